@@ -1,0 +1,40 @@
+const TESTS = '\\.test\\.ts$|/testing/';
+
+const forbid = (name, from, to) => ({
+  name,
+  severity: 'error',
+  from: { path: from, pathNot: TESTS },
+  to: { path: to },
+});
+
+module.exports = {
+  forbidden: [
+    forbid('reflection-stands-alone', '^src/reflection', '^(src/(?!reflection)|workers|cli)'),
+    forbid('lab-knows-only-reflection', '^src/lab', '^(src/(?!lab|reflection)|workers|cli)'),
+    forbid('formats-stay-plain', '^src/formats', '^(src/(ui|store)|workers|cli)'),
+    forbid('store-is-below-the-ui', '^src/store', '^(src/ui|workers|cli)'),
+    forbid('models-are-below-the-store', '^src/models', '^(src/(ui|store|lab|formats)|cli)'),
+    forbid('workers-know-no-page', '^workers', '^(src/(ui|store)|cli)'),
+    forbid('cli-knows-no-page', '^cli', '^src/(ui|store)'),
+    forbid('page-knows-no-engine', '^src', '^(workers|cli)|onnxruntime|@huggingface/transformers'),
+    forbid('only-the-store-stores', '^(src/(reflection|lab|formats|models)|workers)', '/dexie/'),
+    forbid('test-code-never-ships', '^(src|workers|cli)', TESTS),
+    {
+      name: 'node-only-in-the-cli',
+      severity: 'error',
+      from: { path: '^(src|workers)', pathNot: TESTS },
+      to: { dependencyTypes: ['core'] },
+    },
+    {
+      name: 'no-cycles',
+      severity: 'error',
+      from: { pathNot: '\\.svelte$' },
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'default'] },
+  },
+};

@@ -1,0 +1,51 @@
+import { Fault } from '../reflection/fault.ts';
+import type { Device, Precision } from '../reflection/model.ts';
+
+/** All that decides which weights are loaded, and where. */
+export interface ModelSpec {
+  id: string;
+  revision: string;
+  device: Device;
+  /** Null leaves the choice to the loader, by device and by what the repository holds. */
+  precision: Precision | null;
+}
+
+export interface LoadProgress {
+  phase: 'checking' | 'downloading' | 'converting' | 'starting';
+  /** Bytes; both are 0 in a phase that cannot be measured. */
+  done: number;
+  total: number;
+}
+
+export type ProgressListener = (progress: LoadProgress) => void;
+
+const NAME = '[A-Za-z0-9_][\\w.-]{0,95}';
+const HUB_ID = new RegExp(`^${NAME}/${NAME}$`);
+const REVISION = new RegExp(`^${NAME}(?:/${NAME}){0,3}$`);
+
+export function isHubId(id: string): boolean {
+  return HUB_ID.test(id);
+}
+
+export function isRevision(revision: string): boolean {
+  return REVISION.test(revision);
+}
+
+/** Reads `owner/name`, `owner/name@revision` or the address of a model's page on the hub. */
+export function parseModelName(text: string): Pick<ModelSpec, 'id' | 'revision'> {
+  const name = text
+    .trim()
+    .replace(/^(?:https?:\/\/)?(?:huggingface\.co|hf\.co)\//, '')
+    .replace(/\/$/, '')
+    .replace(/^([^/]+\/[^/]+)\/tree\//, '$1@');
+  const [id, revision = 'main', ...extra] = name.split('@');
+  if (isHubId(id) && isRevision(revision) && extra.length === 0) return { id, revision };
+  throw new Fault(
+    'unknown-model',
+    `"${text}" is not a model id. Write it as owner/name, such as HuggingFaceTB/SmolLM2-135M-Instruct.`,
+  );
+}
+
+export function specKey({ id, revision, device, precision }: ModelSpec): string {
+  return `${id}@${revision}:${device}:${precision ?? 'auto'}`;
+}

@@ -1,0 +1,37 @@
+export type FaultCode =
+  | 'bad-input'
+  | 'unknown-model'
+  | 'unsupported-model'
+  | 'download-refused'
+  | 'download-broken'
+  | 'storage-full'
+  | 'cancelled'
+  | 'context-overflow'
+  | 'bad-logits'
+  | 'engine-died'
+  | 'unexpected';
+
+/** A fault as plain data, fit to store or to send between threads. */
+export interface FaultRecord {
+  code: FaultCode;
+  message: string;
+}
+
+/** An error whose message is written for the person: it names the cause and the next step. */
+export class Fault extends Error {
+  override readonly name = 'Fault';
+  readonly code: FaultCode;
+
+  constructor(code: FaultCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function toFaultRecord(error: unknown): FaultRecord {
+  return { code: error instanceof Fault ? error.code : 'unexpected', message: messageOf(error) };
+}

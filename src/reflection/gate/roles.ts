@@ -1,0 +1,42 @@
+import type { Token } from '../model.ts';
+
+/** What a token does in an answer. Doubt about wording says little about being right. */
+export type TokenRole = 'number' | 'operator' | 'name' | 'wording';
+
+const NUMBER = /\p{Nd}+(?:[.,]\p{Nd}+)*/gu;
+const LIST_MARKER = /^[ \t]*(?:step )?\d{1,2}[.):](?=\s)/gim;
+const OPERATOR = /[=×÷]|(?<=[\d)%] ?|\S )[-+*/^−](?= ?[$(]?\d)|\\(?:times|div|cdot|frac)/g;
+const CAPITALISED = /\p{Lu}[\p{L}\p{M}]+/gu;
+const SENTENCE_START = /(?<=(?:^|[.!?:\n])[\s"'“‘(*#>_`-]{0,8})/y;
+
+/** The role of each token in `tokens`, which answer `question`. */
+export function rolesOf(tokens: readonly Pick<Token, 'text'>[], question: string): TokenRole[] {
+  const text = tokens.map((token) => token.text).join('');
+  const byCharacter = new Array<TokenRole>(text.length).fill('wording');
+  const mark = (match: RegExpExecArray, role: TokenRole): void => {
+    byCharacter.fill(role, match.index, match.index + match[0].length);
+  };
+  for (const match of text.matchAll(NUMBER)) mark(match, 'number');
+  for (const match of text.matchAll(LIST_MARKER)) mark(match, 'wording');
+  for (const match of text.matchAll(OPERATOR)) mark(match, 'operator');
+  const given = new Set(question.toLowerCase().match(/[\p{L}\p{M}]+/gu));
+  for (const match of text.matchAll(CAPITALISED)) {
+    if (!given.has(match[0].toLowerCase()) && isName(match, text)) mark(match, 'name');
+  }
+
+  let offset = 0;
+  return tokens.map((token) => {
+    const covered = byCharacter.slice(offset, (offset += token.text.length));
+    return covered.find((role) => role !== 'wording') ?? 'wording';
+  });
+}
+
+/** A capital at the start of a sentence proves nothing, unless another follows or it ends there. */
+function isName(word: RegExpExecArray, text: string): boolean {
+  SENTENCE_START.lastIndex = word.index;
+  if (!SENTENCE_START.test(text)) return true;
+  const end = word.index + word[0].length;
+  const isWholeAnswer = word.index === 0 && /^\.?$/.test(text.slice(end));
+  const isArticle = /^(?:The|An|In|On|At|If|So|As|For|When|Since)$/.test(word[0]);
+  return isWholeAnswer || (!isArticle && /^ \p{Lu}\p{Ll}/u.test(text.slice(end, end + 3)));
+}

@@ -1,0 +1,112 @@
+export interface Message {
+  role: 'system' | 'user' | 'assistant';
+  content: string;
+}
+
+export interface Alternative {
+  id: number;
+  text: string;
+  logprob: number;
+}
+
+/**
+ * One generated or scored token. All numbers describe the model's raw distribution, before any
+ * sampling setting. The texts of a run of tokens add up to its decoded text: a token that ends
+ * inside a character has empty text, and so does the end-of-turn token.
+ */
+export interface Token {
+  id: number;
+  text: string;
+  /** Natural logarithm. */
+  logprob: number;
+  entropyBits: number;
+  /** The likeliest tokens at this position, best first; usually includes the token itself. */
+  alternatives: Alternative[];
+}
+
+export type Device = 'webgpu' | 'wasm' | 'cpu';
+
+export const PRECISIONS = ['f32', 'f16', 'q8', 'q4', 'q4f16'] as const;
+export type Precision = (typeof PRECISIONS)[number];
+
+export interface ModelInfo {
+  id: string;
+  revision: string;
+  precision: Precision;
+  device: Device;
+  contextLength: number;
+  parameters: number;
+  /** Whether the chat template has a thinking mode. */
+  thinking: boolean;
+  /** How many concurrent requests the engine computes in one pass. */
+  batchSize: number;
+}
+
+export interface Sampling {
+  /** 0 is greedy. */
+  temperature: number;
+  /** 0 is off. */
+  topK: number;
+  /** 1 is off. */
+  topP: number;
+}
+
+export const GREEDY: Sampling = { temperature: 0, topK: 0, topP: 1 };
+
+/** Raw text or token ids. Nothing is added to either. */
+export type Prompt = string | number[];
+
+export interface GenerateRequest {
+  prompt: Prompt;
+  maxTokens: number;
+  sampling?: Sampling;
+  seed?: number;
+  /** The output ends before the first of these. */
+  stop?: string[];
+  /** How many samples to draw; 1 unless given. */
+  n?: number;
+}
+
+export type FinishReason = 'end' | 'stop-string' | 'token-limit' | 'context-full' | 'stopped';
+
+export interface Scored {
+  tokens: Token[];
+  /** Prompt tokens that were computed for this call. */
+  promptTokens: number;
+  /** Prompt tokens that came from the cache. */
+  cachedTokens: number;
+  /** The engine's time on this call. A pass shared by several calls is split between them. */
+  computeMs: number;
+}
+
+export interface Generation extends Scored {
+  text: string;
+  finishReason: FinishReason;
+}
+
+export type TokenListener = (token: Token, sample: number) => void;
+
+export interface RenderOptions {
+  /** Lets a model with a thinking mode use it. Off unless given. */
+  thinking?: boolean;
+}
+
+/** Calls may overlap: caching and batching are the engine's own business. */
+export interface LanguageModel {
+  readonly info: ModelInfo;
+  /** The chat template's text, open for the assistant's reply. The caller may extend it. */
+  render(messages: Message[], options?: RenderOptions): Promise<string>;
+  tokenize(text: string): Promise<number[]>;
+  /** An aborted call resolves with what it has, and the reason `stopped`. */
+  generate(
+    request: GenerateRequest,
+    onToken?: TokenListener,
+    signal?: AbortSignal,
+  ): Promise<Generation[]>;
+  /** Teacher forcing: the records that `continuation` would have had. Aborting cuts it short. */
+  score(prefix: Prompt, continuation: Prompt, signal?: AbortSignal): Promise<Scored>;
+}
+
+export function textOf(tokens: readonly Token[]): string {
+  return tokens.map((token) => token.text).join('');
+}

@@ -1,0 +1,20 @@
+import type { Session } from '../session.ts';
+import { fullText, type Stage } from '../trace.ts';
+
+const JUDGE_TOKENS = 128;
+
+const judgePrompt = (question: string, answer: string): string =>
+  `Question:\n${question}\n\nProposed answer:\n${answer}\n\n` +
+  'Is the proposed answer correct? Say yes or no, and give your reason in one or two sentences.';
+
+/** The critic's verdict on an answer, seen as someone else's work. */
+export function judge(session: Session, version: Stage): Promise<Stage> {
+  return session.generate({
+    stage: 'judge',
+    parent: version,
+    model: session.critic,
+    messages: [{ role: 'user', content: judgePrompt(session.question, fullText(version)) }],
+    template: judgePrompt('', ''),
+    maxTokens: Math.min(JUDGE_TOKENS, session.settings.maxTokens),
+  });
+}

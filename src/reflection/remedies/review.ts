@@ -1,0 +1,96 @@
+import { Fault } from '../fault.ts';
+import type { Message } from '../model.ts';
+import type { Session, Step } from '../session.ts';
+import { fullText, type Stage } from '../trace.ts';
+import { approves } from './verdict.ts';
+
+const CRITIQUE =
+  'Check your answer above, one claim or step at a time. Name any mistake that you find. ' +
+  'If there is none, say "No mistakes."';
+const REVISE = 'Use that check to write your final answer. Give only the answer to this:';
+const CRITIQUE_TOKENS = 160;
+
+export interface Review {
+  /** The last revision that stands, or null where the draft does. */
+  revision: Stage | null;
+  /** Why the rounds ended, in plain words. */
+  ending: string;
+}
+
+/** Rounds of critique and revision, until they stop bringing anything new. */
+export async function review(
+  session: Session,
+  draft: Stage,
+  parent: Stage,
+  onRevision?: (revision: Stage) => void,
+): Promise<Review> {
+  const versions = [draft];
+  const end = (version: Stage, ending: string): Review => ({
+    revision: version === draft ? null : version,
+    ending,
+  });
+
+  for (let round = 0; round < session.settings.rounds; round++) {
+    const latest = versions[round];
+    const critique = await critiqueOf(session, latest, round === 0 ? parent : latest);
+    if (approves(critique.text)) {
+      const subject = round === 0 ? 'the draft' : 'the revision';
+      return end(latest, `The critic found nothing wrong with ${subject}.`);
+    }
+    const revision = await revise(session, latest, critique);
+    if (!revision.text.trim()) return end(latest, 'The revision was empty, so it was set aside.');
+    const same = versions.find((version) => sameAnswer(version, revision));
+    if (same === latest) return end(latest, 'Revising did not change the answer.');
+    if (same) return end(same, 'Revising led back to an earlier answer, which stands.');
+    versions.push(revision);
+    onRevision?.(revision);
+  }
+  const ending = versions.length > 1 ? 'The answer was revised.' : 'No rounds were allowed.';
+  return end(versions[versions.length - 1], ending);
+}
+
+// Both prompts only extend the conversation, so the engine's cache covers most of each.
+function askingForCritique(session: Session, version: Stage): Message[] {
+  return [
+    ...session.messages,
+    { role: 'assistant', content: fullText(version) },
+    { role: 'user', content: CRITIQUE },
+  ];
+}
+
+function critiqueOf(session: Session, version: Stage, parent: Stage): Promise<Stage> {
+  return generateWhole(session, {
+    stage: 'critique',
+    parent,
+    model: session.critic,
+    messages: askingForCritique(session, version),
+    template: CRITIQUE,
+    maxTokens: Math.min(CRITIQUE_TOKENS, session.settings.maxTokens),
+  });
+}
+
+function revise(session: Session, version: Stage, critique: Stage): Promise<Stage> {
+  return generateWhole(session, {
+    stage: 'revise',
+    parent: critique,
+    model: session.generator,
+    messages: [
+      ...askingForCritique(session, version),
+      { role: 'assistant', content: critique.text },
+      { role: 'user', content: `${REVISE}\n${session.question}` },
+    ],
+    template: REVISE,
+  });
+}
+
+/** A stage that the window cut off must not replace an answer that was whole. */
+async function generateWhole(session: Session, step: Step): Promise<Stage> {
+  const stage = await session.generate(step);
+  if (stage.endReason !== 'context-full') return stage;
+  throw new Fault('context-overflow', 'The context window filled up during reflection.');
+}
+
+function sameAnswer(a: Stage, b: Stage): boolean {
+  const plain = (version: Stage): string => fullText(version).trim().replace(/\s+/g, ' ');
+  return plain(a) === plain(b);
+}

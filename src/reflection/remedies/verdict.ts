@@ -1,0 +1,16 @@
+const FAULT_WORD = '(?:mistakes?|errors?|issues?|problems?|faults?|inaccurac(?:y|ies))';
+const NO_FAULT = new RegExp(
+  `\\b(?:no|without|not? (?:\\w+ ){0,2}any|\\w+n't (?:\\w+ )?any) (?:\\w+ )?${FAULT_WORD}\\b` +
+    '|\\bnothing (?:is )?wrong\\b',
+  'gi',
+);
+const PRAISE = /\b(?:is|are|was|looks|seems) (?:\w+ly )?(?:correct|right|accurate)\b|^correct\b/i;
+const OBJECTION =
+  /\b(?:incorrect|wrong|mistakes?|errors?|inaccurate|false|however|actually|instead|apologi[sz]e|should (?:be|have)|(?:not|n't) (?:\w+ )?(?:correct|right|accurate)|correct(?:ed)? (?:answer|version|value))\b|n't (?:correct|right)/i;
+
+/** Whether a critique found nothing: it says so, and raises no objection anywhere. */
+export function approves(critique: string): boolean {
+  const text = critique.trim();
+  const rest = text.replace(NO_FAULT, '');
+  return text === '' || ((rest !== text || PRAISE.test(text)) && !OBJECTION.test(rest));
+}

@@ -1,0 +1,80 @@
+import { toFaultRecord, type FaultRecord } from './fault.ts';
+import type { Sampling, Token } from './model.ts';
+import { Session, type SessionInput } from './session.ts';
+import { DEFAULT_SETTINGS, type ReflectionSettings } from './settings.ts';
+import { findStrategy } from './strategies/index.ts';
+import type { Outcome, Stage, Trace } from './trace.ts';
+
+export interface ReplyRequest extends SessionInput {
+  strategy: string;
+  settings?: Partial<ReflectionSettings>;
+  seed?: number;
+  /** How the draft is sampled; greedy unless given. Later stages are always greedy. */
+  sampling?: Sampling;
+  /** Tokens that the draft starts with. They must come from the generator's own vocabulary. */
+  lead?: Token[];
+  /** A finished draft to reflect on, in place of writing one. */
+  draft?: Stage;
+  traceId?: string;
+  promptId?: string;
+}
+
+/** Runs a strategy. A stop or a fault ends the trace with all that it had; neither rejects. */
+export async function reply(request: ReplyRequest): Promise<Trace> {
+  const strategy = findStrategy(request.strategy);
+  const trace: Trace = {
+    id: request.traceId ?? crypto.randomUUID(),
+    promptId: request.promptId ?? crypto.randomUUID(),
+    createdAt: Date.now(),
+    strategy: strategy.id,
+    settings: { ...DEFAULT_SETTINGS, ...request.settings },
+    seed: request.seed ?? 0,
+    stages: [],
+    findings: [],
+    gate: null,
+    answerId: null,
+    outcome: null,
+    fault: null,
+  };
+  const session = new Session(trace, request);
+  try {
+    const draft = request.draft ? session.adopt(request.draft) : await writeDraft(session, request);
+    session.weigh(draft);
+    trace.outcome = await strategy.reflect(session, draft);
+  } catch (error) {
+    const fault = toFaultRecord(error);
+    trace.outcome = outcomeOfFault(fault, trace);
+    if (trace.outcome.kind === 'failed') trace.fault = fault;
+  }
+  return trace;
+}
+
+function writeDraft(session: Session, { sampling, lead }: ReplyRequest): Promise<Stage> {
+  const { generator: model, messages } = session;
+  return session.generate({
+    stage: 'draft',
+    parent: null,
+    model,
+    messages,
+    template: '',
+    sampling,
+    lead,
+  });
+}
+
+function outcomeOfFault(fault: FaultRecord, trace: Trace): Outcome {
+  const hasDraft = trace.gate !== null;
+  const revised = trace.answerId !== trace.stages[0]?.id;
+  const standing = revised ? 'the last finished revision stands' : 'the draft stands';
+  if (fault.code === 'cancelled') {
+    const reason = hasDraft ? `You stopped the reflection, so ${standing}.` : fault.message;
+    return { kind: 'stopped', reason };
+  }
+  if (fault.code === 'context-overflow' && hasDraft) {
+    return {
+      kind: revised ? 'revised' : 'kept',
+      reason: `There was no room left in the model's context window to reflect, so ${standing}.`,
+    };
+  }
+  return { kind: 'failed', reason: fault.message };
+}

@@ -1,0 +1,233 @@
+import { checksum } from './checksum.ts';
+import { runChecks } from './checks/index.ts';
+import { Fault } from './fault.ts';
+import { decideGate, explainGate } from './gate/gate.ts';
+import {
+  GREEDY,
+  textOf,
+  type LanguageModel,
+  type Message,
+  type Sampling,
+  type Token,
+} from './model.ts';
+import { deriveSeed } from './random.ts';
+import type { ReflectionSettings } from './settings.ts';
+import {
+  fullText,
+  fullTokens,
+  type Finding,
+  type GateDecision,
+  type Stage,
+  type StageKind,
+  type Trace,
+} from './trace.ts';
+
+/** The trace and the stage are live objects, which go on changing: copy what you keep. */
+export interface TraceEvent {
+  type: 'stage-began' | 'token' | 'stage-ended';
+  trace: Trace;
+  stage: Stage;
+}
+
+export interface SessionInput {
+  /** The conversation so far, ending with the person's turn. */
+  messages: Message[];
+  generator: LanguageModel;
+  /** The generator reviews itself unless this is given. */
+  critic?: LanguageModel;
+  /** Runs the SQL in a reply and says what happened, where the question has a database. */
+  execute?: (reply: string) => Promise<string>;
+  signal?: AbortSignal;
+  onEvent?: (event: TraceEvent) => void;
+}
+
+export interface Step {
+  stage: StageKind;
+  parent: Stage | null;
+  model: LanguageModel;
+  messages: Message[];
+  /** The fixed wording among `messages`. */
+  template: string;
+  maxTokens?: number;
+  sampling?: Sampling;
+  /** Tokens that the reply starts with, and text that code puts after them. */
+  lead?: Token[];
+  insert?: string;
+}
+
+/** What a strategy works with. Everything that it does through this is recorded in the trace. */
+export class Session {
+  readonly trace: Trace;
+  readonly messages: Message[];
+  readonly generator: LanguageModel;
+  readonly critic: LanguageModel;
+  private readonly input: SessionInput;
+
+  constructor(trace: Trace, input: SessionInput) {
+    this.trace = trace;
+    this.input = input;
+    this.messages = input.messages;
+    this.generator = input.generator;
+    this.critic = input.critic ?? input.generator;
+  }
+
+  get settings(): ReflectionSettings {
+    return this.trace.settings;
+  }
+
+  get question(): string {
+    return this.messages.findLast(({ role }) => role === 'user')?.content ?? '';
+  }
+
+  /** Makes this version the answer. */
+  accept(version: Stage): void {
+    this.trace.answerId = version.id;
+  }
+
+  /** Takes over a finished draft, so that the arms of an experiment share one. */
+  adopt(draft: Stage): Stage {
+    const stage = this.begin(draft.stage, null, { ...draft, promptId: this.trace.promptId });
+    this.accept(stage);
+    this.emit('stage-ended', stage);
+    return stage;
+  }
+
+  /** Runs a model for one stage. Throws a `cancelled` fault if the person stops it. */
+  async generate(step: Step): Promise<Stage> {
+    const stage = this.begin(step.stage, step.parent, {
+      model: step.model.info,
+      templateChecksum: checksum(step.template),
+      lead: [...(step.lead ?? [])],
+      sampling: step.sampling ?? GREEDY,
+      seed: deriveSeed(this.trace.seed, this.trace.stages.length),
+      maxTokens: step.maxTokens ?? this.settings.maxTokens,
+    });
+    if (step.stage === 'draft') this.accept(stage);
+    await this.record(stage, () => this.fill(stage, step));
+    if (stage.endReason === 'stopped') throw stopped();
+    return stage;
+  }
+
+  /** Runs the code checks on a version of the answer. */
+  check(version: Stage): { stage: Stage; findings: Finding[] } {
+    const findings = runChecks(this.question, fullText(version));
+    this.trace.findings.push(...findings.map((finding) => ({ ...finding, stageId: version.id })));
+    const text = findings.map(({ message }) => message).join('\n') || 'No fault found.';
+    return { stage: this.note('check', version, text), findings };
+  }
+
+  /** Scores the draft's doubt without acting on it. */
+  weigh(draft: Stage, findings: Finding[] = []): GateDecision {
+    const { threshold } = this.settings;
+    this.trace.gate = decideGate(fullTokens(draft), this.question, threshold, findings);
+    return this.trace.gate;
+  }
+
+  /** Checks the draft and asks the gate whether to reflect. */
+  gate(draft: Stage): { stage: Stage; decision: GateDecision; findings: Finding[] } {
+    const checked = this.check(draft);
+    const decision = this.weigh(draft, checked.findings);
+    const stage = this.note('gate', checked.stage, explainGate(decision));
+    return { stage, decision, findings: checked.findings };
+  }
+
+  async execute(version: Stage): Promise<Stage> {
+    const { execute } = this.input;
+    if (!execute) {
+      throw new Fault('bad-input', 'SQL feedback needs a database. Choose another feedback.');
+    }
+    const stage = this.begin('execute', version, { input: fullText(version) });
+    await this.record(stage, async () => {
+      stage.text = await execute(stage.input);
+      stage.endReason = 'end';
+    });
+    return stage;
+  }
+
+  private async fill(stage: Stage, { model, messages, insert }: Step): Promise<void> {
+    const { signal } = this.input;
+    const rendered = await model.render(messages);
+    const renderedIds = await model.tokenize(rendered);
+    const promptIds = (): number[] => [...renderedIds, ...stage.lead.map(({ id }) => id)];
+    if (insert) {
+      const inserted = await model.score(promptIds(), insert, signal);
+      stage.lead.push(...inserted.tokens);
+      stage.promptTokens += inserted.promptTokens + inserted.tokens.length;
+      stage.computeMs += inserted.computeMs;
+    }
+    stage.input = rendered + textOf(stage.lead);
+    const prompt = promptIds();
+    const onToken = (token: Token): void => {
+      stage.tokens.push(token);
+      stage.text += token.text;
+      this.emit('token', stage);
+    };
+    const [result] = await model.generate(
+      { prompt, maxTokens: stage.maxTokens!, sampling: stage.sampling!, seed: stage.seed! },
+      onToken,
+      signal,
+    );
+    stage.text = result.text;
+    stage.tokens = result.tokens;
+    stage.promptTokens = Math.min(prompt.length, stage.promptTokens + result.promptTokens);
+    stage.cachedTokens = Math.max(
+      0,
+      result.cachedTokens + result.promptTokens - stage.promptTokens,
+    );
+    stage.computeMs += result.computeMs;
+    stage.endReason = result.finishReason;
+  }
+
+  private async record(stage: Stage, work: () => Promise<void>): Promise<void> {
+    const began = performance.now();
+    try {
+      if (this.input.signal?.aborted) stage.endReason = 'stopped';
+      else await work();
+    } finally {
+      stage.endReason ??= 'failed';
+      stage.latencyMs = performance.now() - began;
+      this.emit('stage-ended', stage);
+    }
+  }
+
+  private note(kind: StageKind, parent: Stage, text: string): Stage {
+    const stage = this.begin(kind, parent, { text, endReason: 'end' });
+    this.emit('stage-ended', stage);
+    return stage;
+  }
+
+  private begin(kind: StageKind, parent: Stage | null, fields: Partial<Stage>): Stage {
+    const stage: Stage = {
+      id: `s${this.trace.stages.length + 1}`,
+      parentId: parent?.id ?? null,
+      promptId: this.trace.promptId,
+      stage: kind,
+      model: null,
+      templateChecksum: null,
+      input: '',
+      lead: [],
+      text: '',
+      tokens: [],
+      sampling: null,
+      seed: null,
+      maxTokens: null,
+      promptTokens: 0,
+      cachedTokens: 0,
+      latencyMs: 0,
+      computeMs: 0,
+      endReason: null,
+      ...fields,
+    };
+    this.trace.stages.push(stage);
+    this.emit('stage-began', stage);
+    return stage;
+  }
+
+  private emit(type: TraceEvent['type'], stage: Stage): void {
+    this.input.onEvent?.({ type, trace: this.trace, stage });
+  }
+}
+
+function stopped(): Fault {
+  return new Fault('cancelled', 'You stopped this reply.');
+}

@@ -1,0 +1,13 @@
+import type { Session } from './session.ts';
+import type { ReflectionSettings } from './settings.ts';
+import type { Outcome, Stage } from './trace.ts';
+
+export interface Strategy {
+  id: string;
+  label: string;
+  description: string;
+  /** The settings that change what it does; an experiment varies only these. */
+  uses: (keyof ReflectionSettings)[];
+  /** Goes on from a finished draft, which is the answer until the strategy accepts another. */
+  reflect(session: Session, draft: Stage): Promise<Outcome>;
+}

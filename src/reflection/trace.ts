@@ -1,0 +1,125 @@
+import type { FaultRecord } from './fault.ts';
+import { textOf, type FinishReason, type ModelInfo, type Sampling, type Token } from './model.ts';
+import type { ReflectionSettings } from './settings.ts';
+
+/** `draft` and `revise` are versions of the answer. `check`, `gate` and `execute` use no model. */
+export type StageKind = 'draft' | 'check' | 'gate' | 'critique' | 'revise' | 'judge' | 'execute';
+
+export interface Stage {
+  id: string;
+  parentId: string | null;
+  promptId: string;
+  stage: StageKind;
+  /** Null for a stage that code ran. */
+  model: ModelInfo | null;
+  /** Changes whenever the wording of the stage's prompt template does. */
+  templateChecksum: string | null;
+  /** The exact text that the model continued, `lead` included. */
+  input: string;
+  /**
+   * The start of an answer that was given to the model: tokens kept from an earlier version, then
+   * a repaired value or the alternative that a person picked.
+   */
+  lead: Token[];
+  /** The raw output; for a stage that code ran, its result in plain words. */
+  text: string;
+  tokens: Token[];
+  sampling: Sampling | null;
+  seed: number | null;
+  maxTokens: number | null;
+  /** Prompt tokens that were computed, and those that came from the cache. */
+  promptTokens: number;
+  cachedTokens: number;
+  /** Time on the clock, and this stage's own share of the engine's time. */
+  latencyMs: number;
+  computeMs: number;
+  /** Null while the stage runs. */
+  endReason: FinishReason | 'failed' | null;
+}
+
+/** A fault that a code check found in one version of the answer. */
+export interface Finding {
+  check: string;
+  message: string;
+  /** The faulty characters of that version's text. */
+  start: number;
+  end: number;
+  /** What belongs there, where code can tell. */
+  replacement?: string;
+}
+
+export interface GateDecision {
+  score: number;
+  threshold: number;
+  fired: boolean;
+  cause: 'check' | 'doubt' | null;
+}
+
+export type OutcomeKind =
+  /** No reflection ran. */
+  | 'unreflected'
+  /** Reflection ran and the draft stands. */
+  | 'kept'
+  /** Code found a fault, and the repaired version is the answer. */
+  | 'repaired'
+  /** A revision is the answer. */
+  | 'revised'
+  /** The draft is the answer, with a revision beside it for the person to choose. */
+  | 'offered'
+  | 'stopped'
+  | 'failed';
+
+export interface Outcome {
+  kind: OutcomeKind;
+  /** Why it reflected or did not, and what came of it, in plain words. */
+  reason: string;
+}
+
+export interface Trace {
+  id: string;
+  promptId: string;
+  createdAt: number;
+  strategy: string;
+  settings: ReflectionSettings;
+  seed: number;
+  /** In the order in which they began; `parentId` makes them a tree. */
+  stages: Stage[];
+  findings: (Finding & { stageId: string })[];
+  /** Every finished draft is scored, even where the strategy does not ask the gate. */
+  gate: GateDecision | null;
+  /** The version that the strategy stands by. */
+  answerId: string | null;
+  /** Null while the strategy runs. */
+  outcome: Outcome | null;
+  fault: FaultRecord | null;
+}
+
+/** The draft and each revision, oldest first. */
+export function versionsOf(trace: Trace): Stage[] {
+  return trace.stages.filter(({ stage }) => stage === 'draft' || stage === 'revise');
+}
+
+export function fullTokens(stage: Stage): Token[] {
+  return [...stage.lead, ...stage.tokens];
+}
+
+export function fullText(stage: Stage): string {
+  return textOf(stage.lead) + stage.text;
+}
+
+export function answerOf(trace: Trace): string {
+  const answer = trace.stages.find(({ id }) => id === trace.answerId);
+  return answer ? fullText(answer) : '';
+}
+
+/** Closes a trace that a closed tab or a crash left running, and keeps all that it had. */
+export function closeInterrupted(trace: Trace): Trace {
+  return {
+    ...trace,
+    stages: trace.stages.map((stage) => ({ ...stage, endReason: stage.endReason ?? 'stopped' })),
+    outcome: trace.outcome ?? {
+      kind: 'stopped',
+      reason: 'The page closed before this reply was finished.',
+    },
+  };
+}
