@@ -1,0 +1,11 @@
+import { Fault } from '../../reflection/fault.ts';
+import type { Scorer } from '../task.ts';
+
+export const SCORERS: readonly Scorer[] = [];
+
+export function findScorer(id: string): Scorer {
+  const scorer = SCORERS.find((candidate) => candidate.id === id);
+  if (scorer) return scorer;
+  const known = SCORERS.map((candidate) => candidate.id).join(', ');
+  throw new Fault('bad-input', `There is no scorer "${id}". Choose one of: ${known}.`);
+}
