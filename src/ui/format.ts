@@ -1,0 +1,33 @@
+const COUNT = new Intl.NumberFormat('en-GB', { maximumFractionDigits: 0 });
+const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
+
+/** 1,234 */
+export function formatCount(count: number): string {
+  return COUNT.format(count);
+}
+
+/** One decimal below ten, none above. */
+export function formatAmount(value: number): string {
+  return value < 9.95 ? String(Number(value.toFixed(1))) : formatCount(value);
+}
+
+/** 40 ms, 2.5 s, 42 s, 3 min 5 s, 1 h 20 min */
+export function formatDuration(ms: number): string {
+  if (ms < 999.5) return `${Math.round(ms)} ms`;
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 60) return `${formatAmount(ms / 1000)} s`;
+  if (seconds < 3600) return inSixties(seconds, 'min', 's');
+  return inSixties(Math.round(seconds / 60), 'h', 'min');
+}
+
+function inSixties(count: number, large: string, small: string): string {
+  const whole = `${Math.floor(count / 60)} ${large}`;
+  return count % 60 === 0 ? whole : `${whole} ${count % 60} ${small}`;
+}
+
+/** Decimal units, as the hub lists files: 270 MB, 1.2 GB */
+export function formatBytes(bytes: number): string {
+  let unit = 0;
+  while (unit < BYTE_UNITS.length - 1 && bytes / 1000 ** unit >= 999.5) unit++;
+  return `${formatAmount(bytes / 1000 ** unit)} ${BYTE_UNITS[unit]}`;
+}
