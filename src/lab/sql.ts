@@ -17,3 +17,33 @@ export interface SqlSandbox {
   run(source: SqlDatabase['source'], query: string): Promise<SqlResult>;
   close(): void;
 }
+
+/** What one query may use before it is stopped. */
+export const SQL_LIMITS = {
+  queryMs: 3000,
+  /** For starting the thread and building the database, which are not the query's doing. */
+  openMs: 60_000,
+  memoryBytes: 256 * 2 ** 20,
+  resultRows: 100_000,
+  resultCharacters: 20_000_000,
+};
+
+/** What runs in the sandbox's thread. It holds one database at a time. */
+export interface SqlEngine {
+  /** Resolves with SQLite's complaint, or with null once the database is ready. */
+  open(source: SqlDatabase['source']): Promise<string | null>;
+  query(text: string): Promise<SqlResult>;
+}
+
+// Strings, quoted names and comments; each may be left open at the end of the text.
+const NOT_CODE = /'[^']*'?|"[^"]*"?|`[^`]*`?|\[[^\]]*\]?|--.*|\/\*[^]*?(?:\*\/|$)/g;
+
+/** The text with comments blanked and quoted parts masked, so that offsets stay as they were. */
+export function codeOf(sql: string): string {
+  return sql.replace(NOT_CODE, (part) => (/^[-/]/.test(part) ? ' ' : '?').repeat(part.length));
+}
+
+/** Whether the text begins as a statement that reads. */
+export function isQuery(sql: string): boolean {
+  return /^\s*(?:select|with|values)\b/i.test(codeOf(sql));
+}

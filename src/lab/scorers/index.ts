@@ -1,7 +1,8 @@
 import { Fault } from '../../reflection/fault.ts';
 import type { Scorer } from '../task.ts';
+import { sqlScorer } from './sql.ts';
 
-export const SCORERS: readonly Scorer[] = [];
+export const SCORERS: readonly Scorer[] = [sqlScorer];
 
 export function findScorer(id: string): Scorer {
   const scorer = SCORERS.find((candidate) => candidate.id === id);

@@ -1,7 +1,8 @@
 import { Fault } from '../../reflection/fault.ts';
 import type { Task } from '../task.ts';
+import { sqlTask } from './sql.ts';
 
-export const TASKS: readonly Task[] = [];
+export const TASKS: readonly Task[] = [sqlTask];
 
 export function findTask(id: string): Task {
   const task = TASKS.find((candidate) => candidate.id === id);

@@ -1,0 +1,10 @@
+import { parentPort } from 'node:worker_threads';
+import { expose } from 'comlink';
+import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
+import initSqlJs from 'sql.js';
+import { register } from 'tsx/esm/api';
+
+// This file is JavaScript because a thread does not inherit the loader that reads TypeScript.
+register();
+const { createSqlEngine } = await import('../workers/sql/engine.ts');
+expose(createSqlEngine(initSqlJs()), nodeEndpoint(parentPort));
