@@ -1,0 +1,75 @@
+<script lang="ts">
+  import CopyButton from './CopyButton.svelte';
+  import type { Highlighter } from './highlight.ts';
+  import Pieces from './Pieces.svelte';
+  import type { Node } from './tree.ts';
+
+  let { node }: { node: Node & { type: 'code' } } = $props();
+
+  const { language, text } = $derived(node);
+  let highlighter = $state<Highlighter | null>(null);
+
+  $effect(() => {
+    const wanted = language;
+    highlighter = null;
+    if (!wanted) return;
+    void import('./highlight.ts')
+      .then(({ highlighterFor }) => highlighterFor(wanted))
+      .then((loaded) => {
+        if (wanted === language) highlighter = loaded;
+      });
+  });
+</script>
+
+<div class="code">
+  <div class="bar">
+    <span class="language">{language}</span>
+    <CopyButton {text} label="Copy code" />
+  </div>
+  <pre><code><Pieces pieces={node.pieces} colours={highlighter?.(text)} /></code></pre>
+</div>
+
+<style>
+  .code {
+    --code-foreground: var(--ink);
+    --code-token-comment: var(--ink-soft);
+    --code-token-punctuation: var(--ink-soft);
+    --code-token-keyword: light-dark(#96215f, #f7a8cf);
+    --code-token-function: light-dark(#5b35a0, #cdb4f7);
+    --code-token-constant: light-dark(#174f9e, #9cc2ff);
+    --code-token-parameter: var(--ink);
+    --code-token-string: light-dark(#135f3c, #8fd9ad);
+    --code-token-string-expression: var(--code-token-string);
+    --code-token-link: var(--code-token-constant);
+
+    margin: 0.75em 0;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+    background: var(--panel);
+    white-space: normal;
+  }
+
+  .bar {
+    display: flex;
+    align-items: center;
+    padding: 0.15rem 0.25rem 0 0.85rem;
+  }
+
+  .language {
+    flex: 1;
+    color: var(--ink-soft);
+    font: 0.75rem var(--sans);
+  }
+
+  pre {
+    margin: 0;
+    padding: 0 0.85rem 0.75rem;
+    font: 0.8125rem/1.65 var(--mono);
+    tab-size: 4;
+    white-space: pre-wrap;
+  }
+
+  code {
+    font: inherit;
+  }
+</style>

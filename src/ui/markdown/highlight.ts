@@ -1,0 +1,70 @@
+import { createCssVariablesTheme, createHighlighterCore } from 'shiki/core';
+import type { GrammarState, LanguageInput, ThemedToken } from 'shiki/core';
+import { createJavaScriptRegexEngine } from 'shiki/engine/javascript';
+import type { Range } from './ranges.ts';
+
+export interface Colour extends Range {
+  css: string | undefined;
+}
+
+export type Highlighter = (code: string) => Colour[];
+
+const GRAMMARS: [names: string[], grammar: LanguageInput][] = [
+  [['python', 'py'], () => import('shiki/langs/python.mjs')],
+  [['tsx', 'typescript', 'ts', 'javascript', 'js', 'jsx'], () => import('shiki/langs/tsx.mjs')],
+  [['json', 'jsonc'], () => import('shiki/langs/json.mjs')],
+  [['bash', 'sh', 'shell', 'zsh'], () => import('shiki/langs/shellscript.mjs')],
+  [['sql', 'sqlite'], () => import('shiki/langs/sql.mjs')],
+  [['html', 'xml', 'svg'], () => import('shiki/langs/html.mjs')],
+  [['css'], () => import('shiki/langs/css.mjs')],
+  [['c', 'cpp', 'c++'], () => import('shiki/langs/c.mjs')],
+  [['csharp', 'cs', 'c#'], () => import('shiki/langs/csharp.mjs')],
+  [['java'], () => import('shiki/langs/java.mjs')],
+  [['go', 'golang'], () => import('shiki/langs/go.mjs')],
+  [['rust', 'rs'], () => import('shiki/langs/rust.mjs')],
+  [['yaml', 'yml'], () => import('shiki/langs/yaml.mjs')],
+];
+
+/** Code past these limits stays plain. */
+const MAX_LINES = 2000;
+const MAX_LINE_LENGTH = 500;
+
+// The colours are CSS variables, so one pass serves both light and dark.
+const theme = createCssVariablesTheme({ name: 'page', variablePrefix: '--code-' });
+const ready = createHighlighterCore({
+  themes: [theme],
+  engine: createJavaScriptRegexEngine({ forgiving: true }),
+});
+
+/** A highlighter for one block. It remembers its lines, so streaming costs only the last one. */
+export async function highlighterFor(language: string): Promise<Highlighter | null> {
+  const known = GRAMMARS.find(([names]) => names.includes(language.toLowerCase()));
+  if (!known) return null;
+  const [[lang], grammar] = known;
+  const shiki = await ready;
+  await shiki.loadLanguage(grammar);
+
+  const lines: { text: string; tokens: ThemedToken[]; state?: GrammarState }[] = [];
+  return (code) => {
+    let lineStart = 0;
+    return code.split('\n', MAX_LINES).flatMap((text, index) => {
+      if (lines[index]?.text !== text) {
+        const { tokens, grammarState } = shiki.codeToTokens(text, {
+          lang,
+          theme: 'page',
+          grammarState: lines[index - 1]?.state,
+          tokenizeMaxLineLength: MAX_LINE_LENGTH,
+        });
+        lines.length = index;
+        lines.push({ text, tokens: tokens[0], state: grammarState });
+      }
+      const colours = lines[index].tokens.map(({ offset, content, color }) => ({
+        start: lineStart + offset,
+        end: lineStart + offset + content.length,
+        css: color,
+      }));
+      lineStart += text.length + 1;
+      return colours;
+    });
+  };
+}

@@ -1,0 +1,203 @@
+import type { Token, Tokens } from 'marked';
+import { lex, type Lexeme } from './lexer.ts';
+import type { Formula } from './maths.ts';
+import { cut, overlapping, type Cut, type Range } from './ranges.ts';
+import { SourceCursor } from './source-cursor.ts';
+
+/** A stretch of the source that is shown in a span of its own, wherever Markdown puts it. */
+export interface Mark extends Range {
+  /** Becomes the span's `data-mark`. */
+  id: number;
+  class: string;
+  /** A formula cannot be cut up, so it wears the heaviest mark in it. */
+  weight: number;
+}
+
+export type Piece = Cut<Mark>;
+
+type Tag =
+  | 'p'
+  | `h${number}`
+  | 'blockquote'
+  | 'ul'
+  | 'ol'
+  | 'li'
+  | 'strong'
+  | 'em'
+  | 'del'
+  | 'code'
+  | 'thead'
+  | 'tbody'
+  | 'tr'
+  | 'th'
+  | 'td';
+
+/** All that model text can become. Only a checked address and a number reach an attribute. */
+export type Node =
+  | { type: 'text'; pieces: Piece[] }
+  | { type: 'element'; tag: Tag; children: Node[]; start?: number; align?: string | null }
+  | { type: 'link'; href: string; children: Node[] }
+  | { type: 'table'; children: Node[] }
+  | { type: 'code'; language: string; text: string; pieces: Piece[] }
+  | { type: 'maths'; formula: Formula; pieces: Piece[]; mark?: Mark }
+  | { type: 'checkbox'; checked: boolean }
+  | { type: 'rule' };
+
+export interface Block extends Range {
+  raw: string;
+  marks: Mark[];
+  nodes: Node[];
+}
+
+/** Blocks that have not changed since `previous` are the same objects, and so are not redrawn. */
+export function parse(source: string, marks: readonly Mark[], previous: Block[] = []): Block[] {
+  const builder = new Builder(source, marks);
+  return lex(source).map((lexeme, index) => builder.block(lexeme, previous[index]));
+}
+
+const WEB_ADDRESS = /^(?:https?:\/\/|mailto:)/i;
+const FINAL_ANSWER = /^#### +[-$€£]*\d[\d,./%]*\s*$/;
+const LIST_MARKER = /^\s*(?:\d+[.)]|[-+*])/;
+const OPENING_FENCE = /^.*\n?/;
+
+const element = (tag: Tag, children: Node[]): Node & { type: 'element' } => ({
+  type: 'element',
+  tag,
+  children,
+});
+
+const sameMark = (a: Mark, b: Mark): boolean =>
+  a.id === b.id && a.end === b.end && a.class === b.class && a.weight === b.weight;
+
+class Builder {
+  private readonly cursor: SourceCursor;
+  private readonly marks: readonly Mark[];
+
+  constructor(source: string, marks: readonly Mark[]) {
+    this.cursor = new SourceCursor(source);
+    this.marks = marks;
+  }
+
+  block(lexeme: Lexeme, old: Block | undefined): Block {
+    const { raw } = lexeme;
+    const start = this.cursor.position;
+    this.cursor.take(raw);
+    const end = this.cursor.position;
+    const marks = overlapping(this.marks, { start, end });
+    const sameText = old?.start === start && old.raw === raw && old.marks.length === marks.length;
+    if (sameText && marks.every((mark, index) => sameMark(mark, old.marks[index]))) return old;
+    this.cursor.position = start;
+    return { start, end, raw, marks, nodes: this.all([lexeme]) };
+  }
+
+  private all(lexemes: Token[]): Node[] {
+    return lexemes.flatMap((lexeme) => {
+      const start = this.cursor.position;
+      const nodes = this.one(lexeme as Lexeme);
+      // Step over what was not shown, such as a link's address, lest later text be found in it.
+      this.cursor.position = start;
+      this.cursor.take(lexeme.raw);
+      return nodes;
+    });
+  }
+
+  private one(lexeme: Lexeme): Node | Node[] {
+    switch (lexeme.type) {
+      case 'space':
+        return [];
+      case 'hr':
+        return { type: 'rule' };
+      case 'checkbox':
+        return { type: 'checkbox', checked: lexeme.checked };
+      case 'paragraph':
+        return element('p', this.all(lexeme.tokens));
+      case 'heading':
+        if (FINAL_ANSWER.test(lexeme.raw)) return this.asWritten(lexeme);
+        // The page's own headings rank above those of an answer.
+        return element(`h${Math.min(6, lexeme.depth + 2)}`, this.all(lexeme.tokens));
+      case 'blockquote':
+      case 'strong':
+      case 'em':
+      case 'del':
+        return element(lexeme.type, this.all(lexeme.tokens));
+      case 'list':
+        return this.list(lexeme);
+      case 'list_item':
+        this.cursor.take(LIST_MARKER.exec(lexeme.raw)?.[0] ?? '');
+        return element('li', this.all(lexeme.tokens));
+      case 'table':
+        return this.table(lexeme);
+      case 'link':
+      case 'image':
+        return this.link(lexeme);
+      case 'code':
+        return this.code(lexeme);
+      case 'codespan':
+        return element('code', [this.text(lexeme.text)]);
+      case 'maths':
+        return this.maths(lexeme);
+      case 'escape':
+        return this.text(lexeme.text);
+      case 'br':
+        return this.text('\n');
+      case 'text':
+        return lexeme.tokens ? this.all(lexeme.tokens) : this.text(lexeme.raw);
+      default:
+        return this.text(lexeme.raw);
+    }
+  }
+
+  private list(list: Tokens.List): Node {
+    // "43." on its own is an answer, not a list with nothing in it.
+    if (list.items.length === 1 && !list.items[0].text) return this.asWritten(list);
+    const items = this.all(list.items);
+    return list.ordered ? { ...element('ol', items), start: +list.start } : element('ul', items);
+  }
+
+  private table({ raw, header, rows }: Tokens.Table): Node {
+    const lines = raw.split('\n');
+    const row = (tag: Tag, cells: Tokens.TableCell[], line: string): Node => {
+      const start = this.cursor.position;
+      const shown = cells.map(({ tokens, align }) => ({
+        ...element(tag, this.all(tokens)),
+        align,
+      }));
+      this.cursor.position = start;
+      this.cursor.take(line);
+      return element('tr', shown);
+    };
+    const head = element('thead', [row('th', header, lines.slice(0, 2).join('\n'))]);
+    const body = rows.map((cells, index) => row('td', cells, lines[index + 2] ?? ''));
+    return { type: 'table', children: [head, element('tbody', body)] };
+  }
+
+  /** An image becomes a link, so that nothing is fetched until the person asks. */
+  private link({ raw, href, tokens }: Tokens.Link | Tokens.Image): Node {
+    if (!WEB_ADDRESS.test(href)) return this.text(raw);
+    return { type: 'link', href, children: tokens.length ? this.all(tokens) : [this.text(href)] };
+  }
+
+  private code({ raw, text, lang = '', codeBlockStyle }: Tokens.Code): Node {
+    if (!codeBlockStyle) this.cursor.take(OPENING_FENCE.exec(raw)![0]);
+    return { type: 'code', language: lang.split(/\s/)[0], text, pieces: this.pieces(text) };
+  }
+
+  private maths(formula: Formula): Node {
+    const pieces = this.pieces(formula.raw);
+    const marks = pieces.flatMap(({ range }) => range ?? []);
+    const [mark] = marks.sort((a, b) => b.weight - a.weight);
+    return { type: 'maths', formula, pieces, mark };
+  }
+
+  private asWritten({ raw }: Lexeme): Node {
+    return element('p', [this.text(raw.trim())]);
+  }
+
+  private text(text: string): Node {
+    return { type: 'text', pieces: this.pieces(text) };
+  }
+
+  private pieces(text: string): Piece[] {
+    return this.cursor.take(text).flatMap((run) => cut(run.text, run.start, this.marks));
+  }
+}
