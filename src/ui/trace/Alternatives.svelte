@@ -1,0 +1,128 @@
+<script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
+  import ChevronLeft from '@lucide/svelte/icons/chevron-left';
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import type { Alternative, Token } from '../../reflection/model.ts';
+  import IconButton from '../parts/IconButton.svelte';
+  import { formatChance, optionsOf, spell } from './doubt.ts';
+
+  interface Props {
+    token: Token;
+    carries: boolean;
+    onStep: (by: number) => void;
+    onPick?: (alternative: Alternative) => void;
+  }
+
+  let { token, carries, onStep, onPick }: Props = $props();
+</script>
+
+<div class="head">
+  <p aria-live="polite" aria-atomic="true">
+    <span class="visually-hidden">{token.text}:</span>
+    <strong>{token.entropyBits.toFixed(2)} bits</strong> of entropy
+    <small>{carries ? 'Carries the answer' : 'Wording, which the gate ignores'}</small>
+  </p>
+  <IconButton icon={ChevronLeft} label="Previous token" onclick={() => onStep(-1)} />
+  <IconButton icon={ChevronRight} label="Next token" onclick={() => onStep(1)} />
+</div>
+<ul>
+  {#each optionsOf(token) as option, index (index)}
+    {@const isChosen = option.id === token.id}
+    {@const isOffered = onPick !== undefined && !isChosen}
+    <li>
+      <button
+        type="button"
+        data-option
+        aria-current={isChosen}
+        aria-disabled={!isOffered}
+        style:--chance="{Math.exp(option.logprob) * 100}%"
+        onclick={() => isOffered && onPick?.(option)}
+      >
+        <code class="truncated">{spell(option.text)}</code>
+        {#if isChosen}<span class="chosen"><Check size={13} /> chosen</span>{/if}
+        <span class="chance">{formatChance(option.logprob)}</span>
+      </button>
+    </li>
+  {/each}
+</ul>
+{#if onPick}<small class="hint">Pick another to continue from there in a new branch.</small>{/if}
+
+<style>
+  .head {
+    display: flex;
+    align-items: center;
+    padding: 0.15rem 0 0.45rem 0.5rem;
+  }
+
+  p {
+    flex: 1;
+    margin: 0;
+  }
+
+  strong {
+    font-weight: 600;
+  }
+
+  small {
+    display: block;
+    color: var(--ink-soft);
+    font-size: 0.75rem;
+  }
+
+  .hint {
+    padding: 0.45rem 0.5rem 0.15rem;
+  }
+
+  ul {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 2px;
+    margin: 0;
+    padding: 0;
+    list-style: none;
+  }
+
+  button {
+    --bar: var(--hover);
+
+    display: flex;
+    align-items: center;
+    gap: 0.5rem;
+    width: 100%;
+    min-height: 1.875rem;
+    padding: 0 0.5rem;
+    border: 0;
+    border-radius: var(--radius-small);
+    outline-offset: -2px;
+    background: linear-gradient(to right, var(--bar) var(--chance), transparent 0);
+
+    &[aria-current='true'] {
+      --bar: color-mix(in srgb, var(--doubt) 20%, transparent);
+    }
+
+    &[aria-disabled='false']:hover {
+      box-shadow: inset 0 0 0 1px var(--line-strong);
+      cursor: pointer;
+    }
+
+    @media (pointer: coarse) {
+      min-height: 2.5rem;
+    }
+  }
+
+  code {
+    font-family: var(--mono);
+  }
+
+  .chosen {
+    display: flex;
+    align-items: center;
+    gap: 0.15rem;
+    font-size: 0.6875rem;
+  }
+
+  .chance {
+    margin-left: auto;
+    font-variant-numeric: tabular-nums;
+  }
+</style>

@@ -1,0 +1,76 @@
+<script lang="ts">
+  import Scissors from '@lucide/svelte/icons/scissors';
+  import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
+  import type { Alternative } from '../../reflection/model.ts';
+  import { fullText, fullTokens, type Stage, type Trace } from '../../reflection/trace.ts';
+  import Markdown from '../markdown/Markdown.svelte';
+  import { markTokens } from './doubt.ts';
+  import DoubtText from './DoubtText.svelte';
+  import { endingOf, isCutShort } from './stages.ts';
+  import './tint.css';
+
+  interface Props {
+    stage: Stage;
+    name: string;
+    question: string;
+    findings: Trace['findings'];
+    showDoubt: boolean;
+    onBranch?: (stage: Stage, index: number, alternative: Alternative) => void;
+  }
+
+  let props: Props = $props();
+
+  // Derived values hold still while the trace around them changes, as props do not.
+  const { stage, name, question, findings, showDoubt, onBranch } = $derived(props);
+  const text = $derived(fullText(stage));
+  const tokens = $derived(fullTokens(stage));
+  const faults = $derived(findings.filter(({ stageId }) => stageId === stage.id));
+  const marks = $derived(markTokens(tokens, question, faults));
+</script>
+
+<div class="prose" data-version={stage.stage} aria-busy={stage.endReason === null}>
+  {#if !text.trim()}
+    {#if stage.endReason && !isCutShort(stage)}<p class="note">The model wrote nothing.</p>{/if}
+  {:else if showDoubt}
+    {#key stage.id}
+      <DoubtText
+        label="{name} text"
+        {text}
+        {tokens}
+        {marks}
+        onBranch={onBranch && ((index, alternative) => onBranch(stage, index, alternative))}
+      />
+    {/key}
+  {:else}
+    <Markdown {text} marks={marks.filter(({ faulty }) => faulty)} />
+  {/if}
+</div>
+{#each faults as { message }, index (index)}
+  <p class="note faulty"><TriangleAlert size={14} /> {message}</p>
+{/each}
+{#if isCutShort(stage) && text}
+  <p class="note"><Scissors size={14} /> {endingOf(stage)}.</p>
+{/if}
+
+<style>
+  .prose {
+    font: 1.0625rem/1.65 var(--serif);
+  }
+
+  .note {
+    display: flex;
+    gap: 0.4rem;
+    margin: 0.5rem 0 0;
+    color: var(--ink-soft);
+    font: 0.8125rem/1.25rem var(--sans);
+
+    :global(svg) {
+      flex: none;
+      height: 1.25rem;
+    }
+  }
+
+  .faulty {
+    color: var(--danger);
+  }
+</style>
