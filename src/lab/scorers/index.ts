@@ -1,8 +1,24 @@
 import { Fault } from '../../reflection/fault.ts';
 import type { Scorer } from '../task.ts';
+import { numberScorer } from './number.ts';
+import { symbolicScorer } from './symbolic/index.ts';
 import { sqlScorer } from './sql.ts';
+import { labelScorer } from './label/index.ts';
+import { translationScorer } from './translation/index.ts';
+import { aliasesScorer } from './aliases.ts';
+import { constraintsScorer } from './constraints.ts';
+import { exactScorer } from './exact.ts';
 
-export const SCORERS: readonly Scorer[] = [sqlScorer];
+export const SCORERS: readonly Scorer[] = [
+  numberScorer,
+  symbolicScorer,
+  sqlScorer,
+  labelScorer,
+  translationScorer,
+  aliasesScorer,
+  constraintsScorer,
+  exactScorer,
+];
 
 export function findScorer(id: string): Scorer {
   const scorer = SCORERS.find((candidate) => candidate.id === id);

@@ -1,8 +1,24 @@
 import { Fault } from '../../reflection/fault.ts';
 import type { Task } from '../task.ts';
+import { algebraTask } from './algebra/index.ts';
+import { arithmeticTask } from './arithmetic.ts';
+import { wordProblemsTask } from './word-problems/index.ts';
 import { sqlTask } from './sql.ts';
+import { sentimentTask } from './sentiment/index.ts';
+import { translationTask } from './translation/index.ts';
+import { factsTask } from './facts/index.ts';
+import { constraintsTask } from './constraints/index.ts';
 
-export const TASKS: readonly Task[] = [sqlTask];
+export const TASKS: readonly Task[] = [
+  arithmeticTask,
+  wordProblemsTask,
+  algebraTask,
+  sqlTask,
+  sentimentTask,
+  translationTask,
+  factsTask,
+  constraintsTask,
+];
 
 export function findTask(id: string): Task {
   const task = TASKS.find((candidate) => candidate.id === id);

@@ -1,0 +1,41 @@
+export interface Span {
+  text: string;
+  start: number;
+  end: number;
+}
+
+/** The reply without its thinking, and without a further question that the model made up. */
+export function replyProper(reply: string): string {
+  const spoken = reply.split('</think>').at(-1) ?? '';
+  return spoken.trim().split(/\n(?:Q|Question):/)[0];
+}
+
+/** The contents of each closed `\boxed{...}` or `<answer>` tag, in order. */
+export function boxesIn(text: string): Span[] {
+  const boxes: Span[] = [];
+  const open: (RegExpExecArray | null)[] = [];
+  const marks = /\\(?:boxed|fbox) *\{|<answer>|<\/answer>|\\.|[{}]/g;
+  for (const mark of text.matchAll(marks)) {
+    if (mark[0] === '{') open.push(null);
+    else if (mark[0] === '}' || mark[0] === '</answer>') {
+      const opening = open.pop();
+      // Of nested boxes, the innermost holds the answer.
+      if (!opening || opening.index < (boxes.at(-1)?.start ?? -1)) continue;
+      const content = text.slice(opening.index + opening[0].length, mark.index).trim();
+      if (content)
+        boxes.push({ text: content, start: opening.index, end: mark.index + mark[0].length });
+    } else if (mark[0].length > 2) open.push(mark);
+  }
+  return boxes;
+}
+
+/** Words that announce the answer, up to where it starts. */
+export const ANNOUNCEMENT =
+  /(?:\banswer\b(?: to (?:the|this|your) \w+)?\**(?: (?:is|was|(?:would|will|should|must) be)\b(?! not\b)| ?[:=])|(?<=^|\n)A:|(?<!#)####(?!#))[\s:*]*/gi;
+
+/** What follows one of these words explains an answer that came before it. */
+export const REASON = /\b(?:because|since)\b/i;
+
+export function sentencesOf(text: string): string[] {
+  return text.split(/(?<=[.!?])\s+|\n/).filter((sentence) => sentence.trim());
+}

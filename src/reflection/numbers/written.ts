@@ -1,0 +1,72 @@
+import { NUMBER_IN_WORDS, SCALES, valueOfWords } from './words.ts';
+
+export interface WrittenNumber {
+  /** As written: 25 for "25%". */
+  value: number;
+  percent: boolean;
+  /** Without markup or currency, such as "1,200.50", "3/4" or "twelve". */
+  text: string;
+}
+
+export interface Mention extends WrittenNumber {
+  start: number;
+  end: number;
+}
+
+const PLAIN_FORMS: [RegExp, string][] = [
+  [/<<[^<>\n]*>>/g, ''], // GSM8K's calculator notes
+  [/(?<=\d)(?=[¼-¾⅐-⅞]|\\[dtc]?frac)/g, ' '], // mixed numbers
+  [/[²³]/g, '^$&'],
+  [/(?<=\d)(?:\{,\}|,\\! ?|\\,|[\u00a0\u2009\u202f])(?=\d{3}(?!\d))/g, ','],
+  [/\\[dtc]?frac *\{ *(-?[\d.,]+) *\} *\{ *([\d.,]+) *\}/g, '$1/$2'],
+  [/\\[dtc]?frac *(\d) *(\d)/g, '$1/$2'],
+  [/\\(?:times|cdot)/g, '×'],
+  [/\\[dtc]?frac *\{([^{}]*)\} *\{([^{}]*)\}/g, '($1)÷($2)'],
+  [/\\div/g, '÷'],
+  [/\\approx|≈/g, '='],
+  [/\\(?:mathbf|textbf) *\{([^{}]*)\}/g, '**$1**'],
+  [/\\[a-zA-Z]+|\\[,;:! ]/g, ' '],
+  [/\\[()[\]]|[\\{}$£€¥₹`]/g, ''],
+  [/[−–]/g, '-'],
+];
+
+/** Takes LaTeX, currency signs and typography out of the way of the numbers. */
+export function plainText(text: string): string {
+  return PLAIN_FORMS.reduce((result, [form, plain]) => result.replace(form, plain), text)
+    .normalize('NFKC')
+    .replaceAll('⁄', '/')
+    .replace(/[^\S\n]+/g, ' ');
+}
+
+const DECIMAL = String.raw`(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)`;
+const NUMBER = new RegExp(
+  // After a number or a bracket, a dash or "minus" subtracts.
+  String.raw`(?<sign>(?<![\p{L}\d)]|[\d)%] )-|\bnegative |(?<![\d)] )\bminus )?(?<![\p{L}\d_^]|[\d.]\.)(?:` +
+    String.raw`(?:(?<whole>\d+) (?:and )?(?=\d+/\d))?(?<digits>${DECIMAL})` +
+    String.raw`(?: ?/ ?(?<denominator>${DECIMAL})|(?:e| ?[×x*] ?10\^)(?<exponent>[-+]?\d+))?` +
+    String.raw`(?: (?<scale>${Object.keys(SCALES).join('|')})\b)?` +
+    String.raw`|(?<words>${NUMBER_IN_WORDS}))(?<percent> ?%| per ?cent\b)?`,
+  'giu',
+);
+
+/** Every number in `plain`, which `plainText` has been over. */
+export function mentionsIn(plain: string): Mention[] {
+  return Array.from(plain.matchAll(NUMBER), (match) => {
+    const { sign, words, percent, ...parts } = match.groups ?? {};
+    const size = words ? valueOfWords(words) : valueOfDigits(parts);
+    return {
+      value: sign && size ? -size : size,
+      percent: Boolean(percent),
+      text: match[0],
+      start: match.index,
+      end: match.index + match[0].length,
+    };
+  }).filter(({ value }) => Number.isFinite(value));
+}
+
+function valueOfDigits(parts: Record<string, string>): number {
+  const { whole = '0', digits, denominator = '1', exponent = '0', scale } = parts;
+  const read = (decimal: string): number => Number(decimal.replaceAll(',', ''));
+  const power = Number(exponent) + (scale ? Math.log10(SCALES[scale.toLowerCase()]) : 0);
+  return read(`${whole}e${power}`) + read(`${digits}e${power}`) / read(denominator);
+}
