@@ -1,0 +1,98 @@
+import { Fault } from '../reflection/fault.ts';
+import { db } from './database.ts';
+import type { ChatMessage } from './message-tree.ts';
+import { deleteTraces } from './traces.ts';
+
+export interface Conversation {
+  id: string;
+  title: string;
+  createdAt: number;
+  updatedAt: number;
+  /** The open branch runs through this message. */
+  throughId: string | null;
+  /** How many messages it has on all its branches. */
+  length: number;
+}
+
+export interface ConversationContent {
+  conversation: Conversation;
+  messages: ChatMessage[];
+}
+
+type NewMessage = Omit<ChatMessage, 'sequence' | 'chosenId'>;
+
+export const TITLE_LENGTH = 80;
+
+export function listConversations(): Promise<Conversation[]> {
+  return db.conversations.orderBy('updatedAt').reverse().toArray();
+}
+
+export function loadConversation(id: string): Promise<ConversationContent | null> {
+  return db.transaction('r', db.conversations, db.messages, async () => {
+    const conversation = await db.conversations.get(id);
+    const messages = await db.messages.where('conversationId').equals(id).toArray();
+    return conversation ? { conversation, messages } : null;
+  });
+}
+
+/** Adds a message and opens its branch. A first message starts the conversation and names it. */
+export function addMessage(fields: NewMessage): Promise<ChatMessage> {
+  return db.transaction('rw', db.conversations, db.messages, async () => {
+    const conversation = (await db.conversations.get(fields.conversationId)) ?? begin(fields);
+    const message = { ...fields, sequence: conversation.length, chosenId: null };
+    await db.messages.add(message);
+    await db.conversations.put({
+      ...conversation,
+      updatedAt: Date.now(),
+      throughId: message.id,
+      length: conversation.length + 1,
+    });
+    return message;
+  });
+}
+
+/** Resolves with false where the message has been deleted. */
+export async function updateMessage(
+  id: string,
+  changes: Partial<Pick<ChatMessage, 'text' | 'chosenId'>>,
+): Promise<boolean> {
+  return (await db.messages.update(id, changes)) > 0;
+}
+
+export async function openBranch({ conversationId, id }: ChatMessage): Promise<void> {
+  await db.conversations.update(conversationId, { throughId: id });
+}
+
+/** A blank title leaves the old one. */
+export async function renameConversation(id: string, text: string): Promise<void> {
+  const title = titleFrom(text);
+  if (title) await db.conversations.update(id, { title });
+}
+
+export function deleteConversation(id: string): Promise<void> {
+  const tables = [db.conversations, db.messages, db.traces, db.stages, db.ratings];
+  return db.transaction('rw', tables, async () => {
+    const messageIds = await db.messages.where('conversationId').equals(id).primaryKeys();
+    await deleteTraces(messageIds);
+    await db.messages.bulkDelete(messageIds);
+    await db.conversations.delete(id);
+  });
+}
+
+function begin({ conversationId: id, parentId, text }: NewMessage): Conversation {
+  if (parentId !== null) {
+    throw new Fault('bad-input', 'This conversation was deleted. Start a new chat to go on.');
+  }
+  const now = Date.now();
+  return { id, title: titleFrom(text), createdAt: now, updatedAt: now, throughId: null, length: 0 };
+}
+
+function titleFrom(text: string): string {
+  const line = text.trim().replace(/\s+/g, ' ');
+  let title = '';
+  for (const { segment } of new Intl.Segmenter().segment(line)) {
+    if (title.length + segment.length > TITLE_LENGTH) return `${title.trimEnd()}…`;
+    title += segment;
+  }
+  return title;
+}

@@ -1,0 +1,25 @@
+import { Dexie, type Table } from 'dexie';
+import type { Conversation } from './conversations.ts';
+import type { ChatMessage } from './message-tree.ts';
+import type { Rating } from './ratings.ts';
+import type { StageRow, TraceRow } from './traces.ts';
+
+interface Tables {
+  conversations: Table<Conversation, string>;
+  messages: Table<ChatMessage, string>;
+  traces: Table<TraceRow, string>;
+  stages: Table<StageRow, [traceId: string, position: number]>;
+  ratings: Table<Rating, [traceId: string, stageId: string]>;
+  preferences: Table<{ key: string; value: unknown }, string>;
+}
+
+export const db = new Dexie('second-thought') as Dexie & Tables;
+
+db.version(1).stores({
+  conversations: 'id, updatedAt',
+  messages: 'id, conversationId',
+  traces: 'id',
+  stages: '[traceId+position], traceId',
+  ratings: '[traceId+stageId], traceId',
+  preferences: 'key',
+});

@@ -1,0 +1,48 @@
+export interface ChatMessage {
+  /** A reply shares its id with its trace. */
+  id: string;
+  conversationId: string;
+  parentId: string | null;
+  /** Counts up within the conversation, so that order never rests on the clock. */
+  sequence: number;
+  role: 'user' | 'assistant';
+  /** What the person typed, or the version of the reply that stands. */
+  text: string;
+  /** The version of a reply that the person chose; null leaves it to the strategy. */
+  chosenId: string | null;
+}
+
+/** A message on the open branch, among the messages that could stand in its place. */
+export interface Turn {
+  message: ChatMessage;
+  /** Oldest first; the message is one of them. */
+  siblings: ChatMessage[];
+}
+
+/** The branch that runs through `throughId` and on to the newest message below it. */
+export function branchThrough(messages: readonly ChatMessage[], throughId: string | null): Turn[] {
+  const ordered = messages.toSorted((a, b) => a.sequence - b.sequence);
+  const byId = new Map(ordered.map((message) => [message.id, message]));
+  const children = new Map<string | null, ChatMessage[]>();
+  const below = new Set([byId.get(throughId ?? '')?.id ?? null]);
+  let tip = byId.get(throughId ?? '');
+  for (const message of ordered) {
+    if (!children.has(message.parentId)) children.set(message.parentId, []);
+    children.get(message.parentId)!.push(message);
+    if (!below.has(message.parentId)) continue;
+    below.add(message.id);
+    tip = message;
+  }
+
+  const turns: Turn[] = [];
+  for (let message = tip; message; message = byId.get(message.parentId ?? '')) {
+    turns.push({ message, siblings: children.get(message.parentId)! });
+  }
+  return turns.reverse();
+}
+
+/** The turns down to this message, or all of them where it is on another branch. */
+export function turnsUpTo(turns: Turn[], messageId: string): Turn[] {
+  const index = turns.findIndex(({ message }) => message.id === messageId);
+  return index < 0 ? turns : turns.slice(0, index + 1);
+}

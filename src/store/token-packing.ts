@@ -1,0 +1,78 @@
+import { deflateSync, inflateSync, strFromU8, strToU8 } from 'fflate';
+import type { Alternative, Token } from '../reflection/model.ts';
+
+// Before it is deflated, the layout is: the count of 32-bit words; the words, column after column
+// and byte plane after byte plane, so that like bytes lie together; the distinct texts, as JSON.
+const WORD_BYTES = 4;
+const FIRST_USE = 0;
+
+/** Tokens as bytes. Ids and texts are exact; log-probabilities and entropy become float32. */
+export function packTokens(tokens: readonly Token[]): Uint8Array {
+  const choices = tokens.flatMap((token) => [...token.alternatives, token]);
+  const { references, distinct } = tabulate(choices);
+  const words = Uint32Array.from([
+    tokens.length,
+    ...tokens.map(({ alternatives }) => alternatives.length),
+    ...references,
+    ...distinct.map(({ id }) => id),
+    ...floatBits(tokens.map(({ entropyBits }) => entropyBits)),
+    ...floatBits(choices.map(({ logprob }) => logprob)),
+  ]);
+  const texts = strToU8(JSON.stringify(distinct.map(({ text }) => text)));
+
+  const bytes = new Uint8Array(WORD_BYTES + words.byteLength + texts.length);
+  new DataView(bytes.buffer).setUint32(0, words.length);
+  words.forEach((word, index) => {
+    for (let plane = 0; plane < WORD_BYTES; plane++) {
+      bytes[WORD_BYTES + plane * words.length + index] = word >>> (8 * plane);
+    }
+  });
+  bytes.set(texts, WORD_BYTES + words.byteLength);
+  return deflateSync(bytes);
+}
+
+export function unpackTokens(packed: Uint8Array): Token[] {
+  const bytes = inflateSync(packed);
+  const words = new Uint32Array(new DataView(bytes.buffer, bytes.byteOffset).getUint32(0));
+  for (let plane = 0; plane < WORD_BYTES; plane++) {
+    for (let index = 0; index < words.length; index++) {
+      words[index] |= bytes[WORD_BYTES + plane * words.length + index] << (8 * plane);
+    }
+  }
+  const texts: string[] = JSON.parse(strFromU8(bytes.subarray(WORD_BYTES + words.byteLength)));
+
+  let offset = 1;
+  const column = (length: number): Uint32Array => words.slice(offset, (offset += length));
+  const counts = column(words[0]);
+  const references = column(counts.reduce((sum, count) => sum + count + 1, 0));
+  const ids = column(texts.length);
+  const entropies = new Float32Array(column(counts.length).buffer);
+  const logprobs = new Float32Array(column(references.length).buffer);
+
+  let [position, used] = [0, 0];
+  const nextChoice = (): Alternative => {
+    const entry = references[position] === FIRST_USE ? used++ : references[position] - 1;
+    return { id: ids[entry], text: texts[entry], logprob: logprobs[position++] };
+  };
+  return Array.from(counts, (length, index) => {
+    const alternatives = Array.from({ length }, nextChoice);
+    return { ...nextChoice(), entropyBits: entropies[index], alternatives };
+  });
+}
+
+/** One id can have several texts, where it completes a character, so an entry is the pair. */
+function tabulate(choices: Alternative[]): { references: number[]; distinct: Alternative[] } {
+  const distinct: Alternative[] = [];
+  const seen = new Map<string, number>();
+  const references = choices.map((choice) => {
+    const key = `${choice.id} ${choice.text}`;
+    const reference = seen.get(key) ?? FIRST_USE;
+    if (reference === FIRST_USE) seen.set(key, distinct.push(choice));
+    return reference;
+  });
+  return { references, distinct };
+}
+
+function floatBits(values: number[]): Uint32Array {
+  return new Uint32Array(Float32Array.from(values).buffer);
+}

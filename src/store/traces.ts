@@ -1,0 +1,98 @@
+import { closeInterrupted, type Stage, type Trace } from '../reflection/trace.ts';
+import { db } from './database.ts';
+import { packTokens, unpackTokens } from './token-packing.ts';
+
+export type TraceRow = Omit<Trace, 'stages'>;
+
+export interface StageRow extends Omit<Stage, 'lead' | 'tokens'> {
+  traceId: string;
+  position: number;
+  leadLength: number;
+  /** The lead, then the generated tokens. */
+  packedTokens: Uint8Array;
+}
+
+const FOLLOW_MS = 1000;
+
+/** Saves one stage, and what the trace knows so far. Both may go on changing meanwhile. */
+export function saveStage(trace: Trace, stage: Stage): Promise<void> {
+  return save(trace, [stage]);
+}
+
+export function saveTrace(trace: Trace): Promise<void> {
+  return save(trace, trace.stages);
+}
+
+/** A trace that was left running comes back closed, unless some tab is still writing it. */
+export async function loadTrace(id: string): Promise<Trace | null> {
+  return (await inspect(id)).trace;
+}
+
+/** Reports a trace now, and again each second while a tab writes it. Null means that it is gone. */
+export async function followTrace(
+  id: string,
+  listener: (trace: Trace | null) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  for (;;) {
+    const { trace, writing } = await inspect(id);
+    if (signal.aborted) return;
+    if (trace || !writing) listener(trace);
+    if (trace?.outcome || !writing) return;
+    await new Promise((resolve) => setTimeout(resolve, FOLLOW_MS));
+  }
+}
+
+/** Tells every tab that this trace is being written. The browser withdraws that if the tab dies. */
+export async function whileWriting<T>(id: string, work: () => Promise<T>): Promise<T> {
+  return navigator.locks.request(lockName(id), work);
+}
+
+/** Deletes traces with their stages and ratings. */
+export function deleteTraces(ids: string[]): Promise<void> {
+  return db.transaction('rw', db.traces, db.stages, db.ratings, async () => {
+    await db.traces.bulkDelete(ids);
+    await db.stages.where('traceId').anyOf(ids).delete();
+    await db.ratings.where('traceId').anyOf(ids).delete();
+  });
+}
+
+async function save({ stages, ...header }: Trace, changed: Stage[]): Promise<void> {
+  const traceRow = structuredClone(header);
+  const stageRows = changed.map(({ lead, tokens, ...fields }) => ({
+    ...fields,
+    traceId: header.id,
+    position: stages.findIndex(({ id }) => id === fields.id),
+    leadLength: lead.length,
+    packedTokens: packTokens([...lead, ...tokens]),
+  }));
+  await db.transaction('rw', db.traces, db.stages, async () => {
+    await db.traces.put(traceRow);
+    await db.stages.bulkPut(stageRows);
+  });
+}
+
+// Reading under the lock means that a writer cannot finish between the read and the verdict.
+async function inspect(id: string): Promise<{ trace: Trace | null; writing: boolean }> {
+  const options = { mode: 'shared', ifAvailable: true } as const;
+  return navigator.locks.request(lockName(id), options, async (lock) => {
+    const trace = await read(id);
+    return { trace: lock && trace ? closeInterrupted(trace) : trace, writing: !lock };
+  });
+}
+
+async function read(id: string): Promise<Trace | null> {
+  const [header, rows] = await db.transaction('r', db.traces, db.stages, () =>
+    Promise.all([db.traces.get(id), db.stages.where('traceId').equals(id).toArray()]),
+  );
+  return header ? { ...header, stages: rows.map(toStage) } : null;
+}
+
+function toStage({ traceId, position, leadLength, packedTokens, ...fields }: StageRow): Stage {
+  const tokens = unpackTokens(packedTokens);
+  return { ...fields, lead: tokens.slice(0, leadLength), tokens: tokens.slice(leadLength) };
+}
+
+function lockName(id: string): string {
+  return `second-thought:trace:${id}`;
+}
