@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { wrap } from 'comlink';
-import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
+import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
 import { SqlSupervisor } from '../src/lab/sql-supervisor.ts';
 import type { SqlEngine, SqlSandbox } from '../src/lab/sql.ts';
 

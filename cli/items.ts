@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import {
+  addQuestionOptions,
+  readQuestions,
+  refuseBadRows,
+  type QuestionOptions,
+} from './question-source.ts';
+
+export function addItemsCommand(program: Command): void {
+  const command = program
+    .command('items')
+    .description('show a question file as it was read, one JSON object a line')
+    .argument('<file>', 'a CSV, TSV, JSON, JSON Lines or Parquet file, or hf:OWNER/NAME')
+    .option('--json', 'changes nothing: the output is always JSON');
+  addQuestionOptions(command).action(printItems);
+}
+
+async function printItems(file: string, options: QuestionOptions): Promise<void> {
+  const read = await readQuestions(file, options);
+  const lines = read.listed.map(({ id, ...shown }) => `${JSON.stringify(shown)}\n`);
+  // Waits, so that the exit which follows a bad row cannot cut the output short.
+  await new Promise((resolve) => process.stdout.write(lines.join(''), resolve));
+  refuseBadRows(read, options);
+}

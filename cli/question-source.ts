@@ -1,0 +1,143 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { Option, type Command } from 'commander';
+import { applyMapping, type Questions } from '../src/formats/questions/apply.ts';
+import { databasesNamed, readDatabases } from '../src/formats/questions/databases.ts';
+import { guessMapping, type Mapping } from '../src/formats/questions/mapping.ts';
+import { DECIMAL_MARKS, type DecimalMark } from '../src/formats/questions/numbers.ts';
+import { readTable } from '../src/formats/questions/read.ts';
+import {
+  badInput,
+  describeProblem,
+  plural,
+  quote,
+  quoteAll,
+  type Table,
+} from '../src/formats/questions/table.ts';
+import type { SqlDatabase } from '../src/lab/sql.ts';
+import { SCORER_IDS, type ItemSet, type ScorerId } from '../src/lab/task.ts';
+import { PUBLIC_HUB } from '../src/models/hub-address.ts';
+import { databaseFilesAt, databaseFilesBeside, readSourceFile } from './question-files.ts';
+import { createSqlSandbox } from './sql-sandbox.ts';
+
+export interface QuestionOptions {
+  input?: string[];
+  target?: string;
+  choices?: string[];
+  scorer?: ScorerId;
+  labels?: string[];
+  decimal?: DecimalMark;
+  header?: boolean;
+  reference?: string;
+  language?: string;
+  databases?: string;
+  config?: string;
+  split?: string;
+  skipBadRows?: boolean;
+}
+
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+const commaList = (value: string): string[] => value.split(',').map((name) => name.trim());
+
+/** Adds the options that `QuestionOptions` describes. */
+export function addQuestionOptions(command: Command): Command {
+  return command
+    .option('--input <column>', 'the column of questions; repeat it to join several', repeated)
+    .option('--target <column>', 'the column of right answers')
+    .option('--choices <column>', 'a column of options; repeat it for several', repeated)
+    .addOption(new Option('--scorer <id>', 'how answers are marked').choices(SCORER_IDS))
+    .option('--labels <names>', 'names for the labels 0, 1 ..., such as ham,spam', commaList)
+    .addOption(new Option('--decimal <mark>', 'the decimal mark of answers').choices(DECIMAL_MARKS))
+    .option('--no-header', 'the CSV or TSV file has no header; its columns are 1, 2 ...')
+    .option('--reference <file>', 'translations of a text file, aligned line by line')
+    .option('--language <name>', 'the language to translate into')
+    .option('--databases <path>', 'a database for SQL questions, or a folder of them')
+    .option('--config <name>', 'the configuration of a hub data set')
+    .option('--split <name>', 'the split of a hub data set')
+    .option('--skip-bad-rows', 'report bad rows and go on without them');
+}
+
+/** The questions that a run can use. It refuses a file with bad rows, unless told to skip them. */
+export async function loadQuestions(
+  file: string,
+  options: QuestionOptions,
+): Promise<{ name: string; set: ItemSet; scorer: ScorerId }> {
+  const read = await readQuestions(file, options);
+  refuseBadRows(read, options);
+  const { name, set, scorer } = read;
+  if (set.items.length > 0) return { name, set, scorer };
+  throw badInput(`No question of ${name} has its database. Name their folder with --databases.`);
+}
+
+export interface QuestionsRead extends Questions {
+  name: string;
+  scorer: ScorerId;
+}
+
+/** Reads a file or a hub data set, and tells standard error how it was understood. */
+export async function readQuestions(
+  file: string,
+  options: QuestionOptions,
+): Promise<QuestionsRead> {
+  const isLocal = !namesDataSet(file);
+  const table = await (isLocal ? readLocal(file, options) : readFromHub(file, options));
+  const mapping = guessMapping(table, options);
+  const databases =
+    mapping.scorer === 'sql'
+      ? await loadDatabases(isLocal ? file : null, databasesNamed(table, mapping), options)
+      : [];
+  const questions = applyMapping(table, mapping, databases);
+  const name = isLocal ? basename(file) : table.name;
+  const { listed, notices, problems } = questions;
+  const lines = [
+    summary(name, listed.length, mapping),
+    ...notices,
+    ...problems.map(describeProblem),
+  ];
+  process.stderr.write(`${lines.join('\n')}\n`);
+  return { ...questions, name, scorer: mapping.scorer };
+}
+
+export function refuseBadRows(
+  { name, listed, problems }: QuestionsRead,
+  { skipBadRows }: QuestionOptions,
+): void {
+  const rows = plural(problems.length, 'bad row');
+  if (listed.length === 0) throw badInput(`${name} has ${rows} and no good one. Mend the file.`);
+  if (problems.length === 0 || skipBadRows) return;
+  throw badInput(`${name} has ${rows}. Mend the file, or go on with --skip-bad-rows.`);
+}
+
+/** A mistyped path must not be sent to the hub, so a bare id may look nothing like a local one. */
+function namesDataSet(file: string): boolean {
+  if (/^(hf:|https:\/\/huggingface\.co\/)/.test(file)) return true;
+  const isId = /^\w[\w.-]*\/\w[\w.-]*$/.test(file) && !/\.[a-z]+$/i.test(file);
+  return isId && !existsSync(dirname(file));
+}
+
+async function readLocal(file: string, options: QuestionOptions): Promise<Table> {
+  const paths = options.reference === undefined ? [file] : [file, options.reference];
+  return readTable(await Promise.all(paths.map(readSourceFile)), options);
+}
+
+async function readFromHub(reference: string, options: QuestionOptions): Promise<Table> {
+  const { readDataSet } = await import('../src/formats/questions/hub.ts');
+  return readDataSet(reference, { address: process.env.HF_ENDPOINT || PUBLIC_HUB, fetch }, options);
+}
+
+async function loadDatabases(
+  file: string | null,
+  wanted: Set<string>,
+  { databases: path }: QuestionOptions,
+): Promise<SqlDatabase[]> {
+  const files = path
+    ? await databaseFilesAt(path, wanted)
+    : await (file ? databaseFilesBeside(file, wanted) : []);
+  const sandbox = createSqlSandbox();
+  return readDatabases(files, wanted, sandbox).finally(() => sandbox.close());
+}
+
+function summary(name: string, count: number, { input, target, scorer }: Mapping): string {
+  const columns = `input from ${quoteAll(input)}, target from ${quote(target ?? '')}`;
+  return `${name}: ${plural(count, 'question')}; ${columns}; scorer ${scorer}.`;
+}

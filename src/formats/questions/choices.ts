@@ -1,0 +1,74 @@
+import { BadRow } from './cells.ts';
+import { quote, quoteAll } from './table.ts';
+
+export const SENTIMENTS = ['negative', 'positive'];
+// A small file may show only one label of such a pair.
+const PAIRS = [SENTIMENTS, ['no', 'yes'], ['false', 'true'], ['invalid', 'valid']];
+const IN_FULL = new Map([
+  ['neg', 'negative'],
+  ['pos', 'positive'],
+]);
+export const MOST_LABELS = 200;
+
+/** The options that a question lists in its own text, as "(A)", "(B)" ... */
+export function optionsWithin(question: string): string[] {
+  const options = [...new Set(question.match(/^\([A-Z]\)(?= )/gm))];
+  return options[0] === '(A)' ? options : [];
+}
+
+export function isCommonLabel(answer: string): boolean {
+  return PAIRS.some((pair) => pair.includes(answer.toLowerCase()));
+}
+
+/** The labels that the answers use, each once, in an order that gives no answer away. */
+export function labelsAmong(answers: string[]): string[] {
+  const labels = new Map(answers.toReversed().map((answer) => [answer.toLowerCase(), answer]));
+  const pair = labels.size === 1 && PAIRS.find((both) => both.some((label) => labels.has(label)));
+  for (const label of pair || []) labels.set(label, labels.get(label) ?? label);
+  return [...labels.keys()].sort().map((key) => labels.get(key) ?? key);
+}
+
+export function labelInFull(label: string): string {
+  return IN_FULL.get(label) ?? label;
+}
+
+/** The name of a numbered class. Any other answer stays as it is. */
+export function nameOfClass(answer: string, names: string[]): string {
+  if (names.length === 0 || !/^-?\d+$/.test(answer)) return answer;
+  const name = names[Number(answer)];
+  if (name !== undefined) return name;
+  throw new BadRow(`The label ${answer} has no name; those from 0 up are ${quoteAll(names)}.`);
+}
+
+/** How a file's answers point at their choices. One answer such as "2" or "A" cannot tell. */
+export type Pointer = 'text' | 'letter' | 'from-0' | 'from-1';
+
+function pointedAt(answer: string, choices: string[], pointer: Pointer): string | undefined {
+  if (pointer === 'text') {
+    const same = (choice: string): boolean => choice.toLowerCase() === answer.toLowerCase();
+    return choices.includes(answer) ? answer : choices.find(same);
+  }
+  if (pointer === 'letter') {
+    const letter = /^\(?([a-z])\)?$/i.exec(answer)?.[1];
+    return letter && choices[letter.toUpperCase().charCodeAt(0) - 'A'.charCodeAt(0)];
+  }
+  return /^\d+$/.test(answer) ? choices[Number(answer) - Number(pointer === 'from-1')] : undefined;
+}
+
+/** The way of pointing that fits the most rows. */
+export function findPointer(rows: { answer: string; choices: string[] }[]): Pointer {
+  const pointers: Pointer[] = ['letter', 'text', 'from-0', 'from-1'];
+  const fits = pointers.map(
+    (pointer) => rows.filter(({ answer, choices }) => pointedAt(answer, choices, pointer)).length,
+  );
+  return pointers[fits.indexOf(Math.max(...fits))];
+}
+
+/** The text of the choice that an answer stands for. */
+export function chosenBy(answer: string, choices: string[], pointer: Pointer): string {
+  const choice = [pointer, 'text' as const, 'letter' as const]
+    .map((way) => pointedAt(answer, choices, way))
+    .find(Boolean);
+  if (choice) return choice;
+  throw new BadRow(`The answer ${quote(answer)} is none of the choices: ${quoteAll(choices)}.`);
+}

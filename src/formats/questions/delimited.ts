@@ -1,0 +1,159 @@
+import Papa from 'papaparse';
+import { isKnownHeader } from './columns.ts';
+import {
+  atLine,
+  checkCount,
+  plural,
+  problemAt,
+  textOf,
+  type Place,
+  type SourceFile,
+  type Table,
+} from './table.ts';
+
+interface Line {
+  first: number;
+  last: number;
+  fields: string[];
+  badQuotes: boolean;
+}
+
+interface Dialect {
+  separator: string;
+  /** Some tab-separated files never quote, and so leave quotation marks as they are. */
+  quoted: boolean;
+}
+
+const SEPARATORS = [',', '\t', ';', '|'];
+const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t]*$/im;
+// The header is looked for this far down, below any title.
+const HEAD = { characters: 200_000, rows: 30 };
+
+/** CSV and TSV. With `header` false, the columns are called "1", "2" and so on. */
+export function readDelimited(file: SourceFile, header = true): Table {
+  const whole = textOf(file);
+  const declared = SEPARATOR_LINE.exec(whole.slice(0, whole.indexOf('\n')));
+  const text = declared ? whole.slice(declared[0].length) : whole;
+  const separator = declared?.[1] ?? findSeparator(text);
+  const read = (quoted: boolean): Table =>
+    tableOf(file.name, parse(file.name, text, { separator, quoted }), separator, header);
+  const table = read(true);
+  if (separator !== '\t' || table.problems.length === 0) return table;
+  const unquoted = read(false);
+  const isSound = unquoted.rows.every(({ cells }) => cells.size === unquoted.columns.length);
+  return isSound && unquoted.problems.length === 0 ? unquoted : table;
+}
+
+/** The separator that shows a known header, or else the one that splits most rows alike. */
+function findSeparator(text: string): string {
+  const start = text.trimStart().slice(0, HEAD.characters);
+  const ranked = SEPARATORS.map((separator) => {
+    const lines: Line[] = [];
+    eachLine(start, { separator, quoted: true }, (line) => lines.push(line) < HEAD.rows);
+    const header = lines[findHeader(lines)]?.fields ?? [];
+    const split = header.length > 1 ? lines.filter((l) => l.fields.length === header.length) : [];
+    return { separator, known: knownNames(header), even: split.length };
+  });
+  return ranked.sort((a, b) => b.known - a.known || b.even - a.even)[0].separator;
+}
+
+/** The first row that has the most known names, or else the first that is as full as most. */
+function findHeader(lines: Line[]): number {
+  const head = lines.slice(0, HEAD.rows).map(({ fields }) => fields);
+  const known = head.map((fields) => Math.min(knownNames(fields), 2));
+  if (known.includes(2)) return known.indexOf(2);
+  const widths = head.map((fields) => fields.filter(Boolean).length);
+  const usual = widths.toSorted((a, b) => a - b)[Math.floor(widths.length / 2)];
+  return widths.findIndex((width) => width >= Math.min(usual, 2));
+}
+
+function knownNames(fields: string[]): number {
+  return fields.length > 1 ? fields.filter(isKnownHeader).length : 0;
+}
+
+function parse(name: string, text: string, dialect: Dialect): Line[] {
+  const lines: Line[] = [];
+  eachLine(text, dialect, (line) => {
+    checkCount(name, 'rows', lines.push(line) - HEAD.rows);
+    checkCount(name, 'columns', line.fields.length);
+    return true;
+  });
+  return lines;
+}
+
+/** Visits each row that holds anything, for as long as `visit` returns true. */
+function eachLine(text: string, dialect: Dialect, visit: (line: Line) => boolean): void {
+  const source = dialect.quoted ? withoutPaddedQuotes(text, dialect.separator) : text;
+  let first = 1;
+  Papa.parse<string[]>(source, {
+    delimiter: dialect.separator,
+    newline: '\n',
+    // Fast mode gives quotation marks no meaning.
+    fastMode: !dialect.quoted,
+    step({ data, errors }, parser) {
+      const last = data.reduce((line, field) => line + field.split('\n').length - 1, first);
+      const fields = data.map((field) => field.trim());
+      const line = { first, last, fields, badQuotes: errors.length > 0 };
+      first = last + 1;
+      if (fields.some(Boolean) && !visit(line)) parser.abort();
+    },
+  });
+}
+
+/** People type `a, "b, c"`, where a parser wants the quotation mark straight after the comma. */
+function withoutPaddedQuotes(text: string, separator: string): string {
+  const edge = `[\\n\\u{${separator.charCodeAt(0).toString(16)}}]`;
+  const quotedField = new RegExp(`(^|${edge})[ \\u00a0]*((?:"[^"]*")+)(?=\\s*(?:${edge}|$))`, 'gu');
+  return / "/.test(text) ? text.replace(quotedField, '$1$2') : text;
+}
+
+function tableOf(name: string, lines: Line[], separator: string, hasHeader: boolean): Table {
+  const table: Table = { name, columns: [], rows: [], problems: [], notices: [], separator };
+  if (lines.length === 0) return table;
+  const start = hasHeader ? findHeader(lines) : 0;
+  const header = lines[start].fields;
+  const columns = (table.columns = nameColumns(hasHeader ? header : header.map(() => '')));
+  if (start > 0) {
+    const above = plural(start, 'row');
+    table.notices.push(`The header is on line ${lines[start].first}; ${above} above it left out.`);
+  }
+  for (const line of lines.slice(hasHeader ? start + 1 : 0)) {
+    const place = placeOf(name, line);
+    const fault = faultIn(line, header.length, separator);
+    if (fault) table.problems.push(problemAt(place, fault));
+    else if (hasHeader && header.every((field, index) => field === line.fields[index])) {
+      table.notices.push(`The header is repeated on ${place.where}, and was left out there.`);
+    } else {
+      const fields = line.fields.slice(0, columns.length);
+      table.rows.push({ ...place, cells: new Map(fields.map((text, i) => [columns[i], text])) });
+    }
+  }
+  return table;
+}
+
+/** A blank header takes its position as its name, and a repeated one takes it as a suffix. */
+function nameColumns(header: string[]): string[] {
+  const taken = new Set<string>();
+  return header.map((field, index) => {
+    let name = field || `${index + 1}`;
+    while (taken.has(name)) name = `${name} (column ${index + 1})`;
+    taken.add(name);
+    return name;
+  });
+}
+
+function placeOf(file: string, { first, last, badQuotes }: Line): Place {
+  const place = atLine(file, first);
+  return badQuotes && last > first ? { ...place, where: `line ${first} to line ${last}` } : place;
+}
+
+function faultIn({ fields, badQuotes }: Line, width: number, separator: string): string | null {
+  if (badQuotes) {
+    return 'A quotation mark is left open or stands alone. Close it, or write it twice ("").';
+  }
+  if (!fields.slice(width).some(Boolean)) return null;
+  return (
+    `The row has ${fields.length} fields, and the header has ${width}. ` +
+    `Put quotation marks round any field that holds ${JSON.stringify(separator)}.`
+  );
+}

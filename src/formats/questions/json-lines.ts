@@ -1,0 +1,18 @@
+import { JsonError, parseJson } from './json-value.ts';
+import { RecordTable } from './records.ts';
+import { atLine, linesOf, textOf, type SourceFile, type Table } from './table.ts';
+
+export function readJsonLines(file: SourceFile): Table {
+  const { name } = file;
+  const table = new RecordTable(name);
+  for (const [line, text] of linesOf(textOf(file))) {
+    if (!text.trim()) continue;
+    try {
+      table.add(atLine(name, line), parseJson(name, text, line).value);
+    } catch (error) {
+      if (!(error instanceof JsonError)) throw error;
+      table.reject(atLine(name, line), error.message);
+    }
+  }
+  return table.finish();
+}
