@@ -29,7 +29,7 @@
 >
   {#if result === 'copied'}<Check size={15} />{:else}<Copy size={15} />{/if}
 </button>
-<span role="status" class:visually-hidden={result !== 'refused'}>
+<span role="status" class={{ 'visually-hidden': result !== 'refused' }}>
   {#if result === 'copied'}
     Copied
   {:else if result === 'refused'}

@@ -14,7 +14,7 @@
   }
 </script>
 
-<span class="maths" class:display>
+<span class={['maths', { display }]}>
   <span
     class={['formula', node.mark?.class]}
     data-mark={isTypeset ? node.mark?.id : undefined}

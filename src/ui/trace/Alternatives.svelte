@@ -27,8 +27,8 @@
 </div>
 <ul>
   {#each optionsOf(token) as option, index (index)}
-    {@const isChosen = option.id === token.id}
-    {@const isOffered = onPick !== undefined && !isChosen}
+    {const isChosen = $derived(option.id === token.id)}
+    {const isOffered = $derived(onPick !== undefined && !isChosen)}
     <li>
       <button
         type="button"

@@ -86,8 +86,7 @@ reader reads prose; the whole text is one tab stop, and the arrow keys move thro
 <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
 <div
   bind:this={root}
-  class="text"
-  class:open={isOpen}
+  class={['text', { open: isOpen }]}
   role="group"
   tabindex="0"
   aria-label={label}

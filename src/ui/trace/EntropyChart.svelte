@@ -62,8 +62,7 @@
     {/if}
     <!-- svelte-ignore a11y_no_static_element_interactions (the slider below does the same) -->
     <div
-      class="level threshold"
-      class:movable={onDrag}
+      class={['level threshold', { movable: onDrag }]}
       style:bottom="{(threshold / top) * 100}%"
       onpointerdown={(event) => onDrag && event.currentTarget.setPointerCapture(event.pointerId)}
       onpointermove={drag}

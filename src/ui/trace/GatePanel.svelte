@@ -49,7 +49,9 @@
   onDrop={() => onThreshold?.(trial)}
 />
 {#if onThreshold}
-  {@const verdict = `At ${trial} bits, this draft ${wouldFire ? 'would' : 'would not'} fire the gate.`}
+  {const verdict = $derived(
+    `At ${trial} bits, this draft ${wouldFire ? 'would' : 'would not'} fire the gate.`,
+  )}
   <div class="control">
     <label>
       Threshold for new replies
@@ -63,7 +65,7 @@
         onchange={() => onThreshold(trial)}
       />
     </label>
-    <span class:fires={wouldFire}>{verdict}</span>
+    <span class={{ fires: wouldFire }}>{verdict}</span>
   </div>
 {/if}
 

@@ -1,24 +1,23 @@
-<!-- @component The one view of a trace. Without its callbacks it is read-only. -->
+<!--
+@component The one view of a trace. Without its callbacks it is read-only. While a trace runs, pass
+copies in which each stage that changed is a new object: only those are redrawn.
+-->
 <script lang="ts">
   import type { ComponentProps } from 'svelte';
-  import type { Trace } from '../../reflection/trace.ts';
   import { describeCost } from './cost.ts';
   import Critique from './Critique.svelte';
   import Fold from './Fold.svelte';
   import GatePanel from './GatePanel.svelte';
   import Legend from './Legend.svelte';
   import { rivalOf } from './stages.ts';
-  import { steady } from './steady.ts';
   import Summary from './Summary.svelte';
   import TimelineStep from './TimelineStep.svelte';
   import Versions from './Versions.svelte';
 
   type Props = ComponentProps<typeof Versions> & ComponentProps<typeof GatePanel>;
 
-  let { trace: snapshot, question, showDoubt, threshold, onThreshold, ...rest }: Props = $props();
+  let { trace, question, showDoubt, threshold, onThreshold, ...rest }: Props = $props();
 
-  let previous: Trace | undefined;
-  const trace = $derived.by(() => (previous = steady(snapshot, previous)));
   const hasTokens = $derived(trace.stages.some(({ tokens }) => tokens.length > 0));
 
   /** Shown while it is written, and when the person must weigh the revision that it led to. */

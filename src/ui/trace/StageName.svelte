@@ -5,7 +5,7 @@
   let { stage, trace }: { stage: Stage; trace: Trace } = $props();
 </script>
 
-<span style:color={hueOf(stage)} class:running={!stage.endReason}>{nameOf(stage, trace)}</span>
+<span style:color={hueOf(stage)} class={{ running: !stage.endReason }}>{nameOf(stage, trace)}</span>
 
 <style>
   span {

@@ -45,7 +45,7 @@
   });
 </script>
 
-<p class="summary" role="status" class:running={!outcome} style:--hue="var({look.hue})">
+<p class={['summary', { running: !outcome }]} style:--hue="var({look.hue})">
   <look.icon size={15} />
   <span>
     <strong>{look.title}</strong>

@@ -20,11 +20,15 @@
 
   let props: Props = $props();
 
-  // Derived values hold still while the trace around them changes, as props do not.
+  // Derived values and one shared empty list hold a finished version still while others stream.
+  const NO_FAULTS: Trace['findings'] = [];
   const { stage, name, question, findings, showDoubt, onBranch } = $derived(props);
   const text = $derived(fullText(stage));
   const tokens = $derived(fullTokens(stage));
-  const faults = $derived(findings.filter(({ stageId }) => stageId === stage.id));
+  const faults = $derived.by(() => {
+    const own = findings.filter(({ stageId }) => stageId === stage.id);
+    return own.length > 0 ? own : NO_FAULTS;
+  });
   const marks = $derived(markTokens(tokens, question, faults));
 </script>
 

@@ -38,13 +38,12 @@
 </script>
 
 {#snippet choice(stage: Stage)}
-  {@const isAnswer = stage.id === answerId && !isUndecided}
+  {const isAnswer = $derived(stage.id === answerId && !isUndecided)}
   {#if onChoose && fullText(stage).trim()}
     <!-- One button for both states, so that choosing keeps the focus. -->
     <button
       type="button"
-      class="button small choice"
-      class:answer={isAnswer}
+      class={['button small choice', { answer: isAnswer }]}
       aria-disabled={isAnswer}
       onclick={() => isAnswer || onChoose(stage.id)}
     >
@@ -59,7 +58,7 @@
   {/if}
 {/snippet}
 
-<div class="versions" class:pair={rival}>
+<div class={['versions', { pair: rival }]}>
   {#each shown as stage, index (index)}
     <div class="version" style:--hue={hueOf(stage)}>
       {#if versions.length > 1}

@@ -7,7 +7,7 @@
 </script>
 
 {#snippet words(tag: 'del' | 'ins', text: string)}
-  {@const shown = text.trimStart()}
+  {const shown = $derived(text.trimStart())}
   {#if shown}
     {text.slice(0, -shown.length)}<svelte:element this={tag}>{shown}</svelte:element>
   {/if}
