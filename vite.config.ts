@@ -1,12 +1,39 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
-import { defineConfig } from 'vite';
+import { defineConfig, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { ISOLATION_HEADERS } from './cli/server/headers.ts';
+
+const CONTENT_POLICY = [
+  "default-src 'self'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  // Maths and highlighted code are laid out with style attributes.
+  "style-src 'self' 'unsafe-inline'",
+  "connect-src 'self' https://huggingface.co https://*.huggingface.co https://*.hf.co",
+  "object-src 'none'",
+  "frame-src 'none'",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ');
+
+/** In the page itself, so that it holds on any static host. */
+const contentPolicy: Plugin = {
+  name: 'content-security-policy',
+  apply: 'build',
+  transformIndexHtml: () => [
+    { tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: CONTENT_POLICY } },
+  ],
+};
 
 export default defineConfig({
   base: './',
   worker: { format: 'es' },
-  build: { target: 'es2023', reportCompressedSize: false, chunkSizeWarningLimit: 2000 },
+  build: {
+    target: 'es2023',
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 2000,
+    // The content policy allows no data: addresses.
+    assetsInlineLimit: 0,
+  },
   server: {
     headers: ISOLATION_HEADERS,
     // `npm run dev` borrows the model mirror of a running `second-thought serve`.
@@ -14,6 +41,7 @@ export default defineConfig({
   },
   plugins: [
     svelte(),
+    contentPolicy,
     VitePWA({
       registerType: 'prompt',
       injectRegister: false,

@@ -1,0 +1,109 @@
+<script lang="ts">
+  import RefreshCw from '@lucide/svelte/icons/refresh-cw';
+  import { untrack } from 'svelte';
+  import { fullText, type Stage, type Trace } from '../../reflection/trace.ts';
+  import type { ChatMessage, Turn } from '../../store/message-tree.ts';
+  import { followTrace } from '../../store/traces.ts';
+  import { attempt } from '../notices.svelte.ts';
+  import { preferences } from '../preferences.svelte.ts';
+  import Reply from '../trace/Reply.svelte';
+  import { answer, branch, choose } from './actions.ts';
+  import BranchSwitch from './BranchSwitch.svelte';
+  import ReplyFault from './ReplyFault.svelte';
+  import type { Run } from './run.svelte.ts';
+  import { unsavedTraces } from './runs.svelte.ts';
+  import VersionActions from './VersionActions.svelte';
+
+  interface Props {
+    turn: Turn;
+    question: ChatMessage;
+    /** The conversation's reply in the making, which may be this one. */
+    run: Run | undefined;
+  }
+
+  let { turn, question, run }: Props = $props();
+
+  const id = $derived(turn.message.id);
+  const mine = $derived(run?.replyId === id);
+  /** Undefined until it is read, and null where it is gone. */
+  let trace = $state.raw<Trace | null>();
+
+  $effect(() => {
+    const inMemory = mine ? run?.trace : unsavedTraces.get(id);
+    if (mine || inMemory) {
+      trace = inMemory ?? undefined;
+      return;
+    }
+    const known = untrack(() => trace);
+    if (known?.id === id && known.outcome) return;
+    const following = new AbortController();
+    void attempt(
+      'read this reply',
+      followTrace(id, (saved) => (trace = saved), following.signal),
+    );
+    return () => following.abort();
+  });
+</script>
+
+<article aria-label="Reply" aria-busy={mine}>
+  {#if trace}
+    {const shown = $derived(trace)}
+    {#key trace.id}
+      <Reply
+        {trace}
+        question={question.text}
+        showDoubt={preferences.current.showDoubt}
+        chosenId={turn.siblings.find((sibling) => sibling.id === shown.id)?.chosenId}
+        onChoose={(stageId) => choose(shown, stageId)}
+        onBranch={run ? undefined : (...pick) => branch(question, ...pick)}
+        threshold={preferences.current.threshold}
+        onThreshold={(threshold) => preferences.change({ threshold })}
+      >
+        {#snippet actions(version: Stage)}
+          {#if version.endReason && fullText(version)}
+            <VersionActions traceId={shown.id} {version} />
+          {/if}
+        {/snippet}
+      </Reply>
+    {/key}
+    {#if trace.fault}<ReplyFault {trace} fault={trace.fault} {question} />{/if}
+  {:else if trace === null}
+    <p dir="auto">{turn.message.text}</p>
+    <small>This reply’s details were not saved.</small>
+  {/if}
+
+  <div class="tools">
+    <BranchSwitch {turn} noun="reply" />
+    <button
+      class="button quiet small"
+      aria-disabled={run !== undefined}
+      onclick={() => answer(question, { sampled: true })}
+    >
+      <RefreshCw size={14} /> Regenerate
+    </button>
+  </div>
+</article>
+
+<style>
+  article {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.4rem;
+    margin-bottom: 1rem;
+  }
+
+  p {
+    margin: 0;
+    white-space: pre-wrap;
+  }
+
+  .tools {
+    display: flex;
+    margin-left: -0.6rem;
+  }
+
+  [aria-disabled='true'] {
+    opacity: 0.4;
+    pointer-events: none;
+  }
+</style>

@@ -1,0 +1,35 @@
+<script lang="ts">
+  import ChevronLeft from '@lucide/svelte/icons/chevron-left';
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import { openBranch } from '../../store/conversations.ts';
+  import type { Turn } from '../../store/message-tree.ts';
+  import { attempt } from '../notices.svelte.ts';
+  import IconButton from '../parts/IconButton.svelte';
+
+  let { turn, noun }: { turn: Turn; noun: string } = $props();
+
+  const index = $derived(turn.siblings.indexOf(turn.message));
+  const count = $derived(turn.siblings.length);
+
+  function move(step: number): void {
+    void attempt('switch branches', openBranch(turn.siblings[(index + step + count) % count]));
+  }
+</script>
+
+{#if count > 1}
+  <div>
+    <IconButton icon={ChevronLeft} label="Previous {noun}" onclick={() => move(-1)} />
+    <span aria-live="polite">{index + 1} of {count}</span>
+    <IconButton icon={ChevronRight} label="Next {noun}" onclick={() => move(1)} />
+  </div>
+{/if}
+
+<style>
+  div {
+    display: flex;
+    align-items: center;
+    color: var(--ink-soft);
+    font-size: 0.75rem;
+    font-variant-numeric: tabular-nums;
+  }
+</style>

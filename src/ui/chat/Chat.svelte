@@ -1,0 +1,83 @@
+<script lang="ts">
+  import Highlighter from '@lucide/svelte/icons/highlighter';
+  import { loadConversation } from '../../store/conversations.ts';
+  import { branchThrough } from '../../store/message-tree.ts';
+  import FaultCard from '../parts/FaultCard.svelte';
+  import IconButton from '../parts/IconButton.svelte';
+  import Lazy from '../parts/Lazy.svelte';
+  import { preferences } from '../preferences.svelte.ts';
+  import { hrefOf, navigate } from '../shell/router.svelte.ts';
+  import TopBar from '../shell/TopBar.svelte';
+  import { stored } from '../stored.svelte.ts';
+  import Welcome from '../welcome/Welcome.svelte';
+  import { send } from './actions.ts';
+  import Announcer from './Announcer.svelte';
+  import Composer from './Composer.svelte';
+  import { runs } from './runs.svelte.ts';
+
+  let { item: conversationId }: { item: string | null } = $props();
+
+  const found = stored(() => {
+    const id = conversationId;
+    return async () => ({ id, content: id ? await loadConversation(id) : null });
+  });
+  /** Undefined while it loads, and null where there is none. */
+  const content = $derived(
+    found.current?.id === conversationId ? found.current.content : undefined,
+  );
+  const turns = $derived(
+    content ? branchThrough(content.messages, content.conversation.throughId) : [],
+  );
+  const run = $derived(runs.get(conversationId ?? ''));
+  const { showDoubt } = $derived(preferences.current);
+
+  const loadThread = (): Promise<typeof import('./Thread.svelte')> => import('./Thread.svelte');
+
+  async function sendHere(text: string): Promise<boolean> {
+    if (conversationId && content === undefined) return false;
+    const id = content?.conversation.id ?? crypto.randomUUID();
+    const parentId = turns.at(-1)?.message.id ?? null;
+    const saved = await send({ conversationId: id, parentId }, text);
+    if (saved && !parentId) navigate('chat', id);
+    return saved;
+  }
+</script>
+
+<TopBar title={content === null && conversationId ? 'Not found' : content?.conversation.title}>
+  {#if content}
+    <IconButton
+      icon={Highlighter}
+      label="Show doubt"
+      large
+      aria-pressed={showDoubt}
+      onclick={() => preferences.change({ showDoubt: !showDoubt })}
+    />
+  {/if}
+</TopBar>
+
+<div class="content">
+  {#if !conversationId}
+    <Welcome onAsk={sendHere} />
+  {:else if content}
+    {#key conversationId}<Lazy load={loadThread} props={{ turns, run }} />{/key}
+  {:else if content === null}
+    <div class="column">
+      <FaultCard message="This chat is not on this device. It may have been deleted.">
+        <a class="button small" href={hrefOf('chat')}>Start a new chat</a>
+      </FaultCard>
+    </div>
+  {/if}
+</div>
+
+<Composer {conversationId} onSend={sendHere} onStop={run && (() => run.stop())} />
+<Announcer {run} />
+
+<style>
+  .content {
+    position: relative;
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+  }
+</style>

@@ -1,0 +1,42 @@
+<script lang="ts">
+  import type { ModelSpec } from '../../models/spec.ts';
+  import type { FaultRecord } from '../../reflection/fault.ts';
+  import type { Trace } from '../../reflection/trace.ts';
+  import type { ChatMessage } from '../../store/message-tree.ts';
+  import Fallbacks from '../models/Fallbacks.svelte';
+  import { mayPassOnRetry } from '../models/fallbacks.ts';
+  import { critic, generator } from '../models/slots.svelte.ts';
+  import FaultCard from '../parts/FaultCard.svelte';
+  import { navigate } from '../shell/router.svelte.ts';
+  import { answer } from './actions.ts';
+  import { keepUnsent, readUnsent } from './unsent.ts';
+
+  let { trace, fault, question }: { trace: Trace; fault: FaultRecord; question: ChatMessage } =
+    $props();
+
+  const failedStage = $derived(trace.stages.findLast(({ model }) => model));
+
+  function answerWith(spec: ModelSpec): void {
+    const slot = failedStage?.stage === 'critique' && critic.state.spec ? critic : generator;
+    void slot.load(spec);
+    void answer(question);
+  }
+
+  function moveToNewChat(): void {
+    keepUnsent(null, [readUnsent(null), question.text].filter(Boolean).join('\n\n'));
+    navigate('chat');
+  }
+</script>
+
+<FaultCard message={fault.message}>
+  {#if mayPassOnRetry(fault.code)}
+    <button class="button primary small" onclick={() => answer(question)}>Try again</button>
+  {/if}
+  {#if fault.code === 'context-overflow'}
+    <button class="button primary small" onclick={moveToNewChat}>
+      Take this message to a new chat
+    </button>
+  {:else if failedStage?.model}
+    <Fallbacks code={fault.code} failed={failedStage.model} onPick={answerWith} />
+  {/if}
+</FaultCard>

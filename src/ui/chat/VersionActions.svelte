@@ -1,0 +1,96 @@
+<script lang="ts">
+  import ThumbsDown from '@lucide/svelte/icons/thumbs-down';
+  import ThumbsUp from '@lucide/svelte/icons/thumbs-up';
+  import { tick } from 'svelte';
+  import { fullText, type Stage } from '../../reflection/trace.ts';
+  import { deleteRating, loadRating, saveRating, type Rating } from '../../store/ratings.ts';
+  import { fieldKeys } from '../keys.ts';
+  import CopyButton from '../markdown/CopyButton.svelte';
+  import { attempt } from '../notices.svelte.ts';
+  import IconButton from '../parts/IconButton.svelte';
+  import { stored } from '../stored.svelte.ts';
+
+  let { traceId, version }: { traceId: string; version: Stage } = $props();
+
+  const THUMBS = [
+    { thumb: 'up', icon: ThumbsUp, label: 'Good answer' },
+    { thumb: 'down', icon: ThumbsDown, label: 'Bad answer' },
+  ] as const;
+
+  // Derived, so that the query does not run again with each frame of a streaming trace.
+  const [ratedTraceId, stageId] = $derived([traceId, version.id]);
+  const saved = stored(() => loadRating.bind(null, ratedTraceId, stageId));
+  const rating = $derived(saved.current);
+
+  /** Null except while a note is being written. */
+  let note = $state<string | null>(null);
+  let noteButton = $state<HTMLElement>();
+
+  function rate(thumb: Rating['thumb']): void {
+    const change =
+      rating?.thumb === thumb
+        ? deleteRating(traceId, stageId)
+        : saveRating({ traceId, stageId, thumb, note: note ?? rating?.note ?? '' });
+    void attempt('save your rating', change);
+  }
+
+  async function saveNote(): Promise<void> {
+    if (!rating || note === null) return;
+    if (await attempt('save your note', saveRating({ ...rating, note: note.trim() }))) note = null;
+  }
+
+  async function leave(keep: boolean): Promise<void> {
+    if (keep) await saveNote();
+    else note = null;
+    await tick();
+    noteButton?.focus();
+  }
+</script>
+
+<div class="actions">
+  <CopyButton text={fullText(version)} label="Copy answer" />
+  {#each THUMBS as { thumb, icon, label } (thumb)}
+    <IconButton {icon} {label} aria-pressed={rating?.thumb === thumb} onclick={() => rate(thumb)} />
+  {/each}
+  {#if rating && note !== null}
+    <input
+      class="input"
+      aria-label="Note"
+      placeholder="What was good or bad?"
+      bind:value={note}
+      onblur={saveNote}
+      onkeydown={fieldKeys(
+        () => leave(true),
+        () => leave(false),
+      )}
+      {@attach (field) => field.focus()}
+    />
+  {:else if rating}
+    <button bind:this={noteButton} class="button quiet small" onclick={() => (note = rating.note)}>
+      <span class="truncated">{rating.note ? `Note: ${rating.note}` : 'Add a note'}</span>
+    </button>
+  {/if}
+</div>
+
+<style>
+  .actions {
+    display: flex;
+    align-items: center;
+    min-width: 0;
+  }
+
+  button {
+    min-width: 0;
+    font-weight: 400;
+  }
+
+  input {
+    flex: 0 1 22rem;
+    min-width: 0;
+    min-height: 1.875rem;
+    margin-left: 0.4rem;
+    padding-block: 0;
+    font-size: 0.8125rem;
+    outline-offset: -1px;
+  }
+</style>

@@ -1,0 +1,65 @@
+import type { Alternative, Message } from '../../reflection/model.ts';
+import { fullTokens, type Stage, type Trace } from '../../reflection/trace.ts';
+import { addMessage, loadConversation, updateMessage } from '../../store/conversations.ts';
+import { branchThrough, turnsUpTo, type ChatMessage } from '../../store/message-tree.ts';
+import { loadTrace } from '../../store/traces.ts';
+import { reportFailure, attempt } from '../notices.svelte.ts';
+import { preferences } from '../preferences.svelte.ts';
+import { historyOf, standingText } from './history.ts';
+import { Run, type RunOptions } from './run.svelte.ts';
+import { runs, unsavedTraces } from './runs.svelte.ts';
+
+type Place = Pick<ChatMessage, 'conversationId' | 'parentId'>;
+
+/** Saves the person's message and sets about its reply. False means that it was not saved. */
+export function send({ conversationId, parentId }: Place, text: string): Promise<boolean> {
+  const id = crypto.randomUUID();
+  const added = addMessage({ id, conversationId, parentId, role: 'user', text });
+  return attempt(
+    'save your message',
+    added.then((question) => void answer(question)),
+  );
+}
+
+/** Adds a reply to a message, beside any that it has. A conversation writes one at a time. */
+export async function answer(question: ChatMessage, options: RunOptions = {}): Promise<void> {
+  if (runs.has(question.conversationId)) return;
+  const run = new Run(question);
+  runs.set(question.conversationId, run);
+  try {
+    const saved = await run.perform(await messagesUpTo(question), options);
+    if (!saved && run.trace) unsavedTraces.set(run.replyId, run.trace);
+  } catch (error) {
+    reportFailure('start the reply', error);
+  } finally {
+    runs.delete(question.conversationId);
+  }
+}
+
+/** Answers again from one token of a version, with another in its place. */
+export function branch(
+  question: ChatMessage,
+  version: Stage,
+  index: number,
+  picked: Alternative,
+): Promise<void> {
+  const written = fullTokens(version);
+  const tokens = [...written.slice(0, index), { ...written[index], ...picked }];
+  return answer(question, { lead: { tokens, model: version.model! } });
+}
+
+export async function choose(trace: Trace, chosenId: string): Promise<void> {
+  const text = standingText(trace, chosenId);
+  await attempt('save your choice', updateMessage(trace.id, { chosenId, text }));
+}
+
+async function messagesUpTo({ conversationId, id }: ChatMessage): Promise<Message[]> {
+  const messages = (await loadConversation(conversationId))?.messages ?? [];
+  const turns = turnsUpTo(branchThrough(messages, id), id).map(({ message }) => toTurn(message));
+  return historyOf(preferences.current.systemPrompt, await Promise.all(turns));
+}
+
+async function toTurn({ id, role, text, chosenId }: ChatMessage): Promise<Message> {
+  const trace = role === 'assistant' && (unsavedTraces.get(id) ?? (await loadTrace(id)));
+  return { role, content: trace ? standingText(trace, chosenId) : text };
+}

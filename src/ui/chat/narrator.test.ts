@@ -1,0 +1,43 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { stageOf, traceOf } from '../../store/testing/fixtures.ts';
+import { narrator } from './narrator.ts';
+
+const streaming = (text: string) =>
+  traceOf('t', [stageOf('s1', text, { endReason: null })], { outcome: null });
+
+test('however the text arrives, each sentence is spoken once and whole', () => {
+  const text = 'It costs **3.50** today. Is that a lot?\nはい。そうです';
+  fc.assert(
+    fc.property(fc.array(fc.nat(text.length)), (cuts) => {
+      const narrate = narrator();
+      const partial = cuts.sort((a, b) => a - b).map((cut) => streaming(text.slice(0, cut)));
+      expect([...partial, traceOf('t', [stageOf('s1', text)])].flatMap(narrate)).toEqual([
+        'It costs 3.50 today.',
+        'Is that a lot?',
+        'はい。',
+        'そうです',
+        'Reflection is off.',
+      ]);
+    }),
+    { seed: 1 },
+  );
+});
+
+test('a sentence is spoken as soon as the next begins', () => {
+  expect(narrator()(streaming('One. Tw'))).toEqual(['One.']);
+});
+
+test('a critique is mentioned, and a revision is read out', () => {
+  const stages = [
+    stageOf('s1', 'Five.'),
+    stageOf('s2', 'That is wrong.', { stage: 'critique' }),
+    stageOf('s3', 'Four.', { stage: 'revise' }),
+  ];
+  expect(narrator()(traceOf('t', stages, { outcome: null }))).toEqual([
+    'Five.',
+    'The critic is reviewing the answer.',
+    'Revision:',
+    'Four.',
+  ]);
+});

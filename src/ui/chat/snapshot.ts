@@ -1,0 +1,15 @@
+import type { Trace } from '../../reflection/trace.ts';
+
+/** A copy of a live trace for the page. Stages that had ended stay the same objects. */
+export function snapshot(live: Trace, previous: Trace | null): Trace {
+  return {
+    ...live,
+    findings: [...live.findings],
+    stages: live.stages.map((stage, index) => {
+      const known = previous?.stages[index];
+      return known?.endReason
+        ? known
+        : { ...stage, lead: [...stage.lead], tokens: [...stage.tokens] };
+    }),
+  };
+}

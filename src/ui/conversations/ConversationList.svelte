@@ -1,0 +1,98 @@
+<script lang="ts">
+  import Search from '@lucide/svelte/icons/search';
+  import type { Conversation } from '../../store/conversations.ts';
+  import { searchConversations } from '../../store/search.ts';
+  import { fieldKeys } from '../keys.ts';
+  import { stored } from '../stored.svelte.ts';
+  import ConversationRow from './ConversationRow.svelte';
+  import DeleteDialog from './DeleteDialog.svelte';
+  import { periodOf } from './periods.ts';
+
+  const PAGE = 100;
+
+  let query = $state('');
+  let shown = $state(PAGE);
+  let deleting = $state.raw<Conversation | null>(null);
+  let list: HTMLElement;
+
+  const hits = stored(() => searchConversations.bind(null, query));
+  const rows = $derived(
+    (hits.current ?? [])
+      .slice(0, shown)
+      .map((hit) => ({ ...hit, period: periodOf(hit.conversation.updatedAt) })),
+  );
+</script>
+
+<label class="search">
+  <Search size={16} />
+  <input
+    type="search"
+    aria-label="Search chats"
+    placeholder="Search chats"
+    bind:value={query}
+    onkeydown={fieldKeys(() => list.querySelector('a')?.click())}
+  />
+</label>
+
+<div class="list" bind:this={list}>
+  {#each rows as { conversation, excerpt, period }, index (conversation.id)}
+    {#if period !== rows[index - 1]?.period}<h2 class="eyebrow">{period}</h2>{/if}
+    <ConversationRow {conversation} {excerpt} onDelete={() => (deleting = conversation)} />
+  {/each}
+  {#if (hits.current?.length ?? 0) > shown}
+    <button class="button quiet small" onclick={() => (shown += PAGE)}>Show more</button>
+  {/if}
+  <p role="status">
+    {#if hits.current?.length === 0}
+      {query.trim() ? 'No chat matches.' : 'Your chats will be kept here, on this device only.'}
+    {/if}
+  </p>
+</div>
+
+{#if deleting}<DeleteDialog conversation={deleting} onClose={() => (deleting = null)} />{/if}
+
+<style>
+  .search {
+    display: flex;
+    align-items: center;
+    gap: 0.6rem;
+    padding: 0.45rem 0.6rem;
+    border-radius: 8px;
+    font-size: 0.875rem;
+
+    &:hover {
+      background: var(--hover);
+    }
+
+    &:focus-within {
+      background: var(--card);
+      outline: 2px solid var(--focus);
+      outline-offset: -2px;
+    }
+  }
+
+  input {
+    flex: 1;
+    min-width: 0;
+    padding: 0;
+    border: 0;
+    background: none;
+    outline: none;
+  }
+
+  .list {
+    flex: 1;
+    overflow-y: auto;
+    scrollbar-width: thin;
+  }
+
+  h2 {
+    padding: 1.1rem 0.6rem 0.3rem;
+  }
+
+  p {
+    margin: 1.1rem 0.6rem;
+    color: var(--ink-soft);
+    font-size: 0.8125rem;
+  }
+</style>

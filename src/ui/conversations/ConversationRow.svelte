@@ -1,0 +1,118 @@
+<script lang="ts">
+  import Pencil from '@lucide/svelte/icons/pencil';
+  import Trash from '@lucide/svelte/icons/trash-2';
+  import { tick } from 'svelte';
+  import type { Conversation } from '../../store/conversations.ts';
+  import { renameConversation, TITLE_LENGTH } from '../../store/conversations.ts';
+  import { fieldKeys } from '../keys.ts';
+  import { attempt } from '../notices.svelte.ts';
+  import IconButton from '../parts/IconButton.svelte';
+  import { layout } from '../shell/layout.svelte.ts';
+  import { currentRoute, hrefOf } from '../shell/router.svelte.ts';
+
+  interface Props {
+    conversation: Conversation;
+    excerpt: string | null;
+    onDelete: () => void;
+  }
+
+  let { conversation, excerpt, onDelete }: Props = $props();
+
+  /** Null except while renaming. */
+  let newTitle = $state<string | null>(null);
+  let link = $state<HTMLElement>();
+  const current = $derived(currentRoute().item === conversation.id);
+
+  function save(): void {
+    if (newTitle === null) return;
+    void attempt('rename this chat', renameConversation(conversation.id, newTitle));
+    newTitle = null;
+  }
+
+  async function leave(keep: boolean): Promise<void> {
+    if (keep) save();
+    newTitle = null;
+    await tick();
+    link?.focus();
+  }
+</script>
+
+<div class={['row', { current }]}>
+  {#if newTitle !== null}
+    <input
+      class="input"
+      aria-label="Chat title"
+      maxlength={TITLE_LENGTH}
+      bind:value={newTitle}
+      onblur={save}
+      onkeydown={fieldKeys(
+        () => leave(true),
+        () => leave(false),
+      )}
+      {@attach (field) => void tick().then(() => field.select())}
+    />
+  {:else}
+    <a
+      bind:this={link}
+      href={hrefOf('chat', conversation.id)}
+      aria-current={current ? 'page' : undefined}
+      onclick={() => (layout.drawerOpen = false)}
+    >
+      <span class="truncated" dir="auto">{conversation.title}</span>
+      {#if excerpt}<small class="truncated" dir="auto">{excerpt}</small>{/if}
+    </a>
+    <div class="actions">
+      <IconButton icon={Pencil} label="Rename" onclick={() => (newTitle = conversation.title)} />
+      <IconButton icon={Trash} label="Delete" onclick={onDelete} />
+    </div>
+  {/if}
+</div>
+
+<style>
+  .row {
+    display: flex;
+    align-items: center;
+    margin-top: 1px;
+    border-radius: 8px;
+    font-size: 0.875rem;
+
+    &:hover,
+    &.current {
+      background: var(--hover);
+    }
+  }
+
+  a,
+  input {
+    flex: 1;
+    min-width: 0;
+    outline-offset: -2px;
+  }
+
+  a {
+    display: grid;
+    padding: 0.45rem 0.6rem;
+    border-radius: inherit;
+    color: inherit;
+    text-decoration: none;
+  }
+
+  small {
+    color: var(--ink-soft);
+    font-size: 0.75rem;
+  }
+
+  .actions {
+    display: flex;
+    padding-right: 0.2rem;
+  }
+
+  /* Narrowed and not removed, so that focus can return to a button after its dialog closes. */
+  @media (hover: hover) {
+    .row:not(:hover, :has(:focus-visible)) .actions {
+      width: 0;
+      overflow: hidden;
+      opacity: 0;
+    }
+  }
+</style>

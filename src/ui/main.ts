@@ -1,0 +1,19 @@
+import { mount } from 'svelte';
+import './fonts.css';
+import './theme.css';
+import './base.css';
+import { critic, generator } from './models/slots.svelte.ts';
+import { preferences } from './preferences.svelte.ts';
+import App from './shell/App.svelte';
+import InsecurePage from './shell/InsecurePage.svelte';
+import { offerUpdates } from './shell/updates.ts';
+
+if (isSecureContext) {
+  await preferences.load();
+  void generator.restore();
+  void critic.restore();
+  mount(App, { target: document.body });
+  offerUpdates();
+} else {
+  mount(InsecurePage, { target: document.body });
+}

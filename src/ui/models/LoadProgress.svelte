@@ -1,0 +1,101 @@
+<script lang="ts">
+  import type { LoadProgress } from '../../models/spec.ts';
+  import { formatBytes, formatDuration } from '../format.ts';
+
+  interface Props {
+    name: string;
+    progress: LoadProgress;
+    msLeft: number | null;
+    onCancel: () => void;
+  }
+
+  let { name, progress, msLeft, onCancel }: Props = $props();
+
+  const PHASES: Record<LoadProgress['phase'], [verb: string, note: string]> = {
+    checking: ['Finding', 'Looking up its files.'],
+    downloading: ['Downloading', 'This happens once.'],
+    converting: ['Converting', 'Preparing the weights for this device, once.'],
+    starting: ['Starting', 'Reading the weights into memory.'],
+  };
+
+  const [verb, note] = $derived(PHASES[progress.phase]);
+  const percent = $derived(progress.total > 0 ? (100 * progress.done) / progress.total : undefined);
+
+  function roughly(ms: number): string {
+    const step = ms > 120_000 ? 60_000 : ms > 15_000 ? 5000 : 1000;
+    return formatDuration(Math.max(1, Math.ceil(ms / step)) * step);
+  }
+</script>
+
+<div class="progress">
+  <strong class="truncated" aria-live="polite">{verb} {name}</strong>
+  <button class="button small" onclick={onCancel}>Cancel</button>
+  <div
+    class="track"
+    role="progressbar"
+    aria-label="{verb} {name}"
+    aria-valuenow={percent && Math.floor(percent)}
+  >
+    <div class={{ unmeasured: percent === undefined }} style:width="{percent ?? 30}%"></div>
+  </div>
+  <span>
+    {#if progress.total > 0}{formatBytes(progress.done)} of {formatBytes(progress.total)}.{/if}
+    {note}
+  </span>
+  <span class="left">{msLeft === null ? '' : `About ${roughly(msLeft)} left`}</span>
+</div>
+
+<style>
+  .progress {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) auto;
+    align-items: center;
+    gap: 0.55rem 1rem;
+  }
+
+  strong {
+    font-weight: 600;
+  }
+
+  button {
+    justify-self: end;
+  }
+
+  .track {
+    grid-column: 1 / -1;
+    overflow: hidden;
+    border-radius: 3px;
+    background: var(--hover);
+
+    div {
+      height: 6px;
+      border-radius: inherit;
+      background: var(--accent);
+      transition: width 0.2s linear;
+    }
+  }
+
+  .unmeasured {
+    animation: sweep 1.4s ease-in-out infinite;
+  }
+
+  span {
+    color: var(--ink-soft);
+    font-size: 0.8125rem;
+    font-variant-numeric: tabular-nums;
+  }
+
+  .left {
+    align-self: start;
+  }
+
+  @keyframes sweep {
+    from {
+      translate: -100%;
+    }
+
+    to {
+      translate: 340%;
+    }
+  }
+</style>

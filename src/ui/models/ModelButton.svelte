@@ -1,0 +1,77 @@
+<script lang="ts">
+  import ChevronDown from '@lucide/svelte/icons/chevron-down';
+  import { displayName } from '../../models/catalogue.ts';
+  import { layout } from '../shell/layout.svelte.ts';
+  import { generator } from './slots.svelte.ts';
+
+  const state = $derived(generator.state);
+  const name = $derived(state.spec ? displayName(state.spec.id) : 'Choose a model');
+  const detail = $derived.by(() => {
+    if (state.status === 'ready') return state.model.info.device === 'webgpu' ? 'GPU' : 'CPU';
+    if (state.status !== 'loading') return state.status === 'failed' ? 'failed' : '';
+    const { done, total } = state.progress;
+    return total > 0 ? `${Math.floor((100 * done) / total)}%` : 'loading';
+  });
+</script>
+
+<button
+  class={['button small', state.status]}
+  aria-haspopup="dialog"
+  onclick={() => (layout.dialog = 'models')}
+>
+  <span class="dot"></span>
+  <span class="visually-hidden">Model:</span>
+  <span class="truncated">{name}</span>
+  {#if detail}<span class="detail">{detail}</span>{/if}
+  <ChevronDown size={14} />
+</button>
+<span class="visually-hidden" role="status">
+  {state.status === 'ready' ? `${name} is ready.` : ''}
+</span>
+
+<style>
+  button.button.small {
+    max-width: min(18rem, 52vw);
+    border-radius: 1rem;
+
+    :global(svg) {
+      flex: none;
+    }
+  }
+
+  .restoring {
+    visibility: hidden;
+  }
+
+  .dot {
+    flex: none;
+    width: 0.45rem;
+    height: 0.45rem;
+    border-radius: 50%;
+    background: var(--line-strong);
+
+    .ready & {
+      background: var(--revision);
+    }
+
+    .failed & {
+      background: var(--danger);
+    }
+
+    .loading & {
+      animation: pulse 0.8s infinite alternate;
+    }
+  }
+
+  .detail {
+    color: var(--ink-soft);
+    font-variant-numeric: tabular-nums;
+    font-weight: 400;
+  }
+
+  @keyframes pulse {
+    to {
+      opacity: 0.2;
+    }
+  }
+</style>

@@ -1,0 +1,63 @@
+<script lang="ts">
+  import { displayName } from '../../models/catalogue.ts';
+  import { specKey } from '../../models/spec.ts';
+  import FaultCard from '../parts/FaultCard.svelte';
+  import { preferences } from '../preferences.svelte.ts';
+  import { layout } from '../shell/layout.svelte.ts';
+  import { device } from './device.svelte.ts';
+  import Fallbacks from './Fallbacks.svelte';
+  import { mayPassOnRetry } from './fallbacks.ts';
+  import LoadProgress from './LoadProgress.svelte';
+  import Recommendation from './Recommendation.svelte';
+  import type { ModelSlot } from './slots.svelte.ts';
+
+  /** What stands between this slot and a ready model. It shows nothing once there is one. */
+  let { target }: { target: ModelSlot } = $props();
+
+  const state = $derived(target.state);
+  const previous = $derived(preferences.current[target.role]);
+</script>
+
+{#if state.status === 'loading'}
+  <div class="card">
+    <LoadProgress
+      name={displayName(state.spec.id)}
+      progress={state.progress}
+      msLeft={state.msLeft}
+      onCancel={() => target.cancel()}
+    />
+  </div>
+{:else if state.status === 'failed'}
+  {const { spec, fault } = $derived(state)}
+  <FaultCard message={fault.message}>
+    {#if mayPassOnRetry(fault.code)}
+      <button class="button primary small" onclick={() => target.load(spec)}>Try again</button>
+    {/if}
+    {#if previous && specKey(previous) !== specKey(spec)}
+      <button class="button small" onclick={() => target.restore()}>
+        Back to {displayName(previous.id)}
+      </button>
+    {:else if target.role === 'critic'}
+      <button class="button small" onclick={() => target.clear()}>Use no separate critic</button>
+    {:else}
+      <Fallbacks code={fault.code} failed={spec} onPick={(next) => target.load(next)} />
+    {/if}
+    <button
+      class="button small"
+      onclick={() => (layout.dialog = target.role === 'critic' ? 'critic' : 'models')}
+    >
+      Choose another model
+    </button>
+  </FaultCard>
+{:else if state.status === 'empty' && target.blocksReplies && device.offers.length > 0}
+  <div class="card"><Recommendation offer={device.offers[0]} /></div>
+{/if}
+
+<style>
+  .card {
+    padding: 1rem 1.15rem;
+    border: 1px solid var(--line);
+    border-radius: 14px;
+    background: var(--card);
+  }
+</style>

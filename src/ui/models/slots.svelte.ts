@@ -1,0 +1,169 @@
+import { displayName } from '../../models/catalogue.ts';
+import { isInstalled } from '../../models/installed.ts';
+import { specKey, type LoadProgress, type ModelSpec } from '../../models/spec.ts';
+import { toFaultRecord, type FaultRecord } from '../../reflection/fault.ts';
+import type { LanguageModel } from '../../reflection/model.ts';
+import { preferences } from '../preferences.svelte.ts';
+import { hold, pool } from './shared-pool.ts';
+import { timeLeftEstimator } from './time-left.ts';
+
+export type SlotState =
+  | { status: 'restoring' | 'empty'; spec: null }
+  | { status: 'loading'; spec: ModelSpec; progress: LoadProgress; msLeft: number | null }
+  | { status: 'ready'; spec: ModelSpec; model: LanguageModel }
+  | { status: 'failed'; spec: ModelSpec; fault: FaultRecord };
+
+const NOT_BEGUN: LoadProgress = { phase: 'checking', done: 0, total: 0 };
+
+/** The model that the person chose for one role, from its download until it is ready. */
+export class ModelSlot {
+  state = $state.raw<SlotState>({ status: 'restoring', spec: null });
+  readonly role: 'generator' | 'critic';
+  private loading: AbortController | null = null;
+  private release = (): void => {};
+  private waiters: (() => void)[] = [];
+  /** Set while a model loads. Only a tab that crashed leaves it behind. */
+  private readonly crashMarker: string;
+
+  constructor(role: 'generator' | 'critic') {
+    this.role = role;
+    this.crashMarker = `loading:${role}`;
+    addEventListener('pagehide', () => sessionStorage.removeItem(this.crashMarker));
+  }
+
+  /** Loads the last model that worked, but never starts a download or repeats a crash unasked. */
+  async restore(): Promise<void> {
+    const crashed: ModelSpec | null = JSON.parse(
+      sessionStorage.getItem(this.crashMarker) ?? 'null',
+    );
+    const spec = crashed ?? preferences.current[this.role];
+    this.begin(null);
+    if (!spec) return this.settle({ status: 'empty', spec });
+    const state = (this.state = { status: 'restoring', spec: null });
+    const installed = !crashed && (await isInstalled(spec));
+    if (this.state !== state) return;
+    if (installed) return this.load(spec);
+    this.settle({ status: 'failed', spec, fault: crashed ? crashFault(spec) : missingFault(spec) });
+  }
+
+  /** Also replaces a worker that has died. Failure is reported through `state`. */
+  async load(spec: ModelSpec): Promise<void> {
+    const same = this.state.spec !== null && specKey(this.state.spec) === specKey(spec);
+    if (same && this.loading) return;
+    const { signal } = this.begin(spec)!;
+    const estimate = timeLeftEstimator();
+    const onProgress = (progress: LoadProgress): void => {
+      const msLeft = estimate(progress, performance.now());
+      if (!signal.aborted) this.state = { status: 'loading', spec, progress, msLeft };
+    };
+    if (!same || this.state.status !== 'ready') onProgress(NOT_BEGUN);
+    try {
+      const model = await pool.acquire(spec, { signal, onProgress });
+      if (signal.aborted) return;
+      if (this.state.status === 'loading') this.remember(spec);
+      this.settle({ status: 'ready', spec, model });
+    } catch (error) {
+      if (!signal.aborted) this.settle({ status: 'failed', spec, fault: toFaultRecord(error) });
+    }
+  }
+
+  /** Gives up the load, and goes back to the model before it, if that is another. */
+  cancel(): void {
+    const [abandoned, previous] = [this.state.spec, preferences.current[this.role]];
+    sessionStorage.removeItem(this.crashMarker);
+    if (abandoned && previous && specKey(abandoned) === specKey(previous)) this.clear();
+    else void this.restore();
+  }
+
+  clear(): void {
+    this.begin(null);
+    preferences.change({ [this.role]: null });
+    this.settle({ status: 'empty', spec: null });
+  }
+
+  /**
+   * Resolves once there is a live model, however many loads fail first. The critic's slot also
+   * resolves when it is empty, and either does when `signal` aborts.
+   */
+  async whenReady(signal: AbortSignal): Promise<void> {
+    if (this.state.status === 'ready') void this.load(this.state.spec);
+    while (!signal.aborted && (this.loading || this.blocksReplies)) {
+      await new Promise<void>((resolve) => {
+        this.waiters.push(resolve);
+        signal.addEventListener('abort', () => resolve(), { once: true });
+      });
+    }
+  }
+
+  get blocksReplies(): boolean {
+    const { status } = this.state;
+    return status !== 'ready' && !(status === 'empty' && this.role === 'critic');
+  }
+
+  private begin(spec: ModelSpec | null): AbortController | null {
+    this.loading?.abort();
+    this.loading = spec && new AbortController();
+    if (spec) sessionStorage.setItem(this.crashMarker, JSON.stringify(spec));
+    // The old model goes before the new one comes: many devices have no room for both.
+    const releaseOld = this.release;
+    this.release = spec ? hold(spec) : hold();
+    releaseOld();
+    return this.loading;
+  }
+
+  private settle(state: SlotState): void {
+    this.state = state;
+    this.loading = null;
+    sessionStorage.removeItem(this.crashMarker);
+    for (const wake of this.waiters.splice(0)) wake();
+  }
+
+  private remember(spec: ModelSpec): void {
+    const others = preferences.current.usedModels.filter((used) => specKey(used) !== specKey(spec));
+    preferences.change({ [this.role]: spec, usedModels: [spec, ...others] });
+    // Without this, a browser short of space may drop the models and chats unasked.
+    void navigator.storage.persist();
+  }
+}
+
+function crashFault({ id }: ModelSpec): FaultRecord {
+  return {
+    code: 'engine-died',
+    message: `This tab closed while ${displayName(id)} was loading, most likely for lack of memory. Close other tabs and try again, or choose a smaller model.`,
+  };
+}
+
+function missingFault({ id }: ModelSpec): FaultRecord {
+  return {
+    code: 'download-broken',
+    message: `${displayName(id)} is no longer on this device. Try again to download it once more.`,
+  };
+}
+
+export const generator = new ModelSlot('generator');
+export const critic = new ModelSlot('critic');
+
+export interface HeldModels {
+  generator: LanguageModel;
+  critic?: LanguageModel;
+  release(): void;
+}
+
+/** The critic's slot does not hold up a reply that will not use it. */
+export function slotsInUse(): ModelSlot[] {
+  return preferences.current.strategy === 'none' ? [generator] : [generator, critic];
+}
+
+/**
+ * Waits for the chosen models, and keeps them in memory until they are released, whatever the person
+ * picks meanwhile. Null if `signal` aborts first.
+ */
+export async function holdChosenModels(signal: AbortSignal): Promise<HeldModels | null> {
+  do {
+    await Promise.all(slotsInUse().map((slot) => slot.whenReady(signal)));
+    if (signal.aborted) return null;
+  } while (slotsInUse().some((slot) => slot.blocksReplies));
+  const ready = slotsInUse().flatMap(({ state }) => (state.status === 'ready' ? [state] : []));
+  const release = hold(...ready.map(({ spec }) => spec));
+  return { generator: ready[0].model, critic: ready.at(1)?.model, release };
+}

@@ -1,0 +1,35 @@
+import { SvelteMap } from 'svelte/reactivity';
+import { Fault, messageOf } from '../reflection/fault.ts';
+
+export interface Notice {
+  tone: 'info' | 'fault';
+  action?: { label: string; run: () => void };
+}
+
+/** By message, so that a fault which repeats is shown once. Each stays until it is dismissed. */
+export const notices = new SvelteMap<string, Notice>();
+
+/** `task` completes "Could not …". */
+export function reportFailure(task: string, error: unknown): void {
+  notices.set(`Could not ${task}. ${explain(error)}`, { tone: 'fault' });
+}
+
+/** Waits for work on the store, shows its failure, and says whether it succeeded. */
+export function attempt(task: string, work: Promise<unknown>): Promise<boolean> {
+  return work.then(
+    () => true,
+    (error: unknown) => {
+      reportFailure(task, error);
+      return false;
+    },
+  );
+}
+
+function explain(error: unknown): string {
+  if (error instanceof Fault) return error.message;
+  // Dexie may wrap the browser's error in one of its own, which quotes the name.
+  if (String(error).includes('QuotaExceededError')) {
+    return 'This browser has no storage left. Delete some conversations or free some disk space.';
+  }
+  return `The browser said: "${messageOf(error)}" Check that this site may store data, then reload.`;
+}

@@ -1,0 +1,101 @@
+<script lang="ts">
+  import { tick } from 'svelte';
+  import { chatIsGenerating } from '../chat/runs.svelte.ts';
+  import { pool } from '../models/shared-pool.ts';
+  import { critic, generator } from '../models/slots.svelte.ts';
+  import Lazy from '../parts/Lazy.svelte';
+  import Modal from '../parts/Modal.svelte';
+  import { preferences } from '../preferences.svelte.ts';
+  import { layout } from './layout.svelte.ts';
+  import Notices from './Notices.svelte';
+  import { currentRoute, navigate } from './router.svelte.ts';
+  import { SCREENS } from './screens.ts';
+  import Sidebar from './Sidebar.svelte';
+
+  const route = $derived(currentRoute());
+  const screen = $derived(SCREENS.find(({ id }) => id === route.screen) ?? SCREENS[0]);
+  const generating = $derived(chatIsGenerating());
+  let main: HTMLElement;
+
+  $effect(() => pool.holdBackground(generating));
+
+  $effect(() => {
+    document.documentElement.dataset.theme = preferences.current.theme;
+    const { backgroundColor } = getComputedStyle(document.body);
+    document.querySelector('meta[name=theme-color]')?.setAttribute('content', backgroundColor);
+  });
+
+  async function onkeydown(event: KeyboardEvent): Promise<void> {
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || layout.dialog) return;
+    const key = (event.shiftKey ? 'shift+' : '') + event.key.toLowerCase();
+    if (key === 'shift+o') {
+      event.preventDefault();
+      navigate('chat');
+    } else if (key === 'k') {
+      event.preventDefault();
+      layout.showSidebar(true);
+      await tick();
+      document.querySelector<HTMLElement>('nav [type=search]')?.focus();
+    }
+  }
+
+  function skipToMain(): void {
+    (main.querySelector<HTMLElement>('[data-main-field]') ?? main).focus();
+  }
+</script>
+
+<svelte:window {onkeydown} onbeforeunload={(event) => generating && event.preventDefault()} />
+
+<div class="app">
+  <button class="button skip" onclick={skipToMain}>Skip the sidebar</button>
+  {#if layout.sidebarOpen && layout.narrow}
+    <Modal title="Menu" shape="drawer" onClose={() => layout.showSidebar(false)}><Sidebar /></Modal>
+  {:else if layout.sidebarOpen}
+    <div class="side"><Sidebar /></div>
+  {/if}
+  <main bind:this={main} tabindex="-1">
+    <Lazy load={screen.load} props={{ item: route.item }} />
+  </main>
+</div>
+
+{#if layout.dialog === 'settings'}
+  <Lazy load={() => import('../settings/SettingsDialog.svelte')} props={{}} />
+{:else if layout.dialog}
+  <Lazy
+    load={() => import('../models/ModelDialog.svelte')}
+    props={{ target: layout.dialog === 'critic' ? critic : generator }}
+  />
+{/if}
+<Notices />
+
+<style>
+  .app {
+    display: flex;
+    height: 100dvh;
+  }
+
+  .side {
+    flex: none;
+    width: 16.5rem;
+    border-right: 1px solid var(--line);
+  }
+
+  main {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+    outline: none;
+  }
+
+  .skip {
+    position: fixed;
+    z-index: 60;
+    top: 0.5rem;
+    left: 0.5rem;
+
+    &:not(:focus) {
+      translate: 0 -200%;
+    }
+  }
+</style>

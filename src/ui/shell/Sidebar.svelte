@@ -1,0 +1,76 @@
+<script lang="ts">
+  import Settings from '@lucide/svelte/icons/settings-2';
+  import ConversationList from '../conversations/ConversationList.svelte';
+  import Mark from '../parts/Mark.svelte';
+  import { layout } from './layout.svelte.ts';
+  import { currentRoute, hrefOf } from './router.svelte.ts';
+  import { SCREENS } from './screens.ts';
+
+  const route = $derived(currentRoute());
+
+  function openSettings(): void {
+    layout.drawerOpen = false;
+    layout.dialog = 'settings';
+  }
+</script>
+
+<nav aria-label="Screens and conversations">
+  <div class="brand"><Mark size={26} /> Second Thought</div>
+  {#each SCREENS as { id, label, icon: Glyph } (id)}
+    {const current = $derived(route.screen === id && (id !== 'chat' || !route.item))}
+    <a
+      class="entry"
+      href={hrefOf(id)}
+      aria-current={current ? 'page' : undefined}
+      onclick={() => (layout.drawerOpen = false)}
+    >
+      <Glyph size={16} />
+      {label}
+    </a>
+  {/each}
+  <ConversationList />
+  <button class="entry" onclick={openSettings}><Settings size={16} /> Settings</button>
+</nav>
+
+<style>
+  nav {
+    display: flex;
+    flex-direction: column;
+    gap: 2px;
+    height: 100%;
+    padding: 0 0.6rem 0.6rem;
+    background: var(--panel);
+  }
+
+  .brand {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 0.55rem;
+    height: 3.5rem;
+    padding: 0 0.3rem;
+    font: 600 1.125rem var(--serif);
+    letter-spacing: -0.01em;
+  }
+
+  .entry {
+    display: flex;
+    align-items: center;
+    gap: 0.6rem;
+    padding: 0.45rem 0.6rem;
+    border: 0;
+    border-radius: 8px;
+    background: none;
+    color: var(--ink);
+    font-size: 0.875rem;
+    font-weight: 500;
+    text-decoration: none;
+    outline-offset: -2px;
+    cursor: pointer;
+
+    &:hover,
+    &[aria-current] {
+      background: var(--hover);
+    }
+  }
+</style>

@@ -1,0 +1,49 @@
+<script lang="ts">
+  import PanelLeft from '@lucide/svelte/icons/panel-left';
+  import type { Snippet } from 'svelte';
+  import ModelButton from '../models/ModelButton.svelte';
+  import IconButton from '../parts/IconButton.svelte';
+  import { layout } from './layout.svelte.ts';
+
+  /** Without a title, the screen supplies its own heading. The children are its controls. */
+  let { title, children }: { title?: string; children?: Snippet } = $props();
+</script>
+
+<svelte:head><title>{title ? `${title} · ` : ''}Second Thought</title></svelte:head>
+
+<header>
+  <IconButton
+    icon={PanelLeft}
+    label="Sidebar"
+    large
+    aria-expanded={layout.sidebarOpen}
+    onclick={() => layout.showSidebar(!layout.sidebarOpen)}
+  />
+  <div class="title">
+    {#if title}<h1 class="truncated" dir="auto">{title}</h1>{/if}
+  </div>
+  {@render children?.()}
+  <ModelButton />
+</header>
+
+<style>
+  header {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 0.4rem;
+    height: 3.5rem;
+    padding: 0 0.75rem 0 0.6rem;
+  }
+
+  .title {
+    flex: 1;
+    min-width: 0;
+  }
+
+  h1 {
+    margin: 0;
+    font-size: 0.875rem;
+    font-weight: 500;
+  }
+</style>

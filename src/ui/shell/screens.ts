@@ -1,0 +1,23 @@
+import type { LucideIcon } from '@lucide/svelte';
+import CirclePlay from '@lucide/svelte/icons/circle-play';
+import SquarePen from '@lucide/svelte/icons/square-pen';
+import type { Component } from 'svelte';
+
+export interface Screen {
+  /** The first part of its address. The second, if any, reaches it as `item`. */
+  id: string;
+  label: string;
+  icon: LucideIcon;
+  load: () => Promise<{ default: Component<{ item: string | null }> }>;
+}
+
+/** The first is where an unknown address leads. */
+export const SCREENS: Screen[] = [
+  { id: 'chat', label: 'New chat', icon: SquarePen, load: () => import('../chat/Chat.svelte') },
+  {
+    id: 'recorded',
+    label: 'Recorded replies',
+    icon: CirclePlay,
+    load: () => import('../welcome/Recordings.svelte'),
+  },
+];

@@ -1,0 +1,93 @@
+<script lang="ts">
+  import { displayName } from '../../models/catalogue.ts';
+  import { messageOf } from '../../reflection/fault.ts';
+  import { generator } from '../models/slots.svelte.ts';
+  import SlotStatus from '../models/SlotStatus.svelte';
+  import Bubble from '../parts/Bubble.svelte';
+  import FaultCard from '../parts/FaultCard.svelte';
+  import { loadRecordings } from '../recorded/index.ts';
+  import { hrefOf } from '../shell/router.svelte.ts';
+  import TopBar from '../shell/TopBar.svelte';
+  import Reply from '../trace/Reply.svelte';
+
+  let { item }: { item: string | null } = $props();
+
+  const loading = loadRecordings();
+  /** The version picked in each recording, by trace id. */
+  const chosen = $state<Record<string, string>>({});
+</script>
+
+<TopBar title="Recorded replies" />
+
+<div class="scroller">
+  <div class="column">
+    {#await loading then recordings}
+      {const current = $derived(recordings[Number(item) - 1] ?? recordings[0])}
+      {const { question, trace } = $derived(current)}
+      <nav class="button-row" aria-label="Recordings">
+        {#each recordings as recording, index (index)}
+          <a
+            class={['button small', { primary: recording === current }]}
+            href={hrefOf('recorded', index + 1)}
+            aria-current={recording === current ? 'page' : undefined}
+          >
+            {recording.title}
+          </a>
+        {/each}
+      </nav>
+      <p>
+        <strong>Recorded</strong>
+        A real run of {displayName(trace.stages[0].model!.id)}, saved earlier; no model is answering
+        now. Select a word to see what else it might have said.
+      </p>
+      {#key current}
+        <Bubble text={question} />
+        <Reply
+          {trace}
+          {question}
+          showDoubt
+          chosenId={chosen[trace.id]}
+          onChoose={(stageId) => (chosen[trace.id] = stageId)}
+        />
+      {/key}
+    {:catch error}
+      <FaultCard message="The recordings did not load ({messageOf(error)}). Reload to try again." />
+    {/await}
+  </div>
+</div>
+
+<div class="column next">
+  <SlotStatus target={generator} />
+  {#if generator.state.status === 'ready'}
+    <a class="button primary" href={hrefOf('chat')}>The model is ready. Ask your own question</a>
+  {/if}
+</div>
+
+<style>
+  .column {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 1rem;
+    padding-block: 0.5rem 1rem;
+  }
+
+  .next > a {
+    justify-self: center;
+  }
+
+  p {
+    margin: 0;
+    color: var(--ink-soft);
+    font-size: 0.8125rem;
+  }
+
+  strong {
+    margin-right: 0.25rem;
+    padding: 0.05rem 0.45rem;
+    border: 1px solid var(--line-strong);
+    border-radius: 1rem;
+    color: var(--ink);
+    font-size: 0.75rem;
+    font-weight: 600;
+  }
+</style>
