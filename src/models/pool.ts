@@ -5,6 +5,7 @@ import { WorkerModel, type LoadOptions } from './worker-model.ts';
 /** The page's loaded models, one worker each. Asking twice for one model loads it once. */
 export class ModelPool {
   private readonly loads = new Map<string, Promise<WorkerModel>>();
+  private backgroundHeld = false;
 
   /**
    * Downloads and converts what the device lacks, and replaces a worker that has died. A caller
@@ -21,9 +22,21 @@ export class ModelPool {
       forget();
       throw error;
     });
+    model.holdBackground(this.backgroundHeld);
     if (model.alive) return model;
     forget();
     return this.acquire(spec, options);
+  }
+
+  /** Makes background requests wait, on every model, so that chat has the whole device. */
+  holdBackground(held: boolean): void {
+    this.backgroundHeld = held;
+    for (const load of this.loads.values()) {
+      load.then(
+        (model) => model.holdBackground(held),
+        () => {},
+      );
+    }
   }
 
   /** Frees the memory of every model but these. */

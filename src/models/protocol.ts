@@ -27,6 +27,7 @@ export interface ModelWorkerApi {
   generate(call: number, request: GenerateRequest): Promise<Generation[]>;
   score(call: number, prefix: Prompt, continuation: Prompt): Promise<Scored>;
   abort(call: number): void;
+  holdBackground(held: boolean): void;
   /** Resolves with the name of a Web Lock that the worker holds for as long as it lives. */
   lifeline(): Promise<string>;
 }

@@ -94,6 +94,10 @@ export class WorkerModel implements LanguageModel {
     return this.call((call) => this.remote.score(call, prefix, continuation), signal);
   }
 
+  holdBackground(held: boolean): void {
+    void this.remote.holdBackground(held);
+  }
+
   close(): void {
     this.die(new Fault('engine-died', 'The model was unloaded. Try again to load it once more.'));
   }

@@ -40,6 +40,8 @@ export interface ModelInfo {
   thinking: boolean;
   /** How many concurrent requests the engine computes in one pass. */
   batchSize: number;
+  /** Strings that end a reply, for a base model, which has no end-of-turn token. */
+  chatStops?: string[];
 }
 
 export interface Sampling {
@@ -65,6 +67,8 @@ export interface GenerateRequest {
   stop?: string[];
   /** How many samples to draw; 1 unless given. */
   n?: number;
+  /** Gives way to every request without this. */
+  background?: boolean;
 }
 
 export type FinishReason = 'end' | 'stop-string' | 'token-limit' | 'context-full' | 'stopped';

@@ -37,6 +37,8 @@ export interface SessionInput {
   critic?: LanguageModel;
   /** Runs the SQL in a reply and says what happened, where the question has a database. */
   execute?: (reply: string) => Promise<string>;
+  /** For work that nobody is waiting on, which gives way to chat. */
+  background?: boolean;
   signal?: AbortSignal;
   onEvent?: (event: TraceEvent) => void;
 }
@@ -156,6 +158,11 @@ export class Session {
       stage.computeMs += inserted.computeMs;
     }
     stage.input = rendered + textOf(stage.lead);
+    // The person picked the end of the turn, the one alternative that has no text.
+    if (!insert && stage.lead.at(-1)?.text === '') {
+      stage.endReason = 'end';
+      return;
+    }
     const prompt = promptIds();
     const onToken = (token: Token): void => {
       stage.tokens.push(token);
@@ -163,7 +170,14 @@ export class Session {
       this.emit('token', stage);
     };
     const [result] = await model.generate(
-      { prompt, maxTokens: stage.maxTokens!, sampling: stage.sampling!, seed: stage.seed! },
+      {
+        prompt,
+        maxTokens: stage.maxTokens!,
+        sampling: stage.sampling!,
+        seed: stage.seed!,
+        stop: model.info.chatStops,
+        background: this.input.background,
+      },
       onToken,
       signal,
     );

@@ -1,9 +1,9 @@
 import type { Finding } from '../trace.ts';
-import { checkArithmetic } from './arithmetic.ts';
+import { checkArithmetic } from './arithmetic/index.ts';
 
 type Check = (question: string, answer: string) => Finding[];
 
-const CHECKS: Check[] = [(_question, answer) => checkArithmetic(answer)];
+const CHECKS: Check[] = [checkArithmetic];
 
 /** Every fault that code can find, in the order of the text. Costs no tokens. */
 export function runChecks(question: string, answer: string): Finding[] {

@@ -1,0 +1,21 @@
+import { Command } from 'commander';
+import { messageOf } from '../src/reflection/fault.ts';
+import { addAskCommand } from './ask.ts';
+import { addServeCommand } from './serve.ts';
+import { printLine } from './terminal.ts';
+
+const program = new Command('second-thought').description(
+  'Language models that run on this device, notice their doubt, and check their answers.',
+);
+addServeCommand(program);
+addAskCommand(program);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', () => process.exit());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  printLine(`error: ${messageOf(error).replace(/\s*\n\s*/g, ' ')}`);
+  process.exitCode = 1;
+}

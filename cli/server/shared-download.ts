@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
+import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { downloadFromHub, type Download, type HubAddress } from '../../src/models/hub.ts';
+
+const READ_BYTES = 2 ** 20;
+
+/** One file on its way to the cache. Any number of clients follow it, each at its own pace. */
+export class SharedDownload {
+  readonly size: number | null;
+  /** Settles, and never rejects, once the file is in the cache or has been given up. */
+  readonly finished: Promise<void>;
+  private readonly events = new EventEmitter().setMaxListeners(0);
+  private readonly path: string;
+  private readonly partial: string;
+  private written = 0;
+  private state: 'running' | 'whole' | 'failed' = 'running';
+
+  /** Null for a file that the hub lacks. */
+  static async start(
+    address: HubAddress,
+    file: string,
+    path: string,
+  ): Promise<SharedDownload | null> {
+    const download = await downloadFromHub(address, file);
+    if (!download) return null;
+    await mkdir(dirname(path), { recursive: true });
+    const partial = `${path}.${randomUUID()}.partial`;
+    return new SharedDownload(download, path, partial, await open(partial, 'w'));
+  }
+
+  private constructor(download: Download, path: string, partial: string, output: FileHandle) {
+    this.size = download.size;
+    this.path = path;
+    this.partial = partial;
+    this.finished = this.save(download, output);
+  }
+
+  async *follow(): AsyncGenerator<Uint8Array> {
+    const input = await open(this.partial).catch(() => open(this.path));
+    try {
+      for (let sent = 0; this.state !== 'whole' || sent < this.written;) {
+        if (this.state === 'failed') throw new Error('The download broke off.');
+        // The last byte waits, so that a client has the whole file only when the cache has it too.
+        const ready = this.written - (this.state === 'running' ? 1 : 0) - sent;
+        if (ready <= 0) {
+          await once(this.events, 'change');
+          continue;
+        }
+        const chunk = new Uint8Array(Math.min(READ_BYTES, ready));
+        const { bytesRead } = await input.read(chunk, 0, chunk.length, sent);
+        sent += bytesRead;
+        yield chunk.subarray(0, bytesRead);
+      }
+    } finally {
+      await input.close();
+    }
+  }
+
+  private async save({ chunks }: Download, output: FileHandle): Promise<void> {
+    try {
+      for await (const chunk of chunks) {
+        await output.appendFile(chunk);
+        this.written += chunk.length;
+        this.events.emit('change');
+      }
+      await output.close();
+      await rename(this.partial, this.path);
+      this.state = 'whole';
+    } catch {
+      await Promise.allSettled([output.close(), rm(this.partial, { force: true })]);
+      this.state = 'failed';
+    }
+    this.events.emit('change');
+  }
+}

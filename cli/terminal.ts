@@ -1,0 +1,49 @@
+import type { ProgressListener } from '../src/models/spec.ts';
+
+const PLAIN_INTERVAL_MS = 10_000;
+const LIVE_INTERVAL_MS = 100;
+const CLEAR_LINE = '\r\x1b[K';
+
+let shown = { topic: '', at: 0 };
+
+/** Text from a model or a file must not steer the terminal. */
+export function inert(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '');
+}
+
+/** A line on standard error, which carries everything but the result. */
+export function printLine(text: string): void {
+  clearStatus();
+  process.stderr.write(`${inert(text)}\n`);
+}
+
+/** Rewrites one line on a terminal; elsewhere it prints a line every few seconds. */
+export function showStatus(topic: string, detail: string): void {
+  const live = process.stderr.isTTY;
+  const at = performance.now();
+  if (topic === shown.topic && at - shown.at < (live ? LIVE_INTERVAL_MS : PLAIN_INTERVAL_MS))
+    return;
+  shown = { topic, at };
+  const text = inert(`${topic} ${detail}`);
+  process.stderr.write(live ? CLEAR_LINE + text.slice(0, process.stderr.columns - 1) : `${text}\n`);
+}
+
+export function clearStatus(): void {
+  if (process.stderr.isTTY && shown.topic) process.stderr.write(CLEAR_LINE);
+  shown = { topic: '', at: 0 };
+}
+
+export function showLoading(model: string): ProgressListener {
+  return ({ phase, done, total }) => {
+    // The small files come first, and are not worth a line.
+    if (total === 0 || done === total) return;
+    const megabytes = `${Math.round(done / 1e6)} of ${Math.round(total / 1e6)} MB`;
+    showStatus(`${phase === 'converting' ? 'Converting' : 'Downloading'} ${model}:`, megabytes);
+  };
+}
+
+/** JSON escapes the C0 controls already; this escapes the rest. */
+export function printJson(value: unknown): void {
+  const escape = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
+  process.stdout.write(`${JSON.stringify(value).replace(/[\x7f-\x9f]/g, escape)}\n`);
+}

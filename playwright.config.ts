@@ -1,0 +1,31 @@
+import { defineConfig } from '@playwright/test';
+import { findBrowser } from './scripts/browser.js';
+
+const port = Number(process.env.SECOND_THOUGHT_TEST_PORT ?? 4179);
+const build = process.env.SECOND_THOUGHT_TEST_BUILD ?? 'dist';
+
+export default defineConfig({
+  testDir: 'e2e',
+  // Each test runs a model on every core.
+  workers: 1,
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  use: {
+    baseURL: `http://127.0.0.1:${port}/`,
+    launchOptions: {
+      executablePath: findBrowser(),
+      // With these, a machine without a GPU offers a software adapter, as many users' do.
+      args: [
+        '--enable-unsafe-webgpu',
+        '--use-webgpu-adapter=swiftshader',
+        '--enable-unsafe-swiftshader',
+      ],
+    },
+  },
+  webServer: {
+    command: `node bin/second-thought.js serve --port ${port} --dir "${build}"`,
+    url: `http://127.0.0.1:${port}/hub/mirror.json`,
+  },
+});

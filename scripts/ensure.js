@@ -1,0 +1,34 @@
+// Brings a checkout up to date: `install` for the packages, `build` for the app.
+// It runs before any package is there, so it uses Node alone.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+
+const STEPS = {
+  install: {
+    output: 'node_modules/.package-lock.json',
+    inputs: ['package-lock.json'],
+    command: 'npm ci --include=dev --no-audit --no-fund --loglevel=error',
+  },
+  build: {
+    output: 'dist/sw.js',
+    inputs: ['package-lock.json', 'index.html', 'vite.config.ts', 'public', 'src', 'workers'],
+    command: 'npm run -s build -- --logLevel warn',
+  },
+};
+
+function lastChange(path) {
+  if (!existsSync(path)) return 0;
+  const stats = statSync(path);
+  const inside = stats.isDirectory() ? readdirSync(path) : [];
+  return Math.max(stats.mtimeMs, ...inside.map((name) => lastChange(join(path, name))));
+}
+
+for (const name of process.argv.slice(2)) {
+  const { output, inputs, command } = STEPS[name];
+  if (lastChange(output) >= Math.max(...inputs.map(lastChange))) continue;
+  console.error(name === 'install' ? 'Installing packages…' : 'Building the app…');
+  // Standard output is kept for the result of the command that follows.
+  const { status } = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2] });
+  if (status !== 0) process.exit(status ?? 1);
+}

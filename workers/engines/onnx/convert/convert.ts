@@ -1,0 +1,41 @@
+import type { ProgressListener } from '../../../../src/models/spec.ts';
+import type { Folder } from '../folder.ts';
+import type { Architecture } from './architecture.ts';
+import { newEntriesOnly, wholeCache } from './attention.ts';
+import { DecoderGraph, type ConvertedPrecision } from './decoder-graph.ts';
+import type { Checkpoint } from './safetensors.ts';
+import { WeightPlan } from './weights.ts';
+
+/** Two small graphs over one set of data files. The first is a stock Transformers.js model. */
+export const GRAPH_NAMES = { wholeCache: 'model', batched: 'batched' };
+
+/** Writes `onnx/` in the target, holding one tensor in memory at a time. Returns the data files. */
+export async function convertCheckpoint(
+  checkpoint: Checkpoint,
+  shape: Architecture,
+  precision: ConvertedPrecision,
+  target: Folder,
+  onProgress: ProgressListener,
+): Promise<string[]> {
+  const weights = new WeightPlan(checkpoint);
+  const graphs = {
+    [GRAPH_NAMES.wholeCache]: new DecoderGraph(shape, weights, precision).build(wholeCache),
+    [GRAPH_NAMES.batched]: new DecoderGraph(shape, weights, precision).build(newEntriesOnly),
+  };
+  weights.refuseUnused();
+
+  let done = 0;
+  async function* reporting(file: string): AsyncGenerator<Uint8Array> {
+    for await (const bytes of weights.bytesOf(file)) {
+      done += bytes.length;
+      yield bytes;
+      onProgress({ phase: 'converting', done, total: weights.totalBytes });
+    }
+  }
+  onProgress({ phase: 'converting', done, total: weights.totalBytes });
+  for (const file of weights.files) await target.write(`onnx/${file}`, reporting(file));
+  for (const [name, bytes] of Object.entries(graphs)) {
+    await target.write(`onnx/${name}.onnx`, [bytes]);
+  }
+  return weights.files;
+}

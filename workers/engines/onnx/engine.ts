@@ -1,0 +1,170 @@
+import { Fault } from '../../../src/reflection/fault.ts';
+import {
+  GREEDY,
+  textOf,
+  type FinishReason,
+  type GenerateRequest,
+  type Generation,
+  type LanguageModel,
+  type Message,
+  type ModelInfo,
+  type Prompt,
+  type RenderOptions,
+  type Scored,
+  type Token,
+  type TokenListener,
+} from '../../../src/reflection/model.ts';
+import { createRandom, deriveSeed } from '../../../src/reflection/random.ts';
+import { range } from './decode/decoder.ts';
+import { summarise, type Distribution } from './decode/distribution.ts';
+import { sample } from './decode/sampler.ts';
+import type { Scheduler, Usage } from './decode/scheduler.ts';
+import { TokenStream } from './decode/token-stream.ts';
+import type { Tokenizer } from './tokenizer.ts';
+
+// Far above any real text's, so that a huge paste is refused before it is tokenised.
+const MOST_CHARACTERS_PER_TOKEN = 32;
+
+/** Turns requests into jobs for the scheduler, and their logits into token records. */
+export class OnnxEngine implements LanguageModel {
+  readonly info: ModelInfo;
+  readonly scheduler: Scheduler;
+  private readonly tokenizer: Tokenizer;
+  private readonly pieces = new Map<number, string>();
+
+  constructor(info: ModelInfo, tokenizer: Tokenizer, scheduler: Scheduler) {
+    this.info = info;
+    this.tokenizer = tokenizer;
+    this.scheduler = scheduler;
+  }
+
+  async render(messages: Message[], options?: RenderOptions): Promise<string> {
+    return this.tokenizer.render(messages, options);
+  }
+
+  async tokenize(text: string): Promise<number[]> {
+    return this.idsOf(text);
+  }
+
+  async generate(
+    request: GenerateRequest,
+    onToken?: TokenListener,
+    signal?: AbortSignal,
+  ): Promise<Generation[]> {
+    checkRequest(request);
+    const prompt = this.promptIds(request.prompt, 1);
+    return Promise.all(
+      range(0, request.n ?? 1).map((index) => this.draw(prompt, request, index, onToken, signal)),
+    );
+  }
+
+  async score(prefix: Prompt, continuation: Prompt, signal?: AbortSignal): Promise<Scored> {
+    const forced = this.idsOf(continuation);
+    const prompt = this.promptIds(prefix, forced.length);
+    if (forced.length === 0) return { tokens: [], promptTokens: 0, cachedTokens: 0, computeMs: 0 };
+    const { tokenizer } = this;
+    const visible = (ids: number[]): number[] => ids.filter((id) => !tokenizer.endIds.has(id));
+    const stream = new TokenStream((ids) => tokenizer.decode(visible(ids)), []);
+    let scored = 0;
+    const usage = await this.scheduler.run({
+      ids: [...prompt, ...forced.slice(0, -1)],
+      firstWanted: prompt.length - 1,
+      reach: prompt.length + forced.length,
+      background: false,
+      signal,
+      consume: (logits) => stream.push(this.record(forced[scored++], summarise(logits))),
+    });
+    stream.finish();
+    return { tokens: stream.tokens, ...promptUsage(usage, prompt) };
+  }
+
+  private async draw(
+    prompt: number[],
+    { maxTokens, sampling = GREEDY, seed = 0, stop = [], background = false }: GenerateRequest,
+    index: number,
+    onToken?: TokenListener,
+    signal?: AbortSignal,
+  ): Promise<Generation> {
+    const { tokenizer, info } = this;
+    const random = createRandom(deriveSeed(seed, index));
+    const stream = new TokenStream(
+      (ids) => tokenizer.decode(ids),
+      stop,
+      (token) => onToken?.(token, index),
+    );
+    const ids = [...prompt];
+    let finishReason: FinishReason = 'stopped';
+    let end: Omit<Token, 'text'> | undefined;
+
+    const consume = (logits: Float32Array): void => {
+      const distribution = summarise(logits);
+      const id = sample(logits, distribution.top[0], sampling, random);
+      const record = this.record(id, distribution);
+      if (tokenizer.endIds.has(id)) [finishReason, end] = ['end', record];
+      else if (stream.push(record)) finishReason = 'stop-string';
+      else if (ids.length + 1 - prompt.length >= maxTokens) finishReason = 'token-limit';
+      else if (ids.length + 1 >= info.contextLength) finishReason = 'context-full';
+      else ids.push(id);
+    };
+    const reach = Math.min(info.contextLength, prompt.length + maxTokens);
+    const usage = await this.scheduler
+      .run({ ids, firstWanted: prompt.length - 1, reach, background, signal, consume })
+      .finally(() => stream.finish(end));
+    const { tokens } = stream;
+    return { text: textOf(tokens), tokens, finishReason, ...promptUsage(usage, prompt) };
+  }
+
+  private record(id: number, { entropyBits, top, logprobOf }: Distribution): Omit<Token, 'text'> {
+    const alternatives = top.map((other) => ({
+      id: other,
+      text: this.piece(other),
+      logprob: logprobOf(other),
+    }));
+    return { id, logprob: logprobOf(id), entropyBits, alternatives };
+  }
+
+  private piece(id: number): string {
+    if (this.tokenizer.endIds.has(id)) return '';
+    if (!this.pieces.has(id)) this.pieces.set(id, this.tokenizer.decode([id]));
+    return this.pieces.get(id)!;
+  }
+
+  private idsOf(prompt: Prompt): number[] {
+    if (typeof prompt !== 'string') return prompt;
+    if (prompt.length > this.info.contextLength * MOST_CHARACTERS_PER_TOKEN) {
+      throw this.overflow(`${prompt.length} characters`);
+    }
+    return this.tokenizer.encode(prompt);
+  }
+
+  private promptIds(prompt: Prompt, room: number): number[] {
+    const ids = this.idsOf(prompt);
+    if (ids.length === 0) throw new Fault('bad-input', 'The prompt is empty. Write something.');
+    if (ids.length + room > this.info.contextLength) throw this.overflow(`${ids.length} tokens`);
+    return ids;
+  }
+
+  private overflow(length: string): Fault {
+    return new Fault(
+      'context-overflow',
+      `The conversation is ${length} long, and this model's context window holds ${this.info.contextLength} tokens, the reply included. Shorten the message, or start a new chat.`,
+    );
+  }
+}
+
+function promptUsage(usage: Usage, prompt: number[]): Omit<Scored, 'tokens'> {
+  const { cachedTokens, readTokens, computeMs } = usage;
+  const promptTokens = Math.min(readTokens, prompt.length) - cachedTokens;
+  return { promptTokens, cachedTokens, computeMs };
+}
+
+function checkRequest({ maxTokens, sampling = GREEDY }: GenerateRequest): void {
+  const rules: [boolean, string][] = [
+    [maxTokens >= 1, 'the token limit to 1 or more'],
+    [sampling.temperature >= 0 && sampling.temperature < Infinity, 'temperature to 0 or more'],
+    [sampling.topK >= 0 && Number.isInteger(sampling.topK), 'top-k to a whole number'],
+    [sampling.topP >= 0 && sampling.topP <= 1, 'top-p between 0 and 1'],
+  ];
+  const broken = rules.find(([holds]) => !holds);
+  if (broken) throw new Fault('bad-input', `A setting is out of range. Set ${broken[1]}.`);
+}

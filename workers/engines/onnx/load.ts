@@ -1,0 +1,119 @@
+import { AutoModelForCausalLM, env, LogLevel, PretrainedConfig } from '@huggingface/transformers';
+import type { ModelSpec } from '../../../src/models/spec.ts';
+import { Fault, messageOf } from '../../../src/reflection/fault.ts';
+import type { Device } from '../../../src/reflection/model.ts';
+import { MOST_CONTEXT } from './convert/architecture.ts';
+import { GRAPH_NAMES } from './convert/convert.ts';
+import { BatchedDecoder } from './decode/batched-decoder.ts';
+import { pastNames, type DecoderLimits, type InferenceSession } from './decode/decoder.ts';
+import { Scheduler } from './decode/scheduler.ts';
+import type { CacheShape } from './decode/slots.ts';
+import { WholeCacheDecoder } from './decode/whole-cache-decoder.ts';
+import { OnnxEngine } from './engine.ts';
+import { readJson } from './folder.ts';
+import type { Installation } from './install/install.ts';
+import { Tokenizer } from './tokenizer.ts';
+
+export interface Platform {
+  sessionOptions: InferenceSession.SessionOptions;
+  /** See `Scheduler`. */
+  breathe(): Promise<void>;
+}
+
+const LIMITS: Record<Device, DecoderLimits> = {
+  cpu: { rows: 16, chunk: 128, cacheBytes: 2 ** 31 },
+  wasm: { rows: 8, chunk: 48, cacheBytes: 2 ** 29 },
+  webgpu: { rows: 1, chunk: 256, cacheBytes: 2 ** 30 },
+};
+
+export async function loadEngine(
+  spec: ModelSpec,
+  installation: Installation,
+  platform: Platform,
+): Promise<OnnxEngine> {
+  const { folder, manifest } = installation;
+  const config = (await readJson(folder, 'config.json'))!;
+  const tokenizer = await Tokenizer.open(folder);
+  const batched = manifest.route === 'convert' && spec.device !== 'webgpu';
+  const graph = batched ? `onnx/${GRAPH_NAMES.batched}` : manifest.graph;
+  const session = await createSession(graph, config, spec, installation, platform);
+
+  const limits = LIMITS[spec.device];
+  const shape = cacheShapeOf(session, config);
+  const decoder = new (batched ? BatchedDecoder : WholeCacheDecoder)(session, shape, limits);
+  const trained = Number(config.max_position_embeddings ?? config.n_positions ?? 2048);
+  const affordable = Math.floor(limits.cacheBytes / decoder.bytesPerToken / 256) * 256;
+  const info = {
+    id: spec.id,
+    revision: spec.revision,
+    device: spec.device,
+    precision: manifest.precision,
+    parameters: manifest.parameters,
+    contextLength: Math.min(trained, affordable, MOST_CONTEXT),
+    thinking: tokenizer.canThink,
+    batchSize: decoder.limits.rows,
+    ...(tokenizer.chatStops.length > 0 && { chatStops: tokenizer.chatStops }),
+  };
+  return new OnnxEngine(info, tokenizer, new Scheduler(decoder, platform.breathe));
+}
+
+async function createSession(
+  graph: string,
+  config: Record<string, unknown>,
+  { id, device }: ModelSpec,
+  { folder, manifest }: Installation,
+  { sessionOptions }: Platform,
+): Promise<InferenceSession> {
+  // Every file is on the device by now, so the library must neither fetch nor cache any.
+  Object.assign(env, {
+    allowLocalModels: true,
+    allowRemoteModels: false,
+    useBrowserCache: false,
+    useFSCache: false,
+    useWasmCache: false,
+    logLevel: LogLevel.NONE,
+  });
+  const [name, subfolder = ''] = graph.split('/').reverse();
+  // The native runtime finds data files beside the graph by itself.
+  const dataFiles = device === 'cpu' ? [] : manifest.dataFiles;
+  const externalData = dataFiles.map((file) => ({ path: file.split('/').at(-1)!, data: file }));
+  try {
+    const model = await AutoModelForCausalLM.from_pretrained(folder.location, {
+      config: new PretrainedConfig({ ...config, 'transformers.js_config': {} }),
+      device,
+      // The graph's name already holds its precision, and fp32 is the dtype that adds no suffix.
+      dtype: 'fp32',
+      subfolder,
+      model_file_name: name,
+      session_options: { ...sessionOptions, externalData } as object,
+    });
+    return model.sessions.model;
+  } catch (error) {
+    const cause = messageOf(error).split('\n')[0].slice(0, 300);
+    throw new Fault(
+      'unsupported-model',
+      `${id} could not be started on this device (${cause}). Choose another model.`,
+      { cause: error },
+    );
+  }
+}
+
+function cacheShapeOf(session: InferenceSession, config: Record<string, unknown>): CacheShape {
+  const names = pastNames(session);
+  const first = session.inputMetadata.find(({ name }) => name === names[0]);
+  if (!first?.isTensor || first.shape.length !== 4) {
+    throw new Fault(
+      'unsupported-model',
+      'This export has no key-value cache among its inputs. Export it with one (the task text-generation-with-past).',
+    );
+  }
+  // Some exporters leave these sides symbolic.
+  const side = (declared: unknown, configured: unknown): number =>
+    Number(typeof declared === 'number' ? declared : configured);
+  const queryHeads = Number(config.num_attention_heads);
+  return {
+    tensors: names.length,
+    heads: side(first.shape[1], config.num_key_value_heads ?? queryHeads),
+    headSize: side(first.shape[3], config.head_dim ?? Number(config.hidden_size) / queryHeads),
+  };
+}
