@@ -16,7 +16,7 @@ import {
 } from '../src/formats/questions/table.ts';
 import type { SqlDatabase } from '../src/lab/sql.ts';
 import { SCORER_IDS, type ItemSet, type ScorerId } from '../src/lab/task.ts';
-import { PUBLIC_HUB } from '../src/models/hub-address.ts';
+import { hubUrl } from './environment.ts';
 import { databaseFilesAt, databaseFilesBeside, readSourceFile } from './question-files.ts';
 import { createSqlSandbox } from './sql-sandbox.ts';
 
@@ -122,7 +122,7 @@ async function readLocal(file: string, options: QuestionOptions): Promise<Table>
 
 async function readFromHub(reference: string, options: QuestionOptions): Promise<Table> {
   const { readDataSet } = await import('../src/formats/questions/hub.ts');
-  return readDataSet(reference, { address: process.env.HF_ENDPOINT || PUBLIC_HUB, fetch }, options);
+  return readDataSet(reference, { address: hubUrl(), fetch }, options);
 }
 
 async function loadDatabases(

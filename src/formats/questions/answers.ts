@@ -3,89 +3,108 @@ import { BadRow, cellList } from './cells.ts';
 import {
   chosenBy,
   findPointer,
+  labelKey,
   labelsAmong,
   MOST_LABELS,
   nameOfClass,
   optionsWithin,
 } from './choices.ts';
 import type { Mapping } from './mapping.ts';
-import { finalAnswer, findDecimalMark, plainNumber } from './numbers.ts';
+import { finalAnswer, findDecimalMark, looksNumeric, plainNumber } from './numbers.ts';
 import { badInput, quote, quoteAll, type Row, type Table } from './table.ts';
 
 type Answer = Pick<Item, 'target' | 'choices'>;
+type TargetMapping = Mapping & { target: string };
 
 export interface AnswerReader {
   read(row: Row, question: string): Answer;
-  /** What was assumed along the way. */
+  /** What was assumed, or is in doubt. */
+  notices: string[];
+}
+
+/** Turns the answers of one row, of which there is at least one, into its target. */
+type Refine = (answers: string[], row: Row, question: string) => Answer;
+
+interface Column {
+  table: Table;
+  mapping: TargetMapping;
+  /** The answers of each row of the table. */
+  answers: string[][];
   notices: string[];
 }
 
 /** Reads each row's answer in the light of the whole column. */
-export function createAnswerReader(
-  table: Table,
-  mapping: Mapping & { target: string },
-): AnswerReader {
-  const { scorer, target: column, labels } = mapping;
-  const notices: string[] = [];
-  const answersIn = ({ cells }: Row): string[] => cellList(cells.get(column), table);
+export function createAnswerReader(table: Table, mapping: TargetMapping): AnswerReader {
+  const { scorer, target } = mapping;
+  const isFreeText = scorer === 'translation' || scorer === 'sql' || scorer === 'constraints';
+  const answersIn = ({ cells }: Row): string[] =>
+    cellList(cells.get(target), table).map((text) => (isFreeText ? text : finalAnswer(text)));
+  const column: Column = { table, mapping, answers: table.rows.map(answersIn), notices: [] };
+  const refine = (scorer === 'label' ? asLabels : scorer === 'number' ? asNumbers : asText)(column);
+  return {
+    notices: column.notices,
+    read(row, question) {
+      const answers = answersIn(row);
+      if (answers.length === 0) throw new BadRow(`The answer (${quote(target)}) is missing.`);
+      return refine(answers, row, question);
+    },
+  };
+}
+
+function asNumbers({ table, mapping, answers: all, notices }: Column): Refine {
+  const mark = mapping.decimal ?? findDecimalMark(all.flat(), table.separator);
+  const odd = table.rows.filter((_, index) => !all[index].every(looksNumeric));
+  if (odd.length > 0) {
+    const more = odd.length > 1 ? ` (nor are ${odd.length - 1} more)` : '';
+    notices.push(`The answer on ${odd[0].where} is not a plain number${more}. Check the scorer.`);
+  }
+  return (answers, { cells }) => {
+    // A number that the file holds as a number has no other reading.
+    const isText = [cells.get(mapping.target)].flat().some((cell) => typeof cell === 'string');
+    return { target: oneOrAll(answers.map((one) => plainNumber(one, isText ? mark : 'point'))) };
+  };
+}
+
+/** Text stays as it is, but for the decimal commas that a spreadsheet gave to numbers among it. */
+function asText({ table: { separator = ',' }, mapping, answers: all }: Column): Refine {
+  const mark =
+    mapping.decimal ?? (separator === ',' ? null : findDecimalMark(all.flat(), separator));
+  const plain = (text: string): string =>
+    mark === 'comma' && text.includes(',') ? plainNumber(text, mark) : text;
+  return (answers) => ({ target: oneOrAll(answers.map(plain)) });
+}
+
+function asLabels({ table, mapping, answers: all, notices }: Column): Refine {
   const choicesIn = ({ cells }: Row): string[] =>
     mapping.choices.flatMap((name) => cellList(cells.get(name), table));
-  const all = table.rows.flatMap(answersIn).map(finalAnswer);
-  const mark = mapping.decimal ?? findDecimalMark(all, table.separator);
   const pointer = findPointer(
-    table.rows.map((row) => ({ answer: answersIn(row)[0] ?? '', choices: choicesIn(row) })),
+    table.rows.map((row, index) => ({ answer: all[index][0] ?? '', choices: choicesIn(row) })),
   );
-  const fileLabels = labels.length > 0 ? labels : labelsAmong(all);
-
+  const names = mapping.labels;
+  const spellings = labelsAmong(names.length > 0 ? names : all.flat());
+  const labels = [...spellings.values()];
   if (pointer.startsWith('from-')) {
-    notices.push(
-      `The answers are read as positions among the choices, ${pointer.replace('-', ' ')}.`,
-    );
+    notices.push(`The answers are read as positions among the choices, from ${pointer.at(-1)}.`);
+  } else if (names.length > 0) {
+    notices.push(`The labels from 0 up are read as ${quoteAll(names)} (--labels renames them).`);
   }
-  if (labels.length > 0) {
-    notices.push(`The labels from 0 up are read as ${quoteAll(labels)} (--labels renames them).`);
-  }
-
-  function withChoices(row: Row, question: string, answers: string[]): Answer {
+  return (answers, row, question) => {
     const own = choicesIn(row);
     if (own.length > 0) {
       return { target: oneOrAll(answers.map((one) => chosenBy(one, own, pointer))), choices: own };
     }
-    const named = answers.map((answer) => nameOfClass(answer, labels));
-    const target = oneOrAll(named);
-    if (scorer !== 'label') return { target };
-    const within = named.every((answer) => /^[A-Z]$/.test(answer)) ? [] : optionsWithin(question);
-    if (within.length === 0) return { target, choices: requireFew(fileLabels, column) };
-    const strays = named.filter((answer) => !within.includes(answer));
-    if (strays.length > 0) {
-      notices.push(`On ${row.where}, ${quoteAll(strays)} is no option, and was added as one.`);
-    }
-    return { target, choices: [...within, ...strays] };
-  }
-
-  return {
-    notices,
-    read(row, question) {
-      const written = answersIn(row);
-      if (written.length === 0) throw new BadRow(`The answer (${quote(column)}) is missing.`);
-      const isFreeText = scorer === 'translation' || scorer === 'sql' || scorer === 'constraints';
-      const answers = isFreeText ? written : written.map(finalAnswer);
-      if (scorer !== 'number') return withChoices(row, question, answers);
-      // A number that the file holds as a number has no other reading.
-      const isText = [row.cells.get(column)].flat().some((cell) => typeof cell === 'string');
-      return { target: oneOrAll(answers.map((one) => plainNumber(one, isText ? mark : 'point'))) };
-    },
+    const named = answers.map((answer) => nameOfClass(answer, names));
+    const target = oneOrAll(named.map((label) => spellings.get(labelKey(label)) ?? label));
+    const within = optionsWithin(question);
+    if (within.length > 0) return { target, choices: within };
+    if (labels.length <= MOST_LABELS) return { target, choices: labels };
+    throw badInput(
+      `The column ${quote(mapping.target)} has over ${MOST_LABELS} different answers, too many ` +
+        'to be labels. Choose another column or another scorer.',
+    );
   };
 }
 
 function oneOrAll(answers: string[]): Item['target'] {
   return answers.length === 1 ? answers[0] : answers;
-}
-
-function requireFew(labels: string[], column: string): string[] {
-  if (labels.length <= MOST_LABELS) return labels;
-  throw badInput(
-    `The column ${quote(column)} has over ${MOST_LABELS} different answers, too many to be ` +
-      'labels. Choose another column or another scorer.',
-  );
 }

@@ -13,19 +13,32 @@ export const MOST_LABELS = 200;
 /** The options that a question lists in its own text, as "(A)", "(B)" ... */
 export function optionsWithin(question: string): string[] {
   const options = [...new Set(question.match(/^\([A-Z]\)(?= )/gm))];
-  return options[0] === '(A)' ? options : [];
+  return options[0] === '(A)' && options.length > 1 ? options : [];
 }
 
 export function isCommonLabel(answer: string): boolean {
-  return PAIRS.some((pair) => pair.includes(answer.toLowerCase()));
+  return PAIRS.some((pair) => pair.includes(labelKey(answer)));
 }
 
-/** The labels that the answers use, each once, in an order that gives no answer away. */
-export function labelsAmong(answers: string[]): string[] {
-  const labels = new Map(answers.toReversed().map((answer) => [answer.toLowerCase(), answer]));
+/** What all spellings of one label share. */
+export function labelKey(label: string): string {
+  return label
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/(?<=\p{L})\.$/u, '');
+}
+
+/** The labels that the answers use, by key and in its order, each in its commonest spelling. */
+export function labelsAmong(answers: string[]): Map<string, string> {
+  const uses = new Map<string, number>();
+  for (const answer of answers) uses.set(answer, (uses.get(answer) ?? 0) + 1);
+  // Between equals, the spelling that is nearest to its key wins.
+  const oddness = (text: string): number => Number(text.toLowerCase() !== labelKey(text));
+  const ranked = [...uses].sort(([a, m], [b, n]) => n - m || oddness(a) - oddness(b));
+  const labels = new Map(ranked.reverse().map(([text]) => [labelKey(text), text]));
   const pair = labels.size === 1 && PAIRS.find((both) => both.some((label) => labels.has(label)));
   for (const label of pair || []) labels.set(label, labels.get(label) ?? label);
-  return [...labels.keys()].sort().map((key) => labels.get(key) ?? key);
+  return new Map([...labels].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 export function labelInFull(label: string): string {
@@ -45,7 +58,7 @@ export type Pointer = 'text' | 'letter' | 'from-0' | 'from-1';
 
 function pointedAt(answer: string, choices: string[], pointer: Pointer): string | undefined {
   if (pointer === 'text') {
-    const same = (choice: string): boolean => choice.toLowerCase() === answer.toLowerCase();
+    const same = (choice: string): boolean => labelKey(choice) === labelKey(answer);
     return choices.includes(answer) ? answer : choices.find(same);
   }
   if (pointer === 'letter') {
@@ -64,11 +77,11 @@ export function findPointer(rows: { answer: string; choices: string[] }[]): Poin
   return pointers[fits.indexOf(Math.max(...fits))];
 }
 
-/** The text of the choice that an answer stands for. */
+/** An answer as the label scorer takes it: a letter stays one, and a position becomes its text. */
 export function chosenBy(answer: string, choices: string[], pointer: Pointer): string {
-  const choice = [pointer, 'text' as const, 'letter' as const]
-    .map((way) => pointedAt(answer, choices, way))
-    .find(Boolean);
-  if (choice) return choice;
+  for (const way of [pointer, 'text', 'letter'] as const) {
+    const choice = pointedAt(answer, choices, way);
+    if (choice) return way === 'letter' ? answer : choice;
+  }
   throw new BadRow(`The answer ${quote(answer)} is none of the choices: ${quoteAll(choices)}.`);
 }

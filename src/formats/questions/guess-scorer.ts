@@ -35,9 +35,9 @@ export function guessScorer(table: Table, mapping: Omit<Mapping, 'scorer'>): Sco
       optionsWithin(cellText(cells.get(input[input.length - 1]))).includes(lists[index][0]),
   );
   if (withChoices.length > rows.length / 2 || mapping.labels.length > 0) return 'label';
-  if (share((answer) => MATHS.test(answer)) > 0.05) return 'symbolic';
+  if (share((answer) => MATHS.test(answer) && !looksNumeric(answer)) > 0.05) return 'symbolic';
   const isNamedLabel = /^(label|sentiment|class)$/.test(keyOf(target));
-  const labels = labelsAmong(answers).length;
+  const labels = labelsAmong(answers).size;
   if (isNamedLabel && labels < answers.length && labels <= MOST_LABELS) return 'label';
   if (share(looksNumeric) >= 0.9) return 'number';
   if (lists.some((list) => list.length > 1)) return 'aliases';

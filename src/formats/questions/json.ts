@@ -21,7 +21,7 @@ export function readJson(file: SourceFile): Table {
 
 function parseDocument(file: SourceFile): JsonDocument {
   try {
-    return parseJson(file.name, textOf(file));
+    return parseJson(file.name, textOf(file).trimEnd() || '[]');
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
     throw badInput(`${file.name}, line ${error.line}: ${error.message} Correct it and try again.`);

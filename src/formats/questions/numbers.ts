@@ -4,8 +4,12 @@ import { quote } from './table.ts';
 export const DECIMAL_MARKS = ['point', 'comma'] as const;
 export type DecimalMark = (typeof DECIMAL_MARKS)[number];
 
-// Around the digits: a sign and a currency before; an exponent, a per cent sign or a unit after.
-const NUMBER = /^([-+−]?)(\p{Sc}? ?)([.,]?\d(?:[\d.,'’\s]{0,60}\d)?)(e[-+]?\d+|\s?[%\p{Sc}])?$/iu;
+// Around the digits: a sign and a currency before; an exponent, a per cent sign or a currency after.
+const NUMBER =
+  /^([-+−]?)(\p{Sc}? ?)([.,]?\d(?:[\d.,'’\s]{0,60}\d)?)(e[-+]?\d\d?)?(\s?[%\p{Sc}])?$/iu;
+// As accounts write a negative number: (7) or 7-. With one comma and no more, (1,2) is a pair.
+const NEGATIVE = /^\((?!\d+,\d+\))(.+)\)$|^(.+)-$/;
+const IN_FULL = new Intl.NumberFormat('en', { useGrouping: false, maximumSignificantDigits: 15 });
 const DIGITS = {
   point: /^(\d*|[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|[,'’\s]\d{3})+)(?:\.(\d+))?$/,
   comma: /^(\d*|[1-9]\d{0,2}(?:[.'’\s]\d{3})+)(?:,(\d+))?$/,
@@ -47,12 +51,13 @@ export function plainNumber(text: string, mark: DecimalMark | null): string {
 }
 
 function readAs(mark: DecimalMark, text: string): string | null {
-  const parts = NUMBER.exec(text);
+  const parts = NUMBER.exec(text.normalize('NFKC').replace(NEGATIVE, '-$1$2'));
   const digits = parts && DIGITS[mark].exec(parts[3]);
   if (!digits) return null;
-  const [, sign, currency, , suffix = ''] = parts;
+  const [, sign, currency, , exponent, suffix = ''] = parts;
   const whole = digits[1].replace(/\D/g, '') || '0';
   const fraction = digits[2]?.replace(/0+$/, '');
-  const minus = sign && sign !== '+' ? '-' : '';
-  return `${minus}${currency}${whole}${fraction ? `.${fraction}` : ''}${suffix}`;
+  const decimal = fraction ? `${whole}.${fraction}` : whole;
+  const size = exponent ? IN_FULL.format(Number(decimal + exponent)) : decimal;
+  return `${sign && sign !== '+' ? '-' : ''}${currency}${size}${suffix}`;
 }

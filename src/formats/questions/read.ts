@@ -37,7 +37,7 @@ export async function readTable(files: SourceFile[], options: ReadOptions = {}):
 export function sortFiles(files: SourceFile[]): Record<'questions' | 'databases', SourceFile[]> {
   const paths = new Set(files.map(({ name }) => name));
   const databases = files.filter(({ name }) => isDatabaseFile(name, paths));
-  const others = files.filter((file) => !databases.includes(file));
+  const others = files.filter(({ name }) => !isDatabaseFile(name, paths));
   // A folder brings its licence and its notes along.
   const tables = others.filter(({ name }) => TABLE_FILE.test(name));
   return { questions: tables.length > 0 ? tables : sourceFirst(others), databases };
@@ -57,7 +57,7 @@ async function readOne(file: SourceFile, { header }: ReadOptions): Promise<Table
     return (await import('./parquet.ts')).readParquet(file);
   }
   // Either kind of JSON is often saved under the other's ending.
-  if (/^\{.*\}\s*?[\r\n]\s*\{/.test(start)) return readJsonLines(file);
+  if (/^\{.*\}[ \t]*[\r\n]\s*\{/.test(start)) return readJsonLines(file);
   if (/\.(jsonl|ndjson)$/i.test(name) && !/^\[\s*\{/.test(start)) return readJsonLines(file);
   if (/\.json$/i.test(name) || /^(\{|\[\s*\{)/.test(start)) return readJson(file);
   return readDelimited(file, header);

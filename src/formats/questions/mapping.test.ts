@@ -1,0 +1,154 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { plainNumber } from './numbers.ts';
+import { file, jsonLines, read } from './testing/reading.ts';
+
+const first = async (rows, chosen) => (await read(jsonLines(...rows), chosen)).listed[0];
+const answering = (...answers) =>
+  jsonLines(...answers.map((answer) => ({ question: 'Q?', answer })));
+
+describe('guessing the scorer', () => {
+  it.each([
+    ['number', ['2 + 2 = 4\n#### 4', '$1,200.50', '3/4', '25%']],
+    ['symbolic', ['7', '\\frac{1}{2}', '12']],
+    ['sql', ['SELECT a FROM t']],
+    ['label', ['Yes', 'No']],
+    ['aliases', [['Oslo', 'Christiania'], ['Bern']]],
+    ['aliases', ['Oslo', 'With a key']],
+    ['constraints', [[{ kind: 'count', of: 'words', most: 20 }]]],
+    ['exact', ['] )', '>']],
+  ])('takes %s for %j', async (scorer, answers) => {
+    expect((await read(answering(...answers))).scorer).toBe(scorer);
+  });
+});
+
+describe('columns', () => {
+  it('prefer the short answer to the worked solution, and join a body to its question', async () => {
+    const row = {
+      ID: 'p1',
+      Body: 'Jo has 2 figs',
+      Question: 'how many?',
+      solution: 'x',
+      Answer: 2,
+    };
+    expect(await first([row])).toEqual({ id: 'p1', input: 'Jo has 2 figs how many?', target: '2' });
+  });
+
+  it('put an instruction before its input, which may be empty', async () => {
+    const rows = ['b a', ''].map((input) => ({ instruction: 'Sort.', input, output: 'a b' }));
+    const { listed } = await read(jsonLines(...rows));
+    expect(listed.map(({ input }) => input)).toEqual(['Sort.\n\nb a', 'Sort.']);
+  });
+
+  it('can be remapped, in any letter case, and the scorer follows', async () => {
+    const rows = jsonLines({ question: 'Q?', answer: 'Oslo', Year: 1905 });
+    expect(await read(rows, { target: 'year' })).toMatchObject({
+      targets: ['1905'],
+      scorer: 'number',
+    });
+    await expect(read(rows, { target: 'day' })).rejects.toThrow(/no column "day".*"Year"/);
+  });
+
+  it('give every item an id of its own', async () => {
+    const { listed } = await read(
+      jsonLines(...[2, 2, null, 3].map((id) => ({ id, q: 'Q', a: 1 }))),
+    );
+    expect(new Set(listed.map(({ id }) => id)).size).toBe(4);
+  });
+
+  it('are found by their language', async () => {
+    const rows = [{ id: 1, translation: { de: 'Ja.', en: 'Yes.', fr: 'Oui.' } }];
+    await expect(first(rows)).rejects.toThrow('"translation.fr"');
+    expect(await first(rows, { language: 'french' })).toMatchObject({
+      input: 'Yes.',
+      target: 'Oui.',
+    });
+    expect(await first([{ German: 'Ja.', English: 'Yes.' }], { language: 'en' })).toMatchObject({
+      input: 'Ja.',
+      language: 'English',
+    });
+  });
+});
+
+describe('Inspect samples', () => {
+  const system = { role: 'system', content: 'Be brief.' };
+  const user = { role: 'user', content: [{ type: 'text', text: 'Which swims?' }] };
+  const sample = { id: 'a', input: [system, user], choices: ['hen', 'trout'], target: 'B' };
+
+  it('load with their turns and choices, and name the fields that are ignored', async () => {
+    const result = await read(jsonLines({ ...sample, sandbox: 'docker', files: { 'a.txt': 'x' } }));
+    expect(result.listed).toEqual([{ ...sample, input: 'Which swims?', history: [system] }]);
+    expect(result.notices).toEqual(['These Inspect fields are ignored: sandbox, files.']);
+  });
+
+  it('are bad rows with no target, a picture, no question last or an answer beyond the choices', async () => {
+    const picture = { role: 'user', content: [{ type: 'image', image: 'a.png' }] };
+    const changes = [
+      { target: '' },
+      { input: [picture] },
+      { input: [system] },
+      { target: 'C' },
+      {},
+    ];
+    const result = await read(jsonLines(...changes.map((change) => ({ ...sample, ...change }))));
+    expect(result.badLines).toEqual([1, 2, 3, 4]);
+  });
+});
+
+describe('labels', () => {
+  it('name 0 and 1 as sentiments, say so, and take other names', async () => {
+    const rows = jsonLines({ text: 'Fine.', label: 1 }, { text: 'Poor.', label: 0 });
+    expect(await read(rows)).toMatchObject({
+      targets: ['positive', 'negative'],
+      notices: [expect.stringContaining('--labels')],
+    });
+    expect((await read(rows, { labels: ['ham', 'spam'] })).targets).toEqual(['spam', 'ham']);
+  });
+
+  it('are one label however they are spelt', async () => {
+    const { listed } = await read(answering('YES', 'Yes', 'No', 'Yes.', 'Yes', 'Ｙｅｓ'));
+    expect(listed[0]).toMatchObject({ target: 'Yes', choices: ['No', 'Yes'] });
+  });
+
+  it('come from the options that a question lists', async () => {
+    const row = { input: 'Pick.\nOptions:\n(A) x\n(B) y\n(C) z', target: '(B)' };
+    expect((await first([row])).choices).toEqual(['(A)', '(B)', '(C)']);
+  });
+
+  it('come from a column for each option, counted from 1 where the answers show it', async () => {
+    const text = 'question,A,B,answer\nSwims?,hen,trout,2\nFlies?,owl,eel,1';
+    expect((await read(file('a.csv', text))).targets).toEqual(['trout', 'owl']);
+  });
+});
+
+describe('numbers', () => {
+  it.each([
+    ['(7)', '-7'],
+    ['7-', '-7'],
+    ['−0,50', '-0.5'],
+    ['１２', '12'],
+    ['1,00,000', '100000'],
+    ['(1,2)', '(1,2)'],
+    ['1.2.3', '1.2.3'],
+  ])('reads %s as %s', (text, plain) => expect(plainNumber(text, null)).toBe(plain));
+
+  it('reads what any of several countries write', () => {
+    const marks = { en: 'point', de: 'comma', fr: 'comma', 'de-CH': 'point', 'en-IN': 'point' };
+    const style = fc.constantFrom(...Object.entries(marks));
+    const property = fc.property(fc.integer(), style, (thousandths, [locale, mark]) => {
+      const value = thousandths / 1000;
+      expect(plainNumber(value.toLocaleString(locale), mark)).toBe(String(value));
+    });
+    fc.assert(property, { seed: 1, numRuns: 300 });
+  });
+
+  it('mends a decimal comma among other answers, and leaves their text alone', async () => {
+    const { targets } = await read(file('a.csv', 'q;a\nA?;2,5\nB?;Oslo, Norway\nC?;007'));
+    expect(targets).toEqual(['2.5', 'Oslo, Norway', '007']);
+  });
+
+  it('points out an answer that is no number', async () => {
+    const { notices } = await read(answering(1, 'n/a'), { scorer: 'number' });
+    expect(notices).toEqual([expect.stringContaining('line 2 is not a plain number')]);
+  });
+});
