@@ -10,6 +10,7 @@ export const numberScorer: Scorer = {
   label: 'the final number, however it is written',
   graded: false,
   maxTokens: 400,
+  // Small models do better on the bare question than when told to show their steps.
   prompt: (item) => [...(item.history ?? []), { role: 'user', content: item.input }],
 
   async problemWith(item) {

@@ -54,6 +54,7 @@ describe('which number is the answer', () => {
     '**Answer:** 18\n\nThat took 2 steps.',
     'The answer is 9 + 9 = 18.',
     'So 18 = 9 + 9.',
+    'We get 18. This is the number of pens in 3 boxes.',
     'He earns $9/day x 2 days = $18/week.',
     'Answer: 3 + 3 = 6. Then 6 * 3 = 18.',
     'Answer:\n1. Add 9 and 9.\n2. That gives 18.',

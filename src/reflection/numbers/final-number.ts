@@ -1,4 +1,4 @@
-import { ANNOUNCEMENT, boxesIn, REASON, replyProper, sentencesOf } from './reply-parts.ts';
+import { ANNOUNCEMENT, boxesIn, isAside, REASON, replyProper, sentencesOf } from './reply-parts.ts';
 import { mentionsIn, plainText, type Mention, type WrittenNumber } from './written.ts';
 
 // Numbers that count nothing: list markers, step numbers, ordinals and times of day.
@@ -52,7 +52,7 @@ function concluding(text: string, given: Set<number>): Mention | null {
     const claim = claimOf(sentence);
     const mentions = mentionsIn(claim);
     const firm = mentions.filter((mention) => !isFigureOfSpeech(mention, claim));
-    if (firm.length > 0 && !sentence.endsWith('?')) return subjectOf(claim, firm, given);
+    if (firm.length > 0 && !isAside(sentence)) return subjectOf(claim, firm, given);
     passing ??= mentions.at(-1) ?? null;
   }
   return passing;

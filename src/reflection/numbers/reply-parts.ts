@@ -36,6 +36,11 @@ export const ANNOUNCEMENT =
 /** What follows one of these words explains an answer that came before it. */
 export const REASON = /\b(?:because|since)\b/i;
 
+/** A question, or a remark on an answer already given: "This is the number in 3 boxes." */
+export function isAside(sentence: string): boolean {
+  return sentence.endsWith('?') || /^(?:This|That) is (?:the|how|what) (?!same)/.test(sentence);
+}
+
 export function sentencesOf(text: string): string[] {
   return text.split(/(?<=[.!?])\s+|\n/).filter((sentence) => sentence.trim());
 }

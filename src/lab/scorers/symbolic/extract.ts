@@ -1,6 +1,7 @@
 import {
   ANNOUNCEMENT,
   boxesIn,
+  isAside,
   REASON,
   replyProper,
   sentencesOf,
@@ -61,7 +62,7 @@ function announced(text: string): string {
 }
 
 function concluding(text: string): string {
-  const statements = statementsOf(text);
+  const statements = statementsOf(text).filter((said, index) => index === 0 || !isAside(said));
   for (let index = statements.length - 1; index >= 0; index--) {
     const maths = mathsIn(statements[index]).at(-1);
     if (maths) return withOtherUnknown(maths, statements[index - 1] ?? '');
@@ -102,10 +103,10 @@ export function mathsIn(sentence: string): string[] {
 
 function tidy(stretch: string): string {
   const words = stretch
-    .replace(/(?<!\\)\$|(?<!\\)\\[()[\]]|`|(?<![\w)])\*\*|\*\*(?![\w(-])/g, '')
+    .replace(/(?<!\\)\$|(?<!\\)\\[()[\]]|[`"]|(?<![\w)])\*\*|\*\*(?![\w(-])/g, '')
     .replace(/^\s*[-*] (?=[a-z] ?=)/, '')
     .split(/\s+/);
   const isContent = (word: string): boolean => !/^(?:and|or|[.,;:(]?)$/.test(word);
   const content = words.slice(words.findIndex(isContent), words.findLastIndex(isContent) + 1);
-  return content.join(' ').replace(/[.,;]$/, '');
+  return content.join(' ').replace(/[.,;:]$/, '');
 }

@@ -10,6 +10,7 @@ export const symbolicScorer: Scorer = {
   label: 'symbolic equivalence',
   graded: false,
   maxTokens: 640,
+  // Small models do better on the bare question than when told to show their steps.
   prompt: (item) => [...(item.history ?? []), { role: 'user', content: item.input }],
 
   async problemWith(item) {

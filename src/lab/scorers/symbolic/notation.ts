@@ -21,6 +21,13 @@ const REWRITES: [RegExp, string][] = [
   [/\\%/g, '%'],
   [/\\[dtc](frac|binom)/g, '\\$1'],
   [/\\(?:math(?:rm|bf|it)|operatorname|boldsymbol) ?\{([^{}]*)\}/g, ' $1 '],
+  // Words that close an amount are its unit.
+  [
+    new RegExp(
+      String.raw`(?<=(?:[\d}]|\\pi) {0,3})${PROSE} ?\{(?! ?[ie]\})[^{}\d]+\}(?:\^\{?\d\}?)?$`,
+    ),
+    '',
+  ],
   [new RegExp(String.raw`${PROSE} ?\{([^{}]*)\}`, 'g'), ' $1 '],
   [/\*\*/g, '^'],
   [/\\(?:cdot|times)|[×·⋅]/g, '*'],

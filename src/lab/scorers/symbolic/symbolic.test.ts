@@ -77,6 +77,7 @@ const FORMS = rows(String.raw`
   12 \text{ cm}^2   12   144
   \$4.50   4.5 dollars   45
   20\%   0.2   0.2\%
+  9\text{ m/s}   9   9m
   31_4   31   31_5
   \text{west}   West   stew
   \text{(D)}   D   (A)
@@ -123,6 +124,8 @@ describe('finding the answer in a reply', () => {
     ['The solutions are \\(x = 2\\) and \\(x = -3\\).', '-3, 2'],
     ['We get\n\\[\nx^2 +\n1\n\\]', 'x^2+1'],
     ['The solution is:\nx = 2\ny = 5', '(2, 5)'],
+    ['It is:\n\n3x + 6\n\nThis is the expanded form of 3(x + 1).', '3x + 6'],
+    ['So the answer is "2x".', '2x'],
     ['The product is 6xy.', '6yx'],
     ['<think>\\boxed{3}</think>x = 4', '4'],
     ['x = 4', 'We halve 8 to get $\\boxed{4}$.'],

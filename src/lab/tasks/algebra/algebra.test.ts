@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { symbolicScorer } from '../../scorers/symbolic/index.ts';
 import { algebraTask } from './index.ts';
 
+const REWRITE = /(?:Simplify|Expand|form of) ([^,.?]*)/;
 const POINTS = [-2, 0.5, 3];
 const GRID = Array.from({ length: 61 }, (_, index) => index / 2 - 15);
 
@@ -28,10 +29,7 @@ const CHECKS = [
     /^If x = (\S+?)(?: and y = (\d+))?, what is (.*)\?/,
     (answer, x, y, sum) => at(sum, +x, +y) === +answer,
   ],
-  [
-    /^(?:Simplify|Expand) ([^,.]*)/,
-    (answer, sum) => POINTS.every((x) => equal(at(sum, x), at(answer, x))),
-  ],
+  [REWRITE, (answer, sum) => POINTS.every((x) => equal(at(sum, x), at(answer, x)))],
   [
     /through \((.*), (.*)\) and \((.*), (.*)\)/,
     (answer, a, b, c, d) => equal(at(answer, 0) * (c - a), d - b),
@@ -87,7 +85,7 @@ it('scores each answer right, and no expression copied from a question', async (
     expect((await symbolicScorer.score(`So it is ${item.target}.`, item)).correct, item.input).toBe(
       true,
     );
-    const copied = /^(?:Simplify|Expand) ([^,.]*)/.exec(item.input)?.[1];
+    const copied = REWRITE.exec(item.input)?.[1];
     if (copied) expect((await symbolicScorer.score(copied, item)).correct, item.input).toBe(false);
   }
 });

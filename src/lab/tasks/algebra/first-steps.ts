@@ -28,14 +28,14 @@ export const FIRST_STEPS: Makers = {
   },
   'like-terms'(random) {
     const [a, b] = distinct(random, 2, 2, 9);
-    return [`Simplify ${a}x + ${b}x.`, `${a + b}x`];
+    return [`What is the simplified form of ${a}x + ${b}x?`, `${a + b}x`];
   },
   distribute(random) {
     const [a, b] = distinct(random, 2, 2, 9);
-    return [`Expand ${a}(x + ${b}).`, polynomial(a, a * b)];
+    return [`What is the expanded form of ${a}(x + ${b})?`, polynomial(a, a * b)];
   },
   'multiply-powers'(random) {
     const [a, b] = distinct(random, 2, 2, 8);
-    return [`Simplify x^${a} * x^${b}.`, `x^{${a + b}}`];
+    return [`What is the simplified form of x^${a} * x^${b}?`, `x^{${a + b}}`];
   },
 };
