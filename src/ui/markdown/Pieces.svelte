@@ -1,30 +1,38 @@
 <script lang="ts">
   import type { Colour } from './highlight.ts';
-  import { cut } from './ranges.ts';
+  import { cut, type Cut } from './ranges.ts';
+  import { share } from './share.ts';
   import type { Piece } from './tree.ts';
+
+  type Coloured = Piece & { parts?: Cut<Colour>[] };
 
   let { pieces, colours }: { pieces: Piece[]; colours?: Colour[] } = $props();
 
-  const starts = $derived.by(() => {
+  let previous: Coloured[] = [];
+  const shown = $derived.by((): Coloured[] => {
+    if (!colours) return pieces;
     let end = 0;
-    return pieces.map(({ text }) => (end += text.length) - text.length);
+    const coloured = pieces.map((piece) => {
+      const parts = cut(piece.text, end, colours);
+      end += piece.text.length;
+      return { ...piece, parts };
+    });
+    return (previous = share(previous, coloured));
   });
 </script>
 
-{#snippet content(text: string, index: number)}
-  {#if colours}
-    {#each cut(text, starts[index], colours) as part, at (at)}
-      <span style:color={part.range?.css}>{part.text}</span>
-    {/each}
+{#snippet content({ text, parts }: Coloured)}
+  {#each parts ?? [] as part, index (index)}
+    <span style:color={part.range?.css}>{part.text}</span>
   {:else}
     {text}
-  {/if}
+  {/each}
 {/snippet}
 
-{#each pieces as { text, range }, index (index)}
-  {#if range}
-    <span class={range.class} data-mark={range.id}>{@render content(text, index)}</span>
+{#each shown as piece, index (index)}
+  {#if piece.range}
+    <span class={piece.range.class} data-mark={piece.range.id}>{@render content(piece)}</span>
   {:else}
-    {@render content(text, index)}
+    {@render content(piece)}
   {/if}
 {/each}

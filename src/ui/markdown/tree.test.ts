@@ -165,6 +165,14 @@ describe('marks', () => {
     );
   });
 
+  test('leave the finished items of a growing list untouched', () => {
+    const before = parse('- one\n- tw', []);
+    const items = (blocks: Block[]) =>
+      nodesOf(blocks).filter((node) => node.type === 'element' && node.tag === 'li');
+    const after = items(parse('- one\n- two', [], before));
+    expect(after.map((item, index) => item === items(before)[index])).toEqual([true, false]);
+  });
+
   test('leave finished blocks untouched as more arrives, unless their own marks change', () => {
     const tokens = ['First', '\n\n', 'Second', ' part'];
     const before = parse(tokens.slice(0, 3).join(''), marksFor(tokens.slice(0, 3)));

@@ -2,6 +2,7 @@ import type { Token, Tokens } from 'marked';
 import { lex, type Lexeme } from './lexer.ts';
 import type { Formula } from './maths.ts';
 import { cut, overlapping, type Cut, type Range } from './ranges.ts';
+import { share } from './share.ts';
 import { SourceCursor } from './source-cursor.ts';
 
 /** A stretch of the source that is shown in a span of its own, wherever Markdown puts it. */
@@ -66,9 +67,6 @@ const element = (tag: Tag, children: Node[]): Node & { type: 'element' } => ({
   children,
 });
 
-const sameMark = (a: Mark, b: Mark): boolean =>
-  a.id === b.id && a.end === b.end && a.class === b.class && a.weight === b.weight;
-
 class Builder {
   private readonly cursor: SourceCursor;
   private readonly marks: readonly Mark[];
@@ -83,11 +81,10 @@ class Builder {
     const start = this.cursor.position;
     this.cursor.take(raw);
     const end = this.cursor.position;
-    const marks = overlapping(this.marks, { start, end });
-    const sameText = old?.start === start && old.raw === raw && old.marks.length === marks.length;
-    if (sameText && marks.every((mark, index) => sameMark(mark, old.marks[index]))) return old;
+    const marks = share(old?.marks, overlapping(this.marks, { start, end }));
+    if (old?.start === start && old.raw === raw && old.marks === marks) return old;
     this.cursor.position = start;
-    return { start, end, raw, marks, nodes: this.all([lexeme]) };
+    return { start, end, raw, marks, nodes: share(old?.nodes, this.all([lexeme])) };
   }
 
   private all(lexemes: Token[]): Node[] {

@@ -45,7 +45,7 @@
     </li>
   {/each}
 </ul>
-{#if onPick}<small class="hint">Pick another to continue from there in a new branch.</small>{/if}
+{#if onPick}<small class="hint">Pick another to branch from here.</small>{/if}
 
 <style>
   .head {

@@ -207,8 +207,11 @@
     }
   }
 
-  .used {
-    flex-direction: row-reverse;
+  /* Clear of the threshold's label, and of the end of the line. */
+  .used::before {
+    content: '';
+    width: 7rem;
+    border-top: 1px dashed;
   }
 
   .threshold {

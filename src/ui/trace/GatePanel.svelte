@@ -19,7 +19,7 @@
   const draft = $derived(trace.stages[0]);
   const tokens = $derived(fullTokens(draft));
   const doubt = $derived(doubtByToken(tokens, question));
-  const score = $derived(doubt.reduce((sum, bits) => sum + bits, 0));
+  const score = $derived(trace.gate?.score ?? doubt.reduce((sum, bits) => sum + bits, 0));
   const used = $derived(trace.gate?.threshold ?? trace.settings.threshold);
   const setting = $derived(onThreshold ? (threshold ?? used) : used);
   /** Follows the line while it is moved. The axis does not, or it would slide under the pointer. */

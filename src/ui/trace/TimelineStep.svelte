@@ -23,8 +23,6 @@
     <span class="truncated">
       {#if stage.model}
         {stage.model.id} · {stage.model.precision} · {stage.model.device}
-      {:else}
-        by code
       {/if}
     </span>
     {#if stage.latencyMs > 0}<span class="time">{formatDuration(stage.latencyMs)}</span>{/if}
@@ -85,7 +83,7 @@
   .body {
     margin-left: calc(0.25rem - 0.5px);
     padding: 0 0 0.7rem 0.7rem;
-    border-left: 1px solid var(--line);
+    border-left: 1px solid color-mix(in srgb, var(--line-strong) 45%, transparent);
   }
 
   li:last-child .body {

@@ -155,7 +155,11 @@
     cursor: default;
   }
 
-  .actions:not(:has(:global(*))) {
-    display: none;
+  .actions {
+    margin-left: -0.45rem;
+
+    &:not(:has(:global(*))) {
+      display: none;
+    }
   }
 </style>

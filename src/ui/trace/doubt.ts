@@ -23,7 +23,7 @@ export function markTokens(
 ): TokenMark[] {
   const roles = rolesOf(tokens, question);
   const marks: TokenMark[] = [];
-  let [start, id] = [0, 0];
+  let [end, id] = [0, 0];
   tokens.forEach((token, index) => {
     // Where several tokens spell one character, the most doubtful speaks for it.
     if (token.entropyBits > tokens[id].entropyBits) id = index;
@@ -31,10 +31,12 @@ export function markTokens(
     const bits = tokens[id].entropyBits;
     const carries = roles[index] !== 'wording';
     const step = TINT_STEPS.filter((least) => bits >= least).length;
-    const end = start + token.text.length;
+    end += token.text.length;
+    // The space before a word stays clear, or it would leave a tinted stub at the end of a line.
+    const start = end - (token.text.trimStart() || token.text).length;
     const weight = carries && step > 0 ? CARRYING_WEIGHT + bits : bits;
     marks.push({ id, start, end, class: tintClass(step, carries), weight, carries, faulty: false });
-    [start, id] = [end, index + 1];
+    id = index + 1;
   });
   for (const mark of faults.flatMap((fault) => overlapping(marks, fault))) {
     Object.assign(mark, { faulty: true, class: 'fault', weight: Number.MAX_VALUE });
