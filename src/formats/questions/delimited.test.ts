@@ -54,6 +54,11 @@ describe('ordinary variations of a CSV file', () => {
     ]);
   });
 
+  it('reads a cell with millions of quotation marks', () => {
+    const { rows } = readDelimited(file('a.csv', `q,a\n"${'a "" '.repeat(4e6)}",1`));
+    expect(rows[0].cells.get('a')).toBe('1');
+  });
+
   it('reads lists as JSON and pandas write them into a cell', async () => {
     const { targets } = await csv(`q,a\nA?,"[""x"", ""y""]"\nB?,"['u', ""v's""]"\nC?,"[1, 2]"`);
     expect(targets).toEqual([['x', 'y'], ['u', "v's"], '[1, 2]']);
@@ -63,7 +68,7 @@ describe('ordinary variations of a CSV file', () => {
 describe('bad rows', () => {
   it('are each reported with their line', async () => {
     const text =
-      'question,answer\n"Two\nlines?",1\nNo answer?,\n\nOne, two?,3\n,4\nGood?,5\n"Open,6\nx,7';
+      'question,answer\n"Two\nlines?",1\nNo answer?,\n\nOne, two?,3\n,4\nGood?,5\n"Open,6\nx,7\n';
     const { targets, badLines, problems } = await csv(text);
     expect(targets).toEqual(['1', '5']);
     expect(badLines).toEqual([4, 6, 7, 9]);

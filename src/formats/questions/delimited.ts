@@ -31,7 +31,7 @@ const HEAD = { characters: 200_000, rows: 30 };
 
 /** CSV and TSV. With `header` false, the columns are called "1", "2" and so on. */
 export function readDelimited(file: SourceFile, header = true): Table {
-  const whole = textOf(file);
+  const whole = textOf(file).trimEnd();
   const declared = SEPARATOR_LINE.exec(whole.slice(0, whole.indexOf('\n')));
   const text = declared ? whole.slice(declared[0].length) : whole;
   const separator = declared?.[1] ?? findSeparator(text);
@@ -103,7 +103,9 @@ function eachLine(text: string, dialect: Dialect, visit: (line: Line) => boolean
 /** People type `a, "b, c"`, where a parser wants the quotation mark straight after the comma. */
 function withoutPaddedQuotes(text: string, separator: string): string {
   const edge = `[\\n\\u{${separator.charCodeAt(0).toString(16)}}]`;
-  const quotedField = new RegExp(`(^|${edge})[ \\u00a0]*((?:"[^"]*")+)(?=\\s*(?:${edge}|$))`, 'gu');
+  // An unbounded repeat would overflow the matcher's stack on a cell with millions of marks.
+  const quoted = '(?:"[^"]*"){1,100000}';
+  const quotedField = new RegExp(`(^|${edge})[ \\u00a0]*(${quoted})(?=\\s*(?:${edge}|$))`, 'gu');
   return / "/.test(text) ? text.replace(quotedField, '$1$2') : text;
 }
 
