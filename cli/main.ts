@@ -1,6 +1,8 @@
 import { Command } from 'commander';
 import { messageOf } from '../src/reflection/fault.ts';
 import { addAskCommand } from './ask.ts';
+import { addItemsCommand } from './items.ts';
+import { addRunCommand } from './run.ts';
 import { addServeCommand } from './serve.ts';
 import { printLine } from './terminal.ts';
 
@@ -9,6 +11,8 @@ const program = new Command('second-thought').description(
 );
 addServeCommand(program);
 addAskCommand(program);
+addItemsCommand(program);
+addRunCommand(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit());

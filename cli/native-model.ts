@@ -57,6 +57,12 @@ export async function loadNativeModel(request: NativeModelRequest): Promise<Lang
   });
 }
 
+/** Tells a folder from a hub id, and loads nothing. */
+export async function nameModel(model: string): Promise<Pick<ModelSpec, 'id' | 'revision'>> {
+  const { id, revision } = await findSource(model);
+  return { id, revision };
+}
+
 async function findSource(model: string): Promise<Source> {
   const path = resolve(model);
   if ((await stat(path).catch(() => null))?.isDirectory()) {

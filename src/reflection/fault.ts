@@ -1,15 +1,17 @@
-export type FaultCode =
-  | 'bad-input'
-  | 'unknown-model'
-  | 'unsupported-model'
-  | 'download-refused'
-  | 'download-broken'
-  | 'storage-full'
-  | 'cancelled'
-  | 'context-overflow'
-  | 'bad-logits'
-  | 'engine-died'
-  | 'unexpected';
+export const FAULT_CODES = [
+  'bad-input',
+  'unknown-model',
+  'unsupported-model',
+  'download-refused',
+  'download-broken',
+  'storage-full',
+  'cancelled',
+  'context-overflow',
+  'bad-logits',
+  'engine-died',
+  'unexpected',
+] as const;
+export type FaultCode = (typeof FAULT_CODES)[number];
 
 /** A fault as plain data, fit to store or to send between threads. */
 export interface FaultRecord {

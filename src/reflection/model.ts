@@ -24,7 +24,8 @@ export interface Token {
   alternatives: Alternative[];
 }
 
-export type Device = 'webgpu' | 'wasm' | 'cpu';
+export const DEVICES = ['webgpu', 'wasm', 'cpu'] as const;
+export type Device = (typeof DEVICES)[number];
 
 export const PRECISIONS = ['f32', 'f16', 'q8', 'q4', 'q4f16'] as const;
 export type Precision = (typeof PRECISIONS)[number];
@@ -32,6 +33,8 @@ export type Precision = (typeof PRECISIONS)[number];
 export interface ModelInfo {
   id: string;
   revision: string;
+  /** Of samples of the weight files: it tells when a revision such as `main` has moved. */
+  weightsChecksum?: string;
   precision: Precision;
   device: Device;
   contextLength: number;
@@ -71,7 +74,14 @@ export interface GenerateRequest {
   background?: boolean;
 }
 
-export type FinishReason = 'end' | 'stop-string' | 'token-limit' | 'context-full' | 'stopped';
+export const FINISH_REASONS = [
+  'end',
+  'stop-string',
+  'token-limit',
+  'context-full',
+  'stopped',
+] as const;
+export type FinishReason = (typeof FINISH_REASONS)[number];
 
 export interface Scored {
   tokens: Token[];

@@ -13,8 +13,7 @@ export interface ReplyRequest extends SessionInput {
   sampling?: Sampling;
   /** Tokens that the draft starts with. They must come from the generator's own vocabulary. */
   lead?: Token[];
-  /** A finished draft to reflect on, in place of writing one. */
-  draft?: Stage;
+
   traceId?: string;
   promptId?: string;
 }
@@ -38,7 +37,7 @@ export async function reply(request: ReplyRequest): Promise<Trace> {
   };
   const session = new Session(trace, request);
   try {
-    const draft = request.draft ? session.adopt(request.draft) : await writeDraft(session, request);
+    const draft = await writeDraft(session, request);
     session.weigh(draft);
     trace.outcome = await strategy.reflect(session, draft);
   } catch (error) {

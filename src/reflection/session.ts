@@ -86,14 +86,6 @@ export class Session {
     this.trace.answerId = version.id;
   }
 
-  /** Takes over a finished draft, so that the arms of an experiment share one. */
-  adopt(draft: Stage): Stage {
-    const stage = this.begin(draft.stage, null, { ...draft, promptId: this.trace.promptId });
-    this.accept(stage);
-    this.emit('stage-ended', stage);
-    return stage;
-  }
-
   /** Runs a model for one stage. Throws a `cancelled` fault if the person stops it. */
   async generate(step: Step): Promise<Stage> {
     const stage = this.begin(step.stage, step.parent, {

@@ -3,7 +3,16 @@ import { textOf, type FinishReason, type ModelInfo, type Sampling, type Token } 
 import type { ReflectionSettings } from './settings.ts';
 
 /** `draft` and `revise` are versions of the answer. `check`, `gate` and `execute` use no model. */
-export type StageKind = 'draft' | 'check' | 'gate' | 'critique' | 'revise' | 'judge' | 'execute';
+export const STAGE_KINDS = [
+  'draft',
+  'check',
+  'gate',
+  'critique',
+  'revise',
+  'judge',
+  'execute',
+] as const;
+export type StageKind = (typeof STAGE_KINDS)[number];
 
 export interface Stage {
   id: string;
@@ -55,19 +64,21 @@ export interface GateDecision {
   cause: 'check' | 'doubt' | null;
 }
 
-export type OutcomeKind =
+export const OUTCOME_KINDS = [
   /** No reflection ran. */
-  | 'unreflected'
+  'unreflected',
   /** Reflection ran and the draft stands. */
-  | 'kept'
+  'kept',
   /** Code found a fault, and the repaired version is the answer. */
-  | 'repaired'
+  'repaired',
   /** A revision is the answer. */
-  | 'revised'
+  'revised',
   /** The draft is the answer, with a revision beside it for the person to choose. */
-  | 'offered'
-  | 'stopped'
-  | 'failed';
+  'offered',
+  'stopped',
+  'failed',
+] as const;
+export type OutcomeKind = (typeof OUTCOME_KINDS)[number];
 
 export interface Outcome {
   kind: OutcomeKind;

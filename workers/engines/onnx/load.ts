@@ -46,6 +46,7 @@ export async function loadEngine(
   const info = {
     id: spec.id,
     revision: spec.revision,
+    weightsChecksum: manifest.weightsChecksum,
     device: spec.device,
     precision: manifest.precision,
     parameters: manifest.parameters,

@@ -28,11 +28,12 @@ const LEXEME = new RegExp(
   [
     String.raw`(?<unknown>\d+(?::\d+)+|\d+(?:\.\d+){2,}|[<>!=]=|=>|\d!)`,
     String.raw`(?<currency>[$€£])?(?<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d*\.\d+|\d+)(?<percent> ?%| percent\b)?`,
-    String.raw`(?<operator>[-+*/×÷−–·]|\\(?:times|cdot|div)\b|(?<=[\s\d)])(?:x|times|plus|minus|(?:divided|multiplied) by)(?=\s*[$€£(]?\.?\d))`,
+    String.raw`(?<operator>[-+*/×÷−–·]|\\(?:times|cdot|div)(?![a-z])|(?<=[\s\d)])(?:x|times|plus|minus|(?:divided|multiplied) by)(?=\s*[$€£(]?\.?\d))`,
     String.raw`(?<equals>\n?[ \t]{0,40}=|\b(?:equals|is equal to)\b)`,
+    String.raw`\\[a-z]+|,(?= {2}\d{3})`,
     String.raw`(?<open>\()|(?<close>\))`,
     String.raw`(?<word>\p{L}+(?:['’/-]\p{L}+)*)`,
-    String.raw`(?<break>[\n:;?!"“”]|[.,](?!\d))`,
+    String.raw`(?<break>[\n:;?!"“”→•\p{Emoji_Presentation}]|[.,](?!\d))`,
     String.raw`[^\s$]`,
   ].join('|'),
   'giu',
@@ -105,7 +106,7 @@ function toLexeme(match: RegExpExecArray, text: string): Lexeme {
 
 /** A single letter may be a variable, and so may letters glued to the number, as in 2xy. */
 function isUnit({ word, start }: Lexeme & { kind: 'word' }, quantity: Quantity): boolean {
-  const isVariable = word.length === 1 || start === quantity.end;
+  const isVariable = (word.length === 1 && word !== 'a') || start === quantity.end;
   return !isVariable && !NOT_A_UNIT.test(word) && quantity.units.length < MOST_UNIT_WORDS;
 }
 

@@ -62,6 +62,11 @@ function standsAlone(lexemes: Lexeme[], start: number): boolean {
   if (!before || before.kind === 'break' || before.kind === 'equals') return true;
   if (before.kind === 'open') return earlier?.kind !== 'operator' && !acts(earlier);
   if (before.kind !== 'word') return false;
+  // As in "25 pupils + his 1 teacher + 1", where a word hides the start of the sum.
+  const lastSymbol = lexemes
+    .slice(Math.max(0, start - 4), start)
+    .findLast(({ kind }) => kind !== 'word');
+  if (lastSymbol?.kind === 'operator') return false;
   return !acts(before) && !(before.word === 'of' && acts(earlier));
 }
 
@@ -85,6 +90,12 @@ function isSelfContained(sum: Sum): boolean {
   const percents = operands.filter(({ percent }) => percent).length;
   // "$50 + 10%" means a tenth of the fifty.
   if (adds && percents > 0 && percents < operands.length) return false;
+  // "2/5 = 12 hectares" names a share of some whole.
+  const isShare = sum.left.length === 3 && !adds && operands[0].value < operands[1].value;
+  const isFraction = sum.left.some(
+    (item) => item.kind === 'operator' && item.tight && item.operator === '/',
+  );
+  if (isShare && isFraction && sum.result.units.length > 0) return false;
   if (units.some((unit) => CHANGES_A_VALUE.test(unit))) return false;
   // "8 hours a day" and "60 miles/hour" say their conversion aloud.
   const amounts = [...operands, sum.result]

@@ -7,6 +7,7 @@ import { countParameters } from '../convert/architecture.ts';
 import { convertCheckpoint, GRAPH_NAMES } from '../convert/convert.ts';
 import { openCheckpoint } from '../convert/safetensors.ts';
 import { readJson, type Folder } from '../folder.ts';
+import { sampledChecksum } from './sampled-checksum.ts';
 import type { Repository } from './repository.ts';
 import { chooseRoute, type Route, type Wish } from './route.ts';
 
@@ -15,6 +16,7 @@ const Manifest = v.object({
   format: v.literal(1),
   /** Changes when the files of a local folder do. */
   fingerprint: v.string(),
+  weightsChecksum: v.string(),
   route: v.picklist(['convert', 'export']),
   precision: v.picklist(PRECISIONS),
   /** The graph's path without `.onnx`, and the paths of its data files. */
@@ -64,7 +66,15 @@ export async function install(request: InstallRequest): Promise<Installation> {
   const built =
     route.kind === 'convert' ? await convert(route, request) : describeExport(route, weightBytes);
   const { kind, precision } = route;
-  const manifest: Manifest = { format: 1, fingerprint, route: kind, precision, ...built };
+  const weightsChecksum = await sampledChecksum(repository.folder, route.files);
+  const manifest: Manifest = {
+    format: 1,
+    fingerprint,
+    weightsChecksum,
+    route: kind,
+    precision,
+    ...built,
+  };
   await target.write(MANIFEST_FILE, [new TextEncoder().encode(JSON.stringify(manifest))]);
   if (kind === 'convert' && target === repository.folder) {
     for (const shard of route.files) await target.remove(shard);

@@ -1,0 +1,182 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { titleOf, type ItemResult, type ModelChoice } from '../src/lab/experiment/experiment.ts';
+import {
+  DEFAULT_TASK_ITEMS,
+  planExperiment,
+  type ExperimentRequest,
+  type Questions,
+} from '../src/lab/experiment/plan.ts';
+import { runExperiment, type RunProgress, type RunRequest } from '../src/lab/experiment/runner.ts';
+import { summarise } from '../src/lab/experiment/summary.ts';
+import type { SqlSandbox } from '../src/lab/sql.ts';
+import { TASKS } from '../src/lab/tasks/index.ts';
+import { Fault } from '../src/reflection/fault.ts';
+import type { LanguageModel, Precision } from '../src/reflection/model.ts';
+import { FEEDBACKS, MAX_ROUNDS, type Feedback } from '../src/reflection/settings.ts';
+import { STRATEGIES } from '../src/reflection/strategies/index.ts';
+import { loadNativeModel, nameModel } from './native-model.ts';
+import {
+  integerIn,
+  listOf,
+  parseMaxTokens,
+  parseThreshold,
+  precisionOption,
+  seedOption,
+} from './options.ts';
+import { addQuestionOptions, loadQuestions, type QuestionOptions } from './question-source.ts';
+import { RunDirectory } from './run-directory.ts';
+import { createSqlSandbox } from './sql-sandbox.ts';
+import { printSummary } from './summary-table.ts';
+import { clearStatus, printJson, printLine, showLoading, showStatus } from './terminal.ts';
+
+interface RunOptions extends QuestionOptions {
+  task?: string;
+  file?: string;
+  level?: number;
+  limit?: number;
+  model: string[];
+  critic?: string;
+  precision?: Precision;
+  strategy: string[];
+  rounds?: number[];
+  threshold?: number[];
+  feedback?: Feedback[];
+  maxTokens?: number;
+  seed: number;
+  out?: string;
+  json?: boolean;
+}
+
+export function addRunCommand(program: Command): void {
+  const names = (list: readonly { id: string }[]): string => list.map(({ id }) => id).join(', ');
+  const limitHelp = `the most items; ${DEFAULT_TASK_ITEMS} of a task, or all of a file, unless given`;
+  const command = program
+    .command('run')
+    .description('find out whether reflection pays; lists are separated by commas')
+    .addOption(new Option('--task <name>', names(TASKS)).conflicts('file'))
+    .option('--file <file>', 'your own questions: a file, or hf:OWNER/NAME')
+    .addOption(
+      new Option('--level <n>', "a task's level; all are mixed unless given")
+        .argParser(integerIn(1, 99))
+        .conflicts('file'),
+    )
+    .option('--limit <n>', limitHelp, integerIn(1, 1_000_000))
+    .requiredOption('--model <list>', 'hub ids or folders', listOf(String))
+    .option(
+      '--critic <model>',
+      'the model that reviews and judges; each reviews itself unless given',
+    )
+    .addOption(precisionOption())
+    .option('--strategy <list>', `${names(STRATEGIES)}; none always runs`, listOf(String), ['auto'])
+    .option('--rounds <list>', 'rounds to try, such as 0,1,3', listOf(integerIn(0, MAX_ROUNDS)))
+    .option('--threshold <list>', 'gate thresholds to try, in bits', listOf(parseThreshold))
+    .option('--feedback <list>', `for rounds: ${FEEDBACKS.join(', ')}`, listOf(parseFeedback))
+    .option('--max-tokens <n>', 'the most tokens in one answer', parseMaxTokens)
+    .addOption(seedOption())
+    .option('--out <folder>', 'save each item as it ends; the same command then resumes')
+    .option('--json', 'print the results as JSON');
+  addQuestionOptions(command).action(async (options: RunOptions) => {
+    const sql = createSqlSandbox();
+    await run(options, sql).finally(() => sql.close());
+  });
+}
+
+async function run(options: RunOptions, sql: SqlSandbox): Promise<void> {
+  const plan = await planExperiment(await requestOf(options), sql);
+  if (options.limit && plan.items.length < options.limit) {
+    printLine(`${titleOf(plan)} has only ${plan.items.length} items, so all of them run.`);
+  }
+  const directory = options.out ? new RunDirectory(options.out) : null;
+  const saved = await directory?.begin(plan);
+  const experiment = saved?.experiment ?? plan;
+  const results: ItemResult[] = [...(saved?.results ?? [])];
+  if (results.length > 0) printLine(`Resuming: ${results.length} items are done already.`);
+
+  const pause = new AbortController();
+  process.once('SIGINT', () => pause.abort());
+  const ending = await runExperiment({
+    experiment,
+    finished: saved?.results ?? [],
+    loadModels: modelLoader(),
+    sql,
+    signal: pause.signal,
+    onProgress: showProgress,
+    async save(item) {
+      await directory?.save(item);
+      results.push(item.result);
+    },
+  });
+  clearStatus();
+
+  const summary = summarise(experiment, results);
+  const { items, databases, arms, ...settings } = experiment;
+  if (options.json)
+    printJson({ ...summary, complete: ending === 'finished', experiment: settings });
+  else printSummary(summary);
+  if (ending === 'paused') {
+    printLine(
+      directory ? 'Paused. The same command resumes.' : 'Stopped. --out would let it resume.',
+    );
+    process.exitCode = 130;
+  }
+}
+
+async function requestOf(options: RunOptions): Promise<ExperimentRequest> {
+  const { rounds, threshold, feedback, precision = null } = options;
+  const choose = async (model: string): Promise<ModelChoice> => ({
+    ...(await nameModel(model)),
+    device: 'cpu',
+    precision,
+  });
+  return {
+    questions: await questionsOf(options),
+    limit: options.limit ?? null,
+    seed: options.seed,
+    models: await Promise.all(options.model.map(choose)),
+    critic: options.critic ? await choose(options.critic) : null,
+    strategies: options.strategy,
+    grid: { rounds, threshold, feedback },
+    maxTokens: options.maxTokens ?? null,
+  };
+}
+
+async function questionsOf(options: RunOptions): Promise<Questions> {
+  if (options.file) return loadQuestions(options.file, options);
+  if (!options.task)
+    throw new Fault('bad-input', 'There is nothing to run. Give --task or --file.');
+  if (options.scorer) {
+    throw new Fault('bad-input', 'A built-in task has its own scorer. Use --scorer with --file.');
+  }
+  return { task: options.task, level: options.level ?? null };
+}
+
+/** The critic is loaded once, and serves as the generator too where they are the same. */
+function modelLoader(): RunRequest['loadModels'] {
+  const nameOf = ({ id, revision }: ModelChoice): string =>
+    revision === 'main' ? id : `${id}@${revision}`;
+  const load = (choice: ModelChoice): Promise<LanguageModel> =>
+    loadNativeModel({
+      model: nameOf(choice),
+      precision: choice.precision,
+      onProgress: showLoading(nameOf(choice)),
+    });
+  let critic: LanguageModel | undefined;
+  return async (choice, criticChoice) => {
+    if (criticChoice) critic ??= await load(criticChoice);
+    const isCritic = criticChoice && nameOf(criticChoice) === nameOf(choice);
+    const generator = isCritic ? critic! : await load(choice);
+    return { generator, critic: critic ?? generator };
+  };
+}
+
+function showProgress({ done, total, msLeft }: RunProgress): void {
+  const seconds = Math.round((msLeft ?? 0) / 1000);
+  const left = seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
+  showStatus('Running:', `${done} of ${total} items${msLeft ? `, about ${left} left` : ''}`);
+}
+
+function parseFeedback(text: string): Feedback {
+  const feedback = FEEDBACKS.find((kind) => kind === text);
+  if (feedback) return feedback;
+  throw new InvalidArgumentError(`Choose among ${FEEDBACKS.join(', ')}.`);
+}

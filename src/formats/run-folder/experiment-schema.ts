@@ -1,0 +1,93 @@
+import * as v from 'valibot';
+import {
+  EXPERIMENT_FORMAT,
+  type Experiment,
+  type FinishedItem,
+} from '../../lab/experiment/experiment.ts';
+import { SCORER_IDS } from '../../lab/task.ts';
+import { DEVICES, PRECISIONS } from '../../reflection/model.ts';
+import { amount, count, ModelInfoSchema, SettingsSchema, TraceSchema } from './trace-schema.ts';
+
+const text = v.string();
+const optionalText = v.optional(text);
+const share = v.pipe(amount, v.maxValue(1 + 1e-9));
+
+const Item = v.object({
+  id: text,
+  input: text,
+  target: v.union([text, v.array(text)]),
+  pattern: optionalText,
+  history: v.optional(
+    v.array(v.object({ role: v.picklist(['system', 'user', 'assistant']), content: text })),
+  ),
+  choices: v.optional(v.array(text)),
+  database: optionalText,
+  language: optionalText,
+});
+
+const Database = v.object({
+  name: text,
+  schema: text,
+  source: v.union([v.object({ script: text }), v.object({ fileBase64: text })]),
+});
+
+const ModelChoice = v.object({
+  id: text,
+  revision: text,
+  device: v.picklist(DEVICES),
+  precision: v.nullable(v.picklist(PRECISIONS)),
+});
+
+const Arm = v.object({ id: text, strategy: text, settings: v.partial(SettingsSchema) });
+
+export const ExperimentSchema: v.GenericSchema<Experiment> = v.object({
+  format: v.literal(EXPERIMENT_FORMAT),
+  id: text,
+  createdAt: count,
+  appVersion: text,
+  source: v.variant('kind', [
+    v.object({ kind: v.literal('task'), task: text, level: v.nullable(count) }),
+    v.object({ kind: v.literal('file'), name: text }),
+  ]),
+  scorer: v.picklist(SCORER_IDS),
+  seed: count,
+  maxTokens: count,
+  models: v.pipe(v.array(ModelChoice), v.nonEmpty()),
+  critic: v.nullable(ModelChoice),
+  arms: v.pipe(v.array(Arm), v.nonEmpty()),
+  items: v.array(Item),
+  databases: v.array(Database),
+});
+
+const ArmResult = v.object({
+  traceId: text,
+  answer: text,
+  score: v.object({
+    value: share,
+    correct: v.nullable(v.boolean()),
+    extracted: text,
+    note: optionalText,
+    metrics: v.optional(v.record(text, v.number())),
+  }),
+  creditByRound: v.pipe(v.array(share), v.nonEmpty()),
+  reflected: v.boolean(),
+  cutOff: v.boolean(),
+  fault: v.nullable(text),
+  computedTokens: count,
+  cachedTokens: count,
+  compute: amount,
+  latencyMs: amount,
+});
+
+export const FinishedItemSchema: v.GenericSchema<FinishedItem> = v.object({
+  result: v.object({
+    model: count,
+    itemId: text,
+    generator: ModelInfoSchema,
+    critic: v.nullable(ModelInfoSchema),
+    prompt: text,
+    gateScore: v.nullable(v.number()),
+    arms: v.array(ArmResult),
+  }),
+  traces: v.array(TraceSchema),
+});

@@ -1,0 +1,92 @@
+import type { Device, ModelInfo, Precision } from '../../reflection/model.ts';
+import type { Trace } from '../../reflection/trace.ts';
+import type { ItemSet, Score, ScorerId } from '../task.ts';
+import type { Arm } from './arms.ts';
+
+export const EXPERIMENT_FORMAT = 1;
+
+export interface ModelChoice {
+  id: string;
+  revision: string;
+  device: Device;
+  precision: Precision | null;
+}
+
+export type ItemSource =
+  { kind: 'task'; task: string; level: number | null } | { kind: 'file'; name: string };
+
+/** All that is needed to run an experiment, to resume it and to repeat it. Plain data. */
+export interface Experiment extends ItemSet {
+  format: typeof EXPERIMENT_FORMAT;
+  id: string;
+  createdAt: number;
+  appVersion: string;
+  source: ItemSource;
+  scorer: ScorerId;
+  seed: number;
+  maxTokens: number;
+  models: ModelChoice[];
+  /** Null lets each model review itself. */
+  critic: ModelChoice | null;
+  /** The plain draft comes first. */
+  arms: Arm[];
+}
+
+/** What an arm would have spent on an item if it had run alone, from a cold cache. */
+export interface Spending {
+  computedTokens: number;
+  cachedTokens: number;
+  /** Computed tokens times the parameters of the model that computed them. */
+  compute: number;
+  /** The engine's time, with each batched pass split between its rows. */
+  latencyMs: number;
+}
+
+export interface ArmResult extends Spending {
+  traceId: string;
+  answer: string;
+  score: Score;
+  /** The credit of the draft, then of each revision up to the answer. */
+  creditByRound: number[];
+  /** Whether a model ran again after the draft. */
+  reflected: boolean;
+  /** Whether the answer ran into the token limit or the context window. */
+  cutOff: boolean;
+  /** Why there is no answer, for an item that does not fit the model's window. */
+  fault: string | null;
+}
+
+/** One model on one item, under every arm. It is saved whole or not at all. */
+export interface ItemResult {
+  /** An index into the experiment's models. */
+  model: number;
+  itemId: string;
+  /** The weights that really ran. */
+  generator: ModelInfo;
+  critic: ModelInfo | null;
+  /** The exact prompt of the draft. */
+  prompt: string;
+  gateScore: number | null;
+  /** In the order of the experiment's arms. */
+  arms: ArmResult[];
+}
+
+export interface FinishedItem {
+  result: ItemResult;
+  /** In the order of the experiment's arms. */
+  traces: Trace[];
+}
+
+export function resultKey({ model, itemId }: Pick<ItemResult, 'model' | 'itemId'>): string {
+  return `${model}:${itemId}`;
+}
+
+/** What a score adds to accuracy: 1 or 0, or the graded value where there is no right or wrong. */
+export function creditOf({ correct, value }: Score): number {
+  return correct === null ? value : Number(correct);
+}
+
+export function titleOf({ source }: Pick<Experiment, 'source'>): string {
+  if (source.kind === 'file') return source.name;
+  return source.level === null ? source.task : `${source.task}, level ${source.level}`;
+}

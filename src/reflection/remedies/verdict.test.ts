@@ -1,0 +1,18 @@
+import { expect, it } from 'vitest';
+import { approves } from './verdict.ts';
+
+it.each([
+  'No mistakes.',
+  'The answer is correct.',
+  "I don't see any errors here.",
+  'There are no obvious mistakes, and the sum looks right.',
+])('approves: %s', (text) => expect(approves(text)).toBe(true));
+
+it.each([
+  'The answer is not correct.',
+  "That isn't right.",
+  'Step 1 is correct. However, step 2 subtracts.',
+  'No mistakes in the sum, but the name is wrong.',
+  'The correct answer is 12.',
+  'It was written by George Eliot.',
+])('does not approve: %s', (text) => expect(approves(text)).toBe(false));

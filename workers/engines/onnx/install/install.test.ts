@@ -1,0 +1,75 @@
+import { afterEach, beforeEach, expect, it } from 'vitest';
+import { loadNativeModel } from '../../../../cli/native-model.ts';
+import { startMockHub } from '../testing/mock-hub.ts';
+import { fixture, idsOf, TINY_REFERENCE } from '../testing/reference.ts';
+import { useScratch } from '../testing/scratch.ts';
+import { tinyModel, writeFiles } from '../testing/tiny-model.ts';
+
+const folderOf = useScratch();
+let hub;
+
+beforeEach(async () => {
+  hub = await startMockHub();
+  process.env.HF_ENDPOINT = hub.url;
+  process.env.SECOND_THOUGHT_CACHE = folderOf();
+});
+afterEach(() => hub.close());
+
+async function expectAnswersAs(family, model, onProgress?) {
+  const loaded = await loadNativeModel({ model, precision: 'f32', onProgress });
+  const [{ tokens }] = await loaded.generate({ prompt: TINY_REFERENCE.promptIds, maxTokens: 16 });
+  expect(idsOf(tokens)).toEqual(TINY_REFERENCE.cases[family].greedyIds);
+}
+
+it('downloads and converts with progress, then needs neither again', async () => {
+  const phases = new Map();
+  const note = ({ phase, done, total }) => phases.set(phase, total > 0 && done === total);
+  await expectAnswersAs('qwen3', 'tiny/qwen3', note);
+  expect(Object.fromEntries(phases)).toMatchObject({ downloading: true, converting: true });
+  await hub.close();
+  phases.clear();
+  await expectAnswersAs('qwen3', 'tiny/qwen3', note);
+  expect([...phases.keys()]).toEqual(['starting']);
+});
+
+it('loads a ready export from a pinned revision', async () => {
+  const { 'model.safetensors': weights, ...rest } = tinyModel({ family: 'qwen2' });
+  hub.repositories['tiny/export'] = { ...rest, 'onnx/model.onnx': fixture('genai-qwen2.onnx') };
+  await expectAnswersAs('qwen2', 'tiny/export@refs/pr/1');
+  expect(hub.requests).toContain('GET /tiny/export/resolve/refs%2Fpr%2F1/onnx/model.onnx');
+});
+
+it.each([
+  ['cut', /broke off/],
+  ['web-page', /web page arrived/],
+  ['refuse', /HTTP 503/],
+])('keeps nothing of a download that goes wrong (%s)', async (mishap, message) => {
+  hub.mishap = mishap;
+  await expect(loadNativeModel({ model: 'tiny/llama' })).rejects.toThrow(message);
+  hub.mishap = null;
+  await expectAnswersAs('llama', 'tiny/llama');
+});
+
+it('fetches a damaged file again on the next try', async () => {
+  const whole = hub.repositories['tiny/llama'];
+  hub.repositories['tiny/llama'] = { ...whole, 'model.safetensors': new Uint8Array(99).fill(7) };
+  await expect(loadNativeModel({ model: 'tiny/llama' })).rejects.toThrow(/damaged/);
+  hub.repositories['tiny/llama'] = whole;
+  await expectAnswersAs('llama', 'tiny/llama');
+});
+
+it.each([
+  ['tiny/nothing', /refused tiny\/nothing.*does not exist/],
+  ['tiny/mamba', /model_type is "mamba"/],
+  ['smollm', /not a model id/],
+  ['./nowhere', /no folder/],
+])('refuses %s before downloading weights', async (model, message) => {
+  await expect(loadNativeModel({ model })).rejects.toThrow(message);
+  expect(hub.requests.filter((line) => /^GET.*safetensors$/.test(line))).toEqual([]);
+});
+
+it('converts a folder again when its weights change', async () => {
+  const folder = folderOf(tinyModel());
+  await expectAnswersAs('llama', folder);
+  await expectAnswersAs('qwen2', writeFiles(folder, tinyModel({ family: 'qwen2' })));
+});
