@@ -15,7 +15,8 @@ function questionFor(item: Item): string {
     return `${question}\n\nEnd your reply with "The answer is" and the letter of the right option.`;
   }
   if (names.every((name) => SENTIMENTS.test(name))) {
-    return `Review: ${item.input}\n\nIs the sentiment of this review ${oneOf(names).toLowerCase()}?`;
+    const question = `Is the sentiment of this text ${oneOf(names).toLowerCase()}?`;
+    return `${question} Answer with one word.\n\nText: "${item.input}"`;
   }
   return `${item.input}\n\nEnd your reply with "The answer is" and one of these: ${oneOf(names)}.`;
 }

@@ -11,7 +11,7 @@ const SLACK = 8;
 function leadIn(language: string): RegExp {
   // The language comes from a user's file, so only its letters may enter the pattern.
   const name = language.match(/\p{L}+/gu)?.join('.{1,3}') ?? 'translation';
-  const subject = `(?:translat(?:ion|ed|es)|answer|${name}|übersetzung|traduction|traducción)`;
+  const subject = `(?:translat(?:ion|ed|es)|answer|${name}|übersetzung|traduction|traducción|traducirse)`;
   const verb = '(?:is|be|as|to|say|est|es|lautet)';
   return new RegExp(
     `\\b${subject}\\b(?:[^:\\n]{0,300}:|[^:\\n]{0,300}? ${verb}(?= ["“„«]))\\s*`,
@@ -29,7 +29,9 @@ function linesOf(text: string): string[] {
 function unquoted(text: string, echo: string): string {
   const [first, second] = text.matchAll(QUOTATION);
   if (first && bare(first[1]) === echo) return (second ?? first)[1].trim();
-  return ((first?.index === 0 ? first : QUOTED.exec(text))?.[1] ?? text).trim();
+  const inside = (first?.index === 0 ? first : QUOTED.exec(text))?.[1];
+  // A model may close a quotation that it never opened, or be cut off inside one.
+  return (inside ?? (first ? text : text.replace(/^["“„«]|["”“»]$/g, ''))).trim();
 }
 
 /** The translation alone, without the lead-in, quotes and notes that a model puts round it. */
@@ -38,7 +40,7 @@ export function translationIn(reply: string, { input, target, language = '' }: I
   const echo = bare(input);
   // Where the item has such marks itself, they are part of the translation.
   const own = [input, target].flat().join('\n');
-  const [hasQuotes, hasColon] = [/["“„«]|^['‘]/m.test(own), own.includes(':')];
+  const [hasQuotes, hasColon] = [/["“”„«»]|^['‘]/m.test(own), own.includes(':')];
 
   const leadsIn = ({ 0: lead, index }: RegExpExecArray): boolean => {
     const start = index + lead.length;

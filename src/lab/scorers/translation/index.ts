@@ -11,13 +11,11 @@ export const translationScorer: Scorer = {
   label: 'chrF, with METEOR beside it',
   graded: true,
   maxTokens: 320,
-  prompt: ({ history = [], input, language }) => [
-    ...history,
-    {
-      role: 'user',
-      content: `Translate this text into ${language}. Reply with the translation only.\n\n${input}`,
-    },
-  ],
+  prompt({ history = [], input, language }) {
+    // Without quotes a small model tends to answer the text; round other quotes they would confuse.
+    const text = /["“„«\n]/.test(input) ? input : `"${input}"`;
+    return [...history, { role: 'user', content: `Translate into ${language}: ${text}` }];
+  },
 
   async problemWith(item) {
     if (!item.language?.trim()) {

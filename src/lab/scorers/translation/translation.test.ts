@@ -16,6 +16,7 @@ describe('the translation scorer', () => {
     '@',
     '"@"',
     '„@“',
+    '@"',
     '**@**',
     '```text\n@\n```',
     'The translation is: @',
