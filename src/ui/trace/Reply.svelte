@@ -65,6 +65,7 @@ copies in which each stage that changed is a new object: only those are redrawn.
 
 <style>
   .reply {
+    position: relative;
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 0.6rem;

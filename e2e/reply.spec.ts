@@ -1,0 +1,196 @@
+import AxeBuilder from '@axe-core/playwright';
+import { expect, test, type Page } from '@playwright/test';
+import { textOf } from '../src/reflection/model.ts';
+import type { Trace } from '../src/reflection/trace.ts';
+import { packTokens } from '../src/store/token-packing.ts';
+import { stageOf, tokensOf, traceOf, type Sketch } from '../src/ui/trace/testing/made-up.ts';
+
+/** Opens a saved chat whose one reply is `trace`. No model would write these on request. */
+async function openReply(page: Page, { stages, ...header }: Trace) {
+  const message = { conversationId: 'saved', text: 'Tell me.', chosenId: null };
+  const tables = {
+    conversations: [
+      { id: 'saved', title: 'Saved', createdAt: 0, updatedAt: 0, throughId: null, length: 2 },
+    ],
+    messages: [
+      { ...message, id: 'question', parentId: null, sequence: 0, role: 'user' },
+      { ...message, id: header.id, parentId: 'question', sequence: 1, role: 'assistant' },
+    ],
+    traces: [header],
+    stages: stages.map(({ lead, tokens, ...fields }, position) => ({
+      ...fields,
+      traceId: header.id,
+      position,
+      leadLength: lead.length,
+      packedTokens: packTokens([...lead, ...tokens]),
+    })),
+  };
+  await page.goto('./');
+  await expect(page.getByRole('main')).toBeVisible();
+  await page.evaluate(async (tables) => {
+    const opening = indexedDB.open('second-thought');
+    await new Promise((resolve) => (opening.onsuccess = resolve));
+    const writing = opening.result.transaction(Object.keys(tables), 'readwrite');
+    for (const [name, rows] of Object.entries(tables)) {
+      for (const row of rows) writing.objectStore(name).put(row);
+    }
+    await new Promise((resolve) => (writing.oncomplete = resolve));
+    location.hash = '#/chat/saved';
+  }, tables);
+  await page.reload();
+  const reply = page.locator('[data-outcome]');
+  await expect(reply).toBeVisible();
+  return reply;
+}
+
+/** Tokens of three characters, so that every tag and address is split between several. */
+const chopped = (text: string): Sketch[] => text.match(/[^]{1,3}/g)!.map((part) => [part, 1]);
+
+function offering(draft: Sketch[], critique: Sketch[], revision: Sketch[]): Trace {
+  const stages = [
+    stageOf('draft', draft, { input: textOf(tokensOf(draft)) }),
+    stageOf('gate', [], { model: null, text: 'The doubt was above the threshold.' }),
+    stageOf('critique', critique),
+    stageOf('revise', revision, { parentId: 'critique' }),
+  ];
+  return traceOf(stages, {
+    gate: { score: 7, threshold: 6, fired: true, cause: 'doubt' },
+    outcome: { kind: 'offered', reason: 'The doubt was above the threshold.' },
+  });
+}
+
+const CAPITAL = offering(
+  ['The', [' capital', 1], ' is', [' Sydney', 7], '.'],
+  ['That is wrong.'],
+  ['The', ' capital', ' is', [' Canberra', 0.6], '.'],
+);
+
+test('hostile output neither runs nor fetches', async ({ page, context, baseURL }) => {
+  const bait = `${baseURL}bait`;
+  const image = `<img src="${bait}" onerror="window.ran = 1">`;
+  const hostile = [
+    image,
+    `<script>window.ran = 1</script><iframe src="${bait}"></iframe>`,
+    `<svg onload="window.ran = 1"></svg><style>@import "${bait}";</style>`,
+    '[press](javascript:window.ran=1) [too](&#106;avascript:window.ran=1) <javascript:window.ran=1>',
+    `![picture](${bait} "x\\" onmouseover=\\"window.ran=1")`,
+    `$\\href{javascript:window.ran=1}{x}$ $\\includegraphics{${bait}}$ $y^2$`,
+    `\`\`\`html\n${image}\n\`\`\``,
+  ].join('\n\n');
+  const trace = offering(chopped(hostile), chopped(hostile), chopped(`${hostile}\n\n${image}`));
+  trace.stages[0].tokens[0].alternatives[1].text = image;
+  const fetched: string[] = [];
+  context.on('request', (request) => fetched.push(request.url()));
+
+  const reply = await openReply(page, trace);
+  const draft = reply.locator('[data-version=draft]');
+  await expect(draft).toContainText(image);
+  await expect(draft).toContainText('[press](javascript:window.ran=1)');
+  await expect(draft.locator('.katex')).toHaveCount(3);
+  await expect(draft.locator('pre [style*=color]').first()).toBeVisible();
+  await draft.getByRole('link', { name: 'picture' }).hover();
+  for (const name of ['Steps', 'Exact input']) await reply.getByRole('button', { name }).click();
+  await draft.locator('[data-mark="0"]').click();
+  await expect(page.getByRole('dialog')).toContainText('onerror=');
+
+  const live =
+    'img, script, iframe, style, [onerror], [onload], [onmouseover], a:not([href^=http])';
+  await expect(reply.or(page.getByRole('dialog')).locator(live)).toHaveCount(0);
+  expect(await page.evaluate(() => 'ran' in window)).toBe(false);
+  expect(fetched).not.toHaveLength(0);
+  expect(fetched.filter((url) => url.includes('bait') || !url.startsWith(baseURL!))).toEqual([]);
+});
+
+test('code, prices and sums are shown and copied unchanged', async ({ page, context }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  const prose = 'Pay $5 and $10.\n3 * 4 * 5 is not 2*3*4.';
+  const code = 'def f(a):\n\treturn "\\(a\\) $x$ **b** <i> &amp;"\n\n# 2*3*4';
+  const answer = `${prose}\n\n\`\`\`python\n${code}\n\`\`\`\n\n#### 43`;
+  const reply = await openReply(page, traceOf([stageOf('draft', chopped(answer))]));
+  const copied = () => page.evaluate(() => navigator.clipboard.readText());
+
+  await expect(reply.locator('pre [style*=color]').first()).toBeVisible();
+  await expect(reply.getByRole('heading')).toHaveCount(0);
+  expect(await reply.locator('pre').innerText()).toBe(code);
+  await reply.locator('.markdown p').first().selectText();
+  await page.keyboard.press('ControlOrMeta+c');
+  await expect.poll(copied).toBe(prose);
+  await reply.getByRole('button', { name: 'Copy code' }).click();
+  await expect.poll(copied).toBe(code);
+  await reply.getByRole('button', { name: 'Copy answer' }).click();
+  await expect.poll(copied).toBe(answer);
+});
+
+test('a token opens its alternatives by keyboard', async ({ page }) => {
+  const reply = await openReply(page, CAPITAL);
+  const text = reply.getByRole('group', { name: 'Draft text' });
+  const popover = page.getByRole('dialog', { name: 'Alternatives for this token' });
+  await expect(text).toMatchAriaSnapshot('- paragraph: The capital is Sydney.');
+
+  await reply.getByRole('button', { name: 'Keep the draft' }).press('Tab');
+  await expect(text).toBeFocused();
+  await page.keyboard.press('Enter');
+  await expect(popover).toContainText('7.00 bits');
+  await expect(popover.getByRole('button', { name: 'Sydney chosen 60.0%' })).toBeFocused();
+  await page.keyboard.press('ArrowLeft');
+  await page.keyboard.press('ArrowDown');
+  await expect(popover.getByRole('button', { name: 'is chosen' })).toBeVisible();
+  await expect(popover.getByRole('button', { name: 'other 25.0%' })).toBeFocused();
+
+  await page.keyboard.press('Escape');
+  await expect(popover).toBeHidden();
+  await expect(text).toBeFocused();
+  await page.keyboard.press('ArrowLeft');
+  await expect(text.locator('[data-current]')).toHaveText('capital');
+  await page.keyboard.press('Tab');
+  await expect(reply.getByRole('button', { name: 'Copy answer' }).first()).toBeFocused();
+});
+
+test('the chosen version and a moved threshold outlast a reload', async ({ page }) => {
+  const reply = await openReply(page, CAPITAL);
+  await expect(reply).toContainText('“Sydney” became “Canberra”. Reflecting added 6 tokens');
+  await reply.getByRole('button', { name: 'Entropy chart' }).click();
+  await expect(reply).toContainText('At 6 bits, this draft would fire the gate.');
+  await reply.getByRole('slider').fill('8');
+  await expect(reply).toContainText('At 8 bits, this draft would not fire the gate.');
+  await reply.getByRole('button', { name: 'Use this revision' }).click();
+  await expect(reply.getByRole('button', { name: 'The answer' })).toBeFocused();
+
+  await page.reload();
+  await expect(reply.getByRole('button', { name: 'Use this revision' })).toHaveCount(0);
+  await reply.getByRole('button', { name: 'Entropy chart' }).click();
+  await expect(reply.getByRole('button', { name: 'The answer' })).toBeVisible();
+  await expect(reply.getByRole('slider')).toHaveValue('8');
+  await expect(reply).toContainText('This reply ran with a threshold of 6. The gate fired.');
+});
+
+test.describe('on a phone', () => {
+  test.use({ viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true });
+
+  test('a token opens its alternatives by touch', async ({ page }) => {
+    const draft = (await openReply(page, CAPITAL)).locator('[data-version=draft]');
+    const popover = page.getByRole('dialog', { name: 'Alternatives for this token' });
+    await draft.getByText('Sydney', { exact: true }).tap();
+    await expect(popover).toContainText('7.00 bits');
+    await expect(popover).toBeInViewport({ ratio: 1 });
+    await draft.getByText('capital', { exact: true }).tap();
+    await expect(popover).toContainText('1.00 bits');
+    await popover.getByRole('button', { name: 'Next token' }).tap();
+    await expect(popover).toContainText('0.00 bits');
+    await page.getByText('Tell me.').first().tap();
+    await expect(popover).toBeHidden();
+  });
+});
+
+for (const colorScheme of ['light', 'dark'] as const) {
+  test(`an unfolded reply passes axe in ${colorScheme}`, async ({ page }) => {
+    await page.emulateMedia({ colorScheme });
+    const reply = await openReply(page, CAPITAL);
+    for (const name of ['Steps', 'Entropy chart'])
+      await reply.getByRole('button', { name }).click();
+    await reply.locator('[data-version=draft] [data-mark="3"]').click();
+    await expect(page.getByRole('dialog')).toBeVisible();
+    const { violations } = await new AxeBuilder({ page }).include('[data-outcome]').analyze();
+    expect(violations).toEqual([]);
+  });
+}
