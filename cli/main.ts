@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { messageOf } from '../src/reflection/fault.ts';
 import { addAskCommand } from './ask.ts';
+import { addExportCommand } from './export.ts';
 import { addItemsCommand } from './items.ts';
 import { addRunCommand } from './run.ts';
 import { addServeCommand } from './serve.ts';
@@ -13,6 +14,7 @@ addServeCommand(program);
 addAskCommand(program);
 addItemsCommand(program);
 addRunCommand(program);
+addExportCommand(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit());

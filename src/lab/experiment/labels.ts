@@ -24,3 +24,16 @@ export function signedPoints(difference: number): string {
 export function pValueText(pValue: number): string {
   return pValue < 0.001 ? '< 0.001' : pValue.toFixed(3);
 }
+
+export function seconds(ms: number): string {
+  return `${(ms / 1000).toFixed(ms < 1000 ? 2 : 1)} s`;
+}
+
+export function itemCount(count: number): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? 'item' : 'items'}`;
+}
+
+/** As `--model` takes it. */
+export function modelName({ id, revision }: Pick<ModelChoice, 'id' | 'revision'>): string {
+  return revision === 'main' ? id : `${id}@${revision}`;
+}

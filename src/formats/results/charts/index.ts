@@ -1,0 +1,2 @@
+export { flowChart } from './flow.ts';
+export { paretoChart } from './pareto.ts';

@@ -1,0 +1,33 @@
+import type { Experiment, ItemResult } from '../../lab/experiment/experiment.ts';
+import { modelName } from '../../lab/experiment/labels.ts';
+
+/** The command that plans the same experiment, for a POSIX shell. */
+export function repeatCommand(experiment: Experiment, results: ItemResult[]): string {
+  const { source, arms, models, critic } = experiment;
+  const ran = results.flatMap((result) => [result.generator, result.critic ?? result.generator]);
+  const precisions = [...new Set(ran.map(({ precision }) => precision))];
+  const options = {
+    ...(source.kind === 'task'
+      ? { task: source.task, level: source.level }
+      : { file: source.name, scorer: experiment.scorer }),
+    limit: experiment.items.length,
+    model: models.map(modelName),
+    critic: critic && modelName(critic),
+    precision: precisions.length === 1 ? precisions : models[0].precision,
+    strategy: arms.map(({ strategy }) => strategy),
+    rounds: arms.map(({ settings }) => settings.rounds),
+    threshold: arms.map(({ settings }) => settings.threshold),
+    feedback: arms.map(({ settings }) => settings.feedback),
+    'max-tokens': experiment.maxTokens,
+    seed: experiment.seed,
+  };
+  const words = Object.entries(options).flatMap(([name, given]) => {
+    const values = new Set([given].flat().filter((value) => value !== null && value !== undefined));
+    return values.size > 0 ? [`--${name}`, quoted([...values].join(','))] : [];
+  });
+  return ['second-thought run', ...words].join(' ');
+}
+
+function quoted(word: string): string {
+  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

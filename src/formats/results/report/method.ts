@@ -1,0 +1,65 @@
+import type { Experiment, ItemResult } from '../../../lab/experiment/experiment.ts';
+import { itemCount, modelName } from '../../../lab/experiment/labels.ts';
+import { findScorer } from '../../../lab/scorers/index.ts';
+import { RESAMPLES } from '../../../lab/statistics/intervals.ts';
+import { TASKS } from '../../../lab/tasks/index.ts';
+import type { ModelInfo } from '../../../reflection/model.ts';
+
+/** Terms and their explanations: what ran, and how each figure was made. */
+export function methodOf(experiment: Experiment, results: ItemResult[]): [string, string][] {
+  const { source, items, seed, maxTokens } = experiment;
+  const { graded, label } = findScorer(experiment.scorer);
+  const origin =
+    source.kind === 'file'
+      ? `from ${source.name}, in an order drawn by the seed.`
+      : `of the built-in task ${source.task}. ${TASKS.find(({ id }) => id === source.task)?.provenance ?? ''}`;
+  const patterns = new Set(items.flatMap(({ pattern }) => pattern ?? [])).size;
+  const resampled = patterns > 0 ? `the ${patterns} patterns of question` : 'the items';
+  const bootstrap = `a bootstrap of ${resampled}, with ${RESAMPLES} resamples`;
+  const weights = (infos: ModelInfo[]): string =>
+    [...new Set(infos.map(describeModel))].sort().join('\n');
+  return [
+    ['Questions', `${itemCount(items.length)} ${origin}`],
+    ['Models', weights(results.map(({ generator }) => generator))],
+    [
+      'Critic',
+      weights(results.flatMap(({ critic }) => critic ?? [])) || 'Each model reviews itself.',
+    ],
+    [
+      'Decoding',
+      `Greedy, with up to ${maxTokens} tokens an answer. The seed is ${seed}. All arms of a model start from the same draft, which is the arm "none".`,
+    ],
+    ['Score', `Scored by ${label}. The 95% interval is ${graded ? bootstrap : "Wilson's"}.`],
+    [
+      'Gain',
+      `The paired difference from the same model's draft, in percentage points. Its 95% interval is ${bootstrap}.`,
+    ],
+    [
+      'p',
+      `${graded ? 'A sign-flip test of the paired differences' : 'The exact McNemar test of fixes (wrong to right) against breaks (right to wrong)'}, two-sided and uncorrected.`,
+    ],
+    [
+      'Verdict',
+      "Each arm is compared with the first model's draft. A difference counts as real only if p is below 0.05 after Holm's correction for the number of arms, and its interval leaves out zero.",
+    ],
+    ['Reflected', 'The share of items on which a model ran again after the draft.'],
+    [
+      'Cost',
+      "Tokens computed (prompts included, cached ones not) times the parameters of the model that computed them, relative to the same model's draft. Each arm is charged as if it ran alone.",
+    ],
+    [
+      'Time',
+      "The engine's mean time for one item, with each batched pass split between its rows. One item run alone takes longer.",
+    ],
+    [
+      'Cached',
+      'The share of all tokens read or written that an earlier stage of the same item had computed.',
+    ],
+  ];
+}
+
+function describeModel(info: ModelInfo): string {
+  const size = `${Math.round(info.parameters / 1e6).toLocaleString('en-US')}M parameters`;
+  const checksum = info.weightsChecksum ? `, weights ${info.weightsChecksum}` : '';
+  return `${modelName(info)} (${size}, ${info.precision} on ${info.device}${checksum})`;
+}

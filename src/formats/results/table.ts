@@ -1,0 +1,38 @@
+import { percent, pValueText, seconds, signedPoints } from '../../lab/experiment/labels.ts';
+import type { ArmSummary, Summary } from '../../lab/experiment/summary.ts';
+
+const COLUMNS: Record<string, (arm: ArmSummary) => string | number | null> = {
+  Arm: (arm) => arm.label,
+  Items: (arm) => arm.n,
+  'Score (95%)': ({ accuracy, interval }) =>
+    `${percent(accuracy)} (${percent(interval.low)} to ${percent(interval.high)})`,
+  'Gain (95%)': ({ comparison: gain }) =>
+    gain &&
+    `${signedPoints(gain.difference)} (${signedPoints(gain.interval.low)} to ${signedPoints(gain.interval.high)})`,
+  p: ({ comparison }) => comparison && pValueText(comparison.pValue),
+  Fixes: (arm) => arm.comparison?.fixes ?? null,
+  Breaks: (arm) => arm.comparison?.breaks ?? null,
+  Reflected: (arm) => percent(arm.activation),
+  Cost: (arm) => `${arm.cost.toFixed(2)}×`,
+  Time: (arm) => seconds(arm.latencyMs),
+  Cached: (arm) => percent(arm.cacheSaved),
+};
+
+/** The headings, then one row for each arm, as a person reads them. */
+export function summaryRows({ arms }: Summary): string[][] {
+  return [
+    Object.keys(COLUMNS),
+    ...arms.map((arm) => Object.values(COLUMNS).map((cell) => String(cell(arm) ?? ''))),
+  ];
+}
+
+/** What a reader should know beside the table. */
+export function summaryNotes({ arms, gate }: Summary): string[] {
+  const notes = arms.flatMap(({ label, cutOff, faults, n }) => [
+    ...(cutOff > 0 ? [`${label}: ${cutOff} of ${n} answers ran out of tokens.`] : []),
+    ...(faults > 0 ? [`${label}: ${faults} of ${n} items do not fit the context window.`] : []),
+  ]);
+  if (gate.auroc === null) return notes;
+  const auroc = gate.auroc.toFixed(2);
+  return [`The gate tells wrong drafts from right ones with AUROC ${auroc}.`, ...notes];
+}
