@@ -1,0 +1,13 @@
+/** What each hint promises holds on both CPU models of the catalogue; a test checks the smaller. */
+export const EXAMPLE_PROMPTS = [
+  {
+    prompt: 'A ticket costs $37. How much do 46 tickets cost?',
+    hint: 'Watch code catch a wrong sum',
+  },
+  {
+    prompt: 'Which river flows through Budapest, and how long is it?',
+    hint: 'See it doubt a number',
+  },
+  { prompt: 'What is the capital of France?', hint: 'Sure of itself, so no time is spent' },
+  { prompt: 'Write a Python function that reverses a string.', hint: 'Code, ready to copy' },
+];
