@@ -46,7 +46,7 @@ describe('auto', () => {
   });
 
   it('repairs each wrong sum in turn, and lets the model go on from there', async () => {
-    const script = ['17 + 26 = 42 pens. So 42.', 'pens. 43 * 2 = 88. So 88.', ' So 86.'];
+    const script = ['17 + 26 = 42 pens. So 42.', 'pens. 43 * 2 = 88. So 88.', 'So 86.'];
     const { trace, kinds, answer, prompts } = await run('auto', script);
     expect(prompts[1]).toMatch(/\[assistant\]17 \+ 26 = 43 $/);
     expect(answer).toBe('17 + 26 = 43 pens. 43 * 2 = 86. So 86.');

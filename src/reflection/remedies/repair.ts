@@ -55,10 +55,10 @@ export function splice(
   // A token without text holds the first bytes of the character after it.
   while (lead.at(-1)?.text === '') lead.pop();
 
-  // Take in the token that followed the value, or the model may add digits to the new one.
+  // Take in what closed the value, or the model may add digits or decimals to the new one.
   let rest = '';
   for (const token of tokens.slice(lead.length)) {
-    if (offset + rest.length > end) break;
+    if (/[^.,]/.test(rest.slice(end - offset))) break;
     rest += token.text;
   }
   return { lead, insert: rest.slice(0, start - offset) + replacement + rest.slice(end - offset) };

@@ -29,6 +29,7 @@ describe('a wrong sum', () => {
     ['-4 + 1 = -5', '-5', '-3'],
     ['60 miles/hour * 3 hours = 120 miles', '120', '180'],
     ['14 + 9\n= 25', '25', '23'],
+    ['Cost = price * count\nCost = 46 * $37\nCost = $1782\n', '1782', '1702'],
     ['🙂 14*3 = <<14*3=41>>41', /41$/, '42'],
   ])('%s', (text, wrong, right) => {
     expect(mended(text)).toBe(text.replace(wrong, right));

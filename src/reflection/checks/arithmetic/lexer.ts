@@ -22,6 +22,8 @@ const CODE = /```[\s\S]*?(?:```|$)|`[^`\n]*`/g;
 // Marks that say nothing about the value: calculator notes, bold, bullets and LaTeX's wrapping.
 const DECORATION =
   /<<[^<>\n]*>>|(?<![\d)] ?)\*\*|\*\*(?! ?[\d(])|^[ \t]*[-*•] |\\(?:left|right|text|mathrm|mathbf|boxed|[()[\],;! ])|\\(?=[$%])|&(?==)/gm;
+// "Total = 41 * 53" and then "Total = 2173" are one chain.
+const REPEATED_LABEL = /^([^=\n]{1,80})(=[^=\n]{1,200}\n)\1(?==[^-+*/×÷=\n]*$)/gm;
 const FRACTION = /\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}/g;
 
 const LEXEME = new RegExp(
@@ -29,7 +31,7 @@ const LEXEME = new RegExp(
     String.raw`(?<unknown>\d+(?::\d+)+|\d+(?:\.\d+){2,}|[<>!=]=|=>|\d!)`,
     String.raw`(?<currency>[$€£])?(?<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d*\.\d+|\d+)(?<percent> ?%| percent\b)?`,
     String.raw`(?<operator>[-+*/×÷−–·]|\\(?:times|cdot|div)(?![a-z])|(?<=[\s\d)])(?:x|times|plus|minus|(?:divided|multiplied) by)(?=\s*[$€£(]?\.?\d))`,
-    String.raw`(?<equals>\n?[ \t]{0,40}=|\b(?:equals|is equal to)\b)`,
+    String.raw`(?<equals>\n?[ \t]{0,80}=|\b(?:equals|is equal to)\b)`,
     String.raw`\\[a-z]+|,(?= {2}\d{3})`,
     String.raw`(?<open>\()|(?<close>\))`,
     String.raw`(?<word>\p{L}+(?:['’/-]\p{L}+)*)`,
@@ -75,6 +77,7 @@ function plain(text: string): string {
   return text
     .replace(CODE, filled(';'))
     .replace(DECORATION, filled(' '))
+    .replace(REPEATED_LABEL, (found, label, rest) => (label + rest).padEnd(found.length))
     .replace(FRACTION, (found, top, bottom) => `((${top})/(${bottom}))`.padStart(found.length))
     .replace(/[{}]/g, ' ');
 }
