@@ -1,11 +1,8 @@
 <script lang="ts">
-  import Highlighter from '@lucide/svelte/icons/highlighter';
   import { loadConversation } from '../../store/conversations.ts';
   import { branchThrough } from '../../store/message-tree.ts';
   import FaultCard from '../parts/FaultCard.svelte';
-  import IconButton from '../parts/IconButton.svelte';
   import Lazy from '../parts/Lazy.svelte';
-  import { preferences } from '../preferences.svelte.ts';
   import { hrefOf, navigate } from '../shell/router.svelte.ts';
   import TopBar from '../shell/TopBar.svelte';
   import { stored } from '../stored.svelte.ts';
@@ -13,6 +10,7 @@
   import { send } from './actions.ts';
   import Announcer from './Announcer.svelte';
   import Composer from './Composer.svelte';
+  import DoubtToggle from './DoubtToggle.svelte';
   import { runs } from './runs.svelte.ts';
 
   let { item: conversationId }: { item: string | null } = $props();
@@ -29,7 +27,6 @@
     content ? branchThrough(content.messages, content.conversation.throughId) : [],
   );
   const run = $derived(runs.get(conversationId ?? ''));
-  const { showDoubt } = $derived(preferences.current);
 
   const loadThread = (): Promise<typeof import('./Thread.svelte')> => import('./Thread.svelte');
 
@@ -44,15 +41,7 @@
 </script>
 
 <TopBar title={content === null && conversationId ? 'Not found' : content?.conversation.title}>
-  {#if content}
-    <IconButton
-      icon={Highlighter}
-      label="Show doubt"
-      large
-      aria-pressed={showDoubt}
-      onclick={() => preferences.change({ showDoubt: !showDoubt })}
-    />
-  {/if}
+  {#if content}<DoubtToggle />{/if}
 </TopBar>
 
 <div class="content">
@@ -79,5 +68,22 @@
     flex: 1;
     flex-direction: column;
     min-height: 0;
+
+    /* Text fades out under the bar and the composer, and is not cut through. */
+    &::before,
+    &::after {
+      content: '';
+      position: absolute;
+      z-index: 1;
+      inset: 0 0.75rem auto;
+      height: 0.75rem;
+      background: linear-gradient(var(--page), transparent);
+      pointer-events: none;
+    }
+
+    &::after {
+      inset-block: auto 0;
+      scale: 1 -1;
+    }
   }
 </style>

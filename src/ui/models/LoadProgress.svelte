@@ -39,7 +39,9 @@
     <div class={{ unmeasured: percent === undefined }} style:width="{percent ?? 30}%"></div>
   </div>
   <span>
-    {#if progress.total > 0}{formatBytes(progress.done)} of {formatBytes(progress.total)}.{/if}
+    {#if progress.phase === 'downloading' && progress.total > 0}{formatBytes(progress.done)} of {formatBytes(
+        progress.total,
+      )}.{/if}
     {note}
   </span>
   <span class="left">{msLeft === null ? '' : `About ${roughly(msLeft)} left`}</span>

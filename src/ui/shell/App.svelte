@@ -54,6 +54,7 @@
     <div class="side"><Sidebar /></div>
   {/if}
   <main bind:this={main} tabindex="-1">
+    <Notices />
     <Lazy load={screen.load} props={{ item: route.item }} />
   </main>
 </div>
@@ -66,7 +67,6 @@
     props={{ target: layout.dialog === 'critic' ? critic : generator }}
   />
 {/if}
-<Notices />
 
 <style>
   .app {

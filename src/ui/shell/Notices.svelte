@@ -17,31 +17,18 @@
 </section>
 
 <style>
-  section {
-    position: fixed;
-    z-index: 50;
-    top: 3.5rem;
-    right: 0.75rem;
-    display: grid;
-    gap: 0.5rem;
-    max-width: min(28rem, 100vw - 1.5rem);
-    pointer-events: auto;
-  }
-
   .notice {
     display: flex;
     align-items: center;
     gap: 0.5rem;
-    padding: 0.6rem 0.6rem 0.6rem 1rem;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--card);
-    box-shadow: var(--shadow);
+    padding: 0.4rem 0.75rem 0.4rem 1.1rem;
+    border-bottom: 1px solid var(--line);
+    background: color-mix(in srgb, var(--hue, var(--draft)) 9%, var(--page));
     font-size: 0.875rem;
   }
 
   .fault {
-    border-color: var(--danger);
+    --hue: var(--danger);
   }
 
   p {

@@ -57,9 +57,10 @@
 </div>
 
 <div class="column next">
-  <SlotStatus target={generator} />
-  {#if generator.state.status === 'ready'}
-    <a class="button primary" href={hrefOf('chat')}>The model is ready. Ask your own question</a>
+  {#if generator.state.status === 'ready' || generator.state.status === 'empty'}
+    <a class="button primary" href={hrefOf('chat')}>Ask your own question</a>
+  {:else}
+    <SlotStatus target={generator} />
   {/if}
 </div>
 

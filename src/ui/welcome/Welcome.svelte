@@ -15,12 +15,12 @@
 <div class="scroller">
   <div class="column">
     <div>
-      <h1>A model that knows when to <mark>think again</mark>.</h1>
+      <h1>A model that stops to <span class="tinted">think again</span>.</h1>
       <p class="lead">
         It runs in this browser, and nothing you type leaves your device. You see its
         <b class="draft">draft</b> and its <b class="doubt">doubt</b>, word by word. When it is
         unsure, a <b class="critique">critic</b> checks the answer and a
-        <b class="revision">revision</b> follows.
+        <b class="revision">revision</b> may follow.
       </p>
     </div>
 
@@ -31,7 +31,7 @@
         <CirclePlay size={18} />
         <span>
           <strong>
-            {generator.state.status === 'loading' ? 'While you wait' : 'No download'}:
+            {generator.state.status === 'loading' ? 'While you wait' : 'Just looking'}:
           </strong>
           explore real replies, recorded earlier
         </span>
@@ -70,13 +70,6 @@
     margin: 0;
     font: 500 clamp(1.85rem, 1.2rem + 2vw, 2.4rem) / 1.15 var(--serif);
     letter-spacing: -0.025em;
-  }
-
-  mark {
-    background: color-mix(in srgb, #ffa040 18%, transparent);
-    box-shadow: inset 0 -2px var(--doubt);
-    color: inherit;
-    white-space: nowrap;
   }
 
   .lead {

@@ -1,0 +1,160 @@
+import { expect } from '@playwright/test';
+import { test } from './support/app.ts';
+
+test('an unknown model id leads on to another model, which answers the waiting message', async ({
+  app,
+  page,
+  tiny,
+}) => {
+  for (const size of ['135M', '360M']) {
+    const id = `HuggingFaceTB/SmolLM2-${size}-Instruct`;
+    tiny.hub.repositories[id] = tiny.hub.repositories['tiny/llama'];
+  }
+  await app.configure({ 'Longest answer': '8' });
+  await app.send('Still there?');
+  await app.pickModel('no slash');
+  await expect(page.getByRole('dialog')).toContainText('"no slash" is not a model id');
+  await page.keyboard.press('Escape');
+
+  await app.pickModel('tiny/absent');
+  await expect(page.getByRole('alert')).toContainText('The hub refused tiny/absent');
+  await app.button(/^Use SmolLM2/).click();
+  await app.finished();
+  await expect(app.questions).toContainText(['Still there?']);
+});
+
+test('a model that cannot be converted leads back to the one before', async ({ app, page }) => {
+  await app.start();
+  await app.pickModel('tiny/mamba');
+  await expect(page.getByRole('alert')).toContainText('mamba');
+  await app.button('Back to llama').click();
+  await app.ask('Hello');
+});
+
+test('a refused, false or broken download can be tried again', async ({ app, page, tiny }) => {
+  await app.composer.fill('Not sent yet');
+  tiny.hub.mishap = 'refuse';
+  await app.pickModel('tiny/llama');
+  await expect(page.getByRole('alert')).toContainText('HTTP 503');
+  for (const mishap of ['web-page', 'cut'] as const) {
+    tiny.hub.mishap = mishap;
+    const asked = tiny.hub.requests.length;
+    await app.button('Try again').click();
+    await expect.poll(() => tiny.hub.requests.length).toBeGreaterThan(asked);
+    await expect(page.getByRole('alert')).toContainText(/network/);
+  }
+  tiny.hub.mishap = null;
+  await app.button('Try again').click();
+  await app.modelReady();
+  await expect(app.composer).toHaveValue('Not sent yet');
+});
+
+test('a download shows its progress and can be cancelled; the message waits', async ({
+  app,
+  page,
+  tiny,
+}) => {
+  await app.configure({ 'Longest answer': '8' });
+  tiny.hub.mishap = 'stall';
+  await app.pickModel('tiny/llama');
+  await app.send('Typed while it loads');
+  await expect(page.getByText('will be answered as soon as')).toBeVisible();
+  await expect(page.getByRole('progressbar', { name: 'Downloading llama' })).toBeVisible();
+  await app.button('Cancel').click();
+  await expect(app.button('Get this model')).toBeVisible();
+
+  await app.pickModel('tiny/llama');
+  tiny.hub.mishap = null;
+  tiny.hub.resume();
+  await app.finished();
+});
+
+test('a model that was loading when the tab crashed is not loaded again unasked', async ({
+  app,
+  page,
+}) => {
+  await app.start();
+  // What a crash leaves behind: an orderly reload clears it.
+  await page.addInitScript(() => {
+    const spec = { id: 'tiny/llama', revision: 'main', device: 'wasm', precision: null };
+    sessionStorage.setItem('loading:generator', JSON.stringify(spec));
+  });
+  await page.reload();
+  await expect(page.getByRole('alert')).toContainText('This tab closed while llama was loading');
+  await app.button('Try again').click();
+  await app.modelReady();
+});
+
+test('past the context window, the draft or else the message is kept', async ({ app, page }) => {
+  await app.start('tiny/short-window');
+  await app.reflect('Always');
+  await app.ask('Hello');
+  await expect(app.replies).toContainText(['no room left']);
+  await expect(app.version()).toBeVisible();
+
+  const message = 'This fits the window alone, but not after the first exchange.';
+  await app.ask(message);
+  await expect(page.getByRole('alert')).toContainText('context window holds 128 tokens');
+  await app.button('Take this message to a new chat').click();
+  await expect(app.composer).toHaveValue(message);
+  await app.composer.press('Enter');
+  await expect(app.version()).toBeVisible();
+});
+
+test('NaN logits are a fault and never doubt', async ({ app, page }) => {
+  await app.pickModel('tiny/nan');
+  await app.send('Hello');
+  await expect(page.getByRole('alert')).toContainText('NaN');
+  await expect(app.button(/^Use SmolLM2/)).toBeVisible();
+  await expect(app.questions).toContainText(['Hello']);
+  expect(await app.saved('stages')).toMatchObject([{ stage: 'draft', endReason: 'failed' }]);
+});
+
+test('a dead worker leaves its partial answer, and Try again starts another', async ({
+  app,
+  page,
+}) => {
+  await app.start();
+  await app.reflect('Off');
+  await app.hinderModel({ dieAfter: 12 });
+  await app.ask('Hello');
+  await expect(page.getByRole('alert')).toContainText('The model stopped running');
+  await expect(app.version()).toBeVisible();
+  const partial = String((await app.lastDraft()).text);
+
+  await app.button('Try again').click();
+  await expect(app.replies).toContainText(['2 of 2']);
+  await app.finished();
+  const whole = await app.lastDraft();
+  expect(whole.endReason).toBe('token-limit');
+  expect(String(whole.text).slice(0, partial.length)).toBe(partial);
+});
+
+test('a failed save is shown, and neither the reply nor the message is lost', async ({
+  app,
+  page,
+}) => {
+  const refuseWrites = (table: string, method: 'put' | 'add') =>
+    page.evaluate(
+      ([name, write]) => {
+        const original = IDBObjectStore.prototype[write];
+        IDBObjectStore.prototype[write] = function (...given) {
+          if (this.name === name) throw new DOMException('Full.', 'QuotaExceededError');
+          return original.apply(this, given);
+        };
+      },
+      [table, method] as const,
+    );
+  await app.start();
+  await app.reflect('Off');
+  await refuseWrites('stages', 'put');
+  await app.ask('Hello');
+  await expect(page.getByRole('alert')).toContainText(/save this reply.*no storage left/);
+  await expect(app.version()).toBeVisible();
+  await app.button('Dismiss').click();
+
+  await refuseWrites('messages', 'add');
+  await app.send('Precious words');
+  await expect(page.getByRole('alert')).toContainText('Could not save your message');
+  await expect(app.composer).toHaveValue('Precious words');
+});

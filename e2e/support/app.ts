@@ -1,0 +1,131 @@
+import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import { startTinyApp, type TinyApp } from './tiny-hub.ts';
+
+/** The chat, as a person works it. */
+export class App {
+  readonly page: Page;
+  readonly composer: Locator;
+  readonly modelButton: Locator;
+  readonly questions: Locator;
+  readonly replies: Locator;
+
+  constructor(page: Page) {
+    this.page = page;
+    this.composer = page.getByRole('textbox', { name: 'Message', exact: true });
+    this.modelButton = page.getByRole('button', { name: /^Model:/ });
+    this.questions = page.getByRole('article', { name: 'Your message' });
+    this.replies = page.getByRole('article', { name: 'Reply' });
+  }
+
+  button(name: string | RegExp, within: Locator | Page = this.page) {
+    return within.getByRole('button', { name, exact: true });
+  }
+
+  /** The text of the last reply's draft or revision. */
+  version(kind: 'draft' | 'revise' = 'draft') {
+    return this.replies.last().locator(`[data-version=${kind}]`).getByRole('group');
+  }
+
+  async pickModel(id: string) {
+    await this.modelButton.click();
+    await this.page.getByLabel('Or any model').fill(id);
+    await this.button('Load').click();
+  }
+
+  async modelReady(timeout?: number) {
+    await expect(this.modelButton).toContainText(/[CG]PU/, { timeout });
+  }
+
+  /** A tiny model, with short answers. */
+  async start(id = 'tiny/llama') {
+    await this.configure({ 'Longest answer': '24' });
+    await this.pickModel(id);
+    await this.modelReady();
+  }
+
+  async configure(fields: Record<string, string>) {
+    await this.button('Settings').click();
+    for (const [label, value] of Object.entries(fields)) {
+      await this.page.getByRole('dialog').getByLabel(label).fill(value);
+    }
+    await this.button('Close').click();
+  }
+
+  async reflect(mode: 'Off' | 'Auto' | 'Always') {
+    await this.page.getByRole('radio', { name: mode }).check();
+  }
+
+  async send(text: string) {
+    await this.composer.fill(text);
+    await this.composer.press('Enter');
+  }
+
+  async ask(text: string) {
+    const earlier = await this.replies.count();
+    await this.send(text);
+    await expect(this.replies).toHaveCount(earlier + 1);
+    await this.finished();
+  }
+
+  async finished(timeout?: number) {
+    const done = this.replies.last().locator('[data-outcome]:not([data-outcome=running])');
+    await expect(done).toBeVisible({ timeout });
+    await expect(this.button('Send')).toBeVisible();
+  }
+
+  /** Holds the model's worker after each token, and ends it after `dieAfter` of them. */
+  async hinderModel({ msPerToken = 0, dieAfter = Infinity }) {
+    const worker = this.page.workers().findLast((each) => each.url().includes('model.worker'))!;
+    await worker.evaluate(
+      ([pause, last]) => {
+        const post = self.postMessage.bind(self);
+        let tokens = 0;
+        self.postMessage = (message, ...rest) => {
+          if (tokens >= last) return self.close();
+          post(message, ...rest);
+          if (message.type !== 'token') return;
+          tokens++;
+          Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+        };
+      },
+      [msPerToken, dieAfter],
+    );
+  }
+
+  /** The rows of one table of the app's database. */
+  saved(table: string): Promise<Record<string, unknown>[]> {
+    return this.page.evaluate(async (name) => {
+      const settled = <T>(request: IDBRequest<T>) =>
+        new Promise<T>((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const db = await settled(indexedDB.open('second-thought'));
+      return settled(db.transaction(name).objectStore(name).getAll()).finally(() => db.close());
+    }, table);
+  }
+
+  /** The saved draft of the newest reply, with the exact text that the model read. */
+  async lastDraft() {
+    const [traces, stages] = [await this.saved('traces'), await this.saved('stages')];
+    const [newest] = traces.sort((a, b) => Number(b.createdAt) - Number(a.createdAt));
+    return stages.find(({ traceId }) => traceId === newest.id)!;
+  }
+}
+
+/** `app` is open on a hub of tiny models. An error that the page does not catch fails the test. */
+export const test = base.extend<{ tiny: TinyApp; app: App }>({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern to find fixtures.
+  async tiny({}, use) {
+    const tiny = await startTinyApp();
+    await use(tiny);
+    await tiny.close();
+  },
+  async app({ context, page, tiny }, use) {
+    const errors: string[] = [];
+    context.on('weberror', (event) => errors.push(event.error().message));
+    // The service worker would copy both runtimes, 40 MB, for every test.
+    await context.addInitScript(() => Reflect.deleteProperty(Navigator.prototype, 'serviceWorker'));
+    await page.emulateMedia({ reducedMotion: 'reduce' });
+    await page.goto(tiny.url);
+    await use(new App(page));
+    expect(errors).toEqual([]);
+  },
+});
