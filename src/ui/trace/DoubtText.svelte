@@ -97,7 +97,7 @@ reader reads prose; the whole text is one tab stop, and the arrow keys move thro
 >
   <Markdown {text} {marks} />
 </div>
-<p id={hintId} class="hint">Left and right arrows move between tokens. Enter shows alternatives.</p>
+<p id={hintId} class="hint">Arrows move between tokens; Enter opens one.</p>
 <span class="visually-hidden" aria-live="polite">
   {#if mark && !isOpen}
     {tokens[mark.id].text.trim() || spell(tokens[mark.id].text)},

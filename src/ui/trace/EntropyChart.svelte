@@ -23,6 +23,7 @@
   const barTop = $derived(Math.ceil(entropy.reduce((a, b) => Math.max(a, b), 2)));
   const sums = $derived(runningSum(doubt));
   const steps = $derived(stepsPath(sums, top));
+  const crossesEarly = $derived(sums[Math.floor(sums.length / 2)] > used);
   const viewBox = $derived(`0 0 ${tokens.length} 1`);
 
   let scorePlot: HTMLElement;
@@ -50,7 +51,7 @@
   onpointerleave={({ pointerType }) => pointerType === 'mouse' && (pointed = null)}
 >
   <p>Doubt so far, in bits</p>
-  <div class="plot score" data-top={top} bind:this={scorePlot}>
+  <div class={['plot score', { crossesEarly }]} data-top={top} bind:this={scorePlot}>
     <svg {viewBox} preserveAspectRatio="none">
       <path class="area" d="{steps}V1z" />
       <path class="line" d={steps} />
@@ -207,7 +208,11 @@
     }
   }
 
-  /* Clear of the threshold's label, and of the end of the line. */
+  /* The labels keep away from the place where the doubt crosses the threshold. */
+  .crossesEarly .level {
+    flex-direction: row-reverse;
+  }
+
   .used::before {
     content: '';
     width: 7rem;

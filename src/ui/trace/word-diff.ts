@@ -1,5 +1,4 @@
 import { diffArrays } from 'diff';
-import { formatCount } from '../format.ts';
 import { counted } from './cost.ts';
 
 /** Words that were kept, or that were replaced; one side of a replacement may be empty. */
@@ -47,6 +46,7 @@ export function describeEdits(edits: readonly Edit[]): string {
 
   const count = (side: 'added' | 'removed'): number =>
     changes.flatMap((edit) => edit[side]).filter((word) => /[\p{L}\p{N}]/u.test(word)).length;
-  if (count('added') + count('removed') === 0) return 'Only signs and punctuation changed.';
-  return `${counted(count('added'), 'word')} added, ${formatCount(count('removed'))} removed.`;
+  const sides = (['added', 'removed'] as const).filter((side) => count(side) > 0);
+  const tally = sides.map((side) => `${counted(count(side), 'word')} ${side}`).join(', ');
+  return tally ? `${tally}.` : 'Only signs and punctuation changed.';
 }
