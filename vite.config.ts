@@ -8,6 +8,8 @@ const CONTENT_POLICY = [
   "script-src 'self' 'wasm-unsafe-eval'",
   // Maths and highlighted code are laid out with style attributes.
   "style-src 'self' 'unsafe-inline'",
+  // A chart becomes a PNG by way of an image of its SVG.
+  "img-src 'self' blob:",
   "connect-src 'self' https://huggingface.co https://*.huggingface.co https://*.hf.co",
   "object-src 'none'",
   "frame-src 'none'",

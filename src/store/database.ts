@@ -1,5 +1,7 @@
 import { Dexie, type Table } from 'dexie';
+import type { Experiment } from '../lab/experiment/experiment.ts';
 import type { Conversation } from './conversations.ts';
+import type { ExperimentRow, ResultRow } from './experiments.ts';
 import type { ChatMessage } from './message-tree.ts';
 import type { Rating } from './ratings.ts';
 import type { StageRow, TraceRow } from './traces.ts';
@@ -11,6 +13,9 @@ interface Tables {
   stages: Table<StageRow, [traceId: string, position: number]>;
   ratings: Table<Rating, [traceId: string, stageId: string]>;
   preferences: Table<{ key: string; value: unknown }, string>;
+  experiments: Table<ExperimentRow, string>;
+  experimentPlans: Table<Experiment, string>;
+  itemResults: Table<ResultRow, [experimentId: string, model: number, itemId: string]>;
 }
 
 export const db = new Dexie('second-thought') as Dexie & Tables;
@@ -22,4 +27,7 @@ db.version(1).stores({
   stages: '[traceId+position], traceId',
   ratings: '[traceId+stageId], traceId',
   preferences: 'key',
+  experiments: 'id, createdAt',
+  experimentPlans: 'id',
+  itemResults: '[experimentId+model+itemId], experimentId',
 });

@@ -20,8 +20,14 @@ export interface ExperimentRow extends Pick<Experiment, 'id' | 'createdAt' | 'mo
   verdict: string | null;
   /** Why the last run stopped, if it broke. */
   fault: string | null;
-  /** The command line's options for reading its question file, where they are known. */
-  fileOptions: string[] | null;
+  /** Known only for a file that was read in this browser. */
+  fileOptions: FileOptions | null;
+}
+
+/** How the command line would read a file of questions as the set-up form did. */
+export interface FileOptions {
+  file: string;
+  words: string[];
 }
 
 export interface ResultRow extends ItemResult {
@@ -49,7 +55,10 @@ export async function loadResults(id: string): Promise<ItemResult[]> {
   return rows.map(({ experimentId, ...result }) => result);
 }
 
-export function addExperiment(experiment: Experiment, fileOptions: string[] | null): Promise<void> {
+export function addExperiment(
+  experiment: Experiment,
+  fileOptions: FileOptions | null,
+): Promise<void> {
   const { id, createdAt, models, arms, items } = experiment;
   return writing(async () => {
     await db.experimentPlans.add(experiment);

@@ -1,6 +1,6 @@
 import type { ModelSpec } from '../models/spec.ts';
 import type { Sampling } from '../reflection/model.ts';
-import { DEFAULT_SAMPLING, DEFAULT_SETTINGS } from '../reflection/settings.ts';
+import { DEFAULT_SAMPLING, DEFAULT_SETTINGS, type Feedback } from '../reflection/settings.ts';
 import { db } from './database.ts';
 
 export interface Preferences extends Sampling {
@@ -12,6 +12,8 @@ export interface Preferences extends Sampling {
   maxTokens: number;
   rounds: number;
   threshold: number;
+  /** Chat has no database to run a query on. */
+  feedback: Exclude<Feedback, 'sql'>;
   /** The last models that loaded. Without a critic, the generator reviews itself. */
   generator: ModelSpec | null;
   critic: ModelSpec | null;
@@ -29,6 +31,7 @@ export const DEFAULT_PREFERENCES: Preferences = {
   maxTokens: DEFAULT_SETTINGS.maxTokens,
   rounds: DEFAULT_SETTINGS.rounds,
   threshold: DEFAULT_SETTINGS.threshold,
+  feedback: 'none',
   generator: null,
   critic: null,
   usedModels: [],

@@ -19,7 +19,7 @@
 
   let { conversationId, onSend, onStop }: Props = $props();
 
-  const MODES = ['none', 'auto', 'critique'].map(findStrategy);
+  const USUAL_MODES = ['none', 'auto', 'critique'].map(findStrategy);
   const touch = new MediaQuery('pointer: coarse');
 
   let text = $derived(readUnsent(conversationId));
@@ -63,7 +63,7 @@
       <span class="eyebrow" aria-hidden="true">Reflect</span>
       <Segmented
         label="Reflection"
-        options={MODES}
+        options={[...new Set([...USUAL_MODES, mode])]}
         value={mode.id}
         onChange={(strategy) => preferences.change({ strategy })}
       />

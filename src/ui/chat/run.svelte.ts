@@ -95,10 +95,11 @@ function chosenSettings(
     const name = displayName(lead.model.id);
     throw new Fault('bad-input', `Only ${name} can go on from its own tokens. Load it first.`);
   }
-  const { strategy, maxTokens, rounds, threshold, temperature, topK, topP } = preferences.current;
+  const { strategy, maxTokens, rounds, threshold, feedback, temperature, topK, topP } =
+    preferences.current;
   return {
     strategy,
-    settings: { maxTokens, rounds, threshold },
+    settings: { maxTokens, rounds, threshold, feedback },
     lead: lead?.tokens,
     ...(sampled && { seed: freshSeed(), sampling: { temperature, topK, topP } }),
   };

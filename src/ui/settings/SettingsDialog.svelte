@@ -10,6 +10,7 @@
   import Field from './Field.svelte';
   import NumberField from './NumberField.svelte';
   import { ANSWER_SETTINGS, REFLECTION_SETTINGS, SAMPLING_SETTINGS } from './numbers.ts';
+  import StrategyFields from './StrategyFields.svelte';
 
   const THEMES = [
     { id: 'system', label: 'System' },
@@ -52,6 +53,7 @@
 
   <section>
     <h3 class="eyebrow">Reflection</h3>
+    <StrategyFields />
     {#each REFLECTION_SETTINGS as setting (setting.key)}<NumberField {setting} />{/each}
     <Field label="Critic" help="A stronger model finds more mistakes, and takes more memory.">
       <button class="button" aria-haspopup="dialog" onclick={() => (layout.dialog = 'critic')}>

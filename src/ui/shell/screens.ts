@@ -1,5 +1,6 @@
 import type { LucideIcon } from '@lucide/svelte';
 import CirclePlay from '@lucide/svelte/icons/circle-play';
+import FlaskConical from '@lucide/svelte/icons/flask-conical';
 import SquarePen from '@lucide/svelte/icons/square-pen';
 import type { Component } from 'svelte';
 
@@ -19,5 +20,11 @@ export const SCREENS: Screen[] = [
     label: 'Recorded replies',
     icon: CirclePlay,
     load: () => import('../welcome/Recordings.svelte'),
+  },
+  {
+    id: 'experiments',
+    label: 'Experiments',
+    icon: FlaskConical,
+    load: () => import('../experiments/Experiments.svelte'),
   },
 ];

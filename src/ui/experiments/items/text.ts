@@ -1,0 +1,23 @@
+import { percent } from '../../../lab/experiment/labels.ts';
+import type { Item, Score } from '../../../lab/task.ts';
+
+const CLIP_CHARACTERS = 240;
+
+export function clipped(text: string): string {
+  return text.length > CLIP_CHARACTERS ? `${text.slice(0, CLIP_CHARACTERS)}…` : text;
+}
+
+export function targetText({ target }: Item): string {
+  return Array.isArray(target) ? target.join(' · ') : target;
+}
+
+export function extractedText({ extracted }: Score): string {
+  return clipped(extracted) || 'no answer';
+}
+
+/** Right, wrong, or how much credit an answer earned. */
+export function markText({ correct, value }: Score): string {
+  if (correct === null) return percent(value);
+  if (correct) return 'Right';
+  return value > 0 ? `Wrong, ${percent(value)} credit` : 'Wrong';
+}

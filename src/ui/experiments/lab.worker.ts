@@ -1,0 +1,13 @@
+import { expose } from 'comlink';
+import { summarise } from '../../lab/experiment/summary.ts';
+import { transferFaults } from '../../models/fault-transfer.ts';
+import { PUBLIC_HUB } from '../../models/hub-address.ts';
+import { createPlanner } from './setup/planner.ts';
+import { createSqlSandbox } from './sql-sandbox.ts';
+
+const lab = { summarise, ...createPlanner(createSqlSandbox(), { address: PUBLIC_HUB, fetch }) };
+
+export type Lab = typeof lab;
+
+transferFaults();
+expose(lab);

@@ -1,0 +1,85 @@
+<script lang="ts">
+  import { loadPlan, type ExperimentRow } from '../../../store/experiments.ts';
+  import { addressOf } from '../addresses.ts';
+  import { describeExperiment } from '../describe.ts';
+  import Meter from '../parts/Meter.svelte';
+  import Note from '../parts/Note.svelte';
+  import { loadFindings } from '../results/findings.ts';
+  import { stateOf } from '../run/runs.svelte.ts';
+  import StateBadge from '../run/StateBadge.svelte';
+  import DeleteExperiment from './DeleteExperiment.svelte';
+
+  let { row }: { row: ExperimentRow } = $props();
+
+  const id = $derived(row.id);
+  const state = $derived(stateOf(row));
+  const wantsVerdict = $derived(!row.verdict && state !== 'running' && state !== 'elsewhere');
+
+  $effect(() => {
+    // The verdict arrives through the store. The experiment's own page reports any failure.
+    if (wantsVerdict) loadPlan(id).then(loadFindings).catch(console.warn);
+  });
+</script>
+
+<li>
+  <div class="top">
+    <a class="truncated" href={addressOf(id)}>{row.title}</a>
+    <StateBadge {state} />
+    <div class="above"><DeleteExperiment {row} /></div>
+  </div>
+  {#if state === 'failed'}
+    <p>{row.fault}</p>
+  {:else if row.verdict && row.done > 0}
+    <p>{row.verdict}</p>
+  {/if}
+  {#if state !== 'finished'}<Meter label="Items done" done={row.done} total={row.total} />{/if}
+  <Note>{describeExperiment(row)}</Note>
+</li>
+
+<style>
+  li {
+    position: relative;
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.45rem;
+    padding: 0.65rem 1rem 0.85rem;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+    background: var(--card);
+
+    &:hover {
+      border-color: var(--line-strong);
+    }
+  }
+
+  .top {
+    display: flex;
+    align-items: center;
+    gap: 0.6rem;
+  }
+
+  a {
+    flex: 1;
+    color: inherit;
+    font-weight: 600;
+    text-decoration: none;
+
+    /* The whole card is the link. */
+    &::after {
+      content: '';
+      position: absolute;
+      inset: 0;
+    }
+  }
+
+  .above {
+    position: relative;
+    margin-right: -0.45rem;
+  }
+
+  p {
+    margin: 0;
+    font: 1rem/1.45 var(--serif);
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -1,0 +1,135 @@
+<script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
+  import { bestUnderBudget } from '../../../lab/experiment/frontier.ts';
+  import { percent, seconds } from '../../../lab/experiment/labels.ts';
+  import { displayName } from '../../../models/catalogue.ts';
+  import { specKey, type ModelSpec } from '../../../models/spec.ts';
+  import type { Preferences } from '../../../store/preferences.ts';
+  import { critic, generator } from '../../models/slots.svelte.ts';
+  import { preferences } from '../../preferences.svelte.ts';
+  import { hrefOf } from '../../shell/router.svelte.ts';
+  import { inBrowser } from '../browser-models.ts';
+  import type { Selection } from '../items/selection.ts';
+  import Fields from '../parts/Fields.svelte';
+  import Note from '../parts/Note.svelte';
+  import NumberInput from '../parts/NumberInput.svelte';
+  import Section from '../parts/Section.svelte';
+  import { chatSettingOf, type ChatSetting } from './chat-setting.ts';
+  import Figure from './Figure.svelte';
+  import type { Findings } from './findings.ts';
+
+  let { findings, onOpen }: { findings: Findings; onOpen: (items: Selection) => void } = $props();
+
+  let mostCost = $state<number | null>(null);
+  let mostSeconds = $state<number | null>(null);
+
+  const { arms, graded, verdict } = $derived(findings.summary);
+  const best = $derived(
+    bestUnderBudget(arms, {
+      cost: mostCost ?? Infinity,
+      latencyMs: (mostSeconds ?? Infinity) * 1000,
+    }),
+  );
+
+  function isInUse(setting: ChatSetting): boolean {
+    const keyOf = (spec: ModelSpec | null): string | null => spec && specKey(spec);
+    const names = Object.keys(setting.preferences) as (keyof Preferences)[];
+    return (
+      names.every((name) => preferences.current[name] === setting.preferences[name]) &&
+      keyOf(generator.state.spec) === keyOf(setting.generator) &&
+      keyOf(critic.state.spec) === keyOf(setting.critic)
+    );
+  }
+
+  function use(setting: ChatSetting): void {
+    preferences.change(setting.preferences);
+    void generator.load(setting.generator);
+    if (setting.critic) void critic.load(setting.critic);
+    else critic.clear();
+  }
+</script>
+
+<Section title="Best under my budget" help="The arm with the highest score within your limits.">
+  <Fields least="22rem">
+    <Fields least="9rem">
+      <NumberInput
+        label="Most cost"
+        help="Times the compute of the first arm."
+        min={0}
+        step="any"
+        placeholder="No limit"
+        bind:value={mostCost}
+      />
+      <NumberInput
+        label="Most time"
+        help="Seconds for one item."
+        min={0}
+        step="any"
+        placeholder="No limit"
+        bind:value={mostSeconds}
+      />
+    </Fields>
+    <div class="pick">
+      <strong role="status">{best?.label ?? 'No arm is within these limits.'}</strong>
+      {#if best}
+        {const arm = $derived(arms.indexOf(best))}
+        {const setting = $derived(chatSettingOf(findings.experiment, best, inBrowser))}
+        <div class="figures">
+          <Figure
+            text="{percent(best.accuracy)} {graded ? 'score' : 'right'}"
+            onOpen={() => onOpen({ arm, ...(graded ? { order: 'score' } : { filter: 'right' }) })}
+          />
+          <Figure
+            text="{(best.compute / arms[0].compute || 1).toFixed(2)}× the compute"
+            onOpen={() => onOpen({ arm, order: 'cost' })}
+          />
+          <Figure
+            text="{seconds(best.latencyMs)} an item"
+            onOpen={() => onOpen({ arm, order: 'time' })}
+          />
+        </div>
+        {#if arm > 0 && verdict.kind === 'too-small'}
+          <Note>The run is too small to show that its lead is real.</Note>
+        {/if}
+        {#if 'obstacle' in setting}
+          <Note>{setting.obstacle}</Note>
+        {:else}
+          {const inUse = $derived(isInUse(setting))}
+          <div class="button-row">
+            <button class={['button', { primary: !inUse }]} onclick={() => use(setting)}>
+              {#if inUse}<Check size={15} /> Chat uses this{:else}Use in chat{/if}
+            </button>
+            {#if inUse}<a class="button quiet" href={hrefOf('chat')}>Go to chat</a>{/if}
+          </div>
+          <Note>
+            With {displayName(setting.generator.id)}{setting.critic
+              ? `, and ${displayName(setting.critic.id)} as its critic`
+              : ''}. A model that is not on this device is downloaded.
+          </Note>
+        {/if}
+      {/if}
+    </div>
+  </Fields>
+</Section>
+
+<style>
+  .pick {
+    display: grid;
+    align-content: start;
+    gap: 0.4rem;
+    padding: 0.8rem 1rem;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+    background: var(--card);
+  }
+
+  strong {
+    font-weight: 600;
+    overflow-wrap: anywhere;
+  }
+
+  .figures {
+    margin: -0.3rem -0.35rem 0;
+    font-size: 0.875rem;
+  }
+</style>

@@ -1,0 +1,62 @@
+<script lang="ts">
+  import { flowChart, paretoChart } from '../../../formats/results/charts/index.ts';
+  import type { Summary } from '../../../lab/experiment/summary.ts';
+  import { moveFilter, type Selection } from '../items/selection.ts';
+  import Fields from '../parts/Fields.svelte';
+  import Section from '../parts/Section.svelte';
+  import Chart from './Chart.svelte';
+
+  let { summary, onOpen }: { summary: Summary; onOpen: (items: Selection) => void } = $props();
+
+  const EXPENSES = ['compute', 'latencyMs'] as const;
+
+  let picked = $state<number | null>(null);
+  const revisers = $derived(summary.arms.filter(({ flows }) => flows.length > 0));
+  const longest = $derived(revisers.toSorted((a, b) => b.flows.length - a.flows.length).at(0));
+  const flowing = $derived(picked ?? (longest ? summary.arms.indexOf(longest) : null));
+</script>
+
+<Section
+  title="Quality against cost"
+  help="Higher is better, and further left is cheaper. An arm below the dashed line is beaten by one that costs no more."
+>
+  <Fields least="24rem">
+    {#each EXPENSES as expense (expense)}
+      <Chart
+        draw={(options) => paretoChart(summary, expense, options)}
+        onMark={({ arm }) => onOpen({ arm: Number(arm) })}
+      />
+    {/each}
+  </Fields>
+</Section>
+
+{#if flowing !== null}
+  <Section
+    title="From round to round"
+    help="Each round mends some answers and spoils others. It pays only if more flow up than down."
+  >
+    {#snippet control()}
+      <select
+        class="input"
+        aria-label="Arm"
+        bind:value={() => flowing, (index) => (picked = index)}
+      >
+        {#each revisers as arm (arm.label)}
+          <option value={summary.arms.indexOf(arm)}>{arm.label}</option>
+        {/each}
+      </select>
+    {/snippet}
+    <Chart
+      draw={(options) => flowChart(summary.arms[flowing], options)}
+      onMark={({ round, transition }) =>
+        onOpen({ arm: flowing, filter: moveFilter(round!, transition!) })}
+    />
+  </Section>
+{/if}
+
+<style>
+  select {
+    max-width: 100%;
+    font-size: 0.875rem;
+  }
+</style>

@@ -1,0 +1,49 @@
+<!-- @component A number that opens the items behind it. -->
+<script lang="ts">
+  interface Props {
+    text: string;
+    interval?: string;
+    onOpen: () => void;
+  }
+
+  let { text, interval, onOpen }: Props = $props();
+</script>
+
+<button aria-haspopup="dialog" title="Show the items" onclick={onOpen}>
+  <span>{text}</span>
+  {#if interval}<small>{interval}</small>{/if}
+</button>
+
+<style>
+  button {
+    min-width: 1.75rem;
+    padding: 0.15rem 0.35rem;
+    border: 0;
+    border-radius: var(--radius-small);
+    background: none;
+    font-variant-numeric: tabular-nums;
+    text-align: inherit;
+    white-space: nowrap;
+    outline-offset: -2px;
+    cursor: pointer;
+
+    &:hover {
+      background: var(--hover);
+    }
+
+    &:has(small) span {
+      font-weight: 600;
+    }
+  }
+
+  span {
+    text-decoration: underline var(--line);
+    text-underline-offset: 3px;
+  }
+
+  small {
+    display: block;
+    color: var(--ink-soft);
+    font-size: 0.6875rem;
+  }
+</style>

@@ -1,0 +1,68 @@
+<script lang="ts">
+  import ItemsDialog from '../items/ItemsDialog.svelte';
+  import type { Selection } from '../items/selection.ts';
+  import Note from '../parts/Note.svelte';
+  import Budget from './Budget.svelte';
+  import Charts from './Charts.svelte';
+  import type { Findings } from './findings.ts';
+  import ResultsTable from './ResultsTable.svelte';
+
+  let { findings }: { findings: Findings } = $props();
+
+  /** The list keeps the findings that it opened on, so that it does not shift while it is read. */
+  let browsing = $state.raw<{ findings: Findings; opened: Selection } | null>(null);
+
+  const { experiment, results, summary } = $derived(findings);
+  const isPartial = $derived(results.length < experiment.items.length * experiment.models.length);
+
+  function onOpen(opened: Selection): void {
+    browsing = { findings, opened };
+  }
+
+  function openVerdict(): void {
+    const arm = summary.arms.findIndex(({ label }) => label === summary.verdict.arm);
+    onOpen({ arm: Math.max(0, arm) });
+  }
+</script>
+
+<section aria-label="Verdict">
+  <h2 class="eyebrow">{isPartial ? 'So far' : 'Verdict'}</h2>
+  <p>{summary.verdict.sentence}</p>
+  <div class="hint">
+    <button class="button small" aria-haspopup="dialog" onclick={openVerdict}>See the items</button>
+    <Note>Every number and chart mark opens its items. Each heading explains itself.</Note>
+  </div>
+</section>
+<section aria-label="Table"><ResultsTable {findings} {onOpen} /></section>
+<Charts {summary} {onOpen} />
+<Budget {findings} {onOpen} />
+
+{#if browsing}<ItemsDialog {...browsing} onClose={() => (browsing = null)} />{/if}
+
+<style>
+  section {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.5rem;
+  }
+
+  p {
+    max-width: 54rem;
+    margin: 0;
+    font: clamp(1.125rem, 2.5vw, 1.5rem) / 1.35 var(--serif);
+    letter-spacing: -0.005em;
+    overflow-wrap: anywhere;
+    text-wrap: pretty;
+  }
+
+  .hint {
+    display: flex;
+    align-items: center;
+    gap: 0.75rem;
+    margin-top: 0.25rem;
+  }
+
+  button {
+    flex: none;
+  }
+</style>

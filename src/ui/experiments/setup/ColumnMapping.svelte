@@ -1,0 +1,98 @@
+<!-- @component What each column means, as it was guessed, for the person to change. -->
+<script lang="ts">
+  import { SCORERS } from '../../../lab/scorers/index.ts';
+  import Fields from '../parts/Fields.svelte';
+  import Labelled from '../parts/Labelled.svelte';
+  import Select from '../parts/Select.svelte';
+  import type { OwnQuestions } from './own-questions.svelte.ts';
+  import type { Reading } from './planner.ts';
+
+  let { own, reading }: { own: OwnQuestions; reading: Reading } = $props();
+
+  // What was chosen shows at once, though a large file takes a moment to follow.
+  const mapping = $derived({ ...reading.mapping, ...own.chosen });
+  const columns = $derived(
+    reading.columns.map(
+      ({ name, example }) => [name, example ? `${name} (${example})` : name] as const,
+    ),
+  );
+
+  function withColumn(list: string[], index: number, column: string | null): string[] {
+    return list.toSpliced(index, 1, ...(column === null ? [] : [column]));
+  }
+
+  function namesIn(text: string): string[] {
+    return text.split(',').flatMap((name) => name.trim() || []);
+  }
+</script>
+
+<!-- One list for each column in the role, and an empty one for adding another. -->
+{#snippet several(role: 'input' | 'choices', first: string, further: string)}
+  {#each [...mapping[role], null] as column, index (index)}
+    <Select
+      label={index === 0 ? first : `${further} ${index + 1}`}
+      options={[[null, role === 'input' && index === 0 ? 'Choose a column' : 'None'], ...columns]}
+      value={column}
+      onChange={(next) => own.remap({ [role]: withColumn(mapping[role], index, next) })}
+    />
+  {/each}
+{/snippet}
+
+{#snippet text(label: string, help: string, value: string, onChange: (text: string) => void)}
+  <Labelled {label} {help}>
+    {#snippet children(control)}
+      <input {...control} {value} onchange={({ currentTarget }) => onChange(currentTarget.value)} />
+    {/snippet}
+  </Labelled>
+{/snippet}
+
+<Fields>
+  {@render several('input', 'Question column', 'Question, part')}
+  <Select
+    label="Answer column"
+    options={mapping.target ? columns : [[null, 'Choose a column'], ...columns]}
+    value={mapping.target}
+    onChange={(target) => own.remap({ target })}
+  />
+  <Select
+    label="Scored by"
+    options={SCORERS.map(({ id, label }) => [id, label] as const)}
+    value={mapping.scorer}
+    onChange={(scorer) => own.remap({ scorer })}
+  />
+  {#if mapping.scorer === 'label' || mapping.choices.length > 0}
+    {@render several('choices', 'Options column', 'Options, column')}
+    {@render text(
+      'Names of labels',
+      'For answers 0, 1 …, such as ham, spam.',
+      mapping.labels.join(', '),
+      (names) => own.remap({ labels: namesIn(names) }),
+    )}
+  {/if}
+  {#if mapping.scorer === 'number'}
+    <Select
+      label="Decimal mark"
+      options={[
+        [null, 'As the answers show'],
+        ['point', 'A point: 1.5'],
+        ['comma', 'A comma: 1,5'],
+      ] as const}
+      value={mapping.decimal}
+      onChange={(decimal) => own.remap({ decimal })}
+    />
+  {:else if mapping.scorer === 'translation'}
+    {@render text(
+      'Translate into',
+      'The language of the answers, in English.',
+      mapping.language ?? '',
+      (name) => own.remap({ language: name.trim() || null }),
+    )}
+  {:else if mapping.scorer === 'sql'}
+    <Select
+      label="Database column"
+      options={[[null, 'None: there is one database'], ...columns]}
+      value={mapping.database}
+      onChange={(database) => own.remap({ database })}
+    />
+  {/if}
+</Fields>

@@ -1,0 +1,137 @@
+<script lang="ts">
+  import { isTableFile } from '../../../formats/questions/read.ts';
+  import { LIMITS, plural, quoteAll } from '../../../formats/questions/table.ts';
+  import { formatCount } from '../../format.ts';
+  import FaultCard from '../../parts/FaultCard.svelte';
+  import FileButton from '../parts/FileButton.svelte';
+  import Note from '../parts/Note.svelte';
+  import { pickedFrom, type Picked } from '../picked.ts';
+  import BadRows from './BadRows.svelte';
+  import ColumnMapping from './ColumnMapping.svelte';
+  import DataSetPicker from './DataSetPicker.svelte';
+  import type { OwnQuestions } from './own-questions.svelte.ts';
+  import Preview from './Preview.svelte';
+  import { withoutFlags } from './wording.ts';
+
+  let { own }: { own: OwnQuestions } = $props();
+
+  let hovering = $state(false);
+  const reading = $derived(own.reading);
+  const fault = $derived(own.fault ?? reading?.fault);
+  const files = $derived(own.origin && 'files' in own.origin ? own.origin.files : []);
+  const isPlainText = $derived(files.length === 1 && !isTableFile(files[0].path));
+
+  function open(picked: Picked[]): void {
+    if (picked.length > 0) own.open({ files: picked, reference: null });
+  }
+
+  function hover(event: DragEvent): void {
+    event.preventDefault();
+    hovering = event.type === 'dragover';
+  }
+
+  function drop(event: DragEvent): void {
+    hover(event);
+    open(pickedFrom(event.dataTransfer!.files));
+  }
+</script>
+
+<div
+  class={['drop', { hovering }]}
+  role="group"
+  aria-label="Question files"
+  ondragover={hover}
+  ondragleave={hover}
+  ondrop={drop}
+>
+  <div class="button-row">
+    <FileButton label="Choose a file" takes="files" onPick={open} />
+    {#if isPlainText}
+      <FileButton
+        label="Add its translation"
+        takes="file"
+        onPick={([reference]) => own.open({ files, reference })}
+      />
+    {/if}
+  </div>
+  <Note>
+    Or drop it here: CSV, TSV, JSON, JSON Lines or Parquet with a question and its answer in each
+    row, or a text and its translation, line by line. Up to {LIMITS.bytes / 2 ** 20} MB and
+    {formatCount(LIMITS.rows)} rows. It stays on this device.
+  </Note>
+</div>
+<DataSetPicker {own} />
+
+<div class="found">
+  <strong role="status">
+    {#if own.busy}Reading…{:else if reading}{reading.name}: {plural(reading.count, 'question')}{/if}
+  </strong>
+  {#if reading?.delimited}
+    <label>
+      <input
+        type="checkbox"
+        bind:checked={() => own.header, (header) => own.open(own.origin!, header)}
+      />
+      The first row names the columns
+    </label>
+  {/if}
+</div>
+{#if fault}<FaultCard message={withoutFlags(fault)} />{/if}
+{#if reading}
+  <ColumnMapping {own} {reading} />
+  {#if reading.mapping.scorer === 'sql'}
+    {const use = (picked: Picked[]): void => own.useDatabases(picked)}
+    <div class="button-row">
+      <FileButton label="Choose a folder of databases" takes="folder" onPick={use} />
+      <FileButton label="Choose database files" takes="files" onPick={use} />
+    </div>
+    <Note>
+      {reading.databases.length > 0
+        ? `Databases in use: ${quoteAll(reading.databases)}.`
+        : 'A database is a SQLite file, a .sql script, or a folder with schema.sql and CSV files.'}
+    </Note>
+  {/if}
+  {#if reading.preview.length > 0}<Preview items={reading.preview} />{/if}
+  {#each reading.notices as notice, index (index)}<Note>{withoutFlags(notice)}</Note>{/each}
+  {#if reading.problems.length > 0}
+    {#key reading}
+      <BadRows
+        problems={reading.problems}
+        bind:skipped={() => own.skipsBadRows, (skips) => own.skipBadRows(skips)}
+      />
+    {/key}
+  {/if}
+{/if}
+
+<style>
+  .drop {
+    display: grid;
+    justify-items: center;
+    gap: 0.6rem;
+    padding: 1.25rem clamp(1rem, 8vw, 5rem);
+    border: 1px dashed var(--line-strong);
+    border-radius: var(--radius);
+    text-align: center;
+
+    .button-row {
+      justify-content: center;
+    }
+  }
+
+  .hovering {
+    background: var(--hover);
+  }
+
+  .found {
+    display: flex;
+    flex-wrap: wrap;
+    justify-content: space-between;
+    gap: 0.25rem 1rem;
+    font-size: 0.875rem;
+    overflow-wrap: anywhere;
+  }
+
+  strong {
+    font-weight: 600;
+  }
+</style>

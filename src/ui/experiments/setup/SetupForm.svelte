@@ -1,0 +1,206 @@
+<script lang="ts">
+  import Play from '@lucide/svelte/icons/play';
+  import { onDestroy, untrack } from 'svelte';
+  import { LIMITS } from '../../../formats/questions/table.ts';
+  import { expandArms } from '../../../lab/experiment/arms.ts';
+  import { titleOf, type Experiment } from '../../../lab/experiment/experiment.ts';
+  import { DEFAULT_TASK_ITEMS, type Questions } from '../../../lab/experiment/plan.ts';
+  import { findScorer } from '../../../lab/scorers/index.ts';
+  import { findTask } from '../../../lab/tasks/index.ts';
+  import { messageOf } from '../../../reflection/fault.ts';
+  import { addExperiment, type FileOptions } from '../../../store/experiments.ts';
+  import { device } from '../../models/device.svelte.ts';
+  import { attempt } from '../../notices.svelte.ts';
+  import FaultCard from '../../parts/FaultCard.svelte';
+  import Segmented from '../../parts/Segmented.svelte';
+  import { preferences } from '../../preferences.svelte.ts';
+  import { navigate } from '../../shell/router.svelte.ts';
+  import { SCREEN } from '../addresses.ts';
+  import { inBrowser } from '../browser-models.ts';
+  import { LabThread } from '../lab-thread.ts';
+  import Fields from '../parts/Fields.svelte';
+  import Note from '../parts/Note.svelte';
+  import NumberInput from '../parts/NumberInput.svelte';
+  import Section from '../parts/Section.svelte';
+  import { start } from '../run/runs.svelte.ts';
+  import { fileOptionsOf } from './file-options.ts';
+  import { blankForm, formRepeating, gridOf, parseThresholds } from './form.ts';
+  import ModelPicker from './ModelPicker.svelte';
+  import { OwnQuestions } from './own-questions.svelte.ts';
+  import OwnQuestionsPicker from './OwnQuestionsPicker.svelte';
+  import Preview from './Preview.svelte';
+  import StrategyPicker from './StrategyPicker.svelte';
+  import TaskPicker from './TaskPicker.svelte';
+
+  interface Props {
+    /** The experiment to repeat, and the options with which its file was read. */
+    earlier?: Experiment;
+    earlierOptions: FileOptions | null;
+  }
+
+  let { earlier, earlierOptions }: Props = $props();
+
+  const thread = new LabThread();
+  const own = new OwnQuestions(thread);
+  onDestroy(() => thread.close());
+
+  const usualModel = preferences.current.generator ?? device.offers[0].spec;
+  let form = $state(
+    untrack(() => (earlier ? formRepeating(earlier, inBrowser) : blankForm([usualModel]))),
+  );
+  let element: HTMLFormElement;
+  let planning = $state(false);
+  let refusal = $state('');
+
+  const sources = $derived([
+    ...(earlier?.source.kind === 'file' ? [{ id: 'same', label: 'As before' } as const] : []),
+    { id: 'task', label: 'Built-in task' } as const,
+    { id: 'own', label: 'Your own' } as const,
+  ]);
+  const scorer = $derived.by(() => {
+    if (form.source === 'task') return findTask(form.task).scorer;
+    return form.source === 'own' ? own.reading?.mapping.scorer : earlier!.scorer;
+  });
+  const grid = $derived(gridOf(form, scorer === 'sql'));
+  const arms = $derived(expandArms(form.strategies, grid));
+  const obstacle = $derived.by(() => {
+    if (form.source === 'own' && own.obstacle) return own.obstacle;
+    if (form.models.length === 0) return 'Choose at least one model.';
+    const usesThreshold = arms.some(({ settings }) => 'threshold' in settings);
+    const isMistyped = usesThreshold && !parseThresholds(form.thresholds);
+    return isMistyped ? 'Write the doubt thresholds as numbers from 0 up, such as 3, 6, 12.' : null;
+  });
+
+  /** The questions, unless the planner has them already, and the options that name them. */
+  function source(): [Questions | undefined, FileOptions | null] {
+    if (form.source === 'task') return [{ task: form.task, level: form.level }, null];
+    if (form.source === 'own') return [undefined, fileOptionsOf(own.origin!, own.reading!, own)];
+    const { items, databases, scorer, seed } = earlier!;
+    // Another seed would draw other items from the whole file.
+    const options =
+      form.seed === seed && (form.limit ?? Infinity) >= items.length ? earlierOptions : null;
+    return [{ name: titleOf(earlier!), set: { items, databases }, scorer }, options];
+  }
+
+  async function run(): Promise<void> {
+    if (planning || obstacle || !element.reportValidity()) return;
+    [planning, refusal] = [true, ''];
+    const { limit, seed, models, critic, strategies, maxTokens } = $state.snapshot(form);
+    const request = { limit, seed: seed ?? 0, models, critic, strategies, maxTokens, grid };
+    const [questions, fileOptions] = source();
+    try {
+      const experiment = await thread.ask((lab) => lab.plan(request, questions));
+      if (!(await attempt('save this experiment', addExperiment(experiment, fileOptions)))) return;
+      // Without this, a browser short of space may drop hours of results unasked.
+      void navigator.storage.persist();
+      start(experiment.id);
+      navigate(SCREEN, experiment.id);
+    } catch (error) {
+      refusal = messageOf(error);
+    } finally {
+      planning = false;
+    }
+  }
+</script>
+
+<form bind:this={element} onsubmit={(event) => event.preventDefault()}>
+  <Section title="Questions" help="Each has a known answer, so every reply can be marked.">
+    {#snippet control()}
+      <Segmented
+        label="Source"
+        options={sources}
+        value={form.source}
+        onChange={(id) => (form.source = id)}
+      />
+    {/snippet}
+    {#if form.source === 'task'}
+      <TaskPicker bind:form />
+    {:else if form.source === 'own'}
+      <OwnQuestionsPicker {own} />
+    {:else if earlier}
+      <Preview items={earlier.items.slice(0, 2)} />
+      <Note>
+        The questions that ran from {titleOf(earlier)}, scored by {findScorer(earlier.scorer)
+          .label}.
+      </Note>
+    {/if}
+  </Section>
+
+  <Section title="Models" help="Choose several to compare them. They run one after another.">
+    {#each earlier ? [...earlier.models, earlier.critic] : [] as model, index (index)}
+      {#if model && !inBrowser(model)}
+        <Note>{model.id} is a folder, which this browser cannot load. Choose another model.</Note>
+      {/if}
+    {/each}
+    <ModelPicker bind:form />
+  </Section>
+
+  <Section
+    title="Strategies"
+    help="An arm is one strategy with one choice of settings. All arms start from the same draft."
+  >
+    <StrategyPicker bind:form {arms} isSql={scorer === 'sql'} />
+  </Section>
+
+  <Section title="Size">
+    <Fields>
+      <NumberInput
+        label="Items"
+        help="40 gives a first look. A gap of 5 points takes several hundred."
+        min={1}
+        max={LIMITS.rows}
+        placeholder={form.source === 'task' ? String(DEFAULT_TASK_ITEMS) : 'All'}
+        bind:value={form.limit}
+      />
+      <NumberInput
+        label="Token limit"
+        help="For one answer. Left empty, it leaves room to finish."
+        min={1}
+        max={100_000}
+        placeholder={scorer && String(findScorer(scorer).maxTokens)}
+        bind:value={form.maxTokens}
+      />
+      <NumberInput
+        label="Seed"
+        help="It picks the items. The same seed gives the same results."
+        min={0}
+        max={Number.MAX_SAFE_INTEGER}
+        placeholder="0"
+        bind:value={form.seed}
+      />
+    </Fields>
+  </Section>
+
+  {#if refusal}<FaultCard message={refusal} />{/if}
+  <div class="go">
+    <button type="button" class="button primary" disabled={obstacle !== null} onclick={run}>
+      <Play size={15} />
+      {planning ? 'Checking the items…' : 'Run'}
+    </button>
+    <div role="status">
+      <Note>
+        {obstacle ?? 'You can pause it, reload the page or go on chatting while it runs.'}
+      </Note>
+    </div>
+  </div>
+</form>
+
+<style>
+  form {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 1.5rem;
+    margin-top: -0.75rem;
+  }
+
+  .go {
+    display: flex;
+    align-items: center;
+    gap: 1rem;
+  }
+
+  button {
+    flex: none;
+    min-width: 7rem;
+  }
+</style>
