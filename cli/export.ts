@@ -3,8 +3,7 @@ import { Option, type Command } from 'commander';
 import { EXPORTS } from '../src/formats/results/index.ts';
 import { EXPERIMENT_FILE } from '../src/formats/run-folder/run-folder.ts';
 import { summarise } from '../src/lab/experiment/summary.ts';
-import { Fault, messageOf } from '../src/reflection/fault.ts';
-import { DiskFolder } from './disk-folder.ts';
+import { Fault } from '../src/reflection/fault.ts';
 import { RunDirectory } from './run-directory.ts';
 import { inert, printLine } from './terminal.ts';
 
@@ -45,10 +44,7 @@ async function exportRun(path: string, options: ExportOptions): Promise<void> {
 
   const { files } = EXPORTS.find(({ id }) => id === format)!;
   for (const { name, text } of files(experiment, results, summarise(experiment, results))) {
-    await new DiskFolder(out).write(name, [Buffer.from(text)]).catch((error) => {
-      const message = `Cannot write to ${out} (${messageOf(error)}). Choose another --out.`;
-      throw new Fault('bad-input', message);
-    });
+    await new RunDirectory(out).write(name, text);
     process.stdout.write(`${inert(join(out, name))}\n`);
   }
 }

@@ -1,4 +1,5 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import {
@@ -7,10 +8,11 @@ import {
   itemFileName,
   itemParser,
   ITEMS_FOLDER,
+  MOST_RUN_FILE_BYTES,
   parseExperiment,
 } from '../src/formats/run-folder/run-folder.ts';
 import type { Experiment, FinishedItem, ItemResult } from '../src/lab/experiment/experiment.ts';
-import { Fault } from '../src/reflection/fault.ts';
+import { Fault, messageOf } from '../src/reflection/fault.ts';
 import { DiskFolder } from './disk-folder.ts';
 
 export interface SavedRun {
@@ -38,21 +40,30 @@ export class RunDirectory {
 
   /** Null where no run has been started. */
   async read(): Promise<SavedRun | null> {
-    if (!(await this.folder.open(EXPERIMENT_FILE))) return null;
     const { location } = this.folder;
-    const experiment = parseExperiment(await readFile(join(location, EXPERIMENT_FILE), 'utf8'));
+    const items = join(location, ITEMS_FOLDER);
+    const names = existsSync(items) ? (await readdir(items)).filter(isItemFileName) : [];
+    if (!(await this.folder.open(EXPERIMENT_FILE))) {
+      if (names.length === 0) return null;
+      throw new Fault(
+        'bad-input',
+        `${location} holds finished items, but its ${EXPERIMENT_FILE} is missing. Put it back, or choose another folder.`,
+      );
+    }
+    const experiment = parseExperiment(await this.readText(EXPERIMENT_FILE));
     const parse = itemParser(experiment);
-    const names = await readdir(join(location, ITEMS_FOLDER)).catch(() => []);
     const results: ItemResult[] = [];
-    for (const name of names.filter(isItemFileName)) {
-      results.push(parse(name, await readFile(join(location, ITEMS_FOLDER, name), 'utf8')).result);
+    for (const name of names) {
+      results.push(parse(name, await this.readText(join(ITEMS_FOLDER, name))).result);
     }
     return { experiment, results };
   }
 
   /** Starts this plan, or takes up the run that is here if the plan is the same or has more items. */
   async begin(plan: Experiment): Promise<SavedRun> {
-    const saved = await this.read();
+    const found = await this.read();
+    // A run that finished nothing, as after a mistyped model, has no claim on the folder.
+    const saved = found?.results.length ? found : null;
     const difference = saved && differenceOf(saved.experiment, JSON.parse(JSON.stringify(plan)));
     if (difference) {
       throw new Fault(
@@ -60,8 +71,8 @@ export class RunDirectory {
         `${this.folder.location} holds an experiment with another ${difference}. Repeat its command to resume it, or choose another --out.`,
       );
     }
-    const { id, createdAt } = saved?.experiment ?? plan;
-    const experiment = { ...plan, id, createdAt };
+    const { id, createdAt, appVersion } = saved?.experiment ?? plan;
+    const experiment = { ...plan, id, createdAt, appVersion };
     await this.write(EXPERIMENT_FILE, JSON.stringify(experiment, null, 1));
     return { experiment, results: saved?.results ?? [] };
   }
@@ -70,8 +81,24 @@ export class RunDirectory {
     return this.write(join(ITEMS_FOLDER, itemFileName(item.result)), JSON.stringify(item));
   }
 
-  write(name: string, text: string): Promise<void> {
-    return this.folder.write(name, [Buffer.from(text)]);
+  async write(name: string, text: string): Promise<void> {
+    try {
+      await this.folder.write(name, [Buffer.from(text)]);
+    } catch (error) {
+      throw new Fault(
+        'bad-input',
+        `Cannot write to ${this.folder.location} (${messageOf(error)}). Make room there, or choose another --out.`,
+      );
+    }
+  }
+
+  private async readText(name: string): Promise<string> {
+    const path = join(this.folder.location, name);
+    if ((await stat(path)).size <= MOST_RUN_FILE_BYTES) return readFile(path, 'utf8');
+    throw new Fault(
+      'bad-input',
+      `${path} is larger than ${MOST_RUN_FILE_BYTES / 1e6} MB, the limit for one file of a run. Run fewer items.`,
+    );
   }
 }
 

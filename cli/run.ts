@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { titleOf, type ItemResult, type ModelChoice } from '../src/lab/experiment/experiment.ts';
+import { modelName } from '../src/lab/experiment/labels.ts';
 import {
   DEFAULT_TASK_ITEMS,
   planExperiment,
@@ -86,11 +87,21 @@ async function run(options: RunOptions, sql: SqlSandbox): Promise<void> {
   if (options.limit && plan.items.length < options.limit) {
     printLine(`${titleOf(plan)} has only ${plan.items.length} items, so all of them run.`);
   }
+  for (const name of ['rounds', 'threshold', 'feedback'] as const) {
+    if (options[name] && !plan.arms.some(({ settings }) => name in settings)) {
+      printLine(`None of these strategies uses --${name}, so it changes nothing.`);
+    }
+  }
   const directory = options.out ? new RunDirectory(options.out) : null;
   const saved = await directory?.begin(plan);
   const experiment = saved?.experiment ?? plan;
   const results: ItemResult[] = [...(saved?.results ?? [])];
   if (results.length > 0) printLine(`Resuming: ${results.length} items are done already.`);
+  if (experiment.appVersion !== plan.appVersion) {
+    printLine(
+      `Version ${experiment.appVersion} began this run. Its prompts and scorers may differ.`,
+    );
+  }
 
   const pause = new AbortController();
   process.once('SIGINT', () => pause.abort());
@@ -152,18 +163,16 @@ async function questionsOf(options: RunOptions): Promise<Questions> {
 
 /** The critic is loaded once, and serves as the generator too where they are the same. */
 function modelLoader(): RunRequest['loadModels'] {
-  const nameOf = ({ id, revision }: ModelChoice): string =>
-    revision === 'main' ? id : `${id}@${revision}`;
   const load = (choice: ModelChoice): Promise<LanguageModel> =>
     loadNativeModel({
-      model: nameOf(choice),
+      model: modelName(choice),
       precision: choice.precision,
-      onProgress: showLoading(nameOf(choice)),
+      onProgress: showLoading(modelName(choice)),
     });
   let critic: LanguageModel | undefined;
   return async (choice, criticChoice) => {
     if (criticChoice) critic ??= await load(criticChoice);
-    const isCritic = criticChoice && nameOf(criticChoice) === nameOf(choice);
+    const isCritic = criticChoice && modelName(criticChoice) === modelName(choice);
     const generator = isCritic ? critic! : await load(choice);
     return { generator, critic: critic ?? generator };
   };

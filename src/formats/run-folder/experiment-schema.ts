@@ -8,6 +8,8 @@ import { SCORER_IDS } from '../../lab/task.ts';
 import { DEVICES, PRECISIONS } from '../../reflection/model.ts';
 import { amount, count, ModelInfoSchema, SettingsSchema, TraceSchema } from './trace-schema.ts';
 
+const LAST_DATE = 8.64e15;
+
 const text = v.string();
 const optionalText = v.optional(text);
 const share = v.pipe(amount, v.maxValue(1 + 1e-9));
@@ -43,7 +45,7 @@ const Arm = v.object({ id: text, strategy: text, settings: v.partial(SettingsSch
 export const ExperimentSchema: v.GenericSchema<Experiment> = v.object({
   format: v.literal(EXPERIMENT_FORMAT),
   id: text,
-  createdAt: count,
+  createdAt: v.pipe(count, v.maxValue(LAST_DATE)),
   appVersion: text,
   source: v.variant('kind', [
     v.object({ kind: v.literal('task'), task: text, level: v.nullable(count) }),
@@ -55,7 +57,10 @@ export const ExperimentSchema: v.GenericSchema<Experiment> = v.object({
   models: v.pipe(v.array(ModelChoice), v.nonEmpty()),
   critic: v.nullable(ModelChoice),
   arms: v.pipe(v.array(Arm), v.nonEmpty()),
-  items: v.array(Item),
+  items: v.pipe(
+    v.array(Item),
+    v.check((items) => new Set(items.map(({ id }) => id)).size === items.length),
+  ),
   databases: v.array(Database),
 });
 

@@ -6,11 +6,13 @@ import type { Item } from '../task.ts';
 /** One arm against another, on the items that both have finished. */
 export interface Comparison {
   n: number;
+  /** What the interval resamples: the patterns, or else the items. */
+  clusters: number;
   /** The mean gain in credit, from -1 to 1. */
   difference: number;
   interval: Interval;
   variance: number;
-  /** Exact McNemar; on a graded task, a sign-flip test. */
+  /** Exact McNemar; on a graded task, a sign-flip test. Both take items as independent. */
   pValue: number;
   /** Items that went from wrong to right, and from right to wrong. Null on a graded task. */
   fixes: number | null;
@@ -50,10 +52,11 @@ export function compare(
   const breaks = values.filter((gain) => gain < 0).length;
   return {
     n: values.length,
+    clusters: clusters.length,
     difference: mean(values),
-    interval: bootstrapInterval(clusters, seed),
+    interval: bootstrapInterval(clusters, seed, -1),
     variance: variance(values),
-    pValue: graded ? signFlipTest(clusters, seed) : mcnemarExact(fixes, breaks),
+    pValue: graded ? signFlipTest(values, seed) : mcnemarExact(fixes, breaks),
     fixes: graded ? null : fixes,
     breaks: graded ? null : breaks,
   };

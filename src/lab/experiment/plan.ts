@@ -91,6 +91,9 @@ async function checkItems(
   sql: SqlSandbox,
 ): Promise<void> {
   if (items.length === 0) throw badInput('There are no questions to run. Choose another file.');
+  if (new Set(items.map(({ id }) => id)).size < items.length) {
+    throw badInput('Two questions have the same id. Give each its own.');
+  }
   const problems: string[] = [];
   for (const item of items) {
     const problem = await findScorer(scorer).problemWith(item, { databases, sql });

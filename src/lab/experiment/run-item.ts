@@ -60,6 +60,12 @@ export async function runItem(bench: Bench, item: Item): Promise<FinishedItem | 
     if (trace.fault && trace.fault.code !== 'context-overflow') {
       throw new Fault(trace.fault.code, trace.fault.message);
     }
+    if (trace.outcome?.kind === 'stopped') {
+      throw new Fault(
+        'cancelled',
+        'The model stopped in the middle of an item. Resume the experiment.',
+      );
+    }
     // Time on the clock would count the whole batch, and nothing for a stage that arms share.
     for (const stage of trace.stages) if (stage.model) stage.latencyMs = stage.computeMs;
     traces.push(trace);
@@ -88,7 +94,9 @@ async function marked(
 ): Promise<Omit<ArmResult, keyof Spending>> {
   const versions = versionsOf(trace);
   const path = versions.slice(0, versions.findIndex(({ id }) => id === trace.answerId) + 1);
-  const scores = await Promise.all(path.map((version) => score(fullText(version))));
+  const given = await Promise.all(path.map((version) => score(fullText(version))));
+  // An empty reply can obey a rule such as "no commas", but an item that never ran earns nothing.
+  const scores = trace.fault ? given.map(withoutCredit) : given;
   const { endReason } = path.at(-1)!;
   return {
     traceId: trace.id,
@@ -99,4 +107,8 @@ async function marked(
     cutOff: endReason === 'token-limit' || endReason === 'context-full',
     fault: trace.fault?.message ?? null,
   };
+}
+
+function withoutCredit({ correct }: Score): Score {
+  return { value: 0, correct: correct === null ? null : false, extracted: '' };
 }

@@ -51,7 +51,7 @@ export async function runExperiment(request: RunRequest): Promise<'finished' | '
     const models = await request.loadModels(choice, experiment.critic);
     const earlier = finished.find((result) => result.model === model);
     checkSameWeights(earlier?.generator, models.generator.info);
-    checkSameWeights(earlier?.critic, models.critic.info);
+    checkSameWeights(finished.find(({ critic }) => critic)?.critic, models.critic.info);
 
     const lanes = Math.min(queue.length, models.generator.info.batchSize);
     const timeLeft = pace(lanes);

@@ -1,4 +1,4 @@
-import { probit, quantileSorted, sum } from 'simple-statistics';
+import { mean, probit, quantileSorted, sum } from 'simple-statistics';
 import { createRandom } from '../../reflection/random.ts';
 
 /** A 95% interval. */
@@ -24,21 +24,54 @@ export function wilsonInterval(successes: number, count: number): Interval {
   };
 }
 
-/** A percentile bootstrap of the mean, which resamples whole clusters. */
-export function bootstrapInterval(clusters: Cluster[], seed: number): Interval {
+/**
+ * A percentile bootstrap of the mean, which resamples whole clusters. Values lie from `least` to 1.
+ * The plain percentiles are too narrow for a few clusters, so they are stretched to Student's t.
+ */
+export function bootstrapInterval(clusters: Cluster[], seed: number, least = 0): Interval {
+  const { length } = clusters;
+  if (length < 2) return { low: least, high: 1 };
+  const values = clusters.flat();
+  const centre = mean(values);
+  const means = resampledMeans(clusters, seed);
+  const [low, high] = [quantileSorted(means, 0.025), quantileSorted(means, 0.975)];
+  if (high - low < 1e-12) {
+    // No spread in a sample is no certainty: this share of all items could still lie anywhere.
+    const unseen = wilsonInterval(0, values.length).high;
+    return { low: centre + unseen * (least - centre), high: centre + unseen * (1 - centre) };
+  }
+  const stretch = (Math.sqrt(length / (length - 1)) * studentQuantile(length - 1)) / Z;
+  return {
+    low: Math.max(least, centre + (low - centre) * stretch),
+    high: Math.min(1, centre + (high - centre) * stretch),
+  };
+}
+
+function resampledMeans(clusters: Cluster[], seed: number): number[] {
   const random = createRandom(seed);
-  const sums = clusters.map((cluster) => sum(cluster));
-  const means = Array.from({ length: RESAMPLES }, () => {
+  const sums = Float64Array.from(clusters, (cluster) => sum(cluster));
+  const sizes = Uint32Array.from(clusters, ({ length }) => length);
+  return Array.from({ length: RESAMPLES }, () => {
+    // Live results redo millions of draws, so these come from an inline xorshift.
+    let state = random.int(1, 2 ** 31 - 1);
     let total = 0;
     let count = 0;
-    for (let draw = 0; draw < clusters.length; draw++) {
-      const picked = Math.floor(random.float() * clusters.length);
+    for (let draw = 0; draw < sums.length; draw++) {
+      state ^= state << 13;
+      state ^= state >>> 17;
+      state ^= state << 5;
+      const picked = Math.floor(((state >>> 0) / 2 ** 32) * sums.length);
       total += sums[picked];
-      count += clusters[picked].length;
+      count += sizes[picked];
     }
     return total / count;
   }).sort((a, b) => a - b);
-  return { low: quantileSorted(means, 0.025), high: quantileSorted(means, 0.975) };
+}
+
+/** The 97.5th percentile of Student's t: exact up to 3 degrees of freedom, then Fisher's series. */
+function studentQuantile(freedom: number): number {
+  const series = Z + 2.37227 / freedom + 2.8225 / freedom ** 2 + 2.556 / freedom ** 3;
+  return [12.7062, 4.3027, 3.1824][freedom - 1] ?? series + 1.59 / freedom ** 4;
 }
 
 /** How many pairs would show a mean difference of `gap`, four times in five, at this level. */

@@ -1,6 +1,6 @@
 import { sum } from 'simple-statistics';
 import { createRandom } from '../../reflection/random.ts';
-import { RESAMPLES, type Cluster } from './intervals.ts';
+import { RESAMPLES } from './intervals.ts';
 
 /** The exact two-sided p-value: under no difference, each changed item is a coin toss. */
 export function mcnemarExact(fixes: number, breaks: number): number {
@@ -16,14 +16,14 @@ export function mcnemarExact(fixes: number, breaks: number): number {
 }
 
 /** The same question for graded differences: how often flipping signs gives as large a total. */
-export function signFlipTest(clusters: Cluster[], seed: number): number {
+export function signFlipTest(differences: number[], seed: number): number {
   const random = createRandom(seed);
-  const sums = clusters.map((cluster) => sum(cluster));
-  const observed = Math.abs(sum(sums)) - 1e-12;
+  const changes = differences.filter((difference) => difference !== 0);
+  const observed = Math.abs(sum(changes)) - 1e-12;
   let asLarge = 0;
   for (let trial = 0; trial < RESAMPLES; trial++) {
     let total = 0;
-    for (const value of sums) total += random.float() < 0.5 ? value : -value;
+    for (const value of changes) total += random.float() < 0.5 ? value : -value;
     if (Math.abs(total) >= observed) asLarge++;
   }
   return (asLarge + 1) / (RESAMPLES + 1);

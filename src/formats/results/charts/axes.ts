@@ -30,7 +30,7 @@ export function expenseAxis(title: string, unit: string, values: number[], plot:
     const leading = (digits: RegExp): number[] =>
       at.ticks(20).filter((value) => digits.test(value.toExponential()));
     const fine = leading(/^[125]/);
-    const ticks = (fine.length <= count + 1 ? fine : leading(/^1/)).map(named);
+    const ticks = (fine.length <= count + 2 ? fine : leading(/^1/)).map(named);
     return { title: `${title} (log scale)`, at, ticks };
   }
   const at = scaleLinear([0, most * 1.12 || 1], range);

@@ -24,7 +24,7 @@ interface Dot extends Point {
 const RADIUS = 5;
 const LEADER_FROM = 12;
 // A name further than this from its mark is hard to follow, so numbers and a key replace all names.
-const FURTHEST_NAME = 60;
+const FURTHEST_NAME = 18;
 
 const EXPENSES = {
   compute: {

@@ -15,7 +15,7 @@ export function methodOf(experiment: Experiment, results: ItemResult[]): [string
       : `of the built-in task ${source.task}. ${TASKS.find(({ id }) => id === source.task)?.provenance ?? ''}`;
   const patterns = new Set(items.flatMap(({ pattern }) => pattern ?? [])).size;
   const resampled = patterns > 0 ? `the ${patterns} patterns of question` : 'the items';
-  const bootstrap = `a bootstrap of ${resampled}, with ${RESAMPLES} resamples`;
+  const bootstrap = `a bootstrap of ${resampled}, with ${RESAMPLES} resamples, stretched to Student's t`;
   const weights = (infos: ModelInfo[]): string =>
     [...new Set(infos.map(describeModel))].sort().join('\n');
   return [

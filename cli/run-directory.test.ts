@@ -1,0 +1,106 @@
+import { cpSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { describe, expect, it } from 'vitest';
+import { summarise } from '../src/lab/experiment/summary.ts';
+import { choice } from '../src/lab/experiment/testing/made-up-run.ts';
+import { useScratch } from '../workers/engines/onnx/testing/scratch.ts';
+import { RunDirectory } from './run-directory.ts';
+
+// Two of three items are done. Every later version must open this folder, so never regenerate it.
+const FORMAT_1 = fileURLToPath(
+  new URL('../src/formats/run-folder/fixtures/format-1', import.meta.url),
+);
+const PLAN = 'experiment.json';
+const ITEM = `items/${readdirSync(join(FORMAT_1, 'items'))[0]}`;
+const scratch = useScratch();
+
+function copy() {
+  const path = scratch();
+  cpSync(FORMAT_1, path, { recursive: true });
+  return { path, directory: new RunDirectory(path) };
+}
+
+it('opens a folder of format 1, and passes over files that are not its own', async () => {
+  const { path, directory } = copy();
+  writeFileSync(join(path, `${ITEM}.1234.partial`), '{"resu');
+  const { experiment, results } = await directory.read();
+  expect(summarise(experiment, results).arms).toMatchObject([
+    { label: 'none', n: 2, accuracy: 0.5 },
+    { label: 'auto', accuracy: 0.5, activation: 0 },
+    { label: 'rounds', accuracy: 1, fixes: 1, breaks: 0 },
+  ]);
+});
+
+describe('refuses by name', () => {
+  it.each([
+    [
+      PLAN,
+      '"format": 1',
+      '"format": 2',
+      'experiment.json was written by a newer Second Thought (format 2)',
+    ],
+    [PLAN, /[^]{40}$/, '', 'experiment.json is damaged'],
+    [PLAN, '"seed": 1', '"seed": "one"', 'a wrong or missing value at seed'],
+    [PLAN, '"id": "c"', '"id": "a"', 'a wrong or missing value at items'],
+    [PLAN, /"createdAt": \d+/, '"createdAt": 9e15', 'a wrong or missing value at createdAt'],
+    [PLAN, /"id": "/, '"id": "other', `${ITEM} does not belong`],
+    [ITEM, /[^]+/, '', `${ITEM} is damaged`],
+    [ITEM, /"value":\d/, '"value":4', 'at result.arms.0.score.value). Delete that file'],
+    [ITEM, /"itemId":"\w"/, '"itemId":"c"', `${ITEM} does not belong`],
+  ])('%s with %s changed', async (name, before, after, message) => {
+    const { path, directory } = copy();
+    writeFileSync(join(path, name), readFileSync(join(path, name), 'utf8').replace(before, after));
+    await expect(directory.read()).rejects.toThrow(message);
+  });
+
+  it('items without their plan', async () => {
+    const { path, directory } = copy();
+    rmSync(join(path, PLAN));
+    await expect(directory.read()).rejects.toThrow('experiment.json is missing');
+  });
+
+  it('a file past the limit of size', async () => {
+    const { path, directory } = copy();
+    truncateSync(join(path, ITEM), 500e6 + 1);
+    await expect(directory.read()).rejects.toThrow('larger than 500 MB');
+  });
+});
+
+describe('begin', async () => {
+  const { experiment } = await new RunDirectory(FORMAT_1).read();
+  const { items, arms } = experiment;
+
+  it('takes up the same plan with more items, under its first identity', async () => {
+    const { directory } = copy();
+    const more = [...items, { id: 'd', input: '3+3?', target: '6' }];
+    const begun = await directory.begin({ ...experiment, id: 'new', appVersion: '9', items: more });
+    expect(begun.experiment).toEqual({ ...experiment, items: more });
+    expect(begun.results).toHaveLength(2);
+    expect(await directory.read()).toEqual(begun);
+  });
+
+  it.each([
+    [{ seed: 2 }, 'another seed'],
+    [{ models: [choice('test/other')] }, 'another model'],
+    [{ arms: arms.slice(0, 2) }, 'another set of strategies'],
+    [{ items: items.slice(0, 2) }, 'another --limit (3)'],
+    [{ items: items.map((item) => ({ ...item, target: '0' })) }, 'another set of questions'],
+  ])('refuses another plan and leaves the folder as it was (%#)', async (change, message) => {
+    const { directory } = copy();
+    await expect(directory.begin({ ...experiment, ...change })).rejects.toThrow(message);
+    expect((await directory.read()).experiment).toEqual(experiment);
+  });
+
+  it('replaces a plan that finished nothing', async () => {
+    const directory = new RunDirectory(scratch());
+    await directory.begin({ ...experiment, models: [choice('test/mistyped')] });
+    await directory.begin(experiment);
+    expect((await directory.read()).experiment).toEqual(experiment);
+  });
+
+  it('says so when the folder cannot be written', async () => {
+    const directory = new RunDirectory(join(copy().path, PLAN));
+    await expect(directory.begin(experiment)).rejects.toThrow(/^Cannot write to .*another --out/);
+  });
+});
