@@ -35,8 +35,7 @@ export function clearStatus(): void {
 
 export function showLoading(model: string): ProgressListener {
   return ({ phase, done, total }) => {
-    // The small files come first, and are not worth a line.
-    if (total === 0 || done === total) return;
+    if (total < 1e6 || done === total) return;
     const megabytes = `${Math.round(done / 1e6)} of ${Math.round(total / 1e6)} MB`;
     showStatus(`${phase === 'converting' ? 'Converting' : 'Downloading'} ${model}:`, megabytes);
   };

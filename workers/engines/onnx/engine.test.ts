@@ -149,6 +149,17 @@ describe.each(['a checkpoint', "another tool's export"])('the engine on %s', (ro
   });
 });
 
+it('runs an export whose cache and logits are float16, and cuts that cache', async () => {
+  const { 'model.safetensors': weights, ...rest } = tinyModel({ family: 'qwen3' });
+  const files = { ...rest, 'model_fp16.onnx': fixture('genai-qwen3-f16.onnx') };
+  const model = await loadNativeModel({ model: folderOf(files), precision: 'f16' });
+  const { greedyIds, entropyBits } = TINY_REFERENCE.cases.qwen3;
+  await model.score([...prompt.slice(0, 40), 1], [2]);
+  const { tokens, cachedTokens } = await model.score(prompt, greedyIds);
+  expect(cachedTokens).toBe(40);
+  expect(entropyError(tokens, entropyBits)).toBeLessThan(0.05);
+});
+
 it('fails on NaN logits with a plain message', async () => {
   const tamper = (name, values) => name === 'model.norm.weight' && values.fill(NaN);
   const model = await loadNativeModel({ model: folderOf(tinyModel({ tamper })), precision: 'f32' });

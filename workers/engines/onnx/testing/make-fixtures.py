@@ -1,4 +1,4 @@
-"""Makes ../fixtures/pytorch.json and ../fixtures/genai-qwen2.onnx from the tiny checkpoints.
+"""Makes ../fixtures/pytorch.json and the ../fixtures/genai-*.onnx exports from the tiny checkpoints.
 
 Run it from the repository's root, with torch, transformers, onnx and onnxruntime-genai installed.
 """
@@ -17,6 +17,7 @@ HERE = Path(__file__).parent
 FIXTURES = HERE.parent / "fixtures"
 PROMPT = list(b"A prompt of more than sixty-four tokens, one for each byte of this sentence.")
 NEW_TOKENS = 16
+EXPORTS = [("genai-qwen2", "qwen2", "fp32", "cpu"), ("genai-qwen3-f16", "qwen3", "fp16", "webgpu")]
 
 
 def greedy(folder):
@@ -30,7 +31,7 @@ def greedy(folder):
 
 
 with tempfile.TemporaryDirectory() as scratch, torch.no_grad():
-    checkpoints, export = Path(scratch, "checkpoints"), Path(scratch, "export")
+    checkpoints = Path(scratch, "checkpoints")
     subprocess.run(["npx", "tsx", HERE / "write-checkpoints.ts", checkpoints], check=True)
     reference = {
         "madeWith": f"torch {torch.__version__}, transformers {transformers.__version__}, float32",
@@ -39,7 +40,9 @@ with tempfile.TemporaryDirectory() as scratch, torch.no_grad():
     }
     (FIXTURES / "pytorch.json").write_text(json.dumps(reference) + "\n")
 
-    builder = [sys.executable, "-m", "onnxruntime_genai.models.builder", "-p", "fp32", "-e", "cpu"]
-    places = ["-i", checkpoints / "qwen2", "-o", export, "-c", Path(scratch, "cache")]
-    subprocess.run([*builder, *places, "--extra_options", "hf_token=false"], check=True)
-    onnx.save(onnx.load(export / "model.onnx"), FIXTURES / "genai-qwen2.onnx")
+    builder = [sys.executable, "-m", "onnxruntime_genai.models.builder", "-c", Path(scratch, "cache")]
+    for name, family, precision, provider in EXPORTS:
+        export = Path(scratch, name)
+        options = ["-i", checkpoints / family, "-o", export, "-p", precision, "-e", provider]
+        subprocess.run([*builder, *options, "--extra_options", "hf_token=false"], check=True)
+        onnx.save(onnx.load(export / "model.onnx"), FIXTURES / f"{name}.onnx")

@@ -1,0 +1,50 @@
+import { expect, it } from 'vitest';
+import { useScratch } from '../workers/engines/onnx/testing/scratch.ts';
+import { tinyModel } from '../workers/engines/onnx/testing/tiny-model.ts';
+import { runCli } from './testing/run-cli.ts';
+
+const folderOf = useScratch();
+const model = folderOf(tinyModel());
+const ask = (...args) => runCli(['ask', '--model', model, '--max-tokens', '24', ...args]);
+
+it('prints the answer with its trace as JSON, and the critic may be another model', async () => {
+  const critic = folderOf(tinyModel({ family: 'qwen3' }));
+  const { status, stdout } = await ask(
+    'Why?',
+    '--strategy',
+    'critique',
+    '--critic',
+    critic,
+    '--json',
+  );
+  const { answer, outcome, gate, stages } = JSON.parse(stdout);
+  expect([status, outcome.kind, answer]).toEqual([0, 'revised', stages[2].text]);
+  expect(gate).toMatchObject({ score: expect.any(Number), threshold: expect.any(Number) });
+  expect(stages.map(({ stage, parentId, model }) => [stage, parentId, model.id])).toEqual([
+    ['draft', null, model],
+    ['critique', stages[0].id, critic],
+    ['revise', stages[1].id, model],
+  ]);
+  expect(stages[2].cachedTokens).toBeGreaterThanOrEqual(stages[0].promptTokens);
+  expect(stages[0].latencyMs).toBeGreaterThan(0);
+  expect(Object.keys(stages[0].tokens[0])).toEqual(
+    expect.arrayContaining(['id', 'text', 'logprob', 'entropyBits']),
+  );
+});
+
+it('prints only the answer on standard output, with no control character', async () => {
+  const { stdout, stderr } = await ask('Why?', '--strategy', 'none', '--max-tokens', '200');
+  expect(stdout).toMatch(/^[\P{Cc}\n\t]+$/u);
+  expect(stderr).toMatch(/Reflection is off/);
+});
+
+it.each([
+  [[' '], /question is empty/],
+  [['Why?', '--strategy', 'ponder'], /no strategy "ponder"/],
+  [['Why?', '--max-tokens', '1.5'], /whole number/],
+  [['Why? '.repeat(500)], /context window holds 2048/],
+])('fails with one line (%#)', async (args, message) => {
+  const { status, stdout, stderr } = await ask(...args);
+  expect([status, stdout]).toEqual([1, '']);
+  expect(stderr.trim().split('\n')).toEqual([expect.stringMatching(message)]);
+});

@@ -1,0 +1,121 @@
+import { expect, test } from '@playwright/test';
+import { cacheRoot, hubUrl } from '../cli/environment.ts';
+import { startServer } from '../cli/server/server.ts';
+import {
+  entropyError,
+  fixture,
+  idsOf,
+  SMOLLM_REFERENCE,
+  TINY_REFERENCE,
+} from '../workers/engines/onnx/testing/reference.ts';
+import { buildEnginePage, generateIn } from './support/engine-page.ts';
+import { startTinyApp, type TinyApp } from './support/tiny-hub.ts';
+
+let appFolder: string;
+test.beforeAll(async () => void (appFolder = await buildEnginePage()));
+
+test.describe('on tiny models', () => {
+  const { promptIds: prompt, cases } = TINY_REFERENCE;
+  let tiny: TinyApp;
+  test.beforeEach(async ({ page }) => {
+    tiny = await startTinyApp(appFolder);
+    const { 'model.safetensors': weights, ...rest } = tiny.hub.repositories['tiny/qwen2'];
+    const graph = fixture('genai-qwen2.onnx');
+    tiny.hub.repositories['tiny/qwen2-export'] = { ...rest, 'onnx/model.onnx': graph };
+    await page.goto(tiny.url);
+  });
+  test.afterEach(() => tiny.close());
+
+  for (const name of ['llama', 'qwen2', 'qwen3', 'qwen2-export']) {
+    test(`WebGPU agrees with WASM and PyTorch: ${name}`, async ({ page }) => {
+      const { greedyIds, entropyBits } = cases[name.split('-')[0]];
+      // A cold prompt, a longer one that takes over its cache, and a branch that cuts the cache.
+      const prompts = [
+        prompt,
+        [...prompt, ...greedyIds, ...prompt],
+        [...prompt.slice(0, 40), 1, 2],
+      ];
+      const requests = prompts.map((ids, at) => ({ prompt: ids, maxTokens: at === 0 ? 16 : 4 }));
+      const wasm = await generateIn(page, { id: `tiny/${name}`, device: 'wasm' }, requests);
+      const gpu = await generateIn(page, { id: `tiny/${name}`, device: 'webgpu' }, requests);
+
+      expect(prompt.length).toBeGreaterThanOrEqual(64);
+      expect(idsOf(wasm[0].tokens)).toEqual(greedyIds);
+      expect(entropyError(wasm[0].tokens, entropyBits)).toBeLessThan(0.001);
+      expect(gpu.map((result) => result.cachedTokens)).toEqual([0, prompt.length + 15, 40]);
+      wasm.forEach(({ tokens }, at) => {
+        const bits = tokens.map((token) => token.entropyBits);
+        expect(idsOf(gpu[at].tokens)).toEqual(idsOf(tokens));
+        expect(entropyError(gpu[at].tokens, bits)).toBeLessThan(0.001);
+      });
+    });
+  }
+
+  test('a float16 export runs on WASM, and is refused on a GPU without f16', async ({ page }) => {
+    const { 'config.json': config } = tiny.hub.repositories['tiny/qwen3'];
+    const graph = fixture('genai-qwen3-f16.onnx');
+    const files = { ...tiny.hub.repositories['tiny/llama'], 'config.json': config };
+    tiny.hub.repositories['tiny/half'] = { ...files, 'onnx/model_fp16.onnx': graph };
+    const model = { id: 'tiny/half', precision: 'f16' };
+    const requests = [[...prompt.slice(0, 40), 1], prompt].map((ids) => ({
+      prompt: ids,
+      maxTokens: 2,
+    }));
+    const onGpu = generateIn(page, { ...model, device: 'webgpu' }, requests);
+    await expect(onGpu).rejects.toThrow(/lacks shader-f16/);
+    const [, result] = await generateIn(page, { ...model, device: 'wasm' }, requests);
+    expect(result.cachedTokens).toBe(40);
+    expect(entropyError(result.tokens, cases.qwen3.entropyBits.slice(0, 2))).toBeLessThan(0.05);
+  });
+
+  test('a software adapter counts as no GPU', async ({ page }) => {
+    expect(await page.evaluate('navigator.gpu.requestAdapter().then(Boolean)')).toBe(true);
+    expect(await page.evaluate('detectDevice()')).toMatchObject({ gpu: null });
+  });
+
+  test('one model in two roles loads once, and a second gets its own worker', async ({ page }) => {
+    const acquire = (ids) =>
+      page.evaluate(async (all) => {
+        const specs = all.map((id) => ({ id, revision: 'main', device: 'wasm', precision: null }));
+        return new Set(await Promise.all(specs.map((spec) => window.pool.acquire(spec)))).size;
+      }, ids);
+    const workers = () => page.workers().filter((worker) => worker.url().includes('model.worker'));
+    expect([await acquire(['tiny/llama', 'tiny/llama']), workers().length]).toEqual([1, 1]);
+    expect([await acquire(['tiny/llama', 'tiny/qwen3']), workers().length]).toEqual([2, 2]);
+  });
+});
+
+test.describe('on real weights', () => {
+  const { model: id, cases } = SMOLLM_REFERENCE;
+  test.describe.configure({ timeout: 900_000 });
+
+  async function expectParity(page, device, expected) {
+    const options = { port: 0, host: '127.0.0.1', hubUrl: hubUrl(), cacheRoot: cacheRoot() };
+    const server = await startServer({ ...options, appFolder });
+    await page.goto(server.url);
+    const requests = expected.map((each) => ({
+      prompt: each.promptIds,
+      maxTokens: each.greedyIds.length,
+    }));
+    const results = await generateIn(page, { id, device }, requests).finally(() => server.close());
+    results.forEach(({ tokens }, at) => {
+      expect(idsOf(tokens)).toEqual(expected[at].greedyIds);
+      expect(entropyError(tokens, expected[at].entropyBits)).toBeLessThan(0.001);
+    });
+  }
+
+  test('WASM equals float32 PyTorch', ({ page }) => expectParity(page, 'wasm', cases));
+
+  test('WebGPU equals float32 PyTorch', async ({ page }) => {
+    test.skip(!process.env.SECOND_THOUGHT_SLOW, 'Set SECOND_THOUGHT_SLOW: it takes minutes.');
+    // The prompt takes in the start of the reference answer, to make it 64 tokens or more.
+    const { promptIds, greedyIds, entropyBits } = cases[1];
+    const expected = {
+      promptIds: [...promptIds, ...greedyIds.slice(0, 14)],
+      greedyIds: greedyIds.slice(14, 17),
+      entropyBits: entropyBits.slice(14, 17),
+    };
+    expect(expected.promptIds.length).toBeGreaterThanOrEqual(64);
+    await expectParity(page, 'webgpu', [expected]);
+  });
+});
