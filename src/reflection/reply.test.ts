@@ -79,6 +79,12 @@ describe('critique', () => {
     ['it passes a revision', ['A', OBJECTION, 'B', 'It is correct.'], 'B', /with the revision/],
     ['the answer stops changing', ['A', OBJECTION, 'B', OBJECTION, ' B '], 'B', /did not change/],
     ['it returns to an earlier one', ['A', OBJECTION, 'B', OBJECTION, 'A'], 'A', /earlier answer/],
+    [
+      'a revision is cut off',
+      ['A', OBJECTION, { text: 'B', finishReason: 'token-limit' }],
+      'A',
+      /ran out/,
+    ],
     ['a revision is empty', ['A', OBJECTION, ''], 'A', /empty/],
   ])('ends when %s', async (_, script, expected, reason) => {
     const { trace, answer, prompts } = await run('critique', script, { settings: { rounds: 3 } });

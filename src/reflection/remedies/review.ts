@@ -39,6 +39,9 @@ export async function review(
     }
     const revision = await revise(session, latest, critique);
     if (!revision.text.trim()) return end(latest, 'The revision was empty, so it was set aside.');
+    if (revision.endReason === 'token-limit' && latest.endReason !== 'token-limit') {
+      return end(latest, 'The revision ran out of tokens, so it was set aside.');
+    }
     const same = versions.find((version) => sameAnswer(version, revision));
     if (same === latest) return end(latest, 'Revising did not change the answer.');
     if (same) return end(same, 'Revising led back to an earlier answer, which stands.');

@@ -14,5 +14,6 @@ it.each([
   'Step 1 is correct. However, step 2 subtracts.',
   'No mistakes in the sum, but the name is wrong.',
   'The correct answer is 12.',
+  "I'm not sure if the answer is correct.",
   'It was written by George Eliot.',
 ])('does not approve: %s', (text) => expect(approves(text)).toBe(false));

@@ -6,7 +6,7 @@ const NO_FAULT = new RegExp(
 );
 const PRAISE = /\b(?:is|are|was|looks|seems) (?:\w+ly )?(?:correct|right|accurate)\b|^correct\b/i;
 const OBJECTION =
-  /\b(?:incorrect|wrong|mistakes?|errors?|inaccurate|false|however|actually|instead|apologi[sz]e|should (?:be|have)|(?:not|n't) (?:\w+ )?(?:correct|right|accurate)|correct(?:ed)? (?:answer|version|value))\b|n't (?:correct|right)/i;
+  /\b(?:incorrect|wrong|mistakes?|errors?|inaccurate|false|however|actually|instead|apologi[sz]e|should (?:be|have)|(?:not|n't) (?:\w+ )?(?:correct|right|accurate|sure|certain)|correct(?:ed)? (?:answer|version|value))\b|n't (?:correct|right)/i;
 
 /** Whether a critique found nothing: it says so, and raises no objection anywhere. */
 export function approves(critique: string): boolean {
