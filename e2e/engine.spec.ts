@@ -52,9 +52,8 @@ test.describe('on tiny models', () => {
   }
 
   test('a float16 export runs on WASM, and is refused on a GPU without f16', async ({ page }) => {
-    const { 'config.json': config } = tiny.hub.repositories['tiny/qwen3'];
-    const graph = fixture('genai-qwen3-f16.onnx');
-    const files = { ...tiny.hub.repositories['tiny/llama'], 'config.json': config };
+    const graph = fixture('genai-llama-f16.onnx');
+    const files = tiny.hub.repositories['tiny/llama'];
     tiny.hub.repositories['tiny/half'] = { ...files, 'onnx/model_fp16.onnx': graph };
     const model = { id: 'tiny/half', precision: 'f16' };
     const requests = [[...prompt.slice(0, 40), 1], prompt].map((ids) => ({
@@ -65,7 +64,7 @@ test.describe('on tiny models', () => {
     await expect(onGpu).rejects.toThrow(/lacks shader-f16/);
     const [, result] = await generateIn(page, { ...model, device: 'wasm' }, requests);
     expect(result.cachedTokens).toBe(40);
-    expect(entropyError(result.tokens, cases.qwen3.entropyBits.slice(0, 2))).toBeLessThan(0.05);
+    expect(entropyError(result.tokens, cases.llama.entropyBits.slice(0, 2))).toBeLessThan(0.05);
   });
 
   test('a software adapter counts as no GPU', async ({ page }) => {

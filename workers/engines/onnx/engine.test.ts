@@ -150,10 +150,10 @@ describe.each(['a checkpoint', "another tool's export"])('the engine on %s', (ro
 });
 
 it('runs an export whose cache and logits are float16, and cuts that cache', async () => {
-  const { 'model.safetensors': weights, ...rest } = tinyModel({ family: 'qwen3' });
-  const files = { ...rest, 'model_fp16.onnx': fixture('genai-qwen3-f16.onnx') };
+  const { 'model.safetensors': weights, ...rest } = tinyModel();
+  const files = { ...rest, 'model_fp16.onnx': fixture('genai-llama-f16.onnx') };
   const model = await loadNativeModel({ model: folderOf(files), precision: 'f16' });
-  const { greedyIds, entropyBits } = TINY_REFERENCE.cases.qwen3;
+  const { greedyIds, entropyBits } = TINY_REFERENCE.cases.llama;
   await model.score([...prompt.slice(0, 40), 1], [2]);
   const { tokens, cachedTokens } = await model.score(prompt, greedyIds);
   expect(cachedTokens).toBe(40);

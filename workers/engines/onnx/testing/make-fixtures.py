@@ -17,7 +17,7 @@ HERE = Path(__file__).parent
 FIXTURES = HERE.parent / "fixtures"
 PROMPT = list(b"A prompt of more than sixty-four tokens, one for each byte of this sentence.")
 NEW_TOKENS = 16
-EXPORTS = [("genai-qwen2", "qwen2", "fp32", "cpu"), ("genai-qwen3-f16", "qwen3", "fp16", "webgpu")]
+EXPORTS = [("genai-qwen2", "qwen2", "fp32", "cpu"), ("genai-llama-f16", "llama", "fp16", "webgpu")]
 
 
 def greedy(folder):
