@@ -68,6 +68,8 @@ export interface GenerateRequest {
   seed?: number;
   /** The output ends before the first of these. */
   stop?: string[];
+  /** Ends the output once it keeps repeating itself, as small models do. */
+  stopOnLoop?: boolean;
   /** How many samples to draw; 1 unless given. */
   n?: number;
   /** Gives way to every request without this. */
@@ -77,6 +79,7 @@ export interface GenerateRequest {
 export const FINISH_REASONS = [
   'end',
   'stop-string',
+  'loop',
   'token-limit',
   'context-full',
   'stopped',

@@ -52,6 +52,7 @@ export interface Step {
   template: string;
   maxTokens?: number;
   sampling?: Sampling;
+  stopOnLoop?: boolean;
   /** Tokens that the reply starts with, and text that code puts after them. */
   lead?: Token[];
   insert?: string;
@@ -138,7 +139,7 @@ export class Session {
     return stage;
   }
 
-  private async fill(stage: Stage, { model, messages, insert }: Step): Promise<void> {
+  private async fill(stage: Stage, { model, messages, insert, stopOnLoop }: Step): Promise<void> {
     const { signal } = this.input;
     const rendered = await model.render(messages);
     const renderedIds = await model.tokenize(rendered);
@@ -168,6 +169,7 @@ export class Session {
         sampling: stage.sampling!,
         seed: stage.seed!,
         stop: model.info.chatStops,
+        stopOnLoop,
         background: this.input.background,
       },
       onToken,

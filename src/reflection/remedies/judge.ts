@@ -15,6 +15,7 @@ export function judge(session: Session, version: Stage): Promise<Stage> {
     model: session.critic,
     messages: [{ role: 'user', content: judgePrompt(session.question, fullText(version)) }],
     template: judgePrompt('', ''),
+    stopOnLoop: true,
     maxTokens: Math.min(JUDGE_TOKENS, session.settings.maxTokens),
   });
 }

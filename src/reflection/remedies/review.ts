@@ -68,6 +68,7 @@ function critiqueOf(session: Session, version: Stage, parent: Stage): Promise<St
     model: session.critic,
     messages: askingForCritique(session, version),
     template: CRITIQUE,
+    stopOnLoop: true,
     maxTokens: Math.min(CRITIQUE_TOKENS, session.settings.maxTokens),
   });
 }

@@ -17,6 +17,7 @@ import {
 import { createRandom, deriveSeed } from '../../../src/reflection/random.ts';
 import { range } from './decode/decoder.ts';
 import { summarise, type Distribution } from './decode/distribution.ts';
+import { loopDetector } from './decode/loops.ts';
 import { sample } from './decode/sampler.ts';
 import type { Scheduler, Usage } from './decode/scheduler.ts';
 import { TokenStream } from './decode/token-stream.ts';
@@ -80,7 +81,14 @@ export class OnnxEngine implements LanguageModel {
 
   private async draw(
     prompt: number[],
-    { maxTokens, sampling = GREEDY, seed = 0, stop = [], background = false }: GenerateRequest,
+    {
+      maxTokens,
+      sampling = GREEDY,
+      seed = 0,
+      stop = [],
+      background = false,
+      stopOnLoop,
+    }: GenerateRequest,
     index: number,
     onToken?: TokenListener,
     signal?: AbortSignal,
@@ -93,6 +101,7 @@ export class OnnxEngine implements LanguageModel {
       (token) => onToken?.(token, index),
     );
     const ids = [...prompt];
+    const isLooping = stopOnLoop ? loopDetector() : null;
     let finishReason: FinishReason = 'stopped';
     let end: Omit<Token, 'text'> | undefined;
 
@@ -102,6 +111,7 @@ export class OnnxEngine implements LanguageModel {
       const record = this.record(id, distribution);
       if (tokenizer.endIds.has(id)) [finishReason, end] = ['end', record];
       else if (stream.push(record)) finishReason = 'stop-string';
+      else if (isLooping?.(id)) finishReason = 'loop';
       else if (ids.length + 1 - prompt.length >= maxTokens) finishReason = 'token-limit';
       else if (ids.length + 1 >= info.contextLength) finishReason = 'context-full';
       else ids.push(id);
