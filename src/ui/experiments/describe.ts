@@ -11,8 +11,7 @@ export function describeExperiment(row: ExperimentRow): string {
     row.models.map(({ id }) => displayName(id)).join(', '),
     plural(row.total / row.models.length, 'item'),
     plural(row.arms, 'arm'),
-    // The date in a file may be too large to be one.
-    ...(Number.isNaN(new Date(row.createdAt).getTime()) ? [] : [WHEN.format(row.createdAt)]),
+    WHEN.format(row.createdAt),
     ...(ranOnCommandLine(row) ? ['from the command line'] : []),
   ];
   return parts.join(' · ');

@@ -88,8 +88,8 @@
             onOpen={() => onOpen({ arm, order: 'time' })}
           />
         </div>
-        {#if arm > 0 && verdict.kind === 'too-small'}
-          <Note>The run is too small to show that its lead is real.</Note>
+        {#if arm > 0 && verdict.kind !== 'arm-won'}
+          <Note>This run has not shown that its lead is real: see the verdict.</Note>
         {/if}
         {#if 'obstacle' in setting}
           <Note>{setting.obstacle}</Note>
