@@ -2,9 +2,10 @@ import { chromium, expect, test, type BrowserContext } from '@playwright/test';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { EXAMPLE_PROMPTS } from '../src/ui/recorded/examples.ts';
 import { App } from './support/app.ts';
 
-const QUESTION = 'Who wrote the novel Middlemarch, and when was the author born?';
+const QUESTION = EXAMPLE_PROMPTS.find(({ hint }) => hint.includes('doubt'))!.prompt;
 const LOAD_MS = 480_000;
 const REPLY_MS = 120_000;
 
@@ -18,7 +19,11 @@ test.afterAll(() => rm(profile, { recursive: true, force: true }));
 
 async function launch({ offline }: { offline: boolean }) {
   const { launchOptions, baseURL } = test.info().project.use;
-  browser = await chromium.launchPersistentContext(profile, { ...launchOptions, offline });
+  browser = await chromium.launchPersistentContext(profile, {
+    ...launchOptions,
+    offline,
+    reducedMotion: 'reduce',
+  });
   const [page] = browser.pages();
   await page.goto(baseURL!);
   return new App(page);
@@ -35,7 +40,6 @@ async function expectKept(app: App) {
 test('a real model downloads, doubts, is reviewed and revises; a reload keeps it all', async () => {
   const app = await launch({ offline: false });
   const { page } = app;
-  await app.configure({ 'Longest answer': '64' });
   await app.modelButton.click();
   await app.button(/^SmolLM2 135M/, page.getByRole('dialog')).click();
   await expect(page.getByRole('progressbar', { name: /^Downloading/ })).toBeVisible();

@@ -71,7 +71,7 @@ test('search needs every word, in the title or any message, and reads them liter
   expect(await found('café 東京')).toEqual(['b']);
   expect(await found('(c++')).toEqual(['a']);
   expect(await found('.*')).toEqual([]);
-  expect(await searchConversations('c++')).toMatchObject([{ excerpt: '…l, it is Paris (c++).' }]);
+  expect(await searchConversations('c++')).toMatchObject([{ excerpt: '…it is Paris (c++).' }]);
 });
 
 test('preferences that were never changed have their defaults', async () => {

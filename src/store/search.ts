@@ -41,7 +41,8 @@ function literalPattern(word: string): RegExp {
 }
 
 function excerptAt(text: string, index: number): string {
-  const start = Math.max(0, index - EXCERPT_BEFORE);
+  const earliest = Math.max(0, index - EXCERPT_BEFORE);
+  const start = earliest && earliest + text.slice(earliest, index).indexOf(' ') + 1;
   const excerpt = text.slice(start, start + EXCERPT_LENGTH).replace(/\p{Surrogate}/gu, '');
   return (start > 0 ? '…' : '') + excerpt.replace(/\s+/g, ' ').trim();
 }

@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { fullTokens } from '../reflection/trace.ts';
+import { loadRecordings } from '../ui/recorded/index.ts';
 import { packTokens, unpackTokens } from './token-packing.ts';
 
 const choice = {
@@ -30,6 +32,15 @@ test('tokens come back as they were, with their numbers rounded to float32', () 
     }),
     { seed: 1 },
   );
+});
+
+test('a real token takes under 60 bytes, with its alternatives and their texts', async () => {
+  const stages = (await loadRecordings()).flatMap(({ trace }) => trace.stages.map(fullTokens));
+  const tokens = stages.flat();
+  const bytes = stages.reduce((sum, stage) => sum + packTokens(stage).length, 0);
+  expect(tokens.length).toBeGreaterThan(100);
+  expect(tokens.every(({ alternatives }) => alternatives.length >= 5)).toBe(true);
+  expect(bytes / tokens.length).toBeLessThan(60);
 });
 
 test('the longest answer allowed survives, with more distinct entries than 16 bits count', () => {

@@ -21,7 +21,9 @@
   const shown = $derived(run && awaited ? turnsUpTo(turns, run.question.id) : turns);
   const last = $derived(shown.at(-1)?.message);
   const blocking = $derived(
-    slotsInUse().filter((slot) => slot.blocksReplies && (awaited || slot.state.spec)),
+    slotsInUse().filter((slot) =>
+      awaited ? slot.blocksReplies : slot.needsAttention && slot.state.spec,
+    ),
   );
 </script>
 

@@ -1,6 +1,5 @@
 <script lang="ts">
   import { displayName } from '../../models/catalogue.ts';
-  import { specKey } from '../../models/spec.ts';
   import FaultCard from '../parts/FaultCard.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { layout } from '../shell/layout.svelte.ts';
@@ -33,7 +32,7 @@
     {#if mayPassOnRetry(fault.code)}
       <button class="button primary small" onclick={() => target.load(spec)}>Try again</button>
     {/if}
-    {#if previous && specKey(previous) !== specKey(spec)}
+    {#if previous && !target.isUsual(spec)}
       <button class="button small" onclick={() => target.restore()}>
         Back to {displayName(previous.id)}
       </button>

@@ -69,9 +69,8 @@ export class ModelSlot {
 
   /** Gives up the load, and goes back to the model before it, if that is another. */
   cancel(): void {
-    const [abandoned, previous] = [this.state.spec, preferences.current[this.role]];
     sessionStorage.removeItem(this.crashMarker);
-    if (abandoned && previous && specKey(abandoned) === specKey(previous)) this.clear();
+    if (this.state.spec && this.isUsual(this.state.spec)) this.clear();
     else void this.restore();
   }
 
@@ -98,6 +97,21 @@ export class ModelSlot {
   get blocksReplies(): boolean {
     const { status } = this.state;
     return status !== 'ready' && !(status === 'empty' && this.role === 'critic');
+  }
+
+  /** False while the usual model merely starts, which the model button shows without moving the page. */
+  get needsAttention(): boolean {
+    const { state } = this;
+    if (state.status !== 'loading') return this.blocksReplies;
+    return (
+      !this.isUsual(state.spec) || ['downloading', 'converting'].includes(state.progress.phase)
+    );
+  }
+
+  /** Whether this is the model that last loaded here. */
+  isUsual(spec: ModelSpec): boolean {
+    const usual = preferences.current[this.role];
+    return usual !== null && specKey(usual) === specKey(spec);
   }
 
   private begin(spec: ModelSpec | null): AbortController | null {

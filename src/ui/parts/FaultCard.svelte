@@ -6,14 +6,14 @@
   let { message, children }: { message: string; children?: Snippet } = $props();
 </script>
 
-<div class="fault" role="alert">
+<div class="fault-card" role="alert">
   <CircleAlert size={18} color="var(--danger)" />
   <p>{message}</p>
   {#if children}<div class="button-row">{@render children()}</div>{/if}
 </div>
 
 <style>
-  .fault {
+  .fault-card {
     display: grid;
     grid-template-columns: auto minmax(0, 1fr);
     gap: 0.65rem;

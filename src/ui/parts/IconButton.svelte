@@ -27,6 +27,7 @@
   }
 
   button[aria-pressed='true'] {
+    background: var(--hover);
     color: var(--ink);
 
     :global(svg) {

@@ -6,7 +6,7 @@
 
 <section aria-label="Notices" aria-live="polite">
   {#each notices as [message, { tone, action }] (message)}
-    <div class={['notice', tone]} role={tone === 'fault' ? 'alert' : undefined}>
+    <div class="notice" role={tone === 'fault' ? 'alert' : undefined}>
       <p>{message}</p>
       {#if action}
         <button class="button primary small" onclick={action.run}>{action.label}</button>
@@ -27,7 +27,7 @@
     font-size: 0.875rem;
   }
 
-  .fault {
+  [role='alert'] {
     --hue: var(--danger);
   }
 

@@ -24,7 +24,9 @@
       </p>
     </div>
 
-    {#each slotsInUse() as target (target.role)}<SlotStatus {target} />{/each}
+    {#each slotsInUse().filter((slot) => slot.needsAttention) as target (target.role)}<SlotStatus
+        {target}
+      />{/each}
 
     {#if newcomer}
       <a class="recorded" href={hrefOf('recorded')}>
@@ -63,7 +65,7 @@
     grid-template-columns: minmax(0, 1fr);
     gap: 0.75rem;
     margin-block: auto;
-    padding-bottom: 1.5rem;
+    padding-block: 0.75rem 1.5rem;
   }
 
   h1 {
