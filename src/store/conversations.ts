@@ -14,7 +14,7 @@ export interface Conversation {
   length: number;
 }
 
-export interface ConversationContent {
+interface ConversationContent {
   conversation: Conversation;
   messages: ChatMessage[];
 }

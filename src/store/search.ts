@@ -1,7 +1,7 @@
 import { listConversations, type Conversation } from './conversations.ts';
 import { db } from './database.ts';
 
-export interface SearchHit {
+interface SearchHit {
   conversation: Conversation;
   /** The words around a match in a message; null where the title alone matches. */
   excerpt: string | null;

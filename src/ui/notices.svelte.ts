@@ -1,7 +1,7 @@
 import { SvelteMap } from 'svelte/reactivity';
 import { Fault, messageOf } from '../reflection/fault.ts';
 
-export interface Notice {
+interface Notice {
   tone: 'info' | 'fault';
   action?: { label: string; run: () => void };
 }

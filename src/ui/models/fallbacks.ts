@@ -4,7 +4,7 @@ import type { ModelSpec } from '../../models/spec.ts';
 import type { FaultCode } from '../../reflection/fault.ts';
 import { formatBytes } from '../format.ts';
 
-export interface Fallback {
+interface Fallback {
   label: string;
   spec: ModelSpec;
 }

@@ -7,7 +7,7 @@ import { preferences } from '../preferences.svelte.ts';
 import { hold, pool } from './shared-pool.ts';
 import { timeLeftEstimator } from './time-left.ts';
 
-export type SlotState =
+type SlotState =
   | { status: 'restoring' | 'empty'; spec: null }
   | { status: 'loading'; spec: ModelSpec; progress: LoadProgress; msLeft: number | null }
   | { status: 'ready'; spec: ModelSpec; model: LanguageModel }
@@ -157,7 +157,7 @@ function missingFault({ id }: ModelSpec): FaultRecord {
 export const generator = new ModelSlot('generator');
 export const critic = new ModelSlot('critic');
 
-export interface HeldModels {
+interface HeldModels {
   generator: LanguageModel;
   critic?: LanguageModel;
   release(): void;

@@ -12,6 +12,11 @@
   import { SCREENS } from './screens.ts';
   import Sidebar from './Sidebar.svelte';
 
+  const DIALOGS = {
+    settings: () => import('../settings/SettingsDialog.svelte'),
+    models: () => import('../models/ModelDialog.svelte'),
+  };
+
   const route = $derived(currentRoute());
   const screen = $derived(SCREENS.find(({ id }) => id === route.screen) ?? SCREENS[0]);
   const generating = $derived(chatIsGenerating());
@@ -60,12 +65,9 @@
 </div>
 
 {#if layout.dialog === 'settings'}
-  <Lazy load={() => import('../settings/SettingsDialog.svelte')} props={{}} />
+  <Lazy load={DIALOGS.settings} props={{}} />
 {:else if layout.dialog}
-  <Lazy
-    load={() => import('../models/ModelDialog.svelte')}
-    props={{ target: layout.dialog === 'critic' ? critic : generator }}
-  />
+  <Lazy load={DIALOGS.models} props={{ target: layout.dialog === 'critic' ? critic : generator }} />
 {/if}
 
 <style>

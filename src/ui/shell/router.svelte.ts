@@ -1,5 +1,5 @@
 /** `#/screen/item`: the part after the hash, so that any static host can serve every address. */
-export interface Route {
+interface Route {
   screen: string;
   item: string | null;
 }

@@ -4,7 +4,7 @@ import FlaskConical from '@lucide/svelte/icons/flask-conical';
 import SquarePen from '@lucide/svelte/icons/square-pen';
 import type { Component } from 'svelte';
 
-export interface Screen {
+interface Screen {
   /** The first part of its address. The second, if any, reaches it as `item`. */
   id: string;
   label: string;
