@@ -23,6 +23,7 @@ let printed;
 beforeAll(async () => {
   const { status, stdout, stderr } = await runCli(command(whole));
   expect(status, stderr).toBe(0);
+  expect(stderr).not.toContain('Warning');
   printed = JSON.parse(stdout);
 });
 

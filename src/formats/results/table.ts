@@ -34,5 +34,8 @@ export function summaryNotes({ arms, gate }: Summary): string[] {
   ]);
   if (gate.auroc === null) return notes;
   const auroc = gate.auroc.toFixed(2);
-  return [`The gate tells wrong drafts from right ones with AUROC ${auroc}.`, ...notes];
+  return [
+    `The gate's AUROC for spotting wrong drafts is ${auroc}; a coin toss gets 0.50.`,
+    ...notes,
+  ];
 }

@@ -55,9 +55,11 @@ export async function runExperiment(request: RunRequest): Promise<'finished' | '
 
     const lanes = Math.min(queue.length, models.generator.info.batchSize);
     const timeLeft = pace(lanes);
-    const bench: Bench = { experiment, model, ...models, sql, signal };
     await inLanes(queue, lanes, halt, async (item) => {
-      const done = signal.aborted ? null : await runItem(bench, item);
+      if (signal.aborted) return;
+      // A signal for each item, since Node warns of a leak when a whole batch listens to one.
+      const bench: Bench = { experiment, model, ...models, sql, signal: AbortSignal.any([signal]) };
+      const done = await runItem(bench, item);
       if (!done) return;
       await request.save(done);
       saved.add(resultKey(done.result));

@@ -1,4 +1,4 @@
-import type { Experiment, ItemResult } from '../../../lab/experiment/experiment.ts';
+import { titleOf, type Experiment, type ItemResult } from '../../../lab/experiment/experiment.ts';
 import { itemCount, modelName } from '../../../lab/experiment/labels.ts';
 import { findScorer } from '../../../lab/scorers/index.ts';
 import { RESAMPLES } from '../../../lab/statistics/intervals.ts';
@@ -9,10 +9,10 @@ import type { ModelInfo } from '../../../reflection/model.ts';
 export function methodOf(experiment: Experiment, results: ItemResult[]): [string, string][] {
   const { source, items, seed, maxTokens } = experiment;
   const { graded, label } = findScorer(experiment.scorer);
-  const origin =
-    source.kind === 'file'
-      ? `from ${source.name}, in an order drawn by the seed.`
-      : `of the built-in task ${source.task}. ${TASKS.find(({ id }) => id === source.task)?.provenance ?? ''}`;
+  const task = TASKS.find(({ id }) => source.kind === 'task' && id === source.task);
+  const origin = task
+    ? `of the built-in task ${titleOf(experiment)}. ${task.provenance.replace(/\.?$/, '.')}`
+    : `from ${titleOf(experiment)}, in an order drawn by the seed.`;
   const patterns = new Set(items.flatMap(({ pattern }) => pattern ?? [])).size;
   const resampled = patterns > 0 ? `the ${patterns} patterns of question` : 'the items';
   const bootstrap = `a bootstrap of ${resampled}, with ${RESAMPLES} resamples, stretched to Student's t`;

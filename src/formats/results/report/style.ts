@@ -25,7 +25,7 @@ h2 { margin: 2.5rem 0 0.75rem; font-size: 1.1rem; break-after: avoid; }
 table { width: 100%; border-collapse: collapse; font-size: 0.8rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.5rem; text-align: right; white-space: nowrap; }
 tbody tr { border-top: 1px solid var(--line); }
-th:first-child { min-width: 9rem; text-align: left; white-space: normal; }
+th:first-child { min-width: 10rem; text-align: left; white-space: normal; }
 thead { color: var(--ink-soft); }
 .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 20rem), 1fr)); gap: 1rem; }
 @media (min-width: 44rem) { .charts { grid-template-columns: 1fr 1fr; } }
