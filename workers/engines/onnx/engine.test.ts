@@ -79,6 +79,17 @@ describe.each(['a checkpoint', "another tool's export"])('the engine on %s', (ro
     }
   });
 
+  it('takes in a call that arrives in the middle of a pass', async () => {
+    const { one } = await load();
+    const calls = [];
+    for (let turn = 0; turn < 60; turn++) {
+      if (turn % 5 === 0) calls.push(one({ background: true }));
+      await new Promise((resolve) => setImmediate(resolve));
+    }
+    for (const { tokens } of await Promise.all(calls))
+      expect(idsOf(tokens)).toEqual(expected.greedyIds);
+  });
+
   it('samples by the seed, and no setting changes the entropy', async () => {
     const { model, one } = await load();
     const samples = await model.generate({ prompt, maxTokens: 8, sampling: HOT, seed: 5, n: 3 });

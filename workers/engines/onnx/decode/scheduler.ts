@@ -88,7 +88,8 @@ export class Scheduler {
       const bytes = (index + 1) * reach * bytesPerToken;
       return index > 0 && (index >= limits.rows || bytes > limits.cacheBytes);
     });
-    return unfit < 0 ? queue : queue.slice(0, unfit);
+    // Always a copy, because jobs join the queue while a pass runs.
+    return queue.slice(0, unfit < 0 ? undefined : unfit);
   }
 
   private async pass(rows: Row[]): Promise<void> {
