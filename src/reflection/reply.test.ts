@@ -103,7 +103,8 @@ describe('critique', () => {
       OBJECTION,
       { text: 'B', finishReason: 'context-full' },
     ]);
-    for (const { trace, answer } of [tooLong, cutOff]) {
+    const round = await run('rounds', ['A', { text: 'B', finishReason: 'context-full' }]);
+    for (const { trace, answer } of [tooLong, cutOff, round]) {
       expect([answer, trace.outcome.kind, trace.fault]).toEqual(['A', 'kept', null]);
       expect(trace.outcome.reason).toMatch(/no room left/);
     }

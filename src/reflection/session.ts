@@ -99,7 +99,11 @@ export class Session {
     });
     if (step.stage === 'draft') this.accept(stage);
     await this.record(stage, () => this.fill(stage, step));
-    if (stage.endReason === 'stopped') throw stopped();
+    if (stage.endReason === 'stopped') throw new Fault('cancelled', 'You stopped this reply.');
+    // What the window cut off must not replace an answer that was whole.
+    if (stage.endReason === 'context-full' && step.stage !== 'draft') {
+      throw new Fault('context-overflow', 'The context window filled up during reflection.');
+    }
     return stage;
   }
 
@@ -234,8 +238,4 @@ export class Session {
   private emit(type: TraceEvent['type'], stage: Stage): void {
     this.input.onEvent?.({ type, trace: this.trace, stage });
   }
-}
-
-function stopped(): Fault {
-  return new Fault('cancelled', 'You stopped this reply.');
 }

@@ -1,6 +1,5 @@
-import { Fault } from '../fault.ts';
 import type { Message } from '../model.ts';
-import type { Session, Step } from '../session.ts';
+import type { Session } from '../session.ts';
 import { fullText, type Stage } from '../trace.ts';
 import { approves } from './verdict.ts';
 
@@ -62,7 +61,7 @@ function askingForCritique(session: Session, version: Stage): Message[] {
 }
 
 function critiqueOf(session: Session, version: Stage, parent: Stage): Promise<Stage> {
-  return generateWhole(session, {
+  return session.generate({
     stage: 'critique',
     parent,
     model: session.critic,
@@ -74,7 +73,7 @@ function critiqueOf(session: Session, version: Stage, parent: Stage): Promise<St
 }
 
 function revise(session: Session, version: Stage, critique: Stage): Promise<Stage> {
-  return generateWhole(session, {
+  return session.generate({
     stage: 'revise',
     parent: critique,
     model: session.generator,
@@ -85,13 +84,6 @@ function revise(session: Session, version: Stage, critique: Stage): Promise<Stag
     ],
     template: REVISE,
   });
-}
-
-/** A stage that the window cut off must not replace an answer that was whole. */
-async function generateWhole(session: Session, step: Step): Promise<Stage> {
-  const stage = await session.generate(step);
-  if (stage.endReason !== 'context-full') return stage;
-  throw new Fault('context-overflow', 'The context window filled up during reflection.');
 }
 
 function sameAnswer(a: Stage, b: Stage): boolean {
