@@ -39,7 +39,7 @@ export function markTokens(
     id = index + 1;
   });
   for (const mark of faults.flatMap((fault) => overlapping(marks, fault))) {
-    Object.assign(mark, { faulty: true, class: 'fault', weight: Number.MAX_VALUE });
+    Object.assign(mark, { faulty: true, class: 'marked-fault', weight: Number.MAX_VALUE });
   }
   return marks;
 }
