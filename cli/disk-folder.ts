@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, open, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { open, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { Folder, LocalFile } from '../workers/engines/onnx/folder.ts';
+import { partialPathFor } from './partial-file.ts';
 
 // Node refuses a single read of 2 GB.
 const MOST_READ_BYTES = 2 ** 30;
@@ -25,8 +25,7 @@ export class DiskFolder implements Folder {
     chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   ): Promise<void> {
     const path = join(this.location, name);
-    const partial = `${path}.${randomUUID()}.partial`;
-    await mkdir(dirname(path), { recursive: true });
+    const partial = await partialPathFor(path);
     try {
       await writeFile(partial, chunks);
       await rename(partial, path);

@@ -1,8 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
-import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { open, rename, rm, type FileHandle } from 'node:fs/promises';
 import { downloadFromHub, type Download, type HubAddress } from '../../src/models/hub.ts';
+import { partialPathFor } from '../partial-file.ts';
 
 const READ_BYTES = 2 ** 20;
 
@@ -25,8 +24,7 @@ export class SharedDownload {
   ): Promise<SharedDownload | null> {
     const download = await downloadFromHub(address, file);
     if (!download) return null;
-    await mkdir(dirname(path), { recursive: true });
-    const partial = `${path}.${randomUUID()}.partial`;
+    const partial = await partialPathFor(path);
     return new SharedDownload(download, path, partial, await open(partial, 'w'));
   }
 
