@@ -18,7 +18,7 @@ export function wasmThreads(): number {
   return Math.min(MOST_THREADS, cores <= 4 ? cores : Math.max(4, Math.floor(cores / 2)));
 }
 
-export function isSoftwareAdapter(info: GPUAdapterInfo): boolean {
+function isSoftwareAdapter(info: GPUAdapterInfo): boolean {
   const name = `${info.vendor} ${info.architecture} ${info.description}`;
   return info.isFallbackAdapter || SOFTWARE_ADAPTER.test(name);
 }

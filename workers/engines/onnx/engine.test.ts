@@ -187,6 +187,23 @@ it('keeps a control token that a message spells out as text', async () => {
   expect(String.fromCharCode(...ids)).toContain(content);
 });
 
+it('starts a base model with its start token, where its tokenizer adds one', async () => {
+  const files = tinyModel();
+  const start = '<|im_start|>';
+  const single = [
+    { SpecialToken: { id: start, type_id: 0 } },
+    { Sequence: { id: 'A', type_id: 0 } },
+  ];
+  const definition = JSON.parse(new TextDecoder().decode(files['tokenizer.json']));
+  const post_processor = { type: 'TemplateProcessing', single, pair: single };
+  files['tokenizer.json'] = Buffer.from(JSON.stringify({ ...definition, post_processor }));
+  files['tokenizer_config.json'] = Buffer.from(JSON.stringify({ bos_token: start }));
+  const model = await loadNativeModel({ model: folderOf(files) });
+  expect(await model.render([{ role: 'user', content: 'Why?' }])).toBe(
+    `${start}Question: Why?\nAnswer:`,
+  );
+});
+
 it('writes a plain transcript for a base model', async () => {
   const files = { ...tinyModel(), 'tokenizer_config.json': Buffer.from('{}') };
   const model = await loadNativeModel({ model: folderOf(files) });

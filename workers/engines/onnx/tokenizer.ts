@@ -53,7 +53,9 @@ export class Tokenizer {
     const inert = messages.map(({ role, content }) => ({ role, content: this.defuse(content) }));
     if (!this.inner.chat_template) {
       const turns = inert.map(({ role, content }) => SPEAKERS[role] + content.trim());
-      return [...turns, SPEAKERS.assistant.trim()].join('\n');
+      const { bos_token: start, bos_token_id: startId } = this.inner;
+      const wantsStart = this.inner.encode('a')[0] === startId;
+      return (wantsStart ? start : '') + [...turns, SPEAKERS.assistant.trim()].join('\n');
     }
     const options = { tokenize: false, add_generation_prompt: true, enable_thinking: thinking };
     try {

@@ -91,7 +91,7 @@ export function readArchitecture(raw: Record<string, unknown>): Architecture {
   const headSize = config.head_dim ?? (family === 'qwen3' ? 128 : config.hidden_size / heads);
   if (heads % kvHeads !== 0) throw refuse('num_key_value_heads', kvHeads);
   // ONNX Runtime's attention asks for this.
-  if (headSize % 16 !== 0) throw refuse('head_dim', headSize);
+  if (headSize % 8 !== 0) throw refuse('head_dim', headSize);
   const rope = { ...config.rope_parameters, ...config.rope_scaling };
   return {
     layers: config.num_hidden_layers,

@@ -1,6 +1,6 @@
 import { Fault } from '../../../../src/reflection/fault.ts';
 
-export const ALTERNATIVES = 5;
+const ALTERNATIVES = 5;
 
 /** What a token record needs from one position's raw logits. */
 export interface Distribution {

@@ -5,6 +5,7 @@ export const PYTORCH_CASES: Record<string, TinyOptions> = {
   llama: { family: 'llama' },
   qwen2: { family: 'qwen2' },
   qwen3: { family: 'qwen3' },
+  'llama-small-heads': { config: { num_attention_heads: 8, num_key_value_heads: 1 } },
   'llama-with-biases': { config: { attention_bias: true, mlp_bias: true } },
   'qwen3-with-biases': { family: 'qwen3', config: { attention_bias: true } },
   'linear-rope': {
