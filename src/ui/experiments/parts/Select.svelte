@@ -19,3 +19,9 @@
     </select>
   {/snippet}
 </Labelled>
+
+<style>
+  select {
+    text-overflow: ellipsis;
+  }
+</style>

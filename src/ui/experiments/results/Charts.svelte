@@ -33,7 +33,7 @@
 {#if flowing !== null}
   <Section
     title="From round to round"
-    help="Each round mends some answers and spoils others. It pays only if more flow up than down."
+    help="A round can mend some answers and spoil others. It pays only if more flow up than down."
   >
     {#snippet control()}
       <select
@@ -41,7 +41,7 @@
         aria-label="Arm"
         bind:value={() => flowing, (index) => (picked = index)}
       >
-        {#each revisers as arm (arm.label)}
+        {#each revisers as arm, index (index)}
           <option value={summary.arms.indexOf(arm)}>{arm.label}</option>
         {/each}
       </select>
@@ -57,6 +57,7 @@
 <style>
   select {
     max-width: 100%;
+    text-overflow: ellipsis;
     font-size: 0.875rem;
   }
 </style>

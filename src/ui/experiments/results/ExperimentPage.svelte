@@ -51,11 +51,13 @@
     <div class="button-row">
       <BackLink />
       {#if row}
-        <a class="button small" href={addressOf(AGAIN + id)}>
-          <RotateCw size={14} />
-          {ranOnCommandLine(row) ? 'Run again in this browser' : 'Run again'}
-        </a>
-        {#if findings?.results.length}<ExportMenu {findings} />{/if}
+        <div class="button-row">
+          <a class="button small" href={addressOf(AGAIN + id)}>
+            <RotateCw size={14} />
+            {ranOnCommandLine(row) ? 'Run again in this browser' : 'Run again'}
+          </a>
+          {#if findings?.results.length}<ExportMenu {findings} />{/if}
+        </div>
       {/if}
     </div>
     {#if row}

@@ -16,6 +16,7 @@
 
 <style>
   button {
+    display: inline-grid;
     min-width: 1.75rem;
     padding: 0.15rem 0.35rem;
     border: 0;
@@ -42,7 +43,6 @@
   }
 
   small {
-    display: block;
     color: var(--ink-soft);
     font-size: 0.6875rem;
   }

@@ -29,7 +29,9 @@
   help="The same items and arms on the command line. Another engine may round differently, and so change an answer."
 >
   <div class="command">
-    <code>{command}</code>
+    <code>
+      {#each command.split(/(?<= )(?=--)/) as option, index (index)}<span>{option}</span>{/each}
+    </code>
     <CopyButton text={command} label="Copy the command" />
   </div>
   {#if experiment.source.kind === 'file' && !fileOptions}
@@ -63,6 +65,12 @@
     padding-block: 0.3rem;
     font: 0.8125rem/1.6 var(--mono);
     overflow-wrap: anywhere;
+  }
+
+  /* A line breaks between options, and not after their dashes. */
+  span {
+    display: inline-block;
+    white-space: pre-wrap;
   }
 
   .fold {

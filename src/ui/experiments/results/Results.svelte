@@ -9,25 +9,41 @@
 
   let { findings }: { findings: Findings } = $props();
 
+  const USUAL_BAR = 0.05;
+
   /** The list keeps the findings that it opened on, so that it does not shift while it is read. */
   let browsing = $state.raw<{ findings: Findings; opened: Selection } | null>(null);
 
   const { experiment, results, summary } = $derived(findings);
   const isPartial = $derived(results.length < experiment.items.length * experiment.models.length);
 
+  const subject = $derived(
+    summary.arms.find(({ label }) => label === summary.verdict.arm) ?? summary.arms[0],
+  );
+  const seemsReal = $derived.by(() => {
+    if (summary.verdict.kind !== 'too-small' || !subject.comparison) return false;
+    const { pValue, interval } = subject.comparison;
+    return pValue < USUAL_BAR && (interval.low > 0 || interval.high < 0);
+  });
+
   function onOpen(opened: Selection): void {
     browsing = { findings, opened };
   }
 
   function openVerdict(): void {
-    const arm = summary.arms.findIndex(({ label }) => label === summary.verdict.arm);
-    onOpen({ arm: Math.max(0, arm) });
+    onOpen({ arm: summary.arms.indexOf(subject) });
   }
 </script>
 
 <section aria-label="Verdict">
   <h2 class="eyebrow">{isPartial ? 'So far' : 'Verdict'}</h2>
   <p>{summary.verdict.sentence}</p>
+  {#if seemsReal}
+    <Note>
+      Its p is below {USUAL_BAR}, but the more arms there are, the likelier one gets there by luck,
+      so the verdict asks for more.
+    </Note>
+  {/if}
   <div class="hint">
     <button class="button small" aria-haspopup="dialog" onclick={openVerdict}>See the items</button>
     <Note>Every number and chart mark opens its items. Each heading explains itself.</Note>

@@ -50,9 +50,9 @@ test('a graded task shows its further measure, which opens the best items first'
       score: { value: 0.5, correct: null, extracted: '', metrics: { METEOR: item / 4 } },
     }),
   });
-  expect(headings(run).join(' ')).toBe('Items Score METEOR Gain p Reflected Cost Time Cached');
+  expect(headings(run).join(' ')).toBe('Score METEOR Gain p Reflected Cost Time Cached Items');
   const [arm] = run.summary.arms;
-  const { figure, opens } = columnsOf(run.summary)[2];
+  const { figure, opens } = columnsOf(run.summary)[1];
   expect(figure(arm)).toBe('25.0%');
   expect(opened(run, arm, opens).map(({ item }) => item.id)).toEqual(['q2', 'q1', 'q0']);
   expect(opened(run, arm, opens, ' WHAT IS 1 ').map(({ item }) => item.id)).toEqual(['q1']);

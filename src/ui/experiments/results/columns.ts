@@ -25,12 +25,6 @@ export function columnsOf({ arms, graded }: Summary): Column[] {
   const hasRivals = arms.some(({ comparison }) => comparison);
   return [
     {
-      heading: 'Items',
-      help: 'How many items have finished. All arms of a model answer the same ones.',
-      figure: ({ n }) => formatCount(n),
-      opens: {},
-    },
-    {
       heading: graded ? 'Score' : 'Accuracy',
       help: `${graded ? 'The mean score' : 'The share of right answers'}. Beneath it is the 95% interval: where the figure would plausibly lie on many more questions like these.`,
       figure: ({ accuracy }) => percent(accuracy),
@@ -122,5 +116,11 @@ export function columnsOf({ arms, graded }: Summary): Column[] {
         opens: { filter: 'faults' },
       },
     ),
+    {
+      heading: 'Items',
+      help: 'How many items have finished. All arms of a model answer the same ones.',
+      figure: ({ n }) => formatCount(n),
+      opens: {},
+    },
   ];
 }

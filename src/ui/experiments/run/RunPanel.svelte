@@ -18,7 +18,7 @@
     running: 'It goes on while you use chat. Keep this tab open.',
     queued: 'It starts when the experiment before it ends or is paused.',
     elsewhere: 'The results fill in here too. Pause it in the tab that runs it.',
-    unfinished: 'Repeat its command to finish it, then open its folder again.',
+    unfinished: 'Repeat the command that began it to finish it, then open its folder again.',
   };
 
   const run = $derived(liveRuns.get(row.id));

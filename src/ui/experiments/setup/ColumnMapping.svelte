@@ -46,7 +46,7 @@
   </Labelled>
 {/snippet}
 
-<Fields>
+<Fields least="16rem">
   {@render several('input', 'Question column', 'Question, part')}
   <Select
     label="Answer column"
