@@ -12,8 +12,8 @@ import { attempt, notices, reportFailure } from '../../notices.svelte.ts';
 import { currentRoute, navigate } from '../../shell/router.svelte.ts';
 import { SCREEN } from '../addresses.ts';
 import { ranOnCommandLine } from '../browser-models.ts';
-import { noteRunning } from './after-reload.ts';
 import { LiveRun } from './live-run.svelte.ts';
+import { noteRunning } from './reload-note.ts';
 
 export const STATE_NAMES = {
   finished: 'Finished',
