@@ -25,7 +25,7 @@ export function seedOption(): Option {
 }
 
 export function precisionOption(): Option {
-  const help = 'f32 is exact; without this, a checkpoint runs at q8, which is twice as fast';
+  const help = 'f32 is exact; without this, a checkpoint of 300M parameters or more runs at q8';
   return new Option('--precision <precision>', help).choices(PRECISIONS);
 }
 

@@ -3,7 +3,7 @@ import { expect, test, type Page } from '@playwright/test';
 import { textOf } from '../src/reflection/model.ts';
 import type { Trace } from '../src/reflection/trace.ts';
 import { packTokens } from '../src/store/token-packing.ts';
-import { stageOf, tokensOf, traceOf, type Sketch } from '../src/ui/trace/testing/made-up.ts';
+import { stageOf, tokensOf, traceOf, type Sketch } from '../src/reflection/testing/made-up.ts';
 
 /** Opens a saved chat whose one reply is `trace`. No model would write these on request. */
 async function openReply(page: Page, { stages, ...header }: Trace) {

@@ -5,12 +5,15 @@ export type Transition = 'stayedRight' | 'fixed' | 'broken' | 'stayedWrong';
 /** How many items made each move in one round. */
 export type RoundFlow = Record<Transition, number>;
 
-/** Round 1 leads from the draft to the first revision. An item that stopped earlier stays put. */
-export function transitionIn(round: number, { creditByRound }: ArmResult): Transition {
-  const isRightAfter = (rounds: number): boolean =>
-    creditByRound[Math.min(rounds, creditByRound.length - 1)] === 1;
-  if (isRightAfter(round - 1)) return isRightAfter(round) ? 'stayedRight' : 'broken';
-  return isRightAfter(round) ? 'fixed' : 'stayedWrong';
+/** Round 0 is the draft. An item that stopped earlier stays put. */
+export function isRightAfter(round: number, { creditByRound }: ArmResult): boolean {
+  return creditByRound[Math.min(round, creditByRound.length - 1)] === 1;
+}
+
+export function transitionIn(round: number, outcome: ArmResult): Transition {
+  const isRight = isRightAfter(round, outcome);
+  if (isRightAfter(round - 1, outcome)) return isRight ? 'stayedRight' : 'broken';
+  return isRight ? 'fixed' : 'stayedWrong';
 }
 
 export function roundFlows(outcomes: ArmResult[]): RoundFlow[] {

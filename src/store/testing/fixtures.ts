@@ -1,7 +1,7 @@
 import 'fake-indexeddb/auto';
 import { beforeEach, vi } from 'vitest';
 import type { Token } from '../../reflection/model.ts';
-import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
+import * as madeUp from '../../reflection/testing/made-up.ts';
 import type { Stage, Trace } from '../../reflection/trace.ts';
 import { db } from '../database.ts';
 
@@ -28,43 +28,10 @@ export function tokensOf(...texts: string[]): Token[] {
 }
 
 export function stageOf(id: string, text: string, fields: Partial<Stage> = {}): Stage {
-  return {
-    id,
-    parentId: null,
-    promptId: 'prompt',
-    stage: 'draft',
-    model: null,
-    templateChecksum: null,
-    input: 'input',
-    lead: [],
-    text,
-    tokens: tokensOf(...text.split(/(?= )/)),
-    sampling: null,
-    seed: null,
-    maxTokens: null,
-    promptTokens: 3,
-    cachedTokens: 0,
-    latencyMs: 10,
-    computeMs: 9,
-    endReason: 'end',
-    ...fields,
-  };
+  const tokens = tokensOf(...text.split(/(?= )/));
+  return madeUp.stageOf('draft', [], { id, model: null, input: 'input', text, tokens, ...fields });
 }
 
 export function traceOf(id: string, stages: Stage[], fields: Partial<Trace> = {}): Trace {
-  return {
-    id,
-    promptId: 'prompt',
-    createdAt: 1,
-    strategy: 'auto',
-    settings: DEFAULT_SETTINGS,
-    seed: 0,
-    stages,
-    findings: [],
-    gate: null,
-    answerId: stages[0].id,
-    outcome: { kind: 'unreflected', reason: 'Reflection is off.' },
-    fault: null,
-    ...fields,
-  };
+  return madeUp.traceOf(stages, { id, ...fields });
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { describeCost, describeExtraCost } from './cost.ts';
-import { stageOf } from './testing/made-up.ts';
+import { stageOf } from '../../reflection/testing/made-up.ts';
 
 const draft = stageOf('draft', ['a', 'b', 'c'], { latencyMs: 500 });
 const gate = stageOf('gate', [], { model: null, latencyMs: 0 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { formatChance, markTokens, optionsOf } from './doubt.ts';
-import { tokensOf } from './testing/made-up.ts';
+import { tokensOf } from '../../reflection/testing/made-up.ts';
 
 test('the tint follows entropy, and doubt about the answer outweighs doubt about wording', () => {
   const marks = markTokens(

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { nameOf, rivalOf, versionBefore } from './stages.ts';
-import { stageOf, traceOf } from './testing/made-up.ts';
+import { stageOf, traceOf } from '../../reflection/testing/made-up.ts';
 
 const stages = [
   stageOf('draft', ['a']),

@@ -9,7 +9,7 @@ export interface ChartOptions {
   themed?: boolean;
 }
 
-export const FONT_SIZE = 12;
+const FONT_SIZE = 12;
 export const LINE_HEIGHT = 16;
 export const PADDING = 12;
 

@@ -53,7 +53,7 @@ describe('paretoChart', () => {
 });
 
 describe('flowChart', () => {
-  it('has a button with its count for each move that happened', () => {
+  it('has a button with its count for each move that happened, and for each total', () => {
     const paths = [[0, 1, 1], [0, 1, 0], [1]];
     const credit = ({ item, arm }) => (arm ? paths[item] : paths[item][0]);
     const svg = flowChart(madeUpRun({ count: 3, credit }).summary.arms[1], PAGE);
@@ -62,6 +62,12 @@ describe('flowChart', () => {
       ['Round 1: 2 items went from wrong to right', '1', 'fixed'],
       ['Round 2: 2 items stayed right', '2', 'stayedRight'],
       ['Round 2: 1 item went from right to wrong', '2', 'broken'],
+      ['Draft: 1 item right', '0', 'right'],
+      ['Draft: 2 items wrong', '0', 'wrong'],
+      ['After round 1: 3 items right', '1', 'right'],
+      ['After round 1: 0 items wrong', '1', 'wrong'],
+      ['After round 2: 2 items right', '2', 'right'],
+      ['After round 2: 1 item wrong', '2', 'wrong'],
     ]);
   });
 

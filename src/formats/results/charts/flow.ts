@@ -71,14 +71,23 @@ function drawColumn(layout: Layout, column: number, right: number, wrong: number
   const x = layout.x(column);
   const isRoomy = layout.x(1) - layout.x(0) > textWidth('Round 8') + 8;
   const heading = column === 0 ? 'Draft' : `${isRoomy ? 'Round ' : ''}${column}`;
-  const bar = (y: number, items: number, colour: string): Markup =>
-    markup`<rect x="${x - BAR / 2}" y="${y}" width="${BAR}" height="${thickness(items)}" fill="${colour}"/>`;
+  const total = (side: 'right' | 'wrong', items: number, top: number, colour: string): Markup => {
+    const bar = markup`<rect x="${x - BAR / 2}" y="${top}" width="${BAR}" height="${thickness(items)}" fill="${colour}"/>`;
+    const figure = canvas.text(x, ROWS[side], String(items), {
+      anchor: 'middle',
+      colour,
+      bold: true,
+    });
+    return canvas.mark(
+      `${column === 0 ? 'Draft' : `After round ${column}`}: ${itemCount(items)} ${side}`,
+      markup`data-round="${column}" data-transition="${side}"`,
+      markup`${bar}${figure}`,
+    );
+  };
   return markup`${[
     canvas.text(x, ROWS.heading, heading, { anchor: 'middle', colour: ink }),
-    canvas.text(x, ROWS.right, String(right), { anchor: 'middle', colour: blue, bold: true }),
-    bar(BARS.top, right, blue),
-    bar(BARS.bottom - thickness(wrong), wrong, orange),
-    canvas.text(x, ROWS.wrong, String(wrong), { anchor: 'middle', colour: orange, bold: true }),
+    total('right', right, BARS.top, blue),
+    total('wrong', wrong, BARS.bottom - thickness(wrong), orange),
   ]}`;
 }
 

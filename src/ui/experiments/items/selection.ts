@@ -1,5 +1,5 @@
 import { creditOf, type ArmResult } from '../../../lab/experiment/experiment.ts';
-import { transitionIn, type Transition } from '../../../lab/experiment/flows.ts';
+import { isRightAfter, transitionIn, type Transition } from '../../../lab/experiment/flows.ts';
 import { percent, seconds } from '../../../lab/experiment/labels.ts';
 import type { ArmSummary, Attempt } from '../../../lab/experiment/summary.ts';
 import { formatCount } from '../../format.ts';
@@ -66,6 +66,16 @@ export function filtersFor(arm: ArmSummary, graded: boolean): Filter[] {
       ),
     ),
   );
+  const rounds = arm.flows.length > 0 ? [...Array(arm.flows.length + 1).keys()] : [];
+  const standings = rounds.flatMap((round) =>
+    ['right', 'wrong'].map((side) =>
+      by(
+        moveFilter(round, side),
+        `${round === 0 ? 'Draft' : `After round ${round}`}: ${side}`,
+        ({ outcome }) => isRightAfter(round, outcome) === (side === 'right'),
+      ),
+    ),
+  );
   return [
     by('all', 'All items', () => true),
     ...(graded ? [] : marks),
@@ -74,6 +84,7 @@ export function filtersFor(arm: ArmSummary, graded: boolean): Filter[] {
     by('cutOff', 'Cut off', ({ outcome }) => outcome.cutOff),
     by('faults', 'Too long for the model', ({ outcome }) => outcome.fault !== null),
     ...moves,
+    ...standings,
   ];
 }
 

@@ -33,7 +33,7 @@
 {#if flowing !== null}
   <Section
     title="From round to round"
-    help="A round can mend some answers and spoil others. It pays only if more flow up than down."
+    help="Each new version of an answer, a repair too, is a round. It pays only if more flow up than down."
   >
     {#snippet control()}
       <select

@@ -18,10 +18,11 @@ describe('summarise', () => {
     const values = fc.uniqueArray(fc.integer({ min: -400, max: 400 }), { minLength: 6 });
     fc.assert(
       fc.property(values, fc.constantFrom(0, 4096, -4096), (raw, shift) => {
-        const weights = raw.map((value) => Math.exp(value / 16));
+        const logits = Float32Array.from(raw, (value) => value / 17 + shift);
+        const weights = [...logits].map((value) => Math.exp(value - shift));
         const total = weights.reduce((sum, weight) => sum + weight);
         const bits = weights.reduce((sum, w) => sum - (w / total) * Math.log2(w / total), 0);
-        const summary = summarise(Float32Array.from(raw, (value) => value / 16 + shift));
+        const summary = summarise(logits);
         expect(summary.entropyBits).toBeCloseTo(bits, 8);
         expect(summary.top).toEqual([...raw.keys()].sort((a, b) => raw[b] - raw[a]).slice(0, 5));
       }),

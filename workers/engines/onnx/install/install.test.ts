@@ -1,9 +1,12 @@
 import { afterEach, beforeEach, expect, it } from 'vitest';
+import { DiskFolder } from '../../../../cli/disk-folder.ts';
 import { loadNativeModel } from '../../../../cli/native-model.ts';
 import { startMockHub } from '../testing/mock-hub.ts';
 import { fixture, idsOf, TINY_REFERENCE } from '../testing/reference.ts';
 import { useScratch } from '../testing/scratch.ts';
 import { tinyModel, writeFiles } from '../testing/tiny-model.ts';
+import { localRepository } from './repository.ts';
+import { chooseRoute } from './route.ts';
 
 const folderOf = useScratch();
 let hub;
@@ -72,4 +75,15 @@ it('converts a folder again when its weights change', async () => {
   const folder = folderOf(tinyModel());
   await expectAnswersAs('llama', folder);
   await expectAnswersAs('qwen2', writeFiles(folder, tinyModel({ family: 'qwen2' })));
+});
+
+it.each([
+  [{}, 'f32'],
+  [{ vocab_size: 2 ** 21, hidden_size: 256 }, 'q8'],
+])('in Node, only a model that is large enough runs at 8 bits unasked', async (size, precision) => {
+  const files = tinyModel();
+  const config = { ...JSON.parse(new TextDecoder().decode(files['config.json'])), ...size };
+  const repository = localRepository(new DiskFolder(folderOf(files)));
+  const wish = { device: 'cpu', precision: null, shaderF16: false };
+  expect(await chooseRoute(repository, config, wish)).toMatchObject({ precision });
 });

@@ -30,9 +30,11 @@ type Attempt = `convert ${ConvertedPrecision}` | `export ${Precision}`;
 const PREFERENCES: Record<Device, Attempt[]> = {
   webgpu: ['export q4f16', 'export q4', 'convert f32', 'export f16', 'export f32'],
   wasm: ['convert f32', 'export f32', 'export q4', 'export q8'],
-  cpu: ['convert q8', 'export f32', 'export q4', 'export q8'],
+  cpu: ['convert q8', 'convert f32', 'export f32', 'export q4', 'export q8'],
 };
 
+// At 8 bits, a smaller model keeps under 97% of float32's top tokens (bench/precision.ts).
+const LEAST_Q8_PARAMETERS = 300e6;
 // WASM has 4 GB, which must hold the weights, a packed copy of the largest, and the cache.
 const MOST_WASM_WEIGHT_BYTES = 2.5e9;
 const MOST_DATA_FILES = 100;
@@ -48,7 +50,7 @@ export async function chooseRoute(
   wish: Wish,
 ): Promise<Route> {
   let refusal: Fault | undefined;
-  for (const attempt of attemptsFor(wish)) {
+  for (const attempt of attemptsFor(wish, config)) {
     const [kind, precision] = attempt.split(' ') as [Route['kind'], Precision];
     try {
       const route =
@@ -71,10 +73,18 @@ export async function chooseRoute(
   );
 }
 
-function attemptsFor({ device, precision, shaderF16 }: Wish): Attempt[] {
+function attemptsFor(
+  { device, precision, shaderF16 }: Wish,
+  config: Record<string, unknown>,
+): Attempt[] {
   const runnable = (name: string): boolean =>
     device !== 'webgpu' || shaderF16 || !name.endsWith('f16');
-  if (!precision) return PREFERENCES[device].filter(runnable);
+  const bearsQ8 = (parametersIfKnown(config) ?? 0) >= LEAST_Q8_PARAMETERS;
+  if (!precision) {
+    return PREFERENCES[device].filter(
+      (name) => runnable(name) && (bearsQ8 || name !== 'convert q8'),
+    );
+  }
   if (!runnable(precision)) {
     throw new Fault(
       'unsupported-model',

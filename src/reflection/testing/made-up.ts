@@ -1,6 +1,6 @@
-import { textOf, type Token } from '../../../reflection/model.ts';
-import { DEFAULT_SETTINGS } from '../../../reflection/settings.ts';
-import type { Stage, StageKind, Trace } from '../../../reflection/trace.ts';
+import { textOf, type Token } from '../model.ts';
+import { DEFAULT_SETTINGS } from '../settings.ts';
+import type { Stage, StageKind, Trace } from '../trace.ts';
 
 /** A token, by its text alone or with its entropy. */
 export type Sketch = string | [text: string, entropyBits: number];
