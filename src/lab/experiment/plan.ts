@@ -25,7 +25,7 @@ export interface ExperimentRequest {
 }
 
 export const DEFAULT_TASK_ITEMS = 100;
-const MOST_ARMS = 32;
+export const MOST_ARMS = 32;
 const PROBLEMS_SHOWN = 3;
 
 /** Fixes the items and arms, and refuses now whatever would fail in the middle of a run. */
