@@ -7,6 +7,8 @@ export interface Preferences extends Sampling {
   theme: 'system' | 'light' | 'dark';
   sidebarOpen: boolean;
   showDoubt: boolean;
+  /** Off runs newly chosen models on the CPU even where there is a GPU. */
+  useGpu: boolean;
   strategy: string;
   systemPrompt: string;
   maxTokens: number;
@@ -26,6 +28,7 @@ export const DEFAULT_PREFERENCES: Preferences = {
   theme: 'system',
   sidebarOpen: true,
   showDoubt: true,
+  useGpu: true,
   strategy: 'auto',
   systemPrompt: '',
   maxTokens: DEFAULT_SETTINGS.maxTokens,

@@ -17,7 +17,8 @@
   const failedStage = $derived(trace.stages.findLast(({ model }) => model));
 
   function answerWith(spec: ModelSpec): void {
-    const slot = failedStage?.stage === 'critique' && critic.state.spec ? critic : generator;
+    const wasCritic = failedStage?.stage === 'critique' || failedStage?.stage === 'judge';
+    const slot = wasCritic && critic.state.spec ? critic : generator;
     void slot.load(spec);
     void answer(question);
   }

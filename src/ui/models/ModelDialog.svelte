@@ -4,14 +4,20 @@
   import { messageOf } from '../../reflection/fault.ts';
   import { fieldKeys } from '../keys.ts';
   import Modal from '../parts/Modal.svelte';
+  import Segmented from '../parts/Segmented.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { layout } from '../shell/layout.svelte.ts';
-  import { device } from './device.svelte.ts';
+  import { device, specFor } from './device.svelte.ts';
   import ModelRow from './ModelRow.svelte';
   import OfferDetails from './OfferDetails.svelte';
   import type { ModelSlot } from './slots.svelte.ts';
 
   let { target }: { target: ModelSlot } = $props();
+
+  const PROCESSORS = [
+    { id: 'gpu', label: 'GPU' },
+    { id: 'cpu', label: 'CPU' },
+  ] as const;
 
   const id = $props.id();
   let typed = $state('');
@@ -37,14 +43,7 @@
 
   function pickTyped(): void {
     try {
-      const name = parseModelName(typed);
-      const listed = device.offers.find(({ spec }) => spec.id === name.id)?.spec;
-      pick({
-        device: device.profile?.gpu ? 'webgpu' : 'wasm',
-        precision: null,
-        ...listed,
-        ...name,
-      });
+      pick(specFor(parseModelName(typed)));
     } catch (error) {
       mistake = messageOf(error);
     }
@@ -58,11 +57,21 @@
       {#if gpu}
         Models run on this device’s GPU ({gpu.name}).
       {:else}
-        This browser offers no GPU, so models run on the CPU, on {threads}
+        {device.hasGpu ? 'Models' : 'This browser offers no GPU, so models'} run on the CPU, on {threads}
         {threads === 1 ? 'thread' : 'threads'}.
       {/if}
       Each is downloaded once, and then works offline.
     </p>
+    {#if device.hasGpu}
+      <div class="button-row">
+        <Segmented
+          label="Run on"
+          options={PROCESSORS}
+          value={gpu ? 'gpu' : 'cpu'}
+          onChange={(processor) => preferences.change({ useGpu: processor === 'gpu' })}
+        />
+      </div>
+    {/if}
   {/if}
 
   <div class="stack">

@@ -28,3 +28,8 @@ test('a fault on the GPU leads to the CPU, with a model that can run there', () 
   expect(specsOf('bad-logits', { ...onCpu.spec, device: 'webgpu' }, gpu)[0]).toEqual(onCpu.spec);
   expect(specsOf('bad-logits', offersFor(gpu)[0].spec, gpu)).toContainEqual(onCpu.spec);
 });
+
+test('a model that the GPU cannot start leads to the CPU', () => {
+  const specs = specsOf('unsupported-model', offersFor(gpu)[0].spec, gpu);
+  expect(specs).toContainEqual(offersFor(cpu)[0].spec);
+});

@@ -9,7 +9,7 @@ interface Fallback {
   spec: ModelSpec;
 }
 
-const GPU_FAULTS: FaultCode[] = ['bad-logits', 'engine-died', 'unexpected'];
+const GPU_FAULTS: FaultCode[] = ['bad-logits', 'engine-died', 'unsupported-model', 'unexpected'];
 const SIZE_FAULTS: FaultCode[] = ['engine-died', 'storage-full'];
 const LASTING_FAULTS: FaultCode[] = ['unknown-model', 'unsupported-model', 'context-overflow'];
 

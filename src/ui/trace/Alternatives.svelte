@@ -4,7 +4,7 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { Alternative, Token } from '../../reflection/model.ts';
   import IconButton from '../parts/IconButton.svelte';
-  import { formatChance, optionsOf, spell } from './doubt.ts';
+  import { formatChance, isWholeText, optionsOf, spell } from './doubt.ts';
 
   interface Props {
     token: Token;
@@ -28,7 +28,7 @@
 <ul>
   {#each optionsOf(token) as option, index (index)}
     {const isChosen = $derived(option.id === token.id)}
-    {const isOffered = $derived(onPick !== undefined && !isChosen)}
+    {const isOffered = $derived(onPick !== undefined && !isChosen && isWholeText(option))}
     <li>
       <button
         type="button"

@@ -65,3 +65,8 @@ export function formatChance(logprob: number): string {
   if (percent < 0.05) return '<0.1%';
   return percent >= 99.95 && percent < 100 ? '>99.9%' : `${percent.toFixed(1)}%`;
 }
+
+/** False for a piece of a character, from which no branch could be spelt. */
+export function isWholeText({ text }: Alternative): boolean {
+  return !text.includes('\uFFFD');
+}

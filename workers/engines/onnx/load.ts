@@ -91,9 +91,10 @@ async function createSession(
     return model.sessions.model;
   } catch (error) {
     const cause = messageOf(error).split('\n')[0].slice(0, 300);
+    const lackedMemory = /alloc|memory/i.test(cause);
     throw new Fault(
-      'unsupported-model',
-      `${id} could not be started on this device (${cause}). Choose another model.`,
+      lackedMemory ? 'engine-died' : 'unsupported-model',
+      `${id} could not be started on this device (${cause}). Choose ${lackedMemory ? 'a smaller' : 'another'} model.`,
       { cause: error },
     );
   }

@@ -2,10 +2,9 @@
   import { displayName } from '../../../models/catalogue.ts';
   import { parseModelName, specKey, type ModelSpec } from '../../../models/spec.ts';
   import { messageOf } from '../../../reflection/fault.ts';
-  import { device } from '../../models/device.svelte.ts';
+  import { device, specFor } from '../../models/device.svelte.ts';
   import OfferDetails from '../../models/OfferDetails.svelte';
   import { preferences } from '../../preferences.svelte.ts';
-  import { specFor } from '../browser-models.ts';
   import Fields from '../parts/Fields.svelte';
   import Note from '../parts/Note.svelte';
   import Select from '../parts/Select.svelte';
