@@ -85,6 +85,7 @@ describe('critique', () => {
       'A',
       /ran out/,
     ],
+    ['the critique is empty', ['A', ''], 'A', /nothing to say/],
     ['a revision is empty', ['A', OBJECTION, ''], 'A', /empty/],
   ])('ends when %s', async (_, script, expected, reason) => {
     const { trace, answer, prompts } = await run('critique', script, { settings: { rounds: 3 } });

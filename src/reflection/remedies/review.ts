@@ -32,7 +32,8 @@ export async function review(
   for (let round = 0; round < session.settings.rounds; round++) {
     const latest = versions[round];
     const critique = await critiqueOf(session, latest, round === 0 ? parent : latest);
-    if (approves(critique.text)) {
+    if (!critique.text.trim()) return end(latest, 'The critic had nothing to say.');
+    if (approves(critique)) {
       const subject = round === 0 ? 'the draft' : 'the revision';
       return end(latest, `The critic found nothing wrong with ${subject}.`);
     }

@@ -1,11 +1,11 @@
 import type { Finding } from '../../trace.ts';
 import { evaluate, READINGS, STRICT } from './evaluate.ts';
-import { findSums, quantitiesOf, type Sum } from './sums.ts';
+import { findSums, isConverted, quantitiesOf, type Sum } from './sums.ts';
 
 // Past this, a double may lose a digit of a product.
 const LARGEST_EXACT = 1e14;
 const OTHER_ARITHMETIC =
-  /\b(?:binary|octal|hexadecimal|base[- ]\d+|modul(?:o|ar)|mod \d|boolean)\b/i;
+  /\b(?:binary|octal|hexadecimal|base[- ]\d+|modul(?:o|ar)|mod \d+|boolean)\b/i;
 const DISOWNED =
   /^[^.\n]{0,40}\b(?:is|was|be) (?:not (?:true|correct|right)|false|wrong|incorrect)/i;
 const SYMBOLS = { '+': '+', '-': '−', '*': '×', '/': '÷' };
@@ -17,7 +17,7 @@ export function checkArithmetic(question: string, answer: string): Finding[] {
   return findSums(answer).flatMap((sum) => {
     const { start, end, percent } = sum.result;
     const value = evaluate(sum.left, STRICT) * (percent && !scalesItself(sum) ? 100 : 1);
-    if (!(Math.abs(value) < LARGEST_EXACT) || isRight(sum)) return [];
+    if (!(Math.abs(value) < LARGEST_EXACT) || isRight(sum) || isConverted(value, sum)) return [];
     if (quoted.has(signature(sum)) || DISOWNED.test(answer.slice(end, end + 80))) return [];
     const stated = answer.slice(start, end);
     const replacement = written(value, sum, stated);

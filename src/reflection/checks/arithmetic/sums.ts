@@ -23,6 +23,8 @@ const UNIT_FAMILIES = [
   ['dollar', 'cent|penn', 'nickel', 'dime'],
 ].map((family) => family.map((unit) => new RegExp(`\\b(?:${unit})`)));
 
+const CONVERSION_FACTORS = [3, 7, 12, 16, 24, 52, 60, 100, 365, 1000, 3600];
+
 /** The sums in a text that can be judged with no guessing. */
 export function findSums(text: string): Sum[] {
   const lexemes = lex(text);
@@ -36,6 +38,15 @@ export function findSums(text: string): Sum[] {
 
 export function quantitiesOf({ left }: Sum): Quantity[] {
   return left.filter((lexeme) => lexeme.kind === 'number');
+}
+
+/** As in "30 + 30 = 1 hour", where the result alone has a unit. */
+export function isConverted(value: number, sum: Sum): boolean {
+  const measures = ({ units }: Quantity): boolean =>
+    UNIT_FAMILIES.flat().some((unit) => unit.test(units.join(' ')));
+  if (!measures(sum.result) || quantitiesOf(sum).some(measures)) return false;
+  const ratio = Math.max(value / sum.result.value, sum.result.value / value);
+  return CONVERSION_FACTORS.some((factor) => Math.abs(ratio - factor) < 1e-9);
 }
 
 function leftOf(lexemes: Lexeme[], equals: number): Lexeme[] | null {
