@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { expect, it } from 'vitest';
 import { useScratch } from '../workers/engines/onnx/testing/scratch.ts';
 import { tinyModel } from '../workers/engines/onnx/testing/tiny-model.ts';
@@ -47,4 +49,20 @@ it.each([
   const { status, stdout, stderr } = await ask(...args);
   expect([status, stdout]).toEqual([1, '']);
   expect(stderr.trim().split('\n')).toEqual([expect.stringMatching(message)]);
+});
+
+it('reaches the hub through HTTPS_PROXY', async () => {
+  const tunnels = [];
+  const proxy = createServer().on('connect', ({ url }, socket) => {
+    tunnels.push(url);
+    socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  const { port } = proxy.address();
+  const [address, hub] = [`http://127.0.0.1:${port}`, `localhost:${port}`];
+  const env = { HF_ENDPOINT: `https://${hub}`, https_proxy: address, no_proxy: '', NO_PROXY: '' };
+  const { stderr } = await runCli(['ask', 'Why?', '--model', 'tiny/llama'], env);
+  proxy.close();
+  expect(tunnels).toEqual([hub]);
+  expect(stderr.trim().split('\n')).toEqual([expect.stringMatching(/could not be reached/)]);
 });

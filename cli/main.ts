@@ -19,6 +19,12 @@ addExportCommand(program);
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit());
 
+// Node's own fetch ignores this variable.
+if (process.env.HTTPS_PROXY || process.env.https_proxy) {
+  const { EnvHttpProxyAgent, setGlobalDispatcher } = await import('undici');
+  setGlobalDispatcher(new EnvHttpProxyAgent({ httpProxy: '' }));
+}
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -40,6 +40,14 @@ export async function loadNativeModel(request: NativeModelRequest): Promise<Lang
   const { precision = null, onProgress = (): void => {} } = request;
   const { id, revision, repository, key, fingerprint } = await findSource(request.model);
   const spec: ModelSpec = { id, revision, device: 'cpu', precision };
+  // Imported late, because the runtime takes a second to load and most commands never need it.
+  const { loadEngine } = await import('../workers/engines/onnx/load.ts').catch((cause: unknown) => {
+    throw new Fault(
+      'unsupported-model',
+      `ONNX Runtime could not be loaded on ${process.platform} ${process.arch}; it has no build for Intel Macs. Run "npm start" and use the app.`,
+      { cause },
+    );
+  });
   const installation = await install({
     ...spec,
     shaderF16: false,
@@ -49,8 +57,6 @@ export async function loadNativeModel(request: NativeModelRequest): Promise<Lang
     onProgress,
   });
   onProgress({ phase: 'starting', done: 0, total: 0 });
-  // Imported late, because the runtime takes a second to load and most commands never need it.
-  const { loadEngine } = await import('../workers/engines/onnx/load.ts');
   return loadEngine(spec, installation, {
     sessionOptions: { intraOpNumThreads: Math.min(MOST_THREADS, availableParallelism()) },
     breathe: () => setImmediate(),

@@ -72,6 +72,12 @@ describe('the mirror', () => {
     );
   });
 
+  it('gives up a download that its last client has cancelled', async () => {
+    hub.mishap = 'endless';
+    await (await fetch(server.url + WEIGHTS)).body.cancel();
+    await vi.waitFor(() => expect(hub.requests).toContain('hung up'), { timeout: 30_000 });
+  });
+
   it('passes on a refusal', async () => {
     expect(await statusOf('/hub/tiny/nothing/resolve/main/config.json')).toBe(401);
   });

@@ -4,6 +4,8 @@ import { downloadFromHub, type Download, type HubAddress } from '../../src/model
 import { partialPathFor } from '../partial-file.ts';
 
 const READ_BYTES = 2 ** 20;
+// Long enough for a page that reloads to come back for its download.
+const ABANDONED_AFTER_MS = 3000;
 
 /** One file on its way to the cache. Any number of clients follow it, each at its own pace. */
 export class SharedDownload {
@@ -14,6 +16,8 @@ export class SharedDownload {
   private readonly path: string;
   private readonly partial: string;
   private written = 0;
+  private followers = 0;
+  private lastFollowed = Date.now();
   private state: 'running' | 'whole' | 'failed' = 'running';
 
   /** Null for a file that the hub lacks. */
@@ -37,6 +41,7 @@ export class SharedDownload {
 
   async *follow(): AsyncGenerator<Uint8Array> {
     const input = await open(this.partial).catch(() => open(this.path));
+    this.followers++;
     try {
       for (let sent = 0; this.state !== 'whole' || sent < this.written;) {
         if (this.state === 'failed') throw new Error('The download broke off.');
@@ -52,6 +57,8 @@ export class SharedDownload {
         yield chunk.subarray(0, bytesRead);
       }
     } finally {
+      this.followers--;
+      this.lastFollowed = Date.now();
       await input.close();
     }
   }
@@ -59,6 +66,9 @@ export class SharedDownload {
   private async save({ chunks }: Download, output: FileHandle): Promise<void> {
     try {
       for await (const chunk of chunks) {
+        if (this.followers === 0 && Date.now() - this.lastFollowed > ABANDONED_AFTER_MS) {
+          throw new Error('Every client has left.');
+        }
         await output.appendFile(chunk);
         this.written += chunk.length;
         this.events.emit('change');

@@ -8,6 +8,12 @@ export class PrivateFolder implements Folder {
   private readonly handle: FileSystemDirectoryHandle;
 
   static async open(name: string): Promise<PrivateFolder> {
+    if (!globalThis.FileSystemFileHandle?.prototype.createWritable) {
+      throw new Fault(
+        'storage-full',
+        'This browser cannot write a model to storage. Update it (Safari needs version 26), or use another.',
+      );
+    }
     try {
       const root = await navigator.storage.getDirectory();
       const models = await root.getDirectoryHandle(MODELS_FOLDER, { create: true });

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { tinyModel, type Files } from './tiny-model.ts';
 
 /** What the hub does to weight files until `mishap` is set back to null. */
-export type Mishap = 'cut' | 'web-page' | 'refuse' | 'stall';
+export type Mishap = 'cut' | 'web-page' | 'refuse' | 'stall' | 'endless';
 
 export interface MockHub {
   url: string;
@@ -24,6 +24,10 @@ export async function startMockHub(): Promise<MockHub> {
   function send(response: ServerResponse, bytes: Uint8Array, mishap: Mishap | null) {
     if (mishap === 'refuse') return response.writeHead(503).end();
     if (mishap === 'web-page') return response.end('<!doctype html><title>Sign in</title>');
+    if (mishap === 'endless') {
+      const drip = setInterval(() => response.write(bytes.subarray(0, 64)), 20);
+      return response.on('close', () => (clearInterval(drip), hub.requests.push('hung up')));
+    }
     response.writeHead(200, { 'content-length': bytes.length });
     if (!mishap) return response.end(bytes);
     const cut = Math.floor(bytes.length * 0.4);
