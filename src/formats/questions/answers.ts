@@ -1,5 +1,5 @@
 import type { Item } from '../../lab/task.ts';
-import { BadRow, cellList } from './cells.ts';
+import { BadRow, cellList, cellValues } from './cells.ts';
 import {
   chosenBy,
   findPointer,
@@ -9,8 +9,9 @@ import {
   nameOfClass,
   optionsWithin,
 } from './choices.ts';
+import { firstOptionNumber } from './columns.ts';
 import type { Mapping } from './mapping.ts';
-import { finalAnswer, findDecimalMark, looksNumeric, plainNumber } from './numbers.ts';
+import { finalAnswer, findDecimalMark, looksNumeric, plainNumber, splitUnit } from './numbers.ts';
 import { badInput, quote, quoteAll, type Row, type Table } from './table.ts';
 
 type Answer = Pick<Item, 'target' | 'choices'>;
@@ -52,8 +53,9 @@ export function createAnswerReader(table: Table, mapping: TargetMapping): Answer
 }
 
 function asNumbers({ table, mapping, answers: all, notices }: Column): Refine {
-  const mark = mapping.decimal ?? findDecimalMark(all.flat(), table.separator);
-  const odd = table.rows.filter((_, index) => !all[index].every(looksNumeric));
+  const numberIn = (answer: string): string => splitUnit(answer).number;
+  const mark = mapping.decimal ?? findDecimalMark(all.flat().map(numberIn), table.separator);
+  const odd = table.rows.filter((_, index) => !all[index].map(numberIn).every(looksNumeric));
   if (odd.length > 0) {
     const more = odd.length > 1 ? ` (nor are ${odd.length - 1} more)` : '';
     notices.push(`The answer on ${odd[0].where} is not a plain number${more}. Check the scorer.`);
@@ -61,7 +63,10 @@ function asNumbers({ table, mapping, answers: all, notices }: Column): Refine {
   return (answers, { cells }) => {
     // A number that the file holds as a number has no other reading.
     const isText = [cells.get(mapping.target)].flat().some((cell) => typeof cell === 'string');
-    return { target: oneOrAll(answers.map((one) => plainNumber(one, isText ? mark : 'point'))) };
+    const plain = answers
+      .map(splitUnit)
+      .map(({ number, unit }) => plainNumber(number, isText ? mark : 'point') + unit);
+    return { target: oneOrAll(plain) };
   };
 }
 
@@ -76,9 +81,10 @@ function asText({ table: { separator = ',' }, mapping, answers: all }: Column): 
 
 function asLabels({ table, mapping, answers: all, notices }: Column): Refine {
   const choicesIn = ({ cells }: Row): string[] =>
-    mapping.choices.flatMap((name) => cellList(cells.get(name), table));
+    mapping.choices.flatMap((name) => cellValues(cells.get(name), table));
   const pointer = findPointer(
     table.rows.map((row, index) => ({ answer: all[index][0] ?? '', choices: choicesIn(row) })),
+    firstOptionNumber(mapping.choices),
   );
   const names = mapping.labels;
   const spellings = labelsAmong(names.length > 0 ? names : all.flat());
@@ -90,12 +96,13 @@ function asLabels({ table, mapping, answers: all, notices }: Column): Refine {
   }
   return (answers, row, question) => {
     const own = choicesIn(row);
-    if (own.length > 0) {
-      return { target: oneOrAll(answers.map((one) => chosenBy(one, own, pointer))), choices: own };
+    if (own.some(Boolean)) {
+      const target = oneOrAll(answers.map((one) => chosenBy(one, own, pointer)));
+      return { target, choices: own.filter(Boolean) };
     }
     const named = answers.map((answer) => nameOfClass(answer, names));
     const target = oneOrAll(named.map((label) => spellings.get(labelKey(label)) ?? label));
-    const within = optionsWithin(question);
+    const within = optionsWithin(question, answers[0]);
     if (within.length > 0) return { target, choices: within };
     if (labels.length <= MOST_LABELS) return { target, choices: labels };
     throw badInput(

@@ -1,7 +1,7 @@
 import type { SqlDatabase } from '../../lab/sql.ts';
 import type { Item, ItemSet } from '../../lab/task.ts';
 import { createAnswerReader } from './answers.ts';
-import { BadRow, cellMessages, cellText } from './cells.ts';
+import { BadRow, cellMessages, cellText, refuseSheetError } from './cells.ts';
 import { columnsFor, keyOf } from './columns.ts';
 import { languageOfCode } from './languages.ts';
 import type { Mapping } from './mapping.ts';
@@ -43,6 +43,7 @@ export function applyMapping(
   const ids = new Set<string>();
   for (const [index, row] of table.rows.entries()) {
     try {
+      for (const column of [...input, target]) refuseSheetError(row.cells.get(column), column);
       const question = readQuestion(row, input);
       const answer = answers.read(row, question.input);
       let id = cellText(mapping.id && row.cells.get(mapping.id)) || `${index + 1}`;

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Message } from '../../reflection/model.ts';
 import { isRecord } from './records.ts';
-import type { Table } from './table.ts';
+import { quote, type Table } from './table.ts';
 
 /** Why one row cannot be a question. The rest of the file is still read. */
 export class BadRow extends Error {}
@@ -19,6 +19,9 @@ const MessagesSchema = v.array(
 const JsonListSchema = v.pipe(v.string(), v.parseJson(), v.array(v.string()), v.nonEmpty());
 // How pandas writes a list of strings into a cell.
 const PYTHON_STRING = /'([^'\\]*)'|"([^"\\]*)"/g;
+// What a spreadsheet writes for a broken formula, or for a column too narrow to show its value.
+const SHEET_ERROR =
+  /^(?:#(?:N\/A|NAME\?|(?:DIV\/0|REF|VALUE|NUM|NULL|SPILL|CALC|ERROR)!)|#{4,}|Err:\d{3})$/;
 
 /** Any cell as text, for a question, an answer or a preview. */
 export function cellText(cell: unknown): string {
@@ -28,10 +31,27 @@ export function cellText(cell: unknown): string {
   return JSON.stringify(cell, (_, part) => (typeof part === 'bigint' ? Number(part) : part));
 }
 
-/** The values of a cell that may hold several, with blank ones left out. */
-export function cellList(cell: unknown, table: Table): string[] {
+/** The values of a cell that may hold several, each in its place. An empty cell is one blank. */
+export function cellValues(cell: unknown, table: Table): string[] {
   const values = table.separator && typeof cell === 'string' ? (listIn(cell) ?? cell) : cell;
-  return [values].flat().map(cellText).filter(Boolean);
+  return [values].flat().map(cellText);
+}
+
+/** The values of a cell, without blank ones. A spreadsheet's error is no value. */
+export function cellList(cell: unknown, table: Table): string[] {
+  return isSheetError(cell) ? [] : cellValues(cell, table).filter(Boolean);
+}
+
+export function refuseSheetError(cell: unknown, column: string): void {
+  if (!isSheetError(cell)) return;
+  throw new BadRow(
+    `The column ${quote(column)} holds the spreadsheet error ${quote(cell)}. ` +
+      'Mend the formula or widen the column, and save the file again.',
+  );
+}
+
+function isSheetError(cell: unknown): cell is string {
+  return typeof cell === 'string' && SHEET_ERROR.test(cell.trim());
 }
 
 function listIn(text: string): string[] | null {

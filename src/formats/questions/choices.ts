@@ -10,10 +10,29 @@ const IN_FULL = new Map([
 ]);
 export const MOST_LABELS = 200;
 
+const LETTER = /^\(?([a-z])[).]?$/i;
+const BRACKETED_OPTION = /^\(([A-Z])\)(?= )/gm;
+const ANY_OPTION = /(?<=^|\s)\(?([a-z])[).:](?=\s)/gi;
+
+/** 0 for "A", "a)" or "(A)", and so on. */
+function positionOfLetter(text: string): number | undefined {
+  const letter = LETTER.exec(text)?.[1].toUpperCase();
+  return letter ? letter.charCodeAt(0) - 'A'.charCodeAt(0) : undefined;
+}
+
+export function isLetter(answer: string): boolean {
+  return LETTER.test(answer);
+}
+
 /** The options that a question lists in its own text, as "(A)", "(B)" ... */
-export function optionsWithin(question: string): string[] {
-  const options = [...new Set(question.match(/^\([A-Z]\)(?= )/gm))];
-  return options[0] === '(A)' && options.length > 1 ? options : [];
+export function optionsWithin(question: string, answer: string): string[] {
+  // "A)", "a." and "A:" also mark steps and speakers, so they count only if a letter is the answer.
+  const marks = question.matchAll(isLetter(answer) ? ANY_OPTION : BRACKETED_OPTION);
+  const options: string[] = [];
+  for (const [, letter] of marks) {
+    if (positionOfLetter(letter) === options.length) options.push(`(${letter.toUpperCase()})`);
+  }
+  return options.length > 1 ? options : [];
 }
 
 export function isCommonLabel(answer: string): boolean {
@@ -62,26 +81,36 @@ function pointedAt(answer: string, choices: string[], pointer: Pointer): string 
     return choices.includes(answer) ? answer : choices.find(same);
   }
   if (pointer === 'letter') {
-    const letter = /^\(?([a-z])\)?$/i.exec(answer)?.[1];
-    return letter && choices[letter.toUpperCase().charCodeAt(0) - 'A'.charCodeAt(0)];
+    return choices[positionOfLetter(answer) ?? -1];
   }
   return /^\d+$/.test(answer) ? choices[Number(answer) - Number(pointer === 'from-1')] : undefined;
 }
 
-/** The way of pointing that fits the most rows. */
-export function findPointer(rows: { answer: string; choices: string[] }[]): Pointer {
-  const pointers: Pointer[] = ['letter', 'text', 'from-0', 'from-1'];
+/** The way of pointing that fits the most rows. Where both countings fit, they start at `first`. */
+export function findPointer(rows: { answer: string; choices: string[] }[], first: 0 | 1): Pointer {
+  const pointers: Pointer[] = ['letter', 'text', `from-${first}`, first ? 'from-0' : 'from-1'];
   const fits = pointers.map(
-    (pointer) => rows.filter(({ answer, choices }) => pointedAt(answer, choices, pointer)).length,
+    (pointer) =>
+      rows.filter(
+        ({ answer, choices }) => answer && pointedAt(answer, choices, pointer) !== undefined,
+      ).length,
   );
   return pointers[fits.indexOf(Math.max(...fits))];
 }
 
-/** An answer as the label scorer takes it: a letter stays one, and a position becomes its text. */
+/**
+ * An answer as the label scorer takes it: the text of its choice, or the letter that it was.
+ * Blank `choices` keep their places here, though the scorer never sees them.
+ */
 export function chosenBy(answer: string, choices: string[], pointer: Pointer): string {
+  const shown = choices.filter(Boolean);
   for (const way of [pointer, 'text', 'letter'] as const) {
     const choice = pointedAt(answer, choices, way);
-    if (choice) return way === 'letter' ? answer : choice;
+    if (choice === '') throw new BadRow(`The answer ${quote(answer)} names a blank choice.`);
+    if (choice === undefined) continue;
+    const isUnmistakable =
+      pointedAt(answer, shown, 'letter') === choice && !pointedAt(answer, shown, 'text');
+    return way === 'letter' && isUnmistakable ? answer : choice;
   }
-  throw new BadRow(`The answer ${quote(answer)} is none of the choices: ${quoteAll(choices)}.`);
+  throw new BadRow(`The answer ${quote(answer)} is none of the choices: ${quoteAll(shown)}.`);
 }

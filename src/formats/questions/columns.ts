@@ -4,7 +4,7 @@ const NAMES = {
     'question questiontext instruction prompt problem input inputs text review sentence source src query q messages frage pregunta',
   context: 'body context passage story code',
   target:
-    'target targets correctanswer expectedanswer goldanswer finalanswer answeraliases answer answers answerstext answerkey ideal expected expectedoutput gold groundtruth label sentiment class reference references translation tgt output solution response completion query sql a antwort respuesta réponse',
+    'target targets correctanswer expectedanswer goldanswer finalanswer answeraliases answer answers answerstext answerkey ideal expected expectedoutput gold groundtruth solution antwort respuesta réponse a label sentiment reference references translation tgt output response completion query sql class',
   choices: 'choices choicestext options',
   id: 'id uniqueid questionid sampleid',
   database: 'dbid database db',
@@ -14,11 +14,12 @@ export type Role = keyof typeof NAMES;
 
 const KNOWN = new Set([NAMES.input, NAMES.target].join(' ').split(' '));
 
-/** A header without its letter case, spacing and punctuation. */
+/** A header without its letter case, spacing and punctuation. "Question #" is "Question No". */
 export function keyOf(header: string): string {
   return header
     .normalize()
     .toLowerCase()
+    .replace(/[#№]\)?$/, 'no')
     .replace(/[^\p{L}\p{N}]/gu, '');
 }
 
@@ -26,14 +27,33 @@ export function isKnownHeader(header: string): boolean {
   return KNOWN.has(keyOf(header));
 }
 
-/** The columns that could play a role, likeliest first. */
+/** The columns that could play a role, likeliest first: "Answer" comes before "Answer?". */
 export function columnsFor(role: Role, columns: readonly string[]): string[] {
-  const keys = columns.map(keyOf);
-  return NAMES[role].split(' ').flatMap((name) => columns.filter((_, i) => keys[i] === name));
+  const isAdorned = (column: string): number => Number(column.toLowerCase() !== keyOf(column));
+  const ranked = columns.toSorted((a, b) => isAdorned(a) - isAdorned(b));
+  const keys = ranked.map(keyOf);
+  return NAMES[role].split(' ').flatMap((name) => ranked.filter((_, i) => keys[i] === name));
 }
 
-/** Columns that each hold one option: "A", "B" ..., "Option 1" ... or "choice_a" ... */
+/** Columns that each hold one option, in order: "A" ..., "Option 1" ... or "choice_a" ... */
 export function optionColumns(columns: readonly string[]): string[] {
-  const options = columns.filter((name) => /^((option|choice)[a-j\d]|[a-j])$/.test(keyOf(name)));
-  return options.length >= 2 ? options : [];
+  const matching = (pattern: RegExp): string[] =>
+    columns
+      .filter((name) => pattern.test(keyOf(name)))
+      .sort((a, b) => keyOf(a).localeCompare(keyOf(b), 'en', { numeric: true }));
+  const answers = matching(/^answer(option|choice)?([a-j]|\d+)$/);
+  // "Answer 1" ... are options only from the first on, and where another column gives the key.
+  const areOptions =
+    /[a01]$/.test(keyOf(answers[0] ?? '')) && columnsFor('target', columns).length > 0;
+  const kinds = [
+    matching(/^(option|choice)([a-j]|\d+)$/),
+    areOptions ? answers : [],
+    matching(/^[a-j]$/),
+  ];
+  return kinds.find((options) => options.length >= 2) ?? [];
+}
+
+/** A list counts its options from 0. Columns count from 1, unless their headers start at 0. */
+export function firstOptionNumber(choices: readonly string[]): 0 | 1 {
+  return choices.length > 1 && !keyOf(choices[0]).endsWith('0') ? 1 : 0;
 }

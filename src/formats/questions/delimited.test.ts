@@ -37,6 +37,8 @@ describe('ordinary variations of a CSV file', () => {
     const cell = fc.array(piece, { maxLength: 6 }).map((pieces) => `x${pieces.join('')}y`);
     const rows = fc.array(fc.tuple(cell, cell), { minLength: 1 });
     const property = fc.property(rows, fc.constantFrom(',', ';', '\t'), (data, delimiter) => {
+      // A field with both a tab and a line break may be reported as merged rows.
+      fc.pre(delimiter !== '\t' || !data.some((row) => /\t.*\n|\n.*\t/s.test(row.join(''))));
       const text = Papa.unparse({ fields: ['question', 'answer'], data }, { delimiter });
       const table = readDelimited(file('any.csv', text));
       expect(table.rows.map(({ cells }) => [...cells.values()])).toEqual(data);
@@ -74,6 +76,32 @@ describe('bad rows', () => {
     expect(badLines).toEqual([4, 6, 7, 9]);
     expect(problems[1].message).toMatch(/3 fields, and the header has 2/);
     expect(problems[3].where).toBe('line 9 to line 10');
+  });
+
+  it('include those that spill under the padding of a header', async () => {
+    const { targets, problems } = await csv('question,answer,,\nSum?,4,,\nCost?,1,200,');
+    expect(targets).toEqual(['4']);
+    expect(problems).toMatchObject([{ line: 3, message: expect.stringContaining('3 fields') }]);
+  });
+
+  it.each(['"To be\tHamlet\nHow long is 12"\ta foot', 'Play?\t"Hamlet\nSum?\t4\nA foot?\t12"'])(
+    'include tab-separated rows that stray quotation marks join: %j',
+    async (rows) => {
+      const { targets, problems } = await csv(`q\ta\n${rows}\nGood?\tyes`);
+      expect(targets).toEqual(['yes']);
+      expect(problems).toMatchObject([{ where: expect.stringMatching(/^line 2 to line [34]$/) }]);
+    },
+  );
+
+  it('do not include indented code in a tab-separated file', async () => {
+    expect((await csv('q\ta\nLoop?\t"while x:\n\tpass"')).targets).toEqual(['while x:\n\tpass']);
+  });
+
+  it('include the errors of a spreadsheet, which do not sway the scorer', async () => {
+    const result = await csv('q,a\nA?,2\nB?,#DIV/0!\nC?,#N/A\nD?,########\n#REF!,3');
+    expect(result).toMatchObject({ scorer: 'number', targets: ['2'], badLines: [3, 4, 5, 6] });
+    expect(result.problems[0].message).toContain('spreadsheet error "#DIV/0!"');
+    expect((await csv(`q,a\nNot found?,['#N/A']`)).targets).toEqual(['#N/A']);
   });
 
   it('are never the first question, taken for a title', async () => {

@@ -28,6 +28,9 @@ const SEPARATORS = [',', '\t', ';', '|'];
 const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t]*$/im;
 // The header is looked for this far down, below any title.
 const HEAD = { characters: 200_000, rows: 30 };
+const MERGED =
+  'A quotation mark seems to join several rows into one. Put quotation marks round its field ' +
+  'and write it twice (""), or take the tabs out of the field.';
 
 /** CSV and TSV. With `header` false, the columns are called "1", "2" and so on. */
 export function readDelimited(file: SourceFile, header = true): Table {
@@ -38,7 +41,8 @@ export function readDelimited(file: SourceFile, header = true): Table {
   const read = (quoted: boolean): Table =>
     tableOf(file.name, parse(file.name, text, { separator, quoted }), separator, header);
   const table = read(true);
-  if (separator !== '\t' || table.problems.length === 0) return table;
+  // Rows that only seem merged could be read either way, so they stay reported.
+  if (separator !== '\t' || table.problems.every(({ message }) => message === MERGED)) return table;
   const unquoted = read(false);
   const isSound = unquoted.rows.every(({ cells }) => cells.size === unquoted.columns.length);
   return isSound && unquoted.problems.length === 0 ? unquoted : table;
@@ -113,15 +117,18 @@ function tableOf(name: string, lines: Line[], separator: string, hasHeader: bool
   const table: Table = { name, columns: [], rows: [], problems: [], notices: [], separator };
   if (lines.length === 0) return table;
   const start = hasHeader ? findHeader(lines) : 0;
-  const header = lines[start].fields;
+  const { fields: top } = lines[start];
+  // Blank headers at the end are padding, and must not hide a row with too many fields.
+  const header = hasHeader ? top.slice(0, top.findLastIndex(Boolean) + 1) : top;
   const columns = (table.columns = nameColumns(hasHeader ? header : header.map(() => '')));
   if (start > 0) {
     const above = plural(start, 'row');
     table.notices.push(`The header is on line ${lines[start].first}; ${above} above it left out.`);
   }
   for (const line of lines.slice(hasHeader ? start + 1 : 0)) {
-    const place = placeOf(name, line);
-    const fault = faultIn(line, header.length, separator);
+    const merged = separator === '\t' && seemsMerged(line, header.length);
+    const place = placeOf(name, line, merged || line.badQuotes);
+    const fault = merged ? MERGED : faultIn(line, header.length, separator);
     if (fault) table.problems.push(problemAt(place, fault));
     else if (hasHeader && header.every((field, index) => field === line.fields[index])) {
       table.notices.push(`The header is repeated on ${place.where}, and was left out there.`);
@@ -144,9 +151,19 @@ function nameColumns(header: string[]): string[] {
   });
 }
 
-function placeOf(file: string, { first, last, badQuotes }: Line): Place {
+function placeOf(file: string, { first, last }: Line, inFull: boolean): Place {
   const place = atLine(file, first);
-  return badQuotes && last > first ? { ...place, where: `line ${first} to line ${last}` } : place;
+  return inFull && last > first ? { ...place, where: `line ${first} to line ${last}` } : place;
+}
+
+/** Whether a tab-separated row that spans lines starts and ends with what could be a whole row. */
+function seemsMerged({ first, last, fields, badQuotes }: Line, width: number): boolean {
+  if (badQuotes || first === last) return false;
+  const lines = fields.join('\t').split('\n');
+  return [lines[0], lines[lines.length - 1]].every((line) => {
+    const parts = line.split('\t');
+    return parts.length >= width && parts.filter(Boolean).length > 1;
+  });
 }
 
 function faultIn({ fields, badQuotes }: Line, width: number, separator: string): string | null {
@@ -155,7 +172,8 @@ function faultIn({ fields, badQuotes }: Line, width: number, separator: string):
   }
   if (!fields.slice(width).some(Boolean)) return null;
   return (
-    `The row has ${fields.length} fields, and the header has ${width}. ` +
-    `Put quotation marks round any field that holds ${JSON.stringify(separator)}.`
+    `The row has ${fields.findLastIndex(Boolean) + 1} fields, and the header has ${width}. ` +
+    `Put quotation marks round any field that holds ${JSON.stringify(separator)}, ` +
+    'or give every column a header.'
   );
 }

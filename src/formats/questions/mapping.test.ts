@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { findScorer } from '../../lab/scorers/index.ts';
 import { plainNumber } from './numbers.ts';
 import { file, jsonLines, read } from './testing/reading.ts';
 
@@ -11,6 +12,14 @@ describe('guessing the scorer', () => {
   it.each([
     ['number', ['2 + 2 = 4\n#### 4', '$1,200.50', '3/4', '25%']],
     ['symbolic', ['7', '\\frac{1}{2}', '12']],
+    ['symbolic', ['x > 2', '5x', 'x = 3']],
+    ['symbolic', ['5x', '2ab', '7']],
+    ['symbolic', ['n + 1']],
+    ['number', ['12 km', '5 apples', '3.5kg', '9 m²', '4 cm^2', '60 km/h', '20 °C', '7']],
+    ['aliases', ['4 July', '12 Angry Men', '44 BC']],
+    ['aliases', ['5 pm', '6 am']],
+    ['aliases', ['1st', '1990s', 'O+', 'n/a']],
+    ['aliases', ['Oslo', 'Bern', 'F = ma']],
     ['sql', ['SELECT a FROM t']],
     ['label', ['Yes', 'No']],
     ['aliases', [['Oslo', 'Christiania'], ['Bern']]],
@@ -32,6 +41,18 @@ describe('columns', () => {
       Answer: 2,
     };
     expect(await first([row])).toEqual({ id: 'p1', input: 'Jo has 2 figs how many?', target: '2' });
+  });
+
+  it.each([
+    'Question #,Question,Answer\n1,Sum?,4',
+    'Question No,Question,Answer\n1,Sum?,4',
+    'Q#,Text,Answer\n1,Sum?,4',
+    'Question,Answer?,Answer\nSum?,yes,4',
+    'Question,Solution,Class\nSum?,4,7B',
+    'Question,Reference,Solution\nSum?,p. 12,4',
+    'Q,A,Class\nSum?,4,7B',
+  ])('are told from their lookalikes in %j', async (text) => {
+    expect((await read(file('a.csv', text))).pairs).toEqual([['Sum?', '4']]);
   });
 
   it('put an instruction before its input, which may be empty', async () => {
@@ -145,6 +166,12 @@ describe('numbers', () => {
   it('mends a decimal comma among other answers, and leaves their text alone', async () => {
     const { targets } = await read(file('a.csv', 'q;a\nA?;2,5\nB?;Oslo, Norway\nC?;007'));
     expect(targets).toEqual(['2.5', 'Oslo, Norway', '007']);
+  });
+
+  it('keeps a unit, in a form that the number scorer takes', async () => {
+    const { listed, targets, notices } = await read(file('a.csv', 'q;a\nA?;3,5 kg\nB?;1.200 figs'));
+    expect([targets, notices]).toEqual([['3.5 kg', '1200 figs'], []]);
+    for (const item of listed) expect(await findScorer('number').problemWith(item)).toBeNull();
   });
 
   it('points out an answer that is no number', async () => {
