@@ -46,6 +46,7 @@ describe('columns', () => {
   it.each([
     'Question #,Question,Answer\n1,Sum?,4',
     'Question No,Question,Answer\n1,Sum?,4',
+    'Question,Text,Answer\n1,Sum?,4',
     'Q#,Text,Answer\n1,Sum?,4',
     'Question,Answer?,Answer\nSum?,yes,4',
     'Question,Solution,Class\nSum?,4,7B',

@@ -1,5 +1,5 @@
 import type { ScorerId } from '../../lab/task.ts';
-import { cellList } from './cells.ts';
+import { cellList, cellText } from './cells.ts';
 import { labelInFull, SENTIMENTS } from './choices.ts';
 import { columnsFor, keyOf, optionColumns } from './columns.ts';
 import { guessScorer } from './guess-scorer.ts';
@@ -34,8 +34,9 @@ export function guessMapping(table: Table, chosen: Partial<Mapping> = {}): Mappi
   };
   const asked = chosen.language && (languageOfCode(chosen.language) ?? chosen.language);
   const choices = chosen.choices?.map(named) ?? guessChoices(table.columns);
+  const spent = [...choices, ...questionNumbers(table)];
   const { input, target } = guessQuestionAndAnswer(
-    table.columns.filter((column) => !choices.includes(column)),
+    table.columns.filter((column) => !spent.includes(column)),
     { input: chosen.input?.map(named), target: chosen.target && named(chosen.target) },
     asked,
   );
@@ -62,6 +63,13 @@ function findColumn({ name: file, columns }: Table, name: string): string {
 function guessChoices(columns: string[]): string[] {
   const lists = columnsFor('choices', columns).slice(0, 1);
   return lists.length > 0 ? lists : optionColumns(columns);
+}
+
+/** A "Question" column that only numbers the rows, beside another that could hold their text. */
+function questionNumbers({ columns, rows }: Table): string[] {
+  const [best, next] = columnsFor('input', columns);
+  const counts = rows.every(({ cells }) => /^(q ?)?\d*[.)]?$/i.test(cellText(cells.get(best))));
+  return next && counts && /^q(uestion)?$/.test(keyOf(best)) ? [best] : [];
 }
 
 function guessQuestionAndAnswer(
