@@ -21,6 +21,13 @@ describe('the aliases scorer', () => {
     ['On the 4th of July, 1776', 'July 4, 1776', ''],
     ['首都是北京。', '北京', ''],
     ['%', '%', ''],
+    ['The capital of France is Paris. So my answer is correct.', 'Paris', ''],
+    ['It is Paris, so the answer is the same as before.', 'Paris', ''],
+    ['The answer is right.', 'right', ''],
+    ['It is 12km.', '12 km', ''],
+    ['It is 12 km.', '12km', ''],
+    ['So x>=-2.', 'x ≥ -2', ''],
+    ['2x-3', '2x - 3', ''],
     ['It is vitamin A.', 'vitamin A', ''],
     ['Not Sydney but Canberra.', 'Canberra', ''],
     ['It did not end until 1945.', '1945', ''],
@@ -48,6 +55,13 @@ describe('the aliases scorer', () => {
     ['Mars is larger than Earth.', 'Earth', 'Which is larger, Mars or Earth?'],
     ['Earth or Mars', 'Earth', 'Which is larger, Mars or Earth?'],
     ['', '', ''],
+    ['x < 2', 'x > 2', ''],
+    ['x ≠ 2', 'x = 2', ''],
+    ['2x - 3', '2x + 3', ''],
+    ['O-', 'O+', ''],
+    ['5x', '5', ''],
+    ['It is not "Canberra".', 'Canberra', ''],
+    ['Canberra. Wait, that is wrong. It is Sydney.', 'Canberra', ''],
   ])('gives %j no credit for %j', async (reply, target, input) => {
     expect(await score(reply, { input, target })).toMatchObject({ value: 0, correct: false });
   });

@@ -1,3 +1,4 @@
+import { afterRetraction } from '../../reflection/numbers/afterthoughts.ts';
 import { replyProper } from '../../reflection/numbers/reply-parts.ts';
 import type { Scorer } from '../task.ts';
 import { announcedIn } from './announced.ts';
@@ -85,7 +86,8 @@ export const aliasesScorer: Scorer = {
 
   async score(reply, { input, target }) {
     const proper = replyProper(reply);
-    const answer = announcedIn(proper) ?? proper;
+    const standing = afterRetraction(proper) || proper;
+    const answer = announcedIn(standing) ?? standing;
     const [words, question] = [comparable(answer), comparable(input)];
     const aliases = [target].flat().map((alias) => ({ alias, phrase: phraseOf(alias) }));
     const found = aliases.find(({ alias, phrase }) =>

@@ -47,7 +47,7 @@ export const exactScorer: Scorer = {
 
   async score(reply, { target }) {
     const proper = replyProper(reply);
-    const announced = announcedIn(proper);
+    const announced = announcedIn(proper, [target].flat());
     const final = statementsIn(announced ?? proper).at(announced ? 0 : -1) ?? '';
     const targets = new Set([target].flat().map(normalised).filter(Boolean));
     // The answer may follow a lead-in ("Sorted: ..."), or itself run over several lines.

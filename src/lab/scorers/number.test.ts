@@ -55,6 +55,12 @@ describe('the number scorer', () => {
   });
 });
 
+it('takes a power for its value, unless the question asked for that power', async () => {
+  expect((await score('The answer is 2^3', '8', 'Double 4.')).correct).toBe(true);
+  expect((await score('The answer is 2^3', '8', 'What is 2^3?')).correct).toBe(false);
+  expect((await score('8 is the value of 2^3.', '8', 'What is 2^3?')).correct).toBe(true);
+});
+
 describeWithData('the number scorer on GSM8K', (path) => {
   async function agreement(edit) {
     const lines = readFileSync(path('gsm8k/example_model_solutions.jsonl'), 'utf8')

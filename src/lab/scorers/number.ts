@@ -1,5 +1,10 @@
 import { finalNumber } from '../../reflection/numbers/final-number.ts';
-import { mentionsIn, plainText, type WrittenNumber } from '../../reflection/numbers/written.ts';
+import {
+  isUnworked,
+  mentionsIn,
+  plainText,
+  type WrittenNumber,
+} from '../../reflection/numbers/written.ts';
 import type { Item, Scorer } from '../task.ts';
 
 // A decimal stands for a fraction from this many places on: 0.333 is 1/3, but 0.3 is not.
@@ -22,6 +27,10 @@ export const numberScorer: Scorer = {
     const found = finalNumber(reply, item.input);
     if (!found)
       return { value: 0, correct: false, extracted: '', note: 'The reply holds no number.' };
+    if (isUnworked(found) && plainText(item.input).includes(found.text)) {
+      const note = 'The answer only repeats the expression in the question.';
+      return { value: 0, correct: false, extracted: found.text, note };
+    }
     const correct = targetsOf(item).some((target) => agree(found, target));
     return { value: Number(correct), correct, extracted: found.text };
   },

@@ -30,6 +30,8 @@ describe('taking the query from a reply', () => {
     `The query is ${query}.`,
     `${query}\nThis query lists them.`,
     `${query}\n\nThe SELECT clause names the column.`,
+    `${query};\n\nThe SELECT clause takes name from the table.`,
+    `${query};\n\nHere SELECT takes name from the table.`,
   ])('reads %j', (reply) => expect(extractQuery(reply)).toBe(query));
 
   it.each([
@@ -37,6 +39,7 @@ describe('taking the query from a reply', () => {
     'WITH old AS (SELECT * FROM pets) SELECT name FROM old',
     'select name\nfrom pets\nwhere age in (select 3)',
     'select name from pets where age in (SELECT 3)',
+    'SELECT statement FROM pets',
     'SELECT `name` FROM `pets`',
   ])('keeps %j whole', (bare) => expect(extractQuery(bare)).toBe(bare));
 

@@ -17,8 +17,22 @@ export interface Run {
   end: number;
 }
 
-const WORD =
-  /(?:(?<![^\s(])-)?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?[\p{L}\p{N}]*|\p{Ideo}|\p{L}(?:(?!\p{Ideo})[\p{L}\p{M}\p{N}]|'(?=\p{L}))*(?:\+\+|#)?/gu;
+// Marks that change the meaning count as words: "x < 2", "2x + 3", "x - 1", "O+".
+const OPERATOR =
+  /<>|[≤≥×÷^]|[<>](?= ?-?\d)|(?<=[\p{L}\d)] ?)[<>+](?= ?[\p{L}\d(])|(?<=(?<![\p{L}'])[a-z] ?)[-/](?= ?\d)|(?<=\b[A-Z]{1,2})[-+](?![\p{L}\d])/u;
+const OPERATOR_SPELLINGS: [RegExp, string][] = [
+  [/<=|\\leq?\b/g, '≤'],
+  [/>=|\\geq?\b/g, '≥'],
+  [/!=|≠|\\neq?\b/g, '<>'],
+  [/\\times\b|(?<=[a-z\d)]) \* (?=[a-z\d(])|(?<=\d)\*(?=\d)/g, '×'],
+  [/\\div\b|(?<=\d) \/ (?=\d)/g, '÷'],
+];
+// Only units are parted from their number: "5x" and "3D" hold no 5 or 3.
+const JOINED_UNIT =
+  /(?<=\d)(?=(?:[kcmn]?m|[km]?g|m?l|[kmg]?hz|[kmgt]b|kw|mph|ft|lbs?|oz|min|[ap]m)\b)/gi;
+const TERM =
+  /(?:(?<![^\s(<>≤≥=])-)?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?[\p{L}\p{N}]*|\p{Ideo}|\p{L}(?:(?!\p{Ideo})[\p{L}\p{M}\p{N}]|'(?=\p{L}))*(?:\+\+|#)?/u;
+const WORD = new RegExp(`${TERM.source}|${OPERATOR.source}`, 'gu');
 // The "one" of "one of them" or "the one that" is no number.
 const SPELT_NUMBER = new RegExp(
   `\\b(?!one of\\b|(?<=\\b(?:the|this|that|which|no) )one\\b)${NUMBER_IN_WORDS}`,
@@ -30,12 +44,13 @@ const SENTENCE_BREAK = /\n|[.!?]\S{0,4}\s/;
 const CLAUSE_BREAK = /[,;:()—–]|\s-\s/;
 
 function plain(text: string): string {
-  return text
+  return OPERATOR_SPELLINGS.reduce((result, [form, mark]) => result.replace(form, mark), text)
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')
     .replace(/[‘’]/g, "'")
     .replaceAll('−', '-')
     .replaceAll('&', ' and ')
+    .replace(JOINED_UNIT, ' ')
     .replace(DOTTED_INITIALS, (initials) => initials.replaceAll('.', ''))
     .replace(SPELT_NUMBER, (number) => String(valueOfWords(number)));
 }
@@ -94,10 +109,18 @@ const DENIAL_BEFORE = new RegExp(
   `\\b(?:(?:${NEGATOR}|neither|nor|hardly)${GAP}|no|non|nothing|(?:rather|other) than|instead of|anything but|unlike)(?: an?| the)?$`,
 );
 const DENIAL_AFTER = /^(?:(?:is|was|would be) (?:not|never|wrong|incorrect)|isnt|wasnt)\b/;
+const CLOSES_QUOTATION = /^["”»']/;
 
 /** "Not Paris", "I don't think it is Paris", "rather than Paris". */
 export function isDeniedBefore(words: readonly Word[], run: Run): boolean {
-  return DENIAL_BEFORE.test(textBefore(words, run, 'clause'));
+  const near = words.slice(Math.max(0, run.start - REACH), run.start + 1);
+  // A "not" inside a quotation denies nothing outside it.
+  const since = near.slice(
+    near.slice(0, -1).findLastIndex(({ after }) => CLOSES_QUOTATION.test(after)) + 1,
+  );
+  return DENIAL_BEFORE.test(
+    textBefore(since, { start: since.length - 1, end: since.length }, 'clause'),
+  );
 }
 
 /** "Paris is not ...", "(B) is wrong". */

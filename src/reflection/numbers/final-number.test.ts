@@ -34,6 +34,12 @@ describe('ways to write a number', () => {
     ['three quarters', 0.75],
     ['four point two five', 4.25],
     ['zero', 0],
+    ['12 dollars and 50 cents', 12.5],
+    ['3 pounds 5 pence', 3.05],
+    ['The answer is 2^3', 8],
+    ['\\boxed{2^{-2}}', 0.25],
+    ['The answer is \\sqrt{16}', 4],
+    ['3√4', 6],
     ['One.', 1],
   ])('%s', (reply, value) => expect(valueOf(reply)).toBe(value));
 
@@ -83,6 +89,17 @@ describe('which number is the answer', () => {
     'The sum is 18.\nQuestion: Add 2 and 3.\nThe answer is 5.',
     '<think>The answer is 16.</think>It makes 18.',
     'The answer is not 16. It is 18.',
+    'My previous answer was 15, but the correct result is 18.',
+    'It makes 18. My previous answer was 15.',
+    'My previous answer was 18.',
+    'The answer is 15.\n\nWait, that is wrong. So Tom has 18 apples.',
+    '\\boxed{15}\nNo, I made a mistake: 23 - 5 = 18.',
+    'Tom has 18 apples left.\n\nCheck: 18 + 5 = 23.',
+    'Tom has 15 left. Let me check: 23 - 5 = 18.',
+    'Tom has 15 left. Check: 15 + 5 = 20, not 23. He has 18.',
+    'It is 18. We may check our answer: 23 = 18 + 5.',
+    'She has 18 apples, not 15.',
+    'It is 18 rather than 15.',
   ])('%j', (reply) => expect(valueOf(reply)).toBe(18));
 
   it('passes over numbers that the question gave', () => {
@@ -125,6 +142,9 @@ describe('properties', () => {
     'answer: ',
     '<<',
     '1=',
+    'Wait, ',
+    'answer is right. ',
+    'Check 1. ',
     '.',
   ])('gets through %j repeated 100,000 times', (piece) =>
     expect(valueOf(`${piece.repeat(100_000)}\nSo the answer is 4.`)).toBe(4),

@@ -1,5 +1,13 @@
-import { ANNOUNCEMENT, boxesIn, isAside, REASON, replyProper, sentencesOf } from './reply-parts.ts';
-import { mentionsIn, plainText, type Mention, type WrittenNumber } from './written.ts';
+import { afterRetraction, withoutCheck } from './afterthoughts.ts';
+import {
+  announcementsIn,
+  boxesIn,
+  isAside,
+  REASON,
+  replyProper,
+  sentencesOf,
+} from './reply-parts.ts';
+import { isUnworked, mentionsIn, plainText, type Mention, type WrittenNumber } from './written.ts';
 
 // Numbers that count nothing: list markers, step numbers, ordinals and times of day.
 const LABELS =
@@ -12,6 +20,7 @@ const RESULT_BEFORE = /(?:=|\bequals) ?\**$/i;
 // "12 apples after 3 days", "each of the 4 boxes": these numbers set the scene.
 const SCENE_BEFORE =
   /(?:\b(?:after|before|in|for|over|within|during|on|at|from|with|per|each|every|all|the|these|those|his|her|their|(?:out|each|all) of|among|between|into|first|last|next|than|if|when)|\() ?$/i;
+const DENIAL_BEFORE = /(?:\bnot|n['’]t|\brather than|\binstead of) \**$/i;
 // More than any of the patterns above needs to see.
 const REACH = 32;
 
@@ -23,12 +32,18 @@ const REACH = 32;
 export function finalNumber(reply: string, question = ''): WrittenNumber | null {
   const text = replyProper(reply);
   const given = new Set(mentionsIn(plainText(question)).map(({ value }) => value));
+  const found = answerIn(afterRetraction(text), given) ?? answerIn(text, given);
+  return found && { value: found.value, percent: found.percent, text: found.text };
+}
+
+function answerIn(text: string, given: Set<number>): Mention | null {
   const box = boxesIn(text).at(-1);
-  const found =
+  const closing = (part: string): Mention | null => concluding(readable(part), given);
+  return (
     announced(readable(text.slice(box?.end ?? 0))) ??
     (box && concluding(plainText(box.text), given)) ??
-    concluding(readable(text), given);
-  return found && { value: found.value, percent: found.percent, text: found.text };
+    closing(withoutCheck(text, (working) => closing(working)?.text ?? ''))
+  );
 }
 
 function readable(text: string): string {
@@ -36,7 +51,7 @@ function readable(text: string): string {
 }
 
 function announced(text: string): Mention | null {
-  const starts = Array.from(text.matchAll(ANNOUNCEMENT), (match) => match.index + match[0].length);
+  const starts = announcementsIn(text).map(({ end }) => end);
   for (let index = starts.length - 1; index >= 0; index--) {
     const rest = text.slice(starts[index], starts[index + 1]);
     const [first] = mentionsIn(rest);
@@ -50,7 +65,9 @@ function concluding(text: string, given: Set<number>): Mention | null {
   let passing: Mention | null = null;
   for (const sentence of sentencesOf(text).reverse()) {
     const claim = claimOf(sentence);
-    const mentions = mentionsIn(claim);
+    const mentions = mentionsIn(claim).filter(
+      (mention) => !DENIAL_BEFORE.test(before(mention, claim)),
+    );
     const firm = mentions.filter((mention) => !isFigureOfSpeech(mention, claim));
     if (firm.length > 0 && !isAside(sentence)) return subjectOf(claim, firm, given);
     passing ??= mentions.at(-1) ?? null;
@@ -81,6 +98,7 @@ function subjectOf(sentence: string, mentions: Mention[], given: Set<number>): M
     RESULT_BEFORE.test(before(mention, sentence)) && !isOperand(mention);
   const preferences: ((mention: Mention) => boolean)[] = [
     (mention) => !isOperand(mention),
+    (mention) => !isUnworked(mention),
     (mention) => isResult(mention) || !given.has(mention.value),
     (mention) => /(?:^|\s)\*\*$/.test(before(mention, sentence)),
     (mention) => !SCENE_BEFORE.test(before(mention, sentence)),

@@ -1,3 +1,5 @@
+import { verdictOpening } from './afterthoughts.ts';
+
 export interface Span {
   text: string;
   start: number;
@@ -29,16 +31,40 @@ export function boxesIn(text: string): Span[] {
   return boxes;
 }
 
-/** Words that announce the answer, up to where it starts. */
-export const ANNOUNCEMENT =
-  /(?:\banswer\b(?: to (?:the|this|your) \w+)?\**(?: (?:is|was|(?:would|will|should|must) be)\b(?! not\b)| ?[:=])|(?<=^|\n)A:|(?<!#)####(?!#))[\s:*]*/gi;
+const FORMER = '(?:previous|earlier|original|initial|first|old)';
+const ANNOUNCEMENT = new RegExp(
+  String.raw`(?:\b(?:(?<!${FORMER} |(?:check|verify) (?:my|our|the|this) )answer|correct (?:result|total|value|solution))\b(?: to (?:the|this|your) \w+)?\**(?: (?:is|was|(?:would|will|should|must) be)\b(?! not\b)| ?[:=])|(?<=^|\n)A:|(?<!#)####(?!#))[\s:*]*`,
+  'gi',
+);
+const RECALLS = new RegExp(
+  String.raw`^(?:My|The|Your) ${FORMER} answer (?:was|of) (?!.*(?:\bbut\b|;))`,
+);
+
+/**
+ * The words that announce an answer, each up to where it starts. "My answer is correct" announces
+ * none, unless "correct" is among the `possible` answers.
+ */
+export function announcementsIn(text: string, possible: string[] = []): Span[] {
+  return Array.from(text.matchAll(ANNOUNCEMENT), ({ 0: words, index }) => ({
+    text: words,
+    start: index,
+    end: index + words.length,
+  })).filter(({ end }) => {
+    const verdict = verdictOpening(text.slice(end));
+    return !verdict || possible.some((answer) => answer.trim().toLowerCase() === verdict);
+  });
+}
 
 /** What follows one of these words explains an answer that came before it. */
 export const REASON = /\b(?:because|since)\b/i;
 
 /** A question, or a remark on an answer already given: "This is the number in 3 boxes." */
 export function isAside(sentence: string): boolean {
-  return sentence.endsWith('?') || /^(?:This|That) is (?:the|how|what) (?!same)/.test(sentence);
+  return (
+    sentence.endsWith('?') ||
+    RECALLS.test(sentence) ||
+    /^(?:This|That) is (?:the|how|what) (?!same)/.test(sentence)
+  );
 }
 
 export function sentencesOf(text: string): string[] {

@@ -22,6 +22,7 @@ const PLAIN_FORMS: [RegExp, string][] = [
   [/\\[dtc]?frac *(\d) *(\d)/g, '$1/$2'],
   [/\\(?:times|cdot)/g, '×'],
   [/\\[dtc]?frac *\{([^{}]*)\} *\{([^{}]*)\}/g, '($1)÷($2)'],
+  [/\\?sqrt *(?:\{ *([\d.]+) *\}|\( *([\d.]+) *\))/g, '√$1$2'],
   [/\\div/g, '÷'],
   [/\\approx|≈/g, '='],
   [/\\(?:mathbf|textbf) *\{([^{}]*)\}/g, '**$1**'],
@@ -30,9 +31,13 @@ const PLAIN_FORMS: [RegExp, string][] = [
   [/[−–]/g, '-'],
 ];
 
+const WITH_CENTS =
+  /(?<![\d.])(\d+) (?:dollars?|euros?|pounds?),?(?: and)? (\d\d?) (?:cents?|pence)\b/g;
+
 /** Takes LaTeX, currency signs and typography out of the way of the numbers. */
 export function plainText(text: string): string {
   return PLAIN_FORMS.reduce((result, [form, plain]) => result.replace(form, plain), text)
+    .replace(WITH_CENTS, (_, whole: string, cents: string) => `${whole}.${cents.padStart(2, '0')}`)
     .normalize('NFKC')
     .replaceAll('⁄', '/')
     .replace(/[^\S\n]+/g, ' ');
@@ -42,6 +47,7 @@ const DECIMAL = String.raw`(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)`
 const NUMBER = new RegExp(
   // After a number or a bracket, a dash or "minus" subtracts.
   String.raw`(?<sign>(?<![\p{L}\d)]|[\d)%] )-|\bnegative |(?<![\d)] )\bminus )?(?<![\p{L}\d_^]|[\d.]\.)(?:` +
+    String.raw`(?<multiple>\d+)?√(?<radicand>${DECIMAL})|(?<base>${DECIMAL})\^(?<power>-?\d+)(?![./]?\d)|` +
     String.raw`(?:(?<whole>\d+) (?:and )?(?=\d+/\d))?(?<digits>${DECIMAL})` +
     String.raw`(?: ?/ ?(?<denominator>${DECIMAL})|(?:e| ?[×x*] ?10\^)(?<exponent>[-+]?\d+))?` +
     String.raw`(?: (?<scale>${Object.keys(SCALES).join('|')})\b)?` +
@@ -64,9 +70,17 @@ export function mentionsIn(plain: string): Mention[] {
   }).filter(({ value }) => Number.isFinite(value));
 }
 
+/** A power or a root, which has a value but leaves the working to the reader. */
+export function isUnworked({ text }: WrittenNumber): boolean {
+  return /√|^-?[\d.,]+\^/.test(text);
+}
+
+const read = (decimal: string): number => Number(decimal.replaceAll(',', ''));
+
 function valueOfDigits(parts: Record<string, string>): number {
+  if (parts.radicand) return Number(parts.multiple ?? 1) * Math.sqrt(read(parts.radicand));
+  if (parts.base) return read(parts.base) ** Number(parts.power);
   const { whole = '0', digits, denominator = '1', exponent = '0', scale } = parts;
-  const read = (decimal: string): number => Number(decimal.replaceAll(',', ''));
   const power = Number(exponent) + (scale ? Math.log10(SCALES[scale.toLowerCase()]) : 0);
   return read(`${whole}e${power}`) + read(`${digits}e${power}`) / read(denominator);
 }

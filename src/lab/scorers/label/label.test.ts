@@ -30,6 +30,13 @@ describe('the label scorer', () => {
     ['Positive\nNegative', ''],
     ['I am positively baffled.', ''],
     ['', ''],
+    ['The text "The curry was not good" is negative.', 'negative'],
+    ['The text “We were not let down” is positive.', 'positive'],
+    ['It is not "positive".', 'negative'],
+    ['Neutral. It is not negative.', ''],
+    ['I cannot tell whether it is positive.', ''],
+    ['I am not sure if it is positive.', ''],
+    ['The answer is positive.\nWait, that is wrong. It is negative.', 'negative'],
   ])('reads %j as %j', async (reply, label) => {
     const item = { target: 'positive', choices: ['positive', 'negative'] };
     expect(await score(reply, item)).toMatchObject({
@@ -49,6 +56,9 @@ describe('the label scorer', () => {
     ['Not good.', ['good', 'fair', 'bad'], ''],
     ['Three stars', ['1', '2', '3'], '3'],
     ['The answer is +', ['+', '-'], '+'],
+    ['The answer is x < 2.', ['x > 2', 'x < 2'], 'x < 2'],
+    ['The answer is A-.', ['A+', 'A-'], 'A-'],
+    ['Step 1 is correct. The answer is incorrect.', ['correct', 'incorrect'], 'incorrect'],
     ['C++', ['C', 'C++', 'C#'], 'C++'],
   ])('reads %j among %j as %j', async (reply, choices, label) => {
     expect(await chosen(reply, { target: choices[0], choices })).toBe(label);

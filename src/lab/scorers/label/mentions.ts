@@ -24,8 +24,10 @@ type Found = Run & { option: Option; byLetter: boolean };
 /** Labels that are also everyday words: "a dog", "I think", "no doubt". */
 const EVERYDAY = /^(?:a|i|no)$/;
 const EXPLAINS = /^(?:$|(?:because|since|as|is|or|it)\b)/;
+const WONDERS = /\b(?:whether|(?:know|tell|say|sure|unsure|certain|unclear) if)\b/;
 
 function isMeant(words: Word[], run: Run): boolean {
+  if (WONDERS.test(textBefore(words, run, 'clause'))) return false;
   const everyday = run.end - run.start === 1 && EVERYDAY.test(words[run.start].text);
   return !everyday || EXPLAINS.test(textAfter(words, run, 'clause'));
 }

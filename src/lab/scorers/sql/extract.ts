@@ -3,7 +3,9 @@ import { codeOf, isQuery } from '../../sql.ts';
 // Tags or a code fence, which the token limit may have cut off.
 const BLOCK =
   /<sql>([^]*?)(?:<\/sql>|$)|```(?:sql(?:ite)?\b|(?!select)\w+(?=\r?\n))?([^]*?)(?:```|$)/gi;
-const START = String.raw`\b(?:WITH\s+(?:RECURSIVE\s+)?\w+\s*(?:\([\w\s,]*\)\s*)?AS\s*\(|SELECT\s)`;
+// "The SELECT clause takes ..." speaks of a query, and is none.
+const NAMED = String.raw`(?:clause|statement|keyword|query|command)s? (?!from\b|FROM\b|as\b|AS\b)`;
+const START = String.raw`\b(?:WITH\s+(?:RECURSIVE\s+)?\w+\s*(?:\([\w\s,]*\)\s*)?AS\s*\(|SELECT\s(?!${NAMED}))`;
 // "Select" is also a word of prose, so capitals come first; a subquery's do not count.
 const BARE_STARTS = [new RegExp(String.raw`(?<!\(\s{0,20})${START}`), new RegExp(START, 'i')];
 const PROSE_LINE =
@@ -26,8 +28,11 @@ function markedQuery(reply: string): string | undefined {
 function bareQuery(reply: string): string {
   const paragraphs = reply.split(/\n[ \t\r]*\n/);
   for (const start of BARE_STARTS) {
-    const whole = paragraphs.findLast((text) => start.test(text) && /\sfrom\s/i.test(text));
-    const paragraph = whole ?? paragraphs.findLast((text) => start.test(text));
+    const started = paragraphs.filter((text) => start.test(text));
+    const paragraph =
+      started.findLast((text) => /\sFROM\s/.test(text)) ??
+      started.findLast((text) => /\sfrom\s/i.test(text)) ??
+      started.at(-1);
     if (paragraph !== undefined) return withoutProse(paragraph, paragraph.search(start));
   }
   return '';

@@ -1,5 +1,6 @@
+import { afterRetraction, withoutCheck } from '../../../reflection/numbers/afterthoughts.ts';
 import {
-  ANNOUNCEMENT,
+  announcementsIn,
   boxesIn,
   isAside,
   REASON,
@@ -22,10 +23,12 @@ const CIRCUMSTANCE = /^(?:when|where|if|for|of|to|in|into|at|equation|expression
 
 /** The part of a reply that gives its answer, chosen without sight of the target. */
 export function extractAnswer(reply: string): string {
-  const text = replyProper(reply);
+  const proper = replyProper(reply);
+  const corrected = afterRetraction(proper);
+  const text = mathsIn(corrected).length > 0 ? corrected : proper;
   const boxes = boxesIn(text);
   const last = boxes.at(-1);
-  if (!last) return announced(text) || concluding(text);
+  if (!last) return announced(text) || concluding(withoutCheck(text, concluding));
   const first = boxes.findLastIndex(
     (box, index) => index === 0 || !BETWEEN_BOXES.test(text.slice(boxes[index - 1].end, box.start)),
   );
@@ -46,9 +49,9 @@ function statementsOf(text: string): string[] {
 }
 
 function announcedIn(text: string): { words: string; statements: string[] } | null {
-  const last = [...text.matchAll(ANNOUNCEMENT)].at(-1);
+  const last = announcementsIn(text).at(-1);
   if (!last) return null;
-  return { words: last[0], statements: statementsOf(text.slice(last.index + last[0].length)) };
+  return { words: last.text, statements: statementsOf(text.slice(last.end)) };
 }
 
 function announced(text: string): string {

@@ -47,14 +47,15 @@ function targetsOf({ target }: Item): string[] {
     .filter((text) => text.length <= LONGEST_ANSWER && normalise(text) !== '');
 }
 
-/** An expression is equivalent to its own expansion, but copying it out expands nothing. */
+/** An expression is equivalent to its own expansion, but copying it out, in any order, expands nothing. */
 function repeatsQuestion(answer: string, question: string, targets: string[]): boolean {
   if (!/\b(?:simplif|expand|factor|evaluate|compute|rationali[sz]e)/i.test(question)) return false;
-  const compact = (text: string): string => normalise(text).replace(/[ {}*]/g, '');
-  const copied = compact(answer.split('=').at(-1) ?? '');
+  const symbolsOf = (text: string): string =>
+    (normalise(text).match(/[\d.]+|\\[a-z]+|[^ {}*+]/gi) ?? []).sort().join(' ');
+  const copied = symbolsOf(answer.split('=').at(-1) ?? '');
   const asked = question
     .split(/[.?]\s|\?$/)
     .flatMap(mathsIn)
-    .map(compact);
-  return asked.includes(copied) && !targets.map(compact).includes(copied);
+    .map(symbolsOf);
+  return asked.includes(copied) && !targets.map(symbolsOf).includes(copied);
 }

@@ -126,6 +126,9 @@ describe('finding the answer in a reply', () => {
     ['The solution is:\nx = 2\ny = 5', '(2, 5)'],
     ['It is:\n\n3x + 6\n\nThis is the expanded form of 3(x + 1).', '3x + 6'],
     ['So the answer is "2x".', '2x'],
+    ['So x = 4.\n\nCheck: 2(4) + 3 = 11.', '4'],
+    ['So x = 4. My answer is correct.', '4'],
+    ['The answer is 5.\n\nWait, that is wrong. So x = 4.', '4'],
     ['The product is 6xy.', '6yx'],
     ['<think>\\boxed{3}</think>x = 4', '4'],
     ['x = 4', 'We halve 8 to get $\\boxed{4}$.'],
@@ -140,6 +143,15 @@ describe('finding the answer in a reply', () => {
       note: expect.stringContaining('repeats'),
     });
     expect((await score('(x+1)(x+2) = 2+3x+x^2', 'x^2+3x+2', question)).correct).toBe(true);
+  });
+
+  it.each([
+    ['4x + 3x', '7x', 'Simplify 3x + 4x.'],
+    ['(2 + x)(x + 1)', 'x^2+3x+2', 'Expand (x + 1)(x + 2).'],
+    ['x^2 + 6 + 5x', '(x+2)(x+3)', 'Factor x^2 + 5x + 6.'],
+  ])('gives nothing for %j, which only reorders the question', async (reply, target, question) => {
+    expect((await score(reply, target, question)).note).toContain('repeats');
+    expect((await score(target, target, question)).correct).toBe(true);
   });
 
   it.each(['', '$ $', 'x'.repeat(501)])('objects to an unusable target', async (target) => {

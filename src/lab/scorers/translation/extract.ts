@@ -4,6 +4,13 @@ import type { Item } from '../../task.ts';
 const QUOTED = /^["“„«‘']([^]*)["”“»’']\.?$/;
 const QUOTATION = /["“„«]([^"“”„«»\n]+)["”“»]/g;
 const FENCE = /^```\w*$/;
+// Sentences that speak to the user, before the translation starts.
+const REMARK = [
+  String.raw`(?:sure|certainly|of course|okay|ok|yes|sorry|(?:my )?apologies|I apologi[sz]e|you(?: are|['’]re) (?:\w+ )?(?:right|correct))[.!]`,
+  String.raw`(?:I|my|you|your|sorry|apologies|thanks?|let|upon|after|the (?:previous|earlier|original))\b[^.!?:\n]{0,120}\b(?:mistakes?|errors?|confusion|oversight|feedback|pointing|answer|response|translation|again|step by step)\b[^.!?:\n]{0,120}[.!]`,
+  String.raw`step \d+:.*`,
+].join('|');
+const REMARKS = new RegExp(String.raw`^(?:\s*(?:${REMARK})){1,20}`, 'i');
 // Room for the quotes round a copy of the source.
 const SLACK = 8;
 
@@ -51,7 +58,9 @@ export function translationIn(reply: string, { input, target, language = '' }: I
     return !couldBeOwn || /\n|^translation/i.test(lead);
   };
   const lead = [...proper.matchAll(leadIn(language))].findLast(leadsIn);
-  const lines = linesOf(proper.slice(lead ? lead.index + lead[0].length : 0));
+  const rest = proper.slice(lead ? lead.index + lead[0].length : 0);
+  const hasRemark = [target].flat().some((reference) => REMARKS.test(reference));
+  const lines = linesOf((!hasRemark && rest.replace(REMARKS, '').trim()) || rest);
   const start = lines.findIndex(
     (line) => !line.endsWith(':') && bare(line.replace(/^\p{L}+:/u, '')) !== echo,
   );

@@ -18,6 +18,9 @@ describe('the translation scorer', () => {
     '„@“',
     '@"',
     '**@**',
+    'I apologize for the mistake.\n\n@',
+    'You are right. Sorry for the confusion! @',
+    'Step 1: tea is Tee.\nStep 2: hot is heiß.\n@',
     '```text\n@\n```',
     'The translation is: @',
     'The translation is "@".',
@@ -40,6 +43,7 @@ describe('the translation scorer', () => {
     ['Her answer: no.', 'Her answer: no.', 'English'],
     ['"Go," he said. "Now."', '"Geh", sagte er. "Jetzt."', 'German'],
     ['One.\nTwo.', 'Eins.\nZwei.', 'German'],
+    ['Es war mein Fehler. Geh.', 'I made a mistake. Go.', 'English'],
     ['Berlin', 'Berlin', 'German (Swiss'],
   ])('keeps the marks and lines that %j has itself', async (input, target, language) => {
     expect((await score(target, { input, target, language })).value).toBe(1);
