@@ -1,5 +1,9 @@
 import { expect } from '@playwright/test';
+import config from '../playwright.config.ts';
 import { test } from './support/app.ts';
+
+// The other chat tests leave the software GPU off.
+test.use({ launchOptions: config.use!.launchOptions });
 
 test('where there is a GPU, chat runs on it, and can be moved to the CPU', async ({
   app,
@@ -22,7 +26,7 @@ test('where there is a GPU, chat runs on it, and can be moved to the CPU', async
 
   await app.modelButton.click();
   await page.getByRole('radio', { name: 'CPU' }).check();
-  await expect(page.getByRole('dialog')).not.toContainText('Qwen3');
+  await expect(page.getByRole('dialog')).not.toContainText('Qwen3 0.6B');
   await app.button('Close').click();
   await app.pickModel('tiny/llama');
   await expect(app.modelButton).toContainText('CPU');

@@ -9,7 +9,7 @@ interface CatalogueEntry {
   parameters: number;
   /** Download size by precision. `f32` is a checkpoint that the device converts. */
   megabytes: Partial<Record<Precision, number>>;
-  /** Measured on two threads; absent where the model needs a GPU. */
+  /** Roughly, on two threads; absent where the model needs a GPU. */
   wasmTokensPerSecond?: number;
 }
 
@@ -48,7 +48,7 @@ const CATALOGUE: CatalogueEntry[] = [
     summary: 'The best that runs well without a GPU. English only.',
     parameters: 0.36e9,
     megabytes: { f32: 726 },
-    wasmTokensPerSecond: 10,
+    wasmTokensPerSecond: 8,
   },
   {
     id: 'HuggingFaceTB/SmolLM2-135M-Instruct',
@@ -56,7 +56,7 @@ const CATALOGUE: CatalogueEntry[] = [
     summary: 'Tiny, quick and often wrong, so there is plenty of doubt to see. English only.',
     parameters: 0.135e9,
     megabytes: { f32: 271 },
-    wasmTokensPerSecond: 20,
+    wasmTokensPerSecond: 15,
   },
 ];
 

@@ -1,4 +1,4 @@
-/** What each hint promises holds on both CPU models of the catalogue; a test checks the smaller. */
+/** A test holds the first three to their hints on SmolLM2-135M-Instruct. */
 export const EXAMPLE_PROMPTS = [
   {
     prompt: 'A ticket costs $37. How much do 46 tickets cost?',
