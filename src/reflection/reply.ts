@@ -3,13 +3,13 @@ import type { Sampling, Token } from './model.ts';
 import { Session, type SessionInput } from './session.ts';
 import { DEFAULT_SETTINGS, type ReflectionSettings } from './settings.ts';
 import { findStrategy } from './strategies/index.ts';
-import type { Outcome, Stage, Trace } from './trace.ts';
+import { versionsOf, type Outcome, type Stage, type Trace } from './trace.ts';
 
 export interface ReplyRequest extends SessionInput {
   strategy: string;
   settings?: Partial<ReflectionSettings>;
   seed?: number;
-  /** How the draft is sampled; greedy unless given. Later stages are always greedy. */
+  /** How the draft is sampled; greedy unless given. */
   sampling?: Sampling;
   /** Tokens that the draft starts with. They must come from the generator's own vocabulary. */
   lead?: Token[];
@@ -37,8 +37,10 @@ export async function reply(request: ReplyRequest): Promise<Trace> {
   };
   const session = new Session(trace, request);
   try {
-    const draft = await writeDraft(session, request);
-    session.weigh(draft);
+    const draft = await (strategy.draft && !request.lead
+      ? strategy.draft(session, request.sampling)
+      : writeDraft(session, request));
+    await session.weigh(draft);
     trace.outcome = await strategy.reflect(session, draft);
   } catch (error) {
     const fault = toFaultRecord(error);
@@ -63,7 +65,7 @@ function writeDraft(session: Session, { sampling, lead }: ReplyRequest): Promise
 
 function outcomeOfFault(fault: FaultRecord, trace: Trace): Outcome {
   const hasDraft = trace.gate !== null;
-  const revised = trace.answerId !== trace.stages[0]?.id;
+  const revised = trace.answerId !== versionsOf(trace)[0]?.id;
   const standing = revised ? 'the last finished revision stands' : 'the draft stands';
   if (fault.code === 'cancelled') {
     const reason = hasDraft ? `You stopped the reflection, so ${standing}.` : fault.message;

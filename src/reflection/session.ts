@@ -1,7 +1,11 @@
 import { checksum } from './checksum.ts';
+import type { Subject } from './checks/check.ts';
 import { runChecks } from './checks/index.ts';
 import { Fault } from './fault.ts';
-import { decideGate, explainGate } from './gate/gate.ts';
+import { followBudget, type Weighed } from './gate/budget.ts';
+import { shippedFor, type Calibration } from './gate/calibration.ts';
+import { controlScore, decideGate, explainGate, weigh } from './gate/gate.ts';
+import { NO_HOUSE_RULES, type HouseRules } from './house-rules.ts';
 import {
   GREEDY,
   textOf,
@@ -37,6 +41,12 @@ export interface SessionInput {
   critic?: LanguageModel;
   /** Runs the SQL in a reply and says what happened, where the question has a database. */
   execute?: (reply: string) => Promise<string>;
+  trySql?: Subject['trySql'];
+  house?: HouseRules;
+  /** The generator's; the shipped one, if there is one, unless this is given. */
+  calibration?: Calibration | null;
+  /** For a caller that remembers earlier replies. Asked once, unless the threshold is fixed. */
+  thresholdFor?: (draft: Weighed) => number | Promise<number>;
   /** For work that nobody is waiting on, which gives way to chat. */
   background?: boolean;
   signal?: AbortSignal;
@@ -53,9 +63,16 @@ export interface Step {
   maxTokens?: number;
   sampling?: Sampling;
   stopOnLoop?: boolean;
+  stop?: string[];
+  /** Lets a model with a thinking mode use it. */
+  thinking?: boolean;
+  /** Text that the reply goes on from, but that is no part of this stage: earlier thinking, say. */
+  after?: string;
   /** Tokens that the reply starts with, and text that code puts after them. */
   lead?: Token[];
   insert?: string;
+  /** The reply ends with `lead` and `insert`; the model adds nothing. */
+  isWhole?: boolean;
 }
 
 /** What a strategy works with. Everything that it does through this is recorded in the trace. */
@@ -64,7 +81,10 @@ export class Session {
   readonly messages: Message[];
   readonly generator: LanguageModel;
   readonly critic: LanguageModel;
+  readonly house: HouseRules;
+  readonly calibration: Calibration | null;
   private readonly input: SessionInput;
+  private readonly checked = new Map<Stage, Finding[]>();
 
   constructor(trace: Trace, input: SessionInput) {
     this.trace = trace;
@@ -72,6 +92,8 @@ export class Session {
     this.messages = input.messages;
     this.generator = input.generator;
     this.critic = input.critic ?? input.generator;
+    this.house = input.house ?? NO_HOUSE_RULES;
+    this.calibration = input.calibration ?? shippedFor(input.generator.info);
   }
 
   get settings(): ReflectionSettings {
@@ -107,27 +129,68 @@ export class Session {
     return stage;
   }
 
-  /** Runs the code checks on a version of the answer. */
-  check(version: Stage): { stage: Stage; findings: Finding[] } {
-    const findings = runChecks(this.question, fullText(version));
-    this.trace.findings.push(...findings.map((finding) => ({ ...finding, stageId: version.id })));
+  /** A version of the answer made of tokens that `source` already wrote. It costs nothing. */
+  adopt(kind: 'draft' | 'revise', source: Stage, tokens: Token[], parent = source): Stage {
+    const { model, endReason } = source;
+    const stage = this.begin(kind, parent, { model, lead: tokens, endReason });
+    if (kind === 'draft') this.accept(stage);
+    this.emit('stage-ended', stage);
+    return stage;
+  }
+
+  /** Records what code found, in plain words. */
+  note(kind: StageKind, parent: Stage, text: string): Stage {
+    const stage = this.begin(kind, parent, { text, endReason: 'end' });
+    this.emit('stage-ended', stage);
+    return stage;
+  }
+
+  /** The faults that code finds in a stage's text. The trace keeps them, to mark that text. */
+  async faultsIn(version: Stage): Promise<Finding[]> {
+    if (!this.checked.has(version)) {
+      const findings = await runChecks({
+        question: this.question,
+        answer: fullText(version),
+        system: this.messages.find(({ role }) => role === 'system')?.content,
+        endReason: version.endReason,
+        house: this.house,
+        trySql: this.input.trySql,
+      });
+      this.checked.set(version, findings);
+      this.trace.findings.push(...findings.map((finding) => ({ ...finding, stageId: version.id })));
+    }
+    return this.checked.get(version)!;
+  }
+
+  /** The same, as a stage of its own. */
+  async check(version: Stage): Promise<{ stage: Stage; findings: Finding[] }> {
+    const findings = await this.faultsIn(version);
     const text = findings.map(({ message }) => message).join('\n') || 'No fault found.';
     return { stage: this.note('check', version, text), findings };
   }
 
-  /** Scores the draft's doubt without acting on it. */
-  weigh(draft: Stage, findings: Finding[] = []): GateDecision {
-    const { threshold } = this.settings;
-    this.trace.gate = decideGate(fullTokens(draft), this.question, threshold, findings);
-    return this.trace.gate;
+  /** Checks and scores the draft, without acting on either. */
+  async weigh(draft: Stage): Promise<void> {
+    const { settings, calibration } = this;
+    const tokens = fullTokens(draft);
+    const faulty = (await this.faultsIn(draft)).length > 0;
+    const weighed = { ...weigh(tokens, this.question, calibration), faulty };
+    if (settings.signal !== 'doubt') {
+      weighed.score = controlScore(settings.signal, tokens, this.trace.seed);
+    }
+    const threshold =
+      settings.threshold ??
+      (await this.input.thresholdFor?.(weighed)) ??
+      followBudget(settings, weighed, [], calibration);
+    this.trace.gate = decideGate(weighed, threshold, calibration);
   }
 
-  /** Checks the draft and asks the gate whether to reflect. */
-  gate(draft: Stage): { stage: Stage; decision: GateDecision; findings: Finding[] } {
-    const checked = this.check(draft);
-    const decision = this.weigh(draft, checked.findings);
-    const stage = this.note('gate', checked.stage, explainGate(decision));
-    return { stage, decision, findings: checked.findings };
+  /** Puts the checks of the draft and the gate's decision on record. */
+  async gate(draft: Stage): Promise<{ stage: Stage; decision: GateDecision }> {
+    const decision = this.trace.gate!;
+    const { stage: checks } = await this.check(draft);
+    const stage = this.note('gate', checks, explainGate(decision, this.settings.signal));
+    return { stage, decision };
   }
 
   async execute(version: Stage): Promise<Stage> {
@@ -143,9 +206,10 @@ export class Session {
     return stage;
   }
 
-  private async fill(stage: Stage, { model, messages, insert, stopOnLoop }: Step): Promise<void> {
+  private async fill(stage: Stage, step: Step): Promise<void> {
+    const { model, messages, insert, stopOnLoop, thinking, after = '' } = step;
     const { signal } = this.input;
-    const rendered = await model.render(messages);
+    const rendered = (await model.render(messages, { thinking })) + after;
     const renderedIds = await model.tokenize(rendered);
     const promptIds = (): number[] => [...renderedIds, ...stage.lead.map(({ id }) => id)];
     if (insert) {
@@ -156,8 +220,8 @@ export class Session {
     }
     stage.input = rendered + textOf(stage.lead);
     // The person picked the end of the turn, the one alternative that has no text.
-    if (!insert && stage.lead.at(-1)?.text === '') {
-      stage.endReason = 'end';
+    if (step.isWhole || (!insert && stage.lead.at(-1)?.text === '')) {
+      stage.endReason = signal?.aborted ? 'stopped' : 'end';
       return;
     }
     const prompt = promptIds();
@@ -172,7 +236,7 @@ export class Session {
         maxTokens: stage.maxTokens!,
         sampling: stage.sampling!,
         seed: stage.seed!,
-        stop: model.info.chatStops,
+        stop: [...(model.info.chatStops ?? []), ...(step.stop ?? [])],
         stopOnLoop,
         background: this.input.background,
       },
@@ -200,12 +264,6 @@ export class Session {
       stage.latencyMs = performance.now() - began;
       this.emit('stage-ended', stage);
     }
-  }
-
-  private note(kind: StageKind, parent: Stage, text: string): Stage {
-    const stage = this.begin(kind, parent, { text, endReason: 'end' });
-    this.emit('stage-ended', stage);
-    return stage;
   }
 
   private begin(kind: StageKind, parent: Stage | null, fields: Partial<Stage>): Stage {

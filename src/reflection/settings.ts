@@ -5,11 +5,27 @@ export interface ReflectionSettings {
   maxTokens: number;
   /** The most rounds of reflection. */
   rounds: number;
-  /** The gate fires above this many bits of doubt on the tokens that carry the answer. */
-  threshold: number;
+  /** The gate fires above this many bits of doubt. Null lets the threshold follow the budget. */
+  threshold: number | null;
+  /** The share of replies to reflect on, or the extra time as a share of the drafts' own. */
+  budget: number;
+  budgetOf: BudgetKind;
+  /** What the gate goes by. Length and chance are controls for experiments. */
+  signal: Signal;
+  /** The most fresh attempts in a vote. */
+  samples: number;
+  /** The thinking tokens that `wait` insists on, and those that it allows. */
+  leastThinking: number;
+  mostThinking: number;
   /** What the `rounds` strategy hears between answers. */
   feedback: Feedback;
 }
+
+export const BUDGET_KINDS = ['replies', 'time'] as const;
+export type BudgetKind = (typeof BUDGET_KINDS)[number];
+
+export const SIGNALS = ['doubt', 'length', 'random'] as const;
+export type Signal = (typeof SIGNALS)[number];
 
 export const FEEDBACKS = ['none', 'judge', 'sql'] as const;
 export type Feedback = (typeof FEEDBACKS)[number];
@@ -17,7 +33,13 @@ export type Feedback = (typeof FEEDBACKS)[number];
 export const DEFAULT_SETTINGS: ReflectionSettings = {
   maxTokens: 512,
   rounds: 1,
-  threshold: 6,
+  threshold: null,
+  budget: 0.3,
+  budgetOf: 'replies',
+  signal: 'doubt',
+  samples: 4,
+  leastThinking: 128,
+  mostThinking: 512,
   feedback: 'none',
 };
 
@@ -25,3 +47,4 @@ export const DEFAULT_SETTINGS: ReflectionSettings = {
 export const DEFAULT_SAMPLING: Sampling = { temperature: 0.7, topK: 40, topP: 0.95 };
 
 export const MAX_ROUNDS = 8;
+export const MAX_SAMPLES = 16;

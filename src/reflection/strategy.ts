@@ -1,3 +1,4 @@
+import type { Sampling } from './model.ts';
 import type { Session } from './session.ts';
 import type { ReflectionSettings } from './settings.ts';
 import type { Outcome, Stage } from './trace.ts';
@@ -8,6 +9,8 @@ export interface Strategy {
   description: string;
   /** The settings that change what it does; an experiment varies only these. */
   uses: (keyof ReflectionSettings)[];
+  /** Writes the `draft` stage, for a strategy that thinks before it answers. */
+  draft?(session: Session, sampling?: Sampling): Promise<Stage>;
   /** Goes on from a finished draft, which is the answer until the strategy accepts another. */
   reflect(session: Session, draft: Stage): Promise<Outcome>;
 }

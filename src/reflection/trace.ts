@@ -1,8 +1,8 @@
 import type { FaultRecord } from './fault.ts';
+import type { AnswerKind } from './gate/score.ts';
 import { textOf, type FinishReason, type ModelInfo, type Sampling, type Token } from './model.ts';
 import type { ReflectionSettings } from './settings.ts';
 
-/** `draft` and `revise` are versions of the answer. `check`, `gate` and `execute` use no model. */
 export const STAGE_KINDS = [
   'draft',
   'check',
@@ -11,6 +11,17 @@ export const STAGE_KINDS = [
   'revise',
   'judge',
   'execute',
+  /** A fresh attempt that has not seen the draft, or a repair of one. */
+  'sample',
+  /** Code counts the answers of a vote. */
+  'tally',
+  /** Code says where two answers differ. */
+  'compare',
+  /** Thinking, which is no part of the answer. */
+  'think',
+  /** One step of a tree search, and the critic's opinion of it. */
+  'step',
+  'rate',
 ] as const;
 export type StageKind = (typeof STAGE_KINDS)[number];
 
@@ -44,6 +55,8 @@ export interface Stage {
   computeMs: number;
   /** Null while the stage runs. */
   endReason: FinishReason | 'failed' | null;
+  /** For a step of a tree search, once it is scored: from 0 to 1. */
+  value?: number;
 }
 
 /** A fault that a code check found in one version of the answer. */
@@ -57,11 +70,17 @@ export interface Finding {
   replacement?: string;
 }
 
+export const GATE_BASES = ['labels', 'rate', 'learning'] as const;
+
 export interface GateDecision {
   score: number;
   threshold: number;
   fired: boolean;
   cause: 'check' | 'doubt' | null;
+  /** These two are absent from a trace whose score is a plain sum of entropy. */
+  kind?: AnswerKind;
+  /** What the model was calibrated to: a probability, a rate, or nothing yet. */
+  basis?: (typeof GATE_BASES)[number];
 }
 
 export const OUTCOME_KINDS = [

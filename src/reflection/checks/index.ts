@@ -1,11 +1,11 @@
 import type { Finding } from '../trace.ts';
 import { checkArithmetic } from './arithmetic/index.ts';
+import type { Check, Subject } from './check.ts';
 
-type Check = (question: string, answer: string) => Finding[];
-
-const CHECKS: Check[] = [checkArithmetic];
+const CHECKS: Check[] = [({ question, answer }) => checkArithmetic(question, answer)];
 
 /** Every fault that code can find, in the order of the text. Costs no tokens. */
-export function runChecks(question: string, answer: string): Finding[] {
-  return CHECKS.flatMap((check) => check(question, answer)).sort((a, b) => a.start - b.start);
+export async function runChecks(subject: Subject): Promise<Finding[]> {
+  const findings = await Promise.all(CHECKS.map((check) => check(subject)));
+  return findings.flat().sort((a, b) => a.start - b.start);
 }

@@ -1,28 +1,63 @@
 import type { Token } from '../model.ts';
-import type { Finding, GateDecision } from '../trace.ts';
+import { createRandom, deriveSeed } from '../random.ts';
+import type { Signal } from '../settings.ts';
+import type { GateDecision } from '../trace.ts';
+import type { Weighed } from './budget.ts';
+import { weightsFor, type Calibration } from './calibration.ts';
 import { rolesOf } from './roles.ts';
+import { chanceWrong, doubtOf, readDraft } from './score.ts';
 
-/** The bits that each token adds to the gate's score: its entropy, or nothing for mere wording. */
+/** Each token's entropy where it carries the answer, and nothing for mere wording. */
 export function doubtByToken(tokens: readonly Token[], question: string): number[] {
   const roles = rolesOf(tokens, question);
   return tokens.map((token, index) => (roles[index] === 'wording' ? 0 : token.entropyBits));
 }
 
-export function decideGate(
+export function weigh(
   tokens: readonly Token[],
   question: string,
-  threshold: number,
-  findings: Finding[],
-): GateDecision {
-  const score = doubtByToken(tokens, question).reduce((sum, bits) => sum + bits, 0);
-  const doubtful = score > threshold ? 'doubt' : null;
-  const cause = findings.length > 0 ? 'check' : doubtful;
-  return { score, threshold, fired: cause !== null, cause };
+  calibration: Calibration | null,
+): Omit<Weighed, 'faulty'> {
+  const reading = readDraft(tokens, question);
+  return { kind: reading.kind, score: doubtOf(reading, weightsFor(reading.kind, calibration)) };
 }
 
-export function explainGate({ score, threshold, cause }: GateDecision): string {
+/** The score of a gate that knows nothing of entropy, to measure the real one against. */
+export function controlScore(
+  signal: Exclude<Signal, 'doubt'>,
+  tokens: readonly Token[],
+  seed: number,
+): number {
+  return signal === 'length' ? tokens.length : createRandom(deriveSeed(seed, signal)).float();
+}
+
+export function decideGate(
+  { score, kind, faulty }: Weighed,
+  threshold: number,
+  calibration: Calibration | null,
+): GateDecision {
+  // A threshold of 0 means "always", even for open prose.
+  const doubtful = score > threshold || threshold === 0;
+  const cause = faulty ? 'check' : doubtful ? 'doubt' : null;
+  const known = calibration?.kinds[kind];
+  const basis = known ? (known.labelled ? 'labels' : 'rate') : 'learning';
+  return { score, threshold, fired: cause !== null, cause, kind, basis };
+}
+
+export function explainGate(decision: GateDecision, signal: Signal): string {
+  const { score, threshold, cause, kind, basis } = decision;
   if (cause === 'check') return 'A check by code found a fault in the draft.';
-  const side = score > threshold ? 'above' : 'within';
-  const limit = Number(threshold.toFixed(1));
-  return `Doubt on the numbers and names came to ${score.toFixed(1)} bits, ${side} the threshold of ${limit}.`;
+  const side = `${cause ? 'above' : 'within'} the threshold of ${Number(threshold.toFixed(1))}`;
+  if (signal !== 'doubt') return `The ${signal} gate scored ${score.toFixed(1)}, ${side}.`;
+  if (kind === 'open') {
+    return cause
+      ? 'With a threshold of 0, every draft gets a second thought.'
+      : 'This is open prose, where doubt is only a choice of words.';
+  }
+  const doubt = `Doubt came to ${score.toFixed(1)} bits, ${side}.`;
+  if (basis === 'rate') return doubt;
+  if (basis === 'learning')
+    return `${doubt} This model is not calibrated, so the gate learns as it goes.`;
+  const percent = Math.min(99, Math.max(1, Math.round(chanceWrong(score) * 100)));
+  return `${doubt} In calibration, about ${percent}% of such drafts were wrong.`;
 }

@@ -27,7 +27,7 @@ export async function repair(
     });
     session.accept(version);
     repaired.push(fault);
-    const checked = session.check(version);
+    const checked = await session.check(version);
     [parent, fault] = [checked.stage, checked.findings.at(0)];
   }
 

@@ -6,9 +6,10 @@ export const auto: Strategy = {
   id: 'auto',
   label: 'Auto',
   description: 'Repairs a wrong sum by code, and asks the critic only when the model is in doubt.',
-  uses: ['rounds', 'threshold'],
+  uses: ['rounds', 'threshold', 'budget', 'budgetOf', 'signal'],
   async reflect(session, draft) {
-    const { stage: gate, decision, findings } = session.gate(draft);
+    const { stage: gate, decision } = await session.gate(draft);
+    const findings = await session.faultsIn(draft);
     if (decision.cause === 'check') return repair(session, draft, gate, findings[0]);
     if (!decision.fired) return { kind: 'unreflected', reason: gate.text };
 

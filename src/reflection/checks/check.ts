@@ -1,0 +1,17 @@
+import type { HouseRules } from '../house-rules.ts';
+import type { Finding, Stage } from '../trace.ts';
+
+/** An answer, with all that a check may need to know about it. */
+export interface Subject {
+  question: string;
+  answer: string;
+  /** The system prompt, whose instructions count too. */
+  system?: string;
+  /** Why the model stopped, where that is known. */
+  endReason?: Stage['endReason'];
+  house?: HouseRules;
+  /** Runs SQL in an empty database of its own; resolves with SQLite's complaint, or null. */
+  trySql?: (script: string) => Promise<string | null>;
+}
+
+export type Check = (subject: Subject) => Finding[] | Promise<Finding[]>;
