@@ -1,5 +1,7 @@
 import { Dexie, type Table } from 'dexie';
 import type { Experiment } from '../lab/experiment/experiment.ts';
+import type { Use } from '../reflection/gate/budget.ts';
+import type { Calibration } from '../reflection/gate/calibration.ts';
 import type { Conversation } from './conversations.ts';
 import type { ExperimentRow, ResultRow } from './experiments.ts';
 import type { ChatMessage } from './message-tree.ts';
@@ -16,6 +18,8 @@ interface Tables {
   experiments: Table<ExperimentRow, string>;
   experimentPlans: Table<Experiment, string>;
   itemResults: Table<ResultRow, [experimentId: string, model: number, itemId: string]>;
+  calibrations: Table<Calibration, [model: string, precision: string]>;
+  gateUse: Table<Use & { model: string }, number>;
 }
 
 export const db = new Dexie('second-thought') as Dexie & Tables;
@@ -30,4 +34,9 @@ db.version(1).stores({
   experiments: 'id, createdAt',
   experimentPlans: 'id',
   itemResults: '[experimentId+model+itemId], experimentId',
+});
+
+db.version(2).stores({
+  calibrations: '[model+precision]',
+  gateUse: '++id, model',
 });
