@@ -1,6 +1,9 @@
 import type { HouseRules } from '../house-rules.ts';
 import type { Finding, Stage } from '../trace.ts';
 
+/** Runs SQL in an empty database of its own; resolves with SQLite's complaint, or null. */
+export type TrySql = (script: string) => Promise<string | null>;
+
 /** An answer, with all that a check may need to know about it. */
 export interface Subject {
   question: string;
@@ -10,8 +13,7 @@ export interface Subject {
   /** Why the model stopped, where that is known. */
   endReason?: Stage['endReason'];
   house?: HouseRules;
-  /** Runs SQL in an empty database of its own; resolves with SQLite's complaint, or null. */
-  trySql?: (script: string) => Promise<string | null>;
+  trySql?: TrySql;
 }
 
 export type Check = (subject: Subject) => Finding[] | Promise<Finding[]>;

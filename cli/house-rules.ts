@@ -1,0 +1,32 @@
+import { readFile } from 'node:fs/promises';
+import { Option } from 'commander';
+import { getDotPath, safeParse } from 'valibot';
+import { Fault, messageOf } from '../src/reflection/fault.ts';
+import { HouseRulesSchema } from '../src/reflection/house-rules-schema.ts';
+import { NO_HOUSE_RULES, type HouseRules } from '../src/reflection/house-rules.ts';
+
+const EXAMPLE = '{"glossary": [{"term": "sign in", "avoid": ["log in"]}], "forbidden": ["cheap"]}';
+
+export function houseRulesOption(): Option {
+  return new Option('--rules <file>', 'house rules in JSON: glossary, forbidden and guideline');
+}
+
+/** With no path, there are no rules. */
+export async function readHouseRules(path: string | undefined): Promise<HouseRules> {
+  if (path === undefined) return NO_HOUSE_RULES;
+  const refusal = (cause: string): Fault =>
+    new Fault(
+      'bad-input',
+      `The house rules in ${path} cannot be read (${cause}). Give a JSON file such as ${EXAMPLE}.`,
+    );
+  let written: unknown;
+  try {
+    written = JSON.parse(new TextDecoder().decode(await readFile(path)));
+  } catch (error) {
+    throw refusal(messageOf(error));
+  }
+  const parsed = safeParse(HouseRulesSchema, written);
+  if (parsed.success) return parsed.output;
+  const [issue] = parsed.issues;
+  throw refusal(`${getDotPath(issue) ?? 'top level'}: ${issue.message}`);
+}
