@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { messageOf } from '../src/reflection/fault.ts';
 import { addAskCommand } from './ask.ts';
+import { addCalibrateCommand } from './calibrate.ts';
 import { addExportCommand } from './export.ts';
 import { addItemsCommand } from './items.ts';
 import { addRunCommand } from './run.ts';
@@ -15,6 +16,7 @@ addAskCommand(program);
 addItemsCommand(program);
 addRunCommand(program);
 addExportCommand(program);
+addCalibrateCommand(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit());

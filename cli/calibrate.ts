@@ -1,0 +1,114 @@
+import { readFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import type { Command } from 'commander';
+import { writeCalibration } from '../src/formats/calibration.ts';
+import {
+  EXPERIMENT_FILE,
+  itemFileName,
+  itemParser,
+  ITEMS_FOLDER,
+} from '../src/formats/run-folder/run-folder.ts';
+import { assess, type KindReport } from '../src/lab/calibration/assess.ts';
+import type { CalibrationRequest } from '../src/lab/calibration/calibrate.ts';
+import { draftsOf, type RunDraft } from '../src/lab/calibration/drafts.ts';
+import { kindHeading, kindSentences } from '../src/lab/calibration/wording.ts';
+import { titleOf, type ItemResult } from '../src/lab/experiment/experiment.ts';
+import { modelName } from '../src/lab/experiment/labels.ts';
+import { Fault } from '../src/reflection/fault.ts';
+import { shippedFor } from '../src/reflection/gate/calibration.ts';
+import type { Trace } from '../src/reflection/trace.ts';
+import { RunDirectory } from './run-directory.ts';
+import { inert, printJson, printLine } from './terminal.ts';
+
+interface CalibrateOptions {
+  labels: boolean;
+  fresh?: boolean;
+  model?: string;
+  out?: string;
+  json?: boolean;
+}
+
+export interface Gathered extends Pick<CalibrationRequest, 'model' | 'precision' | 'source'> {
+  drafts: RunDraft[];
+}
+
+export function addCalibrateCommand(program: Command): void {
+  program
+    .command('calibrate')
+    .description("calibrate the gate for one model, from its runs' plain drafts")
+    .argument('<folders...>', 'folders that "run --out" wrote')
+    .option('--no-labels', 'keep the weights and calibrate to a rate, not to a probability')
+    .option('--fresh', 'fit from zero, not from the shipped weights')
+    .option('--model <id>', 'which model, where the runs hold several')
+    .option('--out <file>', 'write the calibration to this file')
+    .option('--json', 'print the calibration and its figures as JSON')
+    .action(calibrateRuns);
+}
+
+/** The plain drafts of one model at one precision. A prompt that several runs share counts once. */
+export async function gatherDrafts(paths: string[], only?: string): Promise<Gathered> {
+  const byPrompt = new Map<string, RunDraft>();
+  const models = new Set<string>();
+  const titles = new Set<string>();
+  for (const path of paths) {
+    const run = await new RunDirectory(path).read();
+    if (!run) {
+      refuse(`${path} holds no ${EXPERIMENT_FILE}. Give a folder that "run --out" wrote.`);
+    }
+    const parse = itemParser(run.experiment);
+    const plainTrace = async (result: ItemResult): Promise<Trace> => {
+      const name = itemFileName(result);
+      return parse(name, await readFile(join(path, ITEMS_FOLDER, name), 'utf8')).traces[0];
+    };
+    for (const [index, choice] of run.experiment.models.entries()) {
+      if (only !== undefined && modelName(choice) !== only) continue;
+      for (const draft of await draftsOf(run, index, plainTrace)) {
+        byPrompt.set(draft.result.prompt, draft);
+        models.add(`${modelName(choice)} at ${draft.result.generator.precision}`);
+        titles.add(titleOf(run.experiment));
+      }
+    }
+  }
+  if (models.size === 0) {
+    refuse(
+      only === undefined
+        ? 'No item of these runs has finished yet. Resume them first.'
+        : `These runs hold no draft by ${only}. Give --model as it was given to "run".`,
+    );
+  }
+  if (models.size > 1) {
+    refuse(
+      `A calibration is for one model at one precision, and these runs hold ${[...models].join(' and ')}. Give fewer folders, or --model.`,
+    );
+  }
+  const drafts = [...byPrompt.values()];
+  const { id: model, precision } = drafts[0].result.generator;
+  return { drafts, model, precision, source: [...titles].join('; ') };
+}
+
+async function calibrateRuns(paths: string[], options: CalibrateOptions): Promise<void> {
+  const { labels, fresh, out } = options;
+  if (fresh && !labels)
+    refuse('--fresh fits new weights, which takes labels. Drop one of the two.');
+  const { drafts, ...names } = await gatherDrafts(paths, options.model);
+  const prior = shippedFor({ id: names.model, precision: names.precision });
+  const { calibration, kinds } = assess(drafts, { ...names, labels, fresh, prior });
+  if (out) await new RunDirectory(dirname(out)).write(basename(out), writeCalibration(calibration));
+  if (options.json) return printJson({ calibration, kinds });
+  const blocks = [`${names.model} at ${names.precision}`, ...kinds.map(describe)];
+  process.stdout.write(`${inert(blocks.join('\n\n'))}\n`);
+  printLine(out ? `Wrote ${out}.` : 'Nothing was saved: --out FILE writes the calibration.');
+}
+
+function describe(report: KindReport): string {
+  const { fitted } = report;
+  const errors = fitted && [
+    `Calibration error ${fitted.ece.toFixed(3)}, Brier score ${fitted.brier.toFixed(3)}.`,
+    'Figures of the fit are out of fold, with 95% intervals.',
+  ];
+  return [kindHeading(report), ...kindSentences(report), ...(errors ?? [])].join('\n  ');
+}
+
+function refuse(message: string): never {
+  throw new Fault('bad-input', message);
+}
