@@ -1,70 +1,86 @@
 import type { Finding } from '../../trace.ts';
-import { evaluate, READINGS, STRICT } from './evaluate.ts';
-import { findSums, isConverted, quantitiesOf, type Sum } from './sums.ts';
+import { evaluate, STRICT } from './evaluate.ts';
+import { operatorsIn, quantitiesIn } from './expressions.ts';
+import { isFair } from './fairness.ts';
+import { CALCULATOR_NOTE, withoutCode } from './plain.ts';
+import { findSums, type Sum } from './sums.ts';
+import { spell, written } from './wording.ts';
+
+type Slip = Required<Finding>;
 
 // Past this, a double may lose a digit of a product.
 const LARGEST_EXACT = 1e14;
+const REACH = 120;
 const OTHER_ARITHMETIC =
-  /\b(?:binary|octal|hexadecimal|base[- ]\d+|modul(?:o|ar)|mod \d+|boolean)\b/i;
+  /\b(?:binary|octal|hexadecimal|base[- ]\$?\d+|modul(?:o|ar)|p?mod[ {]\d+|boolean|xor|bitwise)\b/i;
 const DISOWNED =
-  /^[^.\n]{0,40}\b(?:is|was|be) (?:not (?:true|correct|right)|false|wrong|incorrect)/i;
-const SYMBOLS = { '+': '+', '-': '−', '*': '×', '/': '÷' };
+  /^[^.\n]{0,40}\b(?:(?:is|was|be) (?:not (?:true|correct|right|possible)|false|wrong|incorrect|impossible|absurd)|contradiction)|^[\s$*]{0,4}\?/i;
+const SUPPOSED =
+  /\b(?:(?:not true|false|claims?|believes?|thinks?) that|whether|wrongly|mistakenly)\b[^.\n]{0,40}$/i;
 
 /** Sums that are wrong on every fair reading. A false alarm is worse than a miss. */
 export function checkArithmetic(question: string, answer: string): Finding[] {
   if (OTHER_ARITHMETIC.test(question) || OTHER_ARITHMETIC.test(answer)) return [];
   const quoted = new Set(findSums(question).map(signature));
-  return findSums(answer).flatMap((sum) => {
-    const { start, end, percent } = sum.result;
-    const value = evaluate(sum.left, STRICT) * (percent && !scalesItself(sum) ? 100 : 1);
-    if (!(Math.abs(value) < LARGEST_EXACT) || isRight(sum) || isConverted(value, sum)) return [];
-    if (quoted.has(signature(sum)) || DISOWNED.test(answer.slice(end, end + 80))) return [];
-    const stated = answer.slice(start, end);
-    const replacement = written(value, sum, stated);
-    const message = `${spell(sum)} is ${replacement}, not ${stated}.`;
-    return [{ check: 'arithmetic', message, start, end, replacement }];
-  });
+  const slipsIn = (text: string): Slip[] =>
+    findSums(text).flatMap((sum) => (quoted.has(signature(sum)) ? [] : (slipOf(sum, text) ?? [])));
+  const inNotes = [...withoutCode(answer).matchAll(CALCULATOR_NOTE)].flatMap((note) =>
+    slipsIn(note[1]).map((slip) => withEcho(slip, note, answer)),
+  );
+  const mended = new Set(inNotes.map(({ end }) => end));
+  const inText = slipsIn(answer).filter(({ end }) => !mended.has(end));
+  return [...inNotes, ...inText].sort((a, b) => a.start - b.start);
 }
 
-function isRight({ left, result }: Sum): boolean {
-  // Rounded up or down, as with a remainder, it is less than one step of its last digit away.
-  const step = 10 ** -result.decimals * (1 - 1e-6);
-  return READINGS.some((reading) => {
-    const value = evaluate(left, reading);
-    const meant = result.percent ? [value, value * 100] : [value];
-    return meant.some((candidate) => Math.abs(candidate - result.value) < step);
-  });
+function slipOf(sum: Sum, text: string): Slip | null {
+  const { working, result } = sum;
+  const { start, end } = result;
+  const before = text.slice(Math.max(0, start - REACH), start);
+  const after = text.slice(end, end + REACH);
+  if (DISOWNED.test(after) || SUPPOSED.test(before)) return null;
+  if (result.remainder) return slipInRemainder(sum, text);
+  const value = evaluate(working, STRICT) * (result.percent && !scalesItself(sum) ? 100 : 1);
+  if (!(Math.abs(value) < LARGEST_EXACT) || isFair(sum, value, before + after)) return null;
+  const stated = text.slice(start, end);
+  const replacement = written(value, result, stated);
+  const message = `${spell(working)} is ${replacement}, not ${stated}.`;
+  return { check: 'arithmetic', message, start, end, replacement };
+}
+
+function slipInRemainder({ working, result }: Sum, text: string): Slip | null {
+  const remainder = result.remainder!;
+  const values = quantitiesIn(working).map(({ value }) => value);
+  const [dividend, divisor] = values;
+  const isWhole = [...values, result.value].every((n) => Number.isSafeInteger(n) && n >= 0);
+  if (operatorsIn(working).join() !== '/' || !isWhole || divisor === 0) return null;
+  if (result.value * divisor + remainder.value === dividend) return null;
+  const [quotient, left] = [Math.floor(dividend / divisor), dividend % divisor];
+  const lead = quotient === result.value ? '' : quotient + text.slice(result.end, remainder.start);
+  return {
+    check: 'arithmetic',
+    message: `${spell(working)} is ${quotient} remainder ${left}, not ${result.text} remainder ${remainder.value}.`,
+    start: lead ? result.start : remainder.start,
+    end: remainder.end,
+    replacement: lead + left,
+  };
+}
+
+/** In "<<14*3=41>>41" the wrong value stands twice, and both must go. */
+function withEcho(slip: Slip, note: RegExpExecArray, answer: string): Slip {
+  const offset = note.index + '<<'.length;
+  const [start, end] = [offset + slip.start, offset + slip.end];
+  const echo = /^>>\d+(?:[,.]\d+)*/.exec(answer.slice(end, end + REACH))?.[0];
+  if (!echo) return { ...slip, start, end };
+  const replacement = `${slip.replacement}>>${slip.replacement}`;
+  return { ...slip, start, end: end + echo.length, replacement };
 }
 
 /** As in "3 / 4 * 100 = 75%". */
-function scalesItself(sum: Sum): boolean {
-  const last = quantitiesOf(sum).at(-1)!;
-  const operator = sum.left.findLast((lexeme) => lexeme.kind === 'operator');
-  return last.value === 100 && !last.percent && operator?.operator === '*';
+function scalesItself({ working }: Sum): boolean {
+  const last = quantitiesIn(working).at(-1)!;
+  return last.value === 100 && !last.percent && operatorsIn(working).at(-1) === '*';
 }
 
-/** The right value, in the style of the wrong one. */
-function written(value: number, { result }: Sum, stated: string): string {
-  const isExact = Math.abs(value - Number(value.toFixed(6))) < 1e-9;
-  const significant = 2 - Math.floor(Math.log10(Math.abs(value)));
-  const isMoney = result.units.includes('dollars') && !Number.isInteger(Number(value.toFixed(6)));
-  const most = isExact ? 6 : Math.min(12, Math.max(2, result.decimals, significant));
-  return (value + 0).toLocaleString('en-US', {
-    useGrouping: stated.includes(','),
-    minimumFractionDigits: isMoney ? 2 : 0,
-    maximumFractionDigits: most,
-  });
-}
-
-function spell({ left }: Sum): string {
-  const parts = left.map((lexeme) => {
-    if (lexeme.kind === 'number') return `${lexeme.value}${lexeme.percent ? '%' : ''}`;
-    if (lexeme.kind === 'operator') return ` ${SYMBOLS[lexeme.operator]} `;
-    return lexeme.kind === 'open' ? '(' : ')';
-  });
-  return parts.join('').replace(/\(([\d.]+)\)/g, '$1');
-}
-
-function signature(sum: Sum): string {
-  return `${spell(sum)}=${sum.result.value}`;
+function signature({ working, result }: Sum): string {
+  return `${spell(working)}=${result.value}`;
 }

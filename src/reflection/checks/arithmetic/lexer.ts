@@ -1,37 +1,54 @@
-export type Operator = '+' | '-' | '*' | '/';
+import { FRACTION_MARK, plain } from './plain.ts';
+import { MEASURE } from './units.ts';
+
+/** `of` is the product in "20% of 50", and `beside` the one in "2(3 + 4)". */
+export type Operator = '+' | '-' | '*' | '/' | '^' | 'of' | 'beside';
 
 export interface Quantity {
   kind: 'number';
   value: number;
+  /** Without separators, such as "1200.5" or "2 1/2". */
+  text: string;
   decimals: number;
   percent: boolean;
   /** The words after it, such as "cookies per bag", and its currency sign. */
   units: string[];
+  /** Letters that may be a unit or a variable, as in "11 g". */
+  symbol?: string;
+  fraction?: boolean;
+  /** What else a number with stray commas, such as "17,42", may mean. */
+  otherValues?: number[];
+  remainder?: { value: number; start: number; end: number };
   /** Where its digits are, with a minus sign. */
   start: number;
   end: number;
 }
 
+/** `says` is a word such as "is" or "gives", which only sometimes means an equals sign. */
+export type Relation = 'equals' | 'about' | 'says';
+
 export type Lexeme =
   | Quantity
   | { kind: 'operator'; operator: Operator; tight: boolean; start: number }
-  | { kind: 'open' | 'close' | 'equals' | 'break' | 'unknown'; start: number }
+  | { kind: 'relation'; relation: Relation; start: number }
+  | { kind: 'open' | 'close' | 'root' | 'break' | 'unknown'; start: number }
   | { kind: 'word'; word: string; start: number };
 
-const CODE = /```[\s\S]*?(?:```|$)|`[^`\n]*`/g;
-// Marks that say nothing about the value: calculator notes, bold, bullets and LaTeX's wrapping.
-const DECORATION =
-  /<<[^<>\n]*>>|(?<![\d)] ?)\*\*|\*\*(?! ?[\d(])|^[ \t]*[-*•] |\\(?:left|right|text|mathrm|mathbf|boxed|[()[\],;! ])|\\(?=[$%])|&(?==)/gm;
-// "Total = 41 * 53" and then "Total = 2173" are one chain.
-const REPEATED_LABEL = /^([^=\n]{1,80})(=[^=\n]{1,200}\n)\1(?==[^-+*/×÷=\n]*$)/gm;
-const FRACTION = /\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}/g;
-
+const MARKS = `${FRACTION_MARK}{8,9}`;
+const ROUGHLY = '(?:approximately|about|roughly|around)';
+const SAYS =
+  '(?:(?:, )?(?:which|that|this) )?(?:is|(?:gives|leaves)(?: us| you)?|makes|yields|results in|comes to)|(?:, )?(?:we|you|to) get';
 const LEXEME = new RegExp(
   [
-    String.raw`(?<unknown>\d+(?::\d+)+|\d+(?:\.\d+){2,}|[<>!=]=|=>|\d!)`,
-    String.raw`(?<currency>[$€£])?(?<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d*\.\d+|\d+)(?<percent> ?%| percent\b)?`,
-    String.raw`(?<operator>[-+*/×÷−–·]|\\(?:times|cdot|div)(?![a-z])|(?<=[\s\d)])(?:x|times|plus|minus|(?:divided|multiplied) by)(?=\s*[$€£(]?\.?\d))`,
-    String.raw`(?<equals>\n?[ \t]{0,80}=|\b(?:equals|is equal to)\b)`,
+    String.raw`(?<unknown>\d+(?::\d+)+|\d+(?:\.\d+){2,}|[<>!=]=|=>|\d!|\d+ and \d+\/\d+|\d+ ?[¼-¾⅐-⅞])`,
+    String.raw`(?:(?<whole>\d+)(?: ?${MARKS}| )|${MARKS})(?<top>\d{1,9})\/(?<bottom>\d{1,9})(?!\.?\d)`,
+    String.raw`(?<currency>[$€£])?(?<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!,?\d)|(?<stray>\d+(?:,\d+)+)|\d*\.\d+|\d+)(?<percent> ?%| percent\b)?`,
+    String.raw`(?:(?:, )?(?:with|and) (?:a )?|, |\()?(?:remainder(?: of| is)?|r)\s{0,9}(?<remainder>\d+)(?![.,]?\d)`,
+    String.raw`(?<rate>(?<=\d)\/(?:${MEASURE})\b)|(?<= )\((?<note>[a-z][a-z'’ ,-]{2,60})\)`,
+    String.raw`(?<power>[²³](?![⁰-⁹¹²³])|(?<=\d )(?:squared|cubed)\b)|(?<root>√|\\?sqrt|(?:the )?square root of)`,
+    String.raw`(?<operator>(?<=[\d)])\*\*(?=[\d(])|(?<= )\*\*(?= )|[-+*/×÷−–·^]|\\(?:times|cdot|div)(?![a-z])|(?<=[\s\d)])(?:x|times|plus|minus|(?:divided|multiplied) by|to the power of)(?=\s{0,20}[$€£(]?\.?\d))`,
+    String.raw`(?<about>\n{0,2}[ \t]{0,80}(?:≈|\\approx|= ?~)|(?:=|\bis|\bequals) ${ROUGHLY}(?: equal to)?\b)`,
+    String.raw`(?<equals>\n{0,2}[ \t]{0,80}=|(?:, which )?\b(?:equals|is equal to)\b)|(?<says>(?:${SAYS})\b)`,
     String.raw`\\[a-z]+|,(?= {2}\d{3})`,
     String.raw`(?<open>\()|(?<close>\))`,
     String.raw`(?<word>\p{L}+(?:['’/-]\p{L}+)*)`,
@@ -45,78 +62,135 @@ const OPERATORS: [RegExp, Operator][] = [
   [/^(?:\+|plus)/i, '+'],
   [/^(?:[-−–]|minus)/i, '-'],
   [/^(?:[/÷]|\\?div)/i, '/'],
+  [/^(?:\^|\*\*|to)/i, '^'],
   [/^/, '*'],
 ];
 
-const MOST_UNIT_WORDS = 3;
+const MOST_UNIT_WORDS = 5;
+const KNOWN_UNIT = new RegExp(`^/?(?:${MEASURE})$`);
 const NOT_A_UNIT =
-  /^(?:is|are|was|were|be|and|or|so|but|then|to|by|than|from|that|which|if|because|he|she|it|they|we|you|has|have|had|gives?|makes?|means?)$/;
+  /^(?:are|was|were|be|and|or|so|but|then|to|by|than|from|that|which|if|because|he|she|it|they|we|you|has|have|had|give|make|means?)$/;
 
-/** Splits an answer into what its sums are made of. Every offset refers to the text as given. */
+/** Splits an answer into what its sums are made of. A result's offsets refer to the text as given. */
 export function lex(answer: string): Lexeme[] {
   const text = plain(answer);
   const lexemes: Lexeme[] = [];
   for (const match of text.matchAll(LEXEME)) {
-    const lexeme = toLexeme(match, text);
+    const { remainder, note, power } = match.groups!;
+    const [start, end] = [match.index, match.index + match[0].length];
     const last = lexemes.at(-1);
-    if (lexeme.kind === 'word' && last?.kind === 'number' && isUnit(lexeme, last)) {
-      last.units.push(lexeme.word);
-    } else if (lexeme.kind === 'number' && isMinusSign(lexemes, match.index)) {
-      const sign = lexemes.pop()!;
-      lexemes.push({ ...lexeme, value: -lexeme.value, start: sign.start });
+    if (remainder && last?.kind === 'number') {
+      last.remainder = { value: Number(remainder), start: end - remainder.length, end };
+    } else if (note && last?.kind === 'number') {
+      last.units.push(...note.toLowerCase().split(/[ ,]+/));
+    } else if (power) {
+      lexemes.push(operatorAt(start, '^'), quantityAt(start, /²|sq/i.test(power) ? '2' : '3'));
     } else {
-      lexemes.push(lexeme);
+      append(lexemes, toLexeme(match, text), text);
     }
   }
   return lexemes;
 }
 
-/** The same length as `text`, so that offsets hold. */
-function plain(text: string): string {
-  const filled = (filler: string) => (found: string) => filler.repeat(found.length);
-  return text
-    .replace(CODE, filled(';'))
-    .replace(DECORATION, filled(' '))
-    .replace(REPEATED_LABEL, (found, label, rest) => (label + rest).padEnd(found.length))
-    .replace(FRACTION, (found, top, bottom) => `((${top})/(${bottom}))`.padStart(found.length))
-    .replace(/[{}]/g, ' ');
+function append(lexemes: Lexeme[], lexeme: Lexeme, text: string): void {
+  const last = lexemes.at(-1);
+  if (lexeme.kind === 'word' && last?.kind === 'number' && joinUnit(lexeme, last)) return;
+  if (lexeme.kind === 'number' && isMinusSign(lexemes, text, lexeme.start)) {
+    const { start } = lexemes.pop()!;
+    lexemes.push({ ...lexeme, value: -lexeme.value, text: `-${lexeme.text}`, start });
+    return;
+  }
+  if (lexeme.kind === 'number' && last?.kind === 'number' && isShareOf(lexemes, last)) {
+    last.units = [];
+    lexemes.push(operatorAt(last.end, 'of'));
+  } else if (
+    lexeme.kind === 'open' &&
+    /^[\d)]\(/.test(text.slice(lexeme.start - 1, lexeme.start + 1))
+  ) {
+    lexemes.push(operatorAt(lexeme.start, 'beside'));
+  }
+  lexemes.push(lexeme);
 }
 
 function toLexeme(match: RegExpExecArray, text: string): Lexeme {
-  const { digits, currency, percent, operator, word, ...marks } = match.groups!;
+  const { digits, top, operator, word, rate, note, ...marks } = match.groups!;
   const start = match.index;
-  if (digits) {
-    const first = start + (currency?.length ?? 0);
-    return {
-      kind: 'number',
-      value: Number(digits.replaceAll(',', '')),
-      decimals: digits.split('.')[1]?.length ?? 0,
-      percent: percent !== undefined,
-      units: currency ? ['dollars'] : [],
-      start: first,
-      end: first + digits.length,
-    };
-  }
+  if (digits) return toDecimal(match);
+  if (top) return toFraction(match);
   if (operator) {
-    const tight = /^\d.\d$/.test(text.slice(start - 1, start + 2));
     const [, name] = OPERATORS.find(([spelling]) => spelling.test(operator))!;
-    return { kind: 'operator', operator: name, tight, start };
+    return operatorAt(start, name, /^\d.\d$/.test(text.slice(start - 1, start + 2)));
   }
-  if (word) return { kind: 'word', word: word.toLowerCase(), start };
-  const kind = (['equals', 'open', 'close', 'break'] as const).find((name) => marks[name]);
+  if (word || rate || note) return { kind: 'word', word: match[0].toLowerCase(), start };
+  const relation = (['equals', 'about', 'says'] as const).find((name) => marks[name]);
+  if (relation) return { kind: 'relation', relation, start };
+  const kind = (['open', 'close', 'root', 'break'] as const).find((name) => marks[name]);
   return { kind: kind ?? 'unknown', start };
 }
 
-/** A single letter may be a variable, and so may letters glued to the number, as in 2xy. */
-function isUnit({ word, start }: Lexeme & { kind: 'word' }, quantity: Quantity): boolean {
-  const isVariable = (word.length === 1 && word !== 'a') || start === quantity.end;
-  return !isVariable && !NOT_A_UNIT.test(word) && quantity.units.length < MOST_UNIT_WORDS;
+function toDecimal({ groups, index }: RegExpExecArray): Quantity {
+  const { digits, stray, currency, percent } = groups!;
+  return {
+    ...quantityAt(index + (currency?.length ?? 0), digits),
+    percent: percent !== undefined,
+    units: currency ? ['dollars'] : [],
+    otherValues: stray ? [parseInt(stray), parseFloat(stray.replace(',', '.'))] : undefined,
+  };
 }
 
-function isMinusSign(lexemes: Lexeme[], numberStart: number): boolean {
+function toFraction({ 0: found, groups, index }: RegExpExecArray): Lexeme {
+  const { whole, top, bottom } = groups!;
+  const part = Number(top) / Number(bottom);
+  if (whole && !(part < 1)) return { kind: 'unknown', start: index };
+  return {
+    ...quantityAt(index, found),
+    value: Number(whole ?? 0) + part,
+    text: `${whole ?? ''} ${top}/${bottom}`.trim(),
+    fraction: true,
+  };
+}
+
+function quantityAt(start: number, digits: string): Quantity {
+  const text = digits.replaceAll(',', '');
+  const [decimals, end] = [text.split('.')[1]?.length ?? 0, start + digits.length];
+  return {
+    kind: 'number',
+    value: Number(text),
+    text,
+    decimals,
+    percent: false,
+    units: [],
+    start,
+    end,
+  };
+}
+
+function operatorAt(start: number, operator: Operator, tight = false): Lexeme {
+  return { kind: 'operator', operator, tight, start };
+}
+
+/** A single letter may be a variable, and so may letters glued to the number, as in 2xy. */
+function joinUnit({ word, start }: Lexeme & { kind: 'word' }, quantity: Quantity): boolean {
+  if (NOT_A_UNIT.test(word) || quantity.units.length >= MOST_UNIT_WORDS) return false;
+  const isGlued = start === quantity.end && !KNOWN_UNIT.test(word);
+  if (!isGlued && (word.length > 1 || word === 'a')) quantity.units.push(word);
+  else if (/^[ghlm]$/.test(word) && quantity.units.length === 0) quantity.symbol = word;
+  else return false;
+  return true;
+}
+
+/** Whether the lexemes end as "20% of" or "3/4 of" does. */
+function isShareOf(lexemes: Lexeme[], last: Quantity): boolean {
+  const before = lexemes.at(-2);
+  const endsFraction = before?.kind === 'operator' && before.operator === '/' && before.tight;
+  return last.units.join() === 'of' && (last.percent || last.fraction === true || endsFraction);
+}
+
+function isMinusSign(lexemes: Lexeme[], text: string, numberStart: number): boolean {
   const [before, sign] = [lexemes.at(-2), lexemes.at(-1)];
   if (sign?.kind !== 'operator' || sign.operator !== '-') return false;
   const followsValue = before && ['number', 'close', 'unknown'].includes(before.kind);
   const followsName = before?.kind === 'word' && !NOT_A_UNIT.test(before.word);
-  return sign.start + 1 === numberStart && !followsValue && !followsName;
+  const touches = /^[$€£]?$/.test(text.slice(sign.start + 1, numberStart));
+  return touches && !followsValue && !followsName;
 }

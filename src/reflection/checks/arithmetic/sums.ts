@@ -1,116 +1,123 @@
-import { lex, type Lexeme, type Quantity } from './lexer.ts';
+import { evaluate, STRICT } from './evaluate.ts';
+import {
+  expressionBefore,
+  expressionFrom,
+  followsPreposition,
+  isTight,
+  needsWorking,
+  operatorsIn,
+  quantitiesIn,
+} from './expressions.ts';
+import { lex, type Lexeme, type Quantity, type Relation } from './lexer.ts';
+import { hasUnitWords, hidesAFactor, mixedUnits, shareOneUnit } from './units.ts';
 
-/** Plain arithmetic, an equals sign, and one number. */
+/** Plain arithmetic, and what the text says that it comes to. */
 export interface Sum {
-  left: Lexeme[];
+  working: Lexeme[];
   result: Quantity;
+  /** The whole side that holds the result, where that is itself a sum. */
+  onward?: Lexeme[];
+  approximate?: boolean;
+  /** The text may mean something else, so only a result near the true one counts as a slip. */
+  tentative?: boolean;
 }
-
-const MOST_LEXEMES = 80;
-
-// Words that take part in the sum, so that what follows them is only a piece of it.
-const ACTS_ON_WHAT_FOLLOWS =
-  /^(?:half|thirds?|quarters?|twice|double|triple|times|than|plus|minus|less|by|over|average|mean|root|sqrt|square|cube|log|ln|sin|cos|tan|mod|negative|[b-hj-z])$/;
-const CHANGES_A_VALUE =
-  /^(?:dozens?|hundreds?|thousands?|millions?|billions?|half|halves|thirds?|quarters?|pairs?|squared|cubed|factorial|mod|modulo|pi|twice|times|plus|minus|off|base)$/;
-
-// Two different units of one family mean a conversion that the sum leaves unsaid.
-const UNIT_FAMILIES = [
-  ['sec', 'min', 'hour|hr', 'day', 'week', 'month', 'year'],
-  ['inch', 'f(?:ee|oo)?t\\b', 'yard', 'mile', 'mm|millim', 'cm|centim', 'met(?:er|re)', 'km|kilom'],
-  ['ounce|oz', 'pound|lb', 'ton', 'mg|millig', 'gram', 'kg|kilog'],
-  ['ml|millil', 'lit(?:er|re)', 'cup', 'pint', 'quart', 'gallon', 'ounce|oz'],
-  ['dollar', 'cent|penn', 'nickel', 'dime'],
-].map((family) => family.map((unit) => new RegExp(`\\b(?:${unit})`)));
-
-const CONVERSION_FACTORS = [3, 7, 12, 16, 24, 52, 60, 100, 365, 1000, 3600];
 
 /** The sums in a text that can be judged with no guessing. */
 export function findSums(text: string): Sum[] {
   const lexemes = lex(text);
   return lexemes.flatMap((lexeme, at) => {
-    if (lexeme.kind !== 'equals') return [];
-    const left = leftOf(lexemes, at);
-    const result = resultOf(lexemes, at);
-    return left && result && isSelfContained({ left, result }) ? [{ left, result }] : [];
+    const sum =
+      lexeme.kind === 'relation'
+        ? statedAt(lexemes, at, lexeme.relation)
+        : bracketedAt(lexemes, at);
+    return sum ? withKnownUnits(sum) : [];
   });
 }
 
-export function quantitiesOf({ left }: Sum): Quantity[] {
-  return left.filter((lexeme) => lexeme.kind === 'number');
-}
-
-/** As in "30 + 30 = 1 hour", where the result alone has a unit. */
-export function isConverted(value: number, sum: Sum): boolean {
-  const measures = ({ units }: Quantity): boolean =>
-    UNIT_FAMILIES.flat().some((unit) => unit.test(units.join(' ')));
-  if (!measures(sum.result) || quantitiesOf(sum).some(measures)) return false;
-  const ratio = Math.max(value / sum.result.value, sum.result.value / value);
-  return CONVERSION_FACTORS.some((factor) => Math.abs(ratio - factor) < 1e-9);
-}
-
-function leftOf(lexemes: Lexeme[], equals: number): Lexeme[] | null {
-  let start = equals;
-  let depth = 0;
-  let wantsOperand = true;
-  for (; start > 0; start--) {
-    if (equals - start > MOST_LEXEMES) return null;
-    const { kind } = lexemes[start - 1];
-    if (wantsOperand && kind === 'close') depth++;
-    else if (!wantsOperand && kind === 'open' && depth > 0) depth--;
-    else if (kind === (wantsOperand ? 'number' : 'operator')) wantsOperand = !wantsOperand;
-    else break;
+function statedAt(lexemes: Lexeme[], at: number, relation: Relation): Sum | null {
+  const left = expressionBefore(lexemes, at);
+  const right = left && expressionFrom(lexemes, at + 1);
+  if (!left || !right) return null;
+  const start = at - left.length;
+  const after = lexemes.at(at + 1 + right.length);
+  const goesOn = after?.kind === 'relation' && after.relation !== 'says';
+  if (!needsWorking(left)) {
+    const opens = lexemes[start - 1]?.kind !== 'word' && lexemes[start - 1]?.kind !== 'relation';
+    return relation === 'equals' && opens && !goesOn ? resultFirst(left, right) : null;
   }
-  const left = lexemes.slice(start, equals);
-  const isWhole = !wantsOperand && depth === 0 && left.some(({ kind }) => kind === 'operator');
-  return isWhole && standsAlone(lexemes, start) ? left : null;
+  const sum = resultLast(left, right, goesOn);
+  if (!sum) return null;
+  if (relation !== 'says') return { ...sum, approximate: relation === 'about' };
+  return isPlainlySaid(sum) && !followsPreposition(lexemes, start) ? sum : null;
 }
 
-function standsAlone(lexemes: Lexeme[], start: number): boolean {
-  const [earlier, before] = [lexemes[start - 2], lexemes[start - 1]] as (Lexeme | undefined)[];
-  const acts = (lexeme?: Lexeme): boolean =>
-    lexeme?.kind === 'word' && ACTS_ON_WHAT_FOLLOWS.test(lexeme.word);
-  if (!before || before.kind === 'break' || before.kind === 'equals') return true;
-  if (before.kind === 'open') return earlier?.kind !== 'operator' && !acts(earlier);
-  if (before.kind !== 'word') return false;
-  // As in "25 pupils + his 1 teacher + 1", where a word hides the start of the sum.
-  const lastSymbol = lexemes
-    .slice(Math.max(0, start - 4), start)
-    .findLast(({ kind }) => kind !== 'word');
-  if (lastSymbol?.kind === 'operator') return false;
-  return !acts(before) && !(before.word === 'of' && acts(earlier));
+function resultLast(working: Lexeme[], right: Lexeme[], goesOn: boolean): Sum | null {
+  const quantities = quantitiesIn(right);
+  const [first, last] = [quantities[0], quantities.at(-1)!];
+  if (right.length === 1) return { working, result: first };
+  const value = evaluate(right, STRICT);
+  const whole = { ...last, value, start: first.start, decimals: 0 };
+  if (right.length === 3 && isTight(right[1], '/') && first.decimals + last.decimals === 0) {
+    const text = `${first.text}/${last.text}`;
+    return { working, result: { ...whole, text, fraction: true }, onward: right };
+  }
+  if (!goesOn || first !== right[0] || !Number.isFinite(value)) return null;
+  // "3*4 + 2 = 12 + 2 = 14" grows simpler, where "3 + 4 = 7 * 2 = 14" runs on.
+  const simplifies = right.length < working.length && last === right.at(-1);
+  return { working, result: simplifies ? whole : first, onward: right, tentative: !simplifies };
 }
 
-function resultOf(lexemes: Lexeme[], equals: number): Quantity | null {
-  const [result, after, later] = lexemes.slice(equals + 1, equals + 4) as (Lexeme | undefined)[];
-  if (result?.kind !== 'number') return null;
-  if (!after || after.kind === 'break' || after.kind === 'close') return result;
-  const hasUnitWords = result.units.some((unit) => unit !== 'dollars');
-  // "= 12 (the total)" ends the sum; "= 12 (3 + 1)", "= 12 x" and "= 12 and 1/2" do not.
-  if (after.kind === 'open') return later?.kind === 'word' ? result : null;
-  if (after.kind === 'number') return hasUnitWords ? result : null;
-  if (after.kind !== 'word') return null;
-  const isVariable = after.start === result.end || (after.word.length === 1 && !hasUnitWords);
-  return isVariable ? null : result;
+/** "15 = 3 * 4 + 2", but not "1 box = 3 * 4". */
+function resultFirst([result]: Lexeme[], working: Lexeme[]): Sum | null {
+  if (result.kind !== 'number' || result.percent || hasUnitWords(result)) return null;
+  return working.length > 1 && needsWorking(working) ? { working, result, tentative: true } : null;
 }
 
-function isSelfContained(sum: Sum): boolean {
-  const operands = quantitiesOf(sum);
-  const units = [...operands, sum.result].flatMap((quantity) => quantity.units);
-  const adds = sum.left.some((item) => item.kind === 'operator' && /[-+]/.test(item.operator));
-  const percents = operands.filter(({ percent }) => percent).length;
+/** "8 apples (12 - 5)", but not the range in "20 people (18 - 25)" or a score. */
+function bracketedAt(lexemes: Lexeme[], at: number): Sum | null {
+  const result = lexemes[at];
+  if (result.kind !== 'number' || lexemes[at + 1]?.kind !== 'open') return null;
+  const working = expressionFrom(lexemes, at + 2);
+  if (!working || working.length < 3 || expressionBefore(lexemes, at + 1)?.length !== 1)
+    return null;
+  const [close, after] = lexemes.slice(at + 2 + working.length, at + 4 + working.length);
+  const ends = close?.kind === 'close' && (!after || ['break', 'word'].includes(after.kind));
+  const isSpaced = !working.some((lexeme) => isTight(lexeme, '-') || isTight(lexeme, '/'));
+  return ends && isSpaced && !result.percent ? { working, result, tentative: true } : null;
+}
+
+/** "7 times 8 is 54", but not "3 + 4 pens is $14", "9-5 is 8 hours" or "1/2 is 20". */
+function isPlainlySaid({ working, result, onward }: Sum): boolean {
+  const operands = quantitiesIn(working);
+  const [unit] = operands.at(-1)!.units;
+  if (onward || working.length === 1 || (unit && !result.units.includes(unit))) return false;
+  if (working.length === 3 && (isTight(working[1], '-') || isTight(working[1], '/'))) return false;
+  // "Dividing 10 by 2 gives 2 groups of 5."
+  return !operands.some(({ value }) => value === result.value);
+}
+
+function withKnownUnits(sum: Sum): Sum[] {
+  const { working, result, onward = [] } = sum;
+  const operands = quantitiesIn([...working, ...onward]);
+  const operators = operatorsIn(working);
+  const additions = operators.filter((operator) => operator === '+' || operator === '-').length;
+  if (operands.some(({ otherValues, remainder }) => otherValues ?? remainder)) return [];
   // "$50 + 10%" means a tenth of the fifty.
-  if (adds && percents > 0 && percents < operands.length) return false;
-  // "2/5 = 12 hectares" names a share of some whole.
-  const isShare = sum.left.length === 3 && !adds && operands[0].value < operands[1].value;
-  const isFraction = sum.left.some(
-    (item) => item.kind === 'operator' && item.tight && item.operator === '/',
-  );
-  if (isShare && isFraction && sum.result.units.length > 0) return false;
-  if (units.some((unit) => CHANGES_A_VALUE.test(unit))) return false;
-  // "8 hours a day" and "60 miles/hour" say their conversion aloud.
-  const amounts = [...operands, sum.result]
-    .map((quantity) => quantity.units.join(' ').split(/\/|\bper\b/)[0])
-    .join(' ');
-  return UNIT_FAMILIES.every((family) => family.filter((unit) => unit.test(amounts)).length < 2);
+  const percents = operands.filter(({ percent }) => percent).length;
+  const addsPercent = additions > 0 && percents > 0 && percents < operands.length;
+  if ((addsPercent && !operators.includes('of')) || namesAShare(sum)) return [];
+  const all = [...operands, result];
+  const onlyAdds = additions > 0 && additions === operators.length;
+  if (all.some(hidesAFactor) && !(onlyAdds && shareOneUnit(all))) return [];
+  const mixed = mixedUnits(all);
+  if (mixed === 'none') return [sum];
+  // "8 hours * 5 days" leaves out a "per day", and any conversion would change it many times over.
+  return mixed === 'times' && additions === 0 ? [{ ...sum, tentative: true }] : [];
+}
+
+/** "2/5 = 12 hectares" is a share of some whole. */
+function namesAShare({ working, result }: Sum): boolean {
+  const isFraction = working.length === 1 || (working.length === 3 && isTight(working[1], '/'));
+  if (!isFraction || result.percent || evaluate(working, STRICT) >= 1) return false;
+  return result.units.length > 0 || result.value > 1;
 }

@@ -1,0 +1,141 @@
+import { finalNumber } from '../numbers/final-number.ts';
+import { announcementsIn } from '../numbers/reply-parts.ts';
+import { mentionsIn, plainText } from '../numbers/written.ts';
+import type { Finding } from '../trace.ts';
+import { evaluate, STRICT } from './arithmetic/evaluate.ts';
+import { quantitiesIn } from './arithmetic/expressions.ts';
+import { withoutCode } from './arithmetic/plain.ts';
+import { findSums, type Sum } from './arithmetic/sums.ts';
+import { CONVERSION_FACTORS } from './arithmetic/units.ts';
+import type { Subject } from './check.ts';
+
+interface Claim {
+  value: number;
+  text: string;
+  start: number;
+  end: number;
+}
+
+// A closing line further than this from the last sum has other reasoning behind it.
+const LONGEST_CLOSING = 400;
+const NUMERAL = /(?<![\w.,/^])-?\d+(?:,\d{3})*(?:\.\d+)?(?![\w/^]|[.,:]\d)/g;
+const BEFORE_A_CLAIM = /^(?:[\s$€£*]|\\boxed\{|\\[([]){0,6}$/;
+const CONCLUDES = /(?:^|\n|[.!] )[\s*]{0,4}(?:so|therefore|thus|hence|in total)\b/i;
+const THINKS_AGAIN =
+  /\b(?:wait|actually|however|but|oops|sorry|mistake|wrong|incorrect|not|instead|correct(?:ion|ed)|if|unless|otherwise|or|alternatively|part|question|second|next)\b|n['’]t\b|\(?\b[a-d]\)/i;
+const IMPLIED_STEPS: [RegExp, number[]][] = [
+  [/\b(?:half|halves|twice|doubles?d?|pairs?|both|couple|round trip|back)\b/i, [2]],
+  [/\b(?:thrice|tripled?s?|third)\b/i, [3]],
+  [/\b(?:quarters?|months?|square)\b/i, [4, 30]],
+];
+
+/** A final answer that the reply's own working, or its own earlier answer, speaks against. */
+export function checkContradiction({ question, answer, endReason }: Subject): Finding[] {
+  if (endReason === 'token-limit' || endReason === 'context-full') return [];
+  if (question.split('?').length > 2) return [];
+  const text = withoutCode(answer);
+  const sums = findSums(text);
+  const finding = againstWorking(question, text, sums) ?? betweenAnswers(text, sums);
+  return finding ? [{ check: 'contradiction', ...finding }] : [];
+}
+
+function againstWorking(
+  question: string,
+  text: string,
+  sums: Sum[],
+): Omit<Finding, 'check'> | null {
+  const last = sums.at(-1);
+  if (!last || last.onward || last.tentative || last.result.remainder) return null;
+  const { result } = last;
+  // A wrong sum is the arithmetic check's to name, and its result must not be passed on.
+  if (!isFormOf(result.value, evaluate(last.working, STRICT), false)) return null;
+  const closing = text.slice(result.end);
+  if (closing.length > LONGEST_CLOSING || THINKS_AGAIN.test(closing)) return null;
+  if (/[=+×÷]|\d ?[-*x] ?\d/.test(closing)) return null;
+  const isAnnounced = announcementsIn(closing).length > 0 || closing.includes('\\boxed');
+  const final = finalNumber(closing, question);
+  if (!final || !(isAnnounced || CONCLUDES.test(closing))) return null;
+
+  const given = valuesIn(question);
+  const known = [...given, ...valuesIn(text.slice(0, result.end))];
+  const fresh = numeralsIn(text, result.end).filter(
+    ({ value }) => !known.some((source) => isFormOf(value, source, source === result.value)),
+  );
+  // Any other new number is a step of working, taken in words.
+  if (fresh.length === 0 || fresh.some(({ value }) => value !== final.value)) return null;
+  if (valuesIn(closing).includes(result.value) && !isAnnounced) return null;
+  const implied = IMPLIED_STEPS.flatMap(([words, factors]) =>
+    words.test(question) ? factors : [],
+  );
+  const spare = [...unused(given, sums), ...implied, ...(isAnnounced ? [] : [1])];
+  if (isOneStepOn(final.value, result.value, spare)) return null;
+
+  const [{ start, end, text: stated }] = fresh;
+  const replacement = text.slice(result.start, result.end);
+  const message = `The working comes to ${replacement}, but the answer says ${stated}.`;
+  return { message, start, end, replacement };
+}
+
+function betweenAnswers(text: string, sums: Sum[]): Omit<Finding, 'check'> | null {
+  const [first, second] = announcementsIn(text)
+    .slice(-2)
+    .map(({ end }) => claimAt(text, end));
+  if (!first || !second || isFormOf(second.value, first.value, true)) return null;
+  const between = text.slice(first.end, second.start);
+  if (/[\d?]/.test(between) || THINKS_AGAIN.test(between)) return null;
+  const worked = sums.at(-1)?.result.value;
+  const [right, wrong] = second.value === worked ? [second, first] : [first, second];
+  return {
+    message: `The reply gives two different answers, ${first.text} and ${second.text}.`,
+    start: wrong.start,
+    end: wrong.end,
+    ...(right.value === worked && { replacement: right.text }),
+  };
+}
+
+/** The number at `start`, if it is all that its sentence has to say. */
+function claimAt(text: string, start: number): Claim | null {
+  const [sentence] = text.slice(start, start + LONGEST_CLOSING).split(/\n|\. /, 1);
+  const [claim, ...others] = numeralsIn(text.slice(0, start + sentence.length), start);
+  const isAlone = claim && others.length === 0 && !THINKS_AGAIN.test(sentence);
+  return isAlone && BEFORE_A_CLAIM.test(text.slice(start, claim.start)) ? claim : null;
+}
+
+function numeralsIn(text: string, from: number): Claim[] {
+  return Array.from(text.slice(from).matchAll(NUMERAL), ({ 0: numeral, index }) => ({
+    value: Number(numeral.replaceAll(',', '')),
+    text: numeral,
+    start: from + index,
+    end: from + index + numeral.length,
+  }));
+}
+
+function valuesIn(text: string): number[] {
+  return mentionsIn(plainText(text)).map(({ value }) => value);
+}
+
+/** The same number without its sign, rounded, or (if it `converts`) in another unit. */
+function isFormOf(value: number, source: number, converts: boolean): boolean {
+  const [size, exact] = [Math.abs(value), Math.abs(source)];
+  if (Math.abs(size - exact) < 1) return true;
+  if (!converts) return false;
+  const zeros = /0*$/.exec(size.toFixed(0))![0].length;
+  if (Math.abs(size - exact) <= Math.min(10 ** zeros / 2, exact / 20)) return true;
+  const ratio = Math.max(size / exact, exact / size);
+  return [...CONVERSION_FACTORS, 1e6].some((factor) => Math.abs(ratio / factor - 1) < 0.005);
+}
+
+/** Numbers of the question, and earlier results, that no sum has taken up. */
+function unused(given: number[], sums: Sum[]): number[] {
+  const used = new Set(sums.flatMap(({ working }) => quantitiesIn(working).map((n) => n.value)));
+  const earlier = sums.slice(0, -1).map(({ result }) => result.value);
+  return [...given, ...earlier].filter((value) => !used.has(value));
+}
+
+/** Whether a last step may have been done in the head. */
+function isOneStepOn(final: number, result: number, spare: number[]): boolean {
+  const total = spare.reduce((sum, value) => sum + value, 0);
+  return [...spare, total]
+    .flatMap((n) => [result + n, result - n, result * n, result / n, n / result])
+    .some((reached) => isFormOf(final, reached, false));
+}
