@@ -1,26 +1,37 @@
 import { Option, type Command } from 'commander';
-import { Fault } from '../src/reflection/fault.ts';
+import { trySqlIn } from '../src/lab/try-sql.ts';
+import { badInput, Fault } from '../src/reflection/fault.ts';
 import type { LanguageModel, Message, Precision, Sampling } from '../src/reflection/model.ts';
 import { reply } from '../src/reflection/reply.ts';
 import {
+  BUDGET_KINDS,
   DEFAULT_SETTINGS,
-  MAX_ROUNDS,
   type ReflectionSettings,
 } from '../src/reflection/settings.ts';
 import { findStrategy, STRATEGIES } from '../src/reflection/strategies/index.ts';
 import { answerOf, fullText, versionsOf, type Trace } from '../src/reflection/trace.ts';
-import { loadNativeModel } from './native-model.ts';
+import { checkCalibration, loadCalibration } from './calibration-file.ts';
+import { houseRulesOption, readHouseRules } from './house-rules.ts';
+import { loadNativeModel, nameModel } from './native-model.ts';
 import {
   integerIn,
   numberIn,
+  parseBudget,
   parseMaxTokens,
+  parseRounds,
+  parseSamples,
+  parseThinking,
   parseThreshold,
   precisionOption,
   seedOption,
 } from './options.ts';
+import { createSqlSandbox } from './sql-sandbox.ts';
 import { clearStatus, inert, printJson, printLine, showLoading, showStatus } from './terminal.ts';
 
-interface AskOptions extends ReflectionSettings, Sampling {
+interface AskOptions extends Omit<ReflectionSettings, 'threshold' | 'signal'>, Sampling {
+  threshold?: number;
+  calibration?: string;
+  rules?: string;
   model: string;
   critic?: string;
   strategy: string;
@@ -31,7 +42,8 @@ interface AskOptions extends ReflectionSettings, Sampling {
 }
 
 export function addAskCommand(program: Command): void {
-  const { maxTokens, rounds, threshold } = DEFAULT_SETTINGS;
+  const { maxTokens, rounds, budget, budgetOf, samples, leastThinking, mostThinking } =
+    DEFAULT_SETTINGS;
   const strategies = STRATEGIES.map(({ id }) => id).join(', ');
   program
     .command('ask')
@@ -43,8 +55,23 @@ export function addAskCommand(program: Command): void {
     .addOption(precisionOption())
     .option('--system <text>', 'a system prompt')
     .option('--max-tokens <n>', 'the most tokens in one answer', parseMaxTokens, maxTokens)
-    .option('--rounds <n>', 'the most rounds of reflection', integerIn(0, MAX_ROUNDS), rounds)
-    .option('--threshold <bits>', 'the doubt above which auto reflects', parseThreshold, threshold)
+    .option('--rounds <n>', 'the most rounds of reflection', parseRounds, rounds)
+    .option('--budget <share>', 'how much to reflect, such as 0.1 or 10%', parseBudget, budget)
+    .addOption(
+      new Option('--budget-of <kind>', 'the share of replies, or extra time')
+        .choices(BUDGET_KINDS)
+        .default(budgetOf),
+    )
+    .addOption(
+      new Option('--threshold <bits>', 'reflect above this doubt, in place of a budget')
+        .argParser(parseThreshold)
+        .conflicts(['budget', 'budgetOf']),
+    )
+    .option('--calibration <file>', "the gate's calibration for this model")
+    .addOption(houseRulesOption())
+    .option('--samples <n>', 'the most fresh attempts in a vote', parseSamples, samples)
+    .option('--least-thinking <n>', 'the tokens that wait insists on', parseThinking, leastThinking)
+    .option('--most-thinking <n>', 'the tokens that wait allows', parseThinking, mostThinking)
     .addOption(
       new Option('--feedback <kind>', 'what the strategy rounds hears between answers')
         .choices(['none', 'judge'])
@@ -59,24 +86,33 @@ export function addAskCommand(program: Command): void {
 }
 
 async function ask(text: string, options: AskOptions): Promise<void> {
-  const { maxTokens, rounds, threshold, feedback, temperature, topK, topP, precision } = options;
-  if (!text.trim())
-    throw new Fault('bad-input', 'The question is empty. Put it in quotes after ask.');
+  const { temperature, topK, topP, precision } = options;
+  if (!text.trim()) throw badInput('The question is empty. Put it in quotes after ask.');
   const strategy = findStrategy(options.strategy);
+  const settings = settingsOf(options);
+  const house = await readHouseRules(options.rules);
+  const calibration = options.calibration ? await loadCalibration(options.calibration) : null;
+  if (calibration)
+    checkCalibration(calibration, [{ ...(await nameModel(options.model)), precision }]);
   const load = (model: string): Promise<LanguageModel> =>
     loadNativeModel({ model, precision, onProgress: showLoading(model) });
   const generator = await load(options.model);
+  if (calibration) checkCalibration(calibration, [generator.info]);
   const { critic = options.model } = options;
   const system: Message[] = options.system ? [{ role: 'system', content: options.system }] : [];
   const models = { generator, critic: critic === options.model ? generator : await load(critic) };
 
+  const sql = createSqlSandbox();
   const stop = new AbortController();
   process.once('SIGINT', () => stop.abort());
   const trace = await reply({
     ...models,
     strategy: strategy.id,
     messages: [...system, { role: 'user', content: text }],
-    settings: { maxTokens, rounds, threshold, feedback },
+    settings,
+    house,
+    calibration,
+    trySql: trySqlIn(sql),
     sampling: { temperature, topK, topP },
     seed: options.seed,
     signal: stop.signal,
@@ -84,6 +120,7 @@ async function ask(text: string, options: AskOptions): Promise<void> {
       if (process.stderr.isTTY) showStatus(`${stage.stage}:`, `${stage.tokens.length} tokens`);
     },
   });
+  sql.close();
   clearStatus();
 
   const answer = answerOf(trace);
@@ -94,12 +131,30 @@ async function ask(text: string, options: AskOptions): Promise<void> {
   if (stop.signal.aborted) process.exitCode = 130;
 }
 
+function settingsOf(options: AskOptions): Partial<ReflectionSettings> {
+  const { maxTokens, rounds, threshold = null, budget, budgetOf, samples, feedback } = options;
+  const { leastThinking, mostThinking } = options;
+  if (budgetOf === 'replies' && budget > 1) {
+    throw badInput('A share of replies cannot be above 100%. Write it as 0.1 or 10%.');
+  }
+  if (leastThinking > mostThinking) {
+    throw badInput(
+      `--least-thinking (${leastThinking}) is above --most-thinking (${mostThinking}). Change one of them.`,
+    );
+  }
+  const gate = { threshold, budget, budgetOf };
+  return { maxTokens, rounds, ...gate, samples, leastThinking, mostThinking, feedback };
+}
+
 function printPlain(trace: Trace): void {
   process.stdout.write(`${inert(answerOf(trace).trim())}\n`);
   if (trace.fault) return;
   const versions = versionsOf(trace);
-  const { endReason } = versions.find(({ id }) => id === trace.answerId)!;
+  const { endReason } = trace.stages.find(({ id }) => id === trace.answerId)!;
   printLine(`\n${trace.outcome!.reason}`);
+  for (const { stageId, message } of trace.findings) {
+    if (stageId === trace.answerId) printLine(`A fault remains: ${message}`);
+  }
   if (endReason === 'token-limit') printLine('The answer was cut off. Raise --max-tokens.');
   if (endReason === 'context-full') printLine('The answer was cut off by the context window.');
   if (trace.outcome!.kind === 'offered') printLine(`\n${fullText(versions.at(-1)!).trim()}`);

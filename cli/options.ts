@@ -1,5 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { MOST_BUDGET, parseShare } from '../src/lab/experiment/share.ts';
 import { PRECISIONS } from '../src/reflection/model.ts';
+import { MAX_ROUNDS, MAX_SAMPLES } from '../src/reflection/settings.ts';
 
 type Parser<T> = (text: string) => T;
 
@@ -15,6 +17,23 @@ export function listOf<T>(parse: Parser<T>): Parser<T[]> {
   return (text) => [...new Set(text.split(',').map((part) => parse(part.trim())))];
 }
 
+export function oneOf<T extends string>(choices: readonly T[]): Parser<T> {
+  return (text) => {
+    const choice = choices.find((each) => each === text);
+    if (choice) return choice;
+    throw new InvalidArgumentError(`Choose among ${choices.join(', ')}.`);
+  };
+}
+
+export function parseBudget(text: string): number {
+  const share = parseShare(text);
+  if (share !== null) return share;
+  throw new InvalidArgumentError(`Give a share such as 0.1 or 10%, from 0 to ${MOST_BUDGET}.`);
+}
+
+export const parseRounds = integerIn(0, MAX_ROUNDS);
+export const parseSamples = integerIn(1, MAX_SAMPLES);
+export const parseThinking = integerIn(0, 100_000);
 export const parseMaxTokens = integerIn(1, 100_000);
 export const parseThreshold = numberIn(0, 1e9);
 

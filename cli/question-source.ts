@@ -7,7 +7,6 @@ import { guessMapping, type Mapping } from '../src/formats/questions/mapping.ts'
 import { DECIMAL_MARKS, type DecimalMark } from '../src/formats/questions/numbers.ts';
 import { readTable } from '../src/formats/questions/read.ts';
 import {
-  badInput,
   describeProblem,
   plural,
   quote,
@@ -16,6 +15,7 @@ import {
 } from '../src/formats/questions/table.ts';
 import type { SqlDatabase } from '../src/lab/sql.ts';
 import { SCORER_IDS, type ItemSet, type ScorerId } from '../src/lab/task.ts';
+import { badInput } from '../src/reflection/fault.ts';
 import { hubUrl } from './environment.ts';
 import { databaseFilesAt, databaseFilesBeside, readSourceFile } from './question-files.ts';
 import { createSqlSandbox } from './sql-sandbox.ts';

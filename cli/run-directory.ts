@@ -28,6 +28,7 @@ const MUST_MATCH: [keyof Experiment, string][] = [
   ['models', 'model or precision'],
   ['critic', 'critic'],
   ['arms', 'set of strategies and settings'],
+  ['calibrations', 'calibration'],
 ];
 
 /** A run folder on disk. */

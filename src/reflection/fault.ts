@@ -30,6 +30,10 @@ export class Fault extends Error {
   }
 }
 
+export function badInput(message: string, cause?: unknown): Fault {
+  return new Fault('bad-input', message, { cause });
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

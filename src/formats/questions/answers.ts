@@ -1,4 +1,5 @@
 import type { Item } from '../../lab/task.ts';
+import { badInput } from '../../reflection/fault.ts';
 import { BadRow, cellList, cellValues } from './cells.ts';
 import {
   chosenBy,
@@ -12,7 +13,7 @@ import {
 import { firstOptionNumber } from './columns.ts';
 import type { Mapping } from './mapping.ts';
 import { finalAnswer, findDecimalMark, looksNumeric, plainNumber, splitUnit } from './numbers.ts';
-import { badInput, quote, quoteAll, type Row, type Table } from './table.ts';
+import { quote, quoteAll, type Row, type Table } from './table.ts';
 
 type Answer = Pick<Item, 'target' | 'choices'>;
 type TargetMapping = Mapping & { target: string };

@@ -1,20 +1,12 @@
 import type { SqlDatabase } from '../../lab/sql.ts';
 import type { Item, ItemSet } from '../../lab/task.ts';
+import { badInput } from '../../reflection/fault.ts';
 import { createAnswerReader } from './answers.ts';
 import { BadRow, cellMessages, cellText, refuseSheetError } from './cells.ts';
 import { columnsFor, keyOf } from './columns.ts';
 import { languageOfCode } from './languages.ts';
 import type { Mapping } from './mapping.ts';
-import {
-  badInput,
-  plural,
-  problemAt,
-  quote,
-  quoteAll,
-  type Problem,
-  type Row,
-  type Table,
-} from './table.ts';
+import { plural, problemAt, quote, quoteAll, type Problem, type Row, type Table } from './table.ts';
 
 export interface Questions {
   /** Every question that was read. */

@@ -1,15 +1,9 @@
 import type { SqlDatabase, SqlSandbox } from '../../lab/sql.ts';
+import { badInput } from '../../reflection/fault.ts';
 import { readDelimited } from './delimited.ts';
 import { cellText } from './cells.ts';
 import type { Mapping } from './mapping.ts';
-import {
-  badInput,
-  checkSize,
-  describeProblem,
-  textOf,
-  type SourceFile,
-  type Table,
-} from './table.ts';
+import { checkSize, describeProblem, textOf, type SourceFile, type Table } from './table.ts';
 
 const SQLITE_FILE = /\.(sqlite3?|db)$/i;
 const SCRIPT_FILE = /\.sql$/i;

@@ -1,5 +1,6 @@
+import { badInput } from '../../reflection/fault.ts';
 import { isTableFile } from './read.ts';
-import { badInput, quote, quoteAll } from './table.ts';
+import { quote, quoteAll } from './table.ts';
 
 export interface HubFile {
   path: string;

@@ -1,8 +1,8 @@
 import { HubApiError, listFiles } from '@huggingface/hub';
-import { Fault, messageOf } from '../../reflection/fault.ts';
+import { badInput, Fault, messageOf } from '../../reflection/fault.ts';
 import { choosePart, partsOf, type HubFile, type HubPart } from './hub-layout.ts';
 import { readTable, type ReadOptions } from './read.ts';
-import { badInput, checkCount, checkSize, quote, type SourceFile, type Table } from './table.ts';
+import { checkCount, checkSize, quote, type SourceFile, type Table } from './table.ts';
 
 export interface Hub {
   /** Such as "https://huggingface.co/". */

@@ -1,5 +1,6 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import { badInput, checkCount, LIMITS } from './table.ts';
+import { badInput } from '../../reflection/fault.ts';
+import { checkCount, LIMITS } from './table.ts';
 
 /** Where and why a text is not JSON. */
 export class JsonError extends Error {

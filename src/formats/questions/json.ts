@@ -1,7 +1,8 @@
+import { badInput } from '../../reflection/fault.ts';
 import { columnsFor } from './columns.ts';
 import { JsonError, parseJson, type JsonDocument } from './json-value.ts';
 import { isRecord, RecordTable } from './records.ts';
-import { atLine, badInput, quoteAll, textOf, type SourceFile, type Table } from './table.ts';
+import { atLine, quoteAll, textOf, type SourceFile, type Table } from './table.ts';
 
 /** A list of rows, an object that holds one such list, or a single row. */
 export function readJson(file: SourceFile): Table {

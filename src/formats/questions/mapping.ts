@@ -1,11 +1,12 @@
 import type { ScorerId } from '../../lab/task.ts';
+import { badInput } from '../../reflection/fault.ts';
 import { cellList, cellText } from './cells.ts';
 import { labelInFull, SENTIMENTS } from './choices.ts';
 import { columnsFor, keyOf, optionColumns } from './columns.ts';
 import { guessScorer } from './guess-scorer.ts';
 import { languageOfCode, languageOfColumn } from './languages.ts';
 import type { DecimalMark } from './numbers.ts';
-import { badInput, quote, quoteAll, type Table } from './table.ts';
+import { quote, quoteAll, type Table } from './table.ts';
 
 /** What each column means. Plain data, for a person to see and change. */
 export interface Mapping {

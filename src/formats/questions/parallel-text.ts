@@ -1,8 +1,8 @@
+import { badInput } from '../../reflection/fault.ts';
 import { languageOfFile } from './languages.ts';
 import { RecordTable } from './records.ts';
 import {
   atLine,
-  badInput,
   checkCount,
   linesOf,
   plural,

@@ -1,9 +1,9 @@
 import { parquetMetadata, parquetReadObjects, type FileMetaData } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import * as v from 'valibot';
-import { Fault, messageOf } from '../../reflection/fault.ts';
+import { badInput, Fault, messageOf } from '../../reflection/fault.ts';
 import { RecordTable } from './records.ts';
-import { badInput, checkCount, checkSize, type SourceFile, type Table } from './table.ts';
+import { checkCount, checkSize, type SourceFile, type Table } from './table.ts';
 
 // Hugging Face's `datasets` library leaves the names of a column's classes in the footer.
 const FeaturesSchema = v.pipe(

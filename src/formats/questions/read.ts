@@ -1,9 +1,10 @@
+import { badInput } from '../../reflection/fault.ts';
 import { isDatabaseFile } from './databases.ts';
 import { readDelimited } from './delimited.ts';
 import { readJsonLines } from './json-lines.ts';
 import { readJson } from './json.ts';
 import { readParallelText, sourceFirst } from './parallel-text.ts';
-import { badInput, checkCount, checkSize, quoteAll, type SourceFile, type Table } from './table.ts';
+import { checkCount, checkSize, quoteAll, type SourceFile, type Table } from './table.ts';
 
 export interface ReadOptions {
   /** False for a CSV or TSV file whose first row is already a question. */

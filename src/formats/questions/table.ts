@@ -1,4 +1,4 @@
-import { Fault } from '../../reflection/fault.ts';
+import { badInput } from '../../reflection/fault.ts';
 
 export interface SourceFile {
   /** A name, or a path with forward slashes. */
@@ -39,10 +39,6 @@ export interface Table {
 }
 
 export const LIMITS = { bytes: 200 * 2 ** 20, rows: 200_000, columns: 2000, depth: 64 };
-
-export function badInput(message: string, cause?: unknown): Fault {
-  return new Fault('bad-input', message, { cause });
-}
 
 /** Call it before reading, wherever the size is known. */
 export function checkSize(name: string, bytes: number): void {

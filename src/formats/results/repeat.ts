@@ -1,5 +1,7 @@
+import { gridOfArms } from '../../lab/experiment/arms.ts';
 import type { Experiment, ItemResult } from '../../lab/experiment/experiment.ts';
 import { modelName } from '../../lab/experiment/labels.ts';
+import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
 
 /** The command that plans the same experiment, for a POSIX shell. */
 export function repeatCommand(experiment: Experiment, results: ItemResult[]): string {
@@ -15,9 +17,12 @@ export function repeatCommand(experiment: Experiment, results: ItemResult[]): st
     critic: critic && modelName(critic),
     precision: precisions.length === 1 ? precisions : models[0].precision,
     strategy: arms.map(({ strategy }) => strategy),
-    rounds: arms.map(({ settings }) => settings.rounds),
-    threshold: arms.map(({ settings }) => settings.threshold),
-    feedback: arms.map(({ settings }) => settings.feedback),
+    ...Object.fromEntries(
+      Object.entries(gridOfArms(arms))
+        .filter(isWorthSaying)
+        .map(([name, values]) => [flagOf(name), values]),
+    ),
+    calibration: experiment.calibrations && 'calibration.json',
     'max-tokens': experiment.maxTokens,
     seed: experiment.seed,
   };
@@ -26,6 +31,17 @@ export function repeatCommand(experiment: Experiment, results: ItemResult[]): st
     return values.size > 0 ? [`--${name}`, quoted([...values].join(','))] : [];
   });
   return ['second-thought run', ...words].join(' ');
+}
+
+/** A setting's name as the command line spells it. */
+export function flagOf(setting: string): string {
+  return setting.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+}
+
+/** The usual gate and unit go without saying. */
+function isWorthSaying([name, values]: [string, unknown[]]): boolean {
+  if (name !== 'signal' && name !== 'budgetOf') return true;
+  return values.some((value) => value !== DEFAULT_SETTINGS[name]);
 }
 
 function quoted(word: string): string {

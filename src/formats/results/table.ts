@@ -1,4 +1,11 @@
-import { percent, pValueText, seconds, signedPoints } from '../../lab/experiment/labels.ts';
+import type { CauseGain } from '../../lab/experiment/causes.ts';
+import {
+  itemCount,
+  percent,
+  pValueText,
+  seconds,
+  signedPoints,
+} from '../../lab/experiment/labels.ts';
 import type { ArmSummary, Summary } from '../../lab/experiment/summary.ts';
 
 const COLUMNS: Record<string, (arm: ArmSummary) => string | number | null> = {
@@ -27,15 +34,36 @@ export function summaryRows({ arms }: Summary): string[][] {
 }
 
 /** What a reader should know beside the table. */
-export function summaryNotes({ arms, gate }: Summary): string[] {
-  const notes = arms.flatMap(({ label, cutOff, faults, n }) => [
-    ...(cutOff > 0 ? [`${label}: ${cutOff} of ${n} answers ran out of tokens.`] : []),
-    ...(faults > 0 ? [`${label}: ${faults} of ${n} items do not fit the context window.`] : []),
-  ]);
+export function summaryNotes({ arms, gate, graded }: Summary): string[] {
+  const notes = arms.flatMap((arm) => notesOn(arm, graded).map((note) => `${arm.label}: ${note}`));
   if (gate.auroc === null) return notes;
   const auroc = gate.auroc.toFixed(2);
   return [
     `The gate's AUROC for spotting wrong drafts is ${auroc}; a coin toss gets 0.50.`,
     ...notes,
+  ];
+}
+
+function notesOn(arm: ArmSummary, graded: boolean): string[] {
+  const { byCause, consulted, cutOff, faults, n } = arm;
+  const { signal = 'doubt' } = arm.settings;
+  const [up, down] = graded ? ['better', 'worse'] : ['fixed', 'broken'];
+  const from = (cause: string, { gain, fired, fixes, breaks }: CauseGain): string[] =>
+    fired > 0
+      ? [
+          `${signedPoints(gain)} points from ${cause} (${itemCount(fired)}, ${fixes} ${up}, ${breaks} ${down})`,
+        ]
+      : [];
+  const causes = byCause
+    ? [
+        ...from('failed checks', byCause.check),
+        ...from(signal === 'doubt' ? signal : `the ${signal} gate`, byCause.doubt),
+      ]
+    : [];
+  return [
+    ...(causes.length > 0 ? [`${causes.join('; ')}.`] : []),
+    ...(consulted > 0 ? [`the critic ran on ${percent(consulted)} of items.`] : []),
+    ...(cutOff > 0 ? [`${cutOff} of ${n} answers ran out of tokens.`] : []),
+    ...(faults > 0 ? [`${faults} of ${n} items do not fit the context window.`] : []),
   ];
 }

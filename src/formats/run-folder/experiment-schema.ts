@@ -5,8 +5,17 @@ import {
   type FinishedItem,
 } from '../../lab/experiment/experiment.ts';
 import { SCORER_IDS } from '../../lab/task.ts';
+import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
 import { DEVICES, PRECISIONS } from '../../reflection/model.ts';
-import { amount, count, ModelInfoSchema, SettingsSchema, TraceSchema } from './trace-schema.ts';
+import { readCalibration } from '../calibration.ts';
+import {
+  amount,
+  CauseSchema,
+  count,
+  ModelInfoSchema,
+  SettingsSchema,
+  TraceSchema,
+} from './trace-schema.ts';
 
 const LAST_DATE = 8.64e15;
 
@@ -40,9 +49,11 @@ const ModelChoice = v.object({
   precision: v.nullable(v.picklist(PRECISIONS)),
 });
 
-const Arm = v.object({ id: text, strategy: text, settings: v.partial(SettingsSchema) });
+const Calibration = v.pipe(v.unknown(), v.stringifyJson(), v.transform(readCalibration));
 
-export const ExperimentSchema: v.GenericSchema<Experiment> = v.object({
+const Arm = v.object({ id: text, strategy: text, settings: SettingsSchema });
+
+export const ExperimentSchema: v.GenericSchema<unknown, Experiment> = v.object({
   format: v.literal(EXPERIMENT_FORMAT),
   id: text,
   createdAt: v.pipe(count, v.maxValue(LAST_DATE)),
@@ -57,6 +68,7 @@ export const ExperimentSchema: v.GenericSchema<Experiment> = v.object({
   models: v.pipe(v.array(ModelChoice), v.nonEmpty()),
   critic: v.nullable(ModelChoice),
   arms: v.pipe(v.array(Arm), v.nonEmpty()),
+  calibrations: v.optional(v.array(Calibration)),
   items: v.pipe(
     v.array(Item),
     v.check((items) => new Set(items.map(({ id }) => id)).size === items.length),
@@ -76,6 +88,8 @@ const ArmResult = v.object({
   }),
   creditByRound: v.pipe(v.array(share), v.nonEmpty()),
   reflected: v.boolean(),
+  consulted: v.optional(v.boolean()),
+  gate: v.nullish(v.object({ score: v.number(), cause: CauseSchema })),
   cutOff: v.boolean(),
   fault: v.nullable(text),
   computedTokens: count,
@@ -84,7 +98,7 @@ const ArmResult = v.object({
   latencyMs: amount,
 });
 
-export const FinishedItemSchema: v.GenericSchema<FinishedItem> = v.object({
+export const FinishedItemSchema: v.GenericSchema<unknown, FinishedItem> = v.object({
   result: v.object({
     model: count,
     itemId: text,
@@ -92,6 +106,10 @@ export const FinishedItemSchema: v.GenericSchema<FinishedItem> = v.object({
     critic: v.nullable(ModelInfoSchema),
     prompt: text,
     gateScore: v.nullable(v.number()),
+    reading: v.optional(
+      v.object({ kind: v.picklist(ANSWER_KINDS), features: v.record(text, v.number()) }),
+    ),
+    faulty: v.optional(v.boolean()),
     arms: v.array(ArmResult),
   }),
   traces: v.array(TraceSchema),

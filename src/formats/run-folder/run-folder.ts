@@ -66,7 +66,12 @@ function parseJson(text: string, name: string, advice: string): unknown {
   }
 }
 
-function validated<T>(schema: v.GenericSchema<T>, value: unknown, name: string, advice: string): T {
+function validated<T>(
+  schema: v.GenericSchema<unknown, T>,
+  value: unknown,
+  name: string,
+  advice: string,
+): T {
   const parsed = v.safeParse(schema, value, { abortEarly: true });
   if (parsed.success) return parsed.output;
   const place = v.getDotPath(parsed.issues[0]) ?? 'the top';

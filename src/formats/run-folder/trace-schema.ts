@@ -1,8 +1,9 @@
 import * as v from 'valibot';
 import { FAULT_CODES } from '../../reflection/fault.ts';
+import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
 import { DEVICES, FINISH_REASONS, PRECISIONS } from '../../reflection/model.ts';
-import { FEEDBACKS } from '../../reflection/settings.ts';
-import { OUTCOME_KINDS, STAGE_KINDS, type Trace } from '../../reflection/trace.ts';
+import { BUDGET_KINDS, DEFAULT_SETTINGS, FEEDBACKS, SIGNALS } from '../../reflection/settings.ts';
+import { GATE_BASES, OUTCOME_KINDS, STAGE_KINDS, type Trace } from '../../reflection/trace.ts';
 
 export const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 export const amount = v.pipe(v.number(), v.minValue(0));
@@ -20,17 +21,29 @@ export const ModelInfoSchema = v.object({
   chatStops: v.optional(v.array(v.string())),
 });
 
-export const SettingsSchema = v.object({
-  maxTokens: count,
-  rounds: count,
-  threshold: amount,
-  feedback: v.picklist(FEEDBACKS),
-});
+export const SettingsSchema = v.partial(
+  v.object({
+    maxTokens: count,
+    rounds: count,
+    threshold: v.nullable(amount),
+    budget: amount,
+    budgetOf: v.picklist(BUDGET_KINDS),
+    signal: v.picklist(SIGNALS),
+    samples: count,
+    leastThinking: count,
+    mostThinking: count,
+    feedback: v.picklist(FEEDBACKS),
+  }),
+);
+
+export const CauseSchema = v.nullable(v.picklist(['check', 'doubt']));
 
 const Alternative = v.object({ id: count, text: v.string(), logprob: v.number() });
-const Tokens = v.array(
+export const TokensSchema = v.array(
   v.object({ ...Alternative.entries, entropyBits: v.number(), alternatives: v.array(Alternative) }),
 );
+
+export const SamplingSchema = v.object({ temperature: amount, topK: count, topP: amount });
 
 const Stage = v.object({
   id: v.string(),
@@ -40,10 +53,10 @@ const Stage = v.object({
   model: v.nullable(ModelInfoSchema),
   templateChecksum: v.nullable(v.string()),
   input: v.string(),
-  lead: Tokens,
+  lead: TokensSchema,
   text: v.string(),
-  tokens: Tokens,
-  sampling: v.nullable(v.object({ temperature: amount, topK: count, topP: amount })),
+  tokens: TokensSchema,
+  sampling: v.nullable(SamplingSchema),
   seed: v.nullable(count),
   maxTokens: v.nullable(count),
   promptTokens: count,
@@ -51,14 +64,19 @@ const Stage = v.object({
   latencyMs: amount,
   computeMs: amount,
   endReason: v.nullable(v.picklist([...FINISH_REASONS, 'failed'])),
+  value: v.optional(v.number()),
 });
 
-export const TraceSchema: v.GenericSchema<Trace> = v.object({
+export const TraceSchema: v.GenericSchema<unknown, Trace> = v.object({
   id: v.string(),
   promptId: v.string(),
   createdAt: count,
   strategy: v.string(),
-  settings: SettingsSchema,
+  // An older trace lacks the settings that came later.
+  settings: v.pipe(
+    SettingsSchema,
+    v.transform((settings) => ({ ...DEFAULT_SETTINGS, ...settings })),
+  ),
   seed: count,
   stages: v.array(Stage),
   findings: v.array(
@@ -76,7 +94,9 @@ export const TraceSchema: v.GenericSchema<Trace> = v.object({
       score: v.number(),
       threshold: amount,
       fired: v.boolean(),
-      cause: v.nullable(v.picklist(['check', 'doubt'])),
+      cause: CauseSchema,
+      kind: v.optional(v.picklist(ANSWER_KINDS)),
+      basis: v.optional(v.picklist(GATE_BASES)),
     }),
   ),
   answerId: v.nullable(v.string()),

@@ -1,5 +1,7 @@
+import type { Calibration } from '../../reflection/gate/calibration.ts';
+import type { Reading } from '../../reflection/gate/score.ts';
 import type { Device, ModelInfo, Precision } from '../../reflection/model.ts';
-import type { Trace } from '../../reflection/trace.ts';
+import type { GateDecision, Trace } from '../../reflection/trace.ts';
 import type { ItemSet, Score, ScorerId } from '../task.ts';
 import type { Arm } from './arms.ts';
 
@@ -30,6 +32,8 @@ export interface Experiment extends ItemSet {
   critic: ModelChoice | null;
   /** The plain draft comes first. */
   arms: Arm[];
+  /** The person's own, as they were at planning. A model with none here takes the shipped one. */
+  calibrations?: Calibration[];
 }
 
 /** What an arm would have spent on an item if it had run alone, from a cold cache. */
@@ -46,10 +50,14 @@ export interface ArmResult extends Spending {
   traceId: string;
   answer: string;
   score: Score;
-  /** The credit of the draft, then of each revision up to the answer. */
+  /** The credit of the plain draft, then of each revision up to the answer. */
   creditByRound: number[];
-  /** Whether a model ran again after the draft. */
+  /** Whether there was any thinking, review or new version beside the draft. */
   reflected: boolean;
+  /** Whether a separate critic ran. This and the next are absent from older runs. */
+  consulted?: boolean;
+  /** Null where the arm took no notice of the gate. */
+  gate?: Pick<GateDecision, 'score' | 'cause'> | null;
   /** Whether the answer ran into the token limit or the context window. */
   cutOff: boolean;
   /** Why there is no answer, for an item that does not fit the model's window. */
@@ -67,6 +75,9 @@ export interface ItemResult {
   /** The exact prompt of the draft. */
   prompt: string;
   gateScore: number | null;
+  /** Of the plain draft, with whether it failed a check. Absent if it never ran, or in older runs. */
+  reading?: Reading;
+  faulty?: boolean;
   /** In the order of the experiment's arms. */
   arms: ArmResult[];
 }

@@ -19,6 +19,33 @@ it('samples a file by the seed, and a larger limit keeps the smaller sample', as
   expect(await draw(5, 2)).not.toEqual(await draw(5, 1));
 });
 
+const idsOf = async (strategies, grid) =>
+  (await plan({ strategies, grid })).arms.slice(1).map(({ id }) => id);
+
+it('makes an arm of each budget and of each fixed threshold, and never crosses the two', async () => {
+  expect(await idsOf(['auto'], { threshold: [2] })).toEqual(['auto (above 2 bits)']);
+  expect(await idsOf(['auto'], { budget: [0.5], budgetOf: ['time'] })).toEqual([
+    'auto (50% more time)',
+  ]);
+  expect(await idsOf(['auto'], { budget: [0.07, 0.3], threshold: [1] })).toEqual([
+    'auto (7% of replies)',
+    'auto (30% of replies)',
+    'auto (above 1 bit)',
+  ]);
+  expect(await idsOf(['auto'], { signal: ['doubt', 'random'] })).toEqual([
+    'auto (doubt gate)',
+    'auto (random gate)',
+  ]);
+});
+
+it('drops the mixes that must think more than they may', async () => {
+  expect(await idsOf(['wait'], { leastThinking: [0, 300], mostThinking: [64, 300] })).toEqual([
+    'wait (thinks at least 0, thinks at most 64)',
+    'wait (thinks at least 0, thinks at most 300)',
+    'wait (thinks at least 300, thinks at most 300)',
+  ]);
+});
+
 const item = { id: 'a', input: 'Q?', target: '7' };
 const eight = [1, 2, 3, 4, 5, 6, 7, 8];
 
@@ -26,6 +53,8 @@ it.each([
   [{ models: [] }, 'No model is chosen'],
   [{ strategies: ['magic'] }, 'no strategy "magic"'],
   [{ strategies: ['auto'], grid: { rounds: eight, threshold: eight } }, 'has 65 arms'],
+  [{ strategies: ['wait'], grid: { mostThinking: [8] } }, 'least thinking is above the most'],
+  [{ strategies: ['auto'], grid: { budget: [30] } }, 'cannot be above 100%'],
   [{ grid: { feedback: ['sql'] } }, 'needs SQL questions'],
   [{ questions: { task: 'arithmetic', level: 9 } }, 'no level 9'],
   [{ questions: questionsOf([]) }, 'no questions'],

@@ -1,5 +1,6 @@
 import manifest from '../../../package.json' with { type: 'json' };
-import { Fault } from '../../reflection/fault.ts';
+import { badInput } from '../../reflection/fault.ts';
+import type { Calibration } from '../../reflection/gate/calibration.ts';
 import { createRandom } from '../../reflection/random.ts';
 import { findScorer } from '../scorers/index.ts';
 import type { SqlSandbox } from '../sql.ts';
@@ -22,6 +23,7 @@ export interface ExperimentRequest {
   grid: Grid;
   /** Null takes the scorer's own, which leaves room to finish. */
   maxTokens: number | null;
+  calibrations?: Calibration[];
 }
 
 export const DEFAULT_TASK_ITEMS = 100;
@@ -33,7 +35,7 @@ export async function planExperiment(
   request: ExperimentRequest,
   sql: SqlSandbox,
 ): Promise<Experiment> {
-  const { seed, models, critic } = request;
+  const { seed, models, critic, calibrations = [] } = request;
   const chosen = chooseItems(request);
   const experiment: Experiment = {
     format: EXPERIMENT_FORMAT,
@@ -45,9 +47,10 @@ export async function planExperiment(
     models,
     critic,
     arms: expandArms(request.strategies, request.grid),
+    ...(calibrations.length > 0 && { calibrations }),
     ...chosen,
   };
-  checkGrid(experiment);
+  checkGrid(experiment, request.strategies);
   await checkItems(experiment, sql);
   return experiment;
 }
@@ -76,10 +79,20 @@ function chooseItems({
   return { source: { kind: 'file', name }, scorer, items, databases };
 }
 
-function checkGrid({ models, arms, scorer }: Experiment): void {
+function checkGrid({ models, arms, scorer }: Experiment, strategies: string[]): void {
   if (models.length === 0) throw badInput('No model is chosen. Choose at least one.');
   if (arms.length > MOST_ARMS) {
     throw badInput(`This grid has ${arms.length} arms. Keep it to ${MOST_ARMS} or fewer.`);
+  }
+  if (strategies.some((id) => !arms.some(({ strategy }) => strategy === id))) {
+    throw badInput(
+      'The least thinking is above the most in every arm. Lower one, or raise the other.',
+    );
+  }
+  if (arms.some(({ settings }) => settings.budgetOf === 'replies' && settings.budget! > 1)) {
+    throw badInput(
+      'A share of replies cannot be above 100%. Lower it, or make it a budget of time.',
+    );
   }
   if (scorer !== 'sql' && arms.some(({ settings }) => settings.feedback === 'sql')) {
     throw badInput('SQL feedback needs SQL questions. Choose the feedback none or judge.');
@@ -104,8 +117,4 @@ async function checkItems(
     `The scorer "${scorer}" cannot mark ${problems.length} of ${items.length} items ` +
       `(${problems.slice(0, PROBLEMS_SHOWN).join('; ')}). Mend them, or choose another scorer.`,
   );
-}
-
-function badInput(message: string): Fault {
-  return new Fault('bad-input', message);
 }

@@ -1,18 +1,50 @@
-import type { Generation, LanguageModel } from '../../reflection/model.ts';
+import type {
+  GenerateRequest,
+  Generation,
+  LanguageModel,
+  Prompt,
+  Scored,
+} from '../../reflection/model.ts';
+
+/** Equal for two requests just when they ask for the same output. */
+export function generationKey(request: GenerateRequest): string {
+  const {
+    prompt,
+    maxTokens,
+    sampling,
+    seed = null,
+    stop = [],
+    stopOnLoop = false,
+    n = 1,
+  } = request;
+  const draw = sampling?.temperature
+    ? [sampling.temperature, sampling.topK, sampling.topP, seed]
+    : null;
+  return JSON.stringify([prompt, maxTokens, draw, stop, stopOnLoop, n]);
+}
+
+export function scoringKey(prefix: Prompt, continuation: Prompt): string {
+  return JSON.stringify([prefix, continuation]);
+}
 
 /** A model that answers a repeated request from memory, so that arms share their common stages. */
 export function remembering(model: LanguageModel): LanguageModel {
-  const answers = new Map<string, Promise<Generation[]>>();
+  const generations = new Map<string, Promise<Generation[]>>();
+  const scorings = new Map<string, Promise<Scored>>();
   return {
     info: model.info,
     render: (messages, options) => model.render(messages, options),
     tokenize: (text) => model.tokenize(text),
-    score: (prefix, continuation, signal) => model.score(prefix, continuation, signal),
-    generate(request, _onToken, signal) {
-      const isGreedy = !request.sampling?.temperature;
-      const key = JSON.stringify({ ...request, seed: isGreedy ? null : request.seed });
-      if (!answers.has(key)) answers.set(key, model.generate(request, undefined, signal));
-      return answers.get(key)!;
-    },
+    score: (prefix, continuation, signal) =>
+      once(scorings, scoringKey(prefix, continuation), () =>
+        model.score(prefix, continuation, signal),
+      ),
+    generate: (request, _onToken, signal) =>
+      once(generations, generationKey(request), () => model.generate(request, undefined, signal)),
   };
+}
+
+export function once<T>(known: Map<string, T>, key: string, make: () => T): T {
+  if (!known.has(key)) known.set(key, make());
+  return known.get(key)!;
 }

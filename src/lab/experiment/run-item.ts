@@ -1,54 +1,63 @@
 import { Fault } from '../../reflection/fault.ts';
+import { isFor } from '../../reflection/gate/calibration.ts';
+import { controlScore } from '../../reflection/gate/gate.ts';
+import { readDraft } from '../../reflection/gate/score.ts';
 import type { LanguageModel } from '../../reflection/model.ts';
 import { deriveSeed } from '../../reflection/random.ts';
 import { reply } from '../../reflection/reply.ts';
-import { answerOf, fullText, versionsOf, type Trace } from '../../reflection/trace.ts';
+import type { Signal } from '../../reflection/settings.ts';
+import { findStrategy } from '../../reflection/strategies/index.ts';
+import type { Trace } from '../../reflection/trace.ts';
 import { findScorer } from '../scorers/index.ts';
 import { describeExecution } from '../scorers/sql.ts';
 import type { SqlSandbox } from '../sql.ts';
-import type { Item, Score } from '../task.ts';
-import {
-  creditOf,
-  type ArmResult,
-  type Experiment,
-  type FinishedItem,
-  type Spending,
-} from './experiment.ts';
-import { remembering } from './remembering.ts';
-import { spendingOf } from './spending.ts';
+import type { Score } from '../task.ts';
+import { trySqlIn } from '../try-sql.ts';
+import type { Arm } from './arms.ts';
+import type { ArmResult, Experiment, FinishedItem, ItemResult } from './experiment.ts';
+import type { Ledger } from './ledger.ts';
+import { marksOf } from './marking.ts';
+import { once, remembering } from './remembering.ts';
+import { spendingOf, usedModel } from './spending.ts';
 
 export interface Bench {
   experiment: Experiment;
   model: number;
   generator: LanguageModel;
   critic: LanguageModel;
+  /** By arm, for those that follow a budget. */
+  ledgers: Map<number, Ledger>;
   sql: SqlSandbox;
   signal: AbortSignal;
 }
 
-/** Runs every arm on one item. Null if it was stopped; a broken engine throws. */
-export async function runItem(bench: Bench, item: Item): Promise<FinishedItem | null> {
-  const { experiment, signal } = bench;
+/** Runs every arm on the item at this index. Null if it was stopped; a broken engine throws. */
+export async function runItem(bench: Bench, at: number): Promise<FinishedItem | null> {
+  const { experiment, ledgers, signal } = bench;
+  const item = experiment.items[at];
   const scorer = findScorer(experiment.scorer);
   const tools = { databases: experiment.databases, sql: bench.sql };
+  const messages = scorer.prompt(item, experiment.databases);
   const generator = remembering(bench.generator);
   const critic = bench.critic === bench.generator ? generator : remembering(bench.critic);
   const scores = new Map<string, Promise<Score>>();
-  const score = (text: string): Promise<Score> => {
-    if (!scores.has(text)) scores.set(text, scorer.score(text, item, tools));
-    return scores.get(text)!;
-  };
+  const score = (text: string): Promise<Score> =>
+    once(scores, text, () => scorer.score(text, item, tools));
 
   const traces: Trace[] = [];
   const arms: ArmResult[] = [];
   for (const [index, arm] of experiment.arms.entries()) {
+    const ledger = ledgers.get(index);
     const trace = await reply({
       strategy: arm.strategy,
       settings: { ...arm.settings, maxTokens: experiment.maxTokens },
-      messages: scorer.prompt(item, experiment.databases),
+      messages,
       generator,
       critic,
+      calibration: experiment.calibrations?.find((each) => isFor(each, generator.info)),
+      thresholdFor: ledger && (() => ledger.thresholdFor(at)),
       execute: (text) => describeExecution(text, item, tools),
+      trySql: trySqlIn(bench.sql),
       seed: deriveSeed(experiment.seed, item.id),
       traceId: [experiment.id, bench.model, index, item.id].join(':'),
       promptId: item.id,
@@ -56,59 +65,69 @@ export async function runItem(bench: Bench, item: Item): Promise<FinishedItem | 
       signal,
     });
     if (signal.aborted) return null;
-    // An item that is too long is a result. Any other fault is the engine's, and must not be scored.
-    if (trace.fault && trace.fault.code !== 'context-overflow') {
-      throw new Fault(trace.fault.code, trace.fault.message);
-    }
-    if (trace.outcome?.kind === 'stopped') {
-      throw new Fault(
-        'cancelled',
-        'The model stopped in the middle of an item. Resume the experiment.',
-      );
-    }
+    checkEngine(trace);
     // Time on the clock would count the whole batch, and nothing for a stage that arms share.
     for (const stage of trace.stages) if (stage.model) stage.latencyMs = stage.computeMs;
-    traces.push(trace);
-    arms.push({
-      ...(await marked(trace, score)),
+    const outcome: ArmResult = {
+      traceId: trace.id,
+      ...(await marksOf(trace, scorer, score)),
       ...(await spendingOf(trace, [generator, critic])),
-    });
+      reflected: trace.stages.some(({ stage, model }) => model !== null && stage !== 'draft'),
+      consulted:
+        critic !== generator &&
+        trace.stages.some((stage) => stage.model === critic.info && usedModel(stage)),
+      gate: gateOf(trace, arm),
+    };
+    // Thinking first takes the place of the plain draft, so that is where its rounds start from.
+    if (findStrategy(arm.strategy).draft) outcome.creditByRound.unshift(arms[0].creditByRound[0]);
+    traces.push(trace);
+    arms.push(outcome);
+    if (index === 0) enterDraft(ledgers, at, trace, outcome.compute);
+    ledger?.settle(at, outcome.compute - arms[0].compute);
   }
 
-  const [plain] = traces;
-  const result = {
+  const [{ gate, stages }] = traces;
+  const question = messages.findLast(({ role }) => role === 'user')?.content ?? '';
+  const result: ItemResult = {
     model: bench.model,
     itemId: item.id,
     generator: generator.info,
     critic: critic === generator ? null : critic.info,
-    prompt: plain.stages[0].input,
-    gateScore: plain.gate?.score ?? null,
+    prompt: stages[0].input,
+    gateScore: gate?.score ?? null,
+    ...(gate && { reading: readDraft(stages[0].tokens, question), faulty: gate.cause === 'check' }),
     arms,
   };
   return { result, traces };
 }
 
-async function marked(
-  trace: Trace,
-  score: (text: string) => Promise<Score>,
-): Promise<Omit<ArmResult, keyof Spending>> {
-  const versions = versionsOf(trace);
-  const path = versions.slice(0, versions.findIndex(({ id }) => id === trace.answerId) + 1);
-  const given = await Promise.all(path.map((version) => score(fullText(version))));
-  // An empty reply can obey a rule such as "no commas", but an item that never ran earns nothing.
-  const scores = trace.fault ? given.map(withoutCredit) : given;
-  const { endReason } = path.at(-1)!;
-  return {
-    traceId: trace.id,
-    answer: answerOf(trace),
-    score: scores.at(-1)!,
-    creditByRound: scores.map(creditOf),
-    reflected: trace.stages.slice(1).some(({ model }) => model !== null),
-    cutOff: endReason === 'token-limit' || endReason === 'context-full',
-    fault: trace.fault?.message ?? null,
-  };
+/** An item that is too long is a result. Any other fault is the engine's, and must not be scored. */
+function checkEngine({ fault, outcome }: Trace): void {
+  if (fault && fault.code !== 'context-overflow') throw new Fault(fault.code, fault.message);
+  if (outcome?.kind === 'stopped') {
+    throw new Fault(
+      'cancelled',
+      'The model stopped in the middle of an item. Resume the experiment.',
+    );
+  }
 }
 
-function withoutCredit({ correct }: Score): Score {
-  return { value: 0, correct: correct === null ? null : false, extracted: '' };
+/** Every gated arm starts from the plain draft, so all their scores are known as soon as it is. */
+function enterDraft(ledgers: Bench['ledgers'], at: number, plain: Trace, draftCost: number): void {
+  const { gate, stages, seed } = plain;
+  const scoreBy = (signal: Signal): number | null =>
+    gate && (signal === 'doubt' ? gate.score : controlScore(signal, stages[0].tokens, seed));
+  const faulty = gate?.cause === 'check';
+  for (const ledger of ledgers.values()) {
+    ledger.enter(at, { score: scoreBy(ledger.budget.signal), faulty, draftCost });
+  }
+}
+
+/** Every draft is weighed, but only some strategies act on doubt, or on a failed check. */
+function gateOf({ gate, stages }: Trace, { settings }: Arm): ArmResult['gate'] {
+  if (!gate) return null;
+  const { score, cause } = gate;
+  if ('threshold' in settings) return { score, cause };
+  const isChecked = stages.some(({ stage }) => stage === 'check');
+  return isChecked && cause === 'check' ? { score, cause } : null;
 }

@@ -1,7 +1,6 @@
 import { Fault } from '../../reflection/fault.ts';
 import type { LanguageModel, ModelInfo } from '../../reflection/model.ts';
 import type { SqlSandbox } from '../sql.ts';
-import type { Item } from '../task.ts';
 import {
   resultKey,
   type Experiment,
@@ -9,6 +8,7 @@ import {
   type ItemResult,
   type ModelChoice,
 } from './experiment.ts';
+import { openLedgers } from './ledger.ts';
 import { runItem, type Bench } from './run-item.ts';
 
 export interface RunProgress {
@@ -46,20 +46,32 @@ export async function runExperiment(request: RunRequest): Promise<'finished' | '
   request.onProgress?.({ done: saved.size, total, msLeft: null });
 
   for (const [model, choice] of experiment.models.entries()) {
-    const queue = experiment.items.filter(({ id }) => !saved.has(resultKey({ model, itemId: id })));
+    const queue = experiment.items.flatMap(({ id }, at) =>
+      saved.has(resultKey({ model, itemId: id })) ? [] : [at],
+    );
     if (queue.length === 0 || signal.aborted) continue;
     const models = await request.loadModels(choice, experiment.critic);
-    const earlier = finished.find((result) => result.model === model);
-    checkSameWeights(earlier?.generator, models.generator.info);
+    const earlier = finished.filter((result) => result.model === model);
+    checkSameWeights(earlier.at(0)?.generator, models.generator.info);
     checkSameWeights(finished.find(({ critic }) => critic)?.critic, models.critic.info);
 
-    const lanes = Math.min(queue.length, models.generator.info.batchSize);
+    const ledgers = openLedgers(experiment, earlier, signal);
+    // An item that waits for its block holds no row of the batch, so others run in its place.
+    const waiting = Math.max(0, ...[...ledgers.values()].map((ledger) => ledger.widestBlock));
+    const lanes = Math.min(queue.length, models.generator.info.batchSize + waiting);
     const timeLeft = pace(lanes);
-    await inLanes(queue, lanes, halt, async (item) => {
+    await inLanes(queue, lanes, halt, async (at) => {
       if (signal.aborted) return;
       // A signal for each item, since Node warns of a leak when a whole batch listens to one.
-      const bench: Bench = { experiment, model, ...models, sql, signal: AbortSignal.any([signal]) };
-      const done = await runItem(bench, item);
+      const bench: Bench = {
+        experiment,
+        model,
+        ...models,
+        ledgers,
+        sql,
+        signal: AbortSignal.any([signal]),
+      };
+      const done = await runItem(bench, at);
       if (!done) return;
       await request.save(done);
       saved.add(resultKey(done.result));
@@ -71,10 +83,10 @@ export async function runExperiment(request: RunRequest): Promise<'finished' | '
 
 /** Keeps `lanes` items in flight, so that the engine's batch stays full. The first fault halts all. */
 async function inLanes(
-  items: Item[],
+  items: number[],
   lanes: number,
   halt: AbortController,
-  work: (item: Item) => Promise<void>,
+  work: (item: number) => Promise<void>,
 ): Promise<void> {
   let next = 0;
   const lane = async (): Promise<void> => {

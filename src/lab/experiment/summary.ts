@@ -3,6 +3,7 @@ import type { ReflectionSettings } from '../../reflection/settings.ts';
 import { findScorer } from '../scorers/index.ts';
 import { auroc } from '../statistics/auroc.ts';
 import { bootstrapInterval, wilsonInterval, type Interval } from '../statistics/intervals.ts';
+import { gainByCause, type GainByCause } from './causes.ts';
 import { clustered, compare, type Comparison, type Observation } from './comparison.ts';
 import type { Item } from '../task.ts';
 import { creditOf, type ArmResult, type Experiment, type ItemResult } from './experiment.ts';
@@ -30,8 +31,12 @@ export interface ArmSummary {
   fixes: number | null;
   breaks: number | null;
   comparison: Comparison | null;
-  /** The share of items on which a model ran again after the draft. */
+  /** The gain from failed checks, apart from that from doubt. Null for an arm with no gate. */
+  byCause: GainByCause | null;
+  /** The share of items with any thinking, review or new version beside the draft. */
   activation: number;
+  /** The share of items on which a separate critic ran. */
+  consulted: number;
   /** Compute over that of the same model's plain draft. */
   cost: number;
   compute: number;
@@ -149,7 +154,9 @@ function measure(
     fixes: graded ? null : (comparison?.fixes ?? 0),
     breaks: graded ? null : (comparison?.breaks ?? 0),
     comparison,
+    byCause: gainByCause(attempts),
     activation: average((outcome) => outcome.reflected),
+    consulted: average((outcome) => outcome.consulted ?? false),
     cost: draftCompute > 0 ? compute / draftCompute : 1,
     compute,
     latencyMs: average((outcome) => outcome.latencyMs),

@@ -27,8 +27,9 @@ export function methodOf(experiment: Experiment, results: ItemResult[]): [string
     ],
     [
       'Decoding',
-      `Greedy, with up to ${maxTokens} tokens an answer. The seed is ${seed}. All arms of a model start from the same draft, which is the arm "none".`,
+      `Drafts are greedy, with up to ${maxTokens} tokens an answer. The seed is ${seed}. All arms of a model start from the same draft, which is the arm "none", except those that think before they answer.`,
     ],
+    ...gateOf(experiment),
     ['Score', `Scored by ${label}. The 95% interval is ${graded ? bootstrap : "Wilson's"}.`],
     [
       'Gain',
@@ -42,7 +43,7 @@ export function methodOf(experiment: Experiment, results: ItemResult[]): [string
       'Verdict',
       "Each arm is compared with the first model's draft. A difference counts as real only if p is below 0.05 after Holm's correction for the number of arms, and its interval leaves out zero.",
     ],
-    ['Reflected', 'The share of items on which a model ran again after the draft.'],
+    ['Reflected', 'The share of items with any thinking, review or new version beside the draft.'],
     [
       'Cost',
       "Tokens computed (prompts included, cached ones not) times the parameters of the model that computed them, relative to the same model's draft. Each arm is charged as if it ran alone.",
@@ -56,6 +57,20 @@ export function methodOf(experiment: Experiment, results: ItemResult[]): [string
       'The share of all tokens read or written that an earlier stage of the same item had computed.',
     ],
   ];
+}
+
+function gateOf({ arms, calibrations }: Experiment): [string, string][] {
+  if (!arms.some(({ settings }) => 'threshold' in settings)) return [];
+  const own = calibrations?.map(
+    ({ model, precision, source }) => `${model} at ${precision} (${source})`,
+  );
+  const calibrated = own
+    ? `It was calibrated for ${own.join(' and ')}; to repeat the run, save that as calibration.json.`
+    : 'It uses the calibration shipped for the model, if there is one.';
+  const budgeted = arms.some(({ settings }) => 'budget' in settings)
+    ? ' A budget is spent on failed checks first, then on the highest scores, in blocks of items. No threshold rests on whether an answer was right.'
+    : '';
+  return [['Gate', `A failed check always fires it. ${calibrated}${budgeted}`]];
 }
 
 function describeModel(info: ModelInfo): string {

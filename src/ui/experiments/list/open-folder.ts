@@ -1,4 +1,3 @@
-import { badInput } from '../../../formats/questions/table.ts';
 import {
   EXPERIMENT_FILE,
   isItemFileName,
@@ -7,6 +6,7 @@ import {
   MOST_RUN_FILE_BYTES,
   parseExperiment,
 } from '../../../formats/run-folder/run-folder.ts';
+import { badInput } from '../../../reflection/fault.ts';
 import { importExperiment } from '../../../store/experiments.ts';
 import { formatBytes } from '../../format.ts';
 import type { Picked } from '../picked.ts';

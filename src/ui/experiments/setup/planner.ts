@@ -11,7 +11,6 @@ import { listDataSet, readDataSet, type Hub } from '../../../formats/questions/h
 import { guessMapping, type Mapping } from '../../../formats/questions/mapping.ts';
 import { readTable, sortFiles } from '../../../formats/questions/read.ts';
 import {
-  badInput,
   checkSize,
   type Problem,
   type SourceFile,
@@ -21,7 +20,7 @@ import type { Experiment } from '../../../lab/experiment/experiment.ts';
 import { planExperiment, type ExperimentRequest } from '../../../lab/experiment/plan.ts';
 import type { SqlDatabase, SqlSandbox } from '../../../lab/sql.ts';
 import type { Item } from '../../../lab/task.ts';
-import { messageOf } from '../../../reflection/fault.ts';
+import { badInput, messageOf } from '../../../reflection/fault.ts';
 import type { Picked } from '../picked.ts';
 
 export type Origin =

@@ -1,0 +1,124 @@
+import { createHash } from 'node:crypto';
+import { appendFileSync, fstatSync, mkdirSync, openSync, readSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { GenericSchema } from 'valibot';
+import {
+  callIn,
+  GenerationsSchema,
+  keyOfCall,
+  resultIn,
+  ScoredSchema,
+  type StoredCall,
+} from '../src/formats/run-folder/stored-calls.ts';
+import { badInput, messageOf } from '../src/reflection/fault.ts';
+import type { LanguageModel } from '../src/reflection/model.ts';
+import { printLine } from './terminal.ts';
+
+const NEWLINE = 0x0a;
+const CHUNK_BYTES = 2 ** 22;
+
+/** A model that keeps each call in `folder`, and answers a repeated one from there. */
+export function reusing(model: LanguageModel, folder: string): LanguageModel {
+  const { info } = model;
+  if (!info.weightsChecksum) {
+    throw badInput(`The weights of ${info.id} have no checksum to file them by. Drop --reuse.`);
+  }
+  const log = new CallLog(join(folder, `${info.weightsChecksum}-${info.precision}.jsonl`));
+  return {
+    info,
+    render: (messages, options) => model.render(messages, options),
+    tokenize: (text) => model.tokenize(text),
+    async generate(asked, onToken, signal) {
+      const { background, ...request } = asked;
+      const known = log.find({ request }, GenerationsSchema);
+      known?.forEach(({ tokens }, sample) => tokens.forEach((token) => onToken?.(token, sample)));
+      if (known) return known;
+      const result = await model.generate(asked, onToken, signal);
+      const isWhole = result.every(({ finishReason }) => finishReason !== 'stopped');
+      if (isWhole) log.add({ request }, result);
+      return result;
+    },
+    async score(prefix, continuation, signal) {
+      const call = { scored: { prefix, continuation } };
+      const known = log.find(call, ScoredSchema);
+      if (known) return known;
+      const result = await model.score(prefix, continuation, signal);
+      if (!signal?.aborted) log.add(call, result);
+      return result;
+    },
+  };
+}
+
+/** An append-only file of calls. Only the place of each line is held in memory. */
+class CallLog {
+  private readonly path: string;
+  private readonly file: number;
+  private readonly places = new Map<string, { start: number; length: number }>();
+  /** The end of the last whole line that was read. */
+  private indexed = 0;
+
+  constructor(path: string) {
+    this.path = path;
+    this.file = this.guarded(() => {
+      mkdirSync(dirname(path), { recursive: true });
+      return openSync(path, 'a+');
+    });
+    let damaged = this.index();
+    // A crash can leave half a line, which must not swallow the next.
+    if (this.indexed < fstatSync(this.file).size) damaged += this.append('\n');
+    if (damaged > 0) printLine(`${path}: passing over damaged lines (${damaged}).`);
+  }
+
+  /** A damaged result counts as none, so the call runs again and a new line takes its place. */
+  find<T>(call: StoredCall, schema: GenericSchema<T>): T | null {
+    const place = this.places.get(digestOf(call));
+    return place ? resultIn(this.read(place.start, place.length).toString(), schema) : null;
+  }
+
+  add(call: StoredCall, result: unknown): void {
+    this.append(`${JSON.stringify({ ...call, result })}\n`);
+  }
+
+  private append(text: string): number {
+    this.guarded(() => appendFileSync(this.file, text));
+    return this.index();
+  }
+
+  /** Reads on to the end, past what another run has added too. Returns the count of bad lines. */
+  private index(): number {
+    const { size } = fstatSync(this.file);
+    let damaged = 0;
+    for (let from = this.indexed; from < size; from += CHUNK_BYTES) {
+      const chunk = this.read(from, Math.min(CHUNK_BYTES, size - from));
+      for (let at = chunk.indexOf(NEWLINE); at >= 0; at = chunk.indexOf(NEWLINE, at + 1)) {
+        const place = { start: this.indexed, length: from + at - this.indexed };
+        const call = callIn(this.read(place.start, place.length).toString());
+        if (call) this.places.set(digestOf(call), place);
+        else if (place.length > 0) damaged++;
+        this.indexed = from + at + 1;
+      }
+    }
+    return damaged;
+  }
+
+  private read(start: number, length: number): Buffer {
+    const bytes = Buffer.alloc(length);
+    readSync(this.file, bytes, 0, length, start);
+    return bytes;
+  }
+
+  private guarded<T>(write: () => T): T {
+    try {
+      return write();
+    } catch (error) {
+      throw badInput(
+        `Cannot write to ${this.path} (${messageOf(error)}). Make room there, or choose another --reuse.`,
+        error,
+      );
+    }
+  }
+}
+
+function digestOf(call: StoredCall): string {
+  return createHash('sha256').update(keyOfCall(call)).digest('base64');
+}
