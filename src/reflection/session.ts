@@ -64,6 +64,8 @@ export interface Step {
   sampling?: Sampling;
   stopOnLoop?: boolean;
   stop?: string[];
+  /** A stop string that stays in the text. */
+  until?: string;
   /** Lets a model with a thinking mode use it. */
   thinking?: boolean;
   /** Text that the reply goes on from, but that is no part of this stage: earlier thinking, say. */
@@ -130,12 +132,17 @@ export class Session {
   }
 
   /** A version of the answer made of tokens that `source` already wrote. It costs nothing. */
-  adopt(kind: 'draft' | 'revise', source: Stage, tokens: Token[], parent = source): Stage {
+  adopt(kind: 'draft' | 'revise' | 'step', source: Stage, tokens: Token[], parent = source): Stage {
     const { model, endReason } = source;
     const stage = this.begin(kind, parent, { model, lead: tokens, endReason });
     if (kind === 'draft') this.accept(stage);
     this.emit('stage-ended', stage);
     return stage;
+  }
+
+  /** Changes a stage that has ended, and announces it again so that it is saved and shown. */
+  amend(stage: Stage, changes: Partial<Pick<Stage, 'stage' | 'value'>>): void {
+    this.emit('stage-ended', Object.assign(stage, changes));
   }
 
   /** Records what code found, in plain words. */
@@ -148,14 +155,7 @@ export class Session {
   /** The faults that code finds in a stage's text. The trace keeps them, to mark that text. */
   async faultsIn(version: Stage): Promise<Finding[]> {
     if (!this.checked.has(version)) {
-      const findings = await runChecks({
-        question: this.question,
-        answer: fullText(version),
-        system: this.messages.find(({ role }) => role === 'system')?.content,
-        endReason: version.endReason,
-        house: this.house,
-        trySql: this.input.trySql,
-      });
+      const findings = await this.faultsInText(fullText(version), version.endReason);
       this.checked.set(version, findings);
       this.trace.findings.push(...findings.map((finding) => ({ ...finding, stageId: version.id })));
     }
@@ -167,6 +167,18 @@ export class Session {
     const findings = await this.faultsIn(version);
     const text = findings.map(({ message }) => message).join('\n') || 'No fault found.';
     return { stage: this.note('check', version, text), findings };
+  }
+
+  /** The faults in a text that is no one stage's, which the trace does not keep. */
+  faultsInText(answer: string, endReason: Stage['endReason']): Promise<Finding[]> {
+    return runChecks({
+      question: this.question,
+      answer,
+      system: this.messages.find(({ role }) => role === 'system')?.content,
+      endReason,
+      house: this.house,
+      trySql: this.input.trySql,
+    });
   }
 
   /** Checks and scores the draft, without acting on either. */
@@ -207,7 +219,7 @@ export class Session {
   }
 
   private async fill(stage: Stage, step: Step): Promise<void> {
-    const { model, messages, insert, stopOnLoop, thinking, after = '' } = step;
+    const { model, messages, insert, stopOnLoop, thinking, until, after = '' } = step;
     const { signal } = this.input;
     const rendered = (await model.render(messages, { thinking })) + after;
     const renderedIds = await model.tokenize(rendered);
@@ -236,7 +248,7 @@ export class Session {
         maxTokens: stage.maxTokens!,
         sampling: stage.sampling!,
         seed: stage.seed!,
-        stop: [...(model.info.chatStops ?? []), ...(step.stop ?? [])],
+        stop: [...(model.info.chatStops ?? []), ...(step.stop ?? []), ...(until ? [until] : [])],
         stopOnLoop,
         background: this.input.background,
       },
@@ -251,6 +263,12 @@ export class Session {
       result.cachedTokens + result.promptTokens - stage.promptTokens,
     );
     stage.computeMs += result.computeMs;
+    if (until && result.finishReason === 'stop-string' && result.text.trim()) {
+      const kept = await model.score(stage.input + stage.text, until, signal);
+      stage.tokens = [...stage.tokens, ...kept.tokens];
+      stage.text += textOf(kept.tokens);
+      stage.computeMs += kept.computeMs;
+    }
     stage.endReason = result.finishReason;
   }
 

@@ -1,11 +1,24 @@
 import { Fault } from '../fault.ts';
 import type { Strategy } from '../strategy.ts';
 import { auto } from './auto.ts';
+import { backtrack } from './backtrack.ts';
 import { critique } from './critique.ts';
 import { none } from './none.ts';
 import { rounds } from './rounds.ts';
+import { tags } from './tags.ts';
+import { tree } from './tree.ts';
+import { wait } from './wait.ts';
 
-export const STRATEGIES: readonly Strategy[] = [none, auto, critique, rounds];
+export const STRATEGIES: readonly Strategy[] = [
+  none,
+  auto,
+  critique,
+  rounds,
+  tags,
+  wait,
+  backtrack,
+  tree,
+];
 
 export function findStrategy(id: string): Strategy {
   const strategy = STRATEGIES.find((candidate) => candidate.id === id);
