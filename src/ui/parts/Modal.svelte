@@ -7,7 +7,7 @@
 
   interface Props {
     title: string;
-    shape?: 'wide' | 'narrow' | 'drawer';
+    shape?: 'wide' | 'tall' | 'narrow' | 'drawer';
     onClose: () => void;
     children: Snippet;
   }
@@ -67,6 +67,11 @@
 
   .narrow {
     max-width: 26rem;
+  }
+
+  /* For tabs, which would jump if the height followed what is under them. */
+  .tall {
+    height: 44rem;
   }
 
   .drawer {

@@ -1,107 +1,97 @@
 <!-- @component The draft's doubt against the gate's threshold, which the person may move. -->
 <script lang="ts">
-  import { doubtByToken } from '../../reflection/gate/gate.ts';
-  import { fullTokens, type Trace } from '../../reflection/trace.ts';
-  import { axisTop } from './chart.ts';
+  import { decideGate } from '../../reflection/gate/gate.ts';
+  import type { Token } from '../../reflection/model.ts';
+  import type { Trace } from '../../reflection/trace.ts';
+  import { gaugeTop } from './chart.ts';
   import EntropyChart from './EntropyChart.svelte';
+  import { describeDecision, describeScore, formatBits } from './gate-words.ts';
+  import Gauge from './Gauge.svelte';
 
   interface Props {
     trace: Trace;
     question: string;
-    threshold?: number;
-    onThreshold?: (bits: number) => void;
+    /** The draft's. */
+    tokens: Token[];
+    /** The fixed threshold for new replies; null while it follows the budget. */
+    threshold?: number | null;
+    onThreshold?: (bits: number | null) => void;
   }
 
-  let { trace, question, threshold, onThreshold }: Props = $props();
+  let { trace, question, tokens, threshold = null, onThreshold }: Props = $props();
 
-  const STEP = 0.5;
-
-  const draft = $derived(trace.stages[0]);
-  const tokens = $derived(fullTokens(draft));
-  const doubt = $derived(doubtByToken(tokens, question));
-  const score = $derived(trace.gate?.score ?? doubt.reduce((sum, bits) => sum + bits, 0));
-  const used = $derived(trace.gate?.threshold ?? trace.settings.threshold);
-  const setting = $derived(onThreshold ? (threshold ?? used) : used);
-  /** Follows the line while it is moved. The axis does not, or it would slide under the pointer. */
-  let trial = $derived(setting);
-  const top = $derived(Math.max(axisTop(Math.max(score, used)), Math.ceil(setting)));
-
-  const decision = $derived.by(() => {
-    if (!trace.gate) return trace.outcome ? 'The draft did not reach the gate.' : '';
-    if (!trace.stages.some(({ stage }) => stage === 'gate')) return 'This mode has no gate.';
-    if (trace.gate.cause === 'check') return 'A failed check fired the gate, whatever the doubt.';
-    return trace.gate.fired ? 'The gate fired.' : 'The gate did not fire.';
-  });
-  const wouldFire = $derived(trace.gate?.cause === 'check' || score > trial);
+  const { gate } = $derived(trace);
+  const used = $derived(gate?.threshold ?? 0);
+  // Derived once, so that the axis does not slide under the pointer.
+  const top = $derived(gaugeTop(gate?.score ?? 0, used));
+  let trial = $derived(threshold ?? Math.min(used, top));
 </script>
 
 <p>
-  The draft scores <strong>{score.toFixed(1)} bits</strong>: the entropy of its numbers, signs and
-  names, added up. This reply ran with a threshold of {used}. {decision}
+  {#if gate}{describeScore(gate, trace.settings.signal)}{/if}
+  {describeDecision(trace)}
 </p>
-<EntropyChart
-  {tokens}
-  {doubt}
-  {used}
-  {top}
-  threshold={trial}
-  onDrag={onThreshold && ((bits) => (trial = Math.round(bits / STEP) * STEP))}
-  onDrop={() => onThreshold?.(trial)}
-/>
-{#if onThreshold}
-  {const verdict = $derived(
-    `At ${trial} bits, this draft ${wouldFire ? 'would' : 'would not'} fire the gate.`,
-  )}
-  <div class="control">
-    <label>
-      Threshold for new replies
-      <input
-        type="range"
-        min="0"
-        max={top}
-        step={STEP}
-        aria-valuetext={verdict}
-        bind:value={trial}
-        onchange={() => onThreshold(trial)}
-      />
-    </label>
-    <span class={{ fires: wouldFire }}>{verdict}</span>
-  </div>
+{#if gate && gate.kind !== 'open'}
+  <Gauge score={gate.score} threshold={used} {top} />
+  <!-- A summed score is on another scale, so it says nothing about new replies. -->
+  {#if onThreshold && gate.kind}
+    {const draft = $derived({ score: gate.score, kind: gate.kind, faulty: gate.cause === 'check' })}
+    {const fires = $derived(decideGate(draft, trial, null).fired)}
+    {const verdict = $derived(
+      `At ${formatBits(trial)} bits, this draft ${fires ? 'would' : 'would not'} fire the gate.`,
+    )}
+    <input
+      type="range"
+      aria-label="Threshold for new replies"
+      aria-valuetext={verdict}
+      min="0"
+      max={top}
+      step="0.1"
+      value={trial}
+      oninput={({ currentTarget }) => (trial = currentTarget.valueAsNumber)}
+      onchange={() => onThreshold(trial)}
+    />
+    <p class="control">
+      <span class={{ fires }}>{verdict}</span>
+      {#if threshold === null}
+        <span>Move the slider to fix the threshold for new replies.</span>
+      {:else}
+        <button class="button small" onclick={() => onThreshold(null)}>
+          Follow my budget again
+        </button>
+      {/if}
+    </p>
+  {/if}
 {/if}
+<EntropyChart {tokens} {question} />
 
 <style>
-  p,
-  .control {
+  p {
     margin: 0;
     font-size: 0.8125rem;
   }
 
-  strong,
-  .fires {
-    color: var(--doubt);
-  }
-
-  strong {
-    font-weight: 600;
+  /* The thumb's centre stops half a thumb short of each end, so this lines it up with the gauge. */
+  input {
+    display: block;
+    width: calc(100% - 1.6rem + 16px);
+    height: 1.5rem;
+    margin: 0 0 0 calc(1.6rem - 8px);
   }
 
   .control {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(18rem, 100%), 1fr));
-    align-items: center;
-    gap: 0.25rem 1rem;
-    margin-top: 0.9rem;
-  }
-
-  label {
     display: flex;
+    flex-wrap: wrap;
     align-items: center;
-    gap: 0.6rem;
+    justify-content: space-between;
+    gap: 0.25rem 1rem;
+    min-height: 1.875rem;
+    padding-left: 1.6rem;
+    color: var(--ink-soft);
+    font-size: 0.75rem;
   }
 
-  input {
-    flex: 1;
-    min-width: 0;
-    height: 1.5rem;
+  .fires {
+    color: var(--doubt);
   }
 </style>

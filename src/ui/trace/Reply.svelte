@@ -4,63 +4,82 @@ copies in which each stage that changed is a new object: only those are redrawn.
 -->
 <script lang="ts">
   import type { ComponentProps } from 'svelte';
+  import { fullTokens } from '../../reflection/trace.ts';
+  import Attempts from './Attempts.svelte';
   import { describeCost } from './cost.ts';
   import Critique from './Critique.svelte';
   import Fold from './Fold.svelte';
   import GatePanel from './GatePanel.svelte';
   import Legend from './Legend.svelte';
-  import { rivalOf } from './stages.ts';
+  import { draftOf, rivalOf, stagesOf } from './stages.ts';
+  import StepTree from './StepTree.svelte';
   import Summary from './Summary.svelte';
-  import TimelineStep from './TimelineStep.svelte';
+  import Thinking from './Thinking.svelte';
+  import Timeline from './Timeline.svelte';
   import Versions from './Versions.svelte';
 
-  type Props = ComponentProps<typeof Versions> & ComponentProps<typeof GatePanel>;
+  type Props = ComponentProps<typeof Versions> & Omit<ComponentProps<typeof GatePanel>, 'tokens'>;
 
   let { trace, question, showDoubt, threshold, onThreshold, ...rest }: Props = $props();
 
+  const draft = $derived(draftOf(trace));
+  const draftTokens = $derived(draft ? fullTokens(draft) : []);
   const hasTokens = $derived(trace.stages.some(({ tokens }) => tokens.length > 0));
 
   /** Shown while it is written, and when the person must weigh the revision that it led to. */
-  const critique = $derived.by(() => {
-    if (trace.outcome) return trace.stages.find(({ id }) => id === rivalOf(trace)?.parentId);
-    return trace.stages.findLast(({ stage }) => stage === 'critique' || stage === 'judge');
-  });
+  const critique = $derived(
+    trace.stages.findLast(
+      ({ id, stage }) =>
+        (stage === 'critique' || stage === 'judge') &&
+        (!trace.outcome || id === rivalOf(trace)?.parentId),
+    ),
+  );
 
-  let open = $state({ steps: false, chart: false });
+  const toggled = $state<Record<string, boolean>>({});
+  /** Attempts show while they are written, and afterwards where they changed the answer. */
+  const panels = $derived(
+    [
+      {
+        label: 'Attempts',
+        exists: stagesOf(trace, 'sample').length > 0,
+        opensItself: !trace.outcome || trace.outcome.kind === 'revised',
+        body: attempts,
+      },
+      { label: 'Tree', exists: stagesOf(trace, 'step').length > 0, opensItself: true, body: tree },
+      { label: 'Steps', exists: trace.stages.length > 0, opensItself: false, body: steps },
+      { label: 'Entropy chart', exists: draftTokens.length > 0, opensItself: false, body: chart },
+    ]
+      .filter(({ exists }) => exists)
+      .map((panel) => ({ ...panel, open: toggled[panel.label] ?? panel.opensItself })),
+  );
 </script>
 
+{#snippet attempts()}<Attempts {trace} {question} />{/snippet}
+{#snippet tree()}<StepTree {trace} />{/snippet}
+{#snippet steps()}<Timeline {trace} />{/snippet}
+{#snippet chart()}
+  <GatePanel {trace} {question} tokens={draftTokens} {threshold} {onThreshold} />
+{/snippet}
+
 <div class="reply" data-outcome={trace.outcome?.kind ?? 'running'}>
-  <Versions {trace} {question} {showDoubt} {...rest} />
+  <Thinking {trace} />
+  {#if draft}<Versions {trace} {question} {showDoubt} {...rest} />{/if}
   {#if critique}<Critique stage={critique} {trace} />{/if}
   <div>
     <Summary {trace} />
-    {#if trace.stages.length > 0}
-      <div class="tools">
-        <div>
-          <Fold label="Steps" open={open.steps} onToggle={() => (open.steps = !open.steps)} />
-          {#if hasTokens}
-            <Fold
-              label="Entropy chart"
-              open={open.chart}
-              onToggle={() => (open.chart = !open.chart)}
-            />
-          {/if}
-        </div>
-        {#if hasTokens}
-          <span class="cost">{describeCost(trace.stages)}</span>
-          {#if showDoubt}<Legend />{/if}
-        {/if}
+    <div class="tools">
+      <div>
+        {#each panels as { label, open } (label)}
+          <Fold {label} {open} onToggle={() => (toggled[label] = !open)} />
+        {/each}
       </div>
-    {/if}
+      {#if hasTokens}<span class="cost">{describeCost(trace.stages)}</span>{/if}
+      {#if showDoubt && draftTokens.length > 0}<Legend />{/if}
+    </div>
   </div>
-  {#if open.steps}
-    <ol class="panel" aria-label="Steps">
-      {#each trace.stages as stage (stage.id)}<TimelineStep {stage} {trace} />{/each}
-    </ol>
-  {/if}
-  {#if open.chart && hasTokens}
-    <div class="panel"><GatePanel {trace} {question} {threshold} {onThreshold} /></div>
-  {/if}
+  {#each panels.filter(({ open }) => open) as { label, body } (label)}
+    <div class="panel">{@render body()}</div>
+  {/each}
 </div>
 
 <style>
@@ -90,10 +109,8 @@ copies in which each stage that changed is a new object: only those are redrawn.
   }
 
   .panel {
-    margin: 0;
     padding: 0.8rem 0.9rem;
     border-radius: var(--radius);
     background: var(--panel);
-    list-style: none;
   }
 </style>

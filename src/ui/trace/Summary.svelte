@@ -2,14 +2,14 @@
 <script lang="ts">
   import CircleSlash from '@lucide/svelte/icons/circle-slash';
   import Columns2 from '@lucide/svelte/icons/columns-2';
-  import LoaderCircle from '@lucide/svelte/icons/loader-circle';
   import Minus from '@lucide/svelte/icons/minus';
   import PenLine from '@lucide/svelte/icons/pen-line';
   import SearchCheck from '@lucide/svelte/icons/search-check';
   import Wrench from '@lucide/svelte/icons/wrench';
   import { fullText, type Trace } from '../../reflection/trace.ts';
+  import Spinner from '../parts/Spinner.svelte';
   import { describeExtraCost } from './cost.ts';
-  import { activityOf, rivalOf } from './stages.ts';
+  import { activityOf, draftOf, rivalOf } from './stages.ts';
   import { describeEdits, diffWords } from './word-diff.ts';
 
   let { trace }: { trace: Trace } = $props();
@@ -25,28 +25,24 @@
   };
 
   const { outcome, stages } = $derived(trace);
-  const look = $derived.by(() => {
-    if (outcome) return LOOKS[outcome.kind];
-    const now = stages.at(-1);
-    return {
-      icon: LoaderCircle,
-      title: `${now ? activityOf(now) : 'Starting'}…`,
-      hue: '--ink-soft',
-    };
-  });
+  const look = $derived(
+    outcome
+      ? LOOKS[outcome.kind]
+      : { icon: null, title: `${activityOf(trace)}…`, hue: '--ink-soft' },
+  );
   const reason = $derived.by(() => {
     if (!outcome) return stages.findLast(({ stage }) => stage === 'gate')?.text;
     return outcome.kind === 'failed' ? '' : outcome.reason;
   });
   const change = $derived.by(() => {
     const revision = rivalOf(trace) ?? stages.find(({ id }) => id === trace.answerId);
-    if (revision?.stage !== 'revise') return '';
-    return describeEdits(diffWords(fullText(stages[0]), fullText(revision)));
+    if (revision?.stage !== 'revise' || outcome?.kind === 'kept') return '';
+    return describeEdits(diffWords(fullText(draftOf(trace)!), fullText(revision)));
   });
 </script>
 
-<p class={['summary', { running: !outcome }]} style:--hue="var({look.hue})">
-  <look.icon size={15} />
+<p class="summary" style:--hue="var({look.hue})">
+  {#if look.icon}<look.icon size={15} />{:else}<Spinner size={15} />{/if}
   <span>
     <strong>{look.title}</strong>
     {reason}
@@ -74,15 +70,5 @@
   strong {
     color: var(--hue);
     font-weight: 600;
-  }
-
-  .running :global(svg) {
-    animation: spin 1.2s linear infinite;
-  }
-
-  @keyframes spin {
-    to {
-      rotate: 1turn;
-    }
   }
 </style>

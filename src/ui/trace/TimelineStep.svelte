@@ -2,16 +2,17 @@
   import { fullText, type Stage, type Trace } from '../../reflection/trace.ts';
   import { formatCount, formatDuration } from '../format.ts';
   import CopyButton from '../markdown/CopyButton.svelte';
+  import { counted } from './cost.ts';
   import Fold from './Fold.svelte';
   import StageName from './StageName.svelte';
-  import { endingOf, versionBefore } from './stages.ts';
+  import { endingOf, isAdopted, versionBefore } from './stages.ts';
   import WordDiff from './WordDiff.svelte';
 
   let { stage, trace }: { stage: Stage; trace: Trace } = $props();
 
   const before = $derived(stage.endReason && versionBefore(stage, trace));
   const texts = $derived({
-    ...(stage.model && { Output: stage.text }),
+    ...(stage.model && !isAdopted(stage) && { Output: stage.text }),
     ...(stage.input && { 'Exact input': stage.input }),
   });
   let open = $state<Record<string, boolean>>({});
@@ -28,7 +29,11 @@
     {#if stage.latencyMs > 0}<span class="time">{formatDuration(stage.latencyMs)}</span>{/if}
   </div>
   <div class="body">
-    {#if stage.model}
+    {#if isAdopted(stage)}
+      <p class="facts">
+        Took over {counted(stage.lead.length, 'token')} already written, at no cost
+      </p>
+    {:else if stage.model}
       <p class="facts">
         Tokens:
         {#if stage.endReason}

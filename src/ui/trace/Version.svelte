@@ -6,7 +6,7 @@
   import Markdown from '../markdown/Markdown.svelte';
   import { markTokens } from './doubt.ts';
   import DoubtText from './DoubtText.svelte';
-  import { endingOf, isCutShort } from './stages.ts';
+  import { checkName, endingOf, isCutShort } from './stages.ts';
   import './tint.css';
 
   interface Props {
@@ -49,8 +49,11 @@
     <Markdown {text} marks={marks.filter(({ faulty }) => faulty)} />
   {/if}
 </div>
-{#each faults as { message }, index (index)}
-  <p class="note faulty"><TriangleAlert size={14} /> {message}</p>
+{#each faults as fault, index (index)}
+  <p class="note faulty">
+    <TriangleAlert size={14} />
+    <span><strong>{checkName(fault)}:</strong> {fault.message}</span>
+  </p>
 {/each}
 {#if isCutShort(stage) && text}
   <p class="note"><Scissors size={14} /> {endingOf(stage)}.</p>
@@ -58,7 +61,7 @@
 
 <style>
   .prose {
-    font: 1.0625rem/1.65 var(--serif);
+    font: var(--prose-size, 1.0625rem) / 1.65 var(--serif);
   }
 
   .note {
@@ -76,5 +79,10 @@
 
   .faulty {
     color: var(--danger);
+    overflow-wrap: anywhere;
+  }
+
+  strong {
+    font-weight: 600;
   }
 </style>

@@ -2,11 +2,12 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
   import type { Snippet } from 'svelte';
+  import { displayName } from '../../models/catalogue.ts';
   import type { Alternative } from '../../reflection/model.ts';
   import { fullText, versionsOf, type Stage, type Trace } from '../../reflection/trace.ts';
   import Segmented from '../parts/Segmented.svelte';
   import StageName from './StageName.svelte';
-  import { hueOf, nameOf, rivalOf } from './stages.ts';
+  import { hueOf, isAdopted, nameOf, rivalOf } from './stages.ts';
   import Version from './Version.svelte';
 
   interface Props {
@@ -21,7 +22,12 @@
 
   let { trace, question, showDoubt, chosenId, onChoose, onBranch, actions }: Props = $props();
 
-  const versions = $derived(versionsOf(trace));
+  // A search that the draft's own path wins takes the draft over again, which is no new version.
+  const versions = $derived(
+    versionsOf(trace).filter(
+      (stage, index, [draft]) => !index || !isAdopted(stage) || fullText(stage) !== fullText(draft),
+    ),
+  );
   const rival = $derived(rivalOf(trace));
   const isDone = $derived(trace.outcome !== null);
   const answerId = $derived(chosenId ?? trace.answerId);
@@ -72,6 +78,9 @@
             />
           {:else}
             <StageName {stage} {trace} />
+          {/if}
+          {#if stage.model && stage.model.id !== versions[0].model?.id}
+            <small>by {displayName(stage.model.id)}</small>
           {/if}
           {#if isDone}{@render choice(stage)}{/if}
         </div>
@@ -135,6 +144,10 @@
 
   .pair .head {
     justify-content: space-between;
+  }
+
+  small {
+    color: var(--ink-soft);
   }
 
   .body {

@@ -20,3 +20,10 @@ test('a gate that did not fire costs nothing', () => {
 test('no speed is given while a stage is still untimed', () => {
   expect(describeCost([draft, { ...critique, endReason: null, latencyMs: 0 }])).toBe('4 tokens');
 });
+
+test('thinking before the draft is not reflection, and attempts side by side share their time', () => {
+  const thought = stageOf('think', ['a']);
+  const attempt = stageOf('sample', ['b'], { latencyMs: 2000, computeMs: 1000 });
+  expect(describeExtraCost([thought, draft])).toBeNull();
+  expect(describeExtraCost([draft, attempt, attempt])).toBe('Reflecting added 2 tokens and 2 s.');
+});

@@ -1,4 +1,4 @@
-import type { Stage } from '../../reflection/trace.ts';
+import type { Stage, StageKind } from '../../reflection/trace.ts';
 import { formatAmount, formatCount, formatDuration } from '../format.ts';
 
 interface Cost {
@@ -6,12 +6,15 @@ interface Cost {
   ms: number;
 }
 
+/** These run side by side, so their times on the clock would count the same seconds again. */
+const CONCURRENT: StageKind[] = ['sample', 'step', 'rate'];
+
 function costOf(stages: readonly Stage[]): Cost {
   const sum = (of: (stage: Stage) => number): number =>
     stages.reduce((total, stage) => total + of(stage), 0);
   return {
     written: sum(({ tokens }) => tokens.length),
-    ms: sum(({ latencyMs }) => latencyMs),
+    ms: sum((stage) => (CONCURRENT.includes(stage.stage) ? stage.computeMs : stage.latencyMs)),
   };
 }
 
@@ -30,8 +33,14 @@ export function describeCost(stages: readonly Stage[]): string {
 
 /** What the stages after the draft added, or null where no model ran again. */
 export function describeExtraCost(stages: readonly Stage[]): string | null {
-  const later = stages.filter(({ stage }) => stage !== 'draft');
-  if (!later.some(({ model }) => model)) return null;
+  const draftAt = stages.findIndex(({ stage }) => stage === 'draft');
+  const later = stages.slice(draftAt + 1);
+  if (draftAt < 0 || !later.some(({ model }) => model)) return null;
   const { written, ms } = costOf(later);
   return `Reflecting added ${counted(written, 'token')} and ${formatDuration(ms)}.`;
+}
+
+export function describeThinking(thoughts: readonly Stage[]): string {
+  const { written, ms } = costOf(thoughts);
+  return `Thought for ${counted(written, 'token')}${ms > 0 ? ` · ${formatDuration(ms)}` : ''}`;
 }

@@ -1,5 +1,5 @@
 import { fullText, versionsOf } from '../../reflection/trace.ts';
-import type { Stage, StageKind, Trace } from '../../reflection/trace.ts';
+import type { Finding, Stage, StageKind, Trace } from '../../reflection/trace.ts';
 
 const KINDS: Record<StageKind, { name: string; doing: string; hue: string }> = {
   draft: { name: 'Draft', doing: 'Writing the draft', hue: '--draft' },
@@ -9,6 +9,12 @@ const KINDS: Record<StageKind, { name: string; doing: string; hue: string }> = {
   revise: { name: 'Revision', doing: 'Writing a revision', hue: '--revision' },
   judge: { name: 'Verdict', doing: 'The critic is judging', hue: '--critique' },
   execute: { name: 'Query', doing: 'Running the query', hue: '--ink-soft' },
+  sample: { name: 'Attempt', doing: 'Trying afresh', hue: '--critique' },
+  tally: { name: 'Tally', doing: 'Counting the answers', hue: '--ink-soft' },
+  compare: { name: 'Comparison', doing: 'Comparing the answers', hue: '--ink-soft' },
+  think: { name: 'Thinking', doing: 'Thinking', hue: '--ink-soft' },
+  step: { name: 'Step', doing: 'Searching step by step', hue: '--revision' },
+  rate: { name: 'Rating', doing: 'The critic is rating a step', hue: '--critique' },
 };
 
 const ENDINGS: Record<NonNullable<Stage['endReason']>, string> = {
@@ -24,18 +30,62 @@ const ENDINGS: Record<NonNullable<Stage['endReason']>, string> = {
 /** "Revision", or "Revision 2" where there are several. */
 export function nameOf(stage: Stage, trace: Trace): string {
   const { name } = KINDS[stage.stage];
-  const peers = trace.stages.filter((other) => other.stage === stage.stage);
-  return peers.length > 1 ? `${name} ${peers.findIndex(({ id }) => id === stage.id) + 1}` : name;
+  const original = originalOf(stage, trace);
+  const peers = stagesOf(trace, stage.stage).filter((peer) => originalOf(peer, trace) === peer);
+  const number = peers.length > 1 ? ` ${peers.findIndex(({ id }) => id === original.id) + 1}` : '';
+  return `${name}${number}${original === stage ? '' : ', repaired'}`;
+}
+
+export function stagesOf(trace: Trace, kind: StageKind): Stage[] {
+  return trace.stages.filter(({ stage }) => stage === kind);
+}
+
+export function parentOf({ parentId }: Stage, trace: Trace): Stage | undefined {
+  return trace.stages.find(({ id }) => id === parentId);
+}
+
+/** The attempt that `stage` is a repair of, however many repairs lie between; or else itself. */
+function originalOf(stage: Stage, trace: Trace): Stage {
+  if (stage.stage !== 'sample') return stage;
+  const parent = parentOf(stage, trace);
+  const source = parent?.stage === 'check' ? parentOf(parent, trace) : parent;
+  return source?.stage === 'sample' ? originalOf(source, trace) : stage;
+}
+
+/** Each fresh attempt as it now stands: its last repair, where it has one. */
+export function attemptsOf(trace: Trace): Stage[] {
+  const samples = stagesOf(trace, 'sample');
+  return [...new Map(samples.map((sample) => [originalOf(sample, trace), sample])).values()];
+}
+
+/** Thinking may come before the draft, so this is undefined until the answer begins. */
+export function draftOf(trace: Trace): Stage | undefined {
+  return versionsOf(trace).at(0);
+}
+
+/** Whether the stage only takes over tokens that another one wrote. */
+export function isAdopted({ model, input, lead }: Stage): boolean {
+  return model !== null && input === '' && lead.length > 0;
 }
 
 export function hueOf(stage: Stage): string {
   return `var(${KINDS[stage.stage].hue})`;
 }
 
-export function activityOf(stage: Stage): string {
-  return stage.model && stage.tokens.length === 0 && stage.stage === 'draft'
-    ? 'Reading the question'
-    : KINDS[stage.stage].doing;
+/** What a running trace is busy with, in words that give away none of its text. */
+export function activityOf({ stages }: Trace): string {
+  const now = stages.findLast(({ endReason }) => !endReason) ?? stages.at(-1);
+  if (!now) return 'Starting';
+  if (stages.length === 1 && now.tokens.length === 0) return 'Reading the question';
+  return KINDS[now.stage].doing;
+}
+
+/** "final-answer" becomes "Final answer". */
+export function checkName({ check }: Finding): string {
+  const words = check
+    .replaceAll('-', ' ')
+    .replace(/\b(?:sql|json)\b/, (word) => word.toUpperCase());
+  return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
 export function endingOf({ endReason }: Stage): string {
