@@ -54,7 +54,7 @@ export function addMessage(fields: NewMessage): Promise<ChatMessage> {
 /** Resolves with false where the message has been deleted. */
 export async function updateMessage(
   id: string,
-  changes: Partial<Pick<ChatMessage, 'text' | 'chosenId'>>,
+  changes: Partial<Pick<ChatMessage, 'text' | 'chosenId' | 'held'>>,
 ): Promise<boolean> {
   return (await db.messages.update(id, changes)) > 0;
 }

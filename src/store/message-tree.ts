@@ -10,6 +10,8 @@ export interface ChatMessage {
   text: string;
   /** The version of a reply that the person chose; null leaves it to the strategy. */
   chosenId: string | null;
+  /** True for a reply that may be shown only if it passes its checks. */
+  held?: boolean;
 }
 
 /** A message on the open branch, among the messages that could stand in its place. */

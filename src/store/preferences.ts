@@ -1,19 +1,27 @@
 import type { ModelSpec } from '../models/spec.ts';
+import { NO_HOUSE_RULES, type HouseRules } from '../reflection/house-rules.ts';
 import type { Sampling } from '../reflection/model.ts';
-import { DEFAULT_SAMPLING, DEFAULT_SETTINGS, type Feedback } from '../reflection/settings.ts';
+import {
+  DEFAULT_SAMPLING,
+  DEFAULT_SETTINGS,
+  type Feedback,
+  type ReflectionSettings,
+} from '../reflection/settings.ts';
 import { db } from './database.ts';
 
-export interface Preferences extends Sampling {
+/** The gate's `signal` is for experiments only. */
+export interface Preferences extends Sampling, Omit<ReflectionSettings, 'signal'> {
   theme: 'system' | 'light' | 'dark';
   sidebarOpen: boolean;
   showDoubt: boolean;
   /** Off runs newly chosen models on the CPU even where there is a GPU. */
   useGpu: boolean;
+  /** The id of a strategy, or `thorough`. */
   strategy: string;
   systemPrompt: string;
-  maxTokens: number;
-  rounds: number;
-  threshold: number;
+  house: HouseRules;
+  /** Shows a reply only after it has been checked. */
+  holdReplies: boolean;
   /** Chat has no database to run a query on. */
   feedback: Exclude<Feedback, 'sql'>;
   /** The last models that loaded. Without a critic, the generator reviews itself. */
@@ -23,7 +31,10 @@ export interface Preferences extends Sampling {
   usedModels: ModelSpec[];
 }
 
+const { signal, ...CHAT_SETTINGS } = DEFAULT_SETTINGS;
+
 export const DEFAULT_PREFERENCES: Preferences = {
+  ...CHAT_SETTINGS,
   ...DEFAULT_SAMPLING,
   theme: 'system',
   sidebarOpen: true,
@@ -31,9 +42,8 @@ export const DEFAULT_PREFERENCES: Preferences = {
   useGpu: true,
   strategy: 'auto',
   systemPrompt: '',
-  maxTokens: DEFAULT_SETTINGS.maxTokens,
-  rounds: DEFAULT_SETTINGS.rounds,
-  threshold: DEFAULT_SETTINGS.threshold,
+  house: NO_HOUSE_RULES,
+  holdReplies: false,
   feedback: 'none',
   generator: null,
   critic: null,

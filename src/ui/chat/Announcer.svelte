@@ -10,7 +10,7 @@
   $effect(() => {
     const followed = run;
     if (!followed) return;
-    const narrate = narrator();
+    const narrate = narrator(followed.held);
     lines = [];
     $effect(() => {
       const fresh = followed.trace ? narrate(followed.trace) : [];

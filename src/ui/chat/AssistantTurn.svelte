@@ -1,14 +1,16 @@
 <script lang="ts">
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
-  import { untrack } from 'svelte';
+  import { tick, untrack } from 'svelte';
   import { fullText, type Stage, type Trace } from '../../reflection/trace.ts';
   import type { ChatMessage, Turn } from '../../store/message-tree.ts';
   import { followTrace } from '../../store/traces.ts';
   import { attempt } from '../notices.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';
   import Reply from '../trace/Reply.svelte';
-  import { answer, branch, choose } from './actions.ts';
+  import { answer, branch, choose, release } from './actions.ts';
   import BranchSwitch from './BranchSwitch.svelte';
+  import HeldReply from './HeldReply.svelte';
+  import { reasonToHold } from './hold.ts';
   import ReplyFault from './ReplyFault.svelte';
   import type { Run } from './run.svelte.ts';
   import { unsavedTraces } from './runs.svelte.ts';
@@ -43,29 +45,48 @@
     );
     return () => following.abort();
   });
+
+  /** While another branch's reply loads, the trace in this place is still the one before. */
+  const message = $derived(turn.siblings.find((sibling) => sibling.id === trace?.id));
+
+  let article: HTMLElement;
+  /** Kept here too, so that a reply can be shown where the store refuses to save that. */
+  let releasedId = $state<string>();
+
+  async function show(held: Trace): Promise<void> {
+    releasedId = held.id;
+    await tick();
+    article.focus();
+    await release(held);
+  }
 </script>
 
-<article aria-label="Reply" aria-busy={mine}>
-  {#if trace}
+<article bind:this={article} aria-label="Reply" aria-busy={mine} tabindex="-1">
+  {#if trace && message}
     {const shown = $derived(trace)}
-    {#key trace.id}
-      <Reply
-        {trace}
-        question={question.text}
-        showDoubt={preferences.current.showDoubt}
-        chosenId={turn.siblings.find((sibling) => sibling.id === shown.id)?.chosenId}
-        onChoose={(stageId) => choose(shown, stageId)}
-        onBranch={run ? undefined : (...pick) => branch(question, ...pick)}
-        threshold={preferences.current.threshold}
-        onThreshold={(threshold) => preferences.change({ threshold })}
-      >
-        {#snippet actions(version: Stage)}
-          {#if version.endReason && fullText(version)}
-            <VersionActions traceId={shown.id} {version} />
-          {/if}
-        {/snippet}
-      </Reply>
-    {/key}
+    {const hold = $derived(message.held && releasedId !== shown.id && reasonToHold(shown))}
+    {#if hold}
+      <HeldReply {trace} reason={hold} onShow={() => show(shown)} />
+    {:else}
+      {#key trace.id}
+        <Reply
+          {trace}
+          question={question.text}
+          showDoubt={preferences.current.showDoubt}
+          chosenId={message.chosenId}
+          onChoose={(stageId) => choose(shown, stageId)}
+          onBranch={run ? undefined : (...pick) => branch(question, ...pick)}
+          threshold={preferences.current.threshold}
+          onThreshold={(threshold) => preferences.change({ threshold })}
+        >
+          {#snippet actions(version: Stage)}
+            {#if version.endReason && fullText(version)}
+              <VersionActions traceId={shown.id} {version} />
+            {/if}
+          {/snippet}
+        </Reply>
+      {/key}
+    {/if}
     {#if trace.fault}<ReplyFault {trace} fault={trace.fault} {question} />{/if}
   {:else if trace === null}
     <p dir="auto">{turn.message.text}</p>
@@ -90,6 +111,7 @@
     grid-template-columns: minmax(0, 1fr);
     gap: 0.4rem;
     margin-bottom: 1rem;
+    outline: none;
   }
 
   p {

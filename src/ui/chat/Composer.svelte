@@ -2,11 +2,9 @@
   import ArrowUp from '@lucide/svelte/icons/arrow-up';
   import Square from '@lucide/svelte/icons/square';
   import { MediaQuery } from 'svelte/reactivity';
-  import { findStrategy } from '../../reflection/strategies/index.ts';
   import { fieldKeys } from '../keys.ts';
   import GrowingText from '../parts/GrowingText.svelte';
-  import Segmented from '../parts/Segmented.svelte';
-  import { preferences } from '../preferences.svelte.ts';
+  import EffortControl from './EffortControl.svelte';
   import { keepUnsent, readUnsent } from './unsent.ts';
 
   interface Props {
@@ -19,13 +17,11 @@
 
   let { conversationId, onSend, onStop }: Props = $props();
 
-  const USUAL_MODES = ['none', 'auto', 'critique'].map(findStrategy);
   const touch = new MediaQuery('pointer: coarse');
 
   let text = $derived(readUnsent(conversationId));
   let field: GrowingText;
   let sending = false;
-  const mode = $derived(findStrategy(preferences.current.strategy));
 
   $effect(() => {
     void conversationId;
@@ -60,14 +56,7 @@
       onkeydown={fieldKeys(send, onStop)}
     />
     <div class="controls">
-      <span class="eyebrow" aria-hidden="true">Reflect</span>
-      <Segmented
-        label="Reflection"
-        options={[...new Set([...USUAL_MODES, mode])]}
-        value={mode.id}
-        onChange={(strategy) => preferences.change({ strategy })}
-      />
-      <span class="hint truncated">{mode.description}</span>
+      <EffortControl />
       <button
         class="button primary icon"
         aria-label={onStop ? 'Stop' : 'Send'}
@@ -101,15 +90,6 @@
     align-items: center;
     gap: 0.6rem;
     margin-top: 0.65rem;
-  }
-
-  .hint {
-    color: var(--ink-soft);
-    font-size: 0.75rem;
-
-    @container (width < 30rem) {
-      display: none;
-    }
   }
 
   button.icon {

@@ -14,10 +14,15 @@
   let { trace, fault, question }: { trace: Trace; fault: FaultRecord; question: ChatMessage } =
     $props();
 
-  const failedStage = $derived(trace.stages.findLast(({ model }) => model));
+  const failedStage = $derived(
+    trace.stages.findLast(({ endReason }) => endReason === 'failed') ??
+      trace.stages.findLast(({ model }) => model),
+  );
 
   function answerWith(spec: ModelSpec): void {
-    const wasCritic = failedStage?.stage === 'critique' || failedStage?.stage === 'judge';
+    const { stage, model } = failedStage!;
+    const wasCritic =
+      ['critique', 'judge', 'rate'].includes(stage) || model!.id !== trace.stages[0].model?.id;
     const slot = wasCritic && critic.state.spec ? critic : generator;
     void slot.load(spec);
     void answer(question);

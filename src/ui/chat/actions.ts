@@ -6,7 +6,9 @@ import { loadTrace } from '../../store/traces.ts';
 import { reportFailure, attempt } from '../notices.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
 import { historyOf, standingText } from './history.ts';
-import { Run, type RunOptions } from './run.svelte.ts';
+import { reasonToHold } from './hold.ts';
+import type { RunOptions } from './prepare.ts';
+import { Run } from './run.svelte.ts';
 import { runs, unsavedTraces } from './runs.svelte.ts';
 
 type Place = Pick<ChatMessage, 'conversationId' | 'parentId'>;
@@ -53,13 +55,21 @@ export async function choose(trace: Trace, chosenId: string): Promise<void> {
   await attempt('save your choice', updateMessage(trace.id, { chosenId, text }));
 }
 
+/** Shows a reply that its checks held back. */
+export async function release(trace: Trace): Promise<void> {
+  const text = standingText(trace, null);
+  await attempt('save your choice', updateMessage(trace.id, { held: false, text }));
+}
+
 async function messagesUpTo({ conversationId, id }: ChatMessage): Promise<Message[]> {
   const messages = (await loadConversation(conversationId))?.messages ?? [];
   const turns = turnsUpTo(branchThrough(messages, id), id).map(({ message }) => toTurn(message));
   return historyOf(preferences.current.systemPrompt, await Promise.all(turns));
 }
 
-async function toTurn({ id, role, text, chosenId }: ChatMessage): Promise<Message> {
+async function toTurn({ id, role, text, chosenId, held }: ChatMessage): Promise<Message> {
   const trace = role === 'assistant' && (unsavedTraces.get(id) ?? (await loadTrace(id)));
-  return { role, content: trace ? standingText(trace, chosenId) : text };
+  if (!trace) return { role, content: text };
+  // Later turns do not build on what the person has not seen.
+  return { role, content: held && reasonToHold(trace) ? '' : standingText(trace, chosenId) };
 }

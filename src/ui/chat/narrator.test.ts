@@ -41,3 +41,31 @@ test('a critique is mentioned, and a revision is read out', () => {
     'Four.',
   ]);
 });
+
+test('thinking and attempts are mentioned once, and never read out', () => {
+  const stages = [
+    stageOf('s1', 'Hmm.', { stage: 'think' }),
+    stageOf('s2', 'Five.'),
+    stageOf('s3', 'Four.', { stage: 'sample' }),
+    stageOf('s4', 'Six.', { stage: 'sample' }),
+  ];
+  expect(narrator()(traceOf('t', stages, { outcome: null }))).toEqual([
+    'The model is thinking.',
+    'Five.',
+    'The question is being answered afresh.',
+  ]);
+});
+
+test('of a held reply, only an answer that has passed is read out', () => {
+  const stages = [stageOf('s1', 'Five. Or so.'), stageOf('s2', 'Four.', { stage: 'revise' })];
+  const narrate = narrator(true);
+  expect(narrate(traceOf('t', stages, { outcome: null }))).toEqual([]);
+  expect(narrate(traceOf('t', stages, { answerId: 's2' }))).toEqual([
+    'Four.',
+    'Reflection is off.',
+  ]);
+  const outcome = { kind: 'stopped', reason: 'Five.' } as const;
+  expect(narrator(true)(traceOf('t', stages, { outcome }))).toEqual([
+    'This reply ended before its checks did, so it is held back.',
+  ]);
+});

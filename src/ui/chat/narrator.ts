@@ -1,31 +1,50 @@
-import { fullText, type StageKind, type Trace } from '../../reflection/trace.ts';
+import { fullText, type Stage, type StageKind, type Trace } from '../../reflection/trace.ts';
+import { reasonToHold } from './hold.ts';
 
+/** Said when a run of such stages begins, however many there are. */
 const OPENINGS: Partial<Record<StageKind, string>> = {
+  think: 'The model is thinking.',
   critique: 'The critic is reviewing the answer.',
-  revise: 'Revision:',
+  sample: 'The question is being answered afresh.',
+  step: 'The model is searching step by step.',
 };
 const MARKUP = /\*\*|`+|^#+ /gm;
 
-/** Follows one trace as it grows, and returns what a screen reader has not yet been told. */
-export function narrator(): (trace: Trace) => string[] {
+/**
+ * Follows one trace as it grows, and returns what a screen reader has not yet been told. Of a
+ * `held` reply it tells the progress, and then only the answer, if that has passed its checks.
+ */
+export function narrator(held = false): (trace: Trace) => string[] {
   const sentences = new Intl.Segmenter(undefined, { granularity: 'sentence' });
   const spokenLengths = new Map<string, number>();
+  const seen = new Set<string>();
+  let lastOpening = '';
+
+  function opening({ id, stage }: Stage): string {
+    const words = stage === 'revise' && !held ? 'Revision:' : OPENINGS[stage];
+    const isNews = !seen.has(id) && (stage === 'revise' || words !== lastOpening);
+    seen.add(id);
+    return words && isNews ? (lastOpening = words) : '';
+  }
+
+  function unspoken(stage: Stage): string[] {
+    const spoken = spokenLengths.get(stage.id) ?? 0;
+    const fresh = [...sentences.segment(fullText(stage).slice(spoken))].map((s) => s.segment);
+    // The last sentence may still grow: "3." can become "3.5".
+    const whole = stage.endReason ? fresh : fresh.slice(0, -1);
+    spokenLengths.set(stage.id, spoken + whole.join('').length);
+    return whole.map((sentence) => sentence.replace(MARKUP, '').trim());
+  }
+
   return (trace) => {
-    const lines: string[] = [];
-    for (const stage of trace.stages) {
-      if (!spokenLengths.has(stage.id)) lines.push(OPENINGS[stage.stage] ?? '');
-      let spoken = spokenLengths.get(stage.id) ?? 0;
-      if (stage.stage === 'draft' || stage.stage === 'revise') {
-        const fresh = [...sentences.segment(fullText(stage).slice(spoken))];
-        // The last sentence may still grow: "3." can become "3.5".
-        for (const { segment } of stage.endReason ? fresh : fresh.slice(0, -1)) {
-          lines.push(segment.replace(MARKUP, '').trim());
-          spoken += segment.length;
-        }
-      }
-      spokenLengths.set(stage.id, spoken);
-    }
-    if (trace.outcome && !trace.fault) lines.push(trace.outcome.reason);
+    const reason = held ? reasonToHold(trace) : null;
+    const isReadOut = ({ id, stage }: Stage): boolean =>
+      held ? !reason && id === trace.answerId : stage === 'draft' || stage === 'revise';
+    const lines = trace.stages.flatMap((stage) => [
+      opening(stage),
+      ...(isReadOut(stage) ? unspoken(stage) : []),
+    ]);
+    if (trace.outcome && !trace.fault) lines.push(reason ?? trace.outcome.reason);
     return lines.filter(Boolean);
   };
 }

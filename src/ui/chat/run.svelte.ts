@@ -1,8 +1,4 @@
-import { displayName } from '../../models/catalogue.ts';
-import { Fault } from '../../reflection/fault.ts';
-import type { LanguageModel, Message, ModelInfo, Token } from '../../reflection/model.ts';
-import { freshSeed } from '../../reflection/random.ts';
-import type { ReplyRequest } from '../../reflection/reply.ts';
+import type { Message } from '../../reflection/model.ts';
 import type { TraceEvent } from '../../reflection/session.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { autosave } from '../../store/autosave.ts';
@@ -13,20 +9,19 @@ import { holdChosenModels } from '../models/slots.svelte.ts';
 import { attempt } from '../notices.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
 import { standingText } from './history.ts';
+import { reasonToHold } from './hold.ts';
+import type { prepareReply, RunOptions } from './prepare.ts';
 import { snapshot } from './snapshot.ts';
 
-export interface RunOptions {
-  /** Samples with a new seed, where a first reply is greedy. */
-  sampled?: boolean;
-  /** Tokens that the draft starts with, and the model whose vocabulary they come from. */
-  lead?: { tokens: Token[]; model: ModelInfo };
-}
+type Reply = Awaited<ReturnType<typeof prepareReply>>;
 
 /** One reply in the making: it waits for the models, streams, and saves as it goes. */
 export class Run {
   readonly replyId = crypto.randomUUID();
   readonly question: ChatMessage;
-  /** Replaced at most once a frame; null until the draft begins. */
+  /** Whether the reply must pass its checks before any of it is shown. */
+  readonly held = preferences.current.holdReplies;
+  /** Replaced at most once a frame; null until the first stage begins. */
   trace = $state.raw<Trace | null>(null);
   private readonly stopper = new AbortController();
   private frame = 0;
@@ -44,28 +39,30 @@ export class Run {
     const models = await holdChosenModels(this.stopper.signal);
     if (!models) return true;
     try {
-      const { generator, critic } = models;
-      const request = { ...chosenSettings(generator, options), messages, generator, critic };
-      return await whileWriting(this.replyId, () => this.write(request));
+      // The strategies and checks are large, so they load with the first reply and not with the page.
+      const { prepareReply } = await import('./prepare.ts');
+      const reply = await prepareReply(models, preferences.current, options);
+      return await whileWriting(this.replyId, () => this.write(reply, messages));
     } finally {
       models.release();
     }
   }
 
-  private async write(request: ReplyRequest): Promise<boolean> {
-    // The code checks are large, so they load with the first reply and not with the page.
-    const { reply } = await import('../../reflection/reply.ts');
-    const { replyId: id, question } = this;
+  private async write(reply: Reply, messages: Message[]): Promise<boolean> {
+    const { replyId: id, question, held } = this;
     const { conversationId, id: parentId } = question;
-    await addMessage({ id, conversationId, parentId, role: 'assistant', text: '' });
+    await addMessage({ id, conversationId, parentId, role: 'assistant', text: '', held });
 
     const save = autosave(({ trace, stage }) => void this.save(trace, saveStage(trace, stage)));
     const onEvent = (event: TraceEvent): void => {
       save(event);
-      this.frame ||= requestAnimationFrame(() => this.show(event.trace));
+      this.frame ||= requestAnimationFrame(() => {
+        // An outcome waits for the last checks, which follow it.
+        if (!event.trace.outcome) this.show(event.trace);
+      });
     };
     const { signal } = this.stopper;
-    const trace = await reply({ ...request, traceId: id, promptId: parentId, signal, onEvent });
+    const trace = await reply({ messages, traceId: id, promptId: parentId, signal, onEvent });
     this.show(trace);
     return this.save(trace, saveTrace(trace));
   }
@@ -77,30 +74,14 @@ export class Run {
   }
 
   private save(trace: Trace, traceSaved: Promise<void>): Promise<boolean> {
+    // The sidebar's search reads this text.
+    const text = this.held && reasonToHold(trace) ? '' : standingText(trace, null);
     const saved = traceSaved.then(async () => {
-      if (await updateMessage(trace.id, { text: standingText(trace, null) })) return;
+      if (await updateMessage(trace.id, { text })) return;
       // The conversation has been deleted, in this tab or another.
       this.stop();
       await deleteTraces([trace.id]);
     });
     return attempt('save this reply', saved);
   }
-}
-
-function chosenSettings(
-  { info }: LanguageModel,
-  { sampled, lead }: RunOptions,
-): Omit<ReplyRequest, 'messages' | 'generator'> {
-  if (lead && (lead.model.id !== info.id || lead.model.revision !== info.revision)) {
-    const name = displayName(lead.model.id);
-    throw new Fault('bad-input', `Only ${name} can go on from its own tokens. Load it first.`);
-  }
-  const { strategy, maxTokens, rounds, threshold, feedback, temperature, topK, topP } =
-    preferences.current;
-  return {
-    strategy,
-    settings: { maxTokens, rounds, threshold, feedback },
-    lead: lead?.tokens,
-    ...(sampled && { seed: freshSeed(), sampling: { temperature, topK, topP } }),
-  };
 }

@@ -1,11 +1,19 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  /** The child is the control, which names itself. */
-  let { label, help, children }: { label: string; help?: string; children: Snippet } = $props();
+  interface Props {
+    label: string;
+    help?: string;
+    /** Puts a wide control under its label. */
+    stacked?: boolean;
+    /** The control, which names itself. */
+    children: Snippet;
+  }
+
+  let { label, help, stacked = false, children }: Props = $props();
 </script>
 
-<div class="field">
+<div class={['field', { stacked }]}>
   <div>
     {label}
     {#if help}<small>{help}</small>{/if}
@@ -21,6 +29,12 @@
     gap: 1rem;
     font-size: 0.875rem;
     font-weight: 500;
+  }
+
+  .stacked {
+    flex-direction: column;
+    align-items: stretch;
+    gap: 0.35rem;
   }
 
   small {

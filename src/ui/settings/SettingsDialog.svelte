@@ -1,105 +1,84 @@
-<script lang="ts">
-  import { displayName } from '../../models/catalogue.ts';
-  import { DEFAULT_PREFERENCES } from '../../store/preferences.ts';
-  import { critic } from '../models/slots.svelte.ts';
-  import SlotStatus from '../models/SlotStatus.svelte';
-  import Modal from '../parts/Modal.svelte';
-  import Segmented from '../parts/Segmented.svelte';
-  import { preferences } from '../preferences.svelte.ts';
-  import { layout } from '../shell/layout.svelte.ts';
-  import Field from './Field.svelte';
-  import NumberField from './NumberField.svelte';
-  import { ANSWER_SETTINGS, REFLECTION_SETTINGS, SAMPLING_SETTINGS } from './numbers.ts';
-  import StrategyFields from './StrategyFields.svelte';
-
-  const THEMES = [
-    { id: 'system', label: 'System' },
-    { id: 'light', label: 'Light' },
-    { id: 'dark', label: 'Dark' },
-  ] as const;
-
-  function resetNumbers(): void {
-    for (const { key } of [...ANSWER_SETTINGS, ...REFLECTION_SETTINGS, ...SAMPLING_SETTINGS]) {
-      preferences.change({ [key]: DEFAULT_PREFERENCES[key] });
-    }
-  }
+<script lang="ts" module>
+  /** The dialog opens where it was left, as it closes on the way to choosing a critic. */
+  let current = $state('General');
 </script>
 
-<Modal title="Settings" onClose={() => (layout.dialog = null)}>
-  <Field label="Theme">
-    <Segmented
-      label="Theme"
-      options={THEMES}
-      value={preferences.current.theme}
-      onChange={(theme) => preferences.change({ theme })}
-    />
-  </Field>
+<script lang="ts">
+  import { Tabs } from 'bits-ui';
+  import Modal from '../parts/Modal.svelte';
+  import { layout } from '../shell/layout.svelte.ts';
+  import GeneralSettings from './GeneralSettings.svelte';
+  import HouseSettings from './HouseSettings.svelte';
+  import ReflectionSettings from './ReflectionSettings.svelte';
 
-  <section>
-    <h3 class="eyebrow">Answers</h3>
-    <label>
-      System prompt
-      <textarea
-        class="input"
-        rows="2"
-        dir="auto"
-        placeholder="Instructions for every reply. Small models do best with few."
-        value={preferences.current.systemPrompt}
-        oninput={({ currentTarget }) => preferences.change({ systemPrompt: currentTarget.value })}
-      ></textarea>
-    </label>
-    {#each ANSWER_SETTINGS as setting (setting.key)}<NumberField {setting} />{/each}
-  </section>
+  const PAGES = [
+    { name: 'General', Page: GeneralSettings },
+    { name: 'Reflection', Page: ReflectionSettings },
+    { name: 'House rules', Page: HouseSettings },
+  ];
+</script>
 
-  <section>
-    <h3 class="eyebrow">Reflection</h3>
-    <StrategyFields />
-    {#each REFLECTION_SETTINGS as setting (setting.key)}<NumberField {setting} />{/each}
-    <Field label="Critic" help="A stronger model finds more mistakes, and takes more memory.">
-      <button class="button" aria-haspopup="dialog" onclick={() => (layout.dialog = 'critic')}>
-        <span class="visually-hidden">Critic:</span>
-        <span class="truncated">
-          {critic.state.spec ? displayName(critic.state.spec.id) : 'The same model'}
-        </span>
-      </button>
-    </Field>
-    <SlotStatus target={critic} />
-  </section>
-
-  <section>
-    <h3 class="eyebrow">Sampling for Regenerate (a first reply takes the likeliest token)</h3>
-    {#each SAMPLING_SETTINGS as setting (setting.key)}<NumberField {setting} />{/each}
-  </section>
-
-  <div class="button-row">
-    <button class="button small" onclick={resetNumbers}>Reset the numbers</button>
+<Modal title="Settings" shape="tall" onClose={() => (layout.dialog = null)}>
+  <div class="settings">
+    <Tabs.Root bind:value={current}>
+      <Tabs.List aria-label="Settings">
+        {#each PAGES as { name } (name)}<Tabs.Trigger value={name}>{name}</Tabs.Trigger>{/each}
+      </Tabs.List>
+      {#each PAGES as { name, Page } (name)}
+        <Tabs.Content value={name} tabindex={-1}>
+          {#if name === current}<Page />{/if}
+        </Tabs.Content>
+      {/each}
+    </Tabs.Root>
   </div>
 </Modal>
 
 <style>
-  section {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.65rem;
-    padding-top: 0.85rem;
-    border-top: 1px solid var(--line);
-  }
+  .settings :global {
+    [role='tablist'] {
+      display: flex;
+      gap: 1.25rem;
+      border-bottom: 1px solid var(--line);
+    }
 
-  label {
-    display: grid;
-    gap: 0.3rem;
-    font-size: 0.875rem;
-    font-weight: 500;
-  }
+    [role='tab'] {
+      margin-bottom: -1px;
+      padding: 0.3rem 0 0.5rem;
+      border: 0;
+      background: none;
+      color: var(--ink-soft);
+      font-size: 0.875rem;
+      font-weight: 500;
+      cursor: pointer;
 
-  textarea {
-    font-weight: 400;
-    resize: vertical;
-  }
+      &:hover {
+        color: var(--ink);
+      }
 
-  [aria-haspopup] {
-    position: relative;
-    flex: none;
-    max-width: 50%;
+      &[aria-selected='true'] {
+        padding-bottom: calc(0.5rem - 2px);
+        border-bottom: 2px solid;
+        color: var(--ink);
+      }
+    }
+
+    [role='tabpanel'] {
+      outline: none;
+    }
+
+    [role='tabpanel'] > section {
+      display: grid;
+      grid-template-columns: minmax(0, 1fr);
+      gap: 0.65rem;
+      padding-block: 0.95rem;
+
+      + section {
+        border-top: 1px solid var(--line);
+      }
+
+      &:last-child {
+        padding-bottom: 0;
+      }
+    }
   }
 </style>

@@ -1,7 +1,16 @@
-import { MAX_ROUNDS } from '../../reflection/settings.ts';
+import { MAX_ROUNDS, MAX_SAMPLES } from '../../reflection/settings.ts';
 
 export interface NumberSetting {
-  key: 'maxTokens' | 'rounds' | 'threshold' | 'temperature' | 'topK' | 'topP';
+  key:
+    | 'maxTokens'
+    | 'rounds'
+    | 'threshold'
+    | 'samples'
+    | 'leastThinking'
+    | 'mostThinking'
+    | 'temperature'
+    | 'topK'
+    | 'topP';
   label: string;
   help: string;
   min: number;
@@ -20,19 +29,45 @@ export const ANSWER_SETTINGS: NumberSetting[] = [
   },
 ];
 
-export const REFLECTION_SETTINGS: NumberSetting[] = [
+export const THRESHOLD_SETTING: NumberSetting = {
+  key: 'threshold',
+  label: 'Doubt threshold',
+  help: 'In bits. For a calibrated model, 1 is even odds of being wrong and 2 is three to one.',
+  min: 0,
+  max: 1000,
+  step: 0.1,
+};
+
+/** Each is shown for the strategies that use it. */
+export const STRATEGY_SETTINGS: NumberSetting[] = [
   {
-    key: 'threshold',
-    label: 'Doubt threshold',
-    help: 'In bits. Auto asks the critic when doubt is above this.',
+    key: 'samples',
+    label: 'Most attempts',
+    help: 'Fresh tries at the whole answer, or in a tree at each step.',
+    min: 1,
+    max: MAX_SAMPLES,
+    step: 1,
+  },
+  {
+    key: 'leastThinking',
+    label: 'Least thinking',
+    help: 'In tokens. A model that stops sooner is told to wait and go on.',
     min: 0,
-    max: 1000,
-    step: 0.1,
+    max: 32_768,
+    step: 1,
+  },
+  {
+    key: 'mostThinking',
+    label: 'Most thinking',
+    help: 'In tokens. Then it must answer, even if the least is set higher.',
+    min: 1,
+    max: 32_768,
+    step: 1,
   },
   {
     key: 'rounds',
     label: 'Most rounds',
-    help: 'They end sooner when the critic finds nothing new.',
+    help: 'How many times an answer may be reviewed or written again.',
     min: 1,
     max: MAX_ROUNDS,
     step: 1,

@@ -18,8 +18,9 @@
       <h1>A model that stops to <span class="tinted">think again</span>.</h1>
       <p class="lead">
         It runs in this browser, and nothing you type leaves your device. You see its
-        <b class="draft">draft</b> and its <b class="doubt">doubt</b>, word by word. When it is
-        unsure, a <b class="critique">critic</b> checks the answer and a
+        <b class="draft">draft</b> and its <b class="doubt">doubt</b>, word by word. Code checks
+        every draft. When the model is unsure, it gets a <b class="critique">second opinion</b>, and
+        a
         <b class="revision">revision</b> may follow.
       </p>
     </div>

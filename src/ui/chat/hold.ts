@@ -1,0 +1,27 @@
+import type { Stage, Trace } from '../../reflection/trace.ts';
+import { checkName, rivalOf } from '../trace/stages.ts';
+
+/**
+ * Why a reply that must first be checked is not shown, in words that quote none of it.
+ * Null once it has passed, and where there is no text to hold back.
+ */
+export function reasonToHold(trace: Trace): string | null {
+  const { outcome, stages } = trace;
+  if (!outcome) return 'The reply is shown once it has been checked.';
+  if (outcome.kind === 'stopped' || outcome.kind === 'failed') {
+    const hasText = stages.some(({ text }) => text.trim());
+    return hasText ? 'This reply ended before its checks did, so it is held back.' : null;
+  }
+  const faults = versionsOnShow(trace).flatMap((version) => findingsOf(version, trace));
+  const names = [...new Set(faults.map(checkName))];
+  return names.length > 0 ? `A fault remains (${names.join(', ')}), so it is held back.` : null;
+}
+
+/** The answer, and a revision that is offered beside it. */
+export function versionsOnShow(trace: Trace): Stage[] {
+  return trace.stages.filter((stage) => stage.id === trace.answerId || stage === rivalOf(trace));
+}
+
+export function findingsOf({ id }: Stage, { findings }: Trace): Trace['findings'] {
+  return findings.filter(({ stageId }) => stageId === id);
+}

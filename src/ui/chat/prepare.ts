@@ -1,0 +1,85 @@
+import { displayName } from '../../models/catalogue.ts';
+import { Fault } from '../../reflection/fault.ts';
+import { followBudget } from '../../reflection/gate/budget.ts';
+import type { LanguageModel, ModelInfo, Token } from '../../reflection/model.ts';
+import { freshSeed } from '../../reflection/random.ts';
+import { reply, type ReplyRequest } from '../../reflection/reply.ts';
+import { Session } from '../../reflection/session.ts';
+import type { Trace } from '../../reflection/trace.ts';
+import { calibrationFor } from '../../store/calibrations.ts';
+import { loadUses, recordUse } from '../../store/gate-use.ts';
+import type { Preferences } from '../../store/preferences.ts';
+import { attempt } from '../notices.svelte.ts';
+import { planOf } from './choices.ts';
+import { findingsOf, versionsOnShow } from './hold.ts';
+
+export interface RunOptions {
+  /** Samples with a new seed, where a first reply is greedy. */
+  sampled?: boolean;
+  /** Tokens that the draft starts with, and the model whose vocabulary they come from. */
+  lead?: { tokens: Token[]; model: ModelInfo };
+}
+
+type Models = Pick<ReplyRequest, 'generator' | 'critic'>;
+type Occasion = Pick<ReplyRequest, 'messages' | 'traceId' | 'promptId' | 'signal' | 'onEvent'>;
+
+/** Readies a reply as the person's settings ask. What can be refused is refused before it begins. */
+export async function prepareReply(
+  models: Models,
+  preferences: Preferences,
+  { sampled, lead }: RunOptions,
+): Promise<(occasion: Occasion) => Promise<Trace>> {
+  const generator = lead ? writerOf(lead.model, models) : models.generator;
+  const { strategy, settings, isBudgeted } = planOf(preferences);
+  const { house, temperature, topK, topP } = preferences;
+  const calibration = await calibrationFor(generator.info);
+  const uses = await loadUses(generator.info);
+  return async (occasion) => {
+    const request: ReplyRequest = {
+      ...occasion,
+      ...(sampled && { seed: freshSeed(), sampling: { temperature, topK, topP } }),
+      generator,
+      critic: models.critic,
+      strategy,
+      settings,
+      lead: lead?.tokens,
+      house,
+      calibration,
+      thresholdFor: (draft) => followBudget(settings, draft, uses, calibration),
+      trySql,
+    };
+    const trace = await reply(request);
+    await checkRevisions(trace, request);
+    if (isBudgeted) await attempt('keep count of the budget', recordUse(generator.info, trace));
+    return trace;
+  };
+}
+
+/** Not every strategy checks what it revises, but the person's rules hold for all that they see. */
+async function checkRevisions(trace: Trace, request: ReplyRequest): Promise<void> {
+  const session = new Session(trace, request);
+  for (const version of versionsOnShow(trace)) {
+    const isUnmarked = version.stage === 'revise' && findingsOf(version, trace).length === 0;
+    if (isUnmarked) await session.faultsIn(version);
+  }
+}
+
+/** The model that wrote some tokens. For an escalated answer, that is the critic. */
+function writerOf({ id, revision }: ModelInfo, { generator, critic }: Models): LanguageModel {
+  const writer = [generator, critic].find(
+    (model) => model?.info.id === id && model.info.revision === revision,
+  );
+  if (writer) return writer;
+  const message = `Only ${displayName(id)} can go on from its own tokens. Choose it as the model first.`;
+  throw new Fault('bad-input', message);
+}
+
+/** Most replies hold no SQL, so the sandbox lives only as long as one script takes. */
+async function trySql(script: string): Promise<string | null> {
+  const [{ trySqlIn }, { createSqlSandbox }] = await Promise.all([
+    import('../../lab/try-sql.ts'),
+    import('../experiments/sql-sandbox.ts'),
+  ]);
+  const sandbox = createSqlSandbox();
+  return trySqlIn(sandbox)(script).finally(() => sandbox.close());
+}

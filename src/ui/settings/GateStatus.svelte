@@ -1,0 +1,42 @@
+<!-- @component What the gate knows of the current model, and what it has done lately. -->
+<script lang="ts">
+  import { displayName } from '../../models/catalogue.ts';
+  import { shippedFor } from '../../reflection/gate/calibration.ts';
+  import { ownCalibration } from '../../store/calibrations.ts';
+  import { loadUses } from '../../store/gate-use.ts';
+  import { generator } from '../models/slots.svelte.ts';
+  import { layout } from '../shell/layout.svelte.ts';
+  import { hrefOf } from '../shell/router.svelte.ts';
+  import { stored } from '../stored.svelte.ts';
+  import { describeCalibration, describeUses } from './gate-status.ts';
+
+  const status = stored(() => {
+    const { state } = generator;
+    return async () => {
+      if (state.status !== 'ready') return 'Once a model is ready, this says how it is calibrated.';
+      const { info } = state.model;
+      const [own, uses] = await Promise.all([ownCalibration(info), loadUses(info)]);
+      const source = own ? 'yours' : shippedFor(info) && 'shipped';
+      const name = `${displayName(info.id)} (${info.precision})`;
+      return `${describeCalibration(name, source, uses.length)} ${describeUses(uses)}`;
+    };
+  });
+</script>
+
+<p>
+  {status.current}
+  <a href={hrefOf('experiments')} onclick={() => (layout.dialog = null)}>
+    Calibrate in Experiments
+  </a>
+</p>
+
+<style>
+  p {
+    margin: 0;
+    padding: 0.6rem 0.8rem;
+    border-radius: var(--radius);
+    background: var(--panel);
+    color: var(--ink-soft);
+    font-size: 0.8125rem;
+  }
+</style>

@@ -1,0 +1,75 @@
+<script lang="ts">
+  import { preferences } from '../preferences.svelte.ts';
+  import Field from './Field.svelte';
+  import Glossary from './Glossary.svelte';
+  import { formOf, readForm, type HouseForm } from './house-form.ts';
+  import TextField from './TextField.svelte';
+
+  let form = $state.raw(formOf(preferences.current.house));
+  let problem = $state<string | null>(null);
+
+  function edit(changes: Partial<HouseForm>): void {
+    form = { ...form, ...changes };
+    const house = readForm(form);
+    problem = 'problem' in house ? house.problem : null;
+    if (!('problem' in house)) preferences.change({ house });
+  }
+</script>
+
+<section>
+  <Field
+    label="Show a reply only after it has been checked"
+    help="Until then you see only progress. If a fault remains, you are told before you see it."
+  >
+    <input
+      type="checkbox"
+      aria-label="Show a reply only after it has been checked"
+      checked={preferences.current.holdReplies}
+      onchange={({ currentTarget }) => preferences.change({ holdReplies: currentTarget.checked })}
+    />
+  </Field>
+</section>
+
+<section>
+  {#if problem}<p role="alert">This change is not saved. {problem}.</p>{/if}
+  <Glossary rows={form.glossary} onChange={(glossary) => edit({ glossary })} />
+  <TextField
+    label="Forbidden terms"
+    help="Words or phrases that no reply may use, with commas between them."
+    placeholder="cheap, guaranteed, world class"
+    bind:value={() => form.forbidden, (forbidden) => edit({ forbidden })}
+  />
+  <TextField
+    label="Guideline for the critic"
+    help="A rule of tone or safety. Only a model can judge it, so it takes time and can be missed."
+    placeholder="Stay polite, and give no medical advice."
+    bind:value={() => form.guideline, (guideline) => edit({ guideline })}
+  />
+  <small>
+    Code checks every draft for these terms and marks them. Auto, Thorough and Verify also mend what
+    breaks a rule.
+  </small>
+</section>
+
+<style>
+  input {
+    flex: none;
+    width: 1.25rem;
+    height: 1.25rem;
+  }
+
+  [role='alert'] {
+    position: sticky;
+    top: 0;
+    margin: 0;
+    padding-block: 0.3rem;
+    background: var(--page);
+    color: var(--danger);
+    font-size: 0.8125rem;
+  }
+
+  small {
+    color: var(--ink-soft);
+    font-size: 0.75rem;
+  }
+</style>

@@ -1,0 +1,66 @@
+<script lang="ts">
+  import { displayName } from '../../models/catalogue.ts';
+  import { choiceOf } from '../chat/choices.ts';
+  import { critic } from '../models/slots.svelte.ts';
+  import SlotStatus from '../models/SlotStatus.svelte';
+  import Segmented from '../parts/Segmented.svelte';
+  import { preferences } from '../preferences.svelte.ts';
+  import { layout } from '../shell/layout.svelte.ts';
+  import BudgetFields from './BudgetFields.svelte';
+  import Field from './Field.svelte';
+  import GateStatus from './GateStatus.svelte';
+  import NumberField from './NumberField.svelte';
+  import { STRATEGY_SETTINGS } from './numbers.ts';
+  import ResetButton from './ResetButton.svelte';
+  import StrategyPicker from './StrategyPicker.svelte';
+
+  const FEEDBACKS = [
+    { id: 'none', label: 'None' },
+    { id: 'judge', label: 'A judge' },
+  ] as const;
+
+  const { uses } = $derived(choiceOf(preferences.current.strategy));
+  const numbers = $derived(STRATEGY_SETTINGS.filter(({ key }) => uses.some((use) => use === key)));
+  const isGated = $derived(uses.includes('budget'));
+</script>
+
+<section><StrategyPicker /></section>
+
+{#if isGated}
+  <section>
+    <BudgetFields />
+    <GateStatus />
+  </section>
+{/if}
+
+<section>
+  {#each numbers as setting (setting.key)}<NumberField {setting} />{/each}
+  {#if uses.includes('feedback')}
+    <Field label="Feedback" help="What the model hears between rounds. The judge is the critic.">
+      <Segmented
+        label="Feedback"
+        options={FEEDBACKS}
+        value={preferences.current.feedback}
+        onChange={(feedback) => preferences.change({ feedback })}
+      />
+    </Field>
+  {/if}
+  <Field label="Critic" help="A stronger model finds more mistakes, and takes more memory.">
+    <button class="button" aria-haspopup="dialog" onclick={() => (layout.dialog = 'critic')}>
+      <span class="visually-hidden">Critic:</span>
+      <span class="truncated">
+        {critic.state.spec ? displayName(critic.state.spec.id) : 'The same model'}
+      </span>
+    </button>
+  </Field>
+  <SlotStatus target={critic} />
+  {#if uses.length > 0}<ResetButton keys={uses.filter((key) => key !== 'signal')} />{/if}
+</section>
+
+<style>
+  [aria-haspopup] {
+    position: relative;
+    flex: none;
+    max-width: 50%;
+  }
+</style>
