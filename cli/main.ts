@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { messageOf } from '../src/reflection/fault.ts';
 import { addAskCommand } from './ask.ts';
 import { addCalibrateCommand } from './calibrate.ts';
+import { addCheckCommand } from './check.ts';
 import { addExportCommand } from './export.ts';
 import { addItemsCommand } from './items.ts';
 import { addRunCommand } from './run.ts';
@@ -13,6 +14,7 @@ const program = new Command('second-thought').description(
 );
 addServeCommand(program);
 addAskCommand(program);
+addCheckCommand(program);
 addItemsCommand(program);
 addRunCommand(program);
 addExportCommand(program);

@@ -1,11 +1,23 @@
 import type { Finding } from '../trace.ts';
 import { checkArithmetic } from './arithmetic/index.ts';
 import type { Check, Subject } from './check.ts';
+import { checkCode } from './code/index.ts';
 import { checkContradiction } from './contradiction.ts';
+import { checkCutOff } from './cut-off.ts';
+import { checkLoop } from './loop.ts';
+import { checkSql } from './sql/index.ts';
+import { checkHouseRules } from './house-rules.ts';
+import { checkInstructions } from './instructions.ts';
 
 const CHECKS: Check[] = [
+  checkInstructions,
+  checkHouseRules,
   ({ question, answer }) => checkArithmetic(question, answer),
   checkContradiction,
+  checkLoop,
+  checkCutOff,
+  checkSql,
+  checkCode,
 ];
 
 /** Every fault that code can find, in the order of the text. Costs no tokens. */

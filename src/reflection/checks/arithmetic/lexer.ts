@@ -113,7 +113,8 @@ function append(lexemes: Lexeme[], lexeme: Lexeme, text: string): void {
 }
 
 function toLexeme(match: RegExpExecArray, text: string): Lexeme {
-  const { digits, top, operator, word, rate, note, ...marks } = match.groups!;
+  const groups = match.groups!;
+  const { digits, top, operator, word, rate, note } = groups;
   const start = match.index;
   if (digits) return toDecimal(match);
   if (top) return toFraction(match);
@@ -122,9 +123,9 @@ function toLexeme(match: RegExpExecArray, text: string): Lexeme {
     return operatorAt(start, name, /^\d.\d$/.test(text.slice(start - 1, start + 2)));
   }
   if (word || rate || note) return { kind: 'word', word: match[0].toLowerCase(), start };
-  const relation = (['equals', 'about', 'says'] as const).find((name) => marks[name]);
+  const relation = (['equals', 'about', 'says'] as const).find((name) => groups[name]);
   if (relation) return { kind: 'relation', relation, start };
-  const kind = (['open', 'close', 'root', 'break'] as const).find((name) => marks[name]);
+  const kind = (['open', 'close', 'root', 'break'] as const).find((name) => groups[name]);
   return { kind: kind ?? 'unknown', start };
 }
 

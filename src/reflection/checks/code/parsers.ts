@@ -1,0 +1,114 @@
+import type { ParserOptions } from '@babel/parser';
+
+export interface SyntaxFault {
+  offset: number;
+  /** The parser's reason, where it gives one. */
+  reason?: string;
+}
+
+export interface Language {
+  name: string;
+  /** Code that is not meant to parse by itself. */
+  fragment: RegExp;
+  firstFault(code: string): Promise<SyntaxFault | null>;
+}
+
+const JSON_LANGUAGE: Language = {
+  name: 'JSON',
+  fragment: /^(?!\s*[[{])|\{\{/,
+  async firstFault(code) {
+    const { visit, printParseErrorCode } = await import('jsonc-parser');
+    const faults: SyntaxFault[] = [];
+    visit(code, {
+      onError(error, offset) {
+        const reason = printParseErrorCode(error).replace(/\B(?=[A-Z])/g, ' ');
+        faults.push({ offset, reason: reason.toLowerCase() });
+      },
+    });
+    // One value after another is JSON Lines, or a row of examples.
+    return faults.length === 0 || faults[0].reason === 'end of file expected' ? null : faults[0];
+  },
+};
+
+const PYTHON: Language = {
+  name: 'Python',
+  fragment: new RegExp(
+    [
+      // A session, a notebook or a shell.
+      String.raw`(?:^|\n)[ \t]*(?:>>>|In \[|Traceback|[%!$]|(?:pip3?|python3?|conda) [-a-z])`,
+      // The middle of a statement, a lone signature, or a body left to the reader.
+      String.raw`^\s*(?:elif|else|except|finally|case|\.)|^\s*(?:def |class |@).*\n?$`,
+      String.raw`:[ \t]*\n?$|(?:^|\n)( *)\S.*:(?: *#.*)?\n(?:\1 +#.*\n)+(?!\1 |\n+\1 )`,
+      // Valid forms that the grammar lacks.
+      String.raw`\byield *(?:[\n)#])|\bwith \(|\bcase [\w.]+\(|\b(?:return|yield|in) \*|, in\b|\blambda[^:\n]{0,80}\/`,
+      // Python 2.
+      String.raw`\bprint ["'\w]`,
+    ].join('|'),
+  ),
+  async firstFault(code) {
+    const { parser } = await import('@lezer/python');
+    const cursor = parser.parse(code).cursor();
+    do {
+      if (cursor.type.isError) return { offset: cursor.from };
+    } while (cursor.next());
+    return null;
+  },
+};
+
+const SCRIPT_OPTIONS: ParserOptions = { sourceType: 'module', errorRecovery: true };
+// What a snippet may have been lifted out of.
+const SURROUNDINGS = [
+  ['class A {', '}'],
+  ['({', '})'],
+  ['[', ']'],
+  ['interface A {', '}'],
+  ['switch (a) {', '}'],
+  ['async function* a() {', '}'],
+];
+
+function script(name: string): Language {
+  return {
+    name,
+    fragment: /^\s*(?:[.<}]|else\b|catch\b)|(?:^|\n)(?:[>$] |(?:npm|npx|yarn|node) [-a-z])/,
+    async firstFault(code) {
+      const { parse } = await import('@babel/parser');
+      const faultIn = (text: string, jsx: boolean): SyntaxFault | null => {
+        const plugins: ParserOptions['plugins'] = ['typescript', 'decorators-legacy'];
+        try {
+          // Of the faults that Babel can read past, most come from a snippet's lack of context.
+          const { errors } = parse(text, {
+            ...SCRIPT_OPTIONS,
+            plugins: jsx ? [...plugins, 'jsx'] : plugins,
+          });
+          const missing = errors?.find(({ reasonCode }) => reasonCode === 'MissingSemicolon');
+          return missing ? faultOf(missing) : null;
+        } catch (error) {
+          if (error instanceof SyntaxError) return faultOf(error);
+          throw error;
+        }
+      };
+      const fault = faultIn(code, true);
+      if (!fault || !faultIn(code, false)) return null;
+      const fitsInside = SURROUNDINGS.some(
+        ([head, tail]) => !faultIn(`${head}${code}\n${tail}`, true),
+      );
+      return fitsInside ? null : fault;
+    },
+  };
+}
+
+function faultOf({ message, pos = 0 }: { message: string; pos?: number }): SyntaxFault {
+  const reason = message.replace(/\.? \(\d+:\d+\)$/, '');
+  return { offset: pos, reason: reason[0].toLowerCase() + reason.slice(1) };
+}
+
+const named = (tags: string, language: Language): [string, Language][] =>
+  tags.split(' ').map((tag) => [tag, language]);
+
+/** By the tag on the fence. Each parser is loaded when a block first needs it. */
+export const LANGUAGES = new Map([
+  ...named('json', JSON_LANGUAGE),
+  ...named('python python3 py', PYTHON),
+  ...named('javascript js jsx mjs cjs', script('JavaScript')),
+  ...named('typescript ts tsx', script('TypeScript')),
+]);
