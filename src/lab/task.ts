@@ -64,6 +64,8 @@ export interface Scorer {
   graded: boolean;
   /** Room for a plain answer to finish, so that no strategy takes credit for mere tokens. */
   maxTokens: number;
+  /** A reply that was cut off fails, whatever it would have scored. */
+  needsWholeAnswer?: boolean;
   prompt(item: Item, databases: SqlDatabase[]): Message[];
   /** Why no reply could be marked against this item, or null. Asked before a run starts. */
   problemWith(item: Item, tools: ScoringTools): Promise<string | null>;

@@ -28,6 +28,7 @@ export const constraintsScorer: Scorer = {
   label: 'instructions that code can verify',
   graded: false,
   maxTokens: 320,
+  needsWholeAnswer: true,
   prompt: (item) => [...(item.history ?? []), { role: 'user', content: item.input }],
   async problemWith(item) {
     const target = rulesOf(item);

@@ -1,14 +1,14 @@
 import type { Unit } from './rule.ts';
 
-const BULLET = /^[-*+•–]\s+\S/;
-const NUMBERED = /^(?:\*\*)?\d{1,3}[.)](?:\*\*)?\s+\S/;
+export const BULLET = /^[-*+•–]\s+\S/;
+export const NUMBERED = /^(?:\*\*)?\d{1,3}[.)](?:\*\*)?\s+\S/;
 const NUMBER_MARK = /^(?:\*\*)?\d{1,3}[.)](?:\*\*)?(?=\s)/;
-const SENTENCE_END = /[.!?…。！？]["'”’»)\]*_]{0,4}$/;
+export const SENTENCE_END = /[.!?…。！？]["'”’»)\]*_]{0,4}$/;
 // Titles, initials and the like, whose full stop does not close a sentence.
-const ABBREVIATION = /^\(?(?:mrs?|ms|dr|prof|st|mt|vs|approx|(?:\p{L}\.){1,4}\p{L})\.$/iu;
+export const ABBREVIATION = /^\(?(?:mrs?|ms|dr|prof|st|mt|vs|approx|(?:\p{L}\.){1,4}\p{L})\.$/iu;
 const INITIAL = /^[A-HJ-Z]\.$/;
 
-const hasContent = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+export const hasContent = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 
 /** The lines that say something: blank lines, rules and bare fences are left out. */
 function linesOf(text: string): string[] {
@@ -47,6 +47,8 @@ const sum = (counts: number[]): number => counts.reduce((total, count) => total 
 export function countOf(unit: Unit, text: string): number {
   const lines = linesOf(text);
   switch (unit) {
+    case 'characters':
+      return [...text.trim()].length;
     case 'words':
       return sum(lines.map((line) => wordsOf(line).length));
     case 'sentences':
@@ -59,5 +61,10 @@ export function countOf(unit: Unit, text: string): number {
       return lines.filter((line) => BULLET.test(line)).length;
     case 'numbered':
       return lines.filter((line) => NUMBERED.test(line)).length;
+    case 'items':
+      // Bullets under numbered items, or indented under other bullets, are their details.
+      return (
+        countOf('numbered', text) || text.split('\n').filter((line) => BULLET.test(line)).length
+      );
   }
 }

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 
-const MOST_RULES = 100;
+export const MOST_RULES = 100;
 const LONGEST_PHRASE = 1000;
 
 const Count = v.pipe(v.number(), v.integer(), v.minValue(0));
@@ -14,7 +14,16 @@ const Phrase = v.pipe(
 const CountRule = v.pipe(
   v.strictObject({
     kind: v.literal('count'),
-    of: v.picklist(['words', 'sentences', 'lines', 'paragraphs', 'bullets', 'numbered']),
+    of: v.picklist([
+      'characters',
+      'words',
+      'sentences',
+      'lines',
+      'paragraphs',
+      'bullets',
+      'numbered',
+      'items',
+    ]),
     least: v.optional(Count),
     most: v.optional(Count),
   }),

@@ -1,16 +1,18 @@
 import { countOf } from './count.ts';
 import type { Rule, RuleOf, Unit } from './rule.ts';
 
-const UNIT_NAMES: Record<Unit, string> = {
+export const UNIT_NAMES: Record<Unit, string> = {
+  characters: 'character',
   words: 'word',
   sentences: 'sentence',
   lines: 'line',
   paragraphs: 'paragraph',
   bullets: 'bullet point',
   numbered: 'numbered item',
+  items: 'list item',
 };
 
-const MARKS: Record<RuleOf<'without'>['marks'], { name: string; pattern: RegExp }> = {
+export const MARKS: Record<RuleOf<'without'>['marks'], { name: string; pattern: RegExp }> = {
   commas: { name: 'comma', pattern: /[,，]/g },
   digits: { name: 'digit', pattern: /\p{Nd}/gu },
   exclamations: { name: 'exclamation mark', pattern: /[!！]/g },
@@ -44,7 +46,7 @@ export function faultIn(text: string, rule: Rule): string | null {
   }
 }
 
-const counted = (count: number, noun: string): string =>
+export const counted = (count: number, noun: string): string =>
   `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function countFault(text: string, rule: RuleOf<'count'>): string | null {
@@ -60,7 +62,7 @@ function piecesOf(text: string): string[] {
   return text.normalize().toLowerCase().match(PIECE) ?? [];
 }
 
-function usesOf(phrase: string, text: string): number {
+export function usesOf(phrase: string, text: string): number {
   const wanted = piecesOf(phrase);
   if (wanted.length === 0) return text.split(phrase).length - 1;
   const spaced = (pieces: string[]): string => pieces.map((piece) => ` ${piece} `).join('');

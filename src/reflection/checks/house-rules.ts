@@ -1,0 +1,52 @@
+import { NO_HOUSE_RULES } from '../house-rules.ts';
+import { capitalised, phraseSpans, spansOf, VERBATIM, type Span } from '../instructions/spans.ts';
+import type { Finding } from '../trace.ts';
+import type { Subject } from './check.ts';
+
+export const HOUSE_RULES_CHECK = 'house-rules';
+
+/** Each wording that the glossary replaces and each forbidden term, in the order of the text. */
+export function checkHouseRules({
+  answer,
+  house = NO_HOUSE_RULES,
+}: Pick<Subject, 'answer' | 'house'>): Finding[] {
+  const findings: Finding[] = [];
+  const wordsAt = ({ start, end }: Span): string => answer.slice(start, end);
+  const settled = new Uint8Array(answer.length);
+  const settle = ({ start, end }: Span): void => void settled.fill(1, start, end);
+  const isOpen = ({ start, end }: Span): boolean => !settled.subarray(start, end).includes(1);
+  const report = (span: Span, fault: Pick<Finding, 'message' | 'replacement'>): void => {
+    findings.push({ check: HOUSE_RULES_CHECK, ...span, ...fault });
+  };
+
+  spansOf(VERBATIM, answer).forEach(settle);
+  // Longest first, so that "York" is no fault inside the term "New York". At equal length the
+  // wording goes before the term, from which it may differ only in case.
+  const wordings = [
+    ...house.glossary.flatMap(({ term, avoid }) => avoid.map((text) => ({ text, term }))),
+    ...house.glossary.map(({ term }) => ({ text: term, term: null })),
+  ].sort((a, b) => b.text.length - a.text.length);
+  for (const { text, term } of wordings) {
+    for (const span of phraseSpans(text, answer).filter(isOpen)) {
+      settle(span);
+      const found = wordsAt(span);
+      const replacement = term === null ? found : inCaseOf(found, text, term);
+      if (replacement === found) continue;
+      report(span, { message: `The glossary has "${term}" for "${found}".`, replacement });
+    }
+  }
+
+  const replaced = new Set(findings.map(({ start, end }) => `${start} ${end}`));
+  for (const span of house.forbidden.flatMap((term) => phraseSpans(term, answer))) {
+    if (replaced.has(`${span.start} ${span.end}`)) continue;
+    report(span, { message: `The house rules forbid "${wordsAt(span)}".` });
+  }
+  return findings.sort((a, b) => a.start - b.start);
+}
+
+/** The term, with any capitals that the reply added to the glossary's wording. */
+function inCaseOf(found: string, wording: string, term: string): string {
+  if (found === wording || /\p{Lu}/u.test(term)) return term;
+  if (/\p{Lu}{2}/u.test(found) && !/\p{Ll}/u.test(found)) return term.toUpperCase();
+  return /^\p{Lu}/u.test(found) ? capitalised(term) : term;
+}

@@ -1,0 +1,57 @@
+import * as v from 'valibot';
+import type { HouseRules } from './house-rules.ts';
+
+const MOST_TERMS = 1000;
+const MOST_WORDINGS = 20;
+const LONGEST_TERM = 200;
+const LONGEST_GUIDELINE = 2000;
+
+const Term = v.pipe(
+  v.string('A term must be text'),
+  v.trim(),
+  v.nonEmpty('A term cannot be empty'),
+  v.maxLength(LONGEST_TERM, `A term can have at most ${LONGEST_TERM} characters`),
+);
+
+const Entry = v.strictObject(
+  {
+    term: Term,
+    avoid: v.pipe(
+      v.array(Term, '"avoid" must be a list of wordings'),
+      v.maxLength(MOST_WORDINGS, `A term can replace at most ${MOST_WORDINGS} wordings`),
+    ),
+  },
+  'A glossary entry must have "term" and "avoid", and nothing else',
+);
+
+/** House rules from a file or a form. A part that is left out is empty. */
+export const HouseRulesSchema: v.GenericSchema<unknown, HouseRules> = v.strictObject(
+  {
+    glossary: v.optional(
+      v.pipe(
+        v.array(Entry, '"glossary" must be a list'),
+        v.maxLength(MOST_TERMS, `The glossary can have at most ${MOST_TERMS} terms`),
+      ),
+      () => [],
+    ),
+    forbidden: v.optional(
+      v.pipe(
+        v.array(Term, '"forbidden" must be a list of terms'),
+        v.maxLength(MOST_TERMS, `At most ${MOST_TERMS} terms can be forbidden`),
+      ),
+      () => [],
+    ),
+    guideline: v.optional(
+      v.pipe(
+        v.string('"guideline" must be text'),
+        v.trim(),
+        v.maxLength(
+          LONGEST_GUIDELINE,
+          `The guideline can have at most ${LONGEST_GUIDELINE} characters`,
+        ),
+      ),
+      '',
+    ),
+  },
+  'House rules must be an object with only "glossary", "forbidden" and "guideline"',
+);

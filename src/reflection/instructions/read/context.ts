@@ -1,0 +1,71 @@
+import { REPLY } from './directives.ts';
+
+/** A match in a directive, with the words round it. */
+export interface Mention {
+  groups: Partial<Record<string, string>>;
+  words: string;
+  before: string;
+  after: string;
+  /** The part of `before` since the last comma or conjunction. */
+  clause: string;
+}
+
+/** Each match, less those that are the topic of the request or concern only a part of the reply. */
+export function mentionsOf(pattern: RegExp, directive: string): Mention[] {
+  return [...directive.matchAll(pattern)]
+    .map((match) => {
+      const before = directive.slice(0, match.index);
+      return {
+        groups: match.groups ?? {},
+        words: match[0],
+        before,
+        after: directive.slice(match.index + match[0].length),
+        clause: before.split(/[,;:(] ?|\b(?:and|but) /i).at(-1)!,
+      };
+    })
+    .filter((mention) => !isTopic(mention) && !isPartial(mention));
+}
+
+const TOPIC =
+  /\b(?:how|why|when|whether|what|who|where)\b.*\b(?:writ(?:e|es|ing|ten)|wrote|avoids?|spell\w*|counts?|format\w*|pars\w+|typed?|punctuat\w+|say)\b|\b(?:how|why|when|whether|what|who|where)\b.*\b(?:uses?|used|using|ha(?:ve|s)|contains?|needs?|are|is|to) $|\b(?:how|why|when|whether)\b.*\b(?:poets|writers|authors|people|editors|students|they|we) $|\bhow (?:many words|often)\b|\b(?:about|of|against|on|for) (?:writing|using|typing|avoiding)\b/i;
+
+function isTopic({ clause, words }: Mention): boolean {
+  // These follow a topic that is complete: "what a comet is without the word ...".
+  const isManner = /^without/i.test(words) && /\b(?:is|are) $/i.test(clause);
+  return !isManner && TOPIC.test(clause);
+}
+
+const PART =
+  '(?:titles?|headings?|headlines?|subject line|captions?|intro(?:duction)?|conclusion|sections?|stanzas?|names|values|(?:first|second|third|last|final|opening|closing) (?:letter|line|sentence|paragraph|item|bullet))';
+const PART_BEFORE = new RegExp(
+  `\\b(?:(?:each|every) (?!${REPLY}|time|(?:single )?(?:letter|word)\\b)|(?:the|its|any|with an?|add an?|include an?) (?:\\w+ )?${PART} (?:must |should |is |be |to |of |\\(|in $|$)|followed by|then |at the end,? (?:add|give|write))`,
+  'i',
+);
+const PART_AFTER = new RegExp(
+  `^(?: long| max(?:imum)?| or \\w+)?,? ?(?:each(?:$|[,;)]| and)|apiece|per (?!${REPLY})|(?:for|in|on|to) (?:each|every) (?!${REPLY})|(?:for|in) (?:the|your) ${PART}|except|apart from|other than)`,
+  'i',
+);
+
+function isPartial({ before, after }: Mention): boolean {
+  // "Each" governs its own clause, but not a new command after it.
+  const command = before.split(/;|\b(?:and|but) (?=do|never|avoid|use|keep|write|end|start)/i);
+  return PART_BEFORE.test(command.at(-1)!) || PART_AFTER.test(after);
+}
+
+const NEGATED =
+  /^(?:please |you |also |just )*(?:do not|don't|never|avoid|no|not)\b|\b(?:(?:must|should|shall|may|need|try|sure|careful|to) (?:not|never)|(?:must|should|need|ca)n't|cannot|no need|you (?:do not|don't|never))\b|\b(?:not|never|without|instead of|rather than)(?: \w+ing)? $/i;
+
+export function isNegated({ clause }: Mention): boolean {
+  return NEGATED.test(clause);
+}
+
+/** The source of a pattern for the words that forbid whatever follows them. */
+export const FORBIDS =
+  "(?:(?:(?:do|does|must|should|may|shall|can) ?(?:not|n't)|can't|never|not(?: allowed)? to|try not to)(?: ever)? (?:use|include|contain|have|say|mention|write|put|add|type)s?(?: in| with)?" +
+  '|(?:without|avoid(?:s|ing)?|refrain from)(?: ever)?(?: (?:using|including|saying|mentioning|writing|the use of))?' +
+  '|never (?:using|saying|mentioning)|not using|leave out|leaving out|omit|skip|exclude|steer clear of|stay away from|free of|no use of|no|zero)';
+
+/** "Do not avoid commas" forbids nothing, unlike "do not rhyme and avoid commas". */
+export function isDoublyNegated({ clause }: Mention): boolean {
+  return /(?:\bnot|n't|\bnever|\bno need)(?: (?:have|need|try))?(?: to)? $/i.test(clause);
+}
