@@ -14,7 +14,7 @@ import { draftsOf, type RunDraft } from '../src/lab/calibration/drafts.ts';
 import { kindHeading, kindSentences } from '../src/lab/calibration/wording.ts';
 import { titleOf, type ItemResult } from '../src/lab/experiment/experiment.ts';
 import { modelName } from '../src/lab/experiment/labels.ts';
-import { Fault } from '../src/reflection/fault.ts';
+import { badInput } from '../src/reflection/fault.ts';
 import { shippedFor } from '../src/reflection/gate/calibration.ts';
 import type { Trace } from '../src/reflection/trace.ts';
 import { RunDirectory } from './run-directory.ts';
@@ -53,7 +53,7 @@ export async function gatherDrafts(paths: string[], only?: string): Promise<Gath
   for (const path of paths) {
     const run = await new RunDirectory(path).read();
     if (!run) {
-      refuse(`${path} holds no ${EXPERIMENT_FILE}. Give a folder that "run --out" wrote.`);
+      throw badInput(`${path} holds no ${EXPERIMENT_FILE}. Give a folder that "run --out" wrote.`);
     }
     const parse = itemParser(run.experiment);
     const plainTrace = async (result: ItemResult): Promise<Trace> => {
@@ -70,14 +70,14 @@ export async function gatherDrafts(paths: string[], only?: string): Promise<Gath
     }
   }
   if (models.size === 0) {
-    refuse(
+    throw badInput(
       only === undefined
         ? 'No item of these runs has finished yet. Resume them first.'
         : `These runs hold no draft by ${only}. Give --model as it was given to "run".`,
     );
   }
   if (models.size > 1) {
-    refuse(
+    throw badInput(
       `A calibration is for one model at one precision, and these runs hold ${[...models].join(' and ')}. Give fewer folders, or --model.`,
     );
   }
@@ -89,7 +89,7 @@ export async function gatherDrafts(paths: string[], only?: string): Promise<Gath
 async function calibrateRuns(paths: string[], options: CalibrateOptions): Promise<void> {
   const { labels, fresh, out } = options;
   if (fresh && !labels)
-    refuse('--fresh fits new weights, which takes labels. Drop one of the two.');
+    throw badInput('--fresh fits new weights, which takes labels. Drop one of the two.');
   const { drafts, ...names } = await gatherDrafts(paths, options.model);
   const prior = shippedFor({ id: names.model, precision: names.precision });
   const { calibration, kinds } = assess(drafts, { ...names, labels, fresh, prior });
@@ -107,8 +107,4 @@ function describe(report: KindReport): string {
     'Figures of the fit are out of fold, with 95% intervals.',
   ];
   return [kindHeading(report), ...kindSentences(report), ...(errors ?? [])].join('\n  ');
-}
-
-function refuse(message: string): never {
-  throw new Fault('bad-input', message);
 }

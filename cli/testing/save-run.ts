@@ -1,13 +1,16 @@
+import { randomUUID } from 'node:crypto';
 import type { Experiment, FinishedItem } from '../../src/lab/experiment/experiment.ts';
 import { RunDirectory } from '../run-directory.ts';
 
-/** Writes a made-up run as `run --out` would, and returns its path. */
+/** Writes a made-up run as `run --out` would, under a real id, and returns its path. */
 export async function saveRun(
   path: string,
   run: { experiment: Experiment; finished: FinishedItem[] },
 ) {
+  const renamed = JSON.stringify(run).replaceAll(`"${run.experiment.id}`, `"${randomUUID()}`);
+  const { experiment, finished }: typeof run = JSON.parse(renamed);
   const directory = new RunDirectory(path);
-  await directory.begin(run.experiment);
-  await Promise.all(run.finished.map((item) => directory.save(item)));
+  await directory.begin(experiment);
+  await Promise.all(finished.map((item) => directory.save(item)));
   return path;
 }

@@ -1,11 +1,11 @@
 import * as v from 'valibot';
-import { Fault } from '../reflection/fault.ts';
+import { badInput } from '../reflection/fault.ts';
 import { CALIBRATION_FORMAT, type Calibration } from '../reflection/gate/calibration.ts';
 import { ANSWER_KINDS } from '../reflection/gate/score.ts';
 import { PRECISIONS } from '../reflection/model.ts';
 
 /** A real file takes about 3 kB. */
-export const MOST_CALIBRATION_BYTES = 1e6;
+const MOST_CALIBRATION_BYTES = 1e6;
 const MOST_WEIGHT = 1e6;
 
 const between = (least: number, most: number): v.GenericSchema<number> =>
@@ -35,11 +35,16 @@ const Newer = v.object({ format: v.pipe(v.number(), v.gtValue(CALIBRATION_FORMAT
 const ADVICE = 'Choose a file that "Calibrate the gate" or "second-thought calibrate --out" wrote.';
 
 function refuse(cause: string, advice = ADVICE): never {
-  throw new Fault('bad-input', `This calibration file ${cause}. ${advice}`);
+  throw badInput(`This calibration file ${cause}. ${advice}`);
+}
+
+/** For a caller that knows a file's size before it reads it. */
+export function checkCalibrationSize(bytes: number): void {
+  if (bytes > MOST_CALIBRATION_BYTES) refuse(`is over ${MOST_CALIBRATION_BYTES / 1e6} MB`);
 }
 
 export function readCalibration(text: string): Calibration {
-  if (text.length > MOST_CALIBRATION_BYTES) refuse(`is over ${MOST_CALIBRATION_BYTES / 1e6} MB`);
+  checkCalibrationSize(text.length);
   const json = v.safeParse(v.pipe(v.string(), v.trim(), v.parseJson()), text);
   if (!json.success) refuse('is not JSON');
   if (v.is(Newer, json.output)) {

@@ -1,5 +1,5 @@
 import { mean, quantileSorted } from 'simple-statistics';
-import { Fault } from '../../reflection/fault.ts';
+import { badInput } from '../../reflection/fault.ts';
 import {
   CALIBRATION_FORMAT,
   weightsFor,
@@ -38,7 +38,7 @@ export function calibrate(drafts: readonly Draft[], request: CalibrationRequest)
     const own = ofKind(drafts, kind);
     if (own.length >= LEAST_FOR_A_RATE) kinds[kind] = calibrateKind(own, kind, request);
   }
-  if (Object.keys(kinds).length === 0) throw new Fault('bad-input', whyNothing(drafts));
+  if (Object.keys(kinds).length === 0) throw badInput(whyNothing(drafts));
   const { model, precision, source } = request;
   return { format: CALIBRATION_FORMAT, model, precision, source, kinds };
 }

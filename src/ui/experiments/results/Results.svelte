@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Calibrate from '../calibration/Calibrate.svelte';
   import ItemsDialog from '../items/ItemsDialog.svelte';
   import type { Selection } from '../items/selection.ts';
   import Note from '../parts/Note.svelte';
@@ -52,6 +53,7 @@
 <section aria-label="Table"><ResultsTable {findings} {onOpen} /></section>
 <Charts {summary} {onOpen} />
 <Budget {findings} {onOpen} />
+<Calibrate {findings} />
 
 {#if browsing}<ItemsDialog {...browsing} onClose={() => (browsing = null)} />{/if}
 

@@ -1,0 +1,48 @@
+<script lang="ts">
+  import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
+  import { modelLabels } from '../../../lab/experiment/labels.ts';
+  import Lazy from '../../parts/Lazy.svelte';
+  import Section from '../parts/Section.svelte';
+  import type { Findings } from '../results/findings.ts';
+
+  let { findings }: { findings: Findings } = $props();
+
+  /** It keeps the findings that it opened on, so that a live run does not move the charts. */
+  let opened = $state.raw<{ findings: Findings; modelIndex: number } | null>(null);
+  const names = $derived(modelLabels(findings.experiment.models));
+  const drafters = $derived(findings.summary.arms.filter(({ armIndex }) => armIndex === 0));
+</script>
+
+<Section
+  title="Calibrate the gate"
+  help="Learn from these drafts how much doubt is unusual for a model, and where reflecting pays."
+>
+  {#snippet control()}
+    <div class="button-row">
+      {#each drafters as { modelIndex } (modelIndex)}
+        {const isOpen = $derived(opened?.modelIndex === modelIndex)}
+        <button
+          class="button"
+          aria-expanded={isOpen}
+          onclick={() => (opened = isOpen ? null : { findings, modelIndex })}
+        >
+          <SlidersHorizontal size={15} /> Calibrate {names[modelIndex]}
+        </button>
+      {/each}
+    </div>
+  {/snippet}
+  {#key opened}
+    {#if opened}<Lazy load={() => import('./Panel.svelte')} props={opened} />{/if}
+  {/key}
+</Section>
+
+<style>
+  button {
+    overflow-wrap: anywhere;
+
+    &[aria-expanded='true'] {
+      border-color: var(--line-strong);
+      background: var(--hover);
+    }
+  }
+</style>

@@ -1,0 +1,86 @@
+<script lang="ts">
+  import { onDestroy, untrack } from 'svelte';
+  import type { Assessment } from '../../../lab/calibration/assess.ts';
+  import { messageOf } from '../../../reflection/fault.ts';
+  import FaultCard from '../../parts/FaultCard.svelte';
+  import Segmented from '../../parts/Segmented.svelte';
+  import { LabThread } from '../lab-thread.ts';
+  import Note from '../parts/Note.svelte';
+  import type { Findings } from '../results/findings.ts';
+  import Actions from './Actions.svelte';
+  import Explorer from './Explorer.svelte';
+  import Kinds from './Kinds.svelte';
+  import { loadSubject, type Subject } from './subject.ts';
+
+  let { findings, modelIndex }: { findings: Findings; modelIndex: number } = $props();
+
+  const METHODS = [
+    {
+      id: 'labels',
+      label: 'With labels',
+      description: 'Fits the score to which drafts were wrong, so that it becomes a probability.',
+    },
+    {
+      id: 'rate',
+      label: 'No labels',
+      description: 'Keeps the score as it is and learns its spread, so that a budget is met.',
+    },
+  ] as const;
+
+  const { graded } = $derived(findings.summary);
+  const methods = $derived(graded ? METHODS.slice(1) : METHODS);
+  let method = $derived(methods[0].id);
+  let shown = $state.raw<(Subject & { assessment: Assessment }) | null>(null);
+  let fault = $state('');
+
+  const thread = new LabThread();
+  const loading = untrack(() => loadSubject(findings, modelIndex));
+  onDestroy(() => thread.close());
+
+  // The thread answers in turn, so the last choice is the one that stays.
+  async function work(labels: boolean): Promise<void> {
+    try {
+      const subject = await loading;
+      const drafts = subject.drafts.map(({ result, ...draft }) => draft);
+      const assessment = await thread.ask((lab) =>
+        lab.assess(drafts, { ...subject.request, labels }),
+      );
+      shown = { ...subject, assessment };
+    } catch (error) {
+      fault = messageOf(error);
+    }
+  }
+
+  $effect(() => void work(method === 'labels'));
+</script>
+
+{#if fault}
+  <FaultCard message={fault} />
+{:else if shown}
+  <div class="method">
+    <Segmented label="Method" options={methods} value={method} onChange={(id) => (method = id)} />
+    <Note>
+      {methods.find(({ id }) => id === method)!.description}
+      {#if graded}A graded task has no right or wrong to fit to.{/if}
+    </Note>
+  </div>
+  <Kinds kinds={shown.assessment.kinds} />
+  <Explorer
+    drafts={shown.drafts}
+    assessment={shown.assessment}
+    arms={findings.experiment.arms}
+    {graded}
+  />
+  <Actions calibration={shown.assessment.calibration} />
+{:else}
+  <div role="status"><Note>Reading the drafts and fitting…</Note></div>
+{/if}
+
+<style>
+  .method {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 0.4rem 0.75rem;
+  }
+</style>

@@ -1,0 +1,26 @@
+import type { CalibrationRequest } from '../../../lab/calibration/calibrate.ts';
+import { draftsOf, type RunDraft } from '../../../lab/calibration/drafts.ts';
+import { titleOf } from '../../../lab/experiment/experiment.ts';
+import { shippedFor } from '../../../reflection/gate/calibration.ts';
+import { calibrationFor } from '../../../store/calibrations.ts';
+import { loadTrace } from '../../../store/traces.ts';
+import type { Findings } from '../results/findings.ts';
+
+/** One model of a run, ready to calibrate. */
+export interface Subject {
+  drafts: RunDraft[];
+  request: Omit<CalibrationRequest, 'labels'>;
+}
+
+export async function loadSubject(findings: Findings, modelIndex: number): Promise<Subject> {
+  const { experiment, results } = findings;
+  const { generator } = results.find(({ model }) => model === modelIndex)!;
+  const source = `${titleOf(experiment)} (run ${experiment.id.slice(0, 8)})`;
+  const current = await calibrationFor(generator);
+  // Weights that were saved from this run have seen every fold, and would count each draft twice.
+  const prior = current?.source === source ? shippedFor(generator) : current;
+  return {
+    drafts: await draftsOf(findings, modelIndex, ({ arms }) => loadTrace(arms[0].traceId)),
+    request: { model: generator.id, precision: generator.precision, source, prior },
+  };
+}
