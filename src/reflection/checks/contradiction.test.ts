@@ -22,6 +22,7 @@ it.each([
   '4 - 6 = -2.\nThe answer is 2.',
   '25 / 4 = 6.25.\nThe answer is 7.',
   '6 * 4 = 24. She eats 5 of them, so the answer is 19.',
+  '6 * 4 = 24, so the sum of its digits is \\boxed{8}.',
   '6 * 4 = 25.\nThe answer is 24.',
   'The answer is 20. Wait, that is wrong. The answer is 24.',
   'a) The answer is 24.\nb) The answer is 6.',

@@ -23,6 +23,8 @@ const BEFORE_A_CLAIM = /^(?:[\s$€£*]|\\boxed\{|\\[([]){0,6}$/;
 const CONCLUDES = /(?:^|\n|[.!] )[\s*]{0,4}(?:so|therefore|thus|hence|in total)\b/i;
 const THINKS_AGAIN =
   /\b(?:wait|actually|however|but|oops|sorry|mistake|wrong|incorrect|not|instead|correct(?:ion|ed)|if|unless|otherwise|or|alternatively|part|question|second|next)\b|n['’]t\b|\(?\b[a-d]\)/i;
+const WORKS_ON =
+  /[=+×÷]|\d ?[-*x] ?\d|\b(?:average|mean|median|digits?|remainder|root|squared?|half|twice|double|adding|subtracting|multiplying|dividing)\b/i;
 const IMPLIED_STEPS: [RegExp, number[]][] = [
   [/\b(?:half|halves|twice|doubles?d?|pairs?|both|couple|round trip|back)\b/i, [2]],
   [/\b(?:thrice|tripled?s?|third)\b/i, [3]],
@@ -51,7 +53,7 @@ function againstWorking(
   if (!isFormOf(result.value, evaluate(last.working, STRICT), false)) return null;
   const closing = text.slice(result.end);
   if (closing.length > LONGEST_CLOSING || THINKS_AGAIN.test(closing)) return null;
-  if (/[=+×÷]|\d ?[-*x] ?\d/.test(closing)) return null;
+  if (WORKS_ON.test(closing)) return null;
   const isAnnounced = announcementsIn(closing).length > 0 || closing.includes('\\boxed');
   const final = finalNumber(closing, question);
   if (!final || !(isAnnounced || CONCLUDES.test(closing))) return null;

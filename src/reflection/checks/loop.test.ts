@@ -34,6 +34,7 @@ it.each([
   ['Write this line five times.', LINE.repeat(5)],
   ['', '| not known | not known |\n'.repeat(9)],
   ['', `\`\`\`\n${'robot.step_forward()\n'.repeat(9)}\`\`\``],
+  ['', '\\begin{pmatrix} 7 \\\\ 2 \\end{pmatrix} '.repeat(4)],
   ['', '0 0 0 0\n'.repeat(20)],
   ['', `${'5 red apples + '.repeat(9)}5 red apples`],
 ])('raises no alarm on %j, %j', (question, answer) => {

@@ -24,7 +24,7 @@ const LONGEST_QUOTE = 60;
 
 // Table rows, list numbers and LaTeX's commands are matched only to be passed over.
 const WORD =
-  /^[ \t]*\|.*|^[ \t]*(?:step )?\d+[.):](?= )|\\[a-z]+|(?<word>[\p{L}\p{M}\p{N}]+|[=+×])/gimu;
+  /^[ \t]*\|.*|^[ \t]*(?:step )?\d+[.):](?= )|\\(?:begin|end)\{\w+|\\[a-z]+|(?<word>[\p{L}\p{M}\p{N}]+|[=+×])/gimu;
 const ASKS_FOR_REPETITION =
   /\b(?:repeat\w*|repetiti\w+|over and over|copies of|(?:write|say|print|type|copy|output)\b[^\n]{0,120}\b(?:times(?! (?:as|more|less|the)\b)|thrice))\b/i;
 // Verse has refrains, and a list of questions may well have one answer several times.
@@ -80,8 +80,10 @@ function leastCopies(unit: Word[]): number {
   const text = unit.map((word) => `${word.text} `).join('');
   // Rows of numbers repeat for good reasons, and several copies of a phrase are still that phrase.
   const isMultiple = (text + text).indexOf(text, 1) < text.length;
-  if (isMultiple || !/\p{L}{2}|=/u.test(text)) return Infinity;
+  const hasWords = /\p{L}{2}/u.test(text);
+  if (isMultiple || !(hasWords || text.includes('='))) return Infinity;
   // "5 pens + 5 pens + 5 pens" is a sum.
   if (/[+×]/.test(text) && !text.includes('=')) return LEAST_COPIES.term;
-  return text.length < SHORTEST_SENTENCE ? LEAST_COPIES.phrase : LEAST_COPIES.sentence;
+  const isSentence = hasWords && text.length >= SHORTEST_SENTENCE;
+  return isSentence ? LEAST_COPIES.sentence : LEAST_COPIES.phrase;
 }
