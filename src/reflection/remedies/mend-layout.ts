@@ -102,7 +102,8 @@ function cutsIn(text: string, isVerse: boolean): number[] {
     .map(({ end }) => end);
 }
 
-function canEndAt(text: string, end: number): boolean {
+/** Whether the text up to `end` is an answer without the rest. */
+export function canEndAt(text: string, end: number): boolean {
   const kept = text.slice(0, end);
   const isOpen = (mark: string): boolean => kept.split(mark).length % 2 === 0;
   if (isOpen('```') || isOpen('"') || CONCLUSION.test(text.slice(end).trimStart())) return false;

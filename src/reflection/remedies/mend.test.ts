@@ -118,6 +118,21 @@ describe('steering', () => {
     expect(answerOf(trace)).toBe('It is damp.');
   });
 
+  it('ends a long sentence only where the model weighed a full stop', async () => {
+    const { session, draft, trace } = await drafted('Use at most 4 words.', [
+      'Figs are sweet, soft and purple.',
+    ]);
+    draft.tokens[14].alternatives.push({ id: 46, text: '.', logprob: Math.log(0.2) });
+    await mend(session, draft, draft);
+    expect(answerOf(trace)).toBe('Figs are sweet.');
+    expect((await mending('Answer with one word.', ['Yes, it is hot.'])).answer).toBe('Yes.');
+  });
+
+  it('sets aside a new answer that is only nearer, or that talks about the feedback', async () => {
+    const script = ['Figs are sweet and soft.', 'Figs are not sweet.', 'The prompt asks.'];
+    expect((await mending('Use at most 3 words.', script)).answer).toBe(script[0]);
+  });
+
   it('never takes a required word that the model made nothing of', async () => {
     const script = ['Figs are sweet.', '.', '', '', ''];
     expect((await mending('Include the word "skin".', script)).answer).toBe(script[0]);

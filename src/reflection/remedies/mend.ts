@@ -1,7 +1,7 @@
 import { HOUSE_RULES_CHECK } from '../checks/house-rules.ts';
 import { INSTRUCTIONS_CHECK } from '../checks/instructions.ts';
 import { sureCount } from '../instructions/breach.ts';
-import { countOf } from '../instructions/count.ts';
+import { countOf, hasContent } from '../instructions/count.ts';
 import { readRules } from '../instructions/read/index.ts';
 import { textOf, type Token } from '../model.ts';
 import type { Session } from '../session.ts';
@@ -9,7 +9,14 @@ import type { Step } from '../step.ts';
 import { DEFAULT_SAMPLING } from '../settings.ts';
 import { fullText, fullTokens, type Finding, type Stage } from '../trace.ts';
 import { countRules, wholeBefore } from './mend-layout.ts';
-import { feedbackOn, firstForbidden, openingFor, steersFor } from './mend-steer.ts';
+import {
+  earlyEndings,
+  feedbackOn,
+  firstForbidden,
+  openingFor,
+  reminderOf,
+  steersFor,
+} from './mend-steer.ts';
 import { edited, faultiness, type Demands } from './mend-text.ts';
 
 const MOST_CALLS = 4;
@@ -98,7 +105,7 @@ async function attempts(
   let current = all[0];
   let retries = 0;
 
-  while (current.faultiness > 0 && all.length <= MOST_CALLS) {
+  for (let calls = 0; calls < MOST_CALLS && current.faultiness > 0; calls++) {
     const tokens = fullTokens(current.source);
     const steers = current.faultiness < Infinity ? steersFor(current.text, tokens, demands) : [];
     const steer = steers.find(({ start }) => !tried.has(start));
@@ -113,11 +120,17 @@ async function attempts(
     });
     const attempt = attemptFrom(stage, demands, countRules(demands.rules).length > 0);
     // Words that code put in the model's mouth count only if it made something of them.
-    if (step.insert && !/[\p{L}\p{N}]/u.test(stage.text)) attempt.faultiness = Infinity;
-    all.push(attempt);
-    if (attempt.faultiness < current.faultiness || getsFurther(attempt, current, demands)) {
-      current = attempt;
+    const isIdle = Boolean(step.insert) && !hasContent(stage.text);
+    // A new answer may say something else, which coming a little nearer does not make up for.
+    const isInVain = !steer && Math.floor(attempt.faultiness) >= Math.floor(current.faultiness);
+    if (!isIdle && !isInVain && !isAboutTheFeedback(stage.text, session)) {
+      all.push(attempt);
+      if (attempt.faultiness < current.faultiness || getsFurther(attempt, current, demands)) {
+        current = attempt;
+      }
     }
+    const closed = closedEarly(current, demands);
+    if (closed) all.push((current = closed));
   }
   const shortened = all.flatMap((attempt) => beforeForbidden(attempt, demands));
   const bestFirst = (a: Attempt, b: Attempt): number => a.faultiness - b.faultiness || 0;
@@ -131,6 +144,22 @@ function attemptFrom(source: Stage, demands: Demands, mayCutBack: boolean): Atte
   if (whole.trim() === '') return { source, text: written, faultiness: Infinity };
   const text = edited(whole, demands);
   return { source, text, faultiness: faultiness(text, demands) };
+}
+
+function isAboutTheFeedback(text: string, { question }: Session): boolean {
+  const ownWords = /\b(?:prompt|house rules|glossary|apologi[sz]e|new answer)\b/i;
+  return ownWords.test(text) && !ownWords.test(question);
+}
+
+/** Where one sentence alone is too long: it ends at a place where the model nearly ended it. */
+function closedEarly(
+  { source, faultiness: before }: Attempt,
+  demands: Demands,
+): Attempt | undefined {
+  return earlyEndings(fullTokens(source), demands.rules)
+    .map((ending) => edited(ending, demands))
+    .map((text) => ({ source, text, faultiness: faultiness(text, demands) }))
+    .find((attempt) => Math.floor(attempt.faultiness) < Math.floor(before));
 }
 
 /** A detour that meets a forbidden word later on is worth following, though it is no better yet. */
@@ -149,21 +178,31 @@ function beforeForbidden(attempt: Attempt, demands: Demands): Attempt[] {
   return [{ source: attempt.source, text, faultiness: faultiness(text, demands) }];
 }
 
+/** A small model copies a draft that it can see, so only the first retry shows it one. */
 function askingAgain(
   session: Session,
   text: string,
   demands: Demands,
   retries: number,
 ): Partial<Step> {
+  const { messages, question } = session;
+  const insert = openingFor(demands.rules);
+  if (retries > 0) {
+    const content = `${question}\n\n${reminderOf(text, demands)}`;
+    return {
+      messages: [...messages.slice(0, -1), { role: 'user', content }],
+      insert,
+      sampling: DEFAULT_SAMPLING,
+    };
+  }
   return {
     messages: [
-      ...session.messages,
+      ...messages,
       { role: 'assistant', content: text },
       { role: 'user', content: `${feedbackOn(text, demands)} ${RETRY}` },
     ],
     template: RETRY,
-    insert: openingFor(demands.rules),
-    sampling: retries > 0 ? DEFAULT_SAMPLING : undefined,
+    insert,
   };
 }
 
