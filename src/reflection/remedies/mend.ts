@@ -43,7 +43,7 @@ interface Attempt {
   faultiness: number;
 }
 
-export const isMendable = ({ check }: Finding): boolean =>
+const isMendable = ({ check }: Finding): boolean =>
   check === INSTRUCTIONS_CHECK || check === HOUSE_RULES_CHECK;
 
 /**
