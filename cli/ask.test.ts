@@ -44,6 +44,7 @@ it.each([
   [[' '], /question is empty/],
   [['Why?', '--strategy', 'ponder'], /no strategy "ponder"/],
   [['Why?', '--max-tokens', '1.5'], /whole number/],
+  [['Why?', '--budget', '30'], /cannot be above 100%/],
   [['Why? '.repeat(500)], /context window holds 2048/],
 ])('fails with one line (%#)', async (args, message) => {
   const { status, stdout, stderr } = await ask(...args);

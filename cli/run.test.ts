@@ -12,8 +12,11 @@ import { CLI, runCli } from './testing/run-cli.ts';
 const ITEMS = 64;
 const scratch = useScratch();
 const model = scratch(tinyModel());
+// With a budget, the thresholds would depend on --limit.
 const command = (out, ...more) => [
-  ...'run --task arithmetic --strategy auto,rounds --max-tokens 24 --seed 3 --json'.split(' '),
+  ...'run --task arithmetic --strategy auto,rounds --threshold 2 --max-tokens 24 --seed 3 --json'.split(
+    ' ',
+  ),
   ...['--model', model, '--out', out, '--limit', String(ITEMS), ...more],
 ];
 const resultsIn = async (out) => timeless((await new RunDirectory(out).read()).results);
@@ -74,6 +77,24 @@ describe('run', () => {
     const { status, stdout, stderr } = await runCli(command(whole, '--seed', '4'));
     expect([status, stdout]).toEqual([1, '']);
     expect(stderr).toMatch(/^error: .* holds an experiment with another seed\. .*\n$/);
+  });
+
+  it('runs a grid of budgets and gates, and the same again from stored drafts', async () => {
+    const store = scratch();
+    const grid =
+      'run --task arithmetic --limit 4 --max-tokens 8 --budget 25%,0.5 --signal random --json';
+    const run = async () =>
+      JSON.parse((await runCli([...grid.split(' '), '--model', model, '--reuse', store])).stdout)
+        .arms;
+    const arms = await run();
+    expect(arms.map(({ settings }) => settings.budget)).toEqual([undefined, 0.25, 0.5]);
+    expect(arms[1]).toMatchObject({ consulted: 0, byCause: { check: {}, doubt: {} } });
+    const stored = () => readFileSync(join(store, readdirSync(store)[0]), 'utf8');
+    const before = stored();
+    expect((await run()).map(({ latencyMs, cost }) => [latencyMs, cost])).toEqual(
+      arms.map(({ latencyMs, cost }) => [latencyMs, cost]),
+    );
+    expect(stored()).toBe(before);
   });
 
   it("prints a table for a person's own file, with a critic", async () => {

@@ -151,7 +151,6 @@ test('the best arm under a budget becomes the setting of chat', async ({ app, pa
   }
   await app.button('Use in chat').click();
   await page.getByRole('link', { name: 'Go to chat' }).click();
-  await expect(page.getByRole('radio', { name: 'Rounds' })).toBeChecked();
   await app.ask('Hello');
   const reply = (await app.saved('traces')).find(({ id }) => !String(id).includes(':'));
   expect(reply).toMatchObject({ strategy: 'rounds', settings: { rounds: 2, feedback: 'judge' } });

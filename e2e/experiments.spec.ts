@@ -72,6 +72,34 @@ test('SQL questions run on a folder of databases, with feedback from the sandbox
   expect(stages[0].input).toContain('CREATE TABLE cats');
 });
 
+test('budgets, gates and thinking join the grid, and a run on a budget ends', async ({
+  app,
+  page,
+}) => {
+  const lab = new Experiments(app);
+  await lab.begin('tiny/llama');
+  await expect(page.getByLabel('Budgets to try')).toBeHidden();
+  await lab.tick(/^auto/, /^wait/);
+  await page.getByLabel('Budgets to try').fill('half');
+  await expect(app.button('Run')).toBeDisabled();
+  await page.getByLabel('Budgets to try').fill('50%');
+  await page.getByLabel('Least thinking to try').fill('2, 9');
+  await page.getByLabel('Most thinking to try').fill('4');
+  await app.button('Other gates to compare').click();
+  await lab.tick('Chance');
+  await expect(page.getByRole('list', { name: 'Arms' }).getByRole('listitem')).toHaveText([
+    'none',
+    /^auto .*50% of replies, doubt gate/,
+    /^auto .*50% of replies, random gate/,
+    'wait (thinks at least 2, thinks at most 4)',
+  ]);
+  await lab.run({ items: 4, tokens: 4 });
+  await lab.finished();
+  await expect(lab.section('Repeat this run')).toContainText(
+    /--budget 0.5 --signal doubt,random .*--least-thinking 2 --most-thinking 4/,
+  );
+});
+
 test('a run pauses, gives way to chat, stays in one tab and outlasts a fault', async ({
   app,
   page,

@@ -1,5 +1,9 @@
 import { gridOfArms } from '../../lab/experiment/arms.ts';
-import type { Experiment, ItemResult } from '../../lab/experiment/experiment.ts';
+import {
+  calibrationsUsed,
+  type Experiment,
+  type ItemResult,
+} from '../../lab/experiment/experiment.ts';
 import { modelName } from '../../lab/experiment/labels.ts';
 import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
 
@@ -22,7 +26,7 @@ export function repeatCommand(experiment: Experiment, results: ItemResult[]): st
         .filter(isWorthSaying)
         .map(([name, values]) => [flagOf(name), values]),
     ),
-    calibration: experiment.calibrations && 'calibration.json',
+    calibration: calibrationsUsed(experiment, results).map(() => 'calibration.json'),
     'max-tokens': experiment.maxTokens,
     seed: experiment.seed,
   };

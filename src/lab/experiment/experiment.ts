@@ -1,4 +1,4 @@
-import type { Calibration } from '../../reflection/gate/calibration.ts';
+import { isFor, type Calibration } from '../../reflection/gate/calibration.ts';
 import type { Reading } from '../../reflection/gate/score.ts';
 import type { Device, ModelInfo, Precision } from '../../reflection/model.ts';
 import type { GateDecision, Trace } from '../../reflection/trace.ts';
@@ -95,6 +95,14 @@ export function resultKey({ model, itemId }: Pick<ItemResult, 'model' | 'itemId'
 /** What a score adds to accuracy: 1 or 0, or the graded value where there is no right or wrong. */
 export function creditOf({ correct, value }: Score): number {
   return correct === null ? value : Number(correct);
+}
+
+/** Those of the person's own that are for weights which ran. */
+export function calibrationsUsed(
+  { calibrations = [] }: Experiment,
+  results: ItemResult[],
+): Calibration[] {
+  return calibrations.filter((each) => results.some(({ generator }) => isFor(each, generator)));
 }
 
 export function titleOf({ source }: Pick<Experiment, 'source'>): string {

@@ -55,6 +55,65 @@ describe('arms', () => {
   });
 });
 
+describe('an item', () => {
+  it('records whether a separate critic ran, and how the draft read', async () => {
+    const experiment = await plan({ grid: { feedback: ['none', 'judge'] } });
+    const consulted = async (options) => {
+      const [{ result }] = await finish(
+        experiment,
+        scriptedModel(() => '3 + 4 = 8'),
+        options,
+      );
+      expect(result).toMatchObject({ faulty: true, reading: { features: { bias: 1 } } });
+      return result.arms.map((arm) => arm.consulted);
+    };
+    expect(await consulted({})).toEqual([false, false, false]);
+    expect(await consulted({ critic: scriptedModel(() => 'No.') })).toEqual([false, false, true]);
+  });
+
+  it('is weighed by the calibration that the plan holds for its model', async () => {
+    const kind = { weights: {}, labelled: true, drafts: 9, scores: [], faulty: 0 };
+    const own = {
+      format: 1,
+      model: 'test/scripted',
+      precision: 'f32',
+      source: '',
+      kinds: { working: kind, fact: kind, open: kind },
+    };
+    for (const [precision, basis] of [
+      ['f32', 'labels'],
+      ['q8', 'learning'],
+    ]) {
+      const [{ traces }] = await finish(
+        await plan({ calibrations: [{ ...own, precision }] }),
+        scriptedModel(counting),
+      );
+      expect(traces[0].gate.basis).toBe(basis);
+    }
+  });
+
+  it('that is thought about first pays once for its tokens, and starts from the plain draft', async () => {
+    const thought = '3 and 4.</thinking><reflection>Yes.</reflection><output>It is 7.</output>';
+    const model = scriptedModel((prompt) => (prompt.includes('<output>') ? thought : 'It is 5.'));
+    const [{ result, traces }] = await finish(await plan({ strategies: ['tags'] }), model);
+    expect(result.arms[1]).toMatchObject({ reflected: true, creditByRound: [0, 1] });
+    const last = traces[1].stages.findLast(({ tokens }) => tokens.length > 0);
+    expect(result.arms[1].computedTokens).toBe(last.input.length + last.tokens.length);
+  });
+
+  it('earns nothing for a cut-off answer, where the scorer needs a whole one', async () => {
+    const items = [{ id: 'a', input: 'Write.', target: '{"kind": "without", "marks": "commas"}' }];
+    const experiment = await plan({ questions: questionsOf(items, 'constraints'), strategies: [] });
+    for (const finishReason of ['end', 'token-limit']) {
+      const [{ result }] = await finish(
+        experiment,
+        scriptedModel([{ text: 'Fine.', finishReason }]),
+      );
+      expect(result.arms[0].score.correct).toBe(finishReason === 'end');
+    }
+  });
+});
+
 describe('a run that is interrupted', async () => {
   const models = [choice('test/one'), choice('test/two')];
   const experiment = await plan({ questions: sevens(10), models });

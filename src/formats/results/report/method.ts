@@ -1,4 +1,9 @@
-import { titleOf, type Experiment, type ItemResult } from '../../../lab/experiment/experiment.ts';
+import {
+  calibrationsUsed,
+  titleOf,
+  type Experiment,
+  type ItemResult,
+} from '../../../lab/experiment/experiment.ts';
 import { itemCount, modelName } from '../../../lab/experiment/labels.ts';
 import { findScorer } from '../../../lab/scorers/index.ts';
 import { RESAMPLES } from '../../../lab/statistics/intervals.ts';
@@ -29,7 +34,7 @@ export function methodOf(experiment: Experiment, results: ItemResult[]): [string
       'Decoding',
       `Drafts are greedy, with up to ${maxTokens} tokens an answer. The seed is ${seed}. All arms of a model start from the same draft, which is the arm "none", except those that think before they answer.`,
     ],
-    ...gateOf(experiment),
+    ...gateOf(experiment, results),
     ['Score', `Scored by ${label}. The 95% interval is ${graded ? bootstrap : "Wilson's"}.`],
     [
       'Gain',
@@ -59,14 +64,16 @@ export function methodOf(experiment: Experiment, results: ItemResult[]): [string
   ];
 }
 
-function gateOf({ arms, calibrations }: Experiment): [string, string][] {
+function gateOf(experiment: Experiment, results: ItemResult[]): [string, string][] {
+  const { arms } = experiment;
   if (!arms.some(({ settings }) => 'threshold' in settings)) return [];
-  const own = calibrations?.map(
+  const own = calibrationsUsed(experiment, results).map(
     ({ model, precision, source }) => `${model} at ${precision} (${source})`,
   );
-  const calibrated = own
-    ? `It was calibrated for ${own.join(' and ')}; to repeat the run, save that as calibration.json.`
-    : 'It uses the calibration shipped for the model, if there is one.';
+  const calibrated =
+    own.length > 0
+      ? `It was calibrated for ${own.join(' and ')}; to repeat the run, save that as calibration.json.`
+      : 'It uses the calibration shipped for the model, if there is one.';
   const budgeted = arms.some(({ settings }) => 'budget' in settings)
     ? ' A budget is spent on failed checks first, then on the highest scores, in blocks of items. No threshold rests on whether an answer was right.'
     : '';

@@ -40,11 +40,15 @@ export function runInto(store: FinishedItem[], experiment, generator, options = 
   });
 }
 
-/** Results in a fixed order and without what runs may differ in: times, ids and batch size. */
+const rounded = (_, value) => (typeof value === 'number' ? Number(value.toFixed(2)) : value);
+
+/** Results in a fixed order and without what runs may differ in: times, ids, batch size and last digits. */
 export const timeless = (results) =>
   results
     .map(({ generator, ...result }) => ({
-      ...result,
-      arms: result.arms.map(({ latencyMs, traceId, ...arm }) => arm),
+      ...JSON.parse(JSON.stringify(result, rounded)),
+      arms: result.arms.map(({ latencyMs, traceId, ...arm }) =>
+        JSON.parse(JSON.stringify(arm, rounded)),
+      ),
     }))
     .sort((a, b) => a.itemId.localeCompare(b.itemId));

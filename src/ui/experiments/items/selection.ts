@@ -57,6 +57,10 @@ export function filtersFor(arm: ArmSummary, graded: boolean): Filter[] {
     by('fixes', graded ? 'Better than the draft' : 'Fixes', (each) => gain(each) > 0),
     by('breaks', graded ? 'Worse than the draft' : 'Breaks', (each) => gain(each) < 0),
   ];
+  const causes = [
+    by('check', 'Failed a check', ({ outcome }) => outcome.gate?.cause === 'check'),
+    by('doubt', 'Above the threshold', ({ outcome }) => outcome.gate?.cause === 'doubt'),
+  ];
   const moves = arm.flows.flatMap((_, index) =>
     Object.entries(MOVES).map(([move, words]) =>
       by(
@@ -81,6 +85,8 @@ export function filtersFor(arm: ArmSummary, graded: boolean): Filter[] {
     ...(graded ? [] : marks),
     ...(arm.comparison ? changes : []),
     by('reflected', 'Reflected', ({ outcome }) => outcome.reflected),
+    ...(arm.byCause ? causes : []),
+    by('consulted', 'The critic ran', ({ outcome }) => outcome.consulted === true),
     by('cutOff', 'Cut off', ({ outcome }) => outcome.cutOff),
     by('faults', 'Too long for the model', ({ outcome }) => outcome.fault !== null),
     ...moves,

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { repeatCommand } from '../../../formats/results/repeat.ts';
   import { methodOf } from '../../../formats/results/report/method.ts';
+  import { calibrationsUsed } from '../../../lab/experiment/experiment.ts';
   import type { FileOptions } from '../../../store/experiments.ts';
   import CopyButton from '../../markdown/CopyButton.svelte';
   import Fold from '../../trace/Fold.svelte';
@@ -36,6 +37,9 @@
   </div>
   {#if experiment.source.kind === 'file' && !fileOptions}
     <Note>Add any options with which the file was first read, such as --input and --target.</Note>
+  {/if}
+  {#if calibrationsUsed(experiment, results).length > 0}
+    <Note>This run used your own calibration. Export it, and save it as calibration.json.</Note>
   {/if}
   <div class="fold">
     <Fold label="Method and exact weights" {open} onToggle={() => (open = !open)} />

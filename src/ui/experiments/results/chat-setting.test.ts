@@ -18,6 +18,14 @@ test('an arm gives its strategy, settings, model and critic', () => {
   });
 });
 
+test('a budget clears a fixed threshold that chat had', () => {
+  const gate = { threshold: null, budget: 0.5, budgetOf: 'time' };
+  expect(settingOf('auto', { ...gate, signal: 'doubt' }).preferences).toStrictEqual({
+    strategy: 'auto',
+    ...gate,
+  });
+});
+
 test('the plain draft loads no critic, and leaves the other settings alone', () => {
   const { preferences, critic } = settingOf('none', {});
   expect([preferences, critic]).toStrictEqual([{ strategy: 'none' }, null]);
@@ -25,6 +33,7 @@ test('the plain draft loads no critic, and leaves the other settings alone', () 
 
 test.each([
   [settingOf('rounds', { feedback: 'sql' }), 'chat has no database'],
+  [settingOf('auto', { signal: 'random' }), 'only a control'],
   [settingOf('debate', {}), 'no strategy "debate"'],
   [settingOf('auto', {}, 2), '/folder is a folder'],
 ])('an arm that chat cannot use says why (%#)', (setting, cause) => {

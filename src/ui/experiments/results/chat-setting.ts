@@ -16,7 +16,12 @@ export function chatSettingOf(
   { strategy, settings, modelIndex }: Pick<ArmSummary, 'strategy' | 'settings' | 'modelIndex'>,
   adapt: (model: ModelChoice) => ModelSpec | null,
 ): ChatSetting | { obstacle: string } {
-  const { feedback, ...numbers } = settings;
+  const { feedback, signal = 'doubt', ...others } = settings;
+  if (signal !== 'doubt') {
+    return {
+      obstacle: `Chat cannot use this arm: its ${signal} gate is only a control for experiments.`,
+    };
+  }
   if (feedback === 'sql') {
     return {
       obstacle:
@@ -36,7 +41,7 @@ export function chatSettingOf(
     };
   }
   return {
-    preferences: { strategy, ...numbers, ...(feedback && { feedback }) },
+    preferences: { strategy, ...others, ...(feedback && { feedback }) },
     generator: specs[0]!,
     critic: specs.at(1) ?? null,
   };

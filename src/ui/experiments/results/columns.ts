@@ -74,12 +74,36 @@ export function columnsOf({ arms, graded }: Summary): Column[] {
         opens: { filter: 'breaks' },
       },
     ),
+    ...where(
+      arms.some(({ byCause }) => byCause?.check.fired && byCause.doubt.fired),
+      {
+        heading: 'By checks',
+        help: 'The part of the gain that came from drafts in which code found a fault.',
+        figure: ({ byCause }) => byCause && signedPoints(byCause.check.gain),
+        opens: { filter: 'check' },
+      },
+      {
+        heading: 'By score',
+        help: 'The part of the gain that came from drafts whose score was above the threshold: their doubt, or a control gate’s length or chance.',
+        figure: ({ byCause }) => byCause && signedPoints(byCause.doubt.gain),
+        opens: { filter: 'doubt' },
+      },
+    ),
     {
       heading: 'Reflected',
-      help: 'Activation: the share of items on which a model ran again after the draft.',
+      help: 'Activation: the share of items with any thinking, review or new version beside the draft.',
       figure: ({ activation }) => percent(activation),
       opens: { filter: 'reflected' },
     },
+    ...where(
+      arms.some(({ consulted }) => consulted > 0),
+      {
+        heading: 'Critic ran',
+        help: 'The share of items on which the separate critic model ran.',
+        figure: ({ consulted }) => percent(consulted),
+        opens: { filter: 'consulted' },
+      },
+    ),
     {
       heading: 'Cost',
       help: 'Compute against the same model’s plain draft: tokens computed, times the size of the model that computed them. Each arm is charged as if it ran alone.',

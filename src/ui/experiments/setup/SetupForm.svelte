@@ -24,8 +24,9 @@
   import Section from '../parts/Section.svelte';
   import { start } from '../run/runs.svelte.ts';
   import { fileOptionsOf } from './file-options.ts';
-  import { blankForm, formRepeating, gridOf, parseThresholds } from './form.ts';
+  import { blankForm, formRepeating, gridOf, mistypedIn } from './form.ts';
   import ModelPicker from './ModelPicker.svelte';
+  import { ownCalibrations } from './own-calibrations.ts';
   import { OwnQuestions } from './own-questions.svelte.ts';
   import OwnQuestionsPicker from './OwnQuestionsPicker.svelte';
   import Preview from './Preview.svelte';
@@ -66,9 +67,7 @@
   const obstacle = $derived.by(() => {
     if (form.source === 'own' && own.obstacle) return own.obstacle;
     if (form.models.length === 0) return 'Choose at least one model.';
-    const usesThreshold = arms.some(({ settings }) => 'threshold' in settings);
-    const isMistyped = usesThreshold && !parseThresholds(form.thresholds);
-    return isMistyped ? 'Write the doubt thresholds as numbers from 0 up, such as 3, 6, 12.' : null;
+    return mistypedIn(form);
   });
 
   /** The questions, unless the planner has them already, and the options that name them. */
@@ -89,7 +88,10 @@
     const request = { limit, seed: seed ?? 0, models, critic, strategies, maxTokens, grid };
     const [questions, fileOptions] = source();
     try {
-      const experiment = await thread.ask((lab) => lab.plan(request, questions));
+      const calibrations = await ownCalibrations(models);
+      const experiment = await thread.ask((lab) =>
+        lab.plan({ ...request, calibrations }, questions),
+      );
       if (!(await attempt('save this experiment', addExperiment(experiment, fileOptions)))) return;
       // Without this, a browser short of space may drop hours of results unasked.
       void navigator.storage.persist();
@@ -137,7 +139,7 @@
 
   <Section
     title="Strategies"
-    help="An arm is one strategy with one choice of settings. All arms start from the same draft."
+    help="An arm is one strategy with one choice of settings. All arms answer the same questions."
   >
     <StrategyPicker bind:form {arms} isSql={scorer === 'sql'} />
   </Section>

@@ -2,17 +2,24 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { expandArms } from '../../../lab/experiment/arms.ts';
 import { madeUpRun } from '../../../lab/experiment/testing/made-up-run.ts';
-import { FEEDBACKS } from '../../../reflection/settings.ts';
-import { blankForm, formRepeating, gridOf, parseThresholds } from './form.ts';
+import { BUDGET_KINDS, FEEDBACKS, SIGNALS } from '../../../reflection/settings.ts';
+import { blankForm, formRepeating, gridOf, mistypedIn } from './form.ts';
+import { parseList } from './lists.ts';
 
 test('the form that repeats an experiment gives the same arms', () => {
   const { experiment } = madeUpRun({ count: 1, credit: () => 1 });
   const grid = fc.record({
     rounds: fc.subarray([0, 1, 3, 8]),
     threshold: fc.shuffledSubarray([0, 2.5, 6]),
+    budget: fc.shuffledSubarray([0.007, 0.3]),
+    budgetOf: fc.shuffledSubarray([...BUDGET_KINDS]),
+    signal: fc.shuffledSubarray([...SIGNALS]),
+    samples: fc.shuffledSubarray([2, 4]),
+    leastThinking: fc.subarray([0, 128]),
+    mostThinking: fc.subarray([64, 512]).filter((most) => most.join() !== '64'),
     feedback: fc.shuffledSubarray([...FEEDBACKS]),
   });
-  const strategies = fc.shuffledSubarray(['auto', 'critique', 'rounds']);
+  const strategies = fc.shuffledSubarray(['auto', 'critique', 'rounds', 'wait', 'tree']);
   const property = fc.property(strategies, grid, (ids, values) => {
     const arms = expandArms(ids, values);
     const form = formRepeating({ ...experiment, arms }, (model) => model);
@@ -21,9 +28,24 @@ test('the form that repeats an experiment gives the same arms', () => {
   fc.assert(property, { seed: 4 });
 });
 
-test('thresholds are numbers from 0 up, however they are parted', () => {
-  expect(parseThresholds(' 2, 4.5;6 0,')).toEqual([2, 4.5, 6, 0]);
-  expect(['2, x', '-1', 'Infinity'].map(parseThresholds)).toEqual([null, null, null]);
+test('typed values are read however they are parted', () => {
+  expect(parseList('threshold', ' 2, 4.5;6 0,')).toEqual([2, 4.5, 6, 0]);
+  expect(parseList('budget', '10%, 0.7 %;0.25 150%')).toEqual([0.1, 0.007, 0.25, 1.5]);
+});
+
+test.each([
+  ['threshold', ['2, x', '-1', 'Infinity', '2%']],
+  ['budget', ['%', '-5%', '10%%', 'half']],
+  ['samples', ['0', '2.5', '17']],
+])('%s refuses %j', (name, texts) => {
+  for (const text of texts) expect(parseList(name, text)).toBeNull();
+});
+
+test('a mistyped list stands in the way only of a strategy that uses it', () => {
+  const form = blankForm([]);
+  form.lists.mostThinking = 'lots';
+  expect(mistypedIn(form)).toBeNull();
+  expect(mistypedIn({ ...form, strategies: ['wait'] })).toMatch(/^Write the most thinking/);
 });
 
 test('SQL feedback is dropped when the questions are no longer SQL', () => {

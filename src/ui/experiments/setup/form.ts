@@ -1,12 +1,15 @@
-import { BASELINE, type Grid } from '../../../lab/experiment/arms.ts';
+import { BASELINE, gridOfArms, type Grid } from '../../../lab/experiment/arms.ts';
 import type { Experiment } from '../../../lab/experiment/experiment.ts';
 import type { ModelSpec } from '../../../models/spec.ts';
 import {
   DEFAULT_SETTINGS,
+  type BudgetKind,
   type Feedback,
   type ReflectionSettings,
+  type Signal,
 } from '../../../reflection/settings.ts';
-import { STRATEGIES } from '../../../reflection/strategies/index.ts';
+import { findStrategy, STRATEGIES } from '../../../reflection/strategies/index.ts';
+import { LIST_NAMES, LISTS, listText, parseList, type ListName } from './lists.ts';
 
 /** What the set-up form holds. */
 export interface Form {
@@ -19,7 +22,9 @@ export interface Form {
   strategies: string[];
   rounds: number[];
   /** As typed. */
-  thresholds: string;
+  lists: Record<ListName, string>;
+  budgetOf: BudgetKind[];
+  signal: Signal[];
   feedback: Feedback[];
   limit: number | null;
   seed: number | null;
@@ -34,9 +39,7 @@ export function blankForm(models: ModelSpec[]): Form {
     models,
     critic: null,
     strategies: ['auto', 'critique'],
-    rounds: [DEFAULT_SETTINGS.rounds],
-    thresholds: String(DEFAULT_SETTINGS.threshold),
-    feedback: [DEFAULT_SETTINGS.feedback],
+    ...gridFields({}),
     limit: 40,
     seed: 0,
     maxTokens: null,
@@ -49,14 +52,6 @@ export function formRepeating(
   adapt: (model: ModelSpec) => ModelSpec | null,
 ): Form {
   const blank = blankForm(models.flatMap((model) => adapt(model) ?? []));
-  const tried = <Name extends keyof ReflectionSettings>(name: Name): ReflectionSettings[Name][] => {
-    const values = arms
-      .map(({ settings }) => settings[name])
-      .filter((value) => value !== undefined);
-    return values.length > 0
-      ? [...new Set(values as ReflectionSettings[Name][])]
-      : [DEFAULT_SETTINGS[name]];
-  };
   const known = STRATEGIES.map(({ id }) => id).filter((id) => id !== BASELINE);
   return {
     ...blank,
@@ -65,29 +60,49 @@ export function formRepeating(
     strategies: [...new Set(arms.map(({ strategy }) => strategy))].filter((id) =>
       known.includes(id),
     ),
-    rounds: tried('rounds'),
-    thresholds: tried('threshold').join(', '),
-    feedback: tried('feedback'),
+    ...gridFields(gridOfArms(arms)),
     limit: items.length,
     seed,
     maxTokens,
   };
 }
 
-/** The numbers in "2, 4.5 6", or null if any part is no number of bits. */
-export function parseThresholds(text: string): number[] | null {
-  const values = text
-    .split(/[\s,;]+/)
-    .filter(Boolean)
-    .map(Number);
-  return values.every((bits) => Number.isFinite(bits) && bits >= 0) ? values : null;
+type GridFields = Pick<Form, 'rounds' | 'lists' | 'budgetOf' | 'signal' | 'feedback'>;
+
+/** A setting that the grid leaves out shows its default. */
+function gridFields(grid: Grid): GridFields {
+  const tried = <Value>(values: Value[] | undefined, usual: Value | null): Value[] =>
+    values?.length ? values : usual === null ? [] : [usual];
+  // Beside fixed thresholds, a budget would be one more arm.
+  const usual = { ...DEFAULT_SETTINGS, ...(grid.threshold?.length && { budget: null }) };
+  const lists = LIST_NAMES.map((name) => [name, listText(name, tried(grid[name], usual[name]))]);
+  return {
+    rounds: tried(grid.rounds, usual.rounds),
+    lists: Object.fromEntries(lists),
+    budgetOf: tried(grid.budgetOf, usual.budgetOf),
+    signal: tried(grid.signal, usual.signal),
+    feedback: tried(grid.feedback, usual.feedback),
+  };
+}
+
+export function settingsUsed({ strategies }: Form): (keyof ReflectionSettings)[] {
+  return strategies.flatMap((id) => findStrategy(id).uses);
+}
+
+/** What to do about a list that cannot be read, if a chosen strategy uses it. */
+export function mistypedIn(form: Form): string | null {
+  const used = settingsUsed(form);
+  const name = LIST_NAMES.find((each) => used.includes(each) && !parseList(each, form.lists[each]));
+  return name ? `Write ${LISTS[name].advice}.` : null;
 }
 
 /** A setting with no value keeps its default. SQL feedback counts only beside SQL questions. */
-export function gridOf({ rounds, thresholds, feedback }: Form, isSql: boolean): Grid {
+export function gridOf({ rounds, lists, budgetOf, signal, feedback }: Form, isSql: boolean): Grid {
   return {
+    ...Object.fromEntries(LIST_NAMES.map((name) => [name, parseList(name, lists[name]) ?? []])),
     rounds: rounds.toSorted((a, b) => a - b),
-    threshold: parseThresholds(thresholds) ?? [],
+    budgetOf: [...budgetOf],
+    signal: [...signal],
     feedback: feedback.filter((kind) => isSql || kind !== 'sql'),
   };
 }
