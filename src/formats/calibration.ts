@@ -26,6 +26,7 @@ const CalibrationSchema = v.object({
   format: v.literal(CALIBRATION_FORMAT),
   model: v.pipe(v.string(), v.nonEmpty()),
   precision: v.picklist(PRECISIONS),
+  weightsChecksum: v.optional(v.string()),
   source: v.string(),
   kinds: v.record(v.picklist(ANSWER_KINDS), Kind),
   voteHelps: v.optional(v.boolean()),

@@ -1,8 +1,11 @@
 import { toFaultRecord, type FaultRecord } from './fault.ts';
 import type { Sampling, Token } from './model.ts';
+import { describeFixing, fix } from './remedies/fix.ts';
+import { holdToGuideline } from './remedies/guideline.ts';
 import { Session, type SessionInput } from './session.ts';
 import { DEFAULT_SETTINGS, type ReflectionSettings } from './settings.ts';
 import { findStrategy } from './strategies/index.ts';
+import { none } from './strategies/none.ts';
 import { versionsOf, type Outcome, type Stage, type Trace } from './trace.ts';
 
 export interface ReplyRequest extends SessionInput {
@@ -41,7 +44,8 @@ export async function reply(request: ReplyRequest): Promise<Trace> {
       ? strategy.draft(session, request.sampling)
       : writeDraft(session, request));
     await session.weigh(draft);
-    trace.outcome = await strategy.reflect(session, draft);
+    const outcome = await strategy.reflect(session, draft);
+    trace.outcome = strategy === none ? outcome : await underGuideline(session, outcome);
   } catch (error) {
     const fault = toFaultRecord(error);
     trace.outcome = outcomeOfFault(fault, trace);
@@ -61,6 +65,19 @@ function writeDraft(session: Session, { sampling, lead }: ReplyRequest): Promise
     sampling,
     lead,
   });
+}
+
+/** The person asked for the critic's word on their guideline, so here its word counts. */
+async function underGuideline(session: Session, outcome: Outcome): Promise<Outcome> {
+  const answer = session.trace.stages.find(({ id }) => id === session.trace.answerId)!;
+  const review = await holdToGuideline(session, answer, answer);
+  if (!review) return outcome;
+  const reason = `${outcome.reason} ${review.ending}`;
+  if (!review.revision)
+    return { kind: outcome.kind === 'unreflected' ? 'kept' : outcome.kind, reason };
+  session.accept(review.revision);
+  const fixing = await fix(session, { version: review.revision, parent: review.revision });
+  return { kind: 'revised', reason: `${reason} ${await describeFixing(session, fixing)}`.trim() };
 }
 
 function outcomeOfFault(fault: FaultRecord, trace: Trace): Outcome {

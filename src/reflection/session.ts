@@ -5,17 +5,12 @@ import { Fault } from './fault.ts';
 import { followBudget, type Weighed } from './gate/budget.ts';
 import { shippedFor, type Calibration } from './gate/calibration.ts';
 import { controlScore, decideGate, explainGate, weigh } from './gate/gate.ts';
+import type { AnswerKind } from './gate/kind.ts';
 import { NO_HOUSE_RULES, type HouseRules } from './house-rules.ts';
-import {
-  GREEDY,
-  textOf,
-  type LanguageModel,
-  type Message,
-  type Sampling,
-  type Token,
-} from './model.ts';
+import { GREEDY, type LanguageModel, type Message, type Token } from './model.ts';
 import { deriveSeed } from './random.ts';
 import type { ReflectionSettings } from './settings.ts';
+import { fillStage, type Step } from './step.ts';
 import {
   fullText,
   fullTokens,
@@ -53,30 +48,6 @@ export interface SessionInput {
   onEvent?: (event: TraceEvent) => void;
 }
 
-export interface Step {
-  stage: StageKind;
-  parent: Stage | null;
-  model: LanguageModel;
-  messages: Message[];
-  /** The fixed wording among `messages`. */
-  template: string;
-  maxTokens?: number;
-  sampling?: Sampling;
-  stopOnLoop?: boolean;
-  stop?: string[];
-  /** A stop string that stays in the text. */
-  until?: string;
-  /** Lets a model with a thinking mode use it. */
-  thinking?: boolean;
-  /** Text that the reply goes on from, but that is no part of this stage: earlier thinking, say. */
-  after?: string;
-  /** Tokens that the reply starts with, and text that code puts after them. */
-  lead?: Token[];
-  insert?: string;
-  /** The reply ends with `lead` and `insert`; the model adds nothing. */
-  isWhole?: boolean;
-}
-
 /** What a strategy works with. Everything that it does through this is recorded in the trace. */
 export class Session {
   readonly trace: Trace;
@@ -106,6 +77,11 @@ export class Session {
     return this.messages.findLast(({ role }) => role === 'user')?.content ?? '';
   }
 
+  /** Known once the draft has been weighed. */
+  get kind(): AnswerKind {
+    return this.trace.gate!.kind!;
+  }
+
   /** Makes this version the answer. */
   accept(version: Stage): void {
     this.trace.answerId = version.id;
@@ -122,7 +98,9 @@ export class Session {
       maxTokens: step.maxTokens ?? this.settings.maxTokens,
     });
     if (step.stage === 'draft') this.accept(stage);
-    await this.record(stage, () => this.fill(stage, step));
+    const { signal, background } = this.input;
+    const onGrown = (): void => this.emit('token', stage);
+    await this.record(stage, () => fillStage(stage, step, { signal, background, onGrown }));
     if (stage.endReason === 'stopped') throw new Fault('cancelled', 'You stopped this reply.');
     // What the window cut off must not replace an answer that was whole.
     if (stage.endReason === 'context-full' && step.stage !== 'draft') {
@@ -185,7 +163,8 @@ export class Session {
   async weigh(draft: Stage): Promise<void> {
     const { settings, calibration } = this;
     const tokens = fullTokens(draft);
-    const faulty = (await this.faultsIn(draft)).length > 0;
+    // An answer that the person's own limit cut off is marked, but reflection would be cut off too.
+    const faulty = (await this.faultsIn(draft)).some(({ check }) => check !== 'cut-off');
     const weighed = { ...weigh(tokens, this.question, calibration), faulty };
     if (settings.signal !== 'doubt') {
       weighed.score = controlScore(settings.signal, tokens, this.trace.seed);
@@ -216,60 +195,6 @@ export class Session {
       stage.endReason = 'end';
     });
     return stage;
-  }
-
-  private async fill(stage: Stage, step: Step): Promise<void> {
-    const { model, messages, insert, stopOnLoop, thinking, until, after = '' } = step;
-    const { signal } = this.input;
-    const rendered = (await model.render(messages, { thinking })) + after;
-    const renderedIds = await model.tokenize(rendered);
-    const promptIds = (): number[] => [...renderedIds, ...stage.lead.map(({ id }) => id)];
-    if (insert) {
-      const inserted = await model.score(promptIds(), insert, signal);
-      stage.lead.push(...inserted.tokens);
-      stage.promptTokens += inserted.promptTokens + inserted.tokens.length;
-      stage.computeMs += inserted.computeMs;
-    }
-    stage.input = rendered + textOf(stage.lead);
-    // The person picked the end of the turn, the one alternative that has no text.
-    if (step.isWhole || (!insert && stage.lead.at(-1)?.text === '')) {
-      stage.endReason = signal?.aborted ? 'stopped' : 'end';
-      return;
-    }
-    const prompt = promptIds();
-    const onToken = (token: Token): void => {
-      stage.tokens.push(token);
-      stage.text += token.text;
-      this.emit('token', stage);
-    };
-    const [result] = await model.generate(
-      {
-        prompt,
-        maxTokens: stage.maxTokens!,
-        sampling: stage.sampling!,
-        seed: stage.seed!,
-        stop: [...(model.info.chatStops ?? []), ...(step.stop ?? []), ...(until ? [until] : [])],
-        stopOnLoop,
-        background: this.input.background,
-      },
-      onToken,
-      signal,
-    );
-    stage.text = result.text;
-    stage.tokens = result.tokens;
-    stage.promptTokens = Math.min(prompt.length, stage.promptTokens + result.promptTokens);
-    stage.cachedTokens = Math.max(
-      0,
-      result.cachedTokens + result.promptTokens - stage.promptTokens,
-    );
-    stage.computeMs += result.computeMs;
-    if (until && result.finishReason === 'stop-string' && result.text.trim()) {
-      const kept = await model.score(stage.input + stage.text, until, signal);
-      stage.tokens = [...stage.tokens, ...kept.tokens];
-      stage.text += textOf(kept.tokens);
-      stage.computeMs += kept.computeMs;
-    }
-    stage.endReason = result.finishReason;
   }
 
   private async record(stage: Stage, work: () => Promise<void>): Promise<void> {

@@ -137,6 +137,11 @@ export function fullText(stage: Stage): string {
   return textOf(stage.lead) + stage.text;
 }
 
+/** Whether the model came to the end of what it had to say. */
+export function isWhole({ endReason }: Pick<Stage, 'endReason'>): boolean {
+  return endReason === 'end' || endReason === 'stop-string';
+}
+
 export function answerOf(trace: Trace): string {
   const answer = trace.stages.find(({ id }) => id === trace.answerId);
   return answer ? fullText(answer) : '';

@@ -22,24 +22,30 @@ export interface Calibration {
   format: typeof CALIBRATION_FORMAT;
   model: string;
   precision: Precision;
+  /** Finds the same weights under another name, as in a folder. */
+  weightsChecksum?: string;
   /** What it was made from, for the person. */
   source: string;
   kinds: Partial<Record<AnswerKind, KindCalibration>>;
-  /** False where a vote was measured and did not help, so that `auto` leaves it out. */
+  /** False where the model's own second attempts were measured and did not help `auto`. */
   voteHelps?: boolean;
 }
 
 /** Made by scripts/calibrate.ts. The first lends its weights to models that have none. */
 export const SHIPPED = shipped as Calibration[];
 
-export function isFor(
-  calibration: Calibration,
-  { id, precision }: Pick<ModelInfo, 'id' | 'precision'>,
-): boolean {
-  return calibration.model === id && calibration.precision === precision;
+export type Calibrated = Pick<ModelInfo, 'id' | 'precision' | 'weightsChecksum'>;
+
+export function isFor(calibration: Calibration, model: Calibrated): boolean {
+  const isSameWeights =
+    model.weightsChecksum && calibration.weightsChecksum === model.weightsChecksum;
+  return (
+    calibration.precision === model.precision &&
+    (calibration.model === model.id || Boolean(isSameWeights))
+  );
 }
 
-export function shippedFor(model: Pick<ModelInfo, 'id' | 'precision'>): Calibration | null {
+export function shippedFor(model: Calibrated): Calibration | null {
   return SHIPPED.find((calibration) => isFor(calibration, model)) ?? null;
 }
 

@@ -1,12 +1,9 @@
-import type { Token } from '../model.ts';
-import { rolesOf, type TokenRole } from './roles.ts';
+import { textOf, type Token } from '../model.ts';
+import { factFeatures, workingFeatures, type Features } from './features.ts';
+import { kindOf, type AnswerKind } from './kind.ts';
 
-/** `working` is a calculation, `fact` an answer that can be wrong, `open` a greeting or a poem. */
-export const ANSWER_KINDS = ['working', 'fact', 'open'] as const;
-export type AnswerKind = (typeof ANSWER_KINDS)[number];
-
-/** By name. `bias` is always 1. */
-export type Features = Record<string, number>;
+export { ANSWER_KINDS, type AnswerKind } from './kind.ts';
+export type { Features };
 export type Weights = Record<string, number>;
 
 /** All that the gate needs of a draft, whatever its weights. */
@@ -16,16 +13,12 @@ export interface Reading {
 }
 
 export function readDraft(tokens: readonly Token[], question: string): Reading {
-  const roles = rolesOf(tokens, question);
-  const bits = (role: TokenRole): number =>
-    Math.log1p(tokens.reduce((sum, t, at) => sum + (roles[at] === role ? t.entropyBits : 0), 0));
-  const features = {
-    bias: 1,
-    numberBits: bits('number'),
-    operatorBits: bits('operator'),
-    nameBits: bits('name'),
+  const kind = kindOf(question, textOf(tokens));
+  if (kind === 'open') return { kind, features: {} };
+  return {
+    kind,
+    features: (kind === 'working' ? workingFeatures : factFeatures)(tokens, question),
   };
-  return { kind: /\d/.test(question) ? 'working' : 'fact', features };
 }
 
 /**

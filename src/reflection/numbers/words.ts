@@ -1,8 +1,8 @@
-const UNITS =
+export const UNITS =
   'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen'.split(
     ' ',
   );
-const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
+export const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
 const PARTS = 'half third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
 
 export const SCALES: Readonly<Record<string, number>> = {

@@ -1,43 +1,45 @@
-import type { Token } from '../model.ts';
+import type { LanguageModel, Token } from '../model.ts';
 import type { Session } from '../session.ts';
-import { fullTokens, type Finding, type Outcome, type Stage } from '../trace.ts';
+import { fullTokens, type Finding } from '../trace.ts';
+import type { Fixing, Standing } from './remedy.ts';
 
 const MOST_REPAIRS = 4;
+// A repair shares the answer's token limit, but has at least this much room to end its sentence.
+const LEAST_ROOM = 32;
+const SPLICED = new Set(['arithmetic', 'contradiction']);
 
-/** Puts the right value where a check found a wrong one, and lets the model go on from there. */
+/**
+ * Puts the right value where a check found a wrong one, and lets `model`, which wrote it, go on
+ * from there. The repair of an attempt is an attempt too; any other becomes the answer.
+ */
 export async function repair(
   session: Session,
-  draft: Stage,
-  gate: Stage,
-  firstFault: Finding,
-): Promise<Outcome> {
-  const repaired: Finding[] = [];
-  let [version, parent] = [draft, gate];
-  let fault: Finding | undefined = firstFault;
-  while (fault?.replacement !== undefined && repaired.length < MOST_REPAIRS) {
-    const { lead, insert } = splice(fullTokens(version), fault, fault.replacement);
+  { version, parent }: Standing,
+  model: LanguageModel = session.generator,
+): Promise<Fixing> {
+  const isAttempt = version.stage === 'sample';
+  const fixed: Finding[] = [];
+  while (fixed.length < MOST_REPAIRS) {
+    const findings = await session.faultsIn(version);
+    const fault = findings.find((one) => SPLICED.has(one.check) && one.replacement !== undefined);
+    if (!fault) break;
+    const { lead, insert } = splice(fullTokens(version), fault, fault.replacement!);
     version = await session.generate({
-      stage: 'revise',
+      stage: isAttempt ? 'sample' : 'revise',
       parent,
-      model: session.generator,
+      model,
       messages: session.messages,
       template: '',
       lead,
       insert,
+      stopOnLoop: true,
+      maxTokens: Math.max(LEAST_ROOM, session.settings.maxTokens - lead.length),
     });
-    session.accept(version);
-    repaired.push(fault);
-    const checked = await session.check(version);
-    [parent, fault] = [checked.stage, checked.findings.at(0)];
+    if (!isAttempt) session.accept(version);
+    fixed.push(fault);
+    parent = isAttempt ? version : (await session.check(version)).stage;
   }
-
-  const remaining = fault ? ` One fault remains: ${fault.message}` : '';
-  if (repaired.length === 0) return { kind: 'kept', reason: `${gate.text}${remaining}` };
-  const found = repaired.map(({ message }) => message).join(' ');
-  return {
-    kind: 'repaired',
-    reason: `${found} Code put in the right value and the model went on from there.${remaining}`,
-  };
+  return { version, parent, fixed };
 }
 
 /** The tokens before a fault, and the text that takes over from them. */

@@ -1,4 +1,5 @@
 import { GREEDY } from '../model.ts';
+import { settled } from '../settled.ts';
 import type { Session } from '../session.ts';
 import { DEFAULT_SAMPLING } from '../settings.ts';
 import { fullText, fullTokens, type Stage } from '../trace.ts';
@@ -129,10 +130,4 @@ function textOn({ steps }: Path): string {
 
 function bestFirst(a: Path, b: Path): number {
   return a.faults - b.faults || valueOf(b) - valueOf(a);
-}
-
-/** Like `Promise.all`, but nothing is left running when it rejects. */
-async function settled<T>(work: Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
 }

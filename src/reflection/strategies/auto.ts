@@ -1,22 +1,34 @@
-import { repair } from '../remedies/repair.ts';
-import { review } from '../remedies/review.ts';
+import { weigh } from '../gate/gate.ts';
+import { describeFixing, fix } from '../remedies/fix.ts';
+import { secondOpinion } from '../remedies/second-opinion.ts';
+import type { Session } from '../session.ts';
 import type { Strategy } from '../strategy.ts';
+import { fullTokens, type OutcomeKind, type Stage } from '../trace.ts';
+
+const EVEN_ODDS = 1;
 
 export const auto: Strategy = {
   id: 'auto',
   label: 'Auto',
-  description: 'Repairs a wrong sum by code, and asks the critic only when the model is in doubt.',
+  description:
+    'Repairs what the checks find, and gets a second opinion when the model is in doubt.',
   uses: ['rounds', 'threshold', 'budget', 'budgetOf', 'signal'],
   async reflect(session, draft) {
     const { stage: gate, decision } = await session.gate(draft);
-    const findings = await session.faultsIn(draft);
-    if (decision.cause === 'check') return repair(session, draft, gate, findings[0]);
     if (!decision.fired) return { kind: 'unreflected', reason: gate.text };
 
-    // A critic's word is not evidence, so its revision is offered and never imposed.
-    const { revision, ending } = await review(session, draft, gate);
-    return revision
-      ? { kind: 'offered', reason: `${gate.text} The critic's review led to a revision.` }
-      : { kind: 'kept', reason: `${gate.text} ${ending}` };
+    const fixing = await fix(session, { version: draft, parent: gate });
+    const why = decision.cause === 'check' ? await describeFixing(session, fixing) : gate.text;
+    const standing: OutcomeKind = fixing.version === draft ? 'kept' : 'repaired';
+    if (decision.cause === 'check' && !isStillInDoubt(session, fixing.version)) {
+      return { kind: standing, reason: why };
+    }
+    const { kind, ending } = await secondOpinion(session, fixing);
+    return { kind: kind ?? standing, reason: `${why} ${ending}` };
   },
 };
+
+/** A wrong sum is often a sign of a wrong plan, which no repair of the sum can mend. */
+function isStillInDoubt({ question, calibration, kind }: Session, version: Stage): boolean {
+  return kind === 'working' && weigh(fullTokens(version), question, calibration).score > EVEN_ODDS;
+}

@@ -3,15 +3,21 @@ import type { Strategy } from '../strategy.ts';
 import { auto } from './auto.ts';
 import { backtrack } from './backtrack.ts';
 import { critique } from './critique.ts';
+import { escalate } from './escalate.ts';
 import { none } from './none.ts';
 import { rounds } from './rounds.ts';
 import { tags } from './tags.ts';
 import { tree } from './tree.ts';
+import { verify } from './verify.ts';
+import { vote } from './vote.ts';
 import { wait } from './wait.ts';
 
 export const STRATEGIES: readonly Strategy[] = [
   none,
   auto,
+  verify,
+  vote,
+  escalate,
   critique,
   rounds,
   tags,

@@ -1,5 +1,6 @@
 import { textOf, type Sampling } from '../model.ts';
-import type { Session, Step } from '../session.ts';
+import type { Session } from '../session.ts';
+import type { Step } from '../step.ts';
 import { fullText, fullTokens, type Outcome, type Stage } from '../trace.ts';
 import { answerIn, type Markup } from './sections.ts';
 

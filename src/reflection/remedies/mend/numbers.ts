@@ -1,9 +1,6 @@
-import { capitalised } from '../instructions/spans.ts';
-import { SCALES } from '../numbers/words.ts';
+import { capitalised } from '../../instructions/spans.ts';
+import { SCALES, TENS, UNITS } from '../../numbers/words.ts';
 
-const UNITS = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-  fifteen sixteen seventeen eighteen nineteen`.split(/\s+/);
-const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
 const STEPS = Object.entries({ hundred: 100, ...SCALES }).reverse();
 // A number that stands alone: not "H2O", "3rd", "$5", "10:30" or "1/2".
 const PLAIN_NUMBER =

@@ -1,7 +1,7 @@
-import { breachOf, lastFitting, sureCount } from '../instructions/breach.ts';
-import { countOf, SENTENCE_END } from '../instructions/count.ts';
-import type { Rule, RuleOf } from '../instructions/rule.ts';
-import { sentenceSpans } from '../instructions/spans.ts';
+import { breachOf, lastFitting, sureCount } from '../../instructions/breach.ts';
+import { countOf, SENTENCE_END } from '../../instructions/count.ts';
+import type { Rule, RuleOf } from '../../instructions/rule.ts';
+import { sentenceSpans } from '../../instructions/spans.ts';
 
 export const LIST_MARKER = /^(?:[-*+•–]|\d{1,3}[.)]) +/;
 
@@ -103,7 +103,7 @@ function cutsIn(text: string, isVerse: boolean): number[] {
 }
 
 /** Whether the text up to `end` is an answer without the rest. */
-export function canEndAt(text: string, end: number): boolean {
+function canEndAt(text: string, end: number): boolean {
   const kept = text.slice(0, end);
   const isOpen = (mark: string): boolean => kept.split(mark).length % 2 === 0;
   if (isOpen('```') || isOpen('"') || CONCLUSION.test(text.slice(end).trimStart())) return false;

@@ -1,23 +1,16 @@
-import { HOUSE_RULES_CHECK } from '../checks/house-rules.ts';
-import { INSTRUCTIONS_CHECK } from '../checks/instructions.ts';
-import { sureCount } from '../instructions/breach.ts';
-import { countOf, hasContent } from '../instructions/count.ts';
-import { readRules } from '../instructions/read/index.ts';
-import { textOf, type Token } from '../model.ts';
-import type { Session } from '../session.ts';
-import type { Step } from '../step.ts';
-import { DEFAULT_SAMPLING } from '../settings.ts';
-import { fullText, fullTokens, type Finding, type Stage } from '../trace.ts';
-import { countRules, wholeBefore } from './mend-layout.ts';
-import {
-  earlyEndings,
-  feedbackOn,
-  firstForbidden,
-  openingFor,
-  reminderOf,
-  steersFor,
-} from './mend-steer.ts';
-import { edited, faultiness, type Demands } from './mend-text.ts';
+import { HOUSE_RULES_CHECK } from '../../checks/house-rules.ts';
+import { INSTRUCTIONS_CHECK } from '../../checks/instructions.ts';
+import { sureCount } from '../../instructions/breach.ts';
+import { countOf, hasContent } from '../../instructions/count.ts';
+import { readRules } from '../../instructions/read/index.ts';
+import { textOf, type Token } from '../../model.ts';
+import type { Session } from '../../session.ts';
+import type { Step } from '../../step.ts';
+import { DEFAULT_SAMPLING } from '../../settings.ts';
+import { fullText, fullTokens, isWhole, type Finding, type Stage } from '../../trace.ts';
+import { countRules, wholeBefore } from './layout.ts';
+import { feedbackOn, firstForbidden, openingFor, reminderOf, steersFor } from './steer.ts';
+import { edited, faultiness, type Demands } from './text.ts';
 
 const MOST_CALLS = 4;
 const RETRY = 'Write your answer again, and give only the new answer.';
@@ -87,9 +80,6 @@ export async function mend(session: Session, version: Stage, parent: Stage): Pro
 /** A finding's message says what was asked for, then after a semicolon what was found. */
 const demandIn = ({ message }: Finding): string => message.split(/; th(?:is|e) /)[0];
 
-const isWhole = ({ endReason }: Stage): boolean =>
-  endReason === 'end' || endReason === 'stop-string';
-
 /** Every attempt at a mended answer, best first; among equals, the earliest. */
 async function attempts(
   session: Session,
@@ -129,8 +119,6 @@ async function attempts(
         current = attempt;
       }
     }
-    const closed = closedEarly(current, demands);
-    if (closed) all.push((current = closed));
   }
   const shortened = all.flatMap((attempt) => beforeForbidden(attempt, demands));
   const bestFirst = (a: Attempt, b: Attempt): number => a.faultiness - b.faultiness || 0;
@@ -149,17 +137,6 @@ function attemptFrom(source: Stage, demands: Demands, mayCutBack: boolean): Atte
 function isAboutTheFeedback(text: string, { question }: Session): boolean {
   const ownWords = /\b(?:prompt|house rules|glossary|apologi[sz]e|new answer)\b/i;
   return ownWords.test(text) && !ownWords.test(question);
-}
-
-/** Where one sentence alone is too long: it ends at a place where the model nearly ended it. */
-function closedEarly(
-  { source, faultiness: before }: Attempt,
-  demands: Demands,
-): Attempt | undefined {
-  return earlyEndings(fullTokens(source), demands.rules)
-    .map((ending) => edited(ending, demands))
-    .map((text) => ({ source, text, faultiness: faultiness(text, demands) }))
-    .find((attempt) => Math.floor(attempt.faultiness) < Math.floor(before));
 }
 
 /** A detour that meets a forbidden word later on is worth following, though it is no better yet. */

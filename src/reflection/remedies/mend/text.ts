@@ -1,10 +1,10 @@
-import { checkHouseRules } from '../checks/house-rules.ts';
-import type { HouseRules } from '../house-rules.ts';
-import { breachOf, type Breach } from '../instructions/breach.ts';
-import type { Rule, RuleOf } from '../instructions/rule.ts';
-import { capitalised, VERBATIM } from '../instructions/spans.ts';
-import { laidOut, trimmed, withoutPreamble } from './mend-layout.ts';
-import { spellNumbers } from './mend-numbers.ts';
+import { checkHouseRules } from '../../checks/house-rules.ts';
+import type { HouseRules } from '../../house-rules.ts';
+import { breachOf, type Breach } from '../../instructions/breach.ts';
+import type { Rule, RuleOf } from '../../instructions/rule.ts';
+import { capitalised, VERBATIM } from '../../instructions/spans.ts';
+import { laidOut, trimmed, withoutPreamble } from './layout.ts';
+import { spellNumbers } from './numbers.ts';
 
 /** All that code can hold a reply to. */
 export interface Demands {

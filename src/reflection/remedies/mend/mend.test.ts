@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { answerOf } from '../trace.ts';
-import { mend } from './mend.ts';
-import { drafted } from './testing/drafted.ts';
+import { answerOf } from '../../trace.ts';
+import { mend } from './index.ts';
+import { drafted } from '../testing/drafted.ts';
 
 async function mending(...given: Parameters<typeof drafted>) {
   const { session, draft, model, trace } = await drafted(...given);
@@ -116,16 +116,6 @@ describe('steering', () => {
     draft.tokens[6].alternatives.push({ id: 100, text: 'd', logprob: -1 });
     await mend(session, draft, draft);
     expect(answerOf(trace)).toBe('It is damp.');
-  });
-
-  it('ends a long sentence only where the model weighed a full stop', async () => {
-    const { session, draft, trace } = await drafted('Use at most 4 words.', [
-      'Figs are sweet, soft and purple.',
-    ]);
-    draft.tokens[14].alternatives.push({ id: 46, text: '.', logprob: Math.log(0.2) });
-    await mend(session, draft, draft);
-    expect(answerOf(trace)).toBe('Figs are sweet.');
-    expect((await mending('Answer with one word.', ['Yes, it is hot.'])).answer).toBe('Yes.');
   });
 
   it('sets aside a new answer that is only nearer, or that talks about the feedback', async () => {

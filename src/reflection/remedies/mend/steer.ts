@@ -1,11 +1,11 @@
-import { checkHouseRules } from '../checks/house-rules.ts';
-import { breachOf, demandOf, lastFitting } from '../instructions/breach.ts';
-import { countOf } from '../instructions/count.ts';
-import type { Rule, RuleOf } from '../instructions/rule.ts';
-import { capitalised, phraseSpans, sentenceSpans } from '../instructions/spans.ts';
-import { textOf, type Token } from '../model.ts';
-import { canEndAt, countRules, LIST_MARKER, markerOf, wholeBefore } from './mend-layout.ts';
-import { breachesOf, ruleOf, type Demands } from './mend-text.ts';
+import { checkHouseRules } from '../../checks/house-rules.ts';
+import { breachOf, demandOf } from '../../instructions/breach.ts';
+import { countOf } from '../../instructions/count.ts';
+import type { Rule, RuleOf } from '../../instructions/rule.ts';
+import { capitalised, phraseSpans, sentenceSpans } from '../../instructions/spans.ts';
+import { textOf, type Token } from '../../model.ts';
+import { countRules, LIST_MARKER, markerOf, wholeBefore } from './layout.ts';
+import { breachesOf, ruleOf, type Demands } from './text.ts';
 
 /** Text for the model to go on from, and where it is to stop. */
 export interface Steer {
@@ -15,8 +15,6 @@ export interface Steer {
 
 // A model that has finished would only finish again, unless its next sentence is begun for it.
 const CONNECTIVES = ['Also', 'In addition', 'Finally', 'Overall'];
-const LEAST_CHANCE_OF_STOP = 0.03;
-const MOST_ENDINGS = 4;
 
 /** How the rules say that a reply begins; empty where they leave that open. */
 export function openingFor(rules: Rule[]): string {
@@ -63,36 +61,6 @@ export function reminderOf(text: string, { rules, house }: Demands): string {
   const isLong = countRules(broken).some(({ of, most }) => most && countOf(of, text) > most);
   if (broken.length === 0) return 'Be brief.';
   return `I need ${broken.map(demandOf).join(', and ')}.${isLong ? ' Be very brief.' : ''}`;
-}
-
-/**
- * The reply up to each place within a limit on its words or characters where the model weighed a
- * full stop, and so took the sentence to be whole. Longest first; none where it is not too long.
- */
-export function earlyEndings(tokens: Token[], rules: Rule[]): string[] {
-  const text = textOf(tokens);
-  const limit = countRules(rules).find(
-    ({ of, most }) => (of === 'words' || of === 'characters') && most && countOf(of, text) > most,
-  );
-  if (!limit) return [];
-  const ends: number[] = [];
-  let end = 0;
-  for (const token of tokens) {
-    const stop = token.alternatives.find((alternative) => alternative.text === '.');
-    const follows = /^(?:,| \p{L})/u.test(token.text) && !/^,\d/.test(text.slice(end, end + 2));
-    const isVerdict = end <= 3 && /^(?:yes|no)$/i.test(text.slice(0, end)) && token.text === ',';
-    if (isVerdict || (follows && stop && stop.logprob >= Math.log(LEAST_CHANCE_OF_STOP)))
-      ends.push(end);
-    end += token.text.length;
-  }
-  const last =
-    lastFitting(ends, (cut) => countOf(limit.of, `${text.slice(0, cut)}.`) <= limit.most!) ?? 0;
-  return ends
-    .filter((cut) => cut <= last)
-    .slice(-MOST_ENDINGS)
-    .filter((cut) => canEndAt(text, cut))
-    .map((cut) => `${text.slice(0, cut)}.`)
-    .reverse();
 }
 
 /** Where the first word that must not be used begins. */

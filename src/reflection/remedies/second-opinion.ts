@@ -1,0 +1,55 @@
+import type { Session } from '../session.ts';
+import { escalate, hasStrongerCritic } from './escalate.ts';
+import { fix } from './fix.ts';
+import type { Opinion, Standing } from './remedy.ts';
+import { review } from './review.ts';
+import { secondSum } from './second-sum.ts';
+import { vote } from './vote.ts';
+
+// Above this, a model reasons better in prose than in one sum, and its samples are worth a vote.
+const SMALL_MODEL = 1e9;
+
+type Remedy = (session: Session, standing: Standing) => Promise<Opinion>;
+
+interface Result {
+  /** Null where the answer stands and nothing is offered beside it. */
+  kind: 'revised' | 'offered' | null;
+  ending: string;
+}
+
+/** Tries the remedies that suit the answer, cheapest first, until one brings evidence. */
+export async function secondOpinion(session: Session, standing: Standing): Promise<Result> {
+  const remedies = remediesFor(session);
+  if (remedies.length === 0 && session.kind !== 'working') {
+    // A critic's word is not evidence, so its revision is offered and never imposed.
+    const { revision, ending } = await review(session, standing.version, standing.parent);
+    return revision
+      ? { kind: 'offered', ending: "The critic's review led to a revision." }
+      : { kind: null, ending };
+  }
+
+  const endings: string[] = [];
+  const result = (kind: Result['kind']): Result => ({ kind, ending: endings.join(' ') });
+  for (const remedy of remedies) {
+    const opinion = await remedy(session, standing);
+    endings.push(opinion.ending);
+    if (opinion.verdict === 'confirmed') return result(null);
+    if (opinion.verdict === 'overruled') {
+      session.accept(opinion.version);
+      await fix(session, opinion);
+      return result('revised');
+    }
+    if (opinion.version !== standing.version) return result('offered');
+    standing = opinion;
+  }
+  endings.push('Nothing settled the doubt, so check this answer yourself.');
+  return result(null);
+}
+
+function remediesFor(session: Session): Remedy[] {
+  const { kind, calibration, generator } = session;
+  const critic = kind !== 'open' && hasStrongerCritic(session) ? [escalate] : [];
+  if (kind !== 'working' || calibration?.voteHelps === false) return critic;
+  if (generator.info.parameters < SMALL_MODEL) return [secondSum, ...critic];
+  return critic.length > 0 ? critic : [vote];
+}
