@@ -1,4 +1,5 @@
-import { readDraft, type Reading } from '../../reflection/gate/score.ts';
+import { factFeatures, workingFeatures } from '../../reflection/gate/features.ts';
+import { readDraft, type Features, type Reading } from '../../reflection/gate/score.ts';
 import { fullTokens, versionsOf, type Trace } from '../../reflection/trace.ts';
 import type { Experiment, ItemResult } from '../experiment/experiment.ts';
 import { attemptsOf, type Attempt } from '../experiment/summary.ts';
@@ -31,11 +32,15 @@ export async function draftsOf(
   plainTrace: (result: ItemResult) => Promise<Trace | null>,
 ): Promise<RunDraft[]> {
   const scorer = findScorer(experiment.scorer);
-  const today = featureNames(readDraft([], ''));
+  const today = {
+    working: namesIn(workingFeatures([], '')),
+    fact: namesIn(factFeatures([], '')),
+    open: '',
+  };
 
   async function read({ item, result }: Attempt): Promise<Omit<Draft, 'wrong'> | null> {
     const { reading, faulty = false } = result;
-    if (reading && featureNames(reading) === today) return { reading, faulty };
+    if (reading && namesIn(reading.features) === today[reading.kind]) return { reading, faulty };
     const trace = await plainTrace(result);
     if (!trace?.gate) return null;
     const asked = scorer.prompt(item, experiment.databases).findLast(({ role }) => role === 'user');
@@ -61,6 +66,6 @@ export async function draftsOf(
   return drafts;
 }
 
-function featureNames({ features }: Reading): string {
+function namesIn(features: Features): string {
   return Object.keys(features).sort().join();
 }

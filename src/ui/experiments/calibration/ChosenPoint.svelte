@@ -12,7 +12,7 @@
   const figures = $derived({
     Threshold: `${cut.threshold.toFixed(2)} bits`,
     'Reflects on': percent(cut.activation),
-    Gain: point && signedPoints(point.gain),
+    'Points gained': point && signedPoints(point.gain),
     ...(!graded && { Fixes: point?.fixes, Breaks: point?.breaks }),
     Cost: point && `${point.cost.toFixed(2)}×`,
   });
@@ -68,7 +68,7 @@
   dl {
     display: grid;
     flex: 1 1 34rem;
-    grid-template-columns: repeat(auto-fit, minmax(5rem, 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(5.25rem, 1fr));
     gap: 0.4rem 0.5rem;
     margin: 0;
   }

@@ -62,15 +62,6 @@
     />
   </div>
 {/if}
-<ChosenPoint cut={cuts[step]} point={replayed?.points.at(step)} {graded} />
-<Fields least="24rem">
-  {#if replayed && replayed.points.length > 1}
-    <GainChart {replayed} arm={arms[armIndex!].id} {step} {onPick} />
-  {/if}
-  {#if assessment.roc}<RocChart roc={assessment.roc} threshold={cuts[step].threshold} />{/if}
-  <ScoreChart drafts={scored} {cuts} {step} {onPick} />
-  {#if assessment.reliability}<ReliabilityChart reliability={assessment.reliability} />{/if}
-</Fields>
 {#if !replayed?.random}
   <Note>
     {#if replayed}
@@ -83,6 +74,15 @@
     that has no gate.
   </Note>
 {/if}
+<ChosenPoint cut={cuts[step]} point={replayed?.points.at(step)} {graded} />
+<Fields least="24rem">
+  {#if replayed && replayed.points.length > 1}
+    <GainChart {replayed} arm={arms[armIndex!].id} {step} {onPick} />
+  {/if}
+  {#if assessment.roc}<RocChart roc={assessment.roc} threshold={cuts[step].threshold} />{/if}
+  <ScoreChart drafts={scored} {cuts} {step} {onPick} />
+  {#if assessment.reliability}<ReliabilityChart reliability={assessment.reliability} />{/if}
+</Fields>
 
 <style>
   .arm {

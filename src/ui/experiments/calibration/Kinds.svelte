@@ -10,8 +10,12 @@
   {#each kinds as report (report.kind)}
     <p><strong>{kindHeading(report)}.</strong> {kindSentences(report).join(' ')}</p>
   {/each}
-  {#if kinds.some(({ fitted }) => fitted)}
-    <Note>Every draft here is scored by a fit that never saw it. Intervals are 95%.</Note>
+  {#if kinds.some(({ current }) => current)}
+    <Note>
+      AUROC is how often a wrong draft scores above a right one: a coin toss gets 0.50. Intervals
+      are 95%.
+      {#if kinds.some(({ fitted }) => fitted)}Each draft is scored by a fit that never saw it.{/if}
+    </Note>
   {/if}
 </div>
 

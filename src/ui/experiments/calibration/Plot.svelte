@@ -58,6 +58,10 @@
     border: 1px solid var(--line);
     border-radius: var(--radius);
     background: var(--card);
+
+    &:last-child:nth-child(odd) {
+      grid-column: 1 / -1;
+    }
   }
 
   header {
