@@ -71,7 +71,7 @@
 
   /* For tabs, which would jump if the height followed what is under them. */
   .tall {
-    height: 44rem;
+    height: 46rem;
   }
 
   .drawer {

@@ -39,9 +39,9 @@
 <Field label="Glossary" help="The term to use, and the wordings that it replaces." stacked>
   {#each rows.keys() as index (index)}
     <div role="group" aria-label="Glossary entry {index + 1}">
-      {@render cell(index, 'term', 'Term to use', 'sign in')}
+      {@render cell(index, 'term', 'Term to use', 'e.g. sign in')}
       <span aria-hidden="true">not</span>
-      {@render cell(index, 'avoid', 'Wordings to avoid', 'log in, login')}
+      {@render cell(index, 'avoid', 'Wordings to avoid', 'e.g. log in, login')}
       <IconButton icon={X} label="Remove this entry" onclick={() => remove(index)} />
     </div>
   {/each}

@@ -36,13 +36,13 @@
   <TextField
     label="Forbidden terms"
     help="Words or phrases that no reply may use, with commas between them."
-    placeholder="cheap, guaranteed, world class"
+    placeholder="e.g. cheap, guaranteed, world class"
     bind:value={() => form.forbidden, (forbidden) => edit({ forbidden })}
   />
   <TextField
     label="Guideline for the critic"
-    help="A rule of tone or safety. Only a model can judge it, so it takes time and can be missed."
-    placeholder="Stay polite, and give no medical advice."
+    help="A rule of tone or safety. Unless reflection is off, the critic judges each answer by it. A small critic misses much."
+    placeholder="e.g. Stay polite, and give no medical advice."
     bind:value={() => form.guideline, (guideline) => edit({ guideline })}
   />
   <small>

@@ -69,7 +69,7 @@
     [role='tabpanel'] > section {
       display: grid;
       grid-template-columns: minmax(0, 1fr);
-      gap: 0.65rem;
+      gap: 0.8rem;
       padding-block: 0.95rem;
 
       + section {

@@ -39,7 +39,8 @@
   <div class="result" role="group" aria-label={nameOf(stage, trace)}>
     <StageName {stage} {trace} />
     <p>{stage.text}</p>
-    {#if stage === comparison}
+    {#if stage === comparison && compared.model?.id !== draft.model?.id}
+      <p class="key">The draft’s words are struck out, and the critic’s are underlined.</p>
       <div class="sheet"><WordDiff before={fullText(draft)} after={fullText(compared)} /></div>
     {/if}
   </div>
@@ -67,6 +68,10 @@
     align-items: baseline;
     gap: 0.6rem;
     margin: 0 0 0.2rem;
+    color: var(--ink-soft);
+  }
+
+  .key {
     color: var(--ink-soft);
   }
 

@@ -22,9 +22,16 @@
 
   const { gate } = $derived(trace);
   const used = $derived(gate?.threshold ?? 0);
-  // Derived once, so that the axis does not slide under the pointer.
+  // The axis ignores the slider, or it would slide under the pointer.
   const top = $derived(gaugeTop(gate?.score ?? 0, used));
   let trial = $derived(threshold ?? Math.min(used, top));
+  const verdict = $derived.by(() => {
+    // A summed score is on another scale, so it says nothing about new replies.
+    if (!onThreshold || !gate?.kind) return null;
+    const draft = { score: gate.score, kind: gate.kind, faulty: gate.cause === 'check' };
+    const would = decideGate(draft, trial, null).fired ? 'would' : 'would not';
+    return `At ${formatBits(trial)} bits, this draft ${would} fire the gate.`;
+  });
 </script>
 
 <p>
@@ -32,31 +39,28 @@
   {describeDecision(trace)}
 </p>
 {#if gate && gate.kind !== 'open'}
-  <Gauge score={gate.score} threshold={used} {top} />
-  <!-- A summed score is on another scale, so it says nothing about new replies. -->
-  {#if onThreshold && gate.kind}
-    {const draft = $derived({ score: gate.score, kind: gate.kind, faulty: gate.cause === 'check' })}
-    {const fires = $derived(decideGate(draft, trial, null).fired)}
-    {const verdict = $derived(
-      `At ${formatBits(trial)} bits, this draft ${fires ? 'would' : 'would not'} fire the gate.`,
-    )}
-    <input
-      type="range"
-      aria-label="Threshold for new replies"
-      aria-valuetext={verdict}
-      min="0"
-      max={top}
-      step="0.1"
-      value={trial}
-      oninput={({ currentTarget }) => (trial = currentTarget.valueAsNumber)}
-      onchange={() => onThreshold(trial)}
-    />
+  <Gauge score={gate.score} threshold={used} {top}>
+    {#if verdict}
+      <input
+        type="range"
+        aria-label="Threshold for new replies"
+        aria-valuetext={verdict}
+        min="0"
+        max={top}
+        step="0.05"
+        value={trial}
+        oninput={({ currentTarget }) => (trial = currentTarget.valueAsNumber)}
+        onchange={() => onThreshold?.(trial)}
+      />
+    {/if}
+  </Gauge>
+  {#if verdict}
     <p class="control">
-      <span class={{ fires }}>{verdict}</span>
+      <span>{verdict}</span>
       {#if threshold === null}
-        <span>Move the slider to fix the threshold for new replies.</span>
+        <span>Drag the handle to set a fixed threshold for new replies.</span>
       {:else}
-        <button class="button small" onclick={() => onThreshold(null)}>
+        <button class="button small" onclick={() => onThreshold?.(null)}>
           Follow my budget again
         </button>
       {/if}
@@ -73,10 +77,33 @@
 
   /* The thumb's centre stops half a thumb short of each end, so this lines it up with the gauge. */
   input {
-    display: block;
-    width: calc(100% - 1.6rem + 16px);
-    height: 1.5rem;
-    margin: 0 0 0 calc(1.6rem - 8px);
+    position: absolute;
+    top: 50%;
+    left: -9px;
+    width: calc(100% + 18px);
+    height: 1.75rem;
+    margin: 0;
+    appearance: none;
+    background: none;
+    cursor: ew-resize;
+    translate: 0 -50%;
+
+    /* A browser drops a whole rule that names another's thumb. */
+    &::-webkit-slider-thumb {
+      width: 18px;
+      height: 18px;
+      border: 3px solid var(--accent);
+      border-radius: 50%;
+      appearance: none;
+      background: var(--card);
+    }
+
+    &::-moz-range-thumb {
+      width: 12px;
+      height: 12px;
+      border: 3px solid var(--accent);
+      background: var(--card);
+    }
   }
 
   .control {
@@ -89,9 +116,5 @@
     padding-left: 1.6rem;
     color: var(--ink-soft);
     font-size: 0.75rem;
-  }
-
-  .fires {
-    color: var(--doubt);
   }
 </style>

@@ -1,18 +1,28 @@
 <!-- @component A bar of doubt, with the threshold that the reply ran with marked across it. -->
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import { formatBits } from './gate-words.ts';
 
-  let { score, threshold, top }: { score: number; threshold: number; top: number } = $props();
+  interface Props {
+    score: number;
+    threshold: number;
+    top: number;
+    /** A slider, which is laid over the bar. */
+    children?: Snippet;
+  }
+
+  let { score, threshold, top, children }: Props = $props();
 
   const share = (bits: number): number => Math.max(0, Math.min(1, bits / top));
   const mark = $derived(`threshold ${threshold > top ? `above ${top}` : formatBits(threshold)}`);
 </script>
 
-<div class="gauge" role="img" aria-label="Doubt {formatBits(score)}, {mark}">
+<div class="gauge" role="group" aria-label="Doubt {formatBits(score)}, {mark}">
   <span class="label" style:--at={share(threshold)}>{mark}</span>
   <div class="track">
     <div class="fill" style:width="{share(score) * 100}%"></div>
     <div class="mark" style:left="{share(threshold) * 100}%"></div>
+    {@render children?.()}
   </div>
   <span class="label doubt" style:--at={share(score)}>doubt {formatBits(score)}</span>
 </div>
@@ -41,7 +51,7 @@
   .track {
     position: relative;
     height: 0.6rem;
-    margin-block: 0.3rem;
+    margin-block: 0.45rem;
     border-radius: 3px;
     background: var(--line);
     forced-color-adjust: none;
@@ -55,7 +65,7 @@
 
   .mark {
     position: absolute;
-    inset-block: -0.3rem;
+    inset-block: -0.45rem;
     border-left: 2px solid var(--ink);
     translate: -1px;
   }

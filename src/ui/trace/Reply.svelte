@@ -36,21 +36,19 @@ copies in which each stage that changed is a new object: only those are redrawn.
   );
 
   const toggled = $state<Record<string, boolean>>({});
-  /** Attempts show while they are written, and afterwards where they changed the answer. */
+  /** A live panel is open while the trace runs, and then makes way for the answer. */
   const panels = $derived(
     [
-      {
-        label: 'Attempts',
-        exists: stagesOf(trace, 'sample').length > 0,
-        opensItself: !trace.outcome || trace.outcome.kind === 'revised',
-        body: attempts,
-      },
-      { label: 'Tree', exists: stagesOf(trace, 'step').length > 0, opensItself: true, body: tree },
-      { label: 'Steps', exists: trace.stages.length > 0, opensItself: false, body: steps },
-      { label: 'Entropy chart', exists: draftTokens.length > 0, opensItself: false, body: chart },
+      { label: 'Attempts', body: attempts, has: stagesOf(trace, 'sample'), isLive: true },
+      { label: 'Tree', body: tree, has: stagesOf(trace, 'step'), isLive: true },
+      { label: 'Steps', body: steps, has: trace.stages, isLive: false },
+      { label: 'Entropy chart', body: chart, has: draftTokens, isLive: false },
     ]
-      .filter(({ exists }) => exists)
-      .map((panel) => ({ ...panel, open: toggled[panel.label] ?? panel.opensItself })),
+      .filter(({ has }) => has.length > 0)
+      .map((panel) => ({
+        ...panel,
+        open: toggled[panel.label] ?? (panel.isLive && !trace.outcome),
+      })),
   );
 </script>
 
@@ -78,7 +76,8 @@ copies in which each stage that changed is a new object: only those are redrawn.
     </div>
   </div>
   {#each panels.filter(({ open }) => open) as { label, body } (label)}
-    <div class="panel">{@render body()}</div>
+    <!-- One that the person is using does not close under them. -->
+    <div class="panel" onfocusin={() => (toggled[label] = true)}>{@render body()}</div>
   {/each}
 </div>
 

@@ -25,11 +25,11 @@
   };
 
   const { outcome, stages } = $derived(trace);
-  const look = $derived(
-    outcome
-      ? LOOKS[outcome.kind]
-      : { icon: null, title: `${activityOf(trace)}…`, hue: '--ink-soft' },
-  );
+  const look = $derived.by(() => {
+    if (!outcome) return { icon: null, title: `${activityOf(trace)}…`, hue: '--ink-soft' };
+    const thoughtFirst = outcome.kind === 'kept' && stages[0].stage === 'think';
+    return thoughtFirst ? { ...LOOKS.kept, title: 'Thought first.' } : LOOKS[outcome.kind];
+  });
   const reason = $derived.by(() => {
     if (!outcome) return stages.findLast(({ stage }) => stage === 'gate')?.text;
     return outcome.kind === 'failed' ? '' : outcome.reason;

@@ -30,6 +30,11 @@
     return own.length > 0 ? own : NO_FAULTS;
   });
   const marks = $derived(markTokens(tokens, question, faults));
+  /** A fault that is marked in several places is named once. */
+  const named = $derived(new Map(faults.map((fault) => [fault.message, fault])));
+  const isEndingNamed = $derived(
+    faults.some(({ check }) => check === 'cut-off' || check === 'loop'),
+  );
 </script>
 
 <div class="prose" data-version={stage.stage} aria-busy={stage.endReason === null}>
@@ -49,13 +54,13 @@
     <Markdown {text} marks={marks.filter(({ faulty }) => faulty)} />
   {/if}
 </div>
-{#each faults as fault, index (index)}
+{#each named as [message, fault] (message)}
   <p class="note faulty">
     <TriangleAlert size={14} />
-    <span><strong>{checkName(fault)}:</strong> {fault.message}</span>
+    <span><strong>{checkName(fault)}:</strong> {message}</span>
   </p>
 {/each}
-{#if isCutShort(stage) && text}
+{#if isCutShort(stage) && text && !isEndingNamed}
   <p class="note"><Scissors size={14} /> {endingOf(stage)}.</p>
 {/if}
 

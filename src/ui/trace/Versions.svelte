@@ -34,13 +34,17 @@
   const isUndecided = $derived(trace.outcome?.kind === 'offered' && !chosenId);
 
   let viewed = $state<{ traceId: string; stageId: string } | null>(null);
-  const switchable = $derived(rival ? versions.slice(1) : versions);
+  /** What the rival must beat: the draft, or a repair of it that already stands. */
+  const standing = $derived(
+    versions.find((v) => v.id === trace.answerId && v !== rival) ?? versions[0],
+  );
+  const switchable = $derived(rival ? versions.filter((v) => v !== standing) : versions);
   const front = $derived.by(() => {
     const find = (id?: string | null): Stage | undefined => switchable.find((v) => v.id === id);
     const wanted = viewed?.traceId === trace.id ? find(viewed.stageId) : undefined;
     return wanted ?? (isDone ? find(answerId) : undefined) ?? rival ?? versions.at(0);
   });
-  const shown = $derived(rival ? [versions[0], front!] : front ? [front] : []);
+  const shown = $derived(rival ? [standing, front!] : front ? [front] : []);
 </script>
 
 {#snippet choice(stage: Stage)}
