@@ -30,6 +30,12 @@ test('no screen has a serious axe finding, in light or dark', async ({ app, page
     await page.keyboard.press('Escape');
     await expect(opener).toBeFocused();
   }
+  await app.settings('Reflection');
+  await expectAccessible(page);
+  await page.getByRole('tab', { name: 'House rules' }).click();
+  await app.button('Add a term').click();
+  await expectAccessible(page);
+  await app.button('Close').click();
   await page.getByRole('link', { name: 'Recorded replies' }).click();
   await expect(page.getByText('Recorded', { exact: true })).toBeVisible();
   await expectAccessible(page);
@@ -87,7 +93,8 @@ test.describe('on a phone', () => {
     await expectNoSidewaysScroll(page);
     await app.button('Sidebar').tap();
     await app.start();
-    await app.reflect('Always');
+    await app.button('Sidebar').tap();
+    await app.reflect('Backtrack');
     await app.ask('Unbroken'.repeat(20));
     await app.button('Steps').tap();
     await expectNoSidewaysScroll(page);

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { App, test } from './support/app.ts';
+import { App, sayOnly, test } from './support/app.ts';
 
 test('editing and regenerating make branches, and each keeps what followed it', async ({
   app,
@@ -85,9 +85,12 @@ test('later turns read the system prompt and the version that the person chose',
   expect(input).not.toContain(revision.text);
 });
 
-test('another model can be the critic', async ({ app, page }) => {
+test('another model can be the critic, answer afresh, and go on from its own tokens', async ({
+  app,
+  page,
+}) => {
   await app.start();
-  await app.button('Settings').click();
+  await app.settings('Reflection');
   await app.button('Critic: The same model').click();
   await page.getByLabel('Or any model').fill('tiny/qwen3');
   await page.keyboard.press('Enter');
@@ -98,6 +101,18 @@ test('another model can be the critic', async ({ app, page }) => {
   expect((await app.saved('stages')).map(({ model }) => model)).toMatchObject(
     ['llama', 'qwen3', 'llama'].map((name) => ({ id: `tiny/${name}` })),
   );
+
+  await app.reflect('Escalate');
+  await app.ask('Who wrote it?');
+  await expect(app.replies.last()).toContainText('by qwen3');
+  await app.button('Attempts').click();
+  await expect(page.getByRole('group', { name: 'Comparison' }).locator('ins')).not.toHaveCount(0);
+  await app.version('revise').press('End');
+  await page.keyboard.press('Enter');
+  await page.locator('[data-option][aria-disabled=false]').first().click();
+  await expect(app.replies.last()).toContainText('2 of 2');
+  await app.finished();
+  expect((await app.lastDraft()).model).toMatchObject({ id: 'tiny/qwen3' });
 });
 
 test('chats can be searched, renamed and deleted with no model', async ({ app, page }) => {
@@ -157,11 +172,7 @@ test('Enter that confirms a word in an input method submits no field', async ({ 
 
 test('markup from the person and from the model stays text', async ({ app, page, tiny }) => {
   const markup = '<img src=bait onerror="self.ran=1"> ![a](bait) [b](javascript:self.ran=1) ';
-  // A model whose every token decodes to that.
-  const files = tiny.hub.repositories['tiny/llama'];
-  const tokenizer = JSON.parse(new TextDecoder().decode(files['tokenizer.json']));
-  tokenizer.decoder = { type: 'Replace', pattern: { Regex: '.' }, content: markup };
-  files['tokenizer.json'] = new TextEncoder().encode(JSON.stringify(tokenizer));
+  sayOnly(tiny, markup);
   const requested: string[] = [];
   page.on('request', (request) => requested.push(request.url()));
 

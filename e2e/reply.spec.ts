@@ -4,6 +4,7 @@ import { textOf } from '../src/reflection/model.ts';
 import type { Trace } from '../src/reflection/trace.ts';
 import { packTokens } from '../src/store/token-packing.ts';
 import { stageOf, tokensOf, traceOf, type Sketch } from '../src/reflection/testing/made-up.ts';
+import { THOUGHT, TREE, VOTE } from './support/made-up-traces.ts';
 
 /** Opens a saved chat whose one reply is `trace`. No model would write these on request. */
 async function openReply(page: Page, { stages, ...header }: Trace) {
@@ -54,7 +55,7 @@ function offering(draft: Sketch[], critique: Sketch[], revision: Sketch[]): Trac
     stageOf('revise', revision, { parentId: 'critique' }),
   ];
   return traceOf(stages, {
-    gate: { score: 7, threshold: 6, fired: true, cause: 'doubt' },
+    gate: { score: 7, threshold: 6, fired: true, cause: 'doubt', kind: 'fact', basis: 'labels' },
     outcome: { kind: 'offered', reason: 'The doubt was above the threshold.' },
   });
 }
@@ -150,6 +151,7 @@ test('the chosen version and a moved threshold outlast a reload', async ({ page 
   const reply = await openReply(page, CAPITAL);
   await expect(reply).toContainText('“Sydney” became “Canberra”. Reflecting added 6 tokens');
   await reply.getByRole('button', { name: 'Entropy chart' }).click();
+  await expect(reply).toContainText('about a 99% chance of being wrong');
   await expect(reply).toContainText('At 6 bits, this draft would fire the gate.');
   await reply.getByRole('slider').fill('8');
   await expect(reply).toContainText('At 8 bits, this draft would not fire the gate.');
@@ -161,7 +163,60 @@ test('the chosen version and a moved threshold outlast a reload', async ({ page 
   await reply.getByRole('button', { name: 'Entropy chart' }).click();
   await expect(reply.getByRole('button', { name: 'The answer' })).toBeVisible();
   await expect(reply.getByRole('slider')).toHaveValue('8');
-  await expect(reply).toContainText('This reply ran with a threshold of 6. The gate fired.');
+  await expect(reply.getByRole('group', { name: 'Doubt 7, threshold 6' })).toBeVisible();
+  await reply.getByRole('button', { name: 'Follow my budget again' }).click();
+  await expect(reply.getByRole('slider')).toHaveValue('6');
+});
+
+test('a score that was a plain sum still shows, and sets no threshold', async ({ page }) => {
+  const gate = { score: 7, threshold: 6, fired: true, cause: 'doubt' } as const;
+  const reply = await openReply(page, { ...CAPITAL, gate });
+  await reply.getByRole('button', { name: 'Entropy chart' }).click();
+  await expect(reply).toContainText(/7 bits of doubt: .* added up\.\s+The gate fired/);
+  await expect(reply.getByRole('slider')).toHaveCount(0);
+});
+
+test('thinking is folded away, and stays out of a copy', async ({ page, context }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  const reply = await openReply(page, THOUGHT);
+  await expect(reply.getByRole('group', { name: 'Draft text' })).toHaveText('There are 19 pens.');
+  await expect(reply).not.toContainText('Three boxes');
+  await reply.getByRole('button', { name: /^Thought for \d+ tokens/ }).click();
+  await expect(reply.getByRole('group', { name: 'Thinking' })).toContainText('Three boxes');
+  await reply.getByRole('button', { name: 'Copy answer' }).click();
+  await expect
+    .poll(() => page.evaluate(() => navigator.clipboard.readText()))
+    .toBe('There are 19 pens.');
+});
+
+test('a vote shows its attempts and tally, and the fault in the draft is named', async ({
+  page,
+}) => {
+  const reply = await openReply(page, VOTE);
+  await reply.getByRole('button', { name: 'Attempts' }).click();
+  await expect(reply.locator('[data-version=sample]')).toHaveCount(3);
+  await expect(reply.getByRole('group', { name: 'Attempt 2, repaired' })).toContainText('= 19');
+  await expect(reply.getByRole('group', { name: 'Tally' })).toContainText('19: 3 votes');
+  await reply.getByRole('radio', { name: 'Draft' }).check();
+  await expect(reply.locator('[data-version=draft] .marked-fault')).toHaveText('21');
+  await expect(reply).toContainText('Arithmetic: 24 - 5 is 19, not 21.');
+});
+
+test('a tree is walked by keyboard, and takes one line of the steps', async ({ page }) => {
+  const reply = await openReply(page, TREE);
+  await reply.getByRole('button', { name: 'Tree' }).click();
+  const selected = reply.getByRole('group', { name: 'Selected step' });
+  await expect(reply.getByRole('button', { name: /on the best path$/ })).toHaveCount(3);
+  await expect(selected).toContainText('So there are 19 pens.');
+  await reply.getByRole('button', { pressed: true }).press('ArrowUp');
+  await page.keyboard.press('ArrowLeft');
+  await expect(reply.getByRole('button', { name: 'depth 2, score 0.00' })).toBeFocused();
+  await expect(selected).toContainText('24 - 5 is 19, not 21.');
+  await reply.getByRole('button', { name: 'Steps' }).click();
+  await expect(reply.getByRole('listitem')).toContainText(['Draft', 'Tree search', 'Revision']);
+  await expect(reply.getByRole('listitem')).toHaveCount(3);
+  const { violations } = await new AxeBuilder({ page }).include('[data-outcome]').analyze();
+  expect(violations).toEqual([]);
 });
 
 test.describe('on a phone', () => {

@@ -37,22 +37,33 @@ export class App {
   }
 
   /** A tiny model, with short answers. */
-  async start(id = 'tiny/llama') {
-    await this.configure({ 'Longest answer': '24' });
+  async start(id = 'tiny/llama', longestAnswer = 24) {
+    await this.configure({ 'Longest answer': String(longestAnswer) });
     await this.pickModel(id);
     await this.modelReady();
   }
 
-  async configure(fields: Record<string, string>) {
+  /** Opens the settings at one of their tabs. */
+  async settings(tab: 'General' | 'Reflection' | 'House rules') {
     await this.button('Settings').click();
+    await this.page.getByRole('tab', { name: tab }).click();
+    return this.page.getByRole('dialog');
+  }
+
+  async configure(fields: Record<string, string>, tab: Parameters<App['settings']>[0] = 'General') {
+    const dialog = await this.settings(tab);
     for (const [label, value] of Object.entries(fields)) {
-      await this.page.getByRole('dialog').getByLabel(label).fill(value);
+      await dialog.getByLabel(label, { exact: true }).fill(value);
     }
     await this.button('Close').click();
   }
 
-  async reflect(mode: 'Off' | 'Auto' | 'Always') {
-    await this.page.getByRole('radio', { name: mode }).check();
+  /** Picks an effort by the composer, or any other strategy in the settings. */
+  async reflect(name: string) {
+    const option = this.page.getByRole('radio', { name, exact: true });
+    if (['Off', 'Auto', 'Thorough'].includes(name)) return option.check();
+    await (await this.settings('Reflection')).locator(option).check();
+    await this.button('Close').click();
   }
 
   async send(text: string) {
@@ -104,10 +115,22 @@ export class App {
 
   /** The saved draft of the newest reply, with the exact text that the model read. */
   async lastDraft() {
-    const [traces, stages] = [await this.saved('traces'), await this.saved('stages')];
-    const [newest] = traces.sort((a, b) => Number(b.createdAt) - Number(a.createdAt));
-    return stages.find(({ traceId }) => traceId === newest.id)!;
+    const [{ id }, stages] = [await this.lastTrace(), await this.saved('stages')];
+    return stages.find(({ traceId, stage }) => traceId === id && stage === 'draft')!;
   }
+
+  async lastTrace() {
+    const traces = await this.saved('traces');
+    return traces.sort((a, b) => Number(b.createdAt) - Number(a.createdAt))[0];
+  }
+}
+
+/** Makes every token of the tiny model decode to `text`. */
+export function sayOnly({ hub }: TinyApp, text: string) {
+  const files = hub.repositories['tiny/llama'];
+  const tokenizer = JSON.parse(new TextDecoder().decode(files['tokenizer.json']));
+  tokenizer.decoder = { type: 'Replace', pattern: { Regex: '.' }, content: text };
+  files['tokenizer.json'] = new TextEncoder().encode(JSON.stringify(tokenizer));
 }
 
 /** `app` is open on a hub of tiny models. An error that the page does not catch fails the test. */
