@@ -56,7 +56,9 @@
     .eyebrow {
       display: none;
     }
+  }
 
+  @container (width < 21rem) {
     .crowded :global(label) {
       padding-inline: 0.3rem;
       font-size: 0.75rem;

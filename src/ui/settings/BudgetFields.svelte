@@ -40,7 +40,7 @@
 {#if threshold === null}
   <Field
     label={wish}
-    help="The most doubtful come first. A failed check always gets a second thought."
+    help="The most doubtful come first. Faults that code finds are mended whatever the budget."
     stacked
   >
     <input

@@ -1,7 +1,7 @@
 import type { Use } from '../../reflection/gate/budget.ts';
 import { counted } from '../trace/cost.ts';
 
-export type CalibrationSource = 'yours' | 'shipped' | null;
+type CalibrationSource = 'yours' | 'shipped' | null;
 
 export function describeCalibration(name: string, source: CalibrationSource, uses: number): string {
   if (source === 'yours') return `${name} uses your own calibration.`;

@@ -80,11 +80,10 @@ export function activityOf({ stages }: Trace): string {
   return KINDS[now.stage].doing;
 }
 
-/** "final-answer" becomes "Final answer". */
+/** "house-rules" becomes "House rules". */
 export function checkName({ check }: Finding): string {
-  const words = check
-    .replaceAll('-', ' ')
-    .replace(/\b(?:sql|json)\b/, (word) => word.toUpperCase());
+  if (check === 'cut-off') return 'Unfinished';
+  const words = check.replaceAll('-', ' ').replace('sql', 'SQL');
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
