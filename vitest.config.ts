@@ -13,6 +13,8 @@ export default defineConfig({
           name: 'unit',
           include: ['{src,workers,cli}/**/*.test.ts'],
           exclude: [REAL_WEIGHTS],
+          // Vitest would leave one core idle, which on two cores is half of them.
+          maxWorkers: '100%',
           testTimeout: 60_000,
           hookTimeout: 60_000,
         },

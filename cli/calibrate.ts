@@ -28,7 +28,10 @@ interface CalibrateOptions {
   json?: boolean;
 }
 
-export interface Gathered extends Pick<CalibrationRequest, 'model' | 'precision' | 'source'> {
+export interface Gathered extends Pick<
+  CalibrationRequest,
+  'model' | 'precision' | 'weightsChecksum' | 'source'
+> {
   drafts: RunDraft[];
 }
 
@@ -82,8 +85,8 @@ export async function gatherDrafts(paths: string[], only?: string): Promise<Gath
     );
   }
   const drafts = [...byPrompt.values()];
-  const { id: model, precision } = drafts[0].result.generator;
-  return { drafts, model, precision, source: [...titles].join('; ') };
+  const { id: model, precision, weightsChecksum } = drafts[0].result.generator;
+  return { drafts, model, precision, weightsChecksum, source: [...titles].join('; ') };
 }
 
 async function calibrateRuns(paths: string[], options: CalibrateOptions): Promise<void> {
@@ -91,7 +94,7 @@ async function calibrateRuns(paths: string[], options: CalibrateOptions): Promis
   if (fresh && !labels)
     throw badInput('--fresh fits new weights, which takes labels. Drop one of the two.');
   const { drafts, ...names } = await gatherDrafts(paths, options.model);
-  const prior = shippedFor({ id: names.model, precision: names.precision });
+  const prior = shippedFor({ ...names, id: names.model });
   const { calibration, kinds } = assess(drafts, { ...names, labels, fresh, prior });
   if (out) await new RunDirectory(dirname(out)).write(basename(out), writeCalibration(calibration));
   if (options.json) return printJson({ calibration, kinds });

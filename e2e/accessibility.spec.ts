@@ -42,7 +42,7 @@ test('no screen has a serious axe finding, in light or dark', async ({ app, page
 
   await page.getByRole('link', { name: 'New chat' }).click();
   await app.start();
-  await app.reflect('Always');
+  await app.reflect('Critique');
   await app.ask('Hello');
   await app.button('Good answer').click();
   await app.button('Steps').click();

@@ -75,7 +75,7 @@ test('with the network off, it starts, shows that chat and answers another', asy
 
   await app.page.getByRole('link', { name: 'New chat' }).click();
   await app.configure({ 'Longest answer': '16' });
-  await app.reflect('Always');
+  await app.reflect('Critique');
   await app.send('What is the capital of France?');
   await app.finished(REPLY_MS);
   await expect(app.replies).toContainText([/Paris.*Every draft is reviewed/s]);

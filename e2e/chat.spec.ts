@@ -68,7 +68,7 @@ test('later turns read the system prompt and the version that the person chose',
 }) => {
   await app.start();
   await app.configure({ 'System prompt': 'Be brief.' });
-  await app.reflect('Always');
+  await app.reflect('Critique');
   await app.ask('Hello');
   const [draft, , revision] = await app.saved('stages');
   await app.reflect('Off');
@@ -96,7 +96,7 @@ test('another model can be the critic, answer afresh, and go on from its own tok
   await page.keyboard.press('Enter');
   await expect(app.button('Critic: qwen3')).toBeVisible();
   await app.button('Close').click();
-  await app.reflect('Always');
+  await app.reflect('Critique');
   await app.ask('Hello');
   expect((await app.saved('stages')).map(({ model }) => model)).toMatchObject(
     ['llama', 'qwen3', 'llama'].map((name) => ({ id: `tiny/${name}` })),
@@ -178,7 +178,7 @@ test('markup from the person and from the model stays text', async ({ app, page,
 
   await app.start();
   await app.configure({ 'Longest answer': '3' });
-  await app.reflect('Always');
+  await app.reflect('Critique');
   await app.ask(markup);
   await app.button('Steps').click();
   await app.version().press('Enter');

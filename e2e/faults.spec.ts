@@ -87,7 +87,7 @@ test('a model that was loading when the tab crashed is not loaded again unasked'
 
 test('past the context window, the draft or else the message is kept', async ({ app, page }) => {
   await app.start('tiny/short-window');
-  await app.reflect('Always');
+  await app.reflect('Critique');
   await app.ask('Hello');
   await expect(app.replies).toContainText(['no room left']);
   await expect(app.version()).toBeVisible();

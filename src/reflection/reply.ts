@@ -51,6 +51,12 @@ export async function reply(request: ReplyRequest): Promise<Trace> {
     trace.outcome = outcomeOfFault(fault, trace);
     if (trace.outcome.kind === 'failed') trace.fault = fault;
   }
+  // Not every strategy checks what it revises, but a fault is marked in all that the person sees.
+  for (const version of versionsOf(trace).slice(1)) {
+    if (version.id === trace.answerId || trace.outcome.kind === 'offered') {
+      await session.faultsIn(version);
+    }
+  }
   return trace;
 }
 

@@ -159,6 +159,11 @@ export class Session {
     });
   }
 
+  /** The gate's score for any version, in bits. */
+  doubtAbout(version: Stage): number {
+    return weigh(fullTokens(version), this.question, this.calibration).score;
+  }
+
   /** Checks and scores the draft, without acting on either. */
   async weigh(draft: Stage): Promise<void> {
     const { settings, calibration } = this;

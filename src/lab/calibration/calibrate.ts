@@ -15,7 +15,10 @@ import {
 import type { Draft } from './drafts.ts';
 import { fitWeights } from './regression.ts';
 
-export interface CalibrationRequest extends Pick<Calibration, 'model' | 'precision' | 'source'> {
+export interface CalibrationRequest extends Pick<
+  Calibration,
+  'model' | 'precision' | 'weightsChecksum' | 'source'
+> {
   /** Fits the weights, to a probability. Otherwise they stay, and it calibrates to a rate. */
   labels: boolean;
   /** What the model has now. Null borrows the shipped weights, as the gate does. */
@@ -39,8 +42,8 @@ export function calibrate(drafts: readonly Draft[], request: CalibrationRequest)
     if (own.length >= LEAST_FOR_A_RATE) kinds[kind] = calibrateKind(own, kind, request);
   }
   if (Object.keys(kinds).length === 0) throw badInput(whyNothing(drafts));
-  const { model, precision, source } = request;
-  return { format: CALIBRATION_FORMAT, model, precision, source, kinds };
+  const { model, precision, weightsChecksum, source } = request;
+  return { format: CALIBRATION_FORMAT, model, precision, weightsChecksum, source, kinds };
 }
 
 export function ofKind<T extends Draft>(drafts: readonly T[], kind: AnswerKind): T[] {
@@ -84,7 +87,11 @@ function calibrateKind(
   const labelled = request.labels && shortfall(drafts, true) === null;
   const exact = labelled ? fitKind(drafts, kind, request) : weightsFor(kind, request.prior);
   const weights = Object.fromEntries(Object.entries(exact).map(([name, w]) => [name, short(w)]));
-  const sorted = drafts.map(({ reading }) => doubtOf(reading, weights)).sort((a, b) => a - b);
+  // A failed check fires the gate whatever the score, so the threshold is set among the rest.
+  const sound = drafts.filter(({ faulty }) => !faulty);
+  const sorted = (sound.length > 0 ? sound : drafts)
+    .map(({ reading }) => doubtOf(reading, weights))
+    .sort((a, b) => a - b);
   const quantile = (at: number): number => short(quantileSorted(sorted, at / (QUANTILES - 1)));
   return {
     weights,

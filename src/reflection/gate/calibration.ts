@@ -11,9 +11,9 @@ export interface KindCalibration {
   labelled: boolean;
   /** How many drafts it rests on. */
   drafts: number;
-  /** Their scores, at evenly spaced ranks from the lowest to the highest. */
+  /** The scores of those that passed the checks, at evenly spaced ranks, lowest first. */
   scores: number[];
-  /** The share of them that failed a check. */
+  /** The share that failed a check. */
   faulty: number;
 }
 

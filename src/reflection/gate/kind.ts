@@ -23,14 +23,15 @@ const TECHNICAL = /\b(?:sql(?:ite)?|query|function|code|program|script|regex|equ
 const ASKS = /\?|\b(?:who|whom|whose|what|when|where|which|why|how)\b/i;
 const ASKS_FOR_AMOUNT =
   /\bhow (?:many|much|long|old|far|big|tall|fast)\b|\b(?:calculate|compute|solve|simplify|evaluate|total|sum|product|percent(?:age)?)\b|\d ?[-+*/×÷^] ?[\d(]/i;
-const CALCULATES = /\d[^=\n]{0,60}= ?\\?[$€£(]? ?-?\d/;
+const CALCULATES = /= ?\\?[$€£(]? ?-?\d/;
 
 /** What sort of answer this is, from the English words of the prompt and the shape of the reply. */
 export function kindOf(question: string, answer: string): AnswerKind {
   const prompt =
     question.length > 2 * EDGE ? `${question.slice(0, EDGE)}\n${question.slice(-EDGE)}` : question;
   const isTechnical = TECHNICAL.test(prompt);
-  const numbers = mentionsIn(plainText(prompt)).length;
+  // "One" is seldom a quantity: "in one sentence", "which one".
+  const numbers = mentionsIn(plainText(prompt)).filter(({ text }) => !/^one$/i.test(text)).length;
   if (numbers > 0 && CALCULATES.test(answer) && !/```(?!\n?$)|\bselect\b.*\bfrom\b/i.test(answer)) {
     return 'working';
   }

@@ -1,3 +1,4 @@
+import { chanceWrong } from '../gate/score.ts';
 import type { Message } from '../model.ts';
 import type { Session } from '../session.ts';
 import type { Stage } from '../trace.ts';
@@ -19,7 +20,9 @@ const EXAMPLES: Message[] = [
   { role: 'assistant', content: sum },
 ]);
 const SUM_TOKENS = 24;
-const LEAST_CHANCE = 0.3;
+// Chosen on the fitting items, where a sum was right about as often as the model expected.
+const LEAST_CHANCE = 0.2;
+const LEAST_ADVANTAGE = 2;
 
 /**
  * The model writes the problem afresh as one sum, and code works it out. A small model goes wrong
@@ -47,7 +50,8 @@ export async function secondSum(session: Session, { version, parent }: Standing)
   const said = `Asked afresh for one sum, the model gave ${worked}`;
   if (claim && agree(claim, numberClaim(sum.value)))
     return stands('confirmed', `${said}, which agrees.`);
-  if (chanceOf(attempt) < LEAST_CHANCE) {
+  const chanceRight = 1 - chanceWrong(session.doubtAbout(version));
+  if (chanceOf(attempt) < Math.max(LEAST_CHANCE, LEAST_ADVANTAGE * chanceRight)) {
     return stands('undecided', `${said}, which disagrees, but it was unsure of that too.`);
   }
   const { parent: tally, ending } = stands('overruled', `${said}, and was surer of that.`);

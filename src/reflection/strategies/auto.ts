@@ -1,9 +1,8 @@
-import { weigh } from '../gate/gate.ts';
 import { describeFixing, fix } from '../remedies/fix.ts';
 import { secondOpinion } from '../remedies/second-opinion.ts';
 import type { Session } from '../session.ts';
 import type { Strategy } from '../strategy.ts';
-import { fullTokens, type OutcomeKind, type Stage } from '../trace.ts';
+import type { OutcomeKind, Stage } from '../trace.ts';
 
 const EVEN_ODDS = 1;
 
@@ -29,6 +28,6 @@ export const auto: Strategy = {
 };
 
 /** A wrong sum is often a sign of a wrong plan, which no repair of the sum can mend. */
-function isStillInDoubt({ question, calibration, kind }: Session, version: Stage): boolean {
-  return kind === 'working' && weigh(fullTokens(version), question, calibration).score > EVEN_ODDS;
+function isStillInDoubt(session: Session, version: Stage): boolean {
+  return session.kind === 'working' && session.doubtAbout(version) > EVEN_ODDS;
 }

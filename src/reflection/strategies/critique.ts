@@ -3,7 +3,7 @@ import type { Strategy } from '../strategy.ts';
 
 export const critique: Strategy = {
   id: 'critique',
-  label: 'Always',
+  label: 'Critique',
   description: 'The critic reviews every draft, and a revision replaces it.',
   uses: ['rounds'],
   async reflect(session, draft) {

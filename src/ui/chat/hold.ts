@@ -32,10 +32,10 @@ function breaksGuideline(trace: Trace): boolean {
 }
 
 /** The answer, and a revision that is offered beside it. */
-export function versionsOnShow(trace: Trace): Stage[] {
+function versionsOnShow(trace: Trace): Stage[] {
   return trace.stages.filter((stage) => stage.id === trace.answerId || stage === rivalOf(trace));
 }
 
-export function findingsOf({ id }: Stage, { findings }: Trace): Trace['findings'] {
+function findingsOf({ id }: Stage, { findings }: Trace): Trace['findings'] {
   return findings.filter(({ stageId }) => stageId === id);
 }

@@ -4,14 +4,12 @@ import { followBudget } from '../../reflection/gate/budget.ts';
 import type { LanguageModel, ModelInfo, Token } from '../../reflection/model.ts';
 import { freshSeed } from '../../reflection/random.ts';
 import { reply, type ReplyRequest } from '../../reflection/reply.ts';
-import { Session } from '../../reflection/session.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { calibrationFor } from '../../store/calibrations.ts';
 import { loadUses, recordUse } from '../../store/gate-use.ts';
 import type { Preferences } from '../../store/preferences.ts';
 import { attempt } from '../notices.svelte.ts';
 import { planOf } from './choices.ts';
-import { findingsOf, versionsOnShow } from './hold.ts';
 
 export interface RunOptions {
   /** Samples with a new seed, where a first reply is greedy. */
@@ -49,19 +47,9 @@ export async function prepareReply(
       trySql,
     };
     const trace = await reply(request);
-    await checkRevisions(trace, request);
     if (isBudgeted) await attempt('keep count of the budget', recordUse(generator.info, trace));
     return trace;
   };
-}
-
-/** Not every strategy checks what it revises, but the person's rules hold for all that they see. */
-async function checkRevisions(trace: Trace, request: ReplyRequest): Promise<void> {
-  const session = new Session(trace, request);
-  for (const version of versionsOnShow(trace)) {
-    const isUnmarked = version.stage === 'revise' && findingsOf(version, trace).length === 0;
-    if (isUnmarked) await session.faultsIn(version);
-  }
 }
 
 /** The model that wrote some tokens. For an escalated answer, that is the critic. */
