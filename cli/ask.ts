@@ -9,7 +9,7 @@ import {
   type ReflectionSettings,
 } from '../src/reflection/settings.ts';
 import { findStrategy, STRATEGIES } from '../src/reflection/strategies/index.ts';
-import { answerOf, fullText, versionsOf, type Trace } from '../src/reflection/trace.ts';
+import { answerOf, fullText, offeredIn, type Trace } from '../src/reflection/trace.ts';
 import { checkCalibration, loadCalibration } from './calibration-file.ts';
 import { houseRulesOption, readHouseRules } from './house-rules.ts';
 import { loadNativeModel, nameModel } from './native-model.ts';
@@ -149,13 +149,15 @@ function settingsOf(options: AskOptions): Partial<ReflectionSettings> {
 function printPlain(trace: Trace): void {
   process.stdout.write(`${inert(answerOf(trace).trim())}\n`);
   if (trace.fault) return;
-  const versions = versionsOf(trace);
-  const { endReason } = trace.stages.find(({ id }) => id === trace.answerId)!;
-  printLine(`\n${trace.outcome!.reason}`);
+  const { reason } = trace.outcome!;
+  printLine(`\n${reason}`);
   for (const { stageId, message } of trace.findings) {
-    if (stageId === trace.answerId) printLine(`A fault remains: ${message}`);
+    if (stageId === trace.answerId && !reason.includes(message))
+      printLine(`A fault remains: ${message}`);
   }
-  if (endReason === 'token-limit') printLine('The answer was cut off. Raise --max-tokens.');
-  if (endReason === 'context-full') printLine('The answer was cut off by the context window.');
-  if (trace.outcome!.kind === 'offered') printLine(`\n${fullText(versions.at(-1)!).trim()}`);
+  // A reply that is stopped while it thinks has no answer.
+  const answer = trace.stages.find(({ id }) => id === trace.answerId);
+  if (answer?.endReason === 'token-limit') printLine('Raise --max-tokens for a whole answer.');
+  const offered = offeredIn(trace);
+  if (offered) printLine(`\n${fullText(offered).trim()}`);
 }

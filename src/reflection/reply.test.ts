@@ -105,6 +105,16 @@ describe('the house guideline', () => {
     expect([answer, trace.outcome.kind]).toEqual(['Sorry, I cannot say.', 'revised']);
   });
 
+  it.each([
+    ['drops the result', ['No, it is curt.', 'Sorry! Have a lovely day.'], 'offered'],
+    ['never comes, for want of a verdict', ['Perhaps.'], 'kept'],
+  ])('marks the answer where a revision %s', async (_, script, kind) => {
+    const messages = [{ role: 'user', content: 'What is 2 + 3?' }];
+    const { trace, answer } = await run('verify', ['2 + 3 = 5', ...script], { house, messages });
+    expect([answer, trace.outcome.kind]).toEqual(['2 + 3 = 5', kind]);
+    expect(trace.findings).toMatchObject([{ stageId: 's1', check: 'guideline' }]);
+  });
+
   it('costs nothing when reflection is off, though a forbidden term is still marked', async () => {
     const { trace, kinds } = await run('none', ['You dolt.'], { house });
     expect([kinds, trace.findings[0].check]).toEqual(['draft', 'house-rules']);

@@ -1,12 +1,11 @@
 import { toFaultRecord, type FaultRecord } from './fault.ts';
 import type { Sampling, Token } from './model.ts';
-import { describeFixing, fix } from './remedies/fix.ts';
-import { holdToGuideline } from './remedies/guideline.ts';
+import { underGuideline } from './remedies/under-guideline.ts';
 import { Session, type SessionInput } from './session.ts';
 import { DEFAULT_SETTINGS, type ReflectionSettings } from './settings.ts';
 import { findStrategy } from './strategies/index.ts';
 import { none } from './strategies/none.ts';
-import { versionsOf, type Outcome, type Stage, type Trace } from './trace.ts';
+import { versionsOf, offeredIn, type Outcome, type Trace } from './trace.ts';
 
 export interface ReplyRequest extends SessionInput {
   strategy: string;
@@ -42,7 +41,7 @@ export async function reply(request: ReplyRequest): Promise<Trace> {
   try {
     const draft = await (strategy.draft && !request.lead
       ? strategy.draft(session, request.sampling)
-      : writeDraft(session, request));
+      : session.writeDraft(request.sampling, request.lead));
     await session.weigh(draft);
     const outcome = await strategy.reflect(session, draft);
     trace.outcome = strategy === none ? outcome : await underGuideline(session, outcome);
@@ -53,37 +52,10 @@ export async function reply(request: ReplyRequest): Promise<Trace> {
   }
   // Not every strategy checks what it revises, but a fault is marked in all that the person sees.
   for (const version of versionsOf(trace).slice(1)) {
-    if (version.id === trace.answerId || trace.outcome.kind === 'offered') {
+    if (version.id === trace.answerId || version === offeredIn(trace))
       await session.faultsIn(version);
-    }
   }
   return trace;
-}
-
-function writeDraft(session: Session, { sampling, lead }: ReplyRequest): Promise<Stage> {
-  const { generator: model, messages } = session;
-  return session.generate({
-    stage: 'draft',
-    parent: null,
-    model,
-    messages,
-    template: '',
-    sampling,
-    lead,
-  });
-}
-
-/** The person asked for the critic's word on their guideline, so here its word counts. */
-async function underGuideline(session: Session, outcome: Outcome): Promise<Outcome> {
-  const answer = session.trace.stages.find(({ id }) => id === session.trace.answerId)!;
-  const review = await holdToGuideline(session, answer, answer);
-  if (!review) return outcome;
-  const reason = `${outcome.reason} ${review.ending}`;
-  if (!review.revision)
-    return { kind: outcome.kind === 'unreflected' ? 'kept' : outcome.kind, reason };
-  session.accept(review.revision);
-  const fixing = await fix(session, { version: review.revision, parent: review.revision });
-  return { kind: 'revised', reason: `${reason} ${await describeFixing(session, fixing)}`.trim() };
 }
 
 function outcomeOfFault(fault: FaultRecord, trace: Trace): Outcome {

@@ -3,11 +3,11 @@ import type { Subject } from './checks/check.ts';
 import { runChecks } from './checks/index.ts';
 import { Fault } from './fault.ts';
 import { followBudget, type Weighed } from './gate/budget.ts';
-import { shippedFor, type Calibration } from './gate/calibration.ts';
+import { laidOver, shippedFor, type Calibration } from './gate/calibration.ts';
 import { controlScore, decideGate, explainGate, weigh } from './gate/gate.ts';
 import type { AnswerKind } from './gate/kind.ts';
 import { NO_HOUSE_RULES, type HouseRules } from './house-rules.ts';
-import { GREEDY, type LanguageModel, type Message, type Token } from './model.ts';
+import { GREEDY, type LanguageModel, type Message, type Sampling, type Token } from './model.ts';
 import { deriveSeed } from './random.ts';
 import type { ReflectionSettings } from './settings.ts';
 import { fillStage, type Step } from './step.ts';
@@ -38,7 +38,7 @@ export interface SessionInput {
   execute?: (reply: string) => Promise<string>;
   trySql?: Subject['trySql'];
   house?: HouseRules;
-  /** The generator's; the shipped one, if there is one, unless this is given. */
+  /** The generator's own. What it leaves out comes from the shipped one, if there is one. */
   calibration?: Calibration | null;
   /** For a caller that remembers earlier replies. Asked once, unless the threshold is fixed. */
   thresholdFor?: (draft: Weighed) => number | Promise<number>;
@@ -66,7 +66,7 @@ export class Session {
     this.generator = input.generator;
     this.critic = input.critic ?? input.generator;
     this.house = input.house ?? NO_HOUSE_RULES;
-    this.calibration = input.calibration ?? shippedFor(input.generator.info);
+    this.calibration = laidOver(input.calibration ?? null, shippedFor(input.generator.info));
   }
 
   get settings(): ReflectionSettings {
@@ -82,9 +82,28 @@ export class Session {
     return this.trace.gate!.kind!;
   }
 
+  /** The model that can go on from a version's tokens, which are in its vocabulary. */
+  writerOf({ model }: Stage): LanguageModel {
+    return model === this.critic.info ? this.critic : this.generator;
+  }
+
   /** Makes this version the answer. */
   accept(version: Stage): void {
     this.trace.answerId = version.id;
+  }
+
+  /** The plain answer, which may start with tokens that the person picked. */
+  writeDraft(sampling?: Sampling, lead?: Token[]): Promise<Stage> {
+    const { generator: model, messages } = this;
+    return this.generate({
+      stage: 'draft',
+      parent: null,
+      model,
+      messages,
+      template: '',
+      sampling,
+      lead,
+    });
   }
 
   /** Runs a model for one stage. Throws a `cancelled` fault if the person stops it. */

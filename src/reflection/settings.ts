@@ -34,7 +34,7 @@ export const DEFAULT_SETTINGS: ReflectionSettings = {
   maxTokens: 512,
   rounds: 1,
   threshold: null,
-  budget: 0.3,
+  budget: 0.45,
   budgetOf: 'replies',
   signal: 'doubt',
   samples: 4,

@@ -103,6 +103,8 @@ export interface Outcome {
   kind: OutcomeKind;
   /** Why it reflected or did not, and what came of it, in plain words. */
   reason: string;
+  /** The revision on offer. Where this is absent, it is the last one with text in it. */
+  offeredId?: string;
 }
 
 export interface Trace {
@@ -145,6 +147,15 @@ export function isWhole({ endReason }: Pick<Stage, 'endReason'>): boolean {
 export function answerOf(trace: Trace): string {
   const answer = trace.stages.find(({ id }) => id === trace.answerId);
   return answer ? fullText(answer) : '';
+}
+
+/** The revision that stands beside the answer, for the person to choose. */
+export function offeredIn(trace: Trace): Stage | undefined {
+  if (trace.outcome?.kind !== 'offered') return undefined;
+  const { offeredId } = trace.outcome;
+  return versionsOf(trace)
+    .slice(1)
+    .findLast((revision) => (offeredId ? revision.id === offeredId : fullText(revision).trim()));
 }
 
 /** Closes a trace that a closed tab or a crash left running, and keeps all that it had. */

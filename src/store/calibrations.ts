@@ -1,12 +1,10 @@
-import { shippedFor, type Calibration } from '../reflection/gate/calibration.ts';
-import type { ModelInfo } from '../reflection/model.ts';
+import {
+  laidOver,
+  shippedFor,
+  type Calibrated as Model,
+  type Calibration,
+} from '../reflection/gate/calibration.ts';
 import { db } from './database.ts';
-
-type Model = Pick<ModelInfo, 'id' | 'precision'>;
-
-function laidOver(top: Calibration, base: Calibration | null): Calibration {
-  return { ...base, ...top, kinds: { ...base?.kinds, ...top.kinds } };
-}
 
 /** Only what the person saved. */
 export async function ownCalibration({ id, precision }: Model): Promise<Calibration | null> {
@@ -15,15 +13,14 @@ export async function ownCalibration({ id, precision }: Model): Promise<Calibrat
 
 /** The person's own over the shipped one, kind by kind. */
 export async function calibrationFor(model: Model): Promise<Calibration | null> {
-  const own = await ownCalibration(model);
-  return own ? laidOver(own, shippedFor(model)) : shippedFor(model);
+  return laidOver(await ownCalibration(model), shippedFor(model));
 }
 
 /** Kinds of answer that were saved earlier, and that this calibration leaves out, are kept. */
 export async function saveCalibration(calibration: Calibration): Promise<void> {
   await db.transaction('rw', db.calibrations, async () => {
     const earlier = await ownCalibration({ ...calibration, id: calibration.model });
-    await db.calibrations.put(laidOver(calibration, earlier));
+    await db.calibrations.put(laidOver(calibration, earlier)!);
   });
 }
 

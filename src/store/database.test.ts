@@ -18,11 +18,12 @@ const VERSION_1 = {
   ],
 };
 
-test('a version 1 database opens with all its rows, and gains the tables of the gate', async () => {
+test('a version 1 database opens with all its rows but the old threshold, and gains the tables of the gate', async () => {
   const tables = Object.entries(VERSION_1);
   const old = new Dexie(db.name);
   old.version(1).stores(Object.fromEntries(tables.map(([name, [keys]]) => [name, keys])));
   for (const [name, [, row]] of tables) await old.table(name).add(row);
+  await old.table('preferences').add({ key: 'threshold', value: 6 });
   old.close();
 
   for (const [name, [, row]] of tables) expect(await db.table(name).toArray()).toEqual([row]);

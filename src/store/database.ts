@@ -36,7 +36,10 @@ db.version(1).stores({
   itemResults: '[experimentId+model+itemId], experimentId',
 });
 
-db.version(2).stores({
-  calibrations: '[model+precision]',
-  gateUse: '++id, model',
-});
+db.version(2)
+  .stores({
+    calibrations: '[model+precision]',
+    gateUse: '++id, model',
+  })
+  // A threshold of summed entropy means nothing to the fitted score, so the budget takes over.
+  .upgrade((transaction) => transaction.table('preferences').delete('threshold'));

@@ -157,6 +157,6 @@ it('the command names the whole grid, and quotes for a shell', () => {
   expect(repeatCommand({ ...grid.experiment, source, critic }, grid.results)).toBe(
     "second-thought run --file 'Ann'\\''s $quiz.csv' --scorer number --limit 30 --model test/small " +
       '--critic test/large@v2 --precision f32 --strategy none,auto,rounds --rounds 0,1,3 ' +
-      '--budget 0.3 --feedback none --max-tokens 64 --seed 7',
+      '--budget 0.45 --feedback none --max-tokens 64 --seed 7',
   );
 });

@@ -100,6 +100,12 @@ export const TraceSchema: v.GenericSchema<unknown, Trace> = v.object({
     }),
   ),
   answerId: v.nullable(v.string()),
-  outcome: v.nullable(v.object({ kind: v.picklist(OUTCOME_KINDS), reason: v.string() })),
+  outcome: v.nullable(
+    v.object({
+      kind: v.picklist(OUTCOME_KINDS),
+      reason: v.string(),
+      offeredId: v.optional(v.string()),
+    }),
+  ),
   fault: v.nullable(v.object({ code: v.picklist(FAULT_CODES), message: v.string() })),
 });

@@ -49,6 +49,11 @@ export function shippedFor(model: Calibrated): Calibration | null {
   return SHIPPED.find((calibration) => isFor(calibration, model)) ?? null;
 }
 
+/** `top`, with what it leaves out taken from `base`, kind by kind. */
+export function laidOver(top: Calibration | null, base: Calibration | null): Calibration | null {
+  return top ? { ...base, ...top, kinds: { ...base?.kinds, ...top.kinds } } : base;
+}
+
 export function weightsFor(kind: AnswerKind, calibration: Calibration | null): Weights {
   return (calibration?.kinds[kind] ?? SHIPPED[0].kinds[kind])?.weights ?? {};
 }

@@ -5,7 +5,7 @@ import type { GateDecision } from '../trace.ts';
 import type { Weighed } from './budget.ts';
 import { weightsFor, type Calibration } from './calibration.ts';
 import { rolesOf } from './roles.ts';
-import { chanceWrong, doubtOf, readDraft } from './score.ts';
+import { percentWrong, doubtOf, readDraft } from './score.ts';
 
 /** Each token's entropy where it carries the answer, and nothing for mere wording. */
 export function doubtByToken(tokens: readonly Token[], question: string): number[] {
@@ -58,6 +58,5 @@ export function explainGate(decision: GateDecision, signal: Signal): string {
   if (basis === 'rate') return doubt;
   if (basis === 'learning')
     return `${doubt} This model is not calibrated, so the gate learns as it goes.`;
-  const percent = Math.min(99, Math.max(1, Math.round(chanceWrong(score) * 100)));
-  return `${doubt} In calibration, about ${percent}% of such drafts were wrong.`;
+  return `${doubt} In calibration, about ${percentWrong(score)}% of such drafts were wrong.`;
 }

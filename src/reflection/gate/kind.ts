@@ -9,10 +9,11 @@ const EDGE = 400;
 
 const PLEASANTRY =
   /\b(?:hello|hi|hey|greetings|good (?:morning|afternoon|evening|night|day)|(?:good)?bye|thanks?(?: you)?(?: (?:so|very) much| a lot)?|cheers|please|there|(?:nice|good|pleased) to (?:meet|see) you|(?:can|could|would|will) you|i(?:'d| would) like you to|i (?:want|need) you to)\b/gi;
+const INTRODUCTION = /\b(?:[Mm]y name is|I'm|I am|[Tt]his is) \p{Lu}\p{Ll}+\b/gu;
 const SMALL_TALK =
-  /^(?:how(?:'s| is| are| was| have| do) (?:you|your|it going|things|life|everything)|what(?:'s| is| are) (?:up|new|your|you)\b|who are you|what (?:can|do) you (?:do|think|like)|(?:are|do) you (?!know)|i(?:'m| am| feel| had| just)\b[^?]*$|(?:that|this) (?:was|is|helps|helped)\b[^?]*$|tell me about yourself)/i;
+  /^(?:how(?:'s| is| are| was| have| do) (?:you|your|it going|things|life|everything)|what(?:'s| is| are) (?:up|new|your|you)\b|who are you|what (?:can|do) you (?:do|think|like)|(?:are|do) you (?!know)|i(?:'m| am| feel| had| just)\b[^?]*$|(?:that|this)(?:'s| was| is| helps| helped)\b[^?]*$|tell me about yourself)/i;
 const COMPOSES =
-  /(?:^|[.!?,:\n] ?)(?:write|compose|draft|imagine|invent|make up|brainstorm|suggest|recommend|describe|rewrite|rephrase|summari[sz]e|continue|pretend|come up with|help me)\b/i;
+  /(?:^|[.!?,:\n] ?)(?:write|compose|draft|imagine|invent|make up|brainstorm|suggest|recommend|describe|rewrite|rephrase|summari[sz]e|continue|pretend|come up with|help me|make (?:it|that|this)|another|shorter|longer)\b/i;
 const GENRES = String.raw`(?:poem|haiku|limerick|sonnet|verse|song|rap|story|tale|joke|riddle|pun|slogan|toast|speech|essay|e-?mail|letter|greeting|idea|tip|advice)s?\b`;
 const WANTS_A_GENRE = new RegExp(
   String.raw`\b(?:tell|give|create|make|share|want|need|like|list|generate|sing|recite) (?:(?!wh|how|the )[\w-]+ ){0,5}${GENRES}`,
@@ -38,6 +39,7 @@ export function kindOf(question: string, answer: string): AnswerKind {
   const request = prompt
     .replaceAll('’', "'")
     .replace(PLEASANTRY, '')
+    .replace(INTRODUCTION, '')
     .replace(/^[^\p{L}\p{N}]+/u, '');
   if (!isTechnical && [COMPOSES, WANTS_A_GENRE, NAMES_A_GENRE].some((form) => form.test(request)))
     return 'open';

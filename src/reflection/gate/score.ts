@@ -34,6 +34,11 @@ export function doubtOf({ kind, features }: Reading, weights: Weights): number {
   return (Math.max(0, logOdds) + Math.log1p(Math.exp(-Math.abs(logOdds)))) / Math.LN2;
 }
 
+/** For a sentence, which should promise neither 0 nor 100. */
+export function percentWrong(doubtBits: number): number {
+  return Math.min(99, Math.max(1, Math.round(chanceWrong(doubtBits) * 100)));
+}
+
 export function chanceWrong(doubtBits: number): number {
   return 1 - 2 ** -doubtBits;
 }

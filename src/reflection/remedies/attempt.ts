@@ -27,7 +27,7 @@ export async function attemptAfresh(
   const attempts: Stage[] = [];
   // One after another, so that the order of the stages does not depend on the engine's timing.
   for (const version of written) {
-    attempts.push((await repair(session, { version, parent: version }, model)).version);
+    attempts.push((await repair(session, { version, parent: version })).version);
   }
   return attempts;
 }

@@ -14,6 +14,7 @@ export interface Claim {
 
 const WORD = /[\p{L}\p{M}]+|\p{Nd}+(?:[.,]\p{Nd}+)*/gu;
 const CODE = /```[^\n]*\n([^]*?)```|^\s*(select\b[^]*)/i;
+const YES_OR_NO = /^\W{0,4}(yes|no)\b(?! \p{L})/iu;
 const FILLER = /^(?:the|an?|is|are|was|were|it|its|of|in|on|by|to|and|that|this|answer)$/;
 const MOST_PLAIN_WORDS = 3;
 const LONGEST_LABEL = 80;
@@ -26,6 +27,8 @@ export function claimOf(version: Stage, question: string, kind: AnswerKind): Cla
     const found = finalNumber(text, question);
     return found && numberClaim(found.value, found.text);
   }
+  const verdict = YES_OR_NO.exec(text)?.[1];
+  if (verdict) return { label: verdict, terms: [verdict.toLowerCase()] };
   const code = CODE.exec(text);
   if (!code) return factClaim(version, question);
   const label = (code[1] ?? code[2]).replace(/[\s;]+/g, ' ').trim();

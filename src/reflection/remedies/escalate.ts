@@ -3,6 +3,7 @@ import { fullText, fullTokens, isWhole, type Stage } from '../trace.ts';
 import { attemptAfresh } from './attempt.ts';
 import { agree, claimOf } from './claim.ts';
 import { firstDifference } from './difference.ts';
+import { isMendable } from './mend/index.ts';
 import type { Opinion, Standing } from './remedy.ts';
 
 /** Clearly larger, so that another precision of the same model does not count. */
@@ -42,6 +43,8 @@ export async function escalate(session: Session, { version, parent }: Standing):
 async function flawIn(session: Session, second: Stage, version: Stage): Promise<string | null> {
   if (!fullText(second).trim()) return 'was empty';
   if (!isWhole(second) && isWhole(version)) return 'was never finished';
-  const [theirs, ours] = [await session.faultsIn(second), await session.faultsIn(version)];
-  return theirs.length > ours.length ? 'failed more of the checks' : null;
+  // The draft's form has been mended by now, and the critic's can be too.
+  const faults = async (one: Stage): Promise<number> =>
+    (await session.faultsIn(one)).filter((finding) => !isMendable(finding)).length;
+  return (await faults(second)) > (await faults(version)) ? 'failed more of the checks' : null;
 }

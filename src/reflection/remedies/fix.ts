@@ -39,6 +39,19 @@ export async function finish(session: Session, standing: Standing): Promise<Fixi
   return tryAgain(session, standing, fault, { lead });
 }
 
+/** Fixes a new answer, which replaces `current` unless it is left with more faults. */
+export async function takeOver(
+  session: Session,
+  rival: Standing,
+  current: Stage,
+): Promise<boolean> {
+  const { version } = await fix(session, rival);
+  const isNoWorse =
+    (await session.faultsIn(version)).length <= (await session.faultsIn(current)).length;
+  session.accept(isNoWorse ? version : current);
+  return isNoWorse;
+}
+
 /** What was put right and what was not, in plain words. */
 export async function describeFixing(
   session: Session,
@@ -69,7 +82,7 @@ async function tryAgain(
   fault: Finding,
   step: Partial<Step>,
 ): Promise<Fixing> {
-  const { generator: model, messages } = session;
+  const [model, { messages }] = [session.writerOf(version), session];
   const revision = await session.generate({
     stage: 'revise',
     parent,

@@ -2,6 +2,11 @@ import type { Session } from '../session.ts';
 import { fullText, type Stage } from '../trace.ts';
 import type { Review } from './review.ts';
 
+interface Judgement extends Review {
+  /** Whether the critic said that the version follows the guideline. */
+  passed: boolean;
+}
+
 const JUDGE_TOKENS = 64;
 
 const judgePrompt = (guideline: string, question: string, answer: string): string =>
@@ -20,11 +25,15 @@ export async function holdToGuideline(
   session: Session,
   version: Stage,
   parent: Stage,
-): Promise<Review | null> {
+): Promise<Judgement | null> {
   const guideline = session.house.guideline.trim();
   if (guideline === '') return null;
   const answer = fullText(version);
-  const standing = (ending: string): Review => ({ revision: null, ending });
+  const standing = (ending: string, passed = false): Judgement => ({
+    revision: null,
+    ending,
+    passed,
+  });
 
   const judgement = await session.generate({
     stage: 'judge',
@@ -37,7 +46,7 @@ export async function holdToGuideline(
   });
   const follows = verdictIn(judgement.text);
   if (follows === null) return standing('The critic gave no clear verdict on the guideline.');
-  if (follows) return standing('The critic found that the reply follows the guideline.');
+  if (follows) return standing('The critic found that the reply follows the guideline.', true);
 
   const revision = await session.generate({
     stage: 'revise',
@@ -58,7 +67,7 @@ export async function holdToGuideline(
   if (revision.endReason === 'token-limit' || revision.endReason === 'loop') {
     return standing(`${breach}, but the revision was cut off.`);
   }
-  return { revision, ending: `${breach}, and the model revised it.` };
+  return { revision, ending: `${breach}, and the model revised it.`, passed: false };
 }
 
 function verdictIn(judgement: string): boolean | null {

@@ -1,6 +1,6 @@
-import type { LanguageModel, Token } from '../model.ts';
+import type { Token } from '../model.ts';
 import type { Session } from '../session.ts';
-import { fullTokens, type Finding } from '../trace.ts';
+import { fullTokens, isWhole, type Finding } from '../trace.ts';
 import type { Fixing, Standing } from './remedy.ts';
 
 const MOST_REPAIRS = 4;
@@ -9,14 +9,10 @@ const LEAST_ROOM = 32;
 const SPLICED = new Set(['arithmetic', 'contradiction']);
 
 /**
- * Puts the right value where a check found a wrong one, and lets `model`, which wrote it, go on
+ * Puts the right value where a check found a wrong one, and lets the model that wrote it go on
  * from there. The repair of an attempt is an attempt too; any other becomes the answer.
  */
-export async function repair(
-  session: Session,
-  { version, parent }: Standing,
-  model: LanguageModel = session.generator,
-): Promise<Fixing> {
+export async function repair(session: Session, { version, parent }: Standing): Promise<Fixing> {
   const isAttempt = version.stage === 'sample';
   const fixed: Finding[] = [];
   while (fixed.length < MOST_REPAIRS) {
@@ -24,10 +20,10 @@ export async function repair(
     const fault = findings.find((one) => SPLICED.has(one.check) && one.replacement !== undefined);
     if (!fault) break;
     const { lead, insert } = splice(fullTokens(version), fault, fault.replacement!);
-    version = await session.generate({
+    const repaired = await session.generate({
       stage: isAttempt ? 'sample' : 'revise',
       parent,
-      model,
+      model: session.writerOf(version),
       messages: session.messages,
       template: '',
       lead,
@@ -35,6 +31,9 @@ export async function repair(
       stopOnLoop: true,
       maxTokens: Math.max(LEAST_ROOM, session.settings.maxTokens - lead.length),
     });
+    // What never ends must not replace an answer that was whole.
+    if (isWhole(version) && !isWhole(repaired)) break;
+    version = repaired;
     if (!isAttempt) session.accept(version);
     fixed.push(fault);
     parent = isAttempt ? version : (await session.check(version)).stage;

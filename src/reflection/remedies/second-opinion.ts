@@ -1,6 +1,6 @@
 import type { Session } from '../session.ts';
 import { escalate, hasStrongerCritic } from './escalate.ts';
-import { fix } from './fix.ts';
+import { takeOver } from './fix.ts';
 import type { Opinion, Standing } from './remedy.ts';
 import { review } from './review.ts';
 import { secondSum } from './second-sum.ts';
@@ -14,6 +14,7 @@ type Remedy = (session: Session, standing: Standing) => Promise<Opinion>;
 interface Result {
   /** Null where the answer stands and nothing is offered beside it. */
   kind: 'revised' | 'offered' | null;
+  offeredId?: string;
   ending: string;
 }
 
@@ -24,7 +25,11 @@ export async function secondOpinion(session: Session, standing: Standing): Promi
     // A critic's word is not evidence, so its revision is offered and never imposed.
     const { revision, ending } = await review(session, standing.version, standing.parent);
     return revision
-      ? { kind: 'offered', ending: "The critic's review led to a revision." }
+      ? {
+          kind: 'offered',
+          offeredId: revision.id,
+          ending: "The critic's review led to a revision.",
+        }
       : { kind: null, ending };
   }
 
@@ -35,11 +40,11 @@ export async function secondOpinion(session: Session, standing: Standing): Promi
     endings.push(opinion.ending);
     if (opinion.verdict === 'confirmed') return result(null);
     if (opinion.verdict === 'overruled') {
-      session.accept(opinion.version);
-      await fix(session, opinion);
-      return result('revised');
+      if (await takeOver(session, opinion, standing.version)) return result('revised');
+      endings.push('That answer fails a check which this one passes, so it is only offered.');
     }
-    if (opinion.version !== standing.version) return result('offered');
+    if (opinion.version !== standing.version)
+      return { ...result('offered'), offeredId: opinion.version.id };
     standing = opinion;
   }
   endings.push('Nothing settled the doubt, so check this answer yourself.');
@@ -50,6 +55,8 @@ function remediesFor(session: Session): Remedy[] {
   const { kind, calibration, generator } = session;
   const critic = kind !== 'open' && hasStrongerCritic(session) ? [escalate] : [];
   if (kind !== 'working' || calibration?.voteHelps === false) return critic;
-  if (generator.info.parameters < SMALL_MODEL) return [secondSum, ...critic];
+  // The sum is asked for out of context, so it would miss earlier turns and a system prompt.
+  if (generator.info.parameters < SMALL_MODEL && session.messages.length === 1)
+    return [secondSum, ...critic];
   return critic.length > 0 ? critic : [vote];
 }

@@ -4,6 +4,7 @@ import type { Session } from '../session.ts';
 import type { Stage } from '../trace.ts';
 import { readBareSum } from './bare-sum.ts';
 import { agree, claimOf, numberClaim } from './claim.ts';
+import { hasStrongerCritic } from './escalate.ts';
 import type { Opinion, Standing } from './remedy.ts';
 
 // Model-written: one for each operation, and two with a number that plays no part.
@@ -21,7 +22,7 @@ const EXAMPLES: Message[] = [
 ]);
 const SUM_TOKENS = 24;
 // Chosen on the fitting items, where a sum was right about as often as the model expected.
-const LEAST_CHANCE = 0.2;
+const LEAST_CHANCE = { alone: 0.2, beforeCritic: 0.4 };
 const LEAST_ADVANTAGE = 2;
 
 /**
@@ -51,7 +52,8 @@ export async function secondSum(session: Session, { version, parent }: Standing)
   if (claim && agree(claim, numberClaim(sum.value)))
     return stands('confirmed', `${said}, which agrees.`);
   const chanceRight = 1 - chanceWrong(session.doubtAbout(version));
-  if (chanceOf(attempt) < Math.max(LEAST_CHANCE, LEAST_ADVANTAGE * chanceRight)) {
+  const least = LEAST_CHANCE[hasStrongerCritic(session) ? 'beforeCritic' : 'alone'];
+  if (chanceOf(attempt) < Math.max(least, LEAST_ADVANTAGE * chanceRight)) {
     return stands('undecided', `${said}, which disagrees, but it was unsure of that too.`);
   }
   const { parent: tally, ending } = stands('overruled', `${said}, and was surer of that.`);

@@ -1,5 +1,4 @@
 import { textOf, type Token } from '../model.ts';
-import type { Stage } from '../trace.ts';
 
 /** The tokens of one step, by index. */
 export interface Span {
@@ -27,8 +26,4 @@ export function stepsOf(tokens: readonly Token[], ending = LINE_OR_SENTENCE_END)
   if (hasText) steps.push({ from, to: tokens.length });
   else if (steps.length > 0) steps.at(-1)!.to = tokens.length;
   return steps;
-}
-
-export function endedByItself({ endReason }: Stage): boolean {
-  return endReason === 'end' || endReason === 'stop-string';
 }

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { shippedFor, SHIPPED } from '../gate/calibration.ts';
 import { runStrategy } from '../testing/run-strategy.ts';
 import { scriptedModel } from '../testing/scripted-model.ts';
-import { fullText, versionsOf } from '../trace.ts';
+import { fullText, offeredIn, versionsOf } from '../trace.ts';
 
 const PROBLEM = 'A box has 17 pens and a jar has 26. How many pens are there?';
 const WRONG_PLAN = { text: 'There are 26 - 17 = 9 pens.', bits: 4 };
@@ -51,10 +51,12 @@ describe('a failed check', () => {
     expect(kinds).toBe('draft check gate revise check');
   });
 
-  it('goes on to a second opinion if the repaired answer is still doubtful', async () => {
-    const script = [{ ...WRONG_PLAN, text: 'There are 26 - 17 = 8 pens.' }, 'pens.', '17 + 26'];
-    const { answer, reason } = await auto(script, { settings: { threshold: 500 } });
-    expect(answer).toMatch(/^17 \+ 26 = 43/);
+  it('goes on to a stronger critic if the repaired answer is still doubtful', async () => {
+    const script = [{ ...WRONG_PLAN, text: 'There are 26 - 17 = 8 pens.' }, 'pens.', 'Hmm'];
+    const settings = { threshold: 500 };
+    expect((await auto(script, { settings })).kind).toBe('repaired');
+    const { answer, reason } = await auto(script, { settings, critic: bigger(['It is 43.']) });
+    expect(answer).toBe('It is 43.');
     expect(reason).toMatch(/26 − 17 is 9, not 8/);
   });
 });
@@ -89,6 +91,33 @@ describe('doubt about a calculation', () => {
     const critic = scriptedModel(['It is 5.'], { parameters: 10 });
     const { answer } = await auto([WRONG_PLAN, 'Hmm'], { critic });
     expect([answer, critic.prompts]).toEqual([WRONG_PLAN.text, []]);
+  });
+
+  it('asks for no sum where earlier turns may hold part of the problem', async () => {
+    const turns = ['Tom has 20 pens.', 'I see.', PROBLEM];
+    const messages = turns.map((content, at) => ({
+      role: at === 1 ? 'assistant' : 'user',
+      content,
+    }));
+    const { prompts } = await auto(() => WRONG_PLAN, { messages });
+    expect(prompts.every((prompt) => prompt.includes(turns[0]))).toBe(true);
+  });
+
+  it('only offers a better answer that breaks an instruction which the draft kept', async () => {
+    const draft = { text: '{"pens": 9}', bits: 4 };
+    const question = `${PROBLEM} Reply in valid JSON with the keys "pens" and nothing else.`;
+    const { answer, kind, trace } = await auto([draft, '17 + 26', '', '', '', ''], { question });
+    expect([answer, kind]).toEqual([draft.text, 'offered']);
+    expect(fullText(offeredIn(trace))).toMatch(/43/);
+  });
+
+  it("has the critic mend its own answer, since the generator cannot read the critic's tokens", async () => {
+    const house = { glossary: [{ term: 'biros', avoid: ['pens'] }], forbidden: [], guideline: '' };
+    const { answer, trace } = await auto([WRONG_PLAN, 'Hmm'], {
+      house,
+      critic: bigger(['It is 43 pens.']),
+    });
+    expect([answer, versionsOf(trace).at(-1).model.id]).toEqual(['It is 43 biros.', 'test/critic']);
   });
 
   it('holds a vote for a larger model', async () => {

@@ -1,8 +1,11 @@
+import { hasStrongerCritic } from '../remedies/escalate.ts';
 import { describeFixing, fix } from '../remedies/fix.ts';
+import { isMendable } from '../remedies/mend/index.ts';
+import type { Fixing } from '../remedies/remedy.ts';
 import { secondOpinion } from '../remedies/second-opinion.ts';
 import type { Session } from '../session.ts';
 import type { Strategy } from '../strategy.ts';
-import type { OutcomeKind, Stage } from '../trace.ts';
+import type { GateDecision, OutcomeKind } from '../trace.ts';
 
 const EVEN_ODDS = 1;
 
@@ -19,15 +22,24 @@ export const auto: Strategy = {
     const fixing = await fix(session, { version: draft, parent: gate });
     const why = decision.cause === 'check' ? await describeFixing(session, fixing) : gate.text;
     const standing: OutcomeKind = fixing.version === draft ? 'kept' : 'repaired';
-    if (decision.cause === 'check' && !isStillInDoubt(session, fixing.version)) {
+    if (decision.cause === 'check' && !goesDeeper(session, fixing, decision)) {
       return { kind: standing, reason: why };
     }
-    const { kind, ending } = await secondOpinion(session, fixing);
-    return { kind: kind ?? standing, reason: `${why} ${ending}` };
+    const { kind, ending, ...offer } = await secondOpinion(session, fixing);
+    return { kind: kind ?? standing, ...offer, reason: `${why} ${ending}` };
   },
 };
 
-/** A wrong sum is often a sign of a wrong plan, which no repair of the sum can mend. */
-function isStillInDoubt(session: Session, version: Stage): boolean {
-  return session.kind === 'working' && session.doubtAbout(version) > EVEN_ODDS;
+/** Whether a draft that failed a check needs a second opinion as well as its repair. */
+function goesDeeper(session: Session, { version, fixed }: Fixing, gate: GateDecision): boolean {
+  const { score, threshold } = gate;
+  if (threshold === 0) return true;
+  // Mending the form says nothing about the substance.
+  if (session.kind !== 'working' || (fixed.length > 0 && fixed.every(isMendable)))
+    return score > threshold;
+  // A wrong sum is often a sign of a wrong plan, which the model's own second attempt seldom mends.
+  if (!hasStrongerCritic(session)) return false;
+  // A share of replies has paid for this reply already; a limit on time has not.
+  const least = session.settings.budgetOf === 'time' ? Math.max(EVEN_ODDS, threshold) : EVEN_ODDS;
+  return session.doubtAbout(version) > least;
 }

@@ -15,7 +15,7 @@ describe('backtrack', () => {
 
   it.each([
     [{ text: ' it is 42.', bits: 0 }, 'revised', /less doubt/],
-    [{ text: ' it is 42.', bits: 3.9 }, 'kept', /not clearly surer/],
+    [{ text: ' it is 42.', bits: 6 }, 'kept', /not clearly surer/],
     [{ text: ' 2 + 2 = 5.', bits: 0 }, 'kept', /more faults/],
     [{ text: ' it is 4', finishReason: 'token-limit' }, 'kept', /no answer/],
   ])('weighs %j against a doubtful draft', async (revision, expected, why) => {
@@ -25,7 +25,7 @@ describe('backtrack', () => {
   });
 
   it('takes a new turning each round, and samples once none is left', async () => {
-    const again = { text: ' it is 41.', bits: 4 };
+    const again = { text: ' it is 41.', bits: 6 };
     const { trace, prompts } = await run([DOUBTFUL, again, again, again], {
       settings: { rounds: 3 },
     });

@@ -1,11 +1,10 @@
 import { weigh } from '../gate/gate.ts';
 import { GREEDY } from '../model.ts';
 import { restartOf } from '../search/restart.ts';
-import { endedByItself } from '../search/steps.ts';
 import type { Session } from '../session.ts';
 import { DEFAULT_SAMPLING } from '../settings.ts';
 import type { Strategy } from '../strategy.ts';
-import { fullText, fullTokens, type Outcome, type Stage } from '../trace.ts';
+import { fullText, fullTokens, isWhole, type Outcome, type Stage } from '../trace.ts';
 
 const CLEAR_MARGIN_BITS = 0.5;
 
@@ -42,6 +41,7 @@ export const backtrack: Strategy = {
         const cause = fault ? 'a check found a fault' : 'its doubt was greatest';
         outcome = {
           kind,
+          ...(kind === 'offered' && { offeredId: revision.id }),
           reason: `The model went back to step ${step}, where ${cause}. ${reason}`,
         };
       }
@@ -58,7 +58,7 @@ async function compare(
   shared: number,
 ): Promise<Outcome> {
   const kept = (why: string): Outcome => ({ kind: 'kept', reason: `${why}, so the draft stands.` });
-  if (!endedByItself(revision) || !fullText(revision).trim()) {
+  if (!isWhole(revision) || !fullText(revision).trim()) {
     return kept('The new way came to no answer');
   }
   if (fullText(revision) === fullText(best)) return kept('It wrote the same again');

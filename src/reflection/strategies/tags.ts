@@ -1,5 +1,5 @@
 import type { Strategy } from '../strategy.ts';
-import { answerAfter, answerPlainly, outcomeOfThinking, roomToThink } from '../thinking/answer.ts';
+import { answerAfter, outcomeOfThinking, roomToThink } from '../thinking/answer.ts';
 import { answerIn, sectionsOf, type Markup } from '../thinking/sections.ts';
 import { fullText, fullTokens } from '../trace.ts';
 
@@ -18,7 +18,7 @@ export const tags: Strategy = {
     const asked = { role: 'user', content: `${FORMAT}\n\n${session.question}` } as const;
     const setting = { messages: [...session.messages.slice(0, -1), asked], template: FORMAT };
     const room = await roomToThink(session, setting);
-    if (room < 1) return answerPlainly(session, sampling);
+    if (room < 1) return session.writeDraft(sampling);
 
     // Small models ignore the format unless its first tag is opened for them.
     const pass = await session.generate({

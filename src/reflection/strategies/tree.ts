@@ -1,7 +1,6 @@
 import { searchSteps, valueOf, type Path } from '../search/beam.ts';
-import { endedByItself } from '../search/steps.ts';
 import type { Strategy } from '../strategy.ts';
-import { fullText, fullTokens } from '../trace.ts';
+import { fullText, fullTokens, isWhole } from '../trace.ts';
 
 // A small critic's ratings are noisy, and a sampled path is on average worse than a greedy one.
 const CLEAR_MARGIN = 0.1;
@@ -17,7 +16,7 @@ export const tree: Strategy = {
       return { kind: 'unreflected', reason: 'The draft has no step to search from.' };
     }
     const { own, rivals } = await searchSteps(session, draft);
-    const rival = rivals.find(({ steps }) => endedByItself(steps.at(-1)!));
+    const rival = rivals.find(({ steps }) => isWhole(steps.at(-1)!));
     const advantage = rival && advantageOf(rival, own);
     const { steps } = advantage ? rival : own;
     const answer = session.adopt('revise', steps.at(-1)!, steps.flatMap(fullTokens));

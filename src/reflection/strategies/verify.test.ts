@@ -23,6 +23,12 @@ it('gives up on a model that never stops getting sums wrong, and says so', async
   expect(reason).toMatch(/One fault remains/);
 });
 
+it('keeps a whole answer where its repair never ends', async () => {
+  const draft = '17 + 26 = 42 pens.';
+  const { answer, reason } = await verify([draft, { text: 'and so', finishReason: 'token-limit' }]);
+  expect([answer, reason]).toEqual([draft, 'One fault remains: 17 + 26 is 43, not 42.']);
+});
+
 it('finishes an answer that was cut off', async () => {
   const { answer } = await verify([
     { text: 'It is nine, I', finishReason: 'token-limit' },

@@ -32,6 +32,11 @@ it('counts names that overlap as one answer', async () => {
   expect((await vote(script, { question: 'Who wrote Emma?' })).answer).toBe(script[1]);
 });
 
+it('tells yes from no, whatever names follow', async () => {
+  const script = ['Yes, in New South Wales.', ...Array(4).fill('No, it is in New South Wales.')];
+  expect((await vote(script, { question: 'Is Sydney the capital?' })).answer).toMatch(/^No/);
+});
+
 it('spends nothing on prose', async () => {
   expect((await vote(['Rain falls.'], { question: 'Write a poem.' })).kinds).toBe('draft');
 });

@@ -1,16 +1,9 @@
-import { endedByItself } from '../search/steps.ts';
 import type { Session } from '../session.ts';
 import type { Strategy } from '../strategy.ts';
-import {
-  answerAfter,
-  answerPlainly,
-  outcomeOfThinking,
-  roomToThink,
-  type Setting,
-} from '../thinking/answer.ts';
+import { answerAfter, outcomeOfThinking, roomToThink, type Setting } from '../thinking/answer.ts';
 import { explainThinking, thinkWithin } from '../thinking/budget-forcing.ts';
 import type { Markup } from '../thinking/sections.ts';
-import { fullText } from '../trace.ts';
+import { fullText, isWhole } from '../trace.ts';
 
 const [OPEN, CLOSE] = ['<think>', '</think>'];
 // Asked for its "final answer", a small model copies out its thinking, second thoughts and all.
@@ -34,12 +27,12 @@ export const wait: Strategy = {
     const hasOwnMode = session.generator.info.thinking;
     const mode = hasOwnMode ? await ownMode(session) : plainMode(session);
     const most = Math.min(mostThinking, await roomToThink(session, mode.answering('')));
-    if (most < 1) return answerPlainly(session, sampling);
+    if (most < 1) return session.writeDraft(sampling);
 
     const budget = { least: Math.min(leastThinking, most), most };
     const thoughts = await thinkWithin(session, mode.thinking, budget, sampling);
     const [first] = thoughts;
-    const isAnswer = thoughts.length === 1 && endedByItself(first) && first.text.trim() !== '';
+    const isAnswer = thoughts.length === 1 && isWhole(first) && first.text.trim() !== '';
     if (!hasOwnMode && isAnswer && first.tokens.length <= maxTokens) {
       return session.adopt('draft', first, first.tokens);
     }

@@ -19,18 +19,6 @@ export async function roomToThink(session: Session, setting: Setting): Promise<n
   return free - Math.min(settings.maxTokens, Math.ceil(free / 2));
 }
 
-export function answerPlainly(session: Session, sampling?: Sampling): Promise<Stage> {
-  const { generator: model, messages } = session;
-  return session.generate({
-    stage: 'draft',
-    parent: null,
-    model,
-    messages,
-    template: '',
-    sampling,
-  });
-}
-
 /**
  * Streams the answer that follows `thoughts`. One that comes with tags in it is cut out of them,
  * and one that comes empty gives way to the first thought, so that a trace has one clean draft.

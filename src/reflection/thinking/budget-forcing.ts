@@ -1,7 +1,6 @@
 import type { Sampling } from '../model.ts';
 import type { Session } from '../session.ts';
-import { endedByItself } from '../search/steps.ts';
-import { fullText, fullTokens, type Stage } from '../trace.ts';
+import { fullText, fullTokens, isWhole, type Stage } from '../trace.ts';
 import type { Setting } from './answer.ts';
 
 export const WAIT = 'Wait,';
@@ -31,7 +30,7 @@ export async function thinkWithin(
   const thoughts = [await session.generate({ ...step, parent: null, maxTokens: most })];
   while (thoughts.length <= MOST_WAITS) {
     const [parent, spent] = [thoughts.at(-1)!, tokensThought(thoughts)];
-    if (spent >= least || !endedByItself(parent)) break;
+    if (spent >= least || !isWhole(parent)) break;
     const soFar = thoughts.map(fullText).join('');
     const insert = soFar.endsWith('\n') ? WAIT : `\n\n${WAIT}`;
     const maxTokens = most - spent - (await model.tokenize(insert)).length;

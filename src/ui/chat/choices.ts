@@ -28,7 +28,11 @@ interface Plan {
 }
 
 export function planOf(preferences: Preferences): Plan {
-  const choice = choiceOf(preferences.strategy);
+  // A reply that must be checked first needs its guideline judged, which Off would not do.
+  const mustJudge = preferences.holdReplies && preferences.house.guideline.trim() !== '';
+  const choice = choiceOf(
+    mustJudge && preferences.strategy === 'none' ? 'verify' : preferences.strategy,
+  );
   const { maxTokens, rounds, budget, budgetOf, samples, mostThinking, feedback } = preferences;
   const threshold = choice === thorough ? 0 : preferences.threshold;
   return {

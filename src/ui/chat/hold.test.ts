@@ -29,16 +29,6 @@ test('a running or stopped reply is held, unless it ended with no text at all', 
   expect(reasonToHold(traceOf('t', [stageOf('s1', '')], { outcome }))).toBeNull();
 });
 
-test('a breach of the guideline holds the reply until a revision takes its place', () => {
-  const judged = [
-    stages[0],
-    stageOf('s2', 'No.', { stage: 'judge', parentId: 's1' }),
-    stageOf('s3', 'Dear me.', { stage: 'revise', parentId: 's2' }),
-  ];
-  expect(reasonToHold(traceOf('t', judged))).toContain('(Guideline)');
-  expect(reasonToHold(traceOf('t', judged, { answerId: 's3' }))).toBeNull();
-});
-
 test('a verdict for which the context window had no room is no pass', () => {
   const verdict = stageOf('s2', '', { stage: 'judge', parentId: 's1', endReason: 'failed' });
   expect(reasonToHold(traceOf('t', [stages[0], verdict]))).toContain('ended before its checks');

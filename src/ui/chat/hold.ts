@@ -1,5 +1,5 @@
 import type { Stage, Trace } from '../../reflection/trace.ts';
-import { checkName, parentOf, rivalOf, stagesOf } from '../trace/stages.ts';
+import { checkName, rivalOf } from '../trace/stages.ts';
 
 /**
  * Why a reply that must first be checked is not shown, in words that quote none of it.
@@ -14,21 +14,12 @@ export function reasonToHold(trace: Trace): string | null {
   }
   const faults = versionsOnShow(trace).flatMap((version) => findingsOf(version, trace));
   const names = [...new Set(faults.map(checkName))];
-  if (breaksGuideline(trace)) names.push('Guideline');
   return names.length > 0 ? `A fault remains (${names.join(', ')}), so it is held back.` : null;
 }
 
 /** A full context window ends the reflection early, though the draft is kept. */
 function brokeOff({ stage, endReason }: Stage): boolean {
   return endReason === 'failed' || (endReason === 'context-full' && stage !== 'draft');
-}
-
-/** The critic's verdict on the answer called for a revision, which did not take its place. */
-function breaksGuideline(trace: Trace): boolean {
-  return stagesOf(trace, 'revise').some((revision) => {
-    const verdict = parentOf(revision, trace);
-    return verdict?.stage === 'judge' && verdict.parentId === trace.answerId;
-  });
 }
 
 /** The answer, and a revision that is offered beside it. */

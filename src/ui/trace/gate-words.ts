@@ -1,4 +1,4 @@
-import { chanceWrong } from '../../reflection/gate/score.ts';
+import { percentWrong } from '../../reflection/gate/score.ts';
 import type { GateDecision, Trace } from '../../reflection/trace.ts';
 
 /** Thresholds that follow a budget are not round. */
@@ -17,8 +17,7 @@ export function describeScore(gate: GateDecision, signal: string = 'doubt'): str
     return `${doubt}. This model is not calibrated, so the gate is still learning what is usual.`;
   }
   if (gate.basis === 'rate') return `${doubt}, weighed against this model’s other drafts.`;
-  const percent = Math.min(99, Math.max(1, Math.round(chanceWrong(gate.score) * 100)));
-  return `${doubt}: by this model’s calibration, about a ${percent}% chance of being wrong.`;
+  return `${doubt}: by this model’s calibration, about a ${percentWrong(gate.score)}% chance of being wrong.`;
 }
 
 /** What came of the score. */

@@ -1,4 +1,4 @@
-import { fullText, versionsOf } from '../../reflection/trace.ts';
+import { offeredIn, versionsOf } from '../../reflection/trace.ts';
 import type { Finding, Stage, StageKind, Trace } from '../../reflection/trace.ts';
 
 const KINDS: Record<StageKind, { name: string; doing: string; hue: string }> = {
@@ -103,8 +103,5 @@ export function versionBefore(stage: Stage, trace: Trace): Stage | undefined {
 
 /** The revision that stands beside the draft: the one being written, or the one on offer. */
 export function rivalOf(trace: Trace): Stage | undefined {
-  const revisions = versionsOf(trace).slice(1);
-  if (!trace.outcome) return revisions.at(-1);
-  if (trace.outcome.kind !== 'offered') return undefined;
-  return revisions.findLast((revision) => fullText(revision).trim());
+  return trace.outcome ? offeredIn(trace) : versionsOf(trace).slice(1).at(-1);
 }

@@ -36,7 +36,7 @@ interface Attempt {
   faultiness: number;
 }
 
-const isMendable = ({ check }: Finding): boolean =>
+export const isMendable = ({ check }: Finding): boolean =>
   check === INSTRUCTIONS_CHECK || check === HOUSE_RULES_CHECK;
 
 /**
@@ -64,6 +64,7 @@ export async function mend(session: Session, version: Stage, parent: Stage): Pro
     const result = isAsWritten
       ? source
       : await revise(session, source === version ? parent : source, {
+          model: session.writerOf(version),
           ...continuing(fullTokens(source), text),
           isWhole: true,
         });
@@ -104,6 +105,7 @@ async function attempts(
       ? { ...continuing(tokens, steer.start), stop: steer.stop }
       : askingAgain(session, current.text, demands, retries++);
     const stage = await revise(session, current.source === version ? parent : current.source, {
+      model: session.writerOf(version),
       ...step,
       maxTokens: roomFor(session, demands),
       stopOnLoop: true,
@@ -202,7 +204,16 @@ function continuing(tokens: Token[], text: string): { lead: Token[]; insert: str
   return { lead, insert: text.slice(textOf(lead).length) };
 }
 
-function revise(session: Session, parent: Stage, step: Partial<Step>): Promise<Stage> {
-  const { generator: model, messages } = session;
-  return session.generate({ stage: 'revise', parent, model, messages, template: '', ...step });
+function revise(
+  session: Session,
+  parent: Stage,
+  step: Partial<Step> & Pick<Step, 'model'>,
+): Promise<Stage> {
+  return session.generate({
+    stage: 'revise',
+    parent,
+    messages: session.messages,
+    template: '',
+    ...step,
+  });
 }
