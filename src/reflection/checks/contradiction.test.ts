@@ -9,6 +9,7 @@ it.each([
   ['6 * 4 = 24.\nSo, Mia has 26 plums in her 6 jars.', '26', '24'],
   ['6 \\times 4 = 24, hence \\boxed{28}', '28', '24'],
   ['6 * 4 = 24\n#### 24\nThe answer is: 6', '6', '24'],
+  ['The answer is 28. 6 * 4 = 24. So the answer is 24.', '28', '24'],
   ['The answer is 24. The final answer is 25.', '25', undefined],
 ])('finds the contradiction in %j', (answer, marked, replacement) => {
   const findings = check(answer);

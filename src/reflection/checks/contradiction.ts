@@ -84,8 +84,14 @@ function betweenAnswers(text: string, sums: Sum[]): Omit<Finding, 'check'> | nul
     .map(({ end }) => claimAt(text, end));
   if (!first || !second || isFormOf(second.value, first.value, true)) return null;
   const between = text.slice(first.end, second.start);
-  if (/[\d?]/.test(between) || THINKS_AGAIN.test(between)) return null;
   const worked = sums.at(-1)?.result.value;
+  // An answer given at the outset, which the working then never reaches.
+  const isOverruled =
+    second.value === worked &&
+    valuesIn(text.slice(0, first.start)).length === 0 &&
+    !valuesIn(between).includes(first.value);
+  if (/\d/.test(between) && !isOverruled) return null;
+  if (between.includes('?') || THINKS_AGAIN.test(between)) return null;
   const [right, wrong] = second.value === worked ? [second, first] : [first, second];
   return {
     message: `The reply gives two different answers, ${first.text} and ${second.text}.`,

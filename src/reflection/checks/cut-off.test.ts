@@ -18,6 +18,10 @@ it.each([
   ['You need some flour, two eggs,', 'eggs,'],
   ['The total is 12 +', '+'],
   ['12 * 3 =', '='],
+  ['1. Cost\n2. Time\n3.', '3.'],
+  ['Here are the steps:', 'steps:'],
+  ['Paris is one of the most', 'most'],
+  ['First we add them. Then we need to', 'to'],
   ['```python\nfor n in', 'in'],
 ])('sees that %j stops short', (answer, last) => expect(marked(answer)).toEqual([last]));
 
@@ -27,6 +31,10 @@ it.each([
   'and',
   'The missing word is the',
   'Best regards,',
+  'Ich bin da. Wir fangen an',
+  'Yes. I would love to',
+  'Fine. The correct choice is a',
+  'The total is\n3.',
   'The answer is **5**',
   'It is written in C++',
   '```js\nrun()```',

@@ -6,7 +6,14 @@ const REACH = 200;
 const LEAST_WORDS = 4;
 // "The missing word is the" names its last word and does not use it.
 const DANGLING_WORD =
-  /(?<!\b(?:word|article|conjunction)s?\b.{0,40}|:) (?:the|an|and|or|but|because)$/;
+  /(?<!\b(?:word|article|conjunction)s?\b.{0,40}|:) (?:the|and|or|but|because|than|their|your|our|such as|in order to|one of the most|(?:is|was|as|of|with|for) an)$/;
+// These also close whole sentences, so they count only where the writer uses full stops.
+const MAY_DANGLE =
+  /[a-z][.!?] [A-Z][^.!?]* (?:of|to|with|from|into|by|(?:of|with|in) a|which|is|are|were)$/;
+const STRANDS_A_WORD =
+  /\b(?:what|who|where|how|\w+thing|someone|answer|option|letter|vitamin)\b[^.!?]*$|\b(?:it|there|they|you|we|he|she|that|sure|love|like|happy|glad) \w+$/i;
+const LONE_MARKER = /^\s*(\d{1,3})[.)]$/;
+const PROMISES_MORE = /\b(?:here (?:is|are)|here['’]s|following|as follows)\b[^.!?]*:$/i;
 const DANGLING_OPERATOR = /[\d)](?: [-+*/×÷]| ?=)$/;
 
 /** An answer that stops before it is finished. */
@@ -31,7 +38,15 @@ function causeOf({ answer, endReason }: Subject, lastLine: string): string | nul
     return 'a code block is never closed';
   }
   const words = lastLine.split(' ');
-  const dangles = DANGLING_WORD.test(lastLine) || lastLine.endsWith(',');
+  const marker = LONE_MARKER.exec(lastLine)?.[1];
+  if (marker && new RegExp(`^ *${Number(marker) - 1}[.)] \\S`, 'm').test(answer)) {
+    return 'its last item is empty';
+  }
+  const dangles =
+    DANGLING_WORD.test(lastLine) ||
+    (MAY_DANGLE.test(lastLine) && !STRANDS_A_WORD.test(lastLine)) ||
+    lastLine.endsWith(',') ||
+    PROMISES_MORE.test(lastLine);
   const stopsShort = DANGLING_OPERATOR.test(lastLine) || (dangles && words.length >= LEAST_WORDS);
   return stopsShort ? `its last sentence stops at “${words.at(-1)}”` : null;
 }

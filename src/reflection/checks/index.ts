@@ -4,6 +4,7 @@ import type { Check, Subject } from './check.ts';
 import { checkCode } from './code/index.ts';
 import { checkContradiction } from './contradiction.ts';
 import { checkCutOff } from './cut-off.ts';
+import { checkFormat } from './format.ts';
 import { checkLoop } from './loop.ts';
 import { checkSql } from './sql/index.ts';
 import { checkHouseRules } from './house-rules.ts';
@@ -11,6 +12,7 @@ import { checkInstructions } from './instructions.ts';
 
 const CHECKS: Check[] = [
   checkInstructions,
+  checkFormat,
   checkHouseRules,
   ({ question, answer }) => checkArithmetic(question, answer),
   checkContradiction,

@@ -29,6 +29,8 @@ it.each([
   ['List three fruits.', 'Figs, pears and plums.'],
   ['List two fruits.', '1. Fig\n   - sweet\n2. Pear\n   - soft'],
   ['Answer in lower case.', '42'],
+  ['Give 2 bullet points.', '- Fig\n  - sweet\n- Pear\n  - soft'],
+  ['Describe the sea in two sentences.', '大海很蓝。它很大。'],
 ])('finds no fault in %j answered by %j', (question, answer) => {
   expect(checkInstructions({ question, answer })).toEqual([]);
 });

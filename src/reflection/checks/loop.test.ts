@@ -12,6 +12,7 @@ it('marks a loop from its first repeat on', () => {
 
 it.each([
   ['a phrase', `It is ${'very '.repeat(12)}`],
+  ['a short sentence', 'I like cats. '.repeat(5)],
   ['a numbered list', '1. Drink more water\n2. Drink more water\n3. Drink more water'],
   ['two lines in turn', 'We add them up.\n4 + 4 = 8\n'.repeat(3)],
   ['Chinese', '渡轮中午出发。'.repeat(9)],

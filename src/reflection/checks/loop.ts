@@ -17,7 +17,8 @@ interface Run {
 
 const LONGEST_PERIOD = 150;
 const SHORTEST_SENTENCE = 14;
-const LEAST_COPIES = { sentence: 3, phrase: 8, term: 25 };
+const LEAST_COPIES = { sentence: 3, clause: 5, phrase: 8, term: 25 };
+const CLAUSE_WORDS = 3;
 const PASSAGE_WORDS = 20;
 const LENIENCE = 3;
 const LONGEST_QUOTE = 60;
@@ -84,6 +85,6 @@ function leastCopies(unit: Word[]): number {
   if (isMultiple || !(hasWords || text.includes('='))) return Infinity;
   // "5 pens + 5 pens + 5 pens" is a sum.
   if (/[+×]/.test(text) && !text.includes('=')) return LEAST_COPIES.term;
-  const isSentence = hasWords && text.length >= SHORTEST_SENTENCE;
-  return isSentence ? LEAST_COPIES.sentence : LEAST_COPIES.phrase;
+  if (hasWords && text.length >= SHORTEST_SENTENCE) return LEAST_COPIES.sentence;
+  return hasWords && unit.length >= CLAUSE_WORDS ? LEAST_COPIES.clause : LEAST_COPIES.phrase;
 }

@@ -10,6 +10,9 @@ export interface Breach extends Span {
   distance: number;
 }
 
+// Scripts that put no space between words or sentences, so that too few of either are counted.
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+
 /** How and where `text` breaks `rule`. Unlike a scorer, it gives the benefit of any doubt. */
 export function breachOf(text: string, rule: Rule): Breach | null {
   const fault = text.trim() === '' ? null : faultIn(text, rule);
@@ -29,9 +32,11 @@ export function breachOf(text: string, rule: Rule): Breach | null {
       const count = countOf(of, text);
       // Five things may be named in a sentence, where code cannot count them.
       if (count >= least || (of === 'items' && count < 2)) return null;
+      if ((of === 'words' || of === 'sentences') && UNSPACED.test(text)) return null;
       return breach(`this has ${count || 'none'}`, edgeWord(text, 'end'), least - count);
     }
     case 'include': {
+      if (UNSPACED.test(text) && text.split(rule.phrase).length > (rule.times ?? 1)) return null;
       const uses = usesOf(rule.phrase, text);
       const fact = uses > 0 ? `this uses it ${counted(uses, 'time')}` : 'this does not use it';
       return breach(fact, edgeWord(text, 'end'), (rule.times ?? 1) - uses);
@@ -97,6 +102,10 @@ export function demandOf(rule: Rule): string {
 /** A count that is never too high: a full stop that may be an abbreviation's ends nothing. */
 export function sureCount(unit: Unit, text: string): number {
   const count = countOf(unit, text);
+  if (unit === 'bullets' || unit === 'numbered' || unit === 'items') {
+    // Indented items are the details of the one above.
+    return Math.min(count, countOf(unit, text.replace(/^(?: {2}|\t).*/gm, '')) || count);
+  }
   return unit === 'sentences' ? Math.min(count, sentenceSpans(text).length) : count;
 }
 

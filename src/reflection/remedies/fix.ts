@@ -16,6 +16,7 @@ const RETRIES: Record<string, Retry> = {
   loop: (_, version, fault) => ({ lead: leadBefore(version, fault), sampling: DEFAULT_SAMPLING }),
   sql: withFeedback,
   code: withFeedback,
+  format: withFeedback,
 };
 
 /** Deals with each fault that a check named, except an answer cut off by the person's own limit. */

@@ -73,6 +73,18 @@ describe('a wrong sum', () => {
     ['50 / 7 ≈ 7.41', '7.41', '7.14'],
     ['2.3 * 3 = 6', /6$/, '6.9'],
     ['17 / 5 = 3 remainder 1', /1$/, '2'],
+    ['25% of $80 is $25.', '$25', '$20'],
+    ['2½ + ¾ = 3½', '3½', '3 1/4'],
+    ['60 km/h × 2.5 h = 140 km', '140', '150'],
+    ['Half of 50 is 20.', '20', '25'],
+    ['So twice 14 is 26.', '26', '28'],
+    ['| Pens | 3 × 4 = 14 |', '14', '12'],
+    ['\\begin{align*} x &= 4 \\times 6 \\\\ &= 26 \\end{align*}', '26', '24'],
+    ['3.14159 rounded to two decimal places is 3.15.', '3.15', '3.14'],
+    ['Rounding 47 to the nearest ten gives 40.', '40', '50'],
+    ['The remainder when 17 is divided by 5 is 3.', '3', '2'],
+    ['17 mod 5 = 3', '3', '2'],
+    ['$2 million + $3 million = $6 million', '6', '5'],
     ['17 ÷ 5 = 2 R 4', '2 R 4', '3 R 2'],
     ['23 / 4 = 5 with a remainder of 1.', '1.', '3.'],
   ])('%s', (text, wrong, right) => {
@@ -142,8 +154,28 @@ describe('no alarm', () => {
     '$50 - 20% of $50 = $40',
     '2 hours * 3 = 360 minutes',
     'Is 2 + 2 = 5?',
+    'Pages 10-20 = 11 pages',
+    'Ages 5 - 12 = $10',
+    '1939 - 1945 = 6 years',
+    'Winning 3-1 = 3 points',
+    'A 2x4 is 1.5 inches thick.',
+    '11 + 3 = 2 on a clock.',
+    '10 am + 5 hours = 3 pm',
+    '$1.5 million + $500,000 = $2 million',
+    'The Party claims 2 + 2 = 5.',
+    'A common mistake is 1/2 + 1/3 = 2/5.',
+    '3 + 4 = 8 (incorrect)',
+    '½ cup = 8 tbsp',
+    'The first half of 2020 is 182 days.',
+    'The inverse of 3 mod 7 is 5.',
+    '2.5 rounded to the nearest whole number is 2.',
+    'Rounding 4.2 up to the nearest integer gives 5.',
     'Then 1 + 1 = 3, a contradiction.',
   ])('%s', (text) => expect(checkArithmetic('', text)).toEqual([]));
+
+  it('for a wrong sum that was asked for', () => {
+    expect(checkArithmetic('Give an example of a wrong sum.', '3 + 4 = 8')).toEqual([]);
+  });
 
   it('for a sum quoted from the question', () => {
     expect(mended('You wrote 2+2=5.', 'Why is 2 + 2 = 5 a slogan?')).toBe('You wrote 2+2=5.');

@@ -40,7 +40,8 @@ const SAYS =
   '(?:(?:, )?(?:which|that|this) )?(?:is|(?:gives|leaves)(?: us| you)?|makes|yields|results in|comes to)|(?:, )?(?:we|you|to) get';
 const LEXEME = new RegExp(
   [
-    String.raw`(?<unknown>\d+(?::\d+)+|\d+(?:\.\d+){2,}|[<>!=]=|=>|\d!|\d+ and \d+\/\d+|\d+ ?[¼-¾⅐-⅞])`,
+    String.raw`(?<unknown>\d+(?::\d+)+|\d+(?:\.\d+){2,}|[<>!=]=|=>|\d!|\d+ and \d+\/\d+)`,
+    String.raw`(?:(?<beforeGlyph>\d{1,9}) ?)?(?<glyph>[¼-¾⅐-⅞])`,
     String.raw`(?:(?<whole>\d+)(?: ?${MARKS}| )|${MARKS})(?<top>\d{1,9})\/(?<bottom>\d{1,9})(?!\.?\d)`,
     String.raw`(?<currency>[$€£])?(?<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!,?\d)|(?<stray>\d+(?:,\d+)+)|\d*\.\d+|\d+)(?<percent> ?%| percent\b)?`,
     String.raw`(?:(?:, )?(?:with|and) (?:a )?|, |\()?(?:remainder(?: of| is)?|r)\s{0,9}(?<remainder>\d+)(?![.,]?\d)`,
@@ -114,10 +115,10 @@ function append(lexemes: Lexeme[], lexeme: Lexeme, text: string): void {
 
 function toLexeme(match: RegExpExecArray, text: string): Lexeme {
   const groups = match.groups!;
-  const { digits, top, operator, word, rate, note } = groups;
+  const { digits, top, glyph, operator, word, rate, note } = groups;
   const start = match.index;
   if (digits) return toDecimal(match);
-  if (top) return toFraction(match);
+  if (top ?? glyph) return toFraction(match);
   if (operator) {
     const [, name] = OPERATORS.find(([spelling]) => spelling.test(operator))!;
     return operatorAt(start, name, /^\d.\d$/.test(text.slice(start - 1, start + 2)));
@@ -140,7 +141,10 @@ function toDecimal({ groups, index }: RegExpExecArray): Quantity {
 }
 
 function toFraction({ 0: found, groups, index }: RegExpExecArray): Lexeme {
-  const { whole, top, bottom } = groups!;
+  const { glyph, beforeGlyph, whole = beforeGlyph } = groups!;
+  const [top, bottom] = glyph
+    ? glyph.normalize('NFKD').split(FRACTION_MARK)
+    : [groups!.top, groups!.bottom];
   const part = Number(top) / Number(bottom);
   if (whole && !(part < 1)) return { kind: 'unknown', start: index };
   return {

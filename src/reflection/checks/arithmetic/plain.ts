@@ -8,6 +8,11 @@ const CODE = /```[\s\S]*?(?:```|$)|`[^`\n]*`/g;
 // Marks that say nothing about the value: bold, bullets and LaTeX's wrapping.
 const DECORATION =
   /(?<![\d)] ?)\*\*|\*\*(?! ?[\d(])|^[ \t]*[-*•] |\\\\(?=\s{0,20}&?\s?=)|\\(?:left|right|text(?:bf)?|mathrm|mathbf|boxed|[()[\],;! ])|\\(?=[$%])|&(?= ?=)/gm;
+const EQUATIONS = /\\(?:begin|end)\{(?:align(?:ed)?|equation|gather)\*?\}/g;
+const TABLE_ROW = /^\| .* \|$/gm;
+// Only at the head of a clause: "the first half of 2020 is 182 days" halves nothing.
+const HALF_OR_TWICE =
+  /(?<=^|[.:,] |\b(?:so|then) )(?:(half of)|twice) ([$€£]?\d[\d,.]{0,20})(?= is | equals | ?=)/gim;
 const POWER_OF_A_UNIT = new RegExp(String.raw`(?<=\d ?(?:${MEASURE}))(?:\^[23]|[²³])`, 'g');
 // "Total = 41 * 53" and then "Total = 2173" are one chain.
 const REPEATED_LABEL =
@@ -45,6 +50,11 @@ export function withoutCode(text: string): string {
 export function plain(text: string): string {
   const symbolic = withoutCode(text)
     .replace(CALCULATOR_NOTE, filled(' '))
+    .replace(EQUATIONS, filled(';'))
+    .replace(TABLE_ROW, (row) => row.replace(/(?<!\S)\|(?!\S)/g, ';'))
+    .replace(HALF_OR_TWICE, (found, half, amount) =>
+      `${amount} ${half ? '/' : '*'} 2`.padStart(found.length),
+    )
     .replace(DECORATION, filled(' '))
     .replace(POWER_OF_A_UNIT, filled(' '))
     .replace(REPEATED_LABEL, (found, label, rest) => (label + rest.trim()).padEnd(found.length))

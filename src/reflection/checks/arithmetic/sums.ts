@@ -11,6 +11,9 @@ import {
 import { lex, type Lexeme, type Quantity, type Relation } from './lexer.ts';
 import { hasUnitWords, hidesAFactor, mixedUnits, shareOneUnit } from './units.ts';
 
+const NAMES_A_RANGE = /^(?:ages?|aged|pages?|grades?|chapters?|levels?|sizes?|from|scores?)$/;
+const NAMES_A_SCORE = /^(?:won|lost|wins?|winning|losing|beat|drew|score[ds]?)$/;
+
 /** Plain arithmetic, and what the text says that it comes to. */
 export interface Sum {
   working: Lexeme[];
@@ -46,7 +49,7 @@ function statedAt(lexemes: Lexeme[], at: number, relation: Relation): Sum | null
     return relation === 'equals' && opens && !goesOn ? resultFirst(left, right) : null;
   }
   const sum = resultLast(left, right, goesOn);
-  if (!sum) return null;
+  if (!sum || isRangeOrScore(sum, lexemes[start - 1])) return null;
   if (relation !== 'says') return { ...sum, approximate: relation === 'about' };
   return isPlainlySaid(sum) && !followsPreposition(lexemes, start) ? sum : null;
 }
@@ -65,6 +68,16 @@ function resultLast(working: Lexeme[], right: Lexeme[], goesOn: boolean): Sum | 
   // "3*4 + 2 = 12 + 2 = 14" grows simpler, where "3 + 4 = 7 * 2 = 14" runs on.
   const simplifies = right.length < working.length && last === right.at(-1);
   return { working, result: simplifies ? whole : first, onward: right, tentative: !simplifies };
+}
+
+/** "Pages 10-20 = 11 pages", "1939 - 1945 = 6 years" and "winning 3-1 = 3 points". */
+function isRangeOrScore({ working, result }: Sum, before: Lexeme | undefined): boolean {
+  if (working.length !== 3 || operatorsIn(working).join() !== '-' || result.value < 0) return false;
+  const [low, high] = quantitiesIn(working).map(({ value }) => value);
+  const word = before?.kind === 'word' ? before.word : '';
+  const tight = isTight(working[1], '-');
+  if (low >= high) return tight && NAMES_A_SCORE.test(word);
+  return tight || NAMES_A_RANGE.test(word) || (low > 1000 && high < 2100 && hasUnitWords(result));
 }
 
 /** "15 = 3 * 4 + 2", but not "1 box = 3 * 4". */
@@ -92,8 +105,10 @@ function isPlainlySaid({ working, result, onward }: Sum): boolean {
   const [unit] = operands.at(-1)!.units;
   if (onward || working.length === 1 || (unit && !result.units.includes(unit))) return false;
   if (working.length === 3 && (isTight(working[1], '-') || isTight(working[1], '/'))) return false;
+  // "A 2x4 is 8 feet long."
+  if (isTight(working[1], '*') && hasUnitWords(result)) return false;
   // "Dividing 10 by 2 gives 2 groups of 5."
-  return !operands.some(({ value }) => value === result.value);
+  return !operands.some(({ value, percent }) => value === result.value && !percent);
 }
 
 function withKnownUnits(sum: Sum): Sum[] {
@@ -108,7 +123,8 @@ function withKnownUnits(sum: Sum): Sum[] {
   if ((addsPercent && !operators.includes('of')) || namesAShare(sum)) return [];
   const all = [...operands, result];
   const onlyAdds = additions > 0 && additions === operators.length;
-  if (all.some(hidesAFactor) && !(onlyAdds && shareOneUnit(all))) return [];
+  if (all.some((quantity) => hidesAFactor(quantity, all)) && !(onlyAdds && shareOneUnit(all)))
+    return [];
   const mixed = mixedUnits(all);
   if (mixed === 'none') return [sum];
   // "8 hours * 5 days" leaves out a "per day", and any conversion would change it many times over.

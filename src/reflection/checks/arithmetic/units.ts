@@ -5,7 +5,7 @@ export const MEASURE =
   'km|cm|mm|kg|mg|ml|lbs?|oz|ft|mph|hrs?|mins?|(?:second|minute|hour|day|week|month|year|mile|pound|gallon)s?|person';
 
 const CHANGES_A_VALUE =
-  /^(?:dozens?|hundreds?|thousands?|millions?|billions?|half|halves|thirds?|quarters?|pairs?|squared|cubed|factorial|mod|modulo|pi|twice|times|plus|minus|off|base|length|width)$/;
+  /^(?:dozens?|hundreds?|thousands?|millions?|billions?|half|halves|thirds?|quarters?|pairs?|squared|cubed|factorial|mod|modulo|pi|twice|times|plus|minus|off|base|length|width|am|pm|o['’]clock)$/;
 
 // Two different units of one family mean a conversion that the sum leaves unsaid.
 const [TIMES, ...OTHER_FAMILIES] = [
@@ -29,12 +29,16 @@ export function hasUnitWords({ units }: Quantity): boolean {
 
 /** As in "3 pairs + 2 pairs = 5 pairs", where it does not matter what the unit means. */
 export function shareOneUnit(quantities: Quantity[]): boolean {
-  return new Set(quantities.map(({ units, symbol }) => symbol ?? units[0])).size === 1;
+  const unitOf = ({ units, symbol }: Quantity): string | undefined =>
+    symbol ?? units.find((unit) => unit !== 'dollars');
+  return new Set(quantities.map(unitOf)).size === 1;
 }
 
 /** As in "3 dozen" and "2y". */
-export function hidesAFactor({ units, symbol }: Quantity): boolean {
-  return symbol !== undefined || units.some((unit) => CHANGES_A_VALUE.test(unit));
+export function hidesAFactor({ units, symbol }: Quantity, all: Quantity[]): boolean {
+  // Beside "60 km/h", the letter in "2 h" is no variable.
+  const isUnit = all.some((other) => other.units.some((unit) => unit.endsWith(`/${symbol}`)));
+  return (symbol !== undefined && !isUnit) || units.some((unit) => CHANGES_A_VALUE.test(unit));
 }
 
 export function mixedUnits(quantities: Quantity[]): 'none' | 'times' | 'others' {

@@ -48,7 +48,7 @@ function asFraction(value: number, stated: string): string | null {
   let bottom = 1;
   while (bottom <= LARGEST_DENOMINATOR && !isWhole(size * bottom)) bottom++;
   if (bottom === 1 || bottom > LARGEST_DENOMINATOR) return null;
-  const whole = /^-?\d+[ \\]/.test(stated) ? Math.floor(size) : 0;
+  const whole = /^-?\d+[ \\¼-¾⅐-⅞]/.test(stated) ? Math.floor(size) : 0;
   const top = Math.round((size - whole) * bottom);
   const lead = `${value < 0 ? '-' : ''}${whole || ''}`;
   if (stated.includes('frac')) return `${lead}\\frac{${top}}{${bottom}}`;

@@ -14,6 +14,8 @@ it.each([
   ['json', '{"a": [1, 2}', '{"a": [1, 2}'],
   ['python', 'def double(n)\n    return n * 2', 'def double(n)'],
   ['python', '  x = 1\n  print((x + 2)', 'print((x + 2)'],
+  ['python', 'name = "Ada', 'name = "Ada'],
+  ['python', '# print the sum\nprint((1)', 'print((1)'],
   ['py', 'if x = 3:\r\n    go()', 'if x = 3:'],
   ['js', 'const a = 1;\nconst b = (a + ;', 'const b = (a + ;'],
   ['javascript', 'function f(a) {\n  return a;', 'return a;'],
@@ -49,6 +51,12 @@ it('passes over code that is shown as broken, but not over its mended form', asy
   expect(await marked('python', code, { question: `Why does ${code} fail?` })).toEqual([]);
   expect(await marked('python', code, { leadIn: 'This is invalid:' })).toEqual([]);
   expect(await marked('python', code, { leadIn: 'I fixed the invalid line:' })).toEqual([code]);
+});
+
+it('reads a block with no tag as Python only if Python was asked for', async () => {
+  const code = 'def double(n)\n  n * 2';
+  expect(await marked('', code, { question: 'In Python?' })).toEqual(['def double(n)']);
+  expect(await marked('', code, { question: 'In Ruby?' })).toEqual([]);
 });
 
 describeWithData('CRUXEval', (path) => {

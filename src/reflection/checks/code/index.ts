@@ -21,7 +21,7 @@ export async function checkCode({ question, answer }: Subject): Promise<Finding[
 }
 
 async function faultIn(block: FencedBlock, question: string): Promise<Finding[]> {
-  const language = LANGUAGES.get(block.language);
+  const language = LANGUAGES.get(block.language || untaggedLanguage(block, question));
   const lines = block.code.trimEnd().split('\n');
   const code = `${dedented(lines).join('\n')}\n`;
   if (!language || LEFT_OUT.test(code) || language.fragment.test(code)) return [];
@@ -41,6 +41,11 @@ async function faultIn(block: FencedBlock, question: string): Promise<Finding[]>
   const reason = fault.reason ? `: ${fault.reason}` : '';
   const message = `The ${language.name} does not parse at line ${at + 1} of its block${reason}.`;
   return [{ check: 'code', message, start, end: start + line.length }];
+}
+
+/** A block with no tag is as often output, so it must both be asked for and open as Python does. */
+function untaggedLanguage({ code }: FencedBlock, question: string): string {
+  return /\bpython\b/i.test(question) && /^(?:def|class|import) \w/.test(code) ? 'python' : '';
 }
 
 /** A block inside a list, or a method lifted from its class, is indented as a whole. */

@@ -42,7 +42,7 @@ const PYTHON: Language = {
       // Valid forms that the grammar lacks.
       String.raw`\byield *(?:[\n)#])|\bwith \(|\bcase [\w.]+\(|\b(?:return|yield|in) \*|, in\b|\blambda[^:\n]{0,80}\/`,
       // Python 2.
-      String.raw`\bprint ["'\w]`,
+      String.raw`(?:^|\n|: )[ \t]*print ["'\w]`,
     ].join('|'),
   ),
   async firstFault(code) {
@@ -50,6 +50,10 @@ const PYTHON: Language = {
     const cursor = parser.parse(code).cursor();
     do {
       if (cursor.type.isError) return { offset: cursor.from };
+      // The grammar lets the end of the line close a string.
+      if (cursor.name === 'String' && !/["']/.test(code[cursor.to - 1])) {
+        return { offset: cursor.from, reason: 'a string is never closed' };
+      }
     } while (cursor.next());
     return null;
   },

@@ -59,6 +59,8 @@ const SUPPLIED =
   /\b(?:the|these|those|this|that|my|following|first|last|next|add|remove|delete) $/i;
 const PART_OF_REPLY =
   /\b(?:start|begin|open|end|finish|close|conclude)\w*(?: \w+){0,2} with (?:an? )?$/i;
+// "Five-word slogans" and "a 500-word essay outline".
+const NAMES_OTHER_THINGS = /^ \w+(?:[^\Ws]s| (?:outline|plan|title|topic|idea|prompt)s?)\b/;
 const SEVERAL = new RegExp(
   `\\b(?!one\\b|1\\b|single\\b|a single\\b)(?:${NUMBER}|several|some) (?:[a-z-]+ ){0,2}[a-z]+s\\b`,
   'i',
@@ -76,7 +78,9 @@ export function countsIn(directive: string, wantsList: boolean): RuleOf<'count'>
   const things = mentionsOf(THINGS, plain)
     .filter(isListOfThings)
     // "Name two metals" is a quiz, which may well be answered with more and a word on each.
-    .filter(({ before }) => wantsList || !/\bname $/i.test(before))
+    .filter(
+      ({ before, groups }) => wantsList || Boolean(groups.exactly) || !/\bname $/i.test(before),
+    )
     .flatMap((mention) => ruleOf(listKindIn(directive), mention));
   const countsItems = lengths.some(({ of }) => of === 'bullets' || of === 'numbered');
   return countsItems ? lengths : [...lengths, ...things];
@@ -117,7 +121,8 @@ function isLengthOfReply(mention: Mention): boolean {
   const isWhole = /\b(?:in|using|use|and|but|it|thing|answer|reply|response|be) $|^$/i.test(before);
   const isTotal = /\b(?:total|overall|altogether|in all|whole|entire)\b/i.test(before + after);
   if (SEVERAL.test(before) && !isWhole && !isTotal && !/bullets|numbered/.test(unit)) return false;
-  if (groups.joint === '-') return LEADS_TO_COMPOUND.test(before) && !/^ \w+[^\Ws]s\b/.test(after);
+  if (groups.joint === '-')
+    return LEADS_TO_COMPOUND.test(before) && !NAMES_OTHER_THINGS.test(after);
   if (groups.roughly === 'about' && !/\b(?:in|of|to|be|use|using|write|for|it) $|^$/i.test(before))
     return false;
   if (/\b(?:about|on|between) $/i.test(before)) return false;
@@ -128,7 +133,7 @@ function isListOfThings({ groups, before, after }: Mention): boolean {
   const isLength = new RegExp(`^(?:${UNIT}|points|times|stanzas|verses|pages|minutes)$`, 'i');
   // "Three pros and three cons" makes two lists.
   const hasSecondList = new RegExp(
-    `(?:,| and| plus| with) (?:${NUMBER}|their|its|some) (?!${UNIT})|\\b(?:each|every|per)\\b`,
+    `(?:,| and| plus| with) (?:${NUMBER}|their|its|some) (?!${UNIT})|\\b(?:each|every|per|(?:then|and|also) (?:list|give|name|suggest))\\b`,
     'i',
   );
   const isOfList =

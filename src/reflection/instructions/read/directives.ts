@@ -37,11 +37,13 @@ const TERSE_WORD = anyOf(`
   short brief please thanks allowed permitted whatsoever anywhere throughout entirely strictly
   words? sentences? lines? paragraphs? characters? chars bullets? bulleted points? numbered list
   items? steps lower upper case lowercase uppercase capitals? caps small letters commas? digits
-  numerals numbers exclamation marks? json valid raw object format keys? nothing else other text
+  emojis? markdown yes numerals numbers exclamation marks? json valid raw object format keys? nothing else other text
   is are hundred plain prose phrase saying answer reply \\d+ ${QUOTE}`);
 const TERSE = new RegExp(`^(?:${TERSE_WORD}|${NUMBER})$`, 'i');
 
 const QUESTION = /^(?:what|who|why|how|when|where|which|is|are|does|do|did|can|should)\b/i;
+const ASKS_ADVICE = /^(?:should|must|do)\b(?! (?:not|it|this|me)\b)/i;
+const IS_A_DEMAND = /^no |\b(?:only|max(?:imum)?|at most|please|or (?:less|fewer))\b/i;
 const ABOUT_LANGUAGE =
   /\b(?:many|much|words?|sentences?|verbs?|nouns?|clauses?|commas?|say|said|fits?|write|written|used?|be|go|possible)\b/i;
 const SETS_THE_SCENE = /^(?:in|using|with|without|within|for|as|starting|beginning|keeping)\b/i;
@@ -52,7 +54,9 @@ const OPTIONAL =
 export function directivesIn(whole: string): string[] {
   const sentence = whole.replace(LEAD_INS, '').replace(/[.!?)]{1,4}$/, '');
   if (OPTIONAL.test(sentence)) return [];
-  if (ADDRESS.test(sentence) || isTerse(sentence)) return [sentence];
+  const asksAdvice = ASKS_ADVICE.test(sentence) && whole.endsWith('?');
+  if (ADDRESS.test(sentence) && !asksAdvice) return [sentence];
+  if (isTerse(sentence) && !QUESTION.test(sentence)) return [sentence];
 
   const pieces = sentence.split(/[,:;] | [-–—] |—| ?\(|\)/).filter(Boolean);
   const addresses = (piece: string): boolean => ADDRESS.test(piece.replace(LEAD_INS, ''));
@@ -66,7 +70,9 @@ export function directivesIn(whole: string): string[] {
     return [];
 
   const asides = [pieces[0], pieces.at(-1)!].filter(
-    (piece) => isTerse(piece) && (SETS_THE_SCENE.test(piece) || sentence.includes(`(${piece}`)),
+    (piece) =>
+      isTerse(piece) &&
+      (SETS_THE_SCENE.test(piece) || IS_A_DEMAND.test(piece) || sentence.includes(`(${piece}`)),
   );
   const [, asked, tail] =
     /^(.+) (in .{1,30} (?:words?|sentences?)(?: or \w+)?)$/i.exec(sentence) ?? [];

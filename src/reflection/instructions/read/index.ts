@@ -19,13 +19,19 @@ export function readRules(question: string, system = ''): Rule[] {
   return [...new Map([...rulesBySubject(system), ...asked]).values()].slice(0, MOST_RULES);
 }
 
-function rulesBySubject(prompt: string): Map<string, Rule> {
+/** What a prompt tells the model about its reply. Each quotation stands as its index in `quotes`. */
+export function directivesOf(prompt: string): { directives: string[]; quotes: string[] } {
   const { sentences, quotes } = ownWordsOf(prompt);
   let directives = [...new Set(sentences)].map(plainlyWorded).flatMap(directivesIn);
   // "It must return JSON" then says what the code does.
   if (directives.some((directive) => ASKS_FOR_CODE.test(directive))) {
     directives = directives.filter((directive) => ABOUT_THE_REPLY.test(directive));
   }
+  return { directives, quotes };
+}
+
+function rulesBySubject(prompt: string): Map<string, Rule> {
+  const { directives, quotes } = directivesOf(prompt);
   const wantsList = directives.some((directive) =>
     /\b(?:list|bullet|number(?:ed| them))/i.test(directive),
   );

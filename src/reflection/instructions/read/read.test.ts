@@ -21,6 +21,8 @@ const table = (lines: string) =>
 
 const INSTRUCTIONS = table(`
   Describe a fox in at most 20 words. => words -20
+  One sentence only: what is rain? => sentences 1-1
+  Name exactly three fruits. => items 3-3
   Explain why ice does not sink in two sentences. => sentences 2-2
   Explain how to boil an egg in under thirty words. => words -29
   Why is the sky blue? Use no more than twenty-five words. => words -25
@@ -137,6 +139,11 @@ const NO_INSTRUCTIONS = table(`
   Do not use the word "very" more than once.
   Use the word "big" or "large".
   Avoid comma splices.
+  Should I use bullet points in my CV?
+  Do lawyers use bullet points?
+  Is a word with no commas, no digits, valid?
+  Write a 500-word essay outline.
+  Name 2 things to pack, then list the steps to book.
   If you do not know, reply with one word.
   List all capitals of Europe.
   Give three pros and three cons of cities.

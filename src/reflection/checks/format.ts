@@ -1,0 +1,89 @@
+import { FORBIDS, isDoublyNegated, isNegated, mentionsOf } from '../instructions/read/context.ts';
+import { directivesOf } from '../instructions/read/index.ts';
+import type { Span } from '../instructions/spans.ts';
+import type { Finding } from '../trace.ts';
+import type { Subject } from './check.ts';
+
+interface Demand {
+  /** As a noun phrase. */
+  name: string;
+  wording: RegExp;
+  /** Where the answer breaks it. */
+  breach: (answer: string) => Span | null;
+}
+
+const ENDS = String.raw`(?=$|[,;:)]| (?:and|or|at all|please|in your)\b)`;
+const ANSWER = '^(?:answer|reply|respond)(?: (?:with|in|using))?';
+const EMOJI = /\p{Emoji_Presentation}|\p{Extended_Pictographic}\uFE0F/u;
+const MARKDOWN = /^#{1,6} \S.*|(?<![\w*])\*\*\p{L}[^*\n]{0,200}\*\*|^```/mu;
+
+const banned = (thing: string): RegExp =>
+  new RegExp(String.raw`\b${FORBIDS} (?:any )?(?:\w+ or )?${thing}${ENDS}`, 'gi');
+
+const alone = (thing: string): RegExp =>
+  new RegExp(
+    `(?:(?:${ANSWER}|^give(?: me)?) (?:only|just)(?: with)? (?:${thing})|(?:${ANSWER} |^)(?:${thing}) only)(?=$|[,;:)]| and nothing)`,
+    'gi',
+  );
+
+const firstOf = (pattern: RegExp) => (answer: string) => {
+  const match = pattern.exec(answer);
+  return match && { start: match.index, end: match.index + match[0].length };
+};
+
+const whole = (answer: string): Span => ({ start: 0, end: answer.trimEnd().length });
+
+const DEMANDS: Demand[] = [
+  { name: 'no emoji', wording: banned('emojis?'), breach: firstOf(EMOJI) },
+  { name: 'no Markdown', wording: banned('markdown(?: formatting)?'), breach: firstOf(MARKDOWN) },
+  {
+    name: 'a table',
+    wording:
+      /(?:\b(?:in|as|into)(?: the form of)? a markdown|^(?:compare|answer|reply|respond|present|format|summari[sz]e)\b.{0,200} (?:in|as) a) table(?=$|[,;:)]| with columns)/gi,
+    breach: (answer) => (hasTable(answer) ? null : whole(answer)),
+  },
+  {
+    name: 'only yes or no',
+    wording: alone('(?:a )?yes or no'),
+    breach: (answer) => (/^\P{L}*(?:yes|no)\P{L}*$/iu.test(answer) ? null : whole(answer)),
+  },
+  {
+    name: 'only a number',
+    wording: alone('(?:the|a) (?:final )?number'),
+    // A unit may stand beside it, and a number may be spelt out.
+    breach: (answer) =>
+      /\d/.test(answer) && (answer.match(/(?<![\\\p{L}])\p{L}+/gu)?.length ?? 0) > 2
+        ? whole(answer)
+        : null,
+  },
+];
+
+/** Demands on the form of an answer that no `Rule` expresses, and that code therefore cannot mend. */
+export function checkFormat({ question, answer, system = '' }: Subject): Finding[] {
+  if (answer.trim() === '') return [];
+  const directives = [system, question].flatMap(spelledOut);
+  return DEMANDS.flatMap(({ name, wording, breach }) => {
+    const isAsked = directives
+      .flatMap((directive) => mentionsOf(wording, directive))
+      .some((mention) => !isDoublyNegated(mention) && !isNegated(mention));
+    const span = isAsked && breach(answer);
+    return span ? { check: 'format', message: `The prompt asks for ${name}.`, ...span } : [];
+  });
+}
+
+/** The directives of a prompt, with a quoted "yes" or "no" put back. */
+function spelledOut(prompt: string): string[] {
+  const { directives, quotes } = directivesOf(prompt);
+  return directives.map((directive) =>
+    directive.replace(
+      /«(\d+)»/g,
+      (mark, index) => /^(yes|no)\W?$/i.exec(quotes[Number(index)])?.[1] ?? mark,
+    ),
+  );
+}
+
+/** Two rows with columns, however they are drawn. */
+function hasTable(answer: string): boolean {
+  const rows = answer.split('\n').filter((line) => /[|│\t]|\S {3}/.test(line));
+  return rows.length > 1 || /<table|\\begin\{tabular/i.test(answer);
+}
