@@ -55,8 +55,9 @@ export function explainGate(decision: GateDecision, signal: Signal): string {
       : 'This is open prose, where doubt is only a choice of words.';
   }
   const doubt = `Doubt came to ${score.toFixed(1)} bits, ${side}.`;
-  if (basis === 'rate') return doubt;
   if (basis === 'learning')
     return `${doubt} This model is not calibrated, so the gate learns as it goes.`;
+  // Few calibration drafts are this sure, so a low figure would be a guess.
+  if (basis === 'rate' || !cause) return doubt;
   return `${doubt} In calibration, about ${percentWrong(score)}% of such drafts were wrong.`;
 }

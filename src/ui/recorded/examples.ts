@@ -5,7 +5,7 @@ export const EXAMPLE_PROMPTS = [
     hint: 'Watch code catch a wrong sum',
   },
   {
-    prompt: 'Which river flows through Budapest, and how long is it?',
+    prompt: 'How tall is the tallest building in Oslo?',
     hint: 'See it doubt a number',
   },
   { prompt: 'What is the capital of France?', hint: 'Sure of itself, so no time is spent' },

@@ -17,7 +17,7 @@ export function describeScore(gate: GateDecision, signal: string = 'doubt'): str
     return `${doubt}. This model is not calibrated, so the gate is still learning what is usual.`;
   }
   if (gate.basis === 'rate') return `${doubt}, weighed against this model’s other drafts.`;
-  return `${doubt}: by this model’s calibration, about a ${percentWrong(gate.score)}% chance of being wrong.`;
+  return `${doubt}: about a ${percentWrong(gate.score)}% chance of being wrong, on questions as hard as those that calibrated this model.`;
 }
 
 /** What came of the score. */
