@@ -66,7 +66,7 @@ it('keeps scored text, but nothing that was stopped', async () => {
 it('survives a torn last line and a damaged result', async () => {
   const folder = scratch();
   const path = join(folder, 'abc-f32.jsonl');
-  const other = { ...request, maxTokens: 3 };
+  const other = { ...request, maxTokens: 30 };
   await reusing(modelOf(), folder).generate(request);
   writeFileSync(path, readFileSync(path, 'utf8').replace('"end"', '"oops"'));
   appendFileSync(path, Buffer.from('{"request":"ü').subarray(0, -1));
