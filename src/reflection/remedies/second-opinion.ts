@@ -6,7 +6,7 @@ import { review } from './review.ts';
 import { secondSum } from './second-sum.ts';
 import { vote } from './vote.ts';
 
-// Above this, a model reasons better in prose than in one sum, and its samples are worth a vote.
+// Below this, a vote was measured and gained nothing. Above it, neither remedy has been measured.
 const SMALL_MODEL = 1e9;
 
 type Remedy = (session: Session, standing: Standing) => Promise<Opinion>;
@@ -55,8 +55,7 @@ function remediesFor(session: Session): Remedy[] {
   const { kind, calibration, generator } = session;
   const critic = kind !== 'open' && hasStrongerCritic(session) ? [escalate] : [];
   if (kind !== 'working' || calibration?.voteHelps === false) return critic;
+  if (generator.info.parameters >= SMALL_MODEL) return critic.length > 0 ? critic : [vote];
   // The sum is asked for out of context, so it would miss earlier turns and a system prompt.
-  if (generator.info.parameters < SMALL_MODEL && session.messages.length === 1)
-    return [secondSum, ...critic];
-  return critic.length > 0 ? critic : [vote];
+  return session.messages.length === 1 ? [secondSum, ...critic] : critic;
 }

@@ -100,7 +100,7 @@ describe('doubt about a calculation', () => {
       content,
     }));
     const { prompts } = await auto(() => WRONG_PLAN, { messages });
-    expect(prompts.every((prompt) => prompt.includes(turns[0]))).toBe(true);
+    expect(prompts).toHaveLength(1);
   });
 
   it('only offers a better answer that breaks an instruction which the draft kept', async () => {
