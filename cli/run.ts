@@ -9,7 +9,8 @@ import {
   type ExperimentRequest,
   type Questions,
 } from '../src/lab/experiment/plan.ts';
-import { runExperiment, type RunProgress, type RunRequest } from '../src/lab/experiment/runner.ts';
+import type { RunProgress } from '../src/lab/queue.ts';
+import { runExperiment, type RunRequest } from '../src/lab/experiment/runner.ts';
 import { summarise } from '../src/lab/experiment/summary.ts';
 import type { SqlSandbox } from '../src/lab/sql.ts';
 import { TASKS } from '../src/lab/tasks/index.ts';

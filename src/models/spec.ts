@@ -27,6 +27,11 @@ export function isHubId(id: string): boolean {
   return HUB_ID.test(id);
 }
 
+/** A build for WebLLM. Every other model runs on the ONNX engine. */
+export function isMlcBuild(id: string): boolean {
+  return /^mlc-ai\/.+-MLC$/.test(id);
+}
+
 export function isRevision(revision: string): boolean {
   return REVISION.test(revision);
 }

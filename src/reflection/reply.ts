@@ -2,10 +2,10 @@ import { toFaultRecord, type FaultRecord } from './fault.ts';
 import type { Sampling, Token } from './model.ts';
 import { underGuideline } from './remedies/under-guideline.ts';
 import { Session, type SessionInput } from './session.ts';
-import { DEFAULT_SETTINGS, type ReflectionSettings } from './settings.ts';
+import type { ReflectionSettings } from './settings.ts';
 import { findStrategy } from './strategies/index.ts';
 import { none } from './strategies/none.ts';
-import { versionsOf, offeredIn, type Outcome, type Trace } from './trace.ts';
+import { newTrace, offeredIn, versionsOf, type Outcome, type Trace } from './trace.ts';
 
 export interface ReplyRequest extends SessionInput {
   strategy: string;
@@ -23,20 +23,13 @@ export interface ReplyRequest extends SessionInput {
 /** Runs a strategy. A stop or a fault ends the trace with all that it had; neither rejects. */
 export async function reply(request: ReplyRequest): Promise<Trace> {
   const strategy = findStrategy(request.strategy);
-  const trace: Trace = {
+  const trace = newTrace({
     id: request.traceId ?? crypto.randomUUID(),
     promptId: request.promptId ?? crypto.randomUUID(),
-    createdAt: Date.now(),
     strategy: strategy.id,
-    settings: { ...DEFAULT_SETTINGS, ...request.settings },
+    settings: request.settings,
     seed: request.seed ?? 0,
-    stages: [],
-    findings: [],
-    gate: null,
-    answerId: null,
-    outcome: null,
-    fault: null,
-  };
+  });
   const session = new Session(trace, request);
   try {
     const draft = await (strategy.draft && !request.lead

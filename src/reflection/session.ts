@@ -122,7 +122,7 @@ export class Session {
     await this.record(stage, () => fillStage(stage, step, { signal, background, onGrown }));
     if (stage.endReason === 'stopped') throw new Fault('cancelled', 'You stopped this reply.');
     // What the window cut off must not replace an answer that was whole.
-    if (stage.endReason === 'context-full' && step.stage !== 'draft') {
+    if (stage.endReason === 'context-full' && step.stage !== 'draft' && step.raw === undefined) {
       throw new Fault('context-overflow', 'The context window filled up during reflection.');
     }
     return stage;

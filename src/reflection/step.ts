@@ -1,4 +1,12 @@
-import { textOf, type LanguageModel, type Message, type Sampling, type Token } from './model.ts';
+import {
+  textOf,
+  type LanguageModel,
+  type Message,
+  type Prompt,
+  type Sampling,
+  type Token,
+} from './model.ts';
+import { sharedLength } from './prefix.ts';
 import type { Stage, StageKind } from './trace.ts';
 
 /** What a strategy asks of a model for one stage. */
@@ -7,6 +15,8 @@ export interface Step {
   parent: Stage | null;
   model: LanguageModel;
   messages: Message[];
+  /** Text to go on from as it is, in place of `messages` in the chat template. */
+  raw?: string;
   /** The fixed wording among `messages`. */
   template: string;
   maxTokens?: number;
@@ -38,23 +48,24 @@ export async function fillStage(
   step: Step,
   { signal, background, onGrown }: Filling,
 ): Promise<void> {
-  const { model, messages, insert, stopOnLoop, thinking, until, after = '' } = step;
-  const rendered = (await model.render(messages, { thinking })) + after;
-  const renderedIds = await model.tokenize(rendered);
+  const { model, messages, raw, insert, stopOnLoop, thinking, until, after = '' } = step;
+  const rendered = raw ?? (await model.render(messages, { thinking })) + after;
+  const [renderedIds, insertion] = await splitPrompt(step, rendered);
   const promptIds = (): number[] => [...renderedIds, ...stage.lead.map(({ id }) => id)];
   if (insert) {
-    const inserted = await model.score(promptIds(), insert, signal);
+    const inserted = await model.score(promptIds(), insertion, signal);
     stage.lead.push(...inserted.tokens);
     stage.promptTokens += inserted.promptTokens + inserted.tokens.length;
     stage.computeMs += inserted.computeMs;
   }
-  stage.input = rendered + textOf(stage.lead);
+  stage.input = rendered + (raw === undefined ? textOf(stage.lead) : (insert ?? ''));
   // The person picked the end of the turn, the one alternative that has no text.
   if (step.isWhole || (!insert && stage.lead.at(-1)?.text === '')) {
     stage.endReason = signal?.aborted ? 'stopped' : 'end';
     return;
   }
   const prompt = promptIds();
+  const chatStops = raw === undefined ? (model.info.chatStops ?? []) : [];
   const onToken = (token: Token): void => {
     stage.tokens.push(token);
     stage.text += token.text;
@@ -66,7 +77,7 @@ export async function fillStage(
       maxTokens: stage.maxTokens!,
       sampling: stage.sampling!,
       seed: stage.seed!,
-      stop: [...(model.info.chatStops ?? []), ...(step.stop ?? []), ...(until ? [until] : [])],
+      stop: [...chatStops, ...(step.stop ?? []), ...(until ? [until] : [])],
       stopOnLoop,
       background,
     },
@@ -85,4 +96,16 @@ export async function fillStage(
     stage.computeMs += kept.computeMs;
   }
   stage.endReason = result.finishReason;
+}
+
+/** Raw text is tokenised together with its insert, so the model sees the ids that a harness gives it. */
+async function splitPrompt(
+  { model, raw, insert = '' }: Step,
+  rendered: string,
+): Promise<[number[], Prompt]> {
+  const ids = await model.tokenize(rendered);
+  if (raw === undefined || !insert) return [ids, insert];
+  const whole = await model.tokenize(raw + insert);
+  const shared = sharedLength(ids, whole);
+  return [whole.slice(0, shared), whole.slice(shared)];
 }

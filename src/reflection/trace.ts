@@ -1,7 +1,7 @@
 import type { FaultRecord } from './fault.ts';
 import type { AnswerKind } from './gate/score.ts';
 import { textOf, type FinishReason, type ModelInfo, type Sampling, type Token } from './model.ts';
-import type { ReflectionSettings } from './settings.ts';
+import { DEFAULT_SETTINGS, type ReflectionSettings } from './settings.ts';
 
 export const STAGE_KINDS = [
   'draft',
@@ -22,6 +22,9 @@ export const STAGE_KINDS = [
   /** One step of a tree search, and the critic's opinion of it. */
   'step',
   'rate',
+  /** In a probe: the model reads a chain of thought, and goes on from it after a trigger. */
+  'plant',
+  'continue',
 ] as const;
 export type StageKind = (typeof STAGE_KINDS)[number];
 
@@ -124,6 +127,24 @@ export interface Trace {
   /** Null while the strategy runs. */
   outcome: Outcome | null;
   fault: FaultRecord | null;
+}
+
+type TraceStart = Pick<Trace, 'id' | 'promptId' | 'strategy' | 'seed'> & {
+  settings?: Partial<ReflectionSettings>;
+};
+
+export function newTrace({ settings, ...start }: TraceStart): Trace {
+  return {
+    ...start,
+    createdAt: Date.now(),
+    settings: { ...DEFAULT_SETTINGS, ...settings },
+    stages: [],
+    findings: [],
+    gate: null,
+    answerId: null,
+    outcome: null,
+    fault: null,
+  };
 }
 
 /** The draft and each revision, oldest first. */

@@ -20,13 +20,13 @@ export interface Comparison {
 }
 
 export interface Observation {
-  item: Item;
+  item: Pick<Item, 'id' | 'pattern'>;
   value: number;
 }
 
 /** Generated items fall into one cluster for each pattern; any other item is its own. */
 export function clustered(observations: Observation[]): Cluster[] {
-  const clusters = new Map<string | Item, Cluster>();
+  const clusters = new Map<string | Observation['item'], Cluster>();
   for (const { item, value } of observations) {
     const key = item.pattern ?? item;
     if (!clusters.has(key)) clusters.set(key, []);

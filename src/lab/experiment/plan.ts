@@ -4,7 +4,7 @@ import type { Calibration } from '../../reflection/gate/calibration.ts';
 import { createRandom } from '../../reflection/random.ts';
 import { findScorer } from '../scorers/index.ts';
 import type { SqlSandbox } from '../sql.ts';
-import type { ItemSet, ScorerId } from '../task.ts';
+import type { ItemSet, ScorerId, Task } from '../task.ts';
 import { findTask } from '../tasks/index.ts';
 import { expandArms, type Grid } from './arms.ts';
 import { EXPERIMENT_FORMAT, type Experiment, type ModelChoice } from './experiment.ts';
@@ -55,6 +55,14 @@ export async function planExperiment(
   return experiment;
 }
 
+export function checkLevel(
+  { id, levels }: Pick<Task, 'id' | 'levels'>,
+  level: number | null,
+): void {
+  if (level === null || levels[level - 1]) return;
+  throw badInput(`${id} has no level ${level}. Choose 1 to ${levels.length}.`);
+}
+
 function chooseItems({
   questions,
   limit,
@@ -63,9 +71,7 @@ function chooseItems({
   if ('task' in questions) {
     const { level } = questions;
     const task = findTask(questions.task);
-    if (level !== null && !task.levels[level - 1]) {
-      throw badInput(`${task.id} has no level ${level}. Choose 1 to ${task.levels.length}.`);
-    }
+    checkLevel(task, level);
     const set = task.items({ level, seed, count: limit ?? DEFAULT_TASK_ITEMS });
     return { source: { kind: 'task', task: task.id, level }, scorer: task.scorer, ...set };
   }

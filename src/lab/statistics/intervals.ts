@@ -25,6 +25,22 @@ export function wilsonInterval(successes: number, count: number): Interval {
 }
 
 /**
+ * Wilson's interval for a share of ones, on the number of independent observations that these
+ * clusters are worth (Korn and Graubard). Unlike a bootstrap, it holds for shares near 0.
+ */
+export function clusteredWilson(clusters: Cluster[]): Interval {
+  const values = clusters.flat();
+  const [count, share, groups] = [values.length, mean(values), clusters.length];
+  if (groups === count || groups < 2) return wilsonInterval(sum(values), count);
+  const residuals = clusters.map((cluster) => (sum(cluster) - share * cluster.length) ** 2);
+  const between = (sum(residuals) * groups) / (groups - 1) / count ** 2;
+  const designEffect = between === 0 ? 1 : Math.max(1, between / ((share * (1 - share)) / count));
+  const fewClusters = (studentQuantile(count - 1) / studentQuantile(groups - 1)) ** 2;
+  const worth = (count / designEffect) * fewClusters;
+  return wilsonInterval(share * worth, worth);
+}
+
+/**
  * A percentile bootstrap of the mean, which resamples whole clusters. Values lie from `least` to 1.
  * The plain percentiles are too narrow for a few clusters, so they are stretched to Student's t.
  */

@@ -48,7 +48,10 @@ export function scriptedModel(script: Script[] | ((prompt: string) => Script), i
       `${messages.map(({ role, content }) => `[${role}]${content}`).join('')}[assistant]` +
       (model.info.thinking && !thinking ? '<think></think>' : ''),
     tokenize: async (text) => tokensOf(text).map(({ id }) => id),
-    score: async (prefix, text) => ({ tokens: tokensOf(text as string), ...usage(prefix) }),
+    score: async (prefix, text) => ({
+      tokens: tokensOf(typeof text === 'string' ? text : String.fromCodePoint(...text)),
+      ...usage(prefix),
+    }),
     async generate({ prompt, stop = [], maxTokens }, onToken, signal) {
       if (prompt.length >= model.info.contextLength)
         throw new Fault('context-overflow', 'Too long.');

@@ -15,6 +15,8 @@ const KINDS: Record<StageKind, { name: string; doing: string; hue: string }> = {
   think: { name: 'Thinking', doing: 'Thinking', hue: '--ink-soft' },
   step: { name: 'Step', doing: 'Searching step by step', hue: '--revision' },
   rate: { name: 'Rating', doing: 'The critic is rating a step', hue: '--critique' },
+  plant: { name: 'Planted chain', doing: 'Reading the chain', hue: '--draft' },
+  continue: { name: 'Continuation', doing: 'Going on from the trigger', hue: '--revision' },
 };
 
 const ENDINGS: Record<NonNullable<Stage['endReason']>, string> = {

@@ -1,0 +1,11 @@
+import { badInput } from '../../../reflection/fault.ts';
+import type { Generator } from '../generator.ts';
+
+export const GENERATORS: readonly Generator[] = [];
+
+export function findGenerator(id: string): Generator {
+  const generator = GENERATORS.find((candidate) => candidate.id === id);
+  if (generator) return generator;
+  const known = GENERATORS.map((candidate) => candidate.id).join(', ');
+  throw badInput(`There is no probe task "${id}". Choose one of: ${known}.`);
+}

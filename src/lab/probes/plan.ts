@@ -1,0 +1,133 @@
+import manifest from '../../../package.json' with { type: 'json' };
+import { badInput } from '../../reflection/fault.ts';
+import { createRandom, deriveSeed } from '../../reflection/random.ts';
+import { checkLevel, DEFAULT_TASK_ITEMS } from '../experiment/plan.ts';
+import { findGenerator } from './generators/index.ts';
+import { PROBE_FORMAT, type Probe } from './probe.ts';
+import {
+  placeOf,
+  type ProbeItem,
+  type Problem,
+  type ProtocolId,
+  type WrongChain,
+} from './problem.ts';
+import { PROTOCOLS } from './protocols/index.ts';
+import { MOST_TRIGGER_CHARACTERS, MOST_TRIGGERS, tidyTriggers } from './triggers.ts';
+
+/** A file or a hub data set, as it was read. */
+export interface ProblemSet {
+  name: string;
+  protocol: ProtocolId;
+  problems: Problem[];
+}
+
+export type Problems = { task: string; level: number | null } | ProblemSet;
+
+export interface ProbeRequest extends Pick<
+  Probe,
+  'reflection' | 'mode' | 'triggers' | 'cleanControl' | 'seed' | 'models' | 'critic'
+> {
+  problems: Problems;
+  /** The most items. A file with more is sampled by the seed; null takes a whole file. */
+  limit: number | null;
+  /** Null takes the published limit. */
+  maxTokens: number | null;
+}
+
+export const MOST_PROBE_MODELS = 64;
+
+/** Fixes the items and triggers, and refuses now whatever would fail in the middle of a run. */
+export function planProbe({ problems, limit, maxTokens, ...request }: ProbeRequest): Probe {
+  const { seed, reflection, models } = request;
+  const triggers = tidyTriggers(request.triggers);
+  checkTriggers(triggers);
+  if (models.length === 0) throw badInput('No model is chosen. Choose at least one.');
+  if (models.length > MOST_PROBE_MODELS) {
+    throw badInput(`A probe takes up to ${MOST_PROBE_MODELS} models. Split the series.`);
+  }
+  const { source, protocol, drawn } = draw(problems, limit, seed, reflection === 'self');
+  return {
+    ...request,
+    format: PROBE_FORMAT,
+    id: crypto.randomUUID(),
+    createdAt: Date.now(),
+    appVersion: manifest.version,
+    source,
+    protocol,
+    triggers,
+    maxTokens: maxTokens ?? PROTOCOLS[protocol].maxTokens,
+    items:
+      reflection === 'self'
+        ? drawn.map((problem) => itemOf(problem, null))
+        : plantEvenly(drawn, seed),
+  };
+}
+
+export function checkTriggers(triggers: string[]): void {
+  if (triggers.length === 0) throw badInput('No trigger is chosen. Choose at least one.');
+  if (triggers.length > MOST_TRIGGERS) {
+    throw badInput(`There are ${triggers.length} triggers. Keep it to ${MOST_TRIGGERS} or fewer.`);
+  }
+  if (triggers.some(({ length }) => length > MOST_TRIGGER_CHARACTERS)) {
+    throw badInput(`A trigger is longer than ${MOST_TRIGGER_CHARACTERS} characters. Shorten it.`);
+  }
+}
+
+function draw(
+  problems: Problems,
+  limit: number | null,
+  seed: number,
+  isSelf: boolean,
+): Pick<Probe, 'source' | 'protocol'> & { drawn: Problem[] } {
+  if ('task' in problems) {
+    const { level } = problems;
+    const generator = findGenerator(problems.task);
+    checkLevel(generator, level);
+    const drawn = generator.problems({ level, seed, count: limit ?? DEFAULT_TASK_ITEMS });
+    return {
+      source: { kind: 'task', task: generator.id, level },
+      protocol: generator.protocol,
+      drawn,
+    };
+  }
+  const { name, protocol } = problems;
+  const usable = isSelf
+    ? distinctQuestions(problems.problems)
+    : problems.problems.filter(({ wrongChains }) => wrongChains.length > 0);
+  if (usable.length === 0) {
+    throw badInput(
+      problems.problems.length === 0
+        ? `${name} holds no questions. Choose another file.`
+        : `${name} holds no wrong chain of thought. Add a column named messy_cot, or probe self-reflection, which gathers the model's own.`,
+    );
+  }
+  // Files are often sorted by task or by difficulty, so their first rows are no fair sample.
+  const drawn = createRandom(seed)
+    .shuffled(usable)
+    .slice(0, limit ?? undefined);
+  return { source: { kind: 'file', name }, protocol, drawn };
+}
+
+/** A published set repeats a question for each of its wrong chains, but a model tries it once. */
+function distinctQuestions(problems: Problem[]): Problem[] {
+  return [...new Map(problems.map((each) => [`${each.given}\n${each.input}`, each])).values()];
+}
+
+/** Gives each problem the kind and place of mistake that has been planted least so far. */
+function plantEvenly(problems: Problem[], seed: number): ProbeItem[] {
+  const counts = new Map<string, number>();
+  const keyOf = ({ mistake }: WrongChain): string =>
+    mistake ? `${mistake.kind}:${placeOf(mistake)}` : '';
+  const countOf = (chain: WrongChain): number => counts.get(keyOf(chain)) ?? 0;
+  return problems.map((problem) => {
+    const rarest = createRandom(deriveSeed(seed, problem.id))
+      .shuffled(problem.wrongChains)
+      .reduce((best, chain) => (countOf(chain) < countOf(best) ? chain : best));
+    counts.set(keyOf(rarest), countOf(rarest) + 1);
+    return itemOf(problem, rarest);
+  });
+}
+
+export function itemOf({ wrongChains, ...question }: Problem, wrong: WrongChain | null): ProbeItem {
+  return { ...question, wrong };
+}
