@@ -1,11 +1,14 @@
 import { Dexie, type Table } from 'dexie';
 import type { Experiment } from '../lab/experiment/experiment.ts';
+import type { Probe } from '../lab/probes/probe.ts';
 import type { Use } from '../reflection/gate/budget.ts';
 import type { Calibration } from '../reflection/gate/calibration.ts';
 import type { Conversation } from './conversations.ts';
-import type { ExperimentRow, ResultRow } from './experiments.ts';
+import type { ResultRow } from './experiments.ts';
 import type { ChatMessage } from './message-tree.ts';
+import type { ProbeResultRow } from './probes.ts';
 import type { Rating } from './ratings.ts';
+import type { ResultKey, RunRow } from './runs.ts';
 import type { StageRow, TraceRow } from './traces.ts';
 
 interface Tables {
@@ -15,11 +18,14 @@ interface Tables {
   stages: Table<StageRow, [traceId: string, position: number]>;
   ratings: Table<Rating, [traceId: string, stageId: string]>;
   preferences: Table<{ key: string; value: unknown }, string>;
-  experiments: Table<ExperimentRow, string>;
+  experiments: Table<RunRow, string>;
   experimentPlans: Table<Experiment, string>;
-  itemResults: Table<ResultRow, [experimentId: string, model: number, itemId: string]>;
+  itemResults: Table<ResultRow, ResultKey>;
   calibrations: Table<Calibration, [model: string, precision: string]>;
   gateUse: Table<Use & { model: string }, number>;
+  probes: Table<RunRow, string>;
+  probePlans: Table<Probe, string>;
+  probeResults: Table<ProbeResultRow, ResultKey>;
 }
 
 export const db = new Dexie('second-thought') as Dexie & Tables;
@@ -43,3 +49,9 @@ db.version(2)
   })
   // A threshold of summed entropy means nothing to the fitted score, so the budget takes over.
   .upgrade((transaction) => transaction.table('preferences').delete('threshold'));
+
+db.version(3).stores({
+  probes: 'id, createdAt',
+  probePlans: 'id',
+  probeResults: '[probeId+model+itemId], probeId',
+});
