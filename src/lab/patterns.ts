@@ -3,16 +3,23 @@ import type { Item, ItemRequest } from './task.ts';
 
 export type Question = Omit<Item, 'id' | 'pattern'>;
 
+/** What tells one question from another. */
+type Asked = Pick<Item, 'input' | 'database' | 'language'>;
+type Drawn<Q> = Q & { id: string; pattern: string };
+
 /** One real kind of question: a generator, or a written list. */
-export type Pattern = { name: string; level: number } & (
-  { make(random: Random): Question } | { questions: readonly Question[] }
+export type Pattern<Q = Question> = { name: string; level: number } & (
+  { make(random: Random): Q } | { questions: readonly Q[] }
 );
 
 // A generator that repeats itself this many times in a row has nothing new left.
 const MOST_REPEATS = 50;
 
 /** Takes one question from each pattern in turn, and mixes the levels, so any start is a fair sample. */
-export function drawItems(patterns: readonly Pattern[], request: ItemRequest): Item[] {
+export function drawItems<Q extends Asked = Question>(
+  patterns: readonly Pattern<Q>[],
+  request: ItemRequest,
+): Drawn<Q>[] {
   const { level, seed, count } = request;
   const chosen = patterns.filter((pattern) => level === null || pattern.level === level);
   const seen = new Set<string>();
@@ -22,7 +29,7 @@ export function drawItems(patterns: readonly Pattern[], request: ItemRequest): I
       questionsOf(pattern, createRandom(deriveSeed(seed, pattern.name)), seen),
     ]),
   );
-  const items: Item[] = [];
+  const items: Drawn<Q>[] = [];
   for (let turn = 1; sources.size > 0 && items.length < count; turn++) {
     for (const [pattern, source] of sources) {
       const next = source.next();
@@ -33,7 +40,7 @@ export function drawItems(patterns: readonly Pattern[], request: ItemRequest): I
   return items.slice(0, count);
 }
 
-function mixLevels(patterns: Pattern[]): Pattern[] {
+function mixLevels<Q>(patterns: Pattern<Q>[]): Pattern<Q>[] {
   const taken = new Map<number, number>();
   const ranked = patterns.map((pattern) => {
     const rank = taken.get(pattern.level) ?? 0;
@@ -43,7 +50,11 @@ function mixLevels(patterns: Pattern[]): Pattern[] {
   return ranked.sort((a, b) => a.rank - b.rank).map(({ pattern }) => pattern);
 }
 
-function* questionsOf(pattern: Pattern, random: Random, seen: Set<string>): Generator<Question> {
+function* questionsOf<Q extends Asked>(
+  pattern: Pattern<Q>,
+  random: Random,
+  seen: Set<string>,
+): Generator<Q> {
   const written = 'questions' in pattern ? random.shuffled(pattern.questions) : [];
   for (let repeats = 0; repeats < MOST_REPEATS;) {
     const question = 'make' in pattern ? pattern.make(random) : written.pop();

@@ -1,7 +1,8 @@
 import { badInput } from '../../../reflection/fault.ts';
 import type { Generator } from '../generator.ts';
+import { wordProblemsGenerator } from './word-problems/index.ts';
 
-export const GENERATORS: readonly Generator[] = [];
+export const GENERATORS: readonly Generator[] = [wordProblemsGenerator];
 
 export function findGenerator(id: string): Generator {
   const generator = GENERATORS.find((candidate) => candidate.id === id);

@@ -1,0 +1,32 @@
+import type { Random } from '../../../reflection/random.ts';
+import { drawItems } from '../../patterns.ts';
+import type { Generator } from '../generator.ts';
+import type { Problem } from '../problem.ts';
+
+export type Draft = Omit<Problem, 'id' | 'pattern'>;
+
+/** Null where the draw does not make a fair problem, and another is wanted. */
+export type Maker = (random: Random) => Draft | null;
+
+/** A generator from its levels, each with a description and its patterns by name. */
+export function seededGenerator(
+  about: Omit<Generator, 'levels' | 'problems'>,
+  levels: [description: string, makers: Record<string, Maker>][],
+): Generator {
+  const patterns = levels.flatMap(([, makers], index) =>
+    Object.entries(makers).map(([name, maker]) => ({
+      name,
+      level: index + 1,
+      make(random: Random): Draft {
+        let draft = maker(random);
+        while (!draft) draft = maker(random);
+        return draft;
+      },
+    })),
+  );
+  return {
+    ...about,
+    levels: levels.map(([description]) => description),
+    problems: (request) => drawItems<Draft>(patterns, request),
+  };
+}
