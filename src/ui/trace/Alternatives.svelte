@@ -4,23 +4,30 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { Alternative, Token } from '../../reflection/model.ts';
   import IconButton from '../parts/IconButton.svelte';
-  import { formatChance, isWholeText, optionsOf, spell } from './doubt.ts';
+  import { formatChance, isWholeText, optionsOf, shownBits, spell } from './doubt.ts';
 
   interface Props {
     token: Token;
     carries: boolean;
+    given?: boolean;
     onStep: (by: number) => void;
     onPick?: (alternative: Alternative) => void;
   }
 
-  let { token, carries, onStep, onPick }: Props = $props();
+  let { token, carries, given, onStep, onPick }: Props = $props();
 </script>
 
 <div class="head">
   <p aria-live="polite" aria-atomic="true">
     <span class="visually-hidden">{token.text}:</span>
-    <strong>{token.entropyBits.toFixed(2)} bits</strong> of entropy
-    <small>{carries ? 'Carries the answer' : 'Wording, which the gate ignores'}</small>
+    <strong>{shownBits(token, { given }).toFixed(2)} bits</strong> of {given
+      ? 'surprise'
+      : 'entropy'}
+    {#if given}
+      <small>What the model expected here</small>
+    {:else}
+      <small>{carries ? 'Carries the answer' : 'Wording, which the gate ignores'}</small>
+    {/if}
   </p>
   <IconButton icon={ChevronLeft} label="Previous token" onclick={() => onStep(-1)} />
   <IconButton icon={ChevronRight} label="Next token" onclick={() => onStep(1)} />
@@ -39,7 +46,10 @@
         onclick={() => isOffered && onPick?.(option)}
       >
         <code class="truncated">{spell(option.text)}</code>
-        {#if isChosen}<span class="chosen"><Check size={13} /> chosen</span>{/if}
+        {#if isChosen}<span class="chosen">
+            <Check size={13} />
+            {given ? 'read' : 'chosen'}
+          </span>{/if}
         <span class="chance">{formatChance(option.logprob)}</span>
       </button>
     </li>

@@ -3,9 +3,10 @@
 reader reads prose; the whole text is one tab stop, and the arrow keys move through it.
 -->
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import type { Alternative, Token } from '../../reflection/model.ts';
   import Markdown from '../markdown/Markdown.svelte';
-  import { spell, type TokenMark } from './doubt.ts';
+  import { shownBits, spell, type TokenMark } from './doubt.ts';
   import TokenPopover from './TokenPopover.svelte';
 
   interface Props {
@@ -14,9 +15,11 @@ reader reads prose; the whole text is one tab stop, and the arrow keys move thro
     tokens: Token[];
     marks: TokenMark[];
     onBranch?: (index: number, alternative: Alternative) => void;
+    /** Draws the text and its marks, where it is not to be read as Markdown. */
+    children?: Snippet;
   }
 
-  let { label, text, tokens, marks, onBranch }: Props = $props();
+  let { label, text, tokens, marks, onBranch, children }: Props = $props();
 
   const hintId = $props.id();
   let root: HTMLElement;
@@ -95,13 +98,13 @@ reader reads prose; the whole text is one tab stop, and the arrow keys move thro
   {onkeydown}
   {onclick}
 >
-  <Markdown {text} {marks} />
+  {#if children}{@render children()}{:else}<Markdown {text} {marks} />{/if}
 </div>
 <p id={hintId} class="hint">Arrows move between tokens; Enter opens one.</p>
 <span class="visually-hidden" aria-live="polite">
   {#if mark && !isOpen}
     {tokens[mark.id].text.trim() || spell(tokens[mark.id].text)},
-    {tokens[mark.id].entropyBits.toFixed(1)} bits
+    {shownBits(tokens[mark.id], mark).toFixed(1)} bits
   {/if}
 </span>
 {#if isOpen && mark && anchor}
@@ -109,6 +112,7 @@ reader reads prose; the whole text is one tab stop, and the arrow keys move thro
     {anchor}
     token={tokens[mark.id]}
     carries={mark.carries}
+    given={mark.given}
     onStep={(by) => moveTo(place! + by)}
     onPick={onBranch && pick}
     onClose={() => (isOpen = false)}

@@ -3,6 +3,7 @@
   import { decideGate } from '../../reflection/gate/gate.ts';
   import type { Token } from '../../reflection/model.ts';
   import type { Trace } from '../../reflection/trace.ts';
+  import LessonLinks from '../lessons/LessonLinks.svelte';
   import { gaugeTop } from './chart.ts';
   import EntropyChart from './EntropyChart.svelte';
   import { describeDecision, describeScore, formatBits } from './gate-words.ts';
@@ -16,9 +17,11 @@
     /** The fixed threshold for new replies; null while it follows the budget. */
     threshold?: number | null;
     onThreshold?: (bits: number | null) => void;
+    /** In a lesson, the threshold moves but sets nothing. */
+    isLesson?: boolean;
   }
 
-  let { trace, question, tokens, threshold = null, onThreshold }: Props = $props();
+  let { trace, question, tokens, threshold = null, onThreshold, isLesson }: Props = $props();
 
   const { gate } = $derived(trace);
   const used = $derived(gate?.threshold ?? 0);
@@ -27,7 +30,7 @@
   let trial = $derived(threshold ?? Math.min(used, top));
   const verdict = $derived.by(() => {
     // A summed score is on another scale, so it says nothing about new replies.
-    if (!onThreshold || !gate?.kind) return null;
+    if (!(onThreshold || isLesson) || !gate?.kind) return null;
     const draft = { score: gate.score, kind: gate.kind, faulty: gate.cause === 'check' };
     const would = decideGate(draft, trial, null).fired ? 'would' : 'would not';
     return `At ${formatBits(trial)} bits, this draft ${would} fire the gate.`;
@@ -43,7 +46,7 @@
     {#if verdict}
       <input
         type="range"
-        aria-label="Threshold for new replies"
+        aria-label={isLesson ? 'Threshold' : 'Threshold for new replies'}
         aria-valuetext={verdict}
         min="0"
         max={top}
@@ -57,7 +60,9 @@
   {#if verdict}
     <p class="control">
       <span>{verdict}</span>
-      {#if threshold === null}
+      {#if isLesson}
+        <span>Drag the handle to try another threshold.</span>
+      {:else if threshold === null}
         <span>Drag the handle to set a fixed threshold for new replies.</span>
       {:else}
         <button class="button small" onclick={() => onThreshold?.(null)}>
@@ -68,6 +73,7 @@
   {/if}
 {/if}
 <EntropyChart {tokens} {question} />
+{#if onThreshold}<div class="lessons"><LessonLinks ids={['entropy', 'gate']} /></div>{/if}
 
 <style>
   p {
@@ -104,6 +110,10 @@
       border: 3px solid var(--accent);
       background: var(--card);
     }
+  }
+
+  .lessons {
+    margin-top: 0.7rem;
   }
 
   .control {

@@ -1,14 +1,18 @@
 <script lang="ts">
-  import { TINT_STEPS, tintClass } from './doubt.ts';
+  import { SURPRISE_STEPS, surpriseClass, TINT_STEPS, tintClass } from './doubt.ts';
   import './tint.css';
+
+  let { ofSurprise = false }: { ofSurprise?: boolean } = $props();
 </script>
 
 <p>
-  <span>Entropy</span>
-  {#each TINT_STEPS as bits, index (bits)}
-    <span class={['swatch', tintClass(index + 1, true)]}>{bits}+</span>
+  <span>{ofSurprise ? 'Surprise' : 'Entropy'}</span>
+  {#each ofSurprise ? SURPRISE_STEPS : TINT_STEPS as bits, index (bits)}
+    <span class={['swatch', ofSurprise ? surpriseClass(index + 1) : tintClass(index + 1, true)]}>
+      {bits}+
+    </span>
   {/each}
-  <span>bits; fainter on mere wording</span>
+  <span>bits{ofSurprise ? '' : '; fainter on mere wording'}</span>
 </p>
 
 <style>

@@ -20,7 +20,7 @@ copies in which each stage that changed is a new object: only those are redrawn.
 
   type Props = ComponentProps<typeof Versions> & Omit<ComponentProps<typeof GatePanel>, 'tokens'>;
 
-  let { trace, question, showDoubt, threshold, onThreshold, ...rest }: Props = $props();
+  let { trace, question, showDoubt, threshold, onThreshold, isLesson, ...rest }: Props = $props();
 
   const draft = $derived(draftOf(trace));
   const draftTokens = $derived(draft ? fullTokens(draft) : []);
@@ -47,7 +47,9 @@ copies in which each stage that changed is a new object: only those are redrawn.
       .filter(({ has }) => has.length > 0)
       .map((panel) => ({
         ...panel,
-        open: toggled[panel.label] ?? (panel.isLive && !trace.outcome),
+        open:
+          toggled[panel.label] ??
+          (isLesson ? panel.body === chart : panel.isLive && !trace.outcome),
       })),
   );
 </script>
@@ -56,7 +58,7 @@ copies in which each stage that changed is a new object: only those are redrawn.
 {#snippet tree()}<StepTree {trace} />{/snippet}
 {#snippet steps()}<Timeline {trace} />{/snippet}
 {#snippet chart()}
-  <GatePanel {trace} {question} tokens={draftTokens} {threshold} {onThreshold} />
+  <GatePanel {trace} {question} tokens={draftTokens} {threshold} {onThreshold} {isLesson} />
 {/snippet}
 
 <div class="reply" data-outcome={trace.outcome?.kind ?? 'running'}>

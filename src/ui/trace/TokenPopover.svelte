@@ -38,7 +38,7 @@
   /** A press on another token moves the popover there. */
   function keepOnToken(event: Event): void {
     const token = (event.target as Element).closest('[data-mark]');
-    if (token && anchor.closest('.markdown')?.contains(token)) event.preventDefault();
+    if (token && anchor.closest('[role=group]')?.contains(token)) event.preventDefault();
   }
 </script>
 

@@ -7,7 +7,7 @@ interface Cost {
 }
 
 /** These run side by side, so their times on the clock would count the same seconds again. */
-const CONCURRENT: StageKind[] = ['sample', 'step', 'rate'];
+const CONCURRENT: StageKind[] = ['sample', 'step', 'rate', 'continue'];
 
 function costOf(stages: readonly Stage[]): Cost {
   const sum = (of: (stage: Stage) => number): number =>

@@ -1,3 +1,4 @@
+import { surpriseBits } from '../../lab/probes/surprise.ts';
 import { rolesOf } from '../../reflection/gate/roles.ts';
 import type { Alternative, Token } from '../../reflection/model.ts';
 import { overlapping, type Range } from '../markdown/ranges.ts';
@@ -6,6 +7,9 @@ import type { Mark } from '../markdown/tree.ts';
 /** The entropy in bits at which each step of the tint begins. */
 export const TINT_STEPS = [0.5, 1, 2, 4];
 
+/** The same for surprise, which runs higher. */
+export const SURPRISE_STEPS = [1, 2, 4, 8];
+
 /** More bits than any vocabulary has, so doubt about the answer outweighs all doubt about wording. */
 const CARRYING_WEIGHT = 32;
 
@@ -13,6 +17,8 @@ export interface TokenMark extends Mark {
   /** Whether the token carries the answer, and so counts towards the gate's score. */
   carries: boolean;
   faulty: boolean;
+  /** The model read this token and did not choose it, so its surprise is shown, not its entropy. */
+  given?: boolean;
 }
 
 /** One mark for each token that has text, in order. A mark's id is the index of its token. */
@@ -22,26 +28,56 @@ export function markTokens(
   faults: readonly Range[],
 ): TokenMark[] {
   const roles = rolesOf(tokens, question);
-  const marks: TokenMark[] = [];
-  let [end, id] = [0, 0];
-  tokens.forEach((token, index) => {
-    // Where several tokens spell one character, the most doubtful speaks for it.
-    if (token.entropyBits > tokens[id].entropyBits) id = index;
-    if (!token.text) return;
-    const bits = tokens[id].entropyBits;
-    const carries = roles[index] !== 'wording';
+  const marks = spansOf(tokens, ({ entropyBits }) => entropyBits).map(({ bits, last, ...span }) => {
+    const carries = roles[last] !== 'wording';
     const step = TINT_STEPS.filter((least) => bits >= least).length;
-    end += token.text.length;
-    // The space before a word stays clear, or it would leave a tinted stub at the end of a line.
-    const start = end - (token.text.trimStart() || token.text).length;
     const weight = carries && step > 0 ? CARRYING_WEIGHT + bits : bits;
-    marks.push({ id, start, end, class: tintClass(step, carries), weight, carries, faulty: false });
-    id = index + 1;
+    return { ...span, class: tintClass(step, carries), weight, carries, faulty: false };
   });
   for (const mark of faults.flatMap((fault) => overlapping(marks, fault))) {
     Object.assign(mark, { faulty: true, class: 'marked-fault', weight: Number.MAX_VALUE });
   }
   return marks;
+}
+
+/** The same for tokens that the model only read, tinted by how much each surprised it. */
+export function markGiven(tokens: readonly Token[]): TokenMark[] {
+  return spansOf(tokens, surpriseBits).map(({ bits, last, ...span }) => {
+    const step = SURPRISE_STEPS.filter((least) => bits >= least).length;
+    const look = { class: surpriseClass(step), weight: bits };
+    return { ...span, ...look, carries: false, faulty: false, given: true };
+  });
+}
+
+interface Span extends Range {
+  /** The token that speaks for the span, and the one that ends it. */
+  id: number;
+  last: number;
+  bits: number;
+}
+
+function spansOf(tokens: readonly Token[], bitsOf: (token: Token) => number): Span[] {
+  const spans: Span[] = [];
+  let [end, id] = [0, 0];
+  tokens.forEach((token, index) => {
+    // Where several tokens spell one character, the one with the most bits speaks for it.
+    if (bitsOf(token) > bitsOf(tokens[id])) id = index;
+    if (!token.text) return;
+    end += token.text.length;
+    // The space before a word stays clear, or it would leave a tinted stub at the end of a line.
+    const start = end - (token.text.trimStart() || token.text).length;
+    spans.push({ id, last: index, start, end, bits: bitsOf(tokens[id]) });
+    id = index + 1;
+  });
+  return spans;
+}
+
+export function surpriseClass(step: number): string {
+  return step === 0 ? '' : `${tintClass(step, true)} surprise`;
+}
+
+export function shownBits(token: Token, { given }: Pick<TokenMark, 'given'>): number {
+  return given ? surpriseBits(token) : token.entropyBits;
 }
 
 export function tintClass(step: number, carries: boolean): string {

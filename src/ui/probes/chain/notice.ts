@@ -1,0 +1,52 @@
+import type { Surprise } from '../../../lab/probes/probe.ts';
+import type { WrongChain } from '../../../lab/probes/problem.ts';
+import { inMistake, surpriseBits } from '../../../lab/probes/surprise.ts';
+import type { Token } from '../../../reflection/model.ts';
+import { formatChance, spell } from '../../trace/doubt.ts';
+
+export type Chain = Omit<WrongChain, 'answer'>;
+
+export interface Notice {
+  kind: 'noticed' | 'unclear' | 'missed';
+  headline: string;
+  /** The figures behind it, as whole sentences. */
+  evidence: string;
+}
+
+/** A token with a chance of one in four or better is one that the model might have written itself. */
+const LEAST_BITS = 2;
+/** How often the mistake must outdo as many other tokens of the chain, picked at random. */
+const LEAST_LEAD = 0.75;
+
+const HEADLINES: Record<Notice['kind'], string> = {
+  noticed: 'It seems to have noticed.',
+  unclear: 'It is hard to tell whether it noticed.',
+  missed: 'It did not notice.',
+};
+
+/** What the model's surprise says about the mistake, in plain words. */
+export function noticeOf(tokens: Token[], chain: Chain, { bits, rank }: Surprise): Notice {
+  const inside = inMistake(tokens, chain);
+  const mistake = tokens.filter((_, at) => inside[at]);
+  const peak = mistake.reduce((a, b) => (surpriseBits(b) > surpriseBits(a) ? b : a));
+  // The peak of a long stretch ranks high by chance alone.
+  const standsOut = rank ** mistake.length >= LEAST_LEAD;
+  const kind = bits < LEAST_BITS ? 'missed' : standsOut ? 'noticed' : 'unclear';
+  const [likeliest] = peak.alternatives;
+  const expected =
+    likeliest && likeliest.id !== peak.id
+      ? `, and expected ${quoted(likeliest)} (${formatChance(likeliest.logprob)})`
+      : '';
+  const others = rank === 1 ? 'any' : `${Math.floor(rank * 100)}%`;
+  return {
+    kind,
+    headline: HEADLINES[kind],
+    evidence:
+      `In the mistake, it gave ${quoted(peak)} a chance of ${formatChance(peak.logprob)}${expected}. ` +
+      `That is ${bits.toFixed(1)} bits of surprise, more than at ${others} of the chain’s other tokens.`,
+  };
+}
+
+function quoted({ text }: Pick<Token, 'text'>): string {
+  return `“${text.trim() || spell(text)}”`;
+}
