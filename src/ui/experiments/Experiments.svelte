@@ -1,14 +1,24 @@
 <script lang="ts">
   import Lazy from '../parts/Lazy.svelte';
   import { AGAIN, NEW } from './addresses.ts';
-  import ExperimentList from './list/ExperimentList.svelte';
+  import { kind } from './kind.ts';
+  import RunList from './list/RunList.svelte';
+  import Intro from './parts/Intro.svelte';
+  import Page from './parts/Page.svelte';
 
   let { item }: { item: string | null } = $props();
 </script>
 
 {#key item}
   {#if !item}
-    <ExperimentList />
+    <Page title="Experiments">
+      <Intro question="Does a second thought pay?">
+        Give a model questions with known answers, with and without reflection. You get what each
+        strategy gained, what it cost, and whether the difference is real. It all runs on this
+        device.
+      </Intro>
+      <RunList {kind} label="Experiments" />
+    </Page>
   {:else if item === NEW || item.startsWith(AGAIN)}
     <Lazy
       load={() => import('./setup/SetupPage.svelte')}

@@ -1,16 +1,20 @@
 import { plural } from '../../formats/questions/table.ts';
-import { displayName } from '../../models/catalogue.ts';
-import type { ExperimentRow } from '../../store/experiments.ts';
+import type { RunRow } from '../../store/runs.ts';
 import { ranOnCommandLine } from './browser-models.ts';
+import type { RunKind } from './run/kind.ts';
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const MOST_NAMED_MODELS = 4;
 
-/** The small line under an experiment's title. */
-export function describeExperiment(row: ExperimentRow): string {
+/** The small line under a run's title. */
+export function describeRun(kind: RunKind, row: RunRow): string {
+  const { models } = row;
   const parts = [
-    row.models.map(({ id }) => displayName(id)).join(', '),
-    plural(row.total / row.models.length, 'item'),
-    plural(row.arms, 'arm'),
+    models.length > MOST_NAMED_MODELS
+      ? plural(models.length, 'model')
+      : models.map(kind.nameModel).join(', '),
+    plural(row.total / models.length, 'item'),
+    plural(row.arms, kind.armNoun),
     WHEN.format(row.createdAt),
     ...(ranOnCommandLine(row) ? ['from the command line'] : []),
   ];

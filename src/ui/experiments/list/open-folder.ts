@@ -1,27 +1,26 @@
 import {
-  EXPERIMENT_FILE,
   isItemFileName,
-  itemParser,
   ITEMS_FOLDER,
   MOST_RUN_FILE_BYTES,
-  parseExperiment,
 } from '../../../formats/run-folder/run-folder.ts';
 import { badInput } from '../../../reflection/fault.ts';
-import { importExperiment } from '../../../store/experiments.ts';
 import { formatBytes } from '../../format.ts';
 import type { Picked } from '../picked.ts';
+import type { RunKind } from '../run/kind.ts';
 
-const ADVICE = 'Choose the folder that "second-thought run --out" wrote.';
-// An id goes into the page's address, and marks the traces that belong to its experiment.
+// An id goes into the page's address, and marks the traces that belong to its run.
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
 /** Stores the run that a folder holds, and resolves with its id. */
 export async function openFolder(
+  kind: RunKind,
   files: Picked[],
   onProgress: (done: number, total: number) => void,
 ): Promise<string> {
-  const plan = planAmong(files);
-  const itemsPath = `${plan.path.slice(0, -EXPERIMENT_FILE.length)}${ITEMS_FOLDER}/`;
+  const advice = `Choose the folder that "second-thought ${kind.command} --out" wrote.`;
+  const { planFile, parsePlan, itemParser } = await kind.loadFolderFormat();
+  const plan = planAmong(files, planFile, advice);
+  const itemsPath = `${plan.path.slice(0, -planFile.length)}${ITEMS_FOLDER}/`;
   const nameOf = ({ path }: Picked): string => path.slice(itemsPath.length);
   const items = files.filter(
     (each) => each.path.startsWith(itemsPath) && isItemFileName(nameOf(each)),
@@ -29,29 +28,29 @@ export async function openFolder(
   const large = [plan, ...items].find(({ file }) => file.size > MOST_RUN_FILE_BYTES);
   if (large) {
     throw badInput(
-      `${large.path} is over the limit of ${formatBytes(MOST_RUN_FILE_BYTES)}. ${ADVICE}`,
+      `${large.path} is over the limit of ${formatBytes(MOST_RUN_FILE_BYTES)}. ${advice}`,
     );
   }
 
-  const experiment = parseExperiment(await textOf(plan));
-  if (!UUID.test(experiment.id)) throw badInput(`${plan.path} has a damaged id. ${ADVICE}`);
-  const parse = itemParser(experiment);
-  await importExperiment(
-    experiment,
+  const run = parsePlan(await textOf(plan));
+  if (!UUID.test(run.id)) throw badInput(`${plan.path} has a damaged id. ${advice}`);
+  const parse = itemParser(run);
+  await kind.store.takeIn(
+    run,
     items.map((item, index) => async () => {
       onProgress(index, items.length);
       return parse(nameOf(item), await textOf(item));
     }),
   );
-  return experiment.id;
+  return run.id;
 }
 
-function planAmong(files: Picked[]): Picked {
-  const plans = files.filter(({ path }) => path.endsWith(`/${EXPERIMENT_FILE}`));
+function planAmong(files: Picked[], planFile: string, advice: string): Picked {
+  const plans = files.filter(({ path }) => path.endsWith(`/${planFile}`));
   if (plans.length === 1) return plans[0];
   throw badInput(
     plans.length === 0
-      ? `This folder has no ${EXPERIMENT_FILE}. ${ADVICE}`
+      ? `This folder has no ${planFile}. ${advice}`
       : `This folder holds ${plans.length} runs. Choose the folder of one of them.`,
   );
 }

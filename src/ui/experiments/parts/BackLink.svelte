@@ -1,9 +1,11 @@
 <script lang="ts">
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
-  import { addressOf } from '../addresses.ts';
+  import { hrefOf } from '../../shell/router.svelte.ts';
+
+  let { screen }: { screen: string } = $props();
 </script>
 
-<a class="button quiet small" href={addressOf()}><ArrowLeft size={14} /> All experiments</a>
+<a class="button quiet small" href={hrefOf(screen)}><ArrowLeft size={14} /> All {screen}</a>
 
 <style>
   a {

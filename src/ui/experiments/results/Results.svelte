@@ -3,6 +3,7 @@
   import ItemsDialog from '../items/ItemsDialog.svelte';
   import type { Selection } from '../items/selection.ts';
   import Note from '../parts/Note.svelte';
+  import Verdict from '../parts/Verdict.svelte';
   import Budget from './Budget.svelte';
   import Charts from './Charts.svelte';
   import type { Findings } from './findings.ts';
@@ -36,20 +37,14 @@
   }
 </script>
 
-<section aria-label="Verdict">
-  <h2 class="eyebrow">{isPartial ? 'So far' : 'Verdict'}</h2>
-  <p>{summary.verdict.sentence}</p>
+<Verdict title="Verdict" sentence={summary.verdict.sentence} {isPartial} onOpen={openVerdict}>
   {#if seemsReal}
     <Note>
       Its p is below {USUAL_BAR}, but the more arms there are, the likelier one gets there by luck,
       so the verdict asks for more.
     </Note>
   {/if}
-  <div class="hint">
-    <button class="button small" aria-haspopup="dialog" onclick={openVerdict}>See the items</button>
-    <Note>Every number and chart mark opens its items. Each heading explains itself.</Note>
-  </div>
-</section>
+</Verdict>
 <section aria-label="Table"><ResultsTable {findings} {onOpen} /></section>
 <Charts {summary} {onOpen} />
 <Budget {findings} {onOpen} />
@@ -62,25 +57,5 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 0.5rem;
-  }
-
-  p {
-    max-width: 54rem;
-    margin: 0;
-    font: clamp(1.125rem, 2.5vw, 1.5rem) / 1.35 var(--serif);
-    letter-spacing: -0.005em;
-    overflow-wrap: anywhere;
-    text-wrap: pretty;
-  }
-
-  .hint {
-    display: flex;
-    align-items: center;
-    gap: 0.75rem;
-    margin-top: 0.25rem;
-  }
-
-  button {
-    flex: none;
   }
 </style>

@@ -1,26 +1,13 @@
 import { percent, pValueText, seconds, signedPoints } from '../../../lab/experiment/labels.ts';
 import type { ArmSummary, Summary } from '../../../lab/experiment/summary.ts';
-import type { Interval } from '../../../lab/statistics/intervals.ts';
 import { formatCount } from '../../format.ts';
 import { metricOrder, type Selection } from '../items/selection.ts';
+import { range, where, type Column } from '../parts/column.ts';
 
-export interface Column {
-  heading: string;
-  help: string;
-  /** Null where the measure does not apply to the arm. */
-  figure(arm: ArmSummary): string | null;
-  interval?(arm: ArmSummary): string;
-  /** The items that its numbers open. */
-  opens: Omit<Selection, 'arm'>;
-}
-
-function range({ low, high }: Interval, format: (share: number) => string): string {
-  return `${format(low)} to ${format(high)}`;
-}
+type ArmColumn = Column<ArmSummary, Omit<Selection, 'arm'>>;
 
 /** The measures that apply to this experiment, in the order of the table. */
-export function columnsOf({ arms, graded }: Summary): Column[] {
-  const where = (applies: boolean, ...columns: Column[]): Column[] => (applies ? columns : []);
+export function columnsOf({ arms, graded }: Summary): ArmColumn[] {
   const metrics = new Set(arms.flatMap((arm) => Object.keys(arm.metrics)));
   const hasRivals = arms.some(({ comparison }) => comparison);
   return [
@@ -31,19 +18,22 @@ export function columnsOf({ arms, graded }: Summary): Column[] {
       interval: ({ interval }) => range(interval, percent),
       opens: graded ? { order: 'score' } : { filter: 'right' },
     },
-    ...where(!graded && arms.some(({ meanScore, accuracy }) => meanScore > accuracy + 1e-9), {
-      heading: 'Part credit',
-      help: 'The mean score when an answer that is partly right earns part of a mark.',
-      figure: ({ meanScore }) => percent(meanScore),
-      opens: { order: 'score' },
-    }),
+    ...where<ArmColumn>(
+      !graded && arms.some(({ meanScore, accuracy }) => meanScore > accuracy + 1e-9),
+      {
+        heading: 'Part credit',
+        help: 'The mean score when an answer that is partly right earns part of a mark.',
+        figure: ({ meanScore }) => percent(meanScore),
+        opens: { order: 'score' },
+      },
+    ),
     ...[...metrics].map((name) => ({
       heading: name,
       help: `The mean ${name} of the answers: a further measure, which the verdict does not use.`,
       figure: (arm: ArmSummary) => percent(arm.metrics[name] ?? 0),
       opens: { order: metricOrder(name) },
     })),
-    ...where(
+    ...where<ArmColumn>(
       hasRivals,
       {
         heading: 'Gain',
@@ -59,7 +49,7 @@ export function columnsOf({ arms, graded }: Summary): Column[] {
         opens: { filter: 'changed' },
       },
     ),
-    ...where(
+    ...where<ArmColumn>(
       hasRivals && !graded,
       {
         heading: 'Fixes',
@@ -74,7 +64,7 @@ export function columnsOf({ arms, graded }: Summary): Column[] {
         opens: { filter: 'breaks' },
       },
     ),
-    ...where(
+    ...where<ArmColumn>(
       arms.some(({ byCause }) => byCause?.check.fired && byCause.doubt.fired),
       {
         heading: 'By checks',
@@ -95,7 +85,7 @@ export function columnsOf({ arms, graded }: Summary): Column[] {
       figure: ({ activation }) => percent(activation),
       opens: { filter: 'reflected' },
     },
-    ...where(
+    ...where<ArmColumn>(
       arms.some(({ consulted }) => consulted > 0),
       {
         heading: 'Critic ran',
@@ -122,7 +112,7 @@ export function columnsOf({ arms, graded }: Summary): Column[] {
       figure: ({ cacheSaved }) => percent(cacheSaved),
       opens: { order: 'cache' },
     },
-    ...where(
+    ...where<ArmColumn>(
       arms.some(({ cutOff }) => cutOff > 0),
       {
         heading: 'Cut off',
@@ -131,7 +121,7 @@ export function columnsOf({ arms, graded }: Summary): Column[] {
         opens: { filter: 'cutOff' },
       },
     ),
-    ...where(
+    ...where<ArmColumn>(
       arms.some(({ faults }) => faults > 0),
       {
         heading: 'Too long',

@@ -1,6 +1,6 @@
 import type { Experiment, ItemResult } from '../../../lab/experiment/experiment.ts';
 import type { Summary } from '../../../lab/experiment/summary.ts';
-import { loadResults, saveVerdict } from '../../../store/experiments.ts';
+import { experimentStore } from '../../../store/experiments.ts';
 import { LabThread } from '../lab-thread.ts';
 
 /** One moment of an experiment, so that every number agrees with the items behind it. */
@@ -12,9 +12,8 @@ export interface Findings {
 
 let thread: LabThread | undefined;
 
-/** Also saves the verdict, for the list to show. */
 export async function loadFindings(experiment: Experiment): Promise<Findings> {
-  const results = await loadResults(experiment.id);
+  const results = await experimentStore.loadResults(experiment.id);
   const done = new Set(results.map(({ itemId }) => itemId));
   // Copying to the thread holds up the page, so it gets only what the figures need.
   const needed = {
@@ -24,6 +23,6 @@ export async function loadFindings(experiment: Experiment): Promise<Findings> {
   };
   thread ??= new LabThread();
   const summary = await thread.ask((lab) => lab.summarise(needed, results));
-  await saveVerdict(experiment.id, results.length, summary.verdict.sentence);
+  await experimentStore.saveVerdict(experiment.id, results.length, summary.verdict.sentence);
   return { experiment, results, summary };
 }

@@ -1,22 +1,22 @@
-<!-- @component How far an unfinished experiment has come, and the way to pause it or go on. -->
+<!-- @component How far an unfinished run has come, and the way to pause it or go on. -->
 <script lang="ts">
   import Pause from '@lucide/svelte/icons/pause';
   import Play from '@lucide/svelte/icons/play';
-  import { displayName } from '../../../models/catalogue.ts';
-  import type { ExperimentRow } from '../../../store/experiments.ts';
+  import type { RunRow } from '../../../store/runs.ts';
   import { chatIsGenerating } from '../../chat/runs.svelte.ts';
   import { formatCount, formatDuration } from '../../format.ts';
   import LoadProgress from '../../models/LoadProgress.svelte';
   import FaultCard from '../../parts/FaultCard.svelte';
   import Meter from '../parts/Meter.svelte';
   import { chatSlotWith } from './acquire.ts';
+  import type { RunKind } from './kind.ts';
   import { liveRuns, start, type RunState } from './runs.svelte.ts';
 
-  let { row, state }: { row: ExperimentRow; state: RunState } = $props();
+  let { kind, row, state }: { kind: RunKind; row: RunRow; state: RunState } = $props();
 
   const NOTES: Partial<Record<RunState, string>> = {
     running: 'It goes on while you use chat. Keep this tab open.',
-    queued: 'It starts when the experiment before it ends or is paused.',
+    queued: 'It starts when the run before it ends or is paused.',
     elsewhere: 'The results fill in here too. Pause it in the tab that runs it.',
     unfinished: 'Repeat the command that began it to finish it, then open its folder again.',
   };
@@ -49,7 +49,7 @@
       <button
         class={['button small', { primary: !run }]}
         aria-disabled={run?.paused}
-        onclick={() => (run ? run.pause() : start(row.id))}
+        onclick={() => (run ? run.pause() : start(kind, row.id))}
       >
         {#if run}<Pause size={14} /> Pause{:else}<Play size={14} /> Resume{/if}
       </button>
@@ -58,7 +58,7 @@
   <Meter label="Items done" done={row.done} total={row.total} />
   {#if loading}
     {const { spec, progress, msLeft } = $derived(loading)}
-    <LoadProgress name={displayName(spec.id)} {progress} {msLeft} onCancel={() => run?.pause()} />
+    <LoadProgress name={kind.nameModel(spec)} {progress} {msLeft} onCancel={() => run?.pause()} />
   {:else}
     <span>{NOTES[state] ?? 'Every finished item is saved. Resume runs the rest.'}</span>
   {/if}

@@ -1,12 +1,11 @@
-import type { Experiment } from '../../../lab/experiment/experiment.ts';
-import type { RunRequest } from '../../../lab/experiment/runner.ts';
+import type { LoadedModels } from '../../../lab/queue.ts';
 import type { LoadProgress, ModelSpec } from '../../../models/spec.ts';
 import type { LanguageModel } from '../../../reflection/model.ts';
-import { loadResults, saveItem } from '../../../store/experiments.ts';
+import type { RunPlan } from '../../../store/runs.ts';
 import { hold } from '../../models/shared-pool.ts';
 import { timeLeftEstimator } from '../../models/time-left.ts';
-import { createSqlSandbox } from '../sql-sandbox.ts';
 import { acquire } from './acquire.ts';
+import type { RunKind } from './kind.ts';
 
 type Phase =
   | { name: 'starting' | 'queued' }
@@ -16,56 +15,54 @@ type Phase =
 // Two runs at once would spoil each other's timings, and need the memory of both.
 const DEVICE_LOCK = 'second-thought:experiment-turn';
 
-/** An experiment that this tab is running, from its place in the queue until it stops. */
+/** An experiment or probe that this tab is running, from its place in the queue until it stops. */
 export class LiveRun {
   phase = $state.raw<Phase>({ name: 'starting' });
   paused = $state(false);
+  readonly kind: RunKind;
   private readonly stopper = new AbortController();
   private release = (): void => {};
+
+  constructor(kind: RunKind) {
+    this.kind = kind;
+  }
 
   pause(): void {
     this.paused = true;
     this.stopper.abort();
   }
 
-  /** Resolves with whether the experiment is finished. */
-  async perform(experiment: Experiment): Promise<boolean> {
+  /** Resolves with whether it is finished. */
+  async perform(plan: RunPlan): Promise<boolean> {
     const { signal } = this.stopper;
     const { held = [] } = await navigator.locks.query();
     if (held.some(({ name }) => name === DEVICE_LOCK)) this.phase = { name: 'queued' };
     try {
-      return await navigator.locks.request(DEVICE_LOCK, { signal }, () => this.run(experiment));
+      return await navigator.locks.request(DEVICE_LOCK, { signal }, () => this.run(plan));
     } catch (error) {
       if (error === signal.reason) return false;
       throw error;
     }
   }
 
-  private async run(experiment: Experiment): Promise<boolean> {
+  private async run(plan: RunPlan): Promise<boolean> {
+    const { kind } = this;
     this.phase = { name: 'starting' };
-    const { runExperiment } = await import('../../../lab/experiment/runner.ts');
-    const sql = createSqlSandbox();
     try {
-      const ending = await runExperiment({
-        experiment,
-        finished: await loadResults(experiment.id),
-        sql,
+      const ending = await kind.run(plan, {
+        finished: await kind.store.loadResults(plan.id),
         signal: this.stopper.signal,
         loadModels: (generator, critic) => this.loadModels(generator, critic),
-        save: (item) => saveItem(experiment.id, item),
+        save: (item) => kind.store.saveItem(plan.id, item),
         onProgress: ({ msLeft }) => (this.phase = { name: 'running', msLeft }),
       });
       return ending === 'finished';
     } finally {
-      sql.close();
       this.release();
     }
   }
 
-  private async loadModels(
-    generator: ModelSpec,
-    critic: ModelSpec | null,
-  ): ReturnType<RunRequest['loadModels']> {
+  private async loadModels(generator: ModelSpec, critic: ModelSpec | null): Promise<LoadedModels> {
     const releaseEarlier = this.release;
     this.release = hold(generator, critic ?? generator);
     releaseEarlier();

@@ -1,17 +1,11 @@
 import { createSubscriber, SvelteMap } from 'svelte/reactivity';
 import { titleOf } from '../../../lab/experiment/experiment.ts';
 import { Fault } from '../../../reflection/fault.ts';
-import {
-  loadPlan,
-  runningIds,
-  saveFault,
-  whileRunning,
-  type ExperimentRow,
-} from '../../../store/experiments.ts';
+import { runningIds, whileRunning, type RunRow } from '../../../store/runs.ts';
 import { attempt, notices, reportFailure } from '../../notices.svelte.ts';
 import { currentRoute, navigate } from '../../shell/router.svelte.ts';
-import { SCREEN } from '../addresses.ts';
 import { ranOnCommandLine } from '../browser-models.ts';
+import type { RunKind } from './kind.ts';
 import { LiveRun } from './live-run.svelte.ts';
 import { noteRunning } from './reload-note.ts';
 
@@ -26,12 +20,12 @@ export const STATE_NAMES = {
 };
 export type RunState = keyof typeof STATE_NAMES;
 
-/** By experiment id. They outlive the screen, so a run goes on while the person chats. */
+/** By id. They outlive the screen, so a run goes on while the person chats. */
 export const liveRuns = new SvelteMap<string, LiveRun>();
 
-addEventListener('pagehide', () =>
-  noteRunning([...liveRuns].flatMap(([id, run]) => (run.paused ? [] : [id]))),
-);
+addEventListener('pagehide', () => {
+  for (const [id, { kind, paused }] of liveRuns) if (!paused) noteRunning(kind.screen, id);
+});
 
 const LOOK_MS = 1000;
 let elsewhere = $state.raw<string[]>([]);
@@ -47,7 +41,7 @@ const watchOtherTabs = createSubscriber(() => {
 });
 
 /** Reactive. */
-export function stateOf(row: ExperimentRow): RunState {
+export function stateOf(row: RunRow): RunState {
   watchOtherTabs();
   if (row.done === row.total) return 'finished';
   if (ranOnCommandLine(row)) return 'unfinished';
@@ -57,36 +51,39 @@ export function stateOf(row: ExperimentRow): RunState {
   return row.fault === null ? 'paused' : 'failed';
 }
 
-/** Runs what is left of an experiment, unless some tab is doing so. */
-export function start(id: string): void {
+/** Runs what is left of it, unless some tab is doing so. */
+export function start(kind: RunKind, id: string): void {
   if (liveRuns.has(id)) return;
-  const run = new LiveRun();
+  const run = new LiveRun(kind);
   liveRuns.set(id, run);
-  const ended = whileRunning(id, () => perform(id, run).catch((error) => fail(id, error)));
-  void attempt('run the experiment', ended).then(() => liveRuns.delete(id));
+  const ended = whileRunning(id, () => perform(id, run).catch((error) => fail(kind, id, error)));
+  void attempt(`run the ${kind.store.noun}`, ended).then(() => liveRuns.delete(id));
 }
 
 async function perform(id: string, run: LiveRun): Promise<void> {
-  await saveFault(id, null);
-  const experiment = await loadPlan(id);
-  const finished = await run.perform(experiment);
-  if (finished) tell(id, `The experiment on ${titleOf(experiment)} has finished.`, 'info');
+  const { store } = run.kind;
+  await store.saveFault(id, null);
+  const plan = await store.loadPlan(id);
+  const finished = await run.perform(plan);
+  if (finished) tell(run.kind, id, `The ${store.noun} on ${titleOf(plan)} has finished.`, 'info');
 }
 
-async function fail(id: string, error: unknown): Promise<void> {
+async function fail(kind: RunKind, id: string, error: unknown): Promise<void> {
+  const { store } = kind;
   // Any other error is the browser's own, such as a full disk.
-  if (!(error instanceof Fault)) return reportFailure('go on with the experiment', error);
+  if (!(error instanceof Fault)) return reportFailure(`go on with the ${store.noun}`, error);
   if (error.code === 'cancelled') return;
-  await saveFault(id, error.message);
-  tell(id, `An experiment has stopped. ${error.message}`, 'fault');
+  await store.saveFault(id, error.message);
+  tell(kind, id, `Your ${store.noun} has stopped. ${error.message}`, 'fault');
 }
 
-/** For someone who has gone to another screen. */
-function tell(id: string, message: string, tone: 'info' | 'fault'): void {
-  if (currentRoute().screen === SCREEN) return;
+/** For someone who is looking at neither the run nor the list of runs. */
+function tell({ screen }: RunKind, id: string, message: string, tone: 'info' | 'fault'): void {
+  const route = currentRoute();
+  if (route.screen === screen && (route.item ?? id) === id) return;
   const show = (): void => {
     notices.delete(message);
-    navigate(SCREEN, id);
+    navigate(screen, id);
   };
   notices.set(message, { tone, action: { label: 'Show it', run: show } });
 }

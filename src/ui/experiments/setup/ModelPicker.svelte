@@ -1,36 +1,49 @@
 <script lang="ts">
-  import { displayName } from '../../../models/catalogue.ts';
   import { parseModelName, specKey, type ModelSpec } from '../../../models/spec.ts';
   import { messageOf } from '../../../reflection/fault.ts';
   import { device, specFor } from '../../models/device.svelte.ts';
   import OfferDetails from '../../models/OfferDetails.svelte';
   import { preferences } from '../../preferences.svelte.ts';
+  import { inBrowser } from '../browser-models.ts';
   import Fields from '../parts/Fields.svelte';
   import Note from '../parts/Note.svelte';
   import Select from '../parts/Select.svelte';
   import Choice from './Choice.svelte';
-  import type { Form } from './form.ts';
   import TextAction from './TextAction.svelte';
 
-  let { form = $bindable() }: { form: Form } = $props();
+  interface Props {
+    models: ModelSpec[];
+    critic: ModelSpec | null;
+    /** The run that the form repeats. */
+    earlier?: { models: ModelSpec[]; critic: ModelSpec | null };
+    /** On offer ahead of the catalogue. */
+    featured?: { spec: ModelSpec; summary: string }[];
+    nameOf: (spec: ModelSpec) => string;
+    criticField: { label: string; help: string; without: string };
+  }
 
-  let added = $state([...form.models, ...(form.critic ? [form.critic] : [])]);
+  let {
+    models = $bindable(),
+    critic = $bindable(),
+    earlier,
+    featured = [],
+    nameOf,
+    criticField,
+  }: Props = $props();
+
+  let added = $state([...models, ...(critic ? [critic] : [])]);
   let typed = $state('');
   let mistake = $state('');
 
   const known = $derived.by(() => {
-    const offered = device.offers.map(({ spec }) => spec);
+    const offered = [...featured, ...device.offers].map(({ spec }) => spec);
     const specs = [...offered, ...preferences.current.usedModels, ...added];
     return new Map(specs.map((spec) => [specKey(spec), spec]));
   });
 
-  function nameOf({ id, revision }: ModelSpec): string {
-    return displayName(id) + (revision === 'main' ? '' : `@${revision}`);
-  }
-
   function include(spec: ModelSpec, wanted: boolean): void {
-    const others = form.models.filter((model) => specKey(model) !== specKey(spec));
-    form.models = wanted ? [...others, spec] : others;
+    const others = models.filter((model) => specKey(model) !== specKey(spec));
+    models = wanted ? [...others, spec] : others;
   }
 
   function add(): void {
@@ -45,15 +58,22 @@
   }
 </script>
 
+{#each earlier ? [...earlier.models, earlier.critic] : [] as model, index (index)}
+  {#if model && !inBrowser(model)}
+    <Note>{model.id} is a folder, which this browser cannot load. Choose another model.</Note>
+  {/if}
+{/each}
 <Fields least="16rem">
   {#each known as [key, spec] (key)}
     {const offer = $derived(device.offers.find((each) => specKey(each.spec) === key))}
+    {const feature = $derived(featured.find((each) => specKey(each.spec) === key))}
     <Choice
       label={nameOf(spec)}
-      checked={form.models.some((model) => specKey(model) === key)}
+      checked={models.some((model) => specKey(model) === key)}
       onchange={({ currentTarget }) => include(spec, currentTarget.checked)}
     >
-      {#if offer}<OfferDetails {offer} />{:else}{spec.id}, from the hub{/if}
+      {#if offer}<OfferDetails {offer} />{:else}{feature?.summary ??
+          `${spec.id}, from the hub`}{/if}
     </Choice>
   {/each}
 </Fields>
@@ -66,14 +86,14 @@
     onSubmit={add}
   />
   <Select
-    label="Critic"
-    help="It reviews and judges the answers. A second model takes more memory."
+    label={criticField.label}
+    help={criticField.help}
     options={[
-      [null, 'Each model reviews itself'],
+      [null, criticField.without],
       ...[...known].map(([key, spec]) => [key, nameOf(spec)] as const),
     ]}
-    value={form.critic && specKey(form.critic)}
-    onChange={(key) => (form.critic = key === null ? null : known.get(key)!)}
+    value={critic && specKey(critic)}
+    onChange={(key) => (critic = key === null ? null : known.get(key)!)}
   />
 </Fields>
 {#if mistake}<Note mistake>{mistake}</Note>{/if}

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import Play from '@lucide/svelte/icons/play';
   import { onDestroy, untrack } from 'svelte';
   import { LIMITS } from '../../../formats/questions/table.ts';
   import { expandArms } from '../../../lab/experiment/arms.ts';
@@ -7,22 +6,19 @@
   import { DEFAULT_TASK_ITEMS, type Questions } from '../../../lab/experiment/plan.ts';
   import { findScorer } from '../../../lab/scorers/index.ts';
   import { findTask } from '../../../lab/tasks/index.ts';
-  import { messageOf } from '../../../reflection/fault.ts';
-  import { addExperiment, type FileOptions } from '../../../store/experiments.ts';
+  import { displayName } from '../../../models/catalogue.ts';
+  import type { FileOptions } from '../../../store/runs.ts';
   import { device } from '../../models/device.svelte.ts';
-  import { attempt } from '../../notices.svelte.ts';
-  import FaultCard from '../../parts/FaultCard.svelte';
   import Segmented from '../../parts/Segmented.svelte';
   import { preferences } from '../../preferences.svelte.ts';
-  import { navigate } from '../../shell/router.svelte.ts';
-  import { SCREEN } from '../addresses.ts';
   import { inBrowser } from '../browser-models.ts';
+  import { kind } from '../kind.ts';
   import { LabThread } from '../lab-thread.ts';
   import Fields from '../parts/Fields.svelte';
   import Note from '../parts/Note.svelte';
   import NumberInput from '../parts/NumberInput.svelte';
   import Section from '../parts/Section.svelte';
-  import { start } from '../run/runs.svelte.ts';
+  import RunForm from '../run/RunForm.svelte';
   import { fileOptionsOf } from './file-options.ts';
   import { blankForm, formRepeating, gridOf, mistypedIn } from './form.ts';
   import ModelPicker from './ModelPicker.svelte';
@@ -49,9 +45,6 @@
   let form = $state(
     untrack(() => (earlier ? formRepeating(earlier, inBrowser) : blankForm([usualModel]))),
   );
-  let element: HTMLFormElement;
-  let planning = $state(false);
-  let refusal = $state('');
 
   const sources = $derived([
     ...(earlier?.source.kind === 'file' ? [{ id: 'same', label: 'As before' } as const] : []),
@@ -81,31 +74,17 @@
     return [{ name: titleOf(earlier!), set: { items, databases }, scorer }, options];
   }
 
-  async function run(): Promise<void> {
-    if (planning || obstacle || !element.reportValidity()) return;
-    [planning, refusal] = [true, ''];
+  async function plan(): Promise<[Experiment, FileOptions | null]> {
     const { limit, seed, models, critic, strategies, maxTokens } = $state.snapshot(form);
     const request = { limit, seed: seed ?? 0, models, critic, strategies, maxTokens, grid };
     const [questions, fileOptions] = source();
-    try {
-      const calibrations = await ownCalibrations(models);
-      const experiment = await thread.ask((lab) =>
-        lab.plan({ ...request, calibrations }, questions),
-      );
-      if (!(await attempt('save this experiment', addExperiment(experiment, fileOptions)))) return;
-      // Without this, a browser short of space may drop hours of results unasked.
-      void navigator.storage.persist();
-      start(experiment.id);
-      navigate(SCREEN, experiment.id);
-    } catch (error) {
-      refusal = messageOf(error);
-    } finally {
-      planning = false;
-    }
+    const calibrations = await ownCalibrations(models);
+    const experiment = await thread.ask((lab) => lab.plan({ ...request, calibrations }, questions));
+    return [experiment, fileOptions];
   }
 </script>
 
-<form bind:this={element} onsubmit={(event) => event.preventDefault()}>
+<RunForm {kind} {obstacle} {plan}>
   <Section title="Questions" help="Each has a known answer, so every reply can be marked.">
     {#snippet control()}
       <Segmented
@@ -129,12 +108,17 @@
   </Section>
 
   <Section title="Models" help="Choose several to compare them. They run one after another.">
-    {#each earlier ? [...earlier.models, earlier.critic] : [] as model, index (index)}
-      {#if model && !inBrowser(model)}
-        <Note>{model.id} is a folder, which this browser cannot load. Choose another model.</Note>
-      {/if}
-    {/each}
-    <ModelPicker bind:form />
+    <ModelPicker
+      bind:models={form.models}
+      bind:critic={form.critic}
+      {earlier}
+      nameOf={({ id, revision }) => displayName(id) + (revision === 'main' ? '' : `@${revision}`)}
+      criticField={{
+        label: 'Critic',
+        help: 'It reviews and judges the answers. A second model takes more memory.',
+        without: 'Each model reviews itself',
+      }}
+    />
   </Section>
 
   <Section
@@ -172,37 +156,4 @@
       />
     </Fields>
   </Section>
-
-  {#if refusal}<FaultCard message={refusal} />{/if}
-  <div class="go">
-    <button type="button" class="button primary" disabled={obstacle !== null} onclick={run}>
-      <Play size={15} />
-      {planning ? 'Checking the items…' : 'Run'}
-    </button>
-    <div role="status">
-      <Note>
-        {obstacle ?? 'You can pause it, reload the page or go on chatting while it runs.'}
-      </Note>
-    </div>
-  </div>
-</form>
-
-<style>
-  form {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 1.5rem;
-    margin-top: -0.75rem;
-  }
-
-  .go {
-    display: flex;
-    align-items: center;
-    gap: 1rem;
-  }
-
-  button {
-    flex: none;
-    min-width: 7rem;
-  }
-</style>
+</RunForm>

@@ -1,6 +1,6 @@
 import { dataSetId } from '../../../formats/questions/hub.ts';
 import type { Mapping } from '../../../formats/questions/mapping.ts';
-import type { FileOptions } from '../../../store/experiments.ts';
+import type { FileOptions } from '../../../store/runs.ts';
 import type { Origin, Reading } from './planner.ts';
 
 interface Choices {

@@ -1,31 +1,31 @@
 <script lang="ts">
-  import { loadPlan, type ExperimentRow } from '../../../store/experiments.ts';
-  import { addressOf } from '../addresses.ts';
-  import { describeExperiment } from '../describe.ts';
+  import type { RunRow } from '../../../store/runs.ts';
+  import { hrefOf } from '../../shell/router.svelte.ts';
+  import { describeRun } from '../describe.ts';
   import Meter from '../parts/Meter.svelte';
   import Note from '../parts/Note.svelte';
-  import { loadFindings } from '../results/findings.ts';
+  import type { RunKind } from '../run/kind.ts';
   import { stateOf } from '../run/runs.svelte.ts';
   import StateBadge from '../run/StateBadge.svelte';
-  import DeleteExperiment from './DeleteExperiment.svelte';
+  import DeleteRun from './DeleteRun.svelte';
 
-  let { row }: { row: ExperimentRow } = $props();
+  let { kind, row }: { kind: RunKind; row: RunRow } = $props();
 
   const id = $derived(row.id);
   const state = $derived(stateOf(row));
   const wantsVerdict = $derived(!row.verdict && state !== 'running' && state !== 'elsewhere');
 
   $effect(() => {
-    // The verdict arrives through the store. The experiment's own page reports any failure.
-    if (wantsVerdict) loadPlan(id).then(loadFindings).catch(console.warn);
+    // The verdict arrives through the store. The run's own page reports any failure.
+    if (wantsVerdict) kind.store.loadPlan(id).then(kind.loadFindings).catch(console.warn);
   });
 </script>
 
 <li>
   <div class="top">
-    <a class="truncated" href={addressOf(id)}>{row.title}</a>
+    <a class="truncated" href={hrefOf(kind.screen, id)}>{row.title}</a>
     <StateBadge {state} />
-    <div class="above"><DeleteExperiment {row} /></div>
+    <div class="above"><DeleteRun store={kind.store} {row} /></div>
   </div>
   {#if state === 'failed'}
     <p>{row.fault}</p>
@@ -33,7 +33,7 @@
     <p>{row.verdict}</p>
   {/if}
   {#if state !== 'finished'}<Meter label="Items done" done={row.done} total={row.total} />{/if}
-  <Note>{describeExperiment(row)}</Note>
+  <Note>{describeRun(kind, row)}</Note>
 </li>
 
 <style>

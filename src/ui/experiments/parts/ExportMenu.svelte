@@ -1,11 +1,30 @@
-<script lang="ts">
+<script lang="ts" generics="Format extends { id: string; label: string }">
   import Download from '@lucide/svelte/icons/download';
   import { DropdownMenu } from 'bits-ui';
+  import { slug, type ExportFile } from '../../../formats/results/export.ts';
   import { attempt } from '../../notices.svelte.ts';
-  import { download, DOWNLOADS } from './downloads.ts';
-  import type { Findings } from './findings.ts';
+  import { download } from './downloads.ts';
 
-  let { findings }: { findings: Findings } = $props();
+  interface Props {
+    /** The files are named after it. */
+    title: string;
+    /** The one with the id `svg` is offered as PNG too. */
+    formats: readonly Format[];
+    filesOf: (format: Format) => ExportFile[];
+  }
+
+  let { title, formats, filesOf }: Props = $props();
+
+  const entries = $derived([
+    ...formats,
+    ...formats
+      .filter(({ id }) => id === 'svg')
+      .map((svg) => ({ ...svg, id: 'png', label: 'Charts as PNG' })),
+  ]);
+
+  async function save(format: Format): Promise<void> {
+    await download(slug(title), format.id, filesOf(format));
+  }
 </script>
 
 <DropdownMenu.Root>
@@ -15,10 +34,8 @@
       {#snippet child({ wrapperProps, props })}
         <div {...wrapperProps}>
           <div {...props} class="menu" aria-label="Export">
-            {#each DOWNLOADS as format (format.id)}
-              <DropdownMenu.Item
-                onSelect={() => attempt('export the results', download(format, findings))}
-              >
+            {#each entries as format (format.id)}
+              <DropdownMenu.Item onSelect={() => attempt('export the results', save(format))}>
                 {format.label}
               </DropdownMenu.Item>
             {/each}

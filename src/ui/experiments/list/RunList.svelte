@@ -1,0 +1,73 @@
+<!-- @component The saved runs of one kind, and the ways to add one. -->
+<script lang="ts">
+  import Plus from '@lucide/svelte/icons/plus';
+  import { Fault } from '../../../reflection/fault.ts';
+  import { reportFailure } from '../../notices.svelte.ts';
+  import FaultCard from '../../parts/FaultCard.svelte';
+  import { currentRoute, hrefOf, navigate } from '../../shell/router.svelte.ts';
+  import { stored } from '../../stored.svelte.ts';
+  import { NEW } from '../addresses.ts';
+  import FileButton from '../parts/FileButton.svelte';
+  import Meter from '../parts/Meter.svelte';
+  import Note from '../parts/Note.svelte';
+  import type { Picked } from '../picked.ts';
+  import type { RunKind } from '../run/kind.ts';
+  import RunCard from './RunCard.svelte';
+
+  let { kind, label }: { kind: RunKind; label: string } = $props();
+
+  const rows = stored(() => () => kind.store.list());
+  let opening = $state<{ done: number; total: number } | null>(null);
+  let refusal = $state('');
+
+  async function open(files: Picked[]): Promise<void> {
+    refusal = '';
+    opening = { done: 0, total: 1 };
+    try {
+      const { openFolder } = await import('./open-folder.ts');
+      const id = await openFolder(kind, files, (done, total) => (opening = { done, total }));
+      const { screen, item } = currentRoute();
+      if (screen === kind.screen && !item) navigate(screen, id);
+    } catch (error) {
+      if (error instanceof Fault) refusal = `Nothing was opened. ${error.message}`;
+      else reportFailure('open this folder', error);
+    } finally {
+      opening = null;
+    }
+  }
+</script>
+
+<div class="actions">
+  <div class="button-row">
+    <a class="button primary" href={hrefOf(kind.screen, NEW)}>
+      <Plus size={16} /> New {kind.store.noun}
+    </a>
+    <FileButton label="Open a run folder" takes="folder" disabled={!!opening} onPick={open} />
+  </div>
+  <Note>
+    Long runs are quicker on the command line:
+    <code>second-thought {kind.command} --out FOLDER</code> writes a folder that opens here.
+  </Note>
+</div>
+{#if opening}<Meter label="Opening the folder" {...opening} />{/if}
+{#if refusal}<FaultCard message={refusal} />{/if}
+{#if rows.current?.length}
+  <ul aria-label={label}>
+    {#each rows.current as row (row.id)}<RunCard {kind} {row} />{/each}
+  </ul>
+{/if}
+
+<style>
+  .actions,
+  ul {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.75rem;
+    margin: 0;
+    padding: 0;
+  }
+
+  code {
+    font: 0.75rem var(--mono);
+  }
+</style>

@@ -1,0 +1,33 @@
+<!-- @component Holds the set-up form back until it knows the device, and any run to repeat. -->
+<script lang="ts" generics="Plan extends RunPlan">
+  import type { Snippet } from 'svelte';
+  import { messageOf } from '../../../reflection/fault.ts';
+  import type { FileOptions, RunPlan } from '../../../store/runs.ts';
+  import { device } from '../../models/device.svelte.ts';
+  import FaultCard from '../../parts/FaultCard.svelte';
+  import BackLink from '../parts/BackLink.svelte';
+  import Page from '../parts/Page.svelte';
+  import type { RunKind } from './kind.ts';
+
+  interface Props {
+    kind: RunKind<Plan>;
+    againId: string | null;
+    children: Snippet<[earlier: Plan | undefined, options: FileOptions | null]>;
+  }
+
+  let { kind, againId, children }: Props = $props();
+
+  const { store } = $derived(kind);
+  const loading = $derived(
+    againId ? Promise.all([store.loadPlan(againId), store.loadRow(againId)]) : [],
+  );
+</script>
+
+<Page title="New {store.noun}">
+  <BackLink screen={kind.screen} />
+  {#await loading then [earlier, row]}
+    {#if device.profile}{@render children(earlier, row?.fileOptions ?? null)}{/if}
+  {:catch error}
+    <FaultCard message={messageOf(error)} />
+  {/await}
+</Page>

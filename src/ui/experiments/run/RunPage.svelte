@@ -1,0 +1,116 @@
+<!-- @component One saved run: its state, and its findings as they come in. -->
+<script lang="ts" generics="Findings">
+  import RotateCw from '@lucide/svelte/icons/rotate-cw';
+  import { untrack, type Snippet } from 'svelte';
+  import { messageOf } from '../../../reflection/fault.ts';
+  import type { RunPlan, RunResult, RunRow } from '../../../store/runs.ts';
+  import FaultCard from '../../parts/FaultCard.svelte';
+  import { hrefOf } from '../../shell/router.svelte.ts';
+  import { stored } from '../../stored.svelte.ts';
+  import { AGAIN } from '../addresses.ts';
+  import { ranOnCommandLine } from '../browser-models.ts';
+  import { describeRun } from '../describe.ts';
+  import BackLink from '../parts/BackLink.svelte';
+  import Note from '../parts/Note.svelte';
+  import Page from '../parts/Page.svelte';
+  import type { RunKind } from './kind.ts';
+  import { paced } from './paced.ts';
+  import RunPanel from './RunPanel.svelte';
+  import { stateOf } from './runs.svelte.ts';
+  import StateBadge from './StateBadge.svelte';
+
+  interface Props {
+    kind: RunKind<RunPlan, RunResult, Findings>;
+    id: string;
+    /** Stand beside "Run again". */
+    actions: Snippet<[Findings]>;
+    children: Snippet<[Findings, RunRow]>;
+  }
+
+  let { kind, id, actions, children }: Props = $props();
+
+  const saved = stored(() => () => kind.store.loadRow(id));
+  const row = $derived(saved.current);
+  const progress = $derived(row && `${row.done}/${row.total}`);
+  const edits = $derived(row?.edits);
+  let plan: RunPlan | undefined;
+  let findings = $state.raw<Findings | null>(null);
+  let fault = $state('');
+
+  async function refresh(): Promise<void> {
+    if (!row) return;
+    try {
+      // A plan changes only by growing, when its folder is opened again.
+      if (!plan || plan.items.length * plan.models.length !== row.total) {
+        plan = await kind.store.loadPlan(id);
+      }
+      findings = await kind.loadFindings(plan);
+      fault = '';
+    } catch (error) {
+      fault = `The results could not be worked out. ${messageOf(error)}`;
+    }
+  }
+
+  const refreshSoon = paced(refresh);
+
+  $effect(() => {
+    if (progress) untrack(refreshSoon);
+  });
+
+  $effect(() => {
+    if (edits) untrack(() => findings && refresh());
+  });
+</script>
+
+<Page title={row === null ? 'Not found' : (row?.title ?? 'Results')} wide>
+  <div class="head">
+    <div class="button-row">
+      <BackLink screen={kind.screen} />
+      {#if row}
+        <div class="button-row">
+          <a class="button small" href={hrefOf(kind.screen, AGAIN + id)}>
+            <RotateCw size={14} />
+            {ranOnCommandLine(row) ? 'Run again in this browser' : 'Run again'}
+          </a>
+          {#if findings}{@render actions(findings)}{/if}
+        </div>
+      {/if}
+    </div>
+    {#if row}
+      <div class="about">
+        <span role="status"><StateBadge state={stateOf(row)} /></span>
+        <Note>{describeRun(kind, row)}</Note>
+      </div>
+    {/if}
+  </div>
+  {#if row}
+    {#if row.done < row.total}<RunPanel {kind} {row} state={stateOf(row)} />{/if}
+    {#if fault}<FaultCard message={fault} />{/if}
+    {#if findings}
+      {@render children(findings, row)}
+    {:else if !fault}
+      <Note>Working out the results…</Note>
+    {/if}
+  {:else if row === null}
+    <FaultCard message="This {kind.store.noun} is not on this device. It may have been deleted." />
+  {/if}
+</Page>
+
+<style>
+  .head {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.5rem;
+  }
+
+  .about {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 0 0.75rem;
+
+    span {
+      display: flex;
+    }
+  }
+</style>
