@@ -1,8 +1,14 @@
 import { badInput } from '../../../reflection/fault.ts';
 import type { Generator } from '../generator.ts';
+import { logicGenerator } from './logic/index.ts';
+import { triviaGenerator } from './trivia/index.ts';
 import { wordProblemsGenerator } from './word-problems/index.ts';
 
-export const GENERATORS: readonly Generator[] = [wordProblemsGenerator];
+export const GENERATORS: readonly Generator[] = [
+  wordProblemsGenerator,
+  logicGenerator,
+  triviaGenerator,
+];
 
 export function findGenerator(id: string): Generator {
   const generator = GENERATORS.find((candidate) => candidate.id === id);

@@ -1,6 +1,6 @@
 import type { Random } from '../../../reflection/random.ts';
 
-const NAMES =
+export const NAMES =
   'Aisha Ben Carlos Dana Emma Farid Grace Hugo Ivy Jack Kofi Lena Mei Noah Omar Priya Rosa Sam'.split(
     ' ',
   );
