@@ -2,6 +2,7 @@ import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { ISOLATION_HEADERS } from './cli/server/headers.ts';
+import { MLC_LIBRARY_PREFIX } from './src/models/mlc-builds.ts';
 
 const CONTENT_POLICY = [
   "default-src 'self'",
@@ -10,7 +11,7 @@ const CONTENT_POLICY = [
   "style-src 'self' 'unsafe-inline'",
   // A chart becomes a PNG by way of an image of its SVG.
   "img-src 'self' blob:",
-  "connect-src 'self' https://huggingface.co https://*.huggingface.co https://*.hf.co",
+  `connect-src 'self' https://huggingface.co https://*.huggingface.co https://*.hf.co ${MLC_LIBRARY_PREFIX}`,
   "object-src 'none'",
   "frame-src 'none'",
   "base-uri 'none'",
@@ -61,7 +62,7 @@ export default defineConfig({
         ],
       },
       workbox: {
-        globPatterns: ['**/*.{html,js,mjs,css,wasm,woff2,svg,png}'],
+        globPatterns: ['**/*.{html,js,mjs,css,wasm,zip,woff2,svg,png}'],
         // ONNX Runtime's WebGPU build is 27 MB, and the app must start offline with it.
         maximumFileSizeToCacheInBytes: 40 * 2 ** 20,
         navigateFallbackDenylist: [/\/hub\//],
