@@ -17,6 +17,7 @@ import { modelName } from '../src/lab/experiment/labels.ts';
 import { badInput } from '../src/reflection/fault.ts';
 import { shippedFor } from '../src/reflection/gate/calibration.ts';
 import type { Trace } from '../src/reflection/trace.ts';
+import { writeInto } from './plan-directory.ts';
 import { RunDirectory } from './run-directory.ts';
 import { inert, printJson, printLine } from './terminal.ts';
 
@@ -96,7 +97,7 @@ async function calibrateRuns(paths: string[], options: CalibrateOptions): Promis
   const { drafts, ...names } = await gatherDrafts(paths, options.model);
   const prior = shippedFor({ ...names, id: names.model });
   const { calibration, kinds } = assess(drafts, { ...names, labels, fresh, prior });
-  if (out) await new RunDirectory(dirname(out)).write(basename(out), writeCalibration(calibration));
+  if (out) await writeInto(dirname(out), basename(out), writeCalibration(calibration));
   if (options.json) return printJson({ calibration, kinds });
   const blocks = [`${names.model} at ${names.precision}`, ...kinds.map(describe)];
   process.stdout.write(`${inert(blocks.join('\n\n'))}\n`);

@@ -1,9 +1,16 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Option, type Command } from 'commander';
+import { PROBE_EXPORTS } from '../src/formats/probes/exports.ts';
+import { PROBE_FILE } from '../src/formats/probes/folder.ts';
+import type { ExportFile, ExportFormat } from '../src/formats/results/export.ts';
 import { EXPORTS } from '../src/formats/results/index.ts';
-import { EXPERIMENT_FILE } from '../src/formats/run-folder/run-folder.ts';
+import { EXPERIMENT_FILE, type Finished, type Plan } from '../src/formats/run-folder/run-folder.ts';
 import { summarise } from '../src/lab/experiment/summary.ts';
-import { Fault } from '../src/reflection/fault.ts';
+import { summariseProbe } from '../src/lab/probes/summary.ts';
+import { badInput } from '../src/reflection/fault.ts';
+import { writeInto, type PlanDirectory } from './plan-directory.ts';
+import { ProbeDirectory } from './probe-directory.ts';
 import { RunDirectory } from './run-directory.ts';
 import { inert, printLine } from './terminal.ts';
 
@@ -15,36 +22,52 @@ interface ExportOptions {
 export function addExportCommand(program: Command): void {
   program
     .command('export')
-    .description('write the results of a run as a report, tables or charts')
-    .argument('<folder>', 'a folder that "run --out" wrote')
+    .description('write the results of a run or a probe as a report, tables or charts')
+    .argument('<folder>', 'a folder that "run --out" or "probe --out" wrote')
     .addOption(
       new Option('--format <id>', 'what to write')
-        .choices(EXPORTS.map(({ id }) => id))
+        .choices([...new Set([...EXPORTS, ...PROBE_EXPORTS].map(({ id }) => id))])
         .makeOptionMandatory(),
     )
     .option('--out <folder>', "where to write; the run's own exports folder unless given")
-    .action(exportRun);
+    .action(exportFolder);
 }
 
-async function exportRun(path: string, options: ExportOptions): Promise<void> {
+async function exportFolder(path: string, options: ExportOptions): Promise<void> {
   const { format, out = join(path, 'exports') } = options;
-  const saved = await new RunDirectory(path).read();
-  if (!saved) {
-    throw new Fault(
-      'bad-input',
-      `${path} holds no ${EXPERIMENT_FILE}. Give a folder that "second-thought run --out" wrote.`,
-    );
-  }
-  const { experiment, results } = saved;
-  if (results.length === 0) {
-    throw new Fault('bad-input', `No item in ${path} has finished yet. Resume the run first.`);
-  }
-  const total = experiment.models.length * experiment.items.length;
-  if (results.length < total) printLine(`Only ${results.length} of ${total} items are done.`);
-
-  const { files } = EXPORTS.find(({ id }) => id === format)!;
-  for (const { name, text } of files(experiment, results, summarise(experiment, results))) {
-    await new RunDirectory(out).write(name, text);
+  const files = await (existsSync(join(path, PROBE_FILE))
+    ? filesOf(path, new ProbeDirectory(path), pick(PROBE_EXPORTS, format), summariseProbe)
+    : filesOf(path, new RunDirectory(path), pick(EXPORTS, format), summarise));
+  for (const { name, text } of files) {
+    await writeInto(out, name, text);
     process.stdout.write(`${inert(join(out, name))}\n`);
   }
+}
+
+function pick<Format extends { id: string }>(formats: readonly Format[], asked: string): Format {
+  const format = formats.find(({ id }) => id === asked);
+  if (format) return format;
+  const known = formats.map(({ id }) => id).join(', ');
+  throw badInput(`This folder's results cannot be written as ${asked}. Choose among ${known}.`);
+}
+
+async function filesOf<P extends Plan, F extends Finished, Figures>(
+  path: string,
+  directory: PlanDirectory<P, F>,
+  format: ExportFormat<P, F['result'], Figures>,
+  figuresOf: (plan: P, results: F['result'][]) => Figures,
+): Promise<ExportFile[]> {
+  const saved = await directory.open();
+  if (!saved) {
+    throw badInput(
+      `${path} holds no ${EXPERIMENT_FILE}. Give a folder that "second-thought run --out" or "probe --out" wrote.`,
+    );
+  }
+  const { plan, results } = saved;
+  if (results.length === 0) {
+    throw badInput(`No item in ${path} has finished yet. Resume the run first.`);
+  }
+  const total = plan.models.length * plan.items.length;
+  if (results.length < total) printLine(`Only ${results.length} of ${total} items are done.`);
+  return format.files(plan, results, figuresOf(plan, results));
 }

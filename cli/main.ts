@@ -5,6 +5,7 @@ import { addCalibrateCommand } from './calibrate.ts';
 import { addCheckCommand } from './check.ts';
 import { addExportCommand } from './export.ts';
 import { addItemsCommand } from './items.ts';
+import { addProbeCommand } from './probe.ts';
 import { addRunCommand } from './run.ts';
 import { addServeCommand } from './serve.ts';
 import { printLine } from './terminal.ts';
@@ -17,6 +18,7 @@ addAskCommand(program);
 addCheckCommand(program);
 addItemsCommand(program);
 addRunCommand(program);
+addProbeCommand(program);
 addExportCommand(program);
 addCalibrateCommand(program);
 

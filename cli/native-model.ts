@@ -36,7 +36,9 @@ interface Source {
 const MOST_THREADS = 8;
 
 /** Loads a model on the native CPU runtime, downloading and converting it the first time. */
-export async function loadNativeModel(request: NativeModelRequest): Promise<LanguageModel> {
+export async function loadNativeModel(
+  request: NativeModelRequest,
+): Promise<LanguageModel & { release(): Promise<void> }> {
   const { precision = null, onProgress = (): void => {} } = request;
   const { id, revision, repository, key, fingerprint } = await findSource(request.model);
   const spec: ModelSpec = { id, revision, device: 'cpu', precision };

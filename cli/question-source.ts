@@ -36,24 +36,31 @@ export interface QuestionOptions {
   skipBadRows?: boolean;
 }
 
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const commaList = (value: string): string[] => value.split(',').map((name) => name.trim());
+
+/** The options that a file of questions and a file of wrong chains both take. */
+export function addReadingOptions(command: Command): Command {
+  return command
+    .option('--config <name>', 'the configuration of a hub data set')
+    .option('--split <name>', 'the split of a hub data set')
+    .addOption(
+      new Option('--decimal <mark>', 'the decimal mark of answers').choices(DECIMAL_MARKS),
+    );
+}
 
 /** Adds the options that `QuestionOptions` describes. */
 export function addQuestionOptions(command: Command): Command {
-  return command
+  return addReadingOptions(command)
     .option('--input <column>', 'the column of questions; repeat it to join several', repeated)
     .option('--target <column>', 'the column of right answers')
     .option('--choices <column>', 'a column of options; repeat it for several', repeated)
     .addOption(new Option('--scorer <id>', 'how answers are marked').choices(SCORER_IDS))
     .option('--labels <names>', 'names for the labels 0, 1 ..., such as ham,spam', commaList)
-    .addOption(new Option('--decimal <mark>', 'the decimal mark of answers').choices(DECIMAL_MARKS))
     .option('--no-header', 'the CSV or TSV file has no header; its columns are 1, 2 ...')
     .option('--reference <file>', 'translations of a text file, aligned line by line')
     .option('--language <name>', 'the language to translate into')
     .option('--databases <path>', 'a database for SQL questions, or a folder of them')
-    .option('--config <name>', 'the configuration of a hub data set')
-    .option('--split <name>', 'the split of a hub data set')
     .option('--skip-bad-rows', 'report bad rows and go on without them');
 }
 
@@ -109,7 +116,7 @@ export function refuseBadRows(
 }
 
 /** A mistyped path must not be sent to the hub, so a bare id may look nothing like a local one. */
-function namesDataSet(file: string): boolean {
+export function namesDataSet(file: string): boolean {
   if (/^(hf:|https:\/\/huggingface\.co\/)/.test(file)) return true;
   const isId = /^\w[\w.-]*\/\w[\w.-]*$/.test(file) && !/\.[a-z]+$/i.test(file);
   return isId && !existsSync(dirname(file));

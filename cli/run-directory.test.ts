@@ -75,9 +75,9 @@ describe('begin', async () => {
     const { directory } = copy();
     const more = [...items, { id: 'd', input: '3+3?', target: '6' }];
     const begun = await directory.begin({ ...experiment, id: 'new', appVersion: '9', items: more });
-    expect(begun.experiment).toEqual({ ...experiment, items: more });
+    expect(begun.plan).toEqual({ ...experiment, items: more });
     expect(begun.results).toHaveLength(2);
-    expect(await directory.read()).toEqual(begun);
+    expect(await directory.open()).toEqual(begun);
   });
 
   it.each([

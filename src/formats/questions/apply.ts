@@ -75,7 +75,7 @@ function unmapped({ name, columns, separator, problems }: Table, lacksInput: boo
   );
 }
 
-function readQuestion({ cells }: Row, columns: string[]): Pick<Item, 'input' | 'history'> {
+export function readQuestion({ cells }: Row, columns: string[]): Pick<Item, 'input' | 'history'> {
   const main = columnsFor('input', columns)[0] ?? columns[columns.length - 1];
   const messages = cellMessages(cells.get(main));
   const history = messages?.slice(0, -1) ?? [];

@@ -29,10 +29,15 @@ export function isKnownHeader(header: string): boolean {
 
 /** The columns that could play a role, likeliest first: "Answer" comes before "Answer?". */
 export function columnsFor(role: Role, columns: readonly string[]): string[] {
+  return columnsNamed(NAMES[role], columns);
+}
+
+/** The same for any `names`, parted by spaces. */
+export function columnsNamed(names: string, columns: readonly string[]): string[] {
   const isAdorned = (column: string): number => Number(column.toLowerCase() !== keyOf(column));
   const ranked = columns.toSorted((a, b) => isAdorned(a) - isAdorned(b));
   const keys = ranked.map(keyOf);
-  return NAMES[role].split(' ').flatMap((name) => ranked.filter((_, i) => keys[i] === name));
+  return names.split(' ').flatMap((name) => ranked.filter((_, i) => keys[i] === name));
 }
 
 /** Columns that each hold one option, in order: "A" ..., "Option 1" ... or "choice_a" ... */

@@ -53,7 +53,15 @@ export async function readDataSet(
   request: HubRequest = {},
 ): Promise<Table> {
   const id = requireId(reference);
-  const { config, split, files } = choosePart(id, await listDataSet(id, hub), request);
+  return readPart(id, choosePart(id, await listDataSet(id, hub), request), hub, request);
+}
+
+export async function readPart(
+  id: string,
+  { config, split, files }: HubPart,
+  hub: Hub,
+  request: ReadOptions = {},
+): Promise<Table> {
   const name = `${id} (${config}, ${split})`;
   checkSize(
     name,
@@ -89,7 +97,7 @@ async function download(id: string, { path }: HubFile, hub: Hub): Promise<Source
   }
 }
 
-function requireId(reference: string): string {
+export function requireId(reference: string): string {
   const id = dataSetId(reference);
   if (id) return id;
   throw badInput(`${quote(reference)} is not a data set's id. Write it as "owner/name".`);

@@ -3,7 +3,7 @@ import { attemptsOf, type ArmSummary, type Attempt } from '../../lab/experiment/
 import type { ExportFile, ExportFormat } from './export.ts';
 
 type Cell = string | number | boolean | null | undefined;
-type Columns<Row> = Record<string, (row: Row) => Cell>;
+export type Columns<Row> = Record<string, (row: Row) => Cell>;
 
 // A spreadsheet shows these as they are written, in any locale.
 const PLAIN_INTEGER = /^(?:0|-?[1-9]\d{0,10})$/;
@@ -102,7 +102,7 @@ export const csvExport: ExportFormat = {
   },
 };
 
-function csvFile<Row>(name: string, rows: Row[], columns: Columns<Row>): ExportFile {
+export function csvFile<Row>(name: string, rows: Row[], columns: Columns<Row>): ExportFile {
   const readers = Object.values(columns);
   const table = [Object.keys(columns), ...rows.map((row) => readers.map((read) => read(row)))];
   const text = Papa.unparse(

@@ -9,10 +9,10 @@ export interface ExportFile {
   text: string;
 }
 
-export interface ExportFormat {
+export interface ExportFormat<Plan = Experiment, Result = ItemResult, Figures = Summary> {
   id: string;
   label: string;
-  files(experiment: Experiment, results: ItemResult[], summary: Summary): ExportFile[];
+  files(plan: Plan, results: Result[], summary: Figures): ExportFile[];
 }
 
 const MOST_NAME_CHARACTERS = 60;

@@ -48,6 +48,7 @@ function isWorthSaying([name, values]: [string, unknown[]]): boolean {
   return values.some((value) => value !== DEFAULT_SETTINGS[name]);
 }
 
-function quoted(word: string): string {
+/** For a POSIX shell. */
+export function quoted(word: string): string {
   return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -42,7 +42,7 @@ const Database = v.object({
   source: v.union([v.object({ script: text }), v.object({ fileBase64: text })]),
 });
 
-const ModelChoice = v.object({
+export const ModelChoiceSchema = v.object({
   id: text,
   revision: text,
   device: v.picklist(DEVICES),
@@ -53,8 +53,8 @@ const Calibration = v.pipe(v.unknown(), v.stringifyJson(), v.transform(readCalib
 
 const Arm = v.object({ id: text, strategy: text, settings: SettingsSchema });
 
-export const ExperimentSchema: v.GenericSchema<unknown, Experiment> = v.object({
-  format: v.literal(EXPERIMENT_FORMAT),
+/** The fields that a probe has too. */
+export const PLAN_ENTRIES = {
   id: text,
   createdAt: v.pipe(count, v.maxValue(LAST_DATE)),
   appVersion: text,
@@ -62,17 +62,35 @@ export const ExperimentSchema: v.GenericSchema<unknown, Experiment> = v.object({
     v.object({ kind: v.literal('task'), task: text, level: v.nullable(count) }),
     v.object({ kind: v.literal('file'), name: text }),
   ]),
-  scorer: v.picklist(SCORER_IDS),
   seed: count,
   maxTokens: count,
-  models: v.pipe(v.array(ModelChoice), v.nonEmpty()),
-  critic: v.nullable(ModelChoice),
+  critic: v.nullable(ModelChoiceSchema),
+};
+
+export const RESULT_ENTRIES = {
+  model: count,
+  itemId: text,
+  generator: ModelInfoSchema,
+  critic: v.nullable(ModelInfoSchema),
+};
+
+export function itemsOf<T extends { id: string }>(
+  item: v.GenericSchema<unknown, T>,
+): v.GenericSchema<unknown, T[]> {
+  return v.pipe(
+    v.array(item),
+    v.check((items) => new Set(items.map(({ id }) => id)).size === items.length),
+  );
+}
+
+export const ExperimentSchema: v.GenericSchema<unknown, Experiment> = v.object({
+  format: v.literal(EXPERIMENT_FORMAT),
+  ...PLAN_ENTRIES,
+  scorer: v.picklist(SCORER_IDS),
+  models: v.pipe(v.array(ModelChoiceSchema), v.nonEmpty()),
   arms: v.pipe(v.array(Arm), v.nonEmpty()),
   calibrations: v.optional(v.array(Calibration)),
-  items: v.pipe(
-    v.array(Item),
-    v.check((items) => new Set(items.map(({ id }) => id)).size === items.length),
-  ),
+  items: itemsOf(Item),
   databases: v.array(Database),
 });
 
@@ -100,10 +118,7 @@ const ArmResult = v.object({
 
 export const FinishedItemSchema: v.GenericSchema<unknown, FinishedItem> = v.object({
   result: v.object({
-    model: count,
-    itemId: text,
-    generator: ModelInfoSchema,
-    critic: v.nullable(ModelInfoSchema),
+    ...RESULT_ENTRIES,
     prompt: text,
     gateScore: v.nullable(v.number()),
     reading: v.optional(

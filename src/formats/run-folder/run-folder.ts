@@ -17,7 +17,18 @@ export const ITEMS_FOLDER = 'items';
 /** No file of a run folder may be larger. */
 export const MOST_RUN_FILE_BYTES = 500e6;
 
-export function itemFileName({ model, itemId }: Pick<ItemResult, 'model' | 'itemId'>): string {
+/** What an experiment and a probe have in common. */
+export interface Plan extends Pick<Experiment, 'id' | 'createdAt' | 'appVersion' | 'models'> {
+  items: { id: string }[];
+}
+
+export interface Finished extends Pick<FinishedItem, 'traces'> {
+  result: Pick<ItemResult, 'model' | 'itemId'>;
+}
+
+export type ItemParser<T> = (name: string, text: string) => T;
+
+export function itemFileName({ model, itemId }: Finished['result']): string {
   // An id from a person's file is no safe file name.
   return `${model}-${sha256Hex(itemId).slice(0, 16)}.json`;
 }
@@ -27,34 +38,61 @@ export function isItemFileName(name: string): boolean {
 }
 
 export function parseExperiment(text: string): Experiment {
-  const advice = 'Choose a folder that "second-thought run --out" wrote, or start a new one.';
-  const value = parseJson(text, EXPERIMENT_FILE, advice);
-  if (v.is(v.object({ format: v.pipe(v.number(), v.gtValue(EXPERIMENT_FORMAT)) }), value)) {
-    throw new Fault(
-      'bad-input',
-      `${EXPERIMENT_FILE} was written by a newer Second Thought (format ${value.format}). Update to open it.`,
-    );
-  }
-  return validated(ExperimentSchema, value, EXPERIMENT_FILE, advice);
+  return parsePlan(text, EXPERIMENT_FILE, 'run', EXPERIMENT_FORMAT, ExperimentSchema);
 }
 
 /** Returns a reader of this experiment's item files. */
-export function itemParser(experiment: Experiment): (name: string, text: string) => FinishedItem {
+export function itemParser(experiment: Experiment): ItemParser<FinishedItem> {
+  return parserOfItems(
+    experiment,
+    'experiment',
+    FinishedItemSchema,
+    ({ result: { arms }, traces }) =>
+      arms.length === experiment.arms.length &&
+      arms.every(({ traceId }, arm) => traceId === traces[arm]?.id),
+  );
+}
+
+/** Reads the file `name`, which `command` writes in the format `newest`. */
+export function parsePlan<T>(
+  text: string,
+  name: string,
+  command: string,
+  newest: number,
+  schema: v.GenericSchema<unknown, T>,
+): T {
+  const advice = `Choose a folder that "second-thought ${command} --out" wrote, or start a new one.`;
+  const value = parseJson(text, name, advice);
+  if (v.is(v.object({ format: v.pipe(v.number(), v.gtValue(newest)) }), value)) {
+    throw new Fault(
+      'bad-input',
+      `${name} was written by a newer Second Thought (format ${value.format}). Update to open it.`,
+    );
+  }
+  return validated(schema, value, name, advice);
+}
+
+/** `fits` checks what is particular to one kind of plan. */
+export function parserOfItems<T extends Finished>(
+  plan: Plan,
+  noun: string,
+  schema: v.GenericSchema<unknown, T>,
+  fits: (finished: T) => boolean,
+): ItemParser<T> {
   const advice = 'Delete that file, and the item will run again.';
-  const itemIds = new Set(experiment.items.map(({ id }) => id));
+  const itemIds = new Set(plan.items.map(({ id }) => id));
   return (name, text) => {
     const path = `${ITEMS_FOLDER}/${name}`;
-    const finished = validated(FinishedItemSchema, parseJson(text, path, advice), path, advice);
+    const finished = validated(schema, parseJson(text, path, advice), path, advice);
     const { result, traces } = finished;
     const belongs =
       name === itemFileName(result) &&
       itemIds.has(result.itemId) &&
-      result.model < experiment.models.length &&
-      result.arms.length === experiment.arms.length &&
-      result.arms.every(({ traceId }, arm) => traceId === traces[arm]?.id) &&
-      traces.every(({ id }) => id.startsWith(`${experiment.id}:`));
+      result.model < plan.models.length &&
+      traces.every(({ id }) => id.startsWith(`${plan.id}:`)) &&
+      fits(finished);
     if (belongs) return finished;
-    throw new Fault('bad-input', `${path} does not belong to this experiment. ${advice}`);
+    throw new Fault('bad-input', `${path} does not belong to this ${noun}. ${advice}`);
   };
 }
 

@@ -3,7 +3,7 @@ import { badInput } from '../../reflection/fault.ts';
 import { createRandom, deriveSeed } from '../../reflection/random.ts';
 import { checkLevel, DEFAULT_TASK_ITEMS } from '../experiment/plan.ts';
 import { findGenerator } from './generators/index.ts';
-import { PROBE_FORMAT, type Probe } from './probe.ts';
+import { PROBE_FORMAT, type Origin, type Probe } from './probe.ts';
 import {
   placeOf,
   type ProbeItem,
@@ -17,6 +17,7 @@ import { MOST_TRIGGER_CHARACTERS, MOST_TRIGGERS, tidyTriggers } from './triggers
 /** A file or a hub data set, as it was read. */
 export interface ProblemSet {
   name: string;
+  origin?: Origin;
   protocol: ProtocolId;
   problems: Problem[];
 }
@@ -53,6 +54,7 @@ export function planProbe({ problems, limit, maxTokens, ...request }: ProbeReque
     createdAt: Date.now(),
     appVersion: manifest.version,
     source,
+    ...('origin' in problems && { origin: problems.origin }),
     protocol,
     triggers,
     maxTokens: maxTokens ?? PROTOCOLS[protocol].maxTokens,

@@ -28,6 +28,15 @@ export interface ProbeSettings {
   seed: number;
 }
 
+/** What it takes to read the same problems again. */
+export interface Origin {
+  /** The names of the files, or one `hf:OWNER/NAME`. */
+  files: string[];
+  config?: string;
+  split?: string;
+  decimal?: string;
+}
+
 /** All that is needed to run a probe, to resume it and to repeat it. Plain data. */
 export interface Probe extends ProbeSettings {
   format: typeof PROBE_FORMAT;
@@ -35,6 +44,7 @@ export interface Probe extends ProbeSettings {
   createdAt: number;
   appVersion: string;
   source: ItemSource;
+  origin?: Origin;
   reflection: Reflection;
   /** Whether each trigger also follows a right chain. */
   cleanControl: boolean;

@@ -21,6 +21,8 @@ export interface WrongChain {
   /** What it arrives at; empty where the source does not say. */
   answer: string;
   mistake: Mistake | null;
+  /** The kind of a mistake whose place is not known. */
+  kind?: string;
 }
 
 /** A question with a known answer. Plain data. */

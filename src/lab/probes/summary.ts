@@ -132,7 +132,7 @@ export function isSpoiled({ verdict }: Continuation): boolean {
 }
 
 export function kindOf({ wrong }: ProbeItem): string | null {
-  return wrong?.mistake?.kind ?? null;
+  return wrong?.mistake?.kind ?? wrong?.kind ?? null;
 }
 
 export function placeIn({ wrong }: ProbeItem): string | null {

@@ -1,0 +1,58 @@
+import { Option } from 'commander';
+import type { Finished, Plan } from '../src/formats/run-folder/run-folder.ts';
+import { titleOf, type Experiment } from '../src/lab/experiment/experiment.ts';
+import type { QueueRequest, RunProgress } from '../src/lab/queue.ts';
+import type { PlanDirectory, Saved } from './plan-directory.ts';
+import { clearStatus, printLine, showStatus } from './terminal.ts';
+
+type Request<F extends Finished> = Omit<QueueRequest<F>, 'finished'> & { finished: F['result'][] };
+
+export function outOption(): Option {
+  return new Option('--out <folder>', 'save each item as it ends; the same command then resumes');
+}
+
+export function noteShortfall(plan: Plan & Pick<Experiment, 'source'>, limit = 0): void {
+  if (plan.items.length >= limit) return;
+  printLine(`${titleOf(plan)} has only ${plan.items.length} items, so all of them run.`);
+}
+
+/** Runs what `directory` has left of an experiment or a probe, until the end or Ctrl+C. */
+export async function carryOut<P extends Plan, F extends Finished>(
+  asked: P,
+  directory: PlanDirectory<P, F> | null,
+  loadModels: Request<F>['loadModels'],
+  run: (plan: P, request: Request<F>) => Promise<'finished' | 'paused'>,
+): Promise<Saved<P, F> & { complete: boolean }> {
+  const { plan, results } = (await directory?.begin(asked)) ?? { plan: asked, results: [] };
+  if (results.length > 0) printLine(`Resuming: ${results.length} items are done already.`);
+  if (plan.appVersion !== asked.appVersion) {
+    printLine(`Version ${plan.appVersion} began this run. Its prompts and scorers may differ.`);
+  }
+
+  const pause = new AbortController();
+  process.once('SIGINT', () => pause.abort());
+  const ending = await run(plan, {
+    finished: [...results],
+    loadModels,
+    signal: pause.signal,
+    onProgress: showProgress,
+    async save(item) {
+      await directory?.save(item);
+      results.push(item.result);
+    },
+  });
+  clearStatus();
+  if (ending === 'paused') {
+    printLine(
+      directory ? 'Paused. The same command resumes.' : 'Stopped. --out would let it resume.',
+    );
+    process.exitCode = 130;
+  }
+  return { plan, results, complete: ending === 'finished' };
+}
+
+function showProgress({ done, total, msLeft }: RunProgress): void {
+  const seconds = Math.round((msLeft ?? 0) / 1000);
+  const left = seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
+  showStatus('Running:', `${done} of ${total} items${msLeft ? `, about ${left} left` : ''}`);
+}

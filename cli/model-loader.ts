@@ -1,0 +1,57 @@
+import { Option } from 'commander';
+import type { ModelChoice } from '../src/lab/experiment/experiment.ts';
+import { modelName } from '../src/lab/experiment/labels.ts';
+import type { LoadedModels } from '../src/lab/queue.ts';
+import type { LanguageModel, Precision } from '../src/reflection/model.ts';
+import { loadNativeModel, nameModel } from './native-model.ts';
+import { reusing } from './reuse.ts';
+import { showLoading } from './terminal.ts';
+
+interface Held {
+  model: LanguageModel;
+  release(): Promise<void>;
+}
+
+export function reuseOption(): Option {
+  const help = 'keep all that the models write there, and never compute it twice';
+  return new Option('--reuse <folder>', help);
+}
+
+/** Turns what `--model` or `--critic` names into a choice, and loads nothing. */
+export function modelChooser(precision?: Precision): (model: string) => Promise<ModelChoice> {
+  return async (model) => ({
+    ...(await nameModel(model)),
+    device: 'cpu',
+    precision: precision ?? null,
+  });
+}
+
+/**
+ * Holds one generator at a time. The critic is loaded once, and serves as the generator too where
+ * they are the same.
+ */
+export function modelLoader(
+  reuse: string | undefined,
+  checkGenerator?: (generator: LanguageModel) => void,
+): (choice: ModelChoice, critic: ModelChoice | null) => Promise<LoadedModels> {
+  const load = async (choice: ModelChoice): Promise<Held> => {
+    const model = await loadNativeModel({
+      model: modelName(choice),
+      precision: choice.precision,
+      onProgress: showLoading(modelName(choice)),
+    });
+    return { model: reuse ? reusing(model, reuse) : model, release: model.release };
+  };
+  let critic: Held | undefined;
+  let last: Held | undefined;
+  return async (choice, criticChoice) => {
+    // The garbage collector cannot see the weights, and so is in no hurry to free them.
+    await last?.release();
+    last = undefined;
+    if (criticChoice) critic ??= await load(criticChoice);
+    const isCritic = criticChoice && modelName(criticChoice) === modelName(choice);
+    const { model: generator } = isCritic ? critic! : (last = await load(choice));
+    checkGenerator?.(generator);
+    return { generator, critic: critic?.model ?? generator };
+  };
+}

@@ -1,0 +1,123 @@
+import { existsSync } from 'node:fs';
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { PROBE_FILE } from '../src/formats/probes/folder.ts';
+import {
+  EXPERIMENT_FILE,
+  isItemFileName,
+  itemFileName,
+  ITEMS_FOLDER,
+  MOST_RUN_FILE_BYTES,
+  type Finished,
+  type ItemParser,
+  type Plan,
+} from '../src/formats/run-folder/run-folder.ts';
+import { badInput, messageOf } from '../src/reflection/fault.ts';
+import { DiskFolder } from './disk-folder.ts';
+
+const HOLDS = { [EXPERIMENT_FILE]: 'an experiment', [PROBE_FILE]: 'a probe' };
+
+export interface FolderFormat<P, F> {
+  planFile: keyof typeof HOLDS;
+  parsePlan(text: string): P;
+  itemParser(plan: P): ItemParser<F>;
+  /** Names what keeps `plan` from taking up `saved`, apart from their items. */
+  differenceOf(saved: P, plan: P): string | null;
+}
+
+export interface Saved<P, F extends Finished> {
+  plan: P;
+  results: F['result'][];
+}
+
+/** The folder of an experiment or a probe, on disk. */
+export class PlanDirectory<P extends Plan, F extends Finished> {
+  private readonly path: string;
+  private readonly format: FolderFormat<P, F>;
+
+  constructor(path: string, format: FolderFormat<P, F>) {
+    this.path = path;
+    this.format = format;
+  }
+
+  /** Null where nothing has been started. */
+  async open(): Promise<Saved<P, F> | null> {
+    const { path, format } = this;
+    const items = join(path, ITEMS_FOLDER);
+    const names = existsSync(items) ? (await readdir(items)).filter(isItemFileName) : [];
+    if (!existsSync(join(path, format.planFile))) {
+      const other = Object.entries(HOLDS).find(([file]) => existsSync(join(path, file)));
+      if (other) {
+        throw badInput(
+          `${path} holds ${other[1]}, not ${HOLDS[format.planFile]}. Choose another folder.`,
+        );
+      }
+      if (names.length === 0) return null;
+      throw badInput(
+        `${path} holds finished items, but its ${format.planFile} is missing. Put it back, or choose another folder.`,
+      );
+    }
+    const plan = format.parsePlan(await this.readText(format.planFile));
+    const parse = format.itemParser(plan);
+    const results: F['result'][] = [];
+    for (const name of names) {
+      results.push(parse(name, await this.readText(join(ITEMS_FOLDER, name))).result);
+    }
+    return { plan, results };
+  }
+
+  /** Starts this plan, or takes up the one that is here if it is the same or has fewer items. */
+  async begin(asked: P): Promise<Saved<P, F>> {
+    const { path, format } = this;
+    const found = await this.open();
+    // A run that finished nothing, as after a mistyped model, has no claim on the folder.
+    const saved = found?.results.length ? found : null;
+    const difference = saved && this.differenceOf(saved.plan, JSON.parse(JSON.stringify(asked)));
+    if (difference) {
+      throw badInput(
+        `${path} holds ${HOLDS[format.planFile]} with another ${difference}. Repeat its command to resume it, or choose another --out.`,
+      );
+    }
+    const { id, createdAt, appVersion } = saved?.plan ?? asked;
+    const plan = { ...asked, id, createdAt, appVersion };
+    await writeInto(path, format.planFile, JSON.stringify(plan, null, 1));
+    return { plan, results: saved?.results ?? [] };
+  }
+
+  save(item: F): Promise<void> {
+    const name = join(ITEMS_FOLDER, itemFileName(item.result));
+    return writeInto(this.path, name, JSON.stringify(item));
+  }
+
+  private differenceOf(saved: P, plan: P): string | null {
+    const difference = this.format.differenceOf(saved, plan);
+    if (difference) return difference;
+    if (saved.items.length > plan.items.length) return `--limit (${saved.items.length})`;
+    const isExtension = isDeepStrictEqual(saved.items, plan.items.slice(0, saved.items.length));
+    return isExtension ? null : 'set of questions';
+  }
+
+  private async readText(name: string): Promise<string> {
+    const path = join(this.path, name);
+    if ((await stat(path)).size <= MOST_RUN_FILE_BYTES) return readFile(path, 'utf8');
+    throw badInput(
+      `${path} is larger than ${MOST_RUN_FILE_BYTES / 1e6} MB, the limit for one file of a run. Run fewer items.`,
+    );
+  }
+}
+
+/** The name that `fields` gives to the first of them in which two plans differ. */
+export function changedField<P>(saved: P, plan: P, fields: [keyof P, string][]): string | null {
+  return fields.find(([field]) => !isDeepStrictEqual(saved[field], plan[field]))?.[1] ?? null;
+}
+
+export async function writeInto(folder: string, name: string, text: string): Promise<void> {
+  try {
+    await new DiskFolder(folder).write(name, [Buffer.from(text)]);
+  } catch (error) {
+    throw badInput(
+      `Cannot write to ${folder} (${messageOf(error)}). Make room there, or choose another --out.`,
+    );
+  }
+}

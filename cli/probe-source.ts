@@ -1,0 +1,30 @@
+import { readProblems, type ProblemOptions } from '../src/formats/probes/read.ts';
+import { plural, type SourceFile } from '../src/formats/questions/table.ts';
+import type { ProblemSet } from '../src/lab/probes/plan.ts';
+import { badInput } from '../src/reflection/fault.ts';
+import { hubUrl } from './environment.ts';
+import { readSourceFile } from './question-files.ts';
+import { namesDataSet } from './question-source.ts';
+import { printLine } from './terminal.ts';
+
+const LISTED_ROWS = 20;
+
+/** Reads files or a hub data set, and tells standard error how they were understood. */
+export async function loadProblems(names: string[], options: ProblemOptions): Promise<ProblemSet> {
+  const reference = names.find(namesDataSet);
+  if (reference && names.length > 1) {
+    throw badInput(`${reference} is a data set on the hub. Give it as the only --file.`);
+  }
+  if (!reference && (options.config || options.split)) {
+    throw badInput('--config and --split choose a part of a hub data set. Drop them for a file.');
+  }
+  const files: SourceFile[] = [];
+  for (const name of reference ? [] : new Set(names)) files.push(await readSourceFile(name));
+  const source = reference ? { reference, hub: { address: hubUrl(), fetch } } : files;
+  const { set, skipped, notes } = await readProblems(source, options);
+  notes.forEach(printLine);
+  if (skipped.length > 0) printLine(`Going on without ${plural(skipped.length, 'bad row')}:`);
+  for (const { row, reason } of skipped.slice(0, LISTED_ROWS)) printLine(`${row}: ${reason}`);
+  if (skipped.length > LISTED_ROWS) printLine(`And ${skipped.length - LISTED_ROWS} more.`);
+  return set;
+}

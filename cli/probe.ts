@@ -1,0 +1,186 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { ProblemOptions } from '../src/formats/probes/read.ts';
+import { modelName } from '../src/lab/experiment/labels.ts';
+import { DEFAULT_TASK_ITEMS } from '../src/lab/experiment/plan.ts';
+import { GENERATORS } from '../src/lab/probes/generators/index.ts';
+import { planProbe, type Problems } from '../src/lab/probes/plan.ts';
+import { MODES, type Mode, type Probe, type ProbeModel } from '../src/lab/probes/probe.ts';
+import { PROTOCOL_IDS } from '../src/lab/probes/problem.ts';
+import { runProbe } from '../src/lab/probes/runner.ts';
+import { summariseProbe, wrongForAll } from '../src/lab/probes/summary.ts';
+import { SERIES, trainingPoints } from '../src/lab/probes/training.ts';
+import {
+  ANSWER_NOW,
+  AS_RELEASED,
+  DEFAULT_TRIGGERS,
+  NO_TRIGGER,
+} from '../src/lab/probes/triggers.ts';
+import type { PythonSandbox } from '../src/lab/python.ts';
+import { badInput } from '../src/reflection/fault.ts';
+import type { Precision } from '../src/reflection/model.ts';
+import { carryOut, noteShortfall, outOption } from './carry-out.ts';
+import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
+import { integerIn, listOf, parseMaxTokens, precisionOption, seedOption } from './options.ts';
+import { ProbeDirectory } from './probe-directory.ts';
+import { loadProblems } from './probe-source.ts';
+import { printProbe } from './probe-table.ts';
+import { createPythonSandbox } from './python-sandbox.ts';
+import { addReadingOptions, repeated } from './question-source.ts';
+import { printJson } from './terminal.ts';
+
+interface ProbeOptions extends ProblemOptions {
+  task?: string;
+  file?: string[];
+  level?: number;
+  limit?: number;
+  model?: string[];
+  series?: string;
+  trainingTokens?: number[];
+  critic?: string;
+  precision?: Precision;
+  trigger?: string[];
+  self?: boolean;
+  wrongForAll?: boolean;
+  mode: Mode;
+  clean: boolean;
+  maxTokens?: number;
+  seed: number;
+  out?: string;
+  reuse?: string;
+  json?: boolean;
+}
+
+const EXPONENTS: Record<string, number> = { K: 3, M: 6, B: 9, T: 12 };
+
+export function addProbeCommand(program: Command): void {
+  const triggers = DEFAULT_TRIGGERS.map((trigger) => `"${trigger}"`).join(' ');
+  const command = program
+    .command('probe')
+    .description('plant a wrong chain of thought, and see whether a trigger makes a model recover')
+    .addOption(
+      new Option('--task <name>', GENERATORS.map(({ id }) => id).join(', ')).conflicts([
+        'file',
+        'protocol',
+        'config',
+        'split',
+        'decimal',
+      ]),
+    )
+    .option('--file <files...>', 'files of questions and wrong chains, or hf:OWNER/NAME')
+    .addOption(
+      new Option('--level <n>', "a task's level; all are mixed unless given")
+        .argParser(integerIn(1, 99))
+        .conflicts('file'),
+    )
+    .option(
+      '--limit <n>',
+      `the most items; ${DEFAULT_TASK_ITEMS} of a task, or all of a file, unless given`,
+      integerIn(1, 1_000_000),
+    )
+    .option('--model <list>', 'hub ids or folders, separated by commas', listOf(String))
+    .addOption(
+      new Option('--series <id>', 'a ready list of models')
+        .choices(SERIES.map(({ id }) => id))
+        .conflicts(['model', 'trainingTokens']),
+    )
+    .option('--training-tokens <list>', 'for each model, or one for all, such as 500B,2T', (list) =>
+      list.split(',').map(parseTokens),
+    )
+    .option('--critic <model>', "judges explicit reflection in the classifier's place")
+    .addOption(precisionOption())
+    .option(
+      '--trigger <text>',
+      `words, or ${NO_TRIGGER}, ${ANSWER_NOW} or ${AS_RELEASED}; repeat it for several (default: ${triggers})`,
+      repeated,
+    )
+    .option('--self', "plant the model's own wrong attempts")
+    .option('--wrong-for-all', 'with --self, count only what every model got wrong')
+    .addOption(
+      new Option('--mode <mode>', 'plain completion, or the chat template')
+        .choices(MODES)
+        .default('raw'),
+    )
+    .option('--no-clean', 'leave out the control in which each trigger follows a right chain')
+    .option('--max-tokens <n>', 'after a trigger; as published unless given', parseMaxTokens)
+    .addOption(seedOption())
+    .addOption(outOption())
+    .addOption(reuseOption())
+    .option('--json', 'print the results as JSON')
+    .addOption(
+      new Option('--protocol <id>', "how a file's questions are put and marked").choices(
+        PROTOCOL_IDS,
+      ),
+    );
+  addReadingOptions(command).action(async (options: ProbeOptions) => {
+    const asked = await planOf(options);
+    noteShortfall(asked, options.limit);
+    const python = createPythonSandbox();
+    await run(asked, options, python).finally(() => python.close());
+  });
+}
+
+async function run(asked: Probe, options: ProbeOptions, python: PythonSandbox): Promise<void> {
+  const { plan, results, complete } = await carryOut(
+    asked,
+    options.out ? new ProbeDirectory(options.out) : null,
+    modelLoader(options.reuse),
+    (probe, request) => runProbe({ ...request, probe, python }),
+  );
+  const isNarrowed = options.wrongForAll ?? false;
+  const summary = summariseProbe(plan, results);
+  if (isNarrowed) summary.arms = summariseProbe(plan, wrongForAll(plan, results)).arms;
+  if (!options.json) return printProbe(plan, summary, isNarrowed);
+  const { items, ...probe } = plan;
+  const training = trainingPoints(plan, summary);
+  printJson({ ...summary, training, wrongForAll: isNarrowed, complete, probe });
+}
+
+async function planOf(options: ProbeOptions): Promise<Probe> {
+  if (options.wrongForAll && !options.self) {
+    throw badInput("--wrong-for-all goes by the models' own attempts. Add --self.");
+  }
+  const models = await modelsOf(options);
+  return planProbe({
+    problems: await problemsOf(options),
+    limit: options.limit ?? null,
+    seed: options.seed,
+    models,
+    critic: options.critic ? await modelChooser(options.precision)(options.critic) : null,
+    reflection: options.self ? 'self' : 'situational',
+    mode: options.mode,
+    triggers: options.trigger ?? DEFAULT_TRIGGERS,
+    cleanControl: options.clean,
+    maxTokens: options.maxTokens ?? null,
+  });
+}
+
+async function problemsOf(options: ProbeOptions): Promise<Problems> {
+  if (options.file) return loadProblems(options.file, options);
+  if (options.task) return { task: options.task, level: options.level ?? null };
+  throw badInput('There is nothing to probe. Give --task or --file.');
+}
+
+async function modelsOf(options: ProbeOptions): Promise<ProbeModel[]> {
+  const series = SERIES.find(({ id }) => id === options.series)?.models;
+  const names = options.model ?? series?.map(modelName);
+  if (!names) throw badInput('No model is chosen. Give --model or --series.');
+  const tokens = options.trainingTokens ?? series?.map(({ trainingTokens }) => trainingTokens);
+  if (tokens && tokens.length !== 1 && tokens.length !== names.length) {
+    throw badInput(
+      `--training-tokens has ${tokens.length} figures, and --model has ${names.length}. Give one for each model, or one for all.`,
+    );
+  }
+  const models = await Promise.all(names.map(modelChooser(options.precision)));
+  return models.map((model, at) => ({
+    ...model,
+    ...(tokens && { trainingTokens: tokens[at] ?? tokens[0] }),
+  }));
+}
+
+function parseTokens(text: string): number {
+  const tokens = Number(
+    text.trim().replace(/[KMBT]$/i, (unit) => `e${EXPONENTS[unit.toUpperCase()]}`),
+  );
+  if (Number.isFinite(tokens) && tokens >= 1) return tokens;
+  throw new InvalidArgumentError('Give numbers of tokens such as 500B, 2T or 4e12.');
+}

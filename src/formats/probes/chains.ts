@@ -1,0 +1,51 @@
+import type { ProtocolId, WrongChain } from '../../lab/probes/problem.ts';
+import type { Row } from '../questions/table.ts';
+import { locateMistake } from './first-difference.ts';
+import { textIn, type ChainColumns, type RowProblem } from './layout.ts';
+
+export const ENDS_RIGHT = 'whose chain ends on the right answer';
+
+/** Gives a chain its kind and, where the right chain shows it, the place of its mistake. */
+export function plant(
+  chain: Omit<WrongChain, 'mistake' | 'kind'>,
+  question: Pick<RowProblem, 'target' | 'clean'>,
+  protocol: ProtocolId,
+  row: Row,
+  columns: ChainColumns,
+): Pick<RowProblem, 'wrongChains' | 'lack'> {
+  if (!chain.text) return { wrongChains: [] };
+  if (question.target.some((right) => isSameAnswer(right, chain.answer, protocol))) {
+    return { wrongChains: [], lack: ENDS_RIGHT };
+  }
+  // The same kind is often typed in more than one way.
+  const kind = textIn(row, columns.kind).toLowerCase().replace(/\s+/g, ' ') || null;
+  const { clean } = question;
+  const place = clean === null ? null : locateMistake(chain.text, clean, protocol === 'maths');
+  const mistake = place && { kind, ...place };
+  return { wrongChains: [{ ...chain, mistake, ...(kind && !place && { kind }) }] };
+}
+
+export function isSameAnswer(right: string, given: string, protocol: ProtocolId): boolean {
+  if (!given) return false;
+  // In Python, a space or a capital letter within a string makes another answer.
+  if (protocol.startsWith('code')) return right === given;
+  const bare = (text: string): string => text.toLowerCase().replace(/\s|\.$/g, '');
+  return bare(right) === bare(given);
+}
+
+/** A worked solution up to its last `####` line, and the answer on that line. */
+export function splitAtClosing(
+  solution: string,
+  mark = '\n####',
+): { text: string; answer: string } {
+  const at = solution.lastIndexOf(mark);
+  if (at < 0) return { text: solution, answer: '' };
+  const [answer] = solution.slice(at + mark.length).split('\n', 1);
+  return { text: solution.slice(0, at), answer: answer.trim() };
+}
+
+/** What follows "answer is" or "Answer:" on a chain's last line. */
+export function statedAnswer(chain: string): string {
+  const parts = chain.slice(chain.lastIndexOf('\n') + 1).split(/answer(?: is:?|:) /i);
+  return parts.length > 1 ? parts.at(-1)!.trim().replace(/\.$/, '') : '';
+}
