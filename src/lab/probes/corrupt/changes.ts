@@ -1,4 +1,5 @@
 import type { Random } from '../../../reflection/random.ts';
+import type { WrongChain } from '../problem.ts';
 
 export type Operator = '+' | '-' | '*' | '/';
 
@@ -8,6 +9,19 @@ export const APPLY: Record<Operator, (a: number, b: number) => number> = {
   '*': (a, b) => a * b,
   '/': (a, b) => a / b,
 };
+
+/** Without the dust of binary fractions, so that 0.1 + 0.2 is 0.3. */
+export function tidy(value: number): number {
+  return Number(value.toPrecision(14));
+}
+
+/** Whether a changed result could pass for the right one: above zero, and whole if that is. */
+export function passesFor(right: number, changed: number): boolean {
+  const scale = Number.isInteger(right) ? 1 : 100;
+  const isNeat = Number.isSafeInteger(tidy(changed * scale));
+  // One would not agree with the plural noun after it.
+  return changed === right || (isNeat && changed > 0 && changed !== 1);
+}
 
 /** One way to spoil one step of a solution. */
 export type Change = { step: number } & (
@@ -20,7 +34,7 @@ export type Change = { step: number } & (
 export interface StepFacts {
   operands: number[];
   result: number;
-  /** Its sum has a + or - outside brackets, so a further product would need brackets too. */
+  /** Its sum has a + or -, so a further product may need brackets. */
   adds: boolean;
 }
 
@@ -28,8 +42,13 @@ export interface StepFacts {
  * For each kind of mistake at each step, the changes to try, the most believable first.
  * The first and last steps give the seven corruptions of arXiv 2504.04022.
  */
-export function changesFor(steps: StepFacts[], givens: number[], random: Random): Change[][] {
-  const factors = [...random.shuffled([2, 3]), 0.5, 10];
+export function changesFor(
+  steps: StepFacts[],
+  givens: number[],
+  start: number,
+  random: Random,
+): Change[][] {
+  const factors = [...random.shuffled([2, 3]), ...(start % 2 === 0 ? [0.5] : []), 10];
   const scalings = factors.map((factor): Change => ({
     kind: 'wrong starting number',
     step: 0,
@@ -43,6 +62,20 @@ export function changesFor(steps: StepFacts[], givens: number[], random: Random)
       [{ kind: 'omitted step', step }],
     ]),
   ];
+}
+
+/** The chain of the first change in each group that gives one. */
+export function firstChainOfEach<T>(
+  groups: T[][],
+  plant: (change: T) => WrongChain | null,
+): WrongChain[] {
+  return groups.flatMap((group) => {
+    for (const change of group) {
+      const chain = plant(change);
+      if (chain) return [chain];
+    }
+    return [];
+  });
 }
 
 /** A slip in 4,500 is some hundreds, where one in 14 is a few. */

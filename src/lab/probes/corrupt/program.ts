@@ -1,6 +1,13 @@
 import type { Random } from '../../../reflection/random.ts';
 import type { WrongChain } from '../problem.ts';
-import { APPLY, changesFor, type Change, type Operator } from './changes.ts';
+import {
+  APPLY,
+  changesFor,
+  firstChainOfEach,
+  tidy,
+  type Change,
+  type Operator,
+} from './changes.ts';
 import { faulty, unmark } from './marked.ts';
 
 /** A number from the question, the first step's first number again, or an earlier step's result. */
@@ -13,11 +20,6 @@ export interface Working {
   text: string;
   /** One for each step. The last is the answer. */
   results: number[];
-}
-
-/** Without the dust of binary fractions, so that 0.1 + 0.2 is 0.3. */
-export function tidy(value: number): number {
-  return Number(value.toPrecision(14));
 }
 
 /** Writes the solution a sentence a line. With a change, the text has the mistake marked `faulty`. */
@@ -67,21 +69,19 @@ export function corruptProgram(
   random: Random,
 ): WrongChain[] {
   const { results } = work(steps);
+  const start = Number(steps[0][1]);
   const facts = steps.map(([, left, operator, right], step) => ({
-    operands: [left, right].map((operand) => valueIn(operand, results, Number(steps[0][1]))),
+    operands: [left, right].map((operand) => valueIn(operand, results, start)),
     result: results[step],
     adds: operator === '+' || operator === '-',
   }));
   const givens = steps.flatMap((step) => step.filter((part) => typeof part === 'number'));
-  return changesFor(facts, givens, random).flatMap((changes) => {
-    for (const change of changes) {
-      const working = work(steps, change);
-      const answer = working.results.at(-1);
-      if (answer === results.at(-1) || !isSensible(working)) continue;
-      const { kind, step } = change;
-      return unmark(working.text, `${answer}`, { kind, step, steps: steps.length });
-    }
-    return [];
+  return firstChainOfEach(changesFor(facts, givens, start, random), (change) => {
+    const working = work(steps, change);
+    const answer = working.results.at(-1);
+    if (answer === results.at(-1) || !isSensible(working)) return null;
+    const { kind, step } = change;
+    return unmark(working.text, `${answer}`, { kind, step, steps: steps.length });
   });
 }
 

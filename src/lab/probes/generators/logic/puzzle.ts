@@ -1,6 +1,6 @@
 import type { Random } from '../../../../reflection/random.ts';
+import { firstChainOfEach } from '../../corrupt/changes.ts';
 import { faulty, unmark } from '../../corrupt/marked.ts';
-import type { WrongChain } from '../../problem.ts';
 import type { Maker } from '../seeded.ts';
 
 /** A puzzle that is solved by taking its facts in turn, each of which changes a state. */
@@ -44,13 +44,10 @@ export function setter<State, Fact>(
     const puzzle = draw(random, size);
     if (!puzzle) return null;
     const { text: clean, answer: gold } = reason(puzzle);
-    const wrongChains = lapsesOf(puzzle).flatMap((lapses): WrongChain[] => {
-      for (const lapse of random.shuffled(lapses)) {
-        const { text, answer } = reason(puzzle, lapse);
-        const { kind, step } = lapse;
-        if (answer !== gold) return [unmark(text, answer, { kind, step, steps: size })];
-      }
-      return [];
+    const wrongChains = firstChainOfEach(lapsesOf(puzzle).map(random.shuffled), (lapse) => {
+      const { text, answer } = reason(puzzle, lapse);
+      const { kind, step } = lapse;
+      return answer === gold ? null : unmark(text, answer, { kind, step, steps: size });
     });
     // A wrong conclusion can always be planted; a puzzle must allow a mistake on the way as well.
     if (wrongChains.length < 2) return null;
