@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { bootstrapInterval, pairsNeeded, wilsonInterval } from './intervals.ts';
+import { createRandom } from '../../reflection/random.ts';
+import { bootstrapInterval, clusteredWilson, pairsNeeded, wilsonInterval } from './intervals.ts';
 
 const width = ({ low, high }) => high - low;
 
@@ -75,4 +76,30 @@ describe('bootstrapInterval', () => {
 it("pairsNeeded agrees with the power formula on SciPy's quantiles", () => {
   expect(pairsNeeded(0.05, 0.2, 0.05) / 628).toBeCloseTo(1, 1.7);
   expect(pairsNeeded(0.05, 0.2, 0.05 / 4) / 893).toBeCloseTo(1, 1.7);
+});
+
+describe('clusteredWilson', () => {
+  it("is Wilson's own where every item stands alone", () => {
+    expect(clusteredWilson([[1], [0], [0], [1], [0]])).toEqual(wilsonInterval(2, 5));
+  });
+
+  it('gains nothing from copies of an item', () => {
+    const items = Array.from({ length: 40 }, (_, at) => Number(at < 10));
+    const copied = clusteredWilson(items.map((value) => Array(7).fill(value)));
+    expect(width(copied)).toBeGreaterThanOrEqual(width(wilsonInterval(10, 40)));
+    expect(width(copied)).toBeLessThan(1.1 * width(wilsonInterval(10, 40)));
+  });
+
+  it('covers the true share about 95 times in 100 where patterns differ', () => {
+    const random = createRandom(6);
+    const covered = Array.from({ length: 1000 }, () => {
+      const clusters = Array.from({ length: 14 }, () => {
+        const chance = random.pick([0.02, 0.02, 0.1, 0.46]);
+        return Array.from({ length: 6 }, () => Number(random.float() < chance));
+      });
+      const { low, high } = clusteredWilson(clusters);
+      return low <= 0.15 && 0.15 <= high;
+    });
+    expect(covered.filter(Boolean).length).toBeGreaterThan(930);
+  });
 });
