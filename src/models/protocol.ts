@@ -2,6 +2,7 @@ import type { FaultRecord } from '../reflection/fault.ts';
 import type {
   GenerateRequest,
   Generation,
+  LanguageModel,
   Message,
   ModelInfo,
   Prompt,
@@ -10,6 +11,14 @@ import type {
   Token,
 } from '../reflection/model.ts';
 import type { LoadProgress, ModelSpec } from './spec.ts';
+
+/** What the owner of an engine can do with it, beyond what a strategy may. */
+export interface LoadedModel extends LanguageModel {
+  /** While held, background requests keep their place and wait. */
+  holdBackground(held: boolean): void;
+  /** Empties the cache, so that the next prompt is computed from its start. */
+  forget(): Promise<void>;
+}
 
 export type WorkerEvent =
   | { type: 'progress'; progress: LoadProgress }
@@ -28,6 +37,7 @@ export interface ModelWorkerApi {
   score(call: number, prefix: Prompt, continuation: Prompt): Promise<Scored>;
   abort(call: number): void;
   holdBackground(held: boolean): void;
+  forget(): Promise<void>;
   /** Resolves with the name of a Web Lock that the worker holds for as long as it lives. */
   lifeline(): Promise<string>;
 }

@@ -7,7 +7,7 @@ import { wasmThreads } from '../../src/models/device.ts';
 import { folderNameOf } from '../../src/models/installed.ts';
 import type { ModelSpec, ProgressListener } from '../../src/models/spec.ts';
 import { Fault } from '../../src/reflection/fault.ts';
-import type { OnnxEngine } from '../engines/onnx/engine.ts';
+import type { Engine } from '../engines/shared/engine.ts';
 import { install } from '../engines/onnx/install/install.ts';
 import { hubRepository } from '../engines/onnx/install/repository.ts';
 import { loadEngine } from '../engines/onnx/load.ts';
@@ -19,7 +19,7 @@ export async function loadInBrowser(
   hubUrl: string,
   onProgress: ProgressListener,
   onFault: (fault: Fault) => void,
-): Promise<OnnxEngine> {
+): Promise<Engine> {
   const gpu = spec.device === 'webgpu' ? await openGpu(onFault) : null;
   const folder = await PrivateFolder.open(folderNameOf(spec));
   // Under a lock, so that two tabs make one download.

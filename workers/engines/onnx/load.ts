@@ -2,17 +2,18 @@ import { AutoModelForCausalLM, env, LogLevel, PretrainedConfig } from '@huggingf
 import type { ModelSpec } from '../../../src/models/spec.ts';
 import { Fault, messageOf } from '../../../src/reflection/fault.ts';
 import type { Device } from '../../../src/reflection/model.ts';
+import type { DecoderLimits } from '../shared/decoder.ts';
+import { Engine } from '../shared/engine.ts';
+import { Scheduler } from '../shared/scheduler.ts';
+import { Tokenizer } from '../shared/tokenizer.ts';
 import { MOST_CONTEXT } from './convert/architecture.ts';
 import { GRAPH_NAMES } from './convert/convert.ts';
 import { BatchedDecoder } from './decode/batched-decoder.ts';
-import { pastNames, type DecoderLimits, type InferenceSession } from './decode/decoder.ts';
-import { Scheduler } from './decode/scheduler.ts';
+import { pastNames, type InferenceSession } from './decode/session.ts';
 import type { CacheShape } from './decode/slots.ts';
 import { WholeCacheDecoder } from './decode/whole-cache-decoder.ts';
-import { OnnxEngine } from './engine.ts';
-import { readJson } from './folder.ts';
+import { damaged, readJson, readText, type Folder } from './folder.ts';
 import type { Installation } from './install/install.ts';
-import { Tokenizer } from './tokenizer.ts';
 
 export interface Platform {
   sessionOptions: InferenceSession.SessionOptions;
@@ -30,10 +31,10 @@ export async function loadEngine(
   spec: ModelSpec,
   installation: Installation,
   platform: Platform,
-): Promise<OnnxEngine> {
+): Promise<Engine & Pick<InferenceSession, 'release'>> {
   const { folder, manifest } = installation;
   const config = (await readJson(folder, 'config.json'))!;
-  const tokenizer = await Tokenizer.open(folder);
+  const tokenizer = await openTokenizer(folder, config);
   const batched = manifest.route === 'convert' && spec.device !== 'webgpu';
   const graph = batched ? `onnx/${GRAPH_NAMES.batched}` : manifest.graph;
   const session = await createSession(graph, config, spec, installation, platform);
@@ -51,11 +52,29 @@ export async function loadEngine(
     precision: manifest.precision,
     parameters: manifest.parameters,
     contextLength: Math.min(trained, affordable, MOST_CONTEXT),
-    thinking: tokenizer.canThink,
     batchSize: decoder.limits.rows,
-    ...(tokenizer.chatStops.length > 0 && { chatStops: tokenizer.chatStops }),
+    ...tokenizer.traits,
   };
-  return new OnnxEngine(info, tokenizer, new Scheduler(decoder, platform.breathe));
+  const engine = new Engine(info, tokenizer, new Scheduler(decoder, platform.breathe));
+  return Object.assign(engine, { release: () => session.release() });
+}
+
+async function openTokenizer(folder: Folder, config: Record<string, unknown>): Promise<Tokenizer> {
+  const [definition, settings, generation, template] = await Promise.all([
+    readJson(folder, 'tokenizer.json'),
+    readJson(folder, 'tokenizer_config.json'),
+    readJson(folder, 'generation_config.json'),
+    readText(folder, 'chat_template.jinja'),
+  ]);
+  try {
+    return new Tokenizer({
+      definition: definition!,
+      settings: { ...settings, chat_template: template ?? settings?.chat_template },
+      endIds: [generation?.eos_token_id, config.eos_token_id],
+    });
+  } catch (error) {
+    throw damaged('tokenizer.json', messageOf(error));
+  }
 }
 
 async function createSession(

@@ -1,15 +1,13 @@
+import { LEAST_CHUNK, range, type Decoder, type DecoderLimits } from '../../shared/decoder.ts';
+import { PrefixCache } from './prefix-cache.ts';
 import {
   int64,
   pastNames,
-  range,
   split,
   tensor,
-  type Decoder,
-  type DecoderLimits,
   type InferenceSession,
   type OrtTensor,
-} from './decoder.ts';
-import { PrefixCache } from './prefix-cache.ts';
+} from './session.ts';
 import { Slots, type CacheShape, type Entry } from './slots.ts';
 
 interface EntrySequence {
@@ -42,7 +40,8 @@ export class BatchedDecoder implements Decoder<EntrySequence> {
     this.together = new Slots(shape);
   }
 
-  async open(ids: number[]): Promise<EntrySequence> {
+  async open(prompt: number[]): Promise<EntrySequence> {
+    const ids = prompt.slice(0, -LEAST_CHUNK);
     const found = this.cache.find(ids, this.live);
     const sequence = {
       ids: ids.slice(0, found?.length ?? 0),
@@ -89,5 +88,9 @@ export class BatchedDecoder implements Decoder<EntrySequence> {
     this.live.delete(sequence);
     this.cache.add(sequence);
     if (this.live.size === 0) this.together = new Slots(this.shape);
+  }
+
+  forget(): void {
+    this.cache.clear();
   }
 }

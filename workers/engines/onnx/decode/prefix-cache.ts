@@ -1,5 +1,5 @@
 import { sharedLength } from '../../../../src/reflection/prefix.ts';
-import type { Sequence } from './decoder.ts';
+import type { Sequence } from '../../shared/decoder.ts';
 
 /** Finished sequences, kept within a budget of tokens. The newest is kept whatever its size. */
 export class PrefixCache<S extends Sequence> {
@@ -39,5 +39,10 @@ export class PrefixCache<S extends Sequence> {
       this.dispose?.(older);
     }
     this.kept.add(newest);
+  }
+
+  clear(): void {
+    for (const sequence of this.kept) this.dispose?.(sequence);
+    this.kept.clear();
   }
 }

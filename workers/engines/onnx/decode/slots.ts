@@ -1,4 +1,4 @@
-import { range } from './decoder.ts';
+import { range } from '../../shared/decoder.ts';
 
 export interface CacheShape {
   /** Two for each layer: keys, then values. */

@@ -1,17 +1,15 @@
 import { Fault } from '../../../../src/reflection/fault.ts';
 import { widenFloat16 } from '../half-floats.ts';
+import { LEAST_CHUNK, range, type Decoder, type DecoderLimits } from '../../shared/decoder.ts';
+import { PrefixCache } from './prefix-cache.ts';
 import {
   int64,
   pastNames,
-  range,
   split,
   tensor,
-  type Decoder,
-  type DecoderLimits,
   type InferenceSession,
   type OrtTensor,
-} from './decoder.ts';
-import { PrefixCache } from './prefix-cache.ts';
+} from './session.ts';
 import type { CacheShape } from './slots.ts';
 
 interface TensorSequence {
@@ -62,7 +60,8 @@ export class WholeCacheDecoder implements Decoder<TensorSequence> {
     this.cache = new PrefixCache(limits.cacheBytes / this.bytesPerToken, dispose);
   }
 
-  async open(ids: number[]): Promise<TensorSequence> {
+  async open(prompt: number[]): Promise<TensorSequence> {
+    const ids = prompt.slice(0, -LEAST_CHUNK);
     const found = this.cache.find(ids);
     if (!found) return { ids: [], past: this.pastInputs.map(() => this.allocate(0).tensor) };
     const { sequence, length } = found;
@@ -100,6 +99,10 @@ export class WholeCacheDecoder implements Decoder<TensorSequence> {
 
   close(sequence: TensorSequence): void {
     this.cache.add(sequence);
+  }
+
+  forget(): void {
+    this.cache.clear();
   }
 
   /** Goes through the CPU, once for each branch; the next pass puts it back on the GPU. */

@@ -1,3 +1,4 @@
+import type { LoadedModel } from '../../../src/models/protocol.ts';
 import { Fault } from '../../../src/reflection/fault.ts';
 import {
   GREEDY,
@@ -5,7 +6,6 @@ import {
   type FinishReason,
   type GenerateRequest,
   type Generation,
-  type LanguageModel,
   type Message,
   type ModelInfo,
   type Prompt,
@@ -15,21 +15,21 @@ import {
   type TokenListener,
 } from '../../../src/reflection/model.ts';
 import { createRandom, deriveSeed } from '../../../src/reflection/random.ts';
-import { range } from './decode/decoder.ts';
-import { summarise, type Distribution } from './decode/distribution.ts';
-import { loopDetector } from './decode/loops.ts';
-import { sample } from './decode/sampler.ts';
-import type { Scheduler, Usage } from './decode/scheduler.ts';
-import { TokenStream } from './decode/token-stream.ts';
+import { range } from './decoder.ts';
+import { summarise, type Distribution } from './distribution.ts';
+import { loopDetector } from './loops.ts';
+import { sample } from './sampler.ts';
+import type { Scheduler, Usage } from './scheduler.ts';
+import { TokenStream } from './token-stream.ts';
 import type { Tokenizer } from './tokenizer.ts';
 
 // Far above any real text's, so that a huge paste is refused before it is tokenised.
 const MOST_CHARACTERS_PER_TOKEN = 32;
 
 /** Turns requests into jobs for the scheduler, and their logits into token records. */
-export class OnnxEngine implements LanguageModel {
+export class Engine implements LoadedModel {
   readonly info: ModelInfo;
-  readonly scheduler: Scheduler;
+  private readonly scheduler: Scheduler;
   private readonly tokenizer: Tokenizer;
   private readonly pieces = new Map<number, string>();
 
@@ -73,10 +73,19 @@ export class OnnxEngine implements LanguageModel {
       reach: prompt.length + forced.length,
       background: false,
       signal,
-      consume: (logits) => stream.push(this.record(forced[scored++], summarise(logits))),
+      consume: (logits) =>
+        stream.push(this.record(forced[scored++], summarise(this.unpadded(logits)))),
     });
     stream.finish();
     return { tokens: stream.tokens, ...promptUsage(usage, prompt) };
+  }
+
+  holdBackground(held: boolean): void {
+    this.scheduler.holdBackground(held);
+  }
+
+  async forget(): Promise<void> {
+    this.scheduler.forget();
   }
 
   private async draw(
@@ -105,7 +114,8 @@ export class OnnxEngine implements LanguageModel {
     let finishReason: FinishReason = 'stopped';
     let end: Omit<Token, 'text'> | undefined;
 
-    const consume = (logits: Float32Array): void => {
+    const consume = (padded: Float32Array): void => {
+      const logits = this.unpadded(padded);
       const distribution = summarise(logits);
       const id = sample(logits, distribution.top[0], sampling, random);
       const record = this.record(id, distribution);
@@ -124,6 +134,11 @@ export class OnnxEngine implements LanguageModel {
     return { text: textOf(tokens), tokens, finishReason, ...promptUsage(usage, prompt) };
   }
 
+  /** Many models round their vocabulary up, with rows that stand for no token. */
+  private unpadded(logits: Float32Array): Float32Array {
+    return logits.subarray(0, this.tokenizer.size);
+  }
+
   private record(id: number, { entropyBits, top, logprobOf }: Distribution): Omit<Token, 'text'> {
     const alternatives = top.map((other) => ({
       id: other,
@@ -140,11 +155,22 @@ export class OnnxEngine implements LanguageModel {
   }
 
   private idsOf(prompt: Prompt): number[] {
-    if (typeof prompt !== 'string') return prompt;
+    if (typeof prompt !== 'string') return this.checked(prompt);
     if (prompt.length > this.info.contextLength * MOST_CHARACTERS_PER_TOKEN) {
       throw this.overflow(`${prompt.length} characters`);
     }
     return this.tokenizer.encode(prompt);
+  }
+
+  // A GPU reads past the end of the embeddings without a word.
+  private checked(ids: number[]): number[] {
+    const { size } = this.tokenizer;
+    const stray = ids.findIndex((id) => !(Number.isInteger(id) && id >= 0 && id < size));
+    if (stray < 0) return ids;
+    throw new Fault(
+      'bad-input',
+      `${ids[stray]} is not a token of ${this.info.id}. Give the prompt as text, or as this model's own ids.`,
+    );
   }
 
   private promptIds(prompt: Prompt, room: number): number[] {

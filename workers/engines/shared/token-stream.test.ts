@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { textOf } from '../../../../src/reflection/model.ts';
+import { textOf } from '../../../src/reflection/model.ts';
 import { TokenStream } from './token-stream.ts';
 
 const decodeBytes = (bytes) =>

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { createRandom } from '../../../../src/reflection/random.ts';
+import { createRandom } from '../../../src/reflection/random.ts';
 import { summarise } from './distribution.ts';
 import { sample } from './sampler.ts';
 

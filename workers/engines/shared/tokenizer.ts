@@ -1,7 +1,6 @@
 import { PreTrainedTokenizer } from '@huggingface/transformers';
 import { Fault, messageOf } from '../../../src/reflection/fault.ts';
-import type { Message, RenderOptions } from '../../../src/reflection/model.ts';
-import { damaged, readJson, readText, type Folder } from './folder.ts';
+import type { Message, ModelInfo, RenderOptions } from '../../../src/reflection/model.ts';
 
 // Invisible. `render` puts it inside any control token that a message spells out, and `encode`
 // splits there, so that such text reaches the model as text and cannot open or close a turn.
@@ -9,44 +8,40 @@ const SEAM = '\u2060';
 
 const SPEAKERS = { system: '', user: 'Question: ', assistant: 'Answer: ' };
 
+export interface TokenizerSource {
+  /** tokenizer.json */
+  definition: object;
+  /** tokenizer_config.json */
+  settings: object;
+  /** What the model's other files say ends a reply: ids, lists of ids, or nothing. */
+  endIds: unknown[];
+}
+
 export class Tokenizer {
+  /** One more than the highest id. */
+  readonly size: number;
   readonly endIds: ReadonlySet<number>;
   private readonly inner: PreTrainedTokenizer;
   private readonly anchor: number[];
   private readonly anchorLength: number;
 
-  static async open(folder: Folder): Promise<Tokenizer> {
-    const [definition, settings, generation, config, template] = await Promise.all([
-      readJson(folder, 'tokenizer.json'),
-      readJson(folder, 'tokenizer_config.json'),
-      readJson(folder, 'generation_config.json'),
-      readJson(folder, 'config.json'),
-      readText(folder, 'chat_template.jinja'),
-    ]);
-    try {
-      const chat_template = template ?? settings?.chat_template;
-      const inner = new PreTrainedTokenizer(definition!, { ...settings, chat_template });
-      const endIds = [generation?.eos_token_id, config?.eos_token_id, inner.eos_token_id].flat();
-      return new Tokenizer(inner, endIds.filter(Number.isInteger) as number[]);
-    } catch (error) {
-      throw damaged('tokenizer.json', messageOf(error));
-    }
-  }
-
-  private constructor(inner: PreTrainedTokenizer, endIds: number[]) {
+  constructor({ definition, settings, endIds }: TokenizerSource) {
+    const inner = new PreTrainedTokenizer(definition, settings);
     this.inner = inner;
-    this.endIds = new Set(endIds);
+    this.size = [...inner.get_vocab().values()].reduce((most, id) => Math.max(most, id)) + 1;
+    this.endIds = new Set(
+      [...endIds, inner.eos_token_id].flat().filter(Number.isInteger) as number[],
+    );
     this.anchor = this.encode('a');
     this.anchorLength = inner.decode(this.anchor).length;
   }
 
-  get canThink(): boolean {
-    return JSON.stringify(this.inner.chat_template).includes('enable_thinking');
-  }
-
-  /** A base model has no end of turn, and would go on to invent the next question. */
-  get chatStops(): string[] {
-    return this.inner.chat_template ? [] : [`\n${SPEAKERS.user.trim()}`];
+  /** What the chat template says about the model. */
+  get traits(): Pick<ModelInfo, 'thinking' | 'chatStops'> {
+    const template = this.inner.chat_template;
+    // A base model has no end of turn, and would go on to invent the next question.
+    if (!template) return { thinking: false, chatStops: [`\n${SPEAKERS.user.trim()}`] };
+    return { thinking: JSON.stringify(template).includes('enable_thinking') };
   }
 
   render(messages: Message[], { thinking = false }: RenderOptions = {}): string {

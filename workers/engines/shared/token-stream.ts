@@ -1,4 +1,4 @@
-import type { Token } from '../../../../src/reflection/model.ts';
+import type { Token } from '../../../src/reflection/model.ts';
 
 const INCOMPLETE = '\uFFFD';
 

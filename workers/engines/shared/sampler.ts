@@ -1,5 +1,5 @@
-import type { Sampling } from '../../../../src/reflection/model.ts';
-import type { Random } from '../../../../src/reflection/random.ts';
+import type { Sampling } from '../../../src/reflection/model.ts';
+import type { Random } from '../../../src/reflection/random.ts';
 
 // Relative to the best token. All that is left out weighs under a millionth, in any vocabulary.
 const NEGLIGIBLE_LOG_WEIGHT = -28;

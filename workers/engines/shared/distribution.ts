@@ -1,4 +1,4 @@
-import { Fault } from '../../../../src/reflection/fault.ts';
+import { Fault } from '../../../src/reflection/fault.ts';
 
 const ALTERNATIVES = 5;
 

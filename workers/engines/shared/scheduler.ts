@@ -1,5 +1,5 @@
-import { Fault, messageOf } from '../../../../src/reflection/fault.ts';
-import type { Decoder, Sequence } from './decoder.ts';
+import { Fault, messageOf } from '../../../src/reflection/fault.ts';
+import { LEAST_CHUNK, type Decoder, type Sequence } from './decoder.ts';
 
 /** One sequence's work: read its ids, look at logits, and perhaps add a token and go on. */
 export interface Job {
@@ -16,7 +16,7 @@ export interface Job {
 
 export interface Usage {
   cachedTokens: number;
-  /** Ids that are in the cache at the end, whether they were found there or computed. */
+  /** Ids that have been read, whether they were found in the cache or computed. */
   readTokens: number;
   computeMs: number;
 }
@@ -24,14 +24,12 @@ export interface Usage {
 interface Row {
   job: Job;
   sequence: Sequence | null;
+  /** The index of the first id whose logits the job still wants. */
+  nextWanted: number;
   usage: Usage;
   resolve(usage: Usage): void;
   reject(error: unknown): void;
 }
-
-// A lone token takes the decode kernel, which rounds differently. Without such chunks, a prompt
-// gives the same bits however it is cut, and so whatever start of it the cache held.
-const LEAST_CHUNK = 2;
 
 /** Continuous batching: rows join as others leave, and all that are decoding share each pass. */
 export class Scheduler {
@@ -52,7 +50,7 @@ export class Scheduler {
     job.signal?.addEventListener('abort', wake);
     return new Promise<Usage>((resolve, reject) => {
       const usage = { cachedTokens: 0, readTokens: 0, computeMs: 0 };
-      this.rows.push({ job, sequence: null, usage, resolve, reject });
+      this.rows.push({ job, sequence: null, nextWanted: job.firstWanted, usage, resolve, reject });
       wake();
     }).finally(() => job.signal?.removeEventListener('abort', wake));
   }
@@ -61,6 +59,10 @@ export class Scheduler {
   holdBackground(held: boolean): void {
     this.backgroundHeld = held;
     void this.work();
+  }
+
+  forget(): void {
+    this.decoder.forget();
   }
 
   private async work(): Promise<void> {
@@ -118,30 +120,36 @@ export class Scheduler {
   /** Returns, for each row, the logits that it wants from this pass. */
   private async forward(rows: Row[]): Promise<Float32Array[][]> {
     for (const row of rows) {
-      if (row.sequence) continue;
-      const reusable = Math.max(0, row.job.firstWanted + 1 - LEAST_CHUNK);
-      row.sequence = await this.decoder.open(row.job.ids.slice(0, reusable));
-      row.usage.cachedTokens = row.sequence.ids.length;
+      // A row whose cache went to a more urgent one is opened again, and reads its ids once more.
+      if (row.sequence?.ids.length) continue;
+      const isNew = !row.sequence;
+      row.sequence = await this.decoder.open(row.job.ids.slice(0, row.nextWanted + 1));
+      if (isNew) row.usage.cachedTokens = row.usage.readTokens = row.sequence.ids.length;
     }
     const sequences = rows.map((row) => row.sequence!);
-    const ids = rows.map(({ job }, index) => {
-      const read = sequences[index].ids.length;
-      const end = read + this.decoder.limits.chunk;
-      return job.ids.slice(read, job.ids.length - end < LEAST_CHUNK ? undefined : end);
-    });
-    const wanted = rows.map(({ job }, index) =>
-      Math.min(
-        ids[index].length,
-        sequences[index].ids.length + ids[index].length - job.firstWanted,
-      ),
+    const ends = rows.map((row) => this.endOfPass(row));
+    const ids = rows.map(({ job }, index) =>
+      job.ids.slice(sequences[index].ids.length, ends[index]),
     );
+    const wanted = rows.map((row, index) => Math.max(0, ends[index] - row.nextWanted));
     const logits = await this.decoder.forward(sequences, ids, Math.max(1, ...wanted));
-    return logits.map((positions, index) => (wanted[index] > 0 ? positions : []));
+    return rows.map((row, index) => {
+      row.nextWanted += wanted[index];
+      row.usage.readTokens = Math.max(row.usage.readTokens, ends[index]);
+      return wanted[index] > 0 ? logits[index] : [];
+    });
+  }
+
+  /** How many of its ids the row will have read after its next pass. */
+  private endOfPass({ job, sequence, nextWanted }: Row): number {
+    const { chunk, lastLogitsOnly } = this.decoder.limits;
+    const last = lastLogitsOnly ? nextWanted + 1 : job.ids.length;
+    const end = sequence!.ids.length + chunk;
+    return last - end < LEAST_CHUNK ? last : end;
   }
 
   private retire(row: Row): void {
     this.rows = this.rows.filter((other) => other !== row);
-    row.usage.readTokens = row.sequence?.ids.length ?? 0;
     if (row.sequence) this.decoder.close(row.sequence);
     row.resolve(row.usage);
   }

@@ -1,0 +1,29 @@
+import { Tensor } from '@huggingface/transformers';
+import type { InferenceSession, Tensor as OrtTensor } from 'onnxruntime-web';
+import { range } from '../../shared/decoder.ts';
+
+export type { InferenceSession, OrtTensor };
+
+/** A tensor of the class that the runtime in use expects, which differs between web and Node. */
+export function tensor(
+  type: OrtTensor.Type,
+  data: OrtTensor.DataType,
+  dims: readonly number[],
+): OrtTensor {
+  const wrapped = new Tensor(type as 'float32', data as Float32Array, [...dims]);
+  return wrapped.ort_tensor as OrtTensor;
+}
+
+export function int64(values: number[], dims: number[]): OrtTensor {
+  return tensor('int64', BigInt64Array.from(values, BigInt), dims);
+}
+
+/** Equal views of one array. */
+export function split(values: Float32Array, parts: number): Float32Array[] {
+  const length = values.length / parts;
+  return range(0, parts).map((part) => values.subarray(part * length, (part + 1) * length));
+}
+
+export function pastNames(session: InferenceSession): string[] {
+  return session.inputNames.filter((name) => /^past_key_values\.\d+\.(?:key|value)$/.test(name));
+}
