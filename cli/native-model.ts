@@ -3,7 +3,12 @@ import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { folderNameOf } from '../src/models/installed.ts';
-import { parseModelName, type ModelSpec, type ProgressListener } from '../src/models/spec.ts';
+import {
+  isMlcBuild,
+  parseModelName,
+  type ModelSpec,
+  type ProgressListener,
+} from '../src/models/spec.ts';
 import { checksum } from '../src/reflection/checksum.ts';
 import { Fault } from '../src/reflection/fault.ts';
 import type { LanguageModel, Precision } from '../src/reflection/model.ts';
@@ -85,6 +90,12 @@ async function findSource(model: string): Promise<Source> {
     );
   }
   const { id, revision } = parseModelName(model);
+  if (isMlcBuild(id)) {
+    throw new Fault(
+      'unsupported-model',
+      `${id} is a build for WebLLM, which runs only in a browser. Use it in the app, or give the id of the model's checkpoint or ONNX export.`,
+    );
+  }
   const address = { hubUrl: hubUrl(), id, revision, token: process.env.HF_TOKEN };
   const folder = new DiskFolder(hubFolderPath(cacheRoot(), id, revision));
   return { id, revision, repository: hubRepository(address, folder), key: id };

@@ -2,8 +2,14 @@ import type { Page } from '@playwright/test';
 import { resolve } from 'node:path';
 import { build } from 'vite';
 
+let built: Promise<string> | undefined;
+
 /** Builds a bare page that puts the app's own model pool on `window`, and returns its folder. */
-export async function buildEnginePage(): Promise<string> {
+export function buildEnginePage(): Promise<string> {
+  return (built ??= buildOnce());
+}
+
+async function buildOnce(): Promise<string> {
   const outDir = resolve('node_modules/.cache/engine-page');
   await build({
     configFile: false,
@@ -26,4 +32,31 @@ export function generateIn(page: Page, model: { id: string; device: string }, re
     },
     [model, requests],
   );
+}
+
+/** Loads a model in place of any other. Returns null, or the message of the fault. */
+export function loadIn(page: Page, model: { id: string; device: string }): Promise<string | null> {
+  return page.evaluate(async (spec) => {
+    window.pool.keepOnly([]);
+    try {
+      window.model = await window.pool.acquire({ revision: 'main', precision: null, ...spec });
+      return null;
+    } catch (error) {
+      return error.message;
+    }
+  }, model);
+}
+
+/** Yields the outcome of loading, and then of each case of the engine contract. */
+export async function* runContractIn(page: Page, model: { id: string; device: string }) {
+  const error = await loadIn(page, model);
+  yield { name: 'loads, and passes the test after loading', error };
+  if (error) return;
+  const names: string[] = await page.evaluate('CONTRACT.map(({ name }) => name)');
+  for (const [at, name] of names.entries()) {
+    yield {
+      name,
+      error: await page.evaluate(`CONTRACT[${at}].run(model).then(() => null, String)`),
+    };
+  }
 }

@@ -1,4 +1,5 @@
 import { bytesToHex } from '@noble/hashes/utils.js';
+import { checksum } from '../reflection/checksum.ts';
 import { PUBLIC_HUB } from './hub-address.ts';
 import type { MlcBuild } from './mlc-builds.ts';
 
@@ -80,6 +81,13 @@ export class MlcStore {
   async shards(): Promise<MlcShard[] | null> {
     const index = await this.get(MLC_INDEX_FILE);
     return mlcShardsOf(await index?.json().catch(() => null));
+  }
+
+  async weightsChecksum(): Promise<string> {
+    const hashes = ((await this.shards()) ?? []).map(async ({ file }) =>
+      (await this.get(file))?.headers.get(HASH_HEADER),
+    );
+    return checksum((await Promise.all(hashes)).join());
   }
 
   /** Every file that the build is known to need. */

@@ -11,7 +11,7 @@ export interface ModelSpec {
 }
 
 export interface LoadProgress {
-  phase: 'checking' | 'downloading' | 'converting' | 'starting';
+  phase: 'checking' | 'downloading' | 'converting' | 'starting' | 'testing';
   /** Bytes; both are 0 in a phase that cannot be measured. */
   done: number;
   total: number;

@@ -3,7 +3,6 @@ import { Fault } from '../reflection/fault.ts';
 import type {
   GenerateRequest,
   Generation,
-  LanguageModel,
   Message,
   ModelInfo,
   Prompt,
@@ -13,8 +12,9 @@ import type {
 } from '../reflection/model.ts';
 import { transferFaults } from './fault-transfer.ts';
 import { findHub } from './hub-address.ts';
-import type { ModelWorkerApi, WorkerEvent } from './protocol.ts';
-import type { ModelSpec, ProgressListener } from './spec.ts';
+import type { LoadedModel, ModelWorkerApi, WorkerEvent } from './protocol.ts';
+import { selfTest } from './self-test.ts';
+import { isMlcBuild, type ModelSpec, type ProgressListener } from './spec.ts';
 
 export interface LoadOptions {
   onProgress?: ProgressListener;
@@ -24,12 +24,10 @@ export interface LoadOptions {
 transferFaults();
 
 /** A model in a Web Worker of its own. When the worker dies, every call on it fails at once. */
-export class WorkerModel implements LanguageModel {
+export class WorkerModel implements LoadedModel {
   info!: ModelInfo;
-  private readonly worker = new Worker(new URL('../../workers/model.worker.ts', import.meta.url), {
-    type: 'module',
-  });
-  private readonly remote: Remote<ModelWorkerApi> = wrap(this.worker);
+  private readonly worker: Worker;
+  private readonly remote: Remote<ModelWorkerApi>;
   private readonly listeners = new Map<number, TokenListener>();
   private readonly pending = new Set<(fault: Fault) => void>();
   private death: Fault | null = null;
@@ -37,16 +35,21 @@ export class WorkerModel implements LanguageModel {
 
   /** Rejects with a `Fault`; its code is `cancelled` after an abort. */
   static async load(spec: ModelSpec, { onProgress, signal }: LoadOptions): Promise<WorkerModel> {
-    const model = new WorkerModel(onProgress);
+    const model = new WorkerModel(startWorker(spec), onProgress);
     const cancel = (): void => model.die(new Fault('cancelled', 'Loading was cancelled.'));
     if (signal?.aborted) cancel();
     signal?.addEventListener('abort', cancel);
     try {
       const hubUrl = await model.settle(findHub());
       model.info = await model.settle(model.remote.load(spec, hubUrl));
+      // The CPU's kernels are the same on every device, and there the test would take seconds.
+      if (spec.device === 'webgpu') {
+        onProgress?.({ phase: 'testing', done: 0, total: 0 });
+        await selfTest(model);
+      }
       return model;
     } catch (error) {
-      // ONNX Runtime cannot be trusted after a failure, so each attempt gets a new worker.
+      // Neither runtime can be trusted after a failure, so each attempt gets a new worker.
       model.close();
       throw error;
     } finally {
@@ -54,7 +57,9 @@ export class WorkerModel implements LanguageModel {
     }
   }
 
-  private constructor(onProgress?: ProgressListener) {
+  private constructor(worker: Worker, onProgress?: ProgressListener) {
+    this.worker = worker;
+    this.remote = wrap(worker);
     this.worker.addEventListener('message', ({ data }: MessageEvent<WorkerEvent>) => {
       if (data.type === 'token') this.listeners.get(data.call)?.(data.token, data.sample);
       if (data.type === 'progress') onProgress?.(data.progress);
@@ -98,6 +103,10 @@ export class WorkerModel implements LanguageModel {
     void this.remote.holdBackground(held);
   }
 
+  forget(): Promise<void> {
+    return this.settle(this.remote.forget());
+  }
+
   close(): void {
     this.die(new Fault('engine-died', 'The model was unloaded. Try again to load it once more.'));
   }
@@ -139,6 +148,13 @@ export class WorkerModel implements LanguageModel {
     this.worker.terminate();
     for (const reject of this.pending) reject(fault);
   }
+}
+
+function startWorker({ id }: ModelSpec): Worker {
+  // Vite bundles a worker only where its address is written out like this.
+  return isMlcBuild(id)
+    ? new Worker(new URL('../../workers/webllm.worker.ts', import.meta.url), { type: 'module' })
+    : new Worker(new URL('../../workers/model.worker.ts', import.meta.url), { type: 'module' });
 }
 
 function workerDied(): Fault {

@@ -16,6 +16,7 @@
     downloading: ['Downloading', 'This happens once.'],
     converting: ['Converting', 'Preparing the weights for this device, once.'],
     starting: ['Starting', 'Reading the weights into memory.'],
+    testing: ['Testing', 'Checking that this GPU computes it correctly.'],
   };
 
   const [verb, note] = $derived(PHASES[progress.phase]);

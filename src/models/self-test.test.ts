@@ -1,0 +1,108 @@
+import { expect, it } from 'vitest';
+import { loadNativeModel } from '../../cli/native-model.ts';
+import { SMOLLM_REFERENCE } from '../../workers/engines/onnx/testing/reference.ts';
+import { useScratch } from '../../workers/engines/onnx/testing/scratch.ts';
+import { tinyModel } from '../../workers/engines/onnx/testing/tiny-model.ts';
+import { tinyTokenizerFiles } from '../../workers/engines/onnx/testing/tiny-tokenizer.ts';
+import { Engine } from '../../workers/engines/shared/engine.ts';
+import { Scheduler } from '../../workers/engines/shared/scheduler.ts';
+import { Tokenizer } from '../../workers/engines/shared/tokenizer.ts';
+import { knownAnswerOf } from './known-answers.ts';
+import { selfTest } from './self-test.ts';
+
+const folderOf = useScratch();
+const tiny = (options) =>
+  loadNativeModel({ model: folderOf(tinyModel(options)), precision: 'f32' });
+const failed = (message) => ({ code: 'bad-logits', message: expect.stringMatching(message) });
+
+/** A model that says it is of real size, whose logits are `predict` of the ids so far. */
+function modelOf(predict, info = {}) {
+  const files = tinyTokenizerFiles();
+  const tokenizer = new Tokenizer({
+    definition: files['tokenizer.json'],
+    settings: files['tokenizer_config.json'],
+    endIds: [],
+  });
+  const decoder = {
+    limits: { rows: 1, chunk: 256, cacheBytes: 0, lastLogitsOnly: true },
+    bytesPerToken: 0,
+    open: async () => ({ ids: [] }),
+    forward: async ([row], [ids]) => (row.ids.push(...ids), [[predict(row.ids)]]),
+    close() {},
+    forget() {},
+  };
+  const facts = { id: 'a/b', revision: 'main', precision: 'f32', contextLength: 2048 };
+  const scheduler = new Scheduler(decoder, async () => {});
+  return new Engine({ ...facts, parameters: 5e8, ...info }, tokenizer, scheduler);
+}
+
+/** Expects what followed the last six ids before, if that lies within `reach` of them. */
+const copier = (reach) => (ids) => {
+  const seen = String.fromCharCode(...ids.slice(-reach));
+  const at = seen.slice(0, -1).lastIndexOf(seen.slice(-6));
+  const logits = new Float32Array(258);
+  logits[at < 0 ? 32 : seen.charCodeAt(at + 6)] = at < 0 ? 1 : 9;
+  return logits;
+};
+
+it.each([
+  { family: 'llama' },
+  { family: 'qwen2' },
+  { family: 'qwen3' },
+  { config: { max_position_embeddings: 32 } },
+])('passes the tiny model %o, and leaves nothing in its cache', async (options) => {
+  const model = await tiny(options);
+  await selfTest(model);
+  const prompt = await model.render([{ role: 'user', content: 'The' }]);
+  expect((await model.generate({ prompt, maxTokens: 1 }))[0].cachedTokens).toBe(0);
+});
+
+it('catches a decoder that goes wrong only in passes of over 32 tokens, with the same top tokens', async () => {
+  const model = await tiny({});
+  const { decoder } = model.scheduler;
+  const forward = decoder.forward.bind(decoder);
+  decoder.forward = async (rows, ids, keep) => {
+    const logits = await forward(rows, ids, keep);
+    const blur = (values) => values.map((logit) => logit * 0.9);
+    return ids[0].length > 32 ? logits.map((row) => row.map(blur)) : logits;
+  };
+  await expect(selfTest(model)).rejects.toMatchObject(failed(/whole and in parts.*on the CPU/));
+});
+
+it('catches one that cannot see further back than 32 tokens, however they were read', async () => {
+  await selfTest(modelOf(copier(2048)));
+  const blind = modelOf(copier(32), { id: 'mlc-ai/Qwen3-0.6B-q4f32_1-MLC' });
+  await expect(selfTest(blind)).rejects.toMatchObject(failed(/could not repeat.*ONNX model/));
+});
+
+it('catches NaN logits', async () => {
+  const model = modelOf(() => new Float32Array(258).fill(NaN));
+  await expect(selfTest(model)).rejects.toMatchObject(failed(/NaN or flat.*WebLLM build/));
+});
+
+it('holds a known model to its reference values, as closely as its precision allows', async () => {
+  const { model: id, cases } = SMOLLM_REFERENCE;
+  const { promptIds, greedyIds, logprob, entropyBits } = cases[2];
+  const { prompt, answer } = knownAnswerOf({ id, revision: 'main', precision: 'f32' });
+  expect(prompt).toHaveLength(64);
+  expect([...prompt, ...answer]).toEqual([...promptIds, ...greedyIds]);
+
+  function offBy(bits, precision) {
+    const model = modelOf(copier(2048), { id, precision });
+    const score = model.score.bind(model);
+    const tokens = logprob.map((value, at) => ({
+      logprob: value,
+      entropyBits: entropyBits[at] + bits,
+    }));
+    model.score = async (prefix, forced) =>
+      String(prefix) === String(prompt)
+        ? { tokens: tokens.slice(-forced.length) }
+        : score(prefix, forced);
+    return selfTest(model);
+  }
+  await offBy(0.001, 'f32');
+  await expect(offBy(0.1, 'f32')).rejects.toMatchObject(failed(/not the known ones/));
+  await offBy(0.1, 'f16');
+  await expect(offBy(1, 'f16')).rejects.toMatchObject(failed(/not the known ones/));
+  await offBy(1, 'q4');
+});

@@ -1,0 +1,133 @@
+import { matchesHubHash } from '../../../src/models/file-hash.ts';
+import { PUBLIC_HUB } from '../../../src/models/hub-address.ts';
+import { describeOnHub, downloadFromHub } from '../../../src/models/hub.ts';
+import { MLC_LIBRARY_ROUTE, type MlcBuild } from '../../../src/models/mlc-builds.ts';
+import {
+  MLC_FILES,
+  MLC_INDEX_FILE,
+  mlcShardsOf,
+  type MlcShard,
+  type MlcStore,
+} from '../../../src/models/mlc-files.ts';
+import type { ProgressListener } from '../../../src/models/spec.ts';
+import { Fault } from '../../../src/reflection/fault.ts';
+import { damaged, parseObject } from '../onnx/folder.ts';
+
+// The largest tokenizers are about 35 MB.
+const MOST_JSON_BYTES = 128 * 2 ** 20;
+// A library is a few megabytes.
+const LIBRARY_TIMEOUT_MS = 300_000;
+
+/**
+ * Puts what a build lacks into WebLLM's caches. WebLLM's own downloader keeps whatever arrives,
+ * a sign-in page included, and files it under the address of the mirror that happened to send it.
+ */
+export async function installBuild(
+  store: MlcStore,
+  hubUrl: string,
+  onProgress: ProgressListener,
+): Promise<void> {
+  const { build } = store;
+  const lacks = async (file: string): Promise<boolean> => (await store.size(file)) === null;
+  onProgress({ phase: 'checking', done: 0, total: 0 });
+  try {
+    for (const file of MLC_FILES) {
+      if (await lacks(file)) await store.put(file, await downloadJson(build, hubUrl, file));
+    }
+    // Before the weights, since it comes from another host and they are of no use without it.
+    if (await lacks(build.libraryFile)) {
+      await store.put(build.libraryFile, await downloadLibrary(build, hubUrl));
+    }
+    const shards = (await store.shards())!;
+    const lacking = await Promise.all(shards.map(({ file }) => lacks(file)));
+    const missing = shards.filter((_, index) => lacking[index]);
+    await ensureRoom(bytesOf(missing));
+
+    const total = bytesOf(shards);
+    let done = total - bytesOf(missing);
+    for (const { file, bytes } of missing) {
+      const content = await download(build, hubUrl, file, bytes, (count) =>
+        onProgress({ phase: 'downloading', done: (done += count), total }),
+      );
+      if (content.size < bytes) throw damaged(file, `it is shorter than ${MLC_INDEX_FILE} says`);
+      await store.put(file, content);
+    }
+  } catch (error) {
+    if ((error as Error).name !== 'QuotaExceededError') throw error;
+    await store.empty();
+    throw noRoom('The browser ran out of storage for this model.');
+  }
+}
+
+function bytesOf(shards: MlcShard[]): number {
+  return shards.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
+async function downloadJson(build: MlcBuild, hubUrl: string, file: string): Promise<Blob> {
+  const content = await download(build, hubUrl, file, MOST_JSON_BYTES);
+  const value = parseObject(await content.text(), file);
+  if (file === MLC_INDEX_FILE && !mlcShardsOf(value)) throw damaged(file, 'it lists no shards');
+  return content;
+}
+
+async function download(
+  { id }: MlcBuild,
+  hubUrl: string,
+  file: string,
+  mostBytes: number,
+  onBytes?: (count: number) => void,
+): Promise<Blob> {
+  const address = { hubUrl, id, revision: 'main' };
+  const facts = await describeOnHub(address, file);
+  const found = facts && (await downloadFromHub(address, file));
+  if (!found) {
+    throw new Fault('unsupported-model', `${id} has no ${file} on the hub. Choose another model.`);
+  }
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let received = 0;
+  for await (const chunk of found.chunks) {
+    if ((received += chunk.length) > mostBytes) throw damaged(file, 'it is too long');
+    chunks.push(chunk as Uint8Array<ArrayBuffer>);
+    onBytes?.(chunk.length);
+  }
+  const content = new Blob(chunks);
+  const read = async (offset: number, length: number): Promise<Uint8Array<ArrayBuffer>> =>
+    new Uint8Array(await content.slice(offset, offset + length).arrayBuffer());
+  if (facts.hash && !(await matchesHubHash({ size: content.size, read }, facts.hash))) {
+    throw damaged(file, "it does not match the hub's hash");
+  }
+  return content;
+}
+
+async function downloadLibrary(build: MlcBuild, hubUrl: string): Promise<Blob> {
+  const { id, libraryUrl, libraryFile } = build;
+  const url = new URL(
+    hubUrl === PUBLIC_HUB ? libraryUrl : hubUrl + MLC_LIBRARY_ROUTE + libraryFile,
+  );
+  const failure = (cause: string): Fault =>
+    new Fault(
+      'download-broken',
+      `WebLLM's library for ${id} did not arrive from ${url.host}: ${cause}. Check the network, and sign in if it asks you to, or choose an ONNX model.`,
+    );
+  const brokeOff = (): never => {
+    throw failure('the connection failed');
+  };
+  const signal = AbortSignal.timeout(LIBRARY_TIMEOUT_MS);
+  const response = await fetch(url, { cache: 'no-store', signal }).catch(brokeOff);
+  const bytes = await response.arrayBuffer().catch(brokeOff);
+  if (!response.ok) throw failure(`it answered HTTP ${response.status}`);
+  if (!WebAssembly.validate(bytes)) throw failure('what it sent is not a whole WebAssembly module');
+  return new Blob([bytes]);
+}
+
+async function ensureRoom(bytes: number): Promise<void> {
+  const { quota = Infinity, usage = 0 } = await navigator.storage.estimate();
+  if (bytes === 0 || bytes <= quota - usage) return;
+  const [needed, offered] = [bytes, quota - usage].map((count) => Math.round(count / 1e6));
+  throw noRoom(`This model needs ${needed} MB of storage, and the browser offers ${offered} MB.`);
+}
+
+function noRoom(cause: string): Fault {
+  const advice = 'Free some disk space, leave private browsing, or choose a smaller model.';
+  return new Fault('storage-full', `${cause} ${advice}`);
+}

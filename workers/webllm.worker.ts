@@ -1,0 +1,9 @@
+// An entry of its own, so that WebLLM's 6 MB are parsed only for its models.
+import { MLCEngine } from '@mlc-ai/web-llm';
+import { loadWebLlm } from './engines/webllm/load.ts';
+import { nextTask } from './next-task.ts';
+import { serveModel } from './serve-model.ts';
+
+serveModel((spec, hubUrl, onProgress, onFault) =>
+  loadWebLlm(spec, { MLCEngine, hubUrl, onProgress, onFault, breathe: nextTask }),
+);
