@@ -1,11 +1,14 @@
 import { badInput } from '../../../reflection/fault.ts';
 import type { Generator } from '../generator.ts';
+import { codeInputGenerator, codeOutputGenerator } from './code/index.ts';
 import { logicGenerator } from './logic/index.ts';
 import { triviaGenerator } from './trivia/index.ts';
 import { wordProblemsGenerator } from './word-problems/index.ts';
 
 export const GENERATORS: readonly Generator[] = [
   wordProblemsGenerator,
+  codeOutputGenerator,
+  codeInputGenerator,
   logicGenerator,
   triviaGenerator,
 ];
