@@ -94,5 +94,7 @@ function mapValues<T>(
   record: Record<string, T>,
   change: (value: T, key: string) => T,
 ): Record<string, T> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
+  return Object.fromEntries(
+    Object.entries(record).map(([key, value]) => [key, change(value, key)]),
+  );
 }
