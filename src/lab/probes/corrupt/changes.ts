@@ -31,7 +31,7 @@ export type Change = { step: number } & (
   | { kind: 'omitted step' }
 );
 
-export interface StepFacts {
+interface StepFacts {
   operands: number[];
   result: number;
   /** Its sum has a + or -, so a further product may need brackets. */

@@ -62,6 +62,14 @@ describe('corruptSolution', () => {
     );
   });
 
+  it('marks where an omitted result is missed, and not what follows from it', () => {
+    const question = 'Ann has 18 figs, buys 9 and eats 5. How many are left?';
+    const solution = 'She gets 27 because 18 + 9 = 27.\nShe keeps 22 because 27 - 5 = 22.';
+    expect(planted(question, solution, 'omitted step, first')).toBe(
+      'She keeps 13 because [18] - 5 = 13.',
+    );
+  });
+
   it('follows numbered steps, sums in words, and a result named before its sum', () => {
     const question = 'Ann has 9 figs and eats 7, then buys 6. How many has she now?';
     const solution = '1. She keeps 2 because 9 - 7 = 2.\n2. Then 2 plus 6 is 8.\nThe answer is 8.';

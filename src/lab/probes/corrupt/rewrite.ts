@@ -14,7 +14,7 @@ interface Edit extends Span {
 interface Effect {
   result: number;
   edits: Edit[];
-  /** Where the edit that shows the mistake starts. Unset, it is the first number to change. */
+  /** Where the edit that shows the mistake starts. Unset, it is where the spoilt number is first seen. */
   faultAt?: number;
 }
 
@@ -53,11 +53,11 @@ export function rewrite(solution: Solution, change: Change): WrongChain | null {
 
   const kept = renumbered.filter((edit) => !effect.edits.some((cut) => holds(cut, edit)));
   const edits = [...effect.edits, ...kept].sort((a, b) => a.start - b.start);
-  const fault = edits.find((edit) =>
-    effect.faultAt === undefined
-      ? kept.includes(edit) && !solution.notes.some((note) => holds(note, edit))
-      : edit.start === effect.faultAt,
-  );
+  const spoilt = change.kind === 'wrong starting number' ? opening : steps[change.step].mentions;
+  const hidden = [...solution.notes, ...effect.edits];
+  const faultAt =
+    effect.faultAt ?? spoilt?.find((figure) => !hidden.some((span) => holds(span, figure)))?.start;
+  const fault = edits.find(({ start }) => start === faultAt);
   if (!fault || edits[0].start < solution.opaqueUntil) return null;
   const before = edited(text.slice(0, fault.start), edits.slice(0, edits.indexOf(fault)));
   const start = before.length + (fault.lead?.length ?? 0);
