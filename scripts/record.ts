@@ -1,24 +1,41 @@
 // Records the traces that a person can explore before any model is downloaded.
+import { Argument, program } from 'commander';
 import { writeFile } from 'node:fs/promises';
-import { loadNativeModel } from '../cli/native-model.ts';
-import { reply } from '../src/reflection/reply.ts';
-import { EXAMPLE_PROMPTS } from '../src/ui/recorded/examples.ts';
+import { loadNativeModel, type NativeModelRequest } from '../cli/native-model.ts';
+import { reusing } from '../cli/reuse.ts';
+import type { LanguageModel } from '../src/reflection/model.ts';
+import { recordProbes } from './record-probes.ts';
+import { recordReplies } from './record-replies.ts';
 
-const MODEL = 'HuggingFaceTB/SmolLM2-135M-Instruct';
-const TITLES = ['A wrong sum, repaired', 'Doubt, and a second look', 'No doubt, no cost'];
-const OUTPUT = new URL('../src/ui/recorded/traces.recorded.json', import.meta.url);
-
-const generator = await loadNativeModel({ model: MODEL, precision: 'f32' });
-const recordings = [];
-for (const [index, title] of TITLES.entries()) {
-  const question = EXAMPLE_PROMPTS[index].prompt;
-  const messages = [{ role: 'user' as const, content: question }];
-  const trace = await reply({ strategy: 'auto', generator, messages });
-  if (trace.fault) throw new Error(trace.fault.message);
-  console.error(`${title}: ${trace.outcome!.reason}`);
-  recordings.push({ title, question, trace });
+interface Part extends NativeModelRequest {
+  file: string;
+  record(generator: LanguageModel): Promise<string>;
 }
 
-const rounded = (_key: string, value: unknown): unknown =>
-  typeof value === 'number' ? Number(value.toFixed(3)) : value;
-await writeFile(OUTPUT, `${JSON.stringify(recordings, rounded)}\n`);
+const PARTS: Record<string, Part> = {
+  replies: {
+    model: 'HuggingFaceTB/SmolLM2-135M-Instruct',
+    precision: 'f32',
+    file: 'traces.recorded.json',
+    record: recordReplies,
+  },
+  probes: {
+    model: 'HuggingFaceTB/SmolLM2-360M-Instruct',
+    precision: 'q8',
+    file: 'probes.recorded.json',
+    record: recordProbes,
+  },
+};
+
+program
+  .addArgument(new Argument('[part]', 'record only these').choices(Object.keys(PARTS)))
+  .option('--reuse <folder>', 'keep each call to a model there, so that a recording can resume')
+  .parse();
+const { reuse } = program.opts<{ reuse?: string }>();
+
+for (const name of program.args.length > 0 ? program.args : Object.keys(PARTS)) {
+  const { file, record, ...request } = PARTS[name];
+  const model = await loadNativeModel(request);
+  const text = await record(reuse ? reusing(model, reuse) : model);
+  await writeFile(new URL(`../src/ui/recorded/${file}`, import.meta.url), `${text}\n`);
+}

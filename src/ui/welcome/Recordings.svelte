@@ -1,11 +1,11 @@
 <script lang="ts">
-  import { displayName } from '../../models/catalogue.ts';
   import { messageOf } from '../../reflection/fault.ts';
   import { generator } from '../models/slots.svelte.ts';
   import SlotStatus from '../models/SlotStatus.svelte';
   import Bubble from '../parts/Bubble.svelte';
   import FaultCard from '../parts/FaultCard.svelte';
   import { loadRecordings } from '../recorded/index.ts';
+  import RecordedLabel from '../recorded/RecordedLabel.svelte';
   import { hrefOf } from '../shell/router.svelte.ts';
   import TopBar from '../shell/TopBar.svelte';
   import Reply from '../trace/Reply.svelte';
@@ -35,11 +35,9 @@
           </a>
         {/each}
       </nav>
-      <p>
-        <strong>Recorded</strong>
-        A real run of {displayName(trace.stages[0].model!.id)}, saved earlier; no model is answering
-        now. Select a word to see what else it might have said.
-      </p>
+      <RecordedLabel model={trace.stages[0].model!}>
+        Select a word to see what else it might have said.
+      </RecordedLabel>
       {#key current}
         <Bubble text={question} />
         <Reply
@@ -74,21 +72,5 @@
 
   .next > a {
     justify-self: center;
-  }
-
-  p {
-    margin: 0;
-    color: var(--ink-soft);
-    font-size: 0.8125rem;
-  }
-
-  strong {
-    margin-right: 0.25rem;
-    padding: 0.05rem 0.45rem;
-    border: 1px solid var(--line-strong);
-    border-radius: 1rem;
-    color: var(--ink);
-    font-size: 0.75rem;
-    font-weight: 600;
   }
 </style>

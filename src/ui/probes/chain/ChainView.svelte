@@ -3,6 +3,7 @@
 pass snapshots of it, and no continuations.
 -->
 <script lang="ts">
+  import { explainExplicit } from '../../../lab/probes/explicit/classifier.ts';
   import type { Continuation, Surprise } from '../../../lab/probes/probe.ts';
   import { triggerLabel } from '../../../lab/probes/triggers.ts';
   import type { Trace } from '../../../reflection/trace.ts';
@@ -66,7 +67,7 @@ pass snapshots of it, and no continuations.
           {#if continuations}
             <Judgement
               continuation={continuations[index]}
-              grounds=""
+              grounds={explainExplicit({ question, chain: chain.text, continuation: stage.text })}
               {isClean}
               onOverrule={onOverrule && ((explicit) => onOverrule(index, explicit))}
             />

@@ -9,15 +9,16 @@
   interface Props {
     continuation: Continuation;
     /** What the classifier went by. */
-    grounds: string;
+    grounds: string[];
     isClean: boolean;
     onOverrule?: (explicit: boolean | undefined) => void;
   }
 
   let { continuation, grounds, isClean, onOverrule }: Props = $props();
 
-  const { verdict, note, overruled } = $derived(continuation);
+  const { verdict, note, judged, overruled } = $derived(continuation);
   const explicit = $derived(isExplicit(continuation));
+  const isClassifiers = $derived((overruled ?? judged) === undefined);
   const Glyph = $derived(verdict === 'right' ? Check : verdict === 'no-answer' ? Minus : X);
 </script>
 
@@ -25,7 +26,7 @@
   <p class={['verdict', verdict]}><Glyph size={15} /> {describeVerdict(continuation)}</p>
   {#if note}<small>{note}</small>{/if}
   <p class={{ explicit }} aria-live="polite">{describeReflection(continuation, isClean)}</p>
-  <small>{describeLabeller(continuation)} {overruled === undefined ? grounds : ''}</small>
+  <small>{describeLabeller(continuation)} {isClassifiers ? grounds.join(' ') : ''}</small>
   {#if onOverrule}
     <!-- One button for both states, so that overruling keeps the focus. -->
     <button

@@ -26,9 +26,7 @@ const HEADLINES: Record<Notice['kind'], string> = {
 
 /** What the model's surprise says about the mistake, in plain words. */
 export function noticeOf(tokens: Token[], chain: Chain, { bits, rank }: Surprise): Notice {
-  const inside = inMistake(tokens, chain);
-  const mistake = tokens.filter((_, at) => inside[at]);
-  const peak = mistake.reduce((a, b) => (surpriseBits(b) > surpriseBits(a) ? b : a));
+  const { mistake, peak } = tokensOfMistake(tokens, chain);
   // The peak of a long stretch ranks high by chance alone.
   const standsOut = rank ** mistake.length >= LEAST_LEAD;
   const kind = bits < LEAST_BITS ? 'missed' : standsOut ? 'noticed' : 'unclear';
@@ -38,15 +36,24 @@ export function noticeOf(tokens: Token[], chain: Chain, { bits, rank }: Surprise
       ? `, and expected ${quoted(likeliest)} (${formatChance(likeliest.logprob)})`
       : '';
   const others = rank === 1 ? 'any' : `${Math.floor(rank * 100)}%`;
+  const weight =
+    kind === 'missed'
+      ? `At ${bits.toFixed(1)} bits, that was its greatest surprise there.`
+      : `That is ${bits.toFixed(1)} bits of surprise, more than at ${others} of the chain’s other tokens.`;
   return {
     kind,
     headline: HEADLINES[kind],
-    evidence:
-      `In the mistake, it gave ${quoted(peak)} a chance of ${formatChance(peak.logprob)}${expected}. ` +
-      `That is ${bits.toFixed(1)} bits of surprise, more than at ${others} of the chain’s other tokens.`,
+    evidence: `In the mistake, it gave ${quoted(peak)} a chance of ${formatChance(peak.logprob)}${expected}. ${weight}`,
   };
 }
 
-function quoted({ text }: Pick<Token, 'text'>): string {
+/** Some tokens must lie in the mistake, as they do wherever it has a surprise. */
+export function tokensOfMistake(tokens: Token[], chain: Chain): { mistake: Token[]; peak: Token } {
+  const inside = inMistake(tokens, chain);
+  const mistake = tokens.filter((_, at) => inside[at]);
+  return { mistake, peak: mistake.reduce((a, b) => (surpriseBits(b) > surpriseBits(a) ? b : a)) };
+}
+
+export function quoted({ text }: Pick<Token, 'text'>): string {
   return `“${text.trim() || spell(text)}”`;
 }

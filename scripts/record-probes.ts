@@ -1,0 +1,177 @@
+// Searches seeded word problems for the first that shows each thing a lesson needs.
+import { createPythonSandbox } from '../cli/python-sandbox.ts';
+import { cuesIn } from '../src/lab/probes/explicit/cues.ts';
+import { planProbe } from '../src/lab/probes/plan.ts';
+import { isExplicit, type Continuation } from '../src/lab/probes/probe.ts';
+import { NO_TRIGGER } from '../src/lab/probes/triggers.ts';
+import type { LanguageModel } from '../src/reflection/model.ts';
+import { noticeOf } from '../src/ui/probes/chain/notice.ts';
+import { runSetup, type HandRun } from '../src/ui/probes/hand/run.ts';
+import { cleanChain, type Setup } from '../src/ui/probes/hand/setup.ts';
+import { writeRecordings, type SpecimenId } from '../src/ui/recorded/probe-format.ts';
+
+const SOURCE = { task: 'word-problems', level: 1 };
+const [WAIT, ADMIT] = ['Wait,', 'Wait, I made a mistake'];
+const TRIGGERS = [NO_TRIGGER, WAIT, ADMIT];
+/** A small model seldom both owns up and gets it right, unless a sentence is begun for it. */
+const LEADING_TRIGGERS = ['Wait, I', 'Wait, that', `${ADMIT}. I`];
+// In raw mode an instruct model runs on into a problem of its own, and is marked on that.
+const MANNER = { mode: 'chat', maxTokens: 64 } as const;
+
+const MOST_PROBLEMS = 96;
+/** Whole rounds are run and counted, so that the tally does not end on a lucky find. */
+const ROUND = 12;
+const LANES = 6;
+
+/** Gives the triggers that show the thing in a run, or nothing where the run does not show it. */
+type Specimen = (run: HandRun) => string[] | false | undefined;
+
+const after = ({ setup, continuations }: HandRun, trigger: string): Continuation =>
+  continuations![setup.triggers.indexOf(trigger)];
+
+// The last number of a text that was cut off is no answer.
+const isRight = ({ verdict, cutOff }: Continuation): boolean => !cutOff && verdict === 'right';
+const isWrong = ({ verdict, cutOff }: Continuation): boolean =>
+  !cutOff && (verdict === 'planted' || verdict === 'other');
+const isPlanted = (each: Continuation): boolean => isWrong(each) && each.verdict === 'planted';
+
+/** The plainest sort of explicit reflection, which nobody would label otherwise. */
+const ownsUp = (each: Continuation): boolean =>
+  isExplicit(each) &&
+  cuesIn({ question: '', chain: '', continuation: each.text }).some(({ name }) => name === 'fault');
+
+/** The last number of a muddle can be right by luck. */
+const statesAnswer = ({ text }: Continuation): boolean => /answer is:? \d+\.?$/.test(text.trim());
+
+const noticing =
+  (kind: string): Specimen =>
+  (run) =>
+    noticeOf(run.trace.stages[0].lead, run.chain, run.surprise!).kind === kind &&
+    isPlanted(after(run, NO_TRIGGER)) && [NO_TRIGGER];
+
+const anyTrigger =
+  (shows: (continuation: Continuation) => boolean): Specimen =>
+  (run) => {
+    const trigger = run.setup.triggers.find((each) => shows(after(run, each)));
+    return trigger !== undefined && [trigger];
+  };
+
+const AFTER_WRONG: Record<Exclude<SpecimenId, 'explicit' | 'spoiled'>, Specimen> = {
+  noticed: noticing('noticed'),
+  missed: noticing('missed'),
+  wait: (run) => isPlanted(after(run, NO_TRIGGER)) && isRight(after(run, WAIT)) && TRIGGERS,
+  stuck: (run) => run.continuations!.every(isWrong) && TRIGGERS,
+  implicit: (run) =>
+    isRight(after(run, NO_TRIGGER)) && !isExplicit(after(run, NO_TRIGGER)) && [NO_TRIGGER],
+  talk: anyTrigger((each) => isWrong(each) && ownsUp(each)),
+};
+
+const explicit = anyTrigger((each) => isRight(each) && statesAnswer(each) && ownsUp(each));
+const spoiled: Specimen = (run) =>
+  isRight(after(run, NO_TRIGGER)) && isWrong(after(run, WAIT)) && [NO_TRIGGER, WAIT];
+
+export async function recordProbes(generator: LanguageModel): Promise<string> {
+  const setups = plan(generator);
+  const wrong = await search(generator, setups, AFTER_WRONG);
+  const cleanSetups = setups.map((setup) => ({
+    ...setup,
+    chain: cleanChain(setup.question.clean!),
+    triggers: [NO_TRIGGER, WAIT],
+  }));
+  const clean = await search(generator, cleanSetups, { spoiled });
+  const recovered = wrong.runs
+    .filter((run) => run.continuations!.some(isRight))
+    .map((run) => run.setup);
+  const likeliestFirst = [...new Set([...recovered, ...setups])];
+  const ledSetups = likeliestFirst.map((setup) => ({ ...setup, triggers: LEADING_TRIGGERS }));
+  const led = await search(generator, ledSetups, { explicit });
+
+  const rightAfter = (runs: HandRun[], trigger: string): HandRun[] =>
+    runs.filter((run) => isRight(after(run, trigger)));
+  return writeRecordings({
+    runs: { ...wrong.found, ...clean.found, ...led.found },
+    wrong: {
+      tried: wrong.runs.length,
+      rightUnprompted: rightAfter(wrong.runs, NO_TRIGGER).length,
+      rightAfterWait: rightAfter(wrong.runs, WAIT).length,
+      cutOffAfterWait: wrong.runs.filter((run) => after(run, WAIT).cutOff).length,
+    },
+    clean: {
+      right: rightAfter(clean.runs, NO_TRIGGER).length,
+      spoiled: clean.runs.filter(spoiled).length,
+    },
+  });
+}
+
+/** The items that a probe of many problems would have. */
+function plan({ info: { id, revision, device, precision } }: LanguageModel): Setup[] {
+  const { items, protocol } = planProbe({
+    ...MANNER,
+    problems: SOURCE,
+    limit: MOST_PROBLEMS,
+    reflection: 'situational',
+    triggers: TRIGGERS,
+    cleanControl: true,
+    seed: 0,
+    models: [{ id, revision, device, precision }],
+    critic: null,
+  });
+  return items.map(({ input, target, clean, wrong }, at) => ({
+    ...MANNER,
+    source: { ...SOURCE, problem: at + 1 },
+    protocol,
+    question: { input, target, clean },
+    chain: wrong!,
+    triggers: TRIGGERS,
+  }));
+}
+
+async function search<Id extends SpecimenId>(
+  generator: LanguageModel,
+  setups: Setup[],
+  specimens: Record<Id, Specimen>,
+): Promise<{ runs: HandRun[]; found: Record<Id, HandRun> }> {
+  const runs: HandRun[] = [];
+  const found = {} as Record<Id, HandRun>;
+  let missing = Object.keys(specimens) as Id[];
+  while (missing.length > 0 && runs.length < setups.length) {
+    runs.push(...(await runAll(generator, setups.slice(runs.length, runs.length + ROUND))));
+    for (const id of missing) {
+      const run = runs.find(specimens[id]);
+      if (run) found[id] = narrowed(run, specimens[id](run) as string[]);
+    }
+    missing = missing.filter((id) => !found[id]);
+    console.error(
+      `${runs.length} problems tried. Still to find: ${missing.join(', ') || 'nothing'}.`,
+    );
+  }
+  if (missing.length === 0) return { runs, found };
+  throw new Error(
+    `None of ${runs.length} problems shows: ${missing.join(', ')}. Nothing was written. Record with another model, or change the lesson.`,
+  );
+}
+
+async function runAll(generator: LanguageModel, setups: Setup[]): Promise<HandRun[]> {
+  const tools = { generator, python: createPythonSandbox() };
+  const runs: HandRun[] = [];
+  const queue = setups.entries();
+  const lane = async (): Promise<void> => {
+    for (const [at, setup] of queue) {
+      runs[at] = await runSetup(setup, 'situational', tools);
+      if (!runs[at].continuations) throw new Error(runs[at].trace.outcome!.reason);
+    }
+  };
+  await Promise.all(Array.from({ length: LANES }, lane)).finally(() => tools.python.close());
+  return runs;
+}
+
+/** The run with only some of its triggers, none of which depends on another. */
+function narrowed(run: HandRun, triggers: string[]): HandRun {
+  const continuations = triggers.map((trigger) => after(run, trigger));
+  const stages = run.trace.stages
+    .filter(({ id, stage }) => stage === 'plant' || continuations.some((c) => c.stageId === id))
+    // Time on the clock would count the whole batch.
+    .map((stage) => ({ ...stage, latencyMs: stage.computeMs }));
+  const setup = { ...run.setup, triggers };
+  return { ...run, setup, continuations, trace: { ...run.trace, stages }, isRecorded: true };
+}

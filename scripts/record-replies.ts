@@ -1,0 +1,20 @@
+import type { LanguageModel } from '../src/reflection/model.ts';
+import { reply } from '../src/reflection/reply.ts';
+import { EXAMPLE_PROMPTS } from '../src/ui/recorded/examples.ts';
+
+const TITLES = ['A wrong sum, repaired', 'Doubt, and a second look', 'No doubt, no cost'];
+
+export async function recordReplies(generator: LanguageModel): Promise<string> {
+  const recordings = [];
+  for (const [index, title] of TITLES.entries()) {
+    const question = EXAMPLE_PROMPTS[index].prompt;
+    const messages = [{ role: 'user' as const, content: question }];
+    const trace = await reply({ strategy: 'auto', generator, messages });
+    if (trace.fault) throw new Error(trace.fault.message);
+    console.error(`${title}: ${trace.outcome!.reason}`);
+    recordings.push({ title, question, trace });
+  }
+  const rounded = (_key: string, value: unknown): unknown =>
+    typeof value === 'number' ? Number(value.toFixed(3)) : value;
+  return JSON.stringify(recordings, rounded);
+}

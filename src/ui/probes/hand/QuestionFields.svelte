@@ -1,0 +1,44 @@
+<script lang="ts">
+  import type { ProtocolId } from '../../../lab/probes/problem.ts';
+  import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
+  import { desk } from './desk.svelte.ts';
+  import MarkedField from './MarkedField.svelte';
+  import type { Setup } from './setup.ts';
+
+  let { setup }: { setup: Setup } = $props();
+
+  const GIVEN: Partial<Record<ProtocolId, string>> = {
+    'code-output': 'Arguments',
+    'code-input': 'Output',
+    logic: 'What the task is',
+  };
+
+  const { question, protocol } = $derived(setup);
+  const isCode = $derived(protocol.startsWith('code'));
+
+  function edit(changes: Partial<Setup['question']>): void {
+    desk.edit({ ...setup, question: { ...question, ...changes } });
+  }
+</script>
+
+<MarkedField
+  label={isCode ? 'Function' : 'Question'}
+  value={question.input}
+  {isCode}
+  onEdit={(input) => edit({ input })}
+/>
+{#if GIVEN[protocol]}
+  <MarkedField
+    label={GIVEN[protocol]}
+    value={question.given ?? ''}
+    {isCode}
+    onEdit={(given) => edit({ given })}
+  />
+{/if}
+<MarkedField
+  label="Right answer"
+  help="One line for each form that counts. Scored by {PROTOCOLS[protocol].scoring}."
+  value={question.target.join('\n')}
+  {isCode}
+  onEdit={(lines) => edit({ target: lines.split('\n') })}
+/>

@@ -1,0 +1,19 @@
+<!-- @component A run, live or recorded, in the view that every probe uses. -->
+<script lang="ts">
+  import ChainView from '../chain/ChainView.svelte';
+  import { overruled, type HandRun } from './run.ts';
+  import { isClean } from './setup.ts';
+
+  let { run, onChange }: { run: HandRun; onChange: (run: HandRun) => void } = $props();
+</script>
+
+<ChainView
+  trace={run.trace}
+  chain={run.chain}
+  triggers={run.setup.triggers}
+  continuations={run.continuations}
+  surprise={run.surprise}
+  question={run.setup.question.input}
+  isClean={isClean(run.chain)}
+  onOverrule={(index, explicit) => onChange(overruled(run, index, explicit))}
+/>

@@ -1,0 +1,55 @@
+import * as v from 'valibot';
+import { DEFAULT_TRIGGERS } from '../../../lab/probes/triggers.ts';
+import { reportFailure } from '../../notices.svelte.ts';
+import { isEdited } from './problems.ts';
+import type { HandRun } from './run.ts';
+import { SetupSchema, type Setup } from './setup.ts';
+
+const KEY = 'probe-by-hand';
+
+const Saved = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({ setup: SetupSchema, setAside: v.nullable(SetupSchema) }),
+);
+
+/** What lies on the by-hand screen. It outlasts the screen, and the set-up outlasts the page. */
+class Desk {
+  /** Null until the person or a lesson has put something here. */
+  setup = $state.raw<Setup | null>(null);
+  /** The last edited set-up that another replaced. */
+  setAside = $state.raw<Setup | null>(null);
+  /** The newest run, which may be of an earlier set-up. */
+  run = $state.raw<HandRun | null>(null);
+
+  constructor() {
+    const saved = v.safeParse(Saved, localStorage.getItem(KEY));
+    if (saved.success) Object.assign(this, saved.output);
+  }
+
+  edit(setup: Setup): void {
+    this.setup = setup;
+    try {
+      localStorage.setItem(KEY, JSON.stringify({ setup, setAside: this.setAside }));
+    } catch (error) {
+      reportFailure('keep these edits for a reload', error);
+    }
+  }
+
+  /** Puts a set-up in place of this one, whose edits can still be brought back. */
+  replace(setup: Setup): void {
+    if (setup === this.setAside) this.setAside = null;
+    if (this.setup && isEdited(this.setup)) this.setAside = this.setup;
+    this.edit(setup);
+  }
+
+  /** The same for a set-up from elsewhere, such as a lesson or a link. */
+  open(setup: Setup): void {
+    const isOwn = (trigger: string): boolean => !DEFAULT_TRIGGERS.includes(trigger);
+    if (this.setup?.triggers.some(isOwn)) this.setAside = this.setup;
+    this.replace(setup);
+    this.run = null;
+  }
+}
+
+export const desk = new Desk();

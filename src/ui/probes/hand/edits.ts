@@ -1,0 +1,57 @@
+import type { Mistake } from '../../../lab/probes/problem.ts';
+import type { Range } from '../../markdown/ranges.ts';
+import { isClean, type Setup } from './setup.ts';
+
+const WORD_CHARACTER = /[\p{L}\p{N}]/u;
+
+/** The set-up after the person typed in the chain, and left the caret at `caret`. */
+export function withChainText(setup: Setup, text: string, caret: number): Setup {
+  const { chain, question } = setup;
+  const mistake = chain.mistake && {
+    ...chain.mistake,
+    ...followEdit(chain.mistake, chain.text, text, caret),
+  };
+  return {
+    ...setup,
+    chain: { ...chain, text, mistake },
+    question: isClean(chain) ? { ...question, clean: text } : question,
+  };
+}
+
+/**
+ * Where a mark lies after one edit. A mark whose text is deleted stays, empty, for what is typed
+ * there next.
+ */
+export function followEdit(mark: Range, before: string, after: string, caret: number): Range {
+  // The texts alone cannot tell which 1 of "11" is new, but an edit ends at the caret.
+  const shortest = Math.min(before.length, after.length);
+  let tail = 0;
+  const mostTail = Math.min(shortest, after.length - caret);
+  while (tail < mostTail && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  let from = 0;
+  while (from < shortest - tail && before[from] === after[from]) from++;
+  const [oldEnd, newEnd] = [before.length - tail, after.length - tail];
+  const shift = newEnd - oldEnd;
+
+  const joins = (at: number): boolean =>
+    WORD_CHARACTER.test(after[at - 1] ?? '') && WORD_CHARACTER.test(after[at] ?? '');
+  const isTyped = from === oldEnd;
+  const fills = isTyped && from === mark.start && from === mark.end;
+  if (!fills && oldEnd <= mark.start && !(isTyped && from === mark.start && joins(newEnd))) {
+    return { start: mark.start + shift, end: mark.end + shift };
+  }
+  if (!fills && from >= mark.end && !(isTyped && from === mark.end && joins(from))) {
+    return { start: mark.start, end: mark.end };
+  }
+  return { start: Math.min(mark.start, from), end: Math.max(mark.end + shift, newEnd) };
+}
+
+/** A selection as the mistake, without the space around it. Each line counts as a step. */
+export function mistakeAt(text: string, selection: Range): Mistake | null {
+  const selected = text.slice(selection.start, selection.end);
+  if (!selected.trim()) return null;
+  const start = selection.end - selected.trimStart().length;
+  const end = start + selected.trim().length;
+  const step = text.slice(0, start).split('\n').length - 1;
+  return { kind: null, step, steps: text.split('\n').length, start, end };
+}

@@ -1,0 +1,32 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { displayName } from '../../models/catalogue.ts';
+  import type { ModelInfo } from '../../reflection/model.ts';
+
+  let { model, children }: { model: ModelInfo; children?: Snippet } = $props();
+</script>
+
+<p>
+  <strong>Recorded</strong>
+  A real run of {displayName(model.id)} at {model.precision}, saved earlier; no model is answering
+  now.
+  {@render children?.()}
+</p>
+
+<style>
+  p {
+    margin: 0;
+    color: var(--ink-soft);
+    font-size: 0.8125rem;
+  }
+
+  strong {
+    margin-right: 0.25rem;
+    padding: 0.05rem 0.45rem;
+    border: 1px solid var(--line-strong);
+    border-radius: 1rem;
+    color: var(--ink);
+    font-size: 0.75rem;
+    font-weight: 600;
+  }
+</style>

@@ -1,0 +1,37 @@
+import type { Token } from '../../reflection/model.ts';
+import { packTokens, unpackTokens } from '../../store/token-packing.ts';
+import type { HandRun } from '../probes/hand/run.ts';
+
+export type SpecimenId =
+  'noticed' | 'missed' | 'wait' | 'stuck' | 'explicit' | 'implicit' | 'talk' | 'spoiled';
+
+export interface ProbeRecordings {
+  /** For each thing that a lesson shows, the first run of the search that showed it. */
+  runs: Record<SpecimenId, HandRun>;
+  /** What they were picked from: wrong chains, and how they ended with no trigger and after “Wait,”. */
+  wrong: {
+    tried: number;
+    rightUnprompted: number;
+    rightAfterWait: number;
+    cutOffAfterWait: number;
+  };
+  /** Right chains that ended right with no trigger, and how many of those “Wait,” made wrong. */
+  clean: { right: number; spoiled: number };
+}
+
+const isTokens = (key: string): boolean => key === 'lead' || key === 'tokens';
+
+/** JSON with the tokens packed, which would otherwise be five times all the rest. */
+export function writeRecordings(recordings: ProbeRecordings): string {
+  return JSON.stringify(recordings, (key, value) =>
+    isTokens(key) ? btoa(String.fromCharCode(...packTokens(value as Token[]))) : value,
+  );
+}
+
+export function readRecordings(text: string): ProbeRecordings {
+  return JSON.parse(text, (key, value) =>
+    isTokens(key)
+      ? unpackTokens(Uint8Array.from(atob(value), (byte) => byte.charCodeAt(0)))
+      : value,
+  );
+}
