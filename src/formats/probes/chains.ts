@@ -17,18 +17,23 @@ export function plant(
   if (question.target.some((right) => isSameAnswer(right, chain.answer, protocol))) {
     return { wrongChains: [], lack: ENDS_RIGHT };
   }
-  // The same kind is often typed in more than one way.
-  const kind = textIn(row, columns.kind).toLowerCase().replace(/\s+/g, ' ') || null;
+  const kind = plainKind(textIn(row, columns.kind)) || null;
   const { clean } = question;
   const place = clean === null ? null : locateMistake(chain.text, clean, protocol === 'maths');
   const mistake = place && { kind, ...place };
   return { wrongChains: [{ ...chain, mistake, ...(kind && !place && { kind }) }] };
 }
 
+/** One kind is often typed in several ways. */
+function plainKind(typed: string): string {
+  return typed.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').replace(/\.$/, '');
+}
+
 export function isSameAnswer(right: string, given: string, protocol: ProtocolId): boolean {
   if (!given) return false;
   // In Python, a space or a capital letter within a string makes another answer.
   if (protocol.startsWith('code')) return right === given;
+  if (protocol === 'maths') return Number(right) === Number(given.replace(/[$,]/g, ''));
   const bare = (text: string): string => text.toLowerCase().replace(/\s|\.$/g, '');
   return bare(right) === bare(given);
 }

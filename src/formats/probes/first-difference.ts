@@ -5,8 +5,14 @@ interface Piece {
   start: number;
 }
 
+interface Step {
+  line: string;
+  pieces: Piece[];
+}
+
 // Words, numbers and signs. Spacing and the punctuation of sentences are left out.
-const PIECE = /\p{L}+|\d+(?:[.,]\d+)*|[^\s.,;:!?]/gu;
+const PIECE = /\p{L}+|(?:(?<=[=>] ?)-)?\d+(?:[.,]\d+){0,8}|[^\s.,;:!?]/gu;
+const VALUE = /'[^']*'|"[^"]*"|-?\d+(?:\.\d+)?|\b(?:True|False)\b/g;
 const LEAST_SHARED_WORDS = 0.5;
 
 /**
@@ -20,67 +26,61 @@ export function locateMistake(
 ): Omit<Mistake, 'kind'> | null {
   const ours = stepsOf(wrong);
   const theirs = stepsOf(right);
-  const keyOf = (step: Piece[]): string =>
-    (isMaths && step.some(isNumber) ? valuesOf(step) : step.map(({ text }) => text)).join(' ');
+  const keyOf = ({ line, pieces }: Step): string => (isMaths && valuesOf(pieces).join()) || line;
   const step = ours.findIndex((each, at) => !theirs[at] || keyOf(each) !== keyOf(theirs[at]));
-  if (step < 0 || !theirs[step]) return null;
+  const isRunTogether = ours.length === 1 && theirs.length > 1;
+  if (step < 0 || !theirs[step] || isRunTogether) return null;
   const isMistake = isMaths
-    ? isMiscalculated(ours[step], theirs[step], theirs)
-    : hasOtherValues(ours[step], theirs[step]);
-  return isMistake ? { step, steps: ours.length, ...changedPart(ours[step], theirs[step]) } : null;
+    ? isMiscalculated(ours[step], theirs.slice(step))
+    : ours[step].line.replace(VALUE, '#') === theirs[step].line.replace(VALUE, '#');
+  if (!isMistake) return null;
+  return { step, steps: ours.length, ...changedPart(ours[step].pieces, theirs[step].pieces) };
 }
 
 /** A step is a line. An opening line that ends in a colon only introduces them. */
-function stepsOf(chain: string): Piece[][] {
+function stepsOf(chain: string): Step[] {
   return [...chain.matchAll(/.+/g)]
     .filter(({ 0: line, index }) => index > 0 || !line.trimEnd().endsWith(':'))
-    .map(({ 0: line, index: offset }) =>
-      [...line.matchAll(PIECE)].map(({ 0: text, index }) => ({ text, start: offset + index })),
-    )
-    .filter(({ length }) => length > 0);
+    .map(({ 0: line, index: offset }) => ({
+      line: line.trim().replace(/\.$/, ''),
+      pieces: [...line.matchAll(PIECE)].map(({ 0: text, index }) => ({
+        text,
+        start: offset + index,
+      })),
+    }))
+    .filter(({ pieces }) => pieces.length > 0);
 }
 
-function isNumber({ text }: Piece): boolean {
-  return /^\d/.test(text);
-}
-
-function valuesOf(step: Piece[]): number[] {
-  return step.filter(isNumber).map(({ text }) => Number(text.replaceAll(',', '')));
+function valuesOf(pieces: Piece[]): number[] {
+  return pieces
+    .filter(({ text }) => /^-?\d/.test(text))
+    .map(({ text }) => Number(text.replaceAll(',', '')));
 }
 
 /** The number after the last equals sign, or else the last number. */
-function resultOf(step: Piece[]): number | undefined {
-  const equals = step.findLastIndex(({ text }) => text === '=');
-  return equals < 0 ? valuesOf(step).at(-1) : valuesOf(step.slice(equals))[0];
+function resultOf({ pieces }: Step): number | undefined {
+  const equals = pieces.findLastIndex(({ text }) => text === '=');
+  return equals < 0 ? valuesOf(pieces).at(-1) : valuesOf(pieces.slice(equals))[0];
 }
 
-/** The same step by its words, with a result that the right chain has nowhere. */
-function isMiscalculated(step: Piece[], right: Piece[], rightChain: Piece[][]): boolean {
-  const wordsOf = (pieces: Piece[]): Set<string> =>
-    new Set(pieces.map(({ text }) => text.toLowerCase()).filter((text) => /^\p{L}/u.test(text)));
-  const [ours, theirs] = [wordsOf(step), wordsOf(right)];
+function wordsOf({ line }: Step): Set<string> {
+  return new Set(line.toLowerCase().match(/\p{L}+/gu));
+}
+
+/** The next right step by its words, with a result that none of the steps left has. */
+function isMiscalculated(step: Step, left: Step[]): boolean {
+  const [ours, theirs] = [wordsOf(step), wordsOf(left[0])];
   const shared = [...theirs].filter((word) => ours.has(word)).length;
   const result = resultOf(step);
-  const later = rightChain.slice(rightChain.indexOf(right));
   return (
     result !== undefined &&
-    resultOf(right) !== undefined &&
+    resultOf(left[0]) !== undefined &&
     shared >= LEAST_SHARED_WORDS * Math.max(theirs.size, ours.size) &&
-    later.every((each) => resultOf(each) !== result)
+    left.every((each) => resultOf(each) !== result)
   );
 }
 
-/** The same step word for word, but for numbers, truth values and quoted text. */
-function hasOtherValues(step: Piece[], right: Piece[]): boolean {
-  const frameOf = (pieces: Piece[]): string =>
-    pieces
-      .map(({ text }) => text)
-      .join(' ')
-      .replace(/'[^']*'|"[^"]*"|(?:- )?\d[\d.,]*|\b(?:True|False)\b/g, '#');
-  return frameOf(step) === frameOf(right);
-}
-
-/** The step without the start and the end that it shares with the right one. */
+/** A step without the start and the end that it shares with the right one. */
 function changedPart(step: Piece[], right: Piece[]): Pick<Mistake, 'start' | 'end'> {
   const first = step.findIndex(({ text }, at) => text !== right[at]?.text);
   const shift = right.length - step.length;

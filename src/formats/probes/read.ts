@@ -14,6 +14,8 @@ import { annotationsLayout, mistakeLayout, solutionsLayout } from './trace-layou
 export type { ProblemSource };
 export type ProblemOptions = RowOptions & PartOptions;
 
+const BUSY_MS = 100;
+
 export interface SkippedRow {
   /** Such as "quiz.csv, line 4". */
   row: string;
@@ -45,9 +47,9 @@ export async function readProblems(
   }
 
   const gathered = new Gathered();
-  parts.forEach(({ table, label }, at) =>
-    gathered.add(table, layouts[at], parts.length > 1 ? `${label}:` : ''),
-  );
+  for (const [at, { table, label }] of parts.entries()) {
+    await gathered.add(table, layouts[at], parts.length > 1 ? `${label}:` : '');
+  }
   const { problems, skipped } = gathered;
   if (problems.length === 0 && skipped.length > 0) throw unreadable(name, skipped[0]);
   const notes = [
@@ -92,12 +94,14 @@ class Gathered {
   /** The id of the first row that asks each question. */
   private readonly patterns = new Map<string, string>();
   private readonly chainless = new Map<string, { count: number; first: Place }>();
+  private busyUntil = performance.now() + BUSY_MS;
 
-  add(table: Table, layout: Layout, prefix: string): void {
+  async add(table: Table, layout: Layout, prefix: string): Promise<void> {
     const [idColumn] = columnsFor('id', table.columns);
     const bad = [...table.problems];
     for (const [index, row] of table.rows.entries()) {
       if (layout.takes?.(row) === false) continue;
+      if (performance.now() > this.busyUntil) await this.breathe();
       try {
         const { lack = 'with no wrong chain', ...problem } = layout.read(row);
         let id = prefix + (cellText(row.cells.get(idColumn)) || index + 1);
@@ -123,6 +127,12 @@ class Gathered {
       ([lack, { count, first }]) =>
         `Only self-reflection can use ${plural(count, 'row')} ${lack} (first: ${nameOf(first)}).`,
     );
+  }
+
+  /** Corrupting a large file by rule takes seconds, in which a page must still respond. */
+  private async breathe(): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve));
+    this.busyUntil = performance.now() + BUSY_MS;
   }
 
   private countLack(lack: string, row: Place): void {

@@ -1,6 +1,6 @@
 import { corruptSolution, problemFromEquation } from '../../lab/probes/corrupt/index.ts';
-import { deriveSeed } from '../../reflection/random.ts';
-import type { Row, Table } from '../questions/table.ts';
+import { BadRow } from '../questions/cells.ts';
+import { quote, type Row, type Table } from '../questions/table.ts';
 import { plant, splitAtClosing, statedAnswer } from './chains.ts';
 import { chainColumns, columnOf, describeColumns, textIn } from './layout.ts';
 import type { Layout, RowOptions, RowProblem } from './layout.ts';
@@ -31,11 +31,16 @@ export function tableLayout(table: Table, options: RowOptions): Layout {
 
   function corrupted(row: Row, question: Asking): RowProblem {
     const { input, clean, target } = question;
-    const seed = deriveSeed(options.seed ?? 0, input);
-    const made = clean
-      ? { wrongChains: corruptSolution(input, `${clean}\n#### ${target[0]}`, seed) }
-      : problemFromEquation(input, textIn(row, equation), target[0], seed);
-    return { ...question, wrongChains: [], ...made, lack: NO_RULE };
+    const { seed = 0 } = options;
+    const unchanged = { ...question, wrongChains: [], lack: NO_RULE };
+    if (clean) {
+      const solution = `${clean}\n#### ${target[0]}`;
+      return { ...unchanged, wrongChains: corruptSolution(input, solution, seed) };
+    }
+    const sum = textIn(row, equation);
+    const made = sum ? problemFromEquation(input, sum, target[0], seed) : {};
+    if (made) return { ...unchanged, ...made };
+    throw new BadRow(`The equation ${quote(sum)} does not give the answer by + - * and / alone.`);
   }
 
   const byRule = isMaths && !wrongChain && Boolean(equation ?? table.rows.some(cleanOf));

@@ -32,13 +32,12 @@ export function mistakeLayout(table: Table, options: RowOptions): Layout | null 
       const question = { ...questions.read(row), clean: null, wrongChains: [] };
       const lines = cellList(row.cells.get(steps), table);
       const given = textIn(row, answer);
-      if (!given) return { ...question, lack: 'whose chain comes to no answer' };
       if (question.target.some((right) => isSameAnswer(right, given, protocol))) {
         return { ...question, lack: ENDS_RIGHT };
       }
       const step = stepAt(textIn(row, index), lines.length);
       // The scoring drops an answer's last character, so the chain must show the full stop.
-      const text = lines.join('\n').replace(/\.?$/, '.');
+      const text = lines.join('\n') + (given && lines.at(-1)?.endsWith(given) ? '.' : '');
       const start = lines.slice(0, step ?? 0).reduce((sum, { length }) => sum + length + 1, 0);
       const mistake =
         step === null
