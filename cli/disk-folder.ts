@@ -1,12 +1,12 @@
-import { open, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, open, readdir, rename, rm, stat, statfs, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Folder, LocalFile } from '../workers/engines/onnx/folder.ts';
-import { partialPathFor } from './partial-file.ts';
+import type { LocalFile, PartialFile, Store } from '../workers/engines/onnx/folder.ts';
+import { claimDownload, downloadsOf, partialPathFor } from './partial-file.ts';
 
 // Node refuses a single read of 2 GB.
 const MOST_READ_BYTES = 2 ** 30;
 
-export class DiskFolder implements Folder {
+export class DiskFolder implements Store {
   readonly location: string;
 
   constructor(location: string) {
@@ -36,6 +36,58 @@ export class DiskFolder implements Folder {
 
   remove(name: string): Promise<void> {
     return rm(join(this.location, name), { force: true });
+  }
+
+  async resume(name: string, version: string): Promise<PartialFile> {
+    const path = join(this.location, name);
+    const { claimed, resting } = await claimDownload(path, version);
+    // Windows cannot truncate a file that is open for appending, so writes name their place.
+    await writeFile(claimed, '', { flag: 'a' });
+    const file = await open(claimed, 'r+');
+    let isFinished = false;
+    const partial: PartialFile = {
+      size: (await file.stat()).size,
+      read: (offset, length) => readRange(claimed, offset, length),
+      async append(bytes) {
+        for (let done = 0; done < bytes.length;) {
+          const { bytesWritten } = await file.write(bytes, done, bytes.length - done, partial.size);
+          done += bytesWritten;
+          partial.size += bytesWritten;
+        }
+      },
+      clear: () => file.truncate((partial.size = 0)),
+      async finish() {
+        await file.close();
+        await rename(claimed, path);
+        isFinished = true;
+      },
+      async close() {
+        if (isFinished) return;
+        await file.close();
+        await (partial.size > 0 ? rename(claimed, resting) : rm(claimed));
+      },
+    };
+    return partial;
+  }
+
+  async heldBytes(name?: string): Promise<number> {
+    const path = join(this.location, name ?? '');
+    const paths = name
+      ? [path, ...(await downloadsOf(path)).map((download) => download.path)]
+      : (await readdir(path, { recursive: true }).catch(() => [])).map((each) => join(path, each));
+    const stats = await Promise.all(paths.map((each) => stat(each).catch(() => null)));
+    return stats.reduce((sum, each) => sum + (each?.isFile() ? each.size : 0), 0);
+  }
+
+  async freeBytes(): Promise<number> {
+    await mkdir(this.location, { recursive: true });
+    const { bavail, bsize, blocks } = await statfs(this.location);
+    // Some network and virtual file systems report no size at all.
+    return blocks > 0 ? bavail * bsize : Infinity;
+  }
+
+  empty(): Promise<void> {
+    return rm(this.location, { recursive: true, force: true });
   }
 }
 

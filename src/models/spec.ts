@@ -4,6 +4,7 @@ import type { Device, Precision } from '../reflection/model.ts';
 /** All that decides which weights are loaded, and where. */
 export interface ModelSpec {
   id: string;
+  /** An adapter's may end in `+` and the name of its base, in place of the one that it names. */
   revision: string;
   device: Device;
   /** Null leaves the choice to the loader, by device and by what the repository holds. */
@@ -19,12 +20,19 @@ export interface LoadProgress {
 
 export type ProgressListener = (progress: LoadProgress) => void;
 
+/** Begins the id of a model that was added to this browser from a folder. */
+export const FOLDER_PREFIX = 'folder:';
+
 const NAME = '[A-Za-z0-9_][\\w.-]{0,95}';
 const HUB_ID = new RegExp(`^${NAME}/${NAME}$`);
 const REVISION = new RegExp(`^${NAME}(?:/${NAME}){0,3}$`);
 
 export function isHubId(id: string): boolean {
   return HUB_ID.test(id);
+}
+
+export function isFolderId(id: string): boolean {
+  return id.startsWith(FOLDER_PREFIX);
 }
 
 /** A build for WebLLM. Every other model runs on the ONNX engine. */
@@ -36,8 +44,25 @@ export function isRevision(revision: string): boolean {
   return REVISION.test(revision);
 }
 
-/** Reads `owner/name`, `owner/name@revision` or the address of a model's page on the hub. */
+/** Splits `OWN+BASE`, whether that is a revision or a whole name. */
+export function splitBase(text: string): [own: string, base: string | null] {
+  const at = text.indexOf('+');
+  return at < 0 ? [text, null] : [text.slice(0, at), text.slice(at + 1)];
+}
+
+/**
+ * Reads `owner/name`, `owner/name@revision` or the address of a model's page on the hub. An adapter
+ * may be followed by `+` and its base, in any of those forms.
+ */
 export function parseModelName(text: string): Pick<ModelSpec, 'id' | 'revision'> {
+  const [own, baseText] = splitBase(text);
+  const name = parseHubName(own);
+  if (baseText === null) return name;
+  const base = parseHubName(baseText);
+  return { id: name.id, revision: `${name.revision}+${base.id}@${base.revision}` };
+}
+
+function parseHubName(text: string): Pick<ModelSpec, 'id' | 'revision'> {
   const name = text
     .trim()
     .replace(/^(?:https?:\/\/)?(?:huggingface\.co|hf\.co)\//, '')

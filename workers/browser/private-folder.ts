@@ -1,12 +1,17 @@
 import { MODELS_FOLDER } from '../../src/models/installed.ts';
 import { Fault } from '../../src/reflection/fault.ts';
-import type { Folder, LocalFile } from '../engines/onnx/folder.ts';
+import type { LocalFile, PartialFile, Store } from '../engines/onnx/folder.ts';
+import { openPartial, whenReleased } from './private-partial.ts';
+
+const DOWNLOAD = /\.[0-9a-f]{8}\.download$/;
 
 /** A model's folder in the origin's private file system. Paths are flattened into names. */
-export class PrivateFolder implements Folder {
+export class PrivateFolder implements Store {
   readonly location = '/installed';
   private readonly handle: FileSystemDirectoryHandle;
+  private readonly prefix: string;
 
+  /** Makes the folder if need be. */
   static async open(name: string): Promise<PrivateFolder> {
     if (!globalThis.FileSystemFileHandle?.prototype.createWritable) {
       throw new Fault(
@@ -15,8 +20,7 @@ export class PrivateFolder implements Folder {
       );
     }
     try {
-      const root = await navigator.storage.getDirectory();
-      const models = await root.getDirectoryHandle(MODELS_FOLDER, { create: true });
+      const models = await modelsFolder();
       return new PrivateFolder(await models.getDirectoryHandle(name, { create: true }));
     } catch (cause) {
       throw new Fault(
@@ -27,32 +31,51 @@ export class PrivateFolder implements Folder {
     }
   }
 
-  private constructor(handle: FileSystemDirectoryHandle) {
+  /** Every model's folder, by name. There are none in a window that may not store files. */
+  static async all(): Promise<Map<string, PrivateFolder>> {
+    const folders = new Map<string, PrivateFolder>();
+    const models = await modelsFolder().catch(() => null);
+    for await (const [name, entry] of models?.entries() ?? []) {
+      if (entry.kind === 'directory') folders.set(name, new PrivateFolder(entry));
+    }
+    return folders;
+  }
+
+  static async delete(name: string): Promise<void> {
+    await removeEntry(await modelsFolder(), name);
+  }
+
+  /** So that two tabs make one download, and nothing is checked or deleted in the middle of one. */
+  static async exclusively<T>(name: string, work: () => Promise<T>): Promise<T> {
+    return navigator.locks.request(`install:${name}`, work);
+  }
+
+  private constructor(handle: FileSystemDirectoryHandle, prefix = '') {
     this.handle = handle;
+    this.prefix = prefix;
+  }
+
+  /** For a second repository's files, which count and are removed as this folder's own. */
+  subfolder(name: string): PrivateFolder {
+    return new PrivateFolder(this.handle, this.flat(`${name}/`));
   }
 
   async blob(name: string): Promise<Blob | null> {
-    const entry = await this.handle.getFileHandle(flat(name)).catch(() => null);
-    const file = await entry?.getFile();
+    const file = await this.file(this.flat(name));
     // A write that never finished leaves an empty file.
     return file?.size ? file : null;
   }
 
   async open(name: string): Promise<LocalFile | null> {
     const blob = await this.blob(name);
-    if (!blob) return null;
-    return {
-      size: blob.size,
-      read: async (offset, length) =>
-        new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer()),
-    };
+    return blob && blobFile(blob);
   }
 
   async write(
     name: string,
     chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   ): Promise<void> {
-    const entry = await this.handle.getFileHandle(flat(name), { create: true });
+    const entry = await this.handle.getFileHandle(this.flat(name), { create: true });
     const writable = await entry.createWritable();
     try {
       for await (const chunk of chunks) await writable.write(chunk as Uint8Array<ArrayBuffer>);
@@ -63,25 +86,78 @@ export class PrivateFolder implements Folder {
     }
   }
 
-  async remove(name: string): Promise<void> {
-    await this.handle.removeEntry(flat(name)).catch(() => {});
+  remove(name: string): Promise<void> {
+    return removeEntry(this.handle, this.flat(name));
   }
 
-  async heldBytes(): Promise<number> {
-    let bytes = 0;
-    for await (const entry of this.handle.values()) {
-      if (entry.kind === 'file') bytes += (await entry.getFile()).size;
+  async resume(name: string, version: string): Promise<PartialFile> {
+    const own = `${this.flat(name)}.${version}.download`;
+    for (const entry of await this.entries(name)) {
+      if (entry !== own) await removeEntry(this.handle, entry);
     }
-    return bytes;
+    return openPartial(this.handle, own, this.flat(name));
   }
 
-  async empty(): Promise<void> {
-    const names: string[] = [];
-    for await (const name of this.handle.keys()) names.push(name);
-    for (const name of names) await this.remove(name);
+  async heldBytes(name?: string): Promise<number> {
+    const files = await Promise.all((await this.entries(name)).map((entry) => this.file(entry)));
+    return files.reduce((sum, file) => sum + (file?.size ?? 0), 0);
+  }
+
+  async freeBytes(): Promise<number> {
+    const { quota = Infinity, usage = 0 } = await navigator.storage.estimate();
+    return Math.max(0, quota - usage);
+  }
+
+  empty(): Promise<void> {
+    return this.keepOnly([]);
+  }
+
+  async keepOnly(names: string[]): Promise<void> {
+    const kept = new Set(names.map((name) => this.flat(name)));
+    for (const entry of await this.entries()) {
+      if (!kept.has(entry)) await removeEntry(this.handle, entry);
+    }
+  }
+
+  /** Of one file, with its unfinished downloads, or of all. */
+  private async entries(name?: string): Promise<string[]> {
+    const entries: string[] = [];
+    for await (const entry of this.handle.keys()) {
+      const isWanted = name
+        ? entry.replace(DOWNLOAD, '') === this.flat(name)
+        : entry.startsWith(this.prefix);
+      if (isWanted) entries.push(entry);
+    }
+    return entries;
+  }
+
+  private file(entry: string): Promise<File | null> {
+    return this.handle
+      .getFileHandle(entry)
+      .then((handle) => handle.getFile())
+      .catch(() => null);
+  }
+
+  private flat(path: string): string {
+    return this.prefix + path.replaceAll('/', '--');
   }
 }
 
-function flat(path: string): string {
-  return path.replaceAll('/', '--');
+export function blobFile(blob: Blob): LocalFile {
+  return {
+    size: blob.size,
+    read: async (offset, length) =>
+      new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer()),
+  };
+}
+
+async function modelsFolder(): Promise<FileSystemDirectoryHandle> {
+  const root = await navigator.storage.getDirectory();
+  return root.getDirectoryHandle(MODELS_FOLDER, { create: true });
+}
+
+async function removeEntry(folder: FileSystemDirectoryHandle, name: string): Promise<void> {
+  await whenReleased(() => folder.removeEntry(name, { recursive: true })).catch((error: Error) => {
+    if (error.name !== 'NotFoundError') throw error;
+  });
 }

@@ -1,3 +1,4 @@
+import { piecesOf } from '../../../src/models/file-hash.ts';
 import { Fault, messageOf } from '../../../src/reflection/fault.ts';
 
 export interface LocalFile {
@@ -13,6 +14,26 @@ export interface Folder {
   /** All or nothing: if `chunks` throws, no file is left. */
   write(name: string, chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<void>;
   remove(name: string): Promise<void>;
+}
+
+/** An unfinished download. What is appended outlives a reload or a killed process. */
+export interface PartialFile extends LocalFile {
+  append(bytes: Uint8Array): Promise<void>;
+  clear(): Promise<void>;
+  /** Makes it the file itself. */
+  finish(): Promise<void>;
+  /** Leaves it for a later `resume`, unless it is empty or finished. */
+  close(): Promise<void>;
+}
+
+/** A folder of our own, which takes downloads. */
+export interface Store extends Folder {
+  /** `version` is eight hex digits. What arrived of any other version of the file is dropped. */
+  resume(name: string, version: string): Promise<PartialFile>;
+  /** Of one file or of all, finished or not. */
+  heldBytes(name?: string): Promise<number>;
+  freeBytes(): Promise<number>;
+  empty(): Promise<void>;
 }
 
 // The largest tokenizers are about 35 MB.
@@ -31,6 +52,17 @@ export async function readJson(
 ): Promise<Record<string, unknown> | null> {
   const text = await readText(folder, name);
   return text === null ? null : parseObject(text, name);
+}
+
+export function writeJson(folder: Folder, name: string, value: object): Promise<void> {
+  return folder.write(name, [new TextEncoder().encode(JSON.stringify(value))]);
+}
+
+/** Where the source lacks the file, so will the target. */
+export async function copyFile(source: Folder, target: Folder, name: string): Promise<void> {
+  if (source === target) return;
+  const file = await source.open(name);
+  await (file ? target.write(name, piecesOf(file)) : target.remove(name));
 }
 
 export function parseObject(text: string, name: string): Record<string, unknown> {

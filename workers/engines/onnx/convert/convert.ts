@@ -1,10 +1,10 @@
 import type { ProgressListener } from '../../../../src/models/spec.ts';
 import type { Folder } from '../folder.ts';
-import type { Architecture } from './architecture.ts';
+import { countParameters, type Architecture } from './architecture.ts';
 import { newEntriesOnly, wholeCache } from './attention.ts';
 import { DecoderGraph, type ConvertedPrecision } from './decoder-graph.ts';
 import type { Checkpoint } from './safetensors.ts';
-import { WeightPlan } from './weights.ts';
+import { dataFileName, WeightPlan } from './weights.ts';
 
 /** Two small graphs over one set of data files. The first is a stock Transformers.js model. */
 export const GRAPH_NAMES = { wholeCache: 'model', batched: 'batched' };
@@ -38,4 +38,19 @@ export async function convertCheckpoint(
     await target.write(`onnx/${name}.onnx`, [bytes]);
   }
   return weights.files;
+}
+
+/** About what `convertCheckpoint` will write. At 8 bits, the embeddings stay in float32. */
+export function convertedBytes(shape: Architecture, precision: ConvertedPrecision): number {
+  const parameters = countParameters(shape);
+  return precision === 'f32'
+    ? 4 * parameters
+    : 1.125 * parameters + 4 * shape.vocabulary * shape.hidden;
+}
+
+/** Frees the room that an earlier or unfinished conversion takes. */
+export async function removeConversion(target: Folder): Promise<void> {
+  for (let index = 0; await target.open(`onnx/${dataFileName(index)}`); index++) {
+    await target.remove(`onnx/${dataFileName(index)}`);
+  }
 }

@@ -126,7 +126,7 @@ export class WeightPlan {
   }
 }
 
-function dataFileName(index: number): string {
+export function dataFileName(index: number): string {
   return index === 0 ? 'model.onnx_data' : `model.onnx_data_${index}`;
 }
 

@@ -43,22 +43,12 @@ it('loads a ready export from a pinned revision', async () => {
 });
 
 it.each([
-  ['cut', /broke off/],
-  ['web-page', /web page arrived/],
-  ['refuse', /HTTP 503/],
-])('keeps nothing of a download that goes wrong (%s)', async (mishap, message) => {
-  hub.mishap = mishap;
-  await expect(loadNativeModel({ model: 'tiny/llama' })).rejects.toThrow(message);
-  hub.mishap = null;
-  await expectAnswersAs('llama', 'tiny/llama');
-});
-
-it('fetches a damaged file again on the next try', async () => {
-  const whole = hub.repositories['tiny/llama'];
-  hub.repositories['tiny/llama'] = { ...whole, 'model.safetensors': new Uint8Array(99).fill(7) };
-  await expect(loadNativeModel({ model: 'tiny/llama' })).rejects.toThrow(/damaged/);
-  hub.repositories['tiny/llama'] = whole;
-  await expectAnswersAs('llama', 'tiny/llama');
+  ['model-q4_k_m.gguf', /model-q4_k_m.gguf is a GGUF file/],
+  ['pytorch_model.bin', /pytorch_model.bin is a PyTorch pickle.*safetensors/],
+])('says what %s is, by itself or in a folder', async (name, message) => {
+  const folder = folderOf({ 'training_args.bin': new Uint8Array(1), [name]: new Uint8Array(1) });
+  await expect(loadNativeModel({ model: folder })).rejects.toThrow(message);
+  await expect(loadNativeModel({ model: `${folder}/${name}` })).rejects.toThrow(message);
 });
 
 it.each([
@@ -68,7 +58,7 @@ it.each([
   ['./nowhere', /no folder/],
 ])('refuses %s before downloading weights', async (model, message) => {
   await expect(loadNativeModel({ model })).rejects.toThrow(message);
-  expect(hub.requests.filter((line) => /^GET.*safetensors$/.test(line))).toEqual([]);
+  expect(hub.downloads).toEqual([]);
 });
 
 it('converts a folder again when its weights change', async () => {

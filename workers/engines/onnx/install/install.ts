@@ -1,30 +1,15 @@
-import * as v from 'valibot';
 import { MANIFEST_FILE } from '../../../../src/models/installed.ts';
 import type { ProgressListener } from '../../../../src/models/spec.ts';
-import { Fault } from '../../../../src/reflection/fault.ts';
-import { PRECISIONS } from '../../../../src/reflection/model.ts';
-import { countParameters } from '../convert/architecture.ts';
-import { convertCheckpoint, GRAPH_NAMES } from '../convert/convert.ts';
-import { openCheckpoint } from '../convert/safetensors.ts';
-import { readJson, type Folder } from '../folder.ts';
-import { sampledChecksum } from './sampled-checksum.ts';
-import type { Repository } from './repository.ts';
-import { chooseRoute, type Route, type Wish } from './route.ts';
-
-const Manifest = v.object({
-  /** Raise it when the converter's output changes; older conversions are then made again. */
-  format: v.literal(1),
-  /** Changes when the files of a local folder do. */
-  fingerprint: v.string(),
-  weightsChecksum: v.string(),
-  route: v.picklist(['convert', 'export']),
-  precision: v.picklist(PRECISIONS),
-  /** The graph's path without `.onnx`, and the paths of its data files. */
-  graph: v.string(),
-  dataFiles: v.array(v.string()),
-  parameters: v.number(),
-});
-export type Manifest = v.InferOutput<typeof Manifest>;
+import { convertedBytes, removeConversion } from '../convert/convert.ts';
+import { copyFile, writeJson, type Folder, type Store } from '../folder.ts';
+import { build } from './build.ts';
+import { changedFiles, lostFiles } from './inventory.ts';
+import { PROGRESS_FILE, readManifest, type Manifest } from './manifest.ts';
+import { planInstall, pullJson, type Base, type BaseFinder, type PlannedFile } from './plan.ts';
+import { localRepository, RevisionMoved, type Repository } from './repository.ts';
+import { isStorageFull, noRoom, withRoom } from './room.ts';
+import type { Wish } from './route.ts';
+import { SUPPORT_FILES } from './support-files.ts';
 
 export interface Installation {
   manifest: Manifest;
@@ -34,148 +19,121 @@ export interface Installation {
 
 export interface InstallRequest extends Wish {
   repository: Repository;
-  /** Where the result is kept. If it is the repository's own folder, the checkpoint is dropped. */
-  target: Folder;
+  /** Where the result is kept. It may be the repository's own folder. */
+  target: Store;
   fingerprint?: string;
-  /** Throws if this many more bytes cannot be stored. */
-  ensureRoom?: (bytes: number) => Promise<void>;
+  /** Without it, an adapter is refused. */
+  findBase?: BaseFinder;
   onProgress: ProgressListener;
+  /** Hears of downloads for which the hub gave no hash. */
+  onUnchecked?: (files: string[]) => void;
 }
 
-const REQUIRED_FILES = ['config.json', 'tokenizer.json'];
-const OPTIONAL_FILES = ['tokenizer_config.json', 'generation_config.json', 'chat_template.jinja'];
-
-// Whole files, scales and unquantised tables included.
-const EXPORT_BYTES_PER_PARAMETER = { f32: 4, f16: 2, q8: 1.05, q4: 1.2, q4f16: 0.85 };
+// An adapter and its base may each move once before they are pinned.
+const MOST_MOVES = 2;
 
 /** Makes a model ready to load. Once that is done, it needs no network again. */
 export async function install(request: InstallRequest): Promise<Installation> {
-  const { repository, target, fingerprint = '' } = request;
-  const kept = await readJson(target, MANIFEST_FILE).catch(() => null);
-  const folderOf = ({ route }: Manifest): Folder =>
-    route === 'convert' ? target : repository.folder;
-  if (v.is(Manifest, kept) && kept.fingerprint === fingerprint) {
-    const installation = { manifest: kept, folder: folderOf(kept) };
-    if (await isWhole(installation)) return installation;
+  const { findBase: find } = request;
+  let base: Promise<Base> | undefined;
+  const findBase: BaseFinder | undefined = find && ((named) => (base ??= find(named)));
+  for (let moves = 0; ; moves++) {
+    try {
+      const manifest =
+        (await keptManifest(request)) ?? (await installAfresh({ ...request, findBase }));
+      return { manifest, folder: folderOf(manifest, request) };
+    } catch (error) {
+      if (isStorageFull(error)) throw noRoom('Storage is full.');
+      if (!(error instanceof RevisionMoved) || moves === MOST_MOVES) throw error;
+    }
   }
+}
 
+/** A model that was converted at float32, as the base of an adapter. Null for any other folder. */
+export async function convertedRepository(
+  folder: Folder,
+  name: string,
+): Promise<Repository | null> {
+  const converted = await readManifest(folder);
+  if (converted?.route !== 'convert' || converted.precision !== 'f32') return null;
+  if ((await lostFiles(folder, converted)).length > 0) return null;
+  const isChecked = (): boolean => converted.unchecked?.length === 0;
+  return { ...localRepository(folder, name), converted, isChecked };
+}
+
+function folderOf({ route }: Manifest, { repository, target }: InstallRequest): Folder {
+  return route === 'convert' ? target : repository.folder;
+}
+
+/** Of an installation that is whole, or can be made so by fetching single files again. */
+async function keptManifest(request: InstallRequest): Promise<Manifest | null> {
+  const { repository, target, fingerprint = '', onProgress } = request;
+  const kept = await readManifest(target);
+  if (kept?.fingerprint !== fingerprint) return null;
+  const folder = folderOf(kept, request);
+  const lost = await lostFiles(folder, kept);
+  if (lost.length === 0) return kept;
+
+  for (const file of kept.damaged) await repository.discard(file);
+  const isAsServed = (file: string): boolean =>
+    kept.route === 'export' || (!kept.base && SUPPORT_FILES.includes(file));
+  if (!lost.every((file) => kept.files[file] && isAsServed(file))) return null;
+  const wanted = lost.map((file) => ({ repository, file, size: kept.files[file]!.size }));
+  await pullFiles(wanted, onProgress);
+  for (const file of lost) await copyFile(repository.folder, folder, file);
+  const records = Object.fromEntries(lost.map((file) => [file, kept.files[file]]));
+  if ((await changedFiles(folder, records)).length > 0) return null;
+  const mended = { ...kept, damaged: [] };
+  await writeJson(target, MANIFEST_FILE, mended);
+  return mended;
+}
+
+async function installAfresh(request: InstallRequest): Promise<Manifest> {
+  const { repository, target, fingerprint = '', onProgress } = request;
   await target.remove(MANIFEST_FILE);
-  request.onProgress({ phase: 'checking', done: 0, total: 0 });
-  const route = await chooseRoute(repository, await pullConfig(repository), request);
-  const weightBytes = await pullFiles(route, request);
-  const built =
-    route.kind === 'convert' ? await convert(route, request) : describeExport(route, weightBytes);
-  const { kind, precision } = route;
-  const weightsChecksum = await sampledChecksum(repository.folder, route.files);
-  const manifest: Manifest = {
-    format: 1,
-    fingerprint,
-    weightsChecksum,
-    route: kind,
-    precision,
-    ...built,
-  };
-  await target.write(MANIFEST_FILE, [new TextEncoder().encode(JSON.stringify(manifest))]);
-  if (kind === 'convert' && target === repository.folder) {
-    for (const shard of route.files) await target.remove(shard);
+  onProgress({ phase: 'checking', done: 0, total: 0 });
+  const plan = await planInstall(repository, request, request.findBase);
+  const { route, files } = plan;
+  let needed = 0;
+  if (route.kind === 'convert') {
+    await removeConversion(target);
+    needed += convertedBytes(route.shape, route.precision);
   }
-  return { manifest, folder: folderOf(manifest) };
-}
-
-type Built = Pick<Manifest, 'graph' | 'dataFiles' | 'parameters'>;
-
-async function isWhole({ manifest, folder }: Installation): Promise<boolean> {
-  const files = [...REQUIRED_FILES, `${manifest.graph}.onnx`, ...manifest.dataFiles];
-  return (await Promise.all(files.map((file) => folder.open(file)))).every(Boolean);
-}
-
-async function pullConfig(repository: Repository): Promise<Record<string, unknown>> {
-  await repository.pull('config.json');
-  const config = await discardingIfDamaged(repository, ['config.json'], () =>
-    readJson(repository.folder, 'config.json'),
-  );
-  if (config) return config;
-  throw new Fault(
-    'unknown-model',
-    `No model was found at ${repository.name}: it has no config.json. Check the name, or choose another model.`,
-  );
-}
-
-/** Returns the size of the weights. */
-async function pullFiles(route: Route, request: InstallRequest): Promise<number> {
-  const { repository, ensureRoom, onProgress } = request;
-  const required = [...route.files, ...REQUIRED_FILES];
-  const sizes = new Map<string, number>();
-  for (const file of [...OPTIONAL_FILES, ...REQUIRED_FILES, ...route.files]) {
-    const size = await repository.size(file);
-    if (size !== null) sizes.set(file, size);
-    else if (required.includes(file)) throw lacks(repository, file);
+  for (const { repository: from, file, size } of files) {
+    needed += Math.max(0, size - (await from.heldBytes(file)));
   }
-  const total = [...sizes.values()].reduce((sum, size) => sum + size);
-  await ensureRoom?.(total + (route.kind === 'convert' ? 4 * countParameters(route.shape) : 0));
 
-  let done = 0;
-  for (const file of sizes.keys()) {
-    const pulled = await repository.pull(file, (count) => {
-      done += count;
+  return withRoom(target, needed, async () => {
+    await writeJson(target, PROGRESS_FILE, { total: bytesToDownload(files) });
+    await pullFiles(files, onProgress);
+    const manifest: Manifest = {
+      format: 1,
+      fingerprint,
+      ...(await build(plan, target, onProgress)),
+    };
+    await writeJson(target, MANIFEST_FILE, manifest);
+    await target.remove(PROGRESS_FILE);
+    const unchecked = files.filter(
+      ({ repository: from, file }) => from.isRemote && !from.isChecked(file),
+    );
+    if (unchecked.length > 0) request.onUnchecked?.(unchecked.map(({ file }) => file));
+    return manifest;
+  });
+}
+
+async function pullFiles(files: PlannedFile[], onProgress: ProgressListener): Promise<void> {
+  const total = bytesToDownload(files);
+  let before = 0;
+  for (const { repository, file, size } of files) {
+    await repository.pull(file, (bytes) => {
+      const done = before + bytes;
       onProgress({ phase: 'downloading', done, total: Math.max(done, total) });
     });
-    if (!pulled) throw lacks(repository, file);
-    if (!file.endsWith('.json')) continue;
-    await discardingIfDamaged(repository, [file], () => readJson(repository.folder, file));
-  }
-  return route.files.reduce((sum, file) => sum + sizes.get(file)!, 0);
-}
-
-async function convert(
-  { files, shape, precision }: Route & { kind: 'convert' },
-  { repository, target, onProgress }: InstallRequest,
-): Promise<Built> {
-  const checkpoint = await discardingIfDamaged(repository, files, () =>
-    openCheckpoint(repository.folder, files),
-  );
-  const dataFiles = await convertCheckpoint(checkpoint, shape, precision, target, onProgress);
-  if (target !== repository.folder) {
-    for (const name of [...REQUIRED_FILES, ...OPTIONAL_FILES]) {
-      const file = await repository.folder.open(name);
-      await (file ? target.write(name, [await file.read(0, file.size)]) : target.remove(name));
-    }
-  }
-  return {
-    graph: `onnx/${GRAPH_NAMES.wholeCache}`,
-    dataFiles: dataFiles.map((file) => `onnx/${file}`),
-    parameters: countParameters(shape),
-  };
-}
-
-function describeExport(route: Route & { kind: 'export' }, weightBytes: number): Built {
-  return {
-    graph: route.graph,
-    dataFiles: route.files.slice(1),
-    parameters:
-      route.parameters ?? Math.round(weightBytes / EXPORT_BYTES_PER_PARAMETER[route.precision]),
-  };
-}
-
-/** A damaged download must not be kept, or every retry would fail on it. */
-async function discardingIfDamaged<T>(
-  repository: Repository,
-  files: string[],
-  read: () => Promise<T>,
-): Promise<T> {
-  try {
-    return await read();
-  } catch (error) {
-    if (error instanceof Fault && error.code === 'download-broken') {
-      for (const file of files) await repository.discard(file);
-    }
-    throw error;
+    if (repository.isRemote) before += size;
+    if (file.endsWith('.json')) await pullJson(repository, file);
   }
 }
 
-function lacks(repository: Repository, file: string): Fault {
-  return new Fault(
-    'unsupported-model',
-    `${repository.name} lacks ${file}, which is needed to run it. Choose another model.`,
-  );
+function bytesToDownload(files: PlannedFile[]): number {
+  return files.reduce((sum, { repository, size }) => sum + (repository.isRemote ? size : 0), 0);
 }

@@ -14,6 +14,8 @@ export type Route =
 
 export interface Wish extends Pick<ModelSpec, 'device' | 'precision'> {
   shaderF16: boolean;
+  /** For the base of an adapter, which cannot be merged into an export. */
+  checkpointOnly?: boolean;
 }
 
 const EXPORT_SUFFIXES: Record<Precision, string> = {
@@ -38,7 +40,7 @@ const LEAST_Q8_PARAMETERS = 300e6;
 // WASM has 4 GB, which must hold the weights, a packed copy of the largest, and the cache.
 const MOST_WASM_WEIGHT_BYTES = 2.5e9;
 const MOST_DATA_FILES = 100;
-const SHARD_INDEX = 'model.safetensors.index.json';
+export const SHARD_INDEX = 'model.safetensors.index.json';
 const ShardIndex = v.object({
   weight_map: v.record(v.string(), v.pipe(v.string(), v.regex(/^\w[\w.-]*\.safetensors$/))),
 });
@@ -52,6 +54,7 @@ export async function chooseRoute(
   let refusal: Fault | undefined;
   for (const attempt of attemptsFor(wish, config)) {
     const [kind, precision] = attempt.split(' ') as [Route['kind'], Precision];
+    if (wish.checkpointOnly && kind === 'export') continue;
     try {
       const route =
         kind === 'convert'
@@ -64,11 +67,12 @@ export async function chooseRoute(
     }
   }
   const wanted = wish.precision ? `at ${wish.precision}` : 'here';
+  const exports = wish.checkpointOnly ? '' : ' or an ONNX export in onnx/';
   throw (
     refusal ??
     new Fault(
       'unsupported-model',
-      `${repository.name} has no weights that can run ${wanted}. It needs safetensors (for f32 or q8) or an ONNX export in onnx/. Choose another model or precision.`,
+      `${repository.name} has no weights that can run ${wanted}. It needs safetensors (for f32 or q8)${exports}. Choose another model or precision.`,
     )
   );
 }
@@ -101,7 +105,7 @@ async function conversionOf(
   precision: ConvertedPrecision,
   device: Device,
 ): Promise<Route | null> {
-  const files = await shardsOf(repository);
+  const files = repository.converted?.dataFiles ?? (await shardsOf(repository));
   if (!files) return null;
   const shape = readArchitecture(config);
   // The GPU graph rotates inside its attention kernel, which asks for this.

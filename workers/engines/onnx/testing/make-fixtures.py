@@ -1,6 +1,7 @@
-"""Makes ../fixtures/pytorch.json and the ../fixtures/genai-*.onnx exports from the tiny checkpoints.
+"""Makes the reference outputs, ONNX exports and PEFT adapters in ../fixtures from the tiny checkpoints.
 
-Run it from the repository's root, with torch, transformers, onnx and onnxruntime-genai installed.
+Run it from the repository's root, with torch, transformers, peft, onnx and onnxruntime-genai installed.
+To make only some, name them: reference, exports, adapters.
 """
 
 import json
@@ -10,18 +11,42 @@ import tempfile
 from pathlib import Path
 
 import onnx
+import peft
 import torch
 import transformers
+from safetensors.torch import load_file, save_file
 
 HERE = Path(__file__).parent
 FIXTURES = HERE.parent / "fixtures"
 PROMPT = list(b"A prompt of more than sixty-four tokens, one for each byte of this sentence.")
 NEW_TOKENS = 16
 EXPORTS = [("genai-qwen2", "qwen2", "fp32", "cpu"), ("genai-llama-f16", "llama", "fp16", "webgpu")]
+MORE_TOKENS = 260
+ADAPTERS = {
+    "plain": ("llama", dict(target_modules="all-linear", lora_alpha=3)),
+    "patterns": (
+        "qwen2",
+        dict(
+            target_modules=["q_proj", "v_proj", "down_proj"],
+            lora_alpha=2,
+            use_rslora=True,
+            rank_pattern={"v_proj": 4},
+            alpha_pattern={"^model.layers.1.self_attn.q_proj": 5, r"layers\.\d+\.mlp\.down_proj": 1, "proj": 9},
+            bias="lora_only",
+            modules_to_save=["norm"],
+        ),
+    ),
+    "dora": ("qwen2", dict(target_modules=["k_proj", "up_proj"], lora_alpha=4, use_dora=True)),
+    "own-head": ("llama", dict(target_modules=["o_proj"], modules_to_save=["lm_head"])),
+    "more-tokens": ("qwen3", dict(target_modules=["embed_tokens"], lora_alpha=4)),
+}
 
 
-def greedy(folder):
-    model = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
+def load(folder):
+    return transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
+
+
+def greedy(model):
     ids, entropies = list(PROMPT), []
     for _ in range(NEW_TOKENS):
         logprobs = model(torch.tensor([ids])).logits[0, -1].double().log_softmax(-1)
@@ -30,19 +55,53 @@ def greedy(folder):
     return {"greedyIds": ids[len(PROMPT) :], "entropyBits": entropies}
 
 
-with tempfile.TemporaryDirectory() as scratch, torch.no_grad():
-    checkpoints = Path(scratch, "checkpoints")
-    subprocess.run(["npx", "tsx", HERE / "write-checkpoints.ts", checkpoints], check=True)
-    reference = {
-        "madeWith": f"torch {torch.__version__}, transformers {transformers.__version__}, float32",
-        "promptIds": PROMPT,
-        "cases": {folder.name: greedy(folder) for folder in sorted(checkpoints.iterdir())},
-    }
-    (FIXTURES / "pytorch.json").write_text(json.dumps(reference) + "\n")
+def write_reference(name, cases, *libraries):
+    versions = ", ".join(f"{each.__name__} {each.__version__}" for each in (torch, transformers, *libraries))
+    reference = {"madeWith": f"{versions}, float32", "promptIds": PROMPT, "cases": cases}
+    (FIXTURES / name).write_text(json.dumps(reference) + "\n")
 
+
+def make_reference(checkpoints, scratch):
+    write_reference("pytorch.json", {folder.name: greedy(load(folder)) for folder in sorted(checkpoints.iterdir())})
+
+
+def make_exports(checkpoints, scratch):
     builder = [sys.executable, "-m", "onnxruntime_genai.models.builder", "-c", Path(scratch, "cache")]
     for name, family, precision, provider in EXPORTS:
         export = Path(scratch, name)
         options = ["-i", checkpoints / family, "-o", export, "-p", precision, "-e", provider]
         subprocess.run([*builder, *options, "--extra_options", "hf_token=false"], check=True)
         onnx.save(onnx.load(export / "model.onnx"), FIXTURES / f"{name}.onnx")
+
+
+def make_adapters(checkpoints, scratch):
+    """Seeded noise stands in for training. The reference is PEFT's own forward pass, unmerged."""
+    cases = {}
+    for name, (family, options) in ADAPTERS.items():
+        torch.manual_seed(1)
+        bases = [load(checkpoints / family) for _ in range(2)]
+        if name == "more-tokens":
+            for base in bases:
+                base.resize_token_embeddings(MORE_TOKENS, mean_resizing=False)
+        model = peft.get_peft_model(bases[0], peft.LoraConfig(r=2, task_type="CAUSAL_LM", **options))
+        for parameter in model.parameters():
+            if parameter.requires_grad:
+                parameter.add_(0.1 * torch.randn_like(parameter))
+        saved = Path(scratch, f"adapter-{name}")
+        model.save_pretrained(saved)
+        weights = saved / "adapter_model.safetensors"
+        save_file({key: tensor.bfloat16() for key, tensor in load_file(weights).items()}, weights)
+        (FIXTURES / f"lora-{name}.safetensors").write_bytes(weights.read_bytes())
+        config = json.loads((saved / "adapter_config.json").read_text())
+        config["base_model_name_or_path"] = f"tiny/{family}"
+        cases[name] = {"config": config, **greedy(peft.PeftModel.from_pretrained(bases[1], saved).eval())}
+    write_reference("peft.json", cases, peft)
+
+
+MAKERS = {"reference": make_reference, "exports": make_exports, "adapters": make_adapters}
+
+with tempfile.TemporaryDirectory() as scratch, torch.no_grad():
+    checkpoints = Path(scratch, "checkpoints")
+    subprocess.run(["npx", "tsx", HERE / "write-checkpoints.ts", checkpoints], check=True)
+    for name in sys.argv[1:] or MAKERS:
+        MAKERS[name](checkpoints, scratch)

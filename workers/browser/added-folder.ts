@@ -1,0 +1,75 @@
+import * as v from 'valibot';
+import { piecesOf } from '../../src/models/file-hash.ts';
+import { MANIFEST_FILE, sourceFolderNameOf } from '../../src/models/installed.ts';
+import type { PickedFolder } from '../../src/models/library-protocol.ts';
+import type { ByteListener, ModelName } from '../../src/models/library-types.ts';
+import { FOLDER_PREFIX } from '../../src/models/spec.ts';
+import { checksum } from '../../src/reflection/checksum.ts';
+import { Fault } from '../../src/reflection/fault.ts';
+import { readJson, writeJson, type Folder } from '../engines/onnx/folder.ts';
+import { Inventory, lostFiles, recordFiles } from '../engines/onnx/install/inventory.ts';
+import { localRepository, type Repository } from '../engines/onnx/install/repository.ts';
+import { withRoom } from '../engines/onnx/install/room.ts';
+import { inspectPicked } from './picked-folder.ts';
+import { PrivateFolder } from './private-folder.ts';
+
+/** Copies what a model needs. The revision comes from the content, so a new fine-tune gets its own. */
+export async function addFolder(
+  picked: PickedFolder,
+  onProgress: ByteListener,
+): Promise<ModelName> {
+  const { folder, name, files: names, base } = await inspectPicked(picked);
+  const opened = await Promise.all(names.map(async (each) => (await folder.open(each))!));
+  const total = opened.reduce((sum, file) => sum + file.size, 0);
+  let done = 0;
+  // Each byte is read twice: for the revision, and to be copied.
+  const count = (bytes: number): void =>
+    onProgress({ done: Math.floor((done += bytes / 2)), total });
+  const files = await recordFiles(folder, names, count);
+  const revision = checksum(JSON.stringify(files)) + (base ? `+${base.id}@${base.revision}` : '');
+  const model = { id: FOLDER_PREFIX + name, revision };
+
+  await PrivateFolder.exclusively(sourceFolderNameOf(model), async () => {
+    const target = await PrivateFolder.open(sourceFolderNameOf(model));
+    const kept = await readInventory(target);
+    const lost = kept ? await lostFiles(target, kept) : names;
+    for (const each of lost) await target.remove(each);
+    await withRoom(target, total - (await target.heldBytes()), async () => {
+      for (const each of lost) {
+        await target.write(each, counted(piecesOf(opened[names.indexOf(each)]), count));
+      }
+      await writeJson(target, MANIFEST_FILE, { files, damaged: [], base } satisfies Inventory);
+    });
+  });
+  onProgress({ done: total, total });
+  return model;
+}
+
+export async function addedRepository(model: ModelName): Promise<Repository> {
+  const folder = (await PrivateFolder.all()).get(sourceFolderNameOf(model));
+  const inventory = folder && (await readInventory(folder));
+  const lost = inventory && (await lostFiles(folder, inventory));
+  const name = model.id.slice(FOLDER_PREFIX.length);
+  if (folder && lost?.length === 0) return localRepository(folder, name);
+  const cause = lost ? `is damaged (${lost.join(', ')})` : 'is not there';
+  throw new Fault(
+    lost ? 'download-broken' : 'unknown-model',
+    `This browser's copy of the folder ${name} ${cause}. Add the folder again.`,
+  );
+}
+
+/** Null where the copy was never finished. */
+export async function readInventory(folder: Folder): Promise<Inventory | null> {
+  const parsed = v.safeParse(Inventory, await readJson(folder, MANIFEST_FILE).catch(() => null));
+  return parsed.success ? parsed.output : null;
+}
+
+async function* counted(
+  pieces: AsyncIterable<Uint8Array>,
+  count: (bytes: number) => void,
+): AsyncGenerator<Uint8Array> {
+  for await (const piece of pieces) {
+    yield piece;
+    count(piece.length);
+  }
+}

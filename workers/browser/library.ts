@@ -1,0 +1,139 @@
+import {
+  folderNameOf,
+  MANIFEST_FILE,
+  sourceFolderNameOf,
+  specOfFolder,
+} from '../../src/models/installed.ts';
+import type { ByteListener, StoredModel, Verdict } from '../../src/models/library-types.ts';
+import { isFolderId, type ModelSpec } from '../../src/models/spec.ts';
+import { readJson, writeJson } from '../engines/onnx/folder.ts';
+import { changedFiles, lostFiles, type Inventory } from '../engines/onnx/install/inventory.ts';
+import { PROGRESS_FILE, readManifest } from '../engines/onnx/install/manifest.ts';
+import { readInventory } from './added-folder.ts';
+import { PrivateFolder } from './private-folder.ts';
+
+/** One of the folders that a model takes up. An added folder has one more for each conversion. */
+interface Part {
+  name: string;
+  folder: PrivateFolder;
+}
+
+// A model that was refused leaves no more than its config behind.
+const LEAST_LISTED_BYTES = 1e6;
+
+export async function listModels(
+  device: ModelSpec['device'],
+): Promise<Omit<StoredModel, 'name'>[]> {
+  const listed = [...(await findModels(device)).values()].map(({ spec, parts }) =>
+    // It may be deleted meanwhile.
+    describe(spec, parts).catch((error: Error) => {
+      if (error.name !== 'NotFoundError') throw error;
+      return null;
+    }),
+  );
+  return (await Promise.all(listed)).filter((model) => model !== null);
+}
+
+export async function deleteModel(spec: ModelSpec): Promise<void> {
+  for (const { name } of await partsOf(spec)) await deleteFolder(name);
+}
+
+export async function eraseAllModels(): Promise<void> {
+  for (const { spec } of (await findModels('wasm')).values()) await deleteModel(spec);
+}
+
+/** Notes what it finds, so that the list shows it and the next load mends it. */
+export async function verifyModel(spec: ModelSpec, onProgress: ByteListener): Promise<Verdict> {
+  const parts = await partsOf(spec);
+  const inventories = await Promise.all(parts.map((part) => inventoryOf(spec, part)));
+  const records = inventories.flatMap((inventory) => Object.values(inventory?.files ?? {}));
+  const total = records.reduce((sum, record) => sum + (record?.size ?? 0), 0);
+  const verdict: Verdict = { damaged: [], unchecked: [] };
+  let done = 0;
+  for (const part of parts) {
+    await PrivateFolder.exclusively(part.name, async () => {
+      const inventory = await inventoryOf(spec, part);
+      if (!inventory) return;
+      const damaged = await changedFiles(part.folder, inventory.files, (count) => {
+        done += count;
+        onProgress({ done, total: Math.max(done, total) });
+      });
+      if (damaged.join() !== inventory.damaged.join()) {
+        await writeJson(part.folder, MANIFEST_FILE, { ...inventory, damaged });
+      }
+      const unrecorded = Object.keys(inventory.files).filter((name) => !inventory.files[name]);
+      verdict.damaged.push(...damaged);
+      verdict.unchecked.push(...unrecorded.filter((name) => !damaged.includes(name)));
+    });
+  }
+  return verdict;
+}
+
+async function findModels(
+  device: ModelSpec['device'],
+): Promise<Map<string, { spec: ModelSpec; parts: Part[] }>> {
+  const models = new Map<string, { spec: ModelSpec; parts: Part[] }>();
+  for (const [name, folder] of await PrivateFolder.all()) {
+    const found = specOfFolder(name, device);
+    if (!found) continue;
+    const spec = isFolderId(found.id) ? { ...found, device, precision: null } : found;
+    const model = models.get(mainFolderOf(spec)) ?? { spec, parts: [] };
+    model.parts.push({ name, folder });
+    models.set(mainFolderOf(spec), model);
+  }
+  return models;
+}
+
+async function partsOf(spec: ModelSpec): Promise<Part[]> {
+  return (await findModels(spec.device)).get(mainFolderOf(spec))?.parts ?? [];
+}
+
+function mainFolderOf(spec: ModelSpec): string {
+  return isFolderId(spec.id) ? sourceFolderNameOf(spec) : folderNameOf(spec);
+}
+
+/** Of the files that lie in this very part. Null where it is unfinished. */
+async function inventoryOf(spec: ModelSpec, { name, folder }: Part): Promise<Inventory | null> {
+  if (name === sourceFolderNameOf(spec)) return readInventory(folder);
+  const manifest = await readManifest(folder);
+  // An added export runs from where it was copied to.
+  return isFolderId(spec.id) && manifest?.route === 'export' ? null : manifest;
+}
+
+async function describe(spec: ModelSpec, parts: Part[]): Promise<Omit<StoredModel, 'name'> | null> {
+  let [bytes, finished, isDamaged] = [0, 0, false];
+  let main: Inventory | null = null;
+  let download: StoredModel['download'] = null;
+  for (const part of parts) {
+    const inventory = await inventoryOf(spec, part);
+    bytes += await part.folder.heldBytes();
+    download ??= await downloadOf(part.folder);
+    if (!inventory) continue;
+    finished++;
+    isDamaged ||= (await lostFiles(part.folder, inventory)).length > 0;
+    if (part.name === mainFolderOf(spec)) main = inventory;
+  }
+  if (!main && !download && bytes < LEAST_LISTED_BYTES) return null;
+  const isAdded = isFolderId(spec.id);
+  const isWhole = main !== null && !(isAdded && main.base && finished === 1);
+  const manifest = isAdded ? null : await readManifest(parts[0].folder);
+  return {
+    spec,
+    bytes,
+    state: isDamaged ? 'damaged' : isWhole ? 'ready' : 'incomplete',
+    download: isWhole ? null : download,
+    hashesChecked: manifest?.unchecked?.length === 0,
+    base: main?.base ?? null,
+  };
+}
+
+async function downloadOf(folder: PrivateFolder): Promise<StoredModel['download']> {
+  const { total } = (await readJson(folder, PROGRESS_FILE).catch(() => null)) ?? {};
+  if (typeof total !== 'number' || total === 0) return null;
+  const held = (await folder.heldBytes()) - (await folder.heldBytes(PROGRESS_FILE));
+  return { done: Math.min(held, total), total };
+}
+
+function deleteFolder(name: string): Promise<void> {
+  return PrivateFolder.exclusively(name, () => PrivateFolder.delete(name));
+}

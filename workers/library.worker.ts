@@ -1,0 +1,35 @@
+import { expose } from 'comlink';
+import { transferFaults } from '../src/models/fault-transfer.ts';
+import type { LibraryWorkerApi } from '../src/models/library-protocol.ts';
+import type { ByteListener } from '../src/models/library-types.ts';
+import type { LoadProgress } from '../src/models/spec.ts';
+import { addFolder } from './browser/added-folder.ts';
+import { installInBrowser } from './browser/install-in-browser.ts';
+import { deleteModel, eraseAllModels, listModels, verifyModel } from './browser/library.ts';
+
+const PROGRESS_INTERVAL_MS = 100;
+
+let reportedAt = -Infinity;
+
+function report(progress: LoadProgress): void {
+  const at = performance.now();
+  if (progress.done < progress.total && at - reportedAt < PROGRESS_INTERVAL_MS) return;
+  reportedAt = at;
+  postMessage({ progress });
+}
+
+const reportChecking: ByteListener = (bytes) => report({ phase: 'checking', ...bytes });
+
+const api: LibraryWorkerApi = {
+  listModels,
+  deleteModel,
+  eraseAllModels,
+  verifyModel: (spec) => verifyModel(spec, reportChecking),
+  addFolder: (picked) => addFolder(picked, reportChecking),
+  async installModel(request) {
+    await installInBrowser(request, report);
+  },
+};
+
+transferFaults();
+expose(api);
