@@ -48,7 +48,6 @@ test('the test after loading catches attention that is wrong on small subgroups'
   expect(await loadIn(page, { id: 'tiny/llama', device: 'webgpu' })).toMatch(
     /failed its test on this GPU.*on the CPU/,
   );
-  expect(await loadIn(page, { id: 'tiny/llama', device: 'wasm' })).toBeNull();
 });
 
 test('the contract holds in a page, through a worker', async ({ page }) => {

@@ -1,6 +1,6 @@
 import { expose } from 'comlink';
 import { transferFaults } from '../src/models/fault-transfer.ts';
-import type { LoadedModel, ModelWorkerApi, WorkerEvent } from '../src/models/protocol.ts';
+import type { Call, LoadedModel, ModelWorkerApi, WorkerEvent } from '../src/models/protocol.ts';
 import type { LoadProgress, ModelSpec, ProgressListener } from '../src/models/spec.ts';
 import { toFaultRecord, type Fault } from '../src/reflection/fault.ts';
 
@@ -28,10 +28,11 @@ function report(progress: LoadProgress): void {
   send({ type: 'progress', progress });
 }
 
-async function abortable<T>(call: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+async function abortable<T>(call: Call, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
-  calls.set(call, controller);
-  return work(controller.signal).finally(() => calls.delete(call));
+  if (call.isAborted) controller.abort();
+  calls.set(call.id, controller);
+  return work(controller.signal).finally(() => calls.delete(call.id));
 }
 
 /** Makes this worker answer a `WorkerModel`, with the engine that `load` gives. */
@@ -49,7 +50,7 @@ export function serveModel(load: Loader): void {
       abortable(call, (signal) =>
         engine.generate(
           request,
-          (token, sample) => send({ type: 'token', call, token, sample }),
+          (token, sample) => send({ type: 'token', call: call.id, token, sample }),
           signal,
         ),
       ),

@@ -25,6 +25,12 @@ export type WorkerEvent =
   | { type: 'token'; call: number; token: Token; sample: number }
   | { type: 'died'; fault: FaultRecord };
 
+export interface Call {
+  id: number;
+  /** An abort that is sent after the call may arrive only once tokens have been written. */
+  isAborted: boolean;
+}
+
 /**
  * What a model worker exposes through Comlink. Events travel on the same port as the replies, so a
  * call's tokens always arrive before its result.
@@ -33,8 +39,8 @@ export interface ModelWorkerApi {
   load(spec: ModelSpec, hubUrl: string): Promise<ModelInfo>;
   render(messages: Message[], options?: RenderOptions): Promise<string>;
   tokenize(text: string): Promise<number[]>;
-  generate(call: number, request: GenerateRequest): Promise<Generation[]>;
-  score(call: number, prefix: Prompt, continuation: Prompt): Promise<Scored>;
+  generate(call: Call, request: GenerateRequest): Promise<Generation[]>;
+  score(call: Call, prefix: Prompt, continuation: Prompt): Promise<Scored>;
   abort(call: number): void;
   holdBackground(held: boolean): void;
   forget(): Promise<void>;

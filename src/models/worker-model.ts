@@ -12,7 +12,7 @@ import type {
 } from '../reflection/model.ts';
 import { transferFaults } from './fault-transfer.ts';
 import { findHub } from './hub-address.ts';
-import type { LoadedModel, ModelWorkerApi, WorkerEvent } from './protocol.ts';
+import type { Call, LoadedModel, ModelWorkerApi, WorkerEvent } from './protocol.ts';
 import { selfTest } from './self-test.ts';
 import { isMlcBuild, type ModelSpec, type ProgressListener } from './spec.ts';
 
@@ -112,15 +112,14 @@ export class WorkerModel implements LoadedModel {
   }
 
   private async call<T>(
-    start: (call: number) => Promise<T>,
+    start: (call: Call) => Promise<T>,
     signal?: AbortSignal,
     onToken?: TokenListener,
   ): Promise<T> {
     const call = ++this.calls;
     const abort = (): void => void this.remote.abort(call);
     if (onToken) this.listeners.set(call, onToken);
-    const result = this.settle(start(call));
-    if (signal?.aborted) abort();
+    const result = this.settle(start({ id: call, isAborted: signal?.aborted ?? false }));
     signal?.addEventListener('abort', abort);
     try {
       return await result;

@@ -12,6 +12,7 @@ import {
 import type { ProgressListener } from '../../../src/models/spec.ts';
 import { Fault } from '../../../src/reflection/fault.ts';
 import { damaged, parseObject } from '../onnx/folder.ts';
+import { isStorageFull, noRoom } from '../onnx/install/room.ts';
 
 // The largest tokenizers are about 35 MB.
 const MOST_JSON_BYTES = 128 * 2 ** 20;
@@ -53,9 +54,9 @@ export async function installBuild(
       await store.put(file, content);
     }
   } catch (error) {
-    if ((error as Error).name !== 'QuotaExceededError') throw error;
+    if (!isStorageFull(error)) throw error;
     await store.empty();
-    throw noRoom('The browser ran out of storage for this model.');
+    throw noRoom('Storage ran out, so the unfinished model was removed.');
   }
 }
 
@@ -125,9 +126,4 @@ async function ensureRoom(bytes: number): Promise<void> {
   if (bytes === 0 || bytes <= quota - usage) return;
   const [needed, offered] = [bytes, quota - usage].map((count) => Math.round(count / 1e6));
   throw noRoom(`This model needs ${needed} MB of storage, and the browser offers ${offered} MB.`);
-}
-
-function noRoom(cause: string): Fault {
-  const advice = 'Free some disk space, leave private browsing, or choose a smaller model.';
-  return new Fault('storage-full', `${cause} ${advice}`);
 }
