@@ -22,7 +22,7 @@ export const PYTHON_LIMITS = {
   callMs: 3000,
   /** For loading Python, which is not the call's doing. */
   startMs: 120_000,
-  /** Python's own share, about 20 MB, included. */
+  /** Python's own share included. */
   memoryBytes: 128 * 2 ** 20,
   /** Of the code, the arguments and the expected value together. */
   sourceCharacters: 100_000,

@@ -21,7 +21,7 @@ export function isTame(value: Value | undefined): value is Value {
 }
 
 export function joined(first: Sequence, second: Sequence): Sequence {
-  return first.concat(second as never);
+  return typeof first === 'string' ? first + second : ([...first, ...second] as Sequence);
 }
 
 export function reversed(sequence: Sequence): Sequence {
