@@ -27,6 +27,11 @@ export function runProbe(request: ProbeRun): Promise<'finished' | 'paused'> {
   }));
 }
 
+/** `name` is that of the chain, or `own` in self-reflection. */
+export function probeTraceId(id: string, model: number, name: string, itemId: string): string {
+  return [id, model, name, itemId].join(':');
+}
+
 function rowsPerItem({ reflection, triggers }: Probe): number {
   // An attempt takes one row, and about as long as all the triggers that follow it.
   return reflection === 'self' ? Math.ceil(triggers.length / 2) : triggers.length;
@@ -49,7 +54,7 @@ async function probeItem(
   };
   const begun: ChainProbe[] = [];
   const begin = (name: string): ChainProbe => {
-    begun.push(new ChainProbe(probe, item, tools, [probe.id, model, name, item.id].join(':')));
+    begun.push(new ChainProbe(probe, item, tools, probeTraceId(probe.id, model, name, item.id)));
     return begun.at(-1)!;
   };
 

@@ -1,3 +1,6 @@
+import { checkSize, type SourceFile } from '../../formats/questions/table.ts';
+import { badInput } from '../../reflection/fault.ts';
+
 /** A file that the person chose, not yet read. */
 export interface Picked {
   /** Its name, after the folders that lead to it if a folder was chosen. */
@@ -7,4 +10,16 @@ export interface Picked {
 
 export function pickedFrom(files: FileList): Picked[] {
   return [...files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+}
+
+export function readAll(files: Picked[]): Promise<SourceFile[]> {
+  for (const { path, file } of files) checkSize(path, file.size);
+  return Promise.all(
+    files.map(async ({ path, file }) => {
+      const buffer = await file.arrayBuffer().catch((error: unknown) => {
+        throw badInput(`${path} is a folder, or has changed since. Choose the file again.`, error);
+      });
+      return { name: path, bytes: new Uint8Array(buffer) };
+    }),
+  );
 }

@@ -21,14 +21,13 @@ export function methodOf(experiment: Experiment, results: ItemResult[]): [string
   const patterns = new Set(items.flatMap(({ pattern }) => pattern ?? [])).size;
   const resampled = patterns > 0 ? `the ${patterns} patterns of question` : 'the items';
   const bootstrap = `a bootstrap of ${resampled}, with ${RESAMPLES} resamples, stretched to Student's t`;
-  const weights = (infos: ModelInfo[]): string =>
-    [...new Set(infos.map(describeModel))].sort().join('\n');
   return [
     ['Questions', `${itemCount(items.length)} ${origin}`],
-    ['Models', weights(results.map(({ generator }) => generator))],
+    ['Models', describeWeights(results.map(({ generator }) => generator))],
     [
       'Critic',
-      weights(results.flatMap(({ critic }) => critic ?? [])) || 'Each model reviews itself.',
+      describeWeights(results.flatMap(({ critic }) => critic ?? [])) ||
+        'Each model reviews itself.',
     ],
     [
       'Decoding',
@@ -78,6 +77,11 @@ function gateOf(experiment: Experiment, results: ItemResult[]): [string, string]
     ? ' A budget is spent on failed checks first, then on the highest scores, in blocks of items. No threshold rests on whether an answer was right.'
     : '';
   return [['Gate', `A failed check always fires it. ${calibrated}${budgeted}`]];
+}
+
+/** Each set of weights once, one to a line. */
+export function describeWeights(infos: ModelInfo[]): string {
+  return [...new Set(infos.map(describeModel))].sort().join('\n');
 }
 
 function describeModel(info: ModelInfo): string {

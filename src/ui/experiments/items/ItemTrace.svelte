@@ -2,12 +2,10 @@
 <script lang="ts">
   import type { Arm } from '../../../lab/experiment/arms.ts';
   import type { Attempt } from '../../../lab/experiment/summary.ts';
-  import { messageOf } from '../../../reflection/fault.ts';
-  import { loadTrace } from '../../../store/traces.ts';
   import Bubble from '../../parts/Bubble.svelte';
-  import FaultCard from '../../parts/FaultCard.svelte';
   import { preferences } from '../../preferences.svelte.ts';
   import Reply from '../../trace/Reply.svelte';
+  import SavedTrace from '../parts/SavedTrace.svelte';
   import Mark from './Mark.svelte';
   import { markText, targetText } from './text.ts';
 
@@ -23,7 +21,6 @@
 
   const { item, result } = $derived(attempt);
   const { score, cutOff, traceId } = $derived(result.arms[armIndex]);
-  const loading = $derived(loadTrace(traceId));
 </script>
 
 <div class="item">
@@ -50,15 +47,11 @@
   </div>
   <div class="trace">
     <Bubble text={asked} />
-    {#await loading then trace}
-      {#if trace}
+    <SavedTrace id={traceId}>
+      {#snippet children(trace)}
         <Reply {trace} question={asked} showDoubt={preferences.current.showDoubt} />
-      {:else}
-        <FaultCard message="This trace is no longer on this device." />
-      {/if}
-    {:catch error}
-      <FaultCard message="This trace could not be read ({messageOf(error)}). Reload the page." />
-    {/await}
+      {/snippet}
+    </SavedTrace>
   </div>
 </div>
 

@@ -3,8 +3,8 @@ import type { Item, Score } from '../../../lab/task.ts';
 
 const CLIP_CHARACTERS = 240;
 
-export function clipped(text: string): string {
-  return text.length > CLIP_CHARACTERS ? `${text.slice(0, CLIP_CHARACTERS)}…` : text;
+export function clipped(text: string, most = CLIP_CHARACTERS): string {
+  return text.length > most ? `${text.slice(0, most)}…` : text;
 }
 
 export function targetText({ target }: Item): string {

@@ -3,6 +3,7 @@
   import type { Summary } from '../../../lab/experiment/summary.ts';
   import { moveFilter, type Selection } from '../items/selection.ts';
   import Fields from '../parts/Fields.svelte';
+  import Picker from '../parts/Picker.svelte';
   import Section from '../parts/Section.svelte';
   import Chart from './Chart.svelte';
 
@@ -36,15 +37,12 @@
     help="Each new version of an answer, a repair too, is a round. It pays only if more flow up than down."
   >
     {#snippet control()}
-      <select
-        class="input"
-        aria-label="Arm"
-        bind:value={() => flowing, (index) => (picked = index)}
-      >
-        {#each revisers as arm, index (index)}
-          <option value={summary.arms.indexOf(arm)}>{arm.label}</option>
-        {/each}
-      </select>
+      <Picker
+        label="Arm"
+        options={revisers.map((arm) => [summary.arms.indexOf(arm), arm.label] as const)}
+        value={flowing}
+        onChange={(index) => (picked = index)}
+      />
     {/snippet}
     <Chart
       draw={(options) => flowChart(summary.arms[flowing], options)}
@@ -53,11 +51,3 @@
     />
   </Section>
 {/if}
-
-<style>
-  select {
-    max-width: 100%;
-    text-overflow: ellipsis;
-    font-size: 0.875rem;
-  }
-</style>

@@ -5,6 +5,7 @@ import { takeNotedIds } from './reload-note.ts';
 /** By screen. */
 const KINDS: Record<string, () => Promise<{ kind: RunKind }>> = {
   experiments: () => import('../kind.ts'),
+  probes: () => import('../../probes/kind.ts'),
 };
 
 /** Takes up what this tab was running when it reloaded. */

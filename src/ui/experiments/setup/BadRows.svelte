@@ -1,29 +1,36 @@
 <script lang="ts">
-  import { describeProblem, plural, type Problem } from '../../../formats/questions/table.ts';
+  import { plural } from '../../../formats/questions/table.ts';
   import Pager from '../parts/Pager.svelte';
+  import type { OwnSource } from './own-source.svelte.ts';
   import { withoutFlags } from './wording.ts';
 
-  let { problems, skipped = $bindable() }: { problems: Problem[]; skipped: boolean } = $props();
+  let { own }: { own: OwnSource } = $props();
 
   const PAGE = 8;
+  const rows = $derived(own.badRows);
   let start = $state(0);
 </script>
 
-<div role="group" aria-label="Bad rows">
-  <strong>{plural(problems.length, 'row')} cannot be used</strong>
-  <ul>
-    {#each problems.slice(start, start + PAGE) as problem (problem)}
-      <li>{withoutFlags(describeProblem(problem))}</li>
-    {/each}
-  </ul>
-  {#if problems.length > PAGE}
-    <Pager unit="rows" {start} size={PAGE} count={problems.length} onMove={(to) => (start = to)} />
-  {/if}
-  <label>
-    <input type="checkbox" bind:checked={skipped} />
-    Go on without {problems.length === 1 ? 'this row' : 'these rows'}
-  </label>
-</div>
+{#if rows.length > 0}
+  <div role="group" aria-label="Bad rows">
+    <strong>{plural(rows.length, 'row')} cannot be used</strong>
+    <ul>
+      {#each rows.slice(start, start + PAGE) as row, index (index)}<li>
+          {withoutFlags(row)}
+        </li>{/each}
+    </ul>
+    {#if rows.length > PAGE}
+      <Pager unit="rows" {start} size={PAGE} count={rows.length} onMove={(to) => (start = to)} />
+    {/if}
+    <label>
+      <input
+        type="checkbox"
+        bind:checked={() => own.skipsBadRows, (skips) => own.skipBadRows(skips)}
+      />
+      Go on without {rows.length === 1 ? 'this row' : 'these rows'}
+    </label>
+  </div>
+{/if}
 
 <style>
   div {

@@ -2,10 +2,10 @@
   import { choosePart } from '../../../formats/questions/hub-layout.ts';
   import Fields from '../parts/Fields.svelte';
   import Select from '../parts/Select.svelte';
-  import type { OwnQuestions } from './own-questions.svelte.ts';
+  import type { OwnSource } from './own-source.svelte.ts';
   import TextAction from './TextAction.svelte';
 
-  let { own }: { own: OwnQuestions } = $props();
+  let { own }: { own: OwnSource } = $props();
 
   let typed = $derived(own.dataSet ?? '');
   const part = $derived.by(() => {
@@ -13,7 +13,7 @@
     try {
       return choosePart(own.origin.dataSet, own.parts, own.origin);
     } catch {
-      // The reader has said why, and the list below is the way on.
+      // The reader has taken them all, or has said why not: the list below is the way on.
       return null;
     }
   });
@@ -31,7 +31,7 @@
   {#if names.length > 1}
     <Select
       label="Configuration and split"
-      options={part ? names : [[null, 'Choose one'], ...names]}
+      options={part ? names : [[null, own.reading ? 'All of them' : 'Choose one'], ...names]}
       value={part}
       onChange={(next) =>
         own.open({ dataSet: own.dataSet!, config: next?.config, split: next?.split })}

@@ -1,65 +1,38 @@
 <script lang="ts">
   import { isTableFile } from '../../../formats/questions/read.ts';
-  import { LIMITS, plural, quoteAll } from '../../../formats/questions/table.ts';
-  import { formatCount } from '../../format.ts';
+  import { plural, quoteAll } from '../../../formats/questions/table.ts';
   import FaultCard from '../../parts/FaultCard.svelte';
   import FileButton from '../parts/FileButton.svelte';
   import Note from '../parts/Note.svelte';
-  import { pickedFrom, type Picked } from '../picked.ts';
+  import type { Picked } from '../picked.ts';
   import BadRows from './BadRows.svelte';
   import ColumnMapping from './ColumnMapping.svelte';
   import DataSetPicker from './DataSetPicker.svelte';
+  import DropZone from './DropZone.svelte';
   import type { OwnQuestions } from './own-questions.svelte.ts';
   import Preview from './Preview.svelte';
   import { withoutFlags } from './wording.ts';
 
   let { own }: { own: OwnQuestions } = $props();
 
-  let hovering = $state(false);
   const reading = $derived(own.reading);
   const fault = $derived(own.fault ?? reading?.fault);
   const files = $derived(own.origin && 'files' in own.origin ? own.origin.files : []);
   const isPlainText = $derived(files.length === 1 && !isTableFile(files[0].path));
-
-  function open(picked: Picked[]): void {
-    if (picked.length > 0) own.open({ files: picked, reference: null });
-  }
-
-  function hover(event: DragEvent): void {
-    event.preventDefault();
-    hovering = event.type === 'dragover';
-  }
-
-  function drop(event: DragEvent): void {
-    hover(event);
-    open(pickedFrom(event.dataTransfer!.files));
-  }
 </script>
 
-<div
-  class={['drop', { hovering }]}
-  role="group"
-  aria-label="Question files"
-  ondragover={hover}
-  ondragleave={hover}
-  ondrop={drop}
+<DropZone
+  {own}
+  holding="with a question and its answer in each row, or a text and its translation, line by line"
 >
-  <div class="button-row">
-    <FileButton label="Choose a file" takes="files" onPick={open} />
-    {#if isPlainText}
-      <FileButton
-        label="Add its translation"
-        takes="file"
-        onPick={([reference]) => own.open({ files, reference })}
-      />
-    {/if}
-  </div>
-  <Note>
-    Or drop it here: CSV, TSV, JSON, JSON Lines or Parquet with a question and its answer in each
-    row, or a text and its translation, line by line. Up to {LIMITS.bytes / 2 ** 20} MB and
-    {formatCount(LIMITS.rows)} rows. It stays on this device.
-  </Note>
-</div>
+  {#if isPlainText}
+    <FileButton
+      label="Add its translation"
+      takes="file"
+      onPick={([reference]) => own.open({ files, reference })}
+    />
+  {/if}
+</DropZone>
 <DataSetPicker {own} />
 
 <div class="found">
@@ -93,35 +66,10 @@
   {/if}
   {#if reading.preview.length > 0}<Preview items={reading.preview} />{/if}
   {#each reading.notices as notice, index (index)}<Note>{withoutFlags(notice)}</Note>{/each}
-  {#if reading.problems.length > 0}
-    {#key reading}
-      <BadRows
-        problems={reading.problems}
-        bind:skipped={() => own.skipsBadRows, (skips) => own.skipBadRows(skips)}
-      />
-    {/key}
-  {/if}
+  {#key reading}<BadRows {own} />{/key}
 {/if}
 
 <style>
-  .drop {
-    display: grid;
-    justify-items: center;
-    gap: 0.6rem;
-    padding: 1.25rem clamp(1rem, 8vw, 5rem);
-    border: 1px dashed var(--line-strong);
-    border-radius: var(--radius);
-    text-align: center;
-
-    .button-row {
-      justify-content: center;
-    }
-  }
-
-  .hovering {
-    background: var(--hover);
-  }
-
   .found {
     display: flex;
     flex-wrap: wrap;

@@ -26,6 +26,7 @@
   import { OwnQuestions } from './own-questions.svelte.ts';
   import OwnQuestionsPicker from './OwnQuestionsPicker.svelte';
   import Preview from './Preview.svelte';
+  import SeedInput from './SeedInput.svelte';
   import StrategyPicker from './StrategyPicker.svelte';
   import TaskPicker from './TaskPicker.svelte';
 
@@ -146,14 +147,7 @@
         placeholder={scorer && String(findScorer(scorer).maxTokens)}
         bind:value={form.maxTokens}
       />
-      <NumberInput
-        label="Seed"
-        help="It picks the items. The same seed gives the same results."
-        min={0}
-        max={Number.MAX_SAFE_INTEGER}
-        placeholder="0"
-        bind:value={form.seed}
-      />
+      <SeedInput bind:value={form.seed} />
     </Fields>
   </Section>
 </RunForm>

@@ -1,4 +1,4 @@
-<!-- @component The id of something on the hub, and the button that takes it. -->
+<!-- @component A line of text, and the button that takes it. -->
 <script lang="ts">
   import { fieldKeys } from '../../keys.ts';
   import Labelled from '../parts/Labelled.svelte';
@@ -7,11 +7,19 @@
     label: string;
     help: string;
     action: string;
+    placeholder?: string;
     value: string;
     onSubmit: () => void;
   }
 
-  let { label, help, action, value = $bindable(), onSubmit }: Props = $props();
+  let {
+    label,
+    help,
+    action,
+    placeholder = 'owner/name',
+    value = $bindable(),
+    onSubmit,
+  }: Props = $props();
 
   const submit = (): void => void (value.trim() && onSubmit());
 </script>
@@ -22,7 +30,7 @@
       <input
         {...control}
         bind:value
-        placeholder="owner/name"
+        {placeholder}
         spellcheck="false"
         autocapitalize="off"
         onkeydown={fieldKeys(submit)}

@@ -10,18 +10,13 @@ import type { HubPart } from '../../../formats/questions/hub-layout.ts';
 import { listDataSet, readDataSet, type Hub } from '../../../formats/questions/hub.ts';
 import { guessMapping, type Mapping } from '../../../formats/questions/mapping.ts';
 import { readTable, sortFiles } from '../../../formats/questions/read.ts';
-import {
-  checkSize,
-  type Problem,
-  type SourceFile,
-  type Table,
-} from '../../../formats/questions/table.ts';
+import type { Problem, Table } from '../../../formats/questions/table.ts';
 import type { Experiment } from '../../../lab/experiment/experiment.ts';
 import { planExperiment, type ExperimentRequest } from '../../../lab/experiment/plan.ts';
 import type { SqlDatabase, SqlSandbox } from '../../../lab/sql.ts';
 import type { Item } from '../../../lab/task.ts';
-import { badInput, messageOf } from '../../../reflection/fault.ts';
-import type { Picked } from '../picked.ts';
+import { messageOf } from '../../../reflection/fault.ts';
+import { readAll, type Picked } from '../picked.ts';
 
 export type Origin =
   | { files: Picked[]; reference: Picked | null }
@@ -155,16 +150,4 @@ async function loadDatabases(
   };
   const needed = databasesAmong(files).filter((file) => wanted.size === 0 || isWanted(file));
   return readDatabases(await readAll(needed), wanted, sql);
-}
-
-function readAll(files: Picked[]): Promise<SourceFile[]> {
-  for (const { path, file } of files) checkSize(path, file.size);
-  return Promise.all(
-    files.map(async ({ path, file }) => {
-      const buffer = await file.arrayBuffer().catch((error: unknown) => {
-        throw badInput(`${path} is a folder, or has changed since. Choose the file again.`, error);
-      });
-      return { name: path, bytes: new Uint8Array(buffer) };
-    }),
-  );
 }

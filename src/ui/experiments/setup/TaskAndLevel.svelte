@@ -1,0 +1,43 @@
+<script lang="ts">
+  import type { Task } from '../../../lab/task.ts';
+  import Fields from '../parts/Fields.svelte';
+  import Select from '../parts/Select.svelte';
+  import Choice from './Choice.svelte';
+
+  interface Props {
+    tasks: readonly Pick<Task, 'id' | 'label' | 'description' | 'levels'>[];
+    task: string;
+    /** Null mixes them. */
+    level: number | null;
+    levelHelp: string;
+  }
+
+  let { tasks, task = $bindable(), level = $bindable(), levelHelp }: Props = $props();
+
+  const { levels } = $derived(tasks.find(({ id }) => id === task)!);
+
+  function choose(id: string): void {
+    task = id;
+    level &&= Math.min(level, levels.length);
+  }
+</script>
+
+<div role="radiogroup" aria-label="Task">
+  <Fields least="16rem">
+    {#each tasks as { id, label, description } (id)}
+      <Choice type="radio" name="task" {label} checked={id === task} onchange={() => choose(id)}>
+        {description}
+      </Choice>
+    {/each}
+  </Fields>
+</div>
+<Select
+  label="Level"
+  help={levelHelp}
+  options={[
+    ...levels.map((text, at) => [at + 1, `${at + 1}. ${text}`] as const),
+    [null, 'All levels, mixed evenly'],
+  ]}
+  value={level}
+  onChange={(next) => (level = next)}
+/>

@@ -1,0 +1,17 @@
+<script lang="ts">
+  import RunList from '../experiments/list/RunList.svelte';
+  import Intro from '../experiments/parts/Intro.svelte';
+  import Page from '../experiments/parts/Page.svelte';
+  import { hrefOf } from '../shell/router.svelte.ts';
+  import { kind } from './kind.ts';
+</script>
+
+<Page title="Probes" wide>
+  <Intro question="Can a model recover from a wrong turn?">
+    A probe plants a wrong chain of thought, adds a word such as “Wait,”, and lets the model go on.
+    <a href={hrefOf(kind.screen, 'hand')}>Watch it happen once</a>, or run many problems to learn
+    how often the model recovers, and whether it says so. The method is that of “Rethinking
+    Reflection in Pre-Training” (arXiv 2504.04022), and it all runs on this device.
+  </Intro>
+  <RunList {kind} label="Saved probes" />
+</Page>

@@ -1,0 +1,23 @@
+<script lang="ts">
+  import { AGAIN, NEW } from '../experiments/addresses.ts';
+  import Lazy from '../parts/Lazy.svelte';
+  import { TABS } from './tabs.ts';
+  import UnderTabs from './UnderTabs.svelte';
+
+  let { item }: { item: string | null } = $props();
+
+  const tab = $derived(TABS.find((each) => (each.item ?? null) === item));
+</script>
+
+{#key item}
+  {#if tab}
+    <UnderTabs {tab} />
+  {:else if item === NEW || item?.startsWith(AGAIN)}
+    <Lazy
+      load={() => import('./setup/SetupPage.svelte')}
+      props={{ againId: item === NEW ? null : item.slice(AGAIN.length) }}
+    />
+  {:else if item}
+    <Lazy load={() => import('./results/ProbePage.svelte')} props={{ id: item }} />
+  {/if}
+{/key}

@@ -1,0 +1,119 @@
+<!-- @component The items behind a number, and behind each item its chains. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { isRight } from '../../../lab/probes/summary.ts';
+  import Mark from '../../experiments/items/Mark.svelte';
+  import { clipped } from '../../experiments/items/text.ts';
+  import ItemBrowser from '../../experiments/parts/ItemBrowser.svelte';
+  import ItemRow from '../../experiments/parts/ItemRow.svelte';
+  import Select from '../../experiments/parts/Select.svelte';
+  import { formatCount } from '../../format.ts';
+  import { describeReflection } from '../chain/wording.ts';
+  import type { Tally } from '../results/findings.ts';
+  import { shortModelLabels, triggerLabels } from '../results/labels.ts';
+  import ItemChains from './ItemChains.svelte';
+  import {
+    continuationOf,
+    entriesOf,
+    filtersFor,
+    groupsOf,
+    select,
+    SURPRISE,
+    type Entry,
+    type Selection,
+  } from './selection.ts';
+
+  let { tally, opened, onClose }: { tally: Tally; opened: Selection; onClose: () => void } =
+    $props();
+
+  let selection = $derived(opened);
+  let search = $state('');
+
+  const { probe, results } = $derived(tally);
+  const entries = $derived(entriesOf(probe.items, results, selection.model));
+  const latest = $derived(new Map(entries.map((entry) => [entry.item.id, entry])));
+  // Only the person's own choices redraw the list, so it does not shift under a new item or label.
+  const shown = $derived(
+    select(
+      probe,
+      untrack(() => entries),
+      selection,
+      search,
+    ),
+  );
+
+  const groups = $derived(groupsOf(probe.items));
+  const filters = $derived(filtersFor(probe, selection.trigger));
+  const filter = $derived(filters.find(({ id }) => id === selection.filter) ?? filters[0]);
+  const offered = $derived.by(() => {
+    const inGroup = select(probe, entries, { ...selection, filter: undefined });
+    return filters.flatMap(({ id, label, keeps }) => {
+      const count = inGroup.filter(({ result }) => keeps(result)).length;
+      return count > 0 || id === filter.id
+        ? [[id, `${label} (${formatCount(count)})`] as const]
+        : [];
+    });
+  });
+
+  function change(changes: Partial<Selection>): void {
+    selection = { ...selection, ...changes };
+  }
+
+  function asItStands(entry: Entry): Entry {
+    return latest.get(entry.item.id) ?? entry;
+  }
+</script>
+
+<ItemBrowser entries={shown} bind:search {onClose}>
+  {#snippet controls()}
+    {#if probe.models.length > 1}
+      <Select
+        label="Model"
+        options={[...shortModelLabels(probe.models).entries()]}
+        value={selection.model}
+        onChange={(model) => change({ model })}
+      />
+    {/if}
+    <Select
+      label="Trigger"
+      options={[...triggerLabels(probe.triggers).entries()]}
+      value={selection.trigger}
+      onChange={(trigger) => change({ trigger })}
+    />
+    <Select
+      label="Show"
+      options={offered}
+      value={filter.id}
+      onChange={(id) => change({ filter: id })}
+    />
+    {#if groups.length > 0}
+      <Select
+        label="Mistake"
+        options={[['', 'Any'], ...groups.map(({ id, label }) => [id, label] as const)]}
+        value={selection.group ?? ''}
+        onChange={(group) => change({ group })}
+      />
+    {/if}
+  {/snippet}
+  {#snippet row(entry)}
+    {const { item, result } = $derived(asItStands(entry))}
+    {const continuation = $derived(continuationOf(result, filter.chain, selection.trigger))}
+    {const surprise = $derived(filter.id === SURPRISE ? result.wrong?.surprise : null)}
+    <ItemRow question={item.input} figure={surprise ? `${surprise.bits.toFixed(1)} bits` : ''}>
+      <span><i>Target</i> <span class="truncated">{clipped(item.target.join(' · '))}</span></span>
+      {#if continuation}
+        {const correct = $derived(isRight(continuation))}
+        <span>
+          <i>Answer</i>
+          <Mark score={{ correct, value: Number(correct), extracted: continuation.extracted }} />
+        </span>
+        <span><i>{describeReflection(continuation, filter.chain === 'clean')}</i></span>
+      {:else}
+        <span><i>{result.wrong ? 'Too long' : `Own attempt ${result.attempt}`}</i></span>
+      {/if}
+    </ItemRow>
+  {/snippet}
+  {#snippet detail(entry)}
+    <ItemChains {probe} {...asItStands(entry)} first={filter.chain} />
+  {/snippet}
+</ItemBrowser>

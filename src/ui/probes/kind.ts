@@ -1,0 +1,28 @@
+import type { Probe, ProbeResult } from '../../lab/probes/probe.ts';
+import { probeStore } from '../../store/probes.ts';
+import type { RunKind } from '../experiments/run/kind.ts';
+import { createPythonSandbox } from './python-sandbox.ts';
+import { loadFindings, type Findings } from './results/findings.ts';
+import { shortModelLabels } from './results/labels.ts';
+
+export const kind: RunKind<Probe, ProbeResult, Findings> = {
+  screen: 'probes',
+  command: 'probe',
+  armNoun: 'trigger',
+  store: probeStore,
+  // The catalogue's names would not tell a base model from its instruct version.
+  nameModel: (model) => shortModelLabels([model])[0],
+  loadFindings,
+
+  async run(probe, request) {
+    const { runProbe } = await import('../../lab/probes/runner.ts');
+    const python = createPythonSandbox();
+    return runProbe({ ...request, probe, python }).finally(() => python.close());
+  },
+
+  async loadFolderFormat() {
+    const { PROBE_FILE, parseProbe, probeItemParser } =
+      await import('../../formats/probes/folder.ts');
+    return { planFile: PROBE_FILE, parsePlan: parseProbe, itemParser: probeItemParser };
+  },
+};

@@ -1,0 +1,46 @@
+<script lang="ts">
+  import { trainingChart } from '../../../formats/probes/training-chart.ts';
+  import type { Metric } from '../../../lab/probes/summary.ts';
+  import { referencesFor } from '../../../lab/probes/training-references.ts';
+  import { trainingPoints } from '../../../lab/probes/training.ts';
+  import Picker from '../../experiments/parts/Picker.svelte';
+  import Section from '../../experiments/parts/Section.svelte';
+  import Chart from '../../experiments/results/Chart.svelte';
+  import type { Selection } from '../items/selection.ts';
+  import type { Tally } from './findings.ts';
+  import { METRIC_OPTIONS } from './labels.ts';
+
+  let { tally, onOpen }: { tally: Tally; onOpen: (items: Selection) => void } = $props();
+
+  let metric = $state<Metric>('accuracy');
+  let cites = $state(true);
+
+  const points = $derived(trainingPoints(tally.probe, tally.summary));
+  const references = $derived(cites ? referencesFor(tally.probe) : null);
+</script>
+
+<Section
+  title="Across training"
+  help="Further right is more pre-training: a larger model, or more text. Queue a series of models or checkpoints to see whether reflection grows with it."
+>
+  {#snippet control()}
+    <label><input type="checkbox" bind:checked={cites} /> The paper’s figures</label>
+    <Picker
+      label="Metric"
+      options={METRIC_OPTIONS}
+      value={metric}
+      onChange={(id) => (metric = id)}
+    />
+  {/snippet}
+  <Chart
+    draw={(options) => trainingChart(points, metric, references, options)}
+    onMark={({ model, trigger }) =>
+      onOpen({ model: Number(model), trigger: Number(trigger), filter: metric })}
+  />
+</Section>
+
+<style>
+  label {
+    font-size: 0.875rem;
+  }
+</style>

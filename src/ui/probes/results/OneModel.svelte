@@ -1,0 +1,89 @@
+<!-- @component One model's metrics as bars, and by the kind and place of the mistake. -->
+<script lang="ts">
+  import { metricsChart, STACK_IDS } from '../../../formats/probes/metrics-chart.ts';
+  import type { Metric } from '../../../lab/probes/summary.ts';
+  import Fields from '../../experiments/parts/Fields.svelte';
+  import FigureTable from '../../experiments/parts/FigureTable.svelte';
+  import Picker from '../../experiments/parts/Picker.svelte';
+  import Section from '../../experiments/parts/Section.svelte';
+  import Chart from '../../experiments/results/Chart.svelte';
+  import LessonLinks from '../../lessons/LessonLinks.svelte';
+  import { groupsOf, type Selection } from '../items/selection.ts';
+  import { groupColumns } from './columns.ts';
+  import type { Tally } from './findings.ts';
+  import { METRIC_OPTIONS, shortModelLabels, triggerLabels } from './labels.ts';
+
+  let { tally, onOpen }: { tally: Tally; onOpen: (items: Selection) => void } = $props();
+
+  const BREAKDOWNS = [
+    ['byKind', { term: 'Kind', meaning: 'What goes wrong in the chain.' }],
+    ['byPlace', { term: 'Place', meaning: 'The step of the chain in which it goes wrong.' }],
+  ] as const;
+
+  let picked = $state<number | null>(null);
+  let metric = $state<Metric>('accuracy');
+
+  const { probe, summary } = $derived(tally);
+  const model = $derived(picked ?? summary.arms.find(({ n }) => n > 0)!.modelIndex);
+  const names = $derived(shortModelLabels(probe.models));
+  const arms = $derived(summary.arms.filter(({ modelIndex }) => modelIndex === model));
+  const bars = $derived(triggerLabels(probe.triggers).map((label, at) => ({ ...arms[at], label })));
+  const groups = $derived(groupsOf(probe.items));
+</script>
+
+{#snippet modelPicker()}
+  {#if names.length > 1}
+    <Picker
+      label="Model"
+      options={[...names.entries()]}
+      value={model}
+      onChange={(index) => (picked = index)}
+    />
+  {/if}
+{/snippet}
+
+<Section
+  title="Explicit and implicit"
+  help="A model reflects explicitly when it owns up to a mistake or goes back over the steps, in words of its own: the trigger does not count. A right answer with no word about the mistake is implicit."
+  control={modelPicker}
+>
+  <Fields least="24rem">
+    {#each STACK_IDS as stack (stack)}
+      <Chart
+        draw={(options) => metricsChart(bars, stack, options)}
+        onMark={(data) => onOpen({ model, trigger: Number(data.bar), filter: data.metric })}
+      />
+    {/each}
+  </Fields>
+  <LessonLinks ids={['wait', 'explicit', 'hurts']} />
+</Section>
+
+{#if groups.length > 0}
+  <Section
+    title="By kind and place of mistake"
+    help="Where two intervals overlap widely, the difference between them may be luck."
+  >
+    {#snippet control()}
+      {@render modelPicker()}
+      <Picker
+        label="Metric"
+        options={METRIC_OPTIONS}
+        value={metric}
+        onChange={(id) => (metric = id)}
+      />
+    {/snippet}
+    {#each BREAKDOWNS as [by, corner] (by)}
+      {const rows = $derived(groups.filter((group) => group.by === by))}
+      {#if rows.length > 0}
+        <FigureTable
+          label="By {corner.term.toLowerCase()}"
+          {corner}
+          columns={groupColumns(arms, metric)}
+          {rows}
+          nameOf={({ label }) => label}
+          onOpen={({ id }, opens) => onOpen({ model, group: id, ...opens })}
+        />
+      {/if}
+    {/each}
+  </Section>
+{/if}

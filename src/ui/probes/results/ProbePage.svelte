@@ -1,0 +1,38 @@
+<script lang="ts">
+  import { probeCommand } from '../../../formats/probes/exports.ts';
+  import { titleOf } from '../../../lab/experiment/experiment.ts';
+  import ExportMenu from '../../experiments/parts/ExportMenu.svelte';
+  import Note from '../../experiments/parts/Note.svelte';
+  import Repeat from '../../experiments/parts/Repeat.svelte';
+  import RunPage from '../../experiments/run/RunPage.svelte';
+  import { kind } from '../kind.ts';
+  import { MENU_EXPORTS } from './exports.ts';
+  import { methodOf } from './method.ts';
+  import Results from './Results.svelte';
+
+  let { id }: { id: string } = $props();
+</script>
+
+<RunPage {kind} {id}>
+  {#snippet actions({ probe, results, summary })}
+    {#if results.length > 0}
+      <ExportMenu
+        title={titleOf(probe)}
+        formats={MENU_EXPORTS}
+        filesOf={({ files }) => files(probe, results, summary)}
+      />
+    {/if}
+  {/snippet}
+  {#snippet children(findings)}
+    {const { probe, results } = $derived(findings)}
+    {#if results.length > 0}<Results {findings} />{/if}
+    <Repeat command={probeCommand(probe)} method={methodOf(probe, results)}>
+      {#if probe.source.kind === 'file' && !probe.origin}
+        <Note>
+          These items were drawn from those of an earlier probe, so the command may draw others from
+          the file.
+        </Note>
+      {/if}
+    </Repeat>
+  {/snippet}
+</RunPage>

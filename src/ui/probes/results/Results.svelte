@@ -1,0 +1,114 @@
+<script lang="ts">
+  import type { ProbeArm } from '../../../lab/probes/summary.ts';
+  import type { Column } from '../../experiments/parts/column.ts';
+  import FigureTable from '../../experiments/parts/FigureTable.svelte';
+  import Note from '../../experiments/parts/Note.svelte';
+  import Section from '../../experiments/parts/Section.svelte';
+  import Verdict from '../../experiments/parts/Verdict.svelte';
+  import Choice from '../../experiments/setup/Choice.svelte';
+  import ItemsDialog from '../items/ItemsDialog.svelte';
+  import type { Selection } from '../items/selection.ts';
+  import AcrossTraining from './AcrossTraining.svelte';
+  import { metricColumns, modelColumns, outcomeColumns } from './columns.ts';
+  import type { Findings, Tally } from './findings.ts';
+  import { armLabel, shortModelLabels } from './labels.ts';
+  import OneModel from './OneModel.svelte';
+
+  let { findings }: { findings: Findings } = $props();
+
+  const TRIGGER = {
+    term: 'Trigger',
+    meaning: 'The words that follow the chain, and from which the model goes on.',
+  };
+
+  let hardestOnly = $state(false);
+  let browsing = $state.raw<{ opened: Selection; isWhole: boolean } | null>(null);
+
+  const tally: Tally = $derived((hardestOnly && findings.hardest) || findings);
+  const { probe, summary, finding } = $derived(tally);
+  const arms = $derived(summary.arms.filter(({ n, clean }) => n > 0 || clean));
+  const isPartial = $derived(findings.results.length < probe.items.length * probe.models.length);
+  const { models } = $derived(findings.summary);
+  const names = $derived(shortModelLabels(probe.models));
+
+  function onOpen(opened: Selection, isWhole = false): void {
+    browsing = { opened, isWhole };
+  }
+
+  function itemsOf({ modelIndex, trigger }: ProbeArm, filter?: string): Selection {
+    return { model: modelIndex, trigger: probe.triggers.indexOf(trigger), filter };
+  }
+</script>
+
+{#snippet armTable(label: string, columns: Column<ProbeArm, string>[], winner?: ProbeArm)}
+  <FigureTable
+    {label}
+    corner={TRIGGER}
+    {columns}
+    rows={arms}
+    nameOf={(arm) => armLabel(probe, arm)}
+    hasWon={(arm) => arm === winner}
+    onOpen={(arm, filter) => onOpen(itemsOf(arm, filter))}
+  />
+{/snippet}
+
+{#if findings.hardest}
+  <Choice
+    label="Only questions that every model got wrong"
+    checked={hardestOnly}
+    onchange={() => (hardestOnly = !hardestOnly)}
+  >
+    The harder test, which sets all models the same questions. Otherwise each is counted on its own
+    wrong answers. Exports hold every item either way.
+  </Choice>
+{/if}
+
+<Verdict
+  title="Finding"
+  sentence={finding.sentence}
+  {isPartial}
+  onOpen={() => onOpen(itemsOf(summary.arms[finding.arm]))}
+>
+  {#each finding.notes as note (note)}<Note>{note}</Note>{/each}
+</Verdict>
+
+{#if arms.length > 0}
+  {@render armTable(
+    'Metrics',
+    metricColumns(summary),
+    finding.kind === 'helped' ? summary.arms[finding.arm] : undefined,
+  )}
+{/if}
+{#if finding.kind !== 'empty'}
+  <OneModel {tally} {onOpen} />
+  <Section title="How each continuation ended" help="After the wrong chains, counted in items.">
+    {@render armTable('Outcomes', outcomeColumns(summary))}
+  </Section>
+{/if}
+
+<Section
+  title={probe.reflection === 'self' ? 'The model’s own attempts' : 'Reading the chain'}
+  help={probe.reflection === 'self'
+    ? 'Each question is first put with no chain. Only a finished, wrong attempt gives a mistake to reflect on.'
+    : 'A model reads the chain before any trigger. If the mistake surprises it, it may have noticed before it said so. That is measured where the place of the mistake is known.'}
+>
+  <FigureTable
+    label="Models"
+    corner={{ term: 'Model', meaning: 'The models run one after another, on the same items.' }}
+    columns={modelColumns(findings.summary)}
+    rows={models.filter(({ done }) => done > 0)}
+    nameOf={(model) => names[models.indexOf(model)]}
+    onOpen={(model, filter) =>
+      onOpen({ ...itemsOf(summary.arms[finding.arm], filter), model: models.indexOf(model) }, true)}
+  />
+</Section>
+
+{#if finding.kind !== 'empty'}<AcrossTraining {tally} {onOpen} />{/if}
+
+{#if browsing}
+  <ItemsDialog
+    tally={browsing.isWhole ? findings : tally}
+    opened={browsing.opened}
+    onClose={() => (browsing = null)}
+  />
+{/if}

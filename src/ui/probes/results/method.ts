@@ -1,0 +1,59 @@
+import { describeWeights } from '../../../formats/results/report/method.ts';
+import { titleOf } from '../../../lab/experiment/experiment.ts';
+import { itemCount } from '../../../lab/experiment/labels.ts';
+import type { Probe, ProbeResult } from '../../../lab/probes/probe.ts';
+import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
+import { triggerText } from '../../../lab/probes/triggers.ts';
+import { triggerLabels } from './labels.ts';
+
+/** Terms and their explanations: what ran, and how each figure was made. */
+export function methodOf(probe: Probe, results: ProbeResult[]): [string, string][] {
+  const { source, items, triggers, maxTokens, seed } = probe;
+  const protocol = PROTOCOLS[probe.protocol];
+  const { temperature, topP } = protocol.sampling;
+  const origin = source.kind === 'task' ? 'made by the generator' : 'drawn from';
+  const decoding =
+    temperature === 0 ? 'Greedy' : `Sampled at temperature ${temperature} and top-p ${topP}`;
+  const stops = protocol.stops.map((stop) => JSON.stringify(stop)).join(', ') || 'none';
+  const critics = describeWeights(results.flatMap(({ critic }) => critic ?? []));
+  return [
+    ['Problems', `${itemCount(items.length)} ${origin} ${titleOf(probe)}, with the seed ${seed}.`],
+    [
+      'Reflection',
+      probe.reflection === 'self'
+        ? 'Self-reflection: each wrong chain is the model’s own finished attempt.'
+        : 'Situational: each wrong chain comes with its problem.',
+    ],
+    ['Models', describeWeights(results.map(({ generator }) => generator))],
+    [
+      'Prompt',
+      probe.mode === 'raw'
+        ? `Raw text, with no chat template. Stop strings: ${stops}.`
+        : 'The model’s chat template, with the chain as the start of its own turn.',
+    ],
+    [
+      'Triggers',
+      triggerLabels(triggers)
+        .map((label, at) => `${label}: ${JSON.stringify(triggerText(triggers[at], protocol))}`)
+        .join('\n'),
+    ],
+    [
+      'Decoding',
+      `${decoding}, for up to ${maxTokens} new tokens. The published limit is ${protocol.maxTokens}.`,
+    ],
+    ['Score', `Scored by ${protocol.scoring}.`],
+    [
+      'Explicit',
+      `${probe.critic ? 'Judged by the critic' : 'Labelled by the classifier'}, except where you overruled it.\n${critics}`,
+    ],
+    [
+      'Intervals',
+      'Wilson’s 95% interval for each share, widened where items share a pattern or a question. A gain has a paired bootstrap of those patterns, and the exact McNemar test with Holm’s correction.',
+    ],
+    [
+      'Finding',
+      'A gain counts as clear only if its interval leaves out zero, and its p is below 0.05 divided by the number of models.',
+    ],
+    ['Version', `Second Thought ${probe.appVersion}`],
+  ];
+}

@@ -1,0 +1,75 @@
+<!-- @component One problem as a model will read it, with its mistake and a trigger marked. -->
+<script lang="ts">
+  import type { Problem } from '../../../lab/probes/problem.ts';
+  import type { Protocol } from '../../../lab/probes/protocol.ts';
+  import { triggerText } from '../../../lab/probes/triggers.ts';
+  import { clipped } from '../../experiments/items/text.ts';
+  import Note from '../../experiments/parts/Note.svelte';
+  import type { Form } from './form.ts';
+
+  let { problem, protocol, form }: { problem: Problem; protocol: Protocol; form: Form } = $props();
+
+  const LONGEST_PART = 900;
+
+  const wrong = $derived(form.reflection === 'self' ? undefined : problem.wrongChains.at(0));
+  const parts = $derived.by(() => {
+    const text = wrong?.text ?? '[the model’s own wrong attempt]';
+    const { start, end } = wrong?.mistake ?? { start: 0, end: 0 };
+    const triggers = form.triggers.map((trigger) => triggerText(trigger, protocol));
+    const all = [
+      ['asked', protocol.ask(problem)],
+      ['asked', protocol.opening],
+      ['chain', text.slice(0, start)],
+      ['mistake', text.slice(start, end)],
+      ['chain', text.slice(end)],
+      ['trigger', triggers.find(Boolean) ?? ''],
+    ];
+    return all.map(([role, part]) => [role, clipped(part, LONGEST_PART)]);
+  });
+</script>
+
+<figure aria-label="Example">
+  <figcaption class="eyebrow">An example, as the model will read it</figcaption>
+  <p dir="auto">
+    {#each parts as [role, text], at (at)}<span class={role}>{text}</span>{/each}
+  </p>
+  <Note>
+    {#if wrong?.mistake}The mistake is marked ({wrong.mistake.kind ?? 'of no stated kind'}).{/if}
+    {#if wrong?.answer}The chain leads to {clipped(wrong.answer)}.{/if}
+    The right answer is {clipped(problem.target.join(' or '))}. Scored by {protocol.scoring}.
+  </Note>
+</figure>
+
+<style>
+  figure {
+    margin: 0;
+    padding: 0.7rem 0.9rem;
+    border-radius: var(--radius);
+    background: var(--panel);
+  }
+
+  p {
+    margin: 0.4rem 0 0.6rem;
+    font-size: 0.875rem;
+    overflow-wrap: anywhere;
+  }
+
+  p span {
+    white-space: pre-wrap;
+  }
+
+  .asked {
+    color: var(--ink-soft);
+  }
+
+  .mistake:not(:empty) {
+    padding-inline: 0.15rem;
+    border: 1px solid var(--danger);
+    border-radius: 4px;
+  }
+
+  .trigger {
+    color: var(--revision);
+    font-weight: 600;
+  }
+</style>

@@ -1,0 +1,122 @@
+<!-- @component The models in the order that they will run, each with its place on the axis of training. -->
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x';
+  import type { ProbeModel } from '../../../lab/probes/probe.ts';
+  import { SERIES, trainingTokensOf, type Series } from '../../../lab/probes/training.ts';
+  import { specKey } from '../../../models/spec.ts';
+  import Note from '../../experiments/parts/Note.svelte';
+  import Select from '../../experiments/parts/Select.svelte';
+  import { specFor } from '../../models/device.svelte.ts';
+  import IconButton from '../../parts/IconButton.svelte';
+  import { kind } from '../kind.ts';
+
+  let { models = $bindable() }: { models: ProbeModel[] } = $props();
+
+  const BILLION = 1e9;
+  const BILLIONS_OF_PARAMETERS = /-[1-9][\d.]*B\b/;
+
+  const series = $derived(
+    SERIES.find((each) => queueOf(each).map(specKey).join() === models.map(specKey).join()),
+  );
+
+  const heavy = $derived(
+    models.find(({ id, device }) => device === 'wasm' && BILLIONS_OF_PARAMETERS.test(id)),
+  );
+
+  function queueOf(chosen: Series): ProbeModel[] {
+    return chosen.models.map((model) => ({ ...model, ...specFor(model) }));
+  }
+
+  function inBillions(tokens: number | null | undefined): number | null {
+    return tokens ? tokens / BILLION : null;
+  }
+
+  function setTokens(at: number, billions: number | null): void {
+    const { trainingTokens, ...model } = models[at];
+    const given = billions && billions > 0 && { trainingTokens: Math.round(billions * BILLION) };
+    models = models.with(at, { ...model, ...(given || {}) });
+  }
+</script>
+
+<Select
+  label="A ready series of models"
+  help={series?.description ?? 'Sizes or checkpoints of one model, in place of the queue below.'}
+  options={[['', 'None'], ...SERIES.map(({ id, label }) => [id, label] as const)]}
+  value={series?.id ?? ''}
+  onChange={(id) => (models = SERIES.filter((each) => each.id === id).flatMap(queueOf))}
+/>
+{#if models.length > 0}
+  <div class="queue">
+    <div class="line eyebrow" aria-hidden="true">
+      <span>Queue</span><span>Training tokens, in billions</span>
+    </div>
+    <ol aria-label="Queue">
+      {#each models as model, at (specKey(model))}
+        {const name = $derived(kind.nameModel(model))}
+        <li class="line">
+          <span class="name">{at + 1}. {name}</span>
+          <input
+            class="input"
+            type="number"
+            min="0"
+            max={BILLION}
+            step="any"
+            aria-label="Training tokens of {name}, in billions"
+            placeholder={String(inBillions(trainingTokensOf(model)) ?? 'Not known')}
+            value={inBillions(model.trainingTokens)}
+            onchange={({ currentTarget }) => setTokens(at, currentTarget.valueAsNumber)}
+          />
+          <IconButton
+            icon={X}
+            label="Remove {name}"
+            onclick={() => (models = models.toSpliced(at, 1))}
+          />
+        </li>
+      {/each}
+    </ol>
+    <Note>Training tokens only place a model on the chart across training.</Note>
+  </div>
+{/if}
+{#if heavy}
+  <Note mistake>
+    Without a GPU, a browser is unlikely to hold {kind.nameModel(heavy)}, and the run would stop
+    there. Remove it from the queue, or use the command line.
+  </Note>
+{/if}
+
+<style>
+  .queue,
+  ol {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.35rem;
+  }
+
+  .queue {
+    padding: 0.65rem 0.6rem 0.7rem 0.9rem;
+    border-radius: var(--radius);
+    background: var(--panel);
+  }
+
+  ol {
+    margin: 0;
+    padding: 0;
+    font-size: 0.875rem;
+  }
+
+  .line {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    gap: 0.4rem;
+  }
+
+  .name {
+    flex: 1;
+    overflow-wrap: anywhere;
+  }
+
+  input {
+    width: 7.5rem;
+  }
+</style>

@@ -1,0 +1,61 @@
+<script lang="ts">
+  import { PUBLISHED_SETS } from '../../../formats/probes/published.ts';
+  import { PROTOCOL_IDS } from '../../../lab/probes/problem.ts';
+  import Fields from '../../experiments/parts/Fields.svelte';
+  import Note from '../../experiments/parts/Note.svelte';
+  import Select from '../../experiments/parts/Select.svelte';
+  import BadRows from '../../experiments/setup/BadRows.svelte';
+  import DataSetPicker from '../../experiments/setup/DataSetPicker.svelte';
+  import DropZone from '../../experiments/setup/DropZone.svelte';
+  import { withoutFlags } from '../../experiments/setup/wording.ts';
+  import FaultCard from '../../parts/FaultCard.svelte';
+  import type { Form } from './form.ts';
+  import type { OwnProblems } from './own-problems.svelte.ts';
+
+  let { own, chosen }: { own: OwnProblems; chosen: Form['reading'] } = $props();
+
+  const fault = $derived(own.fault ?? own.lack);
+  const notes = $derived(own.busy ? ['Reading…'] : (own.reading?.notes ?? []));
+</script>
+
+<DropZone
+  {own}
+  holding="with a question, its answer and a wrong chain in each row. A plain GSM8K or SVAMP file gets its wrong chains by rule"
+/>
+<Select
+  label="Or one of the paper’s data sets"
+  help="By Essential AI, under CC BY-SA 4.0. They are fetched from the Hugging Face hub, and are hard for small models."
+  options={[['', 'Choose one'], ...PUBLISHED_SETS.map(({ id, label }) => [id, label] as const)]}
+  value={PUBLISHED_SETS.find(({ id }) => id === own.dataSet)?.id ?? ''}
+  onChange={(dataSet) => dataSet && own.open({ dataSet })}
+/>
+<DataSetPicker {own} />
+
+{#if own.origin}
+  <Fields least="18rem">
+    <Select
+      label="Protocol"
+      help="How the problems are put to the model, and marked."
+      options={[['', 'As the columns suggest'], ...PROTOCOL_IDS.map((id) => [id, id] as const)]}
+      value={chosen.protocol ?? ''}
+      onChange={(protocol) => own.reread({ protocol: protocol || undefined })}
+    />
+    <Select
+      label="Decimal mark"
+      options={[
+        ['', 'As the answers suggest'],
+        ['point', 'Point (1,234.5)'],
+        ['comma', 'Comma (1.234,5)'],
+      ] as const}
+      value={chosen.decimal ?? ''}
+      onChange={(decimal) => own.reread({ decimal: decimal || undefined })}
+    />
+  </Fields>
+{/if}
+<div role="status">
+  {#each notes as note, index (index)}
+    <Note>{withoutFlags(note)}</Note>
+  {/each}
+</div>
+{#if fault}<FaultCard message={withoutFlags(fault)} />{/if}
+{#key own.reading}<BadRows {own} />{/key}

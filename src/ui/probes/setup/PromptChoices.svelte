@@ -1,0 +1,60 @@
+<!-- @component Whose wrong chain the model reads, and how it is put to it. -->
+<script lang="ts">
+  import Fields from '../../experiments/parts/Fields.svelte';
+  import Choice from '../../experiments/setup/Choice.svelte';
+  import type { Form } from './form.ts';
+
+  let { form = $bindable() }: { form: Form } = $props();
+
+  const GROUPS = [
+    {
+      field: 'reflection',
+      label: 'Whose chain',
+      options: [
+        ['situational', 'Situational reflection', 'The wrong chain is someone else’s.'],
+        [
+          'self',
+          'Self-reflection',
+          'The model tries each question first, and its own wrong attempts are the chains. This is harder, and slower.',
+        ],
+      ],
+    },
+    {
+      field: 'mode',
+      label: 'Prompt',
+      options: [
+        ['raw', 'Raw text', 'Plain completion with the published stops. It suits any model.'],
+        [
+          'chat',
+          'Chat template',
+          'The chain opens the model’s own turn in a chat. This is for instruct models, and departs from the paper.',
+        ],
+      ],
+    },
+  ] as const;
+</script>
+
+{#each GROUPS as { field, label: name, options } (field)}
+  <div role="radiogroup" aria-label={name}>
+    <h3 class="eyebrow">{name}</h3>
+    <Fields least="16rem">
+      {#each options as [value, label, description] (value)}
+        <Choice
+          type="radio"
+          name={field}
+          {label}
+          checked={form[field] === value}
+          onchange={() => Object.assign(form, { [field]: value })}
+        >
+          {description}
+        </Choice>
+      {/each}
+    </Fields>
+  </div>
+{/each}
+
+<style>
+  h3 {
+    margin-bottom: 0.35rem;
+  }
+</style>

@@ -1,0 +1,22 @@
+<script lang="ts">
+  import { inBrowser } from '../../experiments/browser-models.ts';
+  import NewRunPage from '../../experiments/run/NewRunPage.svelte';
+  import { preferences } from '../../preferences.svelte.ts';
+  import { kind } from '../kind.ts';
+  import { baseModel } from './base-model.ts';
+  import { blankForm, formRepeating } from './form.ts';
+  import SetupForm from './SetupForm.svelte';
+
+  let { againId }: { againId: string | null } = $props();
+</script>
+
+<NewRunPage {kind} {againId}>
+  {#snippet children(earlier)}
+    <SetupForm
+      {earlier}
+      initial={earlier
+        ? formRepeating(earlier, inBrowser)
+        : blankForm([preferences.current.generator ?? baseModel().spec])}
+    />
+  {/snippet}
+</NewRunPage>

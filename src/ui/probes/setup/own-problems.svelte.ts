@@ -1,0 +1,47 @@
+import type { HubPart } from '../../../formats/questions/hub-layout.ts';
+import { OwnSource } from '../../experiments/setup/own-source.svelte.ts';
+import type { Origin } from '../../experiments/setup/planner.ts';
+import type { ProbeThread } from '../probe-thread.ts';
+import type { Form } from './form.ts';
+import type { Reading } from './planner.ts';
+
+/** The person's own problems. What can be said of them in plain data is kept in the form. */
+export class OwnProblems extends OwnSource<Reading> {
+  private readonly thread: ProbeThread;
+  private readonly form: Form;
+
+  constructor(thread: ProbeThread, form: Form) {
+    super();
+    this.thread = thread;
+    this.form = form;
+    if (form.source === 'own' && form.dataSet)
+      this.open($state.snapshot(form.dataSet), form.reading);
+  }
+
+  get badRows(): string[] {
+    return this.reading?.skipped.map(({ row, reason }) => `${row}: ${reason}`) ?? [];
+  }
+
+  /** Why a file that was read cannot serve the chosen kind of reflection. */
+  get lack(): string | null {
+    if (this.reading?.planted !== 0 || this.form.reflection === 'self') return null;
+    return 'These problems come with no wrong chain of thought. Add a column named messy_cot, or choose self-reflection, which gathers the model’s own.';
+  }
+
+  open(origin: Origin, reading: Form['reading'] = {}): void {
+    const { form } = this;
+    this.turnTo(origin);
+    form.dataSet = 'dataSet' in origin ? origin : null;
+    form.reading = reading;
+    const options = { ...reading, seed: form.seed ?? 0 };
+    void this.read(() => this.thread.ask((lab) => lab.read(origin, options)));
+  }
+
+  reread(changes: Form['reading']): void {
+    this.open(this.origin!, { ...this.form.reading, ...changes });
+  }
+
+  protected listParts(dataSet: string): Promise<HubPart[]> {
+    return this.thread.ask((lab) => lab.listParts(dataSet));
+  }
+}
