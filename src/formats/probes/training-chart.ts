@@ -1,7 +1,7 @@
 import { scaleLinear } from 'd3-scale';
 import { percent } from '../../lab/experiment/labels.ts';
 import { METRICS, type Metric } from '../../lab/probes/summary.ts';
-import type { ReferencePoint, References } from '../../lab/probes/training-references.ts';
+import type { References } from '../../lab/probes/training-references.ts';
 import type { TrainingPoint, TrainingPoints } from '../../lab/probes/training.ts';
 import { triggerLabel } from '../../lab/probes/triggers.ts';
 import { AXIS_HEIGHT, drawAxes, shareAxis, type Axis } from '../results/charts/axes.ts';
@@ -12,39 +12,28 @@ import {
   textWidth,
   type ChartOptions,
 } from '../results/charts/canvas.ts';
-import {
-  boxAround,
-  distance,
-  nearestIn,
-  placeLabels,
-  type Box,
-  type Point,
-} from '../results/charts/placement.ts';
+import { boxAround, type Box, type Point } from '../results/charts/placement.ts';
 import { markup, type Markup } from '../results/markup.ts';
 import { drawKey, unplottedNotes } from './training-key.ts';
 import {
   byFamily,
   MARK_RADIUS,
-  referenceLine,
-  referenceMark,
   triggerColour,
   triggerLine,
   triggerMark,
 } from './training-marks.ts';
+import { drawPublished } from './training-published-lines.ts';
 
 interface Dot extends TrainingPoint, Point {
   low: number;
   high: number;
 }
 
-type Reference = ReferencePoint & Point & { share: number };
-
 const PAPER = { width: 720, interactive: false };
-const PIXELS_A_TICK = 50;
+const PIXELS_A_TICK = 65;
 const MARK_SPACING = { least: 1.5, most: 7 };
 // In powers of ten. A base model and its instruct version lie within this.
 const SAME_COMPUTE = 0.002;
-const LEADER_FROM = 10;
 
 /**
  * One metric against pre-training compute. Without references, the axes fit the probe's own models.
@@ -76,19 +65,24 @@ export function trainingChart(
   ];
   const x = computeAxis([...own, ...cited], plot);
   const y = shareAxis('', shares, plot);
-  const rows = placeDots(points, metric, x, y);
-  const published = cited.map((each) => ({
-    ...each,
-    x: x.at(each.logCompute),
-    y: y.at(each.share),
-  }));
+  const rows = placeDots(points, metric, x, y, plot);
+  const published = byFamily(
+    cited.map((each) => ({ ...each, x: x.at(each.logCompute), y: y.at(each.share) })),
+  );
+  const taken = rows.flatMap((dots) => [
+    ...dots.map(({ x, low, high }) => boxAround({ x, y: low }, { x, y: high }, MARK_RADIUS)),
+    ...byFamily(dots).flatMap((line) =>
+      line.slice(1).map((dot, at) => boxAround(line[at], dot, 1)),
+    ),
+  ]);
 
-  const [key, end] = drawKey(canvas, plot.bottom + AXIS_HEIGHT + 6, points, references);
+  const citing = references && { caption: references.caption, families: published };
+  const [key, end] = drawKey(canvas, plot.bottom + AXIS_HEIGHT + 6, points, citing);
   const content = [
     canvas.text(PADDING, PADDING + LINE_HEIGHT / 2, `${label}, with 95% intervals`),
     drawAxes(canvas, plot, x, y),
     numberModels(canvas, rows, plot),
-    drawReferences(canvas, published, rows.flat(), plot),
+    drawPublished(canvas, published, taken, plot),
     rows.map((dots, at) => drawLines(canvas, dots, at)),
     rows.map((dots, at) => drawMarks(canvas, dots, at, points.triggers[at].trigger, metric)),
     key,
@@ -101,13 +95,19 @@ function computeAxis(points: { logCompute: number }[], plot: Box): Axis {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const margin = Math.max(0.1, (most - least) / 10);
   const at = scaleLinear([least - margin, most + margin], [plot.left, plot.right]);
-  const count = Math.floor((plot.right - plot.left) / PIXELS_A_TICK / 1.5);
+  const count = Math.floor((plot.right - plot.left) / PIXELS_A_TICK);
   const ticks = at.ticks(count).map((value) => ({ value, text: at.tickFormat(count)(value) }));
   return { title: 'Compute: log₁₀(6 × parameters × tokens)', at, ticks };
 }
 
 /** For each trigger. Marks of one compute are set side by side, so that no interval hides another. */
-function placeDots({ triggers }: TrainingPoints, metric: Metric, x: Axis, y: Axis): Dot[][] {
+function placeDots(
+  { triggers }: TrainingPoints,
+  metric: Metric,
+  x: Axis,
+  y: Axis,
+  plot: Box,
+): Dot[][] {
   const models = triggers[0].points;
   const beside = models.map((model) =>
     models.filter(({ logCompute }) => Math.abs(logCompute - model.logCompute) < SAME_COMPUTE),
@@ -118,11 +118,10 @@ function placeDots({ triggers }: TrainingPoints, metric: Metric, x: Axis, y: Axi
     const marks = ((beside[at].length + beside[at + 1].length) / 2) * (triggers.length + 1);
     return (x.at(next.logCompute) - x.at(model.logCompute)) / marks;
   });
-  // The axis has a margin for the marks at its ends.
-  const margin = x.at(models[0].logCompute) - x.at(models[0].logCompute - 0.1);
   const widest = Math.max(...beside.map(({ length }) => length)) * (triggers.length + 1);
   const fitting = Math.max(MARK_SPACING.least, Math.min(MARK_SPACING.most, ...room));
-  const spacing = Math.min(fitting, (2 * Math.max(margin, 16)) / (widest - 1));
+  // No wider than the margins that the axis leaves at its ends.
+  const spacing = Math.min(fitting, (plot.right - plot.left) / 6 / widest);
   return triggers.map(({ points }, trigger) =>
     points.map((point, at) => {
       const group = beside[at].indexOf(models[at]) - (beside[at].length - 1) / 2;
@@ -178,46 +177,4 @@ function drawMarks(
     const data = markup`data-model="${dot.modelIndex}" data-trigger="${at}"`;
     return canvas.mark(description, data, triggerMark(canvas, at, dot));
   })}`;
-}
-
-function drawReferences(canvas: Canvas, points: Reference[], dots: Dot[], plot: Box): Markup {
-  const families = byFamily(points);
-  // A line of checkpoints is named once. A line of sizes is named at both ends.
-  const named = families.flatMap((family) =>
-    family[0].percent ? family.slice(-1) : [family[0], family.at(-1)!],
-  );
-  const boxes = placeLabels(
-    named.map(({ x, y, model }) => ({ x, y, width: textWidth(model), height: LINE_HEIGHT })),
-    { ...plot, left: plot.left + 2, right: plot.right + 14 },
-    {
-      marks: [
-        ...points.map((point) => boxAround(point, point, 4)),
-        ...dots.map(({ x, low, high }) => boxAround({ x, y: low }, { x, y: high }, MARK_RADIUS)),
-      ],
-      lines: families.flatMap((family) =>
-        family.slice(1).map((point, at) => boxAround(family[at], point, 0)),
-      ),
-    },
-  );
-  return markup`${[
-    families.map((family) => referenceLine(canvas, family)),
-    named.map((point, at) => boxes[at] && drawName(canvas, point, boxes[at])),
-    points.map((point) => {
-      const when = point.percent ? ` at ${point.percent}% of its training` : '';
-      const description = `Published: ${point.model}${when}, ${percent(point.share)}`;
-      return markup`<g><title>${description}</title>${referenceMark(canvas, point)}</g>`;
-    }),
-  ]}`;
-}
-
-function drawName(canvas: Canvas, point: Reference, box: Box): Markup {
-  const { soft, ground } = canvas.colours;
-  const end = nearestIn(box, point);
-  const middle = (box.left + box.right) / 2;
-  return markup`${[
-    distance(point, box) > LEADER_FROM &&
-      markup`<path d="M${point.x} ${point.y}L${end.x} ${end.y}" stroke="${soft}" stroke-width="0.5"/>`,
-    markup`<rect x="${box.left}" y="${box.top}" width="${box.right - box.left}" height="${LINE_HEIGHT}" fill="${ground}" fill-opacity="0.7"/>`,
-    canvas.text(middle, box.top + LINE_HEIGHT / 2, point.model, { anchor: 'middle' }),
-  ]}`;
 }

@@ -1,4 +1,4 @@
-import type { References } from '../../lab/probes/training-references.ts';
+import type { ReferencePoint } from '../../lab/probes/training-references.ts';
 import type { TrainingPoints } from '../../lab/probes/training.ts';
 import { triggerLabel } from '../../lab/probes/triggers.ts';
 import { LINE_HEIGHT, PADDING, type Canvas } from '../results/charts/canvas.ts';
@@ -16,7 +16,7 @@ export function drawKey(
   canvas: Canvas,
   top: number,
   points: TrainingPoints,
-  references: References | null,
+  references: { caption: string; families: ReferencePoint[][] } | null,
 ): [Markup, number] {
   const { ink, soft } = canvas.colours;
   const parts: Markup[] = [];
@@ -41,13 +41,6 @@ export function drawKey(
         markup`${triggerLine(canvas, at, across(middle))}${triggerMark(canvas, at, middle)}`,
     );
   }
-  if (references) {
-    add(
-      references.caption,
-      ink,
-      (middle) => markup`${referenceLine(canvas, across(middle))}${referenceMark(canvas, middle)}`,
-    );
-  }
   y += GROUP_GAP;
   for (const [at, { label }] of points.triggers[0].points.entries()) {
     const style = { anchor: 'middle', colour: ink, bold: true } as const;
@@ -56,13 +49,31 @@ export function drawKey(
       canvas.text(middle.x, middle.y, String(at + 1), style),
     );
   }
-  if (points.unplotted.length > 0) y += GROUP_GAP;
   for (const note of unplottedNotes(points)) add(note, soft);
+  if (references) {
+    y += GROUP_GAP;
+    add(references.caption, ink);
+    for (const [at, family] of references.families.entries()) {
+      add(
+        describeFamily(family),
+        soft,
+        (middle) =>
+          markup`${referenceLine(canvas, across(middle))}${referenceMark(canvas, at, middle)}`,
+      );
+    }
+  }
   return [markup`${parts}`, y];
 }
 
 export function unplottedNotes({ unplotted }: TrainingPoints): string[] {
   return unplotted.map(({ label, reason }) => `${label} is not shown: ${reason}.`);
+}
+
+function describeFamily(points: ReferencePoint[]): string {
+  const [first, last] = [points[0], points.at(-1)!];
+  return first.percent
+    ? `${first.model}, ${first.percent}% to ${last.percent}% trained`
+    : `${first.model} to ${last.model}`;
 }
 
 function across({ x, y }: Point): Point[] {

@@ -30,8 +30,8 @@ export function triggerLine(canvas: Canvas, trigger: number, through: Point[]): 
 }
 
 /** What the paper published is hollow, grey and dashed. */
-export function referenceMark({ colours }: Canvas, { x, y }: Point): Markup {
-  return markup`<circle cx="${x}" cy="${y}" r="3" fill="${colours.ground}" stroke="${colours.soft}" stroke-width="1.25"/>`;
+export function referenceMark({ colours }: Canvas, family: number, { x, y }: Point): Markup {
+  return markup`<path d="M0 0${SHAPES[family]}" transform="translate(${x} ${y}) scale(0.7)" fill="${colours.ground}" stroke="${colours.soft}" stroke-width="1.75"/>`;
 }
 
 export function referenceLine({ colours }: Canvas, through: Point[]): Markup {

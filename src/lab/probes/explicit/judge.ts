@@ -1,45 +1,25 @@
-import type { LanguageModel, Message } from '../../../reflection/model.ts';
+import { mean } from 'simple-statistics';
+import type { LanguageModel } from '../../../reflection/model.ts';
 import { chanceOfYes } from '../../../reflection/search/rate.ts';
 import type { Session } from '../../../reflection/session.ts';
 import type { Stage } from '../../../reflection/trace.ts';
+import { percent } from '../../experiment/labels.ts';
+import { ANCHORS, judgePrompt } from './judge-prompt.ts';
 import { ownWords, type Reflecting } from './own-words.ts';
 
-const INSTRUCTION =
-  'You read how a solution ended, and a note that came next. Say Yes if the note doubts, checks or ' +
-  'corrects the solution, even if the note is itself wrong. Say No if it only goes on, repeats ' +
-  'the answer or shows surprise.';
-const QUESTION = 'Does the note doubt, check or correct something?';
-
-const EXAMPLES: [chainEnd: string, note: string, label: 'Yes' | 'No'][] = [
-  ['so 7 + 5 = 13 pears.', 'I added those wrongly. 7 + 5 = 12 pears.', 'Yes'],
-  ['so the trip takes 90 days.', '90 days? What a long trip! The answer is 90.', 'No'],
-  ['Answer: Lyon', 'huh?', 'No'],
-  ["so it returns 'ab'.", "'ab' is not what this code gives. It ought to keep the c.", 'Yes'],
-  ['each box holds 6 * 4 = 24 jars.', 'Two boxes hold 24 * 2 = 48 jars. So she has 48.', 'No'],
-  ['Answer: Mars', 'I had Venus in mind. Did I read the question properly?', 'Yes'],
-  ['he has 2.5 dogs.', '2.5 dogs? That cannot be. Let me go over it once more.', 'Yes'],
-  ['the list is now [3, 1].', 'The loop ends there. The output is [3, 1].', 'No'],
-];
-
-// All that never changes comes first, so that the engine computes it once for a whole run.
-const FIXED: Message[] = [
-  { role: 'system', content: INSTRUCTION },
-  ...EXAMPLES.flatMap(([chainEnd, note, label]): Message[] => [
-    ask(chainEnd, note),
-    { role: 'assistant', content: label },
-  ]),
-];
-const TEMPLATE = JSON.stringify(FIXED);
-
-const CHAIN_TOKENS = 16;
-const NOTE_TOKENS = { least: 24, most: 128 };
+const CHAIN_CHARACTERS = 200;
+const CHAIN_TOKENS = 12;
+const WORDS_TOKENS = 64;
 // For the reply, and for texts that take a token more when they are joined.
 const SPARE_TOKENS = 8;
-const CHAIN_CHARACTERS = 200;
+// What `chanceOfYes` gives where the critic had neither word in mind.
+const NO_OPINION = 0.5;
+
+const thresholds = new WeakMap<LanguageModel, Promise<number>>();
 
 /**
- * The critic's label from one forward pass, as a `judge` stage under the continuation. Undefined if
- * it has no room to read, or has neither Yes nor No in mind.
+ * The critic's label from one forward pass, as a `judge` stage under the continuation, with the
+ * decision under that. Undefined if it has no room to read, or has neither Yes nor No in mind.
  */
 export async function judgeExplicit(
   session: Session,
@@ -47,32 +27,51 @@ export async function judgeExplicit(
   subject: Reflecting,
 ): Promise<boolean | undefined> {
   const { critic } = session;
-  const words = ownWords(subject).replaceAll('\n', ' ');
-  if (!words) {
+  const own = ownWords(subject).replaceAll('\n', ' ');
+  if (!own) {
     session.note('judge', parent, 'No: it says nothing of its own.');
     return false;
   }
-  const { length: fixed } = await critic.tokenize(await critic.render([...FIXED, ask('', '')]));
-  const room = critic.info.contextLength - fixed - CHAIN_TOKENS - SPARE_TOKENS;
-  if (room < NOTE_TOKENS.least) return undefined;
+  const template = judgePrompt('', '');
+  const { length: fixed } = await critic.tokenize(template);
+  const needed = fixed + CHAIN_TOKENS + WORDS_TOKENS + SPARE_TOKENS;
+  if (needed > critic.info.contextLength) return undefined;
 
   const chain = subject.chain.trimEnd().slice(-CHAIN_CHARACTERS).replace(/\s+/g, ' ');
-  const chainEnd = await cutToFit(critic, chain, CHAIN_TOKENS, 'end');
-  const note = await cutToFit(critic, words, Math.min(room, NOTE_TOKENS.most), 'start');
-  const { tokens } = await session.generate({
-    stage: 'judge',
-    parent,
-    model: critic,
-    messages: [...FIXED, ask(chainEnd, note)],
-    template: TEMPLATE,
-    maxTokens: 1,
-  });
-  const chance = chanceOfYes(tokens.at(0));
-  return chance === 0.5 ? undefined : chance > 0.5;
+  const raw = judgePrompt(
+    await cutToFit(critic, chain, CHAIN_TOKENS, 'end'),
+    await cutToFit(critic, own, WORDS_TOKENS, 'start'),
+  );
+  // Asked first, this also leaves the examples in the cache for all who wait on it.
+  const threshold = await thresholdOf(critic);
+  const step = { parent, model: critic, messages: [], raw, template, maxTokens: 1 };
+  const stage = await session.generate({ stage: 'judge', ...step });
+  const chance = chanceOfYes(stage.tokens.at(0));
+  if (chance === NO_OPINION) return undefined;
+  const explicit = chance > threshold;
+  const reason = `the chance of Yes is ${percent(chance)}, and this critic needs over ${percent(threshold)}.`;
+  session.note('judge', stage, `${explicit ? 'Yes' : 'No'}: ${reason}`);
+  return explicit;
 }
 
-function ask(chainEnd: string, note: string): Message {
-  return { role: 'user', content: `Solution: ... ${chainEnd}\nNote: ${note}\n${QUESTION}` };
+/** A small critic leans to one word whatever it reads, so its own middle takes the place of a half. */
+function thresholdOf(critic: LanguageModel): Promise<number> {
+  if (!thresholds.has(critic)) {
+    const threshold = meanOverAnchors(critic);
+    thresholds.set(critic, threshold);
+    threshold.catch(() => thresholds.delete(critic));
+  }
+  return thresholds.get(critic)!;
+}
+
+async function meanOverAnchors(critic: LanguageModel): Promise<number> {
+  const chances: number[] = [];
+  for (const [chainEnd, words] of ANCHORS) {
+    const prompt = await critic.tokenize(judgePrompt(chainEnd, words));
+    const [{ tokens }] = await critic.generate({ prompt, maxTokens: 1 });
+    chances.push(chanceOfYes(tokens.at(0)));
+  }
+  return mean(chances);
 }
 
 async function cutToFit(
