@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { cohensKappa } from '../../statistics/kappa.ts';
 import { describeWithData } from '../../testing/public-data.ts';
+import { classifyExplicit } from './classifier.ts';
 import { fitCues } from './fit.ts';
 import { halfOf } from './halves.ts';
 import { readHumanLabels } from './human-labels.ts';
@@ -54,5 +56,10 @@ describeWithData("the paper's human labels", (path) => {
   it('give the shipped weights, from the fitting half alone', () => {
     expect(halfOf(labels, 'fit')).toHaveLength(179);
     expect(fitCues(halfOf(labels, 'fit'))).toEqual(shipped);
+  });
+
+  it('give the kappa that docs/probe-labels.md reports, on the other half', () => {
+    const pairs = halfOf(labels, 'test').map((row) => [row.explicit, classifyExplicit(row)]);
+    expect(cohensKappa(pairs)).toBeCloseTo(0.63, 2);
   });
 });
