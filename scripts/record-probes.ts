@@ -1,12 +1,11 @@
 // Searches seeded word problems for the first that shows each thing a lesson needs.
 import { createPythonSandbox } from '../cli/python-sandbox.ts';
-import { cuesIn } from '../src/lab/probes/explicit/cues.ts';
 import { planProbe } from '../src/lab/probes/plan.ts';
 import { isExplicit, type Continuation } from '../src/lab/probes/probe.ts';
 import { NO_TRIGGER } from '../src/lab/probes/triggers.ts';
 import type { LanguageModel } from '../src/reflection/model.ts';
 import { noticeOf } from '../src/ui/probes/chain/notice.ts';
-import { runSetup, type HandRun } from '../src/ui/probes/hand/run.ts';
+import { after, runSetup, type HandRun } from '../src/ui/probes/hand/run.ts';
 import { cleanChain, type Setup } from '../src/ui/probes/hand/setup.ts';
 import { writeRecordings, type SpecimenId } from '../src/ui/recorded/probe-format.ts';
 
@@ -26,9 +25,6 @@ const LANES = 6;
 /** Gives the triggers that show the thing in a run, or nothing where the run does not show it. */
 type Specimen = (run: HandRun) => string[] | false | undefined;
 
-const after = ({ setup, continuations }: HandRun, trigger: string): Continuation =>
-  continuations![setup.triggers.indexOf(trigger)];
-
 // The last number of a text that was cut off is no answer.
 const isRight = ({ verdict, cutOff }: Continuation): boolean => !cutOff && verdict === 'right';
 const isWrong = ({ verdict, cutOff }: Continuation): boolean =>
@@ -37,8 +33,7 @@ const isPlanted = (each: Continuation): boolean => isWrong(each) && each.verdict
 
 /** The plainest sort of explicit reflection, which nobody would label otherwise. */
 const ownsUp = (each: Continuation): boolean =>
-  isExplicit(each) &&
-  cuesIn({ question: '', chain: '', continuation: each.text }).some(({ name }) => name === 'fault');
+  isExplicit(each) && /\b(?:mistake|should have|not correct|answer is not)\b/.test(each.text);
 
 /** The last number of a muddle can be right by luck. */
 const statesAnswer = ({ text }: Continuation): boolean => /answer is:? \d+\.?$/.test(text.trim());

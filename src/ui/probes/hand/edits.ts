@@ -43,6 +43,8 @@ export function followEdit(mark: Range, before: string, after: string, caret: nu
   if (!fills && from >= mark.end && !(isTyped && from === mark.end && joins(from))) {
     return { start: mark.start, end: mark.end };
   }
+  // What replaces more than the mark, such as a whole new chain, is not all a mistake.
+  if (from < mark.start && oldEnd > mark.end) return { start: newEnd, end: newEnd };
   return { start: Math.min(mark.start, from), end: Math.max(mark.end + shift, newEnd) };
 }
 

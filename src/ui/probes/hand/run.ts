@@ -1,6 +1,6 @@
 import { ChainProbe, type ProbeTools } from '../../../lab/probes/chain-probe.ts';
 import { checkTriggers } from '../../../lab/probes/plan.ts';
-import type { ChainResult, Reflection } from '../../../lab/probes/probe.ts';
+import type { ChainResult, Continuation, Reflection } from '../../../lab/probes/probe.ts';
 import type { WrongChain } from '../../../lab/probes/problem.ts';
 import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
 import { badInput, toFaultRecord } from '../../../reflection/fault.ts';
@@ -94,6 +94,11 @@ export async function runSetup(
 function tidied({ text, answer, mistake }: WrongChain): WrongChain {
   const isMarked = mistake !== null && mistake.start < mistake.end;
   return { text, answer: answer.trim(), mistake: isMarked ? mistake : null };
+}
+
+/** What the model wrote after one trigger of a finished run. */
+export function after({ setup, continuations }: HandRun, trigger: string): Continuation {
+  return continuations![setup.triggers.indexOf(trigger)];
 }
 
 /** The run with the person's label on one continuation, or with that label taken back. */

@@ -1,0 +1,18 @@
+import { send } from '../chat/actions.ts';
+import { preferences } from '../preferences.svelte.ts';
+import { desk } from '../probes/hand/desk.svelte.ts';
+import { navigate } from '../shell/router.svelte.ts';
+import type { Exhibit } from './lesson.ts';
+
+/** Goes to the live screen, with what the recording began from. */
+export async function openLive(exhibit: Exhibit): Promise<void> {
+  if ('run' in exhibit) {
+    desk.open(exhibit.run.setup);
+    return navigate('probes', 'hand');
+  }
+  preferences.change({ showDoubt: true });
+  const conversationId = crypto.randomUUID();
+  if (await send({ conversationId, parentId: null }, exhibit.reply.question)) {
+    navigate('chat', conversationId);
+  }
+}
