@@ -7,6 +7,7 @@ import { useScratch } from '../testing/scratch.ts';
 import { PEFT_REFERENCE, tinyAdapter } from '../testing/tiny-adapters.ts';
 import { tinyModel, writeFiles } from '../testing/tiny-model.ts';
 import { readAdapterConfig } from './adapter-config.ts';
+import { mergeAdapter } from './merge-adapter.ts';
 
 const folderOf = useScratch();
 const json = (value) => Buffer.from(JSON.stringify(value));
@@ -32,6 +33,21 @@ async function errorAgainstPeft(model, name = 'plain') {
 
 it.each(Object.keys(PEFT_REFERENCE.cases))('an adapter matches PEFT: %s', async (name) => {
   expect(await errorAgainstPeft(folderOf(tinyAdapter(name)), name)).toBeLessThan(0.001);
+});
+
+it.each([1, 5, 8])('every one of %i ranks counts once', async (rank) => {
+  const counting = (...shape) => ({
+    shape,
+    read: async () => Float32Array.from({ length: shape[0] * shape[1] }, (_, at) => at + 1),
+  });
+  const base = { checkpoint: new Map([['x.weight', counting(1, 1)]]), config: {} };
+  const adapter = new Map([
+    ['x.lora_A.weight', counting(rank, 1)],
+    ['x.lora_B.weight', counting(1, rank)],
+  ]);
+  const options = readAdapterConfig({ peft_type: 'LORA', lora_alpha: rank });
+  const [merged] = await mergeAdapter(base, adapter, options).checkpoint.get('x.weight').read();
+  expect(merged).toBe(1 + (rank * (rank + 1) * (2 * rank + 1)) / 6);
 });
 
 it('an adapter from the hub goes on a base that is converted already, with no download', async () => {

@@ -118,13 +118,32 @@ function addProduct(
   scale: number,
 ): void {
   const columns = right.length / rank;
-  const byColumn = transpose(right, rank, columns);
   for (let row = 0; row < left.length / rank; row++) {
-    for (let column = 0; column < columns; column++) {
-      let sum = 0;
-      for (let k = 0; k < rank; k++) sum += left[row * rank + k] * byColumn[column * rank + k];
-      values[row * columns + column] += scale * sum;
+    const cells = values.subarray(row * columns, (row + 1) * columns);
+    // Four ranks a pass, since most of the time goes to reading and writing the row.
+    for (let k = 0; k < rank; k += 4) {
+      const ranks = [k, k + 1, k + 2, k + 3];
+      const factors = ranks.map((at) => (at < rank ? scale * left[row * rank + at] : 0));
+      addRows(
+        cells,
+        right,
+        factors,
+        ranks.map((at) => (at % rank) * columns),
+      );
     }
+  }
+}
+
+function addRows(
+  cells: Float32Array,
+  rows: Float32Array,
+  factors: number[],
+  starts: number[],
+): void {
+  const [a, b, c, d] = factors;
+  const [p, q, r, s] = starts;
+  for (let at = 0; at < cells.length; at++) {
+    cells[at] += a * rows[p + at] + b * rows[q + at] + c * rows[r + at] + d * rows[s + at];
   }
 }
 
