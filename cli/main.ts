@@ -6,6 +6,7 @@ import { addCheckCommand } from './check.ts';
 import { addExportCommand } from './export.ts';
 import { addItemsCommand } from './items.ts';
 import { addProbeCommand } from './probe.ts';
+import { addPullCommand } from './pull.ts';
 import { addRunCommand } from './run.ts';
 import { addServeCommand } from './serve.ts';
 import { printLine } from './terminal.ts';
@@ -14,6 +15,7 @@ const program = new Command('second-thought').description(
   'Language models that run on this device, notice their doubt, and check their answers.',
 );
 addServeCommand(program);
+addPullCommand(program);
 addAskCommand(program);
 addCheckCommand(program);
 addItemsCommand(program);

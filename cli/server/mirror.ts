@@ -1,123 +1,132 @@
-import { createReadStream } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
-import { MIRROR_MARKER } from '../../src/models/hub-address.ts';
-import { HubRefusal, sizeOnHub, type HubAddress } from '../../src/models/hub.ts';
+import { HubRefusal } from '../../src/models/hub.ts';
+import type { ModelName } from '../../src/models/library-types.ts';
+import { MLC_BUILDS, MLC_LIBRARY_ROUTE } from '../../src/models/mlc-builds.ts';
 import { isHubId, isRevision } from '../../src/models/spec.ts';
-import { messageOf } from '../../src/reflection/fault.ts';
-import { DiskFolder } from '../disk-folder.ts';
-import { hubFolderPath } from '../environment.ts';
-import { refuse } from './refuse.ts';
-import { SharedDownload } from './shared-download.ts';
+import { Fault, messageOf } from '../../src/reflection/fault.ts';
+import { Libraries } from './libraries.ts';
+import { Refusal, refuse } from './refuse.ts';
+import { sendFile, type Offer } from './send-file.ts';
+import { pulledShelves, Shelf } from './shelf.ts';
+import { Stock } from './stock.ts';
 
 export interface MirrorOptions {
   hubUrl: string;
   cacheRoot: string;
+  /** Where WebLLM's libraries come from, if not from their makers. */
+  libraryPrefix?: string;
+  /** The models that a request may make it fetch. Pulled ones are served as well. */
+  allowed: ModelName[] | 'any';
+  /** Hears what the owner may want to put right. */
+  onProblem?: (message: string) => void;
 }
 
-interface Wanted {
-  address: HubAddress;
-  file: string;
-  folder: DiskFolder;
-}
-
-const FILE_ROUTE = /^\/hub\/([^/]+\/[^/]+)\/resolve\/([^/]+)\/(.+)$/;
+const FILE_ROUTE = /^([^/]+\/[^/]+)\/resolve\/([^/]+)\/(.+)$/;
 const MODEL_FILE =
-  /^(?:onnx\/)?\w[\w.-]{0,127}\.(?:json|jinja|safetensors|onnx|data|onnx_data(?:_\d+)?)$/;
+  /^(?:(?:onnx\/)?\w[\w.-]{0,127}\.(?:json|jinja|safetensors|onnx|data|onnx_data(?:_\d{1,3})?)|params_shard_\d{1,5}\.bin)$/;
 
-/**
- * Serves model files from a disk cache, and fills it from one hub. Nothing of a request is passed
- * on but a checked id, revision and file name, and no token is ever sent.
- */
+const keyOf = ({ id, revision }: ModelName): string => `${id}@${revision}`;
+
+/** Decides who gets which file. Nothing of a request goes on but a checked id, revision and name. */
 export class Mirror {
-  private readonly downloads = new Map<string, Promise<SharedDownload | null>>();
   private readonly options: MirrorOptions;
+  private readonly stock: Stock;
+  private readonly libraries: Libraries;
+  /** Grows by the commits of allowed revisions, which a client asks for once a revision moves. */
+  private readonly fetchable: Set<string> | 'any';
 
   constructor(options: MirrorOptions) {
+    const { hubUrl, cacheRoot, libraryPrefix, allowed } = options;
     this.options = options;
+    this.stock = new Stock(hubUrl);
+    this.libraries = new Libraries(cacheRoot, libraryPrefix);
+    this.fetchable = allowed === 'any' ? allowed : new Set(allowed.map(keyOf));
   }
 
-  async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const [path] = request.url!.split('?');
-    if (path === `/${MIRROR_MARKER.path}`) {
-      response.writeHead(200, { [MIRROR_MARKER.header]: '1', 'Cache-Control': 'no-store' });
-      return void response.end('{}');
-    }
-    if (/^(?:cross|same)-site$/.test(String(request.headers['sec-fetch-site']))) {
-      return refuse(response, 403, 'Only pages of this server may use its mirror.');
-    }
-    const wanted = this.parse(path);
-    if (!wanted) return refuse(response, 400, 'The mirror serves model files only.');
+  /** Those pulled, and those allowed by name. */
+  async models(): Promise<ModelName[]> {
+    const { cacheRoot, allowed } = this.options;
+    const pulled = (await pulledShelves(cacheRoot)).map(({ shelf }) => shelf.name);
+    const names = [...pulled, ...(allowed === 'any' ? [] : allowed)];
+    return [...new Map(names.map((name) => [keyOf(name), name])).values()];
+  }
+
+  /** `route` is the path below the mirror's own. */
+  async handle(route: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const gone = new AbortController();
+    response.once('close', () => gone.abort());
     try {
-      const found = await this.send(wanted, request.method === 'HEAD', response);
-      if (!found) refuse(response, 404, 'The repository has no such file.');
+      const offer = route.startsWith(MLC_LIBRARY_ROUTE)
+        ? await this.findLibrary(route.slice(MLC_LIBRARY_ROUTE.length))
+        : await this.findModelFile(route);
+      if (offer) await sendFile(request, response, offer, gone.signal);
+      else refuse(response, 404, 'There is no such file.');
     } catch (error) {
+      if (gone.signal.aborted) return;
+      const { status, message } = refusalOf(error);
+      if (status !== 400) this.options.onProblem?.(messageOf(error));
       // Once bytes have gone out, a cut connection is the only way to say that they are not whole.
-      if (response.headersSent) throw error;
-      refuse(response, error instanceof HubRefusal ? error.status : 502, messageOf(error));
+      if (response.headersSent) response.destroy();
+      else refuse(response, status, message);
     }
   }
 
-  private parse(path: string): Wanted | null {
-    const [, id, encodedRevision, file] = FILE_ROUTE.exec(path) ?? [];
+  private async findModelFile(route: string): Promise<Offer | null> {
+    const [, id, encodedRevision, file] = FILE_ROUTE.exec(route) ?? [];
     const revision = encodedRevision?.replace(/%2F/gi, '/');
-    if (!id || !isHubId(id) || !isRevision(revision) || !MODEL_FILE.test(file)) return null;
-    const { hubUrl, cacheRoot } = this.options;
-    const folder = new DiskFolder(hubFolderPath(cacheRoot, id, revision));
-    return { address: { hubUrl, id, revision }, file, folder };
+    if (!id || !isHubId(id) || !isRevision(revision) || !MODEL_FILE.test(file)) {
+      throw new Refusal(400, 'The mirror serves model files only.');
+    }
+    const name = { id, revision };
+    const mayFetch = this.mayFetch(name);
+    const shelf = mayFetch ? new Shelf(this.options.cacheRoot, name) : await this.pulledShelf(name);
+    if (await shelf.crossesLink(file)) throw linked(`${file} of ${id}`);
+    const pulled = await shelf.pulled();
+    if (!mayFetch) return pulled && this.stock.findPulled(shelf, file, pulled);
+
+    const offer = await this.stock.find(shelf, file, pulled);
+    const commit = offer?.facts.commit;
+    if (commit && this.fetchable !== 'any') this.fetchable.add(keyOf({ id, revision: commit }));
+    return offer;
   }
 
-  private async send(
-    wanted: Wanted,
-    headOnly: boolean,
-    response: ServerResponse,
-  ): Promise<boolean> {
-    const { address, file, folder } = wanted;
-    const cached = await folder.open(file);
-    if (headOnly) {
-      const size = cached?.size ?? (await recalled(wanted, sizeOnHub(address, file)));
-      if (size !== null) begin(response, size).end();
-      return size !== null;
-    }
-    if (cached) {
-      await pipeline(createReadStream(join(folder.location, file)), begin(response, cached.size));
-      return true;
-    }
-    const download = await recalled(wanted, this.download(wanted));
-    if (download) await pipeline(download.follow(), begin(response, download.size));
-    return download !== null;
+  private async findLibrary(file: string): Promise<Offer | null> {
+    const build = MLC_BUILDS.find(({ libraryFile }) => libraryFile === file);
+    if (!build) return null;
+    if (await this.libraries.crossesLink(file)) throw linked(file);
+    const name = { id: build.id, revision: 'main' };
+    if (this.mayFetch(name)) return this.libraries.pull(file);
+    await this.pulledShelf(name);
+    return this.libraries.held(file);
   }
 
-  private download({ address, file, folder }: Wanted): Promise<SharedDownload | null> {
-    const path = join(folder.location, file);
-    if (!this.downloads.has(path)) {
-      const started = SharedDownload.start(address, file, path);
-      this.downloads.set(path, started);
-      const forget = (): void => void this.downloads.delete(path);
-      started.then((download) => download?.finished).then(forget, forget);
-    }
-    return this.downloads.get(path)!;
+  private mayFetch(name: ModelName): boolean {
+    return this.fetchable === 'any' || this.fetchable.has(keyOf(name));
+  }
+
+  /** By the revision that was pulled, or by its commit. */
+  private async pulledShelf(name: ModelName): Promise<Shelf> {
+    const ofModel = (await pulledShelves(this.options.cacheRoot)).filter(
+      ({ shelf }) => shelf.name.id === name.id,
+    );
+    const found =
+      ofModel.find(({ shelf }) => shelf.name.revision === name.revision) ??
+      ofModel.find(({ pulled }) => pulled.commit === name.revision);
+    if (found) return found.shelf;
+    throw new Refusal(
+      403,
+      `${keyOf(name)} was asked for, and is not offered here. The server's owner can add it with "second-thought pull", or with --allow.`,
+    );
   }
 }
 
-/** Notes a file that the hub lacks, so that the same can be said when the hub is out of reach. */
-async function recalled<T>({ file, folder }: Wanted, asking: Promise<T | null>): Promise<T | null> {
-  const note = `${file}.absent`;
-  try {
-    const answer = await asking;
-    if (answer === null && (await folder.open('config.json'))) await folder.write(note, []);
-    return answer;
-  } catch (error) {
-    if (await folder.open(note)) return null;
-    throw error;
-  }
+function linked(what: string): Refusal {
+  return new Refusal(403, `${what} lies behind a symbolic link, which the mirror never follows.`);
 }
 
-function begin(response: ServerResponse, size: number | null): ServerResponse {
-  return response.writeHead(200, {
-    'Content-Type': 'application/octet-stream',
-    'Cache-Control': 'no-store',
-    ...(size && { 'Content-Length': size }),
-  });
+function refusalOf(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  if (error instanceof HubRefusal) return new Refusal(error.status, error.message);
+  if (error instanceof Fault) return new Refusal(502, error.message);
+  return new Refusal(500, 'The mirror could not use its cache. Its terminal says why.');
 }

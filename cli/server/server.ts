@@ -1,68 +1,118 @@
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import { isIP, type AddressInfo } from 'node:net';
-import sirv from 'sirv';
-import { Fault, messageOf } from '../../src/reflection/fault.ts';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { TLSSocket } from 'node:tls';
+import send from 'send';
+import {
+  CERTIFICATE_PATH,
+  MIRROR_MARKER,
+  type MirrorDescription,
+} from '../../src/models/hub-address.ts';
+import { isEveryAddress, isLoopback, urlOf } from './addresses.ts';
 import { ISOLATION_HEADERS } from './headers.ts';
+import { listen, type ListenOptions } from './listener.ts';
 import { Mirror, type MirrorOptions } from './mirror.ts';
 import { refuse } from './refuse.ts';
 
-export interface ServerOptions extends MirrorOptions {
-  port: number;
-  host: string;
+export interface ServerOptions extends ListenOptions, Omit<MirrorOptions, 'allowed'> {
   appFolder: string;
+  /** Without it, any model on loopback, and none but the pulled ones elsewhere. */
+  allowed?: MirrorOptions['allowed'];
 }
 
 export interface RunningServer {
+  /** For a browser on this machine. */
   url: string;
+  port: number;
+  describe(): Promise<MirrorDescription>;
   close(): Promise<void>;
 }
 
-export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { port, host } = options;
-  const mirror = new Mirror(options);
-  // `dev` looks at the disk on each request, so a new build is served without a restart.
-  const app = sirv(options.appFolder, { dev: true, etag: true });
+const MIRROR_PATH = '/hub/';
+const HEADERS = new Map([
+  ...Object.entries(ISOLATION_HEADERS),
+  ['X-Content-Type-Options', 'nosniff'],
+  ['X-Frame-Options', 'SAMEORIGIN'],
+]);
 
-  function handle(request: IncomingMessage, response: ServerResponse): void {
-    response.setHeaders(new Map(Object.entries(ISOLATION_HEADERS)));
-    response.setHeader('X-Content-Type-Options', 'nosniff');
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const { host, appFolder, certificate, allowed = isLoopback(host) ? 'any' : [] } = options;
+  const mirror = new Mirror({ ...options, allowed });
+  const root = certificate?.root;
+
+  const describe = async (): Promise<MirrorDescription> => ({
+    anyModel: allowed === 'any',
+    models: await mirror.models(),
+    https: certificate ? { fingerprint: root?.fingerprint256 ?? null } : null,
+  });
+
+  async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const [path] = request.url!.split('?');
+    response.setHeaders(HEADERS);
     if (request.method !== 'GET' && request.method !== 'HEAD') {
       refuse(response, 405, 'This server only serves files.');
-    } else if (isLoopback(host) && !isOwnName(request.headers.host)) {
+    } else if (isLoopback(host) && isRebound(request)) {
       refuse(response, 403, 'Open this server as localhost, or start it with --host.');
-    } else if (request.url!.startsWith('/hub/')) {
-      mirror.handle(request, response).catch(() => response.destroy());
+    } else if (!path.startsWith(MIRROR_PATH)) {
+      sendApp(appFolder, path, request, response);
+    } else if (root && path === `/${CERTIFICATE_PATH}`) {
+      answer(response, 'application/x-x509-ca-cert', root.toString());
+    } else if (isFromElsewhere(request)) {
+      refuse(response, 403, 'Only pages of this server may use its mirror.');
+    } else if (path === `/${MIRROR_MARKER.path}`) {
+      response.setHeader(MIRROR_MARKER.header, '1');
+      answer(response, 'application/json', JSON.stringify(await describe()));
     } else {
-      app(request, response, () => refuse(response, 404, 'There is no such file.'));
+      await mirror.handle(path.slice(MIRROR_PATH.length), request, response);
     }
   }
 
-  const server = createServer(handle).listen(port, host);
-  await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
-    throw new Fault(
-      'bad-input',
-      error.code === 'EADDRINUSE'
-        ? `Port ${port} is in use. Stop what is using it, or choose another with --port.`
-        : `Cannot listen on ${host}:${port} (${messageOf(error)}). Check --host and --port.`,
-    );
-  });
-  const name = isIP(host) === 6 ? `[${host}]` : host;
-  return {
-    url: `http://${name}:${(server.address() as AddressInfo).port}/`,
-    async close() {
-      server.close().closeAllConnections();
-      await once(server, 'close');
-    },
+  const { port, close } = await listen(
+    (request, response) => void handle(request, response).catch(() => response.destroy()),
+    options,
+  );
+  // On loopback, plain HTTP is a secure context, and needs no certificate to be trusted.
+  const url = isEveryAddress(host)
+    ? urlOf('http', '127.0.0.1', port)
+    : urlOf(certificate ? 'https' : 'http', host, port);
+  return { url, port, describe, close };
+}
+
+function answer(response: ServerResponse, type: string, text: string): void {
+  response.writeHead(200, { 'Content-Type': type, 'Cache-Control': 'no-store' }).end(text);
+}
+
+/** The disk is read on each request, so a new build is served without a restart. */
+function sendApp(
+  root: string,
+  path: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): void {
+  // A tag is made of size and time, and two builds of index.html or sw.js can share both.
+  const etag = path.startsWith('/assets/');
+  const fail = ({ status }: { status?: number }): void => {
+    if (response.headersSent) return void response.destroy();
+    response.removeHeader('Content-Length');
+    if (status === 412 || status === 416) refuse(response, status, 'The file is not as asked.');
+    else refuse(response, 404, 'There is no such file.');
   };
+  response.setHeader('Cache-Control', 'no-cache');
+  send(request, path, { root, etag, lastModified: false })
+    .on('directory', () => fail({}))
+    .on('error', fail)
+    .pipe(response);
 }
 
-function isLoopback(host: string): boolean {
-  return host === 'localhost' || host === '::1' || host.startsWith('127.');
+/**
+ * A site can point its own name at 127.0.0.1, or reach it as 0.0.0.0, to which browsers say nothing
+ * of who is asking. Over HTTPS, the certificate rules out both.
+ */
+function isRebound({ socket, headers }: IncomingMessage): boolean {
+  const name = (headers.host ?? '').replace(/:\d+$/, '').replace(/^\[|\]$/g, '');
+  return !(socket instanceof TLSSocket) && !isLoopback(name);
 }
 
-/** A site that points its own name at 127.0.0.1 must not be able to use this server. */
-function isOwnName(hostHeader = ''): boolean {
-  const name = hostHeader.replace(/:\d+$/, '').replace(/^\[|\]$/g, '');
-  return isIP(name) !== 0 || /(?:^|\.)localhost$/i.test(name);
+function isFromElsewhere({ headers }: IncomingMessage): boolean {
+  const { origin, host, 'sec-fetch-site': site } = headers;
+  const isOtherOrigin = origin !== undefined && origin.replace(/^https?:\/\//, '') !== host;
+  return isOtherOrigin || site === 'cross-site' || site === 'same-site';
 }

@@ -1,85 +1,101 @@
 import { EventEmitter, once } from 'node:events';
-import { open, rename, rm, type FileHandle } from 'node:fs/promises';
-import { downloadFromHub, type Download, type HubAddress } from '../../src/models/hub.ts';
-import { partialPathFor } from '../partial-file.ts';
+import type { HubAddress, HubFile } from '../../src/models/hub.ts';
+import { checksum } from '../../src/reflection/checksum.ts';
+import type { PartialFile } from '../../workers/engines/onnx/folder.ts';
+import { download, HashMismatch } from '../../workers/engines/onnx/install/download.ts';
+import { PIECE_BYTES, readFromDisk } from './send-file.ts';
+import { matchesFacts, type Shelf } from './shelf.ts';
 
-const READ_BYTES = 2 ** 20;
 // Long enough for a page that reloads to come back for its download.
 const ABANDONED_AFTER_MS = 3000;
 
-/** One file on its way to the cache. Any number of clients follow it, each at its own pace. */
+/**
+ * One file on its way to the cache. Any number of clients follow it from the disk, each at its own
+ * pace. It makes one attempt: a client that asks again starts the next, which resumes.
+ */
 export class SharedDownload {
-  readonly size: number | null;
-  /** Settles, and never rejects, once the file is in the cache or has been given up. */
+  readonly facts: HubFile;
+  /** Resolves once the file is in the cache, and has been checked. */
   readonly finished: Promise<void>;
   private readonly events = new EventEmitter().setMaxListeners(0);
-  private readonly path: string;
-  private readonly partial: string;
-  private written = 0;
+  private readonly shelf: Shelf;
+  private readonly file: string;
+  /** Set by the first new bytes. Until then, what an earlier attempt left may yet be dropped. */
+  private growing: PartialFile | null = null;
+  private isRunning = true;
   private followers = 0;
   private lastFollowed = Date.now();
-  private state: 'running' | 'whole' | 'failed' = 'running';
 
-  /** Null for a file that the hub lacks. */
-  static async start(
-    address: HubAddress,
-    file: string,
-    path: string,
-  ): Promise<SharedDownload | null> {
-    const download = await downloadFromHub(address, file);
-    if (!download) return null;
-    const partial = await partialPathFor(path);
-    return new SharedDownload(download, path, partial, await open(partial, 'w'));
+  constructor(hubUrl: string, shelf: Shelf, file: string, facts: HubFile) {
+    this.shelf = shelf;
+    this.file = file;
+    this.facts = facts;
+    this.finished = this.save({ hubUrl, ...shelf.name }).finally(() => {
+      this.isRunning = false;
+      this.events.emit('change');
+    });
   }
 
-  private constructor(download: Download, path: string, partial: string, output: FileHandle) {
-    this.size = download.size;
-    this.path = path;
-    this.partial = partial;
-    this.finished = this.save(download, output);
-  }
-
-  async *follow(): AsyncGenerator<Uint8Array> {
-    const input = await open(this.partial).catch(() => open(this.path));
+  async *follow(start: number, end: number, signal: AbortSignal): AsyncGenerator<Uint8Array> {
     this.followers++;
     try {
-      for (let sent = 0; this.state !== 'whole' || sent < this.written;) {
-        if (this.state === 'failed') throw new Error('The download broke off.');
-        // The last byte waits, so that a client has the whole file only when the cache has it too.
-        const ready = this.written - (this.state === 'running' ? 1 : 0) - sent;
-        if (ready <= 0) {
-          await once(this.events, 'change');
-          continue;
+      let sent = start;
+      while (this.isRunning && sent <= end) {
+        // The last byte waits, so that no client has the whole file before it has been checked.
+        const ready = (this.growing?.size ?? 0) - 1 - sent;
+        const length = Math.min(PIECE_BYTES, ready, end + 1 - sent);
+        const piece = length > 0 ? await this.read(sent, length) : null;
+        if (piece) {
+          sent += length;
+          yield piece;
+        } else if (this.isRunning) {
+          await once(this.events, 'change', { signal });
         }
-        const chunk = new Uint8Array(Math.min(READ_BYTES, ready));
-        const { bytesRead } = await input.read(chunk, 0, chunk.length, sent);
-        sent += bytesRead;
-        yield chunk.subarray(0, bytesRead);
       }
+      if (sent > end) return;
+      await this.finished;
+      yield* readFromDisk(this.shelf.pathOf(this.file), sent, end);
     } finally {
       this.followers--;
       this.lastFollowed = Date.now();
-      await input.close();
     }
   }
 
-  private async save({ chunks }: Download, output: FileHandle): Promise<void> {
-    try {
-      for await (const chunk of chunks) {
-        if (this.followers === 0 && Date.now() - this.lastFollowed > ABANDONED_AFTER_MS) {
-          throw new Error('Every client has left.');
-        }
-        await output.appendFile(chunk);
-        this.written += chunk.length;
+  /** Null if the file was renamed or emptied meanwhile, as it is when the download ends. */
+  private async read(offset: number, length: number): Promise<Uint8Array | null> {
+    const piece = await this.growing!.read(offset, length).catch(() => null);
+    return this.growing!.size >= offset + length ? piece : null;
+  }
+
+  private async save(address: HubAddress): Promise<void> {
+    const { shelf, file, facts } = this;
+    if (!(await shelf.holds(file, facts))) {
+      const store = Object.assign(Object.create(shelf.folder), { resume: () => this.resume() });
+      // The hash is checked by `finish` instead, in pieces.
+      await download(address, file, { ...facts, hash: null }, store, () => {
         this.events.emit('change');
-      }
-      await output.close();
-      await rename(this.partial, this.path);
-      this.state = 'whole';
-    } catch {
-      await Promise.allSettled([output.close(), rm(this.partial, { force: true })]);
-      this.state = 'failed';
+      });
     }
-    this.events.emit('change');
+    await shelf.record(file, facts);
+  }
+
+  private async resume(): Promise<PartialFile> {
+    const { shelf, file, facts } = this;
+    // The version that `download` would name, so that `pull` and `ask` can go on from here.
+    const partial = await shelf.folder.resume(file, checksum(facts.hash ?? facts.etag ?? ''));
+    const { append, finish } = partial;
+    const reject = async (): Promise<never> => {
+      await partial.clear();
+      throw new HashMismatch(shelf.name.id, file);
+    };
+    partial.append = async (bytes) => {
+      const isAbandoned = Date.now() - this.lastFollowed > ABANDONED_AFTER_MS;
+      if (this.followers === 0 && isAbandoned) throw new Error('Every client has left.');
+      if (partial.size + bytes.length > (facts.size ?? Infinity)) await reject();
+      await append(bytes);
+      this.growing = partial;
+    };
+    partial.finish = async () => ((await matchesFacts(partial, facts)) ? finish() : reject());
+    return partial;
   }
 }

@@ -1,0 +1,95 @@
+import { Option, type Command } from 'commander';
+import type { ModelName } from '../src/models/library-types.ts';
+import { PRECISIONS, type Precision } from '../src/reflection/model.ts';
+import { cacheRoot, hubUrl } from './environment.ts';
+import { fillMirror, megabytes } from './server/fill.ts';
+import { namesWithBase, shortName } from './server/model-names.ts';
+import { pulledShelves, type Shelf } from './server/shelf.ts';
+import { aligned, printBlocks } from './summary-table.ts';
+import { clearStatus, printJson, printLine, showLoading } from './terminal.ts';
+
+interface PullOptions {
+  precision?: Precision;
+  json?: boolean;
+}
+
+interface PulledModel extends ModelName {
+  commit: string | null;
+  bytes: number;
+  /** Whether every file is there, at its size. */
+  complete: boolean;
+  folder: string;
+  files: { file: string; bytes: number }[];
+  absent: string[];
+}
+
+export function addPullCommand(program: Command): void {
+  program
+    .command('pull')
+    .description('download models, so that "serve" offers them with no internet')
+    .argument('[models...]', 'hub ids, each with @revision if wanted; none lists what is there')
+    .addOption(
+      new Option('--precision <precision>', 'only this, not all that browsers choose').choices(
+        PRECISIONS,
+      ),
+    )
+    .option('--json', 'print the models as JSON')
+    .action(pull);
+}
+
+async function pull(texts: string[], { precision, json }: PullOptions): Promise<void> {
+  const filled = new Map<string, Shelf>();
+  // Every name is read before the first download.
+  for (const [name, base] of texts.map(namesWithBase)) {
+    const shelves = await fillMirror(name, {
+      hubUrl: hubUrl(),
+      cacheRoot: cacheRoot(),
+      token: process.env.HF_TOKEN,
+      base,
+      precision,
+      onModel(model, bytes) {
+        printLine(`Pulling ${shortName(model)} (${megabytes(bytes)})`);
+        return showLoading(shortName(model));
+      },
+    });
+    for (const shelf of shelves) filled.set(shelf.folder.location, shelf);
+  }
+  clearStatus();
+  const shelves =
+    texts.length > 0
+      ? [...filled.values()]
+      : (await pulledShelves(cacheRoot())).map(({ shelf }) => shelf);
+  const models = await Promise.all(shelves.map(describe));
+  if (json) printJson({ models });
+  else if (models.length > 0) printTable(models);
+  else printLine('No model has been pulled. Run "second-thought pull MODEL".');
+}
+
+async function describe(shelf: Shelf): Promise<PulledModel> {
+  const { commit, files: sizes, absent } = (await shelf.pulled())!;
+  const files = Object.entries(sizes).map(([file, bytes]) => ({ file, bytes }));
+  const held = await Promise.all(files.map(({ file }) => shelf.folder.open(file)));
+  return {
+    ...shelf.name,
+    commit,
+    bytes: files.reduce((sum, { bytes }) => sum + bytes, 0),
+    complete: files.every(({ bytes }, at) => held[at]?.size === bytes),
+    folder: shelf.folder.location,
+    files,
+    absent,
+  };
+}
+
+function printTable(models: PulledModel[]): void {
+  const rows = models.map((model) => [
+    shortName(model),
+    model.commit?.slice(0, 7) ?? '',
+    String(model.files.length),
+    megabytes(model.bytes),
+    model.complete ? 'ready' : 'pull again',
+  ]);
+  printBlocks([aligned([['Model', 'Commit', 'Files', 'Size', 'State'], ...rows])]);
+  printLine(
+    `They are kept in ${cacheRoot()}. "second-thought serve --host" offers them to a room.`,
+  );
+}
