@@ -8,7 +8,8 @@ const STEPS = {
   install: {
     output: 'node_modules/.package-lock.json',
     inputs: ['package-lock.json'],
-    command: 'npm ci --include=dev --no-audit --no-fund --loglevel=error',
+    // As `prepare` of a global install from git, this inherits --global.
+    command: 'npm ci --global=false --include=dev --no-audit --no-fund --loglevel=error',
   },
   build: {
     output: 'dist/sw.js',

@@ -1,0 +1,70 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import packlist from 'npm-packlist';
+import { expect, it } from 'vitest';
+import { useScratch } from '../workers/engines/onnx/testing/scratch.ts';
+
+// An import that outlives the types, or a file named beside the module.
+const REFERENCE =
+  /^(?:import|export) (?!type )(?:[\w\s{},*]+ from )?'([^']+)'|await import\('([^']+)'|new URL\('(\.[^']+\.\w+)'/gm;
+
+const folderOf = useScratch();
+const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+const packed = (path): Promise<string[]> =>
+  packlist({ path, package: manifest, isProjectRoot: true, edgesOut: new Map() });
+
+it('packs all that the command line loads, and depends on each package that it imports', async () => {
+  const files = await packed(process.cwd());
+  const reached = new Set([manifest.bin['second-thought'], 'scripts/skip-cuda.js']);
+  const packages = new Set<string>();
+  for (const file of reached) {
+    for (const [, ...found] of readFileSync(file, 'utf8').matchAll(REFERENCE)) {
+      const name = found.find(Boolean);
+      if (name.startsWith('.')) reached.add(posix.join(posix.dirname(file), name));
+      else if (!name.startsWith('node:')) packages.add(/^(?:@[^/]+\/)?[^/]+/.exec(name)[0]);
+    }
+  }
+  expect([...reached]).toContain('workers/python/harness.py');
+  expect([...reached].filter((file) => !files.includes(file))).toEqual([]);
+  expect([...packages].filter((name) => !manifest.dependencies[name])).toEqual([]);
+  expect(files.filter((file) => /\.(?:test|spec)\.|\/(?:testing|fixtures)\//.test(file))).toEqual(
+    [],
+  );
+});
+
+it('packs the built app, though git ignores it, and none of its sources', async () => {
+  const [kept, left] = [
+    ['dist/assets/runtime.wasm', 'dist/index.html', 'docs/serving.md'],
+    ['.npmrc', 'docs/screenshot.png', 'e2e/chat.spec.ts', 'src/ui/main.ts', 'second-thought.tgz'],
+  ];
+  const files = Object.fromEntries([...kept, ...left].map((file) => [file, Buffer.of()]));
+  const rules = ['.gitignore', 'package.json'].map((file) => [file, readFileSync(file)]);
+  const folder = folderOf({ ...files, ...Object.fromEntries(rules) });
+  expect((await packed(folder)).sort()).toEqual([...kept, 'package.json']);
+});
+
+it("skips onnxruntime-node's download once, unless it was asked for, and leaves no trace", () => {
+  const real = JSON.parse(readFileSync('node_modules/onnxruntime-node/package.json', 'utf8'));
+  expect(real.scripts.postinstall).toBe('node ./script/install');
+  expect(existsSync('node_modules/onnxruntime-node/script/install.js')).toBe(true);
+
+  const folder = folderOf({
+    'skip-cuda.mjs': readFileSync('scripts/skip-cuda.js'),
+    'node_modules/@huggingface/transformers/index.js': Buffer.of(),
+    'node_modules/onnxruntime-node/package.json': Buffer.from('{}'),
+    'node_modules/onnxruntime-node/script/install.js': Buffer.from('console.log("download")'),
+  });
+  const cwd = join(folder, 'node_modules/onnxruntime-node');
+  const install = (env) => {
+    spawnSync(process.execPath, [join(folder, 'skip-cuda.mjs')]);
+    const { status, stdout } = spawnSync(process.execPath, ['./script/install'], { cwd, env });
+    return [status, String(stdout), readdirSync(join(cwd, 'script'))];
+  };
+  expect(install({})).toEqual([0, '', ['install.js']]);
+  expect(install({ ONNXRUNTIME_NODE_INSTALL: 'cuda12' })).toEqual([
+    0,
+    'download\n',
+    ['install.js'],
+  ]);
+});
