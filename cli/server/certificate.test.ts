@@ -42,8 +42,9 @@ it('serves HTTPS to whoever trusts the download, and plain HTTP on the same port
   const ca = await (await fetch(`${plain}hub/second-thought.crt`)).text();
   expect(ca).not.toContain('KEY');
   expect((await (await fetch(`${plain}hub/mirror.json`)).json()).https).toEqual({
-    fingerprint: new X509Certificate(ca).fingerprint256,
+    offersCertificate: true,
   });
+  expect(new X509Certificate(ca).fingerprint256).toBe(certificate.root.fingerprint256);
   expect(await (await fetch(plain)).text()).toBe('<p>app</p>');
 
   const secure = (options) => once(get(url + WEIGHTS, { agent: false, ...options }), 'response');

@@ -41,7 +41,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const describe = async (): Promise<MirrorDescription> => ({
     anyModel: allowed === 'any',
     models: await mirror.models(),
-    https: certificate ? { fingerprint: root?.fingerprint256 ?? null } : null,
+    https: certificate ? { offersCertificate: Boolean(root) } : null,
   });
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {

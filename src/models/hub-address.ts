@@ -14,8 +14,8 @@ export interface MirrorDescription {
   anyModel: boolean;
   /** Those that were pulled, or allowed by name. */
   models: ModelName[];
-  /** Set if the same port answers HTTPS. The fingerprint is null where no certificate is offered. */
-  https: { fingerprint: string | null } | null;
+  /** Set if the same port answers HTTPS. */
+  https: { offersCertificate: boolean } | null;
 }
 
 /** The mirror of the server that served this page, if it has one, or else the hub itself. */
