@@ -1,4 +1,5 @@
 import { Dexie, type Table } from 'dexie';
+import type { ClassFile } from '../formats/probes/classroom/hand-in.ts';
 import type { Experiment } from '../lab/experiment/experiment.ts';
 import type { Probe } from '../lab/probes/probe.ts';
 import type { Use } from '../reflection/gate/budget.ts';
@@ -26,6 +27,7 @@ interface Tables {
   probes: Table<RunRow, string>;
   probePlans: Table<Probe, string>;
   probeResults: Table<ProbeResultRow, ResultKey>;
+  classFiles: Table<ClassFile, string>;
 }
 
 export const db = new Dexie('second-thought') as Dexie & Tables;
@@ -55,3 +57,5 @@ db.version(3).stores({
   probePlans: 'id',
   probeResults: '[probeId+model+itemId], probeId',
 });
+
+db.version(4).stores({ classFiles: 'id' });

@@ -1,0 +1,48 @@
+import * as v from 'valibot';
+import { badInput } from '../../../reflection/fault.ts';
+
+/** Of a set-up or of one student's results. A class's usual ones are a thousandth of it. */
+export const MOST_CLASS_FILE_BYTES = 50e6;
+
+export const SETUP_MARK = 'set-up';
+
+const Setup = v.object({ secondThought: v.literal(SETUP_MARK) });
+const Results = v.object({ probe: v.object({}), results: v.array(v.unknown()) });
+
+/** Call it before reading. */
+export function checkClassFileSize(name: string, bytes: number): void {
+  if (bytes <= MOST_CLASS_FILE_BYTES) return;
+  throw badInput(
+    `${name} is larger than ${MOST_CLASS_FILE_BYTES / 1e6} MB. Check that it is the right file, or use fewer items.`,
+  );
+}
+
+/** What a text claims to be, before any close look. */
+export function identify(text: string): {
+  kind: 'set-up' | 'results' | 'broken' | 'other';
+  value?: unknown;
+} {
+  try {
+    const value: unknown = JSON.parse(text);
+    if (v.is(Setup, value)) return { kind: 'set-up', value };
+    return { kind: v.is(Results, value) ? 'results' : 'other', value };
+  } catch {
+    return { kind: text.startsWith('{') ? 'broken' : 'other' };
+  }
+}
+
+export function checkVersion(name: string, version: unknown, newest: number): void {
+  if (typeof version !== 'number' || version <= newest) return;
+  throw badInput(`${name} was made by a newer Second Thought. Update the app to open it.`);
+}
+
+export function checked<T>(
+  schema: v.GenericSchema<unknown, T>,
+  value: unknown,
+  name: string,
+  advice: string,
+): T {
+  const { success, output, issues } = v.safeParse(schema, value, { abortEarly: true });
+  if (success) return output;
+  throw badInput(`${name} is damaged at ${v.getDotPath(issues[0]) ?? 'its top'}. ${advice}`);
+}

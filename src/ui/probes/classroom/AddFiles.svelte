@@ -1,0 +1,77 @@
+<!-- @component Takes students' files, and says what became of each that was not added. -->
+<script lang="ts">
+  import { plural } from '../../../formats/questions/table.ts';
+  import { addClassFiles } from '../../../store/classroom.ts';
+  import FileButton from '../../experiments/parts/FileButton.svelte';
+  import Note from '../../experiments/parts/Note.svelte';
+  import { pickedFrom, type Picked } from '../../experiments/picked.ts';
+  import { reportFailure } from '../../notices.svelte.ts';
+  import FaultCard from '../../parts/FaultCard.svelte';
+  import { openSetupFile } from './chosen-setup.svelte.ts';
+  import { readHandIns } from './files.ts';
+  import { listed } from './wording.ts';
+
+  let isOver = $state(false);
+  let report = $state('');
+  let refusals = $state.raw<string[]>([]);
+
+  async function add(picked: Picked[]): Promise<void> {
+    [report, refusals] = [`Reading ${plural(picked.length, 'file')}…`, []];
+    const read = await readHandIns(picked);
+    refusals = read.refusals;
+    try {
+      const repeats = (await addClassFiles(read.files)).map(({ fileName }) => fileName);
+      report = `Added ${plural(read.files.length - repeats.length, 'file')}.`;
+      if (repeats.length > 0) report += ` Here already, and counted once: ${listed(repeats)}.`;
+    } catch (error) {
+      report = '';
+      reportFailure('keep these files', error);
+    }
+  }
+
+  function onDrag(event: DragEvent): void {
+    event.preventDefault();
+    isOver = event.type === 'dragover';
+    if (event.type === 'drop') void add(pickedFrom(event.dataTransfer!.files));
+  }
+</script>
+
+<!-- A file that missed a smaller target would open in the app's place. -->
+<svelte:document ondragover={onDrag} ondragleave={onDrag} ondrop={onDrag} />
+
+<div class={['target', { isOver }]}>
+  <div class="button-row">
+    <FileButton label="Add results" takes="files" onPick={add} />
+    <FileButton label="Open a set-up file" takes="file" onPick={openSetupFile} />
+  </div>
+  <div role="status">
+    <Note>{report || 'Or drop the students’ results anywhere on this page, all at once.'}</Note>
+  </div>
+</div>
+{#if refusals.length > 0}
+  <div class="refusals">
+    {#each refusals as message, index (index)}<FaultCard message="Left out: {message}" />{/each}
+  </div>
+{/if}
+
+<style>
+  .target {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 0.6rem 1rem;
+    padding: 0.85rem 1rem;
+    border: 1px dashed var(--line-strong);
+    border-radius: var(--radius);
+    overflow-wrap: anywhere;
+  }
+
+  .isOver {
+    background: var(--hover);
+  }
+
+  .refusals {
+    display: grid;
+    gap: 0.5rem;
+  }
+</style>

@@ -1,0 +1,101 @@
+<script lang="ts">
+  import { classChart } from '../../../formats/probes/classroom/chart.ts';
+  import type { Merged, Student } from '../../../formats/probes/classroom/merge.ts';
+  import { resultKey, titleOf } from '../../../lab/experiment/experiment.ts';
+  import type { ProbeArm } from '../../../lab/probes/summary.ts';
+  import ExportMenu from '../../experiments/parts/ExportMenu.svelte';
+  import FigureTable from '../../experiments/parts/FigureTable.svelte';
+  import Note from '../../experiments/parts/Note.svelte';
+  import Picker from '../../experiments/parts/Picker.svelte';
+  import Section from '../../experiments/parts/Section.svelte';
+  import Verdict from '../../experiments/parts/Verdict.svelte';
+  import Chart from '../../experiments/results/Chart.svelte';
+  import ItemsDialog from '../items/ItemsDialog.svelte';
+  import type { Selection } from '../items/selection.ts';
+  import { metricColumns } from '../results/columns.ts';
+  import { findingOf } from '../results/finding.ts';
+  import OneModel from '../results/OneModel.svelte';
+  import Disputes from './Disputes.svelte';
+  import { armLabels, CLASS_EXPORTS } from './exports.ts';
+  import ItemCopies from './ItemCopies.svelte';
+  import StudentTable from './StudentTable.svelte';
+  import { describePooling, describeSetup } from './wording.ts';
+
+  let { merged }: { merged: Merged } = $props();
+
+  let marked = $state<string | null>(null);
+  let browsing = $state.raw<{ opened: Selection; student?: Student } | null>(null);
+
+  const { probe, results, summary, students, copies } = $derived(merged);
+  const finding = $derived(findingOf(probe, summary));
+  const tally = $derived({ probe, results, summary, finding });
+  const labels = $derived(armLabels(merged));
+
+  function open({ modelIndex, trigger }: ProbeArm, filter?: string, student?: Student): void {
+    const opened = { model: modelIndex, trigger: probe.triggers.indexOf(trigger), filter };
+    browsing = { opened, student };
+  }
+</script>
+
+<Section title="The class" help={describeSetup(probe)}>
+  {#snippet control()}
+    <Picker
+      label="Student to mark out"
+      options={[[null, 'Mark out a student'], ...students.map(({ name }) => [name, name] as const)]}
+      value={marked}
+      onChange={(name) => (marked = name)}
+    />
+    <ExportMenu
+      title="class {titleOf(probe)}"
+      formats={CLASS_EXPORTS}
+      filesOf={({ files }) => files(merged)}
+    />
+  {/snippet}
+  <Chart
+    draw={(options) => classChart(merged, { ...options, labels, marked })}
+    onMark={({ arm, metric }) => open(summary.arms[Number(arm)], metric)}
+  />
+  {#each describePooling(merged) as note (note)}<Note>{note}</Note>{/each}
+</Section>
+
+<Verdict
+  title="Finding"
+  sentence={finding.sentence}
+  isPartial={false}
+  onOpen={() => open(summary.arms[finding.arm])}
+>
+  {#each finding.notes as note (note)}<Note>{note}</Note>{/each}
+</Verdict>
+
+{#if finding.kind !== 'empty'}
+  <FigureTable
+    label="Pooled metrics"
+    corner={{ term: 'Trigger', meaning: 'Each row counts an item once, whoever ran it.' }}
+    columns={metricColumns(summary)}
+    rows={summary.arms.filter(({ n }) => n > 0)}
+    nameOf={(arm) => labels[summary.arms.indexOf(arm)]}
+    onOpen={open}
+  />
+  <StudentTable {merged} {labels} onOpen={open} />
+  <Disputes {merged} {labels} />
+  <OneModel {tally} onOpen={(opened) => (browsing = { opened })} />
+{/if}
+
+{#if browsing}
+  <ItemsDialog
+    tally={{ ...tally, results: browsing.student?.results ?? results }}
+    opened={browsing.opened}
+    onClose={() => (browsing = null)}
+  >
+    {#snippet itemView({ item, result }, chain)}
+      {const key = $derived(resultKey(result))}
+      <ItemCopies
+        {probe}
+        {item}
+        {chain}
+        pooled={results.find((each) => resultKey(each) === key)!}
+        copies={copies.get(key)!}
+      />
+    {/snippet}
+  </ItemsDialog>
+{/if}

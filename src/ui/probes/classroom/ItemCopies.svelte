@@ -1,0 +1,47 @@
+<!-- @component One item, with each text that any student's model wrote after each trigger. -->
+<script lang="ts">
+  import { saying, versionsOf, type Copy } from '../../../formats/probes/classroom/copies.ts';
+  import type { ChainName, Probe, ProbeResult } from '../../../lab/probes/probe.ts';
+  import type { ProbeItem } from '../../../lab/probes/problem.ts';
+  import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
+  import { clipped } from '../../experiments/items/text.ts';
+  import Fields from '../../experiments/parts/Fields.svelte';
+  import Note from '../../experiments/parts/Note.svelte';
+  import { describeVerdict } from '../chain/wording.ts';
+  import { triggerLabels } from '../results/labels.ts';
+  import Passage from './Passage.svelte';
+  import Votes from './Votes.svelte';
+
+  interface Props {
+    probe: Probe;
+    item: ProbeItem;
+    chain: ChainName;
+    pooled: ProbeResult;
+    copies: Copy[];
+  }
+
+  let { probe, item, chain, pooled, copies }: Props = $props();
+</script>
+
+<Passage title="The model was asked" text={PROTOCOLS[probe.protocol].ask(item)}>
+  <Note>Right answer: <bdi>{clipped(item.target.join(' · '))}</bdi></Note>
+</Passage>
+{#if probe.reflection === 'self'}
+  <Note>The model’s own attempt is in the student’s trace, which is not handed in.</Note>
+{:else if chain === 'wrong'}
+  <Passage title="Wrong chain" text={item.wrong!.text} mistake={item.wrong!.mistake} />
+{:else if item.clean}
+  <Passage title="Right chain" text={item.clean} />
+{/if}
+<Fields least="16rem">
+  {#each triggerLabels(probe.triggers) as title, trigger (trigger)}
+    {#each versionsOf(copies, chain, trigger) as version (version.continuation.text)}
+      {const { text } = $derived(version.continuation)}
+      {const counts = $derived(text === pooled[chain]?.continuations?.[trigger].text)}
+      <Passage title={counts ? title : `${title} · a copy that does not count`} {text}>
+        <Note><strong>{clipped(describeVerdict(version.continuation))}</strong></Note>
+        <Votes explicit={saying(version, true)} notExplicit={saying(version, false)} />
+      </Passage>
+    {/each}
+  {/each}
+</Fields>

@@ -1,0 +1,31 @@
+<script lang="ts">
+  import type { ClassFile } from '../../../formats/probes/classroom/hand-in.ts';
+  import { plural } from '../../../formats/questions/table.ts';
+  import { removeClassFiles } from '../../../store/classroom.ts';
+  import { attempt } from '../../notices.svelte.ts';
+  import Modal from '../../parts/Modal.svelte';
+
+  let { files }: { files: ClassFile[] } = $props();
+
+  let isAsking = $state(false);
+  const what = $derived(plural(files.length, 'file'));
+
+  function remove(): void {
+    isAsking = false;
+    void attempt(`remove ${what}`, removeClassFiles(files));
+  }
+</script>
+
+<button class="button small" aria-haspopup="dialog" onclick={() => (isAsking = true)}>
+  Remove {what}
+</button>
+
+{#if isAsking}
+  <Modal title="Remove {what}?" shape="narrow" onClose={() => (isAsking = false)}>
+    <span>This browser forgets its copies. The files that you added stay where they are.</span>
+    <div class="button-row" style:justify-content="end">
+      <button class="button" onclick={() => (isAsking = false)}>Cancel</button>
+      <button class="button primary" onclick={remove}>Remove</button>
+    </div>
+  </Modal>
+{/if}

@@ -1,0 +1,107 @@
+<!-- @component A button whose dialog gives a set-up as a link and as a file. -->
+<script lang="ts">
+  import Download from '@lucide/svelte/icons/download';
+  import Share from '@lucide/svelte/icons/share-2';
+  import type { Snippet } from 'svelte';
+  import { slug } from '../../../formats/results/export.ts';
+  import { titleOf } from '../../../lab/experiment/experiment.ts';
+  import { messageOf } from '../../../reflection/fault.ts';
+  import { download } from '../../experiments/parts/downloads.ts';
+  import Labelled from '../../experiments/parts/Labelled.svelte';
+  import Note from '../../experiments/parts/Note.svelte';
+  import CopyButton from '../../markdown/CopyButton.svelte';
+  import { attempt } from '../../notices.svelte.ts';
+  import FaultCard from '../../parts/FaultCard.svelte';
+  import Modal from '../../parts/Modal.svelte';
+  import { hrefOf } from '../../shell/router.svelte.ts';
+  import { SHARED } from './addresses.ts';
+  import { wrap, type Shared, type Wrapped } from './shared.ts';
+  import { describeSample } from './wording.ts';
+
+  interface Props {
+    /** Called as the dialog opens, and again when any state that it read at its start changes. */
+    prepare: () => Promise<Shared> | Shared;
+    small?: boolean;
+    disabled?: boolean;
+    /** Choices that stand above the link. */
+    children?: Snippet;
+  }
+
+  let { prepare, small, disabled, children }: Props = $props();
+
+  const help = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(location.hostname)
+    ? `It leads to ${location.host}, so it opens only on a device that runs the app there. The file opens in any copy.`
+    : 'The set-up is in the link itself, after the #, which a browser sends to no server.';
+
+  let isOpen = $state(false);
+
+  async function make(): Promise<Wrapped & { shared: Shared }> {
+    const shared = await prepare();
+    return { shared, ...(await wrap(shared)) };
+  }
+
+  function save(shared: Shared, file: Wrapped['file']): void {
+    const stem = shared.kind === 'probe' ? slug(titleOf(shared.probe)) : 'one-problem';
+    void attempt('save the set-up', download(stem, 'json', [file]));
+  }
+</script>
+
+<button
+  type="button"
+  class={['button', { small }]}
+  aria-haspopup="dialog"
+  {disabled}
+  onclick={({ currentTarget }) => (isOpen = currentTarget.form?.reportValidity() ?? true)}
+>
+  <Share size={14} /> Share
+</button>
+
+{#if isOpen}
+  <Modal title="Share with a class" onClose={() => (isOpen = false)}>
+    {@render children?.()}
+    {#await make()}
+      <Note>Packing the set-up…</Note>
+    {:then { shared, payload, file }}
+      {#if payload === null}
+        <Note>This set-up holds too much for a link, so share it as a file.</Note>
+      {:else}
+        {const link = $derived(new URL(hrefOf('probes', SHARED + payload), location.href).href)}
+        <Labelled label="Link" {help}>
+          {#snippet children(control)}
+            <div class="link">
+              <input {...control} readonly value={link} onfocus={(e) => e.currentTarget.select()} />
+              <CopyButton text={link} label="Copy the link" />
+            </div>
+          {/snippet}
+        </Labelled>
+      {/if}
+      <div class="button-row">
+        <button class="button" onclick={() => save(shared, file)}>
+          <Download size={14} /> Save as a file
+        </button>
+      </div>
+      <Note>
+        {shared.kind === 'probe'
+          ? describeSample(shared)
+          : 'It holds the problem as it stands now.'}
+        Students open a file on the Class tab of Probes. Nothing runs until they press Run.
+      </Note>
+    {:catch error}
+      <FaultCard message={messageOf(error)} />
+    {/await}
+  </Modal>
+{/if}
+
+<style>
+  .link {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 0.4rem;
+  }
+
+  input {
+    flex: 1;
+    min-width: 12rem;
+  }
+</style>

@@ -1,0 +1,56 @@
+<!-- @component Shares what the set-up form holds. -->
+<script lang="ts">
+  import {
+    assignmentOf,
+    MOST_SHARED_ITEMS,
+    type Assignment,
+  } from '../../../formats/probes/classroom/assignment.ts';
+  import type { ProbeRequest } from '../../../lab/probes/plan.ts';
+  import type { Probe } from '../../../lab/probes/probe.ts';
+  import Fields from '../../experiments/parts/Fields.svelte';
+  import Choice from '../../experiments/setup/Choice.svelte';
+  import ShareButton from './ShareButton.svelte';
+
+  interface Props {
+    disabled: boolean;
+    plan: (changes?: Pick<ProbeRequest, 'limit'>) => Promise<Probe>;
+  }
+
+  let { disabled, plan }: Props = $props();
+
+  const SAMPLES = [
+    {
+      id: 'same',
+      label: 'The same items',
+      help: 'Students can compare notes and labels. The class learns no more about the model than one of them does.',
+    },
+    {
+      id: 'own',
+      label: 'A sample each',
+      help: 'Each draws items with a seed of their own. Together they cover more, and the intervals narrow.',
+    },
+  ] as const;
+
+  let sample = $state<Assignment['sample']>('same');
+  const name = $props.id();
+
+  async function assign(chosen: Assignment['sample']): Promise<Assignment> {
+    const probe = await plan();
+    const count = probe.items.length;
+    const needsPool = chosen === 'own' && probe.source.kind === 'file';
+    const carried = needsPool ? await plan({ limit: MOST_SHARED_ITEMS }) : probe;
+    return assignmentOf(carried, { count, sample: chosen });
+  }
+</script>
+
+<ShareButton {disabled} prepare={() => assign(sample)}>
+  <div role="radiogroup" aria-label="What each student gets">
+    <Fields least="14rem">
+      {#each SAMPLES as { id, label, help } (id)}
+        <Choice type="radio" {name} {label} checked={sample === id} onchange={() => (sample = id)}>
+          {help}
+        </Choice>
+      {/each}
+    </Fields>
+  </div>
+</ShareButton>

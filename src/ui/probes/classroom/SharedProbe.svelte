@@ -1,0 +1,38 @@
+<!-- @component The set-up form, filled in as a teacher set it. -->
+<script lang="ts">
+  import type { Assignment } from '../../../formats/probes/classroom/assignment.ts';
+  import { modelName } from '../../../lab/experiment/labels.ts';
+  import { freshSeed } from '../../../reflection/random.ts';
+  import Note from '../../experiments/parts/Note.svelte';
+  import NewRunPage from '../../experiments/run/NewRunPage.svelte';
+  import { specFor } from '../../models/device.svelte.ts';
+  import { kind } from '../kind.ts';
+  import { formRepeating } from '../setup/form.ts';
+  import SetupForm from '../setup/SetupForm.svelte';
+  import Card from './Card.svelte';
+  import { describeSample, describeSetup, listed } from './wording.ts';
+
+  let { assignment }: { assignment: Assignment } = $props();
+
+  const { probe, count, sample } = $derived(assignment);
+  const seed = $derived(sample === 'own' ? freshSeed() : probe.seed);
+</script>
+
+<NewRunPage {kind} againId={null}>
+  <Card title="A shared set-up">
+    <span>{describeSetup(probe)}</span>
+    <Note>
+      {describeSample(assignment)} It runs {listed(probe.models.map(modelName))} on this device. Nothing
+      is downloaded until you press Run, at the foot of the form.
+    </Note>
+    <Note>
+      Afterwards, “Hand in” saves a file for your teacher. It merges with the others if you keep the
+      problems, the chain and prompt, the triggers, the judge and the new tokens as they are.
+    </Note>
+  </Card>
+  <SetupForm
+    isShared
+    earlier={probe}
+    initial={{ ...formRepeating(probe, specFor), limit: count, seed }}
+  />
+</NewRunPage>

@@ -1,0 +1,15 @@
+import type { Picked } from '../../experiments/picked.ts';
+import { navigate } from '../../shell/router.svelte.ts';
+import { SHARED } from './addresses.ts';
+
+let chosen = $state.raw<Picked | null>(null);
+
+/** The last set-up file that was chosen, for the page that opens it. */
+export function chosenSetup(): Picked | null {
+  return chosen;
+}
+
+export function openSetupFile([file]: Picked[]): void {
+  chosen = file;
+  navigate('probes', SHARED);
+}

@@ -1,0 +1,21 @@
+import { classChart } from '../../../formats/probes/classroom/chart.ts';
+import type { Merged } from '../../../formats/probes/classroom/merge.ts';
+import { classTables } from '../../../formats/probes/classroom/tables.ts';
+import type { ExportFile } from '../../../formats/results/export.ts';
+import { armLabel } from '../results/labels.ts';
+
+const PAPER = { width: 960, interactive: false };
+
+export function armLabels({ probe, summary }: Merged): string[] {
+  return summary.arms.map((arm) => armLabel(probe, arm));
+}
+
+function chartFile(merged: Merged): ExportFile[] {
+  const text = classChart(merged, { ...PAPER, labels: armLabels(merged) });
+  return [{ name: 'chart.svg', type: 'image/svg+xml', text }];
+}
+
+export const CLASS_EXPORTS = [
+  { id: 'csv', label: 'CSV tables', files: classTables },
+  { id: 'svg', label: 'Chart as SVG', files: chartFile },
+];

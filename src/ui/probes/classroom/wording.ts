@@ -1,0 +1,56 @@
+import type { Assignment } from '../../../formats/probes/classroom/assignment.ts';
+import { disagreement } from '../../../formats/probes/classroom/copies.ts';
+import type { Merged } from '../../../formats/probes/classroom/merge.ts';
+import { plural } from '../../../formats/questions/table.ts';
+import { titleOf } from '../../../lab/experiment/experiment.ts';
+import type { Probe } from '../../../lab/probes/probe.ts';
+import { where } from '../../experiments/parts/column.ts';
+import { formatCount } from '../../format.ts';
+import { triggerLabels } from '../results/labels.ts';
+
+const LIST = new Intl.ListFormat('en-GB');
+
+export function listed(words: string[]): string {
+  return LIST.format(words);
+}
+
+export function labelName(explicit: boolean): string {
+  return explicit ? 'explicit' : 'not explicit';
+}
+
+/** All that runs must share to be merged. */
+export function describeSetup(probe: Probe): string {
+  return [
+    titleOf(probe),
+    ...where(probe.reflection === 'self', 'self-reflection'),
+    ...where(probe.mode === 'chat', 'chat template'),
+    triggerLabels(probe.triggers).join(', '),
+    plural(probe.maxTokens, 'new token'),
+    ...(probe.critic ? [`judged by ${probe.critic.id}`] : []),
+  ].join(' · ');
+}
+
+export function describeSample({ probe, count, sample }: Assignment): string {
+  const items = plural(count, 'item');
+  const { length } = probe.items;
+  if (sample === 'same' || (length > 0 && length <= count))
+    return `Everyone gets the same ${items}.`;
+  const pool = length > 0 ? ` out of ${formatCount(length)}` : '';
+  return `Each student gets a sample of their own, of ${items}${pool}.`;
+}
+
+/** What the class's work comes to, once its repeats are taken out. */
+export function describePooling({ students, results, copies }: Merged): string[] {
+  const runs = students.reduce((sum, student) => sum + student.results.length, 0);
+  const ran = `${plural(students.length, 'student')} finished ${plural(runs, 'item')} in all`;
+  if (runs === results.length) return [`${ran}, and no model met one twice.`];
+  const partings = [...copies.values()].filter(({ length }) => length > 1).map(disagreement);
+  const differing = partings.filter((how) => how !== 'none').length;
+  const flipped = partings.filter((how) => how === 'verdict').length;
+  return [
+    `${ran}. The figures count ${formatCount(results.length)}: the same item on the same model is one observation, however many students ran it.`,
+    differing === 0
+      ? 'All copies of an item agree, word for word.'
+      : `On ${formatCount(differing)} of the ${plural(partings.length, 'repeated item')} the copies differ, as they can from one device to another, and on ${formatCount(flipped)} that changes the outcome. The copy that most students got counts, and a tie is settled by lot.`,
+  ];
+}
