@@ -86,8 +86,18 @@
     }
   }
 
+  /* In reach however long the exhibit is. */
   nav {
+    position: sticky;
+    bottom: 0;
     display: flex;
+    margin-top: -0.6rem;
+    padding-block: 0.6rem;
+    background: var(--page);
+  }
+
+  :global(.scroller):has(nav) {
+    scroll-padding-bottom: 4rem;
   }
 
   .primary {

@@ -2,6 +2,7 @@
   import RunList from '../experiments/list/RunList.svelte';
   import Intro from '../experiments/parts/Intro.svelte';
   import Page from '../experiments/parts/Page.svelte';
+  import LessonLinks from '../lessons/LessonLinks.svelte';
   import { hrefOf } from '../shell/router.svelte.ts';
   import { kind } from './kind.ts';
 </script>
@@ -13,5 +14,6 @@
     how often the model recovers, and whether it says so. The method is that of “Rethinking
     Reflection in Pre-Training” (arXiv 2504.04022), and it all runs on this device.
   </Intro>
+  <LessonLinks ids={['wait', 'explicit', 'hurts']} />
   <RunList {kind} label="Saved probes" />
 </Page>

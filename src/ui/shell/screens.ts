@@ -1,6 +1,8 @@
 import type { LucideIcon } from '@lucide/svelte';
 import CirclePlay from '@lucide/svelte/icons/circle-play';
 import FlaskConical from '@lucide/svelte/icons/flask-conical';
+import Microscope from '@lucide/svelte/icons/microscope';
+import GraduationCap from '@lucide/svelte/icons/graduation-cap';
 import SquarePen from '@lucide/svelte/icons/square-pen';
 import type { Component } from 'svelte';
 
@@ -22,9 +24,21 @@ export const SCREENS: Screen[] = [
     load: () => import('../welcome/Recordings.svelte'),
   },
   {
+    id: 'lessons',
+    label: 'Lessons',
+    icon: GraduationCap,
+    load: () => import('../lessons/Lessons.svelte'),
+  },
+  {
     id: 'experiments',
     label: 'Experiments',
     icon: FlaskConical,
     load: () => import('../experiments/Experiments.svelte'),
+  },
+  {
+    id: 'probes',
+    label: 'Probes',
+    icon: Microscope,
+    load: () => import('../probes/Probes.svelte'),
   },
 ];

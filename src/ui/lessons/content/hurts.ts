@@ -23,7 +23,7 @@ export function hurtsLesson(material: Material): Lesson {
         title: 'Count both sides',
         paragraphs: [
           'Here is the same word rescuing a wrong chain. Whoever says “Wait,” seldom knows which kind of chain they have, so a fair test tries both.',
-          `In our search, “Wait,” led ${wrong.rightAfterWait} of ${wrong.tried} wrong chains to the right answer. It led ${clean.spoiled} of ${clean.right} right answers to a wrong one.`,
+          `In our search, “Wait,” led ${wrong.rightAfterWait} of ${wrong.tried} wrong chains to the right answer. It led ${clean.spoiled} of ${clean.right} right answers to a wrong one. These counts are small, and a continuation that ran past ${spoiled.setup.maxTokens} tokens counts as neither.`,
         ],
         task: 'Suppose that half of 100 chains are right. At these rates, would saying “Wait,” to all of them gain or lose?',
         exhibit: { run: wait },

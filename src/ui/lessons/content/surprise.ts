@@ -14,7 +14,7 @@ export function surpriseLesson(material: Material): Lesson {
       {
         title: 'Reading a wrong chain',
         paragraphs: [
-          `A chain of thought is the working on the way to an answer. We wrote this one, planted a mistake in it, ${markedText(noticed)}, and gave it to the model as if it were its own.`,
+          `A chain of thought is the working on the way to an answer. The model did not write this one. We planted a mistake in it, ${markedText(noticed)}, and gave it to the model as if it were its own.`,
           `As the model reads, it still gives every token a chance. Surprise measures how small that chance was: 1 bit for one in two, 10 bits for about one in a thousand. It gave ${quoted(peak)} a chance of ${formatChance(peak.logprob)}, which is ${inBits(noticed.surprise!.bits)}.`,
         ],
         task: `Select ${quoted(peak)} inside the red frame, to see what the model expected there.`,

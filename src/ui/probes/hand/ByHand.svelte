@@ -1,5 +1,6 @@
 <!-- @component One problem, its chain of thought and its triggers, all open to editing. -->
 <script lang="ts">
+  import ArrowDown from '@lucide/svelte/icons/arrow-down';
   import Undo from '@lucide/svelte/icons/undo-2';
   import { messageOf } from '../../../reflection/fault.ts';
   import Fields from '../../experiments/parts/Fields.svelte';
@@ -8,12 +9,13 @@
   import LessonLinks from '../../lessons/LessonLinks.svelte';
   import FaultCard from '../../parts/FaultCard.svelte';
   import { loadProbeRecordings } from '../../recorded/probes.ts';
+  import ShareButton from '../classroom/ShareButton.svelte';
   import ChainFields from './ChainFields.svelte';
   import { desk } from './desk.svelte.ts';
   import MistakePicker from './MistakePicker.svelte';
   import Outcome from './Outcome.svelte';
   import ProblemPicker from './ProblemPicker.svelte';
-  import { isEdited, movedTo } from './problems.ts';
+  import { isEdited, movedTo, originalOf } from './problems.ts';
   import QuestionFields from './QuestionFields.svelte';
   import RunControls from './RunControls.svelte';
   import { runner } from './runner.svelte.ts';
@@ -35,18 +37,29 @@
 
   showRecording().catch((error: unknown) => (failure = messageOf(error)));
 
+  function showRun(): void {
+    controls?.scrollIntoView({ block: 'start' });
+  }
+
   $effect(() => {
-    if (isRunning) controls?.scrollIntoView({ block: 'start' });
+    if (isRunning) showRun();
   });
 </script>
 
 <Page title="Probes" wide>
   <div class="stack">
     <p>
-      Plant a chain of thought, add a few words such as “Wait,”, and see whether the model finds its
+      Plant a chain of thought, add a few words such as “Wait,” and see whether the model finds its
       way back. You can edit all of it.
     </p>
-    <LessonLinks ids={['surprise', 'wait', 'explicit', 'hurts']} />
+    <div class="ways">
+      <LessonLinks ids={['surprise', 'wait', 'explicit', 'hurts']} />
+      {#if run?.isRecorded}
+        <button class="button small" onclick={showRun}>
+          <ArrowDown size={14} /> See the recorded run
+        </button>
+      {/if}
+    </div>
   </div>
 
   {#if setup}
@@ -57,11 +70,14 @@
             <Undo size={14} /> Bring back my edits
           </button>
         {/if}
-        {#if isEdited(setup)}
-          <button class="button small" onclick={() => desk.replace(movedTo(setup, setup.source))}>
-            Reset this problem
-          </button>
-        {/if}
+        <button
+          class="button small"
+          disabled={!originalOf(setup.source) || !isEdited(setup)}
+          onclick={() => desk.replace(movedTo(setup, setup.source))}
+        >
+          Reset this problem
+        </button>
+        <ShareButton small prepare={() => ({ kind: 'hand', problem: setup })} />
       {/snippet}
       <ProblemPicker {setup} />
       <Fields least="21rem">
@@ -88,6 +104,15 @@
     grid-template-columns: minmax(0, 1fr);
     align-content: start;
     gap: 0.6rem;
+  }
+
+  .ways {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    justify-content: space-between;
+    gap: 0.5rem;
+    min-height: 1.875rem;
   }
 
   .run {

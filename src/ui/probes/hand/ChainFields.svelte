@@ -77,7 +77,7 @@
   }
 
   span {
-    flex: 1 1 8rem;
+    flex: 1 1 4rem;
     color: var(--ink-soft);
     font-size: 0.75rem;
   }

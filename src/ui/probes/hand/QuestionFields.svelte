@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ProtocolId } from '../../../lab/probes/problem.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
+  import Note from '../../experiments/parts/Note.svelte';
   import { desk } from './desk.svelte.ts';
   import MarkedField from './MarkedField.svelte';
   import type { Setup } from './setup.ts';
@@ -15,6 +16,7 @@
 
   const { question, protocol } = $derived(setup);
   const isCode = $derived(protocol.startsWith('code'));
+  const scoring = $derived(`Scored by ${PROTOCOLS[protocol].scoring}.`);
 
   function edit(changes: Partial<Setup['question']>): void {
     desk.edit({ ...setup, question: { ...question, ...changes } });
@@ -35,10 +37,13 @@
     onEdit={(given) => edit({ given })}
   />
 {/if}
-<MarkedField
-  label="Right answer"
-  help="One line for each form that counts. Scored by {PROTOCOLS[protocol].scoring}."
-  value={question.target.join('\n')}
-  {isCode}
-  onEdit={(lines) => edit({ target: lines.split('\n') })}
-/>
+{#if isCode}
+  <Note>Python works out what is right. {scoring}</Note>
+{:else}
+  <MarkedField
+    label="Right answer"
+    help="One line for each form that counts. {scoring}"
+    value={question.target.join('\n')}
+    onEdit={(lines) => edit({ target: lines.split('\n') })}
+  />
+{/if}

@@ -18,11 +18,15 @@ export function problemsAt({ task, level }: Omit<Setup['source'], 'problem'>): P
   return drawn.get(key)!;
 }
 
+export function originalOf(source: Setup['source']): Problem | undefined {
+  return problemsAt(source).at(source.problem - 1);
+}
+
 type Manner = Pick<Setup, 'triggers' | 'mode' | 'maxTokens'>;
 
 /** A generated problem with its right chain, put to the model in the given manner. */
 export function setupAt(source: Setup['source'], { triggers, mode, maxTokens }: Manner): Setup {
-  const { input, given, target, clean } = problemsAt(source)[source.problem - 1];
+  const { input, given, target, clean } = originalOf(source)!;
   const { protocol } = GENERATORS.find(({ id }) => id === source.task)!;
   const question = { input, given, target, clean };
   return { source, protocol, question, chain: cleanChain(clean!), triggers, mode, maxTokens };
@@ -48,7 +52,7 @@ export function wrongChainsFor(
   setup: Pick<Setup, 'source' | 'protocol' | 'question'>,
 ): WrongChain[] {
   const { source, protocol, question } = setup;
-  const original = problemsAt(source).at(source.problem - 1);
+  const original = originalOf(source);
   const isSame = original?.input === question.input && original.given === question.given;
   if (protocol !== 'maths') return isSame ? original.wrongChains : [];
   if (isSame && original.clean === question.clean) return original.wrongChains;
@@ -57,7 +61,7 @@ export function wrongChainsFor(
 
 /** Whether the set-up holds any words of the person's own, which a generator could not bring back. */
 export function isEdited({ source, question, chain }: Setup): boolean {
-  const original = problemsAt(source).at(source.problem - 1);
+  const original = originalOf(source);
   if (!original) return true;
   const chains = [cleanChain(original.clean!), ...original.wrongChains];
   const words = ({ input, given, target, clean }: Setup['question']): string =>

@@ -54,6 +54,11 @@ it('ends in an outcome when it is stopped, when it fails and when it does not fi
   ]);
 });
 
+it('says so when a question leaves the model no room for an attempt', async () => {
+  const { trace } = await run(scriptedModel([], { contextLength: 20 }), { reflection: 'self' });
+  expect(trace.outcome.reason).toContain('The question does not fit');
+});
+
 it('says who gave a label, and takes an overruling back', async () => {
   const result = await run(scriptedModel(obliging));
   const words = ({ continuations: [, each] }, isClean = false) => [

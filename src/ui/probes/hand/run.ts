@@ -70,6 +70,11 @@ export async function runSetup(
   const run: HandRun = { setup, chain, trace, surprise: null, continuations: null };
   try {
     const attempt = reflection === 'self' ? await probe.attempt() : undefined;
+    if (attempt === null && trace.stages[0].endReason === 'failed') {
+      throw badInput(
+        `The question does not fit this model's window of ${tools.generator.info.contextLength} tokens. Shorten it, or choose a model with a longer window.`,
+      );
+    }
     if (attempt === null) return run;
     if (attempt) {
       const answer = attempt.verdict === 'right' ? '' : attempt.extracted;
