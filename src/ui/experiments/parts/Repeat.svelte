@@ -83,6 +83,6 @@
   dd {
     margin: 0;
     overflow-wrap: anywhere;
-    white-space: pre-line;
+    white-space: pre-wrap;
   }
 </style>

@@ -109,7 +109,7 @@ function cutOffNotes({ maxTokens }: Subject, arms: ProbeArm[]): string[] {
 }
 
 function whyEmpty({ models }: ProbeSummary): string {
-  if (models.every(({ done }) => done === 0)) return 'There is no item to count yet.';
+  if (models.every(({ done }) => done === 0)) return 'There is no item to count.';
   if (models.some(({ tooLong }) => tooLong > 0)) {
     return 'No wrong chain has fitted the model’s window, so there is nothing to count. Choose shorter items, or a model with a longer window.';
   }

@@ -44,7 +44,7 @@ export function methodOf(probe: Probe, results: ProbeResult[]): [string, string]
     ['Score', `Scored by ${protocol.scoring}.`],
     [
       'Explicit',
-      `${probe.critic ? 'Judged by the critic' : 'Labelled by the classifier'}, except where you overruled it.\n${critics}`,
+      `${probe.critic ? 'Judged by the critic (by the classifier if the critic gave no verdict)' : 'Labelled by the classifier'}, except where you overruled it.\n${critics}`,
     ],
     [
       'Intervals',

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { PUBLISHED_SETS } from '../../../formats/probes/published.ts';
-  import { PROTOCOL_IDS } from '../../../lab/probes/problem.ts';
+  import type { DecimalMark } from '../../../formats/questions/numbers.ts';
+  import { PROTOCOL_IDS, type ProtocolId } from '../../../lab/probes/problem.ts';
   import Fields from '../../experiments/parts/Fields.svelte';
   import Note from '../../experiments/parts/Note.svelte';
   import Select from '../../experiments/parts/Select.svelte';
@@ -13,6 +14,16 @@
   import type { OwnProblems } from './own-problems.svelte.ts';
 
   let { own, chosen }: { own: OwnProblems; chosen: Form['reading'] } = $props();
+
+  const protocols: [ProtocolId | null, string][] = [
+    [null, 'As the columns show'],
+    ...PROTOCOL_IDS.map((id): [ProtocolId, string] => [id, id]),
+  ];
+  const decimals: [DecimalMark | null, string][] = [
+    [null, 'As the answers show'],
+    ['point', 'A point: 1.5'],
+    ['comma', 'A comma: 1,5'],
+  ];
 
   const fault = $derived(own.fault ?? own.lack);
   const notes = $derived(own.busy ? ['Reading…'] : (own.reading?.notes ?? []));
@@ -36,19 +47,15 @@
     <Select
       label="Protocol"
       help="How the problems are put to the model, and marked."
-      options={[['', 'As the columns suggest'], ...PROTOCOL_IDS.map((id) => [id, id] as const)]}
-      value={chosen.protocol ?? ''}
-      onChange={(protocol) => own.reread({ protocol: protocol || undefined })}
+      options={protocols}
+      value={chosen.protocol ?? null}
+      onChange={(protocol) => own.reread({ protocol: protocol ?? undefined })}
     />
     <Select
       label="Decimal mark"
-      options={[
-        ['', 'As the answers suggest'],
-        ['point', 'Point (1,234.5)'],
-        ['comma', 'Comma (1.234,5)'],
-      ] as const}
-      value={chosen.decimal ?? ''}
-      onChange={(decimal) => own.reread({ decimal: decimal || undefined })}
+      options={decimals}
+      value={chosen.decimal ?? null}
+      onChange={(decimal) => own.reread({ decimal: decimal ?? undefined })}
     />
   </Fields>
 {/if}
