@@ -1,5 +1,4 @@
-import { AxeBuilder } from '@axe-core/playwright';
-import { expect, type Page } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
 import { cp, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -8,6 +7,7 @@ import { runCli } from '../cli/testing/run-cli.ts';
 import { startMockHub } from '../workers/engines/onnx/testing/mock-hub.ts';
 import { test, type App } from './support/app.ts';
 import { Experiments } from './support/experiments-page.ts';
+import { expectUsable } from './support/usable.ts';
 
 const ARM = 'rounds (2 rounds, judge feedback)';
 const [ITEMS, FIXES, BREAKS] = [16, 12, 1];
@@ -155,29 +155,6 @@ test('the best arm under a budget becomes the setting of chat', async ({ app, pa
   const reply = (await app.saved('traces')).find(({ id }) => !String(id).includes(':'));
   expect(reply).toMatchObject({ strategy: 'rounds', settings: { rounds: 2, feedback: 'judge' } });
 });
-
-async function expectUsable(page: Page) {
-  for (const [colorScheme, width] of [
-    ['dark', 360],
-    ['light', 1280],
-  ] as const) {
-    await page.setViewportSize({ width, height: 800 });
-    await page.emulateMedia({ colorScheme });
-    // The page hears of a new size and scheme with its next frame, and is redrawn by the one after.
-    await page.evaluate(
-      () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
-    );
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    const serious = violations.filter(({ impact }) => /serious|critical/.test(impact!));
-    expect
-      .soft(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`))
-      .toEqual([]);
-    const overflows = await page.$$eval('html, .scroller, .body', (boxes) =>
-      boxes.map((box) => box.scrollWidth - box.clientWidth),
-    );
-    expect.soft(Math.max(...overflows)).toBe(0);
-  }
-}
 
 test('no view has a serious axe finding, or is too wide for a phone', async ({ app, page }) => {
   const lab = await opened(app);

@@ -69,13 +69,14 @@ export class Experiments {
     await expect(this.app.page.getByRole('heading', { name: 'Verdict' })).toBeVisible({ timeout });
   }
 
-  /** The number in one cell of the table. */
-  async figure(arm: string, heading: string) {
+  /** The number in one cell of a table. */
+  async figure(arm: string, heading: string, tableName = 'Results') {
     const { page } = this.app;
-    await expect(page.getByRole('columnheader', { name: heading, exact: true })).toBeVisible();
-    const headings = (await page.getByRole('columnheader').allInnerTexts()).map((t) => t.trim());
+    const table = page.getByRole('table', { name: tableName });
+    await expect(table.getByRole('columnheader', { name: heading, exact: true })).toBeVisible();
+    const headings = (await table.getByRole('columnheader').allInnerTexts()).map((t) => t.trim());
     const has = page.getByRole('rowheader', { name: arm, exact: true });
-    const cells = page.getByRole('row').filter({ has }).getByRole('cell');
+    const cells = table.getByRole('row').filter({ has }).getByRole('cell');
     return cells.nth(headings.indexOf(heading) - 1).getByRole('button');
   }
 
