@@ -1,6 +1,7 @@
 <script lang="ts">
   import { AGAIN, NEW } from '../experiments/addresses.ts';
   import Lazy from '../parts/Lazy.svelte';
+  import { SHARED } from './classroom/addresses.ts';
   import { TABS } from './tabs.ts';
   import UnderTabs from './UnderTabs.svelte';
 
@@ -16,6 +17,11 @@
     <Lazy
       load={() => import('./setup/SetupPage.svelte')}
       props={{ againId: item === NEW ? null : item.slice(AGAIN.length) }}
+    />
+  {:else if item?.startsWith(SHARED)}
+    <Lazy
+      load={() => import('./classroom/OpenShared.svelte')}
+      props={{ payload: item.slice(SHARED.length) }}
     />
   {:else if item}
     <Lazy load={() => import('./results/ProbePage.svelte')} props={{ id: item }} />

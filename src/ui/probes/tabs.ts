@@ -11,4 +11,5 @@ export interface Tab {
 export const TABS: Tab[] = [
   { item: 'hand', label: 'One problem', load: () => import('./hand/ByHand.svelte') },
   { label: 'Many problems', load: () => import('./ProbeList.svelte') },
+  { item: 'class', label: 'Class', load: () => import('./classroom/Merge.svelte') },
 ];

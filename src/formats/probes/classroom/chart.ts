@@ -12,9 +12,11 @@ import { markup, type Markup } from '../../results/markup.ts';
 import { groupsBy } from './grouping.ts';
 import type { Merged } from './merge.ts';
 
-export interface ClassChartOptions extends ChartOptions {
+interface ClassChartOptions extends ChartOptions {
   /** One for each arm. */
   labels: string[];
+  /** What was run, for a chart that stands alone. */
+  caption?: string;
   /** The name of a student to mark out. */
   marked?: string | null;
 }
@@ -29,10 +31,13 @@ interface Row {
 
 const TITLE = 'The class’s four metrics, pooled with 95% intervals, and for each student';
 const LEAST_PANEL_WIDTH = 210;
-const PANEL_GAP = 36;
+const PANEL_GAP = 56;
+/** Beside the last panel, for its last tick's label. */
+const RIGHT_MARGIN = 24;
 const ROW_HEIGHT = 44;
 const PIXELS_A_TICK = 50;
 const DOT_RADIUS = { least: 2.5, most: 9 };
+const LEFT = PADDING + DOT_RADIUS.most;
 const LEAST_SPAN = 0.1;
 
 /** A panel for each metric. An interactive mark carries `data-arm` and `data-metric`. */
@@ -52,7 +57,8 @@ export function classChart({ summary, students }: Merged, options: ClassChartOpt
   for (let first = 0; first < METRIC_IDS.length; first += across) {
     content.push(panels.band(METRIC_IDS.slice(first, first + across)));
   }
-  return canvas.svg(TITLE, panels.y, markup`${content}`);
+  const [caption, height] = canvas.paragraph(PADDING, panels.y - 6, options.caption ?? '');
+  return canvas.svg(TITLE, panels.y + height, markup`${content}${caption}`);
 }
 
 /** Draws from the top down. All panels have one scale. */
@@ -67,7 +73,7 @@ class Panels {
 
   constructor(canvas: Canvas, rows: Row[], across: number, marked: string | null) {
     [this.canvas, this.rows, this.marked] = [canvas, rows, marked];
-    this.step = (canvas.width - PADDING) / across;
+    this.step = (canvas.width - LEFT - RIGHT_MARGIN + PANEL_GAP) / across;
     const most = rows
       .flatMap(({ pooled, students }) =>
         METRIC_IDS.flatMap((id) => [
@@ -107,14 +113,14 @@ class Panels {
     const { canvas } = this;
     const { ink } = canvas.colours;
     const inEach = (draw: (metric: Metric, left: number) => Markup): Markup[] =>
-      metrics.map((metric, at) => draw(metric, PADDING + DOT_RADIUS.most + at * this.step));
+      metrics.map((metric, at) => draw(metric, LEFT + at * this.step));
     const headings = inEach((metric, left) =>
       canvas.text(left, this.y + 8, METRICS[metric].label, { colour: ink, bold: true }),
     );
     this.y += LINE_HEIGHT + 6;
     const rows = this.rows.map((row) => {
       const name = `${row.label} · ${itemCount(row.pooled.n)}`;
-      const [label, height] = canvas.paragraph(PADDING + DOT_RADIUS.most, this.y, name);
+      const [label, height] = canvas.paragraph(LEFT, this.y, name);
       this.y += height + 2;
       const cells = inEach((metric, left) => this.cell(row, metric, left));
       this.y += ROW_HEIGHT;
@@ -148,7 +154,8 @@ class Panels {
       markup`data-arm="${arm}" data-metric="${metric}"`,
       this.diamond(x(pooled[metric]), x(low), x(high), y + 8),
     );
-    return markup`<path d="${grid}" stroke="${canvas.colours.grid}"/>${dots}${mark}`;
+    const base = markup`M${left} ${y + ROW_HEIGHT - 10}h${this.step - PANEL_GAP}`;
+    return markup`<path d="${grid}${base}" stroke="${canvas.colours.grid}"/>${dots}${mark}`;
   }
 
   private diamond(x: number, from: number, to: number, y: number): Markup {
@@ -159,7 +166,7 @@ class Panels {
   /** Its area follows the number of students. */
   private dot(x: number, y: number, count: number): Markup {
     const radius = Math.min(DOT_RADIUS.most, DOT_RADIUS.least * Math.sqrt(count));
-    return markup`<circle cx="${x}" cy="${y}" r="${radius}" fill="${this.canvas.colours.soft}" fill-opacity="0.6"/>`;
+    return markup`<circle cx="${x}" cy="${y}" r="${radius}" fill="${this.canvas.colours.soft}" fill-opacity="0.75"/>`;
   }
 
   private ring(x: number, y: number): Markup {

@@ -35,7 +35,7 @@ const Name = v.pipe(
 
 const Result = v.pipe(
   v.unknown(),
-  v.transform((result) => ({ result, traces: [] })),
+  v.transform((result): unknown => ({ result, traces: [] })),
   FinishedProbeItemSchema,
   v.transform(({ result }) => result),
 );

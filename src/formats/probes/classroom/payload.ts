@@ -6,7 +6,7 @@ import { checkClassFileSize, checked, checkVersion, identify, SETUP_MARK } from 
 const VERSION = 1;
 
 /** Mail and chat programs cut longer links. As gzip packs 1,032 to 1 at best, it bounds memory too. */
-export const MOST_LINK_CHARACTERS = 8000;
+const MOST_LINK_CHARACTERS = 8000;
 const MOST_UNPACKED_CHARACTERS = 500_000;
 
 const ADVICE = 'Ask for it to be shared again.';

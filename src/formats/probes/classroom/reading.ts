@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { badInput } from '../../../reflection/fault.ts';
 
 /** Of a set-up or of one student's results. A class's usual ones are a thousandth of it. */
-export const MOST_CLASS_FILE_BYTES = 50e6;
+const MOST_CLASS_FILE_BYTES = 50e6;
 
 export const SETUP_MARK = 'set-up';
 

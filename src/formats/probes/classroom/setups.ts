@@ -15,7 +15,7 @@ const TRAITS: Record<string, (probe: Probe) => unknown> = {
 };
 
 /** Files that can be merged. */
-export interface SetupGroup {
+interface SetupGroup {
   key: string;
   files: ClassFile[];
 }

@@ -30,9 +30,10 @@
   }
 
   function onDrag(event: DragEvent): void {
+    if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
     isOver = event.type === 'dragover';
-    if (event.type === 'drop') void add(pickedFrom(event.dataTransfer!.files));
+    if (event.type === 'drop') void add(pickedFrom(event.dataTransfer.files));
   }
 </script>
 

@@ -19,7 +19,7 @@
   import { armLabels, CLASS_EXPORTS } from './exports.ts';
   import ItemCopies from './ItemCopies.svelte';
   import StudentTable from './StudentTable.svelte';
-  import { describePooling, describeSetup } from './wording.ts';
+  import { describeClass, describePooling } from './wording.ts';
 
   let { merged }: { merged: Merged } = $props();
 
@@ -37,7 +37,7 @@
   }
 </script>
 
-<Section title="The class" help={describeSetup(probe)}>
+<Section title="The class" help={describeClass(merged)}>
   {#snippet control()}
     <Picker
       label="Student to mark out"

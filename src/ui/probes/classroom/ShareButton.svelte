@@ -16,7 +16,7 @@
   import { hrefOf } from '../../shell/router.svelte.ts';
   import { SHARED } from './addresses.ts';
   import { wrap, type Shared, type Wrapped } from './shared.ts';
-  import { describeSample } from './wording.ts';
+  import { describeNeeds, describeSample } from './wording.ts';
 
   interface Props {
     /** Called as the dialog opens, and again when any state that it read at its start changes. */
@@ -85,6 +85,7 @@
           ? describeSample(shared)
           : 'It holds the problem as it stands now.'}
         Students open a file on the Class tab of Probes. Nothing runs until they press Run.
+        {shared.kind === 'probe' ? describeNeeds(shared.probe) : ''}
       </Note>
     {:catch error}
       <FaultCard message={messageOf(error)} />

@@ -10,7 +10,7 @@
   import { formRepeating } from '../setup/form.ts';
   import SetupForm from '../setup/SetupForm.svelte';
   import Card from './Card.svelte';
-  import { describeSample, describeSetup, listed } from './wording.ts';
+  import { describeNeeds, describeSample, describeSetup, listed } from './wording.ts';
 
   let { assignment }: { assignment: Assignment } = $props();
 
@@ -23,7 +23,7 @@
     <span>{describeSetup(probe)}</span>
     <Note>
       {describeSample(assignment)} It runs {listed(probe.models.map(modelName))} on this device. Nothing
-      is downloaded until you press Run, at the foot of the form.
+      is downloaded until you press Run, at the foot of the form. {describeNeeds(probe)}
     </Note>
     <Note>
       Afterwards, “Hand in” saves a file for your teacher. It merges with the others if you keep the

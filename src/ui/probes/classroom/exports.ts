@@ -3,6 +3,7 @@ import type { Merged } from '../../../formats/probes/classroom/merge.ts';
 import { classTables } from '../../../formats/probes/classroom/tables.ts';
 import type { ExportFile } from '../../../formats/results/export.ts';
 import { armLabel } from '../results/labels.ts';
+import { describeClass } from './wording.ts';
 
 const PAPER = { width: 960, interactive: false };
 
@@ -11,7 +12,8 @@ export function armLabels({ probe, summary }: Merged): string[] {
 }
 
 function chartFile(merged: Merged): ExportFile[] {
-  const text = classChart(merged, { ...PAPER, labels: armLabels(merged) });
+  const caption = describeClass(merged);
+  const text = classChart(merged, { ...PAPER, labels: armLabels(merged), caption });
   return [{ name: 'chart.svg', type: 'image/svg+xml', text }];
 }
 

@@ -4,9 +4,10 @@ import type { Merged } from '../../../formats/probes/classroom/merge.ts';
 import { plural } from '../../../formats/questions/table.ts';
 import { titleOf } from '../../../lab/experiment/experiment.ts';
 import type { Probe } from '../../../lab/probes/probe.ts';
+import { isMlcBuild } from '../../../models/spec.ts';
 import { where } from '../../experiments/parts/column.ts';
 import { formatCount } from '../../format.ts';
-import { triggerLabels } from '../results/labels.ts';
+import { shortModelLabels, triggerLabels } from '../results/labels.ts';
 
 const LIST = new Intl.ListFormat('en-GB');
 
@@ -30,6 +31,18 @@ export function describeSetup(probe: Probe): string {
   ].join(' · ');
 }
 
+export function describeClass({ probe, students }: Merged): string {
+  const models = shortModelLabels(probe.models).join(', ');
+  return [plural(students.length, 'student'), models, describeSetup(probe)].join(' · ');
+}
+
+/** Any other model runs on a CPU too. */
+export function describeNeeds({ models, critic }: Probe): string {
+  const builds = [...models, ...(critic ? [critic] : [])].filter(({ id }) => isMlcBuild(id));
+  if (builds.length === 0) return '';
+  return `Only a device with WebGPU can run ${listed(builds.map(({ id }) => id))}. On others, choose another model.`;
+}
+
 export function describeSample({ probe, count, sample }: Assignment): string {
   const items = plural(count, 'item');
   const { length } = probe.items;
@@ -51,6 +64,6 @@ export function describePooling({ students, results, copies }: Merged): string[]
     `${ran}. The figures count ${formatCount(results.length)}: the same item on the same model is one observation, however many students ran it.`,
     differing === 0
       ? 'All copies of an item agree, word for word.'
-      : `On ${formatCount(differing)} of the ${plural(partings.length, 'repeated item')} the copies differ, as they can from one device to another, and on ${formatCount(flipped)} that changes the outcome. The copy that most students got counts, and a tie is settled by lot.`,
+      : `On ${formatCount(differing)} of the ${plural(partings.length, 'repeated item')} the copies differ, as they can from one device to another, and on ${flipped > 0 ? formatCount(flipped) : 'none'} of those that changes the outcome. The copy that most students got counts, and a tie is settled by lot.`,
   ];
 }

@@ -1,6 +1,7 @@
 <!-- @component The items behind a number, and behind each item its chains. -->
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { untrack, type Snippet } from 'svelte';
+  import type { ChainName } from '../../../lab/probes/probe.ts';
   import { isRight } from '../../../lab/probes/summary.ts';
   import Mark from '../../experiments/items/Mark.svelte';
   import { clipped } from '../../experiments/items/text.ts';
@@ -23,8 +24,15 @@
     type Selection,
   } from './selection.ts';
 
-  let { tally, opened, onClose }: { tally: Tally; opened: Selection; onClose: () => void } =
-    $props();
+  interface Props {
+    tally: Tally;
+    opened: Selection;
+    /** Shows an item whose traces are not on this device. */
+    itemView?: Snippet<[Entry, ChainName]>;
+    onClose: () => void;
+  }
+
+  let { tally, opened, itemView, onClose }: Props = $props();
 
   let selection = $derived(opened);
   let search = $state('');
@@ -114,6 +122,10 @@
     </ItemRow>
   {/snippet}
   {#snippet detail(entry)}
-    <ItemChains {probe} {...asItStands(entry)} first={filter.chain} />
+    {#if itemView}
+      {@render itemView(entry, filter.chain)}
+    {:else}
+      <ItemChains {probe} {...asItStands(entry)} first={filter.chain} />
+    {/if}
   {/snippet}
 </ItemBrowser>

@@ -5,6 +5,7 @@
   import Note from '../../experiments/parts/Note.svelte';
   import Repeat from '../../experiments/parts/Repeat.svelte';
   import RunPage from '../../experiments/run/RunPage.svelte';
+  import HandIn from '../classroom/HandIn.svelte';
   import { kind } from '../kind.ts';
   import { MENU_EXPORTS } from './exports.ts';
   import { methodOf } from './method.ts';
@@ -16,6 +17,7 @@
 <RunPage {kind} {id}>
   {#snippet actions({ probe, results, summary })}
     {#if results.length > 0}
+      <HandIn {probe} {results} />
       <ExportMenu
         title={titleOf(probe)}
         formats={MENU_EXPORTS}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onDestroy, untrack } from 'svelte';
   import { findGenerator, GENERATORS } from '../../../lab/probes/generators/index.ts';
-  import type { Problems } from '../../../lab/probes/plan.ts';
+  import type { ProbeRequest, Problems } from '../../../lab/probes/plan.ts';
   import type { Probe } from '../../../lab/probes/probe.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
   import Note from '../../experiments/parts/Note.svelte';
@@ -10,6 +10,7 @@
   import ModelPicker from '../../experiments/setup/ModelPicker.svelte';
   import TaskAndLevel from '../../experiments/setup/TaskAndLevel.svelte';
   import Segmented from '../../parts/Segmented.svelte';
+  import ShareProbe from '../classroom/ShareProbe.svelte';
   import { kind } from '../kind.ts';
   import { ProbeThread } from '../probe-thread.ts';
   import { baseModel } from './base-model.ts';
@@ -28,9 +29,11 @@
     initial: Form;
     /** The probe that it repeats. */
     earlier?: Probe;
+    /** Whether that came from a teacher. */
+    isShared?: boolean;
   }
 
-  let { initial, earlier }: Props = $props();
+  let { initial, earlier, isShared }: Props = $props();
 
   let form = $state(untrack(() => initial));
   const thread = new ProbeThread();
@@ -38,7 +41,9 @@
   onDestroy(() => thread.close());
 
   const sources = $derived([
-    ...(earlier?.source.kind === 'file' ? [{ id: 'same', label: 'As before' } as const] : []),
+    ...(earlier?.source.kind === 'file'
+      ? [{ id: 'same', label: isShared ? 'As shared' : 'As before' } as const]
+      : []),
     { id: 'task', label: 'Generated' } as const,
     { id: 'own', label: 'File or data set' } as const,
   ]);
@@ -63,13 +68,14 @@
     return form.source === 'same' ? problemsOf(earlier!, form) : undefined;
   }
 
-  async function plan(): Promise<[Probe, null]> {
-    const request = requestOf($state.snapshot(form));
-    return [await thread.ask((lab) => lab.plan(request, problems())), null];
+  function plan(changes?: Pick<ProbeRequest, 'limit'>): Promise<Probe> {
+    const request = { ...requestOf($state.snapshot(form)), ...changes };
+    return thread.ask((lab) => lab.plan(request, problems()));
   }
 </script>
 
-<RunForm {kind} {obstacle} {plan}>
+<RunForm {kind} {obstacle} plan={async () => [await plan(), null]}>
+  {#snippet actions()}<ShareProbe disabled={obstacle !== null} {plan} />{/snippet}
   <Section title="Problems" help="Each has a known answer, and a chain of thought that misses it.">
     {#snippet control()}
       <Segmented
@@ -88,6 +94,8 @@
       />
     {:else if form.source === 'own'}
       <OwnProblemsPicker {own} chosen={form.reading} />
+    {:else if isShared}
+      <Note>The items that came with the set-up.</Note>
     {:else}
       <Note>The items that the earlier probe drew from its file.</Note>
     {/if}
