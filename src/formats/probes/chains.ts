@@ -1,4 +1,5 @@
 import type { ProtocolId, WrongChain } from '../../lab/probes/problem.ts';
+import { lastNumber } from '../../lab/probes/protocols/maths.ts';
 import type { Row } from '../questions/table.ts';
 import { locateMistake } from './first-difference.ts';
 import { textIn, type ChainColumns, type RowProblem } from './layout.ts';
@@ -33,7 +34,7 @@ export function isSameAnswer(right: string, given: string, protocol: ProtocolId)
   if (!given) return false;
   // In Python, a space or a capital letter within a string makes another answer.
   if (protocol.startsWith('code')) return right === given;
-  if (protocol === 'maths') return Number(right) === Number(given.replace(/[$,]/g, ''));
+  if (protocol === 'maths') return Number(right) === parseFloat(lastNumber(given));
   const bare = (text: string): string => text.toLowerCase().replace(/\s|\.$/g, '');
   return bare(right) === bare(given);
 }

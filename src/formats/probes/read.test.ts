@@ -119,7 +119,10 @@ describe('other public files', () => {
       { ...row, mistake_index: null },
       { ...row, mistake_index: 0, answer: 'fig pear' },
       { ...row, mistake_index: 3 },
+      { ...row, mistake_index: 2, steps: ['', ...steps] },
     ]);
+    const [spaced] = set.problems.pop().wrongChains;
+    expect(spaced.text.slice(spaced.mistake.start, spaced.mistake.end)).toBe(steps[1]);
     const [[{ text, mistake }], [unplaced], none] = set.problems.map((each) => each.wrongChains);
     expect(text).toBe(`${steps.join('\n')}.`);
     expect(text.slice(mistake.start, mistake.end)).toBe(steps[1]);
@@ -187,6 +190,21 @@ describe("a person's own table", () => {
       { row: 'own.csv, line 6', reason: expect.stringContaining('"3/4" is not one number') },
       { row: 'own.csv, line 7', reason: expect.stringContaining('question') },
     ]);
+  });
+
+  it("skips a spreadsheet's error in a table that has no wrong chains", async () => {
+    const { set, skipped } = await readCsv('question,answer\nA?,#DIV/0!\nB?,2');
+    expect(set.problems).toMatchObject([{ input: 'B?', target: ['2'] }]);
+    expect(skipped).toMatchObject([{ row: 'own.csv, line 2' }]);
+  });
+
+  it.each([
+    ['The answer is 40 apples.', 0],
+    ['The answer is 40%.', 0],
+    ['The answer is 41 apples.', 1],
+  ])('sees whether %j ends on the right answer', async (chain, planted) => {
+    const { set } = await readCsv(`question,answer,wrong chain\nHow many?,40,${chain}`);
+    expect(set.problems[0].wrongChains).toHaveLength(planted);
   });
 
   it.each([

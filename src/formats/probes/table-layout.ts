@@ -1,5 +1,5 @@
 import { corruptSolution, problemFromEquation } from '../../lab/probes/corrupt/index.ts';
-import { BadRow } from '../questions/cells.ts';
+import { BadRow, cellList, cellText } from '../questions/cells.ts';
 import { quote, type Row, type Table } from '../questions/table.ts';
 import { plant, splitAtClosing, statedAnswer } from './chains.ts';
 import { chainColumns, columnOf, describeColumns, textIn } from './layout.ts';
@@ -43,7 +43,11 @@ export function tableLayout(table: Table, options: RowOptions): Layout {
     throw new BadRow(`The equation ${quote(sum)} does not give the answer by + - * and / alone.`);
   }
 
-  const byRule = isMaths && !wrongChain && Boolean(equation ?? table.rows.some(cleanOf));
+  // Unlike `cleanOf` it refuses no cell, for one bad row must not cost the whole file.
+  const isWorked = ({ cells }: Row): boolean =>
+    cut(cellText(cells.get(questions.columns.answer))).answer !== '' ||
+    (rightChain !== undefined && cellList(cells.get(rightChain), table).length > 0);
+  const byRule = isMaths && !wrongChain && Boolean(equation ?? table.rows.some(isWorked));
   const roles = {
     'wrong chain': wrongChain,
     'wrong answer': wrongAnswer,

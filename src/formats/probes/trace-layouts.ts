@@ -1,4 +1,4 @@
-import { BadRow, cellList, cellText } from '../questions/cells.ts';
+import { BadRow, cellText, cellValues } from '../questions/cells.ts';
 import { plural, type Row, type Table } from '../questions/table.ts';
 import { ENDS_RIGHT, isSameAnswer, splitAtClosing } from './chains.ts';
 import { columnOf, textIn, type Layout, type RowOptions } from './layout.ts';
@@ -30,7 +30,8 @@ export function mistakeLayout(table: Table, options: RowOptions): Layout | null 
     notes: [],
     read(row) {
       const question = { ...questions.read(row), clean: null, wrongChains: [] };
-      const lines = cellList(row.cells.get(steps), table);
+      // The index counts blank steps too.
+      const lines = cellValues(row.cells.get(steps), table);
       const given = textIn(row, answer);
       if (question.target.some((right) => isSameAnswer(right, given, protocol))) {
         return { ...question, lack: ENDS_RIGHT };
@@ -45,7 +46,7 @@ export function mistakeLayout(table: Table, options: RowOptions): Layout | null 
           : { kind: null, step, steps: lines.length, start, end: start + lines[step].length };
       return {
         ...question,
-        wrongChains: lines.length > 0 ? [{ text, answer: given, mistake }] : [],
+        wrongChains: text.trim() ? [{ text, answer: given, mistake }] : [],
       };
     },
   };
