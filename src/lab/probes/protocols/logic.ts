@@ -20,7 +20,9 @@ export const logicProtocol: Protocol = {
   readAttempt(text) {
     const found = ANSWER.exec(text);
     const chain = found ? text.slice(0, found.index + found[0].length) : text.trimEnd();
-    return { chain, marked: chain };
+    // The scoring drops the last character. A right answer with no full stop is no mistake to plant.
+    const lacksStop = found && /[\p{L}\p{N})\]}>]$/u.test(chain.trimEnd());
+    return { chain, marked: lacksStop ? `${chain.trimEnd()}.` : chain };
   },
 
   mark: async (continuation, { target, wrong }) =>

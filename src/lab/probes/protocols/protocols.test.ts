@@ -83,4 +83,14 @@ describe("a model's own attempt", () => {
     const { chain } = PROTOCOLS.logic.readAttempt('So the answer is no.\nMore');
     expect(chain).toBe('So the answer is no.');
   });
+
+  it.each([
+    ['12', 'right'],
+    ['12.', 'right'],
+    ['12!', 'right'],
+    ['120', 'other'],
+  ])('is marked in logic on the whole of the answer %j', async (answer, verdict) => {
+    const { marked } = PROTOCOLS.logic.readAttempt(`So the answer is ${answer}`);
+    expect(await mark('logic', marked, ['12'], '')).toMatchObject({ verdict });
+  });
 });
