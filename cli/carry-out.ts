@@ -2,6 +2,7 @@ import { Option } from 'commander';
 import type { Finished, Plan } from '../src/formats/run-folder/run-folder.ts';
 import { titleOf, type Experiment } from '../src/lab/experiment/experiment.ts';
 import type { QueueRequest, RunProgress } from '../src/lab/queue.ts';
+import { messageOf } from '../src/reflection/fault.ts';
 import type { PlanDirectory, Saved } from './plan-directory.ts';
 import { clearStatus, printLine, showStatus } from './terminal.ts';
 
@@ -16,7 +17,7 @@ export function noteShortfall(plan: Plan & Pick<Experiment, 'source'>, limit = 0
   printLine(`${titleOf(plan)} has only ${plan.items.length} items, so all of them run.`);
 }
 
-/** Runs what `directory` has left of an experiment or a probe, until the end or Ctrl+C. */
+/** Runs what `directory` has left of an experiment or a probe, until the end, a fault or Ctrl+C. */
 export async function carryOut<P extends Plan, F extends Finished>(
   asked: P,
   directory: PlanDirectory<P, F> | null,
@@ -40,13 +41,18 @@ export async function carryOut<P extends Plan, F extends Finished>(
       await directory?.save(item);
       results.push(item.result);
     },
+  }).catch((error: unknown) => {
+    // With no folder, what has finished would be lost with the error.
+    if (directory || results.length === 0) throw error;
+    printLine(`error: ${messageOf(error)}`);
+    return 'failed';
   });
   clearStatus();
-  if (ending === 'paused') {
+  if (ending !== 'finished') {
     printLine(
       directory ? 'Paused. The same command resumes.' : 'Stopped. --out would let it resume.',
     );
-    process.exitCode = 130;
+    process.exitCode = ending === 'paused' ? 130 : 1;
   }
   return { plan, results, complete: ending === 'finished' };
 }

@@ -7,7 +7,12 @@ import type { ExportFile, ExportFormat } from '../src/formats/results/export.ts'
 import { EXPORTS } from '../src/formats/results/index.ts';
 import { EXPERIMENT_FILE, type Finished, type Plan } from '../src/formats/run-folder/run-folder.ts';
 import { summarise } from '../src/lab/experiment/summary.ts';
-import { summariseProbe } from '../src/lab/probes/summary.ts';
+import type { Probe, ProbeResult } from '../src/lab/probes/probe.ts';
+import {
+  summariseProbe,
+  summariseWrongForAll,
+  type ProbeSummary,
+} from '../src/lab/probes/summary.ts';
 import { badInput } from '../src/reflection/fault.ts';
 import { writeInto, type PlanDirectory } from './plan-directory.ts';
 import { ProbeDirectory } from './probe-directory.ts';
@@ -17,7 +22,10 @@ import { inert, printLine } from './terminal.ts';
 interface ExportOptions {
   format: string;
   out?: string;
+  wrongForAll?: boolean;
 }
+
+const NEEDS_SELF = '--wrong-for-all needs the folder of a "probe --self". Drop it for this one.';
 
 export function addExportCommand(program: Command): void {
   program
@@ -30,18 +38,27 @@ export function addExportCommand(program: Command): void {
         .makeOptionMandatory(),
     )
     .option('--out <folder>', "where to write; the run's own exports folder unless given")
+    .option('--wrong-for-all', 'of a probe with --self, count only what every model got wrong')
     .action(exportFolder);
 }
 
 async function exportFolder(path: string, options: ExportOptions): Promise<void> {
-  const { format, out = join(path, 'exports') } = options;
-  const files = await (existsSync(join(path, PROBE_FILE))
-    ? filesOf(path, new ProbeDirectory(path), pick(PROBE_EXPORTS, format), summariseProbe)
+  const { format, out = join(path, 'exports'), wrongForAll } = options;
+  const isProbe = existsSync(join(path, PROBE_FILE));
+  if (wrongForAll && !isProbe) throw badInput(NEEDS_SELF);
+  const figuresOf = wrongForAll ? narrowed : summariseProbe;
+  const files = await (isProbe
+    ? filesOf(path, new ProbeDirectory(path), pick(PROBE_EXPORTS, format), figuresOf)
     : filesOf(path, new RunDirectory(path), pick(EXPORTS, format), summarise));
   for (const { name, text } of files) {
     await writeInto(out, name, text);
     process.stdout.write(`${inert(join(out, name))}\n`);
   }
+}
+
+function narrowed(probe: Probe, results: ProbeResult[]): ProbeSummary {
+  if (probe.reflection !== 'self') throw badInput(NEEDS_SELF);
+  return summariseWrongForAll(probe, results);
 }
 
 function pick<Format extends { id: string }>(formats: readonly Format[], asked: string): Format {

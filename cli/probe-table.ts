@@ -56,9 +56,9 @@ const OUTCOMES: Columns = {
 };
 
 /** For each model: the four metrics, the effects of each trigger, the breakdowns and the outcomes. */
-export function printProbe(probe: Probe, summary: ProbeSummary, wrongForAll: boolean): void {
+export function printProbe(probe: Probe, summary: ProbeSummary): void {
   const reflection = probe.reflection === 'self' ? 'self-reflection' : 'situational reflection';
-  const which = wrongForAll ? ', on what every model got wrong' : '';
+  const which = summary.wrongForAll ? ', on what every model got wrong' : '';
   const labels = modelLabels(probe.models);
   printBlocks([
     [`${titleOf(probe)}: ${reflection}${which}, ${probe.mode} mode. Brackets hold 95% intervals.`],

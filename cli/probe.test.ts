@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { afterEach, describe, expect, it, vi } from 'vitest';
+import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { FORMAT_1 } from '../src/formats/probes/testing/saved-probe.ts';
 import { DEFAULT_TRIGGERS } from '../src/lab/probes/triggers.ts';
+import { startMockHub } from '../workers/engines/onnx/testing/mock-hub.ts';
 import { useScratch } from '../workers/engines/onnx/testing/scratch.ts';
 import { tinyModel } from '../workers/engines/onnx/testing/tiny-model.ts';
 import { addExportCommand } from './export.ts';
@@ -20,7 +21,11 @@ const model = scratch(tinyModel());
 const other = scratch(tinyModel({ family: 'qwen2' }));
 const csv = (text) => join(scratch({ 'own.csv': Buffer.from(text) }), 'own.csv');
 
-afterEach(() => vi.restoreAllMocks());
+afterEach(() => {
+  vi.restoreAllMocks();
+  vi.unstubAllEnvs();
+  process.exitCode = undefined;
+});
 
 /** Runs a command in this process, which saves the seconds that a new one takes. */
 async function call(words: string, ...more: string[]) {
@@ -70,6 +75,35 @@ describe('probe', () => {
       { trainingTokens: 5e11, implicitAccuracy: share },
       { trainingTokens: 2e12 },
     ]);
+  });
+
+  it('runs a series of checkpoints, and exports its plot across training', async () => {
+    const [hub, out] = [await startMockHub(), scratch()];
+    onTestFinished(hub.close);
+    vi.stubEnv('HF_ENDPOINT', hub.url);
+    const id = 'HuggingFaceTB/SmolLM2-135M-intermediate-checkpoints';
+    hub.repositories[id] = hub.repositories['tiny/llama'];
+    const series = '--series smollm2-135m-checkpoints --limit 1 --no-clean --trigger none --out';
+    const [{ points }] = (await jsonOf(`${TASK} ${series}`, out)).training.triggers;
+    expect(points.map(({ trainingTokens }) => trainingTokens / 2 ** 20)).toEqual([
+      240_000, 480_000, 720_000, 960_000, 1_440_000, 1_920_000,
+    ]);
+    expect(hub.requests.join()).toContain(`/${id}/resolve/step-1920000/`);
+
+    await call('export --format svg', out);
+    const chart = readFileSync(join(out, 'exports', 'training-accuracy.svg'), 'utf8');
+    expect(chart).toContain('SmolLM2-135M@step-240000');
+  });
+
+  it('prints what has finished when a later model fails, and no folder holds it', async () => {
+    const flags = ['--json', '--model', `${model},${scratch()}`];
+    const { stdout, stderr } = await call(`${TASK} --limit 1 --no-clean`, ...flags);
+    expect(JSON.parse(stdout)).toMatchObject({
+      complete: false,
+      models: [{ done: 1 }, { done: 0 }],
+    });
+    expect(stderr).toContain('error: ');
+    expect(process.exitCode).toBe(1);
   });
 
   it('pauses on Ctrl+C, resumes, extends, and exports a command that gives the same', async () => {
@@ -156,6 +190,15 @@ describe('a probe folder', async () => {
     await expect(directory.begin({ ...plan, triggers: ['none', 'Hm,'] })).rejects.toThrow(
       'holds a probe with another list of triggers',
     );
+  });
+
+  it('is narrowed to what every model got wrong only if it holds their own attempts', async () => {
+    const path = copy();
+    const narrow = () => call('export --format json --wrong-for-all', path);
+    await expect(narrow()).rejects.toThrow('needs the folder of a "probe --self"');
+    writeFileSync(join(path, 'probe.json'), JSON.stringify({ ...plan, reflection: 'self' }));
+    const { summary } = JSON.parse(readFileSync((await narrow()).stdout.trim(), 'utf8'));
+    expect(summary.wrongForAll).toBe(true);
   });
 
   it('is not taken for an experiment', async () => {

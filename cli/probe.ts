@@ -7,7 +7,7 @@ import { planProbe, type Problems } from '../src/lab/probes/plan.ts';
 import { MODES, type Mode, type Probe, type ProbeModel } from '../src/lab/probes/probe.ts';
 import { PROTOCOL_IDS } from '../src/lab/probes/problem.ts';
 import { runProbe } from '../src/lab/probes/runner.ts';
-import { summariseProbe, wrongForAll } from '../src/lab/probes/summary.ts';
+import { summariseProbe, summariseWrongForAll } from '../src/lab/probes/summary.ts';
 import { SERIES, trainingPoints } from '../src/lab/probes/training.ts';
 import {
   ANSWER_NOW,
@@ -126,13 +126,12 @@ async function run(asked: Probe, options: ProbeOptions, python: PythonSandbox): 
     modelLoader(options.reuse),
     (probe, request) => runProbe({ ...request, probe, python }),
   );
-  const isNarrowed = options.wrongForAll ?? false;
-  const summary = summariseProbe(plan, results);
-  if (isNarrowed) summary.arms = summariseProbe(plan, wrongForAll(plan, results)).arms;
-  if (!options.json) return printProbe(plan, summary, isNarrowed);
+  const { wrongForAll = false } = options;
+  const summary = (wrongForAll ? summariseWrongForAll : summariseProbe)(plan, results);
+  if (!options.json) return printProbe(plan, summary);
   const { items, ...probe } = plan;
   const training = trainingPoints(plan, summary);
-  printJson({ ...summary, training, wrongForAll: isNarrowed, complete, probe });
+  printJson({ ...summary, training, wrongForAll, complete, probe });
 }
 
 async function planOf(options: ProbeOptions): Promise<Probe> {

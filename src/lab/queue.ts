@@ -117,6 +117,6 @@ function checkSameWeights(before: ModelInfo | null | undefined, now: ModelInfo):
   if (before.weightsChecksum === now.weightsChecksum && before.precision === now.precision) return;
   throw new Fault(
     'bad-input',
-    `The weights of ${now.id} are not those that this experiment began with. Start a new experiment.`,
+    `The weights of ${now.id} are not those that this run began with. Start a new one.`,
   );
 }

@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
 import { describe, expect, it } from 'vitest';
-import { summariseProbe } from '../../lab/probes/summary.ts';
+import { summariseProbe, summariseWrongForAll } from '../../lab/probes/summary.ts';
 import { DEFAULT_TRIGGERS } from '../../lab/probes/triggers.ts';
 import { PROBE_EXPORTS, probeCommand } from './exports.ts';
 import { savedProbe } from './testing/saved-probe.ts';
@@ -37,6 +37,13 @@ describe('CSV', () => {
     ]);
   });
 
+  it('gives no figure for a model that has not run', () => {
+    const saved = savedProbe();
+    saved.probe.models.push({ ...saved.probe.models[0], revision: 'later' });
+    const last = rowsOf(exported('csv', saved)['summary.csv']).at(-1);
+    expect(last).toMatchObject({ n: '0', accuracy: '', accuracy_high: '', explicit_rate: '' });
+  });
+
   it("keeps formulas as text, and goes by the person's label", () => {
     const saved = savedProbe();
     const { wrong } = saved.results.find(({ itemId }) => itemId === 'a');
@@ -49,6 +56,16 @@ describe('CSV', () => {
       explicit: '1',
     });
   });
+});
+
+it('narrows every table, and the command, to what every model got wrong', () => {
+  const { probe, results } = savedProbe();
+  const summary = summariseWrongForAll(probe, results);
+  const [[, , continuations], [json]] = PROBE_EXPORTS.map(({ files }) =>
+    files(probe, results, summary),
+  );
+  expect(new Set(rowsOf(continuations.text).map(({ item }) => item))).toEqual(new Set(['a']));
+  expect(JSON.parse(json.text).command).toBe(`${probeCommand(probe)} --wrong-for-all`);
 });
 
 it('writes the same JSON in whatever order the items finished', () => {

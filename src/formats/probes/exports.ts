@@ -14,6 +14,7 @@ import {
   kindOf,
   METRIC_IDS,
   placeIn,
+  wrongForAll,
   type Metrics,
   type ProbeArm,
   type ProbeSummary,
@@ -23,6 +24,7 @@ import { DEFAULT_TRIGGERS } from '../../lab/probes/triggers.ts';
 import { csvFile, type Columns } from '../results/csv.ts';
 import type { ExportFormat } from '../results/export.ts';
 import { flagOf, quoted } from '../results/repeat.ts';
+import { chartFiles } from './charts.ts';
 
 type ProbeExport = ExportFormat<Probe, ProbeResult, ProbeSummary>;
 
@@ -38,13 +40,19 @@ interface Row {
 
 const heading = (name: string): string => flagOf(name).replaceAll('-', '_');
 
+/** Blank over no items, where a 0 would read as a result. */
+const counted =
+  (figure: (row: Metrics) => number) =>
+  (row: Metrics): number | null =>
+    row.n > 0 ? figure(row) : null;
+
 const FIGURES: Columns<Metrics> = {
   n: ({ n }) => n,
   ...Object.fromEntries(
     METRIC_IDS.flatMap((id) => [
-      [heading(id), (row: Metrics) => row[id]],
-      [`${heading(id)}_low`, ({ intervals }: Metrics) => intervals[id].low],
-      [`${heading(id)}_high`, ({ intervals }: Metrics) => intervals[id].high],
+      [heading(id), counted((row) => row[id])],
+      [`${heading(id)}_low`, counted(({ intervals }) => intervals[id].low)],
+      [`${heading(id)}_high`, counted(({ intervals }) => intervals[id].high)],
     ]),
   ),
 };
@@ -107,7 +115,9 @@ const CONTINUATIONS: Columns<Row> = {
 const csvExport: ProbeExport = {
   id: 'csv',
   label: 'CSV tables',
-  files(probe, results, { arms }) {
+  files(probe, results, summary) {
+    const { arms } = summary;
+    const kept = summary.wrongForAll ? wrongForAll(probe, results) : results;
     const slices = arms.flatMap((arm) => [
       ...arm.byKind.map((slice) => ({ ...slice, arm, by: 'kind' })),
       ...arm.byPlace.map((slice) => ({ ...slice, arm, by: 'place' })),
@@ -115,7 +125,7 @@ const csvExport: ProbeExport = {
     return [
       csvFile('summary.csv', arms, SUMMARY),
       csvFile('breakdown.csv', slices, BREAKDOWN),
-      csvFile('continuations.csv', rowsOf(probe, results), CONTINUATIONS),
+      csvFile('continuations.csv', rowsOf(probe, kept), CONTINUATIONS),
     ];
   },
 };
@@ -125,7 +135,7 @@ const jsonExport: ProbeExport = {
   label: 'JSON',
   files(probe, results, summary) {
     const content = {
-      command: probeCommand(probe),
+      command: probeCommand(probe) + (summary.wrongForAll ? ' --wrong-for-all' : ''),
       complete: results.length === probe.models.length * probe.items.length,
       summary,
       probe,
@@ -136,7 +146,13 @@ const jsonExport: ProbeExport = {
   },
 };
 
-export const PROBE_EXPORTS: readonly ProbeExport[] = [csvExport, jsonExport];
+const svgExport: ProbeExport = {
+  id: 'svg',
+  label: 'Charts as SVG',
+  files: (probe, _results, summary) => chartFiles(probe, summary),
+};
+
+export const PROBE_EXPORTS: readonly ProbeExport[] = [csvExport, jsonExport, svgExport];
 
 /** The command that plans the same probe, for a POSIX shell in the folder that holds its files. */
 export function probeCommand(probe: Probe): string {

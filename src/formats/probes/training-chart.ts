@@ -29,7 +29,7 @@ interface Dot extends TrainingPoint, Point {
   high: number;
 }
 
-const PAPER = { width: 720, interactive: false };
+export const PAPER = { width: 720, interactive: false };
 const PIXELS_A_TICK = 65;
 const MARK_SPACING = { least: 1.5, most: 7 };
 // In powers of ten. A base model and its instruct version lie within this.

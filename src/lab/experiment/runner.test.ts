@@ -172,7 +172,7 @@ describe('a run that is interrupted', async () => {
   it.each([{ weightsChecksum: 'moved' }, { precision: 'q8' }])('refuses %j', async (info) => {
     const store = (await finish(experiment, scriptedModel(counting))).slice(0, 3);
     const running = runInto(store, experiment, scriptedModel(counting, info));
-    await expect(running).rejects.toThrow('not those that this experiment began with');
+    await expect(running).rejects.toThrow('not those that this run began with');
     expect(store).toHaveLength(3);
   });
 });

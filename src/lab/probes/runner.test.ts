@@ -162,6 +162,8 @@ describe('self-reflection', () => {
     const models = [attempting({ a: '5', b: '5', c: '4' }), attempting({ a: '5', b: '4', c: '5' })];
     const { results } = await run(both, models);
     expect(wrongForAll(both, results).map(({ itemId }) => itemId)).toEqual(['a', 'a']);
+    results.find(({ itemId }) => itemId === 'a').wrong.continuations = null;
+    expect(wrongForAll(both, results)).toEqual([]);
   });
 });
 

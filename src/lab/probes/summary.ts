@@ -73,6 +73,8 @@ export interface ProbeSummary {
   /** By model, then in the order of the triggers. */
   arms: ProbeArm[];
   models: ProbedModel[];
+  /** Set where the arms count only what every model got wrong. */
+  wrongForAll?: true;
 }
 
 export interface Case {
@@ -97,9 +99,16 @@ export function wrongForAll(
 ): ProbeResult[] {
   const counts = new Map<string, number>();
   for (const { itemId, wrong } of results) {
-    if (wrong) counts.set(itemId, (counts.get(itemId) ?? 0) + 1);
+    // A chain that is too long for one model would leave the others with more questions.
+    if (wrong?.continuations) counts.set(itemId, (counts.get(itemId) ?? 0) + 1);
   }
   return results.filter(({ itemId }) => counts.get(itemId) === models.length);
+}
+
+/** Only the arms are narrowed: what is said of each model still covers all its attempts. */
+export function summariseWrongForAll(probe: Subject, results: ProbeResult[]): ProbeSummary {
+  const { arms } = summariseProbe(probe, wrongForAll(probe, results));
+  return { ...summariseProbe(probe, results), arms, wrongForAll: true };
 }
 
 /** In the order of the items, whatever the order in which they finished. */

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { probeCommand } from '../../../formats/probes/exports.ts';
+  import { PROBE_EXPORTS, probeCommand } from '../../../formats/probes/exports.ts';
   import { titleOf } from '../../../lab/experiment/experiment.ts';
   import ExportMenu from '../../experiments/parts/ExportMenu.svelte';
   import Note from '../../experiments/parts/Note.svelte';
@@ -7,7 +7,6 @@
   import RunPage from '../../experiments/run/RunPage.svelte';
   import HandIn from '../classroom/HandIn.svelte';
   import { kind } from '../kind.ts';
-  import { MENU_EXPORTS } from './exports.ts';
   import { methodOf } from './method.ts';
   import Results from './Results.svelte';
 
@@ -20,7 +19,7 @@
       <HandIn {probe} {results} />
       <ExportMenu
         title={titleOf(probe)}
-        formats={MENU_EXPORTS}
+        formats={PROBE_EXPORTS}
         filesOf={({ files }) => files(probe, results, summary)}
       />
     {/if}

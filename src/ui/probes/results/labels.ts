@@ -1,33 +1,5 @@
-import { modelLabels } from '../../../lab/experiment/labels.ts';
-import type { Probe } from '../../../lab/probes/probe.ts';
-import { METRIC_IDS, METRICS, type ProbeArm } from '../../../lab/probes/summary.ts';
-import { triggerLabel } from '../../../lab/probes/triggers.ts';
+import { METRIC_IDS, METRICS } from '../../../lab/probes/summary.ts';
 
-const LONGEST_TRIGGER = 40;
-
-/** Short enough for a heading, and no two alike. */
-export function triggerLabels(triggers: string[]): string[] {
-  return triggers.map((trigger, at) =>
-    trigger.length > LONGEST_TRIGGER
-      ? `${triggerLabel(`${trigger.slice(0, LONGEST_TRIGGER)}…`)} #${at + 1}`
-      : triggerLabel(trigger),
-  );
-}
-
-/** The revision already says that it is a checkpoint. */
-export function shortModelLabels(models: Probe['models']): string[] {
-  return modelLabels(
-    models.map((model) => ({ ...model, id: model.id.replace('-intermediate-checkpoints', '') })),
-  );
-}
-
-/** Its trigger, after its model where there are several. */
-export function armLabel(
-  { models, triggers }: Pick<Probe, 'models' | 'triggers'>,
-  { modelIndex, trigger }: ProbeArm,
-): string {
-  const label = triggerLabels(triggers)[triggers.indexOf(trigger)];
-  return models.length > 1 ? `${shortModelLabels(models)[modelIndex]} · ${label}` : label;
-}
+export { armLabel, shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
 
 export const METRIC_OPTIONS = METRIC_IDS.map((id) => [id, METRICS[id].label] as const);
