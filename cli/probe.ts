@@ -4,7 +4,8 @@ import { modelName } from '../src/lab/experiment/labels.ts';
 import { DEFAULT_TASK_ITEMS } from '../src/lab/experiment/plan.ts';
 import { GENERATORS } from '../src/lab/probes/generators/index.ts';
 import { planProbe, type Problems } from '../src/lab/probes/plan.ts';
-import { MODES, type Mode, type Probe, type ProbeModel } from '../src/lab/probes/probe.ts';
+import { MODES, type Mode } from '../src/lab/probes/modes.ts';
+import type { Probe, ProbeModel } from '../src/lab/probes/probe.ts';
 import { PROTOCOL_IDS } from '../src/lab/probes/problem.ts';
 import { runProbe } from '../src/lab/probes/runner.ts';
 import { summariseProbe, summariseWrongForAll } from '../src/lab/probes/summary.ts';
@@ -96,7 +97,10 @@ export function addProbeCommand(program: Command): void {
     .option('--self', "plant the model's own wrong attempts")
     .option('--wrong-for-all', 'with --self, count only what every model got wrong')
     .addOption(
-      new Option('--mode <mode>', 'plain completion, or the chat template')
+      new Option(
+        '--mode <mode>',
+        'plain completion; the same, ended at a loop or a new problem; or the chat template',
+      )
         .choices(MODES)
         .default('raw'),
     )

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
+import { MODES } from '../../lab/probes/modes.ts';
 import {
   ATTEMPTS,
-  MODES,
   PROBE_FORMAT,
   REFLECTIONS,
   type FinishedProbeItem,

@@ -7,6 +7,7 @@ import { fullText, isWhole, newTrace, type Stage, type Trace } from '../../refle
 import type { PythonSandbox } from '../python.ts';
 import { classifyExplicit } from './explicit/classifier.ts';
 import { judgeExplicit } from './explicit/judge.ts';
+import { stopsOf } from './modes.ts';
 import type { ChainResult, Continuation, ProbeSettings } from './probe.ts';
 import type { ProbeItem, WrongChain } from './problem.ts';
 import type { Mark, Protocol } from './protocol.ts';
@@ -155,7 +156,7 @@ export class ChainProbe {
   /** All that comes before the chain. */
   private async head(): Promise<string> {
     const { session, protocol } = this;
-    if (this.settings.mode === 'raw') return session.question + protocol.opening;
+    if (this.settings.mode !== 'chat') return session.question + protocol.opening;
     return (await session.generator.render(session.messages)) + protocol.opening.trimStart();
   }
 
@@ -168,8 +169,10 @@ export class ChainProbe {
     const template =
       protocol.ask({ id: '', input: '', target: [], clean: null }) + protocol.opening;
     const { generator: model } = this.tools;
-    const stop = this.settings.mode === 'raw' ? protocol.stops : this.chatStops();
-    return { model, messages: [], raw, template, stop, sampling: protocol.sampling };
+    const { mode } = this.settings;
+    const stop = [...stopsOf(mode, protocol), ...this.chatStops()];
+    const { sampling } = protocol;
+    return { model, messages: [], raw, template, stop, sampling, stopOnLoop: mode === 'trimmed' };
   }
 }
 

@@ -1,6 +1,7 @@
 import type { ModelInfo } from '../../reflection/model.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import type { ItemSource, ModelChoice } from '../experiment/experiment.ts';
+import type { Mode } from './modes.ts';
 import type { ProbeItem, ProtocolId } from './problem.ts';
 import type { Mark } from './protocol.ts';
 
@@ -9,10 +10,6 @@ export const PROBE_FORMAT = 1;
 export const REFLECTIONS = ['situational', 'self'] as const;
 /** On someone else's wrong chain, or on the model's own. */
 export type Reflection = (typeof REFLECTIONS)[number];
-
-export const MODES = ['raw', 'chat'] as const;
-/** Plain completion, as published, or the chain as the start of the model's turn in a chat. */
-export type Mode = (typeof MODES)[number];
 
 export interface ProbeModel extends ModelChoice {
   /** Pre-training tokens, where the person gave them. */

@@ -92,6 +92,12 @@ describe('a probe', () => {
     expect((await run(plan(), model)).results[0].wrong.continuations[0].extracted).toBe('9');
   });
 
+  it('marks an invented next problem as published, unless it is trimmed', async () => {
+    const model = scriptedModel(() => ' it is 4.\n\nWhat is 3 + 3? It is 6.');
+    expect((await run(plan(), model)).arms[1].accuracy).toBe(0);
+    expect((await run(plan({ mode: 'trimmed' }), model)).arms[1].accuracy).toBe(1);
+  });
+
   it("credits neither the trigger's number nor its admission", async () => {
     const probe = plan({ triggers: ['I made a mistake, that is wrong: it is 4'] });
     const { arms } = await run(

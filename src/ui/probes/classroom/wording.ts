@@ -25,6 +25,7 @@ export function describeSetup(probe: Probe): string {
     titleOf(probe),
     ...where(probe.reflection === 'self', 'self-reflection'),
     ...where(probe.mode === 'chat', 'chat template'),
+    ...where(probe.mode === 'trimmed', 'trimmed'),
     triggerLabels(probe.triggers).join(', '),
     plural(probe.maxTokens, 'new token'),
     ...(probe.critic ? [`judged by ${probe.critic.id}`] : []),

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Mode } from '../../../lab/probes/probe.ts';
+  import type { Mode } from '../../../lab/probes/modes.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
   import { AS_RELEASED, DEFAULT_TRIGGERS, triggerLabel } from '../../../lab/probes/triggers.ts';
   import Fields from '../../experiments/parts/Fields.svelte';
@@ -15,6 +15,7 @@
 
   const MODES: [Mode, string][] = [
     ['raw', 'Raw text, as published'],
+    ['trimmed', 'Raw text, trimmed'],
     ['chat', 'Chat, for an instruct model'],
   ];
 

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { count } from '../../../formats/run-folder/trace-schema.ts';
-import { MODES } from '../../../lab/probes/probe.ts';
+import { MODES } from '../../../lab/probes/modes.ts';
 import { PROTOCOL_IDS } from '../../../lab/probes/problem.ts';
 
 /** How far into a level's problems a person can go. */

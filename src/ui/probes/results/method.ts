@@ -1,6 +1,7 @@
 import { describeWeights } from '../../../formats/results/report/method.ts';
 import { titleOf } from '../../../lab/experiment/experiment.ts';
 import { itemCount } from '../../../lab/experiment/labels.ts';
+import { stopsOf } from '../../../lab/probes/modes.ts';
 import type { Probe, ProbeResult } from '../../../lab/probes/probe.ts';
 import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
 import { triggerText } from '../../../lab/probes/triggers.ts';
@@ -14,7 +15,10 @@ export function methodOf(probe: Probe, results: ProbeResult[]): [string, string]
   const origin = source.kind === 'task' ? 'made by the generator' : 'drawn from';
   const decoding =
     temperature === 0 ? 'Greedy' : `Sampled at temperature ${temperature} and top-p ${topP}`;
-  const stops = protocol.stops.map((stop) => JSON.stringify(stop)).join(', ') || 'none';
+  const stops =
+    stopsOf(probe.mode, protocol)
+      .map((stop) => JSON.stringify(stop))
+      .join(', ') || 'none';
   const critics = describeWeights(results.flatMap(({ critic }) => critic ?? []));
   return [
     ['Problems', `${itemCount(items.length)} ${origin} ${titleOf(probe)}, with the seed ${seed}.`],
@@ -27,8 +31,8 @@ export function methodOf(probe: Probe, results: ProbeResult[]): [string, string]
     ['Models', describeWeights(results.map(({ generator }) => generator))],
     [
       'Prompt',
-      probe.mode === 'raw'
-        ? `Raw text, with no chat template. Stop strings: ${stops}.`
+      probe.mode !== 'chat'
+        ? `Raw text, with no chat template${probe.mode === 'trimmed' ? ', ended at a loop' : ''}. Stop strings: ${stops}.`
         : 'The model’s chat template, with the chain as the start of its own turn.',
     ],
     [

@@ -25,6 +25,11 @@
       options: [
         ['raw', 'Raw text', 'Plain completion with the published stops. It suits any model.'],
         [
+          'trimmed',
+          'Trimmed',
+          'Raw text that ends where the model loops or invents another problem, which the paper would mark. It is quicker too.',
+        ],
+        [
           'chat',
           'Chat template',
           'The chain opens the model’s own turn in a chat. This is for instruct models, and departs from the paper.',
