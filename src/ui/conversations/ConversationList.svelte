@@ -3,6 +3,7 @@
   import type { Conversation } from '../../store/conversations.ts';
   import { searchConversations } from '../../store/search.ts';
   import { fieldKeys } from '../keys.ts';
+  import Lazy from '../parts/Lazy.svelte';
   import { stored } from '../stored.svelte.ts';
   import ConversationRow from './ConversationRow.svelte';
   import DeleteDialog from './DeleteDialog.svelte';
@@ -12,8 +13,12 @@
 
   let query = $state('');
   let shown = $state(PAGE);
+  let exporting = $state.raw<Conversation | null>(null);
   let deleting = $state.raw<Conversation | null>(null);
   let list: HTMLElement;
+
+  const loadExport = (): Promise<typeof import('./ExportDialog.svelte')> =>
+    import('./ExportDialog.svelte');
 
   const hits = stored(() => searchConversations.bind(null, query));
   const rows = $derived(
@@ -37,7 +42,12 @@
 <div class="list" bind:this={list}>
   {#each rows as { conversation, excerpt, period }, index (conversation.id)}
     {#if period !== rows[index - 1]?.period}<h2 class="eyebrow">{period}</h2>{/if}
-    <ConversationRow {conversation} {excerpt} onDelete={() => (deleting = conversation)} />
+    <ConversationRow
+      {conversation}
+      {excerpt}
+      onExport={() => (exporting = conversation)}
+      onDelete={() => (deleting = conversation)}
+    />
   {/each}
   {#if (hits.current?.length ?? 0) > shown}
     <button class="button quiet small" onclick={() => (shown += PAGE)}>Show more</button>
@@ -49,6 +59,9 @@
   </p>
 </div>
 
+{#if exporting}
+  <Lazy load={loadExport} props={{ conversation: exporting, onClose: () => (exporting = null) }} />
+{/if}
 {#if deleting}<DeleteDialog conversation={deleting} onClose={() => (deleting = null)} />{/if}
 
 <style>

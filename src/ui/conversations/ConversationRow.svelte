@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Download from '@lucide/svelte/icons/download';
   import Pencil from '@lucide/svelte/icons/pencil';
   import Trash from '@lucide/svelte/icons/trash-2';
   import { tick } from 'svelte';
@@ -13,10 +14,11 @@
   interface Props {
     conversation: Conversation;
     excerpt: string | null;
+    onExport: () => void;
     onDelete: () => void;
   }
 
-  let { conversation, excerpt, onDelete }: Props = $props();
+  let { conversation, excerpt, onExport, onDelete }: Props = $props();
 
   /** Null except while renaming. */
   let newTitle = $state<string | null>(null);
@@ -63,6 +65,7 @@
     </a>
     <div class="actions">
       <IconButton icon={Pencil} label="Rename" onclick={() => (newTitle = conversation.title)} />
+      <IconButton icon={Download} label="Export chat" onclick={onExport} />
       <IconButton icon={Trash} label="Delete" onclick={onDelete} />
     </div>
   {/if}
