@@ -7,6 +7,7 @@ import type { Calibration } from '../reflection/gate/calibration.ts';
 import type { Conversation } from './conversations.ts';
 import type { ResultRow } from './experiments.ts';
 import type { ChatMessage } from './message-tree.ts';
+import { migrateTo } from './migrations.ts';
 import type { ProbeResultRow } from './probes.ts';
 import type { Rating } from './ratings.ts';
 import type { ResultKey, RunRow } from './runs.ts';
@@ -49,8 +50,7 @@ db.version(2)
     calibrations: '[model+precision]',
     gateUse: '++id, model',
   })
-  // A threshold of summed entropy means nothing to the fitted score, so the budget takes over.
-  .upgrade((transaction) => transaction.table('preferences').delete('threshold'));
+  .upgrade(migrateTo(2));
 
 db.version(3).stores({
   probes: 'id, createdAt',

@@ -45,7 +45,7 @@ export const TokensSchema = v.array(
 
 export const SamplingSchema = v.object({ temperature: amount, topK: count, topP: amount });
 
-const Stage = v.object({
+export const StageSchema = v.object({
   id: v.string(),
   parentId: v.nullable(v.string()),
   promptId: v.string(),
@@ -78,7 +78,7 @@ export const TraceSchema: v.GenericSchema<unknown, Trace> = v.object({
     v.transform((settings) => ({ ...DEFAULT_SETTINGS, ...settings })),
   ),
   seed: count,
-  stages: v.array(Stage),
+  stages: v.array(StageSchema),
   findings: v.array(
     v.object({
       stageId: v.string(),

@@ -1,0 +1,39 @@
+import type { Transaction } from 'dexie';
+
+type Row = Record<string, unknown>;
+
+/**
+ * By database version and table: what an older row becomes, or null if it goes. Its key stays.
+ * A stored database and a backup both pass through these, which is why they take a row at a time.
+ */
+export const MIGRATIONS: Record<number, Record<string, (row: Row) => Row | null>> = {
+  // A threshold of summed entropy means nothing to the fitted score, so the budget takes over.
+  2: { preferences: (row) => (row.key === 'threshold' ? null : row) },
+};
+
+/** For Dexie's `upgrade`. */
+export function migrateTo(version: number): (transaction: Transaction) => Promise<void> {
+  return async (transaction) => {
+    for (const [table, migrate] of Object.entries(MIGRATIONS[version])) {
+      await transaction
+        .table(table)
+        .toCollection()
+        .modify((row: Row, place: { value?: Row }) => {
+          const migrated = migrate(row);
+          if (migrated) place.value = migrated;
+          else delete place.value;
+        });
+    }
+  };
+}
+
+/** A row of the database version `from`, as this version holds it. */
+export function migrateRow(table: string, row: Row, from: number): Row | null {
+  return Object.entries(MIGRATIONS).reduce<Row | null>(
+    (migrated, [version, tables]) =>
+      migrated && Number(version) > from && Object.hasOwn(tables, table)
+        ? tables[table](migrated)
+        : migrated,
+    row,
+  );
+}

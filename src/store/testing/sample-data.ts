@@ -1,0 +1,112 @@
+import { handInFile, parseHandIn } from '../../formats/probes/classroom/hand-in.ts';
+import { planExperiment } from '../../lab/experiment/plan.ts';
+import { runExperiment } from '../../lab/experiment/runner.ts';
+import { choice } from '../../lab/experiment/testing/made-up-run.ts';
+import { SHIPPED } from '../../reflection/gate/calibration.ts';
+import { runStrategy } from '../../reflection/testing/run-strategy.ts';
+import { scriptedModel } from '../../reflection/testing/scripted-model.ts';
+import { answerOf } from '../../reflection/trace.ts';
+import { setupAt } from '../../ui/probes/hand/problems.ts';
+import { scriptedProbe } from '../../ui/probes/testing/scripted-probe.ts';
+import recordings from '../../ui/recorded/traces.recorded.json' with { type: 'json' };
+import { saveCalibration } from '../calibrations.ts';
+import { addClassFiles } from '../classroom.ts';
+import { addMessage, openBranch, renameConversation, updateMessage } from '../conversations.ts';
+import { experimentStore } from '../experiments.ts';
+import { recordUse } from '../gate-use.ts';
+import { savePreferences } from '../preferences.ts';
+import { probeStore } from '../probes.ts';
+import { saveRating } from '../ratings.ts';
+import { saveTrace } from '../traces.ts';
+
+/** Puts something in every table, as the app would. src/store/fixtures.test.ts says what. */
+export async function storeSampleData() {
+  await storeChat();
+  await storeExperiment();
+  await storeProbe();
+  const generator = { id: 'test/scripted', revision: 'main', device: 'wasm', precision: null };
+  await savePreferences({
+    theme: 'dark',
+    threshold: 2.5,
+    systemPrompt: 'Be brief.',
+    house: { glossary: [{ term: 'pupil', avoid: ['kid'] }], forbidden: ['cheap'], guideline: '' },
+    generator,
+    usedModels: [generator],
+  });
+  await saveCalibration({
+    ...SHIPPED[0],
+    model: 'test/scripted',
+    precision: 'f32',
+    source: 'Sums',
+  });
+}
+
+/** A recorded reply, then a second question with an edit beside it. The first of those is open. */
+async function storeChat() {
+  async function exchange(id, parentId, question, reply) {
+    const [conversationId, replyId] = ['chat', `${id}-reply`];
+    const stages = reply.stages.map((stage) => ({ ...stage, promptId: id }));
+    const trace = { ...reply, id: replyId, promptId: id, stages };
+    const asked = await addMessage({ id, conversationId, parentId, role: 'user', text: question });
+    const text = answerOf(trace);
+    await addMessage({ id: replyId, conversationId, parentId: id, role: 'assistant', text });
+    await saveTrace(trace);
+    await recordUse(stages[0].model, trace);
+    return asked;
+  }
+  const { question, trace } = recordings.find(({ question }) => question.includes('France'))!;
+  const sum = await runStrategy('auto', ['6 × 7 = 48', ''], { question: 'What is 6 × 7?' });
+  const greeting = await runStrategy('none', ['你好 👋🏽'], { question: 'Greet me.' });
+  await exchange('capital', null, question, trace);
+  const asked = await exchange('sum', 'capital-reply', 'What is 6 × 7?', sum.trace);
+  await exchange('greeting', 'capital-reply', 'Greet me.', greeting.trace);
+  await openBranch(asked);
+  await updateMessage('sum-reply', { chosenId: sum.trace.answerId });
+  await saveRating({ traceId: 'sum-reply', stageId: 's1', thumb: 'down', note: 'Off by six' });
+  await renameConversation('chat', 'Capitals and sums');
+}
+
+async function storeExperiment() {
+  const items = [
+    { id: 'a', input: 'What is 2 + 2?', target: '4' },
+    { id: 'b', input: 'What is 2 + 3?', target: '5' },
+  ];
+  const experiment = await planExperiment(
+    {
+      questions: { name: 'sums.csv', set: { items, databases: [] }, scorer: 'number' },
+      limit: null,
+      seed: 0,
+      models: [choice('test/scripted')],
+      critic: null,
+      strategies: ['verify'],
+      grid: {},
+      maxTokens: 16,
+    },
+    null!,
+  );
+  const model = scriptedModel(() => 'It is 4.');
+  await experimentStore.add(experiment, { file: 'sums.csv', words: [] });
+  await runExperiment({
+    experiment,
+    finished: [],
+    sql: null!,
+    loadModels: async () => ({ generator: model, critic: model }),
+    save: (item) => experimentStore.saveItem(experiment.id, item),
+  });
+}
+
+async function storeProbe() {
+  const triggers = ['none', 'Wait,'];
+  const models = [choice('test/SmolLM2-135M')];
+  const { probe, finished, results } = await scriptedProbe({ limit: 1, models, triggers });
+  await probeStore.add(probe, null);
+  await probeStore.saveItem(probe.id, finished[0]);
+  await probeStore.overrule([probe.id, 0, results[0].itemId], 'wrong', 1, true);
+
+  const { text } = handInFile({ student: 'Desk 7', savedAt: 1, probe, results });
+  await addClassFiles([parseHandIn('desk-7.json', text)]);
+
+  const source = { task: 'word-problems', level: 1, problem: 1 };
+  const setup = setupAt(source, { triggers: ['Hold on,'], mode: 'raw', maxTokens: null });
+  localStorage.setItem('probe-by-hand', JSON.stringify({ setup, setAside: null }));
+}
