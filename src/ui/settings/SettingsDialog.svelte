@@ -7,6 +7,7 @@
   import { Tabs } from 'bits-ui';
   import Modal from '../parts/Modal.svelte';
   import { layout } from '../shell/layout.svelte.ts';
+  import DataSettings from './data/DataSettings.svelte';
   import GeneralSettings from './GeneralSettings.svelte';
   import HouseSettings from './HouseSettings.svelte';
   import ReflectionSettings from './ReflectionSettings.svelte';
@@ -15,6 +16,7 @@
     { name: 'General', Page: GeneralSettings },
     { name: 'Reflection', Page: ReflectionSettings },
     { name: 'House rules', Page: HouseSettings },
+    { name: 'Your data', Page: DataSettings },
   ];
 </script>
 
@@ -37,7 +39,7 @@
   .settings :global {
     [role='tablist'] {
       display: flex;
-      gap: 1.25rem;
+      gap: min(1.25rem, 3vw);
       border-bottom: 1px solid var(--line);
     }
 

@@ -1,0 +1,73 @@
+import { db } from './database.ts';
+
+// Erasing takes two steps with a reload of every tab between them, because nothing else surely
+// ends all replies, runs and downloads. The mark in local storage outlasts a crash too.
+const ERASING_KEY = 'erasing';
+/** Changes with each erasure. A tab with another in its session storage has slept through one. */
+const ERA_KEY = 'era';
+/** Every tab shares it for as long as it may write, and erasing takes it alone. */
+const OPEN_LOCK = 'second-thought:open';
+const WEBLLM_CACHE_PREFIX = 'webllm/';
+
+export function isErasing(): boolean {
+  return localStorage.getItem(ERASING_KEY) !== null;
+}
+
+/** Every tab must then reload. The text goes at once, in case the app cannot start again offline. */
+export async function beginErasing(): Promise<void> {
+  localStorage.clear();
+  sessionStorage.clear();
+  localStorage.setItem(ERA_KEY, crypto.randomUUID());
+  localStorage.setItem(ERASING_KEY, 'true');
+  // Whatever this leaves, the second step takes.
+  await Promise.allSettled(db.tables.map((table) => table.clear()));
+}
+
+/**
+ * For a page that has just started. It waits until no tab can write, and then erases, unless
+ * another tab has done so. If it rejects, the next start tries again.
+ */
+export async function finishErasing(): Promise<void> {
+  const doneElsewhere = new AbortController();
+  const { signal } = doneElsewhere;
+  addEventListener('storage', () => isErasing() || doneElsewhere.abort(), { signal });
+  try {
+    await navigator.locks.request(OPEN_LOCK, { signal }, async () => isErasing() && erase());
+  } catch (error) {
+    if (error !== signal.reason) throw error;
+  } finally {
+    doneElsewhere.abort();
+  }
+}
+
+/** Leaves whatever has not gone yet. */
+export function stopErasing(): void {
+  localStorage.removeItem(ERASING_KEY);
+}
+
+/** A page awaits this before it reads or writes anything. */
+export async function openStorage(): Promise<void> {
+  await new Promise((resolve, reject) => {
+    navigator.locks
+      .request(OPEN_LOCK, { mode: 'shared' }, () => new Promise(() => resolve(null)))
+      .catch(reject);
+  });
+  const era = localStorage.getItem(ERA_KEY);
+  if (era === null || era === sessionStorage.getItem(ERA_KEY)) return;
+  sessionStorage.clear();
+  sessionStorage.setItem(ERA_KEY, era);
+}
+
+async function erase(): Promise<void> {
+  await db.delete({ disableAutoOpen: false });
+  for (const key of Object.keys(localStorage)) {
+    if (key !== ERA_KEY && key !== ERASING_KEY) localStorage.removeItem(key);
+  }
+  const { eraseAllModels } = await import('../models/library.ts');
+  await eraseAllModels();
+  // They may also hold builds that the catalogue no longer lists.
+  for (const name of await caches.keys()) {
+    if (name.startsWith(WEBLLM_CACHE_PREFIX)) await caches.delete(name);
+  }
+  stopErasing();
+}
