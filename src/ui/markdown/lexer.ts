@@ -1,4 +1,4 @@
-import { Lexer, Marked, Tokenizer, type MarkedToken, type Token, type TokensList } from 'marked';
+import { Lexer, Marked, type MarkedToken, type Token, type TokensList } from 'marked';
 import { formulaAt, maskProducts, type Formula } from './maths.ts';
 
 export type Lexeme = MarkedToken | ({ type: 'maths' } & Formula);
@@ -25,8 +25,9 @@ const { defaults: dialect } = new Marked({
     emStrong: (source, masked) => (masked.at(-source.length) === source[0] ? false : undefined),
     // The first dash of a streaming list must not turn the line above it into a heading.
     lheading(source) {
-      const heading = Tokenizer.prototype.lheading.call(this, source);
-      return /^[-=]{3}/.test(heading?.raw.trimEnd().slice(-3) ?? '') ? heading : undefined;
+      // By the pattern alone: the usual rule queues its text, even if its token is then dropped.
+      const heading = this.rules.block.lheading.exec(source)?.[0] ?? '';
+      return /^[-=]{3}/.test(heading.trimEnd().slice(-3)) ? false : undefined;
     },
   },
   extensions: [

@@ -1,19 +1,16 @@
 import { zipSync } from 'fflate';
 import type { ExportFile } from '../../../formats/results/export.ts';
+import { saveFile } from '../../parts/save-file.ts';
 
 // Enough for print.
 const PNG_SCALE = 3;
-const KEEP_ADDRESS_MS = 60_000;
 
 /** Saves one file as it is, and several as a ZIP archive. The format `png` takes SVG files. */
 export async function download(stem: string, format: string, files: ExportFile[]): Promise<void> {
   const made: File[] = [];
   for (const file of files) made.push(format === 'png' ? await asPng(file) : asText(file));
-  const link = document.createElement('a');
-  link.download = made.length === 1 ? `${stem}-${made[0].name}` : `${stem}-${format}.zip`;
-  link.href = URL.createObjectURL(made.length === 1 ? made[0] : await zipped(made));
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_ADDRESS_MS);
+  if (made.length === 1) saveFile(`${stem}-${made[0].name}`, made[0]);
+  else saveFile(`${stem}-${format}.zip`, await zipped(made));
 }
 
 function asText({ name, type, text }: ExportFile): File {
