@@ -76,7 +76,7 @@ it('says which address is for whom, and what to trust', async () => {
   const say = (changes) => greetingOf({ ...room, ...changes }).join('\n');
   expect(say({})).toContain('open:\n  https://192.0.2.7:80/');
   expect(say({})).toContain(`install:\n  http://192.0.2.7:80/hub/second-thought.crt`);
-  expect(say({})).toContain(`that file:\n  ${certificate.root.fingerprint256}`);
+  expect(say({})).toContain(`for it:\n  ${certificate.root.fingerprint256}`);
   expect(say({})).toContain('No model is offered yet');
   expect(say({ models: [named('a/b', 'v2')] })).toContain('offered:\n  a/b@v2');
   expect(say({ certificate: await own(NAMES, Date.now() - 500 * DAY) })).toContain('valid only');

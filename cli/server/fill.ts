@@ -176,5 +176,5 @@ async function sizesOf({ shelf, repository, wanted }: Order): Promise<Map<string
 }
 
 export function megabytes(bytes: number): string {
-  return `${Math.ceil(bytes / 1e6)} MB`;
+  return `${Math.max(1, Math.round(bytes / 1e6))} MB`;
 }

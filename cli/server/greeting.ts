@@ -1,5 +1,5 @@
 import { CERTIFICATE_PATH, type MirrorDescription } from '../../src/models/hub-address.ts';
-import { roomAddresses, urlOf } from './addresses.ts';
+import { isLoopback, roomAddresses, urlOf } from './addresses.ts';
 import { covers, isCurrent, namesIn, type Certificate } from './certificate.ts';
 import { shortName } from './model-names.ts';
 
@@ -19,7 +19,8 @@ const indented = (text: string): string => `  ${text}`;
 
 function roomLines({ host, port, certificate }: Served): string[] {
   const addresses = roomAddresses(host);
-  if (addresses.length === 0) return [];
+  if (isLoopback(host)) return [];
+  if (addresses.length === 0) return ['This machine is on no network. Join one, and start again.'];
   if (!certificate) {
     return [
       'Other devices need HTTPS, so put a proxy in front of:',
@@ -44,10 +45,11 @@ function certificateLines({ host, port, certificate }: Served): string[] {
   const [name = 'localhost'] = roomAddresses(host);
   if (root) {
     lines.push(
-      `${isNew ? 'A new certificate was made. ' : ''}Browsers warn until a device trusts the certificate. Past the warning all works,`,
+      ...(isNew ? ['A new certificate was made.'] : []),
+      'Browsers warn until a device trusts the certificate. Past the warning all works,',
       'but the app cannot start again without this server. To trust it, install:',
       indented(urlOf('http', name, port) + CERTIFICATE_PATH),
-      'SHA-256 fingerprint of that file:',
+      'The device should show this SHA-256 fingerprint for it:',
       indented(root.fingerprint256),
     );
   }

@@ -1,6 +1,3 @@
-/** Cross-origin isolation gives the page SharedArrayBuffer, which WASM threads need. */
-export const ISOLATION_HEADERS = {
-  'Cross-Origin-Opener-Policy': 'same-origin',
-  'Cross-Origin-Embedder-Policy': 'require-corp',
-  'Cross-Origin-Resource-Policy': 'same-origin',
-};
+// Isolation from other origins, for threads and by a content policy. On any other host, the service
+// worker adds the same headers.
+export { APP_HEADERS as ISOLATION_HEADERS } from '../../src/offline/headers.ts';

@@ -11,8 +11,8 @@
   <p class="eyebrow">Second Thought</p>
   <h1>This page needs a secure address</h1>
   <p>
-    The models run in your browser. Browsers allow what that takes, the graphics card and storage
-    for large files, only over HTTPS or on localhost.
+    The models run in your browser. It lets a page use the graphics card and store large files only
+    over HTTPS, or on localhost.
   </p>
 
   {#await describeMirror() then mirror}
