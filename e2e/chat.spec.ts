@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { App, sayOnly, test } from './support/app.ts';
+import { sayOnly, test } from './support/app.ts';
 
 test('editing and regenerating make branches, and each keeps what followed it', async ({
   app,
@@ -202,26 +202,6 @@ test('Stop keeps the partial answer, and the next reply runs to its end', async 
   await app.finished();
   await app.ask('Again');
   expect((await app.lastDraft()).endReason).toBe('token-limit');
-});
-
-test('a second tab follows a reply, and keeps it when the first tab closes', async ({
-  app,
-  page,
-  context,
-}) => {
-  await app.start();
-  await app.configure({ 'Longest answer': '500' });
-  await app.hinderModel({ msPerToken: 200 });
-  await app.send('Hello');
-  await expect(app.version()).toBeVisible();
-
-  const other = new App(await context.newPage());
-  await other.page.goto(page.url());
-  await expect(other.version()).toBeVisible();
-  await expect(other.replies.locator('[data-outcome=running]')).toBeVisible();
-  await page.close();
-  await expect(other.replies).toContainText(['The page closed before this reply was finished']);
-  await expect(other.version()).toBeVisible();
 });
 
 test('half a message and the theme survive a reload', async ({ app, page }) => {

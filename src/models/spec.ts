@@ -12,7 +12,7 @@ export interface ModelSpec {
 }
 
 export interface LoadProgress {
-  phase: 'checking' | 'downloading' | 'converting' | 'starting' | 'testing';
+  phase: 'waiting' | 'checking' | 'downloading' | 'converting' | 'starting' | 'testing';
   /** Bytes; both are 0 in a phase that cannot be measured. */
   done: number;
   total: number;

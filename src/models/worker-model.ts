@@ -107,8 +107,8 @@ export class WorkerModel implements LoadedModel {
     return this.settle(this.remote.forget());
   }
 
-  close(): void {
-    this.die(new Fault('engine-died', 'The model was unloaded. Try again to load it once more.'));
+  close(message = 'The model was unloaded. Try again to load it once more.'): void {
+    this.die(new Fault('engine-died', message));
   }
 
   private async call<T>(

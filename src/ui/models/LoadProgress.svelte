@@ -12,6 +12,7 @@
   let { name, progress, msLeft, onCancel }: Props = $props();
 
   const PHASES: Record<LoadProgress['phase'], [verb: string, note: string]> = {
+    waiting: ['Waiting to load', 'Only one tab at a time can run models.'],
     checking: ['Finding', 'Looking up its files.'],
     downloading: ['Downloading', 'This happens once.'],
     converting: ['Converting', 'Preparing the weights for this device, once.'],

@@ -2,9 +2,19 @@
   import X from '@lucide/svelte/icons/x';
   import { notices } from '../notices.svelte.ts';
   import IconButton from '../parts/IconButton.svelte';
+  import { otherTab } from './other-tab.svelte.ts';
 </script>
 
 <section aria-label="Notices" aria-live="polite">
+  {#if otherTab.hasModels}
+    <div class="notice">
+      <p>
+        Another tab is using the models. This one takes over when that closes. Taking over now stops
+        any reply or run there, and keeps what it has.
+      </p>
+      <button class="button primary small" onclick={otherTab.takeOver}>Use this tab</button>
+    </div>
+  {/if}
   {#each notices as [message, { tone, action }] (message)}
     <div class="notice" role={tone === 'fault' ? 'alert' : undefined}>
       <p>{message}</p>
@@ -29,6 +39,10 @@
 
   [role='alert'] {
     --hue: var(--danger);
+  }
+
+  .button {
+    flex: none;
   }
 
   p {
