@@ -1,29 +1,13 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
-import { ISOLATION_HEADERS } from './cli/server/headers.ts';
-import { MLC_LIBRARY_PREFIX } from './src/models/mlc-builds.ts';
+import { ISOLATION_HEADERS, PAGE_POLICY } from './src/offline/headers.ts';
 
-const CONTENT_POLICY = [
-  "default-src 'self'",
-  "script-src 'self' 'wasm-unsafe-eval'",
-  // Maths and highlighted code are laid out with style attributes.
-  "style-src 'self' 'unsafe-inline'",
-  // A chart becomes a PNG by way of an image of its SVG.
-  "img-src 'self' blob:",
-  `connect-src 'self' https://huggingface.co https://*.huggingface.co https://*.hf.co ${MLC_LIBRARY_PREFIX}`,
-  "object-src 'none'",
-  "frame-src 'none'",
-  "base-uri 'none'",
-  "form-action 'none'",
-].join('; ');
-
-/** In the page itself, so that it holds on any static host. */
 const contentPolicy: Plugin = {
   name: 'content-security-policy',
   apply: 'build',
   transformIndexHtml: () => [
-    { tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: CONTENT_POLICY } },
+    { tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: PAGE_POLICY } },
   ],
 };
 
@@ -46,8 +30,11 @@ export default defineConfig({
     svelte(),
     contentPolicy,
     VitePWA({
-      registerType: 'prompt',
+      strategies: 'injectManifest',
+      srcDir: 'workers/service',
+      filename: 'sw.ts',
       injectRegister: false,
+      includeManifestIcons: false,
       manifest: {
         name: 'Second Thought',
         short_name: 'Second Thought',
@@ -61,12 +48,16 @@ export default defineConfig({
           { src: 'icon-512.png', sizes: '512x512', type: 'image/png', purpose: 'maskable' },
         ],
       },
-      workbox: {
-        globPatterns: ['**/*.{html,js,mjs,css,wasm,zip,woff2,svg,png}'],
-        // ONNX Runtime's WebGPU build is 27 MB, and the app must start offline with it.
-        maximumFileSizeToCacheInBytes: 40 * 2 ** 20,
-        navigateFallbackDenylist: [/\/hub\//],
-        clientsClaim: true,
+      injectManifest: {
+        rollupFormat: 'iife',
+        // Whatever the build holds is needed offline, however large.
+        globPatterns: ['**/*'],
+        maximumFileSizeToCacheInBytes: Number.MAX_SAFE_INTEGER,
+        // KaTeX's fonts for browsers that lack WOFF2; and the plugin lists the web manifest itself.
+        globIgnores: ['**/*.{ttf,woff}', 'manifest.webmanifest'],
+        manifestTransforms: [
+          (files) => ({ manifest: files.map((file) => ({ ...file, bytes: file.size })) }),
+        ],
       },
     }),
   ],

@@ -61,7 +61,7 @@ test('a real model downloads, doubts, is reviewed and revises; a reload keeps it
   await page.keyboard.type('Closer\n');
   await expectKept(app);
   const texts = await page.locator('[data-version]').getByRole('group').allTextContents();
-  await page.waitForFunction(() => navigator.serviceWorker.controller !== null);
+  await expect(app.button('Ready offline')).toBeVisible();
   await page.reload();
   await expectKept(app);
   await expect(page.locator('[data-version]').getByRole('group')).toHaveText(texts);

@@ -4,18 +4,24 @@ import './theme.css';
 import './base.css';
 import { resumeAfterReload } from './experiments/run/after-reload.ts';
 import { critic, generator } from './models/slots.svelte.ts';
+import { reloadForThreads } from './offline/isolation.ts';
+import { keepForOffline } from './offline/start.ts';
 import { preferences } from './preferences.svelte.ts';
+import { joinOpenTabs } from './settings/data/open-tabs.ts';
 import App from './shell/App.svelte';
 import InsecurePage from './shell/InsecurePage.svelte';
-import { offerUpdates } from './shell/updates.ts';
+import { trustOwnScripts } from './trusted-types.ts';
 
-if (isSecureContext) {
+trustOwnScripts();
+
+if (!isSecureContext) {
+  mount(InsecurePage, { target: document.body });
+} else if (!(await reloadForThreads())) {
+  await joinOpenTabs();
   await preferences.load();
   void generator.restore();
   void critic.restore();
   mount(App, { target: document.body });
-  offerUpdates();
+  void keepForOffline();
   resumeAfterReload();
-} else {
-  mount(InsecurePage, { target: document.body });
 }

@@ -14,6 +14,7 @@
 
   const DIALOGS = {
     settings: () => import('../settings/SettingsDialog.svelte'),
+    offline: () => import('../offline/OfflineDialog.svelte'),
     models: () => import('../models/ModelDialog.svelte'),
   };
 
@@ -64,8 +65,8 @@
   </main>
 </div>
 
-{#if layout.dialog === 'settings'}
-  <Lazy load={DIALOGS.settings} props={{}} />
+{#if layout.dialog === 'settings' || layout.dialog === 'offline'}
+  <Lazy load={DIALOGS[layout.dialog]} props={{}} />
 {:else if layout.dialog}
   <Lazy load={DIALOGS.models} props={{ target: layout.dialog === 'critic' ? critic : generator }} />
 {/if}

@@ -1,6 +1,8 @@
 <script lang="ts">
   import Settings from '@lucide/svelte/icons/settings-2';
   import ConversationList from '../conversations/ConversationList.svelte';
+  import { readiness } from '../offline/readiness.svelte.ts';
+  import Verdict from '../offline/Verdict.svelte';
   import Mark from '../parts/Mark.svelte';
   import { layout } from './layout.svelte.ts';
   import { currentRoute, hrefOf } from './router.svelte.ts';
@@ -8,9 +10,11 @@
 
   const route = $derived(currentRoute());
 
-  function openSettings(): void {
+  readiness.watch();
+
+  function open(dialog: 'settings' | 'offline'): void {
     layout.drawerOpen = false;
-    layout.dialog = 'settings';
+    layout.dialog = dialog;
   }
 </script>
 
@@ -29,7 +33,10 @@
     </a>
   {/each}
   <ConversationList />
-  <button class="entry" onclick={openSettings}><Settings size={16} /> Settings</button>
+  <button class="entry sign" aria-haspopup="dialog" onclick={() => open('offline')}>
+    <Verdict size={16} />
+  </button>
+  <button class="entry" onclick={() => open('settings')}><Settings size={16} /> Settings</button>
 </nav>
 
 <style>
@@ -72,5 +79,10 @@
     &[aria-current] {
       background: var(--hover);
     }
+  }
+
+  .sign {
+    color: var(--ink-soft);
+    font-weight: 400;
   }
 </style>

@@ -4,7 +4,7 @@ import { preferences } from '../preferences.svelte.ts';
 const narrow = new MediaQuery('max-width: 52rem');
 
 class Layout {
-  dialog = $state<'models' | 'critic' | 'settings' | null>(null);
+  dialog = $state<'models' | 'critic' | 'settings' | 'offline' | null>(null);
   /** On a narrow screen the sidebar is a drawer, which starts closed. */
   drawerOpen = $state(false);
 

@@ -3,6 +3,7 @@
   import type { Snippet } from 'svelte';
   import { AXIS_HEIGHT, drawAxes } from '../../../formats/results/charts/axes.ts';
   import { Canvas } from '../../../formats/results/charts/canvas.ts';
+  import { trustChart } from '../../trusted-types.ts';
   import Note from '../parts/Note.svelte';
   import Handle from './Handle.svelte';
   import { axisOf, type AxisPlan, type Scale } from './plotting.ts';
@@ -41,7 +42,7 @@
   <div class="plot" bind:clientWidth={room}>
     <svg viewBox="0 0 {canvas.width} {HEIGHT}" role="img" aria-label={title} font-size="12">
       <!-- eslint-disable-next-line svelte/no-at-html-tags -- The axes escape all their text. -->
-      <g>{@html drawAxes(canvas, box, x, y).source}</g>
+      <g>{@html trustChart(drawAxes(canvas, box, x, y).source)}</g>
       {@render children(x.at, y.at)}
     </svg>
     {#if slider}<Handle {slider} {box} x={x.at} />{/if}

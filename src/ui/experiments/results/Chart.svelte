@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { ChartOptions } from '../../../formats/results/charts/canvas.ts';
+  import { trustChart } from '../../trusted-types.ts';
 
   interface Props {
     draw: (options: ChartOptions) => string;
@@ -9,6 +10,7 @@
 
   let { draw, onMark }: Props = $props();
   let width = $state(0);
+  const svg = $derived(width > 0 ? draw({ width, interactive: true }) : '');
 
   function activate(event: MouseEvent | KeyboardEvent): void {
     if ('key' in event && event.key !== 'Enter' && event.key !== ' ') return;
@@ -21,7 +23,7 @@
 
 <div role="presentation" bind:clientWidth={width} onclick={activate} onkeydown={activate}>
   <!-- eslint-disable-next-line svelte/no-at-html-tags -- The charts escape all the text in them. -->
-  {@html width > 0 ? draw({ width, interactive: true }) : ''}
+  {@html trustChart(svg)}
 </div>
 
 <style>

@@ -1,0 +1,115 @@
+import { untrack } from 'svelte';
+import type { ModelSpec } from '../../models/spec.ts';
+import type { AppFile } from '../../offline/protocol.ts';
+import { messageOf } from '../../reflection/fault.ts';
+import { library } from '../models/library.svelte.ts';
+import { critic, generator, type ModelSlot } from '../models/slots.svelte.ts';
+import { preferences } from '../preferences.svelte.ts';
+import { controllingBuild, isThisBuild, register, whenControlled } from './service.ts';
+import { isWhollyStored } from './stored.ts';
+
+type AppState =
+  | { status: 'unknown' | 'no-worker' | 'other-version' }
+  | { status: 'checked'; files: AppFile[]; missing: AppFile[] };
+
+export interface Choice {
+  slot: ModelSlot;
+  spec: ModelSpec | null;
+  isStored: boolean;
+}
+
+const LOOK_MS = 3000;
+const MUCH_BYTES = 1e6;
+const CONTROL_MS = 5000;
+const REFUSED =
+  'This browser would not keep the app. Leave any private window, use an address whose certificate is trusted, and reload.';
+
+/** What this device holds of all that the app needs without a network. It is looked up, never assumed. */
+class Readiness {
+  app = $state.raw<AppState>({ status: 'unknown' });
+  isStoring = $state(false);
+  /** Why the app's files could not be stored, the last time that was tried. */
+  fault = $state<string | null>(null);
+  private bytesInUse = 0;
+  private checks = 0;
+
+  /** The generator, and the critic if there is a separate one. */
+  get choices(): Choice[] {
+    const models = library.shelf?.models ?? [];
+    return [generator, critic]
+      .map((slot) => {
+        const spec = slot.state.spec ?? preferences.current[slot.role];
+        return { slot, spec, isStored: spec !== null && isWhollyStored(spec, models) };
+      })
+      .filter(({ slot, spec }) => spec || slot === generator);
+  }
+
+  get verdict(): 'Ready offline' | 'Not ready offline' | 'Storing the app…' | 'Checking…' {
+    const { app } = this;
+    if (app.status === 'unknown') return 'Checking…';
+    if (app.status !== 'checked') return 'Not ready offline';
+    if (app.missing.length > 0) return this.isStoring ? 'Storing the app…' : 'Not ready offline';
+    if (!library.shelf) return 'Checking…';
+    return this.choices.every(({ isStored }) => isStored) ? 'Ready offline' : 'Not ready offline';
+  }
+
+  /** Keeps all this true for as long as the calling component lives. */
+  watch(): void {
+    $effect(() => {
+      untrack(() => void Promise.all([this.checkApp(), library.refresh()]));
+      // No event tells of an eviction.
+      const timer = setInterval(() => document.hidden || this.glance(), LOOK_MS);
+      return () => clearInterval(timer);
+    });
+  }
+
+  /** Fetches whatever the app's own files lack. A failure is reported through `fault`. */
+  async storeApp(): Promise<void> {
+    if (this.isStoring) return;
+    [this.isStoring, this.fault] = [true, null];
+    try {
+      if (await register()) await whenControlled(CONTROL_MS);
+      const build = await controllingBuild();
+      if (!build) this.fault = REFUSED;
+      await this.checkApp();
+      await build?.fill((file) => this.noteStored(file));
+    } catch (error) {
+      this.fault = messageOf(error);
+    }
+    await this.checkApp();
+    this.isStoring = false;
+  }
+
+  private async glance(): Promise<void> {
+    await this.checkApp();
+    // The end of a load lists the models anyway.
+    const isLoading = [generator, critic].some(({ state }) => state.status === 'loading');
+    if (this.app.status !== 'checked' || isLoading) return;
+    const { usage = 0 } = await navigator.storage.estimate();
+    // Listing the models starts a worker, so that waits for a loss, or a gain that could hide one.
+    const hasGrown = usage > this.bytesInUse + MUCH_BYTES;
+    if (usage < this.bytesInUse || hasGrown) void library.refresh();
+    this.bytesInUse = usage;
+  }
+
+  private async checkApp(): Promise<void> {
+    const check = ++this.checks;
+    const app = await lookUpApp().catch((): AppState => ({ status: 'no-worker' }));
+    if (check === this.checks) this.app = app;
+  }
+
+  private noteStored({ url }: AppFile): void {
+    const { app } = this;
+    if (app.status !== 'checked') return;
+    this.app = { ...app, missing: app.missing.filter((file) => file.url !== url) };
+  }
+}
+
+async function lookUpApp(): Promise<AppState> {
+  const build = await controllingBuild();
+  if (!build) return { status: 'no-worker' };
+  if (!isThisBuild(build)) return { status: 'other-version' };
+  return { status: 'checked', files: build.files, missing: await build.missing() };
+}
+
+export const readiness = new Readiness();
