@@ -86,6 +86,7 @@ test('hostile output neither runs nor fetches', async ({ page, context, baseURL 
   const reply = await openReply(page, trace);
   const draft = reply.locator('[data-version=draft]');
   await expect(draft).toContainText(image);
+  await expect(reply.locator('.critique').first()).toContainText(image);
   await expect(draft).toContainText('[press](javascript:window.ran=1)');
   await expect(draft.locator('.katex')).toHaveCount(3);
   await expect(draft.locator('pre [style*=color]').first()).toBeVisible();
