@@ -1,10 +1,9 @@
 import { EventEmitter, once } from 'node:events';
 import type { HubAddress, HubFile } from '../../src/models/hub.ts';
-import { checksum } from '../../src/reflection/checksum.ts';
 import type { PartialFile } from '../../workers/engines/onnx/folder.ts';
 import { download, HashMismatch } from '../../workers/engines/onnx/install/download.ts';
 import { PIECE_BYTES, readFromDisk } from './send-file.ts';
-import { matchesFacts, type Shelf } from './shelf.ts';
+import type { Shelf } from './shelf.ts';
 
 // Long enough for a page that reloads to come back for its download.
 const ABANDONED_AFTER_MS = 3000;
@@ -70,32 +69,28 @@ export class SharedDownload {
   private async save(address: HubAddress): Promise<void> {
     const { shelf, file, facts } = this;
     if (!(await shelf.holds(file, facts))) {
-      const store = Object.assign(Object.create(shelf.folder), { resume: () => this.resume() });
-      // The hash is checked by `finish` instead, in pieces.
-      await download(address, file, { ...facts, hash: null }, store, () => {
+      const resume = (_: string, version: string): Promise<PartialFile> => this.resume(version);
+      await download(address, file, facts, { resume }, () => {
         this.events.emit('change');
       });
     }
     await shelf.record(file, facts);
   }
 
-  private async resume(): Promise<PartialFile> {
+  private async resume(version: string): Promise<PartialFile> {
     const { shelf, file, facts } = this;
-    // The version that `download` would name, so that `pull` and `ask` can go on from here.
-    const partial = await shelf.folder.resume(file, checksum(facts.hash ?? facts.etag ?? ''));
-    const { append, finish } = partial;
-    const reject = async (): Promise<never> => {
-      await partial.clear();
-      throw new HashMismatch(shelf.name.id, file);
-    };
+    const partial = await shelf.folder.resume(file, version);
+    const { append } = partial;
     partial.append = async (bytes) => {
       const isAbandoned = Date.now() - this.lastFollowed > ABANDONED_AFTER_MS;
       if (this.followers === 0 && isAbandoned) throw new Error('Every client has left.');
-      if (partial.size + bytes.length > (facts.size ?? Infinity)) await reject();
+      if (partial.size + bytes.length > (facts.size ?? Infinity)) {
+        await partial.clear();
+        throw new HashMismatch(shelf.name.id, file);
+      }
       await append(bytes);
       this.growing = partial;
     };
-    partial.finish = async () => ((await matchesFacts(partial, facts)) ? finish() : reject());
     return partial;
   }
 }

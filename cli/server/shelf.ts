@@ -1,11 +1,10 @@
-import { createHash } from 'node:crypto';
 import { lstat, readdir, stat } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import * as v from 'valibot';
-import { matchesHubHash, piecesOf } from '../../src/models/file-hash.ts';
 import type { HubFile } from '../../src/models/hub.ts';
 import type { ModelName } from '../../src/models/library-types.ts';
-import { readJson, writeJson, type LocalFile } from '../../workers/engines/onnx/folder.ts';
+import { readJson, writeJson } from '../../workers/engines/onnx/folder.ts';
+import { isSameFile } from '../../workers/engines/onnx/install/download.ts';
 import { DiskFolder } from '../disk-folder.ts';
 import { hubFolderPath } from '../environment.ts';
 
@@ -68,7 +67,7 @@ export class Shelf {
 
   async holds(file: string, facts: HubFile): Promise<boolean> {
     const held = await this.folder.open(file);
-    return held !== null && matchesFacts(held, facts);
+    return held !== null && isSameFile(held, facts);
   }
 
   async record(file: string, facts: HubFile): Promise<void> {
@@ -127,13 +126,4 @@ export async function crossesLink(top: string, path: string): Promise<boolean> {
     if ((await lstat(reached).catch(() => null))?.isSymbolicLink()) return true;
   }
   return false;
-}
-
-/** In pieces: `matchesHubHash` takes a SHA-256 in one read, which a server cannot afford. */
-export async function matchesFacts(file: LocalFile, { hash, size }: HubFile): Promise<boolean> {
-  if (size !== null && size !== file.size) return false;
-  if (hash?.length !== 64) return hash === null || matchesHubHash(file, hash);
-  const sha256 = createHash('sha256');
-  for await (const piece of piecesOf(file)) sha256.update(piece);
-  return sha256.digest('hex') === hash;
 }

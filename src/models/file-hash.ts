@@ -1,4 +1,3 @@
-import { bytesToHex } from '@noble/hashes/utils.js';
 import { createSHA1, createSHA256, createXXHash128, type IHasher } from 'hash-wasm';
 
 export interface HashableFile {
@@ -7,13 +6,14 @@ export interface HashableFile {
 }
 
 const PIECE_BYTES = 8 * 2 ** 20;
-// Web Crypto is several times faster than WASM, but takes a file whole. Up to this size, that
-// needs no more memory than running the model will.
-const MOST_WHOLE_BYTES = 1.5e9;
 
-/** `hash` is as `describeOnHub` gives it. */
+/** `hash` is as `describeOnHub` gives it. Web Crypto is faster, but takes a file whole. */
 export async function matchesHubHash(file: HashableFile, hash: string): Promise<boolean> {
-  return hash === (await (hash.length === 40 ? gitBlobHash(file) : sha256(file)));
+  const isGitBlob = hash.length === 40;
+  const hasher = isGitBlob
+    ? (await createSHA1()).update(`blob ${file.size}\0`)
+    : await createSHA256();
+  return hash === (await digest(hasher, file));
 }
 
 /** For noticing damage in storage, where no one forges anything: XXH3 is as fast as the disk. */
@@ -28,16 +28,6 @@ export async function* piecesOf(file: HashableFile): AsyncGenerator<Uint8Array> 
   for (let offset = 0; offset < file.size; offset += PIECE_BYTES) {
     yield await file.read(offset, Math.min(PIECE_BYTES, file.size - offset));
   }
-}
-
-async function gitBlobHash(file: HashableFile): Promise<string> {
-  return digest((await createSHA1()).update(`blob ${file.size}\0`), file);
-}
-
-async function sha256(file: HashableFile): Promise<string> {
-  if (file.size > MOST_WHOLE_BYTES) return digest(await createSHA256(), file);
-  const hash = await crypto.subtle.digest('SHA-256', await file.read(0, file.size));
-  return bytesToHex(new Uint8Array(hash));
 }
 
 async function digest(

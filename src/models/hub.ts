@@ -58,12 +58,6 @@ const HASH_TAG = /^(?:W\/)?"?([0-9a-f]{40}|[0-9a-f]{64})"?$/;
 // The format's own limit.
 const MOST_POINTER_BYTES = 1024;
 
-/** Null for a file that the repository lacks; 0 where the server does not say. */
-export async function sizeOnHub(address: HubAddress, file: string): Promise<number | null> {
-  const response = await request(address, file, { method: 'HEAD' });
-  return response && (declaredSize(response) ?? 0);
-}
-
 /**
  * Finds a file's size, hash and commit; null for a file that the repository lacks. The hub sends a
  * large file's hash on a redirect, which a page cannot read, and the ETag at the redirect's end

@@ -32,7 +32,7 @@ export async function download(
   address: HubAddress,
   file: string,
   wanted: HubFile,
-  store: Store,
+  store: Pick<Store, 'resume'>,
   onReach: ReachListener,
 ): Promise<void> {
   const { hash, etag } = wanted;
