@@ -1,14 +1,11 @@
 import { join } from 'node:path';
 import { MLC_LIBRARY_PREFIX } from '../../src/models/mlc-builds.ts';
+import { downloadMlcLibrary } from '../../src/models/mlc-library.ts';
 import { checksum } from '../../src/reflection/checksum.ts';
-import { Fault } from '../../src/reflection/fault.ts';
 import { DiskFolder } from '../disk-folder.ts';
 import { InFlight } from './in-flight.ts';
 import { offerFromDisk, type Offer } from './send-file.ts';
 import { crossesLink } from './shelf.ts';
-
-// A library is a few megabytes.
-const TIMEOUT_MS = 300_000;
 
 /** WebLLM's compiled model libraries, which are not on the hub and have no published hash. */
 export class Libraries {
@@ -39,23 +36,8 @@ export class Libraries {
     await this.downloads.share(file, async () => {
       const held = await this.folder.open(file);
       if (held && WebAssembly.validate(await held.read(0, held.size))) return;
-      await this.folder.write(file, [await download(this.prefix + file)]);
+      await this.folder.write(file, [await downloadMlcLibrary(this.prefix + file)]);
     });
     return (await this.held(file))!;
   }
-}
-
-async function download(url: string): Promise<Uint8Array> {
-  const fail = (cause: string): never => {
-    throw new Fault(
-      'download-broken',
-      `WebLLM's library did not arrive from ${url}: ${cause}. Check the network and try again.`,
-    );
-  };
-  const brokeOff = (): never => fail('the connection failed');
-  const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(brokeOff);
-  const bytes = await response.arrayBuffer().catch(brokeOff);
-  if (!response.ok) fail(`the answer was HTTP ${response.status}`);
-  if (!WebAssembly.validate(bytes)) fail('it is not a whole WebAssembly module');
-  return new Uint8Array(bytes);
 }

@@ -126,14 +126,14 @@ function nameOf(id: string): string {
   return isFolderId(id) ? id.slice(FOLDER_PREFIX.length) : displayName(id);
 }
 
-function fromMlcBuild({ build, bytes, complete }: StoredMlcBuild): StoredModel {
+function fromMlcBuild({ build, bytes, complete, hashesChecked }: StoredMlcBuild): StoredModel {
   return {
     spec: { id: build.id, revision: 'main', device: 'webgpu', precision: build.precision },
     name: build.name,
     bytes,
     state: complete ? 'ready' : 'incomplete',
     download: complete ? null : { done: bytes, total: Math.max(bytes, build.downloadBytes) },
-    hashesChecked: false,
+    hashesChecked,
     base: null,
   };
 }

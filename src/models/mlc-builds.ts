@@ -114,6 +114,7 @@ export interface StoredMlcBuild {
   bytes: number;
   /** Whether it loads without the network. Loading an incomplete one fetches what it lacks. */
   complete: boolean;
+  hashesChecked: boolean;
 }
 
 /** The builds that have any file in this browser. */
@@ -125,7 +126,8 @@ export async function listMlcBuilds(): Promise<StoredMlcBuild[]> {
       const store = new MlcStore(build);
       const sizes = await Promise.all((await store.files()).map((file) => store.size(file)));
       const bytes = sizes.reduce<number>((sum, size) => sum + (size ?? 0), 0);
-      return { build, bytes, complete: !sizes.includes(null) };
+      const complete = !sizes.includes(null);
+      return { build, bytes, complete, hashesChecked: complete && (await store.hashesChecked()) };
     }),
   );
   return stored.filter(({ bytes }) => bytes > 0);

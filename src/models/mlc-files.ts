@@ -40,6 +40,13 @@ export function mlcShardsOf(index: unknown): MlcShard[] | null {
 /** The Cache API stores in which WebLLM looks for a file before it goes to the network. */
 const CACHES = { config: 'webllm/config', library: 'webllm/wasm', model: 'webllm/model' };
 const HASH_HEADER = 'x-sha256';
+const CHECKED_HEADER = 'x-matched-hub';
+
+export interface MlcDownload {
+  content: Blob;
+  /** Whether it matched a hash from the hub. */
+  isChecked: boolean;
+}
 
 /** One build's files in this browser. Each is there whole, with its hash, or not at all. */
 export class MlcStore {
@@ -60,10 +67,21 @@ export class MlcStore {
     return response ? Number(response.headers.get('content-length')) : null;
   }
 
-  async put(file: string, content: Blob): Promise<void> {
+  async put(file: string, { content, isChecked }: MlcDownload): Promise<void> {
     const { cacheName, url } = this.placeOf(file);
-    const headers = { 'content-length': `${content.size}`, [HASH_HEADER]: await sha256(content) };
+    const headers = {
+      'content-length': `${content.size}`,
+      [HASH_HEADER]: await sha256(content),
+      [CHECKED_HEADER]: `${isChecked}`,
+    };
     await (await caches.open(cacheName)).put(url, new Response(content, { headers }));
+  }
+
+  /** Whether every file from the hub matched its hash there. The library is not from the hub. */
+  async hashesChecked(): Promise<boolean> {
+    const files = (await this.files()).filter((file) => file !== this.build.libraryFile);
+    const responses = await Promise.all(files.map((file) => this.get(file)));
+    return responses.every((response) => response?.headers.get(CHECKED_HEADER) === 'true');
   }
 
   async isIntact(file: string): Promise<boolean> {

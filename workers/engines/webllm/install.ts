@@ -6,9 +6,11 @@ import {
   MLC_FILES,
   MLC_INDEX_FILE,
   mlcShardsOf,
+  type MlcDownload,
   type MlcShard,
   type MlcStore,
 } from '../../../src/models/mlc-files.ts';
+import { downloadMlcLibrary } from '../../../src/models/mlc-library.ts';
 import type { ProgressListener } from '../../../src/models/spec.ts';
 import { Fault } from '../../../src/reflection/fault.ts';
 import { damaged, parseObject } from '../onnx/folder.ts';
@@ -16,8 +18,6 @@ import { isStorageFull, noRoom } from '../onnx/install/room.ts';
 
 // The largest tokenizers are about 35 MB.
 const MOST_JSON_BYTES = 128 * 2 ** 20;
-// A library is a few megabytes.
-const LIBRARY_TIMEOUT_MS = 300_000;
 
 /**
  * Puts what a build lacks into WebLLM's caches. WebLLM's own downloader keeps whatever arrives,
@@ -47,11 +47,12 @@ export async function installBuild(
     const total = bytesOf(shards);
     let done = total - bytesOf(missing);
     for (const { file, bytes } of missing) {
-      const content = await download(build, hubUrl, file, bytes, (count) =>
+      const shard = await download(build, hubUrl, file, bytes, (count) =>
         onProgress({ phase: 'downloading', done: (done += count), total }),
       );
-      if (content.size < bytes) throw damaged(file, `it is shorter than ${MLC_INDEX_FILE} says`);
-      await store.put(file, content);
+      if (shard.content.size < bytes)
+        throw damaged(file, `it is shorter than ${MLC_INDEX_FILE} says`);
+      await store.put(file, shard);
     }
   } catch (error) {
     if (!isStorageFull(error)) throw error;
@@ -64,11 +65,11 @@ function bytesOf(shards: MlcShard[]): number {
   return shards.reduce((sum, { bytes }) => sum + bytes, 0);
 }
 
-async function downloadJson(build: MlcBuild, hubUrl: string, file: string): Promise<Blob> {
-  const content = await download(build, hubUrl, file, MOST_JSON_BYTES);
-  const value = parseObject(await content.text(), file);
+async function downloadJson(build: MlcBuild, hubUrl: string, file: string): Promise<MlcDownload> {
+  const json = await download(build, hubUrl, file, MOST_JSON_BYTES);
+  const value = parseObject(await json.content.text(), file);
   if (file === MLC_INDEX_FILE && !mlcShardsOf(value)) throw damaged(file, 'it lists no shards');
-  return content;
+  return json;
 }
 
 async function download(
@@ -77,7 +78,7 @@ async function download(
   file: string,
   mostBytes: number,
   onBytes?: (count: number) => void,
-): Promise<Blob> {
+): Promise<MlcDownload> {
   const address = { hubUrl, id, revision: 'main' };
   const facts = await describeOnHub(address, file);
   const found = facts && (await downloadFromHub(address, file));
@@ -97,28 +98,13 @@ async function download(
   if (facts.hash && !(await matchesHubHash({ size: content.size, read }, facts.hash))) {
     throw damaged(file, "it does not match the hub's hash");
   }
-  return content;
+  return { content, isChecked: facts.hash !== null };
 }
 
-async function downloadLibrary(build: MlcBuild, hubUrl: string): Promise<Blob> {
-  const { id, libraryUrl, libraryFile } = build;
-  const url = new URL(
-    hubUrl === PUBLIC_HUB ? libraryUrl : hubUrl + MLC_LIBRARY_ROUTE + libraryFile,
-  );
-  const failure = (cause: string): Fault =>
-    new Fault(
-      'download-broken',
-      `WebLLM's library for ${id} did not arrive from ${url.host}: ${cause}. Check the network, and sign in if it asks you to, or choose an ONNX model.`,
-    );
-  const brokeOff = (): never => {
-    throw failure('the connection failed');
-  };
-  const signal = AbortSignal.timeout(LIBRARY_TIMEOUT_MS);
-  const response = await fetch(url, { cache: 'no-store', signal }).catch(brokeOff);
-  const bytes = await response.arrayBuffer().catch(brokeOff);
-  if (!response.ok) throw failure(`it answered HTTP ${response.status}`);
-  if (!WebAssembly.validate(bytes)) throw failure('what it sent is not a whole WebAssembly module');
-  return new Blob([bytes]);
+async function downloadLibrary(build: MlcBuild, hubUrl: string): Promise<MlcDownload> {
+  const { libraryUrl, libraryFile } = build;
+  const url = hubUrl === PUBLIC_HUB ? libraryUrl : hubUrl + MLC_LIBRARY_ROUTE + libraryFile;
+  return { content: new Blob([await downloadMlcLibrary(url)]), isChecked: false };
 }
 
 async function ensureRoom(bytes: number): Promise<void> {

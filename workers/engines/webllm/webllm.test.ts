@@ -85,11 +85,20 @@ describe('downloads', () => {
       { phase: 'downloading', done: total, total },
       { phase: 'starting', done: 0, total: 0 },
     ]);
-    expect(await listMlcBuilds()).toMatchObject([{ build, complete: true }]);
+    expect(await listMlcBuilds()).toMatchObject([{ build, complete: true, hashesChecked: true }]);
 
     standIn.fetched.length = 0;
     expect((await standIn.load({}, PUBLIC_HUB)).info).toEqual(info);
     expect(standIn.fetched).toEqual([]);
+  });
+
+  it('are not called checked if one file came with no hash', async () => {
+    await standIn.load();
+    standIn.browser.stored.delete(storedKey('params_shard_1.bin'));
+    const { manner } = standIn.hub;
+    standIn.hub.manner = 'plain';
+    await standIn.load().finally(() => (standIn.hub.manner = manner));
+    expect(await listMlcBuilds()).toMatchObject([{ complete: true, hashesChecked: false }]);
   });
 
   it("take the library from its makers' address where there is no mirror", async () => {
