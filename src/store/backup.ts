@@ -9,6 +9,7 @@ import { LOCAL_KEYS, LOCAL_TABLE } from './backup-rows.ts';
 import { db } from './database.ts';
 import { migrateRow } from './migrations.ts';
 import { runningIds } from './runs.ts';
+import { isAnyTraceLive } from './traces.ts';
 
 /** Hears the share of a job that is done. */
 type Progress = (share: number) => void;
@@ -19,8 +20,6 @@ export interface CheckedBackup extends BackupHeader {
   checksum: string;
   counts: RowCounts;
 }
-
-const TRACE_LOCK_PREFIX = 'second-thought:trace:';
 
 /** Every table as it stands at one moment: whatever any tab writes meanwhile waits. */
 export async function writeBackup(onProgress?: Progress): Promise<File> {
@@ -121,9 +120,7 @@ function setLocalEntries(entries: Entry[]): void {
 }
 
 async function refuseIfBusy(): Promise<void> {
-  const { held = [] } = await navigator.locks.query();
-  // A tab that only reads a trace holds its lock too, but shared.
-  if (held.some(({ name, mode }) => mode === 'exclusive' && name?.startsWith(TRACE_LOCK_PREFIX))) {
+  if (await isAnyTraceLive()) {
     throw badInput(
       'A reply is being written, here or in another tab. Let it end or stop it first.',
     );

@@ -93,6 +93,12 @@ function toStage({ traceId, position, leadLength, packedTokens, ...fields }: Sta
   return { ...fields, lead: tokens.slice(0, leadLength), tokens: tokens.slice(leadLength) };
 }
 
+/** Whether any tab is writing a reply. One that only reads a trace holds its lock too, but shared. */
+export async function isAnyTraceLive(): Promise<boolean> {
+  const { held = [] } = await navigator.locks.query();
+  return held.some(({ name, mode }) => mode === 'exclusive' && name?.startsWith(lockName('')));
+}
+
 function lockName(id: string): string {
   return `second-thought:trace:${id}`;
 }
