@@ -52,7 +52,7 @@ async function serve(options: ServeOptions): Promise<void> {
   const appFolder = resolve(dir);
   if (!existsSync(join(appFolder, 'index.html'))) {
     throw badInput(
-      `There is no built app in ${appFolder}. In a checkout, run "npm run build"; a tarball must be made with "npm run package".`,
+      `There is no built app in ${appFolder}. In a checkout, run "npm run build". Elsewhere, install it again with npm's scripts allowed.`,
     );
   }
   const allowed = allow && allowedBy(allow);

@@ -8,8 +8,10 @@ const STEPS = {
   install: {
     output: 'node_modules/.package-lock.json',
     inputs: ['package-lock.json'],
-    // As `prepare` of a global install from git, this inherits --global.
-    command: 'npm ci --global=false --include=dev --no-audit --no-fund --loglevel=error',
+    // As `prepare` of a global install from git, this inherits --global. No dependency needs its
+    // install script, and that of onnxruntime-node fetches CUDA libraries that we never load.
+    command:
+      'npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error',
   },
   build: {
     output: 'dist/sw.js',

@@ -11,7 +11,7 @@ import { startMockHub } from '../../workers/engines/onnx/testing/mock-hub.ts';
 
 const CHECKOUT = new URL('../..', import.meta.url);
 // `npm run` hands on this checkout's settings, and a user has none of them.
-const NOT_A_USERS = /^npm_config_(?:ignore_scripts|local_prefix)$|onnxruntime_node_install/i;
+const NOT_A_USERS = /^npm_config_local_prefix$|onnxruntime_node_install/i;
 
 const scratch = mkdtempSync(join(tmpdir(), 'second-thought-install-'));
 const hub = await startMockHub();
@@ -66,10 +66,7 @@ async function tryInstall(name: string, source: string): Promise<void> {
 }
 
 try {
-  await run(
-    `npm run -s package -- --silent --pack-destination "${scratch}"`,
-    fileURLToPath(CHECKOUT),
-  );
+  await run(`npm pack --silent --pack-destination "${scratch}"`, fileURLToPath(CHECKOUT));
   await tryInstall('tarball', join(scratch, readdirSync(scratch)[0]));
   await tryInstall('git', `git+${CHECKOUT.href.replace(/\/$/, '')}`);
 } finally {
