@@ -1,15 +1,13 @@
 import { expect } from '@playwright/test';
-import { test } from './support/app.ts';
+import { App, test } from './support/app.ts';
+import { modelWorkers, serveAsSmolLm } from './support/models.ts';
 
 test('an unknown model id leads on to another model, which answers the waiting message', async ({
   app,
   page,
   tiny,
 }) => {
-  for (const size of ['135M', '360M']) {
-    const id = `HuggingFaceTB/SmolLM2-${size}-Instruct`;
-    tiny.hub.repositories[id] = tiny.hub.repositories['tiny/llama'];
-  }
+  serveAsSmolLm(tiny);
   await app.configure({ 'Longest answer': '8' });
   await app.send('Still there?');
   await app.pickModel('no slash');
@@ -69,20 +67,42 @@ test('a download shows its progress and can be cancelled; the message waits', as
   await app.finished();
 });
 
-test('a model that was loading when the tab crashed is not loaded again unasked', async ({
+test('a load that killed its tab is not repeated unasked, and a smaller model is offered', async ({
   app,
   page,
+  context,
+  tiny,
 }) => {
-  await app.start();
-  // What a crash leaves behind: an orderly reload clears it.
-  await page.addInitScript(() => {
-    const spec = { id: 'tiny/llama', revision: 'main', device: 'wasm', precision: null };
-    sessionStorage.setItem('loading:generator', JSON.stringify(spec));
-  });
+  serveAsSmolLm(tiny);
+  async function open() {
+    const tab = new App(await context.newPage());
+    await tab.page.goto(tiny.url);
+    return tab;
+  }
+  await app.start('HuggingFaceTB/SmolLM2-360M-Instruct');
+  // The model's start never ends, since its runtime does not arrive.
+  await page.route(/ort-wasm.*\.wasm/, () => {});
+  const markers = () => page.evaluate(() => Object.keys(localStorage).join());
   await page.reload();
-  await expect(page.getByRole('alert')).toContainText('This tab closed while llama was loading');
-  await app.button('Try again').click();
-  await app.modelReady();
+  await expect.poll(markers).toContain('loading:generator');
+
+  const meanwhile = await open();
+  await expect(meanwhile.modelButton).toContainText('loading');
+  await meanwhile.page.close();
+
+  const session = await context.newCDPSession(page);
+  await Promise.all([page.waitForEvent('crash'), void session.send('Page.crash').catch(() => {})]);
+  const reopened = await open();
+  const alert = reopened.page.getByRole('alert');
+  await expect(alert).toContainText('The tab closed while SmolLM2 360M was loading');
+  await reopened.page.reload();
+  await expect(alert).toContainText('The tab closed while');
+  expect(modelWorkers(reopened.page)).toEqual([]);
+
+  await reopened.button('Use SmolLM2 135M (271 MB)').click();
+  await reopened.modelReady();
+  await reopened.page.reload();
+  await reopened.modelReady();
 });
 
 test('past the context window, the draft or else the message is kept', async ({ app, page }) => {
@@ -108,6 +128,8 @@ test('NaN logits are a fault and never doubt', async ({ app, page }) => {
   await expect(app.button(/^Use SmolLM2/)).toBeVisible();
   await expect(app.questions).toContainText(['Hello']);
   expect(await app.saved('stages')).toMatchObject([{ stage: 'draft', endReason: 'failed' }]);
+  await app.modelButton.click();
+  await expect(app.button(/^nan/, page.getByRole('dialog'))).toContainText('computed nonsense');
 });
 
 test('a dead worker leaves its partial answer, and Try again starts another', async ({

@@ -1,12 +1,30 @@
+export interface Adapter {
+  name: string;
+  /** It computes on the CPU, far more slowly than WASM does. */
+  isSoftware: boolean;
+  f16: boolean;
+  /** The largest buffer that a shader can read. */
+  maxBufferBytes: number;
+  storageBuffers: number;
+  workgroupBytes: number;
+}
+
 export interface DeviceProfile {
-  /** Null without WebGPU, and on a software adapter, which is far slower than WASM. */
-  gpu: { name: string; f16: boolean; maxBufferBytes: number } | null;
+  hasWebGpu: boolean;
+  /** Whatever the browser offers. */
+  adapter: Adapter | null;
+  /** The adapter, if models are to run on it. */
+  gpu: Adapter | null;
   /** WASM threads; 1 on a page that is not cross-origin isolated. */
   threads: number;
+  isolated: boolean;
   /** As the browser rounds it; null where it does not say. */
   memoryGb: number | null;
   mobile: boolean;
 }
+
+/** WebLLM refuses a GPU that has less. */
+export const WEBLLM_NEEDS = { storageBuffers: 10, workgroupBytes: 32 * 2 ** 10 };
 
 // Decoding is bound by memory, so more threads than this only contend.
 const MOST_THREADS = 8;
@@ -29,18 +47,32 @@ export async function requestAdapter(): Promise<GPUAdapter | null> {
 }
 
 export async function detectDevice(): Promise<DeviceProfile> {
-  const adapter = await requestAdapter();
+  const found = await requestAdapter();
+  const adapter = found && describe(found);
+  const { deviceMemory, maxTouchPoints = 0 } = navigator as {
+    deviceMemory?: number;
+    maxTouchPoints?: number;
+  };
+  const { userAgent } = navigator;
   return {
-    gpu:
-      adapter && !isSoftwareAdapter(adapter.info)
-        ? {
-            name: adapter.info.description || `${adapter.info.vendor} ${adapter.info.architecture}`,
-            f16: adapter.features.has('shader-f16'),
-            maxBufferBytes: adapter.limits.maxStorageBufferBindingSize,
-          }
-        : null,
+    hasWebGpu: 'gpu' in navigator,
+    adapter,
+    gpu: adapter?.isSoftware ? null : adapter,
     threads: wasmThreads(),
-    memoryGb: (navigator as { deviceMemory?: number }).deviceMemory ?? null,
-    mobile: /Android|iPhone|iPad|Mobile/.test(navigator.userAgent),
+    isolated: crossOriginIsolated,
+    memoryGb: deviceMemory ?? null,
+    // An iPad calls itself a Macintosh.
+    mobile: (maxTouchPoints > 1 ? /Android|Mobile|Macintosh/ : /Android|Mobile/).test(userAgent),
+  };
+}
+
+function describe({ info, features, limits }: GPUAdapter): Adapter {
+  return {
+    name: info.description || `${info.vendor} ${info.architecture}`.trim() || 'unnamed',
+    isSoftware: isSoftwareAdapter(info),
+    f16: features.has('shader-f16'),
+    maxBufferBytes: Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
+    storageBuffers: limits.maxStorageBuffersPerShaderStage,
+    workgroupBytes: limits.maxComputeWorkgroupStorageSize,
   };
 }

@@ -4,7 +4,7 @@
   import type { Trace } from '../../reflection/trace.ts';
   import type { ChatMessage } from '../../store/message-tree.ts';
   import Fallbacks from '../models/Fallbacks.svelte';
-  import { mayPassOnRetry } from '../models/fallbacks.ts';
+  import { mayPassOnRetry } from '../models/fit/fallbacks.ts';
   import { critic, generator } from '../models/slots.svelte.ts';
   import FaultCard from '../parts/FaultCard.svelte';
   import { navigate } from '../shell/router.svelte.ts';
@@ -19,12 +19,15 @@
       trace.stages.findLast(({ model }) => model),
   );
 
-  function answerWith(spec: ModelSpec): void {
-    const { stage, model } = failedStage!;
+  const target = $derived.by(() => {
     const wasCritic =
-      ['critique', 'judge', 'rate'].includes(stage) || model!.id !== trace.stages[0].model?.id;
-    const slot = wasCritic && critic.state.spec ? critic : generator;
-    void slot.load(spec);
+      ['critique', 'judge', 'rate'].includes(failedStage?.stage ?? '') ||
+      failedStage?.model?.id !== trace.stages[0]?.model?.id;
+    return wasCritic && critic.state.spec ? critic : generator;
+  });
+
+  function answerWith(spec: ModelSpec): void {
+    void target.load(spec);
     void answer(question);
   }
 
@@ -43,6 +46,6 @@
       Take this message to a new chat
     </button>
   {:else if failedStage?.model}
-    <Fallbacks code={fault.code} failed={failedStage.model} onPick={answerWith} />
+    <Fallbacks code={fault.code} failed={failedStage.model} {target} onPick={answerWith} />
   {/if}
 </FaultCard>

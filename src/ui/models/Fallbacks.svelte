@@ -1,18 +1,23 @@
 <script lang="ts">
   import type { ModelSpec } from '../../models/spec.ts';
-  import type { FaultCode } from '../../reflection/fault.ts';
   import { device } from './device.svelte.ts';
-  import { fallbacksFor } from './fallbacks.ts';
+  import { fallbacksFor, type Failure } from './fit/fallbacks.ts';
+  import { partnerOf, type ModelSlot } from './slots.svelte.ts';
 
-  interface Props {
-    code: FaultCode;
-    failed: Pick<ModelSpec, 'id' | 'revision' | 'device'>;
+  interface Props extends Omit<Failure, 'partner'> {
+    target: ModelSlot;
     onPick: (spec: ModelSpec) => void;
   }
 
-  let { code, failed, onPick }: Props = $props();
+  let { code, failed, target, onPick }: Props = $props();
+
+  const fallbacks = $derived(
+    device.profile
+      ? fallbacksFor({ code, failed, partner: partnerOf(target) }, device.situation)
+      : [],
+  );
 </script>
 
-{#each device.profile ? fallbacksFor(code, failed, device.profile) : [] as { label, spec } (label)}
+{#each fallbacks as { label, spec } (label)}
   <button class="button small" onclick={() => onPick(spec)}>{label}</button>
 {/each}

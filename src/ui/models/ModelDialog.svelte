@@ -1,157 +1,88 @@
 <script lang="ts">
-  import { displayName } from '../../models/catalogue.ts';
-  import { parseModelName, specKey, type ModelSpec } from '../../models/spec.ts';
-  import { messageOf } from '../../reflection/fault.ts';
-  import { fieldKeys } from '../keys.ts';
+  import type { ModelName } from '../../models/library-types.ts';
+  import { specKey } from '../../models/spec.ts';
   import Modal from '../parts/Modal.svelte';
-  import Segmented from '../parts/Segmented.svelte';
-  import { preferences } from '../preferences.svelte.ts';
   import { layout } from '../shell/layout.svelte.ts';
-  import { device, specFor } from './device.svelte.ts';
+  import { hrefOf } from '../shell/router.svelte.ts';
+  import { Chooser } from './choosing.svelte.ts';
+  import { askRoom, device, specFor } from './device.svelte.ts';
+  import { offersFor } from './fit/offers.ts';
+  import FitWarning from './FitWarning.svelte';
+  import FolderField from './FolderField.svelte';
+  import HubField from './HubField.svelte';
   import ModelRow from './ModelRow.svelte';
   import OfferDetails from './OfferDetails.svelte';
-  import type { ModelSlot } from './slots.svelte.ts';
+  import OfferList from './OfferList.svelte';
+  import Processor from './Processor.svelte';
+  import { partnerOf, type ModelSlot } from './slots.svelte.ts';
 
   let { target }: { target: ModelSlot } = $props();
 
-  const PROCESSORS = [
-    { id: 'gpu', label: 'GPU' },
-    { id: 'cpu', label: 'CPU' },
-  ] as const;
-
-  const id = $props.id();
-  let typed = $state('');
-  let mistake = $state('');
+  const chooser = new Chooser(close);
+  void askRoom();
 
   const forCritic = $derived(target.role === 'critic');
-  const currentKey = $derived(target.state.spec && specKey(target.state.spec));
-  const unlisted = $derived(
-    preferences.current.usedModels.filter((used) =>
-      device.offers.every(({ spec }) => specKey(spec) !== specKey(used)),
-    ),
-  );
+  const current = $derived(target.state.spec);
+  const partner = $derived(partnerOf(target));
+  const offers = $derived(device.profile ? offersFor(device.situation, partner) : []);
 
   function close(): void {
     layout.dialog = forCritic ? 'settings' : null;
   }
 
-  function pick(spec: ModelSpec | null): void {
-    if (spec) void target.load(spec);
-    else target.clear();
-    close();
-  }
-
-  function pickTyped(): void {
-    try {
-      pick(specFor(parseModelName(typed)));
-    } catch (error) {
-      mistake = messageOf(error);
-    }
+  function chooseNamed(name: ModelName): void {
+    chooser.choose(target, specFor(name));
   }
 </script>
 
-<Modal title={forCritic ? 'Choose a critic' : 'Choose a model'} onClose={close}>
-  {#if device.profile}
-    {const { gpu, threads } = $derived(device.profile)}
-    <p>
-      {#if gpu}
-        Models run on this device’s GPU ({gpu.name}).
-      {:else}
-        {device.hasGpu ? 'Models' : 'This browser offers no GPU, so models'} run on the CPU, on {threads}
-        {threads === 1 ? 'thread' : 'threads'}.
+{#if chooser.doubted}
+  <FitWarning {chooser} doubted={chooser.doubted} />
+{:else}
+  <Modal title={forCritic ? 'Choose a critic' : 'Choose a model'} onClose={close}>
+    <Processor />
+    <div class="stack">
+      {#if forCritic}
+        <ModelRow
+          name="The same model"
+          current={!current}
+          onPick={() => chooser.load(target, null)}
+        >
+          It reviews its own drafts, and needs no more memory.
+        </ModelRow>
       {/if}
-      Each is downloaded once, and then works offline.
-    </p>
-    {#if device.hasGpu}
-      <div class="button-row">
-        <Segmented
-          label="Run on"
-          options={PROCESSORS}
-          value={gpu ? 'gpu' : 'cpu'}
-          onChange={(processor) => preferences.change({ useGpu: processor === 'gpu' })}
-        />
-      </div>
-    {/if}
-  {/if}
-
-  <div class="stack">
-    {#if forCritic}
-      <ModelRow name="The same model" current={!currentKey} onPick={() => pick(null)}>
-        It reviews its own drafts, and needs no more memory.
-      </ModelRow>
-    {/if}
-    {#each device.offers as offer, index (offer.spec.id)}
-      <ModelRow
-        name={offer.name}
-        badge={index === 0 && !forCritic ? 'Recommended' : undefined}
-        current={specKey(offer.spec) === currentKey}
-        onPick={() => pick(offer.spec)}
-      >
-        <OfferDetails {offer} />
-      </ModelRow>
-    {/each}
-    {#each unlisted as spec (specKey(spec))}
-      <ModelRow
-        name={displayName(spec.id)}
-        badge="Used before"
-        current={specKey(spec) === currentKey}
-        onPick={() => pick(spec)}
-      >
-        {spec.id}@{spec.revision}, on the {spec.device === 'webgpu' ? 'GPU' : 'CPU'}
-      </ModelRow>
-    {/each}
-  </div>
-
-  <div class="stack">
-    <label for={id}>Or any model on the Hugging Face hub</label>
-    <div class="typed">
-      <input
-        {id}
-        class="input"
-        placeholder="owner/name"
-        autocapitalize="off"
-        spellcheck="false"
-        aria-describedby="{id}-help"
-        aria-invalid={mistake !== ''}
-        bind:value={typed}
-        oninput={() => (mistake = '')}
-        onkeydown={fieldKeys(pickTyped)}
-      />
-      <button class="button" disabled={!typed.trim()} onclick={pickTyped}>Load</button>
+      <OfferList {offers} pinned={current ? [current] : []}>
+        {#snippet row(offer, isFirst)}
+          <ModelRow
+            name={offer.name}
+            badge={isFirst && !forCritic && !offer.obstacle ? 'Recommended' : undefined}
+            current={current !== null && specKey(offer.spec) === specKey(current)}
+            onPick={() => chooser.choose(target, offer.spec)}
+          >
+            <OfferDetails {offer} />
+          </ModelRow>
+        {/snippet}
+      </OfferList>
     </div>
-    <p id="{id}-help" class={{ mistake }} aria-live="polite">
-      {mistake ||
-        'An ONNX export, or a Llama, Qwen2 or Qwen3 checkpoint. Add @revision to pin a version.'}
-    </p>
-  </div>
-</Modal>
+    <HubField label="Or any model on the Hugging Face hub" action="Load" onName={chooseNamed} />
+    <FolderField onAdded={chooseNamed} />
+    <a
+      href={hrefOf('models', forCritic ? 'critic' : undefined)}
+      onclick={() => (layout.dialog = null)}
+    >
+      Every build, and what is stored here
+    </a>
+  </Modal>
+{/if}
 
 <style>
-  p {
-    margin: 0;
-    color: var(--ink-soft);
-    font-size: 0.8125rem;
-    overflow-wrap: anywhere;
-  }
-
-  .mistake {
-    color: var(--danger);
-  }
-
   .stack {
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 0.5rem;
   }
 
-  label {
+  a {
+    justify-self: start;
     font-size: 0.875rem;
-    font-weight: 500;
-  }
-
-  .typed {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr) auto;
-    gap: 0.5rem;
   }
 </style>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
   import type { Snippet } from 'svelte';
+  import Badge from './Badge.svelte';
 
   interface Props {
     name: string;
@@ -16,7 +17,7 @@
 <button aria-current={current} onclick={onPick}>
   <span class="name">
     <strong class="truncated">{name}</strong>
-    {#if badge}<span class="badge">{badge}</span>{/if}
+    {#if badge}<Badge text={badge} />{/if}
     {#if current}<Check size={16} />{/if}
   </span>
   {@render children()}
@@ -56,14 +57,5 @@
   strong {
     font-size: 0.9375rem;
     font-weight: 600;
-  }
-
-  .badge {
-    flex: none;
-    padding: 0 0.5rem;
-    border-radius: 1rem;
-    background: var(--hover);
-    font-size: 0.75rem;
-    font-weight: 500;
   }
 </style>

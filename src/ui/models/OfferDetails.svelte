@@ -1,23 +1,23 @@
 <script lang="ts">
-  import type { ModelOffer } from '../../models/catalogue.ts';
-  import { isInstalled } from '../../models/installed.ts';
-  import { formatBytes } from '../format.ts';
+  import { device } from './device.svelte.ts';
+  import type { Offer } from './fit/offers.ts';
+  import { describeEvidence, describeOrigin, describeRoute, factsOf } from './fit/wording.ts';
 
-  let { offer }: { offer: ModelOffer } = $props();
+  let { offer, tellsRoute = true }: { offer: Offer; tellsRoute?: boolean } = $props();
 
-  let installed = $state(false);
-  $effect(() => void isInstalled(offer.spec).then((found) => (installed = found)));
+  const facts = $derived([
+    ...factsOf(offer, device.situation.profile),
+    ...(tellsRoute ? [describeRoute(offer.spec)] : []),
+  ]);
 </script>
 
-<span class="summary">{offer.summary}</span>
-<span class="facts">
-  {installed ? 'On this device' : `${formatBytes(offer.downloadBytes)} download`} · {offer.speed} ·
-  {offer.licence}
-</span>
-{#if !offer.verified}
-  <span class="facts">
-    Not verified: this compressed build has not been compared with the original, so its doubt may
-    read differently.
+<span class="summary">{offer.model?.summary ?? describeOrigin(offer.spec, offer.copy)}</span>
+<span class="facts">{facts.join(' · ')}</span>
+{#if offer.variant}<span class="facts">{describeEvidence(offer.variant)}</span>{/if}
+{#if offer.obstacle}
+  <span class="facts obstacle">
+    <b>{offer.obstacle.firm ? 'Cannot run here.' : 'Not advised.'}</b>
+    {offer.obstacle.reason}
   </span>
 {/if}
 
@@ -34,5 +34,13 @@
     margin-top: 0.15rem;
     color: var(--ink-soft);
     font-size: 0.8125rem;
+  }
+
+  .obstacle {
+    color: var(--doubt);
+  }
+
+  b {
+    font-weight: 600;
   }
 </style>

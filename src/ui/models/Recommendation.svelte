@@ -1,24 +1,34 @@
 <script lang="ts">
-  import type { ModelOffer } from '../../models/catalogue.ts';
   import { layout } from '../shell/layout.svelte.ts';
+  import { device } from './device.svelte.ts';
+  import { offersFor } from './fit/offers.ts';
+  import { processorOf } from './fit/situation.ts';
   import OfferDetails from './OfferDetails.svelte';
-  import { generator } from './slots.svelte.ts';
+  import { generator, partnerOf } from './slots.svelte.ts';
 
-  let { offer }: { offer: ModelOffer } = $props();
+  const { situation } = $derived(device);
+  const [offer] = $derived(offersFor(situation, partnerOf(generator)));
+  const heading = $derived.by(() => {
+    if (offer.obstacle) return 'Nothing suits this device well. The nearest is';
+    const among = situation.room ? ', of this classroom’s models' : '';
+    return `Recommended for this device’s ${processorOf(offer.spec)}${among}`;
+  });
 </script>
 
 <div class="recommendation">
   <div class="about">
     <p class="eyebrow">
-      Recommended for this device’s {offer.spec.device === 'webgpu' ? 'GPU' : 'CPU'}
+      {heading}
     </p>
     <strong>{offer.name}</strong>
     <OfferDetails {offer} />
   </div>
   <div class="choices">
-    <button class="button primary" onclick={() => generator.load(offer.spec)}>
-      Get this model
-    </button>
+    {#if !offer.obstacle?.firm}
+      <button class="button primary" onclick={() => generator.load(offer.spec)}>
+        {offer.copy?.state === 'ready' ? 'Use' : 'Get'} this model
+      </button>
+    {/if}
     <button class="button quiet" onclick={() => (layout.dialog = 'models')}>Choose another</button>
   </div>
 </div>

@@ -5,7 +5,7 @@
   import { layout } from '../shell/layout.svelte.ts';
   import { device } from './device.svelte.ts';
   import Fallbacks from './Fallbacks.svelte';
-  import { mayPassOnRetry } from './fallbacks.ts';
+  import { mayPassOnRetry } from './fit/fallbacks.ts';
   import LoadProgress from './LoadProgress.svelte';
   import Recommendation from './Recommendation.svelte';
   import type { ModelSlot } from './slots.svelte.ts';
@@ -32,14 +32,13 @@
     {#if mayPassOnRetry(fault.code)}
       <button class="button primary small" onclick={() => target.load(spec)}>Try again</button>
     {/if}
+    <Fallbacks code={fault.code} failed={spec} {target} onPick={(next) => target.load(next)} />
     {#if previous && !target.isUsual(spec)}
       <button class="button small" onclick={() => target.restore()}>
         Back to {displayName(previous.id)}
       </button>
     {:else if target.role === 'critic'}
       <button class="button small" onclick={() => target.clear()}>Use no separate critic</button>
-    {:else}
-      <Fallbacks code={fault.code} failed={spec} onPick={(next) => target.load(next)} />
     {/if}
     <button
       class="button small"
@@ -48,8 +47,8 @@
       Choose another model
     </button>
   </FaultCard>
-{:else if state.status === 'empty' && target.blocksReplies && device.offers.length > 0}
-  <div class="card"><Recommendation offer={device.offers[0]} /></div>
+{:else if state.status === 'empty' && target.blocksReplies && device.profile}
+  <div class="card"><Recommendation /></div>
 {/if}
 
 <style>

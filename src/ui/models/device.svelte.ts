@@ -1,28 +1,66 @@
-import { offersFor, type ModelOffer } from '../../models/catalogue.ts';
 import { detectDevice, type DeviceProfile } from '../../models/device.ts';
+import { mirrorModels } from '../../models/hub-address.ts';
+import type { ModelName } from '../../models/library-types.ts';
 import type { ModelSpec } from '../../models/spec.ts';
 import { preferences } from '../preferences.svelte.ts';
+import { offersFor, specFor as specIn, type Offer } from './fit/offers.ts';
+import type { Situation } from './fit/situation.ts';
+import { library } from './library.svelte.ts';
+import { nonsense } from './nonsense.svelte.ts';
+
+// On a network that swallows requests, the recommendation must not wait for the server.
+const ROOM_WAIT_MS = 1500;
 
 let detected = $state.raw<DeviceProfile | null>(null);
-void detectDevice().then((profile) => (detected = profile));
+let room = $state.raw<ModelName[] | null>(null);
 
-/** Null and empty for the moment that detection takes. */
+/** A server that has gone out of reach leaves its list standing. */
+export async function askRoom(): Promise<void> {
+  room = (await mirrorModels()) ?? room;
+}
+
+const detection = Promise.all([
+  detectDevice(),
+  Promise.race([askRoom(), new Promise((resolve) => setTimeout(resolve, ROOM_WAIT_MS))]),
+]);
+void detection.then(([profile]) => (detected = profile));
+
+const UNKNOWN_DEVICE: DeviceProfile = {
+  hasWebGpu: false,
+  adapter: null,
+  gpu: null,
+  threads: 1,
+  isolated: false,
+  memoryGb: null,
+  mobile: false,
+};
+
 export const device = {
   get hasGpu(): boolean {
     return Boolean(detected?.gpu);
   },
-  /** Without the GPU, if the person has turned it off. */
+  /** Null for the moment that detection takes. Without the GPU, if the person has turned it off. */
   get profile(): DeviceProfile | null {
     return detected && !preferences.current.useGpu ? { ...detected, gpu: null } : detected;
   },
-  get offers(): ModelOffer[] {
-    return this.profile ? offersFor(this.profile) : [];
+  get situation(): Situation {
+    const { shelf } = library;
+    return {
+      profile: this.profile ?? UNKNOWN_DEVICE,
+      freeBytes: shelf?.freeBytes ?? null,
+      stored: shelf?.models ?? [],
+      room,
+      nonsense: nonsense.routes,
+      used: preferences.current.usedModels,
+    };
+  },
+  /** The recommended one first; none until the device is known. */
+  get offers(): Offer[] {
+    return detected ? offersFor(this.situation) : [];
   },
 };
 
-/** How this device would run a hub model. */
-export function specFor({ id, revision }: Pick<ModelSpec, 'id' | 'revision'>): ModelSpec {
-  const listed = device.offers.find(({ spec }) => spec.id === id)?.spec;
-  const usual = device.profile?.gpu ? 'webgpu' : 'wasm';
-  return { device: usual, precision: null, ...listed, id, revision };
+/** How this device would run a hub model or an added folder. */
+export function specFor(name: ModelName): ModelSpec {
+  return specIn(name, device.situation);
 }

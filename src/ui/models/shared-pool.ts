@@ -1,8 +1,45 @@
+import { displayName } from '../../models/catalogue.ts';
 import { ModelPool } from '../../models/pool.ts';
-import type { ModelSpec } from '../../models/spec.ts';
+import type { LoadProgress, ModelSpec } from '../../models/spec.ts';
+import type { LoadOptions } from '../../models/worker-model.ts';
+import { Fault } from '../../reflection/fault.ts';
+import type { LanguageModel } from '../../reflection/model.ts';
+import { preferences } from '../preferences.svelte.ts';
+import type { Route } from './fit/situation.ts';
+import { library } from './library.svelte.ts';
+import { nonsense } from './nonsense.svelte.ts';
+
+/** Keeps to the person's choice of the CPU, and notes what computes nonsense, whoever asks. */
+class PagePool extends ModelPool {
+  /** Strategies tell by identity whether the critic is the generator, so a model has one wrapper. */
+  private readonly watched = new WeakMap<LanguageModel, LanguageModel>();
+
+  override async acquire(spec: ModelSpec, options: LoadOptions = {}): Promise<LanguageModel> {
+    if (spec.device === 'webgpu' && !preferences.current.useGpu) {
+      throw new Fault(
+        'unsupported-model',
+        `${displayName(spec.id)} was set up for the GPU, and you have chosen the CPU. Choose a model for the CPU, or switch back on the Models screen.`,
+      );
+    }
+    let hasLoaded = false;
+    const onProgress = (progress: LoadProgress): void => {
+      hasLoaded = true;
+      options.onProgress?.(progress);
+    };
+    const model = await noting(spec, super.acquire(spec, { ...options, onProgress })).finally(
+      () => {
+        if (hasLoaded) void library.refresh();
+      },
+    );
+    const wrapper = this.watched.get(model) ?? watch(model);
+    // The pool asks itself again for a model that has died, and so may hand back a wrapper.
+    this.watched.set(model, wrapper).set(wrapper, wrapper);
+    return wrapper;
+  }
+}
 
 /** The one pool of this page. Hold a model for as long as you use it. */
-export const pool = new ModelPool();
+export const pool = new PagePool();
 
 const holds = new Set<ModelSpec[]>();
 
@@ -13,4 +50,21 @@ export function hold(...specs: ModelSpec[]): () => void {
     holds.delete(specs);
     pool.keepOnly([...holds].flat());
   };
+}
+
+function watch(model: LanguageModel): LanguageModel {
+  return {
+    info: model.info,
+    render: (...given) => model.render(...given),
+    tokenize: (text) => model.tokenize(text),
+    generate: (...given) => noting(model.info, model.generate(...given)),
+    score: (...given) => noting(model.info, model.score(...given)),
+  };
+}
+
+function noting<T>(route: Route, work: Promise<T>): Promise<T> {
+  return work.catch((error: unknown) => {
+    if (error instanceof Fault && error.code === 'bad-logits') nonsense.note(route);
+    throw error;
+  });
 }

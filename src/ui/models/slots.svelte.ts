@@ -1,9 +1,11 @@
 import { displayName } from '../../models/catalogue.ts';
 import { isInstalled } from '../../models/installed.ts';
-import { specKey, type LoadProgress, type ModelSpec } from '../../models/spec.ts';
+import { listMlcBuilds } from '../../models/mlc-builds.ts';
+import { isMlcBuild, specKey, type LoadProgress, type ModelSpec } from '../../models/spec.ts';
 import { toFaultRecord, type FaultRecord } from '../../reflection/fault.ts';
 import type { LanguageModel } from '../../reflection/model.ts';
 import { preferences } from '../preferences.svelte.ts';
+import { findCrash, markLoad, type Crash } from './crash-marker.ts';
 import { hold, pool } from './shared-pool.ts';
 import { timeLeftEstimator } from './time-left.ts';
 
@@ -14,6 +16,8 @@ type SlotState =
   | { status: 'failed'; spec: ModelSpec; fault: FaultRecord };
 
 const NOT_BEGUN: LoadProgress = { phase: 'checking', done: 0, total: 0 };
+/** A tab that is killed in any other phase was not short of memory for the model. */
+const HEAVY_PHASES: LoadProgress['phase'][] = ['converting', 'starting', 'testing'];
 
 /** The model that the person chose for one role, from its download until it is ready. */
 export class ModelSlot {
@@ -22,28 +26,25 @@ export class ModelSlot {
   private loading: AbortController | null = null;
   private release = (): void => {};
   private waiters: (() => void)[] = [];
-  /** Set while a model loads. Only a tab that crashed leaves it behind. */
-  private readonly crashMarker: string;
+  private unmark: (() => void) | null = null;
+  /** Stands until the person chooses how to go on. */
+  private crash: Crash | null = null;
 
   constructor(role: 'generator' | 'critic') {
     this.role = role;
-    this.crashMarker = `loading:${role}`;
-    addEventListener('pagehide', () => sessionStorage.removeItem(this.crashMarker));
   }
 
   /** Loads the last model that worked, but never starts a download or repeats a crash unasked. */
   async restore(): Promise<void> {
-    const crashed: ModelSpec | null = JSON.parse(
-      sessionStorage.getItem(this.crashMarker) ?? 'null',
-    );
-    const spec = crashed ?? preferences.current[this.role];
-    this.begin(null);
-    if (!spec) return this.settle({ status: 'empty', spec });
-    const state = (this.state = { status: 'restoring', spec: null });
-    const installed = !crashed && (await isInstalled(spec));
+    const state = this.unload();
+    const crash = await findCrash(this.role);
+    const spec = crash?.spec ?? preferences.current[this.role];
+    const isHere = spec !== null && !crash && (await isStored(spec));
     if (this.state !== state) return;
-    if (installed) return this.load(spec);
-    this.settle({ status: 'failed', spec, fault: crashed ? crashFault(spec) : missingFault(spec) });
+    if (!spec) return this.settle({ status: 'empty', spec });
+    if (isHere) return this.load(spec);
+    this.crash = crash;
+    this.settle({ status: 'failed', spec, fault: crash ? crashFault(spec) : missingFault(spec) });
   }
 
   /** Also replaces a worker that has died. Failure is reported through `state`. */
@@ -54,7 +55,10 @@ export class ModelSlot {
     const estimate = timeLeftEstimator();
     const onProgress = (progress: LoadProgress): void => {
       const msLeft = estimate(progress, performance.now());
-      if (!signal.aborted) this.state = { status: 'loading', spec, progress, msLeft };
+      if (signal.aborted) return;
+      if (HEAVY_PHASES.includes(progress.phase)) this.unmark ??= markLoad(this.role, spec);
+      else this.dropMarker();
+      this.state = { status: 'loading', spec, progress, msLeft };
     };
     if (!same || this.state.status !== 'ready') onProgress(NOT_BEGUN);
     try {
@@ -67,9 +71,21 @@ export class ModelSlot {
     }
   }
 
+  /** Lets go of the model first, even if it is the same one. */
+  loadAfresh(spec: ModelSpec): Promise<void> {
+    this.unload();
+    return this.load(spec);
+  }
+
+  /** Unloads a model that is about to be deleted, and no longer starts with it. */
+  giveUp(isDoomed: (spec: ModelSpec) => boolean): void {
+    const usual = preferences.current[this.role];
+    if (usual && isDoomed(usual)) preferences.change({ [this.role]: null });
+    if (this.state.spec && isDoomed(this.state.spec)) void this.restore();
+  }
+
   /** Gives up the load, and goes back to the model before it, if that is another. */
   cancel(): void {
-    sessionStorage.removeItem(this.crashMarker);
     if (this.state.spec && this.isUsual(this.state.spec)) this.clear();
     else void this.restore();
   }
@@ -114,10 +130,17 @@ export class ModelSlot {
     return usual !== null && specKey(usual) === specKey(spec);
   }
 
+  private unload(): SlotState {
+    this.begin(null);
+    return (this.state = { status: 'restoring', spec: null });
+  }
+
   private begin(spec: ModelSpec | null): AbortController | null {
     this.loading?.abort();
     this.loading = spec && new AbortController();
-    if (spec) sessionStorage.setItem(this.crashMarker, JSON.stringify(spec));
+    this.dropMarker();
+    this.crash?.dismiss();
+    this.crash = null;
     // The old model goes before the new one comes: many devices have no room for both.
     const releaseOld = this.release;
     this.release = spec ? hold(spec) : hold();
@@ -128,8 +151,13 @@ export class ModelSlot {
   private settle(state: SlotState): void {
     this.state = state;
     this.loading = null;
-    sessionStorage.removeItem(this.crashMarker);
+    this.dropMarker();
     for (const wake of this.waiters.splice(0)) wake();
+  }
+
+  private dropMarker(): void {
+    this.unmark?.();
+    this.unmark = null;
   }
 
   private remember(spec: ModelSpec): void {
@@ -140,22 +168,34 @@ export class ModelSlot {
   }
 }
 
+async function isStored(spec: ModelSpec): Promise<boolean> {
+  if (!isMlcBuild(spec.id)) return isInstalled(spec);
+  const builds = await listMlcBuilds().catch(() => []);
+  return builds.some(({ build, complete }) => complete && build.id === spec.id);
+}
+
 function crashFault({ id }: ModelSpec): FaultRecord {
   return {
     code: 'engine-died',
-    message: `This tab closed while ${displayName(id)} was loading, most likely for lack of memory. Close other tabs and try again, or choose a smaller model.`,
+    message: `The tab closed while ${displayName(id)} was loading, most likely for lack of memory. Close other tabs and try again, or choose a smaller model.`,
   };
 }
 
 function missingFault({ id }: ModelSpec): FaultRecord {
   return {
     code: 'download-broken',
-    message: `${displayName(id)} is no longer on this device. Try again to download it once more.`,
+    message: `${displayName(id)} is no longer whole on this device. Try again to download what it lacks.`,
   };
 }
 
 export const generator = new ModelSlot('generator');
 export const critic = new ModelSlot('critic');
+
+/** The model in the other role, which shares the device with whatever this slot loads. */
+export function partnerOf(slot: ModelSlot): ModelSpec | null {
+  const { state } = slot === generator ? critic : generator;
+  return state.status === 'failed' ? null : state.spec;
+}
 
 interface HeldModels {
   generator: LanguageModel;

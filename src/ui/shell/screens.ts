@@ -1,4 +1,5 @@
 import type { LucideIcon } from '@lucide/svelte';
+import Boxes from '@lucide/svelte/icons/boxes';
 import CirclePlay from '@lucide/svelte/icons/circle-play';
 import FlaskConical from '@lucide/svelte/icons/flask-conical';
 import Microscope from '@lucide/svelte/icons/microscope';
@@ -40,5 +41,11 @@ export const SCREENS: Screen[] = [
     label: 'Probes',
     icon: Microscope,
     load: () => import('../probes/Probes.svelte'),
+  },
+  {
+    id: 'models',
+    label: 'Models',
+    icon: Boxes,
+    load: () => import('../models/screen/Models.svelte'),
   },
 ];

@@ -1,23 +1,25 @@
 <script lang="ts">
-  import { parseModelName, specKey, type ModelSpec } from '../../../models/spec.ts';
-  import { messageOf } from '../../../reflection/fault.ts';
-  import { device, specFor } from '../../models/device.svelte.ts';
+  import type { ModelName } from '../../../models/library-types.ts';
+  import { specKey, type ModelSpec } from '../../../models/spec.ts';
+  import { askRoom, device, specFor } from '../../models/device.svelte.ts';
+  import FolderField from '../../models/FolderField.svelte';
+  import HubField from '../../models/HubField.svelte';
   import OfferDetails from '../../models/OfferDetails.svelte';
-  import { preferences } from '../../preferences.svelte.ts';
+  import OfferList from '../../models/OfferList.svelte';
+  import PairAdvice from '../../models/PairAdvice.svelte';
   import { inBrowser } from '../browser-models.ts';
   import Fields from '../parts/Fields.svelte';
   import Note from '../parts/Note.svelte';
   import Select from '../parts/Select.svelte';
   import Choice from './Choice.svelte';
-  import TextAction from './TextAction.svelte';
 
   interface Props {
     models: ModelSpec[];
     critic: ModelSpec | null;
     /** The run that the form repeats. */
     earlier?: { models: ModelSpec[]; critic: ModelSpec | null };
-    /** On offer ahead of the catalogue. */
-    featured?: { spec: ModelSpec; summary: string }[];
+    /** In the short list, whatever their place in the catalogue. */
+    featured?: ModelSpec[];
     nameOf: (spec: ModelSpec) => string;
     criticField: { label: string; help: string; without: string };
   }
@@ -32,12 +34,13 @@
   }: Props = $props();
 
   let added = $state([...models, ...(critic ? [critic] : [])]);
-  let typed = $state('');
-  let mistake = $state('');
+  void askRoom();
 
+  const { offers } = $derived(device);
+  const pinned = $derived([...featured, ...added]);
   const known = $derived.by(() => {
-    const offered = [...featured, ...device.offers].map(({ spec }) => spec);
-    const specs = [...offered, ...preferences.current.usedModels, ...added];
+    const offered = offers.filter(({ obstacle }) => !obstacle?.firm).map(({ spec }) => spec);
+    const specs = [...offered, ...pinned, ...(critic ? [critic] : [])];
     return new Map(specs.map((spec) => [specKey(spec), spec]));
   });
 
@@ -46,16 +49,12 @@
     models = wanted ? [...others, spec] : others;
   }
 
-  function add(): void {
-    try {
-      const spec = specFor(parseModelName(typed));
-      added.push(spec);
-      include(spec, true);
-      [typed, mistake] = ['', ''];
-    } catch (error) {
-      mistake = messageOf(error);
-    }
+  function add(spec: ModelSpec): void {
+    added.push(spec);
+    include(spec, true);
   }
+
+  const addNamed = (name: ModelName): void => add(specFor(name));
 </script>
 
 {#each earlier ? [...earlier.models, earlier.critic] : [] as model, index (index)}
@@ -64,26 +63,24 @@
   {/if}
 {/each}
 <Fields least="16rem">
-  {#each known as [key, spec] (key)}
-    {const offer = $derived(device.offers.find((each) => specKey(each.spec) === key))}
-    {const feature = $derived(featured.find((each) => specKey(each.spec) === key))}
-    <Choice
-      label={nameOf(spec)}
-      checked={models.some((model) => specKey(model) === key)}
-      onchange={({ currentTarget }) => include(spec, currentTarget.checked)}
-    >
-      {#if offer}<OfferDetails {offer} />{:else}{feature?.summary ??
-          `${spec.id}, from the hub`}{/if}
-    </Choice>
-  {/each}
+  <OfferList {offers} {pinned} chosen={models}>
+    {#snippet row(offer)}
+      <Choice
+        label={nameOf(offer.spec)}
+        checked={models.some((model) => specKey(model) === specKey(offer.spec))}
+        onchange={({ currentTarget }) => include(offer.spec, currentTarget.checked)}
+      >
+        <OfferDetails {offer} />
+      </Choice>
+    {/snippet}
+  </OfferList>
 </Fields>
 <Fields least="16rem">
-  <TextAction
+  <HubField
     label="Another model from the hub"
     help="Add @revision to pin a version."
     action="Add"
-    bind:value={typed}
-    onSubmit={add}
+    onName={addNamed}
   />
   <Select
     label={criticField.label}
@@ -96,4 +93,17 @@
     onChange={(key) => (critic = key === null ? null : known.get(key)!)}
   />
 </Fields>
-{#if mistake}<Note mistake>{mistake}</Note>{/if}
+<FolderField onAdded={addNamed} />
+{#if critic}
+  {#each models as generator (specKey(generator))}
+    <PairAdvice
+      {generator}
+      {critic}
+      onPick={(pair) => {
+        include(generator, false);
+        add(pair.generator);
+        critic = pair.critic;
+      }}
+    />
+  {/each}
+{/if}

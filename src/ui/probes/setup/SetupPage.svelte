@@ -16,7 +16,7 @@
       {earlier}
       initial={earlier
         ? formRepeating(earlier, inBrowser)
-        : blankForm([preferences.current.generator ?? baseModel().spec])}
+        : blankForm([preferences.current.generator ?? baseModel()])}
     />
   {/snippet}
 </NewRunPage>

@@ -1,0 +1,117 @@
+import { expect, type Page } from '@playwright/test';
+import config from '../playwright.config.ts';
+import { test } from './support/app.ts';
+import { cardIn, modelWorkers, serveAsSmolLm } from './support/models.ts';
+
+test.use({ launchOptions: config.use!.launchOptions });
+
+const LARGER = 'HuggingFaceTB/SmolLM2-360M-Instruct';
+
+/** What the next model worker does wrong. Every worker keeps its GPU devices in `self.devices`. */
+let mischief = '';
+
+test.beforeEach(async ({ app, page, tiny }) => {
+  serveAsSmolLm(tiny);
+  // The page takes the software adapter for a real one. It has no shader-f16.
+  await page.addInitScript(() => {
+    const facts = { isFallbackAdapter: false, architecture: 'test', description: 'Test GPU' };
+    for (const [name, value] of Object.entries(facts)) {
+      Object.defineProperty(GPUAdapterInfo.prototype, name, { value });
+    }
+  });
+  await page.route(/model\.worker/, async (route) => {
+    const response = await route.fetch();
+    const prelude = `{
+      const { requestDevice } = GPUAdapter.prototype;
+      self.devices = [];
+      GPUAdapter.prototype.requestDevice = function (wishes) {
+        return requestDevice.call(this, wishes).then((device) => (devices.push(device), device));
+      };
+      ${mischief};
+    }`;
+    mischief = '';
+    await route.fulfill({ response, body: prelude + (await response.text()) });
+  });
+  await page.reload();
+  await app.reflect('Off');
+});
+
+const devicesOf = (page: Page) => modelWorkers(page).at(-1)!.evaluate('devices.length');
+
+test('a device lost in loading or in decoding leads on to another route, with no reload', async ({
+  app,
+  page,
+}) => {
+  await app.configure({ 'Longest answer': '12' });
+  await page.evaluate('window.samePage = true');
+  // The device is lost as the worker sends a message for which this holds.
+  const loseAt = (condition: string) => `
+    const post = self.postMessage.bind(self);
+    let tokens = 0;
+    self.postMessage = (message, ...rest) => {
+      post(message, ...rest);
+      if (${condition}) devices[0].destroy();
+    }`;
+
+  mischief = loseAt("message.progress?.phase === 'starting'");
+  await app.pickModel(LARGER);
+  await app.send('Hello');
+  await expect(page.getByRole('alert')).toContainText('The GPU failed');
+  await expect(app.button(/^Use SmolLM2 360M with WebLLM/)).toBeVisible();
+
+  // Armed only once it is ready, since the test after loading writes tokens too.
+  mischief = loseAt("message.type === 'token' && self.isArmed && ++tokens === 4");
+  await app.button('Stop').click();
+  await app.button('Use SmolLM2 135M (271 MB)').click();
+  await app.modelReady();
+  await modelWorkers(page).at(-1)!.evaluate('self.isArmed = true');
+  await app.button('Answer it').click();
+  await expect(page.getByRole('alert')).toContainText(/The GPU failed|stopped running/);
+  await app.finished();
+  const partial = await app.lastDraft();
+  expect(partial).toMatchObject({ endReason: 'failed', model: { device: 'webgpu' } });
+  expect(partial.text).not.toBe('');
+  await expect(app.version()).toBeVisible();
+
+  await app.button('Use SmolLM2 135M on the CPU (no download)').click();
+  await expect(app.replies).toContainText(['2 of 2']);
+  await app.finished();
+  const whole = await app.lastDraft();
+  expect(whole).toMatchObject({ endReason: 'token-limit', model: { device: 'wasm' } });
+  expect(String(whole.text).startsWith(String(partial.text))).toBe(true);
+  expect(await page.evaluate('window.samePage')).toBe(true);
+});
+
+test('a GPU without f16 gets f32 builds, nonsense is remembered, and the CPU asks for no device', async ({
+  app,
+  page,
+  tiny,
+}) => {
+  await page.getByRole('link', { name: 'Models', exact: true }).click();
+  const qwen = cardIn(page, 'Catalogue', 'Qwen3 0.6B');
+  await expect(qwen).toContainText(/Recommended.*950 MB download/s);
+  await expect(qwen.getByRole('combobox')).toHaveValue(/Qwen3-0.6B-ONNX.*:q4$/);
+  await qwen.getByRole('combobox').selectOption('WebLLM on the GPU, half precision');
+  await expect(qwen).toContainText('lacks shader-f16');
+  await expect(qwen.getByRole('button')).toHaveCount(0);
+  expect(tiny.hub.requests).toEqual([]);
+
+  // The software adapter's attention is wrong, once the worker believes that its subgroups are wide.
+  mischief = "Object.defineProperty(GPUAdapterInfo.prototype, 'subgroupMinSize', { value: 32 })";
+  await app.button('Use SmolLM2 360M').click();
+  await expect(page.getByRole('alert')).toContainText('failed its test on this GPU');
+  await expect(app.button('Use SmolLM2 360M on the CPU (no download)')).toBeVisible();
+  await page.reload();
+  await expect(qwen.getByRole('combobox')).toHaveValue(/Qwen3-0.6B-q4f32_1-MLC/);
+  await app.button('Trust it again').click();
+  await expect(qwen).toContainText('950 MB download');
+
+  await app.button('Use SmolLM2 135M').click();
+  await app.modelReady();
+  expect(await devicesOf(page)).toBe(1);
+  await page.getByRole('radio', { name: 'CPU' }).check();
+  await expect(app.modelButton).toContainText('CPU');
+  await expect.poll(() => modelWorkers(page).length).toBe(1);
+  expect(await devicesOf(page)).toBe(0);
+  await expect(qwen).toBeHidden();
+});

@@ -1,0 +1,120 @@
+import { expect, type Page } from '@playwright/test';
+import { tinyAdapter } from '../workers/engines/onnx/testing/tiny-adapters.ts';
+import { writeFiles } from '../workers/engines/onnx/testing/tiny-model.ts';
+import { test } from './support/app.ts';
+import { Experiments } from './support/experiments-page.ts';
+import { cardIn, modelWorkers, serveAsSmolLm } from './support/models.ts';
+import { expectUsable } from './support/usable.ts';
+
+const openScreen = (page: Page) => page.getByRole('link', { name: 'Models', exact: true }).click();
+
+test('a stored model is resumed, used, verified, repaired and deleted', async ({
+  app,
+  page,
+  tiny,
+}) => {
+  await openScreen(page);
+  await expect(page.getByRole('region', { name: 'This device', exact: true })).toContainText(
+    /models run on the CPU.*Threads.*Memory.*Free storage/s,
+  );
+  const card = cardIn(page, 'On this device', 'llama');
+  tiny.hub.mishap = 'stall';
+  await page.getByLabel('Any other model').fill('tiny/llama');
+  await app.button('Load').click();
+  await expect.poll(() => tiny.hub.downloads.length).toBe(1);
+  await expect(page.getByRole('progressbar', { name: 'Downloading llama' })).toBeVisible();
+  await app.button('Cancel').click();
+  await expect(card).toContainText(/Incomplete: .* of .* \(\d\d?%\)/);
+
+  tiny.hub.mishap = null;
+  tiny.hub.resume();
+  await app.button('Resume llama').click();
+  await expect(card).toContainText(/Ready, checked against the hub’s hashes.*all here now/s);
+  await app.button('Use llama').click();
+  await app.modelReady();
+  await app.button('Verify llama').click();
+  await expect(card).toContainText('Every file is intact');
+
+  await page.evaluate(async () => {
+    const models = await (await navigator.storage.getDirectory()).getDirectoryHandle('models');
+    for await (const folder of models.values()) await folder.removeEntry('tokenizer.json');
+  });
+  await app.button('Verify llama').click();
+  await expect(card).toContainText('Damaged or missing: tokenizer.json');
+  await expectUsable(page);
+  await app.button('Repair llama').click();
+  await expect(card).toContainText(/Ready.*Repaired/s);
+
+  await app.button('Delete llama').click();
+  await expect(page.getByRole('dialog')).toContainText('The chat will stop using it');
+  await app.button('Delete').click();
+  await expect(page.getByText(/llama was deleted.\s+No model is stored here/)).toBeVisible();
+  await expect.poll(() => modelWorkers(page)).toEqual([]);
+  await page.getByRole('link', { name: 'New chat' }).click();
+  await expect(app.button('Get this model')).toBeVisible();
+  expect(await app.saved('preferences')).toContainEqual({ key: 'generator', value: null });
+});
+
+test('a classroom offers its own models, and a pair that does not fit is told beforehand', async ({
+  app,
+  page,
+  tiny,
+}) => {
+  serveAsSmolLm(tiny);
+  const smolLm = (size) => `HuggingFaceTB/SmolLM2-${size}-Instruct`;
+  let room = ['tiny/qwen2'];
+  await page.route('**/hub/mirror.json', async (route) => {
+    const models = room.map((id) => ({ id, revision: 'main' }));
+    await route.fulfill({ response: await route.fetch(), json: { anyModel: false, models } });
+  });
+  await page.addInitScript(() => Object.defineProperty(navigator, 'deviceMemory', { value: 4 }));
+  await page.reload();
+  await expect(page.getByRole('main')).toContainText(/of this classroom’s models\s*qwen2/);
+
+  room = [...room, smolLm('135M'), smolLm('360M')];
+  await openScreen(page);
+  await expect(cardIn(page, 'Catalogue', 'SmolLM2 135M')).toContainText(
+    /Recommended\s*In this room/,
+  );
+  await page.getByText('more that cannot run here').click();
+  await expect(cardIn(page, 'Catalogue', 'SmolLM2 135M base')).toContainText('does not have it');
+  await app.button('Use SmolLM2 135M').click();
+  await app.modelReady();
+
+  await page.getByRole('radio', { name: 'As the critic' }).check();
+  await app.button('Use SmolLM2 360M').click();
+  await expect(page.getByRole('dialog')).toContainText(
+    /Together with SmolLM2 135M it needs about 3 GB.*would fit: SmolLM2 135M with no separate critic/s,
+  );
+  await app.button('Use what fits').click();
+  expect(tiny.hub.requests.join()).not.toContain('360M');
+  await app.button('Use SmolLM2 360M').click();
+  await app.button('Load it anyway').click();
+  await expect(cardIn(page, 'On this device', 'SmolLM2 360M')).toContainText('The critic');
+});
+
+test('a folder, and an adapter on it, serve the chat and an experiment', async ({
+  app,
+  page,
+  tiny,
+}, info) => {
+  const lab = new Experiments(app);
+  const folder = (name, files) => writeFiles(info.outputPath(name), files);
+  await openScreen(page);
+  await lab.choose('Open a model folder', folder('tuned', tiny.hub.repositories['tiny/llama']));
+  await expect(cardIn(page, 'On this device', 'tuned')).toContainText('Ready');
+  const adapter = tinyAdapter('plain', { base_model_name_or_path: '/mnt/gone/base' });
+  await lab.choose('Open a model folder', folder('lora', adapter));
+  await expect(page.getByRole('alert')).toContainText('Say which model it was trained on');
+  await app.button('Put it on tuned').click();
+  await expect(cardIn(page, 'On this device', 'lora')).toContainText('Not yet merged');
+
+  await app.modelButton.click();
+  await app.button(/^lora/, page.getByRole('dialog')).click();
+  await app.modelReady();
+  await lab.begin();
+  await lab.tick(/^lora/);
+  await lab.run({ items: 1, tokens: 2 });
+  await lab.finished();
+  expect(tiny.hub.requests).toEqual([]);
+});

@@ -1,0 +1,44 @@
+<!-- @component Says, before any download, why a choice does not fit, and what would. -->
+<script lang="ts">
+  import { displayName } from '../../models/catalogue.ts';
+  import Modal from '../parts/Modal.svelte';
+  import type { Chooser, Doubted } from './choosing.svelte.ts';
+  import { describePair } from './fit/pair.ts';
+
+  let { chooser, doubted }: { chooser: Chooser; doubted: Doubted } = $props();
+
+  const { slot, spec, obstacle, instead } = $derived(doubted);
+  const verdict = $derived(obstacle.firm ? 'cannot run here' : 'is not advised here');
+  const close = (): void => void (chooser.doubted = null);
+</script>
+
+<Modal title="{displayName(spec.id)} {verdict}" onClose={close}>
+  <p>{obstacle.reason} Nothing has been downloaded.</p>
+  {#if instead}<p>This would fit: <strong>{describePair(instead)}</strong>.</p>{/if}
+  <div class="button-row">
+    <button class="button quiet" onclick={close}>Go back</button>
+    {#if !obstacle.firm}
+      <button class="button" onclick={() => chooser.load(slot, spec)}>Load it anyway</button>
+    {/if}
+    {#if instead}
+      <button class="button primary" onclick={() => chooser.loadPair(instead)}>
+        Use what fits
+      </button>
+    {/if}
+  </div>
+</Modal>
+
+<style>
+  p {
+    margin: 0;
+    overflow-wrap: anywhere;
+  }
+
+  strong {
+    font-weight: 600;
+  }
+
+  .button-row {
+    justify-content: end;
+  }
+</style>

@@ -1,0 +1,46 @@
+<!-- @component Takes the name of a model on the hub, and says so if that is not one. -->
+<script lang="ts">
+  import type { ModelName } from '../../models/library-types.ts';
+  import { parseModelName } from '../../models/spec.ts';
+  import { messageOf } from '../../reflection/fault.ts';
+  import Note from '../experiments/parts/Note.svelte';
+  import TextAction from '../experiments/setup/TextAction.svelte';
+
+  interface Props {
+    label: string;
+    help?: string;
+    action: string;
+    onName: (name: ModelName) => void;
+  }
+
+  let {
+    label,
+    help = 'An ONNX export, a Llama, Qwen2 or Qwen3 checkpoint, or a LoRA adapter. Add @revision to pin a version.',
+    action,
+    onName,
+  }: Props = $props();
+
+  let typed = $state('');
+  let mistake = $state('');
+
+  function submit(): void {
+    try {
+      const name = parseModelName(typed);
+      typed = '';
+      onName(name);
+    } catch (error) {
+      mistake = messageOf(error);
+    }
+  }
+</script>
+
+<div>
+  <TextAction
+    {label}
+    {help}
+    {action}
+    bind:value={() => typed, (text) => ([typed, mistake] = [text, ''])}
+    onSubmit={submit}
+  />
+  {#if mistake}<Note mistake>{mistake}</Note>{/if}
+</div>

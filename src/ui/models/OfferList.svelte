@@ -1,0 +1,61 @@
+<!-- @component The models that can run here: the likely ones, and the rest when asked for. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { specKey, type ModelSpec } from '../../models/spec.ts';
+  import { device } from './device.svelte.ts';
+  import { isProminent, offerOf, type Offer } from './fit/offers.ts';
+
+  interface Props {
+    offers: Offer[];
+    /** Shown from the start, whatever stands in their way. */
+    pinned: ModelSpec[];
+    /** Not hidden with the rest. */
+    chosen?: ModelSpec[];
+    row: Snippet<[offer: Offer, isFirst: boolean]>;
+  }
+
+  let { offers, pinned, chosen = [], row }: Props = $props();
+  let showsAll = $state(false);
+
+  const { situation } = $derived(device);
+  const pinnedKeys = $derived(new Set(pinned.map(specKey)));
+  const all = $derived.by(() => {
+    const each = [
+      ...offers.filter(({ obstacle }) => !obstacle?.firm),
+      ...pinned.map((spec) => offerOf(spec, situation)),
+    ];
+    const keys = each.map(({ spec }) => specKey(spec));
+    return each.filter((_, at) => keys.indexOf(keys[at]) === at);
+  });
+  const likely = $derived(
+    all.filter(
+      (offer, at) =>
+        at === 0 || pinnedKeys.has(specKey(offer.spec)) || isProminent(offer, situation),
+    ),
+  );
+  const rest = $derived(all.filter((offer) => !likely.includes(offer)));
+  const restShown = $derived(
+    rest.filter(({ spec }) => showsAll || chosen.map(specKey).includes(specKey(spec))),
+  );
+</script>
+
+{#each likely as offer, at (specKey(offer.spec))}{@render row(offer, at === 0)}{/each}
+{#if rest.length > 0}
+  <button
+    type="button"
+    class="button quiet small"
+    aria-expanded={showsAll}
+    onclick={() => (showsAll = !showsAll)}
+  >
+    {showsAll ? 'Hide' : 'Show'}
+    {rest.length} more
+  </button>
+  {#each restShown as offer (specKey(offer.spec))}{@render row(offer, false)}{/each}
+{/if}
+
+<style>
+  button {
+    grid-column: 1 / -1;
+    justify-self: start;
+  }
+</style>

@@ -1,0 +1,89 @@
+import { WEBLLM_NEEDS, type Adapter, type DeviceProfile } from '../../../models/device.ts';
+import { formatAmount, formatBytes } from '../../format.ts';
+import { memoryBudget } from './needs.ts';
+import { shortOfWebLlm } from './obstacles.ts';
+import type { Situation } from './situation.ts';
+
+interface DeviceFact {
+  label: string;
+  value: string;
+  meaning: string;
+}
+
+/** What the browser says of this device, and what follows from it. */
+export function deviceFacts({ profile, freeBytes }: Situation): DeviceFact[] {
+  const { adapter } = profile;
+  return [
+    { label: 'GPU', value: adapter?.name ?? 'None', meaning: meaningOfGpu(profile) },
+    ...(adapter && !adapter.isSoftware ? limitsOf(adapter) : []),
+    { label: 'Threads', value: String(profile.threads), meaning: meaningOfThreads(profile) },
+    memoryFact(profile),
+    {
+      label: 'Free storage',
+      value: freeBytes === null ? 'Not told' : formatBytes(freeBytes),
+      meaning:
+        'What the browser lets this site add. A checkpoint needs three times its download while it is converted, and twice after that.',
+    },
+  ];
+}
+
+function meaningOfGpu({ hasWebGpu, adapter, gpu }: DeviceProfile): string {
+  if (!hasWebGpu) return 'This browser has no WebGPU, so models run on the CPU.';
+  if (!adapter) {
+    return 'This browser has WebGPU but offers no GPU, so models run on the CPU. Graphics acceleration may be off in its settings.';
+  }
+  if (adapter.isSoftware) {
+    return 'This is software that imitates a GPU. It is far slower than using the CPU directly, so it counts as none.';
+  }
+  return gpu
+    ? 'Models run on it, so they can be larger and quicker than on the CPU.'
+    : 'You have chosen the CPU, so no model uses it.';
+}
+
+function limitsOf(adapter: Adapter): DeviceFact[] {
+  const { f16, maxBufferBytes, storageBuffers, workgroupBytes } = adapter;
+  const shortfall = shortOfWebLlm(adapter);
+  return [
+    {
+      label: 'Half precision',
+      value: f16 ? 'Has shader-f16' : 'Lacks shader-f16',
+      meaning: f16
+        ? 'It can run the builds that compute in 16 bits, which take the least memory.'
+        : 'It gets builds that compute in 32 bits, which take more memory.',
+    },
+    {
+      label: 'Largest buffer',
+      value: formatBytes(maxBufferBytes),
+      meaning: 'A model’s largest table of weights must fit in one.',
+    },
+    {
+      label: 'Shader limits',
+      value: `${storageBuffers} storage buffers, ${workgroupBytes / 1024} KiB of workgroup storage`,
+      meaning: shortfall
+        ? `${shortfall} Only ONNX Runtime can use it.`
+        : `Enough for WebLLM, which needs ${WEBLLM_NEEDS.storageBuffers} and ${WEBLLM_NEEDS.workgroupBytes / 1024} KiB.`,
+    },
+  ];
+}
+
+function meaningOfThreads({ threads, isolated }: DeviceProfile): string {
+  if (!isolated) {
+    return 'The browser allows only one, because this page is not cross-origin isolated. That about halves a model’s speed on the CPU. A reload may mend it.';
+  }
+  return threads === 1
+    ? 'The browser reports only one processor core.'
+    : 'A model on the CPU shares its work among them.';
+}
+
+function memoryFact(profile: DeviceProfile): DeviceFact {
+  const { memoryGb } = profile;
+  const source =
+    memoryGb === null
+      ? 'That is a guess for a device of this kind'
+      : 'The browser’s figure is rough and may be capped';
+  return {
+    label: 'Memory',
+    value: memoryGb === null ? 'Not told' : `${formatAmount(memoryGb)} GB`,
+    meaning: `The model and its critic may take about ${formatBytes(memoryBudget(profile))} together. ${source}, and a GPU’s own memory is never told, so you can overrule it.`,
+  };
+}

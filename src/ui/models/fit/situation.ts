@@ -1,0 +1,60 @@
+import type { DeviceProfile } from '../../../models/device.ts';
+import { folderNameOf } from '../../../models/installed.ts';
+import type { ModelName, StoredModel } from '../../../models/library-types.ts';
+import { isFolderId, isMlcBuild, type ModelSpec } from '../../../models/spec.ts';
+
+/** A model on a processor. Its id tells the engine. */
+export type Route = Pick<ModelSpec, 'id' | 'revision' | 'device'>;
+
+/** All that decides which models to offer. */
+export interface Situation {
+  profile: DeviceProfile;
+  /** Null where the browser does not say. */
+  freeBytes: number | null;
+  stored: StoredModel[];
+  /** The only models that a classroom's server hands out; null anywhere else. */
+  room: ModelName[] | null;
+  /** Routes that have computed nonsense on this device. */
+  nonsense: Route[];
+  /** Models that have loaded before. */
+  used: ModelSpec[];
+}
+
+export function engineOf({ id }: Pick<ModelSpec, 'id'>): 'WebLLM' | 'ONNX Runtime' {
+  return isMlcBuild(id) ? 'WebLLM' : 'ONNX Runtime';
+}
+
+export function processorOf({ device }: Pick<ModelSpec, 'device'>): 'GPU' | 'CPU' {
+  return device === 'webgpu' ? 'GPU' : 'CPU';
+}
+
+export function isSameName(a: ModelName, b: ModelName): boolean {
+  return a.id === b.id && a.revision === b.revision;
+}
+
+/** Whether the two load from one entry of the library. */
+export function shareFiles(a: ModelSpec, b: ModelSpec): boolean {
+  if (!isSameName(a, b)) return false;
+  return isFolderId(a.id) || isMlcBuild(a.id) || folderNameOf(a) === folderNameOf(b);
+}
+
+export function storedCopy(spec: ModelSpec, { stored }: Situation): StoredModel | null {
+  return stored.find((model) => shareFiles(model.spec, spec)) ?? null;
+}
+
+/** A GPU's fault lies in its kernels, so it tells against the engine. A CPU's lies in the model. */
+export function computedNonsense(route: Route, nonsense: Route[]): boolean {
+  return nonsense.some(
+    (failed) =>
+      failed.device === route.device &&
+      (route.device === 'webgpu'
+        ? engineOf(failed) === engineOf(route)
+        : isSameName(failed, route)),
+  );
+}
+
+/** Moves a model to the CPU where there is no GPU to use, if its files serve there too. */
+export function onAllowedDevice(spec: ModelSpec, { gpu }: DeviceProfile): ModelSpec {
+  const servesCpu = !isMlcBuild(spec.id) && (spec.precision === 'f32' || isFolderId(spec.id));
+  return !gpu && servesCpu ? { ...spec, device: 'wasm' } : spec;
+}

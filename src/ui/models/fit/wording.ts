@@ -1,0 +1,64 @@
+import type { DeviceProfile } from '../../../models/device.ts';
+import type { StoredModel } from '../../../models/library-types.ts';
+import { isFolderId, splitBase, type ModelSpec } from '../../../models/spec.ts';
+import type { Evidence, Variant } from '../../../models/variants.ts';
+import type { Precision } from '../../../reflection/model.ts';
+import { formatAmount, formatBytes } from '../../format.ts';
+import type { Offer } from './offers.ts';
+import { engineOf, processorOf } from './situation.ts';
+
+const PRECISION_NAMES: Record<Precision, string> = {
+  f32: 'exact weights',
+  f16: 'half precision',
+  q8: '8-bit weights',
+  q4: '4-bit weights',
+  q4f16: '4-bit weights, half precision',
+};
+
+const EVIDENCE: Record<Evidence, string> = {
+  matched: 'Tested: in a browser it gives the same tokens and doubt as the original.',
+  'software-gpu': 'Partly tested: it matched the original on an imitated GPU, never a real one.',
+  'command-line': 'Partly tested: it has run on the command line, but not in a browser.',
+  none: 'Untested: we have never run this build.',
+};
+
+const ONE_THREAD_SPEED = 0.55;
+
+/** ONNX Runtime on the CPU, exact weights */
+export function describeRoute(spec: ModelSpec): string {
+  const weights = spec.precision ? `, ${PRECISION_NAMES[spec.precision]}` : '';
+  return `${engineOf(spec)} on the ${processorOf(spec)}${weights}`;
+}
+
+export function describeEvidence({ evidence, spec }: Variant): string {
+  const caution = spec.precision === 'f32' ? '' : ' Its rounded weights may shift its doubt.';
+  return EVIDENCE[evidence] + caution;
+}
+
+/** Where a model from outside the catalogue comes from. */
+export function describeOrigin({ id, revision }: ModelSpec, copy: StoredModel | null): string {
+  const [version] = splitBase(revision);
+  const own = isFolderId(id)
+    ? `From a folder, version ${version}`
+    : `${id}${version === 'main' ? '' : `@${version}`}, from the hub`;
+  return copy?.base ? `${own}: an adapter on ${copy.base.id}` : own;
+}
+
+/** What it costs, and on what terms. */
+export function factsOf(offer: Offer, { threads }: DeviceProfile): string[] {
+  const { variant, model, obstacle } = offer;
+  const speed = (variant?.tokensPerSecond ?? 0) * (threads > 1 ? 1 : ONE_THREAD_SPEED);
+  return [
+    describeDownload(offer),
+    variant && `${formatBytes(variant.memoryBytes)} of memory`,
+    speed >= 1 && !obstacle?.firm && `about ${formatAmount(Math.round(speed))} tokens a second`,
+    model?.licence,
+  ].filter((fact) => typeof fact === 'string');
+}
+
+function describeDownload({ copy, variant }: Offer): string | null {
+  if (copy?.state === 'ready') return 'On this device';
+  if (copy?.download)
+    return `${formatBytes(copy.download.total - copy.download.done)} still to download`;
+  return variant && `${formatBytes(variant.downloadBytes)} download`;
+}

@@ -1,0 +1,103 @@
+<script lang="ts">
+  import { displayName } from '../../../models/catalogue.ts';
+  import { folderNameOf } from '../../../models/installed.ts';
+  import type { StoredModel } from '../../../models/library-types.ts';
+  import { isFolderId } from '../../../models/spec.ts';
+  import Note from '../../experiments/parts/Note.svelte';
+  import Section from '../../experiments/parts/Section.svelte';
+  import { formatBytes } from '../../format.ts';
+  import FaultCard from '../../parts/FaultCard.svelte';
+  import Modal from '../../parts/Modal.svelte';
+  import type { Chooser } from '../choosing.svelte.ts';
+  import { shareFiles } from '../fit/situation.ts';
+  import FolderField from '../FolderField.svelte';
+  import { library } from '../library.svelte.ts';
+  import Cards from './Cards.svelte';
+  import { jobOn, remove } from './jobs.svelte.ts';
+  import { rolesOf } from './roles.ts';
+  import StoredCard from './StoredCard.svelte';
+
+  let { chooser }: { chooser: Chooser } = $props();
+
+  let doomed = $state.raw<StoredModel | null>(null);
+  let news = $state('');
+  let summary: HTMLElement;
+
+  const { shelf } = $derived(library);
+  const models = $derived(shelf?.models ?? []);
+  const total = $derived(models.reduce((sum, { bytes }) => sum + bytes, 0));
+
+  async function confirm(model: StoredModel): Promise<void> {
+    doomed = null;
+    await remove(model);
+    if (jobOn(model)) return;
+    news = `${model.name} was deleted.`;
+    // The button that had the focus is gone.
+    summary?.focus();
+  }
+</script>
+
+<Section title="On this device">
+  <div bind:this={summary} role="status" tabindex="-1">
+    <Note>
+      {news}
+      {#if !shelf}
+        Looking…
+      {:else if models.length > 0}
+        {models.length === 1 ? 'One model takes' : `${models.length} models take`}
+        {formatBytes(total)}.
+      {:else if !shelf.fault}
+        No model is stored here.
+      {/if}
+    </Note>
+  </div>
+  {#if shelf?.fault}
+    <FaultCard message={shelf.fault}>
+      <button class="button small" onclick={() => library.refresh()}>Look again</button>
+    </FaultCard>
+  {:else if models.length > 0}
+    <Cards>
+      {#each models as model (folderNameOf(model.spec))}
+        <StoredCard {model} {chooser} onDelete={() => (doomed = model)} />
+      {/each}
+    </Cards>
+  {/if}
+  <FolderField onAdded={({ id }) => (news = `${displayName(id)} was added.`)} />
+</Section>
+
+{#if doomed}
+  {const model = $derived(doomed)}
+  <Modal title="Delete this model?" shape="narrow" onClose={() => (doomed = null)}>
+    <p>
+      Deleting {model.name} frees {formatBytes(model.bytes)}.
+      {#if rolesOf((chosen) => shareFiles(chosen, model.spec)).length > 0}
+        The chat will stop using it.
+      {/if}
+      {isFolderId(model.spec.id)
+        ? 'The folder that it was copied from is not touched.'
+        : 'To use it again, you will have to download it.'}
+      Your chats and results stay.
+    </p>
+    <div class="button-row">
+      <button class="button" onclick={() => (doomed = null)}>Keep it</button>
+      <button class="button primary" onclick={() => confirm(model)}>Delete</button>
+    </div>
+  </Modal>
+{/if}
+
+<style>
+  [tabindex] {
+    margin-top: -0.8rem;
+    outline: none;
+  }
+
+  p {
+    margin: 0;
+    overflow-wrap: anywhere;
+  }
+
+  .button-row {
+    --accent: var(--danger);
+    justify-content: end;
+  }
+</style>

@@ -1,0 +1,41 @@
+import type { StoredModel, Verdict } from '../../../models/library-types.ts';
+import { isFolderId, isMlcBuild } from '../../../models/spec.ts';
+import { formatBytes } from '../../format.ts';
+
+export interface Outcome {
+  text: string;
+  isBad: boolean;
+}
+
+const MOST_FILES_NAMED = 3;
+
+export function describeState({ state, download, base, spec, hashesChecked }: StoredModel): string {
+  if (state === 'damaged') return 'Damaged';
+  if (state === 'ready') {
+    // A folder has no hub, and WebLLM's store keeps no record of which files had a hash.
+    if (isFolderId(spec.id) || isMlcBuild(spec.id)) return 'Ready';
+    return `Ready, ${hashesChecked ? '' : 'but not '}checked against the hub’s hashes`;
+  }
+  if (download && download.done < download.total) {
+    const percent = Math.floor((100 * download.done) / download.total);
+    return `Incomplete: ${formatBytes(download.done)} of ${formatBytes(download.total)} (${percent}%)`;
+  }
+  return base ? 'Not yet merged into its base' : 'Incomplete';
+}
+
+export function describeVerdict({ damaged, unchecked }: Verdict, { spec }: StoredModel): Outcome {
+  if (damaged.length > 0) {
+    const remedy = `${isMlcBuild(spec.id) ? 'Resume' : 'Repair'} replaces what is damaged.`;
+    return { text: `Damaged or missing: ${nameFiles(damaged)}. ${remedy}`, isBad: true };
+  }
+  const text =
+    unchecked.length > 0
+      ? `No damage was found, but an earlier version kept no hash of ${nameFiles(unchecked)}.`
+      : 'Every file is intact.';
+  return { text, isBad: false };
+}
+
+function nameFiles(files: string[]): string {
+  const more = files.length - MOST_FILES_NAMED;
+  return files.slice(0, MOST_FILES_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
