@@ -12,8 +12,7 @@ const MOST_FILES_NAMED = 3;
 export function describeState({ state, download, base, spec, hashesChecked }: StoredModel): string {
   if (state === 'damaged') return 'Damaged';
   if (state === 'ready') {
-    // A folder has no hub, and WebLLM's store keeps no record of which files had a hash.
-    if (isFolderId(spec.id) || isMlcBuild(spec.id)) return 'Ready';
+    if (isFolderId(spec.id)) return 'Ready';
     return `Ready, ${hashesChecked ? '' : 'but not '}checked against the hub’s hashes`;
   }
   if (download && download.done < download.total) {
