@@ -1,6 +1,6 @@
 import { expect, type Page } from '@playwright/test';
 import { App } from './support/app.ts';
-import { nextBuild, offlineSign, test } from './support/static-host.ts';
+import { nextBuild, offlineSign, test, type StaticHost } from './support/static-host.ts';
 import { expectUsable } from './support/usable.ts';
 
 function modelWorker(page: Page) {
@@ -15,7 +15,65 @@ function storedScripts(page: Page): Promise<string[]> {
   });
 }
 
-test('a bare host gives threads, and "Ready offline" follows what is really stored', async ({
+/** The host moves on to a later build while `app`, which is ready offline, writes a reply. */
+async function takeUpdate(app: App, host: StaticHost) {
+  const { page } = app;
+  const context = page.context();
+  await app.configure({ 'Longest answer': '500' });
+  await app.reflect('Off');
+  await page.getByRole('link', { name: 'New chat' }).click();
+  await app.modelReady();
+  const other = new App(await context.newPage());
+  await other.page.goto(host.url);
+  for (const tab of [page, other.page]) await tab.evaluate('self.isFirstLoad = true');
+  await app.hinderModel({ msPerToken: 400 });
+  await app.send('Keep me');
+  await expect(app.version()).toBeVisible();
+
+  host.files = nextBuild(host.files);
+  host.site.seen.length = 0;
+  // As when the person comes back to the tab.
+  await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))");
+  await app.button('Update').click();
+  await expect(page.getByText('A reply or a run is under way')).toBeVisible();
+  await app.button('Stop').click();
+  await app.finished();
+  expect(await page.evaluate('self.isFirstLoad')).toBe(true);
+  expect(host.site.seen.filter(({ url }) => /asyncify.*wasm|stdlib/.test(url))).toEqual([]);
+
+  host.setOnline(false);
+  const wasm: string[] = [];
+  context.on('request', (request) => request.url().endsWith('.wasm') && wasm.push(request.url()));
+  await Promise.all([page.waitForEvent('load'), app.button('Update').click()]);
+  await expect(app.questions).toContainText(['Keep me']);
+  await expect(app.button('Update')).toBeHidden();
+
+  await test.step('the other tab goes on with the old code and the old WASM', async () => {
+    await other.modelReady();
+    await other.page.getByRole('link', { name: 'Lessons' }).click();
+    await expect(other.page.getByRole('link', { name: /^Entropy/ })).toBeVisible();
+    await expect(other.button('Update')).toBeVisible();
+    expect(await other.page.evaluate('self.isFirstLoad')).toBe(true);
+    const loaded = [modelWorker(other.page).url(), ...new Set(wasm.splice(0))];
+    expect(loaded.map((url) => url.includes('.b.'))).toEqual([false, false]);
+    await other.page.close();
+  });
+
+  await test.step('the updated tab has the new pair, and drops the old files', async () => {
+    await page.reload();
+    await app.configure({ 'Longest answer': '4' });
+    await app.ask('And now?');
+    await expect(app.version()).toBeVisible();
+    const loaded = [modelWorker(page).url(), ...new Set(wasm)];
+    expect(loaded.map((url) => url.includes('.b.'))).toEqual([true, true]);
+    await expect(offlineSign(app)).toHaveText('Ready offline');
+    const old = async () => (await storedScripts(page)).filter((url) => !url.includes('.b.'));
+    await expect.poll(old).toEqual([]);
+  });
+}
+
+// One visit serves all the steps, since storing the app and a model takes longer than any of them.
+test('on a bare host the app has threads, knows what it has stored, and takes an update', async ({
   visitor: app,
   host,
   page,
@@ -82,6 +140,9 @@ test('a bare host gives threads, and "Ready offline" follows what is really stor
     await expect(app.composer).toHaveValue('Half a thou');
     expect([visits, await page.evaluate('crossOriginIsolated')]).toEqual([4, true]);
   });
+
+  await test.step('an update waits for a reply, reloads one tab and starts offline', () =>
+    takeUpdate(app, host));
 });
 
 test('with no service worker it never reloads, and never claims to be ready', async ({
@@ -98,63 +159,4 @@ test('with no service worker it never reloads, and never claims to be ready', as
   expect(await page.evaluate("performance.getEntriesByType('navigation')[0].type")).toBe(
     'navigate',
   );
-});
-
-test('an update waits for a reply, reloads one tab, keeps everything and starts offline', async ({
-  visitor: app,
-  host,
-  page,
-  context,
-}) => {
-  await page.goto(host.url, { waitUntil: 'commit' });
-  await app.start('tiny/llama', 500);
-  await app.reflect('Off');
-  await expect(offlineSign(app)).toHaveText('Ready offline');
-  const other = new App(await context.newPage());
-  await other.page.goto(host.url);
-  for (const tab of [page, other.page]) await tab.evaluate('self.isFirstLoad = true');
-  await app.hinderModel({ msPerToken: 400 });
-  await app.send('Keep me');
-  await expect(app.version()).toBeVisible();
-
-  host.files = nextBuild(host.files);
-  host.site.seen.length = 0;
-  // As when the person comes back to the tab.
-  await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))");
-  await app.button('Update').click();
-  await expect(page.getByText('A reply or a run is under way')).toBeVisible();
-  await app.button('Stop').click();
-  await app.finished();
-  expect(await page.evaluate('self.isFirstLoad')).toBe(true);
-  expect(host.site.seen.filter(({ url }) => /asyncify.*wasm|stdlib/.test(url))).toEqual([]);
-
-  host.setOnline(false);
-  const wasm: string[] = [];
-  context.on('request', (request) => request.url().endsWith('.wasm') && wasm.push(request.url()));
-  await Promise.all([page.waitForEvent('load'), app.button('Update').click()]);
-  await expect(app.questions).toContainText(['Keep me']);
-  await expect(app.button('Update')).toBeHidden();
-
-  await test.step('the other tab goes on with the old code and the old WASM', async () => {
-    await other.modelReady();
-    await other.page.getByRole('link', { name: 'Lessons' }).click();
-    await expect(other.page.getByRole('link', { name: /^Entropy/ })).toBeVisible();
-    await expect(other.button('Update')).toBeVisible();
-    expect(await other.page.evaluate('self.isFirstLoad')).toBe(true);
-    const loaded = [modelWorker(other.page).url(), ...new Set(wasm.splice(0))];
-    expect(loaded.map((url) => url.includes('.b.'))).toEqual([false, false]);
-    await other.page.close();
-  });
-
-  await test.step('the updated tab has the new pair, and drops the old files', async () => {
-    await page.reload();
-    await app.configure({ 'Longest answer': '4' });
-    await app.ask('And now?');
-    await expect(app.version()).toBeVisible();
-    const loaded = [modelWorker(page).url(), ...new Set(wasm)];
-    expect(loaded.map((url) => url.includes('.b.'))).toEqual([true, true]);
-    await expect(offlineSign(app)).toHaveText('Ready offline');
-    const old = async () => (await storedScripts(page)).filter((url) => !url.includes('.b.'));
-    await expect.poll(old).toEqual([]);
-  });
 });
