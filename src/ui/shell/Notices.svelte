@@ -9,8 +9,8 @@
   {#if otherTab.hasModels}
     <div class="notice">
       <p>
-        Another tab is using the models. This one takes over when that closes. Taking over now stops
-        any reply or run there, and keeps what it has.
+        Another tab is using the models. Close it, or take over now, which stops any reply or run
+        there.
       </p>
       <button class="button primary small" onclick={otherTab.takeOver}>Use this tab</button>
     </div>
