@@ -3,11 +3,16 @@ import { findBrowser } from './scripts/browser.js';
 
 const port = Number(process.env.SECOND_THOUGHT_TEST_PORT ?? 4179);
 const build = process.env.SECOND_THOUGHT_TEST_BUILD ?? 'dist';
+// Real weights and the software GPU take every core. The other tests mostly wait, so two can share.
+const HEAVY = /(?:-real|-gpu|engine|webllm)\.spec\.ts$/;
 
 export default defineConfig({
   testDir: 'e2e',
-  // Each test runs a model on every core.
   workers: 1,
+  projects: [
+    { name: 'light', testIgnore: HEAVY },
+    { name: 'heavy', testMatch: HEAVY },
+  ],
   timeout: 90_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -13,10 +13,10 @@ const SUITES = [
     command: `npx vitest run --reporter=default --reporter=json --outputFile.json="${report}"`,
     count: (result) => [result.numPassedTests, result.numFailedTests, result.numPendingTests],
   },
-  {
-    command: 'npx playwright test --reporter=list,json',
+  ...['--project light --workers 2', '--project heavy'].map((options) => ({
+    command: `npx playwright test ${options} --reporter=list,json`,
     count: ({ stats }) => [stats.expected + stats.flaky, stats.unexpected, stats.skipped],
-  },
+  })),
 ];
 
 ensureBrowser();

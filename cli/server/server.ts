@@ -1,13 +1,13 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { TLSSocket } from 'node:tls';
 import send from 'send';
+import { APP_HEADERS } from '../../src/offline/headers.ts';
 import {
   CERTIFICATE_PATH,
   MIRROR_MARKER,
   type MirrorDescription,
 } from '../../src/models/hub-address.ts';
 import { isEveryAddress, isLoopback, urlOf } from './addresses.ts';
-import { ISOLATION_HEADERS } from './headers.ts';
 import { listen, type ListenOptions } from './listener.ts';
 import { Mirror, type MirrorOptions } from './mirror.ts';
 import { refuse } from './refuse.ts';
@@ -28,7 +28,7 @@ export interface RunningServer {
 
 const MIRROR_PATH = '/hub/';
 const HEADERS = new Map([
-  ...Object.entries(ISOLATION_HEADERS),
+  ...Object.entries(APP_HEADERS),
   ['X-Content-Type-Options', 'nosniff'],
   ['X-Frame-Options', 'SAMEORIGIN'],
 ]);
