@@ -36,7 +36,13 @@ it('packs all that the command line loads, and depends on each package that it i
 it('packs the built app, though git ignores it, and none of its sources', async () => {
   const [kept, left] = [
     ['dist/assets/runtime.wasm', 'dist/index.html', 'docs/serving.md'],
-    ['.prettierrc.json', 'docs/screenshot.png', 'e2e/chat.spec.ts', 'src/ui/main.ts', 'second-thought.tgz'],
+    [
+      '.prettierrc.json',
+      'docs/screenshot.png',
+      'e2e/chat.spec.ts',
+      'src/ui/main.ts',
+      'second-thought.tgz',
+    ],
   ];
   const files = Object.fromEntries([...kept, ...left].map((file) => [file, Buffer.of()]));
   const rules = ['.gitignore', 'package.json'].map((file) => [file, readFileSync(file)]);

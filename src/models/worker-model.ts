@@ -108,7 +108,7 @@ export class WorkerModel implements LoadedModel {
   }
 
   close(message = 'The model was unloaded. Try again to load it once more.'): void {
-    this.die(new Fault('engine-died', message));
+    this.die(new Fault('unloaded', message));
   }
 
   private async call<T>(

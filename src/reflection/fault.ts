@@ -9,6 +9,8 @@ export const FAULT_CODES = [
   'context-overflow',
   'bad-logits',
   'engine-died',
+  /** The person or another tab took the model away; nothing is wrong with it. */
+  'unloaded',
   'unexpected',
 ] as const;
 export type FaultCode = (typeof FAULT_CODES)[number];

@@ -32,6 +32,7 @@ export function mayPassOnRetry(code: FaultCode): boolean {
 
 /** What to load in place of a model that failed: another model, the other engine, and the CPU. */
 export function fallbacksFor({ code, failed, partner }: Failure, known: Situation): Fallback[] {
+  if (code === 'unloaded') return [];
   const situation =
     code === 'bad-logits' ? { ...known, nonsense: [...known.nonsense, failed] } : known;
   const own = listingOf(failed);

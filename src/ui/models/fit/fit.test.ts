@@ -208,6 +208,7 @@ describe('after a failure', () => {
   it('for lack of memory, nothing larger is offered', () => {
     expect(labels('engine-died', smol('360M'), cpu)).toEqual(['Use SmolLM2 135M (271 MB)']);
     expect(labels('engine-died', smol('135M'), cpu)).toEqual([]);
+    expect(labels('unloaded', smol('360M'), cpu)).toEqual([]);
     expect(labels('engine-died', spec('any/model', 'wasm'), cpu)).toEqual([
       'Use SmolLM2 135M (271 MB)',
     ]);
