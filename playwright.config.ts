@@ -3,8 +3,8 @@ import { findBrowser } from './scripts/browser.js';
 
 const port = Number(process.env.SECOND_THOUGHT_TEST_PORT ?? 4179);
 const build = process.env.SECOND_THOUGHT_TEST_BUILD ?? 'dist';
-// Real weights and the software GPU take every core. The other tests mostly wait, so two can share.
-const HEAVY = /(?:-real|-gpu|engine|webllm)\.spec\.ts$/;
+// Real weights take every core. The other tests spend much of their time waiting, so two can share.
+const HEAVY = /(?:-real|engine)\.spec\.ts$/;
 
 export default defineConfig({
   testDir: 'e2e',

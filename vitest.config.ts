@@ -2,21 +2,36 @@ import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vitest/config';
 
 const REAL_WEIGHTS = '**/*.real.test.ts';
+const PLAIN_CODE = 'src/{reflection,lab,formats}/**/*.test.ts';
+
+const QUICK = {
+  // Vitest would leave one core idle, which on two cores is half of them.
+  maxWorkers: '100%',
+  testTimeout: 60_000,
+  hookTimeout: 60_000,
+};
 
 export default defineConfig({
   plugins: [svelte()],
   test: {
     projects: [
       {
+        // This code keeps no state and touches no global, so its tests can share loaded modules.
+        test: {
+          ...QUICK,
+          name: 'plain',
+          include: [PLAIN_CODE],
+          exclude: [REAL_WEIGHTS],
+          isolate: false,
+        },
+      },
+      {
         extends: true,
         test: {
+          ...QUICK,
           name: 'unit',
           include: ['{src,workers,cli}/**/*.test.ts'],
-          exclude: [REAL_WEIGHTS],
-          // Vitest would leave one core idle, which on two cores is half of them.
-          maxWorkers: '100%',
-          testTimeout: 60_000,
-          hookTimeout: 60_000,
+          exclude: [REAL_WEIGHTS, PLAIN_CODE],
         },
       },
       {

@@ -65,6 +65,8 @@ test('a real model downloads, doubts, is reviewed and revises; a reload keeps it
   await page.reload();
   await expectKept(app);
   await expect(page.locator('[data-version]').getByRole('group')).toHaveText(texts);
+  // A browser that quits in the middle of a load looks like a crash to the next start.
+  await app.modelReady(LOAD_MS);
 });
 
 test('with the network off, it starts, shows that chat and answers another', async () => {

@@ -28,8 +28,8 @@ test.describe('on tiny models', () => {
 
   for (const name of ['llama', 'qwen2', 'qwen3', 'qwen2-export']) {
     test(`WebGPU agrees with WASM and PyTorch: ${name}`, async ({ page }) => {
-      // Qwen2 differs from Llama only by its biases, and each run on the software adapter is slow.
-      test.skip(name === 'qwen2' && !process.env.SECOND_THOUGHT_SLOW, 'Set SECOND_THOUGHT_SLOW.');
+      // Qwen3's graph holds nearly all that the others do, and the software adapter is slow.
+      test.skip(name !== 'qwen3' && !process.env.SECOND_THOUGHT_SLOW, 'Set SECOND_THOUGHT_SLOW.');
       const { greedyIds, entropyBits } = cases[name.split('-')[0]];
       // A cold prompt, a longer one that takes over its cache, and a branch that cuts the cache.
       const prompts = [

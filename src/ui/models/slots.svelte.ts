@@ -177,7 +177,7 @@ async function isStored(spec: ModelSpec): Promise<boolean> {
 function crashFault({ id }: ModelSpec): FaultRecord {
   return {
     code: 'engine-died',
-    message: `The tab closed while ${displayName(id)} was loading, most likely for lack of memory. Close other tabs and try again, or choose a smaller model.`,
+    message: `The tab closed while ${displayName(id)} was loading, perhaps for lack of memory. Close other tabs and try again, or choose a smaller model.`,
   };
 }
 
