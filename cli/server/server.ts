@@ -27,11 +27,7 @@ export interface RunningServer {
 }
 
 const MIRROR_PATH = '/hub/';
-const HEADERS = new Map([
-  ...Object.entries(APP_HEADERS),
-  ['X-Content-Type-Options', 'nosniff'],
-  ['X-Frame-Options', 'SAMEORIGIN'],
-]);
+const HEADERS = new Map([...Object.entries(APP_HEADERS), ['X-Frame-Options', 'SAMEORIGIN']]);
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { host, appFolder, certificate, allowed = isLoopback(host) ? 'any' : [] } = options;
