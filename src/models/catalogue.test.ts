@@ -5,9 +5,9 @@ import {
 } from '../../workers/engines/onnx/convert/architecture.ts';
 import { convertedBytes } from '../../workers/engines/onnx/convert/convert.ts';
 import { chooseRoute } from '../../workers/engines/onnx/install/route.ts';
-import { CATALOGUE, displayName, MOST_WASM_BYTES } from './catalogue.ts';
+import { CATALOGUE, displayName } from './catalogue.ts';
 import { MLC_BUILDS } from './mlc-builds.ts';
-import { isHubId, isMlcBuild, specKey } from './spec.ts';
+import { MOST_WASM_BYTES, isHubId, isMlcBuild, specKey } from './spec.ts';
 
 // From each instruct model's config.json, with the size of its model.safetensors on the hub.
 const SMOL = {

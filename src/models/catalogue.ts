@@ -1,6 +1,13 @@
 import type { Precision } from '../reflection/model.ts';
 import { MLC_BUILDS } from './mlc-builds.ts';
-import { FOLDER_PREFIX, isFolderId, isMlcBuild, specKey, type ModelSpec } from './spec.ts';
+import {
+  FOLDER_PREFIX,
+  isFolderId,
+  isMlcBuild,
+  MOST_WASM_BYTES,
+  specKey,
+  type ModelSpec,
+} from './spec.ts';
 import { built, converted, exported, type Evidence, type Variant } from './variants.ts';
 
 export interface CatalogueModel {
@@ -138,9 +145,6 @@ const ENTRIES: Entry[] = [
     checkpoint: { id: 'HuggingFaceTB/SmolLM2-135M', tokensPerSecond: 15, onCpu: 'command-line' },
   },
 ];
-
-/** WASM has 4 GB, which must also hold a packed copy of the largest matrix, and the cache. */
-export const MOST_WASM_BYTES = 2.5e9;
 
 export const CATALOGUE: CatalogueModel[] = ENTRIES.map(modelOf);
 

@@ -23,6 +23,9 @@ export type ProgressListener = (progress: LoadProgress) => void;
 /** Begins the id of a model that was added to this browser from a folder. */
 export const FOLDER_PREFIX = 'folder:';
 
+/** WASM has 4 GB, which must hold the weights, a packed copy of the largest, and the cache. */
+export const MOST_WASM_BYTES = 2.5e9;
+
 const NAME = '[A-Za-z0-9_][\\w.-]{0,95}';
 const HUB_ID = new RegExp(`^${NAME}/${NAME}$`);
 const REVISION = new RegExp(`^${NAME}(?:/${NAME}){0,3}$`);

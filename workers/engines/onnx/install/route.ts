@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { ModelSpec } from '../../../../src/models/spec.ts';
+import { MOST_WASM_BYTES, type ModelSpec } from '../../../../src/models/spec.ts';
 import { Fault } from '../../../../src/reflection/fault.ts';
 import type { Device, Precision } from '../../../../src/reflection/model.ts';
 import { countParameters, readArchitecture, type Architecture } from '../convert/architecture.ts';
@@ -37,8 +37,6 @@ const PREFERENCES: Record<Device, Attempt[]> = {
 
 // At 8 bits, a smaller model keeps under 97% of float32's top tokens (bench/precision.ts).
 const LEAST_Q8_PARAMETERS = 300e6;
-// WASM has 4 GB, which must hold the weights, a packed copy of the largest, and the cache.
-const MOST_WASM_WEIGHT_BYTES = 2.5e9;
 const MOST_DATA_FILES = 100;
 export const SHARD_INDEX = 'model.safetensors.index.json';
 const ShardIndex = v.object({
@@ -116,10 +114,10 @@ async function conversionOf(
     );
   }
   const bytes = countParameters(shape) * (precision === 'f32' ? 4 : 1.125);
-  if (device === 'wasm' && bytes > MOST_WASM_WEIGHT_BYTES) {
+  if (device === 'wasm' && bytes > MOST_WASM_BYTES) {
     throw new Fault(
       'unsupported-model',
-      `${repository.name} needs ${(bytes / 1e9).toFixed(1)} GB for its weights, and without a GPU a browser has room for ${MOST_WASM_WEIGHT_BYTES / 1e9} GB. Choose a smaller model.`,
+      `${repository.name} needs ${(bytes / 1e9).toFixed(1)} GB for its weights, and without a GPU a browser has room for ${MOST_WASM_BYTES / 1e9} GB. Choose a smaller model.`,
     );
   }
   return { kind: 'convert', precision, files, shape };
