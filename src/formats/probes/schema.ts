@@ -21,12 +21,18 @@ const text = v.string();
 const optionalText = v.optional(text);
 const texts = v.pipe(v.array(text), v.nonEmpty());
 
+export const MistakeSchema = v.object({
+  kind: v.nullable(text),
+  step: count,
+  steps: count,
+  start: count,
+  end: count,
+});
+
 const WrongChain = v.object({
   text,
   answer: text,
-  mistake: v.nullable(
-    v.object({ kind: v.nullable(text), step: count, steps: count, start: count, end: count }),
-  ),
+  mistake: v.nullable(MistakeSchema),
   kind: optionalText,
 });
 

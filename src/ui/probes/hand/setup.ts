@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { MistakeSchema } from '../../../formats/probes/schema.ts';
 import { count } from '../../../formats/run-folder/trace-schema.ts';
 import { MODES } from '../../../lab/probes/modes.ts';
 import { PROTOCOL_IDS } from '../../../lab/probes/problem.ts';
@@ -12,15 +13,7 @@ const ChainSchema = v.pipe(
   v.object({
     text: v.string(),
     answer: v.string(),
-    mistake: v.nullable(
-      v.object({
-        kind: v.nullable(v.string()),
-        step: count,
-        steps: count,
-        start: count,
-        end: count,
-      }),
-    ),
+    mistake: v.nullable(MistakeSchema),
   }),
   v.check(
     ({ text, mistake }) => !mistake || (mistake.start <= mistake.end && mistake.end <= text.length),
