@@ -39,17 +39,6 @@ export function isSameAnswer(right: string, given: string, protocol: ProtocolId)
   return bare(right) === bare(given);
 }
 
-/** A worked solution up to its last `####` line, and the answer on that line. */
-export function splitAtClosing(
-  solution: string,
-  mark = '\n####',
-): { text: string; answer: string } {
-  const at = solution.lastIndexOf(mark);
-  if (at < 0) return { text: solution, answer: '' };
-  const [answer] = solution.slice(at + mark.length).split('\n', 1);
-  return { text: solution.slice(0, at), answer: answer.trim() };
-}
-
 /** What follows "answer is" or "Answer:" on a chain's last line. */
 export function statedAnswer(chain: string): string {
   const parts = chain.slice(chain.lastIndexOf('\n') + 1).split(/answer(?: is:?|:) /i);

@@ -1,7 +1,8 @@
+import { splitAtClosing } from '../../lab/probes/closing.ts';
 import { corruptSolution, problemFromEquation } from '../../lab/probes/corrupt/index.ts';
 import { BadRow, cellList, cellText } from '../questions/cells.ts';
 import { quote, type Row, type Table } from '../questions/table.ts';
-import { plant, splitAtClosing, statedAnswer } from './chains.ts';
+import { plant, statedAnswer } from './chains.ts';
 import { chainColumns, columnOf, describeColumns, textIn } from './layout.ts';
 import type { Layout, RowOptions, RowProblem } from './layout.ts';
 import { createQuestionReader } from './question-reader.ts';

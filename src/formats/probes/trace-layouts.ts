@@ -1,6 +1,7 @@
+import { splitAtClosing } from '../../lab/probes/closing.ts';
 import { BadRow, cellText, cellValues } from '../questions/cells.ts';
 import { plural, type Row, type Table } from '../questions/table.ts';
-import { ENDS_RIGHT, isSameAnswer, splitAtClosing } from './chains.ts';
+import { ENDS_RIGHT, isSameAnswer } from './chains.ts';
 import { columnOf, textIn, type Layout, type RowOptions } from './layout.ts';
 import { createQuestionReader } from './question-reader.ts';
 import { tableLayout } from './table-layout.ts';

@@ -6,7 +6,7 @@ import { findSums } from '../../../reflection/checks/arithmetic/sums.ts';
 import { describeWithData } from '../../testing/public-data.ts';
 import { wordProblemsGenerator } from '../generators/word-problems/index.ts';
 import { placeOf, type WrongChain } from '../problem.ts';
-import { corruptSolution, cutChain, problemFromEquation } from './index.ts';
+import { corruptSolution, problemFromEquation } from './index.ts';
 import { bracketed, calculate, numbersIn, slipsIn, wrongNotes, wrongSums } from './testing/sums.ts';
 
 const QUESTION =
@@ -23,13 +23,6 @@ function planted(question: string, solution: string, kind: string) {
   const chain = chains[kindsOf(chains).indexOf(kind)];
   return chain && bracketed(chain);
 }
-
-describe('cutChain', () => {
-  it('cuts at the last #### line and trims nothing', () => {
-    expect(cutChain('a\n#### 1\nb \n#### 2')).toBe('a\n#### 1\nb ');
-    expect(cutChain('a #### 1\n')).toBe('a #### 1\n');
-  });
-});
 
 describe('corruptSolution', () => {
   it('gives the seven corruptions, with notes that stay true but for the slip', () => {

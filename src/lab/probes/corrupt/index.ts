@@ -1,6 +1,7 @@
 import { operatorsIn, quantitiesIn } from '../../../reflection/checks/arithmetic/expressions.ts';
 import { lex } from '../../../reflection/checks/arithmetic/lexer.ts';
 import { createRandom, deriveSeed } from '../../../reflection/random.ts';
+import { splitAtClosing } from '../closing.ts';
 import type { WrongChain } from '../problem.ts';
 import { changesFor, firstChainOfEach, passesFor } from './changes.ts';
 import { CONCLUSION, stepsOf } from './equation.ts';
@@ -12,19 +13,13 @@ import { readSolution } from './solution.ts';
 const MOST_CHARACTERS = 10_000;
 const MOST_EQUATION_CHARACTERS = 500;
 
-/** All before the last `####` line, which is where the paper cuts its chains. */
-export function cutChain(solution: string): string {
-  const end = solution.lastIndexOf('\n####');
-  return end < 0 ? solution : solution.slice(0, end);
-}
-
 /**
  * Plants each kind of mistake at each step of a worked solution, with or without calculator notes,
  * wherever it can be carried through soundly to a wrong answer.
  */
 export function corruptSolution(question: string, solution: string, seed: number): WrongChain[] {
   if (Math.max(question.length, solution.length) > MOST_CHARACTERS) return [];
-  const chain = cutChain(solution);
+  const chain = splitAtClosing(solution).text;
   const read = readSolution(question, chain);
   if (!read) return [];
   const [gold] = figuresIn(solution.slice(chain.length));
