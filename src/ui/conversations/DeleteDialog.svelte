@@ -2,7 +2,7 @@
   import { deleteConversation, type Conversation } from '../../store/conversations.ts';
   import { runs } from '../chat/runs.svelte.ts';
   import { attempt } from '../notices.svelte.ts';
-  import Modal from '../parts/Modal.svelte';
+  import ConfirmDelete from '../parts/ConfirmDelete.svelte';
   import { currentRoute, navigate } from '../shell/router.svelte.ts';
 
   let { conversation, onClose }: { conversation: Conversation; onClose: () => void } = $props();
@@ -16,22 +16,6 @@
   }
 </script>
 
-<Modal title="Delete this chat?" shape="narrow" {onClose}>
-  <p>“{conversation.title}” will be gone for good, with all its branches and ratings.</p>
-  <div class="button-row">
-    <button class="button" onclick={onClose}>Keep it</button>
-    <button class="button primary" onclick={confirm}>Delete</button>
-  </div>
-</Modal>
-
-<style>
-  p {
-    margin: 0;
-    overflow-wrap: anywhere;
-  }
-
-  .button-row {
-    --accent: var(--danger);
-    justify-content: end;
-  }
-</style>
+<ConfirmDelete title="Delete this chat?" {onClose} onDelete={confirm}>
+  “{conversation.title}” will be gone for good, with all its branches and ratings.
+</ConfirmDelete>

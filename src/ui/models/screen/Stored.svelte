@@ -6,8 +6,8 @@
   import Note from '../../experiments/parts/Note.svelte';
   import Section from '../../experiments/parts/Section.svelte';
   import { formatBytes } from '../../format.ts';
+  import ConfirmDelete from '../../parts/ConfirmDelete.svelte';
   import FaultCard from '../../parts/FaultCard.svelte';
-  import Modal from '../../parts/Modal.svelte';
   import type { Chooser } from '../choosing.svelte.ts';
   import { shareFiles } from '../fit/situation.ts';
   import FolderField from '../FolderField.svelte';
@@ -67,37 +67,25 @@
 
 {#if doomed}
   {const model = $derived(doomed)}
-  <Modal title="Delete this model?" shape="narrow" onClose={() => (doomed = null)}>
-    <p>
-      Deleting {model.name} frees {formatBytes(model.bytes)}.
-      {#if rolesOf((chosen) => shareFiles(chosen, model.spec)).length > 0}
-        The chat will stop using it.
-      {/if}
-      {isFolderId(model.spec.id)
-        ? 'The folder that it was copied from is not touched.'
-        : 'To use it again, you will have to download it.'}
-      Your chats and results stay.
-    </p>
-    <div class="button-row">
-      <button class="button" onclick={() => (doomed = null)}>Keep it</button>
-      <button class="button primary" onclick={() => confirm(model)}>Delete</button>
-    </div>
-  </Modal>
+  <ConfirmDelete
+    title="Delete this model?"
+    onClose={() => (doomed = null)}
+    onDelete={() => confirm(model)}
+  >
+    Deleting {model.name} frees {formatBytes(model.bytes)}.
+    {#if rolesOf((chosen) => shareFiles(chosen, model.spec)).length > 0}
+      The chat will stop using it.
+    {/if}
+    {isFolderId(model.spec.id)
+      ? 'The folder that it was copied from is not touched.'
+      : 'To use it again, you will have to download it.'}
+    Your chats and results stay.
+  </ConfirmDelete>
 {/if}
 
 <style>
   [tabindex] {
     margin-top: -0.8rem;
     outline: none;
-  }
-
-  p {
-    margin: 0;
-    overflow-wrap: anywhere;
-  }
-
-  .button-row {
-    --accent: var(--danger);
-    justify-content: end;
   }
 </style>

@@ -1,0 +1,34 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import Modal from './Modal.svelte';
+
+  interface Props {
+    title: string;
+    onClose: () => void;
+    onDelete: () => void;
+    /** What would be lost. */
+    children: Snippet;
+  }
+
+  let { title, onClose, onDelete, children }: Props = $props();
+</script>
+
+<Modal {title} shape="narrow" {onClose}>
+  <p>{@render children()}</p>
+  <div class="button-row">
+    <button class="button" onclick={onClose}>Keep it</button>
+    <button class="button primary" onclick={onDelete}>Delete</button>
+  </div>
+</Modal>
+
+<style>
+  p {
+    margin: 0;
+    overflow-wrap: anywhere;
+  }
+
+  .button-row {
+    --accent: var(--danger);
+    justify-content: end;
+  }
+</style>
