@@ -1,9 +1,9 @@
+import { shortModelLabels } from '../../lab/probes/labels.ts';
 import type { Probe, ProbeResult } from '../../lab/probes/probe.ts';
 import { probeStore } from '../../store/probes.ts';
 import type { RunKind } from '../experiments/run/kind.ts';
 import { createPythonSandbox } from './python-sandbox.ts';
 import { loadFindings, type Findings } from './results/findings.ts';
-import { shortModelLabels } from './results/labels.ts';
 
 export const kind: RunKind<Probe, ProbeResult, Findings> = {
   screen: 'probes',

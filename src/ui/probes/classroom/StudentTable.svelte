@@ -6,7 +6,7 @@
   import FigureTable from '../../experiments/parts/FigureTable.svelte';
   import Picker from '../../experiments/parts/Picker.svelte';
   import Section from '../../experiments/parts/Section.svelte';
-  import { METRIC_OPTIONS } from '../results/labels.ts';
+  import { METRIC_OPTIONS } from '../results/metric-options.ts';
 
   interface Props {
     merged: Merged;

@@ -2,7 +2,7 @@ import { classChart } from '../../../formats/probes/classroom/chart.ts';
 import type { Merged } from '../../../formats/probes/classroom/merge.ts';
 import { classTables } from '../../../formats/probes/classroom/tables.ts';
 import type { ExportFile } from '../../../formats/results/export.ts';
-import { armLabel } from '../results/labels.ts';
+import { armLabel } from '../../../lab/probes/labels.ts';
 import { describeClass } from './wording.ts';
 
 const PAPER = { width: 960, interactive: false };

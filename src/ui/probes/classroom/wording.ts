@@ -3,11 +3,11 @@ import { disagreement } from '../../../formats/probes/classroom/copies.ts';
 import type { Merged } from '../../../formats/probes/classroom/merge.ts';
 import { plural } from '../../../formats/questions/table.ts';
 import { titleOf } from '../../../lab/experiment/experiment.ts';
+import { shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
 import type { Probe } from '../../../lab/probes/probe.ts';
 import { isMlcBuild } from '../../../models/spec.ts';
 import { where } from '../../experiments/parts/column.ts';
 import { formatCount } from '../../format.ts';
-import { shortModelLabels, triggerLabels } from '../results/labels.ts';
 
 const LIST = new Intl.ListFormat('en-GB');
 

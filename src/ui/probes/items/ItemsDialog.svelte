@@ -1,6 +1,7 @@
 <!-- @component The items behind a number, and behind each item its chains. -->
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte';
+  import { shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
   import type { ChainName } from '../../../lab/probes/probe.ts';
   import { isRight } from '../../../lab/probes/summary.ts';
   import Mark from '../../experiments/items/Mark.svelte';
@@ -11,7 +12,6 @@
   import { formatCount } from '../../format.ts';
   import { describeReflection } from '../chain/wording.ts';
   import type { Tally } from '../results/findings.ts';
-  import { shortModelLabels, triggerLabels } from '../results/labels.ts';
   import ItemChains from './ItemChains.svelte';
   import {
     continuationOf,

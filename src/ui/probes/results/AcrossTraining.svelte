@@ -8,7 +8,7 @@
   import Chart from '../../experiments/results/Chart.svelte';
   import type { Selection } from '../items/selection.ts';
   import type { Tally } from './findings.ts';
-  import { METRIC_OPTIONS } from './labels.ts';
+  import { METRIC_OPTIONS } from './metric-options.ts';
 
   let { tally, onOpen }: { tally: Tally; onOpen: (items: Selection) => void } = $props();
 

@@ -1,6 +1,7 @@
 <!-- @component One model's metrics as bars, and by the kind and place of the mistake. -->
 <script lang="ts">
   import { metricsChart, STACK_IDS } from '../../../formats/probes/metrics-chart.ts';
+  import { shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
   import type { Metric } from '../../../lab/probes/summary.ts';
   import Fields from '../../experiments/parts/Fields.svelte';
   import FigureTable from '../../experiments/parts/FigureTable.svelte';
@@ -11,7 +12,7 @@
   import { groupsOf, type Selection } from '../items/selection.ts';
   import { groupColumns } from './columns.ts';
   import type { Tally } from './findings.ts';
-  import { METRIC_OPTIONS, shortModelLabels, triggerLabels } from './labels.ts';
+  import { METRIC_OPTIONS } from './metric-options.ts';
 
   let { tally, onOpen }: { tally: Tally; onOpen: (items: Selection) => void } = $props();
 

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { armLabel, shortModelLabels } from '../../../lab/probes/labels.ts';
   import type { ProbeArm } from '../../../lab/probes/summary.ts';
   import type { Column } from '../../experiments/parts/column.ts';
   import FigureTable from '../../experiments/parts/FigureTable.svelte';
@@ -11,7 +12,6 @@
   import AcrossTraining from './AcrossTraining.svelte';
   import { metricColumns, modelColumns, outcomeColumns } from './columns.ts';
   import type { Findings, Tally } from './findings.ts';
-  import { armLabel, shortModelLabels } from './labels.ts';
   import OneModel from './OneModel.svelte';
 
   let { findings }: { findings: Findings } = $props();

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { percent } from '../../../lab/experiment/labels.ts';
+import { triggerLabels } from '../../../lab/probes/labels.ts';
 import { METRIC_IDS, summariseProbe } from '../../../lab/probes/summary.ts';
 import { entriesOf, filtersFor, groupsOf, select } from '../items/selection.ts';
 import { scriptedProbe } from '../testing/scripted-probe.ts';
 import { groupColumns, metricColumns, modelColumns, outcomeColumns } from './columns.ts';
-import { triggerLabels } from './labels.ts';
 
 const runs = {
   situational: await scriptedProbe(),

@@ -1,4 +1,5 @@
 import { percent, pValueText, signedPoints } from '../../../lab/experiment/labels.ts';
+import { triggerLabels } from '../../../lab/probes/labels.ts';
 import { ATTEMPTS } from '../../../lab/probes/probe.ts';
 import type { Verdict } from '../../../lab/probes/protocol.ts';
 import {
@@ -12,7 +13,6 @@ import {
 import { range, where, type Column } from '../../experiments/parts/column.ts';
 import { formatCount } from '../../format.ts';
 import { FAILURES, SURPRISE, type Group, type Selection } from '../items/selection.ts';
-import { triggerLabels } from './labels.ts';
 
 /** A column that opens one filter of its row's items. */
 type ArmColumn = Column<ProbeArm, string>;

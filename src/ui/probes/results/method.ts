@@ -1,11 +1,11 @@
 import { describeWeights } from '../../../formats/results/report/method.ts';
 import { titleOf } from '../../../lab/experiment/experiment.ts';
 import { itemCount } from '../../../lab/experiment/labels.ts';
+import { triggerLabels } from '../../../lab/probes/labels.ts';
 import { stopsOf } from '../../../lab/probes/modes.ts';
 import type { Probe, ProbeResult } from '../../../lab/probes/probe.ts';
 import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
 import { triggerText } from '../../../lab/probes/triggers.ts';
-import { triggerLabels } from './labels.ts';
 
 /** Terms and their explanations: what ran, and how each figure was made. */
 export function methodOf(probe: Probe, results: ProbeResult[]): [string, string][] {
