@@ -3,8 +3,8 @@ import { findBrowser } from './scripts/browser.js';
 
 const port = Number(process.env.SECOND_THOUGHT_TEST_PORT ?? 4179);
 const build = process.env.SECOND_THOUGHT_TEST_BUILD ?? 'dist';
-// Real weights take every core. The other tests spend much of their time waiting, so two can share.
-const HEAVY = /(?:-real|engine)\.spec\.ts$/;
+// Real weights and the software GPU take every core. The other tests often wait, so two can share.
+const HEAVY = /(?:-real|-gpu|engine|webllm)\.spec\.ts$/;
 
 export default defineConfig({
   testDir: 'e2e',
@@ -13,8 +13,8 @@ export default defineConfig({
     { name: 'light', testIgnore: HEAVY },
     { name: 'heavy', testMatch: HEAVY },
   ],
-  timeout: 90_000,
-  expect: { timeout: 20_000 },
+  timeout: 180_000,
+  expect: { timeout: 45_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: {

@@ -11,11 +11,15 @@ const contentPolicy: Plugin = {
   ],
 };
 
+// Notes that would greet every `npm start`. The hub's reader is loaded late for the command line.
+const QUIET = { checks: { bundlerTimings: false, ineffectiveDynamicImport: false } };
+
 export default defineConfig({
   base: './',
-  worker: { format: 'es' },
+  worker: { format: 'es', rolldownOptions: QUIET },
   build: {
     target: 'es2023',
+    rolldownOptions: QUIET,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 2000,
     // The content policy allows no data: addresses.

@@ -38,6 +38,8 @@ test("WebLLM's worker stores a build, and finds it again with no network", async
 test('the test after loading catches attention that is wrong on small subgroups', async ({
   page,
 }) => {
+  // faults-gpu.spec.ts meets the same fault through the app.
+  test.skip(!process.env.SECOND_THOUGHT_SLOW, 'Set SECOND_THOUGHT_SLOW.');
   // The software adapter has that fault, once the worker believes that its subgroups are wide.
   await page.route(/model\.worker/, async (route) => {
     const response = await route.fetch();
