@@ -142,7 +142,7 @@ const ENTRIES: Entry[] = [
     summary: 'For probes. It only completes text, and was never taught to chat.',
     kind: 'base',
     ...SMOL_135,
-    checkpoint: { id: 'HuggingFaceTB/SmolLM2-135M', tokensPerSecond: 15, onCpu: 'command-line' },
+    checkpoint: { id: 'HuggingFaceTB/SmolLM2-135M', tokensPerSecond: 15, onCpu: 'browser' },
   },
 ];
 

@@ -18,6 +18,7 @@ const PRECISION_NAMES: Record<Precision, string> = {
 const EVIDENCE: Record<Evidence, string> = {
   matched: 'Tested: in a browser it gives the same tokens and doubt as the original.',
   'software-gpu': 'Partly tested: it matched the original on an imitated GPU, never a real one.',
+  browser: 'Partly tested: it has run in a browser, but was not compared with the original.',
   'command-line': 'Partly tested: it has run on the command line, but not in a browser.',
   none: 'Untested: we have never run this build.',
 };
