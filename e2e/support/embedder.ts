@@ -1,0 +1,14 @@
+import { fetchEmbedder } from '../../cli/native-embedder.ts';
+import { EMBEDDER, EMBEDDER_FILES } from '../../src/models/embedder-spec.ts';
+import type { MockHub } from '../../workers/engines/onnx/testing/mock-hub.ts';
+
+/** Puts the real embedder on a hub of tiny models. The first call on a machine downloads it. */
+export async function serveEmbedder(hub: MockHub) {
+  const folder = await fetchEmbedder();
+  const files: MockHub['repositories'][string] = {};
+  for (const name of EMBEDDER_FILES) {
+    const file = (await folder.open(name))!;
+    files[name] = await file.read(0, file.size);
+  }
+  hub.repositories[EMBEDDER.id] = files;
+}

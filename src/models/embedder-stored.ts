@@ -1,0 +1,18 @@
+import { EMBEDDER_FILES, EMBEDDER_FOLDER } from './embedder-spec.ts';
+import { MANIFEST_FILE, MODELS_FOLDER } from './installed.ts';
+
+/** Whether the embedder loads without the network. It starts no worker. */
+export async function isEmbedderStored(): Promise<boolean> {
+  try {
+    const root = await navigator.storage.getDirectory();
+    const models = await root.getDirectoryHandle(MODELS_FOLDER);
+    const folder = await models.getDirectoryHandle(EMBEDDER_FOLDER);
+    const open = async (path: string): Promise<File> =>
+      (await folder.getFileHandle(path.replaceAll('/', '--'))).getFile();
+    const { files } = JSON.parse(await (await open(MANIFEST_FILE)).text());
+    const held = await Promise.all(EMBEDDER_FILES.map(open));
+    return EMBEDDER_FILES.every((path, at) => held[at].size === files[path].size);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,64 @@
+<!-- @component The embedder's download, or its failure. It shows nothing while all is well. -->
+<script lang="ts">
+  import { EMBEDDER_MEGABYTES } from '../../models/embedder-spec.ts';
+  import { loadEmbedder, unloadEmbedder } from '../../models/embedder.ts';
+  import LoadProgress from '../models/LoadProgress.svelte';
+  import FaultCard from '../parts/FaultCard.svelte';
+  import { embedder } from './embedder.svelte.ts';
+
+  interface Props {
+    /** What needs it, such as "Recalling memories". With it, a download not yet begun is offered. */
+    neededFor?: string;
+    /** After a load that was begun here. */
+    onReady?: () => void;
+  }
+
+  let { neededFor, onReady }: Props = $props();
+
+  const { state: current, isStored } = $derived(embedder);
+
+  // A failure comes back as the embedder's state.
+  const load = (): void => void loadEmbedder().then(onReady, () => {});
+</script>
+
+{#if current.status === 'failed'}
+  <FaultCard message={current.fault.message}>
+    <button class="button small" onclick={load}>Try again</button>
+  </FaultCard>
+{:else if current.status === 'loading' && isStored === false}
+  <div class="box">
+    <LoadProgress
+      name="the search model"
+      progress={current.progress}
+      msLeft={null}
+      onCancel={unloadEmbedder}
+    />
+  </div>
+{:else if current.status === 'idle' && isStored === false && neededFor}
+  <p class="box offer">
+    <span>
+      {neededFor} needs a small search model: a download of {EMBEDDER_MEGABYTES} MB, once. It runs on
+      this device.
+    </span>
+    <button class="button small" onclick={load}>Download</button>
+  </p>
+{/if}
+
+<style>
+  .box {
+    margin: 0;
+    padding: 0.75rem 1rem;
+    border: 1px solid var(--line);
+    border-radius: 12px;
+    background: var(--card);
+  }
+
+  .offer {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    gap: 1rem;
+    color: var(--ink-soft);
+    font-size: 0.875rem;
+  }
+</style>

@@ -1,0 +1,32 @@
+import { createSubscriber } from 'svelte/reactivity';
+import { isEmbedderStored } from '../../models/embedder-stored.ts';
+import { embedderState, watchEmbedder, type EmbedderState } from '../../models/embedder.ts';
+
+let isStored = $state<boolean | null>(null);
+
+const watch = createSubscriber((update) => {
+  void embedder.look();
+  return watchEmbedder(() => {
+    // A load may begin while the page is being drawn, when no state may change.
+    queueMicrotask(update);
+    if (embedderState().status !== 'loading') void embedder.look();
+  });
+});
+
+/** The embedder, for components. People know it as the search model. */
+export const embedder = {
+  get state(): EmbedderState {
+    watch();
+    return embedderState();
+  },
+
+  /** Null until the first look. */
+  get isStored(): boolean | null {
+    watch();
+    return isStored;
+  },
+
+  async look(): Promise<void> {
+    isStored = await isEmbedderStored();
+  },
+};
