@@ -1,0 +1,64 @@
+import type { Table } from 'dexie';
+import { db } from './database.ts';
+
+/** The conversations whose `updatedAt` is above `after`, and at most `upTo`. */
+export interface Span {
+  after: number;
+  upTo: number;
+}
+
+/** A span with an index of its own. The index is never changed, only dropped and built again. */
+export interface SearchRange extends Span {
+  id: string;
+  /** A range is claimed before it is read, so that a change made meanwhile drops it too. */
+  state: 'claimed' | 'partial' | 'full';
+}
+
+export interface SearchWords {
+  id: string;
+  /** Each distinct word of the range, with its case folded and a line break after it. */
+  lines: string;
+}
+
+export interface SearchPostings {
+  id: string;
+  /** The distinct `updatedAt` of the range's conversations, newest first. */
+  times: number[];
+  /** Word `n` is in the conversations at `places[starts[n]]` up to `places[starts[n + 1]]`. */
+  starts: Uint32Array;
+  /** Places in `times`. */
+  places: Uint16Array;
+}
+
+export function searchTables(): Table[] {
+  return [db.searchRanges, db.searchWords, db.searchPostings];
+}
+
+/** Call this in every transaction that changes a conversation's words or its `updatedAt`. */
+export async function dropIndexAt(...times: number[]): Promise<void> {
+  for (const time of times) {
+    const range = await db.searchRanges.where('upTo').aboveOrEqual(time).first();
+    if (range && range.after < time) await dropRange(range);
+  }
+}
+
+export async function dropRange({ id }: SearchRange): Promise<void> {
+  await Promise.all(searchTables().map((table) => table.delete(id)));
+}
+
+/** All of time, newest first: the indexed ranges, and the gaps around them. */
+export async function spansOfTime(): Promise<(Span | SearchRange)[]> {
+  const ranges = await db.searchRanges.orderBy('upTo').toArray();
+  const spans: Span[] = [];
+  let after = -Infinity;
+  for (const range of ranges.filter(({ state }) => state !== 'claimed')) {
+    if (range.after > after) spans.push({ after, upTo: range.after });
+    spans.push(range);
+    after = range.upTo;
+  }
+  return [...spans, { after, upTo: Infinity }].reverse();
+}
+
+export function isIndexed(span: Span): span is SearchRange {
+  return 'id' in span;
+}
