@@ -16,6 +16,7 @@ export interface ReplyRequest extends SessionInput {
   /** Tokens that the draft starts with. They must come from the generator's own vocabulary. */
   lead?: Token[];
 
+  blind?: Trace['blind'];
   traceId?: string;
   promptId?: string;
 }
@@ -29,6 +30,7 @@ export async function reply(request: ReplyRequest): Promise<Trace> {
     strategy: strategy.id,
     settings: request.settings,
     seed: request.seed ?? 0,
+    ...(request.blind && { blind: request.blind }),
   });
   const session = new Session(trace, request);
   try {

@@ -110,6 +110,16 @@ export interface Outcome {
   offeredId?: string;
 }
 
+export const BLIND_ARMS = ['plain', 'reflected'] as const;
+
+/** A turn of a blind test in chat. */
+export interface BlindTurn {
+  /** Drawn by chance before the reply began. */
+  arm: (typeof BLIND_ARMS)[number];
+  /** The way of replying that is on trial, which the plain arm went without. */
+  strategy: string;
+}
+
 export interface Trace {
   id: string;
   promptId: string;
@@ -127,9 +137,10 @@ export interface Trace {
   /** Null while the strategy runs. */
   outcome: Outcome | null;
   fault: FaultRecord | null;
+  blind?: BlindTurn;
 }
 
-type TraceStart = Pick<Trace, 'id' | 'promptId' | 'strategy' | 'seed'> & {
+type TraceStart = Pick<Trace, 'id' | 'promptId' | 'strategy' | 'seed' | 'blind'> & {
   settings?: Partial<ReflectionSettings>;
 };
 
@@ -158,6 +169,14 @@ export function fullTokens(stage: Stage): Token[] {
 
 export function fullText(stage: Stage): string {
   return textOf(stage.lead) + stage.text;
+}
+
+/** These run side by side, so their times on the clock would count the same seconds again. */
+const CONCURRENT: StageKind[] = ['sample', 'step', 'rate', 'continue'];
+
+/** How long a stage made the person wait. */
+export function timeOf(stage: Pick<Stage, 'stage' | 'computeMs' | 'latencyMs'>): number {
+  return CONCURRENT.includes(stage.stage) ? stage.computeMs : stage.latencyMs;
 }
 
 /** Whether the model came to the end of what it had to say. */

@@ -24,6 +24,7 @@ import {
 import { ANSWER_KINDS } from '../reflection/gate/score.ts';
 import { HouseRulesSchema } from '../reflection/house-rules-schema.ts';
 import { countPackedTokens } from './backup-tokens.ts';
+import { TraceFactsRow } from './insights-rows.ts';
 import type { Preferences } from './preferences.ts';
 
 // These only check. A row is stored as it came, so a field that they do not name is kept too.
@@ -53,6 +54,7 @@ export const PREFERENCE_SCHEMAS: Record<keyof Preferences, v.GenericSchema> = {
     v.check((house) => v.is(HouseRulesSchema, house)),
   ),
   holdReplies: flag,
+  blindTest: flag,
   generator: v.nullable(ModelChoiceSchema),
   critic: v.nullable(ModelChoiceSchema),
   usedModels: v.array(ModelChoiceSchema),
@@ -116,6 +118,7 @@ export const ROW_SCHEMAS: Record<string, v.GenericSchema> = {
   messages: v.object({ ...MESSAGE_ENTRIES, conversationId: identifier, sequence: count }),
   traces: TraceRow,
   stages: StageRow,
+  traceFacts: TraceFactsRow,
   ratings: v.object({ ...RATING_ENTRIES, traceId: text }),
   preferences: Preference,
   experiments: RunRow,

@@ -1,3 +1,5 @@
+import type { Reveal } from '../lab/insights/blind.ts';
+
 export interface ChatMessage {
   /** A reply shares its id with its trace. */
   id: string;
@@ -12,6 +14,8 @@ export interface ChatMessage {
   chosenId: string | null;
   /** True for a reply that may be shown only if it passes its checks. */
   held?: boolean;
+  /** For a reply of a blind test, once the person may know its arm. */
+  reveal?: Reveal;
 }
 
 /** A message on the open branch, among the messages that could stand in its place. */

@@ -22,6 +22,8 @@ export interface Preferences extends Sampling, Omit<ReflectionSettings, 'signal'
   house: HouseRules;
   /** Shows a reply only after it has been checked. */
   holdReplies: boolean;
+  /** Gives half of the turns a plain answer, by chance, and hides which. */
+  blindTest: boolean;
   /** Chat has no database to run a query on. */
   feedback: Exclude<Feedback, 'sql'>;
   /** The last models that loaded. Without a critic, the generator reviews itself. */
@@ -44,6 +46,7 @@ export const DEFAULT_PREFERENCES: Preferences = {
   systemPrompt: '',
   house: NO_HOUSE_RULES,
   holdReplies: false,
+  blindTest: false,
   feedback: 'none',
   generator: null,
   critic: null,

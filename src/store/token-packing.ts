@@ -31,6 +31,13 @@ export function packTokens(tokens: readonly Token[]): Uint8Array {
   return deflateSync(bytes);
 }
 
+/** How many tokens there are, without building any. The first word counts them. */
+export function packedLength(packed: Uint8Array): number {
+  const bytes = inflateSync(packed);
+  const words = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0);
+  return [0, 1, 2, 3].reduce((sum, at) => sum + bytes[WORD_BYTES + at * words] * 256 ** at, 0);
+}
+
 export function unpackTokens(packed: Uint8Array): Token[] {
   const bytes = inflateSync(packed);
   const words = new Uint32Array(new DataView(bytes.buffer, bytes.byteOffset).getUint32(0));

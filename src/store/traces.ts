@@ -93,10 +93,19 @@ function toStage({ traceId, position, leadLength, packedTokens, ...fields }: Sta
   return { ...fields, lead: tokens.slice(0, leadLength), tokens: tokens.slice(leadLength) };
 }
 
-/** Whether any tab is writing a reply. One that only reads a trace holds its lock too, but shared. */
-export async function isAnyTraceLive(): Promise<boolean> {
+/** The replies that some tab is writing. One that only reads a trace holds its lock too, but shared. */
+export async function liveTraceIds(): Promise<Set<string>> {
   const { held = [] } = await navigator.locks.query();
-  return held.some(({ name, mode }) => mode === 'exclusive' && name?.startsWith(lockName('')));
+  const prefix = lockName('');
+  return new Set(
+    held.flatMap(({ name, mode }) =>
+      mode === 'exclusive' && name?.startsWith(prefix) ? name.slice(prefix.length) : [],
+    ),
+  );
+}
+
+export async function isAnyTraceLive(): Promise<boolean> {
+  return (await liveTraceIds()).size > 0;
 }
 
 function lockName(id: string): string {

@@ -3,7 +3,13 @@ import { FAULT_CODES } from '../../reflection/fault.ts';
 import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
 import { DEVICES, FINISH_REASONS, PRECISIONS } from '../../reflection/model.ts';
 import { BUDGET_KINDS, DEFAULT_SETTINGS, FEEDBACKS, SIGNALS } from '../../reflection/settings.ts';
-import { GATE_BASES, OUTCOME_KINDS, STAGE_KINDS, type Trace } from '../../reflection/trace.ts';
+import {
+  BLIND_ARMS,
+  GATE_BASES,
+  OUTCOME_KINDS,
+  STAGE_KINDS,
+  type Trace,
+} from '../../reflection/trace.ts';
 
 export const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 export const amount = v.pipe(v.number(), v.minValue(0));
@@ -67,6 +73,8 @@ export const StageSchema = v.object({
   value: v.optional(v.number()),
 });
 
+export const BlindTurnSchema = v.object({ arm: v.picklist(BLIND_ARMS), strategy: v.string() });
+
 export const TraceSchema: v.GenericSchema<unknown, Trace> = v.object({
   id: v.string(),
   promptId: v.string(),
@@ -99,6 +107,7 @@ export const TraceSchema: v.GenericSchema<unknown, Trace> = v.object({
       basis: v.optional(v.picklist(GATE_BASES)),
     }),
   ),
+  blind: v.optional(BlindTurnSchema),
   answerId: v.nullable(v.string()),
   outcome: v.nullable(
     v.object({

@@ -85,7 +85,7 @@ function resampledMeans(clusters: Cluster[], seed: number): number[] {
 }
 
 /** The 97.5th percentile of Student's t: exact up to 3 degrees of freedom, then Fisher's series. */
-function studentQuantile(freedom: number): number {
+export function studentQuantile(freedom: number): number {
   const series = Z + 2.37227 / freedom + 2.8225 / freedom ** 2 + 2.556 / freedom ** 3;
   return [12.7062, 4.3027, 3.1824][freedom - 1] ?? series + 1.59 / freedom ** 4;
 }

@@ -1,3 +1,4 @@
+import { drawArm } from '../../lab/insights/blind.ts';
 import { displayName } from '../../models/catalogue.ts';
 import { Fault } from '../../reflection/fault.ts';
 import { followBudget } from '../../reflection/gate/budget.ts';
@@ -9,6 +10,7 @@ import { calibrationFor } from '../../store/calibrations.ts';
 import { loadUses, recordUse } from '../../store/gate-use.ts';
 import type { Preferences } from '../../store/preferences.ts';
 import { attempt } from '../notices.svelte.ts';
+import { isTestingBlind } from './blind.ts';
 import { planOf } from './choices.ts';
 
 export interface RunOptions {
@@ -28,13 +30,19 @@ export async function prepareReply(
   { sampled, lead }: RunOptions,
 ): Promise<(occasion: Occasion) => Promise<Trace>> {
   const generator = lead ? writerOf(lead.model, models) : models.generator;
-  const { strategy, settings, isBudgeted } = planOf(preferences);
+  const blind =
+    !lead && isTestingBlind(preferences)
+      ? { arm: drawArm(), strategy: preferences.strategy }
+      : undefined;
+  const asked = blind?.arm === 'plain' ? { ...preferences, strategy: 'none' } : preferences;
+  const { strategy, settings, isBudgeted } = planOf(asked);
   const { house, temperature, topK, topP } = preferences;
   const calibration = await calibrationFor(generator.info);
   const uses = await loadUses(generator.info);
   return async (occasion) => {
     const request: ReplyRequest = {
       ...occasion,
+      blind,
       ...(sampled && { seed: freshSeed(), sampling: { temperature, topK, topP } }),
       generator,
       critic: models.critic,

@@ -64,7 +64,12 @@ export class Run {
     const { signal } = this.stopper;
     const trace = await reply({ messages, traceId: id, promptId: parentId, signal, onEvent });
     this.show(trace);
-    return this.save(trace, saveTrace(trace));
+    const saved = await this.save(trace, saveTrace(trace));
+    // Insights derives whatever is missing when it opens, so a failure here loses nothing.
+    void import('../../store/trace-facts.ts')
+      .then((facts) => facts.deriveFacts([id]))
+      .catch(() => {});
+    return saved;
   }
 
   private show(trace: Trace): void {
@@ -75,7 +80,8 @@ export class Run {
 
   private save(trace: Trace, traceSaved: Promise<void>): Promise<boolean> {
     // The sidebar's search reads this text.
-    const text = this.held && reasonToHold(trace) ? '' : standingText(trace, null);
+    const isHidden = (this.held && reasonToHold(trace)) || (trace.blind && !trace.outcome);
+    const text = isHidden ? '' : standingText(trace, null);
     const saved = traceSaved.then(async () => {
       if (await updateMessage(trace.id, { text })) return;
       // The conversation has been deleted, in this tab or another.

@@ -5,6 +5,7 @@
   import { ownCalibration } from '../../store/calibrations.ts';
   import { loadUses } from '../../store/gate-use.ts';
   import { generator } from '../models/slots.svelte.ts';
+  import { preferences } from '../preferences.svelte.ts';
   import { layout } from '../shell/layout.svelte.ts';
   import { hrefOf } from '../shell/router.svelte.ts';
   import { stored } from '../stored.svelte.ts';
@@ -12,8 +13,11 @@
 
   const status = stored(() => {
     const { state } = generator;
+    const { blindTest } = preferences.current;
     return async () => {
       if (state.status !== 'ready') return 'Once a model is ready, this says how it is calibrated.';
+      // Only a reflected turn adds to the count.
+      if (blindTest) return 'The gate’s record is hidden while a blind test runs.';
       const { info } = state.model;
       const [own, uses] = await Promise.all([ownCalibration(info), loadUses(info)]);
       const source = own ? 'yours' : shippedFor(info) && 'shipped';

@@ -1,4 +1,4 @@
-import type { Stage, StageKind } from '../../reflection/trace.ts';
+import { timeOf, type Stage } from '../../reflection/trace.ts';
 import { formatAmount, formatCount, formatDuration } from '../format.ts';
 
 interface Cost {
@@ -6,15 +6,12 @@ interface Cost {
   ms: number;
 }
 
-/** These run side by side, so their times on the clock would count the same seconds again. */
-const CONCURRENT: StageKind[] = ['sample', 'step', 'rate', 'continue'];
-
 function costOf(stages: readonly Stage[]): Cost {
   const sum = (of: (stage: Stage) => number): number =>
     stages.reduce((total, stage) => total + of(stage), 0);
   return {
     written: sum(({ tokens }) => tokens.length),
-    ms: sum((stage) => (CONCURRENT.includes(stage.stage) ? stage.computeMs : stage.latencyMs)),
+    ms: sum(timeOf),
   };
 }
 

@@ -9,6 +9,8 @@
   import Pager from './Pager.svelte';
 
   interface Props {
+    /** In place of "Items", and of the open item's name. */
+    title?: string;
     entries: Entry[];
     search: string;
     /** Fields that narrow or order the list. */
@@ -19,7 +21,16 @@
     onClose: () => void;
   }
 
-  let { entries, search = $bindable(), controls, row, detail, onOpen, onClose }: Props = $props();
+  let {
+    title,
+    entries,
+    search = $bindable(),
+    controls,
+    row,
+    detail,
+    onOpen,
+    onClose,
+  }: Props = $props();
 
   const PAGE = 10;
 
@@ -42,7 +53,10 @@
   }
 </script>
 
-<Modal title={position === null ? 'Items' : `Item ${entries[position].item.id}`} {onClose}>
+<Modal
+  title={title ?? (position === null ? 'Items' : `Item ${entries[position].item.id}`)}
+  {onClose}
+>
   <div class="items" bind:this={root}>
     {#if position === null}
       <div oninput={() => (start = 0)}>
