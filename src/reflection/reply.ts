@@ -1,7 +1,7 @@
 import { toFaultRecord, type FaultRecord } from './fault.ts';
 import type { Sampling, Token } from './model.ts';
 import { underGuideline } from './remedies/under-guideline.ts';
-import { Session, type SessionInput } from './session.ts';
+import { openSession, type SessionInput } from './session.ts';
 import type { ReflectionSettings } from './settings.ts';
 import { findStrategy } from './strategies/index.ts';
 import { none } from './strategies/none.ts';
@@ -32,7 +32,7 @@ export async function reply(request: ReplyRequest): Promise<Trace> {
     seed: request.seed ?? 0,
     ...(request.blind && { blind: request.blind }),
   });
-  const session = new Session(trace, request);
+  const session = openSession(trace, request);
   try {
     const draft = await (strategy.draft && !request.lead
       ? strategy.draft(session, request.sampling)

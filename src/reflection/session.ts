@@ -1,6 +1,7 @@
 import { checksum } from './checksum.ts';
 import type { Subject } from './checks/check.ts';
 import { runChecks } from './checks/index.ts';
+import type { CriticPrompt } from './critic-prompt.ts';
 import { Fault } from './fault.ts';
 import { followBudget, type Weighed } from './gate/budget.ts';
 import { laidOver, shippedFor, type Calibration } from './gate/calibration.ts';
@@ -38,6 +39,9 @@ export interface SessionInput {
   execute?: (reply: string) => Promise<string>;
   trySql?: Subject['trySql'];
   house?: HouseRules;
+  criticPrompt?: CriticPrompt;
+  /** Gives the session that records a trace, for a replay. */
+  openSession?: (trace: Trace, input: SessionInput) => Session;
   /** The generator's own. What it leaves out comes from the shipped one, if there is one. */
   calibration?: Calibration | null;
   /** For a caller that remembers earlier replies. Asked once, unless the threshold is fixed. */
@@ -48,6 +52,10 @@ export interface SessionInput {
   onEvent?: (event: TraceEvent) => void;
 }
 
+export function openSession(trace: Trace, input: SessionInput): Session {
+  return input.openSession?.(trace, input) ?? new Session(trace, input);
+}
+
 /** What a strategy works with. Everything that it does through this is recorded in the trace. */
 export class Session {
   readonly trace: Trace;
@@ -55,6 +63,7 @@ export class Session {
   readonly generator: LanguageModel;
   readonly critic: LanguageModel;
   readonly house: HouseRules;
+  readonly criticPrompt?: CriticPrompt;
   readonly calibration: Calibration | null;
   private readonly input: SessionInput;
   private readonly checked = new Map<Stage, Finding[]>();
@@ -66,6 +75,7 @@ export class Session {
     this.generator = input.generator;
     this.critic = input.critic ?? input.generator;
     this.house = input.house ?? NO_HOUSE_RULES;
+    this.criticPrompt = input.criticPrompt;
     this.calibration = laidOver(input.calibration ?? null, shippedFor(input.generator.info));
   }
 

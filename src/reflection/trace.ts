@@ -1,6 +1,13 @@
 import type { FaultRecord } from './fault.ts';
 import type { AnswerKind } from './gate/score.ts';
-import { textOf, type FinishReason, type ModelInfo, type Sampling, type Token } from './model.ts';
+import {
+  textOf,
+  type FinishReason,
+  type Message,
+  type ModelInfo,
+  type Sampling,
+  type Token,
+} from './model.ts';
 import { DEFAULT_SETTINGS, type ReflectionSettings } from './settings.ts';
 
 export const STAGE_KINDS = [
@@ -127,6 +134,8 @@ export interface Trace {
   strategy: string;
   settings: ReflectionSettings;
   seed: number;
+  /** What a chat reply answered, kept for replay. An experiment's are in its plan. */
+  messages?: Message[];
   /** In the order in which they began; `parentId` makes them a tree. */
   stages: Stage[];
   findings: (Finding & { stageId: string })[];

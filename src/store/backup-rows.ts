@@ -25,6 +25,7 @@ import { ANSWER_KINDS } from '../reflection/gate/score.ts';
 import { HouseRulesSchema } from '../reflection/house-rules-schema.ts';
 import { countPackedTokens } from './backup-tokens.ts';
 import { TraceFactsRow } from './insights-rows.ts';
+import { CriticPromptSchema, JudgementSchema } from './judgement-rows.ts';
 import type { Preferences } from './preferences.ts';
 
 // These only check. A row is stored as it came, so a field that they do not name is kept too.
@@ -53,6 +54,8 @@ export const PREFERENCE_SCHEMAS: Record<keyof Preferences, v.GenericSchema> = {
     v.looseObject({ glossary: v.any(), forbidden: v.any(), guideline: text }),
     v.check((house) => v.is(HouseRulesSchema, house)),
   ),
+  criticPrompt: CriticPromptSchema,
+  judgeWhenIdle: flag,
   holdReplies: flag,
   blindTest: flag,
   generator: v.nullable(ModelChoiceSchema),
@@ -120,6 +123,7 @@ export const ROW_SCHEMAS: Record<string, v.GenericSchema> = {
   stages: StageRow,
   traceFacts: TraceFactsRow,
   ratings: v.object({ ...RATING_ENTRIES, traceId: text }),
+  judgements: JudgementSchema,
   preferences: Preference,
   experiments: RunRow,
   experimentPlans: ExperimentSchema,

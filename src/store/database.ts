@@ -1,6 +1,7 @@
 import { Dexie, type Table } from 'dexie';
 import type { ClassFile } from '../formats/probes/classroom/hand-in.ts';
 import type { Experiment } from '../lab/experiment/experiment.ts';
+import type { Judgement } from '../lab/judging/judgement.ts';
 import type { Probe } from '../lab/probes/probe.ts';
 import type { Use } from '../reflection/gate/budget.ts';
 import type { Calibration } from '../reflection/gate/calibration.ts';
@@ -29,6 +30,7 @@ interface Tables {
   probePlans: Table<Probe, string>;
   probeResults: Table<ProbeResultRow, ResultKey>;
   classFiles: Table<ClassFile, string>;
+  judgements: Table<Judgement, string>;
 }
 
 export const db = new Dexie('second-thought') as Dexie & Tables;

@@ -1,4 +1,5 @@
 import type { ModelSpec } from '../models/spec.ts';
+import type { CriticPrompt } from '../reflection/critic-prompt.ts';
 import { NO_HOUSE_RULES, type HouseRules } from '../reflection/house-rules.ts';
 import type { Sampling } from '../reflection/model.ts';
 import {
@@ -20,6 +21,9 @@ export interface Preferences extends Sampling, Omit<ReflectionSettings, 'signal'
   strategy: string;
   systemPrompt: string;
   house: HouseRules;
+  criticPrompt: CriticPrompt;
+  /** Has the critic compare drafts with their revisions while nothing else runs. */
+  judgeWhenIdle: boolean;
   /** Shows a reply only after it has been checked. */
   holdReplies: boolean;
   /** Gives half of the turns a plain answer, by chance, and hides which. */
@@ -45,6 +49,8 @@ export const DEFAULT_PREFERENCES: Preferences = {
   strategy: 'auto',
   systemPrompt: '',
   house: NO_HOUSE_RULES,
+  criticPrompt: {},
+  judgeWhenIdle: false,
   holdReplies: false,
   blindTest: false,
   feedback: 'none',

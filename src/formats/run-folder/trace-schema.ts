@@ -86,6 +86,9 @@ export const TraceSchema: v.GenericSchema<unknown, Trace> = v.object({
     v.transform((settings) => ({ ...DEFAULT_SETTINGS, ...settings })),
   ),
   seed: count,
+  messages: v.optional(
+    v.array(v.object({ role: v.picklist(['system', 'user', 'assistant']), content: v.string() })),
+  ),
   stages: v.array(StageSchema),
   findings: v.array(
     v.object({

@@ -1,7 +1,7 @@
 import { Fault } from '../../reflection/fault.ts';
 import type { LanguageModel } from '../../reflection/model.ts';
 import { deriveSeed } from '../../reflection/random.ts';
-import { Session, type SessionInput } from '../../reflection/session.ts';
+import { openSession, type Session, type SessionInput } from '../../reflection/session.ts';
 import type { Step } from '../../reflection/step.ts';
 import { fullText, isWhole, newTrace, type Stage, type Trace } from '../../reflection/trace.ts';
 import type { PythonSandbox } from '../python.ts';
@@ -15,7 +15,10 @@ import { PROTOCOLS } from './protocols/index.ts';
 import { surpriseAt } from './surprise.ts';
 import { triggerText } from './triggers.ts';
 
-export interface ProbeTools extends Pick<SessionInput, 'background' | 'signal' | 'onEvent'> {
+export interface ProbeTools extends Pick<
+  SessionInput,
+  'background' | 'signal' | 'onEvent' | 'openSession'
+> {
   generator: LanguageModel;
   /** Null leaves the label to the classifier. */
   critic: LanguageModel | null;
@@ -55,7 +58,7 @@ export class ChainProbe {
       seed: deriveSeed(settings.seed, item.id),
     });
     const messages = [{ role: 'user' as const, content: this.protocol.ask(item) }];
-    this.session = new Session(this.trace, {
+    this.session = openSession(this.trace, {
       ...tools,
       messages,
       critic: tools.critic ?? undefined,

@@ -5,6 +5,7 @@ import { followBudget } from '../../reflection/gate/budget.ts';
 import type { LanguageModel, ModelInfo, Token } from '../../reflection/model.ts';
 import { freshSeed } from '../../reflection/random.ts';
 import { reply, type ReplyRequest } from '../../reflection/reply.ts';
+import { Session } from '../../reflection/session.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { calibrationFor } from '../../store/calibrations.ts';
 import { loadUses, recordUse } from '../../store/gate-use.ts';
@@ -50,6 +51,9 @@ export async function prepareReply(
       settings,
       lead: lead?.tokens,
       house,
+      criticPrompt: preferences.criticPrompt,
+      openSession: (trace, input) =>
+        new Session(Object.assign(trace, { messages: occasion.messages }), input),
       calibration,
       thresholdFor: (draft) => followBudget(settings, draft, uses, calibration),
       trySql,
@@ -71,7 +75,7 @@ function writerOf({ id, revision }: ModelInfo, { generator, critic }: Models): L
 }
 
 /** Most replies hold no SQL, so the sandbox lives only as long as one script takes. */
-async function trySql(script: string): Promise<string | null> {
+export async function trySql(script: string): Promise<string | null> {
   const [{ trySqlIn }, { createSqlSandbox }] = await Promise.all([
     import('../../lab/try-sql.ts'),
     import('../experiments/sql-sandbox.ts'),
