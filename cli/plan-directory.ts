@@ -14,6 +14,7 @@ import {
   type Plan,
 } from '../src/formats/run-folder/run-folder.ts';
 import { badInput, messageOf } from '../src/reflection/fault.ts';
+import type { Trace } from '../src/reflection/trace.ts';
 import { DiskFolder } from './disk-folder.ts';
 
 const HOLDS = { [EXPERIMENT_FILE]: 'an experiment', [PROBE_FILE]: 'a probe' };
@@ -65,6 +66,14 @@ export class PlanDirectory<P extends Plan, F extends Finished> {
       results.push(parse(name, await this.readText(join(ITEMS_FOLDER, name))).result);
     }
     return { plan, results };
+  }
+
+  /** One item's at a time, because a run's traces may not fit in memory together. */
+  async *traces(plan: P): AsyncGenerator<Trace> {
+    const parse = this.format.itemParser(plan);
+    for (const name of (await readdir(join(this.path, ITEMS_FOLDER))).filter(isItemFileName)) {
+      yield* parse(name, await this.readText(join(ITEMS_FOLDER, name))).traces;
+    }
   }
 
   /** Starts this plan, or takes up the one that is here if it is the same or has fewer items. */

@@ -70,7 +70,7 @@ export async function renameConversation(id: string, text: string): Promise<void
 }
 
 export function deleteConversation(id: string): Promise<void> {
-  const tables = [db.conversations, db.messages, db.traces, db.stages, db.ratings];
+  const tables = [db.conversations, db.messages, db.traces, db.stages, db.ratings, db.judgements];
   return db.transaction('rw', tables, async () => {
     const messageIds = await db.messages.where('conversationId').equals(id).primaryKeys();
     await deleteTraces(messageIds);
