@@ -1,3 +1,4 @@
+import { EMBEDDER_FOLDER } from '../../src/models/embedder-spec.ts';
 import {
   folderNameOf,
   MANIFEST_FILE,
@@ -40,6 +41,7 @@ export async function deleteModel(spec: ModelSpec): Promise<void> {
 
 export async function eraseAllModels(): Promise<void> {
   for (const { spec } of (await findModels('wasm')).values()) await deleteModel(spec);
+  if ((await PrivateFolder.all()).has(EMBEDDER_FOLDER)) await deleteFolder(EMBEDDER_FOLDER);
 }
 
 /** Notes what it finds, so that the list shows it and the next load mends it. */
