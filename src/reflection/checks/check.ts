@@ -1,4 +1,5 @@
 import type { HouseRules } from '../house-rules.ts';
+import type { Passage } from '../sources/passage.ts';
 import type { Finding, Stage } from '../trace.ts';
 
 /** Runs SQL in an empty database of its own; resolves with SQLite's complaint, or null. */
@@ -14,6 +15,10 @@ export interface Subject {
   endReason?: Stage['endReason'];
   house?: HouseRules;
   trySql?: TrySql;
+  /** The passages of attached files that the model was given. */
+  passages?: Passage[];
+  /** All that the person has written in the conversation. */
+  given?: string;
 }
 
 export type Check = (subject: Subject) => Finding[] | Promise<Finding[]>;

@@ -9,6 +9,7 @@ import { checkLoop } from './loop.ts';
 import { checkSql } from './sql/index.ts';
 import { checkHouseRules } from './house-rules.ts';
 import { checkInstructions } from './instructions.ts';
+import { checkUnsupported } from './unsupported.ts';
 
 const CHECKS: Check[] = [
   checkInstructions,
@@ -20,6 +21,7 @@ const CHECKS: Check[] = [
   checkCutOff,
   checkSql,
   checkCode,
+  checkUnsupported,
 ];
 
 /** Every fault that code can find, in the order of the text. Costs no tokens. */

@@ -4,6 +4,7 @@ import type { Step } from '../step.ts';
 import { DEFAULT_SAMPLING } from '../settings.ts';
 import { fullText, fullTokens, isWhole, type Finding, type Stage } from '../trace.ts';
 import { mend } from './mend/index.ts';
+import { reground } from './reground.ts';
 import type { Fixing, Standing } from './remedy.ts';
 import { repair, splice } from './repair.ts';
 
@@ -22,7 +23,7 @@ const RETRIES: Record<string, Retry> = {
 /** Deals with each fault that a check named, except an answer cut off by the person's own limit. */
 export async function fix(session: Session, standing: Standing): Promise<Fixing> {
   const fixed: Finding[] = [];
-  for (const remedy of [repair, retry, mendAll]) {
+  for (const remedy of [reground, repair, retry, mendAll]) {
     const result = await remedy(session, standing);
     fixed.push(...result.fixed);
     standing = result;

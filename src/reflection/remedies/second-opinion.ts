@@ -56,6 +56,6 @@ function remediesFor(session: Session): Remedy[] {
   const critic = kind !== 'open' && hasStrongerCritic(session) ? [escalate] : [];
   if (kind !== 'working' || calibration?.voteHelps === false) return critic;
   if (generator.info.parameters >= SMALL_MODEL) return critic.length > 0 ? critic : [vote];
-  // The sum is asked for out of context, so it would miss earlier turns and a system prompt.
-  return session.messages.length === 1 ? [secondSum, ...critic] : critic;
+  // The sum is asked for out of context, so it would miss earlier turns, a system prompt and sources.
+  return session.messages.length === 1 && !session.trace.sources ? [secondSum, ...critic] : critic;
 }

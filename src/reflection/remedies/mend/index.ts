@@ -164,10 +164,10 @@ function askingAgain(
   demands: Demands,
   retries: number,
 ): Partial<Step> {
-  const { messages, question } = session;
+  const { messages } = session;
   const insert = openingFor(demands.rules);
   if (retries > 0) {
-    const content = `${question}\n\n${reminderOf(text, demands)}`;
+    const content = `${messages.at(-1)!.content}\n\n${reminderOf(text, demands)}`;
     return {
       messages: [...messages.slice(0, -1), { role: 'user', content }],
       insert,

@@ -1,0 +1,124 @@
+// With its worker's code loaded first, PDF.js parses in this thread: the page gives it one of its own.
+import 'pdfjs-dist/legacy/build/pdf.worker.mjs';
+import { getDocument, Util, VerbosityLevel } from 'pdfjs-dist/legacy/build/pdf.mjs';
+import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
+import { badInput, Fault } from '../../reflection/fault.ts';
+import type { Block } from '../../reflection/sources/split.ts';
+import { checkLength, SOURCE_LIMITS, type SourceDocument } from './document.ts';
+import { linesOf, type Line, type Run } from './pdf-lines.ts';
+import { paragraphsOf } from './pdf-paragraphs.ts';
+import type { ReadOptions } from './read.ts';
+
+export type LoadCMap = (fileName: string) => Promise<Uint8Array>;
+
+type PdfText = Pick<SourceDocument, 'pages' | 'warning'> & { blocks: Block[] };
+
+const OCR = 'Run it through text recognition (OCR), and attach the result.';
+const MOST_PAGES_NAMED = 8;
+
+export async function readPdf(
+  name: string,
+  data: Uint8Array,
+  options: ReadOptions,
+): Promise<PdfText> {
+  const task = getDocument({
+    // A copy, as PDF.js takes the buffer over and refuses Node's own kind.
+    data: new Uint8Array(data),
+    verbosity: VerbosityLevel.ERRORS,
+    isEvalSupported: false,
+    disableFontFace: true,
+    useWorkerFetch: false,
+    BinaryDataFactory: class {
+      fetch({ kind, filename }: { kind: string; filename: string }): Promise<Uint8Array> {
+        if (kind === 'cMapUrl') return options.loadCMap(filename);
+        return Promise.reject(new Error('Text is read without fonts and images.'));
+      }
+    },
+  });
+  try {
+    return await textOf(name, await task.promise, options);
+  } catch (error) {
+    if (error instanceof Fault) throw error;
+    const cause =
+      (error as Error).name === 'PasswordException'
+        ? 'is encrypted, and needs a password. Open it, save or print a copy without one, and attach that.'
+        : 'is damaged, or is not a PDF. Download or export it again.';
+    throw badInput(`${name} ${cause}`, error);
+  } finally {
+    await task.destroy();
+  }
+}
+
+async function textOf(
+  name: string,
+  pdf: PDFDocumentProxy,
+  { onPage }: ReadOptions,
+): Promise<PdfText> {
+  const { numPages } = pdf;
+  if (numPages > SOURCE_LIMITS.pages) {
+    throw badInput(
+      `${name} has ${numPages} pages, and the limit is ${SOURCE_LIMITS.pages}. Attach a part of it.`,
+    );
+  }
+  const pages: Line[][] = [];
+  let [characters, damaged] = [0, 0];
+  for (let number = 1; number <= numPages; number++) {
+    const runs = await pdf
+      .getPage(number)
+      .then(runsOf)
+      .catch(() => null);
+    if (!runs) damaged++;
+    pages.push(linesOf(runs ?? []));
+    characters += (runs ?? []).reduce((sum, { text }) => sum + text.length, 0);
+    checkLength(name, characters);
+    onPage?.(number, numPages);
+  }
+  if (damaged === numPages) throw new Error('No page could be read.');
+
+  const labels = await pdf.getPageLabels().catch(() => null);
+  const paragraphs = paragraphsOf(pages);
+  const readable = paragraphs.map((texts) => (isReadable(texts.join('')) ? texts : []));
+  const blocks = readable.flatMap((texts, at) => {
+    const [page, pageLabel] = [at + 1, labels?.[at]];
+    return texts.map((text) => ({
+      text,
+      page,
+      ...(pageLabel && pageLabel !== `${page}` && { pageLabel }),
+    }));
+  });
+  if (blocks.length === 0) {
+    const cause = paragraphs.some((texts) => texts.length > 0)
+      ? 'has fonts that do not say which letters they draw, so its text cannot be read.'
+      : 'has no text: it is a scan, or holds only pictures.';
+    throw badInput(`${name} ${cause} ${OCR}`);
+  }
+  const unread = readable.flatMap((texts, at) => (texts.length === 0 ? at + 1 : []));
+  return { pages: numPages, blocks, ...(unread.length > 0 && { warning: describeUnread(unread) }) };
+}
+
+async function runsOf(page: PDFPageProxy): Promise<Run[]> {
+  const { transform } = page.getViewport({ scale: 1 });
+  // As a stream, which Safari cannot iterate as `getTextContent` would.
+  const reader = page.streamTextContent().getReader();
+  const runs: Run[] = [];
+  for (let chunk; !(chunk = await reader.read()).done;) {
+    for (const item of chunk.value.items) {
+      const [, , c, d, x, y] = Util.transform(transform, item.transform) as number[];
+      runs.push({ text: item.str, x, y, width: item.width, size: Math.hypot(c, d) });
+    }
+  }
+  page.cleanup();
+  return runs;
+}
+
+/** A font without a map to Unicode gives control codes and private characters. */
+function isReadable(text: string): boolean {
+  const odd = text.match(/[^\P{Cc}\n]|[\p{Co}\uFFFD]/gu)?.length ?? 0;
+  return /[\p{L}\p{N}]/u.test(text) && odd < text.length / 5;
+}
+
+function describeUnread(pages: number[]): string {
+  const more = pages.length - MOST_PAGES_NAMED;
+  const list = pages.slice(0, MOST_PAGES_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+  return `No text could be read on ${pages.length === 1 ? 'page' : 'pages'} ${list} (blank, scanned or damaged). A scan needs text recognition (OCR).`;
+}

@@ -1,0 +1,48 @@
+/** A few sentences of a file, and where they stand in it. */
+export interface Passage {
+  file: string;
+  text: string;
+  /** Of a PDF, counted from 1; and the number printed on that page, where it is another. */
+  page?: number;
+  pageLabel?: string;
+  /** Of a text file: the line on which the passage's paragraph begins. */
+  line?: number;
+  heading?: string;
+}
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A sentence of an answer, and the words of a passage that back it. */
+export interface Citation extends Span {
+  /** An index into the passages that the model was given. */
+  passage: number;
+  quote: Span;
+}
+
+/** What a search of the attached files gave one reply. */
+export interface Retrieved {
+  passages: Passage[];
+  /** How many passages the files hold. */
+  searched: number;
+  /** False where the search went by words alone. */
+  byMeaning: boolean;
+}
+
+export interface Sources extends Retrieved {
+  /** These two are set when the reply ends. */
+  citations?: (Citation & { stageId: string })[];
+  /** The model was in doubt to the end, and no passage backs its answer. */
+  unfounded?: boolean;
+}
+
+export const UNFOUNDED =
+  'Nothing in your sources supports this answer, and the model was in doubt. Treat it as a guess.';
+
+/** "page 3", "page iv (4 in the file)" or "line 12". */
+export function placeOf({ page, pageLabel, line }: Omit<Passage, 'file'>): string {
+  if (page === undefined) return `line ${line ?? 1}`;
+  return pageLabel ? `page ${pageLabel} (${page} in the file)` : `page ${page}`;
+}

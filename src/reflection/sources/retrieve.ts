@@ -1,0 +1,86 @@
+import { kindOf } from '../gate/kind.ts';
+import type { LanguageModel, Message } from '../model.ts';
+import type { Embedder } from '../retrieval/embedder.ts';
+import type { Passage, Retrieved } from './passage.ts';
+import { withPassages } from './prompt.ts';
+import { rankPassages, type Indexed } from './rank.ts';
+import { termsOf } from './terms.ts';
+
+export interface Retrieval {
+  index: Indexed[];
+  /** The conversation, ending with the person's turn. */
+  messages: Message[];
+  model: LanguageModel;
+  /** The longest answer, for which room is left in the context window. */
+  maxTokens: number;
+  embedder?: Embedder | null;
+  signal?: AbortSignal;
+}
+
+// A small model is slow to read on a CPU, and is led astray by what it does not need.
+const MOST_PASSAGES = { small: 3, large: 6 };
+const SMALL_MODEL = 1e9;
+const LEAST_SHARE_OF_BEST = 0.6;
+/** For the check's findings, which a revision reads after the draft. */
+const FEEDBACK_TOKENS = 200;
+const OVERVIEW =
+  /\b(?:summar\w+|overview|outline|gist|tl;?dr|(?:main|key) (?:points?|ideas?|findings?)|what(?:'s| is| are) (?:this|it|these|the \w+)(?: \w+)? about)\b/i;
+const MENTIONS_FILES = /\b(?:attach\w+|documents?|files?|sources?|pdf|notes|text|paper|report)\b/i;
+
+/** The passages to answer from. Undefined with no files, and for talk that is not about them. */
+export async function retrieve(retrieval: Retrieval): Promise<Retrieved | undefined> {
+  const { index, messages, model, embedder, signal } = retrieval;
+  const [question = '', earlier] = messages
+    .filter(({ role }) => role === 'user')
+    .map(({ content }) => content)
+    .reverse();
+  if (index.length === 0) return undefined;
+  const most = MOST_PASSAGES[model.info.parameters < SMALL_MODEL ? 'small' : 'large'];
+  const found = async (passages: Passage[], byMeaning: boolean): Promise<Retrieved> => ({
+    passages: await fitting(passages, retrieval),
+    searched: index.length,
+    byMeaning,
+  });
+
+  if (wantsOverview(question) || kindOf(question, '') === 'open') {
+    const topic = question.replace(OVERVIEW, '').replace(MENTIONS_FILES, '');
+    const [best] = await rankPassages(index, { question: topic });
+    const isBroad = !best.sharesWords || termsOf(topic).length === 0;
+    if (isBroad && !wantsOverview(question) && !MENTIONS_FILES.test(question)) return undefined;
+    if (isBroad) return found(spreadOver(index, 2 * most), false);
+  }
+  const ranked = await rankPassages(index, { question, earlier }, { embedder, signal });
+  const close = ranked.filter(({ score }) => score >= ranked[0].score * LEAST_SHARE_OF_BEST);
+  return found(
+    close.slice(0, most).map(({ passage }) => passage),
+    Boolean(embedder),
+  );
+}
+
+export function wantsOverview(question: string): boolean {
+  return OVERVIEW.test(question);
+}
+
+/** Evenly spaced, from the first on. */
+function spreadOver(index: Indexed[], most: number): Passage[] {
+  const count = Math.min(most, index.length);
+  return Array.from(
+    { length: count },
+    (_, at) => index[Math.floor((at * index.length) / count)].passage,
+  );
+}
+
+/** The first always stays: a full window is then reported, where an answer without it would mislead. */
+async function fitting(
+  passages: Passage[],
+  { messages, model, maxTokens }: Retrieval,
+): Promise<Passage[]> {
+  const { contextLength } = model.info;
+  const room = contextLength - Math.min(2 * maxTokens + FEEDBACK_TOKENS, contextLength / 2);
+  for (let count = passages.length; count > 1; count--) {
+    const some = passages.slice(0, count);
+    const prompt = await model.tokenize(await model.render(withPassages(messages, some)));
+    if (prompt.length <= room) return some;
+  }
+  return passages.slice(0, 1);
+}

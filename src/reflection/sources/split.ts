@@ -1,0 +1,54 @@
+import type { Passage, Span } from './passage.ts';
+import { sentencesIn } from './sentences.ts';
+
+/** A paragraph, a list or a table, with its place in the file. */
+export type Block = Omit<Passage, 'file'>;
+
+/** In characters: about 130 tokens of English, which the embedder reads whole. */
+export const LONGEST_PASSAGE = 600;
+const SHORT_BLOCK = 200;
+
+/** Cuts long blocks between sentences and joins short ones. No passage crosses a page or heading. */
+export function splitIntoPassages(blocks: Block[]): Block[] {
+  const passages: Block[] = [];
+  for (const piece of blocks.flatMap(piecesOf)) {
+    const last = passages.at(-1);
+    if (last && belongTogether(last, piece)) last.text += `\n${piece.text}`;
+    else passages.push(piece);
+  }
+  return passages;
+}
+
+function belongTogether(one: Block, next: Block): boolean {
+  const lengths = [one.text.length, next.text.length];
+  return (
+    one.page === next.page &&
+    one.heading === next.heading &&
+    Math.min(...lengths) < SHORT_BLOCK &&
+    lengths[0] + lengths[1] < LONGEST_PASSAGE
+  );
+}
+
+function piecesOf(block: Block): Block[] {
+  const { text } = block;
+  // Pieces of about one size, so that the last is no stub without context.
+  const fairLength = text.length / Math.ceil(text.length / LONGEST_PASSAGE);
+  const ends = [...sentencesIn(text).map(({ end }) => end), text.length];
+  const spans: Span[] = [];
+  for (let start = 0, next = 0; start < text.length;) {
+    let end = start;
+    while (ends[next] - start <= LONGEST_PASSAGE && end - start < fairLength) end = ends[next++];
+    if (end === start) end = cutWithinSentence(text, start);
+    spans.push({ start, end });
+    start = end;
+  }
+  return spans
+    .map(({ start, end }) => ({ ...block, text: text.slice(start, end).trim() }))
+    .filter((piece) => piece.text);
+}
+
+function cutWithinSentence(text: string, start: number): number {
+  const most = text.slice(start, start + LONGEST_PASSAGE);
+  const space = most.lastIndexOf(' ');
+  return start + (space > 0 ? space : most.replace(/[\ud800-\udbff]$/, '').length);
+}
