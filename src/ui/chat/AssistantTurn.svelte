@@ -1,13 +1,17 @@
 <script lang="ts">
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
   import { tick, untrack } from 'svelte';
+  import { isSealed, type Thumb } from '../../lab/insights/blind.ts';
   import { fullText, type Stage, type Trace } from '../../reflection/trace.ts';
+  import { rateBlind, reveal } from '../../store/insights-blind.ts';
   import type { ChatMessage, Turn } from '../../store/message-tree.ts';
   import { followTrace } from '../../store/traces.ts';
   import { attempt } from '../notices.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';
   import Reply from '../trace/Reply.svelte';
   import { answer, branch, choose, release } from './actions.ts';
+  import BlindNote from './BlindNote.svelte';
+  import BlindReply from './BlindReply.svelte';
   import BranchSwitch from './BranchSwitch.svelte';
   import HeldReply from './HeldReply.svelte';
   import { reasonToHold } from './hold.ts';
@@ -59,13 +63,27 @@
     article.focus();
     await release(held);
   }
+
+  async function unseal({ id }: Trace, rating?: [stageId: string, thumb: Thumb]): Promise<void> {
+    // The thumb is saved first, so that it is on record before anything gives the arm away.
+    await attempt('save your answer', rating ? rateBlind(id, ...rating) : reveal([id]));
+    releasedId = id;
+    await tick();
+    article.focus();
+  }
 </script>
 
 <article bind:this={article} aria-label="Reply" aria-busy={mine} tabindex="-1">
   {#if trace && message}
     {const shown = $derived(trace)}
     {const hold = $derived(message.held && releasedId !== shown.id && reasonToHold(shown))}
-    {#if hold}
+    {#if isSealed(shown, message.reveal) && releasedId !== shown.id}
+      <BlindReply
+        {trace}
+        onRate={(...rating) => unseal(shown, rating)}
+        onReveal={() => unseal(shown)}
+      />
+    {:else if hold}
       <HeldReply {trace} reason={hold} onShow={() => show(shown)} />
     {:else}
       {#key trace.id}
@@ -86,6 +104,7 @@
           {/snippet}
         </Reply>
       {/key}
+      {#if trace.blind}<BlindNote {trace} reveal={message.reveal} />{/if}
     {/if}
     {#if trace.fault}<ReplyFault {trace} fault={trace.fault} {question} />{/if}
   {:else if trace === null}

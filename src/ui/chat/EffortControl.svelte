@@ -3,6 +3,8 @@
   import { attempt } from '../notices.svelte.ts';
   import Segmented from '../parts/Segmented.svelte';
   import { preferences } from '../preferences.svelte.ts';
+  import { hrefOf } from '../shell/router.svelte.ts';
+  import { isTestingBlind } from './blind.ts';
   import { EFFORTS } from './effort.ts';
 
   const { strategy } = $derived(preferences.current);
@@ -10,6 +12,7 @@
   let other = $state.raw<(typeof EFFORTS)[number]>();
   const options = $derived(other ? [...EFFORTS, other] : EFFORTS);
   const chosen = $derived(options.find(({ id }) => id === strategy));
+  const isBlind = $derived(isTestingBlind(preferences.current));
 
   $effect(() => {
     if (!chosen) void attempt('load the strategies', nameOther());
@@ -29,7 +32,12 @@
     value={strategy}
     onChange={(id) => preferences.change({ strategy: id })}
   />
-  <span class="hint truncated">{chosen?.description}</span>
+  {#if isBlind}
+    <a class="truncated" href={hrefOf('insights')}>Blind test</a>
+  {/if}
+  <span class="hint truncated">
+    {isBlind ? 'Half of the replies, by chance, are plain.' : chosen?.description}
+  </span>
 </div>
 
 <style>
@@ -45,8 +53,13 @@
     font-size: 0.75rem;
   }
 
+  a {
+    font-size: 0.75rem;
+  }
+
   @container (width < 30rem) {
     .hint,
+    div:has(a) .eyebrow,
     .crowded .eyebrow {
       display: none;
     }

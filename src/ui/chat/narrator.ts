@@ -1,3 +1,4 @@
+import { isInBlindTest } from '../../lab/insights/blind.ts';
 import { fullText, type Stage, type StageKind, type Trace } from '../../reflection/trace.ts';
 import { reasonToHold } from './hold.ts';
 
@@ -8,11 +9,13 @@ const OPENINGS: Partial<Record<StageKind, string>> = {
   sample: 'The question is being answered afresh.',
   step: 'The model is searching step by step.',
 };
+const RATE_BLIND = 'Blind test: rate this answer to learn how it was made.';
 const MARKUP = /\*\*|`+|^#+ /gm;
 
 /**
  * Follows one trace as it grows, and returns what a screen reader has not yet been told. Of a
- * `held` reply it tells the progress, and then only the answer, if that has passed its checks.
+ * `held` reply it tells the progress, and then only the answer, if that has passed its checks. Of
+ * a turn in a blind test it tells nothing but the answer, at the end.
  */
 export function narrator(held = false): (trace: Trace) => string[] {
   const sentences = new Intl.Segmenter(undefined, { granularity: 'sentence' });
@@ -37,6 +40,10 @@ export function narrator(held = false): (trace: Trace) => string[] {
   }
 
   return (trace) => {
+    if (isInBlindTest(trace)) {
+      const answer = trace.outcome && trace.stages.find(({ id }) => id === trace.answerId);
+      return answer ? [...unspoken(answer).filter(Boolean), RATE_BLIND] : [];
+    }
     const reason = held ? reasonToHold(trace) : null;
     const isReadOut = ({ id, stage }: Stage): boolean =>
       held ? !reason && id === trace.answerId : stage === 'draft' || stage === 'revise';

@@ -1,0 +1,151 @@
+import { criticPromptChecksum } from '../../reflection/critic-prompt.ts';
+import { percent } from '../experiment/labels.ts';
+import { MOST_BUDGET, shareText } from '../experiment/share.ts';
+import { compare, LEAST_REPLIES, type Baseline } from './baseline.ts';
+import { CHAT_SETTING_NAMES, changesTo, keysOf, type ChatSettings } from './chat-settings.ts';
+import { extraTimeOf, timed } from './costs.ts';
+import { hasInterval, type Difference, type Estimate } from './estimates.ts';
+import { measure } from './rates.ts';
+import {
+  autoWithinBudget,
+  followsBudget,
+  raiseBudget,
+  reflectLess,
+  TURN_OFF,
+  type Handled,
+  type Remedy,
+} from './remedies.ts';
+import { finished, type Reply } from './replies.ts';
+
+export const ALERT_IDS = ['over-correction', 'effectiveness', 'cost', 'critic-prompt'] as const;
+export type AlertId = (typeof ALERT_IDS)[number];
+export type HandledAlerts = Partial<Record<AlertId, Handled>>;
+
+export const WATCHED_REPLIES = 200;
+/** The share of revisions that may be worse than their drafts. */
+export const TOLERATED_HARM = 0.1;
+
+export interface Alert {
+  id: AlertId;
+  title: string;
+  evidence: string;
+  /** The replies that it rests on. */
+  replies: Reply[];
+  /** The advised one comes first. */
+  remedies: Remedy[];
+}
+
+export interface Situation {
+  /** All of them, oldest first. */
+  replies: Reply[];
+  settings: ChatSettings;
+  baseline: Baseline | undefined;
+  handled: HandledAlerts;
+}
+
+type Rule = (situation: Situation) => Omit<Alert, 'id'> | null;
+
+/** A remedy changes today's settings, so only the strategy and the model in use can call for one. */
+export function watchedOf(replies: Reply[], { strategy }: ChatSettings): Reply[] {
+  const done = finished(replies);
+  const model = done.at(-1)?.model;
+  return done
+    .filter((reply) => reply.strategy === strategy && reply.model === model)
+    .slice(-WATCHED_REPLIES);
+}
+
+export function alertsIn(situation: Situation): Alert[] {
+  const watched = watchedOf(situation.replies, situation.settings);
+  return ALERT_IDS.flatMap((id) => {
+    const since = situation.handled[id]?.at ?? -Infinity;
+    const replies = watched.filter(({ createdAt }) => createdAt > since);
+    const alert = RULES[id]({ ...situation, replies });
+    return alert ? { id, ...alert } : [];
+  });
+}
+
+function isClearlyAbove(estimate: Estimate | null, limit: number): estimate is Difference {
+  return hasInterval(estimate) && estimate.count >= LEAST_REPLIES && estimate.interval.low > limit;
+}
+
+function stated({ value, interval: { low, high } }: Difference): string {
+  return `${percent(value)}, 95% interval ${percent(low)} to ${percent(high)}`;
+}
+
+const overCorrection: Rule = ({ replies, settings }) => {
+  const { rate, hits } = measure('overCorrection', replies);
+  if (!isClearlyAbove(rate, TOLERATED_HARM)) return null;
+  return {
+    title: 'Reflection is over-correcting',
+    evidence: `${hits.length} of ${rate.count} revisions were worse than their drafts (${stated(rate)}).`,
+    replies: hits,
+    remedies: [reflectLess(settings)],
+  };
+};
+
+const effectiveness: Rule = ({ replies, settings, baseline }) => {
+  if (!baseline) return null;
+  const { before, now, isWorse } = compare('effectiveness', baseline, replies);
+  if (!isWorse) return null;
+  const changes = changesTo(baseline.settings, settings);
+  const names = keysOf(changes).map((key) => CHAT_SETTING_NAMES[key]);
+  const cause =
+    names.length > 0 ? `Changed since: ${names.join(', ')}.` : 'The settings are as they were.';
+  return {
+    title: 'Corrections work less often than in the baseline',
+    evidence: `${now.hits.length} of ${now.among.length} made the answer better (${stated(now.rate!)}), against ${before!.hits} of ${before!.count} (${percent(before!.value)}). ${cause}`,
+    replies: now.among,
+    remedies: [
+      names.length > 0
+        ? { label: 'Restore the baseline’s settings', changes }
+        : reflectLess(settings),
+    ],
+  };
+};
+
+const cost: Rule = ({ replies: watched, settings }) => {
+  const { budget, budgetOf } = settings;
+  const isFollowing = followsBudget(settings);
+  // Auto is not to blame for what it spent under another budget or threshold.
+  const replies = watched.filter(
+    (reply) =>
+      settings.strategy !== 'auto' || keysOf(changesTo(reply.budget, settings)).length === 0,
+  );
+  const isTime = budgetOf === 'time';
+  const spent = isTime ? extraTimeOf(replies) : measure('reflected', replies).rate;
+  if (!isClearlyAbove(spent, budget)) return null;
+  const what = isTime
+    ? `Over ${spent.count} replies, reflection added too much to the drafts’ time`
+    : `Too many of ${spent.count} replies had a second thought`;
+  const cause = isFollowing
+    ? 'Faults that code finds are mended whatever the budget.'
+    : 'This way of replying does not keep to a budget.';
+  return {
+    title: 'Reflection costs more than its budget',
+    evidence: `${what} (${stated(spent)}) for a budget of ${shareText(budget)}. ${cause}`,
+    replies: isTime ? timed(replies) : replies,
+    remedies: isFollowing
+      ? [raiseBudget(Math.min(spent.value, MOST_BUDGET)), TURN_OFF]
+      : [settings.strategy === 'verify' ? TURN_OFF : autoWithinBudget(settings)],
+  };
+};
+
+const criticPrompt: Rule = ({ settings, baseline }) => {
+  if (!baseline) return null;
+  const saved = baseline.settings.criticPrompt;
+  const [was, is] = [saved, settings.criticPrompt].map((each) => criticPromptChecksum(each));
+  if (was === is) return null;
+  return {
+    title: 'The critic’s prompt has changed',
+    evidence: `Its checksum is ${is}, and the baseline’s is ${was}, so a change in the figures may come from the prompt. To keep the new one, save a new baseline.`,
+    replies: [],
+    remedies: [{ label: 'Restore the baseline’s prompt', changes: { criticPrompt: saved } }],
+  };
+};
+
+const RULES: Record<AlertId, Rule> = {
+  'over-correction': overCorrection,
+  effectiveness,
+  cost,
+  'critic-prompt': criticPrompt,
+};

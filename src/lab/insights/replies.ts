@@ -1,0 +1,130 @@
+import type { Reveal, Thumb } from './blind.ts';
+import type { TraceFacts, VersionFacts } from './facts.ts';
+
+/** What the person has done with a reply since it was written. */
+export interface Response {
+  chosenId: string | null;
+  /** By version. */
+  thumbs: ReadonlyMap<string, Thumb>;
+  reveal?: Reveal;
+}
+
+/** How a revision compares with its draft. A fault that no revision took on is `same` too. */
+export type Change = 'better' | 'same' | 'worse';
+
+/** A reply as the figures see it. */
+export interface Reply extends TraceFacts {
+  reveal?: Reveal;
+  /** False where it was stopped or failed. */
+  isFinished: boolean;
+  isReflected: boolean;
+  /** The version that stands: the person's choice, or else the strategy's. */
+  standing: VersionFacts | undefined;
+  /** The thumb on that version. */
+  thumb: Thumb | null;
+  /** The revision that took the draft's place, or was offered or chosen. */
+  revision: VersionFacts | undefined;
+  /** Null where neither the person nor a check has a view. */
+  change: Change | null;
+  changeBy: 'person' | 'checks' | null;
+  draftMs: number;
+  /** All the time that was not the draft's. */
+  extraMs: number;
+}
+
+export function replyOf(facts: TraceFacts, response: Response): Reply {
+  const { versions, answerId, offeredId, outcome, costs } = facts;
+  const { chosenId, thumbs, reveal } = response;
+  const isFinished = outcome !== 'stopped' && outcome !== 'failed';
+  const isReflected = isFinished && outcome !== 'unreflected';
+  const standing = versions.find(({ id }) => id === (chosenId ?? answerId));
+  const revisionNamed = (wanted: string | null): VersionFacts | undefined =>
+    versions.find(({ id }, at) => at > 0 && id === wanted);
+  // A repair that stands is what the person got, whatever else is on offer beside it.
+  const revision = revisionNamed(chosenId) ?? revisionNamed(answerId) ?? revisionNamed(offeredId);
+  const byPerson = revision && personsView(facts, revision, response);
+  const byChecks = isReflected ? checksView(versions.at(0), revision) : null;
+  const draftMs = costs.find(({ stage }) => stage === 'draft')?.ms ?? 0;
+  return {
+    ...facts,
+    reveal,
+    isFinished,
+    isReflected,
+    standing,
+    thumb: (standing && thumbs.get(standing.id)) ?? null,
+    revision,
+    change: byPerson ?? byChecks,
+    changeBy: byPerson ? 'person' : byChecks && 'checks',
+    draftMs,
+    extraMs: costs.reduce((total, { stage, ms }) => (stage === 'draft' ? total : total + ms), 0),
+  };
+}
+
+function personsView(
+  { versions: [draft], answerId, offeredId }: TraceFacts,
+  revision: VersionFacts,
+  { chosenId, thumbs }: Response,
+): Change | null {
+  if (chosenId === draft.id) return 'worse';
+  // To keep a repair in place of what was offered beside it says nothing of the draft.
+  if (chosenId === revision.id && !(offeredId && chosenId === answerId)) return 'better';
+  const [before, after] = [thumbs.get(draft.id), thumbs.get(revision.id)];
+  if (!before || !after) return null;
+  if (before === after) return 'same';
+  return after === 'up' ? 'better' : 'worse';
+}
+
+function checksView(draft?: VersionFacts, revision = draft): Change | null {
+  if (!draft || !revision || draft.faults + revision.faults === 0) return null;
+  if (revision.faults === draft.faults) return 'same';
+  return revision.faults < draft.faults ? 'better' : 'worse';
+}
+
+/** The person ended up with a better answer than the draft. */
+export function wasHelped({ change, standing, revision }: Reply): boolean {
+  return change === 'better' && standing === revision;
+}
+
+/** A worse answer took the draft's place. One that was only offered did no harm. */
+export function wasHarmed({ change, standing, revision, answerId }: Reply): boolean {
+  return change === 'worse' && (standing === revision || answerId === revision?.id);
+}
+
+/** Null in a field lets every reply through. */
+export interface Scope {
+  /** The first moment, and the first one after the last. */
+  from: number | null;
+  to: number | null;
+  model: string | null;
+  strategy: string | null;
+}
+
+export function within(replies: Reply[], { from, to, model, strategy }: Scope): Reply[] {
+  return replies.filter(
+    (reply) =>
+      reply.createdAt >= (from ?? -Infinity) &&
+      reply.createdAt < (to ?? Infinity) &&
+      reply.model === (model ?? reply.model) &&
+      reply.strategy === (strategy ?? reply.strategy),
+  );
+}
+
+/** Both arms of a blind test belong to the strategy that was on trial. */
+export function blindTurnsWithin(replies: Reply[], scope: Scope): Reply[] {
+  return within(replies, { ...scope, strategy: null }).filter(
+    ({ blind }) => blind && blind.strategy === (scope.strategy ?? blind.strategy),
+  );
+}
+
+export function finished(replies: Reply[]): Reply[] {
+  return replies.filter(({ isFinished }) => isFinished);
+}
+
+export function groupedBy<Key>(replies: Reply[], keyOf: (reply: Reply) => Key): Map<Key, Reply[]> {
+  const groups = new Map<Key, Reply[]>();
+  for (const reply of replies) {
+    const key = keyOf(reply);
+    if (!groups.get(key)?.push(reply)) groups.set(key, [reply]);
+  }
+  return groups;
+}

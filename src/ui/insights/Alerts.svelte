@@ -1,0 +1,146 @@
+<!-- @component What needs attention, each with a remedy; and each remedy taken, with its undo. -->
+<script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
+  import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
+  import { tick } from 'svelte';
+  import { ALERT_IDS, alertsIn, watchedOf, type AlertId } from '../../lab/insights/alerts.ts';
+  import { LEAST_REPLIES, type Baseline } from '../../lab/insights/baseline.ts';
+  import { canUndo, DISMISS, handle, type Remedy } from '../../lab/insights/remedies.ts';
+  import type { Reply } from '../../lab/insights/replies.ts';
+  import Note from '../experiments/parts/Note.svelte';
+  import { preferences } from '../preferences.svelte.ts';
+  import { opener, openingOf } from './opening.ts';
+  import { dayText, replyCount, strategyName } from './wording.ts';
+
+  let { replies, baseline }: { replies: Reply[]; baseline: Baseline | undefined } = $props();
+
+  const NAMES: Record<AlertId, string> = {
+    'over-correction': 'Over-correction',
+    effectiveness: 'Effectiveness below the baseline',
+    cost: 'Cost over budget',
+    'critic-prompt': 'A changed critic prompt',
+  };
+
+  const open = opener();
+  const settings = $derived(preferences.current);
+  const handled = $derived(settings.handledAlerts);
+  const alerts = $derived(alertsIn({ replies, settings, baseline, handled }));
+  const watched = $derived(watchedOf(replies, settings).length);
+  const undoable = $derived(
+    ALERT_IDS.flatMap((id) => {
+      const taken = handled[id];
+      return taken && canUndo(taken, settings) ? { id, ...taken } : [];
+    }),
+  );
+
+  let section = $state<HTMLElement>();
+
+  function take(id: AlertId, remedy: Remedy): void {
+    const handledAlerts = { ...handled, [id]: handle(remedy, settings, Date.now()) };
+    preferences.change({ ...remedy.changes, handledAlerts });
+    void keepFocus();
+  }
+
+  function undo(id: AlertId): void {
+    const { [id]: taken, ...handledAlerts } = handled;
+    preferences.change({ ...taken!.before, handledAlerts });
+    void keepFocus();
+  }
+
+  /** The button that was pressed is gone. */
+  async function keepFocus(): Promise<void> {
+    await tick();
+    section?.focus();
+  }
+</script>
+
+{#if replies.length + alerts.length + undoable.length > 0}
+  <section bind:this={section} aria-label="Alerts" tabindex="-1">
+    {#each alerts as { id, title, evidence, replies: behind, remedies } (id)}
+      <div class="alert" role="group" aria-label={title}>
+        <TriangleAlert size={18} color="var(--doubt)" />
+        <div>
+          <h3>{title}</h3>
+          <p>{evidence}</p>
+          <div class="button-row">
+            {#each remedies as remedy, index (remedy.label)}
+              <button
+                class={['button small', { primary: !index }]}
+                onclick={() => take(id, remedy)}
+              >
+                {remedy.label}
+              </button>
+            {/each}
+            {#if behind.length > 0}
+              <button
+                class="button quiet small"
+                aria-haspopup="dialog"
+                onclick={() => open(openingOf(title, behind))}
+              >
+                See the replies
+              </button>
+              <button class="button quiet small" onclick={() => take(id, DISMISS)}>
+                {DISMISS.label}
+              </button>
+            {/if}
+          </div>
+        </div>
+      </div>
+    {/each}
+    {#each undoable as { id, at, label } (id)}
+      <div class="done" role="group" aria-label="{NAMES[id]}, answered">
+        <Check size={16} color="var(--revision)" />
+        <Note>{NAMES[id]}: on {dayText(at)} you chose “{label}”.</Note>
+        <button class="button small" onclick={() => undo(id)}>Undo</button>
+      </div>
+    {/each}
+    <Note>
+      {alerts.length === 0 ? 'No alerts.' : ''}
+      Whatever the filters, alerts watch your latest replies with {strategyName(settings.strategy)} and
+      the model that you used last: {replyCount(watched)}{watched < LEAST_REPLIES
+        ? ` of the ${LEAST_REPLIES} that they need`
+        : ''}.
+    </Note>
+  </section>
+{/if}
+
+<style>
+  section {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.5rem;
+    outline: none;
+  }
+
+  .alert {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr);
+    gap: 0.6rem;
+    padding: 0.75rem 0.9rem;
+    border: 1px solid color-mix(in srgb, var(--doubt) 40%, var(--line));
+    border-radius: var(--radius);
+    background: color-mix(in srgb, var(--doubt) 6%, var(--card));
+  }
+
+  h3 {
+    margin: 0;
+    font-size: 0.9375rem;
+    font-weight: 600;
+    line-height: 1.25;
+  }
+
+  p {
+    margin: 0.2rem 0 0.6rem;
+    font-size: 0.875rem;
+  }
+
+  .done {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr) auto;
+    align-items: center;
+    gap: 0.6rem;
+    padding: 0.4rem 0.5rem 0.4rem 0.9rem;
+    border-radius: var(--radius);
+    background: var(--panel);
+  }
+</style>

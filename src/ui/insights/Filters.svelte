@@ -1,0 +1,91 @@
+<script lang="ts">
+  import { groupedBy, type Reply } from '../../lab/insights/replies.ts';
+  import { displayName } from '../../models/catalogue.ts';
+  import Picker from '../experiments/parts/Picker.svelte';
+  import { opener } from './opening.ts';
+  import { PERIODS, type View } from './period.ts';
+  import { replyCount, strategyName } from './wording.ts';
+
+  let { all, shown, view = $bindable() }: { all: Reply[]; shown: Reply[]; view: View } = $props();
+
+  const ENDS = [
+    ['firstDay', 'First day'],
+    ['lastDay', 'Last day'],
+  ] as const;
+
+  const open = opener();
+  const unfinished = $derived(shown.filter(({ isFinished }) => !isFinished));
+
+  function optionsOf(key: 'model' | 'strategy', name: (id: string) => string): [string, string][] {
+    const ids = [...groupedBy(all, (reply) => reply[key]).keys()].filter(Boolean);
+    const isAmbiguous = (id: string): boolean => ids.some((o) => o !== id && name(o) === name(id));
+    return ids.sort().map((id) => [id, isAmbiguous(id) ? id : name(id)]);
+  }
+
+  function change(changes: Partial<View>): void {
+    view = { ...view, ...changes };
+  }
+
+  function openShown(): void {
+    open({
+      title: 'Replies in this view',
+      groups: [
+        ['All', shown],
+        ['Stopped or failed', unfinished],
+      ],
+    });
+  }
+</script>
+
+<div role="group" aria-label="Filters">
+  <Picker
+    label="Period"
+    options={PERIODS}
+    value={view.period}
+    onChange={(period) => change({ period })}
+  />
+  {#if view.period === 'dates'}
+    {#each ENDS as [key, label] (key)}
+      <input
+        class="input"
+        type="date"
+        aria-label={label}
+        value={view[key]}
+        onchange={({ currentTarget }) => change({ [key]: currentTarget.value })}
+      />
+    {/each}
+  {/if}
+  <Picker
+    label="Model"
+    options={[[null, 'All models'], ...optionsOf('model', displayName)]}
+    value={view.model}
+    onChange={(model: string | null) => change({ model })}
+  />
+  <Picker
+    label="Strategy"
+    options={[[null, 'All strategies'], ...optionsOf('strategy', strategyName)]}
+    value={view.strategy}
+    onChange={(strategy: string | null) => change({ strategy })}
+  />
+  <button class="button quiet small" aria-haspopup="dialog" onclick={openShown}>
+    {replyCount(shown.length)}{unfinished.length > 0 ? `, ${unfinished.length} unfinished` : ''}
+  </button>
+</div>
+
+<style>
+  div {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 0.5rem;
+  }
+
+  input {
+    font-size: 0.875rem;
+  }
+
+  button {
+    text-decoration: underline var(--line-strong);
+    text-underline-offset: 3px;
+  }
+</style>

@@ -1,0 +1,29 @@
+<script lang="ts">
+  import { formatCount } from '../format.ts';
+  import Meter from '../experiments/parts/Meter.svelte';
+  import Note from '../experiments/parts/Note.svelte';
+  import Page from '../experiments/parts/Page.svelte';
+  import { provideOpener, type Opening } from './opening.ts';
+  import Overview from './Overview.svelte';
+  import { LiveRecord } from './record.svelte.ts';
+  import TracesDialog from './TracesDialog.svelte';
+
+  const record = new LiveRecord();
+  let opening = $state.raw<Opening | null>(null);
+  provideOpener((wanted) => (opening = wanted));
+</script>
+
+<Page title="Insights" wide>
+  {#if record.current}
+    <Overview record={record.current} onChanged={() => record.reload()} />
+  {:else if record.progress}
+    <Note>
+      Reading {formatCount(record.progress.total)} replies for the first time. Later visits are quick.
+    </Note>
+    <Meter label="Replies read" {...record.progress} />
+  {/if}
+</Page>
+
+{#if opening && record.current}
+  <TracesDialog {opening} messages={record.current.messages} onClose={() => (opening = null)} />
+{/if}

@@ -1,0 +1,94 @@
+import { signedPoints } from '../../lab/experiment/labels.ts';
+import type { BlindResults } from '../../lab/insights/blind-results.ts';
+import type { Balance } from '../../lab/insights/costs.ts';
+import { findingOf, GAIN_WORTH_WAITING, ratingsNeeded } from '../../lab/insights/verdict.ts';
+import { formatCount, formatDuration } from '../format.ts';
+import { intervalText, replyCount, wholePercent } from './wording.ts';
+
+/** Whether reflection earns its cost, in plain words. */
+export interface Answer {
+  tone: 'yes' | 'no' | 'unknown';
+  headline: string;
+  evidence: string;
+  /** How far to trust it, and what would settle it. */
+  caveat: string;
+  isFromBlindTest: boolean;
+}
+
+export function answerFrom(blind: BlindResults, balance: Balance): Answer {
+  const fromTest = (tone: Answer['tone'], headline: string, ending = ''): Answer => ({
+    tone,
+    headline,
+    evidence: `${describeTest(blind)} ${ending}`.trim(),
+    caveat: 'Chance chose each turn’s arm and you rated it unseen, so reflection is the cause.',
+    isFromBlindTest: true,
+  });
+  const fromChecks = (tone: Answer['tone'], headline: string, caveat: string): Answer => ({
+    tone,
+    headline,
+    evidence: describeBalance(balance),
+    caveat: `${caveat} ${describeNeed(blind)}`,
+    isFromBlindTest: false,
+  });
+  const notBlind =
+    'This rests on code checks, which reflection aims to pass, and on choices that were not blind.';
+
+  switch (findingOf(blind, balance)) {
+    case 'liked-more':
+      return fromTest('yes', 'Yes: you like its answers more.', describePrice(blind));
+    case 'liked-less':
+      return fromTest('no', 'No: you like the plain answers more.');
+    case 'liked-no-more':
+      return fromTest('no', `No: any gain is under ${GAIN_WORTH_WAITING * 100} points.`);
+    case 'helps':
+      return fromChecks('yes', 'Probably: it mends more than it spoils.', notBlind);
+    case 'harms':
+      return fromChecks('no', 'Probably not: it spoils more than it mends.', notBlind);
+    case 'never-reflected':
+      return {
+        ...fromChecks(
+          'unknown',
+          'Your data cannot tell yet.',
+          'Choose Auto or Thorough in a chat.',
+        ),
+        evidence: `No second thought is among these ${replyCount(balance.replies.length)}.`,
+      };
+    case 'cannot-tell':
+      return fromChecks('unknown', 'Your data cannot tell yet.', 'That could well be chance.');
+  }
+}
+
+function describeTest({ plain, reflected, satisfactionGap, timeGap }: BlindResults): string {
+  const [theirs, ours] = [plain, reflected].map(
+    ({ satisfaction, rated }) =>
+      `${wholePercent(satisfaction!.value)} of ${formatCount(rated.length)}`,
+  );
+  const gap = `${signedPoints(satisfactionGap!.value)} points, 95% interval ${intervalText(satisfactionGap!, signedPoints)}`;
+  const ms = timeGap?.value ?? 0;
+  const wait = ms > 0 ? `${formatDuration(ms)} longer on average` : 'no longer';
+  return `Rating blind, you liked ${ours} reflected replies and ${theirs} plain ones (${gap}). The reflected ones took ${wait}.`;
+}
+
+function describePrice({ satisfactionGap, timeGap }: BlindResults): string {
+  if (!timeGap || timeGap.value <= 0) return '';
+  const wait = formatDuration(timeGap.value / satisfactionGap!.value);
+  return `That is one more good answer for each ${wait} of waiting.`;
+}
+
+function describeBalance({ replies, helped, harmed, extraTime, msPerGain }: Balance): string {
+  const changes = `Of ${replyCount(replies.length)}, reflection is known to have made ${formatCount(helped.length)} better and ${formatCount(harmed.length)} worse`;
+  const time = extraTime ? `, for ${wholePercent(extraTime.value)} more time` : '';
+  const price = msPerGain
+    ? ` That is one better reply for each ${formatDuration(msPerGain)} of waiting.`
+    : '';
+  return `${changes}${time}.${price}`;
+}
+
+function describeNeed(blind: BlindResults): string {
+  const have = blind.plain.rated.length + blind.reflected.rated.length;
+  const { gap, ratings } = ratingsNeeded(blind);
+  const need = `about ${formatCount(ratings)} ratings to show a gap of ${Math.round(gap * 100)} points`;
+  return have === 0
+    ? `A blind test can settle it: it takes ${need}, and a quarter of that for twice the gap.`
+    : `Your blind test has no answer yet: it has ${formatCount(have)} of ${need}.`;
+}
