@@ -1,14 +1,14 @@
+import { wordingOf } from '../critic-prompt.ts';
 import type { Session } from '../session.ts';
 import { fullText, type Stage } from '../trace.ts';
 
 const JUDGE_TOKENS = 128;
 
-const judgePrompt = (question: string, answer: string): string =>
-  `Question:\n${question}\n\nProposed answer:\n${answer}\n\n` +
-  'Is the proposed answer correct? Say yes or no, and give your reason in one or two sentences.';
-
 /** The critic's verdict on an answer, seen as someone else's work. */
 export function judge(session: Session, version: Stage): Promise<Stage> {
+  const { verdict } = wordingOf(session.criticPrompt);
+  const judgePrompt = (question: string, answer: string): string =>
+    `Question:\n${question}\n\nProposed answer:\n${answer}\n\n${verdict}`;
   return session.generate({
     stage: 'judge',
     parent: version,

@@ -1,12 +1,9 @@
+import { wordingOf } from '../critic-prompt.ts';
 import type { Message } from '../model.ts';
 import type { Session } from '../session.ts';
 import { fullText, type Stage } from '../trace.ts';
 import { approves } from './verdict.ts';
 
-const CRITIQUE =
-  'Check your answer above, one claim or step at a time. Name any mistake that you find. ' +
-  'If there is none, say "No mistakes."';
-const REVISE = 'Use that check to write your final answer. Give only the answer to this:';
 const CRITIQUE_TOKENS = 160;
 
 export interface Review {
@@ -57,7 +54,7 @@ function askingForCritique(session: Session, version: Stage): Message[] {
   return [
     ...session.messages,
     { role: 'assistant', content: fullText(version) },
-    { role: 'user', content: CRITIQUE },
+    { role: 'user', content: wordingOf(session.criticPrompt).critique },
   ];
 }
 
@@ -67,13 +64,14 @@ function critiqueOf(session: Session, version: Stage, parent: Stage): Promise<St
     parent,
     model: session.critic,
     messages: askingForCritique(session, version),
-    template: CRITIQUE,
+    template: wordingOf(session.criticPrompt).critique,
     stopOnLoop: true,
     maxTokens: Math.min(CRITIQUE_TOKENS, session.settings.maxTokens),
   });
 }
 
 function revise(session: Session, version: Stage, critique: Stage): Promise<Stage> {
+  const template = wordingOf(session.criticPrompt).revise;
   return session.generate({
     stage: 'revise',
     parent: critique,
@@ -81,9 +79,9 @@ function revise(session: Session, version: Stage, critique: Stage): Promise<Stag
     messages: [
       ...askingForCritique(session, version),
       { role: 'assistant', content: critique.text },
-      { role: 'user', content: `${REVISE}\n${session.question}` },
+      { role: 'user', content: `${template}\n${session.question}` },
     ],
-    template: REVISE,
+    template,
   });
 }
 

@@ -1,6 +1,7 @@
 <!-- @component One step of a search in full, with what the checks and the critic made of it. -->
 <script lang="ts">
   import { fullText, type Stage, type Trace } from '../../reflection/trace.ts';
+  import ReplayButton from '../replay/ReplayButton.svelte';
   import StageName from './StageName.svelte';
   import { isAdopted } from './stages.ts';
 
@@ -23,6 +24,7 @@
       <p>Asked if it is right so far, the critic said “{text.trim()}”.</p>
     {/if}
   {/each}
+  <span><ReplayButton {stage} {trace} /></span>
 </div>
 
 <style>
@@ -32,6 +34,11 @@
     border-radius: var(--radius-small);
     background: var(--card);
     color: var(--ink-soft);
+  }
+
+  span {
+    display: flex;
+    margin-left: -0.45rem;
   }
 
   small {

@@ -2,6 +2,7 @@
   import { fullText, type Stage, type Trace } from '../../reflection/trace.ts';
   import { formatCount, formatDuration } from '../format.ts';
   import CopyButton from '../markdown/CopyButton.svelte';
+  import ReplayButton from '../replay/ReplayButton.svelte';
   import { counted } from './cost.ts';
   import Fold from './Fold.svelte';
   import StageName from './StageName.svelte';
@@ -56,6 +57,7 @@
       {#each Object.keys(texts) as label (label)}
         <Fold {label} open={open[label] ?? false} onToggle={() => (open[label] = !open[label])} />
       {/each}
+      <ReplayButton {stage} {trace} />
     </div>
     {#each Object.entries(texts).filter(([label]) => open[label]) as [label, text] (label)}
       <div class="sheet raw" role="group" aria-label={label}>
@@ -112,6 +114,8 @@
   }
 
   .folds {
+    display: flex;
+    flex-wrap: wrap;
     margin-left: -0.45rem;
   }
 
