@@ -4,6 +4,7 @@ import { SMOLLM_REFERENCE } from '../../workers/engines/onnx/testing/reference.t
 import { useScratch } from '../../workers/engines/onnx/testing/scratch.ts';
 import { tinyModel } from '../../workers/engines/onnx/testing/tiny-model.ts';
 import { tinyTokenizerFiles } from '../../workers/engines/onnx/testing/tiny-tokenizer.ts';
+import { chooseEach } from '../../workers/engines/shared/choice.ts';
 import { Engine } from '../../workers/engines/shared/engine.ts';
 import { Scheduler } from '../../workers/engines/shared/scheduler.ts';
 import { Tokenizer } from '../../workers/engines/shared/tokenizer.ts';
@@ -27,7 +28,10 @@ function modelOf(predict, info = {}) {
     limits: { rows: 1, chunk: 256, cacheBytes: 0, lastLogitsOnly: true },
     bytesPerToken: 0,
     open: async () => ({ ids: [] }),
-    forward: async ([row], [ids]) => (row.ids.push(...ids), [[predict(row.ids)]]),
+    forward: async ([{ sequence, ids, draws }]) => {
+      sequence.ids.push(...ids);
+      return [chooseEach([predict(sequence.ids)], draws, tokenizer.size)];
+    },
     close() {},
     forget() {},
   };
@@ -60,8 +64,8 @@ it.each([
 it('catches a decoder that goes wrong only in passes of over 32 tokens, with the same top tokens', async () => {
   const model = await tiny({});
   const { decoder } = model.scheduler;
-  const forward = decoder.forward.bind(decoder);
-  decoder.forward = async (rows, ids, keep) => {
+  const forward = decoder.logitsAfter.bind(decoder);
+  decoder.logitsAfter = async (rows, ids, keep) => {
     const logits = await forward(rows, ids, keep);
     const blur = (values) => values.map((logit) => logit * 0.9);
     return ids[0].length > 32 ? logits.map((row) => row.map(blur)) : logits;

@@ -74,6 +74,13 @@ export interface GenerateRequest {
   n?: number;
   /** Gives way to every request without this. */
   background?: boolean;
+  /**
+   * A draft that the output may repeat. The engine guesses from it and from the prompt, which
+   * changes the speed and never the output. False turns guessing off.
+   */
+  guess?: Prompt | false;
+  /** False leaves entropy, log-probabilities and alternatives out, to measure what they cost. */
+  records?: boolean;
 }
 
 export const FINISH_REASONS = [

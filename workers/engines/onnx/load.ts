@@ -3,16 +3,13 @@ import type { ModelSpec } from '../../../src/models/spec.ts';
 import { Fault, messageOf } from '../../../src/reflection/fault.ts';
 import type { Device } from '../../../src/reflection/model.ts';
 import type { DecoderLimits } from '../shared/decoder.ts';
-import { Engine } from '../shared/engine.ts';
-import { Scheduler } from '../shared/scheduler.ts';
-import { Tokenizer } from '../shared/tokenizer.ts';
-import { MOST_CONTEXT } from './convert/architecture.ts';
+import type { Engine } from '../shared/engine.ts';
+import { assembleEngine, openParts } from './assemble.ts';
 import { GRAPH_NAMES } from './convert/convert.ts';
 import { BatchedDecoder } from './decode/batched-decoder.ts';
 import { pastNames, type InferenceSession } from './decode/session.ts';
 import type { CacheShape } from './decode/slots.ts';
 import { WholeCacheDecoder } from './decode/whole-cache-decoder.ts';
-import { damaged, readJson, readText, type Folder } from './folder.ts';
 import type { Installation } from './install/install.ts';
 
 export interface Platform {
@@ -32,49 +29,23 @@ export async function loadEngine(
   installation: Installation,
   platform: Platform,
 ): Promise<Engine & Pick<InferenceSession, 'release'>> {
-  const { folder, manifest } = installation;
-  const config = (await readJson(folder, 'config.json'))!;
-  const tokenizer = await openTokenizer(folder, config);
+  const { manifest } = installation;
+  const parts = await openParts(installation);
+  const { config, tokenizer } = parts;
   const batched = manifest.route === 'convert' && spec.device !== 'webgpu';
   const graph = batched ? `onnx/${GRAPH_NAMES.batched}` : manifest.graph;
   const session = await createSession(graph, config, spec, installation, platform);
 
   const limits = LIMITS[spec.device];
   const shape = cacheShapeOf(session, config);
-  const decoder = new (batched ? BatchedDecoder : WholeCacheDecoder)(session, shape, limits);
-  const trained = Number(config.max_position_embeddings ?? config.n_positions ?? 2048);
-  const affordable = Math.floor(limits.cacheBytes / decoder.bytesPerToken / 256) * 256;
-  const info = {
-    id: spec.id,
-    revision: spec.revision,
-    weightsChecksum: manifest.weightsChecksum,
-    device: spec.device,
-    precision: manifest.precision,
-    parameters: manifest.parameters,
-    contextLength: Math.min(trained, affordable, MOST_CONTEXT),
-    batchSize: decoder.limits.rows,
-    ...tokenizer.traits,
-  };
-  const engine = new Engine(info, tokenizer, new Scheduler(decoder, platform.breathe));
+  const decoder = new (batched ? BatchedDecoder : WholeCacheDecoder)(
+    session,
+    shape,
+    limits,
+    tokenizer.size,
+  );
+  const engine = assembleEngine(spec, parts, decoder, platform.breathe);
   return Object.assign(engine, { release: () => session.release() });
-}
-
-async function openTokenizer(folder: Folder, config: Record<string, unknown>): Promise<Tokenizer> {
-  const [definition, settings, generation, template] = await Promise.all([
-    readJson(folder, 'tokenizer.json'),
-    readJson(folder, 'tokenizer_config.json'),
-    readJson(folder, 'generation_config.json'),
-    readText(folder, 'chat_template.jinja'),
-  ]);
-  try {
-    return new Tokenizer({
-      definition: definition!,
-      settings: { ...settings, chat_template: template ?? settings?.chat_template },
-      endIds: [generation?.eos_token_id, config.eos_token_id],
-    });
-  } catch (error) {
-    throw damaged('tokenizer.json', messageOf(error));
-  }
 }
 
 async function createSession(

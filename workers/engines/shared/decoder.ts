@@ -1,3 +1,5 @@
+import type { Choice, Draw } from './choice.ts';
+
 /**
  * The tokens whose keys and values are computed. Only the decoder changes it. One that has a single
  * cache empties it when another sequence is opened.
@@ -11,10 +13,20 @@ export interface DecoderLimits {
   rows: number;
   /** The most tokens in one prefill pass, which bounds how long Stop takes. */
   chunk: number;
-  /** Bytes for the keys and values of one batch, and as many again for the prefix cache. */
+  /** Bytes for the keys and values of one batch, and the most that the prefix cache may keep. */
   cacheBytes: number;
   /** A pass gives the logits of its last position and no others. */
   lastLogitsOnly?: boolean;
+  /** The most guessed tokens that one pass checks, for a decoder that can `rewind`. */
+  guesses?: number;
+}
+
+/** One row of a pass. */
+export interface Feed<S extends Sequence = Sequence> {
+  sequence: S;
+  ids: number[];
+  /** One for each of the last positions. A chunk of a prompt may have none. */
+  draws: Draw[];
 }
 
 /** Drives one model in its runtime, and owns its KV cache. */
@@ -24,10 +36,12 @@ export interface Decoder<S extends Sequence = Sequence> {
   /** A sequence that holds what the cache has of the start of `prompt`, but never its last id. */
   open(prompt: number[]): Promise<S>;
   /**
-   * Appends tokens, and returns each row's logits at its last `keep` positions. A pass is either
-   * one row with any number of tokens, or several rows with one each.
+   * Appends tokens, and returns a choice for each draw. A pass is either one row
+   * with any number of tokens, or several rows with one each.
    */
-  forward(rows: S[], ids: number[][], keep: number): Promise<Float32Array[][]>;
+  forward(feeds: Feed<S>[]): Promise<Choice[][]>;
+  /** Takes back wrong guesses. Only for a decoder whose bits do not depend on the size of a pass. */
+  rewind?(sequence: S, length: number): void;
   /** Leaves the sequence to the prefix cache. */
   close(sequence: S): void;
   /** Empties the prefix cache. */

@@ -32,7 +32,7 @@ describe('summarise', () => {
 
   it.each([[[1, NaN, 2]], [[NaN, NaN]], [[1, Infinity]], [[0, 0, 0]], [[-Infinity, -Infinity]]])(
     'refuses %j',
-    (logits) => expect(() => summarise(Float32Array.from(logits))).toThrow(/nonsense/),
+    (logits) => expect(summarise(Float32Array.from(logits)).entropyBits).toBeNaN(),
   );
 });
 
@@ -48,7 +48,7 @@ it.each([
   const logits = logitsOf([0.1, 0.4, 0.2, 0.3]);
   const shares = [0, 0, 0, 0];
   for (let draw = 0; draw < 20_000; draw++)
-    shares[sample(logits, 1, sampling, random)] += 1 / 20_000;
+    shares[sample(logits, 1, sampling, random.float())] += 1 / 20_000;
   expected.forEach((share, id) =>
     expect(Math.abs(shares[id] - share)).toBeLessThan(share ? 0.012 : 1e-9),
   );

@@ -1,6 +1,4 @@
-import { Fault } from '../../../src/reflection/fault.ts';
-
-const ALTERNATIVES = 5;
+export const ALTERNATIVES = 5;
 
 // Math.exp was a tenth of a batched step. A table and a cubic are right to 1e-11 and far quicker.
 const STEPS_PER_NAT = 256;
@@ -11,24 +9,33 @@ const EXP_TABLE = Float64Array.from({ length: FARTHEST_GAP * STEPS_PER_NAT + 1 }
 
 /** What a token record needs from one position's raw logits. */
 export interface Distribution {
+  /** NaN where the logits are nonsense. */
   entropyBits: number;
   /** The likeliest ids, best first; a tie goes to the lower id. */
   top: number[];
   logprobOf(id: number): number;
 }
 
+/** Sums over the vocabulary, of exp(gap) and of exp(gap) times gap, where gap is logit less peak. */
+export interface Moments {
+  mass: number;
+  weightedGaps: number;
+}
+
 export function summarise(logits: Float32Array): Distribution {
-  const top = likeliest(logits);
+  const top = likeliest(logits, ALTERNATIVES);
+  return distributionOf(logits, top, moments(logits, logits[top[0]]));
+}
+
+export function distributionOf(
+  logits: Float32Array,
+  top: number[],
+  { mass, weightedGaps }: Moments,
+): Distribution {
   const peak = logits[top[0]];
-  const { mass, weightedGaps } = moments(logits, peak);
   // A failed GPU allocation gives all-equal logits, which must not pass for doubt.
-  if (!Number.isFinite(mass) || mass === logits.length) {
-    throw new Fault(
-      'bad-logits',
-      'The model computed nonsense (NaN or flat logits), so its output cannot be trusted. Try again, or choose another model or device.',
-    );
-  }
-  const logMass = Math.log(mass);
+  const isSound = Number.isFinite(mass) && mass !== logits.length;
+  const logMass = isSound ? Math.log(mass) : NaN;
   return {
     entropyBits: (logMass - weightedGaps / mass) / Math.LN2,
     top,
@@ -37,7 +44,7 @@ export function summarise(logits: Float32Array): Distribution {
 }
 
 // These two loops run over the whole vocabulary for each token, and a closure would slow them.
-function moments(logits: Float32Array, peak: number): { mass: number; weightedGaps: number } {
+function moments(logits: Float32Array, peak: number): Moments {
   let mass = 0;
   let weightedGaps = 0;
   for (let id = 0; id < logits.length; id++) {
@@ -52,7 +59,7 @@ function moments(logits: Float32Array, peak: number): { mass: number; weightedGa
   return { mass, weightedGaps };
 }
 
-function likeliest(logits: Float32Array): number[] {
+export function likeliest(logits: Float32Array, count: number): number[] {
   const top: number[] = [];
   let floor = -Infinity;
   for (let id = 0; id < logits.length; id++) {
@@ -60,8 +67,8 @@ function likeliest(logits: Float32Array): number[] {
     let place = top.length;
     while (place > 0 && logits[top[place - 1]] < logits[id]) place--;
     top.splice(place, 0, id);
-    if (top.length > ALTERNATIVES) top.pop();
-    if (top.length === ALTERNATIVES) floor = logits[top[ALTERNATIVES - 1]];
+    if (top.length > count) top.pop();
+    if (top.length === count) floor = logits[top[count - 1]];
   }
   return top;
 }

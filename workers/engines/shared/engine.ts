@@ -15,10 +15,10 @@ import {
   type TokenListener,
 } from '../../../src/reflection/model.ts';
 import { createRandom, deriveSeed } from '../../../src/reflection/random.ts';
+import type { Choice, Draw } from './choice.ts';
 import { range } from './decoder.ts';
-import { summarise, type Distribution } from './distribution.ts';
+import { Guesser } from './guesser.ts';
 import { loopDetector } from './loops.ts';
-import { sample } from './sampler.ts';
 import type { Scheduler, Usage } from './scheduler.ts';
 import { TokenStream } from './token-stream.ts';
 import type { Tokenizer } from './tokenizer.ts';
@@ -26,7 +26,7 @@ import type { Tokenizer } from './tokenizer.ts';
 // Far above any real text's, so that a huge paste is refused before it is tokenised.
 const MOST_CHARACTERS_PER_TOKEN = 32;
 
-/** Turns requests into jobs for the scheduler, and their logits into token records. */
+/** Turns requests into jobs for the scheduler, and their choices into token records. */
 export class Engine implements LoadedModel {
   readonly info: ModelInfo;
   private readonly scheduler: Scheduler;
@@ -66,15 +66,14 @@ export class Engine implements LoadedModel {
     const { tokenizer } = this;
     const visible = (ids: number[]): number[] => ids.filter((id) => !tokenizer.endIds.has(id));
     const stream = new TokenStream((ids) => tokenizer.decode(visible(ids)), []);
-    let scored = 0;
     const usage = await this.scheduler.run({
       ids: [...prompt, ...forced.slice(0, -1)],
       firstWanted: prompt.length - 1,
       reach: prompt.length + forced.length,
       background: false,
       signal,
-      consume: (logits) =>
-        stream.push(this.record(forced[scored++], summarise(this.unpadded(logits)))),
+      drawAfter: (index) => ({ id: forced[index + 1 - prompt.length] }),
+      consume: (choice) => stream.push(this.record(choice)),
     });
     stream.finish();
     return { tokens: stream.tokens, ...promptUsage(usage, prompt) };
@@ -97,6 +96,8 @@ export class Engine implements LoadedModel {
       stop = [],
       background = false,
       stopOnLoop,
+      guess = [],
+      records = true,
     }: GenerateRequest,
     index: number,
     onToken?: TokenListener,
@@ -114,11 +115,17 @@ export class Engine implements LoadedModel {
     let finishReason: FinishReason = 'stopped';
     let end: Omit<Token, 'text'> | undefined;
 
-    const consume = (padded: Float32Array): void => {
-      const logits = this.unpadded(padded);
-      const distribution = summarise(logits);
-      const id = sample(logits, distribution.top[0], sampling, random);
-      const record = this.record(id, distribution);
+    const guesser = guess === false ? null : new Guesser(prompt, this.idsOf(guess));
+    const points: number[] = [];
+
+    const drawAfter = (index: number): Draw => {
+      const point = (points[index + 1 - prompt.length] ??= random.float());
+      return { sampling, point, bare: !records };
+    };
+    const consume = (choice: Choice): void => {
+      const { id } = choice;
+      const record = this.record(choice);
+      guesser?.hear(id);
       if (tokenizer.endIds.has(id)) [finishReason, end] = ['end', record];
       else if (stream.push(record)) finishReason = 'stop-string';
       else if (isLooping?.(id)) finishReason = 'loop';
@@ -128,24 +135,30 @@ export class Engine implements LoadedModel {
     };
     const reach = Math.min(info.contextLength, prompt.length + maxTokens);
     const usage = await this.scheduler
-      .run({ ids, firstWanted: prompt.length - 1, reach, background, signal, consume })
+      .run({
+        ids,
+        firstWanted: prompt.length - 1,
+        reach,
+        background,
+        signal,
+        drawAfter,
+        consume,
+        guess: guesser?.guess.bind(guesser),
+      })
       .finally(() => stream.finish(end));
     const { tokens } = stream;
     return { text: textOf(tokens), tokens, finishReason, ...promptUsage(usage, prompt) };
   }
 
-  /** Many models round their vocabulary up, with rows that stand for no token. */
-  private unpadded(logits: Float32Array): Float32Array {
-    return logits.subarray(0, this.tokenizer.size);
-  }
-
-  private record(id: number, { entropyBits, top, logprobOf }: Distribution): Omit<Token, 'text'> {
-    const alternatives = top.map((other) => ({
-      id: other,
-      text: this.piece(other),
-      logprob: logprobOf(other),
-    }));
-    return { id, logprob: logprobOf(id), entropyBits, alternatives };
+  private record({ id, logprob, entropyBits, alternatives }: Choice): Omit<Token, 'text'> {
+    if (Number.isNaN(entropyBits)) {
+      throw new Fault(
+        'bad-logits',
+        'The model computed nonsense (NaN or flat logits), so its output cannot be trusted. Try again, or choose another model or device.',
+      );
+    }
+    const named = alternatives.map(({ id, logprob }) => ({ id, text: this.piece(id), logprob }));
+    return { id, logprob, entropyBits, alternatives: named };
   }
 
   private piece(id: number): string {

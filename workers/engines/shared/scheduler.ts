@@ -1,17 +1,22 @@
 import { Fault, messageOf } from '../../../src/reflection/fault.ts';
-import { LEAST_CHUNK, type Decoder, type Sequence } from './decoder.ts';
+import type { Choice, Draw } from './choice.ts';
+import { LEAST_CHUNK, range, type Decoder, type Feed, type Sequence } from './decoder.ts';
 
-/** One sequence's work: read its ids, look at logits, and perhaps add a token and go on. */
+/** One sequence's work: read its ids, hear what is chosen, and perhaps add a token and go on. */
 export interface Job {
   /** The job appends to these to go on, and ends when all have been read. */
   readonly ids: number[];
-  /** It wants the logits that follow the id at this index, and each id after it. */
+  /** It wants a choice after the id at this index, and after each later one. */
   readonly firstWanted: number;
   /** The most ids that it may come to hold. */
   readonly reach: number;
   readonly background: boolean;
   readonly signal?: AbortSignal;
-  consume(logits: Float32Array): void;
+  /** The same for an index however often it is asked, or a guess would change a sample. */
+  drawAfter(index: number): Draw;
+  consume(choice: Choice): void;
+  /** Ids that may well come next, which one pass can check together. */
+  guess?(most: number): number[];
 }
 
 export interface Usage {
@@ -24,7 +29,7 @@ export interface Usage {
 interface Row {
   job: Job;
   sequence: Sequence | null;
-  /** The index of the first id whose logits the job still wants. */
+  /** The index of the first id after which the job still wants a choice. */
   nextWanted: number;
   usage: Usage;
   resolve(usage: Usage): void;
@@ -98,10 +103,13 @@ export class Scheduler {
     const began = performance.now();
     const failures = new Map<Row, unknown>();
     try {
-      const logits = await this.forward(rows);
+      for (const row of rows) await this.open(row);
+      // A batch already fills the arithmetic that guesses would use.
+      const guesses = rows.length === 1 ? (this.decoder.limits.guesses ?? 0) : 0;
+      const choices = await this.decoder.forward(rows.map((row) => this.feedOf(row, guesses)));
       rows.forEach((row, index) => {
         try {
-          for (const position of logits[index]) row.job.consume(position);
+          this.deliver(row, choices[index]);
         } catch (error) {
           failures.set(row, error);
         }
@@ -117,27 +125,36 @@ export class Scheduler {
     }
   }
 
-  /** Returns, for each row, the logits that it wants from this pass. */
-  private async forward(rows: Row[]): Promise<Float32Array[][]> {
-    for (const row of rows) {
-      // A row whose cache went to a more urgent one is opened again, and reads its ids once more.
-      if (row.sequence?.ids.length) continue;
-      const isNew = !row.sequence;
-      row.sequence = await this.decoder.open(row.job.ids.slice(0, row.nextWanted + 1));
-      if (isNew) row.usage.cachedTokens = row.usage.readTokens = row.sequence.ids.length;
+  private async open(row: Row): Promise<void> {
+    // A row whose cache went to a more urgent one is opened again, and reads its ids once more.
+    if (row.sequence?.ids.length) return;
+    const isNew = !row.sequence;
+    row.sequence = await this.decoder.open(row.job.ids.slice(0, row.nextWanted + 1));
+    if (isNew) row.usage.cachedTokens = row.usage.readTokens = row.sequence.ids.length;
+  }
+
+  private feedOf(row: Row, mostGuesses: number): Feed {
+    const { job, nextWanted } = row;
+    const sequence = row.sequence!;
+    const end = this.endOfPass(row);
+    const room = unread(row) === 1 ? Math.min(mostGuesses, job.reach - end - 1) : 0;
+    const guesses = (room > 0 && job.guess?.(room)) || [];
+    const wanted = range(nextWanted, Math.max(0, end + guesses.length - nextWanted));
+    const ids = [...job.ids.slice(sequence.ids.length, end), ...guesses];
+    return { sequence, ids, draws: wanted.map((index) => job.drawAfter(index)) };
+  }
+
+  /** Hands the job its choices, up to the first that follows a wrong guess. */
+  private deliver(row: Row, choices: Choice[]): void {
+    const { job, usage } = row;
+    const sequence = row.sequence!;
+    for (const choice of choices) {
+      if (sequence.ids[row.nextWanted] !== job.ids[row.nextWanted]) break;
+      job.consume(choice);
+      row.nextWanted++;
     }
-    const sequences = rows.map((row) => row.sequence!);
-    const ends = rows.map((row) => this.endOfPass(row));
-    const ids = rows.map(({ job }, index) =>
-      job.ids.slice(sequences[index].ids.length, ends[index]),
-    );
-    const wanted = rows.map((row, index) => Math.max(0, ends[index] - row.nextWanted));
-    const logits = await this.decoder.forward(sequences, ids, Math.max(1, ...wanted));
-    return rows.map((row, index) => {
-      row.nextWanted += wanted[index];
-      row.usage.readTokens = Math.max(row.usage.readTokens, ends[index]);
-      return wanted[index] > 0 ? logits[index] : [];
-    });
+    if (choices.length > 0) this.decoder.rewind?.(sequence, row.nextWanted);
+    usage.readTokens = Math.max(usage.readTokens, sequence.ids.length);
   }
 
   /** How many of its ids the row will have read after its next pass. */

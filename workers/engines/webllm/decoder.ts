@@ -1,6 +1,7 @@
 import type { LogitProcessor, MLCEngineInterface } from '@mlc-ai/web-llm';
 import { sharedLength } from '../../../src/reflection/prefix.ts';
-import type { Decoder, DecoderLimits, Sequence } from '../shared/decoder.ts';
+import { chooseEach, type Choice } from '../shared/choice.ts';
+import type { Decoder, DecoderLimits, Feed, Sequence } from '../shared/decoder.ts';
 
 /** Takes each pass's raw logits out of WebLLM. It must be registered before the model loads. */
 export class LogitTap implements LogitProcessor {
@@ -28,12 +29,14 @@ export class WebLlmDecoder implements Decoder {
   readonly bytesPerToken = 0;
   private readonly engine: MLCEngineInterface;
   private readonly tap: LogitTap;
+  private readonly vocabulary: number;
   /** The ids in WebLLM's cache. The tap holds the logits that follow the last of them. */
   private held: number[] = [];
   private isReusable = true;
   private owner: Sequence = { ids: [] };
 
-  constructor(engine: MLCEngineInterface, tap: LogitTap) {
+  constructor(engine: MLCEngineInterface, tap: LogitTap, vocabulary: number) {
+    this.vocabulary = vocabulary;
     this.engine = engine;
     this.tap = tap;
   }
@@ -49,7 +52,7 @@ export class WebLlmDecoder implements Decoder {
     return this.owner;
   }
 
-  async forward([row]: Sequence[], [ids]: number[][]): Promise<Float32Array[][]> {
+  async forward([{ sequence: row, ids, draws }]: Feed[]): Promise<Choice[][]> {
     row.ids.push(...ids);
     // None where the prompt is just what the cache holds, as when several replies to it are scored.
     const unread = row.ids.slice(this.held.length);
@@ -63,7 +66,7 @@ export class WebLlmDecoder implements Decoder {
           throw error;
         });
     }
-    return [[this.tap.logits]];
+    return [chooseEach([this.tap.logits], draws, this.vocabulary)];
   }
 
   close(): void {}

@@ -46,7 +46,7 @@ export async function loadWebLlm(spec: ModelSpec, platform: WebLlmPlatform): Pro
   return new Engine(
     info,
     tokenizer,
-    new Scheduler(new WebLlmDecoder(engine, tap), platform.breathe),
+    new Scheduler(new WebLlmDecoder(engine, tap, tokenizer.size), platform.breathe),
   );
 }
 

@@ -1,5 +1,12 @@
-import { LEAST_CHUNK, range, type Decoder, type DecoderLimits } from '../../shared/decoder.ts';
-import { PrefixCache } from './prefix-cache.ts';
+import { chooseEach, type Choice } from '../../shared/choice.ts';
+import {
+  LEAST_CHUNK,
+  range,
+  type Decoder,
+  type DecoderLimits,
+  type Feed,
+} from '../../shared/decoder.ts';
+import { PrefixCache } from '../../shared/prefix-cache.ts';
 import {
   int64,
   pastNames,
@@ -22,6 +29,7 @@ export class BatchedDecoder implements Decoder<EntrySequence> {
   readonly bytesPerToken: number;
   private readonly session: InferenceSession;
   private readonly shape: CacheShape;
+  private readonly vocabulary: number;
   private readonly pastInputs: string[];
   private readonly cache: PrefixCache<EntrySequence>;
   private readonly live = new Set<EntrySequence>();
@@ -29,7 +37,13 @@ export class BatchedDecoder implements Decoder<EntrySequence> {
   private readonly alone: Slots;
   private together: Slots;
 
-  constructor(session: InferenceSession, shape: CacheShape, limits: DecoderLimits) {
+  constructor(
+    session: InferenceSession,
+    shape: CacheShape,
+    limits: DecoderLimits,
+    vocabulary: number,
+  ) {
+    this.vocabulary = vocabulary;
     this.session = session;
     this.shape = shape;
     this.limits = limits;
@@ -51,7 +65,22 @@ export class BatchedDecoder implements Decoder<EntrySequence> {
     return sequence;
   }
 
-  async forward(rows: EntrySequence[], ids: number[][], keep: number): Promise<Float32Array[][]> {
+  async forward(feeds: Feed<EntrySequence>[]): Promise<Choice[][]> {
+    const keep = Math.max(1, ...feeds.map(({ draws }) => draws.length));
+    const logits = await this.logitsAfter(
+      feeds.map(({ sequence }) => sequence),
+      feeds.map(({ ids }) => ids),
+      keep,
+    );
+    return feeds.map(({ draws }, row) => chooseEach(logits[row], draws, this.vocabulary));
+  }
+
+  /** Appends tokens, and returns each row's logits at its last `keep` positions. */
+  async logitsAfter(
+    rows: EntrySequence[],
+    ids: number[][],
+    keep: number,
+  ): Promise<Float32Array[][]> {
     const count = ids[0].length;
     const longest = Math.max(...rows.map((row) => row.ids.length)) + count;
     const slots = rows.length === 1 ? this.alone : this.together;

@@ -1,7 +1,14 @@
 import { Fault } from '../../../../src/reflection/fault.ts';
 import { widenFloat16 } from '../half-floats.ts';
-import { LEAST_CHUNK, range, type Decoder, type DecoderLimits } from '../../shared/decoder.ts';
-import { PrefixCache } from './prefix-cache.ts';
+import { chooseEach, type Choice } from '../../shared/choice.ts';
+import {
+  LEAST_CHUNK,
+  range,
+  type Decoder,
+  type DecoderLimits,
+  type Feed,
+} from '../../shared/decoder.ts';
+import { PrefixCache } from '../../shared/prefix-cache.ts';
 import {
   int64,
   pastNames,
@@ -18,9 +25,9 @@ interface TensorSequence {
   past: OrtTensor[];
 }
 
-type Feed = (ids: number[], before: number, keep: number) => OrtTensor;
+type Input = (ids: number[], before: number, keep: number) => OrtTensor;
 
-const FEEDS: Record<string, Feed> = {
+const INPUTS: Record<string, Input> = {
   input_ids: (ids) => int64(ids, [1, ids.length]),
   attention_mask: (ids, before) =>
     tensor('int64', new BigInt64Array(before + ids.length).fill(1n), [1, before + ids.length]),
@@ -36,18 +43,25 @@ export class WholeCacheDecoder implements Decoder<TensorSequence> {
   readonly bytesPerToken: number;
   private readonly session: InferenceSession;
   private readonly shape: CacheShape;
+  private readonly vocabulary: number;
   private readonly pastInputs: string[];
   private readonly otherInputs: string[];
   private readonly isHalf: boolean;
   private readonly cache: PrefixCache<TensorSequence>;
 
-  constructor(session: InferenceSession, shape: CacheShape, limits: DecoderLimits) {
+  constructor(
+    session: InferenceSession,
+    shape: CacheShape,
+    limits: DecoderLimits,
+    vocabulary: number,
+  ) {
+    this.vocabulary = vocabulary;
     this.session = session;
     this.shape = shape;
     this.limits = { ...limits, rows: 1 };
     this.pastInputs = pastNames(session);
     this.otherInputs = session.inputNames.filter((name) => !this.pastInputs.includes(name));
-    const unknown = this.otherInputs.find((name) => !Object.hasOwn(FEEDS, name));
+    const unknown = this.otherInputs.find((name) => !Object.hasOwn(INPUTS, name));
     if (unknown) {
       throw new Fault(
         'unsupported-model',
@@ -73,14 +87,11 @@ export class WholeCacheDecoder implements Decoder<TensorSequence> {
     return { ids: ids.slice(0, length), past };
   }
 
-  async forward(
-    [row]: TensorSequence[],
-    [ids]: number[][],
-    keep: number,
-  ): Promise<Float32Array[][]> {
+  async forward([{ sequence: row, ids, draws }]: Feed<TensorSequence>[]): Promise<Choice[][]> {
+    const keep = Math.max(1, draws.length);
     const outputs = await this.session.run(
       Object.fromEntries([
-        ...this.otherInputs.map((name) => [name, FEEDS[name](ids, row.ids.length, keep)]),
+        ...this.otherInputs.map((name) => [name, INPUTS[name](ids, row.ids.length, keep)]),
         ...this.pastInputs.map((name, index) => [name, row.past[index]]),
       ]),
     );
@@ -94,7 +105,7 @@ export class WholeCacheDecoder implements Decoder<TensorSequence> {
       logits.type === 'float16'
         ? widenFloat16(new Uint16Array(kept.buffer))
         : new Float32Array(kept.buffer);
-    return [split(values, keep)];
+    return [chooseEach(split(values, keep), draws, this.vocabulary)];
   }
 
   close(sequence: TensorSequence): void {

@@ -54,8 +54,11 @@ export function fakeRuntime(Instance, weights: Engine, work: Work) {
       const ids = (cached = [...cached, ...embeddings.cell.data]);
       // Rows that stand for no token hold whatever training left there.
       const padded = new Float32Array(PADDED_VOCABULARY).fill(50);
-      const job = { ids, firstWanted: ids.length - 1, reach: ids.length, background: false };
-      await weights['scheduler'].run({ ...job, consume: (values) => padded.set(values) });
+      const { decoder } = weights['scheduler'];
+      const sequence = await decoder.open(ids);
+      const [[values]] = await decoder.logitsAfter([sequence], [ids.slice(sequence.ids.length)], 1);
+      decoder.close(sequence);
+      padded.set(values);
       return padded;
     });
     return { get: () => logits };

@@ -1,5 +1,5 @@
-import { sharedLength } from '../../../../src/reflection/prefix.ts';
-import type { Sequence } from '../../shared/decoder.ts';
+import { sharedLength } from '../../../src/reflection/prefix.ts';
+import type { Sequence } from './decoder.ts';
 
 /** Finished sequences, kept within a budget of tokens. The newest is kept whatever its size. */
 export class PrefixCache<S extends Sequence> {
@@ -39,6 +39,13 @@ export class PrefixCache<S extends Sequence> {
       this.dispose?.(older);
     }
     this.kept.add(newest);
+  }
+
+  /** Returns false where none is left. */
+  dropStalest(): boolean {
+    const [stalest] = this.kept;
+    if (stalest) this.dispose?.(stalest);
+    return this.kept.delete(stalest);
   }
 
   clear(): void {
