@@ -6,7 +6,7 @@ import { BackupWriter } from '../formats/backup/writer.ts';
 import { badInput, Fault } from '../reflection/fault.ts';
 import { RowChecker, type RowCounts } from './backup-check.ts';
 import { LOCAL_KEYS, LOCAL_TABLE } from './backup-rows.ts';
-import { db } from './database.ts';
+import { backedUpTables, db } from './database.ts';
 import { migrateRow } from './migrations.ts';
 import { runningIds } from './runs.ts';
 import { isAnyTraceLive } from './traces.ts';
@@ -27,10 +27,10 @@ export async function writeBackup(onProgress?: Progress): Promise<File> {
   const header = { database: db.verno, appVersion: manifest.version, createdAt: now.getTime() };
   const writer = new BackupWriter(header);
   await db.transaction('r', db.tables, async () => {
-    const counts = await Promise.all(db.tables.map((table) => table.count()));
+    const counts = await Promise.all(backedUpTables().map((table) => table.count()));
     const total = counts.reduce((sum, count) => sum + count);
     let done = 0;
-    for (const table of db.tables) {
+    for (const table of backedUpTables()) {
       await table.each((row) => {
         writer.add({ table: table.name, row });
         onProgress?.(++done / total);
@@ -44,7 +44,7 @@ export async function writeBackup(onProgress?: Progress): Promise<File> {
 
 /** What a restore would replace. */
 export async function countStored(): Promise<RowCounts> {
-  const counts = db.tables.map(async (table) => [table.name, await table.count()]);
+  const counts = backedUpTables().map(async (table) => [table.name, await table.count()]);
   return { ...Object.fromEntries(await Promise.all(counts)), [LOCAL_TABLE]: localEntries().length };
 }
 

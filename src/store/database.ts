@@ -12,6 +12,7 @@ import { migrateTo } from './migrations.ts';
 import type { ProbeResultRow } from './probes.ts';
 import type { Rating } from './ratings.ts';
 import type { ResultKey, RunRow } from './runs.ts';
+import type { SearchPostings, SearchRange, SearchWords } from './search-ranges.ts';
 import type { StageRow, TraceRow } from './traces.ts';
 
 interface Tables {
@@ -30,6 +31,9 @@ interface Tables {
   probePlans: Table<Probe, string>;
   probeResults: Table<ProbeResultRow, ResultKey>;
   classFiles: Table<ClassFile, string>;
+  searchRanges: Table<SearchRange, string>;
+  searchWords: Table<SearchWords, string>;
+  searchPostings: Table<SearchPostings, string>;
   judgements: Table<Judgement, string>;
 }
 
@@ -61,3 +65,14 @@ db.version(3).stores({
 });
 
 db.version(4).stores({ classFiles: 'id' });
+
+db.version(5).stores({
+  searchRanges: 'id, upTo',
+  searchWords: 'id',
+  searchPostings: 'id',
+});
+
+/** All but the search index, which is built from the others and so stays out of backups. */
+export function backedUpTables(): Table[] {
+  return db.tables.filter(({ name }) => !name.startsWith('search'));
+}

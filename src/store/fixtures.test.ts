@@ -11,7 +11,7 @@ import { ownCalibration } from './calibrations.ts';
 import { loadClassFiles } from './classroom.ts';
 import { importConversation } from './conversation-transfer.ts';
 import { listConversations, loadConversation } from './conversations.ts';
-import { db } from './database.ts';
+import { backedUpTables, db } from './database.ts';
 import { experimentStore } from './experiments.ts';
 import { loadUses } from './gate-use.ts';
 import { branchThrough } from './message-tree.ts';
@@ -120,7 +120,11 @@ describe.each(readdirSync(FIXTURES))('%s', (folder) => {
 test('this version has fixtures, with a row in every table (`npm run fixtures` makes them)', async () => {
   const { stores } = await loadDatabase(`version-${db.verno}`);
   const filled = stores.filter(({ rows }) => rows.length > 0).map(({ name }) => name);
-  expect(filled.sort()).toEqual(db.tables.map(({ name }) => name).sort());
+  expect(filled.sort()).toEqual(
+    backedUpTables()
+      .map(({ name }) => name)
+      .sort(),
+  );
 });
 
 test('what today’s code stores comes back from a backup exactly', async () => {

@@ -1,17 +1,19 @@
 <script lang="ts">
   import { loadConversation } from '../../store/conversations.ts';
   import { branchThrough } from '../../store/message-tree.ts';
+  import { moveSources, NEW_CHAT } from '../../store/sources.ts';
+  import { attempt } from '../notices.svelte.ts';
   import FaultCard from '../parts/FaultCard.svelte';
   import Lazy from '../parts/Lazy.svelte';
   import { hrefOf, navigate } from '../shell/router.svelte.ts';
   import TopBar from '../shell/TopBar.svelte';
   import { stored } from '../stored.svelte.ts';
   import Welcome from '../welcome/Welcome.svelte';
-  import { send } from './actions.ts';
   import Announcer from './Announcer.svelte';
   import Composer from './Composer.svelte';
   import DoubtToggle from './DoubtToggle.svelte';
   import { runs } from './runs.svelte.ts';
+  import { send } from './send.ts';
 
   let { item: conversationId }: { item: string | null } = $props();
 
@@ -34,8 +36,12 @@
     if (conversationId && content === undefined) return false;
     const id = content?.conversation.id ?? crypto.randomUUID();
     const parentId = turns.at(-1)?.message.id ?? null;
+    const isNew = !conversationId;
+    // The reply looks for its sources at once, so they move before the message is saved.
+    if (isNew && !(await attempt('save your message', moveSources(NEW_CHAT, id)))) return false;
     const saved = await send({ conversationId: id, parentId }, text);
     if (saved && !parentId) navigate('chat', id);
+    if (!saved && isNew) await attempt('keep your files', moveSources(id, NEW_CHAT));
     return saved;
   }
 </script>
