@@ -1,5 +1,5 @@
-import type { LanguageModel } from '../reflection/model.ts';
 import { EngineLease } from './engine-lease.ts';
+import type { LoadedModel } from './protocol.ts';
 import { specKey, type ModelSpec } from './spec.ts';
 import { WorkerModel, type LoadOptions } from './worker-model.ts';
 
@@ -22,7 +22,7 @@ export class ModelPool {
    * Waits for any other tab to let go, downloads and converts what the device lacks, and replaces a
    * worker that has died. A caller that joins a load in progress shares its fate, and hears no progress.
    */
-  async acquire(spec: ModelSpec, options: LoadOptions = {}): Promise<LanguageModel> {
+  async acquire(spec: ModelSpec, options: LoadOptions = {}): Promise<LoadedModel> {
     const key = specKey(spec);
     const load = this.loads.get(key) ?? this.load({ ...spec }, options);
     this.loads.set(key, load);

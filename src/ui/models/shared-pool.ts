@@ -1,9 +1,9 @@
 import { displayName } from '../../models/catalogue.ts';
 import { ModelPool } from '../../models/pool.ts';
+import type { LoadedModel } from '../../models/protocol.ts';
 import type { LoadProgress, ModelSpec } from '../../models/spec.ts';
 import type { LoadOptions } from '../../models/worker-model.ts';
 import { Fault } from '../../reflection/fault.ts';
-import type { LanguageModel } from '../../reflection/model.ts';
 import { preferences } from '../preferences.svelte.ts';
 import type { Route } from './fit/situation.ts';
 import { library } from './library.svelte.ts';
@@ -12,9 +12,9 @@ import { nonsense } from './nonsense.svelte.ts';
 /** Keeps to the person's choice of the CPU, and notes what computes nonsense, whoever asks. */
 class PagePool extends ModelPool {
   /** Strategies tell by identity whether the critic is the generator, so a model has one wrapper. */
-  private readonly watched = new WeakMap<LanguageModel, LanguageModel>();
+  private readonly watched = new WeakMap<LoadedModel, LoadedModel>();
 
-  override async acquire(spec: ModelSpec, options: LoadOptions = {}): Promise<LanguageModel> {
+  override async acquire(spec: ModelSpec, options: LoadOptions = {}): Promise<LoadedModel> {
     if (spec.device === 'webgpu' && !preferences.current.useGpu) {
       throw new Fault(
         'unsupported-model',
@@ -52,9 +52,11 @@ export function hold(...specs: ModelSpec[]): () => void {
   };
 }
 
-function watch(model: LanguageModel): LanguageModel {
+function watch(model: LoadedModel): LoadedModel {
   return {
     info: model.info,
+    forget: () => model.forget(),
+    holdBackground: (held) => model.holdBackground(held),
     render: (...given) => model.render(...given),
     tokenize: (text) => model.tokenize(text),
     generate: (...given) => noting(model.info, model.generate(...given)),
