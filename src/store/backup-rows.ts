@@ -24,7 +24,7 @@ import {
 import { ANSWER_KINDS } from '../reflection/gate/score.ts';
 import { HouseRulesSchema } from '../reflection/house-rules-schema.ts';
 import { countPackedTokens } from './backup-tokens.ts';
-import { TraceFactsRow } from './insights-rows.ts';
+import { BaselineRow, HandledAlertsSchema, TraceFactsRow } from './insights-rows.ts';
 import { CriticPromptSchema, JudgementSchema } from './judgement-rows.ts';
 import type { Preferences } from './preferences.ts';
 
@@ -58,6 +58,7 @@ export const PREFERENCE_SCHEMAS: Record<keyof Preferences, v.GenericSchema> = {
   judgeWhenIdle: flag,
   holdReplies: flag,
   blindTest: flag,
+  handledAlerts: HandledAlertsSchema,
   generator: v.nullable(ModelChoiceSchema),
   critic: v.nullable(ModelChoiceSchema),
   usedModels: v.array(ModelChoiceSchema),
@@ -122,6 +123,7 @@ export const ROW_SCHEMAS: Record<string, v.GenericSchema> = {
   traces: TraceRow,
   stages: StageRow,
   traceFacts: TraceFactsRow,
+  baselines: BaselineRow,
   ratings: v.object({ ...RATING_ENTRIES, traceId: text }),
   judgements: JudgementSchema,
   preferences: Preference,

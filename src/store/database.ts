@@ -2,6 +2,7 @@ import { Dexie, type Table } from 'dexie';
 import type { ClassFile } from '../formats/probes/classroom/hand-in.ts';
 import type { Experiment } from '../lab/experiment/experiment.ts';
 import type { Judgement } from '../lab/judging/judgement.ts';
+import type { Baseline } from '../lab/insights/baseline.ts';
 import type { Probe } from '../lab/probes/probe.ts';
 import type { Use } from '../reflection/gate/budget.ts';
 import type { Calibration } from '../reflection/gate/calibration.ts';
@@ -31,6 +32,7 @@ interface Tables {
   probePlans: Table<Probe, string>;
   probeResults: Table<ProbeResultRow, ResultKey>;
   classFiles: Table<ClassFile, string>;
+  baselines: Table<Baseline, string>;
   searchRanges: Table<SearchRange, string>;
   searchWords: Table<SearchWords, string>;
   searchPostings: Table<SearchPostings, string>;
@@ -67,6 +69,7 @@ db.version(3).stores({
 db.version(4).stores({ classFiles: 'id' });
 
 db.version(5).stores({
+  baselines: 'id',
   searchRanges: 'id, upTo',
   searchWords: 'id',
   searchPostings: 'id',

@@ -1,3 +1,4 @@
+import type { HandledAlerts } from '../lab/insights/alerts.ts';
 import type { ModelSpec } from '../models/spec.ts';
 import type { CriticPrompt } from '../reflection/critic-prompt.ts';
 import { NO_HOUSE_RULES, type HouseRules } from '../reflection/house-rules.ts';
@@ -28,6 +29,7 @@ export interface Preferences extends Sampling, Omit<ReflectionSettings, 'signal'
   holdReplies: boolean;
   /** Gives half of the turns a plain answer, by chance, and hides which. */
   blindTest: boolean;
+  handledAlerts: HandledAlerts;
   /** Chat has no database to run a query on. */
   feedback: Exclude<Feedback, 'sql'>;
   /** The last models that loaded. Without a critic, the generator reviews itself. */
@@ -53,6 +55,7 @@ export const DEFAULT_PREFERENCES: Preferences = {
   judgeWhenIdle: false,
   holdReplies: false,
   blindTest: false,
+  handledAlerts: {},
   feedback: 'none',
   generator: null,
   critic: null,

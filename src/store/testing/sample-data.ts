@@ -9,11 +9,13 @@ import { answerOf } from '../../reflection/trace.ts';
 import { setupAt } from '../../ui/probes/hand/problems.ts';
 import { scriptedProbe } from '../../ui/probes/testing/scripted-probe.ts';
 import recordings from '../../ui/recorded/traces.recorded.json' with { type: 'json' };
+import { saveBaseline } from '../baselines.ts';
 import { saveCalibration } from '../calibrations.ts';
 import { addClassFiles } from '../classroom.ts';
 import { addMessage, openBranch, renameConversation, updateMessage } from '../conversations.ts';
 import { experimentStore } from '../experiments.ts';
 import { recordUse } from '../gate-use.ts';
+import { loadChatRecord } from '../insights.ts';
 import { savePreferences } from '../preferences.ts';
 import { probeStore } from '../probes.ts';
 import { saveRating } from '../ratings.ts';
@@ -22,6 +24,7 @@ import { saveTrace } from '../traces.ts';
 /** Puts something in every table, as the app would. src/store/fixtures.test.ts says what. */
 export async function storeSampleData() {
   await storeChat();
+  await saveBaseline((await loadChatRecord()).replies, 'All models, all strategies', {});
   await storeExperiment();
   await storeProbe();
   const generator = { id: 'test/scripted', revision: 'main', device: 'wasm', precision: null };
