@@ -24,4 +24,5 @@ if (!isSecureContext) {
   mount(App, { target: document.body });
   void keepForOffline();
   resumeAfterReload();
+  if (preferences.current.judgeWhenIdle) void import('./insights/judge/idle-judge.svelte.ts');
 }

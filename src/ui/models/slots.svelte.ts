@@ -168,7 +168,7 @@ export class ModelSlot {
   }
 }
 
-async function isStored(spec: ModelSpec): Promise<boolean> {
+export async function isStored(spec: ModelSpec): Promise<boolean> {
   if (!isMlcBuild(spec.id)) return isInstalled(spec);
   const builds = await listMlcBuilds().catch(() => []);
   return builds.some(({ build, complete }) => complete && build.id === spec.id);
