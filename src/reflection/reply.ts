@@ -1,6 +1,7 @@
 import { toFaultRecord, type FaultRecord } from './fault.ts';
 import type { Sampling, Token } from './model.ts';
 import { underGuideline } from './remedies/under-guideline.ts';
+import { citeSources, underSources } from './remedies/under-sources.ts';
 import { openSession, type SessionInput } from './session.ts';
 import type { ReflectionSettings } from './settings.ts';
 import { findStrategy } from './strategies/index.ts';
@@ -39,7 +40,10 @@ export async function reply(request: ReplyRequest): Promise<Trace> {
       : session.writeDraft(request.sampling, request.lead));
     await session.weigh(draft);
     const outcome = await strategy.reflect(session, draft);
-    trace.outcome = strategy === none ? outcome : await underGuideline(session, outcome);
+    trace.outcome =
+      strategy === none
+        ? outcome
+        : await underGuideline(session, await underSources(session, outcome));
   } catch (error) {
     const fault = toFaultRecord(error);
     trace.outcome = outcomeOfFault(fault, trace);
@@ -50,6 +54,7 @@ export async function reply(request: ReplyRequest): Promise<Trace> {
     if (version.id === trace.answerId || version === offeredIn(trace))
       await session.faultsIn(version);
   }
+  citeSources(session);
   return trace;
 }
 

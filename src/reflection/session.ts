@@ -11,6 +11,8 @@ import { NO_HOUSE_RULES, type HouseRules } from './house-rules.ts';
 import { GREEDY, type LanguageModel, type Message, type Sampling, type Token } from './model.ts';
 import { deriveSeed } from './random.ts';
 import type { ReflectionSettings } from './settings.ts';
+import type { Retrieved } from './sources/passage.ts';
+import { withPassages } from './sources/prompt.ts';
 import { fillStage, type Step } from './step.ts';
 import {
   fullText,
@@ -38,6 +40,8 @@ export interface SessionInput {
   /** Runs the SQL in a reply and says what happened, where the question has a database. */
   execute?: (reply: string) => Promise<string>;
   trySql?: Subject['trySql'];
+  /** Passages of attached files, which the model reads before the question. */
+  sources?: Retrieved;
   house?: HouseRules;
   criticPrompt?: CriticPrompt;
   /** Gives the session that records a trace, for a replay. */
@@ -71,7 +75,8 @@ export class Session {
   constructor(trace: Trace, input: SessionInput) {
     this.trace = trace;
     this.input = input;
-    this.messages = input.messages;
+    if (input.sources) trace.sources = input.sources;
+    this.messages = withPassages(input.messages, input.sources?.passages);
     this.generator = input.generator;
     this.critic = input.critic ?? input.generator;
     this.house = input.house ?? NO_HOUSE_RULES;
@@ -84,7 +89,13 @@ export class Session {
   }
 
   get question(): string {
-    return this.messages.findLast(({ role }) => role === 'user')?.content ?? '';
+    return this.input.messages.findLast(({ role }) => role === 'user')?.content ?? '';
+  }
+
+  /** All that the person has written. */
+  get given(): string {
+    const own = this.input.messages.filter(({ role }) => role !== 'assistant');
+    return own.map(({ content }) => content).join('\n');
   }
 
   /** Known once the draft has been weighed. */
@@ -185,6 +196,8 @@ export class Session {
       endReason,
       house: this.house,
       trySql: this.input.trySql,
+      passages: this.trace.sources?.passages,
+      given: this.given,
     });
   }
 

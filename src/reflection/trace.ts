@@ -8,6 +8,7 @@ import {
   type Sampling,
   type Token,
 } from './model.ts';
+import type { Sources } from './sources/passage.ts';
 import { DEFAULT_SETTINGS, type ReflectionSettings } from './settings.ts';
 
 export const STAGE_KINDS = [
@@ -141,6 +142,8 @@ export interface Trace {
   findings: (Finding & { stageId: string })[];
   /** Every finished draft is scored, even where the strategy does not ask the gate. */
   gate: GateDecision | null;
+  /** The passages of attached files that the model was given. */
+  sources?: Sources;
   /** The version that the strategy stands by. */
   answerId: string | null;
   /** Null while the strategy runs. */

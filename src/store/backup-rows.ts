@@ -7,6 +7,7 @@ import {
   moment,
   RATING_ENTRIES,
 } from '../formats/conversation/schema.ts';
+import { SourceRowSchema } from '../formats/documents/schema.ts';
 import { FinishedProbeItemSchema, ProbeSchema } from '../formats/probes/schema.ts';
 import {
   ExperimentSchema,
@@ -126,6 +127,7 @@ export const ROW_SCHEMAS: Record<string, v.GenericSchema> = {
   baselines: BaselineRow,
   ratings: v.object({ ...RATING_ENTRIES, traceId: text }),
   judgements: JudgementSchema,
+  sources: SourceRowSchema,
   preferences: Preference,
   experiments: RunRow,
   experimentPlans: ExperimentSchema,

@@ -14,6 +14,7 @@ import type { ProbeResultRow } from './probes.ts';
 import type { Rating } from './ratings.ts';
 import type { ResultKey, RunRow } from './runs.ts';
 import type { SearchPostings, SearchRange, SearchWords } from './search-ranges.ts';
+import type { Source } from './sources.ts';
 import type { StageRow, TraceRow } from './traces.ts';
 
 interface Tables {
@@ -32,6 +33,7 @@ interface Tables {
   probePlans: Table<Probe, string>;
   probeResults: Table<ProbeResultRow, ResultKey>;
   classFiles: Table<ClassFile, string>;
+  sources: Table<Source, string>;
   baselines: Table<Baseline, string>;
   searchRanges: Table<SearchRange, string>;
   searchWords: Table<SearchWords, string>;

@@ -10,6 +10,7 @@ import {
   STAGE_KINDS,
   type Trace,
 } from '../../reflection/trace.ts';
+import { SourcesSchema } from '../documents/schema.ts';
 
 export const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 export const amount = v.pipe(v.number(), v.minValue(0));
@@ -111,6 +112,7 @@ export const TraceSchema: v.GenericSchema<unknown, Trace> = v.object({
     }),
   ),
   blind: v.optional(BlindTurnSchema),
+  sources: v.optional(SourcesSchema),
   answerId: v.nullable(v.string()),
   outcome: v.nullable(
     v.object({

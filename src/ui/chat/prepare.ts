@@ -11,6 +11,7 @@ import { calibrationFor } from '../../store/calibrations.ts';
 import { loadUses, recordUse } from '../../store/gate-use.ts';
 import type { Preferences } from '../../store/preferences.ts';
 import { attempt } from '../notices.svelte.ts';
+import { passagesFor } from '../sources/passages-for.ts';
 import { isTestingBlind } from './blind.ts';
 import { planOf } from './choices.ts';
 
@@ -57,6 +58,11 @@ export async function prepareReply(
       calibration,
       thresholdFor: (draft) => followBudget(settings, draft, uses, calibration),
       trySql,
+      sources: await passagesFor(occasion.promptId, {
+        ...occasion,
+        model: generator,
+        maxTokens: preferences.maxTokens,
+      }),
     };
     const trace = await reply(request);
     if (isBudgeted) await attempt('keep count of the budget', recordUse(generator.info, trace));
