@@ -19,6 +19,7 @@ import { loadChatRecord } from '../insights.ts';
 import { savePreferences } from '../preferences.ts';
 import { probeStore } from '../probes.ts';
 import { saveRating } from '../ratings.ts';
+import { addSource } from '../sources-editing.ts';
 import { saveTrace } from '../traces.ts';
 
 /** Puts something in every table, as the app would. src/store/fixtures.test.ts says what. */
@@ -66,6 +67,10 @@ async function storeChat() {
   await openBranch(asked);
   await updateMessage('sum-reply', { chosenId: sum.trace.answerId });
   await saveRating({ traceId: 'sum-reply', stageId: 's1', thumb: 'down', note: 'Off by six' });
+  await addSource('chat', {
+    name: 'notes.md',
+    passages: [{ text: 'Paris is on the Seine.', line: 1 }],
+  });
   await renameConversation('chat', 'Capitals and sums');
 }
 

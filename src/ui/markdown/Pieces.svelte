@@ -1,4 +1,5 @@
 <script lang="ts">
+  import CitationMark from '../sources/CitationMark.svelte';
   import type { Colour } from './highlight.ts';
   import { cut, type Cut } from './ranges.ts';
   import { share } from './share.ts';
@@ -31,7 +32,9 @@
 
 {#each shown as piece, index (index)}
   {#if piece.range}
-    <span class={piece.range.class} data-mark={piece.range.id}>{@render content(piece)}</span>
+    <span class={piece.range.class} data-mark={piece.range.id}>
+      {@render content(piece)}
+    </span>{#each piece.range.cites ?? [] as passage (passage)}<CitationMark {passage} />{/each}
   {:else}
     {@render content(piece)}
   {/if}

@@ -12,6 +12,8 @@ export interface Mark extends Range {
   class: string;
   /** A formula cannot be cut up, so it wears the heaviest mark in it. */
   weight: number;
+  /** The passages that are cited after it. */
+  cites?: number[];
 }
 
 export type Piece = Cut<Mark>;

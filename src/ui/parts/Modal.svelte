@@ -94,6 +94,7 @@
   h2 {
     margin: 0;
     font: 600 1.25rem var(--serif);
+    overflow-wrap: anywhere;
   }
 
   .body {

@@ -4,6 +4,8 @@
   import type { Alternative } from '../../reflection/model.ts';
   import { fullText, fullTokens, type Stage, type Trace } from '../../reflection/trace.ts';
   import Markdown from '../markdown/Markdown.svelte';
+  import Citations from '../sources/Citations.svelte';
+  import { citationsOf, openPassagesWith, withCitations } from '../sources/cited.ts';
   import { markTokens } from './doubt.ts';
   import DoubtText from './DoubtText.svelte';
   import { checkName, endingOf, isCutShort } from './stages.ts';
@@ -14,6 +16,8 @@
     name: string;
     question: string;
     findings: Trace['findings'];
+    sources?: Trace['sources'];
+    isAnswer?: boolean;
     showDoubt: boolean;
     onBranch?: (stage: Stage, index: number, alternative: Alternative) => void;
   }
@@ -22,14 +26,18 @@
 
   // Derived values and one shared empty list hold a finished version still while others stream.
   const NO_FAULTS: Trace['findings'] = [];
-  const { stage, name, question, findings, showDoubt, onBranch } = $derived(props);
+  const { stage, name, question, findings, sources, isAnswer, showDoubt, onBranch } =
+    $derived(props);
   const text = $derived(fullText(stage));
   const tokens = $derived(fullTokens(stage));
   const faults = $derived.by(() => {
     const own = findings.filter(({ stageId }) => stageId === stage.id);
     return own.length > 0 ? own : NO_FAULTS;
   });
-  const marks = $derived(markTokens(tokens, question, faults));
+  const citations = $derived(citationsOf(sources, stage.id));
+  const marks = $derived(withCitations(markTokens(tokens, question, faults), text, citations));
+  let openPassage = $state<number | 'all' | null>(null);
+  openPassagesWith((passage) => (openPassage = passage));
   /** A fault that is marked in several places is named once. */
   const named = $derived(new Map(faults.map((fault) => [fault.message, fault])));
   const isEndingNamed = $derived(
@@ -51,7 +59,7 @@
       />
     {/key}
   {:else}
-    <Markdown {text} marks={marks.filter(({ faulty }) => faulty)} />
+    <Markdown {text} marks={marks.filter(({ faulty, cites }) => faulty || cites)} />
   {/if}
 </div>
 {#each named as [message, fault] (message)}
@@ -62,6 +70,14 @@
 {/each}
 {#if isCutShort(stage) && text && !isEndingNamed}
   <p class="note"><Scissors size={14} /> {endingOf(stage)}.</p>
+{/if}
+{#if sources?.citations}
+  <Citations
+    {sources}
+    {citations}
+    isGuess={!!(isAnswer && sources.unfounded)}
+    bind:open={openPassage}
+  />
 {/if}
 
 <style>

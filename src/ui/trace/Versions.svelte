@@ -94,6 +94,8 @@
           {stage}
           name={nameOf(stage, trace)}
           findings={trace.findings}
+          sources={trace.sources}
+          isAnswer={stage.id === trace.answerId}
           {question}
           {showDoubt}
           {onBranch}
