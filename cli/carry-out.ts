@@ -57,7 +57,7 @@ export async function carryOut<P extends Plan, F extends Finished>(
   return { plan, results, complete: ending === 'finished' };
 }
 
-function showProgress({ done, total, msLeft }: RunProgress): void {
+export function showProgress({ done, total, msLeft }: RunProgress): void {
   const seconds = Math.round((msLeft ?? 0) / 1000);
   const left = seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
   showStatus('Running:', `${done} of ${total} items${msLeft ? `, about ${left} left` : ''}`);

@@ -10,6 +10,7 @@ import { addPullCommand } from './pull.ts';
 import { addRunCommand } from './run.ts';
 import { addServeCommand } from './serve.ts';
 import { printLine } from './terminal.ts';
+import { addTuneCommand } from './tune.ts';
 
 const program = new Command('second-thought').description(
   'Language models that run on this device, notice their doubt, and check their answers.',
@@ -23,6 +24,7 @@ addRunCommand(program);
 addProbeCommand(program);
 addExportCommand(program);
 addCalibrateCommand(program);
+addTuneCommand(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit());

@@ -42,8 +42,8 @@ export class PlanDirectory<P extends Plan, F extends Finished> {
     this.format = format;
   }
 
-  /** Null where nothing has been started. */
-  async open(): Promise<Saved<P, F> | null> {
+  /** Null where nothing has been started. `visit` sees each item with its traces, which are not kept. */
+  async open(visit?: (plan: P, item: F) => void): Promise<Saved<P, F> | null> {
     const { path, format } = this;
     const items = join(path, ITEMS_FOLDER);
     const names = existsSync(items) ? (await readdir(items)).filter(isItemFileName) : [];
@@ -63,7 +63,9 @@ export class PlanDirectory<P extends Plan, F extends Finished> {
     const parse = format.itemParser(plan);
     const results: F['result'][] = [];
     for (const name of names) {
-      results.push(parse(name, await this.readText(join(ITEMS_FOLDER, name))).result);
+      const item = parse(name, await this.readText(join(ITEMS_FOLDER, name)));
+      visit?.(plan, item);
+      results.push(item.result);
     }
     return { plan, results };
   }

@@ -28,6 +28,7 @@ import { countPackedTokens } from './backup-tokens.ts';
 import { BaselineRow, HandledAlertsSchema, TraceFactsRow } from './insights-rows.ts';
 import { CriticPromptSchema, JudgementSchema } from './judgement-rows.ts';
 import type { Preferences } from './preferences.ts';
+import { TUNING_ROW_SCHEMAS } from './tuning-rows.ts';
 
 // These only check. A row is stored as it came, so a field that they do not name is kept too.
 
@@ -154,5 +155,6 @@ export const ROW_SCHEMAS: Record<string, v.GenericSchema> = {
     probe: ProbeSchema,
     results: v.array(resultOf(FinishedProbeItemSchema)),
   }),
+  ...TUNING_ROW_SCHEMAS,
   [LOCAL_TABLE]: v.object({ key: v.picklist(LOCAL_KEYS), value: text }),
 };

@@ -16,6 +16,7 @@ import type { ResultKey, RunRow } from './runs.ts';
 import type { SearchPostings, SearchRange, SearchWords } from './search-ranges.ts';
 import type { Source } from './sources.ts';
 import type { StageRow, TraceRow } from './traces.ts';
+import type { TuningCourse, TuningRow, TuningSet } from './tuning.ts';
 
 interface Tables {
   conversations: Table<Conversation, string>;
@@ -33,6 +34,9 @@ interface Tables {
   probePlans: Table<Probe, string>;
   probeResults: Table<ProbeResultRow, ResultKey>;
   classFiles: Table<ClassFile, string>;
+  tuningSets: Table<TuningSet, string>;
+  tuningRows: Table<TuningRow, [setId: string, id: string]>;
+  tuningCourses: Table<TuningCourse, string>;
   sources: Table<Source, string>;
   baselines: Table<Baseline, string>;
   searchRanges: Table<SearchRange, string>;

@@ -23,7 +23,7 @@ const text = v.string();
 const optionalText = v.optional(text);
 const share = v.pipe(amount, v.maxValue(1 + 1e-9));
 
-const Item = v.object({
+export const ItemSchema = v.object({
   id: text,
   input: text,
   target: v.union([text, v.array(text)]),
@@ -90,7 +90,7 @@ export const ExperimentSchema: v.GenericSchema<unknown, Experiment> = v.object({
   models: v.pipe(v.array(ModelChoiceSchema), v.nonEmpty()),
   arms: v.pipe(v.array(Arm), v.nonEmpty()),
   calibrations: v.optional(v.array(Calibration)),
-  items: itemsOf(Item),
+  items: itemsOf(ItemSchema),
   databases: v.array(Database),
 });
 

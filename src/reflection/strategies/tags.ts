@@ -9,13 +9,17 @@ const FORMAT =
   'Then write your whole answer inside <output> tags.';
 const OUTPUT = '<output>';
 
+export function askingForTags(question: string): string {
+  return `${FORMAT}\n\n${question}`;
+}
+
 export const tags: Strategy = {
   id: 'tags',
   label: 'Tags',
   description: 'Thinks, reflects and answers in one pass, each inside its own tag.',
   uses: [],
   async draft(session, sampling) {
-    const asked = { role: 'user', content: `${FORMAT}\n\n${session.question}` } as const;
+    const asked = { role: 'user', content: askingForTags(session.question) } as const;
     const setting = { messages: [...session.messages.slice(0, -1), asked], template: FORMAT };
     const room = await roomToThink(session, setting);
     if (room < 1) return session.writeDraft(sampling);

@@ -4,6 +4,7 @@ import CirclePlay from '@lucide/svelte/icons/circle-play';
 import FlaskConical from '@lucide/svelte/icons/flask-conical';
 import Microscope from '@lucide/svelte/icons/microscope';
 import GraduationCap from '@lucide/svelte/icons/graduation-cap';
+import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
 import SquarePen from '@lucide/svelte/icons/square-pen';
 import type { Component } from 'svelte';
 
@@ -41,6 +42,12 @@ export const SCREENS: Screen[] = [
     label: 'Probes',
     icon: Microscope,
     load: () => import('../probes/Probes.svelte'),
+  },
+  {
+    id: 'tuning',
+    label: 'Tuning',
+    icon: SlidersHorizontal,
+    load: () => import('../tuning/Tuning.svelte'),
   },
   {
     id: 'models',

@@ -16,6 +16,7 @@
     probes: 'Probes',
     [LOCAL_TABLE]: 'Probes by hand',
     classFiles: 'Class files',
+    tuningSets: 'Data sets for tuning',
     calibrations: 'Calibrations',
     preferences: 'Settings',
   };
