@@ -3,6 +3,7 @@ import type { ClassFile } from '../formats/probes/classroom/hand-in.ts';
 import type { Experiment } from '../lab/experiment/experiment.ts';
 import type { Judgement } from '../lab/judging/judgement.ts';
 import type { Baseline } from '../lab/insights/baseline.ts';
+import type { TraceFacts } from '../lab/insights/facts.ts';
 import type { Probe } from '../lab/probes/probe.ts';
 import type { Use } from '../reflection/gate/budget.ts';
 import type { Calibration } from '../reflection/gate/calibration.ts';
@@ -34,6 +35,7 @@ interface Tables {
   probePlans: Table<Probe, string>;
   probeResults: Table<ProbeResultRow, ResultKey>;
   classFiles: Table<ClassFile, string>;
+  traceFacts: Table<TraceFacts, string>;
   tuningSets: Table<TuningSet, string>;
   tuningRows: Table<TuningRow, [setId: string, id: string]>;
   tuningCourses: Table<TuningCourse, string>;
@@ -75,6 +77,10 @@ db.version(3).stores({
 db.version(4).stores({ classFiles: 'id' });
 
 db.version(5).stores({
+  traceFacts: 'id',
+  tuningSets: 'id, createdAt',
+  tuningRows: '[setId+id], setId',
+  tuningCourses: 'id',
   baselines: 'id',
   searchRanges: 'id, upTo',
   searchWords: 'id',

@@ -48,13 +48,19 @@ export async function whileWriting<T>(id: string, work: () => Promise<T>): Promi
   return navigator.locks.request(lockName(id), work);
 }
 
-/** Deletes traces with their stages and ratings. */
+/** Deletes traces with their stages, ratings and judgements. */
 export function deleteTraces(ids: string[]): Promise<void> {
-  return db.transaction('rw', db.traces, db.stages, db.ratings, async () => {
-    await db.traces.bulkDelete(ids);
-    await db.stages.where('traceId').anyOf(ids).delete();
-    await db.ratings.where('traceId').anyOf(ids).delete();
-  });
+  return db.transaction(
+    'rw',
+    [db.traces, db.stages, db.ratings, db.judgements, db.traceFacts],
+    async () => {
+      await db.traces.bulkDelete(ids);
+      await db.traceFacts.bulkDelete(ids);
+      await db.judgements.bulkDelete(ids);
+      await db.stages.where('traceId').anyOf(ids).delete();
+      await db.ratings.where('traceId').anyOf(ids).delete();
+    },
+  );
 }
 
 async function save({ stages, ...header }: Trace, changed: Stage[]): Promise<void> {
