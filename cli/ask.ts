@@ -10,6 +10,7 @@ import {
 } from '../src/reflection/settings.ts';
 import { findStrategy, STRATEGIES } from '../src/reflection/strategies/index.ts';
 import { answerOf, fullText, offeredIn, type Trace } from '../src/reflection/trace.ts';
+import { printCitations, readSources, searchSources } from './ask-sources.ts';
 import { checkCalibration, loadCalibration } from './calibration-file.ts';
 import { houseRulesOption, readHouseRules } from './house-rules.ts';
 import { loadNativeModel, nameModel } from './native-model.ts';
@@ -37,6 +38,7 @@ interface AskOptions extends Omit<ReflectionSettings, 'threshold' | 'signal'>, S
   strategy: string;
   precision?: Precision;
   system?: string;
+  source?: string[];
   seed: number;
   json?: boolean;
 }
@@ -54,6 +56,11 @@ export function addAskCommand(program: Command): void {
     .option('--strategy <name>', strategies, 'auto')
     .addOption(precisionOption())
     .option('--system <text>', 'a system prompt')
+    .option(
+      '--source <file>',
+      'a text, Markdown or PDF file to answer from; repeatable',
+      (path, paths: string[] = []) => [...paths, path],
+    )
     .option('--max-tokens <n>', 'the most tokens in one answer', parseMaxTokens, maxTokens)
     .option('--rounds <n>', 'the most rounds of reflection', parseRounds, rounds)
     .option('--budget <share>', 'how much to reflect, such as 0.1 or 10%', parseBudget, budget)
@@ -91,6 +98,7 @@ async function ask(text: string, options: AskOptions): Promise<void> {
   const strategy = findStrategy(options.strategy);
   const settings = settingsOf(options);
   const house = await readHouseRules(options.rules);
+  const index = await readSources(options.source ?? []);
   const calibration = options.calibration ? await loadCalibration(options.calibration) : null;
   if (calibration)
     checkCalibration(calibration, [{ ...(await nameModel(options.model)), precision }]);
@@ -101,6 +109,13 @@ async function ask(text: string, options: AskOptions): Promise<void> {
   const { critic = options.model } = options;
   const system: Message[] = options.system ? [{ role: 'system', content: options.system }] : [];
   const models = { generator, critic: critic === options.model ? generator : await load(critic) };
+  const messages: Message[] = [...system, { role: 'user', content: text }];
+  const sources = await searchSources({
+    index,
+    messages,
+    model: generator,
+    maxTokens: options.maxTokens,
+  });
 
   const sql = createSqlSandbox();
   const stop = new AbortController();
@@ -108,7 +123,8 @@ async function ask(text: string, options: AskOptions): Promise<void> {
   const trace = await reply({
     ...models,
     strategy: strategy.id,
-    messages: [...system, { role: 'user', content: text }],
+    messages,
+    sources,
     settings,
     house,
     calibration,
@@ -155,6 +171,7 @@ function printPlain(trace: Trace): void {
     if (stageId === trace.answerId && !reason.includes(message))
       printLine(`A fault remains: ${message}`);
   }
+  printCitations(trace);
   // A reply that is stopped while it thinks has no answer.
   const answer = trace.stages.find(({ id }) => id === trace.answerId);
   if (answer?.endReason === 'token-limit') printLine('Raise --max-tokens for a whole answer.');

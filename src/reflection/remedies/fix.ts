@@ -1,3 +1,4 @@
+import { isUnsupported } from '../checks/unsupported.ts';
 import type { Token } from '../model.ts';
 import type { Session } from '../session.ts';
 import type { Step } from '../step.ts';
@@ -61,8 +62,12 @@ export async function describeFixing(
 ): Promise<string> {
   const list = (findings: Finding[]): string => findings.map(({ message }) => message).join(' ');
   const remaining = await session.faultsIn(version);
-  const done = `${list(fixed)} ${fixed.length === 1 ? 'That was' : 'These were'} put right.`;
-  const left = `${remaining.length === 1 ? 'One fault remains' : 'Faults remain'}: ${list(remaining)}`;
+  const done = fixed.some(isUnsupported)
+    ? `${list(fixed)} A revision keeps closer to the sources.`
+    : `${list(fixed)} ${fixed.length === 1 ? 'That was' : 'These were'} put right.`;
+  const left = remaining.every(isUnsupported)
+    ? 'The sources do not support what is marked.'
+    : `${remaining.length === 1 ? 'One fault remains' : 'Faults remain'}: ${list(remaining)}`;
   return [fixed.length > 0 && done, remaining.length > 0 && left].filter(Boolean).join(' ');
 }
 

@@ -1,11 +1,14 @@
 import { isUnsupported } from '../checks/unsupported.ts';
 import type { Session } from '../session.ts';
+import { wantsOverview } from '../sources/retrieve.ts';
 import { declines } from '../sources/statements.ts';
 import { closestTo, weighSupport, type Support } from '../sources/support.ts';
 import { fullText, isWhole, type Stage } from '../trace.ts';
 import type { Fixing, Standing } from './remedy.ts';
 
 const MOST_NAMED = 3;
+/** Against the sentence of the passages that shares most with the question. */
+const LEAST_BEARING = 0.5;
 
 const feedback = (faults: string, closest: string, question: string): string =>
   [
@@ -61,7 +64,16 @@ async function isBetterSupported(session: Session, rival: Stage, held: Stage): P
     theirs.filter(isUnsupported).length < ours.filter(isUnsupported).length &&
     theirs.length < ours.length;
   if (!isWhole(rival) || !isCleaner) return false;
-  const hasBacking = (version: Stage): boolean =>
-    supportIn(session, version).some(({ isBacked }) => isBacked);
-  return hasBacking(rival) || (declines(fullText(rival)) && !hasBacking(held));
+  const backed = (version: Stage): Support[] =>
+    supportIn(session, version).filter(({ isBacked }) => isBacked);
+  if (declines(fullText(rival)) && backed(held).length === 0) return true;
+  // Any sentence copied from a passage is backed, so it must also bear on the question.
+  const { question, trace } = session;
+  const least = closestTo(question, trace.sources!.passages).share * LEAST_BEARING;
+  const quoted = backed(rival).flatMap(({ closest }) => closest);
+  return quoted.some(({ passage, quote }) => {
+    const { text, ...place } = trace.sources!.passages[passage];
+    const line = { ...place, text: text.slice(quote.start, quote.end) };
+    return wantsOverview(question) || closestTo(question, [line]).share >= least;
+  });
 }

@@ -24,10 +24,24 @@ export function declines(text: string): boolean {
 /** The sentences of an answer that assert something: no code, heading, question or courtesy. */
 export function statementsIn(answer: string): Sentence[] {
   const code = fencedBlocks(answer);
-  return sentencesIn(answer).filter(
-    ({ text, start, end }) =>
-      !ASIDE.test(text) &&
-      !declines(text) &&
-      !code.some((block) => end > block.fenceStart && start <= block.start + block.code.length),
-  );
+  return sentencesIn(answer)
+    .flatMap((sentence) => (declines(sentence.text) ? clausesOf(sentence) : sentence))
+    .filter(
+      ({ text, start, end }) =>
+        !ASIDE.test(text) &&
+        !declines(text) &&
+        !code.some((block) => end > block.fenceStart && start <= block.start + block.code.length),
+    );
+}
+
+/** "The text does not say, but it was in 1891" both declines and asserts. */
+function clausesOf(sentence: Sentence): Sentence[] {
+  const { text, start, end } = sentence;
+  const turn = /[,;] (?:but|however,?|although|though) /.exec(text);
+  if (!turn) return [sentence];
+  const after = turn.index + turn[0].length;
+  return [
+    { text: text.slice(0, turn.index), start, end: start + turn.index },
+    { text: text.slice(after), start: start + after, end },
+  ];
 }

@@ -1,6 +1,7 @@
 import { hasStrongerCritic } from '../remedies/escalate.ts';
 import { describeFixing, fix } from '../remedies/fix.ts';
 import { isMendable } from '../remedies/mend/index.ts';
+import { supportIn } from '../remedies/reground.ts';
 import type { Fixing } from '../remedies/remedy.ts';
 import { secondOpinion } from '../remedies/second-opinion.ts';
 import type { Session } from '../session.ts';
@@ -24,6 +25,12 @@ export const auto: Strategy = {
     const standing: OutcomeKind = fixing.version === draft ? 'kept' : 'repaired';
     if (decision.cause === 'check' && !goesDeeper(session, fixing, decision)) {
       return { kind: standing, reason: why };
+    }
+    // The passages are better evidence than the model's review of itself.
+    if (session.trace.sources && decision.threshold > 0 && !hasStrongerCritic(session)) {
+      const isBacked = supportIn(session, fixing.version).some((sentence) => sentence.isBacked);
+      if (decision.cause === 'check') return { kind: standing, reason: why };
+      if (isBacked) return { kind: standing, reason: `${why} The sources back the answer.` };
     }
     const { kind, ending, ...offer } = await secondOpinion(session, fixing);
     return { kind: kind ?? standing, ...offer, reason: `${why} ${ending}` };

@@ -2,8 +2,12 @@
   import ArrowUp from '@lucide/svelte/icons/arrow-up';
   import Square from '@lucide/svelte/icons/square';
   import { MediaQuery } from 'svelte/reactivity';
+  import { NEW_CHAT } from '../../store/sources.ts';
   import { fieldKeys } from '../keys.ts';
   import GrowingText from '../parts/GrowingText.svelte';
+  import Attach from '../sources/Attach.svelte';
+  import AttachedFiles from '../sources/AttachedFiles.svelte';
+  import { attachingsOf, finishAttaching } from '../sources/attaching.svelte.ts';
   import EffortControl from './EffortControl.svelte';
   import { keepUnsent, readUnsent } from './unsent.ts';
 
@@ -20,6 +24,7 @@
   const touch = new MediaQuery('pointer: coarse');
 
   let text = $derived(readUnsent(conversationId));
+  const owner = $derived(conversationId ?? NEW_CHAT);
   let field: GrowingText;
   let sending = false;
 
@@ -36,16 +41,25 @@
 
   async function send(): Promise<void> {
     if (onStop || sending || !text.trim()) return;
-    const message = text;
     sending = true;
-    write('');
-    if (!(await onSend(message))) write(message + text);
+    if (attachingsOf(owner).length === 0 || (await waitForFiles())) {
+      const message = text;
+      write('');
+      if (!(await onSend(message))) write(message + text);
+    }
     sending = false;
+  }
+
+  /** The message stays in its field meanwhile, and is not sent if the person has moved on. */
+  async function waitForFiles(): Promise<boolean> {
+    const waiting = owner;
+    return (await finishAttaching(waiting)) && owner === waiting && text.trim() !== '';
   }
 </script>
 
 <div class="column">
   <div class="composer">
+    <AttachedFiles conversationId={owner} />
     <GrowingText
       bind:this={field}
       bind:value={() => text, write}
@@ -57,6 +71,7 @@
     />
     <div class="controls">
       <EffortControl />
+      <span class="attach"><Attach conversationId={owner} /></span>
       <button
         class="button primary icon"
         aria-label={onStop ? 'Stop' : 'Send'}
@@ -72,6 +87,7 @@
 
 <style>
   .composer {
+    position: relative;
     margin-bottom: 1rem;
     padding: 0.85rem 0.65rem 0.6rem 1rem;
     border: 1px solid var(--line);
@@ -92,10 +108,14 @@
     margin-top: 0.65rem;
   }
 
+  .attach {
+    display: flex;
+    margin-inline: auto -0.4rem;
+  }
+
   button.icon {
     flex: none;
     width: 2.25rem;
-    margin-left: auto;
     border-radius: 50%;
 
     &[aria-disabled='true'] {

@@ -1,0 +1,47 @@
+<script lang="ts">
+  import { placeOf, type Span } from '../../reflection/sources/passage.ts';
+  import type { Block } from '../../reflection/sources/split.ts';
+  import { cut } from '../markdown/ranges.ts';
+
+  interface Props {
+    passage: Block;
+    /** Stands before the passage's place in its file. */
+    label?: string;
+    /** In order, and apart. */
+    quotes: Span[];
+  }
+
+  let { passage, label, quotes }: Props = $props();
+
+  const caption = $derived([label, placeOf(passage), passage.heading].filter(Boolean).join(' · '));
+</script>
+
+<figure>
+  <figcaption class="eyebrow">{caption}</figcaption>
+  <blockquote dir="auto">
+    {#each cut(passage.text, 0, quotes) as { text, range }, index (index)}
+      {#if range}<mark>{text}</mark>{:else}{text}{/if}
+    {/each}
+  </blockquote>
+</figure>
+
+<style>
+  figure {
+    margin: 0;
+    overflow-wrap: anywhere;
+  }
+
+  blockquote {
+    margin: 0.3rem 0 0;
+    padding-inline-start: 0.8rem;
+    border-inline-start: 2px solid var(--line);
+    font: 1rem/1.6 var(--serif);
+    white-space: pre-line;
+  }
+
+  mark {
+    border-radius: 2px;
+    background: color-mix(in srgb, var(--revision) 18%, transparent);
+    color: inherit;
+  }
+</style>

@@ -1,0 +1,36 @@
+import { proxy } from 'comlink';
+import { checkFileSize } from '../../formats/documents/document.ts';
+import { loadEmbedder } from '../../models/embedder.ts';
+import { Fault } from '../../reflection/fault.ts';
+import { addSource } from '../../store/sources-editing.ts';
+import { Thread } from '../experiments/thread.ts';
+import { reportFailure } from '../notices.svelte.ts';
+import type { Attaching } from './attaching.svelte.ts';
+import type { Reader } from './reader.worker.ts';
+
+/** Reads a file in a worker of its own, which ends with the job, and stores its text. */
+export async function storeFile(attaching: Attaching): Promise<void> {
+  const { file, conversationId } = attaching;
+  const { signal } = attaching.stopper;
+  if (signal.aborted) return;
+  checkFileSize(file.name, file.size);
+  const thread = new Thread<Reader>(
+    new Worker(new URL('./reader.worker.ts', import.meta.url), { type: 'module' }),
+  );
+  const onPage = proxy((done: number, total: number) => {
+    attaching.progress = `page ${done} of ${total}`;
+  });
+  const document = await Promise.race([
+    thread.ask((reader) => reader.read(file, onPage)),
+    new Promise<null>((resolve) => signal.addEventListener('abort', () => resolve(null))),
+  ]).finally(() => thread.close());
+  if (!document) return;
+  try {
+    await addSource(conversationId, document);
+  } catch (error) {
+    if (error instanceof Fault) throw error;
+    return reportFailure(`keep ${file.name}`, error);
+  }
+  // A failure shows as the embedder's state, and the search then goes by words.
+  loadEmbedder().catch(() => {});
+}
