@@ -1,5 +1,7 @@
 import { Option, type Command } from 'commander';
+import { EMBEDDER, isEmbedder } from '../src/models/embedder-spec.ts';
 import type { ModelName } from '../src/models/library-types.ts';
+import { Fault } from '../src/reflection/fault.ts';
 import { PRECISIONS, type Precision } from '../src/reflection/model.ts';
 import { cacheRoot, hubUrl } from './environment.ts';
 import { fillMirror, megabytes } from './server/fill.ts';
@@ -39,8 +41,7 @@ export function addPullCommand(program: Command): void {
 
 async function pull(texts: string[], { precision, json }: PullOptions): Promise<void> {
   const filled = new Map<string, Shelf>();
-  // Every name is read before the first download.
-  for (const [name, base] of texts.map(namesWithBase)) {
+  const fill = async (name: ModelName, base?: ModelName): Promise<void> => {
     const shelves = await fillMirror(name, {
       hubUrl: hubUrl(),
       cacheRoot: cacheRoot(),
@@ -53,16 +54,31 @@ async function pull(texts: string[], { precision, json }: PullOptions): Promise<
       },
     });
     for (const shelf of shelves) filled.set(shelf.folder.location, shelf);
+  };
+  // Every name is read before the first download.
+  const names = texts.map(namesWithBase);
+  for (const [name, base] of names) await fill(name, base);
+  if (names.length > 0 && !names.some(([name]) => isEmbedder(name))) {
+    await fill(EMBEDDER).catch(goOnWithoutEmbedder);
   }
   clearStatus();
   const shelves =
     texts.length > 0
       ? [...filled.values()]
       : (await pulledShelves(cacheRoot())).map(({ shelf }) => shelf);
-  const models = await Promise.all(shelves.map(describe));
-  if (json) printJson({ models });
-  else if (models.length > 0) printTable(models);
+  const pulled = await Promise.all(shelves.map(describe));
+  const models = pulled.filter((model) => !isEmbedder(model));
+  const embedder = pulled.find(isEmbedder) ?? null;
+  if (json) printJson({ models, embedder });
+  else if (pulled.length > 0) printTable(embedder ? [...models, embedder] : models);
   else printLine('No model has been pulled. Run "second-thought pull MODEL".');
+}
+
+function goOnWithoutEmbedder(error: unknown): void {
+  if (!(error instanceof Fault)) throw error;
+  printLine(
+    `The search model was not pulled, so a room can chat but not search Memory or sources by meaning. Run "second-thought pull ${EMBEDDER.id}" to see why.`,
+  );
 }
 
 async function describe(shelf: Shelf): Promise<PulledModel> {

@@ -15,7 +15,9 @@ import { hubRepository } from './engines/onnx/install/repository.ts';
 // Its matrices are small, and a generator may be at work beside it.
 const MOST_THREADS = 4;
 
-let embedder: Embedder;
+let open: () => Promise<Embedder>;
+/** Opened at the first text, since the files are also fetched just to be there offline. */
+let opened: Promise<Embedder> | undefined;
 
 const report = (progress: LoadProgress): void => postMessage({ progress });
 
@@ -42,11 +44,10 @@ const api: EmbedderWorkerApi = {
     PrivateFolder.exclusively(EMBEDDER_FOLDER, async () => {
       const folder = await PrivateFolder.open(EMBEDDER_FOLDER);
       await installEmbedder(hubRepository({ ...EMBEDDER, hubUrl }, folder), folder, report);
-      report({ phase: 'starting', done: 0, total: 0 });
       configureRuntime(folder);
-      embedder = await openEmbedder(folder, 'wasm');
+      open = () => openEmbedder(folder, 'wasm');
     }),
-  embed: (texts) => embedder.embed(texts),
+  embed: async (texts) => (await (opened ??= open())).embed(texts),
 };
 
 transferFaults();

@@ -1,3 +1,4 @@
+import { EMBEDDER_FILES, isEmbedder } from '../../src/models/embedder-spec.ts';
 import { describeOnHub, type HubAddress } from '../../src/models/hub.ts';
 import type { ModelName } from '../../src/models/library-types.ts';
 import { mlcBuildOf } from '../../src/models/mlc-builds.ts';
@@ -46,7 +47,8 @@ interface Order {
 /** Brings into the cache all that a browser may ask for a model. Returns the shelves filled. */
 export async function fillMirror(name: ModelName, options: FillOptions): Promise<Shelf[]> {
   const own = await orderOf(name, options);
-  const base = isMlcBuild(name.id) ? await planBuild(own, options) : await planModel(own, options);
+  const plan = isEmbedder(name) ? planEmbedder : isMlcBuild(name.id) ? planBuild : planModel;
+  const base = await plan(own, options);
   const orders = base ? [base, own] : [own];
   for (const order of orders) await carryOut(order, options);
   return orders.map(({ shelf }) => shelf);
@@ -75,6 +77,13 @@ async function orderOf(name: ModelName, { hubUrl, cacheRoot, token }: FillOption
     return exists;
   };
   return { shelf, address, repository, wanted, absent };
+}
+
+async function planEmbedder({ repository, wanted }: Order): Promise<null> {
+  // The first answer names the commit.
+  await repository.size(EMBEDDER_FILES[0]);
+  for (const file of EMBEDDER_FILES) wanted.add(file);
+  return null;
 }
 
 async function planBuild(order: Order, options: FillOptions): Promise<null> {

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { EMBEDDER, isEmbedder } from '../../src/models/embedder-spec.ts';
 import { HubRefusal } from '../../src/models/hub.ts';
 import type { ModelName } from '../../src/models/library-types.ts';
 import { MLC_BUILDS, MLC_LIBRARY_ROUTE } from '../../src/models/mlc-builds.ts';
@@ -41,13 +42,17 @@ export class Mirror {
     this.stock = new Stock(hubUrl);
     this.libraries = new Libraries(cacheRoot, libraryPrefix);
     this.fetchable = allowed === 'any' ? allowed : new Set(allowed.map(keyOf));
+    // An owner who lets it fetch a model lets it fetch the small one that goes with every model.
+    if (this.fetchable !== 'any' && allowed.length > 0) this.fetchable.add(keyOf(EMBEDDER));
   }
 
-  /** Those pulled, and those allowed by name. */
+  /** Those pulled, and those allowed by name, that one can talk to. */
   async models(): Promise<ModelName[]> {
     const { cacheRoot, allowed } = this.options;
     const pulled = (await pulledShelves(cacheRoot)).map(({ shelf }) => shelf.name);
-    const names = [...pulled, ...(allowed === 'any' ? [] : allowed)];
+    const names = [...pulled, ...(allowed === 'any' ? [] : allowed)].filter(
+      (name) => !isEmbedder(name),
+    );
     return [...new Map(names.map((name) => [keyOf(name), name])).values()];
   }
 

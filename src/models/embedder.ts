@@ -2,6 +2,7 @@ import { wrap, type Remote } from 'comlink';
 import { Fault, toFaultRecord } from '../reflection/fault.ts';
 import type { Embedder } from '../reflection/retrieval/embedder.ts';
 import { EMBEDDER, type EmbedderWorkerApi } from './embedder-spec.ts';
+import { isEmbedderStored } from './embedder-stored.ts';
 import { transferFaults } from './fault-transfer.ts';
 import { findHub } from './hub-address.ts';
 import type { LoadProgress } from './spec.ts';
@@ -27,6 +28,13 @@ export function loadEmbedder(): Promise<Embedder> {
     shared = { worker, loaded: worker.load() };
   }
   return shared.loaded;
+}
+
+/** Fetches whatever its files lack. One that is in memory would run on without them. */
+export async function storeEmbedder(): Promise<void> {
+  if (await isEmbedderStored()) return;
+  if (state.status === 'ready') unloadEmbedder();
+  await loadEmbedder();
 }
 
 /** Also cancels a download, which the next load resumes. */

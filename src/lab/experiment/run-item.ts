@@ -57,6 +57,7 @@ export async function runItem(bench: Bench, at: number): Promise<FinishedItem | 
       calibration: experiment.calibrations?.find((each) => isFor(each, generator.info)),
       thresholdFor: ledger && (() => ledger.thresholdFor(at)),
       execute: (text) => describeExecution(text, item, tools),
+      oracle: async (text) => (await score(text)).correct,
       trySql: trySqlIn(bench.sql),
       seed: deriveSeed(experiment.seed, item.id),
       traceId: [experiment.id, bench.model, index, item.id].join(':'),

@@ -8,6 +8,7 @@
   import CopyButton from '../markdown/CopyButton.svelte';
   import { attempt } from '../notices.svelte.ts';
   import IconButton from '../parts/IconButton.svelte';
+  import Lazy from '../parts/Lazy.svelte';
   import { stored } from '../stored.svelte.ts';
 
   let { traceId, version }: { traceId: string; version: Stage } = $props();
@@ -21,22 +22,33 @@
   const [ratedTraceId, stageId] = $derived([traceId, version.id]);
   const saved = stored(() => loadRating.bind(null, ratedTraceId, stageId));
   const rating = $derived(saved.current);
+  const isCorrected = $derived(rating?.thumb === 'down' && rating.note !== '');
 
   /** Null except while a note is being written. */
   let note = $state<string | null>(null);
   let noteButton = $state<HTMLElement>();
 
-  function rate(thumb: Rating['thumb']): void {
-    const change =
-      rating?.thumb === thumb
-        ? deleteRating(traceId, stageId)
-        : saveRating({ traceId, stageId, thumb, note: note ?? rating?.note ?? '' });
-    void attempt('save your rating', change);
+  async function rate(thumb: Rating['thumb']): Promise<void> {
+    const isUndone = rating?.thumb === thumb;
+    const given = { traceId, stageId, thumb, note: (note ?? rating?.note ?? '').trim() };
+    const change = isUndone ? deleteRating(traceId, stageId) : saveRating(given);
+    if ((await attempt('save your rating', change)) && given.note) {
+      await learn(isUndone ? { ...given, note: '' } : given);
+    }
   }
 
   async function saveNote(): Promise<void> {
     if (!rating || note === null) return;
-    if (await attempt('save your note', saveRating({ ...rating, note: note.trim() }))) note = null;
+    const noted = { ...rating, note: note.trim() };
+    const isNew = noted.note !== rating.note;
+    if (!(await attempt('save your note', saveRating(noted))) || note === null) return;
+    note = null;
+    if (isNew) void learn(noted);
+  }
+
+  function learn(given: Omit<Rating, 'ratedAt'>): Promise<boolean> {
+    const learned = import('../memory/notes.ts').then(({ learnFrom }) => learnFrom(given));
+    return attempt('update Memory with your note', learned);
   }
 
   async function leave(keep: boolean): Promise<void> {
@@ -56,7 +68,7 @@
     <input
       class="input"
       aria-label="Note"
-      placeholder="What was good or bad?"
+      placeholder={rating.thumb === 'down' ? 'What should it have said?' : 'What was good?'}
       bind:value={note}
       onblur={saveNote}
       onkeydown={fieldKeys(
@@ -71,6 +83,12 @@
     </button>
   {/if}
 </div>
+{#if isCorrected}
+  <Lazy
+    load={() => import('../memory/Remembered.svelte')}
+    props={{ traceId: ratedTraceId, stageId }}
+  />
+{/if}
 
 <style>
   .actions {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import AppNeed from './AppNeed.svelte';
+  import EmbedderNeed from './EmbedderNeed.svelte';
   import ModelNeed from './ModelNeed.svelte';
   import { readiness } from './readiness.svelte.ts';
   import StorageNeed from './StorageNeed.svelte';
@@ -13,6 +14,7 @@
   <ul>
     <AppNeed />
     {#each readiness.choices as choice (choice.slot.role)}<ModelNeed {choice} />{/each}
+    <EmbedderNeed />
     <StorageNeed />
   </ul>
 </div>

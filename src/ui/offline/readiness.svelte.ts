@@ -1,7 +1,9 @@
 import { untrack } from 'svelte';
+import { storeEmbedder } from '../../models/embedder.ts';
 import type { ModelSpec } from '../../models/spec.ts';
 import type { AppFile } from '../../offline/protocol.ts';
 import { messageOf } from '../../reflection/fault.ts';
+import { embedder } from '../memory/embedder.svelte.ts';
 import { library } from '../models/library.svelte.ts';
 import { critic, generator, type ModelSlot } from '../models/slots.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
@@ -49,8 +51,11 @@ class Readiness {
     if (app.status === 'unknown') return 'Checking…';
     if (app.status !== 'checked') return 'Not ready offline';
     if (app.missing.length > 0) return this.isStoring ? 'Storing the app…' : 'Not ready offline';
-    if (!library.shelf) return 'Checking…';
-    return this.choices.every(({ isStored }) => isStored) ? 'Ready offline' : 'Not ready offline';
+    const { isStored: hasEmbedder, state } = embedder;
+    if (!library.shelf || hasEmbedder === null) return 'Checking…';
+    if (!this.choices.every(({ isStored }) => isStored)) return 'Not ready offline';
+    if (hasEmbedder) return 'Ready offline';
+    return state.status === 'loading' ? 'Storing the app…' : 'Not ready offline';
   }
 
   /** Keeps all this true for as long as the calling component lives. */
@@ -80,8 +85,18 @@ class Readiness {
     this.isStoring = false;
   }
 
+  /** Once a model has loaded, the far smaller embedder follows it. A failure shows in its state. */
+  followWithEmbedder(): void {
+    $effect.root(() => {
+      const isReady = $derived(generator.state.status === 'ready');
+      $effect(() => {
+        if (isReady) storeEmbedder().catch(() => {});
+      });
+    });
+  }
+
   private async glance(): Promise<void> {
-    await this.checkApp();
+    await Promise.all([this.checkApp(), embedder.look()]);
     // The end of a load lists the models anyway.
     const isLoading = [generator, critic].some(({ state }) => state.status === 'loading');
     if (this.app.status !== 'checked' || isLoading) return;

@@ -8,6 +8,7 @@ export async function keepForOffline(): Promise<void> {
   if (!registration) return;
   offerUpdates(registration);
   await whenControlled();
+  readiness.followWithEmbedder();
   await readiness.storeApp();
   const app = await controllingBuild();
   if (app && isThisBuild(app)) tell(registration.active, 'TIDY');

@@ -7,6 +7,7 @@ import type { AppFile } from '../../offline/protocol.ts';
 const PARTS: [name: string, files: RegExp][] = [
   ['the ONNX engine', /ort-wasm|model\.worker/],
   ['the WebLLM engine', /webllm/],
+  ['search by meaning', /embedder\.worker/],
   ['SQL', /sql-wasm/],
   ['Python', /pyodide|python_stdlib/],
   ['fonts', /\.woff2$/],

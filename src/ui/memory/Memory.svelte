@@ -1,0 +1,198 @@
+<script lang="ts">
+  import Plus from '@lucide/svelte/icons/plus';
+  import { tick } from 'svelte';
+  import { fold } from '../../reflection/sources/terms.ts';
+  import { addMemory, deleteMemories, listMemories, type Memory } from '../../store/memories.ts';
+  import Intro from '../experiments/parts/Intro.svelte';
+  import Note from '../experiments/parts/Note.svelte';
+  import Page from '../experiments/parts/Page.svelte';
+  import Pager from '../experiments/parts/Pager.svelte';
+  import { formatCount } from '../format.ts';
+  import { attempt } from '../notices.svelte.ts';
+  import ConfirmDelete from '../parts/ConfirmDelete.svelte';
+  import { preferences } from '../preferences.svelte.ts';
+  import Field from '../settings/Field.svelte';
+  import { stored } from '../stored.svelte.ts';
+  import EmbedderStatus from './EmbedderStatus.svelte';
+  import MemoryCard from './MemoryCard.svelte';
+  import MemoryForm from './MemoryForm.svelte';
+  import { prepareRecall } from './recall-for.ts';
+
+  const PAGE_SIZE = 50;
+  const FEW = 5;
+
+  const saved = stored(() => listMemories);
+  const memories = $derived(saved.current ?? []);
+  const { useMemory } = $derived(preferences.current);
+
+  let search = $state('');
+  let wantedStart = $state(0);
+  let isAdding = $state(false);
+  let doomed = $state.raw<Memory[] | null>(null);
+  let addButton = $state<HTMLElement>();
+
+  const found = $derived(
+    memories.filter(({ question, text }) =>
+      fold(`${question}\n${text}`).includes(fold(search.trim())),
+    ),
+  );
+  const start = $derived(wantedStart < found.length ? wantedStart : 0);
+
+  async function settle(): Promise<void> {
+    [isAdding, doomed] = [false, null];
+    await tick();
+    addButton?.focus();
+  }
+
+  async function remove(unwanted: Memory[]): Promise<void> {
+    await attempt('delete from Memory', deleteMemories(unwanted.map(({ id }) => id)));
+    await settle();
+  }
+</script>
+
+<Page title="Memory">
+  <Intro question="Correct it once">
+    Give an answer a thumb down and add a note. When the question comes back, in any chat and in
+    other words, the model reads your note first.
+  </Intro>
+
+  <div class="switch">
+    <Field
+      label="Use memory"
+      help={useMemory
+        ? 'Memories stay on this device, and outlast the chats that they came from.'
+        : 'Off: nothing is recalled and nothing new is kept. What is here stays.'}
+    >
+      <input
+        type="checkbox"
+        aria-label="Use memory"
+        checked={useMemory}
+        onchange={({ currentTarget }) => preferences.change({ useMemory: currentTarget.checked })}
+      />
+    </Field>
+  </div>
+
+  {#if useMemory && memories.length > 0}
+    <EmbedderStatus neededFor="Recalling a question in other words" onReady={prepareRecall} />
+  {/if}
+
+  <div class="list">
+    {#if isAdding}
+      <div class="card"><MemoryForm save={addMemory} onClose={settle} /></div>
+    {:else}
+      <div class="button-row">
+        <button bind:this={addButton} class="button" onclick={() => (isAdding = true)}>
+          <Plus size={16} /> Add a memory
+        </button>
+        {#if memories.length > FEW || search}
+          <input
+            class="input"
+            type="search"
+            aria-label="Search memories"
+            placeholder="Search"
+            bind:value={search}
+          />
+        {/if}
+        {#if memories.length > 1}
+          <button class="button quiet last" onclick={() => (doomed = memories)}>Delete all</button>
+        {/if}
+      </div>
+    {/if}
+
+    {#if found.length > 0}
+      <ul aria-label="Memories">
+        {#each found.slice(start, start + PAGE_SIZE) as memory (memory.id)}
+          <li class="card"><MemoryCard {memory} onDelete={() => (doomed = [memory])} /></li>
+        {/each}
+      </ul>
+      {#if found.length > PAGE_SIZE}
+        <Pager
+          unit="page"
+          {start}
+          size={PAGE_SIZE}
+          count={found.length}
+          onMove={(next) => (wantedStart = next)}
+        />
+      {/if}
+    {:else if memories.length > 0}
+      <Note>No memory holds these words.</Note>
+    {:else if saved.current && !isAdding}
+      <p class="empty">
+        <strong>Nothing is remembered yet.</strong>
+        Your corrections will be listed here, with any lessons that the Reflexion strategy writes after
+        a failed check.
+      </p>
+    {/if}
+  </div>
+</Page>
+
+{#if doomed}
+  {const unwanted = $derived(doomed)}
+  <ConfirmDelete
+    title={unwanted.length > 1
+      ? `Delete all ${formatCount(unwanted.length)} memories?`
+      : 'Delete this memory?'}
+    onClose={() => (doomed = null)}
+    onDelete={() => remove(unwanted)}
+  >
+    No later reply will recall {unwanted.length > 1 ? 'them' : 'it'}. Earlier chats stay as they
+    are.
+  </ConfirmDelete>
+{/if}
+
+<style>
+  .switch {
+    margin-top: 0.5rem;
+    padding-block: 0.9rem;
+    border-block: 1px solid var(--line);
+
+    input {
+      flex: none;
+      width: 1.25rem;
+      height: 1.25rem;
+    }
+  }
+
+  .list,
+  ul {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.75rem;
+    margin: 0;
+    padding: 0;
+    list-style: none;
+  }
+
+  .card {
+    padding: 0.85rem 1rem;
+    border: 1px solid var(--line);
+    border-radius: 14px;
+    background: var(--card);
+  }
+
+  [type='search'] {
+    flex: 1 1 8rem;
+    min-width: 0;
+  }
+
+  .last {
+    margin-left: auto;
+  }
+
+  .empty {
+    display: grid;
+    gap: 0.25rem;
+    margin: 0;
+    padding: 2rem 1.5rem;
+    border: 1px dashed var(--line);
+    border-radius: 14px;
+    color: var(--ink-soft);
+    font-size: 0.875rem;
+    text-align: center;
+
+    strong {
+      color: var(--ink);
+      font-weight: 600;
+    }
+  }
+</style>

@@ -1,0 +1,87 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { LONGEST_LESSON, type Lesson } from '../../reflection/memory/lesson.ts';
+  import Labelled from '../experiments/parts/Labelled.svelte';
+  import Note from '../experiments/parts/Note.svelte';
+  import { formatCount } from '../format.ts';
+  import { attempt } from '../notices.svelte.ts';
+  import { prepareRecall } from './recall-for.ts';
+
+  type Entry = Omit<Lesson, 'cause'>;
+
+  interface Props {
+    entry?: Entry;
+    save: (entry: Entry) => Promise<void>;
+    onClose: () => void;
+  }
+
+  let { entry, save, onClose }: Props = $props();
+
+  // Another tab's change must not overwrite what is being typed here.
+  let question = $state(untrack(() => entry?.question ?? ''));
+  let text = $state(untrack(() => entry?.text ?? ''));
+  let isSaving = $state(false);
+
+  async function submit(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    isSaving = true;
+    const saved = await attempt(
+      'save this memory',
+      save({ question: question.trim(), text: text.trim() }),
+    );
+    isSaving = false;
+    if (!saved) return;
+    void prepareRecall();
+    onClose();
+  }
+</script>
+
+<form onsubmit={submit}>
+  <Labelled
+    label="When I ask"
+    help="One question, as you would put it. Other wordings are found too."
+  >
+    {#snippet children(control)}
+      <textarea
+        {...control}
+        rows="2"
+        dir="auto"
+        placeholder="e.g. Which day is the recycling collected?"
+        bind:value={question}
+        {@attach (field) => field.focus()}></textarea>
+    {/snippet}
+  </Labelled>
+  <Labelled label="Remember" help="A short, whole sentence works best.">
+    {#snippet children(control)}
+      <textarea
+        {...control}
+        rows="2"
+        dir="auto"
+        placeholder="e.g. It is collected on Thursdays."
+        bind:value={text}></textarea>
+    {/snippet}
+  </Labelled>
+  {#if text.length > LONGEST_LESSON}
+    <Note mistake>The model reads only the first {formatCount(LONGEST_LESSON)} characters.</Note>
+  {/if}
+  <div class="button-row">
+    <button class="button primary small" disabled={isSaving || !question.trim() || !text.trim()}>
+      Save
+    </button>
+    <button type="button" class="button small" onclick={onClose}>Cancel</button>
+  </div>
+</form>
+
+<style>
+  form {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.75rem;
+  }
+
+  textarea {
+    /* Below 16px, iOS zooms in on the field. */
+    font-size: 1rem;
+    resize: vertical;
+  }
+</style>

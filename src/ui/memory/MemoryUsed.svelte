@@ -1,0 +1,74 @@
+<!-- @component The lessons that a reply read, and those that it wrote. -->
+<script lang="ts">
+  import Brain from '@lucide/svelte/icons/brain';
+  import type { MemoryUse } from '../../reflection/memory/lesson.ts';
+  import { hrefOf } from '../shell/router.svelte.ts';
+
+  let { memory }: { memory: MemoryUse } = $props();
+
+  const likeness = (similarity: number): string =>
+    similarity === 1 ? 'the same question' : `similarity ${similarity.toFixed(2)}`;
+</script>
+
+<div class="used" role="group" aria-label="Memory">
+  <Brain size={15} />
+  <div>
+    {#each memory.recalled as { text, question, similarity }, at (at)}
+      <details>
+        <summary><strong>Remembered.</strong> <bdi>{text}</bdi></summary>
+        <p>
+          Learned for “<bdi>{question}</bdi>” ({likeness(similarity)}).
+          <a href={hrefOf('memory')}>Open Memory</a>
+        </p>
+      </details>
+    {/each}
+    {#each memory.learned ?? [] as { text }, at (at)}
+      <p><strong>Lesson.</strong> <bdi>{text}</bdi></p>
+    {/each}
+    {#if memory.obstacle}
+      <p>
+        <a href={hrefOf('memory')}>Memory</a> was searched only for these very words. {memory.obstacle}
+      </p>
+    {/if}
+  </div>
+</div>
+
+<style>
+  .used {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr);
+    gap: 0.45rem;
+    color: var(--ink-soft);
+    font-size: 0.8125rem;
+    line-height: 1.25rem;
+    overflow-wrap: anywhere;
+
+    > :global(svg) {
+      height: 1.25rem;
+      color: var(--critique);
+    }
+  }
+
+  strong {
+    color: var(--critique);
+    font-weight: 600;
+  }
+
+  summary {
+    list-style: none;
+    cursor: pointer;
+
+    &:hover {
+      color: var(--ink);
+    }
+  }
+
+  details:not([open]) summary::after {
+    content: ' Why?';
+    color: var(--focus);
+  }
+
+  p {
+    margin: 0;
+  }
+</style>

@@ -1,0 +1,35 @@
+import { topicOf } from '../../reflection/memory/topic.ts';
+import { loadConversation } from '../../store/conversations.ts';
+import { forgetNote, loadReplyMessage, rememberNote } from '../../store/memories.ts';
+import { branchThrough, turnsUpTo, type ChatMessage } from '../../store/message-tree.ts';
+import type { Rating } from '../../store/ratings.ts';
+import { answer } from '../chat/actions.ts';
+import { preferences } from '../preferences.svelte.ts';
+import { prepareRecall } from './recall-for.ts';
+
+/** The note under a thumb down is a lesson. It goes when the thumb or the note does. */
+export async function learnFrom(
+  rating: Pick<Rating, 'traceId' | 'stageId' | 'thumb' | 'note'>,
+): Promise<void> {
+  if (rating.thumb !== 'down' || !rating.note) return forgetNote(rating);
+  const { useMemory, strategy } = preferences.current;
+  const before = await messagesBefore(rating.traceId);
+  if (!useMemory || before.length === 0) return;
+  const topic = topicOf(before.map(({ role, text }) => ({ role, content: text })));
+  await rememberNote(rating, topic, rating.note);
+  void (strategy === 'reflexion' ? tryAgain(rating.traceId) : prepareRecall());
+}
+
+/** A new reply beside this one. Its question is word for word the lesson's, so it needs no embedder. */
+export async function tryAgain(replyId: string): Promise<void> {
+  const question = (await messagesBefore(replyId)).at(-1);
+  if (question) await answer(question, { isCorrected: true });
+}
+
+async function messagesBefore(replyId: string): Promise<ChatMessage[]> {
+  const reply = await loadReplyMessage(replyId);
+  const content = reply && (await loadConversation(reply.conversationId));
+  if (!content) return [];
+  const turns = turnsUpTo(branchThrough(content.messages, replyId), replyId);
+  return turns.slice(0, -1).map(({ message }) => message);
+}

@@ -1,0 +1,67 @@
+import { isEmbedderStored } from '../../models/embedder-stored.ts';
+import { loadEmbedder } from '../../models/embedder.ts';
+import { messageOf } from '../../reflection/fault.ts';
+import type { Recall, Recalled } from '../../reflection/memory/lesson.ts';
+import { recall, type Recallable } from '../../reflection/memory/recall.ts';
+import { topicOf } from '../../reflection/memory/topic.ts';
+import type { Message } from '../../reflection/model.ts';
+import type { Embedder } from '../../reflection/retrieval/embedder.ts';
+import { loadRecallable, saveEmbedding } from '../../store/memories.ts';
+
+const LONGEST_WAIT_MS = 15_000;
+const LONGEST_WAIT_FOR_DOWNLOAD_MS = 3000;
+
+/** What memory has for a reply. Whatever goes wrong here, the reply goes ahead. */
+export async function recallFor(
+  messages: Message[],
+  signal?: AbortSignal,
+): Promise<Recall | undefined> {
+  const question = topicOf(messages);
+  let lessons: Recallable[] = [];
+  try {
+    lessons = await loadRecallable();
+    if (lessons.length === 0) return undefined;
+    const recalled = await inTime(recallByMeaning(lessons, question), signal);
+    return recalled.length > 0 ? { recalled } : undefined;
+  } catch (error) {
+    if (signal?.aborted) return undefined;
+    return { recalled: await recall(lessons, question), obstacle: messageOf(error) };
+  }
+}
+
+/** Fetches the embedder if need be, so that the next question does not wait for it. */
+export async function prepareRecall(): Promise<void> {
+  try {
+    const lessons = await loadRecallable();
+    if (lessons.some(({ vector }) => !vector)) await embedNew(lessons, await loadEmbedder());
+  } catch {
+    // The embedder's state shows its failure, and the next question tries again.
+  }
+}
+
+async function recallByMeaning(lessons: Recallable[], question: string): Promise<Recalled[]> {
+  const embedder = await loadEmbedder();
+  await embedNew(lessons, embedder);
+  return recall(lessons, question, { embedder });
+}
+
+async function embedNew(lessons: Recallable[], embedder: Embedder): Promise<void> {
+  for (const lesson of lessons.filter(({ vector }) => !vector)) {
+    [lesson.vector] = await embedder.embed([lesson.question]);
+    // A vector that finds no room is made again next time.
+    await saveEmbedding(lesson, lesson.vector).catch(() => {});
+  }
+}
+
+/** Stops waiting, but lets the work go on: a download is then there for the next question. */
+function inTime<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => reject(new Error('The search model was not ready yet.'));
+    work.then(resolve, reject);
+    if (signal?.aborted) giveUp();
+    signal?.addEventListener('abort', giveUp, { once: true });
+    void isEmbedderStored().then((isHere) =>
+      setTimeout(giveUp, isHere ? LONGEST_WAIT_MS : LONGEST_WAIT_FOR_DOWNLOAD_MS),
+    );
+  });
+}
