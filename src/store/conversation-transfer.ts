@@ -1,9 +1,10 @@
 import type { WholeConversation, WholeMessage } from '../formats/conversation/schema.ts';
 import { badInput } from '../reflection/fault.ts';
 import { closeInterrupted } from '../reflection/trace.ts';
-import { loadConversation } from './conversations.ts';
+import { loadConversation, searchedTables } from './conversations.ts';
 import { db } from './database.ts';
 import type { ChatMessage } from './message-tree.ts';
+import { dropIndexAt } from './search-ranges.ts';
 import { loadTrace, saveTrace } from './traces.ts';
 
 // An id goes into the page's address, and must not look like that of a run's trace.
@@ -20,10 +21,11 @@ export async function loadWholeConversation(id: string): Promise<WholeConversati
 
 /** Adds a conversation beside the others, whole or not at all, and resolves with its id. */
 export function importConversation(given: WholeConversation): Promise<string> {
-  const tables = [db.conversations, db.messages, db.traces, db.stages, db.ratings];
+  const tables = [...searchedTables(), db.traces, db.stages, db.ratings];
   return db.transaction('rw', tables, async () => {
     const { messages, ...conversation } = (await canKeepIds(given)) ? given : withNewIds(given);
     const title = conversation.title.trim() ? conversation.title : 'Imported chat';
+    await dropIndexAt(conversation.updatedAt);
     await db.conversations.add({ ...conversation, title, length: messages.length });
     for (const [sequence, { trace, ratings, ...message }] of messages.entries()) {
       await db.messages.add({ ...message, conversationId: conversation.id, sequence });

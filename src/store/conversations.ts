@@ -1,7 +1,8 @@
+import type { Table } from 'dexie';
 import { Fault } from '../reflection/fault.ts';
 import { db } from './database.ts';
 import type { ChatMessage } from './message-tree.ts';
-import { deleteTraces } from './traces.ts';
+import { dropIndexAt, searchTables } from './search-ranges.ts';
 
 export interface Conversation {
   id: string;
@@ -23,8 +24,9 @@ type NewMessage = Omit<ChatMessage, 'sequence' | 'chosenId'>;
 
 export const TITLE_LENGTH = 80;
 
-export function listConversations(): Promise<Conversation[]> {
-  return db.conversations.orderBy('updatedAt').reverse().toArray();
+/** Newest first. */
+export function listConversations(limit = Infinity): Promise<Conversation[]> {
+  return db.conversations.orderBy('updatedAt').reverse().limit(limit).toArray();
 }
 
 export function loadConversation(id: string): Promise<ConversationContent | null> {
@@ -37,13 +39,15 @@ export function loadConversation(id: string): Promise<ConversationContent | null
 
 /** Adds a message and opens its branch. A first message starts the conversation and names it. */
 export function addMessage(fields: NewMessage): Promise<ChatMessage> {
-  return db.transaction('rw', db.conversations, db.messages, async () => {
+  return db.transaction('rw', searchedTables(), async () => {
     const conversation = (await db.conversations.get(fields.conversationId)) ?? begin(fields);
     const message = { ...fields, sequence: conversation.length, chosenId: null };
+    const updatedAt = Date.now();
+    await dropIndexAt(conversation.updatedAt, updatedAt);
     await db.messages.add(message);
     await db.conversations.put({
       ...conversation,
-      updatedAt: Date.now(),
+      updatedAt,
       throughId: message.id,
       length: conversation.length + 1,
     });
@@ -52,11 +56,17 @@ export function addMessage(fields: NewMessage): Promise<ChatMessage> {
 }
 
 /** Resolves with false where the message has been deleted. */
-export async function updateMessage(
+export function updateMessage(
   id: string,
   changes: Partial<Pick<ChatMessage, 'text' | 'chosenId' | 'held'>>,
 ): Promise<boolean> {
-  return (await db.messages.update(id, changes)) > 0;
+  return db.transaction('rw', searchedTables(), async () => {
+    const message = await db.messages.get(id);
+    if (!message) return false;
+    await dropIndexOf(message.conversationId);
+    await db.messages.update(id, changes);
+    return true;
+  });
 }
 
 export async function openBranch({ conversationId, id }: ChatMessage): Promise<void> {
@@ -66,17 +76,35 @@ export async function openBranch({ conversationId, id }: ChatMessage): Promise<v
 /** A blank title leaves the old one. */
 export async function renameConversation(id: string, text: string): Promise<void> {
   const title = titleFrom(text);
-  if (title) await db.conversations.update(id, { title });
+  if (!title) return;
+  await db.transaction('rw', searchedTables(), async () => {
+    await dropIndexOf(id);
+    await db.conversations.update(id, { title });
+  });
 }
 
-export function deleteConversation(id: string): Promise<void> {
-  const tables = [db.conversations, db.messages, db.traces, db.stages, db.ratings, db.judgements];
+export async function deleteConversation(id: string): Promise<void> {
+  // Traces bring the code that packs their tokens, which the first screen can do without.
+  const { deleteTraces } = await import('./traces.ts');
+  const tables = [...searchedTables(), db.sources, db.traces, db.stages, db.ratings, db.judgements];
   return db.transaction('rw', tables, async () => {
     const messageIds = await db.messages.where('conversationId').equals(id).primaryKeys();
+    await dropIndexOf(id);
     await deleteTraces(messageIds);
     await db.messages.bulkDelete(messageIds);
+    await db.sources.where('conversationId').equals(id).delete();
     await db.conversations.delete(id);
   });
+}
+
+/** For a transaction that changes what search reads. */
+export function searchedTables(): Table[] {
+  return [db.conversations, db.messages, ...searchTables()];
+}
+
+async function dropIndexOf(id: string): Promise<void> {
+  const conversation = await db.conversations.get(id);
+  if (conversation) await dropIndexAt(conversation.updatedAt);
 }
 
 function begin({ conversationId: id, parentId, text }: NewMessage): Conversation {

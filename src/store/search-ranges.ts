@@ -1,4 +1,5 @@
-import type { Table } from 'dexie';
+import type { Collection, Table } from 'dexie';
+import type { Conversation } from './conversations.ts';
 import { db } from './database.ts';
 
 /** The conversations whose `updatedAt` is above `after`, and at most `upTo`. */
@@ -35,15 +36,13 @@ export function searchTables(): Table[] {
 }
 
 /** Call this in every transaction that changes a conversation's words or its `updatedAt`. */
-export async function dropIndexAt(...times: number[]): Promise<void> {
-  for (const time of times) {
-    const range = await db.searchRanges.where('upTo').aboveOrEqual(time).first();
-    if (range && range.after < time) await dropRange(range);
-  }
+export function dropIndexAt(...times: number[]): Promise<void> {
+  return dropRanges(({ after, upTo }) => times.some((time) => after < time && time <= upTo));
 }
 
-export async function dropRange({ id }: SearchRange): Promise<void> {
-  await Promise.all(searchTables().map((table) => table.delete(id)));
+export async function dropRanges(isStale: (range: SearchRange) => boolean): Promise<void> {
+  const ids = (await db.searchRanges.toArray()).filter(isStale).map(({ id }) => id);
+  if (ids.length > 0) await Promise.all(searchTables().map((table) => table.bulkDelete(ids)));
 }
 
 /** All of time, newest first: the indexed ranges, and the gaps around them. */
@@ -61,4 +60,17 @@ export async function spansOfTime(): Promise<(Span | SearchRange)[]> {
 
 export function isIndexed(span: Span): span is SearchRange {
   return 'id' in span;
+}
+
+/** Oldest first. */
+export function conversationsIn({ after, upTo }: Span): Collection<Conversation, string> {
+  return db.conversations.where('updatedAt').between(after, upTo, false, true);
+}
+
+/**
+ * What is between the spaces. Letters that a case-blind pattern takes for the same become the
+ * same, so a text can hold a word only if one of its folded words holds the folded word.
+ */
+export function foldedWords(text: string): string[] {
+  return text.normalize().toLowerCase().toUpperCase().match(/\S+/g) ?? [];
 }

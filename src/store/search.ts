@@ -1,5 +1,14 @@
 import { listConversations, type Conversation } from './conversations.ts';
 import { db } from './database.ts';
+import { lookUp } from './search-lookup.ts';
+import {
+  conversationsIn,
+  foldedWords,
+  isIndexed,
+  searchTables,
+  spansOfTime,
+  type Span,
+} from './search-ranges.ts';
 
 interface SearchHit {
   conversation: Conversation;
@@ -9,31 +18,57 @@ interface SearchHit {
 
 const EXCERPT_BEFORE = 16;
 const EXCERPT_LENGTH = 90;
+const READ_AT_ONCE = 50;
 
-/** Conversations that hold every word of the query, in their title or on any branch. */
-export async function searchConversations(query: string): Promise<SearchHit[]> {
+/** The newest conversations that hold every word of the query, in their title or on any branch. */
+export async function searchConversations(query: string, limit = Infinity): Promise<SearchHit[]> {
   const words = query.normalize().split(/\s+/).filter(Boolean).map(literalPattern);
-  const searches = new Map(
-    (await listConversations()).map((conversation) => {
-      const missing = words.filter((word) => !word.test(conversation.title.normalize()));
-      return [conversation.id, { conversation, missing, excerpt: null as string | null }];
-    }),
-  );
-  if (words.length > 0) {
-    await db.messages.each((message) => {
-      const search = searches.get(message.conversationId);
-      if (!search?.missing.length) return;
-      const text = message.text.normalize();
-      search.missing = search.missing.filter((word) => {
-        const index = text.search(word);
-        if (index >= 0) search.excerpt ??= excerptAt(text, index);
-        return index < 0;
-      });
-    });
+  if (words.length === 0) {
+    return (await listConversations(limit)).map((conversation) => ({
+      conversation,
+      excerpt: null,
+    }));
   }
-  return [...searches.values()]
-    .filter(({ missing }) => missing.length === 0)
-    .map(({ conversation, excerpt }) => ({ conversation, excerpt }));
+  return db.transaction('r', [db.conversations, db.messages, ...searchTables()], async () => {
+    const hits: SearchHit[] = [];
+    for (const span of await spansOfTime()) {
+      // The index only says where to look. The text itself decides.
+      const times = isIndexed(span) ? await lookUp(span, foldedWords(query)) : await timesIn(span);
+      while (times.length > 0 && hits.length < limit) {
+        const some = times.splice(0, READ_AT_ONCE);
+        const candidates = (await Promise.all(some.map(conversationsAt))).flat();
+        const found = await Promise.all(candidates.map((each) => match(each, words)));
+        hits.push(...found.filter((hit) => hit !== null));
+      }
+      if (hits.length >= limit) break;
+    }
+    return hits.slice(0, limit);
+  });
+}
+
+async function timesIn(span: Span): Promise<number[]> {
+  const conversations = await conversationsIn(span).toArray();
+  return [...new Set(conversations.map(({ updatedAt }) => updatedAt))].reverse();
+}
+
+async function conversationsAt(updatedAt: number): Promise<Conversation[]> {
+  return (await db.conversations.where({ updatedAt }).toArray()).reverse();
+}
+
+async function match(conversation: Conversation, words: RegExp[]): Promise<SearchHit | null> {
+  let missing = words.filter((word) => !word.test(conversation.title.normalize()));
+  let excerpt: string | null = null;
+  const messages = db.messages.where({ conversationId: conversation.id });
+  for (const message of missing.length > 0 ? await messages.toArray() : []) {
+    const text = message.text.normalize();
+    missing = missing.filter((word) => {
+      const index = text.search(word);
+      if (index >= 0) excerpt ??= excerptAt(text, index);
+      return index < 0;
+    });
+    if (missing.length === 0) break;
+  }
+  return missing.length === 0 ? { conversation, excerpt } : null;
 }
 
 function literalPattern(word: string): RegExp {

@@ -6,17 +6,31 @@ import type { Alternative, Token } from '../reflection/model.ts';
 const WORD_BYTES = 4;
 const FIRST_USE = 0;
 
+/** By last token. A stage is saved as it ends and again with its trace, and is packed only once. */
+const lastPacked = new WeakMap<Token, { tokens: Token[]; bytes: Uint8Array }>();
+
 /** Tokens as bytes. Ids and texts are exact; log-probabilities and entropy become float32. */
 export function packTokens(tokens: readonly Token[]): Uint8Array {
-  const choices = tokens.flatMap((token) => [...token.alternatives, token]);
+  const last = tokens.at(-1);
+  const known = last && lastPacked.get(last);
+  const isSame = known?.tokens.length === tokens.length;
+  if (isSame && known.tokens.every((token, at) => token === tokens[at])) return known.bytes;
+  const bytes = pack(tokens);
+  if (last) lastPacked.set(last, { tokens: [...tokens], bytes });
+  return bytes;
+}
+
+function pack(tokens: readonly Token[]): Uint8Array {
+  const choices: Alternative[] = [];
+  for (const token of tokens) choices.push(...token.alternatives, token);
   const { references, distinct } = tabulate(choices);
-  const words = Uint32Array.from([
-    tokens.length,
-    ...tokens.map(({ alternatives }) => alternatives.length),
-    ...references,
-    ...distinct.map(({ id }) => id),
-    ...floatBits(tokens.map(({ entropyBits }) => entropyBits)),
-    ...floatBits(choices.map(({ logprob }) => logprob)),
+  const words = joined([
+    [tokens.length],
+    tokens.map(({ alternatives }) => alternatives.length),
+    references,
+    distinct.map(({ id }) => id),
+    floatBits(tokens.map(({ entropyBits }) => entropyBits)),
+    floatBits(choices.map(({ logprob }) => logprob)),
   ]);
   const texts = strToU8(JSON.stringify(distinct.map(({ text }) => text)));
 
@@ -81,5 +95,15 @@ function tabulate(choices: Alternative[]): { references: number[]; distinct: Alt
 }
 
 function floatBits(values: number[]): Uint32Array {
-  return new Uint32Array(Float32Array.from(values).buffer);
+  return new Uint32Array(new Float32Array(values).buffer);
+}
+
+function joined(columns: ArrayLike<number>[]): Uint32Array {
+  const words = new Uint32Array(columns.reduce((sum, { length }) => sum + length, 0));
+  let offset = 0;
+  for (const column of columns) {
+    words.set(column, offset);
+    offset += column.length;
+  }
+  return words;
 }

@@ -1,27 +1,56 @@
 <script lang="ts">
   import ArrowDown from '@lucide/svelte/icons/arrow-down';
-  import type { Snippet } from 'svelte';
+  import { untrack, type Snippet } from 'svelte';
 
-  /** Keeps the end in view as the content grows, until the person scrolls up or opens something. */
-  let { streaming, children }: { streaming: boolean; children: Snippet } = $props();
+  interface Props {
+    streaming: boolean;
+    /** Whether the end is kept in view, as it is until the person scrolls up or opens something. */
+    following: boolean;
+    /** Called as the person scrolls towards the top (-1) or the bottom (1), and is nearly there. */
+    onApproach: (direction: -1 | 1) => void;
+    children: Snippet;
+  }
+
+  let { streaming, following = $bindable(), onApproach, children }: Props = $props();
 
   const NEAR_END_PX = 48;
+  const APPROACH_PX = 600;
 
   let frame: HTMLElement;
   let [frameHeight, contentHeight] = $state([0, 0]);
-  let following = $state(true);
   let atEnd = $state(true);
   let lastTop = 0;
+  /** The first message in view: its place in the content, and where the frame was scrolled to. */
+  let anchor: { element: HTMLElement; offset: number; top: number } | undefined;
 
   $effect(() => {
-    if (streaming) following = true;
+    if (streaming) untrack(() => (following = true));
   });
 
   $effect(() => {
     void [frameHeight, contentHeight];
     if (following) frame.scrollTop = frame.scrollHeight;
+    else keepPlace();
     measure();
   });
+
+  /** Holds what is in view still while messages above it come, go or grow. Not every browser would. */
+  export function keepPlace(): void {
+    const moved = anchor?.element.isConnected ? anchor.element.offsetTop - anchor.offset : 0;
+    if (anchor && moved) {
+      frame.scrollTop = anchor.top + moved;
+      lastTop = frame.scrollTop;
+    }
+    markPlace();
+  }
+
+  function markPlace(): void {
+    const top = frame.scrollTop;
+    const element = [...frame.querySelectorAll<HTMLElement>('article')].find(
+      ({ offsetTop, offsetHeight }) => offsetTop + offsetHeight > top,
+    );
+    anchor = element && { element, offset: element.offsetTop, top };
+  }
 
   function measure(): number {
     const gap = frame.scrollHeight - frame.scrollTop - frame.clientHeight;
@@ -30,14 +59,19 @@
   }
 
   function onscroll(): void {
+    if (following) markPlace();
+    else keepPlace();
     // Content that shrinks also moves the top up, but it leaves no gap.
     const gap = measure();
     if (frame.scrollTop < lastTop && gap > 2) following = false;
     else if (frame.scrollTop > lastTop && gap < NEAR_END_PX && streaming) following = true;
+    if (!following && frame.scrollTop < Math.min(lastTop, APPROACH_PX)) onApproach(-1);
+    else if (!following && frame.scrollTop > lastTop && gap < APPROACH_PX) onApproach(1);
     lastTop = frame.scrollTop;
   }
 
   function onclickcapture(): void {
+    markPlace();
     following = false;
   }
 </script>
@@ -52,6 +86,10 @@
 {/if}
 
 <style>
+  .scroller {
+    overflow-anchor: none;
+  }
+
   .column {
     display: grid;
     grid-template-columns: minmax(0, 1fr);

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { tick } from 'svelte';
   import { turnsUpTo, type Turn } from '../../store/message-tree.ts';
   import { slotsInUse } from '../models/slots.svelte.ts';
   import SlotStatus from '../models/SlotStatus.svelte';
@@ -7,6 +8,7 @@
   import AssistantTurn from './AssistantTurn.svelte';
   import type { Run } from './run.svelte.ts';
   import Scroller from './Scroller.svelte';
+  import { STRIDE, WINDOW, windowStart } from './turn-window.ts';
   import UserTurn from './UserTurn.svelte';
 
   let { turns, run }: { turns: Turn[]; run: Run | undefined } = $props();
@@ -25,17 +27,76 @@
       awaited ? slot.blocksReplies : slot.needsAttention && slot.state.spec,
     ),
   );
+
+  let scroller: Scroller;
+  let thread: HTMLElement;
+  /** Where the person has left the window; null while it follows the end. */
+  let pinned = $state<number | null>(null);
+  const start = $derived(windowStart(shown.length, pinned ?? Infinity));
+  const mounted = $derived(
+    shown
+      .map((turn, place) => ({ turn, place, before: shown[place - 1] }))
+      .slice(start, start + WINDOW),
+  );
+  const later = $derived(shown.length - start - mounted.length);
+
+  function follow(isFollowing: boolean): void {
+    pinned = isFollowing ? null : (pinned ?? start);
+  }
+
+  const messages = (): HTMLElement[] => [...thread.querySelectorAll('article')];
+
+  async function move(direction: -1 | 1): Promise<void> {
+    pinned = windowStart(shown.length, start + direction * STRIDE);
+    await tick();
+    scroller.keepPlace();
+  }
+
+  async function moveByScrolling(direction: -1 | 1): Promise<void> {
+    const focused = document.activeElement;
+    const leaving = direction < 0 ? messages().slice(-STRIDE) : messages().slice(0, STRIDE);
+    // An edit that is not yet sent would be lost, and whoever is on a button has yet to press it.
+    if (leaving.some((message) => message.querySelector('textarea'))) return;
+    if ((direction < 0 ? start : later) === 0 || focused?.matches('.more')) return;
+    await move(direction);
+    if (!focused?.isConnected) focusOn(messages().at(direction < 0 ? -1 : 0), true);
+  }
+
+  /** The focus goes to the message next to the last one that was in the page. */
+  async function moveByButton(direction: -1 | 1): Promise<void> {
+    const edge = messages().at(direction < 0 ? 0 : -1)!;
+    await move(direction);
+    focusOn(messages()[messages().indexOf(edge) + direction], false);
+  }
+
+  function focusOn(message: HTMLElement | undefined, preventScroll: boolean): void {
+    message?.setAttribute('tabindex', '-1');
+    message?.focus({ preventScroll });
+  }
 </script>
 
-<Scroller streaming={run !== undefined}>
-  <!-- Keyed by position, so that the branch switch keeps focus as it changes the message. -->
-  {#each shown as turn, index (index)}
-    {#if turn.message.role === 'user'}
-      <UserTurn {turn} busy={run !== undefined} />
-    {:else}
-      <AssistantTurn {turn} question={shown[index - 1].message} {run} />
-    {/if}
-  {/each}
+{#snippet more(direction: -1 | 1, label: string)}
+  <button class="button quiet small more" onclick={() => moveByButton(direction)}>{label}</button>
+{/snippet}
+
+<Scroller
+  bind:this={scroller}
+  bind:following={() => pinned === null, follow}
+  streaming={run !== undefined}
+  onApproach={moveByScrolling}
+>
+  {#if start > 0}{@render more(-1, `Show earlier messages (${start})`)}{/if}
+  <div class="thread" bind:this={thread}>
+    <!-- Keyed by position, so that the branch switch keeps focus as it changes the message. -->
+    {#each mounted as { turn, place, before } (place)}
+      {#if turn.message.role === 'user'}
+        <UserTurn {turn} busy={run !== undefined} />
+      {:else}
+        <AssistantTurn {turn} question={before.message} {run} />
+      {/if}
+    {/each}
+  </div>
+  {#if later > 0}{@render more(1, `Show later messages (${later})`)}{/if}
 
   {#each blocking as target (target.role)}<SlotStatus {target} />{/each}
   {#if awaited && blocking.length > 0}
@@ -43,7 +104,7 @@
       Your message is saved, and will be answered as soon as a model is ready. Meanwhile, you can
       <a href={hrefOf('recorded')}>explore recorded replies</a>.
     </p>
-  {:else if !run && last?.role === 'user'}
+  {:else if !run && later === 0 && last?.role === 'user'}
     <p>
       This message has no reply yet.
       <button class="button small" onclick={() => answer(last)}>Answer it</button>
@@ -52,13 +113,21 @@
 </Scroller>
 
 <style>
+  .thread {
+    display: contents;
+  }
+
+  .more {
+    justify-self: center;
+  }
+
   p {
     margin: 0;
     color: var(--ink-soft);
     font-size: 0.875rem;
   }
 
-  button {
+  p button {
     margin-left: 0.5rem;
   }
 </style>

@@ -6,10 +6,10 @@
   import Lazy from '../parts/Lazy.svelte';
   import { stored } from '../stored.svelte.ts';
   import ConversationRow from './ConversationRow.svelte';
-  import DeleteDialog from './DeleteDialog.svelte';
   import { periodOf } from './periods.ts';
 
-  const PAGE = 100;
+  const PAGE = 40;
+  const INDEX_AFTER_MS = 3000;
 
   let query = $state('');
   let shown = $state(PAGE);
@@ -19,13 +19,29 @@
 
   const loadExport = (): Promise<typeof import('./ExportDialog.svelte')> =>
     import('./ExportDialog.svelte');
+  const loadDelete = (): Promise<typeof import('./DeleteDialog.svelte')> =>
+    import('./DeleteDialog.svelte');
 
-  const hits = stored(() => searchConversations.bind(null, query));
+  // One more than is shown tells whether there are more.
+  const hits = stored(() => searchConversations.bind(null, query, shown + 1));
   const rows = $derived(
     (hits.current ?? [])
       .slice(0, shown)
       .map((hit) => ({ ...hit, period: periodOf(hit.conversation.updatedAt) })),
   );
+
+  const hasChats = $derived(rows.length > 0);
+  $effect(() => {
+    const timer = hasChats ? setTimeout(updateIndex, INDEX_AFTER_MS) : undefined;
+    return () => clearTimeout(timer);
+  });
+
+  function updateIndex(): void {
+    // If this fails, as on a full disk, search reads the messages and finds the same.
+    import('../../store/search-indexing.ts')
+      .then(({ updateSearchIndex }) => updateSearchIndex())
+      .catch(() => {});
+  }
 </script>
 
 <label class="search">
@@ -35,6 +51,8 @@
     aria-label="Search chats"
     placeholder="Search chats"
     bind:value={query}
+    onfocus={updateIndex}
+    oninput={() => (shown = PAGE)}
     onkeydown={fieldKeys(() => list.querySelector('a')?.click())}
   />
 </label>
@@ -62,7 +80,9 @@
 {#if exporting}
   <Lazy load={loadExport} props={{ conversation: exporting, onClose: () => (exporting = null) }} />
 {/if}
-{#if deleting}<DeleteDialog conversation={deleting} onClose={() => (deleting = null)} />{/if}
+{#if deleting}
+  <Lazy load={loadDelete} props={{ conversation: deleting, onClose: () => (deleting = null) }} />
+{/if}
 
 <style>
   .search {
@@ -95,6 +115,7 @@
 
   .list {
     flex: 1;
+    min-height: 7rem;
     overflow-y: auto;
     scrollbar-width: thin;
   }

@@ -1,23 +1,30 @@
 <script lang="ts">
+  import { coloursOf } from './colours.ts';
   import CopyButton from './CopyButton.svelte';
-  import type { Highlighter } from './highlight.ts';
+  import type { Colour } from './highlight.ts';
+  import { inTurn } from './pace.ts';
   import Pieces from './Pieces.svelte';
   import type { Node } from './tree.ts';
 
   let { node }: { node: Node & { type: 'code' } } = $props();
 
   const { language, text } = $derived(node);
-  let highlighter = $state<Highlighter | null>(null);
+  let coloured = $state.raw<{ language: string; text: string; colours?: Colour[] }>();
+  const colours = $derived(coloured?.language === language ? coloured.colours : undefined);
+  let isWaiting = false;
 
+  // One request at a time. Meanwhile the colours of the text so far still fit.
   $effect(() => {
-    const wanted = language;
-    highlighter = null;
-    if (!wanted) return;
-    void import('./highlight.ts')
-      .then(({ highlighterFor }) => highlighterFor(wanted))
-      .then((loaded) => {
-        if (wanted === language) highlighter = loaded;
-      });
+    const wanted = { language, text };
+    const isCurrent = coloured?.language === language && coloured.text === text;
+    if (isCurrent || isWaiting || !language) return;
+    isWaiting = true;
+    void coloursOf(language, text).then((colours) =>
+      inTurn(() => {
+        isWaiting = false;
+        coloured = { ...wanted, colours };
+      }),
+    );
   });
 </script>
 
@@ -26,7 +33,7 @@
     <span class="language">{language}</span>
     <CopyButton {text} label="Copy code" />
   </div>
-  <pre><code><Pieces pieces={node.pieces} colours={highlighter?.(text)} /></code></pre>
+  <pre><code><Pieces pieces={node.pieces} {colours} /></code></pre>
 </div>
 
 <style>

@@ -1,18 +1,34 @@
 <!-- @component Model text as Markdown. It is built from elements and text, never from HTML. -->
 <script lang="ts">
   import Nodes from './Nodes.svelte';
+  import { inTurn } from './pace.ts';
   import { parse, type Block, type Mark } from './tree.ts';
 
   let { text, marks = [] }: { text: string; marks?: readonly Mark[] } = $props();
 
+  /** How many more characters a frame may draw. The rest wait as plain text, which costs little. */
+  const STEP = 400;
+
+  let limit = $state(STEP);
+  let isWaiting = false;
+  const drawn = $derived(text.slice(0, limit));
+
+  $effect(() => {
+    const next = drawn.length + STEP;
+    if (next === limit || isWaiting) return;
+    isWaiting = true;
+    inTurn(() => ([isWaiting, limit] = [false, next]));
+  });
+
   let previous: Block[] = [];
-  const blocks = $derived.by(() => (previous = parse(text, marks, previous)));
+  const blocks = $derived.by(() => (previous = parse(drawn, marks, previous)));
 </script>
 
 <div class="markdown">
   {#each blocks as block, index (index)}
     <Nodes nodes={block.nodes} />
   {/each}
+  {#if text.length > limit}<p>{text.slice(limit)}</p>{/if}
 </div>
 
 <style>
@@ -103,6 +119,11 @@
       border: 0;
       border-top: 1px solid var(--line);
     }
+  }
+
+  /* A layer for each block, so that those which have not changed are not painted again. */
+  div.markdown > :global(*) {
+    isolation: isolate;
   }
 
   div.markdown > :global(:first-child) {

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { inTurn } from './pace.ts';
   import Pieces from './Pieces.svelte';
   import type { Node } from './tree.ts';
 
@@ -10,7 +11,9 @@
 
   function draw(target: HTMLElement): void {
     const formula = { raw, tex, display };
-    void import('./typeset.ts').then(({ typeset }) => (isTypeset = typeset(formula, target)));
+    void import('./typeset.ts').then(({ typeset }) =>
+      inTurn(() => (isTypeset = typeset(formula, target))),
+    );
   }
 </script>
 

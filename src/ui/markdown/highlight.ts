@@ -36,9 +36,23 @@ const ready = createHighlighterCore({
   engine: createJavaScriptRegexEngine({ forgiving: true }),
 });
 
-/** A highlighter for one block. It remembers its lines, so streaming costs only the last one. */
+const highlighters = new Map<LanguageInput, Promise<Highlighter | null>>();
+
+/** Undefined for a language that is not known. */
+export async function colour(language: string, code: string): Promise<Colour[] | undefined> {
+  const [, grammar] = grammarOf(language) ?? [];
+  if (!grammar) return undefined;
+  if (!highlighters.has(grammar)) highlighters.set(grammar, highlighterFor(language));
+  return (await highlighters.get(grammar))?.(code);
+}
+
+function grammarOf(language: string): (typeof GRAMMARS)[number] | undefined {
+  return GRAMMARS.find(([names]) => names.includes(language.toLowerCase()));
+}
+
+/** A highlighter for one language. It remembers its lines, so streaming costs only the last one. */
 export async function highlighterFor(language: string): Promise<Highlighter | null> {
-  const known = GRAMMARS.find(([names]) => names.includes(language.toLowerCase()));
+  const known = grammarOf(language);
   if (!known) return null;
   const [[lang], grammar] = known;
   const shiki = await ready;

@@ -1,10 +1,8 @@
 <script lang="ts">
-  import { tick } from 'svelte';
   import { chatIsGenerating } from '../chat/runs.svelte.ts';
   import { pool } from '../models/shared-pool.ts';
   import { critic, generator } from '../models/slots.svelte.ts';
   import Lazy from '../parts/Lazy.svelte';
-  import Modal from '../parts/Modal.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { layout } from './layout.svelte.ts';
   import Notices from './Notices.svelte';
@@ -13,6 +11,7 @@
   import Sidebar from './Sidebar.svelte';
 
   const DIALOGS = {
+    drawer: () => import('./Drawer.svelte'),
     settings: () => import('../settings/SettingsDialog.svelte'),
     offline: () => import('../offline/OfflineDialog.svelte'),
     models: () => import('../models/ModelDialog.svelte'),
@@ -39,8 +38,9 @@
       navigate('chat');
     } else if (key === 'k') {
       event.preventDefault();
+      if (layout.narrow) await DIALOGS.drawer();
       layout.showSidebar(true);
-      await tick();
+      await new Promise(requestAnimationFrame);
       document.querySelector<HTMLElement>('nav [type=search]')?.focus();
     }
   }
@@ -55,7 +55,7 @@
 <div class="app">
   <button class="button skip" onclick={skipToMain}>Skip the sidebar</button>
   {#if layout.sidebarOpen && layout.narrow}
-    <Modal title="Menu" shape="drawer" onClose={() => layout.showSidebar(false)}><Sidebar /></Modal>
+    <Lazy load={DIALOGS.drawer} props={{}} />
   {:else if layout.sidebarOpen}
     <div class="side"><Sidebar /></div>
   {/if}

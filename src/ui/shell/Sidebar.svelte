@@ -8,6 +8,7 @@
   import { currentRoute, hrefOf } from './router.svelte.ts';
   import { SCREENS } from './screens.ts';
 
+  const [chat, ...others] = SCREENS;
   const route = $derived(currentRoute());
 
   readiness.watch();
@@ -18,21 +19,26 @@
   }
 </script>
 
+{#snippet link({ id, label, icon: Glyph }: (typeof SCREENS)[number], size: number)}
+  {const current = $derived(route.screen === id && (id !== 'chat' || !route.item))}
+  <a
+    class="entry"
+    href={hrefOf(id)}
+    aria-current={current ? 'page' : undefined}
+    onclick={() => (layout.drawerOpen = false)}
+  >
+    <Glyph {size} />
+    {label}
+  </a>
+{/snippet}
+
 <nav aria-label="Screens and conversations">
   <div class="brand"><Mark size={26} /> Second Thought</div>
-  {#each SCREENS as { id, label, icon: Glyph } (id)}
-    {const current = $derived(route.screen === id && (id !== 'chat' || !route.item))}
-    <a
-      class="entry"
-      href={hrefOf(id)}
-      aria-current={current ? 'page' : undefined}
-      onclick={() => (layout.drawerOpen = false)}
-    >
-      <Glyph size={16} />
-      {label}
-    </a>
-  {/each}
+  {@render link(chat, 16)}
   <ConversationList />
+  <div class="others" role="group" aria-label="Explore" style:--rows={Math.ceil(others.length / 2)}>
+    {#each others as screen (screen.id)}{@render link(screen, 14)}{/each}
+  </div>
   <button class="entry sign" aria-haspopup="dialog" onclick={() => open('offline')}>
     <Verdict size={16} />
   </button>
@@ -46,6 +52,7 @@
     gap: 2px;
     height: 100%;
     padding: 0 0.6rem 0.6rem;
+    overflow-y: auto;
     background: var(--panel);
   }
 
@@ -78,6 +85,28 @@
     &:hover,
     &[aria-current] {
       background: var(--hover);
+    }
+  }
+
+  .others {
+    display: grid;
+    grid-auto-flow: column;
+    grid-template-rows: repeat(var(--rows), auto);
+    gap: 1px;
+    margin-bottom: 0.25rem;
+    padding-block: 0.4rem;
+    border-block: 1px solid var(--line);
+
+    .entry {
+      gap: 0.45rem;
+      padding: 0.4rem 0.4rem 0.4rem 0.65rem;
+      font-size: 0.8125rem;
+      font-weight: 400;
+      white-space: nowrap;
+
+      &:not(:hover, [aria-current]) {
+        color: var(--ink-soft);
+      }
     }
   }
 

@@ -1,0 +1,99 @@
+import type { CDPSession, Page } from '@playwright/test';
+import { App } from '../../e2e/support/app.ts';
+import type { TinyApp } from '../../e2e/support/tiny-hub.ts';
+import { tinyModel } from '../../workers/engines/onnx/testing/tiny-model.ts';
+import { useStandIn } from './stand-in.ts';
+import { ask, visit, type Figures } from './visit.ts';
+
+/** By the first of these, code is compiled and every list and window is full. */
+const SAMPLED_TURNS = [50, 200];
+const MB = 1e6;
+
+/** One long chat of 200-token answers from the stand-in. */
+export function measureOneChat(url: string): Promise<Figures> {
+  return visit(
+    url,
+    (page) => converse(page, 'tiny/llama', 512, Infinity),
+    (context) => useStandIn(context, { length: 200, perSecond: 10_000, burst: 50 }),
+  );
+}
+
+/** A new chat for every turn, with a tiny model in the real engine. */
+export function measureManyChats({ url }: TinyApp): Promise<Figures> {
+  return visit(url, (page) => converse(page, 'tiny/llama', 48, 1));
+}
+
+/** One long chat in the real engine, whose cache must hold the whole of it. */
+export function measureEngine({ url, hub }: TinyApp): Promise<Figures> {
+  hub.repositories['tiny/long-window'] = tinyModel({ config: { max_position_embeddings: 16_384 } });
+  return visit(url, (page) => converse(page, 'tiny/long-window', 4, Infinity));
+}
+
+async function converse(
+  page: Page,
+  model: string,
+  longestAnswer: number,
+  turnsInChat: number,
+): Promise<Figures> {
+  const app = new App(page);
+  await app.start(model, longestAnswer);
+  await app.reflect('Off');
+  const session = await page.context().newCDPSession(page);
+  const figures: Figures = {};
+  for (let turn = 1; turn <= SAMPLED_TURNS.at(-1)!; turn++) {
+    await ask(page, `Why ${turn}?`);
+    if (SAMPLED_TURNS.includes(turn)) {
+      await page.waitForTimeout(500);
+      for (const [name, value] of Object.entries(await sample(session))) {
+        figures[`${name}At${turn}`] = value;
+      }
+    }
+    if (turn % turnsInChat > 0) continue;
+    await page.evaluate(() => (location.hash = '#/chat'));
+    await page.waitForFunction(() => document.querySelector('#examples') !== null);
+  }
+  return Object.fromEntries(Object.entries(figures).sort(([a], [b]) => a[0].localeCompare(b[0])));
+}
+
+async function sample(session: CDPSession): Promise<Figures> {
+  // The second collection takes the nodes that the first one's objects held.
+  for (let pass = 0; pass < 2; pass++) await session.send('HeapProfiler.collectGarbage');
+  const { usedSize } = await session.send('Runtime.getHeapUsage');
+  const { nodes, jsEventListeners } = await session.send('Memory.getDOMCounters');
+  const page = { heapMb: usedSize / MB, nodes, listeners: jsEventListeners };
+  return { ...page, ...(await sampleWorker(session)) };
+}
+
+async function sampleWorker(session: CDPSession): Promise<Figures> {
+  const { targetInfos } = await session.send('Target.getTargets');
+  const { targetId } = targetInfos.find(({ url }) => url.includes('model.worker'))!;
+  const { sessionId } = await session.send('Target.attachToTarget', { targetId, flatten: false });
+  // Playwright has no session of its own for a worker, so calls go by way of the page's.
+  const call = async <T>(method: string, params = {}): Promise<T> => {
+    const reply = new Promise<{ message: string }>((resolve) =>
+      session.once('Target.receivedMessageFromTarget', resolve),
+    );
+    const message = JSON.stringify({ id: 1, method, params });
+    await session.send('Target.sendMessageToTarget', { sessionId, message });
+    return JSON.parse((await reply).message).result;
+  };
+  type Handle = { objectId: string; value: number };
+
+  await call('HeapProfiler.collectGarbage');
+  const heap = await call<{ usedSize: number; backingStorageSize: number }>('Runtime.getHeapUsage');
+  const expression = 'WebAssembly.Memory.prototype';
+  const prototype = await call<{ result: Handle }>('Runtime.evaluate', { expression });
+  const { objects } = await call<{ objects: Handle }>('Runtime.queryObjects', {
+    prototypeObjectId: prototype.result.objectId,
+  });
+  const wasm = await call<{ result: Handle }>('Runtime.callFunctionOn', {
+    objectId: objects.objectId,
+    functionDeclaration: 'function () { return this.reduce((n, m) => n + m.buffer.byteLength, 0) }',
+  });
+  await session.send('Target.detachFromTarget', { sessionId });
+  return {
+    workerHeapMb: heap.usedSize / MB,
+    workerBuffersMb: heap.backingStorageSize / MB,
+    workerWasmMb: wasm.result.value / MB,
+  };
+}

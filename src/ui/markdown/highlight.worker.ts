@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { colour } from './highlight.ts';
+
+expose(colour);

@@ -1,0 +1,7 @@
+<script lang="ts">
+  import Modal from '../parts/Modal.svelte';
+  import { layout } from './layout.svelte.ts';
+  import Sidebar from './Sidebar.svelte';
+</script>
+
+<Modal title="Menu" shape="drawer" onClose={() => layout.showSidebar(false)}><Sidebar /></Modal>

@@ -1,0 +1,6 @@
+import { expose } from 'comlink';
+import type { Subject, TrySql } from '../src/reflection/checks/check.ts';
+import { runChecks } from '../src/reflection/checks/index.ts';
+
+// A function can cross to a worker only as an argument of its own.
+expose((subject: Subject, trySql?: TrySql) => runChecks({ ...subject, trySql }));
