@@ -10,6 +10,7 @@
   import Catalogue from './Catalogue.svelte';
   import DeviceFacts from './DeviceFacts.svelte';
   import InUse from './InUse.svelte';
+  import Speed from './speed/Speed.svelte';
   import Stored from './Stored.svelte';
 
   /** `critic` opens the catalogue on that role. */
@@ -28,6 +29,7 @@
     <InUse {chooser} />
     <Stored {chooser} />
     <Catalogue {chooser} first={item === 'critic' ? critic : generator} />
+    <Speed />
     <DeviceFacts />
     <Section title="Without a network"><OfflineStatus /></Section>
   {/if}

@@ -1,0 +1,39 @@
+import { expect } from '@playwright/test';
+import { tinyModel } from '../workers/engines/onnx/testing/tiny-model.ts';
+import { test } from './support/app.ts';
+import { expectUsable } from './support/usable.ts';
+
+test('the Models screen measures the chosen model, stops, and copies its results', async ({
+  app,
+  context,
+  page,
+  tiny,
+}) => {
+  // With no weights of its own, the end token is never the likeliest, so every answer is long enough.
+  tiny.hub.repositories['tiny/llama'] = tinyModel({
+    tamper: (name, values) => name.includes('embed_tokens') && values.fill(0, -64),
+  });
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await app.pickModel('tiny/llama');
+  await app.modelReady();
+  await page.getByRole('link', { name: 'Models', exact: true }).click();
+  const speed = page.getByRole('region', { name: 'Speed' });
+
+  await app.button('Measure speed').click();
+  await expect(speed).toContainText(/Writing\s*[\d.]+ tokens a second/);
+  await app.button('Stop measuring').click();
+  await expect(speed.getByRole('progressbar')).toBeHidden();
+  await expect(speed).not.toContainText('Transformers.js');
+
+  await app.button('Measure speed').click();
+  await expect(speed).toContainText(/Beside Transformers.js\s*[\d.]+× as fast/);
+  await expect(speed.getByRole('term')).toHaveCount(6);
+  await expect(speed).not.toContainText(/Not measured|different tokens/);
+  await expect.poll(() => page.workers().filter((each) => /stock/.test(each.url()))).toEqual([]);
+  await expectUsable(page);
+
+  await app.button('Copy the results').click();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
+    /^llama;.*\nReading: [\d.]+ tokens a second.*\nRevising a draft: [\d.]+× as fast/s,
+  );
+});

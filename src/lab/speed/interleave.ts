@@ -1,0 +1,64 @@
+import { median } from 'simple-statistics';
+
+/** One timed piece of work, and what it wrote. */
+export interface Trial {
+  ms: number;
+  output: string;
+}
+
+export const SIDES = ['ours', 'baseline'] as const;
+export type Side = (typeof SIDES)[number];
+
+/** The same work, done in two ways. */
+export type Match = Record<Side, () => Promise<Trial>>;
+
+/** Each side's total over the matches. */
+export interface Round extends Record<Side, number> {
+  agrees: boolean;
+}
+
+export interface Spread {
+  median: number;
+  least: number;
+  most: number;
+}
+
+/**
+ * The sides take turns at going first, so that a machine which warms up or slows down favours
+ * neither. `rest` comes before each trial.
+ */
+export async function interleave(
+  matches: Match[],
+  count: number,
+  rest: () => Promise<void>,
+): Promise<Round[]> {
+  const rounds: Round[] = [];
+  while (rounds.length < count) {
+    const round: Round = { ours: 0, baseline: 0, agrees: true };
+    for (const [at, match] of matches.entries()) {
+      const outputs = new Set<string>();
+      for (const side of (rounds.length + at) % 2 === 0 ? SIDES : SIDES.toReversed()) {
+        await rest();
+        const { ms, output } = await match[side]();
+        round[side] += ms;
+        outputs.add(output);
+      }
+      round.agrees &&= outputs.size === 1;
+    }
+    rounds.push(round);
+  }
+  return rounds;
+}
+
+export function spreadOf(values: number[]): Spread {
+  return { median: median(values), least: Math.min(...values), most: Math.max(...values) };
+}
+
+/** Ratios are taken within a round, where both sides met the same machine. Above 1, ours is faster. */
+export function summariseRounds(rounds: Round[]): Record<Side | 'ratio', Spread> {
+  return {
+    ratio: spreadOf(rounds.map(({ ours, baseline }) => baseline / ours)),
+    ours: spreadOf(rounds.map(({ ours }) => ours)),
+    baseline: spreadOf(rounds.map(({ baseline }) => baseline)),
+  };
+}

@@ -1,0 +1,122 @@
+import { measure, type Measuring } from '../../../../lab/speed/measure.ts';
+import { measurePace } from '../../../../lab/speed/pace.ts';
+import type { Rival, Row } from '../../../../lab/speed/row.ts';
+import { batch } from '../../../../lab/speed/rows/batch.ts';
+import { asRival, decodeBeside } from '../../../../lab/speed/rows/decode.ts';
+import { prefix } from '../../../../lab/speed/rows/prefix.ts';
+import { revise } from '../../../../lab/speed/rows/revise.ts';
+import { stoppable } from '../../../../lab/speed/timing.ts';
+import type { ModelSpec } from '../../../../models/spec.ts';
+import { StockModel } from '../../../../models/stock-model.ts';
+import { messageOf } from '../../../../reflection/fault.ts';
+import { hold, pool } from '../../shared-pool.ts';
+import { ofPace, ofRow, type Finding } from './findings.ts';
+
+export interface ShortForm {
+  spec: ModelSpec;
+  whyNoStock: string | null;
+  /** Set if the person agreed to it, and so to its download. */
+  webLlm: ModelSpec | null;
+  signal: AbortSignal;
+  /** `share` is of the whole run. */
+  onProgress(doing: string, share: number): void;
+  onFinding(finding: Finding): void;
+}
+
+interface Step {
+  label: string;
+  /** What the step loads is freed when its signal aborts. */
+  run(measuring: Required<Measuring>, say: (doing: string) => void): Promise<Finding[]>;
+}
+
+const SIZE = { context: 256, tokens: 16 };
+const ROUNDS = 3;
+
+/** A step that fails is reported, and the next one runs. A stop resolves. */
+export async function runShortForm(form: ShortForm): Promise<void> {
+  const { spec, signal, onProgress, onFinding } = form;
+  const steps = stepsOf(form);
+  const release = hold(spec);
+  try {
+    for (const [at, { label, run }] of steps.entries()) {
+      const over = new AbortController();
+      const report = (doing: string, share = 0): void =>
+        onProgress(doing, (at + share) / steps.length);
+      try {
+        report(label);
+        const model = await pool.acquire(spec, { signal });
+        // A running experiment would be timed along with the model.
+        pool.holdBackground(true);
+        const measuring = {
+          model,
+          size: SIZE,
+          rounds: ROUNDS,
+          signal: AbortSignal.any([signal, over.signal]),
+          onProgress: (share: number) => report(label, share),
+        };
+        (await run(measuring, report)).forEach(onFinding);
+      } catch (error) {
+        if (signal.aborted) return;
+        onFinding({ label, result: null, detail: messageOf(error) });
+      } finally {
+        over.abort();
+      }
+    }
+  } finally {
+    pool.holdBackground(false);
+    release();
+  }
+}
+
+function stepsOf({ spec, whyNoStock, webLlm }: ShortForm): Step[] {
+  const steps: Step[] = [
+    { label: 'Writing and reading', run: async (given) => ofPace(await measurePace(given)) },
+    comparing('Starting a critique', 'without the cache', async () => prefix),
+    comparing('Four attempts at once', 'one by one', async () => batch),
+    comparing('Revising a draft', 'without guessing from the draft', async () => revise),
+    comparing('Beside Transformers.js', 'for it', async (signal) => {
+      if (whyNoStock) throw new Error(whyNoStock);
+      return decodeBeside('decode', await StockModel.load(spec, signal));
+    }),
+  ];
+  if (!webLlm) return steps;
+  const besideWebLlm = comparing('Beside WebLLM', 'for it', async (signal, say) =>
+    decodeBeside('webllm', await loadWebLlm(webLlm, signal, say)),
+  );
+  return [...steps, besideWebLlm];
+}
+
+function comparing(
+  label: string,
+  baseline: string,
+  rowOf: (signal: AbortSignal, say: (doing: string) => void) => Promise<Row>,
+): Step {
+  return {
+    label,
+    run: async (measuring, say) => [
+      ofRow(label, baseline, await measure(await rowOf(measuring.signal, say), measuring)),
+    ],
+  };
+}
+
+async function loadWebLlm(
+  spec: ModelSpec,
+  signal: AbortSignal,
+  say: (doing: string) => void,
+): Promise<Rival> {
+  signal.throwIfAborted();
+  signal.addEventListener('abort', hold(spec));
+  const model = await pool.acquire(spec, {
+    signal,
+    onProgress({ phase, done, total }) {
+      const isCounted = phase === 'downloading' && total > 0;
+      say(
+        isCounted
+          ? `Downloading for WebLLM, ${Math.floor((100 * done) / total)}%`
+          : 'Starting WebLLM',
+      );
+    },
+  });
+  const name = `WebLLM at ${spec.precision} as this app runs it`;
+  return asRival(name, stoppable(model, signal));
+}
