@@ -1,4 +1,4 @@
-import { NUMBER_IN_WORDS, SCALES, valueOfWords } from './words.ts';
+import { MARKED_NUMBER_IN_WORDS, markNumberWords, SCALES, valueOfWords } from './words.ts';
 
 export interface WrittenNumber {
   /** As written: 25 for "25%". */
@@ -51,21 +51,25 @@ const NUMBER = new RegExp(
     String.raw`(?:(?<whole>\d+) (?:and )?(?=\d+/\d))?(?<digits>${DECIMAL})` +
     String.raw`(?: ?/ ?(?<denominator>${DECIMAL})|(?:e| ?[×x*] ?10\^)(?<exponent>[-+]?\d+))?` +
     String.raw`(?: (?<scale>${Object.keys(SCALES).join('|')})\b)?` +
-    String.raw`|(?<words>${NUMBER_IN_WORDS}))(?<percent> ?%| per ?cent\b)?`,
+    String.raw`|(?<words>${MARKED_NUMBER_IN_WORDS}))(?<percent> ?%| per ?cent\b)?`,
   'giu',
 );
 
 /** Every number in `plain`, which `plainText` has been over. */
 export function mentionsIn(plain: string): Mention[] {
-  return Array.from(plain.matchAll(NUMBER), (match) => {
+  return Array.from(markNumberWords(plain).matchAll(NUMBER), (match) => {
+    const [start, end] = [match.index, match.index + match[0].length];
+    const text = plain.slice(start, end);
     const { sign, words, percent, ...parts } = match.groups ?? {};
-    const size = words ? valueOfWords(words) : valueOfDigits(parts);
+    const size = words
+      ? valueOfWords(text.slice(sign?.length).slice(0, words.length))
+      : valueOfDigits(parts);
     return {
       value: sign && size ? -size : size,
       percent: Boolean(percent),
-      text: match[0],
-      start: match.index,
-      end: match.index + match[0].length,
+      text,
+      start,
+      end,
     };
   }).filter(({ value }) => Number.isFinite(value));
 }
