@@ -6,7 +6,7 @@ import { attempt, notices, reportFailure } from '../../notices.svelte.ts';
 import { currentRoute, navigate } from '../../shell/router.svelte.ts';
 import { ranOnCommandLine } from '../browser-models.ts';
 import type { RunKind } from './kind.ts';
-import { LiveRun } from './live-run.svelte.ts';
+import { LiveRun } from './live-run.ts';
 import { noteRunning } from './reload-note.ts';
 
 export const STATE_NAMES = {

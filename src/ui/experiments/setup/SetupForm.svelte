@@ -25,6 +25,7 @@
   import { ownCalibrations } from './own-calibrations.ts';
   import { OwnQuestions } from './own-questions.svelte.ts';
   import OwnQuestionsPicker from './OwnQuestionsPicker.svelte';
+  import { takePreset } from './preset.ts';
   import Preview from './Preview.svelte';
   import SeedInput from './SeedInput.svelte';
   import StrategyPicker from './StrategyPicker.svelte';
@@ -44,7 +45,9 @@
 
   const usualModel = preferences.current.generator ?? device.offers[0].spec;
   let form = $state(
-    untrack(() => (earlier ? formRepeating(earlier, inBrowser) : blankForm([usualModel]))),
+    untrack(() =>
+      earlier ? formRepeating(earlier, inBrowser) : { ...blankForm([usualModel]), ...takePreset() },
+    ),
   );
 
   const sources = $derived([

@@ -1,31 +1,29 @@
-import type { LoadedModels } from '../../../lab/queue.ts';
+import type { LoadedModels, QueueRequest } from '../../../lab/queue.ts';
 import type { LoadProgress, ModelSpec } from '../../../models/spec.ts';
 import type { LanguageModel } from '../../../reflection/model.ts';
-import type { RunPlan } from '../../../store/runs.ts';
 import { hold } from '../../models/shared-pool.ts';
 import { timeLeftEstimator } from '../../models/time-left.ts';
 import { acquire } from './acquire.ts';
-import type { RunKind } from './kind.ts';
 
 type Phase =
   | { name: 'starting' | 'queued' }
   | { name: 'loading'; spec: ModelSpec; progress: LoadProgress; msLeft: number | null }
-  | { name: 'running'; msLeft: number | null };
+  | { name: 'running'; msLeft: number | null; done?: number; total?: number };
 
 // Two runs at once would spoil each other's timings, and need the memory of both.
 const DEVICE_LOCK = 'second-thought:experiment-turn';
 
-/** An experiment or probe that this tab is running, from its place in the queue until it stops. */
-export class LiveRun {
+/** What long work needs in order to use the device. */
+export type Turn = Required<Pick<QueueRequest<unknown>, 'loadModels' | 'onProgress' | 'signal'>>;
+
+type Work = (turn: Turn) => Promise<'finished' | 'paused'>;
+
+/** Long work that this tab is doing, from its place in the queue until it stops. */
+export class LiveWork {
   phase = $state.raw<Phase>({ name: 'starting' });
   paused = $state(false);
-  readonly kind: RunKind;
   private readonly stopper = new AbortController();
   private release = (): void => {};
-
-  constructor(kind: RunKind) {
-    this.kind = kind;
-  }
 
   pause(): void {
     this.paused = true;
@@ -33,28 +31,25 @@ export class LiveRun {
   }
 
   /** Resolves with whether it is finished. */
-  async perform(plan: RunPlan): Promise<boolean> {
+  async takeTurn(work: Work): Promise<boolean> {
     const { signal } = this.stopper;
     const { held = [] } = await navigator.locks.query();
     if (held.some(({ name }) => name === DEVICE_LOCK)) this.phase = { name: 'queued' };
     try {
-      return await navigator.locks.request(DEVICE_LOCK, { signal }, () => this.run(plan));
+      return await navigator.locks.request(DEVICE_LOCK, { signal }, () => this.run(work));
     } catch (error) {
       if (error === signal.reason) return false;
       throw error;
     }
   }
 
-  private async run(plan: RunPlan): Promise<boolean> {
-    const { kind } = this;
+  private async run(work: Work): Promise<boolean> {
     this.phase = { name: 'starting' };
     try {
-      const ending = await kind.run(plan, {
-        finished: await kind.store.loadResults(plan.id),
+      const ending = await work({
         signal: this.stopper.signal,
         loadModels: (generator, critic) => this.loadModels(generator, critic),
-        save: (item) => kind.store.saveItem(plan.id, item),
-        onProgress: ({ msLeft }) => (this.phase = { name: 'running', msLeft }),
+        onProgress: (progress) => (this.phase = { name: 'running', ...progress }),
       });
       return ending === 'finished';
     } finally {

@@ -1,0 +1,60 @@
+"""Trains a LoRA adapter on any export of Second Thought: see tuning.md.
+
+    python train_lora.py EXPORT.jsonl BASE_MODEL OUT_FOLDER [any option of TRL's config]
+"""
+
+import sys
+
+import torch
+import trl
+from datasets import load_dataset
+from peft import LoraConfig
+from transformers import AutoModelForCausalLM, AutoTokenizer, HfArgumentParser, set_seed
+
+
+def holds_answer(completions, answers, **_):
+    """GRPO's reward. It suits short answers; write your own for anything else."""
+    replies = [turns[-1]["content"].lower() for turns in completions]
+    return [float(any(one.lower() in reply for one in right)) for reply, right in zip(replies, answers)]
+
+
+# The first of these columns that an export has tells its kind.
+METHODS = {
+    "chosen": (trl.DPOTrainer, trl.DPOConfig, "5e-5", {}),
+    "label": (trl.KTOTrainer, trl.KTOConfig, "5e-5", {}),
+    "answer": (trl.GRPOTrainer, trl.GRPOConfig, "2e-5", {"reward_funcs": holds_answer}),
+    "completion": (trl.SFTTrainer, trl.SFTConfig, "5e-4", {}),
+}
+
+
+def train(export, base, out, *options):
+    data = load_dataset("json", data_files=export, split="train")
+    trainer_class, config_class, rate, extra = next(
+        method for column, method in METHODS.items() if column in data.column_names
+    )
+    has_gpu = torch.cuda.is_available()
+    usual = (
+        f"--learning_rate {rate} --num_train_epochs 2 --per_device_train_batch_size 8 "
+        f"--bf16 {has_gpu and torch.cuda.is_bf16_supported()} --gradient_checkpointing {has_gpu} "
+        "--save_strategy no --report_to none"
+    )
+    [config] = HfArgumentParser(config_class).parse_args_into_dataclasses(
+        [*usual.split(), "--output_dir", out, *options]
+    )
+    set_seed(config.seed)
+    trainer = trainer_class(
+        model=AutoModelForCausalLM.from_pretrained(base, dtype=torch.float32),
+        processing_class=AutoTokenizer.from_pretrained(base),
+        args=config,
+        train_dataset=data,
+        peft_config=LoraConfig(r=16, lora_alpha=32, target_modules="all-linear", task_type="CAUSAL_LM"),
+        **extra,
+    )
+    trainer.train()
+    trainer.save_model(out)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 4:
+        sys.exit(__doc__)
+    train(*sys.argv[1:])

@@ -1,0 +1,157 @@
+import Papa from 'papaparse';
+import { findScorer } from '../../lab/scorers/index.ts';
+import type { SqlSandbox } from '../../lab/sql.ts';
+import type { Item } from '../../lab/task.ts';
+import { idOf, turnsOf } from '../../lab/tuning/row.ts';
+import type { Instruction } from '../../lab/tuning/teach.ts';
+import { badInput } from '../../reflection/fault.ts';
+import type { Message } from '../../reflection/model.ts';
+import { applyMapping, readQuestion } from '../questions/apply.ts';
+import { BadRow, cellText, refuseSheetError } from '../questions/cells.ts';
+import { columnsFor, keyOf } from '../questions/columns.ts';
+import { guessMapping, type Mapping } from '../questions/mapping.ts';
+import { readTable, type ReadOptions } from '../questions/read.ts';
+import {
+  atLine,
+  checkCount,
+  checkSize,
+  describeProblem,
+  linesOf,
+  plural,
+  problemAt,
+  quoteAll,
+  textOf,
+  type Row,
+  type SourceFile,
+  type Table,
+} from '../questions/table.ts';
+
+/** A file's answers are right ones to mark against, drafts to improve on, or left aside. */
+export const ANSWER_USES = ['targets', 'drafts', 'ignore'] as const;
+export type AnswerUse = (typeof ANSWER_USES)[number];
+
+export interface InstructionChoices extends Partial<Pick<Mapping, 'input' | 'target' | 'scorer'>> {
+  answers?: AnswerUse;
+}
+
+export interface InstructionsRead {
+  instructions: Instruction[];
+  mapping: Mapping;
+  answers: AnswerUse;
+  /** One for each row that gave no instruction. */
+  problems: string[];
+  notices: string[];
+}
+
+const HEADER_WITHIN = 30;
+// In a data set for tuning, such as Alpaca, these hold an answer that someone once wrote.
+const WRITTEN_ANSWER = /^(output|response|completion)$/;
+
+/** Any file of questions, with or without answers, or plain text with one instruction a line. */
+export async function readInstructionTable(
+  file: SourceFile,
+  options?: ReadOptions,
+): Promise<Table> {
+  checkSize(file.name, file.bytes.length);
+  if (/\.(txt|md)$/i.test(file.name)) return oneColumn(file.name, linesOf(textOf(file)));
+  const table = await readTable([file], options);
+  if (!table.separator || (table.columns.length > 1 && guessMapping(table).input.length > 0)) {
+    return table;
+  }
+  // With a single column, a comma is part of the instruction.
+  const lines = [...quotedLines(textOf(file))];
+  return headerIn(lines) < 0 ? table : oneColumn(file.name, lines);
+}
+
+function* quotedLines(text: string): Generator<[number, string]> {
+  let line = 1;
+  for (const [field] of Papa.parse<string[]>(text, { delimiter: '\x1f', newline: '\n' }).data) {
+    yield [line, field];
+    line += field.split('\n').length;
+  }
+}
+
+function headerIn(lines: [number, string][]): number {
+  return lines
+    .slice(0, HEADER_WITHIN)
+    .findIndex(([, text]) => /^(instruction|prompt|question|input)s?:?$/i.test(text.trim()));
+}
+
+function oneColumn(name: string, lines: Iterable<[number, string]>): Table {
+  const filled: [number, string][] = [];
+  for (const line of lines) if (line[1].trim()) checkCount(name, 'rows', filled.push(line));
+  const start = headerIn(filled);
+  const rows = filled
+    .slice(start + 1)
+    .map(([line, text]) => ({ ...atLine(name, line), cells: new Map([['instruction', text]]) }));
+  if (rows.length === 0) throw badInput(`${name} has no instructions. Write one on each line.`);
+  const notices = start > 0 ? [`${plural(start, 'line')} above the header left out.`] : [];
+  return { name, columns: ['instruction'], rows, problems: [], notices };
+}
+
+export async function instructionsIn(
+  table: Table,
+  { answers: asked, ...chosen }: InstructionChoices,
+  sql: SqlSandbox,
+): Promise<InstructionsRead> {
+  const mapping = mappingOf(table, chosen);
+  const { target, scorer } = mapping;
+  const isWritten = target && !chosen.scorer && WRITTEN_ANSWER.test(keyOf(target));
+  const answers = target ? (asked ?? (isWritten ? 'drafts' : 'targets')) : 'ignore';
+  if (answers === 'targets' && scorer === 'sql') {
+    throw badInput(
+      'SQL answers are marked in their databases. Run the file as an experiment and build from that, or ignore its answers (--answers ignore).',
+    );
+  }
+  const answerIn = ({ cells }: Row): string => cellText(target && cells.get(target));
+  const marked = new Set(answers === 'targets' ? table.rows.filter(answerIn) : []);
+  const questions =
+    marked.size > 0 ? applyMapping({ ...table, rows: [...marked] }, mapping) : undefined;
+  const problems = (questions ?? table).problems.map(describeProblem);
+  const found: Omit<Instruction, 'id'>[] = [];
+
+  for (const item of questions?.listed ?? []) {
+    const problem = await findScorer(scorer).problemWith(item, { databases: [], sql });
+    if (problem) problems.push(`${table.name}, item ${item.id}: ${problem}`);
+    else found.push({ prompt: findScorer(scorer).prompt(item, []), known: { item, scorer } });
+  }
+  for (const row of table.rows.filter((each) => !marked.has(each))) {
+    try {
+      const draft = answers === 'drafts' && answerIn(row);
+      const used = draft ? [...mapping.input, target!] : mapping.input;
+      for (const column of used) refuseSheetError(row.cells.get(column), column);
+      found.push({ prompt: promptOf(readQuestion(row, mapping.input)), ...(draft && { draft }) });
+    } catch (error) {
+      if (!(error instanceof BadRow)) throw error;
+      problems.push(describeProblem(problemAt(row, error.message)));
+    }
+  }
+
+  const byId = new Map(found.map((one) => [idOf([turnsOf(one.prompt), one.draft ?? null]), one]));
+  const repeats = found.length - byId.size;
+  const notices = [
+    ...(questions ?? table).notices,
+    ...(repeats > 0 ? [`${plural(repeats, 'repeated instruction')} left out.`] : []),
+  ];
+  const instructions = [...byId].map(([id, one]) => ({ id, ...one }));
+  return { instructions, mapping, answers, problems, notices };
+}
+
+function mappingOf(table: Table, chosen: Partial<Mapping>): Mapping {
+  const { name, columns, separator } = table;
+  // A lone column of text that has no known name may be a first instruction, taken for a header.
+  const isLone = columns.length === 1 && (!separator || columns[0] === '1');
+  const plurals = columns.filter((one) => columnsFor('input', [one.replace(/s$/i, '')]).length > 0);
+  const guessed = guessMapping(table, chosen);
+  if (guessed.input.length > 0) return guessed;
+  if (isLone || plurals.length === 1) {
+    return guessMapping(table, { ...chosen, input: isLone ? columns : plurals });
+  }
+  throw badInput(
+    `It is not clear which column of ${name} holds the instructions. Choose from ${quoteAll(columns)} (--input), head one "instruction", or save plain lines as a .txt file.`,
+  );
+}
+
+function promptOf({ input, history = [] }: Pick<Item, 'input' | 'history'>): Message[] {
+  return [...history, { role: 'user', content: input }];
+}

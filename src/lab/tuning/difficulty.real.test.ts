@@ -1,0 +1,19 @@
+import { expect, it } from 'vitest';
+import { loadNativeModel } from '../../../cli/native-model.ts';
+import { ifdOf, lossOn, reverseIfdOf } from './difficulty.ts';
+import reference from './fixtures/pytorch.json' with { type: 'json' };
+
+it('IFD, r-IFD and loss are within 0.1% of float32 PyTorch', async () => {
+  const model = await loadNativeModel({ model: reference.model, precision: 'f32' });
+  for (const { prompt, answer, ...expected } of reference.cases) {
+    const { nats, tokens } = await lossOn(model, prompt, answer);
+    const found = {
+      ifd: await ifdOf(model, prompt, answer),
+      reverseIfd: await reverseIfdOf(model, prompt, answer),
+      loss: nats / tokens,
+    };
+    for (const name in expected) {
+      expect(Math.abs(found[name] / expected[name] - 1), `${name} of ${answer}`).toBeLessThan(1e-3);
+    }
+  }
+});

@@ -1,0 +1,105 @@
+import type { CriticPrompt } from '../../reflection/critic-prompt.ts';
+import type { Message } from '../../reflection/model.ts';
+import { fix } from '../../reflection/remedies/fix.ts';
+import { review } from '../../reflection/remedies/review.ts';
+import { Session } from '../../reflection/session.ts';
+import { newTrace, type Stage } from '../../reflection/trace.ts';
+import type { ModelChoice } from '../experiment/experiment.ts';
+import type { LoadedModels } from '../queue.ts';
+import { findScorer } from '../scorers/index.ts';
+import type { SqlSandbox } from '../sql.ts';
+import type { Item, ScorerId } from '../task.ts';
+import { trySqlIn } from '../try-sql.ts';
+import { candidateOf, judged, remarksBefore, type Candidate } from './evidence.ts';
+import type { Row } from './row.ts';
+import { unlessTooLong, workThrough, type Ending, type WorkRequest } from './work.ts';
+
+export interface Instruction {
+  /** Also the id of its row, which is how a build knows where to resume. */
+  id: string;
+  prompt: Message[];
+  /** An answer to improve on, in place of the student's own. */
+  draft?: string;
+  known?: { item: Item; scorer: ScorerId };
+}
+
+/** A file of instructions to turn into rows. Plain data. */
+export interface Course {
+  name: string;
+  instructions: Instruction[];
+  student: ModelChoice;
+  /** Null lets the student teach itself. */
+  teacher: ModelChoice | null;
+  maxTokens: number;
+  criticPrompt?: CriticPrompt;
+}
+
+export interface TeachRequest extends WorkRequest {
+  /** The ids of the rows that exist already. */
+  done: Set<string>;
+  sql: SqlSandbox;
+}
+
+const TOO_LONG = "This does not fit the model's context window.";
+
+/** The student answers, the teacher criticises and rewrites, and code mends what the checks find. */
+export async function teach(course: Course, request: TeachRequest): Promise<Ending> {
+  const { instructions, student, teacher } = course;
+  const left = instructions.filter(({ id }) => !request.done.has(id));
+  if (left.length === 0) return 'finished';
+  const loaded = await request.loadModels(student, teacher);
+  return workThrough(
+    {
+      choice: student,
+      loaded,
+      left,
+      total: instructions.length,
+      lanes: loaded.generator.info.batchSize,
+      perform: (instruction, signal) => lesson(course, instruction, loaded, request.sql, signal),
+    },
+    request,
+  );
+}
+
+async function lesson(
+  { name, maxTokens, criticPrompt }: Course,
+  { id, prompt: messages, draft: given, known }: Instruction,
+  { generator, critic }: LoadedModels,
+  sql: SqlSandbox,
+  signal: AbortSignal,
+): Promise<Row> {
+  const settings = { maxTokens };
+  const trace = newTrace({ id, promptId: id, strategy: 'critique', seed: 0, settings });
+  const input = { messages, critic, criticPrompt, signal, background: true, trySql: trySqlIn(sql) };
+  const student = new Session(trace, { ...input, generator });
+  const teacher = new Session(trace, { ...input, generator: critic });
+  const heading = {
+    id,
+    origin: { kind: 'file', name } as const,
+    prompt: messages,
+    ...(known && { known: { targets: [known.item.target].flat(), scorer: known.scorer } }),
+  };
+  const assess = async (version: Stage): Promise<Candidate> => {
+    await student.faultsIn(version);
+    const candidate = candidateOf(trace, version);
+    if (!known) return candidate;
+    const tools = { databases: [], sql };
+    const score = await findScorer(known.scorer).score(candidate.text, known.item, tools);
+    return { ...candidate, score };
+  };
+
+  const step = { stage: 'draft', parent: null, model: generator, messages, template: '' } as const;
+  const draft = await unlessTooLong(
+    student.generate(given ? { ...step, insert: given, isWhole: true } : step),
+  );
+  if (!draft) {
+    const nothing = { text: given ?? '', whole: false, faults: null };
+    return { ...heading, ...judged(nothing, null, [TOO_LONG]), dropped: true };
+  }
+  await student.weigh(draft);
+  const revised = (await unlessTooLong(review(teacher, draft, draft)))?.revision ?? draft;
+  const fixing = await unlessTooLong(fix(student, { version: revised, parent: revised }));
+  const version = fixing?.version ?? revised;
+  const remarks = remarksBefore(trace, version);
+  return { ...heading, ...judged(await assess(draft), await assess(version), remarks) };
+}

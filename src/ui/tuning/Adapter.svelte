@@ -1,0 +1,128 @@
+<script lang="ts">
+  import { plural } from '../../formats/questions/table.ts';
+  import { lossRows, summariseLosses } from '../../lab/tuning/measure.ts';
+  import type { Row } from '../../lab/tuning/row.ts';
+  import { displayName } from '../../models/catalogue.ts';
+  import { splitBase, type ModelSpec } from '../../models/spec.ts';
+  import type { TuningSet } from '../../store/tuning.ts';
+  import Note from '../experiments/parts/Note.svelte';
+  import Section from '../experiments/parts/Section.svelte';
+  import { specFor } from '../models/device.svelte.ts';
+  import FolderField from '../models/FolderField.svelte';
+  import { attempt } from '../notices.svelte.ts';
+  import JobPanel from './JobPanel.svelte';
+  import { jobs, startLosses } from './jobs.svelte.ts';
+
+  interface Props {
+    set: TuningSet;
+    rows: Row[];
+    onChange: (changes: Partial<TuningSet>) => void;
+  }
+
+  let { set, rows, onChange }: Props = $props();
+
+  let comparing = $state(false);
+
+  /** The base, on the adapter's device and at its precision, so that only the training differs. */
+  function baseOf(adapter: ModelSpec): ModelSpec | null {
+    const [, base] = splitBase(adapter.revision);
+    // A whole fine-tune names no base.
+    if (base === null) return set.student;
+    const at = base.lastIndexOf('@');
+    return { ...adapter, id: base.slice(0, at), revision: base.slice(at + 1) };
+  }
+
+  const models = $derived(set.adapter ? [baseOf(set.adapter) ?? [], set.adapter].flat() : []);
+  const measurable = $derived(lossRows(rows, set.holdOut));
+  const summary = $derived(summariseLosses(measurable, models));
+
+  async function compare(): Promise<void> {
+    comparing = true;
+    const begun = import('./compare.ts').then(({ compareInExperiments }) =>
+      compareInExperiments(models, rows),
+    );
+    await attempt('begin the comparison', begun);
+    comparing = false;
+  }
+</script>
+
+<Section
+  title="Try the result"
+  help="Open the folder that training wrote. Chat can then use it too."
+>
+  <FolderField onAdded={(name) => onChange({ adapter: specFor(name) })} />
+  {#if set.adapter}
+    {#if summary.n > 0}
+      <table aria-label="Loss">
+        <thead>
+          <tr>
+            <th scope="col">Loss, in nats a token</th>
+            <th scope="col">Original answers</th>
+            <th scope="col">Revised answers</th>
+          </tr>
+        </thead>
+        <tbody>
+          {#each summary.models as { original, revised }, at (at)}
+            <tr>
+              <th scope="row">{displayName(models[at].id)}</th>
+              <td>{original.toFixed(3)}</td>
+              <td>{revised.toFixed(3)}</td>
+            </tr>
+          {/each}
+        </tbody>
+      </table>
+      <Note>
+        On {plural(summary.n, set.holdOut ? 'held-out row' : 'row')} whose revision is known to be better.
+        Training should lower the loss on revised answers, and not on the originals.
+        {#if !set.holdOut}On rows that it was trained on, a fall may be mere memory.{/if}
+      </Note>
+    {:else if measurable.length === 0}
+      <Note>
+        No {set.holdOut ? 'held-out ' : ''}row has a revision that is known to be better, so there
+        is no loss to measure.
+      </Note>
+    {/if}
+    <JobPanel id={set.id} kind="loss" />
+    <div class="button-row">
+      {#if summary.n < measurable.length}
+        <button
+          class="button"
+          disabled={jobs.has(set.id)}
+          onclick={() => startLosses(set.id, models, set.holdOut)}
+        >
+          Measure the loss
+        </button>
+      {/if}
+      <button class="button primary" disabled={comparing} onclick={compare}>
+        Compare {displayName(set.adapter.id)} with its base
+      </button>
+    </div>
+  {/if}
+</Section>
+
+<style>
+  table {
+    border-collapse: collapse;
+    font-variant-numeric: tabular-nums;
+    text-align: end;
+  }
+
+  th,
+  td {
+    padding: 0.4rem 0 0.4rem 0.75rem;
+    border-bottom: 1px solid var(--line);
+    font-weight: 500;
+  }
+
+  th:first-child {
+    padding-left: 0;
+    text-align: start;
+    overflow-wrap: anywhere;
+  }
+
+  [scope='col'] {
+    color: var(--ink-soft);
+    font-size: 0.75rem;
+    font-weight: 600;
+  }
+</style>

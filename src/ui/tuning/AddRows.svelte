@@ -1,0 +1,154 @@
+<script lang="ts">
+  import { plural } from '../../formats/questions/table.ts';
+  import type { Row } from '../../lab/tuning/row.ts';
+  import { displayName } from '../../models/catalogue.ts';
+  import type { ModelSpec } from '../../models/spec.ts';
+  import { experimentStore } from '../../store/experiments.ts';
+  import { addRows, deleteCourse, loadCourse, type TuningSet } from '../../store/tuning.ts';
+  import { inBrowser } from '../experiments/browser-models.ts';
+  import Note from '../experiments/parts/Note.svelte';
+  import Picker from '../experiments/parts/Picker.svelte';
+  import Section from '../experiments/parts/Section.svelte';
+  import WorkPanel from '../experiments/run/WorkPanel.svelte';
+  import { formatCount } from '../format.ts';
+  import { attempt } from '../notices.svelte.ts';
+  import Segmented from '../parts/Segmented.svelte';
+  import { hrefOf } from '../shell/router.svelte.ts';
+  import { stored } from '../stored.svelte.ts';
+  import FromFile from './FromFile.svelte';
+  import { gatherChats, gatherExperiment, type Gathered } from './gather.ts';
+  import { jobs, startBuild } from './jobs.svelte.ts';
+
+  interface Props {
+    set: TuningSet;
+    rows: Row[];
+    student: ModelSpec;
+    onChange: (changes: Partial<TuningSet>) => void;
+  }
+
+  let { set, rows, student, onChange }: Props = $props();
+
+  const SOURCES = [
+    { id: 'chats', label: 'Chats' },
+    { id: 'experiment', label: 'An experiment' },
+    { id: 'file', label: 'A file' },
+  ] as const;
+
+  const id = $derived(set.id);
+  const course = stored(() => loadCourse.bind(null, id));
+  const runs = stored(() => () => experimentStore.list());
+  const experiments = $derived(runs.current?.filter(({ done }) => done > 0) ?? []);
+  const job = $derived(jobs.get(id));
+
+  let source = $state<(typeof SOURCES)[number]['id']>('chats');
+  let picked = $state<string | null>(null);
+  let busy = $state(false);
+  let outcome = $state('');
+
+  async function take(gather: () => Promise<Gathered>, whenEmpty: string): Promise<void> {
+    const { rows: found, writer } = await gather();
+    const added = await addRows(id, found);
+    if (writer && !set.student) onChange({ student: inBrowser(writer) });
+    const rest =
+      added < found.length ? ` ${formatCount(found.length - added)} had been added before.` : '';
+    outcome = found.length > 0 ? `${plural(added, 'row')} added.${rest}` : whenEmpty;
+  }
+
+  async function add(...what: Parameters<typeof take>): Promise<void> {
+    if (busy) return;
+    [busy, outcome] = [true, 'Reading…'];
+    if (!(await attempt('add these rows', take(...what)))) outcome = '';
+    busy = false;
+  }
+</script>
+
+<Section
+  title="Gather"
+  help="A row is an instruction, an answer, its critique and an improved answer."
+>
+  {#snippet control()}
+    <Segmented
+      label="Source"
+      options={SOURCES}
+      value={source}
+      onChange={(next) => ([source, outcome] = [next, ''])}
+    />
+  {/snippet}
+  {#if source === 'chats'}
+    <div class="button-row">
+      <button
+        class={['button', { primary: rows.length === 0 }]}
+        onclick={() =>
+          add(
+            gatherChats,
+            'No reply has been revised or rated yet. Chat a little, give some thumbs, and come back.',
+          )}
+      >
+        Add from my chats
+      </button>
+    </div>
+    <Note>
+      Every reply that was revised or that you rated. Rows are copies, so they outlast their chat.
+    </Note>
+  {:else if source === 'experiment' && experiments.length === 0}
+    <Note>
+      There are no results yet. <a href={hrefOf('experiments')}>Run an experiment</a> with a strategy
+      that reflects, and its scorer will say which revisions are better.
+    </Note>
+  {:else if source === 'experiment'}
+    {const chosen = $derived(picked ?? experiments[0].id)}
+    <div class="button-row">
+      <Picker
+        label="Experiment"
+        options={experiments.map(
+          ({ id, title, done }) => [id, `${title} (${plural(done, 'item')})`] as const,
+        )}
+        value={chosen}
+        onChange={(next) => (picked = next)}
+      />
+      <button
+        class="button primary"
+        onclick={() => add(() => gatherExperiment(chosen), 'None of its items has an answer.')}
+      >
+        Add its results
+      </button>
+    </div>
+    <Note>Each item gives its plain draft, and the best other answer of any strategy.</Note>
+  {:else if course.current === null}
+    <FromFile {id} {student} onStudent={(next) => onChange({ student: next })} />
+  {/if}
+  {#if course.current}
+    {const { name, instructions } = $derived(course.current)}
+    {const present = $derived(new Set(rows.map((row) => row.id)))}
+    {const done = $derived(instructions.filter((one) => present.has(one.id)).length)}
+    {const run = $derived(job?.kind === 'build' ? job.work : undefined)}
+    <WorkPanel
+      heading="{formatCount(done)} of {plural(instructions.length, 'instruction')}"
+      meter={{ label: 'Instructions done', done, total: instructions.length }}
+      note={run
+        ? `Building from ${name}. It goes on while you use chat; keep this tab open.`
+        : `Every finished row is saved. Resume builds the rest of ${name}.`}
+      {run}
+      nameModel={(spec) => displayName(spec.id)}
+      onResume={job && !run ? null : () => startBuild(id)}
+    >
+      {#if !run}
+        <button class="button small" onclick={() => attempt('end this build', deleteCourse(id))}>
+          Leave out the rest
+        </button>
+      {/if}
+    </WorkPanel>
+  {/if}
+  <div role="status">{outcome}</div>
+</Section>
+
+<style>
+  [role='status'] {
+    font-size: 0.875rem;
+    font-weight: 500;
+
+    &:empty {
+      margin-top: -0.85rem;
+    }
+  }
+</style>

@@ -1,0 +1,126 @@
+<script lang="ts">
+  import Download from '@lucide/svelte/icons/download';
+  import recipe from '../../../docs/train_lora.py?raw';
+  import { plural } from '../../formats/questions/table.ts';
+  import { slug } from '../../formats/results/export.ts';
+  import { writeRows } from '../../formats/tuning/rows-file.ts';
+  import { rowsToExport, TRL_FORMATS, trlLines, type RowFilter } from '../../formats/tuning/trl.ts';
+  import type { Row } from '../../lab/tuning/row.ts';
+  import { displayName } from '../../models/catalogue.ts';
+  import type { ModelSpec } from '../../models/spec.ts';
+  import type { TuningSet } from '../../store/tuning.ts';
+  import Fields from '../experiments/parts/Fields.svelte';
+  import Note from '../experiments/parts/Note.svelte';
+  import Section from '../experiments/parts/Section.svelte';
+  import Choice from '../experiments/setup/Choice.svelte';
+  import { saveFile } from '../parts/save-file.ts';
+
+  interface Props {
+    set: TuningSet;
+    rows: Row[];
+    student: ModelSpec;
+    onChange: (changes: Partial<TuningSet>) => void;
+  }
+
+  let { set, rows, student, onChange }: Props = $props();
+
+  const FILTERS: [keyof RowFilter, string, string][] = [
+    ['selectedOnly', 'Only selected rows', 'Those that have been scored, and that the rule keeps.'],
+    [
+      'holdOut',
+      'Hold out a tenth',
+      'The loss below is then measured on rows that were not trained on.',
+    ],
+  ];
+
+  const stem = $derived(slug(set.name));
+  const kept = $derived(rowsToExport(rows, set));
+  const save = (name: string, parts: string[]): void => saveFile(name, new Blob(parts));
+</script>
+
+<Section
+  title="Export and train"
+  help="TRL, Hugging Face's training library, reads each file as it is."
+>
+  <Fields least="16rem">
+    {#each FILTERS as [field, label, help] (field)}
+      <Choice
+        {label}
+        checked={set[field]}
+        onchange={({ currentTarget }) => onChange({ [field]: currentTarget.checked })}
+      >
+        {help}
+      </Choice>
+    {/each}
+  </Fields>
+  <ul aria-label="Exports">
+    {#each TRL_FORMATS as format (format.id)}
+      {const lines = $derived(trlLines(format, kept))}
+      <li>
+        <div><strong>{format.label}</strong><Note>{format.description}</Note></div>
+        <button
+          class="button small"
+          aria-label="Save {format.label}: {plural(lines.length, 'example')}"
+          disabled={lines.length === 0}
+          onclick={() => save(`${stem}-${format.id}.jsonl`, lines)}
+        >
+          <Download size={14} />
+          {plural(lines.length, 'example')}
+        </button>
+      </li>
+    {/each}
+  </ul>
+  <Note>
+    Save an export and the script, then train on any computer with Python. BASE is the hub id of the
+    original checkpoint of {displayName(student.id)}, not of an ONNX or WebLLM build.
+  </Note>
+  <pre>pip install trl peft
+python train_lora.py {stem}-sft.jsonl BASE adapter</pre>
+  <div class="button-row">
+    <button class="button" onclick={() => save('train_lora.py', [recipe])}>Save the script</button>
+    <button class="button" onclick={() => save(`${stem}.jsonl`, [writeRows(rows)])}>
+      Save the whole data set
+    </button>
+  </div>
+</Section>
+
+<style>
+  ul {
+    margin: 0;
+    padding: 0;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+    background: var(--card);
+  }
+
+  li {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    gap: 1rem;
+    padding: 0.5rem 1rem;
+
+    & + & {
+      border-top: 1px solid var(--line);
+    }
+  }
+
+  strong {
+    font-weight: 600;
+  }
+
+  li button {
+    flex: none;
+    font-variant-numeric: tabular-nums;
+  }
+
+  pre {
+    margin: 0;
+    padding: 0.6rem 0.8rem;
+    border-radius: var(--radius-small);
+    background: var(--panel);
+    font: 0.8125rem/1.6 var(--mono);
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
+  }
+</style>

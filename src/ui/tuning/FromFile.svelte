@@ -1,0 +1,170 @@
+<script lang="ts">
+  import { onDestroy } from 'svelte';
+  import { plural } from '../../formats/questions/table.ts';
+  import type { AnswerUse, InstructionChoices } from '../../formats/tuning/instructions.ts';
+  import { findScorer, SCORERS } from '../../lab/scorers/index.ts';
+  import { instructionOf, MOST_ROWS } from '../../lab/tuning/row.ts';
+  import type { ModelSpec } from '../../models/spec.ts';
+  import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
+  import { saveCourse } from '../../store/tuning.ts';
+  import Fields from '../experiments/parts/Fields.svelte';
+  import FileButton from '../experiments/parts/FileButton.svelte';
+  import Note from '../experiments/parts/Note.svelte';
+  import NumberInput from '../experiments/parts/NumberInput.svelte';
+  import Select from '../experiments/parts/Select.svelte';
+  import BadRows from '../experiments/setup/BadRows.svelte';
+  import { withoutFlags } from '../experiments/setup/wording.ts';
+  import { attempt } from '../notices.svelte.ts';
+  import FaultCard from '../parts/FaultCard.svelte';
+  import { preferences } from '../preferences.svelte.ts';
+  import { jobs, startBuild } from './jobs.svelte.ts';
+  import ModelSelect from './ModelSelect.svelte';
+  import { OwnInstructions } from './own-instructions.svelte.ts';
+
+  interface Props {
+    id: string;
+    student: ModelSpec;
+    onStudent: (spec: ModelSpec | null) => void;
+  }
+
+  let { id, student, onStudent }: Props = $props();
+
+  const USES: [AnswerUse, string][] = [
+    ['targets', 'Right answers, to mark against'],
+    ['drafts', 'First answers, to improve on'],
+    ['ignore', 'Not used'],
+  ];
+
+  const own = new OwnInstructions();
+  onDestroy(() => own.close());
+
+  let teacher = $state.raw(preferences.current.critic);
+  let limit = $state<number | null>(null);
+  let maxTokens = $state<number | null>(null);
+
+  const { reading } = $derived(own);
+  const usualTokens = $derived(
+    (reading?.answers === 'targets' ? findScorer(reading.mapping.scorer) : DEFAULT_SETTINGS)
+      .maxTokens,
+  );
+  const obstacle = $derived(jobs.has(id) ? 'Pause the work on this data set first.' : own.obstacle);
+  const choose = (choices: InstructionChoices): void => own.choose(choices);
+
+  async function build(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    const setId = id;
+    const course = $state.snapshot({
+      name: own.name,
+      instructions: reading!.instructions.slice(0, limit ?? undefined),
+      student,
+      teacher,
+      maxTokens: maxTokens ?? usualTokens,
+      criticPrompt: preferences.current.criticPrompt,
+    });
+    if (await attempt('begin this build', saveCourse(setId, course))) startBuild(setId);
+  }
+</script>
+
+<form onsubmit={build}>
+  <div class="button-row">
+    <FileButton
+      label="Choose a file"
+      takes="file"
+      onPick={(files) => own.open({ files, reference: null })}
+    />
+  </div>
+  <Note>
+    Text with one instruction a line, or CSV, TSV, JSON, JSON Lines or Parquet, with or without
+    answers. It stays on this device.
+  </Note>
+  {#if own.fault}<FaultCard message={withoutFlags(own.fault)} />{/if}
+  {#if own.columns.length > 1 || (own.fault && own.columns.length > 0)}
+    {const columns = $derived(own.columns.map((name) => [name, name] as const))}
+    <Fields>
+      <Select
+        label="Instructions"
+        options={columns}
+        value={reading?.mapping.input[0] ?? own.choices.input?.[0] ?? ''}
+        onChange={(name) => choose({ input: [name] })}
+      />
+      <Select
+        label="Answers"
+        options={[['', 'None'], ...columns]}
+        value={reading?.mapping.target ?? own.choices.target ?? ''}
+        onChange={(name) =>
+          choose(name ? { target: name, answers: undefined } : { answers: 'ignore' })}
+      />
+      {#if reading?.mapping.target}
+        <Select
+          label="The answers are"
+          options={USES}
+          value={reading.answers}
+          onChange={(answers) => choose({ answers })}
+        />
+      {/if}
+      {#if reading?.answers === 'targets'}
+        <Select
+          label="Scored by"
+          options={SCORERS.filter(({ id }) => id !== 'sql').map(
+            ({ id, label }) => [id, label] as const,
+          )}
+          value={reading.mapping.scorer}
+          onChange={(scorer) => choose({ scorer })}
+        />
+      {/if}
+    </Fields>
+  {/if}
+  {#if reading}
+    <p class="truncated">
+      <strong>{plural(reading.count, 'instruction')}</strong>
+      {#if reading.count > 0}, starting with “{instructionOf(reading.instructions[0])}”{/if}
+    </p>
+    {#each reading.notices as notice, at (at)}<Note>{withoutFlags(notice)}</Note>{/each}
+    {#key reading}<BadRows {own} />{/key}
+    <Fields least="16rem">
+      <ModelSelect
+        label="Student"
+        help="The model that you mean to tune."
+        value={student}
+        onChange={onStudent}
+      />
+      <ModelSelect
+        label="Teacher"
+        help="It criticises each answer and rewrites it. A larger one teaches more."
+        without="The student itself"
+        value={teacher}
+        onChange={(spec) => (teacher = spec)}
+      />
+      <NumberInput
+        label="Most instructions"
+        min={1}
+        max={MOST_ROWS}
+        placeholder="All"
+        bind:value={limit}
+      />
+      <NumberInput
+        label="Token limit"
+        min={1}
+        max={100_000}
+        placeholder={String(usualTokens)}
+        bind:value={maxTokens}
+      />
+    </Fields>
+    <div class="button-row">
+      <button class="button primary" disabled={obstacle !== null}>Build rows</button>
+    </div>
+    {#if obstacle}<Note>{obstacle}</Note>{/if}
+  {/if}
+</form>
+
+<style>
+  form {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.85rem;
+  }
+
+  p {
+    margin: 0;
+  }
+</style>

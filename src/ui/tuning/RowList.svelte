@@ -1,0 +1,110 @@
+<script lang="ts">
+  import { edited, ruledOn, type Edit, type Row } from '../../lab/tuning/row.ts';
+  import { tally, VIEWS, type View } from '../../lab/tuning/tally.ts';
+  import { changeRows } from '../../store/tuning.ts';
+  import Note from '../experiments/parts/Note.svelte';
+  import Pager from '../experiments/parts/Pager.svelte';
+  import Picker from '../experiments/parts/Picker.svelte';
+  import Section from '../experiments/parts/Section.svelte';
+  import { formatCount } from '../format.ts';
+  import { attempt } from '../notices.svelte.ts';
+  import RowCard from './RowCard.svelte';
+  import RowEditor from './RowEditor.svelte';
+
+  let { id, rows }: { id: string; rows: Row[] } = $props();
+
+  const PAGE = 4;
+
+  let view = $state<View>('rows');
+  let asked = $state(0);
+  let editing = $state.raw<Row | null>(null);
+
+  const views = $derived(Object.entries(tally(rows)) as [View, number][]);
+  const listed = $derived(rows.filter(VIEWS[view].has));
+  const start = $derived(Math.min(asked, Math.max(0, Math.ceil(listed.length / PAGE) - 1) * PAGE));
+
+  function change(changed: Row[], how: (row: Row) => Row): Promise<boolean> {
+    return attempt(
+      'save this change',
+      changeRows(
+        id,
+        changed.map((row) => row.id),
+        how,
+      ),
+    );
+  }
+
+  async function save(edit: Edit, isBetter: boolean | null): Promise<void> {
+    const how = (row: Row): Row => {
+      const next = edited(row, edit);
+      return isBetter === null ? next : ruledOn(next, isBetter);
+    };
+    if (await change([editing!], how)) editing = null;
+  }
+</script>
+
+<Section
+  title="Review"
+  help="A revision is trained on only if you, a check or a scorer said that it is better."
+>
+  {#snippet control()}
+    <Picker
+      label="Rows to show"
+      options={views.map(
+        ([each, count]) => [each, `${VIEWS[each].label} (${formatCount(count)})`] as const,
+      )}
+      value={view}
+      onChange={(next) => ([view, asked] = [next, 0])}
+    />
+  {/snippet}
+  {#if listed.length === 0}
+    <Note>There are no such rows.</Note>
+  {:else}
+    {const page = $derived(listed.slice(start, start + PAGE))}
+    <ul aria-label="Rows">
+      {#each page as row (row.id)}
+        <RowCard {row} onChange={(how) => change([row], how)} onEdit={() => (editing = row)} />
+      {/each}
+    </ul>
+    <div class="foot">
+      {#if view === 'unconfirmed'}
+        <button class="button small" onclick={() => change(page, (row) => ruledOn(row, true))}>
+          All on this page are better
+        </button>
+      {/if}
+      {#if listed.length > PAGE}
+        <Pager
+          unit="rows"
+          {start}
+          size={PAGE}
+          count={listed.length}
+          onMove={(to) => (asked = to)}
+        />
+      {/if}
+    </div>
+  {/if}
+</Section>
+
+{#if editing}<RowEditor row={editing} onSave={save} onClose={() => (editing = null)} />{/if}
+
+<style>
+  ul {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.75rem;
+    margin: 0;
+    padding: 0;
+  }
+
+  .foot {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    justify-content: end;
+    gap: 0.5rem;
+  }
+
+  button {
+    margin-right: auto;
+  }
+</style>

@@ -1,0 +1,14 @@
+<script lang="ts">
+  import Lazy from '../parts/Lazy.svelte';
+  import SetList from './SetList.svelte';
+
+  let { item }: { item: string | null } = $props();
+</script>
+
+{#key item}
+  {#if item}
+    <Lazy load={() => import('./SetPage.svelte')} props={{ id: item }} />
+  {:else}
+    <SetList />
+  {/if}
+{/key}

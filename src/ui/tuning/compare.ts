@@ -1,0 +1,27 @@
+import type { ModelChoice } from '../../lab/experiment/experiment.ts';
+import { DEFAULT_TASK_ITEMS, planExperiment } from '../../lab/experiment/plan.ts';
+import { unseenQuestions } from '../../lab/tuning/unseen.ts';
+import type { Row } from '../../lab/tuning/row.ts';
+import { NEW } from '../experiments/addresses.ts';
+import { kind } from '../experiments/kind.ts';
+import { start } from '../experiments/run/runs.svelte.ts';
+import { presetForm } from '../experiments/setup/preset.ts';
+import { createSqlSandbox } from '../experiments/sql-sandbox.ts';
+import { navigate } from '../shell/router.svelte.ts';
+
+/** Runs the models on fresh items of the task that the rows came from, or else asks for questions. */
+export async function compareInExperiments(models: ModelChoice[], rows: Row[]): Promise<void> {
+  const questions = unseenQuestions(rows, DEFAULT_TASK_ITEMS);
+  if (!questions) {
+    presetForm({ models, strategies: [] });
+    return navigate(kind.screen, NEW);
+  }
+  const sql = createSqlSandbox();
+  const plain = { critic: null, strategies: [], grid: {}, limit: null, maxTokens: null, seed: 0 };
+  const experiment = await planExperiment({ ...plain, questions, models }, sql).finally(() =>
+    sql.close(),
+  );
+  await kind.store.add(experiment, null);
+  start(kind, experiment.id);
+  navigate(kind.screen, experiment.id);
+}

@@ -1,0 +1,47 @@
+import type { InstructionChoices, InstructionsRead } from '../../formats/tuning/instructions.ts';
+import { OwnSource } from '../experiments/setup/own-source.svelte.ts';
+import type { Origin } from '../experiments/setup/planner.ts';
+import { ReaderThread } from './reader-thread.ts';
+
+type Reading = InstructionsRead & { count: number };
+
+/** The person's file of instructions, and how it is being read. */
+export class OwnInstructions extends OwnSource<Reading> {
+  name = $state('');
+  columns = $state.raw<string[]>([]);
+  choices = $state.raw<InstructionChoices>({});
+  private readonly thread = new ReaderThread();
+
+  get badRows(): string[] {
+    return this.reading?.problems ?? [];
+  }
+
+  open(origin: Extract<Origin, { files: unknown }>): void {
+    const [file] = origin.files;
+    this.turnTo(origin);
+    [this.name, this.columns, this.choices] = [file.path, [], {}];
+    void this.read(
+      () => this.interpret(),
+      async () => void (this.columns = await this.thread.ask((reader) => reader.open(file))),
+    );
+  }
+
+  choose(choices: InstructionChoices): void {
+    this.choices = { ...this.choices, ...choices };
+    void this.read(() => this.interpret());
+  }
+
+  close(): void {
+    this.thread.close();
+  }
+
+  /** Only a hub data set has parts. */
+  protected async listParts(): Promise<never[]> {
+    return [];
+  }
+
+  private async interpret(): Promise<Reading> {
+    const read = await this.thread.ask((reader) => reader.interpret(this.choices));
+    return { ...read, count: read.instructions.length };
+  }
+}
