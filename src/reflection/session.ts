@@ -40,6 +40,8 @@ export interface SessionInput {
   /** Runs the SQL in a reply and says what happened, where the question has a database. */
   execute?: (reply: string) => Promise<string>;
   trySql?: Subject['trySql'];
+  /** For a page, which runs the checks off its own thread. */
+  runChecks?: typeof runChecks;
   /** Passages of attached files, which the model reads before the question. */
   sources?: Retrieved;
   house?: HouseRules;
@@ -189,7 +191,7 @@ export class Session {
 
   /** The faults in a text that is no one stage's, which the trace does not keep. */
   faultsInText(answer: string, endReason: Stage['endReason']): Promise<Finding[]> {
-    return runChecks({
+    return (this.input.runChecks ?? runChecks)({
       question: this.question,
       answer,
       system: this.messages.find(({ role }) => role === 'system')?.content,

@@ -13,6 +13,7 @@ import type { Preferences } from '../../store/preferences.ts';
 import { attempt } from '../notices.svelte.ts';
 import { passagesFor } from '../sources/passages-for.ts';
 import { isTestingBlind } from './blind.ts';
+import { checkAside, prepareChecks } from './checks.ts';
 import { planOf } from './choices.ts';
 
 export interface RunOptions {
@@ -41,6 +42,7 @@ export async function prepareReply(
   const { house, temperature, topK, topP } = preferences;
   const calibration = await calibrationFor(generator.info);
   const uses = await loadUses(generator.info);
+  prepareChecks();
   return async (occasion) => {
     const request: ReplyRequest = {
       ...occasion,
@@ -58,6 +60,7 @@ export async function prepareReply(
       calibration,
       thresholdFor: (draft) => followBudget(settings, draft, uses, calibration),
       trySql,
+      runChecks: checkAside,
       sources: await passagesFor(occasion.promptId, {
         ...occasion,
         model: generator,
