@@ -1,5 +1,6 @@
 import type { LucideIcon } from '@lucide/svelte';
 import Boxes from '@lucide/svelte/icons/boxes';
+import ChartLine from '@lucide/svelte/icons/chart-line';
 import CirclePlay from '@lucide/svelte/icons/circle-play';
 import FlaskConical from '@lucide/svelte/icons/flask-conical';
 import Microscope from '@lucide/svelte/icons/microscope';
@@ -30,6 +31,12 @@ export const SCREENS: Screen[] = [
     label: 'Lessons',
     icon: GraduationCap,
     load: () => import('../lessons/Lessons.svelte'),
+  },
+  {
+    id: 'insights',
+    label: 'Insights',
+    icon: ChartLine,
+    load: () => import('../insights/Insights.svelte'),
   },
   {
     id: 'experiments',

@@ -38,6 +38,10 @@ export function nameOf(stage: Stage, trace: Trace): string {
   return `${name}${number}${original === stage ? '' : ', repaired'}`;
 }
 
+export function kindName(kind: StageKind): string {
+  return KINDS[kind].name;
+}
+
 export function stagesOf(trace: Trace, kind: StageKind): Stage[] {
   return trace.stages.filter(({ stage }) => stage === kind);
 }
