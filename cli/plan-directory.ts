@@ -123,9 +123,16 @@ export function changedField<P>(saved: P, plan: P, fields: [keyof P, string][]):
   return fields.find(([field]) => !isDeepStrictEqual(saved[field], plan[field]))?.[1] ?? null;
 }
 
-export async function writeInto(folder: string, name: string, text: string): Promise<void> {
+export async function writeInto(
+  folder: string,
+  name: string,
+  text: string | AsyncIterable<string>,
+): Promise<void> {
+  async function* bytes(): AsyncGenerator<Uint8Array> {
+    for await (const piece of typeof text === 'string' ? [text] : text) yield Buffer.from(piece);
+  }
   try {
-    await new DiskFolder(folder).write(name, [Buffer.from(text)]);
+    await new DiskFolder(folder).write(name, bytes());
   } catch (error) {
     throw badInput(
       `Cannot write to ${folder} (${messageOf(error)}). Make room there, or choose another --out.`,
