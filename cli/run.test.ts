@@ -122,6 +122,15 @@ describe('export', () => {
     expect(await resultsIn(again)).toEqual(await resultsIn(whole));
   });
 
+  it('writes a span for each trace, without its text', async () => {
+    const { stdout } = await runCli(['export', whole, '--format', 'otel']);
+    const text = readFileSync(stdout.trim(), 'utf8');
+    const { spans } = JSON.parse(text).resourceSpans[0].scopeSpans[0];
+    const traces = printed.arms.reduce((total, { n }) => total + n, 0);
+    expect(spans.filter(({ parentSpanId }) => !parentSpanId)).toHaveLength(traces);
+    expect(text).not.toContain('gen_ai.input.messages');
+  });
+
   it('refuses a folder that holds no run', async () => {
     const { status, stderr } = await runCli(['export', scratch(), '--format', 'html']);
     expect(status).toBe(1);
