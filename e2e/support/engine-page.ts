@@ -6,17 +6,28 @@ let built: Promise<string> | undefined;
 
 /** Builds a bare page that puts the app's own model pool on `window`, and returns its folder. */
 export function buildEnginePage(): Promise<string> {
-  return (built ??= buildOnce());
+  return (built ??= buildPage('index.html', 'engine-page'));
 }
 
-async function buildOnce(): Promise<string> {
-  const outDir = resolve('node_modules/.cache/engine-page');
+/** Likewise for `kernels.html`, which has the checks of the GPU kernels. */
+export function buildKernelsPage(): Promise<string> {
+  return buildPage('kernels.html', 'kernels-page');
+}
+
+async function buildPage(page: string, folder: string): Promise<string> {
+  const outDir = resolve('node_modules/.cache', folder);
   await build({
     configFile: false,
     root: 'e2e/engine',
     logLevel: 'error',
     worker: { format: 'es' },
-    build: { outDir, emptyOutDir: true, assetsInlineLimit: 0, reportCompressedSize: false },
+    build: {
+      outDir,
+      emptyOutDir: true,
+      assetsInlineLimit: 0,
+      reportCompressedSize: false,
+      rolldownOptions: { input: resolve('e2e/engine', page) },
+    },
   });
   return outDir;
 }

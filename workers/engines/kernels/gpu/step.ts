@@ -1,0 +1,33 @@
+import type { Buffers, Kernel } from './device.ts';
+
+/** A kernel, and how many workgroups it takes for some number of tokens. */
+export interface Variant {
+  kernel: Kernel;
+  workgroups(count: number): [number, number];
+}
+
+/** One dispatch of a pass, bound ahead of time. */
+export class Step {
+  private readonly variants: Variant[];
+  private readonly buffers: Buffers;
+  private groups: GPUBindGroup[] = [];
+
+  /** Of two variants, the first is for a lone token. */
+  constructor(variants: Variant[], buffers: Buffers) {
+    this.variants = variants;
+    this.buffers = buffers;
+  }
+
+  bind(more: Buffers = {}): this {
+    this.groups = this.variants.map(({ kernel }) => kernel.bind({ ...this.buffers, ...more }));
+    return this;
+  }
+
+  dispatch(pass: GPUComputePassEncoder, count: number): void {
+    const index = count === 1 ? 0 : this.variants.length - 1;
+    const { kernel, workgroups } = this.variants[index];
+    pass.setPipeline(kernel.pipeline);
+    pass.setBindGroup(0, this.groups[index]);
+    pass.dispatchWorkgroups(...workgroups(count));
+  }
+}
