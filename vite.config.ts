@@ -1,6 +1,7 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
+import { kernels } from './scripts/assembly.js';
 import { ISOLATION_HEADERS, PAGE_POLICY } from './src/offline/headers.ts';
 
 const contentPolicy: Plugin = {
@@ -16,7 +17,7 @@ const QUIET = { checks: { bundlerTimings: false, ineffectiveDynamicImport: false
 
 export default defineConfig({
   base: './',
-  worker: { format: 'es', rolldownOptions: QUIET },
+  worker: { format: 'es', plugins: () => [kernels()], rolldownOptions: QUIET },
   build: {
     target: 'es2023',
     rolldownOptions: QUIET,
@@ -32,6 +33,7 @@ export default defineConfig({
   },
   plugins: [
     svelte(),
+    kernels(),
     contentPolicy,
     VitePWA({
       strategies: 'injectManifest',

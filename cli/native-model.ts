@@ -4,7 +4,7 @@ import type { ModelName } from '../src/models/library-types.ts';
 import type { ModelSpec, ProgressListener } from '../src/models/spec.ts';
 import { Fault } from '../src/reflection/fault.ts';
 import type { LanguageModel, Precision } from '../src/reflection/model.ts';
-import { install } from '../workers/engines/onnx/install/install.ts';
+import { install, type Installation } from '../workers/engines/onnx/install/install.ts';
 import { convertedFolder, findBase, findModel, fingerprintOf } from './model-source.ts';
 import { printLine } from './terminal.ts';
 
@@ -22,10 +22,6 @@ const MOST_THREADS = 8;
 export async function loadNativeModel(
   request: NativeModelRequest,
 ): Promise<LanguageModel & { release(): Promise<void> }> {
-  const { precision = null, onProgress = (): void => {} } = request;
-  const source = await findModel(request.model);
-  const { id, revision, repository, key, base } = source;
-  const spec: ModelSpec = { id, revision, device: 'cpu', precision };
   // Imported late, because the runtime takes a second to load and most commands never need it.
   const { loadEngine } = await import('../workers/engines/onnx/load.ts').catch((cause: unknown) => {
     throw new Fault(
@@ -34,6 +30,21 @@ export async function loadNativeModel(
       { cause },
     );
   });
+  const { spec, installation } = await installNativeModel(request);
+  request.onProgress?.({ phase: 'starting', done: 0, total: 0 });
+  return loadEngine(spec, installation, {
+    sessionOptions: { intraOpNumThreads: Math.min(MOST_THREADS, availableParallelism()) },
+    breathe: () => setImmediate(),
+  });
+}
+
+export async function installNativeModel(
+  request: NativeModelRequest,
+): Promise<{ spec: ModelSpec; installation: Installation }> {
+  const { precision = null, onProgress = (): void => {} } = request;
+  const source = await findModel(request.model);
+  const { id, revision, repository, key, base } = source;
+  const spec: ModelSpec = { id, revision, device: 'cpu', precision };
   const installation = await install({
     ...spec,
     shaderF16: false,
@@ -45,11 +56,7 @@ export async function loadNativeModel(
     onUnchecked: (files) =>
       printLine(`Kept unchecked, since the hub gave no hash: ${files.join(', ')}.`),
   });
-  onProgress({ phase: 'starting', done: 0, total: 0 });
-  return loadEngine(spec, installation, {
-    sessionOptions: { intraOpNumThreads: Math.min(MOST_THREADS, availableParallelism()) },
-    breathe: () => setImmediate(),
-  });
+  return { spec, installation };
 }
 
 /** Tells a folder from a hub id, and loads nothing. */

@@ -1,0 +1,16 @@
+import { plain, relaxed } from 'virtual:kernels';
+import { wasmThreads } from '../../src/models/device.ts';
+import type { Backend, BackendPlan } from '../engines/kernels/backend.ts';
+import { createCpuBackend } from '../engines/kernels/cpu/backend.ts';
+import type { Seat } from '../engines/kernels/cpu/kernels.ts';
+
+export async function createWasmBackend(plan: BackendPlan): Promise<Backend> {
+  const module = await WebAssembly.compile(WebAssembly.validate(relaxed) ? relaxed : plain);
+  return createCpuBackend({ module, threads: wasmThreads(), startHelper }, plan);
+}
+
+function startHelper(seat: Seat): void {
+  new Worker(new URL('../kernels.worker.ts', import.meta.url), { type: 'module' }).postMessage(
+    seat,
+  );
+}
