@@ -69,3 +69,20 @@ test('of a held reply, only an answer that has passed is read out', () => {
     'This reply ended before its checks did, so it is held back.',
   ]);
 });
+
+test('both arms of a blind test sound the same: silence, then the answer', () => {
+  const reflected = [
+    stageOf('s1', 'Five.'),
+    stageOf('s2', 'That is wrong.', { stage: 'critique' }),
+    stageOf('s3', 'Four.', { stage: 'revise' }),
+  ];
+  const heard = (arm, stages) => {
+    const fields = { blind: { arm, strategy: 'auto' }, answerId: stages.at(-1).id };
+    const moments = [{ ...fields, outcome: null }, fields].map((each) =>
+      traceOf('t', stages, each),
+    );
+    return moments.map(narrator());
+  };
+  expect(heard('reflected', reflected)).toEqual([[], ['Four.', expect.stringContaining('Blind')]]);
+  expect(heard('plain', [stageOf('s1', 'Four.')])).toEqual(heard('reflected', reflected));
+});

@@ -20,7 +20,7 @@ export function answerFrom(blind: BlindResults, balance: Balance): Answer {
     tone,
     headline,
     evidence: `${describeTest(blind)} ${ending}`.trim(),
-    caveat: 'Chance chose each turn’s arm and you rated it unseen, so reflection is the cause.',
+    caveat: 'Chance chose each turn’s arm, and you rated it without knowing which.',
     isFromBlindTest: true,
   });
   const fromChecks = (tone: Answer['tone'], headline: string, caveat: string): Answer => ({
@@ -89,6 +89,6 @@ function describeNeed(blind: BlindResults): string {
   const { gap, ratings } = ratingsNeeded(blind);
   const need = `about ${formatCount(ratings)} ratings to show a gap of ${Math.round(gap * 100)} points`;
   return have === 0
-    ? `A blind test can settle it: it takes ${need}, and a quarter of that for twice the gap.`
+    ? `A blind test can settle it: it takes ${need}, and four times as many for half that gap.`
     : `Your blind test has no answer yet: it has ${formatCount(have)} of ${need}.`;
 }
