@@ -7,11 +7,13 @@ import { wasmThreads } from '../../src/models/device.ts';
 import type { ModelSpec, ProgressListener } from '../../src/models/spec.ts';
 import type { Fault } from '../../src/reflection/fault.ts';
 import type { Engine } from '../engines/shared/engine.ts';
+import { loadKernelEngine } from '../engines/kernels/load.ts';
 import { loadEngine } from '../engines/onnx/load.ts';
 import { nextTask } from '../next-task.ts';
 import { openGpu } from './gpu.ts';
 import { installInBrowser } from './install-in-browser.ts';
 import type { PrivateFolder } from './private-folder.ts';
+import { createWasmBackend } from './wasm-backend.ts';
 
 export async function loadInBrowser(
   spec: ModelSpec,
@@ -24,6 +26,10 @@ export async function loadInBrowser(
   const installation = await installInBrowser({ spec, hubUrl, shaderF16 }, onProgress);
 
   onProgress({ phase: 'starting', done: 0, total: 0 });
+  if (installation.manifest.route === 'convert' && !gpu) {
+    const platform = { createBackend: createWasmBackend, breathe: nextTask };
+    return loadKernelEngine(spec, installation, platform);
+  }
   configureRuntime(installation.folder, gpu !== null);
   return loadEngine(spec, installation, {
     sessionOptions: gpu ? { executionProviders: [{ name: 'webgpu', device: gpu }] } : {},
