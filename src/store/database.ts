@@ -77,6 +77,8 @@ db.version(3).stores({
 db.version(4).stores({ classFiles: 'id' });
 
 db.version(5).stores({
+  sources: 'id, conversationId',
+  judgements: 'traceId',
   traceFacts: 'id',
   tuningSets: 'id, createdAt',
   tuningRows: '[setId+id], setId',
