@@ -11,7 +11,7 @@ export interface Attention {
 
 /** The Transformers.js convention: each pass returns the whole cache, which can stay on the GPU. */
 export const wholeCache: CacheLayout = (graph, shape, rope) => {
-  const mask = graph.input('attention_mask', 'int64', ['batch', 'total']);
+  const mask = graph.input('attention_mask', 'int64', ['batch_size', 'total']);
   const toInt32 = (value: string): string => graph.op('Cast', [value], { to: DATA_TYPES.int32 });
   const one = graph.integers([1]);
   const lengths = graph.op('ReduceSum', [mask, one], { keepdims: 0 });
@@ -19,7 +19,7 @@ export const wholeCache: CacheLayout = (graph, shape, rope) => {
   const total = toInt32(graph.op('Gather', [graph.op('Shape', [mask]), graph.integers(1)]));
   return {
     attend(layer, query, key, value) {
-      const dims = ['batch', shape.kvHeads, 'total', shape.headSize];
+      const dims = ['batch_size', shape.kvHeads, 'total', shape.headSize];
       const present = KINDS.map((kind) => graph.output(`present.${layer}.${kind}`, dims));
       return graph.op(
         'GroupQueryAttention',
@@ -37,8 +37,8 @@ export const wholeCache: CacheLayout = (graph, shape, rope) => {
  * the pass itself.
  */
 export const newEntriesOnly: CacheLayout = (graph, shape, rope) => {
-  const positions = graph.input('position_ids', 'int64', ['batch', 'new']);
-  const lastPositions = graph.input('last_positions', 'int32', ['batch']);
+  const positions = graph.input('position_ids', 'int64', ['batch_size', 'new']);
+  const lastPositions = graph.input('last_positions', 'int32', ['batch_size']);
   const total = graph.input('longest_row', 'int32', [1]);
   const rotate = (value: string): string =>
     graph.op('RotaryEmbedding', [value, positions, ...rope]);
@@ -56,7 +56,7 @@ export const newEntriesOnly: CacheLayout = (graph, shape, rope) => {
     },
     finish() {
       const width = entries.length * shape.kvHeads * shape.headSize;
-      const output = graph.output('new_entries', ['batch', 'new', width]);
+      const output = graph.output('new_entries', ['batch_size', 'new', width]);
       graph.op('Concat', entries, { axis: 2 }, [output]);
     },
   };
@@ -65,7 +65,7 @@ export const newEntriesOnly: CacheLayout = (graph, shape, rope) => {
 const KINDS = ['key', 'value'];
 
 function pastInputs(graph: Graph, shape: Architecture, layer: number): string[] {
-  const dims = ['batch', shape.kvHeads, 'past', shape.headSize];
+  const dims = ['batch_size', shape.kvHeads, 'past', shape.headSize];
   return KINDS.map((kind) => graph.input(`past_key_values.${layer}.${kind}`, 'float32', dims));
 }
 

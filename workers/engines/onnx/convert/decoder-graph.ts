@@ -26,7 +26,7 @@ export class DecoderGraph {
 
   build(layout: CacheLayout): Uint8Array {
     const { graph, shape } = this;
-    let hidden = this.embed(graph.input('input_ids', 'int64', ['batch', 'new']));
+    let hidden = this.embed(graph.input('input_ids', 'int64', ['batch_size', 'new']));
     const attention = layout(graph, shape, this.ropeTables());
     for (let layer = 0; layer < shape.layers; layer++) {
       hidden = graph.op('Add', [hidden, this.selfAttention(hidden, layer, attention)]);
@@ -36,7 +36,7 @@ export class DecoderGraph {
     const head = shape.tiedEmbeddings ? EMBEDDINGS : 'lm_head';
     const logits = this.linear(last, head, shape.vocabulary, shape.hidden, false);
     graph.op('Identity', [logits], {}, [
-      graph.output('logits', ['batch', 'kept', shape.vocabulary]),
+      graph.output('logits', ['batch_size', 'kept', shape.vocabulary]),
     ]);
     attention.finish?.();
     return graph.encode();
