@@ -8,6 +8,8 @@ import { laidOver, shippedFor, type Calibration } from './gate/calibration.ts';
 import { controlScore, decideGate, explainGate, weigh } from './gate/gate.ts';
 import type { AnswerKind } from './gate/kind.ts';
 import { NO_HOUSE_RULES, type HouseRules } from './house-rules.ts';
+import type { Recall } from './memory/lesson.ts';
+import { withLessons } from './memory/prompt.ts';
 import { GREEDY, type LanguageModel, type Message, type Sampling, type Token } from './model.ts';
 import { deriveSeed } from './random.ts';
 import type { ReflectionSettings } from './settings.ts';
@@ -40,6 +42,10 @@ export interface SessionInput {
   /** Runs the SQL in a reply and says what happened, where the question has a database. */
   execute?: (reply: string) => Promise<string>;
   trySql?: Subject['trySql'];
+  /** Lessons from earlier conversations, which the model reads before the question. */
+  memory?: Recall;
+  /** Whether a reply matches the known answer; null where it is only graded. Chat has none. */
+  oracle?: (reply: string) => Promise<boolean | null>;
   /** For a page, which runs the checks off its own thread. */
   runChecks?: typeof runChecks;
   /** Passages of attached files, which the model reads before the question. */
@@ -78,7 +84,12 @@ export class Session {
     this.trace = trace;
     this.input = input;
     if (input.sources) trace.sources = input.sources;
-    this.messages = withPassages(input.messages, input.sources?.passages);
+    if (input.memory)
+      trace.memory = { recalled: input.memory.recalled, obstacle: input.memory.obstacle };
+    this.messages = withPassages(
+      withLessons(input.messages, input.memory?.recalled),
+      input.sources?.passages,
+    );
     this.generator = input.generator;
     this.critic = input.critic ?? input.generator;
     this.house = input.house ?? NO_HOUSE_RULES;
@@ -97,7 +108,17 @@ export class Session {
   /** All that the person has written. */
   get given(): string {
     const own = this.input.messages.filter(({ role }) => role !== 'assistant');
-    return own.map(({ content }) => content).join('\n');
+    const notes = this.input.memory?.recalled.filter(({ cause }) => cause !== 'check') ?? [];
+    return [...own.map(({ content }) => content), ...notes.map(({ text }) => text)].join('\n');
+  }
+
+  /** As it was written, without passages or lessons. */
+  get conversation(): Message[] {
+    return this.input.messages;
+  }
+
+  get oracle(): SessionInput['oracle'] {
+    return this.input.oracle;
   }
 
   /** Known once the draft has been weighed. */

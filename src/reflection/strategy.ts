@@ -9,6 +9,8 @@ export interface Strategy {
   description: string;
   /** The settings that change what it does; an experiment varies only these. */
   uses: (keyof ReflectionSettings)[];
+  /** In an experiment it learns whether its answer is right, which every result must say. */
+  hearsOracle?: boolean;
   /** Writes the `draft` stage, for a strategy that thinks before it answers. */
   draft?(session: Session, sampling?: Sampling): Promise<Stage>;
   /** Goes on from a finished draft, which is the answer until the strategy accepts another. */

@@ -1,5 +1,6 @@
 import type { FaultRecord } from './fault.ts';
 import type { AnswerKind } from './gate/score.ts';
+import type { MemoryUse } from './memory/lesson.ts';
 import {
   textOf,
   type FinishReason,
@@ -144,6 +145,8 @@ export interface Trace {
   gate: GateDecision | null;
   /** The passages of attached files that the model was given. */
   sources?: Sources;
+  /** The lessons that the model read, and those that it wrote. */
+  memory?: MemoryUse;
   /** The version that the strategy stands by. */
   answerId: string | null;
   /** Null while the strategy runs. */

@@ -27,6 +27,7 @@ import { HouseRulesSchema } from '../reflection/house-rules-schema.ts';
 import { countPackedTokens } from './backup-tokens.ts';
 import { BaselineRow, HandledAlertsSchema, TraceFactsRow } from './insights-rows.ts';
 import { CriticPromptSchema, JudgementSchema } from './judgement-rows.ts';
+import { MemoryRow } from './memories-row.ts';
 import type { Preferences } from './preferences.ts';
 import { TUNING_ROW_SCHEMAS } from './tuning-rows.ts';
 
@@ -59,6 +60,7 @@ export const PREFERENCE_SCHEMAS: Record<keyof Preferences, v.GenericSchema> = {
   criticPrompt: CriticPromptSchema,
   judgeWhenIdle: flag,
   holdReplies: flag,
+  useMemory: flag,
   blindTest: flag,
   handledAlerts: HandledAlertsSchema,
   generator: v.nullable(ModelChoiceSchema),
@@ -129,6 +131,7 @@ export const ROW_SCHEMAS: Record<string, v.GenericSchema> = {
   ratings: v.object({ ...RATING_ENTRIES, traceId: text }),
   judgements: JudgementSchema,
   sources: SourceRowSchema,
+  memories: MemoryRow,
   preferences: Preference,
   experiments: RunRow,
   experimentPlans: ExperimentSchema,

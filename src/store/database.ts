@@ -9,6 +9,7 @@ import type { Use } from '../reflection/gate/budget.ts';
 import type { Calibration } from '../reflection/gate/calibration.ts';
 import type { Conversation } from './conversations.ts';
 import type { ResultRow } from './experiments.ts';
+import type { Memory } from './memories.ts';
 import type { ChatMessage } from './message-tree.ts';
 import { migrateTo } from './migrations.ts';
 import type { ProbeResultRow } from './probes.ts';
@@ -35,6 +36,7 @@ interface Tables {
   probePlans: Table<Probe, string>;
   probeResults: Table<ProbeResultRow, ResultKey>;
   classFiles: Table<ClassFile, string>;
+  memories: Table<Memory, string>;
   traceFacts: Table<TraceFacts, string>;
   tuningSets: Table<TuningSet, string>;
   tuningRows: Table<TuningRow, [setId: string, id: string]>;
@@ -77,6 +79,7 @@ db.version(3).stores({
 db.version(4).stores({ classFiles: 'id' });
 
 db.version(5).stores({
+  memories: 'id, createdAt',
   sources: 'id, conversationId',
   judgements: 'traceId',
   traceFacts: 'id',

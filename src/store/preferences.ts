@@ -27,6 +27,8 @@ export interface Preferences extends Sampling, Omit<ReflectionSettings, 'signal'
   judgeWhenIdle: boolean;
   /** Shows a reply only after it has been checked. */
   holdReplies: boolean;
+  /** Off, no lesson is kept or recalled. */
+  useMemory: boolean;
   /** Gives half of the turns a plain answer, by chance, and hides which. */
   blindTest: boolean;
   handledAlerts: HandledAlerts;
@@ -54,6 +56,7 @@ export const DEFAULT_PREFERENCES: Preferences = {
   criticPrompt: {},
   judgeWhenIdle: false,
   holdReplies: false,
+  useMemory: true,
   blindTest: false,
   handledAlerts: {},
   feedback: 'none',

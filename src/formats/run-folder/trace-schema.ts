@@ -11,6 +11,7 @@ import {
   type Trace,
 } from '../../reflection/trace.ts';
 import { SourcesSchema } from '../documents/schema.ts';
+import { MemoryUseSchema } from './memory-schema.ts';
 
 export const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 export const amount = v.pipe(v.number(), v.minValue(0));
@@ -113,6 +114,7 @@ export const TraceSchema: v.GenericSchema<unknown, Trace> = v.object({
   ),
   blind: v.optional(BlindTurnSchema),
   sources: v.optional(SourcesSchema),
+  memory: v.optional(MemoryUseSchema),
   answerId: v.nullable(v.string()),
   outcome: v.nullable(
     v.object({

@@ -62,7 +62,7 @@ const PHRASES: Record<Name, (settings: ReflectionSettings) => string> = {
 /** The plain draft first, then each strategy with every mix of the settings that it uses. */
 export function expandArms(strategies: string[], grid: Grid = {}): Arm[] {
   return [...new Set([BASELINE, ...strategies])].flatMap((strategy) => {
-    const { uses } = findStrategy(strategy);
+    const { uses, hearsOracle } = findStrategy(strategy);
     const mixes = mixesOf(uses, grid);
     const named = uses.filter((name) =>
       mixes.some((mix) => name in mix && mix[name] !== DEFAULT_SETTINGS[name]),
@@ -71,6 +71,7 @@ export function expandArms(strategies: string[], grid: Grid = {}): Arm[] {
       const phrases = named
         .filter((name) => name in settings)
         .map((name) => PHRASES[name]({ ...DEFAULT_SETTINGS, ...settings }));
+      if (hearsOracle) phrases.push('oracle feedback');
       const id =
         phrases.length > 0 ? `${strategy} (${[...new Set(phrases)].join(', ')})` : strategy;
       return { id, strategy, settings };

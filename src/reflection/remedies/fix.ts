@@ -111,7 +111,7 @@ async function tryAgain(
 }
 
 /** An apology has no faults either, but it is no repair of broken code. */
-function keepsSubstance(before: string, after: string): boolean {
+export function keepsSubstance(before: string, after: string): boolean {
   const hasCode = (text: string): boolean => /```|\bselect\b/i.test(text);
   return after.trim() !== '' && (hasCode(after) || !hasCode(before));
 }

@@ -5,6 +5,7 @@ import { backtrack } from './backtrack.ts';
 import { critique } from './critique.ts';
 import { escalate } from './escalate.ts';
 import { none } from './none.ts';
+import { reflexion } from './reflexion.ts';
 import { rounds } from './rounds.ts';
 import { tags } from './tags.ts';
 import { tree } from './tree.ts';
@@ -20,6 +21,7 @@ export const STRATEGIES: readonly Strategy[] = [
   escalate,
   critique,
   rounds,
+  reflexion,
   tags,
   wait,
   backtrack,

@@ -16,6 +16,7 @@ import { addMessage, openBranch, renameConversation, updateMessage } from '../co
 import { experimentStore } from '../experiments.ts';
 import { recordUse } from '../gate-use.ts';
 import { loadChatRecord } from '../insights.ts';
+import { addMemory, loadRecallable, saveEmbedding } from '../memories.ts';
 import { savePreferences } from '../preferences.ts';
 import { probeStore } from '../probes.ts';
 import { saveRating } from '../ratings.ts';
@@ -28,6 +29,8 @@ export async function storeSampleData() {
   await saveBaseline((await loadChatRecord()).replies, 'All models, all strategies', {});
   await storeExperiment();
   await storeProbe();
+  await addMemory({ question: 'Which day is the recycling collected?', text: 'Thursday.' });
+  await saveEmbedding((await loadRecallable())[0], new Float32Array(384).fill(0.05));
   const generator = { id: 'test/scripted', revision: 'main', device: 'wasm', precision: null };
   await savePreferences({
     theme: 'dark',

@@ -9,7 +9,9 @@ import { Session } from '../../reflection/session.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { calibrationFor } from '../../store/calibrations.ts';
 import { loadUses, recordUse } from '../../store/gate-use.ts';
+import { keepLearned } from '../../store/memories.ts';
 import type { Preferences } from '../../store/preferences.ts';
+import { recallFor } from '../memory/recall-for.ts';
 import { attempt } from '../notices.svelte.ts';
 import { passagesFor } from '../sources/passages-for.ts';
 import { isTestingBlind } from './blind.ts';
@@ -19,6 +21,8 @@ import { planOf } from './choices.ts';
 export interface RunOptions {
   /** Samples with a new seed, where a first reply is greedy. */
   sampled?: boolean;
+  /** A new try after the person's note, which a blind test leaves alone. */
+  isCorrected?: boolean;
   /** Tokens that the draft starts with, and the model whose vocabulary they come from. */
   lead?: { tokens: Token[]; model: ModelInfo };
 }
@@ -30,11 +34,11 @@ type Occasion = Pick<ReplyRequest, 'messages' | 'traceId' | 'promptId' | 'signal
 export async function prepareReply(
   models: Models,
   preferences: Preferences,
-  { sampled, lead }: RunOptions,
+  { sampled, lead, isCorrected }: RunOptions,
 ): Promise<(occasion: Occasion) => Promise<Trace>> {
   const generator = lead ? writerOf(lead.model, models) : models.generator;
   const blind =
-    !lead && isTestingBlind(preferences)
+    !lead && !isCorrected && isTestingBlind(preferences)
       ? { arm: drawArm(), strategy: preferences.strategy }
       : undefined;
   const asked = blind?.arm === 'plain' ? { ...preferences, strategy: 'none' } : preferences;
@@ -43,6 +47,7 @@ export async function prepareReply(
   const calibration = await calibrationFor(generator.info);
   const uses = await loadUses(generator.info);
   prepareChecks();
+  const usesMemory = preferences.useMemory && blind?.arm !== 'plain';
   return async (occasion) => {
     const request: ReplyRequest = {
       ...occasion,
@@ -60,6 +65,7 @@ export async function prepareReply(
       calibration,
       thresholdFor: (draft) => followBudget(settings, draft, uses, calibration),
       trySql,
+      memory: usesMemory ? await recallFor(occasion.messages, occasion.signal) : undefined,
       runChecks: checkAside,
       sources: await passagesFor(occasion.promptId, {
         ...occasion,
@@ -69,6 +75,7 @@ export async function prepareReply(
     };
     const trace = await reply(request);
     if (isBudgeted) await attempt('keep count of the budget', recordUse(generator.info, trace));
+    if (usesMemory) await attempt('keep the lesson', keepLearned(trace));
     return trace;
   };
 }

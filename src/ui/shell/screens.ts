@@ -1,6 +1,7 @@
 import type { LucideIcon } from '@lucide/svelte';
 import Boxes from '@lucide/svelte/icons/boxes';
 import ChartLine from '@lucide/svelte/icons/chart-line';
+import Brain from '@lucide/svelte/icons/brain';
 import CirclePlay from '@lucide/svelte/icons/circle-play';
 import FlaskConical from '@lucide/svelte/icons/flask-conical';
 import Microscope from '@lucide/svelte/icons/microscope';
@@ -56,6 +57,7 @@ export const SCREENS: Screen[] = [
     icon: SlidersHorizontal,
     load: () => import('../tuning/Tuning.svelte'),
   },
+  { id: 'memory', label: 'Memory', icon: Brain, load: () => import('../memory/Memory.svelte') },
   {
     id: 'models',
     label: 'Models',

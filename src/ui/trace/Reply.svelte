@@ -5,6 +5,7 @@ copies in which each stage that changed is a new object: only those are redrawn.
 <script lang="ts">
   import type { ComponentProps } from 'svelte';
   import { fullTokens } from '../../reflection/trace.ts';
+  import Lazy from '../parts/Lazy.svelte';
   import Attempts from './Attempts.svelte';
   import { describeCost } from './cost.ts';
   import Critique from './Critique.svelte';
@@ -66,6 +67,10 @@ copies in which each stage that changed is a new object: only those are redrawn.
   {#if draft}<Versions {trace} {question} {showDoubt} {...rest} />{/if}
   {#if critique}<Critique stage={critique} {trace} />{/if}
   <div>
+    {#if trace.memory}<Lazy
+        load={() => import('../memory/MemoryUsed.svelte')}
+        props={{ memory: trace.memory }}
+      />{/if}
     <Summary {trace} />
     <div class="tools">
       <div>

@@ -31,6 +31,12 @@ export function chatSettingOf(
   if (!STRATEGIES.some(({ id }) => id === strategy)) {
     return { obstacle: `Chat cannot use this arm: this version has no strategy "${strategy}".` };
   }
+  if (STRATEGIES.some(({ id, hearsOracle }) => id === strategy && hearsOracle)) {
+    return {
+      obstacle:
+        'Chat cannot use this arm: it was told which answers were wrong, and chat has no known answers.',
+    };
+  }
   // The plain draft has no use for a critic.
   const wanted = [models[modelIndex], ...(critic && strategy !== 'none' ? [critic] : [])];
   const specs = wanted.map(adapt);

@@ -12,6 +12,7 @@
     conversations: 'Chats',
     messages: 'Messages',
     ratings: 'Ratings',
+    memories: 'Memories',
     experiments: 'Experiments',
     probes: 'Probes',
     [LOCAL_TABLE]: 'Probes by hand',

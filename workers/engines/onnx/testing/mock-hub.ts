@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { EMBEDDER } from '../../../../src/models/embedder-spec.ts';
+import { tinyEmbedder } from '../../embeddings/testing/tiny-embedder.ts';
 import { tinyModel, type Files } from './tiny-model.ts';
 
 /** What the hub does to weight files until `mishap` is set back to null. `cut` never passes 40%. */
@@ -132,6 +134,7 @@ let tinyRepositories: Record<string, Files> | undefined;
 
 function makeTinyRepositories(): Record<string, Files> {
   return {
+    [EMBEDDER.id]: tinyEmbedder(),
     'tiny/llama': tinyModel(),
     'tiny/qwen2': tinyModel({ family: 'qwen2', dtype: 'F16' }),
     'tiny/qwen3': tinyModel({ family: 'qwen3', dtype: 'F32', shards: 3 }),
