@@ -114,6 +114,7 @@ test('on a bare host the app has threads, knows what it has stored, and takes an
     await sign.click();
     await expect(need('The app')).toContainText(/Still missing .*: SQL and Python\./);
     await expect(need('The generator')).toContainText('Some or all of llama is missing');
+    await expect(app.button('Download it', need('The search model'))).toBeVisible();
     host.setOnline(false);
     await app.button('Store the app').click();
     await expect(need('The app')).toContainText('Connect to the network');
@@ -124,6 +125,8 @@ test('on a bare host the app has threads, knows what it has stored, and takes an
     await expect(need('The app')).toContainText('files are here');
     const verdict = page.getByRole('dialog').getByRole('status').first();
     await expect(verdict).toHaveText('Not ready offline');
+    await app.button('Download it').click();
+    await expect(need('The search model')).toContainText('It is here.');
     await app.button('Get the rest').click();
     await expect(verdict).toHaveText('Ready offline');
     await app.button('Ask for it').click();
