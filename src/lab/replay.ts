@@ -19,16 +19,18 @@ export type ReplayTools = Omit<SessionInput, 'messages'>;
 /** An experiment's trace again, with the question, databases and calibration of its plan. */
 export function replayItem(
   cut: Cut,
-  { items, scorer, databases, calibrations }: Experiment,
+  { items, scorer: scorerId, databases, calibrations }: Experiment,
   tools: ReplayTools,
   sql: SqlSandbox,
 ): Promise<Trace> {
   const item = itemOf(cut, items);
+  const scorer = findScorer(scorerId);
   return replyAgain(cut, {
     ...tools,
-    messages: findScorer(scorer).prompt(item, databases),
+    messages: scorer.prompt(item, databases),
     calibration: calibrations?.find((each) => isFor(each, tools.generator.info)),
     execute: (text) => describeExecution(text, item, { databases, sql }),
+    oracle: async (text) => (await scorer.score(text, item, { databases, sql })).correct,
     trySql: trySqlIn(sql),
   });
 }

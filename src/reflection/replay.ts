@@ -15,6 +15,8 @@ export function replyAgain({ original }: Cut, input: SessionInput): Promise<Trac
     settings,
     seed,
     promptId,
+    sources: original.sources,
+    memory: original.memory,
     sampling: first?.sampling ?? undefined,
     lead: isPicked ? first.lead : undefined,
     // The budget has moved on since, and must not be what makes the difference.

@@ -121,6 +121,7 @@ function replyAttributes(trace: Trace, withText: boolean): Attributes {
     'second_thought.trace.id': trace.id,
     'second_thought.outcome': outcome?.kind,
     'second_thought.answer.stage_id': trace.answerId,
+    'second_thought.sources.passages': integer(trace.sources?.passages.length),
     'second_thought.gate.score': gate?.score,
     'second_thought.gate.threshold': gate?.threshold,
     'second_thought.gate.fired': gate?.fired,
