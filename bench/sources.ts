@@ -15,8 +15,8 @@ import { fullText, versionsOf, type Trace } from '../src/reflection/trace.ts';
 import { HALVES, holdsAnswer, isFrom, loadHalf, type Question } from './sources-items.ts';
 import { printReport, share, type Answer, type Row } from './sources-report.ts';
 
-const MAX_TOKENS = 64;
-const AT_ONCE = 6;
+const MAX_TOKENS = 48;
+const AT_ONCE = 8;
 const TOP = 3;
 
 const options = program
@@ -38,11 +38,13 @@ if (options.retrieval || rows.length < options.limit) {
   if (options.retrieval) await compareSearches(index, questions, embedder);
   const left = questions.slice(rows.length, options.limit);
   const model = left.length > 0 && (await loadNativeModel({ model: options.model }));
-  while (model && left.length > 0) {
-    const some = left.splice(0, AT_ONCE).map((one) => measure(one, index, model, embedder));
-    const done = await Promise.all(some);
-    await appendFile(options.out, done.map((row) => `${JSON.stringify(row)}\n`).join(''));
-    rows.push(...done);
+  // Several are under way, to share the engine's passes, and they are saved in order.
+  const running: Promise<Row>[] = [];
+  while (model && left.length + running.length > 0) {
+    const next = left.splice(0, AT_ONCE - running.length);
+    running.push(...next.map((question) => measure(question, index, model, embedder)));
+    rows.push(await running.shift()!);
+    await appendFile(options.out, `${JSON.stringify(rows.at(-1))}\n`);
   }
 }
 if (options.limit > 0) await printReport(rows.slice(0, options.limit));

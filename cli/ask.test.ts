@@ -1,6 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { column, makePdf } from '../src/formats/documents/testing/make-pdf.ts';
+import { startMockHub } from '../workers/engines/onnx/testing/mock-hub.ts';
 import { useScratch } from '../workers/engines/onnx/testing/scratch.ts';
 import { tinyModel } from '../workers/engines/onnx/testing/tiny-model.ts';
 import { runCli } from './testing/run-cli.ts';
@@ -40,7 +43,28 @@ it('prints only the answer on standard output, with no control character', async
   expect(stderr).toMatch(/Reflection is off/);
 });
 
+it('answers from several sources, by words where the hub lacks the search model', async () => {
+  const files = folderOf({
+    'guide.pdf': makePdf([column(['Tea is served.']), column(['Dogs travel free.'])]),
+    'notes.md': Buffer.from('Dogs travel on deck.'),
+  });
+  const hub = await startMockHub();
+  const sources = ['guide.pdf', 'notes.md'].flatMap((name) => ['--source', join(files, name)]);
+  const { stdout, stderr } = await runCli(
+    ['ask', 'How do dogs travel?', '--model', model, '--max-tokens', '4', '--json', ...sources],
+    { HF_ENDPOINT: hub.url, SECOND_THOUGHT_CACHE: folderOf({}) },
+  ).finally(() => hub.close());
+  const trace = JSON.parse(stdout);
+  expect(trace.sources.passages).toEqual([
+    { file: 'guide.pdf', page: 2, text: 'Dogs travel free.' },
+    { file: 'notes.md', line: 1, text: 'Dogs travel on deck.' },
+  ]);
+  expect(trace.stages[0].input).toContain('Dogs travel free.');
+  expect(stderr).toMatch(/by words only/);
+});
+
 it.each([
+  [['Why?', '--source', 'absent.pdf'], /absent.pdf cannot be read: there is no such file/],
   [[' '], /question is empty/],
   [['Why?', '--strategy', 'ponder'], /no strategy "ponder"/],
   [['Why?', '--max-tokens', '1.5'], /whole number/],

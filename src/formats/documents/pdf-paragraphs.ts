@@ -1,6 +1,7 @@
 import type { Line } from './pdf-lines.ts';
 
 const PAGE_NUMBER = /^[-–\s]*(?:page )?(?:\d{1,3}|[ivx]{1,5})(?: ?(?:of|\/) ?\d+)?[-–\s]*$/i;
+const NUMBER_IN_HEAD = /(?<=\bpage )\d+|^\d{1,3}\b|(?<! of )\b\d{1,3}$/i;
 const LEAST_REPEATS = 3;
 const BULLET = /^(?:[•◦▪‣*–-]|\d{1,2}[.)]) /;
 const BROKEN_WORD = /(?<!\p{L})(\p{L}+)[-‐\u00ad]\r(\p{L}+)/gu;
@@ -54,10 +55,11 @@ function wrappedParagraphs(lines: Line[]): string[] {
 }
 
 function startsParagraph(above: Line, line: Line): boolean {
+  if (Math.abs(line.size - above.size) > 1) return true;
   // A sentence goes on in the next column, or in text that is widely spaced.
   if (/^\p{Ll}/u.test(line.text) && !/[.!?:]$/.test(above.text)) return false;
   const drop = line.y - above.y;
-  return drop < 0 || drop > PARAGRAPH_GAP * line.size || Math.abs(line.size - above.size) > 1;
+  return drop < 0 || drop > PARAGRAPH_GAP * line.size;
 }
 
 function isWrapped(above: Line, line: Line): boolean {
@@ -76,7 +78,7 @@ function withoutMargins(pages: Line[][]): Line[][] {
     if (PAGE_NUMBER.test(line.text)) return true;
     if (repeats.get(keyOf(line))! < LEAST_REPEATS) return false;
     // Only a repeat goes, so that "Invoice 1042" and "Invoice 1043" both stay.
-    const wording = line.text.replace(new RegExp(String.raw`\b${page}\b`), '#');
+    const wording = line.text.replace(NUMBER_IN_HEAD, (number) => `${Number(number) - page}`);
     return seen.size === seen.add(wording).size;
   };
   return pages.map((lines, at) =>

@@ -1,30 +1,25 @@
 import { isUnsupported } from '../checks/unsupported.ts';
 import type { Session } from '../session.ts';
-import { wantsOverview } from '../sources/retrieve.ts';
+import { isSmall, wantsOverview } from '../sources/retrieve.ts';
 import { declines } from '../sources/statements.ts';
-import { closestTo, weighSupport, type Support } from '../sources/support.ts';
+import { bearingOn, weighSupport, type Support } from '../sources/support.ts';
 import { fullText, isWhole, type Stage } from '../trace.ts';
 import type { Fixing, Standing } from './remedy.ts';
 
 const MOST_NAMED = 3;
-/** Against the sentence of the passages that shares most with the question. */
+const FEEDBACK = 'An earlier answer went beyond the text.';
+const RETRY = 'Use only what the text says. If it does not give the answer, say so.';
+const QUOTING = { insert: 'The text says: "', until: '"' };
+/** How much of the question a revision's evidence must hold. */
 const LEAST_BEARING = 0.5;
-
-const feedback = (faults: string, closest: string, question: string): string =>
-  [
-    `${faults} Answer again, and use only what the text says. If it does not give the answer, say so.`,
-    closest && `The text says: "${closest}"`,
-    question,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
 
 /** Each reply gets one such revision: a second would read the same passages. */
 const regrounded = new WeakSet<Session>();
 
-export function supportIn(session: Session, version: Stage): Support[] {
-  const { question, given, trace } = session;
-  return weighSupport(fullText(version), { question, given, passages: trace.sources!.passages });
+/** The sentences of a version that its passages back. */
+export function backedIn({ question, given, trace }: Session, version: Stage): Support[] {
+  const grounds = { question, given, passages: trace.sources!.passages };
+  return weighSupport(fullText(version), grounds).filter(({ isBacked }) => isBacked);
 }
 
 /** Tells the model what its sources do not support, and has it answer again. */
@@ -33,20 +28,24 @@ export async function reground(session: Session, { version, parent }: Standing):
   if (faults.length === 0 || regrounded.has(session)) return { version, parent, fixed: [] };
   regrounded.add(session);
 
-  const { question, messages, trace } = session;
+  const { question, messages } = session;
+  const model = session.writerOf(version);
   const named = [...new Set(faults.map(({ message }) => message))].slice(0, MOST_NAMED).join(' ');
-  const closest = closestTo(question, trace.sources!.passages);
+  // A small model repeats a draft that it can see, and cannot act on advice. It can quote.
+  const content = `${messages.at(-1)!.content}\n\n${FEEDBACK} ${named} ${RETRY}\n\n${question}`;
+  const quotes =
+    isSmall(model) &&
+    session.kind === 'fact' &&
+    !wantsOverview(question) &&
+    backedIn(session, version).length === 0;
   const revision = await session.generate({
     stage: 'revise',
     parent,
-    model: session.writerOf(version),
-    messages: [
-      ...messages,
-      { role: 'assistant', content: fullText(version) },
-      { role: 'user', content: feedback(named, closest.text, question) },
-    ],
-    template: feedback('', '…', ''),
+    model,
+    messages: [...messages.slice(0, -1), { role: 'user', content }],
+    template: FEEDBACK + RETRY,
     stopOnLoop: true,
+    ...(quotes && QUOTING),
   });
   const { stage: checked, findings } = await session.check(revision);
   if (!(await isBetterSupported(session, revision, version))) {
@@ -64,16 +63,20 @@ async function isBetterSupported(session: Session, rival: Stage, held: Stage): P
     theirs.filter(isUnsupported).length < ours.filter(isUnsupported).length &&
     theirs.length < ours.length;
   if (!isWhole(rival) || !isCleaner) return false;
-  const backed = (version: Stage): Support[] =>
-    supportIn(session, version).filter(({ isBacked }) => isBacked);
-  if (declines(fullText(rival)) && backed(held).length === 0) return true;
-  // Any sentence copied from a passage is backed, so it must also bear on the question.
+  if (declines(fullText(rival)) && backedIn(session, held).length === 0) return true;
+
   const { question, trace } = session;
-  const least = closestTo(question, trace.sources!.passages).share * LEAST_BEARING;
-  const quoted = backed(rival).flatMap(({ closest }) => closest);
-  return quoted.some(({ passage, quote }) => {
-    const { text, ...place } = trace.sources!.passages[passage];
-    const line = { ...place, text: text.slice(quote.start, quote.end) };
-    return wantsOverview(question) || closestTo(question, [line]).share >= least;
-  });
+  const evidence = backedIn(session, rival)
+    .flatMap(({ closest }) => closest)
+    .map(({ passage, quote }) => {
+      const { text, ...place } = trace.sources!.passages[passage];
+      return { ...place, text: text.slice(quote.start, quote.end) };
+    });
+  if (evidence.length === 0) return false;
+  // Any sentence copied from a passage is backed, so it must also bear on the question.
+  return (
+    session.kind === 'open' ||
+    wantsOverview(question) ||
+    bearingOn(question, evidence) >= LEAST_BEARING
+  );
 }

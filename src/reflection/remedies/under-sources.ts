@@ -1,7 +1,7 @@
 import { isUnsupported } from '../checks/unsupported.ts';
 import type { Session } from '../session.ts';
 import { versionsOf, type Outcome, type Stage } from '../trace.ts';
-import { reground, supportIn } from './reground.ts';
+import { backedIn, reground } from './reground.ts';
 
 /** In bits: the gate gives such an answer no better than even odds. */
 const HIGH_DOUBT = 1;
@@ -41,9 +41,9 @@ export function citeSources(session: Session): void {
   const answer = answerIn(session);
   if (!trace.sources || !answer) return;
   const citations = versionsOf(trace).flatMap((version) =>
-    supportIn(session, version)
-      .filter(({ isBacked }) => isBacked)
-      .flatMap(({ closest }) => closest.map((citation) => ({ ...citation, stageId: version.id }))),
+    backedIn(session, version).flatMap(({ closest }) =>
+      closest.map((citation) => ({ ...citation, stageId: version.id })),
+    ),
   );
   const isOwn = ({ stageId }: { stageId: string }): boolean => stageId === answer.id;
   const unfounded =

@@ -35,7 +35,7 @@ export async function retrieve(retrieval: Retrieval): Promise<Retrieved | undefi
     .map(({ content }) => content)
     .reverse();
   if (index.length === 0) return undefined;
-  const most = MOST_PASSAGES[model.info.parameters < SMALL_MODEL ? 'small' : 'large'];
+  const most = MOST_PASSAGES[isSmall(model) ? 'small' : 'large'];
   const found = async (passages: Passage[], byMeaning: boolean): Promise<Retrieved> => ({
     passages: await fitting(passages, retrieval),
     searched: index.length,
@@ -55,6 +55,10 @@ export async function retrieve(retrieval: Retrieval): Promise<Retrieved | undefi
     close.slice(0, most).map(({ passage }) => passage),
     Boolean(embedder),
   );
+}
+
+export function isSmall({ info }: LanguageModel): boolean {
+  return info.parameters < SMALL_MODEL;
 }
 
 export function wantsOverview(question: string): boolean {

@@ -4,10 +4,10 @@ export interface Sentence extends Span {
   text: string;
 }
 
-const BREAK = /[.!?]+["”’')\]*_]*(?= +[^\p{Ll} ])|[。！？]+|\n/gu;
+const BREAK = /[.!?]{1,4}["”’')\]*_]{0,4}(?= +[^\p{Ll} ])|[。！？]+|\n/gu;
 const ABBREVIATED =
   /(?:^|[\s(.])(?:\p{Lu}|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|No|Fig|Sec|Art|vs?|ca?|pp?|approx|e\.g|i\.e)\.$|^\s*\d{1,3}\.$/u;
-const MARKER = /^\s*(?:(?:[-*+•>]|\d{1,3}[.)]) +)*/;
+const MARKER = /^\s*(?:(?:[-*+•>]|\d{1,3}[.)]) +){0,4}/;
 const LONGEST_ABBREVIATION = 12;
 
 /** The sentences and lines of a text, without their list markers. */

@@ -81,7 +81,8 @@ describe('the check', () => {
 describe('a reply with sources', () => {
   const [wrong, right] = [1891, 1874].map((year) => `The lighthouse was built in ${year}.`);
   const sources = { passages, searched: 3, byMeaning: false };
-  const run = (strategy, script) => runStrategy(strategy, script, { question, sources });
+  const run = (strategy, script, parameters = 2e9) =>
+    runStrategy(strategy, script, { question, sources, info: { parameters } });
 
   it.each(['auto', 'verify', 'escalate'])(
     'is revised with the findings under %s',
@@ -107,6 +108,12 @@ describe('a reply with sources', () => {
   ])('takes the revision %j: %j', async (revision, isTaken) => {
     const { answer, prompts } = await run('auto', [wrong, revision]);
     expect([answer, prompts.length]).toEqual([isTaken ? revision : wrong, 2]);
+  });
+
+  it('has a small model quote, without showing it the draft', async () => {
+    const { answer, prompts } = await run('auto', [wrong, `${right}" And more.`], 1e8);
+    expect(answer).toBe(`The text says: "${right}"`);
+    expect(prompts[1]).not.toContain(wrong);
   });
 
   it('keeps a supported draft from a revision that is not', async () => {

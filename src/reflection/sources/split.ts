@@ -7,6 +7,7 @@ export type Block = Omit<Passage, 'file'>;
 /** In characters: about 130 tokens of English, which the embedder reads whole. */
 export const LONGEST_PASSAGE = 600;
 const SHORT_BLOCK = 200;
+const LIKE_A_HEADING = /^.{0,80}[^.!:;,\n]$/;
 
 /** Cuts long blocks between sentences and joins short ones. No passage crosses a page or heading. */
 export function splitIntoPassages(blocks: Block[]): Block[] {
@@ -21,6 +22,8 @@ export function splitIntoPassages(blocks: Block[]): Block[] {
 
 function belongTogether(one: Block, next: Block): boolean {
   const lengths = [one.text.length, next.text.length];
+  // A PDF does not mark its headings, but they belong to what follows them.
+  if (lengths[0] >= SHORT_BLOCK && LIKE_A_HEADING.test(next.text)) return false;
   return (
     one.page === next.page &&
     one.heading === next.heading &&

@@ -1,9 +1,9 @@
+import { mentionsIn, plainText } from '../numbers/written.ts';
 import type { Citation, Passage, Span } from './passage.ts';
 import { sentencesIn, type Sentence } from './sentences.ts';
 import { resultsIn, strangeNames, strangeNumbers, valuesIn, type Specific } from './specifics.ts';
 import { statementsIn } from './statements.ts';
 import { termsOf } from './terms.ts';
-import { mentionsIn, plainText } from '../numbers/written.ts';
 
 export interface Grounds {
   question: string;
@@ -16,8 +16,6 @@ export interface Grounds {
 export interface Support extends Sentence {
   /** Its names and numbers that no passage has. */
   strangers: Specific[];
-  /** How much of its wording stands together in the passages, from 0 to 1. */
-  share: number;
   isBacked: boolean;
   /** The closest sentences of the passages, whether or not they back it. */
   closest: Citation[];
@@ -32,8 +30,7 @@ interface Line {
   around: Set<string>;
 }
 
-/** Chosen on the fitting half of `bench/sources.ts`. */
-export const LEAST_SHARE = 0.6;
+const LEAST_SHARE = 0.6;
 const AROUND_CREDIT = 0.5;
 /** A further sentence is cited only for this many words, or any two could be spliced into a claim. */
 const LEAST_FURTHER_TERMS = 3;
@@ -44,7 +41,6 @@ const FRAGMENT_TERMS = 3;
 export function weighSupport(
   answer: string,
   { question, passages, given = question }: Grounds,
-  leastShare = LEAST_SHARE,
 ): Support[] {
   const lines = passages.flatMap(linesOf);
   const everything = [given, ...passages.map(wholeOf)].join('\n');
@@ -64,20 +60,15 @@ export function weighSupport(
     return {
       ...sentence,
       strangers,
-      share,
-      isBacked: strangers.length === 0 && isAttested && share >= leastShare,
+      isBacked: strangers.length === 0 && isAttested && share >= LEAST_SHARE,
       closest: cited.map(({ passage, quote }) => ({ start, end, passage, quote })),
     };
   });
 }
 
-/** The sentence of the passages that comes closest to a question, with the share of it that it has. */
-export function closestTo(question: string, passages: Passage[]): { text: string; share: number } {
-  const { share, cited } = cover(comparable(question), passages.flatMap(linesOf));
-  const text = cited.map(({ passage, quote }) =>
-    passages[passage].text.slice(quote.start, quote.end),
-  );
-  return { text: text[0] ?? '', share };
+/** The share of a question's words that stand together in these passages. */
+export function bearingOn(question: string, passages: Passage[]): number {
+  return cover(comparable(question), passages.flatMap(linesOf)).share;
 }
 
 /** Takes the line that holds most of the terms, then others for what is left. */

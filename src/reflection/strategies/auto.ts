@@ -1,7 +1,7 @@
 import { hasStrongerCritic } from '../remedies/escalate.ts';
 import { describeFixing, fix } from '../remedies/fix.ts';
 import { isMendable } from '../remedies/mend/index.ts';
-import { supportIn } from '../remedies/reground.ts';
+import { backedIn } from '../remedies/reground.ts';
 import type { Fixing } from '../remedies/remedy.ts';
 import { secondOpinion } from '../remedies/second-opinion.ts';
 import type { Session } from '../session.ts';
@@ -28,9 +28,12 @@ export const auto: Strategy = {
     }
     // The passages are better evidence than the model's review of itself.
     if (session.trace.sources && decision.threshold > 0 && !hasStrongerCritic(session)) {
-      const isBacked = supportIn(session, fixing.version).some((sentence) => sentence.isBacked);
       if (decision.cause === 'check') return { kind: standing, reason: why };
-      if (isBacked) return { kind: standing, reason: `${why} The sources back the answer.` };
+      if (backedIn(session, fixing.version).length > 0)
+        return {
+          kind: standing,
+          reason: `${why} A passage has the answer’s words, so no more was asked.`,
+        };
     }
     const { kind, ending, ...offer } = await secondOpinion(session, fixing);
     return { kind: kind ?? standing, ...offer, reason: `${why} ${ending}` };
