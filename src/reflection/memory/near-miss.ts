@@ -10,9 +10,9 @@ const OPERATOR = /(?<=[\d)] ?)[-+*/^](?= ?[\d(])/g;
 /** "Australia" and "Australian" are one name. */
 const SHORTEST_ROOT = 4;
 
-/** Whether the two questions are about different names, numbers or sums. */
+/** Whether the two questions are about different names, numbers or sums, or ask when and where. */
 export function differInSpecifics(one: string, other: string): boolean {
-  for (const read of [quantitiesIn, operatorsIn]) {
+  for (const read of [quantitiesIn, operatorsIn, askingWordsIn]) {
     const [first, second] = [read(one).join(), read(other).join()];
     if (first && second && first !== second) return true;
   }
@@ -53,6 +53,11 @@ function quantitiesIn(text: string): string[] {
   // "Which one" counts nothing.
   const counted = /\d/.test(text) ? numbers : numbers.filter((value) => value !== '1');
   return [...new Set(counted)].sort();
+}
+
+/** "What" and "which" can ask for anything, so they tell nothing. */
+function askingWordsIn(text: string): string[] {
+  return /^(?:when|where|who|why)\b/.exec(text.toLowerCase()) ?? [];
 }
 
 function operatorsIn(text: string): string[] {

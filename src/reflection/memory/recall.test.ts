@@ -45,6 +45,7 @@ it.each([
   ['What is the capital of Australia?', 'and the capital of austria', true],
   ['Is the pool open on Monday?', 'Can I swim on Friday?', true],
   ['What is 17 times 23?', 'What is 17 times 32?', true],
+  ['When does the band play?', 'Where does the band play?', true],
   ['What is 17 + 23?', 'What is 17 × 23?', true],
   ['What is 17 times 23?', 'Multiply twenty-three by 17.', false],
   ['What is the capital of Australia?', 'Name the Australian capital.', false],

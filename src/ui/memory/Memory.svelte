@@ -18,11 +18,16 @@
   import MemoryForm from './MemoryForm.svelte';
   import { prepareRecall } from './recall-for.ts';
 
+  /** The id of a memory to show first. */
+  let { item }: { item: string | null } = $props();
+
   const PAGE_SIZE = 50;
   const FEW = 5;
 
   const saved = stored(() => listMemories);
-  const memories = $derived(saved.current ?? []);
+  const memories = $derived(
+    (saved.current ?? []).toSorted((a, b) => Number(b.id === item) - Number(a.id === item)),
+  );
   const { useMemory } = $derived(preferences.current);
 
   let search = $state('');
@@ -102,7 +107,9 @@
     {#if found.length > 0}
       <ul aria-label="Memories">
         {#each found.slice(start, start + PAGE_SIZE) as memory (memory.id)}
-          <li class="card"><MemoryCard {memory} onDelete={() => (doomed = [memory])} /></li>
+          <li class="card" aria-current={memory.id === item || undefined}>
+            <MemoryCard {memory} onDelete={() => (doomed = [memory])} />
+          </li>
         {/each}
       </ul>
       {#if found.length > PAGE_SIZE}
@@ -168,6 +175,10 @@
     border: 1px solid var(--line);
     border-radius: 14px;
     background: var(--card);
+  }
+
+  [aria-current] {
+    border-color: var(--critique);
   }
 
   [type='search'] {

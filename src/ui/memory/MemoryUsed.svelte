@@ -13,12 +13,12 @@
 <div class="used" role="group" aria-label="Memory">
   <Brain size={15} />
   <div>
-    {#each memory.recalled as { text, question, similarity }, at (at)}
+    {#each memory.recalled as { id, text, question, similarity }, at (at)}
       <details>
         <summary><strong>Remembered.</strong> <bdi>{text}</bdi></summary>
         <p>
           Learned for “<bdi>{question}</bdi>” ({likeness(similarity)}).
-          <a href={hrefOf('memory')}>Open Memory</a>
+          <a href={hrefOf('memory', id)}>Open it in Memory</a>
         </p>
       </details>
     {/each}

@@ -21,7 +21,8 @@
     <p>
       <Brain size={15} />
       <span role="status">
-        Kept in <a href={hrefOf('memory')}>Memory</a> for when this question comes back.
+        Kept in <a href={hrefOf('memory', memory.current.id)}>Memory</a> for when this question comes
+        back.
       </span>
       <button
         class="button small"

@@ -7,10 +7,19 @@ import { answer } from '../chat/actions.ts';
 import { preferences } from '../preferences.svelte.ts';
 import { prepareRecall } from './recall-for.ts';
 
+type Noted = Omit<Rating, 'ratedAt'>;
+
+let last: Promise<unknown> = Promise.resolve();
+
 /** The note under a thumb down is a lesson. It goes when the thumb or the note does. */
-export async function learnFrom(
-  rating: Pick<Rating, 'traceId' | 'stageId' | 'thumb' | 'note'>,
-): Promise<void> {
+export function learnFrom(rating: Noted): Promise<void> {
+  // One click can both save a note and take the thumb back, and the later change must win.
+  const learned = last.then(() => follow(rating));
+  last = learned.catch(() => {});
+  return learned;
+}
+
+async function follow(rating: Noted): Promise<void> {
   if (rating.thumb !== 'down' || !rating.note) return forgetNote(rating);
   const { useMemory, strategy } = preferences.current;
   const before = await messagesBefore(rating.traceId);

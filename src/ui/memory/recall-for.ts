@@ -1,3 +1,4 @@
+import { EMBEDDER_MEGABYTES } from '../../models/embedder-spec.ts';
 import { isEmbedderStored } from '../../models/embedder-stored.ts';
 import { loadEmbedder } from '../../models/embedder.ts';
 import { messageOf } from '../../reflection/fault.ts';
@@ -8,8 +9,11 @@ import type { Message } from '../../reflection/model.ts';
 import type { Embedder } from '../../reflection/retrieval/embedder.ts';
 import { loadRecallable, saveEmbedding } from '../../store/memories.ts';
 
-const LONGEST_WAIT_MS = 15_000;
-const LONGEST_WAIT_FOR_DOWNLOAD_MS = 3000;
+const SEARCH_LIMIT = { ms: 15_000, why: 'The search model took too long.' };
+const DOWNLOAD_LIMIT = {
+  ms: 3000,
+  why: `The search model was still downloading (${EMBEDDER_MEGABYTES} MB, once).`,
+};
 
 /** What memory has for a reply. Whatever goes wrong here, the reply goes ahead. */
 export async function recallFor(
@@ -56,12 +60,13 @@ async function embedNew(lessons: Recallable[], embedder: Embedder): Promise<void
 /** Stops waiting, but lets the work go on: a download is then there for the next question. */
 function inTime<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
-    const giveUp = (): void => reject(new Error('The search model was not ready yet.'));
+    const giveUp = (why: string): void => reject(new Error(why));
     work.then(resolve, reject);
-    if (signal?.aborted) giveUp();
-    signal?.addEventListener('abort', giveUp, { once: true });
-    void isEmbedderStored().then((isHere) =>
-      setTimeout(giveUp, isHere ? LONGEST_WAIT_MS : LONGEST_WAIT_FOR_DOWNLOAD_MS),
-    );
+    if (signal?.aborted) giveUp('Stopped.');
+    signal?.addEventListener('abort', () => giveUp('Stopped.'), { once: true });
+    void isEmbedderStored().then((isHere) => {
+      const { ms, why } = isHere ? SEARCH_LIMIT : DOWNLOAD_LIMIT;
+      setTimeout(giveUp, ms, why);
+    });
   });
 }
