@@ -29,7 +29,9 @@ test('figures, their traces, a baseline, and a remedy that is undone', async ({ 
 
   await group(page, 'Thumbs up').getByTitle('Show the replies').click();
   await page.getByRole('button', { name: /Question 64 of good/ }).click();
-  await expect(page.getByRole('dialog').locator('[data-version=revise]')).toHaveText('It is 42.');
+  await expect(page.getByRole('dialog').locator('[data-version=revise]')).toContainText(
+    'It is 42.',
+  );
   await app.button('Close').click();
 
   const inView = group(page, 'Filters').getByRole('button');

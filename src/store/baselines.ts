@@ -22,12 +22,13 @@ export async function saveBaseline(
   const { signal, maxTokens, ...settings } = { ...DEFAULT_SETTINGS, ...trace.settings };
   // Thorough's threshold of 0 is its own, and no setting of the person's.
   const threshold = strategy === 'thorough' ? null : settings.threshold;
+  const feedback = settings.feedback === 'sql' ? 'none' : settings.feedback;
   await db.baselines.add({
     id: crypto.randomUUID(),
     savedAt: Date.now(),
     label,
     ...baselineFiguresOf(replies),
-    settings: { ...settings, threshold, strategy, criticPrompt },
+    settings: { ...settings, threshold, feedback, strategy, criticPrompt },
   });
 }
 

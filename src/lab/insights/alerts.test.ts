@@ -25,7 +25,12 @@ test('over-correction needs twenty revisions, and more harm than chance explains
 test('only the strategy and the model in use, since the last remedy, raise an alert', () => {
   expect(alertsFor(OVER_CORRECTED, { settings: { strategy: 'vote' } })).toEqual([]);
   expect(alertsFor([...OVER_CORRECTED, { model: 'new/model' }])).toEqual([]);
-  expect(alertsFor(OVER_CORRECTED, { handled: { 'over-correction': { at: 1005 } } })).toEqual([]);
+  const after = (id, changes) =>
+    alertsFor(OVER_CORRECTED, { handled: { [id]: { at: 1005, changes } } });
+  expect(after('over-correction', {})).toEqual([]);
+  expect(after('effectiveness', { rounds: 1 })).toEqual([]);
+  expect(after('effectiveness', {})).toHaveLength(1);
+  expect(after('cost', { budget: 0.45 })).toHaveLength(1);
 });
 
 test('effectiveness is held against the baseline, whose settings are the remedy', () => {

@@ -57,11 +57,21 @@ export function watchedOf(replies: Reply[], { strategy }: ChatSettings): Reply[]
 export function alertsIn(situation: Situation): Alert[] {
   const watched = watchedOf(situation.replies, situation.settings);
   return ALERT_IDS.flatMap((id) => {
-    const since = situation.handled[id]?.at ?? -Infinity;
+    const since = freshFrom(id, situation.handled);
     const replies = watched.filter(({ createdAt }) => createdAt > since);
     const alert = RULES[id]({ ...situation, replies });
     return alert ? { id, ...alert } : [];
   });
+}
+
+/** Two alerts often have one cause, so a remedy for the quality of revisions answers both. */
+function freshFrom(id: AlertId, handled: HandledAlerts): number {
+  const moments = ALERT_IDS.flatMap((other) => {
+    const taken = handled[other];
+    if (!taken) return [];
+    return other === id || (other !== 'cost' && keysOf(taken.changes).length > 0) ? taken.at : [];
+  });
+  return Math.max(...moments);
 }
 
 function isClearlyAbove(estimate: Estimate | null, limit: number): estimate is Difference {

@@ -1,10 +1,11 @@
 import { criticPromptChecksum, type CriticPrompt } from '../../reflection/critic-prompt.ts';
-import type { ReflectionSettings } from '../../reflection/settings.ts';
+import type { Feedback, ReflectionSettings } from '../../reflection/settings.ts';
 
 /** The preferences that decide how chat reflects: what a baseline remembers and a remedy changes. */
 export interface ChatSettings extends Omit<ReflectionSettings, 'signal' | 'maxTokens'> {
   /** The id of a strategy, or `thorough`. */
   strategy: string;
+  feedback: Exclude<Feedback, 'sql'>;
   criticPrompt: CriticPrompt;
 }
 

@@ -75,6 +75,11 @@ export function balanceOf(all: Reply[]): Balance {
 /** The most used first. */
 export function balancesByStrategy(replies: Reply[]): (Balance & { strategy: string })[] {
   return [...groupedBy(finished(replies), ({ strategy }) => strategy)]
-    .map(([strategy, own]) => ({ strategy, ...balanceOf(own) }))
+    .map(([strategy, own]) => ({
+      strategy,
+      ...balanceOf(own),
+      // Off is what the others are measured against, so it has neither to be unsure of.
+      ...(strategy === 'none' && { gain: null, extraTime: null }),
+    }))
     .sort((a, b) => b.replies.length - a.replies.length);
 }

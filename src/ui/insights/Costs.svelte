@@ -17,16 +17,15 @@
   const balances = $derived(balancesByStrategy(replies));
   type Row = (typeof balances)[number];
 
-  /** Off has no gain to be unsure of: it is the origin. */
   const plotted = $derived(
     balances.flatMap((row) => {
-      const { strategy, gain, extraTime } = row;
-      if (strategy === 'none' || !gain || !extraTime?.interval) return [];
+      const { gain, extraTime } = row;
+      if (!gain || !extraTime?.interval) return [];
       return { row, gain, time: extraTime.value, times: extraTime.interval };
     }),
   );
   // The margin on the right is for the last name.
-  const mostTime = $derived(Math.max(0.1, ...plotted.map(({ time }) => time)) * 1.35);
+  const mostTime = $derived(Math.ceil(Math.max(...plotted.map(({ time }) => time)) * 1.3 + 0.01));
   const gains = $derived(plotted.flatMap(({ gain }) => [gain.interval.low, gain.interval.high]));
 
   function openRow(row: Row, opens: (typeof BALANCE_COLUMNS)[number]['opens']): void {

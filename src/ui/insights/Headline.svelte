@@ -5,6 +5,7 @@
   import type { Reply } from '../../lab/insights/replies.ts';
   import Note from '../experiments/parts/Note.svelte';
   import { preferences } from '../preferences.svelte.ts';
+  import { navigate } from '../shell/router.svelte.ts';
   import { answerFrom } from './answer.ts';
   import { blindOpening, startBlindTest } from './blind-test.ts';
   import { balanceOpening, opener } from './opening.ts';
@@ -17,6 +18,11 @@
   const open = opener();
   const balance = $derived(balanceOf(replies));
   const answer = $derived(answerFrom(blind, balance));
+
+  function startAndChat(): void {
+    startBlindTest();
+    navigate('chat');
+  }
 
   function openEvidence(): void {
     open(answer.isFromBlindTest ? blindOpening(blind) : balanceOpening('What changed', balance));
@@ -33,7 +39,7 @@
       See the replies
     </button>
     {#if !answer.isFromBlindTest && !preferences.current.blindTest}
-      <button class="button small" onclick={startBlindTest}>Settle it with a blind test</button>
+      <button class="button small" onclick={startAndChat}>Settle it with a blind test</button>
     {/if}
   </div>
 </section>

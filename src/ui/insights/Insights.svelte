@@ -8,6 +8,8 @@
   import { LiveRecord } from './record.svelte.ts';
   import TracesDialog from './TracesDialog.svelte';
 
+  let { item }: { item: string | null } = $props();
+
   const record = new LiveRecord();
   let opening = $state.raw<Opening | null>(null);
   provideOpener((wanted) => (opening = wanted));

@@ -63,7 +63,7 @@
   p {
     display: flex;
     flex-wrap: wrap;
-    align-content: space-between;
+    align-content: start;
     align-items: baseline;
     gap: 0 0.5rem;
     margin: 0;

@@ -53,8 +53,13 @@ export function answerFrom(blind: BlindResults, balance: Balance): Answer {
         ),
         evidence: `No second thought is among these ${replyCount(balance.replies.length)}.`,
       };
-    case 'cannot-tell':
-      return fromChecks('unknown', 'Your data cannot tell yet.', 'That could well be chance.');
+    case 'cannot-tell': {
+      const hasChanges = balance.helped.length + balance.harmed.length > 0;
+      const why = hasChanges
+        ? 'That could well be chance.'
+        : 'Neither you nor a check has told a revision from its draft.';
+      return fromChecks('unknown', 'Your data cannot tell yet.', why);
+    }
   }
 }
 
@@ -79,7 +84,7 @@ function describeBalance({ replies, helped, harmed, extraTime, msPerGain }: Bala
   const changes = `Of ${replyCount(replies.length)}, reflection is known to have made ${formatCount(helped.length)} better and ${formatCount(harmed.length)} worse`;
   const time = extraTime ? `, for ${wholePercent(extraTime.value)} more time` : '';
   const price = msPerGain
-    ? ` That is one better reply for each ${formatDuration(msPerGain)} of waiting.`
+    ? ` On balance, that is one better reply for each ${formatDuration(msPerGain)} of waiting.`
     : '';
   return `${changes}${time}.${price}`;
 }

@@ -7,16 +7,11 @@ import { intervalText, wholePercent } from './wording.ts';
 
 export const ARM_COLUMNS: Column<ArmResults, 'turns' | 'finished' | 'rated'>[] = [
   {
-    heading: 'Turns',
-    help: 'Those that chance gave this arm. Replies that are still blind are left out of both.',
-    figure: ({ turns }) => formatCount(turns.length),
-    opens: 'turns',
-  },
-  {
-    heading: 'Finished',
-    help: 'Neither stopped nor failed. If you stop one arm’s replies more often, the comparison flatters it.',
-    figure: ({ finished }) => formatCount(finished.length),
-    opens: 'finished',
+    heading: 'Satisfaction',
+    help: 'The share of those thumbs that were up, with its 95% interval.',
+    figure: ({ satisfaction }) => satisfaction && wholePercent(satisfaction.value),
+    interval: ({ satisfaction }) => intervalText(satisfaction!),
+    opens: 'rated',
   },
   {
     heading: 'Rated blind',
@@ -25,18 +20,23 @@ export const ARM_COLUMNS: Column<ArmResults, 'turns' | 'finished' | 'rated'>[] =
     opens: 'rated',
   },
   {
-    heading: 'Satisfaction',
-    help: 'The share of those thumbs that were up, with its 95% interval.',
-    figure: ({ satisfaction }) => satisfaction && wholePercent(satisfaction.value),
-    interval: ({ satisfaction }) => intervalText(satisfaction!),
-    opens: 'rated',
-  },
-  {
     heading: 'Time',
     help: 'The mean for a finished reply, with its 95% interval.',
     figure: ({ meanMs }) => meanMs && formatDuration(meanMs.value),
     interval: ({ meanMs }) => intervalText(meanMs!, formatDuration),
     opens: 'finished',
+  },
+  {
+    heading: 'Finished',
+    help: 'Neither stopped nor failed. If you stop one arm’s replies more often, the comparison flatters it.',
+    figure: ({ finished }) => formatCount(finished.length),
+    opens: 'finished',
+  },
+  {
+    heading: 'Turns',
+    help: 'Those that chance gave this arm. Replies that are still blind are left out of both.',
+    figure: ({ turns }) => formatCount(turns.length),
+    opens: 'turns',
   },
 ];
 

@@ -14,18 +14,6 @@ const replies: Column<Pick<Balance, 'replies'>, 'replies'> = {
 export const BALANCE_COLUMNS: Column<Balance, 'replies' | 'helped' | 'harmed' | 'changed'>[] = [
   replies,
   {
-    heading: 'Better',
-    help: 'The answer is a revision that you or a code check found better than the draft.',
-    figure: ({ helped }) => formatCount(helped.length),
-    opens: 'helped',
-  },
-  {
-    heading: 'Worse',
-    help: 'A revision that you or a code check found worse took the draft’s place.',
-    figure: ({ harmed }) => formatCount(harmed.length),
-    opens: 'harmed',
-  },
-  {
     heading: 'Gain',
     help: 'Better less worse, for each 100 replies, with its 95% interval. A change that nobody judged counts as none.',
     figure: ({ gain }) => gain && signedPoints(gain.value),
@@ -38,6 +26,18 @@ export const BALANCE_COLUMNS: Column<Balance, 'replies' | 'helped' | 'harmed' | 
     figure: ({ extraTime }) => extraTime && wholePercent(extraTime.value),
     interval: ({ extraTime }) => intervalText(extraTime!),
     opens: 'replies',
+  },
+  {
+    heading: 'Better',
+    help: 'The answer is a revision that you or a code check found better than the draft.',
+    figure: ({ helped }) => formatCount(helped.length),
+    opens: 'helped',
+  },
+  {
+    heading: 'Worse',
+    help: 'A revision that you or a code check found worse took the draft’s place.',
+    figure: ({ harmed }) => formatCount(harmed.length),
+    opens: 'harmed',
   },
   {
     heading: 'Wait per gain',
