@@ -11,7 +11,7 @@ import { findScorer } from '../src/lab/scorers/index.ts';
 import type { SqlSandbox } from '../src/lab/sql.ts';
 import { SCORER_IDS } from '../src/lab/task.ts';
 import { experimentRows } from '../src/lab/tuning/from-experiment.ts';
-import { checkRowCount, MOST_ROWS, type Row } from '../src/lab/tuning/row.ts';
+import { MOST_ROWS, type Row } from '../src/lab/tuning/row.ts';
 import { teach, type Instruction } from '../src/lab/tuning/teach.ts';
 import { badInput } from '../src/reflection/fault.ts';
 import type { Precision } from '../src/reflection/model.ts';
@@ -84,8 +84,6 @@ async function teachFile(set: RowsFile, options: BuildOptions, sql: SqlSandbox):
   if (!file || !model)
     throw badInput('There is nothing to build from. Give --run, or --file with --model.');
   const instructions = (await readInstructions(file, options, sql)).slice(0, options.limit);
-  const done = new Set(set.rows.map(({ id }) => id));
-  checkRowCount(done.size + instructions.filter(({ id }) => !done.has(id)).length);
   const choose = modelChooser(options.precision);
   const scorer = instructions[0].known?.scorer;
   const course = {
@@ -95,7 +93,10 @@ async function teachFile(set: RowsFile, options: BuildOptions, sql: SqlSandbox):
     teacher: critic ? await choose(critic) : null,
     maxTokens: options.maxTokens ?? (scorer ? findScorer(scorer) : DEFAULT_SETTINGS).maxTokens,
   };
-  await set.carryOut((request) => teach(course, { ...request, done, sql }), options.reuse);
+  await set.carryOut(
+    (request) => teach(course, { ...request, done: set.rows, sql }),
+    options.reuse,
+  );
 }
 
 async function readInstructions(

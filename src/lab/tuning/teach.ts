@@ -11,7 +11,7 @@ import type { SqlSandbox } from '../sql.ts';
 import type { Item, ScorerId } from '../task.ts';
 import { trySqlIn } from '../try-sql.ts';
 import { candidateOf, judged, remarksBefore, type Candidate } from './evidence.ts';
-import type { Row } from './row.ts';
+import { checkRowCount, type Row } from './row.ts';
 import { unlessTooLong, workThrough, type Ending, type WorkRequest } from './work.ts';
 
 export interface Instruction {
@@ -35,8 +35,8 @@ export interface Course {
 }
 
 export interface TeachRequest extends WorkRequest {
-  /** The ids of the rows that exist already. */
-  done: Set<string>;
+  /** The rows that exist already. */
+  done: Row[];
   sql: SqlSandbox;
 }
 
@@ -45,7 +45,9 @@ const TOO_LONG = "This does not fit the model's context window.";
 /** The student answers, the teacher criticises and rewrites, and code mends what the checks find. */
 export async function teach(course: Course, request: TeachRequest): Promise<Ending> {
   const { instructions, student, teacher } = course;
-  const left = instructions.filter(({ id }) => !request.done.has(id));
+  const done = new Set(request.done.map(({ id }) => id));
+  const left = instructions.filter(({ id }) => !done.has(id));
+  checkRowCount(done.size + left.length);
   if (left.length === 0) return 'finished';
   const loaded = await request.loadModels(student, teacher);
   return workThrough(

@@ -30,10 +30,10 @@ it('the teacher criticises and rewrites, and a paused build goes on where it was
   const pause = new AbortController();
   const onProgress = ({ done }) => done === 1 && pause.abort();
 
-  const first = { ...request, done: new Set(), signal: pause.signal, onProgress };
+  const first = { ...request, done: [], signal: pause.signal, onProgress };
   expect(await teach(course, first)).toBe('paused');
   expect(request.saved.size).toBe(1);
-  expect(await teach(course, { ...request, done: new Set(request.saved.keys()) })).toBe('finished');
+  expect(await teach(course, { ...request, done: [...request.saved.values()] })).toBe('finished');
   expect([...request.saved.values()]).toMatchObject([
     { answer: 'Cusco.', critique: 'That is wrong.', improved: 'Lima.', betterBy: ['scorer'] },
     { answer: 'A river.', improved: 'Lima.', betterBy: [] },

@@ -116,8 +116,8 @@
   {/if}
   {#if reading}
     <p class="truncated">
-      <strong>{plural(reading.count, 'instruction')}</strong>
-      {#if reading.count > 0}, starting with “{instructionOf(reading.instructions[0])}”{/if}
+      <strong>{plural(reading.count, 'instruction')}.</strong>
+      {#if reading.count > 0}The first is “{instructionOf(reading.instructions[0])}”{/if}
     </p>
     {#each reading.notices as notice, at (at)}<Note>{withoutFlags(notice)}</Note>{/each}
     {#key reading}<BadRows {own} />{/key}

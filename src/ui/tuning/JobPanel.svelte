@@ -12,7 +12,9 @@
 
 {#if job?.kind === kind}
   {const phase = $derived(job.work.phase)}
-  {const { done = 0, total = 0 } = $derived(phase.name === 'running' ? phase : {})}
+  {const { done = 0, total = 0 } = $derived(
+    phase.name === 'running' ? phase : { done: 0, total: 0 },
+  )}
   <WorkPanel
     heading={total > 0 ? `${formatCount(done)} of ${formatCount(total)} rows` : 'Starting'}
     meter={{ label: 'Rows done', done, total: total || 1 }}

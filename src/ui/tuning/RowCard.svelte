@@ -131,7 +131,8 @@
   }
 
   p {
-    max-height: 9em;
+    /* Half a line shows that there is more. */
+    max-height: 9.8em;
     margin: 0.15rem 0 0;
     overflow-y: auto;
     font: 0.9375rem/1.5 var(--serif);

@@ -29,7 +29,7 @@ export function startBuild(id: string): void {
     const ending = await teach(course, {
       ...turn,
       sql,
-      done: new Set((await loadRows(id)).map((row) => row.id)),
+      done: await loadRows(id),
       save: async (rows) => void (await addRows(id, rows)),
     }).finally(() => sql.close());
     if (ending === 'finished') await deleteCourse(id);
