@@ -86,7 +86,15 @@ export async function renameConversation(id: string, text: string): Promise<void
 export async function deleteConversation(id: string): Promise<void> {
   // Traces bring the code that packs their tokens, which the first screen can do without.
   const { deleteTraces } = await import('./traces.ts');
-  const tables = [...searchedTables(), db.sources, db.traces, db.stages, db.ratings, db.judgements];
+  const tables = [
+    ...searchedTables(),
+    db.sources,
+    db.traces,
+    db.stages,
+    db.ratings,
+    db.judgements,
+    db.traceFacts,
+  ];
   return db.transaction('rw', tables, async () => {
     const messageIds = await db.messages.where('conversationId').equals(id).primaryKeys();
     await dropIndexOf(id);

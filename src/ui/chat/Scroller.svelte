@@ -20,7 +20,7 @@
   let [frameHeight, contentHeight] = $state([0, 0]);
   let atEnd = $state(true);
   let lastTop = 0;
-  /** The first message in view: its place in the content, and where the frame was scrolled to. */
+  /** A message in view: its place in the content, and where the frame was scrolled to. */
   let anchor: { element: HTMLElement; offset: number; top: number } | undefined;
 
   $effect(() => {
@@ -44,11 +44,19 @@
     markPlace();
   }
 
+  /** For a move that the page has made, which is no approach by the person. */
+  export function stayHere(): void {
+    lastTop = frame.scrollTop;
+    markPlace();
+  }
+
   function markPlace(): void {
     const top = frame.scrollTop;
-    const element = [...frame.querySelectorAll<HTMLElement>('article')].find(
-      ({ offsetTop, offsetHeight }) => offsetTop + offsetHeight > top,
+    const inView = [...frame.querySelectorAll<HTMLElement>('article')].filter(
+      ({ offsetTop, offsetHeight }) =>
+        offsetTop + offsetHeight > top && offsetTop < top + frameHeight,
     );
+    const element = inView.find((message) => message === document.activeElement) ?? inView.at(0);
     anchor = element && { element, offset: element.offsetTop, top };
   }
 

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { tick } from 'svelte';
   import { turnsUpTo, type Turn } from '../../store/message-tree.ts';
+  import { paceWhile } from '../markdown/pace.ts';
   import { slotsInUse } from '../models/slots.svelte.ts';
   import SlotStatus from '../models/SlotStatus.svelte';
   import { hrefOf } from '../shell/router.svelte.ts';
@@ -27,6 +28,8 @@
       awaited ? slot.blocksReplies : slot.needsAttention && slot.state.spec,
     ),
   );
+
+  paceWhile(() => run !== undefined);
 
   let scroller: Scroller;
   let thread: HTMLElement;
@@ -67,6 +70,7 @@
     const edge = messages().at(direction < 0 ? 0 : -1)!;
     await move(direction);
     focusOn(messages()[messages().indexOf(edge) + direction], false);
+    scroller.stayHere();
   }
 
   function focusOn(message: HTMLElement | undefined, preventScroll: boolean): void {

@@ -1,27 +1,37 @@
 <!-- @component Model text as Markdown. It is built from elements and text, never from HTML. -->
+<script lang="ts" module>
+  import { lex } from './lexer.ts';
+
+  // The parser's patterns compile at their first uses, which would all fall in one frame.
+  for (const sample of ['A', 'A', '# *A* `b`', '- **A** $b$', '— A', '— *A*\n\n| A |\n| - |']) {
+    setTimeout(() => lex(sample));
+  }
+</script>
+
 <script lang="ts">
   import Nodes from './Nodes.svelte';
-  import { inTurn } from './pace.ts';
+  import { inTurn, isPaced } from './pace.ts';
   import { parse, type Block, type Mark } from './tree.ts';
 
   let { text, marks = [] }: { text: string; marks?: readonly Mark[] } = $props();
 
   /** How many more characters a frame may draw. The rest wait as plain text, which costs little. */
-  const STEP = 400;
+  const STEP = 200;
 
-  let limit = $state(STEP);
+  let limit = $state(isPaced() ? STEP : Infinity);
   let isWaiting = false;
   const drawn = $derived(text.slice(0, limit));
 
   $effect(() => {
     const next = drawn.length + STEP;
-    if (next === limit || isWaiting) return;
+    if (limit === Infinity || limit === next || isWaiting) return;
     isWaiting = true;
     inTurn(() => ([isWaiting, limit] = [false, next]));
   });
 
+  const lexemes = $derived(lex(drawn));
   let previous: Block[] = [];
-  const blocks = $derived.by(() => (previous = parse(drawn, marks, previous)));
+  const blocks = $derived.by(() => (previous = parse(drawn, marks, previous, lexemes)));
 </script>
 
 <div class="markdown">

@@ -1,9 +1,21 @@
-import { flushSync } from 'svelte';
+import { flushSync, getContext, setContext } from 'svelte';
 
 /** Laying out and painting what the jobs add takes about as long again. */
-const FRAME_BUDGET_MS = 6;
+const FRAME_BUDGET_MS = 4;
+
+const STREAMING = Symbol('streaming');
 
 const jobs: (() => void)[] = [];
+
+/** Text that first appears below the calling component while this is true is drawn by parts. */
+export function paceWhile(isStreaming: () => boolean): void {
+  setContext(STREAMING, isStreaming);
+}
+
+/** For a component as it starts. */
+export function isPaced(): boolean {
+  return getContext<(() => boolean) | undefined>(STREAMING)?.() ?? false;
+}
 
 /** Runs a piece of drawing in a coming frame that has time for it, so that input is never held up. */
 export function inTurn(job: () => void): void {

@@ -53,9 +53,14 @@ export interface Block extends Range {
 }
 
 /** Blocks that have not changed since `previous` are the same objects, and so are not redrawn. */
-export function parse(source: string, marks: readonly Mark[], previous: Block[] = []): Block[] {
+export function parse(
+  source: string,
+  marks: readonly Mark[],
+  previous: Block[] = [],
+  lexemes: Lexeme[] = lex(source),
+): Block[] {
   const builder = new Builder(source, marks);
-  return lex(source).map((lexeme, index) => builder.block(lexeme, previous[index]));
+  return lexemes.map((lexeme, index) => builder.block(lexeme, previous[index]));
 }
 
 const WEB_ADDRESS = /^(?:https?:\/\/|mailto:)/i;
