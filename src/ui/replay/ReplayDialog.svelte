@@ -36,7 +36,7 @@
       Earlier stages come from the record. The rest run again with the same seed{isProbe
         ? ''
         : ` and today’s critic prompt (${isBuiltIn(preferences.current.criticPrompt) ? 'built-in' : 'edited'})`}.
-      Nothing is saved, and the original stays as it is.
+      Nothing is saved.
     </Note>
     <div class="tools">
       <button

@@ -32,6 +32,7 @@
   }
 
   span {
+    padding-left: 0.3rem;
     color: var(--ink-soft);
     font-size: 0.75rem;
   }

@@ -46,7 +46,7 @@ class IdleJudge {
       navigator.locks
         .request(LOCK, { signal }, () => this.judgeAll(model, signal))
         .catch((error: unknown) => {
-          if (!signal.aborted) this.fault = messageOf(error);
+          if (!signal.aborted) [this.fault, this.activity] = [messageOf(error), 'idle'];
         });
     }
     return () => stop.abort();
