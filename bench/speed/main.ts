@@ -4,7 +4,7 @@ import type { Page } from '@playwright/test';
 import { Command } from 'commander';
 import { integerIn, listOf, oneOf } from '../../cli/options.ts';
 import { printJson, printLine } from '../../cli/terminal.ts';
-import { agreementOf, withRange } from '../../src/lab/speed/wording.ts';
+import { agreementOf, figure, withRange } from '../../src/lab/speed/wording.ts';
 import type { Precision } from '../../src/reflection/model.ts';
 import { inBrowser, type BrowserOptions } from './browser.ts';
 import { describeMachine, runCommand } from './command.ts';
@@ -59,7 +59,8 @@ async function measureRow(
   ] as const);
   const idle = await idleCores(page);
   const seconds = Math.round((performance.now() - began) / 1000);
-  printLine(`${name}: ${withRange(row.ratio)}, ${agreementOf(row)}, in ${seconds} s`);
+  const times = `${figure(row.ours.median)} against ${figure(row.baseline.median)} ${row.unit}`;
+  printLine(`${name}: ${withRange(row.ratio)}, ${times}, ${agreementOf(row)}, in ${seconds} s`);
   return { ...row, target: PLAN[name].target, idleCores: idle };
 }
 
