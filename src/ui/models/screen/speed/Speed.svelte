@@ -31,7 +31,7 @@
   );
   const help = $derived(
     chosen
-      ? `Times ${displayName(chosen.spec.id)} on this device. It takes seconds on a GPU and minutes on a CPU; leave this screen open meanwhile.`
+      ? `Times ${displayName(chosen.spec.id)} on this device. On a CPU it takes a few minutes; stay on this screen.`
       : 'Choose a model to see how fast this device runs it.',
   );
 
