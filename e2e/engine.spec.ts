@@ -1,6 +1,7 @@
 import { expect, test } from '@playwright/test';
 import { cacheRoot, hubUrl } from '../cli/environment.ts';
 import { startServer } from '../cli/server/server.ts';
+import { PYTORCH_CASES } from '../workers/engines/onnx/testing/pytorch-cases.ts';
 import {
   entropyError,
   fixture,
@@ -8,8 +9,13 @@ import {
   SMOLLM_REFERENCE,
   TINY_REFERENCE,
 } from '../workers/engines/onnx/testing/reference.ts';
-import { buildEnginePage, generateIn } from './support/engine-page.ts';
+import { tinyModel } from '../workers/engines/onnx/testing/tiny-model.ts';
+import { buildEnginePage, generateIn, loadIn, runContractIn } from './support/engine-page.ts';
+import { modelWorkers } from './support/models.ts';
 import { startTinyApp, type TinyApp } from './support/tiny-hub.ts';
+
+const skipUnlessSlow = () =>
+  test.skip(!process.env.SECOND_THOUGHT_SLOW, 'Set SECOND_THOUGHT_SLOW.');
 
 let appFolder: string;
 test.beforeAll(async () => void (appFolder = await buildEnginePage()));
@@ -26,11 +32,12 @@ test.describe('on tiny models', () => {
   });
   test.afterEach(() => tiny.close());
 
-  for (const name of ['llama', 'qwen2', 'qwen3', 'qwen2-export']) {
+  for (const name of [...Object.keys(PYTORCH_CASES), 'qwen2-export']) {
     test(`WebGPU agrees with WASM and PyTorch: ${name}`, async ({ page }) => {
-      // Qwen3's graph holds nearly all that the others do, and the software adapter is slow.
-      test.skip(name !== 'qwen3' && !process.env.SECOND_THOUGHT_SLOW, 'Set SECOND_THOUGHT_SLOW.');
-      const { greedyIds, entropyBits } = cases[name.split('-')[0]];
+      // One on our kernels and one on ONNX Runtime, since the software adapter is slow.
+      if (name !== 'qwen3' && name !== 'qwen2-export') skipUnlessSlow();
+      tiny.hub.repositories[`tiny/${name}`] ??= tinyModel(PYTORCH_CASES[name]);
+      const { greedyIds, entropyBits } = cases[name.replace('-export', '')];
       // A cold prompt, a longer one that takes over its cache, and a branch that cuts the cache.
       const prompts = [
         prompt,
@@ -39,8 +46,24 @@ test.describe('on tiny models', () => {
       ];
       const requests = prompts.map((ids, at) => ({ prompt: ids, maxTokens: at === 0 ? 16 : 4 }));
       const wasm = await generateIn(page, { id: `tiny/${name}`, device: 'wasm' }, requests);
-      const gpu = await generateIn(page, { id: `tiny/${name}`, device: 'webgpu' }, requests);
+      const onGpu = { id: `tiny/${name}`, device: 'webgpu' };
+      await generateIn(page, onGpu, []);
+      const worker = modelWorkers(page).at(-1)!;
+      await worker.evaluate(`{
+        const { mapAsync } = GPUBuffer.prototype;
+        self.reads = [];
+        GPUBuffer.prototype.mapAsync = function (mode, offset, size = this.size) {
+          if (mode === GPUMapMode.READ) reads.push(size);
+          return mapAsync.call(this, mode, offset, size);
+        };
+      }`);
+      const gpu = await generateIn(page, onGpu, requests);
 
+      // Neither logits nor a cache come back: 60 bytes for each token, and for each wrong guess.
+      const reads: number[] = await worker.evaluate('reads');
+      expect(reads.filter((bytes) => bytes % 60 > 0 || bytes > 8 * 60)).toEqual([]);
+      expect(reads.length).toBeGreaterThan(requests.length);
+      expect(entropyError(gpu[0].tokens, entropyBits)).toBeLessThan(0.001);
       expect(prompt.length).toBeGreaterThanOrEqual(64);
       expect(idsOf(wasm[0].tokens)).toEqual(greedyIds);
       expect(entropyError(wasm[0].tokens, entropyBits)).toBeLessThan(0.001);
@@ -52,6 +75,43 @@ test.describe('on tiny models', () => {
       });
     });
   }
+
+  test('8-bit weights on WebGPU stay near PyTorch', async ({ page }) => {
+    skipUnlessSlow();
+    const { greedyIds, entropyBits } = cases.qwen3;
+    expect(await loadIn(page, { id: 'tiny/qwen3', device: 'webgpu', precision: 'q8' })).toBeNull();
+    const { tokens } = await page.evaluate(
+      (ids) => window.model.score(...ids),
+      [prompt, greedyIds],
+    );
+    expect(entropyError(tokens, entropyBits)).toBeLessThan(0.15);
+  });
+
+  test('the contract holds on WebGPU', async ({ page }) => {
+    skipUnlessSlow();
+    const results = [];
+    for await (const result of runContractIn(page, { id: 'tiny/qwen2', device: 'webgpu' })) {
+      results.push(result);
+    }
+    expect(results.filter(({ error }) => error)).toEqual([]);
+    expect(results.length).toBeGreaterThan(10);
+  });
+
+  test("the test after loading catches an export's attention on small subgroups", async ({
+    page,
+  }) => {
+    skipUnlessSlow();
+    // ONNX Runtime has that fault here, once the worker believes that its subgroups are wide.
+    await page.route(/model\.worker/, async (route) => {
+      const response = await route.fetch();
+      const lie =
+        "Object.defineProperty(GPUAdapterInfo.prototype, 'subgroupMinSize', { value: 32 });";
+      await route.fulfill({ response, body: lie + (await response.text()) });
+    });
+    expect(await loadIn(page, { id: 'tiny/qwen2-export', device: 'webgpu' })).toMatch(
+      /failed its test on this GPU.*on the CPU/,
+    );
+  });
 
   test('a float16 export runs on WASM, and is refused on a GPU without f16', async ({ page }) => {
     const graph = fixture('genai-llama-f16.onnx');

@@ -96,8 +96,12 @@ test('a GPU without f16 gets f32 builds, nonsense is remembered, and the CPU ask
   await expect(qwen.getByRole('button')).toHaveCount(0);
   expect(tiny.hub.requests).toEqual([]);
 
-  // The software adapter's attention is wrong, once the worker believes that its subgroups are wide.
-  mischief = "Object.defineProperty(GPUAdapterInfo.prototype, 'subgroupMinSize', { value: 32 })";
+  // A driver that silently drops work, so that a pass is wrong from 32 tokens on.
+  mischief = `
+    const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+    GPUComputePassEncoder.prototype.dispatchWorkgroups = function (x, y) {
+      dispatchWorkgroups.call(this, x, Math.min(y, 32));
+    }`;
   await app.button('Use SmolLM2 360M').click();
   await expect(page.getByRole('alert')).toContainText('failed its test on this GPU');
   await expect(app.button('Use SmolLM2 360M on the CPU (no download)')).toBeVisible();

@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test';
 import { resolve } from 'node:path';
 import { build } from 'vite';
+import { kernels } from '../../scripts/assembly.js';
 
 let built: Promise<string> | undefined;
 
@@ -20,7 +21,7 @@ async function buildPage(page: string, folder: string): Promise<string> {
     configFile: false,
     root: 'e2e/engine',
     logLevel: 'error',
-    worker: { format: 'es' },
+    worker: { format: 'es', plugins: () => [kernels()] },
     build: {
       outDir,
       emptyOutDir: true,

@@ -1,3 +1,4 @@
+import type { Trace } from '../../reflection/trace.ts';
 import type { PythonSandbox } from '../python.ts';
 import { runQueue, type QueueRequest } from '../queue.ts';
 import { ChainProbe, type ProbeTools } from './chain-probe.ts';
@@ -52,30 +53,33 @@ async function probeItem(
     wrong: null,
     clean: null,
   };
-  const begun: ChainProbe[] = [];
-  const begin = (name: string): ChainProbe => {
-    begun.push(new ChainProbe(probe, item, tools, probeTraceId(probe.id, model, name, item.id)));
-    return begun.at(-1)!;
-  };
-
-  if (probe.reflection === 'self') {
-    const own = begin('own');
-    const attempt = await own.attempt();
-    result.attempt = !attempt ? 'unfinished' : attempt.verdict === 'right' ? 'right' : 'wrong';
-    if (attempt) {
-      const chain = { text: attempt.chain, answer: attempt.extracted, mistake: null };
-      if (result.attempt === 'wrong') result.wrong = await own.plant(chain, chain, attempt.stage);
-      else if (probe.cleanControl) result.clean = await own.plant(chain, null, attempt.stage);
-    }
-  } else {
-    result.wrong = await begin('wrong').plant(item.wrong!, item.wrong);
-    if (probe.cleanControl && item.clean !== null) {
-      result.clean = await begin('clean').plant({ text: item.clean, mistake: null }, item.wrong);
-    }
+  const traces: Trace[] = [];
+  const hasControl = probe.cleanControl && item.clean !== null;
+  const names = probe.reflection === 'self' ? ['own'] : hasControl ? ['wrong', 'clean'] : ['wrong'];
+  for (const name of names) {
+    const chain = new ChainProbe(probe, item, tools, probeTraceId(probe.id, model, name, item.id));
+    traces.push(chain.trace);
+    Object.assign(result, await runChain(chain, name, probe, item));
   }
-
-  const traces = begun.map(({ trace }) => trace);
   // Time on the clock would count the whole batch.
   for (const stage of traces.flatMap(({ stages }) => stages)) stage.latencyMs = stage.computeMs;
   return { result, traces };
+}
+
+/** Runs the chain of that name, and gives what it adds to the item's result. */
+export async function runChain(
+  chain: ChainProbe,
+  name: string,
+  { cleanControl }: Probe,
+  { wrong, clean }: ProbeItem,
+): Promise<Partial<ProbeResult>> {
+  if (name === 'wrong') return { wrong: await chain.plant(wrong!, wrong) };
+  if (name === 'clean') return { clean: await chain.plant({ text: clean!, mistake: null }, wrong) };
+  const attempt = await chain.attempt();
+  if (!attempt) return { attempt: 'unfinished' };
+  const own = { text: attempt.chain, answer: attempt.extracted, mistake: null };
+  if (attempt.verdict !== 'right') {
+    return { attempt: 'wrong', wrong: await chain.plant(own, own, attempt.stage) };
+  }
+  return { attempt: 'right', clean: cleanControl ? await chain.plant(own, null, attempt.stage) : null };
 }

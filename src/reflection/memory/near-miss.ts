@@ -22,10 +22,21 @@ export function differInSpecifics(one: string, other: string): boolean {
   return hasName(one, lost) || hasName(other, added);
 }
 
-/** The one word in which two questions differ, if that is all: "boiling" and "freezing". */
+/**
+ * The one word that has taken another's place, if that is all: "boiling" for "freezing". One that
+ * stands elsewhere belongs to a rewording, as in "Is the rent due?" and "Must I pay the rent?".
+ */
 export function swappedWord(one: string, other: string): [string, string] | null {
   const [lost, added] = [wordsOnlyIn(one, other), wordsOnlyIn(other, one)];
-  return lost.length === 1 && added.length === 1 ? [lost[0], added[0]] : null;
+  if (lost.length !== 1 || added.length !== 1) return null;
+  const isInPlace = neighboursOf(lost[0], one) === neighboursOf(added[0], other);
+  return isInPlace ? [lost[0], added[0]] : null;
+}
+
+function neighboursOf(word: string, text: string): string {
+  const words: string[] = joined(text).match(WORD) ?? [];
+  const at = words.indexOf(word);
+  return [words[at - 1], words[at + 1]].join().toLowerCase();
 }
 
 function wordsOnlyIn(text: string, other: string): string[] {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { differInSpecifics } from './near-miss.ts';
+import { differInSpecifics, swappedWord } from './near-miss.ts';
 import { withLessons } from './prompt.ts';
 import { recall } from './recall.ts';
 import { topicOf } from './topic.ts';
@@ -39,6 +39,11 @@ it('lets a synonym through, but not one word that changes the question', async (
   const lessons = [lesson('point', 'What is the freezing point of tin?', 0.9)];
   expect(await idsFor(lessons, 'What is the boiling point of tin?')).toEqual([]);
   expect(await idsFor(lessons, 'What is the solidifying point of tin?')).toEqual(['point']);
+});
+
+it('takes no word for a swap that stands in another place', () => {
+  expect(swappedWord('When is the rent due?', 'When must I pay the rent?')).toBeNull();
+  expect(swappedWord('When is the rent due?', 'when is the tax due')).toEqual(['rent', 'tax']);
 });
 
 it.each([

@@ -13,17 +13,43 @@ export const SCALES: Readonly<Record<string, number>> = {
 };
 
 const anyOf = (words: string[]): string => `(?:${words.join('|')})\\b`;
-const DIGIT = anyOf(UNITS.slice(0, 10));
-const BELOW_100 = `(?:${anyOf(TENS)}(?:[- ]${DIGIT})?|${anyOf(UNITS)})`;
-const BELOW_1000 = `(?:(?:a|${BELOW_100}) hundred\\b(?: (?:and )?${BELOW_100})?|${BELOW_100})`;
-const SCALED = `(?:a|${BELOW_1000}) ${anyOf(Object.keys(SCALES))}`;
-const WHOLE = `(?:${SCALED}(?:,? ${SCALED}){0,3}(?:,? (?:and )?${BELOW_1000})?|${BELOW_1000})`;
 const PART = `(?:halves|(?:quarter|${PARTS.join('|')})s?)\\b`;
 
+/** Given the patterns for one word: from zero to nine, from zero to nineteen, and a multiple of ten. */
+function numberPattern(digit: string, unit: string, tens: string): string {
+  const below100 = `(?:${tens}(?:[- ]${digit})?|${unit})`;
+  const below1000 = `(?:(?:a|${below100}) hundred\\b(?: (?:and )?${below100})?|${below100})`;
+  const scaled = `(?:a|${below1000}) ${anyOf(Object.keys(SCALES))}`;
+  const whole = `(?:${scaled}(?:,? ${scaled}){0,3}(?:,? (?:and )?${below1000})?|${below1000})`;
+  return (
+    `(?:(?:${whole} and (?:an? |${digit}[- ])|${digit}[- ]|a (?=half|quarter))${PART}` +
+    `|${whole}(?: point(?: ${digit}){1,12})?|half\\b)`
+  );
+}
+
 /** The source of a regular expression for a number in English words. */
-export const NUMBER_IN_WORDS =
-  `(?:(?:${WHOLE} and (?:an? |${DIGIT}[- ])|${DIGIT}[- ]|a (?=half|quarter))${PART}` +
-  `|${WHOLE}(?: point(?: ${DIGIT}){1,12})?|half\\b)`;
+export const NUMBER_IN_WORDS = numberPattern(anyOf(UNITS.slice(0, 10)), anyOf(UNITS), anyOf(TENS));
+
+// Unicode keeps these characters for a program's own use.
+const [DIGIT_MARK, TEEN_MARK, TENS_MARK] = '\uFDD0\uFDD1\uFDD2';
+const TO_MARK = new RegExp(`\\b${anyOf([...UNITS, ...TENS])}|[${DIGIT_MARK}-${TENS_MARK}]`, 'gi');
+const marked = (marks: string): string => `[${marks}]\\w+\\b`;
+
+/** The same for text from `markNumberWords`. It compiles in far less time, which a page needs. */
+export const MARKED_NUMBER_IN_WORDS = numberPattern(
+  marked(DIGIT_MARK),
+  marked(DIGIT_MARK + TEEN_MARK),
+  marked(TENS_MARK),
+);
+
+/** Puts a mark of its kind in place of the first letter of each word below a hundred. */
+export function markNumberWords(text: string): string {
+  return text.replace(TO_MARK, (word) => {
+    if (word.length === 1) return '\uFFFD';
+    const unit = UNITS.indexOf(word.toLowerCase());
+    return (unit < 0 ? TENS_MARK : unit < 10 ? DIGIT_MARK : TEEN_MARK) + word.slice(1);
+  });
+}
 
 /** The value of text that `NUMBER_IN_WORDS` matched. */
 export function valueOfWords(text: string): number {

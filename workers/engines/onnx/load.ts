@@ -2,18 +2,21 @@ import { AutoModelForCausalLM, env, LogLevel, PretrainedConfig } from '@huggingf
 import type { ModelSpec } from '../../../src/models/spec.ts';
 import { Fault, messageOf } from '../../../src/reflection/fault.ts';
 import type { Device } from '../../../src/reflection/model.ts';
-import type { DecoderLimits } from '../shared/decoder.ts';
+import { LEAST_CHUNK, type Decoder, type DecoderLimits } from '../shared/decoder.ts';
 import type { Engine } from '../shared/engine.ts';
-import { assembleEngine, openParts } from './assemble.ts';
+import { assembleEngine, openParts, type Parts } from './assemble.ts';
 import { GRAPH_NAMES } from './convert/convert.ts';
 import { BatchedDecoder } from './decode/batched-decoder.ts';
-import { pastNames, type InferenceSession } from './decode/session.ts';
+import { onCpu, type LogitsShape, type Residence } from './decode/residence.ts';
+import { logitsOf, pastNames, type InferenceSession } from './decode/session.ts';
 import type { CacheShape } from './decode/slots.ts';
 import { WholeCacheDecoder } from './decode/whole-cache-decoder.ts';
 import type { Installation } from './install/install.ts';
 
 export interface Platform {
   sessionOptions: InferenceSession.SessionOptions;
+  /** For an export's logits and cache, where they are not to be on the CPU. */
+  residence?(shape: LogitsShape): Promise<Residence>;
   /** See `Scheduler`. */
   breathe(): Promise<void>;
 }
@@ -31,19 +34,17 @@ export async function loadEngine(
 ): Promise<Engine & Pick<InferenceSession, 'release'>> {
   const { manifest } = installation;
   const parts = await openParts(installation);
-  const { config, tokenizer } = parts;
-  const batched = manifest.route === 'convert' && spec.device !== 'webgpu';
+  const { config } = parts;
+  const batched = manifest.route === 'convert';
   const graph = batched ? `onnx/${GRAPH_NAMES.batched}` : manifest.graph;
   const session = await createSession(graph, config, spec, installation, platform);
 
   const limits = LIMITS[spec.device];
   const shape = cacheShapeOf(session, config);
-  const decoder = new (batched ? BatchedDecoder : WholeCacheDecoder)(
-    session,
-    shape,
-    limits,
-    tokenizer.size,
-  );
+  const logits = logitsShapeOf(session, parts, limits);
+  const decoder: Decoder = batched
+    ? new BatchedDecoder(session, shape, limits, parts.tokenizer.size)
+    : new WholeCacheDecoder(session, shape, limits, await (platform.residence ?? onCpu)(logits));
   const engine = assembleEngine(spec, parts, decoder, platform.breathe);
   return Object.assign(engine, { release: () => session.release() });
 }
@@ -88,6 +89,26 @@ async function createSession(
       { cause: error },
     );
   }
+}
+
+function logitsShapeOf(
+  session: InferenceSession,
+  { config, tokenizer }: Parts,
+  { chunk }: DecoderLimits,
+): LogitsShape {
+  const logits = logitsOf(session);
+  const type = logits?.type;
+  if (type !== 'float32' && type !== 'float16') {
+    throw new Fault(
+      'unsupported-model',
+      'This export has no float32 or float16 output named "logits". Export it for the task text-generation-with-past.',
+    );
+  }
+  const declared = logits!.shape.at(-1);
+  const rowLength =
+    typeof declared === 'number' ? declared : Number(config.vocab_size ?? tokenizer.size);
+  const vocabulary = Math.min(rowLength, tokenizer.size);
+  return { type, rowLength, vocabulary, positions: chunk + LEAST_CHUNK - 1 };
 }
 
 function cacheShapeOf(session: InferenceSession, config: Record<string, unknown>): CacheShape {

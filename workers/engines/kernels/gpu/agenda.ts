@@ -9,6 +9,7 @@ export interface Question {
   forcedId: number;
   /** How many of the likeliest ids it is to list. */
   candidates: number;
+  /** Of the tempered mass. At 0, no sums are taken. */
   temperature: number;
   /** The word at which its report begins. */
   report: number;

@@ -6,6 +6,7 @@ import { NetworkBuilder } from './network.ts';
 import { quadsIn } from './packing.ts';
 import { Pages } from './pages.ts';
 import { Reducer } from './reducer.ts';
+import { STRIPE_BYTES, STRIPES } from './shaders/reducer.ts';
 
 /** Rows of logits that are held at once. Only the scoring of a long text takes several rounds. */
 const MOST_ROUND_DRAWS = 64;
@@ -15,8 +16,8 @@ export async function createGpuBackend(device: GPUDevice, plan: BackendPlan): Pr
   const gpu = new Gpu(device);
   const { shape } = plan.weights;
   const rowLength = 4 * quadsIn(shape.vocabulary);
-  const fitting = Math.max(1, Math.floor(gpu.mostBytes / (4 * rowLength)));
-  const round = Math.min(MOST_ROUND_DRAWS, plan.passTokens, fitting);
+  const fitting = Math.floor(gpu.mostBytes / Math.max(4 * rowLength, STRIPES * STRIPE_BYTES));
+  const round = Math.max(1, Math.min(MOST_ROUND_DRAWS, plan.passTokens, fitting));
   const { agenda, logits, builder } = await gpu.checked(() => {
     const agenda = gpu.buffer(mostAgendaBytes(plan.passTokens, plan.contextLength));
     const logits = gpu.buffer(4 * round * rowLength);

@@ -2,7 +2,13 @@ import { widenFloat16 } from '../../onnx/half-floats.ts';
 import { choose, type Choice, type Draw } from '../../shared/choice.ts';
 import type { Question } from './agenda.ts';
 import type { Gpu } from './device.ts';
-import { candidatesFor, MOST_CANDIDATES, readReport, reportWords } from './report.ts';
+import {
+  candidatesFor,
+  MOST_CANDIDATES,
+  readReport,
+  reportWords,
+  temperatureFor,
+} from './report.ts';
 import {
   reportShader,
   STRIPE_BYTES,
@@ -126,8 +132,7 @@ function questionsFor(draws: PlacedDraw[]): { questions: Question[]; words: numb
     const report = words;
     words += reportWords(candidates);
     const forcedId = 'id' in draw ? draw.id : 0;
-    const temperature = 'id' in draw ? 1 : draw.sampling.temperature || 1;
-    return { token, row, forcedId, candidates, temperature, report };
+    return { token, row, forcedId, candidates, temperature: temperatureFor(draw), report };
   });
   return { questions, words };
 }

@@ -16,6 +16,12 @@ export function candidatesFor(draw: Draw): number {
   return Math.max(ALTERNATIVES, Math.min(draw.sampling.topK || Infinity, MOST_CANDIDATES));
 }
 
+/** Only a bare draw whose candidates must decide it can do without the sums. */
+export function temperatureFor(draw: Draw): number {
+  if ('id' in draw) return 1;
+  return draw.bare && isBounded(draw.sampling) ? 0 : draw.sampling.temperature || 1;
+}
+
 export function reportWords(candidates: number): number {
   return REPORT_WORDS + 2 * candidates;
 }
@@ -44,7 +50,15 @@ export function readReport(words: Uint32Array, draw: Draw, vocabulary: number): 
     return { id: draw.id, logprob: logprobOf(floats[REPORT.forcedLogit]), ...summary };
   }
   const sampling = amongCandidates(logits, draw.sampling, floats[REPORT.temperedMass]);
-  return sampling && { ...candidate(sample(logits, 0, sampling, draw.point)), ...summary };
+  if (!sampling) return null;
+  const { id, logprob } = candidate(sample(logits, 0, sampling, draw.point));
+  return draw.bare
+    ? { id, logprob: 0, entropyBits: 0, alternatives: [] }
+    : { id, logprob, ...summary };
+}
+
+function isBounded({ temperature, topK }: Sampling): boolean {
+  return temperature === 0 || (topK > 0 && topK <= MOST_CANDIDATES);
 }
 
 /** Settings that draw from the best `logits` what `sampling` draws from all, if there are any. */
@@ -53,8 +67,8 @@ function amongCandidates(
   sampling: Sampling,
   temperedMass: number,
 ): Sampling | null {
+  if (isBounded(sampling)) return sampling;
   const { temperature, topK, topP } = sampling;
-  if (temperature === 0 || (topK > 0 && topK <= MOST_CANDIDATES)) return sampling;
   // The candidates decide if the nucleus ends among them, wherever between its bounds the total is.
   let listed = 0;
   const running = Array.from(

@@ -27,3 +27,8 @@ export function split(values: Float32Array, parts: number): Float32Array[] {
 export function pastNames(session: InferenceSession): string[] {
   return session.inputNames.filter((name) => /^past_key_values\.\d+\.(?:key|value)$/.test(name));
 }
+
+export function logitsOf(session: InferenceSession): InferenceSession.TensorValueMetadata | null {
+  const logits = session.outputMetadata.find(({ name }) => name === 'logits');
+  return logits?.isTensor ? logits : null;
+}

@@ -1,6 +1,5 @@
 import { Fault } from '../../../../src/reflection/fault.ts';
-import { widenFloat16 } from '../half-floats.ts';
-import { chooseEach, type Choice } from '../../shared/choice.ts';
+import type { Choice } from '../../shared/choice.ts';
 import {
   LEAST_CHUNK,
   range,
@@ -9,10 +8,11 @@ import {
   type Feed,
 } from '../../shared/decoder.ts';
 import { PrefixCache } from '../../shared/prefix-cache.ts';
+import { zeros, type Residence } from './residence.ts';
 import {
   int64,
+  logitsOf,
   pastNames,
-  split,
   tensor,
   type InferenceSession,
   type OrtTensor,
@@ -37,28 +37,29 @@ const INPUTS: Record<string, Input> = {
   use_cache_branch: (_ids, before) => tensor('bool', Uint8Array.of(Number(before > 0)), [1]),
 };
 
-/** Runs graphs that take the whole past and return the whole present: exports, and ours on a GPU. */
+/** Runs graphs that take the whole past and return the whole present, as exports do. */
 export class WholeCacheDecoder implements Decoder<TensorSequence> {
   readonly limits: DecoderLimits;
   readonly bytesPerToken: number;
   private readonly session: InferenceSession;
   private readonly shape: CacheShape;
-  private readonly vocabulary: number;
+  private readonly residence: Residence;
   private readonly pastInputs: string[];
   private readonly otherInputs: string[];
   private readonly isHalf: boolean;
+  /** It gives logits for the positions that are wanted, and not for all. */
+  private readonly cutsLogits: boolean;
   private readonly cache: PrefixCache<TensorSequence>;
 
   constructor(
     session: InferenceSession,
     shape: CacheShape,
     limits: DecoderLimits,
-    vocabulary: number,
+    residence: Residence,
   ) {
-    this.vocabulary = vocabulary;
+    this.residence = residence;
     this.session = session;
     this.shape = shape;
-    this.limits = { ...limits, rows: 1 };
     this.pastInputs = pastNames(session);
     this.otherInputs = session.inputNames.filter((name) => !this.pastInputs.includes(name));
     const unknown = this.otherInputs.find((name) => !Object.hasOwn(INPUTS, name));
@@ -68,6 +69,10 @@ export class WholeCacheDecoder implements Decoder<TensorSequence> {
         `This export takes an input "${unknown}", which is not supported. Choose a decoder with a plain key-value cache.`,
       );
     }
+    const lastLogitsOnly = logitsOf(session)?.shape[1] === 1;
+    this.cutsLogits = lastLogitsOnly || this.otherInputs.some((name) => name.endsWith('_to_keep'));
+    const chunk = Math.min(limits.chunk, residence.mostPositions - LEAST_CHUNK + 1);
+    this.limits = { ...limits, rows: 1, chunk, lastLogitsOnly };
     const past = session.inputMetadata.find(({ name }) => name === this.pastInputs[0]);
     this.isHalf = past?.isTensor === true && past.type === 'float16';
     this.bytesPerToken = (this.isHalf ? 2 : 4) * shape.tensors * shape.heads * shape.headSize;
@@ -77,35 +82,36 @@ export class WholeCacheDecoder implements Decoder<TensorSequence> {
   async open(prompt: number[]): Promise<TensorSequence> {
     const ids = prompt.slice(0, -LEAST_CHUNK);
     const found = this.cache.find(ids);
-    if (!found) return { ids: [], past: this.pastInputs.map(() => this.allocate(0).tensor) };
+    if (!found) {
+      const dims = [1, this.shape.heads, 0, this.shape.headSize];
+      const type = this.isHalf ? 'float16' : 'float32';
+      return { ids: [], past: this.pastInputs.map(() => zeros(type, dims)) };
+    }
     const { sequence, length } = found;
     if (length === sequence.ids.length) {
       this.cache.take(sequence);
       return sequence;
     }
-    const past = await Promise.all(sequence.past.map((whole) => this.firstOf(whole, length)));
-    return { ids: ids.slice(0, length), past };
+    return { ids: ids.slice(0, length), past: await this.residence.fork(sequence.past, length) };
   }
 
   async forward([{ sequence: row, ids, draws }]: Feed<TensorSequence>[]): Promise<Choice[][]> {
     const keep = Math.max(1, draws.length);
+    const presents = this.pastInputs.map((name) => name.replace('past_key_values', 'present'));
     const outputs = await this.session.run(
       Object.fromEntries([
         ...this.otherInputs.map((name) => [name, INPUTS[name](ids, row.ids.length, keep)]),
         ...this.pastInputs.map((name, index) => [name, row.past[index]]),
       ]),
+      {
+        logits: this.residence.logitsFor(this.cutsLogits ? keep : ids.length),
+        ...Object.fromEntries(presents.map((name) => [name, null])),
+      },
     );
     dispose(row);
-    row.past = this.pastInputs.map((name) => outputs[name.replace('past_key_values', 'present')]);
+    row.past = presents.map((name) => outputs[name]);
     row.ids.push(...ids);
-
-    const { logits } = outputs;
-    const kept = bytesOf(logits.data).slice(-keep * (bytesOf(logits.data).length / logits.dims[1]));
-    const values =
-      logits.type === 'float16'
-        ? widenFloat16(new Uint16Array(kept.buffer))
-        : new Float32Array(kept.buffer);
-    return [chooseEach(split(values, keep), draws, this.vocabulary)];
+    return [await this.residence.choose(outputs.logits, draws)];
   }
 
   close(sequence: TensorSequence): void {
@@ -115,30 +121,6 @@ export class WholeCacheDecoder implements Decoder<TensorSequence> {
   forget(): void {
     this.cache.clear();
   }
-
-  /** Goes through the CPU, once for each branch; the next pass puts it back on the GPU. */
-  private async firstOf(whole: OrtTensor, positions: number): Promise<OrtTensor> {
-    const source = bytesOf(await whole.getData(true));
-    const { tensor: cut, bytes } = this.allocate(positions);
-    const { heads } = this.shape;
-    for (let head = 0; head < heads; head++) {
-      const from = head * (source.length / heads);
-      bytes.set(source.subarray(from, from + bytes.length / heads), head * (bytes.length / heads));
-    }
-    return cut;
-  }
-
-  private allocate(positions: number): { tensor: OrtTensor; bytes: Uint8Array } {
-    const { heads, headSize } = this.shape;
-    const data = new (this.isHalf ? Uint16Array : Float32Array)(heads * positions * headSize);
-    const type = this.isHalf ? 'float16' : 'float32';
-    return { tensor: tensor(type, data, [1, heads, positions, headSize]), bytes: bytesOf(data) };
-  }
-}
-
-function bytesOf(data: OrtTensor.DataType): Uint8Array {
-  const { buffer, byteOffset, byteLength } = data as ArrayBufferView;
-  return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
 function dispose({ past }: TensorSequence): void {

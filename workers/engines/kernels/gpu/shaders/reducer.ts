@@ -78,8 +78,9 @@ fn main(@builtin(global_invocation_id) at: vec3u) {
     let key = keyAt(question.row + id);
     if (key > best.key) { best = Entry(key, id); }
   }
-  var sums = vec3f();
-  for (var id = at.x; id < VOCABULARY; id += STRIPES) {
+  let isBare = question.temperature == 0;
+  var sums = vec3f(f32(isBare), 0, 0);
+  for (var id = at.x; id < select(VOCABULARY, 0, isBare); id += STRIPES) {
     let key = keyAt(question.row + id);
     if (key == MASKED) { continue; }
     let gap = gapOf(key, best.key);

@@ -146,6 +146,7 @@ export async function checkReducer(type: LogitsType, vocabulary: number) {
     greedy: GREEDY,
     forced: { id: last },
     usual: { sampling: USUAL, point: 0.83 },
+    bare: { sampling: USUAL, point: 0.83, bare: true },
     widest: { sampling: { temperature: 1.5, topK: 120, topP: 1 }, point: 0.999 },
     nucleus: { sampling: { temperature: 0.2, topK: 0, topP: 0.9 }, point: 0.6 },
     unbounded: { sampling: { temperature: 1, topK: 0, topP: 1 }, point: 0.4 },
@@ -170,7 +171,8 @@ export async function checkReducer(type: LogitsType, vocabulary: number) {
       type === 'float16'
         ? widenFloat16(new Uint16Array(bytes.buffer, 2 * row, vocabulary))
         : new Float32Array(bytes.buffer, 4 * row, vocabulary);
-    for (const [how, draw] of Object.entries(draws)) {
+    const isNonsense = Number.isNaN(choose(values, GREEDY).entropyBits);
+    for (const [how, draw] of Object.entries(isNonsense ? { greedy: GREEDY } : draws)) {
       const { bytesRead } = await costOf(async () => {
         const placed = [{ draw, token: 0, row }];
         const [found] = await reducer.choose(placed, (asked) => encodeAgenda([], asked));
