@@ -39,18 +39,15 @@ test('a PDF is searched by meaning, cited by page, and still cited once it is re
   const { input } = await app.lastDraft();
   expect(input).toContain(SENTENCE);
   expect(input).not.toContain('lighthouse');
-  await page.screenshot({ path: '/tmp/w/sources/1.png' }); // SHOT
   await app.button('Source 1').first().click();
   const dialog = page.getByRole('dialog');
   await expect(dialog).toContainText('guide.pdf · page 2');
   await expect(dialog.locator('mark')).toHaveText(SENTENCE);
   await expectUsable(page);
-  await page.screenshot({ path: '/tmp/w/sources/2.png' }); // SHOT
   await app.button('Close').click();
 
   await app.button('guide.pdf').click();
   await expect(dialog).toContainText('日本語');
-  await page.screenshot({ path: '/tmp/w/sources/3.png' }); // SHOT
   await app.button('Close').click();
   await app.button('Remove guide.pdf').click();
   await expect(shelfOf(app)).toHaveCount(0);
@@ -77,7 +74,6 @@ test('files that cannot be read say why, and a dropped one holds the answer to i
     /locked.pdf is encrypted.*copy without one/,
     /letter.docx is a Word.*Save it as PDF/,
   ]);
-  await page.screenshot({ path: '/tmp/w/sources/4.png' }); // SHOT
 
   const dataTransfer = await page.evaluateHandle(() => {
     const dropped = new DataTransfer();
@@ -91,6 +87,4 @@ test('files that cannot be read say why, and a dropped one holds the answer to i
   await expect(app.button('Search by words only')).toBeVisible();
   await expect(shelfOf(app)).toHaveText(['notes.md']);
   await expectUsable(page);
-  await page.screenshot({ path: '/tmp/w/sources/5.png' }); // SHOT
-  await page.setViewportSize({ width: 390, height: 800 }); await page.emulateMedia({ colorScheme: 'dark' }); await page.waitForTimeout(300); await page.screenshot({ path: '/tmp/w/sources/6.png' }); // SHOT
 });

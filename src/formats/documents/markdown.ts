@@ -1,18 +1,22 @@
 import type { Block } from '../../reflection/sources/split.ts';
 
-const HEADING = /^#{1,6} +(\S.*)/;
+const HEADING = /^#{1,6} (.+?)(?: #{1,6})?$/;
 const UNDERLINE = /^(?:={3,}|-{3,})$/;
 const FENCE = /^(?:```|~~~)/;
 const TABLE_RULE = /^[-:| ]{3,}$/;
 const OWN_LINE = /^(?:[-*+•>|]|\d{1,3}[.)] )/;
 const LINK = /!?\[([^[\]\n]{0,200})\]\([^()\s]{0,500}\)/g;
+/** As in a log saved from a terminal. */
+const COLOUR_CODE = /\p{Cc}\[[\d;]{0,20}m/gu;
 const LONGEST_HEADING = 120;
 /** A line this long that goes on in the next was wrapped by an editor. */
 const WRAPPED = 55;
 
 /** The paragraphs of Markdown or plain text, each under its heading. */
 export function blocksOfText(text: string): Block[] {
-  const lines = text.split(/\r\n?|\n/).map((line) => line.trim().replace(/\s+/g, ' '));
+  const lines = text
+    .split(/\r\n?|\n/)
+    .map((line) => line.replace(COLOUR_CODE, '').trim().replace(/\s+/g, ' '));
   const blocks: Block[] = [];
   let section: Pick<Block, 'heading'> = {};
   let open: Block | null = null;

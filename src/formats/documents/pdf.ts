@@ -14,6 +14,9 @@ export type LoadCMap = (fileName: string) => Promise<Uint8Array>;
 type PdfText = Pick<SourceDocument, 'pages' | 'warning'> & { blocks: Block[] };
 
 const OCR = 'Run it through text recognition (OCR), and attach the result.';
+const SCAN = 'it is a scan, or holds only pictures.';
+const PICTURE = /\/Subtype\s*\/Image\b/;
+const LONGEST_STAMP = 60;
 const MOST_PAGES_NAMED = 8;
 
 export async function readPdf(
@@ -89,11 +92,25 @@ async function textOf(
   if (blocks.length === 0) {
     const cause = paragraphs.some((texts) => texts.length > 0)
       ? 'has fonts that do not say which letters they draw, so its text cannot be read.'
-      : 'has no text: it is a scan, or holds only pictures.';
+      : `has no text: ${SCAN}`;
     throw badInput(`${name} ${cause} ${OCR}`);
   }
+  await refuseStampedScan(name, pdf, blocks);
   const unread = readable.flatMap((texts, at) => (texts.length === 0 ? at + 1 : []));
   return { pages: numPages, blocks, ...(unread.length > 0 && { warning: describeUnread(unread) }) };
+}
+
+/** A scanning app may write its name or the date on each picture, which is no text to answer from. */
+async function refuseStampedScan(
+  name: string,
+  pdf: PDFDocumentProxy,
+  blocks: Block[],
+): Promise<void> {
+  const stamp = [...new Set(blocks.map(({ text }) => text))].join(' ');
+  if (stamp.length > LONGEST_STAMP) return;
+  // A picture's dictionary is never compressed, so no image has to be decoded to find it.
+  if (!PICTURE.test(new TextDecoder('latin1').decode(await pdf.getData()))) return;
+  throw badInput(`${name} has no text but “${stamp}”: ${SCAN} ${OCR}`);
 }
 
 async function runsOf(page: PDFPageProxy): Promise<Run[]> {

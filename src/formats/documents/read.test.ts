@@ -11,11 +11,12 @@ const textsOf = async (pages) =>
   (await read('a.pdf', makePdf(pages))).passages.map(({ text }) => text);
 
 const NOTES =
-  '# Café\n\nIt **opens** at [nine](https://example.org).\n\nPrices\n---\n- Tea: 3\n- Cake: 4\n';
+  '# Café #\n\nIt **opens** at [nine](https://example.org).\n\nPrices\n---\n- Tea: 3\n- Cake: 4\n';
 
 it.each([
   ['as it is', NOTES],
   ['with a BOM and CRLF', `\ufeff${NOTES.replaceAll('\n', '\r\n')}`],
+  ['with colour codes', NOTES.replace('Tea', '\x1b[32mTea\x1b[0m')],
   ['as UTF-16', Buffer.from(`\ufeff${NOTES}`, 'utf16le')],
 ])('reads Markdown %s, with headings and lines', async (_, content) => {
   expect((await read('NOTES.MD', content)).passages).toEqual([
@@ -111,6 +112,11 @@ it('reads a Japanese font through its character map', async () => {
 it.each([
   ['scan.pdf', makePdf([[], []]), /is a scan.*OCR/],
   ['numbered-scan.pdf', makePdf([[['1', 300, 760]]]), /is a scan.*OCR/],
+  [
+    'stamped-scan.pdf',
+    makePdf([[['Scanned on 3 May', 400, 760]]], { catalogue: '/Scan << /Subtype /Image >>' }),
+    /no text but “Scanned on 3 May”: it is a scan.*OCR/,
+  ],
   ['locked.pdf', makePdf([column(['Secret'])], { encrypted: true }), /encrypted.*copy without/],
   ['cut.pdf', makePdf([column(['Text'])]).slice(0, 200), /damaged.*again/],
   ['letter.docx', 'PK\x03\x04', /Word.*Save it as PDF/],
