@@ -106,13 +106,6 @@ async function conversionOf(
   const files = repository.converted?.dataFiles ?? (await shardsOf(repository));
   if (!files) return null;
   const shape = readArchitecture(config);
-  // The GPU graph rotates inside its attention kernel, which asks for this.
-  if (device === 'webgpu' && shape.headSize % 16 !== 0) {
-    throw new Fault(
-      'unsupported-model',
-      `On a GPU, head_dim must be a multiple of 16, and ${repository.name} has ${shape.headSize}. Run it on the CPU.`,
-    );
-  }
   const bytes = countParameters(shape) * (precision === 'f32' ? 4 : 1.125);
   if (device === 'wasm' && bytes > MOST_WASM_BYTES) {
     throw new Fault(
