@@ -168,7 +168,7 @@ test.describe('on real weights', () => {
   test('WASM equals float32 PyTorch', ({ page }) => expectParity(page, 'wasm', cases));
 
   test('WebGPU equals float32 PyTorch', async ({ page }) => {
-    test.skip(!process.env.SECOND_THOUGHT_SLOW, 'Set SECOND_THOUGHT_SLOW: it takes minutes.');
+    skipUnlessSlow();
     // The prompt takes in the start of the reference answer, to make it 64 tokens or more.
     const { promptIds, greedyIds, entropyBits } = cases[1];
     const expected = {

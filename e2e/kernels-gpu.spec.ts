@@ -33,6 +33,13 @@ for (const [format, config, dispatches, mostBytes] of CASES) {
   });
 }
 
+test('wide rows and heads, which share out their work as a real model does', async ({ page }) => {
+  test.skip(!process.env.SECOND_THOUGHT_SLOW, 'Set SECOND_THOUGHT_SLOW.');
+  const config = { hidden_size: 518, head_dim: 256, num_attention_heads: 2, vocab_size: 301 };
+  const cost = await page.evaluate((given) => window.checkBackend(given, 'q8'), config);
+  expect(cost).toEqual({ ...ONE_OF_EACH, dispatches: 2 * 5 + 4 });
+});
+
 for (const [type, vocabulary] of [
   ['float32', 151_936],
   ['float16', 49_153],

@@ -32,9 +32,10 @@ export async function onGpu(device: GPUDevice, shape: LogitsShape): Promise<Resi
         return onCpu(shape).fork(past, positions);
       }
       return gpu.checked(() => {
-        const encoder = device.createCommandEncoder();
-        const copies = past.map((whole) => copyFirst(gpu, encoder, whole, positions));
-        device.queue.submit([encoder.finish()]);
+        const copies: OrtTensor[] = [];
+        gpu.submit((encoder) => {
+          for (const whole of past) copies.push(copyFirst(gpu, encoder, whole, positions));
+        });
         return copies;
       });
     },

@@ -1,3 +1,4 @@
+import type { Architecture } from '../../onnx/convert/architecture.ts';
 import type { Choice } from '../../shared/choice.ts';
 import type { Backend, BackendPlan, PassRow } from '../backend.ts';
 import { encodeAgenda, mostAgendaBytes } from './agenda.ts';
@@ -7,12 +8,19 @@ import { quadsIn } from './packing.ts';
 import { Pages } from './pages.ts';
 import { Reducer } from './reducer.ts';
 import { STRIPE_BYTES, STRIPES } from './shaders/reducer.ts';
+import type { Work } from './step.ts';
 
 /** Rows of logits that are held at once. Only the scoring of a long text takes several rounds. */
 const MOST_ROUND_DRAWS = 64;
+// A driver resets a GPU that spends seconds on one submit, as a slow one would on a chunk of a prompt.
+const MOST_SUBMIT_PRODUCTS = 2 ** 32;
 
 /** Runs a converted checkpoint in WGSL. docs/webgpu.md has the design. */
-export async function createGpuBackend(device: GPUDevice, plan: BackendPlan): Promise<Backend> {
+export async function createGpuBackend(
+  device: GPUDevice,
+  plan: BackendPlan,
+  mostProducts = MOST_SUBMIT_PRODUCTS,
+): Promise<Backend> {
   const gpu = new Gpu(device);
   const { shape } = plan.weights;
   const rowLength = 4 * quadsIn(shape.vocabulary);
@@ -30,7 +38,17 @@ export async function createGpuBackend(device: GPUDevice, plan: BackendPlan): Pr
   ]);
   const cacheUsers = layers.map(({ cached }) => cached);
   const pages = await gpu.checked(() => new Pages(gpu, shape, cacheUsers));
-  const body = [...embed, ...layers.flatMap(({ cached, rest }) => [...cached, ...rest])];
+  const body = layers.map(({ cached, rest }) => [...cached, ...rest]);
+
+  function submitsFor(rows: PassRow[], tokens: number): Work[][] {
+    const layersEach = Math.max(1, Math.floor(mostProducts / layerProducts(shape, rows)));
+    const submits: Work[][] = [[[embed, tokens]]];
+    body.forEach((steps, layer) => {
+      if (layer > 0 && layer % layersEach === 0) submits.push([]);
+      submits.at(-1)!.push([steps, tokens]);
+    });
+    return submits;
+  }
 
   async function run(rows: PassRow[]): Promise<Choice[][]> {
     let tokens = 0;
@@ -43,11 +61,9 @@ export async function createGpuBackend(device: GPUDevice, plan: BackendPlan): Pr
       const draws = wanted
         .slice(choices.length, choices.length + round)
         .map((each, at) => ({ ...each, row: at * rowLength }));
-      const record = (pass: GPUComputePassEncoder): void => {
-        if (choices.length === 0) for (const step of body) step.dispatch(pass, tokens);
-        if (draws.length > 0) for (const step of head) step.dispatch(pass, draws.length);
-      };
-      choices.push(...(await reducer.choose(draws, (asked) => encodeAgenda(rows, asked), record)));
+      const submits = choices.length === 0 ? submitsFor(rows, tokens) : [[]];
+      submits.at(-1)!.push([head, draws.length]);
+      choices.push(...(await reducer.choose(draws, (asked) => encodeAgenda(rows, asked), submits)));
     } while (choices.length < wanted.length);
     return rows.map(({ draws }) => choices.splice(0, draws.length));
   }
@@ -57,4 +73,15 @@ export async function createGpuBackend(device: GPUDevice, plan: BackendPlan): Pr
     reserve: (count) => pages.reserve(count),
     copyPage: (from, to) => pages.copy(from, to),
   };
+}
+
+/** About how many multiplications one layer takes, in its matrices and its attention. */
+function layerProducts(shape: Architecture, rows: PassRow[]): number {
+  const { hidden, intermediate, heads, kvHeads, headSize } = shape;
+  const weights = hidden * (2 * (heads + kvHeads) * headSize + 3 * intermediate);
+  return rows.reduce(
+    (sum, { ids, start }) =>
+      sum + ids.length * (weights + 2 * heads * headSize * (start + ids.length)),
+    0,
+  );
 }

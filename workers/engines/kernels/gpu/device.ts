@@ -45,6 +45,12 @@ export class Gpu {
     return buffer;
   }
 
+  submit(record: (encoder: GPUCommandEncoder) => void): void {
+    const encoder = this.device.createCommandEncoder();
+    record(encoder);
+    this.device.queue.submit([encoder.finish()]);
+  }
+
   /** A buffer that the GPU copies into, for `read`. */
   readable(bytes: number): GPUBuffer {
     return this.buffer(bytes, MAP_READ | COPY_DST);

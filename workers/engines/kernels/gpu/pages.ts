@@ -34,7 +34,7 @@ export class Pages {
     this.users.forEach((steps, layer) => {
       const cache = gpu.buffer(capacity * pageBytes);
       const old = this.buffers.at(layer);
-      if (old) this.submit((encoder) => encoder.copyBufferToBuffer(old, 0, cache, 0, old.size));
+      if (old) gpu.submit((encoder) => encoder.copyBufferToBuffer(old, 0, cache, 0, old.size));
       old?.destroy();
       this.buffers[layer] = cache;
       for (const step of steps) step.bind({ cache });
@@ -44,18 +44,12 @@ export class Pages {
 
   copy(from: number, to: number): void {
     const { pageBytes, spare } = this;
-    this.submit((encoder) => {
+    this.gpu.submit((encoder) => {
       for (const buffer of this.buffers) {
         encoder.copyBufferToBuffer(buffer, from * pageBytes, spare, 0, pageBytes);
         encoder.copyBufferToBuffer(spare, 0, buffer, to * pageBytes, pageBytes);
       }
     });
-  }
-
-  private submit(record: (encoder: GPUCommandEncoder) => void): void {
-    const encoder = this.gpu.device.createCommandEncoder();
-    record(encoder);
-    this.gpu.device.queue.submit([encoder.finish()]);
   }
 }
 

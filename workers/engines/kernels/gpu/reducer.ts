@@ -17,7 +17,7 @@ import {
   STRIPES,
   type LogitsType,
 } from './shaders/reducer.ts';
-import { Step } from './step.ts';
+import { record, Step, type Work } from './step.ts';
 
 export interface ReducerPlan {
   type: LogitsType;
@@ -72,26 +72,24 @@ export class Reducer {
   }
 
   /**
-   * One upload, one submit and one read-back. `agendaOf` encodes the questions, and `before` records
-   * the work that yields the logits.
+   * One upload and one read-back. `agendaOf` encodes the questions. `submits` is the work that yields
+   * the logits, and the reduction joins the last of them.
    */
   async choose(
     draws: PlacedDraw[],
     agendaOf: (questions: Question[]) => Uint32Array,
-    before?: (pass: GPUComputePassEncoder) => void,
+    submits: Work[][] = [[]],
   ): Promise<Choice[]> {
     const { gpu, plan } = this;
     const { questions, words } = questionsFor(draws);
     const bytes = await gpu.checked<ArrayBuffer | void>(() => {
       const { queue } = gpu.device;
       queue.writeBuffer(plan.agenda, 0, agendaOf(questions));
-      const encoder = gpu.device.createCommandEncoder();
-      const pass = encoder.beginComputePass();
-      before?.(pass);
-      if (words > 0) for (const step of this.steps) step.dispatch(pass, draws.length);
-      pass.end();
-      if (words > 0) encoder.copyBufferToBuffer(this.reports, 0, this.readable, 0, 4 * words);
-      queue.submit([encoder.finish()]);
+      for (const work of submits.slice(0, -1)) gpu.submit((encoder) => record(encoder, work));
+      gpu.submit((encoder) => {
+        record(encoder, [...submits.at(-1)!, [this.steps, draws.length]]);
+        if (words > 0) encoder.copyBufferToBuffer(this.reports, 0, this.readable, 0, 4 * words);
+      });
       // Waits even with nothing to read, or a long prompt would be queued whole, past any Stop.
       return words > 0 ? gpu.read(this.readable, 4 * words) : queue.onSubmittedWorkDone();
     });
@@ -114,9 +112,9 @@ export class Reducer {
     const size = 4 * Math.ceil((lead + vocabulary * width) / 4);
     const bytes = await gpu.checked(() => {
       const readable = gpu.readable(size);
-      const encoder = gpu.device.createCommandEncoder();
-      encoder.copyBufferToBuffer(logits, row * width - lead, readable, 0, size);
-      gpu.device.queue.submit([encoder.finish()]);
+      gpu.submit((encoder) =>
+        encoder.copyBufferToBuffer(logits, row * width - lead, readable, 0, size),
+      );
       return gpu.read(readable, size).finally(() => readable.destroy());
     });
     return type === 'float16'

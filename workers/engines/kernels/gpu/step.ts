@@ -6,6 +6,17 @@ export interface Variant {
   workgroups(count: number): [number, number];
 }
 
+/** Steps, and the number of tokens or draws that they are for. */
+export type Work = [steps: Step[], count: number];
+
+export function record(encoder: GPUCommandEncoder, work: Work[]): void {
+  const pass = encoder.beginComputePass();
+  for (const [steps, count] of work) {
+    if (count > 0) for (const step of steps) step.dispatch(pass, count);
+  }
+  pass.end();
+}
+
 /** One dispatch of a pass, bound ahead of time. */
 export class Step {
   private readonly variants: Variant[];

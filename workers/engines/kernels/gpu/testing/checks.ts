@@ -82,7 +82,8 @@ export async function checkBackend(config: object, format: Format, mostBytes?: n
   const weights = new PlainModel(readArchitecture({ ...AWKWARD, ...config }), format);
   const vocabulary = weights.shape.vocabulary - 7;
   const plan = { weights, vocabulary, passTokens: 112, contextLength: 200 };
-  const backend = await createGpuBackend(device, plan);
+  // So little work in a submit that a whole prompt takes one for each layer.
+  const backend = await createGpuBackend(device, plan, 2 ** 22);
   const random = createRandom(3);
   // Past the first block of attention, and into a last page that is not full.
   const ids = range(0, 107).map(() => random.int(0, vocabulary - 1));
@@ -98,7 +99,10 @@ export async function checkBackend(config: object, format: Format, mostBytes?: n
 
   const pages = [5, 0, 3, 6, 1, 4, 2];
   backend.reserve(7);
-  const [whole] = await backend.run([part(0, 107, pages)]);
+  let whole: Choice[] = [];
+  const prefill = await costOf(async () => ([whole] = await backend.run([part(0, 107, pages)])));
+  // And one for the second round of draws.
+  expect(prefill.submits).to.equal(weights.shape.layers + 1);
   (await weights.logits(ids)).forEach((logits, at) =>
     expectAlike(whole[at], choose(logits.subarray(0, vocabulary), draws[at]), 1e-4, `at ${at}`),
   );
