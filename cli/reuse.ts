@@ -29,7 +29,7 @@ export function reusing(model: LanguageModel, folder: string): LanguageModel {
     render: (messages, options) => model.render(messages, options),
     tokenize: (text) => model.tokenize(text),
     async generate(asked, onToken, signal) {
-      const { background, ...request } = asked;
+      const { background, guess, ...request } = asked;
       const known = log.find({ request }, GenerationsSchema);
       known?.forEach(({ tokens }, sample) => tokens.forEach((token) => onToken?.(token, sample)));
       if (known) return known;

@@ -15,7 +15,15 @@ const STEPS = {
   },
   build: {
     output: 'dist/sw.js',
-    inputs: ['package-lock.json', 'index.html', 'vite.config.ts', 'public', 'src', 'workers'],
+    inputs: [
+      'package-lock.json',
+      'index.html',
+      'vite.config.ts',
+      'public',
+      'scripts',
+      'src',
+      'workers',
+    ],
     command: 'npm run -s build -- --logLevel warn',
   },
 };

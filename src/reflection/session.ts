@@ -17,6 +17,7 @@ import type { Retrieved } from './sources/passage.ts';
 import { withPassages } from './sources/prompt.ts';
 import { fillStage, type Step } from './step.ts';
 import {
+  answerOf,
   fullText,
   fullTokens,
   type Finding,
@@ -163,7 +164,8 @@ export class Session {
     if (step.stage === 'draft') this.accept(stage);
     const { signal, background } = this.input;
     const onGrown = (): void => this.emit('token', stage);
-    await this.record(stage, () => fillStage(stage, step, { signal, background, onGrown }));
+    const guess = step.stage === 'revise' ? answerOf(this.trace) : undefined;
+    await this.record(stage, () => fillStage(stage, step, { signal, background, guess, onGrown }));
     if (stage.endReason === 'stopped') throw new Fault('cancelled', 'You stopped this reply.');
     // What the window cut off must not replace an answer that was whole.
     if (stage.endReason === 'context-full' && step.stage !== 'draft' && step.raw === undefined) {

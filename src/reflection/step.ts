@@ -39,6 +39,8 @@ export interface Step {
 interface Filling {
   signal?: AbortSignal;
   background?: boolean;
+  /** See `GenerateRequest`. */
+  guess?: string;
   onGrown: () => void;
 }
 
@@ -46,7 +48,7 @@ interface Filling {
 export async function fillStage(
   stage: Stage,
   step: Step,
-  { signal, background, onGrown }: Filling,
+  { signal, background, guess, onGrown }: Filling,
 ): Promise<void> {
   const { model, messages, raw, insert, stopOnLoop, thinking, until, after = '' } = step;
   const rendered = raw ?? (await model.render(messages, { thinking })) + after;
@@ -80,6 +82,7 @@ export async function fillStage(
       stop: [...chatStops, ...(step.stop ?? []), ...(until ? [until] : [])],
       stopOnLoop,
       background,
+      guess,
     },
     onToken,
     signal,

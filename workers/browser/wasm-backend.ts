@@ -1,3 +1,4 @@
+/// <reference types="../engines/kernels/cpu/virtual.d.ts" />
 import { plain, relaxed } from 'virtual:kernels';
 import { wasmThreads } from '../../src/models/device.ts';
 import type { Backend, BackendPlan } from '../engines/kernels/backend.ts';

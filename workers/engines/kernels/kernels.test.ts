@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { loadNativeModel } from '../../../cli/native-model.ts';
 import { GREEDY } from '../../../src/reflection/model.ts';
 import { entropyError, idsOf, TINY_REFERENCE } from '../onnx/testing/reference.ts';
@@ -96,14 +96,23 @@ describe('on two threads', () => {
     await fc.assert(fc.asyncProperty(requests, fc.nat(20), check), { seed: 1, numRuns: 15 });
   });
 
+  /** The tokens of each pass that a request takes. */
+  async function passesOf(request) {
+    const run = vi.spyOn(model.scheduler.decoder.backend, 'run');
+    const [{ tokens }] = await model.generate({ prompt, sampling: WARM, ...request });
+    const sizes = run.mock.calls.map(([rows]) => rows.flatMap(({ ids }) => ids).length);
+    run.mockRestore();
+    return { tokens, sizes };
+  }
+
+  it('puts samples of a cached prompt in one pass from their first token', async () => {
+    await passesOf({ maxTokens: 1 });
+    expect((await passesOf({ maxTokens: 2, n: 4 })).sizes).toEqual([4, 4]);
+  });
+
   it('writes a draft again in far fewer passes, and wastes few guesses on a wrong one', async () => {
-    const { backend } = model.scheduler.decoder;
-    const run = backend.run;
     const counted = async (guess) => {
-      const sizes = [];
-      backend.run = (rows) => (sizes.push(rows[0].ids.length), run.call(backend, rows));
-      const [{ tokens }] = await model.generate({ prompt, maxTokens: 100, sampling: WARM, guess });
-      backend.run = run;
+      const { tokens, sizes } = await passesOf({ maxTokens: 100, guess });
       return { ids: idsOf(tokens), passes: sizes.length, read: sizes.reduce((a, b) => a + b) };
     };
     await counted(false);
@@ -111,7 +120,7 @@ describe('on two threads', () => {
     expect(plain.passes).toBe(plain.ids.length);
     expect((await counted(plain.ids)).passes).toBeLessThan(plain.passes / 3);
     const misleading = plain.ids.map((id, at) => (at % 3 === 2 ? (id + 1) % 256 : id));
-    expect((await counted(misleading)).read).toBeLessThan(plain.read + 5);
+    expect((await counted(misleading)).read).toBeLessThan(1.1 * plain.read);
   });
 });
 

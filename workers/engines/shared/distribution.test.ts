@@ -53,3 +53,20 @@ it.each([
     expect(Math.abs(shares[id] - share)).toBeLessThan(share ? 0.012 : 1e-9),
   );
 });
+
+it('draws from the nucleus as sorting the whole vocabulary would', () => {
+  const holds = (seed, topK, topP, point) => {
+    const random = createRandom(seed);
+    const logits = Float32Array.from({ length: 400 }, () => 12 * random.float() ** 4);
+    const ranked = [...logits.keys()].sort((a, b) => logits[b] - logits[a]);
+    let total = 0;
+    const running = ranked.slice(0, topK || undefined).map((id) => (total += Math.exp(logits[id])));
+    const nucleus = running.find((mass) => mass >= topP * total);
+    expect(sample(logits, ranked[0], { temperature: 1, topK, topP }, point)).toBe(
+      ranked[running.findIndex((mass) => mass > point * nucleus)],
+    );
+  };
+  const share = fc.integer({ min: 1, max: 999 }).map((thousandths) => thousandths / 1000);
+  const topK = fc.constantFrom(0, 1, 40, 300);
+  fc.assert(fc.property(fc.nat(), topK, share, share, holds), { seed: 1 });
+});

@@ -1,8 +1,12 @@
+import { range } from './decoder.ts';
+
 const LEAST_MATCH = 2;
 const LONGEST_MATCH = 24;
 // The weight of the latest outcome in the running share of guesses that land.
 const RECENCY = 0.2;
-// A guess costs about a third of a step on a CPU, so one less likely than this is a loss.
+// The kernels compute this many tokens for the price of two, so guesses fill a whole tile.
+const TILE = 4;
+// A tile whose first guess is less likely than this costs a CPU more than it saves.
 const LEAST_CHANCE = 0.4;
 
 /**
@@ -31,13 +35,13 @@ export class Guesser {
 
   guess(most: number): number[] {
     const { known, cursor, landing } = this;
-    const guesses: number[] = [];
-    if (cursor === null) return guesses;
-    for (let chance = landing; chance >= LEAST_CHANCE && guesses.length < most; chance *= landing) {
-      // A match near the end is a repeating pattern, which goes on through the guesses themselves.
-      guesses.push(known[cursor + (guesses.length % (known.length - cursor))]);
-    }
-    return guesses;
+    if (cursor === null || landing < LEAST_CHANCE) return [];
+    let count = TILE - 1;
+    while (count < most && landing ** (count + 1) >= LEAST_CHANCE) count += TILE;
+    // A match near the end is a repeating pattern, which goes on through the guesses themselves.
+    return range(0, Math.min(count, most)).map(
+      (at) => known[cursor + (at % (known.length - cursor))],
+    );
   }
 
   /** Finds the longest earlier match of the end, and of equal ones the latest. */

@@ -103,7 +103,10 @@ export class Scheduler {
     const began = performance.now();
     const failures = new Map<Row, unknown>();
     try {
+      const isNew = !rows[0].sequence;
       for (const row of rows) await this.open(row);
+      // With all but its last id cached, it can share even its first pass.
+      if (isNew && rows[0].usage.cachedTokens > 0 && unread(rows[0]) === 1) return;
       // A batch already fills the arithmetic that guesses would use.
       const guesses = rows.length === 1 ? (this.decoder.limits.guesses ?? 0) : 0;
       const choices = await this.decoder.forward(rows.map((row) => this.feedOf(row, guesses)));
