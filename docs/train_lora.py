@@ -3,6 +3,7 @@
     python train_lora.py EXPORT.jsonl BASE_MODEL OUT_FOLDER [any option of TRL's config]
 """
 
+import re
 import sys
 
 import torch
@@ -13,10 +14,13 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, HfArgumentParser, 
 
 
 def holds_answer(completions, answers, **_):
-    """GRPO's reward. It suits short answers; write your own for anything else."""
-    replies = [turns[-1]["content"].lower() for turns in completions]
-    return [float(any(one.lower() in reply for one in right)) for reply, right in zip(replies, answers)]
+    """GRPO's reward: a right answer stands whole in the reply, so 4 is not found in 14 or 4.5."""
+    patterns = [rf"(?<![\w.-])({'|'.join(map(re.escape, right))})(?!\w|\.\d)" for right in answers]
+    replies = [turns[-1]["content"] for turns in completions]
+    return [float(bool(re.search(one, reply, re.I))) for one, reply in zip(patterns, replies)]
 
+
+NO_SHORT_ANSWER = {"constraints", "sql", "translation", "none"}
 
 # The first of these columns that an export has tells its kind.
 METHODS = {
@@ -32,6 +36,8 @@ def train(export, base, out, *options):
     trainer_class, config_class, rate, extra = next(
         method for column, method in METHODS.items() if column in data.column_names
     )
+    if "scorer" in data.column_names and (unfit := set(data["scorer"]) & NO_SHORT_ANSWER):
+        print(f"holds_answer cannot reward rows whose scorer is {' or '.join(unfit)}. Write your own.", file=sys.stderr)
     has_gpu = torch.cuda.is_available()
     usual = (
         f"--learning_rate {rate} --num_train_epochs 2 --per_device_train_batch_size 8 "

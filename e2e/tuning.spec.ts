@@ -77,7 +77,7 @@ test('rows are gathered, reviewed, scored and exported, and an adapter is tried 
   expect(new Set(await losses.allInnerTexts()).size).toBe(4);
   await expectUsable(page);
 
-  await app.button('Compare lora with its base').click();
+  await app.button('Compare lora with llama').click();
   await expect(lab.section('Models').getByRole('checkbox', { checked: true })).toHaveCount(2);
   await lab.run({ items: 1, tokens: 2 });
   await lab.finished();
@@ -86,7 +86,7 @@ test('rows are gathered, reviewed, scored and exported, and an adapter is tried 
   await app.button('Add its results').click();
   await expect(page.getByText(/^[12] rows? added/)).toBeVisible();
   // With rows of a built-in task, the comparison starts by itself.
-  await app.button('Compare lora with its base').click();
+  await app.button('Compare lora with llama').click();
   await expect(lab.progress).toBeVisible();
   await expect(page.getByText('word-problems, unseen items').first()).toBeVisible();
 });

@@ -1,11 +1,9 @@
 import Papa from 'papaparse';
 import { findScorer } from '../../lab/scorers/index.ts';
 import type { SqlSandbox } from '../../lab/sql.ts';
-import type { Item } from '../../lab/task.ts';
 import { idOf, turnsOf } from '../../lab/tuning/row.ts';
 import type { Instruction } from '../../lab/tuning/teach.ts';
 import { badInput } from '../../reflection/fault.ts';
-import type { Message } from '../../reflection/model.ts';
 import { applyMapping, readQuestion } from '../questions/apply.ts';
 import { BadRow, cellText, refuseSheetError } from '../questions/cells.ts';
 import { columnsFor, keyOf } from '../questions/columns.ts';
@@ -46,6 +44,10 @@ export interface InstructionsRead {
 const HEADER_WITHIN = 30;
 // In a data set for tuning, such as Alpaca, these hold an answer that someone once wrote.
 const WRITTEN_ANSWER = /^(output|response|completion)$/;
+// A list that is pasted from a chatbot or kept in Markdown comes with these.
+const FENCE = /^\s*```\w*\s*$/;
+const HEADING_OR_RULE = /^\s*(#+\s|[-*_=]{3,}\s*$)/;
+const LIST_MARK = /^\s*([-*•]|\d+[.)])\s+/;
 
 /** Any file of questions, with or without answers, or plain text with one instruction a line. */
 export async function readInstructionTable(
@@ -79,13 +81,23 @@ function headerIn(lines: [number, string][]): number {
 
 function oneColumn(name: string, lines: Iterable<[number, string]>): Table {
   const filled: [number, string][] = [];
-  for (const line of lines) if (line[1].trim()) checkCount(name, 'rows', filled.push(line));
+  for (const line of lines) {
+    if (line[1].trim() && !FENCE.test(line[1])) checkCount(name, 'rows', filled.push(line));
+  }
   const start = headerIn(filled);
-  const rows = filled
-    .slice(start + 1)
-    .map(([line, text]) => ({ ...atLine(name, line), cells: new Map([['instruction', text]]) }));
-  if (rows.length === 0) throw badInput(`${name} has no instructions. Write one on each line.`);
-  const notices = start > 0 ? [`${plural(start, 'line')} above the header left out.`] : [];
+  const body = filled.slice(start + 1);
+  const asked = body.filter(([, text]) => text.includes('\n') || !HEADING_OR_RULE.test(text));
+  if (asked.length === 0) throw badInput(`${name} has no instructions. Write one on each line.`);
+  const isList = asked.every(([, text]) => LIST_MARK.test(text));
+  const rows = asked.map(([line, text]) => ({
+    ...atLine(name, line),
+    cells: new Map([['instruction', isList ? text.replace(LIST_MARK, '') : text]]),
+  }));
+  const headings = body.length - asked.length;
+  const notices = [
+    ...(start > 0 ? [`${plural(start, 'line')} above the header left out.`] : []),
+    ...(headings > 0 ? [`${plural(headings, 'line')} left out as a heading or a rule.`] : []),
+  ];
   return { name, columns: ['instruction'], rows, problems: [], notices };
 }
 
@@ -120,7 +132,12 @@ export async function instructionsIn(
       const draft = answers === 'drafts' && answerIn(row);
       const used = draft ? [...mapping.input, target!] : mapping.input;
       for (const column of used) refuseSheetError(row.cells.get(column), column);
-      found.push({ prompt: promptOf(readQuestion(row, mapping.input)), ...(draft && { draft }) });
+      const { input, history = [] } = readQuestion(row, mapping.input);
+      if (FENCE.test(input)) continue;
+      found.push({
+        prompt: [...history, { role: 'user', content: input }],
+        ...(draft && { draft }),
+      });
     } catch (error) {
       if (!(error instanceof BadRow)) throw error;
       problems.push(describeProblem(problemAt(row, error.message)));
@@ -150,8 +167,4 @@ function mappingOf(table: Table, chosen: Partial<Mapping>): Mapping {
   throw badInput(
     `It is not clear which column of ${name} holds the instructions. Choose from ${quoteAll(columns)} (--input), head one "instruction", or save plain lines as a .txt file.`,
   );
-}
-
-function promptOf({ input, history = [] }: Pick<Item, 'input' | 'history'>): Message[] {
-  return [...history, { role: 'user', content: input }];
 }

@@ -102,6 +102,9 @@ describe('a file of instructions', () => {
 
   it.each([
     ['a.txt', `\ufeff${BOTH[0]}\r\n\r\n${BOTH[1]}\r\n${BOTH[0]}`],
+    ['a.txt', `\`\`\`text\n1. ${BOTH[0]}\n2) ${BOTH[1]}\n\`\`\`\n`],
+    ['a.md', `# Animals\n\n- ${BOTH[0]}\n\n---\n## Manners\n* ${BOTH[1]}`],
+    ['a.csv', `\`\`\`csv\nprompt;topic\n${BOTH[0]};x\n"Say ""hi"", twice.";y\n\`\`\``],
     ['a.csv', `Instruction\n"${BOTH[0]}"\n"Say ""hi"", twice."\n`],
     ['a.csv', `My list\n\nPROMPTS\n${BOTH.join('\n')}`],
     ['a.csv', `No;Instructions\n1;${BOTH[0]}\n2;"Say ""hi"", twice."`],
@@ -110,6 +113,11 @@ describe('a file of instructions', () => {
   ])('needs no answers: %s %#', async (name, text) => {
     const { instructions, problems } = await read(name, text);
     expect([instructions.map(({ prompt }) => prompt), problems]).toEqual([BOTH.map(asking), []]);
+  });
+
+  it('keeps a number that begins only some of its lines', async () => {
+    const { instructions } = await read('a.txt', '1066. What happened?\nSing.');
+    expect(instructions[0].prompt).toEqual(asking('1066. What happened?'));
   });
 
   it('may have right answers for some rows, and names a row with no instruction', async () => {

@@ -53,7 +53,8 @@ export interface Row {
 
 export type Texts = Pick<Row, 'prompt' | 'answer' | 'improved'>;
 
-export const MOST_ROWS = 50_000;
+/** The screen reads and counts every row after each edit. */
+export const MOST_ROWS = 10_000;
 const HELD_OUT_ONE_IN = 10;
 
 export function idOf(content: unknown): string {

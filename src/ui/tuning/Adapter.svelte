@@ -16,23 +16,24 @@
   interface Props {
     set: TuningSet;
     rows: Row[];
+    student: ModelSpec;
     onChange: (changes: Partial<TuningSet>) => void;
   }
 
-  let { set, rows, onChange }: Props = $props();
+  let { set, rows, student, onChange }: Props = $props();
 
   let comparing = $state(false);
 
   /** The base, on the adapter's device and at its precision, so that only the training differs. */
-  function baseOf(adapter: ModelSpec): ModelSpec | null {
+  function baseOf(adapter: ModelSpec): ModelSpec {
     const [, base] = splitBase(adapter.revision);
     // A whole fine-tune names no base.
-    if (base === null) return set.student;
+    if (base === null) return $state.snapshot(student);
     const at = base.lastIndexOf('@');
     return { ...adapter, id: base.slice(0, at), revision: base.slice(at + 1) };
   }
 
-  const models = $derived(set.adapter ? [baseOf(set.adapter) ?? [], set.adapter].flat() : []);
+  const models = $derived(set.adapter ? [baseOf(set.adapter), set.adapter] : []);
   const measurable = $derived(lossRows(rows, set.holdOut));
   const summary = $derived(summariseLosses(measurable, models));
 
@@ -94,7 +95,7 @@
         </button>
       {/if}
       <button class="button primary" disabled={comparing} onclick={compare}>
-        Compare {displayName(set.adapter.id)} with its base
+        Compare {displayName(set.adapter.id)} with {displayName(models[0].id)}
       </button>
     </div>
   {/if}

@@ -7,7 +7,7 @@
   import { rowsToExport, TRL_FORMATS, trlLines, type RowFilter } from '../../formats/tuning/trl.ts';
   import type { Row } from '../../lab/tuning/row.ts';
   import { displayName } from '../../models/catalogue.ts';
-  import type { ModelSpec } from '../../models/spec.ts';
+  import { isHubId, type ModelSpec } from '../../models/spec.ts';
   import type { TuningSet } from '../../store/tuning.ts';
   import Fields from '../experiments/parts/Fields.svelte';
   import Note from '../experiments/parts/Note.svelte';
@@ -29,11 +29,12 @@
     [
       'holdOut',
       'Hold out a tenth',
-      'The loss below is then measured on rows that were not trained on.',
+      'Tick it before you save, and the loss below is measured on rows that were not trained on.',
     ],
   ];
 
   const stem = $derived(slug(set.name));
+  const isCheckpoint = $derived(isHubId(student.id) && !/onnx|-MLC$/i.test(student.id));
   const kept = $derived(rowsToExport(rows, set));
   const save = (name: string, parts: string[]): void => saveFile(name, new Blob(parts));
 </script>
@@ -71,11 +72,13 @@
     {/each}
   </ul>
   <Note>
-    Save an export and the script, then train on any computer with Python. BASE is the hub id of the
-    original checkpoint of {displayName(student.id)}, not of an ONNX or WebLLM build.
+    Save an export and the script, then train on any computer with Python.
+    {#if !isCheckpoint}
+      BASE is the original checkpoint of {displayName(student.id)}, not an ONNX or WebLLM build.
+    {/if}
   </Note>
   <pre>pip install trl peft
-python train_lora.py {stem}-sft.jsonl BASE adapter</pre>
+python train_lora.py {stem}-sft.jsonl {isCheckpoint ? student.id : 'BASE'} adapter</pre>
   <div class="button-row">
     <button class="button" onclick={() => save('train_lora.py', [recipe])}>Save the script</button>
     <button class="button" onclick={() => save(`${stem}.jsonl`, [writeRows(rows)])}>

@@ -3,6 +3,7 @@
   import { modelName } from '../../lab/experiment/labels.ts';
   import type { Row } from '../../lab/tuning/row.ts';
   import { tally, VIEWS } from '../../lab/tuning/tally.ts';
+  import { displayName } from '../../models/catalogue.ts';
   import type { ModelSpec } from '../../models/spec.ts';
   import type { TuningSet } from '../../store/tuning.ts';
   import Fields from '../experiments/parts/Fields.svelte';
@@ -23,6 +24,7 @@
   let { id, rows, student, onChange }: Props = $props();
 
   const { revised, scored, selected } = $derived(tally(rows));
+  const scorers = $derived(new Set(rows.flatMap(({ scores }) => scores?.model ?? [])));
   const left = $derived(
     rows.filter((row) => VIEWS.revised.has(row) && row.scores?.model !== modelName(student)).length,
   );
@@ -55,7 +57,10 @@
   {#if revised === 0}
     <Note>No row has a revision to score.</Note>
   {:else if scored > 0}
-    <strong>The rule selects {formatCount(selected)} of {plural(scored, 'scored row')}.</strong>
+    <strong>
+      The rule selects {formatCount(selected)} of {plural(scored, 'row')} scored by
+      {[...scorers].map(displayName).join(' and ')}.
+    </strong>
   {/if}
 </Section>
 

@@ -60,7 +60,7 @@
       <RowList {id} {rows} />
       <Scoring {id} {rows} {student} onChange={change} />
       <Exports {set} {rows} {student} onChange={change} />
-      <Adapter {set} {rows} onChange={change} />
+      <Adapter {set} {rows} {student} onChange={change} />
     {/if}
   {/if}
 </Page>
