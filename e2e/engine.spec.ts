@@ -10,12 +10,15 @@ import {
   TINY_REFERENCE,
 } from '../workers/engines/onnx/testing/reference.ts';
 import { tinyModel } from '../workers/engines/onnx/testing/tiny-model.ts';
-import { buildEnginePage, generateIn, loadIn, runContractIn } from './support/engine-page.ts';
+import {
+  buildEnginePage,
+  generateIn,
+  loadIn,
+  runContractIn,
+  skipUnlessSlow,
+} from './support/engine-page.ts';
 import { modelWorkers } from './support/models.ts';
 import { startTinyApp, type TinyApp } from './support/tiny-hub.ts';
-
-const skipUnlessSlow = () =>
-  test.skip(!process.env.SECOND_THOUGHT_SLOW, 'Set SECOND_THOUGHT_SLOW.');
 
 let appFolder: string;
 test.beforeAll(async () => void (appFolder = await buildEnginePage()));

@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test';
 import { preview, type PreviewServer } from 'vite';
-import { buildKernelsPage } from './support/engine-page.ts';
+import { buildKernelsPage, skipUnlessSlow } from './support/engine-page.ts';
 
 let server: PreviewServer;
 test.beforeAll(async () => {
@@ -16,29 +16,25 @@ test.beforeEach(({ page }) => page.goto(`${server.resolvedUrls!.local[0]}kernels
 const ONE_OF_EACH = { uploads: 1, submits: 1, bindGroups: 0, bytesRead: 340 };
 // Beside the layers: the embedding, the head, and two to reduce the logits.
 const CASES = [
-  ['bf16', { attention_bias: true, mlp_bias: true, tie_word_embeddings: true }, 2 * 5 + 4],
+  // Buffers of 256 KB at most, which splits the embedding and the head in two.
+  ['mixed', { attention_bias: true, mlp_bias: true }, 2 * 5 + 6, 2 ** 18],
+  ['bf16', { tie_word_embeddings: true }, 2 * 5 + 4],
   ['q8', { model_type: 'qwen3', tie_word_embeddings: true }, 2 * 6 + 4],
   ['f16', { model_type: 'qwen2', head_dim: 8, num_key_value_heads: 1 }, 2 * 5 + 4],
-  // Buffers of 256 KB at most, which splits the embedding and the head in two.
-  ['f32', {}, 2 * 5 + 6, 2 ** 18],
+  // Rows and heads wide enough to share out their work as a real model does.
+  ['f32', { hidden_size: 518, head_dim: 256, num_attention_heads: 2, vocab_size: 301 }, 2 * 5 + 4],
 ] as const;
 
 for (const [format, config, dispatches, mostBytes] of CASES) {
   test(`${format} weights give the textbook's logits, and the same bits in any pass`, async ({
     page,
   }) => {
+    if (format !== 'mixed') skipUnlessSlow();
     const given = [config, format, mostBytes];
     const cost = await page.evaluate((all) => window.checkBackend(...all), given);
     expect(cost).toEqual({ ...ONE_OF_EACH, dispatches });
   });
 }
-
-test('wide rows and heads, which share out their work as a real model does', async ({ page }) => {
-  test.skip(!process.env.SECOND_THOUGHT_SLOW, 'Set SECOND_THOUGHT_SLOW.');
-  const config = { hidden_size: 518, head_dim: 256, num_attention_heads: 2, vocab_size: 301 };
-  const cost = await page.evaluate((given) => window.checkBackend(given, 'q8'), config);
-  expect(cost).toEqual({ ...ONE_OF_EACH, dispatches: 2 * 5 + 4 });
-});
 
 for (const [type, vocabulary] of [
   ['float32', 151_936],

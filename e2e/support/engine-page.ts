@@ -1,7 +1,11 @@
-import type { Page } from '@playwright/test';
+import { test, type Page } from '@playwright/test';
 import { resolve } from 'node:path';
 import { build } from 'vite';
 import { kernels } from '../../scripts/assembly.js';
+
+export function skipUnlessSlow(): void {
+  test.skip(!process.env.SECOND_THOUGHT_SLOW, 'Set SECOND_THOUGHT_SLOW.');
+}
 
 let built: Promise<string> | undefined;
 

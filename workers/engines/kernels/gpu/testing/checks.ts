@@ -9,10 +9,9 @@ import { range } from '../../../shared/decoder.ts';
 import { encodeAgenda, mostAgendaBytes } from '../agenda.ts';
 import { createGpuBackend } from '../backend.ts';
 import { Gpu } from '../device.ts';
-import type { Format } from '../packing.ts';
 import { Reducer } from '../reducer.ts';
 import type { LogitsType } from '../shaders/reducer.ts';
-import { PlainModel } from './plain-model.ts';
+import { PlainModel, type Formats } from './plain-model.ts';
 
 const GREEDY: Draw = { sampling: { temperature: 0, topK: 0, topP: 1 }, point: 0 };
 const USUAL = { temperature: 0.7, topK: 40, topP: 0.95 };
@@ -77,7 +76,7 @@ function expectAlike(found: Choice, expected: Choice, tolerance: number, label: 
 }
 
 /** Returns what one decoded token costs. */
-export async function checkBackend(config: object, format: Format, mostBytes?: number) {
+export async function checkBackend(config: object, format: Formats, mostBytes?: number) {
   const { device, costOf } = await openDevice(mostBytes);
   const weights = new PlainModel(readArchitecture({ ...AWKWARD, ...config }), format);
   const vocabulary = weights.shape.vocabulary - 7;
@@ -99,10 +98,7 @@ export async function checkBackend(config: object, format: Format, mostBytes?: n
 
   const pages = [5, 0, 3, 6, 1, 4, 2];
   backend.reserve(7);
-  let whole: Choice[] = [];
-  const prefill = await costOf(async () => ([whole] = await backend.run([part(0, 107, pages)])));
-  // And one for the second round of draws.
-  expect(prefill.submits).to.equal(weights.shape.layers + 1);
+  const [whole] = await backend.run([part(0, 107, pages)]);
   (await weights.logits(ids)).forEach((logits, at) =>
     expectAlike(whole[at], choose(logits.subarray(0, vocabulary), draws[at]), 1e-4, `at ${at}`),
   );
@@ -116,6 +112,8 @@ export async function checkBackend(config: object, format: Format, mostBytes?: n
   expect(
     await backend.run([part(91, 100, fork, 2), part(13, 18, [17, 16]), part(104, 105, pages)]),
   ).to.eql([whole.slice(98, 100), whole.slice(13, 18), whole.slice(104, 105)]);
+  const prefill = await costOf(() => backend.run([part(0, 107, pages, 0)]));
+  expect(prefill).to.include({ submits: weights.shape.layers, bytesRead: 0 });
   const cost = await costOf(() => backend.run([part(101, 102, pages)]));
   device.destroy();
   return cost;

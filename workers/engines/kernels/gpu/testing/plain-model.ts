@@ -15,13 +15,22 @@ const ROUND: Record<Format, (value: number) => number> = {
   f16: (value) => (setFloat16(half, 0, value), getFloat16(half, 0)),
 };
 
+/** `mixed` has them all, in the shaders of one model. */
+export type Formats = Format | 'mixed';
+
+const MIXED: [RegExp, Format][] = [
+  [/[qkv]_proj/, 'f16'],
+  [/o_proj|down_proj/, 'q8'],
+  [/mlp/, 'bf16'],
+];
+
 /** Seeded weights of any shape, which `format` is the smallest to hold. */
 export class PlainModel implements Weights {
   readonly shape: Architecture;
-  private readonly format: Format;
+  private readonly format: Formats;
   private readonly tensors = new Map<string, Float32Array>();
 
-  constructor(shape: Architecture, format: Format) {
+  constructor(shape: Architecture, format: Formats) {
     this.shape = shape;
     this.format = format;
   }
@@ -29,7 +38,7 @@ export class PlainModel implements Weights {
   async matrix(name: string): Promise<Matrix> {
     const [outputs, inputs] = this.sidesOf(name);
     const values = this.seeded(name, outputs * inputs);
-    return this.format === 'q8'
+    return this.formatOf(name) === 'q8'
       ? { format: 'q8', outputs, inputs, ...quantise(values, outputs, inputs) }
       : { format: 'f32', outputs, inputs, values: transpose(values, outputs, inputs) };
   }
@@ -130,6 +139,11 @@ export class PlainModel implements Weights {
     );
   }
 
+  private formatOf(name: string): Format {
+    if (this.format !== 'mixed') return this.format;
+    return MIXED.find(([pattern]) => pattern.test(name))?.[1] ?? 'f32';
+  }
+
   private table(): Float32Array {
     return this.seeded('embeddings', this.shape.vocabulary * this.shape.hidden);
   }
@@ -146,7 +160,7 @@ export class PlainModel implements Weights {
   private seeded(name: string, length: number): Float32Array {
     if (!this.tensors.has(name)) {
       const random = createRandom(deriveSeed(1, name));
-      const next = (): number => ROUND[this.format]((random.float() - 0.5) / 2);
+      const next = (): number => ROUND[this.formatOf(name)]((random.float() - 0.5) / 2);
       this.tensors.set(name, Float32Array.from({ length }, next));
     }
     return this.tensors.get(name)!;
