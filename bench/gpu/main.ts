@@ -1,5 +1,5 @@
-// Our WebGPU loop beside stock Transformers.js, on seeded weights: no model is downloaded.
-// Usage: npm run bench:gpu -- [--shape 135m|tiny] [--rounds N] [--json] [--out FOLDER]
+// Our two WebGPU loops beside stock Transformers.js, on seeded weights: no model is downloaded.
+// Usage: npm run bench:gpu -- [--shape 135m|tiny] [--precision f32|q8] [--rounds N] [--json] [--out FOLDER]
 import { Command } from 'commander';
 import { readdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
@@ -48,7 +48,7 @@ async function run({ json, out, ...options }: Options): Promise<void> {
   });
   if (json) printJson(report);
   else console.log(describeReport(report));
-  if (!report.agrees) throw new Error('Our loop and the stock one wrote different tokens.');
+  if (!report.agrees) throw new Error('Our loops and the stock one wrote different tokens.');
 }
 
 await runCommand(

@@ -3,7 +3,14 @@ import { interleave, summariseRounds, type Trial } from '../../../src/lab/speed/
 import { REST_MS } from '../../../src/lab/speed/measure.ts';
 import { detectDevice, type Adapter } from '../../../src/models/device.ts';
 import { createRandom } from '../../../src/reflection/random.ts';
-import { describeReport, type GpuReport } from '../report.ts';
+import {
+  describeReport,
+  LOOP_NAMES,
+  LOOPS,
+  type GpuReport,
+  type Loop,
+  type Times,
+} from '../report.ts';
 import { SHAPES, type ShapeName } from '../shapes.ts';
 import type { SideApi } from './side.worker.ts';
 
@@ -24,56 +31,74 @@ async function run(options: GpuOptions, say: Say = console.info): Promise<GpuRep
   if (!adapter) {
     throw new Error('This browser offers no WebGPU adapter. Use a recent Chrome, on localhost.');
   }
-  const workers = [0, 1].map(
+  const workers = LOOPS.map(
     () => new Worker(new URL('./side.worker.ts', import.meta.url), { type: 'module' }),
   );
   const failure = new Promise<never>((_, reject) => {
     for (const worker of workers) worker.onerror = ({ message }) => reject(new Error(message));
   });
-  const [ours, stock] = workers.map((worker) => wrap<SideApi>(worker));
+  const [kernels, exported, stock] = workers.map((worker) => wrap<SideApi>(worker));
+  const loops = { kernels, export: exported, stock };
   try {
-    return await Promise.race([compare(ours, stock, adapter, options, say), failure]);
+    return await Promise.race([compare(loops, adapter, options, say), failure]);
   } finally {
     for (const worker of workers) worker.terminate();
   }
 }
 
 async function compare(
-  ours: Remote<SideApi>,
-  stock: Remote<SideApi>,
+  loops: Record<Loop, Remote<SideApi>>,
   adapter: Adapter,
   { shape, precision, rounds: count }: GpuOptions,
   say: Say,
 ): Promise<GpuReport> {
   say('Making the weights…');
-  const spec = { ...(await ours.seed(shape)), device: 'webgpu', precision } as const;
+  const checkpoint = { ...(await loops.kernels.seed(shape)), device: 'webgpu', precision } as const;
   say('Converting and loading them…');
-  await ours.load('ours', spec);
-  await stock.load('baseline', spec);
+  const exported = {
+    ...checkpoint,
+    ...(await loops.kernels.exportOf(checkpoint)),
+    precision: null,
+  };
+  for (const loop of LOOPS) await loops[loop].load(loop, loop === 'export' ? exported : checkpoint);
 
   const size = adapter.isSoftware ? IN_SOFTWARE : ON_HARDWARE;
   const random = createRandom(1);
   const ids = Array.from({ length: size.context }, () =>
     random.int(0, SHAPES[shape].vocab_size - 1),
   );
-  const timing = (side: Remote<SideApi>) => async (): Promise<Trial> => {
-    const { msPerToken: ms, output } = await side.time(ids, size.tokens);
+  const timing = (loop: Loop) => async (): Promise<Trial> => {
+    const { msPerToken: ms, output } = await loops[loop].time(ids, size.tokens);
     return { ms, output };
   };
   const rest = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, REST_MS));
-  const isTimed = !adapter.isSoftware || shape === 'tiny';
-  if (isTimed) say('Timing…');
-  const match = { ours: timing(ours), baseline: timing(stock) };
-  const [, ...rounds] = await interleave([match], isTimed ? 1 + count : 0, rest);
-  const times = isTimed ? summariseRounds(rounds) : null;
+  const besideStock = async (loop: Loop): Promise<Times> => {
+    say(`Timing ${LOOP_NAMES[loop]}…`);
+    const match = { ours: timing(loop), baseline: timing('stock') };
+    const [, ...rounds] = await interleave([match], 1 + count, rest);
+    return summariseRounds(rounds);
+  };
+  const times =
+    adapter.isSoftware && shape !== 'tiny'
+      ? null
+      : { kernels: await besideStock('kernels'), export: await besideStock('export') };
 
-  say('Counting…');
-  const counted = [await ours.count(ids, size.tokens), await stock.count(ids, size.tokens)];
+  const traffic = {} as GpuReport['traffic'];
+  const outputs = new Set<string>();
+  for (const loop of LOOPS) {
+    say(`Counting ${LOOP_NAMES[loop]}…`);
+    const counted = await loops[loop].count(ids, size.tokens);
+    traffic[loop] = counted.traffic;
+    outputs.add(counted.output);
+  }
   return {
-    ratios: times && !adapter.isSoftware ? { decode: times.ratio.median } : {},
+    ratios:
+      times && !adapter.isSoftware
+        ? { decode: times.kernels.ratio.median, decodeExport: times.export.ratio.median }
+        : {},
     times,
-    traffic: { ours: counted[0].traffic, baseline: counted[1].traffic },
-    agrees: rounds.every(({ agrees }) => agrees) && counted[0].output === counted[1].output,
+    traffic,
+    agrees: outputs.size === 1,
     shape,
     precision,
     size,

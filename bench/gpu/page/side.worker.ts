@@ -1,12 +1,14 @@
 /// <reference types="vite/client" />
 import { expose } from 'comlink';
-import type { Side } from '../../../src/lab/speed/interleave.ts';
 import type { Written } from '../../../src/lab/speed/row.ts';
+import type { PickedFolder } from '../../../src/models/library-protocol.ts';
 import type { ModelName } from '../../../src/models/library-types.ts';
 import type { ModelSpec } from '../../../src/models/spec.ts';
 import { addFolder } from '../../../workers/browser/added-folder.ts';
+import { installInBrowser } from '../../../workers/browser/install-in-browser.ts';
 import { loadInBrowser } from '../../../workers/browser/load-in-browser.ts';
 import { loadStock, timeWriting, type Write } from '../../../workers/stock.ts';
+import type { Loop } from '../report.ts';
 import type { ShapeName } from '../shapes.ts';
 import { seededCheckpoint } from './seeded.ts';
 import { watchTraffic, type Traffic } from './traffic.ts';
@@ -18,13 +20,21 @@ const ignore = (): void => {};
 let write: Write;
 
 const api = {
-  seed(shape: ShapeName): Promise<ModelName> {
-    const files = seededCheckpoint(shape);
-    return addFolder({ files, base: null, device: 'webgpu', shaderF16: false }, ignore);
+  seed: (shape: ShapeName): Promise<ModelName> => add(seededCheckpoint(shape)),
+
+  /** A conversion holds a stock ONNX graph, so its files can be added again as a ready export. */
+  async exportOf(spec: ModelSpec): Promise<ModelName> {
+    const wish = { spec, hubUrl: NO_HUB, shaderF16: false };
+    const { folder, manifest } = await installInBrowser(wish, ignore);
+    const files = Object.keys(manifest.files).map(async (name) => ({
+      path: `seeded-export/${name}`,
+      blob: (await folder.blob(name))!,
+    }));
+    return add(await Promise.all(files));
   },
 
-  async load(side: Side, spec: ModelSpec): Promise<void> {
-    write = await (side === 'ours' ? loadOurs(spec) : loadStock(spec, NO_HUB));
+  async load(loop: Loop, spec: ModelSpec): Promise<void> {
+    write = await (loop === 'stock' ? loadStock(spec, NO_HUB) : loadOurs(spec));
   },
 
   time: (ids: number[], tokens: number): Promise<Written> => timeWriting(write, ids, tokens),
@@ -43,6 +53,10 @@ const api = {
 };
 
 export type SideApi = typeof api;
+
+function add(files: PickedFolder['files']): Promise<ModelName> {
+  return addFolder({ files, base: null, device: 'webgpu', shaderF16: false }, ignore);
+}
 
 /** Not through the pool, whose test after loading asks for sense, which seeded weights lack. */
 async function loadOurs(spec: ModelSpec): Promise<Write> {
