@@ -84,11 +84,16 @@ export async function printReport(rows: Row[]): Promise<void> {
   print('precision: wrong, of the flagged', share(drafts.filter(isFlagged), isWrong));
   print('recall: flagged, of the wrong', share(drafts.filter(isWrong), isFlagged));
   print(
-    'flagged, of the right',
+    // A right answer to an unanswerable question comes from no passage, so its flag is due.
+    'flagged, of the right and answerable',
     share(
-      drafts.filter((draft) => right.has(draft)),
+      answerable.map((row) => row.on).filter((draft) => right.has(draft)),
       isFlagged,
     ),
+  );
+  print(
+    'called a guess, of the unanswerable',
+    share(unanswerable, (row) => row.unfounded),
   );
   const guesses = rows.filter((row) => row.unfounded);
   print(

@@ -57,6 +57,7 @@ describe('the check', () => {
     '1. Dr. Venn built it.\n2. It has 1200 steps, and is about 30 metres tall.',
     'There are 12 ferries a day. A bicycle costs €4.5. Let me know if you need more!',
     'The text does not mention a keeper.',
+    'It says: “the Selm lighthouse was built … by Dr. Orla Venn”.',
     '```js\nconst Year = 1999;\n```',
   ])('passes %j', (answer) => expect(flagged(answer)).toEqual([]));
 
@@ -67,6 +68,7 @@ describe('the check', () => {
       'It was built in 1874. Storms wrecked its lantern twice.',
       ['Storms wrecked its lantern twice.'],
     ],
+    ['It says: "Dogs leave the north quay free."', ['It says: "Dogs leave the north quay free."']],
     ['On Mondays.', ['On Mondays.']],
     ['It was built in 1891, but the text does not say why.', ['1891']],
   ])('marks in %j what no passage says', (answer, marks) => expect(flagged(answer)).toEqual(marks));
@@ -111,9 +113,15 @@ describe('a reply with sources', () => {
   });
 
   it('has a small model quote, without showing it the draft', async () => {
-    const { answer, prompts } = await run('auto', [wrong, `${right}" And more.`], 1e8);
-    expect(answer).toBe(`The text says: "${right}"`);
+    const quote = 'The Selm lighthouse was built in 1874.';
+    const { answer, prompts } = await run('auto', [wrong, `${quote}" And more.`], 1e8);
+    expect(answer).toBe(`The text says: "${quote}"`);
     expect(prompts[1]).not.toContain(wrong);
+  });
+
+  it('takes no quotation that the model made up from the right words', async () => {
+    const { answer } = await run('auto', [wrong, 'The lighthouse was built in 31."'], 1e8);
+    expect(answer).toBe(wrong);
   });
 
   it('keeps a supported draft from a revision that is not', async () => {

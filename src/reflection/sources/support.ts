@@ -1,5 +1,6 @@
 import { mentionsIn, plainText } from '../numbers/written.ts';
 import type { Citation, Passage, Span } from './passage.ts';
+import { misquotes } from './quotations.ts';
 import { sentencesIn, type Sentence } from './sentences.ts';
 import { resultsIn, strangeNames, strangeNumbers, valuesIn, type Specific } from './specifics.ts';
 import { statementsIn } from './statements.ts';
@@ -56,11 +57,12 @@ export function weighSupport(
     const { share, cited } = cover(terms, lines);
     const strangers = [...strangeNames(sentence, names), ...strangeNumbers(sentence, values)];
     const isAttested = !isBare || own.some((term) => cited.some((line) => line.own.has(term)));
+    const isFaithful = strangers.length === 0 && !misquotes(sentence.text, everything);
     const { start, end } = sentence;
     return {
       ...sentence,
       strangers,
-      isBacked: strangers.length === 0 && isAttested && share >= LEAST_SHARE,
+      isBacked: isFaithful && isAttested && share >= LEAST_SHARE,
       closest: cited.map(({ passage, quote }) => ({ start, end, passage, quote })),
     };
   });
