@@ -18,6 +18,11 @@ export const WORDINGS: Record<string, Wording> = {
     user(
       `Question: ${question}\nCorrect answer: ${text}\n\nUse the correct answer above. ${asked}`,
     ),
+  'as earlier turns': ({ question, text }, asked) => [
+    ...user(question),
+    { role: 'assistant', content: text },
+    ...user(asked),
+  ],
   'after the question': ({ question, text }, asked) =>
     user(
       `${asked}\n\n(When I asked "${question}" before, the right answer turned out to be: ${text})`,

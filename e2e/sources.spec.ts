@@ -1,5 +1,6 @@
 import { expect, type Page } from '@playwright/test';
 import { column, makePdf } from '../src/formats/documents/testing/make-pdf.ts';
+import { EMBEDDER } from '../src/models/embedder-spec.ts';
 import { sayOnly, test, type App } from './support/app.ts';
 import { serveEmbedder } from './support/embedder.ts';
 import { expectUsable } from './support/usable.ts';
@@ -63,6 +64,7 @@ test('files that cannot be read say why, and a dropped one holds the answer to i
   tiny,
 }) => {
   sayOnly(tiny, 'It was built in 1891. ');
+  delete tiny.hub.repositories[EMBEDDER.id];
   await attach(page, {
     'scan.pdf': makePdf([[]]),
     'locked.pdf': makePdf([column(['Secret'])], { encrypted: true }),

@@ -17,7 +17,7 @@ export interface Thresholds {
 }
 
 /** Fitted by bench/memory.ts. */
-export const THRESHOLDS: Thresholds = { question: 0.65, word: 0.55 };
+export const THRESHOLDS: Thresholds = { question: 0.65, word: 0.65 };
 
 const MOST_RECALLED = 3;
 /** A lesson much further off than the best one is about a neighbouring question. */
