@@ -23,8 +23,8 @@ const expectWithin = (share: number, found: number, expected: number) =>
 
 it('sizes each checkpoint, and refuses it on WASM, as the installer does', async () => {
   const checkpoints = all.filter(({ spec }) => spec.id.startsWith('HuggingFaceTB/'));
-  expect(checkpoints).toHaveLength(12);
-  for (const { model, spec, downloadBytes, storedBytes, tableBytes } of checkpoints) {
+  expect(checkpoints).toHaveLength(16);
+  for (const { model, spec, downloadBytes, storedBytes } of checkpoints) {
     const [hidden, inner, layers, heads, kvHeads, fileBytes] = SMOL[model.name.split(' ')[1]];
     const config = {
       model_type: 'llama',
@@ -40,7 +40,6 @@ it('sizes each checkpoint, and refuses it on WASM, as the installer does', async
     expectWithin(0.001, model.parameters, countParameters(shape));
     expectWithin(0.001, downloadBytes, fileBytes + TOKENIZER_BYTES);
     expectWithin(0.001, storedBytes, convertedBytes(shape, spec.precision));
-    expect(tableBytes).toBe(4 * shape.vocabulary * shape.hidden);
 
     const repository = { size: async (file) => (file === 'model.safetensors' ? fileBytes : null) };
     const route = await chooseRoute(repository, config, spec).catch(() => null);

@@ -4,6 +4,7 @@ import {
   FOLDER_PREFIX,
   isFolderId,
   isMlcBuild,
+  LEAST_Q8_PARAMETERS,
   MOST_WASM_BYTES,
   specKey,
   type ModelSpec,
@@ -200,7 +201,8 @@ function conversionsOf({ checkpoint, table }: Entry, parameters: number): Varian
       { parameters, table },
       { evidence, tokensPerSecond: device === 'wasm' ? tokensPerSecond : null },
     );
+  const roundedOnGpu = parameters >= LEAST_Q8_PARAMETERS ? [as('webgpu', 'q8', 'none')] : [];
   return 4 * parameters <= MOST_WASM_BYTES
-    ? [as('webgpu', 'f32', onGpu), as('wasm', 'f32', onCpu)]
-    : [as('wasm', 'f32', 'none'), as('wasm', 'q8', onCpu)];
+    ? [as('webgpu', 'f32', onGpu), ...roundedOnGpu, as('wasm', 'f32', onCpu)]
+    : [...roundedOnGpu, as('wasm', 'f32', 'none'), as('wasm', 'q8', onCpu)];
 }

@@ -82,3 +82,6 @@ function parseHubName(text: string): Pick<ModelSpec, 'id' | 'revision'> {
 export function specKey({ id, revision, device, precision }: ModelSpec): string {
   return `${id}@${revision}:${device}:${precision ?? 'auto'}`;
 }
+
+// At 8 bits, a smaller model keeps under 97% of float32's top tokens (bench/precision.ts).
+export const LEAST_Q8_PARAMETERS = 300e6;

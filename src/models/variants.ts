@@ -14,7 +14,7 @@ export interface Variant {
   /** A checkpoint lies beside its conversion until that is whole. */
   installingBytes: number;
   memoryBytes: number;
-  /** The embedding table, which a GPU must take as one buffer. */
+  /** The embedding table, which a GPU must take as one buffer. 0 where our kernels split it. */
   tableBytes: number;
   /** Roughly, on two threads; null on a GPU. */
   tokensPerSecond: number | null;
@@ -49,7 +49,7 @@ export function converted(
     storedBytes,
     installingBytes: downloadBytes + storedBytes,
     memoryBytes: storedBytes + ONNX_WORKING_BYTES,
-    tableBytes: table * ONNX_TABLE_BYTES[spec.precision],
+    tableBytes: 0,
     ...tried,
   };
 }

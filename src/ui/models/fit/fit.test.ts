@@ -102,7 +102,7 @@ describe('a pair', () => {
     const offered = (partner) =>
       catalogueOffers(situation(), partner).find(({ name }) => name === 'SmolLM2 360M').spec;
     expect(offered(null)).toEqual(smol('360M', 'webgpu'));
-    expect(offered(mlc('Qwen3-4B'))).toEqual(mlc('SmolLM2-360M-Instruct'));
+    expect(offered(mlc('Qwen3-4B'))).toEqual({ ...smol('360M', 'webgpu'), precision: 'q8' });
   });
 
   it('that does not fit gives way to one that keeps the model just chosen', () => {

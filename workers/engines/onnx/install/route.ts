@@ -1,5 +1,9 @@
 import * as v from 'valibot';
-import { MOST_WASM_BYTES, type ModelSpec } from '../../../../src/models/spec.ts';
+import {
+  LEAST_Q8_PARAMETERS,
+  MOST_WASM_BYTES,
+  type ModelSpec,
+} from '../../../../src/models/spec.ts';
 import { Fault } from '../../../../src/reflection/fault.ts';
 import type { Device, Precision } from '../../../../src/reflection/model.ts';
 import { countParameters, readArchitecture, type Architecture } from '../convert/architecture.ts';
@@ -35,8 +39,6 @@ const PREFERENCES: Record<Device, Attempt[]> = {
   cpu: ['convert q8', 'convert f32', 'export f32', 'export q4', 'export q8'],
 };
 
-// At 8 bits, a smaller model keeps under 97% of float32's top tokens (bench/precision.ts).
-const LEAST_Q8_PARAMETERS = 300e6;
 const MOST_DATA_FILES = 100;
 export const SHARD_INDEX = 'model.safetensors.index.json';
 const ShardIndex = v.object({
