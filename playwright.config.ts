@@ -26,6 +26,8 @@ export default defineConfig({
         '--enable-unsafe-webgpu',
         '--use-webgpu-adapter=swiftshader',
         '--enable-unsafe-swiftshader',
+        // Left to clear a shader's workgroup memory itself, SwiftShader takes a second to compile it.
+        '--disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension',
       ],
     },
   },
