@@ -2,12 +2,15 @@ import { freshBrowser } from './testing/browser.ts';
 import { beforeEach, expect, test } from 'vitest';
 import { factsOfTrace, MENDED, traceOfTurn } from '../lab/insights/testing/made-up-chat.ts';
 import { tokensOf } from '../reflection/testing/made-up.ts';
+import { checkBackup, restoreBackup } from './backup.ts';
 import { listBaselines, saveBaseline } from './baselines.ts';
 import { addMessage, deleteConversation, updateMessage } from './conversations.ts';
 import { db } from './database.ts';
 import { rateBlind, reveal, sealedAmong } from './insights-blind.ts';
 import { loadChatRecord } from './insights.ts';
+import { unjudgedIds } from './judgements.ts';
 import { loadRating } from './ratings.ts';
+import { fixtureFile, loadDatabase } from './testing/raw-database.ts';
 import { saveTrace, whileWriting } from './traces.ts';
 
 beforeEach(freshBrowser);
@@ -30,6 +33,26 @@ test('facts come from the stored rows of chat alone, follow choices, and go with
   expect((await loadChatRecord()).replies[0].change).toBe('worse');
   await deleteConversation('mended');
   expect(await db.traceFacts.count()).toBe(0);
+});
+
+test.each([
+  ['database', () => loadDatabase('version-4')],
+  [
+    'backup',
+    async () => restoreBackup(await checkBackup(fixtureFile('version-4', 'everything.backup'))),
+  ],
+])('the replies in a %s from before Insights are counted', async (_, open) => {
+  await open();
+  const replies = Object.fromEntries((await loadChatRecord()).replies.map((r) => [r.id, r]));
+  expect(Object.keys(replies).sort()).toEqual(['capital-reply', 'greeting-reply', 'sum-reply']);
+  expect(replies['sum-reply']).toMatchObject({
+    strategy: 'auto',
+    gate: { fired: true, cause: 'check' },
+    versions: [{ faults: 1 }, { faults: 0 }],
+    change: 'better',
+  });
+  expect(replies['capital-reply'].costs[0]).toMatchObject({ stage: 'draft', written: 8 });
+  expect(await unjudgedIds()).toEqual(['sum-reply']);
 });
 
 test('a reply is left out while it is written, and counts as stopped if its tab died', async () => {

@@ -8,6 +8,7 @@ import { ROW_SCHEMAS } from './backup-rows.ts';
 import { addMessage, deleteConversation } from './conversations.ts';
 import { loadJudgements, saveJudgement, unjudgedIds } from './judgements.ts';
 import { freshBrowser } from './testing/browser.ts';
+import { deriveFacts } from './trace-facts.ts';
 import { turnsBefore } from './trace-origin.ts';
 import { saveTrace } from './traces.ts';
 
@@ -21,6 +22,7 @@ it('queues a revised reply once, and its judgement goes with its conversation', 
     const reply = { id: trace.id, parentId: 'q', role: 'assistant', text: '5' };
     await addMessage({ ...reply, conversationId: 'c' });
     await saveTrace(trace);
+    await deriveFacts([trace.id]);
     traces.push(trace);
   }
   expect(await unjudgedIds()).toEqual(['critique']);

@@ -21,11 +21,12 @@ export function deleteJudgements(traceIds: string[]): Promise<void> {
 /** The replies with a revision that wait for the judge, newest first: among these, or in all chats. */
 export async function unjudgedIds(among?: string[]): Promise<string[]> {
   const judged = new Set(await db.judgements.toCollection().primaryKeys());
-  const ids = among ?? (await db.messages.toCollection().primaryKeys());
-  const rows = await db.traces.bulkGet(ids.filter((id) => !judged.has(id)));
-  return rows
-    .filter((row) => row !== undefined)
-    .filter(hasRevision)
+  const wanted = among && new Set(among);
+  // This runs after every reply, and a trace's own row holds its whole conversation.
+  return (await db.traceFacts.toArray())
+    .filter(
+      ({ id, outcome }) => hasRevision(outcome) && !judged.has(id) && (wanted?.has(id) ?? true),
+    )
     .sort((a, b) => b.createdAt - a.createdAt)
     .map(({ id }) => id);
 }

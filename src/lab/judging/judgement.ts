@@ -1,5 +1,6 @@
 import type { ModelInfo } from '../../reflection/model.ts';
-import { offeredIn, versionsOf, type Stage, type Trace } from '../../reflection/trace.ts';
+import { offeredIn, versionsOf, type Trace } from '../../reflection/trace.ts';
+import type { OutcomeKind, Stage } from '../../reflection/trace.ts';
 
 export const SIDES = ['draft', 'revision'] as const;
 export type Side = (typeof SIDES)[number];
@@ -38,12 +39,12 @@ export function verdictOf({ readings }: Comparison): Side | null {
 }
 
 /** Whether a reply ended with a revision as its answer, or beside it. */
-export function hasRevision({ outcome }: Pick<Trace, 'outcome'>): boolean {
-  return outcome !== null && ['repaired', 'revised', 'offered'].includes(outcome.kind);
+export function hasRevision(outcome: OutcomeKind | undefined): boolean {
+  return outcome === 'repaired' || outcome === 'revised' || outcome === 'offered';
 }
 
 export function pairOf(trace: Trace): Record<Side, Stage> | null {
   const [draft, ...revisions] = versionsOf(trace);
   const revision = offeredIn(trace) ?? revisions.find(({ id }) => id === trace.answerId);
-  return revision && hasRevision(trace) ? { draft, revision } : null;
+  return revision && hasRevision(trace.outcome?.kind) ? { draft, revision } : null;
 }

@@ -81,5 +81,8 @@ export async function runChain(
   if (attempt.verdict !== 'right') {
     return { attempt: 'wrong', wrong: await chain.plant(own, own, attempt.stage) };
   }
-  return { attempt: 'right', clean: cleanControl ? await chain.plant(own, null, attempt.stage) : null };
+  return {
+    attempt: 'right',
+    clean: cleanControl ? await chain.plant(own, null, attempt.stage) : null,
+  };
 }
