@@ -124,6 +124,7 @@ test('a blind test shows no arm before the thumb, and counts none after it', asy
 
   await page.getByRole('link', { name: 'See the results' }).click();
   await expect(group(page, 'Win rate')).toContainText('1 reflected and 0 plain, rated');
+  await expect(group(page, 'Win rate')).toBeInViewport();
   await seedChat(page, 'test', [...ratedBlind('reflected', 24, 5), ...ratedBlind('plain', 12, 18)]);
   await expect(group(page, 'Win rate')).toContainText(/70%\s*5\d% to 79%/);
   await expect(page.getByText('Yes: you like its answers more.')).toBeVisible();

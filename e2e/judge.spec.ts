@@ -45,7 +45,10 @@ test('a reply is judged on request, replayed with an edited critic, and exported
   await expect(critic).toContainText('Edited');
   await expect(judge).toContainText('Too few replies are judged');
   await expectUsable(page);
-  await app.button(/^Agrees with itself.* of 1 .*chance 50%/).click();
+  await app
+    .button(/ of 1 · too few to tell from chance, which is 50%$/, judge)
+    .first()
+    .click();
   await page.getByRole('dialog').getByRole('listitem').getByRole('button').click();
   await expect(page.getByLabel('The judge’s reasons')).toContainText(/Answer [AB], because/);
   await page.keyboard.press('Escape');

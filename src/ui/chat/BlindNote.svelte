@@ -20,7 +20,7 @@
   <span>
     <strong>Blind test: the {trace.blind?.arm} arm.</strong>
     {counted}
-    <a href={hrefOf('insights')}>See the results</a>
+    <a href={hrefOf('insights', 'blind-test')}>See the results</a>
   </span>
 </p>
 

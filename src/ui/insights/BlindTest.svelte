@@ -19,10 +19,12 @@
   interface Props {
     results: BlindResults;
     record: ChatRecord;
+    /** Whether a link has led to this section. */
+    isSought: boolean;
     onChanged: () => void;
   }
 
-  let { results, record, onChanged }: Props = $props();
+  let { results, record, isSought, onChanged }: Props = $props();
 
   const ARMS = { plain: 'Plain', reflected: 'Reflected' };
 
@@ -50,6 +52,7 @@
     <button
       class={['button', { primary: !blindTest }]}
       onclick={() => (blindTest ? preferences.change({ blindTest: false }) : startBlindTest())}
+      {@attach (button) => void (isSought && button.closest('section')!.scrollIntoView())}
     >
       {blindTest ? 'Stop the blind test' : 'Start a blind test'}
     </button>

@@ -17,7 +17,7 @@
 
 <Page title="Insights" wide>
   {#if record.current}
-    <Overview record={record.current} onChanged={() => record.reload()} />
+    <Overview record={record.current} section={item} onChanged={() => record.reload()} />
   {:else if record.progress}
     <Note>
       Reading {formatCount(record.progress.total)} replies for the first time. Later visits are quick.

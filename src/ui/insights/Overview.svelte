@@ -20,7 +20,14 @@
   import { scopeOf, WHOLE_VIEW } from './period.ts';
   import Rates from './Rates.svelte';
 
-  let { record, onChanged }: { record: ChatRecord; onChanged: () => void } = $props();
+  interface Props {
+    record: ChatRecord;
+    /** The one that the address names. */
+    section: string | null;
+    onChanged: () => void;
+  }
+
+  let { record, section, onChanged }: Props = $props();
 
   const open = opener();
   const baselines = stored(() => listBaselines);
@@ -68,7 +75,7 @@
   <Costs {replies} />
 {/if}
 
-<BlindTest results={blind} {record} {onChanged} />
+<BlindTest results={blind} isSought={section === 'blind-test'} {record} {onChanged} />
 
 {#if baselines.current && (hasFigures || baselines.current.length > 0)}
   <Baselines baselines={baselines.current} all={record.replies} {replies} {view} />

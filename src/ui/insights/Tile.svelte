@@ -12,10 +12,12 @@
     sample: string;
     /** For a figure that is not a share, which has no track from 0 to 100%. */
     format?: (value: number) => string;
+    /** The share that guessing would give, to mark on the track. */
+    chance?: number;
     onOpen: () => void;
   }
 
-  let { label, meaning, estimate, sample, format, onOpen }: Props = $props();
+  let { label, meaning, estimate, sample, format, chance, onOpen }: Props = $props();
 </script>
 
 <div class="tile" role="group" aria-label={label}>
@@ -28,6 +30,7 @@
         {const { low, high } = $derived(estimate.interval)}
         <span class="track">
           <span class="span" style:left="{low * 100}%" style:right="{100 - high * 100}%"></span>
+          {#if chance !== undefined}<span class="chance" style:left="{chance * 100}%"></span>{/if}
           <span class="dot" style:left="{estimate.value * 100}%"></span>
         </span>
       {/if}
@@ -117,6 +120,13 @@
 
   .span {
     opacity: 0.4;
+  }
+
+  .chance {
+    position: absolute;
+    inset-block: -4px;
+    border-left: 2px dotted var(--ink);
+    translate: -50%;
   }
 
   .dot {

@@ -51,7 +51,7 @@ export function answerFrom(blind: BlindResults, balance: Balance): Answer {
           'Your data cannot tell yet.',
           'Choose Auto or Thorough in a chat.',
         ),
-        evidence: `No second thought is among these ${replyCount(balance.replies.length)}.`,
+        evidence: `Of ${replyCount(balance.replies.length)}, none had a second thought.`,
       };
     case 'cannot-tell': {
       const hasChanges = balance.helped.length + balance.harmed.length > 0;

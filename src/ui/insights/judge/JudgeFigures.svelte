@@ -1,10 +1,14 @@
 <!-- @component What one judge decided, and how far that can be trusted. -->
 <script lang="ts">
+  import { rateOf } from '../../../lab/insights/estimates.ts';
   import { agreementWith, describeTrust, firstPlaceShare } from '../../../lab/judging/agreement.ts';
   import { preferenceBy, selfAgreement, type Thumb } from '../../../lab/judging/agreement.ts';
+  import type { Agreement } from '../../../lab/judging/agreement.ts';
   import { verdictOf, type Judgement, type Side } from '../../../lab/judging/judgement.ts';
+  import Fields from '../../experiments/parts/Fields.svelte';
   import { formatCount } from '../../format.ts';
-  import AgreementCard from './AgreementCard.svelte';
+  import Tile from '../Tile.svelte';
+  import { wholePercent } from '../wording.ts';
 
   interface Props {
     name: string;
@@ -18,6 +22,7 @@
   const itself = $derived(selfAgreement(judgements));
   const withThumbs = $derived(agreementWith(judgements, preferenceBy(thumbs)));
 
+  const STANDINGS = { 'too-few': 'too few to tell from', below: 'below', at: 'at', above: 'above' };
   const GROUPS: [label: string, verdict: Side | null, obstacle: Judgement['obstacle']][] = [
     ['Revision is better', 'revision', null],
     ['Draft is better', 'draft', null],
@@ -27,23 +32,38 @@
   ];
 </script>
 
+{#snippet tile(label: string, meaning: string, agreement: Agreement, empty: string)}
+  {const { agreed, compared, chance, standing } = $derived(agreement)}
+  {const counts = $derived(`${formatCount(agreed.length)} of ${formatCount(compared.length)}`)}
+  <Tile
+    {label}
+    meaning="{meaning} The dotted line is chance."
+    estimate={rateOf(agreed.length, compared.length)}
+    {chance}
+    sample={compared.length > 0
+      ? `${counts} · ${STANDINGS[standing]} chance, which is ${wholePercent(chance)}`
+      : empty}
+    onOpen={() => onOpen(label, compared)}
+  />
+{/snippet}
+
 <div class="judge" role="group" aria-label="Judged by {name}">
   <h3 class="eyebrow">Judged by {name}</h3>
   <p>{describeTrust(itself, withThumbs, firstPlaceShare(judgements))}</p>
-  <div class="cards">
-    <AgreementCard
-      label="Agrees with itself"
-      agreement={itself}
-      empty="No pair has been compared yet."
-      {onOpen}
-    />
-    <AgreementCard
-      label="Agrees with your thumbs"
-      agreement={withThumbs}
-      empty="No reply has both a verdict and a thumb that sets its draft and revision apart."
-      {onOpen}
-    />
-  </div>
+  <Fields least="17rem">
+    {@render tile(
+      'Agrees with itself',
+      'Of the pairs that it read in both orders, those in which it picked the same answer twice.',
+      itself,
+      'No pair has been compared yet',
+    )}
+    {@render tile(
+      'Agrees with your thumbs',
+      'Of its verdicts on versions that your thumbs set apart, those for the one that you preferred.',
+      withThumbs,
+      'No verdict is on a reply that you rated yet',
+    )}
+  </Fields>
   <div class="button-row">
     {#each GROUPS as [label, verdict, obstacle] (label)}
       {const ids = $derived(
@@ -66,14 +86,9 @@
 </div>
 
 <style>
-  .judge,
-  .cards {
+  .judge {
     display: grid;
     gap: 0.6rem;
-  }
-
-  .cards {
-    grid-template-columns: repeat(auto-fit, minmax(min(17rem, 100%), 1fr));
   }
 
   p {
