@@ -1,4 +1,5 @@
 import type { CDPSession, Page } from '@playwright/test';
+import { on, type EventEmitter } from 'node:events';
 import { App } from '../../e2e/support/app.ts';
 import type { TinyApp } from '../../e2e/support/tiny-hub.ts';
 import { tinyModel } from '../../workers/engines/onnx/testing/tiny-model.ts';
@@ -69,16 +70,20 @@ async function sampleWorker(session: CDPSession): Promise<Figures> {
   const { targetId } = targetInfos.find(({ url }) => url.includes('model.worker'))!;
   const { sessionId } = await session.send('Target.attachToTarget', { targetId, flatten: false });
   // Playwright has no session of its own for a worker, so calls go by way of the page's.
+  const heard = on(session as unknown as EventEmitter, 'Target.receivedMessageFromTarget');
   const call = async <T>(method: string, params = {}): Promise<T> => {
-    const reply = new Promise<{ message: string }>((resolve) =>
-      session.once('Target.receivedMessageFromTarget', resolve),
-    );
     const message = JSON.stringify({ id: 1, method, params });
     await session.send('Target.sendMessageToTarget', { sessionId, message });
-    return JSON.parse((await reply).message).result;
+    for (;;) {
+      // The worker's events come the same way, and have no id.
+      const { id, result, error } = JSON.parse((await heard.next()).value[0].message);
+      if (error) throw new Error(`${method}: ${error.message}`);
+      if (id) return result;
+    }
   };
   type Handle = { objectId: string; value: number };
 
+  await call('Runtime.enable');
   await call('HeapProfiler.collectGarbage');
   const heap = await call<{ usedSize: number; backingStorageSize: number }>('Runtime.getHeapUsage');
   const expression = 'WebAssembly.Memory.prototype';
@@ -91,6 +96,7 @@ async function sampleWorker(session: CDPSession): Promise<Figures> {
     functionDeclaration: 'function () { return this.reduce((n, m) => n + m.buffer.byteLength, 0) }',
   });
   await session.send('Target.detachFromTarget', { sessionId });
+  await heard.return?.();
   return {
     workerHeapMb: heap.usedSize / MB,
     workerBuffersMb: heap.backingStorageSize / MB,

@@ -68,7 +68,10 @@ async function messagesUpTo({ conversationId, id }: ChatMessage): Promise<Messag
 }
 
 async function toTurn({ id, role, text, chosenId, held }: ChatMessage): Promise<Message> {
-  const trace = role === 'assistant' && (unsavedTraces.get(id) ?? (await loadTrace(id)));
+  // A reply's text is a copy of the version that stands, so a long chat need not unpack its traces.
+  const isCopied = text !== '' && !held && !unsavedTraces.has(id);
+  if (role === 'user' || isCopied) return { role, content: text };
+  const trace = unsavedTraces.get(id) ?? (await loadTrace(id));
   if (!trace) return { role, content: text };
   // Later turns do not build on what the person has not seen.
   return { role, content: held && reasonToHold(trace) ? '' : standingText(trace, chosenId) };

@@ -15,8 +15,8 @@
 
   let { text, marks = [] }: { text: string; marks?: readonly Mark[] } = $props();
 
-  /** How many more characters a frame may draw. The rest wait as plain text, which costs little. */
-  const STEP = 200;
+  /** How many more characters a frame may draw, which is still far faster than any model writes. */
+  const STEP = 120;
 
   let limit = $state(isPaced() ? STEP : Infinity);
   let isWaiting = false;
@@ -38,7 +38,6 @@
   {#each blocks as block, index (index)}
     <Nodes nodes={block.nodes} />
   {/each}
-  {#if text.length > limit}<p>{text.slice(limit)}</p>{/if}
 </div>
 
 <style>
