@@ -40,7 +40,9 @@ def train(export, base, out, *options):
         print(f"holds_answer cannot reward rows whose scorer is {' or '.join(unfit)}. Write your own.", file=sys.stderr)
     has_gpu = torch.cuda.is_available()
     usual = (
-        f"--learning_rate {rate} --num_train_epochs 2 --per_device_train_batch_size 8 "
+        f"--learning_rate {rate} --num_train_epochs 2 "
+        # Answers differ so much in length that a larger pass would be mostly padding.
+        "--per_device_train_batch_size 2 --gradient_accumulation_steps 4 "
         f"--bf16 {has_gpu and torch.cuda.is_bf16_supported()} --gradient_checkpointing {has_gpu} "
         "--save_strategy no --report_to none"
     )
@@ -56,7 +58,7 @@ def train(export, base, out, *options):
         peft_config=LoraConfig(r=16, lora_alpha=32, target_modules="all-linear", task_type="CAUSAL_LM"),
         **extra,
     )
-    trainer.train()
+    trainer.train(config.resume_from_checkpoint)
     trainer.save_model(out)
 
 
