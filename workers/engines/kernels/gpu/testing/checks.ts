@@ -99,8 +99,15 @@ export async function checkBackend(config: object, format: Formats, mostBytes?: 
   const pages = [5, 0, 3, 6, 1, 4, 2];
   backend.reserve(7);
   const [whole] = await backend.run([part(0, 107, pages)]);
+  // The rounding of float32 grows with the length of its sums.
+  const tolerance = 1.5e-6 * weights.shape.hidden;
   (await weights.logits(ids)).forEach((logits, at) =>
-    expectAlike(whole[at], choose(logits.subarray(0, vocabulary), draws[at]), 1e-4, `at ${at}`),
+    expectAlike(
+      whole[at],
+      choose(logits.subarray(0, vocabulary), draws[at]),
+      tolerance,
+      `at ${at}`,
+    ),
   );
 
   // The same bits from a cache that has grown, a fork, a lone token, a chunk, and a mixed batch.
