@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
+import { q8AgreementOf, describeRounding } from '../src/models/agreement.ts';
 import type { ModelName } from '../src/models/library-types.ts';
 import type { ModelSpec, ProgressListener } from '../src/models/spec.ts';
 import { Fault } from '../src/reflection/fault.ts';
@@ -45,6 +46,7 @@ export async function installNativeModel(
   const source = await findModel(request.model);
   const { id, revision, repository, key, base } = source;
   const spec: ModelSpec = { id, revision, device: 'cpu', precision };
+  let hasConverted = false;
   const installation = await install({
     ...spec,
     shaderF16: false,
@@ -52,10 +54,17 @@ export async function installNativeModel(
     target: convertedFolder(key, precision),
     fingerprint: await fingerprintOf(source, base),
     findBase: (named) => findBase(repository, base, named),
-    onProgress,
+    onProgress(progress) {
+      hasConverted ||= progress.phase === 'converting';
+      onProgress(progress);
+    },
     onUnchecked: (files) =>
       printLine(`Kept unchecked, since the hub gave no hash: ${files.join(', ')}.`),
   });
+  if (hasConverted && installation.manifest.precision === 'q8') {
+    const agreement = describeRounding(q8AgreementOf(id, 'node'));
+    printLine(`${id} now has 8-bit weights. ${agreement} --precision f32 is exact.`);
+  }
   return { spec, installation };
 }
 

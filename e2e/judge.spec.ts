@@ -44,7 +44,6 @@ test('a reply is judged on request, replayed with an edited critic, and exported
   await critic.getByLabel('Request for a critique').fill('Be <b>harsh</b>.');
   await expect(critic).toContainText('Edited');
   await expect(judge).toContainText('Too few replies are judged');
-  await expectUsable(page);
   await app
     .button(/ of 1 · too few to tell from chance, which is 50%$/, judge)
     .first()
@@ -54,6 +53,8 @@ test('a reply is judged on request, replayed with an edited critic, and exported
   await page.keyboard.press('Escape');
 
   await page.goto(chat);
+  // A replay reads the conversation as it was, whatever the system prompt is now.
+  await app.configure({ 'System prompt': 'Be brief.' });
   const recorded = () => Promise.all(['traces', 'stages', 'messages'].map((t) => app.saved(t)));
   const before = await recorded();
   await app.button('Steps').click();
@@ -62,8 +63,8 @@ test('a reply is judged on request, replayed with an edited critic, and exported
   await expect(dialog.getByRole('status')).toContainText('1 stage from the record');
   await app.button('Changes to the input').first().click();
   await expect(dialog.getByLabel('Changes to the input')).toContainText('<b>harsh</b>');
-  await expectUsable(page);
   await app.button('Edit the critic’s prompt').click();
+  await expectUsable(page);
   await app.button('Reset to the built-in prompt').click();
   await app.button('Replay again').click();
   await expect(dialog.getByRole('status')).toContainText('Nothing changed');

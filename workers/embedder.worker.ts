@@ -1,12 +1,9 @@
-import { env } from '@huggingface/transformers';
 import { expose } from 'comlink';
-import cpuModule from 'onnxruntime-web/ort-wasm-simd-threaded.mjs?url';
-import cpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.wasm?url';
-import { wasmThreads } from '../src/models/device.ts';
 import { EMBEDDER, EMBEDDER_FOLDER, type EmbedderWorkerApi } from '../src/models/embedder-spec.ts';
 import { transferFaults } from '../src/models/fault-transfer.ts';
 import type { LoadProgress } from '../src/models/spec.ts';
 import type { Embedder } from '../src/reflection/retrieval/embedder.ts';
+import { configureRuntime } from './browser/configure-runtime.ts';
 import { PrivateFolder } from './browser/private-folder.ts';
 import { installEmbedder } from './engines/embeddings/install.ts';
 import { openEmbedder } from './engines/embeddings/open.ts';
@@ -21,19 +18,6 @@ let opened: Promise<Embedder> | undefined;
 
 const report = (progress: LoadProgress): void => postMessage({ progress });
 
-function configureRuntime(folder: PrivateFolder): void {
-  const wasm = env.backends.onnx.wasm!;
-  wasm.wasmPaths = {
-    mjs: new URL(cpuModule, location.href),
-    wasm: new URL(cpuBinary, location.href),
-  };
-  wasm.numThreads = Math.min(MOST_THREADS, wasmThreads());
-  env.fetch = async (path) => {
-    const blob = await folder.blob(String(path).replace(/^\/installed\/+/, ''));
-    return new Response(blob, { status: blob ? 200 : 404 });
-  };
-}
-
 const api: EmbedderWorkerApi = {
   lifeline: () =>
     new Promise((resolve) => {
@@ -44,7 +28,7 @@ const api: EmbedderWorkerApi = {
     PrivateFolder.exclusively(EMBEDDER_FOLDER, async () => {
       const folder = await PrivateFolder.open(EMBEDDER_FOLDER);
       await installEmbedder(hubRepository({ ...EMBEDDER, hubUrl }, folder), folder, report);
-      configureRuntime(folder);
+      configureRuntime(folder, { mostThreads: MOST_THREADS });
       open = () => openEmbedder(folder, 'wasm');
     }),
   embed: async (texts) => (await (opened ??= open())).embed(texts),

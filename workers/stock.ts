@@ -1,20 +1,11 @@
-import {
-  AutoModelForCausalLM,
-  env,
-  LogLevel,
-  PretrainedConfig,
-  Tensor,
-} from '@huggingface/transformers';
-import gpuModule from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.mjs?url';
-import gpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm?url';
-import cpuModule from 'onnxruntime-web/ort-wasm-simd-threaded.mjs?url';
-import cpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.wasm?url';
+import { AutoModelForCausalLM, PretrainedConfig, Tensor } from '@huggingface/transformers';
 import type { Written } from '../src/lab/speed/row.ts';
-import { wasmThreads } from '../src/models/device.ts';
 import type { ModelSpec } from '../src/models/spec.ts';
+import { configureRuntime } from './browser/configure-runtime.ts';
 import { openGpu } from './browser/gpu.ts';
 import { installInBrowser } from './browser/install-in-browser.ts';
 import { readJson } from './engines/onnx/folder.ts';
+import { keepLibraryLocal } from './engines/onnx/local-only.ts';
 
 /** Greedy. Resolves with the new ids. */
 export type Write = (ids: number[], tokens: number, onToken: () => void) => Promise<number[]>;
@@ -26,22 +17,8 @@ export async function loadStock(spec: ModelSpec, hubUrl: string): Promise<Write>
   const { folder, manifest } = await installInBrowser({ spec, hubUrl, shaderF16 }, () => {});
 
   // On the CPU it gets the plain build, which is no slower than the one that it would choose.
-  const [mjs, binary] = gpu ? [gpuModule, gpuBinary] : [cpuModule, cpuBinary];
-  Object.assign(env.backends.onnx.wasm!, {
-    wasmPaths: { mjs: new URL(mjs, location.href), wasm: new URL(binary, location.href) },
-    numThreads: gpu ? 1 : wasmThreads(),
-  });
-  Object.assign(env, {
-    allowLocalModels: true,
-    allowRemoteModels: false,
-    useBrowserCache: false,
-    useWasmCache: false,
-    logLevel: LogLevel.NONE,
-    async fetch(path: string | URL) {
-      const blob = await folder.blob(String(path).replace(/^\/installed\/+/, ''));
-      return new Response(blob, { status: blob ? 200 : 404 });
-    },
-  });
+  configureRuntime(folder, { hasGpu: gpu !== null });
+  keepLibraryLocal();
   const [name, subfolder = ''] = manifest.graph.split('/').reverse();
   const config = await readJson(folder, 'config.json');
   const model = await AutoModelForCausalLM.from_pretrained(folder.location, {

@@ -19,9 +19,11 @@ export function measureOneChat(url: string): Promise<Figures> {
   );
 }
 
-/** A new chat for every turn, with a tiny model in the real engine. */
-export function measureManyChats({ url }: TinyApp): Promise<Figures> {
-  return visit(url, (page) => converse(page, 'tiny/llama', 48, 1));
+/** A new chat for every turn, in the real engine, with keys so large that they soon fill its cache. */
+export function measureManyChats({ url, hub }: TinyApp): Promise<Figures> {
+  const config = { num_hidden_layers: 24, num_attention_heads: 8, num_key_value_heads: 8 };
+  hub.repositories['tiny/wide-keys'] = tinyModel({ config: { ...config, head_dim: 128 } });
+  return visit(url, (page) => converse(page, 'tiny/wide-keys', 48, 1));
 }
 
 /** One long chat in the real engine, whose cache must hold the whole of it. */

@@ -1,10 +1,10 @@
 import type { Precision } from '../reflection/model.ts';
+import { q8AgreementOf } from './agreement.ts';
 import { MLC_BUILDS } from './mlc-builds.ts';
 import {
   FOLDER_PREFIX,
   isFolderId,
   isMlcBuild,
-  LEAST_Q8_PARAMETERS,
   MOST_WASM_BYTES,
   specKey,
   type ModelSpec,
@@ -201,8 +201,10 @@ function conversionsOf({ checkpoint, table }: Entry, parameters: number): Varian
       { parameters, table },
       { evidence, tokensPerSecond: device === 'wasm' ? tokensPerSecond : null },
     );
-  const roundedOnGpu = parameters >= LEAST_Q8_PARAMETERS ? [as('webgpu', 'q8', 'none')] : [];
-  return 4 * parameters <= MOST_WASM_BYTES
-    ? [as('webgpu', 'f32', onGpu), ...roundedOnGpu, as('wasm', 'f32', onCpu)]
-    : [...roundedOnGpu, as('wasm', 'f32', 'none'), as('wasm', 'q8', onCpu)];
+  const fitsExactly = 4 * parameters <= MOST_WASM_BYTES;
+  return (
+    fitsExactly
+      ? [as('webgpu', 'f32', onGpu), as('webgpu', 'q8', 'none'), as('wasm', 'f32', onCpu)]
+      : [as('webgpu', 'q8', 'none'), as('wasm', 'f32', 'none'), as('wasm', 'q8', onCpu)]
+  ).filter(({ spec }) => spec.precision === 'f32' || q8AgreementOf(id, 'browser'));
 }

@@ -23,7 +23,7 @@ export type ProgressListener = (progress: LoadProgress) => void;
 /** Begins the id of a model that was added to this browser from a folder. */
 export const FOLDER_PREFIX = 'folder:';
 
-/** WASM has 4 GB, which must hold the weights, a packed copy of the largest, and the cache. */
+/** WASM has 4 GB, which must hold the weights and the cache. */
 export const MOST_WASM_BYTES = 2.5e9;
 
 const NAME = '[A-Za-z0-9_][\\w.-]{0,95}';
@@ -38,7 +38,7 @@ export function isFolderId(id: string): boolean {
   return id.startsWith(FOLDER_PREFIX);
 }
 
-/** A build for WebLLM. Every other model runs on the ONNX engine. */
+/** A build for WebLLM. Every other model runs on our own engine. */
 export function isMlcBuild(id: string): boolean {
   return /^mlc-ai\/.+-MLC$/.test(id);
 }
@@ -82,6 +82,3 @@ function parseHubName(text: string): Pick<ModelSpec, 'id' | 'revision'> {
 export function specKey({ id, revision, device, precision }: ModelSpec): string {
   return `${id}@${revision}:${device}:${precision ?? 'auto'}`;
 }
-
-// At 8 bits, a smaller model keeps under 97% of float32's top tokens (bench/precision.ts).
-export const LEAST_Q8_PARAMETERS = 300e6;

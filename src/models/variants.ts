@@ -3,7 +3,8 @@ import type { MlcBuild } from './mlc-builds.ts';
 import type { ModelSpec } from './spec.ts';
 
 /** How far a variant has been tried, most first. */
-export type Evidence = 'matched' | 'software-gpu' | 'browser' | 'command-line' | 'none';
+export type Evidence =
+  'matched' | 'compared' | 'software-gpu' | 'browser' | 'command-line' | 'none';
 
 /** One way to run a model: an engine, a processor and a precision, with what that takes. */
 export interface Variant {
@@ -27,8 +28,8 @@ interface Shape {
   table: number;
 }
 
-// The ONNX engine's cache and runtime, for a chat of a few thousand tokens.
-export const ONNX_WORKING_BYTES = 0.5e9;
+// Our engine's cache and runtime, for a chat of a few thousand tokens.
+export const WORKING_BYTES = 0.5e9;
 
 const TOKENIZER_BYTES = 2.1e6;
 // Exports leave the table unquantised, and WebLLM's builds do not.
@@ -42,13 +43,15 @@ export function converted(
   tried: Pick<Variant, 'evidence' | 'tokensPerSecond'>,
 ): Variant {
   const downloadBytes = 2 * parameters + TOKENIZER_BYTES;
-  const storedBytes = spec.precision === 'f32' ? 4 * parameters : 1.125 * parameters + 4 * table;
+  const isExact = spec.precision === 'f32';
+  const storedBytes = isExact ? 4 * parameters : 1.125 * parameters + 4 * table;
   return {
     spec,
     downloadBytes,
     storedBytes,
     installingBytes: downloadBytes + storedBytes,
-    memoryBytes: storedBytes + ONNX_WORKING_BYTES,
+    // The kernels hold exact weights in the 16 bits that they came in.
+    memoryBytes: (isExact ? 2 * parameters : storedBytes) + WORKING_BYTES,
     tableBytes: 0,
     ...tried,
   };
@@ -58,7 +61,7 @@ export function converted(
 export function exported(id: string, precision: Precision, bytes: number, shape: Shape): Variant {
   return {
     ...keptAsDownloaded(id, precision, bytes),
-    memoryBytes: bytes + ONNX_WORKING_BYTES,
+    memoryBytes: bytes + WORKING_BYTES,
     tableBytes: shape.table * ONNX_TABLE_BYTES[precision],
   };
 }

@@ -4,8 +4,9 @@ import type { Message } from '../reflection/model.ts';
 import { db } from './database.ts';
 import { branchThrough, turnsUpTo } from './message-tree.ts';
 
-/** What a stored trace belongs to. */
-export type Origin = { turns: Message[] } | { experiment: Experiment } | { probe: Probe };
+/** What a stored trace belongs to. `recorded` is what the model read, if the trace has a copy. */
+export type Origin =
+  { turns: Message[]; recorded?: Message[] } | { experiment: Experiment } | { probe: Probe };
 
 export async function isTraceStored(id: string): Promise<boolean> {
   return (await db.traces.where('id').equals(id).count()) > 0;
@@ -14,7 +15,7 @@ export async function isTraceStored(id: string): Promise<boolean> {
 /** Null where it has been deleted. */
 export async function originOf(traceId: string): Promise<Origin | null> {
   const turns = await turnsBefore(traceId);
-  if (turns) return { turns };
+  if (turns) return { turns, recorded: (await db.traces.get(traceId))?.messages };
   const [runId] = traceId.split(':');
   const experiment = await db.experimentPlans.get(runId);
   if (experiment) return { experiment };

@@ -21,9 +21,9 @@ export const ALERT_IDS = ['over-correction', 'effectiveness', 'cost', 'critic-pr
 export type AlertId = (typeof ALERT_IDS)[number];
 export type HandledAlerts = Partial<Record<AlertId, Handled>>;
 
-export const WATCHED_REPLIES = 200;
+const WATCHED_REPLIES = 200;
 /** The share of revisions that may be worse than their drafts. */
-export const TOLERATED_HARM = 0.1;
+const TOLERATED_HARM = 0.1;
 
 export interface Alert {
   id: AlertId;

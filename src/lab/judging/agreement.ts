@@ -17,7 +17,7 @@ export interface Agreement extends Interval {
 }
 
 /** Fewer than this cannot show even a good judge to be better than chance. */
-export const LEAST_PAIRS = 10;
+const LEAST_PAIRS = 10;
 
 type Row = Comparison & Pick<Judgement, 'traceId'>;
 

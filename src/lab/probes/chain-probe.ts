@@ -1,4 +1,4 @@
-import { Fault } from '../../reflection/fault.ts';
+import { unlessTooLong } from '../../reflection/fault.ts';
 import type { LanguageModel } from '../../reflection/model.ts';
 import { deriveSeed } from '../../reflection/random.ts';
 import { openSession, type Session, type SessionInput } from '../../reflection/session.ts';
@@ -181,13 +181,6 @@ export class ChainProbe {
 
 function tooLong({ info }: LanguageModel): string {
   return `The question and its chain do not fit this model's window of ${info.contextLength} tokens. Shorten them, or choose a model with a longer window.`;
-}
-
-function unlessTooLong<T>(work: Promise<T>): Promise<T | null> {
-  return work.catch((error: unknown) => {
-    if (error instanceof Fault && error.code === 'context-overflow') return null;
-    throw error;
-  });
 }
 
 /** Unlike `Promise.all`, it leaves nothing running that could still write to the trace. */

@@ -1,4 +1,5 @@
 import { sum } from 'simple-statistics';
+import { unlessTooLong } from '../../reflection/fault.ts';
 import type { LanguageModel } from '../../reflection/model.ts';
 import type { ModelChoice } from '../experiment/experiment.ts';
 import { modelName } from '../experiment/labels.ts';
@@ -13,7 +14,7 @@ import {
   type Row,
 } from './row.ts';
 import { VIEWS } from './tally.ts';
-import { unlessTooLong, workThrough, type Ending, type WorkRequest } from './work.ts';
+import { workThrough, type Ending, type WorkRequest } from './work.ts';
 
 interface Method<Value> {
   measure(model: LanguageModel, row: Row, text: string, stop: AbortSignal): Promise<Value>;

@@ -1,4 +1,5 @@
 import type { CriticPrompt } from '../../reflection/critic-prompt.ts';
+import { unlessTooLong } from '../../reflection/fault.ts';
 import type { Message } from '../../reflection/model.ts';
 import { fix } from '../../reflection/remedies/fix.ts';
 import { review } from '../../reflection/remedies/review.ts';
@@ -12,7 +13,7 @@ import type { Item, ScorerId } from '../task.ts';
 import { trySqlIn } from '../try-sql.ts';
 import { candidateOf, judged, remarksBefore, type Candidate } from './evidence.ts';
 import { checkRowCount, type Row } from './row.ts';
-import { unlessTooLong, workThrough, type Ending, type WorkRequest } from './work.ts';
+import { workThrough, type Ending, type WorkRequest } from './work.ts';
 
 export interface Instruction {
   /** Also the id of its row, which is how a build knows where to resume. */

@@ -1,4 +1,3 @@
-import { Fault } from '../../reflection/fault.ts';
 import type { ItemResult, ModelChoice } from '../experiment/experiment.ts';
 import { runQueue, type LoadedModels, type QueueRequest } from '../queue.ts';
 import type { Row } from './row.ts';
@@ -70,12 +69,4 @@ export async function workThrough<Task extends { id: string }>(
       },
     }),
   ).finally(flush);
-}
-
-/** One row that overflows the window must not stop the rest. */
-export function unlessTooLong<T>(work: Promise<T>): Promise<T | null> {
-  return work.catch((error: unknown) => {
-    if (error instanceof Fault && error.code === 'context-overflow') return null;
-    throw error;
-  });
 }

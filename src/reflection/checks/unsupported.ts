@@ -4,7 +4,7 @@ import { weighSupport } from '../sources/support.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
 
-export const UNSUPPORTED_CHECK = 'unsupported';
+const UNSUPPORTED_CHECK = 'unsupported';
 const LONGEST_QUOTE = 60;
 
 export const isUnsupported = ({ check }: Finding): boolean => check === UNSUPPORTED_CHECK;

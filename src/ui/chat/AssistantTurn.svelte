@@ -37,7 +37,7 @@
   $effect(() => {
     const inMemory = mine ? run?.trace : unsavedTraces.get(id);
     if (mine || inMemory) {
-      trace = inMemory ?? undefined;
+      trace = inMemory ? lightened(inMemory) : undefined;
       return;
     }
     const known = untrack(() => trace);
@@ -45,10 +45,15 @@
     const following = new AbortController();
     void attempt(
       'read this reply',
-      followTrace(id, (saved) => (trace = saved), following.signal),
+      followTrace(id, (saved) => (trace = saved && lightened(saved)), following.signal),
     );
     return () => following.abort();
   });
+
+  /** A trace holds a copy of the conversation before it, which grows with the chat and is not shown. */
+  function lightened({ messages, ...rest }: Trace): Trace {
+    return rest;
+  }
 
   /** While another branch's reply loads, the trace in this place is still the one before. */
   const message = $derived(turn.siblings.find((sibling) => sibling.id === trace?.id));

@@ -20,7 +20,7 @@ export async function performReplay(cut: Cut, given: ReplayTools): Promise<Trace
   if ('turns' in origin) {
     return replyAgain(cut, {
       ...tools,
-      messages: cut.original.messages ?? historyOf(systemPrompt, origin.turns),
+      messages: origin.recorded ?? historyOf(systemPrompt, origin.turns),
       calibration: await calibrationFor(tools.generator.info),
       house,
       trySql,

@@ -1,14 +1,9 @@
-import {
-  AutoModel,
-  env,
-  LogLevel,
-  PretrainedConfig,
-  PreTrainedTokenizer,
-} from '@huggingface/transformers';
+import { AutoModel, PretrainedConfig, PreTrainedTokenizer } from '@huggingface/transformers';
 import { Fault, messageOf } from '../../../src/reflection/fault.ts';
 import type { Embedder } from '../../../src/reflection/retrieval/embedder.ts';
 import { int64, split, type InferenceSession } from '../onnx/decode/session.ts';
 import { readJson, type Folder } from '../onnx/folder.ts';
+import { keepLibraryLocal } from '../onnx/local-only.ts';
 
 /** The model was trained on no more. What follows in a text is left out. */
 const MOST_TOKENS = 256;
@@ -67,14 +62,7 @@ async function createSession(
   device: 'cpu' | 'wasm',
   sessionOptions: InferenceSession.SessionOptions,
 ): Promise<InferenceSession> {
-  Object.assign(env, {
-    allowLocalModels: true,
-    allowRemoteModels: false,
-    useBrowserCache: false,
-    useFSCache: false,
-    useWasmCache: false,
-    logLevel: LogLevel.NONE,
-  });
+  keepLibraryLocal();
   const config = await readJson(folder, 'config.json');
   try {
     const model = await AutoModel.from_pretrained(folder.location, {

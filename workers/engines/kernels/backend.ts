@@ -60,3 +60,12 @@ export interface Weights {
   /** [token, hidden]. Null where the head is float32 and is the same table. */
   embeddings(): Promise<Float32Array | null>;
 }
+
+export function pagesFor(tokens: number): number {
+  return Math.ceil(tokens / PAGE_TOKENS);
+}
+
+/** The same memory, for telling which weights fit 16 bits exactly. */
+export function bitsOf({ buffer, byteOffset, length }: Float32Array): Uint32Array {
+  return new Uint32Array(buffer, byteOffset, length);
+}

@@ -1,7 +1,7 @@
 import type { Choice } from '../shared/choice.ts';
 import type { Decoder, DecoderLimits, Feed } from '../shared/decoder.ts';
 import { PrefixCache } from '../shared/prefix-cache.ts';
-import { PAGE_TOKENS, type Backend } from './backend.ts';
+import { PAGE_TOKENS, pagesFor, type Backend } from './backend.ts';
 
 interface PagedSequence {
   ids: number[];
@@ -89,8 +89,4 @@ export class PagedDecoder implements Decoder<PagedSequence> {
   private release(page: number): void {
     if (--this.holders[page] === 0) this.free.push(page);
   }
-}
-
-function pagesFor(tokens: number): number {
-  return Math.ceil(tokens / PAGE_TOKENS);
 }

@@ -1,4 +1,4 @@
-import { AutoModelForCausalLM, env, LogLevel, PretrainedConfig } from '@huggingface/transformers';
+import { AutoModelForCausalLM, PretrainedConfig } from '@huggingface/transformers';
 import type { ModelSpec } from '../../../src/models/spec.ts';
 import { Fault, messageOf } from '../../../src/reflection/fault.ts';
 import type { Device } from '../../../src/reflection/model.ts';
@@ -12,6 +12,7 @@ import { logitsOf, pastNames, type InferenceSession } from './decode/session.ts'
 import type { CacheShape } from './decode/slots.ts';
 import { WholeCacheDecoder } from './decode/whole-cache-decoder.ts';
 import type { Installation } from './install/install.ts';
+import { keepLibraryLocal } from './local-only.ts';
 
 export interface Platform {
   sessionOptions: InferenceSession.SessionOptions;
@@ -56,15 +57,7 @@ async function createSession(
   { folder, manifest }: Installation,
   { sessionOptions }: Platform,
 ): Promise<InferenceSession> {
-  // Every file is on the device by now, so the library must neither fetch nor cache any.
-  Object.assign(env, {
-    allowLocalModels: true,
-    allowRemoteModels: false,
-    useBrowserCache: false,
-    useFSCache: false,
-    useWasmCache: false,
-    logLevel: LogLevel.NONE,
-  });
+  keepLibraryLocal();
   const [name, subfolder = ''] = graph.split('/').reverse();
   // The native runtime finds data files beside the graph by itself.
   const dataFiles = device === 'cpu' ? [] : manifest.dataFiles;

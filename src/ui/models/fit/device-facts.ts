@@ -60,7 +60,7 @@ function limitsOf(adapter: Adapter): DeviceFact[] {
       label: 'Shader limits',
       value: `${storageBuffers} storage buffers, ${workgroupBytes / 1024} KiB of workgroup storage`,
       meaning: shortfall
-        ? `${shortfall} Only ONNX Runtime can use it.`
+        ? `${shortfall} Only Second Thought’s engine can use it.`
         : `Enough for WebLLM, which needs ${WEBLLM_NEEDS.storageBuffers} and ${WEBLLM_NEEDS.workgroupBytes / 1024} KiB.`,
     },
   ];

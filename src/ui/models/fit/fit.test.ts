@@ -199,7 +199,7 @@ describe('after a failure', () => {
       'Use SmolLM2 360M with WebLLM (204 MB)',
     ]);
     expect(labels('bad-logits', mlc('SmolLM2-360M-Instruct')).slice(0, 2)).toEqual([
-      'Use SmolLM2 360M with ONNX Runtime (726 MB)',
+      'Use SmolLM2 360M with Second Thought’s engine (726 MB)',
       'Use SmolLM2 360M on the CPU (726 MB)',
     ]);
     expect(labels('bad-logits', spec('any/model', 'webgpu'))).toContain('Use the CPU');

@@ -1,7 +1,7 @@
 import { findListed } from '../../../models/catalogue.ts';
 import type { DeviceProfile } from '../../../models/device.ts';
 import { isFolderId, specKey, type ModelSpec } from '../../../models/spec.ts';
-import { ONNX_WORKING_BYTES } from '../../../models/variants.ts';
+import { WORKING_BYTES } from '../../../models/variants.ts';
 import { storedCopy, type Situation } from './situation.ts';
 
 // iPhones are reported to kill a tab near this, and do not say how much memory they have.
@@ -22,7 +22,7 @@ export function memoryOf(spec: ModelSpec, situation: Situation): number | null {
   if (listed) return listed.variant.memoryBytes;
   const copy = storedCopy(spec, situation);
   // A folder's size counts its source as well as its conversions.
-  return copy?.state === 'ready' && !isFolderId(spec.id) ? copy.bytes + ONNX_WORKING_BYTES : null;
+  return copy?.state === 'ready' && !isFolderId(spec.id) ? copy.bytes + WORKING_BYTES : null;
 }
 
 /** Of those whose size is known. A model that has both roles is loaded once. */

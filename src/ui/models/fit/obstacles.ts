@@ -67,10 +67,6 @@ const ESTIMATES = {
     variant.tableBytes > gpu.maxBufferBytes &&
     `Its largest table takes ${formatBytes(variant.tableBytes)}, and this GPU’s buffers hold ${formatBytes(gpu.maxBufferBytes)}.`,
 
-  slow: ({ variant }) =>
-    (variant?.tokensPerSecond ?? 1) < 1 &&
-    'On the CPU it would take several seconds for each token.',
-
   memory: ({ spec, partner, situation }) => {
     const budget = memoryBudget(situation.profile);
     // A model of unknown size is not blamed for its partner's.

@@ -99,11 +99,10 @@ export function specFor({ id, revision }: ModelName, situation: Situation): Mode
   const onGpu = { id, revision, device: 'webgpu' } as const;
   const isTrusted = situation.profile.gpu && !computedNonsense(onGpu, situation.nonsense);
   const device = isTrusted || isMlcBuild(id) ? 'webgpu' : 'wasm';
-  // Eight bits are so slow on WASM that they are used only when asked for.
   const [listed] = catalogueOffers(
     situation,
     null,
-    ({ spec }) => spec.id === id && spec.device === device && spec.precision !== 'q8',
+    ({ spec }) => spec.id === id && spec.device === device,
   );
   return { id, revision, device, precision: listed?.spec.precision ?? null };
 }

@@ -20,8 +20,8 @@ export interface Situation {
   used: ModelSpec[];
 }
 
-export function engineOf({ id }: Pick<ModelSpec, 'id'>): 'WebLLM' | 'ONNX Runtime' {
-  return isMlcBuild(id) ? 'WebLLM' : 'ONNX Runtime';
+export function engineOf({ id }: Pick<ModelSpec, 'id'>): string {
+  return isMlcBuild(id) ? 'WebLLM' : 'Second Thought’s engine';
 }
 
 export function processorOf({ device }: Pick<ModelSpec, 'device'>): 'GPU' | 'CPU' {

@@ -1,3 +1,4 @@
+import { q8AgreementOf, describeRounding } from '../../../models/agreement.ts';
 import type { DeviceProfile } from '../../../models/device.ts';
 import type { StoredModel } from '../../../models/library-types.ts';
 import { isFolderId, splitBase, type ModelSpec } from '../../../models/spec.ts';
@@ -18,6 +19,7 @@ const PRECISION_NAMES: Record<Precision, string> = {
 const EVIDENCE: Record<Evidence, string> = {
   matched: 'Tested: in a browser it gives the same tokens and doubt as the original.',
   'software-gpu': 'Partly tested: it matched the original on an imitated GPU, never a real one.',
+  compared: 'Tested in a browser.',
   browser: 'Partly tested: it has run in a browser, but was not compared with the original.',
   'command-line': 'Partly tested: it has run on the command line, but not in a browser.',
   none: 'Untested: we have never run this build.',
@@ -25,15 +27,15 @@ const EVIDENCE: Record<Evidence, string> = {
 
 const ONE_THREAD_SPEED = 0.55;
 
-/** ONNX Runtime on the CPU, exact weights */
+/** WebLLM on the GPU, 4-bit weights */
 export function describeRoute(spec: ModelSpec): string {
   const weights = spec.precision ? `, ${PRECISION_NAMES[spec.precision]}` : '';
   return `${engineOf(spec)} on the ${processorOf(spec)}${weights}`;
 }
 
 export function describeEvidence({ evidence, spec }: Variant): string {
-  const caution = spec.precision === 'f32' ? '' : ' Its rounded weights may shift its doubt.';
-  return EVIDENCE[evidence] + caution;
+  if (spec.precision === 'f32') return EVIDENCE[evidence];
+  return `${EVIDENCE[evidence]} ${describeRounding(q8AgreementOf(spec.id, 'browser'))}`;
 }
 
 /** Where a model from outside the catalogue comes from. */

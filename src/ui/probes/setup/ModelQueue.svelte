@@ -20,7 +20,10 @@
   );
 
   const heavy = $derived(
-    models.find(({ id, device }) => device === 'wasm' && BILLIONS_OF_PARAMETERS.test(id)),
+    models.find(
+      ({ id, device, precision }) =>
+        device === 'wasm' && precision !== 'q8' && BILLIONS_OF_PARAMETERS.test(id),
+    ),
   );
 
   function queueOf(chosen: Series): ProbeModel[] {

@@ -1,5 +1,5 @@
 import { QUANT_BLOCK } from '../../onnx/convert/matrices.ts';
-import type { Matrix } from '../backend.ts';
+import { bitsOf, type Matrix } from '../backend.ts';
 import type { Heap } from './heap.ts';
 
 /** Rows of activations and both sides of a matrix are padded with zeros to a multiple of this. */
@@ -129,8 +129,4 @@ function writeLevels(
       }
     }
   }
-}
-
-function bitsOf(values: Float32Array): Uint32Array {
-  return new Uint32Array(values.buffer, values.byteOffset, values.length);
 }

@@ -1,4 +1,4 @@
-import { PAGE_TOKENS, type PassRow } from '../backend.ts';
+import { PAGE_TOKENS, pagesFor, type PassRow } from '../backend.ts';
 
 /** What the GPU is to do with one row of logits. */
 export interface Question {
@@ -44,10 +44,6 @@ export function encodeAgenda(rows: PassRow[], questions: Question[]): Uint32Arra
 
 export function mostAgendaBytes(tokens: number, contextLength: number): number {
   return 4 * (HEADER_WORDS + tokens * (QUESTION_WORDS + TOKEN_WORDS + pagesFor(contextLength)));
-}
-
-function pagesFor(tokens: number): number {
-  return Math.ceil(tokens / PAGE_TOKENS);
 }
 
 export const AGENDA_WGSL = /* wgsl */ `

@@ -1,11 +1,11 @@
 import { QUANT_BLOCK } from '../../onnx/convert/matrices.ts';
-import type { Matrix } from '../backend.ts';
+import { bitsOf, type Matrix } from '../backend.ts';
 
 /** The threads of a workgroup that multiplies. */
 export const THREADS = 64;
 
 export type Format = 'f32' | 'bf16' | 'f16' | 'q8';
-export const WEIGHTS_PER_WORD: Record<Format, number> = { f32: 1, bf16: 2, f16: 2, q8: 4 };
+const WEIGHTS_PER_WORD: Record<Format, number> = { f32: 1, bf16: 2, f16: 2, q8: 4 };
 
 // Enough threads at one token to keep a large GPU's memory busy.
 const WANTED_THREADS = 2 ** 15;
@@ -117,10 +117,6 @@ function scatter(
       }
     }
   }
-}
-
-function bitsOf({ buffer, byteOffset, length }: Float32Array): Uint32Array {
-  return new Uint32Array(buffer, byteOffset, length);
 }
 
 function fitsBfloat16(values: Float32Array): boolean {

@@ -1,9 +1,6 @@
 import * as v from 'valibot';
-import {
-  LEAST_Q8_PARAMETERS,
-  MOST_WASM_BYTES,
-  type ModelSpec,
-} from '../../../../src/models/spec.ts';
+import { LEAST_Q8_PARAMETERS } from '../../../../src/models/agreement.ts';
+import { MOST_WASM_BYTES, type ModelSpec } from '../../../../src/models/spec.ts';
 import { Fault } from '../../../../src/reflection/fault.ts';
 import type { Device, Precision } from '../../../../src/reflection/model.ts';
 import { countParameters, readArchitecture, type Architecture } from '../convert/architecture.ts';
