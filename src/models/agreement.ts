@@ -8,7 +8,14 @@ export interface Agreement {
 /** Node rounds activations too, and a browser's kernels do not. */
 const MEASURED: Record<string, Partial<Record<'node' | 'browser', Agreement>>> = {
   'HuggingFaceTB/SmolLM2-135M-Instruct': { node: { sameTop: 0.956, entropyErrorBits: 0.065 } },
-  'HuggingFaceTB/SmolLM2-360M-Instruct': { node: { sameTop: 0.978, entropyErrorBits: 0.045 } },
+  'HuggingFaceTB/SmolLM2-360M-Instruct': {
+    node: { sameTop: 0.978, entropyErrorBits: 0.045 },
+    browser: { sameTop: 0.987, entropyErrorBits: 0.024 },
+  },
+  'HuggingFaceTB/SmolLM2-1.7B-Instruct': {
+    node: { sameTop: 0.988, entropyErrorBits: 0.029 },
+    browser: { sameTop: 0.996, entropyErrorBits: 0.02 },
+  },
 };
 
 /** Of the measured models, those from here up keep 97% of their top tokens at 8 bits. */

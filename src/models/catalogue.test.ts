@@ -5,6 +5,7 @@ import {
 } from '../../workers/engines/onnx/convert/architecture.ts';
 import { convertedBytes } from '../../workers/engines/onnx/convert/convert.ts';
 import { chooseRoute } from '../../workers/engines/onnx/install/route.ts';
+import { q8AgreementOf } from './agreement.ts';
 import { CATALOGUE, displayName } from './catalogue.ts';
 import { MLC_BUILDS } from './mlc-builds.ts';
 import { MOST_WASM_BYTES, isHubId, isMlcBuild, specKey } from './spec.ts';
@@ -23,7 +24,7 @@ const expectWithin = (share: number, found: number, expected: number) =>
 
 it('sizes each checkpoint, and refuses it on WASM, as the installer does', async () => {
   const checkpoints = all.filter(({ spec }) => spec.id.startsWith('HuggingFaceTB/'));
-  expect(checkpoints).toHaveLength(16);
+  expect(checkpoints).toHaveLength(15);
   for (const { model, spec, downloadBytes, storedBytes } of checkpoints) {
     const [hidden, inner, layers, heads, kvHeads, fileBytes] = SMOL[model.name.split(' ')[1]];
     const config = {
@@ -43,7 +44,15 @@ it('sizes each checkpoint, and refuses it on WASM, as the installer does', async
 
     const repository = { size: async (file) => (file === 'model.safetensors' ? fileBytes : null) };
     const route = await chooseRoute(repository, config, spec).catch(() => null);
-    expect(route !== null).toBe(storedBytes <= MOST_WASM_BYTES);
+    expect(route !== null).toBe(spec.device === 'webgpu' || storedBytes <= MOST_WASM_BYTES);
+  }
+});
+
+it('offers 8-bit weights only where they were measured to keep 97% of top tokens', () => {
+  const rounded = all.filter(({ spec }) => spec.precision === 'q8');
+  expect(rounded).toHaveLength(3);
+  for (const { spec } of rounded) {
+    expect(q8AgreementOf(spec.id, 'browser').sameTop).toBeGreaterThanOrEqual(0.97);
   }
 });
 

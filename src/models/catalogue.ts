@@ -75,8 +75,8 @@ const ENTRIES: Entry[] = [
     ...SMOL_1700,
     checkpoint: {
       id: 'HuggingFaceTB/SmolLM2-1.7B-Instruct',
-      tokensPerSecond: 0.2,
-      onCpu: 'command-line',
+      tokensPerSecond: 7,
+      onCpu: 'compared',
     },
   },
   {
@@ -108,8 +108,8 @@ const ENTRIES: Entry[] = [
     ...SMOL_360,
     checkpoint: {
       id: 'HuggingFaceTB/SmolLM2-360M-Instruct',
-      tokensPerSecond: 8,
-      onCpu: 'command-line',
+      tokensPerSecond: 25,
+      onCpu: 'browser',
     },
   },
   {
@@ -119,7 +119,7 @@ const ENTRIES: Entry[] = [
     ...SMOL_135,
     checkpoint: {
       id: 'HuggingFaceTB/SmolLM2-135M-Instruct',
-      tokensPerSecond: 15,
+      tokensPerSecond: 70,
       onCpu: 'matched',
       onGpu: 'software-gpu',
     },
@@ -129,21 +129,21 @@ const ENTRIES: Entry[] = [
     summary: 'The largest base model of the three, for probes. It only completes text.',
     kind: 'base',
     ...SMOL_1700,
-    checkpoint: { id: 'HuggingFaceTB/SmolLM2-1.7B', tokensPerSecond: 0.2 },
+    checkpoint: { id: 'HuggingFaceTB/SmolLM2-1.7B', tokensPerSecond: 7 },
   },
   {
     name: 'SmolLM2 360M base',
     summary: 'For probes that compare sizes. It only completes text.',
     kind: 'base',
     ...SMOL_360,
-    checkpoint: { id: 'HuggingFaceTB/SmolLM2-360M', tokensPerSecond: 8 },
+    checkpoint: { id: 'HuggingFaceTB/SmolLM2-360M', tokensPerSecond: 25 },
   },
   {
     name: 'SmolLM2 135M base',
     summary: 'For probes. It only completes text, and was never taught to chat.',
     kind: 'base',
     ...SMOL_135,
-    checkpoint: { id: 'HuggingFaceTB/SmolLM2-135M', tokensPerSecond: 15, onCpu: 'browser' },
+    checkpoint: { id: 'HuggingFaceTB/SmolLM2-135M', tokensPerSecond: 70, onCpu: 'browser' },
   },
 ];
 
@@ -205,6 +205,11 @@ function conversionsOf({ checkpoint, table }: Entry, parameters: number): Varian
   return (
     fitsExactly
       ? [as('webgpu', 'f32', onGpu), as('webgpu', 'q8', 'none'), as('wasm', 'f32', onCpu)]
-      : [as('webgpu', 'q8', 'none'), as('wasm', 'f32', 'none'), as('wasm', 'q8', onCpu)]
+      : [
+          as('webgpu', 'q8', 'none'),
+          as('webgpu', 'f32', 'none'),
+          as('wasm', 'f32', 'none'),
+          as('wasm', 'q8', onCpu),
+        ]
   ).filter(({ spec }) => spec.precision === 'f32' || q8AgreementOf(id, 'browser'));
 }

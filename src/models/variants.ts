@@ -3,8 +3,7 @@ import type { MlcBuild } from './mlc-builds.ts';
 import type { ModelSpec } from './spec.ts';
 
 /** How far a variant has been tried, most first. */
-export type Evidence =
-  'matched' | 'compared' | 'software-gpu' | 'browser' | 'command-line' | 'none';
+export type Evidence = 'matched' | 'compared' | 'software-gpu' | 'browser' | 'none';
 
 /** One way to run a model: an engine, a processor and a precision, with what that takes. */
 export interface Variant {

@@ -66,7 +66,6 @@ describe('an obstacle', () => {
     [/32 KiB .* has 16/, true, mlc('Qwen3-4B'), { gpu: { workgroupBytes: 16_384 } }],
     [/take 6.8 GB, .* room for 2.5 GB/, true, smol('1.7B'), cpu],
     [/server does not have it/, true, smol('360M'), { room: [smol('135M')] }],
-    [/seconds for each token/, false, smol('1.7B', 'wasm', 'q8'), cpu],
     [/table takes 622 MB/, false, qwen('1.7B'), { gpu: { maxBufferBytes: 2 ** 28 } }],
     [/needs about 6 GB of memory, .* about 5.2 GB/, false, mlc('Qwen3-8B'), {}],
     [/about 809 MB of storage to install, and 800 MB/, false, smol('135M'), { freeBytes: 8e8 }],
@@ -86,12 +85,12 @@ describe('an obstacle', () => {
 });
 
 describe('a pair', () => {
-  const small = situation({ ...cpu, profile: { memoryGb: 4 } });
+  const small = situation({ ...cpu, profile: { memoryGb: 3 } });
 
   it('is counted together, but one model in both roles only once', () => {
     expect(obstacleTo(smol('360M'), small, smol('360M'))).toBeNull();
     expect(obstacleTo(smol('360M'), small, smol('135M'))?.reason).toMatch(
-      /^Together with SmolLM2 135M it needs about 3 GB of memory/,
+      /^Together with SmolLM2 135M it needs about 2 GB of memory/,
     );
     const tight = situation({ ...cpu, freeBytes: 2.5e9 });
     expect(obstacleTo(smol('360M'), tight)).toBeNull();
@@ -100,7 +99,9 @@ describe('a pair', () => {
 
   it('decides the variant', () => {
     const offered = (partner) =>
-      catalogueOffers(situation(), partner).find(({ name }) => name === 'SmolLM2 360M').spec;
+      catalogueOffers(situation({ profile: { memoryGb: 7.1 } }), partner).find(
+        ({ name }) => name === 'SmolLM2 360M',
+      ).spec;
     expect(offered(null)).toEqual(smol('360M', 'webgpu'));
     expect(offered(mlc('Qwen3-4B'))).toEqual({ ...smol('360M', 'webgpu'), precision: 'q8' });
   });
@@ -152,7 +153,7 @@ describe('a model known by name', () => {
       ...spec('any/model', 'webgpu'),
       revision: 'v2',
     });
-    expect(specFor(smol('1.7B'), situation(cpu))).toEqual(smol('1.7B'));
+    expect(specFor(smol('1.7B'), situation(cpu))).toEqual(smol('1.7B', 'wasm', 'q8'));
     expect(specFor(name('any/model'), situation({ nonsense: [qwen('0.6B')] })).device).toBe('wasm');
   });
 
@@ -215,7 +216,7 @@ describe('after a failure', () => {
     expect(labels('engine-died', qwen('1.7B'))).toEqual([
       'Use Qwen3 0.6B (600 MB)',
       'Use Qwen3 0.6B with WebLLM (335 MB)',
-      'Use SmolLM2 135M on the CPU (271 MB)',
+      'Use SmolLM2 360M on the CPU (726 MB)',
     ]);
   });
 

@@ -21,7 +21,6 @@ const EVIDENCE: Record<Evidence, string> = {
   'software-gpu': 'Partly tested: it matched the original on an imitated GPU, never a real one.',
   compared: 'Tested in a browser.',
   browser: 'Partly tested: it has run in a browser, but was not compared with the original.',
-  'command-line': 'Partly tested: it has run on the command line, but not in a browser.',
   none: 'Untested: we have never run this build.',
 };
 
