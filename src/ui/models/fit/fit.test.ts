@@ -99,7 +99,7 @@ describe('a pair', () => {
 
   it('decides the variant', () => {
     const offered = (partner) =>
-      catalogueOffers(situation({ profile: { memoryGb: 7.1 } }), partner).find(
+      catalogueOffers(situation({ profile: { memoryGb: 7.4 } }), partner).find(
         ({ name }) => name === 'SmolLM2 360M',
       ).spec;
     expect(offered(null)).toEqual(smol('360M', 'webgpu'));
