@@ -10,7 +10,7 @@ import torch
 import trl
 from datasets import load_dataset
 from peft import LoraConfig
-from transformers import AutoModelForCausalLM, AutoTokenizer, HfArgumentParser, set_seed
+from transformers import AutoModelForCausalLM, HfArgumentParser, PreTrainedTokenizerFast, set_seed
 
 
 def holds_answer(completions, answers, **_):
@@ -52,7 +52,8 @@ def train(export, base, out, *options):
     set_seed(config.seed)
     trainer = trainer_class(
         model=AutoModelForCausalLM.from_pretrained(base, dtype=torch.float32),
-        processing_class=AutoTokenizer.from_pretrained(base),
+        # This follows tokenizer.json, as the app does. AutoTokenizer may put its class's own steps instead.
+        processing_class=PreTrainedTokenizerFast.from_pretrained(base),
         args=config,
         train_dataset=data,
         peft_config=LoraConfig(r=16, lora_alpha=32, target_modules="all-linear", task_type="CAUSAL_LM"),

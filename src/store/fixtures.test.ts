@@ -7,6 +7,7 @@ import { textOf } from '../reflection/model.ts';
 import { answerOf } from '../reflection/trace.ts';
 import { SetupSchema } from '../ui/probes/hand/setup.ts';
 import { checkBackup, restoreBackup, writeBackup } from './backup.ts';
+import { listBaselines } from './baselines.ts';
 import { ownCalibration } from './calibrations.ts';
 import { loadClassFiles } from './classroom.ts';
 import { importConversation } from './conversation-transfer.ts';
@@ -14,14 +15,18 @@ import { listConversations, loadConversation } from './conversations.ts';
 import { backedUpTables, db } from './database.ts';
 import { experimentStore } from './experiments.ts';
 import { loadUses } from './gate-use.ts';
+import { loadJudgements } from './judgements.ts';
+import { listMemories } from './memories.ts';
 import { branchThrough } from './message-tree.ts';
 import { loadPreferences } from './preferences.ts';
 import { probeStore } from './probes.ts';
 import { loadRating } from './ratings.ts';
 import { searchConversations } from './search.ts';
+import { listSources } from './sources.ts';
 import { fixtureFile, FIXTURES, loadDatabase } from './testing/raw-database.ts';
 import { storeSampleData } from './testing/sample-data.ts';
 import { loadTrace } from './traces.ts';
+import { listSets, loadCourse, loadRows } from './tuning.ts';
 
 // What earlier versions really wrote. If one of these fails, add a migration: never change a fixture.
 
@@ -79,7 +84,19 @@ async function expectRuns() {
   expect(await loadClassFiles()).toMatchObject([{ student: 'Desk 7', probe: plan, results: [{}] }]);
 }
 
-async function expectEverything() {
+async function expectVersion5() {
+  expect(await listMemories()).toMatchObject([{ text: 'Thursday.' }]);
+  expect(await listSources('chat')).toMatchObject([{ name: 'notes.md' }]);
+  expect(await listBaselines()).toHaveLength(1);
+  const [{ readings }] = await loadJudgements(['sum-reply']);
+  expect(readings.map(({ first }) => first)).toEqual(['draft', 'revision']);
+  const [{ id }] = await listSets();
+  expect(await loadRows(id)).toMatchObject([{ improved: '2 + 2 = 4', betterBy: ['check'] }]);
+  expect(await loadCourse(id)).toMatchObject({ name: 'sums.txt' });
+}
+
+async function expectEverything(folder: string) {
+  if (folder !== 'version-4') await expectVersion5();
   await expectChat();
   await expectRuns();
   expect(await loadPreferences()).toMatchObject({
@@ -98,7 +115,7 @@ async function expectEverything() {
 describe.each(readdirSync(FIXTURES))('%s', (folder) => {
   test('its database opens whole, and can be backed up', async () => {
     await loadDatabase(folder);
-    await expectEverything();
+    await expectEverything(folder);
     expect((await checkBackup(await writeBackup())).counts.messages).toBe(6);
   });
 
@@ -107,7 +124,7 @@ describe.each(readdirSync(FIXTURES))('%s', (folder) => {
     const opened = await everythingStored();
     await freshBrowser();
     await restoreBackup(await checkBackup(fixtureFile(folder, 'everything.backup')));
-    await expectEverything();
+    await expectEverything(folder);
     expect(await everythingStored()).toEqual(opened);
   });
 

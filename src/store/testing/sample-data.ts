@@ -2,6 +2,8 @@ import { handInFile, parseHandIn } from '../../formats/probes/classroom/hand-in.
 import { planExperiment } from '../../lab/experiment/plan.ts';
 import { runExperiment } from '../../lab/experiment/runner.ts';
 import { choice } from '../../lab/experiment/testing/made-up-run.ts';
+import { judgeTrace } from '../../lab/judging/compare.ts';
+import { asking, rowOf } from '../../lab/tuning/testing/made-up-rows.ts';
 import { SHIPPED } from '../../reflection/gate/calibration.ts';
 import { runStrategy } from '../../reflection/testing/run-strategy.ts';
 import { scriptedModel } from '../../reflection/testing/scripted-model.ts';
@@ -16,12 +18,14 @@ import { addMessage, openBranch, renameConversation, updateMessage } from '../co
 import { experimentStore } from '../experiments.ts';
 import { recordUse } from '../gate-use.ts';
 import { loadChatRecord } from '../insights.ts';
+import { saveJudgement } from '../judgements.ts';
 import { addMemory, loadRecallable, saveEmbedding } from '../memories.ts';
 import { savePreferences } from '../preferences.ts';
 import { probeStore } from '../probes.ts';
 import { saveRating } from '../ratings.ts';
 import { addSource } from '../sources-editing.ts';
-import { saveTrace } from '../traces.ts';
+import { loadTrace, saveTrace } from '../traces.ts';
+import { createSet, saveCourse } from '../tuning.ts';
 
 /** Puts something in every table, as the app would. src/store/fixtures.test.ts says what. */
 export async function storeSampleData() {
@@ -29,6 +33,7 @@ export async function storeSampleData() {
   await saveBaseline((await loadChatRecord()).replies, 'All models, all strategies', {});
   await storeExperiment();
   await storeProbe();
+  await storeTuning();
   await addMemory({ question: 'Which day is the recycling collected?', text: 'Thursday.' });
   await saveEmbedding((await loadRecallable())[0], new Float32Array(384).fill(0.05));
   const generator = { id: 'test/scripted', revision: 'main', device: 'wasm', precision: null };
@@ -70,6 +75,10 @@ async function storeChat() {
   await openBranch(asked);
   await updateMessage('sum-reply', { chosenId: sum.trace.answerId });
   await saveRating({ traceId: 'sum-reply', stageId: 's1', thumb: 'down', note: 'Off by six' });
+  const judge = scriptedModel(() => 'It multiplies rightly.');
+  await saveJudgement(
+    await judgeTrace(judge, await loadTrace('sum-reply'), asking('What is 6 × 7?')),
+  );
   await addSource('chat', {
     name: 'notes.md',
     passages: [{ text: 'Paris is on the Seine.', line: 1 }],
@@ -103,6 +112,17 @@ async function storeExperiment() {
     sql: null!,
     loadModels: async () => ({ generator: model, critic: model }),
     save: (item) => experimentStore.saveItem(experiment.id, item),
+  });
+}
+
+/** A data set with one row, and a file that is half taught. */
+async function storeTuning() {
+  await saveCourse(await createSet('Sums', [rowOf()]), {
+    name: 'sums.txt',
+    instructions: [{ id: 'next', prompt: asking('What is 3 + 3?') }],
+    student: choice('test/scripted'),
+    teacher: null,
+    maxTokens: 16,
   });
 }
 

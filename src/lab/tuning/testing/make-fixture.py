@@ -16,7 +16,8 @@ CASES = [
     (["I have 6 boxes of 7 pens.", "That is a lot of pens.", "How many is it?"], "6 × 7 = 42 pens."),
 ]
 
-tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL)
+# AutoTokenizer drops the step of tokenizer.json that parts digits, and so splits "\n\n6" another way.
+tokenizer = transformers.PreTrainedTokenizerFast.from_pretrained(MODEL)
 model = transformers.AutoModelForCausalLM.from_pretrained(MODEL, dtype=torch.float32)
 
 
@@ -41,4 +42,4 @@ for turns, answer in CASES:
     cases.append({"prompt": prompt, "answer": answer, **figures})
 
 made = {"model": MODEL, "torch": torch.__version__, "transformers": transformers.__version__, "cases": cases}
-(Path(__file__).parent.parent / "fixtures/pytorch.json").write_text(json.dumps(made))
+(Path(__file__).parent.parent / "fixtures/pytorch.json").write_text(json.dumps(made) + "\n")

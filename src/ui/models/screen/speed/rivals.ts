@@ -1,4 +1,4 @@
-import { CATALOGUE } from '../../../../models/catalogue.ts';
+import { CATALOGUE, findListed } from '../../../../models/catalogue.ts';
 import { isMlcBuild, type ModelSpec } from '../../../../models/spec.ts';
 import type { Precision } from '../../../../reflection/model.ts';
 import { memoryBudget, memoryOf } from '../../fit/needs.ts';
@@ -32,6 +32,9 @@ export function webLlmBeside(
 /** Null where stock Transformers.js can be tried. */
 export function whyNoStock(spec: ModelSpec, situation: Situation): string | null {
   if (isMlcBuild(spec.id)) return 'It cannot read a WebLLM build.';
-  const fits = 2 * (memoryOf(spec, situation) ?? 0) <= memoryBudget(situation.profile);
+  const ours = memoryOf(spec, situation) ?? 0;
+  // It holds the weights as they are stored, which may be twice what our kernels hold.
+  const stock = Math.max(ours, findListed(spec)?.variant.storedBytes ?? 0);
+  const fits = ours + stock <= memoryBudget(situation.profile);
   return fits ? null : 'A second copy of the model would not fit in memory.';
 }
