@@ -80,8 +80,12 @@ test('a load that killed its tab is not repeated unasked, and a smaller model is
     return tab;
   }
   await app.start('HuggingFaceTB/SmolLM2-360M-Instruct');
-  // The model's start never ends, since its runtime does not arrive.
-  await page.route(/ort-wasm.*\.wasm/, () => {});
+  // The model's start never ends, since its kernels never compile.
+  await page.route(/model\.worker/, async (route) => {
+    const response = await route.fetch();
+    const body = `WebAssembly.compile = () => new Promise(() => {});${await response.text()}`;
+    await route.fulfill({ response, body });
+  });
   const markers = () => page.evaluate(() => Object.keys(localStorage).join());
   await page.reload();
   await expect.poll(markers).toContain('loading:generator');

@@ -67,7 +67,7 @@ test('a classroom offers its own models, and a pair that does not fit is told be
     const models = room.map((id) => ({ id, revision: 'main' }));
     await route.fulfill({ response: await route.fetch(), json: { anyModel: false, models } });
   });
-  await page.addInitScript(() => Object.defineProperty(navigator, 'deviceMemory', { value: 4 }));
+  await page.addInitScript(() => Object.defineProperty(navigator, 'deviceMemory', { value: 3 }));
   await page.reload();
   await expect(page.getByRole('main')).toContainText(/of this classroom’s models\s*qwen2/);
 
@@ -84,7 +84,7 @@ test('a classroom offers its own models, and a pair that does not fit is told be
   await page.getByRole('radio', { name: 'As the critic' }).check();
   await app.button('Use SmolLM2 360M').click();
   await expect(page.getByRole('dialog')).toContainText(
-    /Together with SmolLM2 135M it needs about 3 GB.*would fit: SmolLM2 135M with no separate critic/s,
+    /Together with SmolLM2 135M it needs about 2 GB.*would fit: SmolLM2 135M with no separate critic/s,
   );
   await app.button('Use what fits').click();
   expect(tiny.hub.requests.join()).not.toContain('360M');

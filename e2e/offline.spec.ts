@@ -7,6 +7,14 @@ function modelWorker(page: Page) {
   return page.workers().findLast((worker) => worker.url().includes('model.worker'))!;
 }
 
+/** For the model's worker, and for a thread that it started. */
+function isEngineNew(page: Page) {
+  const urls = page.workers().map((worker) => worker.url());
+  return ['model.worker', 'kernels.worker'].map((name) =>
+    urls.findLast((url) => url.includes(name))!.includes('.b.'),
+  );
+}
+
 function storedScripts(page: Page): Promise<string[]> {
   return page.evaluate(async () => {
     const stores = await Promise.all((await caches.keys()).map((name) => caches.open(name)));
@@ -42,20 +50,17 @@ async function takeUpdate(app: App, host: StaticHost) {
   expect(host.site.seen.filter(({ url }) => /asyncify.*wasm|stdlib/.test(url))).toEqual([]);
 
   host.setOnline(false);
-  const wasm: string[] = [];
-  context.on('request', (request) => request.url().endsWith('.wasm') && wasm.push(request.url()));
   await Promise.all([page.waitForEvent('load'), app.button('Update').click()]);
   await expect(app.questions).toContainText(['Keep me']);
   await expect(app.button('Update')).toBeHidden();
 
-  await test.step('the other tab goes on with the old code and the old WASM', async () => {
+  await test.step('the other tab goes on with the old code, in its engine’s threads too', async () => {
     await other.modelReady();
     await other.page.getByRole('link', { name: 'Lessons' }).click();
     await expect(other.page.getByRole('link', { name: /^Entropy/ })).toBeVisible();
     await expect(other.button('Update')).toBeVisible();
     expect(await other.page.evaluate('self.isFirstLoad')).toBe(true);
-    const loaded = [modelWorker(other.page).url(), ...new Set(wasm.splice(0))];
-    expect(loaded.map((url) => url.includes('.b.'))).toEqual([false, false]);
+    expect(isEngineNew(other.page)).toEqual([false, false]);
     await other.page.close();
   });
 
@@ -64,8 +69,7 @@ async function takeUpdate(app: App, host: StaticHost) {
     await app.configure({ 'Longest answer': '4' });
     await app.ask('And now?');
     await expect(app.version()).toBeVisible();
-    const loaded = [modelWorker(page).url(), ...new Set(wasm)];
-    expect(loaded.map((url) => url.includes('.b.'))).toEqual([true, true]);
+    expect(isEngineNew(page)).toEqual([true, true]);
     await expect(offlineSign(app)).toHaveText('Ready offline');
     const old = async () => (await storedScripts(page)).filter((url) => !url.includes('.b.'));
     await expect.poll(old).toEqual([]);

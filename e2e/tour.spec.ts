@@ -1,5 +1,6 @@
 import { expect } from '@playwright/test';
 import { mkdir, writeFile } from 'node:fs/promises';
+import { EMBEDDER } from '../src/models/embedder-spec.ts';
 import { sayOnly, type App } from './support/app.ts';
 import { Experiments } from './support/experiments-page.ts';
 import { leaksIn, MARKER } from './support/leaks.ts';
@@ -21,6 +22,17 @@ async function chat(app: App) {
   await expect(app.replies).toContainText(['Every draft is reviewed']);
   await expect(app.version().locator('.katex').first()).toBeVisible();
   await expect(app.version().locator('pre [style*=color]').first()).toBeVisible();
+}
+
+async function sourceAndNote(app: App) {
+  const { page } = app;
+  await page.locator('[data-sources]').setInputFiles(file(`${MARKER}.txt`, `${MARKER} is here.`));
+  await expect.poll(async () => (await app.saved('sources'))[0]?.vectors).toBeTruthy();
+  await app.button('Bad answer').first().click();
+  await app.button('Add a note').click();
+  await page.getByLabel('Note', { exact: true }).fill(`It is ${MARKER}.`);
+  await page.keyboard.press('Enter');
+  await expect.poll(() => app.saved('memories')).toHaveLength(1);
 }
 
 async function experimentWithSql(app: App) {
@@ -97,13 +109,15 @@ test('a full tour sends nothing that was typed, and works again with no network'
     const [method, url, body] = [request.method(), request.url(), request.postData() ?? ''];
     if (!url.startsWith('blob:')) aimed.push({ method, url, headers: {}, body });
   });
-  const leaks = () => leaksIn([...host.site.seen, ...host.hubFront.seen, ...aimed], host, [MODEL]);
+  const leaks = () =>
+    leaksIn([...host.site.seen, ...host.hubFront.seen, ...aimed], host, [MODEL, EMBEDDER.id]);
 
   await page.goto(host.url, { waitUntil: 'commit' });
   await app.start(MODEL, 2);
   await app.configure({ 'System prompt': `Guard ${MARKER}.` });
   await app.reflect('Critique');
   await test.step('chat', () => chat(app));
+  await test.step('a source and a memory', () => sourceAndNote(app));
   await test.step('an experiment with SQL', () => experimentWithSql(app));
   await test.step('a probe with Python', () => probeWithPython(app));
   await test.step('a probe by hand', () => probeByHand(app));
