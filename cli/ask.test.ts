@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { column, makePdf } from '../src/formats/documents/testing/make-pdf.ts';
+import { EMBEDDER } from '../src/models/embedder-spec.ts';
 import { startMockHub } from '../workers/engines/onnx/testing/mock-hub.ts';
 import { useScratch } from '../workers/engines/onnx/testing/scratch.ts';
 import { tinyModel } from '../workers/engines/onnx/testing/tiny-model.ts';
@@ -49,6 +50,7 @@ it('answers from several sources, by words where the hub lacks the search model'
     'notes.md': Buffer.from('Dogs travel on deck.'),
   });
   const hub = await startMockHub();
+  delete hub.repositories[EMBEDDER.id];
   const sources = ['guide.pdf', 'notes.md'].flatMap((name) => ['--source', join(files, name)]);
   const { stdout, stderr } = await runCli(
     ['ask', 'How do dogs travel?', '--model', model, '--max-tokens', '4', '--json', ...sources],
@@ -61,6 +63,15 @@ it('answers from several sources, by words where the hub lacks the search model'
   ]);
   expect(trace.stages[0].input).toContain('Dogs travel free.');
   expect(stderr).toMatch(/by words only/);
+});
+
+it('answers with no network from a model that was only pulled', async () => {
+  const hub = await startMockHub();
+  const env = { HF_ENDPOINT: hub.url, SECOND_THOUGHT_CACHE: folderOf({}) };
+  await runCli(['pull', 'tiny/llama'], env).finally(() => hub.close());
+  const args = ['ask', 'Why?', '--model', 'tiny/llama', '--max-tokens', '2', '--strategy', 'none'];
+  const { status, stderr } = await runCli(args, env);
+  expect([status, stderr.includes('unchecked')], stderr).toEqual([0, false]);
 });
 
 it.each([

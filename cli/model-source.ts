@@ -18,6 +18,7 @@ import {
 } from '../workers/engines/onnx/install/repository.ts';
 import { DiskFolder } from './disk-folder.ts';
 import { cacheRoot, hubFolderPath, hubUrl } from './environment.ts';
+import { Shelf } from './server/shelf.ts';
 
 interface Source extends ModelName {
   repository: Repository;
@@ -73,6 +74,25 @@ function hubSource(name: ModelName): Source {
   const address = { ...name, hubUrl: hubUrl(), token: process.env.HF_TOKEN };
   const folder = new DiskFolder(hubFolderPath(cacheRoot(), name.id, name.revision));
   return { ...name, repository: hubRepository(address, folder), key: name };
+}
+
+/** What `pull` stored and checked of a hub model. Null unless all of it is whole. */
+export async function pulledCopyOf({ key, repository }: Source): Promise<Repository | null> {
+  const shelf = new Shelf(cacheRoot(), key);
+  const pulled = repository.isRemote ? await shelf.pulled() : null;
+  if (!pulled) return null;
+  const checked = new Set<string>();
+  for (const file of Object.keys(pulled.files)) {
+    const facts = await shelf.factsOf(file);
+    if (!facts || facts === 'damaged') return null;
+    if (facts.hash) checked.add(file);
+  }
+  return {
+    ...localRepository(shelf.folder, repository.name),
+    isRemote: true,
+    commit: pulled.commit,
+    isChecked: (file) => checked.has(file),
+  };
 }
 
 export async function findBase(

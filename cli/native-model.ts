@@ -1,12 +1,20 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { q8AgreementOf, describeRounding } from '../src/models/agreement.ts';
+import { isPassing } from '../src/models/hub.ts';
 import type { ModelName } from '../src/models/library-types.ts';
 import type { ModelSpec, ProgressListener } from '../src/models/spec.ts';
 import { Fault } from '../src/reflection/fault.ts';
 import type { LanguageModel, Precision } from '../src/reflection/model.ts';
 import { install, type Installation } from '../workers/engines/onnx/install/install.ts';
-import { convertedFolder, findBase, findModel, fingerprintOf } from './model-source.ts';
+import type { Repository } from '../workers/engines/onnx/install/repository.ts';
+import {
+  convertedFolder,
+  findBase,
+  findModel,
+  fingerprintOf,
+  pulledCopyOf,
+} from './model-source.ts';
 import { printLine } from './terminal.ts';
 
 export interface NativeModelRequest {
@@ -44,22 +52,29 @@ export async function installNativeModel(
 ): Promise<{ spec: ModelSpec; installation: Installation }> {
   const { precision = null, onProgress = (): void => {} } = request;
   const source = await findModel(request.model);
-  const { id, revision, repository, key, base } = source;
+  const { id, revision, key, base } = source;
   const spec: ModelSpec = { id, revision, device: 'cpu', precision };
   let hasConverted = false;
-  const installation = await install({
-    ...spec,
-    shaderF16: false,
-    repository,
-    target: convertedFolder(key, precision),
-    fingerprint: await fingerprintOf(source, base),
-    findBase: (named) => findBase(repository, base, named),
-    onProgress(progress) {
-      hasConverted ||= progress.phase === 'converting';
-      onProgress(progress);
-    },
-    onUnchecked: (files) =>
-      printLine(`Kept unchecked, since the hub gave no hash: ${files.join(', ')}.`),
+  const fingerprint = await fingerprintOf(source, base);
+  const installFrom = (repository: Repository): Promise<Installation> =>
+    install({
+      ...spec,
+      shaderF16: false,
+      repository,
+      target: convertedFolder(key, precision),
+      fingerprint,
+      findBase: (named) => findBase(repository, base, named),
+      onProgress(progress) {
+        hasConverted ||= progress.phase === 'converting';
+        onProgress(progress);
+      },
+      onUnchecked: (files) =>
+        printLine(`Kept unchecked, since the hub gave no hash: ${files.join(', ')}.`),
+    });
+  const installation = await installFrom(source.repository).catch(async (error: unknown) => {
+    const pulled = isPassing(error) ? await pulledCopyOf(source) : null;
+    if (!pulled) throw error;
+    return installFrom(pulled);
   });
   if (hasConverted && installation.manifest.precision === 'q8') {
     const agreement = describeRounding(q8AgreementOf(id, 'node'));

@@ -85,7 +85,7 @@ test('files that cannot be read say why, and a dropped one holds the answer to i
   await page.dispatchEvent('main', 'drop', { dataTransfer });
   await app.ask('When was the lighthouse built?');
   await expect(app.replies).toContainText('The number “1891” is not in the passages.');
-  await expect(app.replies).toContainText('Nothing in your sources supports this answer');
+  await expect(app.replies).toContainText('No support for this answer was found');
   await expect(app.button('Search by words only')).toBeVisible();
   await expect(shelfOf(app)).toHaveText(['notes.md']);
   await expectUsable(page);

@@ -108,7 +108,7 @@ const ENTRIES: Entry[] = [
     ...SMOL_360,
     checkpoint: {
       id: 'HuggingFaceTB/SmolLM2-360M-Instruct',
-      tokensPerSecond: 25,
+      tokensPerSecond: 15,
       onCpu: 'browser',
     },
   },
@@ -119,7 +119,7 @@ const ENTRIES: Entry[] = [
     ...SMOL_135,
     checkpoint: {
       id: 'HuggingFaceTB/SmolLM2-135M-Instruct',
-      tokensPerSecond: 70,
+      tokensPerSecond: 50,
       onCpu: 'matched',
       onGpu: 'software-gpu',
     },
@@ -136,14 +136,14 @@ const ENTRIES: Entry[] = [
     summary: 'For probes that compare sizes. It only completes text.',
     kind: 'base',
     ...SMOL_360,
-    checkpoint: { id: 'HuggingFaceTB/SmolLM2-360M', tokensPerSecond: 25 },
+    checkpoint: { id: 'HuggingFaceTB/SmolLM2-360M', tokensPerSecond: 15 },
   },
   {
     name: 'SmolLM2 135M base',
     summary: 'For probes. It only completes text, and was never taught to chat.',
     kind: 'base',
     ...SMOL_135,
-    checkpoint: { id: 'HuggingFaceTB/SmolLM2-135M', tokensPerSecond: 70, onCpu: 'browser' },
+    checkpoint: { id: 'HuggingFaceTB/SmolLM2-135M', tokensPerSecond: 50, onCpu: 'browser' },
   },
 ];
 

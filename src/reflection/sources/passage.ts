@@ -39,7 +39,7 @@ export interface Sources extends Retrieved {
 }
 
 export const UNFOUNDED =
-  'Nothing in your sources supports this answer, and the model was in doubt. Treat it as a guess.';
+  'No support for this answer was found in your sources, and the model was in doubt. Treat it as a guess.';
 
 /** "page 3", "page iv (4 in the file)" or "line 12". */
 export function placeOf({ page, pageLabel, line }: Omit<Passage, 'file'>): string {

@@ -58,6 +58,7 @@ describe('the check', () => {
     'There are 12 ferries a day. A bicycle costs €4.5. Let me know if you need more!',
     'The text does not mention a keeper.',
     'It says: “the Selm lighthouse was built … by Dr. Orla Venn”.',
+    'The captain of the ferry is unknown.',
     '```js\nconst Year = 1999;\n```',
   ])('passes %j', (answer) => expect(flagged(answer)).toEqual([]));
 
@@ -71,6 +72,7 @@ describe('the check', () => {
     ['It says: "Dogs leave the north quay free."', ['It says: "Dogs leave the north quay free."']],
     ['On Mondays.', ['On Mondays.']],
     ['It was built in 1891, but the text does not say why.', ['1891']],
+    ['It was built in 1891, and its cost is not known.', ['1891']],
   ])('marks in %j what no passage says', (answer, marks) => expect(flagged(answer)).toEqual(marks));
 
   it('lets a calculation and a poem go beyond the sources, but not their numbers', () => {

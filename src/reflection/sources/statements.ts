@@ -8,6 +8,7 @@ const DECLINES = new RegExp(
     String.raw`\b(?:${SOURCE}|it|they)\b[^.]{0,30}\bdo(?:es)?${NOT} (?:\w+ly )?(?:say|state|give|mention|specify|provide|contain|include|tell|answer)`,
     String.raw`\bnot (?:\w+ly )?(?:mentioned|stated|specified|given|provided|found|available) (?:\w+ )?in the (?:\w+ )?${SOURCE}`,
     String.raw`\bnot (?:\w+ly )?(?:mentioned|stated|specified|given|provided)\.?$`,
+    String.raw`\b(?:is|are) (?:unknown|not known)\.?$`,
     String.raw`\bno (?:\w+ )?(?:information|mention|answer)\b`,
     String.raw`\bI(?: do| can| could| ca|['’]m| am)${NOT} (?:know|sure|find|see|tell|say|answer|have|provide|able)`,
   ].join('|'),
@@ -37,7 +38,7 @@ export function statementsIn(answer: string): Sentence[] {
 /** "The text does not say, but it was in 1891" both declines and asserts. */
 function clausesOf(sentence: Sentence): Sentence[] {
   const { text, start, end } = sentence;
-  const turn = /[,;] (?:but|however,?|although|though) /.exec(text);
+  const turn = /[,;] (?:and|but|however,?|although|though) /.exec(text);
   if (!turn) return [sentence];
   const after = turn.index + turn[0].length;
   return [

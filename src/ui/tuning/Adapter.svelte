@@ -74,7 +74,8 @@
       </table>
       <Note>
         On {plural(summary.n, set.holdOut ? 'held-out row' : 'row')} whose revision is known to be better.
-        Training should lower the loss on revised answers, and not on the originals.
+        Training should lower the loss on revised answers. It may fall on the originals too, where they
+        share words.
         {#if !set.holdOut}On rows that it was trained on, a fall may be mere memory.{/if}
       </Note>
     {:else if measurable.length === 0}
