@@ -57,7 +57,7 @@ it('answers from several sources, by words where the hub lacks the search model'
     { HF_ENDPOINT: hub.url, SECOND_THOUGHT_CACHE: folderOf({}) },
   ).finally(() => hub.close());
   const trace = JSON.parse(stdout);
-  expect(trace.sources.passages.toSorted((a, b) => a.file.localeCompare(b.file))).toEqual([
+  expect(trace.sources.passages).toEqual([
     { file: 'guide.pdf', page: 2, text: 'Dogs travel free.' },
     { file: 'notes.md', line: 1, text: 'Dogs travel on deck.' },
   ]);

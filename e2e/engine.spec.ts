@@ -17,7 +17,7 @@ import {
   runContractIn,
   skipUnlessSlow,
 } from './support/engine-page.ts';
-import { modelWorkers } from './support/models.ts';
+import { beforeModelWorker, modelWorkers } from './support/models.ts';
 import { startTinyApp, type TinyApp } from './support/tiny-hub.ts';
 
 let appFolder: string;
@@ -105,12 +105,10 @@ test.describe('on tiny models', () => {
   }) => {
     skipUnlessSlow();
     // ONNX Runtime has that fault here, once the worker believes that its subgroups are wide.
-    await page.route(/model\.worker/, async (route) => {
-      const response = await route.fetch();
-      const lie =
-        "Object.defineProperty(GPUAdapterInfo.prototype, 'subgroupMinSize', { value: 32 });";
-      await route.fulfill({ response, body: lie + (await response.text()) });
-    });
+    await beforeModelWorker(
+      page,
+      () => "Object.defineProperty(GPUAdapterInfo.prototype, 'subgroupMinSize', { value: 32 })",
+    );
     expect(await loadIn(page, { id: 'tiny/qwen2-export', device: 'webgpu' })).toMatch(
       /failed its test on this GPU.*on the CPU/,
     );

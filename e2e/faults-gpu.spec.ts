@@ -1,7 +1,7 @@
 import { expect, type Page } from '@playwright/test';
 import config from '../playwright.config.ts';
 import { test } from './support/app.ts';
-import { cardIn, modelWorkers, serveAsSmolLm } from './support/models.ts';
+import { beforeModelWorker, cardIn, modelWorkers, serveAsSmolLm } from './support/models.ts';
 
 test.use({ launchOptions: config.use!.launchOptions });
 
@@ -19,18 +19,16 @@ test.beforeEach(async ({ app, page, tiny }) => {
       Object.defineProperty(GPUAdapterInfo.prototype, name, { value });
     }
   });
-  await page.route(/model\.worker/, async (route) => {
-    const response = await route.fetch();
-    const prelude = `{
+  await beforeModelWorker(page, () => {
+    const prelude = `
       const { requestDevice } = GPUAdapter.prototype;
       self.devices = [];
       GPUAdapter.prototype.requestDevice = function (wishes) {
         return requestDevice.call(this, wishes).then((device) => (devices.push(device), device));
       };
-      ${mischief};
-    }`;
+      ${mischief}`;
     mischief = '';
-    await route.fulfill({ response, body: prelude + (await response.text()) });
+    return prelude;
   });
   await page.reload();
   await app.reflect('Off');

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { App, test } from './support/app.ts';
-import { modelWorkers, serveAsSmolLm } from './support/models.ts';
+import { beforeModelWorker, modelWorkers, serveAsSmolLm } from './support/models.ts';
 
 test('an unknown model id leads on to another model, which answers the waiting message', async ({
   app,
@@ -81,11 +81,7 @@ test('a load that killed its tab is not repeated unasked, and a smaller model is
   }
   await app.start('HuggingFaceTB/SmolLM2-360M-Instruct');
   // The model's start never ends, since its kernels never compile.
-  await page.route(/model\.worker/, async (route) => {
-    const response = await route.fetch();
-    const body = `WebAssembly.compile = () => new Promise(() => {});${await response.text()}`;
-    await route.fulfill({ response, body });
-  });
+  await beforeModelWorker(page, () => 'WebAssembly.compile = () => new Promise(() => {})');
   const markers = () => page.evaluate(() => Object.keys(localStorage).join());
   await page.reload();
   await expect.poll(markers).toContain('loading:generator');

@@ -44,6 +44,7 @@ test('a reply is judged on request, replayed with an edited critic, and exported
   await critic.getByLabel('Request for a critique').fill('Be <b>harsh</b>.');
   await expect(critic).toContainText('Edited');
   await expect(judge).toContainText('Too few replies are judged');
+  await expectUsable(page);
   await app
     .button(/ of 1 · too few to tell from chance, which is 50%$/, judge)
     .first()

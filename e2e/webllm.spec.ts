@@ -1,6 +1,7 @@
 import { expect, test } from '@playwright/test';
 import { EMPTY_LIBRARY, tinyBuild } from '../workers/engines/webllm/testing/tiny-build.ts';
-import { buildEnginePage, loadIn, runContractIn } from './support/engine-page.ts';
+import { buildEnginePage, loadIn, runContractIn, skipUnlessSlow } from './support/engine-page.ts';
+import { beforeModelWorker } from './support/models.ts';
 import { startTinyApp, type TinyApp } from './support/tiny-hub.ts';
 
 let tiny: TinyApp;
@@ -35,25 +36,18 @@ test("WebLLM's worker stores a build, and finds it again with no network", async
   expect([await load('q4f32_1'), asked]).toEqual([emptyLibrary, []]);
 });
 
-test('the test after loading catches attention that is wrong on small subgroups', async ({
-  page,
-}) => {
-  // faults-gpu.spec.ts meets the same fault through the app.
-  test.skip(!process.env.SECOND_THOUGHT_SLOW, 'Set SECOND_THOUGHT_SLOW.');
-  // The software adapter has that fault, once the worker believes that its subgroups are wide.
-  await page.route(/model\.worker/, async (route) => {
-    const response = await route.fetch();
-    const lie =
-      "Object.defineProperty(GPUAdapterInfo.prototype, 'subgroupMinSize', { value: 32 });";
-    await route.fulfill({ response, body: lie + (await response.text()) });
-  });
-  expect(await loadIn(page, { id: 'tiny/llama', device: 'webgpu' })).toMatch(
-    /failed its test on this GPU.*on the CPU/,
-  );
-});
-
 test('the contract holds in a page, through a worker', async ({ page }) => {
-  test.skip(!process.env.SECOND_THOUGHT_SLOW, 'Set SECOND_THOUGHT_SLOW.');
+  skipUnlessSlow();
+  // Unpaced, a tiny model can finish its answer before the page's next request reaches the worker.
+  await beforeModelWorker(
+    page,
+    () => `
+    const post = postMessage.bind(self);
+    self.postMessage = (message, ...rest) => {
+      post(message, ...rest);
+      if (message.type === 'token') Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3);
+    }`,
+  );
   const results = [];
   for await (const result of runContractIn(page, { id: 'tiny/qwen2', device: 'wasm' }))
     results.push(result);

@@ -67,8 +67,10 @@ async function compare(
   const ids = Array.from({ length: size.context }, () =>
     random.int(0, SHAPES[shape].vocab_size - 1),
   );
+  const outputs = new Set<string>();
   const timing = (loop: Loop) => async (): Promise<Trial> => {
     const { msPerToken: ms, output } = await loops[loop].time(ids, size.tokens);
+    outputs.add(output);
     return { ms, output };
   };
   const rest = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, REST_MS));
@@ -84,7 +86,6 @@ async function compare(
       : { kernels: await besideStock('kernels'), export: await besideStock('export') };
 
   const traffic = {} as GpuReport['traffic'];
-  const outputs = new Set<string>();
   for (const loop of LOOPS) {
     say(`Counting ${LOOP_NAMES[loop]}…`);
     const counted = await loops[loop].count(ids, size.tokens);
