@@ -1,4 +1,6 @@
 const TESTS = '\\.test\\.ts$|/testing/';
+// The top of src/engine: `LanguageModel`, faults, seeds and names, with nothing that computes.
+const MODEL = 'engine/(?:model|fault|random|checksum|prefix|spec)\\.ts';
 
 const forbid = (name, from, to) => ({
   name,
@@ -9,15 +11,32 @@ const forbid = (name, from, to) => ({
 
 module.exports = {
   forbidden: [
-    forbid('reflection-stands-alone', '^src/reflection', '^(src/(?!reflection)|workers|cli)'),
-    forbid('lab-knows-only-reflection', '^src/lab', '^(src/(?!lab|reflection)|workers|cli)'),
+    forbid('engine-stands-alone', '^src/engine', '^(src/(?!engine)|workers|cli)'),
+    forbid(
+      'reflection-knows-only-models',
+      '^src/reflection',
+      `^(src/(?!reflection|${MODEL})|workers|cli)`,
+    ),
+    forbid(
+      'lab-knows-only-reflection',
+      '^src/lab',
+      `^(src/(?!lab|reflection|${MODEL})|workers|cli)`,
+    ),
     forbid('formats-stay-plain', '^src/formats', '^(src/(ui|store)|workers|cli)'),
     forbid('store-is-below-the-ui', '^src/store', '^(src/ui|workers|cli)'),
     forbid('models-are-below-the-store', '^src/models', '^(src/(ui|store|lab|formats)|cli)'),
     forbid('workers-know-no-page', '^workers', '^(src/(ui|store)|cli)'),
     forbid('cli-knows-no-page', '^cli', '^src/(ui|store)'),
-    forbid('page-knows-no-engine', '^src', '^(workers|cli)|onnxruntime|@huggingface/transformers'),
-    forbid('only-the-store-stores', '^(src/(reflection|lab|formats|models)|workers)', '/dexie/'),
+    forbid(
+      'page-runs-no-engine',
+      '^src/(?!engine)',
+      '^(workers|cli|src/engine/(load|runtime|architectures))|onnxruntime|@huggingface/transformers',
+    ),
+    forbid(
+      'only-the-store-stores',
+      '^(src/(engine|reflection|lab|formats|models)|workers)',
+      '/dexie/',
+    ),
     forbid('test-code-never-ships', '^(src|workers|cli)', TESTS),
     {
       name: 'node-only-in-the-cli',

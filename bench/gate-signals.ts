@@ -9,7 +9,7 @@ import { estimateAuroc } from '../src/lab/calibration/roc.ts';
 import { findScorer } from '../src/lab/scorers/index.ts';
 import { doubtByToken } from '../src/reflection/gate/gate.ts';
 import { rolesOf } from '../src/reflection/gate/roles.ts';
-import type { Token } from '../src/reflection/model.ts';
+import type { Token } from '../src/engine/model.ts';
 import { reply } from '../src/reflection/reply.ts';
 
 const MODEL = 'HuggingFaceTB/SmolLM2-360M-Instruct';

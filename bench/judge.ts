@@ -14,9 +14,9 @@ import { SIDES, type Comparison, type Side } from '../src/lab/judging/judgement.
 import { findGenerator } from '../src/lab/probes/generators/index.ts';
 import { wilsonInterval } from '../src/lab/statistics/intervals.ts';
 import { findTask } from '../src/lab/tasks/index.ts';
-import { messageOf } from '../src/reflection/fault.ts';
-import type { LanguageModel } from '../src/reflection/model.ts';
-import { createRandom } from '../src/reflection/random.ts';
+import { messageOf } from '../src/engine/fault.ts';
+import type { LanguageModel } from '../src/engine/model.ts';
+import { createRandom } from '../src/engine/random.ts';
 
 interface Options {
   model: string;

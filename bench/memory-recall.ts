@@ -1,7 +1,8 @@
 import { once } from '../src/lab/experiment/remembering.ts';
 import type { Recalled } from '../src/reflection/memory/lesson.ts';
 import { recall, type Recallable, type Thresholds } from '../src/reflection/memory/recall.ts';
-import { similarity, type Embedder } from '../src/reflection/retrieval/embedder.ts';
+import { similarity } from '../src/reflection/retrieval/similarity.ts';
+import type { Embedder } from '../src/engine/model.ts';
 import type { Case } from './memory-cases.ts';
 
 /** What memory brings up for each kind of question, when it holds the lesson of every case. */

@@ -1,6 +1,6 @@
 import type { Lesson } from '../src/reflection/memory/lesson.ts';
 import { withLessons } from '../src/reflection/memory/prompt.ts';
-import type { Message } from '../src/reflection/model.ts';
+import type { Message } from '../src/engine/model.ts';
 
 type Wording = (lesson: Lesson, asked: string) => Message[];
 

@@ -9,9 +9,8 @@ import { wilsonInterval } from '../src/lab/statistics/intervals.ts';
 import { mcnemarExact } from '../src/lab/statistics/significance.ts';
 import type { Recalled } from '../src/reflection/memory/lesson.ts';
 import { THRESHOLDS } from '../src/reflection/memory/recall.ts';
-import type { LanguageModel, Message } from '../src/reflection/model.ts';
+import type { LanguageModel, Message, Embedder } from '../src/engine/model.ts';
 import { reply } from '../src/reflection/reply.ts';
-import type { Embedder } from '../src/reflection/retrieval/embedder.ts';
 import { answerOf } from '../src/reflection/trace.ts';
 import { FITTING, HELD_OUT } from './memory-cases.ts';
 import {

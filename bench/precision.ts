@@ -9,7 +9,7 @@ import { showStatus, clearStatus } from '../cli/terminal.ts';
 import { findScorer } from '../src/lab/scorers/index.ts';
 import { withRange } from '../src/lab/speed/wording.ts';
 import { findTask } from '../src/lab/tasks/index.ts';
-import { checksum } from '../src/reflection/checksum.ts';
+import { checksum } from '../src/engine/checksum.ts';
 import {
   DEVICES,
   PRECISIONS,
@@ -17,8 +17,8 @@ import {
   type Message,
   type Precision,
   type Token,
-} from '../src/reflection/model.ts';
-import { readJson, writeJson } from '../workers/engines/onnx/folder.ts';
+} from '../src/engine/model.ts';
+import { readJson, writeJson } from '../src/engine/files/folder.ts';
 import { BENCH_CACHE, inBrowser } from './speed/browser.ts';
 import { describeMachine, runCommand } from './speed/command.ts';
 import { BENCH_PAGE, loadInPage } from './speed/open.ts';

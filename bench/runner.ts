@@ -5,7 +5,7 @@ import { loadNativeModel } from '../cli/native-model.ts';
 import { createSqlSandbox } from '../cli/sql-sandbox.ts';
 import { planExperiment } from '../src/lab/experiment/plan.ts';
 import { runExperiment } from '../src/lab/experiment/runner.ts';
-import type { Precision } from '../src/reflection/model.ts';
+import type { Precision } from '../src/engine/model.ts';
 
 const [id = 'HuggingFaceTB/SmolLM2-360M-Instruct', items = '96'] = process.argv.slice(2);
 // One at a time is slow, and its speed does not depend on how many items there are.

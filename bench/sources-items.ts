@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { createRandom } from '../src/reflection/random.ts';
-import type { Embedder } from '../src/reflection/retrieval/embedder.ts';
+import { createRandom } from '../src/engine/random.ts';
+import type { Embedder } from '../src/engine/model.ts';
 import { searchText, type Indexed } from '../src/reflection/sources/rank.ts';
 import { splitIntoPassages } from '../src/reflection/sources/split.ts';
 

@@ -7,7 +7,7 @@ import {
   type SourceDocument,
 } from '../src/formats/documents/document.ts';
 import { readDocument } from '../src/formats/documents/read.ts';
-import { badInput, Fault, messageOf } from '../src/reflection/fault.ts';
+import { badInput, Fault, messageOf } from '../src/engine/fault.ts';
 import { placeOf, UNFOUNDED, type Retrieved } from '../src/reflection/sources/passage.ts';
 import { searchText, type Indexed } from '../src/reflection/sources/rank.ts';
 import { retrieve, type Retrieval } from '../src/reflection/sources/retrieve.ts';

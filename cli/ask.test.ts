@@ -3,10 +3,10 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { column, makePdf } from '../src/formats/documents/testing/make-pdf.ts';
-import { EMBEDDER } from '../src/models/embedder-spec.ts';
-import { startMockHub } from '../workers/engines/onnx/testing/mock-hub.ts';
-import { useScratch } from '../workers/engines/onnx/testing/scratch.ts';
-import { tinyModel } from '../workers/engines/onnx/testing/tiny-model.ts';
+import { EMBEDDER } from '../src/engine/external/embeddings/spec.ts';
+import { startMockHub } from '../src/engine/testing/mock-hub.ts';
+import { useScratch } from '../src/engine/testing/scratch.ts';
+import { tinyModel } from '../src/engine/testing/tiny-model.ts';
 import { runCli } from './testing/run-cli.ts';
 
 const folderOf = useScratch();

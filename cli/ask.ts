@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { trySqlIn } from '../src/lab/try-sql.ts';
-import { badInput, Fault } from '../src/reflection/fault.ts';
-import type { LanguageModel, Message, Precision, Sampling } from '../src/reflection/model.ts';
+import { badInput, Fault } from '../src/engine/fault.ts';
+import type { LanguageModel, Message, Precision, Sampling } from '../src/engine/model.ts';
 import { reply } from '../src/reflection/reply.ts';
 import {
   BUDGET_KINDS,

@@ -5,7 +5,7 @@ import { afterEach, expect, it, vi } from 'vitest';
 import { readCalibration } from '../src/formats/calibration.ts';
 import { doubtfulRun } from '../src/lab/calibration/testing/made-up-drafts.ts';
 import { choice } from '../src/lab/experiment/testing/made-up-run.ts';
-import { useScratch } from '../workers/engines/onnx/testing/scratch.ts';
+import { useScratch } from '../src/engine/testing/scratch.ts';
 import { addCalibrateCommand, gatherDrafts } from './calibrate.ts';
 import { saveRun } from './testing/save-run.ts';
 

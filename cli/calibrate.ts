@@ -14,7 +14,7 @@ import { draftsOf, type RunDraft } from '../src/lab/calibration/drafts.ts';
 import { kindHeading, kindSentences } from '../src/lab/calibration/wording.ts';
 import { titleOf, type ItemResult } from '../src/lab/experiment/experiment.ts';
 import { modelName } from '../src/lab/experiment/labels.ts';
-import { badInput } from '../src/reflection/fault.ts';
+import { badInput } from '../src/engine/fault.ts';
 import { shippedFor } from '../src/reflection/gate/calibration.ts';
 import type { Trace } from '../src/reflection/trace.ts';
 import { writeInto } from './plan-directory.ts';

@@ -1,7 +1,7 @@
 import { readCalibration } from '../src/formats/calibration.ts';
-import { badInput } from '../src/reflection/fault.ts';
+import { badInput } from '../src/engine/fault.ts';
 import type { Calibration } from '../src/reflection/gate/calibration.ts';
-import type { Precision } from '../src/reflection/model.ts';
+import type { Precision } from '../src/engine/model.ts';
 import { readSourceFile } from './question-files.ts';
 
 export async function loadCalibration(path: string): Promise<Calibration> {

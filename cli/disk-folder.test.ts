@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { useScratch } from '../workers/engines/onnx/testing/scratch.ts';
+import { useScratch } from '../src/engine/testing/scratch.ts';
 import { DiskFolder } from './disk-folder.ts';
 
 const folderOf = useScratch();

@@ -1,6 +1,6 @@
 import { mkdir, open, readdir, rename, rm, stat, statfs, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { LocalFile, PartialFile, Store } from '../workers/engines/onnx/folder.ts';
+import type { LocalFile, PartialFile, Store } from '../src/engine/files/folder.ts';
 import { claimDownload, downloadsOf, partialPathFor } from './partial-file.ts';
 
 // Node refuses a single read of 2 GB.

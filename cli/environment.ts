@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { PUBLIC_HUB } from '../src/models/hub-address.ts';
+import { PUBLIC_HUB } from '../src/engine/spec.ts';
 
 export function hubUrl(): string {
   return (process.env.HF_ENDPOINT || PUBLIC_HUB).replace(/\/*$/, '/');

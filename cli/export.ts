@@ -15,7 +15,7 @@ import {
   summariseWrongForAll,
   type ProbeSummary,
 } from '../src/lab/probes/summary.ts';
-import { badInput } from '../src/reflection/fault.ts';
+import { badInput } from '../src/engine/fault.ts';
 import { writeInto, type PlanDirectory, type Saved } from './plan-directory.ts';
 import { ProbeDirectory } from './probe-directory.ts';
 import { RunDirectory } from './run-directory.ts';

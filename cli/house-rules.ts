@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { Option } from 'commander';
 import { getDotPath, safeParse } from 'valibot';
-import { Fault, messageOf } from '../src/reflection/fault.ts';
+import { Fault, messageOf } from '../src/engine/fault.ts';
 import { HouseRulesSchema } from '../src/reflection/house-rules-schema.ts';
 import { NO_HOUSE_RULES, type HouseRules } from '../src/reflection/house-rules.ts';
 

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { messageOf } from '../src/reflection/fault.ts';
+import { messageOf } from '../src/engine/fault.ts';
 import { addAskCommand } from './ask.ts';
 import { addCalibrateCommand } from './calibrate.ts';
 import { addCheckCommand } from './check.ts';

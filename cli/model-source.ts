@@ -1,21 +1,16 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { folderNameOf } from '../src/models/installed.ts';
-import type { ModelName } from '../src/models/library-types.ts';
-import { isMlcBuild, parseModelName } from '../src/models/spec.ts';
-import { checksum } from '../src/reflection/checksum.ts';
-import { Fault } from '../src/reflection/fault.ts';
-import type { Precision } from '../src/reflection/model.ts';
-import { ADAPTER_CONFIG, type NamedBase } from '../workers/engines/onnx/convert/adapter-config.ts';
-import { readJson } from '../workers/engines/onnx/folder.ts';
-import { refuseForeignFormats } from '../workers/engines/onnx/install/foreign-formats.ts';
-import { convertedRepository } from '../workers/engines/onnx/install/install.ts';
-import { baseUnknown, type Base } from '../workers/engines/onnx/install/plan.ts';
-import {
-  hubRepository,
-  localRepository,
-  type Repository,
-} from '../workers/engines/onnx/install/repository.ts';
+import { isMlcBuild, parseModelName, type ModelName } from '../src/engine/spec.ts';
+import { checksum } from '../src/engine/checksum.ts';
+import { Fault } from '../src/engine/fault.ts';
+import type { Precision } from '../src/engine/model.ts';
+import { ADAPTER_CONFIG, type NamedBase } from '../src/engine/weights/adapter-config.ts';
+import { readJson } from '../src/engine/files/folder.ts';
+import { refuseForeignFormats } from '../src/engine/files/foreign-formats.ts';
+import { convertedRepository } from '../src/engine/files/install.ts';
+import { baseUnknown, type Base } from '../src/engine/files/plan.ts';
+import { hubRepository, localRepository, type Repository } from '../src/engine/files/repository.ts';
 import { DiskFolder } from './disk-folder.ts';
 import { cacheRoot, hubFolderPath, hubUrl } from './environment.ts';
 import { Shelf } from './server/shelf.ts';

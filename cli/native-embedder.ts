@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
-import { EMBEDDER, EMBEDDER_MEGABYTES } from '../src/models/embedder-spec.ts';
-import type { ProgressListener } from '../src/models/spec.ts';
-import type { Embedder } from '../src/reflection/retrieval/embedder.ts';
-import { installEmbedder } from '../workers/engines/embeddings/install.ts';
-import { hubRepository } from '../workers/engines/onnx/install/repository.ts';
+import { EMBEDDER, EMBEDDER_MEGABYTES } from '../src/engine/external/embeddings/spec.ts';
+import type { ProgressListener } from '../src/engine/spec.ts';
+import type { Embedder } from '../src/engine/model.ts';
+import { installEmbedder } from '../src/engine/external/embeddings/install.ts';
+import { hubRepository } from '../src/engine/files/repository.ts';
 import { DiskFolder } from './disk-folder.ts';
 import { cacheRoot, hubFolderPath, hubUrl } from './environment.ts';
 import { convertedFolder } from './model-source.ts';
@@ -30,7 +30,7 @@ export async function loadNativeEmbedder(
 ): Promise<Embedder & { release(): Promise<void> }> {
   const folder = await fetchEmbedder(onProgress);
   // Imported late, because the runtime takes a second to load.
-  const { openEmbedder } = await import('../workers/engines/embeddings/open.ts');
+  const { openEmbedder } = await import('../src/engine/external/embeddings/open.ts');
   const intraOpNumThreads = Math.min(MOST_THREADS, availableParallelism());
   return openEmbedder(folder, 'cpu', { intraOpNumThreads });
 }

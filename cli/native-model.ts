@@ -1,13 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { q8AgreementOf, describeRounding } from '../src/models/agreement.ts';
-import { isPassing } from '../src/models/hub.ts';
-import type { ModelName } from '../src/models/library-types.ts';
-import type { ModelSpec, ProgressListener } from '../src/models/spec.ts';
-import { Fault } from '../src/reflection/fault.ts';
-import type { LanguageModel, Precision } from '../src/reflection/model.ts';
-import { install, type Installation } from '../workers/engines/onnx/install/install.ts';
-import type { Repository } from '../workers/engines/onnx/install/repository.ts';
+import { isPassing } from '../src/engine/files/hub.ts';
+import type { ModelSpec, ProgressListener, ModelName } from '../src/engine/spec.ts';
+import { Fault } from '../src/engine/fault.ts';
+import type { LanguageModel, Precision } from '../src/engine/model.ts';
+import { install, type Installation } from '../src/engine/files/install.ts';
+import type { Repository } from '../src/engine/files/repository.ts';
 import {
   convertedFolder,
   findBase,
@@ -32,13 +31,15 @@ export async function loadNativeModel(
   request: NativeModelRequest,
 ): Promise<LanguageModel & { release(): Promise<void> }> {
   // Imported late, because the runtime takes a second to load and most commands never need it.
-  const { loadEngine } = await import('../workers/engines/onnx/load.ts').catch((cause: unknown) => {
-    throw new Fault(
-      'unsupported-model',
-      `ONNX Runtime could not be loaded on ${process.platform} ${process.arch}; it has no build for Intel Macs. Run "npm start" and use the app.`,
-      { cause },
-    );
-  });
+  const { loadEngine } = await import('../src/engine/external/onnx/load.ts').catch(
+    (cause: unknown) => {
+      throw new Fault(
+        'unsupported-model',
+        `ONNX Runtime could not be loaded on ${process.platform} ${process.arch}; it has no build for Intel Macs. Run "npm start" and use the app.`,
+        { cause },
+      );
+    },
+  );
   const { spec, installation } = await installNativeModel(request);
   request.onProgress?.({ phase: 'starting', done: 0, total: 0 });
   return loadEngine(spec, installation, {

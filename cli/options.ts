@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { MOST_BUDGET, parseShare } from '../src/lab/experiment/share.ts';
-import { PRECISIONS } from '../src/reflection/model.ts';
+import { PRECISIONS } from '../src/engine/model.ts';
 import { MAX_ROUNDS, MAX_SAMPLES } from '../src/reflection/settings.ts';
 
 type Parser<T> = (text: string) => T;

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import packlist from 'npm-packlist';
 import { expect, it } from 'vitest';
-import { useScratch } from '../workers/engines/onnx/testing/scratch.ts';
+import { useScratch } from '../src/engine/testing/scratch.ts';
 
 // An import that outlives the types, or a file named beside the module.
 const REFERENCE =

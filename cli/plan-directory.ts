@@ -13,7 +13,7 @@ import {
   type ItemParser,
   type Plan,
 } from '../src/formats/run-folder/run-folder.ts';
-import { badInput, messageOf } from '../src/reflection/fault.ts';
+import { badInput, messageOf } from '../src/engine/fault.ts';
 import type { Trace } from '../src/reflection/trace.ts';
 import { DiskFolder } from './disk-folder.ts';
 

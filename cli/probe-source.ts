@@ -1,7 +1,7 @@
 import { readProblems, type ProblemOptions } from '../src/formats/probes/read.ts';
 import { plural, type SourceFile } from '../src/formats/questions/table.ts';
 import type { ProblemSet } from '../src/lab/probes/plan.ts';
-import { badInput } from '../src/reflection/fault.ts';
+import { badInput } from '../src/engine/fault.ts';
 import { hubUrl } from './environment.ts';
 import { readSourceFile } from './question-files.ts';
 import { namesDataSet } from './question-source.ts';

@@ -17,8 +17,8 @@ import {
   NO_TRIGGER,
 } from '../src/lab/probes/triggers.ts';
 import type { PythonSandbox } from '../src/lab/python.ts';
-import { badInput } from '../src/reflection/fault.ts';
-import type { Precision } from '../src/reflection/model.ts';
+import { badInput } from '../src/engine/fault.ts';
+import type { Precision } from '../src/engine/model.ts';
 import { carryOut, noteShortfall, outOption } from './carry-out.ts';
 import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
 import { integerIn, listOf, parseMaxTokens, precisionOption, seedOption } from './options.ts';

@@ -1,8 +1,8 @@
 import { Option, type Command } from 'commander';
-import { EMBEDDER, isEmbedder } from '../src/models/embedder-spec.ts';
-import type { ModelName } from '../src/models/library-types.ts';
-import { Fault } from '../src/reflection/fault.ts';
-import { PRECISIONS, type Precision } from '../src/reflection/model.ts';
+import { EMBEDDER, isEmbedder } from '../src/engine/external/embeddings/spec.ts';
+import type { ModelName } from '../src/engine/spec.ts';
+import { Fault } from '../src/engine/fault.ts';
+import { PRECISIONS, type Precision } from '../src/engine/model.ts';
 import { cacheRoot, hubUrl } from './environment.ts';
 import { fillMirror, megabytes } from './server/fill.ts';
 import { namesWithBase, shortName } from './server/model-names.ts';

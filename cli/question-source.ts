@@ -15,7 +15,7 @@ import {
 } from '../src/formats/questions/table.ts';
 import type { SqlDatabase } from '../src/lab/sql.ts';
 import { SCORER_IDS, type ItemSet, type ScorerId } from '../src/lab/task.ts';
-import { badInput } from '../src/reflection/fault.ts';
+import { badInput } from '../src/engine/fault.ts';
 import { hubUrl } from './environment.ts';
 import { databaseFilesAt, databaseFilesBeside, readSourceFile } from './question-files.ts';
 import { createSqlSandbox } from './sql-sandbox.ts';

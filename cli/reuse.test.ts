@@ -2,9 +2,9 @@ import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { plan, runInto, sevens } from '../src/lab/experiment/testing/scripted-run.ts';
-import { GREEDY } from '../src/reflection/model.ts';
+import { GREEDY } from '../src/engine/model.ts';
 import { scriptedModel } from '../src/reflection/testing/scripted-model.ts';
-import { useScratch } from '../workers/engines/onnx/testing/scratch.ts';
+import { useScratch } from '../src/engine/testing/scratch.ts';
 import { reusing } from './reuse.ts';
 
 const scratch = useScratch();

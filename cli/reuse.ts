@@ -10,8 +10,8 @@ import {
   ScoredSchema,
   type StoredCall,
 } from '../src/formats/run-folder/stored-calls.ts';
-import { badInput, messageOf } from '../src/reflection/fault.ts';
-import type { LanguageModel } from '../src/reflection/model.ts';
+import { badInput, messageOf } from '../src/engine/fault.ts';
+import type { LanguageModel } from '../src/engine/model.ts';
 import { printLine } from './terminal.ts';
 
 const NEWLINE = 0x0a;

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { summarise } from '../src/lab/experiment/summary.ts';
 import { choice } from '../src/lab/experiment/testing/made-up-run.ts';
-import { useScratch } from '../workers/engines/onnx/testing/scratch.ts';
+import { useScratch } from '../src/engine/testing/scratch.ts';
 import { RunDirectory } from './run-directory.ts';
 
 // Two of three items are done. Every later version must open this folder, so never regenerate it.

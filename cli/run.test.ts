@@ -4,8 +4,8 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { timeless } from '../src/lab/experiment/testing/scripted-run.ts';
-import { useScratch } from '../workers/engines/onnx/testing/scratch.ts';
-import { tinyModel } from '../workers/engines/onnx/testing/tiny-model.ts';
+import { useScratch } from '../src/engine/testing/scratch.ts';
+import { tinyModel } from '../src/engine/testing/tiny-model.ts';
 import { RunDirectory } from './run-directory.ts';
 import { CLI, runCli } from './testing/run-cli.ts';
 

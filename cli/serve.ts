@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { badInput } from '../src/reflection/fault.ts';
+import { badInput } from '../src/engine/fault.ts';
 import { cacheRoot, hubUrl } from './environment.ts';
 import { integerIn } from './options.ts';
 import { isLoopback, namesOf } from './server/addresses.ts';

@@ -1,4 +1,4 @@
-import type { ProgressListener } from '../src/models/spec.ts';
+import type { ProgressListener } from '../src/engine/spec.ts';
 
 const PLAIN_INTERVAL_MS = 10_000;
 const LIVE_INTERVAL_MS = 100;

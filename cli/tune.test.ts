@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { expect, it, vi } from 'vitest';
-import { useScratch } from '../workers/engines/onnx/testing/scratch.ts';
-import { tinyModel } from '../workers/engines/onnx/testing/tiny-model.ts';
+import { useScratch } from '../src/engine/testing/scratch.ts';
+import { tinyModel } from '../src/engine/testing/tiny-model.ts';
 import { addTuneCommand } from './tune.ts';
 
 const scratch = useScratch();

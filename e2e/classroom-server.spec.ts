@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { ownCertificate } from '../cli/server/certificate.ts';
 import { fillMirror } from '../cli/server/fill.ts';
 import { startServer } from '../cli/server/server.ts';
-import { startMockHub } from '../workers/engines/onnx/testing/mock-hub.ts';
+import { startMockHub } from '../src/engine/testing/mock-hub.ts';
 import { App } from './support/app.ts';
 import { expectUsable } from './support/usable.ts';
 

@@ -4,10 +4,10 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
 import { MIRROR_MARKER } from '../src/models/hub-address.ts';
-import { startMockHub, type MockHub } from '../workers/engines/onnx/testing/mock-hub.ts';
-import { idsOf, TINY_REFERENCE } from '../workers/engines/onnx/testing/reference.ts';
-import { PEFT_REFERENCE, tinyAdapter } from '../workers/engines/onnx/testing/tiny-adapters.ts';
-import { writeFiles, type Files } from '../workers/engines/onnx/testing/tiny-model.ts';
+import { startMockHub, type MockHub } from '../src/engine/testing/mock-hub.ts';
+import { idsOf, TINY_REFERENCE } from '../src/engine/testing/reference.ts';
+import { PEFT_REFERENCE, tinyAdapter } from '../src/engine/testing/tiny-adapters.ts';
+import { writeFiles, type Files } from '../src/engine/testing/tiny-model.ts';
 import { buildEnginePage, generateIn } from './support/engine-page.ts';
 
 const LLAMA = { id: 'tiny/llama', revision: 'main', device: 'wasm', precision: 'f32' };

@@ -1,15 +1,15 @@
 import { expect, test } from '@playwright/test';
 import { cacheRoot, hubUrl } from '../cli/environment.ts';
 import { startServer } from '../cli/server/server.ts';
-import { PYTORCH_CASES } from '../workers/engines/onnx/testing/pytorch-cases.ts';
+import { PYTORCH_CASES } from '../src/engine/testing/pytorch-cases.ts';
 import {
   entropyError,
   fixture,
   idsOf,
   SMOLLM_REFERENCE,
   TINY_REFERENCE,
-} from '../workers/engines/onnx/testing/reference.ts';
-import { tinyModel } from '../workers/engines/onnx/testing/tiny-model.ts';
+} from '../src/engine/testing/reference.ts';
+import { tinyModel } from '../src/engine/testing/tiny-model.ts';
 import {
   buildEnginePage,
   generateIn,

@@ -4,7 +4,7 @@ import { cp, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runCli } from '../cli/testing/run-cli.ts';
-import { startMockHub } from '../workers/engines/onnx/testing/mock-hub.ts';
+import { startMockHub } from '../src/engine/testing/mock-hub.ts';
 import { test, type App } from './support/app.ts';
 import { Experiments } from './support/experiments-page.ts';
 import { expectUsable } from './support/usable.ts';

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { EMBEDDER } from '../src/models/embedder-spec.ts';
+import { EMBEDDER } from '../src/engine/external/embeddings/spec.ts';
 import { test } from './support/app.ts';
 import { serveEmbedder } from './support/embedder.ts';
 import { expectUsable } from './support/usable.ts';

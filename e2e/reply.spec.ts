@@ -1,6 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
-import { textOf } from '../src/reflection/model.ts';
+import { textOf } from '../src/engine/model.ts';
 import type { Trace } from '../src/reflection/trace.ts';
 import { packTokens } from '../src/store/token-packing.ts';
 import { stageOf, tokensOf, traceOf, type Sketch } from '../src/reflection/testing/made-up.ts';

@@ -1,6 +1,6 @@
 import { expect, type Page } from '@playwright/test';
 import { column, makePdf } from '../src/formats/documents/testing/make-pdf.ts';
-import { EMBEDDER } from '../src/models/embedder-spec.ts';
+import { EMBEDDER } from '../src/engine/external/embeddings/spec.ts';
 import { sayOnly, test, type App } from './support/app.ts';
 import { serveEmbedder } from './support/embedder.ts';
 import { expectUsable } from './support/usable.ts';

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { tinyModel } from '../workers/engines/onnx/testing/tiny-model.ts';
+import { tinyModel } from '../src/engine/testing/tiny-model.ts';
 import { test } from './support/app.ts';
 import { expectUsable } from './support/usable.ts';
 

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { EMBEDDER } from '../src/models/embedder-spec.ts';
+import { EMBEDDER } from '../src/engine/external/embeddings/spec.ts';
 import { sayOnly, type App } from './support/app.ts';
 import { Experiments } from './support/experiments-page.ts';
 import { leaksIn, MARKER } from './support/leaks.ts';

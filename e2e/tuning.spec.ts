@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { expect } from '@playwright/test';
-import { tinyAdapter } from '../workers/engines/onnx/testing/tiny-adapters.ts';
-import { writeFiles } from '../workers/engines/onnx/testing/tiny-model.ts';
+import { tinyAdapter } from '../src/engine/testing/tiny-adapters.ts';
+import { writeFiles } from '../src/engine/testing/tiny-model.ts';
 import { test } from './support/app.ts';
 import { Experiments } from './support/experiments-page.ts';
 import { expectUsable } from './support/usable.ts';

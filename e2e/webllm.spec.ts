@@ -1,5 +1,5 @@
 import { expect, test } from '@playwright/test';
-import { EMPTY_LIBRARY, tinyBuild } from '../workers/engines/webllm/testing/tiny-build.ts';
+import { EMPTY_LIBRARY, tinyBuild } from '../src/engine/external/webllm/testing/tiny-build.ts';
 import { buildEnginePage, loadIn, runContractIn, skipUnlessSlow } from './support/engine-page.ts';
 import { beforeModelWorker } from './support/models.ts';
 import { startTinyApp, type TinyApp } from './support/tiny-hub.ts';

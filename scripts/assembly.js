@@ -2,7 +2,7 @@
 import { fileURLToPath } from 'node:url';
 
 const ENTRY = fileURLToPath(
-  new URL('../workers/engines/kernels/cpu/assembly/index.ts', import.meta.url),
+  new URL('../src/engine/backends/wasm/assembly/index.ts', import.meta.url),
 );
 const OPTIONS = [
   ...['-O3', '--noAssert', '--runtime', 'stub', '--use', 'abort='],

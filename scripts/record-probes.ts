@@ -3,7 +3,7 @@ import { createPythonSandbox } from '../cli/python-sandbox.ts';
 import { planProbe } from '../src/lab/probes/plan.ts';
 import { isExplicit, type Continuation } from '../src/lab/probes/probe.ts';
 import { NO_TRIGGER } from '../src/lab/probes/triggers.ts';
-import type { LanguageModel } from '../src/reflection/model.ts';
+import type { LanguageModel } from '../src/engine/model.ts';
 import { noticeOf } from '../src/ui/probes/chain/notice.ts';
 import { after, runSetup, type HandRun } from '../src/ui/probes/hand/run.ts';
 import { cleanChain, type Setup } from '../src/ui/probes/hand/setup.ts';

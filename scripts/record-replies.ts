@@ -1,4 +1,4 @@
-import type { LanguageModel } from '../src/reflection/model.ts';
+import type { LanguageModel } from '../src/engine/model.ts';
 import { reply } from '../src/reflection/reply.ts';
 import { EXAMPLE_PROMPTS } from '../src/ui/recorded/examples.ts';
 

@@ -3,7 +3,7 @@ import { Argument, program } from 'commander';
 import { writeFile } from 'node:fs/promises';
 import { loadNativeModel, type NativeModelRequest } from '../cli/native-model.ts';
 import { reusing } from '../cli/reuse.ts';
-import type { LanguageModel } from '../src/reflection/model.ts';
+import type { LanguageModel } from '../src/engine/model.ts';
 import { recordProbes } from './record-probes.ts';
 import { recordReplies } from './record-replies.ts';
 

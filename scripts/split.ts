@@ -1,7 +1,7 @@
 // Parts SVAMP and NQ-open into items to fit on and items to report on: `npm run split -- FOLDER`.
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createRandom } from '../src/reflection/random.ts';
+import { createRandom } from '../src/engine/random.ts';
 
 // The first problems were read while the gate was designed, so they can only be fitted on.
 const SVAMP_SEEN = 64;

@@ -1,13 +1,17 @@
 import { expose } from 'comlink';
-import { EMBEDDER, EMBEDDER_FOLDER, type EmbedderWorkerApi } from '../src/models/embedder-spec.ts';
+import {
+  EMBEDDER,
+  EMBEDDER_FOLDER,
+  type EmbedderWorkerApi,
+} from '../src/engine/external/embeddings/spec.ts';
 import { transferFaults } from '../src/models/fault-transfer.ts';
-import type { LoadProgress } from '../src/models/spec.ts';
-import type { Embedder } from '../src/reflection/retrieval/embedder.ts';
+import type { LoadProgress } from '../src/engine/spec.ts';
+import type { Embedder } from '../src/engine/model.ts';
 import { configureRuntime } from './browser/configure-runtime.ts';
 import { PrivateFolder } from './browser/private-folder.ts';
-import { installEmbedder } from './engines/embeddings/install.ts';
-import { openEmbedder } from './engines/embeddings/open.ts';
-import { hubRepository } from './engines/onnx/install/repository.ts';
+import { installEmbedder } from '../src/engine/external/embeddings/install.ts';
+import { openEmbedder } from '../src/engine/external/embeddings/open.ts';
+import { hubRepository } from '../src/engine/files/repository.ts';
 
 // Its matrices are small, and a generator may be at work beside it.
 const MOST_THREADS = 4;

@@ -1,3 +1,3 @@
-import { helpForever, type Seat } from './engines/kernels/cpu/kernels.ts';
+import { helpForever, type Seat } from '../src/engine/backends/wasm/kernels.ts';
 
 addEventListener('message', ({ data }: MessageEvent<Seat>) => helpForever(data));

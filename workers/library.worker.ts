@@ -1,8 +1,7 @@
 import { expose } from 'comlink';
 import { transferFaults } from '../src/models/fault-transfer.ts';
 import type { LibraryWorkerApi } from '../src/models/library-protocol.ts';
-import type { ByteListener } from '../src/models/library-types.ts';
-import type { LoadProgress } from '../src/models/spec.ts';
+import type { LoadProgress, ByteListener } from '../src/engine/spec.ts';
 import { addFolder } from './browser/added-folder.ts';
 import { installInBrowser } from './browser/install-in-browser.ts';
 import { deleteModel, eraseAllModels, listModels, verifyModel } from './browser/library.ts';

@@ -1,8 +1,9 @@
 import { expose } from 'comlink';
 import { transferFaults } from '../src/models/fault-transfer.ts';
-import type { Call, LoadedModel, ModelWorkerApi, WorkerEvent } from '../src/models/protocol.ts';
-import type { LoadProgress, ModelSpec, ProgressListener } from '../src/models/spec.ts';
-import { toFaultRecord, type Fault } from '../src/reflection/fault.ts';
+import type { Call, ModelWorkerApi, WorkerEvent } from '../src/models/protocol.ts';
+import type { LoadedModel } from '../src/engine/model.ts';
+import type { LoadProgress, ModelSpec, ProgressListener } from '../src/engine/spec.ts';
+import { toFaultRecord, type Fault } from '../src/engine/fault.ts';
 
 type Loader = (
   spec: ModelSpec,

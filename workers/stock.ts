@@ -1,11 +1,11 @@
 import { AutoModelForCausalLM, PretrainedConfig, Tensor } from '@huggingface/transformers';
 import type { Written } from '../src/lab/speed/row.ts';
-import type { ModelSpec } from '../src/models/spec.ts';
+import type { ModelSpec } from '../src/engine/spec.ts';
 import { configureRuntime } from './browser/configure-runtime.ts';
 import { openGpu } from './browser/gpu.ts';
 import { installInBrowser } from './browser/install-in-browser.ts';
-import { readJson } from './engines/onnx/folder.ts';
-import { keepLibraryLocal } from './engines/onnx/local-only.ts';
+import { readJson } from '../src/engine/files/folder.ts';
+import { keepLibraryLocal } from '../src/engine/external/onnx/local-only.ts';
 
 /** Greedy. Resolves with the new ids. */
 export type Write = (ids: number[], tokens: number, onToken: () => void) => Promise<number[]>;

@@ -1,6 +1,6 @@
 // An entry of its own, so that WebLLM's 6 MB are parsed only for its models.
 import { MLCEngine } from '@mlc-ai/web-llm';
-import { loadWebLlm } from './engines/webllm/load.ts';
+import { loadWebLlm } from '../src/engine/external/webllm/load.ts';
 import { nextTask } from './next-task.ts';
 import { serveModel } from './serve-model.ts';
 

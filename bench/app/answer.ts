@@ -1,6 +1,6 @@
-import { hash32 } from '../../src/reflection/checksum.ts';
-import type { Token } from '../../src/reflection/model.ts';
-import { createRandom } from '../../src/reflection/random.ts';
+import { hash32 } from '../../src/engine/checksum.ts';
+import type { Token } from '../../src/engine/model.ts';
+import { createRandom } from '../../src/engine/random.ts';
 
 const FENCE = '```';
 

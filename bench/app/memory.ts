@@ -2,7 +2,7 @@ import type { CDPSession, Page } from '@playwright/test';
 import { on, type EventEmitter } from 'node:events';
 import { App } from '../../e2e/support/app.ts';
 import type { TinyApp } from '../../e2e/support/tiny-hub.ts';
-import { tinyModel } from '../../workers/engines/onnx/testing/tiny-model.ts';
+import { tinyModel } from '../../src/engine/testing/tiny-model.ts';
 import { useStandIn } from './stand-in.ts';
 import { ask, visit, type Figures } from './visit.ts';
 

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { createRandom, type Random } from '../../src/reflection/random.ts';
+import { createRandom, type Random } from '../../src/engine/random.ts';
 import { stageOf, traceOf } from '../../src/reflection/testing/made-up.ts';
 import { packTokens } from '../../src/store/token-packing.ts';
 import { answerOf } from './answer.ts';

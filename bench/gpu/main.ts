@@ -6,7 +6,7 @@ import { resolve } from 'node:path';
 import type { Plugin } from 'vite';
 import { integerIn, oneOf } from '../../cli/options.ts';
 import { printJson, printLine } from '../../cli/terminal.ts';
-import { badInput } from '../../src/reflection/fault.ts';
+import { badInput } from '../../src/engine/fault.ts';
 import { buildPage, inBrowser, type PageSource } from '../speed/browser.ts';
 import { runCommand } from '../speed/command.ts';
 import type { GpuOptions } from './page/page.ts';

@@ -2,7 +2,7 @@ import type { Side, Spread } from '../../src/lab/speed/interleave.ts';
 import type { Size } from '../../src/lab/speed/row.ts';
 import { withRange } from '../../src/lab/speed/wording.ts';
 import type { Adapter } from '../../src/models/device.ts';
-import type { Precision } from '../../src/reflection/model.ts';
+import type { Precision } from '../../src/engine/model.ts';
 import type { Traffic } from './page/traffic.ts';
 import type { ShapeName } from './shapes.ts';
 

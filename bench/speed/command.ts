@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { printLine } from '../../cli/terminal.ts';
-import { messageOf } from '../../src/reflection/fault.ts';
+import { messageOf } from '../../src/engine/fault.ts';
 
 /** A failure ends in one line, without Playwright's wrapping. */
 export async function runCommand(command: Command): Promise<void> {

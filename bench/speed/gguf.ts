@@ -2,12 +2,9 @@ import { join } from 'node:path';
 import { DiskFolder } from '../../cli/disk-folder.ts';
 import { findModel } from '../../cli/model-source.ts';
 import { printLine } from '../../cli/terminal.ts';
-import {
-  readArchitecture,
-  type Architecture,
-} from '../../workers/engines/onnx/convert/architecture.ts';
-import { openCheckpoint } from '../../workers/engines/onnx/convert/safetensors.ts';
-import { readJson } from '../../workers/engines/onnx/folder.ts';
+import { readArchitecture, type Architecture } from '../../src/engine/convert/architecture.ts';
+import { openCheckpoint } from '../../src/engine/weights/safetensors.ts';
+import { readJson } from '../../src/engine/files/folder.ts';
 import { BENCH_CACHE } from './browser.ts';
 import { ggufBytes, type GgufTensor, type Value } from './gguf-format.ts';
 

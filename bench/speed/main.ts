@@ -5,7 +5,7 @@ import { Command } from 'commander';
 import { integerIn, listOf, oneOf } from '../../cli/options.ts';
 import { printJson, printLine } from '../../cli/terminal.ts';
 import { agreementOf, figure, withRange } from '../../src/lab/speed/wording.ts';
-import type { Precision } from '../../src/reflection/model.ts';
+import type { Precision } from '../../src/engine/model.ts';
 import { inBrowser, type BrowserOptions } from './browser.ts';
 import { describeMachine, runCommand } from './command.ts';
 import { ensureGguf } from './gguf.ts';

@@ -1,8 +1,8 @@
 import type { Page } from '@playwright/test';
 import { printLine } from '../../cli/terminal.ts';
-import type { ModelSpec } from '../../src/models/spec.ts';
-import { badInput } from '../../src/reflection/fault.ts';
-import type { ModelInfo } from '../../src/reflection/model.ts';
+import type { ModelSpec } from '../../src/engine/spec.ts';
+import { badInput } from '../../src/engine/fault.ts';
+import type { ModelInfo } from '../../src/engine/model.ts';
 import type { PageSource } from './browser.ts';
 
 export const BENCH_PAGE: PageSource = { root: new URL('page', import.meta.url) };

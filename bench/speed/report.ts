@@ -1,7 +1,7 @@
 import { aligned, printBlocks } from '../../cli/summary-table.ts';
 import type { Measurement } from '../../src/lab/speed/measure.ts';
 import { agreementOf, figure, rangeOf, withRange } from '../../src/lab/speed/wording.ts';
-import type { ModelInfo } from '../../src/reflection/model.ts';
+import type { ModelInfo } from '../../src/engine/model.ts';
 
 interface ReportRow extends Measurement {
   target: number;

@@ -3,7 +3,7 @@ import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { isIP } from 'node:net';
 import { join } from 'node:path';
 import { createSecureContext } from 'node:tls';
-import { badInput, messageOf } from '../../src/reflection/fault.ts';
+import { badInput, messageOf } from '../../src/engine/fault.ts';
 import { partialPathFor } from '../partial-file.ts';
 
 export interface Certificate {

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { mlcBuildOf } from '../../src/models/mlc-builds.ts';
-import { planInstall } from '../../workers/engines/onnx/install/plan.ts';
-import { hubRepository } from '../../workers/engines/onnx/install/repository.ts';
-import { tinyAdapter } from '../../workers/engines/onnx/testing/tiny-adapters.ts';
-import { EMPTY_LIBRARY, tinyBuild } from '../../workers/engines/webllm/testing/tiny-build.ts';
+import { mlcBuildOf } from '../../src/engine/external/webllm/builds.ts';
+import { planInstall } from '../../src/engine/files/plan.ts';
+import { hubRepository } from '../../src/engine/files/repository.ts';
+import { tinyAdapter } from '../../src/engine/testing/tiny-adapters.ts';
+import { EMPTY_LIBRARY, tinyBuild } from '../../src/engine/external/webllm/testing/tiny-build.ts';
 import { DiskFolder } from '../disk-folder.ts';
 import { pulledShelves } from './shelf.ts';
 import { bytesOf, CONFIG, named, statusOf, useServers, WEIGHTS } from './testing/served.ts';

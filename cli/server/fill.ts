@@ -1,24 +1,23 @@
-import { EMBEDDER_FILES, isEmbedder } from '../../src/models/embedder-spec.ts';
-import { describeOnHub, type HubAddress } from '../../src/models/hub.ts';
-import type { ModelName } from '../../src/models/library-types.ts';
-import { mlcBuildOf } from '../../src/models/mlc-builds.ts';
-import { MLC_FILES, MLC_INDEX_FILE, mlcShardsOf } from '../../src/models/mlc-files.ts';
-import { isMlcBuild, type ProgressListener } from '../../src/models/spec.ts';
-import { badInput, Fault } from '../../src/reflection/fault.ts';
-import type { Precision } from '../../src/reflection/model.ts';
-import { damaged } from '../../workers/engines/onnx/folder.ts';
+import { EMBEDDER_FILES, isEmbedder } from '../../src/engine/external/embeddings/spec.ts';
+import { describeOnHub, type HubAddress } from '../../src/engine/files/hub.ts';
+import { mlcBuildOf } from '../../src/engine/external/webllm/builds.ts';
+import { MLC_FILES, MLC_INDEX_FILE, mlcShardsOf } from '../../src/engine/external/webllm/files.ts';
+import { isMlcBuild, type ProgressListener, type ModelName } from '../../src/engine/spec.ts';
+import { badInput, Fault } from '../../src/engine/fault.ts';
+import type { Precision } from '../../src/engine/model.ts';
+import { damaged } from '../../src/engine/files/folder.ts';
 import {
   baseUnknown,
   planInstall,
   pullJson,
   type BaseFinder,
-} from '../../workers/engines/onnx/install/plan.ts';
+} from '../../src/engine/files/plan.ts';
 import {
   hubRepository,
   RevisionMoved,
   type Repository,
-} from '../../workers/engines/onnx/install/repository.ts';
-import type { Wish } from '../../workers/engines/onnx/install/route.ts';
+} from '../../src/engine/files/repository.ts';
+import type { Wish } from '../../src/engine/files/route.ts';
 import { Libraries } from './libraries.ts';
 import { Shelf } from './shelf.ts';
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer as createHttp, type RequestListener } from 'node:http';
 import { createServer as createHttps } from 'node:https';
 import { createServer, type AddressInfo, type Server, type Socket } from 'node:net';
-import { badInput, messageOf } from '../../src/reflection/fault.ts';
+import { badInput, messageOf } from '../../src/engine/fault.ts';
 import type { Certificate } from './certificate.ts';
 
 export interface ListenOptions {

@@ -1,10 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { EMBEDDER, isEmbedder } from '../../src/models/embedder-spec.ts';
-import { HubRefusal } from '../../src/models/hub.ts';
-import type { ModelName } from '../../src/models/library-types.ts';
-import { MLC_BUILDS, MLC_LIBRARY_ROUTE } from '../../src/models/mlc-builds.ts';
-import { isHubId, isRevision } from '../../src/models/spec.ts';
-import { Fault, messageOf } from '../../src/reflection/fault.ts';
+import { EMBEDDER, isEmbedder } from '../../src/engine/external/embeddings/spec.ts';
+import { HubRefusal } from '../../src/engine/files/hub.ts';
+import { MLC_BUILDS, MLC_LIBRARY_ROUTE } from '../../src/engine/external/webllm/builds.ts';
+import { isHubId, isRevision, type ModelName } from '../../src/engine/spec.ts';
+import { Fault, messageOf } from '../../src/engine/fault.ts';
 import { Libraries } from './libraries.ts';
 import { Refusal, refuse } from './refuse.ts';
 import { sendFile, type Offer } from './send-file.ts';

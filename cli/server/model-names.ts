@@ -1,5 +1,4 @@
-import type { ModelName } from '../../src/models/library-types.ts';
-import { parseModelName, splitBase } from '../../src/models/spec.ts';
+import { parseModelName, splitBase, type ModelName } from '../../src/engine/spec.ts';
 
 /** Reads `MODEL` or `ADAPTER+BASE`. The mirror keeps those two apart. */
 export function namesWithBase(text: string): [own: ModelName, base?: ModelName] {

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import parseRange from 'range-parser';
-import type { HubFile } from '../../src/models/hub.ts';
-import { checksum } from '../../src/reflection/checksum.ts';
+import type { HubFile } from '../../src/engine/files/hub.ts';
+import { checksum } from '../../src/engine/checksum.ts';
 import { refuse } from './refuse.ts';
 
 /** About all the memory that one client costs. */

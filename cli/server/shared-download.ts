@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
-import type { HubAddress, HubFile } from '../../src/models/hub.ts';
-import type { PartialFile } from '../../workers/engines/onnx/folder.ts';
-import { download, HashMismatch } from '../../workers/engines/onnx/install/download.ts';
+import type { HubAddress, HubFile } from '../../src/engine/files/hub.ts';
+import type { PartialFile } from '../../src/engine/files/folder.ts';
+import { download, HashMismatch } from '../../src/engine/files/download.ts';
 import { PIECE_BYTES, readFromDisk } from './send-file.ts';
 import type { Shelf } from './shelf.ts';
 

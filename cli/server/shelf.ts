@@ -1,10 +1,10 @@
 import { lstat, readdir, stat } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import * as v from 'valibot';
-import type { HubFile } from '../../src/models/hub.ts';
-import type { ModelName } from '../../src/models/library-types.ts';
-import { readJson, writeJson } from '../../workers/engines/onnx/folder.ts';
-import { isSameFile } from '../../workers/engines/onnx/install/download.ts';
+import type { HubFile } from '../../src/engine/files/hub.ts';
+import type { ModelName } from '../../src/engine/spec.ts';
+import { readJson, writeJson } from '../../src/engine/files/folder.ts';
+import { isSameFile } from '../../src/engine/files/download.ts';
 import { DiskFolder } from '../disk-folder.ts';
 import { hubFolderPath } from '../environment.ts';
 

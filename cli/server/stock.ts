@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { describeOnHub, Interruption, type HubFile } from '../../src/models/hub.ts';
+import { describeOnHub, Interruption, type HubFile } from '../../src/engine/files/hub.ts';
 import { InFlight } from './in-flight.ts';
 import { Refusal } from './refuse.ts';
 import { offerFromDisk, type Offer } from './send-file.ts';

@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { startMockHub } from '../../workers/engines/onnx/testing/mock-hub.ts';
+import { startMockHub } from '../../src/engine/testing/mock-hub.ts';
 
 const CHECKOUT = new URL('../..', import.meta.url);
 // `npm run` hands on this checkout's settings, and a user has none of them.

@@ -1,6 +1,6 @@
 import { fetchEmbedder } from '../../cli/native-embedder.ts';
-import { EMBEDDER, EMBEDDER_FILES } from '../../src/models/embedder-spec.ts';
-import type { MockHub } from '../../workers/engines/onnx/testing/mock-hub.ts';
+import { EMBEDDER, EMBEDDER_FILES } from '../../src/engine/external/embeddings/spec.ts';
+import type { MockHub } from '../../src/engine/testing/mock-hub.ts';
 
 /** Puts the real embedder on a hub of tiny models. The first call on a machine downloads it. */
 export async function serveEmbedder(hub: MockHub) {

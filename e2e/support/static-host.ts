@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { readdirSync, readFileSync } from 'node:fs';
 import { request as forward } from 'node:http';
 import { extname, join, relative } from 'node:path';
-import { startMockHub, type MockHub } from '../../workers/engines/onnx/testing/mock-hub.ts';
+import { startMockHub, type MockHub } from '../../src/engine/testing/mock-hub.ts';
 import { App, test as base } from './app.ts';
 import { startRecorder, type Recorder } from './recorder.ts';
 

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { startServer } from '../../cli/server/server.ts';
-import { startMockHub, type MockHub } from '../../workers/engines/onnx/testing/mock-hub.ts';
+import { startMockHub, type MockHub } from '../../src/engine/testing/mock-hub.ts';
 
 export interface TinyApp {
   /** The built app, served with a mirror of `hub` and an empty cache. */

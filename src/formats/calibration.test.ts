@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Fault } from '../reflection/fault.ts';
+import { Fault } from '../engine/fault.ts';
 import { SHIPPED } from '../reflection/gate/calibration.ts';
 import { readCalibration, writeCalibration } from './calibration.ts';
 

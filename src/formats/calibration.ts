@@ -1,8 +1,8 @@
 import * as v from 'valibot';
-import { badInput } from '../reflection/fault.ts';
+import { badInput } from '../engine/fault.ts';
 import { CALIBRATION_FORMAT, type Calibration } from '../reflection/gate/calibration.ts';
 import { ANSWER_KINDS } from '../reflection/gate/score.ts';
-import { PRECISIONS } from '../reflection/model.ts';
+import { PRECISIONS } from '../engine/model.ts';
 
 /** A real file takes about 3 kB. */
 const MOST_CALIBRATION_BYTES = 1e6;

@@ -1,4 +1,4 @@
-import { createRandom, deriveSeed, type Random } from '../reflection/random.ts';
+import { createRandom, deriveSeed, type Random } from '../engine/random.ts';
 import type { Item, ItemRequest } from './task.ts';
 
 export type Question = Omit<Item, 'id' | 'pattern'>;

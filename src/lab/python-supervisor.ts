@@ -1,4 +1,4 @@
-import { messageOf } from '../reflection/fault.ts';
+import { messageOf } from '../engine/fault.ts';
 import { PYTHON_LIMITS, type PythonEngine, type PythonSandbox } from './python.ts';
 import { Overdue, Supervisor, type StartThread } from './supervisor.ts';
 

@@ -1,5 +1,5 @@
-import { Fault } from '../reflection/fault.ts';
-import type { LanguageModel, ModelInfo } from '../reflection/model.ts';
+import { Fault } from '../engine/fault.ts';
+import type { LanguageModel, ModelInfo } from '../engine/model.ts';
 import { resultKey, type ItemResult, type ModelChoice } from './experiment/experiment.ts';
 
 export interface RunProgress {

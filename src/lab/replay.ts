@@ -1,4 +1,4 @@
-import { badInput, toFaultRecord } from '../reflection/fault.ts';
+import { badInput, toFaultRecord } from '../engine/fault.ts';
 import { isFor } from '../reflection/gate/calibration.ts';
 import type { Cut } from '../reflection/replay-session.ts';
 import { replyAgain } from '../reflection/replay.ts';

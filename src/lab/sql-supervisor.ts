@@ -1,4 +1,4 @@
-import { messageOf } from '../reflection/fault.ts';
+import { messageOf } from '../engine/fault.ts';
 import { SQL_LIMITS, type SqlDatabase, type SqlEngine, type SqlSandbox } from './sql.ts';
 import { Supervisor, type StartThread } from './supervisor.ts';
 

@@ -1,4 +1,4 @@
-import { Fault, messageOf } from '../reflection/fault.ts';
+import { Fault, messageOf } from '../engine/fault.ts';
 
 export interface Thread<Engine> {
   engine: Engine;

@@ -1,4 +1,4 @@
-import type { Message } from '../reflection/model.ts';
+import type { Message } from '../engine/model.ts';
 import type { SqlDatabase, SqlSandbox } from './sql.ts';
 
 /** A question with a known answer. Plain data: runs store their items as JSON. */

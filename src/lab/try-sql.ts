@@ -1,5 +1,5 @@
 import type { TrySql } from '../reflection/checks/check.ts';
-import { Fault } from '../reflection/fault.ts';
+import { Fault } from '../engine/fault.ts';
 import type { SqlSandbox } from './sql.ts';
 
 const PREAMBLE = /^The database could not be opened: /;

@@ -18,9 +18,6 @@ const MEASURED: Record<string, Partial<Record<'node' | 'browser', Agreement>>> =
   },
 };
 
-/** Of the measured models, those from here up keep 97% of their top tokens at 8 bits. */
-export const LEAST_Q8_PARAMETERS = 300e6;
-
 export function q8AgreementOf(id: string, runtime: 'node' | 'browser'): Agreement | null {
   return MEASURED[id]?.[runtime] ?? null;
 }

@@ -1,14 +1,11 @@
 import { expect, it } from 'vitest';
-import {
-  countParameters,
-  readArchitecture,
-} from '../../workers/engines/onnx/convert/architecture.ts';
-import { convertedBytes } from '../../workers/engines/onnx/convert/convert.ts';
-import { chooseRoute } from '../../workers/engines/onnx/install/route.ts';
+import { countParameters, readArchitecture } from '../engine/convert/architecture.ts';
+import { convertedBytes } from '../engine/convert/convert.ts';
+import { chooseRoute } from '../engine/files/route.ts';
 import { q8AgreementOf } from './agreement.ts';
 import { CATALOGUE, displayName } from './catalogue.ts';
-import { MLC_BUILDS } from './mlc-builds.ts';
-import { MOST_WASM_BYTES, isHubId, isMlcBuild, specKey } from './spec.ts';
+import { MLC_BUILDS } from '../engine/external/webllm/builds.ts';
+import { MOST_WASM_BYTES, isHubId, isMlcBuild, specKey } from '../engine/spec.ts';
 
 // From each instruct model's config.json, with the size of its model.safetensors on the hub.
 const SMOL = {

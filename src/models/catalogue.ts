@@ -1,6 +1,6 @@
-import type { Precision } from '../reflection/model.ts';
+import type { Precision } from '../engine/model.ts';
 import { q8AgreementOf } from './agreement.ts';
-import { MLC_BUILDS } from './mlc-builds.ts';
+import { MLC_BUILDS } from '../engine/external/webllm/builds.ts';
 import {
   FOLDER_PREFIX,
   isFolderId,
@@ -8,7 +8,7 @@ import {
   MOST_WASM_BYTES,
   specKey,
   type ModelSpec,
-} from './spec.ts';
+} from '../engine/spec.ts';
 import { built, converted, exported, type Evidence, type Variant } from './variants.ts';
 
 export interface CatalogueModel {

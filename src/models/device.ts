@@ -1,3 +1,5 @@
+import { requestAdapter } from '../engine/backends/webgpu/adapter.ts';
+
 export interface Adapter {
   name: string;
   /** It computes on the CPU, far more slowly than WASM does. */
@@ -39,11 +41,6 @@ export function wasmThreads(): number {
 function isSoftwareAdapter(info: GPUAdapterInfo): boolean {
   const name = `${info.vendor} ${info.architecture} ${info.description}`;
   return info.isFallbackAdapter || SOFTWARE_ADAPTER.test(name);
-}
-
-export async function requestAdapter(): Promise<GPUAdapter | null> {
-  if (!('gpu' in navigator)) return null;
-  return navigator.gpu.requestAdapter({ powerPreference: 'high-performance' }).catch(() => null);
 }
 
 export async function detectDevice(): Promise<DeviceProfile> {

@@ -1,5 +1,6 @@
-import { EMBEDDER_FILES, EMBEDDER_FOLDER } from './embedder-spec.ts';
-import { MANIFEST_FILE, MODELS_FOLDER } from './installed.ts';
+import { EMBEDDER_FILES, EMBEDDER_FOLDER } from '../engine/external/embeddings/spec.ts';
+import { MODELS_FOLDER } from './installed.ts';
+import { MANIFEST_FILE } from '../engine/files/folder.ts';
 
 /** Whether the embedder loads without the network. It starts no worker. */
 export async function isEmbedderStored(): Promise<boolean> {

@@ -1,11 +1,11 @@
 import { wrap, type Remote } from 'comlink';
-import { Fault, toFaultRecord } from '../reflection/fault.ts';
-import type { Embedder } from '../reflection/retrieval/embedder.ts';
-import { EMBEDDER, type EmbedderWorkerApi } from './embedder-spec.ts';
+import { Fault, toFaultRecord } from '../engine/fault.ts';
+import type { Embedder } from '../engine/model.ts';
+import { EMBEDDER, type EmbedderWorkerApi } from '../engine/external/embeddings/spec.ts';
 import { isEmbedderStored } from './embedder-stored.ts';
 import { transferFaults } from './fault-transfer.ts';
 import { findHub } from './hub-address.ts';
-import type { LoadProgress } from './spec.ts';
+import type { LoadProgress } from '../engine/spec.ts';
 
 export type EmbedderState =
   | { status: 'idle' | 'ready' }

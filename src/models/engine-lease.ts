@@ -1,4 +1,4 @@
-import { Fault } from '../reflection/fault.ts';
+import { Fault } from '../engine/fault.ts';
 
 const LOCK = 'second-thought:engines';
 // After a reload, the page before it holds the lock for a moment more.

@@ -1,5 +1,5 @@
 import { transferHandlers } from 'comlink';
-import { Fault, toFaultRecord, type FaultRecord } from '../reflection/fault.ts';
+import { Fault, toFaultRecord, type FaultRecord } from '../engine/fault.ts';
 
 /** Comlink keeps only an error's message; this keeps a fault's code too. Call it on both sides. */
 export function transferFaults(): void {

@@ -1,6 +1,4 @@
-import type { ModelName } from './library-types.ts';
-
-export const PUBLIC_HUB = 'https://huggingface.co/';
+import { PUBLIC_HUB, type ModelName } from '../engine/spec.ts';
 
 /** Our own server answers here; a static host does not. */
 export const MIRROR_MARKER = { path: 'hub/mirror.json', header: 'x-second-thought-mirror' };

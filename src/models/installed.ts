@@ -1,10 +1,8 @@
-import { PRECISIONS } from '../reflection/model.ts';
-import type { ModelName } from './library-types.ts';
-import { isFolderId, specKey, type ModelSpec } from './spec.ts';
+import { MANIFEST_FILE } from '../engine/files/folder.ts';
+import { PRECISIONS } from '../engine/model.ts';
+import { isFolderId, specKey, type ModelSpec, type ModelName } from '../engine/spec.ts';
 
 export const MODELS_FOLDER = 'models';
-/** Written last, so a folder that lacks it holds an unfinished download. */
-export const MANIFEST_FILE = 'second-thought.json';
 
 const FOLDER_NAME = /^([^@]+)@(.+?)(:webgpu)?:(\w+)$/;
 

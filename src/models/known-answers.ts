@@ -1,4 +1,4 @@
-import type { ModelInfo, Token } from '../reflection/model.ts';
+import type { ModelInfo, Token } from '../engine/model.ts';
 
 export interface KnownAnswer {
   prompt: number[];

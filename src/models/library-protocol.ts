@@ -1,5 +1,5 @@
-import type { ModelName, StoredModel, Verdict } from './library-types.ts';
-import type { ModelSpec } from './spec.ts';
+import type { StoredModel } from './library-types.ts';
+import type { ModelSpec, ModelName, Verdict } from '../engine/spec.ts';
 
 export interface PickedFolder {
   /** Each path begins with the folder's own name. */

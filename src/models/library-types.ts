@@ -1,6 +1,4 @@
-import type { ModelSpec } from './spec.ts';
-
-export type ModelName = Pick<ModelSpec, 'id' | 'revision'>;
+import type { ModelName, ModelSpec } from '../engine/spec.ts';
 
 /** A model that takes up room in this browser. */
 export interface StoredModel {
@@ -18,14 +16,3 @@ export interface StoredModel {
   /** The model that an adapter was merged into. */
   base: ModelName | null;
 }
-
-/** What `verifyModel` found. */
-export interface Verdict {
-  /** Files that are missing, or differ from what was installed. */
-  damaged: string[];
-  /** Files with no hash on record, as earlier versions left them. They are there, and no more is known. */
-  unchecked: string[];
-}
-
-/** Hears how many bytes have been read or copied. */
-export type ByteListener = (progress: { done: number; total: number }) => void;

@@ -1,17 +1,17 @@
 import { wrap, type Remote } from 'comlink';
-import { Fault } from '../reflection/fault.ts';
+import { Fault } from '../engine/fault.ts';
 import { displayName } from './catalogue.ts';
 import { detectDevice } from './device.ts';
 import { transferFaults } from './fault-transfer.ts';
 import { findHub } from './hub-address.ts';
 import type { LibraryWorkerApi } from './library-protocol.ts';
-import type { ByteListener, ModelName, StoredModel, Verdict } from './library-types.ts';
+import type { StoredModel } from './library-types.ts';
 import {
   deleteMlcBuild,
   listMlcBuilds,
   verifyMlcBuild,
   type StoredMlcBuild,
-} from './mlc-builds.ts';
+} from '../engine/external/webllm/builds.ts';
 import {
   FOLDER_PREFIX,
   isFolderId,
@@ -19,7 +19,10 @@ import {
   type LoadProgress,
   type ModelSpec,
   type ProgressListener,
-} from './spec.ts';
+  type ModelName,
+  type Verdict,
+  type ByteListener,
+} from '../engine/spec.ts';
 
 export type { ByteListener, ModelName, StoredModel, Verdict };
 

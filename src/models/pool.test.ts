@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { Fault } from '../reflection/fault.ts';
+import { Fault } from '../engine/fault.ts';
 import { ModelPool } from './pool.ts';
 import { WorkerModel } from './worker-model.ts';
 

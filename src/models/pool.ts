@@ -1,6 +1,6 @@
 import { EngineLease } from './engine-lease.ts';
-import type { LoadedModel } from './protocol.ts';
-import { specKey, type ModelSpec } from './spec.ts';
+import type { LoadedModel } from '../engine/model.ts';
+import { specKey, type ModelSpec } from '../engine/spec.ts';
 import { WorkerModel, type LoadOptions } from './worker-model.ts';
 
 // Changing models empties the pool for a moment, which must not hand the device to another tab.

@@ -1,24 +1,15 @@
-import type { FaultRecord } from '../reflection/fault.ts';
+import type { FaultRecord } from '../engine/fault.ts';
 import type {
   GenerateRequest,
   Generation,
-  LanguageModel,
   Message,
   ModelInfo,
   Prompt,
   RenderOptions,
   Scored,
   Token,
-} from '../reflection/model.ts';
-import type { LoadProgress, ModelSpec } from './spec.ts';
-
-/** What the owner of an engine can do with it, beyond what a strategy may. */
-export interface LoadedModel extends LanguageModel {
-  /** While held, background requests keep their place and wait. */
-  holdBackground(held: boolean): void;
-  /** Empties the cache, so that the next prompt is computed from its start. */
-  forget(): Promise<void>;
-}
+} from '../engine/model.ts';
+import type { LoadProgress, ModelSpec } from '../engine/spec.ts';
 
 export type WorkerEvent =
   | { type: 'progress'; progress: LoadProgress }

@@ -1,13 +1,13 @@
 import { expect, it } from 'vitest';
 import { loadNativeModel } from '../../cli/native-model.ts';
-import { SMOLLM_REFERENCE } from '../../workers/engines/onnx/testing/reference.ts';
-import { useScratch } from '../../workers/engines/onnx/testing/scratch.ts';
-import { tinyModel } from '../../workers/engines/onnx/testing/tiny-model.ts';
-import { tinyTokenizerFiles } from '../../workers/engines/onnx/testing/tiny-tokenizer.ts';
-import { chooseEach } from '../../workers/engines/shared/choice.ts';
-import { Engine } from '../../workers/engines/shared/engine.ts';
-import { Scheduler } from '../../workers/engines/shared/scheduler.ts';
-import { Tokenizer } from '../../workers/engines/shared/tokenizer.ts';
+import { SMOLLM_REFERENCE } from '../engine/testing/reference.ts';
+import { useScratch } from '../engine/testing/scratch.ts';
+import { tinyModel } from '../engine/testing/tiny-model.ts';
+import { tinyTokenizerFiles } from '../engine/testing/tiny-tokenizer.ts';
+import { chooseEach } from '../engine/runtime/choice.ts';
+import { Engine } from '../engine/runtime/engine.ts';
+import { Scheduler } from '../engine/runtime/scheduler.ts';
+import { Tokenizer } from '../engine/runtime/tokenizer.ts';
 import { knownAnswerOf } from './known-answers.ts';
 import { selfTest } from './self-test.ts';
 

@@ -1,8 +1,7 @@
-import { Fault } from '../reflection/fault.ts';
-import type { ModelInfo, Precision, Token } from '../reflection/model.ts';
+import { Fault } from '../engine/fault.ts';
+import type { ModelInfo, Precision, Token, LoadedModel } from '../engine/model.ts';
 import { knownAnswerOf } from './known-answers.ts';
-import type { LoadedModel } from './protocol.ts';
-import { isMlcBuild } from './spec.ts';
+import { isMlcBuild } from '../engine/spec.ts';
 
 // Over 64 tokens in any vocabulary. Attention kernels that fail often do so only from 32 on.
 const PASSAGE =

@@ -1,8 +1,8 @@
 import { wrap, type Remote } from 'comlink';
-import { Fault } from '../reflection/fault.ts';
+import { Fault } from '../engine/fault.ts';
 import { transferFaults } from './fault-transfer.ts';
 import { findHub } from './hub-address.ts';
-import type { ModelSpec } from './spec.ts';
+import type { ModelSpec } from '../engine/spec.ts';
 
 export interface StockWorkerApi {
   /** Resolves with the library's version. */

@@ -1,6 +1,6 @@
-import type { Precision } from '../reflection/model.ts';
-import type { MlcBuild } from './mlc-builds.ts';
-import type { ModelSpec } from './spec.ts';
+import type { Precision } from '../engine/model.ts';
+import type { MlcBuild } from '../engine/external/webllm/builds.ts';
+import type { ModelSpec } from '../engine/spec.ts';
 
 /** How far a variant has been tried, most first. */
 export type Evidence = 'matched' | 'compared' | 'software-gpu' | 'browser' | 'none';

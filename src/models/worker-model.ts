@@ -1,5 +1,5 @@
 import { wrap, type Remote } from 'comlink';
-import { Fault } from '../reflection/fault.ts';
+import { Fault } from '../engine/fault.ts';
 import type {
   GenerateRequest,
   Generation,
@@ -9,12 +9,13 @@ import type {
   RenderOptions,
   Scored,
   TokenListener,
-} from '../reflection/model.ts';
+  LoadedModel,
+} from '../engine/model.ts';
 import { transferFaults } from './fault-transfer.ts';
 import { findHub } from './hub-address.ts';
-import type { Call, LoadedModel, ModelWorkerApi, WorkerEvent } from './protocol.ts';
+import type { Call, ModelWorkerApi, WorkerEvent } from './protocol.ts';
 import { selfTest } from './self-test.ts';
-import { isMlcBuild, type ModelSpec, type ProgressListener } from './spec.ts';
+import { isMlcBuild, type ModelSpec, type ProgressListener } from '../engine/spec.ts';
 
 export interface LoadOptions {
   onProgress?: ProgressListener;

@@ -1,4 +1,4 @@
-import { Fault } from '../reflection/fault.ts';
+import { Fault } from '../engine/fault.ts';
 import type { AppFile } from './protocol.ts';
 
 export const PAGE_FILE = 'index.html';

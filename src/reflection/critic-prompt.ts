@@ -1,4 +1,4 @@
-import { checksum } from './checksum.ts';
+import { checksum } from '../engine/checksum.ts';
 
 export const CRITERIA = {
   facts: 'Are the facts, names and numbers true?',

@@ -1,4 +1,4 @@
-import { Fault } from './fault.ts';
+import { Fault } from '../engine/fault.ts';
 import { Session, type SessionInput } from './session.ts';
 import type { Step } from './step.ts';
 import type { Finding, Stage, StageKind, Trace } from './trace.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { hash32 } from './checksum.ts';
+import { hash32 } from '../engine/checksum.ts';
 import { ReplaySession } from './replay-session.ts';
 import { differs, pairStages, replyAgain } from './replay.ts';
 import { STRATEGIES } from './strategies/index.ts';

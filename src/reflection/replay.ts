@@ -1,4 +1,4 @@
-import { checksum } from './checksum.ts';
+import { checksum } from '../engine/checksum.ts';
 import type { Cut } from './replay-session.ts';
 import { reply } from './reply.ts';
 import type { SessionInput } from './session.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { Fault } from './fault.ts';
+import { Fault } from '../engine/fault.ts';
 import { reply } from './reply.ts';
 import { scriptedModel } from './testing/scripted-model.ts';
 import { answerOf, closeInterrupted } from './trace.ts';

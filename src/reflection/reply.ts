@@ -1,5 +1,5 @@
-import { toFaultRecord, type FaultRecord } from './fault.ts';
-import type { Sampling, Token } from './model.ts';
+import { toFaultRecord, type FaultRecord } from '../engine/fault.ts';
+import type { Sampling, Token } from '../engine/model.ts';
 import { underGuideline } from './remedies/under-guideline.ts';
 import { citeSources, underSources } from './remedies/under-sources.ts';
 import { openSession, type SessionInput } from './session.ts';

@@ -1,8 +1,8 @@
-import { checksum } from './checksum.ts';
+import { checksum } from '../engine/checksum.ts';
 import type { Subject } from './checks/check.ts';
 import { runChecks } from './checks/index.ts';
 import type { CriticPrompt } from './critic-prompt.ts';
-import { Fault } from './fault.ts';
+import { Fault } from '../engine/fault.ts';
 import { followBudget, type Weighed } from './gate/budget.ts';
 import { laidOver, shippedFor, type Calibration } from './gate/calibration.ts';
 import { controlScore, decideGate, explainGate, weigh } from './gate/gate.ts';
@@ -10,8 +10,14 @@ import type { AnswerKind } from './gate/kind.ts';
 import { NO_HOUSE_RULES, type HouseRules } from './house-rules.ts';
 import type { Recall } from './memory/lesson.ts';
 import { withLessons } from './memory/prompt.ts';
-import { GREEDY, type LanguageModel, type Message, type Sampling, type Token } from './model.ts';
-import { deriveSeed } from './random.ts';
+import {
+  GREEDY,
+  type LanguageModel,
+  type Message,
+  type Sampling,
+  type Token,
+} from '../engine/model.ts';
+import { deriveSeed } from '../engine/random.ts';
 import type { ReflectionSettings } from './settings.ts';
 import type { Retrieved } from './sources/passage.ts';
 import { withPassages } from './sources/prompt.ts';

@@ -1,4 +1,4 @@
-import type { Sampling } from './model.ts';
+import type { Sampling } from '../engine/model.ts';
 
 export interface ReflectionSettings {
   /** The most tokens that one answer may take. */

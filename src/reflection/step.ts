@@ -5,8 +5,8 @@ import {
   type Prompt,
   type Sampling,
   type Token,
-} from './model.ts';
-import { sharedLength } from './prefix.ts';
+} from '../engine/model.ts';
+import { sharedLength } from '../engine/prefix.ts';
 import type { Stage, StageKind } from './trace.ts';
 
 /** What a strategy asks of a model for one stage. */

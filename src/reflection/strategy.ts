@@ -1,4 +1,4 @@
-import type { Sampling } from './model.ts';
+import type { Sampling } from '../engine/model.ts';
 import type { Session } from './session.ts';
 import type { ReflectionSettings } from './settings.ts';
 import type { Outcome, Stage } from './trace.ts';

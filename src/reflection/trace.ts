@@ -1,4 +1,4 @@
-import type { FaultRecord } from './fault.ts';
+import type { FaultRecord } from '../engine/fault.ts';
 import type { AnswerKind } from './gate/score.ts';
 import type { MemoryUse } from './memory/lesson.ts';
 import {
@@ -8,7 +8,7 @@ import {
   type ModelInfo,
   type Sampling,
   type Token,
-} from './model.ts';
+} from '../engine/model.ts';
 import type { Sources } from './sources/passage.ts';
 import { DEFAULT_SETTINGS, type ReflectionSettings } from './settings.ts';
 

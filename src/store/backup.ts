@@ -3,7 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import type { BackupHeader, Entry } from '../formats/backup/layout.ts';
 import { BackupReader } from '../formats/backup/reader.ts';
 import { BackupWriter } from '../formats/backup/writer.ts';
-import { badInput, Fault } from '../reflection/fault.ts';
+import { badInput, Fault } from '../engine/fault.ts';
 import { RowChecker, type RowCounts } from './backup-check.ts';
 import { LOCAL_KEYS, LOCAL_TABLE } from './backup-rows.ts';
 import { backedUpTables, db } from './database.ts';

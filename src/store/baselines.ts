@@ -1,7 +1,7 @@
 import { baselineFiguresOf, typicalOf, type Baseline } from '../lab/insights/baseline.ts';
 import type { Reply } from '../lab/insights/replies.ts';
 import type { CriticPrompt } from '../reflection/critic-prompt.ts';
-import { badInput } from '../reflection/fault.ts';
+import { badInput } from '../engine/fault.ts';
 import { DEFAULT_SETTINGS } from '../reflection/settings.ts';
 import { db } from './database.ts';
 

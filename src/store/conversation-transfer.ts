@@ -1,5 +1,5 @@
 import type { WholeConversation, WholeMessage } from '../formats/conversation/schema.ts';
-import { badInput } from '../reflection/fault.ts';
+import { badInput } from '../engine/fault.ts';
 import { closeInterrupted } from '../reflection/trace.ts';
 import { loadConversation, searchedTables } from './conversations.ts';
 import { db } from './database.ts';

@@ -1,5 +1,5 @@
 import type { Table } from 'dexie';
-import { Fault } from '../reflection/fault.ts';
+import { Fault } from '../engine/fault.ts';
 import { db } from './database.ts';
 import type { ChatMessage } from './message-tree.ts';
 import { dropIndexAt, searchTables } from './search-ranges.ts';

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import * as v from 'valibot';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { readConversation } from '../formats/conversation/json.ts';
-import { textOf } from '../reflection/model.ts';
+import { textOf } from '../engine/model.ts';
 import { answerOf } from '../reflection/trace.ts';
 import { SetupSchema } from '../ui/probes/hand/setup.ts';
 import { checkBackup, restoreBackup, writeBackup } from './backup.ts';

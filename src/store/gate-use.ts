@@ -1,5 +1,5 @@
 import type { Use } from '../reflection/gate/budget.ts';
-import type { ModelInfo } from '../reflection/model.ts';
+import type { ModelInfo } from '../engine/model.ts';
 import type { Stage, Trace } from '../reflection/trace.ts';
 import { db } from './database.ts';
 

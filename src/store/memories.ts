@@ -1,4 +1,4 @@
-import { sha256Hex } from '../reflection/checksum.ts';
+import { sha256Hex } from '../engine/checksum.ts';
 import type { Lesson } from '../reflection/memory/lesson.ts';
 import { wordingOf, type Recallable } from '../reflection/memory/recall.ts';
 import type { Trace } from '../reflection/trace.ts';

@@ -1,8 +1,8 @@
 import type { HandledAlerts } from '../lab/insights/alerts.ts';
-import type { ModelSpec } from '../models/spec.ts';
+import type { ModelSpec } from '../engine/spec.ts';
 import type { CriticPrompt } from '../reflection/critic-prompt.ts';
 import { NO_HOUSE_RULES, type HouseRules } from '../reflection/house-rules.ts';
-import type { Sampling } from '../reflection/model.ts';
+import type { Sampling } from '../engine/model.ts';
 import {
   DEFAULT_SAMPLING,
   DEFAULT_SETTINGS,

@@ -1,6 +1,6 @@
 import { Dexie, type Table } from 'dexie';
 import { titleOf, type Experiment } from '../lab/experiment/experiment.ts';
-import { Fault } from '../reflection/fault.ts';
+import { Fault } from '../engine/fault.ts';
 import type { Trace } from '../reflection/trace.ts';
 import { db } from './database.ts';
 import { saveTrace } from './traces.ts';

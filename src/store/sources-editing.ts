@@ -1,5 +1,5 @@
 import { checkRoom, type SourceDocument } from '../formats/documents/document.ts';
-import { badInput } from '../reflection/fault.ts';
+import { badInput } from '../engine/fault.ts';
 import { db } from './database.ts';
 import { listSources, NEW_CHAT, type Source } from './sources.ts';
 

@@ -1,5 +1,5 @@
 import { deflateSync, inflateSync, strFromU8, strToU8 } from 'fflate';
-import type { Alternative, Token } from '../reflection/model.ts';
+import type { Alternative, Token } from '../engine/model.ts';
 
 // Before it is deflated, the layout is: the count of 32-bit words; the words, column after column
 // and byte plane after byte plane, so that like bytes lie together; the distinct texts, as JSON.

@@ -1,6 +1,6 @@
 import type { Experiment } from '../lab/experiment/experiment.ts';
 import type { Probe } from '../lab/probes/probe.ts';
-import type { Message } from '../reflection/model.ts';
+import type { Message } from '../engine/model.ts';
 import { db } from './database.ts';
 import { branchThrough, turnsUpTo } from './message-tree.ts';
 

@@ -2,7 +2,7 @@ import type { RowFilter } from '../formats/tuning/trl.ts';
 import type { ModelChoice } from '../lab/experiment/experiment.ts';
 import { checkRowCount, fingerprint, type Row } from '../lab/tuning/row.ts';
 import type { Course } from '../lab/tuning/teach.ts';
-import { Fault } from '../reflection/fault.ts';
+import { Fault } from '../engine/fault.ts';
 import { db } from './database.ts';
 
 export interface TuningSet extends RowFilter {

@@ -1,5 +1,5 @@
 import { SvelteMap } from 'svelte/reactivity';
-import { Fault, messageOf } from '../reflection/fault.ts';
+import { Fault, messageOf } from '../engine/fault.ts';
 
 interface Notice {
   tone: 'info' | 'fault';

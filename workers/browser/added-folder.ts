@@ -1,15 +1,14 @@
 import * as v from 'valibot';
-import { piecesOf } from '../../src/models/file-hash.ts';
-import { MANIFEST_FILE, sourceFolderNameOf } from '../../src/models/installed.ts';
+import { piecesOf } from '../../src/engine/files/file-hash.ts';
+import { sourceFolderNameOf } from '../../src/models/installed.ts';
 import type { PickedFolder } from '../../src/models/library-protocol.ts';
-import type { ByteListener, ModelName } from '../../src/models/library-types.ts';
-import { FOLDER_PREFIX } from '../../src/models/spec.ts';
-import { checksum } from '../../src/reflection/checksum.ts';
-import { Fault } from '../../src/reflection/fault.ts';
-import { readJson, writeJson, type Folder } from '../engines/onnx/folder.ts';
-import { Inventory, lostFiles, recordFiles } from '../engines/onnx/install/inventory.ts';
-import { localRepository, type Repository } from '../engines/onnx/install/repository.ts';
-import { withRoom } from '../engines/onnx/install/room.ts';
+import { FOLDER_PREFIX, type ModelName, type ByteListener } from '../../src/engine/spec.ts';
+import { checksum } from '../../src/engine/checksum.ts';
+import { Fault } from '../../src/engine/fault.ts';
+import { readJson, writeJson, type Folder, MANIFEST_FILE } from '../../src/engine/files/folder.ts';
+import { Inventory, lostFiles, recordFiles } from '../../src/engine/files/inventory.ts';
+import { localRepository, type Repository } from '../../src/engine/files/repository.ts';
+import { withRoom } from '../../src/engine/files/room.ts';
 import { inspectPicked } from './picked-folder.ts';
 import { PrivateFolder } from './private-folder.ts';
 

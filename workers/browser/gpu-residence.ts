@@ -1,10 +1,14 @@
 // A session silently ignores an output tensor of any class but this one.
 import { Tensor } from 'onnxruntime-web/webgpu';
-import { encodeAgenda, mostAgendaBytes } from '../engines/kernels/gpu/agenda.ts';
-import { Gpu } from '../engines/kernels/gpu/device.ts';
-import { Reducer } from '../engines/kernels/gpu/reducer.ts';
-import { onCpu, type LogitsShape, type Residence } from '../engines/onnx/decode/residence.ts';
-import type { OrtTensor } from '../engines/onnx/decode/session.ts';
+import { encodeAgenda, mostAgendaBytes } from '../../src/engine/backends/webgpu/agenda.ts';
+import { Gpu } from '../../src/engine/backends/webgpu/device.ts';
+import { Reducer } from '../../src/engine/backends/webgpu/reducer.ts';
+import {
+  onCpu,
+  type LogitsShape,
+  type Residence,
+} from '../../src/engine/external/onnx/residence.ts';
+import type { OrtTensor } from '../../src/engine/external/onnx/session.ts';
 
 /** Keeps an export's logits and cache on the device that ONNX Runtime was given. */
 export async function onGpu(device: GPUDevice, shape: LogitsShape): Promise<Residence> {

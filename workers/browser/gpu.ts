@@ -1,5 +1,5 @@
-import { requestAdapter } from '../../src/models/device.ts';
-import { Fault } from '../../src/reflection/fault.ts';
+import { requestAdapter } from '../../src/engine/backends/webgpu/adapter.ts';
+import { Fault } from '../../src/engine/fault.ts';
 
 const LIMITS = [
   'maxBufferSize',

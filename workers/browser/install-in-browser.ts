@@ -1,11 +1,16 @@
-import { folderNameOf, MANIFEST_FILE } from '../../src/models/installed.ts';
+import { folderNameOf } from '../../src/models/installed.ts';
+import { MANIFEST_FILE } from '../../src/engine/files/folder.ts';
 import type { BrowserInstall } from '../../src/models/library-protocol.ts';
-import type { ModelName } from '../../src/models/library-types.ts';
-import { isFolderId, splitBase, type ProgressListener } from '../../src/models/spec.ts';
-import { convertedRepository, install } from '../engines/onnx/install/install.ts';
-import type { Manifest } from '../engines/onnx/install/manifest.ts';
-import { baseUnknown } from '../engines/onnx/install/plan.ts';
-import { hubRepository, type Repository } from '../engines/onnx/install/repository.ts';
+import {
+  isFolderId,
+  splitBase,
+  type ProgressListener,
+  type ModelName,
+} from '../../src/engine/spec.ts';
+import { convertedRepository, install } from '../../src/engine/files/install.ts';
+import type { Manifest } from '../../src/engine/files/manifest.ts';
+import { baseUnknown } from '../../src/engine/files/plan.ts';
+import { hubRepository, type Repository } from '../../src/engine/files/repository.ts';
 import { addedRepository } from './added-folder.ts';
 import { PrivateFolder } from './private-folder.ts';
 

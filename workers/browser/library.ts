@@ -1,15 +1,15 @@
-import { EMBEDDER_FOLDER } from '../../src/models/embedder-spec.ts';
+import { EMBEDDER_FOLDER } from '../../src/engine/external/embeddings/spec.ts';
+import { folderNameOf, sourceFolderNameOf, specOfFolder } from '../../src/models/installed.ts';
+import type { StoredModel } from '../../src/models/library-types.ts';
 import {
-  folderNameOf,
-  MANIFEST_FILE,
-  sourceFolderNameOf,
-  specOfFolder,
-} from '../../src/models/installed.ts';
-import type { ByteListener, StoredModel, Verdict } from '../../src/models/library-types.ts';
-import { isFolderId, type ModelSpec } from '../../src/models/spec.ts';
-import { readJson, writeJson } from '../engines/onnx/folder.ts';
-import { changedFiles, lostFiles, type Inventory } from '../engines/onnx/install/inventory.ts';
-import { PROGRESS_FILE, readManifest } from '../engines/onnx/install/manifest.ts';
+  isFolderId,
+  type ModelSpec,
+  type Verdict,
+  type ByteListener,
+} from '../../src/engine/spec.ts';
+import { readJson, writeJson, MANIFEST_FILE } from '../../src/engine/files/folder.ts';
+import { changedFiles, lostFiles, type Inventory } from '../../src/engine/files/inventory.ts';
+import { PROGRESS_FILE, readManifest } from '../../src/engine/files/manifest.ts';
 import { readInventory } from './added-folder.ts';
 import { PrivateFolder } from './private-folder.ts';
 

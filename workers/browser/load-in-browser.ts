@@ -1,9 +1,9 @@
-import type { ModelSpec, ProgressListener } from '../../src/models/spec.ts';
-import type { Fault } from '../../src/reflection/fault.ts';
-import type { Engine } from '../engines/shared/engine.ts';
-import { createGpuBackend } from '../engines/kernels/gpu/backend.ts';
-import { loadKernelEngine } from '../engines/kernels/load.ts';
-import { loadEngine } from '../engines/onnx/load.ts';
+import type { ModelSpec, ProgressListener } from '../../src/engine/spec.ts';
+import type { Fault } from '../../src/engine/fault.ts';
+import type { Engine } from '../../src/engine/runtime/engine.ts';
+import { createGpuBackend } from '../../src/engine/backends/webgpu/backend.ts';
+import { loadKernelEngine } from '../../src/engine/kernels/load.ts';
+import { loadEngine } from '../../src/engine/external/onnx/load.ts';
 import { nextTask } from '../next-task.ts';
 import { configureRuntime } from './configure-runtime.ts';
 import { onGpu } from './gpu-residence.ts';

@@ -1,18 +1,18 @@
 import type { PickedFolder } from '../../src/models/library-protocol.ts';
-import type { ModelName } from '../../src/models/library-types.ts';
-import { badInput } from '../../src/reflection/fault.ts';
-import { ADAPTER_CONFIG, ADAPTER_WEIGHTS } from '../engines/onnx/convert/adapter-config.ts';
-import { openCheckpoint } from '../engines/onnx/convert/safetensors.ts';
-import type { Folder } from '../engines/onnx/folder.ts';
-import { refuseForeignFormats } from '../engines/onnx/install/foreign-formats.ts';
+import type { ModelName } from '../../src/engine/spec.ts';
+import { badInput } from '../../src/engine/fault.ts';
+import { ADAPTER_CONFIG, ADAPTER_WEIGHTS } from '../../src/engine/weights/adapter-config.ts';
+import { openCheckpoint } from '../../src/engine/weights/safetensors.ts';
+import type { Folder } from '../../src/engine/files/folder.ts';
+import { refuseForeignFormats } from '../../src/engine/files/foreign-formats.ts';
 import {
   baseUnknown,
   planAdapterFiles,
   planInstall,
   pullJson,
-} from '../engines/onnx/install/plan.ts';
-import { localRepository, type Repository } from '../engines/onnx/install/repository.ts';
-import { SHARD_INDEX } from '../engines/onnx/install/route.ts';
+} from '../../src/engine/files/plan.ts';
+import { localRepository, type Repository } from '../../src/engine/files/repository.ts';
+import { SHARD_INDEX } from '../../src/engine/files/route.ts';
 import { blobFile } from './private-folder.ts';
 
 interface Needs {

@@ -1,6 +1,6 @@
 import { MODELS_FOLDER } from '../../src/models/installed.ts';
-import { Fault } from '../../src/reflection/fault.ts';
-import type { LocalFile, PartialFile, Store } from '../engines/onnx/folder.ts';
+import { Fault } from '../../src/engine/fault.ts';
+import type { LocalFile, PartialFile, Store } from '../../src/engine/files/folder.ts';
 import { openPartial, whenReleased } from './private-partial.ts';
 
 const DOWNLOAD = /\.[0-9a-f]{8}\.download$/;

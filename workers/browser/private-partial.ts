@@ -1,5 +1,5 @@
-import { Fault } from '../../src/reflection/fault.ts';
-import type { PartialFile } from '../engines/onnx/folder.ts';
+import { Fault } from '../../src/engine/fault.ts';
+import type { PartialFile } from '../../src/engine/files/folder.ts';
 
 /** Every browser with a private file system has `move`; TypeScript does not know it yet. */
 interface MovableHandle extends FileSystemFileHandle {

@@ -1,9 +1,9 @@
-/// <reference types="../engines/kernels/cpu/virtual.d.ts" />
+/// <reference types="../../src/engine/backends/wasm/virtual.d.ts" />
 import { plain, relaxed } from 'virtual:kernels';
 import { wasmThreads } from '../../src/models/device.ts';
-import type { Backend, BackendPlan } from '../engines/kernels/backend.ts';
-import { createCpuBackend } from '../engines/kernels/cpu/backend.ts';
-import type { Seat } from '../engines/kernels/cpu/kernels.ts';
+import type { Backend, BackendPlan } from '../../src/engine/backends/backend.ts';
+import { createCpuBackend } from '../../src/engine/backends/wasm/backend.ts';
+import type { Seat } from '../../src/engine/backends/wasm/kernels.ts';
 
 export async function createWasmBackend(plan: BackendPlan): Promise<Backend> {
   const module = await WebAssembly.compile(WebAssembly.validate(relaxed) ? relaxed : plain);

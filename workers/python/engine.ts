@@ -5,7 +5,7 @@ import {
   type PythonEngine,
   type PythonResult,
 } from '../../src/lab/python.ts';
-import { messageOf } from '../../src/reflection/fault.ts';
+import { messageOf } from '../../src/engine/fault.ts';
 import { Gate } from './gate.ts';
 
 export interface PythonParts {

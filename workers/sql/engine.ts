@@ -7,7 +7,7 @@ import {
   type SqlEngine,
   type SqlResult,
 } from '../../src/lab/sql.ts';
-import { messageOf } from '../../src/reflection/fault.ts';
+import { messageOf } from '../../src/engine/fault.ts';
 
 // Temporary tables stay in SQLite's own memory, where the limit counts them.
 const CONFINE = `PRAGMA hard_heap_limit = ${SQL_LIMITS.memoryBytes}; PRAGMA temp_store = MEMORY;`;

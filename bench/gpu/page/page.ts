@@ -2,7 +2,7 @@ import { wrap, type Remote } from 'comlink';
 import { interleave, summariseRounds, type Trial } from '../../../src/lab/speed/interleave.ts';
 import { REST_MS } from '../../../src/lab/speed/measure.ts';
 import { detectDevice, type Adapter } from '../../../src/models/device.ts';
-import { createRandom } from '../../../src/reflection/random.ts';
+import { createRandom } from '../../../src/engine/random.ts';
 import {
   describeReport,
   LOOP_NAMES,

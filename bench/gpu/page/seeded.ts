@@ -1,5 +1,5 @@
 import type { PickedFolder } from '../../../src/models/library-protocol.ts';
-import { hash32 } from '../../../src/reflection/checksum.ts';
+import { hash32 } from '../../../src/engine/checksum.ts';
 import { SHAPES, type Shape, type ShapeName } from '../shapes.ts';
 
 /** A checkpoint as Transformers would save it. It has no end token, so it writes all that is asked. */

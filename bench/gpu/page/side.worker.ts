@@ -2,8 +2,7 @@
 import { expose } from 'comlink';
 import type { Written } from '../../../src/lab/speed/row.ts';
 import type { PickedFolder } from '../../../src/models/library-protocol.ts';
-import type { ModelName } from '../../../src/models/library-types.ts';
-import type { ModelSpec } from '../../../src/models/spec.ts';
+import type { ModelSpec, ModelName } from '../../../src/engine/spec.ts';
 import { addFolder } from '../../../workers/browser/added-folder.ts';
 import { installInBrowser } from '../../../workers/browser/install-in-browser.ts';
 import { loadInBrowser } from '../../../workers/browser/load-in-browser.ts';

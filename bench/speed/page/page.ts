@@ -10,9 +10,9 @@ import { probe } from '../../../src/lab/speed/rows/probe.ts';
 import { revise } from '../../../src/lab/speed/rows/revise.ts';
 import { detectDevice, type DeviceProfile } from '../../../src/models/device.ts';
 import { ModelPool } from '../../../src/models/pool.ts';
-import type { ModelSpec } from '../../../src/models/spec.ts';
+import type { ModelSpec } from '../../../src/engine/spec.ts';
 import { StockModel } from '../../../src/models/stock-model.ts';
-import type { ModelInfo, Token } from '../../../src/reflection/model.ts';
+import type { ModelInfo, Token } from '../../../src/engine/model.ts';
 import { SIZE, type RowName } from '../plan.ts';
 import { loadPeer } from './peer.ts';
 

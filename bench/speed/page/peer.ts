@@ -4,7 +4,7 @@ import binary from '@wllama/wllama/esm/wasm/wllama.wasm?url';
 import { version } from '@wllama/wllama/package.json';
 import type { Rival } from '../../../src/lab/speed/row.ts';
 import { wasmThreads } from '../../../src/models/device.ts';
-import type { Device } from '../../../src/reflection/model.ts';
+import type { Device } from '../../../src/engine/model.ts';
 
 /** wllama with its own defaults, but for our thread count and our processor. */
 export async function loadPeer(gguf: string, device: Device, signal: AbortSignal): Promise<Rival> {

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer, get, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { afterEach, beforeEach } from 'vitest';
-import { startMockHub, type MockHub } from '../../../workers/engines/onnx/testing/mock-hub.ts';
-import { useScratch } from '../../../workers/engines/onnx/testing/scratch.ts';
+import { startMockHub, type MockHub } from '../../../src/engine/testing/mock-hub.ts';
+import { useScratch } from '../../../src/engine/testing/scratch.ts';
 import { fillMirror, type FillOptions } from '../fill.ts';
 import { startServer, type ServerOptions } from '../server.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { gunzipSync, gzipSync, strFromU8, strToU8 } from 'fflate';
 import { expect, test } from 'vitest';
-import { createRandom } from '../../reflection/random.ts';
+import { createRandom } from '../../engine/random.ts';
 import { BACKUP_LIMITS } from './layout.ts';
 import { BackupReader } from './reader.ts';
 import { BackupWriter } from './writer.ts';

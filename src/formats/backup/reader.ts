@@ -2,7 +2,7 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { Gunzip, strToU8 } from 'fflate';
 import * as v from 'valibot';
-import { badInput, type Fault } from '../../reflection/fault.ts';
+import { badInput, type Fault } from '../../engine/fault.ts';
 import { moment } from '../conversation/schema.ts';
 import { count } from '../run-folder/trace-schema.ts';
 import {

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { textOf } from '../questions/table.ts';
 import { knotIn } from '../tree.ts';

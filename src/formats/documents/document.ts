@@ -1,4 +1,4 @@
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import type { Block } from '../../reflection/sources/split.ts';
 
 /** The text of an attached file, cut into passages. */

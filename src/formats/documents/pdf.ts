@@ -2,7 +2,7 @@
 import 'pdfjs-dist/legacy/build/pdf.worker.mjs';
 import { getDocument, Util, VerbosityLevel } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
-import { badInput, Fault } from '../../reflection/fault.ts';
+import { badInput, Fault } from '../../engine/fault.ts';
 import type { Block } from '../../reflection/sources/split.ts';
 import { checkLength, SOURCE_LIMITS, type SourceDocument } from './document.ts';
 import { linesOf, type Line, type Run } from './pdf-lines.ts';

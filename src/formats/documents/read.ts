@@ -1,4 +1,4 @@
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import { splitIntoPassages } from '../../reflection/sources/split.ts';
 import { checkFileSize, checkLength, type SourceDocument } from './document.ts';
 import { blocksOfText } from './markdown.ts';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { Fault } from '../../reflection/fault.ts';
+import { Fault } from '../../engine/fault.ts';
 import { STRATEGIES } from '../../reflection/strategies/index.ts';
 import { runStrategy } from '../../reflection/testing/run-strategy.ts';
 import { otlpPieces } from './file.ts';

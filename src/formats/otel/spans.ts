@@ -1,7 +1,7 @@
 import { mean } from 'simple-statistics';
 import { verdictOf, type Judgement } from '../../lab/judging/judgement.ts';
-import { sha256Hex } from '../../reflection/checksum.ts';
-import type { Message } from '../../reflection/model.ts';
+import { sha256Hex } from '../../engine/checksum.ts';
+import type { Message } from '../../engine/model.ts';
 import { fullText, type Stage, type StageKind, type Trace } from '../../reflection/trace.ts';
 import { integer, keyValues, type Attributes, type KeyValue } from './attributes.ts';
 

@@ -1,5 +1,5 @@
 import type { ProtocolId } from '../../lab/probes/problem.ts';
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import { BadRow, cellText } from '../questions/cells.ts';
 import { quote, quoteAll, type Table } from '../questions/table.ts';
 import { plant } from './chains.ts';

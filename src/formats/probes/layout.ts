@@ -3,7 +3,7 @@ import { cellText, refuseSheetError } from '../questions/cells.ts';
 import { columnsNamed } from '../questions/columns.ts';
 import type { DecimalMark } from '../questions/numbers.ts';
 import { quote, type Row, type Table } from '../questions/table.ts';
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 
 export interface RowOptions {
   /** Unless given, the columns and the answers show it. */

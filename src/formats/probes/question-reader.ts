@@ -1,5 +1,5 @@
 import type { ProtocolId } from '../../lab/probes/problem.ts';
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import { createAnswerReader } from '../questions/answers.ts';
 import { readQuestion } from '../questions/apply.ts';
 import { BadRow, cellList, refuseSheetError } from '../questions/cells.ts';

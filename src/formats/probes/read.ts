@@ -1,7 +1,7 @@
 import type { ProblemSet } from '../../lab/probes/plan.ts';
 import type { Problem } from '../../lab/probes/problem.ts';
 import { PROTOCOLS } from '../../lab/probes/protocols/index.ts';
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import { BadRow, cellText } from '../questions/cells.ts';
 import { columnsFor } from '../questions/columns.ts';
 import { plural, problemAt, type Place, type Table } from '../questions/table.ts';

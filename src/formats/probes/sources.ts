@@ -1,5 +1,5 @@
 import type { Origin } from '../../lab/probes/probe.ts';
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import type { Hub, HubRequest } from '../questions/hub.ts';
 import { isTableFile, readTable } from '../questions/read.ts';
 import { checkCount, checkSize, plural, type SourceFile, type Table } from '../questions/table.ts';

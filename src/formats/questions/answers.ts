@@ -1,5 +1,5 @@
 import type { Item } from '../../lab/task.ts';
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import { BadRow, cellList, cellValues } from './cells.ts';
 import {
   chosenBy,

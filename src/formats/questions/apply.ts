@@ -1,6 +1,6 @@
 import type { SqlDatabase } from '../../lab/sql.ts';
 import type { Item, ItemSet } from '../../lab/task.ts';
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import { createAnswerReader } from './answers.ts';
 import { BadRow, cellMessages, cellText, refuseSheetError } from './cells.ts';
 import { columnsFor, keyOf } from './columns.ts';

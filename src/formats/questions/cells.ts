@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { Message } from '../../reflection/model.ts';
+import type { Message } from '../../engine/model.ts';
 import { isRecord } from './records.ts';
 import { quote, type Table } from './table.ts';
 

@@ -1,5 +1,5 @@
 import type { SqlDatabase, SqlSandbox } from '../../lab/sql.ts';
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import { readDelimited } from './delimited.ts';
 import { cellText } from './cells.ts';
 import type { Mapping } from './mapping.ts';

@@ -1,4 +1,4 @@
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import { isTableFile } from './read.ts';
 import { quote, quoteAll } from './table.ts';
 

@@ -1,5 +1,5 @@
 import { HubApiError, listFiles } from '@huggingface/hub';
-import { badInput, Fault, messageOf } from '../../reflection/fault.ts';
+import { badInput, Fault, messageOf } from '../../engine/fault.ts';
 import { choosePart, partsOf, type HubFile, type HubPart } from './hub-layout.ts';
 import { readTable, type ReadOptions } from './read.ts';
 import { checkCount, checkSize, quote, type SourceFile, type Table } from './table.ts';

@@ -1,5 +1,5 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import { checkCount, LIMITS } from './table.ts';
 
 /** Where and why a text is not JSON. */

@@ -1,4 +1,4 @@
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import { columnsFor } from './columns.ts';
 import { JsonError, parseJson, type JsonDocument } from './json-value.ts';
 import { isRecord, RecordTable } from './records.ts';

@@ -1,5 +1,5 @@
 import type { ScorerId } from '../../lab/task.ts';
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import { cellList, cellText } from './cells.ts';
 import { labelInFull, SENTIMENTS } from './choices.ts';
 import { columnsFor, keyOf, optionColumns } from './columns.ts';

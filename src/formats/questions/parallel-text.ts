@@ -1,4 +1,4 @@
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import { languageOfFile } from './languages.ts';
 import { RecordTable } from './records.ts';
 import {

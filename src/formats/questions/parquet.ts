@@ -1,7 +1,7 @@
 import { parquetMetadata, parquetReadObjects, type FileMetaData } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import * as v from 'valibot';
-import { badInput, Fault, messageOf } from '../../reflection/fault.ts';
+import { badInput, Fault, messageOf } from '../../engine/fault.ts';
 import { RecordTable } from './records.ts';
 import { checkCount, checkSize, type SourceFile, type Table } from './table.ts';
 

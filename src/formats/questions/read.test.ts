@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Fault } from '../../reflection/fault.ts';
+import { Fault } from '../../engine/fault.ts';
 import { parseJson } from './json-value.ts';
 import { readTable, sortFiles } from './read.ts';
 import { LIMITS } from './table.ts';

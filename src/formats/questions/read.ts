@@ -1,4 +1,4 @@
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import { isDatabaseFile } from './databases.ts';
 import { readDelimited } from './delimited.ts';
 import { readJsonLines } from './json-lines.ts';

@@ -1,4 +1,4 @@
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 
 export interface SourceFile {
   /** A name, or a path with forward slashes. */

@@ -1,6 +1,6 @@
 import { creditOf, titleOf, type Experiment } from '../../lab/experiment/experiment.ts';
 import { attemptsOf, type Attempt } from '../../lab/experiment/summary.ts';
-import { sha256Hex } from '../../reflection/checksum.ts';
+import { sha256Hex } from '../../engine/checksum.ts';
 import { armSlug, slug, type ExportFormat } from './export.ts';
 
 /** The sample logs that lm-evaluation-harness writes with --log_samples. */

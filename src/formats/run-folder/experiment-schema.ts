@@ -6,7 +6,7 @@ import {
 } from '../../lab/experiment/experiment.ts';
 import { SCORER_IDS } from '../../lab/task.ts';
 import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
-import { DEVICES, PRECISIONS } from '../../reflection/model.ts';
+import { DEVICES, PRECISIONS } from '../../engine/model.ts';
 import { readCalibration } from '../calibration.ts';
 import {
   amount,

@@ -5,8 +5,8 @@ import {
   type FinishedItem,
   type ItemResult,
 } from '../../lab/experiment/experiment.ts';
-import { sha256Hex } from '../../reflection/checksum.ts';
-import { Fault, messageOf } from '../../reflection/fault.ts';
+import { sha256Hex } from '../../engine/checksum.ts';
+import { Fault, messageOf } from '../../engine/fault.ts';
 import { ExperimentSchema, FinishedItemSchema } from './experiment-schema.ts';
 
 // A run folder holds the plan, and one file for each finished item. A file appears whole or not at

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { generationKey, scoringKey } from '../../lab/experiment/remembering.ts';
-import { FINISH_REASONS, type Generation, type Scored } from '../../reflection/model.ts';
+import { FINISH_REASONS, type Generation, type Scored } from '../../engine/model.ts';
 import { amount, count, SamplingSchema, TokensSchema } from './trace-schema.ts';
 
 // One line of JSON for each call to a model: `{request, result}` for a generation, and

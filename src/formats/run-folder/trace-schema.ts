@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { FAULT_CODES } from '../../reflection/fault.ts';
+import { FAULT_CODES } from '../../engine/fault.ts';
 import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
-import { DEVICES, FINISH_REASONS, PRECISIONS } from '../../reflection/model.ts';
+import { DEVICES, FINISH_REASONS, PRECISIONS } from '../../engine/model.ts';
 import { BUDGET_KINDS, DEFAULT_SETTINGS, FEEDBACKS, SIGNALS } from '../../reflection/settings.ts';
 import {
   BLIND_ARMS,
@@ -16,6 +16,14 @@ import { MemoryUseSchema } from './memory-schema.ts';
 export const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 export const amount = v.pipe(v.number(), v.minValue(0));
 
+export const SamplingSchema = v.object({
+  temperature: amount,
+  topK: count,
+  topP: amount,
+  minP: v.optional(amount),
+  repetitionPenalty: v.optional(amount),
+});
+
 export const ModelInfoSchema = v.object({
   id: v.string(),
   revision: v.string(),
@@ -25,6 +33,7 @@ export const ModelInfoSchema = v.object({
   contextLength: count,
   parameters: amount,
   thinking: v.boolean(),
+  sampling: v.optional(SamplingSchema),
   batchSize: count,
   chatStops: v.optional(v.array(v.string())),
 });
@@ -50,8 +59,6 @@ const Alternative = v.object({ id: count, text: v.string(), logprob: v.number() 
 export const TokensSchema = v.array(
   v.object({ ...Alternative.entries, entropyBits: v.number(), alternatives: v.array(Alternative) }),
 );
-
-export const SamplingSchema = v.object({ temperature: amount, topK: count, topP: amount });
 
 export const StageSchema = v.object({
   id: v.string(),

@@ -3,7 +3,7 @@ import { findScorer } from '../../lab/scorers/index.ts';
 import type { SqlSandbox } from '../../lab/sql.ts';
 import { idOf, turnsOf } from '../../lab/tuning/row.ts';
 import type { Instruction } from '../../lab/tuning/teach.ts';
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import { applyMapping, readQuestion } from '../questions/apply.ts';
 import { BadRow, cellText, refuseSheetError } from '../questions/cells.ts';
 import { columnsFor, keyOf } from '../questions/columns.ts';

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { checkRowCount, fingerprint, type Row } from '../../lab/tuning/row.ts';
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import { checkSize, linesOf, textOf, type SourceFile } from '../questions/table.ts';
 import { RowSchema } from './schema.ts';
 

@@ -1,6 +1,6 @@
 import { selectionOf } from '../../lab/tuning/difficulty.ts';
 import { chosenIn, instructionOf, isHeldOut, type Row } from '../../lab/tuning/row.ts';
-import type { Message } from '../../reflection/model.ts';
+import type { Message } from '../../engine/model.ts';
 import { askingForTags } from '../../reflection/strategies/tags.ts';
 
 export interface TrlFormat {

@@ -1,5 +1,5 @@
 import { mean, quantileSorted } from 'simple-statistics';
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import {
   CALIBRATION_FORMAT,
   weightsFor,

@@ -1,5 +1,5 @@
 import { mean } from 'simple-statistics';
-import { createRandom } from '../../reflection/random.ts';
+import { createRandom } from '../../engine/random.ts';
 import type { Draft } from './drafts.ts';
 
 const MOST_FOLDS = 10;

@@ -1,6 +1,6 @@
 import { isFor, type Calibration } from '../../reflection/gate/calibration.ts';
 import type { Reading } from '../../reflection/gate/score.ts';
-import type { Device, ModelInfo, Precision } from '../../reflection/model.ts';
+import type { Device, ModelInfo, Precision } from '../../engine/model.ts';
 import type { GateDecision, Trace } from '../../reflection/trace.ts';
 import type { ItemSet, Score, ScorerId } from '../task.ts';
 import type { Arm } from './arms.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Fault } from '../../reflection/fault.ts';
-import { createRandom } from '../../reflection/random.ts';
+import { Fault } from '../../engine/fault.ts';
+import { createRandom } from '../../engine/random.ts';
 import { scriptedModel } from '../../reflection/testing/scripted-model.ts';
 import { Ledger } from './ledger.ts';
 import { summarise } from './summary.ts';

@@ -1,4 +1,4 @@
-import { Fault } from '../../reflection/fault.ts';
+import { Fault } from '../../engine/fault.ts';
 import { isAlways, type Budget } from '../../reflection/gate/budget.ts';
 import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
 import type { Arm } from './arms.ts';

@@ -1,7 +1,7 @@
 import manifest from '../../../package.json' with { type: 'json' };
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import type { Calibration } from '../../reflection/gate/calibration.ts';
-import { createRandom } from '../../reflection/random.ts';
+import { createRandom } from '../../engine/random.ts';
 import { findScorer } from '../scorers/index.ts';
 import type { SqlSandbox } from '../sql.ts';
 import type { ItemSet, ScorerId, Task } from '../task.ts';

@@ -4,7 +4,7 @@ import type {
   LanguageModel,
   Prompt,
   Scored,
-} from '../../reflection/model.ts';
+} from '../../engine/model.ts';
 
 /** Equal for two requests just when they ask for the same output. */
 export function generationKey(request: GenerateRequest): string {

@@ -1,9 +1,9 @@
-import { Fault } from '../../reflection/fault.ts';
+import { Fault } from '../../engine/fault.ts';
 import { isFor } from '../../reflection/gate/calibration.ts';
 import { controlScore } from '../../reflection/gate/gate.ts';
 import { readDraft } from '../../reflection/gate/score.ts';
-import type { LanguageModel } from '../../reflection/model.ts';
-import { deriveSeed } from '../../reflection/random.ts';
+import type { LanguageModel } from '../../engine/model.ts';
+import { deriveSeed } from '../../engine/random.ts';
 import { reply } from '../../reflection/reply.ts';
 import type { Signal } from '../../reflection/settings.ts';
 import { findStrategy } from '../../reflection/strategies/index.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { createSqlSandbox } from '../../../cli/sql-sandbox.ts';
-import { Fault } from '../../reflection/fault.ts';
+import { Fault } from '../../engine/fault.ts';
 import { scriptedModel } from '../../reflection/testing/scripted-model.ts';
 import { summarise } from './summary.ts';
 import { choice } from './testing/made-up-run.ts';

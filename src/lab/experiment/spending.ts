@@ -1,5 +1,5 @@
-import { textOf, type LanguageModel } from '../../reflection/model.ts';
-import { sharedLength } from '../../reflection/prefix.ts';
+import { textOf, type LanguageModel } from '../../engine/model.ts';
+import { sharedLength } from '../../engine/prefix.ts';
 import type { Stage, Trace } from '../../reflection/trace.ts';
 import type { Spending } from './experiment.ts';
 

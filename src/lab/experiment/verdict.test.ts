@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { createRandom } from '../../reflection/random.ts';
+import { createRandom } from '../../engine/random.ts';
 import { expandArms } from './arms.ts';
 import { summarise } from './summary.ts';
 import { choice, madeUpRun } from './testing/made-up-run.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createRandom } from '../../reflection/random.ts';
+import { createRandom } from '../../engine/random.ts';
 import { differenceOf, meanOf, netRateOf, rateOf, ratioOf } from './estimates.ts';
 
 // Newcombe (1998), "Interval estimation for the difference between independent proportions", method 10.

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createRandom } from '../../reflection/random.ts';
+import { createRandom } from '../../engine/random.ts';
 import { blindResultsOf } from './blind-results.ts';
 import { drawArm } from './blind.ts';
 import { balanceOf } from './costs.ts';

@@ -1,7 +1,7 @@
 import { sum } from 'simple-statistics';
-import { checksum } from '../../reflection/checksum.ts';
-import { Fault } from '../../reflection/fault.ts';
-import type { Generation, LanguageModel, Message } from '../../reflection/model.ts';
+import { checksum } from '../../engine/checksum.ts';
+import { Fault } from '../../engine/fault.ts';
+import type { Generation, LanguageModel, Message } from '../../engine/model.ts';
 import { fullText, isWhole, type Trace } from '../../reflection/trace.ts';
 import { pairOf, SIDES, type Comparison, type Judgement } from './judgement.ts';
 import type { Reading, Side } from './judgement.ts';

@@ -1,4 +1,4 @@
-import type { ModelInfo } from '../../reflection/model.ts';
+import type { ModelInfo } from '../../engine/model.ts';
 import { offeredIn, versionsOf, type Trace } from '../../reflection/trace.ts';
 import type { OutcomeKind, Stage } from '../../reflection/trace.ts';
 

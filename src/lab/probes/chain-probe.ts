@@ -1,6 +1,6 @@
-import { unlessTooLong } from '../../reflection/fault.ts';
-import type { LanguageModel } from '../../reflection/model.ts';
-import { deriveSeed } from '../../reflection/random.ts';
+import { unlessTooLong } from '../../engine/fault.ts';
+import type { LanguageModel } from '../../engine/model.ts';
+import { deriveSeed } from '../../engine/random.ts';
 import { openSession, type Session, type SessionInput } from '../../reflection/session.ts';
 import type { Step } from '../../reflection/step.ts';
 import { fullText, isWhole, newTrace, type Stage, type Trace } from '../../reflection/trace.ts';

@@ -1,6 +1,6 @@
 import manifest from '../../../package.json' with { type: 'json' };
-import { badInput } from '../../reflection/fault.ts';
-import { createRandom, deriveSeed } from '../../reflection/random.ts';
+import { badInput } from '../../engine/fault.ts';
+import { createRandom, deriveSeed } from '../../engine/random.ts';
 import { checkLevel, DEFAULT_TASK_ITEMS } from '../experiment/plan.ts';
 import { findGenerator } from './generators/index.ts';
 import { PROBE_FORMAT, type Origin, type Probe } from './probe.ts';

@@ -1,4 +1,4 @@
-import type { ModelInfo } from '../../reflection/model.ts';
+import type { ModelInfo } from '../../engine/model.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import type { ItemSource, ModelChoice } from '../experiment/experiment.ts';
 import type { Mode } from './modes.ts';

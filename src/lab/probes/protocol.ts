@@ -1,4 +1,4 @@
-import type { Sampling } from '../../reflection/model.ts';
+import type { Sampling } from '../../engine/model.ts';
 import type { PythonSandbox } from '../python.ts';
 import type { ProbeItem, ProtocolId, Question } from './problem.ts';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { Fault } from '../../reflection/fault.ts';
+import { Fault } from '../../engine/fault.ts';
 import { scriptedModel } from '../../reflection/testing/scripted-model.ts';
 import { fullText } from '../../reflection/trace.ts';
 import { planProbe } from './plan.ts';

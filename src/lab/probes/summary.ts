@@ -1,5 +1,5 @@
 import { mean } from 'simple-statistics';
-import type { ModelInfo } from '../../reflection/model.ts';
+import type { ModelInfo } from '../../engine/model.ts';
 import { clustered, compare, type Comparison, type Observation } from '../experiment/comparison.ts';
 import { modelName } from '../experiment/labels.ts';
 import { clusteredWilson, type Interval } from '../statistics/intervals.ts';

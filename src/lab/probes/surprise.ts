@@ -1,4 +1,4 @@
-import { textOf, type Token } from '../../reflection/model.ts';
+import { textOf, type Token } from '../../engine/model.ts';
 import type { Surprise } from './probe.ts';
 import type { WrongChain } from './problem.ts';
 

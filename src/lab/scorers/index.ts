@@ -1,4 +1,4 @@
-import { Fault } from '../../reflection/fault.ts';
+import { Fault } from '../../engine/fault.ts';
 import type { Scorer } from '../task.ts';
 import { numberScorer } from './number.ts';
 import { symbolicScorer } from './symbolic/index.ts';

@@ -1,4 +1,4 @@
-import { Fault } from '../../reflection/fault.ts';
+import { Fault } from '../../engine/fault.ts';
 import type { SqlCell, SqlDatabase, SqlResult } from '../sql.ts';
 import type { Item, Score, Scorer, ScoringTools } from '../task.ts';
 import { ordersRows, sameTable, shareOfCells, type ResultTable } from './sql/compare.ts';

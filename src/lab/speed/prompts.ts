@@ -1,4 +1,4 @@
-import type { LanguageModel, Message } from '../../reflection/model.ts';
+import type { LanguageModel, Message } from '../../engine/model.ts';
 import type { Passage } from './row.ts';
 
 const ASK = 'Continue this story for several more paragraphs.\n\n';

@@ -1,4 +1,4 @@
-import type { LanguageModel } from '../../reflection/model.ts';
+import type { LanguageModel } from '../../engine/model.ts';
 import type { Match } from './interleave.ts';
 
 export interface TimedModel extends LanguageModel {

@@ -1,5 +1,5 @@
-import { Fault } from '../../reflection/fault.ts';
-import type { GenerateRequest, Generation, LanguageModel } from '../../reflection/model.ts';
+import { Fault } from '../../engine/fault.ts';
+import type { GenerateRequest, Generation, LanguageModel } from '../../engine/model.ts';
 import { reply, type ReplyRequest } from '../../reflection/reply.ts';
 import type { StageKind, Trace } from '../../reflection/trace.ts';
 import type { Trial } from './interleave.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { createRandom } from '../../reflection/random.ts';
+import { createRandom } from '../../engine/random.ts';
 import { bootstrapInterval, clusteredWilson, pairsNeeded, wilsonInterval } from './intervals.ts';
 
 const width = ({ low, high }) => high - low;

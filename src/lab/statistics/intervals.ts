@@ -1,5 +1,5 @@
 import { mean, probit, quantileSorted, sum } from 'simple-statistics';
-import { createRandom } from '../../reflection/random.ts';
+import { createRandom } from '../../engine/random.ts';
 
 /** A 95% interval. */
 export interface Interval {

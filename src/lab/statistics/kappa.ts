@@ -1,5 +1,5 @@
 import { quantileSorted } from 'simple-statistics';
-import { createRandom } from '../../reflection/random.ts';
+import { createRandom } from '../../engine/random.ts';
 import { RESAMPLES, type Interval } from './intervals.ts';
 
 /** Two raters' labels for one thing. */

@@ -1,5 +1,5 @@
 import { sum } from 'simple-statistics';
-import { createRandom } from '../../reflection/random.ts';
+import { createRandom } from '../../engine/random.ts';
 import { RESAMPLES } from './intervals.ts';
 
 /** The exact two-sided p-value: under no difference, each changed item is a coin toss. */

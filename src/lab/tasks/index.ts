@@ -1,4 +1,4 @@
-import { Fault } from '../../reflection/fault.ts';
+import { Fault } from '../../engine/fault.ts';
 import type { Task } from '../task.ts';
 import { algebraTask } from './algebra/index.ts';
 import { arithmeticTask } from './arithmetic.ts';

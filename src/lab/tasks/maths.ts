@@ -1,4 +1,4 @@
-import type { Random } from '../../reflection/random.ts';
+import type { Random } from '../../engine/random.ts';
 import { drawItems, type Pattern } from '../patterns.ts';
 import type { Task } from '../task.ts';
 

@@ -1,4 +1,4 @@
-import { createRandom, deriveSeed } from '../../reflection/random.ts';
+import { createRandom, deriveSeed } from '../../engine/random.ts';
 import { drawItems, type Pattern } from '../patterns.ts';
 import type { Task } from '../task.ts';
 import { DOMAINS } from './sql/domains.ts';

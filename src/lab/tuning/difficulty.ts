@@ -1,5 +1,5 @@
 import { sum } from 'simple-statistics';
-import type { LanguageModel, Message, Token } from '../../reflection/model.ts';
+import type { LanguageModel, Message, Token } from '../../engine/model.ts';
 import { instructionOf, type Loss, type Row } from './row.ts';
 
 const GUESS = 'Here is an answer. Guess the instruction that it was written for.';

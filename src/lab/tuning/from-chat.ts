@@ -1,4 +1,4 @@
-import type { Message } from '../../reflection/model.ts';
+import type { Message } from '../../engine/model.ts';
 import { offeredIn, versionsOf, type Stage, type Trace } from '../../reflection/trace.ts';
 import { candidateOf, judged, personPrefers, remarksBefore, type Candidate } from './evidence.ts';
 import { fingerprint, type Row } from './row.ts';

@@ -1,6 +1,6 @@
 import { sum } from 'simple-statistics';
-import { unlessTooLong } from '../../reflection/fault.ts';
-import type { LanguageModel } from '../../reflection/model.ts';
+import { unlessTooLong } from '../../engine/fault.ts';
+import type { LanguageModel } from '../../engine/model.ts';
 import type { ModelChoice } from '../experiment/experiment.ts';
 import { modelName } from '../experiment/labels.ts';
 import { remembering } from '../experiment/remembering.ts';

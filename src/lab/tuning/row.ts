@@ -1,6 +1,6 @@
-import { hash32, sha256Hex } from '../../reflection/checksum.ts';
-import { badInput } from '../../reflection/fault.ts';
-import type { Message } from '../../reflection/model.ts';
+import { hash32, sha256Hex } from '../../engine/checksum.ts';
+import { badInput } from '../../engine/fault.ts';
+import type { Message } from '../../engine/model.ts';
 import type { ItemSource } from '../experiment/experiment.ts';
 import type { ScorerId } from '../task.ts';
 

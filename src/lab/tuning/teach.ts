@@ -1,6 +1,6 @@
 import type { CriticPrompt } from '../../reflection/critic-prompt.ts';
-import { unlessTooLong } from '../../reflection/fault.ts';
-import type { Message } from '../../reflection/model.ts';
+import { unlessTooLong } from '../../engine/fault.ts';
+import type { Message } from '../../engine/model.ts';
 import { fix } from '../../reflection/remedies/fix.ts';
 import { review } from '../../reflection/remedies/review.ts';
 import { Session } from '../../reflection/session.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { createRandom } from '../random.ts';
+import { createRandom } from '../../engine/random.ts';
 import { followBudget } from './budget.ts';
 import { decideGate } from './gate.ts';
 

@@ -1,4 +1,4 @@
-import type { ModelInfo, Precision } from '../model.ts';
+import type { ModelInfo, Precision } from '../../engine/model.ts';
 import type { AnswerKind, Weights } from './score.ts';
 import shipped from './shipped.json' with { type: 'json' };
 

@@ -1,4 +1,4 @@
-import { textOf, type Token } from '../model.ts';
+import { textOf, type Token } from '../../engine/model.ts';
 import { finalNumber } from '../numbers/final-number.ts';
 import { mentionsIn, plainText } from '../numbers/written.ts';
 import { openingOf } from './opening.ts';

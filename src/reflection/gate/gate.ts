@@ -1,5 +1,5 @@
-import type { Token } from '../model.ts';
-import { createRandom, deriveSeed } from '../random.ts';
+import type { Token } from '../../engine/model.ts';
+import { createRandom, deriveSeed } from '../../engine/random.ts';
 import type { Signal } from '../settings.ts';
 import type { GateDecision } from '../trace.ts';
 import type { Weighed } from './budget.ts';

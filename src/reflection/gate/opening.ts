@@ -1,4 +1,4 @@
-import type { Token } from '../model.ts';
+import type { Token } from '../../engine/model.ts';
 import { rolesOf } from './roles.ts';
 
 // Not after an initial or a title, as in "J. K. Rowling" or "Dr. Who".

@@ -1,4 +1,4 @@
-import type { Token } from '../model.ts';
+import type { Token } from '../../engine/model.ts';
 
 /** What a token does in an answer. Doubt about wording says little about being right. */
 export type TokenRole = 'number' | 'operator' | 'name' | 'wording';

@@ -1,4 +1,4 @@
-import { textOf, type Token } from '../model.ts';
+import { textOf, type Token } from '../../engine/model.ts';
 import { factFeatures, workingFeatures, type Features } from './features.ts';
 import { kindOf, type AnswerKind } from './kind.ts';
 

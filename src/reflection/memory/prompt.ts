@@ -1,4 +1,4 @@
-import type { Message } from '../model.ts';
+import type { Message } from '../../engine/model.ts';
 import { LONGEST_LESSON, type Lesson } from './lesson.ts';
 
 const LONGEST_QUESTION = 300;

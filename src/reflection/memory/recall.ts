@@ -1,4 +1,5 @@
-import { similarity, type Embedder } from '../retrieval/embedder.ts';
+import { similarity } from '../retrieval/similarity.ts';
+import type { Embedder } from '../../engine/model.ts';
 import { fold } from '../sources/terms.ts';
 import type { Lesson, Recalled } from './lesson.ts';
 import { differInSpecifics, swappedWord } from './near-miss.ts';

@@ -1,4 +1,4 @@
-import type { Message } from '../model.ts';
+import type { Message } from '../../engine/model.ts';
 import { termsOf } from '../sources/terms.ts';
 
 const FOLLOWS_ON = /^(?:and|but|so|what about|how about)\b/i;

@@ -1,4 +1,4 @@
-import type { LanguageModel, Sampling } from '../model.ts';
+import type { LanguageModel, Sampling } from '../../engine/model.ts';
 import type { Session } from '../session.ts';
 import { settled } from '../settled.ts';
 import type { Stage } from '../trace.ts';

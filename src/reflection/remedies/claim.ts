@@ -1,7 +1,7 @@
 import { rolesOf } from '../gate/roles.ts';
 import type { AnswerKind } from '../gate/kind.ts';
 import { openingOf } from '../gate/opening.ts';
-import { textOf } from '../model.ts';
+import { textOf } from '../../engine/model.ts';
 import { finalNumber } from '../numbers/final-number.ts';
 import { fullText, fullTokens, isWhole, type Stage } from '../trace.ts';
 

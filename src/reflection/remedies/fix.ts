@@ -1,5 +1,5 @@
 import { isUnsupported } from '../checks/unsupported.ts';
-import type { Token } from '../model.ts';
+import type { Token } from '../../engine/model.ts';
 import type { Session } from '../session.ts';
 import type { Step } from '../step.ts';
 import { DEFAULT_SAMPLING } from '../settings.ts';

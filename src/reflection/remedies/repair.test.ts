@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { textOf } from '../model.ts';
+import { textOf } from '../../engine/model.ts';
 import { splice } from './repair.ts';
 
 it('keeps the text before a fault and a little after it, wherever the tokens are cut', () => {

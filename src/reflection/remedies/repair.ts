@@ -1,4 +1,4 @@
-import type { Token } from '../model.ts';
+import type { Token } from '../../engine/model.ts';
 import type { Session } from '../session.ts';
 import { fullTokens, isWhole, type Finding } from '../trace.ts';
 import type { Fixing, Standing } from './remedy.ts';

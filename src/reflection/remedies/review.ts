@@ -1,5 +1,5 @@
 import { wordingOf } from '../critic-prompt.ts';
-import type { Message } from '../model.ts';
+import type { Message } from '../../engine/model.ts';
 import type { Session } from '../session.ts';
 import { fullText, type Stage } from '../trace.ts';
 import { approves } from './verdict.ts';

@@ -1,5 +1,5 @@
 import { chanceWrong } from '../gate/score.ts';
-import type { Message } from '../model.ts';
+import type { Message } from '../../engine/model.ts';
 import type { Session } from '../session.ts';
 import type { Stage } from '../trace.ts';
 import { readBareSum } from './bare-sum.ts';

@@ -1,4 +1,4 @@
-import { GREEDY } from '../model.ts';
+import { GREEDY } from '../../engine/model.ts';
 import { settled } from '../settled.ts';
 import type { Session } from '../session.ts';
 import { DEFAULT_SAMPLING } from '../settings.ts';

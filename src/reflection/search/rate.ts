@@ -1,5 +1,5 @@
 import { sum } from 'simple-statistics';
-import type { Token } from '../model.ts';
+import type { Token } from '../../engine/model.ts';
 import type { Session } from '../session.ts';
 import type { Stage } from '../trace.ts';
 

@@ -1,6 +1,6 @@
 import { sum } from 'simple-statistics';
 import { doubtByToken } from '../gate/gate.ts';
-import { textOf, type Token } from '../model.ts';
+import { textOf, type Token } from '../../engine/model.ts';
 import type { Finding } from '../trace.ts';
 import { stepsOf, type Span } from './steps.ts';
 

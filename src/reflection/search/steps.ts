@@ -1,4 +1,4 @@
-import { textOf, type Token } from '../model.ts';
+import { textOf, type Token } from '../../engine/model.ts';
 
 /** The tokens of one step, by index. */
 export interface Span {

@@ -1,4 +1,4 @@
-import type { Message } from '../model.ts';
+import type { Message } from '../../engine/model.ts';
 import type { Passage } from './passage.ts';
 
 const INSTRUCTION = 'Answer from the text above. If it does not give the answer, say so.';

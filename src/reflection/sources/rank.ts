@@ -1,4 +1,5 @@
-import { similarity, type Embedder } from '../retrieval/embedder.ts';
+import { similarity } from '../retrieval/similarity.ts';
+import type { Embedder } from '../../engine/model.ts';
 import type { Passage } from './passage.ts';
 import { termsOf } from './terms.ts';
 import { scoreByWords } from './word-search.ts';

@@ -1,6 +1,5 @@
 import { kindOf } from '../gate/kind.ts';
-import type { LanguageModel, Message } from '../model.ts';
-import type { Embedder } from '../retrieval/embedder.ts';
+import type { LanguageModel, Message, Embedder } from '../../engine/model.ts';
 import type { Passage, Retrieved } from './passage.ts';
 import { withPassages } from './prompt.ts';
 import { rankPassages, type Indexed } from './rank.ts';

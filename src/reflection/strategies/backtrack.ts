@@ -1,5 +1,5 @@
 import { weigh } from '../gate/gate.ts';
-import { GREEDY } from '../model.ts';
+import { GREEDY } from '../../engine/model.ts';
 import { restartOf } from '../search/restart.ts';
 import type { Session } from '../session.ts';
 import { DEFAULT_SAMPLING } from '../settings.ts';

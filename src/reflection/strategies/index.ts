@@ -1,4 +1,4 @@
-import { Fault } from '../fault.ts';
+import { Fault } from '../../engine/fault.ts';
 import type { Strategy } from '../strategy.ts';
 import { auto } from './auto.ts';
 import { backtrack } from './backtrack.ts';

@@ -1,4 +1,4 @@
-import type { Message } from '../model.ts';
+import type { Message } from '../../engine/model.ts';
 import { judge } from '../remedies/judge.ts';
 import type { Session } from '../session.ts';
 import type { Strategy } from '../strategy.ts';

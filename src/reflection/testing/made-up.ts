@@ -1,4 +1,4 @@
-import { textOf, type Token } from '../model.ts';
+import { textOf, type Token } from '../../engine/model.ts';
 import { DEFAULT_SETTINGS } from '../settings.ts';
 import type { Stage, StageKind, Trace } from '../trace.ts';
 

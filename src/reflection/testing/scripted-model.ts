@@ -1,5 +1,5 @@
-import { Fault } from '../fault.ts';
-import { textOf, type LanguageModel, type Token } from '../model.ts';
+import { Fault } from '../../engine/fault.ts';
+import { textOf, type LanguageModel, type Token } from '../../engine/model.ts';
 
 /** For each character, what else the model might have written there, with its probability. */
 type Rivals = Record<string, Record<string, number>>;

@@ -1,4 +1,4 @@
-import { textOf } from '../model.ts';
+import { textOf } from '../../engine/model.ts';
 import type { Session } from '../session.ts';
 import type { Step } from '../step.ts';
 import { fullText, fullTokens, type Outcome, type Stage } from '../trace.ts';

@@ -1,4 +1,4 @@
-import type { Sampling } from '../model.ts';
+import type { Sampling } from '../../engine/model.ts';
 import type { Session } from '../session.ts';
 import { fullText, fullTokens, isWhole, type Stage } from '../trace.ts';
 import type { Setting } from './answer.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { textOf } from '../model.ts';
+import { textOf } from '../../engine/model.ts';
 import { answerIn } from './sections.ts';
 
 const MARKUP = { tags: ['thinking', 'reflection', 'output'], answerTag: 'output' };

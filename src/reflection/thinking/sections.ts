@@ -1,4 +1,4 @@
-import { textOf, type Token } from '../model.ts';
+import { textOf, type Token } from '../../engine/model.ts';
 
 /** A stretch of text with no tag in it. */
 interface Section {

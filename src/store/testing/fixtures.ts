@@ -1,6 +1,6 @@
 import 'fake-indexeddb/auto';
 import { beforeEach, vi } from 'vitest';
-import type { Token } from '../../reflection/model.ts';
+import type { Token } from '../../engine/model.ts';
 import * as madeUp from '../../reflection/testing/made-up.ts';
 import type { Stage, Trace } from '../../reflection/trace.ts';
 import { db } from '../database.ts';

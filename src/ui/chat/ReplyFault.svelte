@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { ModelSpec } from '../../models/spec.ts';
-  import type { FaultRecord } from '../../reflection/fault.ts';
+  import type { ModelSpec } from '../../engine/spec.ts';
+  import type { FaultRecord } from '../../engine/fault.ts';
   import type { Trace } from '../../reflection/trace.ts';
   import type { ChatMessage } from '../../store/message-tree.ts';
   import Fallbacks from '../models/Fallbacks.svelte';

@@ -1,4 +1,4 @@
-import type { Alternative, Message } from '../../reflection/model.ts';
+import type { Alternative, Message } from '../../engine/model.ts';
 import { fullTokens, type Stage, type Trace } from '../../reflection/trace.ts';
 import { addMessage, loadConversation, updateMessage } from '../../store/conversations.ts';
 import { branchThrough, turnsUpTo, type ChatMessage } from '../../store/message-tree.ts';

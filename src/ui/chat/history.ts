@@ -1,4 +1,4 @@
-import type { Message } from '../../reflection/model.ts';
+import type { Message } from '../../engine/model.ts';
 import { fullText, type Trace } from '../../reflection/trace.ts';
 
 /** The version that later turns build on: the person's choice, or else the strategy's. */

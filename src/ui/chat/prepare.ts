@@ -1,9 +1,9 @@
 import { drawArm } from '../../lab/insights/blind.ts';
 import { displayName } from '../../models/catalogue.ts';
-import { Fault } from '../../reflection/fault.ts';
+import { Fault } from '../../engine/fault.ts';
 import { followBudget } from '../../reflection/gate/budget.ts';
-import type { LanguageModel, ModelInfo, Token } from '../../reflection/model.ts';
-import { freshSeed } from '../../reflection/random.ts';
+import type { LanguageModel, ModelInfo, Token } from '../../engine/model.ts';
+import { freshSeed } from '../../engine/random.ts';
 import { reply, type ReplyRequest } from '../../reflection/reply.ts';
 import { Session } from '../../reflection/session.ts';
 import type { Trace } from '../../reflection/trace.ts';

@@ -1,4 +1,4 @@
-import type { Message } from '../../reflection/model.ts';
+import type { Message } from '../../engine/model.ts';
 import type { TraceEvent } from '../../reflection/session.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { autosave } from '../../store/autosave.ts';

@@ -1,5 +1,5 @@
 import type { ModelChoice } from '../../lab/experiment/experiment.ts';
-import { isHubId, type ModelSpec } from '../../models/spec.ts';
+import { isHubId, type ModelSpec } from '../../engine/spec.ts';
 import { specFor } from '../models/device.svelte.ts';
 
 /** A model of any run as this browser can load it; null for a folder on the command line's disk. */

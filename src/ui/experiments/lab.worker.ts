@@ -2,7 +2,7 @@ import { expose } from 'comlink';
 import { assess } from '../../lab/calibration/assess.ts';
 import { summarise } from '../../lab/experiment/summary.ts';
 import { transferFaults } from '../../models/fault-transfer.ts';
-import { PUBLIC_HUB } from '../../models/hub-address.ts';
+import { PUBLIC_HUB } from '../../engine/spec.ts';
 import { createPlanner } from './setup/planner.ts';
 import { createSqlSandbox } from './sql-sandbox.ts';
 

@@ -1,5 +1,5 @@
 import { checkSize, type SourceFile } from '../../formats/questions/table.ts';
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 
 /** A file that the person chose, not yet read. */
 export interface Picked {

@@ -1,6 +1,6 @@
 import { wrap, type Remote } from 'comlink';
 import { transferFaults } from '../../models/fault-transfer.ts';
-import { Fault } from '../../reflection/fault.ts';
+import { Fault } from '../../engine/fault.ts';
 
 transferFaults();
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { messageOf } from '../../reflection/fault.ts';
+  import { messageOf } from '../../engine/fault.ts';
   import Page from '../experiments/parts/Page.svelte';
   import FaultCard from '../parts/FaultCard.svelte';
   import { LESSONS } from './content/index.ts';

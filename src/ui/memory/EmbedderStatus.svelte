@@ -1,6 +1,6 @@
 <!-- @component The embedder's download, or its failure. It shows nothing while all is well. -->
 <script lang="ts">
-  import { EMBEDDER_MEGABYTES } from '../../models/embedder-spec.ts';
+  import { EMBEDDER_MEGABYTES } from '../../engine/external/embeddings/spec.ts';
   import { loadEmbedder, unloadEmbedder } from '../../models/embedder.ts';
   import LoadProgress from '../models/LoadProgress.svelte';
   import FaultCard from '../parts/FaultCard.svelte';

@@ -1,12 +1,11 @@
-import { EMBEDDER_MEGABYTES } from '../../models/embedder-spec.ts';
+import { EMBEDDER_MEGABYTES } from '../../engine/external/embeddings/spec.ts';
 import { isEmbedderStored } from '../../models/embedder-stored.ts';
 import { loadEmbedder } from '../../models/embedder.ts';
-import { messageOf } from '../../reflection/fault.ts';
+import { messageOf } from '../../engine/fault.ts';
 import type { Recall, Recalled } from '../../reflection/memory/lesson.ts';
 import { recall, type Recallable } from '../../reflection/memory/recall.ts';
 import { topicOf } from '../../reflection/memory/topic.ts';
-import type { Message } from '../../reflection/model.ts';
-import type { Embedder } from '../../reflection/retrieval/embedder.ts';
+import type { Message, Embedder } from '../../engine/model.ts';
 import { loadRecallable, saveEmbedding } from '../../store/memories.ts';
 
 const SEARCH_LIMIT = { ms: 15_000, why: 'The search model took too long.' };

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ModelSpec } from '../../models/spec.ts';
+  import type { ModelSpec } from '../../engine/spec.ts';
   import { device } from './device.svelte.ts';
   import { fallbacksFor, type Failure } from './fit/fallbacks.ts';
   import { partnerOf, type ModelSlot } from './slots.svelte.ts';

@@ -1,8 +1,7 @@
 <!-- @component Copies a model or a LoRA adapter from a folder into this browser. -->
 <script lang="ts">
-  import type { ModelName } from '../../models/library-types.ts';
-  import { isMlcBuild, splitBase } from '../../models/spec.ts';
-  import { Fault, messageOf } from '../../reflection/fault.ts';
+  import { isMlcBuild, splitBase, type ModelName } from '../../engine/spec.ts';
+  import { Fault, messageOf } from '../../engine/fault.ts';
   import FileButton from '../experiments/parts/FileButton.svelte';
   import Meter from '../experiments/parts/Meter.svelte';
   import Note from '../experiments/parts/Note.svelte';

@@ -1,8 +1,7 @@
 <!-- @component Takes the name of a model on the hub, and says so if that is not one. -->
 <script lang="ts">
-  import type { ModelName } from '../../models/library-types.ts';
-  import { parseModelName } from '../../models/spec.ts';
-  import { messageOf } from '../../reflection/fault.ts';
+  import { parseModelName, type ModelName } from '../../engine/spec.ts';
+  import { messageOf } from '../../engine/fault.ts';
   import Note from '../experiments/parts/Note.svelte';
   import TextAction from '../experiments/setup/TextAction.svelte';
 

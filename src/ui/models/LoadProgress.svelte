@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { LoadProgress } from '../../models/spec.ts';
+  import type { LoadProgress } from '../../engine/spec.ts';
   import { formatBytes, formatDuration } from '../format.ts';
 
   interface Props {

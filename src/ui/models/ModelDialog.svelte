@@ -1,6 +1,5 @@
 <script lang="ts">
-  import type { ModelName } from '../../models/library-types.ts';
-  import { specKey } from '../../models/spec.ts';
+  import { specKey, type ModelName } from '../../engine/spec.ts';
   import Modal from '../parts/Modal.svelte';
   import { layout } from '../shell/layout.svelte.ts';
   import { hrefOf } from '../shell/router.svelte.ts';

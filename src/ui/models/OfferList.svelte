@@ -1,7 +1,7 @@
 <!-- @component The models that can run here: the likely ones, and the rest when asked for. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { specKey, type ModelSpec } from '../../models/spec.ts';
+  import { specKey, type ModelSpec } from '../../engine/spec.ts';
   import { device } from './device.svelte.ts';
   import { isProminent, offerOf, type Offer } from './fit/offers.ts';
 

@@ -1,7 +1,7 @@
 <!-- @component Says so if a critic does not fit beside a model, and offers a pair that does. -->
 <script lang="ts">
   import { displayName } from '../../models/catalogue.ts';
-  import type { ModelSpec } from '../../models/spec.ts';
+  import type { ModelSpec } from '../../engine/spec.ts';
   import { device } from './device.svelte.ts';
   import { obstacleTo } from './fit/obstacles.ts';
   import { describePair, pairThatFits, type Pair } from './fit/pair.ts';

@@ -1,4 +1,4 @@
-import type { ModelSpec } from '../../models/spec.ts';
+import type { ModelSpec } from '../../engine/spec.ts';
 import { preferences } from '../preferences.svelte.ts';
 import { device } from './device.svelte.ts';
 import { obstacleTo, type Obstacle } from './fit/obstacles.ts';

@@ -1,4 +1,4 @@
-import type { ModelSpec } from '../../models/spec.ts';
+import type { ModelSpec } from '../../engine/spec.ts';
 import { noteNames, readNote, writeNote } from './notes.ts';
 
 // A marker is a note, and a lock of the same name. A killed tab leaves the note and loses the lock.

@@ -1,7 +1,6 @@
 import { detectDevice, type DeviceProfile } from '../../models/device.ts';
 import { mirrorModels } from '../../models/hub-address.ts';
-import type { ModelName } from '../../models/library-types.ts';
-import type { ModelSpec } from '../../models/spec.ts';
+import type { ModelSpec, ModelName } from '../../engine/spec.ts';
 import { preferences } from '../preferences.svelte.ts';
 import { offersFor, specFor as specIn, type Offer } from './fit/offers.ts';
 import type { Situation } from './fit/situation.ts';

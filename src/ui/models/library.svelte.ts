@@ -1,7 +1,7 @@
 import { createSubscriber } from 'svelte/reactivity';
 import { MODELS_FOLDER } from '../../models/installed.ts';
 import type { StoredModel } from '../../models/library-types.ts';
-import { messageOf } from '../../reflection/fault.ts';
+import { messageOf } from '../../engine/fault.ts';
 
 interface Shelf {
   models: StoredModel[];

@@ -1,9 +1,9 @@
 import { displayName } from '../../models/catalogue.ts';
 import { ModelPool } from '../../models/pool.ts';
-import type { LoadedModel } from '../../models/protocol.ts';
-import type { LoadProgress, ModelSpec } from '../../models/spec.ts';
+import type { LoadedModel } from '../../engine/model.ts';
+import type { LoadProgress, ModelSpec } from '../../engine/spec.ts';
 import type { LoadOptions } from '../../models/worker-model.ts';
-import { Fault } from '../../reflection/fault.ts';
+import { Fault } from '../../engine/fault.ts';
 import { preferences } from '../preferences.svelte.ts';
 import type { Route } from './fit/situation.ts';
 import { library } from './library.svelte.ts';

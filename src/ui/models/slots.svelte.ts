@@ -1,9 +1,9 @@
 import { displayName } from '../../models/catalogue.ts';
 import { isInstalled } from '../../models/installed.ts';
-import { listMlcBuilds } from '../../models/mlc-builds.ts';
-import { isMlcBuild, specKey, type LoadProgress, type ModelSpec } from '../../models/spec.ts';
-import { toFaultRecord, type FaultRecord } from '../../reflection/fault.ts';
-import type { LanguageModel } from '../../reflection/model.ts';
+import { listMlcBuilds } from '../../engine/external/webllm/builds.ts';
+import { isMlcBuild, specKey, type LoadProgress, type ModelSpec } from '../../engine/spec.ts';
+import { toFaultRecord, type FaultRecord } from '../../engine/fault.ts';
+import type { LanguageModel } from '../../engine/model.ts';
 import { preferences } from '../preferences.svelte.ts';
 import { findCrash, markLoad, type Crash } from './crash-marker.ts';
 import { hold, pool } from './shared-pool.ts';

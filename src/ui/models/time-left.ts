@@ -1,4 +1,4 @@
-import type { LoadProgress } from '../../models/spec.ts';
+import type { LoadProgress } from '../../engine/spec.ts';
 
 const WINDOW_MS = 10_000;
 const SHORTEST_WINDOW_MS = 1000;

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { EMBEDDER_MEGABYTES } from '../../models/embedder-spec.ts';
+  import { EMBEDDER_MEGABYTES } from '../../engine/external/embeddings/spec.ts';
   import { storeEmbedder } from '../../models/embedder.ts';
   import Meter from '../experiments/parts/Meter.svelte';
   import { embedder } from '../memory/embedder.svelte.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { displayName } from '../../models/catalogue.ts';
-  import type { ModelSpec } from '../../models/spec.ts';
+  import type { ModelSpec } from '../../engine/spec.ts';
   import { pool } from '../models/shared-pool.ts';
   import { notices } from '../notices.svelte.ts';
   import { layout } from '../shell/layout.svelte.ts';

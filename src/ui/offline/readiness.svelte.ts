@@ -1,8 +1,8 @@
 import { untrack } from 'svelte';
 import { storeEmbedder } from '../../models/embedder.ts';
-import type { ModelSpec } from '../../models/spec.ts';
+import type { ModelSpec } from '../../engine/spec.ts';
 import type { AppFile } from '../../offline/protocol.ts';
-import { messageOf } from '../../reflection/fault.ts';
+import { messageOf } from '../../engine/fault.ts';
 import { embedder } from '../memory/embedder.svelte.ts';
 import { library } from '../models/library.svelte.ts';
 import { critic, generator, type ModelSlot } from '../models/slots.svelte.ts';

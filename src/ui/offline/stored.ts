@@ -1,6 +1,6 @@
 import { folderNameOf, sourceFolderNameOf } from '../../models/installed.ts';
 import type { StoredModel } from '../../models/library-types.ts';
-import { isFolderId, isMlcBuild, type ModelSpec } from '../../models/spec.ts';
+import { isFolderId, isMlcBuild, type ModelSpec } from '../../engine/spec.ts';
 import type { AppFile } from '../../offline/protocol.ts';
 
 /** For wording only: a file that matches none of these counts like any other. */

@@ -1,6 +1,6 @@
 <script lang="ts" generics="Props extends Record<string, unknown>">
   import type { Component } from 'svelte';
-  import { messageOf } from '../../reflection/fault.ts';
+  import { messageOf } from '../../engine/fault.ts';
   import FaultCard from './FaultCard.svelte';
 
   let { load, props }: { load: () => Promise<{ default: Component<Props> }>; props: Props } =

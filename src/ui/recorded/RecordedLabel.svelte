@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { displayName } from '../../models/catalogue.ts';
-  import type { ModelInfo } from '../../reflection/model.ts';
+  import type { ModelInfo } from '../../engine/model.ts';
 
   let { model, children }: { model: ModelInfo; children?: Snippet } = $props();
 </script>

@@ -1,4 +1,4 @@
-import type { Token } from '../../reflection/model.ts';
+import type { Token } from '../../engine/model.ts';
 import { packTokens, unpackTokens } from '../../store/token-packing.ts';
 import type { HandRun } from '../probes/hand/run.ts';
 

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import { displayName } from '../../models/catalogue.ts';
-  import { isFolderId } from '../../models/spec.ts';
+  import { isFolderId } from '../../engine/spec.ts';
   import { isBuiltIn } from '../../reflection/critic-prompt.ts';
   import type { Stage, Trace } from '../../reflection/trace.ts';
   import Note from '../experiments/parts/Note.svelte';

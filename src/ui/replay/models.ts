@@ -1,5 +1,5 @@
-import { isMlcBuild, type ModelSpec } from '../../models/spec.ts';
-import type { ModelInfo } from '../../reflection/model.ts';
+import { isMlcBuild, type ModelSpec } from '../../engine/spec.ts';
+import type { ModelInfo } from '../../engine/model.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { critic, generator, isStored } from '../models/slots.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';

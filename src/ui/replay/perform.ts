@@ -1,5 +1,5 @@
 import type { ReplayTools } from '../../lab/replay.ts';
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import type { Cut } from '../../reflection/replay-session.ts';
 import { replyAgain } from '../../reflection/replay.ts';
 import type { Trace } from '../../reflection/trace.ts';

@@ -1,6 +1,6 @@
-import type { LoadProgress, ModelSpec } from '../../models/spec.ts';
-import { messageOf } from '../../reflection/fault.ts';
-import type { LanguageModel, ModelInfo } from '../../reflection/model.ts';
+import type { LoadProgress, ModelSpec } from '../../engine/spec.ts';
+import { messageOf } from '../../engine/fault.ts';
+import type { LanguageModel, ModelInfo } from '../../engine/model.ts';
 import { ReplaySession, type Cut } from '../../reflection/replay-session.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { snapshot } from '../chat/snapshot.ts';

@@ -1,5 +1,5 @@
 import { SvelteSet } from 'svelte/reactivity';
-import { messageOf } from '../../reflection/fault.ts';
+import { messageOf } from '../../engine/fault.ts';
 
 /** One file on its way into a conversation. It stays, with its fault, until that is dismissed. */
 export class Attaching {

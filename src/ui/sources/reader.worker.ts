@@ -2,7 +2,7 @@ import { expose } from 'comlink';
 import type { SourceDocument } from '../../formats/documents/document.ts';
 import { readDocument, type ReadOptions } from '../../formats/documents/read.ts';
 import { transferFaults } from '../../models/fault-transfer.ts';
-import { badInput } from '../../reflection/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 
 const reader = {
   async read(file: File, onPage: ReadOptions['onPage']): Promise<SourceDocument> {

@@ -1,7 +1,7 @@
 import { proxy } from 'comlink';
 import { checkFileSize } from '../../formats/documents/document.ts';
 import { loadEmbedder } from '../../models/embedder.ts';
-import { Fault } from '../../reflection/fault.ts';
+import { Fault } from '../../engine/fault.ts';
 import { addSource } from '../../store/sources-editing.ts';
 import { Thread } from '../experiments/thread.ts';
 import { reportFailure } from '../notices.svelte.ts';

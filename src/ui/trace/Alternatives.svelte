@@ -2,7 +2,7 @@
   import Check from '@lucide/svelte/icons/check';
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
-  import type { Alternative, Token } from '../../reflection/model.ts';
+  import type { Alternative, Token } from '../../engine/model.ts';
   import IconButton from '../parts/IconButton.svelte';
   import { formatChance, isWholeText, optionsOf, shownBits, spell } from './doubt.ts';
 

@@ -4,7 +4,7 @@ reader reads prose; the whole text is one tab stop, and the arrow keys move thro
 -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Alternative, Token } from '../../reflection/model.ts';
+  import type { Alternative, Token } from '../../engine/model.ts';
   import Markdown from '../markdown/Markdown.svelte';
   import { shownBits, spell, type TokenMark } from './doubt.ts';
   import TokenPopover from './TokenPopover.svelte';

@@ -1,7 +1,7 @@
 <!-- @component The entropy of each token, with those that carry the answer in colour. -->
 <script lang="ts">
   import { doubtByToken } from '../../reflection/gate/gate.ts';
-  import type { Token } from '../../reflection/model.ts';
+  import type { Token } from '../../engine/model.ts';
   import { barsPath } from './chart.ts';
   import { spell } from './doubt.ts';
 

@@ -1,7 +1,7 @@
 <!-- @component The draft's doubt against the gate's threshold, which the person may move. -->
 <script lang="ts">
   import { decideGate } from '../../reflection/gate/gate.ts';
-  import type { Token } from '../../reflection/model.ts';
+  import type { Token } from '../../engine/model.ts';
   import type { Trace } from '../../reflection/trace.ts';
   import LessonLinks from '../lessons/LessonLinks.svelte';
   import { gaugeTop } from './chart.ts';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Scissors from '@lucide/svelte/icons/scissors';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
-  import type { Alternative } from '../../reflection/model.ts';
+  import type { Alternative } from '../../engine/model.ts';
   import { fullText, fullTokens, type Stage, type Trace } from '../../reflection/trace.ts';
   import Markdown from '../markdown/Markdown.svelte';
   import Citations from '../sources/Citations.svelte';

@@ -3,7 +3,7 @@
   import Check from '@lucide/svelte/icons/check';
   import type { Snippet } from 'svelte';
   import { displayName } from '../../models/catalogue.ts';
-  import type { Alternative } from '../../reflection/model.ts';
+  import type { Alternative } from '../../engine/model.ts';
   import { fullText, versionsOf, type Stage, type Trace } from '../../reflection/trace.ts';
   import Segmented from '../parts/Segmented.svelte';
   import StageName from './StageName.svelte';

@@ -1,6 +1,6 @@
 import { surpriseBits } from '../../lab/probes/surprise.ts';
 import { rolesOf } from '../../reflection/gate/roles.ts';
-import type { Alternative, Token } from '../../reflection/model.ts';
+import type { Alternative, Token } from '../../engine/model.ts';
 import { overlapping, type Range } from '../markdown/ranges.ts';
 import type { Mark } from '../markdown/tree.ts';
 

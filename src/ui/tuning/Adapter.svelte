@@ -3,7 +3,7 @@
   import { lossRows, summariseLosses } from '../../lab/tuning/measure.ts';
   import type { Row } from '../../lab/tuning/row.ts';
   import { displayName } from '../../models/catalogue.ts';
-  import { splitBase, type ModelSpec } from '../../models/spec.ts';
+  import { splitBase, type ModelSpec } from '../../engine/spec.ts';
   import type { TuningSet } from '../../store/tuning.ts';
   import Note from '../experiments/parts/Note.svelte';
   import Section from '../experiments/parts/Section.svelte';

@@ -2,7 +2,7 @@
   import { plural } from '../../formats/questions/table.ts';
   import type { Row } from '../../lab/tuning/row.ts';
   import { displayName } from '../../models/catalogue.ts';
-  import type { ModelSpec } from '../../models/spec.ts';
+  import type { ModelSpec } from '../../engine/spec.ts';
   import { experimentStore } from '../../store/experiments.ts';
   import { addRows, deleteCourse, loadCourse, type TuningSet } from '../../store/tuning.ts';
   import { inBrowser } from '../experiments/browser-models.ts';

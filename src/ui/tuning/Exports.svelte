@@ -7,7 +7,7 @@
   import { rowsToExport, TRL_FORMATS, trlLines, type RowFilter } from '../../formats/tuning/trl.ts';
   import type { Row } from '../../lab/tuning/row.ts';
   import { displayName } from '../../models/catalogue.ts';
-  import { isHubId, type ModelSpec } from '../../models/spec.ts';
+  import { isHubId, type ModelSpec } from '../../engine/spec.ts';
   import type { TuningSet } from '../../store/tuning.ts';
   import Fields from '../experiments/parts/Fields.svelte';
   import Note from '../experiments/parts/Note.svelte';

@@ -4,7 +4,7 @@
   import type { AnswerUse, InstructionChoices } from '../../formats/tuning/instructions.ts';
   import { findScorer, SCORERS } from '../../lab/scorers/index.ts';
   import { instructionOf, MOST_ROWS } from '../../lab/tuning/row.ts';
-  import type { ModelSpec } from '../../models/spec.ts';
+  import type { ModelSpec } from '../../engine/spec.ts';
   import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
   import { saveCourse } from '../../store/tuning.ts';
   import Fields from '../experiments/parts/Fields.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { displayName } from '../../models/catalogue.ts';
-  import { specKey, type ModelSpec } from '../../models/spec.ts';
+  import { specKey, type ModelSpec } from '../../engine/spec.ts';
   import Select from '../experiments/parts/Select.svelte';
   import { device } from '../models/device.svelte.ts';
 

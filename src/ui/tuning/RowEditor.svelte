@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { edited, instructionOf, type Edit, type Row } from '../../lab/tuning/row.ts';
-  import { messageOf } from '../../reflection/fault.ts';
+  import { messageOf } from '../../engine/fault.ts';
   import Labelled from '../experiments/parts/Labelled.svelte';
   import Note from '../experiments/parts/Note.svelte';
   import Modal from '../parts/Modal.svelte';

@@ -4,7 +4,7 @@
   import type { Row } from '../../lab/tuning/row.ts';
   import { tally, VIEWS } from '../../lab/tuning/tally.ts';
   import { displayName } from '../../models/catalogue.ts';
-  import type { ModelSpec } from '../../models/spec.ts';
+  import type { ModelSpec } from '../../engine/spec.ts';
   import type { TuningSet } from '../../store/tuning.ts';
   import Fields from '../experiments/parts/Fields.svelte';
   import Note from '../experiments/parts/Note.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import { plural } from '../../formats/questions/table.ts';
-  import { messageOf } from '../../reflection/fault.ts';
+  import { messageOf } from '../../engine/fault.ts';
   import { createSet, listSets } from '../../store/tuning.ts';
   import FileButton from '../experiments/parts/FileButton.svelte';
   import Intro from '../experiments/parts/Intro.svelte';

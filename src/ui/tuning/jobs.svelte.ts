@@ -2,7 +2,7 @@ import { SvelteMap } from 'svelte/reactivity';
 import type { ModelChoice } from '../../lab/experiment/experiment.ts';
 import { lossRows, measureLosses, scoreRows } from '../../lab/tuning/measure.ts';
 import type { Ending } from '../../lab/tuning/work.ts';
-import { badInput, Fault } from '../../reflection/fault.ts';
+import { badInput, Fault } from '../../engine/fault.ts';
 import { whileRunning } from '../../store/runs.ts';
 import { addRows, deleteCourse, loadCourse, loadRows, saveMeasures } from '../../store/tuning.ts';
 import { LiveWork, type Turn } from '../experiments/run/live-work.svelte.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { messageOf } from '../../reflection/fault.ts';
+  import { messageOf } from '../../engine/fault.ts';
   import { generator } from '../models/slots.svelte.ts';
   import SlotStatus from '../models/SlotStatus.svelte';
   import Bubble from '../parts/Bubble.svelte';

@@ -6,7 +6,7 @@ import {
   type ProbeResult,
 } from '../../../lab/probes/probe.ts';
 import { isRight } from '../../../lab/probes/summary.ts';
-import { hash32 } from '../../../reflection/checksum.ts';
+import { hash32 } from '../../../engine/checksum.ts';
 import { groupsBy } from './grouping.ts';
 
 /** One student's run of one item on one model. */

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { badInput } from '../../../reflection/fault.ts';
+import { badInput } from '../../../engine/fault.ts';
 import type { ExportFile } from '../../results/export.ts';
 import { checkClassFileSize, checked, checkVersion, identify, SETUP_MARK } from './reading.ts';
 

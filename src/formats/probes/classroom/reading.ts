@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { badInput } from '../../../reflection/fault.ts';
+import { badInput } from '../../../engine/fault.ts';
 
 /** Of a set-up or of one student's results. A class's usual ones are a thousandth of it. */
 const MOST_CLASS_FILE_BYTES = 50e6;

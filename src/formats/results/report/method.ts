@@ -8,7 +8,7 @@ import { itemCount, modelName } from '../../../lab/experiment/labels.ts';
 import { findScorer } from '../../../lab/scorers/index.ts';
 import { RESAMPLES } from '../../../lab/statistics/intervals.ts';
 import { TASKS } from '../../../lab/tasks/index.ts';
-import type { ModelInfo } from '../../../reflection/model.ts';
+import type { ModelInfo } from '../../../engine/model.ts';
 
 /** Terms and their explanations: what ran, and how each figure was made. */
 export function methodOf(experiment: Experiment, results: ItemResult[]): [string, string][] {

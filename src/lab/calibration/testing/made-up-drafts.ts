@@ -1,7 +1,7 @@
 import { probit } from 'simple-statistics';
 import type { Calibration } from '../../../reflection/gate/calibration.ts';
 import type { AnswerKind, Weights } from '../../../reflection/gate/score.ts';
-import { createRandom } from '../../../reflection/random.ts';
+import { createRandom } from '../../../engine/random.ts';
 import { stageOf, traceOf, type Sketch } from '../../../reflection/testing/made-up.ts';
 import { expandArms } from '../../experiment/arms.ts';
 import type { FinishedItem } from '../../experiment/experiment.ts';

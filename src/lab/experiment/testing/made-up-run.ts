@@ -1,4 +1,4 @@
-import { createRandom } from '../../../reflection/random.ts';
+import { createRandom } from '../../../engine/random.ts';
 import { scriptedModel } from '../../../reflection/testing/scripted-model.ts';
 import { expandArms } from '../arms.ts';
 import type { Experiment, ItemResult, ModelChoice } from '../experiment.ts';

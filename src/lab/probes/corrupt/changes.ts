@@ -1,4 +1,4 @@
-import type { Random } from '../../../reflection/random.ts';
+import type { Random } from '../../../engine/random.ts';
 import type { WrongChain } from '../problem.ts';
 
 export type Operator = '+' | '-' | '*' | '/';

@@ -1,6 +1,6 @@
 import { operatorsIn, quantitiesIn } from '../../../reflection/checks/arithmetic/expressions.ts';
 import { lex } from '../../../reflection/checks/arithmetic/lexer.ts';
-import { createRandom, deriveSeed } from '../../../reflection/random.ts';
+import { createRandom, deriveSeed } from '../../../engine/random.ts';
 import { splitAtClosing } from '../closing.ts';
 import type { WrongChain } from '../problem.ts';
 import { changesFor, firstChainOfEach, passesFor } from './changes.ts';

@@ -1,4 +1,4 @@
-import { deriveSeed } from '../../../reflection/random.ts';
+import { deriveSeed } from '../../../engine/random.ts';
 
 export const HALVES = ['fit', 'test'] as const;
 export type Half = (typeof HALVES)[number];

@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { badInput } from '../../../reflection/fault.ts';
+import { badInput } from '../../../engine/fault.ts';
 import type { Reflecting } from './classifier.ts';
 
 /** A continuation with the label that the authors of arXiv 2504.04022 gave it. */

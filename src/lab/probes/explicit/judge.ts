@@ -1,5 +1,5 @@
 import { mean } from 'simple-statistics';
-import type { LanguageModel } from '../../../reflection/model.ts';
+import type { LanguageModel } from '../../../engine/model.ts';
 import { chanceOfYes } from '../../../reflection/search/rate.ts';
 import type { Session } from '../../../reflection/session.ts';
 import type { Stage } from '../../../reflection/trace.ts';

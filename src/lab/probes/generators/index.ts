@@ -1,4 +1,4 @@
-import { badInput } from '../../../reflection/fault.ts';
+import { badInput } from '../../../engine/fault.ts';
 import type { Generator } from '../generator.ts';
 import { codeInputGenerator, codeOutputGenerator } from './code/index.ts';
 import { logicGenerator } from './logic/index.ts';

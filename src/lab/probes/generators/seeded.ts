@@ -1,4 +1,4 @@
-import type { Random } from '../../../reflection/random.ts';
+import type { Random } from '../../../engine/random.ts';
 import { drawItems } from '../../patterns.ts';
 import type { Generator } from '../generator.ts';
 import type { Problem } from '../problem.ts';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { createPythonSandbox } from '../../../../cli/python-sandbox.ts';
-import { createRandom } from '../../../reflection/random.ts';
+import { createRandom } from '../../../engine/random.ts';
 import { describeWithData } from '../../testing/public-data.ts';
 import { codeInputGenerator, codeOutputGenerator } from '../generators/code/index.ts';
 import { placeOf, type ProbeItem } from '../problem.ts';

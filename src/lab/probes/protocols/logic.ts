@@ -1,4 +1,4 @@
-import { GREEDY } from '../../../reflection/model.ts';
+import { GREEDY } from '../../../engine/model.ts';
 import { markAmong, type Protocol } from '../protocol.ts';
 
 const ANSWER = /answer is (.*)/;

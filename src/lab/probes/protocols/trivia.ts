@@ -1,4 +1,4 @@
-import { GREEDY } from '../../../reflection/model.ts';
+import { GREEDY } from '../../../engine/model.ts';
 import { NO_ANSWER, type Protocol } from '../protocol.ts';
 
 const STATED = /answer(?: is|:) *(\S.*)/i;

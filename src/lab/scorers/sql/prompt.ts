@@ -1,4 +1,4 @@
-import type { Message } from '../../../reflection/model.ts';
+import type { Message } from '../../../engine/model.ts';
 
 const INSTRUCTION =
   'You write SQLite queries. Reply with one query that answers the question, in a code block. ' +

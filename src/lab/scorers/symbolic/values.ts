@@ -1,5 +1,5 @@
 import * as maths from 'mathjs';
-import { createRandom } from '../../../reflection/random.ts';
+import { createRandom } from '../../../engine/random.ts';
 import type { Expression, Operation } from './expression.ts';
 
 // Floating point throughout, so that no operation takes long, however large its operands.

@@ -1,4 +1,4 @@
-import type { Generation } from '../../../reflection/model.ts';
+import type { Generation } from '../../../engine/model.ts';
 import { DEFAULT_SAMPLING } from '../../../reflection/settings.ts';
 import { storyOf } from '../prompts.ts';
 import type { Row } from '../row.ts';

@@ -1,4 +1,4 @@
-import { Fault } from '../../../reflection/fault.ts';
+import { Fault } from '../../../engine/fault.ts';
 import type { Trial } from '../interleave.ts';
 import { storyOf } from '../prompts.ts';
 import type { Row } from '../row.ts';

@@ -1,4 +1,4 @@
-import type { GenerateRequest, Generation } from '../../../reflection/model.ts';
+import type { GenerateRequest, Generation } from '../../../engine/model.ts';
 import { planProbe } from '../../probes/plan.ts';
 import { runProbe } from '../../probes/runner.ts';
 import { DEFAULT_TRIGGERS } from '../../probes/triggers.ts';

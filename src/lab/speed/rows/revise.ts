@@ -1,5 +1,5 @@
-import { Fault } from '../../../reflection/fault.ts';
-import type { GenerateRequest, Token } from '../../../reflection/model.ts';
+import { Fault } from '../../../engine/fault.ts';
+import type { GenerateRequest, Token } from '../../../engine/model.ts';
 import { versionsOf } from '../../../reflection/trace.ts';
 import type { Trial } from '../interleave.ts';
 import { repeatedShare } from '../repetition.ts';

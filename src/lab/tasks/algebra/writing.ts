@@ -1,4 +1,4 @@
-import type { Random } from '../../../reflection/random.ts';
+import type { Random } from '../../../engine/random.ts';
 
 /** As a person writes it, from the highest power down: (1, 0, -4) gives "x^2 - 4". */
 export function polynomial(...coefficients: number[]): string {

@@ -1,5 +1,5 @@
 import type { Rule, Unit } from '../../../reflection/instructions/rule.ts';
-import type { Random } from '../../../reflection/random.ts';
+import type { Random } from '../../../engine/random.ts';
 import type { Topic } from './requests.ts';
 
 /** Draws a rule, and the ways in which a person might ask for it. */

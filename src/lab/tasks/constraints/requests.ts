@@ -1,4 +1,4 @@
-import type { Random } from '../../../reflection/random.ts';
+import type { Random } from '../../../engine/random.ts';
 
 /** A subject, then words that a text about it would reach for first. */
 const TOPICS = `

@@ -1,4 +1,4 @@
-import type { Random } from '../../../reflection/random.ts';
+import type { Random } from '../../../engine/random.ts';
 import { YEARS, type World } from './world.ts';
 
 /** The words and values that one question is made of. Values come from the rows, so they match some. */

@@ -1,4 +1,4 @@
-import type { Random } from '../../../reflection/random.ts';
+import type { Random } from '../../../engine/random.ts';
 import type { SqlCell, SqlDatabase } from '../../sql.ts';
 import type { Domain, Measure } from './domains.ts';
 

@@ -1,4 +1,4 @@
-import type { Random } from '../../../reflection/random.ts';
+import type { Random } from '../../../engine/random.ts';
 
 export const NAMES =
   'Aisha Ben Carlos Dana Emma Farid Grace Hugo Ivy Jack Kofi Lena Mei Noah Omar Priya Rosa Sam'.split(

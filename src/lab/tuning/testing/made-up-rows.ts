@@ -1,4 +1,4 @@
-import type { Message } from '../../../reflection/model.ts';
+import type { Message } from '../../../engine/model.ts';
 import { fingerprint, type Row } from '../row.ts';
 
 export const asking = (content: string): Message[] => [{ role: 'user', content }];

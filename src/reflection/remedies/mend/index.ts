@@ -3,7 +3,7 @@ import { INSTRUCTIONS_CHECK } from '../../checks/instructions.ts';
 import { sureCount } from '../../instructions/breach.ts';
 import { countOf, hasContent } from '../../instructions/count.ts';
 import { readRules } from '../../instructions/read/index.ts';
-import { textOf, type Token } from '../../model.ts';
+import { textOf, type Token } from '../../../engine/model.ts';
 import type { Session } from '../../session.ts';
 import type { Step } from '../../step.ts';
 import { DEFAULT_SAMPLING } from '../../settings.ts';

@@ -3,7 +3,7 @@ import { breachOf, demandOf } from '../../instructions/breach.ts';
 import { countOf } from '../../instructions/count.ts';
 import type { Rule, RuleOf } from '../../instructions/rule.ts';
 import { capitalised, phraseSpans, sentenceSpans } from '../../instructions/spans.ts';
-import { textOf, type Token } from '../../model.ts';
+import { textOf, type Token } from '../../../engine/model.ts';
 import { countRules, LIST_MARKER, markerOf, wholeBefore } from './layout.ts';
 import { breachesOf, ruleOf, type Demands } from './text.ts';
 

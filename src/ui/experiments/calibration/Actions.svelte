@@ -8,7 +8,7 @@
   } from '../../../formats/calibration.ts';
   import { slug } from '../../../formats/results/export.ts';
   import { displayName } from '../../../models/catalogue.ts';
-  import { badInput } from '../../../reflection/fault.ts';
+  import { badInput } from '../../../engine/fault.ts';
   import { isFor, shippedFor, type Calibration } from '../../../reflection/gate/calibration.ts';
   import { ANSWER_KINDS } from '../../../reflection/gate/score.ts';
   import {

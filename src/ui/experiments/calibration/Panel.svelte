@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onDestroy, untrack } from 'svelte';
   import type { Assessment } from '../../../lab/calibration/assess.ts';
-  import { messageOf } from '../../../reflection/fault.ts';
+  import { messageOf } from '../../../engine/fault.ts';
   import FaultCard from '../../parts/FaultCard.svelte';
   import Segmented from '../../parts/Segmented.svelte';
   import { LabThread } from '../lab-thread.ts';

@@ -1,7 +1,7 @@
 <!-- @component The saved runs of one kind, and the ways to add one. -->
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
-  import { Fault } from '../../../reflection/fault.ts';
+  import { Fault } from '../../../engine/fault.ts';
   import { reportFailure } from '../../notices.svelte.ts';
   import FaultCard from '../../parts/FaultCard.svelte';
   import { currentRoute, hrefOf, navigate } from '../../shell/router.svelte.ts';

@@ -3,7 +3,7 @@ import {
   ITEMS_FOLDER,
   MOST_RUN_FILE_BYTES,
 } from '../../../formats/run-folder/run-folder.ts';
-import { badInput } from '../../../reflection/fault.ts';
+import { badInput } from '../../../engine/fault.ts';
 import { formatBytes } from '../../format.ts';
 import type { Picked } from '../picked.ts';
 import type { RunKind } from '../run/kind.ts';

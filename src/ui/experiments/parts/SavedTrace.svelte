@@ -1,7 +1,7 @@
 <!-- @component Reads a trace from the store, or says why it cannot. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { messageOf } from '../../../reflection/fault.ts';
+  import { messageOf } from '../../../engine/fault.ts';
   import type { Trace } from '../../../reflection/trace.ts';
   import { loadTrace } from '../../../store/traces.ts';
   import FaultCard from '../../parts/FaultCard.svelte';

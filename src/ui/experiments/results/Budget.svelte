@@ -3,7 +3,7 @@
   import { bestUnderBudget } from '../../../lab/experiment/frontier.ts';
   import { percent, seconds } from '../../../lab/experiment/labels.ts';
   import { displayName } from '../../../models/catalogue.ts';
-  import { specKey, type ModelSpec } from '../../../models/spec.ts';
+  import { specKey, type ModelSpec } from '../../../engine/spec.ts';
   import type { Preferences } from '../../../store/preferences.ts';
   import { critic, generator } from '../../models/slots.svelte.ts';
   import { preferences } from '../../preferences.svelte.ts';

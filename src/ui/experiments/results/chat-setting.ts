@@ -1,6 +1,6 @@
 import type { Experiment, ModelChoice } from '../../../lab/experiment/experiment.ts';
 import type { ArmSummary } from '../../../lab/experiment/summary.ts';
-import type { ModelSpec } from '../../../models/spec.ts';
+import type { ModelSpec } from '../../../engine/spec.ts';
 import { STRATEGIES } from '../../../reflection/strategies/index.ts';
 import type { Preferences } from '../../../store/preferences.ts';
 

@@ -1,7 +1,7 @@
 <!-- @component Holds the set-up form back until it knows the device, and any run to repeat. -->
 <script lang="ts" generics="Plan extends RunPlan">
   import type { Snippet } from 'svelte';
-  import { messageOf } from '../../../reflection/fault.ts';
+  import { messageOf } from '../../../engine/fault.ts';
   import type { FileOptions, RunPlan } from '../../../store/runs.ts';
   import { device } from '../../models/device.svelte.ts';
   import FaultCard from '../../parts/FaultCard.svelte';

@@ -2,7 +2,7 @@
 <script lang="ts">
   import Play from '@lucide/svelte/icons/play';
   import type { Snippet } from 'svelte';
-  import { messageOf } from '../../../reflection/fault.ts';
+  import { messageOf } from '../../../engine/fault.ts';
   import type { FileOptions, RunPlan } from '../../../store/runs.ts';
   import { attempt } from '../../notices.svelte.ts';
   import FaultCard from '../../parts/FaultCard.svelte';

@@ -2,7 +2,7 @@
 <script lang="ts" generics="Findings">
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
   import { untrack, type Snippet } from 'svelte';
-  import { messageOf } from '../../../reflection/fault.ts';
+  import { messageOf } from '../../../engine/fault.ts';
   import type { RunPlan, RunResult, RunRow } from '../../../store/runs.ts';
   import FaultCard from '../../parts/FaultCard.svelte';
   import { hrefOf } from '../../shell/router.svelte.ts';

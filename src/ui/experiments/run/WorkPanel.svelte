@@ -3,7 +3,7 @@
   import Pause from '@lucide/svelte/icons/pause';
   import Play from '@lucide/svelte/icons/play';
   import type { Snippet } from 'svelte';
-  import type { ModelSpec } from '../../../models/spec.ts';
+  import type { ModelSpec } from '../../../engine/spec.ts';
   import { chatIsGenerating } from '../../chat/runs.svelte.ts';
   import { formatDuration } from '../../format.ts';
   import LoadProgress from '../../models/LoadProgress.svelte';

@@ -1,6 +1,6 @@
-import { specKey, type ModelSpec, type ProgressListener } from '../../../models/spec.ts';
-import { Fault } from '../../../reflection/fault.ts';
-import type { LanguageModel } from '../../../reflection/model.ts';
+import { specKey, type ModelSpec, type ProgressListener } from '../../../engine/spec.ts';
+import { Fault } from '../../../engine/fault.ts';
+import type { LanguageModel } from '../../../engine/model.ts';
 import { pool } from '../../models/shared-pool.ts';
 import { critic, generator, type ModelSlot } from '../../models/slots.svelte.ts';
 

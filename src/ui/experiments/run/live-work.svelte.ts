@@ -1,6 +1,6 @@
 import type { LoadedModels, QueueRequest } from '../../../lab/queue.ts';
-import type { LoadProgress, ModelSpec } from '../../../models/spec.ts';
-import type { LanguageModel } from '../../../reflection/model.ts';
+import type { LoadProgress, ModelSpec } from '../../../engine/spec.ts';
+import type { LanguageModel } from '../../../engine/model.ts';
 import { hold } from '../../models/shared-pool.ts';
 import { timeLeftEstimator } from '../../models/time-left.ts';
 import { acquire } from './acquire.ts';

@@ -1,6 +1,6 @@
 import { createSubscriber, SvelteMap } from 'svelte/reactivity';
 import { titleOf } from '../../../lab/experiment/experiment.ts';
-import { Fault } from '../../../reflection/fault.ts';
+import { Fault } from '../../../engine/fault.ts';
 import { runningIds, whileRunning, type RunRow } from '../../../store/runs.ts';
 import { attempt, notices, reportFailure } from '../../notices.svelte.ts';
 import { currentRoute, navigate } from '../../shell/router.svelte.ts';

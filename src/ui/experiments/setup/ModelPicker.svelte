@@ -1,6 +1,5 @@
 <script lang="ts">
-  import type { ModelName } from '../../../models/library-types.ts';
-  import { specKey, type ModelSpec } from '../../../models/spec.ts';
+  import { specKey, type ModelSpec, type ModelName } from '../../../engine/spec.ts';
   import { askRoom, device, specFor } from '../../models/device.svelte.ts';
   import FolderField from '../../models/FolderField.svelte';
   import HubField from '../../models/HubField.svelte';

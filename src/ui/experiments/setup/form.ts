@@ -1,6 +1,6 @@
 import { BASELINE, gridOfArms, type Grid } from '../../../lab/experiment/arms.ts';
 import type { Experiment } from '../../../lab/experiment/experiment.ts';
-import type { ModelSpec } from '../../../models/spec.ts';
+import type { ModelSpec } from '../../../engine/spec.ts';
 import {
   DEFAULT_SETTINGS,
   type BudgetKind,

@@ -1,6 +1,6 @@
-import type { ModelSpec } from '../../../models/spec.ts';
+import type { ModelSpec } from '../../../engine/spec.ts';
 import type { Calibration } from '../../../reflection/gate/calibration.ts';
-import { PRECISIONS } from '../../../reflection/model.ts';
+import { PRECISIONS } from '../../../engine/model.ts';
 import { calibrationFor, ownCalibration } from '../../../store/calibrations.ts';
 
 /** Those that the person made, as chat uses them. A precision may be known only once a model loads. */

@@ -1,5 +1,5 @@
 import type { HubPart } from '../../../formats/questions/hub-layout.ts';
-import { messageOf } from '../../../reflection/fault.ts';
+import { messageOf } from '../../../engine/fault.ts';
 import type { Origin } from './planner.ts';
 
 /** The person's own file or data set, and what the latest reading of it found. */

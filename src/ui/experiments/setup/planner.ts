@@ -15,7 +15,7 @@ import type { Experiment } from '../../../lab/experiment/experiment.ts';
 import { planExperiment, type ExperimentRequest } from '../../../lab/experiment/plan.ts';
 import type { SqlDatabase, SqlSandbox } from '../../../lab/sql.ts';
 import type { Item } from '../../../lab/task.ts';
-import { messageOf } from '../../../reflection/fault.ts';
+import { messageOf } from '../../../engine/fault.ts';
 import { readAll, type Picked } from '../picked.ts';
 
 export type Origin =

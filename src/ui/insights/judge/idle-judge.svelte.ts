@@ -1,6 +1,6 @@
 import { judgeTrace } from '../../../lab/judging/compare.ts';
-import { messageOf } from '../../../reflection/fault.ts';
-import type { LanguageModel } from '../../../reflection/model.ts';
+import { messageOf } from '../../../engine/fault.ts';
+import type { LanguageModel } from '../../../engine/model.ts';
 import { saveJudgement, unjudgedIds } from '../../../store/judgements.ts';
 import { runningIds } from '../../../store/runs.ts';
 import { turnsBefore } from '../../../store/trace-origin.ts';

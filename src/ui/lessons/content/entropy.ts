@@ -1,5 +1,5 @@
 import { rolesOf, type TokenRole } from '../../../reflection/gate/roles.ts';
-import type { Token } from '../../../reflection/model.ts';
+import type { Token } from '../../../engine/model.ts';
 import { quoted } from '../../probes/chain/notice.ts';
 import type { Recording } from '../../recorded/index.ts';
 import { formatChance } from '../../trace/doubt.ts';

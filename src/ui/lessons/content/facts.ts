@@ -1,5 +1,5 @@
 import type { Continuation } from '../../../lab/probes/probe.ts';
-import type { Token } from '../../../reflection/model.ts';
+import type { Token } from '../../../engine/model.ts';
 import type { HandRun } from '../../probes/hand/run.ts';
 import type { Material } from '../lesson.ts';
 

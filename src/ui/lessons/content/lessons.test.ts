@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { classifyExplicit } from '../../../lab/probes/explicit/classifier.ts';
 import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
-import { textOf } from '../../../reflection/model.ts';
+import { textOf } from '../../../engine/model.ts';
 import { noticeOf } from '../../probes/chain/notice.ts';
 import { isEdited } from '../../probes/hand/problems.ts';
 import { after } from '../../probes/hand/run.ts';

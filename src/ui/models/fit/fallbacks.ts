@@ -1,7 +1,7 @@
 import { CATALOGUE } from '../../../models/catalogue.ts';
-import { isMlcBuild, specKey, type ModelSpec } from '../../../models/spec.ts';
+import { isMlcBuild, specKey, type ModelSpec } from '../../../engine/spec.ts';
 import type { Variant } from '../../../models/variants.ts';
-import type { FaultCode } from '../../../reflection/fault.ts';
+import type { FaultCode } from '../../../engine/fault.ts';
 import { formatBytes } from '../../format.ts';
 import { catalogueOffers, type ListedOffer } from './offers.ts';
 import { engineOf, type Route, type Situation } from './situation.ts';

@@ -1,6 +1,6 @@
 import { findListed } from '../../../models/catalogue.ts';
 import type { DeviceProfile } from '../../../models/device.ts';
-import { isFolderId, specKey, type ModelSpec } from '../../../models/spec.ts';
+import { isFolderId, specKey, type ModelSpec } from '../../../engine/spec.ts';
 import { WORKING_BYTES } from '../../../models/variants.ts';
 import { storedCopy, type Situation } from './situation.ts';
 

@@ -1,6 +1,6 @@
 import { displayName, findListed } from '../../../models/catalogue.ts';
 import { WEBLLM_NEEDS, type Adapter, type DeviceProfile } from '../../../models/device.ts';
-import { MOST_WASM_BYTES, isMlcBuild, specKey, type ModelSpec } from '../../../models/spec.ts';
+import { MOST_WASM_BYTES, isMlcBuild, specKey, type ModelSpec } from '../../../engine/spec.ts';
 import type { Variant } from '../../../models/variants.ts';
 import { formatBytes } from '../../format.ts';
 import { memoryBudget, memoryOf, memoryOfAll, storageOfAll } from './needs.ts';

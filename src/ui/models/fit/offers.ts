@@ -5,8 +5,8 @@ import {
   type CatalogueModel,
 } from '../../../models/catalogue.ts';
 import type { DeviceProfile } from '../../../models/device.ts';
-import type { ModelName, StoredModel } from '../../../models/library-types.ts';
-import { isMlcBuild, specKey, type ModelSpec } from '../../../models/spec.ts';
+import type { StoredModel } from '../../../models/library-types.ts';
+import { isMlcBuild, specKey, type ModelSpec, type ModelName } from '../../../engine/spec.ts';
 import type { Variant } from '../../../models/variants.ts';
 import { obstacleTo, type Obstacle } from './obstacles.ts';
 import {

@@ -1,5 +1,5 @@
 import { displayName, findListed } from '../../../models/catalogue.ts';
-import type { ModelSpec } from '../../../models/spec.ts';
+import type { ModelSpec } from '../../../engine/spec.ts';
 import { obstacleTo } from './obstacles.ts';
 import { catalogueOffers } from './offers.ts';
 import type { Situation } from './situation.ts';

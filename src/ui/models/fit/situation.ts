@@ -1,7 +1,7 @@
 import type { DeviceProfile } from '../../../models/device.ts';
 import { folderNameOf } from '../../../models/installed.ts';
-import type { ModelName, StoredModel } from '../../../models/library-types.ts';
-import { isFolderId, isMlcBuild, type ModelSpec } from '../../../models/spec.ts';
+import type { StoredModel } from '../../../models/library-types.ts';
+import { isFolderId, isMlcBuild, type ModelSpec, type ModelName } from '../../../engine/spec.ts';
 
 /** A model on a processor. Its id tells the engine. */
 export type Route = Pick<ModelSpec, 'id' | 'revision' | 'device'>;

@@ -1,9 +1,9 @@
 import { q8AgreementOf, describeRounding } from '../../../models/agreement.ts';
 import type { DeviceProfile } from '../../../models/device.ts';
 import type { StoredModel } from '../../../models/library-types.ts';
-import { isFolderId, splitBase, type ModelSpec } from '../../../models/spec.ts';
+import { isFolderId, splitBase, type ModelSpec } from '../../../engine/spec.ts';
 import type { Evidence, Variant } from '../../../models/variants.ts';
-import type { Precision } from '../../../reflection/model.ts';
+import type { Precision } from '../../../engine/model.ts';
 import { formatAmount, formatBytes } from '../../format.ts';
 import type { Offer } from './offers.ts';
 import { engineOf, processorOf } from './situation.ts';

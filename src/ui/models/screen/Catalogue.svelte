@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { specKey } from '../../../models/spec.ts';
+  import { specKey } from '../../../engine/spec.ts';
   import Note from '../../experiments/parts/Note.svelte';
   import Section from '../../experiments/parts/Section.svelte';
   import Segmented from '../../parts/Segmented.svelte';

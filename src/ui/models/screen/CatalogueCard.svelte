@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { specKey, type ModelSpec } from '../../../models/spec.ts';
+  import { specKey, type ModelSpec } from '../../../engine/spec.ts';
   import { device } from '../device.svelte.ts';
   import { offerOf, type Offer } from '../fit/offers.ts';
   import { isSameName } from '../fit/situation.ts';

@@ -2,7 +2,7 @@
   import { displayName } from '../../../models/catalogue.ts';
   import { folderNameOf } from '../../../models/installed.ts';
   import type { StoredModel } from '../../../models/library-types.ts';
-  import { isFolderId } from '../../../models/spec.ts';
+  import { isFolderId } from '../../../engine/spec.ts';
   import Note from '../../experiments/parts/Note.svelte';
   import Section from '../../experiments/parts/Section.svelte';
   import { formatBytes } from '../../format.ts';

@@ -6,8 +6,8 @@ import {
   verifyModel,
   type StoredModel,
 } from '../../../models/library.ts';
-import { isMlcBuild, type LoadProgress, type ProgressListener } from '../../../models/spec.ts';
-import { Fault, messageOf } from '../../../reflection/fault.ts';
+import { isMlcBuild, type LoadProgress, type ProgressListener } from '../../../engine/spec.ts';
+import { Fault, messageOf } from '../../../engine/fault.ts';
 import { isWorking, STILL_WORKING } from '../../offline/reload.ts';
 import { preferences } from '../../preferences.svelte.ts';
 import { shareFiles } from '../fit/situation.ts';

@@ -1,4 +1,4 @@
-import type { ModelSpec } from '../../../models/spec.ts';
+import type { ModelSpec } from '../../../engine/spec.ts';
 import { critic, generator } from '../slots.svelte.ts';
 
 /** What the chat uses the matching models for, as badges. Reactive. */

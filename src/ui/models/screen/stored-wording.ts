@@ -1,5 +1,5 @@
-import type { StoredModel, Verdict } from '../../../models/library-types.ts';
-import { isFolderId, isMlcBuild } from '../../../models/spec.ts';
+import type { StoredModel } from '../../../models/library-types.ts';
+import { isFolderId, isMlcBuild, type Verdict } from '../../../engine/spec.ts';
 import { formatBytes } from '../../format.ts';
 
 export interface Outcome {

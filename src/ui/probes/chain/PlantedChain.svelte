@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Surprise } from '../../../lab/probes/probe.ts';
-  import { textOf, type Token } from '../../../reflection/model.ts';
+  import { textOf, type Token } from '../../../engine/model.ts';
   import { markGiven } from '../../trace/doubt.ts';
   import DoubtText from '../../trace/DoubtText.svelte';
   import Legend from '../../trace/Legend.svelte';

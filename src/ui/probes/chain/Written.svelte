@@ -1,6 +1,6 @@
 <!-- @component What a model wrote in one stage, with its doubt, after the words put in its mouth. -->
 <script lang="ts">
-  import { textOf } from '../../../reflection/model.ts';
+  import { textOf } from '../../../engine/model.ts';
   import { fullText, fullTokens, type Stage } from '../../../reflection/trace.ts';
   import { markTokens } from '../../trace/doubt.ts';
   import DoubtText from '../../trace/DoubtText.svelte';

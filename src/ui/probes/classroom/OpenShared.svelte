@@ -1,6 +1,6 @@
 <!-- @component Where a shared link or file opens. -->
 <script lang="ts">
-  import { messageOf } from '../../../reflection/fault.ts';
+  import { messageOf } from '../../../engine/fault.ts';
   import BackLink from '../../experiments/parts/BackLink.svelte';
   import FileButton from '../../experiments/parts/FileButton.svelte';
   import Page from '../../experiments/parts/Page.svelte';

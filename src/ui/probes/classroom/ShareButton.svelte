@@ -5,7 +5,7 @@
   import type { Snippet } from 'svelte';
   import { slug } from '../../../formats/results/export.ts';
   import { titleOf } from '../../../lab/experiment/experiment.ts';
-  import { messageOf } from '../../../reflection/fault.ts';
+  import { messageOf } from '../../../engine/fault.ts';
   import { download } from '../../experiments/parts/downloads.ts';
   import Labelled from '../../experiments/parts/Labelled.svelte';
   import Note from '../../experiments/parts/Note.svelte';

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Assignment } from '../../../formats/probes/classroom/assignment.ts';
   import { modelName } from '../../../lab/experiment/labels.ts';
-  import { freshSeed } from '../../../reflection/random.ts';
+  import { freshSeed } from '../../../engine/random.ts';
   import Note from '../../experiments/parts/Note.svelte';
   import NewRunPage from '../../experiments/run/NewRunPage.svelte';
   import { specFor } from '../../models/device.svelte.ts';

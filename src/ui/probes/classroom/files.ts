@@ -1,6 +1,6 @@
 import { parseHandIn, type ClassFile } from '../../../formats/probes/classroom/hand-in.ts';
 import { checkClassFileSize } from '../../../formats/probes/classroom/reading.ts';
-import { messageOf } from '../../../reflection/fault.ts';
+import { messageOf } from '../../../engine/fault.ts';
 import { readAll, type Picked } from '../../experiments/picked.ts';
 
 export async function textIn(picked: Picked): Promise<string> {

@@ -5,7 +5,7 @@ import { plural } from '../../../formats/questions/table.ts';
 import { titleOf } from '../../../lab/experiment/experiment.ts';
 import { shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
 import type { Probe } from '../../../lab/probes/probe.ts';
-import { isMlcBuild } from '../../../models/spec.ts';
+import { isMlcBuild } from '../../../engine/spec.ts';
 import { where } from '../../experiments/parts/column.ts';
 import { formatCount } from '../../format.ts';
 

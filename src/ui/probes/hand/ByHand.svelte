@@ -2,7 +2,7 @@
 <script lang="ts">
   import ArrowDown from '@lucide/svelte/icons/arrow-down';
   import Undo from '@lucide/svelte/icons/undo-2';
-  import { messageOf } from '../../../reflection/fault.ts';
+  import { messageOf } from '../../../engine/fault.ts';
   import Fields from '../../experiments/parts/Fields.svelte';
   import Page from '../../experiments/parts/Page.svelte';
   import Section from '../../experiments/parts/Section.svelte';

@@ -3,7 +3,7 @@
   import Square from '@lucide/svelte/icons/square';
   import type { Reflection } from '../../../lab/probes/probe.ts';
   import { displayName } from '../../../models/catalogue.ts';
-  import { messageOf } from '../../../reflection/fault.ts';
+  import { messageOf } from '../../../engine/fault.ts';
   import Note from '../../experiments/parts/Note.svelte';
   import { generator } from '../../models/slots.svelte.ts';
   import SlotStatus from '../../models/SlotStatus.svelte';

@@ -3,7 +3,7 @@ import { checkTriggers } from '../../../lab/probes/plan.ts';
 import type { ChainResult, Continuation, Reflection } from '../../../lab/probes/probe.ts';
 import type { WrongChain } from '../../../lab/probes/problem.ts';
 import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
-import { badInput, toFaultRecord } from '../../../reflection/fault.ts';
+import { badInput, toFaultRecord } from '../../../engine/fault.ts';
 import type { Trace } from '../../../reflection/trace.ts';
 import { formatCount } from '../../format.ts';
 import { cleanChain, isClean, type Setup } from './setup.ts';

@@ -3,7 +3,7 @@
   import X from '@lucide/svelte/icons/x';
   import type { ProbeModel } from '../../../lab/probes/probe.ts';
   import { SERIES, trainingTokensOf, type Series } from '../../../lab/probes/training.ts';
-  import { specKey } from '../../../models/spec.ts';
+  import { specKey } from '../../../engine/spec.ts';
   import Note from '../../experiments/parts/Note.svelte';
   import Select from '../../experiments/parts/Select.svelte';
   import { specFor } from '../../models/device.svelte.ts';

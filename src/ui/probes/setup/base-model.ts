@@ -1,4 +1,4 @@
-import type { ModelSpec } from '../../../models/spec.ts';
+import type { ModelSpec } from '../../../engine/spec.ts';
 import { specFor } from '../../models/device.svelte.ts';
 
 /** The paper is about models that were never taught to chat. */

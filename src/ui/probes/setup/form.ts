@@ -3,7 +3,7 @@ import { titleOf } from '../../../lab/experiment/experiment.ts';
 import type { ProbeRequest, ProblemSet } from '../../../lab/probes/plan.ts';
 import type { Probe, ProbeModel } from '../../../lab/probes/probe.ts';
 import { DEFAULT_TRIGGERS } from '../../../lab/probes/triggers.ts';
-import type { ModelSpec } from '../../../models/spec.ts';
+import type { ModelSpec } from '../../../engine/spec.ts';
 
 /** All that the set-up form holds but a chosen file, as plain data. */
 export interface Form extends Omit<ProbeRequest, 'problems' | 'seed'> {

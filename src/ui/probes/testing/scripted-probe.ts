@@ -4,7 +4,7 @@ import type { FinishedProbeItem } from '../../../lab/probes/probe.ts';
 import type { ProbeItem } from '../../../lab/probes/problem.ts';
 import { runProbe } from '../../../lab/probes/runner.ts';
 import { DEFAULT_TRIGGERS } from '../../../lab/probes/triggers.ts';
-import { createRandom, deriveSeed } from '../../../reflection/random.ts';
+import { createRandom, deriveSeed } from '../../../engine/random.ts';
 import { scriptedModel } from '../../../reflection/testing/scripted-model.ts';
 
 const SIZES = [135, 360];

@@ -1,6 +1,6 @@
 <!-- @component Stands in for the app until everything is erased, or the person gives that up. -->
 <script lang="ts">
-  import { messageOf } from '../../../reflection/fault.ts';
+  import { messageOf } from '../../../engine/fault.ts';
   import { finishErasing, stopErasing } from '../../../store/erase.ts';
   import FaultCard from '../../parts/FaultCard.svelte';
 

@@ -1,4 +1,4 @@
-import { Fault, messageOf } from '../../../reflection/fault.ts';
+import { Fault, messageOf } from '../../../engine/fault.ts';
 import { checkBackup, writeBackup } from '../../../store/backup.ts';
 import { formatBytes } from '../../format.ts';
 import { saveFile } from '../../parts/save-file.ts';

@@ -1,5 +1,5 @@
 import { onDestroy } from 'svelte';
-import { Fault, messageOf } from '../../../reflection/fault.ts';
+import { Fault, messageOf } from '../../../engine/fault.ts';
 import { notices } from '../../notices.svelte.ts';
 
 type State =

@@ -1,4 +1,4 @@
-import type { Random } from '../../../../reflection/random.ts';
+import type { Random } from '../../../../engine/random.ts';
 import { firstChainOfEach } from '../../corrupt/changes.ts';
 import { faulty, unmark } from '../../corrupt/marked.ts';
 import type { Maker } from '../seeded.ts';

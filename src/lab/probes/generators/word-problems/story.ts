@@ -1,4 +1,4 @@
-import type { Random } from '../../../../reflection/random.ts';
+import type { Random } from '../../../../engine/random.ts';
 import { cast } from '../../../tasks/word-problems/cast.ts';
 import { corruptProgram, work, type Step, type Working } from '../../corrupt/program.ts';
 import { placeOf } from '../../problem.ts';

@@ -2,9 +2,9 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
   import { displayName } from '../../../../models/catalogue.ts';
-  import type { ModelSpec } from '../../../../models/spec.ts';
-  import { messageOf } from '../../../../reflection/fault.ts';
-  import type { ModelInfo } from '../../../../reflection/model.ts';
+  import type { ModelSpec } from '../../../../engine/spec.ts';
+  import { messageOf } from '../../../../engine/fault.ts';
+  import type { ModelInfo } from '../../../../engine/model.ts';
   import Meter from '../../../experiments/parts/Meter.svelte';
   import Note from '../../../experiments/parts/Note.svelte';
   import Section from '../../../experiments/parts/Section.svelte';

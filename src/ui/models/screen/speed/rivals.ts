@@ -1,6 +1,6 @@
 import { CATALOGUE, findListed } from '../../../../models/catalogue.ts';
-import { isMlcBuild, type ModelSpec } from '../../../../models/spec.ts';
-import type { Precision } from '../../../../reflection/model.ts';
+import { isMlcBuild, type ModelSpec } from '../../../../engine/spec.ts';
+import type { Precision } from '../../../../engine/model.ts';
 import { memoryBudget, memoryOf } from '../../fit/needs.ts';
 import { obstacleTo } from '../../fit/obstacles.ts';
 import { storedCopy, type Situation } from '../../fit/situation.ts';

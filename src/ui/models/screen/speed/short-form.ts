@@ -6,9 +6,9 @@ import { asRival, decodeBeside } from '../../../../lab/speed/rows/decode.ts';
 import { prefix } from '../../../../lab/speed/rows/prefix.ts';
 import { revise } from '../../../../lab/speed/rows/revise.ts';
 import { stoppable } from '../../../../lab/speed/timing.ts';
-import type { ModelSpec } from '../../../../models/spec.ts';
+import type { ModelSpec } from '../../../../engine/spec.ts';
 import { StockModel } from '../../../../models/stock-model.ts';
-import { messageOf } from '../../../../reflection/fault.ts';
+import { messageOf } from '../../../../engine/fault.ts';
 import { hold, pool } from '../../shared-pool.ts';
 import { ofPace, ofRow, type Finding } from './findings.ts';
 

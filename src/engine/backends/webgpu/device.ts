@@ -1,0 +1,121 @@
+import { Fault } from '../../fault.ts';
+
+// The values of GPUBufferUsage, GPUMapMode and GPUShaderStage, which TypeScript does not declare.
+const [MAP_READ, COPY_SRC, COPY_DST, UNIFORM, STORAGE] = [0x1, 0x4, 0x8, 0x40, 0x80];
+const COMPUTE = 0x4;
+
+const DECLARATION = /var<(uniform|storage, read|storage, read_write)> (\w+)/g;
+const BINDING_TYPES: Record<string, GPUBufferBindingType> = {
+  uniform: 'uniform',
+  'storage, read': 'read-only-storage',
+  'storage, read_write': 'storage',
+};
+
+/** By the names that a shader gives them. It takes the ones that it declares. */
+export type Buffers = Record<string, GPUBuffer | undefined>;
+
+export interface Kernel {
+  pipeline: GPUComputePipeline;
+  bind(buffers: Buffers): GPUBindGroup;
+}
+
+/** A device, with the few ways in which we use it. */
+export class Gpu {
+  readonly device: GPUDevice;
+  /** The largest buffer that a shader can be given. */
+  readonly mostBytes: number;
+  private readonly kernels = new Map<string, Promise<Kernel>>();
+
+  constructor(device: GPUDevice) {
+    this.device = device;
+    const { maxBufferSize, maxStorageBufferBindingSize } = device.limits;
+    this.mostBytes = Math.min(maxBufferSize, maxStorageBufferBindingSize);
+  }
+
+  buffer(bytes: number, usage = STORAGE | UNIFORM | COPY_SRC | COPY_DST): GPUBuffer {
+    if (bytes > this.mostBytes) {
+      throw tooLarge(`it needs a buffer of ${bytes} bytes, and the limit is ${this.mostBytes}`);
+    }
+    return this.device.createBuffer({ size: Math.max(1, Math.ceil(bytes / 16)) * 16, usage });
+  }
+
+  upload(values: Float32Array | Uint32Array): GPUBuffer {
+    const buffer = this.buffer(values.byteLength);
+    this.device.queue.writeBuffer(buffer, 0, values);
+    return buffer;
+  }
+
+  submit(record: (encoder: GPUCommandEncoder) => void): void {
+    const encoder = this.device.createCommandEncoder();
+    record(encoder);
+    this.device.queue.submit([encoder.finish()]);
+  }
+
+  /** A buffer that the GPU copies into, for `read`. */
+  readable(bytes: number): GPUBuffer {
+    return this.buffer(bytes, MAP_READ | COPY_DST);
+  }
+
+  async read(readable: GPUBuffer, bytes: number): Promise<ArrayBuffer> {
+    await readable.mapAsync(MAP_READ, 0, bytes);
+    const copy = readable.getMappedRange(0, bytes).slice(0);
+    readable.unmap();
+    return copy;
+  }
+
+  /** Compiles each text once. Its buffers are numbered here, in the order of their declarations. */
+  kernel(wgsl: string): Promise<Kernel> {
+    if (!this.kernels.has(wgsl)) this.kernels.set(wgsl, this.compile(wgsl));
+    return this.kernels.get(wgsl)!;
+  }
+
+  /** WebGPU skips work that is at fault and says so later. This waits to hear, and throws. */
+  async checked<T>(work: () => T | Promise<T>): Promise<T> {
+    const { device } = this;
+    device.pushErrorScope('validation');
+    device.pushErrorScope('out-of-memory');
+    // Called in a promise, so that the scopes are closed even where it throws.
+    const result = new Promise<T>((resolve) => resolve(work()));
+    const [[memory, other]] = await Promise.all([
+      Promise.all([device.popErrorScope(), device.popErrorScope()]),
+      result.catch(() => {}),
+    ]);
+    if (memory) throw tooLarge(firstLine(memory));
+    if (other) throw new Error(firstLine(other));
+    return result;
+  }
+
+  private async compile(wgsl: string): Promise<Kernel> {
+    const { device } = this;
+    const names: string[] = [];
+    const entries: GPUBindGroupLayoutEntry[] = [];
+    const code = wgsl.replace(DECLARATION, (declaration, space: string, name: string) => {
+      const binding = names.push(name) - 1;
+      entries.push({ binding, visibility: COMPUTE, buffer: { type: BINDING_TYPES[space] } });
+      return `@group(0) @binding(${binding}) ${declaration}`;
+    });
+    const layout = device.createBindGroupLayout({ entries });
+    const module = await this.checked(() => device.createShaderModule({ code }));
+    const pipeline = await device.createComputePipelineAsync({
+      layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+      compute: { module },
+    });
+    const bind = (buffers: Buffers): GPUBindGroup =>
+      device.createBindGroup({
+        layout,
+        entries: names.map((name, binding) => ({ binding, resource: { buffer: buffers[name]! } })),
+      });
+    return { pipeline, bind };
+  }
+}
+
+function firstLine({ message }: GPUError): string {
+  return message.split('\n')[0].slice(0, 200);
+}
+
+function tooLarge(cause: string): Fault {
+  return new Fault(
+    'engine-died',
+    `This model does not fit in the GPU's memory (${cause}). Close other tabs that use the GPU, choose a smaller model, or run on the CPU.`,
+  );
+}

@@ -1,0 +1,58 @@
+import type { Architecture } from '../../convert/architecture.ts';
+import { PAGE_TOKENS } from '../backend.ts';
+import type { Gpu } from './device.ts';
+import type { Step } from './step.ts';
+
+const LEAST_PAGES = 16;
+const GROWTH = 1.25;
+
+/** The KV cache: a buffer of pages for each layer, which grows as it is needed. */
+export class Pages {
+  private readonly gpu: Gpu;
+  private readonly pageBytes: number;
+  /** For each layer, the steps that use its buffer. */
+  private readonly users: Step[][];
+  /** WebGPU does not copy within a buffer. */
+  private readonly spare: GPUBuffer;
+  private readonly buffers: GPUBuffer[] = [];
+  private capacity = 0;
+
+  constructor(gpu: Gpu, shape: Architecture, users: Step[][]) {
+    this.gpu = gpu;
+    this.pageBytes = layerPageBytes(shape);
+    this.users = users;
+    this.spare = gpu.buffer(this.pageBytes);
+    this.reserve(1);
+  }
+
+  reserve(count: number): void {
+    if (count <= this.capacity) return;
+    const { gpu, pageBytes } = this;
+    const ample = Math.max(LEAST_PAGES, Math.ceil(GROWTH * this.capacity));
+    const capacity = Math.max(count, Math.min(ample, Math.floor(gpu.mostBytes / pageBytes)));
+    // A layer at a time, so that each old buffer can be freed as soon as it is copied.
+    this.users.forEach((steps, layer) => {
+      const cache = gpu.buffer(capacity * pageBytes);
+      const old = this.buffers.at(layer);
+      if (old) gpu.submit((encoder) => encoder.copyBufferToBuffer(old, 0, cache, 0, old.size));
+      old?.destroy();
+      this.buffers[layer] = cache;
+      for (const step of steps) step.bind({ cache });
+    });
+    this.capacity = capacity;
+  }
+
+  copy(from: number, to: number): void {
+    const { pageBytes, spare } = this;
+    this.gpu.submit((encoder) => {
+      for (const buffer of this.buffers) {
+        encoder.copyBufferToBuffer(buffer, from * pageBytes, spare, 0, pageBytes);
+        encoder.copyBufferToBuffer(spare, 0, buffer, to * pageBytes, pageBytes);
+      }
+    });
+  }
+}
+
+function layerPageBytes({ kvHeads, headSize }: Architecture): number {
+  return 2 * 4 * PAGE_TOKENS * kvHeads * headSize;
+}

@@ -1,0 +1,81 @@
+import { AutoModel, PretrainedConfig, PreTrainedTokenizer } from '@huggingface/transformers';
+import { Fault, messageOf } from '../../fault.ts';
+import type { Embedder } from '../../model.ts';
+import { int64, split, type InferenceSession } from '../onnx/session.ts';
+import { readJson, type Folder } from '../../files/folder.ts';
+import { keepLibraryLocal } from '../onnx/local-only.ts';
+
+/** The model was trained on no more. What follows in a text is left out. */
+const MOST_TOKENS = 256;
+// Spares the tokenizer a whole book.
+const MOST_CHARACTERS = MOST_TOKENS * 16;
+
+export async function openEmbedder(
+  folder: Folder,
+  device: 'cpu' | 'wasm',
+  sessionOptions: InferenceSession.SessionOptions = {},
+): Promise<Embedder & Pick<InferenceSession, 'release'>> {
+  const tokenizer = new PreTrainedTokenizer(
+    (await readJson(folder, 'tokenizer.json'))!,
+    (await readJson(folder, 'tokenizer_config.json'))!,
+  );
+  const session = await createSession(folder, device, sessionOptions);
+
+  // One text to a pass: the export quantises over a whole batch, so neighbours would shift a vector.
+  async function embedOne(text: string): Promise<Float32Array> {
+    const all = tokenizer.encode(text.slice(0, MOST_CHARACTERS));
+    const ids = all.length > MOST_TOKENS ? [...all.slice(0, MOST_TOKENS - 1), all.at(-1)!] : all;
+    const row = (values: number[]): ReturnType<typeof int64> => int64(values, [1, ids.length]);
+    const outputs = await session.run({
+      input_ids: row(ids),
+      attention_mask: row(ids.map(() => 1)),
+      token_type_ids: row(ids.map(() => 0)),
+    });
+    return directionOfMean(split(outputs.last_hidden_state.data as Float32Array, ids.length));
+  }
+
+  // A session runs one pass at a time.
+  let last: Promise<unknown> = Promise.resolve();
+  return {
+    async embed(texts, signal) {
+      const vectors: Float32Array[] = [];
+      for (const text of texts) {
+        if (signal?.aborted) throw new Fault('cancelled', 'Embedding was cancelled.');
+        const vector = last.then(() => embedOne(text));
+        last = vector.catch(() => {});
+        vectors.push(await vector);
+      }
+      return vectors;
+    },
+    release: () => session.release(),
+  };
+}
+
+function directionOfMean(rows: Float32Array[]): Float32Array {
+  const sum = rows[0].map((_, at) => rows.reduce((total, row) => total + row[at], 0));
+  const length = Math.hypot(...sum) || 1;
+  return sum.map((value) => value / length);
+}
+
+async function createSession(
+  folder: Folder,
+  device: 'cpu' | 'wasm',
+  sessionOptions: InferenceSession.SessionOptions,
+): Promise<InferenceSession> {
+  keepLibraryLocal();
+  const config = await readJson(folder, 'config.json');
+  try {
+    const model = await AutoModel.from_pretrained(folder.location, {
+      config: new PretrainedConfig({ ...config, 'transformers.js_config': {} }),
+      device,
+      dtype: 'q8',
+      session_options: sessionOptions as object,
+    });
+    return model.sessions.model;
+  } catch (error) {
+    const cause = messageOf(error).split('\n')[0].slice(0, 300);
+    throw new Fault('engine-died', `It could not be started on this device (${cause}).`, {
+      cause: error,
+    });
+  }
+}

@@ -1,0 +1,27 @@
+import type { ModelName } from '../../spec.ts';
+
+export const EMBEDDER: ModelName = { id: 'Xenova/all-MiniLM-L6-v2', revision: 'main' };
+/** The 8-bit export: a quarter of the size of the exact one. */
+export const EMBEDDER_GRAPH = 'onnx/model_quantized.onnx';
+export const EMBEDDER_FILES = [
+  'config.json',
+  'tokenizer_config.json',
+  'tokenizer.json',
+  EMBEDDER_GRAPH,
+];
+/** Rounded, for telling a person before the download. */
+export const EMBEDDER_MEGABYTES = 24;
+/** Among the folders of a browser's models. Its name is no spec, so no list offers it for chat. */
+export const EMBEDDER_FOLDER = 'embedder';
+
+export function isEmbedder({ id }: ModelName): boolean {
+  return id === EMBEDDER.id;
+}
+
+/** What the embedder's worker exposes through Comlink. It also posts `{ progress }` on the same port. */
+export interface EmbedderWorkerApi {
+  /** Resolves with the name of a lock that the worker holds for as long as it lives. */
+  lifeline(): Promise<string>;
+  load(hubUrl: string): Promise<void>;
+  embed(texts: string[]): Promise<Float32Array[]>;
+}

@@ -1,0 +1,125 @@
+import { AutoModelForCausalLM, PretrainedConfig } from '@huggingface/transformers';
+import type { ModelSpec } from '../../spec.ts';
+import { Fault, messageOf } from '../../fault.ts';
+import type { Device } from '../../model.ts';
+import { LEAST_CHUNK, type Decoder, type DecoderLimits } from '../../runtime/decoder.ts';
+import type { Engine } from '../../runtime/engine.ts';
+import { assembleEngine, openParts, type Parts } from '../../assemble.ts';
+import { GRAPH_NAMES } from '../../convert/convert.ts';
+import { BatchedDecoder } from './batched-decoder.ts';
+import { onCpu, type LogitsShape, type Residence } from './residence.ts';
+import { logitsOf, pastNames, type InferenceSession } from './session.ts';
+import type { CacheShape } from './slots.ts';
+import { WholeCacheDecoder } from './whole-cache-decoder.ts';
+import type { Installation } from '../../files/install.ts';
+import { keepLibraryLocal } from './local-only.ts';
+
+export interface Platform {
+  sessionOptions: InferenceSession.SessionOptions;
+  /** For an export's logits and cache, where they are not to be on the CPU. */
+  residence?(shape: LogitsShape): Promise<Residence>;
+  /** See `Scheduler`. */
+  breathe(): Promise<void>;
+}
+
+const LIMITS: Record<Device, DecoderLimits> = {
+  cpu: { rows: 16, chunk: 128, cacheBytes: 2 ** 31 },
+  wasm: { rows: 8, chunk: 48, cacheBytes: 2 ** 29 },
+  webgpu: { rows: 1, chunk: 256, cacheBytes: 2 ** 30 },
+};
+
+export async function loadEngine(
+  spec: ModelSpec,
+  installation: Installation,
+  platform: Platform,
+): Promise<Engine & Pick<InferenceSession, 'release'>> {
+  const { manifest } = installation;
+  const parts = await openParts(installation);
+  const { config } = parts;
+  const batched = manifest.route === 'convert';
+  const graph = batched ? `onnx/${GRAPH_NAMES.batched}` : manifest.graph;
+  const session = await createSession(graph, config, spec, installation, platform);
+
+  const limits = LIMITS[spec.device];
+  const shape = cacheShapeOf(session, config);
+  const logits = logitsShapeOf(session, parts, limits);
+  const decoder: Decoder = batched
+    ? new BatchedDecoder(session, shape, limits, parts.tokenizer.size)
+    : new WholeCacheDecoder(session, shape, limits, await (platform.residence ?? onCpu)(logits));
+  const engine = assembleEngine(spec, parts, decoder, platform.breathe);
+  return Object.assign(engine, { release: () => session.release() });
+}
+
+async function createSession(
+  graph: string,
+  config: Record<string, unknown>,
+  { id, device }: ModelSpec,
+  { folder, manifest }: Installation,
+  { sessionOptions }: Platform,
+): Promise<InferenceSession> {
+  keepLibraryLocal();
+  const [name, subfolder = ''] = graph.split('/').reverse();
+  // The native runtime finds data files beside the graph by itself.
+  const dataFiles = device === 'cpu' ? [] : manifest.dataFiles;
+  const externalData = dataFiles.map((file) => ({ path: file.split('/').at(-1)!, data: file }));
+  try {
+    const model = await AutoModelForCausalLM.from_pretrained(folder.location, {
+      config: new PretrainedConfig({ ...config, 'transformers.js_config': {} }),
+      device,
+      // The graph's name already holds its precision, and fp32 is the dtype that adds no suffix.
+      dtype: 'fp32',
+      subfolder,
+      model_file_name: name,
+      session_options: { ...sessionOptions, externalData } as object,
+    });
+    return model.sessions.model;
+  } catch (error) {
+    const cause = messageOf(error).split('\n')[0].slice(0, 300);
+    const lackedMemory = /alloc|memory/i.test(cause);
+    throw new Fault(
+      lackedMemory ? 'engine-died' : 'unsupported-model',
+      `${id} could not be started on this device (${cause}). Choose ${lackedMemory ? 'a smaller' : 'another'} model.`,
+      { cause: error },
+    );
+  }
+}
+
+function logitsShapeOf(
+  session: InferenceSession,
+  { config, tokenizer }: Parts,
+  { chunk }: DecoderLimits,
+): LogitsShape {
+  const logits = logitsOf(session);
+  const type = logits?.type;
+  if (type !== 'float32' && type !== 'float16') {
+    throw new Fault(
+      'unsupported-model',
+      'This export has no float32 or float16 output named "logits". Export it for the task text-generation-with-past.',
+    );
+  }
+  const declared = logits!.shape.at(-1);
+  const rowLength =
+    typeof declared === 'number' ? declared : Number(config.vocab_size ?? tokenizer.size);
+  const vocabulary = Math.min(rowLength, tokenizer.size);
+  return { type, rowLength, vocabulary, positions: chunk + LEAST_CHUNK - 1 };
+}
+
+function cacheShapeOf(session: InferenceSession, config: Record<string, unknown>): CacheShape {
+  const names = pastNames(session);
+  const first = session.inputMetadata.find(({ name }) => name === names[0]);
+  if (!first?.isTensor || first.shape.length !== 4) {
+    throw new Fault(
+      'unsupported-model',
+      'This export has no key-value cache among its inputs. Export it with one (the task text-generation-with-past).',
+    );
+  }
+  // Some exporters leave these sides symbolic.
+  const side = (declared: unknown, configured: unknown): number =>
+    Number(typeof declared === 'number' ? declared : configured);
+  const queryHeads = Number(config.num_attention_heads);
+  return {
+    tensors: names.length,
+    heads: side(first.shape[1], config.num_key_value_heads ?? queryHeads),
+    headSize: side(first.shape[3], config.head_dim ?? Number(config.hidden_size) / queryHeads),
+  };
+}

@@ -1,0 +1,114 @@
+import { matchesHubHash } from '../../files/file-hash.ts';
+import { describeOnHub, downloadFromHub } from '../../files/hub.ts';
+import { MLC_LIBRARY_ROUTE, type MlcBuild } from './builds.ts';
+import {
+  MLC_FILES,
+  MLC_INDEX_FILE,
+  mlcShardsOf,
+  type MlcDownload,
+  type MlcShard,
+  type MlcStore,
+} from './files.ts';
+import { downloadMlcLibrary } from './library.ts';
+import { type ProgressListener, PUBLIC_HUB } from '../../spec.ts';
+import { Fault } from '../../fault.ts';
+import { damaged, parseObject } from '../../files/folder.ts';
+import { isStorageFull, noRoom } from '../../files/room.ts';
+
+// The largest tokenizers are about 35 MB.
+const MOST_JSON_BYTES = 128 * 2 ** 20;
+
+/**
+ * Puts what a build lacks into WebLLM's caches. WebLLM's own downloader keeps whatever arrives,
+ * a sign-in page included, and files it under the address of the mirror that happened to send it.
+ */
+export async function installBuild(
+  store: MlcStore,
+  hubUrl: string,
+  onProgress: ProgressListener,
+): Promise<void> {
+  const { build } = store;
+  const lacks = async (file: string): Promise<boolean> => (await store.size(file)) === null;
+  onProgress({ phase: 'checking', done: 0, total: 0 });
+  try {
+    for (const file of MLC_FILES) {
+      if (await lacks(file)) await store.put(file, await downloadJson(build, hubUrl, file));
+    }
+    // Before the weights, since it comes from another host and they are of no use without it.
+    if (await lacks(build.libraryFile)) {
+      await store.put(build.libraryFile, await downloadLibrary(build, hubUrl));
+    }
+    const shards = (await store.shards())!;
+    const lacking = await Promise.all(shards.map(({ file }) => lacks(file)));
+    const missing = shards.filter((_, index) => lacking[index]);
+    await ensureRoom(bytesOf(missing));
+
+    const total = bytesOf(shards);
+    let done = total - bytesOf(missing);
+    for (const { file, bytes } of missing) {
+      const shard = await download(build, hubUrl, file, bytes, (count) =>
+        onProgress({ phase: 'downloading', done: (done += count), total }),
+      );
+      if (shard.content.size < bytes)
+        throw damaged(file, `it is shorter than ${MLC_INDEX_FILE} says`);
+      await store.put(file, shard);
+    }
+  } catch (error) {
+    if (!isStorageFull(error)) throw error;
+    await store.empty();
+    throw noRoom('Storage ran out, so the unfinished model was removed.');
+  }
+}
+
+function bytesOf(shards: MlcShard[]): number {
+  return shards.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
+async function downloadJson(build: MlcBuild, hubUrl: string, file: string): Promise<MlcDownload> {
+  const json = await download(build, hubUrl, file, MOST_JSON_BYTES);
+  const value = parseObject(await json.content.text(), file);
+  if (file === MLC_INDEX_FILE && !mlcShardsOf(value)) throw damaged(file, 'it lists no shards');
+  return json;
+}
+
+async function download(
+  { id }: MlcBuild,
+  hubUrl: string,
+  file: string,
+  mostBytes: number,
+  onBytes?: (count: number) => void,
+): Promise<MlcDownload> {
+  const address = { hubUrl, id, revision: 'main' };
+  const facts = await describeOnHub(address, file);
+  const found = facts && (await downloadFromHub(address, file));
+  if (!found) {
+    throw new Fault('unsupported-model', `${id} has no ${file} on the hub. Choose another model.`);
+  }
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let received = 0;
+  for await (const chunk of found.chunks) {
+    if ((received += chunk.length) > mostBytes) throw damaged(file, 'it is too long');
+    chunks.push(chunk as Uint8Array<ArrayBuffer>);
+    onBytes?.(chunk.length);
+  }
+  const content = new Blob(chunks);
+  const read = async (offset: number, length: number): Promise<Uint8Array<ArrayBuffer>> =>
+    new Uint8Array(await content.slice(offset, offset + length).arrayBuffer());
+  if (facts.hash && !(await matchesHubHash({ size: content.size, read }, facts.hash))) {
+    throw damaged(file, "it does not match the hub's hash");
+  }
+  return { content, isChecked: facts.hash !== null };
+}
+
+async function downloadLibrary(build: MlcBuild, hubUrl: string): Promise<MlcDownload> {
+  const { libraryUrl, libraryFile } = build;
+  const url = hubUrl === PUBLIC_HUB ? libraryUrl : hubUrl + MLC_LIBRARY_ROUTE + libraryFile;
+  return { content: new Blob([await downloadMlcLibrary(url)]), isChecked: false };
+}
+
+async function ensureRoom(bytes: number): Promise<void> {
+  const { quota = Infinity, usage = 0 } = await navigator.storage.estimate();
+  if (bytes === 0 || bytes <= quota - usage) return;
+  const [needed, offered] = [bytes, quota - usage].map((count) => Math.round(count / 1e6));
+  throw noRoom(`This model needs ${needed} MB of storage, and the browser offers ${offered} MB.`);
+}

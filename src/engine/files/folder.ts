@@ -1,0 +1,87 @@
+import { piecesOf } from './file-hash.ts';
+import { Fault, messageOf } from '../fault.ts';
+
+export interface LocalFile {
+  size: number;
+  read(offset: number, length: number): Promise<Uint8Array<ArrayBuffer>>;
+}
+
+/** A folder on this device: on disk in Node, in the origin's private file system in a browser. */
+export interface Folder {
+  /** The path by which Transformers.js finds it. */
+  readonly location: string;
+  open(name: string): Promise<LocalFile | null>;
+  /** All or nothing: if `chunks` throws, no file is left. */
+  write(name: string, chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<void>;
+  remove(name: string): Promise<void>;
+}
+
+/** An unfinished download. What is appended outlives a reload or a killed process. */
+export interface PartialFile extends LocalFile {
+  append(bytes: Uint8Array): Promise<void>;
+  clear(): Promise<void>;
+  /** Makes it the file itself. */
+  finish(): Promise<void>;
+  /** Leaves it for a later `resume`, unless it is empty or finished. */
+  close(): Promise<void>;
+}
+
+/** A folder of our own, which takes downloads. */
+export interface Store extends Folder {
+  /** `version` is eight hex digits. What arrived of any other version of the file is dropped. */
+  resume(name: string, version: string): Promise<PartialFile>;
+  /** Of one file or of all, finished or not. */
+  heldBytes(name?: string): Promise<number>;
+  freeBytes(): Promise<number>;
+  empty(): Promise<void>;
+}
+
+/** Written last, so a folder that lacks it holds an unfinished download. */
+export const MANIFEST_FILE = 'second-thought.json';
+
+// The largest tokenizers are about 35 MB.
+const MOST_TEXT_BYTES = 128 * 2 ** 20;
+
+export async function readText(folder: Folder, name: string): Promise<string | null> {
+  const file = await folder.open(name);
+  if (!file) return null;
+  if (file.size > MOST_TEXT_BYTES) throw damaged(name, 'it is larger than 128 MB');
+  return new TextDecoder().decode(await file.read(0, file.size));
+}
+
+export async function readJson(
+  folder: Folder,
+  name: string,
+): Promise<Record<string, unknown> | null> {
+  const text = await readText(folder, name);
+  return text === null ? null : parseObject(text, name);
+}
+
+export function writeJson(folder: Folder, name: string, value: object): Promise<void> {
+  return folder.write(name, [new TextEncoder().encode(JSON.stringify(value))]);
+}
+
+/** Where the source lacks the file, so will the target. */
+export async function copyFile(source: Folder, target: Folder, name: string): Promise<void> {
+  if (source === target) return;
+  const file = await source.open(name);
+  await (file ? target.write(name, piecesOf(file)) : target.remove(name));
+}
+
+export function parseObject(text: string, name: string): Record<string, unknown> {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw damaged(name, messageOf(error).replace(/\s+/g, ' '));
+  }
+  if (typeof value !== 'object' || value === null) throw damaged(name, 'it holds no JSON object');
+  return value as Record<string, unknown>;
+}
+
+export function damaged(name: string, cause: string): Fault {
+  return new Fault(
+    'download-broken',
+    `The model's ${name} is damaged (${cause}). Get a fresh copy of it, or choose another model.`,
+  );
+}

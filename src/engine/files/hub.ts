@@ -1,0 +1,207 @@
+import { Fault } from '../fault.ts';
+
+/** One revision of one repository, on the hub or on a mirror of it. */
+export interface HubAddress {
+  /** Ends with a slash. */
+  hubUrl: string;
+  id: string;
+  revision: string;
+  token?: string;
+}
+
+/** What the hub says of a file. Each part is null where it does not say. */
+export interface HubFile {
+  size: number | null;
+  /** In hex: the SHA-256 of a large file, or the git blob SHA-1 of a small one. */
+  hash: string | null;
+  commit: string | null;
+  /** A strong ETag. It changes with the content, but need not be a hash of it. */
+  etag: string | null;
+}
+
+export interface Download {
+  /** Where the chunks begin in the file: 0 if the server ignored a range. */
+  start: number;
+  /** Of the whole file; null where the server does not say. */
+  size: number | null;
+  etag: string | null;
+  /** Throws if the transfer breaks or comes up short. */
+  chunks: AsyncIterable<Uint8Array>;
+}
+
+export class HubRefusal extends Fault {
+  readonly status: number;
+
+  constructor(status: number, id: string, file: string) {
+    // The hub answers the same for a name that does not exist as for one that is private.
+    const isDenied = status === 401 || status === 403;
+    super(
+      isDenied && file === 'config.json' ? 'unknown-model' : 'download-refused',
+      isDenied
+        ? `The hub refused ${id} (HTTP ${status}): it does not exist, or it is private, gated or not offered on this network. Check the id, or choose another model.`
+        : `The hub answered HTTP ${status} for ${file} of ${id}. Try again in a moment, or choose another model.`,
+    );
+    this.status = status;
+  }
+}
+
+/** A broken download that may well succeed a moment later. */
+export class Interruption extends Fault {
+  constructor(message: string) {
+    super('download-broken', message);
+  }
+}
+
+// Long, since a mirror may be fetching a large file for the first time.
+const STALL_MS = 120_000;
+const HASH_TAG = /^(?:W\/)?"?([0-9a-f]{40}|[0-9a-f]{64})"?$/;
+// The format's own limit.
+const MOST_POINTER_BYTES = 1024;
+
+/**
+ * Finds a file's size, hash and commit; null for a file that the repository lacks. The hub sends a
+ * large file's hash on a redirect, which a page cannot read, and the ETag at the redirect's end
+ * only looks like a SHA-256. So there the hash is taken from the file's Git LFS pointer.
+ */
+export async function describeOnHub(address: HubAddress, file: string): Promise<HubFile | null> {
+  const response = await request(address, file, { method: 'HEAD' });
+  if (!response) return null;
+  const { headers, redirected } = response;
+  const commit = commitOf(response);
+  const tag = headers.get('x-linked-etag') ?? (commit && headers.get('etag'));
+  const hash = HASH_TAG.exec(tag ?? '')?.[1] ?? null;
+  const pointer = !hash && redirected ? await readPointer(address, file) : null;
+  return { size: declaredSize(response), hash, commit, etag: etagOf(response), ...pointer };
+}
+
+/** Asks for the bytes from `offset` on. Null for a file that the repository lacks. */
+export async function downloadFromHub(
+  address: HubAddress,
+  file: string,
+  offset = 0,
+): Promise<Download | null> {
+  const stalled = new AbortController();
+  const watched = async <T>(work: Promise<T>): Promise<T> => {
+    const timer = setTimeout(() => stalled.abort(), STALL_MS);
+    return work.finally(() => clearTimeout(timer));
+  };
+  // No If-Range: across origins it would need a preflight, so the caller compares validators.
+  const headers = offset > 0 ? { range: `bytes=${offset}-` } : undefined;
+  const response = await watched(request(address, file, { headers, signal: stalled.signal }));
+  if (!response) return null;
+  const { start, size } = extentOf(response, offset);
+
+  async function* chunks(reader: ReadableStreamDefaultReader<Uint8Array>): Download['chunks'] {
+    let reached = start;
+    try {
+      for (;;) {
+        const { done, value } = await watched(reader.read()).catch(() => {
+          throw cutShort(file);
+        });
+        if (done) break;
+        if (reached === 0 && looksLikeWebPage(value)) throw webPage(address, file);
+        reached += value.length;
+        yield value;
+      }
+    } finally {
+      stalled.abort();
+    }
+    if (size !== null && reached < size) throw cutShort(file);
+  }
+  return { start, size, etag: etagOf(response), chunks: chunks(response.body!.getReader()) };
+}
+
+export function cutShort(file: string): Fault {
+  return new Interruption(
+    `The download of ${file} broke off before its end. Check the network and try again.`,
+  );
+}
+
+async function request(
+  address: HubAddress,
+  file: string,
+  init: RequestInit,
+  route: 'resolve' | 'raw' = 'resolve',
+): Promise<Response | null> {
+  const { hubUrl, id, revision, token } = address;
+  const url = `${hubUrl}${id}/${route}/${encodeURIComponent(revision)}/${file}`;
+  const headers = new Headers(init.headers);
+  if (token) headers.set('authorization', `Bearer ${token}`);
+  const signal = init.signal ?? AbortSignal.timeout(STALL_MS);
+  const response = await fetch(url, { ...init, headers, signal, cache: 'no-store' }).catch(() => {
+    throw unreachable(id);
+  });
+  const isWebPage = response.headers.get('content-type')?.startsWith('text/html');
+  if (response.ok && !isWebPage) return response;
+  await response.body?.cancel();
+  if (response.ok) throw webPage(address, file);
+  if (response.status === 404) return null;
+  if (response.status === 502) throw unreachable(id);
+  throw new HubRefusal(response.status, id, file);
+}
+
+/** Null where the server keeps no pointers, or the file is not one. */
+async function readPointer(address: HubAddress, file: string): Promise<Partial<HubFile> | null> {
+  const response = await request(address, file, {}, 'raw').catch((error: unknown) => {
+    if (isPassing(error)) throw error;
+    return null;
+  });
+  if (!response) return null;
+  let text = '';
+  const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
+  while (text.length <= MOST_POINTER_BYTES) {
+    const { done, value } = await reader.read().catch(() => Promise.reject(cutShort(file)));
+    if (done) break;
+    text += value;
+  }
+  await reader.cancel();
+  const [, hash, size] = /^oid sha256:([0-9a-f]{64})\nsize (\d{1,15})$/m.exec(text) ?? [];
+  return hash ? { hash, size: Number(size), commit: commitOf(response) } : null;
+}
+
+/** Whether trying again by itself might help. */
+export function isPassing(error: unknown): boolean {
+  if (error instanceof HubRefusal) return error.status >= 500 || error.status === 429;
+  return error instanceof Interruption;
+}
+
+function extentOf(response: Response, offset: number): Pick<Download, 'start' | 'size'> {
+  if (response.status !== 206) return { start: 0, size: declaredSize(response) };
+  const range = /^bytes (\d+)-\d+\/(\d+)$/.exec(response.headers.get('content-range') ?? '');
+  // Another origin may hide the header.
+  return range
+    ? { start: Number(range[1]), size: Number(range[2]) }
+    : { start: offset, size: null };
+}
+
+function declaredSize({ headers }: Response): number | null {
+  const length = headers.has('content-encoding') ? null : headers.get('content-length');
+  return length === null ? null : Number(length);
+}
+
+function commitOf({ headers }: Response): string | null {
+  return /^[0-9a-f]{40}$/.exec(headers.get('x-repo-commit') ?? '')?.[0] ?? null;
+}
+
+function etagOf({ headers }: Response): string | null {
+  const etag = headers.get('etag');
+  return etag?.startsWith('W/') ? null : etag;
+}
+
+function looksLikeWebPage(start: Uint8Array): boolean {
+  const text = new TextDecoder().decode(start.subarray(0, 512));
+  return /^\s*<(?:!doctype|!--|\?xml|html|head|body|meta|script|title)/i.test(text);
+}
+
+function unreachable(id: string): Fault {
+  return new Interruption(
+    `The hub could not be reached to download ${id}. Check the network and try again.`,
+  );
+}
+
+function webPage({ id }: HubAddress, file: string): Fault {
+  return new Fault(
+    'download-broken',
+    `A web page arrived in place of ${file} of ${id}. If this network asks you to sign in, do that and try again.`,
+  );
+}

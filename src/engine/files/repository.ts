@@ -1,0 +1,168 @@
+import { describeOnHub, isPassing, type HubAddress, type HubFile } from './hub.ts';
+import { Fault } from '../fault.ts';
+import type { Folder, Store } from './folder.ts';
+import { download, HashMismatch, isSameFile, type ReachListener } from './download.ts';
+import type { Manifest } from './manifest.ts';
+
+/** Where a model's files come from: the hub, or a folder on this device. */
+export interface Repository {
+  readonly name: string;
+  /** Where files lie once they are pulled. */
+  readonly folder: Folder;
+  readonly isRemote: boolean;
+  /** The commit that its files come from, where the hub names it. */
+  readonly commit: string | null;
+  /** Set where the folder holds a float32 conversion in place of its checkpoint. */
+  readonly converted?: Manifest;
+  /** Null for a file that it lacks. */
+  size(file: string): Promise<number | null>;
+  /** How much of a file is on the device already. */
+  heldBytes(file: string): Promise<number>;
+  /** Brings a file into the folder unless it is there already; false for one that it lacks. */
+  pull(file: string, onReach?: ReachListener): Promise<boolean>;
+  /** Whether a pulled file matched a hash from the hub. */
+  isChecked(file: string): boolean;
+  /** Forgets a pulled file. A person's own files are never touched. */
+  discard(file: string): Promise<void>;
+}
+
+/** The repository has been pinned to the new commit: ask for every file again. */
+export class RevisionMoved extends Fault {
+  constructor(name: string) {
+    super('download-broken', `${name} was changed during its download. Try again.`);
+  }
+}
+
+/** Between attempts that gain nothing. One that gets further starts the list again. */
+const PAUSES_MS = [250, 750, 2000];
+
+export function localRepository(folder: Folder, name = folder.location): Repository {
+  const size = async (file: string): Promise<number | null> =>
+    (await folder.open(file))?.size ?? null;
+  return {
+    name,
+    folder,
+    isRemote: false,
+    commit: null,
+    size,
+    heldBytes: async (file) => (await size(file)) ?? 0,
+    pull: async (file) => (await size(file)) !== null,
+    isChecked: () => false,
+    discard: async () => {},
+  };
+}
+
+export function hubRepository(
+  address: HubAddress,
+  folder: Store,
+  pausesMs = PAUSES_MS,
+): Repository {
+  return new HubRepository(address, folder, pausesMs);
+}
+
+/**
+ * Asks for a revision by its name, which is how mirrors keep it, and by commit only once the name
+ * has been seen to move.
+ */
+class HubRepository implements Repository {
+  readonly name: string;
+  readonly folder: Store;
+  readonly isRemote = true;
+  commit: string | null = null;
+  private address: HubAddress;
+  private readonly pausesMs: number[];
+  private readonly described = new Map<string, HubFile | null>();
+  private readonly pulled = new Set<string>();
+
+  constructor(address: HubAddress, folder: Store, pausesMs: number[]) {
+    this.name = address.revision === 'main' ? address.id : `${address.id}@${address.revision}`;
+    this.address = address;
+    this.folder = folder;
+    this.pausesMs = pausesMs;
+  }
+
+  async size(file: string): Promise<number | null> {
+    const wanted = await this.describe(file);
+    return wanted && (wanted.size ?? 0);
+  }
+
+  heldBytes(file: string): Promise<number> {
+    return this.folder.heldBytes(file);
+  }
+
+  async pull(file: string, onReach: ReachListener = () => {}): Promise<boolean> {
+    const wanted = await this.describe(file);
+    if (!wanted) return false;
+    const held = await this.folder.open(file);
+    if (held && (this.pulled.has(file) || (await isSameFile(held, wanted)))) {
+      onReach(held.size);
+    } else {
+      await this.folder.remove(file);
+      await this.retrying(async (isRetry, onGain) => {
+        if (isRetry) await this.describeAfresh(file);
+        await download(this.address, file, wanted, this.folder, (bytes) => {
+          onGain(bytes);
+          onReach(bytes);
+        });
+      });
+    }
+    this.pulled.add(file);
+    return true;
+  }
+
+  isChecked(file: string): boolean {
+    return Boolean(this.described.get(file)?.hash);
+  }
+
+  discard(file: string): Promise<void> {
+    return this.folder.remove(file);
+  }
+
+  private async describe(file: string): Promise<HubFile | null> {
+    const known = this.described.get(file);
+    if (known !== undefined) return known;
+    // A device with no network should hear of it at once.
+    const isFirst = this.described.size === 0;
+    return isFirst ? this.describeAfresh(file) : this.retrying(() => this.describeAfresh(file));
+  }
+
+  private async describeAfresh(file: string): Promise<HubFile | null> {
+    const found = await describeOnHub(this.address, file);
+    const earlier = this.described.get(file);
+    const commit = found?.commit ?? null;
+    const isOtherCommit = commit && this.commit && commit !== this.commit;
+    if (isOtherCommit || (earlier && versionOf(earlier) !== versionOf(found))) {
+      this.address = { ...this.address, revision: commit ?? this.address.revision };
+      this.commit = commit;
+      this.described.clear();
+      this.pulled.clear();
+      throw new RevisionMoved(this.name);
+    }
+    this.commit ??= commit;
+    this.described.set(file, found);
+    return found;
+  }
+
+  private async retrying<T>(
+    attempt: (isRetry: boolean, onGain: ReachListener) => Promise<T>,
+  ): Promise<T> {
+    let [furthest, failures, mismatches] = [0, 0, 0];
+    const onGain = (bytes: number): void => {
+      if (bytes > furthest) [furthest, failures] = [bytes, 0];
+    };
+    for (let isRetry = false; ; isRetry = true) {
+      try {
+        return await attempt(isRetry, onGain);
+      } catch (error) {
+        // One mismatch may be the fault of stored partial data. Each costs a whole download.
+        if (error instanceof HashMismatch && ++mismatches > 1) throw error;
+        if (!isPassing(error) || failures === this.pausesMs.length) throw error;
+        await new Promise((resolve) => setTimeout(resolve, this.pausesMs[failures++]));
+      }
+    }
+  }
+}
+
+function versionOf(file: HubFile | null): string | null {
+  return file && (file.hash ?? file.etag ?? String(file.size));
+}

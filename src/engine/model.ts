@@ -1,0 +1,155 @@
+export interface Message {
+  role: 'system' | 'user' | 'assistant';
+  content: string;
+}
+
+export interface Alternative {
+  id: number;
+  text: string;
+  logprob: number;
+}
+
+/**
+ * One generated or scored token. All numbers describe the model's raw distribution, before any
+ * sampling setting. The texts of a run of tokens add up to its decoded text: a token that ends
+ * inside a character has empty text, and so does the end-of-turn token.
+ */
+export interface Token {
+  id: number;
+  text: string;
+  /** Natural logarithm. */
+  logprob: number;
+  entropyBits: number;
+  /** The likeliest tokens at this position, best first; usually includes the token itself. */
+  alternatives: Alternative[];
+}
+
+export const DEVICES = ['webgpu', 'wasm', 'cpu'] as const;
+export type Device = (typeof DEVICES)[number];
+
+export const PRECISIONS = ['f32', 'f16', 'q8', 'q4', 'q4f16'] as const;
+export type Precision = (typeof PRECISIONS)[number];
+
+export interface ModelInfo {
+  id: string;
+  revision: string;
+  /** Of samples of the weight files: it tells when a revision such as `main` has moved. */
+  weightsChecksum?: string;
+  precision: Precision;
+  device: Device;
+  contextLength: number;
+  parameters: number;
+  /** Whether the chat template has a thinking mode. */
+  thinking: boolean;
+  /** How the model's makers say to sample, where its files say so. */
+  sampling?: Sampling;
+  /** How many concurrent requests the engine computes in one pass. */
+  batchSize: number;
+  /** Strings that end a reply, for a base model, which has no end-of-turn token. */
+  chatStops?: string[];
+}
+
+export interface Sampling {
+  /** 0 is greedy. */
+  temperature: number;
+  /** 0 is off. */
+  topK: number;
+  /** 1 is off. */
+  topP: number;
+  /** Leaves out tokens that are less than this share as likely as the best. 0 or absent is off. */
+  minP?: number;
+  /** Divides the positive logits of the last 64 tokens, and multiplies the negative. 1 or absent is off. */
+  repetitionPenalty?: number;
+}
+
+export const GREEDY: Sampling = { temperature: 0, topK: 0, topP: 1 };
+
+/** Raw text or token ids. Nothing is added to either. */
+export type Prompt = string | number[];
+
+export interface GenerateRequest {
+  prompt: Prompt;
+  maxTokens: number;
+  sampling?: Sampling;
+  seed?: number;
+  /** The output ends before the first of these. */
+  stop?: string[];
+  /** Ends the output once it keeps repeating itself, as small models do. */
+  stopOnLoop?: boolean;
+  /** How many samples to draw; 1 unless given. */
+  n?: number;
+  /** Gives way to every request without this. */
+  background?: boolean;
+  /**
+   * A draft that the output may repeat. The engine guesses from it and from the prompt, which
+   * changes the speed and never the output. False turns guessing off.
+   */
+  guess?: Prompt | false;
+  /** False leaves entropy, log-probabilities and alternatives out, to measure what they cost. */
+  records?: boolean;
+}
+
+export const FINISH_REASONS = [
+  'end',
+  'stop-string',
+  'loop',
+  'token-limit',
+  'context-full',
+  'stopped',
+] as const;
+export type FinishReason = (typeof FINISH_REASONS)[number];
+
+export interface Scored {
+  tokens: Token[];
+  /** Prompt tokens that were computed for this call. */
+  promptTokens: number;
+  /** Prompt tokens that came from the cache. */
+  cachedTokens: number;
+  /** The engine's time on this call. A pass shared by several calls is split between them. */
+  computeMs: number;
+}
+
+export interface Generation extends Scored {
+  text: string;
+  finishReason: FinishReason;
+}
+
+export type TokenListener = (token: Token, sample: number) => void;
+
+export interface RenderOptions {
+  /** Lets a model with a thinking mode use it. Off unless given. */
+  thinking?: boolean;
+}
+
+/** Calls may overlap: caching and batching are the engine's own business. */
+export interface LanguageModel {
+  readonly info: ModelInfo;
+  /** The chat template's text, open for the assistant's reply. The caller may extend it. */
+  render(messages: Message[], options?: RenderOptions): Promise<string>;
+  tokenize(text: string): Promise<number[]>;
+  /** An aborted call resolves with what it has, and the reason `stopped`. */
+  generate(
+    request: GenerateRequest,
+    onToken?: TokenListener,
+    signal?: AbortSignal,
+  ): Promise<Generation[]>;
+  /** Teacher forcing: the records that `continuation` would have had. Aborting cuts it short. */
+  score(prefix: Prompt, continuation: Prompt, signal?: AbortSignal): Promise<Scored>;
+}
+
+/** What the owner of an engine can do with it, beyond what a strategy may. */
+export interface LoadedModel extends LanguageModel {
+  /** While held, background requests keep their place and wait. */
+  holdBackground(held: boolean): void;
+  /** Empties the cache, so that the next prompt is computed from its start. */
+  forget(): Promise<void>;
+}
+
+/** Turns texts into vectors of length 1, so that texts which mean the same lie close together. */
+export interface Embedder {
+  embed(texts: string[], signal?: AbortSignal): Promise<Float32Array[]>;
+}
+
+export function textOf(tokens: readonly Token[]): string {
+  return tokens.map((token) => token.text).join('');
+}

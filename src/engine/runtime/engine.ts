@@ -1,0 +1,219 @@
+import { Fault } from '../fault.ts';
+import {
+  GREEDY,
+  textOf,
+  type FinishReason,
+  type GenerateRequest,
+  type Generation,
+  type Message,
+  type ModelInfo,
+  type Prompt,
+  type RenderOptions,
+  type Scored,
+  type Token,
+  type TokenListener,
+  type LoadedModel,
+} from '../model.ts';
+import { createRandom, deriveSeed } from '../random.ts';
+import type { Choice, Draw } from './choice.ts';
+import { range } from './decoder.ts';
+import { Guesser } from './prompt-lookup.ts';
+import { loopDetector } from './loops.ts';
+import type { Scheduler, Usage } from './scheduler.ts';
+import { TokenStream } from './token-stream.ts';
+import type { Tokenizer } from './tokenizer.ts';
+
+// Far above any real text's, so that a huge paste is refused before it is tokenised.
+const MOST_CHARACTERS_PER_TOKEN = 32;
+
+/** Turns requests into jobs for the scheduler, and their choices into token records. */
+export class Engine implements LoadedModel {
+  readonly info: ModelInfo;
+  private readonly scheduler: Scheduler;
+  private readonly tokenizer: Tokenizer;
+  private readonly pieces = new Map<number, string>();
+
+  constructor(info: ModelInfo, tokenizer: Tokenizer, scheduler: Scheduler) {
+    this.info = info;
+    this.tokenizer = tokenizer;
+    this.scheduler = scheduler;
+  }
+
+  async render(messages: Message[], options?: RenderOptions): Promise<string> {
+    return this.tokenizer.render(messages, options);
+  }
+
+  async tokenize(text: string): Promise<number[]> {
+    return this.idsOf(text);
+  }
+
+  async generate(
+    request: GenerateRequest,
+    onToken?: TokenListener,
+    signal?: AbortSignal,
+  ): Promise<Generation[]> {
+    checkRequest(request);
+    const prompt = this.promptIds(request.prompt, 1);
+    return Promise.all(
+      range(0, request.n ?? 1).map((index) => this.draw(prompt, request, index, onToken, signal)),
+    );
+  }
+
+  async score(prefix: Prompt, continuation: Prompt, signal?: AbortSignal): Promise<Scored> {
+    const forced = this.idsOf(continuation);
+    const prompt = this.promptIds(prefix, forced.length);
+    if (forced.length === 0) return { tokens: [], promptTokens: 0, cachedTokens: 0, computeMs: 0 };
+    const { tokenizer } = this;
+    const visible = (ids: number[]): number[] => ids.filter((id) => !tokenizer.endIds.has(id));
+    const stream = new TokenStream((ids) => tokenizer.decode(visible(ids)), []);
+    const usage = await this.scheduler.run({
+      ids: [...prompt, ...forced.slice(0, -1)],
+      firstWanted: prompt.length - 1,
+      reach: prompt.length + forced.length,
+      background: false,
+      signal,
+      drawAfter: (index) => ({ id: forced[index + 1 - prompt.length] }),
+      consume: (choice) => stream.push(this.record(choice)),
+    });
+    stream.finish();
+    return { tokens: stream.tokens, ...promptUsage(usage, prompt) };
+  }
+
+  holdBackground(held: boolean): void {
+    this.scheduler.holdBackground(held);
+  }
+
+  async forget(): Promise<void> {
+    this.scheduler.forget();
+  }
+
+  private async draw(
+    prompt: number[],
+    {
+      maxTokens,
+      sampling = GREEDY,
+      seed = 0,
+      stop = [],
+      background = false,
+      stopOnLoop,
+      guess = [],
+      records = true,
+    }: GenerateRequest,
+    index: number,
+    onToken?: TokenListener,
+    signal?: AbortSignal,
+  ): Promise<Generation> {
+    const { tokenizer, info } = this;
+    const random = createRandom(deriveSeed(seed, index));
+    const stream = new TokenStream(
+      (ids) => tokenizer.decode(ids),
+      stop,
+      (token) => onToken?.(token, index),
+    );
+    const ids = [...prompt];
+    const isLooping = stopOnLoop ? loopDetector() : null;
+    let finishReason: FinishReason = 'stopped';
+    let end: Omit<Token, 'text'> | undefined;
+
+    const guesser = guess === false ? null : new Guesser(prompt, this.idsOf(guess));
+    const points: number[] = [];
+
+    const drawAfter = (index: number): Draw => {
+      const point = (points[index + 1 - prompt.length] ??= random.float());
+      return { sampling, point, bare: !records };
+    };
+    const consume = (choice: Choice): void => {
+      const { id } = choice;
+      const record = this.record(choice);
+      guesser?.hear(id);
+      if (tokenizer.endIds.has(id)) [finishReason, end] = ['end', record];
+      else if (stream.push(record)) finishReason = 'stop-string';
+      else if (isLooping?.(id)) finishReason = 'loop';
+      else if (ids.length + 1 - prompt.length >= maxTokens) finishReason = 'token-limit';
+      else if (ids.length + 1 >= info.contextLength) finishReason = 'context-full';
+      else ids.push(id);
+    };
+    const reach = Math.min(info.contextLength, prompt.length + maxTokens);
+    const usage = await this.scheduler
+      .run({
+        ids,
+        firstWanted: prompt.length - 1,
+        reach,
+        background,
+        signal,
+        drawAfter,
+        consume,
+        guess: guesser?.guess.bind(guesser),
+      })
+      .finally(() => stream.finish(end));
+    const { tokens } = stream;
+    return { text: textOf(tokens), tokens, finishReason, ...promptUsage(usage, prompt) };
+  }
+
+  private record({ id, logprob, entropyBits, alternatives }: Choice): Omit<Token, 'text'> {
+    if (Number.isNaN(entropyBits)) {
+      throw new Fault(
+        'bad-logits',
+        'The model computed nonsense (NaN or flat logits), so its output cannot be trusted. Try again, or choose another model or device.',
+      );
+    }
+    const named = alternatives.map(({ id, logprob }) => ({ id, text: this.piece(id), logprob }));
+    return { id, logprob, entropyBits, alternatives: named };
+  }
+
+  private piece(id: number): string {
+    if (this.tokenizer.endIds.has(id)) return '';
+    if (!this.pieces.has(id)) this.pieces.set(id, this.tokenizer.decode([id]));
+    return this.pieces.get(id)!;
+  }
+
+  private idsOf(prompt: Prompt): number[] {
+    if (typeof prompt !== 'string') return this.checked(prompt);
+    if (prompt.length > this.info.contextLength * MOST_CHARACTERS_PER_TOKEN) {
+      throw this.overflow(`${prompt.length} characters`);
+    }
+    return this.tokenizer.encode(prompt);
+  }
+
+  // A GPU reads past the end of the embeddings without a word.
+  private checked(ids: number[]): number[] {
+    const { size } = this.tokenizer;
+    const stray = ids.findIndex((id) => !(Number.isInteger(id) && id >= 0 && id < size));
+    if (stray < 0) return ids;
+    throw new Fault(
+      'bad-input',
+      `${ids[stray]} is not a token of ${this.info.id}. Give the prompt as text, or as this model's own ids.`,
+    );
+  }
+
+  private promptIds(prompt: Prompt, room: number): number[] {
+    const ids = this.idsOf(prompt);
+    if (ids.length === 0) throw new Fault('bad-input', 'The prompt is empty. Write something.');
+    if (ids.length + room > this.info.contextLength) throw this.overflow(`${ids.length} tokens`);
+    return ids;
+  }
+
+  private overflow(length: string): Fault {
+    return new Fault(
+      'context-overflow',
+      `The conversation is ${length} long, and this model's context window holds ${this.info.contextLength} tokens, the reply included. Shorten the message, or start a new chat.`,
+    );
+  }
+}
+
+function promptUsage(usage: Usage, prompt: number[]): Omit<Scored, 'tokens'> {
+  const { cachedTokens, readTokens, computeMs } = usage;
+  const promptTokens = Math.min(readTokens, prompt.length) - cachedTokens;
+  return { promptTokens, cachedTokens, computeMs };
+}
+
+function checkRequest({ maxTokens, sampling = GREEDY }: GenerateRequest): void {
+  const rules: [boolean, string][] = [
+    [maxTokens >= 1, 'the token limit to 1 or more'],
+    [sampling.temperature >= 0 && sampling.temperature < Infinity, 'temperature to 0 or more'],
+    [sampling.topK >= 0 && Number.isInteger(sampling.topK), 'top-k to a whole number'],
+    [sampling.topP >= 0 && sampling.topP <= 1, 'top-p between 0 and 1'],
+  ];
+  const broken = rules.find(([holds]) => !holds);
+  if (broken) throw new Fault('bad-input', `A setting is out of range. Set ${broken[1]}.`);
+}

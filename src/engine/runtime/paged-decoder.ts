@@ -1,0 +1,92 @@
+import type { Choice } from './choice.ts';
+import type { Decoder, DecoderLimits, Feed } from './decoder.ts';
+import { PrefixCache } from './prefix-cache.ts';
+import { PAGE_TOKENS, pagesFor, type Backend } from '../backends/backend.ts';
+
+interface PagedSequence {
+  ids: number[];
+  pages: number[];
+}
+
+/**
+ * Keeps the KV cache in pages that never move. Sequences with a common start share its full pages,
+ * and finished ones keep theirs until the budget is needed for others.
+ */
+export class PagedDecoder implements Decoder<PagedSequence> {
+  readonly limits: DecoderLimits;
+  readonly bytesPerToken: number;
+  private readonly backend: Backend;
+  private readonly cache = new PrefixCache<PagedSequence>(Infinity, (old) => this.rewind(old, 0));
+  private readonly live = new Set<PagedSequence>();
+  /** For each page, how many sequences hold it. */
+  private readonly holders: number[] = [];
+  private readonly free: number[] = [];
+
+  constructor(backend: Backend, limits: DecoderLimits, bytesPerToken: number) {
+    this.backend = backend;
+    this.limits = limits;
+    this.bytesPerToken = bytesPerToken;
+  }
+
+  async open(prompt: number[]): Promise<PagedSequence> {
+    const found = this.cache.find(prompt.slice(0, -1), this.live);
+    const ids = prompt.slice(0, found?.length ?? 0);
+    const pages = found?.sequence.pages.slice(0, pagesFor(ids.length)) ?? [];
+    // Held first, since making room for the copy may drop the sequence that they come from.
+    for (const page of pages) this.holders[page]++;
+    const sequence = { ids, pages };
+    if (ids.length % PAGE_TOKENS > 0) this.ownLastPage(sequence);
+    this.live.add(sequence);
+    return sequence;
+  }
+
+  async forward(feeds: Feed<PagedSequence>[]): Promise<Choice[][]> {
+    const rows = feeds.map(({ sequence: { ids: before, pages }, ids, draws }) => {
+      while (pages.length < pagesFor(before.length + ids.length)) pages.push(this.allocate());
+      return { ids, start: before.length, pages, draws };
+    });
+    const choices = await this.backend.run(rows);
+    for (const { sequence, ids } of feeds) sequence.ids.push(...ids);
+    return choices;
+  }
+
+  rewind(sequence: PagedSequence, length: number): void {
+    sequence.ids.length = length;
+    for (const page of sequence.pages.splice(pagesFor(length))) this.release(page);
+  }
+
+  close(sequence: PagedSequence): void {
+    this.live.delete(sequence);
+    this.cache.add(sequence);
+  }
+
+  forget(): void {
+    this.cache.clear();
+  }
+
+  private ownLastPage({ pages }: PagedSequence): void {
+    const shared = pages.pop()!;
+    try {
+      pages.push(this.allocate());
+      this.backend.copyPage(shared, pages.at(-1)!);
+    } finally {
+      this.release(shared);
+    }
+  }
+
+  /** Goes past the budget only for sequences that are still being written. */
+  private allocate(): number {
+    const { holders, free } = this;
+    const isSpent =
+      (holders.length + 1) * PAGE_TOKENS * this.bytesPerToken > this.limits.cacheBytes;
+    while (isSpent && free.length === 0 && this.cache.dropStalest());
+    if (free.length === 0) this.backend.reserve(holders.length + 1);
+    const page = free.pop() ?? holders.length;
+    holders[page] = 1;
+    return page;
+  }
+
+  private release(page: number): void {
+    if (--this.holders[page] === 0) this.free.push(page);
+  }
+}

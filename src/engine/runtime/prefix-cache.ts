@@ -1,0 +1,55 @@
+import { sharedLength } from '../prefix.ts';
+import type { Sequence } from './decoder.ts';
+
+/** Finished sequences, kept within a budget of tokens. The newest is kept whatever its size. */
+export class PrefixCache<S extends Sequence> {
+  // In order of use, the stalest first.
+  private readonly kept = new Set<S>();
+  private readonly budget: number;
+  private readonly dispose?: (sequence: S) => void;
+
+  constructor(budget: number, dispose?: (sequence: S) => void) {
+    this.budget = budget;
+    this.dispose = dispose;
+  }
+
+  /** The sequence that shares the longest start with `ids`, among the kept ones and `others`. */
+  find(ids: number[], others: Iterable<S> = []): { sequence: S; length: number } | null {
+    let best: { sequence: S; length: number } | null = null;
+    for (const sequence of [...this.kept, ...others]) {
+      const length = sharedLength(sequence.ids, ids);
+      if (length > 0 && length >= (best?.length ?? 0)) best = { sequence, length };
+    }
+    if (best && this.kept.delete(best.sequence)) this.kept.add(best.sequence);
+    return best;
+  }
+
+  /** Hands a sequence back to the caller, who then owns it. */
+  take(sequence: S): void {
+    this.kept.delete(sequence);
+  }
+
+  add(newest: S): void {
+    let tokens = newest.ids.length;
+    for (const older of [...this.kept].reverse()) {
+      const isContained = sharedLength(older.ids, newest.ids) === older.ids.length;
+      if (!isContained) tokens += older.ids.length;
+      if (!isContained && tokens <= this.budget) continue;
+      this.kept.delete(older);
+      this.dispose?.(older);
+    }
+    this.kept.add(newest);
+  }
+
+  /** Returns false where none is left. */
+  dropStalest(): boolean {
+    const [stalest] = this.kept;
+    if (stalest) this.dispose?.(stalest);
+    return this.kept.delete(stalest);
+  }
+
+  clear(): void {
+    for (const sequence of this.kept) this.dispose?.(sequence);
+    this.kept.clear();
+  }
+}

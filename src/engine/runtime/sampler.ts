@@ -1,0 +1,46 @@
+import type { Sampling } from '../model.ts';
+import { likeliest } from './distribution.ts';
+
+// Relative to the best token. All that is left out weighs under a millionth, in any vocabulary.
+const NEGLIGIBLE_LOG_WEIGHT = -28;
+
+/** Up to this many of the best are found in one pass, which is far quicker than sorting them all. */
+export const MOST_SELECTED = 256;
+
+/** Temperature, then top-k, then top-p. `best` has the highest logit, and `point` is from 0 to 1. */
+export function sample(
+  logits: Float32Array,
+  best: number,
+  { temperature, topK, topP }: Sampling,
+  point: number,
+  select = likeliest,
+): number {
+  if (temperature === 0) return best;
+  const floor = logits[best] + NEGLIGIBLE_LOG_WEIGHT * temperature;
+  const weightOf = (id: number): number => Math.exp((logits[id] - logits[best]) / temperature);
+  const massOf = (ids: number[]): number => ids.reduce((sum, id) => sum + weightOf(id), 0);
+  const ranked = (ids: number[]): number[] => ids.sort((a, b) => logits[b] - logits[a]);
+
+  let ids =
+    topK > 0 && topK <= MOST_SELECTED
+      ? select(logits, topK).filter((id) => logits[id] >= floor)
+      : idsFrom(floor, logits);
+  if (topK > MOST_SELECTED) ids = ranked(ids).slice(0, topK);
+  const wanted = topP * massOf(ids);
+  if (topK === 0 && topP < 1) {
+    // Lighter tokens cannot add up to the share that top-p leaves out, so none is in the nucleus.
+    const least = ((1 - topP) * massOf(ids)) / ids.length;
+    ids = ranked(ids.filter((id) => weightOf(id) >= least));
+  }
+
+  let total = 0;
+  const running = ids.map((id) => (total += weightOf(id)));
+  const nucleus = running.find((mass) => mass >= wanted) ?? total;
+  return ids[running.findIndex((mass) => mass > point * nucleus)];
+}
+
+function idsFrom(floor: number, logits: Float32Array): number[] {
+  const ids: number[] = [];
+  for (let id = 0; id < logits.length; id++) if (logits[id] >= floor) ids.push(id);
+  return ids;
+}

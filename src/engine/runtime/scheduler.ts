@@ -1,0 +1,188 @@
+import { Fault, messageOf } from '../fault.ts';
+import type { Choice, Draw } from './choice.ts';
+import { LEAST_CHUNK, range, type Decoder, type Feed, type Sequence } from './decoder.ts';
+
+/** One sequence's work: read its ids, hear what is chosen, and perhaps add a token and go on. */
+export interface Job {
+  /** The job appends to these to go on, and ends when all have been read. */
+  readonly ids: number[];
+  /** It wants a choice after the id at this index, and after each later one. */
+  readonly firstWanted: number;
+  /** The most ids that it may come to hold. */
+  readonly reach: number;
+  readonly background: boolean;
+  readonly signal?: AbortSignal;
+  /** The same for an index however often it is asked, or a guess would change a sample. */
+  drawAfter(index: number): Draw;
+  consume(choice: Choice): void;
+  /** Ids that may well come next, which one pass can check together. */
+  guess?(most: number): number[];
+}
+
+export interface Usage {
+  cachedTokens: number;
+  /** Ids that have been read, whether they were found in the cache or computed. */
+  readTokens: number;
+  computeMs: number;
+}
+
+interface Row {
+  job: Job;
+  sequence: Sequence | null;
+  /** The index of the first id after which the job still wants a choice. */
+  nextWanted: number;
+  usage: Usage;
+  resolve(usage: Usage): void;
+  reject(error: unknown): void;
+}
+
+/** Continuous batching: rows join as others leave, and all that are decoding share each pass. */
+export class Scheduler {
+  private rows: Row[] = [];
+  private running = false;
+  private backgroundHeld = false;
+  private readonly decoder: Decoder;
+  private readonly breathe: () => Promise<void>;
+
+  /** `breathe` lets the event loop run between passes, so that a stop or a new job is heard. */
+  constructor(decoder: Decoder, breathe: () => Promise<void>) {
+    this.decoder = decoder;
+    this.breathe = breathe;
+  }
+
+  run(job: Job): Promise<Usage> {
+    const wake = (): void => void this.work();
+    job.signal?.addEventListener('abort', wake);
+    return new Promise<Usage>((resolve, reject) => {
+      const usage = { cachedTokens: 0, readTokens: 0, computeMs: 0 };
+      this.rows.push({ job, sequence: null, nextWanted: job.firstWanted, usage, resolve, reject });
+      wake();
+    }).finally(() => job.signal?.removeEventListener('abort', wake));
+  }
+
+  /** While held, background jobs keep their place and wait. */
+  holdBackground(held: boolean): void {
+    this.backgroundHeld = held;
+    void this.work();
+  }
+
+  forget(): void {
+    this.decoder.forget();
+  }
+
+  private async work(): Promise<void> {
+    if (this.running) return;
+    this.running = true;
+    for (;;) {
+      await this.breathe();
+      for (const row of this.rows.filter(({ job }) => job.signal?.aborted)) this.retire(row);
+      const batch = this.admit();
+      if (batch.length === 0) break;
+      const prefilling = batch.find((row) => !row.sequence || unread(row) > 1);
+      await this.pass(prefilling ? [prefilling] : batch);
+    }
+    this.running = false;
+  }
+
+  /** The longest start of the queue that fits one batch. A person's jobs go before all others. */
+  private admit(): Row[] {
+    const urgent = this.rows.filter(({ job }) => !job.background);
+    const queue = urgent.length > 0 || this.backgroundHeld ? urgent : this.rows;
+    const { limits, bytesPerToken } = this.decoder;
+    let reach = 0;
+    const unfit = queue.findIndex(({ job }, index) => {
+      reach = Math.max(reach, job.reach);
+      const bytes = (index + 1) * reach * bytesPerToken;
+      return index > 0 && (index >= limits.rows || bytes > limits.cacheBytes);
+    });
+    // Always a copy, because jobs join the queue while a pass runs.
+    return queue.slice(0, unfit < 0 ? undefined : unfit);
+  }
+
+  private async pass(rows: Row[]): Promise<void> {
+    const began = performance.now();
+    const failures = new Map<Row, unknown>();
+    try {
+      const isNew = !rows[0].sequence;
+      for (const row of rows) await this.open(row);
+      // With all but its last id cached, it can share even its first pass.
+      if (isNew && rows[0].usage.cachedTokens > 0 && unread(rows[0]) === 1) return;
+      // A batch already fills the arithmetic that guesses would use.
+      const guesses = rows.length === 1 ? (this.decoder.limits.guesses ?? 0) : 0;
+      const choices = await this.decoder.forward(rows.map((row) => this.feedOf(row, guesses)));
+      rows.forEach((row, index) => {
+        try {
+          this.deliver(row, choices[index]);
+        } catch (error) {
+          failures.set(row, error);
+        }
+      });
+    } catch (error) {
+      for (const row of rows) failures.set(row, runtimeFailed(error));
+    }
+    const share = (performance.now() - began) / rows.length;
+    for (const row of rows) {
+      row.usage.computeMs += share;
+      if (failures.has(row)) row.reject(failures.get(row));
+      if (failures.has(row) || unread(row) === 0) this.retire(row);
+    }
+  }
+
+  private async open(row: Row): Promise<void> {
+    // A row whose cache went to a more urgent one is opened again, and reads its ids once more.
+    if (row.sequence?.ids.length) return;
+    const isNew = !row.sequence;
+    row.sequence = await this.decoder.open(row.job.ids.slice(0, row.nextWanted + 1));
+    if (isNew) row.usage.cachedTokens = row.usage.readTokens = row.sequence.ids.length;
+  }
+
+  private feedOf(row: Row, mostGuesses: number): Feed {
+    const { job, nextWanted } = row;
+    const sequence = row.sequence!;
+    const end = this.endOfPass(row);
+    const room = unread(row) === 1 ? Math.min(mostGuesses, job.reach - end - 1) : 0;
+    const guesses = (room > 0 && job.guess?.(room)) || [];
+    const wanted = range(nextWanted, Math.max(0, end + guesses.length - nextWanted));
+    const ids = [...job.ids.slice(sequence.ids.length, end), ...guesses];
+    return { sequence, ids, draws: wanted.map((index) => job.drawAfter(index)) };
+  }
+
+  /** Hands the job its choices, up to the first that follows a wrong guess. */
+  private deliver(row: Row, choices: Choice[]): void {
+    const { job, usage } = row;
+    const sequence = row.sequence!;
+    for (const choice of choices) {
+      if (sequence.ids[row.nextWanted] !== job.ids[row.nextWanted]) break;
+      job.consume(choice);
+      row.nextWanted++;
+    }
+    if (choices.length > 0) this.decoder.rewind?.(sequence, row.nextWanted);
+    usage.readTokens = Math.max(usage.readTokens, sequence.ids.length);
+  }
+
+  /** How many of its ids the row will have read after its next pass. */
+  private endOfPass({ job, sequence, nextWanted }: Row): number {
+    const { chunk, lastLogitsOnly } = this.decoder.limits;
+    const last = lastLogitsOnly ? nextWanted + 1 : job.ids.length;
+    const end = sequence!.ids.length + chunk;
+    return last - end < LEAST_CHUNK ? last : end;
+  }
+
+  private retire(row: Row): void {
+    this.rows = this.rows.filter((other) => other !== row);
+    if (row.sequence) this.decoder.close(row.sequence);
+    row.resolve(row.usage);
+  }
+}
+
+function unread({ job, sequence }: Row): number {
+  return job.ids.length - (sequence?.ids.length ?? 0);
+}
+
+function runtimeFailed(error: unknown): Fault {
+  return new Fault(
+    'engine-died',
+    `The model stopped running (${messageOf(error).split('\n')[0].slice(0, 200)}). Try again, or choose a smaller model.`,
+    { cause: error },
+  );
+}

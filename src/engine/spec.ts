@@ -1,0 +1,99 @@
+import { Fault } from './fault.ts';
+import type { Device, Precision } from './model.ts';
+
+/** All that decides which weights are loaded, and where. */
+export interface ModelSpec {
+  id: string;
+  /** An adapter's may end in `+` and the name of its base, in place of the one that it names. */
+  revision: string;
+  device: Device;
+  /** Null leaves the choice to the loader, by device and by what the repository holds. */
+  precision: Precision | null;
+}
+
+export type ModelName = Pick<ModelSpec, 'id' | 'revision'>;
+
+export interface LoadProgress {
+  phase: 'waiting' | 'checking' | 'downloading' | 'converting' | 'starting' | 'testing';
+  /** Bytes; both are 0 in a phase that cannot be measured. */
+  done: number;
+  total: number;
+}
+
+export type ProgressListener = (progress: LoadProgress) => void;
+
+/** What `verifyModel` found. */
+export interface Verdict {
+  /** Files that are missing, or differ from what was installed. */
+  damaged: string[];
+  /** Files with no hash on record, as earlier versions left them. They are there, and no more is known. */
+  unchecked: string[];
+}
+
+/** Hears how many bytes have been read or copied. */
+export type ByteListener = (progress: { done: number; total: number }) => void;
+
+export const PUBLIC_HUB = 'https://huggingface.co/';
+
+/** Begins the id of a model that was added to this browser from a folder. */
+export const FOLDER_PREFIX = 'folder:';
+
+/** WASM has 4 GB, which must hold the weights and the cache. */
+export const MOST_WASM_BYTES = 2.5e9;
+
+const NAME = '[A-Za-z0-9_][\\w.-]{0,95}';
+const HUB_ID = new RegExp(`^${NAME}/${NAME}$`);
+const REVISION = new RegExp(`^${NAME}(?:/${NAME}){0,3}$`);
+
+export function isHubId(id: string): boolean {
+  return HUB_ID.test(id);
+}
+
+export function isFolderId(id: string): boolean {
+  return id.startsWith(FOLDER_PREFIX);
+}
+
+/** A build for WebLLM. Every other model runs on our own engine. */
+export function isMlcBuild(id: string): boolean {
+  return /^mlc-ai\/.+-MLC$/.test(id);
+}
+
+export function isRevision(revision: string): boolean {
+  return REVISION.test(revision);
+}
+
+/** Splits `OWN+BASE`, whether that is a revision or a whole name. */
+export function splitBase(text: string): [own: string, base: string | null] {
+  const at = text.indexOf('+');
+  return at < 0 ? [text, null] : [text.slice(0, at), text.slice(at + 1)];
+}
+
+/**
+ * Reads `owner/name`, `owner/name@revision` or the address of a model's page on the hub. An adapter
+ * may be followed by `+` and its base, in any of those forms.
+ */
+export function parseModelName(text: string): Pick<ModelSpec, 'id' | 'revision'> {
+  const [own, baseText] = splitBase(text);
+  const name = parseHubName(own);
+  if (baseText === null) return name;
+  const base = parseHubName(baseText);
+  return { id: name.id, revision: `${name.revision}+${base.id}@${base.revision}` };
+}
+
+function parseHubName(text: string): Pick<ModelSpec, 'id' | 'revision'> {
+  const name = text
+    .trim()
+    .replace(/^(?:https?:\/\/)?(?:huggingface\.co|hf\.co)\//, '')
+    .replace(/\/$/, '')
+    .replace(/^([^/]+\/[^/]+)\/tree\//, '$1@');
+  const [id, revision = 'main', ...extra] = name.split('@');
+  if (isHubId(id) && isRevision(revision) && extra.length === 0) return { id, revision };
+  throw new Fault(
+    'unknown-model',
+    `"${text}" is not a model id. Write it as owner/name, such as HuggingFaceTB/SmolLM2-135M-Instruct.`,
+  );
+}
+
+export function specKey({ id, revision, device, precision }: ModelSpec): string {
+  return `${id}@${revision}:${device}:${precision ?? 'auto'}`;
+}
