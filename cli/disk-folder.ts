@@ -4,7 +4,7 @@ import type { LocalFile, PartialFile, Store } from '../src/engine/files/folder.t
 import { claimDownload, downloadsOf, partialPathFor } from './partial-file.ts';
 
 // Node refuses a single read of 2 GB.
-const MOST_READ_BYTES = 2 ** 30;
+const MAX_READ_BYTES = 2 ** 30;
 
 export class DiskFolder implements Store {
   readonly location: string;
@@ -99,8 +99,8 @@ async function readRange(
   const bytes = new Uint8Array(length);
   const file = await open(path);
   try {
-    for (let done = 0; done < length; done += MOST_READ_BYTES) {
-      await file.read(bytes, done, Math.min(MOST_READ_BYTES, length - done), offset + done);
+    for (let done = 0; done < length; done += MAX_READ_BYTES) {
+      await file.read(bytes, done, Math.min(MAX_READ_BYTES, length - done), offset + done);
     }
   } finally {
     await file.close();

@@ -9,7 +9,7 @@ import { cacheRoot, hubFolderPath, hubUrl } from './environment.ts';
 import { convertedFolder } from './model-source.ts';
 import { printLine } from './terminal.ts';
 
-const MOST_THREADS = 4;
+const MAX_THREADS = 4;
 
 /** Downloads the embedder unless it is in the cache, and returns the folder that holds it. */
 export async function fetchEmbedder(onProgress?: ProgressListener): Promise<DiskFolder> {
@@ -31,6 +31,6 @@ export async function loadNativeEmbedder(
   const folder = await fetchEmbedder(onProgress);
   // Imported late, because the runtime takes a second to load.
   const { openEmbedder } = await import('../src/engine/external/embeddings/open.ts');
-  const intraOpNumThreads = Math.min(MOST_THREADS, availableParallelism());
+  const intraOpNumThreads = Math.min(MAX_THREADS, availableParallelism());
   return openEmbedder(folder, 'cpu', { intraOpNumThreads });
 }

@@ -24,7 +24,7 @@ export interface NativeModelRequest {
 }
 
 // Decoding is bound by memory, so more threads than this only contend.
-const MOST_THREADS = 8;
+const MAX_THREADS = 8;
 
 /** Loads a model on the native CPU runtime, downloading and converting it the first time. */
 export async function loadNativeModel(
@@ -43,8 +43,8 @@ export async function loadNativeModel(
   const { spec, installation } = await installNativeModel(request);
   request.onProgress?.({ phase: 'starting', done: 0, total: 0 });
   return loadEngine(spec, installation, {
-    sessionOptions: { intraOpNumThreads: Math.min(MOST_THREADS, availableParallelism()) },
-    breathe: () => setImmediate(),
+    sessionOptions: { intraOpNumThreads: Math.min(MAX_THREADS, availableParallelism()) },
+    yieldToEventLoop: () => setImmediate(),
   });
 }
 

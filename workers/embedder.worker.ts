@@ -14,7 +14,7 @@ import { openEmbedder } from '../src/engine/external/embeddings/open.ts';
 import { hubRepository } from '../src/engine/files/repository.ts';
 
 // Its matrices are small, and a generator may be at work beside it.
-const MOST_THREADS = 4;
+const MAX_THREADS = 4;
 
 let open: () => Promise<Embedder>;
 /** Opened at the first text, since the files are also fetched just to be there offline. */
@@ -32,7 +32,7 @@ const api: EmbedderWorkerApi = {
     PrivateFolder.exclusively(EMBEDDER_FOLDER, async () => {
       const folder = await PrivateFolder.open(EMBEDDER_FOLDER);
       await installEmbedder(hubRepository({ ...EMBEDDER, hubUrl }, folder), folder, report);
-      configureRuntime(folder, { mostThreads: MOST_THREADS });
+      configureRuntime(folder, { mostThreads: MAX_THREADS });
       open = () => openEmbedder(folder, 'wasm');
     }),
   embed: async (texts) => (await (opened ??= open())).embed(texts),

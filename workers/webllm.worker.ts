@@ -5,5 +5,5 @@ import { nextTask } from './next-task.ts';
 import { serveModel } from './serve-model.ts';
 
 serveModel((spec, hubUrl, onProgress, onFault) =>
-  loadWebLlm(spec, { MLCEngine, hubUrl, onProgress, onFault, breathe: nextTask }),
+  loadWebLlm(spec, { MLCEngine, hubUrl, onProgress, onFault, yieldToEventLoop: nextTask }),
 );

@@ -4,7 +4,7 @@ import type { Decoder } from './runtime/decoder.ts';
 import { Engine } from './runtime/engine.ts';
 import { Scheduler } from './runtime/scheduler.ts';
 import { Tokenizer } from './runtime/tokenizer.ts';
-import { MOST_CONTEXT } from './convert/architecture.ts';
+import { MAX_CONTEXT } from './convert/architecture.ts';
 import { damaged, readJson, readText, type Folder } from './files/folder.ts';
 import type { Installation } from './files/install.ts';
 import type { Manifest } from './files/manifest.ts';
@@ -25,7 +25,7 @@ export function assembleEngine(
   spec: ModelSpec,
   { manifest, config, tokenizer }: Parts,
   decoder: Decoder,
-  breathe: () => Promise<void>,
+  yieldToEventLoop: () => Promise<void>,
 ): Engine {
   const trained = Number(config.max_position_embeddings ?? config.n_positions ?? 2048);
   const affordable = Math.floor(decoder.limits.cacheBytes / decoder.bytesPerToken / 256) * 256;
@@ -36,11 +36,11 @@ export function assembleEngine(
     device: spec.device,
     precision: manifest.precision,
     parameters: manifest.parameters,
-    contextLength: Math.min(trained, affordable, MOST_CONTEXT),
+    contextLength: Math.min(trained, affordable, MAX_CONTEXT),
     batchSize: decoder.limits.rows,
     ...tokenizer.traits,
   };
-  return new Engine(info, tokenizer, new Scheduler(decoder, breathe));
+  return new Engine(info, tokenizer, new Scheduler(decoder, yieldToEventLoop));
 }
 
 async function openTokenizer(folder: Folder, config: Record<string, unknown>): Promise<Tokenizer> {

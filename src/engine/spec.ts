@@ -39,7 +39,7 @@ export const PUBLIC_HUB = 'https://huggingface.co/';
 export const FOLDER_PREFIX = 'folder:';
 
 /** WASM has 4 GB, which must hold the weights and the cache. */
-export const MOST_WASM_BYTES = 2.5e9;
+export const MAX_WASM_BYTES = 2.5e9;
 
 const NAME = '[A-Za-z0-9_][\\w.-]{0,95}';
 const HUB_ID = new RegExp(`^${NAME}/${NAME}$`);

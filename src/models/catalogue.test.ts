@@ -5,7 +5,7 @@ import { chooseRoute } from '../engine/files/route.ts';
 import { q8AgreementOf } from './agreement.ts';
 import { CATALOGUE, displayName } from './catalogue.ts';
 import { MLC_BUILDS } from '../engine/external/webllm/builds.ts';
-import { MOST_WASM_BYTES, isHubId, isMlcBuild, specKey } from '../engine/spec.ts';
+import { MAX_WASM_BYTES, isHubId, isMlcBuild, specKey } from '../engine/spec.ts';
 
 // From each instruct model's config.json, with the size of its model.safetensors on the hub.
 const SMOL = {
@@ -41,7 +41,7 @@ it('sizes each checkpoint, and refuses it on WASM, as the installer does', async
 
     const repository = { size: async (file) => (file === 'model.safetensors' ? fileBytes : null) };
     const route = await chooseRoute(repository, config, spec).catch(() => null);
-    expect(route !== null).toBe(spec.device === 'webgpu' || storedBytes <= MOST_WASM_BYTES);
+    expect(route !== null).toBe(spec.device === 'webgpu' || storedBytes <= MAX_WASM_BYTES);
   }
 });
 

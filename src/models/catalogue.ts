@@ -5,7 +5,7 @@ import {
   FOLDER_PREFIX,
   isFolderId,
   isMlcBuild,
-  MOST_WASM_BYTES,
+  MAX_WASM_BYTES,
   specKey,
   type ModelSpec,
 } from '../engine/spec.ts';
@@ -201,7 +201,7 @@ function conversionsOf({ checkpoint, table }: Entry, parameters: number): Varian
       { parameters, table },
       { evidence, tokensPerSecond: device === 'wasm' ? tokensPerSecond : null },
     );
-  const fitsExactly = 4 * parameters <= MOST_WASM_BYTES;
+  const fitsExactly = 4 * parameters <= MAX_WASM_BYTES;
   return (
     fitsExactly
       ? [as('webgpu', 'f32', onGpu), as('webgpu', 'q8', 'none'), as('wasm', 'f32', onCpu)]

@@ -15,7 +15,7 @@ const LIMITS = [
 
 // With subgroups of 4 lanes, ONNX Runtime's attention is silently wrong from 32 tokens on.
 // Sizes between that and this have not been checked.
-const LEAST_TRUSTED_SUBGROUP = 16;
+const MIN_TRUSTED_SUBGROUP = 16;
 
 /** Our own device, so that we choose its features and hear of its errors. */
 export async function openGpu(onFault: (fault: Fault) => void): Promise<GPUDevice> {
@@ -24,7 +24,7 @@ export async function openGpu(onFault: (fault: Fault) => void): Promise<GPUDevic
     throw new Fault('unsupported-model', 'This browser offers no GPU. Run the model on the CPU.');
   }
   const wanted: GPUFeatureName[] = ['shader-f16'];
-  if ((adapter.info.subgroupMinSize ?? 0) >= LEAST_TRUSTED_SUBGROUP) wanted.push('subgroups');
+  if ((adapter.info.subgroupMinSize ?? 0) >= MIN_TRUSTED_SUBGROUP) wanted.push('subgroups');
   const device = await adapter.requestDevice({
     requiredFeatures: wanted.filter((feature) => adapter.features.has(feature)),
     requiredLimits: Object.fromEntries(LIMITS.map((name) => [name, adapter.limits[name]])),

@@ -20,7 +20,7 @@ interface Part {
 }
 
 // A model that was refused leaves no more than its config behind.
-const LEAST_LISTED_BYTES = 1e6;
+const MIN_LISTED_BYTES = 1e6;
 
 export async function listModels(
   device: ModelSpec['device'],
@@ -115,7 +115,7 @@ async function describe(spec: ModelSpec, parts: Part[]): Promise<Omit<StoredMode
     isDamaged ||= (await lostFiles(part.folder, inventory)).length > 0;
     if (part.name === mainFolderOf(spec)) main = inventory;
   }
-  if (!main && !download && bytes < LEAST_LISTED_BYTES) return null;
+  if (!main && !download && bytes < MIN_LISTED_BYTES) return null;
   const isAdded = isFolderId(spec.id);
   const isWhole = main !== null && !(isAdded && main.base && finished === 1);
   const manifest = isAdded ? null : await readManifest(parts[0].folder);

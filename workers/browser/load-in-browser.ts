@@ -25,13 +25,13 @@ export async function loadInBrowser(
   if (installation.manifest.route === 'convert') {
     return loadKernelEngine(spec, installation, {
       createBackend: gpu ? (plan) => createGpuBackend(gpu, plan) : createWasmBackend,
-      breathe: nextTask,
+      yieldToEventLoop: nextTask,
     });
   }
   configureRuntime(installation.folder, { hasGpu: gpu !== null });
   return loadEngine(spec, installation, {
     sessionOptions: gpu ? { executionProviders: [{ name: 'webgpu', device: gpu }] } : {},
     residence: gpu ? (shape) => onGpu(gpu, shape) : undefined,
-    breathe: nextTask,
+    yieldToEventLoop: nextTask,
   });
 }

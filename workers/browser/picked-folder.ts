@@ -20,7 +20,7 @@ interface Needs {
   base: ModelName | null;
 }
 
-const MOST_NAME_LENGTH = 64;
+const MAX_NAME_LENGTH = 64;
 
 /** Finds the files that this device needs of a folder, and refuses one that it could not load. */
 export async function inspectPicked(
@@ -98,7 +98,7 @@ function readOnlyFolder(blobs: Map<string, Blob>): Folder {
 function nameOf(path: string): string {
   const top = path.includes('/') ? path.slice(0, path.indexOf('/')) : '';
   const plain = top.replace(/[^\p{L}\p{M}\p{N}._ -]+/gu, '-').trim();
-  return [...plain].slice(0, MOST_NAME_LENGTH).join('') || 'model';
+  return [...plain].slice(0, MAX_NAME_LENGTH).join('') || 'model';
 }
 
 function withoutTop(path: string): string {

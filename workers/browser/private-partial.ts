@@ -7,7 +7,7 @@ interface MovableHandle extends FileSystemFileHandle {
 }
 
 const RELEASE_PAUSE_MS = 100;
-const MOST_RELEASE_PAUSES = 50;
+const MAX_RELEASE_PAUSES = 50;
 
 /** Through an access handle, since a writable stream keeps nothing unless it is closed. */
 export async function openPartial(
@@ -50,7 +50,7 @@ export async function whenReleased<T>(work: () => Promise<T>): Promise<T> {
       return await work();
     } catch (cause) {
       if ((cause as Error).name !== 'NoModificationAllowedError') throw cause;
-      if (pauses === MOST_RELEASE_PAUSES) {
+      if (pauses === MAX_RELEASE_PAUSES) {
         const message = "This model's files are in use. Close the app's other tabs, and try again.";
         throw new Fault('download-broken', message, { cause });
       }

@@ -1,11 +1,12 @@
-import type { Architecture } from '../convert/architecture.ts';
+import type { Graph } from '../architectures/ops.ts';
 import type { Choice, Draw } from '../runtime/choice.ts';
+import type { SequenceInputs } from '../runtime/decoder.ts';
 
-/** A page holds the keys and values of this many consecutive tokens, in all layers, as float32. */
+/** A page holds the keys and values of this many consecutive tokens, in all layers. */
 export const PAGE_TOKENS = 16;
 
 /** One sequence's part of a pass. */
-export interface PassRow {
+export interface PassRow extends SequenceInputs {
   ids: number[];
   /** The position of the first of `ids`. */
   start: number;
@@ -16,56 +17,56 @@ export interface PassRow {
 }
 
 /**
- * Computes the forward pass with our own kernels. A position gives the same bits whatever else is in
- * its pass, which is why batches, chunks and guesses cannot change an answer.
+ * Runs a graph's ops. A position gives the same bits whatever else is in its pass, which is why
+ * batches, chunks and guesses cannot change an answer.
  */
 export interface Backend {
+  /** The most draws in one pass, over all its rows; 16 or more. */
+  readonly maxDraws: number;
   run(rows: PassRow[]): Promise<Choice[][]>;
   /** Makes the pages below `count` usable, and keeps what they hold. */
   reserve(count: number): void;
   copyPage(from: number, to: number): void;
+  /** Frees its memory and threads. */
+  dispose(): void;
 }
 
 export interface BackendPlan {
-  weights: Weights;
+  graph: Graph;
   /** Logits from here on are padding, and count for nothing. */
   vocabulary: number;
-  /** The most tokens in one pass, over all its rows. Each may have a draw. */
+  /** The most tokens in one pass, over all its rows. */
   passTokens: number;
   contextLength: number;
+  /** Activations and the cache stay float32. Otherwise the cache has 16 bits, and activations may have 8. */
+  isExact: boolean;
+  /** Hears how many more bytes of weights have been read. */
+  onRead?(bytes: number): void;
 }
 
-export type Matrix = { outputs: number; inputs: number } & (
-  | {
-      format: 'f32';
-      /** [input, output] */
-      values: Float32Array;
-    }
-  | {
-      format: 'q8';
-      /** [output, block, QUANT_BLOCK] around 128, and a scale for each block. */
-      levels: Uint8Array;
-      scales: Float32Array;
-    }
-);
+/** One token of a pass. */
+export interface PassToken {
+  row: PassRow;
+  id: number;
+  position: number;
+  draw?: Draw;
+}
 
-/** A converted model, read one tensor at a time. Names are the checkpoint's own. */
-export interface Weights {
-  readonly shape: Architecture;
-  /** Of a module such as `model.layers.0.mlp.up_proj`. */
-  matrix(name: string): Promise<Matrix>;
-  /** A norm's `.weight`, a `.bias`, or `rope.cos` and `rope.sin`: [position, headSize / 2]. */
-  vector(name: string): Promise<Float32Array>;
-  head(): Promise<Matrix>;
-  /** [token, hidden]. Null where the head is float32 and is the same table. */
-  embeddings(): Promise<Float32Array | null>;
+export function tokensOf(rows: PassRow[]): PassToken[] {
+  return rows.flatMap((row) =>
+    row.ids.map((id, offset) => ({
+      row,
+      id,
+      position: row.start + offset,
+      draw: row.draws[offset - (row.ids.length - row.draws.length)],
+    })),
+  );
 }
 
 export function pagesFor(tokens: number): number {
   return Math.ceil(tokens / PAGE_TOKENS);
 }
 
-/** The same memory, for telling which weights fit 16 bits exactly. */
-export function bitsOf({ buffer, byteOffset, length }: Float32Array): Uint32Array {
-  return new Uint32Array(buffer, byteOffset, length);
+export function cacheBytesPerToken({ graph, isExact }: Pick<BackendPlan, 'graph' | 'isExact'>): number {
+  return (isExact ? 4 : 2) * 2 * graph.layers * graph.kvHeads * graph.headSize;
 }

@@ -25,7 +25,7 @@ export interface Architecture {
   biases: { qkv: boolean; output: boolean; mlp: boolean };
 }
 
-export const MOST_CONTEXT = 8192;
+export const MAX_CONTEXT = 8192;
 
 const FAMILIES: Record<string, string> = {
   llama: 'LlamaForCausalLM',
@@ -101,7 +101,7 @@ export function readArchitecture(raw: Record<string, unknown>): Architecture {
     kvHeads,
     headSize,
     vocabulary: config.vocab_size,
-    contextLength: Math.min(config.max_position_embeddings, MOST_CONTEXT),
+    contextLength: Math.min(config.max_position_embeddings, MAX_CONTEXT),
     normEpsilon: config.rms_norm_eps,
     ropeTheta: ropeNumber({ rope_theta: config.rope_theta, ...rope }, 'rope_theta'),
     ropeScaling: readRopeScaling(rope),

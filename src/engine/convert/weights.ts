@@ -26,7 +26,7 @@ interface Recipe {
 }
 
 // A browser reads each data file into one buffer, so none may come near its 2 GB limit.
-const MOST_FILE_BYTES = 512 * 2 ** 20;
+const MAX_FILE_BYTES = 512 * 2 ** 20;
 const ALIGNMENT = 64;
 const UNUSED_BY_DESIGN = /\.rotary_emb\.inv_freq$|^lm_head\.weight$/;
 
@@ -114,7 +114,7 @@ export class WeightPlan {
     const known = this.recipes.get(parts[0].name);
     if (known) return known.weights;
     const filled = this.fileSizes[this.fileSizes.length - 1];
-    if (filled > 0 && filled + lengthOf(parts[0]) > MOST_FILE_BYTES) this.fileSizes.push(0);
+    if (filled > 0 && filled + lengthOf(parts[0]) > MAX_FILE_BYTES) this.fileSizes.push(0);
     const index = this.fileSizes.length - 1;
     const weights = parts.map((part) => {
       const offset = this.fileSizes[index];

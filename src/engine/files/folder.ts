@@ -40,12 +40,12 @@ export interface Store extends Folder {
 export const MANIFEST_FILE = 'second-thought.json';
 
 // The largest tokenizers are about 35 MB.
-const MOST_TEXT_BYTES = 128 * 2 ** 20;
+const MAX_TEXT_BYTES = 128 * 2 ** 20;
 
 export async function readText(folder: Folder, name: string): Promise<string | null> {
   const file = await folder.open(name);
   if (!file) return null;
-  if (file.size > MOST_TEXT_BYTES) throw damaged(name, 'it is larger than 128 MB');
+  if (file.size > MAX_TEXT_BYTES) throw damaged(name, 'it is larger than 128 MB');
   return new TextDecoder().decode(await file.read(0, file.size));
 }
 

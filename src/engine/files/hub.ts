@@ -56,7 +56,7 @@ export class Interruption extends Fault {
 const STALL_MS = 120_000;
 const HASH_TAG = /^(?:W\/)?"?([0-9a-f]{40}|[0-9a-f]{64})"?$/;
 // The format's own limit.
-const MOST_POINTER_BYTES = 1024;
+const MAX_POINTER_BYTES = 1024;
 
 /**
  * Finds a file's size, hash and commit; null for a file that the repository lacks. The hub sends a
@@ -149,7 +149,7 @@ async function readPointer(address: HubAddress, file: string): Promise<Partial<H
   if (!response) return null;
   let text = '';
   const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
-  while (text.length <= MOST_POINTER_BYTES) {
+  while (text.length <= MAX_POINTER_BYTES) {
     const { done, value } = await reader.read().catch(() => Promise.reject(cutShort(file)));
     if (done) break;
     text += value;

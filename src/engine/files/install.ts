@@ -29,7 +29,7 @@ export interface InstallRequest extends Wish {
 }
 
 // An adapter and its base may each move once before they are pinned.
-const MOST_MOVES = 2;
+const MAX_MOVES = 2;
 
 /** Makes a model ready to load. Once that is done, it needs no network again. */
 export async function install(request: InstallRequest): Promise<Installation> {
@@ -43,7 +43,7 @@ export async function install(request: InstallRequest): Promise<Installation> {
       return { manifest, folder: folderOf(manifest, request) };
     } catch (error) {
       if (isStorageFull(error)) throw noRoom('Storage is full.');
-      if (!(error instanceof RevisionMoved) || moves === MOST_MOVES) throw error;
+      if (!(error instanceof RevisionMoved) || moves === MAX_MOVES) throw error;
     }
   }
 }

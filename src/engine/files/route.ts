@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { MOST_WASM_BYTES, type ModelSpec } from '../spec.ts';
+import { MAX_WASM_BYTES, type ModelSpec } from '../spec.ts';
 import { Fault } from '../fault.ts';
 import type { Device, Precision } from '../model.ts';
 import { countParameters, readArchitecture, type Architecture } from '../convert/architecture.ts';
@@ -36,9 +36,9 @@ const PREFERENCES: Record<Device, Attempt[]> = {
 };
 
 /** Of the measured models, those from here up keep 97% of their top tokens at 8 bits. */
-export const LEAST_Q8_PARAMETERS = 300e6;
+export const MIN_Q8_PARAMETERS = 300e6;
 
-const MOST_DATA_FILES = 100;
+const MAX_DATA_FILES = 100;
 export const SHARD_INDEX = 'model.safetensors.index.json';
 const ShardIndex = v.object({
   weight_map: v.record(v.string(), v.pipe(v.string(), v.regex(/^\w[\w.-]*\.safetensors$/))),
@@ -82,7 +82,7 @@ function attemptsFor(
 ): Attempt[] {
   const runnable = (name: string): boolean =>
     device !== 'webgpu' || shaderF16 || !name.endsWith('f16');
-  const bearsQ8 = (parametersIfKnown(config) ?? 0) >= LEAST_Q8_PARAMETERS;
+  const bearsQ8 = (parametersIfKnown(config) ?? 0) >= MIN_Q8_PARAMETERS;
   if (!precision) {
     return PREFERENCES[device].filter(
       (name) => runnable(name) && (bearsQ8 || name !== 'convert q8'),
@@ -108,10 +108,10 @@ async function conversionOf(
   if (!files) return null;
   const shape = readArchitecture(config);
   const bytes = countParameters(shape) * (precision === 'f32' ? 4 : 1.125);
-  if (device === 'wasm' && bytes > MOST_WASM_BYTES) {
+  if (device === 'wasm' && bytes > MAX_WASM_BYTES) {
     throw new Fault(
       'unsupported-model',
-      `${repository.name} needs ${(bytes / 1e9).toFixed(1)} GB for its weights, and without a GPU a browser has room for ${MOST_WASM_BYTES / 1e9} GB. Choose a smaller model.`,
+      `${repository.name} needs ${(bytes / 1e9).toFixed(1)} GB for its weights, and without a GPU a browser has room for ${MAX_WASM_BYTES / 1e9} GB. Choose a smaller model.`,
     );
   }
   return { kind: 'convert', precision, files, shape };
@@ -142,7 +142,7 @@ async function exportOf(
 
 async function dataFilesOf(repository: Repository, graphFile: string): Promise<string[]> {
   const files: string[] = [];
-  while (files.length < MOST_DATA_FILES) {
+  while (files.length < MAX_DATA_FILES) {
     const file = `${graphFile}_data${files.length === 0 ? '' : `_${files.length}`}`;
     if ((await repository.size(file)) === null) break;
     files.push(file);

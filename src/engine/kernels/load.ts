@@ -11,13 +11,13 @@ import { openWeights } from './weights.ts';
 export interface KernelPlatform {
   createBackend(plan: BackendPlan): Promise<Backend>;
   /** See `Scheduler`. */
-  breathe(): Promise<void>;
+  yieldToEventLoop(): Promise<void>;
 }
 
 const CPU_LIMITS: DecoderLimits = { rows: 8, chunk: 32, guesses: 7, cacheBytes: 2 ** 29 };
 const GPU_LIMITS: DecoderLimits = { rows: 8, chunk: 128, guesses: 7, cacheBytes: 2 ** 30 };
 // The budget grows to hold this many, or a large model could not read a conversation.
-const LEAST_CACHED_TOKENS = 2048;
+const MIN_CACHED_TOKENS = 2048;
 
 /** Runs a converted checkpoint on our own kernels. */
 export async function loadKernelEngine(
@@ -29,7 +29,7 @@ export async function loadKernelEngine(
   const shape = readArchitecture(parts.config);
   const bytesPerToken = 4 * 2 * shape.layers * shape.kvHeads * shape.headSize;
   const limits = { ...(spec.device === 'webgpu' ? GPU_LIMITS : CPU_LIMITS) };
-  limits.cacheBytes = Math.max(limits.cacheBytes, LEAST_CACHED_TOKENS * bytesPerToken);
+  limits.cacheBytes = Math.max(limits.cacheBytes, MIN_CACHED_TOKENS * bytesPerToken);
   const backend = await platform.createBackend({
     weights: await openWeights(installation.folder, shape),
     vocabulary: Math.min(parts.tokenizer.size, shape.vocabulary),
@@ -38,5 +38,5 @@ export async function loadKernelEngine(
     contextLength: shape.contextLength,
   });
   const decoder = new PagedDecoder(backend, limits, bytesPerToken);
-  return assembleEngine(spec, parts, decoder, platform.breathe);
+  return assembleEngine(spec, parts, decoder, platform.yieldToEventLoop);
 }

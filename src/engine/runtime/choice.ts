@@ -20,6 +20,8 @@ export interface Choice {
   entropyBits: number;
   /** The five likeliest ids, best first; a tie goes to the lower id. */
   alternatives: { id: number; logprob: number }[];
+  /** One for each of the row's taps. */
+  hiddenStates?: Float32Array[];
 }
 
 /** The two passes over the whole vocabulary, for a decoder that has quicker ones. */

@@ -8,6 +8,16 @@ export interface Sequence {
   readonly ids: number[];
 }
 
+/** What a sequence may have beside its ids. Only our own back ends take these. */
+export interface SequenceInputs {
+  /** Rows that stand in place of tokens, each under a negative id that is made from its values. */
+  embeddings?: ReadonlyMap<number, Float32Array>;
+  /** The layers whose hidden states come with each choice. */
+  taps?: number[];
+  /** Whether the model's adapter is on. */
+  adapter?: boolean;
+}
+
 export interface DecoderLimits {
   /** The most rows in one pass. */
   rows: number;
@@ -50,7 +60,7 @@ export interface Decoder<S extends Sequence = Sequence> {
 
 // A lone token takes the decode kernel, which rounds differently. Without such chunks, a prompt
 // gives the same bits however it is cut, and so whatever start of it the cache held.
-export const LEAST_CHUNK = 2;
+export const MIN_CHUNK = 2;
 
 export function range(start: number, count: number): number[] {
   return Array.from({ length: count }, (_, index) => start + index);

@@ -17,14 +17,14 @@ import {
 import { createRandom, deriveSeed } from '../random.ts';
 import type { Choice, Draw } from './choice.ts';
 import { range } from './decoder.ts';
-import { Guesser } from './prompt-lookup.ts';
+import { PromptLookup } from './prompt-lookup.ts';
 import { loopDetector } from './loops.ts';
 import type { Scheduler, Usage } from './scheduler.ts';
 import { TokenStream } from './token-stream.ts';
 import type { Tokenizer } from './tokenizer.ts';
 
 // Far above any real text's, so that a huge paste is refused before it is tokenised.
-const MOST_CHARACTERS_PER_TOKEN = 32;
+const MAX_CHARACTERS_PER_TOKEN = 32;
 
 /** Turns requests into jobs for the scheduler, and their choices into token records. */
 export class Engine implements LoadedModel {
@@ -115,7 +115,7 @@ export class Engine implements LoadedModel {
     let finishReason: FinishReason = 'stopped';
     let end: Omit<Token, 'text'> | undefined;
 
-    const guesser = guess === false ? null : new Guesser(prompt, this.idsOf(guess));
+    const lookup = guess === false ? null : new PromptLookup(prompt, this.idsOf(guess));
     const points: number[] = [];
 
     const drawAfter = (index: number): Draw => {
@@ -125,7 +125,7 @@ export class Engine implements LoadedModel {
     const consume = (choice: Choice): void => {
       const { id } = choice;
       const record = this.record(choice);
-      guesser?.hear(id);
+      lookup?.hear(id);
       if (tokenizer.endIds.has(id)) [finishReason, end] = ['end', record];
       else if (stream.push(record)) finishReason = 'stop-string';
       else if (isLooping?.(id)) finishReason = 'loop';
@@ -143,7 +143,7 @@ export class Engine implements LoadedModel {
         signal,
         drawAfter,
         consume,
-        guess: guesser?.guess.bind(guesser),
+        guess: lookup?.guess.bind(lookup),
       })
       .finally(() => stream.finish(end));
     const { tokens } = stream;
@@ -169,7 +169,7 @@ export class Engine implements LoadedModel {
 
   private idsOf(prompt: Prompt): number[] {
     if (typeof prompt !== 'string') return this.checked(prompt);
-    if (prompt.length > this.info.contextLength * MOST_CHARACTERS_PER_TOKEN) {
+    if (prompt.length > this.info.contextLength * MAX_CHARACTERS_PER_TOKEN) {
       throw this.overflow(`${prompt.length} characters`);
     }
     return this.tokenizer.encode(prompt);

@@ -1,19 +1,19 @@
 import { range } from './decoder.ts';
 
-const LEAST_MATCH = 2;
+const MIN_MATCH = 2;
 const LONGEST_MATCH = 24;
 // The weight of the latest outcome in the running share of guesses that land.
 const RECENCY = 0.2;
 // The kernels compute this many tokens for the price of two, so guesses fill a whole tile.
 const TILE = 4;
 // A tile whose first guess is less likely than this costs a CPU more than it saves.
-const LEAST_CHANCE = 0.4;
+const MIN_CHANCE = 0.4;
 
 /**
  * Prompt lookup: guesses that the text goes on as it did where its last tokens stood before. Every
  * guess is marked, whether or not a pass checked it, so it turns itself off and on at no cost.
  */
-export class Guesser {
+export class PromptLookup {
   private readonly known: number[];
   /** Where the tokens that are guessed next stand in `known`. */
   private cursor: number | null = null;
@@ -35,9 +35,9 @@ export class Guesser {
 
   guess(most: number): number[] {
     const { known, cursor, landing } = this;
-    if (cursor === null || landing < LEAST_CHANCE) return [];
+    if (cursor === null || landing < MIN_CHANCE) return [];
     let count = TILE - 1;
-    while (count < most && landing ** (count + 1) >= LEAST_CHANCE) count += TILE;
+    while (count < most && landing ** (count + 1) >= MIN_CHANCE) count += TILE;
     // A match near the end is a repeating pattern, which goes on through the guesses themselves.
     return range(0, Math.min(count, most)).map(
       (at) => known[cursor + (at % (known.length - cursor))],
@@ -48,7 +48,7 @@ export class Guesser {
   private look(): void {
     const { known } = this;
     const last = known.length - 1;
-    let longest = LEAST_MATCH - 1;
+    let longest = MIN_MATCH - 1;
     this.cursor = null;
     for (let end = last - 1; end >= 0 && longest < LONGEST_MATCH; end--) {
       let length = 0;

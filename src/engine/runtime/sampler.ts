@@ -5,7 +5,7 @@ import { likeliest } from './distribution.ts';
 const NEGLIGIBLE_LOG_WEIGHT = -28;
 
 /** Up to this many of the best are found in one pass, which is far quicker than sorting them all. */
-export const MOST_SELECTED = 256;
+export const MAX_SELECTED = 256;
 
 /** Temperature, then top-k, then top-p. `best` has the highest logit, and `point` is from 0 to 1. */
 export function sample(
@@ -22,10 +22,10 @@ export function sample(
   const ranked = (ids: number[]): number[] => ids.sort((a, b) => logits[b] - logits[a]);
 
   let ids =
-    topK > 0 && topK <= MOST_SELECTED
+    topK > 0 && topK <= MAX_SELECTED
       ? select(logits, topK).filter((id) => logits[id] >= floor)
       : idsFrom(floor, logits);
-  if (topK > MOST_SELECTED) ids = ranked(ids).slice(0, topK);
+  if (topK > MAX_SELECTED) ids = ranked(ids).slice(0, topK);
   const wanted = topP * massOf(ids);
   if (topK === 0 && topP < 1) {
     // Lighter tokens cannot add up to the share that top-p leaves out, so none is in the nucleus.

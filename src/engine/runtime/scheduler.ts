@@ -1,6 +1,6 @@
 import { Fault, messageOf } from '../fault.ts';
 import type { Choice, Draw } from './choice.ts';
-import { LEAST_CHUNK, range, type Decoder, type Feed, type Sequence } from './decoder.ts';
+import { MIN_CHUNK, range, type Decoder, type Feed, type Sequence } from './decoder.ts';
 
 /** One sequence's work: read its ids, hear what is chosen, and perhaps add a token and go on. */
 export interface Job {
@@ -42,12 +42,12 @@ export class Scheduler {
   private running = false;
   private backgroundHeld = false;
   private readonly decoder: Decoder;
-  private readonly breathe: () => Promise<void>;
+  private readonly yieldToEventLoop: () => Promise<void>;
 
-  /** `breathe` lets the event loop run between passes, so that a stop or a new job is heard. */
-  constructor(decoder: Decoder, breathe: () => Promise<void>) {
+  /** `yieldToEventLoop` lets the event loop run between passes, so that a stop or a new job is heard. */
+  constructor(decoder: Decoder, yieldToEventLoop: () => Promise<void>) {
     this.decoder = decoder;
-    this.breathe = breathe;
+    this.yieldToEventLoop = yieldToEventLoop;
   }
 
   run(job: Job): Promise<Usage> {
@@ -74,7 +74,7 @@ export class Scheduler {
     if (this.running) return;
     this.running = true;
     for (;;) {
-      await this.breathe();
+      await this.yieldToEventLoop();
       for (const row of this.rows.filter(({ job }) => job.signal?.aborted)) this.retire(row);
       const batch = this.admit();
       if (batch.length === 0) break;
@@ -165,7 +165,7 @@ export class Scheduler {
     const { chunk, lastLogitsOnly } = this.decoder.limits;
     const last = lastLogitsOnly ? nextWanted + 1 : job.ids.length;
     const end = sequence!.ids.length + chunk;
-    return last - end < LEAST_CHUNK ? last : end;
+    return last - end < MIN_CHUNK ? last : end;
   }
 
   private retire(row: Row): void {

@@ -19,10 +19,10 @@ export interface AdapterConfig {
 }
 
 // Patterns are matched by backtracking. Real ones are a module's name with a wildcard or two.
-const MOST_PATTERN_OPERATORS = 4;
-const MOST_PATTERN_LENGTH = 300;
+const MAX_PATTERN_OPERATORS = 4;
+const MAX_PATTERN_LENGTH = 300;
 
-const Pattern = v.pipe(v.string(), v.maxLength(MOST_PATTERN_LENGTH), v.check(isSimplePattern));
+const Pattern = v.pipe(v.string(), v.maxLength(MAX_PATTERN_LENGTH), v.check(isSimplePattern));
 
 const Config = v.object({
   peft_type: v.literal('LORA'),
@@ -95,7 +95,7 @@ function matcherOf(pattern: string): RegExp {
 
 function isSimplePattern(pattern: string): boolean {
   const operators = pattern.match(/[*+?{(]/g) ?? [];
-  if (operators.length > MOST_PATTERN_OPERATORS || /\)[*+{]/.test(pattern)) return false;
+  if (operators.length > MAX_PATTERN_OPERATORS || /\)[*+{]/.test(pattern)) return false;
   try {
     return Boolean(matcherOf(pattern));
   } catch {
@@ -105,12 +105,12 @@ function isSimplePattern(pattern: string): boolean {
 
 function refuse(option: string, value: unknown): Fault {
   const shown = value === undefined ? 'missing' : JSON.stringify(value).slice(0, 80);
-  return unmergeable(`${option.slice(0, 80)} is ${shown} in its ${ADAPTER_CONFIG}`);
+  return unusableAdapter(`${option.slice(0, 80)} is ${shown} in its ${ADAPTER_CONFIG}`);
 }
 
-export function unmergeable(cause: string): Fault {
+export function unusableAdapter(cause: string): Fault {
   return new Fault(
     'unsupported-model',
-    `This adapter cannot be merged: ${cause}. Check that it belongs on this base, or merge it with PEFT's merge_and_unload() and load the result.`,
+    `This adapter cannot be used: ${cause}. Check that it belongs on this base, or merge it with PEFT's merge_and_unload() and load the result.`,
   );
 }

@@ -1,23 +1,11 @@
 import * as v from 'valibot';
 import { Fault } from '../fault.ts';
 import { damaged, parseObject, type Folder, type LocalFile } from '../files/folder.ts';
-import { widenBfloat16, widenFloat16 } from './half-floats.ts';
-
-export interface StoredTensor {
-  shape: number[];
-  read(): Promise<Float32Array>;
-}
-
-export type Checkpoint = Map<string, StoredTensor>;
+import { isFormat } from './formats.ts';
+import { storedTensor, tensorBytes, type Tensor, type Tensors } from './tensor.ts';
 
 // The format's own limit.
-const MOST_HEADER_BYTES = 100e6;
-
-const DTYPES: Record<string, { bytes: number; widen(data: ArrayBuffer): Float32Array }> = {
-  F32: { bytes: 4, widen: (data) => new Float32Array(data) },
-  F16: { bytes: 2, widen: (data) => widenFloat16(new Uint16Array(data)) },
-  BF16: { bytes: 2, widen: (data) => widenBfloat16(new Uint16Array(data)) },
-};
+const MAX_HEADER_BYTES = 100e6;
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const Entry = v.object({
@@ -26,30 +14,53 @@ const Entry = v.object({
   data_offsets: v.tuple([count, count]),
 });
 
-/** Reads the headers only; each tensor's data is read when it is asked for. */
-export async function openCheckpoint(folder: Folder, shards: string[]): Promise<Checkpoint> {
-  const checkpoint: Checkpoint = new Map();
-  for (const shard of shards) {
+// Gemma 3 keeps its text model under this prefix, beside the parts that see pictures.
+const TEXT_MODEL = /^(?:language_model\.|(model\.)language_model\.)/;
+const VISION = /^(?:model\.)?(?:vision_tower|multi_modal_projector)\./;
+
+/**
+ * Reads the headers only. A `dtype` may also name one of GGUF's block formats, which is how the
+ * weights that we quantise are kept.
+ */
+export async function openSafetensors(
+  folder: Pick<Folder, 'open'>,
+  shards: string[],
+): Promise<Tensors> {
+  const tensors: Tensors = new Map();
+  for (const [index, shard] of shards.entries()) {
     const file = await folder.open(shard);
     if (!file) throw damaged(shard, 'it is missing');
     const { header, dataStart } = await readHeader(file, shard);
     for (const [name, entry] of Object.entries(header)) {
-      if (name === '__metadata__') continue;
+      if (name === '__metadata__' || VISION.test(name)) continue;
       if (!v.is(Entry, entry)) throw damaged(shard, `the entry for ${name} is malformed`);
-      if (!Object.hasOwn(DTYPES, entry.dtype)) throw unsupportedType(name, entry.dtype);
-      const { bytes, widen } = DTYPES[entry.dtype];
-      const [begin, end] = entry.data_offsets;
-      if (end - begin !== entry.shape.reduce((product, side) => product * side, bytes)) {
+      const { dtype: format, shape, data_offsets: [begin, end] } = entry;
+      if (!isFormat(format)) throw unsupportedType(name, format);
+      if (end - begin !== tensorBytes({ format, shape })) {
         throw damaged(shard, `the size of ${name} does not match its shape`);
       }
       if (dataStart + end > file.size) throw damaged(shard, `it ends before ${name} does`);
-      checkpoint.set(name, {
-        shape: entry.shape,
-        read: async () => widen((await file.read(dataStart + begin, end - begin)).buffer),
-      });
+      const tensor = storedTensor(format, shape, file, [index, dataStart + begin]);
+      tensors.set(name.replace(TEXT_MODEL, '$1'), tensor);
     }
   }
-  return checkpoint;
+  return tensors;
+}
+
+/** What a safetensors file begins with, if the data of `tensors` follows in their order. */
+export function safetensorsHeader(
+  tensors: Iterable<[string, Pick<Tensor, 'format' | 'shape'>]>,
+): Uint8Array {
+  let end = 0;
+  const entries = Array.from(tensors, ([name, tensor]) => {
+    const data_offsets = [end, (end += tensorBytes(tensor))];
+    return [name, { dtype: tensor.format, shape: tensor.shape, data_offsets }];
+  });
+  const json = new TextEncoder().encode(JSON.stringify(Object.fromEntries(entries)));
+  const header = new Uint8Array(8 + json.length);
+  new DataView(header.buffer).setBigUint64(0, BigInt(json.length), true);
+  header.set(json, 8);
+  return header;
 }
 
 async function readHeader(
@@ -58,7 +69,7 @@ async function readHeader(
 ): Promise<{ header: Record<string, unknown>; dataStart: number }> {
   const prefix = file.size >= 8 ? new DataView((await file.read(0, 8)).buffer) : null;
   const length = Number(prefix?.getBigUint64(0, true) ?? Infinity);
-  if (length > Math.min(MOST_HEADER_BYTES, file.size - 8)) {
+  if (length > Math.min(MAX_HEADER_BYTES, file.size - 8)) {
     throw damaged(name, 'it is not a safetensors file, or only a pointer to one');
   }
   const text = new TextDecoder().decode(await file.read(8, length));
@@ -68,6 +79,6 @@ async function readHeader(
 function unsupportedType(name: string, dtype: string): Fault {
   return new Fault(
     'unsupported-model',
-    `This model cannot be converted: ${name} is stored as ${dtype}. Choose a bf16, f16 or f32 checkpoint.`,
+    `This model cannot be run: ${name.slice(0, 200)} is stored as ${dtype.slice(0, 20)}. Choose a bf16, f16 or f32 checkpoint.`,
   );
 }

@@ -1,6 +1,6 @@
 import type { Scans } from '../../runtime/choice.ts';
 import { ALTERNATIVES, distributionOf } from '../../runtime/distribution.ts';
-import { MOST_SELECTED } from '../../runtime/sampler.ts';
+import { MAX_SELECTED } from '../../runtime/sampler.ts';
 import type { Heap } from './heap.ts';
 import type { Kernels } from './kernels.ts';
 
@@ -9,7 +9,7 @@ export const SCAN_MARGIN = 16;
 
 /** For logits that lie in the heap. */
 export function simdScans(kernels: Kernels, heap: Heap): Scans {
-  const results = heap.allocate(4 * MOST_SELECTED);
+  const results = heap.allocate(4 * MAX_SELECTED);
 
   function likeliest({ byteOffset, length }: Float32Array, count: number): number[] {
     heap.floats(byteOffset + 4 * length, SCAN_MARGIN).fill(-Infinity);

@@ -11,21 +11,21 @@ import { STRIPE_BYTES, STRIPES } from './shaders/reducer.ts';
 import type { Work } from './step.ts';
 
 /** Rows of logits that are held at once. Only the scoring of a long text takes several rounds. */
-const MOST_ROUND_DRAWS = 64;
+const MAX_ROUND_DRAWS = 64;
 // A driver resets a GPU that spends seconds on one submit, as a slow one would on a chunk of a prompt.
-const MOST_SUBMIT_PRODUCTS = 2 ** 32;
+const MAX_SUBMIT_PRODUCTS = 2 ** 32;
 
 /** Runs a converted checkpoint in WGSL. docs/webgpu.md has the design. */
 export async function createGpuBackend(
   device: GPUDevice,
   plan: BackendPlan,
-  mostProducts = MOST_SUBMIT_PRODUCTS,
+  mostProducts = MAX_SUBMIT_PRODUCTS,
 ): Promise<Backend> {
   const gpu = new Gpu(device);
   const { shape } = plan.weights;
   const rowLength = 4 * quadsIn(shape.vocabulary);
   const fitting = Math.floor(gpu.mostBytes / Math.max(4 * rowLength, STRIPES * STRIPE_BYTES));
-  const round = Math.max(1, Math.min(MOST_ROUND_DRAWS, plan.passTokens, fitting));
+  const round = Math.max(1, Math.min(MAX_ROUND_DRAWS, plan.passTokens, fitting));
   const { agenda, logits, builder } = await gpu.checked(() => {
     const agenda = gpu.buffer(mostAgendaBytes(plan.passTokens, plan.contextLength));
     const logits = gpu.buffer(4 * round * rowLength);

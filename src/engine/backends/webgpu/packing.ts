@@ -9,8 +9,8 @@ const WEIGHTS_PER_WORD: Record<Format, number> = { f32: 1, bf16: 2, f16: 2, q8: 
 
 // Enough threads at one token to keep a large GPU's memory busy.
 const WANTED_THREADS = 2 ** 15;
-const [LEAST_SLICES, MOST_SLICES] = [4, 32];
-const LEAST_UNITS_PER_SLICE = 4;
+const [MIN_SLICES, MAX_SLICES] = [4, 32];
+const MIN_UNITS_PER_SLICE = 4;
 const ROWS_AT_ONCE = 64;
 
 /**
@@ -48,8 +48,8 @@ export function paired(pair: number, member: number): number {
 
 export function layoutOf(format: Format, outputs: number, inputs: number): Layout {
   const [quads, units] = [quadsIn(outputs), quadsIn(inputs)];
-  const mostSlices = Math.min(MOST_SLICES, units / LEAST_UNITS_PER_SLICE);
-  let slices = LEAST_SLICES;
+  const mostSlices = Math.min(MAX_SLICES, units / MIN_UNITS_PER_SLICE);
+  let slices = MIN_SLICES;
   while (2 * slices <= mostSlices && quads * slices < WANTED_THREADS) slices *= 2;
   const tileQuads = THREADS / slices;
   const blocks = format === 'q8' ? Math.ceil(inputs / QUANT_BLOCK) : 0;

@@ -3,7 +3,7 @@ import { PAGE_TOKENS } from '../backend.ts';
 import type { Gpu } from './device.ts';
 import type { Step } from './step.ts';
 
-const LEAST_PAGES = 16;
+const MIN_PAGES = 16;
 const GROWTH = 1.25;
 
 /** The KV cache: a buffer of pages for each layer, which grows as it is needed. */
@@ -28,7 +28,7 @@ export class Pages {
   reserve(count: number): void {
     if (count <= this.capacity) return;
     const { gpu, pageBytes } = this;
-    const ample = Math.max(LEAST_PAGES, Math.ceil(GROWTH * this.capacity));
+    const ample = Math.max(MIN_PAGES, Math.ceil(GROWTH * this.capacity));
     const capacity = Math.max(count, Math.min(ample, Math.floor(gpu.mostBytes / pageBytes)));
     // A layer at a time, so that each old buffer can be freed as soon as it is copied.
     this.users.forEach((steps, layer) => {

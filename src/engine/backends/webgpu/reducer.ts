@@ -4,7 +4,7 @@ import type { Question } from './agenda.ts';
 import type { Gpu } from './device.ts';
 import {
   candidatesFor,
-  MOST_CANDIDATES,
+  MAX_CANDIDATES,
   readReport,
   reportWords,
   temperatureFor,
@@ -50,7 +50,7 @@ export class Reducer {
     );
     return gpu.checked(() => {
       const stripes = gpu.buffer(draws * STRIPES * STRIPE_BYTES);
-      const reports = gpu.buffer(4 * draws * reportWords(MOST_CANDIDATES));
+      const reports = gpu.buffer(4 * draws * reportWords(MAX_CANDIDATES));
       const steps = [STRIPES / STRIPE_THREADS, 1].map((groups, at) =>
         new Step([{ kernel: kernels[at], workgroups: (count) => [groups, count] }], {
           agenda,

@@ -6,14 +6,14 @@ import { sample } from '../../runtime/sampler.ts';
 import { REPORT, REPORT_WORDS } from './shaders/reducer.ts';
 
 /** As many as keep a report under 1 KB. */
-export const MOST_CANDIDATES = 120;
+export const MAX_CANDIDATES = 120;
 // Far more than the rounding of the GPU's float32 sums.
 const MASS_MARGIN = 1e-4;
 
 /** How many of the likeliest ids the GPU is to list for a draw. */
 export function candidatesFor(draw: Draw): number {
   if ('id' in draw || draw.sampling.temperature === 0) return ALTERNATIVES;
-  return Math.max(ALTERNATIVES, Math.min(draw.sampling.topK || Infinity, MOST_CANDIDATES));
+  return Math.max(ALTERNATIVES, Math.min(draw.sampling.topK || Infinity, MAX_CANDIDATES));
 }
 
 /** Only a bare draw whose candidates must decide it can do without the sums. */
@@ -58,7 +58,7 @@ export function readReport(words: Uint32Array, draw: Draw, vocabulary: number): 
 }
 
 function isBounded({ temperature, topK }: Sampling): boolean {
-  return temperature === 0 || (topK > 0 && topK <= MOST_CANDIDATES);
+  return temperature === 0 || (topK > 0 && topK <= MAX_CANDIDATES);
 }
 
 /** Settings that draw from the best `logits` what `sampling` draws from all, if there are any. */

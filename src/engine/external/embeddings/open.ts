@@ -6,9 +6,9 @@ import { readJson, type Folder } from '../../files/folder.ts';
 import { keepLibraryLocal } from '../onnx/local-only.ts';
 
 /** The model was trained on no more. What follows in a text is left out. */
-const MOST_TOKENS = 256;
+const MAX_TOKENS = 256;
 // Spares the tokenizer a whole book.
-const MOST_CHARACTERS = MOST_TOKENS * 16;
+const MAX_CHARACTERS = MAX_TOKENS * 16;
 
 export async function openEmbedder(
   folder: Folder,
@@ -23,8 +23,8 @@ export async function openEmbedder(
 
   // One text to a pass: the export quantises over a whole batch, so neighbours would shift a vector.
   async function embedOne(text: string): Promise<Float32Array> {
-    const all = tokenizer.encode(text.slice(0, MOST_CHARACTERS));
-    const ids = all.length > MOST_TOKENS ? [...all.slice(0, MOST_TOKENS - 1), all.at(-1)!] : all;
+    const all = tokenizer.encode(text.slice(0, MAX_CHARACTERS));
+    const ids = all.length > MAX_TOKENS ? [...all.slice(0, MAX_TOKENS - 1), all.at(-1)!] : all;
     const row = (values: number[]): ReturnType<typeof int64> => int64(values, [1, ids.length]);
     const outputs = await session.run({
       input_ids: row(ids),

@@ -1,6 +1,6 @@
 import { chooseEach, type Choice } from '../../runtime/choice.ts';
 import {
-  LEAST_CHUNK,
+  MIN_CHUNK,
   range,
   type Decoder,
   type DecoderLimits,
@@ -55,7 +55,7 @@ export class BatchedDecoder implements Decoder<EntrySequence> {
   }
 
   async open(prompt: number[]): Promise<EntrySequence> {
-    const ids = prompt.slice(0, -LEAST_CHUNK);
+    const ids = prompt.slice(0, -MIN_CHUNK);
     const found = this.cache.find(ids, this.live);
     const sequence = {
       ids: ids.slice(0, found?.length ?? 0),

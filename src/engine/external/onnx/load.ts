@@ -2,7 +2,7 @@ import { AutoModelForCausalLM, PretrainedConfig } from '@huggingface/transformer
 import type { ModelSpec } from '../../spec.ts';
 import { Fault, messageOf } from '../../fault.ts';
 import type { Device } from '../../model.ts';
-import { LEAST_CHUNK, type Decoder, type DecoderLimits } from '../../runtime/decoder.ts';
+import { MIN_CHUNK, type Decoder, type DecoderLimits } from '../../runtime/decoder.ts';
 import type { Engine } from '../../runtime/engine.ts';
 import { assembleEngine, openParts, type Parts } from '../../assemble.ts';
 import { GRAPH_NAMES } from '../../convert/convert.ts';
@@ -19,7 +19,7 @@ export interface Platform {
   /** For an export's logits and cache, where they are not to be on the CPU. */
   residence?(shape: LogitsShape): Promise<Residence>;
   /** See `Scheduler`. */
-  breathe(): Promise<void>;
+  yieldToEventLoop(): Promise<void>;
 }
 
 const LIMITS: Record<Device, DecoderLimits> = {
@@ -46,7 +46,7 @@ export async function loadEngine(
   const decoder: Decoder = batched
     ? new BatchedDecoder(session, shape, limits, parts.tokenizer.size)
     : new WholeCacheDecoder(session, shape, limits, await (platform.residence ?? onCpu)(logits));
-  const engine = assembleEngine(spec, parts, decoder, platform.breathe);
+  const engine = assembleEngine(spec, parts, decoder, platform.yieldToEventLoop);
   return Object.assign(engine, { release: () => session.release() });
 }
 
@@ -101,7 +101,7 @@ function logitsShapeOf(
   const rowLength =
     typeof declared === 'number' ? declared : Number(config.vocab_size ?? tokenizer.size);
   const vocabulary = Math.min(rowLength, tokenizer.size);
-  return { type, rowLength, vocabulary, positions: chunk + LEAST_CHUNK - 1 };
+  return { type, rowLength, vocabulary, positions: chunk + MIN_CHUNK - 1 };
 }
 
 function cacheShapeOf(session: InferenceSession, config: Record<string, unknown>): CacheShape {

@@ -1,7 +1,7 @@
 import { Fault } from '../../fault.ts';
 import type { Choice } from '../../runtime/choice.ts';
 import {
-  LEAST_CHUNK,
+  MIN_CHUNK,
   range,
   type Decoder,
   type DecoderLimits,
@@ -71,7 +71,7 @@ export class WholeCacheDecoder implements Decoder<TensorSequence> {
     }
     const lastLogitsOnly = logitsOf(session)?.shape[1] === 1;
     this.cutsLogits = lastLogitsOnly || this.otherInputs.some((name) => name.endsWith('_to_keep'));
-    const chunk = Math.min(limits.chunk, residence.mostPositions - LEAST_CHUNK + 1);
+    const chunk = Math.min(limits.chunk, residence.mostPositions - MIN_CHUNK + 1);
     this.limits = { ...limits, rows: 1, chunk, lastLogitsOnly };
     const past = session.inputMetadata.find(({ name }) => name === this.pastInputs[0]);
     this.isHalf = past?.isTensor === true && past.type === 'float16';
@@ -80,7 +80,7 @@ export class WholeCacheDecoder implements Decoder<TensorSequence> {
   }
 
   async open(prompt: number[]): Promise<TensorSequence> {
-    const ids = prompt.slice(0, -LEAST_CHUNK);
+    const ids = prompt.slice(0, -MIN_CHUNK);
     const found = this.cache.find(ids);
     if (!found) {
       const dims = [1, this.shape.heads, 0, this.shape.headSize];

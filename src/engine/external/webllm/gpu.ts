@@ -5,7 +5,7 @@ import { Fault } from '../../fault.ts';
 export const OTHER_ROUTE = 'an ONNX model, which can also run on the CPU';
 
 // WebLLM asks for these itself, but only once it has its library.
-const LEAST_LIMITS = {
+const MIN_LIMITS = {
   maxStorageBuffersPerShaderStage: 10,
   maxComputeWorkgroupStorageSize: 32 * 2 ** 10,
 } as const;
@@ -16,8 +16,8 @@ export async function checkGpu(build: MlcBuild): Promise<void> {
     new Fault('unsupported-model', `${build.id} cannot run here: ${cause}. Choose ${instead}.`);
   const adapter = await requestAdapter();
   if (!adapter) throw refusal('WebLLM needs a GPU, and this browser offers none');
-  for (const [name, least] of Object.entries(LEAST_LIMITS)) {
-    const offered = adapter.limits[name as keyof typeof LEAST_LIMITS];
+  for (const [name, least] of Object.entries(MIN_LIMITS)) {
+    const offered = adapter.limits[name as keyof typeof MIN_LIMITS];
     if (offered < least)
       throw refusal(`WebLLM needs ${name} of ${least}, and this GPU has ${offered}`);
   }

@@ -16,7 +16,7 @@ import { damaged, parseObject } from '../../files/folder.ts';
 import { isStorageFull, noRoom } from '../../files/room.ts';
 
 // The largest tokenizers are about 35 MB.
-const MOST_JSON_BYTES = 128 * 2 ** 20;
+const MAX_JSON_BYTES = 128 * 2 ** 20;
 
 /**
  * Puts what a build lacks into WebLLM's caches. WebLLM's own downloader keeps whatever arrives,
@@ -65,7 +65,7 @@ function bytesOf(shards: MlcShard[]): number {
 }
 
 async function downloadJson(build: MlcBuild, hubUrl: string, file: string): Promise<MlcDownload> {
-  const json = await download(build, hubUrl, file, MOST_JSON_BYTES);
+  const json = await download(build, hubUrl, file, MAX_JSON_BYTES);
   const value = parseObject(await json.content.text(), file);
   if (file === MLC_INDEX_FILE && !mlcShardsOf(value)) throw damaged(file, 'it lists no shards');
   return json;

@@ -18,7 +18,7 @@ export interface WebLlmPlatform {
   /** Hears of a GPU failure at any time. The engine is of no use after one. */
   onFault(fault: Fault): void;
   /** See `Scheduler`. */
-  breathe(): Promise<void>;
+  yieldToEventLoop(): Promise<void>;
 }
 
 export async function loadWebLlm(spec: ModelSpec, platform: WebLlmPlatform): Promise<Engine> {
@@ -46,7 +46,7 @@ export async function loadWebLlm(spec: ModelSpec, platform: WebLlmPlatform): Pro
   return new Engine(
     info,
     tokenizer,
-    new Scheduler(new WebLlmDecoder(engine, tap, tokenizer.size), platform.breathe),
+    new Scheduler(new WebLlmDecoder(engine, tap, tokenizer.size), platform.yieldToEventLoop),
   );
 }
 

@@ -26,6 +26,6 @@ export async function loadOnKernels(model, { precision = 'f32', threads = 1 } = 
   const platform = { module: await kernelsModule(), threads, startHelper };
   return loadKernelEngine(spec, installation, {
     createBackend: (plan) => createCpuBackend(platform, plan),
-    breathe: () => setImmediate(),
+    yieldToEventLoop: () => setImmediate(),
   });
 }

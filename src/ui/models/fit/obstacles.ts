@@ -1,6 +1,6 @@
 import { displayName, findListed } from '../../../models/catalogue.ts';
 import { WEBLLM_NEEDS, type Adapter, type DeviceProfile } from '../../../models/device.ts';
-import { MOST_WASM_BYTES, isMlcBuild, specKey, type ModelSpec } from '../../../engine/spec.ts';
+import { MAX_WASM_BYTES, isMlcBuild, specKey, type ModelSpec } from '../../../engine/spec.ts';
 import type { Variant } from '../../../models/variants.ts';
 import { formatBytes } from '../../format.ts';
 import { memoryBudget, memoryOf, memoryOfAll, storageOfAll } from './needs.ts';
@@ -35,8 +35,8 @@ const FIRM = {
   wasm: ({ spec, variant }) =>
     spec.device === 'wasm' &&
     variant &&
-    variant.storedBytes > MOST_WASM_BYTES &&
-    `Its weights take ${formatBytes(variant.storedBytes)}, and on the CPU a browser has room for ${formatBytes(MOST_WASM_BYTES)}.`,
+    variant.storedBytes > MAX_WASM_BYTES &&
+    `Its weights take ${formatBytes(variant.storedBytes)}, and on the CPU a browser has room for ${formatBytes(MAX_WASM_BYTES)}.`,
 
   limits: ({ spec, gpu }) => gpu && isMlcBuild(spec.id) && shortOfWebLlm(gpu),
 

@@ -9,11 +9,11 @@ export function sumOf(lanes: v128): f32 {
 }
 
 /** Below this, e to the power is no longer a normal float32. */
-export const LEAST_EXPONENT: f32 = -87;
+export const MIN_EXPONENT: f32 = -87;
 
 /** Right to about 2e-7 of its value. NaN stays NaN. */
 export function exp(power: v128): v128 {
-  const x = f32x4.pmin(f32x4.pmax(power, f32x4.splat(LEAST_EXPONENT)), f32x4.splat(88));
+  const x = f32x4.pmin(f32x4.pmax(power, f32x4.splat(MIN_EXPONENT)), f32x4.splat(88));
   const twos = f32x4.nearest(f32x4.mul(x, f32x4.splat(Mathf.LOG2E)));
   // ln 2 in two parts, the first of which multiplies exactly.
   let rest = madd(twos, f32x4.splat(-0.693359375), x);

@@ -1,5 +1,5 @@
 // A row of logits is followed by at least 16 of -Infinity, so that no loop needs a tail.
-import { exp, LEAST_EXPONENT, madd, sumOf } from './lanes';
+import { exp, MIN_EXPONENT, madd, sumOf } from './lanes';
 
 // Float32 sums would lose the many faint tokens beside the few likely ones.
 const BYTES_PER_SUM: usize = 256;
@@ -31,7 +31,7 @@ export function likeliest(logits: usize, length: usize, count: usize, ids: usize
 /** Writes the two `Moments` of distribution.ts, as float64. */
 export function moments(logits: usize, length: usize, peak: f32, sums: usize): void {
   const peaks = f32x4.splat(peak);
-  const least = f32x4.splat(LEAST_EXPONENT);
+  const least = f32x4.splat(MIN_EXPONENT);
   let mass: f64 = 0;
   let weightedGaps: f64 = 0;
   for (let at = logits, end = logits + length * 4; at < end;) {

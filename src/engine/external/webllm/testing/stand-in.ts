@@ -63,7 +63,7 @@ export function useStandIn() {
           hubUrl,
           onProgress: (progress) => standIn.progress.push(progress),
           onFault: (fault) => standIn.faults.push(fault),
-          breathe: () => setImmediate(),
+          yieldToEventLoop: () => setImmediate(),
         },
       ),
   };
