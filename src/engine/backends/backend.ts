@@ -38,6 +38,8 @@ export interface BackendPlan {
   /** The most tokens in one pass, over all its rows. */
   passTokens: number;
   contextLength: number;
+  /** The budget of the KV cache. */
+  cacheBytes: number;
   /** Activations and the cache stay float32. Otherwise the cache has 16 bits, and activations may have 8. */
   isExact: boolean;
   /** Hears how many more bytes of weights have been read. */

@@ -1,183 +1,129 @@
-import { countParameters } from '../../convert/architecture.ts';
-import { choose, type Choice, type Scans } from '../../runtime/choice.ts';
-import { PAGE_TOKENS, type Backend, type BackendPlan, type PassRow } from '../backend.ts';
-import { Heap } from './heap.ts';
-import { FINISH, instantiate, type Kernels, type Seat } from './kernels.ts';
-import { packModel, type PackedModel } from './model.ts';
-import { padded, unpackOutput, type Packed } from './pack.ts';
-import { SCAN_MARGIN, simdScans } from './scans.ts';
+import { inputsOf, lastUses, type Op, type OpOf, type Value } from '../../architectures/ops.ts';
+import { choose, type Choice } from '../../runtime/choice.ts';
+import { tensorBytes, type Tensor } from '../../weights/tensor.ts';
+import { tokensOf, type Backend, type BackendPlan, type PassRow } from '../backend.ts';
+import { Arena, type CpuPlatform } from './arena.ts';
+import { simdScans } from './scans.ts';
+import { Segment, type Pass, type Step } from './segment.ts';
 
-export interface CpuPlatform {
-  module: WebAssembly.Module;
-  threads: number;
-  /** Starts a thread that calls `helpForever`. */
-  startHelper(seat: Seat): void;
-}
+// A row of logits is half a megabyte.
+const MAX_DRAWS = 32;
+// A memory has 4 GB at most. This leaves room for the activations of a pass.
+const MAX_ARENA_BYTES = 3.7 * 2 ** 30;
+const WORKING_BYTES = 0.3 * 2 ** 30;
+// Panels are up to 8% larger than the file's own blocks.
+const PACKING_GROWTH = 1.08;
 
-/** One row of activations for each token of a pass. */
-interface Rows {
-  address: number;
-  stride: number;
-}
-
-// The pages of a batch and of the background batch that waits for it, and a pass's activations.
-const BYTES_BESIDE_WEIGHTS = 1.25 * 2 ** 30;
-
-export async function createCpuBackend(
-  { module, threads, startHelper }: CpuPlatform,
+/** Runs a graph in WebAssembly SIMD. A model that one memory cannot hold is split by layers. */
+export async function createWasmBackend(
+  platform: CpuPlatform,
   plan: BackendPlan,
+  maxArenaBytes = MAX_ARENA_BYTES,
 ): Promise<Backend> {
-  const heap = new Heap(4 * countParameters(plan.weights.shape) + BYTES_BESIDE_WEIGHTS);
-  const kernels = instantiate(module, heap.memory);
-  heap.allocate(kernels.HEAP.value);
-  const roomForScores = (): number => heap.allocate(4 * (plan.contextLength + 2 * PAGE_TOKENS));
-  kernels.join(roomForScores(), threads);
-  for (let helper = 1; helper < threads; helper++) {
-    startHelper({ module, memory: heap.memory, scores: roomForScores(), threads });
-  }
-  return new CpuBackend(kernels, heap, await packModel(heap, plan.weights), plan);
-}
-
-/** The forward pass in WebAssembly SIMD. The weights, the cache and the logits never leave its heap. */
-class CpuBackend implements Backend {
-  private readonly kernels: Kernels;
-  private readonly heap: Heap;
-  private readonly model: PackedModel;
-  private readonly plan: BackendPlan;
-  private readonly scans: Scans;
-  private readonly rows: Record<
-    'hidden' | 'normed' | 'projected' | 'attended' | 'gated' | 'logits',
-    Rows
-  >;
-  private readonly places: number;
-  private readonly pageLists: Rows;
-  private readonly pageBytes: number;
-  private readonly pages: number[] = [];
-
-  constructor(kernels: Kernels, heap: Heap, model: PackedModel, plan: BackendPlan) {
-    this.kernels = kernels;
-    this.heap = heap;
-    this.model = model;
-    this.plan = plan;
-    this.scans = simdScans(kernels, heap);
-    const { layers, hidden, intermediate, heads, kvHeads, headSize, vocabulary, normEpsilon } =
-      plan.weights.shape;
-    const rowsOf = (width: number): Rows => {
-      const stride = padded(width);
-      // A tile reads four rows, however many are in use.
-      return { address: heap.allocate(4 * stride * (plan.passTokens + 3)), stride };
-    };
-    this.rows = {
-      hidden: rowsOf(hidden),
-      normed: rowsOf(hidden),
-      projected: rowsOf((heads + 2 * kvHeads) * headSize),
-      attended: rowsOf(heads * headSize),
-      gated: rowsOf(intermediate),
-      logits: rowsOf(vocabulary + SCAN_MARGIN),
-    };
-    this.places = heap.allocate(8 * plan.passTokens);
-    this.pageLists = rowsOf(Math.ceil(plan.contextLength / PAGE_TOKENS));
-    this.pageBytes = 4 * 2 * layers * kvHeads * headSize * PAGE_TOKENS;
-    const { projected, attended } = this.rows;
-    kernels.prepareAttention(
-      heads,
-      kvHeads,
-      headSize,
-      normEpsilon,
-      model.cos,
-      model.sin,
-      this.places,
-      projected.address,
-      projected.stride,
-      attended.address,
-      attended.stride,
-    );
-  }
-
-  async run(rows: PassRow[]): Promise<Choice[][]> {
-    const { hidden, normed, projected, attended, gated, logits } = this.rows;
-    const { tokens, drawn } = this.enter(rows);
-    for (const [index, layer] of this.model.layers.entries()) {
-      this.normalise(tokens, layer.attentionNorm);
-      this.multiply(layer.queryKeyValue, normed, projected, tokens, FINISH.store);
-      this.kernels.attendLayer(index, tokens.length, layer.queryNorm, layer.keyNorm);
-      this.multiply(layer.output, attended, hidden, tokens, FINISH.add);
-      this.normalise(tokens, layer.feedNorm);
-      this.multiply(layer.gateUp, normed, gated, tokens, FINISH.gate);
-      this.multiply(layer.down, gated, hidden, tokens, FINISH.add);
+  const { graph, contextLength, vocabulary, onRead } = plan;
+  const { homes, sizes } = partition(plan, maxArenaBytes);
+  const widest = Math.max(...graph.ops.flatMap(inputsOf).map(({ width }) => width));
+  const scratchBytes = 1024 + Math.max(50 * widest, 16 * (contextLength + 2 * graph.headSize));
+  const segments: Segment[] = [];
+  const dispose = (): void => segments.forEach(({ arena }) => arena.dispose());
+  try {
+    for (const bytes of sizes) {
+      const arena = new Arena(platform, bytes + WORKING_BYTES, scratchBytes);
+      segments.push(new Segment(arena, plan, MAX_DRAWS));
     }
-    this.normalise(drawn, this.model.norm);
-    if (drawn.length > 0) this.multiply(this.model.head, normed, logits, drawn, FINISH.store);
+    const steps = compile(graph.ops, homes.map((home) => segments[home]));
+    const placed = segments.flatMap(({ arena }) => arena.tensors.map((tensor) => ({ arena, tensor })));
+    placed.sort((a, b) => a.tensor.position - b.tensor.position);
+    for (const { arena, tensor } of placed) await arena.fill(tensor, onRead);
 
-    let next = 0;
-    const nextLogits = (): Float32Array =>
-      this.heap.floats(addressOf(logits, next++), this.plan.vocabulary);
-    return rows.map(({ draws }) => draws.map((draw) => choose(nextLogits(), draw, this.scans)));
-  }
-
-  reserve(count: number): void {
-    while (this.pages.length < count) this.pages.push(this.heap.allocate(this.pageBytes));
-  }
-
-  copyPage(from: number, to: number): void {
-    const wordsOf = (page: number): Uint32Array =>
-      this.heap.words(this.pages[page], this.pageBytes / 4);
-    wordsOf(to).set(wordsOf(from));
-  }
-
-  /** Gives each token a row of activations. Returns those rows, and the ones that have a draw. */
-  private enter(rows: PassRow[]): { tokens: number[]; drawn: number[] } {
-    const tokens: number[] = [];
-    const drawn: number[] = [];
-    rows.forEach(({ ids, start, pages, draws }, row) => {
-      const pageList = addressOf(this.pageLists, row);
-      this.heap.words(pageList, pages.length).set(pages.map((page) => this.pages[page]));
-      ids.forEach((id, offset) => {
-        const token = tokens.push(tokens.length) - 1;
-        this.heap.words(this.places + 8 * token, 2).set([start + offset, pageList]);
-        this.embed(id, token);
-        if (offset >= ids.length - draws.length) drawn.push(token);
-      });
-    });
-    return { tokens, drawn };
-  }
-
-  private embed(id: number, token: number): void {
-    const { hidden } = this.rows;
-    const { embeddings, head } = this.model;
-    const width = this.plan.weights.shape.hidden;
-    const row = this.heap.floats(addressOf(hidden, token), hidden.stride).fill(0);
-    if (embeddings) row.set(embeddings.subarray(id * width, (id + 1) * width));
-    else unpackOutput(this.heap, head, id, row);
-  }
-
-  /** These hidden rows become the first normed ones. */
-  private normalise(tokens: number[], scale: number): void {
-    const { hidden, normed } = this.rows;
-    const { hidden: width, normEpsilon } = this.plan.weights.shape;
-    tokens.forEach((token, row) => {
-      const [from, to] = [addressOf(hidden, token), addressOf(normed, row)];
-      this.kernels.normalise(from, to, scale, width, hidden.stride, normEpsilon);
-    });
-  }
-
-  private multiply(packed: Packed, from: Rows, to: Rows, tokens: number[], finish: number): void {
-    const { weights, weightBytes, bias, inputs, groups } = packed;
-    this.kernels.multiply(
-      weights,
-      weightBytes,
-      bias,
-      inputs,
-      groups,
-      from.address,
-      to.address,
-      to.stride,
-      tokens.length,
-      finish,
-    );
+    const last = segments[homes.at(-1)!];
+    const [logitsAt, scans] = [last.rowsOf(graph.logits), simdScans(last.arena)];
+    async function run(rows: PassRow[]): Promise<Choice[][]> {
+      const tokens = tokensOf(rows);
+      const draws = tokens.filter(({ draw }) => draw);
+      const pass: Pass = { tokens, draws, tapped: draws.map(() => []) };
+      for (const segment of segments) segment.enter(rows, pass);
+      for (const step of steps) step(pass);
+      const choices = draws.map(({ draw, row }, at) => ({
+        ...choose(logitsAt(at).subarray(0, vocabulary), draw!, scans),
+        ...(row.taps && { hiddenStates: row.taps.map((layer) => pass.tapped[at][layer]) }),
+      }));
+      return rows.map((row) => choices.splice(0, row.draws.length));
+    }
+    return {
+      maxDraws: MAX_DRAWS,
+      run,
+      reserve: (count) => segments.forEach((segment) => segment.reserve(count)),
+      copyPage: (from, to) => segments.forEach((segment) => segment.copyPage(from, to)),
+      dispose,
+    };
+  } catch (error) {
+    dispose();
+    throw error;
   }
 }
 
-function addressOf({ address, stride }: Rows, row: number): number {
-  return address + 4 * stride * row;
+/** Gives each op an arena. The head goes with the embeddings, which may be the same matrix. */
+function partition(
+  { graph, cacheBytes }: BackendPlan,
+  maxBytes: number,
+): { homes: number[]; sizes: number[] } {
+  // A tap ends each layer, so the head is what follows the last.
+  const parts: Op[][] = [[]];
+  for (const op of graph.ops) {
+    parts.at(-1)!.push(op);
+    if (op.kind === 'tap') parts.push([]);
+  }
+  const counted = new Set<Tensor>();
+  const bytesOf = (op: Op): number => {
+    // A batch in the background keeps its pages while a person's own is at work.
+    if (op.kind === 'attention') return (2 * cacheBytes) / graph.layers;
+    const matrix = op.kind === 'matmul' ? op.weight : op.kind === 'embed' ? op.table : null;
+    if (!matrix || counted.has(matrix)) return 0;
+    counted.add(matrix);
+    return PACKING_GROWTH * tensorBytes(matrix);
+  };
+  const head = parts.pop()!;
+  const [homes, sizes] = [[] as number[], [head.reduce((sum, op) => sum + bytesOf(op), 0)]];
+  for (const part of parts) {
+    const bytes = part.reduce((sum, op) => sum + bytesOf(op), 0);
+    if (homes.length > 0 && sizes.at(-1)! + bytes > maxBytes) sizes.push(0);
+    sizes[sizes.length - 1] += bytes;
+    homes.push(...part.map(() => sizes.length - 1));
+  }
+  return { homes: [...homes, ...head.map(() => 0)], sizes };
+}
+
+function compile(ops: Op[], homes: Segment[]): Step[] {
+  const steps: Step[] = [];
+  const lastUse = lastUses(ops);
+  const segments = new Set(homes);
+  for (let index = 0; index < ops.length;) {
+    const [op, home] = [ops[index], homes[index]];
+    for (const input of inputsOf(op).filter((value) => !home.holds(value))) {
+      steps.push(transfer(input, [...segments].find((other) => other.holds(input))!, home));
+    }
+    const together = op.kind === 'matmul' ? siblingsAt(ops, index) : [];
+    steps.push(...(op.kind === 'matmul' ? home.products(together) : home.steps(op)));
+    index += Math.max(1, together.length);
+    for (const input of inputsOf(op).filter((value) => lastUse.get(value)! < index)) {
+      for (const segment of segments) segment.release(input);
+    }
+  }
+  return steps;
+}
+
+/** The products of one input that follow each other from `start` on. */
+function siblingsAt(ops: Op[], start: number): OpOf<'matmul'>[] {
+  const [input] = inputsOf(ops[start]);
+  const siblings: OpOf<'matmul'>[] = [];
+  for (let op = ops[start]; op?.kind === 'matmul' && op.inputs[0] === input;) {
+    op = ops[start + siblings.push(op)];
+  }
+  return siblings;
+}
+
+function transfer(value: Value, from: Segment, to: Segment): Step {
+  const [source, target] = [from.rowsOf(value), to.rowsOf(value)];
+  return (pass) => pass[value.rows].forEach((_, row) => target(row).set(source(row)));
 }

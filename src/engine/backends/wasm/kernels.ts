@@ -1,64 +1,70 @@
-/** The exports of assembly/index.ts. Addresses are in bytes, and strides in values. */
+import * as binaries from './binaries.js';
+
+/** In the order of assembly/index.ts. */
+export const KERNELS = [
+  'pack',
+  'multiply',
+  'writeKv',
+  'attend',
+  'embed',
+  'rmsNorm',
+  'rope',
+  'silu',
+  'gelu',
+  'add',
+  'lora',
+  'select',
+  'quantise',
+] as const;
+export type Kernel = (typeof KERNELS)[number];
+
+/** The exports of assembly/index.ts. Addresses are in bytes. */
 export interface Kernels {
   HEAP: WebAssembly.Global;
-  join(scores: number, threads: number): void;
+  TOKEN_STRIDE: WebAssembly.Global;
+  join(scratch: number, threads: number): void;
   help(): void;
-  multiply(
-    weights: number,
-    weightBytes: number,
-    bias: number,
-    inputs: number,
-    groups: number,
-    input: number,
-    output: number,
-    outputStride: number,
-    tokens: number,
-    finish: number,
-  ): void;
-  prepareAttention(
-    heads: number,
-    kvHeads: number,
-    headSize: number,
-    epsilon: number,
-    cos: number,
-    sin: number,
-    places: number,
-    projected: number,
-    projectedStride: number,
-    output: number,
-    outputStride: number,
-  ): void;
-  attendLayer(layer: number, tokens: number, queryNorm: number, keyNorm: number): void;
-  normalise(
-    from: number,
-    to: number,
-    scale: number,
-    width: number,
-    padded: number,
-    epsilon: number,
-  ): void;
+  fail(): void;
+  run(kernel: number, job: number, tasks: number, rows: number): number;
+  hasDotInstruction(): number;
+  panelBytes(ggmlType: number, inputs: number): number;
   likeliest(logits: number, length: number, count: number, ids: number): number;
   moments(logits: number, length: number, peak: number, sums: number): void;
 }
 
-/** What `multiply` does with its sums. */
-export const FINISH = { store: 0, add: 1, gate: 2 };
-
 /** All that a thread needs to take part. */
-export interface Seat {
+export interface ThreadInit {
   module: WebAssembly.Module;
   memory: WebAssembly.Memory;
-  scores: number;
+  scratch: number;
   threads: number;
+}
+
+export interface Threads {
+  count: number;
+  /** Starts a thread that calls `helpForever`, and returns what ends it. */
+  start(init: ThreadInit): () => void;
+}
+
+export function compile(build: keyof typeof binaries): WebAssembly.Module {
+  return new WebAssembly.Module(Uint8Array.from(atob(binaries[build]), (byte) => byte.charCodeAt(0)));
+}
+
+/**
+ * `dot` sums in 32 bits, which Arm and the newer x64 processors do in one instruction. `relaxed`
+ * sums in 16, which is quicker on the rest. `plain` is for a browser without relaxed SIMD.
+ */
+export function bestKernels(): WebAssembly.Module {
+  let dot: WebAssembly.Module;
+  try {
+    dot = compile('dot');
+  } catch {
+    return compile('plain');
+  }
+  const memory = new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true });
+  return instantiate(dot, memory).hasDotInstruction() ? dot : compile('relaxed');
 }
 
 export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memory): Kernels {
   return new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as Kernels;
-}
-
-/** Never returns: the thread ends with the worker that started it. */
-export function helpForever({ module, memory, scores, threads }: Seat): never {
-  const kernels = instantiate(module, memory);
-  kernels.join(scores, threads);
-  for (;;) kernels.help();
 }

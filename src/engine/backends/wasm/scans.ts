@@ -1,19 +1,16 @@
 import type { Scans } from '../../runtime/choice.ts';
 import { ALTERNATIVES, distributionOf } from '../../runtime/distribution.ts';
 import { MAX_SELECTED } from '../../runtime/sampler.ts';
-import type { Heap } from './heap.ts';
-import type { Kernels } from './kernels.ts';
+import { padded, type Arena } from './arena.ts';
 
-/** After a row, the scans need room for this many values of -Infinity. */
-export const SCAN_MARGIN = 16;
-
-/** For logits that lie in the heap. */
-export function simdScans(kernels: Kernels, heap: Heap): Scans {
-  const results = heap.allocate(4 * MAX_SELECTED);
+/** For rows of logits that lie in the arena, padded as its rows are. */
+export function simdScans(arena: Arena): Scans {
+  const { kernels } = arena;
+  const results = arena.allocate(4 * MAX_SELECTED);
 
   function likeliest({ byteOffset, length }: Float32Array, count: number): number[] {
-    heap.floats(byteOffset + 4 * length, SCAN_MARGIN).fill(-Infinity);
-    return Array.from(heap.words(results, kernels.likeliest(byteOffset, length, count, results)));
+    arena.floats(byteOffset + 4 * length, padded(length) - length).fill(-Infinity);
+    return Array.from(arena.words(results, kernels.likeliest(byteOffset, length, count, results)));
   }
 
   return {
@@ -21,7 +18,7 @@ export function simdScans(kernels: Kernels, heap: Heap): Scans {
     summarise(logits) {
       const top = likeliest(logits, ALTERNATIVES);
       kernels.moments(logits.byteOffset, logits.length, logits[top[0]], results);
-      const sums = new Float64Array(heap.memory.buffer, results, 2);
+      const sums = new Float64Array(arena.memory.buffer, results, 2);
       return distributionOf(logits, top, { mass: sums[0], weightedGaps: sums[1] });
     },
   };

@@ -1,182 +1,154 @@
-// In a page, each layer's heads follow each other: keys as [dimension, token], so that a query
-// meets 16 tokens with no sum across lanes, and then values as [token, dimension].
-import { exp, madd, sumOf } from './lanes';
-import { normalise } from './norm';
+// In a page, each layer's heads follow each other. A head has its keys as two panels [dimension][8
+// tokens], and then its values as panels [token][8 dimensions], so both products are float tiles.
+import { ZEROS } from './addresses';
+import { inputBytes, multiplyFloatTile } from './float';
+import { CACHED_HALF, F32 } from './formats';
+import { exp, largest, sumOf } from './lanes';
+import { tokenAt } from './rows';
 
 const PAGE_TOKENS: usize = 16;
+// Lighter weights count for nothing, and their products would be subnormal, which is slow.
+const MIN_GAP: f32 = -60;
 
 @unmanaged
 export class Attention {
+  isExact: i32;
   heads: usize;
   kvHeads: usize;
   headSize: usize;
-  epsilon: f32;
-  cos: usize;
-  sin: usize;
-  /** For each token of the pass, its position and the address of its list of pages' addresses. */
-  places: usize;
-  /** Each token's queries, keys and values. */
-  projected: usize;
-  projectedStride: usize;
+  /** Where this layer begins in a page. */
+  layerOffset: usize;
+  scale: f32;
+  window: i32;
+  tokens: usize;
+  /** Their number; then for each the first of up to four queries of a sequence, and how many. */
+  tiles: usize;
+  query: usize;
+  queryStride: usize;
+  key: usize;
+  value: usize;
+  keyStride: usize;
   output: usize;
-  outputStride: usize;
-  layer: usize;
-  /** Zero where heads have no norms. */
-  queryNorm: usize;
-  keyNorm: usize;
 }
 
-/** Norms and rotates a token's queries and keys, and writes its keys and values to their page. */
-export function remember(attention: Attention, token: usize): void {
-  const headSize = attention.headSize;
-  const bytes = headSize * 4;
-  const position = load<usize>(attention.places + token * 8);
-  const pages = load<usize>(attention.places + token * 8, 4);
-  const row = attention.projected + token * attention.projectedStride * 4;
-  for (let head: usize = 0; head < attention.heads + attention.kvHeads; head++) {
-    const at = row + head * bytes;
-    const norm = head < attention.heads ? attention.queryNorm : attention.keyNorm;
-    if (norm) normalise(at, at, norm, headSize, headSize, attention.epsilon);
-    rotate(attention, at, position);
-  }
-  const page = load<usize>(pages + (position / PAGE_TOKENS) * 4);
-  const slot = position % PAGE_TOKENS;
-  for (let head: usize = 0; head < attention.kvHeads; head++) {
-    const key = row + (attention.heads + head) * bytes;
-    const value = key + attention.kvHeads * bytes;
-    const keys = page + placeInPage(attention, head);
-    const values = keys + (PAGE_TOKENS + slot) * bytes;
-    for (let at: usize = 0; at < bytes; at += 4) {
-      store<f32>(keys + at * PAGE_TOKENS + slot * 4, load<f32>(key + at));
+export function writeKv(job: Attention, index: usize): void {
+  const token = tokenAt(job.tokens, index);
+  const format = job.isExact ? F32 : CACHED_HALF;
+  const unit = inputBytes(format);
+  const size = job.headSize;
+  const slot = usize(token.position) % PAGE_TOKENS;
+  const page = pageOf(token.pages, token.position) + job.layerOffset;
+  for (let head: usize = 0; head < job.kvHeads; head++) {
+    const from = index * job.keyStride + head * size * 4;
+    const keys = page + (4 * head + slot / 8) * size * unit;
+    const values = page + (4 * head + 2) * size * unit + slot * unit;
+    for (let at: usize = 0; at < size; at++) {
+      storeLane(format, keys + at * unit, slot % 8, load<f32>(job.key + from + 4 * at));
+      const panel = values + (at / 8) * PAGE_TOKENS * unit;
+      storeLane(format, panel, at % 8, load<f32>(job.value + from + 4 * at));
     }
-    for (let at: usize = 0; at < bytes; at += 16) v128.store(values + at, v128.load(value + at));
   }
 }
 
-/** One head of one token. `scores` is this thread's own. */
-export function attend(attention: Attention, task: usize, scores: usize): void {
-  const token = task / attention.heads;
-  const head = task % attention.heads;
-  const bytes = attention.headSize * 4;
-  const length = load<usize>(attention.places + token * 8) + 1;
-  const pages = load<usize>(attention.places + token * 8, 4);
-  const keys = placeInPage(attention, head / (attention.heads / attention.kvHeads));
-  const query = attention.projected + token * attention.projectedStride * 4 + head * bytes;
-
-  for (let first: usize = 0; first < length; first += PAGE_TOKENS) {
-    const page = load<usize>(pages + (first / PAGE_TOKENS) * 4);
-    scorePage(query, page + keys, bytes, scores + first * 4);
-  }
-  const total = soften(scores, length, 1 / sqrt<f32>(f32(attention.headSize)));
-  const output = attention.output + token * attention.outputStride * 4 + head * bytes;
-  for (let at: usize = 0; at < bytes; at += 128) {
-    const values = keys + PAGE_TOKENS * bytes + at;
-    blend(scores, length, pages, values, bytes, output + at, bytes - at, 1 / total);
+// @inline
+function storeLane(format: i32, at: usize, lane: usize, value: f32): void {
+  if (format === F32) {
+    store<f32>(at + 4 * lane, value);
+  } else {
+    const bits = reinterpret<i32>(value);
+    const rounded = min(((bits & 0x7fffffff) + 0x1000 - (112 << 23)) >> 13, 0x7bff);
+    const half = (select(rounded, 0, rounded >= 0x400)) | ((bits >> 16) & 0x8000);
+    store<u16>(at + 4 * (lane % 4) + 2 * (lane / 4), half);
   }
 }
 
-function placeInPage(attention: Attention, head: usize): usize {
-  return (attention.layer * attention.kvHeads + head) * 2 * PAGE_TOKENS * attention.headSize * 4;
+// @inline
+function pageOf(pages: usize, position: i32): usize {
+  return load<usize>(pages + (usize(position) / PAGE_TOKENS) * 4);
 }
 
-function rotate(attention: Attention, head: usize, position: usize): void {
-  const half = attention.headSize * 2;
-  for (let at: usize = 0; at < half; at += 16) {
-    const cos = v128.load(attention.cos + position * half + at);
-    const sin = v128.load(attention.sin + position * half + at);
-    const first = v128.load(head + at);
-    const second = v128.load(head + half + at);
-    v128.store(head + at, f32x4.sub(f32x4.mul(first, cos), f32x4.mul(second, sin)));
-    v128.store(head + half + at, f32x4.add(f32x4.mul(second, cos), f32x4.mul(first, sin)));
+export function attend(job: Attention, task: usize, scratch: usize): void {
+  if (job.isExact) attendIn(F32, job, task, scratch);
+  else attendIn(CACHED_HALF, job, task, scratch);
+}
+
+/** Four queries share one reading of a head's cache. They are numbered [token][head of the group]. */
+// @inline
+function attendIn(format: i32, job: Attention, task: usize, scratch: usize): void {
+  const tiles = load<usize>(job.tiles);
+  const kvHead = task / tiles;
+  const first = load<usize>(job.tiles + 8 * (task % tiles), 4);
+  const count = load<usize>(job.tiles + 8 * (task % tiles), 8);
+  const group = job.heads / job.kvHeads;
+  const size = job.headSize;
+  const rowBytes = 4 * size;
+  const panelBytes = size * inputBytes(format);
+  const head = job.layerOffset + 4 * kvHead * panelBytes;
+  const pages = tokenAt(job.tokens, first / group).pages;
+  const start = max(0, tokenAt(job.tokens, first / group).position + 1 - job.window) & ~15;
+  const end = tokenAt(job.tokens, (first + count - 1) / group).position + 1;
+  // It undoes the way in which halves are read.
+  const widening: f32 = format === F32 ? 1 : reinterpret<f32>((127 + 112) << 23);
+
+  const queries = scratch;
+  const sums = queries + 4 * rowBytes;
+  const totals = sums + 4 * rowBytes;
+  const stride = 4 * usize((end - start + 15) & ~15) + 64;
+  const scores = totals + 64 - 4 * usize(start);
+  for (let own: usize = 0; own < 4; own++) {
+    const from = job.query + placeOf(job, first + min(own, count - 1), kvHead);
+    scaleRow(from, queries + own * rowBytes, rowBytes, job.scale * widening);
+  }
+  for (let at = start; at < end; at += 8) {
+    const keys = pageOf(pages, at) + head + usize((at >> 3) & 1) * panelBytes;
+    multiplyFloatTile(format, keys, size, queries, rowBytes, ZEROS, 0, scores + 4 * at, stride);
+  }
+  for (let own: usize = 0; own < 4; own++) {
+    const row = scores + own * stride;
+    const last = tokenAt(job.tokens, (first + min(own, count - 1)) / group).position;
+    if (own < count) {
+      for (let at = start; at <= last - job.window; at++) store<f32>(row + 4 * at, -Infinity);
+      for (let at = last + 1; at < end + 4; at++) store<f32>(row + 4 * at, -Infinity);
+      store<f32>(totals + 4 * own, softmax(row + 4 * start, row + 4 * end, widening));
+    }
+    for (let at: usize = 0; at < rowBytes; at += 16) v128.store(sums + own * rowBytes + at, f32x4.splat(0));
+  }
+  for (let at = start; at < end; at += 16) {
+    let values = pageOf(pages, at) + head + 2 * panelBytes;
+    const tokens = min(16, end - at);
+    for (let to = sums; to < sums + rowBytes; to += 32, values += PAGE_TOKENS * inputBytes(format)) {
+      multiplyFloatTile(format, values, tokens, scores + 4 * at, stride, to, rowBytes, to, rowBytes);
+    }
+  }
+  for (let own: usize = 0; own < count; own++) {
+    const to = job.output + placeOf(job, first + own, kvHead);
+    scaleRow(sums + own * rowBytes, to, rowBytes, 1 / load<f32>(totals + 4 * own));
   }
 }
 
-/** Even and odd dimensions are summed apart, to keep eight sums in flight. */
-function scorePage(query: usize, keys: usize, bytes: usize, scores: usize): void {
-  let a0 = f32x4.splat(0),
-    a1 = a0,
-    a2 = a0,
-    a3 = a0,
-    b0 = a0,
-    b1 = a0,
-    b2 = a0,
-    b3 = a0;
-  for (const end = query + bytes; query < end; query += 8, keys += 128) {
-    const even = v128.load32_splat(query);
-    const odd = v128.load32_splat(query, 4);
-    a0 = madd(even, v128.load(keys, 0), a0);
-    a1 = madd(even, v128.load(keys, 16), a1);
-    a2 = madd(even, v128.load(keys, 32), a2);
-    a3 = madd(even, v128.load(keys, 48), a3);
-    b0 = madd(odd, v128.load(keys, 64), b0);
-    b1 = madd(odd, v128.load(keys, 80), b1);
-    b2 = madd(odd, v128.load(keys, 96), b2);
-    b3 = madd(odd, v128.load(keys, 112), b3);
-  }
-  v128.store(scores, f32x4.add(a0, b0), 0);
-  v128.store(scores, f32x4.add(a1, b1), 16);
-  v128.store(scores, f32x4.add(a2, b2), 32);
-  v128.store(scores, f32x4.add(a3, b3), 48);
+function placeOf(job: Attention, query: usize, kvHead: usize): usize {
+  const group = job.heads / job.kvHeads;
+  return (query / group) * job.queryStride + (kvHead * group + (query % group)) * job.headSize * 4;
 }
 
-/** Turns scores into the numerators of their softmax, and returns the denominator. */
-function soften(scores: usize, length: usize, scale: f32): f32 {
-  const end = scores + length * 4;
-  // The slots after the token may hold anything, such as a guess that was taken back.
-  v128.store(end, f32x4.splat(-Infinity));
+function scaleRow(from: usize, to: usize, bytes: usize, factor: f32): void {
+  for (let at: usize = 0; at < bytes; at += 16) {
+    v128.store(to + at, f32x4.mul(v128.load(from + at), f32x4.splat(factor)));
+  }
+}
+
+/** Leaves the numerators, times `factor`, in place of the scores, and returns the denominator. */
+function softmax(start: usize, end: usize, factor: f32): f32 {
   let peaks = f32x4.splat(-Infinity);
-  for (let at = scores; at < end; at += 16) peaks = f32x4.pmax(peaks, v128.load(at));
-  peaks = f32x4.pmax(peaks, v128.shuffle<f32>(peaks, peaks, 2, 3, 0, 1));
-  peaks = f32x4.pmax(peaks, v128.shuffle<f32>(peaks, peaks, 1, 0, 3, 2));
+  for (let at = start; at < end; at += 16) peaks = f32x4.pmax(peaks, v128.load(at));
+  peaks = largest(peaks);
+  const floor = f32x4.splat(MIN_GAP);
   let totals = f32x4.splat(0);
-  for (let at = scores; at < end; at += 16) {
-    const weights = exp(f32x4.mul(f32x4.sub(v128.load(at), peaks), f32x4.splat(scale)));
-    v128.store(at, weights);
+  for (let at = start; at < end; at += 16) {
+    const gaps = f32x4.sub(v128.load(at), peaks);
+    const weights = v128.andnot(exp(gaps), f32x4.lt(gaps, floor));
+    v128.store(at, f32x4.mul(weights, f32x4.splat(factor)));
     totals = f32x4.add(totals, weights);
   }
   return sumOf(totals);
-}
-
-/** Sums 32 dimensions of the values. Of a smaller head it reads too many, and stores `left` bytes. */
-function blend(
-  weights: usize,
-  length: usize,
-  pages: usize,
-  values: usize,
-  bytes: usize,
-  output: usize,
-  left: usize,
-  factor: f32,
-): void {
-  let s0 = f32x4.splat(0),
-    s1 = s0,
-    s2 = s0,
-    s3 = s0,
-    s4 = s0,
-    s5 = s0,
-    s6 = s0,
-    s7 = s0;
-  for (const end = weights + length * 4; weights < end; pages += 4) {
-    const pageEnd = min(end, weights + PAGE_TOKENS * 4);
-    for (let at = load<usize>(pages) + values; weights < pageEnd; weights += 4, at += bytes) {
-      const weight = v128.load32_splat(weights);
-      s0 = madd(weight, v128.load(at, 0), s0);
-      s1 = madd(weight, v128.load(at, 16), s1);
-      s2 = madd(weight, v128.load(at, 32), s2);
-      s3 = madd(weight, v128.load(at, 48), s3);
-      s4 = madd(weight, v128.load(at, 64), s4);
-      s5 = madd(weight, v128.load(at, 80), s5);
-      s6 = madd(weight, v128.load(at, 96), s6);
-      s7 = madd(weight, v128.load(at, 112), s7);
-    }
-  }
-  storeScaled(output, s0, s1, factor);
-  if (left > 32) storeScaled(output + 32, s2, s3, factor);
-  if (left > 64) storeScaled(output + 64, s4, s5, factor);
-  if (left > 96) storeScaled(output + 96, s6, s7, factor);
-}
-
-function storeScaled(at: usize, first: v128, second: v128, factor: f32): void {
-  v128.store(at, f32x4.mul(first, f32x4.splat(factor)));
-  v128.store(at, f32x4.mul(second, f32x4.splat(factor)), 16);
 }

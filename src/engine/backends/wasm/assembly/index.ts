@@ -1,29 +1,46 @@
 // Work is shared out as tasks that any thread may claim. The caller takes them too, and waits for
 // tasks and not for threads, so a thread that is asleep or has lost its core holds nothing up.
-import { attend, Attention, remember } from './attention';
-import { multiplyGroup, Product } from './multiply';
-import { ARGUMENTS, KERNEL, SHAPE, SLEEPERS, UNCLAIMED, UNFINISHED, UPPER_HALVES } from './places';
+import { FAILED, JOB, SLEEPERS, UNCLAIMED, UNFINISHED, writeConstants } from './addresses';
+import { attend, Attention, writeKv } from './attention';
+import { multiply, Product } from './matmul';
+import { Packing, packPanel } from './pack';
+import { add, embed, glu, lora, quantise, rmsNorm, rope, RowOp, selectRow } from './rows';
 
+export { HEAP } from './addresses';
+export { panelBytes } from './formats';
+export { TOKEN_STRIDE } from './integer';
 export { likeliest, moments } from './logits';
-export { normalise } from './norm';
-export { HEAP } from './places';
 
-const MULTIPLY = 0;
-const REMEMBER = 1;
-const ATTEND = 2;
+// kernels.ts has the same list.
+enum Kernel {
+  Pack,
+  Multiply,
+  WriteKv,
+  Attend,
+  Embed,
+  RmsNorm,
+  Rope,
+  Silu,
+  Gelu,
+  Add,
+  Lora,
+  Select,
+  Quantise,
+}
+
 // Longer than the gaps within a pass, and far shorter than a pass.
 const SPINS = 200_000;
+// A task takes milliseconds. These naps of 1 ms are counted, since a clock runs on while a laptop sleeps.
+const MAX_NAPS = 30_000;
 
-const product = changetype<Product>(ARGUMENTS);
-const attention = changetype<Attention>(SHAPE);
-let scores: usize = 0;
+let scratch: usize = 0;
 let threads = 1;
 
-/** Each thread has an instance of its own, with room of its own for one head's scores. */
-export function join(ownScores: usize, threadCount: i32): void {
-  scores = ownScores;
+/** Each thread has an instance of its own, with scratch memory of its own. */
+export function join(ownScratch: usize, threadCount: i32): void {
+  scratch = ownScratch;
   threads = threadCount;
-  v128.store(UPPER_HALVES, i32x4.splat(0xffff0000));
+  writeConstants();
 }
 
 /** Does the tasks that there are, and then waits for more. */
@@ -35,75 +52,39 @@ export function help(): void {
   atomic.sub<i32>(SLEEPERS, 1);
 }
 
-export function multiply(
-  weights: usize,
-  weightBytes: usize,
-  bias: usize,
-  inputs: usize,
-  groups: i32,
-  input: usize,
-  output: usize,
-  outputStride: usize,
-  tokens: usize,
-  finish: i32,
-): void {
-  product.weights = weights;
-  product.weightBytes = weightBytes;
-  product.bias = bias;
-  product.inputs = inputs;
-  product.input = input;
-  product.output = output;
-  product.outputStride = outputStride;
-  product.tokens = tokens;
-  product.finish = finish;
-  share(MULTIPLY, groups);
+/** For a helper that has trapped, and so will never finish its tasks. */
+export function fail(): void {
+  atomic.store<i32>(FAILED, 1);
 }
 
-export function prepareAttention(
-  heads: usize,
-  kvHeads: usize,
-  headSize: usize,
-  epsilon: f32,
-  cos: usize,
-  sin: usize,
-  places: usize,
-  projected: usize,
-  projectedStride: usize,
-  output: usize,
-  outputStride: usize,
-): void {
-  attention.heads = heads;
-  attention.kvHeads = kvHeads;
-  attention.headSize = headSize;
-  attention.epsilon = epsilon;
-  attention.cos = cos;
-  attention.sin = sin;
-  attention.places = places;
-  attention.projected = projected;
-  attention.projectedStride = projectedStride;
-  attention.output = output;
-  attention.outputStride = outputStride;
-}
-
-export function attendLayer(layer: usize, tokens: i32, queryNorm: usize, keyNorm: usize): void {
-  attention.layer = layer;
-  attention.queryNorm = queryNorm;
-  attention.keyNorm = keyNorm;
-  share(REMEMBER, tokens);
-  share(ATTEND, tokens * i32(attention.heads));
-}
-
-function share(kernel: i32, tasks: i32): void {
-  store<i32>(KERNEL, kernel);
-  store<i32>(KERNEL, tasks, 4);
+/** Returns false where a helper has trapped or died. The memory is of no use after that. */
+export function run(kernel: Kernel, job: usize, tasks: i32, rows: usize): bool {
+  if (tasks === 1) {
+    perform(kernel, job, 0, rows);
+    return true;
+  }
+  store<i32>(JOB, kernel);
+  store<usize>(JOB, job, 4);
+  store<i32>(JOB, tasks, 8);
+  store<usize>(JOB, rows, 12);
   atomic.store<i32>(UNFINISHED, tasks);
   atomic.store<i32>(UNCLAIMED, tasks);
   if (atomic.load<i32>(SLEEPERS) > 0) atomic.notify(UNCLAIMED, threads);
   work();
   for (let spin = 0, left = 1; left > 0; spin++) {
     left = atomic.load<i32>(UNFINISHED);
-    if (spin > SPINS && left > 0) atomic.wait<i32>(UNFINISHED, left, 50_000);
+    if (spin < SPINS || left === 0) continue;
+    if (atomic.load<i32>(FAILED) || spin > SPINS + MAX_NAPS) return false;
+    atomic.wait<i32>(UNFINISHED, left, 1_000_000);
   }
+  return true;
+}
+
+/** Whether the 32-bit dot product is one instruction. Where V8 makes it of three, they saturate. */
+export function hasDotInstruction(): bool {
+  if (!ASC_FEATURE_RELAXED_SIMD) return false;
+  const sums = i32x4.relaxed_dot_i8x16_i7x16_add_s(i8x16.splat(127), i8x16.splat(-1), i32x4.splat(0));
+  return i32x4.extract_lane(sums, 0) !== 2 * 32767;
 }
 
 /** Claims runs of tasks that shrink as they run out: long streams first, and an even finish. */
@@ -112,13 +93,26 @@ function work(): void {
     const count = max(1, left / (2 * threads));
     if (atomic.cmpxchg<i32>(UNCLAIMED, left, left - count) !== left) continue;
     // Read after the claim, which keeps the caller from going on to the next kernel.
-    const kernel = load<i32>(KERNEL);
-    const first = load<i32>(KERNEL, 4) - left;
+    const first = load<i32>(JOB, 8) - left;
     for (let task = first; task < first + count; task++) {
-      if (kernel === MULTIPLY) multiplyGroup(product, task);
-      else if (kernel === ATTEND) attend(attention, task, scores);
-      else remember(attention, task);
+      perform(load<i32>(JOB), load<usize>(JOB, 4), task, load<usize>(JOB, 12));
     }
-    atomic.sub<i32>(UNFINISHED, count);
+    if (atomic.sub<i32>(UNFINISHED, count) === count) atomic.notify(UNFINISHED, 1);
   }
+}
+
+function perform(kernel: Kernel, job: usize, task: usize, rows: usize): void {
+  const op = changetype<RowOp>(job);
+  if (kernel === Kernel.Multiply) multiply(changetype<Product>(job), task, rows, scratch);
+  else if (kernel === Kernel.Attend) attend(changetype<Attention>(job), task, scratch);
+  else if (kernel === Kernel.WriteKv) writeKv(changetype<Attention>(job), task);
+  else if (kernel === Kernel.Pack) packPanel(changetype<Packing>(job), task, scratch);
+  else if (kernel === Kernel.Embed) embed(op, task, scratch);
+  else if (kernel === Kernel.RmsNorm) rmsNorm(op, task);
+  else if (kernel === Kernel.Rope) rope(op, task);
+  else if (kernel === Kernel.Add) add(op, task);
+  else if (kernel === Kernel.Lora) lora(op, task);
+  else if (kernel === Kernel.Select) selectRow(op, task);
+  else if (kernel === Kernel.Quantise) quantise(op, task);
+  else glu(op, task, kernel === Kernel.Gelu);
 }

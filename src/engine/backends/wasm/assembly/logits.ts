@@ -1,4 +1,4 @@
-// A row of logits is followed by at least 16 of -Infinity, so that no loop needs a tail.
+// A row of logits is filled up to a multiple of 16 with -Infinity, so that no loop needs a tail.
 import { exp, MIN_EXPONENT, madd, sumOf } from './lanes';
 
 // Float32 sums would lose the many faint tokens beside the few likely ones.
@@ -39,7 +39,7 @@ export function moments(logits: usize, length: usize, peak: f32, sums: usize): v
     let weighted = masses;
     for (const partEnd = min(end, at + BYTES_PER_SUM); at < partEnd; at += 16) {
       const gaps = f32x4.pmax(f32x4.sub(v128.load(at), peaks), least);
-      const weights = inline.always(exp(gaps));
+      const weights = exp(gaps);
       masses = f32x4.add(masses, weights);
       weighted = madd(weights, gaps, weighted);
     }

@@ -1,0 +1,178 @@
+// Moves rows of weights, as a file has them, into the panels of formats.ts.
+import {
+  F32,
+  hasMinimums,
+  IQ4_XS,
+  isFloat,
+  panelBytes,
+  Q4_K,
+  Q5_K,
+  Q6_K,
+  Q8_0,
+  runSteps,
+  spanBlocks,
+  storedBits,
+} from './formats';
+
+@unmanaged
+export class Packing {
+  format: i32;
+  inputs: usize;
+  rows: usize;
+  rowBytes: usize;
+  panels: usize;
+}
+
+export function packPanel(job: Packing, panel: usize, scratch: usize): void {
+  const format = job.format;
+  const rowBytes = job.rowBytes;
+  let from = job.rows + panel * 8 * rowBytes;
+  let to = job.panels + panel * panelBytes(format, job.inputs);
+  if (isFloat(format)) return packFloats(format, from, rowBytes, to);
+
+  const blocks = spanBlocks(format);
+  const spanBytes = rowBytes / (job.inputs / (32 * blocks));
+  for (const end = from + rowBytes; from < end; from += spanBytes) {
+    packHalves(from + (format === Q6_K ? 208 : 0), rowBytes, to);
+    if (hasMinimums(format)) packHalves(from + 2, rowBytes, (to += 16));
+    to += 16;
+    for (let block = 0; block < blocks; block++) {
+      if (blocks > 1) {
+        packScales(format, from, rowBytes, block, to);
+        to += 16;
+      }
+      for (let part: usize = 0; part < 4; part++) {
+        const rows = from + (part & 1) * 4 * rowBytes;
+        const half = i32(part >> 1);
+        transposeCodes(format, rows, rowBytes, block, half, scratch + half * 128 + (part & 1) * 16);
+      }
+      packCodes(storedBits(format), scratch, to);
+      to += 32 * storedBits(format);
+    }
+  }
+}
+
+function packFloats(format: i32, from: usize, rowBytes: usize, to: usize): void {
+  if (format !== F32) {
+    for (let at: usize = 0; at < rowBytes; at += 2) packHalves(from + at, rowBytes, to + at * 8);
+    return;
+  }
+  for (let at: usize = 0; at < rowBytes; at += 4) {
+    // @unroll
+    for (let row = 0; row < 8; row++) {
+      store<u32>(to + at * 8, load<u32>(from + row * rowBytes + at), row * 4);
+    }
+  }
+}
+
+// @inline
+function packHalves(from: usize, rowBytes: usize, to: usize): void {
+  // @unroll
+  for (let row = 0; row < 8; row++) {
+    store<u16>(to, load<u16>(from + row * rowBytes), (row % 4) * 4 + (row / 4) * 2);
+  }
+}
+
+/** Word j has the scales of outputs j and j + 4, and then their minimums or their second scales. */
+function packScales(format: i32, from: usize, rowBytes: usize, block: i32, to: usize): void {
+  for (let row: usize = 0; row < 8; row++, from += rowBytes) {
+    let first: i32;
+    let second = 0;
+    if (format === Q6_K) {
+      first = load<u8>(from + 2 * block, 192);
+      second = load<u8>(from + 2 * block, 193);
+    } else if (format === IQ4_XS) {
+      const top = (i32(load<u16>(from, 2)) >> (2 * block)) & 3;
+      first = ((load<i32>(from, 4) >> (4 * block)) & 15) + 16 * top - 32;
+    } else {
+      first = load<u8>(from + (block & 3), 4);
+      second = load<u8>(from + (block & 3), 8);
+      const low = i32(load<u8>(from + block, 8));
+      first = block < 4 ? first & 63 : (low & 15) + 16 * (first >> 6);
+      second = block < 4 ? second & 63 : (low >> 4) + 16 * (second >> 6);
+    }
+    const at = to + (row & 3) * 4 + (row >> 2);
+    store<u8>(at, first);
+    store<u8>(at, second, 2);
+  }
+}
+
+/** Sixteen codes of each of four rows become four steps of one side, a byte for each code. */
+// @inline
+function transposeCodes(
+  format: i32,
+  rows: usize,
+  rowBytes: usize,
+  block: i32,
+  half: i32,
+  to: usize,
+): void {
+  const r0 = codesAt(format, rows, block, half);
+  const r1 = codesAt(format, rows + rowBytes, block, half);
+  const r2 = codesAt(format, rows + 2 * rowBytes, block, half);
+  const r3 = codesAt(format, rows + 3 * rowBytes, block, half);
+  const early01 = v128.shuffle<i32>(r0, r1, 0, 4, 1, 5);
+  const early23 = v128.shuffle<i32>(r2, r3, 0, 4, 1, 5);
+  const late01 = v128.shuffle<i32>(r0, r1, 2, 6, 3, 7);
+  const late23 = v128.shuffle<i32>(r2, r3, 2, 6, 3, 7);
+  v128.store(to, v128.shuffle<i64>(early01, early23, 0, 2));
+  v128.store(to, v128.shuffle<i64>(early01, early23, 1, 3), 32);
+  v128.store(to, v128.shuffle<i64>(late01, late23, 0, 2), 64);
+  v128.store(to, v128.shuffle<i64>(late01, late23, 1, 3), 96);
+}
+
+/** One half of one block of a span. weights/formats.ts says where the bits are. */
+// @inline
+function codesAt(format: i32, span: usize, block: i32, half: i32): v128 {
+  const own = span + 16 * half;
+  if (format === Q4_K) return bitsAt(own + 16 + 32 * (block >> 1), 4 * (block & 1), 15);
+  if (format === Q6_K) {
+    const low = bitsAt(own + 64 * (block >> 2) + 32 * (block & 1), 2 * (block & 2), 15);
+    return withUpper(low, bitsAt(own + 128 + 32 * (block >> 2), 2 * (block & 3), 3));
+  }
+  if (format === Q5_K) {
+    const low = bitsAt(own + 48 + 32 * (block >> 1), 4 * (block & 1), 15);
+    return withUpper(low, bitsAt(own + 16, block, 1));
+  }
+  if (format === Q8_0) return v128.xor(v128.load(own, 2), i8x16.splat(-128));
+  if (format === IQ4_XS) return bitsAt(span + 8 + 16 * block, 4 * half, 15);
+  const codes = span + (hasMinimums(format) ? 4 : 2);
+  if (storedBits(format) === 4) return bitsAt(codes, 4 * half, 15);
+  const bytes = i64x2.replace_lane(
+    v128.load8_splat(codes + 2 * half),
+    1,
+    u64(load<u8>(codes + 2 * half, 1)) * 0x0101010101010101,
+  );
+  const fifth = i8x16.min_u(v128.and(bytes, i64x2.splat(0x8040201008040201)), i8x16.splat(1));
+  return withUpper(bitsAt(codes + 4, 4 * half, 15), fifth);
+}
+
+// @inline
+function bitsAt(at: usize, shift: i32, mask: i8): v128 {
+  return v128.and(i16x8.shr_u(v128.load(at), shift), i8x16.splat(mask));
+}
+
+// @inline
+function withUpper(low: v128, upper: v128): v128 {
+  return v128.or(low, i16x8.shl(upper, 4));
+}
+
+/**
+ * The upper bits of 8-bit codes are 8 more steps. Those of a run of 5- or 6-bit codes fill one
+ * vector, the first step lowest.
+ */
+function packCodes(bits: i32, codes: usize, to: usize): void {
+  const run = bits === 8 ? 1 : runSteps(bits);
+  let uppers = to + 128;
+  let gathered = i32x4.splat(0);
+  for (let step = 0; step < 8; step++, codes += 32, to += 16) {
+    v128.store(to, withUpper(bitsAt(codes, 0, 15), bitsAt(codes + 16, 0, 15)));
+    if (bits === 4) continue;
+    const upper = withUpper(bitsAt(codes, 4, 15), bitsAt(codes + 16, 4, 15));
+    gathered = v128.or(gathered, i16x8.shl(upper, (step & (run - 1)) * (bits - 4)));
+    if (((step + 1) & (run - 1)) > 0) continue;
+    v128.store(uppers, gathered);
+    gathered = i32x4.splat(0);
+    uppers += 16;
+  }
+}
