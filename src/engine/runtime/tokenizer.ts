@@ -1,6 +1,7 @@
-import { PreTrainedTokenizer } from '@huggingface/transformers';
-import { Fault, messageOf } from '../fault.ts';
 import type { Message, ModelInfo, RenderOptions } from '../model.ts';
+import { ChatTemplate, chooseTemplate } from './chat-template.ts';
+import { jsonCodec, type Codec } from './codec.ts';
+import { vocabularyCodec, type Vocabulary } from './vocabulary.ts';
 
 // Invisible. `render` puts it inside any control token that a message spells out, and `encode`
 // splits there, so that such text reaches the model as text and cannot open or close a turn.
@@ -8,78 +9,91 @@ const SEAM = '\u2060';
 
 const SPEAKERS = { system: '', user: 'Question: ', assistant: 'Answer: ' };
 
-export interface TokenizerSource {
-  /** tokenizer.json */
-  definition: object;
+/** `definition` is tokenizer.json; a GGUF file gives a `vocabulary` in its place. */
+export type TokenizerSource = ({ definition: object } | { vocabulary: Vocabulary }) & {
   /** tokenizer_config.json */
   settings: object;
   /** What the model's other files say ends a reply: ids, lists of ids, or nothing. */
   endIds: unknown[];
-}
+};
 
 export class Tokenizer {
   /** One more than the highest id. */
   readonly size: number;
+  /** The token that goes before a text, if any. `encode` does not add it. */
+  readonly startId: number | null;
   readonly endIds: ReadonlySet<number>;
-  private readonly inner: PreTrainedTokenizer;
-  private readonly anchor: number[];
-  private readonly anchorLength: number;
+  private readonly codec: Codec;
+  private readonly template: ChatTemplate | null;
+  private readonly controls: string[];
 
-  constructor({ definition, settings, endIds }: TokenizerSource) {
-    const inner = new PreTrainedTokenizer(definition, settings);
-    this.inner = inner;
-    this.size = [...inner.get_vocab().values()].reduce((most, id) => Math.max(most, id)) + 1;
+  constructor(source: TokenizerSource) {
+    const settings: Record<string, unknown> = { ...source.settings };
+    const codec =
+      'vocabulary' in source
+        ? vocabularyCodec(source.vocabulary)
+        : jsonCodec(source.definition, settings);
+    const named = namedTokens(settings);
+    const idOf = (token?: string): number | undefined => (token ? codec.idOf(token) : undefined);
+    const template = chooseTemplate(settings.chat_template);
+    const listed = [settings.additional_special_tokens].flat().map(contentOf);
+    this.codec = codec;
+    this.size = codec.size;
+    this.startId =
+      codec.startId ?? (settings.add_bos_token === true ? (idOf(named.bos_token) ?? null) : null);
     this.endIds = new Set(
-      [...endIds, inner.eos_token_id].flat().filter(Number.isInteger) as number[],
+      [...source.endIds, idOf(named.eos_token)].flat().filter(Number.isInteger) as number[],
     );
-    this.anchor = this.encode('a');
-    this.anchorLength = inner.decode(this.anchor).length;
+    this.template = template ? new ChatTemplate(template, named) : null;
+    this.controls = [...new Set([...codec.controls, ...Object.values(named), ...listed])].filter(
+      Boolean,
+    );
   }
 
   /** What the chat template says about the model. */
   get traits(): Pick<ModelInfo, 'thinking' | 'chatStops'> {
-    const template = this.inner.chat_template;
     // A base model has no end of turn, and would go on to invent the next question.
-    if (!template) return { thinking: false, chatStops: [`\n${SPEAKERS.user.trim()}`] };
-    return { thinking: JSON.stringify(template).includes('enable_thinking') };
+    if (!this.template) return { thinking: false, chatStops: [`\n${SPEAKERS.user.trim()}`] };
+    return { thinking: this.template.switchesThinking };
   }
 
   render(messages: Message[], { thinking = false }: RenderOptions = {}): string {
     const inert = messages.map(({ role, content }) => ({ role, content: this.defuse(content) }));
-    if (!this.inner.chat_template) {
-      const turns = inert.map(({ role, content }) => SPEAKERS[role] + content.trim());
-      const { bos_token: start, bos_token_id: startId } = this.inner;
-      const wantsStart = this.inner.encode('a')[0] === startId;
-      return (wantsStart ? start : '') + [...turns, SPEAKERS.assistant.trim()].join('\n');
-    }
-    const options = { tokenize: false, add_generation_prompt: true, enable_thinking: thinking };
-    try {
-      return this.inner.apply_chat_template(inert, options as { tokenize: false });
-    } catch (error) {
-      throw new Fault(
-        'bad-input',
-        `The model's chat template refused this conversation (${messageOf(error)}). Clear the system prompt, or start a new chat.`,
-      );
-    }
+    if (this.template) return this.template.render(inert, thinking);
+    const turns = inert.map(({ role, content }) => SPEAKERS[role] + content.trim());
+    const start = this.startId === null ? '' : this.decode([this.startId]);
+    return start + [...turns, SPEAKERS.assistant.trim()].join('\n');
   }
 
   encode(text: string): number[] {
-    return text
-      .split(SEAM)
-      .flatMap((piece) => (piece ? this.inner.encode(piece, { add_special_tokens: false }) : []));
+    return text.split(SEAM).flatMap((piece, at) => (piece ? this.codec.encode(piece, at > 0) : []));
   }
 
   /** Decodes as if in the middle of a text, where no tokenizer strips a leading space. */
   decode(ids: number[]): string {
-    return this.inner
-      .decode([...this.anchor, ...ids], { clean_up_tokenization_spaces: false })
-      .slice(this.anchorLength);
+    return this.codec.decode(ids);
   }
 
   private defuse(content: string): string {
-    return this.inner.all_special_tokens.reduce(
-      (text, control) => text.replaceAll(control, () => control[0] + SEAM + control.slice(1)),
-      content,
-    );
+    return this.controls.reduce((text, control) => {
+      if (!text.includes(control)) return text;
+      const [first] = control;
+      return text.replaceAll(control, () => first + SEAM + control.slice(first.length));
+    }, content);
   }
+}
+
+/** `bos_token`, `eos_token` and their like. */
+function namedTokens(settings: Record<string, unknown>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(settings)
+      .map(([name, value]) => [name, name.endsWith('_token') ? contentOf(value) : ''])
+      .filter(([, token]) => token),
+  );
+}
+
+/** The settings give a token as its text, or as an object with that and its flags. */
+function contentOf(token: unknown): string {
+  const content: unknown = typeof token === 'string' ? token : Object(token).content;
+  return typeof content === 'string' ? content : '';
 }

@@ -1,0 +1,87 @@
+import { Template } from '@huggingface/jinja';
+import { Fault, messageOf } from '../fault.ts';
+import type { Message } from '../model.ts';
+
+const QUESTION: Message = { role: 'user', content: 'Why?' };
+const INSTRUCTION: Message = { role: 'system', content: 'Answer in rhyme' };
+
+/** The template for a plain chat: the only one, or of several with names, the default. */
+export function chooseTemplate(setting: unknown): string | null {
+  if (typeof setting !== 'object' || !setting) return typeof setting === 'string' ? setting : null;
+  const named: Record<string, unknown> = Array.isArray(setting)
+    ? Object.fromEntries(setting.map((entry) => [entry?.name, entry?.template]))
+    : { ...setting };
+  const chosen = named.default ?? Object.values(named)[0];
+  return typeof chosen === 'string' ? chosen : null;
+}
+
+/** A model's Jinja template. What it can do is found by trying it, as its text can mislead. */
+export class ChatTemplate {
+  private readonly source: string;
+  private readonly tokens: Record<string, string>;
+  private compiled?: Template;
+  private keepsSystem?: boolean;
+
+  /** `tokens` are variables of the template, such as `bos_token`. */
+  constructor(source: string, tokens: Record<string, string>) {
+    this.source = source;
+    this.tokens = tokens;
+  }
+
+  get switchesThinking(): boolean {
+    if (!this.source.includes('thinking')) return false;
+    return this.attempt([QUESTION], true) !== this.attempt([QUESTION], false);
+  }
+
+  render(messages: Message[], thinking: boolean): string {
+    if (messages.some(({ role }) => role === 'system')) {
+      // Some templates refuse a system turn, and some drop it without a word.
+      this.keepsSystem ??= !!this.attempt([INSTRUCTION, QUESTION], false)?.includes(
+        INSTRUCTION.content,
+      );
+      const text = this.keepsSystem ? this.attempt(messages, thinking) : null;
+      if (text !== null) return text;
+    }
+    try {
+      return this.run(foldSystem(messages), thinking);
+    } catch (error) {
+      throw new Fault(
+        'bad-input',
+        `The model's chat template refused this conversation (${messageOf(error)}). Start a new chat, or choose another model.`,
+      );
+    }
+  }
+
+  private attempt(messages: Message[], thinking: boolean): string | null {
+    try {
+      return this.run(messages, thinking);
+    } catch {
+      return null;
+    }
+  }
+
+  private run(messages: Message[], thinking: boolean): string {
+    this.compiled ??= new Template(this.source);
+    return this.compiled.render({
+      ...this.tokens,
+      messages,
+      tools: null,
+      documents: null,
+      add_generation_prompt: true,
+      enable_thinking: thinking,
+      // Granite's name for it.
+      thinking,
+    });
+  }
+}
+
+/** Moves the system's text to the head of the first user turn. */
+function foldSystem(messages: Message[]): Message[] {
+  const system = messages.filter(({ role }) => role === 'system');
+  if (system.length === 0) return messages;
+  const turns = messages.filter(({ role }) => role !== 'system');
+  if (!turns.some(({ role }) => role === 'user')) turns.unshift({ role: 'user', content: '' });
+  const first = turns.findIndex(({ role }) => role === 'user');
+  const texts = [...system, turns[first]].map(({ content }) => content).filter(Boolean);
+  return turns.with(first, { role: 'user', content: texts.join('\n\n') });
+}

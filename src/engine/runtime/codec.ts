@@ -1,0 +1,35 @@
+import { Tokenizer } from '@huggingface/tokenizers';
+
+/** Text to ids and back, whichever file described the tokenizer. */
+export interface Codec {
+  /** One more than the highest id. */
+  readonly size: number;
+  readonly startId: number | null;
+  /** The tokens that a message must not be able to spell. */
+  readonly controls: string[];
+  idOf(token: string): number | undefined;
+  /** Adds no start token. `continues` says that the text is the rest of one, cut anywhere. */
+  encode(text: string, continues: boolean): number[];
+  /** Decodes as if in the middle of a text, where no tokenizer strips a leading space. */
+  decode(ids: number[]): string;
+}
+
+/** Reads tokenizer.json, with tokenizer_config.json as `settings`. */
+export function jsonCodec(definition: object, settings: object): Codec {
+  const inner = new Tokenizer(definition, settings);
+  const encode = (text: string): number[] => inner.encode(text, { add_special_tokens: false }).ids;
+  const decode = (ids: number[]): string =>
+    inner.decode(ids, { clean_up_tokenization_spaces: false });
+  const anchor = encode('a');
+  const anchorLength = decode(anchor).length;
+  const [first] = inner.encode('a').ids;
+  const added = [...inner.get_added_tokens_decoder().values()];
+  return {
+    size: inner.model!.vocab.length,
+    startId: first === anchor[0] ? null : first,
+    controls: added.filter(({ special }) => special).map(({ content }) => content),
+    idOf: (token) => inner.token_to_id(token),
+    encode,
+    decode: (ids) => decode([...anchor, ...ids]).slice(anchorLength),
+  };
+}
