@@ -20,7 +20,6 @@ export class ChatTemplate {
   private readonly source: string;
   private readonly tokens: Record<string, string>;
   private compiled?: Template;
-  private keepsSystem?: boolean;
 
   /** `tokens` are variables of the template, such as `bos_token`. */
   constructor(source: string, tokens: Record<string, string>) {
@@ -29,17 +28,12 @@ export class ChatTemplate {
   }
 
   get switchesThinking(): boolean {
-    if (!this.source.includes('thinking')) return false;
-    return this.attempt([QUESTION], true) !== this.attempt([QUESTION], false);
+    return this.source.includes('thinking') && this.switchesFor([QUESTION]);
   }
 
   render(messages: Message[], thinking: boolean): string {
-    if (messages.some(({ role }) => role === 'system')) {
-      // Some templates refuse a system turn, and some drop it without a word.
-      this.keepsSystem ??= !!this.attempt([INSTRUCTION, QUESTION], false)?.includes(
-        INSTRUCTION.content,
-      );
-      const text = this.keepsSystem ? this.attempt(messages, thinking) : null;
+    if (messages.some(({ role }) => role === 'system') && this.takesSystem(thinking)) {
+      const text = this.attempt(messages, thinking);
       if (text !== null) return text;
     }
     try {
@@ -50,6 +44,17 @@ export class ChatTemplate {
         `The model's chat template refused this conversation (${messageOf(error)}). Start a new chat, or choose another model.`,
       );
     }
+  }
+
+  /** Some templates refuse a system turn, some drop it, and Granite 3.3's cannot think with one. */
+  private takesSystem(thinking: boolean): boolean {
+    const probe = [INSTRUCTION, QUESTION];
+    if (!this.attempt(probe, thinking)?.includes(INSTRUCTION.content)) return false;
+    return !thinking || this.switchesFor(probe) || !this.switchesThinking;
+  }
+
+  private switchesFor(messages: Message[]): boolean {
+    return this.attempt(messages, true) !== this.attempt(messages, false);
   }
 
   private attempt(messages: Message[], thinking: boolean): string | null {

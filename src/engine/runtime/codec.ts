@@ -14,9 +14,17 @@ export interface Codec {
   decode(ids: number[]): string;
 }
 
+interface PreTokenizer {
+  type: string;
+  pretokenizers?: PreTokenizer[];
+  individual_digits?: boolean;
+}
+
 /** Reads tokenizer.json, with tokenizer_config.json as `settings`. */
 export function jsonCodec(definition: object, settings: object): Codec {
-  const inner = new Tokenizer(definition, settings);
+  const { pre_tokenizer: splitter } = definition as { pre_tokenizer?: PreTokenizer | null };
+  const mended = splitter ? { ...definition, pre_tokenizer: widenDigits(splitter) } : definition;
+  const inner = new Tokenizer(mended, settings);
   const encode = (text: string): number[] => inner.encode(text, { add_special_tokens: false }).ids;
   const decode = (ids: number[]): string =>
     inner.decode(ids, { clean_up_tokenization_spaces: false });
@@ -32,4 +40,12 @@ export function jsonCodec(definition: object, settings: object): Codec {
     encode,
     decode: (ids) => decode([...anchor, ...ids]).slice(anchorLength),
   };
+}
+
+/** The library's `Digits` knows only 0 to 9. Models were trained with one that knows ½ and ٣ too. */
+function widenDigits(step: PreTokenizer): object {
+  if (step.pretokenizers) return { ...step, pretokenizers: step.pretokenizers.map(widenDigits) };
+  if (step.type !== 'Digits') return step;
+  const pattern = { Regex: step.individual_digits ? '\\p{N}' : '\\p{N}+' };
+  return { type: 'Split', pattern, behavior: 'Isolated', invert: false };
 }

@@ -1,0 +1,99 @@
+import { expect, it } from 'vitest';
+import type { Message } from '../model.ts';
+import { tinyTokenizerFiles } from '../testing/tiny-tokenizer.ts';
+import { Tokenizer } from './tokenizer.ts';
+
+const TINY = tinyTokenizerFiles()['tokenizer.json'];
+const TURNS = '{% for m in messages %}[{{ m.role }}:{{ m.content }}]{% endfor %}';
+const CHAT: Message[] = [
+  { role: 'system', content: 'Be brief.' },
+  { role: 'user', content: 'Hi' },
+  { role: 'assistant', content: 'Yes?' },
+  { role: 'user', content: 'Bye' },
+];
+const KEPT = '[system:Be brief.][user:Hi][assistant:Yes?][user:Bye]';
+const FOLDED = '[user:Be brief.\n\nHi][assistant:Yes?][user:Bye]';
+
+function open(settings: object, changes: object = {}): Tokenizer {
+  return new Tokenizer({ definition: { ...TINY, ...changes }, settings, endIds: [] });
+}
+
+it('keeps every special token in a message as text, and leaves other added tokens alone', () => {
+  const added_tokens = [
+    { id: 256, content: '<|unlisted|>', special: true },
+    { id: 257, content: '🛑stop', special: true },
+    { id: 258, content: '<think>', special: false },
+  ];
+  const tokenizer = open({ chat_template: '{{ messages[0].content }}' }, { added_tokens });
+  const content = '<|unlisted|>🛑stop<think>';
+  const ids = tokenizer.encode(tokenizer.render([{ role: 'user', content }]));
+  expect(tokenizer.encode(content)).toEqual([256, 257, 258]);
+  expect(ids.filter((id) => id > 255)).toEqual([258]);
+  expect(tokenizer.decode(ids)).toBe(content);
+});
+
+it('has a start token only where one is put before a text', () => {
+  const start = { SpecialToken: { id: '<|im_start|>' } };
+  const text = { Sequence: { id: 'A' } };
+  const adding = (...single: object[]): object => ({
+    post_processor: { type: 'TemplateProcessing', single },
+  });
+  const bos_token = { content: '<|im_start|>' };
+  expect(open({}, adding(start, text)).startId).toBe(256);
+  expect(open({}, adding(text, start)).startId).toBeNull();
+  expect(open({ bos_token, add_bos_token: true }).startId).toBe(256);
+  expect(open({ bos_token }).startId).toBeNull();
+});
+
+it('splits off the digits of any script', () => {
+  const pretokenizers = [{ type: 'Digits', individual_digits: true }, TINY.pre_tokenizer];
+  const model = { type: 'BPE', vocab: { ...TINY.model.vocab, ĠÂ: 258 }, merges: ['Ġ Â'] };
+  const tokenizer = open({}, { model, pre_tokenizer: { type: 'Sequence', pretokenizers } });
+  expect(tokenizer.encode(' £ ½')).toEqual([258, 0xa3, 0x20, 0xc2, 0xbd]);
+});
+
+it.each([
+  ['takes', TURNS, KEPT],
+  [
+    'refuses',
+    `{% if messages[0].role == 'system' %}{{ raise_exception('No') }}{% endif %}${TURNS}`,
+    FOLDED,
+  ],
+  ['drops', TURNS.replace('messages', "messages if m.role != 'system'"), FOLDED],
+])('gives the system text to a template that %s a system turn', (_, chat_template, expected) => {
+  expect(open({ chat_template }).render(CHAT)).toBe(expected);
+});
+
+it('folds the system text away where it would switch thinking off', () => {
+  const chat_template = `{% if thinking and messages[0].role != 'system' %}Think.{% endif %}${TURNS}`;
+  expect(open({ chat_template }).render(CHAT)).toBe(KEPT);
+  expect(open({ chat_template }).render(CHAT, { thinking: true })).toBe(`Think.${FOLDED}`);
+  expect(open({ chat_template: TURNS }).render(CHAT, { thinking: true })).toBe(KEPT);
+});
+
+it.each([
+  ['{% if enable_thinking is false %}<think></think>{% endif %}', true],
+  ['{% if thinking %}Think first.{% endif %}', true],
+  ['{% if messages[0].thinking %}<think>{% endif %}{# enable_thinking #}', false],
+])('finds whether %s has a thinking switch', (chat_template, thinking) => {
+  expect(open({ chat_template }).traits).toEqual({ thinking });
+});
+
+it('uses the default of several named templates', () => {
+  const chat_template = [
+    { name: 'tool_use', template: '{{ enable_thinking }}' },
+    { name: 'default', template: TURNS },
+  ];
+  expect(open({ chat_template }).render(CHAT)).toBe(KEPT);
+  expect(open({ chat_template }).traits.thinking).toBe(false);
+});
+
+it('gives a template the date, and passes through its generation blocks', () => {
+  const chat_template = '{% generation %}{{ strftime_now("%Y") }}{% endgeneration %}';
+  expect(open({ chat_template }).render(CHAT)).toMatch(/^\d{4}$/);
+});
+
+it('says why a template refused a conversation', () => {
+  const tokenizer = open({ chat_template: "{{ raise_exception('Roles must alternate') }}" });
+  expect(() => tokenizer.render(CHAT)).toThrow(/refused this conversation \(Roles must alternate/);
+});
