@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { main } from 'assemblyscript/asc';
 
 const FOLDER = 'src/engine/backends/wasm';
-const COMMON = ['-O3', '--noAssert', '--runtime', 'stub', '--use', 'abort='];
+const COMMON = ['-O3', '--noAssert', '--runtime', 'stub', '--use', 'abort=', '--disableWarning', '201'];
 const SHARED = ['--importMemory', '--noExportMemory', '--sharedMemory', '--maximumMemory', '65536'];
 
 const kernels = (features, hasDot) => [
@@ -21,16 +21,28 @@ const BUILDS = {
 };
 
 /**
- * Two comments are pragmas. `@inline` is AssemblyScript's decorator, which Prettier cannot parse on
- * a function. `@unroll` writes out a counted loop, with its index as a constant in each copy.
+ * Three comments are pragmas, since AssemblyScript has no constant generics.
+ * - `@inline` is its decorator, which Prettier cannot parse on a function.
+ * - `@unroll` writes out a counted loop, with its index as a constant in each copy.
+ * - `@specialise A, B` compiles a function once for each of those values of its first parameter.
  */
 function applyPragmas(source) {
   const loop = /^( *)\/\/ @unroll\n *for \(let (\w+) = 0; \2 < (\d+); \2\+\+\) \{\n([^]*?)^\1\}/gm;
+  const generic = /^\/\/ @specialise (.+)\n((?:export )?function (\w+)\(\s*(\w+): i32,([^)]*)\): void \{)([^]*?)^\}/gm;
   return source
     .replaceAll('// @inline', '@inline')
-    .replace(loop, (_all, _indent, index, count, body) =>
-      Array.from({ length: count }, (_, at) => `{ const ${index} = ${at};\n${body}}`).join('\n'),
-    );
+    .replace(loop, (_all, indent, index, count, body) =>
+      Array.from({ length: count }, (_, at) => `${indent}{ const ${index} = ${at};\n${body}${indent}}`).join('\n'),
+    )
+    .replace(generic, (_all, list, head, name, first, rest, body) => {
+      const values = list.split(', ');
+      const given = rest.replace(/: \w+/g, '');
+      const calls = values.map((value) => `if (${first} === ${value}) ${name}${value}(${given});`);
+      const copies = values.map(
+        (value) => `function ${name}${value}(${rest}): void { const ${first} = ${value};${body}}`,
+      );
+      return [`${head} ${calls.join(' else ')} }`, ...copies].join('\n');
+    });
 }
 
 async function compile(options) {

@@ -27,7 +27,10 @@ export interface Token {
 export const DEVICES = ['webgpu', 'wasm', 'cpu'] as const;
 export type Device = (typeof DEVICES)[number];
 
-export const PRECISIONS = ['f32', 'f16', 'q8', 'q4', 'q4f16'] as const;
+/** Those that can be asked for. */
+export const PRECISION_CHOICES = ['f32', 'f16', 'q8', 'q4', 'q4f16'] as const;
+/** A GGUF file has a precision of its own, which may lie between them. */
+export const PRECISIONS = [...PRECISION_CHOICES, 'q5', 'q6'] as const;
 export type Precision = (typeof PRECISIONS)[number];
 
 export interface ModelInfo {
@@ -64,7 +67,7 @@ export interface Sampling {
 
 export const GREEDY: Sampling = { temperature: 0, topK: 0, topP: 1 };
 
-/** Raw text or token ids. Nothing is added to either. */
+/** Raw text or token ids. Nothing is added, but the start token of a model that needs one. */
 export type Prompt = string | number[];
 
 export interface GenerateRequest {
@@ -76,6 +79,14 @@ export interface GenerateRequest {
   stop?: string[];
   /** Ends the output once it keeps repeating itself, as small models do. */
   stopOnLoop?: boolean;
+  /** Ends the output after the first token that meets one of these, so that a strategy can step in. */
+  stopWhen?: { entropyAbove?: number; sentenceEnds?: boolean };
+  /** Rows [count, hidden] that the model reads in place of the prompt's tokens from `at` on. */
+  embeddings?: { at: number; values: Float32Array }[];
+  /** The layers, counted from 0, whose hidden states are wanted for each token. */
+  taps?: number[];
+  /** False runs the base of a model that has an adapter. */
+  adapter?: boolean;
   /** How many samples to draw; 1 unless given. */
   n?: number;
   /** Gives way to every request without this. */
@@ -93,6 +104,7 @@ export const FINISH_REASONS = [
   'end',
   'stop-string',
   'loop',
+  'condition',
   'token-limit',
   'context-full',
   'stopped',
@@ -112,6 +124,8 @@ export interface Scored {
 export interface Generation extends Scored {
   text: string;
   finishReason: FinishReason;
+  /** [token][tap]: the states from which each token was drawn. */
+  hiddenStates?: Float32Array[][];
 }
 
 export type TokenListener = (token: Token, sample: number) => void;

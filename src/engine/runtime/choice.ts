@@ -1,6 +1,6 @@
 import type { Sampling } from '../model.ts';
 import { likeliest, summarise, type Distribution } from './distribution.ts';
-import { sample } from './sampler.ts';
+import { penalise, sample } from './sampler.ts';
 
 /** How the token after a position is chosen: it is given, or drawn at `point`, from 0 to 1. */
 export type Draw =
@@ -8,6 +8,8 @@ export type Draw =
   | {
       sampling: Sampling;
       point: number;
+      /** Distinct ids that the repetition penalty applies to. Absent where it is off. */
+      recentIds?: number[];
       /** Only the id is wanted. */
       bare?: boolean;
     };
@@ -37,15 +39,30 @@ export function choose(
 ): Choice {
   if ('bare' in draw && draw.bare) {
     const [best] = scans.likeliest(logits, 1);
-    const id = sample(logits, best, draw.sampling, draw.point, scans.likeliest);
+    const id = pick(logits, best, draw, scans);
     return { id, logprob: 0, entropyBits: id === undefined ? NaN : 0, alternatives: [] };
   }
   const { entropyBits, top, logprobOf } = scans.summarise(logits);
   if (Number.isNaN(entropyBits)) return { id: 0, logprob: NaN, entropyBits, alternatives: [] };
   const id =
-    'id' in draw ? draw.id : sample(logits, top[0], draw.sampling, draw.point, scans.likeliest);
+    'id' in draw ? draw.id : pick(logits, top[0], draw, scans);
   const alternatives = top.map((other) => ({ id: other, logprob: logprobOf(other) }));
   return { id, logprob: logprobOf(id), entropyBits, alternatives };
+}
+
+/** The penalty is applied in place and then undone, since the record is of the raw logits. */
+function pick(
+  logits: Float32Array,
+  best: number,
+  { sampling, point, recentIds = [] }: Extract<Draw, { point: number }>,
+  { likeliest: select }: Scans,
+): number {
+  const raw = recentIds.map((id) => logits[id]);
+  for (const id of recentIds) logits[id] = penalise(logits[id], sampling.repetitionPenalty!);
+  const first = recentIds.includes(best) ? select(logits, 1)[0] : best;
+  const chosen = sample(logits, first, sampling, point, select);
+  recentIds.forEach((id, at) => (logits[id] = raw[at]));
+  return chosen;
 }
 
 /** For rows of logits that end with the drawn positions. Logits from `vocabulary` on are padding. */

@@ -6,6 +6,8 @@ import type { Choice, Draw } from './choice.ts';
  */
 export interface Sequence {
   readonly ids: number[];
+  /** Sequences share their start only where this is the same. */
+  readonly scope?: unknown;
 }
 
 /** What a sequence may have beside its ids. Only our own back ends take these. */
@@ -29,10 +31,12 @@ export interface DecoderLimits {
   lastLogitsOnly?: boolean;
   /** The most guessed tokens that one pass checks, for a decoder that can `rewind`. */
   guesses?: number;
+  /** The most draws in one pass. */
+  draws?: number;
 }
 
 /** One row of a pass. */
-export interface Feed<S extends Sequence = Sequence> {
+export interface Feed<S extends Sequence = Sequence> extends SequenceInputs {
   sequence: S;
   ids: number[];
   /** One for each of the last positions. A chunk of a prompt may have none. */
@@ -43,12 +47,11 @@ export interface Feed<S extends Sequence = Sequence> {
 export interface Decoder<S extends Sequence = Sequence> {
   readonly limits: DecoderLimits;
   readonly bytesPerToken: number;
+  /** Set by a decoder that takes `SequenceInputs`. */
+  readonly takes?: { layers: number; hidden: number; adapter: 'none' | 'fixed' | 'switchable' };
   /** A sequence that holds what the cache has of the start of `prompt`, but never its last id. */
-  open(prompt: number[]): Promise<S>;
-  /**
-   * Appends tokens, and returns a choice for each draw. A pass is either one row
-   * with any number of tokens, or several rows with one each.
-   */
+  open(prompt: number[], inputs: SequenceInputs): Promise<S>;
+  /** Appends tokens, and returns a choice for each draw. At most one row has several tokens. */
   forward(feeds: Feed<S>[]): Promise<Choice[][]>;
   /** Takes back wrong guesses. Only for a decoder whose bits do not depend on the size of a pass. */
   rewind?(sequence: S, length: number): void;

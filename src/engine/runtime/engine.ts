@@ -16,24 +16,31 @@ import {
 } from '../model.ts';
 import { createRandom, deriveSeed } from '../random.ts';
 import type { Choice, Draw } from './choice.ts';
-import { range } from './decoder.ts';
+import { range, type SequenceInputs } from './decoder.ts';
+import { sequenceOf } from './inputs.ts';
 import { PromptLookup } from './prompt-lookup.ts';
 import { loopDetector } from './loops.ts';
+import { PENALTY_WINDOW } from './sampler.ts';
 import type { Scheduler, Usage } from './scheduler.ts';
 import { TokenStream } from './token-stream.ts';
 import type { Tokenizer } from './tokenizer.ts';
 
 // Far above any real text's, so that a huge paste is refused before it is tokenised.
 const MAX_CHARACTERS_PER_TOKEN = 32;
+// A full stop after a digit may be a decimal point, or the number of an item.
+const SENTENCE_END = /(?:[^\d\s]\.|[!?。！？])["'”’)*]*\s*$|\S\s*\n\s*$/u;
 
 /** Turns requests into jobs for the scheduler, and their choices into token records. */
 export class Engine implements LoadedModel {
   readonly info: ModelInfo;
   private readonly scheduler: Scheduler;
   private readonly tokenizer: Tokenizer;
+  private readonly release: () => void | Promise<void>;
+  private isDisposed = false;
   private readonly pieces = new Map<number, string>();
 
-  constructor(info: ModelInfo, tokenizer: Tokenizer, scheduler: Scheduler) {
+  constructor(info: ModelInfo, tokenizer: Tokenizer, scheduler: Scheduler, release: () => void | Promise<void> = () => {}) {
+    this.release = release;
     this.info = info;
     this.tokenizer = tokenizer;
     this.scheduler = scheduler;
@@ -53,15 +60,18 @@ export class Engine implements LoadedModel {
     signal?: AbortSignal,
   ): Promise<Generation[]> {
     checkRequest(request);
-    const prompt = this.promptIds(request.prompt, 1);
+    const given = this.idsOf(request.prompt);
+    const { ids, inputs } = sequenceOf(given, request, this.scheduler.takes);
+    const prompt = this.promptIds(ids, 1);
     return Promise.all(
-      range(0, request.n ?? 1).map((index) => this.draw(prompt, request, index, onToken, signal)),
+      range(0, request.n ?? 1).map((index) => this.draw(prompt, inputs, request, index, onToken, signal)),
     );
   }
 
   async score(prefix: Prompt, continuation: Prompt, signal?: AbortSignal): Promise<Scored> {
     const forced = this.idsOf(continuation);
-    const prompt = this.promptIds(prefix, forced.length);
+    const { ids, inputs } = sequenceOf(this.idsOf(prefix), {}, this.scheduler.takes);
+    const prompt = this.promptIds(ids, forced.length);
     if (forced.length === 0) return { tokens: [], promptTokens: 0, cachedTokens: 0, computeMs: 0 };
     const { tokenizer } = this;
     const visible = (ids: number[]): number[] => ids.filter((id) => !tokenizer.endIds.has(id));
@@ -71,6 +81,7 @@ export class Engine implements LoadedModel {
       firstWanted: prompt.length - 1,
       reach: prompt.length + forced.length,
       background: false,
+      inputs,
       signal,
       drawAfter: (index) => ({ id: forced[index + 1 - prompt.length] }),
       consume: (choice) => stream.push(this.record(choice)),
@@ -87,8 +98,15 @@ export class Engine implements LoadedModel {
     this.scheduler.forget();
   }
 
+  /** Frees the model's memory and threads. Call it once nothing is running. */
+  async dispose(): Promise<void> {
+    this.isDisposed = true;
+    await this.release();
+  }
+
   private async draw(
     prompt: number[],
+    inputs: SequenceInputs,
     {
       maxTokens,
       sampling = GREEDY,
@@ -96,6 +114,7 @@ export class Engine implements LoadedModel {
       stop = [],
       background = false,
       stopOnLoop,
+      stopWhen,
       guess = [],
       records = true,
     }: GenerateRequest,
@@ -118,17 +137,31 @@ export class Engine implements LoadedModel {
     const lookup = guess === false ? null : new PromptLookup(prompt, this.idsOf(guess));
     const points: number[] = [];
 
-    const drawAfter = (index: number): Draw => {
+    const states: Float32Array[][] = [];
+    let tail = '';
+
+    const drawAfter = (index: number, all: readonly number[]): Draw => {
       const point = (points[index + 1 - prompt.length] ??= random.float());
-      return { sampling, point, bare: !records };
+      if ((sampling.repetitionPenalty ?? 1) === 1) return { sampling, point, bare: !records };
+      const recent = all.slice(Math.max(0, index + 1 - PENALTY_WINDOW), index + 1);
+      const recentIds = [...new Set(recent)].filter((id) => id >= 0);
+      return { sampling, point, recentIds, bare: !records };
+    };
+    const meetsCondition = ({ id, entropyBits }: Choice): boolean => {
+      if (!stopWhen) return false;
+      tail = (tail + this.piece(id)).slice(-8);
+      const { entropyAbove = Infinity, sentenceEnds = false } = stopWhen;
+      return entropyBits > entropyAbove || (sentenceEnds && SENTENCE_END.test(tail));
     };
     const consume = (choice: Choice): void => {
       const { id } = choice;
       const record = this.record(choice);
       lookup?.hear(id);
+      if (choice.hiddenStates) states.push(choice.hiddenStates);
       if (tokenizer.endIds.has(id)) [finishReason, end] = ['end', record];
       else if (stream.push(record)) finishReason = 'stop-string';
       else if (isLooping?.(id)) finishReason = 'loop';
+      else if (meetsCondition(choice)) finishReason = 'condition';
       else if (ids.length + 1 - prompt.length >= maxTokens) finishReason = 'token-limit';
       else if (ids.length + 1 >= info.contextLength) finishReason = 'context-full';
       else ids.push(id);
@@ -140,6 +173,7 @@ export class Engine implements LoadedModel {
         firstWanted: prompt.length - 1,
         reach,
         background,
+        inputs,
         signal,
         drawAfter,
         consume,
@@ -147,7 +181,8 @@ export class Engine implements LoadedModel {
       })
       .finally(() => stream.finish(end));
     const { tokens } = stream;
-    return { text: textOf(tokens), tokens, finishReason, ...promptUsage(usage, prompt) };
+    const tapped = inputs.taps && { hiddenStates: states.slice(0, tokens.length) };
+    return { text: textOf(tokens), tokens, finishReason, ...tapped, ...promptUsage(usage, prompt) };
   }
 
   private record({ id, logprob, entropyBits, alternatives }: Choice): Omit<Token, 'text'> {
@@ -186,9 +221,12 @@ export class Engine implements LoadedModel {
     );
   }
 
-  private promptIds(prompt: Prompt, room: number): number[] {
-    const ids = this.idsOf(prompt);
-    if (ids.length === 0) throw new Fault('bad-input', 'The prompt is empty. Write something.');
+  private promptIds(given: number[], room: number): number[] {
+    if (this.isDisposed) throw new Fault('unloaded', 'The model was unloaded. Load it again.');
+    if (given.length === 0) throw new Fault('bad-input', 'The prompt is empty. Write something.');
+    // Gemma, for one, writes nonsense without it.
+    const { startId } = this.tokenizer;
+    const ids = startId === null || given[0] === startId ? given : [startId, ...given];
     if (ids.length + room > this.info.contextLength) throw this.overflow(`${ids.length} tokens`);
     return ids;
   }
@@ -208,11 +246,14 @@ function promptUsage(usage: Usage, prompt: number[]): Omit<Scored, 'tokens'> {
 }
 
 function checkRequest({ maxTokens, sampling = GREEDY }: GenerateRequest): void {
+  const { minP = 0, repetitionPenalty: penalty = 1 } = sampling;
   const rules: [boolean, string][] = [
     [maxTokens >= 1, 'the token limit to 1 or more'],
     [sampling.temperature >= 0 && sampling.temperature < Infinity, 'temperature to 0 or more'],
     [sampling.topK >= 0 && Number.isInteger(sampling.topK), 'top-k to a whole number'],
     [sampling.topP >= 0 && sampling.topP <= 1, 'top-p between 0 and 1'],
+    [minP >= 0 && minP <= 1, 'min-p between 0 and 1'],
+    [penalty >= 1 && penalty < Infinity, 'the repetition penalty to 1 or more'],
   ];
   const broken = rules.find(([holds]) => !holds);
   if (broken) throw new Fault('bad-input', `A setting is out of range. Set ${broken[1]}.`);

@@ -1,11 +1,13 @@
 import type { Choice } from './choice.ts';
-import type { Decoder, DecoderLimits, Feed } from './decoder.ts';
+import type { Decoder, DecoderLimits, Feed, SequenceInputs } from './decoder.ts';
 import { PrefixCache } from './prefix-cache.ts';
 import { PAGE_TOKENS, pagesFor, type Backend } from '../backends/backend.ts';
 
 interface PagedSequence {
   ids: number[];
   pages: number[];
+  /** The same ids give other keys and values with the adapter than without. */
+  scope: boolean;
 }
 
 /**
@@ -15,6 +17,7 @@ interface PagedSequence {
 export class PagedDecoder implements Decoder<PagedSequence> {
   readonly limits: DecoderLimits;
   readonly bytesPerToken: number;
+  readonly takes: Decoder['takes'];
   private readonly backend: Backend;
   private readonly cache = new PrefixCache<PagedSequence>(Infinity, (old) => this.rewind(old, 0));
   private readonly live = new Set<PagedSequence>();
@@ -22,28 +25,29 @@ export class PagedDecoder implements Decoder<PagedSequence> {
   private readonly holders: number[] = [];
   private readonly free: number[] = [];
 
-  constructor(backend: Backend, limits: DecoderLimits, bytesPerToken: number) {
+  constructor(backend: Backend, limits: DecoderLimits, bytesPerToken: number, takes: Decoder['takes']) {
+    this.takes = takes;
     this.backend = backend;
     this.limits = limits;
     this.bytesPerToken = bytesPerToken;
   }
 
-  async open(prompt: number[]): Promise<PagedSequence> {
-    const found = this.cache.find(prompt.slice(0, -1), this.live);
+  async open(prompt: number[], { adapter: scope = false }: SequenceInputs): Promise<PagedSequence> {
+    const found = this.cache.find({ ids: prompt.slice(0, -1), scope }, this.live);
     const ids = prompt.slice(0, found?.length ?? 0);
     const pages = found?.sequence.pages.slice(0, pagesFor(ids.length)) ?? [];
     // Held first, since making room for the copy may drop the sequence that they come from.
     for (const page of pages) this.holders[page]++;
-    const sequence = { ids, pages };
+    const sequence = { ids, pages, scope };
     if (ids.length % PAGE_TOKENS > 0) this.ownLastPage(sequence);
     this.live.add(sequence);
     return sequence;
   }
 
   async forward(feeds: Feed<PagedSequence>[]): Promise<Choice[][]> {
-    const rows = feeds.map(({ sequence: { ids: before, pages }, ids, draws }) => {
-      while (pages.length < pagesFor(before.length + ids.length)) pages.push(this.allocate());
-      return { ids, start: before.length, pages, draws };
+    const rows = feeds.map(({ sequence: { ids: before, pages }, ...feed }) => {
+      while (pages.length < pagesFor(before.length + feed.ids.length)) pages.push(this.allocate());
+      return { ...feed, start: before.length, pages };
     });
     const choices = await this.backend.run(rows);
     for (const { sequence, ids } of feeds) sequence.ids.push(...ids);

@@ -13,11 +13,11 @@ export class PrefixCache<S extends Sequence> {
     this.dispose = dispose;
   }
 
-  /** The sequence that shares the longest start with `ids`, among the kept ones and `others`. */
-  find(ids: number[], others: Iterable<S> = []): { sequence: S; length: number } | null {
+  /** The sequence that shares the longest start with `wanted`, among the kept ones and `others`. */
+  find(wanted: Sequence, others: Iterable<S> = []): { sequence: S; length: number } | null {
     let best: { sequence: S; length: number } | null = null;
     for (const sequence of [...this.kept, ...others]) {
-      const length = sharedLength(sequence.ids, ids);
+      const length = sharedStart(sequence, wanted);
       if (length > 0 && length >= (best?.length ?? 0)) best = { sequence, length };
     }
     if (best && this.kept.delete(best.sequence)) this.kept.add(best.sequence);
@@ -32,7 +32,7 @@ export class PrefixCache<S extends Sequence> {
   add(newest: S): void {
     let tokens = newest.ids.length;
     for (const older of [...this.kept].reverse()) {
-      const isContained = sharedLength(older.ids, newest.ids) === older.ids.length;
+      const isContained = sharedStart(older, newest) === older.ids.length;
       if (!isContained) tokens += older.ids.length;
       if (!isContained && tokens <= this.budget) continue;
       this.kept.delete(older);
@@ -52,4 +52,8 @@ export class PrefixCache<S extends Sequence> {
     for (const sequence of this.kept) this.dispose?.(sequence);
     this.kept.clear();
   }
+}
+
+function sharedStart(a: Sequence, b: Sequence): number {
+  return a.scope === b.scope ? sharedLength(a.ids, b.ids) : 0;
 }

@@ -7,11 +7,18 @@ const NEGLIGIBLE_LOG_WEIGHT = -28;
 /** Up to this many of the best are found in one pass, which is far quicker than sorting them all. */
 export const MAX_SELECTED = 256;
 
-/** Temperature, then top-k, then top-p. `best` has the highest logit, and `point` is from 0 to 1. */
+/** How many of the last tokens the repetition penalty looks at, as in llama.cpp. */
+export const PENALTY_WINDOW = 64;
+
+export function penalise(logit: number, penalty: number): number {
+  return logit > 0 ? logit / penalty : logit * penalty;
+}
+
+/** Temperature, then top-k, top-p and min-p. `best` has the highest logit, and `point` is from 0 to 1. */
 export function sample(
   logits: Float32Array,
   best: number,
-  { temperature, topK, topP }: Sampling,
+  { temperature, topK, topP, minP = 0 }: Sampling,
   point: number,
   select = likeliest,
 ): number {
@@ -32,6 +39,8 @@ export function sample(
     const least = ((1 - topP) * massOf(ids)) / ids.length;
     ids = ranked(ids.filter((id) => weightOf(id) >= least));
   }
+
+  if (minP > 0) ids = ids.filter((id) => weightOf(id) >= minP);
 
   let total = 0;
   const running = ids.map((id) => (total += weightOf(id)));

@@ -1,6 +1,7 @@
 import { Fault, messageOf } from '../fault.ts';
+import { sharedLength } from '../prefix.ts';
 import type { Choice, Draw } from './choice.ts';
-import { MIN_CHUNK, range, type Decoder, type Feed, type Sequence } from './decoder.ts';
+import { MIN_CHUNK, range, type Decoder, type Feed, type Sequence, type SequenceInputs } from './decoder.ts';
 
 /** One sequence's work: read its ids, hear what is chosen, and perhaps add a token and go on. */
 export interface Job {
@@ -11,9 +12,10 @@ export interface Job {
   /** The most ids that it may come to hold. */
   readonly reach: number;
   readonly background: boolean;
+  readonly inputs: SequenceInputs;
   readonly signal?: AbortSignal;
   /** The same for an index however often it is asked, or a guess would change a sample. */
-  drawAfter(index: number): Draw;
+  drawAfter(index: number, ids: readonly number[]): Draw;
   consume(choice: Choice): void;
   /** Ids that may well come next, which one pass can check together. */
   guess?(most: number): number[];
@@ -66,6 +68,10 @@ export class Scheduler {
     void this.work();
   }
 
+  get takes(): Decoder['takes'] {
+    return this.decoder.takes;
+  }
+
   forget(): void {
     this.decoder.forget();
   }
@@ -79,7 +85,9 @@ export class Scheduler {
       const batch = this.admit();
       if (batch.length === 0) break;
       const prefilling = batch.find((row) => !row.sequence || unread(row) > 1);
-      await this.pass(prefilling ? [prefilling] : batch);
+      // Prompts are read one at a time, so that each finds those before it in the cache.
+      const decoding = batch.filter((row) => row.sequence && unread(row) === 1);
+      await this.pass(prefilling ? [prefilling, ...decoding] : decoding);
     }
     this.running = false;
   }
@@ -89,11 +97,11 @@ export class Scheduler {
     const urgent = this.rows.filter(({ job }) => !job.background);
     const queue = urgent.length > 0 || this.backgroundHeld ? urgent : this.rows;
     const { limits, bytesPerToken } = this.decoder;
-    let reach = 0;
+    let tokens = 0;
     const unfit = queue.findIndex(({ job }, index) => {
-      reach = Math.max(reach, job.reach);
-      const bytes = (index + 1) * reach * bytesPerToken;
-      return index > 0 && (index >= limits.rows || bytes > limits.cacheBytes);
+      // Rows with a common start share its pages. Comparing neighbours finds most of that cheaply.
+      tokens += job.reach - (index > 0 ? sharedLength(job.ids, queue[index - 1].job.ids) : 0);
+      return index > 0 && (index >= limits.rows || tokens * bytesPerToken > limits.cacheBytes);
     });
     // Always a copy, because jobs join the queue while a pass runs.
     return queue.slice(0, unfit < 0 ? undefined : unfit);
@@ -102,14 +110,15 @@ export class Scheduler {
   private async pass(rows: Row[]): Promise<void> {
     const began = performance.now();
     const failures = new Map<Row, unknown>();
+    let sizes = rows.map(() => 1);
     try {
       const isNew = !rows[0].sequence;
       for (const row of rows) await this.open(row);
       // With all but its last id cached, it can share even its first pass.
       if (isNew && rows[0].usage.cachedTokens > 0 && unread(rows[0]) === 1) return;
-      // A batch already fills the arithmetic that guesses would use.
-      const guesses = rows.length === 1 ? (this.decoder.limits.guesses ?? 0) : 0;
-      const choices = await this.decoder.forward(rows.map((row) => this.feedOf(row, guesses)));
+      const feeds = rows.map((row) => this.feedOf(row, rows.length - 1));
+      sizes = feeds.map(({ ids }) => ids.length);
+      const choices = await this.decoder.forward(feeds);
       rows.forEach((row, index) => {
         try {
           this.deliver(row, choices[index]);
@@ -120,9 +129,9 @@ export class Scheduler {
     } catch (error) {
       for (const row of rows) failures.set(row, runtimeFailed(error));
     }
-    const share = (performance.now() - began) / rows.length;
-    for (const row of rows) {
-      row.usage.computeMs += share;
+    const msPerToken = (performance.now() - began) / sizes.reduce((sum, size) => sum + size);
+    for (const [index, row] of rows.entries()) {
+      row.usage.computeMs += msPerToken * sizes[index];
       if (failures.has(row)) row.reject(failures.get(row));
       if (failures.has(row) || unread(row) === 0) this.retire(row);
     }
@@ -132,19 +141,22 @@ export class Scheduler {
     // A row whose cache went to a more urgent one is opened again, and reads its ids once more.
     if (row.sequence?.ids.length) return;
     const isNew = !row.sequence;
-    row.sequence = await this.decoder.open(row.job.ids.slice(0, row.nextWanted + 1));
+    row.sequence = await this.decoder.open(row.job.ids.slice(0, row.nextWanted + 1), row.job.inputs);
     if (isNew) row.usage.cachedTokens = row.usage.readTokens = row.sequence.ids.length;
   }
 
-  private feedOf(row: Row, mostGuesses: number): Feed {
+  private feedOf(row: Row, otherRows: number): Feed {
     const { job, nextWanted } = row;
     const sequence = row.sequence!;
-    const end = this.endOfPass(row);
-    const room = unread(row) === 1 ? Math.min(mostGuesses, job.reach - end - 1) : 0;
+    const end = this.endOfPass(row, otherRows);
+    // A batch already fills the arithmetic that guesses would use.
+    const maxGuesses = otherRows > 0 ? 0 : (this.decoder.limits.guesses ?? 0);
+    const room = unread(row) === 1 ? Math.min(maxGuesses, job.reach - end - 1) : 0;
     const guesses = (room > 0 && job.guess?.(room)) || [];
     const wanted = range(nextWanted, Math.max(0, end + guesses.length - nextWanted));
-    const ids = [...job.ids.slice(sequence.ids.length, end), ...guesses];
-    return { sequence, ids, draws: wanted.map((index) => job.drawAfter(index)) };
+    const all = guesses.length > 0 ? [...job.ids, ...guesses] : job.ids;
+    const ids = all.slice(sequence.ids.length, end + guesses.length);
+    return { ...job.inputs, sequence, ids, draws: wanted.map((at) => job.drawAfter(at, all)) };
   }
 
   /** Hands the job its choices, up to the first that follows a wrong guess. */
@@ -161,9 +173,9 @@ export class Scheduler {
   }
 
   /** How many of its ids the row will have read after its next pass. */
-  private endOfPass({ job, sequence, nextWanted }: Row): number {
-    const { chunk, lastLogitsOnly } = this.decoder.limits;
-    const last = lastLogitsOnly ? nextWanted + 1 : job.ids.length;
+  private endOfPass({ job, sequence, nextWanted }: Row, otherRows: number): number {
+    const { chunk, lastLogitsOnly, draws = Infinity } = this.decoder.limits;
+    const last = Math.min(job.ids.length, nextWanted + (lastLogitsOnly ? 1 : draws - otherRows));
     const end = sequence!.ids.length + chunk;
     return last - end < MIN_CHUNK ? last : end;
   }

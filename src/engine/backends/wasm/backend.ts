@@ -11,8 +11,8 @@ const MAX_DRAWS = 32;
 // A memory has 4 GB at most. This leaves room for the activations of a pass.
 const MAX_ARENA_BYTES = 3.7 * 2 ** 30;
 const WORKING_BYTES = 0.3 * 2 ** 30;
-// Panels are up to 8% larger than the file's own blocks.
-const PACKING_GROWTH = 1.08;
+// Panels are up to 3% larger than the file's own blocks.
+const PACKING_GROWTH = 1.03;
 
 /** Runs a graph in WebAssembly SIMD. A model that one memory cannot hold is split by layers. */
 export async function createWasmBackend(
@@ -23,7 +23,7 @@ export async function createWasmBackend(
   const { graph, contextLength, vocabulary, onRead } = plan;
   const { homes, sizes } = partition(plan, maxArenaBytes);
   const widest = Math.max(...graph.ops.flatMap(inputsOf).map(({ width }) => width));
-  const scratchBytes = 1024 + Math.max(50 * widest, 16 * (contextLength + 2 * graph.headSize));
+  const scratchBytes = 1024 + Math.max(52 * widest, 16 * (contextLength + 2 * graph.headSize));
   const segments: Segment[] = [];
   const dispose = (): void => segments.forEach(({ arena }) => arena.dispose());
   try {

@@ -6,7 +6,7 @@ import {
   type Rotary,
   type Value,
 } from '../../architectures/ops.ts';
-import { FORMATS, isQuantised } from '../../weights/formats.ts';
+import { FORMATS } from '../../weights/formats.ts';
 import {
   cacheBytesPerToken,
   PAGE_TOKENS,
@@ -28,6 +28,8 @@ export type Step = (pass: Pass) => void;
 /** A tile takes this many rows or queries, however many are in use. */
 const TILE = 4;
 const TOKEN_WORDS = 5;
+// As in assembly/formats.ts.
+const CACHED_HALF = 99;
 
 export function strideOf({ width }: Value): number {
   return 4 * padded(width);
@@ -41,7 +43,8 @@ export class Segment {
   private readonly tokens: Record<Value['rows'], number>;
   private readonly tiles: number;
   private readonly pageLists: number;
-  private readonly quantised: number;
+  /** The rounded input of the products at hand, for each length of span. */
+  private readonly quantised = new Map<number, number>();
   private readonly buffers = new Map<Value, number>();
   private readonly spare: [Value, number][] = [];
   private readonly waves = new Map<Rotary, number>();
@@ -57,7 +60,6 @@ export class Segment {
     this.tokens = { tokens: tokenTable(), draws: tokenTable() };
     this.tiles = arena.allocate(4 + 8 * passTokens * graph.heads);
     this.pageLists = arena.allocate(4 * passTokens * pagesFor(contextLength));
-    this.quantised = arena.allocate(this.maxRows.tokens * arena.kernels.TOKEN_STRIDE.value);
   }
 
   holds(value: Value): boolean {
@@ -129,20 +131,22 @@ export class Segment {
   products(ops: OpOf<'matmul'>[]): Step[] {
     const { arena } = this;
     const [input] = ops[0].inputs;
-    const isInteger = ({ weight }: OpOf<'matmul'>): boolean =>
-      isQuantised(weight.format) && !this.plan.isExact;
+    const spans = new Set<number>();
     let [next, allTasks] = [0, 0];
     for (const op of ops.toReversed()) {
       const { weight, bias, output } = op;
       const tasks = padded(output.width) / TASK_OUTPUTS;
       allTasks += tasks;
+      const span = FORMATS[weight.format].weights;
+      const isInteger = span > 1 && !this.plan.isExact;
+      if (isInteger) spans.add(span);
       next = arena.job({
         format: FORMATS[weight.format].ggmlType,
         panels: arena.place(weight),
         inputs: input.width,
         bias: bias ? arena.place(bias) : 0,
-        input: isInteger(op) ? this.quantised : this.addressOf(input),
-        inputStride: isInteger(op) ? 0 : strideOf(input),
+        input: isInteger ? this.quantisedAt(span) : this.addressOf(input),
+        inputStride: isInteger ? 0 : strideOf(input),
         output: this.addressOf(output),
         outputStride: strideOf(output),
         tasks,
@@ -152,8 +156,10 @@ export class Segment {
     const multiply: Step = ({ [input.rows]: { length } }) => {
       if (length > 0) arena.run('multiply', next, allTasks, length);
     };
-    if (!ops.some(isInteger)) return [multiply];
-    return [this.eachRow('quantise', input, [input], { output: this.quantised }), multiply];
+    const rounding = [...spans].map((size) =>
+      this.eachRow('quantise', input, [input], { output: this.quantisedAt(size), size }),
+    );
+    return [...rounding, multiply];
   }
 
   steps(op: Exclude<Op, OpOf<'matmul'>>): Step[] {
@@ -192,6 +198,13 @@ export class Segment {
     }
   }
 
+  private quantisedAt(span: number): number {
+    const { arena, quantised, maxRows } = this;
+    const bytes = maxRows.tokens * arena.kernels.TOKEN_STRIDE.value;
+    if (!quantised.has(span)) quantised.set(span, arena.allocate(bytes));
+    return quantised.get(span)!;
+  }
+
   private eachRow(
     kernel: Kernel,
     shape: Value,
@@ -218,7 +231,7 @@ export class Segment {
     const { arena, plan } = this;
     const { heads, kvHeads, headSize, layers } = plan.graph;
     const job = arena.job({
-      isExact: Number(plan.isExact),
+      format: plan.isExact ? FORMATS.F32.ggmlType : CACHED_HALF,
       heads,
       kvHeads,
       headSize,

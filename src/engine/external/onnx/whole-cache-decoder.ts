@@ -81,7 +81,7 @@ export class WholeCacheDecoder implements Decoder<TensorSequence> {
 
   async open(prompt: number[]): Promise<TensorSequence> {
     const ids = prompt.slice(0, -MIN_CHUNK);
-    const found = this.cache.find(ids);
+    const found = this.cache.find({ ids });
     if (!found) {
       const dims = [1, this.shape.heads, 0, this.shape.headSize];
       const type = this.isHalf ? 'float16' : 'float32';

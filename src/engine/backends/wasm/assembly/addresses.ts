@@ -10,8 +10,6 @@ export const NIBBLES: usize = 416;
 export const FIFTH_BITS: usize = 432;
 export const TOP_PAIRS: usize = 448;
 export const ONES: usize = 464;
-export const SIXTEENS: usize = 480;
-export const BYTE_MASK: usize = 496;
 export const UPPER_HALVES: usize = 512;
 export const SIGNS: usize = 528;
 export const HALF_FIELDS: usize = 544;
@@ -29,8 +27,6 @@ export function writeConstants(): void {
   v128.store(FIFTH_BITS, i8x16.splat(0x10));
   v128.store(TOP_PAIRS, i8x16.splat(0x30));
   v128.store(ONES, i16x8.splat(1));
-  v128.store(SIXTEENS, i16x8.splat(16));
-  v128.store(BYTE_MASK, i32x4.splat(0xff));
   v128.store(UPPER_HALVES, i32x4.splat(0xffff0000));
   v128.store(SIGNS, i32x4.splat(0x80000000));
   v128.store(HALF_FIELDS, i32x4.splat(0x0fffe000));

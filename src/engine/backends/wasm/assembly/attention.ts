@@ -2,7 +2,7 @@
 // tokens], and then its values as panels [token][8 dimensions], so both products are float tiles.
 import { ZEROS } from './addresses';
 import { inputBytes, multiplyFloatTile } from './float';
-import { CACHED_HALF, F32 } from './formats';
+import { F32 } from './formats';
 import { exp, largest, sumOf } from './lanes';
 import { tokenAt } from './rows';
 
@@ -12,7 +12,7 @@ const MIN_GAP: f32 = -60;
 
 @unmanaged
 export class Attention {
-  isExact: i32;
+  format: i32;
   heads: usize;
   kvHeads: usize;
   headSize: usize;
@@ -33,7 +33,7 @@ export class Attention {
 
 export function writeKv(job: Attention, index: usize): void {
   const token = tokenAt(job.tokens, index);
-  const format = job.isExact ? F32 : CACHED_HALF;
+  const format = job.format;
   const unit = inputBytes(format);
   const size = job.headSize;
   const slot = usize(token.position) % PAGE_TOKENS;
@@ -67,21 +67,16 @@ function pageOf(pages: usize, position: i32): usize {
   return load<usize>(pages + (usize(position) / PAGE_TOKENS) * 4);
 }
 
-export function attend(job: Attention, task: usize, scratch: usize): void {
-  if (job.isExact) attendIn(F32, job, task, scratch);
-  else attendIn(CACHED_HALF, job, task, scratch);
-}
-
 /** Four queries share one reading of a head's cache. They are numbered [token][head of the group]. */
-// @inline
-function attendIn(format: i32, job: Attention, task: usize, scratch: usize): void {
+export function attend(job: Attention, task: usize, scratch: usize): void {
+  const format = job.format;
   const tiles = load<usize>(job.tiles);
   const kvHead = task / tiles;
   const first = load<usize>(job.tiles + 8 * (task % tiles), 4);
   const count = load<usize>(job.tiles + 8 * (task % tiles), 8);
   const group = job.heads / job.kvHeads;
   const size = job.headSize;
-  const rowBytes = 4 * size;
+  const rowBytes = size * 4;
   const panelBytes = size * inputBytes(format);
   const head = job.layerOffset + 4 * kvHead * panelBytes;
   const pages = tokenAt(job.tokens, first / group).pages;
@@ -93,7 +88,7 @@ function attendIn(format: i32, job: Attention, task: usize, scratch: usize): voi
   const queries = scratch;
   const sums = queries + 4 * rowBytes;
   const totals = sums + 4 * rowBytes;
-  const stride = 4 * usize((end - start + 15) & ~15) + 64;
+  const stride = usize((end - start + 15) & ~15) * 4 + 64;
   const scores = totals + 64 - 4 * usize(start);
   for (let own: usize = 0; own < 4; own++) {
     const from = job.query + placeOf(job, first + min(own, count - 1), kvHead);

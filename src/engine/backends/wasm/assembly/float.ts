@@ -2,7 +2,7 @@
 // same bits alone as in a tile.
 import { SIGNED_HALF_FIELDS, UPPER_HALVES } from './addresses';
 import { BF16, CACHED_HALF, F16, F32 } from './formats';
-import { madd, upperHalves } from './lanes';
+import { madd, storePair, upperHalves } from './lanes';
 
 // @inline
 function maskFor(format: i32): v128 {
@@ -32,7 +32,7 @@ export function inputBytes(format: i32): usize {
 }
 
 /** A panel times four rows, added to the four rows of 8 floats at `start`, and stored at `to`. */
-// @inline
+// @specialise CACHED_HALF, F32, BF16
 export function multiplyFloatTile(
   format: i32,
   at: usize,
@@ -78,7 +78,7 @@ export function multiplyFloatTile(
 }
 
 /** Four panels times one row, added to the 32 floats at `to`. Fewer would wait on their own sums. */
-// @inline
+// @specialise BF16, F16, F32
 export function multiplyFloatRow(format: i32, at: usize, inputs: usize, x: usize, to: usize): void {
   const mask = maskFor(format);
   const next = inputs * inputBytes(format);
@@ -106,6 +106,7 @@ export function multiplyFloatRow(format: i32, at: usize, inputs: usize, x: usize
 }
 
 /** Turns a 16-bit panel into a float32 one. */
+// @specialise F16, BF16
 export function widenPanel(format: i32, at: usize, inputs: usize, to: usize): void {
   const mask = maskFor(format);
   for (const end = at + inputs * 16; at < end; at += 16, to += 32) {
@@ -114,8 +115,3 @@ export function widenPanel(format: i32, at: usize, inputs: usize, to: usize): vo
   }
 }
 
-// @inline
-export function storePair(to: usize, a: v128, b: v128): void {
-  v128.store(to, a);
-  v128.store(to, b, 16);
-}

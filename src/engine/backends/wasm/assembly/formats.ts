@@ -6,10 +6,11 @@
 // steps. A step's vector has, for each side, four consecutive codes of each of its four outputs:
 // side A in the low nibbles, and side B in the high ones. A panel is a list of spans:
 //
-//   span:   the float16 scales, and minimums if there are any; then 1 or 8 blocks
-//   block:  its own 8-bit scales, if the span has 8 blocks; 8 steps; the codes' upper bits
+//   the float16 scales, and then the float16 minimums of a format that has them
+//   in a span of 8 blocks, 8-bit scales [group][8], and then such multiples of the minimums
+//   each block: its 8 steps, and then the upper bits of its codes
 //
-// That is the file's own numbers in another order, and within 8% of its size.
+// That is the file's own numbers in another order, and within 3% of its size.
 
 // As GGUF numbers them.
 export const F32 = 0;
@@ -26,7 +27,7 @@ export const IQ4_NL = 20;
 export const IQ4_XS = 23;
 export const BF16 = 30;
 /** The cache's float16, which has no subnormals. It is read as 2^-112 times its value. */
-export const CACHED_HALF = -1;
+export const CACHED_HALF = 99;
 
 // @inline
 export function isFloat(format: i32): bool {
@@ -64,19 +65,28 @@ export function spanBlocks(format: i32): i32 {
 
 /** The steps that share a scale. */
 // @inline
-export function groupSteps(bits: i32): i32 {
-  return bits === 6 ? 4 : 8;
+export function groupSteps(format: i32): i32 {
+  return format === Q6_K ? 4 : 8;
+}
+
+// @inline
+export function spanGroups(format: i32): i32 {
+  return (8 * spanBlocks(format)) / groupSteps(format);
 }
 
 /** The steps whose products fit a 16-bit sum. They also share one vector of upper bits. */
 // @inline
-export function runSteps(bits: i32): i32 {
-  return bits === 5 ? 4 : bits === 6 ? 2 : 8;
+export function runSteps(format: i32): i32 {
+  return storedBits(format) === 5 ? 4 : format === Q6_K ? 2 : 8;
+}
+
+/** All of a span that comes before its codes. */
+// @inline
+export function headerBytes(format: i32): i32 {
+  return (16 + (spanBlocks(format) > 1 ? 8 * spanGroups(format) : 0)) * (hasMinimums(format) ? 2 : 1);
 }
 
 export function panelBytes(format: i32, inputs: usize): usize {
   if (isFloat(format)) return inputs * (format === F32 ? 32 : 16);
-  const blocks = spanBlocks(format);
-  const block = 32 * storedBits(format) + (blocks > 1 ? 16 : 0);
-  return (inputs / (32 * blocks)) * ((hasMinimums(format) ? 32 : 16) + blocks * block);
+  return inputs * storedBits(format) + (inputs / (32 * spanBlocks(format))) * headerBytes(format);
 }

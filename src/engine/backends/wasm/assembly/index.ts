@@ -8,7 +8,7 @@ import { add, embed, glu, lora, quantise, rmsNorm, rope, RowOp, selectRow } from
 
 export { HEAP } from './addresses';
 export { panelBytes } from './formats';
-export { TOKEN_STRIDE } from './integer';
+export { TOKEN_STRIDE } from './activations';
 export { likeliest, moments } from './logits';
 
 // kernels.ts has the same list.

@@ -55,3 +55,9 @@ export function exp(power: v128): v128 {
   // Adding 2^23 leaves the biased exponent in the lowest bits.
   return f32x4.mul(series, i32x4.shl(f32x4.add(twos, f32x4.splat(8388608 + 127)), 23));
 }
+
+// @inline
+export function storePair(to: usize, a: v128, b: v128): void {
+  v128.store(to, a);
+  v128.store(to, b, 16);
+}

@@ -2,6 +2,7 @@
 import {
   F32,
   hasMinimums,
+  headerBytes,
   IQ4_XS,
   isFloat,
   panelBytes,
@@ -26,27 +27,27 @@ export class Packing {
 export function packPanel(job: Packing, panel: usize, scratch: usize): void {
   const format = job.format;
   const rowBytes = job.rowBytes;
-  let from = job.rows + panel * 8 * rowBytes;
-  let to = job.panels + panel * panelBytes(format, job.inputs);
-  if (isFloat(format)) return packFloats(format, from, rowBytes, to);
+  const from = job.rows + panel * 8 * rowBytes;
+  const to = job.panels + panel * panelBytes(format, job.inputs);
+  if (isFloat(format)) packFloats(format, from, rowBytes, to);
+  else packBlocks(format, from, rowBytes, job.inputs, to, scratch);
+}
 
+function packBlocks(format: i32, from: usize, rowBytes: usize, inputs: usize, to: usize, scratch: usize): void {
   const blocks = spanBlocks(format);
-  const spanBytes = rowBytes / (job.inputs / (32 * blocks));
+  const spanBytes = rowBytes / (inputs / (32 * blocks));
   for (const end = from + rowBytes; from < end; from += spanBytes) {
     packHalves(from + (format === Q6_K ? 208 : 0), rowBytes, to);
-    if (hasMinimums(format)) packHalves(from + 2, rowBytes, (to += 16));
-    to += 16;
+    if (hasMinimums(format)) packHalves(from + 2, rowBytes, to + 16);
+    if (blocks > 1) packScales(format, from, rowBytes, to + (hasMinimums(format) ? 32 : 16));
+    to += headerBytes(format);
     for (let block = 0; block < blocks; block++) {
-      if (blocks > 1) {
-        packScales(format, from, rowBytes, block, to);
-        to += 16;
-      }
       for (let part: usize = 0; part < 4; part++) {
         const rows = from + (part & 1) * 4 * rowBytes;
         const half = i32(part >> 1);
         transposeCodes(format, rows, rowBytes, block, half, scratch + half * 128 + (part & 1) * 16);
       }
-      packCodes(storedBits(format), scratch, to);
+      packCodes(format, scratch, to);
       to += 32 * storedBits(format);
     }
   }
@@ -73,27 +74,26 @@ function packHalves(from: usize, rowBytes: usize, to: usize): void {
   }
 }
 
-/** Word j has the scales of outputs j and j + 4, and then their minimums or their second scales. */
-function packScales(format: i32, from: usize, rowBytes: usize, block: i32, to: usize): void {
-  for (let row: usize = 0; row < 8; row++, from += rowBytes) {
-    let first: i32;
-    let second = 0;
-    if (format === Q6_K) {
-      first = load<u8>(from + 2 * block, 192);
-      second = load<u8>(from + 2 * block, 193);
-    } else if (format === IQ4_XS) {
-      const top = (i32(load<u16>(from, 2)) >> (2 * block)) & 3;
-      first = ((load<i32>(from, 4) >> (4 * block)) & 15) + 16 * top - 32;
-    } else {
-      first = load<u8>(from + (block & 3), 4);
-      second = load<u8>(from + (block & 3), 8);
-      const low = i32(load<u8>(from + block, 8));
-      first = block < 4 ? first & 63 : (low & 15) + 16 * (first >> 6);
-      second = block < 4 ? second & 63 : (low >> 4) + 16 * (second >> 6);
+/** Q4_K and Q5_K subtract their minimums, so those multiples are negated. */
+// @inline
+function packScales(format: i32, from: usize, rowBytes: usize, to: usize): void {
+  for (const end = to + 8; to < end; to++, from += rowBytes) {
+    // @unroll
+    for (let group = 0; group < 8; group++) {
+      if (format === Q6_K) {
+        store<u8>(to, load<u8>(from, 192 + group), 8 * group);
+        store<u8>(to, load<u8>(from, 200 + group), 64 + 8 * group);
+      } else if (format === IQ4_XS) {
+        const top = (i32(load<u16>(from, 2)) >> (2 * group)) & 3;
+        store<u8>(to, ((load<i32>(from, 4) >> (4 * group)) & 15) + 16 * top - 32, 8 * group);
+      } else {
+        const scale: i32 = load<u8>(from, 4 + (group % 4));
+        const minimum: i32 = load<u8>(from, 8 + (group % 4));
+        const low: i32 = group < 4 ? 0 : load<u8>(from, 8 + group);
+        store<u8>(to, group < 4 ? scale & 63 : (low & 15) + 16 * (scale >> 6), 8 * group);
+        store<u8>(to, -(group < 4 ? minimum & 63 : (low >> 4) + 16 * (minimum >> 6)), 64 + 8 * group);
+      }
     }
-    const at = to + (row & 3) * 4 + (row >> 2);
-    store<u8>(at, first);
-    store<u8>(at, second, 2);
   }
 }
 
@@ -161,8 +161,10 @@ function withUpper(low: v128, upper: v128): v128 {
  * The upper bits of 8-bit codes are 8 more steps. Those of a run of 5- or 6-bit codes fill one
  * vector, the first step lowest.
  */
-function packCodes(bits: i32, codes: usize, to: usize): void {
-  const run = bits === 8 ? 1 : runSteps(bits);
+// @inline
+function packCodes(format: i32, codes: usize, to: usize): void {
+  const bits = storedBits(format);
+  const run = bits === 8 ? 1 : runSteps(format);
   let uppers = to + 128;
   let gathered = i32x4.splat(0);
   for (let step = 0; step < 8; step++, codes += 32, to += 16) {

@@ -1,6 +1,6 @@
 // The ops that take one row at a time. A row is padded with zeros to a whole number of vectors.
 import { panelBytes } from './formats';
-import { quantiseRow, TOKEN_STRIDE } from './integer';
+import { quantiseRow, TOKEN_STRIDE } from './activations';
 import { exp, madd, sumOf } from './lanes';
 import { asFloats } from './matmul';
 
@@ -33,7 +33,7 @@ export class RowOp {
   output: usize;
   /** Gains, rotary waves or a table. */
   weights: usize;
-  /** Of a norm's run or a head; for a table, its format. */
+  /** Of a norm's run, a head or a span; for a table, its format. */
   size: usize;
   pairs: usize;
   factor: f32;
@@ -126,7 +126,7 @@ export function selectRow(op: RowOp, row: usize): void {
 }
 
 export function quantise(op: RowOp, row: usize): void {
-  quantiseRow(op.first + row * op.stride, op.width, op.output + row * TOKEN_STRIDE);
+  quantiseRow(op.first + row * op.stride, op.width, op.size, op.output + row * TOKEN_STRIDE);
 }
 
 /** `memory.copy` on a shared memory goes a byte or a word at a time. */
