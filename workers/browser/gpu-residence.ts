@@ -1,6 +1,9 @@
 // A session silently ignores an output tensor of any class but this one.
 import { Tensor } from 'onnxruntime-web/webgpu';
-import { encodeAgenda, mostAgendaBytes } from '../../src/engine/backends/webgpu/agenda.ts';
+import {
+  encodeBatchMetadata,
+  maxMetadataBytes,
+} from '../../src/engine/backends/webgpu/batch-metadata.ts';
 import { Gpu } from '../../src/engine/backends/webgpu/device.ts';
 import { Reducer } from '../../src/engine/backends/webgpu/reducer.ts';
 import {
@@ -15,9 +18,9 @@ export async function onGpu(device: GPUDevice, shape: LogitsShape): Promise<Resi
   const gpu = new Gpu(device);
   const { type, rowLength, vocabulary } = shape;
   const rowBytes = rowLength * bytesPerValue(type);
-  const mostPositions = Math.min(shape.positions, Math.floor(gpu.mostBytes / rowBytes));
+  const mostPositions = Math.min(shape.positions, Math.floor(gpu.maxBytes / rowBytes));
   const buffers = await gpu.checked(() => ({
-    agenda: gpu.buffer(mostAgendaBytes(mostPositions, 0)),
+    batch: gpu.buffer(maxMetadataBytes(mostPositions)),
     logits: gpu.buffer(mostPositions * rowBytes),
   }));
   const reducer = await Reducer.create(gpu, { type, vocabulary, draws: mostPositions, ...buffers });
@@ -28,7 +31,7 @@ export async function onGpu(device: GPUDevice, shape: LogitsShape): Promise<Resi
     choose({ dims }, draws) {
       const first = dims[1] - draws.length;
       const placed = draws.map((draw, at) => ({ draw, token: 0, row: (first + at) * rowLength }));
-      return reducer.choose(placed, (questions) => encodeAgenda([], questions));
+      return reducer.choose(placed, encodeBatchMetadata);
     },
     fork(past, positions) {
       // Transformers.js leaves the cache on the GPU only for the architectures that it knows.
@@ -58,7 +61,7 @@ function copyFirst(
   for (let head = 0; head < heads; head++) {
     encoder.copyBufferToBuffer(gpuBuffer as GPUBuffer, head * stride, copy, head * bytes, bytes);
   }
-  return wrap(copy, type, [1, heads, positions, headSize], () => copy.destroy());
+  return wrap(copy, type, [1, heads, positions, headSize], () => gpu.free(copy));
 }
 
 function wrap(

@@ -1,87 +1,127 @@
-import type { Architecture } from '../../convert/architecture.ts';
 import type { Choice } from '../../runtime/choice.ts';
-import type { Backend, BackendPlan, PassRow } from '../backend.ts';
-import { encodeAgenda, mostAgendaBytes } from './agenda.ts';
+import { readFloats } from '../../weights/tensor.ts';
+import {
+  tokensOf,
+  type Backend,
+  type BackendPlan,
+  type PassRow,
+  type PassToken,
+} from '../backend.ts';
+import { encodeBatchMetadata, maxMetadataBytes, type Rotation } from './batch-metadata.ts';
 import { Gpu } from './device.ts';
-import { NetworkBuilder } from './network.ts';
-import { quadsIn } from './packing.ts';
-import { Pages } from './pages.ts';
+import { KvCache } from './kv-cache.ts';
+import { Program } from './program.ts';
 import { Reducer } from './reducer.ts';
 import { STRIPE_BYTES, STRIPES } from './shaders/reducer.ts';
-import type { Work } from './step.ts';
+import { strideOf } from './shaders/rows.ts';
+import { compile, type Step, type Work } from './step.ts';
 
-/** Rows of logits that are held at once. Only the scoring of a long text takes several rounds. */
-const MAX_ROUND_DRAWS = 64;
+/** Rows of logits that are held at once. */
+const [MIN_DRAWS, MAX_DRAWS] = [16, 64];
 // A driver resets a GPU that spends seconds on one submit, as a slow one would on a chunk of a prompt.
 const MAX_SUBMIT_PRODUCTS = 2 ** 32;
 
-/** Runs a converted checkpoint in WGSL. docs/webgpu.md has the design. */
+/** Runs a graph in WGSL. docs/webgpu.md has the design. */
 export async function createGpuBackend(
   device: GPUDevice,
   plan: BackendPlan,
-  mostProducts = MAX_SUBMIT_PRODUCTS,
+  maxProducts = MAX_SUBMIT_PRODUCTS,
 ): Promise<Backend> {
   const gpu = new Gpu(device);
-  const { shape } = plan.weights;
-  const rowLength = 4 * quadsIn(shape.vocabulary);
-  const fitting = Math.floor(gpu.mostBytes / Math.max(4 * rowLength, STRIPES * STRIPE_BYTES));
-  const round = Math.max(1, Math.min(MAX_ROUND_DRAWS, plan.passTokens, fitting));
-  const { agenda, logits, builder } = await gpu.checked(() => {
-    const agenda = gpu.buffer(mostAgendaBytes(plan.passTokens, plan.contextLength));
-    const logits = gpu.buffer(4 * round * rowLength);
-    return { agenda, logits, builder: new NetworkBuilder(gpu, plan, agenda) };
-  });
-  const vocabulary = Math.min(plan.vocabulary, shape.vocabulary);
-  const [{ embed, layers, head }, reducer] = await Promise.all([
-    builder.build(logits),
-    Reducer.create(gpu, { type: 'float32', vocabulary, draws: round, agenda, logits }),
-  ]);
-  const cacheUsers = layers.map(({ cached }) => cached);
-  const pages = await gpu.checked(() => new Pages(gpu, shape, cacheUsers));
-  const body = layers.map(({ cached, rest }) => [...cached, ...rest]);
+  try {
+    return await load(gpu, plan, maxProducts);
+  } catch (error) {
+    gpu.dispose();
+    throw error;
+  }
+}
 
-  function submitsFor(rows: PassRow[], tokens: number): Work[][] {
-    const layersEach = Math.max(1, Math.floor(mostProducts / layerProducts(shape, rows)));
-    const submits: Work[][] = [[[embed, tokens]]];
-    body.forEach((steps, layer) => {
-      if (layer > 0 && layer % layersEach === 0) submits.push([]);
-      submits.at(-1)!.push([steps, tokens]);
-    });
-    return submits;
+async function load(gpu: Gpu, plan: BackendPlan, maxProducts: number): Promise<Backend> {
+  const { graph } = plan;
+  const rowLength = strideOf(graph.logits.width);
+  const fitting = Math.floor(gpu.maxBytes / Math.max(4 * rowLength, STRIPES * STRIPE_BYTES));
+  const maxDraws = Math.max(MIN_DRAWS, Math.min(MAX_DRAWS, plan.passTokens, fitting));
+  const program = await gpu.checked(() => new Program(gpu, plan, maxDraws));
+  const [batch, vectors] = await gpu.checked(() => [
+    gpu.buffer(maxMetadataBytes(maxDraws, plan, program.waveCount)),
+    gpu.buffer(program.weights.vectorBytes),
+  ]);
+  const logits = program.bufferOf(graph.logits);
+  const vocabulary = Math.min(plan.vocabulary, graph.logits.width);
+  // Shaders compile while the weights are read. All must end before a failure frees their buffers.
+  const jobs = [
+    compile(gpu, program.dispatches, { batch, vectors }),
+    Reducer.create(gpu, { type: 'float32', vocabulary, draws: maxDraws, batch, logits }),
+    program.weights.load(vectors, plan.onRead),
+  ] as const;
+  await Promise.allSettled(jobs);
+  const [steps, reducer] = await Promise.all(jobs);
+  const cache = await gpu.checked(() => new KvCache(gpu, plan, steps));
+  const rotations: Rotation[] = [];
+  for (const { frequencies, scale } of program.rotaries.keys()) {
+    rotations.push({ frequencies: await readFloats(frequencies), scale });
+  }
+
+  /** One layer's hidden state at each draw. */
+  async function readTap(layer: number, draws: number): Promise<Float32Array[]> {
+    const value = program.taps.get(layer);
+    if (!value) throw new Error(`This model has no layer ${layer} to tap.`);
+    const stride = strideOf(value.width);
+    const states = new Float32Array(
+      await gpu.download(program.bufferOf(value), 4 * draws * stride),
+    );
+    return Array.from({ length: draws }, (_, at) =>
+      states.slice(at * stride, at * stride + value.width),
+    );
   }
 
   async function run(rows: PassRow[]): Promise<Choice[][]> {
-    let tokens = 0;
-    const wanted = rows.flatMap(({ ids, draws }) => {
-      tokens += ids.length;
-      return draws.map((draw, at) => ({ draw, token: tokens - draws.length + at }));
+    const tokens = tokensOf(rows);
+    const drawn = tokens.flatMap(({ draw, row }, token) =>
+      draw ? { draw, token, taps: row.taps } : [],
+    );
+    if (tokens.length > plan.passTokens || drawn.length > maxDraws) {
+      throw new Error(`A pass of ${tokens.length} tokens and ${drawn.length} draws is too large.`);
+    }
+    const layers = [...new Set(drawn.flatMap(({ taps }) => taps ?? []))];
+    const needed = steps.filter(
+      ({ dispatch: { tapLayer } }) => tapLayer === undefined || layers.includes(tapLayer),
+    );
+    const choices = await reducer.choose(
+      drawn.map(({ draw, token }, at) => ({ draw, token, row: at * rowLength })),
+      (requests) => encodeBatchMetadata(requests, rows, rotations),
+      cutIntoSubmits(needed, tokens, maxProducts),
+    );
+    const states = await Promise.all(layers.map((layer) => readTap(layer, drawn.length)));
+    drawn.forEach(({ taps }, at) => {
+      if (taps) choices[at].hiddenStates = taps.map((layer) => states[layers.indexOf(layer)][at]);
     });
-    const choices: Choice[] = [];
-    do {
-      const draws = wanted
-        .slice(choices.length, choices.length + round)
-        .map((each, at) => ({ ...each, row: at * rowLength }));
-      const submits = choices.length === 0 ? submitsFor(rows, tokens) : [[]];
-      submits.at(-1)!.push([head, draws.length]);
-      choices.push(...(await reducer.choose(draws, (asked) => encodeAgenda(rows, asked), submits)));
-    } while (choices.length < wanted.length);
     return rows.map(({ draws }) => choices.splice(0, draws.length));
   }
 
   return {
+    maxDraws,
     run,
-    reserve: (count) => pages.reserve(count),
-    copyPage: (from, to) => pages.copy(from, to),
+    reserve: (count) => cache.reserve(count),
+    copyPage: (from, to) => cache.copy(from, to),
+    dispose: () => gpu.dispose(),
   };
 }
 
-/** About how many multiplications one layer takes, in its matrices and its attention. */
-function layerProducts(shape: Architecture, rows: PassRow[]): number {
-  const { hidden, intermediate, heads, kvHeads, headSize } = shape;
-  const weights = hidden * (2 * (heads + kvHeads) * headSize + 3 * intermediate);
-  return rows.reduce(
-    (sum, { ids, start }) =>
-      sum + ids.length * (weights + 2 * heads * headSize * (start + ids.length)),
-    0,
-  );
+function cutIntoSubmits(steps: Step[], tokens: PassToken[], maxProducts: number): Work[][] {
+  const counts = { tokens: tokens.length, draws: tokens.filter(({ draw }) => draw).length };
+  const context = tokens.reduce((sum, { position }) => sum + position, 0) / tokens.length;
+  const submits: Work[][] = [[]];
+  let total = 0;
+  for (const step of steps) {
+    const count = counts[step.dispatch.rows];
+    const products = count * (step.dispatch.products?.(context) ?? 0);
+    if (products > 0 && total > 0 && total + products > maxProducts) {
+      submits.push([]);
+      total = 0;
+    }
+    total += products;
+    submits.at(-1)!.push([step, count]);
+  }
+  return submits;
 }

@@ -3,8 +3,12 @@ import { Fault } from '../../fault.ts';
 // The values of GPUBufferUsage, GPUMapMode and GPUShaderStage, which TypeScript does not declare.
 const [MAP_READ, COPY_SRC, COPY_DST, UNIFORM, STORAGE] = [0x1, 0x4, 0x8, 0x40, 0x80];
 const COMPUTE = 0x4;
+// Shaders count bytes in 32 bits.
+const MAX_ADDRESSED_BYTES = 2 ** 31;
 
 const DECLARATION = /var<(uniform|storage, read|storage, read_write)> (\w+)/g;
+const PARAMS = /struct Params \{([^}]*)\}/;
+const FIELD = /(\w+): (\w+)/g;
 const BINDING_TYPES: Record<string, GPUBufferBindingType> = {
   uniform: 'uniform',
   'storage, read': 'read-only-storage',
@@ -14,8 +18,12 @@ const BINDING_TYPES: Record<string, GPUBufferBindingType> = {
 /** By the names that a shader gives them. It takes the ones that it declares. */
 export type Buffers = Record<string, GPUBuffer | undefined>;
 
+/** By the names of the fields of a shader's `struct Params`. An array fills a vec4. */
+export type Params = Record<string, number | boolean | number[] | undefined>;
+
 export interface Kernel {
   pipeline: GPUComputePipeline;
+  encode(params: Params): Uint32Array;
   bind(buffers: Buffers): GPUBindGroup;
 }
 
@@ -23,23 +31,37 @@ export interface Kernel {
 export class Gpu {
   readonly device: GPUDevice;
   /** The largest buffer that a shader can be given. */
-  readonly mostBytes: number;
+  readonly maxBytes: number;
   private readonly kernels = new Map<string, Promise<Kernel>>();
+  private readonly buffers = new Set<GPUBuffer>();
 
   constructor(device: GPUDevice) {
     this.device = device;
     const { maxBufferSize, maxStorageBufferBindingSize } = device.limits;
-    this.mostBytes = Math.min(maxBufferSize, maxStorageBufferBindingSize);
+    this.maxBytes = Math.min(maxBufferSize, maxStorageBufferBindingSize, MAX_ADDRESSED_BYTES);
   }
 
   buffer(bytes: number, usage = STORAGE | UNIFORM | COPY_SRC | COPY_DST): GPUBuffer {
-    if (bytes > this.mostBytes) {
-      throw tooLarge(`it needs a buffer of ${bytes} bytes, and the limit is ${this.mostBytes}`);
+    if (bytes > this.maxBytes) {
+      throw tooLarge(`it needs a buffer of ${bytes} bytes, and the limit is ${this.maxBytes}`);
     }
-    return this.device.createBuffer({ size: Math.max(1, Math.ceil(bytes / 16)) * 16, usage });
+    const size = Math.max(1, Math.ceil(bytes / 16)) * 16;
+    const buffer = this.device.createBuffer({ size, usage });
+    this.buffers.add(buffer);
+    return buffer;
   }
 
-  upload(values: Float32Array | Uint32Array): GPUBuffer {
+  free(buffer: GPUBuffer): void {
+    this.buffers.delete(buffer);
+    buffer.destroy();
+  }
+
+  /** Frees every buffer that was made here. The device is its owner's to destroy. */
+  dispose(): void {
+    for (const buffer of this.buffers) this.free(buffer);
+  }
+
+  upload(values: Uint32Array): GPUBuffer {
     const buffer = this.buffer(values.byteLength);
     this.device.queue.writeBuffer(buffer, 0, values);
     return buffer;
@@ -61,6 +83,15 @@ export class Gpu {
     const copy = readable.getMappedRange(0, bytes).slice(0);
     readable.unmap();
     return copy;
+  }
+
+  /** Reads the start of a buffer, or from `offset` on, through a readable one of its own. */
+  download(source: GPUBuffer, bytes: number, offset = 0): Promise<ArrayBuffer> {
+    return this.checked(() => {
+      const readable = this.readable(bytes);
+      this.submit((encoder) => encoder.copyBufferToBuffer(source, offset, readable, 0, bytes));
+      return this.read(readable, bytes).finally(() => this.free(readable));
+    });
   }
 
   /** Compiles each text once. Its buffers are numbered here, in the order of their declarations. */
@@ -105,8 +136,26 @@ export class Gpu {
         layout,
         entries: names.map((name, binding) => ({ binding, resource: { buffer: buffers[name]! } })),
       });
-    return { pipeline, bind };
+    return { pipeline, bind, encode: paramsEncoder(wgsl) };
   }
+}
+
+/** Fields are u32, f32, vec4u or vec4f, with the vectors first so that none needs padding. */
+function paramsEncoder(wgsl: string): Kernel['encode'] {
+  const fields = [...(PARAMS.exec(wgsl)?.[1] ?? '').matchAll(FIELD)];
+  return (params) =>
+    Uint32Array.from(
+      fields.flatMap(([, name, type]) => {
+        const given = [params[name]].flat();
+        const length = type.startsWith('vec4') ? 4 : 1;
+        const values = Array.from({ length }, (_, lane) => Number(given[lane] ?? 0));
+        return type.includes('f') ? [...bitsOf(values)] : values;
+      }),
+    );
+}
+
+export function bitsOf(values: ArrayLike<number>): Uint32Array {
+  return new Uint32Array(Float32Array.from(values).buffer);
 }
 
 function firstLine({ message }: GPUError): string {

@@ -1,44 +1,76 @@
-import type { Buffers, Kernel } from './device.ts';
+import type { Value } from '../../architectures/ops.ts';
+import type { Buffers, Gpu, Kernel, Params } from './device.ts';
 
-/** A kernel, and how many workgroups it takes for some number of tokens. */
+/** A shader, and how many workgroups it takes for some number of rows. */
 export interface Variant {
-  kernel: Kernel;
+  shader: string;
   workgroups(count: number): [number, number];
 }
 
-/** Steps, and the number of tokens or draws that they are for. */
-export type Work = [steps: Step[], count: number];
+/** One dispatch of a pass, before it is compiled. */
+export interface Dispatch {
+  /** Of two, the first is for a lone row. */
+  variants: Variant[];
+  rows: Value['rows'];
+  buffers?: Buffers;
+  params?: Params;
+  /** The layer whose KV cache it binds. */
+  cacheLayer?: number;
+  /** It runs only when a row asks for this layer's hidden state. */
+  tapLayer?: number;
+  /** About how many multiplications a row takes, when it has this many positions before it. */
+  products?(context: number): number;
+}
+
+/** A step, and the number of tokens or draws that it is for. */
+export type Work = [step: Step, count: number];
+
+export function perRow(shader: string, groups: number): Variant {
+  return { shader, workgroups: (count) => [Math.ceil(groups), count] };
+}
+
+/** Steps that use the KV cache are left for it to bind. */
+export async function compile(gpu: Gpu, dispatches: Dispatch[], shared: Buffers): Promise<Step[]> {
+  const kernels = await Promise.all(
+    dispatches.map(({ variants }) => Promise.all(variants.map(({ shader }) => gpu.kernel(shader)))),
+  );
+  return gpu.checked(() =>
+    dispatches.map((dispatch, at) => {
+      const params = dispatch.params && gpu.upload(kernels[at][0].encode(dispatch.params));
+      const step = new Step(dispatch, kernels[at], { ...shared, ...dispatch.buffers, params });
+      if (dispatch.cacheLayer === undefined) step.bind();
+      return step;
+    }),
+  );
+}
 
 export function record(encoder: GPUCommandEncoder, work: Work[]): void {
   const pass = encoder.beginComputePass();
-  for (const [steps, count] of work) {
-    if (count > 0) for (const step of steps) step.dispatch(pass, count);
-  }
+  for (const [step, count] of work) if (count > 0) step.record(pass, count);
   pass.end();
 }
 
-/** One dispatch of a pass, bound ahead of time. */
+/** A dispatch that is compiled, and bound ahead of time. */
 export class Step {
-  private readonly variants: Variant[];
+  readonly dispatch: Dispatch;
+  private readonly kernels: Kernel[];
   private readonly buffers: Buffers;
   private groups: GPUBindGroup[] = [];
 
-  /** Of two variants, the first is for a lone token. */
-  constructor(variants: Variant[], buffers: Buffers) {
-    this.variants = variants;
+  constructor(dispatch: Dispatch, kernels: Kernel[], buffers: Buffers) {
+    this.dispatch = dispatch;
+    this.kernels = kernels;
     this.buffers = buffers;
   }
 
-  bind(more: Buffers = {}): this {
-    this.groups = this.variants.map(({ kernel }) => kernel.bind({ ...this.buffers, ...more }));
-    return this;
+  bind(more: Buffers = {}): void {
+    this.groups = this.kernels.map((kernel) => kernel.bind({ ...this.buffers, ...more }));
   }
 
-  dispatch(pass: GPUComputePassEncoder, count: number): void {
-    const index = count === 1 ? 0 : this.variants.length - 1;
-    const { kernel, workgroups } = this.variants[index];
-    pass.setPipeline(kernel.pipeline);
+  record(pass: GPUComputePassEncoder, count: number): void {
+    const index = count === 1 ? 0 : this.kernels.length - 1;
+    pass.setPipeline(this.kernels[index].pipeline);
     pass.setBindGroup(0, this.groups[index]);
-    pass.dispatchWorkgroups(...workgroups(count));
+    pass.dispatchWorkgroups(...this.dispatch.variants[index].workgroups(count));
   }
 }

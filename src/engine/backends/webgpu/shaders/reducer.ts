@@ -1,4 +1,4 @@
-import { AGENDA_WGSL } from '../agenda.ts';
+import { BATCH_WGSL } from '../batch-metadata.ts';
 
 export type LogitsType = 'float32' | 'float16';
 
@@ -9,9 +9,9 @@ export const STRIPE_THREADS = 64;
 const COLUMNS = 256;
 const LIST_LENGTH = 512;
 
-/** The words that begin a report. A logit and an id follow for each candidate, best first. */
-export const REPORT = { mass: 0, weightedGaps: 1, temperedMass: 2, forcedLogit: 3, listed: 4 };
-export const REPORT_WORDS = 5;
+/** The words that begin a `TopK`. A logit and an id follow for each candidate, best first. */
+export const TOP_K = { mass: 0, weightedGaps: 1, temperedMass: 2, forcedLogit: 3, listed: 4 };
+export const TOP_K_WORDS = 5;
 
 const BITS_AT: Record<LogitsType, string> = {
   float32: 'return logits[at];',
@@ -24,7 +24,7 @@ const BITS_AT: Record<LogitsType, string> = {
 /** WGSL may assume that floats are finite, so logits are compared as integers, and in that order. */
 function sharedWgsl(type: LogitsType, vocabulary: number): string {
   return /* wgsl */ `
-${AGENDA_WGSL}
+${BATCH_WGSL}
 const VOCABULARY = ${vocabulary}u;
 const STRIPES = ${STRIPES}u;
 // The keys of minus infinity, and of NaN and infinity.
@@ -33,6 +33,7 @@ const NONSENSE = 0xffffffffu;
 
 struct Entry { key: u32, id: u32 }
 // Sums of exp(gap), of gap * exp(gap) and of exp(gap / temperature), with gaps from the best logit.
+// Only the last is of logits after the repetition penalty.
 struct Stripe { best: Entry, mass: f32, weightedGaps: f32, temperedMass: f32, unused: f32 }
 
 var<storage, read> logits: array<u32>;
@@ -64,7 +65,7 @@ fn beats(a: Entry, b: Entry) -> bool {
 }`;
 }
 
-/** Each thread finds the best logit of a stripe, and its sums. */
+/** Each thread finds the best logit of a stripe, and its sums. Recent ids come sorted by stripe. */
 export function stripeShader(type: LogitsType, vocabulary: number): string {
   return /* wgsl */ `
 ${sharedWgsl(type, vocabulary)}
@@ -72,38 +73,45 @@ var<storage, read_write> stripes: array<Stripe>;
 
 @compute @workgroup_size(${STRIPE_THREADS})
 fn main(@builtin(global_invocation_id) at: vec3u) {
-  let question = questionAt(at.y);
+  let request = requestAt(at.y);
   var best = Entry(MASKED, at.x);
   for (var id = at.x; id < VOCABULARY; id += STRIPES) {
-    let key = keyAt(question.row + id);
+    let key = keyAt(request.row + id);
     if (key > best.key) { best = Entry(key, id); }
   }
-  let isBare = question.temperature == 0;
+  let isBare = request.temperature == 0;
   var sums = vec3f(f32(isBare), 0, 0);
+  var recent = request.recentIds;
+  let end = recent + request.recentCount;
+  while (recent < end && batch.words[recent] % STRIPES < at.x) { recent++; }
   for (var id = at.x; id < select(VOCABULARY, 0, isBare); id += STRIPES) {
-    let key = keyAt(question.row + id);
+    let key = keyAt(request.row + id);
+    let isRecent = recent < end && batch.words[recent] == id;
+    recent += u32(isRecent);
     if (key == MASKED) { continue; }
     let gap = gapOf(key, best.key);
+    let logit = bitcast<f32>(bitsOf(key));
+    let loss = select(0, logit - min(logit / request.penalty, logit * request.penalty), isRecent);
     let weight = weightOf(gap, 1);
-    sums += vec3f(weight, weight * gap, weightOf(gap, question.temperature));
+    sums += vec3f(weight, weight * gap, weightOf(gap - loss, request.temperature));
   }
   stripes[at.y * STRIPES + at.x] = Stripe(best, sums.x, sums.y, sums.z, 0);
 }`;
 }
 
 /**
- * A workgroup writes a row's report. Its k best logits all lie in the k columns whose own best are
+ * A workgroup writes a row's `TopK`. Its k best logits all lie in the k columns whose own best are
  * highest, and are no worse than the lowest of those. So few logits pass that bar that each can find
  * its rank by counting. Where too many do, none is listed.
  */
-export function reportShader(type: LogitsType, vocabulary: number): string {
+export function topKShader(type: LogitsType, vocabulary: number): string {
   return /* wgsl */ `
 ${sharedWgsl(type, vocabulary)}
 const COLUMNS = ${COLUMNS}u;
 const LIST_LENGTH = ${LIST_LENGTH}u;
 
 var<storage, read> stripes: array<Stripe>;
-var<storage, read_write> reports: array<u32>;
+var<storage, read_write> results: array<u32>;
 var<workgroup> bests: array<Entry, COLUMNS>;
 var<workgroup> ranked: array<Entry, COLUMNS>;
 var<workgroup> totals: array<vec3f, COLUMNS>;
@@ -112,7 +120,7 @@ var<workgroup> passed: atomic<u32>;
 
 @compute @workgroup_size(COLUMNS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) column: u32) {
-  let question = questionAt(group.y);
+  let request = requestAt(group.y);
   let own = group.y * STRIPES;
   var best = stripes[own + column].best;
   for (var at = column + COLUMNS; at < STRIPES; at += COLUMNS) {
@@ -134,16 +142,16 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) co
     let gap = gapOf(stripe.best.key, peak);
     sums += vec3f(
       weightOf(gap, 1) * vec2f(stripe.mass, stripe.weightedGaps + gap * stripe.mass),
-      weightOf(gap, question.temperature) * stripe.temperedMass);
+      weightOf(gap, request.temperature) * stripe.temperedMass);
   }
   totals[column] = sums;
 
-  let bar = ranked[question.candidates - 1];
+  let bar = ranked[request.candidates - 1];
   let depth = (VOCABULARY + COLUMNS - 1) / COLUMNS;
-  for (var at = column; at < question.candidates * depth; at += COLUMNS) {
-    let id = at / question.candidates * COLUMNS + ranked[at % question.candidates].id % COLUMNS;
+  for (var at = column; at < request.candidates * depth; at += COLUMNS) {
+    let id = at / request.candidates * COLUMNS + ranked[at % request.candidates].id % COLUMNS;
     if (id >= VOCABULARY) { continue; }
-    let entry = Entry(keyAt(question.row + id), id);
+    let entry = Entry(keyAt(request.row + id), id);
     if (entry.key == MASKED || beats(bar, entry)) { continue; }
     list[min(atomicAdd(&passed, 1), LIST_LENGTH - 1)] = entry;
   }
@@ -153,18 +161,18 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) co
   for (var at = column; at < count; at += COLUMNS) {
     var place = 0u;
     for (var other = 0u; other < count; other++) { place += u32(beats(list[other], list[at])); }
-    if (place >= question.candidates) { continue; }
-    reports[question.report + ${REPORT_WORDS} + 2 * place] = bitsOf(list[at].key);
-    reports[question.report + ${REPORT_WORDS} + 2 * place + 1] = list[at].id;
+    if (place >= request.candidates) { continue; }
+    results[request.result + ${TOP_K_WORDS} + 2 * place] = bitsOf(list[at].key);
+    results[request.result + ${TOP_K_WORDS} + 2 * place + 1] = list[at].id;
   }
   if (column > 0) { return; }
   var total = vec3f();
   for (var other = 0u; other < COLUMNS; other++) { total += totals[other]; }
   // No true mass is under 1, so 0 stands for nonsense.
-  reports[question.report + ${REPORT.mass}] = select(bitcast<u32>(total.x), 0, peak == NONSENSE);
-  reports[question.report + ${REPORT.weightedGaps}] = bitcast<u32>(total.y);
-  reports[question.report + ${REPORT.temperedMass}] = bitcast<u32>(total.z);
-  reports[question.report + ${REPORT.forcedLogit}] = bitsAt(question.row + question.forcedId);
-  reports[question.report + ${REPORT.listed}] = min(count, question.candidates);
+  results[request.result + ${TOP_K.mass}] = select(bitcast<u32>(total.x), 0, peak == NONSENSE);
+  results[request.result + ${TOP_K.weightedGaps}] = bitcast<u32>(total.y);
+  results[request.result + ${TOP_K.temperedMass}] = bitcast<u32>(total.z);
+  results[request.result + ${TOP_K.forcedLogit}] = bitsAt(request.row + request.forcedId);
+  results[request.result + ${TOP_K.listed}] = min(count, request.candidates);
 }`;
 }

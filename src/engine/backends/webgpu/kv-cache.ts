@@ -1,13 +1,13 @@
-import type { Architecture } from '../../convert/architecture.ts';
-import { PAGE_TOKENS } from '../backend.ts';
+import { range } from '../../runtime/decoder.ts';
+import { cacheBytesPerToken, PAGE_TOKENS, type BackendPlan } from '../backend.ts';
 import type { Gpu } from './device.ts';
 import type { Step } from './step.ts';
 
 const MIN_PAGES = 16;
 const GROWTH = 1.25;
 
-/** The KV cache: a buffer of pages for each layer, which grows as it is needed. */
-export class Pages {
+/** A buffer of pages for each layer, which grows as it is needed. */
+export class KvCache {
   private readonly gpu: Gpu;
   private readonly pageBytes: number;
   /** For each layer, the steps that use its buffer. */
@@ -17,10 +17,12 @@ export class Pages {
   private readonly buffers: GPUBuffer[] = [];
   private capacity = 0;
 
-  constructor(gpu: Gpu, shape: Architecture, users: Step[][]) {
+  constructor(gpu: Gpu, plan: BackendPlan, steps: Step[]) {
     this.gpu = gpu;
-    this.pageBytes = layerPageBytes(shape);
-    this.users = users;
+    this.pageBytes = (PAGE_TOKENS * cacheBytesPerToken(plan)) / plan.graph.layers;
+    this.users = range(0, plan.graph.layers).map((layer) =>
+      steps.filter(({ dispatch }) => dispatch.cacheLayer === layer),
+    );
     this.spare = gpu.buffer(this.pageBytes);
     this.reserve(1);
   }
@@ -29,13 +31,13 @@ export class Pages {
     if (count <= this.capacity) return;
     const { gpu, pageBytes } = this;
     const ample = Math.max(MIN_PAGES, Math.ceil(GROWTH * this.capacity));
-    const capacity = Math.max(count, Math.min(ample, Math.floor(gpu.mostBytes / pageBytes)));
+    const capacity = Math.max(count, Math.min(ample, Math.floor(gpu.maxBytes / pageBytes)));
     // A layer at a time, so that each old buffer can be freed as soon as it is copied.
     this.users.forEach((steps, layer) => {
       const cache = gpu.buffer(capacity * pageBytes);
       const old = this.buffers.at(layer);
       if (old) gpu.submit((encoder) => encoder.copyBufferToBuffer(old, 0, cache, 0, old.size));
-      old?.destroy();
+      if (old) gpu.free(old);
       this.buffers[layer] = cache;
       for (const step of steps) step.bind({ cache });
     });
@@ -51,8 +53,4 @@ export class Pages {
       }
     });
   }
-}
-
-function layerPageBytes({ kvHeads, headSize }: Architecture): number {
-  return 2 * 4 * PAGE_TOKENS * kvHeads * headSize;
 }

@@ -1,0 +1,76 @@
+import { expect } from 'chai';
+import type { Choice } from '../../../runtime/choice.ts';
+
+export type Cost = Record<'submits' | 'uploads' | 'bindGroups' | 'bytesRead', number>;
+
+export interface WatchedDevice {
+  device: GPUDevice;
+  /** The buffers that have not been destroyed. */
+  buffers: Set<GPUBuffer>;
+  costOf(work: () => Promise<unknown>): Promise<Cost>;
+}
+
+/** A device with WebGPU's default limits, or one that claims a lower limit than it has. */
+export async function openDevice(maxBytes?: number): Promise<WatchedDevice> {
+  const device = await (await navigator.gpu.requestAdapter())!.requestDevice();
+  const fresh = (): Cost => ({ submits: 0, uploads: 0, bindGroups: 0, bytesRead: 0 });
+  let cost = fresh();
+  const buffers = new Set<GPUBuffer>();
+  watch(device.queue, 'submit', () => cost.submits++);
+  watch(device.queue, 'writeBuffer', () => cost.uploads++);
+  watch(device, 'createBindGroup', () => cost.bindGroups++);
+  watch(device, 'createBuffer', (made) => {
+    const buffer = made as GPUBuffer;
+    buffers.add(buffer);
+    watch(buffer, 'destroy', () => buffers.delete(buffer));
+    watch(buffer, 'mapAsync', (_, [, , size]) => (cost.bytesRead += size as number));
+  });
+  if (maxBytes) Object.defineProperty(device.limits, 'maxBufferSize', { value: maxBytes });
+  const costOf = async (work: () => Promise<unknown>): Promise<Cost> => {
+    cost = fresh();
+    await work();
+    return { ...cost };
+  };
+  return { device, buffers, costOf };
+}
+
+function watch(
+  owner: object,
+  method: string,
+  note: (made: unknown, given: unknown[]) => void,
+): void {
+  const original = Reflect.get(owner, method).bind(owner);
+  Reflect.set(owner, method, (...given: unknown[]) => {
+    const made = original(...given);
+    note(made, given);
+    return made;
+  });
+}
+
+/** Without `comparesIds`, near ties may fall either way. */
+export function expectAlike(
+  found: Choice,
+  expected: Choice,
+  tolerance: number,
+  label: string,
+  comparesIds = true,
+): void {
+  const idsOf = ({ id, alternatives }: Choice): number[] => [
+    id,
+    ...alternatives.map((other) => other.id),
+  ];
+  const numbersOf = ({ entropyBits, logprob, alternatives, hiddenStates }: Choice): number[] => [
+    entropyBits,
+    logprob,
+    ...alternatives.map((other) => other.logprob),
+    ...(hiddenStates ?? []).flatMap((state) => [...state]),
+  ];
+  if (comparesIds) expect(idsOf(found), label).to.eql(idsOf(expected));
+  const [numbers, wanted] = [found, expected].map(numbersOf);
+  expect(numbers.length, label).to.equal(wanted.length);
+  const wrong = wanted.findIndex(
+    (number, at) =>
+      !Object.is(numbers[at], number) && !(Math.abs(numbers[at] - number) <= tolerance),
+  );
+  expect(wrong, `${label}: ${numbers[wrong]} is not ${wanted[wrong]}`).to.equal(-1);
+}

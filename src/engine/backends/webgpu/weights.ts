@@ -1,0 +1,156 @@
+import { isQuantised } from '../../weights/formats.ts';
+import { readFloats, rowBytes, rowRuns, tensorBytes, type Tensor } from '../../weights/tensor.ts';
+import type { Gpu } from './device.ts';
+import { UNIT } from './shaders/formats.ts';
+import { TILE_PAIRS } from './shaders/matmul.ts';
+import { strideOf } from './shaders/rows.ts';
+
+/** Zeros after each matrix, since its last unit may be read past the end of its last row. */
+const TAIL_BYTES = 4 * UNIT;
+/** An upload holds a copy of its bytes until the GPU has taken them. */
+const MAX_PENDING_BYTES = 64 * 2 ** 20;
+
+/** Consecutive rows of a matrix, from byte `offset` of a buffer. */
+export interface Shard {
+  buffer: GPUBuffer;
+  offset: number;
+  rowBytes: number;
+  firstRow: number;
+  rows: number;
+}
+
+/** Gives each tensor a place on the GPU, and then reads them all in the order of their files. */
+export class GpuWeights {
+  private readonly gpu: Gpu;
+  private readonly maxRows: number;
+  private readonly matrices = new Map<Tensor, Shard[]>();
+  /** The index of each one's first float. */
+  private readonly vectors = new Map<Tensor, number>();
+  private vectorFloats = UNIT;
+
+  constructor(gpu: Gpu) {
+    this.gpu = gpu;
+    this.maxRows = TILE_PAIRS * gpu.device.limits.maxComputeWorkgroupsPerDimension;
+  }
+
+  get vectorBytes(): number {
+    return 4 * this.vectorFloats;
+  }
+
+  fitTogether(matrices: Tensor[]): boolean {
+    const rows = matrices.reduce((sum, { shape }) => sum + shape[0], 0);
+    return rows <= this.maxRows && offsetsOf(matrices).at(-1)! <= this.gpu.maxBytes;
+  }
+
+  /** For matrices that `fitTogether`: one shard each, all in one buffer. */
+  placeTogether(matrices: Tensor[]): Shard[] {
+    const offsets = offsetsOf(matrices);
+    const buffer = this.gpu.buffer(offsets.at(-1)!);
+    return matrices.map((matrix, at) => {
+      const [rows] = matrix.shape;
+      const shard = {
+        buffer,
+        offset: offsets[at],
+        rowBytes: heldRowBytes(matrix),
+        firstRow: 0,
+        rows,
+      };
+      this.matrices.set(matrix, [shard]);
+      return shard;
+    });
+  }
+
+  /** In as many shards as the device's limits call for, and only once. */
+  place(matrix: Tensor): Shard[] {
+    const shards = this.matrices.get(matrix) ?? [];
+    if (shards.length > 0) return shards;
+    const rowBytes = heldRowBytes(matrix);
+    // An even number of rows is whole words, which an upload must be.
+    const fitting = 2 * Math.floor((this.gpu.maxBytes - TAIL_BYTES) / (2 * rowBytes));
+    const length = Math.max(2, Math.min(fitting, this.maxRows));
+    for (let firstRow = 0; firstRow < matrix.shape[0]; firstRow += length) {
+      const rows = Math.min(length, matrix.shape[0] - firstRow);
+      const buffer = this.gpu.buffer(rows * rowBytes + TAIL_BYTES);
+      shards.push({ buffer, offset: 0, rowBytes, firstRow, rows });
+    }
+    this.matrices.set(matrix, shards);
+    return shards;
+  }
+
+  /** Where a gain or a bias begins in the buffer of vectors, or 0 if there is none. */
+  placeVector(vector?: Tensor): number {
+    if (!vector) return 0;
+    if (!this.vectors.has(vector)) {
+      this.vectors.set(vector, this.vectorFloats);
+      this.vectorFloats += strideOf(vector.shape[0]);
+    }
+    return this.vectors.get(vector)!;
+  }
+
+  async load(vectors: GPUBuffer, onRead?: (bytes: number) => void): Promise<void> {
+    const { gpu } = this;
+    const { queue } = gpu.device;
+    let pending = 0;
+    const upload = async (bytes: number, write: () => void): Promise<void> => {
+      await gpu.checked(write);
+      onRead?.(bytes);
+      if ((pending += bytes) < MAX_PENDING_BYTES) return;
+      pending = 0;
+      await queue.onSubmittedWorkDone();
+    };
+    const tensors = [...this.matrices.keys(), ...this.vectors.keys()];
+    for (const tensor of tensors.sort((a, b) => a.position - b.position || 0)) {
+      const shards = this.matrices.get(tensor);
+      if (!shards) {
+        const values = await readFloats(tensor);
+        const at = 4 * this.vectors.get(tensor)!;
+        await upload(tensorBytes(tensor), () => queue.writeBuffer(vectors, at, values));
+        continue;
+      }
+      for (const { first, count } of rowRuns(tensor, 2)) {
+        const stored = await tensor.read(first, count);
+        const held = padRows(stored, count, heldRowBytes(tensor));
+        await upload(stored.length, () => {
+          for (const shard of shards) writeRows(queue, shard, first, held);
+        });
+      }
+    }
+  }
+}
+
+/** Blocks stay exactly as they were stored. Rows of floats begin at multiples of 16 bytes. */
+function heldRowBytes(matrix: Tensor): number {
+  return isQuantised(matrix.format) ? rowBytes(matrix) : roundUp(rowBytes(matrix), 16);
+}
+
+/** Where each of some matrices begins in a buffer that they share, and then its size. */
+function offsetsOf(matrices: Tensor[]): number[] {
+  let end = 0;
+  const sizeOf = (matrix: Tensor): number => matrix.shape[0] * heldRowBytes(matrix) + TAIL_BYTES;
+  return [0, ...matrices.map((matrix) => (end += roundUp(sizeOf(matrix), 16)))];
+}
+
+/** Pads each row to `stride` bytes, and the whole to a word. */
+function padRows(stored: Uint8Array, rows: number, stride: number): Uint8Array {
+  const size = roundUp(rows * stride, 4);
+  if (size === stored.length) return stored;
+  const padded = new Uint8Array(size);
+  const length = stored.length / rows;
+  for (let row = 0; row < rows; row++) {
+    padded.set(stored.subarray(row * length, (row + 1) * length), row * stride);
+  }
+  return padded;
+}
+
+/** Writes those of the rows from `first` on that belong to a shard. */
+function writeRows(queue: GPUQueue, shard: Shard, first: number, bytes: Uint8Array): void {
+  const shift = (shard.firstRow - first) * shard.rowBytes;
+  const start = Math.max(0, shift);
+  const end = Math.min(bytes.length, shift + roundUp(shard.rows * shard.rowBytes, 4));
+  if (start >= end) return;
+  queue.writeBuffer(shard.buffer, shard.offset + start - shift, bytes, start, end - start);
+}
+
+function roundUp(value: number, step: number): number {
+  return step * Math.ceil(value / step);
+}
