@@ -7,11 +7,11 @@ const NEGLIGIBLE_LOG_WEIGHT = -28;
 /** Up to this many of the best are found in one pass, which is far quicker than sorting them all. */
 export const MAX_SELECTED = 256;
 
-/** Temperature, then top-k, then top-p. `best` has the highest logit, and `point` is from 0 to 1. */
+/** Temperature, then top-k, then top-p, then min-p. `best` has the highest logit, and `point` is from 0 to 1. */
 export function sample(
   logits: Float32Array,
   best: number,
-  { temperature, topK, topP }: Sampling,
+  { temperature, topK, topP, minP = 0 }: Sampling,
   point: number,
   select = likeliest,
 ): number {
@@ -33,10 +33,16 @@ export function sample(
     ids = ranked(ids.filter((id) => weightOf(id) >= least));
   }
 
+  ids = ids.filter((id) => weightOf(id) >= minP);
+
   let total = 0;
   const running = ids.map((id) => (total += weightOf(id)));
   const nucleus = running.find((mass) => mass >= wanted) ?? total;
   return ids[running.findIndex((mass) => mass > point * nucleus)];
+}
+
+export function penalise(logit: number, penalty: number): number {
+  return logit > 0 ? logit / penalty : logit * penalty;
 }
 
 function idsFrom(floor: number, logits: Float32Array): number[] {
