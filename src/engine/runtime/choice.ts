@@ -12,8 +12,6 @@ export type Draw =
       recentIds?: number[];
       /** Only the id is wanted. */
       bare?: boolean;
-      /** Distinct ids, at most 64. Present only when `sampling.repetitionPenalty` is above 1. */
-      recentIds?: number[];
     };
 
 /** All that is kept of one position's logits. */

@@ -48,10 +48,6 @@ export function sample(
   return ids[running.findIndex((mass) => mass > point * nucleus)];
 }
 
-export function penalise(logit: number, penalty: number): number {
-  return logit > 0 ? logit / penalty : logit * penalty;
-}
-
 function idsFrom(floor: number, logits: Float32Array): number[] {
   const ids: number[] = [];
   for (let id = 0; id < logits.length; id++) if (logits[id] >= floor) ids.push(id);
