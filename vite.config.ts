@@ -1,7 +1,6 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
-import { kernels } from './scripts/assembly.js';
 import { ISOLATION_HEADERS, PAGE_POLICY } from './src/offline/headers.ts';
 
 const contentPolicy: Plugin = {
@@ -17,7 +16,7 @@ const QUIET = { checks: { bundlerTimings: false, ineffectiveDynamicImport: false
 
 export default defineConfig({
   base: './',
-  worker: { format: 'es', plugins: () => [kernels()], rolldownOptions: QUIET },
+  worker: { format: 'es', rolldownOptions: QUIET },
   build: {
     target: 'es2023',
     rolldownOptions: QUIET,
@@ -33,7 +32,6 @@ export default defineConfig({
   },
   plugins: [
     svelte(),
-    kernels(),
     contentPolicy,
     VitePWA({
       strategies: 'injectManifest',

@@ -40,7 +40,7 @@ export function modelLoader(
       precision: choice.precision,
       onProgress: showLoading(modelName(choice)),
     });
-    return { model: reuse ? reusing(model, reuse) : model, release: model.release };
+    return { model: reuse ? reusing(model, reuse) : model, release: () => model.dispose() };
   };
   let critic: Held | undefined;
   let last: Held | undefined;

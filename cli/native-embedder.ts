@@ -6,7 +6,7 @@ import { installEmbedder } from '../src/engine/external/embeddings/install.ts';
 import { hubRepository } from '../src/engine/files/repository.ts';
 import { DiskFolder } from './disk-folder.ts';
 import { cacheRoot, hubFolderPath, hubUrl } from './environment.ts';
-import { convertedFolder } from './model-source.ts';
+import { installFolder } from './model-source.ts';
 import { printLine } from './terminal.ts';
 
 const MAX_THREADS = 4;
@@ -15,7 +15,7 @@ const MAX_THREADS = 4;
 export async function fetchEmbedder(onProgress?: ProgressListener): Promise<DiskFolder> {
   const folder = new DiskFolder(hubFolderPath(cacheRoot(), EMBEDDER.id, EMBEDDER.revision));
   const repository = hubRepository({ ...EMBEDDER, hubUrl: hubUrl() }, folder);
-  await installEmbedder(repository, convertedFolder(EMBEDDER, 'q8'), (progress) => {
+  await installEmbedder(repository, installFolder(EMBEDDER, 'q8'), (progress) => {
     if (progress.phase === 'checking') {
       printLine(`Fetching the search model, ${EMBEDDER.id} (${EMBEDDER_MEGABYTES} MB, once).`);
     }

@@ -1,72 +1,112 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
-import { q8AgreementOf, describeRounding } from '../src/models/agreement.ts';
-import { isPassing } from '../src/engine/files/hub.ts';
-import type { ModelSpec, ProgressListener, ModelName } from '../src/engine/spec.ts';
+import { setFlagsFromString } from 'node:v8';
+import { Worker } from 'node:worker_threads';
+import type { CpuPlatform } from '../src/engine/backends/wasm/arena.ts';
+import { createWasmBackend } from '../src/engine/backends/wasm/backend.ts';
+import { bestKernels } from '../src/engine/backends/wasm/kernels.ts';
 import { Fault } from '../src/engine/fault.ts';
-import type { LanguageModel, Precision } from '../src/engine/model.ts';
+import { isPassing } from '../src/engine/files/hub.ts';
 import { install, type Installation } from '../src/engine/files/install.ts';
 import type { Repository } from '../src/engine/files/repository.ts';
+import { loadModel, type Host } from '../src/engine/load.ts';
+import type { Precision } from '../src/engine/model.ts';
+import type { Engine } from '../src/engine/runtime/engine.ts';
+import type { ModelName, ModelSpec, ProgressListener } from '../src/engine/spec.ts';
+import { agreementOf, describeRounding } from '../src/models/agreement.ts';
 import {
-  convertedFolder,
   findBase,
   findModel,
   fingerprintOf,
+  installFolder,
+  installedPrecision,
   pulledCopyOf,
+  type Source,
 } from './model-source.ts';
 import { printLine } from './terminal.ts';
 
 export interface NativeModelRequest {
-  /** A hub id, with `@revision` if wanted, or a folder. An adapter may add `+BASE`. */
+  /** A hub id, with `:TAG` or `@revision` if wanted, a folder or a GGUF file. An adapter may add `+BASE`. */
   model: string;
   precision?: Precision | null;
   onProgress?: ProgressListener;
+  /** In place of the WASM back end. */
+  createBackend?: Host['createBackend'];
 }
 
 // Decoding is bound by memory, so more threads than this only contend.
-const MAX_THREADS = 8;
+const THREADS = Math.min(8, availableParallelism());
 
-/** Loads a model on the native CPU runtime, downloading and converting it the first time. */
-export async function loadNativeModel(
-  request: NativeModelRequest,
-): Promise<LanguageModel & { release(): Promise<void> }> {
-  // Imported late, because the runtime takes a second to load and most commands never need it.
-  const { loadEngine } = await import('../src/engine/external/onnx/load.ts').catch(
-    (cause: unknown) => {
-      throw new Fault(
-        'unsupported-model',
-        `ONNX Runtime could not be loaded on ${process.platform} ${process.arch}; it has no build for Intel Macs. Run "npm start" and use the app.`,
-        { cause },
-      );
+/** Loads a model in Node, downloading it the first time. */
+export async function loadNativeModel(request: NativeModelRequest): Promise<Engine> {
+  const { precision = null, onProgress } = request;
+  const { id, revision } = await findModel(request.model);
+  const spec: ModelSpec = { id, revision, device: 'cpu', precision };
+  const host: Host = {
+    install: async (_, listener) =>
+      installSource(await findModel(request.model), precision, listener),
+    createBackend: request.createBackend ?? ((plan) => createWasmBackend(nodePlatform(), plan)),
+    async startExport(installation, model) {
+      const sessionOptions = { intraOpNumThreads: THREADS };
+      return (await importOnnx()).startExport(spec, installation, model, { sessionOptions });
     },
-  );
-  const { spec, installation } = await installNativeModel(request);
-  request.onProgress?.({ phase: 'starting', done: 0, total: 0 });
-  return loadEngine(spec, installation, {
-    sessionOptions: { intraOpNumThreads: Math.min(MAX_THREADS, availableParallelism()) },
     yieldToEventLoop: () => setImmediate(),
-  });
+  };
+  return loadModel(spec, host, onProgress);
 }
 
-export async function installNativeModel(
-  request: NativeModelRequest,
-): Promise<{ spec: ModelSpec; installation: Installation }> {
-  const { precision = null, onProgress = (): void => {} } = request;
-  const source = await findModel(request.model);
-  const { id, revision, key, base } = source;
-  const spec: ModelSpec = { id, revision, device: 'cpu', precision };
-  let hasConverted = false;
-  const fingerprint = await fingerprintOf(source, base);
+/** Tells a path from a hub id, and loads nothing. */
+export async function nameModel(model: string): Promise<ModelName> {
+  const { id, revision } = await findModel(model);
+  return { id, revision };
+}
+
+let kernels: WebAssembly.Module | undefined;
+
+export function nodePlatform(count = THREADS): CpuPlatform {
+  // Node 20 has relaxed SIMD behind a flag, and its baseline compiler gets the 32-bit dot product wrong.
+  const isNode20 = process.versions.node.startsWith('20.');
+  if (isNode20) setFlagsFromString('--experimental-wasm-relaxed-simd');
+  const start: CpuPlatform['threads']['start'] = (workerData) => {
+    const worker = new Worker(new URL('./kernels-thread.js', import.meta.url), {
+      workerData,
+      execArgv: [],
+    });
+    // The others take on the work of a thread that cannot start.
+    worker.on('error', () => {}).unref();
+    return () => void worker.terminate();
+  };
+  return { module: (kernels ??= bestKernels({ trustsDot: !isNode20 })), threads: { count, start } };
+}
+
+async function installSource(
+  source: Source,
+  precision: Precision | null,
+  onProgress: ProgressListener,
+  isBase = false,
+): Promise<Installation> {
+  let hasRewritten = false;
+  const fingerprint = await fingerprintOf(source);
   const installFrom = (repository: Repository): Promise<Installation> =>
     install({
-      ...spec,
+      device: 'cpu',
+      precision,
       shaderF16: false,
+      tag: source.tag,
+      noExport: isBase,
       repository,
-      target: convertedFolder(key, precision),
+      target: installFolder(source.key, precision),
       fingerprint,
-      findBase: (named) => findBase(repository, base, named),
+      installBase: isBase
+        ? undefined
+        : async (named) => {
+            const base = await findBase(source, named);
+            const own = precision ?? (await installedPrecision(base));
+            const name = { id: base.id, revision: base.revision };
+            return { ...(await installSource(base, own, onProgress, true)), name };
+          },
       onProgress(progress) {
-        hasConverted ||= progress.phase === 'converting';
+        hasRewritten ||= progress.phase === 'converting';
         onProgress(progress);
       },
       onUnchecked: (files) =>
@@ -77,15 +117,23 @@ export async function installNativeModel(
     if (!pulled) throw error;
     return installFrom(pulled);
   });
-  if (hasConverted && installation.manifest.precision === 'q8') {
-    const agreement = describeRounding(q8AgreementOf(id, 'node'));
-    printLine(`${id} now has 8-bit weights. ${agreement} --precision f32 is exact.`);
+  const { precision: kept, route } = installation.manifest;
+  if (hasRewritten && route === 'rewritten' && kept !== 'f32') {
+    const agreement = describeRounding(agreementOf(source.id, kept));
+    printLine(
+      `${source.id} now has ${kept[1]}-bit weights. ${agreement} --precision f32 is exact.`,
+    );
   }
-  return { spec, installation };
+  return installation;
 }
 
-/** Tells a folder from a hub id, and loads nothing. */
-export async function nameModel(model: string): Promise<ModelName> {
-  const { id, revision } = await findModel(model);
-  return { id, revision };
+/** Imported late, because the runtime takes a second to load and only a ready export needs it. */
+function importOnnx(): Promise<typeof import('../src/engine/external/onnx/load.ts')> {
+  return import('../src/engine/external/onnx/load.ts').catch((cause: unknown) => {
+    throw new Fault(
+      'unsupported-model',
+      `ONNX Runtime could not be loaded on ${process.platform} ${process.arch}; it has no build for Intel Macs. Choose the model's checkpoint or a GGUF file.`,
+      { cause },
+    );
+  });
 }

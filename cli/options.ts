@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { MOST_BUDGET, parseShare } from '../src/lab/experiment/share.ts';
-import { PRECISIONS } from '../src/engine/model.ts';
+import { PRECISION_CHOICES } from '../src/engine/model.ts';
 import { MAX_ROUNDS, MAX_SAMPLES } from '../src/reflection/settings.ts';
 
 type Parser<T> = (text: string) => T;
@@ -44,8 +44,9 @@ export function seedOption(): Option {
 }
 
 export function precisionOption(): Option {
-  const help = 'f32 is exact; without this, a checkpoint of 300M parameters or more runs at q8';
-  return new Option('--precision <precision>', help).choices(PRECISIONS);
+  const help =
+    'f32 is exact; q8 and q4 round a checkpoint; without this, a checkpoint of 300M parameters or more runs at q8';
+  return new Option('--precision <precision>', help).choices(PRECISION_CHOICES);
 }
 
 function bounded(

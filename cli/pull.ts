@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { EMBEDDER, isEmbedder } from '../src/engine/external/embeddings/spec.ts';
 import type { ModelName } from '../src/engine/spec.ts';
 import { Fault } from '../src/engine/fault.ts';
-import { PRECISIONS, type Precision } from '../src/engine/model.ts';
+import { PRECISION_CHOICES, type Precision } from '../src/engine/model.ts';
 import { cacheRoot, hubUrl } from './environment.ts';
 import { fillMirror, megabytes } from './server/fill.ts';
 import { namesWithBase, shortName } from './server/model-names.ts';
@@ -32,7 +32,7 @@ export function addPullCommand(program: Command): void {
     .argument('[models...]', 'hub ids, each with @revision if wanted; none lists what is there')
     .addOption(
       new Option('--precision <precision>', 'only this, not all that browsers choose').choices(
-        PRECISIONS,
+        PRECISION_CHOICES,
       ),
     )
     .option('--json', 'print the models as JSON')

@@ -37,7 +37,10 @@ export function showLoading(model: string): ProgressListener {
   return ({ phase, done, total }) => {
     if (total < 1e6 || done === total) return;
     const megabytes = `${Math.round(done / 1e6)} of ${Math.round(total / 1e6)} MB`;
-    showStatus(`${phase === 'converting' ? 'Converting' : 'Downloading'} ${model}:`, megabytes);
+    if (phase === 'starting' && !process.stderr.isTTY) return;
+    const doing =
+      { converting: 'Converting', starting: 'Loading' }[phase as string] ?? 'Downloading';
+    showStatus(`${doing} ${model}:`, megabytes);
   };
 }
 

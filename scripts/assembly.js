@@ -4,7 +4,16 @@ import { resolve } from 'node:path';
 import { main } from 'assemblyscript/asc';
 
 const FOLDER = 'src/engine/backends/wasm';
-const COMMON = ['-O3', '--noAssert', '--runtime', 'stub', '--use', 'abort=', '--disableWarning', '201'];
+const COMMON = [
+  '-O3',
+  '--noAssert',
+  '--runtime',
+  'stub',
+  '--use',
+  'abort=',
+  '--disableWarning',
+  '201',
+];
 const SHARED = ['--importMemory', '--noExportMemory', '--sharedMemory', '--maximumMemory', '65536'];
 
 const kernels = (features, hasDot) => [
@@ -28,11 +37,15 @@ const BUILDS = {
  */
 function applyPragmas(source) {
   const loop = /^( *)\/\/ @unroll\n *for \(let (\w+) = 0; \2 < (\d+); \2\+\+\) \{\n([^]*?)^\1\}/gm;
-  const generic = /^\/\/ @specialise (.+)\n((?:export )?function (\w+)\(\s*(\w+): i32,([^)]*)\): void \{)([^]*?)^\}/gm;
+  const generic =
+    /^\/\/ @specialise (.+)\n((?:export )?function (\w+)\(\s*(\w+): i32,([^)]*)\): void \{)([^]*?)^\}/gm;
   return source
     .replaceAll('// @inline', '@inline')
     .replace(loop, (_all, indent, index, count, body) =>
-      Array.from({ length: count }, (_, at) => `${indent}{ const ${index} = ${at};\n${body}${indent}}`).join('\n'),
+      Array.from(
+        { length: count },
+        (_, at) => `${indent}{ const ${index} = ${at};\n${body}${indent}}`,
+      ).join('\n'),
     )
     .replace(generic, (_all, list, head, name, first, rest, body) => {
       const values = list.split(', ');

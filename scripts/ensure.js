@@ -1,11 +1,12 @@
-// Brings a checkout up to date: `install` for the packages, `build` for the app.
+// Brings a checkout up to date: `install` for the packages and the CPU's kernels, `build` for the app.
 // It runs before any package is there, so it uses Node alone.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
 const STEPS = {
-  install: {
+  packages: {
+    message: 'Installing packages…',
     output: 'node_modules/.package-lock.json',
     inputs: ['package-lock.json'],
     // As `prepare` of a global install from git, this inherits --global. No dependency needs its
@@ -13,7 +14,14 @@ const STEPS = {
     command:
       'npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error',
   },
+  kernels: {
+    message: 'Compiling the kernels…',
+    output: 'src/engine/backends/wasm/binaries.js',
+    inputs: ['scripts/assembly.js', 'src/engine/backends/wasm/assembly'],
+    command: 'node scripts/assembly.js',
+  },
   build: {
+    message: 'Building the app…',
     output: 'dist/sw.js',
     inputs: [
       'package-lock.json',
@@ -35,10 +43,13 @@ function lastChange(path) {
   return Math.max(stats.mtimeMs, ...inside.map((name) => lastChange(join(path, name))));
 }
 
-for (const name of process.argv.slice(2)) {
-  const { output, inputs, command } = STEPS[name];
+const names = process.argv
+  .slice(2)
+  .flatMap((name) => (name === 'install' ? ['packages', 'kernels'] : name));
+for (const name of names) {
+  const { message, output, inputs, command } = STEPS[name];
   if (lastChange(output) >= Math.max(...inputs.map(lastChange))) continue;
-  console.error(name === 'install' ? 'Installing packages…' : 'Building the app…');
+  console.error(message);
   // Standard output is kept for the result of the command that follows.
   const { status } = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2] });
   if (status !== 0) process.exit(status ?? 1);

@@ -1,3 +1,4 @@
-import { helpForever, type Seat } from '../src/engine/backends/wasm/kernels.ts';
+import { helpForever } from '../src/engine/backends/wasm/helper.js';
+import type { ThreadInit } from '../src/engine/backends/wasm/kernels.ts';
 
-addEventListener('message', ({ data }: MessageEvent<Seat>) => helpForever(data));
+addEventListener('message', ({ data }: MessageEvent<ThreadInit>) => helpForever(data));

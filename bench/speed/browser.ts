@@ -11,7 +11,6 @@ import { build, type Plugin } from 'vite';
 import { cacheRoot, hubUrl } from '../../cli/environment.ts';
 import { Mirror } from '../../cli/server/mirror.ts';
 import { printLine } from '../../cli/terminal.ts';
-import { kernels } from '../../scripts/assembly.js';
 import { ensureBrowser, findBrowser } from '../../scripts/browser.js';
 import { MIRROR_MARKER } from '../../src/models/hub-address.ts';
 import { ISOLATION_HEADERS } from '../../src/offline/headers.ts';
@@ -47,7 +46,7 @@ export async function buildPage({ root, plugins }: PageSource, outDir: string): 
     base: './',
     logLevel: 'error',
     plugins,
-    worker: { format: 'es', plugins: () => [kernels()] },
+    worker: { format: 'es' },
     build: { outDir, target: 'es2023', assetsInlineLimit: 0, reportCompressedSize: false },
   });
 }

@@ -2,22 +2,22 @@ import { EMBEDDER_FILES, isEmbedder } from '../../src/engine/external/embeddings
 import { describeOnHub, type HubAddress } from '../../src/engine/files/hub.ts';
 import { mlcBuildOf } from '../../src/engine/external/webllm/builds.ts';
 import { MLC_FILES, MLC_INDEX_FILE, mlcShardsOf } from '../../src/engine/external/webllm/files.ts';
-import { isMlcBuild, type ProgressListener, type ModelName } from '../../src/engine/spec.ts';
+import {
+  isMlcBuild,
+  splitTag,
+  type ProgressListener,
+  type ModelName,
+} from '../../src/engine/spec.ts';
 import { badInput, Fault } from '../../src/engine/fault.ts';
 import type { Precision } from '../../src/engine/model.ts';
 import { damaged } from '../../src/engine/files/folder.ts';
-import {
-  baseUnknown,
-  planInstall,
-  pullJson,
-  type BaseFinder,
-} from '../../src/engine/files/plan.ts';
+import { baseUnknown, planInstall, pullJson } from '../../src/engine/files/plan.ts';
 import {
   hubRepository,
   RevisionMoved,
   type Repository,
 } from '../../src/engine/files/repository.ts';
-import type { Wish } from '../../src/engine/files/route.ts';
+import type { Route, Wish } from '../../src/engine/files/route.ts';
 import { Libraries } from './libraries.ts';
 import { Shelf } from './shelf.ts';
 
@@ -37,6 +37,7 @@ export interface FillOptions {
 /** One repository while it is pulled. */
 interface Order {
   shelf: Shelf;
+  tag?: string;
   address: HubAddress;
   repository: Repository;
   wanted: Set<string>;
@@ -54,13 +55,14 @@ export async function fillMirror(name: ModelName, options: FillOptions): Promise
 }
 
 async function orderOf(name: ModelName, { hubUrl, cacheRoot, token }: FillOptions): Promise<Order> {
-  const shelf = new Shelf(cacheRoot, name);
+  const [id, tag] = splitTag(name.id);
+  const shelf = new Shelf(cacheRoot, { ...name, id });
   if (await shelf.crossesLink('config.json')) {
     throw badInput(
       `${shelf.folder.location} lies behind a symbolic link, which the mirror never follows. Remove the link, and move the whole cache with SECOND_THOUGHT_CACHE.`,
     );
   }
-  const address = { hubUrl, ...name, token };
+  const address = { hubUrl, ...shelf.name, token };
   const repository = hubRepository(address, shelf.folder);
   const [wanted, absent] = [new Set<string>(), new Set<string>()];
   // The planner is the browser's own, so what it asks here is what a browser will ask.
@@ -75,7 +77,7 @@ async function orderOf(name: ModelName, { hubUrl, cacheRoot, token }: FillOption
     (exists ? wanted : absent).add(file);
     return exists;
   };
-  return { shelf, address, repository, wanted, absent };
+  return { shelf, tag, address, repository, wanted, absent };
 }
 
 async function planEmbedder({ repository, wanted }: Order): Promise<null> {
@@ -100,35 +102,36 @@ async function planBuild(order: Order, options: FillOptions): Promise<null> {
 }
 
 /** Returns the order for an adapter's base. */
-async function planModel(own: Order, options: FillOptions): Promise<Order | null> {
-  let base = null as Order | null;
-  const findBase: BaseFinder = async (named) => {
-    const name = options.base ?? named.onHub;
-    const { name: adapter } = own.repository;
-    if (!name) throw baseUnknown(adapter, named, `Give it after a plus sign: ${adapter}+BASE.`);
-    base ??= await orderOf(name, options);
-    return { name, repository: base.repository };
-  };
+async function planModel(own: Order, options: FillOptions, isBase = false): Promise<Order | null> {
+  const { repository, tag, wanted } = own;
   const refusals: Fault[] = [];
-  let isPlanned = false;
-  const plan = async (wish: Wish): Promise<void> => {
+  const routes: Route[] = [];
+  const plan = async (wish: Pick<Wish, 'device' | 'shaderF16' | 'noExport'>): Promise<void> => {
     try {
-      for (const { repository, file } of (await planInstall(own.repository, wish, findBase))
-        .files) {
-        (repository === own.repository ? own : base!).wanted.add(file);
-      }
-      isPlanned = true;
+      const whole = { ...wish, tag, precision: options.precision ?? null };
+      const { route, files } = await planInstall(repository, whole, !isBase);
+      for (const { file } of files) wanted.add(file);
+      routes.push(route);
     } catch (error) {
       if (!(error instanceof Fault) || error.code !== 'unsupported-model') throw error;
       refusals.push(error);
     }
   };
-  const precision = options.precision ?? null;
-  await plan({ device: 'webgpu', shaderF16: true, precision });
-  await plan({ device: 'webgpu', shaderF16: false, precision });
-  // A CPU would choose a float32 export, which is huge. Told that there is none, it takes a GPU's.
-  await plan({ device: 'wasm', shaderF16: false, precision, checkpointOnly: isPlanned });
-  if (!isPlanned) throw refusals[0];
+  await plan({ device: 'webgpu', shaderF16: true, noExport: isBase });
+  // Only among exports do browsers choose differently.
+  if (routes.every(({ kind }) => kind === 'export')) {
+    await plan({ device: 'webgpu', shaderF16: false, noExport: isBase });
+    // A CPU would choose a float32 export, which is huge. Told that there is none, it takes a GPU's.
+    await plan({ device: 'wasm', shaderF16: false, noExport: isBase || routes.length > 0 });
+  }
+  const [route] = routes;
+  if (!route) throw refusals[0];
+  if (route.kind !== 'adapter') return null;
+  const name = options.base ?? route.base.onHub;
+  const advice = `Give it after a plus sign: ${repository.name}+BASE.`;
+  if (!name) throw baseUnknown(repository.name, route.base, advice);
+  const base = await orderOf(name, options);
+  await planModel(base, options, true);
   return base;
 }
 

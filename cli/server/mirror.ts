@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { EMBEDDER, isEmbedder } from '../../src/engine/external/embeddings/spec.ts';
 import { HubRefusal } from '../../src/engine/files/hub.ts';
 import { MLC_BUILDS, MLC_LIBRARY_ROUTE } from '../../src/engine/external/webllm/builds.ts';
-import { isHubId, isRevision, type ModelName } from '../../src/engine/spec.ts';
+import { isHubId, isRevision, splitTag, type ModelName } from '../../src/engine/spec.ts';
 import { Fault, messageOf } from '../../src/engine/fault.ts';
 import { Libraries } from './libraries.ts';
 import { Refusal, refuse } from './refuse.ts';
@@ -22,10 +22,11 @@ export interface MirrorOptions {
 }
 
 const FILE_ROUTE = /^([^/]+\/[^/]+)\/resolve\/([^/]+)\/(.+)$/;
+const LIST_ROUTE = /^api\/models\/([^/]+\/[^/]+)\/tree\/([^/]+)$/;
 const MODEL_FILE =
-  /^(?:(?:onnx\/)?\w[\w.-]{0,127}\.(?:json|jinja|safetensors|onnx|data|onnx_data(?:_\d{1,3})?)|params_shard_\d{1,5}\.bin)$/;
+  /^(?:(?:onnx\/)?\w[\w.-]{0,127}\.(?:json|jinja|safetensors|onnx|data|onnx_data(?:_\d{1,3})?)|(?:\w[\w.-]{0,127}\/)?\w[\w.-]{0,127}\.gguf|params_shard_\d{1,5}\.bin)$/;
 
-const keyOf = ({ id, revision }: ModelName): string => `${id}@${revision}`;
+const keyOf = ({ id, revision }: ModelName): string => `${splitTag(id)[0]}@${revision}`;
 
 /** Decides who gets which file. Nothing of a request goes on but a checked id, revision and name. */
 export class Mirror {
@@ -60,6 +61,7 @@ export class Mirror {
     const gone = new AbortController();
     response.once('close', () => gone.abort());
     try {
+      if (LIST_ROUTE.test(route)) return await this.sendList(route, response);
       const offer = route.startsWith(MLC_LIBRARY_ROUTE)
         ? await this.findLibrary(route.slice(MLC_LIBRARY_ROUTE.length))
         : await this.findModelFile(route);
@@ -79,7 +81,7 @@ export class Mirror {
     const [, id, encodedRevision, file] = FILE_ROUTE.exec(route) ?? [];
     const revision = encodedRevision?.replace(/%2F/gi, '/');
     if (!id || !isHubId(id) || !isRevision(revision) || !MODEL_FILE.test(file)) {
-      throw new Refusal(400, 'The mirror serves model files only.');
+      throw notAModelFile();
     }
     const name = { id, revision };
     const mayFetch = this.mayFetch(name);
@@ -92,6 +94,20 @@ export class Mirror {
     const commit = offer?.facts.commit;
     if (commit && this.fetchable !== 'any') this.fetchable.add(keyOf({ id, revision: commit }));
     return offer;
+  }
+
+  /** The names of a repository's GGUF files, as the hub lists them, so that a tag finds its file. */
+  private async sendList(route: string, response: ServerResponse): Promise<void> {
+    const [, id, encodedRevision] = LIST_ROUTE.exec(route)!;
+    const name = { id, revision: encodedRevision.replace(/%2F/gi, '/') };
+    if (!isHubId(id) || !isRevision(name.revision)) throw notAModelFile();
+    const files = this.mayFetch(name)
+      ? await this.stock.list(new Shelf(this.options.cacheRoot, name))
+      : Object.keys((await (await this.pulledShelf(name)).pulled())!.files);
+    if (!files) return refuse(response, 404, 'The hub does not list the files of this model.');
+    const entries = files.filter((path) => path.endsWith('.gguf')).map((path) => ({ path }));
+    response.writeHead(200, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' });
+    response.end(JSON.stringify(entries));
   }
 
   private async findLibrary(file: string): Promise<Offer | null> {
@@ -122,6 +138,10 @@ export class Mirror {
       `${keyOf(name)} was asked for, and is not offered here. The server's owner can add it with "second-thought pull", or with --allow.`,
     );
   }
+}
+
+function notAModelFile(): Refusal {
+  return new Refusal(400, 'The mirror serves model files only.');
 }
 
 function linked(what: string): Refusal {

@@ -69,8 +69,8 @@ export class SharedDownload {
   private async save(address: HubAddress): Promise<void> {
     const { shelf, file, facts } = this;
     if (!(await shelf.holds(file, facts))) {
-      const resume = (_: string, version: string): Promise<PartialFile> => this.resume(version);
-      await download(address, file, facts, { resume }, () => {
+      const resume = (version: string): Promise<PartialFile> => this.resume(version);
+      await download(address, file, facts, resume, () => {
         this.events.emit('change');
       });
     }

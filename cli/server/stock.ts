@@ -1,5 +1,10 @@
-import { stat } from 'node:fs/promises';
-import { describeOnHub, Interruption, type HubFile } from '../../src/engine/files/hub.ts';
+import { readdir, stat } from 'node:fs/promises';
+import {
+  describeOnHub,
+  Interruption,
+  listOnHub,
+  type HubFile,
+} from '../../src/engine/files/hub.ts';
 import { InFlight } from './in-flight.ts';
 import { Refusal } from './refuse.ts';
 import { offerFromDisk, type Offer } from './send-file.ts';
@@ -53,6 +58,15 @@ export class Stock {
       if (recalled === undefined) throw error;
       return recalled;
     }
+  }
+
+  /** Where the hub cannot be reached, the files that are in the cache. */
+  list(shelf: Shelf): Promise<string[] | null> {
+    return listOnHub({ hubUrl: this.hubUrl, ...shelf.name }).catch(async (error: unknown) => {
+      const held = await readdir(shelf.folder.location, { recursive: true }).catch(() => []);
+      if (held.length === 0) throw error;
+      return held.map((path) => path.replaceAll('\\', '/'));
+    });
   }
 
   private check(shelf: Shelf, file: string): Promise<HubFile | 'damaged' | null> {

@@ -1,7 +1,6 @@
 import { test, type Page } from '@playwright/test';
 import { resolve } from 'node:path';
 import { build } from 'vite';
-import { kernels } from '../../scripts/assembly.js';
 
 export function skipUnlessSlow(): void {
   test.skip(!process.env.SECOND_THOUGHT_SLOW, 'Set SECOND_THOUGHT_SLOW.');
@@ -25,7 +24,7 @@ async function buildPage(page: string, folder: string): Promise<string> {
     configFile: false,
     root: 'e2e/engine',
     logLevel: 'error',
-    worker: { format: 'es', plugins: () => [kernels()] },
+    worker: { format: 'es' },
     build: {
       outDir,
       emptyOutDir: true,

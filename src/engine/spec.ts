@@ -38,15 +38,22 @@ export const PUBLIC_HUB = 'https://huggingface.co/';
 /** Begins the id of a model that was added to this browser from a folder. */
 export const FOLDER_PREFIX = 'folder:';
 
-/** WASM has 4 GB, which must hold the weights and the cache. */
-export const MAX_WASM_BYTES = 2.5e9;
+/** Browsers end a tab that takes much more. */
+export const MAX_WASM_BYTES = 8e9;
 
 const NAME = '[A-Za-z0-9_][\\w.-]{0,95}';
 const HUB_ID = new RegExp(`^${NAME}/${NAME}$`);
+const TAGGED_ID = new RegExp(`^(${NAME}/${NAME}):((?:${NAME}/)?${NAME})$`);
 const REVISION = new RegExp(`^${NAME}(?:/${NAME}){0,3}$`);
 
 export function isHubId(id: string): boolean {
   return HUB_ID.test(id);
+}
+
+/** Splits `owner/name:TAG`, where the tag picks a GGUF file of the repository. */
+export function splitTag(id: string): [repository: string, tag?: string] {
+  const [, repository, tag] = TAGGED_ID.exec(id) ?? [];
+  return tag ? [repository, tag] : [id];
 }
 
 export function isFolderId(id: string): boolean {
@@ -69,8 +76,8 @@ export function splitBase(text: string): [own: string, base: string | null] {
 }
 
 /**
- * Reads `owner/name`, `owner/name@revision` or the address of a model's page on the hub. An adapter
- * may be followed by `+` and its base, in any of those forms.
+ * Reads `owner/name` with `:TAG` or `@revision` if wanted, or the address of a model or GGUF file
+ * on the hub. An adapter may be followed by `+` and its base, in any of those forms.
  */
 export function parseModelName(text: string): Pick<ModelSpec, 'id' | 'revision'> {
   const [own, baseText] = splitBase(text);
@@ -84,13 +91,15 @@ function parseHubName(text: string): Pick<ModelSpec, 'id' | 'revision'> {
   const name = text
     .trim()
     .replace(/^(?:https?:\/\/)?(?:huggingface\.co|hf\.co)\//, '')
-    .replace(/\/$/, '')
+    .replace(/\/$|\?download=true$/, '')
+    .replace(/^([^/]+\/[^/]+)\/(?:blob|resolve)\/([^/]+)\/(.+\.gguf)$/, '$1:$3@$2')
     .replace(/^([^/]+\/[^/]+)\/tree\//, '$1@');
   const [id, revision = 'main', ...extra] = name.split('@');
-  if (isHubId(id) && isRevision(revision) && extra.length === 0) return { id, revision };
+  if (isHubId(splitTag(id)[0]) && isRevision(revision) && extra.length === 0)
+    return { id, revision };
   throw new Fault(
     'unknown-model',
-    `"${text}" is not a model id. Write it as owner/name, such as HuggingFaceTB/SmolLM2-135M-Instruct.`,
+    `"${text}" is not a model id. Write it as owner/name, such as HuggingFaceTB/SmolLM3-3B, or for a GGUF file as owner/name:Q4_K_M.`,
   );
 }
 

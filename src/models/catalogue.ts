@@ -1,5 +1,5 @@
 import type { Precision } from '../engine/model.ts';
-import { q8AgreementOf } from './agreement.ts';
+import { agreementOf } from './agreement.ts';
 import { MLC_BUILDS } from '../engine/external/webllm/builds.ts';
 import {
   FOLDER_PREFIX,
@@ -211,5 +211,5 @@ function conversionsOf({ checkpoint, table }: Entry, parameters: number): Varian
           as('wasm', 'f32', 'none'),
           as('wasm', 'q8', onCpu),
         ]
-  ).filter(({ spec }) => spec.precision === 'f32' || q8AgreementOf(id, 'browser'));
+  ).filter(({ spec }) => spec.precision === 'f32' || agreementOf(id, 'q8'));
 }

@@ -19,7 +19,15 @@ const TOY_PROMPT_TOKENS = 64;
 
 // Mean differences in entropy (bits) and log-probability (nats). Rounded weights may be multiplied
 // by other kernels in a long pass than in a short one.
-const TOLERANCE: Record<Precision, number> = { f32: 0.02, f16: 0.25, q8: 0.4, q4: 0.4, q4f16: 0.4 };
+const TOLERANCE: Record<Precision, number> = {
+  f32: 0.02,
+  f16: 0.25,
+  q8: 0.4,
+  q6: 0.4,
+  q5: 0.4,
+  q4: 0.4,
+  q4f16: 0.4,
+};
 // A guess among the passage's own words scores under -4.
 const LEAST_COPY_LOGPROB = -2.5;
 

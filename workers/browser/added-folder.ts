@@ -49,11 +49,18 @@ export async function addedRepository(model: ModelName): Promise<Repository> {
   const inventory = folder && (await readInventory(folder));
   const lost = inventory && (await lostFiles(folder, inventory));
   const name = model.id.slice(FOLDER_PREFIX.length);
-  if (folder && lost?.length === 0) return localRepository(folder, name);
+  if (folder && inventory && lost?.length === 0) {
+    const { files } = inventory;
+    return {
+      ...localRepository(folder, name, Object.keys(files)),
+      recordsOf: (names) => Object.fromEntries(names.map((each) => [each, files[each]])),
+      markDamaged: (damaged) => writeJson(folder, MANIFEST_FILE, { ...inventory, damaged }),
+    };
+  }
   const cause = lost ? `is damaged (${lost.join(', ')})` : 'is not there';
   throw new Fault(
     lost ? 'download-broken' : 'unknown-model',
-    `This browser's copy of the folder ${name} ${cause}. Add the folder again.`,
+    `This browser's copy of ${name} ${cause}. Add its folder or file again.`,
   );
 }
 

@@ -1,5 +1,10 @@
 import { EMBEDDER_FOLDER } from '../../src/engine/external/embeddings/spec.ts';
-import { folderNameOf, sourceFolderNameOf, specOfFolder } from '../../src/models/installed.ts';
+import {
+  folderNameOf,
+  isInstalled,
+  sourceFolderNameOf,
+  specOfFolder,
+} from '../../src/models/installed.ts';
 import type { StoredModel } from '../../src/models/library-types.ts';
 import {
   isFolderId,
@@ -9,11 +14,11 @@ import {
 } from '../../src/engine/spec.ts';
 import { readJson, writeJson, MANIFEST_FILE } from '../../src/engine/files/folder.ts';
 import { changedFiles, lostFiles, type Inventory } from '../../src/engine/files/inventory.ts';
-import { PROGRESS_FILE, readManifest } from '../../src/engine/files/manifest.ts';
+import { isRewritten, PROGRESS_FILE, readManifest } from '../../src/engine/files/manifest.ts';
 import { readInventory } from './added-folder.ts';
 import { PrivateFolder } from './private-folder.ts';
 
-/** One of the folders that a model takes up. An added folder has one more for each conversion. */
+/** One of the folders that a model takes up. An added folder has one more for each installation. */
 interface Part {
   name: string;
   folder: PrivateFolder;
@@ -98,12 +103,12 @@ function mainFolderOf(spec: ModelSpec): string {
 async function inventoryOf(spec: ModelSpec, { name, folder }: Part): Promise<Inventory | null> {
   if (name === sourceFolderNameOf(spec)) return readInventory(folder);
   const manifest = await readManifest(folder);
-  // An added export runs from where it was copied to.
-  return isFolderId(spec.id) && manifest?.route === 'export' ? null : manifest;
+  // An added model runs from where it was copied to, unless its weights were rewritten.
+  return isFolderId(spec.id) && manifest && !isRewritten(manifest) ? null : manifest;
 }
 
 async function describe(spec: ModelSpec, parts: Part[]): Promise<Omit<StoredModel, 'name'> | null> {
-  let [bytes, finished, isDamaged] = [0, 0, false];
+  let [bytes, isDamaged] = [0, false];
   let main: Inventory | null = null;
   let download: StoredModel['download'] = null;
   for (const part of parts) {
@@ -111,13 +116,12 @@ async function describe(spec: ModelSpec, parts: Part[]): Promise<Omit<StoredMode
     bytes += await part.folder.heldBytes();
     download ??= await downloadOf(part.folder);
     if (!inventory) continue;
-    finished++;
     isDamaged ||= (await lostFiles(part.folder, inventory)).length > 0;
     if (part.name === mainFolderOf(spec)) main = inventory;
   }
   if (!main && !download && bytes < MIN_LISTED_BYTES) return null;
   const isAdded = isFolderId(spec.id);
-  const isWhole = main !== null && !(isAdded && main.base && finished === 1);
+  const isWhole = main !== null && (!main.base || (await isInstalled(spec)));
   const manifest = isAdded ? null : await readManifest(parts[0].folder);
   return {
     spec,

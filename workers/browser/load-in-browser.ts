@@ -1,15 +1,14 @@
-import type { ModelSpec, ProgressListener } from '../../src/engine/spec.ts';
-import type { Fault } from '../../src/engine/fault.ts';
-import type { Engine } from '../../src/engine/runtime/engine.ts';
+import { createWasmBackend } from '../../src/engine/backends/wasm/backend.ts';
+import { bestKernels, type Threads } from '../../src/engine/backends/wasm/kernels.ts';
 import { createGpuBackend } from '../../src/engine/backends/webgpu/backend.ts';
-import { loadKernelEngine } from '../../src/engine/kernels/load.ts';
-import { loadEngine } from '../../src/engine/external/onnx/load.ts';
+import type { Fault } from '../../src/engine/fault.ts';
+import { loadModel, type Host } from '../../src/engine/load.ts';
+import type { Engine } from '../../src/engine/runtime/engine.ts';
+import type { ModelSpec, ProgressListener } from '../../src/engine/spec.ts';
+import { wasmThreads } from '../../src/models/device.ts';
 import { nextTask } from '../next-task.ts';
-import { configureRuntime } from './configure-runtime.ts';
-import { onGpu } from './gpu-residence.ts';
 import { openGpu } from './gpu.ts';
 import { installInBrowser } from './install-in-browser.ts';
-import { createWasmBackend } from './wasm-backend.ts';
 
 export async function loadInBrowser(
   spec: ModelSpec,
@@ -19,19 +18,23 @@ export async function loadInBrowser(
 ): Promise<Engine> {
   const gpu = spec.device === 'webgpu' ? await openGpu(onFault) : null;
   const shaderF16 = gpu?.features.has('shader-f16') ?? false;
-  const installation = await installInBrowser({ spec, hubUrl, shaderF16 }, onProgress);
-
-  onProgress({ phase: 'starting', done: 0, total: 0 });
-  if (installation.manifest.route === 'convert') {
-    return loadKernelEngine(spec, installation, {
-      createBackend: gpu ? (plan) => createGpuBackend(gpu, plan) : createWasmBackend,
-      yieldToEventLoop: nextTask,
-    });
-  }
-  configureRuntime(installation.folder, { hasGpu: gpu !== null });
-  return loadEngine(spec, installation, {
-    sessionOptions: gpu ? { executionProviders: [{ name: 'webgpu', device: gpu }] } : {},
-    residence: gpu ? (shape) => onGpu(gpu, shape) : undefined,
+  const threads = { count: wasmThreads(), start: startThread };
+  const host: Host = {
+    install: (_, listener) => installInBrowser({ spec, hubUrl, shaderF16 }, listener),
+    createBackend: (plan) =>
+      gpu
+        ? createGpuBackend(gpu, plan)
+        : createWasmBackend({ module: bestKernels(), threads }, plan),
+    // Imported late, since ONNX Runtime is most of this worker's code and only an export needs it.
+    startExport: async (installation, model) =>
+      (await import('./export-in-browser.ts')).startInBrowser(spec, installation, model, gpu),
     yieldToEventLoop: nextTask,
-  });
+  };
+  return loadModel(spec, host, onProgress);
 }
+
+const startThread: Threads['start'] = (init) => {
+  const worker = new Worker(new URL('../kernels.worker.ts', import.meta.url), { type: 'module' });
+  worker.postMessage(init);
+  return () => worker.terminate();
+};

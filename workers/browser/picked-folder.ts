@@ -1,16 +1,12 @@
 import type { PickedFolder } from '../../src/models/library-protocol.ts';
 import type { ModelName } from '../../src/engine/spec.ts';
 import { badInput } from '../../src/engine/fault.ts';
-import { ADAPTER_CONFIG, ADAPTER_WEIGHTS } from '../../src/engine/weights/adapter-config.ts';
-import { openCheckpoint } from '../../src/engine/weights/safetensors.ts';
+import { ADAPTER_CONFIG } from '../../src/engine/weights/adapter-config.ts';
+import { isGguf, partsOf } from '../../src/engine/weights/gguf.ts';
+import { openSafetensors } from '../../src/engine/weights/safetensors.ts';
 import type { Folder } from '../../src/engine/files/folder.ts';
 import { refuseForeignFormats } from '../../src/engine/files/foreign-formats.ts';
-import {
-  baseUnknown,
-  planAdapterFiles,
-  planInstall,
-  pullJson,
-} from '../../src/engine/files/plan.ts';
+import { baseUnknown, planInstall, pullJson } from '../../src/engine/files/plan.ts';
 import { localRepository, type Repository } from '../../src/engine/files/repository.ts';
 import { SHARD_INDEX } from '../../src/engine/files/route.ts';
 import { blobFile } from './private-folder.ts';
@@ -26,18 +22,18 @@ const MAX_NAME_LENGTH = 64;
 export async function inspectPicked(
   picked: PickedFolder,
 ): Promise<Needs & { name: string; folder: Folder }> {
-  const name = nameOf(picked.files[0]?.path ?? '');
-  const blobs = new Map(picked.files.map(({ path, blob }) => [withoutTop(path), blob]));
-  refuseOthers(name, [...blobs.keys()]);
+  const blobs = await blobsOf(picked);
+  const top = picked.files[0]?.path.split('/').slice(0, -1)[0];
+  const ownName = plainName(top ?? [...blobs.keys()][0] ?? '');
+  refuseOthers(ownName, [...blobs.keys()]);
   const folder = readOnlyFolder(blobs);
-  const repository = localRepository(folder, name);
-  const needs = await modelNeeds(repository, picked).catch((error: unknown) => {
-    if (!blobs.has(ADAPTER_CONFIG)) throw error;
-    return adapterNeeds(repository, picked.base);
-  });
+  const repository = localRepository(folder, ownName, [...blobs.keys()]);
+  const needs = await needsOf(repository, picked, top ? undefined : chosenFile([...blobs.keys()]));
+  const gguf = needs.files.find((file) => /\.gguf$/i.test(file));
+  const name = gguf ? plainName(gguf) : ownName;
 
   // A clone made without Git LFS has pointers in place of its weights.
-  await openCheckpoint(
+  await openSafetensors(
     folder,
     needs.files.filter((file) => file.endsWith('.safetensors')),
   );
@@ -46,41 +42,54 @@ export async function inspectPicked(
 }
 
 /** For the CPU as well as the GPU, so that there is another route should one fail. */
-async function modelNeeds(repository: Repository, picked: PickedFolder): Promise<Needs> {
+async function needsOf(repository: Repository, picked: PickedFolder, tag?: string): Promise<Needs> {
   const { device, shaderF16 } = picked;
-  const plans = await Promise.allSettled(
+  const settled = await Promise.allSettled(
     [device, 'wasm' as const].map((each) =>
-      planInstall(repository, { device: each, precision: null, shaderF16 }),
+      planInstall(repository, { device: each, precision: null, shaderF16, tag }),
     ),
   );
-  const files = plans.flatMap((plan) =>
-    plan.status === 'fulfilled' ? plan.value.files.map(({ file }) => file) : [],
-  );
-  if (files.length === 0) throw (plans[0] as PromiseRejectedResult).reason;
-  if (await repository.size(SHARD_INDEX)) files.push(SHARD_INDEX);
+  const plans = settled.flatMap((plan) => (plan.status === 'fulfilled' ? [plan.value] : []));
+  if (plans.length === 0) throw (settled[0] as PromiseRejectedResult).reason;
+  const files = plans.flatMap((plan) => plan.files.map(({ file }) => file));
+  const [{ route }] = plans;
+  if (route.kind === 'adapter') {
+    const base = picked.base ?? route.base.onHub;
+    if (!base) throw baseUnknown(repository.name, route.base, 'Say which model it was trained on.');
+    return { files: [...new Set(files)], base };
+  }
+  if (route.kind !== 'gguf' && (await repository.size(SHARD_INDEX))) files.push(SHARD_INDEX);
   return { files: [...new Set(files)].sort(), base: null };
 }
 
-async function adapterNeeds(repository: Repository, given: ModelName | null): Promise<Needs> {
-  if (!(await repository.size(ADAPTER_WEIGHTS))) {
-    throw badInput(
-      `The adapter ${repository.name} lacks ${ADAPTER_WEIGHTS}. Save it as safetensors.`,
-    );
+/** By their paths within the folder. A GGUF file with no extension, as Ollama keeps them, gets one. */
+async function blobsOf({ files }: PickedFolder): Promise<Map<string, Blob>> {
+  const blobs = new Map<string, Blob>();
+  for (const { path, blob } of files) {
+    const isBare = !path.includes('/') && !/\.gguf$/i.test(path) && (await isGguf(blobFile(blob)));
+    blobs.set(isBare ? `${path}.gguf` : path.slice(path.indexOf('/') + 1), blob);
   }
-  const { config, files } = await planAdapterFiles(repository);
-  const base = given ?? config.base.onHub;
-  if (!base) throw baseUnknown(repository.name, config.base, 'Say which model it was trained on.');
-  return { files: files.map(({ file }) => file), base };
+  return blobs;
+}
+
+/** Among files that were picked one by one, the first part of the one GGUF model. */
+function chosenFile(names: string[]): string | undefined {
+  const models = new Set(
+    names.filter((name) => /\.gguf$/i.test(name)).map((name) => partsOf(name)[0]),
+  );
+  if (models.size > 1) throw badInput('These files are of several models. Open one at a time.');
+  return [...models][0];
 }
 
 function refuseOthers(name: string, paths: string[]): void {
   refuseForeignFormats(paths.filter((path) => /^(?:onnx\/)?[^/]+$/.test(path)));
+  if (paths.some((path) => /^[^/]+\.gguf$/i.test(path))) return;
   const configs = paths.filter((path) => /(?:^|\/)(?:adapter_)?config\.json$/.test(path));
   if (configs.some((path) => !path.includes('/'))) return;
   const inner = configs[0]?.slice(0, configs[0].lastIndexOf('/'));
   const advice = inner
     ? `Choose the folder of one model, such as ${inner}.`
-    : 'Choose the folder that the model was saved to.';
+    : 'Choose a GGUF file, or the folder that the model was saved to.';
   throw badInput(`${name} has neither a config.json nor an ${ADAPTER_CONFIG}. ${advice}`);
 }
 
@@ -95,12 +104,10 @@ function readOnlyFolder(blobs: Map<string, Blob>): Folder {
 }
 
 /** Leaves out the signs that have a meaning in a model's name. */
-function nameOf(path: string): string {
-  const top = path.includes('/') ? path.slice(0, path.indexOf('/')) : '';
-  const plain = top.replace(/[^\p{L}\p{M}\p{N}._ -]+/gu, '-').trim();
+function plainName(name: string): string {
+  const plain = name
+    .replace(/(?:-\d{5}-of-\d{5})?\.gguf$/i, '')
+    .replace(/[^\p{L}\p{M}\p{N}._ -]+/gu, '-')
+    .trim();
   return [...plain].slice(0, MAX_NAME_LENGTH).join('') || 'model';
-}
-
-function withoutTop(path: string): string {
-  return path.slice(path.indexOf('/') + 1);
 }

@@ -9,7 +9,6 @@ const DOWNLOAD = /\.[0-9a-f]{8}\.download$/;
 export class PrivateFolder implements Store {
   readonly location = '/installed';
   private readonly handle: FileSystemDirectoryHandle;
-  private readonly prefix: string;
 
   /** Makes the folder if need be. */
   static async open(name: string): Promise<PrivateFolder> {
@@ -50,14 +49,8 @@ export class PrivateFolder implements Store {
     return navigator.locks.request(`install:${name}`, work);
   }
 
-  private constructor(handle: FileSystemDirectoryHandle, prefix = '') {
+  private constructor(handle: FileSystemDirectoryHandle) {
     this.handle = handle;
-    this.prefix = prefix;
-  }
-
-  /** For a second repository's files, which count and are removed as this folder's own. */
-  subfolder(name: string): PrivateFolder {
-    return new PrivateFolder(this.handle, this.flat(`${name}/`));
   }
 
   async blob(name: string): Promise<Blob | null> {
@@ -123,10 +116,7 @@ export class PrivateFolder implements Store {
   private async entries(name?: string): Promise<string[]> {
     const entries: string[] = [];
     for await (const entry of this.handle.keys()) {
-      const isWanted = name
-        ? entry.replace(DOWNLOAD, '') === this.flat(name)
-        : entry.startsWith(this.prefix);
-      if (isWanted) entries.push(entry);
+      if (!name || entry.replace(DOWNLOAD, '') === this.flat(name)) entries.push(entry);
     }
     return entries;
   }
@@ -139,7 +129,7 @@ export class PrivateFolder implements Store {
   }
 
   private flat(path: string): string {
-    return this.prefix + path.replaceAll('/', '--');
+    return path.replaceAll('/', '--');
   }
 }
 

@@ -117,7 +117,8 @@ function smollm3(config: Config): Architecture {
   );
   return {
     ...base,
-    rotaryOf: (layer) => ((rotates?.[layer] ?? (layer + 1) % interval) ? base.rotaryOf(layer) : null),
+    rotaryOf: (layer) =>
+      (rotates?.[layer] ?? (layer + 1) % interval) ? base.rotaryOf(layer) : null,
   };
 }
 

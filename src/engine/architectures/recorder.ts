@@ -84,7 +84,7 @@ export class Recorder {
       const by = divisors ? await readFloats(divisors) : [];
       return Float32Array.from(frequencies, (frequency, pair) => frequency / (by[pair] ?? 1));
     };
-    return { frequencies: computedTensor(shape, compute), scale };
+    return { frequencies: computedTensor(shape, compute, 0), scale };
   }
 
   rope(input: Value, rotary: Rotary, headSize: number): Value {

@@ -30,7 +30,10 @@ export function readRotary(
   }
   const theta = option(rope, 'rope_theta', v.nullish(positive, 10_000));
   // Rounded as PyTorch rounds them, since the error grows with the position.
-  const plain = Array.from({ length: pairs }, (_, pair) => 1 / Math.fround(theta ** (pair / pairs)));
+  const plain = Array.from(
+    { length: pairs },
+    (_, pair) => 1 / Math.fround(theta ** (pair / pairs)),
+  );
   const scaled = (map: (frequency: number, pair: number) => number): RotarySettings => ({
     frequencies: plain.map(map),
     scale: 1,

@@ -69,6 +69,9 @@ export function pagesFor(tokens: number): number {
   return Math.ceil(tokens / PAGE_TOKENS);
 }
 
-export function cacheBytesPerToken({ graph, isExact }: Pick<BackendPlan, 'graph' | 'isExact'>): number {
+export function cacheBytesPerToken({
+  graph,
+  isExact,
+}: Pick<BackendPlan, 'graph' | 'isExact'>): number {
   return (isExact ? 4 : 2) * 2 * graph.layers * graph.kvHeads * graph.headSize;
 }

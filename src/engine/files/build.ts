@@ -1,96 +1,163 @@
+// Carries out a plan: fetches its files, quantises them if it says so, and records the result.
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex } from '@noble/hashes/utils.js';
+import { recordGraph } from '../architectures/decoder.ts';
 import type { ProgressListener } from '../spec.ts';
-import { sha256Hex } from '../checksum.ts';
-import { ADAPTER_CONFIG, ADAPTER_WEIGHTS } from '../weights/adapter-config.ts';
-import { countParameters, readArchitecture } from '../convert/architecture.ts';
-import { convertCheckpoint, GRAPH_NAMES } from '../convert/convert.ts';
-import { openConverted } from '../convert/converted.ts';
-import { mergeAdapter } from '../convert/merge-adapter.ts';
-import { openCheckpoint, type Checkpoint } from '../weights/safetensors.ts';
-import type { Folder } from './folder.ts';
+import { BYTES_PER_WEIGHT, formatFor } from '../weights/quantise.ts';
+import { openSafetensors } from '../weights/safetensors.ts';
+import { piecesOf } from './file-hash.ts';
+import { copyFile, type Folder, type Store } from './folder.ts';
 import { recordFiles } from './inventory.ts';
 import type { Manifest } from './manifest.ts';
-import { discardingIfDamaged, type Plan } from './plan.ts';
+import { discardingIfDamaged, pullJson, type Plan, type PlannedFile } from './plan.ts';
+import { QuantisingSink } from './quantising-sink.ts';
 import type { Repository } from './repository.ts';
 import type { Route } from './route.ts';
-import { sampledChecksum } from './sampled-checksum.ts';
-import { copySupportFiles, mergeSupportFiles, SUPPORT_FILES } from './support-files.ts';
+import { SUPPORT_FILES } from './support-files.ts';
 
-type Built = Pick<Manifest, 'graph' | 'dataFiles' | 'parameters' | 'files'>;
+type Built = Omit<Manifest, 'format' | 'fingerprint' | 'damaged' | 'base'>;
 
 // Whole files, scales and unquantised tables included.
-const EXPORT_BYTES_PER_PARAMETER = { f32: 4, f16: 2, q8: 1.05, q4: 1.2, q4f16: 0.85 };
+const EXPORT_BYTES_PER_PARAMETER: Record<string, number> = {
+  f32: 4,
+  f16: 2,
+  q8: 1.05,
+  q4: 1.2,
+  q4f16: 0.85,
+};
+const SAMPLES = 64;
+const SAMPLE_BYTES = 16_384;
 
-/** Turns a plan whose files are all on the device into a model that loads. */
 export async function build(
+  repository: Repository,
   plan: Plan,
-  target: Folder,
-  onProgress: ProgressListener,
-): Promise<Omit<Manifest, 'format' | 'fingerprint'>> {
-  const { route, source, adapter, files } = plan;
-  const built =
-    route.kind === 'convert'
-      ? await convert(plan, route, target, onProgress)
-      : await describeExport(source.folder, route);
-  return {
-    ...built,
-    route: route.kind,
-    precision: route.precision,
-    weightsChecksum: await weightsChecksumOf(plan),
-    commit: (adapter?.repository ?? source).commit,
-    unchecked: files.flatMap(({ repository, file }) => (repository.isChecked(file) ? [] : [file])),
-    base: adapter?.base ?? null,
-    damaged: [],
-  };
-}
-
-async function convert(
-  { source, config: baseConfig, adapter }: Plan,
-  { files, precision }: Route & { kind: 'convert' },
-  target: Folder,
+  target: Store,
   onProgress: ProgressListener,
 ): Promise<Built> {
-  const base = source.converted ? await openConverted(source.folder) : await open(source, files);
-  const { checkpoint, config } = adapter
-    ? mergeAdapter(
-        { checkpoint: base, config: baseConfig },
-        await open(adapter.repository, [ADAPTER_WEIGHTS]),
-        adapter.config,
-      )
-    : { checkpoint: base, config: baseConfig };
-  if (adapter) await mergeSupportFiles(source.folder, adapter.repository.folder, config, target);
-  else await copySupportFiles(source.folder, target);
+  const { route, files } = plan;
+  const streamed = streamedFiles(repository, route, target);
+  const chooser = route.kind === 'quantise' ? route : null;
+  const sinks = new Map(
+    (chooser ? route.files : []).map((file) => [
+      file,
+      new QuantisingSink(target, file, (name, tensor) =>
+        formatFor(name, tensor, chooser!.precision, chooser!.architecture),
+      ),
+    ]),
+  );
+  let isWhole = false;
+  try {
+    await pullFiles(repository, files, onProgress, streamed.length > 0 ? sinks : undefined);
+    if (streamed.length === 0) await quantiseHeld(repository, sinks, onProgress);
+    isWhole = true;
+  } finally {
+    for (const sink of sinks.values()) await sink.end(isWhole);
+  }
 
-  const shape = readArchitecture(config);
-  const written = await convertCheckpoint(checkpoint, shape, precision, target, onProgress);
-  const dataFiles = written.map((file) => `onnx/${file}`);
-  const graphs = Object.values(GRAPH_NAMES).map((name) => `onnx/${name}.onnx`);
+  const folder = chooser ? target : repository.folder;
+  const parts = [...sinks.values()].flatMap((sink) => sink.parts);
+  const weights = chooser ? parts : route.files;
+  if (chooser) for (const name of SUPPORT_FILES) await copyFile(repository.folder, target, name);
+  if ('architecture' in route) {
+    const open = (): ReturnType<typeof openSafetensors> => openSafetensors(folder, weights);
+    recordGraph(route.architecture, await discardingIfDamaged(repository, route.files, open));
+  }
+  const support = files.map(({ file }) => file).filter((file) => !route.files.includes(file));
+  const kept = [...support, ...weights];
+  const bytes = bytesOf(files.filter(({ file }) => route.files.includes(file)));
   return {
-    graph: `onnx/${GRAPH_NAMES.wholeCache}`,
-    dataFiles,
-    parameters: countParameters(shape),
-    files: await recordFiles(target, [...SUPPORT_FILES, ...graphs, ...dataFiles]),
-  };
-}
-
-async function describeExport(folder: Folder, route: Route & { kind: 'export' }): Promise<Built> {
-  const files = await recordFiles(folder, [...SUPPORT_FILES, ...route.files]);
-  const bytes = route.files.reduce((sum, file) => sum + files[file]!.size, 0);
-  return {
-    graph: route.graph,
-    dataFiles: route.files.slice(1),
+    route: route.kind === 'quantise' ? 'rewritten' : route.kind,
+    precision: route.precision,
     parameters: route.parameters ?? Math.round(bytes / EXPORT_BYTES_PER_PARAMETER[route.precision]),
-    files,
+    graph: route.kind === 'export' ? route.graph : undefined,
+    dataFiles: route.kind === 'export' ? weights.slice(1) : weights,
+    files: (!chooser && repository.recordsOf?.(kept)) || (await recordFiles(folder, kept)),
+    weightsChecksum: await (streamed.length > 0
+      ? sampledChecksum(target, parts)
+      : sampledChecksum(repository.folder, route.files)),
+    commit: repository.commit,
+    unchecked: files.flatMap(({ file }) => (repository.isChecked(file) ? [] : [file])),
   };
 }
 
-function open(repository: Repository, shards: string[]): Promise<Checkpoint> {
-  return discardingIfDamaged(repository, shards, () => openCheckpoint(repository.folder, shards));
+export async function bytesNeeded(
+  repository: Repository,
+  { route, files }: Plan,
+  target: Store,
+): Promise<number> {
+  const streamed = streamedFiles(repository, route, target);
+  let needed = 0;
+  if (route.kind === 'quantise') {
+    needed += route.parameters * BYTES_PER_WEIGHT[route.precision];
+    if (streamed.length > 0) needed = Math.max(0, needed - (await target.heldBytes()));
+  }
+  for (const { file, size } of files.filter(({ file }) => !streamed.includes(file))) {
+    needed += Math.max(0, size - (await repository.heldBytes(file)));
+  }
+  return needed;
 }
 
-async function weightsChecksumOf({ source, route, adapter }: Plan): Promise<string> {
-  const own =
-    source.converted?.weightsChecksum ?? (await sampledChecksum(source.folder, route.files));
-  if (!adapter) return own;
-  const added = await sampledChecksum(adapter.repository.folder, [ADAPTER_CONFIG, ADAPTER_WEIGHTS]);
-  return sha256Hex(own + added).slice(0, own.length);
+export async function pullFiles(
+  repository: Repository,
+  files: PlannedFile[],
+  onProgress: ProgressListener,
+  sinks?: Map<string, QuantisingSink>,
+): Promise<void> {
+  const total = bytesToDownload(repository, files);
+  let before = 0;
+  for (const { file, size } of files) {
+    const onReach = (bytes: number): void => {
+      const done = before + bytes;
+      onProgress({ phase: 'downloading', done, total: Math.max(done, total) });
+    };
+    await repository.pull(file, onReach, sinks?.get(file));
+    before += size;
+    if (file.endsWith('.json')) await pullJson(repository, file);
+  }
+}
+
+export function bytesToDownload({ isRemote }: Repository, files: PlannedFile[]): number {
+  return isRemote ? bytesOf(files) : 0;
+}
+
+/** A browser keeps no checkpoint beside its quantised form. Node's cache does, for the mirror to serve. */
+function streamedFiles(repository: Repository, route: Route, target: Store): string[] {
+  return route.kind === 'quantise' && repository.folder === target ? route.files : [];
+}
+
+async function quantiseHeld(
+  repository: Repository,
+  sinks: Map<string, QuantisingSink>,
+  onProgress: ProgressListener,
+): Promise<void> {
+  const files = await Promise.all([...sinks.keys()].map((name) => repository.folder.open(name)));
+  const total = bytesOf(files.map((file) => file!));
+  let done = 0;
+  for (const [index, [name, sink]] of [...sinks].entries()) {
+    await discardingIfDamaged(repository, [name], async () => {
+      await sink.resume(crypto.randomUUID(), { size: files[index]!.size, hash: null });
+      for await (const piece of piecesOf(files[index]!)) {
+        await sink.append(piece);
+        onProgress({ phase: 'converting', done: (done += piece.length), total });
+      }
+      await sink.finish();
+    });
+  }
+}
+
+function bytesOf(files: { size: number }[]): number {
+  return files.reduce((sum, { size }) => sum + size, 0);
+}
+
+/** Tells one training run's weights from another's without reading gigabytes. No integrity check. */
+async function sampledChecksum(folder: Folder, names: string[]): Promise<string> {
+  const hash = sha256.create();
+  for (const name of names) {
+    const file = (await folder.open(name))!;
+    for (let index = 0; index < SAMPLES; index++) {
+      const offset = Math.floor((index * file.size) / SAMPLES);
+      hash.update(await file.read(offset, Math.min(SAMPLE_BYTES, file.size - offset)));
+    }
+  }
+  return bytesToHex(hash.digest()).slice(0, 16);
 }

@@ -8,11 +8,16 @@ import {
   type HubFile,
 } from './hub.ts';
 import { checksum } from '../checksum.ts';
-import type { LocalFile, PartialFile, Store } from './folder.ts';
+import type { LocalFile, PartialFile } from './folder.ts';
 import { isStorageFull } from './room.ts';
 
 /** Hears how many of a file's bytes are on the device. */
 export type ReachListener = (bytes: number) => void;
+
+/** Where a download goes. One that does not keep the bytes as they came checks their hash itself. */
+export interface DownloadSink extends Omit<PartialFile, 'read'> {
+  matches?(hash: string): Promise<boolean>;
+}
 
 export class HashMismatch extends Interruption {
   constructor(id: string, file: string) {
@@ -32,18 +37,21 @@ export async function download(
   address: HubAddress,
   file: string,
   wanted: HubFile,
-  store: Pick<Store, 'resume'>,
+  open: (version: string) => Promise<DownloadSink>,
   onReach: ReachListener,
 ): Promise<void> {
   const { hash, etag } = wanted;
   const size = wanted.size || Infinity;
-  const partial = await store.resume(file, checksum(hash ?? etag ?? ''));
+  const partial = await open(checksum(hash ?? etag ?? ''));
   try {
     if (!hash && (!etag || partial.size >= size)) await partial.clear();
     onReach(partial.size);
     if (partial.size < size) await fetchRest(address, file, wanted, partial, onReach);
     if (partial.size < (wanted.size ?? 0)) throw cutShort(file);
-    if (hash && !(await matchesHubHash(partial, hash))) {
+    if (
+      hash &&
+      !(await (partial.matches?.(hash) ?? matchesHubHash(partial as PartialFile, hash)))
+    ) {
       await partial.clear();
       throw new HashMismatch(address.id, file);
     }
@@ -60,7 +68,7 @@ async function fetchRest(
   address: HubAddress,
   file: string,
   wanted: HubFile,
-  partial: PartialFile,
+  partial: DownloadSink,
   onReach: ReachListener,
 ): Promise<void> {
   const startOver = async (): Promise<never> => {
@@ -78,7 +86,7 @@ async function fetchRest(
   let isFirst = true;
   // Nothing is dropped before the first chunk, which may turn out to be a sign-in page.
   for await (const chunk of chunks) {
-    if (isFirst && start === 0) await partial.clear();
+    if (isFirst && start === 0 && partial.size > 0) await partial.clear();
     if (isFirst && (isOther || start !== partial.size)) await startOver();
     isFirst = false;
     await partial.append(chunk);

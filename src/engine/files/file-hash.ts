@@ -9,11 +9,12 @@ const PIECE_BYTES = 8 * 2 ** 20;
 
 /** `hash` is as `describeOnHub` gives it. Web Crypto is faster, but takes a file whole. */
 export async function matchesHubHash(file: HashableFile, hash: string): Promise<boolean> {
-  const isGitBlob = hash.length === 40;
-  const hasher = isGitBlob
-    ? (await createSHA1()).update(`blob ${file.size}\0`)
-    : await createSHA256();
-  return hash === (await digest(hasher, file));
+  return hash === (await digest(await hubHasher(hash, file.size), file));
+}
+
+/** A small file's hash is its git blob's SHA-1, and a large one's its SHA-256. */
+export async function hubHasher(hash: string, size: number): Promise<IHasher> {
+  return hash.length === 40 ? (await createSHA1()).update(`blob ${size}\0`) : createSHA256();
 }
 
 /** For noticing damage in storage, where no one forges anything: XXH3 is as fast as the disk. */

@@ -42,7 +42,7 @@ export const MANIFEST_FILE = 'second-thought.json';
 // The largest tokenizers are about 35 MB.
 const MAX_TEXT_BYTES = 128 * 2 ** 20;
 
-export async function readText(folder: Folder, name: string): Promise<string | null> {
+export async function readText(folder: Pick<Folder, 'open'>, name: string): Promise<string | null> {
   const file = await folder.open(name);
   if (!file) return null;
   if (file.size > MAX_TEXT_BYTES) throw damaged(name, 'it is larger than 128 MB');
@@ -50,7 +50,7 @@ export async function readText(folder: Folder, name: string): Promise<string | n
 }
 
 export async function readJson(
-  folder: Folder,
+  folder: Pick<Folder, 'open'>,
   name: string,
 ): Promise<Record<string, unknown> | null> {
   const text = await readText(folder, name);

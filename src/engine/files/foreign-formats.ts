@@ -1,10 +1,10 @@
 import { Fault } from '../fault.ts';
 
 const RESAVE = 'Load it with Transformers or PEFT, and save it again as safetensors.';
-const ORIGINAL = 'Choose the safetensors checkpoint that it was made from, or an ONNX export.';
+const ORIGINAL = 'Choose a GGUF file of the model, or its safetensors checkpoint.';
 
 const FORMATS: [name: RegExp, kind: string, advice: string][] = [
-  [/\.gg(?:uf|ml)$/i, 'a GGUF file, for llama.cpp', ORIGINAL],
+  [/\.ggml$|ggml.*\.bin$/i, 'in the format that came before GGUF', ORIGINAL],
   [/^params_shard_\d+\.bin$/, 'part of an MLC build', 'Choose that build by its id instead.'],
   [/^(?!training_args).*\.(?:bin|pth?|ckpt)$/i, 'a PyTorch pickle, which can run code', RESAVE],
   [/\.(?:h5|keras|msgpack|npz)$/i, 'a TensorFlow, Flax or NumPy file', RESAVE],
@@ -14,7 +14,7 @@ const FORMATS: [name: RegExp, kind: string, advice: string][] = [
 
 /** Says what the files are, where none of them holds weights that we can read. */
 export function refuseForeignFormats(names: string[]): void {
-  if (names.some((name) => /\.(?:safetensors|onnx)$|^onnx$/.test(name))) return;
+  if (names.some((name) => /\.(?:safetensors|onnx|gguf)$|^onnx$/i.test(name))) return;
   for (const [pattern, kind, advice] of FORMATS) {
     const name = names.find((each) => pattern.test(each));
     if (name)

@@ -36,7 +36,9 @@ export class HubRefusal extends Fault {
     // The hub answers the same for a name that does not exist as for one that is private.
     const isDenied = status === 401 || status === 403;
     super(
-      isDenied && file === 'config.json' ? 'unknown-model' : 'download-refused',
+      isDenied && (file === 'config.json' || file.endsWith('.gguf'))
+        ? 'unknown-model'
+        : 'download-refused',
       isDenied
         ? `The hub refused ${id} (HTTP ${status}): it does not exist, or it is private, gated or not offered on this network. Check the id, or choose another model.`
         : `The hub answered HTTP ${status} for ${file} of ${id}. Try again in a moment, or choose another model.`,
@@ -55,6 +57,8 @@ export class Interruption extends Fault {
 // Long, since a mirror may be fetching a large file for the first time.
 const STALL_MS = 120_000;
 const HASH_TAG = /^(?:W\/)?"?([0-9a-f]{40}|[0-9a-f]{64})"?$/;
+// A listed name goes into addresses and onto the disk.
+const PLAIN_PATH = /^(?:\w[\w.-]{0,127}\/)?\w[\w.-]{0,127}$/;
 // The format's own limit.
 const MAX_POINTER_BYTES = 1024;
 
@@ -111,6 +115,37 @@ export async function downloadFromHub(
   return { start, size, etag: etagOf(response), chunks: chunks(response.body!.getReader()) };
 }
 
+/** A stretch of a file, which is not kept. The rest of the transfer is cancelled. */
+export async function peekOnHub(
+  address: HubAddress,
+  file: string,
+  offset: number,
+  length: number,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const bytes = new Uint8Array(length);
+  const download = await downloadFromHub(address, file, offset);
+  let at = (download?.start ?? 0) - offset;
+  for await (const chunk of download?.chunks ?? []) {
+    if (at + chunk.length > 0)
+      bytes.set(chunk.subarray(Math.max(0, -at), length - at), Math.max(0, at));
+    if ((at += chunk.length) >= length) return bytes;
+  }
+  throw cutShort(file);
+}
+
+/** The paths of a repository's files. Null where the server does not list them, as many mirrors do not. */
+export async function listOnHub(address: HubAddress): Promise<string[] | null> {
+  const response = await request(address, 'the list of files', {}, 'tree').catch(
+    (error: unknown) => {
+      if (isPassing(error)) throw error;
+      return null;
+    },
+  );
+  const entries: unknown = await response?.json().catch(() => null);
+  if (!Array.isArray(entries)) return null;
+  return entries.map((entry) => String(entry?.path)).filter((path) => PLAIN_PATH.test(path));
+}
+
 export function cutShort(file: string): Fault {
   return new Interruption(
     `The download of ${file} broke off before its end. Check the network and try again.`,
@@ -121,10 +156,11 @@ async function request(
   address: HubAddress,
   file: string,
   init: RequestInit,
-  route: 'resolve' | 'raw' = 'resolve',
+  route: 'resolve' | 'raw' | 'tree' = 'resolve',
 ): Promise<Response | null> {
   const { hubUrl, id, revision, token } = address;
-  const url = `${hubUrl}${id}/${route}/${encodeURIComponent(revision)}/${file}`;
+  const at = `${id}/${route}/${encodeURIComponent(revision)}`;
+  const url = hubUrl + (route === 'tree' ? `api/models/${at}?recursive=true` : `${at}/${file}`);
   const headers = new Headers(init.headers);
   if (token) headers.set('authorization', `Bearer ${token}`);
   const signal = init.signal ?? AbortSignal.timeout(STALL_MS);

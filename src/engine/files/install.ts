@@ -1,138 +1,155 @@
-import type { ProgressListener } from '../spec.ts';
-import { convertedBytes, removeConversion } from '../convert/convert.ts';
-import { copyFile, writeJson, type Folder, type Store, MANIFEST_FILE } from './folder.ts';
-import { build } from './build.ts';
+import { sha256Hex } from '../checksum.ts';
+import { Fault } from '../fault.ts';
+import type { ModelName, ProgressListener } from '../spec.ts';
+import { ADAPTER_CONFIG, readAdapterConfig, type NamedBase } from '../weights/adapter-config.ts';
+import { build, bytesNeeded, bytesToDownload, pullFiles } from './build.ts';
+import { copyFile, MANIFEST_FILE, readJson, writeJson, type Folder, type Store } from './folder.ts';
 import { changedFiles, lostFiles } from './inventory.ts';
-import { PROGRESS_FILE, readManifest, type Manifest } from './manifest.ts';
-import { planInstall, pullJson, type Base, type BaseFinder, type PlannedFile } from './plan.ts';
-import { localRepository, RevisionMoved, type Repository } from './repository.ts';
+import { isRewritten, PROGRESS_FILE, readManifest, type Manifest } from './manifest.ts';
+import { isUnusable, planInstall } from './plan.ts';
+import { RevisionMoved, type Repository } from './repository.ts';
 import { isStorageFull, noRoom, withRoom } from './room.ts';
 import type { Wish } from './route.ts';
 import { SUPPORT_FILES } from './support-files.ts';
 
 export interface Installation {
   manifest: Manifest;
-  /** Holds the config, the tokenizer and the graph. */
+  /** Holds the files that the manifest lists. */
   folder: Folder;
+  /** What an adapter goes on. It is installed in its own right, and its weights are not copied. */
+  base?: Installation;
+  /** Has the next `install` mend these files. */
+  markDamaged(files: string[]): Promise<void>;
 }
+
+export type BaseInstaller = (named: NamedBase) => Promise<Installation & { name: ModelName }>;
 
 export interface InstallRequest extends Wish {
   repository: Repository;
-  /** Where the result is kept. It may be the repository's own folder. */
+  /** Where the manifest and any rewritten weights are kept. It may be the repository's own folder. */
   target: Store;
   fingerprint?: string;
   /** Without it, an adapter is refused. */
-  findBase?: BaseFinder;
+  installBase?: BaseInstaller;
   onProgress: ProgressListener;
   /** Hears of downloads for which the hub gave no hash. */
   onUnchecked?: (files: string[]) => void;
 }
 
-// An adapter and its base may each move once before they are pinned.
-const MAX_MOVES = 2;
-
 /** Makes a model ready to load. Once that is done, it needs no network again. */
 export async function install(request: InstallRequest): Promise<Installation> {
-  const { findBase: find } = request;
-  let base: Promise<Base> | undefined;
-  const findBase: BaseFinder | undefined = find && ((named) => (base ??= find(named)));
-  for (let moves = 0; ; moves++) {
+  // Once a revision has moved, it is asked for by its commit, and so cannot move again.
+  for (let hasMoved = false; ; hasMoved = true) {
     try {
-      const manifest =
-        (await keptManifest(request)) ?? (await installAfresh({ ...request, findBase }));
-      return { manifest, folder: folderOf(manifest, request) };
+      return await attempt(request);
     } catch (error) {
       if (isStorageFull(error)) throw noRoom('Storage is full.');
-      if (!(error instanceof RevisionMoved) || moves === MAX_MOVES) throw error;
+      if (!(error instanceof RevisionMoved) || hasMoved) throw error;
     }
   }
 }
 
-/** A model that was converted at float32, as the base of an adapter. Null for any other folder. */
-export async function convertedRepository(
-  folder: Folder,
-  name: string,
-): Promise<Repository | null> {
-  const converted = await readManifest(folder);
-  if (converted?.route !== 'convert' || converted.precision !== 'f32') return null;
-  if ((await lostFiles(folder, converted)).length > 0) return null;
-  const isChecked = (): boolean => converted.unchecked?.length === 0;
-  return { ...localRepository(folder, name), converted, isChecked };
+async function attempt(request: InstallRequest): Promise<Installation> {
+  const { repository, target } = request;
+  const own = (await keptManifest(request)) ?? (await installAfresh(request));
+  const folder = folderOf(own, request);
+  async function markDamaged(damaged: string[]): Promise<void> {
+    if (damaged.length === 0) return;
+    await writeJson(target, MANIFEST_FILE, { ...own, damaged });
+    if (folder === repository.folder) await repository.markDamaged?.(damaged);
+  }
+  if (own.route !== 'adapter') return { manifest: own, folder, markDamaged };
+
+  const base = await baseOf(request, folder);
+  const weightsChecksum = sha256Hex(base.manifest.weightsChecksum + own.weightsChecksum).slice(
+    0,
+    16,
+  );
+  return { manifest: { ...own, weightsChecksum }, folder, base, markDamaged };
 }
 
-function folderOf({ route }: Manifest, { repository, target }: InstallRequest): Folder {
-  return route === 'convert' ? target : repository.folder;
+async function baseOf(
+  { repository, installBase }: InstallRequest,
+  folder: Folder,
+): ReturnType<BaseInstaller> {
+  const named = readAdapterConfig((await readJson(folder, ADAPTER_CONFIG))!).base;
+  const context = `The adapter ${repository.name} goes on`;
+  const base = await installBase!(named).catch((cause: unknown) => {
+    if (!isUnusable(cause) || cause.message.startsWith('The adapter')) throw cause;
+    throw new Fault(cause.code, `${context} a base that cannot be had. ${cause.message}`, {
+      cause,
+    });
+  });
+  if (base.manifest.route !== 'export') return base;
+  throw new Fault(
+    'unsupported-model',
+    `${context} ${base.name.id}, which is here as an ONNX export. Delete that, and try again.`,
+  );
+}
+
+function folderOf(manifest: Manifest, { repository, target }: InstallRequest): Folder {
+  return isRewritten(manifest) ? target : repository.folder;
 }
 
 /** Of an installation that is whole, or can be made so by fetching single files again. */
 async function keptManifest(request: InstallRequest): Promise<Manifest | null> {
   const { repository, target, fingerprint = '', onProgress } = request;
-  const kept = await readManifest(target);
+  let kept = await readManifest(target);
   if (kept?.fingerprint !== fingerprint) return null;
   const folder = folderOf(kept, request);
+  if (kept.route === 'convert') {
+    kept = { ...kept, damaged: await changedFiles(folder, kept.files) };
+  }
   const lost = await lostFiles(folder, kept);
-  if (lost.length === 0) return kept;
-
-  for (const file of kept.damaged) await repository.discard(file);
-  const isAsServed = (file: string): boolean =>
-    kept.route === 'export' || (!kept.base && SUPPORT_FILES.includes(file));
-  if (!lost.every((file) => kept.files[file] && isAsServed(file))) return null;
-  const wanted = lost.map((file) => ({ repository, file, size: kept.files[file]!.size }));
-  await pullFiles(wanted, onProgress);
-  for (const file of lost) await copyFile(repository.folder, folder, file);
-  const records = Object.fromEntries(lost.map((file) => [file, kept.files[file]]));
-  if ((await changedFiles(folder, records)).length > 0) return null;
-  const mended = { ...kept, damaged: [] };
-  await writeJson(target, MANIFEST_FILE, mended);
-  return mended;
+  if (lost.length > 0) {
+    const { files, base } = kept;
+    const isAsServed = (file: string): boolean =>
+      !isRewritten(kept!) || (!base && SUPPORT_FILES.includes(file));
+    if (!lost.every((file) => files[file] && isAsServed(file))) return null;
+    for (const file of lost) {
+      // With a hash from the hub, a pull tells for itself whether the file that is here will do.
+      if ((await repository.size(file)) === null) return null;
+      if (!repository.isChecked(file)) await repository.discard(file);
+    }
+    await pullFiles(
+      repository,
+      lost.map((file) => ({ file, size: files[file]!.size })),
+      onProgress,
+    );
+    for (const file of lost) await copyFile(repository.folder, folder, file);
+    const records = Object.fromEntries(lost.map((file) => [file, files[file]]));
+    if ((await changedFiles(folder, records)).length > 0) return null;
+    kept = { ...kept, damaged: [] };
+    await writeJson(target, MANIFEST_FILE, kept);
+  }
+  if (kept.route !== 'convert') return kept;
+  const { migrateConversion } = await import('./migrate.ts');
+  return migrateConversion(target, kept, onProgress);
 }
 
 async function installAfresh(request: InstallRequest): Promise<Manifest> {
   const { repository, target, fingerprint = '', onProgress } = request;
-  await target.remove(MANIFEST_FILE);
   onProgress({ phase: 'checking', done: 0, total: 0 });
-  const plan = await planInstall(repository, request, request.findBase);
-  const { route, files } = plan;
-  let needed = 0;
-  if (route.kind === 'convert') {
-    await removeConversion(target);
-    needed += convertedBytes(route.shape, route.precision);
-  }
-  for (const { repository: from, file, size } of files) {
-    needed += Math.max(0, size - (await from.heldBytes(file)));
+  const plan = await planInstall(repository, request, request.installBase !== undefined);
+  const base =
+    plan.route.kind === 'adapter' ? (await baseOf(request, repository.folder)).name : null;
+  // Until here, a failure leaves what was installed, so that it can be mended once the hub is back.
+  const old = await readManifest(target);
+  await target.remove(MANIFEST_FILE);
+  if (old && isRewritten(old)) {
+    const outdated = Object.keys(old.files).filter(
+      (file) => !plan.files.some((each) => each.file === file),
+    );
+    for (const file of outdated) await target.remove(file);
   }
 
-  return withRoom(target, needed, async () => {
-    await writeJson(target, PROGRESS_FILE, { total: bytesToDownload(files) });
-    await pullFiles(files, onProgress);
-    const manifest: Manifest = {
-      format: 1,
-      fingerprint,
-      ...(await build(plan, target, onProgress)),
-    };
+  return withRoom(target, await bytesNeeded(repository, plan, target), async () => {
+    await writeJson(target, PROGRESS_FILE, { total: bytesToDownload(repository, plan.files) });
+    const built = await build(repository, plan, target, onProgress);
+    const manifest: Manifest = { format: 1, fingerprint, damaged: [], base, ...built };
     await writeJson(target, MANIFEST_FILE, manifest);
     await target.remove(PROGRESS_FILE);
-    const unchecked = files.filter(
-      ({ repository: from, file }) => from.isRemote && !from.isChecked(file),
-    );
-    if (unchecked.length > 0) request.onUnchecked?.(unchecked.map(({ file }) => file));
+    if (repository.isRemote && built.unchecked!.length > 0) request.onUnchecked?.(built.unchecked!);
     return manifest;
   });
-}
-
-async function pullFiles(files: PlannedFile[], onProgress: ProgressListener): Promise<void> {
-  const total = bytesToDownload(files);
-  let before = 0;
-  for (const { repository, file, size } of files) {
-    await repository.pull(file, (bytes) => {
-      const done = before + bytes;
-      onProgress({ phase: 'downloading', done, total: Math.max(done, total) });
-    });
-    if (repository.isRemote) before += size;
-    if (file.endsWith('.json')) await pullJson(repository, file);
-  }
-}
-
-function bytesToDownload(files: PlannedFile[]): number {
-  return files.reduce((sum, { repository, size }) => sum + (repository.isRemote ? size : 0), 0);
 }

@@ -6,7 +6,7 @@ const FileRecord = v.object({ size: v.number(), hash: v.string() });
 
 /** What a folder should hold. */
 export const Inventory = v.object({
-  /** Null for a file that was installed before hashes were kept. */
+  /** Null for a person's own file, which is read where it lies. */
   files: v.optional(v.record(v.string(), v.nullable(FileRecord)), {}),
   /** Those that failed their last check. */
   damaged: v.optional(v.array(v.string()), []),

@@ -8,15 +8,16 @@ import { REQUIRED_FILES } from './support-files.ts';
 export const PROGRESS_FILE = 'second-thought-download.json';
 
 const Manifest = v.object({
-  /** Raise it when the converter's output changes; older conversions are then made again. */
   format: v.literal(1),
   /** Changes when the files of a local folder do. */
   fingerprint: v.string(),
   weightsChecksum: v.string(),
-  route: v.picklist(['convert', 'export']),
+  /** `rewritten` weights were quantised or migrated here. `convert` is what migrate.ts reads. */
+  route: v.picklist(['checkpoint', 'gguf', 'export', 'adapter', 'rewritten', 'convert']),
   precision: v.picklist(PRECISIONS),
-  /** The graph's path without `.onnx`, and the paths of its data files. */
-  graph: v.string(),
+  /** An export's, without `.onnx`. */
+  graph: v.optional(v.string()),
+  /** The files that hold the weights. */
   dataFiles: v.array(v.string()),
   parameters: v.number(),
   commit: v.optional(v.nullable(v.string()), null),
@@ -31,7 +32,14 @@ export async function readManifest(folder: Folder): Promise<Manifest | null> {
   const parsed = v.safeParse(Manifest, await readJson(folder, MANIFEST_FILE).catch(() => null));
   if (!parsed.success) return null;
   const manifest = parsed.output;
-  const needed = [...REQUIRED_FILES, `${manifest.graph}.onnx`, ...manifest.dataFiles];
+  const needed = manifest.graph
+    ? [...REQUIRED_FILES, `${manifest.graph}.onnx`, ...manifest.dataFiles]
+    : [];
   const unrecorded = Object.fromEntries(needed.map((name) => [name, null]));
   return { ...manifest, files: { ...unrecorded, ...manifest.files } };
+}
+
+/** Whether its files lie beside the manifest, and not where they were downloaded or added. */
+export function isRewritten({ route }: Manifest): boolean {
+  return route === 'rewritten' || route === 'convert';
 }

@@ -1,38 +1,25 @@
-import type { ModelName } from '../spec.ts';
-import { HubRefusal } from './hub.ts';
 import { Fault } from '../fault.ts';
 import {
   ADAPTER_CONFIG,
   ADAPTER_WEIGHTS,
   readAdapterConfig,
-  type AdapterConfig,
   type NamedBase,
 } from '../weights/adapter-config.ts';
 import { readJson } from './folder.ts';
+import { ggufRoute } from './gguf-route.ts';
+import { HubRefusal } from './hub.ts';
 import type { Repository } from './repository.ts';
-import { chooseRoute, type Route, type Wish } from './route.ts';
+import { chooseRoute, refuseOversized, type Route, type Wish } from './route.ts';
 import { REQUIRED_FILES, SUPPORT_FILES, TOKENIZER_FILES } from './support-files.ts';
 
-export interface Base {
-  name: ModelName;
-  repository: Repository;
-}
-
-export type BaseFinder = (named: NamedBase) => Promise<Base>;
-
 export interface PlannedFile {
-  repository: Repository;
   file: string;
   size: number;
 }
 
 /** All that is decided before any weights are downloaded, so that a refusal is quick. */
 export interface Plan {
-  /** Holds the route's weights. */
-  source: Repository;
-  config: Record<string, unknown>;
   route: Route;
-  adapter: { repository: Repository; config: AdapterConfig; base: ModelName } | null;
   /** Small ones first. */
   files: PlannedFile[];
 }
@@ -40,28 +27,19 @@ export interface Plan {
 export async function planInstall(
   repository: Repository,
   wish: Wish,
-  findBase?: BaseFinder,
+  mayBeAdapter = true,
 ): Promise<Plan> {
+  if (wish.tag) return (await planGguf(repository, wish))!;
   try {
     return await planModel(repository, wish);
   } catch (error) {
-    if (!findBase || !isUnusable(error) || error instanceof HubRefusal) throw error;
-    // Some adapters come with a config.json, so only the lack of usable weights tells.
-    if ((await repository.size(ADAPTER_CONFIG)) === null) throw error;
-    return planAdapter(repository, wish, findBase);
+    if (!isUnusable(error) || error instanceof HubRefusal) throw error;
+    // Some adapters and GGUF files come with a config.json, so only the lack of usable weights tells.
+    if (mayBeAdapter && (await repository.size(ADAPTER_CONFIG)) !== null) {
+      return planAdapter(repository);
+    }
+    return (await planGguf(repository, wish)) ?? Promise.reject(error);
   }
-}
-
-/** An adapter's own part of a plan. */
-export async function planAdapterFiles(
-  repository: Repository,
-): Promise<{ config: AdapterConfig; files: PlannedFile[] }> {
-  const config = readAdapterConfig((await pullJson(repository, ADAPTER_CONFIG))!);
-  const required = [ADAPTER_CONFIG, ADAPTER_WEIGHTS];
-  return {
-    config,
-    files: await planFiles(repository, [...TOKENIZER_FILES, ...required], required),
-  };
 }
 
 export function baseUnknown(adapter: string, { text }: NamedBase, advice: string): Fault {
@@ -101,31 +79,35 @@ async function planModel(source: Repository, wish: Wish): Promise<Plan> {
   if (!config) {
     throw new Fault(
       'unknown-model',
-      `No model was found at ${source.name}: it has no config.json. Check the name, or choose another model.`,
+      `No model was found at ${source.name}: it has neither a config.json nor a GGUF file. Check the name, or choose another model.`,
     );
   }
   const route = await chooseRoute(source, config, wish);
   const required = [...REQUIRED_FILES, ...route.files];
   const files = await planFiles(source, [...SUPPORT_FILES, ...route.files], required);
-  return { source, config, route, adapter: null, files };
+  return { route, files };
 }
 
-async function planAdapter(
-  repository: Repository,
-  wish: Wish,
-  findBase: BaseFinder,
-): Promise<Plan> {
-  const { config, files } = await planAdapterFiles(repository);
-  const base = await findBase(config.base);
-  const plan = await planModel(base.repository, { ...wish, checkpointOnly: true }).catch(
-    (cause: unknown) => {
-      if (!isUnusable(cause)) throw cause;
-      const context = `The adapter ${repository.name} goes on ${base.repository.name}.`;
-      throw new Fault(cause.code, `${context} ${cause.message}`, { cause });
-    },
+async function planGguf(repository: Repository, wish: Wish): Promise<Plan | null> {
+  const route = await ggufRoute(repository, wish);
+  if (!route) return null;
+  const files = await planFiles(repository, route.files, route.files);
+  refuseOversized(
+    repository,
+    wish,
+    files.reduce((sum, { size }) => sum + size, 0),
   );
-  const adapter = { repository, config, base: base.name };
-  return { ...plan, adapter, files: [...files, ...plan.files] };
+  return { route, files };
+}
+
+async function planAdapter(repository: Repository): Promise<Plan> {
+  const { base } = readAdapterConfig((await pullJson(repository, ADAPTER_CONFIG))!);
+  const own = [ADAPTER_CONFIG, ADAPTER_WEIGHTS];
+  return {
+    // Its precision and size are those of its base.
+    route: { kind: 'adapter', precision: 'f32', parameters: 0, files: own, base },
+    files: await planFiles(repository, [...TOKENIZER_FILES, ...own], own),
+  };
 }
 
 async function planFiles(
@@ -136,7 +118,7 @@ async function planFiles(
   const files: PlannedFile[] = [];
   for (const file of names) {
     const size = await repository.size(file);
-    if (size !== null) files.push({ repository, file, size });
+    if (size !== null) files.push({ file, size });
     else if (required.includes(file)) throw lacks(repository, file);
     // An earlier commit may have had it.
     else await repository.discard(file);
@@ -144,7 +126,7 @@ async function planFiles(
   return files;
 }
 
-function isUnusable(error: unknown): error is Fault {
+export function isUnusable(error: unknown): error is Fault {
   return error instanceof Fault && /^(?:unknown|unsupported)-model$/.test(error.code);
 }
 

@@ -1,8 +1,22 @@
-import { describeOnHub, isPassing, type HubAddress, type HubFile } from './hub.ts';
+import {
+  describeOnHub,
+  listOnHub,
+  peekOnHub,
+  isPassing,
+  type HubAddress,
+  type HubFile,
+} from './hub.ts';
 import { Fault } from '../fault.ts';
-import type { Folder, Store } from './folder.ts';
-import { download, HashMismatch, isSameFile, type ReachListener } from './download.ts';
-import type { Manifest } from './manifest.ts';
+import type { Folder, LocalFile, Store } from './folder.ts';
+import {
+  download,
+  HashMismatch,
+  isSameFile,
+  type DownloadSink,
+  type ReachListener,
+} from './download.ts';
+import type { Inventory } from './inventory.ts';
+import type { QuantisingSink } from './quantising-sink.ts';
 
 /** Where a model's files come from: the hub, or a folder on this device. */
 export interface Repository {
@@ -12,14 +26,20 @@ export interface Repository {
   readonly isRemote: boolean;
   /** The commit that its files come from, where the hub names it. */
   readonly commit: string | null;
-  /** Set where the folder holds a float32 conversion in place of its checkpoint. */
-  readonly converted?: Manifest;
+  /** The paths of its files; null where it does not say. */
+  list(): Promise<string[] | null>;
+  /** Reads the start of a file without keeping it. Null for a file that it lacks. */
+  peek(file: string): Promise<LocalFile | null>;
+  /** Set where its files need no hashing: they are a person's own, or have their hashes on record. */
+  recordsOf?(files: string[]): Inventory['files'];
+  /** Set where it keeps a record of its own, which must hear of damage. */
+  markDamaged?(files: string[]): Promise<void>;
   /** Null for a file that it lacks. */
   size(file: string): Promise<number | null>;
   /** How much of a file is on the device already. */
   heldBytes(file: string): Promise<number>;
-  /** Brings a file into the folder unless it is there already; false for one that it lacks. */
-  pull(file: string, onReach?: ReachListener): Promise<boolean>;
+  /** Brings a file into the folder unless it is there already, or else into `sink`. False for one that it lacks. */
+  pull(file: string, onReach?: ReachListener, sink?: QuantisingSink): Promise<boolean>;
   /** Whether a pulled file matched a hash from the hub. */
   isChecked(file: string): boolean;
   /** Forgets a pulled file. A person's own files are never touched. */
@@ -36,7 +56,11 @@ export class RevisionMoved extends Fault {
 /** Between attempts that gain nothing. One that gets further starts the list again. */
 const PAUSES_MS = [250, 750, 2000];
 
-export function localRepository(folder: Folder, name = folder.location): Repository {
+export function localRepository(
+  folder: Folder,
+  name = folder.location,
+  files: string[] = [],
+): Repository {
   const size = async (file: string): Promise<number | null> =>
     (await folder.open(file))?.size ?? null;
   return {
@@ -44,6 +68,9 @@ export function localRepository(folder: Folder, name = folder.location): Reposit
     folder,
     isRemote: false,
     commit: null,
+    list: async () => files,
+    peek: (file) => folder.open(file),
+    recordsOf: (names) => Object.fromEntries(names.map((each) => [each, null])),
     size,
     heldBytes: async (file) => (await size(file)) ?? 0,
     pull: async (file) => (await size(file)) !== null,
@@ -86,21 +113,44 @@ class HubRepository implements Repository {
     return wanted && (wanted.size ?? 0);
   }
 
+  list(): Promise<string[] | null> {
+    return listOnHub(this.address);
+  }
+
+  async peek(file: string): Promise<LocalFile | null> {
+    const size = await this.size(file);
+    if (size === null) return null;
+    const held = await this.folder.open(file);
+    if (held?.size === size && (await isSameFile(held, (await this.describe(file))!))) {
+      this.pulled.add(file);
+      return held;
+    }
+    const read: LocalFile['read'] = (offset, length) =>
+      this.retrying(() => peekOnHub(this.address, file, offset, length));
+    return { size: size || Infinity, read };
+  }
+
   heldBytes(file: string): Promise<number> {
     return this.folder.heldBytes(file);
   }
 
-  async pull(file: string, onReach: ReachListener = () => {}): Promise<boolean> {
+  async pull(
+    file: string,
+    onReach: ReachListener = () => {},
+    sink?: QuantisingSink,
+  ): Promise<boolean> {
     const wanted = await this.describe(file);
     if (!wanted) return false;
-    const held = await this.folder.open(file);
+    const held = sink ? null : await this.folder.open(file);
     if (held && (this.pulled.has(file) || (await isSameFile(held, wanted)))) {
       onReach(held.size);
     } else {
       await this.folder.remove(file);
       await this.retrying(async (isRetry, onGain) => {
         if (isRetry) await this.describeAfresh(file);
-        await download(this.address, file, wanted, this.folder, (bytes) => {
+        const open = (version: string): Promise<DownloadSink> =>
+          sink?.resume(version, wanted) ?? this.folder.resume(file, version);
+        await download(this.address, file, wanted, open, (bytes) => {
           onGain(bytes);
           onReach(bytes);
         });

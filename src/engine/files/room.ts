@@ -36,7 +36,7 @@ export function noRoom(cause: string): Fault {
   return new Fault('storage-full', `${cause} ${advice}`);
 }
 
-function shortfall(needed: number, free: number): string {
+export function shortfall(needed: number, free: number): string {
   return `This model needs ${megabytes(needed)} of storage, and ${megabytes(free)} are free.`;
 }
 

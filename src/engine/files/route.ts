@@ -1,24 +1,33 @@
 import * as v from 'valibot';
-import { MAX_WASM_BYTES, type ModelSpec } from '../spec.ts';
+import { countParameters, type Config } from '../architectures/config.ts';
+import type { Architecture } from '../architectures/decoder.ts';
+import { readArchitecture } from '../architectures/families.ts';
 import { Fault } from '../fault.ts';
-import type { Device, Precision } from '../model.ts';
-import { countParameters, readArchitecture, type Architecture } from '../convert/architecture.ts';
-import type { ConvertedPrecision } from '../convert/decoder-graph.ts';
+import type { Precision } from '../model.ts';
+import { MAX_WASM_BYTES, type ModelSpec } from '../spec.ts';
+import type { NamedBase } from '../weights/adapter-config.ts';
+import { BYTES_PER_WEIGHT, type Quantisation } from '../weights/quantise.ts';
 import { damaged, readJson } from './folder.ts';
 import type { Repository } from './repository.ts';
 
 /** How a repository becomes a running model. `files` are its weights. */
-export type Route =
-  | { kind: 'convert'; precision: ConvertedPrecision; files: string[]; shape: Architecture }
-  | { kind: 'export'; precision: Precision; files: string[]; graph: string; parameters?: number };
+export type Route = { files: string[]; precision: Precision; parameters?: number } & (
+  | { kind: 'checkpoint'; architecture: Architecture }
+  | { kind: 'quantise'; architecture: Architecture; precision: Quantisation; parameters: number }
+  | { kind: 'gguf' }
+  | { kind: 'export'; graph: string }
+  | { kind: 'adapter'; base: NamedBase }
+);
 
 export interface Wish extends Pick<ModelSpec, 'device' | 'precision'> {
   shaderF16: boolean;
-  /** For the base of an adapter, which cannot be merged into an export. */
-  checkpointOnly?: boolean;
+  /** Asks for a GGUF file, by its quantisation, such as Q4_K_M, or by its name. */
+  tag?: string;
+  /** For the base of an adapter, which only our own engine can apply. */
+  noExport?: boolean;
 }
 
-const EXPORT_SUFFIXES: Record<Precision, string> = {
+const EXPORT_SUFFIXES: Partial<Record<Precision, string>> = {
   f32: '',
   f16: '_fp16',
   q8: '_quantized',
@@ -26,17 +35,14 @@ const EXPORT_SUFFIXES: Record<Precision, string> = {
   q4f16: '_q4f16',
 };
 
-type Attempt = `convert ${ConvertedPrecision}` | `export ${Precision}`;
+/** The exports to fall back on, where our engine cannot run the checkpoint. */
+const GPU_EXPORTS: Precision[] = ['q4f16', 'q4', 'f16', 'f32'];
+const CPU_EXPORTS: Precision[] = ['f32', 'q4', 'q8'];
 
-// On a CPU our own graph comes first: half the download of a float32 export, and it batches.
-const PREFERENCES: Record<Device, Attempt[]> = {
-  webgpu: ['export q4f16', 'export q4', 'convert f32', 'export f16', 'export f32'],
-  wasm: ['convert f32', 'export f32', 'export q4', 'export q8'],
-  cpu: ['convert q8', 'convert f32', 'export f32', 'export q4', 'export q8'],
-};
-
-/** Of the measured models, those from here up keep 97% of their top tokens at 8 bits. */
-export const MIN_Q8_PARAMETERS = 300e6;
+// Of the measured models, those from here up keep 97% of their top tokens at 8 bits.
+const MIN_Q8_PARAMETERS = 300e6;
+// A browser has neither the memory nor the patience for more bits in a model this large.
+const MIN_Q4_PARAMETERS = 1e9;
 
 const MAX_DATA_FILES = 100;
 export const SHARD_INDEX = 'model.safetensors.index.json';
@@ -44,77 +50,80 @@ const ShardIndex = v.object({
   weight_map: v.record(v.string(), v.pipe(v.string(), v.regex(/^\w[\w.-]*\.safetensors$/))),
 });
 
-/** Decides before any weights are downloaded, so that a refusal is quick. */
+/** Our own engine comes first on every device. */
 export async function chooseRoute(
   repository: Repository,
-  config: Record<string, unknown>,
+  config: Config,
   wish: Wish,
 ): Promise<Route> {
+  const exports = exportsFor(wish);
   let refusal: Fault | undefined;
-  for (const attempt of attemptsFor(wish, config)) {
-    const [kind, precision] = attempt.split(' ') as [Route['kind'], Precision];
-    if (wish.checkpointOnly && kind === 'export') continue;
-    try {
-      const route =
-        kind === 'convert'
-          ? await conversionOf(repository, config, precision as ConvertedPrecision, wish.device)
-          : await exportOf(repository, config, precision);
-      if (route) return route;
-    } catch (error) {
-      if (!(error instanceof Fault) || error.code !== 'unsupported-model') throw error;
-      refusal ??= error;
-    }
+  try {
+    const own = await checkpointOf(repository, config, wish);
+    if (own) return own;
+  } catch (error) {
+    if (!(error instanceof Fault) || error.code !== 'unsupported-model') throw error;
+    refusal = error;
+  }
+  for (const precision of exports) {
+    const route = await exportOf(repository, config, precision);
+    if (route) return route;
   }
   const wanted = wish.precision ? `at ${wish.precision}` : 'here';
-  const exports = wish.checkpointOnly ? '' : ' or an ONNX export in onnx/';
+  const other = wish.noExport ? '' : ', or an ONNX export in onnx/';
   throw (
     refusal ??
     new Fault(
       'unsupported-model',
-      `${repository.name} has no weights that can run ${wanted}. It needs safetensors (for f32 or q8)${exports}. Choose another model or precision.`,
+      `${repository.name} has no weights that can run ${wanted}. It needs a GGUF file, safetensors (for f32, q8 or q4)${other}. Choose another model or precision.`,
     )
   );
 }
 
-function attemptsFor(
-  { device, precision, shaderF16 }: Wish,
-  config: Record<string, unknown>,
-): Attempt[] {
-  const runnable = (name: string): boolean =>
-    device !== 'webgpu' || shaderF16 || !name.endsWith('f16');
-  const bearsQ8 = (parametersIfKnown(config) ?? 0) >= MIN_Q8_PARAMETERS;
-  if (!precision) {
-    return PREFERENCES[device].filter(
-      (name) => runnable(name) && (bearsQ8 || name !== 'convert q8'),
-    );
-  }
-  if (!runnable(precision)) {
+export function refuseOversized({ name }: Repository, { device }: Wish, bytes: number): void {
+  if (device !== 'wasm' || bytes <= MAX_WASM_BYTES) return;
+  throw new Fault(
+    'unsupported-model',
+    `${name} needs ${(bytes / 1e9).toFixed(1)} GB for its weights, and without a GPU a browser has room for ${MAX_WASM_BYTES / 1e9} GB. Choose a smaller model, or fewer bits.`,
+  );
+}
+
+function exportsFor({ device, precision, shaderF16, noExport }: Wish): Precision[] {
+  const runs = (each: Precision): boolean =>
+    device !== 'webgpu' || shaderF16 || !each.endsWith('f16');
+  if (precision && !runs(precision)) {
     throw new Fault(
       'unsupported-model',
       `This GPU lacks shader-f16, which ${precision} needs. Choose a q4 or f32 build.`,
     );
   }
-  const converts = precision === 'f32' || precision === 'q8';
-  return converts ? [`convert ${precision}`, `export ${precision}`] : [`export ${precision}`];
+  if (noExport) return [];
+  if (precision) return precision in EXPORT_SUFFIXES ? [precision] : [];
+  return (device === 'webgpu' ? GPU_EXPORTS : CPU_EXPORTS).filter(runs);
 }
 
-async function conversionOf(
+async function checkpointOf(
   repository: Repository,
-  config: Record<string, unknown>,
-  precision: ConvertedPrecision,
-  device: Device,
+  config: Config,
+  wish: Wish,
 ): Promise<Route | null> {
-  const files = repository.converted?.dataFiles ?? (await shardsOf(repository));
+  if (wish.precision && !['f32', 'q8', 'q4'].includes(wish.precision)) return null;
+  const files = await shardsOf(repository);
   if (!files) return null;
-  const shape = readArchitecture(config);
-  const bytes = countParameters(shape) * (precision === 'f32' ? 4 : 1.125);
-  if (device === 'wasm' && bytes > MAX_WASM_BYTES) {
-    throw new Fault(
-      'unsupported-model',
-      `${repository.name} needs ${(bytes / 1e9).toFixed(1)} GB for its weights, and without a GPU a browser has room for ${MAX_WASM_BYTES / 1e9} GB. Choose a smaller model.`,
-    );
-  }
-  return { kind: 'convert', precision, files, shape };
+  const architecture = readArchitecture(config);
+  const parameters = countParameters(architecture);
+  const precision = wish.precision ?? usualPrecision(wish.device, parameters);
+  const isRounded = precision === 'q8' || precision === 'q4';
+  refuseOversized(repository, wish, parameters * (isRounded ? BYTES_PER_WEIGHT[precision] : 2));
+  const model = { files, architecture, parameters };
+  return isRounded
+    ? { kind: 'quantise', precision, ...model }
+    : { kind: 'checkpoint', precision, ...model };
+}
+
+function usualPrecision(device: Wish['device'], parameters: number): Precision {
+  if (device === 'cpu') return parameters >= MIN_Q8_PARAMETERS ? 'q8' : 'f32';
+  return parameters >= MIN_Q4_PARAMETERS ? 'q4' : 'f32';
 }
 
 async function shardsOf(repository: Repository): Promise<string[] | null> {

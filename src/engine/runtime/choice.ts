@@ -44,8 +44,7 @@ export function choose(
   }
   const { entropyBits, top, logprobOf } = scans.summarise(logits);
   if (Number.isNaN(entropyBits)) return { id: 0, logprob: NaN, entropyBits, alternatives: [] };
-  const id =
-    'id' in draw ? draw.id : pick(logits, top[0], draw, scans);
+  const id = 'id' in draw ? draw.id : pick(logits, top[0], draw, scans);
   const alternatives = top.map((other) => ({ id: other, logprob: logprobOf(other) }));
   return { id, logprob: logprobOf(id), entropyBits, alternatives };
 }

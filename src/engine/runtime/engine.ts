@@ -39,7 +39,12 @@ export class Engine implements LoadedModel {
   private isDisposed = false;
   private readonly pieces = new Map<number, string>();
 
-  constructor(info: ModelInfo, tokenizer: Tokenizer, scheduler: Scheduler, release: () => void | Promise<void> = () => {}) {
+  constructor(
+    info: ModelInfo,
+    tokenizer: Tokenizer,
+    scheduler: Scheduler,
+    release: () => void | Promise<void> = () => {},
+  ) {
     this.release = release;
     this.info = info;
     this.tokenizer = tokenizer;
@@ -64,7 +69,9 @@ export class Engine implements LoadedModel {
     const { ids, inputs } = sequenceOf(given, request, this.scheduler.takes);
     const prompt = this.promptIds(ids, 1);
     return Promise.all(
-      range(0, request.n ?? 1).map((index) => this.draw(prompt, inputs, request, index, onToken, signal)),
+      range(0, request.n ?? 1).map((index) =>
+        this.draw(prompt, inputs, request, index, onToken, signal),
+      ),
     );
   }
 
@@ -234,7 +241,7 @@ export class Engine implements LoadedModel {
   private overflow(length: string): Fault {
     return new Fault(
       'context-overflow',
-      `The conversation is ${length} long, and this model's context window holds ${this.info.contextLength} tokens, the reply included. Shorten the message, or start a new chat.`,
+      `The conversation is ${length} long, and this model's context window holds ${this.info.contextLength} tokens, the reply included. Shorten the message, or give it as a source.`,
     );
   }
 }

@@ -25,7 +25,12 @@ export class PagedDecoder implements Decoder<PagedSequence> {
   private readonly holders: number[] = [];
   private readonly free: number[] = [];
 
-  constructor(backend: Backend, limits: DecoderLimits, bytesPerToken: number, takes: Decoder['takes']) {
+  constructor(
+    backend: Backend,
+    limits: DecoderLimits,
+    bytesPerToken: number,
+    takes: Decoder['takes'],
+  ) {
     this.takes = takes;
     this.backend = backend;
     this.limits = limits;

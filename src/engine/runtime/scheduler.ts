@@ -1,7 +1,14 @@
 import { Fault, messageOf } from '../fault.ts';
 import { sharedLength } from '../prefix.ts';
 import type { Choice, Draw } from './choice.ts';
-import { MIN_CHUNK, range, type Decoder, type Feed, type Sequence, type SequenceInputs } from './decoder.ts';
+import {
+  MIN_CHUNK,
+  range,
+  type Decoder,
+  type Feed,
+  type Sequence,
+  type SequenceInputs,
+} from './decoder.ts';
 
 /** One sequence's work: read its ids, hear what is chosen, and perhaps add a token and go on. */
 export interface Job {
@@ -141,7 +148,10 @@ export class Scheduler {
     // A row whose cache went to a more urgent one is opened again, and reads its ids once more.
     if (row.sequence?.ids.length) return;
     const isNew = !row.sequence;
-    row.sequence = await this.decoder.open(row.job.ids.slice(0, row.nextWanted + 1), row.job.inputs);
+    row.sequence = await this.decoder.open(
+      row.job.ids.slice(0, row.nextWanted + 1),
+      row.job.inputs,
+    );
     if (isNew) row.usage.cachedTokens = row.usage.readTokens = row.sequence.ids.length;
   }
 

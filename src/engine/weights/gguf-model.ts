@@ -93,7 +93,8 @@ export async function openGguf(folder: Pick<Folder, 'open'>, files: string[]): P
   const name = String(metadata['general.architecture']).slice(0, 80);
   const isAdapter = metadata['general.type'] === 'adapter';
   if (isAdapter || !Object.hasOwn(ARCHITECTURES, name)) {
-    const other = name === 'clip' ? 'only a picture encoder' : `a model of the architecture ${name}`;
+    const other =
+      name === 'clip' ? 'only a picture encoder' : `a model of the architecture ${name}`;
     throw new Fault(
       'unsupported-model',
       `${files[0]} holds ${isAdapter ? 'an adapter for llama.cpp' : other}, which cannot be run. Choose a ${FAMILY_NAMES} model.`,

@@ -129,7 +129,8 @@ interface Entry {
 async function readEntry(header: Header, file: string): Promise<Entry> {
   const tensor = await header.name();
   const dimensions = await header.number(UINT32);
-  if (dimensions < 1 || dimensions > 4) throw damaged(file, `${tensor} has ${dimensions} dimensions`);
+  if (dimensions < 1 || dimensions > 4)
+    throw damaged(file, `${tensor} has ${dimensions} dimensions`);
   // The file gives the length of a row first.
   const shape: number[] = [];
   while (shape.length < dimensions) shape.unshift(await header.number(UINT64));

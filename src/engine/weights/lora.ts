@@ -75,7 +75,8 @@ export function withAdapter(
   const adapter: Adapter = new Map();
   for (const [module, parts] of modules) {
     const original = tensors.get(`${module}.weight`);
-    if (!original) throw unusableAdapter(`it changes ${module.slice(0, 200)}, which its base lacks`);
+    if (!original)
+      throw unusableAdapter(`it changes ${module.slice(0, 200)}, which its base lacks`);
     const weight = parts.weight ?? parts.underlying ?? original;
     tensors.set(`${module}.weight`, weight);
     if (parts.bias) tensors.set(`${module}.bias`, parts.bias);

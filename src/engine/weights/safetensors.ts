@@ -34,9 +34,13 @@ export async function openSafetensors(
     for (const [name, entry] of Object.entries(header)) {
       if (name === '__metadata__' || VISION.test(name)) continue;
       if (!v.is(Entry, entry)) throw damaged(shard, `the entry for ${name} is malformed`);
-      const { dtype: format, shape, data_offsets: [begin, end] } = entry;
+      const {
+        dtype: format,
+        shape,
+        data_offsets: [begin, end],
+      } = entry;
       if (!isFormat(format)) throw unsupportedType(name, format);
-      if (end - begin !== tensorBytes({ format, shape })) {
+      if (begin === end || end - begin !== tensorBytes({ format, shape })) {
         throw damaged(shard, `the size of ${name} does not match its shape`);
       }
       if (dataStart + end > file.size) throw damaged(shard, `it ends before ${name} does`);
@@ -63,15 +67,19 @@ export function safetensorsHeader(
   return header;
 }
 
+/** Read from a file's first eight bytes. */
+export function headerLength(start: Uint8Array, fileSize: number, name: string): number {
+  const prefix = start.length >= 8 ? new DataView(start.buffer, start.byteOffset) : null;
+  const length = Number(prefix?.getBigUint64(0, true) ?? Infinity);
+  if (length > 0 && length <= Math.min(MAX_HEADER_BYTES, fileSize - 8)) return length;
+  throw damaged(name, 'it is not a safetensors file, or only a pointer to one');
+}
+
 async function readHeader(
   file: LocalFile,
   name: string,
 ): Promise<{ header: Record<string, unknown>; dataStart: number }> {
-  const prefix = file.size >= 8 ? new DataView((await file.read(0, 8)).buffer) : null;
-  const length = Number(prefix?.getBigUint64(0, true) ?? Infinity);
-  if (length > Math.min(MAX_HEADER_BYTES, file.size - 8)) {
-    throw damaged(name, 'it is not a safetensors file, or only a pointer to one');
-  }
+  const length = headerLength(await file.read(0, Math.min(8, file.size)), file.size, name);
   const text = new TextDecoder().decode(await file.read(8, length));
   return { header: parseObject(text, name), dataStart: 8 + length };
 }

@@ -36,13 +36,17 @@ export function storedTensor(
 }
 
 /** Float32 values that are computed once, when they are first read. */
-export function computedTensor(shape: number[], compute: () => Promise<Float32Array>): Tensor {
+export function computedTensor(
+  shape: number[],
+  compute: () => Promise<Float32Array>,
+  position = Infinity,
+): Tensor {
   const width = shape[1] ?? 1;
   let computed: Promise<Float32Array> | undefined;
   return {
     format: 'F32',
     shape,
-    position: Infinity,
+    position,
     async read(first, count) {
       const { buffer, byteOffset } = await (computed ??= compute());
       return new Uint8Array(buffer, byteOffset + 4 * first * width, 4 * count * width);
@@ -51,7 +55,11 @@ export function computedTensor(shape: number[], compute: () => Promise<Float32Ar
 }
 
 export function mapValues(tensor: Tensor, map: (value: number, index: number) => number): Tensor {
-  return computedTensor(tensor.shape, async () => (await readFloats(tensor)).map(map));
+  return computedTensor(
+    tensor.shape,
+    async () => (await readFloats(tensor)).map(map),
+    tensor.position,
+  );
 }
 
 export function sliceRows(tensor: Tensor, start: number, rows: number): Tensor {

@@ -43,6 +43,7 @@ const BATCHED: StageKind[] = ['sample', 'step', 'rate', 'continue'];
 const FINISH_REASONS: Record<NonNullable<Stage['endReason']>, string> = {
   end: 'stop',
   'stop-string': 'stop',
+  condition: 'stop',
   loop: 'stop',
   'token-limit': 'length',
   'context-full': 'length',

@@ -39,7 +39,9 @@ export class Arena {
   /** A shared memory reserves `maxBytes` at once, and a phone refuses to reserve all 4 GB. */
   constructor({ module, threads }: CpuPlatform, maxBytes: number, scratchBytes: number) {
     const maximum = (this.maxPages = Math.min(2 ** 16, Math.ceil(maxBytes / WASM_PAGE)));
-    const memory = orOutOfMemory(() => new WebAssembly.Memory({ initial: 1, maximum, shared: true }));
+    const memory = orOutOfMemory(
+      () => new WebAssembly.Memory({ initial: 1, maximum, shared: true }),
+    );
     this.memory = memory;
     this.kernels = instantiate(module, memory);
     this.allocate(this.kernels.HEAP.value);

@@ -31,8 +31,13 @@ export async function createWasmBackend(
       const arena = new Arena(platform, bytes + WORKING_BYTES, scratchBytes);
       segments.push(new Segment(arena, plan, MAX_DRAWS));
     }
-    const steps = compile(graph.ops, homes.map((home) => segments[home]));
-    const placed = segments.flatMap(({ arena }) => arena.tensors.map((tensor) => ({ arena, tensor })));
+    const steps = compile(
+      graph.ops,
+      homes.map((home) => segments[home]),
+    );
+    const placed = segments.flatMap(({ arena }) =>
+      arena.tensors.map((tensor) => ({ arena, tensor })),
+    );
     placed.sort((a, b) => a.tensor.position - b.tensor.position);
     for (const { arena, tensor } of placed) await arena.fill(tensor, onRead);
 
@@ -101,7 +106,13 @@ function compile(ops: Op[], homes: Segment[]): Step[] {
   for (let index = 0; index < ops.length;) {
     const [op, home] = [ops[index], homes[index]];
     for (const input of inputsOf(op).filter((value) => !home.holds(value))) {
-      steps.push(transfer(input, [...segments].find((other) => other.holds(input))!, home));
+      steps.push(
+        transfer(
+          input,
+          [...segments].find((other) => other.holds(input))!,
+          home,
+        ),
+      );
     }
     const together = op.kind === 'matmul' ? siblingsAt(ops, index) : [];
     steps.push(...(op.kind === 'matmul' ? home.products(together) : home.steps(op)));

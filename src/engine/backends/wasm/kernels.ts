@@ -47,22 +47,24 @@ export interface Threads {
 }
 
 export function compile(build: keyof typeof binaries): WebAssembly.Module {
-  return new WebAssembly.Module(Uint8Array.from(atob(binaries[build]), (byte) => byte.charCodeAt(0)));
+  return new WebAssembly.Module(
+    Uint8Array.from(atob(binaries[build]), (byte) => byte.charCodeAt(0)),
+  );
 }
 
 /**
  * `dot` sums in 32 bits, which Arm and the newer x64 processors do in one instruction. `relaxed`
  * sums in 16, which is quicker on the rest. `plain` is for a browser without relaxed SIMD.
  */
-export function bestKernels(): WebAssembly.Module {
-  let dot: WebAssembly.Module;
+export function bestKernels({ trustsDot = true } = {}): WebAssembly.Module {
+  let relaxed: WebAssembly.Module;
   try {
-    dot = compile('dot');
+    relaxed = compile('relaxed');
   } catch {
     return compile('plain');
   }
   const memory = new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true });
-  return instantiate(dot, memory).hasDotInstruction() ? dot : compile('relaxed');
+  return trustsDot && instantiate(relaxed, memory).hasDotInstruction() ? compile('dot') : relaxed;
 }
 
 export function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memory): Kernels {

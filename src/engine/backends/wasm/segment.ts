@@ -73,7 +73,10 @@ export class Segment {
         ([{ width, rows }]) => width === value.width && rows === value.rows,
       );
       const bytes = strideOf(value) * this.maxRows[value.rows];
-      this.buffers.set(value, fit < 0 ? this.arena.allocate(bytes) : this.spare.splice(fit, 1)[0][1]);
+      this.buffers.set(
+        value,
+        fit < 0 ? this.arena.allocate(bytes) : this.spare.splice(fit, 1)[0][1],
+      );
     }
     return this.buffers.get(value)!;
   }
@@ -105,7 +108,10 @@ export class Segment {
     let [list, query] = [this.pageLists, 0];
     for (const row of rows) {
       const pages = row.pages.slice(0, pagesFor(row.start + row.ids.length));
-      write(list, pages.map((page) => this.pages[page]));
+      write(
+        list,
+        pages.map((page) => this.pages[page]),
+      );
       lists.set(row, list);
       list += 4 * pages.length;
       const end = query + group * row.ids.length;
@@ -167,7 +173,10 @@ export class Segment {
     if (op.kind === 'attention') return [this.attention(op)];
     const { arena } = this;
     const step = (kernel: Kernel, fields: Record<string, number> = {}): Step =>
-      this.eachRow(kernel, op.output, inputsOf(op), { output: this.addressOf(op.output), ...fields });
+      this.eachRow(kernel, op.output, inputsOf(op), {
+        output: this.addressOf(op.output),
+        ...fields,
+      });
     switch (op.kind) {
       case 'embed': {
         const { table, scale: factor } = op;
@@ -227,7 +236,12 @@ export class Segment {
     return (pass) => this.arena.run(kernel, job, pass[shape.rows].length);
   }
 
-  private attention({ inputs: [query, key, value], scale, window, output }: OpOf<'attention'>): Step {
+  private attention({
+    inputs: [query, key, value],
+    scale,
+    window,
+    output,
+  }: OpOf<'attention'>): Step {
     const { arena, plan } = this;
     const { heads, kvHeads, headSize, layers } = plan.graph;
     const job = arena.job({

@@ -1,4 +1,4 @@
-import { widenFloat16 } from '../../weights/half-floats.ts';
+import { dequantise } from '../../weights/formats.ts';
 import { choose, type Choice, type Draw } from '../../runtime/choice.ts';
 import type { SampleRequest } from './batch-metadata.ts';
 import type { Gpu } from './device.ts';
@@ -109,7 +109,7 @@ export class Reducer {
     const size = 4 * Math.ceil((lead + vocabulary * width) / 4);
     const bytes = await this.gpu.download(logits, size, row * width - lead);
     return type === 'float16'
-      ? widenFloat16(new Uint16Array(bytes, lead, vocabulary))
+      ? dequantise('F16', new Uint8Array(bytes, lead, 2 * vocabulary))
       : new Float32Array(bytes);
   }
 }

@@ -1,64 +1,55 @@
 import { AutoModelForCausalLM, PretrainedConfig } from '@huggingface/transformers';
-import type { ModelSpec } from '../../spec.ts';
 import { Fault, messageOf } from '../../fault.ts';
+import type { Installation } from '../../files/install.ts';
+import type { ExportedModel, Started } from '../../load.ts';
 import type { Device } from '../../model.ts';
-import { MIN_CHUNK, type Decoder, type DecoderLimits } from '../../runtime/decoder.ts';
-import type { Engine } from '../../runtime/engine.ts';
-import { assembleEngine, openParts, type Parts } from '../../assemble.ts';
-import { GRAPH_NAMES } from '../../convert/convert.ts';
-import { BatchedDecoder } from './batched-decoder.ts';
+import { MIN_CHUNK, type DecoderLimits } from '../../runtime/decoder.ts';
+import type { ModelSpec } from '../../spec.ts';
+import { keepLibraryLocal } from './local-only.ts';
 import { onCpu, type LogitsShape, type Residence } from './residence.ts';
 import { logitsOf, pastNames, type InferenceSession } from './session.ts';
-import type { CacheShape } from './slots.ts';
-import { WholeCacheDecoder } from './whole-cache-decoder.ts';
-import type { Installation } from '../../files/install.ts';
-import { keepLibraryLocal } from './local-only.ts';
+import { WholeCacheDecoder, type CacheShape } from './whole-cache-decoder.ts';
 
 export interface Platform {
   sessionOptions: InferenceSession.SessionOptions;
   /** For an export's logits and cache, where they are not to be on the CPU. */
   residence?(shape: LogitsShape): Promise<Residence>;
-  /** See `Scheduler`. */
-  yieldToEventLoop(): Promise<void>;
 }
 
 const LIMITS: Record<Device, DecoderLimits> = {
-  cpu: { rows: 16, chunk: 128, cacheBytes: 2 ** 31 },
-  wasm: { rows: 8, chunk: 48, cacheBytes: 2 ** 29 },
+  cpu: { rows: 1, chunk: 128, cacheBytes: 2 ** 31 },
+  wasm: { rows: 1, chunk: 48, cacheBytes: 2 ** 29 },
   webgpu: { rows: 1, chunk: 256, cacheBytes: 2 ** 30 },
 };
 
-export async function loadEngine(
+/** Runs a ready export on ONNX Runtime. */
+export async function startExport(
   spec: ModelSpec,
   installation: Installation,
+  { config, tokens }: ExportedModel,
   platform: Platform,
-): Promise<Engine & Pick<InferenceSession, 'release'>> {
-  const { manifest } = installation;
-  const parts = await openParts(installation);
-  const { config } = parts;
-  const batched = manifest.route === 'convert';
-  const graph = batched ? `onnx/${GRAPH_NAMES.batched}` : manifest.graph;
-  const session = await createSession(graph, config, spec, installation, platform);
-
+): Promise<Started> {
+  const session = await createSession(config, spec, installation, platform);
   const limits = LIMITS[spec.device];
   const shape = cacheShapeOf(session, config);
-  const logits = logitsShapeOf(session, parts, limits);
-  const decoder: Decoder = batched
-    ? new BatchedDecoder(session, shape, limits, parts.tokenizer.size)
-    : new WholeCacheDecoder(session, shape, limits, await (platform.residence ?? onCpu)(logits));
-  const engine = assembleEngine(spec, parts, decoder, platform.yieldToEventLoop);
-  return Object.assign(engine, { release: () => session.release() });
+  const residence = await (platform.residence ?? onCpu)(
+    logitsShapeOf(session, config, tokens, limits),
+  );
+  return {
+    decoder: new WholeCacheDecoder(session, shape, limits, residence),
+    contextLength: Number(config.max_position_embeddings ?? config.n_positions ?? 2048),
+    dispose: () => session.release(),
+  };
 }
 
 async function createSession(
-  graph: string,
   config: Record<string, unknown>,
   { id, device }: ModelSpec,
   { folder, manifest }: Installation,
   { sessionOptions }: Platform,
 ): Promise<InferenceSession> {
   keepLibraryLocal();
-  const [name, subfolder = ''] = graph.split('/').reverse();
+  const [name, subfolder = ''] = manifest.graph!.split('/').reverse();
   // The native runtime finds data files beside the graph by itself.
   const dataFiles = device === 'cpu' ? [] : manifest.dataFiles;
   const externalData = dataFiles.map((file) => ({ path: file.split('/').at(-1)!, data: file }));
@@ -86,7 +77,8 @@ async function createSession(
 
 function logitsShapeOf(
   session: InferenceSession,
-  { config, tokenizer }: Parts,
+  config: Record<string, unknown>,
+  tokens: number,
   { chunk }: DecoderLimits,
 ): LogitsShape {
   const logits = logitsOf(session);
@@ -98,9 +90,8 @@ function logitsShapeOf(
     );
   }
   const declared = logits!.shape.at(-1);
-  const rowLength =
-    typeof declared === 'number' ? declared : Number(config.vocab_size ?? tokenizer.size);
-  const vocabulary = Math.min(rowLength, tokenizer.size);
+  const rowLength = typeof declared === 'number' ? declared : Number(config.vocab_size ?? tokens);
+  const vocabulary = Math.min(rowLength, tokens);
   return { type, rowLength, vocabulary, positions: chunk + MIN_CHUNK - 1 };
 }
 

@@ -1,5 +1,5 @@
 import { chooseEach, type Choice, type Draw } from '../../runtime/choice.ts';
-import { widenFloat16 } from '../../weights/half-floats.ts';
+import { dequantise } from '../../weights/formats.ts';
 import { split, tensor, type OrtTensor } from './session.ts';
 
 /** Where an export's logits and cache are held, and the two things that are done with them there. */
@@ -33,7 +33,7 @@ export function onCpu({ vocabulary }: Pick<LogitsShape, 'vocabulary'>): Residenc
       const { buffer } = bytes.slice(-draws.length * (bytes.length / logits.dims[1]));
       const values =
         logits.type === 'float16'
-          ? widenFloat16(new Uint16Array(buffer))
+          ? dequantise('F16', new Uint8Array(buffer))
           : new Float32Array(buffer);
       return chooseEach(split(values, draws.length), draws, vocabulary);
     },

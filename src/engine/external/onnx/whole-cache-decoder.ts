@@ -17,7 +17,13 @@ import {
   type InferenceSession,
   type OrtTensor,
 } from './session.ts';
-import type { CacheShape } from './slots.ts';
+
+export interface CacheShape {
+  /** Two for each layer: keys, then values. */
+  tensors: number;
+  heads: number;
+  headSize: number;
+}
 
 interface TensorSequence {
   ids: number[];

@@ -1,4 +1,4 @@
-import { q8AgreementOf, describeRounding } from '../../../models/agreement.ts';
+import { agreementOf, describeRounding } from '../../../models/agreement.ts';
 import type { DeviceProfile } from '../../../models/device.ts';
 import type { StoredModel } from '../../../models/library-types.ts';
 import { isFolderId, splitBase, type ModelSpec } from '../../../engine/spec.ts';
@@ -34,7 +34,7 @@ export function describeRoute(spec: ModelSpec): string {
 
 export function describeEvidence({ evidence, spec }: Variant): string {
   if (spec.precision === 'f32') return EVIDENCE[evidence];
-  return `${EVIDENCE[evidence]} ${describeRounding(q8AgreementOf(spec.id, 'browser'))}`;
+  return `${EVIDENCE[evidence]} ${describeRounding(agreementOf(spec.id, spec.precision))}`;
 }
 
 /** Where a model from outside the catalogue comes from. */

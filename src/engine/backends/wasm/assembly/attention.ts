@@ -57,7 +57,7 @@ function storeLane(format: i32, at: usize, lane: usize, value: f32): void {
   } else {
     const bits = reinterpret<i32>(value);
     const rounded = min(((bits & 0x7fffffff) + 0x1000 - (112 << 23)) >> 13, 0x7bff);
-    const half = (select(rounded, 0, rounded >= 0x400)) | ((bits >> 16) & 0x8000);
+    const half = select(rounded, 0, rounded >= 0x400) | ((bits >> 16) & 0x8000);
     store<u16>(at + 4 * (lane % 4) + 2 * (lane / 4), half);
   }
 }
@@ -106,13 +106,28 @@ export function attend(job: Attention, task: usize, scratch: usize): void {
       for (let at = last + 1; at < end + 4; at++) store<f32>(row + 4 * at, -Infinity);
       store<f32>(totals + 4 * own, softmax(row + 4 * start, row + 4 * end, widening));
     }
-    for (let at: usize = 0; at < rowBytes; at += 16) v128.store(sums + own * rowBytes + at, f32x4.splat(0));
+    for (let at: usize = 0; at < rowBytes; at += 16)
+      v128.store(sums + own * rowBytes + at, f32x4.splat(0));
   }
   for (let at = start; at < end; at += 16) {
     let values = pageOf(pages, at) + head + 2 * panelBytes;
     const tokens = min(16, end - at);
-    for (let to = sums; to < sums + rowBytes; to += 32, values += PAGE_TOKENS * inputBytes(format)) {
-      multiplyFloatTile(format, values, tokens, scores + 4 * at, stride, to, rowBytes, to, rowBytes);
+    for (
+      let to = sums;
+      to < sums + rowBytes;
+      to += 32, values += PAGE_TOKENS * inputBytes(format)
+    ) {
+      multiplyFloatTile(
+        format,
+        values,
+        tokens,
+        scores + 4 * at,
+        stride,
+        to,
+        rowBytes,
+        to,
+        rowBytes,
+      );
     }
   }
   for (let own: usize = 0; own < count; own++) {

@@ -45,10 +45,14 @@ export function multiplyFloatTile(
   toStride: usize,
 ): void {
   const mask = maskFor(format);
-  let a0 = v128.load(start), b0 = v128.load(start, 16);
-  let a1 = v128.load(start + startStride), b1 = v128.load(start + startStride, 16);
-  let a2 = v128.load(start + 2 * startStride), b2 = v128.load(start + 2 * startStride, 16);
-  let a3 = v128.load(start + 3 * startStride), b3 = v128.load(start + 3 * startStride, 16);
+  let a0 = v128.load(start),
+    b0 = v128.load(start, 16);
+  let a1 = v128.load(start + startStride),
+    b1 = v128.load(start + startStride, 16);
+  let a2 = v128.load(start + 2 * startStride),
+    b2 = v128.load(start + 2 * startStride, 16);
+  let a3 = v128.load(start + 3 * startStride),
+    b3 = v128.load(start + 3 * startStride, 16);
   const end = x + inputs * 4;
   const twoStrides = 2 * xStride;
   const threeStrides = 3 * xStride;
@@ -82,8 +86,14 @@ export function multiplyFloatTile(
 export function multiplyFloatRow(format: i32, at: usize, inputs: usize, x: usize, to: usize): void {
   const mask = maskFor(format);
   const next = inputs * inputBytes(format);
-  let a0 = v128.load(to), b0 = v128.load(to, 16), a1 = v128.load(to, 32), b1 = v128.load(to, 48);
-  let a2 = v128.load(to, 64), b2 = v128.load(to, 80), a3 = v128.load(to, 96), b3 = v128.load(to, 112);
+  let a0 = v128.load(to),
+    b0 = v128.load(to, 16),
+    a1 = v128.load(to, 32),
+    b1 = v128.load(to, 48);
+  let a2 = v128.load(to, 64),
+    b2 = v128.load(to, 80),
+    a3 = v128.load(to, 96),
+    b3 = v128.load(to, 112);
   for (const end = x + inputs * 4; x < end; x += 4, at += inputBytes(format)) {
     const value = v128.load32_splat(x);
     let words = v128.load(at);
@@ -114,4 +124,3 @@ export function widenPanel(format: i32, at: usize, inputs: usize, to: usize): vo
     storePair(to, sideA(format, words, mask), sideB(format, words, mask, at));
   }
 }
-

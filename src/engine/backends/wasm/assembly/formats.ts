@@ -83,7 +83,9 @@ export function runSteps(format: i32): i32 {
 /** All of a span that comes before its codes. */
 // @inline
 export function headerBytes(format: i32): i32 {
-  return (16 + (spanBlocks(format) > 1 ? 8 * spanGroups(format) : 0)) * (hasMinimums(format) ? 2 : 1);
+  return (
+    (16 + (spanBlocks(format) > 1 ? 8 * spanGroups(format) : 0)) * (hasMinimums(format) ? 2 : 1)
+  );
 }
 
 export function panelBytes(format: i32, inputs: usize): usize {

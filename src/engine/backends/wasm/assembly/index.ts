@@ -83,8 +83,13 @@ export function run(kernel: Kernel, job: usize, tasks: i32, rows: usize): bool {
 /** Whether the 32-bit dot product is one instruction. Where V8 makes it of three, they saturate. */
 export function hasDotInstruction(): bool {
   if (!ASC_FEATURE_RELAXED_SIMD) return false;
-  const sums = i32x4.relaxed_dot_i8x16_i7x16_add_s(i8x16.splat(127), i8x16.splat(-1), i32x4.splat(0));
-  return i32x4.extract_lane(sums, 0) !== 2 * 32767;
+  const sums = i32x4.relaxed_dot_i8x16_i7x16_add_s(
+    i8x16.splat(127),
+    i8x16.splat(-1),
+    i32x4.splat(0),
+  );
+  const sum = i32x4.extract_lane(sums, 0);
+  return sum === 4 * 127 * 255 || sum === -4 * 127;
 }
 
 /** Claims runs of tasks that shrink as they run out: long streams first, and an even finish. */

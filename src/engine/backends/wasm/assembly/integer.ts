@@ -37,7 +37,8 @@ const STEP_BYTES: usize = 32;
 
 // @inline
 function dot(x: v128, codes: v128, sums: v128, isFirst: bool): v128 {
-  if (HAS_DOT) return i32x4.relaxed_dot_i8x16_i7x16_add_s(x, codes, isFirst ? i32x4.splat(0) : sums);
+  if (HAS_DOT)
+    return i32x4.relaxed_dot_i8x16_i7x16_add_s(x, codes, isFirst ? i32x4.splat(0) : sums);
   let pairs: v128;
   if (ASC_FEATURE_RELAXED_SIMD) {
     pairs = i16x8.relaxed_dot_i8x16_i7x16_s(x, codes);
@@ -146,17 +147,23 @@ function readPanel(
     const span = at;
     const firstScales = span + (hasMinimums(format) ? 32 : 16);
     let scales = firstScales;
-    let totalA = none, totalB = none;
+    let totalA = none,
+      totalB = none;
     let block = x;
     at += headerBytes(format);
     do {
-      let sumA = none, sumB = none, highA = none, highB = none, uppers = none;
+      let sumA = none,
+        sumB = none,
+        highA = none,
+        highB = none,
+        uppers = none;
       // @unroll
       for (let step = 0; step < 8; step++) {
         const packed = v128.load(at, 16 * step);
         let a = v128.and(packed, nibbles);
         let b = v128.and(i16x8.shr_u(packed, 4), nibbles);
-        let upperA = a, upperB = b;
+        let upperA = a,
+          upperB = b;
         if (hasTable(format)) {
           upperA = lookUp(upperTable, a);
           upperB = lookUp(upperTable, b);
@@ -215,7 +222,8 @@ function readPanel(
 
     // Without minimums, a group's offset is its scale times the middle code.
     const firstOffsets = firstScales + (hasMinimums(format) ? 64 : 0);
-    let offsetsA = none, offsetsB = none;
+    let offsetsA = none,
+      offsetsB = none;
     // @unroll
     for (let pair = 0; pair < 8; pair++) {
       if (pair < spanGroups(format) / 2) {
@@ -257,7 +265,17 @@ function readPanel(
  * would otherwise do all the loads of a block first, and spill them to the stack.
  */
 // @inline
-function keep(to: usize, a: v128, b: v128, c: v128, d: v128, e: v128, f: v128, g: v128, h: v128): void {
+function keep(
+  to: usize,
+  a: v128,
+  b: v128,
+  c: v128,
+  d: v128,
+  e: v128,
+  f: v128,
+  g: v128,
+  h: v128,
+): void {
   storePair(to, v128.xor(v128.xor(a, b), v128.xor(c, d)), v128.xor(v128.xor(e, f), v128.xor(g, h)));
   unreachable();
 }
@@ -273,7 +291,14 @@ export function multiplyTile(format: i32, at: usize, inputs: usize, x: usize, su
   const none = i32x4.splat(0);
   const end = x + (inputs / 32) * BLOCK_BYTES;
   do {
-    let a0 = none, b0 = none, a1 = none, b1 = none, a2 = none, b2 = none, a3 = none, b3 = none;
+    let a0 = none,
+      b0 = none,
+      a1 = none,
+      b1 = none,
+      a2 = none,
+      b2 = none,
+      a3 = none,
+      b3 = none;
     let group = x;
     do {
       // Steps from 8 on are those of the upper digits.
@@ -351,7 +376,8 @@ function endRun(
 // @inline
 function endSpan(format: i32, to: usize, x: usize, offsets: usize, floats: usize): void {
   const none = i32x4.splat(0);
-  let a = none, b = none;
+  let a = none,
+    b = none;
   // @unroll
   for (let pair = 0; pair < 8; pair++) {
     if (pair < spanGroups(format) / 2) {

@@ -9,7 +9,9 @@ export function madd(a: v128, b: v128, c: v128): v128 {
 /** Each index is under 16. */
 // @inline
 export function lookUp(table: v128, indices: v128): v128 {
-  return ASC_FEATURE_RELAXED_SIMD ? i8x16.relaxed_swizzle(table, indices) : i8x16.swizzle(table, indices);
+  return ASC_FEATURE_RELAXED_SIMD
+    ? i8x16.relaxed_swizzle(table, indices)
+    : i8x16.swizzle(table, indices);
 }
 
 /** The float16 in the upper half of each word, found without a subnormal float32, which is slow. */

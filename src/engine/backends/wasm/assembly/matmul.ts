@@ -109,4 +109,3 @@ export function asFloats(format: i32, panel: usize, inputs: usize, scratch: usiz
 function copyPair(to: usize, from: usize): void {
   storePair(to, v128.load(from), v128.load(from, 16));
 }
-

@@ -33,7 +33,14 @@ export function packPanel(job: Packing, panel: usize, scratch: usize): void {
   else packBlocks(format, from, rowBytes, job.inputs, to, scratch);
 }
 
-function packBlocks(format: i32, from: usize, rowBytes: usize, inputs: usize, to: usize, scratch: usize): void {
+function packBlocks(
+  format: i32,
+  from: usize,
+  rowBytes: usize,
+  inputs: usize,
+  to: usize,
+  scratch: usize,
+): void {
   const blocks = spanBlocks(format);
   const spanBytes = rowBytes / (inputs / (32 * blocks));
   for (const end = from + rowBytes; from < end; from += spanBytes) {
@@ -91,7 +98,11 @@ function packScales(format: i32, from: usize, rowBytes: usize, to: usize): void 
         const minimum: i32 = load<u8>(from, 8 + (group % 4));
         const low: i32 = group < 4 ? 0 : load<u8>(from, 8 + group);
         store<u8>(to, group < 4 ? scale & 63 : (low & 15) + 16 * (scale >> 6), 8 * group);
-        store<u8>(to, -(group < 4 ? minimum & 63 : (low >> 4) + 16 * (minimum >> 6)), 64 + 8 * group);
+        store<u8>(
+          to,
+          -(group < 4 ? minimum & 63 : (low >> 4) + 16 * (minimum >> 6)),
+          64 + 8 * group,
+        );
       }
     }
   }

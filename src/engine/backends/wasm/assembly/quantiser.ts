@@ -22,7 +22,8 @@ let sumProducts: f32 = 0;
 export function quantise(source: i32, from: usize, count: usize, format: i32, to: usize): bool {
   const span: usize = format === Q4_K || format === Q6_K ? 256 : 32;
   for (let done: usize = 0; done < count; done += span) {
-    if (!widen(source, from + done * (source === F16 || source === BF16 ? 2 : 4), span)) return false;
+    if (!widen(source, from + done * (source === F16 || source === BF16 ? 2 : 4), span))
+      return false;
     if (format === Q4_K) to = writeQ4K(to);
     else if (format === Q6_K) to = writeQ6K(to);
     else if (format === Q5_0) to = writeQ5(to);

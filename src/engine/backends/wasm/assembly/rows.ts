@@ -65,7 +65,10 @@ export function rmsNorm(op: RowOp, row: usize): void {
     }
     const factor = f32x4.splat(1 / sqrt<f32>(sumOf(squares) / f32(op.size) + op.factor));
     for (let at: usize = 0; at < bytes; at += 16) {
-      v128.store(to + at, f32x4.mul(f32x4.mul(v128.load(from + at), factor), v128.load(gains + at)));
+      v128.store(
+        to + at,
+        f32x4.mul(f32x4.mul(v128.load(from + at), factor), v128.load(gains + at)),
+      );
     }
   }
 }
@@ -111,7 +114,9 @@ export function add(op: RowOp, row: usize): void {
   const gains = op.weights;
   const factor = f32x4.splat(op.factor);
   for (let at: usize = 0, end = op.width * 4; at < end; at += 16) {
-    const base = gains ? f32x4.mul(v128.load(first + at), v128.load(gains + at)) : v128.load(first + at);
+    const base = gains
+      ? f32x4.mul(v128.load(first + at), v128.load(gains + at))
+      : v128.load(first + at);
     v128.store(to + at, madd(v128.load(second + at), factor, base));
   }
 }
@@ -122,7 +127,11 @@ export function lora(op: RowOp, row: usize): void {
 }
 
 export function selectRow(op: RowOp, row: usize): void {
-  copy(op.first + tokenAt(op.tokens, row).index * op.stride, op.output + row * op.stride, op.stride);
+  copy(
+    op.first + tokenAt(op.tokens, row).index * op.stride,
+    op.output + row * op.stride,
+    op.stride,
+  );
 }
 
 export function quantise(op: RowOp, row: usize): void {

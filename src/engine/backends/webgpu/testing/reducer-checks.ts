@@ -5,7 +5,7 @@ import { createRandom } from '../../../random.ts';
 import { choose, type Draw } from '../../../runtime/choice.ts';
 import { range } from '../../../runtime/decoder.ts';
 import { likeliest } from '../../../runtime/distribution.ts';
-import { widenFloat16 } from '../../../weights/half-floats.ts';
+import { dequantise } from '../../../weights/formats.ts';
 import { encodeBatchMetadata, maxMetadataBytes } from '../batch-metadata.ts';
 import { Gpu } from '../device.ts';
 import { Reducer } from '../reducer.ts';
@@ -82,7 +82,7 @@ export async function checkReducer(
     device.queue.writeBuffer(logits, 0, bytes.buffer);
     const values =
       type === 'float16'
-        ? widenFloat16(new Uint16Array(bytes.buffer, 2 * row, vocabulary))
+        ? dequantise('F16', new Uint8Array(bytes.buffer, 2 * row, 2 * vocabulary))
         : new Float32Array(bytes.buffer, 4 * row, vocabulary);
     for (const [how, draw] of Object.entries(drawsFrom(values))) {
       const { bytesRead } = await costOf(async () => {

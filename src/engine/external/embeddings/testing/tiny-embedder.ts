@@ -1,5 +1,5 @@
 import { EMBEDDER_GRAPH } from '../spec.ts';
-import { DATA_TYPES, Graph } from '../../../convert/graph.ts';
+import { DATA_TYPES, Graph } from './graph.ts';
 import type { Files } from '../../../testing/tiny-model.ts';
 import { tinyTokenizerFiles } from '../../../testing/tiny-tokenizer.ts';
 

@@ -2,14 +2,12 @@ import { create, toBinary, type MessageInitShape } from '@bufbuild/protobuf';
 import {
   AttributeProto_AttributeType as AttributeType,
   ModelProtoSchema,
-  TensorProto_DataLocation as DataLocation,
   TensorProto_DataType as DataType,
   type AttributeProtoSchema,
   type NodeProtoSchema,
   type TensorProtoSchema,
   type ValueInfoProtoSchema,
 } from 'onnx-buf';
-import type { Weight } from './weights.ts';
 
 export const DATA_TYPES = {
   float32: DataType.FLOAT,
@@ -18,12 +16,9 @@ export const DATA_TYPES = {
   int64: DataType.INT64,
 };
 
-type Attribute = number | number[] | { float: number };
+type Attribute = number;
 type Dims = (number | string)[];
 type ValueInfo = MessageInitShape<typeof ValueInfoProtoSchema>;
-
-const CONTRIB_DOMAIN = 'com.microsoft';
-const CONTRIB_OPS = new Set(['GroupQueryAttention', 'MatMulNBits', 'RotaryEmbedding']);
 
 /** Collects an ONNX graph. Values are passed around by name. */
 export class Graph {
@@ -51,18 +46,6 @@ export class Graph {
     return name;
   }
 
-  weight({ name, type, dims, file, offset, length }: Weight): string {
-    const place = Object.entries({ location: file, offset, length });
-    this.initializers.set(name, {
-      name,
-      dataType: DATA_TYPES[type],
-      dims: dims.map(BigInt),
-      dataLocation: DataLocation.EXTERNAL,
-      externalData: place.map(([key, value]) => ({ key, value: String(value) })),
-    });
-    return name;
-  }
-
   /** Adds a node and returns its first output. */
   op(
     opType: string,
@@ -73,7 +56,6 @@ export class Graph {
     this.nodes.push({
       opType,
       name: `${opType}_${this.nodes.length}`,
-      domain: CONTRIB_OPS.has(opType) ? CONTRIB_DOMAIN : '',
       input,
       output,
       attribute: Object.entries(attributes).map(([name, value]) => attribute(name, value)),
@@ -85,10 +67,7 @@ export class Graph {
     const model = create(ModelProtoSchema, {
       irVersion: 8n,
       producerName: 'second-thought',
-      opsetImport: [
-        { domain: '', version: 17n },
-        { domain: CONTRIB_DOMAIN, version: 1n },
-      ],
+      opsetImport: [{ domain: '', version: 17n }],
       graph: {
         name: 'decoder',
         node: this.nodes,
@@ -106,9 +85,7 @@ export class Graph {
 }
 
 function attribute(name: string, value: Attribute): MessageInitShape<typeof AttributeProtoSchema> {
-  if (typeof value === 'number') return { name, type: AttributeType.INT, i: BigInt(value) };
-  if (Array.isArray(value)) return { name, type: AttributeType.INTS, ints: value.map(BigInt) };
-  return { name, type: AttributeType.FLOAT, f: value.float };
+  return { name, type: AttributeType.INT, i: BigInt(value) };
 }
 
 function valueInfo(name: string, type: keyof typeof DATA_TYPES, dims: Dims): ValueInfo {

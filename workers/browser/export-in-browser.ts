@@ -1,0 +1,20 @@
+import { startExport } from '../../src/engine/external/onnx/load.ts';
+import type { Installation } from '../../src/engine/files/install.ts';
+import type { ExportedModel, Started } from '../../src/engine/load.ts';
+import type { ModelSpec } from '../../src/engine/spec.ts';
+import { configureRuntime } from './configure-runtime.ts';
+import { onGpu } from './gpu-residence.ts';
+import type { PrivateFolder } from './private-folder.ts';
+
+export function startInBrowser(
+  spec: ModelSpec,
+  installation: Installation,
+  model: ExportedModel,
+  gpu: GPUDevice | null,
+): Promise<Started> {
+  configureRuntime(installation.folder as PrivateFolder, { hasGpu: gpu !== null });
+  return startExport(spec, installation, model, {
+    sessionOptions: gpu ? { executionProviders: [{ name: 'webgpu', device: gpu }] } : {},
+    residence: gpu ? (shape) => onGpu(gpu, shape) : undefined,
+  });
+}
