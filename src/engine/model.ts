@@ -74,8 +74,8 @@ export interface GenerateRequest {
   seed?: number;
   /** The output ends before the first of these. */
   stop?: string[];
-  /** Ends the output once it keeps repeating itself, as small models do. */
-  stopOnLoop?: boolean;
+  /** Ends the output once it keeps repeating itself, as small models do. `sustained` spares restatements. */
+  stopOnLoop?: boolean | 'sustained';
   /** How many samples to draw; 1 unless given. */
   n?: number;
   /** Gives way to every request without this. */

@@ -111,7 +111,7 @@ export class Engine implements LoadedModel {
       (token) => onToken?.(token, index),
     );
     const ids = [...prompt];
-    const isLooping = stopOnLoop ? loopDetector() : null;
+    const isLooping = stopOnLoop ? loopDetector(stopOnLoop) : null;
     let finishReason: FinishReason = 'stopped';
     let end: Omit<Token, 'text'> | undefined;
 

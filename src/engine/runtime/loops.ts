@@ -1,14 +1,34 @@
 const PHRASE_TOKENS = 8;
 const LOOPING_AT = 3;
 
-/** Call the result with each new token. It says when one phrase has come round a third time. */
-export function loopDetector(): (id: number) => boolean {
+// Thinking restates formulas and redrafts code, so there a loop must fill most of the recent text.
+const SUSTAINED = { at: 4, recentTokens: 256, share: 0.75 };
+
+/**
+ * Call the result with each new token. It says when one phrase has come round a third time, or
+ * for `sustained`, when most of the recent phrases have come round a fourth.
+ */
+export function loopDetector(kind: true | 'sustained' = true): (id: number) => boolean {
+  const countOf = phraseCounter();
+  if (kind === true) return (id) => countOf(id) >= LOOPING_AT;
+  const { at, recentTokens, share } = SUSTAINED;
+  const isStale: boolean[] = [];
+  let stale = 0;
+  return (id) => {
+    isStale.push(countOf(id) >= at);
+    stale += Number(isStale.at(-1)) - Number(isStale.at(-1 - recentTokens) ?? false);
+    return stale >= share * recentTokens;
+  };
+}
+
+/** The result gives how often the phrase that a token ends has occurred, this time included. */
+function phraseCounter(): (id: number) => number {
   const counts = new Map<string, number>();
   let phrase: number[] = [];
   return (id) => {
     phrase = [...phrase, id].slice(-PHRASE_TOKENS);
     const count = (counts.get(phrase.join()) ?? 0) + 1;
     counts.set(phrase.join(), count);
-    return count >= LOOPING_AT;
+    return count;
   };
 }

@@ -16,7 +16,7 @@ const Call = v.union([
       sampling: v.optional(SamplingSchema),
       seed: v.optional(count),
       stop: v.optional(v.array(v.string())),
-      stopOnLoop: v.optional(v.boolean()),
+      stopOnLoop: v.optional(v.union([v.boolean(), v.literal('sustained')])),
       n: v.optional(count),
     }),
   }),
