@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { tinyThinkingModel } from '../e2e/support/thinking-model.ts';
 import { column, makePdf } from '../src/formats/documents/testing/make-pdf.ts';
 import { EMBEDDER } from '../src/engine/external/embeddings/spec.ts';
 import { startMockHub } from '../src/engine/testing/mock-hub.ts';
@@ -74,11 +75,28 @@ it('answers with no network from a model that was only pulled', async () => {
   expect([status, stderr.includes('unchecked')], stderr).toEqual([0, false]);
 });
 
+it("thinks with the usual sampling for that, under the person's own values", async () => {
+  const thinking = [
+    '--model',
+    folderOf(tinyThinkingModel()),
+    '--think',
+    'on',
+    '--think-tokens',
+    '9',
+  ];
+  const sampling = ['--min-p', '0.05', '--repetition-penalty', '1.1'];
+  const { stdout } = await ask('Why?', ...thinking, ...sampling, '--json');
+  const [thought, draft] = JSON.parse(stdout).stages;
+  expect([thought.stage, thought.tokens.length, draft.stage]).toEqual(['think', 9, 'draft']);
+  expect(thought.sampling).toMatchObject({ temperature: 0.6, minP: 0.05, repetitionPenalty: 1.1 });
+});
+
 it.each([
   [['Why?', '--source', 'absent.pdf'], /absent.pdf cannot be read: there is no such file/],
   [[' '], /question is empty/],
   [['Why?', '--strategy', 'ponder'], /no strategy "ponder"/],
   [['Why?', '--max-tokens', '1.5'], /whole number/],
+  [['Why?', '--think', 'on'], /has no thinking mode/],
   [['Why?', '--budget', '30'], /cannot be above 100%/],
   [['Why? '.repeat(500)], /context window holds 2048/],
 ])('fails with one line (%#)', async (args, message) => {

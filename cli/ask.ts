@@ -1,14 +1,27 @@
 import { Option, type Command } from 'commander';
 import { trySqlIn } from '../src/lab/try-sql.ts';
 import { badInput, Fault } from '../src/engine/fault.ts';
-import type { LanguageModel, Message, Precision, Sampling } from '../src/engine/model.ts';
+import {
+  GREEDY,
+  type LanguageModel,
+  type Message,
+  type Precision,
+  type Sampling,
+} from '../src/engine/model.ts';
 import { reply } from '../src/reflection/reply.ts';
 import {
   BUDGET_KINDS,
   DEFAULT_SETTINGS,
+  DEFAULT_THINK,
+  SAMPLING_KEYS,
+  THINK_MODES,
+  thinkingSampling,
   type ReflectionSettings,
+  type ThinkMode,
 } from '../src/reflection/settings.ts';
 import { findStrategy, STRATEGIES } from '../src/reflection/strategies/index.ts';
+import { explainThinking } from '../src/reflection/thinking/budget-forcing.ts';
+import { isThinkingOn } from '../src/reflection/thinking/own-mode.ts';
 import { answerOf, fullText, offeredIn, type Trace } from '../src/reflection/trace.ts';
 import { printCitations, readSources, searchSources } from './ask-sources.ts';
 import { checkCalibration, loadCalibration } from './calibration-file.ts';
@@ -29,7 +42,9 @@ import {
 import { createSqlSandbox } from './sql-sandbox.ts';
 import { clearStatus, inert, printJson, printLine, showLoading, showStatus } from './terminal.ts';
 
-interface AskOptions extends Omit<ReflectionSettings, 'threshold' | 'signal'>, Sampling {
+interface AskOptions extends Omit<ReflectionSettings, 'threshold' | 'signal'>, Partial<Sampling> {
+  think: ThinkMode;
+  thinkTokens: number;
   threshold?: number;
   calibration?: string;
   rules?: string;
@@ -62,6 +77,17 @@ export function addAskCommand(program: Command): void {
       (path, paths: string[] = []) => [...paths, path],
     )
     .option('--max-tokens <n>', 'the most tokens in one answer', parseMaxTokens, maxTokens)
+    .addOption(
+      new Option('--think <mode>', "the model's own thinking; for now, auto is the same as off")
+        .choices(THINK_MODES)
+        .default(DEFAULT_THINK.mode),
+    )
+    .option(
+      '--think-tokens <n>',
+      'the most tokens that --think allows',
+      parseMaxTokens,
+      DEFAULT_THINK.maxTokens,
+    )
     .option('--rounds <n>', 'the most rounds of reflection', parseRounds, rounds)
     .option('--budget <share>', 'how much to reflect, such as 0.1 or 10%', parseBudget, budget)
     .addOption(
@@ -84,16 +110,24 @@ export function addAskCommand(program: Command): void {
         .choices(['none', 'judge'])
         .default('none'),
     )
-    .option('--temperature <t>', 'how the draft is sampled; 0 is greedy', numberIn(0, 10), 0)
-    .option('--top-k <n>', 'sample among the n likeliest; 0 is off', integerIn(0, 1e6), 0)
-    .option('--top-p <p>', 'sample within this much probability', numberIn(0, 1), 1)
+    .option(
+      '--temperature <t>',
+      '0 is greedy, the default unless the model thinks',
+      numberIn(0, 10),
+    )
+    .option('--top-k <n>', 'sample among the n likeliest; 0 is off', integerIn(0, 1e6))
+    .option('--top-p <p>', 'sample within this much probability; 1 is off', numberIn(0, 1))
+    .option('--min-p <p>', 'drop tokens below this share of the best; 0 is off', numberIn(0, 1))
+    .option('--repetition-penalty <r>', 'discourage recent tokens; 1 is off', numberIn(1, 2))
     .addOption(seedOption())
     .option('--json', 'print the answer with its whole trace')
     .action(ask);
 }
 
 async function ask(text: string, options: AskOptions): Promise<void> {
-  const { temperature, topK, topP, precision } = options;
+  const { precision } = options;
+  const think = { mode: options.think, maxTokens: options.thinkTokens };
+  const own = samplingOf(options);
   if (!text.trim()) throw badInput('The question is empty. Put it in quotes after ask.');
   const strategy = findStrategy(options.strategy);
   const settings = settingsOf(options);
@@ -115,6 +149,7 @@ async function ask(text: string, options: AskOptions): Promise<void> {
     messages,
     model: generator,
     maxTokens: options.maxTokens,
+    thinkTokens: isThinkingOn(think) ? think.maxTokens : undefined,
   });
 
   const sql = createSqlSandbox();
@@ -129,7 +164,8 @@ async function ask(text: string, options: AskOptions): Promise<void> {
     house,
     calibration,
     trySql: trySqlIn(sql),
-    sampling: { temperature, topK, topP },
+    think,
+    sampling: isThinkingOn(think) ? thinkingSampling(generator.info, own) : { ...GREEDY, ...own },
     seed: options.seed,
     signal: stop.signal,
     onEvent({ stage }) {
@@ -162,11 +198,19 @@ function settingsOf(options: AskOptions): Partial<ReflectionSettings> {
   return { maxTokens, rounds, ...gate, samples, leastThinking, mostThinking, feedback };
 }
 
+/** Only the values that were given. */
+function samplingOf(options: AskOptions): Partial<Sampling> {
+  const given = SAMPLING_KEYS.filter((key) => options[key] !== undefined);
+  return Object.fromEntries(given.map((key) => [key, options[key]]));
+}
+
 function printPlain(trace: Trace): void {
   process.stdout.write(`${inert(answerOf(trace).trim())}\n`);
   if (trace.fault) return;
   const { reason } = trace.outcome!;
-  printLine(`\n${reason}`);
+  const [first] = trace.stages;
+  const thinking = trace.think && first.stage === 'think' ? `${explainThinking([first], 0)} ` : '';
+  printLine(`\n${thinking}${reason}`);
   for (const { stageId, message } of trace.findings) {
     if (stageId === trace.answerId && !reason.includes(message))
       printLine(`A fault remains: ${message}`);

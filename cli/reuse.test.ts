@@ -33,7 +33,7 @@ it('tells requests apart by what changes their output, and by nothing else', asy
   const { generate } = reusing(model, scratch());
   const same = [
     {},
-    { seed: 4, sampling: { ...GREEDY, topK: 5 } },
+    { seed: 4, sampling: { ...GREEDY, topK: 5, minP: 0.1, repetitionPenalty: 1 } },
     { stop: [], stopOnLoop: false, n: 1, background: true },
   ];
   for (const change of same) await generate({ ...request, ...change });
@@ -43,13 +43,16 @@ it('tells requests apart by what changes their output, and by nothing else', asy
     { maxTokens: 8 },
     { stop: ['.'] },
     { stopOnLoop: true },
+    { stopOnLoop: 'sustained' },
+    { sampling: { ...GREEDY, repetitionPenalty: 1.1 } },
+    { sampling: { ...sampling, minP: 0.1 }, seed: 1 },
     { n: 2 },
     { prompt: [72] },
     { sampling, seed: 1 },
     { sampling, seed: 2 },
   ];
   for (const change of others) await generate({ ...request, ...change });
-  expect(model.prompts).toHaveLength(8);
+  expect(model.prompts).toHaveLength(11);
 });
 
 it('keeps scored text, but nothing that was stopped', async () => {

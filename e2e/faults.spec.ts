@@ -112,12 +112,11 @@ test('past the context window, the draft or else the message is kept', async ({ 
   await expect(app.replies).toContainText(['no room left']);
   await expect(app.version()).toBeVisible();
 
-  const message = 'This fits the window alone, but not after the first exchange.';
+  const message = 'This does not fit the window, even alone. '.repeat(4).trim();
   await app.ask(message);
   await expect(page.getByRole('alert')).toContainText('context window holds 128 tokens');
-  await app.button('Take this message to a new chat').click();
-  await expect(app.composer).toHaveValue(message);
-  await app.composer.press('Enter');
+  await expect(app.questions.last()).toContainText(message);
+  await app.ask('Hello again');
   await expect(app.version()).toBeVisible();
 });
 

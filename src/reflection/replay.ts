@@ -1,4 +1,5 @@
 import { checksum } from '../engine/checksum.ts';
+import type { Token } from '../engine/model.ts';
 import type { Cut } from './replay-session.ts';
 import { reply } from './reply.ts';
 import type { SessionInput } from './session.ts';
@@ -6,22 +7,30 @@ import { fullText, type Stage, type Trace } from './trace.ts';
 
 /** Runs a recorded reply's strategy again, with its settings, seed and threshold. */
 export function replyAgain({ original }: Cut, input: SessionInput): Promise<Trace> {
-  const { strategy, settings, seed, promptId, gate, stages } = original;
+  const { strategy, settings, seed, think, promptId, gate, stages } = original;
   const first = stages.find(({ model }) => model);
-  const isPicked = first?.templateChecksum === checksum('') && first.lead.length > 0;
+  const thought = think && first?.stage === 'think' ? first : undefined;
+  const draft = thought ? stages.find(({ parentId }) => parentId === thought.id) : first;
   return reply({
     ...input,
     strategy,
     settings,
     seed,
+    think,
     promptId,
     sources: original.sources,
     memory: original.memory,
     sampling: first?.sampling ?? undefined,
-    lead: isPicked ? first.lead : undefined,
+    lead: pickedIn(draft),
+    thought: pickedIn(thought),
     // The budget has moved on since, and must not be what makes the difference.
     ...(gate && { thresholdFor: () => gate.threshold }),
   });
+}
+
+/** The tokens that the person had a stage start with. */
+function pickedIn(stage: Stage | undefined): Token[] | undefined {
+  return stage?.templateChecksum === checksum('') && stage.lead.length > 0 ? stage.lead : undefined;
 }
 
 /** One step in both traces. A side is missing where only the other trace took that step. */

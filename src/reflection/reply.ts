@@ -1,22 +1,21 @@
 import { toFaultRecord, type FaultRecord } from '../engine/fault.ts';
-import type { Sampling, Token } from '../engine/model.ts';
 import { underGuideline } from './remedies/under-guideline.ts';
 import { citeSources, underSources } from './remedies/under-sources.ts';
-import { openSession, type SessionInput } from './session.ts';
-import type { ReflectionSettings } from './settings.ts';
+import { openSession, type Session, type SessionInput } from './session.ts';
+import type { ReflectionSettings, Think } from './settings.ts';
 import { findStrategy } from './strategies/index.ts';
 import { none } from './strategies/none.ts';
-import { newTrace, offeredIn, versionsOf, type Outcome, type Trace } from './trace.ts';
+import { cleanDraft } from './thinking/answer.ts';
+import { checkThinkingMode, isThinkingOn, thinkFirst, type Start } from './thinking/own-mode.ts';
+import { CLOSE, thinkMarkup } from './thinking/think-tags.ts';
+import { newTrace, offeredIn, versionsOf, type Outcome, type Stage, type Trace } from './trace.ts';
 
-export interface ReplyRequest extends SessionInput {
+export interface ReplyRequest extends SessionInput, Start {
   strategy: string;
   settings?: Partial<ReflectionSettings>;
   seed?: number;
-  /** How the draft is sampled; greedy unless given. */
-  sampling?: Sampling;
-  /** Tokens that the draft starts with. They must come from the generator's own vocabulary. */
-  lead?: Token[];
-
+  /** Off unless given. A strategy that thinks in a way of its own keeps to that. */
+  think?: Think;
   blind?: Trace['blind'];
   traceId?: string;
   promptId?: string;
@@ -25,19 +24,23 @@ export interface ReplyRequest extends SessionInput {
 /** Runs a strategy. A stop or a fault ends the trace with all that it had; neither rejects. */
 export async function reply(request: ReplyRequest): Promise<Trace> {
   const strategy = findStrategy(request.strategy);
+  const { think, lead, thought } = request;
+  const hasOwnDraft = strategy.draft !== undefined && !lead && !thought;
   const trace = newTrace({
     id: request.traceId ?? crypto.randomUUID(),
     promptId: request.promptId ?? crypto.randomUUID(),
     strategy: strategy.id,
     settings: request.settings,
     seed: request.seed ?? 0,
+    ...(isThinkingOn(think) && !hasOwnDraft && { think }),
     ...(request.blind && { blind: request.blind }),
   });
   const session = openSession(trace, request);
   try {
-    const draft = await (strategy.draft && !request.lead
-      ? strategy.draft(session, request.sampling)
-      : session.writeDraft(request.sampling, request.lead));
+    if (isThinkingOn(think)) checkThinkingMode(request.generator.info);
+    const draft = await (hasOwnDraft
+      ? strategy.draft!(session, request.sampling)
+      : writeDraft(session, request));
     await session.weigh(draft);
     const outcome = await strategy.reflect(session, draft);
     trace.outcome =
@@ -56,6 +59,14 @@ export async function reply(request: ReplyRequest): Promise<Trace> {
   }
   citeSources(session);
   return trace;
+}
+
+async function writeDraft(session: Session, start: Start): Promise<Stage> {
+  if (session.trace.think) return thinkFirst(session, session.trace.think, start);
+  const draft = await session.writeDraft(start.sampling, start.lead);
+  // A model may think although its template has closed the thinking, and then close it again.
+  const hasThought = draft.text.includes(CLOSE);
+  return hasThought ? cleanDraft(session, draft, thinkMarkup(session.question)) : draft;
 }
 
 function outcomeOfFault(fault: FaultRecord, trace: Trace): Outcome {

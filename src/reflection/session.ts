@@ -21,7 +21,7 @@ import { deriveSeed } from '../engine/random.ts';
 import type { ReflectionSettings } from './settings.ts';
 import type { Retrieved } from './sources/passage.ts';
 import { withPassages } from './sources/prompt.ts';
-import { fillStage, type Step } from './step.ts';
+import { fillStage, type Step, type Thought } from './step.ts';
 import {
   answerOf,
   fullText,
@@ -71,6 +71,15 @@ export interface SessionInput {
   onEvent?: (event: TraceEvent) => void;
 }
 
+/** The conversation as the model reads it, with the lessons and passages in its last turn. */
+export function messagesToRead({
+  messages,
+  memory,
+  sources,
+}: Pick<SessionInput, 'messages' | 'memory' | 'sources'>): Message[] {
+  return withPassages(withLessons(messages, memory?.recalled), sources?.passages);
+}
+
 export function openSession(trace: Trace, input: SessionInput): Session {
   return input.openSession?.(trace, input) ?? new Session(trace, input);
 }
@@ -84,6 +93,8 @@ export class Session {
   readonly house: HouseRules;
   readonly criticPrompt?: CriticPrompt;
   readonly calibration: Calibration | null;
+  /** What the generator thought before its draft, where Think is on. */
+  thought?: Thought;
   private readonly input: SessionInput;
   private readonly checked = new Map<Stage, Finding[]>();
 
@@ -93,10 +104,7 @@ export class Session {
     if (input.sources) trace.sources = input.sources;
     if (input.memory)
       trace.memory = { recalled: input.memory.recalled, obstacle: input.memory.obstacle };
-    this.messages = withPassages(
-      withLessons(input.messages, input.memory?.recalled),
-      input.sources?.passages,
-    );
+    this.messages = messagesToRead(input);
     this.generator = input.generator;
     this.critic = input.critic ?? input.generator;
     this.house = input.house ?? NO_HOUSE_RULES;
@@ -171,7 +179,8 @@ export class Session {
     const { signal, background } = this.input;
     const onGrown = (): void => this.emit('token', stage);
     const guess = step.stage === 'revise' ? answerOf(this.trace) : undefined;
-    await this.record(stage, () => fillStage(stage, step, { signal, background, guess, onGrown }));
+    const filling = { signal, background, guess, onGrown };
+    await this.record(stage, () => fillStage(stage, this.withThought(step), filling));
     if (stage.endReason === 'stopped') throw new Fault('cancelled', 'You stopped this reply.');
     // What the window cut off must not replace an answer that was whole.
     if (stage.endReason === 'context-full' && step.stage !== 'draft' && step.raw === undefined) {
@@ -273,6 +282,14 @@ export class Session {
       stage.endReason = 'end';
     });
     return stage;
+  }
+
+  /** A step that goes on from a part of the answer reads the thinking behind it, which is cached. */
+  private withThought(step: Step): Step {
+    const { thought, generator, messages } = this;
+    const goesOn = step.stage === 'step' || (step.stage === 'revise' && step.lead !== undefined);
+    const isSamePrompt = step.model === generator && step.messages === messages;
+    return thought && goesOn && isSamePrompt ? { ...step, thinking: true, thought } : step;
   }
 
   private async record(stage: Stage, work: () => Promise<void>): Promise<void> {

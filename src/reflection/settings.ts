@@ -1,4 +1,4 @@
-import type { Sampling } from '../engine/model.ts';
+import type { ModelInfo, Sampling } from '../engine/model.ts';
 
 export interface ReflectionSettings {
   /** The most tokens that one answer may take. */
@@ -45,6 +45,27 @@ export const DEFAULT_SETTINGS: ReflectionSettings = {
 
 /** First replies are greedy; this is how Regenerate samples unless the person changes it. */
 export const DEFAULT_SAMPLING: Sampling = { temperature: 0.7, topK: 40, topP: 0.95 };
+
+export const SAMPLING_KEYS = ['temperature', 'topK', 'topP', 'minP', 'repetitionPenalty'] as const;
+
+export const THINK_MODES = ['off', 'auto', 'on'] as const;
+export type ThinkMode = (typeof THINK_MODES)[number];
+
+/** The model's own thinking, before its draft. */
+export interface Think {
+  mode: ThinkMode;
+  /** The context window may allow fewer. */
+  maxTokens: number;
+}
+
+export const DEFAULT_THINK: Think = { mode: 'off', maxTokens: 4096 };
+
+const THINKING_SAMPLING: Sampling = { temperature: 0.6, topK: 0, topP: 0.95 };
+
+/** Greedy thinking tends to loop, so it is sampled as the makers advise, but for the person's `own` values. */
+export function thinkingSampling(info: ModelInfo, own: Partial<Sampling> = {}): Sampling {
+  return { ...(info.sampling ?? THINKING_SAMPLING), ...own };
+}
 
 export const MAX_ROUNDS = 8;
 export const MAX_SAMPLES = 16;

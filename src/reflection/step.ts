@@ -1,5 +1,6 @@
 import {
   textOf,
+  type GenerateRequest,
   type LanguageModel,
   type Message,
   type Prompt,
@@ -7,7 +8,15 @@ import {
   type Token,
 } from '../engine/model.ts';
 import { sharedLength } from '../engine/prefix.ts';
+import { OPEN, openingAfter, withEmptyThought } from './thinking/think-tags.ts';
 import type { Stage, StageKind } from './trace.ts';
+
+/** Finished thinking. It keeps its own ids: its text might be split otherwise, and miss the cache. */
+export interface Thought {
+  opening: string;
+  tokens: Token[];
+  closing: string;
+}
 
 /** What a strategy asks of a model for one stage. */
 export interface Step {
@@ -21,12 +30,14 @@ export interface Step {
   template: string;
   maxTokens?: number;
   sampling?: Sampling;
-  stopOnLoop?: boolean;
+  stopOnLoop?: GenerateRequest['stopOnLoop'];
   stop?: string[];
   /** A stop string that stays in the text. */
   until?: string;
   /** Lets a model with a thinking mode use it. */
   thinking?: boolean;
+  /** The thinking that the reply follows. It comes before `after`. */
+  thought?: Thought;
   /** Text that the reply goes on from, but that is no part of this stage: earlier thinking, say. */
   after?: string;
   /** Tokens that the reply starts with, and text that code puts after them. */
@@ -45,14 +56,51 @@ interface Filling {
 }
 
 /** Has the model take `step`, and writes what it gave into `stage`, token by token. */
-export async function fillStage(
+export async function fillStage(stage: Stage, step: Step, filling: Filling): Promise<void> {
+  const { model, messages, raw, thinking } = step;
+  if (raw !== undefined) return fillAfter(raw, stage, step, filling);
+  const turns = await model.render(messages, { thinking });
+  if (thinking) return fillAfter(turns, stage, step, filling);
+  // Some templates open the thinking whatever they are told, and some models open it themselves.
+  if (openingAfter(turns) !== '') {
+    if (step.after || step.insert || stage.lead.length > 0) {
+      return fillAfter(turns, stage, step, filling);
+    }
+    if (await fillUnlessThinking(turns, stage, step, filling)) return;
+  }
+  return fillAfter(withEmptyThought(turns), stage, step, filling);
+}
+
+/** Gives up as soon as the model begins to think, and then returns false with the stage empty. */
+async function fillUnlessThinking(
+  turns: string,
+  stage: Stage,
+  step: Step,
+  filling: Filling,
+): Promise<boolean> {
+  const halt = new AbortController();
+  const signal = AbortSignal.any([halt.signal, ...(filling.signal ? [filling.signal] : [])]);
+  const isThinking = (): boolean => stage.text.trimStart().startsWith(OPEN);
+  const onGrown = (): void => {
+    if (isThinking()) halt.abort();
+    else if (!OPEN.startsWith(stage.text.trimStart())) filling.onGrown();
+  };
+  await fillAfter(turns, stage, step, { ...filling, signal, onGrown });
+  if (!isThinking()) return true;
+  Object.assign(stage, { text: '', tokens: [], endReason: null });
+  return false;
+}
+
+/** `turns` is the conversation in the chat template, or else the raw text. */
+async function fillAfter(
+  turns: string,
   stage: Stage,
   step: Step,
   { signal, background, guess, onGrown }: Filling,
 ): Promise<void> {
-  const { model, messages, raw, insert, stopOnLoop, thinking, until, after = '' } = step;
-  const rendered = raw ?? (await model.render(messages, { thinking })) + after;
-  const [renderedIds, insertion] = await splitPrompt(step, rendered);
+  const { model, raw, insert, stopOnLoop, until } = step;
+  const { text: rendered, ids } = await promptOf(step, turns);
+  const [renderedIds, insertion] = await splitPrompt(step, ids);
   const promptIds = (): number[] => [...renderedIds, ...stage.lead.map(({ id }) => id)];
   if (insert) {
     const inserted = await model.score(promptIds(), insertion, signal);
@@ -101,12 +149,28 @@ export async function fillStage(
   stage.endReason = result.finishReason;
 }
 
+/** All that comes before the stage's own tokens. */
+async function promptOf(
+  { model, thought, after = '' }: Step,
+  turns: string,
+): Promise<{ text: string; ids: number[] }> {
+  if (!thought) return { text: turns + after, ids: await model.tokenize(turns + after) };
+  const [head, tail] = [turns + thought.opening, thought.closing + after];
+  return {
+    text: head + textOf(thought.tokens) + tail,
+    ids: [
+      ...(await model.tokenize(head)),
+      ...thought.tokens.map(({ id }) => id),
+      ...(await model.tokenize(tail)),
+    ],
+  };
+}
+
 /** Raw text is tokenised together with its insert, so the model sees the ids that a harness gives it. */
 async function splitPrompt(
   { model, raw, insert = '' }: Step,
-  rendered: string,
+  ids: number[],
 ): Promise<[number[], Prompt]> {
-  const ids = await model.tokenize(rendered);
   if (raw === undefined || !insert) return [ids, insert];
   const whole = await model.tokenize(raw + insert);
   const shared = sharedLength(ids, whole);

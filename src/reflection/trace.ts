@@ -10,7 +10,7 @@ import {
   type Token,
 } from '../engine/model.ts';
 import type { Sources } from './sources/passage.ts';
-import { DEFAULT_SETTINGS, type ReflectionSettings } from './settings.ts';
+import { DEFAULT_SETTINGS, type ReflectionSettings, type Think } from './settings.ts';
 
 export const STAGE_KINDS = [
   'draft',
@@ -136,6 +136,8 @@ export interface Trace {
   strategy: string;
   settings: ReflectionSettings;
   seed: number;
+  /** Present where Think was on, and the strategy does no thinking of its own. */
+  think?: Think;
   /** What a chat reply answered, kept for replay. An experiment's are in its plan. */
   messages?: Message[];
   /** In the order in which they began; `parentId` makes them a tree. */
@@ -155,7 +157,7 @@ export interface Trace {
   blind?: BlindTurn;
 }
 
-type TraceStart = Pick<Trace, 'id' | 'promptId' | 'strategy' | 'seed' | 'blind'> & {
+type TraceStart = Pick<Trace, 'id' | 'promptId' | 'strategy' | 'seed' | 'think' | 'blind'> & {
   settings?: Partial<ReflectionSettings>;
 };
 

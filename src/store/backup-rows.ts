@@ -20,6 +20,7 @@ import {
   SamplingSchema,
   SettingsSchema,
   StageSchema,
+  ThinkSchema,
   TraceSchema,
 } from '../formats/run-folder/trace-schema.ts';
 import { ANSWER_KINDS } from '../reflection/gate/score.ts';
@@ -45,7 +46,9 @@ const { signal, ...CHAT_SETTINGS } = v.required(SettingsSchema).entries;
 
 export const PREFERENCE_SCHEMAS: Record<keyof Preferences, v.GenericSchema> = {
   ...CHAT_SETTINGS,
-  ...SamplingSchema.entries,
+  ...v.required(SamplingSchema).entries,
+  think: ThinkSchema.entries.mode,
+  thinkTokens: count,
   theme: v.picklist(['system', 'light', 'dark']),
   sidebarOpen: flag,
   showDoubt: flag,

@@ -58,7 +58,7 @@ export function addMessage(fields: NewMessage): Promise<ChatMessage> {
 /** Resolves with false where the message has been deleted. */
 export function updateMessage(
   id: string,
-  changes: Partial<Pick<ChatMessage, 'text' | 'chosenId' | 'held'>>,
+  changes: Partial<Pick<ChatMessage, 'text' | 'chosenId' | 'held' | 'leftOut'>>,
 ): Promise<boolean> {
   return db.transaction('rw', searchedTables(), async () => {
     const message = await db.messages.get(id);

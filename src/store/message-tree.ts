@@ -16,6 +16,14 @@ export interface ChatMessage {
   held?: boolean;
   /** For a reply of a blind test, once the person may know its arm. */
   reveal?: Reveal;
+  /** For a reply whose conversation had outgrown the context window. */
+  leftOut?: LeftOut;
+}
+
+/** The oldest messages of a branch, which a model with this context window did not read. */
+export interface LeftOut {
+  messages: number;
+  contextLength: number;
 }
 
 /** A message on the open branch, among the messages that could stand in its place. */

@@ -6,13 +6,15 @@ import type { Sampling } from '../engine/model.ts';
 import {
   DEFAULT_SAMPLING,
   DEFAULT_SETTINGS,
+  DEFAULT_THINK,
   type Feedback,
   type ReflectionSettings,
+  type ThinkMode,
 } from '../reflection/settings.ts';
 import { db } from './database.ts';
 
 /** The gate's `signal` is for experiments only. */
-export interface Preferences extends Sampling, Omit<ReflectionSettings, 'signal'> {
+export interface Preferences extends Required<Sampling>, Omit<ReflectionSettings, 'signal'> {
   theme: 'system' | 'light' | 'dark';
   sidebarOpen: boolean;
   showDoubt: boolean;
@@ -20,6 +22,9 @@ export interface Preferences extends Sampling, Omit<ReflectionSettings, 'signal'
   useGpu: boolean;
   /** The id of a strategy, or `thorough`. */
   strategy: string;
+  /** Ignored by a model that has no thinking mode. */
+  think: ThinkMode;
+  thinkTokens: number;
   systemPrompt: string;
   house: HouseRules;
   criticPrompt: CriticPrompt;
@@ -46,6 +51,10 @@ const { signal, ...CHAT_SETTINGS } = DEFAULT_SETTINGS;
 export const DEFAULT_PREFERENCES: Preferences = {
   ...CHAT_SETTINGS,
   ...DEFAULT_SAMPLING,
+  minP: 0,
+  repetitionPenalty: 1,
+  think: DEFAULT_THINK.mode,
+  thinkTokens: DEFAULT_THINK.maxTokens,
   theme: 'system',
   sidebarOpen: true,
   showDoubt: true,

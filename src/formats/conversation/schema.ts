@@ -28,6 +28,7 @@ export const MESSAGE_ENTRIES = {
   text: v.string(),
   chosenId: v.nullable(v.string()),
   held: v.optional(v.boolean()),
+  leftOut: v.optional(v.object({ messages: count, contextLength: count })),
   reveal: v.optional(v.object({ at: moment, thumb: v.nullable(v.picklist(['up', 'down'])) })),
 };
 

@@ -163,6 +163,8 @@ function stageAttributes(stage: Stage, trace: Trace, withText: boolean): Attribu
     'gen_ai.usage.output_tokens': integer(tokens.length),
     'gen_ai.usage.reasoning.output_tokens': stage.stage === 'think' ? integer(tokens.length) : null,
     ...own,
+    'second_thought.request.min_p': sampling?.minP || null,
+    'second_thought.request.repetition_penalty': sampling?.repetitionPenalty,
     'second_thought.model.precision': model.precision,
     'second_thought.model.device': model.device,
     'second_thought.template.checksum': stage.templateChecksum,

@@ -2,7 +2,13 @@ import * as v from 'valibot';
 import { FAULT_CODES } from '../../engine/fault.ts';
 import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
 import { DEVICES, FINISH_REASONS, PRECISIONS } from '../../engine/model.ts';
-import { BUDGET_KINDS, DEFAULT_SETTINGS, FEEDBACKS, SIGNALS } from '../../reflection/settings.ts';
+import {
+  BUDGET_KINDS,
+  DEFAULT_SETTINGS,
+  FEEDBACKS,
+  SIGNALS,
+  THINK_MODES,
+} from '../../reflection/settings.ts';
 import {
   BLIND_ARMS,
   GATE_BASES,
@@ -82,6 +88,8 @@ export const StageSchema = v.object({
   value: v.optional(v.number()),
 });
 
+export const ThinkSchema = v.object({ mode: v.picklist(THINK_MODES), maxTokens: count });
+
 export const BlindTurnSchema = v.object({ arm: v.picklist(BLIND_ARMS), strategy: v.string() });
 
 export const TraceSchema: v.GenericSchema<unknown, Trace> = v.object({
@@ -95,6 +103,7 @@ export const TraceSchema: v.GenericSchema<unknown, Trace> = v.object({
     v.transform((settings) => ({ ...DEFAULT_SETTINGS, ...settings })),
   ),
   seed: count,
+  think: v.optional(ThinkSchema),
   messages: v.optional(
     v.array(v.object({ role: v.picklist(['system', 'user', 'assistant']), content: v.string() })),
   ),

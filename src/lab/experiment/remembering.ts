@@ -18,9 +18,11 @@ export function generationKey(request: GenerateRequest): string {
     n = 1,
   } = request;
   const draw = sampling?.temperature
-    ? [sampling.temperature, sampling.topK, sampling.topP, seed]
+    ? [sampling.temperature, sampling.topK, sampling.topP, sampling.minP ?? 0, seed]
     : null;
-  return JSON.stringify([prompt, maxTokens, draw, stop, stopOnLoop, n]);
+  // The penalty changes which token is likeliest, so it counts for a greedy request too.
+  const penalty = sampling?.repetitionPenalty ?? 1;
+  return JSON.stringify([prompt, maxTokens, draw, penalty, stop, stopOnLoop, n]);
 }
 
 export function scoringKey(prefix: Prompt, continuation: Prompt): string {

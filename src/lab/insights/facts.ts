@@ -53,6 +53,8 @@ export interface TraceFacts {
   hadSources: boolean;
   costs: StageCost[];
   blind?: BlindTurn;
+  /** Think was on, so the thinking belongs to the draft and not to reflection. */
+  hadThink?: true;
 }
 
 /** A trace with no outcome is one that a closed tab left behind. */
@@ -76,6 +78,7 @@ export function factsOf(trace: TraceOutline): TraceFacts {
     hadSources: trace.sources !== undefined,
     costs: costsOf(stages),
     ...(blind && { blind }),
+    ...(trace.think && { hadThink: true }),
   };
 }
 

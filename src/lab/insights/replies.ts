@@ -44,7 +44,10 @@ export function replyOf(facts: TraceFacts, response: Response): Reply {
   const revision = revisionNamed(chosenId) ?? revisionNamed(answerId) ?? revisionNamed(offeredId);
   const byPerson = revision && personsView(facts, revision, response);
   const byChecks = isReflected ? checksView(versions.at(0), revision) : null;
-  const draftMs = costs.find(({ stage }) => stage === 'draft')?.ms ?? 0;
+  const msOf = (some: typeof costs): number => some.reduce((total, { ms }) => total + ms, 0);
+  const drafting = costs.filter(
+    ({ stage }) => stage === 'draft' || (stage === 'think' && facts.hadThink),
+  );
   return {
     ...facts,
     reveal,
@@ -55,8 +58,8 @@ export function replyOf(facts: TraceFacts, response: Response): Reply {
     revision,
     change: byPerson ?? byChecks,
     changeBy: byPerson ? 'person' : byChecks && 'checks',
-    draftMs,
-    extraMs: costs.reduce((total, { stage, ms }) => (stage === 'draft' ? total : total + ms), 0),
+    draftMs: msOf(drafting),
+    extraMs: msOf(costs.filter((cost) => !drafting.includes(cost))),
   };
 }
 

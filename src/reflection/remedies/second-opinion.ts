@@ -1,4 +1,5 @@
 import type { Session } from '../session.ts';
+import { isWhole } from '../trace.ts';
 import { escalate, hasStrongerCritic } from './escalate.ts';
 import { takeOver } from './fix.ts';
 import type { Opinion, Standing } from './remedy.ts';
@@ -39,7 +40,9 @@ export async function secondOpinion(session: Session, standing: Standing): Promi
     const opinion = await remedy(session, standing);
     endings.push(opinion.ending);
     if (opinion.verdict === 'confirmed') return result(null);
-    if (opinion.verdict === 'overruled') {
+    if (opinion.verdict === 'overruled' && session.thought && isWhole(standing.version)) {
+      endings.push('That answer came without thinking, so it is only offered.');
+    } else if (opinion.verdict === 'overruled') {
       if (await takeOver(session, opinion, standing.version)) return result('revised');
       endings.push('That answer fails a check which this one passes, so it is only offered.');
     }

@@ -1,3 +1,4 @@
+import { promptLength, roomForPrompt, type ReplyLimits } from '../context-window.ts';
 import { kindOf } from '../gate/kind.ts';
 import type { LanguageModel, Message, Embedder } from '../../engine/model.ts';
 import type { Passage, Retrieved } from './passage.ts';
@@ -5,13 +6,11 @@ import { withPassages } from './prompt.ts';
 import { rankPassages, type Indexed } from './rank.ts';
 import { termsOf } from './terms.ts';
 
-export interface Retrieval {
+export interface Retrieval extends ReplyLimits {
   index: Indexed[];
   /** The conversation, ending with the person's turn. */
   messages: Message[];
   model: LanguageModel;
-  /** The longest answer, for which room is left in the context window. */
-  maxTokens: number;
   embedder?: Embedder | null;
   signal?: AbortSignal;
 }
@@ -20,8 +19,6 @@ export interface Retrieval {
 const MOST_PASSAGES = { small: 3, large: 6 };
 const SMALL_MODEL = 1e9;
 const LEAST_SHARE_OF_BEST = 0.6;
-/** For the check's findings, which a revision reads after the draft. */
-const FEEDBACK_TOKENS = 200;
 const OVERVIEW =
   /\b(?:summar\w+|overview|outline|gist|tl;?dr|(?:main|key) (?:points?|ideas?|findings?)|what(?:'s| is| are) (?:this|it|these|the \w+)(?: \w+)? about)\b/i;
 const MENTIONS_FILES = /\b(?:attach\w+|documents?|files?|sources?|pdf|notes|text|paper|report)\b/i;
@@ -76,14 +73,16 @@ function spreadOver(index: Indexed[], most: number): Passage[] {
 /** The first always stays: a full window is then reported, where an answer without it would mislead. */
 async function fitting(
   passages: Passage[],
-  { messages, model, maxTokens }: Retrieval,
+  { messages, model, ...limits }: Retrieval,
 ): Promise<Passage[]> {
-  const { contextLength } = model.info;
-  const room = contextLength - Math.min(2 * maxTokens + FEEDBACK_TOKENS, contextLength / 2);
+  const room = roomForPrompt(model, limits);
+  // Earlier turns give way to passages.
+  const essential = messages.filter(
+    ({ role }, at) => role === 'system' || at === messages.length - 1,
+  );
   for (let count = passages.length; count > 1; count--) {
     const some = passages.slice(0, count);
-    const prompt = await model.tokenize(await model.render(withPassages(messages, some)));
-    if (prompt.length <= room) return some;
+    if ((await promptLength(model, withPassages(essential, some))) <= room) return some;
   }
   return passages.slice(0, 1);
 }

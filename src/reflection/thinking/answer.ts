@@ -1,3 +1,4 @@
+import { unlessTooLong } from '../../engine/fault.ts';
 import { textOf } from '../../engine/model.ts';
 import type { Session } from '../session.ts';
 import type { Step } from '../step.ts';
@@ -5,7 +6,17 @@ import { fullText, fullTokens, type Outcome, type Stage } from '../trace.ts';
 import { answerIn, type Markup } from './sections.ts';
 
 /** All that the generator is given before it writes. */
-export type Setting = Pick<Step, 'messages' | 'template' | 'thinking' | 'after' | 'stop'>;
+export type Setting = Pick<
+  Step,
+  'messages' | 'template' | 'thinking' | 'thought' | 'after' | 'lead' | 'stop' | 'stopOnLoop'
+>;
+
+/** Where a model thinks, and where it answers once it has. */
+export interface Mode {
+  thinking: Setting;
+  answering: (thoughts: Stage[]) => Setting;
+  markup: Markup | null;
+}
 
 // Closing tags, and text that comes to more tokens when it is read than when it was written.
 const SLACK_TOKENS = 32;
@@ -14,15 +25,13 @@ const SLACK_TOKENS = 32;
 export async function roomToThink(session: Session, setting: Setting): Promise<number> {
   const { generator, settings } = session;
   const rendered = await generator.render(setting.messages, { thinking: setting.thinking });
-  const prompt = await generator.tokenize(rendered + (setting.after ?? ''));
+  const prompt = await unlessTooLong(generator.tokenize(rendered + (setting.after ?? '')));
+  if (!prompt) return 0;
   const free = generator.info.contextLength - prompt.length - SLACK_TOKENS;
   return free - Math.min(settings.maxTokens, Math.ceil(free / 2));
 }
 
-/**
- * Streams the answer that follows `thoughts`. One that comes with tags in it is cut out of them,
- * and one that comes empty gives way to the first thought, so that a trace has one clean draft.
- */
+/** Streams the answer that follows `thoughts`. One that comes empty gives way to the first thought. */
 export async function answerAfter(
   session: Session,
   thoughts: Stage[],
@@ -37,9 +46,19 @@ export async function answerAfter(
     model: session.generator,
     sampling: first.sampling!,
   });
+  return cleanDraft(session, draft, markup, first);
+}
+
+/** Cuts a draft out of any tags that it came among, so that a trace has one clean draft. */
+export function cleanDraft(
+  session: Session,
+  draft: Stage,
+  markup: Markup | null,
+  fallback = draft,
+): Stage {
   const clean = (stage: Stage): Stage['tokens'] =>
     markup ? answerIn(fullTokens(stage), markup).tokens : fullTokens(stage);
-  const source = [draft, first].find((stage) => textOf(clean(stage)).trim()) ?? draft;
+  const source = [draft, fallback].find((stage) => textOf(clean(stage)).trim()) ?? draft;
   const tokens = clean(source);
   if (source === draft && textOf(tokens).trim() === fullText(draft).trim()) return draft;
   session.amend(draft, { stage: 'think' });

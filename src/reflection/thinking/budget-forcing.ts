@@ -11,7 +11,7 @@ export interface ThinkingBudget {
   most: number;
 }
 
-export function tokensThought(thoughts: Stage[]): number {
+export function tokensThought(thoughts: readonly Stage[]): number {
   return thoughts.reduce((sum, thought) => sum + fullTokens(thought).length, 0);
 }
 
@@ -42,7 +42,7 @@ export async function thinkWithin(
       after,
       insert,
       maxTokens,
-      stopOnLoop: true,
+      stopOnLoop: setting.stopOnLoop ?? true,
     });
     if (soFar.includes(next.text.trim()) || soFar.includes(WAIT + next.text.split('\n')[0])) break;
     thoughts.push(next);
@@ -57,8 +57,15 @@ export function explainThinking(thoughts: Stage[], least: number): string {
   const times = waits === 1 ? 'once' : `${waits} times`;
   const told = waits > 0 ? `, and was told "${WAIT}" ${times}` : '';
   const account = `The model thought for ${spent} tokens${told}.`;
-  const { endReason } = thoughts.at(-1)!;
-  if (endReason === 'token-limit') return `${account} At the limit it was made to answer.`;
-  if (endReason === 'loop') return `${account} It began to repeat itself, and was made to answer.`;
-  return spent < least ? `${account} It had no more to add.` : account;
+  const ending = explainCutOff(thoughts.at(-1)!) ?? (spent < least ? 'It had no more to add.' : '');
+  return `${account} ${ending}`.trim();
+}
+
+/** Null for thinking that the model ended by itself. */
+export function explainCutOff({ endReason }: Stage): string | null {
+  if (endReason === 'token-limit')
+    return 'Thinking reached its limit, and the model was made to answer.';
+  return endReason === 'loop'
+    ? 'Thinking began to repeat itself, and the model was made to answer.'
+    : null;
 }

@@ -20,7 +20,8 @@ export interface Markup {
  * each tag simply ends the section before it. The last section may be empty.
  */
 export function sectionsOf(text: string, { tags, answerTag }: Markup): Section[] {
-  const marks = new RegExp(`<(/?) ?(${tags.join('|')}) ?>`, 'gi');
+  // A tag in backticks is being talked about.
+  const marks = new RegExp(`(?<!\`)<(/?) ?(${tags.join('|')}) ?>`, 'gi');
   const sections: Section[] = [{ tag: answerTag, start: 0, end: text.length }];
   for (const { 0: mark, 1: slash, 2: name, index } of text.matchAll(marks)) {
     sections.at(-1)!.end = index;

@@ -98,7 +98,7 @@
           showDoubt={preferences.current.showDoubt}
           chosenId={message.chosenId}
           onChoose={(stageId) => choose(shown, stageId)}
-          onBranch={run ? undefined : (...pick) => branch(question, ...pick)}
+          onBranch={run ? undefined : (...pick) => branch(question, shown, ...pick)}
           threshold={preferences.current.threshold}
           onThreshold={(threshold) => preferences.change({ threshold })}
         >

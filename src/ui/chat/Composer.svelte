@@ -4,11 +4,14 @@
   import { MediaQuery } from 'svelte/reactivity';
   import { NEW_CHAT } from '../../store/sources.ts';
   import { fieldKeys } from '../keys.ts';
+  import { generator } from '../models/slots.svelte.ts';
   import GrowingText from '../parts/GrowingText.svelte';
+  import Lazy from '../parts/Lazy.svelte';
   import Attach from '../sources/Attach.svelte';
   import AttachedFiles from '../sources/AttachedFiles.svelte';
   import { attachingsOf, finishAttaching } from '../sources/attaching.svelte.ts';
   import EffortControl from './EffortControl.svelte';
+  import ThinkControl from './ThinkControl.svelte';
   import { keepUnsent, readUnsent } from './unsent.ts';
 
   interface Props {
@@ -27,6 +30,13 @@
   const owner = $derived(conversationId ?? NEW_CHAT);
   let field: GrowingText;
   let sending = false;
+  let pasted = $state('');
+
+  const model = $derived(generator.state.status === 'ready' ? generator.state.model : null);
+  // No character takes more than three tokens, so a shorter message need not be counted.
+  const mayBeTooLong = $derived(model !== null && text.length > model.info.contextLength / 4);
+  const loadLongPaste = (): Promise<typeof import('./LongPaste.svelte')> =>
+    import('./LongPaste.svelte');
 
   $effect(() => {
     void conversationId;
@@ -37,6 +47,17 @@
   function write(value: string): void {
     text = value;
     keepUnsent(conversationId, value);
+  }
+
+  function onpaste({ clipboardData }: ClipboardEvent): void {
+    // A text field turns every line ending into a line feed.
+    const fresh = (clipboardData?.getData('text/plain') ?? '').replace(/\r\n?/g, '\n');
+    if (fresh.length > pasted.length || !text.includes(pasted)) pasted = fresh;
+  }
+
+  function keepQuestion(question: string): void {
+    write(question);
+    field.focus();
   }
 
   async function send(): Promise<void> {
@@ -60,6 +81,12 @@
 <div class="column">
   <div class="composer">
     <AttachedFiles conversationId={owner} />
+    {#if model && mayBeTooLong}
+      <Lazy
+        load={loadLongPaste}
+        props={{ model, conversationId: owner, text, pasted, onAttached: keepQuestion }}
+      />
+    {/if}
     <GrowingText
       bind:this={field}
       bind:value={() => text, write}
@@ -67,8 +94,10 @@
       placeholder="Ask anything"
       enterkeyhint="send"
       data-main-field
+      {onpaste}
       onkeydown={fieldKeys(send, onStop)}
     />
+    {#if model?.info.thinking}<div class="controls"><ThinkControl /></div>{/if}
     <div class="controls">
       <EffortControl />
       <span class="attach"><Attach conversationId={owner} /></span>
@@ -106,6 +135,10 @@
     align-items: center;
     gap: 0.6rem;
     margin-top: 0.65rem;
+
+    & + & {
+      margin-top: 0.15rem;
+    }
   }
 
   .attach {

@@ -7,9 +7,8 @@
   import { mayPassOnRetry } from '../models/fit/fallbacks.ts';
   import { critic, generator } from '../models/slots.svelte.ts';
   import FaultCard from '../parts/FaultCard.svelte';
-  import { navigate } from '../shell/router.svelte.ts';
-  import { answer } from './actions.ts';
-  import { keepUnsent, readUnsent } from './unsent.ts';
+  import { answer, send } from './actions.ts';
+  import { attachText, splitMessage } from './long-paste.ts';
 
   let { trace, fault, question }: { trace: Trace; fault: FaultRecord; question: ChatMessage } =
     $props();
@@ -31,9 +30,17 @@
     void answer(question);
   }
 
-  function moveToNewChat(): void {
-    keepUnsent(null, [readUnsent(null), question.text].filter(Boolean).join('\n\n'));
-    navigate('chat');
+  /** Where a short message overflows, the system prompt or a passage is the cause. */
+  const isLong = $derived(question.text.length > (failedStage?.model?.contextLength ?? 0) / 4);
+  let attachedId = $state<string>();
+
+  /** The question is asked again on a new branch, so the message stays as it was typed. */
+  async function attachAsSource(): Promise<void> {
+    const message = question;
+    const parts = splitMessage(message.text);
+    if (!(await attachText(message.conversationId, parts.source))) return;
+    attachedId = message.id;
+    if (parts.question) await send(message, parts.question);
   }
 </script>
 
@@ -42,9 +49,11 @@
     <button class="button primary small" onclick={() => answer(question)}>Try again</button>
   {/if}
   {#if fault.code === 'context-overflow'}
-    <button class="button primary small" onclick={moveToNewChat}>
-      Take this message to a new chat
-    </button>
+    {#if attachedId === question.id}
+      <span role="status">The text is attached as a source. Ask your question below.</span>
+    {:else if isLong}
+      <button class="button primary small" onclick={attachAsSource}>Attach it as a source</button>
+    {/if}
   {:else if failedStage?.model}
     <Fallbacks code={fault.code} failed={failedStage.model} {target} onPick={answerWith} />
   {/if}

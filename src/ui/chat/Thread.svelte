@@ -4,6 +4,7 @@
   import { paceWhile } from '../markdown/pace.ts';
   import { slotsInUse } from '../models/slots.svelte.ts';
   import SlotStatus from '../models/SlotStatus.svelte';
+  import { counted } from '../trace/cost.ts';
   import { hrefOf } from '../shell/router.svelte.ts';
   import { answer } from './actions.ts';
   import AssistantTurn from './AssistantTurn.svelte';
@@ -23,6 +24,10 @@
   );
   const shown = $derived(run && awaited ? turnsUpTo(turns, run.question.id) : turns);
   const last = $derived(shown.at(-1)?.message);
+  /** How many messages the latest reply did not read. */
+  const leftOut = $derived(
+    shown.findLast(({ message }) => message.role === 'assistant')?.message.leftOut?.messages,
+  );
   const blocking = $derived(
     slotsInUse().filter((slot) =>
       awaited ? slot.blocksReplies : slot.needsAttention && slot.state.spec,
@@ -42,6 +47,12 @@
       .slice(start, start + WINDOW),
   );
   const later = $derived(shown.length - start - mounted.length);
+
+  /** The cut may be far up the page, so the reply that moves it says so. */
+  function newlyLeftOut(place: number): number | undefined {
+    const count = shown[place].message.leftOut?.messages;
+    return count === shown[place - 2]?.message.leftOut?.messages ? undefined : count;
+  }
 
   function follow(isFollowing: boolean): void {
     pinned = isFollowing ? null : (pinned ?? start);
@@ -93,9 +104,19 @@
   <div class="thread" bind:this={thread}>
     <!-- Keyed by position, so that the branch switch keeps focus as it changes the message. -->
     {#each mounted as { turn, place, before } (place)}
+      {#if place === leftOut}
+        <p class="cut" role="note">The model’s reading begins here.</p>
+      {/if}
       {#if turn.message.role === 'user'}
         <UserTurn {turn} busy={run !== undefined} />
       {:else}
+        {const count = $derived(newlyLeftOut(place))}
+        {#if count}
+          <p class="moved">
+            This chat has outgrown the model’s context window, so the model no longer reads the
+            first {counted(count, 'message')}.
+          </p>
+        {/if}
         <AssistantTurn {turn} question={before.message} {run} />
       {/if}
     {/each}
@@ -129,6 +150,25 @@
     margin: 0;
     color: var(--ink-soft);
     font-size: 0.875rem;
+  }
+
+  .moved,
+  .cut {
+    font-size: 0.75rem;
+  }
+
+  .cut {
+    display: flex;
+    align-items: center;
+    gap: 0.75rem;
+    margin-bottom: 0.75rem;
+
+    &::before,
+    &::after {
+      content: '';
+      flex: 1;
+      border-top: 1px dashed var(--line-strong);
+    }
   }
 
   p button {

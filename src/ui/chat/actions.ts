@@ -4,8 +4,7 @@ import { addMessage, loadConversation, updateMessage } from '../../store/convers
 import { branchThrough, turnsUpTo, type ChatMessage } from '../../store/message-tree.ts';
 import { loadTrace } from '../../store/traces.ts';
 import { reportFailure, attempt } from '../notices.svelte.ts';
-import { preferences } from '../preferences.svelte.ts';
-import { historyOf, standingText } from './history.ts';
+import { standingText, type PastTurn } from './history.ts';
 import { reasonToHold } from './hold.ts';
 import type { RunOptions } from './prepare.ts';
 import { Run } from './run.svelte.ts';
@@ -29,7 +28,7 @@ export async function answer(question: ChatMessage, options: RunOptions = {}): P
   const run = new Run(question);
   runs.set(question.conversationId, run);
   try {
-    const saved = await run.perform(await messagesUpTo(question), options);
+    const saved = await run.perform(await pastTurns(question), options);
     if (!saved && run.trace) unsavedTraces.set(run.replyId, run.trace);
   } catch (error) {
     reportFailure('start the reply', error);
@@ -38,16 +37,21 @@ export async function answer(question: ChatMessage, options: RunOptions = {}): P
   }
 }
 
-/** Answers again from one token of a version, with another in its place. */
+/** Answers again from one token of a version or of the thinking, with another in its place. */
 export function branch(
   question: ChatMessage,
+  { think, stages: [first] }: Trace,
   version: Stage,
   index: number,
   picked: Alternative,
 ): Promise<void> {
   const written = fullTokens(version);
   const tokens = [...written.slice(0, index), { ...written[index], ...picked }];
-  return answer(question, { lead: { tokens, model: version.model! } });
+  const model = version.model!;
+  if (version.stage === 'think') return answer(question, { picked: { thought: tokens, model } });
+  const hasThought = think && first.stage === 'think' && first.model!.id === model.id;
+  const thought = hasThought ? fullTokens(first) : undefined;
+  return answer(question, { picked: { lead: tokens, thought, model } });
 }
 
 export async function choose(trace: Trace, chosenId: string): Promise<void> {
@@ -61,10 +65,12 @@ export async function release(trace: Trace): Promise<void> {
   await attempt('save your choice', updateMessage(trace.id, { held: false, text }));
 }
 
-async function messagesUpTo({ conversationId, id }: ChatMessage): Promise<Message[]> {
+async function pastTurns({ conversationId, id }: ChatMessage): Promise<PastTurn[]> {
   const messages = (await loadConversation(conversationId))?.messages ?? [];
-  const turns = turnsUpTo(branchThrough(messages, id), id).map(({ message }) => toTurn(message));
-  return historyOf(preferences.current.systemPrompt, await Promise.all(turns));
+  const turns = turnsUpTo(branchThrough(messages, id), id);
+  return Promise.all(
+    turns.map(async ({ message }) => ({ ...(await toTurn(message)), leftOut: message.leftOut })),
+  );
 }
 
 async function toTurn({ id, role, text, chosenId, held }: ChatMessage): Promise<Message> {

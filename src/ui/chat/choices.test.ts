@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_PREFERENCES, type Preferences } from '../../store/preferences.ts';
-import { CHOICES, planOf } from './choices.ts';
+import { CHOICES, planOf, samplingOf } from './choices.ts';
 import { EFFORTS } from './effort.ts';
 
 const plan = (changes: Partial<Preferences>) => planOf({ ...DEFAULT_PREFERENCES, ...changes });
@@ -27,4 +27,16 @@ test('settings that cannot run as they are stored still make a plan', () => {
     strategy: 'auto',
     settings: { leastThinking: 40 },
   });
+});
+
+test("thinking takes the makers' sampling, but for the values that the person changed", () => {
+  const preferences = { ...DEFAULT_PREFERENCES, topK: 5, minP: 0.1 };
+  const info = { sampling: { temperature: 0.3, topK: 20, topP: 0.8 } };
+  expect(samplingOf(preferences, info)).toEqual({
+    temperature: 0.3,
+    topK: 5,
+    topP: 0.8,
+    minP: 0.1,
+  });
+  expect(samplingOf(preferences)).toEqual({ temperature: 0.7, topK: 5, topP: 0.95, minP: 0.1 });
 });

@@ -1,7 +1,12 @@
-import type { ReflectionSettings } from '../../reflection/settings.ts';
+import type { ModelInfo, Sampling } from '../../engine/model.ts';
+import {
+  SAMPLING_KEYS,
+  thinkingSampling,
+  type ReflectionSettings,
+} from '../../reflection/settings.ts';
 import { findStrategy, STRATEGIES } from '../../reflection/strategies/index.ts';
 import type { Strategy } from '../../reflection/strategy.ts';
-import type { Preferences } from '../../store/preferences.ts';
+import { DEFAULT_PREFERENCES, type Preferences } from '../../store/preferences.ts';
 import { THOROUGH } from './effort.ts';
 
 type Choice = Pick<Strategy, 'id' | 'label' | 'description' | 'uses'>;
@@ -51,4 +56,12 @@ export function planOf(preferences: Preferences): Plan {
     },
     isBudgeted: threshold === null && choice.uses.includes('budget'),
   };
+}
+
+/** The sampling of the settings. A `thinker` takes only the values that the person has changed. */
+export function samplingOf(preferences: Preferences, thinker?: ModelInfo): Sampling {
+  const { temperature, topK, topP } = preferences;
+  const changed = SAMPLING_KEYS.filter((key) => preferences[key] !== DEFAULT_PREFERENCES[key]);
+  const own = Object.fromEntries(changed.map((key) => [key, preferences[key]]));
+  return thinker ? thinkingSampling(thinker, own) : { temperature, topK, topP, ...own };
 }

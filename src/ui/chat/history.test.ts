@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { stageOf, traceOf } from '../../store/testing/fixtures.ts';
-import { historyOf, standingText } from './history.ts';
+import { historyOf, leftOutBefore, standingText } from './history.ts';
 
 const user = (content: string) => ({ role: 'user', content }) as const;
 const assistant = (content: string) => ({ role: 'assistant', content }) as const;
@@ -18,4 +18,13 @@ test('a system prompt comes first, unless it is blank', () => {
 test('sides alternate: unanswered messages are joined, and a failed exchange is left out', () => {
   const turns = [user('A'), user('B'), assistant('C'), user('Too long'), assistant(''), user('D')];
   expect(historyOf('', turns)).toEqual([user('A\n\nB'), assistant('C'), user('D')]);
+});
+
+test('the cut is that of the last reply with an answer, for the same context window', () => {
+  const cut = (content, messages) => ({
+    ...assistant(content),
+    leftOut: { messages, contextLength: 99 },
+  });
+  const turns = [user('A'), cut('B', 2), user('C'), cut('', 4), user('D')];
+  expect([leftOutBefore(turns, 99), leftOutBefore(turns, 200)]).toEqual([2, 0]);
 });

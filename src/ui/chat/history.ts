@@ -1,5 +1,9 @@
 import type { Message } from '../../engine/model.ts';
 import { fullText, type Trace } from '../../reflection/trace.ts';
+import type { ChatMessage } from '../../store/message-tree.ts';
+
+/** A message of the open branch, with the text that later turns read. */
+export type PastTurn = Message & Pick<ChatMessage, 'leftOut'>;
 
 /** The version that later turns build on: the person's choice, or else the strategy's. */
 export function standingText(trace: Trace, chosenId: string | null): string {
@@ -21,4 +25,11 @@ export function historyOf(systemPrompt: string, turns: readonly Message[]): Mess
     else history.push({ role, content });
   }
   return history;
+}
+
+/** How many turns the last answer left out. With another context window, the cut is made anew. */
+export function leftOutBefore(turns: readonly PastTurn[], contextLength: number): number {
+  const { leftOut } =
+    turns.findLast(({ role, content }) => role === 'assistant' && content.trim()) ?? {};
+  return leftOut?.contextLength === contextLength ? leftOut.messages : 0;
 }

@@ -1,13 +1,17 @@
 import { drawArm } from '../../lab/insights/blind.ts';
 import { displayName } from '../../models/catalogue.ts';
 import { Fault } from '../../engine/fault.ts';
+import { turnsToLeaveOut, type ReplyLimits } from '../../reflection/context-window.ts';
 import { followBudget } from '../../reflection/gate/budget.ts';
-import type { LanguageModel, ModelInfo, Token } from '../../engine/model.ts';
+import type { LanguageModel, Message, ModelInfo } from '../../engine/model.ts';
 import { freshSeed } from '../../engine/random.ts';
 import { reply, type ReplyRequest } from '../../reflection/reply.ts';
-import { Session } from '../../reflection/session.ts';
+import { messagesToRead, Session } from '../../reflection/session.ts';
+import type { Think } from '../../reflection/settings.ts';
+import { isThinkingOn, type Start } from '../../reflection/thinking/own-mode.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { calibrationFor } from '../../store/calibrations.ts';
+import { updateMessage } from '../../store/conversations.ts';
 import { loadUses, recordUse } from '../../store/gate-use.ts';
 import { keepLearned } from '../../store/memories.ts';
 import type { Preferences } from '../../store/preferences.ts';
@@ -16,68 +20,123 @@ import { attempt } from '../notices.svelte.ts';
 import { passagesFor } from '../sources/passages-for.ts';
 import { isTestingBlind } from './blind.ts';
 import { checkAside, prepareChecks } from './checks.ts';
-import { planOf } from './choices.ts';
+import { planOf, samplingOf } from './choices.ts';
+import { historyOf, leftOutBefore, type PastTurn } from './history.ts';
 
 export interface RunOptions {
   /** Samples with a new seed, where a first reply is greedy. */
   sampled?: boolean;
   /** A new try after the person's note, which a blind test leaves alone. */
   isCorrected?: boolean;
-  /** Tokens that the draft starts with, and the model whose vocabulary they come from. */
-  lead?: { tokens: Token[]; model: ModelInfo };
+  /** Tokens that the reply starts with, and the model whose vocabulary they come from. */
+  picked?: Pick<Start, 'lead' | 'thought'> & { model: ModelInfo };
 }
 
 type Models = Pick<ReplyRequest, 'generator' | 'critic'>;
-type Occasion = Pick<ReplyRequest, 'messages' | 'traceId' | 'promptId' | 'signal' | 'onEvent'>;
+type Reading = Pick<ReplyRequest, 'messages' | 'memory' | 'sources'>;
+
+interface Occasion extends Pick<ReplyRequest, 'promptId' | 'signal' | 'onEvent'> {
+  traceId: string;
+  /** The whole branch, down to the question. */
+  turns: PastTurn[];
+}
 
 /** Readies a reply as the person's settings ask. What can be refused is refused before it begins. */
 export async function prepareReply(
   models: Models,
   preferences: Preferences,
-  { sampled, lead, isCorrected }: RunOptions,
+  { sampled, picked, isCorrected }: RunOptions,
 ): Promise<(occasion: Occasion) => Promise<Trace>> {
-  const generator = lead ? writerOf(lead.model, models) : models.generator;
+  const generator = picked ? writerOf(picked.model, models) : models.generator;
   const blind =
-    !lead && !isCorrected && isTestingBlind(preferences)
+    !picked && !isCorrected && isTestingBlind(preferences)
       ? { arm: drawArm(), strategy: preferences.strategy }
       : undefined;
   const asked = blind?.arm === 'plain' ? { ...preferences, strategy: 'none' } : preferences;
   const { strategy, settings, isBudgeted } = planOf(asked);
-  const { house, temperature, topK, topP } = preferences;
+  const { house, systemPrompt, maxTokens } = preferences;
+  const think = thinkOf(preferences, generator.info, picked);
+  const thinker = isThinkingOn(think) ? generator.info : undefined;
+  const limits = { maxTokens, thinkTokens: thinker && think.maxTokens };
   const calibration = await calibrationFor(generator.info);
   const uses = await loadUses(generator.info);
   prepareChecks();
   const usesMemory = preferences.useMemory && blind?.arm !== 'plain';
   return async (occasion) => {
+    const { turns, ...given } = occasion;
+    const reading = await readingFor(occasion, {
+      model: generator,
+      limits,
+      systemPrompt,
+      usesMemory,
+    });
     const request: ReplyRequest = {
-      ...occasion,
+      ...given,
+      ...reading,
       blind,
-      ...(sampled && { seed: freshSeed(), sampling: { temperature, topK, topP } }),
+      think,
+      ...(sampled && { seed: freshSeed() }),
+      ...((sampled || thinker) && { sampling: samplingOf(preferences, thinker) }),
       generator,
       critic: models.critic,
       strategy,
       settings,
-      lead: lead?.tokens,
+      lead: picked?.lead,
+      thought: picked?.thought,
       house,
       criticPrompt: preferences.criticPrompt,
       openSession: (trace, input) =>
-        new Session(Object.assign(trace, { messages: occasion.messages }), input),
+        new Session(Object.assign(trace, { messages: reading.messages }), input),
       calibration,
       thresholdFor: (draft) => followBudget(settings, draft, uses, calibration),
       trySql,
-      memory: usesMemory ? await recallFor(occasion.messages, occasion.signal) : undefined,
       runChecks: checkAside,
-      sources: await passagesFor(occasion.promptId, {
-        ...occasion,
-        model: generator,
-        maxTokens: preferences.maxTokens,
-      }),
     };
     const trace = await reply(request);
     if (isBudgeted) await attempt('keep count of the budget', recordUse(generator.info, trace));
     if (usesMemory) await attempt('keep the lesson', keepLearned(trace));
     return trace;
   };
+}
+
+/** A reply that goes on from a picked token thinks if the reply that it was picked from did. */
+function thinkOf(
+  { think, thinkTokens }: Preferences,
+  { thinking }: ModelInfo,
+  picked: RunOptions['picked'],
+): Think {
+  const mode = picked ? (picked.thought ? 'on' : 'off') : think;
+  return { mode: thinking ? mode : 'off', maxTokens: thinkTokens };
+}
+
+interface Reader {
+  model: LanguageModel;
+  limits: ReplyLimits;
+  systemPrompt: string;
+  usesMemory: boolean;
+}
+
+/** What the model is given: lessons, passages, and as many of the latest turns as fit beside them. */
+async function readingFor(
+  { turns, traceId, promptId, signal }: Occasion,
+  { model, limits, systemPrompt, usesMemory }: Reader,
+): Promise<Reading> {
+  const whole = historyOf(systemPrompt, turns);
+  const memory = usesMemory ? await recallFor(whole, signal) : undefined;
+  const sources = await passagesFor(promptId, { messages: whole, model, signal, ...limits });
+  const promptOf = (kept: readonly Message[]): Message[] =>
+    messagesToRead({ messages: historyOf(systemPrompt, kept), memory, sources });
+  const { contextLength } = model.info;
+  const before = leftOutBefore(turns, contextLength);
+  // A model that cannot render or count fails the reply too, where the fault is shown and kept.
+  const count = await turnsToLeaveOut({ model, limits, turns, leftOut: before, promptOf }).catch(
+    () => before,
+  );
+  if (count > 0) {
+    const leftOut = { messages: count, contextLength };
+    await attempt('save this reply', updateMessage(traceId, { leftOut }));
+  }
+  return { messages: historyOf(systemPrompt, turns.slice(count)), memory, sources };
 }
 
 /** The model that wrote some tokens. For an escalated answer, that is the critic. */

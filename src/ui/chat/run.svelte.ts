@@ -1,4 +1,3 @@
-import type { Message } from '../../engine/model.ts';
 import type { TraceEvent } from '../../reflection/session.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { autosave } from '../../store/autosave.ts';
@@ -8,7 +7,7 @@ import { deleteTraces, saveStage, saveTrace, whileWriting } from '../../store/tr
 import { holdChosenModels } from '../models/slots.svelte.ts';
 import { attempt } from '../notices.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
-import { standingText } from './history.ts';
+import { standingText, type PastTurn } from './history.ts';
 import { reasonToHold } from './hold.ts';
 import type { prepareReply, RunOptions } from './prepare.ts';
 import { snapshot } from './snapshot.ts';
@@ -35,20 +34,20 @@ export class Run {
   }
 
   /** Resolves with false where the reply could not be saved. */
-  async perform(messages: Message[], options: RunOptions): Promise<boolean> {
+  async perform(turns: PastTurn[], options: RunOptions): Promise<boolean> {
     const models = await holdChosenModels(this.stopper.signal);
     if (!models) return true;
     try {
       // The strategies and checks are large, so they load with the first reply and not with the page.
       const { prepareReply } = await import('./prepare.ts');
       const reply = await prepareReply(models, preferences.current, options);
-      return await whileWriting(this.replyId, () => this.write(reply, messages));
+      return await whileWriting(this.replyId, () => this.write(reply, turns));
     } finally {
       models.release();
     }
   }
 
-  private async write(reply: Reply, messages: Message[]): Promise<boolean> {
+  private async write(reply: Reply, turns: PastTurn[]): Promise<boolean> {
     const { replyId: id, question, held } = this;
     const { conversationId, id: parentId } = question;
     await addMessage({ id, conversationId, parentId, role: 'assistant', text: '', held });
@@ -62,7 +61,7 @@ export class Run {
       });
     };
     const { signal } = this.stopper;
-    const trace = await reply({ messages, traceId: id, promptId: parentId, signal, onEvent });
+    const trace = await reply({ turns, traceId: id, promptId: parentId, signal, onEvent });
     this.show(trace);
     const saved = await this.save(trace, saveTrace(trace));
     // Insights derives whatever is missing when it opens, so a failure here loses nothing.

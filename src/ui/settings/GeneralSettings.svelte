@@ -38,7 +38,19 @@
 </section>
 
 <section>
-  <h3 class="eyebrow">Sampling for Regenerate (a first reply takes the likeliest token)</h3>
+  <h3 class="eyebrow">Sampling for Regenerate and Think</h3>
+  <p>
+    Other replies take the likeliest token. Think samples as the model’s makers advise, except for
+    the numbers that you change here.
+  </p>
   {#each SAMPLING_SETTINGS as setting (setting.key)}<NumberField {setting} />{/each}
   <ResetButton keys={[...ANSWER_SETTINGS, ...SAMPLING_SETTINGS].map(({ key }) => key)} />
 </section>
+
+<style>
+  p {
+    margin: 0;
+    color: var(--ink-soft);
+    font-size: 0.8125rem;
+  }
+</style>

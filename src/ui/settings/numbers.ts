@@ -3,6 +3,7 @@ import { MAX_ROUNDS, MAX_SAMPLES } from '../../reflection/settings.ts';
 export interface NumberSetting {
   key:
     | 'maxTokens'
+    | 'thinkTokens'
     | 'rounds'
     | 'threshold'
     | 'samples'
@@ -10,7 +11,9 @@ export interface NumberSetting {
     | 'mostThinking'
     | 'temperature'
     | 'topK'
-    | 'topP';
+    | 'topP'
+    | 'minP'
+    | 'repetitionPenalty';
   label: string;
   help: string;
   min: number;
@@ -23,6 +26,14 @@ export const ANSWER_SETTINGS: NumberSetting[] = [
     key: 'maxTokens',
     label: 'Longest answer',
     help: 'In tokens; one is about three quarters of a word.',
+    min: 1,
+    max: 32_768,
+    step: 1,
+  },
+  {
+    key: 'thinkTokens',
+    label: 'Longest thinking',
+    help: 'In tokens, with Think on. Then the model must answer.',
     min: 1,
     max: 32_768,
     step: 1,
@@ -97,6 +108,22 @@ export const SAMPLING_SETTINGS: NumberSetting[] = [
     help: 'Picks among the tokens that hold this share; 1 is all.',
     min: 0.01,
     max: 1,
+    step: 0.01,
+  },
+  {
+    key: 'minP',
+    label: 'Min-p',
+    help: 'Drops tokens below this share of the likeliest one; 0 is off.',
+    min: 0,
+    max: 1,
+    step: 0.01,
+  },
+  {
+    key: 'repetitionPenalty',
+    label: 'Repetition penalty',
+    help: 'Makes recent tokens less likely to come again; 1 is off.',
+    min: 1,
+    max: 2,
     step: 0.01,
   },
 ];

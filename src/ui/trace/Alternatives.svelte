@@ -10,11 +10,12 @@
     token: Token;
     carries: boolean;
     given?: boolean;
+    isThought?: boolean;
     onStep: (by: number) => void;
     onPick?: (alternative: Alternative) => void;
   }
 
-  let { token, carries, given, onStep, onPick }: Props = $props();
+  let { token, carries, given, isThought, onStep, onPick }: Props = $props();
 </script>
 
 <div class="head">
@@ -25,6 +26,8 @@
       : 'entropy'}
     {#if given}
       <small>What the model expected here</small>
+    {:else if isThought}
+      <small>Thinking, which the gate ignores</small>
     {:else}
       <small>{carries ? 'Carries the answer' : 'Wording, which the gate ignores'}</small>
     {/if}

@@ -113,6 +113,7 @@ reader reads prose; the whole text is one tab stop, and the arrow keys move thro
     token={tokens[mark.id]}
     carries={mark.carries}
     given={mark.given}
+    isThought={mark.isThought}
     onStep={(by) => moveTo(place! + by)}
     onPick={onBranch && pick}
     onClose={() => (isOpen = false)}

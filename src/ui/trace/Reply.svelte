@@ -63,7 +63,7 @@ copies in which each stage that changed is a new object: only those are redrawn.
 {/snippet}
 
 <div class="reply" data-outcome={trace.outcome?.kind ?? 'running'}>
-  <Thinking {trace} />
+  <Thinking {trace} {showDoubt} onBranch={rest.onBranch} />
   {#if draft}<Versions {trace} {question} {showDoubt} {...rest} />{/if}
   {#if critique}<Critique stage={critique} {trace} />{/if}
   <div>

@@ -27,7 +27,7 @@
   const { outcome, stages } = $derived(trace);
   const look = $derived.by(() => {
     if (!outcome) return { icon: null, title: `${activityOf(trace)}…`, hue: '--ink-soft' };
-    const thoughtFirst = outcome.kind === 'kept' && stages[0].stage === 'think';
+    const thoughtFirst = outcome.kind === 'kept' && !trace.think && stages[0].stage === 'think';
     return thoughtFirst ? { ...LOOKS.kept, title: 'Thought first.' } : LOOKS[outcome.kind];
   });
   const reason = $derived.by(() => {

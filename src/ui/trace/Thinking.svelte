@@ -1,17 +1,26 @@
 <!-- @component The model's thinking: open while it is written, and folded once the answer begins. -->
 <script lang="ts">
+  import type { ComponentProps } from 'svelte';
+  import { explainCutOff } from '../../reflection/thinking/budget-forcing.ts';
   import type { Trace } from '../../reflection/trace.ts';
   import { describeThinking } from './cost.ts';
   import Fold from './Fold.svelte';
   import { draftOf, stagesOf } from './stages.ts';
   import Tail from './Tail.svelte';
-  import { passagesOf } from './thinking.ts';
+  import Thought from './Thought.svelte';
+  import type Version from './Version.svelte';
 
-  let { trace }: { trace: Trace } = $props();
+  interface Props extends Pick<ComponentProps<typeof Version>, 'showDoubt' | 'onBranch'> {
+    trace: Trace;
+  }
+
+  let { trace, showDoubt, onBranch }: Props = $props();
 
   const thoughts = $derived(stagesOf(trace, 'think'));
   const isAlone = $derived(!draftOf(trace));
   const isLive = $derived(isAlone && !trace.outcome);
+  /** A strategy that thinks tells this in its outcome. */
+  const cutOff = $derived(trace.think && thoughts[0] && explainCutOff(thoughts[0]));
   let toggled = $state<boolean>();
   const open = $derived(toggled ?? isAlone);
 </script>
@@ -25,11 +34,19 @@
     />
     {#if open}
       <Tail label="Thinking" live={isLive} height="14rem">
-        {#each passagesOf(thoughts) as { heading, text }, index (index)}
-          {#if heading}<p class="eyebrow">{heading}</p>{/if}
-          <p class="text" dir="auto">{text}</p>
-        {/each}
+        <!-- Thinking that the person is reading does not fold under them. -->
+        <div class="thoughts" onfocusin={() => (toggled = true)}>
+          {#each thoughts as stage, index (stage.id)}
+            {const canBranch = $derived(trace.think && index === 0)}
+            <Thought
+              {stage}
+              {showDoubt}
+              onBranch={canBranch && onBranch ? (...pick) => onBranch(stage, ...pick) : undefined}
+            />
+          {/each}
+        </div>
       </Tail>
+      {#if cutOff}<p>{cutOff}</p>{/if}
     {/if}
   </div>
 {/if}
@@ -48,15 +65,14 @@
     }
   }
 
-  p {
-    margin: 0 0.6rem;
+  /* Room for the outline of the focused text. */
+  .thoughts {
+    padding: 0.45rem 0.6rem 0;
   }
 
-  .text {
-    margin-bottom: 0.5rem;
+  p {
+    margin: 0.2rem 0.6rem 0.3rem;
     color: var(--ink-soft);
-    font: 0.9375rem/1.55 var(--serif);
-    overflow-wrap: anywhere;
-    white-space: pre-wrap;
+    font-size: 0.75rem;
   }
 </style>

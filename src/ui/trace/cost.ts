@@ -1,3 +1,4 @@
+import { tokensThought } from '../../reflection/thinking/budget-forcing.ts';
 import { timeOf, type Stage } from '../../reflection/trace.ts';
 import { formatAmount, formatCount, formatDuration } from '../format.ts';
 
@@ -39,5 +40,7 @@ export function describeExtraCost(stages: readonly Stage[]): string | null {
 
 export function describeThinking(thoughts: readonly Stage[]): string {
   const { written, ms } = costOf(thoughts);
-  return `Thought for ${counted(written, 'token')}${ms > 0 ? ` · ${formatDuration(ms)}` : ''}`;
+  // A branch takes over thinking that was done before, and spends no time on it.
+  const time = written > 0 && ms > 0 ? ` · ${formatDuration(ms)}` : '';
+  return `Thought for ${counted(tokensThought(thoughts), 'token')}${time}`;
 }

@@ -19,6 +19,7 @@ export interface TokenMark extends Mark {
   faulty: boolean;
   /** The model read this token and did not choose it, so its surprise is shown, not its entropy. */
   given?: boolean;
+  isThought?: boolean;
 }
 
 /** One mark for each token that has text, in order. A mark's id is the index of its token. */
@@ -38,6 +39,15 @@ export function markTokens(
     Object.assign(mark, { faulty: true, class: 'marked-fault', weight: Number.MAX_VALUE });
   }
   return marks;
+}
+
+/** The same for thinking, none of which the gate scores. */
+export function markThought(tokens: readonly Token[]): TokenMark[] {
+  return spansOf(tokens, ({ entropyBits }) => entropyBits).map(({ bits, last, ...span }) => {
+    const step = TINT_STEPS.filter((least) => bits >= least).length;
+    const look = { class: step === 0 ? '' : `${tintClass(step, false)} thought`, weight: bits };
+    return { ...span, ...look, carries: false, faulty: false, isThought: true };
+  });
 }
 
 /** The same for tokens that the model only read, tinted by how much each surprised it. */

@@ -7,9 +7,9 @@ test('tags become headings, and what code put in is part of the thought', () => 
     stageOf('think', ['<thinking>\nTwo <b>.\n</thinking>\n<reflection>Sure.</reflec']),
     stageOf('think', [' no.'], { lead: tokensOf(['\n\nWait,']) }),
   ];
-  expect(passagesOf(thoughts)).toEqual([
-    { heading: null, text: 'Two <b>.' },
-    { heading: 'Reflection', text: 'Sure.' },
-    { heading: null, text: 'Wait, no.' },
+  expect(thoughts.flatMap(passagesOf)).toEqual([
+    { heading: null, text: 'Two <b>.', start: 11 },
+    { heading: 'Reflection', text: 'Sure.', start: 44 },
+    { heading: null, text: 'Wait, no.', start: 2 },
   ]);
 });

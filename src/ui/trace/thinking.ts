@@ -4,6 +4,8 @@ import { fullText, type Stage } from '../../reflection/trace.ts';
 interface Passage {
   heading: string | null;
   text: string;
+  /** Where the text stands in the thought. */
+  start: number;
 }
 
 /** Thinking needs no heading under a fold that says so. */
@@ -14,16 +16,13 @@ const HEADINGS: Record<string, string | null> = {
   output: 'Output',
 };
 
-/** Thoughts as a person would read them: a passage for each, with headings in place of tags. */
-export function passagesOf(thoughts: readonly Stage[]): Passage[] {
-  const markup = { tags: Object.keys(HEADINGS), answerTag: null };
-  return thoughts
-    .map(fullText)
-    .flatMap((thought) =>
-      sectionsOf(thought, markup).map(({ tag, start, end }) => ({
-        heading: tag && HEADINGS[tag],
-        text: thought.slice(start, end).trim(),
-      })),
-    )
+/** A thought as a person would read it, with headings in place of tags. */
+export function passagesOf(thought: Stage): Passage[] {
+  const whole = fullText(thought);
+  return sectionsOf(whole, { tags: Object.keys(HEADINGS), answerTag: null })
+    .map(({ tag, start, end }) => {
+      const text = whole.slice(start, end).trimStart();
+      return { heading: tag && HEADINGS[tag], text: text.trimEnd(), start: end - text.length };
+    })
     .filter(({ text }) => text);
 }

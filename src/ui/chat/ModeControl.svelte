@@ -1,0 +1,68 @@
+<!-- @component One row of choices under the message field, with a hint about the chosen one. -->
+<script lang="ts" generics="Value extends string">
+  import type { ComponentProps } from 'svelte';
+  import Segmented from '../parts/Segmented.svelte';
+
+  interface Props extends ComponentProps<typeof Segmented<Value>> {
+    name: string;
+    hint?: string;
+    /** These two keep the name and the hint on a narrow screen too. */
+    isNameNeeded?: boolean;
+    isHintNeeded?: boolean;
+    link?: { text: string; href: string };
+  }
+
+  let { name, hint, isNameNeeded, isHintNeeded, link, ...choices }: Props = $props();
+</script>
+
+<div class={{ named: isNameNeeded, crowded: choices.options.length > 3 }}>
+  <span class="eyebrow" aria-hidden="true">{name}</span>
+  <Segmented {...choices} />
+  {#if link}<a class="truncated" href={link.href}>{link.text}</a>{/if}
+  <span class={['hint', isHintNeeded ? 'needed' : 'truncated']}>{hint}</span>
+</div>
+
+<style>
+  div {
+    display: flex;
+    align-items: center;
+    gap: 0.6rem;
+    min-width: 0;
+  }
+
+  .eyebrow {
+    flex: none;
+    min-width: 3.3rem;
+  }
+
+  .hint {
+    color: var(--ink-soft);
+    font-size: 0.75rem;
+    line-height: 1.2;
+  }
+
+  a {
+    font-size: 0.75rem;
+  }
+
+  @container (width < 30rem) {
+    .hint:not(.needed),
+    div:has(a) .eyebrow,
+    .crowded .eyebrow {
+      display: none;
+    }
+  }
+
+  @container (width < 19rem) {
+    div:not(.named) .eyebrow {
+      display: none;
+    }
+  }
+
+  @container (width < 21rem) {
+    .crowded :global(label) {
+      padding-inline: 0.3rem;
+      font-size: 0.75rem;
+    }
+  }
+</style>
