@@ -32,6 +32,8 @@ test('a model with the mode thinks, shows its doubt, and branches from a thought
   await app.modelReady();
   await app.button(/^Thought for 40 tokens/).click();
   await expect(app.replies).toContainText('Thinking reached its limit');
+  await app.button('Steps').click();
+  await expect(app.replies).toContainText('Sampling: temperature 0.6, top-p 0.95, min-p 0.02');
   const pickIn = async (text: typeof thought, branches: number) => {
     await text.press('End');
     await text.press('Enter');

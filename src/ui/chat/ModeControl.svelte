@@ -32,7 +32,7 @@
 
   .eyebrow {
     flex: none;
-    min-width: 3.3rem;
+    min-width: 2.6rem;
   }
 
   .hint {
@@ -56,6 +56,11 @@
   @container (width < 19rem) {
     div:not(.named) .eyebrow {
       display: none;
+    }
+
+    div:has(.needed) {
+      flex-wrap: wrap;
+      row-gap: 0.2rem;
     }
   }
 

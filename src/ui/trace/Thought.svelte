@@ -52,7 +52,8 @@
 
   .text {
     margin-bottom: 0.5rem;
-    color: var(--ink-soft);
+    /* Muted, but still legible on the deepest tint. */
+    color: color-mix(in srgb, var(--ink), var(--ink-soft));
     font: 0.9375rem/1.55 var(--serif);
     overflow-wrap: anywhere;
     white-space: pre-wrap;

@@ -6,12 +6,13 @@
   import { counted } from './cost.ts';
   import Fold from './Fold.svelte';
   import StageName from './StageName.svelte';
-  import { endingOf, isAdopted, versionBefore } from './stages.ts';
+  import { describeSampling, endingOf, isAdopted, versionBefore } from './stages.ts';
   import WordDiff from './WordDiff.svelte';
 
   let { stage, trace }: { stage: Stage; trace: Trace } = $props();
 
   const before = $derived(stage.endReason && versionBefore(stage, trace));
+  const sampling = $derived(describeSampling(stage));
   const texts = $derived({
     ...(stage.model && !isAdopted(stage) && { Output: stage.text }),
     ...(stage.input && { 'Exact input': stage.input }),
@@ -42,6 +43,7 @@
         {/if}
         {formatCount(stage.tokens.length)} written · {endingOf(stage)}
       </p>
+      {#if sampling}<p class="facts">Sampling: {sampling}</p>{/if}
     {:else}
       <p class="result">{stage.text}</p>
     {/if}

@@ -97,6 +97,20 @@ export function endingOf({ endReason }: Stage): string {
   return endReason ? ENDINGS[endReason] : 'Running';
 }
 
+/** The sampling values that had an effect on a stage; empty where it was plainly greedy. */
+export function describeSampling({ sampling }: Stage): string {
+  if (!sampling) return '';
+  const { temperature, topK, topP, minP = 0, repetitionPenalty = 1 } = sampling;
+  const drawn = [
+    `temperature ${temperature}`,
+    topK > 0 && `top-k ${topK}`,
+    topP < 1 && `top-p ${topP}`,
+    minP > 0 && `min-p ${minP}`,
+  ];
+  const penalty = repetitionPenalty !== 1 && `repetition penalty ${repetitionPenalty}`;
+  return [...(temperature > 0 ? drawn : []), penalty].filter(Boolean).join(', ');
+}
+
 export function isCutShort({ endReason }: Stage): boolean {
   return endReason !== null && endReason !== 'end' && endReason !== 'stop-string';
 }
