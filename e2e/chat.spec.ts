@@ -120,6 +120,7 @@ test('chats can be searched, renamed and deleted with no model', async ({ app, p
   await app.send('About otters');
   await expect(app.questions).toHaveCount(1);
   await page.getByRole('link', { name: 'New chat' }).click();
+  await expect(app.questions).toHaveCount(0);
   await app.send('About badgers');
   await expect(chats).toHaveText(['About badgers', 'About otters']);
 
@@ -128,6 +129,7 @@ test('chats can be searched, renamed and deleted with no model', async ({ app, p
   await page.getByLabel('Chat title').fill('Wildlife');
   await page.keyboard.press('Enter');
   await page.keyboard.press('Control+k');
+  await expect(page.getByRole('searchbox')).toBeFocused();
   await page.keyboard.type('BADGER');
   await expect(chats).toHaveText([/Wildlife\s+About badgers/]);
   await page.getByRole('searchbox').clear();
