@@ -24,6 +24,7 @@ export const TraceFactsRow = v.object({
   answerId: v.nullable(v.string()),
   offeredId: v.nullable(v.string()),
   hadSources: v.boolean(),
+  hadThink: v.optional(v.literal(true)),
   costs: v.array(
     v.object({ stage: v.picklist(STAGE_KINDS), written: count, read: count, ms: amount }),
   ),

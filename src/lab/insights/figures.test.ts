@@ -3,7 +3,7 @@ import { stageOf, traceOf } from '../../reflection/testing/made-up.ts';
 import { daysAfter, thumbsOverTime } from './calendar.ts';
 import { balanceOf, costsByStage } from './costs.ts';
 import { measure, type RateId } from './rates.ts';
-import { blindTurnsWithin, wasHarmed, wasHelped, within } from './replies.ts';
+import { blindTurnsWithin, replyOf, wasHarmed, wasHelped, within } from './replies.ts';
 import * as chat from './testing/made-up-chat.ts';
 
 const { MENDED, UNMENDED, SPOILED, repliesOf, times } = chat;
@@ -108,4 +108,18 @@ test('thumbs are grouped by day, and over a longer time by weeks that start on M
   };
   expect(grouped(0, 0, 6)).toEqual(['day', [2, 2], [8, 1]]);
   expect(grouped(0, 6, 7, 29)).toEqual(['week', [2, 2], [9, 1], [30, 1]]);
+});
+
+test("thinking is the draft's time with Think on, and extra time under a strategy that thinks", () => {
+  const stages = [
+    stageOf('think', ['a'], { latencyMs: 90 }),
+    stageOf('draft', ['b'], { latencyMs: 10 }),
+  ];
+  const timesOf = (think) => {
+    const facts = chat.factsOfTrace({ ...traceOf(stages), think });
+    const { draftMs, extraMs } = replyOf(facts, { chosenId: null, thumbs: new Map() });
+    return [draftMs, extraMs];
+  };
+  expect(timesOf({ mode: 'on', maxTokens: 9 })).toEqual([100, 0]);
+  expect(timesOf(undefined)).toEqual([10, 90]);
 });

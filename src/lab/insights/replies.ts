@@ -28,7 +28,7 @@ export interface Reply extends TraceFacts {
   change: Change | null;
   changeBy: 'person' | 'checks' | null;
   draftMs: number;
-  /** All the time that was not the draft's. */
+  /** The time spent on reflection. */
   extraMs: number;
 }
 
