@@ -77,8 +77,8 @@ export interface GenerateRequest {
   seed?: number;
   /** The output ends before the first of these. */
   stop?: string[];
-  /** Ends the output once it keeps repeating itself, as small models do. */
-  stopOnLoop?: boolean;
+  /** Ends the output once it keeps repeating itself, as small models do. `sustained` spares restatements. */
+  stopOnLoop?: boolean | 'sustained';
   /** Ends the output after the first token that meets one of these, so that a strategy can step in. */
   stopWhen?: { entropyAbove?: number; sentenceEnds?: boolean };
   /** Rows [count, hidden] that the model reads in place of the prompt's tokens from `at` on. */
