@@ -3,7 +3,7 @@ import { loadNativeModel } from '../../cli/native-model.ts';
 import { entropyError, fixture, idsOf, TINY_REFERENCE } from './testing/reference.ts';
 import { useScratch } from './testing/scratch.ts';
 import { tinyModel } from './testing/tiny-model.ts';
-import { useStandIn } from './external/webllm/testing/stand-in.ts';
+import { logitsSource, useStandIn } from './external/webllm/testing/stand-in.ts';
 import { CONTRACT, expectNonsenseRefused } from './testing/contract.ts';
 
 const folderOf = useScratch();
@@ -13,13 +13,15 @@ const qwen = (options) => tinyModel({ family: 'qwen2', ...options });
 const native = (files) => loadNativeModel({ model: folderOf(files), precision: 'f32' });
 
 const ENGINES = {
-  'ONNX on a checkpoint': (tamper) => native(qwen({ tamper })),
+  'our kernels': (tamper) => native(qwen({ tamper })),
   "ONNX on another tool's export": () => {
     const { 'model.safetensors': weights, ...rest } = qwen({});
     return native({ ...rest, 'onnx/model.onnx': fixture('genai-qwen2.onnx') });
   },
   async WebLLM(tamper) {
-    standIn.weights = await native(qwen({ tamper, config: { max_position_embeddings: 8192 } }));
+    standIn.weights = await logitsSource(
+      folderOf(qwen({ tamper, config: { max_position_embeddings: 8192 } })),
+    );
     return standIn.load();
   },
 };
@@ -38,7 +40,7 @@ describe.each(Object.entries(ENGINES))('%s', (_, load) => {
   for (const { name, run } of CONTRACT) it(name, () => run(model));
 });
 
-describe.each(['ONNX on a checkpoint', 'WebLLM'])('%s', (engine) => {
+describe.each(['our kernels', 'WebLLM'])('%s', (engine) => {
   it.each([NaN, 0])('gives no token when its last layer is all %s', async (value) => {
     const tamper = (name, values) => name === 'model.norm.weight' && values.fill(value);
     await expectNonsenseRefused(await ENGINES[engine](tamper));

@@ -1,9 +1,8 @@
 import { recordGraph } from './architectures/decoder.ts';
 import { readArchitecture } from './architectures/families.ts';
 import { cacheBytesPerToken, type Backend, type BackendPlan } from './backends/backend.ts';
-import { Fault, messageOf } from './fault.ts';
 import { CheckedFolder } from './files/checked-folder.ts';
-import type { Installation } from './files/install.ts';
+import { couldNotMend, type Installation } from './files/install.ts';
 import type { Device } from './model.ts';
 import type { Decoder, DecoderLimits } from './runtime/decoder.ts';
 import { Engine } from './runtime/engine.ts';
@@ -66,11 +65,8 @@ export async function loadModel(
   host: Host,
   onProgress: ProgressListener = () => {},
 ): Promise<Engine> {
-  let damage: string[] = [];
-  for (;;) {
-    const installation = await host.install(spec, onProgress).catch((error: unknown) => {
-      throw damage.length > 0 ? couldNotMend(damage, error) : error;
-    });
+  for (let isRetry = false; ; isRetry = true) {
+    const installation = await host.install(spec, onProgress);
     const layers = installation.base ? [installation.base, installation] : [installation];
     const folders = layers.map(({ folder, manifest }) => new CheckedFolder(folder, manifest.files));
     const starting = start(spec, layers, folders, host, onProgress);
@@ -81,11 +77,8 @@ export async function loadModel(
 
     await engine?.dispose();
     for (const [at, files] of found.entries()) await layers[at].markDamaged(files);
-    if (damage.length > 0) {
-      const cause = 'A fresh copy was damaged too, so the disk may be failing.';
-      throw couldNotMend(found.flat(), cause);
-    }
-    damage = found.flat();
+    if (isRetry)
+      throw couldNotMend(found.flat(), 'A fresh copy was damaged too, so the disk may be failing.');
   }
 }
 
@@ -172,12 +165,4 @@ function windowOf(trained: number, cacheBytes: number, bytesPerToken: number): n
   return affordable < Math.min(trained, MAX_CONTEXT)
     ? affordable - (affordable % 256)
     : Math.min(trained, MAX_CONTEXT);
-}
-
-function couldNotMend(files: string[], cause: unknown): Fault {
-  return new Fault(
-    'download-broken',
-    `The stored copy of this model is damaged (${files.join(', ')}), and could not be mended. ${messageOf(cause)}`,
-    { cause },
-  );
 }

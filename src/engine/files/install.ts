@@ -1,9 +1,10 @@
 import { sha256Hex } from '../checksum.ts';
-import { Fault } from '../fault.ts';
+import { Fault, messageOf } from '../fault.ts';
 import type { ModelName, ProgressListener } from '../spec.ts';
 import { ADAPTER_CONFIG, readAdapterConfig, type NamedBase } from '../weights/adapter-config.ts';
 import { build, bytesNeeded, bytesToDownload, pullFiles } from './build.ts';
 import { copyFile, MANIFEST_FILE, readJson, writeJson, type Folder, type Store } from './folder.ts';
+import { Interruption, isPassing } from './hub.ts';
 import { changedFiles, lostFiles } from './inventory.ts';
 import { isRewritten, PROGRESS_FILE, readManifest, type Manifest } from './manifest.ts';
 import { isUnusable, planInstall } from './plan.ts';
@@ -51,7 +52,12 @@ export async function install(request: InstallRequest): Promise<Installation> {
 
 async function attempt(request: InstallRequest): Promise<Installation> {
   const { repository, target } = request;
-  const own = (await keptManifest(request)) ?? (await installAfresh(request));
+  let lost: string[] = [];
+  const own = await keptManifest(request, (files) => (lost = files))
+    .then((kept) => kept ?? installAfresh(request))
+    .catch((error: unknown) => {
+      throw lost.length > 0 && isPassing(error) ? couldNotMend(lost, error) : error;
+    });
   const folder = folderOf(own, request);
   async function markDamaged(damaged: string[]): Promise<void> {
     if (damaged.length === 0) return;
@@ -92,7 +98,10 @@ function folderOf(manifest: Manifest, { repository, target }: InstallRequest): F
 }
 
 /** Of an installation that is whole, or can be made so by fetching single files again. */
-async function keptManifest(request: InstallRequest): Promise<Manifest | null> {
+async function keptManifest(
+  request: InstallRequest,
+  onLost: (files: string[]) => void,
+): Promise<Manifest | null> {
   const { repository, target, fingerprint = '', onProgress } = request;
   let kept = await readManifest(target);
   if (kept?.fingerprint !== fingerprint) return null;
@@ -102,6 +111,7 @@ async function keptManifest(request: InstallRequest): Promise<Manifest | null> {
   }
   const lost = await lostFiles(folder, kept);
   if (lost.length > 0) {
+    onLost(lost);
     const { files, base } = kept;
     const isAsServed = (file: string): boolean =>
       !isRewritten(kept!) || (!base && SUPPORT_FILES.includes(file));
@@ -152,4 +162,10 @@ async function installAfresh(request: InstallRequest): Promise<Manifest> {
     if (repository.isRemote && built.unchecked!.length > 0) request.onUnchecked?.(built.unchecked!);
     return manifest;
   });
+}
+
+export function couldNotMend(files: string[], cause: unknown): Fault {
+  return new Interruption(
+    `The stored copy of this model is damaged (${files.join(', ')}), and could not be mended. ${messageOf(cause)}`,
+  );
 }

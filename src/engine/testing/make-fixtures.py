@@ -1,16 +1,19 @@
-"""Makes the reference outputs, ONNX exports and PEFT adapters in ../fixtures from the tiny checkpoints.
+"""Makes the files in ../fixtures from the tiny checkpoints.
 
-Run it from the repository's root, with torch, transformers, peft, onnx and onnxruntime-genai installed.
-To make only some, name them: reference, exports, adapters.
+Run it from the repository's root, with torch, transformers, peft, gguf, onnx and onnxruntime-genai installed,
+and LLAMA_CPP set to a checkout of llama.cpp. To make only some, name them: reference, exports, adapters, gguf, blocks.
 """
 
+import base64
 import json
+import os
+import runpy
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-import onnx
+import numpy
 import peft
 import torch
 import transformers
@@ -66,6 +69,8 @@ def make_reference(checkpoints, scratch):
 
 
 def make_exports(checkpoints, scratch):
+    import onnx
+
     builder = [sys.executable, "-m", "onnxruntime_genai.models.builder", "-c", Path(scratch, "cache")]
     for name, family, precision, provider in EXPORTS:
         export = Path(scratch, name)
@@ -98,10 +103,53 @@ def make_adapters(checkpoints, scratch):
     write_reference("peft.json", cases, peft)
 
 
-MAKERS = {"reference": make_reference, "exports": make_exports, "adapters": make_adapters}
+def convert(checkpoint, target):
+    """Runs llama.cpp's converter. It knows tokenizers by their hashes, so it is told of the tiny one."""
+    root = Path(os.environ["LLAMA_CPP"])
+    sys.path[:0] = [str(root), str(root / "gguf-py")]
+    from conversion import base, gemma, llama, phi, qwen
+
+    definition = json.loads((checkpoint / "tokenizer.json").read_text())
+    plain, controls = list(definition["model"]["vocab"]), [token["content"] for token in definition["added_tokens"]]
+    base.TextModel.get_vocab_base = lambda self: (plain + controls, [1] * len(plain) + [3] * len(controls), "gpt-2")
+    for model in (llama.LlamaModel, qwen.Qwen2Model, gemma.Gemma3Model, phi.Phi3MiniModel):
+        model.set_vocab = base.TextModel._set_vocab_gpt2
+    sys.argv[1:] = [str(checkpoint), "--outtype", "bf16", "--outfile", str(target)]
+    runpy.run_path(str(root / "convert_hf_to_gguf.py"), run_name="__main__")
+
+
+def make_gguf(checkpoints, scratch):
+    for folder in sorted(checkpoints.glob("family-*")):
+        convert(folder, FIXTURES / f"{folder.name.removeprefix('family-')}.gguf")
+    convert(checkpoints / "llama", FIXTURES / "lora-base.gguf")
+
+
+def make_blocks(checkpoints, scratch):
+    """Random bytes in each format, and what the gguf package reads them as."""
+    import gguf
+
+    random, blocks = numpy.random.default_rng(1), {}
+    for name in "F32 F16 BF16 Q8_0 Q4_0 Q4_1 Q5_0 Q5_1 Q4_K Q5_K Q6_K IQ4_NL IQ4_XS".split():
+        kind = gguf.GGMLQuantizationType[name]
+        weights, size = gguf.GGML_QUANT_SIZES[kind]
+        values = numpy.array([numpy.nan])
+        while not numpy.isfinite(values).all():
+            stored = random.integers(0, 256, size * (512 if weights == 256 else 96) // weights, dtype=numpy.uint8)
+            values = gguf.dequantize(stored, kind).astype("<f4")
+        blocks[name] = [base64.b64encode(each.tobytes()).decode() for each in (stored, values)]
+    (FIXTURES / "blocks.json").write_text(json.dumps(blocks) + "\n")
+
+
+MAKERS = {
+    "reference": make_reference,
+    "exports": make_exports,
+    "adapters": make_adapters,
+    "gguf": make_gguf,
+    "blocks": make_blocks,
+}
 
 with tempfile.TemporaryDirectory() as scratch, torch.no_grad():
     checkpoints = Path(scratch, "checkpoints")
     subprocess.run(["npx", "tsx", HERE / "write-checkpoints.ts", checkpoints], check=True)
-    for name in sys.argv[1:] or MAKERS:
+    for name in sys.argv[1:] or list(MAKERS):
         MAKERS[name](checkpoints, scratch)

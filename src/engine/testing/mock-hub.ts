@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { EMBEDDER } from '../external/embeddings/spec.ts';
 import { tinyEmbedder } from '../external/embeddings/testing/tiny-embedder.ts';
+import { tinyGguf } from './tiny-gguf.ts';
 import { tinyModel, type Files } from './tiny-model.ts';
 
 /** What the hub does to weight files until `mishap` is set back to null. `cut` never passes 40%. */
@@ -20,6 +21,7 @@ export interface MockHub {
    */
   manner: 'hub' | 'mirror' | 'plain' | 'bare';
   honoursRanges: boolean;
+  listsFiles: boolean;
   /** Such as "GET /tiny/llama/resolve/main/config.json". Redirects are not listed. */
   requests: string[];
   /** Each GET of weights, with the first byte that it asked for. */
@@ -32,6 +34,7 @@ export interface MockHub {
 }
 
 const ROUTE = /^(\/store)?\/([^/]+\/[^/]+)\/(resolve|raw)\/([^/]+)\/(.+)$/;
+const LIST_ROUTE = /^\/api\/models\/([^/]+\/[^/]+)\/tree\//;
 
 const hex = (algorithm: string, ...parts) =>
   parts.reduce((hash, part) => hash.update(part), createHash(algorithm)).digest('hex');
@@ -83,6 +86,9 @@ export async function startMockHub(): Promise<MockHub> {
     if (!inStore) hub.requests.push(`${request.method} ${request.url}`);
     response.setHeader('access-control-allow-origin', '*');
     response.setHeader('access-control-expose-headers', '*');
+    const listed = hub.repositories[LIST_ROUTE.exec(request.url!)?.[1] ?? ''];
+    if (listed && !hub.listsFiles) return response.writeHead(404).end();
+    if (listed) return response.end(JSON.stringify(Object.keys(listed).map((path) => ({ path }))));
     if (!hub.repositories[id]) return response.writeHead(401).end();
     const commit = commitOf(id, revision);
     const bytes = commits.get(commit)![file];
@@ -113,6 +119,7 @@ export async function startMockHub(): Promise<MockHub> {
     mishap: null,
     manner: 'hub',
     honoursRanges: true,
+    listsFiles: true,
     requests: [],
     downloads: [],
     resume: () => stalled.splice(0).forEach((finish) => finish()),
@@ -138,6 +145,10 @@ function makeTinyRepositories(): Record<string, Files> {
     'tiny/llama': tinyModel(),
     'tiny/qwen2': tinyModel({ family: 'qwen2', dtype: 'F16' }),
     'tiny/qwen3': tinyModel({ family: 'qwen3', dtype: 'F32', shards: 3 }),
+    'tiny/llama-GGUF': {
+      'llama-Q4_K_M.gguf': tinyGguf('llama'),
+      'llama-Q8_0.gguf': tinyGguf('qwen2'),
+    },
     'tiny/short-window': tinyModel({ config: { max_position_embeddings: 128 } }),
     'tiny/mamba': tinyModel({ config: { model_type: 'mamba' } }),
     'tiny/nan': tinyModel({

@@ -4,13 +4,15 @@ import { join } from 'node:path';
 import { createRandom, deriveSeed } from '../random.ts';
 import { TINY_VOCABULARY, tinyTokenizerFiles } from './tiny-tokenizer.ts';
 
-export type Family = 'llama' | 'qwen2' | 'qwen3';
+export type Family = keyof typeof SHAPES;
 export type Files = Record<string, Uint8Array>;
 
 export interface TinyOptions {
   family?: Family;
   dtype?: 'F32' | 'F16' | 'BF16';
   shards?: number;
+  /** Goes before each tensor's name. */
+  prefix?: string;
   /** Laid over config.json. */
   config?: Record<string, unknown>;
   /** Changes a tensor's values in place. */
@@ -21,6 +23,11 @@ const SHAPES = {
   llama: { architectures: ['LlamaForCausalLM'], tie_word_embeddings: true },
   qwen2: { architectures: ['Qwen2ForCausalLM'], tie_word_embeddings: false },
   qwen3: { architectures: ['Qwen3ForCausalLM'], tie_word_embeddings: true, head_dim: 32 },
+  mistral: { architectures: ['MistralForCausalLM'], tie_word_embeddings: false },
+  smollm3: { architectures: ['SmolLM3ForCausalLM'], tie_word_embeddings: true },
+  gemma3_text: { architectures: ['Gemma3ForCausalLM'], tie_word_embeddings: true },
+  phi3: { architectures: ['Phi3ForCausalLM'], tie_word_embeddings: true },
+  granite: { architectures: ['GraniteForCausalLM'], tie_word_embeddings: true },
 };
 
 /**
@@ -49,10 +56,12 @@ export function tinyModel(options: TinyOptions = {}): Files {
     const random = createRandom(deriveSeed(1, family, name));
     const size = shape.reduce((product, side) => product * side);
     const values = Float32Array.from({ length: size }, () =>
-      name.endsWith('norm.weight') ? random.int(48, 80) / 64 : random.int(-100, 100) / 256,
+      name.endsWith('norm.weight')
+        ? random.int(48, 80) / 64 - +(family === 'gemma3_text')
+        : random.int(-100, 100) / 256,
     );
     options.tamper?.(name, values);
-    return { name, shape, values };
+    return { name: (options.prefix ?? '') + name, shape, values };
   });
 
   const files: Files = { 'config.json': json(config) };
@@ -95,14 +104,22 @@ function shapesOf(family: Family, config): Record<string, number[]> {
     const qkvBias = family === 'qwen2' || config.attention_bias;
     add('input_layernorm', [width]);
     add('post_attention_layernorm', [width]);
-    add('self_attn.q_proj', [queries, width], qkvBias);
-    add('self_attn.k_proj', [keys, width], qkvBias);
-    add('self_attn.v_proj', [keys, width], qkvBias);
+    if (family === 'phi3') {
+      add('self_attn.qkv_proj', [queries + 2 * keys, width]);
+      add('mlp.gate_up_proj', [2 * inner, width]);
+    } else {
+      add('self_attn.q_proj', [queries, width], qkvBias);
+      add('self_attn.k_proj', [keys, width], qkvBias);
+      add('self_attn.v_proj', [keys, width], qkvBias);
+      add('mlp.gate_proj', [inner, width], config.mlp_bias);
+      add('mlp.up_proj', [inner, width], config.mlp_bias);
+    }
     add('self_attn.o_proj', [width, queries], config.attention_bias);
-    add('mlp.gate_proj', [inner, width], config.mlp_bias);
-    add('mlp.up_proj', [inner, width], config.mlp_bias);
     add('mlp.down_proj', [width, inner], config.mlp_bias);
-    if (family === 'qwen3') for (const part of 'qk') add(`self_attn.${part}_norm`, [head]);
+    const isGemma = family === 'gemma3_text';
+    if (isGemma || family === 'qwen3')
+      for (const part of 'qk') add(`self_attn.${part}_norm`, [head]);
+    if (isGemma) for (const end of ['pre', 'post']) add(`${end}_feedforward_layernorm`, [width]);
   }
   return shapes;
 }

@@ -66,7 +66,7 @@ export function ggufTokenizer(metadata: Metadata): TokenizerSource {
   const types =
     read(metadata, 'token_type', v.optional(listOf<number>(Number.isInteger, tokens.length))) ?? [];
   const { model, addsStart } =
-    kind === 'gpt2' ? readBpe(metadata) : readSentencePiece(metadata, tokens);
+    kind === 'gpt2' ? readBpe(metadata, types) : readSentencePiece(metadata, tokens);
 
   const Id = v.optional(v.pipe(v.number(), v.integer(), v.minValue(0)));
   const idOf = (name: string, usual?: number): number | undefined => {
@@ -100,12 +100,15 @@ interface Reading {
   addsStart: boolean;
 }
 
-function readBpe(metadata: Metadata): Reading {
+function readBpe(metadata: Metadata, types: number[]): Reading {
   const name = read(metadata, 'pre', Text) || 'default';
   const rule = splitRule(name);
   if (!rule) throw unimplemented('pre-tokenizer', name);
   const { addsStart, ...splitting } = rule;
-  const merges = read(metadata, 'merges', listOf<string>(isString));
+  const Merges = listOf<string>(isString);
+  // The converter writes none for a vocabulary of single bytes.
+  const isBytes = types.length < 1024 && types.filter((type) => type === 1).length <= 256;
+  const merges = read(metadata, 'merges', isBytes ? v.optional(Merges, []) : Merges);
   return { model: { kind: 'bpe', merges, ...splitting }, addsStart };
 }
 

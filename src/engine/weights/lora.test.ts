@@ -2,12 +2,11 @@ import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { loadNativeModel, nameModel } from '../../../cli/native-model.ts';
 import { modelName } from '../../lab/experiment/labels.ts';
 import { startMockHub } from '../testing/mock-hub.ts';
-import { entropyError, idsOf } from '../testing/reference.ts';
+import { entropyError, fixture, idsOf, TINY_REFERENCE } from '../testing/reference.ts';
 import { useScratch } from '../testing/scratch.ts';
 import { PEFT_REFERENCE, tinyAdapter } from '../testing/tiny-adapters.ts';
 import { tinyModel, writeFiles } from '../testing/tiny-model.ts';
 import { readAdapterConfig } from './adapter-config.ts';
-import { mergeAdapter } from '../convert/merge-adapter.ts';
 
 const folderOf = useScratch();
 const json = (value) => Buffer.from(JSON.stringify(value));
@@ -35,22 +34,41 @@ it.each(Object.keys(PEFT_REFERENCE.cases))('an adapter matches PEFT: %s', async 
   expect(await errorAgainstPeft(folderOf(tinyAdapter(name)), name)).toBeLessThan(0.001);
 });
 
-it.each([1, 5, 8])('every one of %i ranks counts once', async (rank) => {
-  const counting = (...shape) => ({
-    shape,
-    read: async () => Float32Array.from({ length: shape[0] * shape[1] }, (_, at) => at + 1),
-  });
-  const base = { checkpoint: new Map([['x.weight', counting(1, 1)]]), config: {} };
-  const adapter = new Map([
-    ['x.lora_A.weight', counting(rank, 1)],
-    ['x.lora_B.weight', counting(1, rank)],
-  ]);
-  const options = readAdapterConfig({ peft_type: 'LORA', lora_alpha: rank });
-  const [merged] = await mergeAdapter(base, adapter, options).checkpoint.get('x.weight').read();
-  expect(merged).toBe(1 + (rank * (rank + 1) * (2 * rank + 1)) / 6);
+it('goes on a quantised base, and on a GGUF file whose rows are permuted', async () => {
+  const adapter = folderOf(tinyAdapter());
+  const { greedyIds, entropyBits } = PEFT_REFERENCE.cases.plain;
+  const errorOn = async (model, precision) => {
+    const loaded = await loadNativeModel({ model, precision });
+    return entropyError(
+      (await loaded.score(PEFT_REFERENCE.promptIds, greedyIds)).tokens,
+      entropyBits,
+    );
+  };
+  expect(await errorOn('tiny/llama', 'q8')).toBeGreaterThan(0.5);
+  expect(await errorOn(adapter, 'q8')).toBeLessThan(0.2);
+  const file = `${folderOf({ 'base.gguf': fixture('lora-base.gguf') })}/base.gguf`;
+  expect(await errorOn(`${adapter}+${file}`, 'f32')).toBeLessThan(0.001);
 });
 
-it('an adapter from the hub goes on a base that is converted already, with no download', async () => {
+it('is switched off for one request, which shares no cache with the others', async () => {
+  const model = await loadNativeModel({ model: folderOf(tinyAdapter('dora')) });
+  const request = { prompt: PEFT_REFERENCE.promptIds, maxTokens: 16 };
+  for (let round = 0; round < 2; round++) {
+    const replies = await Promise.all(
+      [true, false].map((adapter) => model.generate({ ...request, adapter })),
+    );
+    expect(replies.map(([{ tokens }]) => idsOf(tokens))).toEqual([
+      PEFT_REFERENCE.cases.dora.greedyIds,
+      TINY_REFERENCE.cases.qwen2.greedyIds,
+    ]);
+  }
+  const fixed = await loadNativeModel({ model: folderOf(tinyAdapter('own-head')) });
+  await expect(fixed.generate({ ...request, adapter: false })).rejects.toThrow(
+    /cannot be switched off/,
+  );
+});
+
+it('an adapter from the hub goes on a base that is installed already, with no download', async () => {
   expect(await errorAgainstPeft('tiny/qwen2', 'patterns')).toBeGreaterThan(0.1);
   const config = hub.repositories['tiny/qwen2']['config.json'];
   hub.repositories['tiny/lora'] = { ...tinyAdapter('patterns'), 'config.json': config };
@@ -96,7 +114,7 @@ it("finds a base by its path in Transformers' cache", () => {
   expect(base.onHub).toEqual({ id: 'Qwen/Qwen3-0.6B', revision });
 });
 
-describe('what a merge would get wrong is refused by name', () => {
+describe('what would be computed wrongly is refused by name', () => {
   it.each([
     [{ peft_type: 'IA3' }, /peft_type is "IA3"/],
     [{ task_type: 'SEQ_CLS' }, /task_type is "SEQ_CLS"/],
@@ -108,7 +126,7 @@ describe('what a merge would get wrong is refused by name', () => {
     [{ alpha_pattern: { '(.*)*x': 2 } }, /alpha_pattern/],
     [{ alpha_pattern: { '[': 2 } }, /alpha_pattern/],
     [{ base_model_name_or_path: null }, /does not name its base/],
-    [{ base_model_name_or_path: 'tiny/mamba' }, /goes on tiny\/mamba.*model_type is "mamba"/],
+    [{ base_model_name_or_path: 'tiny/mamba' }, /goes on a base.*model_type is "mamba"/],
   ])('before any weights are downloaded: %j', async (config, message) => {
     const model = folderOf(tinyAdapter('plain', config));
     await expect(loadNativeModel({ model })).rejects.toThrow(message);

@@ -1,156 +1,185 @@
 import fc from 'fast-check';
-import { beforeAll, describe, expect, it, vi } from 'vitest';
-import { loadNativeModel } from '../../../../cli/native-model.ts';
+import { describe, expect, it } from 'vitest';
+import { nodePlatform } from '../../../../cli/native-model.ts';
+import type { Graph } from '../../architectures/ops.ts';
 import { GREEDY } from '../../model.ts';
-import { entropyError, idsOf, TINY_REFERENCE } from '../../testing/reference.ts';
-import { useScratch } from '../../testing/scratch.ts';
-import { tinyModel } from '../../testing/tiny-model.ts';
+import { createRandom } from '../../random.ts';
 import { choose } from '../../runtime/choice.ts';
-import { CONTRACT, expectNonsenseRefused } from '../../testing/contract.ts';
-import { Heap } from './heap.ts';
-import { instantiate } from './kernels.ts';
-import { SCAN_MARGIN, simdScans } from './scans.ts';
-import { kernelsModule, loadOnKernels } from '../../kernels/testing/load.ts';
+import { range } from '../../runtime/decoder.ts';
+import { idsOf } from '../../testing/reference.ts';
+import { seededGraph, seededTensor } from '../../testing/seeded-graph.ts';
+import { FORMATS } from '../../weights/formats.ts';
+import { computedTensor } from '../../weights/tensor.ts';
+import { ReferenceBackend } from '../reference.ts';
+import { Arena } from './arena.ts';
+import { createWasmBackend } from './backend.ts';
+import { compile } from './kernels.ts';
+import { simdScans } from './scans.ts';
 
-const folderOf = useScratch();
-const { promptIds: prompt, cases } = TINY_REFERENCE;
+const { threads } = nodePlatform(2);
+// The browser tests run the third build, whose dot product Node 20 gets wrong.
+const BUILDS = { relaxed: compile('relaxed'), plain: compile('plain') };
+const DRAW = { sampling: GREEDY, point: 0 };
 const WARM = { temperature: 0.9, topK: 40, topP: 0.95 };
 
-describe('parity', () => {
-  it.each(['llama', 'qwen2', 'qwen3'])('matches PyTorch on %s', async (family) => {
-    const model = await loadOnKernels(folderOf(tinyModel({ family })));
-    const [{ tokens }] = await model.generate({ prompt, maxTokens: 16 });
-    expect(idsOf(tokens)).toEqual(cases[family].greedyIds);
-    expect(entropyError(tokens, cases[family].entropyBits)).toBeLessThan(0.001);
-  });
+function planFor(graph, isExact) {
+  const sizes = { passTokens: 64, contextLength: 128, cacheBytes: 2 ** 24 };
+  return { graph, vocabulary: graph.logits.width, isExact, ...sizes };
+}
 
-  const beyondBfloat16 = (name, values) =>
-    values.forEach((value, at) => (values[at] = value * 1.001));
-  const ragged = { hidden_size: 50, intermediate_size: 77, attention_bias: true, mlp_bias: true };
-  it.each([
-    ['weights that need all 32 bits', { dtype: 'F32', tamper: beyondBfloat16 }],
-    ['sizes that fill no tile', { config: { ...ragged, head_dim: 40 } }],
-    ['the smallest head', { family: 'qwen3', config: { head_dim: 8 } }],
-  ])('matches ONNX Runtime on %s', async (_, options) => {
-    const model = folderOf(tinyModel(options));
-    const native = await loadNativeModel({ model, precision: 'f32' });
-    const [{ tokens: expected }] = await native.generate({ prompt, maxTokens: 16 });
-    const [{ tokens }] = await (await loadOnKernels(model)).generate({ prompt, maxTokens: 16 });
-    expect(idsOf(tokens)).toEqual(idsOf(expected));
-    expect(
-      entropyError(
-        tokens,
-        expected.map((token) => token.entropyBits),
-      ),
-    ).toBeLessThan(0.001);
-  });
+/** Each row's hidden states at its taps, draw by draw, as one list. */
+async function statesOf(backend, rows) {
+  backend.reserve(8);
+  const choices = await backend.run(rows);
+  return choices.flat().map(({ hiddenStates }) => hiddenStates.flatMap((state) => [...state]));
+}
 
-  it('gives at 8 bits what float32 gives, on weights that 8 bits hold exactly', async () => {
-    const exact = (name, values) => {
-      const width = name.includes('down_proj') ? 112 : 64;
-      if (name.endsWith('norm.weight')) return;
-      values.forEach((_, at) => (at % width) % 32 === 0 && (values[at] = 127 / 256));
-    };
-    const model = folderOf(tinyModel({ tamper: exact }));
-    const results = [];
-    for (const precision of ['f32', 'q8']) {
-      const engine = await loadOnKernels(model, { precision });
-      results.push((await engine.generate({ prompt, maxTokens: 16 }))[0].tokens);
-    }
-    expect(results[1]).toEqual(results[0]);
-  });
-});
+function largestError(found, expected): number {
+  const all = found.flat();
+  const errors = expected.flat().map((value, at) => Math.abs(value - all[at]));
+  return errors.reduce((most, error) => Math.max(most, error));
+}
 
-describe('on two threads', () => {
-  let model;
-  beforeAll(async () => {
-    model = await loadOnKernels(folderOf(tinyModel({ family: 'qwen2' })), { threads: 2 });
-  });
-
-  for (const { name, run } of CONTRACT) it(name, () => run(model));
-
-  it('gives the same bits whatever is cached, batched or guessed', async () => {
-    const request = fc.record({
-      prompt: fc
-        .tuple(fc.integer({ min: 1, max: prompt.length }), fc.array(fc.nat(3), { maxLength: 20 }))
-        .map(([shared, own]) => [...prompt.slice(0, shared), ...own]),
-      maxTokens: fc.integer({ min: 1, max: 40 }),
-      sampling: fc.constantFrom(GREEDY, WARM),
-      seed: fc.nat(9),
-    });
-    const tokensOf = async (asked) => (await model.generate(asked))[0].tokens;
-    const check = async (requests, flaw) => {
-      const plain = [];
-      for (const asked of requests) {
-        await model.forget();
-        plain.push(await tokensOf({ ...asked, guess: false }));
-      }
-      const guessing = requests.map((asked, at) => ({
-        ...asked,
-        guess: idsOf(plain[at]).toSpliced(flaw, 1, 7),
-      }));
-      expect(await Promise.all(guessing.map(tokensOf))).toEqual(plain);
-      expect(await tokensOf(guessing[0])).toEqual(plain[0]);
-    };
-    const requests = fc.array(request, { minLength: 1, maxLength: 10, size: 'max' });
-    await fc.assert(fc.asyncProperty(requests, fc.nat(20), check), { seed: 1, numRuns: 15 });
-  });
-
-  /** The tokens of each pass that a request takes. */
-  async function passesOf(request) {
-    const run = vi.spyOn(model.scheduler.decoder.backend, 'run');
-    const [{ tokens }] = await model.generate({ prompt, sampling: WARM, ...request });
-    const sizes = run.mock.calls.map(([rows]) => rows.flatMap(({ ids }) => ids).length);
-    run.mockRestore();
-    return { tokens, sizes };
+describe.each(Object.entries(BUILDS))('the %s build', (_, module) => {
+  /** Activations that 8 bits hold exactly, so that the integer kernels have no excuse. */
+  function productGraph(format): Graph {
+    const [tokens, inputs, outputs] = [9, 768, 41];
+    const random = createRandom(1);
+    const values = Float32Array.from({ length: tokens * inputs }, (_, at) =>
+      at % 32 === 5
+        ? 127 / 64
+        : at < 2 * inputs
+          ? (at < inputs ? 127 : -127) / 64
+          : random.int(-127, 127) / 64,
+    );
+    const table = computedTensor([tokens, inputs], async () => values);
+    const [all, drawn] = ['tokens', 'draws'].map((rows) => ({ width: inputs, rows }));
+    const logits = { width: outputs, rows: 'draws' };
+    // So small that some of its float16 scales are subnormal.
+    const weight = seededTensor(format, [outputs, inputs], { spread: 0.004 });
+    const bias = seededTensor('F32', [outputs]);
+    const ops = [
+      { kind: 'embed', table, scale: 1, isInput: true, output: all },
+      { kind: 'select', inputs: [all], output: drawn },
+      { kind: 'matmul', inputs: [drawn], weight, bias, output: logits },
+      { kind: 'tap', inputs: [logits], layer: 0 },
+    ];
+    return { ops, logits, layers: 1, hidden: inputs, heads: 1, kvHeads: 1, headSize: 8 };
   }
 
-  it('puts samples of a cached prompt in one pass from their first token', async () => {
-    await passesOf({ maxTokens: 1 });
-    expect((await passesOf({ maxTokens: 2, n: 4 })).sizes).toEqual([4, 4]);
-  });
+  it.each(Object.keys(FORMATS))(
+    'multiplies %s exactly, with the same bits alone as in a tile',
+    async (format) => {
+      const rowOf = (ids) => ({ ids, start: 0, pages: [0], draws: ids.map(() => DRAW), taps: [0] });
+      for (const isExact of [false, true]) {
+        const plan = planFor(productGraph(format), isExact);
+        const backend = await createWasmBackend({ module, threads: { count: 1 } }, plan);
+        const together = await statesOf(backend, [rowOf(range(0, 9))]);
+        const expected = await statesOf(new ReferenceBackend(plan), [rowOf(range(0, 9))]);
+        expect(largestError(together, expected)).toBeLessThan(1e-5);
+        for (const ids of [[0], [2, 1], [3, 4, 5]]) {
+          expect(await statesOf(backend, [rowOf(ids)])).toEqual(ids.map((id) => together[id]));
+        }
+      }
+    },
+  );
+});
 
-  it('writes a draft again in far fewer passes, and wastes few guesses on a wrong one', async () => {
-    const counted = async (guess) => {
-      const { tokens, sizes } = await passesOf({ maxTokens: 100, guess });
-      return { ids: idsOf(tokens), passes: sizes.length, read: sizes.reduce((a, b) => a + b) };
+const AWKWARD = {
+  model_type: 'llama',
+  num_hidden_layers: 2,
+  hidden_size: 70,
+  intermediate_size: 141,
+  num_attention_heads: 6,
+  num_key_value_heads: 2,
+  head_dim: 24,
+  vocab_size: 301,
+};
+const WIDE = { hidden_size: 256, intermediate_size: 512, num_attention_heads: 4, head_dim: 64 };
+const ALL = Object.keys(FORMATS).reverse();
+
+it.each([
+  ['awkward widths', { attention_bias: true, mlp_bias: true }, { formats: ['F32', 'F16', 'BF16'] }],
+  ['a head for each query', { num_key_value_heads: 6 }, {}],
+  ['windows', { model_type: 'gemma3_text', sliding_window: 21, sliding_window_pattern: 2 }, {}],
+  ['a partial rotary', { model_type: 'phi3', partial_rotary_factor: 2 / 3 }, {}],
+  ['an adapter', { model_type: 'qwen2' }, { ranks: [1, 64, 5, 33] }],
+  ['a 16-bit cache', {}, { isExact: false, tolerance: 0.005 }],
+  ['every format, exactly', WIDE, { formats: ALL }],
+  ['every format, with 8-bit activations', WIDE, { formats: ALL, isExact: false, tolerance: 0.15 }],
+  [
+    'an adapter on 4 bits',
+    WIDE,
+    { formats: ['Q4_K'], ranks: [8], isExact: false, tolerance: 0.15 },
+  ],
+  ['a memory for each layer', { num_hidden_layers: 3 }, { arenaBytes: 1 }],
+])(
+  'equals the reference with %s, and gives the same bits in any pass',
+  async (_, config, options) => {
+    const { isExact = true, tolerance = 1e-4, arenaBytes } = options;
+    const graph = seededGraph({ ...AWKWARD, ...config }, options);
+    const plan = planFor(graph, isExact);
+    const backend = await createWasmBackend({ module: BUILDS.relaxed, threads }, plan, arenaBytes);
+    const random = createRandom(2);
+    const picture = Float32Array.from({ length: graph.hidden }, () => random.float() - 0.5);
+    const ids = range(0, 43).map((at) => (at === 7 ? -5 : random.int(0, 300)));
+    const shared = { taps: [graph.layers - 1, 0], embeddings: new Map([[-5, picture]]) };
+    const part = (start, end, pages, drawn, adapter = true) => {
+      const draws = range(0, drawn).map(() => DRAW);
+      return { ...shared, ids: ids.slice(start, end), start, pages, draws, adapter };
     };
-    await counted(false);
-    const plain = await counted(false);
-    expect(plain.passes).toBe(plain.ids.length);
-    expect((await counted(plain.ids)).passes).toBeLessThan(plain.passes / 3);
-    const misleading = plain.ids.map((id, at) => (at % 3 === 2 ? (id + 1) % 256 : id));
-    expect((await counted(misleading)).read).toBeLessThan(1.1 * plain.read);
-  });
+
+    const rows = [part(0, 43, [2, 0, 3], 25), part(0, 9, [1], 3, false)];
+    const whole = await statesOf(backend, rows);
+    expect(largestError(whole, await statesOf(new ReferenceBackend(plan), rows))).toBeLessThan(
+      tolerance,
+    );
+    const at = (start, end) => whole.slice(start - 18, end - 18);
+    backend.copyPage(0, 7);
+    expect(await statesOf(backend, [part(25, 26, [2, 7], 1)])).toEqual(at(25, 26));
+    expect(
+      await statesOf(backend, [part(26, 37, [2, 7, 6], 2), part(40, 41, [2, 0, 3], 1)]),
+    ).toEqual([...at(35, 37), ...at(40, 41)]);
+    backend.dispose();
+  },
+);
+
+it('fails, and does not hang, when a thread traps', async () => {
+  // With its scratch memory out of bounds, the helper traps in the first task that it takes.
+  const start = (init) => threads.start({ ...init, scratch: 2 ** 32 - 2 ** 20 });
+  const plan = planFor(seededGraph({ ...AWKWARD, ...WIDE }, { formats: ['Q4_K'] }), false);
+  async function workUntilItTraps() {
+    const backend = await createWasmBackend(
+      { module: BUILDS.relaxed, threads: { count: 2, start } },
+      plan,
+    );
+    backend.reserve(4);
+    for (;;) {
+      await backend.run([{ ids: range(0, 60), start: 0, pages: range(0, 4), draws: [] }]);
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+  }
+  await expect(workUntilItTraps()).rejects.toThrow('one of its threads failed');
 });
 
-it('keeps its pages within the budget, and drops the stalest prompt first', async () => {
-  const model = await loadOnKernels(folderOf(tinyModel()));
-  const { decoder } = model.scheduler;
-  decoder.limits.cacheBytes = 256 * decoder.bytesPerToken;
-  const cached = async (first) =>
-    (await model.generate({ prompt: [first, ...prompt.slice(0, 60)], maxTokens: 2 }))[0]
-      .cachedTokens;
-  for (let turn = 0; turn < 200; turn++) await cached(turn);
-  expect([await cached(199), await cached(190)]).toEqual([60, 0]);
-  expect(decoder.backend.pages).toHaveLength(16);
-  await model.forget();
-  expect(decoder.free).toHaveLength(16);
+it('goes on without a thread that never starts', async () => {
+  const start = () => () => {};
+  const plan = planFor(seededGraph(AWKWARD), true);
+  const backend = await createWasmBackend(
+    { module: BUILDS.plain, threads: { count: 4, start } },
+    plan,
+  );
+  const rows = [{ ids: [1, 2, 3], start: 0, pages: [0], draws: [DRAW], taps: [1] }];
+  const expected = await statesOf(new ReferenceBackend(plan), rows);
+  expect(largestError(await statesOf(backend, rows), expected)).toBeLessThan(1e-4);
 });
 
-it.each([NaN, 0])('gives no token when its last layer is all %s', async (value) => {
-  const tamper = (name, values) => name === 'model.norm.weight' && values.fill(value);
-  await expectNonsenseRefused(await loadOnKernels(folderOf(tinyModel({ tamper }))));
-});
-
-it('reduces logits in SIMD as plain code does', async () => {
-  const heap = new Heap(2 ** 22);
-  const kernels = instantiate(await kernelsModule(), heap.memory);
-  heap.allocate(kernels.HEAP.value);
-  const scans = simdScans(kernels, heap);
-  const room = heap.allocate(4 * (150_000 + SCAN_MARGIN));
+it('reduces logits in SIMD as plain code does', () => {
+  const arena = new Arena({ module: BUILDS.relaxed, threads: { count: 1 } }, 2 ** 22, 0);
+  const scans = simdScans(arena);
+  const room = arena.allocate(4 * 150_016);
   const check = (pattern, length, point) => {
-    const logits = heap.floats(room, length);
+    const logits = arena.floats(room, length);
     logits.forEach((_, id) => (logits[id] = pattern[id % pattern.length] / 8 - (id > 99 ? 12 : 0)));
     const draw = { sampling: WARM, point };
     const [ours, plain] = [choose(logits, draw, scans), choose(logits, draw)];
@@ -160,7 +189,7 @@ it('reduces logits in SIMD as plain code does', async () => {
   };
   const pattern = fc.uniqueArray(fc.integer({ min: -900, max: 200 }), { minLength: 2 });
   const point = fc.double({ min: 0, max: 0.999, noNaN: true });
-  fc.assert(fc.property(pattern, fc.constantFrom(3, 17, 258, 149_999), point, check), {
+  fc.assert(fc.property(pattern, fc.constantFrom(3, 17, 256, 149_999), point, check), {
     seed: 1,
     numRuns: 40,
   });

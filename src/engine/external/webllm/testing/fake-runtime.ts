@@ -1,5 +1,4 @@
 import { MLC_CONTEXT_LENGTH } from '../builds.ts';
-import type { Engine } from '../../../runtime/engine.ts';
 
 /** Smaller than our own chunk and no divisor of it, so that WebLLM has to cut ours again. */
 const PREFILL_CHUNK = 100;
@@ -7,13 +6,14 @@ const PREFILL_CHUNK = 100;
 export const PADDED_VOCABULARY = 320;
 
 /** What the GPU was asked to do: a number of tokens for each pass, or to empty the cache. */
+export type LogitsSource = (ids: number[]) => Promise<Float32Array>;
 export type Work = (number | 'reset')[];
 
 /**
  * Stands in for a model library and its GPU, beneath WebLLM's own JavaScript. As on a GPU, nothing
  * is computed until `sync`, and only the last position's logits come back.
  */
-export function fakeRuntime(Instance, weights: Engine, work: Work) {
+export function fakeRuntime(Instance, weights: LogitsSource, work: Work) {
   const queue: (() => unknown)[] = [];
   let cached: number[] = [];
   let reserved = 0;
@@ -54,11 +54,7 @@ export function fakeRuntime(Instance, weights: Engine, work: Work) {
       const ids = (cached = [...cached, ...embeddings.cell.data]);
       // Rows that stand for no token hold whatever training left there.
       const padded = new Float32Array(PADDED_VOCABULARY).fill(50);
-      const { decoder } = weights['scheduler'];
-      const sequence = await decoder.open(ids);
-      const [[values]] = await decoder.logitsAfter([sequence], [ids.slice(sequence.ids.length)], 1);
-      decoder.close(sequence);
-      padded.set(values);
+      padded.set(await weights(ids));
       return padded;
     });
     return { get: () => logits };

@@ -7,10 +7,11 @@ import { afterAll, beforeAll, vi } from 'vitest';
 import { type LoadProgress, type ModelSpec, PUBLIC_HUB } from '../../../spec.ts';
 import type { Fault } from '../../../fault.ts';
 import { startMockHub, type MockHub } from '../../../testing/mock-hub.ts';
-import type { Engine } from '../../../runtime/engine.ts';
+import { loadNativeModel, nodePlatform } from '../../../../../cli/native-model.ts';
+import { createWasmBackend } from '../../../backends/wasm/backend.ts';
 import { loadWebLlm } from '../load.ts';
 import { fakeBrowser } from './fake-browser.ts';
-import { fakeRuntime, type Work } from './fake-runtime.ts';
+import { fakeRuntime, type LogitsSource, type Work } from './fake-runtime.ts';
 import { EMPTY_LIBRARY, tinyBuild } from './tiny-build.ts';
 
 export const BUILD_ID = 'mlc-ai/Qwen3-0.6B-q0f32-MLC';
@@ -29,14 +30,40 @@ function openPackage(): Package & { tvm } {
   return compileFunction(`'use strict';${source}`, ['process'])();
 }
 
+/** The logits of a checkpoint on our kernels, by a tap on them. */
+export async function logitsSource(folder: string): Promise<LogitsSource> {
+  let logits;
+  const model = await loadNativeModel({
+    model: folder,
+    precision: 'f32',
+    async createBackend(plan) {
+      const { ops, logits: value, layers: layer } = plan.graph;
+      const graph = { ...plan.graph, ops: [...ops, { kind: 'tap', inputs: [value], layer }] };
+      const backend = await createWasmBackend(nodePlatform(1), { ...plan, graph });
+      async function run(rows) {
+        const choices = await backend.run(rows.map((row) => ({ ...row, taps: [layer] })));
+        logits = choices[0].at(-1)?.hiddenStates[0];
+        return choices;
+      }
+      return { ...backend, run };
+    },
+  });
+  // The engine's own refusal of nonsense is left to the engine under test.
+  return (ids) =>
+    model
+      .score(ids, [0])
+      .catch(() => {})
+      .then(() => logits);
+}
+
 /**
  * Loads our adapter over WebLLM's real `MLCEngine` and chat pipeline. Only the model library is
- * replaced, by one that takes its logits from `weights`, a model in our ONNX engine.
+ * replaced, by one that takes its logits from `weights`.
  */
 export function useStandIn() {
   const realFetch = fetch;
   const standIn = {
-    weights: null as unknown as Engine,
+    weights: null as unknown as LogitsSource,
     webLlm: null as unknown as ReturnType<typeof openPackage>,
     hub: null as unknown as MockHub,
     browser: null as unknown as ReturnType<typeof fakeBrowser>,
