@@ -176,14 +176,14 @@ describe('a revision that moves', () => {
 
 describe('storage', () => {
   it('that is too small is refused before any weights are fetched', async () => {
-    vi.spyOn(target, 'freeBytes').mockResolvedValue(200_000);
-    await expect(run()).rejects.toThrow(/needs 0.5 MB of storage, and 0.2 MB are free/);
+    vi.spyOn(target, 'freeBytes').mockResolvedValue(100_000);
+    await expect(run()).rejects.toThrow(/needs 0.2 MB of storage, and 0.1 MB are free/);
     expect(hub.downloads).toEqual([]);
   });
 
   it('that runs out midway is named, and the partial data dropped', async () => {
     await breakOff();
-    vi.spyOn(target, 'freeBytes').mockResolvedValueOnce(1e9).mockResolvedValue(100_000);
+    vi.spyOn(target, 'freeBytes').mockResolvedValueOnce(1e9).mockResolvedValue(10_000);
     const resume = store.resume.bind(store);
     store.resume = async (file, version) => {
       const partial = await resume(file, version);
@@ -192,7 +192,7 @@ describe('storage', () => {
     };
     await expect(run()).rejects.toMatchObject({
       code: 'storage-full',
-      message: expect.stringMatching(/ran out.*needs 0.4 MB of storage, and 0.1 MB are free/),
+      message: expect.stringMatching(/ran out.*needs 0.1 MB of storage, and 0.0 MB are free/),
     });
     expect([unfinished(), await target.heldBytes()]).toEqual([[], 0]);
   });
@@ -202,19 +202,11 @@ describe('an installed model', () => {
   const rewrite = (manifest) =>
     target.write(MANIFEST_FILE, [Buffer.from(JSON.stringify(manifest))]);
 
-  it('of an earlier version loads with no request', async () => {
-    const { files, damaged, base, commit, unchecked, ...early } = (await run()).manifest;
-    await rewrite(early);
-    hub.requests.length = 0;
-    const { manifest } = await run();
-    expect([hub.requests, manifest.files['config.json']]).toEqual([[], null]);
-  });
-
   it.each([
     ['tokenizer.json', 0],
-    ['onnx/model.onnx_data', 1],
+    ['model.quantised-0', 1],
   ])('has a flipped byte in %s found and mended', async (file, downloads) => {
-    const { manifest } = await run();
+    const { manifest } = await run({ precision: 'q8' });
     const whole = held(file, target);
     await target.write(file, [whole.map((byte, at) => byte ^ +(at === 99))]);
     const damaged = await changedFiles(target, manifest.files);
@@ -223,7 +215,7 @@ describe('an installed model', () => {
     await rewrite({ ...manifest, damaged });
     rmSync(store.location, { recursive: true });
     hub.downloads.length = 0;
-    expect((await run()).manifest).toEqual(manifest);
+    expect((await run({ precision: 'q8' })).manifest).toEqual(manifest);
     expect([held(file, target).equals(whole), hub.downloads.length]).toEqual([true, downloads]);
   });
 });

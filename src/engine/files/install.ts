@@ -159,7 +159,7 @@ async function installAfresh(request: InstallRequest): Promise<Manifest> {
     const manifest: Manifest = { format: 1, fingerprint, damaged: [], base, ...built };
     await writeJson(target, MANIFEST_FILE, manifest);
     await target.remove(PROGRESS_FILE);
-    if (repository.isRemote && built.unchecked!.length > 0) request.onUnchecked?.(built.unchecked!);
+    if (repository.isRemote && built.unchecked.length > 0) request.onUnchecked?.(built.unchecked);
     return manifest;
   });
 }

@@ -2,7 +2,6 @@ import * as v from 'valibot';
 import { PRECISIONS } from '../model.ts';
 import { readJson, type Folder, MANIFEST_FILE } from './folder.ts';
 import { Inventory } from './inventory.ts';
-import { REQUIRED_FILES } from './support-files.ts';
 
 /** Beside an unfinished download: `{ total }`, in bytes. */
 export const PROGRESS_FILE = 'second-thought-download.json';
@@ -21,8 +20,8 @@ const Manifest = v.object({
   dataFiles: v.array(v.string()),
   parameters: v.number(),
   commit: v.optional(v.nullable(v.string()), null),
-  /** The files that it was made from which no hash from the hub vouches for; absent in early versions. */
-  unchecked: v.optional(v.array(v.string())),
+  /** The files that it was made from which no hash from the hub vouches for. */
+  unchecked: v.array(v.string()),
   ...Inventory.entries,
 });
 export type Manifest = v.InferOutput<typeof Manifest>;
@@ -30,13 +29,7 @@ export type Manifest = v.InferOutput<typeof Manifest>;
 /** Null where there is no finished installation. */
 export async function readManifest(folder: Folder): Promise<Manifest | null> {
   const parsed = v.safeParse(Manifest, await readJson(folder, MANIFEST_FILE).catch(() => null));
-  if (!parsed.success) return null;
-  const manifest = parsed.output;
-  const needed = manifest.graph
-    ? [...REQUIRED_FILES, `${manifest.graph}.onnx`, ...manifest.dataFiles]
-    : [];
-  const unrecorded = Object.fromEntries(needed.map((name) => [name, null]));
-  return { ...manifest, files: { ...unrecorded, ...manifest.files } };
+  return parsed.success ? parsed.output : null;
 }
 
 /** Whether its files lie beside the manifest, and not where they were downloaded or added. */

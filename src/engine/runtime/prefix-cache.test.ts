@@ -11,11 +11,11 @@ it('drops a sequence that a newer one contains, then the stalest past its budget
   ])
     cache.add({ ids });
   expect(dropped).toEqual([[1, 2]]);
-  expect(cache.find([1, 2, 9])).toEqual({ sequence: { ids: [1, 2, 3] }, length: 2 });
+  expect(cache.find({ ids: [1, 2, 9] })).toEqual({ sequence: { ids: [1, 2, 3] }, length: 2 });
   cache.add({ ids: [7, 8, 9] });
   expect(dropped).toEqual([
     [1, 2],
     [4, 5, 6],
   ]);
-  expect(cache.find([4, 5])).toBeNull();
+  expect(cache.find({ ids: [4, 5] })).toBeNull();
 });

@@ -108,7 +108,7 @@ function readBpe(metadata: Metadata, types: number[]): Reading {
   const Merges = listOf<string>(isString);
   // The converter writes none for a vocabulary of single bytes.
   const isBytes = types.length < 1024 && types.filter((type) => type === 1).length <= 256;
-  const merges = read(metadata, 'merges', isBytes ? v.optional(Merges, []) : Merges);
+  const merges = read(metadata, 'merges', isBytes ? v.optional(Merges) : Merges) ?? [];
   return { model: { kind: 'bpe', merges, ...splitting }, addsStart };
 }
 

@@ -34,10 +34,11 @@ async function statesOf(backend, rows) {
   return choices.flat().map(({ hiddenStates }) => hiddenStates.flatMap((state) => [...state]));
 }
 
-function largestError(found, expected): number {
-  const all = found.flat();
-  const errors = expected.flat().map((value, at) => Math.abs(value - all[at]));
-  return errors.reduce((most, error) => Math.max(most, error));
+/** The length of the difference, as a share of the length of what is expected. */
+function relativeError(found, expected): number {
+  const [all, exact] = [found.flat(), expected.flat()];
+  const squares = (values) => values.reduce((sum, value) => sum + value * value, 0);
+  return Math.sqrt(squares(exact.map((value, at) => value - all[at])) / squares(exact));
 }
 
 describe.each(Object.entries(BUILDS))('the %s build', (_, module) => {
@@ -76,7 +77,7 @@ describe.each(Object.entries(BUILDS))('the %s build', (_, module) => {
         const backend = await createWasmBackend({ module, threads: { count: 1 } }, plan);
         const together = await statesOf(backend, [rowOf(range(0, 9))]);
         const expected = await statesOf(new ReferenceBackend(plan), [rowOf(range(0, 9))]);
-        expect(largestError(together, expected)).toBeLessThan(1e-5);
+        expect(relativeError(together, expected)).toBeLessThan(1e-6);
         for (const ids of [[0], [2, 1], [3, 4, 5]]) {
           expect(await statesOf(backend, [rowOf(ids)])).toEqual(ids.map((id) => together[id]));
         }
@@ -104,19 +105,19 @@ it.each([
   ['windows', { model_type: 'gemma3_text', sliding_window: 21, sliding_window_pattern: 2 }, {}],
   ['a partial rotary', { model_type: 'phi3', partial_rotary_factor: 2 / 3 }, {}],
   ['an adapter', { model_type: 'qwen2' }, { ranks: [1, 64, 5, 33] }],
-  ['a 16-bit cache', {}, { isExact: false, tolerance: 0.005 }],
+  ['a 16-bit cache', {}, { isExact: false, tolerance: 0.001 }],
   ['every format, exactly', WIDE, { formats: ALL }],
-  ['every format, with 8-bit activations', WIDE, { formats: ALL, isExact: false, tolerance: 0.15 }],
+  ['every format, with 8-bit activations', WIDE, { formats: ALL, isExact: false, tolerance: 0.04 }],
   [
     'an adapter on 4 bits',
     WIDE,
-    { formats: ['Q4_K'], ranks: [8], isExact: false, tolerance: 0.15 },
+    { formats: ['Q4_K'], ranks: [8], isExact: false, tolerance: 0.04 },
   ],
   ['a memory for each layer', { num_hidden_layers: 3 }, { arenaBytes: 1 }],
 ])(
   'equals the reference with %s, and gives the same bits in any pass',
   async (_, config, options) => {
-    const { isExact = true, tolerance = 1e-4, arenaBytes } = options;
+    const { isExact = true, tolerance = 1e-5, arenaBytes } = options;
     const graph = seededGraph({ ...AWKWARD, ...config }, options);
     const plan = planFor(graph, isExact);
     const backend = await createWasmBackend({ module: BUILDS.relaxed, threads }, plan, arenaBytes);
@@ -131,7 +132,7 @@ it.each([
 
     const rows = [part(0, 43, [2, 0, 3], 25), part(0, 9, [1], 3, false)];
     const whole = await statesOf(backend, rows);
-    expect(largestError(whole, await statesOf(new ReferenceBackend(plan), rows))).toBeLessThan(
+    expect(relativeError(whole, await statesOf(new ReferenceBackend(plan), rows))).toBeLessThan(
       tolerance,
     );
     const at = (start, end) => whole.slice(start - 18, end - 18);
@@ -171,7 +172,7 @@ it('goes on without a thread that never starts', async () => {
   );
   const rows = [{ ids: [1, 2, 3], start: 0, pages: [0], draws: [DRAW], taps: [1] }];
   const expected = await statesOf(new ReferenceBackend(plan), rows);
-  expect(largestError(await statesOf(backend, rows), expected)).toBeLessThan(1e-4);
+  expect(relativeError(await statesOf(backend, rows), expected)).toBeLessThan(1e-4);
 });
 
 it('reduces logits in SIMD as plain code does', () => {

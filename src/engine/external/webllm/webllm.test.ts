@@ -13,7 +13,7 @@ import { selfTest } from '../../../models/self-test.ts';
 import { useScratch } from '../../testing/scratch.ts';
 import { tinyModel } from '../../testing/tiny-model.ts';
 import { range } from '../../runtime/decoder.ts';
-import { BUILD_ID, useStandIn } from './testing/stand-in.ts';
+import { BUILD_ID, logitsSource, useStandIn } from './testing/stand-in.ts';
 import { SHARD_BYTES } from './testing/tiny-build.ts';
 
 const folderOf = useScratch();
@@ -26,7 +26,7 @@ const storedKey = (file) => [...standIn.browser.stored.keys()].find((key) => key
 const shardsFetched = () => standIn.hub.downloads.splice(0).map(({ file }) => file);
 
 beforeAll(async () => {
-  standIn.weights = await loadNativeModel({ model: folderOf(tinyModel()), precision: 'f32' });
+  standIn.weights = await logitsSource(folderOf(tinyModel()));
 });
 beforeEach(() => {
   standIn.reset();
