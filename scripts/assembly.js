@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { main } from 'assemblyscript/asc';
+import binaryen from 'assemblyscript/binaryen';
 
 const FOLDER = 'src/engine/backends/wasm';
 const COMMON = [
@@ -26,12 +27,12 @@ const BUILDS = {
   relaxed: kernels(',relaxed-simd', 0),
   plain: kernels('', 0),
   // Without relaxed SIMD, so that every device rounds a checkpoint to the same weights.
-  quantiser: [`${FOLDER}/assembly/quantiser.ts`, '--enable', 'simd'],
+  quantiser: [`${FOLDER}/assembly/quantiser.ts`, '--enable', 'simd', '--use', 'HAS_DOT=0'],
 };
 
 /**
  * Three comments are pragmas, since AssemblyScript has no constant generics.
- * - `@inline` is its decorator, which Prettier cannot parse on a function.
+ * - `@inline` is its decorator, which Prettier cannot parse on a function. Only one with loops needs it.
  * - `@unroll` writes out a counted loop, with its index as a constant in each copy.
  * - `@specialise A, B` compiles a function once for each of those values of its first parameter.
  */
@@ -58,11 +59,25 @@ function applyPragmas(source) {
     });
 }
 
+/**
+ * Inlines every function that has no loop, and folds what a format makes constant. AssemblyScript's
+ * own inlining, and the optimiser on the dead code that it leaves, take many times longer.
+ */
+function inlineHelpers(module) {
+  binaryen.setOptimizeLevel(3);
+  binaryen.setShrinkLevel(0);
+  binaryen.setFlexibleInlineMaxSize(10_000);
+  binaryen.setOneCallerInlineMaxSize(0);
+  binaryen.setAllowInliningFunctionsWithLoops(false);
+  module.runPasses(['inlining-optimizing', 'inlining-optimizing']);
+}
+
 async function compile(options) {
   let binary;
   const { error, stderr } = await main([...options, ...COMMON, '--outFile', 'out.wasm'], {
     readFile: (name, base) =>
       name.endsWith('.ts') ? applyPragmas(readFileSync(resolve(base, name), 'utf8')) : null,
+    transforms: [{ afterCompile: inlineHelpers }],
     writeFile: (_name, contents) => void (binary = contents),
   });
   if (error) throw new Error(`The kernels do not compile.\n${stderr}`);

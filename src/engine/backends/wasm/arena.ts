@@ -1,4 +1,5 @@
 import { Fault } from '../../fault.ts';
+import { damaged } from '../../files/folder.ts';
 import { FORMATS } from '../../weights/formats.ts';
 import { readFloats, rowBytes, rowRuns, tensorBytes, type Tensor } from '../../weights/tensor.ts';
 import { instantiate, KERNELS, type Kernel, type Kernels, type Threads } from './kernels.ts';
@@ -115,6 +116,9 @@ export class Arena {
       });
       this.run('pack', job, panels);
       onRead?.(count * stride);
+    }
+    if (this.words(this.kernels.ABSURD_SCALE.value, 1)[0]) {
+      throw damaged('file of weights', 'a block has a scale of 128 or more');
     }
   }
 

@@ -23,7 +23,7 @@ export async function createWasmBackend(
   const { graph, contextLength, vocabulary, onRead } = plan;
   const { homes, sizes } = partition(plan, maxArenaBytes);
   const widest = Math.max(...graph.ops.flatMap(inputsOf).map(({ width }) => width));
-  const scratchBytes = 1024 + Math.max(52 * widest, 16 * (contextLength + 2 * graph.headSize));
+  const scratchBytes = 1024 + Math.max(32 * widest, 16 * (contextLength + 2 * graph.headSize));
   const segments: Segment[] = [];
   const dispose = (): void => segments.forEach(({ arena }) => arena.dispose());
   try {

@@ -21,6 +21,7 @@ export type Kernel = (typeof KERNELS)[number];
 /** The exports of assembly/index.ts. Addresses are in bytes. */
 export interface Kernels {
   HEAP: WebAssembly.Global;
+  ABSURD_SCALE: WebAssembly.Global;
   TOKEN_STRIDE: WebAssembly.Global;
   join(scratch: number, threads: number): void;
   help(): void;

@@ -6,7 +6,7 @@ import {
   type Rotary,
   type Value,
 } from '../../architectures/ops.ts';
-import { FORMATS } from '../../weights/formats.ts';
+import { FORMATS, isQuantised } from '../../weights/formats.ts';
 import {
   cacheBytesPerToken,
   PAGE_TOKENS,
@@ -43,7 +43,7 @@ export class Segment {
   private readonly tokens: Record<Value['rows'], number>;
   private readonly tiles: number;
   private readonly pageLists: number;
-  /** The rounded input of the products at hand, for each length of span. */
+  /** The rounded input of the products at hand, for each format of their weights. */
   private readonly quantised = new Map<number, number>();
   private readonly buffers = new Map<Value, number>();
   private readonly spare: [Value, number][] = [];
@@ -137,21 +137,21 @@ export class Segment {
   products(ops: OpOf<'matmul'>[]): Step[] {
     const { arena } = this;
     const [input] = ops[0].inputs;
-    const spans = new Set<number>();
+    const formats = new Set<number>();
     let [next, allTasks] = [0, 0];
     for (const op of ops.toReversed()) {
       const { weight, bias, output } = op;
       const tasks = padded(output.width) / TASK_OUTPUTS;
       allTasks += tasks;
-      const span = FORMATS[weight.format].weights;
-      const isInteger = span > 1 && !this.plan.isExact;
-      if (isInteger) spans.add(span);
+      const format = FORMATS[weight.format].ggmlType;
+      const isInteger = isQuantised(weight.format) && !this.plan.isExact;
+      if (isInteger) formats.add(format);
       next = arena.job({
-        format: FORMATS[weight.format].ggmlType,
+        format,
         panels: arena.place(weight),
         inputs: input.width,
         bias: bias ? arena.place(bias) : 0,
-        input: isInteger ? this.quantisedAt(span) : this.addressOf(input),
+        input: isInteger ? this.quantisedAt(format) : this.addressOf(input),
         inputStride: isInteger ? 0 : strideOf(input),
         output: this.addressOf(output),
         outputStride: strideOf(output),
@@ -162,7 +162,7 @@ export class Segment {
     const multiply: Step = ({ [input.rows]: { length } }) => {
       if (length > 0) arena.run('multiply', next, allTasks, length);
     };
-    const rounding = [...spans].map((size) =>
+    const rounding = [...formats].map((size) =>
       this.eachRow('quantise', input, [input], { output: this.quantisedAt(size), size }),
     );
     return [...rounding, multiply];
@@ -207,11 +207,11 @@ export class Segment {
     }
   }
 
-  private quantisedAt(span: number): number {
+  private quantisedAt(format: number): number {
     const { arena, quantised, maxRows } = this;
     const bytes = maxRows.tokens * arena.kernels.TOKEN_STRIDE.value;
-    if (!quantised.has(span)) quantised.set(span, arena.allocate(bytes));
-    return quantised.get(span)!;
+    if (!quantised.has(format)) quantised.set(format, arena.allocate(bytes));
+    return quantised.get(format)!;
   }
 
   private eachRow(

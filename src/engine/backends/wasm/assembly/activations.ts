@@ -1,23 +1,36 @@
-// Activations at 8 bits, with a scale for each span of the weights that they meet: 32 inputs, or 256.
+// Activations at 8 bits, laid out for the format of the weights that they meet. A span has one scale.
 //
-//   32:   the codes; the scale; the sum of the codes, as i32
-//   256:  the codes; the scale; at 272 the sums of each 32, and at 288 of each 16, as i16
+// A block is its 32 codes and three words. Where the weights have minimums, the first word is the sum
+// of the codes (in a span of 8 blocks, as i16, of this block and the next). Otherwise the first two
+// are what each group's sums start from, to take away the weights' offset. The third is the scale.
+import { BYTE_OFFSETS } from './addresses';
+import { codeBits, hasMinimums, hasWideCodes, hasWideSums, Q6_K, spanBlocks } from './formats';
 import { largest, sumOf } from './lanes';
 
-/** A span takes this many bytes for each of its blocks. */
-export const BLOCK_BYTES: usize = 40;
-export const SUMS_OF_32: usize = 272;
-export const SUMS_OF_16: usize = 288;
 /** Fixed, so that a tile reaches its four tokens from one register. It holds 32,768 inputs. */
-export const TOKEN_STRIDE: usize = 1024 * BLOCK_BYTES + 1088;
+export const TOKEN_STRIDE: usize = 1024 * 76 + 1088;
 
-export function quantiseRow(from: usize, inputs: usize, span: usize, to: usize): void {
+// It undoes the way in which the weights' scales are read.
+export const TWO_TO_102: f32 = 5.070602400912918e30;
+
+export function wordsAt(format: i32): usize {
+  return hasWideCodes(format) ? 64 : 32;
+}
+
+export function blockBytes(format: i32): usize {
+  return wordsAt(format) + 12;
+}
+
+export function quantiseRow(format: i32, from: usize, inputs: usize, to: usize): void {
   // Adding 1.5 * 2^23 rounds a float, and leaves the integer in its low bits.
   const rounder = f32x4.splat(12582912);
-  for (const end = from + inputs * 4; from < end; to += (span / 32) * BLOCK_BYTES) {
+  const words = wordsAt(format);
+  const offset = codeBits(format) === 8 ? i32(load<u8>(BYTE_OFFSETS)) : 1 << (codeBits(format) - 1);
+  for (const end = from + inputs * 4; from < end;) {
+    const spanEnd = from + 128 * spanBlocks(format);
     let peaks = f32x4.splat(1e-30);
     let total = f32x4.splat(0);
-    for (let at = from; at < from + span * 4; at += 32) {
+    for (let at = from; at < spanEnd; at += 32) {
       const first = v128.load(at);
       const second = v128.load(at, 16);
       peaks = f32x4.pmax(peaks, f32x4.pmax(f32x4.abs(first), f32x4.abs(second)));
@@ -26,31 +39,54 @@ export function quantiseRow(from: usize, inputs: usize, span: usize, to: usize):
     peaks = largest(peaks);
     const inverse = f32x4.div(f32x4.splat(127), peaks);
     // A NaN must not be rounded away, and so it goes into the scale.
-    store<f32>(to + span, f32x4.extract_lane(peaks, 0) / 127 + 0 * sumOf(total));
-    let before = 0;
-    for (let part: usize = 0; part < span / 16; part++, from += 64) {
-      const c0 = rounded(v128.load(from), inverse, rounder);
-      const c1 = rounded(v128.load(from, 16), inverse, rounder);
-      const c2 = rounded(v128.load(from, 32), inverse, rounder);
-      const c3 = rounded(v128.load(from, 48), inverse, rounder);
-      const low = i16x8.narrow_i32x4_s(c0, c1);
-      v128.store(to + 16 * part, i8x16.narrow_i16x8_s(low, i16x8.narrow_i32x4_s(c2, c3)));
-      let sums = i32x4.add(i32x4.add(c0, c1), i32x4.add(c2, c3));
-      sums = i32x4.add(sums, v128.shuffle<i32>(sums, sums, 2, 3, 0, 1));
-      const sum = i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1);
-      // The first half of a block writes a sum that the second puts right.
-      if (span === 32) {
-        store<i32>(to, before + sum, 36);
-      } else {
-        store<i16>(to + (part & ~1), before + sum, SUMS_OF_32);
-        store<i16>(to + 2 * part, sum, SUMS_OF_16);
+    const scale = (f32x4.extract_lane(peaks, 0) / 127) * TWO_TO_102 + 0 * sumOf(total);
+    for (let block = 0; from < spanEnd; block++, to += blockBytes(format)) {
+      let sums = i32x4.splat(0);
+      for (let half: usize = 0; half < 2; half++, from += 64) {
+        const c0 = rounded(v128.load(from), inverse, rounder);
+        const c1 = rounded(v128.load(from, 16), inverse, rounder);
+        const c2 = rounded(v128.load(from, 32), inverse, rounder);
+        const c3 = rounded(v128.load(from, 48), inverse, rounder);
+        storeCodes(format, to, half, i16x8.narrow_i32x4_s(c0, c1), i16x8.narrow_i32x4_s(c2, c3));
+        const own = i32x4.add(i32x4.add(c0, c1), i32x4.add(c2, c3));
+        if (format === Q6_K) store<i32>(to + words + 4 * half, startOf(format, own, offset));
+        sums = i32x4.add(sums, own);
       }
-      before = sum;
+      if (!hasMinimums(format)) {
+        if (format !== Q6_K) store<i32>(to + words, startOf(format, sums, offset));
+      } else if (block % 2 === 0) {
+        store<i32>(to + words, pairOf(sums, 0) + pairOf(sums, 1));
+      } else {
+        store<i16>(to - blockBytes(format) + words, pairOf(sums, 0) + pairOf(sums, 1), 2);
+      }
+      store<f32>(to + words, scale, 8);
     }
   }
 }
 
-// @inline
 function rounded(values: v128, inverse: v128, rounder: v128): v128 {
   return i32x4.sub(f32x4.add(f32x4.mul(values, inverse), rounder), rounder);
+}
+
+/** Wide codes have each step's inputs in the order 0, 2, 1, 3: those of the even bytes, then the odd. */
+function storeCodes(format: i32, block: usize, half: usize, first: v128, second: v128): void {
+  if (!hasWideCodes(format)) {
+    v128.store(block + 16 * half, i8x16.narrow_i16x8_s(first, second));
+  } else {
+    v128.store(block + 32 * half, v128.shuffle<i16>(first, first, 0, 2, 1, 3, 4, 6, 5, 7));
+    v128.store(block + 32 * half, v128.shuffle<i16>(second, second, 0, 2, 1, 3, 4, 6, 5, 7), 16);
+  }
+}
+
+/** `sums` has a lane for each input of a step. */
+function pairOf(sums: v128, pair: i32): i32 {
+  if (pair === 0) return i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1);
+  return i32x4.extract_lane(sums, 2) + i32x4.extract_lane(sums, 3);
+}
+
+/** A 16-bit sum may wrap around on its way, but with this start its end is in range. */
+function startOf(format: i32, sums: v128, offset: i32): i32 {
+  const first = -offset * pairOf(sums, 0);
+  const second = -offset * pairOf(sums, 1);
+  return hasWideSums(format) ? first + second : (first & 0xffff) | (second << 16);
 }

@@ -50,7 +50,6 @@ export function writeKv(job: Attention, index: usize): void {
   }
 }
 
-// @inline
 function storeLane(format: i32, at: usize, lane: usize, value: f32): void {
   if (format === F32) {
     store<f32>(at + 4 * lane, value);
@@ -62,7 +61,6 @@ function storeLane(format: i32, at: usize, lane: usize, value: f32): void {
   }
 }
 
-// @inline
 function pageOf(pages: usize, position: i32): usize {
   return load<usize>(pages + (usize(position) / PAGE_TOKENS) * 4);
 }

@@ -2,31 +2,26 @@
 // same bits alone as in a tile.
 import { SIGNED_HALF_FIELDS, UPPER_HALVES } from './addresses';
 import { BF16, CACHED_HALF, F16, F32 } from './formats';
-import { madd, storePair, upperHalves } from './lanes';
+import { madd, normalHalves, storePair, upperHalves } from './lanes';
 
-// @inline
 function maskFor(format: i32): v128 {
   return v128.load(format === CACHED_HALF ? SIGNED_HALF_FIELDS : UPPER_HALVES);
 }
 
-// @inline
 function widened(format: i32, upper: v128, mask: v128): v128 {
   if (format === F16) return upperHalves(upper);
-  return v128.and(format === BF16 ? upper : i32x4.shr_s(upper, 3), mask);
+  return format === BF16 ? v128.and(upper, mask) : normalHalves(upper, mask);
 }
 
-// @inline
 function sideA(format: i32, words: v128, mask: v128): v128 {
   if (format === F32) return words;
   return format === BF16 ? i32x4.shl(words, 16) : widened(format, i32x4.shl(words, 16), mask);
 }
 
-// @inline
 function sideB(format: i32, words: v128, mask: v128, at: usize): v128 {
   return format === F32 ? v128.load(at, 16) : widened(format, words, mask);
 }
 
-// @inline
 export function inputBytes(format: i32): usize {
   return format === F32 ? 32 : 16;
 }

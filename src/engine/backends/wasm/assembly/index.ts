@@ -1,12 +1,20 @@
 // Work is shared out as tasks that any thread may claim. The caller takes them too, and waits for
 // tasks and not for threads, so a thread that is asleep or has lost its core holds nothing up.
-import { FAILED, JOB, SLEEPERS, UNCLAIMED, UNFINISHED, writeConstants } from './addresses';
+import {
+  dotOfHighCodes,
+  FAILED,
+  JOB,
+  SLEEPERS,
+  UNCLAIMED,
+  UNFINISHED,
+  writeConstants,
+} from './addresses';
 import { attend, Attention, writeKv } from './attention';
 import { multiply, Product } from './matmul';
 import { Packing, packPanel } from './pack';
 import { add, embed, glu, lora, quantise, rmsNorm, rope, RowOp, selectRow } from './rows';
 
-export { HEAP } from './addresses';
+export { ABSURD_SCALE, HEAP } from './addresses';
 export { panelBytes } from './formats';
 export { TOKEN_STRIDE } from './activations';
 export { likeliest, moments } from './logits';
@@ -82,14 +90,7 @@ export function run(kernel: Kernel, job: usize, tasks: i32, rows: usize): bool {
 
 /** Whether the 32-bit dot product is one instruction. Where V8 makes it of three, they saturate. */
 export function hasDotInstruction(): bool {
-  if (!ASC_FEATURE_RELAXED_SIMD) return false;
-  const sums = i32x4.relaxed_dot_i8x16_i7x16_add_s(
-    i8x16.splat(127),
-    i8x16.splat(-1),
-    i32x4.splat(0),
-  );
-  const sum = i32x4.extract_lane(sums, 0);
-  return sum === 4 * 127 * 255 || sum === -4 * 127;
+  return dotOfHighCodes() === 4 * 127 * 255 || dotOfHighCodes() === -4 * 127;
 }
 
 /** Claims runs of tasks that shrink as they run out: long streams first, and an even finish. */

@@ -1,20 +1,22 @@
 // Quantised weights times 8-bit activations. The sums over a span are exact integers, and are scaled
-// in one way whatever the kernel, so a token gets the same bits alone as in a tile.
-//
-// The build sets HAS_DOT for processors that add four products into 32 bits in one instruction.
-// Without it, pairs of products are added in 16 bits for as long as they fit. An 8-bit code is
-// multiplied as two digits of 4 bits, since processors disagree about codes above 127.
-//
-// An unpacked span has, for each group: its steps, with a vector for each side and a byte for each
-// code; the steps of the upper digits, if any; and its scales. Then come its offsets, for each pair
-// of groups, and its float scales and minimums.
-import { BLOCK_BYTES, SUMS_OF_16, SUMS_OF_32, TOKEN_STRIDE } from './activations';
-import { FIFTH_BITS, IQ4_CODES, NIBBLES, ONES, TOP_PAIRS } from './addresses';
+// in one way, so a token gets the same bits alone as in a tile.
+import { blockBytes, TOKEN_STRIDE, TWO_TO_102, wordsAt } from './activations';
+import {
+  BYTE_OFFSETS,
+  FIFTH_BITS,
+  IQ4_CODES,
+  NIBBLES,
+  ONES,
+  SIGNED_HALF_FIELDS,
+  TOP_PAIRS,
+} from './addresses';
 import {
   codeBits,
   groupSteps,
   hasMinimums,
   hasTable,
+  hasWideCodes,
+  hasWideSums,
   headerBytes,
   IQ4_NL,
   IQ4_XS,
@@ -28,327 +30,184 @@ import {
   Q8_0,
   runSteps,
   spanBlocks,
-  spanGroups,
   storedBits,
 } from './formats';
-import { lookUp, madd, storePair, upperHalves } from './lanes';
+import { lookUp, madd, normalHalves, storePair } from './lanes';
 
-const STEP_BYTES: usize = 32;
+/** `multiplyPanel` keeps [4][8] integers this far after its floats. */
+export const TOTALS: usize = 128;
 
-// @inline
-function dot(x: v128, codes: v128, sums: v128, isFirst: bool): v128 {
-  if (HAS_DOT)
-    return i32x4.relaxed_dot_i8x16_i7x16_add_s(x, codes, isFirst ? i32x4.splat(0) : sums);
-  let pairs: v128;
-  if (ASC_FEATURE_RELAXED_SIMD) {
-    pairs = i16x8.relaxed_dot_i8x16_i7x16_s(x, codes);
-  } else {
-    const even = i16x8.mul(i16x8.shr_s(i16x8.shl(x, 8), 8), i16x8.shr_u(i16x8.shl(codes, 8), 8));
-    pairs = i16x8.add(even, i16x8.mul(i16x8.shr_s(x, 8), i16x8.shr_u(codes, 8)));
-  }
-  return isFirst ? pairs : i16x8.add(sums, pairs);
-}
-
-/** The steps that `dot` adds up before `widen` must take over. */
-// @inline
-function sumSteps(format: i32): i32 {
-  return HAS_DOT ? groupSteps(format) : runSteps(format);
-}
-
-/** One side of a group's eight scales, as `widen` takes them. */
-// @inline
-function scalesOf(eight: v128, isSideB: bool): v128 {
-  if (HAS_DOT) return isSideB ? i32x4.extend_high_i16x8_s(eight) : i32x4.extend_low_i16x8_s(eight);
-  return interleave(eight, eight, isSideB);
-}
-
-// @inline
-function interleave(first: v128, second: v128, isSideB: bool): v128 {
-  if (isSideB) return v128.shuffle<i16>(first, second, 4, 12, 5, 13, 6, 14, 7, 15);
-  return v128.shuffle<i16>(first, second, 0, 8, 1, 9, 2, 10, 3, 11);
-}
-
-/** A run's sums times their scales, in 32 bits. */
-// @inline
-function widen(format: i32, sums: v128, scales: v128, isUpper: bool): v128 {
-  let wide = sums;
-  if (!HAS_DOT) wide = i32x4.dot_i16x8_s(sums, scales);
-  else if (spanBlocks(format) > 1) wide = i32x4.mul(sums, scales);
-  return isUpper ? i32x4.shl(wide, 4) : wide;
-}
-
-/** The sums of the activations that a pair of groups meets. */
-// @inline
-function pairSums(format: i32, x: usize, pair: i32): v128 {
-  return v128.load32_splat(x + (format === Q6_K ? SUMS_OF_16 : SUMS_OF_32) + 4 * pair);
-}
-
-/** Adds a span to four outputs. `offsets` counts only in a span of several groups. */
-// @inline
-function addSpan(
-  format: i32,
-  output: v128,
-  total: v128,
-  offsets: v128,
-  x: usize,
-  scale: v128,
-  minimum: v128,
-): v128 {
-  const xScale = v128.load32_splat(x + 32 * spanBlocks(format));
-  if (spanBlocks(format) === 1) offsets = v128.load32_splat(x, 36);
-  if (!hasMinimums(format)) total = i32x4.sub(total, i32x4.shl(offsets, codeBits(format) - 1));
-  let sum = f32x4.mul(f32x4.convert_i32x4_s(total), scale);
-  if (hasMinimums(format)) sum = madd(f32x4.convert_i32x4_s(offsets), minimum, sum);
-  return madd(sum, xScale, output);
-}
-
-// @inline
-function shifted(bits: v128, left: i32): v128 {
-  return left === 0 ? bits : left > 0 ? i16x8.shl(bits, left) : i16x8.shr_u(bits, -left);
-}
-
-// @inline
-function groupBytes(format: i32): usize {
-  return STEP_BYTES * groupSteps(format) * (codeBits(format) === 8 ? 2 : 1);
-}
-
-/** One token times a panel, added to the 8 floats at `to`. */
 // @specialise Q4_K, Q6_K, Q5_K, Q8_0, Q4_0, Q4_1, Q5_0, Q5_1, IQ4_NL, IQ4_XS
 export function multiplyToken(format: i32, at: usize, inputs: usize, x: usize, to: usize): void {
-  readPanel(format, false, at, inputs, x, to);
+  multiplyPanel(format, false, at, inputs, x, to);
 }
 
-/** For `multiplyTile`. It writes up to 19 bytes for each input. */
 // @specialise Q4_K, Q6_K, Q5_K, Q8_0, Q4_0, Q4_1, Q5_0, Q5_1, IQ4_NL, IQ4_XS
-export function unpackPanel(format: i32, at: usize, inputs: usize, to: usize): void {
-  readPanel(format, true, at, inputs, 1024, to);
+export function multiplyTile(format: i32, at: usize, inputs: usize, x: usize, to: usize): void {
+  multiplyPanel(format, true, at, inputs, x, to);
 }
 
+/**
+ * A panel times one token, or a tile of four, added to the [4][8] floats at `to`. The integers after
+ * them must be zeros, and are left so. More tokens than four would not fit x64's registers.
+ */
 // @inline
-function readPanel(
+function multiplyPanel(
   format: i32,
-  isUnpacking: bool,
+  isTile: bool,
   at: usize,
   inputs: usize,
   x: usize,
   to: usize,
 ): void {
-  const bits = codeBits(format);
-  const hasGroups = spanBlocks(format) > 1;
   const nibbles = v128.load(NIBBLES);
-  const upperMask = v128.load(bits === 5 ? FIFTH_BITS : TOP_PAIRS);
-  const upperTable = v128.and(i16x8.shr_u(v128.load(IQ4_CODES), 4), nibbles);
-  const lowerTable = v128.and(v128.load(IQ4_CODES), nibbles);
-  const none = i32x4.splat(0);
-  let outA = v128.load(to);
-  let outB = v128.load(to, 16);
-  const end = x + (inputs / 32) * BLOCK_BYTES;
+  const other = otherConstant(format);
+  const end = x + (inputs / 32) * blockBytes(format);
   do {
     const span = at;
-    const firstScales = span + (hasMinimums(format) ? 32 : 16);
-    let scales = firstScales;
-    let totalA = none,
-      totalB = none;
-    let block = x;
+    const first = x;
+    let scales = span + (hasMinimums(format) ? 32 : 16);
     at += headerBytes(format);
     do {
-      let sumA = none,
-        sumB = none,
-        highA = none,
-        highB = none,
-        uppers = none;
+      let a0 = other,
+        b0 = other,
+        a1 = other,
+        b1 = other,
+        a2 = other,
+        b2 = other,
+        a3 = other,
+        b3 = other;
+      let codesA = other,
+        codesB = other,
+        uppers = other;
+      // Wide codes take each step in two turns: its even bytes, and then its odd ones.
       // @unroll
-      for (let step = 0; step < 8; step++) {
-        const packed = v128.load(at, 16 * step);
-        let a = v128.and(packed, nibbles);
-        let b = v128.and(i16x8.shr_u(packed, 4), nibbles);
-        let upperA = a,
-          upperB = b;
-        if (hasTable(format)) {
-          upperA = lookUp(upperTable, a);
-          upperB = lookUp(upperTable, b);
-          a = lookUp(lowerTable, a);
-          b = lookUp(lowerTable, b);
-        } else if (bits === 8) {
-          uppers = v128.load(at, 128 + 16 * step);
-          upperA = v128.and(uppers, nibbles);
-          upperB = v128.and(i16x8.shr_u(uppers, 4), nibbles);
-        } else if (bits > 4) {
-          const place = step % runSteps(format);
-          if (place === 0) uppers = v128.load(at + 128 + 16 * (step / runSteps(format)));
-          a = v128.or(a, v128.and(shifted(uppers, 4 - place * (bits - 4)), upperMask));
-          b = v128.or(b, v128.and(shifted(uppers, -place * (bits - 4)), upperMask));
+      for (let turn = 0; turn < 16; turn++) {
+        const step = turn >> 1;
+        if (turn % 2 === 0) {
+          const packed = v128.load(at + (format === Q8_0 ? 32 : 16) * step);
+          if (step % runSteps(format) === 0) uppers = uppersAt(format, at, step);
+          codesA = codesOf(format, false, step, packed, uppers, nibbles, other);
+          codesB =
+            format === Q8_0
+              ? v128.load(at, 32 * step + 16)
+              : codesOf(format, true, step, packed, uppers, nibbles, other);
         }
-
-        const inGroup = step % groupSteps(format);
-        if (isUnpacking) {
-          storePair(to + STEP_BYTES * inGroup, a, b);
-          if (bits === 8) storePair(to + STEP_BYTES * (8 + step), upperA, upperB);
-        } else {
-          const four = v128.load32_splat(block, 4 * step);
-          const isFirst = step % sumSteps(format) === 0;
-          sumA = dot(four, a, sumA, isFirst);
-          sumB = dot(four, b, sumB, isFirst);
-          if (bits === 8) {
-            highA = dot(four, upperA, highA, isFirst);
-            highB = dot(four, upperB, highB, isFirst);
+        if (turn % 2 === 0 || hasWideCodes(format)) {
+          const a = bytesOf(format, codesA, turn % 2);
+          const b = bytesOf(format, codesB, turn % 2);
+          const isFirst = turn % (2 * sumSteps(format)) === 0;
+          const start = wordsAt(format) + 4 * (step / groupSteps(format));
+          let four = inputsAt(format, x, turn, 0);
+          if (isFirst) b0 = a0 = startAt(format, x + start, 0);
+          a0 = dot(format, four, a, a0);
+          b0 = dot(format, four, b, b0);
+          if (isTile) {
+            four = inputsAt(format, x, turn, TOKEN_STRIDE);
+            if (isFirst) b1 = a1 = startAt(format, x + start, TOKEN_STRIDE);
+            a1 = dot(format, four, a, a1);
+            b1 = dot(format, four, b, b1);
+            four = inputsAt(format, x, turn, 2 * TOKEN_STRIDE);
+            if (isFirst) b2 = a2 = startAt(format, x + start, 2 * TOKEN_STRIDE);
+            a2 = dot(format, four, a, a2);
+            b2 = dot(format, four, b, b2);
+            four = inputsAt(format, x, turn, 3 * TOKEN_STRIDE);
+            if (isFirst) b3 = a3 = startAt(format, x + start, 3 * TOKEN_STRIDE);
+            a3 = dot(format, four, a, a3);
+            b3 = dot(format, four, b, b3);
           }
-          if (step % 2 === 1 && block === step) {
-            return keep(to, sumA, sumB, highA, highB, totalA, totalB, none, none);
+          // No address is so low. A branch that needs the sums makes compilers work them out where
+          // they stand; they would otherwise do all of a block's loads first, and spill them.
+          if ((isTile || turn % 4 === 2) && x === turn) {
+            storePair(to, a0, b0);
+            if (isTile) storePair(to, v128.bitselect(a1, a2, a3), v128.bitselect(b1, b2, b3));
+            unreachable();
           }
         }
-
-        if ((step + 1) % (isUnpacking ? groupSteps(format) : sumSteps(format)) === 0) {
-          const eight = hasGroups ? v128.load8x8_s(scales) : none;
-          const scaleA = hasGroups ? scalesOf(eight, false) : v128.load(ONES);
-          const scaleB = hasGroups ? scalesOf(eight, true) : scaleA;
-          if (inGroup === groupSteps(format) - 1) scales += 8;
-          if (isUnpacking) {
-            if (hasGroups) storePair(to + groupBytes(format), scaleA, scaleB);
-            to += groupBytes(format) + (hasGroups ? 32 : 0);
-          } else {
-            totalA = i32x4.add(totalA, widen(format, sumA, scaleA, false));
-            totalB = i32x4.add(totalB, widen(format, sumB, scaleB, false));
-            if (bits === 8) {
-              totalA = i32x4.add(totalA, widen(format, highA, scaleA, true));
-              totalB = i32x4.add(totalB, widen(format, highB, scaleB, true));
-            }
+        if ((turn + 1) % (2 * sumSteps(format)) === 0) {
+          const scaleA = runScales(format, span, scales, step, false);
+          const scaleB = runScales(format, span, scales, step, true);
+          endRun(format, step, to, a0, b0, scaleA, scaleB, span, x);
+          if (isTile) {
+            endRun(format, step, to + 32, a1, b1, scaleA, scaleB, span, x + TOKEN_STRIDE);
+            endRun(format, step, to + 64, a2, b2, scaleA, scaleB, span, x + 2 * TOKEN_STRIDE);
+            endRun(format, step, to + 96, a3, b3, scaleA, scaleB, span, x + 3 * TOKEN_STRIDE);
           }
+          if ((step + 1) % groupSteps(format) === 0) scales += 8;
         }
       }
       at += 32 * storedBits(format);
-      block += 32;
-    } while (hasGroups && block < x + 256);
-
-    // Without minimums, a group's offset is its scale times the middle code.
-    const firstOffsets = firstScales + (hasMinimums(format) ? 64 : 0);
-    let offsetsA = none,
-      offsetsB = none;
-    // @unroll
-    for (let pair = 0; pair < 8; pair++) {
-      if (pair < spanGroups(format) / 2) {
-        const first = v128.load8x8_s(firstOffsets, 16 * pair);
-        const second = v128.load8x8_s(firstOffsets, 16 * pair + 8);
-        const a = interleave(first, second, false);
-        const b = interleave(first, second, true);
-        if (isUnpacking) {
-          storePair(to, a, b);
-          to += 32;
-        } else {
-          const sums = pairSums(format, x, pair);
-          offsetsA = i32x4.add(offsetsA, i32x4.dot_i16x8_s(a, sums));
-          offsetsB = i32x4.add(offsetsB, i32x4.dot_i16x8_s(b, sums));
-        }
-      }
-    }
-    const halves = v128.load(span);
-    const scaleA = upperHalves(i32x4.shl(halves, 16));
-    const scaleB = upperHalves(halves);
-    const lows = hasMinimums(format) ? v128.load(span, 16) : none;
-    const minimumA = hasMinimums(format) ? upperHalves(i32x4.shl(lows, 16)) : none;
-    const minimumB = hasMinimums(format) ? upperHalves(lows) : none;
-    if (isUnpacking) {
-      storePair(to, scaleA, scaleB);
-      if (hasMinimums(format)) storePair(to + 32, minimumA, minimumB);
-      to += 64;
-    } else {
-      outA = addSpan(format, outA, totalA, offsetsA, x, scaleA, minimumA);
-      outB = addSpan(format, outB, totalB, offsetsB, x, scaleB, minimumB);
-    }
-    x += BLOCK_BYTES * spanBlocks(format);
+      x += blockBytes(format);
+    } while (spanBlocks(format) > 1 && x < first + 8 * blockBytes(format));
+    if (spanBlocks(format) > 1) endSpan(format, isTile ? 4 : 1, span, first, to);
   } while (x < end);
-  if (!isUnpacking) storePair(to, outA, outB);
 }
 
-/**
- * Never runs. A branch that needs the sums makes compilers work them out where they stand. They
- * would otherwise do all the loads of a block first, and spill them to the stack.
- */
-// @inline
-function keep(
-  to: usize,
-  a: v128,
-  b: v128,
-  c: v128,
-  d: v128,
-  e: v128,
-  f: v128,
-  g: v128,
-  h: v128,
-): void {
-  storePair(to, v128.xor(v128.xor(a, b), v128.xor(c, d)), v128.xor(v128.xor(e, f), v128.xor(g, h)));
-  unreachable();
+/** What a format needs beside the mask of a nibble: that of its upper bits, or its table. */
+function otherConstant(format: i32): v128 {
+  return v128.load(hasTable(format) ? IQ4_CODES : format === Q6_K ? TOP_PAIRS : FIFTH_BITS);
 }
 
-/**
- * An unpacked panel times four tokens, added to the [4][8] floats at `sums`. After those it needs
- * as many integers, which must be zeros, and which it leaves so.
- */
-// @specialise Q4_K, Q6_K, Q5_K, Q8_0, Q4_0, Q4_1, Q5_0, Q5_1, IQ4_XS
-export function multiplyTile(format: i32, at: usize, inputs: usize, x: usize, sums: usize): void {
-  const hasGroups = spanBlocks(format) > 1;
-  const steps = codeBits(format) === 8 ? 16 : groupSteps(format);
-  const none = i32x4.splat(0);
-  const end = x + (inputs / 32) * BLOCK_BYTES;
-  do {
-    let a0 = none,
-      b0 = none,
-      a1 = none,
-      b1 = none,
-      a2 = none,
-      b2 = none,
-      a3 = none,
-      b3 = none;
-    let group = x;
-    do {
-      // Steps from 8 on are those of the upper digits.
-      // @unroll
-      for (let step = 0; step < 16; step++) {
-        if (step < steps) {
-          const a = v128.load(at, step * STEP_BYTES);
-          const b = v128.load(at, step * STEP_BYTES + 16);
-          const isFirst = step % sumSteps(format) === 0;
-          let four = v128.load32_splat(group, 4 * (step % 8));
-          a0 = dot(four, a, a0, isFirst);
-          b0 = dot(four, b, b0, isFirst);
-          four = v128.load32_splat(group, 4 * (step % 8) + TOKEN_STRIDE);
-          a1 = dot(four, a, a1, isFirst);
-          b1 = dot(four, b, b1, isFirst);
-          four = v128.load32_splat(group, 4 * (step % 8) + 2 * TOKEN_STRIDE);
-          a2 = dot(four, a, a2, isFirst);
-          b2 = dot(four, b, b2, isFirst);
-          four = v128.load32_splat(group, 4 * (step % 8) + 3 * TOKEN_STRIDE);
-          a3 = dot(four, a, a3, isFirst);
-          b3 = dot(four, b, b3, isFirst);
-          if (group === step) return keep(sums, a0, b0, a1, b1, a2, b2, a3, b3);
-          if ((step + 1) % sumSteps(format) === 0) {
-            const scales = hasGroups ? at + groupBytes(format) : ONES;
-            const scaleA = v128.load(scales);
-            const scaleB = hasGroups ? v128.load(scales, 16) : scaleA;
-            const floats = at + groupBytes(format);
-            endRun(format, step, sums, a0, b0, scaleA, scaleB, x, floats);
-            endRun(format, step, sums + 32, a1, b1, scaleA, scaleB, x + TOKEN_STRIDE, floats);
-            endRun(format, step, sums + 64, a2, b2, scaleA, scaleB, x + 2 * TOKEN_STRIDE, floats);
-            endRun(format, step, sums + 96, a3, b3, scaleA, scaleB, x + 3 * TOKEN_STRIDE, floats);
-          }
-        }
-      }
-      at += groupBytes(format) + (hasGroups ? 32 : 0);
-      group += 4 * groupSteps(format);
-    } while (hasGroups && group < x + 256);
+function uppersAt(format: i32, block: usize, step: i32): v128 {
+  if (codeBits(format) !== 5 && format !== Q6_K) return i32x4.splat(0);
+  return v128.load(block + 128 + 16 * (step / runSteps(format)));
+}
 
-    const floats = at + 32 * (spanGroups(format) / 2);
-    // @unroll
-    for (let token = 0; token < 4; token++) {
-      if (hasGroups) endSpan(format, sums + 32 * token, x + token * TOKEN_STRIDE, at, floats);
-    }
-    at = floats + 64;
-    x += BLOCK_BYTES * spanBlocks(format);
-  } while (x < end);
+/** One side of a step, a byte for each code. */
+function codesOf(
+  format: i32,
+  isSideB: bool,
+  step: i32,
+  packed: v128,
+  uppers: v128,
+  nibbles: v128,
+  other: v128,
+): v128 {
+  if (format === Q8_0) return packed;
+  const low = v128.and(isSideB ? i16x8.shr_u(packed, 4) : packed, nibbles);
+  if (hasTable(format)) return lookUp(other, low);
+  if (codeBits(format) === 4) return low;
+  const left = (isSideB ? 0 : 4) - (step % runSteps(format)) * (codeBits(format) - 4);
+  const moved =
+    left === 0 ? uppers : left > 0 ? i16x8.shl(uppers, left) : i16x8.shr_u(uppers, -left);
+  return v128.or(low, v128.and(moved, other));
+}
+
+function bytesOf(format: i32, codes: v128, isOdd: i32): v128 {
+  if (!hasWideCodes(format)) return codes;
+  return i16x8.shr_s(isOdd ? codes : i16x8.shl(codes, 8), 8);
+}
+
+function inputsAt(format: i32, x: usize, turn: i32, token: usize): v128 {
+  return v128.load32_splat(x + (token + (hasWideCodes(format) ? 4 : 2) * turn));
+}
+
+function startAt(format: i32, at: usize, token: usize): v128 {
+  const isOffset = !hasMinimums(format) && (HAS_DOT || codeBits(format) < 8);
+  return isOffset ? v128.load32_splat(at + token) : i32x4.splat(0);
+}
+
+function dot(format: i32, x: v128, codes: v128, sums: v128): v128 {
+  if (HAS_DOT) return i32x4.relaxed_dot_i8x16_i7x16_add_s(x, codes, sums);
+  if (hasWideSums(format)) return i32x4.add(sums, i32x4.dot_i16x8_s(x, codes));
+  if (ASC_FEATURE_RELAXED_SIMD) return i16x8.add(sums, i16x8.relaxed_dot_i8x16_i7x16_s(x, codes));
+  return i16x8.add(sums, i16x8.mul(x, codes));
+}
+
+/** The steps of a run, whose sums cannot overflow. */
+function sumSteps(format: i32): i32 {
+  return !HAS_DOT && (format === Q5_1 || format === Q5_K) ? 4 : groupSteps(format);
+}
+
+/** What one side's sums are multiplied by: their group's integers, or a lone block's floats. */
+function runScales(format: i32, span: usize, scales: usize, step: i32, isSideB: bool): v128 {
+  if (spanBlocks(format) === 1) return step === 7 ? halvesAt(span, isSideB) : i32x4.splat(0);
+  const eight = v128.load8x8_s(scales);
+  if (!hasWideSums(format)) return interleave(eight, eight, isSideB);
+  return isSideB ? i32x4.extend_high_i16x8_s(eight) : i32x4.extend_low_i16x8_s(eight);
 }
 
 /** Adds one token's run to its integers. The last run of a lone block goes on into the floats. */
-// @inline
 function endRun(
   format: i32,
   step: i32,
@@ -357,96 +216,160 @@ function endRun(
   b: v128,
   scaleA: v128,
   scaleB: v128,
+  span: usize,
   x: usize,
-  floats: usize,
 ): void {
-  let totalA = widen(format, a, scaleA, step >= 8);
-  let totalB = widen(format, b, scaleB, step >= 8);
-  if (spanBlocks(format) > 1 || step >= sumSteps(format)) {
-    totalA = i32x4.add(totalA, v128.load(to, 128));
-    totalB = i32x4.add(totalB, v128.load(to, 144));
+  const isLone = spanBlocks(format) === 1;
+  if (!hasWideSums(format)) {
+    const ones = isLone ? v128.load(ONES) : a;
+    a = i32x4.dot_i16x8_s(a, isLone ? ones : scaleA);
+    b = i32x4.dot_i16x8_s(b, isLone ? ones : scaleB);
+  } else if (!isLone) {
+    a = i32x4.mul(a, scaleA);
+    b = i32x4.mul(b, scaleB);
   }
-  if (spanBlocks(format) > 1 || step < (codeBits(format) === 8 ? 15 : 7)) {
-    storePair(to + 128, totalA, totalB);
-  } else {
-    addSpans(format, to, totalA, totalB, totalA, totalB, x, floats);
+  if (!isLone || step >= sumSteps(format)) {
+    a = i32x4.add(a, v128.load(to, TOTALS));
+    b = i32x4.add(b, v128.load(to, TOTALS + 16));
   }
+  if (!isLone || step < 7) return storePair(to + TOTALS, a, b);
+  const sums = hasMinimums(format) ? v128.load32_splat(x + wordsAt(format)) : a;
+  addSpan(format, to, a, b, sums, sums, scaleA, scaleB, span, x);
 }
 
-// @inline
-function endSpan(format: i32, to: usize, x: usize, offsets: usize, floats: usize): void {
+/** The minimums of a span count as their multiples times the sums of the activations. */
+function endSpan(format: i32, tokens: i32, span: usize, x: usize, to: usize): void {
   const none = i32x4.splat(0);
-  let a = none,
-    b = none;
+  const scaleA = halvesAt(span, false);
+  const scaleB = halvesAt(span, true);
+  let a0 = none,
+    b0 = none,
+    a1 = none,
+    b1 = none,
+    a2 = none,
+    b2 = none,
+    a3 = none,
+    b3 = none;
   // @unroll
-  for (let pair = 0; pair < 8; pair++) {
-    if (pair < spanGroups(format) / 2) {
-      const sums = pairSums(format, x, pair);
-      a = i32x4.add(a, i32x4.dot_i16x8_s(v128.load(offsets, 32 * pair), sums));
-      b = i32x4.add(b, i32x4.dot_i16x8_s(v128.load(offsets, 32 * pair + 16), sums));
-      if (pair === 3 && x === pair) return keep(to, a, b, none, none, none, none, none, none);
+  for (let pair = 0; pair < 4; pair++) {
+    if (hasMinimums(format)) {
+      const first = v128.load8x8_s(span, 96 + 16 * pair);
+      const second = v128.load8x8_s(span, 104 + 16 * pair);
+      const a = interleave(first, second, false);
+      const b = interleave(first, second, true);
+      const sums = x + 2 * pair * blockBytes(format) + wordsAt(format);
+      let two = v128.load32_splat(sums);
+      a0 = i32x4.add(a0, i32x4.dot_i16x8_s(a, two));
+      b0 = i32x4.add(b0, i32x4.dot_i16x8_s(b, two));
+      if (tokens > 1) {
+        two = v128.load32_splat(sums, TOKEN_STRIDE);
+        a1 = i32x4.add(a1, i32x4.dot_i16x8_s(a, two));
+        b1 = i32x4.add(b1, i32x4.dot_i16x8_s(b, two));
+        two = v128.load32_splat(sums, 2 * TOKEN_STRIDE);
+        a2 = i32x4.add(a2, i32x4.dot_i16x8_s(a, two));
+        b2 = i32x4.add(b2, i32x4.dot_i16x8_s(b, two));
+        two = v128.load32_splat(sums, 3 * TOKEN_STRIDE);
+        a3 = i32x4.add(a3, i32x4.dot_i16x8_s(a, two));
+        b3 = i32x4.add(b3, i32x4.dot_i16x8_s(b, two));
+      }
+      // As in `multiplyPanel`.
+      if (x === 16 + pair) {
+        storePair(to, a0, b0);
+        storePair(to, v128.bitselect(a1, a2, a3), v128.bitselect(b1, b2, b3));
+        unreachable();
+      }
     }
   }
-  addSpans(format, to, v128.load(to, 128), v128.load(to, 144), a, b, x, floats);
-  storePair(to + 128, none, none);
+  // @unroll
+  for (let token = 0; token < 4; token++) {
+    if (token < tokens) {
+      const own = to + 32 * token;
+      const a = token === 0 ? a0 : token === 1 ? a1 : token === 2 ? a2 : a3;
+      const b = token === 0 ? b0 : token === 1 ? b1 : token === 2 ? b2 : b3;
+      const totalA = v128.load(own, TOTALS);
+      const totalB = v128.load(own, TOTALS + 16);
+      addSpan(format, own, totalA, totalB, a, b, scaleA, scaleB, span, x + token * TOKEN_STRIDE);
+      storePair(own + TOTALS, none, none);
+    }
+  }
 }
 
-// @inline
-function addSpans(
+function addSpan(
   format: i32,
   to: usize,
   totalA: v128,
   totalB: v128,
   offsetsA: v128,
   offsetsB: v128,
+  scaleA: v128,
+  scaleB: v128,
+  span: usize,
   x: usize,
-  floats: usize,
 ): void {
-  const minimumA = hasMinimums(format) ? v128.load(floats, 32) : totalA;
-  const minimumB = hasMinimums(format) ? v128.load(floats, 48) : totalB;
-  storePair(
-    to,
-    addSpan(format, v128.load(to), totalA, offsetsA, x, v128.load(floats), minimumA),
-    addSpan(format, v128.load(to, 16), totalB, offsetsB, x, v128.load(floats, 16), minimumB),
-  );
+  let a = f32x4.mul(f32x4.convert_i32x4_s(totalA), scaleA);
+  let b = f32x4.mul(f32x4.convert_i32x4_s(totalB), scaleB);
+  if (hasMinimums(format)) {
+    a = madd(f32x4.convert_i32x4_s(offsetsA), halvesAt(span + 16, false), a);
+    b = madd(f32x4.convert_i32x4_s(offsetsB), halvesAt(span + 16, true), b);
+  }
+  const xScale = v128.load32_splat(x + wordsAt(format), 8);
+  storePair(to, madd(a, xScale, v128.load(to)), madd(b, xScale, v128.load(to, 16)));
 }
 
-/** Turns an unpacked panel into a float32 one. */
+/** One side of a span's scales or minimums, as 2^-102 times their values. */
+function halvesAt(at: usize, isSideB: bool): v128 {
+  const words = v128.load(at);
+  return normalHalves(isSideB ? words : i32x4.shl(words, 16), v128.load(SIGNED_HALF_FIELDS));
+}
+
+function interleave(first: v128, second: v128, isSideB: bool): v128 {
+  if (isSideB) return v128.shuffle<i16>(first, second, 4, 12, 5, 13, 6, 14, 7, 15);
+  return v128.shuffle<i16>(first, second, 0, 8, 1, 9, 2, 10, 3, 11);
+}
+
+/** Turns a panel into a float32 one. */
 export function dequantisePanel(format: i32, at: usize, inputs: usize, to: usize): void {
-  const groups = spanGroups(format);
-  const stride = groupBytes(format) + (groups > 1 ? 32 : 0);
+  const bits = codeBits(format);
+  const offset = f32x4.splat(hasMinimums(format) ? 0 : f32(1 << (bits - 1)));
+  // Codes of 8 bits may be signed here.
+  const flip = bits === 8 ? v128.xor(v128.load(BYTE_OFFSETS), i8x16.splat(-128)) : i32x4.splat(0);
   for (const end = to + inputs * 32; to < end;) {
-    const offsets = at + stride * groups;
-    const floats = offsets + 32 * (groups / 2);
-    for (let group = 0; group < groups; group++, at += stride, to += 128 * groupSteps(format)) {
-      for (let side: usize = 0; side < 32; side += 16) {
-        let scale = v128.load(floats + side);
-        let minimum = v128.load(floats + side, 32);
-        if (groups > 1) {
-          const pairs = v128.load(offsets + 32 * (group / 2) + side);
-          scale = f32x4.mul(scale, halfWord(v128.load(at + groupBytes(format) + side), 0));
-          minimum = f32x4.mul(minimum, halfWord(pairs, group % 2));
-        }
-        if (!hasMinimums(format)) {
-          minimum = f32x4.mul(scale, f32x4.splat(f32(-(1 << (codeBits(format) - 1)))));
-        }
-        for (let step = 0; step < groupSteps(format); step++) {
-          const from = at + STEP_BYTES * step + side;
-          let codes = v128.load(from);
-          if (codeBits(format) === 8) codes = v128.or(codes, i16x8.shl(v128.load(from, 256), 4));
+    const span = at;
+    at += headerBytes(format);
+    for (let block = 0; block < spanBlocks(format); block++, at += 32 * storedBits(format)) {
+      for (let step = 0; step < 8; step++, to += 128) {
+        const group = (8 * block + step) / groupSteps(format);
+        for (let side = 0; side < 2; side++) {
+          const multiples = span + (hasMinimums(format) ? 32 : 16) + 8 * group + 4 * side;
+          const scale = scaledBy(format, span, multiples, side);
+          const minimum = hasMinimums(format)
+            ? scaledBy(format, span + 16, multiples + 64, side)
+            : f32x4.splat(0);
+          const packed = v128.load(at + (format === Q8_0 ? 32 * step + 16 * side : 16 * step));
+          const uppers = uppersAt(format, at, step);
+          const codes = codesOf(
+            format,
+            side > 0,
+            step,
+            packed,
+            uppers,
+            v128.load(NIBBLES),
+            otherConstant(format),
+          );
           // @unroll
           for (let input = 0; input < 4; input++) {
-            const code = v128.and(i32x4.shr_u(codes, 8 * input), i32x4.splat(255));
-            const value = f32x4.add(f32x4.mul(f32x4.convert_i32x4_s(code), scale), minimum);
-            v128.store(to + 128 * step + side, value, 32 * input);
+            const code = v128.and(i32x4.shr_u(v128.xor(codes, flip), 8 * input), i32x4.splat(255));
+            const value = f32x4.mul(f32x4.sub(f32x4.convert_i32x4_s(code), offset), scale);
+            v128.store(to + 16 * side, f32x4.add(value, minimum), 32 * input);
           }
         }
       }
     }
-    at = floats + 64;
   }
 }
 
-function halfWord(words: v128, half: i32): v128 {
-  return f32x4.convert_i32x4_s(i32x4.shr_s(i32x4.shl(words, 16 - 16 * half), 16));
+function scaledBy(format: i32, halves: usize, multiples: usize, side: i32): v128 {
+  const own = f32x4.mul(halvesAt(halves, side > 0), f32x4.splat(TWO_TO_102));
+  if (spanBlocks(format) === 1) return own;
+  return f32x4.mul(own, f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_s(v128.load8x8_s(multiples))));
 }

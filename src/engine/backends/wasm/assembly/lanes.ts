@@ -1,13 +1,11 @@
 import { HALF_BIAS, HALF_FIELDS, MIN_NORMAL_HALF, SIGNS } from './addresses';
 
 /** `a * b + c`, in one rounding where the browser has relaxed SIMD. */
-// @inline
 export function madd(a: v128, b: v128, c: v128): v128 {
   return ASC_FEATURE_RELAXED_SIMD ? f32x4.relaxed_madd(a, b, c) : f32x4.add(f32x4.mul(a, b), c);
 }
 
 /** Each index is under 16. */
-// @inline
 export function lookUp(table: v128, indices: v128): v128 {
   return ASC_FEATURE_RELAXED_SIMD
     ? i8x16.relaxed_swizzle(table, indices)
@@ -15,7 +13,6 @@ export function lookUp(table: v128, indices: v128): v128 {
 }
 
 /** The float16 in the upper half of each word, found without a subnormal float32, which is slow. */
-// @inline
 export function upperHalves(words: v128): v128 {
   const fields = v128.and(i32x4.shr_u(words, 3), v128.load(HALF_FIELDS));
   const normal = i32x4.add(fields, v128.load(HALF_BIAS));
@@ -24,14 +21,17 @@ export function upperHalves(words: v128): v128 {
   return v128.or(f32x4.pmin(normal, subnormal), v128.and(words, v128.load(SIGNS)));
 }
 
+/** Likewise for a half that has no subnormals. Its exponent is left as it is, for the caller to undo. */
+export function normalHalves(words: v128, signedFields: v128): v128 {
+  return v128.and(i32x4.shr_s(words, 3), signedFields);
+}
+
 /** The largest lane, in all four. */
-// @inline
 export function largest(lanes: v128): v128 {
   const pairs = f32x4.pmax(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
   return f32x4.pmax(pairs, v128.shuffle<f32>(pairs, pairs, 1, 0, 3, 2));
 }
 
-// @inline
 export function sumOf(lanes: v128): f32 {
   const low = f32x4.extract_lane(lanes, 0) + f32x4.extract_lane(lanes, 1);
   return low + (f32x4.extract_lane(lanes, 2) + f32x4.extract_lane(lanes, 3));
@@ -41,7 +41,6 @@ export function sumOf(lanes: v128): f32 {
 export const MIN_EXPONENT: f32 = -87;
 
 /** Right to about 2e-7 of its value. NaN stays NaN. */
-// @inline
 export function exp(power: v128): v128 {
   const x = f32x4.pmin(f32x4.pmax(power, f32x4.splat(MIN_EXPONENT)), f32x4.splat(88));
   const twos = f32x4.nearest(f32x4.mul(x, f32x4.splat(Mathf.LOG2E)));
@@ -58,7 +57,6 @@ export function exp(power: v128): v128 {
   return f32x4.mul(series, i32x4.shl(f32x4.add(twos, f32x4.splat(8388608 + 127)), 23));
 }
 
-// @inline
 export function storePair(to: usize, a: v128, b: v128): void {
   v128.store(to, a);
   v128.store(to, b, 16);

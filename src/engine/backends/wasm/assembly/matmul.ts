@@ -2,8 +2,8 @@
 import { ZEROS } from './addresses';
 import { TOKEN_STRIDE } from './activations';
 import { multiplyFloatRow, multiplyFloatTile, widenPanel } from './float';
-import { BF16, F32, IQ4_NL, isFloat, panelBytes, Q8_0 } from './formats';
-import { dequantisePanel, multiplyTile, multiplyToken, unpackPanel } from './integer';
+import { BF16, F32, isFloat, panelBytes } from './formats';
+import { dequantisePanel, multiplyTile, multiplyToken, TOTALS } from './integer';
 import { storePair } from './lanes';
 
 /** A task is this many outputs: four panels. */
@@ -35,43 +35,44 @@ export function multiply(job: Product, task: usize, rows: usize, scratch: usize)
     for (let at: usize = 0; at < TASK_BYTES; at += 32) copyPair(output + at, bias + at);
     return multiplyFloatRow(job.format, panels, job.inputs, job.input, output);
   }
+  if (job.inputStride === 0) return multiplyIntegers(job, panels, bias, output, rows, scratch);
   for (let panel: usize = 0; panel < 4; panel++) {
-    const at = panels + panel * size;
-    const own = 32 * panel;
-    if (job.inputStride === 0) multiplyIntegers(job, at, bias + own, output + own, rows, scratch);
-    else multiplyFloats(job, at, bias + own, output + own, rows, scratch);
+    multiplyFloats(
+      job,
+      panels + panel * size,
+      bias + 32 * panel,
+      output + 32 * panel,
+      rows,
+      scratch,
+    );
   }
 }
 
+/** The first tile reads all four panels in one stream, which the processor fetches ahead. */
 function multiplyIntegers(
   job: Product,
-  panel: usize,
+  panels: usize,
   bias: usize,
   output: usize,
   rows: usize,
   scratch: usize,
 ): void {
-  const unpacked = scratch + 256;
-  // Unpacked, these two are the same.
-  const format = job.format === IQ4_NL ? Q8_0 : job.format;
-  // A tile costs about as much as two tokens that are taken one at a time.
-  const tiled = rows % 4 === 3 ? rows : rows & ~3;
-  if (tiled > 0) unpackPanel(job.format, panel, job.inputs, unpacked);
-  for (let row: usize = 0; row < tiled; row += 4) {
+  const size = panelBytes(job.format, job.inputs);
+  for (let row: usize = 0, count: usize = 0; row < rows; row += count) {
+    // A tile costs about as much as two tokens that are taken one at a time.
+    count = rows - row > 2 ? 4 : 1;
     const x = job.input + row * TOKEN_STRIDE;
-    for (let own: usize = 0; own < 4; own++) {
-      copyPair(scratch + 32 * own, bias);
-      copyPair(scratch + 128 + 32 * own, ZEROS);
+    for (let panel: usize = 0; panel < 4; panel++) {
+      for (let own: usize = 0; own < count; own++) {
+        copyPair(scratch + 32 * own, bias + 32 * panel);
+        copyPair(scratch + TOTALS + 32 * own, ZEROS);
+      }
+      if (count === 4) multiplyTile(job.format, panels + panel * size, job.inputs, x, scratch);
+      else multiplyToken(job.format, panels + panel * size, job.inputs, x, scratch);
+      for (let own: usize = 0; own < count; own++) {
+        copyPair(output + (row + own) * job.outputStride + 32 * panel, scratch + 32 * own);
+      }
     }
-    multiplyTile(format, unpacked, job.inputs, x, scratch);
-    for (let own: usize = 0; own < 4; own++) {
-      copyPair(output + (row + own) * job.outputStride, scratch + 32 * own);
-    }
-  }
-  for (let row = tiled; row < rows; row++) {
-    const to = output + row * job.outputStride;
-    copyPair(to, bias);
-    multiplyToken(job.format, panel, job.inputs, job.input + row * TOKEN_STRIDE, to);
   }
 }
 
@@ -93,19 +94,14 @@ function multiplyFloats(
   }
 }
 
-/** Where a panel can be read as float32: [input][8]. It takes 52 bytes of scratch for each input. */
+/** Where a panel can be read as float32: [input][8]. */
 export function asFloats(format: i32, panel: usize, inputs: usize, scratch: usize): usize {
   if (format === F32) return panel;
-  if (isFloat(format)) {
-    widenPanel(format, panel, inputs, scratch);
-  } else {
-    unpackPanel(format, panel, inputs, scratch + 32 * inputs);
-    dequantisePanel(format, scratch + 32 * inputs, inputs, scratch);
-  }
+  if (isFloat(format)) widenPanel(format, panel, inputs, scratch);
+  else dequantisePanel(format, panel, inputs, scratch);
   return scratch;
 }
 
-// @inline
 function copyPair(to: usize, from: usize): void {
   storePair(to, v128.load(from), v128.load(from, 16));
 }

@@ -1,4 +1,5 @@
 // Moves rows of weights, as a file has them, into the panels of formats.ts.
+import { ABSURD_SCALE, BYTE_OFFSETS } from './addresses';
 import {
   F32,
   hasMinimums,
@@ -14,6 +15,7 @@ import {
   spanBlocks,
   storedBits,
 } from './formats';
+import { storePair, upperHalves } from './lanes';
 
 @unmanaged
 export class Packing {
@@ -44,8 +46,8 @@ function packBlocks(
   const blocks = spanBlocks(format);
   const spanBytes = rowBytes / (inputs / (32 * blocks));
   for (const end = from + rowBytes; from < end; from += spanBytes) {
-    packHalves(from + (format === Q6_K ? 208 : 0), rowBytes, to);
-    if (hasMinimums(format)) packHalves(from + 2, rowBytes, to + 16);
+    packFloatScales(from + (format === Q6_K ? 208 : 0), rowBytes, to);
+    if (hasMinimums(format)) packFloatScales(from + 2, rowBytes, to + 16);
     if (blocks > 1) packScales(format, from, rowBytes, to + (hasMinimums(format) ? 32 : 16));
     to += headerBytes(format);
     for (let block = 0; block < blocks; block++) {
@@ -73,7 +75,6 @@ function packFloats(format: i32, from: usize, rowBytes: usize, to: usize): void 
   }
 }
 
-// @inline
 function packHalves(from: usize, rowBytes: usize, to: usize): void {
   // @unroll
   for (let row = 0; row < 8; row++) {
@@ -81,8 +82,24 @@ function packHalves(from: usize, rowBytes: usize, to: usize): void {
   }
 }
 
+/**
+ * A float16 scale is often subnormal, which takes time to read. With an exponent that is 10 higher,
+ * every one under 128 is normal, and exactly the same number.
+ */
+function packFloatScales(from: usize, rowBytes: usize, to: usize): void {
+  packHalves(from, rowBytes, to);
+  const words = v128.load(to);
+  v128.store(to, v128.or(i32x4.shr_u(normalised(i32x4.shl(words, 16)), 16), normalised(words)));
+}
+
+function normalised(upper: v128): v128 {
+  const magnitude = f32x4.abs(upperHalves(upper));
+  if (v128.any_true(f32x4.ge(magnitude, f32x4.splat(128)))) store<i32>(ABSURD_SCALE, 1);
+  const fields = i32x4.max_s(i32x4.sub(magnitude, i32x4.splat(102 << 23)), i32x4.splat(0));
+  return v128.or(i32x4.shl(fields, 3), v128.and(upper, i32x4.splat(0x80000000)));
+}
+
 /** Q4_K and Q5_K subtract their minimums, so those multiples are negated. */
-// @inline
 function packScales(format: i32, from: usize, rowBytes: usize, to: usize): void {
   for (const end = to + 8; to < end; to++, from += rowBytes) {
     // @unroll
@@ -109,7 +126,6 @@ function packScales(format: i32, from: usize, rowBytes: usize, to: usize): void 
 }
 
 /** Sixteen codes of each of four rows become four steps of one side, a byte for each code. */
-// @inline
 function transposeCodes(
   format: i32,
   rows: usize,
@@ -133,7 +149,6 @@ function transposeCodes(
 }
 
 /** One half of one block of a span. weights/formats.ts says where the bits are. */
-// @inline
 function codesAt(format: i32, span: usize, block: i32, half: i32): v128 {
   const own = span + 16 * half;
   if (format === Q4_K) return bitsAt(own + 16 + 32 * (block >> 1), 4 * (block & 1), 15);
@@ -145,7 +160,7 @@ function codesAt(format: i32, span: usize, block: i32, half: i32): v128 {
     const low = bitsAt(own + 48 + 32 * (block >> 1), 4 * (block & 1), 15);
     return withUpper(low, bitsAt(own + 16, block, 1));
   }
-  if (format === Q8_0) return v128.xor(v128.load(own, 2), i8x16.splat(-128));
+  if (format === Q8_0) return v128.xor(v128.load(own, 2), v128.load(BYTE_OFFSETS));
   if (format === IQ4_XS) return bitsAt(span + 8 + 16 * block, 4 * half, 15);
   const codes = span + (hasMinimums(format) ? 4 : 2);
   if (storedBits(format) === 4) return bitsAt(codes, 4 * half, 15);
@@ -158,27 +173,25 @@ function codesAt(format: i32, span: usize, block: i32, half: i32): v128 {
   return withUpper(bitsAt(codes + 4, 4 * half, 15), fifth);
 }
 
-// @inline
 function bitsAt(at: usize, shift: i32, mask: i8): v128 {
   return v128.and(i16x8.shr_u(v128.load(at), shift), i8x16.splat(mask));
 }
 
-// @inline
 function withUpper(low: v128, upper: v128): v128 {
   return v128.or(low, i16x8.shl(upper, 4));
 }
 
-/**
- * The upper bits of 8-bit codes are 8 more steps. Those of a run of 5- or 6-bit codes fill one
- * vector, the first step lowest.
- */
-// @inline
+/** The upper bits of a run of 5- or 6-bit codes fill one vector, the first step lowest. */
 function packCodes(format: i32, codes: usize, to: usize): void {
   const bits = storedBits(format);
-  const run = bits === 8 ? 1 : runSteps(format);
+  const run = runSteps(format);
   let uppers = to + 128;
   let gathered = i32x4.splat(0);
   for (let step = 0; step < 8; step++, codes += 32, to += 16) {
+    if (bits === 8) {
+      storePair(to + 16 * step, v128.load(codes), v128.load(codes, 16));
+      continue;
+    }
     v128.store(to, withUpper(bitsAt(codes, 0, 15), bitsAt(codes + 16, 0, 15)));
     if (bits === 4) continue;
     const upper = withUpper(bitsAt(codes, 4, 15), bitsAt(codes + 16, 4, 15));

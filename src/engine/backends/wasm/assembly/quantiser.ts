@@ -197,7 +197,6 @@ function weigh(values: usize, count: usize): void {
   }
 }
 
-// @inline
 function codesOf(x: v128, inverse: f32, minimum: f32, low: f32, high: f32): v128 {
   const exact = f32x4.mul(f32x4.add(x, f32x4.splat(minimum)), f32x4.splat(inverse));
   return f32x4.pmin(f32x4.pmax(f32x4.nearest(exact), f32x4.splat(low)), f32x4.splat(high));

@@ -16,7 +16,6 @@ export class Token {
   index: usize;
 }
 
-// @inline
 export function tokenAt(tokens: usize, row: usize): Token {
   return changetype<Token>(tokens + row * offsetof<Token>());
 }
@@ -33,7 +32,7 @@ export class RowOp {
   output: usize;
   /** Gains, rotary waves or a table. */
   weights: usize;
-  /** Of a norm's run, a head or a span; for a table, its format. */
+  /** Of a norm's run or a head; or else the format of the weights. */
   size: usize;
   pairs: usize;
   factor: f32;
@@ -135,7 +134,7 @@ export function selectRow(op: RowOp, row: usize): void {
 }
 
 export function quantise(op: RowOp, row: usize): void {
-  quantiseRow(op.first + row * op.stride, op.width, op.size, op.output + row * TOKEN_STRIDE);
+  quantiseRow(i32(op.size), op.first + row * op.stride, op.width, op.output + row * TOKEN_STRIDE);
 }
 
 /** `memory.copy` on a shared memory goes a byte or a word at a time. */
