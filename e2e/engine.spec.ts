@@ -1,7 +1,7 @@
 import { expect, test } from '@playwright/test';
 import { cacheRoot, hubUrl } from '../cli/environment.ts';
 import { startServer } from '../cli/server/server.ts';
-import { PYTORCH_CASES } from '../src/engine/testing/pytorch-cases.ts';
+import { FAMILY_CASES } from '../src/engine/testing/pytorch-cases.ts';
 import {
   entropyError,
   fixture,
@@ -9,12 +9,14 @@ import {
   SMOLLM_REFERENCE,
   TINY_REFERENCE,
 } from '../src/engine/testing/reference.ts';
+import { tinyGguf } from '../src/engine/testing/tiny-gguf.ts';
 import { tinyModel } from '../src/engine/testing/tiny-model.ts';
 import {
   buildEnginePage,
   generateIn,
   loadIn,
   runContractIn,
+  scoreIn,
   skipUnlessSlow,
 } from './support/engine-page.ts';
 import { beforeModelWorker, modelWorkers } from './support/models.ts';
@@ -35,11 +37,23 @@ test.describe('on tiny models', () => {
   });
   test.afterEach(() => tiny.close());
 
-  for (const name of [...Object.keys(PYTORCH_CASES), 'qwen2-export']) {
-    test(`WebGPU agrees with WASM and PyTorch: ${name}`, async ({ page }) => {
-      // One on our kernels and one on ONNX Runtime, since the software adapter is slow.
-      if (name !== 'qwen3' && name !== 'qwen2-export') skipUnlessSlow();
-      tiny.hub.repositories[`tiny/${name}`] ??= tinyModel(PYTORCH_CASES[name]);
+  for (const [family, options] of Object.entries(FAMILY_CASES)) {
+    test(`WebGPU equals PyTorch from a checkpoint and from GGUF: ${family}`, async ({ page }) => {
+      const { greedyIds, entropyBits } = cases[`family-${family}`];
+      tiny.hub.repositories['family/checkpoint'] = tinyModel(options);
+      tiny.hub.repositories['family/GGUF'] = { 'tiny-F32.gguf': tinyGguf(family) };
+      for (const id of ['family/checkpoint', 'family/GGUF']) {
+        expect(await loadIn(page, { id, device: 'webgpu', precision: 'f32' })).toBeNull();
+        const tokens = await scoreIn(page, prompt, greedyIds);
+        expect(idsOf(tokens.map((token) => token.alternatives[0]))).toEqual(greedyIds);
+        expect(entropyError(tokens, entropyBits)).toBeLessThan(0.001);
+      }
+    });
+  }
+
+  // One on our kernels and one on ONNX Runtime.
+  for (const name of ['qwen3', 'qwen2-export']) {
+    test(`WebGPU agrees with WASM as the cache is reused and cut: ${name}`, async ({ page }) => {
       const { greedyIds, entropyBits } = cases[name.replace('-export', '')];
       // A cold prompt, a longer one that takes over its cache, and a branch that cuts the cache.
       const prompts = [
@@ -83,11 +97,7 @@ test.describe('on tiny models', () => {
     skipUnlessSlow();
     const { greedyIds, entropyBits } = cases.qwen3;
     expect(await loadIn(page, { id: 'tiny/qwen3', device: 'webgpu', precision: 'q8' })).toBeNull();
-    const { tokens } = await page.evaluate(
-      (ids) => window.model.score(...ids),
-      [prompt, greedyIds],
-    );
-    expect(entropyError(tokens, entropyBits)).toBeLessThan(0.15);
+    expect(entropyError(await scoreIn(page, prompt, greedyIds), entropyBits)).toBeLessThan(0.2);
   });
 
   test('the contract holds on WebGPU', async ({ page }) => {

@@ -2,6 +2,7 @@ import { expect, test } from '@playwright/test';
 import { preview, type PreviewServer } from 'vite';
 import type { BackendCase } from '../src/engine/backends/webgpu/testing/backend-checks.ts';
 import { FORMATS, type FormatName } from '../src/engine/weights/formats.ts';
+import { ISOLATION_HEADERS } from '../src/offline/headers.ts';
 import { buildKernelsPage } from './support/engine-page.ts';
 
 let server: PreviewServer;
@@ -9,7 +10,7 @@ test.beforeAll(async () => {
   server = await preview({
     configFile: false,
     build: { outDir: await buildKernelsPage() },
-    preview: { host: '127.0.0.1', port: 0 },
+    preview: { host: '127.0.0.1', port: 0, headers: ISOLATION_HEADERS },
   });
 });
 test.afterAll(() => server.close());
@@ -75,6 +76,12 @@ for (const format of Object.keys(FORMATS)) {
   test(`a ${format} matrix is looked up and multiplied as its plain decoder says`, ({ page }) =>
     page.evaluate((each) => window.checkFormat(each), format));
 }
+
+test('the CPU build that this browser gets multiplies each format exactly', async ({ page }) => {
+  for (const format of Object.keys(FORMATS)) {
+    await page.evaluate((each) => window.checkProducts(window.bestKernels(), each), format);
+  }
+});
 
 for (const [type, vocabulary] of [
   ['float32', 151_936],

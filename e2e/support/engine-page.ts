@@ -62,6 +62,14 @@ export function loadIn(page: Page, model: { id: string; device: string }): Promi
   }, model);
 }
 
+/** Scores a continuation with the model that `loadIn` loaded. */
+export function scoreIn(page: Page, prompt: number[], continuation: number[]) {
+  return page.evaluate(
+    async (ids) => (await window.model.score(...ids)).tokens,
+    [prompt, continuation],
+  );
+}
+
 /** Yields the outcome of loading, and then of each case of the engine contract. */
 export async function* runContractIn(page: Page, model: { id: string; device: string }) {
   const error = await loadIn(page, model);

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { loadNativeModel } from '../../cli/native-model.ts';
-import { entropyError, idsOf, SMOLLM_REFERENCE } from './testing/reference.ts';
+import { entropyError, fixture, idsOf, SMOLLM_REFERENCE } from './testing/reference.ts';
 
 const { model: id, cases } = SMOLLM_REFERENCE;
 const requestOf = ({ promptIds, greedyIds }) => ({
@@ -21,18 +21,33 @@ it('equals float32 PyTorch: the same ids, and entropy within 0.001 bits', async 
   await Promise.all(cases.map(compare));
 });
 
-it('at 8 bits keeps nearly every top token, and gives the same bits in any batch', async () => {
-  const model = await loadNativeModel({ model: id, precision: 'q8' });
-  const together = await Promise.all(cases.map((each) => model.generate(requestOf(each))));
-  const fresh = await loadNativeModel({ model: id, precision: 'q8' });
-  for (const at of [2, 1]) {
-    expect((await fresh.generate(requestOf(cases[at])))[0].tokens).toEqual(together[at][0].tokens);
-  }
+it.each([
+  ['q8', 0.95],
+  ['q4', 0.8],
+])(
+  'at %s keeps most top tokens, and gives the same bits in any batch',
+  async (precision, share) => {
+    const model = await loadNativeModel({ model: id, precision });
+    const together = await Promise.all(cases.map((each) => model.generate(requestOf(each))));
+    const fresh = await loadNativeModel({ model: id, precision });
+    for (const at of [2, 1]) {
+      expect((await fresh.generate(requestOf(cases[at])))[0].tokens).toEqual(
+        together[at][0].tokens,
+      );
+    }
 
-  const agreements = [];
-  for (const { promptIds, greedyIds } of cases) {
-    const { tokens } = await model.score(promptIds, greedyIds);
-    agreements.push(...tokens.map((token) => token.alternatives[0].id === token.id));
-  }
-  expect(agreements.filter(Boolean).length / agreements.length).toBeGreaterThan(0.95);
+    const agreements = [];
+    for (const { promptIds, greedyIds } of cases) {
+      const { tokens } = await model.score(promptIds, greedyIds);
+      agreements.push(...tokens.map((token) => token.alternatives[0].id === token.id));
+    }
+    expect(agreements.filter(Boolean).length / agreements.length).toBeGreaterThan(share);
+  },
+);
+
+it("gives llama.cpp's token ids for many scripts, digits, emoji and code", async () => {
+  const { texts, ids } = JSON.parse(fixture('llama-cpp-tokens.json').toString());
+  const model = await loadNativeModel({ model: id, precision: 'q8' });
+  const ours = await Promise.all(texts.map((text) => model.tokenize(text)));
+  expect(ours).toEqual(ids['SmolLM2-135M-Instruct']);
 });

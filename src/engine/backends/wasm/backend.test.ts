@@ -1,88 +1,28 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { nodePlatform } from '../../../../cli/native-model.ts';
-import type { Graph } from '../../architectures/ops.ts';
-import { GREEDY } from '../../model.ts';
 import { createRandom } from '../../random.ts';
 import { choose } from '../../runtime/choice.ts';
 import { range } from '../../runtime/decoder.ts';
 import { idsOf } from '../../testing/reference.ts';
-import { seededGraph, seededTensor } from '../../testing/seeded-graph.ts';
+import { seededGraph } from '../../testing/seeded-graph.ts';
 import { FORMATS } from '../../weights/formats.ts';
-import { computedTensor } from '../../weights/tensor.ts';
 import { ReferenceBackend } from '../reference.ts';
 import { Arena } from './arena.ts';
 import { createWasmBackend } from './backend.ts';
 import { compile } from './kernels.ts';
 import { simdScans } from './scans.ts';
+import { checkProducts, DRAW, planFor, relativeError, statesOf } from './testing/products.ts';
 
 const { threads } = nodePlatform(2);
 // The browser tests run the third build, whose dot product Node 20 gets wrong.
 const BUILDS = { relaxed: compile('relaxed'), plain: compile('plain') };
-const DRAW = { sampling: GREEDY, point: 0 };
 const WARM = { temperature: 0.9, topK: 40, topP: 0.95 };
 
-function planFor(graph, isExact) {
-  const sizes = { passTokens: 64, contextLength: 128, cacheBytes: 2 ** 24 };
-  return { graph, vocabulary: graph.logits.width, isExact, ...sizes };
-}
-
-/** Each row's hidden states at its taps, draw by draw, as one list. */
-async function statesOf(backend, rows) {
-  backend.reserve(8);
-  const choices = await backend.run(rows);
-  return choices.flat().map(({ hiddenStates }) => hiddenStates.flatMap((state) => [...state]));
-}
-
-/** The length of the difference, as a share of the length of what is expected. */
-function relativeError(found, expected): number {
-  const [all, exact] = [found.flat(), expected.flat()];
-  const squares = (values) => values.reduce((sum, value) => sum + value * value, 0);
-  return Math.sqrt(squares(exact.map((value, at) => value - all[at])) / squares(exact));
-}
-
 describe.each(Object.entries(BUILDS))('the %s build', (_, module) => {
-  /** Activations that 8 bits hold exactly, so that the integer kernels have no excuse. */
-  function productGraph(format): Graph {
-    const [tokens, inputs, outputs] = [9, 768, 41];
-    const random = createRandom(1);
-    const values = Float32Array.from({ length: tokens * inputs }, (_, at) =>
-      at % 32 === 5
-        ? 127 / 64
-        : at < 2 * inputs
-          ? (at < inputs ? 127 : -127) / 64
-          : random.int(-127, 127) / 64,
-    );
-    const table = computedTensor([tokens, inputs], async () => values);
-    const [all, drawn] = ['tokens', 'draws'].map((rows) => ({ width: inputs, rows }));
-    const logits = { width: outputs, rows: 'draws' };
-    // So small that some of its float16 scales are subnormal.
-    const weight = seededTensor(format, [outputs, inputs], { spread: 0.004 });
-    const bias = seededTensor('F32', [outputs]);
-    const ops = [
-      { kind: 'embed', table, scale: 1, isInput: true, output: all },
-      { kind: 'select', inputs: [all], output: drawn },
-      { kind: 'matmul', inputs: [drawn], weight, bias, output: logits },
-      { kind: 'tap', inputs: [logits], layer: 0 },
-    ];
-    return { ops, logits, layers: 1, hidden: inputs, heads: 1, kvHeads: 1, headSize: 8 };
-  }
-
   it.each(Object.keys(FORMATS))(
     'multiplies %s exactly, with the same bits alone as in a tile',
-    async (format) => {
-      const rowOf = (ids) => ({ ids, start: 0, pages: [0], draws: ids.map(() => DRAW), taps: [0] });
-      for (const isExact of [false, true]) {
-        const plan = planFor(productGraph(format), isExact);
-        const backend = await createWasmBackend({ module, threads: { count: 1 } }, plan);
-        const together = await statesOf(backend, [rowOf(range(0, 9))]);
-        const expected = await statesOf(new ReferenceBackend(plan), [rowOf(range(0, 9))]);
-        expect(relativeError(together, expected)).toBeLessThan(1e-6);
-        for (const ids of [[0], [2, 1], [3, 4, 5]]) {
-          expect(await statesOf(backend, [rowOf(ids)])).toEqual(ids.map((id) => together[id]));
-        }
-      }
-    },
+    (format) => checkProducts(module, format),
   );
 });
 
