@@ -23,13 +23,12 @@ test('the Models screen measures the chosen model, stops, and copies its results
   await expect(speed).toContainText(/Writing\s*[\d.]+ tokens a second/);
   await app.button('Stop measuring').click();
   await expect(speed.getByRole('progressbar')).toBeHidden();
-  await expect(speed).not.toContainText('Transformers.js');
+  await expect(speed).not.toContainText('Revising a draft');
 
   await app.button('Measure speed').click();
-  await expect(speed).toContainText(/Beside Transformers.js\s*[\d.]+× as fast/);
-  await expect(speed.getByRole('term')).toHaveCount(6);
+  await expect(speed).toContainText(/Revising a draft\s*[\d.]+× as fast/);
+  await expect(speed.getByRole('term')).toHaveCount(5);
   await expect(speed).not.toContainText(/Not measured|different tokens/);
-  await expect.poll(() => page.workers().filter((each) => /stock/.test(each.url()))).toEqual([]);
   await expectUsable(page);
 
   await app.button('Copy the results').click();

@@ -23,10 +23,12 @@ export interface Spread {
   most: number;
 }
 
-/**
- * The sides take turns at going first, so that a machine which warms up or slows down favours
- * neither. `rest` comes before each trial.
- */
+/** Sides take turns at going first, so that a machine which warms up or slows down favours none. */
+export function inTurn<T>(sides: readonly T[], turn: number): readonly T[] {
+  return turn % 2 === 0 ? sides : sides.toReversed();
+}
+
+/** `rest` comes before each trial. */
 export async function interleave(
   matches: Match[],
   count: number,
@@ -37,7 +39,7 @@ export async function interleave(
     const round: Round = { ours: 0, baseline: 0, agrees: true };
     for (const [at, match] of matches.entries()) {
       const outputs = new Set<string>();
-      for (const side of (rounds.length + at) % 2 === 0 ? SIDES : SIDES.toReversed()) {
+      for (const side of inTurn(SIDES, rounds.length + at)) {
         await rest();
         const { ms, output } = await match[side]();
         round[side] += ms;

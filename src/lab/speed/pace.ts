@@ -1,7 +1,7 @@
 import { spreadOf, type Spread } from './interleave.ts';
 import type { Measuring } from './measure.ts';
 import { storyOf } from './prompts.ts';
-import { stoppable, timeDecoding } from './timing.ts';
+import { stoppable, timeFromCold, type Timing } from './timing.ts';
 
 /** Tokens a second. */
 export interface Pace {
@@ -15,17 +15,18 @@ export async function measurePace(measuring: Measuring): Promise<Pace> {
   const { size, rounds, signal, onProgress } = measuring;
   const model = stoppable(measuring.model, signal);
   const { ids: prompt } = await storyOf(model, size.context);
-  const rates: Record<'prefill' | 'decode', number>[] = [];
-  while (rates.length <= rounds) {
-    onProgress?.(rates.length / (rounds + 1));
-    await model.forget();
-    const { firstMs, msPerToken } = await timeDecoding(model, { prompt, maxTokens: size.tokens });
-    rates.push({ prefill: (1000 * prompt.length) / firstMs, decode: 1000 / msPerToken });
+  const timings: Timing[] = [];
+  while (timings.length <= rounds) {
+    onProgress?.(timings.length / (rounds + 1));
+    timings.push(await timeFromCold(model, prompt, size.tokens));
   }
-  const timed = rates.slice(1);
+  return paceOf(timings.slice(1));
+}
+
+export function paceOf(timings: Timing[]): Pace {
   return {
-    prefill: spreadOf(timed.map(({ prefill }) => prefill)),
-    decode: spreadOf(timed.map(({ decode }) => decode)),
-    promptTokens: prompt.length,
+    prefill: spreadOf(timings.map(({ prefillMs }) => 1000 / prefillMs)),
+    decode: spreadOf(timings.map(({ decodeMs }) => 1000 / decodeMs)),
+    promptTokens: timings[0].read,
   };
 }

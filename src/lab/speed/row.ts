@@ -14,15 +14,12 @@ export interface Passage {
 export interface Written {
   /** From the first token to the last, which leaves out the prompt. */
   msPerToken: number;
-  /** Token ids where the weights are ours, and otherwise text. */
   output: string;
 }
 
 /** Another runtime with the same model. */
 export interface Rival {
   name: string;
-  /** If so, it must write the very tokens that we do. */
-  hasOurWeights: boolean;
   /** Greedy. */
   write(prompt: Passage, tokens: number): Promise<Written>;
 }

@@ -1,9 +1,21 @@
 import { Fault } from '../../engine/fault.ts';
-import type { GenerateRequest, Generation, LanguageModel } from '../../engine/model.ts';
+import type { GenerateRequest, Generation, LanguageModel, Prompt } from '../../engine/model.ts';
 import { reply, type ReplyRequest } from '../../reflection/reply.ts';
 import type { StageKind, Trace } from '../../reflection/trace.ts';
 import type { Trial } from './interleave.ts';
 import type { TimedModel } from './row.ts';
+
+/** A prompt that was read with nothing cached, and the greedy answer to it. */
+export interface Timing {
+  /** Tokens. */
+  read: number;
+  written: number;
+  /** The wait for the first token, for each token that was read. */
+  prefillMs: number;
+  /** For each token after the first. */
+  decodeMs: number;
+  text: string;
+}
 
 /** Times all of `work`, which gives its output. */
 export async function timed(work: () => Promise<string>): Promise<Trial> {
@@ -31,6 +43,17 @@ export async function timeDecoding(
   }
   const msPerToken = (times.at(-1)! - times[0]) / (times.length - 1);
   return { firstMs: times[0] - began, msPerToken, generation };
+}
+
+export async function timeFromCold(
+  model: TimedModel,
+  prompt: Prompt,
+  maxTokens: number,
+): Promise<Timing> {
+  await model.forget();
+  const { firstMs, msPerToken, generation } = await timeDecoding(model, { prompt, maxTokens });
+  const { promptTokens: read, tokens, text } = generation;
+  return { read, written: tokens.length, prefillMs: firstMs / read, decodeMs: msPerToken, text };
 }
 
 /** Unlike `reply`, it rejects on a fault, so that a broken reply is never timed. */

@@ -14,7 +14,10 @@ export function withRange(spread: Spread): string {
   return `${figure(spread.median)} (${rangeOf(spread)})`;
 }
 
-export function agreementOf({ agrees, mustAgree }: Measurement): string {
+export function agreementOf({
+  agrees,
+  mustAgree,
+}: Pick<Measurement, 'agrees' | 'mustAgree'>): string {
   if (agrees) return 'same output';
-  return mustAgree ? 'OUTPUT DIFFERS' : 'other weights, other output';
+  return mustAgree ? 'OUTPUT DIFFERS' : 'other rounding, other output';
 }

@@ -1,7 +1,7 @@
 import type { Trial } from '../interleave.ts';
 import { storyOf } from '../prompts.ts';
 import type { Rival, Row, TimedModel } from '../row.ts';
-import { idsOf, timeDecoding } from '../timing.ts';
+import { timeDecoding } from '../timing.ts';
 
 const QUOTED_CHARACTERS = 80;
 
@@ -17,7 +17,7 @@ export function decodeBeside(name: string, rival: Rival): Row {
         const request = { prompt: prompt.ids, maxTokens: tokens };
         const { msPerToken: ms, generation } = await timeDecoding(model, request);
         written = generation.tokens.length;
-        return { ms, output: rival.hasOurWeights ? idsOf([generation]) : generation.text };
+        return { ms, output: generation.text };
       };
       const baseline = async (): Promise<Trial> => {
         const { msPerToken: ms, output } = await rival.write(prompt, written);
@@ -25,10 +25,9 @@ export function decodeBeside(name: string, rival: Rival): Row {
       };
       return {
         matches: [{ ours, baseline }],
-        mustAgree: rival.hasOurWeights,
+        mustAgree: false,
         describe() {
           const work = `${written} tokens after ${prompt.ids.length}, beside ${rival.name}`;
-          if (rival.hasOurWeights) return work;
           return `${work}, which wrote ${JSON.stringify(theirs.slice(0, QUOTED_CHARACTERS))}`;
         },
       };
@@ -40,7 +39,6 @@ export function decodeBeside(name: string, rival: Rival): Row {
 export function asRival(name: string, model: TimedModel): Rival {
   return {
     name,
-    hasOurWeights: false,
     async write({ text }, maxTokens) {
       const request = { prompt: text, maxTokens, records: false };
       const { msPerToken, generation } = await timeDecoding(model, request);

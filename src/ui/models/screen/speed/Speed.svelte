@@ -15,7 +15,7 @@
   import { generator } from '../../slots.svelte.ts';
   import Findings from './Findings.svelte';
   import { asText, type Finding } from './findings.ts';
-  import { webLlmBeside, whyNoStock } from './rivals.ts';
+  import { webLlmBeside } from './rivals.ts';
 
   let running = $state.raw<AbortController | null>(null);
   let progress = $state.raw({ doing: '', share: 0 });
@@ -51,7 +51,6 @@
       const { runShortForm } = await import('./short-form.ts');
       await runShortForm({
         spec,
-        whyNoStock: whyNoStock(spec, device.situation),
         webLlm: offer?.spec.id === agreedId ? offer.spec : null,
         signal,
         onProgress: (doing, share) => (progress = { doing, share }),

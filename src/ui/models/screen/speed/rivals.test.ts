@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { mlc, situation, smol, stored } from '../../fit/testing/situations.ts';
-import { webLlmBeside, whyNoStock } from './rivals.ts';
+import { webLlmBeside } from './rivals.ts';
 
 const ours = smol('135M', 'webgpu');
 const build = mlc('SmolLM2-135M-Instruct', 'f32');
@@ -14,10 +14,4 @@ it("offers WebLLM's build at our precision, and names its download unless it is 
 it('offers no WebLLM without a GPU, or beside itself', () => {
   expect(webLlmBeside(smol('135M'), 'f32', situation({ gpu: null }))).toBeNull();
   expect(webLlmBeside(build, 'f32', situation())).toBeNull();
-});
-
-it('leaves out Transformers.js where it cannot read the model, or a second copy would not fit', () => {
-  expect(whyNoStock(ours, situation())).toBeNull();
-  expect(whyNoStock(build, situation())).toMatch(/cannot read/);
-  expect(whyNoStock(smol('360M'), situation({ profile: { memoryGb: 4 } }))).toMatch(/memory/);
 });

@@ -1,7 +1,6 @@
-import { CATALOGUE, findListed } from '../../../../models/catalogue.ts';
+import { CATALOGUE } from '../../../../models/catalogue.ts';
 import { isMlcBuild, type ModelSpec } from '../../../../engine/spec.ts';
 import type { Precision } from '../../../../engine/model.ts';
-import { memoryBudget, memoryOf } from '../../fit/needs.ts';
 import { obstacleTo } from '../../fit/obstacles.ts';
 import { storedCopy, type Situation } from '../../fit/situation.ts';
 
@@ -27,14 +26,4 @@ export function webLlmBeside(
   if (!build) return null;
   const isHere = storedCopy(build.spec, situation)?.state === 'ready';
   return { spec: build.spec, downloadBytes: isHere ? 0 : build.downloadBytes };
-}
-
-/** Null where stock Transformers.js can be tried. */
-export function whyNoStock(spec: ModelSpec, situation: Situation): string | null {
-  if (isMlcBuild(spec.id)) return 'It cannot read a WebLLM build.';
-  const ours = memoryOf(spec, situation) ?? 0;
-  // It holds the weights as they are stored, which may be twice what our kernels hold.
-  const stock = Math.max(ours, findListed(spec)?.variant.storedBytes ?? 0);
-  const fits = ours + stock <= memoryBudget(situation.profile);
-  return fits ? null : 'A second copy of the model would not fit in memory.';
 }

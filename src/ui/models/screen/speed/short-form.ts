@@ -7,14 +7,12 @@ import { prefix } from '../../../../lab/speed/rows/prefix.ts';
 import { revise } from '../../../../lab/speed/rows/revise.ts';
 import { stoppable } from '../../../../lab/speed/timing.ts';
 import type { ModelSpec } from '../../../../engine/spec.ts';
-import { StockModel } from '../../../../models/stock-model.ts';
 import { messageOf } from '../../../../engine/fault.ts';
 import { hold, pool } from '../../shared-pool.ts';
 import { ofPace, ofRow, type Finding } from './findings.ts';
 
 export interface ShortForm {
   spec: ModelSpec;
-  whyNoStock: string | null;
   /** Set if the person agreed to it, and so to its download. */
   webLlm: ModelSpec | null;
   signal: AbortSignal;
@@ -68,16 +66,12 @@ export async function runShortForm(form: ShortForm): Promise<void> {
   }
 }
 
-function stepsOf({ spec, whyNoStock, webLlm }: ShortForm): Step[] {
+function stepsOf({ webLlm }: ShortForm): Step[] {
   const steps: Step[] = [
     { label: 'Writing and reading', run: async (given) => ofPace(await measurePace(given)) },
     comparing('Starting a critique', 'without the cache', async () => prefix),
     comparing('Four attempts at once', 'one by one', async () => batch),
     comparing('Revising a draft', 'without guessing from the draft', async () => revise),
-    comparing('Beside Transformers.js', 'for it', async (signal) => {
-      if (whyNoStock) throw new Error(whyNoStock);
-      return decodeBeside('decode', await StockModel.load(spec, signal));
-    }),
   ];
   if (!webLlm) return steps;
   const besideWebLlm = comparing('Beside WebLLM', 'for it', async (signal, say) =>
