@@ -1,5 +1,6 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { availableParallelism, cpus, totalmem } from 'node:os';
+import { resolve } from 'node:path';
 import { printLine } from '../../cli/terminal.ts';
 import { messageOf } from '../../src/engine/fault.ts';
 
@@ -12,6 +13,12 @@ export async function runCommand(command: Command): Promise<void> {
     printLine(`error: ${line.replace(/^page\.evaluate: (?:\w+: )?/, '')}`);
     process.exitCode = 1;
   }
+}
+
+export function ggufOption(help: string): Option {
+  return new Option('--gguf <file>', `${help}; may be repeated`).argParser(
+    (file, earlier: string[] = []) => [...earlier, resolve(file)],
+  );
 }
 
 export function describeMachine(): string {

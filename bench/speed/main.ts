@@ -1,77 +1,115 @@
-// Times the app's engine beside each baseline, in one browser run. docs/speed.md has the method.
-// Usage: npm run bench -- [--only NAMES] [--rounds N] [--device wasm|webgpu] [--json]
-import type { Page } from '@playwright/test';
+// Times the app's engine beside each baseline, in one run. docs/speed.md has the method.
+// Usage: npm run bench -- [--only NAMES] [--rounds N] [--gguf FILE]... [--llama-cpp DIR] [--json]
 import { Command } from 'commander';
 import { integerIn, listOf, oneOf } from '../../cli/options.ts';
 import { printJson, printLine } from '../../cli/terminal.ts';
-import { agreementOf, figure, withRange } from '../../src/lab/speed/wording.ts';
-import type { Precision } from '../../src/engine/model.ts';
-import { inBrowser, type BrowserOptions } from './browser.ts';
-import { describeMachine, runCommand } from './command.ts';
-import { ensureGguf } from './gguf.ts';
-import { idleCores } from './idle.ts';
-import { BENCH_PAGE, loadInPage } from './open.ts';
-import { MODEL, PLAN, ROW_NAMES, type RowName } from './plan.ts';
-import { faultsOf, printReport, type Report } from './report.ts';
+import { messageOf } from '../../src/engine/fault.ts';
+import { describeMachine, ggufOption, runCommand } from './command.ts';
+import { obtainGguf, type Tools } from './gguf-files.ts';
+import { measureGgufRows, type GgufResult } from './gguf-rows.ts';
+import { measureOwnRows, type OwnOptions } from './own-rows.ts';
+import {
+  GGUF_MODELS,
+  GGUF_ROUNDS,
+  GGUF_ROWS,
+  MODEL,
+  OWN_ROWS,
+  ROW_NAMES,
+  type GgufRowName,
+  type OwnRowName,
+  type RowName,
+} from './plan.ts';
+import { faultsOf, printReport, ratiosOf, type Report } from './report.ts';
+import { findTool, HOW_TO_GET, llamaCppOption } from './runtimes/llama-cpp.ts';
 
-interface Options extends BrowserOptions {
+interface Options extends OwnOptions, Tools {
   only?: RowName[];
-  rounds?: number;
-  precision: Precision;
+  gguf?: string[];
   json?: boolean;
 }
+
+type Skip = (reason: string) => void;
 
 async function run(options: Options): Promise<void> {
   const began = performance.now();
   const names = options.only ?? ROW_NAMES;
-  const gguf = names.includes('peer') ? await ensureGguf(MODEL) : '';
-  const report = await inBrowser(BENCH_PAGE, options, async (page, browser): Promise<Report> => {
-    const { model, processor } = await loadInPage(page, { ...options, id: MODEL });
-    const rows: Report['rows'] = [];
-    for (const name of names) rows.push(await measureRow(page, name, gguf, options));
-    return {
-      ratios: Object.fromEntries(rows.map(({ name, ratio }) => [name, ratio.median])),
-      rows,
-      model,
-      processor,
-      machine: describeMachine(),
-      browser,
-      seconds: Math.round((performance.now() - began) / 1000),
-    };
-  });
+  const skipped: string[] = [];
+  const skip: Skip = (reason) => {
+    skipped.push(reason);
+    printLine(reason);
+  };
+  const ggufNames = names.filter((name): name is GgufRowName => name in GGUF_ROWS);
+  const ownNames = names.filter((name): name is OwnRowName => name in OWN_ROWS);
+  const results = await measureFiles(ggufNames, options, skip);
+  const own = ownNames.length > 0 ? await measureOwnRows(ownNames, options) : null;
+  const rows = [...results.flatMap((result) => result.rows), ...(own?.rows ?? [])];
+  if (rows.length === 0) throw new Error('Nothing could be measured.');
+
+  const report: Report = {
+    ratios: ratiosOf(rows),
+    browser: results[0]?.browser,
+    ...own,
+    rows,
+    files: results.map((result) => result.file),
+    skipped,
+    machine: describeMachine(),
+    seconds: Math.round((performance.now() - began) / 1000),
+  };
   if (options.json) printJson(report);
   else printReport(report);
-  const faults = report.rows.flatMap(faultsOf);
+  const faults = faultsOf(report);
   if (faults.length > 0) throw new Error(faults.join(' '));
 }
 
-async function measureRow(
-  page: Page,
-  name: RowName,
-  gguf: string,
-  { rounds = PLAN[name].rounds }: Options,
-): Promise<Report['rows'][number]> {
-  const began = performance.now();
-  const row = await page.evaluate((given) => bench.measure(...given), [
-    name,
-    rounds,
-    gguf,
-  ] as const);
-  const idle = await idleCores(page);
-  const seconds = Math.round((performance.now() - began) / 1000);
-  const times = `${figure(row.ours.median)} against ${figure(row.baseline.median)} ${row.unit}`;
-  printLine(`${name}: ${withRange(row.ratio)}, ${times}, ${agreementOf(row)}, in ${seconds} s`);
-  return { ...row, target: PLAN[name].target, idleCores: idle };
+async function measureFiles(
+  wanted: GgufRowName[],
+  options: Options,
+  skip: Skip,
+): Promise<GgufResult[]> {
+  const server = findTool('llama-server', options.llamaCpp);
+  const names = wanted.filter((name) => server || GGUF_ROWS[name].baseline !== 'native');
+  if (names.length < wanted.length) {
+    skip(`The native rows are skipped, since llama-server was not found. ${HOW_TO_GET}`);
+  }
+  if (names.length === 0) return [];
+  const rounds = options.rounds ?? GGUF_ROUNDS;
+  const results: GgufResult[] = [];
+  for (const file of options.gguf ?? (await usualFiles(options, skip))) {
+    results.push(await measureGgufRows(file, names, { rounds, server }));
+  }
+  return results;
 }
+
+async function usualFiles(tools: Tools, skip: Skip): Promise<string[]> {
+  const files: string[] = [];
+  for (const model of GGUF_MODELS) {
+    try {
+      files.push(await obtainGguf(model, tools));
+    } catch (error) {
+      skip(`${model.checkpoint} is skipped; --gguf can name its file. ${messageOf(error)}`);
+    }
+  }
+  return files;
+}
+
+const forOwnRows = `for the rows on ${MODEL}`;
 
 await runCommand(
   new Command('bench')
-    .description(`times ${MODEL} in a browser, beside each baseline`)
+    .description('times our engine beside wllama, llama.cpp and itself')
     .option('--only <names>', `some of ${ROW_NAMES.join(',')}`, listOf(oneOf(ROW_NAMES)))
     .option('--rounds <n>', "in place of each row's own number", integerIn(1, 1000))
-    .option('--device <device>', 'wasm or webgpu', oneOf(['wasm', 'webgpu']), 'wasm')
-    .option('--precision <precision>', 'f32 or q8', oneOf(['f32', 'q8']), 'f32')
-    .option('--keep', "keep the browser's converted model for the next run")
+    .addOption(ggufOption('in place of SmolLM2-1.7B and SmolLM3-3B'))
+    .addOption(llamaCppOption())
+    .option('--python <program>', "runs llama.cpp's converter, if the hub has no file", 'python3')
+    .option('--device <device>', `wasm or webgpu, ${forOwnRows}`, oneOf(['wasm', 'webgpu']), 'wasm')
+    .option(
+      '--precision <precision>',
+      `f32, q8 or q4, ${forOwnRows}`,
+      oneOf(['f32', 'q8', 'q4']),
+      'f32',
+    )
+    .option('--keep', "keep the browser's copy of that model for the next run")
     .option('--json', 'print {ratios, rows, ...} in place of the table')
     .action(run),
 );

@@ -1,0 +1,14 @@
+// The other end of node.ts.
+import { loadNativeModel, nodePlatform } from '../../../cli/native-model.ts';
+import { createWasmBackend } from '../../../src/engine/backends/wasm/backend.ts';
+import { timeFromCold } from '../../../src/lab/speed/timing.ts';
+import { THREADS } from '../plan.ts';
+
+const model = await loadNativeModel({
+  model: process.argv[2],
+  createBackend: (plan) => createWasmBackend(nodePlatform(THREADS), plan),
+});
+process.on('message', (given: [prompt: string, tokens: number]) => {
+  void timeFromCold(model, ...given).then((timing) => process.send!(timing));
+});
+process.send!('ready');
