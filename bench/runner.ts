@@ -44,6 +44,7 @@ async function time(precision: Precision, limit: number, batched: boolean): Prom
     save: async ({ traces }) => void (tokens += traces[0].stages[0].tokens.length),
   });
   const seconds = (performance.now() - began) / 1000;
+  await model.dispose();
   return {
     secondsPerItem: seconds / limit,
     tokensPerItem: tokens / limit,

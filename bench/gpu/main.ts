@@ -1,16 +1,14 @@
-// Our two WebGPU loops beside stock Transformers.js, on seeded weights: no model is downloaded.
-// Usage: npm run bench:gpu -- [--shape 135m|tiny] [--precision f32|q8] [--rounds N] [--json] [--out FOLDER]
+// Times and counts a token's work in our WebGPU kernels, on seeded weights: no model is downloaded.
+// Usage: npm run bench:gpu -- [--shape 135m|tiny] [--precision f32|q8|q4] [--rounds N] [--json] [--out FOLDER]
 import { Command } from 'commander';
 import { readdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import type { Plugin } from 'vite';
 import { integerIn, oneOf } from '../../cli/options.ts';
 import { printJson, printLine } from '../../cli/terminal.ts';
 import { badInput } from '../../src/engine/fault.ts';
 import { buildPage, inBrowser, type PageSource } from '../speed/browser.ts';
 import { runCommand } from '../speed/command.ts';
-import type { GpuOptions } from './page/page.ts';
-import { describeReport } from './report.ts';
+import { describeReport, type GpuOptions } from './report.ts';
 import { SHAPES } from './shapes.ts';
 
 interface Options extends GpuOptions {
@@ -18,17 +16,7 @@ interface Options extends GpuOptions {
   out?: string;
 }
 
-const CPU_RUNTIME = /ort-wasm-simd-threaded-[\w-]+\.(?:wasm|mjs)$/;
-
-const withoutCpuRuntime: Plugin = {
-  name: 'without-cpu-runtime',
-  enforce: 'post',
-  generateBundle(_, bundle) {
-    for (const file of Object.keys(bundle)) if (CPU_RUNTIME.test(file)) delete bundle[file];
-  },
-};
-
-const PAGE: PageSource = { root: new URL('page', import.meta.url), plugins: [withoutCpuRuntime] };
+const PAGE: PageSource = { root: new URL('page', import.meta.url) };
 
 async function writeFolder(folder: string): Promise<void> {
   if ((await readdir(folder).catch(() => [])).length > 0) {
@@ -48,16 +36,15 @@ async function run({ json, out, ...options }: Options): Promise<void> {
   });
   if (json) printJson(report);
   else console.log(describeReport(report));
-  if (!report.agrees) throw new Error('Our loops and the stock one wrote different tokens.');
 }
 
 await runCommand(
   new Command('bench:gpu')
-    .description('times and counts the work of a token on WebGPU, beside stock Transformers.js')
+    .description('times and counts the work of a token on WebGPU')
     .option('--shape <shape>', '135m or tiny', oneOf(Object.keys(SHAPES)), '135m')
-    .option('--precision <precision>', 'f32 or q8', oneOf(['f32', 'q8']), 'f32')
+    .option('--precision <precision>', 'f32, q8 or q4', oneOf(['f32', 'q8', 'q4']), 'f32')
     .option('--rounds <n>', 'timed rounds', integerIn(1, 1000), 7)
-    .option('--json', 'print {ratios, traffic, ...} in place of the table')
+    .option('--json', 'print {msPerToken, traffic, ...} in place of the table')
     .option('--out <folder>', 'write the page there, to run on another machine')
     .action(run),
 );

@@ -1,32 +1,21 @@
-import type { Side, Spread } from '../../src/lab/speed/interleave.ts';
+import type { Spread } from '../../src/lab/speed/interleave.ts';
 import type { Size } from '../../src/lab/speed/row.ts';
 import { withRange } from '../../src/lab/speed/wording.ts';
 import type { Adapter } from '../../src/models/device.ts';
-import type { Precision } from '../../src/engine/model.ts';
 import type { Traffic } from './page/traffic.ts';
 import type { ShapeName } from './shapes.ts';
 
-/** Ours on a converted checkpoint, ours on a ready export, and the library's own on that graph. */
-export const LOOPS = ['kernels', 'export', 'stock'] as const;
-export type Loop = (typeof LOOPS)[number];
-export const LOOP_NAMES: Record<Loop, string> = {
-  kernels: 'our kernels',
-  export: 'our export loop',
-  stock: 'Transformers.js',
-};
-
-export type Times = Record<Side | 'ratio', Spread>;
-
-export interface GpuReport {
-  /** Empty on a software adapter. */
-  ratios: { decode?: number; decodeExport?: number };
-  /** In milliseconds a token; null where a software adapter would take too long. */
-  times: Record<Exclude<Loop, 'stock'>, Times> | null;
-  /** For each token. */
-  traffic: Record<Loop, Traffic>;
-  agrees: boolean;
+export interface GpuOptions {
   shape: ShapeName;
-  precision: Precision;
+  precision: 'f32' | 'q8' | 'q4';
+  rounds: number;
+}
+
+export interface GpuReport extends GpuOptions {
+  /** Null on a software adapter. */
+  msPerToken: Spread | null;
+  /** For each token. */
+  traffic: Traffic;
   size: Size;
   adapter: Adapter;
   browser: string;
@@ -40,30 +29,19 @@ const COUNTS: Record<keyof Traffic, string> = {
 };
 
 export function describeReport(report: GpuReport): string {
-  const { times, traffic, adapter, size } = report;
-  const line = (label: string, ...cells: string[]): string =>
-    label.padEnd(16) + cells.map((cell) => cell.padStart(22)).join('');
+  const { msPerToken, traffic, adapter, size } = report;
+  const line = (label: string, cell: string): string => label.padEnd(16) + cell.padStart(22);
   const counts = (Object.keys(COUNTS) as (keyof Traffic)[]).map((key) =>
-    line(COUNTS[key], ...LOOPS.map((loop) => Math.round(traffic[loop][key]).toLocaleString('en'))),
+    line(COUNTS[key], Math.round(traffic[key]).toLocaleString('en')),
   );
-  const timed = times && [
-    line(
-      'Milliseconds',
-      ...[times.kernels.ours, times.export.ours, times.kernels.baseline].map(withRange),
-    ),
-    line('Times as fast', ...[times.kernels.ratio, times.export.ratio].map(withRange)),
-  ];
   return [
     `Seeded weights of shape ${report.shape} at ${report.precision}, ${size.tokens} tokens after ${size.context}`,
     `${adapter.name}, ${adapter.f16 ? 'with' : 'without'} shader-f16; ${report.browser}`,
     '',
-    line('For each token', ...LOOPS.map((loop) => LOOP_NAMES[loop])),
+    'For each token',
     ...counts,
-    ...(timed ?? []),
-    '',
-    ...(adapter.isSoftware
-      ? ['This adapter imitates a GPU on the CPU: its counts hold, but its times mean nothing.']
-      : []),
-    report.agrees ? 'All three wrote the same tokens.' : 'THEY WROTE DIFFERENT TOKENS.',
+    msPerToken
+      ? line('Milliseconds', withRange(msPerToken))
+      : 'This adapter imitates a GPU on the CPU: its counts hold, but it is not timed.',
   ].join('\n');
 }

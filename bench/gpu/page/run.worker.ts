@@ -1,69 +1,74 @@
 /// <reference types="vite/client" />
 import { expose } from 'comlink';
-import type { Written } from '../../../src/lab/speed/row.ts';
-import type { PickedFolder } from '../../../src/models/library-protocol.ts';
-import type { ModelSpec, ModelName } from '../../../src/engine/spec.ts';
+import type { GenerateRequest, LanguageModel } from '../../../src/engine/model.ts';
+import { createRandom } from '../../../src/engine/random.ts';
+import { spreadOf, type Spread } from '../../../src/lab/speed/interleave.ts';
+import { timeDecoding } from '../../../src/lab/speed/timing.ts';
+import { detectDevice } from '../../../src/models/device.ts';
 import { addFolder } from '../../../workers/browser/added-folder.ts';
-import { installInBrowser } from '../../../workers/browser/install-in-browser.ts';
 import { loadInBrowser } from '../../../workers/browser/load-in-browser.ts';
-import { loadStock, timeWriting, type Write } from '../../../workers/stock.ts';
-import type { Loop } from '../report.ts';
-import type { ShapeName } from '../shapes.ts';
+import type { GpuOptions, GpuReport } from '../report.ts';
+import { SHAPES } from '../shapes.ts';
 import { seededCheckpoint } from './seeded.ts';
 import { watchTraffic, type Traffic } from './traffic.ts';
 
+export type Say = (line: string) => void;
+export type Run = typeof run;
+
+const ON_HARDWARE = { context: 512, tokens: 64 };
+// A software adapter takes many seconds a step.
+const IN_SOFTWARE = { context: 4, tokens: 3 };
 // The model is a folder, so no hub is ever asked.
 const NO_HUB = '';
-const ignore = (): void => {};
 
-let write: Write;
+async function run(options: GpuOptions, say: Say): Promise<GpuReport> {
+  const { adapter } = await detectDevice();
+  if (!adapter) {
+    throw new Error('This browser offers no WebGPU adapter. Use a recent Chrome, on localhost.');
+  }
+  say('Making and loading the weights…');
+  const model = await loadSeeded(options);
+  const size = adapter.isSoftware ? IN_SOFTWARE : ON_HARDWARE;
+  const random = createRandom(1);
+  const lastId = SHAPES[options.shape].vocab_size - 1;
+  const prompt = Array.from({ length: size.context }, () => random.int(0, lastId));
+  const request = { prompt, maxTokens: size.tokens };
 
-const api = {
-  seed: (shape: ShapeName): Promise<ModelName> => add(seededCheckpoint(shape)),
-
-  /** A conversion holds a stock ONNX graph, so its files can be added again as a ready export. */
-  async exportOf(spec: ModelSpec): Promise<ModelName> {
-    const wish = { spec, hubUrl: NO_HUB, shaderF16: false };
-    const { folder, manifest } = await installInBrowser(wish, ignore);
-    const files = Object.keys(manifest.files).map(async (name) => ({
-      path: `seeded-export/${name}`,
-      blob: (await folder.blob(name))!,
-    }));
-    return add(await Promise.all(files));
-  },
-
-  async load(loop: Loop, spec: ModelSpec): Promise<void> {
-    write = await (loop === 'stock' ? loadStock(spec, NO_HUB) : loadOurs(spec));
-  },
-
-  time: (ids: number[], tokens: number): Promise<Written> => timeWriting(write, ids, tokens),
-
-  /** For each token from the third on, since the first step may set things up. Counting slows the rest. */
-  async count(ids: number[], tokens: number): Promise<{ traffic: Traffic; output: string }> {
-    const live = watchTraffic();
-    const seen: Traffic[] = [];
-    const written = await write(ids, tokens, () => seen.push({ ...live }));
-    const traffic = { ...live };
-    for (const key of Object.keys(traffic) as (keyof Traffic)[]) {
-      traffic[key] = (seen.at(-1)![key] - seen[1][key]) / (seen.length - 2);
-    }
-    return { traffic, output: written.join(' ') };
-  },
-};
-
-export type SideApi = typeof api;
-
-function add(files: PickedFolder['files']): Promise<ModelName> {
-  return addFolder({ files, base: null, device: 'webgpu', shaderF16: false }, ignore);
+  say('Writing…');
+  const msPerToken = adapter.isSoftware ? null : await time(model, request, options.rounds);
+  const traffic = await count(model, request);
+  return { ...options, msPerToken, traffic, size, adapter, browser: navigator.userAgent };
 }
 
 /** Not through the pool, whose test after loading asks for sense, which seeded weights lack. */
-async function loadOurs(spec: ModelSpec): Promise<Write> {
-  const engine = await loadInBrowser(spec, NO_HUB, ignore, reportError);
-  return async (prompt, maxTokens, onToken) => {
-    const [{ tokens }] = await engine.generate({ prompt, maxTokens, guess: false }, onToken);
-    return tokens.map(({ id }) => id);
-  };
+async function loadSeeded({ shape, precision }: GpuOptions): Promise<LanguageModel> {
+  const [device, ignore] = ['webgpu', (): void => {}] as const;
+  const files = seededCheckpoint(shape);
+  const name = await addFolder({ files, base: null, device, shaderF16: false }, ignore);
+  return loadInBrowser({ ...name, device, precision }, NO_HUB, ignore, reportError);
 }
 
-expose(api);
+/** After one untimed round. */
+async function time(
+  model: LanguageModel,
+  request: GenerateRequest,
+  rounds: number,
+): Promise<Spread> {
+  const times: number[] = [];
+  while (times.length <= rounds) times.push((await timeDecoding(model, request)).msPerToken);
+  return spreadOf(times.slice(1));
+}
+
+/** From the third token on, since the first step may set things up. Counting slows all that follows. */
+async function count(model: LanguageModel, request: GenerateRequest): Promise<Traffic> {
+  const live = watchTraffic();
+  const seen: Traffic[] = [];
+  await model.generate({ ...request, guess: false }, () => seen.push({ ...live }));
+  const traffic = { ...live };
+  for (const key of Object.keys(traffic) as (keyof Traffic)[]) {
+    traffic[key] = (seen.at(-1)![key] - seen[1][key]) / (seen.length - 2);
+  }
+  return traffic;
+}
+
+expose(run);
