@@ -13,14 +13,16 @@ import { downloadMlcLibrary } from './library.ts';
 import { type ProgressListener, PUBLIC_HUB } from '../../spec.ts';
 import { Fault } from '../../fault.ts';
 import { damaged, parseObject } from '../../files/folder.ts';
+import { couldNotMend } from '../../files/install.ts';
 import { isStorageFull, noRoom } from '../../files/room.ts';
 
 // The largest tokenizers are about 35 MB.
 const MAX_JSON_BYTES = 128 * 2 ** 20;
 
 /**
- * Puts what a build lacks into WebLLM's caches. WebLLM's own downloader keeps whatever arrives,
- * a sign-in page included, and files it under the address of the mirror that happened to send it.
+ * Puts what a build lacks into WebLLM's caches. What is there already is hashed, since a damaged
+ * file must never answer. WebLLM's own downloader keeps whatever arrives, a sign-in page
+ * included, and files it under the address of the mirror that happened to send it.
  */
 export async function installBuild(
   store: MlcStore,
@@ -28,7 +30,14 @@ export async function installBuild(
   onProgress: ProgressListener,
 ): Promise<void> {
   const { build } = store;
-  const lacks = async (file: string): Promise<boolean> => (await store.size(file)) === null;
+  const dropped: string[] = [];
+  async function lacks(file: string): Promise<boolean> {
+    if ((await store.size(file)) === null) return true;
+    if (await store.isIntact(file)) return false;
+    dropped.push(file);
+    await store.remove(file);
+    return true;
+  }
   onProgress({ phase: 'checking', done: 0, total: 0 });
   try {
     for (const file of MLC_FILES) {
@@ -39,12 +48,16 @@ export async function installBuild(
       await store.put(build.libraryFile, await downloadLibrary(build, hubUrl));
     }
     const shards = (await store.shards())!;
-    const lacking = await Promise.all(shards.map(({ file }) => lacks(file)));
-    const missing = shards.filter((_, index) => lacking[index]);
+    const total = bytesOf(shards);
+    const missing: MlcShard[] = [];
+    let checked = 0;
+    for (const shard of shards) {
+      if (await lacks(shard.file)) missing.push(shard);
+      else onProgress({ phase: 'checking', done: (checked += shard.bytes), total });
+    }
     await ensureRoom(bytesOf(missing));
 
-    const total = bytesOf(shards);
-    let done = total - bytesOf(missing);
+    let done = checked;
     for (const { file, bytes } of missing) {
       const shard = await download(build, hubUrl, file, bytes, (count) =>
         onProgress({ phase: 'downloading', done: (done += count), total }),
@@ -54,7 +67,7 @@ export async function installBuild(
       await store.put(file, shard);
     }
   } catch (error) {
-    if (!isStorageFull(error)) throw error;
+    if (!isStorageFull(error)) throw dropped.length > 0 ? couldNotMend(dropped, error) : error;
     await store.empty();
     throw noRoom('Storage ran out, so the unfinished model was removed.');
   }

@@ -163,6 +163,22 @@ describe('downloads', () => {
     expect(standIn.browser.stored.size).toBe(0);
   });
 
+  it('are hashed at each load, and mended before they answer', async () => {
+    await standIn.load();
+    const flip = (file) => (standIn.browser.stored.get(storedKey(file)).bytes[0] ^= 1);
+    flip('params_shard_1.bin');
+    flip('tensor-cache.json');
+    shardsFetched();
+    await standIn.load();
+    expect(shardsFetched()).toEqual(['params_shard_1.bin']);
+
+    flip('params_shard_0.bin');
+    standIn.hub.mishap = 'refuse';
+    await expect(standIn.load()).rejects.toMatchObject(
+      fault('download-broken', /damaged \(params_shard_0.bin\), and could not be mended/),
+    );
+  });
+
   it('are verified, repaired and deleted', async () => {
     await standIn.load();
     expect(await verifyMlcBuild(BUILD_ID)).toEqual({ damaged: [], unchecked: [] });
