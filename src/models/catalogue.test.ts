@@ -1,60 +1,69 @@
 import { expect, it } from 'vitest';
-import { countParameters, readArchitecture } from '../engine/convert/architecture.ts';
-import { convertedBytes } from '../engine/convert/convert.ts';
-import { chooseRoute } from '../engine/files/route.ts';
-import { q8AgreementOf } from './agreement.ts';
-import { CATALOGUE, displayName } from './catalogue.ts';
+import { countParameters } from '../engine/architectures/config.ts';
+import { readArchitecture } from '../engine/architectures/families.ts';
 import { MLC_BUILDS } from '../engine/external/webllm/builds.ts';
-import { MAX_WASM_BYTES, isHubId, isMlcBuild, specKey } from '../engine/spec.ts';
+import { MAX_WASM_BYTES, isHubId, isMlcBuild, specKey, splitTag } from '../engine/spec.ts';
+import { displayName, findListed, LISTINGS } from './catalogue.ts';
+import { memoryFor } from './variants.ts';
 
-// From each instruct model's config.json, with the size of its model.safetensors on the hub.
+// From each model's config.json, with the size of its weights and tokenizer on the hub.
 const SMOL = {
-  '135M': [576, 1536, 30, 9, 3, 269_060_552],
-  '360M': [960, 2560, 32, 15, 5, 723_674_912],
-  '1.7B': [2048, 8192, 24, 32, 32, 3_422_777_952],
+  '135M': [49_152, 576, 1536, 30, 9, 3, 271_165_108],
+  '360M': [49_152, 960, 2560, 32, 15, 5, 725_779_468],
+  '1.7B': [49_152, 2048, 8192, 24, 32, 32, 3_424_882_508],
+  '3B': [128_256, 2048, 11_008, 36, 16, 4, 6_167_443_827],
 };
-const TOKENIZER_BYTES = 2_104_556;
 
-const all = CATALOGUE.flatMap((model) => model.variants.map((variant) => ({ model, ...variant })));
+const all = LISTINGS.map(({ model, variant }) => ({ model, ...variant }));
 const expectWithin = (share: number, found: number, expected: number) =>
   expect(Math.abs(found / expected - 1)).toBeLessThan(share);
 
-it('sizes each checkpoint, and refuses it on WASM, as the installer does', async () => {
-  const checkpoints = all.filter(({ spec }) => spec.id.startsWith('HuggingFaceTB/'));
-  expect(checkpoints).toHaveLength(15);
-  for (const { model, spec, downloadBytes, storedBytes } of checkpoints) {
-    const [hidden, inner, layers, heads, kvHeads, fileBytes] = SMOL[model.name.split(' ')[1]];
-    const config = {
+it('sizes each SmolLM checkpoint and its cache by its config', () => {
+  const checkpoints = all.filter(
+    ({ spec, source }) => source === 'checkpoint' && spec.id.startsWith('HuggingFaceTB/'),
+  );
+  expect(checkpoints).toHaveLength(28);
+  for (const { model, precision, downloadBytes, storedBytes, memoryBytes } of checkpoints) {
+    const [vocabulary, hidden, inner, layers, heads, kvHeads, bytes] =
+      SMOL[model.name.split(' ')[1]];
+    const shape = readArchitecture({
       model_type: 'llama',
-      vocab_size: 49_152,
+      vocab_size: vocabulary,
       hidden_size: hidden,
       intermediate_size: inner,
       num_hidden_layers: layers,
       num_attention_heads: heads,
       num_key_value_heads: kvHeads,
       tie_word_embeddings: true,
-    };
-    const shape = readArchitecture(config);
+    });
     expectWithin(0.001, model.parameters, countParameters(shape));
-    expectWithin(0.001, downloadBytes, fileBytes + TOKENIZER_BYTES);
-    expectWithin(0.001, storedBytes, convertedBytes(shape, spec.precision));
-
-    const repository = { size: async (file) => (file === 'model.safetensors' ? fileBytes : null) };
-    const route = await chooseRoute(repository, config, spec).catch(() => null);
-    expect(route !== null).toBe(spec.device === 'webgpu' || storedBytes <= MAX_WASM_BYTES);
+    expectWithin(0.001, downloadBytes, bytes);
+    const cache = 2 * layers * kvHeads * shape.headSize * (precision === 'f32' ? 4 : 2);
+    expect(memoryBytes).toBe(memoryFor(storedBytes, cache));
   }
 });
 
-it('offers 8-bit weights only where they were measured to keep 97% of top tokens', () => {
-  const rounded = all.filter(({ spec }) => spec.precision === 'q8');
-  expect(rounded).toHaveLength(3);
-  for (const { spec } of rounded) {
-    expect(q8AgreementOf(spec.id, 'browser').sameTop).toBeGreaterThanOrEqual(0.97);
+it('sizes each GGUF file near five bits a weight, and lists nothing too large for a tab', () => {
+  for (const { model, source, spec, storedBytes } of all) {
+    if (source === 'gguf') expectWithin(0.2, (8 * storedBytes) / model.parameters, 5.5);
+    if (spec.device === 'wasm') expect(storedBytes).toBeLessThan(MAX_WASM_BYTES);
+  }
+});
+
+it('still lists what the first release offered on our engine', () => {
+  for (const size of ['135M', '360M', '1.7B']) {
+    for (const device of ['wasm', 'webgpu']) {
+      for (const precision of ['f32', 'q8']) {
+        const id = `HuggingFaceTB/SmolLM2-${size}-Instruct`;
+        const listed = findListed({ id, revision: 'main', device, precision });
+        expect(listed.model.name).toBe(`SmolLM2 ${size}`);
+      }
+    }
   }
 });
 
 it('sizes each export near its 4-bit weights and its unquantised table', () => {
-  const exports = all.filter(({ spec }) => spec.id.startsWith('onnx-community/'));
+  const exports = all.filter(({ source }) => source === 'export');
   expect(exports).toHaveLength(3);
   for (const { model, spec, downloadBytes, tableBytes } of exports) {
     // A block of 32 weights has one scale.
@@ -76,14 +85,20 @@ it("has every one of WebLLM's builds, with its figures", () => {
   }
 });
 
-it('lists each variant once, and tells models apart by name', () => {
+it('lists each variant once, by a sound id', () => {
   expect(new Set(all.map(({ spec }) => specKey(spec))).size).toBe(all.length);
-  const ids = [...new Set(all.map(({ spec }) => spec.id))];
-  expect(ids.filter((id) => !isHubId(id))).toEqual([]);
-  expect(new Set(ids.map(displayName)).size).toBe(ids.length);
-  expect(['folder:my tune', 'any/model', 'C:\\models\\own\\'].map(displayName)).toEqual([
-    'my tune',
-    'model',
-    'own',
-  ]);
+  expect(all.filter(({ spec }) => !isHubId(splitTag(spec.id)[0]))).toEqual([]);
+});
+
+it.each([
+  ['ggml-org/SmolLM3-3B-GGUF:Q4_K_M', 'SmolLM3 3B'],
+  ['ggml-org/SmolLM3-3B-GGUF:Q8_0', 'SmolLM3-3B Q8_0'],
+  ['any/repo:Q6_K/big-Q6_K-00001-of-00002.gguf', 'big-Q6_K'],
+  ['onnx-community/Qwen3-0.6B-ONNX', 'Qwen3 0.6B (ONNX)'],
+  ['mlc-ai/Qwen3-0.6B-q4f32_1-MLC', 'Qwen3 0.6B (WebLLM q4)'],
+  ['folder:my tune', 'my tune'],
+  ['any/model', 'model'],
+  ['C:\\models\\own\\', 'own'],
+])('names %s as %s', (id, name) => {
+  expect(displayName(id)).toBe(name);
 });

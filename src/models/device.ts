@@ -29,13 +29,13 @@ export interface DeviceProfile {
 export const WEBLLM_NEEDS = { storageBuffers: 10, workgroupBytes: 32 * 2 ** 10 };
 
 // Decoding is bound by memory, so more threads than this only contend.
-const MOST_THREADS = 8;
+const MAX_THREADS = 8;
 const SOFTWARE_ADAPTER = /swiftshader|llvmpipe|lavapipe|basic render|warp/i;
 
 export function wasmThreads(): number {
   if (!crossOriginIsolated) return 1;
   const cores = navigator.hardwareConcurrency;
-  return Math.min(MOST_THREADS, cores <= 4 ? cores : Math.max(4, Math.floor(cores / 2)));
+  return Math.min(MAX_THREADS, cores <= 4 ? cores : Math.max(4, Math.floor(cores / 2)));
 }
 
 function isSoftwareAdapter(info: GPUAdapterInfo): boolean {

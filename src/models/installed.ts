@@ -33,11 +33,11 @@ export function specOfFolder(name: string, device: ModelSpec['device']): ModelSp
 /** Whether the model is on this device, and so loads without the network. */
 export async function isInstalled(spec: ModelSpec): Promise<boolean> {
   const own = await soundManifestIn(folderNameOf(spec));
-  if (own?.route === 'adapter' && !(await installedBase({ ...spec, ...own.base! }))) return false;
-  if (!isFolderId(spec.id)) return own !== null;
-  const source = await soundManifestIn(sourceFolderNameOf(spec));
-  // Until an adapter has been loaded once, its base may have to be downloaded.
-  return source !== null && (own !== null || !source.base);
+  const source = isFolderId(spec.id) ? await soundManifestIn(sourceFolderNameOf(spec)) : own;
+  // An adapter that an earlier version merged into its base holds all the weights itself.
+  if (!source?.base || (own && own.route !== 'adapter')) return source !== null;
+  const base = { ...spec, ...source.base };
+  return isFolderId(base.id) ? isInstalled(base) : (await installedBase(base)) !== null;
 }
 
 /** A base as it is installed, if it is, so that an adapter needs no download of it. */

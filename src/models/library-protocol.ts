@@ -2,7 +2,7 @@ import type { StoredModel } from './library-types.ts';
 import type { ModelSpec, ModelName, Verdict } from '../engine/spec.ts';
 
 export interface PickedFolder {
-  /** Each path begins with the folder's own name. */
+  /** Each path begins with the folder's own name, unless the files were picked one by one. */
   files: { path: string; blob: Blob }[];
   /** For an adapter, in place of the base that it names. */
   base: ModelName | null;

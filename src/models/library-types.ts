@@ -1,3 +1,5 @@
+import type { Manifest } from '../engine/files/manifest.ts';
+import type { Precision } from '../engine/model.ts';
 import type { ModelName, ModelSpec } from '../engine/spec.ts';
 
 /** A model that takes up room in this browser. */
@@ -13,6 +15,9 @@ export interface StoredModel {
   download: { done: number; total: number } | null;
   /** Whether every download matched a hash from the hub. Never so for a folder. */
   hashesChecked: boolean;
-  /** The model that an adapter was merged into. */
+  /** Each is null where it is not known until the model has been installed. */
+  route: Manifest['route'] | null;
+  precision: Precision | null;
+  /** The model that an adapter goes on. */
   base: ModelName | null;
 }

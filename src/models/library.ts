@@ -13,8 +13,6 @@ import {
   type StoredMlcBuild,
 } from '../engine/external/webllm/builds.ts';
 import {
-  FOLDER_PREFIX,
-  isFolderId,
   isMlcBuild,
   type LoadProgress,
   type ModelSpec,
@@ -38,7 +36,7 @@ export async function listModels(): Promise<StoredModel[]> {
     listMlcBuilds(),
   ]);
   return [
-    ...own.map((model) => ({ ...model, name: nameOf(model.spec.id) })),
+    ...own.map((model) => ({ ...model, name: displayName(model.spec.id) })),
     ...builds.map(fromMlcBuild),
   ].sort((a, b) => a.name.localeCompare(b.name));
 }
@@ -61,7 +59,7 @@ export async function verifyModel(spec: ModelSpec, onProgress?: ByteListener): P
 }
 
 /**
- * Verifies, and then fetches or converts again whatever is damaged or missing, without starting the
+ * Verifies, and then fetches or makes again whatever is damaged or missing, without starting the
  * model. A WebLLM build only drops what is damaged, and its next load fetches that.
  */
 export async function repairModel(
@@ -80,7 +78,7 @@ export async function repairModel(
 }
 
 /**
- * Copies a model from the files of an `<input webkitdirectory>`. For an adapter that names no base
+ * Copies a model from the files of a picked folder, or from a GGUF file's parts. For an adapter that names no base
  * on the hub, it rejects with the code `unknown-model`: ask for one, and call again with it. That
  * may be a hub id or another added folder.
  */
@@ -88,13 +86,14 @@ export async function addFolder(
   files: File[],
   onProgress?: ByteListener,
   base?: ModelName,
+  signal?: AbortSignal,
 ): Promise<ModelName> {
   const picked = {
     files: Array.from(files, (blob) => ({ path: blob.webkitRelativePath || blob.name, blob })),
     base: base ? { id: base.id, revision: base.revision } : null,
     ...(await thisDevice()),
   };
-  return inWorker((library) => library.addFolder(picked), onProgress);
+  return inWorker((library) => library.addFolder(picked), onProgress, signal);
 }
 
 /** A worker for each job, so that ending it cancels the job and frees its memory. */
@@ -107,7 +106,7 @@ function inWorker<T>(
     type: 'module',
   });
   return new Promise<T>((resolve, reject) => {
-    const cancel = (): void => reject(new Fault('cancelled', 'The repair was cancelled.'));
+    const cancel = (): void => reject(new Fault('cancelled', 'It was cancelled.'));
     if (signal?.aborted) return cancel();
     signal?.addEventListener('abort', cancel, { once: true });
     worker.addEventListener('error', () =>
@@ -125,10 +124,6 @@ async function thisDevice(): Promise<{ device: ModelSpec['device']; shaderF16: b
   return { device: gpu ? 'webgpu' : 'wasm', shaderF16: gpu?.f16 ?? false };
 }
 
-function nameOf(id: string): string {
-  return isFolderId(id) ? id.slice(FOLDER_PREFIX.length) : displayName(id);
-}
-
 function fromMlcBuild({ build, bytes, complete, hashesChecked }: StoredMlcBuild): StoredModel {
   return {
     spec: { id: build.id, revision: 'main', device: 'webgpu', precision: build.precision },
@@ -137,6 +132,8 @@ function fromMlcBuild({ build, bytes, complete, hashesChecked }: StoredMlcBuild)
     state: complete ? 'ready' : 'incomplete',
     download: complete ? null : { done: bytes, total: Math.max(bytes, build.downloadBytes) },
     hashesChecked,
+    route: null,
+    precision: build.precision,
     base: null,
   };
 }

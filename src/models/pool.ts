@@ -19,7 +19,7 @@ export class ModelPool {
   private backgroundHeld = false;
 
   /**
-   * Waits for any other tab to let go, downloads and converts what the device lacks, and replaces a
+   * Waits for any other tab to let go, downloads what the device lacks, and replaces a
    * worker that has died. A caller that joins a load in progress shares its fate, and hears no progress.
    */
   async acquire(spec: ModelSpec, options: LoadOptions = {}): Promise<LoadedModel> {

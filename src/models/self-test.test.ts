@@ -64,11 +64,11 @@ it.each([
 it('catches a decoder that goes wrong only in passes of over 32 tokens, with the same top tokens', async () => {
   const model = await tiny({});
   const { decoder } = model.scheduler;
-  const forward = decoder.logitsAfter.bind(decoder);
-  decoder.logitsAfter = async (rows, ids, keep) => {
-    const logits = await forward(rows, ids, keep);
-    const blur = (values) => values.map((logit) => logit * 0.9);
-    return ids[0].length > 32 ? logits.map((row) => row.map(blur)) : logits;
+  const forward = decoder.forward.bind(decoder);
+  decoder.forward = async (feeds) => {
+    const choices = await forward(feeds);
+    const blur = (choice) => ({ ...choice, entropyBits: choice.entropyBits + 0.1 });
+    return feeds[0].ids.length > 32 ? choices.map((row) => row.map(blur)) : choices;
   };
   await expect(selfTest(model)).rejects.toMatchObject(failed(/whole and in parts.*on the CPU/));
 });
@@ -76,12 +76,12 @@ it('catches a decoder that goes wrong only in passes of over 32 tokens, with the
 it('catches one that cannot see further back than 32 tokens, however they were read', async () => {
   await selfTest(modelOf(copier(2048)));
   const blind = modelOf(copier(32), { id: 'mlc-ai/Qwen3-0.6B-q4f32_1-MLC' });
-  await expect(selfTest(blind)).rejects.toMatchObject(failed(/could not repeat.*ONNX model/));
+  await expect(selfTest(blind)).rejects.toMatchObject(failed(/could not repeat.*own engine/));
 });
 
 it('catches NaN logits', async () => {
   const model = modelOf(() => new Float32Array(258).fill(NaN));
-  await expect(selfTest(model)).rejects.toMatchObject(failed(/NaN or flat.*WebLLM build/));
+  await expect(selfTest(model)).rejects.toMatchObject(failed(/NaN or flat.*on the CPU/));
 });
 
 it('holds a known model to its reference values, as closely as its precision allows', async () => {

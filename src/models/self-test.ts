@@ -102,8 +102,8 @@ function mean(values: number[]): number {
 
 function failure({ id }: ModelInfo, finding: string): Fault {
   const otherRoute = isMlcBuild(id)
-    ? 'Choose an ONNX model in place of this WebLLM build, on the GPU or the CPU'
-    : 'Run it on the CPU, or choose a WebLLM build';
+    ? 'Choose a model on Second Thought’s own engine in place of this WebLLM build'
+    : 'Run it on the CPU';
   return new Fault(
     'bad-logits',
     `${id} failed its test on this GPU: ${finding}, so its answers could not be trusted. ${otherRoute}.`,

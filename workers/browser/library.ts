@@ -122,13 +122,18 @@ async function describe(spec: ModelSpec, parts: Part[]): Promise<Omit<StoredMode
   if (!main && !download && bytes < MIN_LISTED_BYTES) return null;
   const isAdded = isFolderId(spec.id);
   const isWhole = main !== null && (!main.base || (await isInstalled(spec)));
-  const manifest = isAdded ? null : await readManifest(parts[0].folder);
+  const manifests = await Promise.all(parts.map(({ folder }) => readManifest(folder)));
+  const manifest = manifests.find((each) => each !== null);
+  const isGguf = Object.keys(main?.files ?? {}).some((name) => /\.gguf$/i.test(name));
   return {
     spec,
     bytes,
     state: isDamaged ? 'damaged' : isWhole ? 'ready' : 'incomplete',
     download: isWhole ? null : download,
-    hashesChecked: manifest?.unchecked?.length === 0,
+    hashesChecked: !isAdded && manifest?.unchecked?.length === 0,
+    route: manifest?.route ?? (isGguf ? 'gguf' : null),
+    // An adapter has the precision of its base.
+    precision: manifest && manifest.route !== 'adapter' ? manifest.precision : null,
     base: main?.base ?? null,
   };
 }
@@ -136,7 +141,15 @@ async function describe(spec: ModelSpec, parts: Part[]): Promise<Omit<StoredMode
 async function downloadOf(folder: PrivateFolder): Promise<StoredModel['download']> {
   const { total } = (await readJson(folder, PROGRESS_FILE).catch(() => null)) ?? {};
   if (typeof total !== 'number' || total === 0) return null;
-  const held = (await folder.heldBytes()) - (await folder.heldBytes(PROGRESS_FILE));
+  let held = 0;
+  for (const name of await folder.entries()) {
+    // A checkpoint that is quantised as it arrives is not kept, but how far it got is noted.
+    if (name.endsWith('.progress.json')) {
+      held += Number((await readJson(folder, name).catch(() => null))?.offset ?? 0);
+    } else if (name !== PROGRESS_FILE && !name.includes('.quantised-')) {
+      held += (await folder.blob(name))?.size ?? 0;
+    }
+  }
   return { done: Math.min(held, total), total };
 }
 

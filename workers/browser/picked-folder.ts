@@ -2,7 +2,7 @@ import type { PickedFolder } from '../../src/models/library-protocol.ts';
 import type { ModelName } from '../../src/engine/spec.ts';
 import { badInput } from '../../src/engine/fault.ts';
 import { ADAPTER_CONFIG } from '../../src/engine/weights/adapter-config.ts';
-import { isGguf, partsOf } from '../../src/engine/weights/gguf.ts';
+import { isGguf, partsOf, readGguf } from '../../src/engine/weights/gguf.ts';
 import { openSafetensors } from '../../src/engine/weights/safetensors.ts';
 import type { Folder } from '../../src/engine/files/folder.ts';
 import { refuseForeignFormats } from '../../src/engine/files/foreign-formats.ts';
@@ -25,12 +25,13 @@ export async function inspectPicked(
   const blobs = await blobsOf(picked);
   const top = picked.files[0]?.path.split('/').slice(0, -1)[0];
   const ownName = plainName(top ?? [...blobs.keys()][0] ?? '');
-  refuseOthers(ownName, [...blobs.keys()]);
+  const names = [...blobs.keys()];
+  refuseOthers(ownName, names, top === undefined);
   const folder = readOnlyFolder(blobs);
-  const repository = localRepository(folder, ownName, [...blobs.keys()]);
-  const needs = await needsOf(repository, picked, top ? undefined : chosenFile([...blobs.keys()]));
+  const repository = localRepository(folder, ownName, names);
+  const needs = await needsOf(repository, picked, top ? undefined : chosenFile(names));
   const gguf = needs.files.find((file) => /\.gguf$/i.test(file));
-  const name = gguf ? plainName(gguf) : ownName;
+  const name = gguf ? plainName(await nameOfGguf(folder, gguf)) : ownName;
 
   // A clone made without Git LFS has pointers in place of its weights.
   await openSafetensors(
@@ -66,7 +67,10 @@ async function needsOf(repository: Repository, picked: PickedFolder, tag?: strin
 async function blobsOf({ files }: PickedFolder): Promise<Map<string, Blob>> {
   const blobs = new Map<string, Blob>();
   for (const { path, blob } of files) {
-    const isBare = !path.includes('/') && !/\.gguf$/i.test(path) && (await isGguf(blobFile(blob)));
+    const isBare =
+      !path.includes('/') &&
+      !/\.gguf$/i.test(path) &&
+      (await isGguf(blobFile(blob)).catch(() => false));
     blobs.set(isBare ? `${path}.gguf` : path.slice(path.indexOf('/') + 1), blob);
   }
   return blobs;
@@ -78,14 +82,31 @@ function chosenFile(names: string[]): string | undefined {
     names.filter((name) => /\.gguf$/i.test(name)).map((name) => partsOf(name)[0]),
   );
   if (models.size > 1) throw badInput('These files are of several models. Open one at a time.');
-  return [...models][0];
+  const [first] = models;
+  const missing = first ? partsOf(first).filter((part) => !names.includes(part)) : [];
+  if (missing.length === 0) return first;
+  throw badInput(
+    `This model is split into ${partsOf(first).length} files, and ${missing[0]} is not among those that you chose. Choose them all together.`,
+  );
 }
 
-function refuseOthers(name: string, paths: string[]): void {
+/** Ollama names a file by its hash, so that one goes by the name inside it. */
+async function nameOfGguf(folder: Folder, file: string): Promise<string> {
+  if (!file.startsWith('sha256-')) return file;
+  const name = (await readGguf((await folder.open(file))!, file)).metadata['general.name'];
+  return typeof name === 'string' && name ? name : file.slice(0, 19);
+}
+
+function refuseOthers(name: string, paths: string[], isLoose: boolean): void {
   refuseForeignFormats(paths.filter((path) => /^(?:onnx\/)?[^/]+$/.test(path)));
   if (paths.some((path) => /^[^/]+\.gguf$/i.test(path))) return;
   const configs = paths.filter((path) => /(?:^|\/)(?:adapter_)?config\.json$/.test(path));
   if (configs.some((path) => !path.includes('/'))) return;
+  if (isLoose) {
+    throw badInput(
+      `${paths[0]} is not a GGUF file. For a checkpoint or an adapter, press Open a model folder.`,
+    );
+  }
   const inner = configs[0]?.slice(0, configs[0].lastIndexOf('/'));
   const advice = inner
     ? `Choose the folder of one model, such as ${inner}.`

@@ -113,7 +113,7 @@ export class PrivateFolder implements Store {
   }
 
   /** Of one file, with its unfinished downloads, or of all. */
-  private async entries(name?: string): Promise<string[]> {
+  async entries(name?: string): Promise<string[]> {
     const entries: string[] = [];
     for await (const entry of this.handle.keys()) {
       if (!name || entry.replace(DOWNLOAD, '') === this.flat(name)) entries.push(entry);

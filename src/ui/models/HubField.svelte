@@ -14,7 +14,7 @@
 
   let {
     label,
-    help = 'An ONNX export, a Llama, Qwen2 or Qwen3 checkpoint, or a LoRA adapter. Add @revision to pin a version.',
+    help = 'OWNER/REPO:Q4_K_M for a GGUF file, or OWNER/REPO for a checkpoint, a LoRA adapter or an ONNX export. Add @revision to pin a version.',
     action,
     onName,
   }: Props = $props();

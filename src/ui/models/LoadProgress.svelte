@@ -15,8 +15,8 @@
     waiting: ['Waiting to load', 'Only one tab at a time can run models.'],
     checking: ['Finding', 'Looking up its files.'],
     downloading: ['Downloading', 'This happens once.'],
-    converting: ['Converting', 'Preparing the weights for this device, once.'],
-    starting: ['Starting', 'Reading the weights into memory.'],
+    converting: ['Preparing', 'Rewriting the weights for this device. This happens once.'],
+    starting: ['Starting', 'Checking the weights, and reading them into memory.'],
     testing: ['Testing', 'Checking that this GPU computes it correctly.'],
   };
 

@@ -5,9 +5,10 @@
   import { hrefOf } from '../shell/router.svelte.ts';
   import { Chooser } from './choosing.svelte.ts';
   import { askRoom, device, specFor } from './device.svelte.ts';
-  import { offersFor } from './fit/offers.ts';
+  import { isRecommendable, offersFor } from './fit/offers.ts';
   import FitWarning from './FitWarning.svelte';
   import FolderField from './FolderField.svelte';
+  import { takeHandedFiles } from './handed-files.ts';
   import HubField from './HubField.svelte';
   import ModelRow from './ModelRow.svelte';
   import OfferDetails from './OfferDetails.svelte';
@@ -39,6 +40,7 @@
 {:else}
   <Modal title={forCritic ? 'Choose a critic' : 'Choose a model'} onClose={close}>
     <Processor />
+    <FolderField takesDrops initial={takeHandedFiles()} onAdded={chooseNamed} />
     <div class="stack">
       {#if forCritic}
         <ModelRow
@@ -53,7 +55,7 @@
         {#snippet row(offer, isFirst)}
           <ModelRow
             name={offer.name}
-            badge={isFirst && !forCritic && !offer.obstacle ? 'Recommended' : undefined}
+            badge={isFirst && !forCritic && isRecommendable(offer) ? 'Recommended' : undefined}
             current={current !== null && specKey(offer.spec) === specKey(current)}
             onPick={() => chooser.choose(target, offer.spec)}
           >
@@ -63,7 +65,6 @@
       </OfferList>
     </div>
     <HubField label="Or any model on the Hugging Face hub" action="Load" onName={chooseNamed} />
-    <FolderField onAdded={chooseNamed} />
     <a
       href={hrefOf('models', forCritic ? 'critic' : undefined)}
       onclick={() => (layout.dialog = null)}

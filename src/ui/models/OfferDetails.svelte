@@ -7,7 +7,7 @@
 
   const facts = $derived([
     ...factsOf(offer, device.situation.profile),
-    ...(tellsRoute ? [describeRoute(offer.spec)] : []),
+    ...(tellsRoute ? [describeRoute(offer.spec, offer.copy?.precision)] : []),
   ]);
 </script>
 

@@ -1,15 +1,17 @@
 <script lang="ts">
+  import FileButton from '../experiments/parts/FileButton.svelte';
   import { layout } from '../shell/layout.svelte.ts';
   import { device } from './device.svelte.ts';
-  import { offersFor } from './fit/offers.ts';
+  import { isRecommendable, offersFor } from './fit/offers.ts';
   import { processorOf } from './fit/situation.ts';
+  import { handToDialog } from './handed-files.ts';
   import OfferDetails from './OfferDetails.svelte';
   import { generator, partnerOf } from './slots.svelte.ts';
 
   const { situation } = $derived(device);
   const [offer] = $derived(offersFor(situation, partnerOf(generator)));
   const heading = $derived.by(() => {
-    if (offer.obstacle) return 'Nothing suits this device well. The nearest is';
+    if (!isRecommendable(offer)) return 'Nothing suits this device well. The nearest is';
     const among = situation.room ? ', of this classroom’s models' : '';
     return `Recommended for this device’s ${processorOf(offer.spec)}${among}`;
   });
@@ -30,6 +32,12 @@
       </button>
     {/if}
     <button class="button quiet" onclick={() => (layout.dialog = 'models')}>Choose another</button>
+    <FileButton
+      label="Open a GGUF file"
+      takes="files"
+      quiet
+      onPick={(picked) => handToDialog(picked.map(({ file }) => file as File))}
+    />
   </div>
 </div>
 

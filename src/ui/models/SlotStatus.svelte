@@ -3,18 +3,24 @@
   import FaultCard from '../parts/FaultCard.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { layout } from '../shell/layout.svelte.ts';
+  import CheckpointOffer from './CheckpointOffer.svelte';
   import { device } from './device.svelte.ts';
   import Fallbacks from './Fallbacks.svelte';
-  import { mayPassOnRetry } from './fit/fallbacks.ts';
+  import { checkpointFor, mayPassOnRetry } from './fit/fallbacks.ts';
   import LoadProgress from './LoadProgress.svelte';
   import Recommendation from './Recommendation.svelte';
-  import type { ModelSlot } from './slots.svelte.ts';
+  import { partnerOf, type ModelSlot } from './slots.svelte.ts';
 
   /** What stands between this slot and a ready model. It shows nothing once there is one. */
   let { target }: { target: ModelSlot } = $props();
 
   const state = $derived(target.state);
   const previous = $derived(preferences.current[target.role]);
+  const checkpoint = $derived.by(() => {
+    if (state.status !== 'failed' || !device.profile) return null;
+    const failure = { code: state.fault.code, failed: state.spec, partner: partnerOf(target) };
+    return checkpointFor(failure, device.situation);
+  });
 </script>
 
 {#if state.status === 'loading'}
@@ -28,11 +34,7 @@
   </div>
 {:else if state.status === 'failed'}
   {const { spec, fault } = $derived(state)}
-  <FaultCard message={fault.message}>
-    {#if mayPassOnRetry(fault.code)}
-      <button class="button primary small" onclick={() => target.load(spec)}>Try again</button>
-    {/if}
-    <Fallbacks code={fault.code} failed={spec} {target} onPick={(next) => target.load(next)} />
+  {#snippet waysBack()}
     {#if previous && !target.isUsual(spec)}
       <button class="button small" onclick={() => target.restore()}>
         Back to {displayName(previous.id)}
@@ -46,7 +48,22 @@
     >
       Choose another model
     </button>
-  </FaultCard>
+  {/snippet}
+  {#if checkpoint}
+    <div class="card">
+      <CheckpointOffer offer={checkpoint} refused={spec} {fault} {target}>
+        {@render waysBack()}
+      </CheckpointOffer>
+    </div>
+  {:else}
+    <FaultCard message={fault.message}>
+      {#if mayPassOnRetry(fault.code)}
+        <button class="button primary small" onclick={() => target.load(spec)}>Try again</button>
+      {/if}
+      <Fallbacks code={fault.code} failed={spec} {target} onPick={(next) => target.load(next)} />
+      {@render waysBack()}
+    </FaultCard>
+  {/if}
 {:else if state.status === 'empty' && target.blocksReplies && device.profile}
   <div class="card"><Recommendation /></div>
 {/if}

@@ -9,7 +9,7 @@ it.each([
   [false, spec, spec, 'damaged'],
   [false, spec, { revision: 'v2' }, 'ready'],
   [false, spec, { precision: 'q4' }, 'ready'],
-  // Left to itself, the loader converts differently for each device.
+  // Left to itself, the loader may choose other files for each device.
   [false, spec, { device: 'webgpu' }, 'ready'],
   [true, { ...spec, precision: 'q4' }, { device: 'webgpu' }, 'ready'],
   [true, { ...spec, id: 'folder:mine' }, { device: 'webgpu' }, 'ready'],

@@ -1,6 +1,7 @@
 <!-- @component The button that attaches files, and the whole page as a place to drop them. -->
 <script lang="ts">
   import Paperclip from '@lucide/svelte/icons/paperclip';
+  import { handToDialog, isModelFile } from '../models/handed-files.ts';
   import IconButton from '../parts/IconButton.svelte';
   import { attach } from './attaching.svelte.ts';
 
@@ -9,17 +10,24 @@
   let picker: HTMLInputElement;
   let isOver = $state(false);
 
+  function take(files: File[]): void {
+    const models = files.filter(isModelFile);
+    const sources = files.filter((file) => !models.includes(file));
+    if (models.length > 0) handToDialog(models);
+    attach(conversationId, sources);
+  }
+
   function onDrag(event: DragEvent): void {
     if (!event.dataTransfer?.types.includes('Files')) return;
-    // An open dialog may take files of its own, such as a model's folder.
+    // An open dialog may take files of its own, such as a model's.
     if (document.querySelector('[role=dialog]')) return;
     event.preventDefault();
     isOver = event.type === 'dragover';
-    if (event.type === 'drop') attach(conversationId, event.dataTransfer.files);
+    if (event.type === 'drop') take([...event.dataTransfer.files]);
   }
 
   function onchange(): void {
-    attach(conversationId, picker.files ?? []);
+    take([...picker.files!]);
     picker.value = '';
   }
 </script>
@@ -33,7 +41,9 @@
   onclick={() => picker.click()}
 />
 <input bind:this={picker} type="file" multiple hidden data-sources {onchange} />
-{#if isOver}<p>Drop text, Markdown or PDF to ask about it. It stays on this device.</p>{/if}
+{#if isOver}<p>
+    Drop text, Markdown or PDF to ask about it, or a GGUF file to run it. It stays on this device.
+  </p>{/if}
 
 <style>
   p {

@@ -34,7 +34,7 @@
   ];
 
   const stem = $derived(slug(set.name));
-  const isCheckpoint = $derived(isHubId(student.id) && !/onnx|-MLC$/i.test(student.id));
+  const isCheckpoint = $derived(isHubId(student.id) && !/onnx|gguf|-MLC$/i.test(student.id));
   const kept = $derived(rowsToExport(rows, set));
   const save = (name: string, parts: string[]): void => saveFile(name, new Blob(parts));
 </script>
@@ -74,7 +74,8 @@
   <Note>
     Save an export and the script, then train on any computer with Python.
     {#if !isCheckpoint}
-      BASE is the original checkpoint of {displayName(student.id)}, not an ONNX or WebLLM build.
+      BASE is the original checkpoint of {displayName(student.id)}, not a GGUF, ONNX or WebLLM
+      build.
     {/if}
   </Note>
   <pre>pip install trl peft

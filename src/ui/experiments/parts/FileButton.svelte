@@ -7,10 +7,11 @@
     label: string;
     takes: 'file' | 'files' | 'folder';
     disabled?: boolean;
+    quiet?: boolean;
     onPick: (files: Picked[]) => void;
   }
 
-  let { label, takes, disabled, onPick }: Props = $props();
+  let { label, takes, disabled, quiet, onPick }: Props = $props();
   let input: HTMLInputElement;
 
   function onchange(): void {
@@ -21,7 +22,7 @@
   }
 </script>
 
-<button type="button" class="button" {disabled} onclick={() => input.click()}>
+<button type="button" class={['button', { quiet }]} {disabled} onclick={() => input.click()}>
   {#if takes === 'folder'}<FolderOpen size={16} />{:else}<FileUp size={16} />{/if}
   {label}
 </button>

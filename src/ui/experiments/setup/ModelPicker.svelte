@@ -58,7 +58,9 @@
 
 {#each earlier ? [...earlier.models, earlier.critic] : [] as model, index (index)}
   {#if model && !inBrowser(model)}
-    <Note>{model.id} is a folder, which this browser cannot load. Choose another model.</Note>
+    <Note>
+      {model.id} is a file or folder, which this browser cannot load. Choose another model.
+    </Note>
   {/if}
 {/each}
 <Fields least="16rem">
@@ -77,7 +79,7 @@
 <Fields least="16rem">
   <HubField
     label="Another model from the hub"
-    help="Add @revision to pin a version."
+    help="Add :Q4_K_M for a GGUF file, and @revision to pin a version."
     action="Add"
     onName={addNamed}
   />

@@ -21,8 +21,7 @@ export function deviceFacts({ profile, freeBytes }: Situation): DeviceFact[] {
     {
       label: 'Free storage',
       value: freeBytes === null ? 'Not told' : formatBytes(freeBytes),
-      meaning:
-        'What the browser lets this site add. A checkpoint needs three times its download while it is converted, and twice after that.',
+      meaning: 'What the browser lets this site add. A model takes no more than its download.',
     },
   ];
 }
@@ -48,13 +47,13 @@ function limitsOf(adapter: Adapter): DeviceFact[] {
       label: 'Half precision',
       value: f16 ? 'Has shader-f16' : 'Lacks shader-f16',
       meaning: f16
-        ? 'It can run the builds that compute in 16 bits, which take the least memory.'
-        : 'It gets builds that compute in 32 bits, which take more memory.',
+        ? 'It can also run the WebLLM builds and ONNX exports that compute in 16 bits.'
+        : 'Second Thought’s engine does not need it. Some WebLLM builds and ONNX exports do.',
     },
     {
       label: 'Largest buffer',
       value: formatBytes(maxBufferBytes),
-      meaning: 'A model’s largest table of weights must fit in one.',
+      meaning: 'The largest table of a WebLLM build or an ONNX export must fit in one.',
     },
     {
       label: 'Shader limits',

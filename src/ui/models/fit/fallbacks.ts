@@ -1,9 +1,9 @@
-import { CATALOGUE } from '../../../models/catalogue.ts';
+import { LISTINGS, type Listing } from '../../../models/catalogue.ts';
 import { isMlcBuild, specKey, type ModelSpec } from '../../../engine/spec.ts';
 import type { Variant } from '../../../models/variants.ts';
 import type { FaultCode } from '../../../engine/fault.ts';
 import { formatBytes } from '../../format.ts';
-import { catalogueOffers, type ListedOffer } from './offers.ts';
+import { catalogueOffers, isRecommendable, type ListedOffer } from './offers.ts';
 import { engineOf, type Route, type Situation } from './situation.ts';
 
 interface Fallback {
@@ -19,18 +19,37 @@ export interface Failure {
 }
 
 const GPU_FAULTS: FaultCode[] = ['bad-logits', 'engine-died', 'unsupported-model', 'unexpected'];
+const REFUSALS: FaultCode[] = ['unknown-model', 'download-refused'];
 const LASTING_FAULTS: FaultCode[] = ['unknown-model', 'unsupported-model', 'context-overflow'];
 /** What a fault shows to be too large. */
-const TOO_LARGE: Partial<Record<FaultCode, 'memoryBytes' | 'installingBytes'>> = {
+const TOO_LARGE: Partial<Record<FaultCode, 'memoryBytes' | 'storedBytes'>> = {
   'engine-died': 'memoryBytes',
-  'storage-full': 'installingBytes',
+  'storage-full': 'storedBytes',
 };
 
 export function mayPassOnRetry(code: FaultCode): boolean {
   return !LASTING_FAULTS.includes(code);
 }
 
-/** What to load in place of a model that failed: another model, the other engine, and the CPU. */
+/** Where a listed GGUF file was refused, the same model made from its checkpoint, if that may load. */
+export function checkpointFor(
+  { code, failed, partner }: Failure,
+  situation: Situation,
+): ListedOffer | null {
+  const own = listingOf(failed);
+  if (own?.variant.source !== 'gguf' || !REFUSALS.includes(code)) return null;
+  const [offer] = catalogueOffers(
+    situation,
+    partner,
+    (variant) =>
+      own.model.variants.includes(variant) &&
+      variant.source === 'checkpoint' &&
+      variant.spec.device === failed.device,
+  );
+  return offer && !offer.obstacle?.firm ? offer : null;
+}
+
+/** What to load in place of a model that failed: another model, our own engine, and the CPU. */
 export function fallbacksFor({ code, failed, partner }: Failure, known: Situation): Fallback[] {
   if (code === 'unloaded') return [];
   const situation =
@@ -44,7 +63,8 @@ export function fallbacksFor({ code, failed, partner }: Failure, known: Situatio
     const isAllowed = (variant: Variant): boolean =>
       eligible(variant) && (!measure || variant[measure] <= limit);
     const offers = catalogueOffers(situation, partner, isAllowed).filter(
-      ({ obstacle, model }) => !obstacle && (model.kind !== 'base' || model === own?.model),
+      (offer) =>
+        isRecommendable(offer) && (offer.model.kind !== 'base' || offer.model === own?.model),
     );
     // Of a model of unknown size, only the smallest is likely to be smaller.
     if (measure && !own) offers.sort((a, b) => a.model.parameters - b.model.parameters);
@@ -78,12 +98,12 @@ export function fallbacksFor({ code, failed, partner }: Failure, known: Situatio
 }
 
 /** A loaded model reports its precision, but a spec may leave that open. */
-function listingOf(failed: Failure['failed']): Pick<ListedOffer, 'model' | 'variant'> | undefined {
-  return CATALOGUE.flatMap((model) => model.variants.map((variant) => ({ model, variant }))).find(
-    ({ variant: { spec } }) =>
-      spec.id === failed.id &&
-      spec.device === failed.device &&
-      spec.precision === (failed.precision ?? spec.precision),
+function listingOf({ id, device, precision }: Failure['failed']): Listing | undefined {
+  return LISTINGS.find(
+    ({ variant }) =>
+      variant.spec.id === id &&
+      variant.spec.device === device &&
+      variant.precision === (precision ?? variant.precision),
   );
 }
 

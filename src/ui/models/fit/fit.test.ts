@@ -1,12 +1,23 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { deviceFacts } from './device-facts.ts';
-import { fallbacksFor } from './fallbacks.ts';
+import { checkpointFor, fallbacksFor } from './fallbacks.ts';
 import { memoryBudget, memoryOfAll, storageOfAll } from './needs.ts';
 import { obstacleTo } from './obstacles.ts';
-import { catalogueOffers, offersFor, specFor, specForCopy } from './offers.ts';
-import { pairThatFits } from './pair.ts';
-import { mlc, qwen, situation, smol, spec, stored } from './testing/situations.ts';
+import { catalogueOffers, isRecommendable, offersFor, specFor, specForCopy } from './offers.ts';
+import { describePair, pairThatFits } from './pair.ts';
+import { onAllowedDevice } from './situation.ts';
+import {
+  mlc,
+  qwen,
+  situation,
+  smol,
+  smol2,
+  smol3,
+  smol3Original,
+  spec,
+  stored,
+} from './testing/situations.ts';
 
 const recommended = (given) => offersFor(situation(given))[0].spec;
 const name = (id: string, revision = 'main') => ({ id, revision });
@@ -14,32 +25,31 @@ const cpu = { gpu: null };
 
 describe('the recommendation', () => {
   it.each([
-    ['a capable GPU', {}, qwen('1.7B')],
-    ['small buffers', { gpu: { maxBufferBytes: 2 ** 30 } }, qwen('0.6B')],
-    ['no f16', { gpu: { f16: false, maxBufferBytes: 2 ** 30 } }, qwen('0.6B', 'q4')],
-    ['no f16, but large buffers', { gpu: { f16: false } }, mlc('Qwen3-1.7B', 'q4')],
-    ['buffers too small for an export', { gpu: { maxBufferBytes: 2 ** 27 } }, mlc('Qwen3-0.6B')],
-    ['a phone', { profile: { mobile: true, memoryGb: null } }, qwen('0.6B')],
-    ['no GPU', cpu, smol('360M')],
-    ['a software GPU', { gpu: { isSoftware: true } }, smol('360M')],
-    ['a GPU that is turned off', { profile: cpu }, smol('360M')],
-    ['two threads', { ...cpu, profile: { threads: 2 } }, smol('135M')],
-    ['little storage', { ...cpu, freeBytes: 1e9 }, smol('135M')],
+    ['a GPU', {}, smol3('webgpu')],
+    ['a weak GPU', { gpu: { f16: false, maxBufferBytes: 2 ** 27 } }, smol3('webgpu')],
+    ['a laptop with 8 GB and no GPU', { ...cpu, profile: { threads: 2 } }, smol3()],
+    ['one that does not tell its memory', { ...cpu, profile: { memoryGb: null } }, smol3()],
+    ['a software GPU', { gpu: { isSoftware: true } }, smol3()],
+    ['a GPU that is turned off', { profile: cpu }, smol3()],
+    ['one thread', { ...cpu, profile: { threads: 1 } }, smol2()],
+    ['4 GB', { ...cpu, profile: { memoryGb: 4 } }, smol2()],
+    ['a large phone', { ...cpu, profile: { mobile: true, threads: 4 } }, smol2()],
+    ['its GPU', { profile: { mobile: true } }, smol2('webgpu')],
+    ['an iPhone', { profile: { mobile: true, memoryGb: null } }, smol('360M', 'webgpu')],
+    ['little storage', { ...cpu, freeBytes: 1.5e9 }, smol2()],
+    ['none, with it stored', { ...cpu, freeBytes: 0, stored: [stored(smol3())] }, smol3()],
+    ['a stored checkpoint', { stored: [stored(smol3Original())] }, smol3Original('webgpu')],
     [
-      'the same, with it stored',
-      { ...cpu, freeBytes: 0, stored: [stored(smol('360M'))] },
-      smol('360M'),
+      'one that is half here',
+      { ...cpu, stored: [stored(smol3Original(), { state: 'incomplete' })] },
+      smol3Original(),
     ],
-    ['a stored build', { stored: [stored(mlc('Qwen3-1.7B'))] }, mlc('Qwen3-1.7B')],
-    ['nonsense from ONNX', { nonsense: [spec('any/model', 'webgpu')] }, mlc('Qwen3-1.7B')],
-    ['nonsense from both', { nonsense: [qwen('0.6B'), mlc('Qwen3-0.6B')] }, smol('360M')],
-    ['nonsense on the CPU', { ...cpu, nonsense: [smol('360M')] }, smol('135M')],
-    [
-      'a room',
-      { room: [smol('135M'), mlc('Llama-3.2-1B-Instruct')] },
-      mlc('Llama-3.2-1B-Instruct'),
-    ],
-    ['that room, on a CPU', { ...cpu, room: [smol('135M'), qwen('0.6B')] }, smol('135M')],
+    ['a stored WebLLM build', { stored: [stored(mlc('Qwen3-4B'))] }, smol3('webgpu')],
+    ['nonsense on the GPU', { nonsense: [spec('any/model', 'webgpu')] }, smol3()],
+    ['nonsense from an export', { nonsense: [qwen('0.6B')] }, smol3('webgpu')],
+    ['a room', { room: [smol('135M'), mlc('Llama-3.2-1B-Instruct')] }, smol('135M', 'webgpu')],
+    ['a room with a GGUF file', { ...cpu, room: [name('ggml-org/SmolLM3-3B-GGUF')] }, smol3()],
+    ['a room with a checkpoint', { ...cpu, room: [smol3Original()] }, smol3Original()],
     ['a room with its own', { ...cpu, room: [name('school/tuned')] }, spec('school/tuned', 'wasm')],
   ])('for %s', (_, given, expected) => {
     expect(recommended(given)).toEqual(expected);
@@ -47,7 +57,17 @@ describe('the recommendation', () => {
 
   it('is the least demanding, with the reason, where nothing fits', () => {
     const [offer] = offersFor(situation({ ...cpu, freeBytes: 1e8 }));
-    expect(offer).toMatchObject({ spec: smol('135M'), obstacle: { kind: 'storage', firm: false } });
+    expect(offer).toMatchObject({
+      spec: smol('135M', 'wasm', 'q8'),
+      obstacle: { kind: 'storage', firm: false },
+    });
+  });
+
+  it('is never a route that no test runs, even where only that fits or is handed out', () => {
+    const [nearest] = offersFor(situation({ profile: { memoryGb: 0.9 } }));
+    expect(nearest.variant.source).toBe('checkpoint');
+    const [only] = offersFor(situation({ room: [mlc('Qwen3-0.6B')] }));
+    expect([only.spec, isRecommendable(only)]).toEqual([mlc('Qwen3-0.6B'), false]);
   });
 });
 
@@ -64,11 +84,10 @@ describe('an obstacle', () => {
       { gpu: { storageBuffers: 8 } },
     ],
     [/32 KiB .* has 16/, true, mlc('Qwen3-4B'), { gpu: { workgroupBytes: 16_384 } }],
-    [/take 6.8 GB, .* room for 2.5 GB/, true, smol('1.7B'), cpu],
     [/server does not have it/, true, smol('360M'), { room: [smol('135M')] }],
     [/table takes 622 MB/, false, qwen('1.7B'), { gpu: { maxBufferBytes: 2 ** 28 } }],
     [/needs about 6 GB of memory, .* about 5.2 GB/, false, mlc('Qwen3-8B'), {}],
-    [/about 809 MB of storage to install, and 800 MB/, false, smol('135M'), { freeBytes: 8e8 }],
+    [/about 1.9 GB of storage, and 800 MB/, false, smol3Original(), { freeBytes: 8e8 }],
   ])('says %s', (reason, firm, wanted, given) => {
     expect(obstacleTo(wanted, situation(given))).toMatchObject({
       firm,
@@ -78,7 +97,7 @@ describe('an obstacle', () => {
 
   it('counts what has arrived of a download, and a stored model that the room lacks', () => {
     const part = stored(smol('135M'), { state: 'incomplete', bytes: 1e8 });
-    expect(obstacleTo(smol('135M'), situation({ freeBytes: 8e8, stored: [part] }))).toBeNull();
+    expect(obstacleTo(smol('135M'), situation({ freeBytes: 2e8, stored: [part] }))).toBeNull();
     const kept = { room: [], stored: [stored(smol('135M', 'webgpu'))] };
     expect(obstacleTo(smol('135M'), situation(kept))).toBeNull();
   });
@@ -90,16 +109,16 @@ describe('a pair', () => {
   it('is counted together, but one model in both roles only once', () => {
     expect(obstacleTo(smol('360M'), small, smol('360M'))).toBeNull();
     expect(obstacleTo(smol('360M'), small, smol('135M'))?.reason).toMatch(
-      /^Together with SmolLM2 135M it needs about 2 GB of memory/,
+      /^Together with SmolLM2 135M it needs about 2.3 GB of memory/,
     );
-    const tight = situation({ ...cpu, freeBytes: 2.5e9 });
+    const tight = situation({ ...cpu, freeBytes: 8e8 });
     expect(obstacleTo(smol('360M'), tight)).toBeNull();
     expect(obstacleTo(smol('360M'), tight, smol('135M'))?.kind).toBe('storage');
   });
 
   it('decides the variant', () => {
     const offered = (partner) =>
-      catalogueOffers(situation({ profile: { memoryGb: 7.4 } }), partner).find(
+      catalogueOffers(situation({ profile: { memoryGb: 7.6 } }), partner).find(
         ({ name }) => name === 'SmolLM2 360M',
       ).spec;
     expect(offered(null)).toEqual(smol('360M', 'webgpu'));
@@ -107,17 +126,22 @@ describe('a pair', () => {
   });
 
   it('that does not fit gives way to one that keeps the model just chosen', () => {
-    const wanted = { generator: qwen('1.7B'), critic: mlc('Qwen3-4B') };
-    expect(pairThatFits(wanted, 'critic', situation())).toEqual({
+    const qwen4 = spec('unsloth/Qwen3-4B-GGUF:Q4_K_M', 'wasm');
+    const wanted = { generator: smol2(), critic: qwen4 };
+    expect(pairThatFits(wanted, 'critic', situation(cpu))).toEqual({
       ...wanted,
-      generator: qwen('0.6B'),
+      generator: smol('360M'),
     });
-    expect(pairThatFits(wanted, 'generator', situation())).toEqual({
+    expect(pairThatFits(wanted, 'generator', situation(cpu))).toEqual({
       ...wanted,
-      critic: mlc('Llama-3.2-3B-Instruct'),
+      critic: smol3(),
     });
     const onCpu = { generator: smol('135M'), critic: smol('360M') };
-    expect(pairThatFits(onCpu, 'critic', small)).toEqual({ ...onCpu, critic: null });
+    expect(describePair(pairThatFits(onCpu, 'critic', small))).toBe(
+      'SmolLM2 135M with SmolLM2 360M at q8 as critic',
+    );
+    const smaller = situation({ ...cpu, profile: { memoryGb: 2 } });
+    expect(pairThatFits(onCpu, 'critic', smaller)).toEqual({ ...onCpu, critic: null });
     expect(pairThatFits(onCpu, 'critic', situation({ room: [] }))).toBeNull();
   });
 
@@ -127,7 +151,13 @@ describe('a pair', () => {
       profile: fc.record({ memoryGb: fc.constantFrom(null, 2, 4, 8, 32), mobile: fc.boolean() }),
       freeBytes: fc.integer({ min: 0, max: 8e9 }),
     });
-    const specs = fc.constantFrom(qwen('1.7B'), mlc('Qwen3-8B'), smol('360M'), smol('135M'));
+    const specs = fc.constantFrom(
+      smol3(),
+      qwen('1.7B'),
+      mlc('Qwen3-8B'),
+      smol('360M'),
+      smol('135M'),
+    );
     const roles = fc.constantFrom('generator', 'critic');
     const property = fc.property(devices, specs, specs, roles, (given, generator, critic, role) => {
       const here = situation(given);
@@ -137,7 +167,7 @@ describe('a pair', () => {
       expect(storageOfAll(both, here)).toBeLessThanOrEqual(given.freeBytes);
       for (const { id, device, precision } of both) {
         if (device === 'webgpu') expect(given.gpu).not.toBeNull();
-        if (precision.endsWith('f16')) expect(given.gpu.f16).toBe(true);
+        if (precision?.endsWith('f16')) expect(given.gpu.f16).toBe(true);
         if (id.startsWith('mlc-ai/')) expect(given.gpu.storageBuffers).toBe(10);
       }
     });
@@ -153,8 +183,11 @@ describe('a model known by name', () => {
       ...spec('any/model', 'webgpu'),
       revision: 'v2',
     });
-    expect(specFor(smol('1.7B'), situation(cpu))).toEqual(smol('1.7B', 'wasm', 'q8'));
-    expect(specFor(name('any/model'), situation({ nonsense: [qwen('0.6B')] })).device).toBe('wasm');
+    expect(specFor(smol('1.7B'), situation(cpu))).toEqual(smol('1.7B', 'wasm', 'q4'));
+    expect(specFor(name('ggml-org/SmolLM3-3B-GGUF'), situation(cpu))).toEqual(smol3());
+    expect(specFor(name('any/model'), situation({ nonsense: [smol3('webgpu')] })).device).toBe(
+      'wasm',
+    );
   });
 
   it('is listed once if it is stored, and moves to the CPU only with files that serve there', () => {
@@ -171,9 +204,15 @@ describe('a model known by name', () => {
     ]);
     const listed = offersFor(here).filter(({ copy }) => copy);
     expect(listed.map((offer) => offer.name).sort()).toEqual([
-      'Qwen3 0.6B',
+      'Qwen3 0.6B (ONNX)',
       'SmolLM2 135M',
       'tuned',
+    ]);
+    const ways = [smol3('webgpu'), smol3Original('webgpu'), qwen('0.6B', 'q4')];
+    expect(ways.map((way) => onAllowedDevice(way, here.profile).device)).toEqual([
+      'wasm',
+      'wasm',
+      'webgpu',
     ]);
   });
 });
@@ -183,21 +222,29 @@ describe('after a failure', () => {
     fallbacksFor({ code, failed, partner: null }, situation(given)).map(({ label }) => label);
 
   it('of a download, another model is offered, and no other route', () => {
-    expect(labels('download-refused', qwen('1.7B'))).toEqual(['Use Qwen3 0.6B (600 MB)']);
+    expect(labels('download-refused', smol3('webgpu'))).toEqual(['Use SmolLM2 1.7B (1.1 GB)']);
     expect(labels('unknown-model', spec('no/such', 'wasm'), cpu)).toEqual([
-      'Use SmolLM2 360M (726 MB)',
+      'Use SmolLM3 3B (1.9 GB)',
     ]);
-    const offline = { stored: [stored(smol('135M'))] };
-    expect(labels('download-broken', qwen('1.7B'), offline)).toEqual([
-      'Use SmolLM2 135M (no download)',
-    ]);
+    const offline = { ...cpu, stored: [stored(smol('135M'))] };
+    expect(labels('download-broken', smol3(), offline)).toEqual(['Use SmolLM2 135M (no download)']);
+  });
+
+  it('to get a GGUF file, its checkpoint is offered, unless that cannot be had either', () => {
+    const offered = (code, failed, given = {}) =>
+      checkpointFor({ code, failed, partner: null }, situation(given))?.spec;
+    expect(offered('unknown-model', smol3())).toEqual(smol3Original());
+    expect(offered('download-refused', smol3('webgpu'))).toEqual(smol3Original('webgpu'));
+    expect(offered('download-broken', smol3())).toBeUndefined();
+    expect(offered('unknown-model', smol3Original())).toBeUndefined();
+    expect(offered('unknown-model', smol3(), { room: [smol3()] })).toBeUndefined();
   });
 
   it('of the known-answer test, nothing is offered on that engine and GPU', () => {
-    expect(labels('bad-logits', qwen('0.6B'))).toEqual([
-      'Use Qwen3 0.6B with WebLLM (335 MB)',
-      'Use SmolLM2 360M on the CPU (726 MB)',
-      'Use SmolLM2 360M with WebLLM (204 MB)',
+    const loaded = { ...smol3('webgpu'), precision: 'q4' };
+    expect(labels('bad-logits', loaded, { stored: [stored(smol3())] })).toEqual([
+      'Use SmolLM3 3B on the CPU (no download)',
+      'Use SmolLM2 1.7B on the CPU (1.1 GB)',
     ]);
     expect(labels('bad-logits', mlc('SmolLM2-360M-Instruct')).slice(0, 2)).toEqual([
       'Use SmolLM2 360M with Second Thought’s engine (726 MB)',
@@ -213,10 +260,9 @@ describe('after a failure', () => {
     expect(labels('engine-died', spec('any/model', 'wasm'), cpu)).toEqual([
       'Use SmolLM2 135M (271 MB)',
     ]);
-    expect(labels('engine-died', qwen('1.7B'))).toEqual([
-      'Use Qwen3 0.6B (600 MB)',
-      'Use Qwen3 0.6B with WebLLM (335 MB)',
-      'Use SmolLM2 360M on the CPU (726 MB)',
+    expect(labels('engine-died', smol3('webgpu'))).toEqual([
+      'Use SmolLM2 1.7B (1.1 GB)',
+      'Use SmolLM3 3B on the CPU (1.9 GB)',
     ]);
   });
 

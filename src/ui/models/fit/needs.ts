@@ -1,7 +1,7 @@
 import { findListed } from '../../../models/catalogue.ts';
 import type { DeviceProfile } from '../../../models/device.ts';
 import { isFolderId, specKey, type ModelSpec } from '../../../engine/spec.ts';
-import { WORKING_BYTES } from '../../../models/variants.ts';
+import { memoryFor } from '../../../models/variants.ts';
 import { storedCopy, type Situation } from './situation.ts';
 
 // iPhones are reported to kill a tab near this, and do not say how much memory they have.
@@ -21,8 +21,9 @@ export function memoryOf(spec: ModelSpec, situation: Situation): number | null {
   const listed = findListed(spec);
   if (listed) return listed.variant.memoryBytes;
   const copy = storedCopy(spec, situation);
-  // A folder's size counts its source as well as its conversions.
-  return copy?.state === 'ready' && !isFolderId(spec.id) ? copy.bytes + WORKING_BYTES : null;
+  if (copy?.state !== 'ready' || copy.route === 'adapter') return null;
+  // An added checkpoint's size counts its copy as well as what was quantised from it.
+  return isFolderId(spec.id) && copy.route !== 'gguf' ? null : memoryFor(copy.bytes);
 }
 
 /** Of those whose size is known. A model that has both roles is loaded once. */
@@ -30,12 +31,12 @@ export function memoryOfAll(specs: ModelSpec[], situation: Situation): number {
   return sumOver(specs, (spec) => memoryOf(spec, situation) ?? 0);
 }
 
-/** The further storage that installing them takes at its peak. */
+/** The further storage that installing them takes. */
 export function storageOfAll(specs: ModelSpec[], situation: Situation): number {
   return sumOver(specs, (spec) => {
     const copy = storedCopy(spec, situation);
     if (copy?.state === 'ready') return 0;
-    return Math.max(0, (findListed(spec)?.variant.installingBytes ?? 0) - (copy?.bytes ?? 0));
+    return Math.max(0, (findListed(spec)?.variant.storedBytes ?? 0) - (copy?.bytes ?? 0));
   });
 }
 

@@ -1,10 +1,10 @@
 import { displayName, findListed } from '../../../models/catalogue.ts';
 import { WEBLLM_NEEDS, type Adapter, type DeviceProfile } from '../../../models/device.ts';
-import { MAX_WASM_BYTES, isMlcBuild, specKey, type ModelSpec } from '../../../engine/spec.ts';
+import { isMlcBuild, specKey, type ModelSpec } from '../../../engine/spec.ts';
 import type { Variant } from '../../../models/variants.ts';
 import { formatBytes } from '../../format.ts';
 import { memoryBudget, memoryOf, memoryOfAll, storageOfAll } from './needs.ts';
-import { computedNonsense, engineOf, isSameName, storedCopy, type Situation } from './situation.ts';
+import { computedNonsense, engineOf, isInRoom, storedCopy, type Situation } from './situation.ts';
 
 /** Why a model should not be loaded here. */
 export interface Obstacle {
@@ -32,12 +32,6 @@ const FIRM = {
   gpu: ({ spec, gpu, situation }) =>
     spec.device === 'webgpu' && !gpu && `It needs a GPU, and ${whyNoGpu(situation.profile)}.`,
 
-  wasm: ({ spec, variant }) =>
-    spec.device === 'wasm' &&
-    variant &&
-    variant.storedBytes > MAX_WASM_BYTES &&
-    `Its weights take ${formatBytes(variant.storedBytes)}, and on the CPU a browser has room for ${formatBytes(MAX_WASM_BYTES)}.`,
-
   limits: ({ spec, gpu }) => gpu && isMlcBuild(spec.id) && shortOfWebLlm(gpu),
 
   f16: ({ spec, gpu }) =>
@@ -49,7 +43,8 @@ const FIRM = {
   // For any other model the server's own answer is exact: it knows of commits and bases.
   room: ({ spec, variant, situation }) =>
     variant &&
-    situation.room?.every((name) => !isSameName(name, spec)) &&
+    situation.room &&
+    !isInRoom(spec, situation) &&
     storedCopy(spec, situation)?.state !== 'ready' &&
     'This classroom’s server does not have it.',
 } satisfies Record<string, Check>;
@@ -79,7 +74,7 @@ const ESTIMATES = {
     const { freeBytes } = situation;
     if (freeBytes === null || storageOfAll([spec], situation) === 0) return null;
     const excess = exceeding(freeBytes, spec, partner, (specs) => storageOfAll(specs, situation));
-    return excess && `${excess} of storage to install, and ${formatBytes(freeBytes)} are free.`;
+    return excess && `${excess} of storage, and ${formatBytes(freeBytes)} are free.`;
   },
 } satisfies Record<string, Check>;
 

@@ -2,11 +2,17 @@ import {
   CATALOGUE,
   displayName,
   findListed,
+  KINDS,
   type CatalogueModel,
 } from '../../../models/catalogue.ts';
-import type { DeviceProfile } from '../../../models/device.ts';
 import type { StoredModel } from '../../../models/library-types.ts';
-import { isMlcBuild, specKey, type ModelSpec, type ModelName } from '../../../engine/spec.ts';
+import {
+  isMlcBuild,
+  specKey,
+  splitTag,
+  type ModelSpec,
+  type ModelName,
+} from '../../../engine/spec.ts';
 import type { Variant } from '../../../models/variants.ts';
 import { obstacleTo, type Obstacle } from './obstacles.ts';
 import {
@@ -16,6 +22,7 @@ import {
   storedCopy,
   type Situation,
 } from './situation.ts';
+import { keepsUp } from './speed.ts';
 
 /** A model as this device would run it. `model` and `variant` are null outside the catalogue. */
 export interface Offer {
@@ -63,11 +70,11 @@ export function catalogueOffers(
     }));
     return ranked(variants, ({ copy }) => [copy?.state !== 'ready', !copy]).slice(0, 1);
   });
-  return ranked(offers, ({ model: { kind, parameters }, spec }) => {
-    const isComfortable = parameters <= comfortableSize(spec, situation.profile);
+  return ranked(offers, ({ model: { kind, parameters }, variant }) => {
+    const isQuick = keepsUp(variant, situation.profile);
     // A teacher who put a model on the server meant it to be used.
-    const isPreferred = kind === 'usual' || situation.room !== null;
-    return [!isComfortable, !isPreferred, isComfortable ? -parameters : parameters];
+    const place = situation.room ? 0 : KINDS.indexOf(kind);
+    return [!isQuick, place, isQuick ? -parameters : parameters];
   });
 }
 
@@ -89,9 +96,15 @@ export function offersFor(situation: Situation, partner: ModelSpec | null = null
   return ranked(offers, () => []);
 }
 
+/** Whether the first of the offers may be called recommended. A route that no test runs never is. */
+export function isRecommendable(offer: Offer): boolean {
+  return !offer.obstacle && !isUntested(offer);
+}
+
 /** Whether a short list shows it. */
 export function isProminent({ model, copy, obstacle }: Offer, { room }: Situation): boolean {
-  return !obstacle?.firm && (!model || model.kind === 'usual' || copy !== null || room !== null);
+  const isFeatured = !model || model.kind === 'lead' || model.kind === 'study';
+  return !obstacle?.firm && (isFeatured || copy !== null || room !== null);
 }
 
 /** How this device would run a model that is known by its name alone. */
@@ -99,12 +112,13 @@ export function specFor({ id, revision }: ModelName, situation: Situation): Mode
   const onGpu = { id, revision, device: 'webgpu' } as const;
   const isTrusted = situation.profile.gpu && !computedNonsense(onGpu, situation.nonsense);
   const device = isTrusted || isMlcBuild(id) ? 'webgpu' : 'wasm';
+  // A GGUF repository that is named with no tag stands for its listed file.
   const [listed] = catalogueOffers(
     situation,
     null,
-    ({ spec }) => spec.id === id && spec.device === device,
+    ({ spec }) => [spec.id, splitTag(spec.id)[0]].includes(id) && spec.device === device,
   );
-  return { id, revision, device, precision: listed?.spec.precision ?? null };
+  return { id, device, precision: null, ...listed?.spec, revision };
 }
 
 /** The way to run a stored model that meets the mildest obstacle, and needs no other files. */
@@ -118,20 +132,25 @@ export function specForCopy({ spec }: StoredModel, situation: Situation): ModelS
   return ranked(listed.length > 0 ? listed : ways, () => [])[0].spec;
 }
 
-/** Past this many parameters a model may well fit, but is slow or leaves little room. */
-function comfortableSize({ device }: ModelSpec, profile: DeviceProfile): number {
-  const { gpu, threads, memoryGb, mobile } = profile;
-  const roomy = !mobile && (memoryGb ?? 8) >= 8;
-  if (device !== 'webgpu' || !gpu) return roomy && threads >= 4 ? 0.4e9 : 0.2e9;
-  return roomy && gpu.maxBufferBytes >= 2 ** 31 - 4 ? 1.8e9 : 0.6e9;
+function isUntested({ variant, spec }: Offer): boolean {
+  return variant ? variant.evidence === 'none' : isMlcBuild(spec.id);
 }
 
-/** The mildest obstacle first, and under one obstacle the least memory. Then the least of `ties`. */
+/**
+ * What can run comes first, and of that what is tested. Then the mildest obstacle, under one obstacle
+ * the least memory, and at last the least of `ties`.
+ */
 function ranked<T extends Offer>(offers: T[], ties: (offer: T) => (number | boolean)[]): T[] {
   const keyed = offers.map((offer) => {
     const { obstacle, model, variant } = offer;
-    const memory = (obstacle && variant?.memoryBytes) ?? 0;
-    const key = [obstacle?.severity ?? 0, model?.kind === 'base', memory, ...ties(offer)];
+    const key = [
+      obstacle?.firm ?? false,
+      isUntested(offer),
+      obstacle?.severity ?? 0,
+      model?.kind === 'base',
+      (obstacle && variant?.memoryBytes) ?? 0,
+      ...ties(offer),
+    ];
     return { offer, key: key.map(Number) };
   });
   keyed.sort((a, b) => a.key.map((value, at) => value - b.key[at]).find(Boolean) ?? 0);

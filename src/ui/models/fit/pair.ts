@@ -1,7 +1,7 @@
 import { displayName, findListed } from '../../../models/catalogue.ts';
-import type { ModelSpec } from '../../../engine/spec.ts';
+import { isMlcBuild, type ModelSpec } from '../../../engine/spec.ts';
 import { obstacleTo } from './obstacles.ts';
-import { catalogueOffers } from './offers.ts';
+import { catalogueOffers, isRecommendable } from './offers.ts';
 import type { Situation } from './situation.ts';
 
 /** Without a critic, the generator reviews itself. */
@@ -18,7 +18,7 @@ export function pairThatFits(wanted: Pair, chosen: keyof Pair, situation: Situat
   const { generator, critic } = wanted;
   const beside = (partner: ModelSpec | null): ModelSpec[] =>
     catalogueOffers(situation, partner)
-      .filter(({ model }) => model.kind !== 'base')
+      .filter((offer) => offer.model.kind !== 'base' && isRecommendable(offer))
       .map(({ spec }) => spec);
   const otherCritics = (critic ? beside(generator) : [])
     .filter((spec) => sizeOf(spec) > sizeOf(generator))
@@ -37,8 +37,15 @@ export function pairThatFits(wanted: Pair, chosen: keyof Pair, situation: Situat
 }
 
 export function describePair({ generator, critic }: Pair): string {
-  const reviewer = critic ? `${displayName(critic.id)} as critic` : 'no separate critic';
-  return `${displayName(generator.id)} with ${reviewer}`;
+  const reviewer = critic ? `${nameOf(critic)} as critic` : 'no separate critic';
+  return `${nameOf(generator)} with ${reviewer}`;
+}
+
+/** What fits may be the very model that was refused, with fewer bits. */
+function nameOf(spec: ModelSpec): string {
+  const listed = findListed(spec);
+  const isUsual = listed?.variant.precision === listed?.model.variants[0].precision;
+  return displayName(spec.id) + (isUsual || isMlcBuild(spec.id) ? '' : ` at ${spec.precision}`);
 }
 
 function fits({ generator, critic }: Pair, situation: Situation): boolean {

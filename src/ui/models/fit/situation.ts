@@ -1,7 +1,14 @@
+import { findListed, listingOfId } from '../../../models/catalogue.ts';
 import type { DeviceProfile } from '../../../models/device.ts';
 import { folderNameOf } from '../../../models/installed.ts';
 import type { StoredModel } from '../../../models/library-types.ts';
-import { isFolderId, isMlcBuild, type ModelSpec, type ModelName } from '../../../engine/spec.ts';
+import {
+  isFolderId,
+  isMlcBuild,
+  splitTag,
+  type ModelSpec,
+  type ModelName,
+} from '../../../engine/spec.ts';
 
 /** A model on a processor. Its id tells the engine. */
 export type Route = Pick<ModelSpec, 'id' | 'revision' | 'device'>;
@@ -21,15 +28,23 @@ export interface Situation {
 }
 
 export function engineOf({ id }: Pick<ModelSpec, 'id'>): string {
-  return isMlcBuild(id) ? 'WebLLM' : 'Second Thought’s engine';
+  if (isMlcBuild(id)) return 'WebLLM';
+  return listingOfId(id)?.variant.source === 'export' ? 'ONNX Runtime' : 'Second Thought’s engine';
 }
 
 export function processorOf({ device }: Pick<ModelSpec, 'device'>): 'GPU' | 'CPU' {
   return device === 'webgpu' ? 'GPU' : 'CPU';
 }
 
-export function isSameName(a: ModelName, b: ModelName): boolean {
+function isSameName(a: ModelName, b: ModelName): boolean {
   return a.id === b.id && a.revision === b.revision;
+}
+
+/** A classroom's server lists repositories, whichever of their GGUF files it has. */
+export function isInRoom({ id, revision }: ModelName, { room }: Situation): boolean {
+  const isSame = (name: ModelName): boolean =>
+    splitTag(name.id)[0] === splitTag(id)[0] && name.revision === revision;
+  return room?.some(isSame) ?? false;
 }
 
 /** Whether the two load from one entry of the library. */
@@ -55,6 +70,9 @@ export function computedNonsense(route: Route, nonsense: Route[]): boolean {
 
 /** Moves a model to the CPU where there is no GPU to use, if its files serve there too. */
 export function onAllowedDevice(spec: ModelSpec, { gpu }: DeviceProfile): ModelSpec {
-  const servesCpu = !isMlcBuild(spec.id) && (spec.precision === 'f32' || isFolderId(spec.id));
-  return !gpu && servesCpu ? { ...spec, device: 'wasm' } : spec;
+  const onCpu = { ...spec, device: 'wasm' } as const;
+  const servesCpu = findListed(spec)
+    ? findListed(onCpu) !== null
+    : !isMlcBuild(spec.id) && shareFiles(spec, onCpu);
+  return !gpu && servesCpu ? onCpu : spec;
 }

@@ -1,4 +1,5 @@
 import { agreementOf, describeRounding } from '../../../models/agreement.ts';
+import { findListed } from '../../../models/catalogue.ts';
 import type { DeviceProfile } from '../../../models/device.ts';
 import type { StoredModel } from '../../../models/library-types.ts';
 import { isFolderId, splitBase, type ModelSpec } from '../../../engine/spec.ts';
@@ -7,49 +8,58 @@ import type { Precision } from '../../../engine/model.ts';
 import { formatAmount, formatBytes } from '../../format.ts';
 import type { Offer } from './offers.ts';
 import { engineOf, processorOf } from './situation.ts';
+import { tokensPerSecond } from './speed.ts';
 
 const PRECISION_NAMES: Record<Precision, string> = {
   f32: 'exact weights',
   f16: 'half precision',
   q8: '8-bit weights',
+  q6: '6-bit weights',
+  q5: '5-bit weights',
   q4: '4-bit weights',
   q4f16: '4-bit weights, half precision',
 };
 
 const EVIDENCE: Record<Evidence, string> = {
-  matched: 'Tested: in a browser it gives the same tokens and doubt as the original.',
-  'software-gpu': 'Partly tested: it matched the original on an imitated GPU, never a real one.',
-  compared: 'Tested in a browser.',
-  browser: 'Partly tested: it has run in a browser, but was not compared with the original.',
+  matched: 'Tested: it gives the same tokens and doubt as the original.',
+  run: 'Tested: we have run this model.',
+  family: 'Partly tested: we run tiny models of its family, but have never downloaded this one.',
   none: 'Untested: we have never run this build.',
 };
 
-const ONE_THREAD_SPEED = 0.55;
-
-/** WebLLM on the GPU, 4-bit weights */
-export function describeRoute(spec: ModelSpec): string {
-  const weights = spec.precision ? `, ${PRECISION_NAMES[spec.precision]}` : '';
-  return `${engineOf(spec)} on the ${processorOf(spec)}${weights}`;
+/** WebLLM on the GPU, 4-bit weights. `loaded` is for a spec that leaves its precision open. */
+export function describeRoute(spec: ModelSpec, loaded: Precision | null = null): string {
+  const variant = findListed(spec)?.variant;
+  const precision = variant?.precision ?? spec.precision ?? loaded;
+  const weights = precision ? `, ${PRECISION_NAMES[precision]}` : '';
+  const isRoundedHere = variant?.source === 'checkpoint' && precision !== 'f32';
+  return `${engineOf(spec)} on the ${processorOf(spec)}${weights}${isRoundedHere ? ' made from the original' : ''}`;
 }
 
-export function describeEvidence({ evidence, spec }: Variant): string {
-  if (spec.precision === 'f32') return EVIDENCE[evidence];
-  return `${EVIDENCE[evidence]} ${describeRounding(agreementOf(spec.id, spec.precision))}`;
+export function describeEvidence({ evidence, spec, precision }: Variant): string {
+  const isOnOurGpuCode = spec.device === 'webgpu' && evidence !== 'none';
+  return [
+    EVIDENCE[evidence],
+    isOnOurGpuCode && 'Our GPU code is tested only on an imitated GPU.',
+    precision !== 'f32' && describeRounding(agreementOf(spec.id, precision)),
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** Where a model from outside the catalogue comes from. */
 export function describeOrigin({ id, revision }: ModelSpec, copy: StoredModel | null): string {
   const [version] = splitBase(revision);
   const own = isFolderId(id)
-    ? `From a folder, version ${version}`
+    ? `From a ${copy?.route === 'gguf' ? 'GGUF file' : 'folder'}, version ${version}`
     : `${id}${version === 'main' ? '' : `@${version}`}, from the hub`;
   return copy?.base ? `${own}: an adapter on ${copy.base.id}` : own;
 }
 
 /** What it costs, and on what terms. */
-export function factsOf(offer: Offer, { threads }: DeviceProfile): string[] {
+export function factsOf(offer: Offer, profile: DeviceProfile): string[] {
   const { variant, model, obstacle } = offer;
-  const speed = (variant?.tokensPerSecond ?? 0) * (threads > 1 ? 1 : ONE_THREAD_SPEED);
+  const speed = (variant && tokensPerSecond(variant, profile)) ?? 0;
   return [
     describeDownload(offer),
     variant && `${formatBytes(variant.memoryBytes)} of memory`,

@@ -5,8 +5,14 @@
   import Segmented from '../../parts/Segmented.svelte';
   import type { Chooser } from '../choosing.svelte.ts';
   import { device, specFor } from '../device.svelte.ts';
-  import { catalogueOffers, isProminent, offersFor, type Offer } from '../fit/offers.ts';
-  import { isSameName } from '../fit/situation.ts';
+  import {
+    catalogueOffers,
+    isProminent,
+    isRecommendable,
+    offersFor,
+    type Offer,
+  } from '../fit/offers.ts';
+  import { isInRoom } from '../fit/situation.ts';
   import HubField from '../HubField.svelte';
   import { critic, generator, partnerOf, type ModelSlot } from '../slots.svelte.ts';
   import Cards from './Cards.svelte';
@@ -24,9 +30,8 @@
   const { situation } = $derived(device);
   const partner = $derived(partnerOf(target));
   const offers = $derived.by(() => {
-    const { room } = situation;
     const ofRoom = offersFor(situation, partner).filter(
-      ({ model, spec }) => !model && room?.some((name) => isSameName(name, spec)),
+      ({ model, spec }) => !model && isInRoom(spec, situation),
     );
     return [...catalogueOffers(situation, partner), ...ofRoom];
   });
@@ -44,7 +49,7 @@
       <CatalogueCard
         {best}
         {partner}
-        isRecommended={best === possible[0] && !best.obstacle && target === generator}
+        isRecommended={best === possible[0] && isRecommendable(best) && target === generator}
         onUse={(spec) => chooser.choose(target, spec)}
       />
     {/each}

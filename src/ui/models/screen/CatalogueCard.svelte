@@ -2,7 +2,7 @@
   import { specKey, type ModelSpec } from '../../../engine/spec.ts';
   import { device } from '../device.svelte.ts';
   import { offerOf, type Offer } from '../fit/offers.ts';
-  import { isSameName } from '../fit/situation.ts';
+  import { isInRoom } from '../fit/situation.ts';
   import { describeRoute } from '../fit/wording.ts';
   import OfferDetails from '../OfferDetails.svelte';
   import Card from './Card.svelte';
@@ -24,7 +24,7 @@
   const specs = $derived(best.model?.variants.map(({ spec }) => spec) ?? [best.spec]);
   const badges = $derived([
     isRecommended && 'Recommended',
-    situation.room?.some((name) => isSameName(name, offer.spec)) && 'In this room',
+    isInRoom(offer.spec, situation) && 'In this room',
     ...rolesOf((chosen) => specs.some((spec) => specKey(spec) === specKey(chosen))),
   ]);
 </script>
@@ -59,7 +59,7 @@
 
 <style>
   select {
-    width: min(100%, 25rem);
+    width: min(100%, 32rem);
     min-height: 1.875rem;
     margin-top: 0.5rem;
     padding: 0 0.4rem;

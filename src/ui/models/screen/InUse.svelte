@@ -21,14 +21,18 @@
 <section aria-label="In use">
   <Fields least="14rem">
     {#each [generator, critic] as slot (slot.role)}
-      {const { spec } = $derived(slot.state)}
+      {const { state } = $derived(slot)}
+      {const { spec } = $derived(state)}
       {const isCritic = $derived(slot === critic)}
       <div class="role">
         <div>
           <p class="eyebrow">{isCritic ? 'The critic reviews' : 'The model answers'}</p>
           <strong>{spec ? displayName(spec.id) : isCritic ? 'The same model' : 'None yet'}</strong>
           <Note>
-            {#if spec}{describeRoute(spec)}
+            {#if spec}{describeRoute(
+                spec,
+                state.status === 'ready' ? state.model.info.precision : null,
+              )}
             {:else if isCritic}It needs no more memory.
             {:else}Choose one below.{/if}
           </Note>

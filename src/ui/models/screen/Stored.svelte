@@ -62,7 +62,7 @@
       {/each}
     </Cards>
   {/if}
-  <FolderField onAdded={({ id }) => (news = `${displayName(id)} was added.`)} />
+  <FolderField takesDrops onAdded={({ id }) => (news = `${displayName(id)} was added.`)} />
 </Section>
 
 {#if doomed}
@@ -77,7 +77,7 @@
       The chat will stop using it.
     {/if}
     {isFolderId(model.spec.id)
-      ? 'The folder that it was copied from is not touched.'
+      ? 'The file or folder that it was copied from is not touched.'
       : 'To use it again, you will have to download it.'}
     Your chats and results stay.
   </ConfirmDelete>

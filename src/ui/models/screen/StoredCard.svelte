@@ -59,7 +59,7 @@
       <span class={{ damaged: state === 'damaged' }}>
         {formatBytes(model.bytes)}{#if !isBusy}&nbsp;· {describeState(model)}{/if}
       </span>
-      <Note>{describeOrigin(model.spec, model)} · {describeRoute(spec)}</Note>
+      <Note>{describeOrigin(model.spec, model)} · {describeRoute(spec, model.precision)}</Note>
     </div>
     {#if running}
       {const { phase, done, total } = $derived(running.progress)}

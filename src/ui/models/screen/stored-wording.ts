@@ -7,7 +7,7 @@ export interface Outcome {
   isBad: boolean;
 }
 
-const MOST_FILES_NAMED = 3;
+const MAX_FILES_NAMED = 3;
 
 export function describeState({ state, download, base, spec, hashesChecked }: StoredModel): string {
   if (state === 'damaged') return 'Damaged';
@@ -19,7 +19,7 @@ export function describeState({ state, download, base, spec, hashesChecked }: St
     const percent = Math.floor((100 * download.done) / download.total);
     return `Incomplete: ${formatBytes(download.done)} of ${formatBytes(download.total)} (${percent}%)`;
   }
-  return base ? 'Not yet merged into its base' : 'Incomplete';
+  return base ? 'Its base is not on this device' : 'Incomplete';
 }
 
 export function describeVerdict({ damaged, unchecked }: Verdict, { spec }: StoredModel): Outcome {
@@ -35,6 +35,6 @@ export function describeVerdict({ damaged, unchecked }: Verdict, { spec }: Store
 }
 
 function nameFiles(files: string[]): string {
-  const more = files.length - MOST_FILES_NAMED;
-  return files.slice(0, MOST_FILES_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+  const more = files.length - MAX_FILES_NAMED;
+  return files.slice(0, MAX_FILES_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

@@ -43,6 +43,13 @@ export const spec = (id: string, device: string, precision: string | null = null
 export const smol = (size: string, device = 'wasm', precision = 'f32') =>
   spec(`HuggingFaceTB/SmolLM2-${size}-Instruct`, device, precision);
 
+export const smol3 = (device = 'wasm') => spec('ggml-org/SmolLM3-3B-GGUF:Q4_K_M', device);
+
+export const smol3Original = (device = 'wasm') => spec('HuggingFaceTB/SmolLM3-3B', device, 'q4');
+
+export const smol2 = (device = 'wasm') =>
+  spec('HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF:Q4_K_M', device);
+
 export const qwen = (size: string, precision = 'q4f16') =>
   spec(`onnx-community/Qwen3-${size}-ONNX`, 'webgpu', precision);
 
@@ -58,6 +65,8 @@ export const stored = (given, changes = {}) => ({
   state: 'ready',
   download: null,
   hashesChecked: true,
+  route: null,
+  precision: given.precision,
   base: null,
   ...changes,
 });

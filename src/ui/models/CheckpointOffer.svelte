@@ -1,0 +1,70 @@
+<!-- @component Offers a model's checkpoint, where the hub has refused its GGUF file. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import type { FaultRecord } from '../../engine/fault.ts';
+  import type { ModelSpec } from '../../engine/spec.ts';
+  import { findListed } from '../../models/catalogue.ts';
+  import Note from '../experiments/parts/Note.svelte';
+  import { formatBytes } from '../format.ts';
+  import { mayPassOnRetry } from './fit/fallbacks.ts';
+  import type { ListedOffer } from './fit/offers.ts';
+  import type { ModelSlot } from './slots.svelte.ts';
+
+  interface Props {
+    offer: ListedOffer;
+    refused: ModelSpec;
+    fault: FaultRecord;
+    target: ModelSlot;
+    /** Buttons: the other ways on. */
+    children: Snippet;
+  }
+
+  let { offer, refused, fault, target, children }: Props = $props();
+
+  const { name, spec, variant, copy, obstacle } = $derived(offer);
+  const isHere = $derived(copy?.state === 'ready');
+  const download = $derived(formatBytes(variant.downloadBytes));
+</script>
+
+<div class="offer" role="alert">
+  <strong>Get {name} from its original instead</strong>
+  <p>
+    The hub did not hand out the ready-made 4-bit file on this network.
+    {#if isHere}
+      The same model, made from its makers’ original, is on this device already.
+    {:else}
+      The makers’ original is the same model in a larger download: {download} in place of
+      {formatBytes(findListed(refused)!.variant.downloadBytes)}. It shrinks as it arrives, and takes
+      {formatBytes(variant.storedBytes)} on this device.
+    {/if}
+  </p>
+  {#if obstacle}<Note mistake>{obstacle.reason}</Note>{/if}
+  <div class="button-row">
+    <button class="button primary small" onclick={() => target.load(spec)}>
+      {isHere ? 'Use the original' : `Download the original (${download})`}
+    </button>
+    {#if mayPassOnRetry(fault.code)}
+      <button class="button small" onclick={() => target.load(refused)}>Try again</button>
+    {/if}
+    {@render children()}
+  </div>
+</div>
+
+<style>
+  .offer {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.6rem;
+    overflow-wrap: anywhere;
+  }
+
+  strong {
+    font-size: 1.0625rem;
+    font-weight: 600;
+  }
+
+  p {
+    margin: 0;
+    font-size: 0.875rem;
+  }
+</style>
