@@ -17,7 +17,7 @@ test('where there is a GPU, chat runs on it, and can be moved to the CPU', async
     }
   });
   await page.reload();
-  await expect(page.getByRole('main')).toContainText('Qwen3 0.6B');
+  await expect(page.getByRole('main')).toContainText(/this device’s GPU\s*SmolLM3 3B/);
   await app.start();
   await app.reflect('Off');
   await app.ask('Hello');
@@ -26,7 +26,7 @@ test('where there is a GPU, chat runs on it, and can be moved to the CPU', async
 
   await app.modelButton.click();
   await page.getByRole('radio', { name: 'CPU' }).check();
-  await expect(page.getByRole('dialog')).not.toContainText('Qwen3 0.6B');
+  await expect(page.getByRole('dialog')).not.toContainText('on the GPU');
   await app.button('Close').click();
   await app.pickModel('tiny/llama');
   await expect(app.modelButton).toContainText('CPU');

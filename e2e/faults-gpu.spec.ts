@@ -55,7 +55,7 @@ test('a device lost in loading or in decoding leads on to another route, with no
   await app.pickModel(LARGER);
   await app.send('Hello');
   await expect(page.getByRole('alert')).toContainText('The GPU failed');
-  await expect(app.button(/^Use SmolLM2 360M with WebLLM/)).toBeVisible();
+  await expect(app.button(/^Use SmolLM2 360M on the CPU/)).toBeVisible();
 
   // Armed only once it is ready, since the test after loading writes tokens too.
   mischief = loseAt("message.type === 'token' && self.isArmed && ++tokens === 4");
@@ -80,15 +80,17 @@ test('a device lost in loading or in decoding leads on to another route, with no
   expect(await page.evaluate('window.samePage')).toBe(true);
 });
 
-test('a GPU without f16 gets f32 builds, nonsense is remembered, and the CPU asks for no device', async ({
+test('a GPU without f16 is refused f16 builds, nonsense is remembered, and the CPU asks for no device', async ({
   app,
   page,
   tiny,
 }) => {
   await page.getByRole('link', { name: 'Models', exact: true }).click();
   const qwen = cardIn(page, 'Catalogue', 'Qwen3 0.6B');
-  await expect(qwen).toContainText(/Recommended.*950 MB download/s);
-  await expect(qwen.getByRole('combobox')).toHaveValue(/Qwen3-0.6B-ONNX.*:q4$/);
+  const lead = cardIn(page, 'Catalogue', 'SmolLM3 3B');
+  await expect(lead).toContainText(/Recommended.*1.9 GB download/s);
+  await page.getByText('more that can run here').click();
+  await expect(qwen).toContainText('never downloaded this one');
   await qwen.getByRole('combobox').selectOption('WebLLM on the GPU, half precision');
   await expect(qwen).toContainText('lacks shader-f16');
   await expect(qwen.getByRole('button')).toHaveCount(0);
@@ -104,9 +106,9 @@ test('a GPU without f16 gets f32 builds, nonsense is remembered, and the CPU ask
   await expect(page.getByRole('alert')).toContainText('failed its test on this GPU');
   await expect(app.button('Use SmolLM2 360M on the CPU (no download)')).toBeVisible();
   await page.reload();
-  await expect(qwen.getByRole('combobox')).toHaveValue(/Qwen3-0.6B-q4f32_1-MLC/);
+  await expect(lead.getByRole('combobox')).toHaveValue(/Q4_K_M@main:wasm/);
   await app.button('Trust it again').click();
-  await expect(qwen).toContainText('950 MB download');
+  await expect(lead.getByRole('combobox')).toHaveValue(/Q4_K_M@main:webgpu/);
 
   await app.button('Use SmolLM2 135M').click();
   await app.modelReady();
@@ -115,5 +117,5 @@ test('a GPU without f16 gets f32 builds, nonsense is remembered, and the CPU ask
   await expect(app.modelButton).toContainText('CPU');
   await expect.poll(() => modelWorkers(page).length).toBe(1);
   expect(await devicesOf(page)).toBe(0);
-  await expect(qwen).toBeHidden();
+  await expect(lead.getByRole('combobox')).toHaveValue(/Q4_K_M@main:wasm/);
 });

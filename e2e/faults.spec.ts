@@ -16,12 +16,12 @@ test('an unknown model id leads on to another model, which answers the waiting m
 
   await app.pickModel('tiny/absent');
   await expect(page.getByRole('alert')).toContainText('The hub refused tiny/absent');
-  await app.button(/^Use SmolLM2/).click();
+  await app.button('Use SmolLM3 3B (1.9 GB)').click();
   await app.finished();
   await expect(app.questions).toContainText(['Still there?']);
 });
 
-test('a model that cannot be converted leads back to the one before', async ({ app, page }) => {
+test('a model that cannot be run leads back to the one before', async ({ app, page }) => {
   await app.start();
   await app.pickModel('tiny/mamba');
   await expect(page.getByRole('alert')).toContainText('mamba');
@@ -124,7 +124,7 @@ test('NaN logits are a fault and never doubt', async ({ app, page }) => {
   await app.pickModel('tiny/nan');
   await app.send('Hello');
   await expect(page.getByRole('alert')).toContainText('NaN');
-  await expect(app.button(/^Use SmolLM2/)).toBeVisible();
+  await expect(app.button(/^Use SmolLM3/)).toBeVisible();
   await expect(app.questions).toContainText(['Hello']);
   expect(await app.saved('stages')).toMatchObject([{ stage: 'draft', endReason: 'failed' }]);
   await app.modelButton.click();

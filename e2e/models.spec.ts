@@ -1,9 +1,10 @@
 import { expect, type Page } from '@playwright/test';
 import { tinyAdapter } from '../src/engine/testing/tiny-adapters.ts';
+import { changedGguf, splitGguf, tinyGguf } from '../src/engine/testing/tiny-gguf.ts';
 import { writeFiles } from '../src/engine/testing/tiny-model.ts';
 import { test } from './support/app.ts';
 import { Experiments } from './support/experiments-page.ts';
-import { cardIn, modelWorkers, serveAsSmolLm } from './support/models.ts';
+import { cardIn, dropFiles, modelWorkers, serveAsSmolLm } from './support/models.ts';
 import { expectUsable } from './support/usable.ts';
 
 const openScreen = (page: Page) => page.getByRole('link', { name: 'Models', exact: true }).click();
@@ -73,7 +74,7 @@ test('a classroom offers its own models, and a pair that does not fit is told be
 
   room = [...room, smolLm('135M'), smolLm('360M')];
   await openScreen(page);
-  await expect(cardIn(page, 'Catalogue', 'SmolLM2 135M')).toContainText(
+  await expect(cardIn(page, 'Catalogue', 'SmolLM2 360M')).toContainText(
     /Recommended\s*In this room/,
   );
   await page.getByText('more that cannot run here').click();
@@ -82,15 +83,22 @@ test('a classroom offers its own models, and a pair that does not fit is told be
   await app.modelReady();
 
   await page.getByRole('radio', { name: 'As the critic' }).check();
+  const build = page.getByRole('combobox', { name: 'Build of SmolLM2 360M', exact: true });
+  await build.selectOption('Second Thought’s engine on the CPU, exact weights');
   await app.button('Use SmolLM2 360M').click();
   await expect(page.getByRole('dialog')).toContainText(
-    /Together with SmolLM2 135M it needs about 2 GB.*would fit: SmolLM2 135M with no separate critic/s,
+    /Together with SmolLM2 135M it needs about 2.3 GB.*would fit: SmolLM2 135M with SmolLM2 360M at q8 as critic/s,
   );
-  await app.button('Use what fits').click();
   expect(tiny.hub.requests.join()).not.toContain('360M');
+  await app.button('Use what fits').click();
+  const inUse = page.getByRole('region', { name: 'In use' });
+  await expect(inUse).toContainText('8-bit weights');
   await app.button('Use SmolLM2 360M').click();
   await app.button('Load it anyway').click();
-  await expect(cardIn(page, 'On this device', 'SmolLM2 360M')).toContainText('The critic');
+  await expect(inUse).not.toContainText('8-bit weights');
+  await expect(
+    cardIn(page, 'On this device', 'SmolLM2 360M').filter({ hasText: 'exact' }),
+  ).toContainText('The critic');
 });
 
 test('a folder, and an adapter on it, serve the chat and an experiment', async ({
@@ -107,7 +115,7 @@ test('a folder, and an adapter on it, serve the chat and an experiment', async (
   await lab.choose('Open a model folder', folder('lora', adapter));
   await expect(page.getByRole('alert')).toContainText('Say which model it was trained on');
   await app.button('Put it on tuned').click();
-  await expect(cardIn(page, 'On this device', 'lora')).toContainText('Not yet merged');
+  await expect(cardIn(page, 'On this device', 'lora')).toContainText('Ready');
 
   await app.modelButton.click();
   await app.button(/^lora/, page.getByRole('dialog')).click();
@@ -117,4 +125,88 @@ test('a folder, and an adapter on it, serve the chat and an experiment', async (
   await lab.run({ items: 1, tokens: 2 });
   await lab.finished();
   expect(tiny.hub.requests).toEqual([]);
+});
+
+test('a GGUF file is opened from the first screen, and chats again after a reload with no hub', async ({
+  app,
+  page,
+  tiny,
+}) => {
+  await tiny.hub.close();
+  await app.configure({ 'Longest answer': '4' });
+  const [picker] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    app.button('Open a GGUF file').click(),
+  ]);
+  await picker.setFiles({ name: 'mine-F32.gguf', mimeType: '', buffer: tinyGguf() });
+  await app.modelReady();
+  await app.ask('Hello');
+  const { text, model } = await app.lastDraft();
+  expect(model).toMatchObject({ id: 'folder:mine-F32' });
+
+  await page.reload();
+  await app.modelReady();
+  await page.getByRole('link', { name: 'New chat' }).click();
+  await expect(app.replies).toHaveCount(0);
+  await app.ask('Hello');
+  expect(await app.lastDraft()).toMatchObject({ text, model });
+});
+
+test('dropped GGUF files are a model and no source, and others are refused by cause', async ({
+  app,
+  page,
+}) => {
+  const parts = await splitGguf('qwen3', 'split', 2);
+  const [first] = Object.entries(parts);
+  await expect(app.composer).toBeVisible();
+  await dropFiles(page, Object.fromEntries([first]));
+  const refusal = page.getByRole('dialog').getByRole('alert');
+  await expect(refusal).toContainText('split-00002-of-00002.gguf is not among those');
+  for (const [files, cause] of [
+    [{ 'notes.txt': Buffer.from('Hello') }, 'notes.txt is not a GGUF file'],
+    [{ 'cut.gguf': tinyGguf().subarray(0, -999) }, /cut.gguf is damaged/],
+    [{ 'other.gguf': await changedGguf('llama', { 'general.architecture': 'mamba' }) }, 'mamba'],
+    [{ 'a.gguf': tinyGguf(), 'b.gguf': tinyGguf() }, 'several models'],
+  ]) {
+    await dropFiles(page, files);
+    await expect(refusal).toContainText(cause);
+  }
+  await dropFiles(page, parts);
+  await app.modelReady();
+  await expect(app.modelButton).toContainText('split');
+  await expect(page.getByRole('main')).not.toContainText('.gguf');
+
+  await openScreen(page);
+  await expect(cardIn(page, 'On this device', 'split')).toContainText('From a GGUF file');
+  const blob = await changedGguf('llama', { 'general.name': 'From Ollama' });
+  await dropFiles(page, { [`sha256-${'a'.repeat(64)}`]: blob });
+  await expect(cardIn(page, 'On this device', 'From Ollama')).toContainText('Ready');
+});
+
+test('a tag picks a GGUF file on the hub, and a refused one leads to its checkpoint', async ({
+  app,
+  page,
+  tiny,
+}) => {
+  tiny.hub.repositories['HuggingFaceTB/SmolLM3-3B'] = tiny.hub.repositories['tiny/llama'];
+  await app.configure({ 'Longest answer': '4' });
+  await app.button('Get this model').click();
+  await expect(page.getByRole('alert')).toContainText(
+    /did not hand out.*6.2 GB in place of\s+1.9 GB/s,
+  );
+  await expectUsable(page);
+  await app.button('Download the original (6.2 GB)').click();
+  await app.ask('Hello');
+  expect((await app.lastDraft()).model).toMatchObject({
+    id: 'HuggingFaceTB/SmolLM3-3B',
+    precision: 'q4',
+  });
+
+  await app.pickModel('tiny/llama-GGUF:Q8_0');
+  await expect(app.modelButton).toContainText(/llama Q8_0\s*CPU/);
+  expect(new Set(tiny.hub.downloads.map(({ file }) => file))).toEqual(
+    new Set(['model.safetensors', 'llama-Q8_0.gguf']),
+  );
+  await openScreen(page);
+  await expect(cardIn(page, 'Catalogue', 'SmolLM3 3B')).toContainText('On this device');
 });

@@ -1,8 +1,10 @@
 import type { Page } from '@playwright/test';
+import type { Files } from '../../src/engine/testing/tiny-model.ts';
 import type { TinyApp } from './tiny-hub.ts';
 
-/** Gives the tiny model the names of two catalogue models. */
+/** Gives tiny models the names of three catalogue models. */
 export function serveAsSmolLm({ hub }: TinyApp) {
+  hub.repositories['ggml-org/SmolLM3-3B-GGUF'] = hub.repositories['tiny/llama-GGUF'];
   for (const size of ['135M', '360M']) {
     hub.repositories[`HuggingFaceTB/SmolLM2-${size}-Instruct`] = hub.repositories['tiny/llama'];
   }
@@ -18,6 +20,20 @@ export function beforeModelWorker(page: Page, codeOf: () => string) {
     const response = await route.fetch();
     await route.fulfill({ response, body: `{${codeOf()}}\n${await response.text()}` });
   });
+}
+
+/** Drops files on the page, as from a file manager. */
+export async function dropFiles(page: Page, files: Files) {
+  const dataTransfer = await page.evaluateHandle(
+    (all) => {
+      const transfer = new DataTransfer();
+      for (const [name, bytes] of all)
+        transfer.items.add(new File([Uint8Array.fromBase64(bytes)], name));
+      return transfer;
+    },
+    Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes).toString('base64')]),
+  );
+  await page.dispatchEvent('body', 'drop', { dataTransfer });
 }
 
 /** One model's card in a section of the Models screen. */
