@@ -43,7 +43,7 @@ async function run(options: GpuOptions, say: Say): Promise<GpuReport> {
 /** Not through the pool, whose test after loading asks for sense, which seeded weights lack. */
 async function loadSeeded({ shape, precision }: GpuOptions): Promise<LanguageModel> {
   const [device, ignore] = ['webgpu', (): void => {}] as const;
-  const files = seededCheckpoint(shape);
+  const files = await seededCheckpoint(shape);
   const name = await addFolder({ files, base: null, device, shaderF16: false }, ignore);
   return loadInBrowser({ ...name, device, precision }, NO_HUB, ignore, reportError);
 }

@@ -2,8 +2,10 @@ import type { PickedFolder } from '../../../src/models/library-protocol.ts';
 import { hash32 } from '../../../src/engine/checksum.ts';
 import { SHAPES, type Shape, type ShapeName } from '../shapes.ts';
 
+type Part = BufferSource | string;
+
 /** A checkpoint as Transformers would save it. It has no end token, so it writes all that is asked. */
-export function seededCheckpoint(name: ShapeName): PickedFolder['files'] {
+export async function seededCheckpoint(name: ShapeName): Promise<PickedFolder['files']> {
   const shape = SHAPES[name];
   const json = (value: object): Blob => new Blob([JSON.stringify(value)]);
   const words = Array.from({ length: shape.vocab_size }, (_, id) => [id ? ` w${id}` : 'a', id]);
@@ -18,7 +20,7 @@ export function seededCheckpoint(name: ShapeName): PickedFolder['files'] {
       decoder: { type: 'Fuse' },
       model: { type: 'BPE', vocab: Object.fromEntries(words), merges: [] },
     }),
-    'model.safetensors': safetensors(tensorShapes(shape)),
+    'model.safetensors': await onDisk(safetensors(tensorShapes(shape))),
   };
   return Object.entries(files).map(([file, blob]) => ({ path: `seeded-${name}/${file}`, blob }));
 }
@@ -47,7 +49,7 @@ function tensorShapes(shape: Shape): Record<string, number[]> {
   };
 }
 
-function safetensors(shapes: Record<string, number[]>): Blob {
+function safetensors(shapes: Record<string, number[]>): Part[] {
   const header: Record<string, object> = {};
   let offset = 0;
   const data = Object.entries(shapes).map(([name, shape]) => {
@@ -56,7 +58,17 @@ function safetensors(shapes: Record<string, number[]>): Blob {
     return values;
   });
   const text = JSON.stringify(header);
-  return new Blob([BigUint64Array.of(BigInt(text.length)), text, ...data]);
+  return [BigUint64Array.of(BigInt(text.length)), text, ...data];
+}
+
+/** Chromium sometimes cannot read back a Blob of this size that was made in memory. */
+async function onDisk(parts: Part[]): Promise<Blob> {
+  const root = await navigator.storage.getDirectory();
+  const handle = await root.getFileHandle('seeded.safetensors', { create: true });
+  const writable = await handle.createWritable();
+  for (const part of parts) await writable.write(part);
+  await writable.close();
+  return handle.getFile();
 }
 
 /** In bfloat16. A norm's weights lie around 1, and a matrix keeps the variance of its input. */
