@@ -26,7 +26,7 @@ test('where there is a GPU, chat runs on it, and can be moved to the CPU', async
 
   await app.modelButton.click();
   await page.getByRole('radio', { name: 'CPU' }).check();
-  await expect(page.getByRole('dialog')).not.toContainText('on the GPU');
+  await expect(app.button(/^SmolLM3 3B/, page.getByRole('dialog'))).toContainText('on the CPU');
   await app.button('Close').click();
   await app.pickModel('tiny/llama');
   await expect(app.modelButton).toContainText('CPU');

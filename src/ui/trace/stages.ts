@@ -22,6 +22,7 @@ const KINDS: Record<StageKind, { name: string; doing: string; hue: string }> = {
 const ENDINGS: Record<NonNullable<Stage['endReason']>, string> = {
   end: 'Finished',
   'stop-string': 'Reached a stop string',
+  condition: 'Reached a condition to stop',
   loop: 'Ended when it began to repeat itself',
   'token-limit': 'Cut off by the token limit',
   'context-full': 'Cut off by the context window',

@@ -113,12 +113,12 @@ export function specFor({ id, revision }: ModelName, situation: Situation): Mode
   const isTrusted = situation.profile.gpu && !computedNonsense(onGpu, situation.nonsense);
   const device = isTrusted || isMlcBuild(id) ? 'webgpu' : 'wasm';
   // A GGUF repository that is named with no tag stands for its listed file.
-  const [listed] = catalogueOffers(
+  const listed = catalogueOffers(
     situation,
     null,
     ({ spec }) => [spec.id, splitTag(spec.id)[0]].includes(id) && spec.device === device,
-  );
-  return { id, device, precision: null, ...listed?.spec, revision };
+  ).at(0)?.spec;
+  return { id: listed?.id ?? id, revision, device, precision: listed?.precision ?? null };
 }
 
 /** The way to run a stored model that meets the mildest obstacle, and needs no other files. */
