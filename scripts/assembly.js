@@ -34,13 +34,13 @@ const BUILDS = {
  * Three comments are pragmas, since AssemblyScript has no constant generics.
  * - `@inline` is its decorator, which Prettier cannot parse on a function. Only one with loops needs it.
  * - `@unroll` writes out a counted loop, with its index as a constant in each copy.
- * - `@specialise A, B` compiles a function once for each of those values of its first parameter.
+ * - `@specialise A, B` compiles a function once for each of those formats, as its first parameter.
  */
 function applyPragmas(source) {
   const loop = /^( *)\/\/ @unroll\n *for \(let (\w+) = 0; \2 < (\d+); \2\+\+\) \{\n([^]*?)^\1\}/gm;
   const generic =
     /^\/\/ @specialise (.+)\n((?:export )?function (\w+)\(\s*(\w+): i32,([^)]*)\): void \{)([^]*?)^\}/gm;
-  return source
+  return `import * as formats from './formats';\n${source}`
     .replaceAll('// @inline', '@inline')
     .replace(loop, (_all, indent, index, count, body) =>
       Array.from(
@@ -51,9 +51,12 @@ function applyPragmas(source) {
     .replace(generic, (_all, list, head, name, first, rest, body) => {
       const values = list.split(', ');
       const given = rest.replace(/: \w+/g, '');
-      const calls = values.map((value) => `if (${first} === ${value}) ${name}${value}(${given});`);
+      const calls = values.map(
+        (value) => `if (${first} === formats.${value}) ${name}${value}(${given});`,
+      );
       const copies = values.map(
-        (value) => `function ${name}${value}(${rest}): void { const ${first} = ${value};${body}}`,
+        (value) =>
+          `function ${name}${value}(${rest}): void { const ${first} = formats.${value};${body}}`,
       );
       return [`${head} ${calls.join(' else ')} }`, ...copies].join('\n');
     });

@@ -5,7 +5,7 @@ import type { AppFile } from '../../offline/protocol.ts';
 
 /** For wording only: a file that matches none of these counts like any other. */
 const PARTS: [name: string, files: RegExp][] = [
-  ['the model engine', /ort-wasm|(?:model|kernels|stock)\.worker/],
+  ['the model engine', /ort-wasm|(?:model|kernels)\.worker/],
   ['the WebLLM engine', /webllm/],
   ['search by meaning', /embedder\.worker/],
   ['SQL', /sql-wasm/],

@@ -58,9 +58,9 @@ function multiplyIntegers(
   scratch: usize,
 ): void {
   const size = panelBytes(job.format, job.inputs);
-  for (let row: usize = 0, count: usize = 0; row < rows; row += count) {
+  for (let row: usize = 0; row < rows;) {
     // A tile costs about as much as two tokens that are taken one at a time.
-    count = rows - row > 2 ? 4 : 1;
+    const count: usize = rows - row > 2 ? 4 : 1;
     const x = job.input + row * TOKEN_STRIDE;
     for (let panel: usize = 0; panel < 4; panel++) {
       for (let own: usize = 0; own < count; own++) {
@@ -73,6 +73,7 @@ function multiplyIntegers(
         copyPair(output + (row + own) * job.outputStride + 32 * panel, scratch + 32 * own);
       }
     }
+    row += count;
   }
 }
 

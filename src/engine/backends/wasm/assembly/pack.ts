@@ -164,12 +164,10 @@ function codesAt(format: i32, span: usize, block: i32, half: i32): v128 {
   if (format === IQ4_XS) return bitsAt(span + 8 + 16 * block, 4 * half, 15);
   const codes = span + (hasMinimums(format) ? 4 : 2);
   if (storedBits(format) === 4) return bitsAt(codes, 4 * half, 15);
-  const bytes = i64x2.replace_lane(
-    v128.load8_splat(codes + 2 * half),
-    1,
-    u64(load<u8>(codes + 2 * half, 1)) * 0x0101010101010101,
-  );
-  const fifth = i8x16.min_u(v128.and(bytes, i64x2.splat(0x8040201008040201)), i8x16.splat(1));
+  const two = v128.load16_splat(codes + 2 * half);
+  const bytes = v128.shuffle<u8>(two, two, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1);
+  const masks = i32x4(0x08040201, 0x80402010, 0x08040201, 0x80402010);
+  const fifth = i8x16.min_u(v128.and(bytes, masks), i8x16.splat(1));
   return withUpper(bitsAt(codes + 4, 4 * half, 15), fifth);
 }
 
