@@ -212,6 +212,6 @@ it('frees each model before it loads the next, and keeps the critic', async () =
   const load = modelLoader(undefined);
   const { generator, critic } = await load(first, second);
   expect(await load(second, second)).toEqual({ generator: critic, critic });
-  await expect(generator.score('a', 'b')).rejects.toThrow(/disposed/i);
+  await expect(generator.score('a', 'b')).rejects.toThrow(/was unloaded/);
   expect((await critic.score('a', 'b')).tokens).toHaveLength(1);
 });

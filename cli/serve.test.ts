@@ -27,7 +27,7 @@ it('pulls a model, and serves it and an allowed one, and no other', async () => 
       commit: expect.stringMatching(/^[0-9a-f]{40}$/),
       complete: true,
       files: expect.arrayContaining([{ file: 'model.safetensors', bytes: world.weights().length }]),
-      absent: expect.arrayContaining(['chat_template.jinja', 'onnx/model_q4.onnx']),
+      absent: expect.arrayContaining(['chat_template.jinja', 'generation_config.json']),
     },
   ]);
   expect(String(greeting)).toMatch(/fingerprint.*\n {2}(?:\w\w:){31}\w\w\n/);

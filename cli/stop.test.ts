@@ -37,7 +37,7 @@ it.each([
       ...REQUEST,
       generator,
       signal: stop.signal,
-      onEvent: ({ stage }) => stage.stage === kind && stage.tokens.length === count && stop.abort(),
+      onEvent: ({ stage }) => stage.stage === kind && stage.tokens.length >= count && stop.abort(),
     });
     expect(stopped.outcome.kind).toBe('stopped');
     expect(stopped.stages.at(-1)).toMatchObject({ stage: kind, endReason: 'stopped' });

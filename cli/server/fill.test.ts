@@ -18,13 +18,11 @@ const BROWSERS = [
 
 /** Downloads as each kind of browser does, and returns the weights that each chose. */
 async function choicesThrough({ url }, id) {
-  const repositoryOf = (name) =>
-    hubRepository({ hubUrl: `${url}hub/`, ...name }, new DiskFolder(world.folderOf()), []);
-  const findBase = async ({ onHub }) => ({ name: onHub, repository: repositoryOf(onHub) });
   const choices = BROWSERS.map(async (browser) => {
-    const wish = { ...browser, precision: null };
-    const { files, route } = await planInstall(repositoryOf(named(id)), wish, findBase);
-    for (const { repository, file } of files) {
+    const address = { hubUrl: `${url}hub/`, ...named(id) };
+    const repository = hubRepository(address, new DiskFolder(world.folderOf()), []);
+    const { files, route } = await planInstall(repository, { ...browser, precision: null });
+    for (const { file } of files) {
       expect([await repository.pull(file), repository.isChecked(file)]).toEqual([true, true]);
     }
     return route.files.join();
@@ -57,7 +55,7 @@ describe('after a pull, with no hub', () => {
     expect(world.hub.downloads.map(({ file }) => file)).not.toContain('onnx/model.onnx');
     await world.hub.close();
     const server = await world.serve(options);
-    expect(await choicesThrough(server, 'tiny/both')).toEqual([F16, Q4, 'model.safetensors']);
+    expect(await choicesThrough(server, 'tiny/both')).toEqual(Array(3).fill('model.safetensors'));
     expect(await choicesThrough(server, 'tiny/exports')).toEqual([F16, Q4, Q4]);
   });
 
@@ -69,8 +67,11 @@ describe('after a pull, with no hub', () => {
     await world.pull('tiny/lora', { base: named('tiny/llama') });
     expect(await pulledIds()).toContain('tiny/llama');
     await world.hub.close();
-    const [weights] = await choicesThrough(await world.serve({ allowed: [] }), 'tiny/lora');
-    expect(weights.split(',')).toHaveLength(3);
+    const room = await world.serve({ allowed: [] });
+    const [adapter] = await choicesThrough(room, 'tiny/lora');
+    expect(adapter).toBe('adapter_config.json,adapter_model.safetensors');
+    const [base] = await choicesThrough(room, 'tiny/qwen3');
+    expect(base.split(',')).toHaveLength(3);
   });
 
   it('a WebLLM build comes with its library, and no other library is fetched', async () => {
@@ -102,11 +103,11 @@ describe('after a pull, with no hub', () => {
 
 it('takes one precision alone, and adds another later', async () => {
   addExports('tiny/both', { keepsCheckpoint: true });
-  await world.pull('tiny/both', { precision: 'q4' });
-  expect(world.hub.downloads.map(({ file }) => file)).toEqual([Q4]);
+  await world.pull('tiny/both', { precision: 'q4f16' });
+  expect(world.hub.downloads.map(({ file }) => file).join()).toBe(F16);
   const [shelf] = await world.pull('tiny/both', { precision: 'f32' });
   expect(Object.keys((await shelf.pulled()).files)).toEqual(
-    expect.arrayContaining([Q4, 'model.safetensors']),
+    expect.arrayContaining([...F16.split(','), 'model.safetensors']),
   );
 });
 
