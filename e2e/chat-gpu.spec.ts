@@ -31,6 +31,7 @@ test('where there is a GPU, chat runs on it, and can be moved to the CPU', async
   await app.pickModel('tiny/llama');
   await expect(app.modelButton).toContainText('CPU');
   await page.getByRole('link', { name: 'New chat' }).click();
+  await expect(app.replies).toHaveCount(0);
   await app.ask('Hello');
   expect(await app.lastDraft()).toMatchObject({ text: onGpu.text, model: { device: 'wasm' } });
 });
