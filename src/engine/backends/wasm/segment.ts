@@ -263,7 +263,7 @@ export class Segment {
     });
     this.pageBytes += (PAGE_TOKENS * cacheBytesPerToken(plan)) / layers;
     return ({ tokens }) => {
-      arena.run('writeKv', job, tokens.length);
+      arena.run('writeKv', job, kvHeads, tokens.length);
       arena.run('attend', job, arena.words(this.tiles, 1)[0] * kvHeads);
     };
   }

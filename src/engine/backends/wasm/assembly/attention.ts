@@ -3,7 +3,7 @@
 import { ZEROS } from './addresses';
 import { inputBytes, multiplyFloatTile } from './float';
 import { F32 } from './formats';
-import { exp, largest, sumOf } from './lanes';
+import { exp, largest, storePair, sumOf } from './lanes';
 import { tokenAt } from './rows';
 
 const PAGE_TOKENS: usize = 16;
@@ -31,34 +31,51 @@ export class Attention {
   output: usize;
 }
 
-export function writeKv(job: Attention, index: usize): void {
-  const token = tokenAt(job.tokens, index);
-  const format = job.format;
-  const unit = inputBytes(format);
+/** A task is one head, since tokens that follow each other share the cache lines of their keys. */
+export function writeKv(job: Attention, head: usize, rows: usize): void {
+  const unit = inputBytes(job.format);
   const size = job.headSize;
-  const slot = usize(token.position) % PAGE_TOKENS;
-  const page = pageOf(token.pages, token.position) + job.layerOffset;
-  for (let head: usize = 0; head < job.kvHeads; head++) {
-    const from = index * job.keyStride + head * size * 4;
-    const keys = page + (4 * head + slot / 8) * size * unit;
-    const values = page + (4 * head + 2) * size * unit + slot * unit;
-    for (let at: usize = 0; at < size; at++) {
-      storeLane(format, keys + at * unit, slot % 8, load<f32>(job.key + from + 4 * at));
-      const panel = values + (at / 8) * PAGE_TOKENS * unit;
-      storeLane(format, panel, at % 8, load<f32>(job.value + from + 4 * at));
+  for (let row: usize = 0; row < rows; row++) {
+    const token = tokenAt(job.tokens, row);
+    const slot = usize(token.position) % PAGE_TOKENS;
+    const own = pageOf(token.pages, token.position) + job.layerOffset + 4 * head * size * unit;
+    const lane = job.format === F32 ? 4 * (slot % 8) : 4 * (slot % 4) + 2 * ((slot / 4) % 2);
+    let keys = own + (slot / 8) * size * unit + lane;
+    let values = own + (2 * size + slot) * unit;
+    const first = row * job.keyStride + head * size * 4;
+    for (let at = first; at < first + size * 4; at += 32) {
+      const key = job.key + at;
+      const value = job.value + at;
+      if (job.format === F32) {
+        storePair(values, v128.load(value), v128.load(value, 16));
+        for (let one: usize = 0; one < 8; one++) {
+          store<f32>(keys + 32 * one, load<f32>(key + 4 * one));
+        }
+      } else {
+        v128.store(values, eightHalves(value));
+        const halves = eightHalves(key);
+        // @unroll
+        for (let one = 0; one < 8; one++) {
+          v128.store16_lane(keys + 16 * (one / 2 + 4 * (one % 2)), halves, u8(one));
+        }
+      }
+      keys += 8 * unit;
+      values += PAGE_TOKENS * unit;
     }
   }
 }
 
-function storeLane(format: i32, at: usize, lane: usize, value: f32): void {
-  if (format === F32) {
-    store<f32>(at + 4 * lane, value);
-  } else {
-    const bits = reinterpret<i32>(value);
-    const rounded = min(((bits & 0x7fffffff) + 0x1000 - (112 << 23)) >> 13, 0x7bff);
-    const half = select(rounded, 0, rounded >= 0x400) | ((bits >> 16) & 0x8000);
-    store<u16>(at + 4 * (lane % 4) + 2 * (lane / 4), half);
-  }
+/** Rounds eight floats, and pairs each of the first four with the one that is four after it. */
+function eightHalves(at: usize): v128 {
+  return v128.or(toHalves(v128.load(at)), i32x4.shl(toHalves(v128.load(at, 16)), 16));
+}
+
+/** What is too large is clamped, and what would be subnormal becomes zero. */
+function toHalves(floats: v128): v128 {
+  const rebased = i32x4.add(f32x4.abs(floats), i32x4.splat(0x1000 - (112 << 23)));
+  const rounded = i32x4.min_s(i32x4.shr_s(rebased, 13), i32x4.splat(0x7bff));
+  const normal = v128.and(rounded, i32x4.gt_s(rounded, i32x4.splat(0x3ff)));
+  return v128.or(normal, i32x4.shl(i32x4.shr_u(floats, 31), 15));
 }
 
 function pageOf(pages: usize, position: i32): usize {

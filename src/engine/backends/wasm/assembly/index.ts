@@ -111,7 +111,7 @@ function perform(kernel: Kernel, job: usize, task: usize, rows: usize): void {
   const op = changetype<RowOp>(job);
   if (kernel === Kernel.Multiply) multiply(changetype<Product>(job), task, rows, scratch);
   else if (kernel === Kernel.Attend) attend(changetype<Attention>(job), task, scratch);
-  else if (kernel === Kernel.WriteKv) writeKv(changetype<Attention>(job), task);
+  else if (kernel === Kernel.WriteKv) writeKv(changetype<Attention>(job), task, rows);
   else if (kernel === Kernel.Pack) packPanel(changetype<Packing>(job), task, scratch);
   else if (kernel === Kernel.Embed) embed(op, task, scratch);
   else if (kernel === Kernel.RmsNorm) rmsNorm(op, task);
