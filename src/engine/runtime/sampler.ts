@@ -25,7 +25,6 @@ export function sample(
   if (temperature === 0) return best;
   const floor = logits[best] + NEGLIGIBLE_LOG_WEIGHT * temperature;
   const weightOf = (id: number): number => Math.exp((logits[id] - logits[best]) / temperature);
-  const massOf = (ids: number[]): number => ids.reduce((sum, id) => sum + weightOf(id), 0);
   const ranked = (ids: number[]): number[] => ids.sort((a, b) => logits[b] - logits[a]);
 
   let ids =
@@ -33,19 +32,19 @@ export function sample(
       ? select(logits, topK).filter((id) => logits[id] >= floor)
       : idsFrom(floor, logits);
   if (topK > MAX_SELECTED) ids = ranked(ids).slice(0, topK);
-  const wanted = topP * massOf(ids);
+  const mass = ids.reduce((sum, id) => sum + weightOf(id), 0);
   if (topK === 0 && topP < 1) {
     // Lighter tokens cannot add up to the share that top-p leaves out, so none is in the nucleus.
-    const least = ((1 - topP) * massOf(ids)) / ids.length;
-    ids = ranked(ids.filter((id) => weightOf(id) >= least));
+    const least = logits[best] + temperature * Math.log(((1 - topP) * mass) / ids.length);
+    ids = ranked(ids.filter((id) => logits[id] >= least));
   }
 
   if (minP > 0) ids = ids.filter((id) => weightOf(id) >= minP);
 
   let total = 0;
   const running = ids.map((id) => (total += weightOf(id)));
-  const nucleus = running.find((mass) => mass >= wanted) ?? total;
-  return ids[running.findIndex((mass) => mass > point * nucleus)];
+  const nucleus = running.find((sum) => sum >= topP * mass) ?? total;
+  return ids[running.findIndex((sum) => sum > point * nucleus)];
 }
 
 function idsFrom(floor: number, logits: Float32Array): number[] {

@@ -111,6 +111,7 @@ export function attend(job: Attention, task: usize, scratch: usize): void {
   }
   for (let at = start; at < end; at += 8) {
     const keys = pageOf(pages, at) + head + usize((at >> 3) & 1) * panelBytes;
+    if (at % 16 === 0 && at + 16 < end) prefetch(pageOf(pages, at + 16) + head, 2 * panelBytes);
     multiplyFloatTile(format, keys, size, queries, rowBytes, ZEROS, 0, scores + 4 * at, stride);
   }
   for (let own: usize = 0; own < 4; own++) {
@@ -127,6 +128,7 @@ export function attend(job: Attention, task: usize, scratch: usize): void {
   for (let at = start; at < end; at += 16) {
     let values = pageOf(pages, at) + head + 2 * panelBytes;
     const tokens = min(16, end - at);
+    if (at + 16 < end) prefetch(pageOf(pages, at + 16) + head + 2 * panelBytes, 2 * panelBytes);
     for (
       let to = sums;
       to < sums + rowBytes;
@@ -149,6 +151,11 @@ export function attend(job: Attention, task: usize, scratch: usize): void {
     const to = job.output + placeOf(job, first + own, kvHead);
     scaleRow(sums + own * rowBytes, to, rowBytes, 1 / load<f32>(totals + 4 * own));
   }
+}
+
+/** The processor cannot guess where the next page lies. These loads wait for memory all at once. */
+function prefetch(start: usize, bytes: usize): void {
+  for (let at = start; at < start + bytes; at += 64) load<u8>(at);
 }
 
 function placeOf(job: Attention, query: usize, kvHead: usize): usize {
