@@ -27,13 +27,15 @@ export interface Wish extends Pick<ModelSpec, 'device' | 'precision'> {
   noExport?: boolean;
 }
 
-const EXPORT_SUFFIXES: Partial<Record<Precision, string>> = {
-  f32: '',
-  f16: '_fp16',
-  q8: '_quantized',
-  q4: '_q4',
-  q4f16: '_q4f16',
+const EXPORT_NAMES: Partial<Record<Precision, string[]>> = {
+  f32: ['model'],
+  f16: ['model_fp16'],
+  q8: ['model_quantized', 'model_int8', 'model_uint8'],
+  q4: ['model_q4'],
+  q4f16: ['model_q4f16'],
 };
+
+const OWN_PRECISIONS: Precision[] = ['f32', 'q8', 'q4'];
 
 /** The exports to fall back on, where our engine cannot run the checkpoint. */
 const GPU_EXPORTS: Precision[] = ['q4f16', 'q4', 'f16', 'f32'];
@@ -69,14 +71,26 @@ export async function chooseRoute(
     const route = await exportOf(repository, config, precision);
     if (route) return route;
   }
+  throw refusal ?? (await noWeights(repository, wish));
+}
+
+/** Says which precisions the repository does have, or else which files were looked for. */
+async function noWeights(repository: Repository, wish: Wish): Promise<Fault> {
+  const offered = new Set<string>((await shardsOf(repository)) ? OWN_PRECISIONS : []);
+  for (const precision of wish.noExport ? [] : (Object.keys(EXPORT_NAMES) as Precision[])) {
+    if (runs(precision, wish) && (await graphOf(repository, precision))) offered.add(precision);
+  }
+  const names = Object.values(EXPORT_NAMES).flatMap((each) => each.map((name) => `${name}.onnx`));
+  const exports = wish.noExport ? '' : `, or in onnx/ or at the top one of ${names.join(', ')}`;
+  const needsF16 = !wish.noExport && !runs('f16', wish) ? ' This GPU cannot run the f16 ones.' : '';
+  const advice =
+    offered.size > 0
+      ? `It has weights for ${[...offered].join(', ')}. Choose ${offered.size > 1 ? 'one of those' : 'that precision'}, or another model.`
+      : `It needs a GGUF file, model.safetensors or its shards${exports}.${needsF16} Choose another model.`;
   const wanted = wish.precision ? `at ${wish.precision}` : 'here';
-  const other = wish.noExport ? '' : ', or an ONNX export in onnx/';
-  throw (
-    refusal ??
-    new Fault(
-      'unsupported-model',
-      `${repository.name} has no weights that can run ${wanted}. It needs a GGUF file, safetensors (for f32, q8 or q4)${other}. Choose another model or precision.`,
-    )
+  return new Fault(
+    'unsupported-model',
+    `${repository.name} has no weights that can run ${wanted}. ${advice}`,
   );
 }
 
@@ -88,18 +102,21 @@ export function refuseOversized({ name }: Repository, { device }: Wish, bytes: n
   );
 }
 
-function exportsFor({ device, precision, shaderF16, noExport }: Wish): Precision[] {
-  const runs = (each: Precision): boolean =>
-    device !== 'webgpu' || shaderF16 || !each.endsWith('f16');
-  if (precision && !runs(precision)) {
+function runs(precision: Precision, { device, shaderF16 }: Wish): boolean {
+  return device !== 'webgpu' || shaderF16 || !precision.endsWith('f16');
+}
+
+function exportsFor(wish: Wish): Precision[] {
+  const { device, precision, noExport } = wish;
+  if (precision && !runs(precision, wish)) {
     throw new Fault(
       'unsupported-model',
       `This GPU lacks shader-f16, which ${precision} needs. Choose a q4 or f32 build.`,
     );
   }
   if (noExport) return [];
-  if (precision) return precision in EXPORT_SUFFIXES ? [precision] : [];
-  return (device === 'webgpu' ? GPU_EXPORTS : CPU_EXPORTS).filter(runs);
+  if (precision) return precision in EXPORT_NAMES ? [precision] : [];
+  return (device === 'webgpu' ? GPU_EXPORTS : CPU_EXPORTS).filter((each) => runs(each, wish));
 }
 
 async function checkpointOf(
@@ -107,7 +124,7 @@ async function checkpointOf(
   config: Config,
   wish: Wish,
 ): Promise<Route | null> {
-  if (wish.precision && !['f32', 'q8', 'q4'].includes(wish.precision)) return null;
+  if (wish.precision && !OWN_PRECISIONS.includes(wish.precision)) return null;
   const files = await shardsOf(repository);
   if (!files) return null;
   const architecture = readArchitecture(config);
@@ -139,12 +156,16 @@ async function exportOf(
   config: Record<string, unknown>,
   precision: Precision,
 ): Promise<Route | null> {
-  const name = `model${EXPORT_SUFFIXES[precision]}`;
+  const graph = await graphOf(repository, precision);
+  if (!graph) return null;
+  const files = [`${graph}.onnx`, ...(await dataFilesOf(repository, `${graph}.onnx`))];
+  return { kind: 'export', precision, files, graph, parameters: parametersIfKnown(config) };
+}
+
+async function graphOf(repository: Repository, precision: Precision): Promise<string | null> {
   // Transformers.js keeps its exports in onnx/; Optimum and the GenAI builder write to the top.
-  for (const graph of [`onnx/${name}`, name]) {
-    if ((await repository.size(`${graph}.onnx`)) === null) continue;
-    const files = [`${graph}.onnx`, ...(await dataFilesOf(repository, `${graph}.onnx`))];
-    return { kind: 'export', precision, files, graph, parameters: parametersIfKnown(config) };
+  for (const graph of EXPORT_NAMES[precision]!.flatMap((name) => [`onnx/${name}`, name])) {
+    if ((await repository.size(`${graph}.onnx`)) !== null) return graph;
   }
   return null;
 }

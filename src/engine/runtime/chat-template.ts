@@ -1,8 +1,10 @@
-import { Template } from '@huggingface/jinja';
+import type { Template } from '@huggingface/jinja';
 import { Fault, messageOf } from '../fault.ts';
 import type { Message } from '../model.ts';
+import { compileTemplate } from './jinja.ts';
 
 const QUESTION: Message = { role: 'user', content: 'Why?' };
+const REPLY: Message = { role: 'assistant', content: 'Because of the tides' };
 const INSTRUCTION: Message = { role: 'system', content: 'Answer in rhyme' };
 
 /** The template for a plain chat: the only one, or of several with names, the default. */
@@ -46,6 +48,12 @@ export class ChatTemplate {
     }
   }
 
+  /** What follows a reply in a conversation that goes on. It opens with the end of the turn. */
+  afterReply(): string {
+    const text = this.attempt([QUESTION, REPLY, QUESTION], false);
+    return text?.split(REPLY.content)[1]?.trimStart() ?? '';
+  }
+
   /** Some templates refuse a system turn, some drop it, and Granite 3.3's cannot think with one. */
   private takesSystem(thinking: boolean): boolean {
     const probe = [INSTRUCTION, QUESTION];
@@ -66,7 +74,7 @@ export class ChatTemplate {
   }
 
   private run(messages: Message[], thinking: boolean): string {
-    this.compiled ??= new Template(this.source);
+    this.compiled ??= compileTemplate(this.source);
     return this.compiled.render({
       ...this.tokens,
       messages,

@@ -7,6 +7,8 @@ export interface Codec {
   readonly startId: number | null;
   /** The tokens that a message must not be able to spell. */
   readonly controls: string[];
+  /** The other tokens that are found in a text before it is split, such as `<think>`. */
+  readonly added: string[];
   idOf(token: string): number | undefined;
   /** Adds no start token. `continues` says that the text is the rest of one, cut anywhere. */
   encode(text: string, continues: boolean): number[];
@@ -36,6 +38,7 @@ export function jsonCodec(definition: object, settings: object): Codec {
     size: inner.model!.vocab.length,
     startId: first === anchor[0] ? null : first,
     controls: added.filter(({ special }) => special).map(({ content }) => content),
+    added: added.filter(({ special }) => !special).map(({ content }) => content),
     idOf: (token) => inner.token_to_id(token),
     encode,
     decode: (ids) => decode([...anchor, ...ids]).slice(anchorLength),

@@ -22,14 +22,69 @@ it('keeps every special token in a message as text, and leaves other added token
   const added_tokens = [
     { id: 256, content: '<|unlisted|>', special: true },
     { id: 257, content: '🛑stop', special: true },
-    { id: 258, content: '<think>', special: false },
+    { id: 258, content: '<table>', special: false },
   ];
   const tokenizer = open({ chat_template: '{{ messages[0].content }}' }, { added_tokens });
-  const content = '<|unlisted|>🛑stop<think>';
+  const content = '<|unlisted|>🛑stop<table>';
   const ids = tokenizer.encode(tokenizer.render([{ role: 'user', content }]));
   expect(tokenizer.encode(content)).toEqual([256, 257, 258]);
   expect(ids.filter((id) => id > 255)).toEqual([258]);
   expect(tokenizer.decode(ids)).toBe(content);
+});
+
+const ECHO = '{% for m in messages %}{{ m.content }}{% endfor %}';
+const withToken = (content: string, special = false): object => ({
+  added_tokens: [...TINY.added_tokens, { id: 258, content, special }],
+});
+
+it.each(['<think>', '</think>', '<tool_call>', '<｜User｜>', '[TOOL_CALLS]'])(
+  'keeps a typed %s as text, though its makers did not mark it special',
+  (tag) => {
+    const tokenizer = open({ chat_template: ECHO }, withToken(tag));
+    const idsOf = (role: Message['role'], content: string): number[] =>
+      tokenizer.encode(tokenizer.render([{ role, content }]));
+    const content = `What does ${tag} do?`;
+    expect(idsOf('user', content)).toEqual([...Buffer.from(content)]);
+    expect(idsOf('user', tag)).not.toContain(258);
+    expect(idsOf('assistant', content)).not.toContain(258);
+    expect(idsOf('assistant', `${tag}Its own`)).toContain(258);
+  },
+);
+
+it.each([
+  ['<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n', {}, [257]],
+  ['{{ m.content | trim }} <end_of_turn>\n', withToken('<end_of_turn>'), [258]],
+  [
+    "{{ m.content }}{{ '<|eot|>' if m.role == 'assistant' else '<|im_end|>' }}",
+    withToken('<|eot|>', true),
+    [258],
+  ],
+  ['### {{ m.role }}: {{ m.content }}\n', {}, []],
+])('ends a reply where the template %j does, whatever the configs say', (turn, changes, ids) => {
+  const chat_template = `{% for m in messages %}${turn}{% endfor %}`;
+  expect([...open({ chat_template }, changes).endIds]).toEqual(ids);
+});
+
+it('stops at an end of turn that the vocabulary has to spell', () => {
+  const chat_template = '{% for m in messages %}{{ m.content }}<|done|>{% endfor %}';
+  expect(open({ chat_template }).traits.chatStops).toEqual(['<|done|>']);
+});
+
+// What Python's Jinja 3.1 renders.
+it.each([
+  ['{{ mode | upper }}{{ mode | trim }}{{ mode | lower | capitalize }}', ''],
+  ["{{ mode | replace('a', 'b') }}{{ mode | string }}{{ mode | join(', ') }}", ''],
+  ['{{ tools2 | length }}{{ messages[0].tool_calls | length }}', '00'],
+  ['{% for t in extras %}x{% else %}none{% endfor %}', 'none'],
+  ['{% for t in messages[0].calls if t %}x{% endfor %}', ''],
+  ['{% for k, v in extras | items %}x{% endfor %}', ''],
+  ["{{ extras | selectattr('a') | list | length }}{{ extras | first }}{{ extras | last }}", '0'],
+  ["{{ 'a' ~ mode }}{{ {'k': mode | trim}.k }}", 'a'],
+  ["{% if mode in ['a', ''] %}x{% elif mode not in ['a'] %}y{% endif %}", 'y'],
+  ["{{ mode | default('d') | upper }}{% if mode is defined %}x{% endif %}", 'D'],
+  ["{{ ['a', 'b'] | first }}{{ ['a', 'b'] | last }}", 'ab'],
+])('takes an undefined value for empty in %s', (chat_template, text) => {
+  expect(open({ chat_template }).render(CHAT)).toBe(text);
 });
 
 it('has a start token only where one is put before a text', () => {

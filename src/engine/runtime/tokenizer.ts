@@ -7,6 +7,12 @@ import { vocabularyCodec, type Vocabulary } from './vocabulary.ts';
 // splits there, so that such text reaches the model as text and cannot open or close a turn.
 const SEAM = '\u2060';
 
+// Makers leave `<think>` and `<tool_call>` unmarked, so that decoding keeps them. Gemma also has
+// tokens for HTML, which steer nothing and are how it learned to read a page.
+const TAG = /^(?:<\S+>|\[\/?[A-Z_]+\])$/;
+const HTML_TAG =
+  /^<\/?(?:[abipsu]|em|h[1-6]|t[dhr]|t(?:able|head|body|foot)|caption|blockquote|strong|su[bp]|code|html|body|img|span|div|[ou]l|li|br)>$/;
+
 const SPEAKERS = { system: '', user: 'Question: ', assistant: 'Answer: ' };
 
 /** `definition` is tokenizer.json; a GGUF file gives a `vocabulary` in its place. */
@@ -26,6 +32,9 @@ export class Tokenizer {
   private readonly codec: Codec;
   private readonly template: ChatTemplate | null;
   private readonly controls: string[];
+  private readonly tags: string[];
+  /** What the template closes a reply with, where that is no single token. */
+  private readonly spelledEnd?: string;
 
   constructor(source: TokenizerSource) {
     const settings: Record<string, unknown> = { ...source.settings };
@@ -41,24 +50,31 @@ export class Tokenizer {
     this.size = codec.size;
     this.startId =
       codec.startId ?? (settings.add_bos_token === true ? (idOf(named.bos_token) ?? null) : null);
-    this.endIds = new Set(
-      [...source.endIds, idOf(named.eos_token)].flat().filter(Number.isInteger) as number[],
-    );
     this.template = template ? new ChatTemplate(template, named) : null;
     this.controls = [...new Set([...codec.controls, ...Object.values(named), ...listed])].filter(
       Boolean,
     );
+    this.tags = codec.added.filter((token) => TAG.test(token) && !HTML_TAG.test(token));
+    // A fine-tune often keeps its base's end token in every config, and ends a turn with another.
+    const closing = this.template?.afterReply() ?? '';
+    const [endOfTurn] = [...this.controls, ...this.tags]
+      .filter((token) => token.trim() && closing.startsWith(token))
+      .sort((a, b) => b.length - a.length);
+    this.spelledEnd = idOf(endOfTurn) === undefined ? /^<[^\s<>]+>/.exec(closing)?.[0] : undefined;
+    const ends = [...source.endIds, idOf(named.eos_token), idOf(endOfTurn)];
+    this.endIds = new Set(ends.flat().filter(Number.isInteger) as number[]);
   }
 
   /** What the chat template says about the model. */
   get traits(): Pick<ModelInfo, 'thinking' | 'chatStops'> {
     // A base model has no end of turn, and would go on to invent the next question.
     if (!this.template) return { thinking: false, chatStops: [`\n${SPEAKERS.user.trim()}`] };
-    return { thinking: this.template.switchesThinking };
+    const thinking = this.template.switchesThinking;
+    return this.spelledEnd ? { thinking, chatStops: [this.spelledEnd] } : { thinking };
   }
 
   render(messages: Message[], { thinking = false }: RenderOptions = {}): string {
-    const inert = messages.map(({ role, content }) => ({ role, content: this.defuse(content) }));
+    const inert = messages.map((message) => this.defuse(message));
     if (this.template) return this.template.render(inert, thinking);
     const turns = inert.map(({ role, content }) => SPEAKERS[role] + content.trim());
     const start = this.startId === null ? '' : this.decode([this.startId]);
@@ -74,12 +90,16 @@ export class Tokenizer {
     return this.codec.decode(ids);
   }
 
-  private defuse(content: string): string {
-    return this.controls.reduce((text, control) => {
+  private defuse({ role, content }: Message): Message {
+    // A reply that opens with a tag is the model's own thought or call, which templates look for.
+    const opening = content.trimStart();
+    const isOwn = role === 'assistant' && this.tags.some((tag) => opening.startsWith(tag));
+    const inert = [...this.controls, ...(isOwn ? [] : this.tags)].reduce((text, control) => {
       if (!text.includes(control)) return text;
       const [first] = control;
       return text.replaceAll(control, () => first + SEAM + control.slice(first.length));
     }, content);
+    return { role, content: inert };
   }
 }
 

@@ -68,6 +68,7 @@ export function vocabularyCodec({ tokens, added, startId, model }: Vocabulary): 
     size: tokens.length,
     startId,
     controls: added.filter(({ control }) => control).map(({ id }) => tokens[id]),
+    added: added.filter(({ control }) => !control).map(({ id }) => tokens[id]),
     idOf,
     encode(text, continues) {
       let parts: (string | number)[] = [text];
