@@ -1,5 +1,7 @@
 import { Lexer, Marked, type MarkedToken, type Token, type TokensList } from 'marked';
+import cjkFriendly from 'marked-cjk-friendly';
 import { formulaAt, maskProducts, type Formula } from './maths.ts';
+import { tableAt } from './table.ts';
 
 export type Lexeme = MarkedToken | ({ type: 'maths' } & Formula);
 
@@ -12,13 +14,55 @@ function mathsAt(source: string): Lexeme | undefined {
   return formula ? { type: 'maths', ...formula } : undefined;
 }
 
+/** With the line's own end, or the break would be doubled. */
+const LINE_BREAK = /^<br ?\/?>\n?/i;
+const OTHER_BLOCK =
+  /^(?: {4}|\t| {0,3}(?:[>|]|#{1,6} |```|~~~|[-*_]{3,}\n|(?:[-*+]|\d{1,9}[.)])\s))/;
+const CODE_OR_DISPLAY = /`[^`\n]*`|\$\$|\\\[|\\begin\{/g;
+const BOLD_LABEL_END = /[:.!?)](?=\*\*[\p{L}\d])(?<=(?:^|\s)\*\*[\p{L}\d][^*\n]{0,200})/gu;
+
+/** Markdown would leave "**Note:**text" raw, as its stars stand between punctuation and a letter. */
+function mask(source: string): string {
+  return maskProducts(source).replace(BOLD_LABEL_END, 'x');
+}
+
+/**
+ * The text that `rule` matches, and the rest of any formula that opens in it: the block rules would
+ * read a line "- b" of the formula as a list. Null where no formula runs on.
+ */
+function throughFormula(source: string, rule: RegExp): string | null {
+  if (OTHER_BLOCK.test(source)) return null;
+  const text = rule.exec(source)?.[0] ?? '';
+  let end = 0;
+  for (const { 0: opening, index } of text.matchAll(CODE_OR_DISPLAY)) {
+    const raw = index >= end && opening[0] !== '`' ? formulaAt(source.slice(index))?.raw : '';
+    // Two stray "$$" must not swallow the paragraphs between them.
+    const isStray = raw?.includes('\n\n') && opening === '$$' && raw[2] !== '\n';
+    if (raw && !isStray) end = index + raw.length;
+  }
+  if (end <= text.length) return null;
+  const lineEnd = source.indexOf('\n', end);
+  return lineEnd < 0 ? source : source.slice(0, lineEnd);
+}
+
 // In marked's overrides, `undefined` means "no match" and `false` means "use the usual rule".
-const { defaults: dialect } = new Marked({
+const { defaults: dialect } = new Marked(cjkFriendly(), {
   gfm: true,
-  hooks: { emStrongMask: maskProducts },
+  hooks: { emStrongMask: mask },
   tokenizer: {
     html: () => undefined,
-    tag: () => undefined,
+    tag(source) {
+      const raw = LINE_BREAK.exec(source)?.[0];
+      return raw
+        ? { type: 'html', raw, text: raw, inLink: false, inRawBlock: false, block: false }
+        : undefined;
+    },
+    table(source) {
+      // The first two lines are tried alone, as the rule would scan all that follows them.
+      const opensTable = tableAt(/^.*\n.*/.exec(source)?.[0] ?? '\n', () => []);
+      const raw = opensTable && this.rules.block.table.exec(source)?.[0];
+      return raw ? tableAt(raw, (text) => this.lexer.inline(text)) : undefined;
+    },
     // A link definition would hide a line of the answer.
     def: () => undefined,
     del: (source) => (source.startsWith('~~') ? false : undefined),
@@ -38,11 +82,14 @@ const { defaults: dialect } = new Marked({
       tokenizer: mathsAt,
     },
     {
-      // Taken before the block rules, which would read a line "+ 2x" as a list.
-      name: 'maths',
+      name: 'runOn',
       level: 'block',
-      start: (source) => source.search(/(?<=\n)(?:\$\$|\\\[)\n/),
-      tokenizer: (source) => (/^(?:\$\$|\\\[)\n/.test(source) ? mathsAt(source) : undefined),
+      tokenizer(source) {
+        const { top } = this.lexer.state;
+        const raw = throughFormula(source, Lexer.rules.block.gfm[top ? 'paragraph' : 'text']);
+        if (!raw) return undefined;
+        return { type: top ? 'paragraph' : 'text', raw, text: raw, tokens: this.lexer.inline(raw) };
+      },
     },
   ],
 });
@@ -69,7 +116,7 @@ class ShallowLexer extends Lexer {
   }
 }
 
-/** GFM as models write it: with maths, and with no HTML. */
+/** GFM as models write it: with maths, and with no HTML but `<br>`. */
 export function lex(source: string): Lexeme[] {
   if (source.length > MAX_LENGTH) return [literal(source)];
   return new ShallowLexer(dialect).lex(source) as Lexeme[];

@@ -43,7 +43,10 @@ describe('text that only looks like markup', () => {
     '43.',
     'Steps:\n-',
     '[1]: a note',
-    'snake_case_name & R&amp;D',
+    'snake_case_name & R&D; &#0; &#99999999;',
+    'Use the <br> tag.',
+    'f(**a) and g(**b)',
+    '$HOME$USER and $foo$bar',
     '<img src=x onerror=alert(1)>',
     '<script>\nalert(1)\n</script>',
     '[here](javascript:alert(1))',
@@ -68,6 +71,76 @@ test.each([
   ['| a |\n|---|\n| 1 |', ['table', 'thead', 'tr', 'th', 'tbody', 'tr', 'td']],
 ])('%j becomes %j', (source, expected) => {
   expect(kinds(source)).toEqual(expected);
+});
+
+const textIn = (node: Node): string => {
+  if (node.type === 'maths') return `⟦${node.formula.tex}⟧`;
+  if ('pieces' in node) return node.pieces.map(({ text }) => text).join('');
+  const text = 'children' in node ? node.children.map(textIn).join('') : '';
+  return node.type === 'element' && /strong|code/.test(node.tag) ? `«${text}»` : text;
+};
+const cellsOf = (row: string) =>
+  nodesOf(parse(`| Name | Rule | Use |\n|---|:-:|---|\n${row}`, []))
+    .filter((node) => node.type === 'element' && node.tag === 'td')
+    .map(textIn);
+
+test.each([
+  ['| Size | $|x|$ | distance |', 'Size', '⟦|x|⟧', 'distance'],
+  ['| Bayes | $P(A|B)$ | updating |', 'Bayes', '⟦P(A|B)⟧', 'updating'],
+  ['| Bayes | $P(A\\|B)$ | \\(|a| + |b|\\) |', 'Bayes', '⟦P(A|B)⟧', '⟦|a| + |b|⟧'],
+  ['| Or | `a || b` | either holds |', 'Or', '«a || b»', 'either holds'],
+  ['Count | `ls | wc` | `a \\| b`', 'Count', '«ls | wc»', '«a | b»'],
+  ['| Norm | $\\|v\\|$ | a \\| b |', 'Norm', '⟦\\|v\\|⟧', 'a | b'],
+  ['| Tea | hot | drink | per cup |', 'Tea', 'hot', 'drink', 'per cup'],
+  ['| $5 | $6 | `a|b` |', '$5', '$6', '«a|b»'],
+  ['|5$|6$||', '5$', '6$', ''],
+  ['| | one |', '', 'one', ''],
+  ['| Mon | Swim<br>Read | a <BR /> b |', 'Mon', 'Swim\nRead', 'a \n b'],
+  ['| Tue | - Run<br/>- Rest | `<br>` |', 'Tue', '- Run\n- Rest', '«<br>»'],
+])('the row %j keeps its cells', (row, ...cells) => {
+  expect(cellsOf(row)).toEqual(cells);
+});
+
+test('no word of a row is lost', () => {
+  const between = fc.constantFrom('|', ' | ', '`', '$', '\\|', '\\', '<br>', ' ', '**');
+  fc.assert(
+    fc.property(fc.array(between, { maxLength: 14 }), (marks) => {
+      const row = `| ${marks.map((mark, at) => `${mark}w${at}z`).join('')} |`;
+      expect(cellsOf(row).join(' ').match(/w\d+z/g)).toEqual(row.match(/w\d+z/g));
+    }),
+    SEEDED,
+  );
+});
+
+test.each([
+  ['Fish &amp; chips&nbsp;cost &lt; 5', 'Fish & chips\u00a0cost < 5'],
+  ['&#8364;5 &#x3C0; &amp;lt; `&amp;` &lt;b&gt;', '€5 π &lt; «&amp;» <b>'],
+  ['One<br>two<br>\nthree', 'One\ntwo\nthree'],
+  ['**注意：**这里**不能**停车。', '«注意：»这里«不能»停车。'],
+  ['**결과(합계)**는 5입니다', '«결과(합계)»는 5입니다'],
+  ['これは**「重要」**です', 'これは«「重要」»です'],
+  ['**Note:**text and **Total:**5', '«Note:»text and «Total:»5'],
+  ['Thus: \\[\na\n- b\n\\]', 'Thus: ⟦a\n- b⟧'],
+  ['1. So $$a\n   + b\n   $$ holds', 'So ⟦a\n+ b⟧ holds'],
+  ['$$\na\n\n- b\n$$', '⟦a\n\n- b⟧'],
+  [
+    '\\begin{align}\na &= 1 \\\\\nb &= 2\n\\end{align}',
+    '⟦\\begin{align}\na &= 1 \\\\\nb &= 2\n\\end{align}⟧',
+  ],
+  ['So \\begin{cases}\n1\n- 2\\end{cases}.', 'So ⟦\\begin{cases}\n1\n- 2\\end{cases}⟧.'],
+  ['So the answer is \\boxed{42}.', 'So the answer is ⟦\\boxed{42}⟧.'],
+  [
+    '\\boxed{\\frac{1}{2}} or \\frac{3}{4} or \\boxed{$5}',
+    '⟦\\boxed{\\frac{1}{2}}⟧ or ⟦\\frac{3}{4}⟧ or ⟦\\boxed{\\$5}⟧',
+  ],
+  [
+    'The $n$th term, the $(k+1)$st and the $x_i$s.',
+    'The ⟦n⟧th term, the ⟦(k+1)⟧st and the ⟦x_i⟧s.',
+  ],
+  ['Cheap: $$ here\n\nand $$ there', 'Cheap: $$ hereand $$ there'],
+])('%j is shown as %j', (source, expected) => {
+  const nodes = parse(source, []).flatMap((block) => block.nodes);
+  expect(nodes.map(textIn).join('')).toBe(expected);
 });
 
 test('code is kept character for character', () => {
@@ -118,6 +191,8 @@ describe('marks', () => {
     '](http://x)',
     '[ ] ',
     '<b>',
+    '<br>',
+    '&lt;',
     '😀',
   ];
   const anyTokens = fc.array(fc.constantFrom(...MARKUP, ...MORE, 'ab', 'ab', ' ab', '单'), {

@@ -1,3 +1,4 @@
+import { characterEntitiesHtml4 } from 'character-entities-html4';
 import type { Token, Tokens } from 'marked';
 import { lex, type Lexeme } from './lexer.ts';
 import type { Formula } from './maths.ts';
@@ -68,6 +69,18 @@ const FINAL_ANSWER = /^#### +[-$€£]*\d[\d,./%]*\s*$/;
 const LIST_MARKER = /^\s*(?:\d+[.)]|[-+*])/;
 const OPENING_FENCE = /^.*\n?/;
 
+const ENTITY = /(&(?:\w{2,8}|#\d{1,7}|#[xX][\da-fA-F]{1,6});)/;
+const NAMED = new Map([...Object.entries(characterEntitiesHtml4), ['apos', "'"]]);
+
+/** What "&amp;" or "&#8364;" stands for, unless that is nothing or a control character. */
+function characterOf(entity: string): string | undefined {
+  const name = entity.slice(1, -1);
+  if (name[0] !== '#') return NAMED.get(name);
+  const code = Number(`0${name.slice(1)}`);
+  const character = code <= 0x10ffff ? String.fromCodePoint(code) : '\0';
+  return /\p{C}/u.test(character) ? undefined : character;
+}
+
 const element = (tag: Tag, children: Node[]): Node & { type: 'element' } => ({
   type: 'element',
   tag,
@@ -77,10 +90,13 @@ const element = (tag: Tag, children: Node[]): Node & { type: 'element' } => ({
 class Builder {
   private readonly cursor: SourceCursor;
   private readonly marks: readonly Mark[];
+  private readonly source: string;
+  private inTable = false;
 
   constructor(source: string, marks: readonly Mark[]) {
     this.cursor = new SourceCursor(source);
     this.marks = marks;
+    this.source = source;
   }
 
   block(lexeme: Lexeme, old: Block | undefined): Block {
@@ -144,8 +160,10 @@ class Builder {
         return this.text(lexeme.text);
       case 'br':
         return this.text('\n');
+      case 'html':
+        return this.lineBreak(lexeme.raw);
       case 'text':
-        return lexeme.tokens ? this.all(lexeme.tokens) : this.text(lexeme.raw);
+        return lexeme.tokens ? this.all(lexeme.tokens) : this.prose(lexeme.raw);
       default:
         return this.text(lexeme.raw);
     }
@@ -170,8 +188,10 @@ class Builder {
       this.cursor.take(line);
       return element('tr', shown);
     };
+    this.inTable = true;
     const head = element('thead', [row('th', header, lines.slice(0, 2).join('\n'))]);
     const body = rows.map((cells, index) => row('td', cells, lines[index + 2] ?? ''));
+    this.inTable = false;
     return { type: 'table', children: [head, element('tbody', body)] };
   }
 
@@ -195,6 +215,27 @@ class Builder {
 
   private asWritten({ raw }: Lexeme): Node {
     return element('p', [this.text(raw.trim())]);
+  }
+
+  /** Between two spaces of a sentence, "<br>" is being spoken of. */
+  private lineBreak(tag: string): Node {
+    const at = this.source.indexOf(tag, this.cursor.position);
+    const isNamed = /^[ "'(][ "').,]/.test(`${this.source[at - 1]}${this.source[at + tag.length]}`);
+    if (isNamed && !this.inTable) return this.text(tag);
+    return { type: 'text', pieces: this.standingFor(tag, '\n') };
+  }
+
+  private prose(raw: string): Node {
+    const pieces = raw.split(ENTITY).flatMap((part, at) => {
+      const character = at % 2 === 1 ? characterOf(part) : undefined;
+      return character ? this.standingFor(part, character) : this.pieces(part);
+    });
+    return { type: 'text', pieces };
+  }
+
+  /** Shows `text` in place of `raw`, in the mark that `raw` begins in. */
+  private standingFor(raw: string, text: string): Piece[] {
+    return [{ ...this.pieces(raw)[0], text }];
   }
 
   private text(text: string): Node {
