@@ -73,7 +73,7 @@ export function addAskCommand(program: Command): void {
     .option('--system <text>', 'a system prompt')
     .option(
       '--source <file>',
-      'a text, Markdown or PDF file to answer from; repeatable',
+      'a text, PDF, Word, Excel or HTML file to answer from; repeatable',
       (path, paths: string[] = []) => [...paths, path],
     )
     .option('--max-tokens <n>', 'the most tokens in one answer', parseMaxTokens, maxTokens)

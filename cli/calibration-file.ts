@@ -1,4 +1,5 @@
 import { readCalibration } from '../src/formats/calibration.ts';
+import { decodeText } from '../src/formats/text.ts';
 import { badInput } from '../src/engine/fault.ts';
 import type { Calibration } from '../src/reflection/gate/calibration.ts';
 import type { Precision } from '../src/engine/model.ts';
@@ -6,7 +7,7 @@ import { readSourceFile } from './question-files.ts';
 
 export async function loadCalibration(path: string): Promise<Calibration> {
   const { bytes } = await readSourceFile(path);
-  return readCalibration(new TextDecoder().decode(bytes));
+  return readCalibration(await decodeText(path, bytes));
 }
 
 /** Refuses a calibration that is for none of these models. One that is not loaded may have no precision yet. */

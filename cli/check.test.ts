@@ -50,6 +50,14 @@ it('applies house rules from a file', async () => {
 });
 
 it.each([
+  Buffer.from('{"forbidden": ["naïve"]}', 'latin1'),
+  Buffer.from('\ufeff{"forbidden": ["naïve"]}', 'utf16le'),
+])('reads house rules as Windows saves them (%#)', async (bytes) => {
+  const printed = await check('It is naïve.', '--rules', rulesFile(bytes), '--json');
+  expect(JSON.parse(printed).findings).toMatchObject([{ start: 6, end: 11 }]);
+});
+
+it.each([
   ['{"forbidden": ', /rules\.json cannot be read/],
   ['{"forbidden": [3]}', /forbidden\.0: A term must be text/],
 ])('refuses the rules %s', async (text, message) => {

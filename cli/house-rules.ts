@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { Option } from 'commander';
 import { getDotPath, safeParse } from 'valibot';
 import { Fault, messageOf } from '../src/engine/fault.ts';
+import { decodeText } from '../src/formats/text.ts';
 import { HouseRulesSchema } from '../src/reflection/house-rules-schema.ts';
 import { NO_HOUSE_RULES, type HouseRules } from '../src/reflection/house-rules.ts';
 
@@ -21,7 +22,7 @@ export async function readHouseRules(path: string | undefined): Promise<HouseRul
     );
   let written: unknown;
   try {
-    written = JSON.parse(new TextDecoder().decode(await readFile(path)));
+    written = JSON.parse(await decodeText(path, await readFile(path)));
   } catch (error) {
     throw refusal(messageOf(error));
   }

@@ -10,7 +10,7 @@ export function addItemsCommand(program: Command): void {
   const command = program
     .command('items')
     .description('show a question file as it was read, one JSON object a line')
-    .argument('<file>', 'a CSV, TSV, JSON, JSON Lines or Parquet file, or hf:OWNER/NAME')
+    .argument('<file>', 'an Excel, CSV, TSV, JSON, JSON Lines or Parquet file, or hf:OWNER/NAME')
     .option('--json', 'changes nothing: the output is always JSON');
   addQuestionOptions(command).action(printItems);
 }

@@ -57,7 +57,7 @@ export function addQuestionOptions(command: Command): Command {
     .option('--choices <column>', 'a column of options; repeat it for several', repeated)
     .addOption(new Option('--scorer <id>', 'how answers are marked').choices(SCORER_IDS))
     .option('--labels <names>', 'names for the labels 0, 1 ..., such as ham,spam', commaList)
-    .option('--no-header', 'the CSV or TSV file has no header; its columns are 1, 2 ...')
+    .option('--no-header', 'the sheet or CSV file has no header; its columns are 1, 2 ...')
     .option('--reference <file>', 'translations of a text file, aligned line by line')
     .option('--language <name>', 'the language to translate into')
     .option('--databases <path>', 'a database for SQL questions, or a folder of them')

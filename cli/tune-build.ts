@@ -54,7 +54,7 @@ export function addBuildOptions(command: Command): Command {
     .option('--target <column>', 'the column of answers')
     .addOption(new Option('--answers <use>', answersHelp).choices(ANSWER_USES))
     .addOption(new Option('--scorer <id>', 'how answers are marked').choices(SCORER_IDS))
-    .option('--no-header', 'the CSV or TSV file has no header; its columns are 1, 2 ...')
+    .option('--no-header', 'the sheet or CSV file has no header; its columns are 1, 2 ...')
     .option('--skip-bad-rows', 'report bad rows and go on without them')
     .addOption(reuseOption());
 }

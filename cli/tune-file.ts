@@ -20,7 +20,7 @@ export class RowsFile {
   }
 
   static async open(path: string): Promise<RowsFile> {
-    return new RowsFile(path, readRows(await readSourceFile(path)));
+    return new RowsFile(path, await readRows(await readSourceFile(path)));
   }
 
   static async openOrBegin(path: string): Promise<RowsFile> {

@@ -15,7 +15,7 @@ test('own questions are remapped, and a bad row must be seen and skipped', async
   await lab.begin('tiny/llama', 'tiny/qwen2');
   await page.getByRole('radio', { name: 'Your own' }).check();
   await lab.choose('Choose a file', csv('book.xlsx', 'PK'));
-  await expect(page.getByRole('alert')).toContainText('CSV UTF-8');
+  await expect(page.getByRole('alert')).toContainText('book.xlsx is damaged');
 
   const rows = ['<b>2 + 2</b>,4,Ann', '3 + 3,,Bo', '4 + 4,8,Cy', '5 + 5,10,Di'];
   await lab.choose('Choose a file', csv('quiz.csv', 'Aufgabe,Ergebnis,Name', ...rows));

@@ -74,7 +74,7 @@ test('files that cannot be read say why, and a dropped one holds the answer to i
   await expect(page.getByRole('alert').filter({ hasText: /\.(pdf|docx)/ })).toContainText([
     /scan.pdf has no text: it is a scan.*OCR/,
     /locked.pdf is encrypted.*copy without one/,
-    /letter.docx is a Word.*Save it as PDF/,
+    /letter.docx is damaged.*again/,
   ]);
 
   const dataTransfer = await page.evaluateHandle(() => {

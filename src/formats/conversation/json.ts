@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { badInput } from '../../engine/fault.ts';
 import type { Trace } from '../../reflection/trace.ts';
-import { textOf } from '../questions/table.ts';
+import { decodeText } from '../text.ts';
 import { knotIn } from '../tree.ts';
 import {
   CONVERSATION_FORMAT,
@@ -33,7 +33,7 @@ export function writeConversation(conversation: WholeConversation): Blob {
 export async function readConversation(file: File): Promise<WholeConversation> {
   const { name } = file;
   checkSize(name, file.size);
-  const text = textOf({ name, bytes: new Uint8Array(await file.arrayBuffer()) });
+  const text = await decodeText(name, new Uint8Array(await file.arrayBuffer()));
   const json = v.safeParse(v.pipe(v.string(), v.parseJson()), text);
   if (!json.success && text.includes(CONVERSATION_KIND)) {
     throw badInput(`${name} is cut off, or is no longer JSON. ${EXPORT_AGAIN}`);

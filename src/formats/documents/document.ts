@@ -11,6 +11,9 @@ export interface SourceDocument {
   passages: Block[];
 }
 
+/** What a reader finds in a file. */
+export type Contents = Pick<SourceDocument, 'pages' | 'warning'> & { blocks: Block[] };
+
 export const SOURCE_LIMITS = {
   megabytes: 100,
   pages: 3000,

@@ -1,3 +1,5 @@
+import { subscript, superscript } from './layout.ts';
+
 /** Text that a page draws in one go. `y` is its baseline, and grows down the page. */
 export interface Run {
   text: string;
@@ -14,7 +16,15 @@ const SAME_BASELINE = 0.5;
 const WORD_GAP = 0.15;
 const GUTTER = 1;
 const SAME_MARGIN = 2;
+const SHADOW_OFFSET = 0.25;
+/** Kerning moves letters together by less than this. */
+const OVERLAP = 0.12;
+const RAISED = 0.15;
+const HIGHEST_MARK = 0.7;
+const LOWERED = 0.08;
+const SMALLER = 0.9;
 
+const MAX_OVERPRINT_LENGTH = 300;
 const LEAST_COLUMN_ROWS = 3;
 const LEAST_PROSE_WORDS = 5;
 
@@ -24,7 +34,7 @@ const LEAST_PROSE_WORDS = 5;
  */
 export function linesOf(runs: Run[]): Line[] {
   const lines: Line[] = [];
-  const rows = rowsOf(runs);
+  const rows = rowsOf(withoutOverprints(runs));
   for (let at = 0; at < rows.length;) {
     let end = at + 1;
     while (end < rows.length && continuesColumns(rows[at], rows[end - 1], rows[end])) end++;
@@ -37,27 +47,147 @@ export function linesOf(runs: Run[]): Line[] {
   return lines;
 }
 
+/** Some programs make bold or a shadow by drawing a letter, a line or a page again, a little aside. */
+function withoutOverprints(drawn: Run[]): Run[] {
+  const runs = drawn.map((run) => ({ ...run }));
+  const baselines: Run[][] = [];
+  for (const run of runs.filter(({ text }) => text.trim()).sort((a, b) => a.y - b.y)) {
+    const last = baselines.at(-1);
+    if (last && run.y - last.at(-1)!.y <= SHADOW_OFFSET * run.size) last.push(run);
+    else baselines.push([run]);
+  }
+  for (const baseline of baselines) {
+    baseline.sort((a, b) => a.x - b.x);
+    let front = baseline[0];
+    for (const run of baseline.slice(1)) {
+      trimOverprint(front, run);
+      if (run.text && (!front.text || endOf(run) > endOf(front))) front = run;
+    }
+  }
+  return runs;
+}
+
+/** Takes out of two runs the text that both draw in one place. `run` starts no further left. */
+function trimOverprint(front: Run, run: Run): void {
+  const overlap = Math.min(endOf(front), endOf(run)) - run.x;
+  const offset = SHADOW_OFFSET * run.size;
+  if (overlap <= OVERLAP * run.size || Math.abs(run.y - front.y) > offset) return;
+  if (isSmaller(run, front) || isSmaller(front, run)) return;
+  const isWithin = endOf(run) - endOf(front) <= Math.min(offset, run.width / 3);
+  if (isWithin && front.text.includes(run.text.trim())) return void (run.text = '');
+  if (run.x - front.x <= Math.min(offset, front.width / 3) && run.text.startsWith(front.text))
+    return void (front.text = '');
+  // PDF.js joins the second copy of a word to what follows it: "The fee is 75", "75 euros".
+  // The letters' own widths are not known, so take the match that comes nearest to the overlap.
+  const letter = run.width / run.text.length;
+  const guess = overlap / letter;
+  const miss = (count: number): number => Math.abs(count - guess);
+  let best = 0;
+  const most = Math.min(run.text.length, MAX_OVERPRINT_LENGTH, Math.ceil(2 * guess));
+  for (let count = Math.max(1, Math.floor(guess / 2)); count <= most; count++) {
+    const isShared = front.text.endsWith(run.text.slice(0, count));
+    if (isShared && (!best || miss(count) < miss(best))) best = count;
+  }
+  if (!best) return;
+  Object.assign(run, {
+    text: run.text.slice(best),
+    x: run.x + overlap,
+    width: run.width - overlap,
+  });
+}
+
+const endOf = ({ x, width }: Run): number => x + width;
+const isSmaller = (run: Run, than: Run): boolean => run.size < SMALLER * than.size;
+
 /** Each row is cut into cells at its wide gaps. */
 function rowsOf(runs: Run[]): Run[][] {
   const rows: Run[][] = [];
   let spaced = false;
-  for (const run of runs) {
+  for (const run of withScripts(runs)) {
     if (!run.text.trim()) {
       spaced ||= run.text !== '';
       continue;
     }
     const cell = rows.at(-1)?.at(-1);
     const size = Math.max(run.size, cell?.size ?? 0);
-    const gap = cell ? run.x - cell.x - cell.width : 0;
+    const gap = cell ? run.x - endOf(cell) : 0;
     if (!cell || Math.abs(run.y - cell.y) > SAME_BASELINE * size) rows.push([{ ...run }]);
     else if (gap > GUTTER * size) rows.at(-1)!.push({ ...run });
     else {
-      cell.text += (spaced || gap > WORD_GAP * size ? ' ' : '') + run.text;
-      Object.assign(cell, { width: run.x + run.width - cell.x, size });
+      // Figures of two sizes are two numbers, as where a footnote's number opens its text.
+      const isResized = isSmaller(run, cell) || isSmaller(cell, run);
+      const isApart = isResized && /^\d/.test(run.text) && /\d/.test(cell.text.at(-1)!);
+      cell.text += (spaced || isApart || gap > WORD_GAP * size ? ' ' : '') + run.text;
+      Object.assign(
+        cell,
+        { width: endOf(run) - cell.x, size },
+        run.size > cell.size && { y: run.y },
+      );
     }
     spaced = false;
   }
   return rows;
+}
+
+/** Puts raised and lowered text on the baseline of the run before it, in a form that says so. */
+function* withScripts(all: Run[]): Generator<Run> {
+  const runs = all.filter(({ text }) => text);
+  let base: Run | undefined;
+  for (let at = 0; at < runs.length; at++) {
+    const run = runs[at];
+    const shift = base && run.text.trim() ? shiftOf(run, base) : 0;
+    if (!base || !shift) {
+      if (run.text.trim()) base = run;
+      yield run;
+      continue;
+    }
+    // A change of font cuts a power such as "−3" in two.
+    let { text } = run;
+    const goesOn = (next?: Run): next is Run =>
+      next?.y === run.y &&
+      next.text.trim() !== '' &&
+      next.size === run.size &&
+      next.x - endOf(runs[at]) < WORD_GAP * run.size;
+    while (goesOn(runs[at + 1])) text += runs[++at].text;
+    const fraction = shift > 0 ? denominatorAfter(text, run, runs.slice(at + 1, at + 4)) : null;
+    if (fraction) {
+      text = ` ${parseInt(text)}/${fraction.text}`;
+      at += fraction.runs;
+    } else text = shift > 0 ? superscript(text.trim()) : subscript(text.trim(), base.text);
+    base = { ...base, text, x: run.x, width: endOf(runs[at]) - run.x };
+    yield base;
+  }
+}
+
+/** 1 for small text that is raised beside `base`, -1 for text that is lowered, and otherwise 0. */
+function shiftOf(run: Run, base: Run): number {
+  const [rise, gap] = [(base.y - run.y) / base.size, (run.x - endOf(base)) / base.size];
+  if (!isSmaller(run, base) || Math.abs(gap) > GUTTER / 2 || Math.abs(rise) > HIGHEST_MARK)
+    return 0;
+  return rise > RAISED ? 1 : rise < -LOWERED ? -1 : 0;
+}
+
+/** Where raised figures open a fraction: its denominator, after a slash or straight beneath. */
+function denominatorAfter(
+  raised: string,
+  top: Run,
+  rest: Run[],
+): { text: string; runs: number } | null {
+  let text = raised;
+  const found = (runs: number): { text: string; runs: number } | null => {
+    const denominator = /^\d+[/⁄](\d.*)$/.exec(text)?.[1];
+    return denominator ? { text: denominator, runs } : null;
+  };
+  if (found(0)) return found(0);
+  for (const [at, run] of rest.entries()) {
+    if (!run.text.trim()) continue;
+    if (Math.abs(run.y - top.y) > 2 * top.size) break;
+    const isBeneath =
+      run.y > top.y && Math.abs(run.x - top.x) < top.size && run.x < endOf(top) - top.width / 2;
+    text += (isBeneath && text === raised && run.size === top.size ? '/' : '') + run.text;
+    if (found(at + 1)) return found(at + 1);
+  }
+  return null;
 }
 
 function continuesColumns(tops: Run[], above: Run[], row: Run[]): boolean {

@@ -4,14 +4,12 @@ import { getDocument, Util, VerbosityLevel } from 'pdfjs-dist/legacy/build/pdf.m
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { badInput, Fault } from '../../engine/fault.ts';
 import type { Block } from '../../reflection/sources/split.ts';
-import { checkLength, SOURCE_LIMITS, type SourceDocument } from './document.ts';
+import { checkLength, SOURCE_LIMITS, type Contents } from './document.ts';
 import { linesOf, type Line, type Run } from './pdf-lines.ts';
 import { paragraphsOf } from './pdf-paragraphs.ts';
 import type { ReadOptions } from './read.ts';
 
 export type LoadCMap = (fileName: string) => Promise<Uint8Array>;
-
-type PdfText = Pick<SourceDocument, 'pages' | 'warning'> & { blocks: Block[] };
 
 const OCR = 'Run it through text recognition (OCR), and attach the result.';
 const SCAN = 'it is a scan, or holds only pictures.';
@@ -23,7 +21,7 @@ export async function readPdf(
   name: string,
   data: Uint8Array,
   options: ReadOptions,
-): Promise<PdfText> {
+): Promise<Contents> {
   const task = getDocument({
     // A copy, as PDF.js takes the buffer over and refuses Node's own kind.
     data: new Uint8Array(data),
@@ -56,7 +54,7 @@ async function textOf(
   name: string,
   pdf: PDFDocumentProxy,
   { onPage }: ReadOptions,
-): Promise<PdfText> {
+): Promise<Contents> {
   const { numPages } = pdf;
   if (numPages > SOURCE_LIMITS.pages) {
     throw badInput(

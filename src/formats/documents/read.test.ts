@@ -17,11 +17,12 @@ it.each([
   ['as it is', NOTES],
   ['with a BOM and CRLF', `\ufeff${NOTES.replaceAll('\n', '\r\n')}`],
   ['with colour codes', NOTES.replace('Tea', '\x1b[32mTea\x1b[0m')],
+  ['as Windows-1252', Buffer.from(NOTES, 'latin1')],
   ['as UTF-16', Buffer.from(`\ufeff${NOTES}`, 'utf16le')],
 ])('reads Markdown %s, with headings and lines', async (_, content) => {
   expect((await read('NOTES.MD', content)).passages).toEqual([
-    { heading: 'Café', line: 1, text: 'Café\nIt opens at nine.' },
-    { heading: 'Prices', line: 5, text: 'Prices\n- Tea: 3\n- Cake: 4' },
+    { heading: 'Café', line: 1, text: '# Café #\nIt **opens** at [nine](https://example.org).' },
+    { heading: 'Prices', line: 5, text: 'Prices\n---\n- Tea: 3\n- Cake: 4' },
   ]);
 });
 
@@ -119,11 +120,11 @@ it.each([
   ],
   ['locked.pdf', makePdf([column(['Secret'])], { encrypted: true }), /encrypted.*copy without/],
   ['cut.pdf', makePdf([column(['Text'])]).slice(0, 200), /damaged.*again/],
-  ['letter.docx', 'PK\x03\x04', /Word.*Save it as PDF/],
-  ['letter.txt', '{\\rtf1 Hello}', /Word.*Save it as PDF/],
+  ['letter.docx', 'PK\x03\x04', /damaged.*again/],
+  ['letter.doc', Buffer.from('d0cf11e0', 'hex'), /older office file.*Save it as .docx/],
+  ['letter.txt', '{\\rtf1 Hello}', /office file.*Save it as .docx/],
   ['photo.pdf', Buffer.from([0xff, 0xd8, 0xff, 0xe0]), /picture.*OCR/],
-  ['tool.exe', 'MZ\0\0', /binary.*Attach a text/],
-  ['old.txt', Buffer.from('Café', 'latin1'), /Save it as UTF-8/],
+  ['tool.exe', 'MZ\0\0', /binary.*save it as UTF-8/],
   ['empty.txt', '', /is empty/],
   ['blank.txt', ' \n\n', /has no text/],
   ['long.txt', 'a'.repeat(5_000_001), /limit of 5 million/],

@@ -9,6 +9,8 @@ const BLOCK_ENTRIES = {
   page: v.optional(count),
   pageLabel: v.optional(v.string()),
   line: v.optional(count),
+  paragraph: v.optional(count),
+  row: v.optional(count),
   heading: v.optional(v.string()),
 };
 

@@ -1,7 +1,7 @@
 import type { Origin } from '../../lab/probes/probe.ts';
 import { badInput } from '../../engine/fault.ts';
 import type { Hub, HubRequest } from '../questions/hub.ts';
-import { isTableFile, readTable } from '../questions/read.ts';
+import { readTable, tablesAmong } from '../questions/read.ts';
 import { checkCount, checkSize, plural, type SourceFile, type Table } from '../questions/table.ts';
 import { PUBLISHED_SETS } from './published.ts';
 
@@ -25,8 +25,7 @@ export function readTables(source: ProblemSource, options: PartOptions): Promise
 }
 
 async function fromFiles(given: SourceFile[]): Promise<Tables> {
-  // A folder brings its licence and its notes along.
-  const tables = given.filter(({ name }) => isTableFile(name));
+  const tables = tablesAmong(given);
   // The order of the problems decides which of them a seed draws.
   const files = (tables.length > 0 ? tables : given).toSorted(
     (a, b) => compare(baseName(a.name), baseName(b.name)) || compare(a.name, b.name),

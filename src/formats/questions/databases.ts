@@ -1,9 +1,10 @@
 import type { SqlDatabase, SqlSandbox } from '../../lab/sql.ts';
 import { badInput } from '../../engine/fault.ts';
+import { decodeText } from '../text.ts';
 import { readDelimited } from './delimited.ts';
 import { cellText } from './cells.ts';
 import type { Mapping } from './mapping.ts';
-import { checkSize, describeProblem, textOf, type SourceFile, type Table } from './table.ts';
+import { checkSize, describeProblem, type SourceFile, type Table } from './table.ts';
 
 const SQLITE_FILE = /\.(sqlite3?|db)$/i;
 const SCRIPT_FILE = /\.sql$/i;
@@ -48,7 +49,7 @@ export async function readDatabases(
     checkSize(file.name, file.bytes.length);
     const source = SQLITE_FILE.test(file.name)
       ? { fileBase64: toBase64(file.bytes) }
-      : { script: scriptOf(name, file, files) };
+      : { script: await scriptOf(name, file, files) };
     const tables = await sql.run(source, TABLES);
     if (tables.status !== 'ok' || tables.rows.length === 0) {
       const cause = tables.status === 'ok' ? 'It has no tables' : tables.message;
@@ -65,12 +66,12 @@ function schemaFor(path: string): string | null {
   return table && `${path.slice(0, table.index)}schema.sql`;
 }
 
-function scriptOf(name: string, schema: SourceFile, files: SourceFile[]): string {
+async function scriptOf(name: string, schema: SourceFile, files: SourceFile[]): Promise<string> {
+  const script = await decodeText(schema.name, schema.bytes);
   const tables = files.filter((file) => schemaFor(file.name) === schema.name);
-  if (tables.length === 0) return textOf(schema);
-  return [fromMySql(textOf(schema), name), 'BEGIN;', ...tables.map(insertsOf), 'COMMIT;'].join(
-    '\n',
-  );
+  if (tables.length === 0) return script;
+  const inserts = await Promise.all(tables.map(insertsOf));
+  return [fromMySql(script, name), 'BEGIN;', ...inserts, 'COMMIT;'].join('\n');
 }
 
 /** Such schemas name the database before each table, and declare indexes within it. */
@@ -80,8 +81,9 @@ function fromMySql(schema: string, name: string): string {
 }
 
 /** Every value goes in as text, and the column's type makes it a number. */
-function insertsOf(file: SourceFile): string {
-  const { columns, rows, problems } = readDelimited(file);
+async function insertsOf(file: SourceFile): Promise<string> {
+  const text = await decodeText(file.name, file.bytes);
+  const { columns, rows, problems } = readDelimited({ name: file.name, text });
   if (problems.length > 0) throw badInput(describeProblem(problems[0]));
   const table = file.name.slice(file.name.lastIndexOf('/') + 1, -'.csv'.length);
   const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;

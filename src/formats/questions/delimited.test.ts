@@ -40,7 +40,7 @@ describe('ordinary variations of a CSV file', () => {
       // A field with both a tab and a line break may be reported as merged rows.
       fc.pre(delimiter !== '\t' || !data.some((row) => /\t.*\n|\n.*\t/s.test(row.join(''))));
       const text = Papa.unparse({ fields: ['question', 'answer'], data }, { delimiter });
-      const table = readDelimited(file('any.csv', text));
+      const table = readDelimited({ name: 'any.csv', text: text.replaceAll('\r\n', '\n') });
       expect(table.rows.map(({ cells }) => [...cells.values()])).toEqual(data);
       const breaksInLast = data.at(-1).join('').split('\n').length - 1;
       expect(table.rows.at(-1).line).toBe(text.split('\n').length - breaksInLast);
@@ -57,7 +57,7 @@ describe('ordinary variations of a CSV file', () => {
   });
 
   it('reads a cell with millions of quotation marks', () => {
-    const { rows } = readDelimited(file('a.csv', `q,a\n"${'a "" '.repeat(4e6)}",1`));
+    const { rows } = readDelimited({ name: 'a.csv', text: `q,a\n"${'a "" '.repeat(4e6)}",1` });
     expect(rows[0].cells.get('a')).toBe('1');
   });
 

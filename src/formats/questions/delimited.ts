@@ -1,15 +1,8 @@
 import Papa from 'papaparse';
+import type { Sheet } from '../office/workbook.ts';
+import type { TextFile } from '../text.ts';
 import { isKnownHeader } from './columns.ts';
-import {
-  atLine,
-  checkCount,
-  plural,
-  problemAt,
-  textOf,
-  type Place,
-  type SourceFile,
-  type Table,
-} from './table.ts';
+import { checkCount, plural, problemAt, type Place, type Table } from './table.ts';
 
 interface Line {
   first: number;
@@ -33,8 +26,8 @@ const MERGED =
   'and write it twice (""), or take the tabs out of the field.';
 
 /** CSV and TSV. With `header` false, the columns are called "1", "2" and so on. */
-export function readDelimited(file: SourceFile, header = true): Table {
-  const whole = textOf(file).trimEnd();
+export function readDelimited(file: TextFile, header = true): Table {
+  const whole = file.text.trimEnd();
   const declared = SEPARATOR_LINE.exec(whole.slice(0, whole.indexOf('\n')));
   const text = declared ? whole.slice(declared[0].length) : whole;
   const separator = declared?.[1] ?? findSeparator(text);
@@ -46,6 +39,23 @@ export function readDelimited(file: SourceFile, header = true): Table {
   const unquoted = read(false);
   const isSound = unquoted.rows.every(({ cells }) => cells.size === unquoted.columns.length);
   return isSound && unquoted.problems.length === 0 ? unquoted : table;
+}
+
+/** A sheet is read as the CSV file that it would be saved as, and its places are called rows. */
+export function tableOfSheet(name: string, rows: Sheet['rows'], header: boolean): Table {
+  checkCount(name, 'rows', rows.length - HEAD.rows);
+  checkCount(name, 'columns', rows[0]?.cells.length ?? 0);
+  const lines = rows.map(({ row, cells }) => ({
+    first: row,
+    last: row,
+    fields: cells,
+    badQuotes: false,
+  }));
+  return { ...tableOf(name, lines, ',', header, 'row'), isSheet: true };
+}
+
+export function hasKnownHeader(rows: Sheet['rows']): boolean {
+  return rows.slice(0, HEAD.rows).some(({ cells }) => knownNames(cells) > 1);
 }
 
 /** The separator that shows a known header, or else the one that splits most rows alike. */
@@ -113,7 +123,13 @@ function withoutPaddedQuotes(text: string, separator: string): string {
   return / "/.test(text) ? text.replace(quotedField, '$1$2') : text;
 }
 
-function tableOf(name: string, lines: Line[], separator: string, hasHeader: boolean): Table {
+function tableOf(
+  name: string,
+  lines: Line[],
+  separator: string,
+  hasHeader: boolean,
+  unit: 'line' | 'row' = 'line',
+): Table {
   const table: Table = { name, columns: [], rows: [], problems: [], notices: [], separator };
   if (lines.length === 0) return table;
   const start = hasHeader ? findHeader(lines) : 0;
@@ -123,12 +139,16 @@ function tableOf(name: string, lines: Line[], separator: string, hasHeader: bool
   const columns = (table.columns = nameColumns(hasHeader ? header : header.map(() => '')));
   if (start > 0) {
     const above = plural(start, 'row');
-    table.notices.push(`The header is on line ${lines[start].first}; ${above} above it left out.`);
+    table.notices.push(
+      `The header is on ${unit} ${lines[start].first}; ${above} above it left out.`,
+    );
   }
   for (const line of lines.slice(hasHeader ? start + 1 : 0)) {
     const merged = separator === '\t' && seemsMerged(line, header.length);
-    const place = placeOf(name, line, merged || line.badQuotes);
-    const fault = merged ? MERGED : faultIn(line, header.length, separator);
+    const place = placeOf(name, line, merged || line.badQuotes, unit);
+    const fault = merged
+      ? MERGED
+      : faultIn(line, header.length, unit === 'line' ? separator : null);
     if (fault) table.problems.push(problemAt(place, fault));
     else if (hasHeader && header.every((field, index) => field === line.fields[index])) {
       table.notices.push(`The header is repeated on ${place.where}, and was left out there.`);
@@ -151,9 +171,9 @@ function nameColumns(header: string[]): string[] {
   });
 }
 
-function placeOf(file: string, { first, last }: Line, inFull: boolean): Place {
-  const place = atLine(file, first);
-  return inFull && last > first ? { ...place, where: `line ${first} to line ${last}` } : place;
+function placeOf(file: string, { first, last }: Line, inFull: boolean, unit: string): Place {
+  const until = inFull && last > first ? ` to ${unit} ${last}` : '';
+  return { file, line: first, where: `${unit} ${first}${until}` };
 }
 
 /** Whether a tab-separated row that spans lines starts and ends with what could be a whole row. */
@@ -166,11 +186,17 @@ function seemsMerged({ first, last, fields, badQuotes }: Line, width: number): b
   });
 }
 
-function faultIn({ fields, badQuotes }: Line, width: number, separator: string): string | null {
+function faultIn(
+  { fields, badQuotes }: Line,
+  width: number,
+  separator: string | null,
+): string | null {
   if (badQuotes) {
     return 'A quotation mark is left open or stands alone. Close it, or write it twice ("").';
   }
   if (!fields.slice(width).some(Boolean)) return null;
+  if (!separator)
+    return 'A cell stands to the right of the last header. Give every column a header.';
   return (
     `The row has ${fields.findLastIndex(Boolean) + 1} fields, and the header has ${width}. ` +
     `Put quotation marks round any field that holds ${JSON.stringify(separator)}, ` +

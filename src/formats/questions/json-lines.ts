@@ -1,11 +1,12 @@
+import type { TextFile } from '../text.ts';
 import { JsonError, parseJson } from './json-value.ts';
 import { RecordTable } from './records.ts';
-import { atLine, linesOf, textOf, type SourceFile, type Table } from './table.ts';
+import { atLine, linesOf, type Table } from './table.ts';
 
-export function readJsonLines(file: SourceFile): Table {
+export function readJsonLines(file: TextFile): Table {
   const { name } = file;
   const table = new RecordTable(name);
-  for (const [line, text] of linesOf(textOf(file))) {
+  for (const [line, text] of linesOf(file.text)) {
     if (!text.trim()) continue;
     try {
       table.add(atLine(name, line), parseJson(name, text, line).value);

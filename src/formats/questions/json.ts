@@ -1,11 +1,12 @@
 import { badInput } from '../../engine/fault.ts';
+import type { TextFile } from '../text.ts';
 import { columnsFor } from './columns.ts';
 import { JsonError, parseJson, type JsonDocument } from './json-value.ts';
 import { isRecord, RecordTable } from './records.ts';
-import { atLine, quoteAll, textOf, type SourceFile, type Table } from './table.ts';
+import { atLine, quoteAll, type Table } from './table.ts';
 
 /** A list of rows, an object that holds one such list, or a single row. */
-export function readJson(file: SourceFile): Table {
+export function readJson(file: TextFile): Table {
   const { name } = file;
   const { value, lines } = parseDocument(file);
   const table = new RecordTable(name);
@@ -20,9 +21,9 @@ export function readJson(file: SourceFile): Table {
   return table.finish();
 }
 
-function parseDocument(file: SourceFile): JsonDocument {
+function parseDocument(file: TextFile): JsonDocument {
   try {
-    return parseJson(file.name, textOf(file).trimEnd() || '[]');
+    return parseJson(file.name, file.text.trimEnd() || '[]');
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
     throw badInput(`${file.name}, line ${error.line}: ${error.message} Correct it and try again.`);

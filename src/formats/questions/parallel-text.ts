@@ -1,18 +1,11 @@
 import { badInput } from '../../engine/fault.ts';
+import type { TextFile } from '../text.ts';
 import { languageOfFile } from './languages.ts';
 import { RecordTable } from './records.ts';
-import {
-  atLine,
-  checkCount,
-  linesOf,
-  plural,
-  textOf,
-  type SourceFile,
-  type Table,
-} from './table.ts';
+import { atLine, checkCount, linesOf, plural, type SourceFile, type Table } from './table.ts';
 
 /** Two files whose lines translate each other. */
-export function readParallelText(source: SourceFile, reference: SourceFile): Table {
+export function readParallelText(source: TextFile, reference: TextFile): Table {
   const [sources, references] = [source, reference].map(sentencesOf);
   if (sources.length !== references.length) {
     throw badInput(
@@ -38,9 +31,9 @@ export function sourceFirst(files: SourceFile[]): SourceFile[] {
   return files.toSorted((a, b) => rank(a) - rank(b));
 }
 
-function sentencesOf(file: SourceFile): string[] {
+function sentencesOf(file: TextFile): string[] {
   const sentences: string[] = [];
-  for (const [line, text] of linesOf(textOf(file).trimEnd())) {
+  for (const [line, text] of linesOf(file.text.trimEnd())) {
     checkCount(file.name, 'rows', line);
     sentences.push(text.trim());
   }

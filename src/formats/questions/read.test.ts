@@ -121,10 +121,10 @@ describe('refusals', () => {
     [/200,000 rows/, () => fixture('too-many-rows.parquet')],
     [/2,000 columns/, () => file('a.csv', `q,a${',x'.repeat(2000)}\n1,2`)],
     [/line 1: values nest more than 64/, () => file('a.json', '['.repeat(100_000))],
-    [/a.csv is not UTF-8/, () => ({ name: 'a.csv', bytes: Buffer.from('q,a\nçà,1', 'latin1') })],
+    [/a.csv holds binary data/, () => file('a.csv', 'q,a\n\0\0\0')],
     [/a.json has no rows/, () => file('a.json', ' \n')],
     [/a.csv has no rows/, () => file('a.csv', 'question,answer\n')],
-    [/workbook/, () => file('a.xlsx', 'PK')],
+    [/workbook.*Save the sheet as .xlsx/, () => file('a.ods', 'PK')],
   ])('%s (%#)', async (message, make) => {
     await expect(readTable([make()])).rejects.toThrow(message);
   });

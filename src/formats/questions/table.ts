@@ -8,7 +8,7 @@ export interface SourceFile {
 
 export interface Place {
   file: string;
-  /** From 1. In Parquet, which has no lines, the row's number. */
+  /** From 1. In a sheet or in Parquet, which have no lines, the row's number. */
   line: number;
   /** For the person: "line 4", "lines 4 to 6" or "row 4". */
   where: string;
@@ -32,6 +32,8 @@ export interface Table {
   notices: string[];
   /** Set where the file was CSV or the like, so that every cell is text. */
   separator?: string;
+  /** A sheet of a workbook, which counts as comma-separated. */
+  isSheet?: boolean;
   /** The names that the file gives to the numbers 0, 1 ... of a column. */
   labels?: Map<string, string[]>;
   /** The language that the file's name gives to its answers. */
@@ -53,18 +55,6 @@ export function checkCount(name: string, what: 'rows' | 'columns', count: number
   if (count <= LIMITS[what]) return;
   const limit = LIMITS[what].toLocaleString('en');
   throw badInput(`${name} has more than the limit of ${limit} ${what}. Use a part of it.`);
-}
-
-/** The file's text, with no byte-order mark and with every line ending as "\n". */
-export function textOf({ name, bytes }: SourceFile): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
-  } catch (error) {
-    throw badInput(
-      `${name} is not UTF-8 text. Save it as UTF-8 (in a spreadsheet, as "CSV UTF-8").`,
-      error,
-    );
-  }
 }
 
 /** Lines with their numbers, one at a time, so that a limit is met before all are held. */

@@ -18,11 +18,11 @@ import {
   plural,
   problemAt,
   quoteAll,
-  textOf,
   type Row,
   type SourceFile,
   type Table,
 } from '../questions/table.ts';
+import { decodeText } from '../text.ts';
 
 /** A file's answers are right ones to mark against, drafts to improve on, or left aside. */
 export const ANSWER_USES = ['targets', 'drafts', 'ignore'] as const;
@@ -55,13 +55,18 @@ export async function readInstructionTable(
   options?: ReadOptions,
 ): Promise<Table> {
   checkSize(file.name, file.bytes.length);
-  if (/\.(txt|md)$/i.test(file.name)) return oneColumn(file.name, linesOf(textOf(file)));
+  const text = (): Promise<string> => decodeText(file.name, file.bytes);
+  if (/\.(txt|md)$/i.test(file.name)) return oneColumn(file.name, linesOf(await text()));
   const table = await readTable([file], options);
-  if (!table.separator || (table.columns.length > 1 && guessMapping(table).input.length > 0)) {
+  if (
+    !table.separator ||
+    table.isSheet ||
+    (table.columns.length > 1 && guessMapping(table).input.length > 0)
+  ) {
     return table;
   }
   // With a single column, a comma is part of the instruction.
-  const lines = [...quotedLines(textOf(file))];
+  const lines = [...quotedLines(await text())];
   return headerIn(lines) < 0 ? table : oneColumn(file.name, lines);
 }
 

@@ -1,7 +1,8 @@
 import * as v from 'valibot';
 import { checkRowCount, fingerprint, type Row } from '../../lab/tuning/row.ts';
 import { badInput } from '../../engine/fault.ts';
-import { checkSize, linesOf, textOf, type SourceFile } from '../questions/table.ts';
+import { checkSize, linesOf, type SourceFile } from '../questions/table.ts';
+import { decodeText } from '../text.ts';
 import { RowSchema } from './schema.ts';
 
 /** One row a line, so that a person can edit it. The app and the command line both read it. */
@@ -9,10 +10,10 @@ export function writeRows(rows: Row[]): string {
   return rows.map((row) => `${JSON.stringify(row)}\n`).join('');
 }
 
-export function readRows(file: SourceFile): Row[] {
+export async function readRows(file: SourceFile): Promise<Row[]> {
   checkSize(file.name, file.bytes.length);
   const rows = new Map<string, Row>();
-  for (const [line, text] of linesOf(textOf(file))) {
+  for (const [line, text] of linesOf(await decodeText(file.name, file.bytes))) {
     if (!text.trim()) continue;
     const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), RowSchema), text);
     if (!parsed.success) {

@@ -62,16 +62,16 @@ describe('exports', () => {
 });
 
 describe('a saved data set', () => {
-  it('reads back as it was written', () => {
+  it('reads back as it was written', async () => {
     const text = fc.string({ unit: 'binary' });
-    const property = fc.property(text, text, (answer, critique) => {
+    const property = fc.asyncProperty(text, text, async (answer, critique) => {
       const rows = [rowOf({ answer, critique })];
-      expect(readRows(file('rows.jsonl', `\ufeff${writeRows(rows)}\r\n`))).toEqual(rows);
+      expect(await readRows(file('rows.jsonl', `\ufeff${writeRows(rows)}\r\n`))).toEqual(rows);
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 
-  it('loses the scores of a row that was edited in the file', () => {
+  it('loses the scores of a row that was edited in the file', async () => {
     const scores = {
       model: 'm',
       weights: 'w',
@@ -80,18 +80,21 @@ describe('a saved data set', () => {
       improved: null,
     };
     const text = writeRows([rowOf({ scores })]);
-    const scoresIn = (saved) => readRows(file('rows.jsonl', saved))[0].scores;
-    expect([scoresIn(text), scoresIn(text.replace('= 4', '= four'))]).toEqual([scores, undefined]);
+    const scoresIn = async (saved) => (await readRows(file('rows.jsonl', saved)))[0].scores;
+    expect([await scoresIn(text), await scoresIn(text.replace('= 4', '= four'))]).toEqual([
+      scores,
+      undefined,
+    ]);
   });
 
-  it('names the line that is wrong', () => {
+  it('names the line that is wrong', async () => {
     const good = writeRows([rowOf()]);
-    const after = (line) => () => readRows(file('rows.jsonl', good + line));
-    expect(after('{"id"')).toThrow('line 2, is not a JSON object');
-    expect(after(good.replace('check', 'critic'))).toThrow(
+    const after = (line) => readRows(file('rows.jsonl', good + line));
+    await expect(after('{"id"')).rejects.toThrow('line 2, is not a JSON object');
+    await expect(after(good.replace('check', 'critic'))).rejects.toThrow(
       'line 2, has a wrong or missing value at betterBy',
     );
-    expect(after(good)).toThrow('line 2, repeats');
+    await expect(after(good)).rejects.toThrow('line 2, repeats');
   });
 });
 

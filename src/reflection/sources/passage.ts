@@ -7,6 +7,10 @@ export interface Passage {
   pageLabel?: string;
   /** Of a text file: the line on which the passage's paragraph begins. */
   line?: number;
+  /** Of a Word file or a web page, counted from 1. */
+  paragraph?: number;
+  /** Of a sheet, whose name is the heading. */
+  row?: number;
   heading?: string;
 }
 
@@ -41,8 +45,10 @@ export interface Sources extends Retrieved {
 export const UNFOUNDED =
   'No support for this answer was found in your sources, and the model was in doubt. Treat it as a guess.';
 
-/** "page 3", "page iv (4 in the file)" or "line 12". */
-export function placeOf({ page, pageLabel, line }: Omit<Passage, 'file'>): string {
+/** "page 3", "page iv (4 in the file)", "paragraph 5", "row 40" or "line 12". */
+export function placeOf({ page, pageLabel, line, paragraph, row }: Omit<Passage, 'file'>): string {
+  if (paragraph) return `paragraph ${paragraph}`;
+  if (row) return `row ${row}`;
   if (page === undefined) return `line ${line ?? 1}`;
   return pageLabel ? `page ${pageLabel} (${page} in the file)` : `page ${page}`;
 }

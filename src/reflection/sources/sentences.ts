@@ -1,4 +1,4 @@
-import type { Span } from './passage.ts';
+import type { Passage, Span } from './passage.ts';
 
 export interface Sentence extends Span {
   text: string;
@@ -9,6 +9,14 @@ const ABBREVIATED =
   /(?:^|[\s(.])(?:\p{Lu}|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|No|Fig|Sec|Art|vs?|ca?|pp?|approx|e\.g|i\.e)\.$|^\s*\d{1,3}\.$/u;
 const MARKER = /^\s*(?:(?:[-*+•>]|\d{1,3}[.)]) +){0,4}/;
 const LONGEST_ABBREVIATION = 12;
+
+/** The end of a line of prose that only ran out of room. Rows of a table, and lists, are not prose. */
+const SOFT_WRAP = /\n(?<=[^\n\t|]{54}[^\n\t|\d%]\n)(?![ \t]{0,20}(?:[-*+•>|#\n]|\d{1,3}[.)] ))/g;
+
+/** The sentences of a passage. A text file's keeps the line breaks that an editor put into them. */
+export function sentencesInSource({ text, line }: Pick<Passage, 'text' | 'line'>): Sentence[] {
+  return sentencesIn(line ? text.replace(SOFT_WRAP, ' ') : text);
+}
 
 /** The sentences and lines of a text, without their list markers. */
 export function sentencesIn(text: string): Sentence[] {

@@ -1,7 +1,7 @@
 import { mentionsIn, plainText } from '../numbers/written.ts';
 import type { Span } from './passage.ts';
 import type { Sentence } from './sentences.ts';
-import { termsOf } from './terms.ts';
+import { termsOf, withMarksRead } from './terms.ts';
 
 /** A name or a number in an answer. */
 export interface Specific extends Span {
@@ -21,7 +21,7 @@ const POINTS = /(?:\b(?:page|passage|line|step) |\[)$/i;
 
 /** Every value that a text gives, in figures or in words, however it may be read. */
 export function valuesIn(text: string): number[] {
-  const read = mentionsIn(plainText(text)).map(({ value }) => Math.abs(value));
+  const read = mentionsIn(plainText(withMarksRead(text))).map(({ value }) => Math.abs(value));
   // Dates, times and codes: "2021-03-04", "9.30", "A320", "1.200,50".
   const parts = (text.match(/\d+/g) ?? []).map(Number);
   const continental = (text.match(/\d+(?:[. ]\d{3})*(?:,\d+)?/g) ?? []).map((figure) =>

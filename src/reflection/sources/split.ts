@@ -1,5 +1,5 @@
 import type { Passage, Span } from './passage.ts';
-import { sentencesIn } from './sentences.ts';
+import { sentencesInSource } from './sentences.ts';
 
 /** A paragraph, a list or a table, with its place in the file. */
 export type Block = Omit<Passage, 'file'>;
@@ -7,6 +7,8 @@ export type Block = Omit<Passage, 'file'>;
 /** In characters: about 130 tokens of English, which the embedder reads whole. */
 export const LONGEST_PASSAGE = 600;
 const SHORT_BLOCK = 200;
+/** The space at which a text was cut. A line's indentation, or its empty first cell, is kept. */
+const AFTER_CUT = /^[ \t]*\n|^ +/;
 const LIKE_A_HEADING = /^.{0,80}[^.!:;,\n]$/;
 
 /** Cuts long blocks between sentences and joins short ones. No passage crosses a page or heading. */
@@ -34,9 +36,13 @@ function belongTogether(one: Block, next: Block): boolean {
 
 function piecesOf(block: Block): Block[] {
   const { text } = block;
+  if (text.length <= LONGEST_PASSAGE) return text.trim() ? [{ ...block }] : [];
   // Pieces of about one size, so that the last is no stub without context.
   const fairLength = text.length / Math.ceil(text.length / LONGEST_PASSAGE);
-  const ends = [...sentencesIn(text).map(({ end }) => end), text.length];
+  // Tabs after a row's last word are its empty cells.
+  const pastTabs = ({ end }: Span): number =>
+    end + /^\t*/.exec(text.slice(end, end + 99))![0].length;
+  const ends = [...sentencesInSource(block).map(pastTabs), text.length];
   const spans: Span[] = [];
   for (let start = 0, next = 0; start < text.length;) {
     let end = start;
@@ -46,12 +52,16 @@ function piecesOf(block: Block): Block[] {
     start = end;
   }
   return spans
-    .map(({ start, end }) => ({ ...block, text: text.slice(start, end).trim() }))
-    .filter((piece) => piece.text);
+    .map(({ start, end }) => ({
+      ...block,
+      text: text.slice(start, end).replace(start ? AFTER_CUT : '', ''),
+    }))
+    .filter((piece) => piece.text.trim());
 }
 
 function cutWithinSentence(text: string, start: number): number {
   const most = text.slice(start, start + LONGEST_PASSAGE);
-  const space = most.lastIndexOf(' ');
+  const line = most.lastIndexOf('\n');
+  const space = line > 0 ? line : most.lastIndexOf(' ');
   return start + (space > 0 ? space : most.replace(/[\ud800-\udbff]$/, '').length);
 }

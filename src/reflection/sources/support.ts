@@ -1,10 +1,10 @@
 import { mentionsIn, plainText } from '../numbers/written.ts';
 import type { Citation, Passage, Span } from './passage.ts';
 import { misquotes } from './quotations.ts';
-import { sentencesIn, type Sentence } from './sentences.ts';
+import { sentencesInSource, type Sentence } from './sentences.ts';
 import { resultsIn, strangeNames, strangeNumbers, valuesIn, type Specific } from './specifics.ts';
 import { statementsIn } from './statements.ts';
-import { termsOf } from './terms.ts';
+import { termsOf, withMarksRead } from './terms.ts';
 
 export interface Grounds {
   question: string;
@@ -97,10 +97,10 @@ function cover(terms: string[], lines: Line[]): { share: number; cited: Line[] }
 
 function linesOf(passage: Passage, at: number): Line[] {
   const around = new Set(comparable(`${passage.file}\n${passage.heading ?? ''}\n${passage.text}`));
-  return sentencesIn(passage.text).map(({ text, ...quote }) => ({
+  return sentencesInSource(passage).map(({ text, ...quote }) => ({
     passage: at,
     quote,
-    own: new Set(comparable(text)),
+    own: new Set(comparable(withMarksRead(text))),
     around,
   }));
 }

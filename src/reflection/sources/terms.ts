@@ -23,9 +23,20 @@ const FRAMING_WORDS = `according answer based called describe describes describe
 
 const EMPTY_WORDS = new Set(`${FUNCTION_WORDS} ${FRAMING_WORDS}`.split(/\s+/));
 
+/** Unicode's normal forms would make $480¹ into 4801. */
+const MARK_AFTER_FIGURE = /(?<=\d[.,]?)[⁰¹²³⁴-⁹₀-₉]+/g;
+
+/** A source's text without its footnote marks; and again with them, where one could be a power. */
+export function withMarksRead(text: string): string {
+  const bare = text.replace(MARK_AFTER_FIGURE, ' ');
+  const powers = text.replace(MARK_AFTER_FIGURE, (mark) => (/^[²³]$/.test(mark) ? mark : ' '));
+  return bare === powers ? bare : `${bare}\n${powers}`;
+}
+
 /** In lower case, with no accents or ligatures. */
 export function fold(text: string): string {
   return text
+    .replace(MARK_AFTER_FIGURE, ' $&')
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')
     .toLowerCase();

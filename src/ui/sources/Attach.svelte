@@ -36,13 +36,14 @@
 
 <IconButton
   icon={Paperclip}
-  label="Attach text, Markdown or PDF"
+  label="Attach text, PDF, Word, Excel or HTML"
   large
   onclick={() => picker.click()}
 />
 <input bind:this={picker} type="file" multiple hidden data-sources {onchange} />
 {#if isOver}<p>
-    Drop text, Markdown or PDF to ask about it, or a GGUF file to run it. It stays on this device.
+    Drop text, PDF, Word, Excel or HTML to ask about it, or a GGUF file to run it. It stays on this
+    device.
   </p>{/if}
 
 <style>

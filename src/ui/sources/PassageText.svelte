@@ -36,7 +36,7 @@
     padding-inline-start: 0.8rem;
     border-inline-start: 2px solid var(--line);
     font: 1rem/1.6 var(--serif);
-    white-space: pre-line;
+    white-space: pre-wrap;
   }
 
   mark {

@@ -74,8 +74,8 @@
     />
   </div>
   <Note>
-    Text with one instruction a line, or CSV, TSV, JSON, JSON Lines or Parquet, with or without
-    answers. It stays on this device.
+    Text with one instruction a line, or Excel, CSV, TSV, JSON, JSON Lines or Parquet, with or
+    without answers. It stays on this device.
   </Note>
   {#if own.fault}<FaultCard message={withoutFlags(own.fault)} />{/if}
   {#if own.columns.length > 1 || (own.fault && own.columns.length > 0)}

@@ -1,5 +1,5 @@
 /** Text at a place, in points from the top left. */
-export type Drawn = [text: string, x: number, y: number];
+export type Drawn = [text: string, x: number, y: number, size?: number];
 
 const HELVETICA = '/Type /Font /Subtype /Type1 /BaseFont /Helvetica';
 // It has no map of its own, so its text can be read only through PDF.js's.
@@ -17,8 +17,8 @@ export function column(lines: string[], x = 72, y = 100): Drawn[] {
 
 /** A page without text holds a picture. Text in angle brackets is Shift JIS, in hexadecimal. */
 export function makePdf(pages: Drawn[][], { encrypted = false, catalogue = '' } = {}) {
-  const draw = ([text, x, y]: Drawn) =>
-    `BT ${x} ${792 - y} Td ${text.startsWith('<') ? `/J 10 Tf ${text}` : `/H 10 Tf (${text})`} Tj ET`;
+  const draw = ([text, x, y, size = 10]: Drawn) =>
+    `BT ${x} ${792 - y} Td ${text.startsWith('<') ? `/J 10 Tf ${text}` : `/H ${size} Tf (${text})`} Tj ET`;
   const kids = pages.map((_, at) => `${5 + 2 * at} 0 R`).join(' ');
   const objects = [
     `<< /Type /Catalog /Pages 2 0 R ${catalogue} >>`,

@@ -8,6 +8,7 @@
   } from '../../../formats/calibration.ts';
   import { slug } from '../../../formats/results/export.ts';
   import { displayName } from '../../../models/catalogue.ts';
+  import { decodeText } from '../../../formats/text.ts';
   import { badInput } from '../../../engine/fault.ts';
   import { isFor, shippedFor, type Calibration } from '../../../reflection/gate/calibration.ts';
   import { ANSWER_KINDS } from '../../../reflection/gate/score.ts';
@@ -39,9 +40,9 @@
     }),
   );
 
-  async function open([{ file }]: Picked[]): Promise<void> {
+  async function open([{ path, file }]: Picked[]): Promise<void> {
     checkCalibrationSize(file.size);
-    const read = readCalibration(await file.text());
+    const read = readCalibration(await decodeText(path, new Uint8Array(await file.arrayBuffer())));
     if (!isFor(read, model)) {
       throw badInput(
         `It is for ${read.model} at ${read.precision}. Open it from a run of that model.`,

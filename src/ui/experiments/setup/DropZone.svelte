@@ -47,7 +47,7 @@
     {@render children?.()}
   </div>
   <Note>
-    Or drop it here: CSV, TSV, JSON, JSON Lines or Parquet {holding}. Up to
+    Or drop it here: Excel, CSV, TSV, JSON, JSON Lines or Parquet {holding}. Up to
     {LIMITS.bytes / 2 ** 20} MB and {formatCount(LIMITS.rows)} rows. It stays on this device.
   </Note>
 </div>

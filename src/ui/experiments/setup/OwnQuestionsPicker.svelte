@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { isTableFile } from '../../../formats/questions/read.ts';
+  import { hasColumns } from '../../../formats/questions/read.ts';
   import { plural, quoteAll } from '../../../formats/questions/table.ts';
   import FaultCard from '../../parts/FaultCard.svelte';
   import FileButton from '../parts/FileButton.svelte';
@@ -18,7 +18,7 @@
   const reading = $derived(own.reading);
   const fault = $derived(own.fault ?? reading?.fault);
   const files = $derived(own.origin && 'files' in own.origin ? own.origin.files : []);
-  const isPlainText = $derived(files.length === 1 && !isTableFile(files[0].path));
+  const isPlainText = $derived(files.length === 1 && !hasColumns(files[0].path));
 </script>
 
 <DropZone

@@ -1,12 +1,13 @@
 import { parseHandIn, type ClassFile } from '../../../formats/probes/classroom/hand-in.ts';
 import { checkClassFileSize } from '../../../formats/probes/classroom/reading.ts';
+import { decodeText } from '../../../formats/text.ts';
 import { messageOf } from '../../../engine/fault.ts';
 import { readAll, type Picked } from '../../experiments/picked.ts';
 
 export async function textIn(picked: Picked): Promise<string> {
   checkClassFileSize(picked.path, picked.file.size);
   const [{ bytes }] = await readAll([picked]);
-  return new TextDecoder().decode(bytes);
+  return decodeText(picked.path, bytes);
 }
 
 /** One bad file does not stop the rest. Each refusal names its file. */
