@@ -35,3 +35,9 @@ it.each(ENCODERS)('finds an accent far down a file (%#)', async (encode) => {
   const text = `${'plain words\n'.repeat(40_000)}café`;
   expect((await decodeText('a.txt', encode(text))).slice(-10)).toBe('words\ncafé');
 });
+
+it('drops the NUL that pads a field, and refuses UTF-16 that has no mark', async () => {
+  const text = 'question,answer\nWhat is the capital of France?,Paris';
+  expect(await decodeText('a.csv', Buffer.from(`${text}\0`))).toBe(text);
+  await expect(decodeText('a.csv', Buffer.from(text, 'utf16le'))).rejects.toThrow('as UTF-8');
+});

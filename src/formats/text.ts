@@ -22,9 +22,11 @@ export async function decodeText(name: string, bytes: Uint8Array): Promise<strin
   // A line break goes first, or a text that opens with "BMI" would pass for a bitmap.
   detector.feed(Uint8Array.of(0x0a));
   detector.feed(bytes);
-  const text = legacyHookDecode(bytes, detector.close().encoding ?? undefined);
-  if (text.includes('\0')) {
+  const { encoding } = detector.close();
+  const text = legacyHookDecode(bytes, encoding ?? undefined);
+  if (!encoding && text.includes('\0')) {
     throw badInput(`${name} holds binary data, not text. If it is text, save it as UTF-8.`);
   }
-  return text.replace(/\r\n?/g, '\n');
+  // Some exports pad a field with NULs.
+  return text.replaceAll('\0', '').replace(/\r\n?/g, '\n');
 }

@@ -19,7 +19,7 @@ test.each([
   ['{"messages":[]}', 'is not an exported chat'],
   ['['.repeat(1e5) + ']'.repeat(1e5), 'is not an exported chat'],
   [text.slice(0, -9), 'is cut off'],
-  [`\0\0${text}`, 'holds binary data'],
+  ['\0\x01\0\x02', 'holds binary data'],
   [text.replace('"format":1', '"format":2'), 'was made by a newer Second Thought'],
   [text.replace('"format":1', '"format":0'), 'is damaged: a wrong or missing value at format'],
 ])('a file that is no sound export is refused by name (%#)', async (content, cause) => {
