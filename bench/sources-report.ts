@@ -1,5 +1,5 @@
 import { mean } from 'simple-statistics';
-import { aliasesScorer } from '../src/lab/scorers/aliases.ts';
+import { aliasesScorer } from '../src/lab/scorers/marker.ts';
 import { wilsonInterval } from '../src/lab/statistics/intervals.ts';
 import { mcnemarExact } from '../src/lab/statistics/significance.ts';
 import type { Passage } from '../src/reflection/sources/passage.ts';

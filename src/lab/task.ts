@@ -52,6 +52,7 @@ export const SCORER_IDS = [
   'aliases',
   'constraints',
   'exact',
+  'mixed',
 ] as const;
 export type ScorerId = (typeof SCORER_IDS)[number];
 

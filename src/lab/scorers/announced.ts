@@ -1,9 +1,16 @@
-import { announcementsIn, boxesIn } from '../../reflection/numbers/reply-parts.ts';
+import { afterRetraction } from '../../reflection/numbers/afterthoughts.ts';
+import { announcementsIn, lastBoxIn, replyProper } from '../../reflection/numbers/reply-parts.ts';
 
 /** What a reply last puts in a box, or all that follows its last "the answer is"; else null. */
 export function announcedIn(reply: string, possible: string[] = []): string | null {
-  const box = boxesIn(reply).at(-1);
+  const box = lastBoxIn(reply);
   const last = announcementsIn(reply, possible).at(-1);
-  if (box && box.start > (last?.start ?? -1)) return box.text.replace(/^\\text\w*\{(.*)\}$/, '$1');
+  if (box && box.start > (last?.start ?? -1)) return box.text;
   return (last && reply.slice(last.end).trim()) || null;
+}
+
+/** The reply without its thinking, and without what it took back. */
+export function standingIn(reply: string): string {
+  const proper = replyProper(reply);
+  return afterRetraction(proper) || proper;
 }

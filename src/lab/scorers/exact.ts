@@ -1,5 +1,5 @@
 import { replyProper } from '../../reflection/numbers/reply-parts.ts';
-import type { Scorer } from '../task.ts';
+import type { Item, Score, Scorer } from '../task.ts';
 import { announcedIn } from './announced.ts';
 
 const LIST_MARK = /^(?:[-*•]|\d{1,3}[.)])\s+/;
@@ -45,15 +45,17 @@ export const exactScorer: Scorer = {
     return [target].flat().some(normalised) ? null : 'The answer is empty. Fill it in.';
   },
 
-  async score(reply, { target }) {
-    const proper = replyProper(reply);
-    const announced = announcedIn(proper, [target].flat());
-    const final = statementsIn(announced ?? proper).at(announced ? 0 : -1) ?? '';
-    const targets = new Set([target].flat().map(normalised).filter(Boolean));
-    // The answer may follow a lead-in ("Sorted: ..."), or itself run over several lines.
-    const readings = [final, final.split(': ').at(-1) ?? '', announced ?? '', proper];
-    const match = readings.find((reading) => targets.has(normalised(reading)));
-    const correct = match !== undefined;
-    return { value: Number(correct), correct, extracted: match ?? final };
-  },
+  score: async (reply, item) => markExact(reply, item),
 };
+
+export function markExact(reply: string, { target }: Item): Score {
+  const proper = replyProper(reply);
+  const announced = announcedIn(proper, [target].flat());
+  const final = statementsIn(announced ?? proper).at(announced ? 0 : -1) ?? '';
+  const targets = new Set([target].flat().map(normalised).filter(Boolean));
+  // The answer may follow a lead-in ("Sorted: ..."), or itself run over several lines.
+  const readings = [final, final.split(': ').at(-1) ?? '', announced ?? '', proper];
+  const match = readings.find((reading) => targets.has(normalised(reading)));
+  const correct = match !== undefined;
+  return { value: Number(correct), correct, extracted: match ?? final };
+}

@@ -5,7 +5,7 @@ import { symbolicScorer } from './symbolic/index.ts';
 import { sqlScorer } from './sql.ts';
 import { labelScorer } from './label/index.ts';
 import { translationScorer } from './translation/index.ts';
-import { aliasesScorer } from './aliases.ts';
+import { aliasesScorer, mixedScorer } from './marker.ts';
 import { constraintsScorer } from './constraints.ts';
 import { exactScorer } from './exact.ts';
 
@@ -18,6 +18,7 @@ export const SCORERS: readonly Scorer[] = [
   aliasesScorer,
   constraintsScorer,
   exactScorer,
+  mixedScorer,
 ];
 
 export function findScorer(id: string): Scorer {

@@ -1,14 +1,23 @@
-import { finalNumber } from '../../reflection/numbers/final-number.ts';
-import {
-  isUnworked,
-  mentionsIn,
-  plainText,
-  type WrittenNumber,
-} from '../../reflection/numbers/written.ts';
-import type { Item, Scorer } from '../task.ts';
+import { finalNumber, type FinalNumber } from '../../reflection/numbers/final-number.ts';
+import { isUnworked, mentionsIn, plainText } from '../../reflection/numbers/written.ts';
+import type { Item, Score, Scorer } from '../task.ts';
+import { hasUnit, isSameQuantity, quantityIn, type Quantity } from './quantity.ts';
 
-// A decimal stands for a fraction from this many places on: 0.333 is 1/3, but 0.3 is not.
-const FEWEST_PLACES = 3;
+// The 2 of "2π", "2x", "log 2", "π/2" or "3 + 2" is not the answer 2.
+const TERM = String.raw`(?:[\dπθ]|\b[b-z]\b)`;
+const PART_BEFORE = new RegExp(
+  String.raw`(?:(?:${TERM}|\)) ?[-+×÷*/] ?\(?|(?:^|\s)[b-z] ?[<>≤≥] ?|[√±π] ?\(?|\b(?:log|ln|exp|sin|cos|tan) ?\(?|\d[:,])$`,
+);
+const PART_AFTER = new RegExp(
+  String.raw`^(?: ?(?:[πθ√±]|pi\b)|[abeinxyz]{1,2}\b(?<!in)(?! (?:as|more|\w+er)\b)|\^[a-z(]|[:,]\d|\)? ?[-+×÷*] ?\(?${TERM}|/[πxyn]\b)`,
+);
+
+// What stands between two answers: "12 or 15", "x = 2 or maybe x = 3", "between 12 and 15".
+const OR =
+  /^(?: ?[a-z]+){0,2}[,.]? \(?(?:or|and\/or)(?: maybe| perhaps| possibly)? (?:[a-z] ?= ?)?$/i;
+const AND = /^(?:,|;|,? and| to) (?:[a-z] ?= ?)?$/;
+const OPENS_LIST = /(?:^\(?|\b(?:is|are|be|between) |[:=] ?|\d, )$/;
+const ENDS_MEMBER = /^(?:$|[.,;)\n]| (?:and|or)\b)/;
 
 export const numberScorer: Scorer = {
   id: 'number',
@@ -23,46 +32,70 @@ export const numberScorer: Scorer = {
     return `The answer ${JSON.stringify(item.target)} is not one number. Correct it, or choose another scorer.`;
   },
 
-  async score(reply, item) {
-    const found = finalNumber(reply, item.input);
-    if (!found)
-      return { value: 0, correct: false, extracted: '', note: 'The reply holds no number.' };
-    if (isUnworked(found) && plainText(item.input).includes(found.text)) {
-      const note = 'The answer only repeats the expression in the question.';
-      return { value: 0, correct: false, extracted: found.text, note };
-    }
-    const correct = targetsOf(item).some((target) => agree(found, target));
-    return { value: Number(correct), correct, extracted: found.text };
-  },
+  score: async (reply, item) => markNumber(reply, item),
 };
 
-/** A target is one number, with a unit or without, or a worked solution that closes with "#### 18". */
-function targetsOf({ target }: Item): WrittenNumber[] {
-  return [target].flat().flatMap((text) => {
-    const answer = text.split('####').at(-1) ?? '';
-    const mentions = mentionsIn(plainText(answer));
-    const symbolic = /\\(?:sqrt|pi)|[√π]|\d\^/.test(answer);
-    return mentions.length === 1 && !symbolic ? mentions : [];
-  });
+export function markNumber(reply: string, item: Item): Score {
+  const found = finalNumber(reply, item.input);
+  if (!found)
+    return { value: 0, correct: false, extracted: '', note: 'The reply holds no number.' };
+  const targets = targetsOf(item);
+  const isRight = (given: Quantity): boolean => targets.some((key) => isSameQuantity(given, key));
+  const note = objectionTo(found, item, isRight);
+  const correct = !note && isRight(found);
+  return { value: Number(correct), correct, extracted: found.text, ...(note && { note }) };
 }
 
-function agree(a: WrittenNumber, b: WrittenNumber): boolean {
-  if (isClose(a.value, b.value) || rounds(a, b) || rounds(b, a)) return true;
-  return a.percent !== b.percent && isClose(shareOf(a), shareOf(b));
+function targetsOf({ target }: Item): Quantity[] {
+  return [target].flat().flatMap((key) => quantityIn(key) ?? []);
 }
 
-function shareOf({ value, percent }: WrittenNumber): number {
-  return percent ? value / 100 : value;
+/** Why this number is no answer, whatever its value. */
+function objectionTo(
+  found: FinalNumber,
+  { input }: Item,
+  isRight: (given: Quantity) => boolean,
+): string | null {
+  const { before, after, text, isBoxed } = found;
+  if (isUnworked(found) && plainText(input).includes(text)) {
+    return 'The answer only repeats the expression in the question.';
+  }
+  // Outside a box, "5!" is an exclamation.
+  if (PART_BEFORE.test(before) || PART_AFTER.test(after) || (isBoxed && after.startsWith('!'))) {
+    return 'The number is only a part of the answer.';
+  }
+  const isRival = (other: Quantity): boolean => !isRight(other) && !restates(found, other);
+  return listedWith(found).some(isRival) ? 'The reply gives more than one answer.' : null;
 }
 
-/** Allows only for floating point, as in a target of 0.30000000000000004. */
-function isClose(a: number, b: number): boolean {
-  if (Number.isInteger(a) && Number.isInteger(b)) return a === b;
-  return Math.abs(a - b) <= 1e-13 * Math.abs(b);
+/** The numbers next to it in a list of answers. */
+function listedWith(found: FinalNumber): Quantity[] {
+  const [before, after] = [found.before, found.after].map((text) => text.replaceAll('*', ''));
+  const listed: Quantity[] = [];
+  const [previous, next] = [mentionsIn(before).at(-1), mentionsIn(after).at(0)];
+  if (previous) {
+    const [lead, gap] = [before.slice(0, previous.start), before.slice(previous.end)];
+    const isList = OPENS_LIST.test(lead) && (ENDS_MEMBER.test(after) || !gap.startsWith(','));
+    if (OR.test(gap) || (AND.test(gap) && isList)) listed.push({ ...previous, after: gap });
+  }
+  if (next) {
+    const [gap, rest] = [after.slice(0, next.start), after.slice(next.end)];
+    const isList = ENDS_MEMBER.test(rest) || gap === ' to ';
+    if (OR.test(gap) || (AND.test(gap) && isList)) listed.push({ ...next, after: rest });
+  }
+  return listed;
 }
 
-function rounds(decimal: WrittenNumber, fraction: WrittenNumber): boolean {
-  const places = /\.(\d+)$/.exec(decimal.text)?.[1].length ?? 0;
-  if (places < FEWEST_PLACES || !fraction.text.includes('/')) return false;
-  return decimal.value !== 0 && Math.abs(decimal.value - fraction.value) <= 0.5 * 10 ** -places;
+/** As in "90 minutes or 1.5 hours", "2/3 or 0.67" and "$2.50 or 250 cents". */
+function restates(a: Quantity, b: Quantity): boolean {
+  if (isSameQuantity(a, b)) return true;
+  const isRounded = (from: Quantity, { text, value, percent }: Quantity): boolean => {
+    const places = /\.(\d+)/.exec(text)?.[1].length ?? 0;
+    const exact = from.value * (percent && !from.percent ? 100 : 1);
+    return (places > 0 || percent) && Math.abs(exact - value) <= 0.5 * 10 ** -places;
+  };
+  const [first, second] = [a, b].map(({ after }) => /^ (?!or\b|and\b)([a-z]{3})/.exec(after)?.[1]);
+  const inOtherUnits = first !== second && Boolean(first && second) && !(hasUnit(a) && hasUnit(b));
+  const inCents = first !== second && [first, second].includes('cen');
+  return inOtherUnits || inCents || isRounded(a, b) || isRounded(b, a);
 }

@@ -34,6 +34,26 @@ describe('taking the query from a reply', () => {
     `${query};\n\nHere SELECT takes name from the table.`,
   ])('reads %j', (reply) => expect(extractQuery(reply)).toBe(query));
 
+  const whole = 'SELECT name FROM pets WHERE age > (SELECT avg(age) FROM pets)';
+  const fenced = (sql) => `\`\`\`sql\n${sql}\n\`\`\``;
+  it.each([
+    'SELECT name',
+    'select name\nfrom pets',
+    'SELECT avg(age) FROM pets',
+    'SELECT ... FROM pets',
+    'SELECT pets.name',
+  ])('passes over the piece %j that follows the query', (piece) => {
+    for (const first of [fenced(whole), `${whole};`]) {
+      for (const second of [fenced(piece), `\`${piece}\` comes first.`]) {
+        expect(extractQuery(`${first}\n\nIn steps:\n\n${second}`)).toBe(whole);
+      }
+    }
+  });
+
+  it('takes a shorter query that is offered as a correction', () => {
+    expect(extractQuery(`${fenced(whole)}\nActually, it wants all:\n${fenced(query)}`)).toBe(query);
+  });
+
   it.each([
     "SELECT 1 FROM pets WHERE name = 'a;b'",
     'WITH old AS (SELECT * FROM pets) SELECT name FROM old',

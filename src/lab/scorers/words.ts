@@ -1,7 +1,8 @@
 import { NUMBER_IN_WORDS, valueOfWords } from '../../reflection/numbers/words.ts';
+import { mentionsIn, ungrouped, withScalesSpelt } from '../../reflection/numbers/written.ts';
 
 export interface Word {
-  /** In lower case, without accents, and with numbers in digits. */
+  /** In lower case, without accents, and with each number as its value. */
   text: string;
   capital: boolean;
   /** The spaces and marks between this word and the next. */
@@ -19,37 +20,46 @@ export interface Run {
 
 // Marks that change the meaning count as words: "x < 2", "2x + 3", "x - 1", "O+".
 const OPERATOR =
-  /<>|[≤≥×÷^]|[<>](?= ?-?\d)|(?<=[\p{L}\d)] ?)[<>+](?= ?[\p{L}\d(])|(?<=(?<![\p{L}'])[a-z] ?)[-/](?= ?\d)|(?<=\b[A-Z]{1,2})[-+](?![\p{L}\d])/u;
+  /<>|[≤≥×÷^√]|[<>](?= ?-?\d)|(?<=[\p{L}\d)] ?)[<>+](?= ?[\p{L}\d(])|(?<=(?<![\p{L}'])[a-z] ?)[-/](?= ?\d)|(?<=\b[A-Z]{1,2})[-+](?![\p{L}\d])/u;
 const OPERATOR_SPELLINGS: [RegExp, string][] = [
   [/<=|\\leq?\b/g, '≤'],
   [/>=|\\geq?\b/g, '≥'],
   [/!=|≠|\\neq?\b/g, '<>'],
   [/\\times\b|(?<=[a-z\d)]) \* (?=[a-z\d(])|(?<=\d)\*(?=\d)/g, '×'],
   [/\\div\b|(?<=\d) \/ (?=\d)/g, '÷'],
+  [/(?<=\d)(?=[¼-¾⅐-⅞]|\\[dt]?frac)/g, ' '],
+  [/\\[dt]?frac\{(\d+)\}\{(\d+)\}/g, '$1/$2'],
+  [/ ?\\pi\b/g, 'π'],
+  [/\\sqrt/g, '√'],
 ];
 // Only units are parted from their number: "5x" and "3D" hold no 5 or 3.
 const JOINED_UNIT =
   /(?<=\d)(?=(?:[kcmn]?m|[km]?g|m?l|[kmg]?hz|[kmgt]b|kw|mph|ft|lbs?|oz|min|[ap]m)\b)/gi;
 const TERM =
-  /(?:(?<![^\s(<>≤≥=])-)?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?[\p{L}\p{N}]*|\p{Ideo}|\p{L}(?:(?!\p{Ideo})[\p{L}\p{M}\p{N}]|'(?=\p{L}))*(?:\+\+|#)?/u;
+  /(?:(?<![^\s(<>≤≥=])-)?\d+(?:,\d{3}(?!\d))*(?:[./:]\d+)*[\p{L}\p{N}]*|\p{Ideo}|\p{L}(?:(?!\p{Ideo})[\p{L}\p{M}\p{N}]|'(?=\p{L}))*(?:\+\+|#)?/u;
 const WORD = new RegExp(`${TERM.source}|${OPERATOR.source}`, 'gu');
 // The "one" of "one of them" or "the one that" is no number.
 const SPELT_NUMBER = new RegExp(
   `\\b(?!one of\\b|(?<=\\b(?:the|this|that|which|no) )one\\b)${NUMBER_IN_WORDS}`,
   'gi',
 );
+// One value in several words: "2 1/2", "1.5 million".
+const COMPOUND = /(?<![\d.,/])\b\d+(?: \d\/\d\d?|(?:\.\d+)? (?:thousand|[mb]illion))\b/g;
 const DOTTED_INITIALS = /\b(?:\p{Lu}\.){2,6}/gu;
 const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', ø: 'o', ł: 'l', æ: 'ae', œ: 'oe', ı: 'i' };
 const SENTENCE_BREAK = /\n|[.!?]\S{0,4}\s/;
 const CLAUSE_BREAK = /[,;:()—–]|\s-\s/;
 
 function plain(text: string): string {
-  return OPERATOR_SPELLINGS.reduce((result, [form, mark]) => result.replace(form, mark), text)
+  const spelt = withScalesSpelt(ungrouped(text));
+  return OPERATOR_SPELLINGS.reduce((result, [form, mark]) => result.replace(form, mark), spelt)
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')
     .replace(/[‘’]/g, "'")
     .replaceAll('−', '-')
+    .replaceAll('⁄', '/')
     .replaceAll('&', ' and ')
+    .replace(COMPOUND, (number) => String(mentionsIn(number)[0]?.value ?? number))
     .replace(JOINED_UNIT, ' ')
     .replace(DOTTED_INITIALS, (initials) => initials.replaceAll('.', ''))
     .replace(SPELT_NUMBER, (number) => String(valueOfWords(number)));
@@ -59,7 +69,16 @@ function spelling(word: string): string {
   return word
     .toLowerCase()
     .replace(/'s$|[',]/g, '')
-    .replace(/[ßøłæœı]/g, (letter) => PLAIN_LETTERS[letter]);
+    .replace(/[ßøłæœı]/g, (letter) => PLAIN_LETTERS[letter])
+    .replace(/^(-?\d+)(?:\.0+|(\.\d*[1-9])0+)$/, '$1$2')
+    .replace(/^(-?\d{1,6})\/(\d{1,6})$/, (fraction, above, below) =>
+      // "4/4" and "20/20" are names, and no way to write 1.
+      divisorOf(Math.abs(above), Number(below)) === 1 ? String(above / below) : fraction,
+    );
+}
+
+function divisorOf(a: number, b: number): number {
+  return b === 0 ? a : divisorOf(b, a % b);
 }
 
 /** Text as words that compare equal however they were cased, accented or spelt as numbers. */

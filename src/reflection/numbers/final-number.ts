@@ -1,13 +1,36 @@
 import { afterRetraction, withoutCheck } from './afterthoughts.ts';
 import {
   announcementsIn,
-  boxesIn,
   isAside,
+  lastBoxIn,
   REASON,
   replyProper,
   sentencesOf,
 } from './reply-parts.ts';
-import { isUnworked, mentionsIn, plainText, type Mention, type WrittenNumber } from './written.ts';
+import {
+  isUnworked,
+  mentionsIn,
+  plainText,
+  ungrouped,
+  withScalesSpelt,
+  type Mention,
+  type WrittenNumber,
+} from './written.ts';
+
+/** With the few words on each side, which show whether it stands alone. */
+export interface FinalNumber extends WrittenNumber {
+  before: string;
+  after: string;
+  isBoxed: boolean;
+}
+
+/** What the question tells of its answer. */
+interface Asked {
+  given: Set<number>;
+  /** The "egg" of "How many eggs". */
+  counted: string | undefined;
+  wantsYear: boolean;
+}
 
 // Numbers that count nothing: list markers, step numbers, ordinals and times of day.
 const LABELS =
@@ -21,6 +44,12 @@ const RESULT_BEFORE = /(?:=|\bequals) ?\**$/i;
 const SCENE_BEFORE =
   /(?:\b(?:after|before|in|for|over|within|during|on|at|from|with|per|each|every|all|the|these|those|his|her|their|(?:out|each|all) of|among|between|into|first|last|next|than|if|when)|\() ?$/i;
 const DENIAL_BEFORE = /(?:\bnot|n['’]t|\brather than|\binstead of) \**$/i;
+// Within brackets, "(2,5)" is a pair.
+const DECIMAL_COMMA = /(?<![\d.,([])(?:\d{1,3}(?:\.\d{3}){1,6}|\d+),\d\d?(?![.,]?\d)/g;
+const HOURS_AND_MINUTES = /(?<![\d.])(\d+) ?(?:hours?|hrs?|h),?(?: and)? (\d\d?) ?min(?:ute)?s?\b/g;
+const CLAUSE_END = /[;(\n]|[,.!?](?!\d)| (?:which|that|because|since|as|so|and|or|but)\b/i;
+// In "3 boxes hold 36 eggs", a verb leads to a second number.
+const VERB_BEFORE = /\w\** (?!(?:of|to|by|an?) )[a-z]+ (?:a total of )?\**$/i;
 // More than any of the patterns above needs to see.
 const REACH = 32;
 
@@ -29,50 +58,74 @@ const REACH = 32;
  * or announced wins; failing that, the one that the closing sentence is about. Passing the question
  * helps to tell that number from those that the sentence only repeats.
  */
-export function finalNumber(reply: string, question = ''): WrittenNumber | null {
+export function finalNumber(reply: string, question = ''): FinalNumber | null {
   const text = replyProper(reply);
-  const given = new Set(mentionsIn(plainText(question)).map(({ value }) => value));
-  const found = answerIn(afterRetraction(text), given) ?? answerIn(text, given);
-  return found && { value: found.value, percent: found.percent, text: found.text };
+  const asked = {
+    given: new Set(mentionsIn(plainAnswer(question)).map(({ value }) => value)),
+    counted: /\bhow many (?:more )?([a-z]+?)(?:ies|e?s)\b/.exec(question.toLowerCase())?.[1],
+    wantsYear: /\b(?:what|which) year\b|^when (?:did|was|were|is|does)\b/i.test(question),
+  };
+  return answerIn(afterRetraction(text), asked) ?? answerIn(text, asked);
 }
 
-function answerIn(text: string, given: Set<number>): Mention | null {
-  const box = boxesIn(text).at(-1);
-  const closing = (part: string): Mention | null => concluding(readable(part), given);
+/** As `plainText`, and with each way of writing an answer as one number. */
+export function plainAnswer(text: string): string {
+  return plainText(withScalesSpelt(ungrouped(text)))
+    .replace(DECIMAL_COMMA, (number) => number.replaceAll('.', '').replace(',', '.'))
+    .replace(/(?<=\d) (?:(lakh)|crore)s?\b/gi, (_, lakh) => (lakh ? 'e5' : 'e7'))
+    .replace(HOURS_AND_MINUTES, (_, hours, minutes) => `${Number(hours) + minutes / 60} hours`);
+}
+
+function answerIn(text: string, asked: Asked): FinalNumber | null {
+  const box = lastBoxIn(text);
+  const closing = (part: string): FinalNumber | null => concluding(readable(part), asked);
+  const boxed = box && concluding(plainAnswer(box.text), asked);
   return (
-    announced(readable(text.slice(box?.end ?? 0))) ??
-    (box && concluding(plainText(box.text), given)) ??
+    announced(readable(text.slice(box?.end ?? 0)), asked) ??
+    (boxed && { ...boxed, isBoxed: true }) ??
     closing(withoutCheck(text, (working) => closing(working)?.text ?? ''))
   );
 }
 
 function readable(text: string): string {
-  return plainText(text).replace(LABELS, '');
+  return plainAnswer(text).replace(LABELS, '');
 }
 
-function announced(text: string): Mention | null {
+function announced(text: string, asked: Asked): FinalNumber | null {
   const starts = announcementsIn(text).map(({ end }) => end);
   for (let index = starts.length - 1; index >= 0; index--) {
     const rest = text.slice(starts[index], starts[index + 1]);
-    const [first] = mentionsIn(rest);
+    const [first, ...later] = mentionsIn(rest);
     const follows = first && HEDGE.test(rest.slice(0, first.start));
-    if (follows && !OPERATOR_AFTER.test(after(first, rest))) return first;
+    if (!follows || OPERATOR_AFTER.test(after(first, rest))) continue;
+    const end = first.end + rest.slice(first.end).split(CLAUSE_END, 1)[0].length;
+    const rivals = later.filter((mention) => {
+      const lead = before(mention, rest);
+      return mention.end <= end && VERB_BEFORE.test(lead) && !SCENE_BEFORE.test(lead);
+    });
+    return placed(subjectOf(rest, [first, ...rivals], asked), rest);
   }
   return null;
 }
 
-function concluding(text: string, given: Set<number>): Mention | null {
-  let passing: Mention | null = null;
+function concluding(text: string, asked: Asked): FinalNumber | null {
+  let passing: FinalNumber | null = null;
   for (const sentence of sentencesOf(text).reverse()) {
     const claim = claimOf(sentence);
     const mentions = mentionsIn(claim).filter(
       (mention) => !DENIAL_BEFORE.test(before(mention, claim)),
     );
+    if (mentions.length === 0) continue;
     const firm = mentions.filter((mention) => !isFigureOfSpeech(mention, claim));
-    if (firm.length > 0 && !isAside(sentence)) return subjectOf(claim, firm, given);
-    passing ??= mentions.at(-1) ?? null;
+    if (firm.length > 0 && !isAside(sentence)) return placed(subjectOf(claim, firm, asked), claim);
+    passing ??= placed(mentions[mentions.length - 1], claim);
   }
   return passing;
+}
+
+function placed(mention: Mention, text: string): FinalNumber {
+  const { start, end, ...number } = mention;
+  return { ...number, before: before(mention, text), after: after(mention, text), isBoxed: false };
 }
 
 function claimOf(sentence: string): string {
@@ -90,7 +143,8 @@ function isFigureOfSpeech(mention: Mention, text: string): boolean {
   return /^(?:one|half)$/i.test(mention.text) ? !stated : SCENE_BEFORE.test(lead);
 }
 
-function subjectOf(sentence: string, mentions: Mention[], given: Set<number>): Mention {
+function subjectOf(sentence: string, mentions: Mention[], asked: Asked): Mention {
+  const { given, counted, wantsYear } = asked;
   const isOperand = (mention: Mention): boolean =>
     OPERATOR_BEFORE.test(before(mention, sentence)) ||
     OPERATOR_AFTER.test(after(mention, sentence));
@@ -101,7 +155,9 @@ function subjectOf(sentence: string, mentions: Mention[], given: Set<number>): M
     (mention) => !isUnworked(mention),
     (mention) => isResult(mention) || !given.has(mention.value),
     (mention) => /(?:^|\s)\*\*$/.test(before(mention, sentence)),
+    (mention) => wantsYear && /^\d{4}$/.test(mention.text),
     (mention) => !SCENE_BEFORE.test(before(mention, sentence)),
+    (mention) => counted !== undefined && after(mention, sentence).startsWith(` ${counted}`),
     (mention) => /\d/.test(mention.text),
   ];
   let candidates = mentions.slice(Math.max(0, mentions.findLastIndex(isResult)));

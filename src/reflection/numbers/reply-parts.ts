@@ -31,6 +31,21 @@ export function boxesIn(text: string): Span[] {
   return boxes;
 }
 
+// What may stand between the boxes of one answer: "\boxed{1}$ and $x = \boxed{2}".
+const BETWEEN_BOXES = /^(?:[\s$,]|\\[()]|and|or|[a-z] ?=)+$/;
+
+/** The last box. A run of boxes gives their contents as a list. */
+export function lastBoxIn(text: string): Span | undefined {
+  const boxes = boxesIn(text);
+  if (boxes.length === 0) return undefined;
+  const first = boxes.findLastIndex(
+    (box, index) => index === 0 || !BETWEEN_BOXES.test(text.slice(boxes[index - 1].end, box.start)),
+  );
+  const run = boxes.slice(first);
+  const contents = run.map((box) => box.text.replace(/^\\text\w*\{([^{}]*)\}$/, '$1'));
+  return { text: [...new Set(contents)].join(', '), start: run[0].start, end: run.at(-1)!.end };
+}
+
 const FORMER = '(?:previous|earlier|original|initial|first|old)';
 const ANNOUNCEMENT = new RegExp(
   String.raw`(?:\b(?:(?<!${FORMER} |(?:check|verify) (?:my|our|the|this) )answer|correct (?:result|total|value|solution))\b(?: to (?:the|this|your) \w+)?\**(?: (?:is|was|(?:would|will|should|must) be)\b(?! not\b)| ?[:=])|(?<=^|\n)A:|(?<!#)####(?!#))[\s:*]*`,

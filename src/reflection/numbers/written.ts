@@ -24,6 +24,13 @@ const PLAIN_FORMS: [RegExp, string][] = [
   [/\\[dtc]?frac *\{([^{}]*)\} *\{([^{}]*)\}/g, '($1)÷($2)'],
   [/\\?sqrt *(?:\{ *([\d.]+) *\}|\( *([\d.]+) *\))/g, '√$1$2'],
   [/\\div/g, '÷'],
+  [/\\pi(?![a-z])/g, 'π'],
+  [/\\(?:alpha|beta|gamma|theta|lambda|phi|omega)(?![a-z])/g, 'θ'], // any letter will do
+  [/\\pm(?![a-z])/g, '±'],
+  [/\\leq?(?![a-z])/g, '≤'],
+  [/\\geq?(?![a-z])/g, '≥'],
+  [/\\sqrt/g, '√'],
+  [/\\(?=(?:log|ln|exp|sin|cos|tan)(?![a-z]))/g, ''],
   [/\\approx|≈/g, '='],
   [/\\(?:mathbf|textbf) *\{([^{}]*)\}/g, '**$1**'],
   [/\\[a-zA-Z]+|\\[,;:! ]/g, ' '],
@@ -41,6 +48,27 @@ export function plainText(text: string): string {
     .normalize('NFKC')
     .replaceAll('⁄', '/')
     .replace(/[^\S\n]+/g, ' ');
+}
+
+// In threes, by one mark throughout; or as in India, in twos up to the last three.
+const GROUPED =
+  /(?<![\p{L}\d]|\d[.,:/'’ ])[1-9](?:\d{0,2}([ '’_\u00a0\u2009\u202f])\d{3}(?:\1\d{3}){0,6}|\d?(?:,\d\d){1,9},\d{3}|\d{0,2}(?:\.\d{3}){2,6})(?![\d/]|,\d{3}|-[a-z])/gu;
+// Without a currency, "5m" is a length and "2B" a pencil.
+const SHORT_SCALE =
+  /(?<=\p{Sc} ?\d[\d.,]{0,20}) ?(?:[kKmMbB]|[bm]n)\b|(?<=\b\d[\d.,]{0,20})(?:[kKM]| ?[bm]n)\b/gu;
+const SCALE_NAMES: Record<string, string> = { k: 'thousand', m: 'million', b: 'billion' };
+
+/**
+ * 14 500, 14'500 and 1,25,000 without their grouping. This is for an answer: in a table, a space
+ * may as well part two numbers.
+ */
+export function ungrouped(text: string): string {
+  return text.replace(GROUPED, (number) => number.replace(/\D/g, ''));
+}
+
+/** "$45k" as "$45 thousand". */
+export function withScalesSpelt(text: string): string {
+  return text.replace(SHORT_SCALE, (mark) => ` ${SCALE_NAMES[mark.trim()[0].toLowerCase()]}`);
 }
 
 const DECIMAL = String.raw`(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)`;

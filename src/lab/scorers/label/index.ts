@@ -1,4 +1,4 @@
-import type { Item, Scorer } from '../../task.ts';
+import type { Item, Score, Scorer } from '../../task.ts';
 import { choiceIn } from './choice.ts';
 import { nameOf, optionsOf } from './options.ts';
 
@@ -39,18 +39,20 @@ export const labelScorer: Scorer = {
     return `The answer ${JSON.stringify(item.target)} is not among the choices (${names}${more}). Correct it, or choose another scorer.`;
   },
 
-  async score(reply, item) {
-    const { all, right } = optionsOf(item);
-    const choice = choiceIn(reply, all);
-    if (!choice) {
-      return {
-        value: 0,
-        correct: false,
-        extracted: '',
-        note: 'The reply settles on no one choice.',
-      };
-    }
-    const correct = right.includes(choice);
-    return { value: Number(correct), correct, extracted: nameOf(choice) };
-  },
+  score: async (reply, item) => markLabel(reply, item),
 };
+
+export function markLabel(reply: string, item: Item): Score {
+  const { all, right } = optionsOf(item);
+  const choice = choiceIn(reply, all);
+  if (!choice) {
+    return {
+      value: 0,
+      correct: false,
+      extracted: '',
+      note: 'The reply settles on no one choice.',
+    };
+  }
+  const correct = right.includes(choice);
+  return { value: Number(correct), correct, extracted: nameOf(choice) };
+}

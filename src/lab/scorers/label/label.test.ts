@@ -30,6 +30,12 @@ describe('the label scorer', () => {
     ['Positive\nNegative', ''],
     ['I am positively baffled.', ''],
     ['', ''],
+    ['mixed, with some positive aspects', ''],
+    ['The review is mixed. The start is positive.', ''],
+    ['Neutral, though it ends on a positive note.', ''],
+    ['It is dreadful, despite the positive start.', ''],
+    ['Mixed, but mostly positive.', 'positive'],
+    ['Positive. A few feelings are mixed.', 'positive'],
     ['The text "The curry was not good" is negative.', 'negative'],
     ['The text “We were not let down” is positive.', 'positive'],
     ['It is not "positive".', 'negative'],
@@ -47,6 +53,9 @@ describe('the label scorer', () => {
 
   it.each([
     ['No, it has no legs.', ['Yes', 'No'], 'No'],
+    ['Yes, it is.', ['FALSE', 'TRUE'], 'TRUE'],
+    ['That is false.', ['Yes', 'No'], 'No'],
+    ['Mixed, with some positive parts.', ['positive', 'mixed', 'negative'], 'mixed'],
     ['Yes, no doubt.', ['Yes', 'No'], 'Yes'],
     ['There is no way to tell.', ['Yes', 'No'], ''],
     ['Yes.', ['Yes', 'No', 'yes'], 'yes'],
@@ -89,6 +98,20 @@ describe('the label scorer', () => {
     ['(A) a hen\n(B) a trout\n(C) vitamin B', undefined],
     ['The answer is (A) or (B).', undefined],
     ['A fish, I think.', undefined],
+    ['The answer is A, B, C', undefined],
+    ['ANSWER: B, C', undefined],
+    ['The answer is B and C.', undefined],
+    ['The answer is A and B.', undefined],
+    ['The answer is B/C', undefined],
+    ['The answer is B, or maybe C.', undefined],
+    ['B and C are both correct.', undefined],
+    ['The answer is a trout, a hen or vitamin B.', undefined],
+    ['The answer is (B), (A), and (C).', undefined],
+    ['A trout swims. The answer is B, C.', undefined],
+    ['\\boxed{A} or \\boxed{B}', undefined],
+    ['The answer is B, not C.', 'B'],
+    ['The answer is B, and C is wrong.', 'B'],
+    ['The answer is B, C has no fins.', 'B'],
   ])('reads %j as option %s, wherever the options are given', async (reply, letter) => {
     for (const item of [LISTED, APART]) {
       const { extracted, correct } = await score(reply, item);

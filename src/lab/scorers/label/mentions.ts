@@ -1,6 +1,7 @@
 import {
   isDeniedAfter,
   isDeniedBefore,
+  joined,
   runsOf,
   textAfter,
   textBefore,
@@ -8,11 +9,13 @@ import {
   type Run,
   type Word,
 } from '../words.ts';
-import type { Option } from './options.ts';
+import { wordingsOf, type Option } from './options.ts';
 
 export interface Mention {
   option: Option;
   denied: boolean;
+  /** Whether it is one of several that are named together. */
+  listed: boolean;
   /** The nearest words of its sentence, on each side. */
   before: string;
   after: string;
@@ -23,11 +26,15 @@ type Found = Run & { option: Option; byLetter: boolean };
 
 /** Labels that are also everyday words: "a dog", "I think", "no doubt". */
 const EVERYDAY = /^(?:a|i|no)$/;
-const EXPLAINS = /^(?:$|(?:because|since|as|is|or|it)\b)/;
+const EXPLAINS = /^(?:$|(?:because|since|as|is|or|and|it)\b)/;
 const WONDERS = /\b(?:whether|(?:know|tell|say|sure|unsure|certain|unclear) if)\b/;
+// "With some positive aspects" speaks of a part, and not of the whole.
+const CONCEDES = /\b(?:some|few|several|occasional|despite(?: \w+)?)$/;
+const JOINS = /^(?:and|or)(?: (?:maybe|perhaps|possibly|probably|also))?(?: option)?$/;
 
 function isMeant(words: Word[], run: Run): boolean {
-  if (WONDERS.test(textBefore(words, run, 'clause'))) return false;
+  const before = textBefore(words, run, 'clause');
+  if (WONDERS.test(before) || CONCEDES.test(before)) return false;
   const everyday = run.end - run.start === 1 && EVERYDAY.test(words[run.start].text);
   return !everyday || EXPLAINS.test(textAfter(words, run, 'clause'));
 }
@@ -65,29 +72,40 @@ function withLettersJoined(found: Found[], words: Word[]): Found[] {
   return merged;
 }
 
-/** "Positive or negative" and "yes/no" only repeat the question. */
-function areAlternatives(words: Word[], first?: Found, second?: Found): boolean {
-  if (!first || !second || first.option === second.option) return false;
-  if (first.end === second.start) return words[first.end - 1].after.trim() === '/';
-  return first.end + 1 === second.start && words[first.end].text === 'or';
+function isDenied(words: Word[], run: Run): boolean {
+  return isDeniedBefore(words, run) || isDeniedAfter(words, run);
+}
+
+/** "B, C", "(A) and (D)", "positive or negative" and "yes/no" choose no one option. */
+function areListed(words: Word[], first: Found, second?: Found): boolean {
+  if (!second || first.option === second.option || second.start - first.end > 3) return false;
+  const between = joined(words.slice(first.end, second.start));
+  if (between.startsWith('or')) return JOINS.test(between);
+  if (isDenied(words, first) || isDenied(words, second)) return false;
+  if (words[first.end - 1].sentence !== words[second.start].sentence) return false;
+  // In "B, and C has no fins" the second opens a remark of its own.
+  const ends = /^(?:$|(?:and|or|are|both|because)\b)/.test(textAfter(words, second, 'clause'));
+  return ends && (between === '' || JOINS.test(between));
 }
 
 export function mentionsIn(text: string, options: Option[]): Mention[] {
   const words = wordsOf(text);
   const everywhere = options.flatMap((option) => [
     ...runsByLetter(option, words).map((run) => ({ ...run, option, byLetter: true })),
-    ...runsOf(wordsOf(option.text), words).map((run) => ({ ...run, option, byLetter: false })),
+    ...wordingsOf(option, options)
+      .flatMap((wording) => runsOf(wordsOf(wording), words))
+      .map((run) => ({ ...run, option, byLetter: false })),
   ]);
   const found = withLettersJoined(
     longestOf(everywhere.filter((run) => isMeant(words, run))),
     words,
   );
-  return found.flatMap((run, index) => {
-    const [previous, next] = [found[index - 1], found[index + 1]];
-    if (areAlternatives(words, previous, run) || areAlternatives(words, run, next)) return [];
+  const pairs = found.map((run, index) => areListed(words, run, found[index + 1]));
+  return found.map((run, index) => {
     return {
       option: run.option,
-      denied: isDeniedBefore(words, run) || isDeniedAfter(words, run),
+      denied: isDenied(words, run),
+      listed: pairs[index] || pairs[index - 1] === true,
       before: textBefore(words, run, 'sentence'),
       after: textAfter(words, run, 'sentence'),
       endsClause: /^(?:$|(?:because|since|as|overall)\b)/.test(textAfter(words, run, 'clause')),

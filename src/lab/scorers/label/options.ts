@@ -24,6 +24,25 @@ const letterIn = (text: string): string | undefined =>
 
 const keyOf = (text: string): string => text.trim().toLowerCase().replace(/\s+/g, ' ');
 
+const TRUTHS = new Map([
+  ['yes', true],
+  ['true', true],
+  ['no', false],
+  ['false', false],
+]);
+
+/** Undefined for any text but yes, no, true and false. */
+export function truthOf(text: string): boolean | undefined {
+  return TRUTHS.get(keyOf(text).replace(/\.$/, ''));
+}
+
+/** An option's own words. Where there is only yes and no to choose from, "true" is "yes". */
+export function wordingsOf({ text }: Option, options: Option[]): string[] {
+  const truths = options.map((option) => truthOf(option.text));
+  if (truths.length !== 2 || !truths.includes(true) || !truths.includes(false)) return [text];
+  return [...TRUTHS].flatMap(([word, truth]) => (truth === truthOf(text) ? word : []));
+}
+
 /** The last run of lines that are lettered from A. */
 function optionsListedIn(input: string): Option[] {
   let options: Option[] = [];

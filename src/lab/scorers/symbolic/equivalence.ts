@@ -1,12 +1,13 @@
 import { membersOf, parseAnswer, type Answer } from './answer.ts';
 import { apply, parseExpression, type Expression } from './expression.ts';
 import { normalise } from './notation.ts';
-import { areEqual, areProportional, variablesOf } from './values.ts';
+import { areEqual, areProportional, isRounding, variablesOf } from './values.ts';
 
 type Equation = Extract<Answer, { kind: 'equation' }>;
 
 // x, x_1, f(x), f(g(x)), f^{-1}(x), (x, y)
 const LABEL = /^(?:\\?[a-zA-Z]+(?:_\{?\w+\}?)?|[a-zA-Z]'*(?:\^\S+)? ?\(.*\)|\([a-z, ]+\))$/;
+const LONG_DECIMAL = /^-?\d*\.\d{12,}$/;
 const IN_A_BASE = /^([\dA-F]+)_\{?(\d+)\}?$/;
 
 /** Whether two answers, in LaTeX or plain text, have the same mathematical meaning. */
@@ -67,15 +68,16 @@ function sameEquation(given: Equation, target: Equation): boolean {
 
 function sameSingle(given: string, target: string): boolean {
   if (spellingOf(given) === spellingOf(target)) return given !== '';
-  // Compared as digits, since they may be too long for floating point. Words are not products.
-  if ([given, target].every((text) => /^-?[1-9]\d*$/.test(text))) return false;
+  // Words are not products.
   if (/^[a-z ]{4,}$/i.test(target)) return false;
   const [a, b] = [IN_A_BASE.exec(given), IN_A_BASE.exec(target)];
   if (a || b) return (a?.[1] ?? given) === (b?.[1] ?? target) && (!a || !b || a[2] === b[2]);
   const bothPercent = given.endsWith('%') && target.endsWith('%');
   return (bothPercent ? [''] : ['', '/100']).some((percent) => {
     const [x, y] = [given, target].map((text) => parseExpression(text.replace(/%$/, percent)));
-    return x !== null && y !== null && areEqual(x, y);
+    if (x === null || y === null) return false;
+    if (LONG_DECIMAL.test(given) && isRounding(x, y)) return true;
+    return (LONG_DECIMAL.test(target) && isRounding(y, x)) || areEqual(x, y);
   });
 }
 

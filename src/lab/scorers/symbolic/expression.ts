@@ -4,7 +4,8 @@ export type Operation =
   (typeof FUNCTION_NAMES)[number] | '+' | '-' | '*' | '/' | '^' | '!' | 'root' | 'binom';
 
 /** A number, the name of a variable or constant, or an operation. */
-export type Expression = number | string | { operation: Operation; operands: Expression[] };
+export type Expression =
+  number | bigint | string | { operation: Operation; operands: Expression[] };
 
 const TOKEN = /\\[a-zA-Z]+|\d+(?:\.\d+)?(?:e-?\d+)?|\.\d+|[a-zA-Z](?:_(?:\w|\{\w+\}))?|\S/g;
 const NAME = /^(?:[a-zA-Z]|\\(?:pi|alpha|beta|gamma|delta|theta|lambda|mu|sigma|phi|omega)$)/;
@@ -29,6 +30,15 @@ export function parseExpression(text: string): Expression | null {
 
 export function apply(operation: Operation, ...operands: Expression[]): Expression {
   return { operation, operands };
+}
+
+/** Keeps the digits that floating point would lose. */
+function numeralOf(token: string): Expression {
+  const [digits, exponent] = token.split('e');
+  if (exponent) return apply('*', numeralOf(digits), apply('^', 10, Number(exponent)));
+  if (token.length <= 15) return Number(token);
+  const [whole, decimals = ''] = token.split('.');
+  return apply('/', BigInt(whole + decimals), 10n ** BigInt(decimals.length));
 }
 
 function functionOf(token: string): Operation | undefined {
@@ -82,7 +92,7 @@ class Reader {
 
   private factorFollows(): boolean {
     if (this.next === '|') return !this.insideBars;
-    if (NUMERAL.test(this.next)) return /^[)}]|^\\/.test(this.tokens[this.position - 1]);
+    if (NUMERAL.test(this.next)) return /^[)}!]|^\\/.test(this.tokens[this.position - 1]);
     return /^[a-zA-Z([{\\]/.test(this.next);
   }
 
@@ -97,7 +107,7 @@ class Reader {
   private atom(): Expression {
     const token = this.next;
     this.position++;
-    if (NUMERAL.test(token)) return Number(token);
+    if (NUMERAL.test(token)) return numeralOf(token);
     if (NAME.test(token)) return token.replace(/[\\{}]/g, '');
     if (token in CLOSERS) return this.closedBy(CLOSERS[token]);
     if (token === '|') return apply('abs', this.closedBy('|'));
@@ -119,7 +129,8 @@ class Reader {
     const bracketed = this.next in CLOSERS;
     let argument = bracketed ? this.atom() : this.signed();
     while (!bracketed && NAME.test(this.next)) argument = apply('*', argument, this.signed());
-    const inverse = JSON.stringify(power) === JSON.stringify(apply('-', 0, 1));
+    const inverse =
+      typeof power === 'object' && power.operation === '-' && power.operands.join() === '0,1';
     const arc = inverse && functionOf(`\\arc${name}`);
     if (arc) return apply(arc, argument);
     const value =

@@ -1,16 +1,14 @@
 import { afterRetraction, withoutCheck } from '../../../reflection/numbers/afterthoughts.ts';
 import {
   announcementsIn,
-  boxesIn,
   isAside,
+  lastBoxIn,
   REASON,
   replyProper,
   sentencesOf,
 } from '../../../reflection/numbers/reply-parts.ts';
 import { MATHS_WORDS } from './notation.ts';
 
-// What may stand between the boxes of one answer: "\boxed{1}$ and $x = \boxed{2}".
-const BETWEEN_BOXES = /^(?:[\s$,]|\\[()]|and|or|[a-z] ?=)+$/;
 const DISPLAYED = /\$\$[^$]*\$\$|\\\[(?:[^\\]|\\[^[\]])*\\\]/g;
 // A word of prose: not a command, a function, a product such as xy, or the inside of \text{...}.
 const PROSE = new RegExp(
@@ -26,16 +24,11 @@ export function extractAnswer(reply: string): string {
   const proper = replyProper(reply);
   const corrected = afterRetraction(proper);
   const text = mathsIn(corrected).length > 0 ? corrected : proper;
-  const boxes = boxesIn(text);
-  const last = boxes.at(-1);
+  const last = lastBoxIn(text);
   if (!last) return announced(text) || concluding(withoutCheck(text, concluding));
-  const first = boxes.findLastIndex(
-    (box, index) => index === 0 || !BETWEEN_BOXES.test(text.slice(boxes[index - 1].end, box.start)),
-  );
-  const boxed = boxes.slice(first).map((box) => box.text);
   const afterwards = announcedIn(text.slice(last.end))?.statements[0] ?? '';
   const [correction] = mathsIn(afterwards);
-  return correction && tidy(afterwards).startsWith(correction) ? correction : boxed.join(', ');
+  return correction && tidy(afterwards).startsWith(correction) ? correction : last.text;
 }
 
 function statementsOf(text: string): string[] {

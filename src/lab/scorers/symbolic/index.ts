@@ -18,22 +18,24 @@ export const symbolicScorer: Scorer = {
     return `The answer is empty or longer than ${LONGEST_ANSWER} characters. Give only the final answer, or put it in \\boxed{}.`;
   },
 
-  async score(reply, item) {
-    const extracted = extractAnswer(reply);
-    if (!extracted) return wrong('', 'The reply holds no answer.');
-    if (extracted.length > LONGEST_ANSWER) {
-      return wrong(`${extracted.slice(0, LONGEST_ANSWER)}…`, 'The answer is too long to compare.');
-    }
-    // The maths library is large, and only this scorer needs it.
-    const { areEquivalent } = await import('./equivalence.ts');
-    const matched = targetsOf(item).filter((target) => areEquivalent(extracted, target));
-    if (matched.length > 0 && repeatsQuestion(extracted, item.input, matched)) {
-      return wrong(extracted, 'The answer only repeats the expression in the question.');
-    }
-    const correct = matched.length > 0;
-    return { value: Number(correct), correct, extracted };
-  },
+  score: markSymbolic,
 };
+
+export async function markSymbolic(reply: string, item: Item): Promise<Score> {
+  const extracted = extractAnswer(reply);
+  if (!extracted) return wrong('', 'The reply holds no answer.');
+  if (extracted.length > LONGEST_ANSWER) {
+    return wrong(`${extracted.slice(0, LONGEST_ANSWER)}…`, 'The answer is too long to compare.');
+  }
+  // The maths library is large, and only this scorer needs it.
+  const { areEquivalent } = await import('./equivalence.ts');
+  const matched = targetsOf(item).filter((target) => areEquivalent(extracted, target));
+  if (matched.length > 0 && repeatsQuestion(extracted, item.input, matched)) {
+    return wrong(extracted, 'The answer only repeats the expression in the question.');
+  }
+  const correct = matched.length > 0;
+  return { value: Number(correct), correct, extracted };
+}
 
 function wrong(extracted: string, note: string): Score {
   return { value: 0, correct: false, extracted, note };

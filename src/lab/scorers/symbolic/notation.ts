@@ -1,5 +1,7 @@
 // Brings LaTeX, Unicode and typed maths to one notation, so that the readers need know only that.
 
+import { ungrouped } from '../../../reflection/numbers/written.ts';
+
 export const FUNCTION_NAMES = [
   ...['arcsin', 'arccos', 'arctan', 'sinh', 'cosh', 'tanh'],
   ...['sin', 'cos', 'tan', 'cot', 'sec', 'csc', 'exp', 'ln', 'log', 'abs'],
@@ -62,12 +64,12 @@ export function normalise(written: string): string {
     .normalize('NFKC');
   const text = REWRITES.reduce((result, [form, plain]) => result.replace(form, plain), flat);
   // Inside brackets a comma separates: (12,102) is a pair.
-  const ungrouped = /[([]|\\\{/.test(text)
+  const joined = /[([]|\\\{/.test(text)
     ? text
-    : text.replace(/(?<![\d.,])\d{1,3}(?:,\d{3})+(?!,?\d)/g, (digits) =>
+    : ungrouped(text).replace(/(?<![\d.,])\d{1,3}(?:,\d{3})+(?!,?\d)/g, (digits) =>
         digits.replaceAll(',', ''),
       );
-  return ungrouped.trim().replace(/ ?[.,]$/, '');
+  return joined.trim().replace(/ ?[.,]$/, '');
 }
 
 /** Splits at each match of `separator` that lies outside all brackets. */

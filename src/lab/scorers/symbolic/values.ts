@@ -1,6 +1,7 @@
 import * as maths from 'mathjs';
 import { createRandom } from '../../../engine/random.ts';
 import type { Expression, Operation } from './expression.ts';
+import { agreeInFull } from './precise.ts';
 
 // Floating point throughout, so that no operation takes long, however large its operands.
 type Value = maths.Complex;
@@ -57,40 +58,44 @@ function evaluate(expression: Expression, coordinates: Map<string, number>): Val
   if (typeof expression === 'string') {
     return CONSTANTS.get(expression) ?? maths.complex(coordinates.get(expression) ?? NaN, 0);
   }
-  let result: unknown = expression;
-  if (typeof expression !== 'number') {
-    const operands = expression.operands.map((operand) => evaluate(operand, coordinates));
-    result = OPERATIONS[expression.operation](...(operands as [Value, Value]));
-  }
+  const result =
+    typeof expression === 'object'
+      ? OPERATIONS[expression.operation](
+          ...(expression.operands.map((each) => evaluate(each, coordinates)) as [Value, Value]),
+        )
+      : Number(expression);
   const value = maths.complex(result as Value);
   if (!Number.isFinite(sizeOf(value))) throw new RangeError('No finite value');
   return value;
 }
 
 export function variablesOf(expression: Expression): string[] {
-  if (typeof expression === 'number') return [];
   if (typeof expression === 'string') return CONSTANTS.has(expression) ? [] : [expression];
+  if (typeof expression !== 'object') return [];
   return [...new Set(expression.operands.flatMap(variablesOf))];
 }
 
-/**
- * Both values at a few fixed points: some with every variable positive, then one with each variable
- * negative, which tells |x| from x. That kind counts only where both values are real.
- */
-function sample(a: Expression, b: Expression): [Value, Value][] {
+/** A few fixed points: some with every variable positive, then one with each variable negative. */
+function pointsFor(a: Expression, b: Expression): Map<string, number>[] {
   const variables = [...new Set([a, b].flatMap(variablesOf))];
   const negated = [...Array<null>(variables.length ? POSITIVE_POINTS : 1).fill(null), ...variables];
-  return negated.flatMap((negative, point): [Value, Value][] => {
+  return negated.map((negative, point) => {
     const random = createRandom(point);
-    const coordinates = new Map(
+    return new Map(
       variables.map((variable) => {
         const size = 0.3 + 3 * random.float();
         return [variable, variable === negative ? -size : size];
       }),
     );
+  });
+}
+
+/** Both values at each point. A negative one tells |x| from x, and counts only where both are real. */
+function sample(a: Expression, b: Expression): [Value, Value][] {
+  return pointsFor(a, b).flatMap((coordinates, point): [Value, Value][] => {
     try {
       const pair: [Value, Value] = [evaluate(a, coordinates), evaluate(b, coordinates)];
-      return negative && pair.some(({ im }) => im !== 0) ? [] : [pair];
+      return point >= POSITIVE_POINTS && pair.some(({ im }) => im !== 0) ? [] : [pair];
     } catch {
       return [];
     }
@@ -104,7 +109,19 @@ function isClose(a: Value, b: Value, tolerance: number): boolean {
 }
 
 export function areEqual(a: Expression, b: Expression): boolean {
-  if (typeof a === 'number' && typeof b === 'number') return a === b && Number.isFinite(a);
+  // Floating point takes 2^60 for 2^60 - 1, so real values are compared in far more digits.
+  const verdicts = pointsFor(a, b).map((point) => agreeInFull(a, b, point));
+  if (verdicts.includes(false)) return false;
+  return verdicts.every(Boolean) || areClose(a, b);
+}
+
+/** Whether a decimal of a calculator's length is `exact`, rounded. No whole number needs that. */
+export function isRounding(decimal: Expression, exact: Expression): boolean {
+  const isInexact = sample(decimal, exact).every(([, { re }]) => !Number.isInteger(re));
+  return isInexact && areClose(decimal, exact);
+}
+
+function areClose(a: Expression, b: Expression): boolean {
   const pairs = sample(a, b);
   // Terms of a polynomial cancel and lose digits; a constant has no such excuse.
   const tolerance = pairs.length > 1 ? 1e-10 : 1e-13;

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { marking } from '../testing/marking.ts';
 import { describeWithData } from '../testing/public-data.ts';
-import { aliasesScorer } from './aliases.ts';
+import { aliasesScorer } from './marker.ts';
 
 const { score, problem } = marking(aliasesScorer);
 
@@ -21,6 +21,10 @@ describe('the aliases scorer', () => {
     ['On the 4th of July, 1776', 'July 4, 1776', ''],
     ['首都是北京。', '北京', ''],
     ['%', '%', ''],
+    ['It is 42.0', '42', ''],
+    ['It is 1/2.', '0.5', ''],
+    ['About 14 500 people', '14500', ''],
+    ['There are 7 days. Each has 24 hours.', '7', ''],
     ['The capital of France is Paris. So my answer is correct.', 'Paris', ''],
     ['It is Paris, so the answer is the same as before.', 'Paris', ''],
     ['The answer is right.', 'right', ''],
@@ -60,6 +64,16 @@ describe('the aliases scorer', () => {
     ['2x - 3', '2x + 3', ''],
     ['O-', 'O+', ''],
     ['5x', '5', ''],
+    ['1/2', '2', ''],
+    ['It is ½.', '2', ''],
+    ['\\frac{1}{2}', '2', ''],
+    ['2 1/2', '2', ''],
+    ['2 million', '2', ''],
+    ['\\boxed{2\\pi}', '2', ''],
+    ['At 3:30', '3', ''],
+    ['3 + 4 = 7', '3', ''],
+    ['7 or 8', '7', ''],
+    ['2/2', '4/4', ''],
     ['It is not "Canberra".', 'Canberra', ''],
     ['Canberra. Wait, that is wrong. It is Sydney.', 'Canberra', ''],
   ])('gives %j no credit for %j', async (reply, target, input) => {
