@@ -1,9 +1,10 @@
-import type { Item } from '../../lab/task.ts';
+import type { Item, ScorerId } from '../../lab/task.ts';
 import { badInput } from '../../engine/fault.ts';
 import { BadRow, cellList, cellValues } from './cells.ts';
 import {
   chosenBy,
   findPointer,
+  isLetter,
   labelKey,
   labelsAmong,
   MOST_LABELS,
@@ -35,6 +36,12 @@ interface Column {
   notices: string[];
 }
 
+const REFINERS: Partial<Record<ScorerId, (column: Column) => Refine>> = {
+  label: asLabels,
+  number: asNumbers,
+  mixed: asMixed,
+};
+
 /** Reads each row's answer in the light of the whole column. */
 export function createAnswerReader(table: Table, mapping: TargetMapping): AnswerReader {
   const { scorer, target } = mapping;
@@ -42,7 +49,7 @@ export function createAnswerReader(table: Table, mapping: TargetMapping): Answer
   const answersIn = ({ cells }: Row): string[] =>
     cellList(cells.get(target), table).map((text) => (isFreeText ? text : finalAnswer(text)));
   const column: Column = { table, mapping, answers: table.rows.map(answersIn), notices: [] };
-  const refine = (scorer === 'label' ? asLabels : scorer === 'number' ? asNumbers : asText)(column);
+  const refine = (REFINERS[scorer] ?? asText)(column);
   return {
     notices: column.notices,
     read(row, question) {
@@ -57,7 +64,7 @@ function asNumbers({ table, mapping, answers: all, notices }: Column): Refine {
   const numberIn = (answer: string): string => splitUnit(answer).number;
   const mark = mapping.decimal ?? findDecimalMark(all.flat().map(numberIn), table.separator);
   const odd = table.rows.filter((_, index) => !all[index].map(numberIn).every(looksNumeric));
-  if (odd.length > 0) {
+  if (odd.length > 0 && mapping.scorer === 'number') {
     const more = odd.length > 1 ? ` (nor are ${odd.length - 1} more)` : '';
     notices.push(`The answer on ${odd[0].where} is not a plain number${more}. Check the scorer.`);
   }
@@ -68,6 +75,18 @@ function asNumbers({ table, mapping, answers: all, notices }: Column): Refine {
       .map(splitUnit)
       .map(({ number, unit }) => plainNumber(number, isText ? mark : 'point') + unit);
     return { target: oneOrAll(plain) };
+  };
+}
+
+/** A row with options is read as labels are, and any other as a number if it is one. */
+function asMixed(column: Column): Refine {
+  const { table, mapping } = column;
+  const [asLabel, asNumber] = [asLabels(column), asNumbers(column)];
+  return (answers, row, question) => {
+    const hasOptions =
+      mapping.choices.some((name) => cellList(row.cells.get(name), table).length > 0) ||
+      (isLetter(answers[0]) && optionsWithin(question, answers[0]).length > 0);
+    return (hasOptions ? asLabel : asNumber)(answers, row, question);
   };
 }
 

@@ -6,7 +6,18 @@ import { BadRow, cellMessages, cellText, refuseSheetError } from './cells.ts';
 import { columnsFor, keyOf } from './columns.ts';
 import { languageOfCode } from './languages.ts';
 import type { Mapping } from './mapping.ts';
-import { plural, problemAt, quote, quoteAll, type Problem, type Row, type Table } from './table.ts';
+import { artefactIn } from './sheet-artefacts.ts';
+import {
+  describeProblem,
+  firstLines,
+  plural,
+  problemAt,
+  quote,
+  quoteAll,
+  type Problem,
+  type Row,
+  type Table,
+} from './table.ts';
 
 export interface Questions {
   /** Every question that was read. */
@@ -33,10 +44,17 @@ export function applyMapping(
   const problems = [...table.problems];
   const listed: Item[] = [];
   const ids = new Set<string>();
+  const artefacts: string[] = [];
   for (const [index, row] of table.rows.entries()) {
     try {
       for (const column of [...input, target]) refuseSheetError(row.cells.get(column), column);
       const question = readQuestion(row, input);
+      const artefact = takesValues(mapping) && artefactIn(question.input, row.cells.get(target));
+      if (artefact) {
+        const fate = artefact.isLeftOut ? 'This row is left out.' : 'Check this row.';
+        artefacts.push(describeProblem(problemAt(row, `${fate} ${artefact.message}`)));
+        if (artefact.isLeftOut) continue;
+      }
       const answer = answers.read(row, question.input);
       let id = cellText(mapping.id && row.cells.get(mapping.id)) || `${index + 1}`;
       while (ids.has(id)) id = `${id}-${index + 1}`;
@@ -48,12 +66,22 @@ export function applyMapping(
     }
   }
   problems.sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line);
-  const notices = [...table.notices, ...answers.notices, ...ignoredFields(table)];
+  const notices = [
+    ...table.notices,
+    ...answers.notices,
+    ...firstLines(artefacts),
+    ...ignoredFields(table),
+  ];
   if (mapping.scorer === 'translation' && listed.some(({ language }) => !language)) {
     notices.push('The language to translate into is not known. Name it (--language).');
   }
   const set = mapping.scorer === 'sql' ? runnable(listed, databases, notices) : undefined;
   return { listed, set: set ?? { items: listed, databases: [] }, problems, notices };
+}
+
+/** A review may well read "Average", and a sentence to translate may be a date. */
+function takesValues({ scorer, labels }: Mapping): boolean {
+  return scorer !== 'translation' && labels.length === 0;
 }
 
 function unmapped({ name, columns, separator, problems }: Table, lacksInput: boolean): Error {

@@ -1,3 +1,4 @@
+import { kindOf, type Kind } from '../../lab/scorers/marker.ts';
 import { isQuery } from '../../lab/sql.ts';
 import type { ScorerId } from '../../lab/task.ts';
 import { cellList, cellText } from './cells.ts';
@@ -11,15 +12,17 @@ const SAMPLE_ROWS = 1000;
 // Answers are labels if there are few of them and each comes up this often.
 const FEW_LABELS = { most: 20, uses: 4 };
 const MOST_WORDS_OF_A_NAME = 5;
-const MATHS = /\\[a-z]{2}|[\w)]\^|\d[a-z]\s?[-+=]/i;
-// Algebra as it is typed: no words, and a relation, a coefficient, or a sum with a letter in it.
-const WORDLESS = /^(?!.*[a-z]{3})[\da-z\s.,()+\-−*/<>=≤≥≠²³]+$/i;
-const ALGEBRA = /[\w)] ?[<>=≤≥≠]|\d[abcknpqtxyz]+\b|\b[a-z](?:[²³]| ?[-+−*] ?(?:\d|[a-z]\b))/;
+const UNDECIDED = /^(?:maybe|neutral|mixed|unknown)$/i;
+// A formula has no words, and the symbolic scorer would hold a reply to their very spelling.
+const WORDS = /^\p{L}[\p{L} .'’/-]*\p{L}{2}|^n\/a$/iu;
 
-const isQuantity = (answer: string): boolean => looksNumeric(splitUnit(answer).number);
-const isAlgebra = (answer: string): boolean =>
-  WORDLESS.test(answer) && ALGEBRA.test(answer) && !isQuantity(answer);
+/** A spreadsheet's numbers, such as "2,5" and "(7)", are yet to be made plain. */
+function kindIn(answer: string): Kind {
+  if (answer.includes('\\frac')) return 'maths';
+  return looksNumeric(splitUnit(answer).number) ? 'number' : kindOf(answer);
+}
 
+/** The one scorer that suits every row, or else `mixed`, which marks each by its own kind. */
 export function guessScorer(table: Table, mapping: Omit<Mapping, 'scorer'>): ScorerId {
   const { input, target } = mapping;
   if (!target) return 'exact';
@@ -36,29 +39,45 @@ export function guessScorer(table: Table, mapping: Omit<Mapping, 'scorer'>): Sco
   if (mapping.database && share(isQuery) > 0.5) return 'sql';
   if (mapping.language || isTranslation(headers, table)) return 'translation';
   if (share((answer) => /^\[?\s*\{.*"kind"/s.test(answer)) > 0.5) return 'constraints';
-  const withChoices = rows.filter(({ cells }, index) => {
-    const [answer = ''] = lists[index];
-    const question = cellText(cells.get(input[input.length - 1]));
-    return (
-      mapping.choices.some((column) => cellList(cells.get(column), table).length > 0) ||
-      (isLetter(answer) && optionsWithin(question, answer).length > 0)
-    );
+  if (mapping.labels.length > 0) return 'label';
+
+  // One odd row is enough to make a file mixed, so from here on every row counts.
+  const keys = table.rows.map(({ cells }) => cellList(cells.get(target), table).map(finalAnswer));
+  const sorts = table.rows.flatMap(({ cells }, index) => {
+    const [answer] = keys[index];
+    if (answer === undefined) return [];
+    const listsOptions = optionsWithin(cellText(cells.get(input.at(-1)!)), answer).length > 0;
+    const hasOwn = mapping.choices.some((column) => cellList(cells.get(column), table).length > 0);
+    if (hasOwn || (listsOptions && isLetter(answer))) return 'choice';
+    return listsOptions || isLetter(answer) ? 'either' : 'open';
   });
-  if (withChoices.length > rows.length / 2 || mapping.labels.length > 0) return 'label';
-  if (share((answer) => MATHS.test(answer) && !isQuantity(answer)) > 0.05) return 'symbolic';
+  const choices = sorts.filter((sort) => sort === 'choice').length;
+  if (choices > 0) return choices > sorts.length / 2 && !sorts.includes('open') ? 'label' : 'mixed';
+
+  const kinds = new Map([...new Set(keys.flat())].map((answer) => [answer, kindIn(answer)]));
+  const shareOf = (kind: Kind): number => share((answer) => kinds.get(answer) === kind);
+  const areAll = (...allowed: Kind[]): boolean =>
+    [...kinds.values()].every((kind) => allowed.includes(kind));
+  const hasWords = [...kinds].some(
+    ([answer, kind]) =>
+      kind === 'truth' || kind === 'time' || (kind === 'name' && WORDS.test(answer)),
+  );
   const isNamedLabel = /^(label|sentiment|class)$/.test(keyOf(target));
   const labels = labelsAmong(answers).size;
   if (isNamedLabel && labels < answers.length && labels <= MOST_LABELS) return 'label';
-  if (share(isAlgebra) > 0.05 && share(isAlgebra) + share(isQuantity) > 0.5) return 'symbolic';
-  if (share(isQuantity) >= 0.9) return 'number';
-  if (lists.some((list) => list.length > 1)) return 'aliases';
-  // Without words, as in a run of brackets, only the very same text can be right.
-  if (share((answer) => /[\p{L}\p{N}]/u.test(answer)) < 0.5) return 'exact';
+  if (shareOf('maths') > 0.05 && !hasWords) return 'symbolic';
+  if (areAll('number')) return 'number';
+  if (shareOf('number') + shareOf('maths') > 0.5) return 'mixed';
+  // Lists name the aliases that are accepted.
+  if (lists.filter((list) => list.length > 1).length > lists.length / 4) return 'aliases';
+  if (shareOf('marks') > 0.5) return 'exact';
   const areFew = labels <= Math.min(FEW_LABELS.most, answers.length / FEW_LABELS.uses);
-  if (share(isCommonLabel) > 0.5 || (areFew && labels > 1)) return 'label';
+  const areVerdicts = [...kinds.keys()].every((one) => isCommonLabel(one) || UNDECIDED.test(one));
+  if (areVerdicts || (areFew && labels > 1)) return 'label';
   const isName = (answer: string): boolean =>
     answer.split(' ', MOST_WORDS_OF_A_NAME + 1).length <= MOST_WORDS_OF_A_NAME;
-  return share(isName) > 0.5 ? 'aliases' : 'exact';
+  if (share(isName) <= 0.5) return 'exact';
+  return areAll('name') ? 'aliases' : 'mixed';
 }
 
 function isTranslation(headers: string, table: Table): boolean {

@@ -1,6 +1,14 @@
 import { HubApiError, listFiles } from '@huggingface/hub';
+import { Gunzip } from 'fflate';
 import { badInput, Fault, messageOf } from '../../engine/fault.ts';
-import { choosePart, partsOf, type HubFile, type HubPart } from './hub-layout.ts';
+import {
+  choosePart,
+  CONVERTED,
+  partsOf,
+  unpackedName,
+  type HubFile,
+  type HubPart,
+} from './hub-layout.ts';
 import { readTable, type ReadOptions } from './read.ts';
 import { checkCount, checkSize, quote, type SourceFile, type Table } from './table.ts';
 
@@ -18,6 +26,7 @@ export interface HubRequest extends ReadOptions {
 const REFERENCE =
   /^(?:hf:(?:\/\/datasets\/)?|https:\/\/huggingface\.co\/datasets\/)?((?:\w[\w.-]*\/)?\w[\w.-]*)\/?$/;
 const MOST_FILES = 20_000;
+const SLICE_BYTES = 2 ** 15;
 
 /** The id in "owner/name", "hf:owner/name" or the address of a data set's page. */
 export function dataSetId(reference: string): string | null {
@@ -27,9 +36,23 @@ export function dataSetId(reference: string): string | null {
 /** The configurations and splits that a data set offers. */
 export async function listDataSet(reference: string, hub: Hub): Promise<HubPart[]> {
   const name = requireId(reference);
+  const files = await filesOf(name, 'main', hub);
+  const parts = partsOf(files);
+  // Beside a loading script, the files are its raw material and not the data set.
+  const hasScript = files.some(({ path }) => path === `${name.split('/').at(-1)}.py`);
+  if (parts.length > 0 && !hasScript) return parts;
+  const converted = await filesOf(name, CONVERTED, hub).catch((error: unknown) => {
+    if (error instanceof Fault && (error.cause as HubApiError)?.statusCode === 404) return [];
+    throw error;
+  });
+  return converted.length > 0 ? partsOf(converted, CONVERTED) : parts;
+}
+
+async function filesOf(name: string, revision: string, hub: Hub): Promise<HubFile[]> {
   const files: HubFile[] = [];
   const listing = listFiles({
     repo: { type: 'dataset', name },
+    revision,
     recursive: true,
     hubUrl: baseOf(hub),
     fetch: hub.fetch,
@@ -42,9 +65,11 @@ export async function listDataSet(reference: string, hub: Hub): Promise<HubPart[
       );
     }
   } catch (error) {
-    throw error instanceof HubApiError ? refusal(name, error.statusCode) : broken(name, error);
+    throw error instanceof HubApiError
+      ? refusal(name, error.statusCode, error)
+      : broken(name, error);
   }
-  return partsOf(files);
+  return files;
 }
 
 export async function readDataSet(
@@ -58,7 +83,7 @@ export async function readDataSet(
 
 export async function readPart(
   id: string,
-  { config, split, files }: HubPart,
+  { config, split, files, revision = 'main' }: HubPart,
   hub: Hub,
   request: ReadOptions = {},
 ): Promise<Table> {
@@ -70,7 +95,7 @@ export async function readPart(
   const shards: Table[] = [];
   let rows = 0;
   for (const file of files) {
-    const shard = await readTable([await download(id, file, hub)], request);
+    const shard = await readTable([unpacked(await download(id, revision, file, hub))], request);
     checkCount(name, 'rows', (rows += shard.rows.length));
     shards.push(shard);
   }
@@ -84,17 +109,50 @@ export async function readPart(
   };
 }
 
-async function download(id: string, { path }: HubFile, hub: Hub): Promise<SourceFile> {
+async function download(
+  id: string,
+  revision: string,
+  { path }: HubFile,
+  hub: Hub,
+): Promise<SourceFile> {
   const encoded = path.split('/').map(encodeURIComponent).join('/');
   // A browser's fetch refuses to be called as a method of another object.
   const { fetch } = hub;
   try {
-    const response = await fetch(`${baseOf(hub)}/datasets/${id}/resolve/main/${encoded}`);
+    const folder = `${baseOf(hub)}/datasets/${id}/resolve/${encodeURIComponent(revision)}`;
+    const response = await fetch(`${folder}/${encoded}`);
     if (!response.ok) throw refusal(id, response.status);
     return { name: path, bytes: new Uint8Array(await response.arrayBuffer()) };
   } catch (error) {
     throw broken(id, error);
   }
+}
+
+/** Unpacks a slice at a time, so that the limit is met before a huge file is held. */
+function unpacked(file: SourceFile): SourceFile {
+  const name = unpackedName(file.name);
+  if (name === file.name) return file;
+  const pieces: Uint8Array[] = [];
+  let size = 0;
+  const gunzip = new Gunzip((piece) => {
+    checkSize(`${file.name}, once unpacked,`, (size += piece.length));
+    pieces.push(piece);
+  });
+  try {
+    for (let at = 0; at < file.bytes.length; at += SLICE_BYTES) {
+      gunzip.push(file.bytes.subarray(at, at + SLICE_BYTES), at + SLICE_BYTES >= file.bytes.length);
+    }
+  } catch (error) {
+    if (error instanceof Fault) throw error;
+    throw badInput(
+      `${file.name} cannot be unpacked (${messageOf(error)}). Choose another part.`,
+      error,
+    );
+  }
+  const bytes = new Uint8Array(size);
+  let filled = 0;
+  for (const piece of pieces) bytes.set(piece, (filled += piece.length) - piece.length);
+  return { name, bytes };
 }
 
 export function requireId(reference: string): string {
@@ -107,12 +165,12 @@ function baseOf({ address }: Hub): string {
   return address.replace(/\/$/, '');
 }
 
-function refusal(id: string, status: number): Fault {
+function refusal(id: string, status: number, cause?: unknown): Fault {
   const advice = [401, 403, 404].includes(status)
     ? 'Check its id. If it is private or gated, download its file and open that.'
     : 'Try again later.';
   const message = `The hub did not give the data set ${id} (HTTP ${status}). ${advice}`;
-  return new Fault('download-refused', message);
+  return new Fault('download-refused', message, { cause });
 }
 
 function broken(id: string, cause: unknown): Fault {

@@ -17,9 +17,14 @@ describe('guessing the scorer', () => {
     ['symbolic', ['n + 1']],
     ['number', ['12 km', '5 apples', '3.5kg', '9 m²', '4 cm^2', '60 km/h', '20 °C', '7']],
     ['aliases', ['4 July', '12 Angry Men', '44 BC']],
-    ['aliases', ['5 pm', '6 am']],
+    ['mixed', ['5 pm', '6 am']],
+    ['mixed', [...Array(3000).keys(), 'n/a', 7]],
+    ['mixed', ['42', '2.5', '3:30']],
+    ['mixed', ['TRUE', 'FALSE', 'TRUE', 'Oslo']],
+    ['mixed', ['x^2', 'Oslo', '7']],
+    ['label', ['yes', 'no', 'maybe']],
     ['aliases', ['1st', '1990s', 'O+', 'n/a']],
-    ['aliases', ['Oslo', 'Bern', 'F = ma']],
+    ['mixed', ['Oslo', 'Bern', 'F = ma']],
     ['sql', ['SELECT a FROM t']],
     ['label', ['Yes', 'No']],
     ['aliases', [['Oslo', 'Christiania'], ['Bern']]],
@@ -28,6 +33,86 @@ describe('guessing the scorer', () => {
     ['exact', ['] )', '>']],
   ])('takes %s for %j', async (scorer, answers) => {
     expect((await read(answering(...answers))).scorer).toBe(scorer);
+  });
+});
+
+describe('a file of several kinds', () => {
+  it('marks each row by its own', async () => {
+    const rows = [
+      ['42', 'It is 42.0', '42.5'],
+      ['3', 'It is 3.', '3/4'],
+      ['"1,250"', '1250 m', '1.25'],
+      ['undefined', 'It is undefined.', '0'],
+      ['3:30', 'At 3:30 pm.', '30'],
+      ['TRUE', 'Yes, it is.', 'No.'],
+      ['Oslo', 'In Oslo.', 'Bern'],
+    ];
+    const text = ['question,answer', ...rows.map(([key]) => `Q?,${key}`)].join('\n');
+    const { listed, scorer, notices } = await read(file('a.csv', text));
+    expect([listed.length, notices]).toEqual([rows.length, []]);
+    for (const [at, [, right, wrong]] of rows.entries()) {
+      const mark = async (reply) => (await findScorer(scorer).score(reply, listed[at])).correct;
+      expect([await mark(right), await mark(wrong)], right).toEqual([true, false]);
+    }
+  });
+
+  it('keeps the options of the rows that have some, and gives the others none', async () => {
+    const text = 'question,A,B,answer\nSwims?,hen,eel,B\nFlies?,owl,eel,A\nLegs?,,,8';
+    const { listed, scorer } = await read(file('a.csv', text));
+    expect([scorer, listed[0].choices, listed[2].choices]).toEqual([
+      'mixed',
+      ['hen', 'eel'],
+      undefined,
+    ]);
+  });
+});
+
+describe('what a spreadsheet did to a row', () => {
+  const reading = (row) => read(file('a.csv', `question,answer\nWhat is 6 x 7?,42\n${row}`));
+
+  it.each([
+    'Total,1294.75',
+    'GRAND TOTAL:,"1,294"',
+    'Total marks,40',
+    'Average,12.5',
+    'Summe,7',
+    'What is 1/4 + 1/4 as a fraction?,02-Jan',
+    'What is 1/2 + 1/4?,04-Mar',
+    'When a die is rolled what is the chance of a six?,Jan-06',
+    'Was ist 1/2 + 1/4?,03. Apr',
+    'What is 1/2 + 1/4?,3/4/2025',
+    'Simplify six eighths.,2025-03-04',
+    'What is the ratio of 6 to 8?,03:04',
+    'What is 2^40?,1.09951E+12',
+    'What is 15!?,1.3077E+12',
+  ])('leaves out %j, and names its line', async (row) => {
+    const { targets, notices, problems } = await reading(row);
+    expect([targets, problems]).toEqual([['42'], []]);
+    expect(notices).toEqual([expect.stringMatching(/^a\.csv, line 3: This row is left out/)]);
+  });
+
+  it.each(['Christmas?,25-Dec', 'Atoms in a mole?,6.02E+23'])(
+    'keeps %j, and names its line',
+    async (row) => {
+      const { listed, notices } = await reading(row);
+      expect([listed.length, notices]).toEqual([
+        2,
+        [expect.stringContaining('line 3: Check this')],
+      ]);
+    },
+  );
+
+  it.each([
+    'Total of 3 and 4?,7',
+    'Sum?,4',
+    'When is Christmas?,25-Dec',
+    'What comes 3 days after 30 Dec?,02-Jan',
+    'The Moon landing,20/07/1969',
+    'Write 1234560000000 in standard form.,1.23456E+12',
+    'What is 3 x 1000?,3E+03',
+  ])('says nothing of %j', async (row) => {
+    const { listed, notices } = await reading(row);
+    expect([listed.length, notices]).toEqual([2, []]);
   });
 });
 

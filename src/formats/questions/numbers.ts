@@ -1,3 +1,4 @@
+import { CLOSING_UNIT } from '../../lab/scorers/quantity.ts';
 import { mentionsIn, plainText } from '../../reflection/numbers/written.ts';
 import { BadRow } from './cells.ts';
 import { quote } from './table.ts';
@@ -15,9 +16,6 @@ const DIGITS = {
   point: /^(\d*|[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|[,'’\s]\d{3})+)(?:\.(\d+))?$/,
   comma: /^(\d*|[1-9]\d{0,2}(?:[.'’\s]\d{3})+)(?:,(\d+))?$/,
 };
-// A unit or a thing counted. Without a space only a usual unit will do, since "5x" is algebra.
-const UNIT =
-  /(?<=\d)(?: ?(?:[kcm]?m|[km]?g|m?[lL]|°[CF]?|[kM]?[NJWV]|[kMG]?Hz)| (?![ap]m$|pi$|[abcnxyz]$)[a-z]+(?: [a-z]+)?)(?:\/[a-z]+)?(?:\^?[²³]|\^[23])?$/;
 
 /** The answer of a worked solution that closes as GSM8K's do, or else the text itself. */
 export function finalAnswer(text: string): string {
@@ -30,7 +28,7 @@ export function looksNumeric(text: string): boolean {
 
 /** "12 km" as "12" and " km". Any other text is all `number`. */
 export function splitUnit(text: string): { number: string; unit: string } {
-  const unit = UNIT.exec(text)?.[0] ?? '';
+  const unit = CLOSING_UNIT.exec(text)?.[0] ?? '';
   const number = text.slice(0, text.length - unit.length);
   // The number scorer takes a target with one number in it, which "3 times two" is not.
   const isQuantity = unit && looksNumeric(number) && mentionsIn(plainText(`1${unit}`)).length === 1;

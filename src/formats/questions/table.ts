@@ -79,6 +79,15 @@ export function describeProblem({ file, where, message }: Problem): string {
   return `${file}, ${where}: ${message}`;
 }
 
+const LISTED_ROWS = 20;
+
+/** The first few lines about rows, and how many more there are. */
+export function firstLines(lines: readonly string[]): string[] {
+  const rest = lines.length - LISTED_ROWS;
+  if (rest <= 0) return [...lines];
+  return [...lines.slice(0, LISTED_ROWS), `And ${rest.toLocaleString('en')} more.`];
+}
+
 const LISTED = 12;
 const QUOTED_CHARACTERS = 60;
 

@@ -6,9 +6,13 @@ export async function startMockHub(dataSets: Record<string, Record<string, Uint8
   const server = createServer((request, response) => {
     const url = new URL(request.url, address);
     requests.push(url.pathname);
-    const [, listed] = /^\/api\/datasets\/(.+)\/tree\/main$/.exec(url.pathname) ?? [];
-    const [, id, path] = /^\/datasets\/(.+)\/resolve\/main\/(.+)$/.exec(url.pathname) ?? [];
-    const body = dataSets[id]?.[decodeURIComponent(path)];
+    // A branch other than main is listed under "owner/name@branch".
+    const keyOf = (id, branch) => (branch === 'main' ? id : `${id}@${decodeURIComponent(branch)}`);
+    const [, repository, tree] = /^\/api\/datasets\/(.+)\/tree\/([^/]+)$/.exec(url.pathname) ?? [];
+    const [, id, branch, path] =
+      /^\/datasets\/(.+)\/resolve\/([^/]+)\/(.+)$/.exec(url.pathname) ?? [];
+    const listed = keyOf(repository, tree);
+    const body = dataSets[keyOf(id, branch)]?.[decodeURIComponent(path)];
     if (body) return response.end(body);
     if (!dataSets[listed]) return response.writeHead(404).end();
     const entries = Object.entries(dataSets[listed]);

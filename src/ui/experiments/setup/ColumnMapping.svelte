@@ -69,7 +69,7 @@
       (names) => own.remap({ labels: namesIn(names) }),
     )}
   {/if}
-  {#if mapping.scorer === 'number'}
+  {#if mapping.scorer === 'number' || mapping.scorer === 'mixed'}
     <Select
       label="Decimal mark"
       options={[
