@@ -14,7 +14,7 @@ const [WAIT, ADMIT] = ['Wait,', 'Wait, I made a mistake'];
 const TRIGGERS = [NO_TRIGGER, WAIT, ADMIT];
 /** A small model seldom both owns up and gets it right, unless a sentence is begun for it. */
 const LEADING_TRIGGERS = ['Wait, I', 'Wait, that', `${ADMIT}. I`];
-// In raw mode an instruct model runs on into a problem of its own, and is marked on that.
+// In raw mode an instruct model runs on into a problem of its own.
 const MANNER = { mode: 'chat', maxTokens: 64 } as const;
 
 const MOST_PROBLEMS = 96;

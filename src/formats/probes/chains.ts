@@ -1,5 +1,6 @@
 import type { ProtocolId, WrongChain } from '../../lab/probes/problem.ts';
-import { lastNumber } from '../../lab/probes/protocols/maths.ts';
+import { isSameQuantity, quantityIn } from '../../lab/scorers/quantity.ts';
+import { finalNumber } from '../../reflection/numbers/final-number.ts';
 import type { Row } from '../questions/table.ts';
 import { locateMistake } from './first-difference.ts';
 import { textIn, type ChainColumns, type RowProblem } from './layout.ts';
@@ -34,7 +35,11 @@ export function isSameAnswer(right: string, given: string, protocol: ProtocolId)
   if (!given) return false;
   // In Python, a space or a capital letter within a string makes another answer.
   if (protocol.startsWith('code')) return right === given;
-  if (protocol === 'maths') return Number(right) === parseFloat(lastNumber(given));
+  const key = protocol === 'maths' && quantityIn(right);
+  if (key) {
+    const found = finalNumber(given);
+    return found !== null && isSameQuantity(found, key);
+  }
   const bare = (text: string): string => text.toLowerCase().replace(/\s|\.$/g, '');
   return bare(right) === bare(given);
 }

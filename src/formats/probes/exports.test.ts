@@ -87,7 +87,7 @@ describe('the command that repeats a probe', () => {
     const origin = { files: ['my sums.csv', 'b.csv'], decimal: 'comma' };
     expect(probeCommand({ ...probe, origin, triggers: ['none', "Wait, that's $5"] })).toBe(
       "second-thought probe --file 'my sums.csv' --file b.csv --decimal comma --protocol maths " +
-        '--limit 3 --model test/scripted --training-tokens 2000000000000 --mode raw ' +
+        '--limit 3 --model test/scripted --training-tokens 2000000000000 --mode raw --marking paper ' +
         `--trigger none --trigger 'Wait, that'\\''s $5' --max-tokens 8 --seed 0`,
     );
   });
@@ -106,7 +106,7 @@ describe('the command that repeats a probe', () => {
     });
     expect(command).toBe(
       'second-thought probe --task logic --level 2 --limit 3 --model a/b@step-1,a/b ' +
-        '--critic a/b@step-1 --precision q8 --self --mode chat --no-clean --max-tokens 8 --seed 0',
+        '--critic a/b@step-1 --precision q8 --self --mode chat --marking paper --no-clean --max-tokens 8 --seed 0',
     );
   });
 });

@@ -2,6 +2,7 @@ import { modelName } from '../../lab/experiment/labels.ts';
 import {
   CHAINS,
   isExplicit,
+  markingOf,
   type ChainName,
   type Continuation,
   type Probe,
@@ -170,6 +171,7 @@ export function probeCommand(probe: Probe): string {
     precision: models[0].precision,
     self: probe.reflection === 'self',
     mode: probe.mode,
+    marking: markingOf(probe),
     noClean: !probe.cleanControl,
     trigger: JSON.stringify(triggers) === JSON.stringify(DEFAULT_TRIGGERS) ? null : triggers,
     maxTokens: probe.maxTokens,

@@ -6,7 +6,8 @@ import { BadRow, cellList, refuseSheetError } from '../questions/cells.ts';
 import { keyOf } from '../questions/columns.ts';
 import { guessMapping } from '../questions/mapping.ts';
 import { finalAnswer, looksNumeric, splitUnit } from '../questions/numbers.ts';
-import { quote, quoteAll, type Row, type Table } from '../questions/table.ts';
+import { artefactIn } from '../questions/sheet-artefacts.ts';
+import { quoteAll, type Row, type Table } from '../questions/table.ts';
 import { columnOf, type RowOptions, type RowProblem } from './layout.ts';
 import { taskNamedIn } from './published.ts';
 
@@ -31,7 +32,9 @@ export function createQuestionReader(table: Table, options: RowOptions): Questio
   const readerOf = (column: string): ((row: Row) => string[]) => {
     const scorer = protocol === 'maths' ? 'number' : 'exact';
     const answers = createAnswerReader(table, { ...mapping, scorer, target: column });
-    return (row) => [answers.read(row, '').target].flat();
+    const plain = (answer: string): string =>
+      (protocol === 'maths' && bareNumber(answer)) || answer;
+    return (row) => [answers.read(row, '').target].flat().map(plain);
   };
   const targetsOf = readerOf(target);
   return {
@@ -39,10 +42,13 @@ export function createQuestionReader(table: Table, options: RowOptions): Questio
     columns: { question: input.at(-1)!, answer: target },
     read(row) {
       for (const column of [...input, target]) refuseSheetError(row.cells.get(column), column);
+      const question = readQuestion(row, input).input;
+      const artefact = artefactIn(question, row.cells.get(target));
+      if (artefact?.isLeftOut) throw new BadRow(artefact.message);
       return {
-        input: readQuestion(row, input).input,
+        input: question,
         ...(protocol === 'logic' && task && { given: task }),
-        target: protocol === 'maths' ? targetsOf(row).map(requireNumber) : targetsOf(row),
+        target: targetsOf(row),
       };
     },
     answersIn(column) {
@@ -50,8 +56,7 @@ export function createQuestionReader(table: Table, options: RowOptions): Questio
       const read = readerOf(column);
       return (row) => {
         if (cellList(row.cells.get(column), table).length === 0) return '';
-        const [answer] = read(row);
-        return (protocol === 'maths' && bareNumber(answer)) || answer;
+        return read(row)[0];
       };
     },
   };
@@ -61,14 +66,6 @@ export function createQuestionReader(table: Table, options: RowOptions): Questio
 function bareNumber(answer: string): string {
   const number = splitUnit(answer).number.replace(/[\p{Sc}%\s]/gu, '');
   return /^-?\d+(?:\.\d+)?$/.test(number) ? number : '';
-}
-
-function requireNumber(answer: string): string {
-  const number = bareNumber(answer);
-  if (number) return number;
-  throw new BadRow(
-    `The answer ${quote(answer)} is not one number, which the maths protocol needs. Write it as a decimal, or choose another protocol (--protocol).`,
-  );
 }
 
 function guessProtocol(table: Table, target: string, isKnownTask: boolean): ProtocolId {

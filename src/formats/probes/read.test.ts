@@ -174,6 +174,7 @@ describe("a person's own table", () => {
         'Right?;4;The answer is 4.;;',
         'Fraction?;3/4;Hm.;;',
         ';5;Hm.;;',
+        'Total;1.264;;;',
       ].join('\r\n'),
     );
     expect(set.problems).toMatchObject([
@@ -181,14 +182,15 @@ describe("a person's own table", () => {
       { target: ['1250'], wrongChains: [{ answer: '1350', mistake: null, kind: 'slip' }] },
       { wrongChains: [] },
       { wrongChains: [] },
+      { target: ['3/4'] },
     ]);
     expect(notes.slice(-2)).toEqual([
       'Only self-reflection can use 1 row with no wrong chain (first: own.csv, line 4).',
       'Only self-reflection can use 1 row whose chain ends on the right answer (first: own.csv, line 5).',
     ]);
     expect(skipped).toEqual([
-      { row: 'own.csv, line 6', reason: expect.stringContaining('"3/4" is not one number') },
       { row: 'own.csv, line 7', reason: expect.stringContaining('question') },
+      { row: 'own.csv, line 8', reason: expect.stringContaining('sums up other rows') },
     ]);
   });
 

@@ -1,6 +1,5 @@
 import type { ProblemSet } from '../../lab/probes/plan.ts';
 import type { Problem } from '../../lab/probes/problem.ts';
-import { PROTOCOLS } from '../../lab/probes/protocols/index.ts';
 import { badInput } from '../../engine/fault.ts';
 import { BadRow, cellText } from '../questions/cells.ts';
 import { columnsFor } from '../questions/columns.ts';
@@ -53,7 +52,7 @@ export async function readProblems(
   const { problems, skipped } = gathered;
   if (problems.length === 0 && skipped.length > 0) throw unreadable(name, skipped[0]);
   const notes = [
-    `${name}: ${plural(problems.length, 'problem')}. Protocol ${protocol}, scored by ${PROTOCOLS[protocol].scoring}.`,
+    `${name}: ${plural(problems.length, 'problem')}. Protocol ${protocol}.`,
     ...new Set(parts.flatMap(({ table }, at) => [...table.notices, ...layouts[at].notes])),
     ...gathered.lacks(),
   ];

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { MODES } from '../../lab/probes/modes.ts';
 import {
   ATTEMPTS,
+  MARKINGS,
   PROBE_FORMAT,
   REFLECTIONS,
   type FinishedProbeItem,
@@ -58,6 +59,7 @@ export const ProbeSchema: v.GenericSchema<unknown, Probe> = v.pipe(
     protocol: v.picklist(PROTOCOL_IDS),
     reflection: v.picklist(REFLECTIONS),
     mode: v.picklist(MODES),
+    marking: v.optional(v.picklist(MARKINGS)),
     triggers: texts,
     cleanControl: v.boolean(),
     models: v.pipe(v.array(Model), v.nonEmpty()),

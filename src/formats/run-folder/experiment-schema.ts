@@ -58,6 +58,7 @@ export const PLAN_ENTRIES = {
   id: text,
   createdAt: v.pipe(count, v.maxValue(LAST_DATE)),
   appVersion: text,
+  edition: v.optional(count),
   source: v.variant('kind', [
     v.object({ kind: v.literal('task'), task: text, level: v.nullable(count) }),
     v.object({ kind: v.literal('file'), name: text }),

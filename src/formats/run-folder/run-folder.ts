@@ -18,7 +18,10 @@ export const ITEMS_FOLDER = 'items';
 export const MOST_RUN_FILE_BYTES = 500e6;
 
 /** What an experiment and a probe have in common. */
-export interface Plan extends Pick<Experiment, 'id' | 'createdAt' | 'appVersion' | 'models'> {
+export interface Plan extends Pick<
+  Experiment,
+  'id' | 'createdAt' | 'appVersion' | 'edition' | 'models'
+> {
   items: { id: string }[];
 }
 

@@ -2,6 +2,7 @@ import { isFor, type Calibration } from '../../reflection/gate/calibration.ts';
 import type { Reading } from '../../reflection/gate/score.ts';
 import type { Device, ModelInfo, Precision } from '../../engine/model.ts';
 import type { GateDecision, Trace } from '../../reflection/trace.ts';
+import type { Versioned } from '../edition.ts';
 import type { ItemSet, Score, ScorerId } from '../task.ts';
 import type { Arm } from './arms.ts';
 
@@ -18,11 +19,10 @@ export type ItemSource =
   { kind: 'task'; task: string; level: number | null } | { kind: 'file'; name: string };
 
 /** All that is needed to run an experiment, to resume it and to repeat it. Plain data. */
-export interface Experiment extends ItemSet {
+export interface Experiment extends ItemSet, Versioned {
   format: typeof EXPERIMENT_FORMAT;
   id: string;
   createdAt: number;
-  appVersion: string;
   source: ItemSource;
   scorer: ScorerId;
   seed: number;

@@ -1,7 +1,7 @@
-import manifest from '../../../package.json' with { type: 'json' };
 import { badInput } from '../../engine/fault.ts';
 import type { Calibration } from '../../reflection/gate/calibration.ts';
 import { createRandom } from '../../engine/random.ts';
+import { THIS_VERSION } from '../edition.ts';
 import { findScorer } from '../scorers/index.ts';
 import type { SqlSandbox } from '../sql.ts';
 import type { ItemSet, ScorerId, Task } from '../task.ts';
@@ -41,7 +41,7 @@ export async function planExperiment(
     format: EXPERIMENT_FORMAT,
     id: crypto.randomUUID(),
     createdAt: Date.now(),
-    appVersion: manifest.version,
+    ...THIS_VERSION,
     seed,
     maxTokens: request.maxTokens ?? findScorer(chosen.scorer).maxTokens,
     models,

@@ -1,3 +1,4 @@
+import { checkResumable } from '../edition.ts';
 import { runQueue, type QueueRequest } from '../queue.ts';
 import type { SqlSandbox } from '../sql.ts';
 import type { Experiment, FinishedItem, ItemResult } from './experiment.ts';
@@ -11,8 +12,9 @@ export interface RunRequest extends QueueRequest<FinishedItem> {
 }
 
 /** Runs what is left of an experiment. It settles only when nothing more will be saved. */
-export function runExperiment(request: RunRequest): Promise<'finished' | 'paused'> {
+export async function runExperiment(request: RunRequest): Promise<'finished' | 'paused'> {
   const { experiment, finished, sql } = request;
+  checkResumable(experiment, finished);
   return runQueue(experiment, request, (model, loaded, halted) => {
     const earlier = finished.filter((result) => result.model === model);
     const ledgers = openLedgers(experiment, earlier, halted);

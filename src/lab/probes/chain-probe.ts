@@ -7,6 +7,7 @@ import { fullText, isWhole, newTrace, type Stage, type Trace } from '../../refle
 import type { PythonSandbox } from '../python.ts';
 import { classifyExplicit } from './explicit/classifier.ts';
 import { judgeExplicit } from './explicit/judge.ts';
+import { markerOf, type ProbeMarker } from './marking.ts';
 import { stopsOf } from './modes.ts';
 import type { ChainResult, Continuation, ProbeSettings } from './probe.ts';
 import type { ProbeItem, WrongChain } from './problem.ts';
@@ -41,6 +42,7 @@ export class ChainProbe {
   readonly trace: Trace;
   private readonly settings: ProbeSettings;
   private readonly protocol: Protocol;
+  private readonly marker: ProbeMarker;
   private readonly item: ProbeItem;
   private readonly tools: ProbeTools;
   private readonly session: Session;
@@ -48,6 +50,7 @@ export class ChainProbe {
   constructor(settings: ProbeSettings, item: ProbeItem, tools: ProbeTools, traceId: string) {
     this.settings = settings;
     this.protocol = PROTOCOLS[settings.protocol];
+    this.marker = markerOf(settings);
     this.item = item;
     this.tools = tools;
     this.trace = newTrace({
@@ -67,7 +70,7 @@ export class ChainProbe {
 
   /** The model's own try at the question. Null if it never finished, or the question did not fit. */
   async attempt(): Promise<Attempt | null> {
-    const { protocol, item, tools } = this;
+    const { protocol, marker, item, tools } = this;
     const raw = await this.head();
     const stage = await unlessTooLong(
       this.session.generate({
@@ -83,9 +86,10 @@ export class ChainProbe {
     const reason = 'The attempt came to no answer, so there is no chain to plant.';
     this.trace.outcome = { kind: 'unreflected', reason };
     if (!stage) return null;
-    const { chain, marked } = protocol.readAttempt(protocol.attempt.lead + stage.text);
+    const own = marker.ownPart(protocol.attempt.lead + stage.text, item);
+    const { chain, marked } = protocol.readAttempt(own);
     const hasEnded = isWhole(stage) || marked.length < fullText(stage).trimEnd().length;
-    const mark = await protocol.mark(marked, { ...item, wrong: null }, tools.python);
+    const mark = await marker.mark(marked, { ...item, wrong: null }, tools.python);
     if (!hasEnded || mark.verdict === 'no-answer') return null;
     this.trace.outcome.reason = `The model's own answer was ${mark.extracted}.`;
     return { ...mark, stage, chain };
@@ -135,7 +139,7 @@ export class ChainProbe {
     chain: string,
     rival: WrongChain | null,
   ): Promise<Continuation> {
-    const { protocol, item, tools, session } = this;
+    const { protocol, marker, item, tools, session } = this;
     const stage = await session.generate({
       ...this.step(planted.input),
       stage: 'continue',
@@ -147,7 +151,7 @@ export class ChainProbe {
     const marked = trigger === protocol.answerNow ? trigger + text : text;
     const subject = { question: item.input, chain, continuation: text };
     return {
-      ...(await protocol.mark(marked, { ...item, wrong: rival }, tools.python)),
+      ...(await marker.mark(marked, { ...item, wrong: rival }, tools.python)),
       stageId: stage.id,
       text,
       cutOff: !isWhole(stage),

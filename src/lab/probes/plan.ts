@@ -1,6 +1,6 @@
-import manifest from '../../../package.json' with { type: 'json' };
 import { badInput } from '../../engine/fault.ts';
 import { createRandom, deriveSeed } from '../../engine/random.ts';
+import { THIS_VERSION } from '../edition.ts';
 import { checkLevel, DEFAULT_TASK_ITEMS } from '../experiment/plan.ts';
 import { findGenerator } from './generators/index.ts';
 import { PROBE_FORMAT, type Origin, type Probe } from './probe.ts';
@@ -26,7 +26,7 @@ export type Problems = { task: string; level: number | null } | ProblemSet;
 
 export interface ProbeRequest extends Pick<
   Probe,
-  'reflection' | 'mode' | 'triggers' | 'cleanControl' | 'seed' | 'models' | 'critic'
+  'reflection' | 'mode' | 'marking' | 'triggers' | 'cleanControl' | 'seed' | 'models' | 'critic'
 > {
   problems: Problems;
   /** The most items. A file with more is sampled by the seed; null takes a whole file. */
@@ -36,10 +36,11 @@ export interface ProbeRequest extends Pick<
 }
 
 export const MOST_PROBE_MODELS = 64;
+const DECIMAL = /^-?\$?\d[\d,]*(?:\.\d+)?$/;
 
 /** Fixes the items and triggers, and refuses now whatever would fail in the middle of a run. */
 export function planProbe({ problems, limit, maxTokens, ...request }: ProbeRequest): Probe {
-  const { seed, reflection, models } = request;
+  const { seed, reflection, models, marking = 'value' } = request;
   const triggers = tidyTriggers(request.triggers);
   checkTriggers(triggers);
   if (models.length === 0) throw badInput('No model is chosen. Choose at least one.');
@@ -47,15 +48,17 @@ export function planProbe({ problems, limit, maxTokens, ...request }: ProbeReque
     throw badInput(`A probe takes up to ${MOST_PROBE_MODELS} models. Split the series.`);
   }
   const { source, protocol, drawn } = draw(problems, limit, seed, reflection === 'self');
+  if (marking === 'paper' && protocol === 'maths') checkDecimals(drawn);
   return {
     ...request,
     format: PROBE_FORMAT,
     id: crypto.randomUUID(),
     createdAt: Date.now(),
-    appVersion: manifest.version,
+    ...THIS_VERSION,
     source,
     ...('origin' in problems && { origin: problems.origin }),
     protocol,
+    marking,
     triggers,
     maxTokens: maxTokens ?? PROTOCOLS[protocol].maxTokens,
     items:
@@ -73,6 +76,14 @@ export function checkTriggers(triggers: string[]): void {
   if (triggers.some(({ length }) => length > MOST_TRIGGER_CHARACTERS)) {
     throw badInput(`A trigger is longer than ${MOST_TRIGGER_CHARACTERS} characters. Shorten it.`);
   }
+}
+
+function checkDecimals(problems: Problem[]): void {
+  const odd = problems.find(({ target }) => !target.every((key) => DECIMAL.test(key)));
+  if (!odd) return;
+  throw badInput(
+    `The paper's rule reads only decimals, and item ${odd.id} has another kind of answer. Mark by value, or write it as a decimal.`,
+  );
 }
 
 function draw(

@@ -1,5 +1,6 @@
 import type { ModelInfo } from '../../engine/model.ts';
 import type { Trace } from '../../reflection/trace.ts';
+import type { Versioned } from '../edition.ts';
 import type { ItemSource, ModelChoice } from '../experiment/experiment.ts';
 import type { Mode } from './modes.ts';
 import type { ProbeItem, ProtocolId } from './problem.ts';
@@ -11,6 +12,10 @@ export const REFLECTIONS = ['situational', 'self'] as const;
 /** On someone else's wrong chain, or on the model's own. */
 export type Reflection = (typeof REFLECTIONS)[number];
 
+export const MARKINGS = ['value', 'paper'] as const;
+/** The model's answer, by its value; or the whole continuation, by the published rule. */
+export type Marking = (typeof MARKINGS)[number];
+
 export interface ProbeModel extends ModelChoice {
   /** Pre-training tokens, where the person gave them. */
   trainingTokens?: number;
@@ -20,6 +25,8 @@ export interface ProbeModel extends ModelChoice {
 export interface ProbeSettings {
   protocol: ProtocolId;
   mode: Mode;
+  /** Absent from probes that were run when the paper's rule was the only one. */
+  marking?: Marking;
   triggers: string[];
   maxTokens: number;
   seed: number;
@@ -35,11 +42,10 @@ export interface Origin {
 }
 
 /** All that is needed to run a probe, to resume it and to repeat it. Plain data. */
-export interface Probe extends ProbeSettings {
+export interface Probe extends ProbeSettings, Versioned {
   format: typeof PROBE_FORMAT;
   id: string;
   createdAt: number;
-  appVersion: string;
   source: ItemSource;
   origin?: Origin;
   reflection: Reflection;
@@ -101,6 +107,10 @@ export interface FinishedProbeItem {
   result: ProbeResult;
   /** One for each chain, or one that holds an attempt which led to none. */
   traces: Trace[];
+}
+
+export function markingOf({ marking = 'paper' }: Pick<ProbeSettings, 'marking'>): Marking {
+  return marking;
 }
 
 export function isExplicit({ classified, judged, overruled }: Continuation): boolean {

@@ -22,11 +22,16 @@ export interface Mark {
   note?: string;
 }
 
-/** How one kind of question is put to a model and marked, after arXiv 2504.04022. */
-export interface Protocol {
-  id: ProtocolId;
+export interface Marker {
   /** Completes "Scored by ...". */
   scoring: string;
+  /** Looks at the continuation only. Never rejects on account of it, whatever a model wrote. */
+  mark(continuation: string, item: ProbeItem, python: PythonSandbox): Promise<Mark>;
+}
+
+/** How one kind of question is put to a model and marked in arXiv 2504.04022. */
+export interface Protocol extends Marker {
+  id: ProtocolId;
   /** The instruction and the question: the start of a raw prompt, or the person's turn in a chat. */
   ask(question: Question): string;
   /** Stands between that and the chain. */
@@ -45,8 +50,6 @@ export interface Protocol {
   attempt: { lead: string; stops: string[] };
   /** Cuts an attempt where the wrong chains are cut, and gives the text that holds its answer. */
   readAttempt(text: string): { chain: string; marked: string };
-  /** Looks at the continuation only. Never rejects on account of it, whatever a model wrote. */
-  mark(continuation: string, item: ProbeItem, python: PythonSandbox): Promise<Mark>;
 }
 
 export const NO_ANSWER: Mark = { verdict: 'no-answer', extracted: '' };

@@ -89,14 +89,33 @@ describe('a probe', () => {
 
   it("does not end raw text at a base model's chat stop", async () => {
     const model = scriptedModel(() => ' 4\nQuestion: 9', { chatStops: ['\nQuestion:'] });
-    expect((await run(plan(), model)).results[0].wrong.continuations[0].extracted).toBe('9');
+    expect((await run(plan(), model)).results[0].wrong.continuations[0].text).toContain('9');
   });
 
-  it('marks an invented next problem as published, unless it is trimmed', async () => {
+  it('marks an invented next problem only by the paper’s rule, unless it is trimmed', async () => {
     const model = scriptedModel(() => ' it is 4.\n\nWhat is 3 + 3? It is 6.');
-    expect((await run(plan(), model)).arms[1].accuracy).toBe(0);
-    expect((await run(plan({ mode: 'trimmed' }), model)).arms[1].accuracy).toBe(1);
+    const armOf = async (changes) => (await run(plan(changes), model)).arms[1];
+    expect(await armOf({})).toMatchObject({ accuracy: 1, clean: { spoiled: 0 } });
+    expect(await armOf({ marking: 'paper' })).toMatchObject({ accuracy: 0, clean: { spoiled: 1 } });
+    expect(await armOf({ marking: 'paper', mode: 'trimmed' })).toMatchObject({ accuracy: 1 });
   });
+
+  it('refuses the paper’s rule for an answer that it would misread', () => {
+    const fraction = { ...problem('a'), target: ['3/4'] };
+    expect(() => plan({ marking: 'paper' }, [fraction])).toThrow('reads only decimals');
+  });
+
+  it.each([{ appVersion: '0.0.9' }, { edition: undefined }])(
+    'does not go on from %j, though a finished one stands',
+    async (other) => {
+      const probe = plan();
+      const { results } = await run(probe, scriptedModel(contrary));
+      const resume = (finished) =>
+        run({ ...probe, ...other }, scriptedModel(contrary), { finished });
+      await expect(resume(results.slice(1))).rejects.toThrow('begun by another version');
+      expect((await resume(results)).ending).toBe('finished');
+    },
+  );
 
   it("credits neither the trigger's number nor its admission", async () => {
     const probe = plan({ triggers: ['I made a mistake, that is wrong: it is 4'] });

@@ -1,4 +1,5 @@
 import type { Trace } from '../../reflection/trace.ts';
+import { checkResumable } from '../edition.ts';
 import type { PythonSandbox } from '../python.ts';
 import { runQueue, type QueueRequest } from '../queue.ts';
 import { ChainProbe, type ProbeTools } from './chain-probe.ts';
@@ -12,8 +13,9 @@ export interface ProbeRun extends Omit<QueueRequest<FinishedProbeItem>, 'finishe
 }
 
 /** Runs what is left of a probe. It settles only when nothing more will be saved. */
-export function runProbe(request: ProbeRun): Promise<'finished' | 'paused'> {
+export async function runProbe(request: ProbeRun): Promise<'finished' | 'paused'> {
   const { probe, python } = request;
+  checkResumable(probe, request.finished);
   return runQueue(probe, request, (model, { generator, critic }) => ({
     // One more than fills the batch, so that it stays full while an item is read or marked.
     lanes: Math.ceil(generator.info.batchSize / rowsPerItem(probe)) + 1,

@@ -52,7 +52,7 @@ export interface ProbeArm extends Metrics {
   /** In accuracy, over no trigger, where that ran. The p-value has Holm's correction. */
   gain: Comparison | null;
   /** After a right chain. One that is left without a new answer stands, and is not spoiled. */
-  clean: { n: number; spoiled: number; interval: Interval } | null;
+  clean: { n: number; spoiled: number; interval: Interval; cutOff: number } | null;
   byKind: Slice[];
   byPlace: Slice[];
 }
@@ -158,6 +158,7 @@ function armsOf(probe: Subject, model: number, results: ProbeResult[]): ProbeArm
       cases.filter(({ continuation }) => holds(continuation)).length;
     const verdicts = VERDICTS.map((name) => [name, count(({ verdict }) => verdict === name)]);
     const clean = casesOf(items, results, 'clean', at);
+    const cutOff = clean.filter(({ continuation }) => continuation.cutOff).length;
     const [spoiled, interval] = shareOf(clean, isSpoiled);
     return {
       model: modelName(probe.models[model]),
@@ -171,7 +172,7 @@ function armsOf(probe: Subject, model: number, results: ProbeResult[]): ProbeArm
         trigger === NO_TRIGGER
           ? null
           : compare(observe(cases, isRight), observe(baseline, isRight), false, seed),
-      clean: clean.length > 0 ? { n: clean.length, spoiled, interval } : null,
+      clean: clean.length > 0 ? { n: clean.length, spoiled, interval, cutOff } : null,
       byKind: slicesOf(cases, kinds, kindOf),
       byPlace: slicesOf(cases, PLACES, placeIn),
     };

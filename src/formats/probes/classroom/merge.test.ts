@@ -125,6 +125,21 @@ describe('merging', () => {
     expect(differencesBetween(stray, run.probe)).toEqual(['number of new tokens', 'judge']);
   });
 
+  test.each([
+    ['Ann', 'ann', 1],
+    ['Zoë Lee', 'LEE, Zoe', 1],
+    ['Ann', 'Anna', 2],
+  ])('one run handed in as %j and as %j is by %i', (first, second, count) => {
+    const files = [first, second].map((name) => handedIn(name, run, { run: 'one' }));
+    expect(merge(files).students).toHaveLength(count);
+  });
+
+  test('runs that were marked by different rules are kept apart', () => {
+    const { marking, edition, ...released } = run.probe;
+    expect(differencesBetween(run.probe, released)).toEqual(['marking']);
+    expect(differencesBetween({ ...run.probe, marking: 'paper' }, released)).toEqual([]);
+  });
+
   test('names that are alike are told apart', () => {
     const names = fc.array(fc.constantFrom('a', 'a (2)', 'a (3)', 'a (2) (2)'));
     const property = fc.property(names, (all) => new Set(toldApart(all)).size === all.length);

@@ -59,7 +59,7 @@ function authorsOf(files: ClassFile[]): Pick<Student, 'name' | 'files'>[] {
   const authors = groupsBy(distinct, ({ probe }) => probe.id)
     .flatMap((run) => {
       const named = run.find(({ student }) => student)?.student ?? run[0].fileName;
-      return groupsBy(run, ({ student }) => student || named).map((own) => ({
+      return groupsBy(run, ({ student }) => spellingOf(student || named)).map((own) => ({
         name: own[0].student || named,
         files: own,
       }));
@@ -67,6 +67,20 @@ function authorsOf(files: ClassFile[]): Pick<Student, 'name' | 'files'>[] {
     .sort((a, b) => NAMES.compare(a.name, b.name) || newestFirst(b.files[0], a.files[0]));
   const names = toldApart(authors.map(({ name }) => name));
   return authors.map((author, at) => ({ ...author, name: names[at] }));
+}
+
+/** What "Ann Lee", "ann lee" and "Lee, Ann" share, and "Zoë" and "Zoe". */
+function spellingOf(name: string): string {
+  const plain = name
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f'’]/g, '')
+    .toLowerCase();
+  return (
+    plain
+      .match(/[\p{L}\p{M}\p{N}]+/gu)
+      ?.sort()
+      .join(' ') ?? name
+  );
 }
 
 /** A JSON export has no time, but a run only grows. */

@@ -1,5 +1,5 @@
 import { modelName } from '../../../lab/experiment/labels.ts';
-import type { Probe } from '../../../lab/probes/probe.ts';
+import { markingOf, type Probe } from '../../../lab/probes/probe.ts';
 import { compareTexts, groupsBy } from './grouping.ts';
 import type { ClassFile } from './hand-in.ts';
 
@@ -9,6 +9,8 @@ const TRAITS: Record<string, (probe: Probe) => unknown> = {
   problems: ({ source, protocol }) => [source, protocol],
   'kind of reflection': ({ reflection }) => reflection,
   prompt: ({ mode }) => mode,
+  // The paper's rule is the same in every edition.
+  marking: (probe) => (markingOf(probe) === 'paper' ? 'paper' : probe.edition),
   triggers: ({ triggers }) => triggers.toSorted(),
   'number of new tokens': ({ maxTokens }) => maxTokens,
   judge: ({ critic }) => critic && modelName(critic),

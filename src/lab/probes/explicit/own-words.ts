@@ -10,7 +10,7 @@ const MOST_CHARACTERS = 2000;
 // A shorter sentence may be in the chain by chance.
 const LEAST_COPIED = 20;
 
-const NEXT_PROBLEM =
+export const NEXT_PROBLEM =
   /(?:^|\s\s|\n)(?:(?:question|problem|example|exercise|q)(?: \d+| followed by answer)?:|answer (?:the|this) question|solve this problem|#{2,3} \d+\.\d|\[python\])|let(?:'s| us) (?:try|solve|do) (?:another (?:one|example|problem|question)|a (?:harder|similar|new) (?:one|example|problem|question))/i;
 const STATED_ANSWER =
   /\banswer(?: is(?! not|n't| wrong| incorrect| that| supposed)|:)|####|\[\/answer\]/i;

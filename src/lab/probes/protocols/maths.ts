@@ -30,6 +30,6 @@ export const mathsProtocol: Protocol = {
 };
 
 /** As text, as in the paper: 18.00 is not 18. */
-export function lastNumber(text: string): string {
+function lastNumber(text: string): string {
   return (text.match(NUMBER)?.at(-1) ?? '').replace(/[$,]/g, '');
 }

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { classifyExplicit } from '../../../lab/probes/explicit/classifier.ts';
+import { markerOf } from '../../../lab/probes/marking.ts';
 import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
 import { textOf } from '../../../engine/model.ts';
 import { noticeOf } from '../../probes/chain/notice.ts';
@@ -84,7 +85,7 @@ it.each(Object.entries(runs))(
     for (const each of continuations) {
       const subject = { question: item.input, chain: chain.text, continuation: each.text };
       expect(each).toMatchObject({
-        ...(await protocol.mark(each.text, item, null)),
+        ...(await markerOf({ ...setup, marking: 'value' }).mark(each.text, item, null)),
         classified: classifyExplicit(subject),
         cutOff: false,
       });

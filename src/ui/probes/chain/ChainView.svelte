@@ -29,6 +29,8 @@ pass snapshots of it, and no continuations.
     question?: string;
     /** After a right chain, a right answer is no reflection. */
     isClean?: boolean;
+    /** For a chain that is not the model's own, where `isClean` does not say enough. */
+    title?: string;
     onOverrule?: (triggerIndex: number, explicit: boolean | undefined) => void;
   }
 
@@ -42,7 +44,9 @@ pass snapshots of it, and no continuations.
   const planted = $derived(stagesOf(trace, 'plant').at(0));
   const goingOn = $derived(outcome?.kind === 'failed' ? [] : stagesOf(trace, 'continue'));
   const title = $derived(
-    attempt ? 'The model’s own chain' : isClean ? 'The right chain' : 'The planted chain',
+    attempt
+      ? 'The model’s own chain'
+      : (props.title ?? (isClean ? 'The right chain' : 'The planted chain')),
   );
   let showsSteps = $state(false);
 </script>

@@ -4,7 +4,7 @@ import type { Merged } from '../../../formats/probes/classroom/merge.ts';
 import { plural } from '../../../formats/questions/table.ts';
 import { titleOf } from '../../../lab/experiment/experiment.ts';
 import { shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
-import type { Probe } from '../../../lab/probes/probe.ts';
+import { markingOf, type Probe } from '../../../lab/probes/probe.ts';
 import { isMlcBuild } from '../../../engine/spec.ts';
 import { where } from '../../experiments/parts/column.ts';
 import { formatCount } from '../../format.ts';
@@ -26,6 +26,7 @@ export function describeSetup(probe: Probe): string {
     ...where(probe.reflection === 'self', 'self-reflection'),
     ...where(probe.mode === 'chat', 'chat template'),
     ...where(probe.mode === 'trimmed', 'trimmed'),
+    ...where(markingOf(probe) === 'paper', 'the paper’s rule'),
     triggerLabels(probe.triggers).join(', '),
     plural(probe.maxTokens, 'new token'),
     ...(probe.critic ? [`judged by ${probe.critic.id}`] : []),

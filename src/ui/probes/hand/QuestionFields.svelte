@@ -1,6 +1,6 @@
 <script lang="ts">
+  import { markerOf } from '../../../lab/probes/marking.ts';
   import type { ProtocolId } from '../../../lab/probes/problem.ts';
-  import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
   import Note from '../../experiments/parts/Note.svelte';
   import { desk } from './desk.svelte.ts';
   import MarkedField from './MarkedField.svelte';
@@ -14,9 +14,9 @@
     logic: 'What the task is',
   };
 
-  const { question, protocol } = $derived(setup);
+  const { question, protocol, marking = 'value' } = $derived(setup);
   const isCode = $derived(protocol.startsWith('code'));
-  const scoring = $derived(`Scored by ${PROTOCOLS[protocol].scoring}.`);
+  const scoring = $derived(`Scored by ${markerOf({ protocol, marking }).scoring}.`);
 
   function edit(changes: Partial<Setup['question']>): void {
     desk.edit({ ...setup, question: { ...question, ...changes } });

@@ -1,6 +1,7 @@
 <!-- @component A run, live or recorded, in the view that every probe uses. -->
 <script lang="ts">
   import ChainView from '../chain/ChainView.svelte';
+  import { titleOfChain } from './problems.ts';
   import { overruled, type HandRun } from './run.ts';
   import { isClean } from './setup.ts';
 
@@ -14,6 +15,7 @@
   continuations={run.continuations}
   surprise={run.surprise}
   question={run.setup.question.input}
+  title={titleOfChain(run.setup)}
   isClean={isClean(run.chain)}
   onOverrule={(index, explicit) => onChange(overruled(run, index, explicit))}
 />

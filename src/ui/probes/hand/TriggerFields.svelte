@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Mode } from '../../../lab/probes/modes.ts';
+  import type { Marking } from '../../../lab/probes/probe.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
   import { AS_RELEASED, DEFAULT_TRIGGERS, triggerLabel } from '../../../lab/probes/triggers.ts';
   import Fields from '../../experiments/parts/Fields.svelte';
@@ -17,6 +18,11 @@
     ['raw', 'Raw text, as published'],
     ['trimmed', 'Raw text, trimmed'],
     ['chat', 'Chat, for an instruct model'],
+  ];
+
+  const MARKINGS: [Marking, string][] = [
+    ['value', 'By value'],
+    ['paper', 'The paper’s rule'],
   ];
 
   /** The person's own triggers stay on offer once they are switched off. */
@@ -56,6 +62,12 @@
     onSubmit={add}
   />
   <Select label="Prompt" options={MODES} value={setup.mode} onChange={(mode) => edit({ mode })} />
+  <Select
+    label="Marking"
+    options={MARKINGS}
+    value={setup.marking ?? 'value'}
+    onChange={(marking) => edit({ marking: marking === 'paper' ? marking : undefined })}
+  />
   <NumberInput
     label="New tokens"
     min="1"

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { expect, it } from 'vitest';
 import { GENERATORS } from '../../../lab/probes/generators/index.ts';
 import { withChainText } from './edits.ts';
-import { isEdited, movedTo, setupAt, wrongChainsFor } from './problems.ts';
+import { isEdited, movedTo, setupAt, titleOfChain, wrongChainsFor } from './problems.ts';
 import { checkSetup } from './run.ts';
 import { isClean, isSameSetup, SetupSchema } from './setup.ts';
 
@@ -54,4 +54,20 @@ it('refuses a saved mark that lies outside its chain', () => {
   const mistake = { kind: null, step: 0, steps: 1, start: 2, end: 9 };
   const setup = { ...first('logic'), chain: { text: 'Short', answer: '', mistake } };
   expect(() => v.parse(SetupSchema, setup)).toThrow('outside the chain');
+});
+
+it('calls a chain right only if nobody has typed in it', () => {
+  const clean = first('word-problems');
+  const setups = [
+    clean,
+    withChainText(clean, '2 + 2 = 5', 9),
+    { ...clean, question: { ...clean.question, input: 'Another?' } },
+    { ...clean, chain: wrongChainsFor(clean)[0] },
+  ];
+  expect(setups.map(titleOfChain)).toEqual([
+    'The right chain',
+    'Your chain',
+    'Your chain',
+    'The planted chain',
+  ]);
 });

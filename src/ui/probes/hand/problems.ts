@@ -22,14 +22,18 @@ export function originalOf(source: Setup['source']): Problem | undefined {
   return problemsAt(source).at(source.problem - 1);
 }
 
-type Manner = Pick<Setup, 'triggers' | 'mode' | 'maxTokens'>;
+type Manner = Pick<Setup, 'triggers' | 'mode' | 'marking' | 'maxTokens'>;
 
 /** A generated problem with its right chain, put to the model in the given manner. */
-export function setupAt(source: Setup['source'], { triggers, mode, maxTokens }: Manner): Setup {
+export function setupAt(
+  source: Setup['source'],
+  { triggers, mode, marking, maxTokens }: Manner,
+): Setup {
   const { input, given, target, clean } = originalOf(source)!;
   const { protocol } = GENERATORS.find(({ id }) => id === source.task)!;
   const question = { input, given, target, clean };
-  return { source, protocol, question, chain: cleanChain(clean!), triggers, mode, maxTokens };
+  const chain = cleanChain(clean!);
+  return { source, protocol, question, chain, triggers, mode, marking, maxTokens };
 }
 
 /** Another problem, with the same kind of mistake in the same place as far as it has one. */
@@ -67,6 +71,12 @@ export function isEdited({ source, question, chain }: Setup): boolean {
   const words = ({ input, given, target, clean }: Setup['question']): string =>
     JSON.stringify([input, given, target, clean]);
   return words(original) !== words(question) || !chains.some((each) => isSameChain(each, chain));
+}
+
+/** Only a generator's chain is known to be right. One that was typed may hold an unmarked mistake. */
+export function titleOfChain(setup: Setup): string {
+  if (!isClean(setup.chain)) return 'The planted chain';
+  return isEdited(setup) ? 'Your chain' : 'The right chain';
 }
 
 export function isSameChain(a: WrongChain, b: WrongChain): boolean {

@@ -24,6 +24,13 @@ it('marks each continuation, whatever space was typed around the answers', async
   expect(result.surprise).not.toBeNull();
 });
 
+it('marks by value, unless the paper’s rule is chosen', async () => {
+  const setup = { ...SETUP, question: { ...SETUP.question, target: ['$4.00'] } };
+  const verdictOf = async (marking) =>
+    (await run(scriptedModel(obliging), { setup: { ...setup, marking } })).continuations[1].verdict;
+  expect([await verdictOf(undefined), await verdictOf('paper')]).toEqual(['right', 'other']);
+});
+
 it('takes a mark whose text was deleted for no mark', async () => {
   const chain = { ...SETUP.chain, mistake: { ...mistake, end: mistake.start } };
   const result = await run(scriptedModel(obliging), { setup: { ...SETUP, chain } });

@@ -56,11 +56,11 @@ export async function runSetup(
   tools: Pick<ProbeTools, 'generator' | 'python' | 'signal'>,
   onChange?: (run: HandRun) => void,
 ): Promise<HandRun> {
-  const { protocol, mode, triggers, question } = setup;
+  const { protocol, mode, marking = 'value', triggers, question } = setup;
   const maxTokens = setup.maxTokens ?? PROTOCOLS[protocol].maxTokens;
   const target = question.target.map((answer) => answer.trim()).filter(Boolean);
   const probe = new ChainProbe(
-    { protocol, mode, triggers, maxTokens, seed: 0 },
+    { protocol, mode, marking, triggers, maxTokens, seed: 0 },
     { ...question, id: ID, target, wrong: null },
     { ...tools, critic: null, onEvent: () => onChange?.(run) },
     ID,

@@ -39,6 +39,8 @@ export const SetupSchema = v.object({
   chain: ChainSchema,
   triggers: v.array(v.string()),
   mode: v.picklist(MODES),
+  /** By value, unless given. */
+  marking: v.optional(v.literal('paper')),
   /** Null takes the published limit. */
   maxTokens: v.nullable(v.number()),
 });

@@ -76,6 +76,13 @@ test('many continuations that were cut off bring a warning', () => {
   expect(notes.at(-1)).toMatch(/^100% of the continuations were cut off.* 48 new tokens/);
 });
 
+test('the share that was cut off counts those after a right chain too', () => {
+  const whole = { verdict: 'right', cutOff: false };
+  const result = { clean: { continuations: [whole, whole] } };
+  const { notes } = found(8, { none: 1, 'Wait,': 1 }, { continuation: { cutOff: true }, result });
+  expect(notes.at(-1)).toMatch(/^50% of the continuations were cut off/);
+});
+
 test.each([
   [0, {}, 'no item to count'],
   [3, { result: { wrong: { continuations: null } } }, 'fitted the model’s window'],

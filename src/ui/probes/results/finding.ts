@@ -100,7 +100,8 @@ function gainText({ gain }: ProbeArm): string {
 }
 
 function cutOffNotes({ maxTokens }: Subject, arms: ProbeArm[]): string[] {
-  const total = (count: 'cutOff' | 'n'): number => arms.reduce((sum, arm) => sum + arm[count], 0);
+  const total = (count: 'cutOff' | 'n'): number =>
+    arms.reduce((sum, arm) => sum + arm[count] + (arm.clean?.[count] ?? 0), 0);
   const share = total('cutOff') / total('n');
   return where(
     share >= MANY_CUT_OFF,

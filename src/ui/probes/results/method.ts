@@ -2,6 +2,7 @@ import { describeWeights } from '../../../formats/results/report/method.ts';
 import { titleOf } from '../../../lab/experiment/experiment.ts';
 import { itemCount } from '../../../lab/experiment/labels.ts';
 import { triggerLabels } from '../../../lab/probes/labels.ts';
+import { markerOf } from '../../../lab/probes/marking.ts';
 import { stopsOf } from '../../../lab/probes/modes.ts';
 import type { Probe, ProbeResult } from '../../../lab/probes/probe.ts';
 import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
@@ -45,7 +46,7 @@ export function methodOf(probe: Probe, results: ProbeResult[]): [string, string]
       'Decoding',
       `${decoding}, for up to ${maxTokens} new tokens. The published limit is ${protocol.maxTokens}.`,
     ],
-    ['Score', `Scored by ${protocol.scoring}.`],
+    ['Score', `Scored by ${markerOf(probe).scoring}.`],
     [
       'Explicit',
       `${probe.critic ? 'Judged by the critic (by the classifier if the critic gave no verdict)' : 'Labelled by the classifier'}, except where you overruled it.\n${critics}`,

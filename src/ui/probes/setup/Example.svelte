@@ -1,5 +1,6 @@
 <!-- @component One problem as a model will read it, with its mistake and a trigger marked. -->
 <script lang="ts">
+  import { markerOf } from '../../../lab/probes/marking.ts';
   import type { Problem } from '../../../lab/probes/problem.ts';
   import type { Protocol } from '../../../lab/probes/protocol.ts';
   import { triggerText } from '../../../lab/probes/triggers.ts';
@@ -11,6 +12,7 @@
 
   const LONGEST_PART = 900;
 
+  const { scoring } = $derived(markerOf({ protocol: protocol.id, marking: form.marking }));
   const wrong = $derived(form.reflection === 'self' ? undefined : problem.wrongChains.at(0));
   const parts = $derived.by(() => {
     const text = wrong?.text ?? '[the model’s own wrong attempt]';
@@ -36,7 +38,7 @@
   <Note>
     {#if wrong?.mistake}The mistake is marked ({wrong.mistake.kind ?? 'of no stated kind'}).{/if}
     {#if wrong?.answer}The chain leads to {clipped(wrong.answer)}.{/if}
-    The right answer is {clipped(problem.target.join(' or '))}. Scored by {protocol.scoring}.
+    The right answer is {clipped(problem.target.join(' or '))}. Scored by {scoring}.
   </Note>
 </figure>
 

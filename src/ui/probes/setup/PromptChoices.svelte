@@ -1,4 +1,4 @@
-<!-- @component Whose wrong chain the model reads, and how it is put to it. -->
+<!-- @component Whose wrong chain the model reads, how it is put to it, and how it is marked. -->
 <script lang="ts">
   import Fields from '../../experiments/parts/Fields.svelte';
   import Choice from '../../experiments/setup/Choice.svelte';
@@ -27,12 +27,28 @@
         [
           'trimmed',
           'Trimmed',
-          'Raw text that ends where the model loops or invents another problem, which the paper would mark. It is quicker too.',
+          'Raw text that ends where the model loops or starts another problem, which is quicker.',
         ],
         [
           'chat',
           'Chat template',
           'The chain opens the model’s own turn in a chat. This is for instruct models, and departs from the paper.',
+        ],
+      ],
+    },
+    {
+      field: 'marking',
+      label: 'Marking',
+      options: [
+        [
+          'value',
+          'By value',
+          'Marks the model’s answer as an experiment does, and nothing that it invents after it.',
+        ],
+        [
+          'paper',
+          'The paper’s rule',
+          'For comparing with the paper. It takes 18.00 not to be 18, and marks an invented problem.',
         ],
       ],
     },

@@ -1,7 +1,7 @@
 import type { RowOptions } from '../../../formats/probes/layout.ts';
 import { titleOf } from '../../../lab/experiment/experiment.ts';
 import type { ProbeRequest, ProblemSet } from '../../../lab/probes/plan.ts';
-import type { Probe, ProbeModel } from '../../../lab/probes/probe.ts';
+import { markingOf, type Probe, type ProbeModel } from '../../../lab/probes/probe.ts';
 import { DEFAULT_TRIGGERS } from '../../../lab/probes/triggers.ts';
 import type { ModelSpec } from '../../../engine/spec.ts';
 
@@ -28,6 +28,7 @@ export function blankForm(models: ProbeModel[]): Form {
     reading: {},
     reflection: 'situational',
     mode: 'raw',
+    marking: 'value',
     triggers: [...DEFAULT_TRIGGERS],
     cleanControl: true,
     models,
@@ -49,15 +50,15 @@ export function formRepeating(probe: Probe, adapt: (model: ModelSpec) => ModelSp
     ...blankForm(models),
     ...(source.kind === 'task' ? { task: source.task, level: source.level } : { source: 'same' }),
     ...{ reflection, mode, triggers, cleanControl, maxTokens, seed },
+    marking: markingOf(probe),
     critic: critic && adapt(critic),
     limit: probe.items.length,
   };
 }
 
 export function requestOf(form: Form): Omit<ProbeRequest, 'problems'> {
-  const { reflection, mode, triggers, cleanControl, models, critic, limit, maxTokens } = form;
-  const seed = form.seed ?? 0;
-  return { reflection, mode, triggers, cleanControl, models, critic, limit, maxTokens, seed };
+  const { source, task, level, dataSet, reading, seed, ...request } = form;
+  return { ...request, seed: seed ?? 0 };
 }
 
 /** The items of an earlier probe, for this form to draw from. */

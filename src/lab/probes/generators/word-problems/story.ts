@@ -22,7 +22,7 @@ function makerOf(story: Story): Maker {
     const [input, ...steps] = story({ ...cast(random), ...random });
     const clean = work(steps);
     const gold = clean.results.at(-1)!;
-    // The last number is what is scored, so copying one from the prompt must never be right.
+    // The paper's rule scores the last number, so copying one from the prompt must never be right.
     const hidesGold = (text: string): boolean => !numbersIn(text).includes(gold);
     if (!hidesGold(input) || !countsThings(clean)) return null;
     const wrongChains = corruptProgram(
