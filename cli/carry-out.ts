@@ -24,11 +24,15 @@ export async function carryOut<P extends Plan, F extends Finished>(
   loadModels: Request<F>['loadModels'],
   run: (plan: P, request: Request<F>) => Promise<'finished' | 'paused'>,
 ): Promise<Saved<P, F> & { complete: boolean }> {
+  const unlock = await directory?.lock();
+  return runRest(asked, directory, loadModels, run).finally(unlock);
+}
+
+async function runRest<P extends Plan, F extends Finished>(
+  ...[asked, directory, loadModels, run]: Parameters<typeof carryOut<P, F>>
+): Promise<Saved<P, F> & { complete: boolean }> {
   const { plan, results } = (await directory?.begin(asked)) ?? { plan: asked, results: [] };
   if (results.length > 0) printLine(`Resuming: ${results.length} items are done already.`);
-  if (plan.appVersion !== asked.appVersion) {
-    printLine(`Version ${plan.appVersion} began this run. Its prompts and scorers may differ.`);
-  }
 
   const pause = new AbortController();
   process.once('SIGINT', () => pause.abort());

@@ -63,6 +63,19 @@ describe('second-thought items', () => {
     expect(written.stdout).toBe(GOOD + GOOD);
   });
 
+  it('prints no control character from a name or a cell', async () => {
+    const text = 'question\x9b,answer\nWhat \x9b31m\u202e is it?,a\nQ\x1b[2J,#N/A';
+    await items(save('c\x1b[31m.csv', text), '--skip-bad-rows');
+    expect(written.stdout + written.stderr).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
+    expect(JSON.parse(written.stdout).input).toBe('What \x9b31m\u202e is it?');
+  });
+
+  it('lists only the first of many bad rows', async () => {
+    const path = save('d.csv', `question,answer\nOne?,1\n${'Two?,\n'.repeat(1020)}`);
+    await expect(items(path)).rejects.toThrow('1,020 bad rows');
+    expect(written.stderr.trim().split('\n').slice(21)).toEqual(['And 1,000 more.']);
+  });
+
   it('refuses a folder, a missing file and one past the limit', async () => {
     await expect(items(folder)).rejects.toThrow(/is a folder/);
     const huge = save('huge.csv', '');

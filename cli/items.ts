@@ -5,6 +5,7 @@ import {
   refuseBadRows,
   type QuestionOptions,
 } from './question-source.ts';
+import { jsonLine } from './terminal.ts';
 
 export function addItemsCommand(program: Command): void {
   const command = program
@@ -17,7 +18,7 @@ export function addItemsCommand(program: Command): void {
 
 async function printItems(file: string, options: QuestionOptions): Promise<void> {
   const read = await readQuestions(file, options);
-  const lines = read.listed.map(({ id, ...shown }) => `${JSON.stringify(shown)}\n`);
+  const lines = read.listed.map(({ id, ...shown }) => jsonLine(shown));
   // Waits, so that the exit which follows a bad row cannot cut the output short.
   await new Promise((resolve) => process.stdout.write(lines.join(''), resolve));
   refuseBadRows(read, options);

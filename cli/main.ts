@@ -9,7 +9,7 @@ import { addProbeCommand } from './probe.ts';
 import { addPullCommand } from './pull.ts';
 import { addRunCommand } from './run.ts';
 import { addServeCommand } from './serve.ts';
-import { printLine } from './terminal.ts';
+import { printLine, watchOutput } from './terminal.ts';
 import { addTuneCommand } from './tune.ts';
 
 const program = new Command('second-thought').description(
@@ -26,8 +26,7 @@ addExportCommand(program);
 addCalibrateCommand(program);
 addTuneCommand(program);
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', () => process.exit());
+watchOutput();
 
 // Node's own fetch ignores this variable.
 if (process.env.HTTPS_PROXY || process.env.https_proxy) {

@@ -56,7 +56,7 @@ function ownMark(): string {
   return `${process.pid}-${randomUUID().slice(0, 8)}`;
 }
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

@@ -13,9 +13,11 @@ import {
   type ItemParser,
   type Plan,
 } from '../src/formats/run-folder/run-folder.ts';
-import { badInput, messageOf } from '../src/engine/fault.ts';
+import { badInput } from '../src/engine/fault.ts';
+import { checkResumable } from '../src/lab/edition.ts';
 import type { Trace } from '../src/reflection/trace.ts';
 import { DiskFolder } from './disk-folder.ts';
+import { cannotWrite, lockFolder } from './folder-lock.ts';
 
 const HOLDS = { [EXPERIMENT_FILE]: 'an experiment', [PROBE_FILE]: 'a probe' };
 
@@ -78,6 +80,11 @@ export class PlanDirectory<P extends Plan, F extends Finished> {
     }
   }
 
+  /** Keeps other writers out, until the result is called. */
+  lock(): Promise<() => void> {
+    return lockFolder(this.path);
+  }
+
   /** Starts this plan, or takes up the one that is here if it is the same or has fewer items. */
   async begin(asked: P): Promise<Saved<P, F>> {
     const { path, format } = this;
@@ -90,8 +97,9 @@ export class PlanDirectory<P extends Plan, F extends Finished> {
         `${path} holds ${HOLDS[format.planFile]} with another ${difference}. Repeat its command to resume it, or choose another --out.`,
       );
     }
-    const { id, createdAt, appVersion } = saved?.plan ?? asked;
-    const plan = { ...asked, id, createdAt, appVersion };
+    const { id, createdAt, appVersion, edition } = saved?.plan ?? asked;
+    const plan = { ...asked, id, createdAt, appVersion, edition };
+    if (saved) checkResumable(plan, saved.results);
     await writeInto(path, format.planFile, JSON.stringify(plan, null, 1));
     return { plan, results: saved?.results ?? [] };
   }
@@ -134,8 +142,6 @@ export async function writeInto(
   try {
     await new DiskFolder(folder).write(name, bytes());
   } catch (error) {
-    throw badInput(
-      `Cannot write to ${folder} (${messageOf(error)}). Make room there, or choose another --out.`,
-    );
+    throw cannotWrite(folder, error);
   }
 }

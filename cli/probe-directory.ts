@@ -1,5 +1,5 @@
 import { parseProbe, PROBE_FILE, probeItemParser } from '../src/formats/probes/folder.ts';
-import type { FinishedProbeItem, Probe } from '../src/lab/probes/probe.ts';
+import { markingOf, type FinishedProbeItem, type Probe } from '../src/lab/probes/probe.ts';
 import { changedField, PlanDirectory } from './plan-directory.ts';
 
 const MUST_MATCH: [keyof Probe, string][] = [
@@ -7,6 +7,7 @@ const MUST_MATCH: [keyof Probe, string][] = [
   ['protocol', 'protocol'],
   ['reflection', 'kind of reflection (--self)'],
   ['mode', 'mode'],
+  ['marking', 'marking rule (--marking)'],
   ['triggers', 'list of triggers'],
   ['cleanControl', 'clean-chain control (--no-clean)'],
   ['seed', 'seed'],
@@ -29,5 +30,9 @@ export class ProbeDirectory extends PlanDirectory<Probe, FinishedProbeItem> {
 
 /** Training tokens change no result, so they can be given or corrected afterwards. */
 function asRun(probe: Probe): Probe {
-  return { ...probe, models: probe.models.map(({ trainingTokens, ...model }) => model) };
+  return {
+    ...probe,
+    marking: markingOf(probe),
+    models: probe.models.map(({ trainingTokens, ...model }) => model),
+  };
 }

@@ -1,13 +1,11 @@
 import { readProblems, type ProblemOptions } from '../src/formats/probes/read.ts';
-import { plural, type SourceFile } from '../src/formats/questions/table.ts';
+import { firstLines, plural, type SourceFile } from '../src/formats/questions/table.ts';
 import type { ProblemSet } from '../src/lab/probes/plan.ts';
 import { badInput } from '../src/engine/fault.ts';
 import { hubUrl } from './environment.ts';
 import { readSourceFile } from './question-files.ts';
 import { namesDataSet } from './question-source.ts';
 import { printLine } from './terminal.ts';
-
-const LISTED_ROWS = 20;
 
 /** Reads files or a hub data set, and tells standard error how they were understood. */
 export async function loadProblems(names: string[], options: ProblemOptions): Promise<ProblemSet> {
@@ -24,7 +22,6 @@ export async function loadProblems(names: string[], options: ProblemOptions): Pr
   const { set, skipped, notes } = await readProblems(source, options);
   notes.forEach(printLine);
   if (skipped.length > 0) printLine(`Going on without ${plural(skipped.length, 'bad row')}:`);
-  for (const { row, reason } of skipped.slice(0, LISTED_ROWS)) printLine(`${row}: ${reason}`);
-  if (skipped.length > LISTED_ROWS) printLine(`And ${skipped.length - LISTED_ROWS} more.`);
+  firstLines(skipped.map(({ row, reason }) => `${row}: ${reason}`)).forEach(printLine);
   return set;
 }

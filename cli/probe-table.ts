@@ -1,6 +1,7 @@
 import { plural } from '../src/formats/questions/table.ts';
 import { titleOf } from '../src/lab/experiment/experiment.ts';
 import { modelLabels, percent, pValueText, signedPoints } from '../src/lab/experiment/labels.ts';
+import { markerOf } from '../src/lab/probes/marking.ts';
 import type { Probe } from '../src/lab/probes/probe.ts';
 import { VERDICTS, type Verdict } from '../src/lab/probes/protocol.ts';
 import {
@@ -61,7 +62,10 @@ export function printProbe(probe: Probe, summary: ProbeSummary): void {
   const which = summary.wrongForAll ? ', on what every model got wrong' : '';
   const labels = modelLabels(probe.models);
   printBlocks([
-    [`${titleOf(probe)}: ${reflection}${which}, ${probe.mode} mode. Brackets hold 95% intervals.`],
+    [
+      `${titleOf(probe)}: ${reflection}${which}, ${probe.mode} mode. Brackets hold 95% intervals.`,
+      `Scored by ${markerOf(probe).scoring}.`,
+    ],
     ...summary.models.flatMap((model, at) => {
       const arms = summary.arms.filter(({ modelIndex }) => modelIndex === at);
       const about = [

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { FORMAT_1 } from '../src/formats/probes/testing/saved-probe.ts';
+import { THIS_VERSION } from '../src/lab/edition.ts';
 import { DEFAULT_TRIGGERS } from '../src/lab/probes/triggers.ts';
 import { startMockHub } from '../src/engine/testing/mock-hub.ts';
 import { useScratch } from '../src/engine/testing/scratch.ts';
@@ -69,7 +70,7 @@ describe('probe', () => {
       arms: [...armsOf(model), ...armsOf(other)],
       models: [{ done: 2 }, { done: 2 }],
       complete: true,
-      probe: { mode: 'chat', reflection: 'situational' },
+      probe: { mode: 'chat', marking: 'value', reflection: 'situational' },
     });
     expect(printed.training.triggers[0].points).toMatchObject([
       { trainingTokens: 5e11, implicitAccuracy: share },
@@ -183,13 +184,16 @@ describe('a probe folder', async () => {
     return path;
   };
 
-  it('takes other training tokens, but no other trigger', async () => {
-    const directory = new ProbeDirectory(copy());
+  it('takes other training tokens, but no other trigger or marking', async () => {
+    const path = copy();
+    writeFileSync(join(path, 'probe.json'), JSON.stringify({ ...plan, ...THIS_VERSION }));
+    const directory = new ProbeDirectory(path);
     const models = [{ ...plan.models[0], trainingTokens: 1e9 }];
     expect((await directory.begin({ ...plan, models })).results).toHaveLength(2);
     await expect(directory.begin({ ...plan, triggers: ['none', 'Hm,'] })).rejects.toThrow(
       'holds a probe with another list of triggers',
     );
+    await expect(directory.begin({ ...plan, marking: 'value' })).rejects.toThrow('(--marking)');
   });
 
   it('is narrowed to what every model got wrong only if it holds their own attempts', async () => {

@@ -5,7 +5,7 @@ import { DEFAULT_TASK_ITEMS } from '../src/lab/experiment/plan.ts';
 import { GENERATORS } from '../src/lab/probes/generators/index.ts';
 import { planProbe, type Problems } from '../src/lab/probes/plan.ts';
 import { MODES, type Mode } from '../src/lab/probes/modes.ts';
-import type { Probe, ProbeModel } from '../src/lab/probes/probe.ts';
+import { MARKINGS, type Marking, type Probe, type ProbeModel } from '../src/lab/probes/probe.ts';
 import { PROTOCOL_IDS } from '../src/lab/probes/problem.ts';
 import { runProbe } from '../src/lab/probes/runner.ts';
 import { summariseProbe, summariseWrongForAll } from '../src/lab/probes/summary.ts';
@@ -43,6 +43,7 @@ interface ProbeOptions extends ProblemOptions {
   self?: boolean;
   wrongForAll?: boolean;
   mode: Mode;
+  marking: Marking;
   clean: boolean;
   maxTokens?: number;
   seed: number;
@@ -104,6 +105,11 @@ export function addProbeCommand(program: Command): void {
         .choices(MODES)
         .default('raw'),
     )
+    .addOption(
+      new Option('--marking <rule>', "the model's answer by its value, or the paper's rule")
+        .choices(MARKINGS)
+        .default('value'),
+    )
     .option('--no-clean', 'leave out the control in which each trigger follows a right chain')
     .option('--max-tokens <n>', 'after a trigger; as published unless given', parseMaxTokens)
     .addOption(seedOption())
@@ -151,6 +157,7 @@ async function planOf(options: ProbeOptions): Promise<Probe> {
     critic: options.critic ? await modelChooser(options.precision)(options.critic) : null,
     reflection: options.self ? 'self' : 'situational',
     mode: options.mode,
+    marking: options.marking,
     triggers: options.trigger ?? DEFAULT_TRIGGERS,
     cleanControl: options.clean,
     maxTokens: options.maxTokens ?? null,

@@ -8,6 +8,7 @@ import { DECIMAL_MARKS, type DecimalMark } from '../src/formats/questions/number
 import { readTable } from '../src/formats/questions/read.ts';
 import {
   describeProblem,
+  firstLines,
   plural,
   quote,
   quoteAll,
@@ -19,6 +20,7 @@ import { badInput } from '../src/engine/fault.ts';
 import { hubUrl } from './environment.ts';
 import { databaseFilesAt, databaseFilesBeside, readSourceFile } from './question-files.ts';
 import { createSqlSandbox } from './sql-sandbox.ts';
+import { printLine } from './terminal.ts';
 
 export interface QuestionOptions {
   input?: string[];
@@ -99,9 +101,9 @@ export async function readQuestions(
   const lines = [
     summary(name, listed.length, mapping),
     ...notices,
-    ...problems.map(describeProblem),
+    ...firstLines(problems.map(describeProblem)),
   ];
-  process.stderr.write(`${lines.join('\n')}\n`);
+  printLine(lines.join('\n'));
   return { ...questions, name, scorer: mapping.scorer };
 }
 
@@ -110,7 +112,10 @@ export function refuseBadRows(
   { skipBadRows }: QuestionOptions,
 ): void {
   const rows = plural(problems.length, 'bad row');
-  if (listed.length === 0) throw badInput(`${name} has ${rows} and no good one. Mend the file.`);
+  if (listed.length === 0) {
+    const lack = problems.length > 0 ? `${rows} and no good one` : 'no row that is a question';
+    throw badInput(`${name} has ${lack}. Mend the file.`);
+  }
   if (problems.length === 0 || skipBadRows) return;
   throw badInput(`${name} has ${rows}. Mend the file, or go on with --skip-bad-rows.`);
 }

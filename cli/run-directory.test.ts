@@ -2,6 +2,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync 
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
+import { THIS_VERSION } from '../src/lab/edition.ts';
 import { summarise } from '../src/lab/experiment/summary.ts';
 import { choice } from '../src/lab/experiment/testing/made-up-run.ts';
 import { useScratch } from '../src/engine/testing/scratch.ts';
@@ -15,9 +16,10 @@ const PLAN = 'experiment.json';
 const ITEM = `items/${readdirSync(join(FORMAT_1, 'items'))[0]}`;
 const scratch = useScratch();
 
-function copy() {
+function copy(plan?: object) {
   const path = scratch();
   cpSync(FORMAT_1, path, { recursive: true });
+  if (plan) writeFileSync(join(path, PLAN), JSON.stringify(plan));
   return { path, directory: new RunDirectory(path) };
 }
 
@@ -68,13 +70,23 @@ describe('refuses by name', () => {
 });
 
 describe('begin', async () => {
-  const { experiment } = await new RunDirectory(FORMAT_1).read();
+  const { experiment: released } = await new RunDirectory(FORMAT_1).read();
+  const experiment = { ...released, ...THIS_VERSION };
   const { items, arms } = experiment;
 
+  it.each([released, { ...experiment, appVersion: '0.0.9' }])(
+    'does not add to the results of another version (%#)',
+    async (saved) => {
+      const { directory } = copy(saved);
+      await expect(directory.begin(experiment)).rejects.toThrow('begun by another version');
+      expect((await directory.read()).experiment).toEqual(saved);
+    },
+  );
+
   it('takes up the same plan with more items, under its first identity', async () => {
-    const { directory } = copy();
+    const { directory } = copy(experiment);
     const more = [...items, { id: 'd', input: '3+3?', target: '6' }];
-    const begun = await directory.begin({ ...experiment, id: 'new', appVersion: '9', items: more });
+    const begun = await directory.begin({ ...experiment, id: 'new', items: more });
     expect(begun.plan).toEqual({ ...experiment, items: more });
     expect(begun.results).toHaveLength(2);
     expect(await directory.open()).toEqual(begun);
@@ -87,7 +99,7 @@ describe('begin', async () => {
     [{ items: items.slice(0, 2) }, 'another --limit (3)'],
     [{ items: items.map((item) => ({ ...item, target: '0' })) }, 'another set of questions'],
   ])('refuses another plan and leaves the folder as it was (%#)', async (change, message) => {
-    const { directory } = copy();
+    const { directory } = copy(experiment);
     await expect(directory.begin({ ...experiment, ...change })).rejects.toThrow(message);
     expect((await directory.read()).experiment).toEqual(experiment);
   });

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, it, vi } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { timeless } from '../src/lab/experiment/testing/scripted-run.ts';
 import { useScratch } from '../src/engine/testing/scratch.ts';
 import { tinyModel } from '../src/engine/testing/tiny-model.ts';
@@ -65,6 +65,19 @@ describe('run', () => {
     const { stderr } = await runCli(command(out));
     expect(stderr).toContain(`Resuming: ${length} items`);
     expect(await resultsIn(out)).toEqual(await resultsIn(whole));
+  });
+
+  it('refuses a second writer, even while the first is held up', async () => {
+    const out = scratch();
+    const args = command(out, '--limit', '400');
+    const first = spawn(process.execPath, [CLI, ...args], { stdio: 'ignore' });
+    onTestFinished(() => void first.kill('SIGKILL'));
+    await vi.waitUntil(() => existsSync(join(out, 'experiment.json')), { timeout: 50_000 });
+    first.kill('SIGSTOP');
+    const plan = readFileSync(join(out, 'experiment.json'), 'utf8');
+    const { status, stderr } = await runCli(command(out));
+    expect([status, stderr]).toEqual([1, expect.stringContaining('Another run is writing to')]);
+    expect(readFileSync(join(out, 'experiment.json'), 'utf8')).toBe(plan);
   });
 
   it('pauses on Ctrl+C', async () => {

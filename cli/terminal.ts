@@ -1,3 +1,4 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import type { ProgressListener } from '../src/engine/spec.ts';
 
 const PLAIN_INTERVAL_MS = 10_000;
@@ -44,8 +45,35 @@ export function showLoading(model: string): ProgressListener {
   };
 }
 
-/** JSON escapes the C0 controls already; this escapes the rest. */
+/** JSON escapes the C0 controls already; this escapes the rest, and those that reorder text. */
+export function jsonLine(value: unknown): string {
+  const escape = (control: string): string =>
+    `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `${JSON.stringify(value).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escape)}\n`;
+}
+
 export function printJson(value: unknown): void {
-  const escape = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
-  process.stdout.write(`${JSON.stringify(value).replace(/[\x7f-\x9f]/g, escape)}\n`);
+  process.stdout.write(jsonLine(value));
+}
+
+/** Fails the command if its result cannot be written whole. */
+export function watchOutput(): void {
+  const { stdout } = process;
+  if (fstatSync(stdout.fd).isFile()) {
+    // Node writes to a file once, and says nothing if the disk took only a part.
+    stdout._write = (chunk: Buffer, _encoding, done): void => {
+      try {
+        writeFileSync(stdout.fd, chunk);
+      } catch (error) {
+        return done(error as Error);
+      }
+      done();
+    };
+  }
+  stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+    // A reader such as `head` may close the pipe early.
+    if (code === 'EPIPE') process.exit();
+    printLine(`error: Cannot write the output (${message}). Make room, or send it elsewhere.`);
+    process.exit(1);
+  });
 }

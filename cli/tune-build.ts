@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { Option, type Command } from 'commander';
-import { plural, quote, quoteAll } from '../src/formats/questions/table.ts';
+import { firstLines, plural, quote, quoteAll } from '../src/formats/questions/table.ts';
 import {
   ANSWER_USES,
   instructionsIn,
@@ -114,7 +114,7 @@ async function readInstructions(
   }[answers];
   const count = plural(instructions.length, 'instruction');
   const summary = `${basename(file)}: ${count} from ${quoteAll(mapping.input)}${use}.`;
-  printLine([summary, ...notices, ...problems].join('\n'));
+  printLine([summary, ...notices, ...firstLines(problems)].join('\n'));
   const bad = `${basename(file)} has ${plural(problems.length, 'bad row')}`;
   if (instructions.length === 0) throw badInput(`${bad} and no good one. Mend the file.`);
   if (problems.length === 0 || options.skipBadRows) return instructions;
