@@ -73,7 +73,14 @@ export function guessScorer(table: Table, mapping: Omit<Mapping, 'scorer'>): Sco
   if (shareOf('marks') > 0.5) return 'exact';
   const areFew = labels <= Math.min(FEW_LABELS.most, answers.length / FEW_LABELS.uses);
   const areVerdicts = [...kinds.keys()].every((one) => isCommonLabel(one) || UNDECIDED.test(one));
-  if (areVerdicts || (areFew && labels > 1)) return 'label';
+  // A name that comes up once among many a yes and no is an answer, and no third label.
+  const hasStray = (): boolean =>
+    [...kinds.keys()].some(
+      (one) => !isCommonLabel(one) && answers.indexOf(one) === answers.lastIndexOf(one),
+    );
+  if (areVerdicts || (areFew && labels > 1 && !(shareOf('truth') > 0 && hasStray())))
+    return 'label';
+  if (!areAll('name', 'marks', 'maths')) return 'mixed';
   const isName = (answer: string): boolean =>
     answer.split(' ', MOST_WORDS_OF_A_NAME + 1).length <= MOST_WORDS_OF_A_NAME;
   if (share(isName) <= 0.5) return 'exact';

@@ -21,6 +21,11 @@ describe('guessing the scorer', () => {
     ['mixed', [...Array(3000).keys(), 'n/a', 7]],
     ['mixed', ['42', '2.5', '3:30']],
     ['mixed', ['TRUE', 'FALSE', 'TRUE', 'Oslo']],
+    ['mixed', [...Array(20).fill('TRUE'), ...Array(20).fill('FALSE'), 'Oslo', 'Bern']],
+    [
+      'mixed',
+      ['It is the force that pulls things down', 'It is what plants make from light', '42'],
+    ],
     ['mixed', ['x^2', 'Oslo', '7']],
     ['label', ['yes', 'no', 'maybe']],
     ['aliases', ['1st', '1990s', 'O+', 'n/a']],

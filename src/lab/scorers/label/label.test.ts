@@ -54,6 +54,7 @@ describe('the label scorer', () => {
   it.each([
     ['No, it has no legs.', ['Yes', 'No'], 'No'],
     ['Yes, it is.', ['FALSE', 'TRUE'], 'TRUE'],
+    ['Yes, it is.', ['FALSE', 'TRUE', 'unknown'], 'TRUE'],
     ['That is false.', ['Yes', 'No'], 'No'],
     ['Mixed, with some positive parts.', ['positive', 'mixed', 'negative'], 'mixed'],
     ['Yes, no doubt.', ['Yes', 'No'], 'Yes'],

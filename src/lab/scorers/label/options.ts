@@ -36,10 +36,11 @@ export function truthOf(text: string): boolean | undefined {
   return TRUTHS.get(keyOf(text).replace(/\.$/, ''));
 }
 
-/** An option's own words. Where there is only yes and no to choose from, "true" is "yes". */
+/** An option's own words. Where the options have one yes and one no, "true" is "yes". */
 export function wordingsOf({ text }: Option, options: Option[]): string[] {
-  const truths = options.map((option) => truthOf(option.text));
-  if (truths.length !== 2 || !truths.includes(true) || !truths.includes(false)) return [text];
+  if (truthOf(text) === undefined) return [text];
+  const truths = options.flatMap((option) => truthOf(option.text) ?? []);
+  if (truths.length !== 2 || truths[0] === truths[1]) return [text];
   return [...TRUTHS].flatMap(([word, truth]) => (truth === truthOf(text) ? word : []));
 }
 
