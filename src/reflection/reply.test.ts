@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { Fault } from '../engine/fault.ts';
 import { reply } from './reply.ts';
 import { scriptedModel } from './testing/scripted-model.ts';
-import { answerOf, closeInterrupted } from './trace.ts';
+import { answerOf, fullText, offeredIn, closeInterrupted } from './trace.ts';
 
 const DOUBTFUL = { text: 'It is 41.', bits: 9 };
 const OBJECTION = 'That is wrong.';
@@ -99,10 +99,10 @@ describe('rounds', () => {
 describe('the house guideline', () => {
   const house = { glossary: [], forbidden: ['dolt'], guideline: 'Be polite.' };
 
-  it('replaces a reply that the critic finds in breach, whatever the strategy', async () => {
-    const script = ['Go away.', 'No, it is rude.', 'Sorry, I cannot say.'];
+  it('takes a revision that keeps the content, whatever the strategy', async () => {
+    const script = ['Wait outside.', 'No, it is curt.', 'Please wait outside. Thank you!'];
     const { trace, answer } = await run('verify', script, { house });
-    expect([answer, trace.outcome.kind]).toEqual(['Sorry, I cannot say.', 'revised']);
+    expect([answer, trace.outcome.kind]).toEqual([script[2], 'revised']);
   });
 
   it.each([
@@ -155,5 +155,52 @@ describe('stops and faults', () => {
 
   it('names the strategies when one is unknown', async () => {
     await expect(run('ponder', [])).rejects.toThrow(/no strategy "ponder".*auto/);
+  });
+});
+
+describe('never worse', () => {
+  const asking = (content) => ({ messages: [{ role: 'user', content }] });
+
+  it('offers no revision that undoes a mend', async () => {
+    const house = {
+      glossary: [{ term: 'automobile', avoid: ['car'] }],
+      forbidden: [],
+      guideline: '',
+    };
+    const script = ['A car has wheels.', OBJECTION, 'A car has wheels.', 'No mistakes.'];
+    const { trace, answer } = await run('auto', script, {
+      ...asking('What is a car?'),
+      house,
+      settings: { threshold: 0 },
+    });
+    expect([answer, trace.outcome.kind]).toEqual(['An automobile has wheels.', 'repaired']);
+  });
+
+  it('offers a rewrite that leaves things out, beside the marked draft', async () => {
+    const script = ['It is Tokyo. Kyoto was the capital until 1868.', 'Tokyo', 'Tokyo'];
+    const { trace, answer } = await run('auto', script, asking('Where is the Diet? One word.'));
+    expect([answer, fullText(offeredIn(trace))]).toEqual([script[0], 'Tokyo']);
+    expect(trace.findings).toMatchObject([{ stageId: 's1', check: 'instructions' }]);
+  });
+
+  it.each([
+    ['What is 6 × 7?', ['6 × 7 = 48.', ''], 'The method and the rest are unchecked.'],
+    ['Name a fruit. Use lower case.', ['Fig'], 'What the answer says is unchecked.'],
+  ])('says what is unchecked after %j', async (question, script, ending) => {
+    const { trace } = await run('verify', script, asking(question));
+    expect(trace.outcome).toMatchObject({
+      kind: 'repaired',
+      reason: expect.stringContaining(ending),
+    });
+  });
+
+  it.each(['auto', 'verify'])('%s writes no further than a fixed limit', async (strategy) => {
+    const script = (prompt) =>
+      prompt.endsWith('[assistant]') ? 'We find 6 × 7 = 48 and so on' : ' then add 8 for 50.';
+    const settings = { maxTokens: 24 };
+    const request = { ...asking('What is 6 × 7 + 8?'), settings };
+    expect((await run(strategy, script, request)).answer.length).toBeGreaterThan(24);
+    const { answer } = await run(strategy, script, { ...request, isLimitFixed: true });
+    expect(answer).toBe('We find 6 × 7 = 42  then');
   });
 });

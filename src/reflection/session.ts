@@ -1,6 +1,7 @@
 import { checksum } from '../engine/checksum.ts';
 import type { Subject } from './checks/check.ts';
 import { runChecks } from './checks/index.ts';
+import { withFirstDoubt } from './copied.ts';
 import type { CriticPrompt } from './critic-prompt.ts';
 import { Fault } from '../engine/fault.ts';
 import { followBudget, type Weighed } from './gate/budget.ts';
@@ -65,6 +66,8 @@ export interface SessionInput {
   calibration?: Calibration | null;
   /** For a caller that remembers earlier replies. Asked once, unless the threshold is fixed. */
   thresholdFor?: (draft: Weighed) => number | Promise<number>;
+  /** No version may be longer than the limit on tokens, so that arms can be compared. */
+  isLimitFixed?: boolean;
   /** For work that nobody is waiting on, which gives way to chat. */
   background?: boolean;
   signal?: AbortSignal;
@@ -132,6 +135,10 @@ export class Session {
     return this.input.messages;
   }
 
+  get isLimitFixed(): boolean {
+    return this.input.isLimitFixed ?? false;
+  }
+
   get oracle(): SessionInput['oracle'] {
     return this.input.oracle;
   }
@@ -179,7 +186,9 @@ export class Session {
     const { signal, background } = this.input;
     const onGrown = (): void => this.emit('token', stage);
     const guess = step.stage === 'revise' ? answerOf(this.trace) : undefined;
-    const filling = { signal, background, guess, onGrown };
+    const isBound = this.isLimitFixed && (step.stage === 'revise' || step.stage === 'sample');
+    const room = isBound ? this.settings.maxTokens : undefined;
+    const filling = { signal, background, guess, room, onGrown };
     await this.record(stage, () => fillStage(stage, this.withThought(step), filling));
     if (stage.endReason === 'stopped') throw new Fault('cancelled', 'You stopped this reply.');
     // What the window cut off must not replace an answer that was whole.
@@ -243,7 +252,7 @@ export class Session {
 
   /** The gate's score for any version, in bits. */
   doubtAbout(version: Stage): number {
-    return weigh(fullTokens(version), this.question, this.calibration).score;
+    return weigh(withFirstDoubt(this.trace, version), this.question, this.calibration).score;
   }
 
   /** Checks and scores the draft, without acting on either. */

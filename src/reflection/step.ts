@@ -52,6 +52,8 @@ interface Filling {
   background?: boolean;
   /** See `GenerateRequest`. */
   guess?: string;
+  /** The most tokens that the reply may have, those that it starts with included. */
+  room?: number;
   onGrown: () => void;
 }
 
@@ -96,7 +98,7 @@ async function fillAfter(
   turns: string,
   stage: Stage,
   step: Step,
-  { signal, background, guess, onGrown }: Filling,
+  { signal, background, guess, room = Infinity, onGrown }: Filling,
 ): Promise<void> {
   const { model, raw, insert, stopOnLoop, until } = step;
   const { text: rendered, ids } = await promptOf(step, turns);
@@ -114,6 +116,11 @@ async function fillAfter(
     stage.endReason = signal?.aborted ? 'stopped' : 'end';
     return;
   }
+  stage.maxTokens = Math.max(0, Math.min(stage.maxTokens!, room - stage.lead.length));
+  if (stage.maxTokens === 0) {
+    stage.endReason = 'token-limit';
+    return;
+  }
   const prompt = promptIds();
   const chatStops = raw === undefined ? (model.info.chatStops ?? []) : [];
   const onToken = (token: Token): void => {
@@ -124,7 +131,7 @@ async function fillAfter(
   const [result] = await model.generate(
     {
       prompt,
-      maxTokens: stage.maxTokens!,
+      maxTokens: stage.maxTokens,
       sampling: stage.sampling!,
       seed: stage.seed!,
       stop: [...chatStops, ...(step.stop ?? []), ...(until ? [until] : [])],

@@ -92,6 +92,8 @@ db.version(5).stores({
   searchPostings: 'id',
 });
 
+db.version(6).upgrade(migrateTo(6));
+
 /** All but the search index, which is built from the others and so stays out of backups. */
 export function backedUpTables(): Table[] {
   return db.tables.filter(({ name }) => !name.startsWith('search'));

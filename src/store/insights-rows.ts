@@ -20,7 +20,7 @@ export const TraceFactsRow = v.object({
   budget: v.pick(settings, ['budget', 'budgetOf', 'threshold']),
   outcome: v.picklist(OUTCOME_KINDS),
   gate: v.nullable(v.object({ fired: v.boolean(), cause: CauseSchema })),
-  versions: v.array(v.object({ id: v.string(), faults: count, unsupported: count })),
+  versions: v.array(v.object({ id: v.string(), faults: count, unsupported: count, ofForm: count })),
   answerId: v.nullable(v.string()),
   offeredId: v.nullable(v.string()),
   hadSources: v.boolean(),

@@ -1,4 +1,6 @@
 import type { Transaction } from 'dexie';
+import { heldToContent } from '../lab/tuning/on-content.ts';
+import type { Row as TuningRow } from '../lab/tuning/row.ts';
 
 type Row = Record<string, unknown>;
 
@@ -9,6 +11,11 @@ type Row = Record<string, unknown>;
 export const MIGRATIONS: Record<number, Record<string, (row: Row) => Row | null>> = {
   // A threshold of summed entropy means nothing to the fitted score, so the budget takes over.
   2: { preferences: (row) => (row.key === 'threshold' ? null : row) },
+  // A better form no longer counts as a better answer. Facts are derived again from their traces.
+  6: {
+    traceFacts: () => null,
+    tuningRows: (row) => ({ ...heldToContent(row as unknown as TuningRow) }),
+  },
 };
 
 /** For Dexie's `upgrade`. */

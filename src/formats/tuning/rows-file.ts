@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { heldToContent } from '../../lab/tuning/on-content.ts';
 import { checkRowCount, fingerprint, type Row } from '../../lab/tuning/row.ts';
 import { badInput } from '../../engine/fault.ts';
 import { checkSize, linesOf, type SourceFile } from '../questions/table.ts';
@@ -26,7 +27,7 @@ export async function readRows(file: SourceFile): Promise<Row[]> {
     if (rows.has(parsed.output.id)) {
       throw badInput(`${file.name}, line ${line}, repeats an earlier id. Give it one of its own.`);
     }
-    checkRowCount(rows.set(parsed.output.id, withoutStale(parsed.output)).size);
+    checkRowCount(rows.set(parsed.output.id, heldToContent(withoutStale(parsed.output))).size);
   }
   return [...rows.values()];
 }

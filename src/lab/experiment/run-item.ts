@@ -62,6 +62,7 @@ export async function runItem(bench: Bench, at: number): Promise<FinishedItem | 
       seed: deriveSeed(experiment.seed, item.id),
       traceId: [experiment.id, bench.model, index, item.id].join(':'),
       promptId: item.id,
+      isLimitFixed: true,
       background: true,
       signal,
     });

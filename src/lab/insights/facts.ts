@@ -1,3 +1,4 @@
+import { isOfForm } from '../../reflection/checks/check.ts';
 import type { ReflectionSettings } from '../../reflection/settings.ts';
 import {
   timeOf,
@@ -30,9 +31,11 @@ export interface StageCost {
 
 export interface VersionFacts {
   id: string;
-  /** Distinct faults that the code checks found, and how many of those are unsupported claims. */
+  /** Distinct faults that the code checks found. */
   faults: number;
+  /** How many of those are unsupported claims, and how many are only faults of form. */
   unsupported: number;
+  ofForm: number;
 }
 
 /** All that the figures need of a trace that has ended. It holds no text. */
@@ -87,7 +90,12 @@ function versionFacts(id: string, { findings }: TraceOutline): VersionFacts {
   const own = findings.filter(({ stageId, check }) => stageId === id && check !== 'cut-off');
   const distinct = (some: typeof own): number => new Set(some.map(({ message }) => message)).size;
   const unsupported = own.filter(({ check }) => check === 'unsupported');
-  return { id, faults: distinct(own), unsupported: distinct(unsupported) };
+  return {
+    id,
+    faults: distinct(own),
+    unsupported: distinct(unsupported),
+    ofForm: distinct(own.filter(isOfForm)),
+  };
 }
 
 /** A search that the draft's own path wins takes the draft over again, which is no revision. */

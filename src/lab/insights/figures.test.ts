@@ -10,6 +10,7 @@ const { MENDED, UNMENDED, SPOILED, repliesOf, times } = chat;
 
 test.each<[string, chat.Turn, unknown[]]>([
   ['a repair', MENDED, ['better', 'checks', true, false]],
+  ['a mend of form', { ...MENDED, check: 'instructions' }, [null, null, false, false]],
   ['a fault left in', UNMENDED, ['same', 'checks', false, false]],
   ['a new fault', { outcome: 'revised', faults: [0, 1] }, ['worse', 'checks', false, true]],
   ['a revision that nobody judged', { outcome: 'revised' }, [null, null, false, false]],

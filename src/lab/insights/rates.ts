@@ -52,7 +52,7 @@ const DEFINITIONS = {
   effectiveness: {
     label: 'Correction effectiveness',
     meaning:
-      'Of the second thoughts that you or a code check could judge, those whose revision was better than the draft. Your choice counts first, then your thumbs on both versions, then the number of faults.',
+      'Of the second thoughts that you or a code check could judge, those whose revision was better than the draft. Your choice counts first, then your thumbs on both versions, then the number of faults in what it says. Mending the form alone does not count.',
     amongLabel: 'judged',
     hitLabel: 'Better than the draft',
     among: ({ change }) => change !== null,

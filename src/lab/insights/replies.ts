@@ -77,10 +77,13 @@ function personsView(
   return after === 'up' ? 'better' : 'worse';
 }
 
+/** A better form is no evidence of a better answer, so only faults of content count. */
 function checksView(draft?: VersionFacts, revision = draft): Change | null {
-  if (!draft || !revision || draft.faults + revision.faults === 0) return null;
-  if (revision.faults === draft.faults) return 'same';
-  return revision.faults < draft.faults ? 'better' : 'worse';
+  if (!draft || !revision) return null;
+  const [before, after] = [draft, revision].map(({ faults, ofForm }) => faults - ofForm);
+  if (before + after === 0) return null;
+  if (before === after) return 'same';
+  return after < before ? 'better' : 'worse';
 }
 
 /** The person ended up with a better answer than the draft. */

@@ -23,6 +23,16 @@ describe('the constraints scorer', () => {
     });
   });
 
+  it.each([
+    ['Rain falls from grey clouds.', undefined],
+    ['Cats purr and chase mice.', 'The reply is not on the subject.'],
+    ['Describe rain. Rain!', 'The reply says next to nothing beyond the words of the request.'],
+    ['Rain falls from grey clouds. Rain falls from grey clouds.', 'The reply repeats a sentence.'],
+  ])('holds %j to its subject', async (reply, note) => {
+    const target = JSON.stringify([{ kind: 'about', words: ['rain', 'drops'] }]);
+    expect((await score(reply, { input: 'Describe rain.', target })).note).toBe(note);
+  });
+
   it('takes one rule, or one target for each rule', async () => {
     const targets = RULES.map((rule) => JSON.stringify(rule));
     expect((await score('Wet, cold rain.', { target: targets })).value).toBe(0.5);

@@ -1,6 +1,7 @@
 import type { Message } from '../../engine/model.ts';
 import { offeredIn, versionsOf, type Stage, type Trace } from '../../reflection/trace.ts';
 import { candidateOf, judged, personPrefers, remarksBefore, type Candidate } from './evidence.ts';
+import { heldToContent } from './on-content.ts';
 import { fingerprint, type Row } from './row.ts';
 
 export interface RatedReply {
@@ -20,7 +21,7 @@ export function rowsOfReplies(prompt: Message[], replies: RatedReply[]): Row[] {
   const row = (answer: Version, improved: Version | null, remarks: string[] = []): Row => {
     const notes = answer.thumb === 'down' ? [answer.note] : [];
     const texts = { prompt, ...judged(answer, improved, [...remarks, ...notes]) };
-    return { id: fingerprint(texts), origin: { kind: 'chat' }, ...texts };
+    return heldToContent({ id: fingerprint(texts), origin: { kind: 'chat' }, ...texts });
   };
   const versions = replies.map(versionsIn);
   const within = versions.flatMap(([draft, ...revisions], at) => {

@@ -1,6 +1,7 @@
 import { creditOf, type Experiment, type FinishedItem } from '../experiment/experiment.ts';
 import { findScorer } from '../scorers/index.ts';
 import { candidateOf, judged, remarksBefore } from './evidence.ts';
+import { heldToContent } from './on-content.ts';
 import { fingerprint, type Row } from './row.ts';
 
 /** Returns what turns an item into a row: its plain draft, and the best other answer of any arm. */
@@ -22,6 +23,6 @@ export function experimentRows(experiment: Experiment): (finished: FinishedItem)
     const prompt = scorer.prompt(item, experiment.databases);
     const texts = { prompt, ...judged(plain, best, best?.remarks ?? []) };
     const known = { targets: [item.target].flat(), scorer: scorer.id };
-    return [{ id: fingerprint(texts), origin: experiment.source, ...texts, known }];
+    return [heldToContent({ id: fingerprint(texts), origin: experiment.source, ...texts, known })];
   };
 }

@@ -12,6 +12,7 @@ import type { SqlSandbox } from '../sql.ts';
 import type { Item, ScorerId } from '../task.ts';
 import { trySqlIn } from '../try-sql.ts';
 import { candidateOf, judged, remarksBefore, type Candidate } from './evidence.ts';
+import { heldToContent } from './on-content.ts';
 import { checkRowCount, type Row } from './row.ts';
 import { workThrough, type Ending, type WorkRequest } from './work.ts';
 
@@ -104,5 +105,6 @@ async function lesson(
   const fixing = await unlessTooLong(fix(student, { version: revised, parent: revised }));
   const version = fixing?.version ?? revised;
   const remarks = remarksBefore(trace, version);
-  return { ...heading, ...judged(await assess(draft), await assess(version), remarks) };
+  const verdict = judged(await assess(draft), await assess(version), remarks);
+  return heldToContent({ ...heading, ...verdict });
 }

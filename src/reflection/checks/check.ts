@@ -22,3 +22,8 @@ export interface Subject {
 }
 
 export type Check = (subject: Subject) => Finding[] | Promise<Finding[]>;
+
+/** Whether a fault is in how an answer is put. To mend it says nothing of what the answer claims. */
+export function isOfForm({ check }: Pick<Finding, 'check'>): boolean {
+  return check === 'instructions' || check === 'format' || check === 'house-rules';
+}

@@ -58,8 +58,18 @@ const DEMANDS: Demand[] = [
   },
 ];
 
-/** Demands on the form of an answer that no `Rule` expresses, and that code therefore cannot mend. */
-export function checkFormat({ question, answer, system = '' }: Subject): Finding[] {
+/** Demands on the form of an answer that no `Rule` expresses, and that only a rewrite can mend. */
+export function checkFormat(subject: Subject): Finding[] {
+  return brokenFormats(subject).map(({ name, ...span }) => {
+    return { check: 'format', message: `The prompt asks for ${name}.`, ...span };
+  });
+}
+
+export function brokenFormats({
+  question,
+  answer,
+  system = '',
+}: Subject): (Span & { name: string })[] {
   if (answer.trim() === '') return [];
   const directives = [system, question].flatMap(spelledOut);
   return DEMANDS.flatMap(({ name, wording, breach }) => {
@@ -67,7 +77,7 @@ export function checkFormat({ question, answer, system = '' }: Subject): Finding
       .flatMap((directive) => mentionsOf(wording, directive))
       .some((mention) => !isDoublyNegated(mention) && !isNegated(mention));
     const span = isAsked && breach(answer);
-    return span ? { check: 'format', message: `The prompt asks for ${name}.`, ...span } : [];
+    return span ? { name, ...span } : [];
   });
 }
 

@@ -3,8 +3,6 @@ import { capitalised, phraseSpans, spansOf, VERBATIM, type Span } from '../instr
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
 
-export const HOUSE_RULES_CHECK = 'house-rules';
-
 /** Each wording that the glossary replaces and each forbidden term, in the order of the text. */
 export function checkHouseRules({
   answer,
@@ -16,7 +14,7 @@ export function checkHouseRules({
   const settle = ({ start, end }: Span): void => void settled.fill(1, start, end);
   const isOpen = ({ start, end }: Span): boolean => !settled.subarray(start, end).includes(1);
   const report = (span: Span, fault: Pick<Finding, 'message' | 'replacement'>): void => {
-    findings.push({ check: HOUSE_RULES_CHECK, ...span, ...fault });
+    findings.push({ check: 'house-rules', ...span, ...fault });
   };
 
   spansOf(VERBATIM, answer).forEach(settle);
@@ -32,7 +30,12 @@ export function checkHouseRules({
       const found = wordsAt(span);
       const replacement = term === null ? found : inCaseOf(found, text, term);
       if (replacement === found) continue;
-      report(span, { message: `The glossary has "${term}" for "${found}".`, replacement });
+      const message = `The glossary has "${term}" for "${found}".`;
+      const before = answer.slice(Math.max(0, span.start - 20), span.start);
+      const after = answer.slice(span.end, span.end + 2);
+      const isSafe =
+        !isInName(found, text + term, before, after) && !isOtherVerb(found, term!, before);
+      report(span, { message, ...(isSafe && { replacement }) });
     }
   }
 
@@ -42,6 +45,19 @@ export function checkHouseRules({
     report(span, { message: `The house rules forbid "${wordsAt(span)}".` });
   }
   return findings.sort((a, b) => a.start - b.start);
+}
+
+/** "Apple Support" is a name, whatever the glossary says of "support". */
+function isInName(found: string, entry: string, before: string, after: string): boolean {
+  const hasOwnCapital = /^\p{Lu}\p{Ll}/u.test(found) && !/\p{Lu}/u.test(entry);
+  return hasOwnCapital && (/[\p{L},] $/u.test(before) || /^ \p{Lu}/u.test(after));
+}
+
+/** "We support it" cannot become "We help desk it". Terms of the same shape are taken for verbs. */
+function isOtherVerb(found: string, term: string, before: string): boolean {
+  const leadsToVerb =
+    /\b(?:i|we|you|they|to|can|will|would|should|must|may|not|please)\b $|n['’]t $/i;
+  return leadsToVerb.test(before) && found.split(/\s+/).length !== term.split(/\s+/).length;
 }
 
 /** The term, with any capitals that the reply added to the glossary's wording. */

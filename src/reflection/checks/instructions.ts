@@ -3,11 +3,9 @@ import { readRules } from '../instructions/read/index.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
 
-export const INSTRUCTIONS_CHECK = 'instructions';
-
 /** One finding for each instruction in the prompt that the answer breaks. */
 export function checkInstructions({ question, answer, system }: Subject): Finding[] {
   return readRules(question, system)
     .flatMap((rule) => breachOf(answer, rule) ?? [])
-    .map(({ message, start, end }) => ({ check: INSTRUCTIONS_CHECK, message, start, end }));
+    .map(({ message, start, end }) => ({ check: 'instructions', message, start, end }));
 }

@@ -1,5 +1,5 @@
-import { countOf } from './count.ts';
-import type { Rule, RuleOf, Unit } from './rule.ts';
+import { bodyOf, readingsOf } from './readings.ts';
+import type { Rule, RuleOf } from './rule.ts';
 import { phraseSpans, sentenceSpans, spansOf, type Span } from './spans.ts';
 import { counted, faultIn, MARKS, UNIT_NAMES, usesOf } from './verify.ts';
 
@@ -27,17 +27,16 @@ export function breachOf(text: string, rule: Rule): Breach | null {
   switch (rule.kind) {
     case 'count': {
       const { of, least = 0, most = Infinity } = rule;
-      const surely = sureCount(of, text);
-      if (surely > most) return breach(`this has ${surely}`, overflow(text, rule), surely - most);
-      const count = countOf(of, text);
-      // Five things may be named in a sentence, where code cannot count them.
-      if (count >= least || (of === 'items' && count < 2)) return null;
+      const { low, high } = readingsOf(of, text) ?? { low: least, high: least };
+      if (low > most) return breach(`this has ${low}`, overflow(text, rule), low - most);
+      if (high >= least) return null;
       if ((of === 'words' || of === 'sentences') && UNSPACED.test(text)) return null;
-      return breach(`this has ${count || 'none'}`, edgeWord(text, 'end'), least - count);
+      return breach(`this has ${high || 'none'}`, edgeWord(text, 'end'), least - high);
     }
     case 'include': {
-      if (UNSPACED.test(text) && text.split(rule.phrase).length > (rule.times ?? 1)) return null;
-      const uses = usesOf(rule.phrase, text);
+      // "Oceans" and "oceanic" use the word "ocean" as well.
+      const uses = Math.max(usesOf(rule.phrase, text), formsOf(rule.phrase, text));
+      if (uses >= (rule.times ?? 1)) return null;
       const fact = uses > 0 ? `this uses it ${counted(uses, 'time')}` : 'this does not use it';
       return breach(fact, edgeWord(text, 'end'), (rule.times ?? 1) - uses);
     }
@@ -48,6 +47,7 @@ export function breachOf(text: string, rule: Rule): Breach | null {
     }
     case 'start':
     case 'end': {
+      if (faultIn(bodyOf(text), rule) === null) return null;
       const span = edgeWord(text, rule.kind);
       return breach(`this ${rule.kind}s with "${text.slice(span.start, span.end)}"`, span);
     }
@@ -64,8 +64,11 @@ export function breachOf(text: string, rule: Rule): Breach | null {
     }
     case 'json': {
       const keys = rule.keys ?? [];
-      const lacking = keys.filter((key) => faultIn(text, { kind: 'json', keys: [key] }));
       const isJson = faultIn(text, { kind: 'json' }) === null;
+      // The keys may belong to the members of a list, or to a nested object.
+      const names = text.replace(/"\s+:/g, '":');
+      const lacking = keys.filter((key) => !isJson || !names.includes(`${JSON.stringify(key)}:`));
+      if (isJson && lacking.length === 0) return null;
       const fact = fault.replace(/^The/, 'the').replace(/\.$/, '');
       return breach(fact, edgeWord(text, 'start'), lacking.length + (isJson ? 0 : 1));
     }
@@ -99,18 +102,13 @@ export function demandOf(rule: Rule): string {
   }
 }
 
-/** A count that is never too high: a full stop that may be an abbreviation's ends nothing. */
-export function sureCount(unit: Unit, text: string): number {
-  const count = countOf(unit, text);
-  if (unit === 'bullets' || unit === 'numbered' || unit === 'items') {
-    // Indented items are the details of the one above.
-    return Math.min(count, countOf(unit, text.replace(/^(?: {2}|\t).*/gm, '')) || count);
-  }
-  return unit === 'sentences' ? Math.min(count, sentenceSpans(text).length) : count;
+function formsOf(phrase: string, text: string): number {
+  const pieces = text.toLowerCase().split(phrase.toLowerCase()).slice(0, -1);
+  return pieces.filter((before) => UNSPACED.test(text) || !/\p{L}$/u.test(before.slice(-2))).length;
 }
 
 /** The last of `ends`, which rise, up to which `fits` holds; it must hold for all before that. */
-export function lastFitting(ends: number[], fits: (end: number) => boolean): number | undefined {
+function lastFitting(ends: number[], fits: (end: number) => boolean): number | undefined {
   let [low, high] = [0, ends.length];
   while (low < high) {
     const middle = (low + high) >> 1;
@@ -124,7 +122,8 @@ function overflow(text: string, { of, most = Infinity }: RuleOf<'count'>): Span 
   const isShort = of === 'words' || of === 'characters';
   const spans = isShort ? spansOf(/\S+/g, text) : sentenceSpans(text);
   const ends = spans.map(({ end }) => end);
-  const kept = lastFitting(ends, (end) => sureCount(of, text.slice(0, end)) <= most) ?? 0;
+  const fits = (end: number): boolean => (readingsOf(of, text.slice(0, end))?.low ?? 0) <= most;
+  const kept = lastFitting(ends, fits) ?? 0;
   const { start } = spans.find(({ end }) => end > kept) ?? edgeWord(text, 'end');
   return { start, end: text.trimEnd().length };
 }

@@ -31,7 +31,7 @@ const CountRule = v.pipe(
   v.check(({ least = 0, most = Infinity }) => least <= most, '"least" cannot be above "most"'),
 );
 
-const RuleSchema = v.variant('kind', [
+export const RuleSchema = v.variant('kind', [
   CountRule,
   v.strictObject({
     kind: v.literal('include'),
@@ -49,11 +49,15 @@ const RuleSchema = v.variant('kind', [
   v.strictObject({ kind: v.literal('json'), keys: v.optional(v.array(v.string())) }),
 ]);
 
-export const RulesSchema = v.pipe(
-  v.array(RuleSchema),
-  v.nonEmpty('Give at least one rule'),
-  v.maxLength(MOST_RULES, `Give at most ${MOST_RULES} rules`),
-);
+export function listOfRules<Member>(
+  member: v.GenericSchema<unknown, Member>,
+): v.GenericSchema<unknown[], Member[]> {
+  return v.pipe(
+    v.array(member),
+    v.nonEmpty('Give at least one rule'),
+    v.maxLength(MOST_RULES, `Give at most ${MOST_RULES} rules`),
+  );
+}
 
 /** An instruction about the form of a reply that code can verify. */
 export type Rule = v.InferOutput<typeof RuleSchema>;

@@ -13,7 +13,20 @@ const WORD_CHARACTER = /[\p{L}\p{M}\p{N}]/u;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
 /** Code and addresses, which must stay as they are written. */
-export const VERBATIM = /```[^]*?(?:```|$)|`[^`\n]+`|https?:\/\/\S+/g;
+export const VERBATIM = new RegExp(
+  [
+    /```[^]*?(?:```|$)|`[^`\n]+`/,
+    // A link, and an e-mail address or a handle.
+    /(?<![\w.+-])(?:[A-Za-z]{2,12}:\/\/\S*[^\s.,;:!?)]|[\w.+-]{0,64}@\w(?:[\w.-]*\w)?)/,
+    // A host or a file, with any path after it.
+    /(?<![\w.-])[\w-]{2,63}(?:\.[\w-]{1,63}){0,8}\.[a-z]{2,6}\b(?:\/\S*[^\s.,;:!?)])?/,
+    // A path, and a name in snake_case.
+    /(?<![^\s("'])(?:~|\.{1,2}|[A-Z]:)?[\\/][\w.-]\S*[^\s.,;:!?)]|\b[A-Za-z\d]{1,64}(?:_[A-Za-z\d]{1,64}){1,8}\b/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gu',
+);
 
 export function spansOf(pattern: RegExp, text: string): Span[] {
   return [...text.matchAll(pattern)].map(({ index, 0: found }) => ({

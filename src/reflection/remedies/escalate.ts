@@ -1,9 +1,9 @@
+import { isOfForm } from '../checks/check.ts';
 import type { Session } from '../session.ts';
 import { fullText, fullTokens, isWhole, type Stage } from '../trace.ts';
 import { attemptAfresh } from './attempt.ts';
 import { agree, claimOf } from './claim.ts';
 import { firstDifference } from './difference.ts';
-import { isMendable } from './mend/index.ts';
 import type { Opinion, Standing } from './remedy.ts';
 
 /** Clearly larger, so that another precision of the same model does not count. */
@@ -45,6 +45,6 @@ async function flawIn(session: Session, second: Stage, version: Stage): Promise<
   if (!isWhole(second) && isWhole(version)) return 'was never finished';
   // The draft's form has been mended by now, and the critic's can be too.
   const faults = async (one: Stage): Promise<number> =>
-    (await session.faultsIn(one)).filter((finding) => !isMendable(finding)).length;
+    (await session.faultsIn(one)).filter((finding) => !isOfForm(finding)).length;
   return (await faults(second)) > (await faults(version)) ? 'failed more of the checks' : null;
 }

@@ -1,9 +1,10 @@
+import { isOfForm } from '../checks/check.ts';
 import { isUnsupported } from '../checks/unsupported.ts';
 import type { Token } from '../../engine/model.ts';
 import type { Session } from '../session.ts';
 import type { Step } from '../step.ts';
 import { DEFAULT_SAMPLING } from '../settings.ts';
-import { fullText, fullTokens, isWhole, type Finding, type Stage } from '../trace.ts';
+import { fullText, fullTokens, isWhole, type Finding, type Outcome, type Stage } from '../trace.ts';
 import { mend } from './mend/index.ts';
 import { reground } from './reground.ts';
 import type { Fixing, Standing } from './remedy.ts';
@@ -18,13 +19,12 @@ const RETRIES: Record<string, Retry> = {
   loop: (_, version, fault) => ({ lead: leadBefore(version, fault), sampling: DEFAULT_SAMPLING }),
   sql: withFeedback,
   code: withFeedback,
-  format: withFeedback,
 };
 
 /** Deals with each fault that a check named, except an answer cut off by the person's own limit. */
 export async function fix(session: Session, standing: Standing): Promise<Fixing> {
   const fixed: Finding[] = [];
-  for (const remedy of [reground, repair, retry, mendAll]) {
+  for (const remedy of [reground, repair, retry, mend]) {
     const result = await remedy(session, standing);
     fixed.push(...result.fixed);
     standing = result;
@@ -35,7 +35,8 @@ export async function fix(session: Session, standing: Standing): Promise<Fixing>
 /** Lets an answer that ran into the token limit go on, once. */
 export async function finish(session: Session, standing: Standing): Promise<Fixing> {
   const fault = (await session.faultsIn(standing.version)).find(({ check }) => check === 'cut-off');
-  if (!fault || standing.version.endReason !== 'token-limit') return { ...standing, fixed: [] };
+  const mayGoOn = standing.version.endReason === 'token-limit' && !session.isLimitFixed;
+  if (!fault || !mayGoOn) return { ...standing, fixed: [] };
   const lead = fullTokens(standing.version);
   // A token without text holds the first bytes of a character that never came.
   while (lead.at(-1)?.text === '') lead.pop();
@@ -55,25 +56,40 @@ export async function takeOver(
   return isNoWorse;
 }
 
-/** What was put right and what was not, in plain words. */
+/** What was found, what was changed and what is unchecked, in plain words. */
 export async function describeFixing(
   session: Session,
-  { version, fixed }: Fixing,
+  { version, fixed, offered }: Fixing,
 ): Promise<string> {
-  const list = (findings: Finding[]): string => findings.map(({ message }) => message).join(' ');
+  const list = (findings: Finding[]): string =>
+    [...new Set(findings.map(({ message }) => message))].join(' ');
   const remaining = await session.faultsIn(version);
-  const done = fixed.some(isUnsupported)
-    ? `${list(fixed)} A revision keeps closer to the sources.`
-    : `${list(fixed)} ${fixed.length === 1 ? 'That was' : 'These were'} put right.`;
   const left = remaining.every(isUnsupported)
     ? 'The sources do not support what is marked.'
     : `${remaining.length === 1 ? 'One fault remains' : 'Faults remain'}: ${list(remaining)}`;
-  return [fixed.length > 0 && done, remaining.length > 0 && left].filter(Boolean).join(' ');
+  return [
+    fixed.length > 0 && `${list(fixed)} ${describeChange(fixed)}`,
+    remaining.length > 0 && left,
+    offered && 'A rewrite fits, but may not say all the same, so it is only offered.',
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
-async function mendAll(session: Session, { version, parent }: Standing): Promise<Fixing> {
-  const { mended, ...standing } = await mend(session, version, parent);
-  return { ...standing, fixed: mended };
+/** What a strategy stands by once `fix` has run. */
+export function standingAfter({ version, offered }: Fixing, draft: Stage): Omit<Outcome, 'reason'> {
+  if (offered) return { kind: 'offered', offeredId: offered.id };
+  return { kind: version === draft ? 'kept' : 'repaired' };
+}
+
+function describeChange(fixed: Finding[]): string {
+  const ofContent = fixed.filter((finding) => !isOfForm(finding));
+  if (ofContent.length === 0) return 'The form was mended. What the answer says is unchecked.';
+  if (ofContent.some(isUnsupported)) return 'A revision keeps closer to the sources.';
+  const values = ofContent.filter(({ replacement }) => replacement !== undefined).length;
+  if (values === 0) return 'The new version passes that check. The rest is unchecked.';
+  const corrected = values === 1 ? 'That value was' : 'Those values were';
+  return `${corrected} corrected, and the model went on from there. The method and the rest are unchecked.`;
 }
 
 async function retry(session: Session, standing: Standing): Promise<Fixing> {

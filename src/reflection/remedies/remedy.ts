@@ -10,6 +10,8 @@ export interface Standing {
 
 export interface Fixing extends Standing {
   fixed: Finding[];
+  /** A version that keeps the rules but not all of the content, for the person to choose. */
+  offered?: Stage;
 }
 
 /** What a second opinion made of the answer. */

@@ -39,7 +39,7 @@ export async function review(
     if (revision.endReason === 'token-limit' && latest.endReason !== 'token-limit') {
       return end(latest, 'The revision ran out of tokens, so it was set aside.');
     }
-    const same = versions.find((version) => sameAnswer(version, revision));
+    const same = versions.find((version) => isSameAnswer(version, revision));
     if (same === latest) return end(latest, 'Revising did not change the answer.');
     if (same) return end(same, 'Revising led back to an earlier answer, which stands.');
     versions.push(revision);
@@ -85,7 +85,7 @@ function revise(session: Session, version: Stage, critique: Stage): Promise<Stag
   });
 }
 
-function sameAnswer(a: Stage, b: Stage): boolean {
+export function isSameAnswer(a: Stage, b: Stage): boolean {
   const plain = (version: Stage): string => fullText(version).trim().replace(/\s+/g, ' ');
   return plain(a) === plain(b);
 }

@@ -2,8 +2,9 @@ import type { Session } from '../session.ts';
 import { isWhole } from '../trace.ts';
 import { escalate, hasStrongerCritic } from './escalate.ts';
 import { takeOver } from './fix.ts';
+import { editedByCode } from './mend/index.ts';
 import type { Opinion, Standing } from './remedy.ts';
-import { review } from './review.ts';
+import { isSameAnswer, review } from './review.ts';
 import { secondSum } from './second-sum.ts';
 import { vote } from './vote.ts';
 
@@ -22,17 +23,7 @@ interface Result {
 /** Tries the remedies that suit the answer, cheapest first, until one brings evidence. */
 export async function secondOpinion(session: Session, standing: Standing): Promise<Result> {
   const remedies = remediesFor(session);
-  if (remedies.length === 0 && session.kind !== 'working') {
-    // A critic's word is not evidence, so its revision is offered and never imposed.
-    const { revision, ending } = await review(session, standing.version, standing.parent);
-    return revision
-      ? {
-          kind: 'offered',
-          offeredId: revision.id,
-          ending: "The critic's review led to a revision.",
-        }
-      : { kind: null, ending };
-  }
+  if (remedies.length === 0 && session.kind !== 'working') return offerReview(session, standing);
 
   const endings: string[] = [];
   const result = (kind: Result['kind']): Result => ({ kind, ending: endings.join(' ') });
@@ -52,6 +43,22 @@ export async function secondOpinion(session: Session, standing: Standing): Promi
   }
   endings.push('Nothing settled the doubt, so check this answer yourself.');
   return result(null);
+}
+
+/** A critic's word is not evidence, so its revision is offered and never imposed. */
+async function offerReview(session: Session, { version, parent }: Standing): Promise<Result> {
+  const { revision, ending } = await review(session, version, parent);
+  if (!revision) return { kind: null, ending };
+  // The revision was written without the mending that the answer has had.
+  const offered = await editedByCode(session, revision);
+  if (isSameAnswer(offered, version)) {
+    return { kind: null, ending: 'Revising did not change the answer.' };
+  }
+  if ((await session.faultsIn(offered)).length > (await session.faultsIn(version)).length) {
+    return { kind: null, ending: 'A revision failed a check that this passes, and was set aside.' };
+  }
+  const reason = "The critic's review led to a revision.";
+  return { kind: 'offered', offeredId: offered.id, ending: reason };
 }
 
 function remediesFor(session: Session): Remedy[] {

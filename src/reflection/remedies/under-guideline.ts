@@ -1,15 +1,15 @@
+import { fidelityOf } from '../content.ts';
 import type { Session } from '../session.ts';
-import type { Outcome } from '../trace.ts';
-import { agree, claimOf } from './claim.ts';
+import { fullText, type Outcome } from '../trace.ts';
 import { takeOver } from './fix.ts';
 import { holdToGuideline } from './guideline.ts';
 
 /**
  * What becomes of a strategy's outcome under the house guideline. The person asked for the critic's
- * word, so here it counts. An answer that it did not pass is marked like any other fault.
+ * word, so a revision that keeps the content stands. An answer that it did not pass is marked like any other fault.
  */
 export async function underGuideline(session: Session, outcome: Outcome): Promise<Outcome> {
-  const { trace, question, kind } = session;
+  const { trace, question, given } = session;
   const answer = trace.stages.find(({ id }) => id === trace.answerId)!;
   const review = await holdToGuideline(session, answer, answer);
   if (!review) return outcome;
@@ -23,10 +23,10 @@ export async function underGuideline(session: Session, outcome: Outcome): Promis
   if (passed) return stands;
 
   if (revision) {
-    // Told that it was curt, a small model may apologise and leave the result out.
-    const [before, after] = [answer, revision].map((version) => claimOf(version, question, kind));
-    const keepsResult = kind !== 'working' || !before || (after && agree(before, after));
-    if (keepsResult && (await takeOver(session, { version: revision, parent: revision }, answer))) {
+    // Told that it was curt, a small model may apologise and leave the answer out.
+    const context = { question, given, mustGrow: true };
+    const isFaithful = fidelityOf(fullText(answer), fullText(revision), context) === 'kept';
+    if (isFaithful && (await takeOver(session, { version: revision, parent: revision }, answer))) {
       return { kind: 'revised', reason };
     }
   }

@@ -1,12 +1,12 @@
+import { isOfForm } from '../checks/check.ts';
 import { hasStrongerCritic } from '../remedies/escalate.ts';
-import { describeFixing, fix } from '../remedies/fix.ts';
-import { isMendable } from '../remedies/mend/index.ts';
+import { describeFixing, fix, standingAfter } from '../remedies/fix.ts';
 import { backedIn } from '../remedies/reground.ts';
 import type { Fixing } from '../remedies/remedy.ts';
 import { secondOpinion } from '../remedies/second-opinion.ts';
 import type { Session } from '../session.ts';
 import type { Strategy } from '../strategy.ts';
-import type { GateDecision, OutcomeKind } from '../trace.ts';
+import type { GateDecision } from '../trace.ts';
 
 const EVEN_ODDS = 1;
 
@@ -22,30 +22,36 @@ export const auto: Strategy = {
 
     const fixing = await fix(session, { version: draft, parent: gate });
     const why = decision.cause === 'check' ? await describeFixing(session, fixing) : gate.text;
-    const standing: OutcomeKind = fixing.version === draft ? 'kept' : 'repaired';
+    const standing = standingAfter(fixing, draft);
     if (decision.cause === 'check' && !goesDeeper(session, fixing, decision)) {
-      return { kind: standing, reason: why };
+      return { ...standing, reason: why };
     }
     // The passages are better evidence than the model's review of itself.
     if (session.trace.sources && decision.threshold > 0 && !hasStrongerCritic(session)) {
-      if (decision.cause === 'check') return { kind: standing, reason: why };
+      if (decision.cause === 'check') return { ...standing, reason: why };
       if (backedIn(session, fixing.version).length > 0)
         return {
-          kind: standing,
+          ...standing,
           reason: `${why} A passage has the answer’s words, so no more was asked.`,
         };
     }
     const { kind, ending, ...offer } = await secondOpinion(session, fixing);
-    return { kind: kind ?? standing, ...offer, reason: `${why} ${ending}` };
+    return { ...(kind ? { kind, ...offer } : standing), reason: `${why} ${ending}` };
   },
 };
 
 /** Whether a draft that failed a check needs a second opinion as well as its repair. */
-function goesDeeper(session: Session, { version, fixed }: Fixing, gate: GateDecision): boolean {
+function goesDeeper(
+  session: Session,
+  { version, fixed, offered }: Fixing,
+  gate: GateDecision,
+): boolean {
   const { score, threshold } = gate;
   if (threshold === 0) return true;
+  // The person has two versions to weigh already, and only evidence is worth a third.
+  if (offered && session.kind !== 'working' && !hasStrongerCritic(session)) return false;
   // Mending the form says nothing about the substance.
-  if (session.kind !== 'working' || (fixed.length > 0 && fixed.every(isMendable)))
+  if (session.kind !== 'working' || (fixed.length > 0 && fixed.every(isOfForm)))
     return score > threshold;
   // A wrong sum is often a sign of a wrong plan, which the model's own second attempt seldom mends.
   if (!hasStrongerCritic(session)) return false;

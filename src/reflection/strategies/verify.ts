@@ -1,4 +1,4 @@
-import { describeFixing, finish, fix } from '../remedies/fix.ts';
+import { describeFixing, finish, fix, standingAfter } from '../remedies/fix.ts';
 import type { Strategy } from '../strategy.ts';
 
 export const verify: Strategy = {
@@ -13,6 +13,6 @@ export const verify: Strategy = {
     fixing.fixed.unshift(...finished.fixed);
     const reason = await describeFixing(session, fixing);
     if (!reason) return { kind: 'unreflected', reason: 'The checks by code found no fault.' };
-    return { kind: fixing.version === draft ? 'kept' : 'repaired', reason };
+    return { ...standingAfter(fixing, draft), reason };
   },
 };

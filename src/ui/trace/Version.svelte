@@ -1,8 +1,10 @@
 <script lang="ts">
   import Scissors from '@lucide/svelte/icons/scissors';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
+  import { untrack } from 'svelte';
   import type { Alternative } from '../../engine/model.ts';
-  import { fullText, fullTokens, type Stage, type Trace } from '../../reflection/trace.ts';
+  import { withFirstDoubt } from '../../reflection/copied.ts';
+  import { fullText, type Stage, type Trace } from '../../reflection/trace.ts';
   import Markdown from '../markdown/Markdown.svelte';
   import Citations from '../sources/Citations.svelte';
   import { citationsOf, openPassagesWith, withCitations } from '../sources/cited.ts';
@@ -13,6 +15,8 @@
 
   interface Props {
     stage: Stage;
+    /** All the stages of its trace, if it may copy from one of them. */
+    stages?: Stage[];
     name: string;
     question: string;
     findings: Trace['findings'];
@@ -26,10 +30,19 @@
 
   // Derived values and one shared empty list hold a finished version still while others stream.
   const NO_FAULTS: Trace['findings'] = [];
-  const { stage, name, question, findings, sources, isAnswer, showDoubt, onBranch } =
-    $derived(props);
+  const {
+    stage,
+    stages = [],
+    name,
+    question,
+    findings,
+    sources,
+    isAnswer,
+    showDoubt,
+    onBranch,
+  } = $derived(props);
   const text = $derived(fullText(stage));
-  const tokens = $derived(fullTokens(stage));
+  const tokens = $derived(withFirstDoubt({ stages: untrack(() => stages) }, stage));
   const faults = $derived.by(() => {
     const own = findings.filter(({ stageId }) => stageId === stage.id);
     return own.length > 0 ? own : NO_FAULTS;

@@ -92,6 +92,7 @@
       <div class="body">
         <Version
           {stage}
+          stages={trace.stages}
           name={nameOf(stage, trace)}
           findings={trace.findings}
           sources={trace.sources}

@@ -7,17 +7,25 @@ import { constraintsTask } from './index.ts';
 const { score } = marking(constraintsScorer);
 
 /** Builds a reply that should keep all the rules, as proof that one exists. */
-function witness(rules: Rule[]): string {
+function witness(rules: Rule[], subject: string): string {
   const all = <Kind extends Rule['kind']>(kind: Kind) =>
     rules.filter((rule): rule is RuleOf<Kind> => rule.kind === kind);
   const [start, end] = [all('start')[0]?.phrase ?? '', all('end')[0]?.phrase ?? ''];
   const length = all('count').find(({ of }) => of === 'words')?.least ?? 0;
   const layout = all('count').find(({ of }) => of !== 'words');
   const needed = all('include').flatMap(({ phrase, times = 1 }) => Array(times).fill(phrase));
-  const first = [start, ...needed, ...Array(length).fill('la')].join(' ').trim();
+  const first = [
+    start,
+    ...needed,
+    subject,
+    'odd old elms',
+    ...Array(Math.max(0, length - 4)).fill('la'),
+  ]
+    .join(' ')
+    .trim();
   const parts = Array.from({ length: layout?.least ?? 1 }, (_, index) => {
     const mark = { bullets: '- ', numbered: `${index + 1}. ` }[layout?.of as string] ?? '';
-    return `${mark}${index === 0 ? first : ''} la`;
+    return `${mark}${index === 0 ? first : ''} ${'l'.repeat(index + 2)}a`;
   });
   const text = `${parts.join('.\n\n')} ${end}`;
   const keys = all('json')[0]?.keys;
@@ -30,12 +38,15 @@ function witness(rules: Rule[]): string {
 describe.each([1, 2, 3])('the constraints task at level %i', (level) => {
   const { items } = constraintsTask.items({ level, seed: 5, count: 600 });
 
-  it('gives that many rules, which can all be kept at once', async () => {
+  it('gives that many rules and a subject, which can all be kept at once', async () => {
     expect(items).toHaveLength(600);
     for (const item of items) {
       const rules = JSON.parse(item.target as string);
-      expect(rules).toHaveLength(level);
-      expect(await score(witness(rules), item), item.input).toMatchObject({ correct: true });
+      expect(rules).toHaveLength(level + 1);
+      const [subject] = rules.at(-1).words;
+      expect(await score(witness(rules, subject), item), item.input).toMatchObject({
+        correct: true,
+      });
     }
   });
 

@@ -52,9 +52,10 @@ function patternOf([shape, ...names]: Recipe): Pattern {
       const { topic, text } = drawRequest(shape, random);
       const drawn = names.map((name) => INSTRUCTIONS[name](random, topic));
       const wordings = random.shuffled(drawn).map((each) => random.pick(each.wordings));
+      const about = { kind: 'about', words: [topic.subject, ...topic.words] };
       return {
         input: [text, ...wordings].join(' '),
-        target: JSON.stringify(drawn.map(({ rule }) => rule)),
+        target: JSON.stringify([...drawn.map(({ rule }) => rule), about]),
       };
     },
   };

@@ -1,4 +1,4 @@
-import { REPLY } from './directives.ts';
+import { REPLY, WORK } from './directives.ts';
 
 /** A match in a directive, with the words round it. */
 export interface Mention {
@@ -36,15 +36,38 @@ function isTopic({ clause, words }: Mention): boolean {
 }
 
 const PART =
-  '(?:titles?|headings?|headlines?|subject line|captions?|intro(?:duction)?|conclusion|sections?|stanzas?|names|values|(?:first|second|third|last|final|opening|closing) (?:letter|line|sentence|paragraph|item|bullet))';
+  '(?:titles?|headings?|headlines?|subject line|captions?|intro(?:duction)?|conclusion|sections?|stanzas?|verses?|chorus|postscript|names|values|(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|\\d+-?(?:st|nd|rd|th)|last|final|opening|closing) (?:letter|line|sentence|paragraph|item|bullet|part))';
+const ANSWER = '(?:answers?|repl(?:y|ies)|responses?)';
 const PART_BEFORE = new RegExp(
-  `\\b(?:(?:each|every) (?!${REPLY}|time|(?:single )?(?:letter|word)\\b)|(?:the|its|any|with an?|add an?|include an?) (?:\\w+ )?${PART} (?:must |should |is |be |to |of |\\(|in $|$)|followed by|then |at the end,? (?:add|give|write))`,
+  `\\b(?:(?:each|every) (?!${ANSWER}|time|(?:single )?(?:letter|word)\\b)|none |(?:the|its|your|any|with an?|add an?|include an?) (?:\\w+ )?${PART},? (?:must |should |is |be |to |of |that |which |\\(|in $|$)|(?:paragraph|sentence|line|section) \\d|followed by|then |at the end,? (?:add|give|write))`,
   'i',
 );
 const PART_AFTER = new RegExp(
-  `^(?: long| max(?:imum)?| or \\w+)?,? ?(?:each(?:$|[,;)]| and)|apiece|per (?!${REPLY})|(?:for|in|on|to) (?:each|every) (?!${REPLY})|(?:for|in) (?:the|your) ${PART}|except|apart from|other than)`,
+  `^(?: long| max(?:imum)?| or \\w+)?,? ?(?:each(?:$|[,;)]| and)|apiece|per (?!${REPLY})|(?:in|on|to) (?:each|every) (?!${ANSWER})|(?:for|in|as) (?:the|your|an?|all) ${PART}|except|apart from|other than)|^[^,;]*\\bfor (?:each|every) (?!${ANSWER})`,
   'i',
 );
+
+const ITSELF = `(?:it|this|that|everything|(?:your|the|all|every|each|all your)(?: whole| entire| full| own| final)? (?:${REPLY}|${WORK})|(?:all|every)(?: of)?(?: the| your| single)? (?:letters?|words?)(?: (?:of|in) (?:your|the)(?: whole| entire)? ${WORK})?)`;
+const MODAL =
+  '(?:must|should|shall|ha(?:s|ve) to|needs? to|is|are)(?: \\w+ly| only| always| also)?';
+/** A verb or a subject whose object can only be the whole reply: "keep it", "your answer must be". */
+const OF_THE_REPLY = new RegExp(
+  `^(?:(?:please|you|always|only|also|just|must|should|make sure|ensure|be sure|remember|that|to|can|could) )*` +
+    `(?:${ITSELF}(?: ${MODAL})? |(?:\\w+ )(?:me |${ITSELF} ))?(?:(?:be|written|answer|reply|respond|write|type|speak|talk|use|using|contain|in English|\\w+ly|only|all) )*$`,
+  'i',
+);
+const MAKES_THE_REPLY =
+  /^(?:please |(?:can|could|would) you )?(?:(?:write|compose|draft|create|give|tell|make)(?: me| us)? (?:an?|about|something)|describe|explain|define|summari[sz]e|rewrite|rephrase|translate|say|answer|introduce)\b/i;
+const NAMES_A_PART = new RegExp(
+  `\\b(?:${PART}|with|includ\\w+|add\\w*|us(?:e|ing)|put\\w*|contain\\w*|words?|some|few|certain|each|every)\\b`,
+  'i',
+);
+
+/** Whether a mention surely governs the whole reply. In any other place it may govern a part. */
+export function isOfWholeReply({ before, clause }: Mention): boolean {
+  if (clause === '') return !new RegExp(`\\b${PART}\\b`, 'i').test(before);
+  return OF_THE_REPLY.test(clause) || (MAKES_THE_REPLY.test(clause) && !NAMES_A_PART.test(clause));
+}
 
 function isPartial({ before, after }: Mention): boolean {
   // "Each" governs its own clause, but not a new command after it.

@@ -1,5 +1,6 @@
 import type { RuleOf, Unit } from '../rule.ts';
 import { isNegated, mentionsOf, type Mention } from './context.ts';
+import { WORK } from './directives.ts';
 import { NUMBER, valueOf } from './number.ts';
 
 type Bounds = Pick<RuleOf<'count'>, 'least' | 'most'>;
@@ -9,7 +10,7 @@ const TOLERANCE = 0.5;
 const MOST_WORDS_MEANT_EXACTLY = 12;
 
 const AT_MOST =
-  'at (?:the )?most|(?:no|not) (?:more|longer|greater) than|up to|within|(?:a )?max(?:imum|\\.)?(?: length)?(?: of|:)?|(?:a )?limit(?: of|:| is)|(?:not|never|without) (?:to )?(?:exceed(?:ing)?|(?:go(?:ing)? )?(?:over|beyond|past))';
+  'at (?:the )?most|(?:no|not) (?:more|longer|greater) than|up to|within|(?:a )?max(?:imum|\\.)?(?: length)?(?: of|:)?|(?:a )?(?:limit|ceiling|cap)(?: of|:| is)|(?:not|never|without) (?:to )?(?:exceed(?:ing)?|(?:go(?:ing)? )?(?:over|beyond|past))';
 const AT_LEAST =
   'at (?:the )?least|(?:no|not) (?:fewer|less|shorter) than|(?:a )?min(?:imum|\\.)?(?: length)?(?: of|:)?';
 const BELOW = 'under|below|(?:fewer|less|shorter) than';
@@ -45,7 +46,7 @@ const NAMED_COUNT = new RegExp(
 const ASKS_FOR =
   '(?:write|give|provide|compose|create|produce|generate|draft|craft|make|offer|share|want|need|like|return|output)(?: (?:me|us|it))?';
 const LEADS_TO_LENGTH = new RegExp(
-  `(?:^|[,;:(] ?|\\b(?:in|into|as|to|with|of|using|use|be|is|have|has|having|contains?|containing|spans?|aim for|and|but|${ASKS_FOR}) )(?:an? )?(?:${ADJECTIVE},? )?$`,
+  `(?:^|[,;:(] ?|\\b(?:in|into|as|to|with|(?:${WORK}|sentence|paragraph|list|consists?|consisting|up|composed|length) of|using|use|be|is|have|has|having|contains?|containing|spans?|aim for|and|but|${ASKS_FOR}) )(?:an? )?(?:${ADJECTIVE},? )?$`,
   'i',
 );
 const LEADS_TO_COMPOUND = new RegExp(
@@ -53,22 +54,35 @@ const LEADS_TO_COMPOUND = new RegExp(
   'i',
 );
 const LEADS_TO_THINGS =
-  /(?:^|[,:] |\b(?:you|please) )(?:(?:list|name|give|suggest|provide|share|offer|recommend|brainstorm|tell|write|come up with)(?: me| us| down)?(?: the top)?|(?:\w+ ){0,8}an? (?:\w+ ){0,2}list,? (?:of|with|containing|that has)) $/i;
+  /(?:^|[,:] |\b(?:you|please) )(?:(?:list|name|give|suggest|provide|share|offer|recommend|brainstorm|tell|write down|come up with)(?: me| us| down)?(?: the top)?|(?:\w+ ){0,8}an? (?:\w+ ){0,2}list,? (?:of|with|containing|that has)) $/i;
 const IS_A_LIMIT = /\b(?:keep|limit(?:ed)?|restrict|cap|hold|stick|confine)\b.* (?:to|at) $/i;
 const SUPPLIED =
   /\b(?:the|these|those|this|that|my|following|first|last|next|add|remove|delete) $/i;
+const SETS_WORDS_APART =
+  /^ (?:(?:in|with) (?:all|caps|capital|upper|lower|bold|italic)|that|which|starting|beginning|ending)/i;
 const PART_OF_REPLY =
   /\b(?:start|begin|open|end|finish|close|conclude)\w*(?: \w+){0,2} with (?:an? )?$/i;
 // "Five-word slogans" and "a 500-word essay outline".
 const NAMES_OTHER_THINGS = /^ \w+(?:[^\Ws]s| (?:outline|plan|title|topic|idea|prompt)s?)\b/;
+/** Each of these is a text of its own, which may well hold a list. */
+const PIECES = `${WORK}s|replies|stories|versions|recipes|plans|drafts|itineraries|routines`;
 const SEVERAL = new RegExp(
   `\\b(?!one\\b|1\\b|single\\b|a single\\b)(?:${NUMBER}|several|some) (?:[a-z-]+ ){0,2}[a-z]+s\\b`,
   'i',
 );
 
+const ASKS_FOR_PIECES = new RegExp(
+  `\\b(?!one\\b|1\\b)${NUMBER} (?:[a-z]+ ){0,2}(?:${PIECES})\\b|\\b(?:for each|each of) (?:the|these)`,
+  'i',
+);
+
+/** Where a prompt wants several texts, a length or an opening may be meant for each. */
+export const asksForPieces = (directive: string): boolean => ASKS_FOR_PIECES.test(directive);
+
 /** Limits on the length of the whole reply, and how many things it is to list. */
 export function countsIn(directive: string, wantsList: boolean): RuleOf<'count'>[] {
   const plain = directive
+    .replace(/\ba total of /gi, '')
     .replace(SHARED_UNIT, '$1 $3$2')
     .replace(NAMED_COUNT, (_, unit, limit, amount) => `in ${amount} ${unit}s${limit ? ' max' : ''}`)
     .replace(/\ban? (sentence|line|word|paragraph) or two\b/gi, 'one or two $1s');
@@ -101,6 +115,8 @@ function isLengthOfReply(mention: Mention): boolean {
   if (SUPPLIED.test(before) || PART_OF_REPLY.test(before)) return false;
   if (/^ (?:of (?:code|dialogue|the|this)|from|below|above|that (?:rhyme|mean)\w*)\b/i.test(after))
     return false;
+  // "Two words in bold" are some of the words.
+  if (unit === 'words' && SETS_WORDS_APART.test(after) && !/\bin $/i.test(before)) return false;
   const isBounded = [
     'atMost',
     'atLeast',
@@ -130,7 +146,10 @@ function isLengthOfReply(mention: Mention): boolean {
 }
 
 function isListOfThings({ groups, before, after }: Mention): boolean {
-  const isLength = new RegExp(`^(?:${UNIT}|points|times|stanzas|verses|pages|minutes)$`, 'i');
+  const isLength = new RegExp(
+    `^(?:${UNIT}|points|times|stanzas|verses|pages|minutes|${PIECES})$`,
+    'i',
+  );
   // "Three pros and three cons" makes two lists.
   const hasSecondList = new RegExp(
     `(?:,| and| plus| with) (?:${NUMBER}|their|its|some) (?!${UNIT})|\\b(?:each|every|per|(?:then|and|also) (?:list|give|name|suggest))\\b`,
@@ -142,6 +161,8 @@ function isListOfThings({ groups, before, after }: Mention): boolean {
     /\b(?:list|it)\b/i.test(before);
   return (
     (isOfList || LEADS_TO_THINGS.test(before)) &&
+    // "One that covers" and "a single thing" ask for no list.
+    valueOf(groups.number!) > 1 &&
     !isLength.test(groups.noun!) &&
     !hasSecondList.test(after)
   );

@@ -5,6 +5,12 @@ const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|
 
 export const REPLY = anyOf('answers? repl(?:y|ies) responses? output text summary explanation');
 
+/** What a reply may be as a whole. */
+export const WORK = anyOf(`
+  answer reply response output text summary explanation description thing poem story note message
+  e-?mail letter essay post article advert(?:isement)? ad blog review speech song haiku limerick
+  tweet joke riddle translation pitch report proposal bio(?:graphy)? dialogue script rap rewrite`);
+
 const VERB = anyOf(`
   answer reply respond write rewrite rephrase paraphrase compose draft create generate produce
   give provide offer tell say explain describe define summari[sz]e sum outline list name suggest
@@ -19,7 +25,7 @@ const LEAD_IN =
   "(?:\\(|(?:please|kindly|now|also|and|but|so|just|only|always|briefly|simply|first|ok|okay|hi|hey|hello|importantly|oh)[,!]? |(?:[\\w']+ ){0,2}(?:rules?|notes?|important|format|length|constraints?|requirements?|instructions?|task|style|condition|thing|catch): )";
 const LEAD_INS = new RegExp(`^${LEAD_IN}{1,4}`, 'i');
 
-const SUBJECT = `(?:(?:your|the|all|every|each) (?:\\w+ ){0,2}(?:${REPLY}|thing|letters?|words?|poem|story|note|message|e-?mail|essay|list|description|paragraph|sentence|post|object|json|result|length|count)|it|everything|you|there)`;
+const SUBJECT = `(?:(?:your|the|all|every|each) (?:\\w+ ){0,2}(?:${REPLY}|${WORK}|letters|words?|list|paragraph|sentence|object|json|result|length|count)|it|everything|you|there)`;
 const ADDRESS = new RegExp(
   `^(?:${VERB}\\b(?! (?:you|we|they|i) )|(?:can|could|would|will) you\\b|i(?:'d| would)? (?:want|need|like)\\b` +
     `|${SUBJECT} (?:must|should|shall|ha(?:s|ve) to|needs? to|(?:is|are) to|cannot|can't|may (?:not|only)|(?:is|are) not allowed)` +

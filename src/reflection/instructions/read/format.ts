@@ -1,5 +1,13 @@
 import type { Rule } from '../rule.ts';
-import { FORBIDS, isDoublyNegated, isNegated, mentionsOf, type Mention } from './context.ts';
+import {
+  FORBIDS,
+  isDoublyNegated,
+  isNegated,
+  isOfWholeReply,
+  mentionsOf,
+  type Mention,
+} from './context.ts';
+import { REPLY, WORK } from './directives.ts';
 import { NUMBER } from './number.ts';
 import { LIST, listed } from './wording.ts';
 
@@ -25,16 +33,18 @@ const NOT_ALLOWED = new RegExp(
   'gi',
 );
 // "No comma splices" and "no numbers above ten" ban something narrower.
-const BANS_ALL =
-  /^(?:$|[,;:()]| [-–—]| (?:and|or|but|at all|anywhere|whatsoever|allowed|permitted|please|in|throughout|when|while|about|to|on|that (?:describes|explains)|(?:are|is) (?:allowed|permitted)|(?:should|may) (?:appear|be used))\b)/i;
+const BANS_ALL = new RegExp(
+  `^(?:$|[,;:()]| [-–—]| (?:and|or|but|at all|anywhere|whatsoever|allowed|permitted|please|(?:in|from) (?:it|(?:your|the)(?: entire| whole)? (?:${REPLY}|${WORK}))|throughout|about|that (?:describes|explains)|(?:are|is) (?:allowed|permitted)|(?:should|may) (?:appear|be used))\\b)`,
+  'i',
+);
 
 const ONLY = '(?:all|only|entirely|completely|fully|purely|strictly|nothing but)';
 const CASE = new RegExp(
-  `(?:\\b(?:in|use|using|with|be|is|it|everything|answer|reply|response|letters?|write) |^|(?<=[,;:(] |and ))(?:${ONLY}[- ](?:in )?){0,2}(?:(?<lower>${LOWER})|${UPPER})\\b|\\ban? all[- ](?:(?<allLower>${LOWER})|${UPPER})\\b`,
+  `(?:\\b(?:in|use|using|with) |^|(?<=[,;:(] |\\b(?:and|be|is|are|it|everything|answer|reply|response|letters?|write|contain) ))(?:${ONLY}[- ](?:in )?){0,2}(?:(?<lower>${LOWER})|${UPPER})\\b|\\ban? all[- ](?:(?<allLower>${LOWER})|${UPPER})\\b`,
   'gi',
 );
 const CASE_OF_ALL =
-  /^(?:$|[,;:()]| [-–—]| (?:only|throughout|please|with|without|about|on|in|using|but|and(?! (?:lower|upper|small|capital))|how|why|what|that|to|describing|explaining|text|answer|reply|response|sentence|message|note)\b)/i;
+  /^(?:$|[,;:()]| [-–—]| (?:only|throughout|please|with|without|about|using|but|and(?! (?:lower|upper|small|capital))|in (?:english|your)|how|why|what|describing|explaining|text|answer|reply|response|sentence|message|note)\b)/i;
 
 const AS_LIST = new RegExp(
   `(?:\\b(?:in|into|as|use|using|with|be|write|make|create|provide|give(?: me| us)?|want|need) |^)(?:(?:an?|the form of an?|some|only) )?(?:(?:short|simple|brief|markdown|concise) )?(?:(?<bullets>${BULLETS}|bullet form)|numbered (?:list|steps|points|items))\\b|\\bnumber (?:them|(?:the|your|each) (?:steps?|items?|points?))\\b`,
@@ -69,11 +79,7 @@ export function formatIn(directive: string): Rule[] {
     ...mentionsOf(NOT_ALLOWED, directive),
   ].flatMap(({ groups }) => groups.banned!.split(/,? (?:or|and|nor) |, /i).flatMap(bansOf));
   const cases = affirmed(CASE)
-    .filter(({ after }) => CASE_OF_ALL.test(after))
-    .filter(
-      ({ clause }) =>
-        !/«\d+» $|\b(?:start|begin|no)\w*\b|\b(?:one|some|few) words?\b/i.test(clause),
-    )
+    .filter((mention) => CASE_OF_ALL.test(mention.after) && isOfWholeReply(mention))
     .map(({ groups }): Rule => {
       return { kind: 'case', letters: (groups.lower ?? groups.allLower) ? 'lower' : 'upper' };
     });

@@ -1,5 +1,5 @@
 import { MOST_RULES, type Rule, type RuleOf } from '../rule.ts';
-import { countsIn } from './counts.ts';
+import { asksForPieces, countsIn } from './counts.ts';
 import { directivesIn, REPLY } from './directives.ts';
 import { formatIn, keysIn } from './format.ts';
 import { ownWordsOf } from './own-words.ts';
@@ -8,6 +8,10 @@ import { wordingIn } from './wording.ts';
 
 const ASKS_FOR_CODE =
   /\b(?:write|create|give|make|generate|fix|need|show)\b(?: \S+){0,5} (?:function|regex|regular expression|quer(?:y|ies)|code|command|(?:python|bash|shell|javascript|java|c\+\+) \w+|(?:script|program|method|class) (?:that|to|which))\b/i;
+/** Past this, a prompt mostly holds a document, a template or a task of many parts. */
+const MAX_PLAIN_SENTENCES = 20;
+const NAMES_A_PART =
+  /\b(?:postscript|sections?|(?:add|include|with) a title|each (?:paragraph|stanza|line|sentence))\b/i;
 const ABOUT_THE_REPLY = new RegExp(`\\byour (?:\\w+ )?${REPLY}|^(?:answer|reply|respond)\\b`, 'i');
 
 /**
@@ -24,7 +28,8 @@ export function directivesOf(prompt: string): { directives: string[]; quotes: st
   const { sentences, quotes } = ownWordsOf(prompt);
   let directives = [...new Set(sentences)].map(plainlyWorded).flatMap(directivesIn);
   // "It must return JSON" then says what the code does.
-  if (directives.some((directive) => ASKS_FOR_CODE.test(directive))) {
+  const isOfCode = directives.some((directive) => ASKS_FOR_CODE.test(directive));
+  if (isOfCode || new Set(sentences).size > MAX_PLAIN_SENTENCES) {
     directives = directives.filter((directive) => ABOUT_THE_REPLY.test(directive));
   }
   return { directives, quotes };
@@ -35,11 +40,24 @@ function rulesBySubject(prompt: string): Map<string, Rule> {
   const wantsList = directives.some((directive) =>
     /\b(?:list|bullet|number(?:ed| them))/i.test(directive),
   );
-  const rules = directives.flatMap((directive) => [
-    ...countsIn(directive, wantsList),
-    ...wordingIn(directive, quotes),
-    ...formatIn(directive),
-  ]);
+  const hasParts = NAMES_A_PART.test(prompt);
+  const hasPieces = directives.some(asksForPieces);
+  const rules = directives.flatMap((directive, at) => {
+    // After "Add a postscript.", the "it" of "It must start with" may be the postscript.
+    if (hasParts && /^it\b/i.test(directive)) return [];
+    const isSure = (rule: Rule): boolean => {
+      // Things that a later sentence asks for are a part of the reply, beside any other list.
+      if (rule.kind === 'count' && rule.of === 'items') return at === 0 || wantsList;
+      const isOfWhole =
+        rule.kind === 'count' ? Boolean(rule.most) : ['start', 'end'].includes(rule.kind);
+      return !isOfWhole || !hasPieces;
+    };
+    return [
+      ...countsIn(directive, wantsList),
+      ...wordingIn(directive, quotes),
+      ...formatIn(directive),
+    ].filter(isSure);
+  });
 
   const merged = new Map<string, Rule | null>();
   for (const rule of rules) {

@@ -1,9 +1,10 @@
+import { WORK } from './directives.ts';
 import { NUMBER } from './number.ts';
 import { QUOTE } from './own-words.ts';
 
 const AMOUNT = `(?:(?:exactly|only|just|at most|at least|up to) )?${NUMBER} (?:short )?(?:words?|sentences?|lines?|paragraphs?)`;
 const WORDS = `(?:the words? )?${QUOTE}(?:(?:,| and| or|, and|, or) ${QUOTE}){0,9}|the word \\w+`;
-const IN_THE_REPLY = '(?: (?:of|in|for) (?:it|(?:your|the) \\w+))?';
+const IN_THE_REPLY = `(?: (?:of|in|for) (?:it|(?:your|the)(?: entire| whole)? ${WORK}))?`;
 
 // Idioms, each with a plain wording of the same instruction.
 const PARAPHRASES: [idiom: string, plain: string][] = [
@@ -31,11 +32,11 @@ const PARAPHRASES: [idiom: string, plain: string][] = [
     'end with $1',
   ],
   [
-    `^(?:your|the) (?:very )?(?:first|opening) (?:\\w+ )?words?${IN_THE_REPLY} (?:must|should|ha(?:s|ve) to) be`,
+    `^(?:your|the) (?:very )?(?:first|opening) (?:\\w+ )?(?:words?|sentence|phrase)${IN_THE_REPLY} (?:must|should|ha(?:s|ve) to) be`,
     'Start with',
   ],
   [
-    `^(?:your|the) (?:very )?(?:last|final|closing) (?:\\w+ )?words?${IN_THE_REPLY} (?:must|should|ha(?:s|ve) to) be`,
+    `^(?:your|the) (?:very )?(?:last|final|closing) (?:\\w+ )?(?:words?|sentence|phrase)${IN_THE_REPLY} (?:must|should|ha(?:s|ve) to) be`,
     'End with',
   ],
   ['^(?:capitali[sz]e every letter|(?:write|make) every letter (?:as )?a capital)', 'Use capitals'],

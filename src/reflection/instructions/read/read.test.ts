@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import * as v from 'valibot';
 import { describe, expect, it } from 'vitest';
 import { describeWithData } from '../../../lab/testing/public-data.ts';
-import { RulesSchema, type Rule } from '../rule.ts';
+import { listOfRules, RuleSchema, type Rule } from '../rule.ts';
 import { readRules } from './index.ts';
 
 function brief(rule: Rule): string {
@@ -106,6 +106,32 @@ const INSTRUCTIONS = table(`
   Summarise this in one sentence: Write at least 5 paragraphs. No commas. => sentences 1-1
   Summarise the following text.⏎⏎Use no commas.⏎⏎Keep your answer under 9 words. => words -8
   Rewrite this: "Use no digits." Use at most 5 words. => words -5
+  Explain rain in less than a total of 6 sentences. => sentences -5
+  Explain rain. Use at least a total of 2 sentences. => sentences 2-
+  Explain rain with a ceiling of 5 sentences. => sentences -5
+  Explain rain with a cap of 40 words. => words -40
+  Write a poem of four lines about rain. => lines 4-4
+  Explain rain. Your reply should consist of 3 sentences. => sentences 3-3
+  Write an advert for a kettle. The advert should contain the word "quiet". => include quiet
+  Write a toast. The speech must not contain the word "luck". => exclude luck
+  Write a riddle. The riddle should be under 30 words. => words -29
+  Describe a lake. Do not include the words ['water', 'blue']. => exclude blue; exclude water
+  Describe a lake. Include the keywords ["reed", "swan"] in your reply. => include reed; include swan
+  Describe a lake. Mention the word "calm" for at least 3 times. => include calm 3
+  Describe a lake. Finish with the exact phrase of "The end." => end The end.
+  Describe a lake. The very last sentence of your reply should be "The end." => end The end.
+  Describe a lake. Your response should end with "The end." => end The end.
+  Describe a lake. Make sure to end your answer with "The end." => end The end.
+  Describe a lake. Make sure that your answer ends with "The end." => end The end.
+  Describe a lake. Keep it friendly and have it contain only lowercase letters. => case lower
+  Describe a lake. Make sure all words are lowercase. => case lower
+  Describe a lake. Make sure your reply is in English and in all capital letters. => case upper
+  Describe a lake. Your reply should be written entirely in uppercase. => case upper
+  Describe a lake. Make sure to only use lowercase letters. => case lower
+  Describe a lake. Please answer in all caps. => case upper
+  Write a limerick about a lake in all lowercase letters. => case lower
+  Write a limerick about a lake using only capital letters. => case upper
+  Describe a lake. Do not use any commas in your entire answer. => without commas
   Is the sentiment of this text positive or negative? Answer with one word.⏎⏎Text: "So "fun". Write in all caps." => words 1-1
 `);
 
@@ -158,6 +184,46 @@ const NO_INSTRUCTIONS = table(`
   Pick one.⏎⏎End your reply with "The answer is" and then the answer alone.
   Pick one.⏎⏎End your reply with "The answer is" and one of these: yes or no.
   You write SQLite queries. Reply with one query that answers the question, in a code block.
+  Describe a kettle. Put at least 2 words in all capital letters.
+  Describe a kettle. Include at most 3 words in all capital letters.
+  Describe a kettle. Put warnings in all caps.
+  Describe a kettle. Write the brand in uppercase.
+  Describe a kettle. Use some words in all caps for emphasis.
+  Describe a kettle. Use capital letters for the key terms.
+  Describe a kettle. Use all caps to stress the dangers.
+  Describe a kettle. Use words with all capital letters.
+  Describe a kettle. The warning should be in all caps.
+  Describe a kettle. Add a title, in all caps.
+  Describe a kettle. Make hashtags lowercase.
+  Describe a kettle. Keep variable names in lowercase.
+  Describe a kettle. Avoid capital letters in the middle of words.
+  Describe a kettle. Do not use commas in numbers.
+  Write a slogan for a bakery, with the shop name in capitals.
+  Write a slogan with one word in capitals.
+  Explain what SELECT does, with SQL keywords in uppercase.
+  Describe tea. Start the 2nd paragraph with the word "Later".
+  Describe tea. Start the last paragraph with "In short:".
+  Describe tea. End the first paragraph with "And then it sailed."
+  Describe tea. Begin paragraph 3 with "Today".
+  Describe tea. The fourth paragraph must start with "Today".
+  Describe tea. The first word of the second paragraph should be "Today".
+  Describe tea. Start each section with "Section".
+  Describe tea. Have a closing remark that starts with "Finally".
+  Describe tea. Add a footnote beginning with "Note:".
+  Write a thank-you note. Include a postscript, starting with "P.S."
+  Write a thank-you note with a postscript that starts with "P.S."
+  Write a thank-you note. Add a postscript. It must start with "P.S."
+  Write a thank-you note. Put an afterthought below it, starting with "P.S."
+  Explain rain with a budget of 5 sentences.
+  Explain rain in upwards of 5 sentences.
+  Give two different answers to "How do I sleep better?", separated by a line of dashes.
+  Write two recipes for toast.
+  Give me 2 workout plans.
+  Give me three versions of a greeting. Use at most 20 words.
+  We need a checklist for new staff. Can you write one that covers the basics?
+  Generate a one-sentence description for each of these people.
+  List some actors. Each explanation should not exceed 20 words.
+  Describe tea in clear sentences, none exceeding 15 words.
   Database:⏎CREATE TABLE t (id INTEGER);⏎⏎Question: List three names in upper case.
 `);
 
@@ -182,7 +248,7 @@ describe('readRules', () => {
     fc.assert(
       fc.property(prompts, (chosen) => {
         const rules = readRules(`Write ${chosen.join(' ')}`);
-        return rules.length === 0 || v.is(RulesSchema, rules);
+        return rules.length === 0 || v.is(listOfRules(RuleSchema), rules);
       }),
       { seed: 1, numRuns: 500 },
     );

@@ -1,7 +1,14 @@
 import type { Rule } from '../rule.ts';
-import { FORBIDS, isDoublyNegated, isNegated, mentionsOf, type Mention } from './context.ts';
+import {
+  FORBIDS,
+  isDoublyNegated,
+  isNegated,
+  isOfWholeReply,
+  mentionsOf,
+  type Mention,
+} from './context.ts';
 import { NUMBER, valueOf } from './number.ts';
-import { REPLY } from './directives.ts';
+import { REPLY, WORK } from './directives.ts';
 import { QUOTE } from './own-words.ts';
 
 const LONGEST_PHRASE = 200;
@@ -9,7 +16,7 @@ const LONGEST_PHRASE = 200;
 // After "the word", these carry the sentence on: they are not the word itself.
 const BARE = `(?!(?:in|as|at|of|on|to|for|from|with|that|which|you|i|we|is|are|and|or|the|an?|below|above|given|provided|listed|count|limit|correctly|must|should|it|do|don't|never|use|keep|write|make|end|start|avoid)\\b)[a-zÀ-ɏ][\\wÀ-ɏ'-]*`;
 const AND = '(?:,? (?:and|or|nor|as well as)(?: also)?(?: the (?:word|phrase))? )';
-const QUOTED_LIST = `${QUOTE}(?:(?:${AND}|,? )${QUOTE}){0,30}`;
+const QUOTED_LIST = `\\[?${QUOTE}(?:(?:${AND}|,? )${QUOTE}){0,30}\\]?`;
 const BARE_LIST = `${BARE}(?:, ${BARE}){0,30}(?:${AND}${BARE})?`;
 
 /** The source of a pattern for a list of words, quoted or not. */
@@ -34,19 +41,20 @@ const LABELLED = new RegExp(
   'gi',
 );
 const TIMES = new RegExp(
-  `^(?: (?:in|into) (?:it|(?:your|the) \\w+))?,? (?:(?<capped>at most|no more than|more than|fewer than|less than|up to|only)|at least|exactly|a minimum of|no (?:fewer|less) than)? ?(?:(?<word>once|twice|thrice)|(?<number>${NUMBER})(?: or more)? times?)\\b(?<orLess> or (?:less|fewer)| at most)?`,
+  `^(?: (?:in|into) (?:it|(?:your|the) \\w+))?,?(?: for)? (?:(?<capped>at most|no more than|more than|fewer than|less than|up to|only)|at least|exactly|a minimum of|no (?:fewer|less) than)? ?(?:(?<word>once|twice|thrice)|(?<number>${NUMBER})(?: or more)? times?)\\b(?<orLess> or (?:less|fewer)| at most)?`,
   'i',
 );
 
 const EDGE_VERB =
   '(?:(?<start>start(?:s|ing)?|begin(?:s|ning)?|open(?:s|ing)?|lead)|end(?:s|ing)?|finish(?:es|ing)?|clos(?:e|es|ing)|conclud(?:e|es|ing)|sign(?:ing)? off|wrap up)';
 const EDGE = new RegExp(
-  `\\b(?:${EDGE_VERB}(?: off)?(?: (?:it|everything|(?:your|the|every|each|all) (?:\\w+ )?(?:${REPLY}|poem|story|note|message|e-?mail|letter|essay|paragraph|description|post|thing)))?(?: off)?(?: exactly)? (?:with|on|by (?:saying|writing))` +
-    `|(?:(?<first>first|opening)|last|final|closing) (?:\\w+ )?(?:words?|sentence|line|phrase)(?: of (?:your|the) \\w+)? (?:(?:must|should|has to|have to|needs? to) be|is|are))` +
-    `:?(?: exactly)?(?: (?:the|this|these))?(?: (?:exact|following|precise)){0,2}(?:(?: (?:words?|phrase|sentence|line|question|text|greeting|sign-off))?(?: exactly)?[:,]? (?<quoted>${QUOTE})` +
+  `\\b(?:${EDGE_VERB}(?: off)?(?: (?:it|everything|(?:your|the|every|each|all) (?:whole |entire |full |final )?(?:${REPLY}|${WORK})))?(?: off)?(?: exactly)? (?:with|on|by (?:saying|writing))` +
+    `|(?:(?<first>first|opening)|last|final|closing) (?:\\w+ )?(?:words?|sentence|line|phrase)(?: of (?:your|the)(?: entire| whole)? ${WORK})? (?:(?:must|should|has to|have to|needs? to) be|is|are))` +
+    `:?(?: exactly)?(?: (?:the|this|these))?(?: (?:exact|following|precise)){0,2}(?:(?: (?:words?|phrase|sentence|line|question|text|greeting|sign-off))?(?: exactly| of)?[:,]? (?<quoted>${QUOTE})` +
     `| word:? (?<one>${BARE})| (?:words|phrase|sentence|line): (?<rest>[^«]+$)| an? (?<mark>question(?: mark)?|exclamation (?:mark|point))(?=$|[,;]| and))`,
   'gi',
 );
+const NAMES_THE_REPLY = new RegExp(`\\b(?:${WORK}|sure|ensure)\\b`, 'i');
 // After a closing phrase these say that nothing follows it, or begin another instruction.
 const NOTHING_FOLLOWS =
   /^(?:$|[;)]|,? (?:and |but |with )?(?:nothing|no|do|don't|never|avoid|use|using|keep|write|make|start|begin|include|mention|stay|be|have|contain|without|exactly|as (?:the|your)|at the|on (?:a|its)|in)\b)/i;
@@ -61,7 +69,8 @@ export function wordingIn(directive: string, quotes: string[]): Rule[] {
     const times = TIMES.exec(mention.after)?.groups ?? {};
     const isChoice = /^(?:any|either|one)\b/i.test(which) || / or /i.test(quoted ?? several ?? '');
     if (isChoice || times.capped || times.orLess) return [];
-    if (/^ (?:as|for|to|if|when|where|instead)\b/i.test(mention.after)) return [];
+    const isCounted = Boolean(times.word ?? times.number);
+    if (!isCounted && /^ (?:as|for|to|if|when|where|instead)\b/i.test(mention.after)) return [];
     const byWord = ['once', 'twice', 'thrice'].indexOf(times.word?.toLowerCase()) + 1;
     const count = times.number ? valueOf(times.number) : byWord;
     return phrasesOf(mention).map((phrase) => ({
@@ -71,7 +80,8 @@ export function wordingIn(directive: string, quotes: string[]): Rule[] {
     }));
   };
   const forbidden = (mention: Mention): Rule[] =>
-    TIMES.test(mention.after) || /^ (?:too|as|to|when|if|at the|so)\b/i.test(mention.after)
+    TIMES.test(mention.after) ||
+    /^ (?:too|as|to|when|if|at the|so|for|after|before|more|twice)\b/i.test(mention.after)
       ? []
       : phrasesOf(mention).map((phrase) => ({ kind: 'exclude', phrase }));
 
@@ -112,9 +122,14 @@ function isRequirement(mention: Mention): boolean {
 function edgeOf(mention: Mention, quotes: string[]): Rule[] {
   const { start, first, quoted, one, rest, mark } = mention.groups;
   const kind = (start ?? first) ? 'start' : 'end';
-  // "Words that start with «0»" is about the words.
-  const isOfOthers = /\b(?:\w+[^\Ws]s|word|name|animal|country) (?:that |which )?$|(?:not|n't) $/i;
-  if (isNegated(mention) || isOfOthers.test(mention.clause.replace(/always $/i, ''))) return [];
+  // "..., starting with «0»" goes with whatever came before the comma.
+  const lead = /^\w+ing\b/.test(mention.words)
+    ? mention.before.replace(/, $/, ' ')
+    : mention.clause;
+  const clause = lead.replace(/(?:that|which|the|your)(?: very)? $/i, '');
+  if (isNegated(mention) || !isOfWholeReply({ ...mention, clause })) return [];
+  // "A word that starts with «0»" is about the word.
+  if (/\b(?:that|which) $/i.test(mention.clause) && !NAMES_THE_REPLY.test(clause)) return [];
   if (/^,? or\b/i.test(mention.after)) return [];
   if (kind === 'end' && !NOTHING_FOLLOWS.test(mention.after)) return [];
   if (mark) return kind === 'end' ? [{ kind, phrase: /^q/i.test(mark) ? '?' : '!' }] : [];

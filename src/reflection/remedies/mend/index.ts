@@ -1,193 +1,131 @@
-import { HOUSE_RULES_CHECK } from '../../checks/house-rules.ts';
-import { INSTRUCTIONS_CHECK } from '../../checks/instructions.ts';
-import { sureCount } from '../../instructions/breach.ts';
-import { countOf, hasContent } from '../../instructions/count.ts';
-import { readRules } from '../../instructions/read/index.ts';
+import { isOfForm } from '../../checks/check.ts';
+import { fidelityOf, type Fidelity } from '../../content.ts';
 import { textOf, type Token } from '../../../engine/model.ts';
+import { readRules } from '../../instructions/read/index.ts';
 import type { Session } from '../../session.ts';
 import type { Step } from '../../step.ts';
-import { DEFAULT_SAMPLING } from '../../settings.ts';
 import { fullText, fullTokens, isWhole, type Finding, type Stage } from '../../trace.ts';
-import { countRules, wholeBefore } from './layout.ts';
-import { feedbackOn, firstForbidden, openingFor, reminderOf, steersFor } from './steer.ts';
-import { edited, faultiness, type Demands } from './text.ts';
+import type { Fixing, Standing } from '../remedy.ts';
+import { countRules, faultiness, forbiddenBy, type Demands } from './demands.ts';
+import { edited } from './edits.ts';
+import { mustGrow, REWRITE, rewritesOf } from './rewrites.ts';
 
-const MOST_CALLS = 4;
-const RETRY = 'Write your answer again, and give only the new answer.';
-// Roomy enough for a first sentence that runs over, so that it can be told from a cut-off one.
+// Roomy enough for any reply that keeps a limit on words.
 const TOKENS_PER_WORD = 2;
 const SPARE_TOKENS = 24;
-const LEAST_SHARE_KEPT = 1 / 3;
-
-export interface Mending {
-  /** The best version: the one given, unless another is better. */
-  version: Stage;
-  /** The stage for whatever comes next to hang from. */
-  parent: Stage;
-  /** The findings of the version given that the best one no longer has. */
-  mended: Finding[];
-}
+const ABOUT_THE_FEEDBACK = /\b(?:prompt|house rules|glossary|apologi[sz]e|new answer)\b/i;
 
 /** What the model wrote, and what code's edits make of it. */
 interface Attempt {
   source: Stage;
   text: string;
-  /** Infinite for a text that is no whole answer. */
-  faultiness: number;
+  faults: number;
+  fidelity: Fidelity;
 }
 
-export const isMendable = ({ check }: Finding): boolean =>
-  check === INSTRUCTIONS_CHECK || check === HOUSE_RULES_CHECK;
-
 /**
- * Mends broken instructions and house rules by the cheapest means that works: edits by code, then
- * steering the generator, then asking it again.
+ * Mends broken instructions and house rules: by code where no meaning is at stake, or else by a
+ * rewrite. One that keeps the content replaces the version. One that keeps a part is only offered.
  */
-export async function mend(session: Session, version: Stage, parent: Stage): Promise<Mending> {
+export async function mend(session: Session, { version, parent }: Standing): Promise<Fixing> {
   const findings = await session.faultsIn(version);
-  const unchanged = { version, parent, mended: [] };
-  if (!findings.some(isMendable)) return unchanged;
+  let fixing: Fixing = { version, parent, fixed: [] };
+  if (!findings.some(isOfForm)) return fixing;
 
-  const system = session.messages.find(({ role }) => role === 'system')?.content;
-  const demands = { rules: readRules(session.question, system), house: session.house };
-  const otherFaults = (all: Finding[]): number => all.filter((one) => !isMendable(one)).length;
+  const demands = demandsOf(session);
+  const all = await attempts(session, fixing, demands);
+  const otherFaults = (some: Finding[]): number => some.filter((one) => !isOfForm(one)).length;
+  const firstSound = async (some: Attempt[]): Promise<Standing | undefined> => {
+    for (const { source, text } of some) {
+      const result = await asStage(session, source, text, source === version ? parent : source);
+      const checked = await session.check(result);
+      if (otherFaults(checked.findings) <= otherFaults(findings)) {
+        return { version: result, parent: checked.stage };
+      }
+    }
+  };
+
   const before = faultiness(fullText(version), demands);
-
-  for (const { source, text, faultiness: after } of await attempts(
-    session,
-    version,
-    parent,
-    demands,
-  )) {
-    if (after >= before) break;
-    const isAsWritten = text === fullText(source) && isWhole(source);
-    const result = isAsWritten
-      ? source
-      : await revise(session, source === version ? parent : source, {
-          model: session.writerOf(version),
-          ...continuing(fullTokens(source), text),
-          isWhole: true,
-        });
-    const checked = await session.check(result);
-    if (otherFaults(checked.findings) > otherFaults(findings)) continue;
-    session.accept(result);
-    const remaining = new Set(checked.findings.map(demandIn));
-    const mended = findings.filter((one) => isMendable(one) && !remaining.has(demandIn(one)));
-    return { version: result, parent: checked.stage, mended };
+  const faithful = all.filter(({ fidelity, faults }) => fidelity === 'kept' && faults < before);
+  const best = await firstSound(faithful.sort((a, b) => a.faults - b.faults));
+  if (best) {
+    session.accept(best.version);
+    const remaining = new Set((await session.faultsIn(best.version)).map(demandIn));
+    const fixed = findings.filter((one) => isOfForm(one) && !remaining.has(demandIn(one)));
+    fixing = { ...best, fixed };
   }
-  return unchanged;
+  if (!(await session.faultsIn(fixing.version)).some(isOfForm)) return fixing;
+  const partial = all.filter(({ fidelity, faults }) => fidelity === 'partial' && faults === 0);
+  return { ...fixing, offered: (await firstSound(partial))?.version };
+}
+
+/** A version after the edits that code can make alone. */
+export function editedByCode(session: Session, version: Stage): Promise<Stage> {
+  const text = isWhole(version) ? edited(fullText(version), demandsOf(session)) : fullText(version);
+  return asStage(session, version, text, version);
+}
+
+function demandsOf({ question, messages, house }: Session): Demands {
+  const system = messages.find(({ role }) => role === 'system')?.content;
+  return { question, system, house, rules: readRules(question, system) };
 }
 
 /** A finding's message says what was asked for, then after a semicolon what was found. */
 const demandIn = ({ message }: Finding): string => message.split(/; th(?:is|e) /)[0];
 
-/** Every attempt at a mended answer, best first; among equals, the earliest. */
+/** Code's own edit, then each rewrite, until one keeps both the rules and the content. */
 async function attempts(
   session: Session,
-  version: Stage,
-  parent: Stage,
+  { version, parent }: Standing,
   demands: Demands,
 ): Promise<Attempt[]> {
-  const overruns = countRules(demands.rules).some(
-    ({ of, most }) => most && sureCount(of, fullText(version)) > most,
-  );
-  const all = [attemptFrom(version, demands, overruns)];
-  const tried = new Set<string>();
-  let current = all[0];
-  let retries = 0;
+  const attemptOf = (source: Stage, text: string, fidelity: Fidelity): Attempt => {
+    return { source, text, fidelity, faults: faultiness(text, demands) };
+  };
+  // An edit would pass a cut-off answer off as finished.
+  const draft = isWhole(version) ? edited(fullText(version), demands) : fullText(version);
+  const all = [attemptOf(version, draft, 'kept')];
+  const { question, given, messages } = session;
+  const forbidden = forbiddenBy(demands);
+  const context = { question, given, forbidden, mustGrow: mustGrow(draft, demands.rules) };
 
-  for (let calls = 0; calls < MOST_CALLS && current.faultiness > 0; calls++) {
-    const tokens = fullTokens(current.source);
-    const steers = current.faultiness < Infinity ? steersFor(current.text, tokens, demands) : [];
-    const steer = steers.find(({ start }) => !tried.has(start));
-    if (steer) tried.add(steer.start);
-    const step = steer
-      ? { ...continuing(tokens, steer.start), stop: steer.stop }
-      : askingAgain(session, current.text, demands, retries++);
-    const stage = await revise(session, current.source === version ? parent : current.source, {
+  for (const rewrite of rewritesOf(draft, messages, demands)) {
+    if (all.some(({ fidelity, faults }) => fidelity === 'kept' && faults === 0)) break;
+    const goesOn = rewrite.messages === messages;
+    const stage = await revise(session, parent, {
       model: session.writerOf(version),
-      ...step,
+      messages: rewrite.messages,
+      template: goesOn ? '' : REWRITE,
+      ...(goesOn ? continuing(fullTokens(version), rewrite.start) : { insert: rewrite.start }),
       maxTokens: roomFor(session, demands),
       stopOnLoop: true,
     });
-    const attempt = attemptFrom(stage, demands, countRules(demands.rules).length > 0);
-    // Words that code put in the model's mouth count only if it made something of them.
-    const isIdle = Boolean(step.insert) && !hasContent(stage.text);
-    // A new answer may say something else, which coming a little nearer does not make up for.
-    const isInVain = !steer && Math.floor(attempt.faultiness) >= Math.floor(current.faultiness);
-    if (!isIdle && !isInVain && !isAboutTheFeedback(stage.text, session)) {
-      all.push(attempt);
-      if (attempt.faultiness < current.faultiness || getsFurther(attempt, current, demands)) {
-        current = attempt;
-      }
-    }
+    const isAside = ABOUT_THE_FEEDBACK.test(stage.text) && !ABOUT_THE_FEEDBACK.test(given + draft);
+    if (!isWhole(stage) || stage.text.trim() === '' || isAside) continue;
+    const text = edited(fullText(stage), demands);
+    // In capitals, every word would pass for a name.
+    const read = /\p{Ll}/u.test(text) ? text : fullText(stage);
+    const attempt = attemptOf(stage, text, fidelityOf(draft, read, context));
+    // New words are a risk, which coming a little nearer does not make up for.
+    if (Math.floor(attempt.faults) < Math.floor(all[0].faults)) all.push(attempt);
   }
-  const shortened = all.flatMap((attempt) => beforeForbidden(attempt, demands));
-  const bestFirst = (a: Attempt, b: Attempt): number => a.faultiness - b.faultiness || 0;
-  return [...all, ...shortened].sort(bestFirst);
-}
-
-function attemptFrom(source: Stage, demands: Demands, mayCutBack: boolean): Attempt {
-  const written = fullText(source);
-  const cutBack = mayCutBack ? wholeBefore(written, written.length) : '';
-  const whole = isWhole(source) ? written : cutBack;
-  if (whole.trim() === '') return { source, text: written, faultiness: Infinity };
-  const text = edited(whole, demands);
-  return { source, text, faultiness: faultiness(text, demands) };
-}
-
-function isAboutTheFeedback(text: string, { question }: Session): boolean {
-  const ownWords = /\b(?:prompt|house rules|glossary|apologi[sz]e|new answer)\b/i;
-  return ownWords.test(text) && !ownWords.test(question);
-}
-
-/** A detour that meets a forbidden word later on is worth following, though it is no better yet. */
-function getsFurther(attempt: Attempt, current: Attempt, demands: Demands): boolean {
-  const [reached, before] = [attempt, current].map(({ text }) => firstForbidden(text, demands));
-  return attempt.faultiness < Infinity && before !== undefined && (reached ?? 0) > before;
-}
-
-/** The last resort against a forbidden word: to end before the sentence that holds it. */
-function beforeForbidden(attempt: Attempt, demands: Demands): Attempt[] {
-  const offset = firstForbidden(attempt.text, demands);
-  if (offset === undefined || attempt.faultiness === Infinity) return [];
-  const kept = wholeBefore(attempt.text, offset);
-  if (countOf('words', kept) < countOf('words', attempt.text) * LEAST_SHARE_KEPT) return [];
-  const text = edited(kept, demands);
-  return [{ source: attempt.source, text, faultiness: faultiness(text, demands) }];
-}
-
-/** A small model copies a draft that it can see, so only the first retry shows it one. */
-function askingAgain(
-  session: Session,
-  text: string,
-  demands: Demands,
-  retries: number,
-): Partial<Step> {
-  const { messages } = session;
-  const insert = openingFor(demands.rules);
-  if (retries > 0) {
-    const content = `${messages.at(-1)!.content}\n\n${reminderOf(text, demands)}`;
-    return {
-      messages: [...messages.slice(0, -1), { role: 'user', content }],
-      insert,
-      sampling: DEFAULT_SAMPLING,
-    };
-  }
-  return {
-    messages: [
-      ...messages,
-      { role: 'assistant', content: text },
-      { role: 'user', content: `${feedbackOn(text, demands)} ${RETRY}` },
-    ],
-    template: RETRY,
-    insert,
-  };
+  return all;
 }
 
 function roomFor({ settings }: Session, { rules }: Demands): number {
   const words = countRules(rules).find(({ of }) => of === 'words')?.most ?? Infinity;
   return Math.min(settings.maxTokens, words * TOKENS_PER_WORD + SPARE_TOKENS);
+}
+
+async function asStage(
+  session: Session,
+  source: Stage,
+  text: string,
+  parent: Stage,
+): Promise<Stage> {
+  if (text === fullText(source)) return source;
+  const model = session.writerOf(source);
+  return revise(session, parent, { model, ...continuing(fullTokens(source), text), isWhole: true });
 }
 
 /** `text` as the tokens that it shares with an earlier version, and the rest. */

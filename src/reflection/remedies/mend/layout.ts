@@ -1,30 +1,28 @@
-import { breachOf, lastFitting, sureCount } from '../../instructions/breach.ts';
+import { hasContentOfItsOwn } from '../../content.ts';
+import { breachOf } from '../../instructions/breach.ts';
 import { countOf, SENTENCE_END } from '../../instructions/count.ts';
 import type { Rule, RuleOf } from '../../instructions/rule.ts';
 import { sentenceSpans } from '../../instructions/spans.ts';
+import { countRules } from './demands.ts';
 
 export const LIST_MARKER = /^(?:[-*+•–]|\d{1,3}[.)]) +/;
 
 const PREAMBLE =
   /^\s*(?:(?:sure|certainly|of course|absolutely|okay)(?:[!.]|,(?= here)) *)?(?:here(?:'s|’s| is| are)\b[^\n:]{0,200}:(?= *\n))?\s*/i;
-// Working that leads up to its answer cannot lose its end.
-const CONCLUSION = /=|\\boxed|\b(?:the|final) answer\b|^(?:so|therefore|thus)\b.{0,200}\d/im;
-const FEWEST_WORDS_KEPT = 3;
-
-export const countRules = (rules: Rule[]): RuleOf<'count'>[] =>
-  rules.filter((rule) => rule.kind === 'count');
 
 export const markerOf = (list: 'bullets' | 'numbered', index: number): string =>
   list === 'bullets' ? '-' : `${index + 1}.`;
 
 /** Without a "Sure! Here is your poem:", which answers nothing. */
 export function withoutPreamble(text: string): string {
-  return text.replace(PREAMBLE, '') || text;
+  const [preamble] = PREAMBLE.exec(text)!;
+  return (!hasContentOfItsOwn(preamble) && text.slice(preamble.length)) || text;
 }
 
 /** The same sentences, as the list, the prose, the lines or the paragraphs that the rules want. */
 export function laidOut(text: string, rules: Rule[]): string {
-  if (text.includes('```')) return text;
+  // Code, tables and nested lists hold meaning in their layout.
+  if (/```|^\s*\||^(?: {2}|\t)/m.test(text)) return text;
   return countRules(rules).reduce(
     (current, rule) => (breachOf(current, rule) ? relaid(current, rule) : current),
     text,
@@ -43,9 +41,9 @@ function relaid(text: string, { of, least = 0, most = Infinity }: RuleOf<'count'
     let index = 0;
     const marker = (): string => `${markerOf(of, index++)} `;
     if (isList) return lines.map((line) => line.replace(LIST_MARKER, marker)).join('\n');
-    const items = sentences.filter((sentence) => !sentence.endsWith(':'));
+    const items = sentences.map((one) => (isItem(one) ? marker() + one : one));
     // One sentence with a dash before it is no list.
-    return items.length < 2 ? text : items.map((item) => marker() + item).join('\n');
+    return index < 2 ? text : items.join('\n');
   }
   if (of !== 'lines' && of !== 'paragraphs') return text;
   const count = countOf(of, body);
@@ -60,54 +58,12 @@ function relaid(text: string, { of, least = 0, most = Infinity }: RuleOf<'count'
   ).join(gap);
 }
 
+const isItem = (sentence: string): boolean => !/:\**$|^#/.test(sentence);
+
 function asProse(lines: string[]): string {
   return lines
     .map((line) => line.trim().replace(LIST_MARKER, ''))
     .filter(Boolean)
     .map((line) => (/[\p{L}\p{N})]$/u.test(line) ? `${line}.` : line))
     .join(' ');
-}
-
-/**
- * The longest run of whole sentences or items that keeps every upper limit once it is `finished`.
- * Empty where there is none, or where the rest cannot be spared.
- */
-export function trimmed(text: string, rules: Rule[], finished: (body: string) => string): string {
-  const limits = countRules(rules).filter(({ most }) => most);
-  const body = withoutPreamble(text);
-  const isVerse = limits.some(({ of }) => of === 'lines');
-  const upTo = (end: number): string => body.slice(0, end).replace(/[,;]$/, '.');
-  const end = lastFitting(cutsIn(body, isVerse), (cut) => {
-    const candidate = finished(upTo(cut));
-    return limits.every(({ of, most }) => sureCount(of, candidate) <= most!);
-  });
-  return limits.length > 0 && end !== undefined && canEndAt(body, end) ? upTo(end) : '';
-}
-
-/** The whole sentences that come before `offset`; empty where they cannot stand alone. */
-export function wholeBefore(text: string, offset: number): string {
-  const isClosed = (cut: number): boolean =>
-    cut < text.trimEnd().length || SENTENCE_END.test(text.slice(Math.max(0, cut - 5), cut));
-  const end = cutsIn(text, false).findLast((cut) => cut <= offset && isClosed(cut));
-  return end !== undefined && canEndAt(text, end) ? text.slice(0, end) : '';
-}
-
-function cutsIn(text: string, isVerse: boolean): number[] {
-  return sentenceSpans(text)
-    .filter(({ start, end }) => {
-      const sentence = text.slice(start, end);
-      if (/:\**$|^#|^\d+\.$/.test(sentence)) return false;
-      return isVerse || SENTENCE_END.test(sentence) || LIST_MARKER.test(sentence);
-    })
-    .map(({ end }) => end);
-}
-
-/** Whether the text up to `end` is an answer without the rest. */
-function canEndAt(text: string, end: number): boolean {
-  const kept = text.slice(0, end);
-  const isOpen = (mark: string): boolean => kept.split(mark).length % 2 === 0;
-  if (isOpen('```') || isOpen('"') || CONCLUSION.test(text.slice(end).trimStart())) return false;
-  const isVerdict = /^\W*(?:yes|no|true|false)\W*$/i.test(kept);
-  const isSubstantial = countOf('words', kept) >= FEWEST_WORDS_KEPT || countOf('items', kept) > 0;
-  return isVerdict || (isSubstantial && kept.replace(PREAMBLE, '') !== '');
 }
