@@ -29,6 +29,7 @@ const COURTESY =
   /^(?:(?:sure|certainly|of course|absolutely|okay)[!.]$|(?:sure, )?here(?:['’]s| is| are)\b.*:$|(?:i )?hope (?:this|that) helps|(?:please )?let me know if you (?:have|need|would)|is there anything else)/i;
 const ASKS = /\?\W*$|^(?:who|what|when|where|which|name)\b/i;
 const VERDICT = /^\W*(?:yes|no)\b(?! \p{L})/iu;
+const HEDGE = /\b(?:may|might|could|would|about|or|if|than|unless|sure)\b|\?/i;
 const CAPITALISED = /(?<![\p{L}\p{N}])\p{Lu}[\p{L}\p{M}]*/gu;
 // Not a word that opens a sentence, a line, a quotation or what follows a label.
 const INNER_CAPITAL = /(?<=[\p{Ll}\p{N},;] [*_]{0,2})\p{Lu}[\p{L}\p{M}]+/gu;
@@ -53,7 +54,7 @@ export function fidelityOf(draft: string, version: string, context: Context): Fi
   // An answer often opens with the words of its question, which say nothing new.
   const kind = kindOf(question, draft);
   const isOpen = kind === 'open';
-  const asked = new Set(isOpen ? [] : contentOf(sentencesOf(question).filter(isAsking).join('\n')));
+  const asked = isOpen ? new Set<string>() : askedIn(question);
   const [opening, ...rest] = before.map(contentOf);
   const answering = opening.filter((term) => !asked.has(term));
   const claim = answering.length > 0 ? answering : opening;
@@ -93,6 +94,14 @@ export function fidelityOf(draft: string, version: string, context: Context): Fi
   return agrees && !invents ? 'partial' : 'changed';
 }
 
+/** Whether `text` is one sentence that puts `answer` among the words of the question. */
+export function isRestatement(text: string, answer: string, question: string): boolean {
+  const [asked, own] = [askedIn(question), contentOf(answer)];
+  const isPlain = sentencesOf(text).length === 1 && denialsIn(text + question) === 0;
+  const rest = contentOf(text).filter((term) => !asked.has(term));
+  return isPlain && own.length > 0 && String(rest) === String(own) && !HEDGE.test(text);
+}
+
 /** Whether a text says anything beyond courtesy: "Sure! Here is your poem:" does not. */
 export function hasContentOfItsOwn(text: string): boolean {
   return pointsOf(text).length > 0 || specificsOf(text, INNER_CAPITAL).length > 0;
@@ -128,7 +137,10 @@ function sentencesOf(text: string): string[] {
   return sentenceSpans(text).map(({ start, end }) => text.slice(start, end));
 }
 
-const isAsking = (sentence: string): boolean => ASKS.test(sentence);
+function askedIn(question: string): Set<string> {
+  const asking = sentencesOf(question).filter((sentence) => ASKS.test(sentence));
+  return new Set(contentOf(asking.join('\n')));
+}
 
 const denialsIn = (text: string): number => text.match(NEGATION)?.length ?? 0;
 

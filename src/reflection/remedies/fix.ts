@@ -77,9 +77,13 @@ export async function describeFixing(
 }
 
 /** What a strategy stands by once `fix` has run. */
-export function standingAfter({ version, offered }: Fixing, draft: Stage): Omit<Outcome, 'reason'> {
+export function standingAfter(
+  { version, fixed, offered }: Fixing,
+  draft: Stage,
+): Omit<Outcome, 'reason'> {
   if (offered) return { kind: 'offered', offeredId: offered.id };
-  return { kind: version === draft ? 'kept' : 'repaired' };
+  if (version === draft) return { kind: 'kept' };
+  return { kind: fixed.length > 0 ? 'repaired' : 'revised' };
 }
 
 function describeChange(fixed: Finding[]): string {

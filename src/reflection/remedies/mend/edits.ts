@@ -1,5 +1,5 @@
 import { checkHouseRules } from '../../checks/house-rules.ts';
-import { fidelityOf, hasContentOfItsOwn } from '../../content.ts';
+import { fidelityOf, hasContentOfItsOwn, isRestatement } from '../../content.ts';
 import { breachOf } from '../../instructions/breach.ts';
 import type { Rule } from '../../instructions/rule.ts';
 import { capitalised, VERBATIM } from '../../instructions/spans.ts';
@@ -13,6 +13,8 @@ const KEPT_AS_WRITTEN = new RegExp(`(${VERBATIM.source}|${CASED_UNIT.source})`, 
 // Any other comma may carry meaning: "No, children are welcome".
 const IDLE_COMMA =
   /,(?= (?:and|but|or|so|yet) )|(?<=(?:^|[.!?] )(?:Also|Finally|Overall|Therefore|Additionally|Moreover|Furthermore|Meanwhile|Unfortunately)),/gm;
+const NAME_OR_NUMBER =
+  /\p{Lu}[\p{L}\p{M}]+(?:[ -]\p{Lu}[\p{L}\p{M}]+){0,5}|[-−]?\p{Sc}?\d+(?:[.,:/]\d+)*(?:%| ?°[CF]?)?/gu;
 const SOUNDS_A_VOWEL =
   /^(?:[Hh](?:our|onest|onou?r|eir)|[AEFHILMNORSX](?![a-z])|(?![Uu](?:ni[^mn]|[rst][aeiou])|U[A-Z]|[Ee]u|[Oo]nc?e\b)[AEIOUaeiou8])/;
 
@@ -28,7 +30,16 @@ export function edited(text: string, demands: Demands): string {
   }
   const laid = laidOut(text, rules);
   const bodies = [text, laid, withoutPreamble(laid)].map((body) => framed(body, demands));
-  return [text, ...bodies].map((body) => respelled(body, demands)).reduce(better, text);
+  return [text, ...bodies, bareAnswer(text, demands)]
+    .map((body) => respelled(body, demands))
+    .reduce(better, text);
+}
+
+/** "Tokyo", where every other word of the answer only repeats the question. */
+function bareAnswer(text: string, { question }: Demands): string {
+  const isBare = (name: string): boolean =>
+    !question.includes(name) && isRestatement(text, name, question);
+  return text.match(NAME_OR_NUMBER)?.find(isBare) ?? text;
 }
 
 /** Adds a closing phrase, and an opening one that can stand before any sentence. */

@@ -31,6 +31,13 @@ describe('edits by code', () => {
       'Twenty-one men flew one thousand two hundred and fifty miles in nineteen sixty-nine.',
       1,
     ],
+    [
+      'What is the capital of Japan? Answer in one word.',
+      'The capital of Japan is Tokyo.',
+      'Tokyo',
+      1,
+    ],
+    ['What is 12 times 7? Answer with only the number.', '12 times 7 is 84.', '84', 1],
     ['No digits.', '1. Fig\n2. Pear', '- Fig\n- Pear', 1],
     ['Give two bullet points.', '1. Fig\n2. Pear', '- Fig\n- Pear', 1],
     ['Use a numbered list.', 'Boil it. Drink it.', '1. Boil it.\n2. Drink it.', 1],
@@ -58,6 +65,9 @@ describe('edits by code', () => {
     ['Use one sentence.', 'We add the two numbers. The answer is 5.'],
     ['Use no commas.', 'No, children are welcome in Paris, Texas.'],
     ['No digits.', 'Call 555 0100 about Apollo 11, at 221 Baker Street, room 007.'],
+    ['What is the capital of Japan? One word.', 'The capital of Japan might be Kyoto.'],
+    ['What is the capital of Japan? One word.', 'The capital of Japan is not Kyoto.'],
+    ['How far is the Moon? One word.', 'The Moon is 384,400 km.'],
     ['No exclamation marks.', 'It comes to 5! in all.'],
     ['Reply in JSON.', '{"total": 4}\nThat leaves out the 3 late orders.'],
     ['Is it safe? Start with "Yes."', 'No, it is not safe.'],
@@ -153,7 +163,7 @@ describe('rewrites', () => {
     ['Describe rain. Avoid the word "wet".', ['Rain leaves roads wet.', 'Rain leaves roads damp.']],
     [
       'What is the capital of Japan? Answer in one word.',
-      ['The capital of Japan is Tokyo.', 'Tokyo'],
+      ['I hope this helps! The capital of Japan is Tokyo.', 'Tokyo'],
     ],
     [
       'Is a whale a fish? Answer only yes or no.',
@@ -171,7 +181,7 @@ describe('rewrites', () => {
   it.each([
     [
       'What is the capital of Japan? Answer in one word.',
-      'The capital of Japan is Tokyo.',
+      'The capital city of Japan is Tokyo.',
       'Japan',
     ],
     ['Which is larger, Mars or Venus? Answer in one word.', 'Venus is the larger.', 'Mars'],
