@@ -9,6 +9,8 @@ const STEPS = {
     message: 'Installing packages…',
     output: 'node_modules/.package-lock.json',
     inputs: ['package-lock.json'],
+    // Under a Node that the bundler does not support, npm silently leaves out its native part.
+    isBroken: () => !namesIn('node_modules/@rolldown').some((name) => name.startsWith('binding-')),
     // As `prepare` of a global install from git, this inherits --global. No dependency needs its
     // install script, and that of onnxruntime-node fetches CUDA libraries that we never load.
     command:
@@ -36,6 +38,19 @@ const STEPS = {
   },
 };
 
+function namesIn(folder) {
+  return existsSync(folder) ? readdirSync(folder) : [];
+}
+
+function checkNode() {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if ((major === 20 && minor >= 19) || (major === 22 && minor >= 12) || major > 22) return;
+  console.error(
+    `Second Thought needs Node 20.19 or a later 20, or 22.12 or later, and this is Node ${process.versions.node}. Install a current Node from https://nodejs.org, and run the command again.`,
+  );
+  process.exit(1);
+}
+
 function lastChange(path) {
   if (!existsSync(path)) return 0;
   const stats = statSync(path);
@@ -43,12 +58,13 @@ function lastChange(path) {
   return Math.max(stats.mtimeMs, ...inside.map((name) => lastChange(join(path, name))));
 }
 
+checkNode();
 const names = process.argv
   .slice(2)
   .flatMap((name) => (name === 'install' ? ['packages', 'kernels'] : name));
 for (const name of names) {
-  const { message, output, inputs, command } = STEPS[name];
-  if (lastChange(output) >= Math.max(...inputs.map(lastChange))) continue;
+  const { message, output, inputs, isBroken, command } = STEPS[name];
+  if (lastChange(output) >= Math.max(...inputs.map(lastChange)) && !isBroken?.()) continue;
   console.error(message);
   // Standard output is kept for the result of the command that follows.
   const { status } = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2] });
