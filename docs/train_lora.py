@@ -20,6 +20,12 @@ def holds_answer(completions, answers, **_):
     return [float(bool(re.search(one, reply, re.I))) for one, reply in zip(patterns, replies)]
 
 
+# The app answers with thinking off unless told otherwise, and the exports hold no thoughts.
+# TRL would leave it on. "thinking" is Granite's name for the switch.
+NO_THINKING = {"enable_thinking": False, "thinking": False}
+# The app's own limit on an answer.
+MAX_ANSWER_TOKENS = 512
+
 NO_SHORT_ANSWER = {"constraints", "sql", "translation", "none"}
 
 # The first of these columns that an export has tells its kind.
@@ -46,9 +52,16 @@ def train(export, base, out, *options):
         f"--bf16 {has_gpu and torch.cuda.is_bf16_supported()} --gradient_checkpointing {has_gpu} "
         "--save_strategy no --report_to none"
     )
+    if trainer_class is trl.GRPOTrainer:
+        usual += f" --max_completion_length {MAX_ANSWER_TOKENS}"
     [config] = HfArgumentParser(config_class).parse_args_into_dataclasses(
         [*usual.split(), "--output_dir", out, *options]
     )
+    # GRPO takes the template's options from its config, and the other trainers from each row.
+    if trainer_class is trl.GRPOTrainer:
+        config.chat_template_kwargs = config.chat_template_kwargs or NO_THINKING
+    else:
+        data = data.map(lambda _: {"chat_template_kwargs": NO_THINKING})
     set_seed(config.seed)
     trainer = trainer_class(
         model=AutoModelForCausalLM.from_pretrained(base, dtype=torch.float32),
