@@ -21,6 +21,7 @@ import { BASE_PRECISIONS, folderNameOf } from '../src/models/installed.ts';
 import { DiskFolder } from './disk-folder.ts';
 import { cacheRoot, hubFolderPath, hubUrl } from './environment.ts';
 import { Shelf } from './server/shelf.ts';
+import { showLoading } from './terminal.ts';
 
 export interface Source extends ModelName {
   repository: Repository;
@@ -101,7 +102,8 @@ function hubSource(name: ModelName): Source {
   const [id, tag] = splitTag(name.id);
   const address = { id, revision: name.revision, hubUrl: hubUrl(), token: process.env.HF_TOKEN };
   const folder = new DiskFolder(hubFolderPath(cacheRoot(), id, name.revision));
-  return { ...name, tag, repository: hubRepository(address, folder), key: name };
+  const repository = hubRepository(address, folder, { onProgress: showLoading(name.id) });
+  return { ...name, tag, repository, key: name };
 }
 
 /** What `pull` stored and checked of a hub model. Null unless all of it is whole. */

@@ -36,6 +36,11 @@ export function clearStatus(): void {
 
 export function showLoading(model: string): ProgressListener {
   return ({ phase, done, total }) => {
+    if (phase === 'throttled') {
+      return printLine(
+        `The hub has had too many requests from this network. Waiting for ${model}…`,
+      );
+    }
     if (total < 1e6 || done === total) return;
     const megabytes = `${Math.round(done / 1e6)} of ${Math.round(total / 1e6)} MB`;
     if (phase === 'starting' && !process.stderr.isTTY) return;

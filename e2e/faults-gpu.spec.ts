@@ -105,7 +105,11 @@ test('a GPU without f16 is refused f16 builds, nonsense is remembered, and the C
   await app.button('Use SmolLM2 360M').click();
   await expect(page.getByRole('alert')).toContainText('failed its test on this GPU');
   await expect(app.button('Use SmolLM2 360M on the CPU (no download)')).toBeVisible();
+  await app.button('Use it without the test').click();
+  await app.modelReady();
+  mischief = '';
   await page.reload();
+  await app.modelReady();
   await expect(lead.getByRole('combobox')).toHaveValue(/Q4_K_M@main:wasm/);
   await app.button('Trust it again').click();
   await expect(lead.getByRole('combobox')).toHaveValue(/Q4_K_M@main:webgpu/);

@@ -20,7 +20,7 @@ const BROWSERS = [
 async function choicesThrough({ url }, id) {
   const choices = BROWSERS.map(async (browser) => {
     const address = { hubUrl: `${url}hub/`, ...named(id) };
-    const repository = hubRepository(address, new DiskFolder(world.folderOf()), []);
+    const repository = hubRepository(address, new DiskFolder(world.folderOf()), { pausesMs: [] });
     const { files, route } = await planInstall(repository, { ...browser, precision: null });
     for (const { file } of files) {
       expect([await repository.pull(file), repository.isChecked(file)]).toEqual([true, true]);

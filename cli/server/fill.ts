@@ -17,7 +17,9 @@ import {
   RevisionMoved,
   type Repository,
 } from '../../src/engine/files/repository.ts';
+import { retrying, type Patience } from '../../src/engine/files/retry.ts';
 import type { Route, Wish } from '../../src/engine/files/route.ts';
+import { showLoading } from '../terminal.ts';
 import { Libraries } from './libraries.ts';
 import { Shelf } from './shelf.ts';
 
@@ -39,6 +41,7 @@ interface Order {
   shelf: Shelf;
   tag?: string;
   address: HubAddress;
+  patience: Patience;
   repository: Repository;
   wanted: Set<string>;
   absent: Set<string>;
@@ -63,7 +66,8 @@ async function orderOf(name: ModelName, { hubUrl, cacheRoot, token }: FillOption
     );
   }
   const address = { hubUrl, ...shelf.name, token };
-  const repository = hubRepository(address, shelf.folder);
+  const patience = { onProgress: showLoading(id) };
+  const repository = hubRepository(address, shelf.folder, patience);
   const [wanted, absent] = [new Set<string>(), new Set<string>()];
   // The planner is the browser's own, so what it asks here is what a browser will ask.
   const [size, pull] = [repository.size.bind(repository), repository.pull.bind(repository)];
@@ -77,7 +81,7 @@ async function orderOf(name: ModelName, { hubUrl, cacheRoot, token }: FillOption
     (exists ? wanted : absent).add(file);
     return exists;
   };
-  return { shelf, tag, address, repository, wanted, absent };
+  return { shelf, tag, address, patience, repository, wanted, absent };
 }
 
 async function planEmbedder({ repository, wanted }: Order): Promise<null> {
@@ -153,7 +157,7 @@ async function carryOut(order: Order, options: FillOptions): Promise<void> {
       onProgress?.({ phase: 'downloading', done: done + bytes, total }),
     );
     if (file.endsWith('.json')) await pullJson(repository, file);
-    const facts = await describeOnHub(address, file);
+    const facts = await retrying(() => describeOnHub(address, file), order.patience);
     if (!facts || (facts.commit && facts.commit !== commit))
       throw new RevisionMoved(repository.name);
     await shelf.record(file, facts);

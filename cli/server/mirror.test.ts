@@ -164,7 +164,7 @@ describe('its own downloads', () => {
       onDownload: () => (hub.mishap = null),
     });
     const folder = new DiskFolder(world.folderOf());
-    const repository = hubRepository(addressOf(server), folder, [0, 0]);
+    const repository = hubRepository(addressOf(server), folder, { pausesMs: [0, 0] });
     await repository.pull(FILE);
     expect(repository.isChecked(FILE)).toBe(true);
     expect(hub.downloads.map(({ from }) => from > 0)).toEqual([false, true]);

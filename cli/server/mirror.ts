@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { EMBEDDER, isEmbedder } from '../../src/engine/external/embeddings/spec.ts';
-import { HubRefusal } from '../../src/engine/files/hub.ts';
+import { HubRefusal, RateLimit } from '../../src/engine/files/hub.ts';
 import { MLC_BUILDS, MLC_LIBRARY_ROUTE } from '../../src/engine/external/webllm/builds.ts';
 import { isHubId, isRevision, splitTag, type ModelName } from '../../src/engine/spec.ts';
 import { Fault, messageOf } from '../../src/engine/fault.ts';
@@ -151,6 +151,7 @@ function linked(what: string): Refusal {
 function refusalOf(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
   if (error instanceof HubRefusal) return new Refusal(error.status, error.message);
+  if (error instanceof RateLimit) return new Refusal(429, error.message);
   if (error instanceof Fault) return new Refusal(502, error.message);
   return new Refusal(500, 'The mirror could not use its cache. Its terminal says why.');
 }

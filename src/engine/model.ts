@@ -133,6 +133,8 @@ export type TokenListener = (token: Token, sample: number) => void;
 export interface RenderOptions {
   /** Lets a model with a thinking mode use it. Off unless given. */
   thinking?: boolean;
+  /** A template that prints today's date gets the same one every day. */
+  fixedDate?: boolean;
 }
 
 /** Calls may overlap: caching and batching are the engine's own business. */

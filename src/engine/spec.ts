@@ -14,7 +14,9 @@ export interface ModelSpec {
 export type ModelName = Pick<ModelSpec, 'id' | 'revision'>;
 
 export interface LoadProgress {
-  phase: 'waiting' | 'checking' | 'downloading' | 'converting' | 'starting' | 'testing';
+  /** `waiting` is for another tab, and `throttled` for the hub's rate limit. */
+  phase:
+    'waiting' | 'checking' | 'throttled' | 'downloading' | 'converting' | 'starting' | 'testing';
   /** Bytes; both are 0 in a phase that cannot be measured. */
   done: number;
   total: number;

@@ -1,6 +1,7 @@
 import { Fault } from '../engine/fault.ts';
 import type { LanguageModel, ModelInfo } from '../engine/model.ts';
 import { resultKey, type ItemResult, type ModelChoice } from './experiment/experiment.ts';
+import { withFixedDates } from './fixed-date.ts';
 
 export interface RunProgress {
   /** Counted in items times models. */
@@ -58,7 +59,7 @@ export async function runQueue<Finished extends { result: Saved }>(
       saved.has(resultKey({ model, itemId: id })) ? [] : [at],
     );
     if (queue.length === 0 || signal.aborted) continue;
-    const loaded = await request.loadModels(choice, work.critic);
+    const loaded = withFixedDates(await request.loadModels(choice, work.critic));
     checkSameWeights(
       finished.find((result) => result.model === model)?.generator,
       loaded.generator.info,

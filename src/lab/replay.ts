@@ -5,6 +5,7 @@ import { replyAgain } from '../reflection/replay.ts';
 import type { SessionInput } from '../reflection/session.ts';
 import type { Trace } from '../reflection/trace.ts';
 import type { Experiment } from './experiment/experiment.ts';
+import { withFixedDates } from './fixed-date.ts';
 import { ChainProbe } from './probes/chain-probe.ts';
 import type { Probe } from './probes/probe.ts';
 import { runChain } from './probes/runner.ts';
@@ -26,7 +27,7 @@ export function replayItem(
   const item = itemOf(cut, items);
   const scorer = findScorer(scorerId);
   return replyAgain(cut, {
-    ...tools,
+    ...withFixedDates(tools),
     messages: scorer.prompt(item, databases),
     calibration: calibrations?.find((each) => isFor(each, tools.generator.info)),
     execute: (text) => describeExecution(text, item, { databases, sql }),
@@ -44,7 +45,12 @@ export async function replayChain(
 ): Promise<Trace> {
   const item = itemOf(cut, probe.items);
   const critic = probe.critic ? (tools.critic ?? tools.generator) : null;
-  const chain = new ChainProbe(probe, item, { ...tools, critic, python }, crypto.randomUUID());
+  const chain = new ChainProbe(
+    probe,
+    item,
+    withFixedDates({ ...tools, critic, python }),
+    crypto.randomUUID(),
+  );
   const name = cut.original.id.split(':')[2];
   await runChain(chain, name, probe, item).catch((error: unknown) => {
     const { code, message } = toFaultRecord(error);

@@ -64,7 +64,7 @@ it('still lists what the first release offered on our engine', () => {
 
 it('sizes each export near its 4-bit weights and its unquantised table', () => {
   const exports = all.filter(({ source }) => source === 'export');
-  expect(exports).toHaveLength(3);
+  expect(exports).toHaveLength(2);
   for (const { model, spec, downloadBytes, tableBytes } of exports) {
     // A block of 32 weights has one scale.
     const bits = 4 + (spec.precision === 'q4f16' ? 16 : 32) / 32;

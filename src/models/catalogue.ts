@@ -106,7 +106,6 @@ const ENTRIES: Entry[] = [
     table: QWEN * 2048,
     gguf: ['unsloth/Qwen3-1.7B-GGUF', 1.11e9],
     checkpoint: ['Qwen/Qwen3-1.7B', 4.08e9, ['q4']],
-    export: ['onnx-community/Qwen3-1.7B-ONNX', { q4f16: 1430e6 }],
   },
   {
     name: 'Qwen2.5 1.5B',

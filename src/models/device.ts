@@ -32,6 +32,11 @@ export const WEBLLM_NEEDS = { storageBuffers: 10, workgroupBytes: 32 * 2 ** 10 }
 const MAX_THREADS = 8;
 const SOFTWARE_ADAPTER = /swiftshader|llvmpipe|lavapipe|basic render|warp/i;
 
+/** WebLLM asks for buffers of 1 GiB, and where it cannot have those, for WebGPU's default. */
+export function webLlmBufferBytes({ maxBufferBytes }: Adapter): number {
+  return maxBufferBytes >= 2 ** 30 ? 2 ** 30 : 2 ** 27;
+}
+
 export function wasmThreads(): number {
   if (!crossOriginIsolated) return 1;
   const cores = navigator.hardwareConcurrency;

@@ -1,10 +1,11 @@
-import { it } from 'vitest';
+import { expect, it } from 'vitest';
 import { loadNativeModel } from '../../cli/native-model.ts';
+import { knownAnswerOf } from './known-answers.ts';
 import { selfTest } from './self-test.ts';
 
 // At f32 it is held to its reference values, and at q8 it has to repeat the passage.
 it.each(['f32', 'q8'])('passes the smallest real model at %s', async (precision) => {
-  await selfTest(
-    await loadNativeModel({ model: 'HuggingFaceTB/SmolLM2-135M-Instruct', precision }),
-  );
+  const model = await loadNativeModel({ model: 'HuggingFaceTB/SmolLM2-135M-Instruct', precision });
+  expect(knownAnswerOf(model.info) !== null).toBe(precision === 'f32');
+  await selfTest(model);
 });

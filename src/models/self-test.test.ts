@@ -84,15 +84,16 @@ it('catches NaN logits', async () => {
   await expect(selfTest(model)).rejects.toMatchObject(failed(/NaN or flat.*on the CPU/));
 });
 
-it('holds a known model to its reference values, as closely as its precision allows', async () => {
+it('holds a known model to its reference values, unless its weights are rounded or have changed', async () => {
   const { model: id, cases } = SMOLLM_REFERENCE;
   const { promptIds, greedyIds, logprob, entropyBits } = cases[2];
-  const { prompt, answer } = knownAnswerOf({ id, revision: 'main', precision: 'f32' });
+  const known = { id, precision: 'f32', weightsChecksum: '8a72bd3677cd76c9' };
+  const { prompt, answer } = knownAnswerOf(known);
   expect(prompt).toHaveLength(64);
   expect([...prompt, ...answer]).toEqual([...promptIds, ...greedyIds]);
 
-  function offBy(bits, precision) {
-    const model = modelOf(copier(2048), { id, precision });
+  function offBy(bits, changes = {}) {
+    const model = modelOf(copier(2048), { ...known, ...changes });
     const score = model.score.bind(model);
     const tokens = logprob.map((value, at) => ({
       logprob: value,
@@ -104,9 +105,8 @@ it('holds a known model to its reference values, as closely as its precision all
         : score(prefix, forced);
     return selfTest(model);
   }
-  await offBy(0.001, 'f32');
-  await expect(offBy(0.1, 'f32')).rejects.toMatchObject(failed(/not the known ones/));
-  await offBy(0.1, 'f16');
-  await expect(offBy(1, 'f16')).rejects.toMatchObject(failed(/not the known ones/));
-  await offBy(1, 'q4');
+  await offBy(0.001);
+  await expect(offBy(0.1)).rejects.toMatchObject(failed(/not the known ones/));
+  await offBy(1, { precision: 'q4' });
+  await offBy(1, { weightsChecksum: 'retrained' });
 });

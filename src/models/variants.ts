@@ -49,6 +49,11 @@ export function memoryFor(weightBytes: number, cache = USUAL_CACHE_BYTES): numbe
   return weightBytes + CHAT_TOKENS * cache + RUNTIME_BYTES;
 }
 
+/** While an export starts, the library, ONNX Runtime's heap and its session each hold the file. */
+export function memoryForExport(bytes: number, cache?: number): number {
+  return Math.max(3 * bytes + RUNTIME_BYTES, memoryFor(bytes, cache));
+}
+
 /** The preferred one first: our own engine, a GPU, and the smallest download. */
 export function variantsOf(sources: Sources, parameters: number, builds: MlcBuild[]): Variant[] {
   return [
@@ -112,7 +117,7 @@ function foreignVariants(
     ...Object.entries(onnx?.[1] ?? {}).map(([precision, bytes]): Variant => ({
       ...common(onnx![0], precision as Precision, bytes),
       source: 'export',
-      memoryBytes: memoryFor(bytes, cache),
+      memoryBytes: memoryForExport(bytes, cache),
       tableBytes: table * floatBytes(precision),
     })),
     ...builds.map(({ id, precision, downloadBytes, vramBytes }): Variant => ({

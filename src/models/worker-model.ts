@@ -20,6 +20,8 @@ import { isMlcBuild, type ModelSpec, type ProgressListener } from '../engine/spe
 export interface LoadOptions {
   onProgress?: ProgressListener;
   signal?: AbortSignal;
+  /** Leaves out the test that follows a load on a GPU. */
+  skipsTest?: boolean;
 }
 
 transferFaults();
@@ -35,7 +37,8 @@ export class WorkerModel implements LoadedModel {
   private calls = 0;
 
   /** Rejects with a `Fault`; its code is `cancelled` after an abort. */
-  static async load(spec: ModelSpec, { onProgress, signal }: LoadOptions): Promise<WorkerModel> {
+  static async load(spec: ModelSpec, options: LoadOptions): Promise<WorkerModel> {
+    const { onProgress, signal, skipsTest } = options;
     const model = new WorkerModel(startWorker(spec), onProgress);
     const cancel = (): void => model.die(new Fault('cancelled', 'Loading was cancelled.'));
     if (signal?.aborted) cancel();
@@ -44,7 +47,7 @@ export class WorkerModel implements LoadedModel {
       const hubUrl = await model.settle(findHub());
       model.info = await model.settle(model.remote.load(spec, hubUrl));
       // The CPU's kernels are the same on every device, and there the test would take seconds.
-      if (spec.device === 'webgpu') {
+      if (spec.device === 'webgpu' && !skipsTest) {
         onProgress?.({ phase: 'testing', done: 0, total: 0 });
         await selfTest(model);
       }

@@ -27,6 +27,8 @@ const CONTENT_POLICY = [
 export const APP_HEADERS = {
   ...ISOLATION_HEADERS,
   'Content-Security-Policy': CONTENT_POLICY.join('; '),
+  // The hub answers 404 to some referrers, such as those at workers.dev.
+  'Referrer-Policy': 'no-referrer',
   'X-Content-Type-Options': 'nosniff',
 };
 

@@ -13,8 +13,10 @@ export function startInBrowser(
   gpu: GPUDevice | null,
 ): Promise<Started> {
   configureRuntime(installation.folder as PrivateFolder, { hasGpu: gpu !== null });
+  // Unasked, it sums a 16-bit export's products in 16 bits, which blurs the entropy.
+  const provider = { name: 'webgpu', device: gpu, enableMatmulFp32Accumulation: true };
   return startExport(spec, installation, model, {
-    sessionOptions: gpu ? { executionProviders: [{ name: 'webgpu', device: gpu }] } : {},
+    sessionOptions: gpu ? { executionProviders: [provider] } : {},
     residence: gpu ? (shape) => onGpu(gpu, shape) : undefined,
   });
 }

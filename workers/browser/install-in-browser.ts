@@ -30,7 +30,7 @@ export function installInBrowser(
       shaderF16,
       tag,
       noExport: isBase,
-      repository: added ?? hubRepository({ id, revision, hubUrl }, target),
+      repository: added ?? hubRepository({ id, revision, hubUrl }, target, { onProgress }),
       target,
       installBase: isBase
         ? undefined

@@ -1,7 +1,7 @@
 import { MODELS_FOLDER } from '../../src/models/installed.ts';
 import { Fault } from '../../src/engine/fault.ts';
 import type { LocalFile, PartialFile, Store } from '../../src/engine/files/folder.ts';
-import { openPartial, whenReleased } from './private-partial.ts';
+import { openPartial, unshared, whenReleased } from './private-partial.ts';
 
 const DOWNLOAD = /\.[0-9a-f]{8}\.download$/;
 
@@ -69,9 +69,9 @@ export class PrivateFolder implements Store {
     chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   ): Promise<void> {
     const entry = await this.handle.getFileHandle(this.flat(name), { create: true });
-    const writable = await entry.createWritable();
+    const writable = await whenReleased(() => entry.createWritable());
     try {
-      for await (const chunk of chunks) await writable.write(chunk as Uint8Array<ArrayBuffer>);
+      for await (const chunk of chunks) await writable.write(unshared(chunk));
       await writable.close();
     } catch (error) {
       await writable.abort().catch(() => {});

@@ -6,6 +6,8 @@ interface MovableHandle extends FileSystemFileHandle {
   move(folder: FileSystemDirectoryHandle, name: string): Promise<void>;
 }
 
+// The standard's name for a locked file, and Safari's.
+const LOCKED = ['NoModificationAllowedError', 'InvalidStateError'];
 const RELEASE_PAUSE_MS = 100;
 const MAX_RELEASE_PAUSES = 50;
 
@@ -26,7 +28,7 @@ export async function openPartial(
     },
     async append(bytes) {
       // Not every browser throws when the quota is reached.
-      if (access.write(bytes, { at: partial.size }) !== bytes.length) {
+      if (access.write(unshared(bytes), { at: partial.size }) !== bytes.length) {
         throw new DOMException('The write was cut short.', 'QuotaExceededError');
       }
       partial.size += bytes.length;
@@ -43,13 +45,19 @@ export async function openPartial(
   return partial;
 }
 
+/** Safari writes the whole buffer behind a view, so a view of a part is copied. */
+export function unshared(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
+  const isWhole = bytes.byteLength === bytes.buffer.byteLength;
+  return isWhole ? (bytes as Uint8Array<ArrayBuffer>) : new Uint8Array(bytes);
+}
+
 /** A worker that has been ended may let go of its Web Lock a moment before it does of its files. */
 export async function whenReleased<T>(work: () => Promise<T>): Promise<T> {
   for (let pauses = 0; ; pauses++) {
     try {
       return await work();
     } catch (cause) {
-      if ((cause as Error).name !== 'NoModificationAllowedError') throw cause;
+      if (!LOCKED.includes((cause as Error).name)) throw cause;
       if (pauses === MAX_RELEASE_PAUSES) {
         const message = "This model's files are in use. Close the app's other tabs, and try again.";
         throw new Fault('download-broken', message, { cause });

@@ -124,6 +124,7 @@ describe('answering', () => {
       expect(Object.fromEntries(headers)).toMatchObject({
         'content-type': 'application/wasm',
         'cross-origin-embedder-policy': 'require-corp',
+        'referrer-policy': 'no-referrer',
         'content-security-policy': expect.stringContaining("default-src 'none'"),
       });
     }

@@ -26,7 +26,7 @@ beforeEach(async () => {
 afterEach(() => hub.close());
 
 const repository = (id = 'tiny/llama') =>
-  hubRepository({ hubUrl: hub.url, id, revision: 'main' }, store, [0, 0]);
+  hubRepository({ hubUrl: hub.url, id, revision: 'main' }, store, { pausesMs: [0, 0] });
 const run = (options = {}) =>
   install({
     device: 'cpu',
@@ -49,6 +49,21 @@ async function breakOff() {
   hub.mishap = null;
   hub.downloads.length = 0;
 }
+
+it("waits out the hub's rate limit from the first request on, says so, and names no referrer", async () => {
+  hub.rateLimits = Array(4).fill({ 'retry-after': '0' });
+  const phases = [];
+  const patience = { pausesMs: [], onProgress: ({ phase }) => phases.push(phase) };
+  const address = { hubUrl: hub.url, id: 'tiny/llama', revision: 'main' };
+  const fetched = vi.spyOn(globalThis, 'fetch');
+  await run({ repository: hubRepository(address, store, patience) });
+  expectHeld(original);
+  expect(phases).toEqual(Array(4).fill('throttled'));
+  expect(new Set(fetched.mock.calls.map(([, init]) => init.referrerPolicy))).toEqual(
+    new Set(['no-referrer']),
+  );
+  fetched.mockRestore();
+});
 
 describe('a broken download', () => {
   it.each([

@@ -47,12 +47,33 @@ export class HubRefusal extends Fault {
   }
 }
 
+/** HTTP 429. The hub counts the requests of each address over five minutes. */
+export class RateLimit extends Fault {
+  /** Null where the server does not say, or another origin hides the header. */
+  readonly waitMs: number | null;
+
+  constructor(id: string, headers: Headers) {
+    super(
+      'download-broken',
+      `The hub has had too many requests from this network (HTTP 429), and holds back ${id}. Try again in five minutes; what has arrived is kept.`,
+    );
+    const after = headers.get('retry-after') ?? '';
+    const seconds =
+      /^\d+$/.exec(after)?.[0] ?? /\bt=(\d+)/.exec(headers.get('ratelimit') ?? '')?.[1];
+    const waitMs = seconds ? 1000 * Number(seconds) : Date.parse(after) - Date.now();
+    this.waitMs = Number.isNaN(waitMs) ? null : Math.max(0, waitMs);
+  }
+}
+
 /** A broken download that may well succeed a moment later. */
 export class Interruption extends Fault {
   constructor(message: string) {
     super('download-broken', message);
   }
 }
+
+/** A worker does not inherit its page's policy, and a static host sends none with its script. */
+export const ANONYMOUS = { referrerPolicy: 'no-referrer' } as const;
 
 // Long, since a mirror may be fetching a large file for the first time.
 const STALL_MS = 120_000;
@@ -164,7 +185,13 @@ async function request(
   const headers = new Headers(init.headers);
   if (token) headers.set('authorization', `Bearer ${token}`);
   const signal = init.signal ?? AbortSignal.timeout(STALL_MS);
-  const response = await fetch(url, { ...init, headers, signal, cache: 'no-store' }).catch(() => {
+  const response = await fetch(url, {
+    ...init,
+    ...ANONYMOUS,
+    headers,
+    signal,
+    cache: 'no-store',
+  }).catch(() => {
     throw unreachable(id);
   });
   const isWebPage = response.headers.get('content-type')?.startsWith('text/html');
@@ -172,6 +199,7 @@ async function request(
   await response.body?.cancel();
   if (response.ok) throw webPage(address, file);
   if (response.status === 404) return null;
+  if (response.status === 429) throw new RateLimit(id, response.headers);
   if (response.status === 502) throw unreachable(id);
   throw new HubRefusal(response.status, id, file);
 }
@@ -197,8 +225,8 @@ async function readPointer(address: HubAddress, file: string): Promise<Partial<H
 
 /** Whether trying again by itself might help. */
 export function isPassing(error: unknown): boolean {
-  if (error instanceof HubRefusal) return error.status >= 500 || error.status === 429;
-  return error instanceof Interruption;
+  if (error instanceof HubRefusal) return error.status >= 500;
+  return error instanceof Interruption || error instanceof RateLimit;
 }
 
 function extentOf(response: Response, offset: number): Pick<Download, 'start' | 'size'> {

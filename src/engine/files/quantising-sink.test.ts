@@ -24,7 +24,7 @@ beforeEach(() => Object.assign(hub, { mishap: null, downloads: [] }));
 afterAll(() => hub.close());
 
 const repositoryIn = (store) =>
-  hubRepository({ hubUrl: hub.url, id: 'tiny/llama', revision: 'main' }, store, [1]);
+  hubRepository({ hubUrl: hub.url, id: 'tiny/llama', revision: 'main' }, store, { pausesMs: [1] });
 const sinkIn = (store) => new QuantisingSink(store, FILE, chooseFormat, 20_000);
 
 async function expectQuantised(store, sink) {

@@ -1,22 +1,10 @@
-import {
-  describeOnHub,
-  listOnHub,
-  peekOnHub,
-  isPassing,
-  type HubAddress,
-  type HubFile,
-} from './hub.ts';
+import { describeOnHub, listOnHub, peekOnHub, type HubAddress, type HubFile } from './hub.ts';
 import { Fault } from '../fault.ts';
 import type { Folder, LocalFile, Store } from './folder.ts';
-import {
-  download,
-  HashMismatch,
-  isSameFile,
-  type DownloadSink,
-  type ReachListener,
-} from './download.ts';
+import { download, isSameFile, type DownloadSink, type ReachListener } from './download.ts';
 import type { Inventory } from './inventory.ts';
 import type { QuantisingSink } from './quantising-sink.ts';
+import { retrying, type Patience } from './retry.ts';
 
 /** Where a model's files come from: the hub, or a folder on this device. */
 export interface Repository {
@@ -53,9 +41,6 @@ export class RevisionMoved extends Fault {
   }
 }
 
-/** Between attempts that gain nothing. One that gets further starts the list again. */
-const PAUSES_MS = [250, 750, 2000];
-
 export function localRepository(
   folder: Folder,
   name = folder.location,
@@ -82,9 +67,9 @@ export function localRepository(
 export function hubRepository(
   address: HubAddress,
   folder: Store,
-  pausesMs = PAUSES_MS,
+  patience: Patience = {},
 ): Repository {
-  return new HubRepository(address, folder, pausesMs);
+  return new HubRepository(address, folder, patience);
 }
 
 /**
@@ -97,15 +82,15 @@ class HubRepository implements Repository {
   readonly isRemote = true;
   commit: string | null = null;
   private address: HubAddress;
-  private readonly pausesMs: number[];
+  private readonly patience: Patience;
   private readonly described = new Map<string, HubFile | null>();
   private readonly pulled = new Set<string>();
 
-  constructor(address: HubAddress, folder: Store, pausesMs: number[]) {
+  constructor(address: HubAddress, folder: Store, patience: Patience) {
     this.name = address.revision === 'main' ? address.id : `${address.id}@${address.revision}`;
     this.address = address;
     this.folder = folder;
-    this.pausesMs = pausesMs;
+    this.patience = patience;
   }
 
   async size(file: string): Promise<number | null> {
@@ -114,7 +99,7 @@ class HubRepository implements Repository {
   }
 
   list(): Promise<string[] | null> {
-    return listOnHub(this.address);
+    return retrying(() => listOnHub(this.address), this.patience);
   }
 
   async peek(file: string): Promise<LocalFile | null> {
@@ -126,7 +111,7 @@ class HubRepository implements Repository {
       return held;
     }
     const read: LocalFile['read'] = (offset, length) =>
-      this.retrying(() => peekOnHub(this.address, file, offset, length));
+      retrying(() => peekOnHub(this.address, file, offset, length), this.patience);
     return { size: size || Infinity, read };
   }
 
@@ -146,7 +131,7 @@ class HubRepository implements Repository {
       onReach(held.size);
     } else {
       await this.folder.remove(file);
-      await this.retrying(async (isRetry, onGain) => {
+      const attempt = async (isRetry: boolean, onGain: ReachListener): Promise<void> => {
         if (isRetry) await this.describeAfresh(file);
         const open = (version: string): Promise<DownloadSink> =>
           sink?.resume(version, wanted) ?? this.folder.resume(file, version);
@@ -154,7 +139,8 @@ class HubRepository implements Repository {
           onGain(bytes);
           onReach(bytes);
         });
-      });
+      };
+      await retrying(attempt, this.patience);
     }
     this.pulled.add(file);
     return true;
@@ -172,8 +158,8 @@ class HubRepository implements Repository {
     const known = this.described.get(file);
     if (known !== undefined) return known;
     // A device with no network should hear of it at once.
-    const isFirst = this.described.size === 0;
-    return isFirst ? this.describeAfresh(file) : this.retrying(() => this.describeAfresh(file));
+    const first = this.described.size === 0 && { pausesMs: [] };
+    return retrying(() => this.describeAfresh(file), { ...this.patience, ...first });
   }
 
   private async describeAfresh(file: string): Promise<HubFile | null> {
@@ -191,25 +177,6 @@ class HubRepository implements Repository {
     this.commit ??= commit;
     this.described.set(file, found);
     return found;
-  }
-
-  private async retrying<T>(
-    attempt: (isRetry: boolean, onGain: ReachListener) => Promise<T>,
-  ): Promise<T> {
-    let [furthest, failures, mismatches] = [0, 0, 0];
-    const onGain = (bytes: number): void => {
-      if (bytes > furthest) [furthest, failures] = [bytes, 0];
-    };
-    for (let isRetry = false; ; isRetry = true) {
-      try {
-        return await attempt(isRetry, onGain);
-      } catch (error) {
-        // One mismatch may be the fault of stored partial data. Each costs a whole download.
-        if (error instanceof HashMismatch && ++mismatches > 1) throw error;
-        if (!isPassing(error) || failures === this.pausesMs.length) throw error;
-        await new Promise((resolve) => setTimeout(resolve, this.pausesMs[failures++]));
-      }
-    }
   }
 }
 

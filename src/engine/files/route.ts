@@ -46,6 +46,12 @@ const MIN_Q8_PARAMETERS = 300e6;
 // A browser has neither the memory nor the patience for more bits in a model this large.
 const MIN_Q4_PARAMETERS = 1e9;
 
+// ONNX Runtime copies a graph file into its 4 GB heap and parses it there. One of 1.28 GB is
+// reported to load in a browser, and one of 1.43 GB to run out of memory.
+const MAX_GRAPH_BYTES = 1.35e9;
+// On the CPU the data files go into that heap too.
+const MAX_HEAP_BYTES = 4e9;
+
 const MAX_DATA_FILES = 100;
 export const SHARD_INDEX = 'model.safetensors.index.json';
 const ShardIndex = v.object({
@@ -67,11 +73,34 @@ export async function chooseRoute(
     if (!(error instanceof Fault) || error.code !== 'unsupported-model') throw error;
     refusal = error;
   }
+  let tooLarge: Fault | undefined;
   for (const precision of exports) {
     const route = await exportOf(repository, config, precision);
-    if (route) return route;
+    if (!route) continue;
+    const excess = await excessOf(repository, route, wish);
+    if (!excess) return route;
+    tooLarge ??= excess;
   }
-  throw refusal ?? (await noWeights(repository, wish));
+  throw tooLarge ?? refusal ?? (await noWeights(repository, wish));
+}
+
+/** Null for an export that ONNX Runtime has room for on this device. */
+async function excessOf(
+  repository: Repository,
+  { files, precision }: Route,
+  { device }: Wish,
+): Promise<Fault | null> {
+  if (device === 'cpu') return null;
+  const sizes = await Promise.all(files.map(async (file) => (await repository.size(file)) ?? 0));
+  const refusal = (bytes: number, where: string, limit: number): Fault =>
+    new Fault(
+      'unsupported-model',
+      `The ${precision} export of ${repository.name} has ${(bytes / 1e9).toFixed(2)} GB ${where}, and in a browser ONNX Runtime has room for ${limit / 1e9} GB. Choose the model's GGUF file or checkpoint, or a smaller model.`,
+    );
+  if (sizes[0] > MAX_GRAPH_BYTES) return refusal(sizes[0], 'in one graph file', MAX_GRAPH_BYTES);
+  const total = sizes.reduce((sum, size) => sum + size);
+  const overflows = device === 'wasm' && total > MAX_HEAP_BYTES;
+  return overflows ? refusal(total, 'to hold on the CPU', MAX_HEAP_BYTES) : null;
 }
 
 /** Says which precisions the repository does have, or else which files were looked for. */

@@ -1,7 +1,7 @@
 import type { Template } from '@huggingface/jinja';
 import { Fault, messageOf } from '../fault.ts';
-import type { Message } from '../model.ts';
-import { compileTemplate } from './jinja.ts';
+import type { Message, RenderOptions } from '../model.ts';
+import { compileTemplate, FIXED_CLOCK } from './jinja.ts';
 
 const QUESTION: Message = { role: 'user', content: 'Why?' };
 const REPLY: Message = { role: 'assistant', content: 'Because of the tides' };
@@ -33,13 +33,13 @@ export class ChatTemplate {
     return this.source.includes('thinking') && this.switchesFor([QUESTION]);
   }
 
-  render(messages: Message[], thinking: boolean): string {
+  render(messages: Message[], { thinking = false, fixedDate = false }: RenderOptions): string {
     if (messages.some(({ role }) => role === 'system') && this.takesSystem(thinking)) {
-      const text = this.attempt(messages, thinking);
+      const text = this.attempt(messages, thinking, fixedDate);
       if (text !== null) return text;
     }
     try {
-      return this.run(foldSystem(messages), thinking);
+      return this.run(foldSystem(messages), thinking, fixedDate);
     } catch (error) {
       throw new Fault(
         'bad-input',
@@ -65,17 +65,18 @@ export class ChatTemplate {
     return this.attempt(messages, true) !== this.attempt(messages, false);
   }
 
-  private attempt(messages: Message[], thinking: boolean): string | null {
+  private attempt(messages: Message[], thinking: boolean, fixedDate = false): string | null {
     try {
-      return this.run(messages, thinking);
+      return this.run(messages, thinking, fixedDate);
     } catch {
       return null;
     }
   }
 
-  private run(messages: Message[], thinking: boolean): string {
+  private run(messages: Message[], thinking: boolean, fixedDate: boolean): string {
     this.compiled ??= compileTemplate(this.source);
     return this.compiled.render({
+      ...(fixedDate && FIXED_CLOCK),
       ...this.tokens,
       messages,
       tools: null,

@@ -12,6 +12,24 @@ const EMPTY_FOR: [RegExp, string][] = [
   [/^items$/, '{}'],
 ];
 
+// The date that Llama 3's templates fall back on, by the codes that the library's own clock knows.
+const FIXED_DATE: Record<string, string> = {
+  Y: '2024',
+  m: '07',
+  b: 'Jul',
+  B: 'July',
+  d: '26',
+  H: '12',
+  M: '00',
+  '%': '%',
+};
+
+/** Among a template's variables, this takes the place of `strftime_now`. */
+export const FIXED_CLOCK = {
+  fixed_clock: (format: string): string =>
+    format.replace(/%(.)/g, (whole, code: string) => FIXED_DATE[code] ?? whole),
+};
+
 /**
  * Templates are written for Python's Jinja, where an undefined value is empty. This library throws
  * on one, so each place that could meet one is given the `default` filter.
@@ -34,6 +52,9 @@ function visit(part: unknown): void {
   } else if (type === 'BinaryExpression' && /^(?:not )?in$/.test(String(node.operator.value))) {
     // No list or text holds this.
     node.left = orElse(node.left, "'\0'");
+  } else if (type === 'CallExpression' && node.callee.value === 'strftime_now') {
+    // The library lets no variable hide one of its own functions.
+    node.callee = expression('fixed_clock if fixed_clock is defined else strftime_now');
   } else if (type === 'FilterExpression') {
     const name = String(((node.filter.callee as SyntaxNode | undefined) ?? node.filter).value);
     const empty = EMPTY_FOR.find(([names]) => names.test(name))?.[1];

@@ -148,6 +148,14 @@ it('gives a template the date, and passes through its generation blocks', () => 
   expect(open({ chat_template }).render(CHAT)).toMatch(/^\d{4}$/);
 });
 
+it('gives a template the same date every day, when asked to', () => {
+  const chat_template =
+    '{% if strftime_now is defined %}{{ strftime_now("%d %B %Y, %d %b, %m") }}{% endif %}';
+  expect(open({ chat_template }).render(CHAT, { fixedDate: true })).toBe(
+    '26 July 2024, 26 Jul, 07',
+  );
+});
+
 it('says why a template refused a conversation', () => {
   const tokenizer = open({ chat_template: "{{ raise_exception('Roles must alternate') }}" });
   expect(() => tokenizer.render(CHAT)).toThrow(/refused this conversation \(Roles must alternate/);

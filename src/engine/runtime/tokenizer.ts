@@ -73,9 +73,9 @@ export class Tokenizer {
     return this.spelledEnd ? { thinking, chatStops: [this.spelledEnd] } : { thinking };
   }
 
-  render(messages: Message[], { thinking = false }: RenderOptions = {}): string {
+  render(messages: Message[], options: RenderOptions = {}): string {
     const inert = messages.map((message) => this.defuse(message));
-    if (this.template) return this.template.render(inert, thinking);
+    if (this.template) return this.template.render(inert, options);
     const turns = inert.map(({ role, content }) => SPEAKERS[role] + content.trim());
     const start = this.startId === null ? '' : this.decode([this.startId]);
     return start + [...turns, SPEAKERS.assistant.trim()].join('\n');

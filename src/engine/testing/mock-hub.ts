@@ -20,6 +20,8 @@ export interface MockHub {
    * `mirror` sends the hash as the ETag. `plain` has ETags but no hashes or commits; `bare`, none.
    */
   manner: 'hub' | 'mirror' | 'plain' | 'bare';
+  /** The headers of the 429s with which it answers its next requests, one each. */
+  rateLimits: Record<string, string>[];
   honoursRanges: boolean;
   listsFiles: boolean;
   /** Such as "GET /tiny/llama/resolve/main/config.json". Redirects are not listed. */
@@ -86,6 +88,7 @@ export async function startMockHub(): Promise<MockHub> {
     if (!inStore) hub.requests.push(`${request.method} ${request.url}`);
     response.setHeader('access-control-allow-origin', '*');
     response.setHeader('access-control-expose-headers', '*');
+    if (hub.rateLimits.length > 0) return response.writeHead(429, hub.rateLimits.shift()).end();
     const listed = hub.repositories[LIST_ROUTE.exec(request.url!)?.[1] ?? ''];
     if (listed && !hub.listsFiles) return response.writeHead(404).end();
     if (listed) return response.end(JSON.stringify(Object.keys(listed).map((path) => ({ path }))));
@@ -118,6 +121,7 @@ export async function startMockHub(): Promise<MockHub> {
     repositories: { ...(tinyRepositories ??= makeTinyRepositories()) },
     mishap: null,
     manner: 'hub',
+    rateLimits: [],
     honoursRanges: true,
     listsFiles: true,
     requests: [],

@@ -1,6 +1,7 @@
 import { HubApiError, listFiles } from '@huggingface/hub';
 import { Gunzip } from 'fflate';
 import { badInput, Fault, messageOf } from '../../engine/fault.ts';
+import { ANONYMOUS } from '../../engine/files/hub.ts';
 import {
   choosePart,
   CONVERTED,
@@ -50,12 +51,13 @@ export async function listDataSet(reference: string, hub: Hub): Promise<HubPart[
 
 async function filesOf(name: string, revision: string, hub: Hub): Promise<HubFile[]> {
   const files: HubFile[] = [];
+  const { fetch } = hub;
   const listing = listFiles({
     repo: { type: 'dataset', name },
     revision,
     recursive: true,
     hubUrl: baseOf(hub),
-    fetch: hub.fetch,
+    fetch: (url, init) => fetch(url, { ...init, ...ANONYMOUS }),
   });
   try {
     for await (const { type, path, size } of listing) {
@@ -120,7 +122,7 @@ async function download(
   const { fetch } = hub;
   try {
     const folder = `${baseOf(hub)}/datasets/${id}/resolve/${encodeURIComponent(revision)}`;
-    const response = await fetch(`${folder}/${encoded}`);
+    const response = await fetch(`${folder}/${encoded}`, ANONYMOUS);
     if (!response.ok) throw refusal(id, response.status);
     return { name: path, bytes: new Uint8Array(await response.arrayBuffer()) };
   } catch (error) {
@@ -168,7 +170,7 @@ function baseOf({ address }: Hub): string {
 function refusal(id: string, status: number, cause?: unknown): Fault {
   const advice = [401, 403, 404].includes(status)
     ? 'Check its id. If it is private or gated, download its file and open that.'
-    : 'Try again later.';
+    : 'Try again in five minutes.';
   const message = `The hub did not give the data set ${id} (HTTP ${status}). ${advice}`;
   return new Fault('download-refused', message, { cause });
 }

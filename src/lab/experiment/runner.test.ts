@@ -56,6 +56,18 @@ describe('arms', () => {
 });
 
 describe('an item', () => {
+  it('is asked with a fixed date, of the generator and of the critic', async () => {
+    const [generator, critic] = [scriptedModel(counting), scriptedModel(() => 'No.')];
+    for (const model of [generator, critic]) {
+      model.render = async (_, options) => (options?.fixedDate ? 'fixed' : 'today');
+    }
+    const experiment = await plan({ critic: choice('test/critic'), grid: { feedback: ['judge'] } });
+    await finish(experiment, generator, { critic });
+    for (const { prompts } of [generator, critic]) {
+      expect(new Set(prompts.map((prompt) => prompt.slice(0, 5)))).toEqual(new Set(['fixed']));
+    }
+  });
+
   it('records whether a separate critic ran, and how the draft read', async () => {
     const experiment = await plan({ grid: { feedback: ['none', 'judge'] } });
     const consulted = async (options) => {

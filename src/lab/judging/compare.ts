@@ -79,7 +79,7 @@ async function promptFor(
 ): Promise<string> {
   const [a, b] = first === 'draft' ? [draft, revision] : [revision, draft];
   const content = judgePrompt(earlier, messages.at(-1)?.content ?? '', a.trim(), b.trim());
-  return (await judge.render([{ role: 'user', content }])) + OPENING;
+  return (await judge.render([{ role: 'user', content }], { fixedDate: true })) + OPENING;
 }
 
 async function read(

@@ -14,6 +14,10 @@
   const PHASES: Record<LoadProgress['phase'], [verb: string, note: string]> = {
     waiting: ['Waiting to load', 'Only one tab at a time can run models.'],
     checking: ['Finding', 'Looking up its files.'],
+    throttled: [
+      'Waiting for',
+      'The hub has had too many requests from this network. The download goes on by itself, usually within five minutes.',
+    ],
     downloading: ['Downloading', 'This happens once.'],
     converting: ['Preparing', 'Rewriting the weights for this device. This happens once.'],
     starting: ['Starting', 'Checking the weights, and reading them into memory.'],

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { ModelSpec } from '../../engine/spec.ts';
   import { displayName } from '../../models/catalogue.ts';
   import FaultCard from '../parts/FaultCard.svelte';
   import { preferences } from '../preferences.svelte.ts';
@@ -8,6 +9,7 @@
   import Fallbacks from './Fallbacks.svelte';
   import { checkpointFor, mayPassOnRetry } from './fit/fallbacks.ts';
   import LoadProgress from './LoadProgress.svelte';
+  import { nonsense } from './nonsense.svelte.ts';
   import Recommendation from './Recommendation.svelte';
   import { partnerOf, type ModelSlot } from './slots.svelte.ts';
 
@@ -21,6 +23,11 @@
     const failure = { code: state.fault.code, failed: state.spec, partner: partnerOf(target) };
     return checkpointFor(failure, device.situation);
   });
+
+  function loadUntested(spec: ModelSpec): void {
+    nonsense.waiveTest(spec);
+    void target.load(spec);
+  }
 </script>
 
 {#if state.status === 'loading'}
@@ -61,6 +68,11 @@
         <button class="button primary small" onclick={() => target.load(spec)}>Try again</button>
       {/if}
       <Fallbacks code={fault.code} failed={spec} {target} onPick={(next) => target.load(next)} />
+      {#if fault.code === 'bad-logits' && !nonsense.isWaived(spec)}
+        <button class="button small" onclick={() => loadUntested(spec)}>
+          Use it without the test
+        </button>
+      {/if}
       {@render waysBack()}
     </FaultCard>
   {/if}

@@ -26,11 +26,13 @@ class PagePool extends ModelPool {
       hasLoaded = true;
       options.onProgress?.(progress);
     };
-    const model = await noting(spec, super.acquire(spec, { ...options, onProgress })).finally(
-      () => {
-        if (hasLoaded) void library.refresh();
-      },
-    );
+    const skipsTest = nonsense.isWaived(spec);
+    const model = await noting(
+      spec,
+      super.acquire(spec, { ...options, onProgress, skipsTest }),
+    ).finally(() => {
+      if (hasLoaded) void library.refresh();
+    });
     const wrapper = this.watched.get(model) ?? watch(model);
     // The pool asks itself again for a model that has died, and so may hand back a wrapper.
     this.watched.set(model, wrapper).set(wrapper, wrapper);

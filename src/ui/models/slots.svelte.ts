@@ -120,7 +120,8 @@ export class ModelSlot {
     const { state } = this;
     if (state.status !== 'loading') return this.blocksReplies;
     return (
-      !this.isUsual(state.spec) || ['downloading', 'converting'].includes(state.progress.phase)
+      !this.isUsual(state.spec) ||
+      ['throttled', 'downloading', 'converting'].includes(state.progress.phase)
     );
   }
 

@@ -2,6 +2,10 @@
   import Need from './Need.svelte';
   import { readiness } from './readiness.svelte.ts';
 
+  // Every browser on an iPhone names Apple as its vendor, and has Safari's rule.
+  const forgetsUnusedSites =
+    navigator.vendor.startsWith('Apple') && !matchMedia('(display-mode: standalone)').matches;
+
   let isPersistent = $state(false);
   let wasAsked = $state(false);
 
@@ -29,6 +33,11 @@
       The browser said no. It is more likely to agree once you install or bookmark the app.
     {:else}
       Optional. Without it, a browser that is short of space may drop what is stored here.
+    {/if}
+    {#if forgetsUnusedSites}
+      Safari erases a site’s models and chats after seven days of browsing without a visit. To
+      prevent that, add the app to your Home Screen or Dock. It starts empty there, so make a backup
+      first.
     {/if}
   </span>
 </Need>

@@ -1,3 +1,4 @@
+import type { ReachListener } from '../../files/download.ts';
 import { matchesHubHash } from '../../files/file-hash.ts';
 import { describeOnHub, downloadFromHub } from '../../files/hub.ts';
 import { MLC_LIBRARY_ROUTE, type MlcBuild } from './builds.ts';
@@ -14,6 +15,7 @@ import { type ProgressListener, PUBLIC_HUB } from '../../spec.ts';
 import { Fault } from '../../fault.ts';
 import { damaged, parseObject } from '../../files/folder.ts';
 import { couldNotMend } from '../../files/install.ts';
+import { retrying } from '../../files/retry.ts';
 import { isStorageFull, noRoom } from '../../files/room.ts';
 
 // The largest tokenizers are about 35 MB.
@@ -31,6 +33,7 @@ export async function installBuild(
 ): Promise<void> {
   const { build } = store;
   const dropped: string[] = [];
+  const patience = { onProgress };
   async function lacks(file: string): Promise<boolean> {
     if ((await store.size(file)) === null) return true;
     if (await store.isIntact(file)) return false;
@@ -41,7 +44,8 @@ export async function installBuild(
   onProgress({ phase: 'checking', done: 0, total: 0 });
   try {
     for (const file of MLC_FILES) {
-      if (await lacks(file)) await store.put(file, await downloadJson(build, hubUrl, file));
+      if (await lacks(file))
+        await store.put(file, await retrying(() => downloadJson(build, hubUrl, file), patience));
     }
     // Before the weights, since it comes from another host and they are of no use without it.
     if (await lacks(build.libraryFile)) {
@@ -59,12 +63,13 @@ export async function installBuild(
 
     let done = checked;
     for (const { file, bytes } of missing) {
-      const shard = await download(build, hubUrl, file, bytes, (count) =>
-        onProgress({ phase: 'downloading', done: (done += count), total }),
-      );
+      const onReach = (count: number): void =>
+        onProgress({ phase: 'downloading', done: done + count, total });
+      const shard = await retrying(() => download(build, hubUrl, file, bytes, onReach), patience);
       if (shard.content.size < bytes)
         throw damaged(file, `it is shorter than ${MLC_INDEX_FILE} says`);
       await store.put(file, shard);
+      done += bytes;
     }
   } catch (error) {
     if (!isStorageFull(error)) throw dropped.length > 0 ? couldNotMend(dropped, error) : error;
@@ -89,7 +94,7 @@ async function download(
   hubUrl: string,
   file: string,
   mostBytes: number,
-  onBytes?: (count: number) => void,
+  onReach?: ReachListener,
 ): Promise<MlcDownload> {
   const address = { hubUrl, id, revision: 'main' };
   const facts = await describeOnHub(address, file);
@@ -102,7 +107,7 @@ async function download(
   for await (const chunk of found.chunks) {
     if ((received += chunk.length) > mostBytes) throw damaged(file, 'it is too long');
     chunks.push(chunk as Uint8Array<ArrayBuffer>);
-    onBytes?.(chunk.length);
+    onReach?.(received);
   }
   const content = new Blob(chunks);
   const read = async (offset: number, length: number): Promise<Uint8Array<ArrayBuffer>> =>

@@ -1,4 +1,5 @@
 import { Fault } from '../../fault.ts';
+import { ANONYMOUS } from '../../files/hub.ts';
 
 // A library is a few megabytes.
 const TIMEOUT_MS = 300_000;
@@ -13,7 +14,7 @@ export async function downloadMlcLibrary(url: string): Promise<Uint8Array<ArrayB
   };
   const brokeOff = (): never => fail('the connection failed');
   const signal = AbortSignal.timeout(TIMEOUT_MS);
-  const response = await fetch(url, { cache: 'no-store', signal }).catch(brokeOff);
+  const response = await fetch(url, { ...ANONYMOUS, cache: 'no-store', signal }).catch(brokeOff);
   const bytes = await response.arrayBuffer().catch(brokeOff);
   if (!response.ok) fail(`it answered HTTP ${response.status}`);
   if (!WebAssembly.validate(bytes)) fail('what it sent is not a whole WebAssembly module');

@@ -100,8 +100,11 @@ async function openTokenizer(store: MlcStore): Promise<Tokenizer> {
       (await store.get(file))?.json(),
     ),
   );
+  // WebLLM stops on its template's ids. It never reads `eos_token_id`, which may be a mere default.
+  const stopIds = config.conv_config?.stop_token_ids ?? config.conv_template?.stop_token_ids;
   try {
-    return new Tokenizer({ definition, settings, endIds: [config.eos_token_id] });
+    const endIds = [stopIds?.length ? stopIds : config.eos_token_id];
+    return new Tokenizer({ definition, settings, endIds });
   } catch (error) {
     await store.remove('tokenizer.json');
     throw damaged('tokenizer.json', messageOf(error));

@@ -75,6 +75,22 @@ describe('before any download', () => {
   });
 });
 
+it("ends a reply on the stop tokens of a build's template, and not on its eos_token_id", async () => {
+  const request = { prompt, maxTokens: 8 };
+  const [{ tokens }] = await (await standIn.load()).generate(request);
+  const [first] = tokens;
+  const stop = tokens.findIndex(({ id }) => id !== first.id);
+
+  standIn.reset();
+  const files = standIn.hub.repositories[BUILD_ID];
+  const config = JSON.parse(String(files['mlc-chat-config.json']));
+  config.eos_token_id = first.id;
+  config.conv_template.stop_token_ids = [tokens[stop].id];
+  files['mlc-chat-config.json'] = Buffer.from(JSON.stringify(config));
+  const [ended] = await (await standIn.load()).generate(request);
+  expect([ended.finishReason, ended.tokens.length]).toEqual(['end', stop + 1]);
+});
+
 describe('downloads', () => {
   it('all go through a mirror, and are found again without it', async () => {
     const { info } = await standIn.load();
@@ -90,6 +106,19 @@ describe('downloads', () => {
     standIn.fetched.length = 0;
     expect((await standIn.load({}, PUBLIC_HUB)).info).toEqual(info);
     expect(standIn.fetched).toEqual([]);
+  });
+
+  it('try a shard again after a break or a rate limit', async () => {
+    const { hub } = standIn;
+    hub.mishap = 'cut';
+    hub.onDownload = () => {
+      if (hub.mishap) hub.rateLimits = [{ 'retry-after': '0' }];
+      hub.mishap = null;
+    };
+    await standIn.load().finally(() => (hub.onDownload = undefined));
+    expect(shardsFetched()).toEqual([0, 0, 1, 2].map((at) => `params_shard_${at}.bin`));
+    expect(standIn.progress.map(({ phase }) => phase)).toContain('throttled');
+    expect(Math.max(...standIn.progress.map(({ done }) => done))).toBe(3 * SHARD_BYTES);
   });
 
   it('are not called checked if one file came with no hash', async () => {

@@ -1,4 +1,9 @@
-import { WEBLLM_NEEDS, type Adapter, type DeviceProfile } from '../../../models/device.ts';
+import {
+  WEBLLM_NEEDS,
+  webLlmBufferBytes,
+  type Adapter,
+  type DeviceProfile,
+} from '../../../models/device.ts';
 import { formatAmount, formatBytes } from '../../format.ts';
 import { memoryBudget } from './needs.ts';
 import { shortOfWebLlm } from './obstacles.ts';
@@ -53,7 +58,7 @@ function limitsOf(adapter: Adapter): DeviceFact[] {
     {
       label: 'Largest buffer',
       value: formatBytes(maxBufferBytes),
-      meaning: 'The largest table of a WebLLM build or an ONNX export must fit in one.',
+      meaning: `The largest table of an ONNX export must fit in one, and that of a WebLLM build in ${formatBytes(webLlmBufferBytes(adapter))}.`,
     },
     {
       label: 'Shader limits',

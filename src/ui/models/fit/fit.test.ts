@@ -22,6 +22,7 @@ import {
 const recommended = (given) => offersFor(situation(given))[0].spec;
 const name = (id: string, revision = 'main') => ({ id, revision });
 const cpu = { gpu: null };
+const iPhone = { mobile: true, memoryGb: null };
 
 describe('the recommendation', () => {
   it.each([
@@ -35,7 +36,7 @@ describe('the recommendation', () => {
     ['4 GB', { ...cpu, profile: { memoryGb: 4 } }, smol2()],
     ['a large phone', { ...cpu, profile: { mobile: true, threads: 4 } }, smol2()],
     ['its GPU', { profile: { mobile: true } }, smol2('webgpu')],
-    ['an iPhone', { profile: { mobile: true, memoryGb: null } }, smol('360M', 'webgpu')],
+    ['an iPhone', { profile: iPhone }, smol('360M', 'webgpu')],
     ['little storage', { ...cpu, freeBytes: 1.5e9 }, smol2()],
     ['none, with it stored', { ...cpu, freeBytes: 0, stored: [stored(smol3())] }, smol3()],
     ['a stored checkpoint', { stored: [stored(smol3Original())] }, smol3Original('webgpu')],
@@ -45,7 +46,8 @@ describe('the recommendation', () => {
       smol3Original(),
     ],
     ['a stored WebLLM build', { stored: [stored(mlc('Qwen3-4B'))] }, smol3('webgpu')],
-    ['nonsense on the GPU', { nonsense: [spec('any/model', 'webgpu')] }, smol3()],
+    ['nonsense on the GPU', { nonsense: [smol('135M', 'webgpu')] }, smol3()],
+    ['nonsense from an unknown model', { nonsense: [spec('a/b', 'webgpu')] }, smol3('webgpu')],
     ['nonsense from an export', { nonsense: [qwen('0.6B')] }, smol3('webgpu')],
     ['a room', { room: [smol('135M'), mlc('Llama-3.2-1B-Instruct')] }, smol('135M', 'webgpu')],
     ['a room with a GGUF file', { ...cpu, room: [name('ggml-org/SmolLM3-3B-GGUF')] }, smol3()],
@@ -85,7 +87,23 @@ describe('an obstacle', () => {
     ],
     [/32 KiB .* has 16/, true, mlc('Qwen3-4B'), { gpu: { workgroupBytes: 16_384 } }],
     [/server does not have it/, true, smol('360M'), { room: [smol('135M')] }],
-    [/table takes 622 MB/, false, qwen('1.7B'), { gpu: { maxBufferBytes: 2 ** 28 } }],
+    [/table takes 311 MB/, false, qwen('0.6B'), { gpu: { maxBufferBytes: 2 ** 28 } }],
+    [
+      /194 MB, and WebLLM’s .* 134 MB/,
+      false,
+      mlc('Qwen3-4B'),
+      { gpu: { maxBufferBytes: 2 ** 29 } },
+    ],
+    [/needs about 2.2 GB of memory/, false, qwen('0.6B'), { profile: iPhone }],
+    [
+      /needs about 2.2 GB of memory/,
+      false,
+      spec('any/export', 'webgpu'),
+      {
+        profile: iPhone,
+        stored: [stored(spec('any/export', 'webgpu'), { route: 'export', bytes: 6e8 })],
+      },
+    ],
     [/needs about 6 GB of memory, .* about 5.2 GB/, false, mlc('Qwen3-8B'), {}],
     [/about 1.9 GB of storage, and 800 MB/, false, smol3Original(), { freeBytes: 8e8 }],
   ])('says %s', (reason, firm, wanted, given) => {
@@ -93,6 +111,15 @@ describe('an obstacle', () => {
       firm,
       reason: expect.stringMatching(reason),
     });
+  });
+
+  it('of nonsense in 16 bits spares the builds in 32, and of an unknown model every other', () => {
+    const after = (failed, wanted) => obstacleTo(wanted, situation({ nonsense: [failed] }))?.kind;
+    expect(after(mlc('Qwen3-0.6B'), mlc('Qwen3-1.7B'))).toBe('nonsense');
+    expect(after(mlc('Qwen3-0.6B'), mlc('Qwen3-0.6B', 'q4'))).toBeUndefined();
+    expect(after(mlc('Qwen3-0.6B', 'q4'), mlc('Qwen3-0.6B'))).toBe('nonsense');
+    expect(after(spec('a/b', 'webgpu'), spec('a/b', 'webgpu'))).toBe('nonsense');
+    expect(after(spec('a/b', 'webgpu'), spec('a/c', 'webgpu'))).toBeUndefined();
   });
 
   it('counts what has arrived of a download, and a stored model that the room lacks', () => {
@@ -153,7 +180,7 @@ describe('a pair', () => {
     });
     const specs = fc.constantFrom(
       smol3(),
-      qwen('1.7B'),
+      qwen('0.6B'),
       mlc('Qwen3-8B'),
       smol('360M'),
       smol('135M'),
@@ -267,7 +294,7 @@ describe('after a failure', () => {
   });
 
   it('in a classroom, only what the room has is offered', () => {
-    expect(labels('engine-died', qwen('1.7B'), { room: [qwen('1.7B')] })).toEqual([]);
+    expect(labels('engine-died', qwen('0.6B'), { room: [qwen('0.6B')] })).toEqual([]);
   });
 });
 

@@ -1,7 +1,7 @@
 import { findListed } from '../../../models/catalogue.ts';
 import type { DeviceProfile } from '../../../models/device.ts';
 import { isFolderId, specKey, type ModelSpec } from '../../../engine/spec.ts';
-import { memoryFor } from '../../../models/variants.ts';
+import { memoryFor, memoryForExport } from '../../../models/variants.ts';
 import { storedCopy, type Situation } from './situation.ts';
 
 // iPhones are reported to kill a tab near this, and do not say how much memory they have.
@@ -22,6 +22,7 @@ export function memoryOf(spec: ModelSpec, situation: Situation): number | null {
   if (listed) return listed.variant.memoryBytes;
   const copy = storedCopy(spec, situation);
   if (copy?.state !== 'ready' || copy.route === 'adapter') return null;
+  if (copy.route === 'export') return memoryForExport(copy.bytes);
   // An added checkpoint's size counts its copy as well as what was quantised from it.
   return isFolderId(spec.id) && copy.route !== 'gguf' ? null : memoryFor(copy.bytes);
 }

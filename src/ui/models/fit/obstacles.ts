@@ -1,5 +1,10 @@
 import { displayName, findListed } from '../../../models/catalogue.ts';
-import { WEBLLM_NEEDS, type Adapter, type DeviceProfile } from '../../../models/device.ts';
+import {
+  WEBLLM_NEEDS,
+  webLlmBufferBytes,
+  type Adapter,
+  type DeviceProfile,
+} from '../../../models/device.ts';
 import { isMlcBuild, specKey, type ModelSpec } from '../../../engine/spec.ts';
 import type { Variant } from '../../../models/variants.ts';
 import { formatBytes } from '../../format.ts';
@@ -50,17 +55,22 @@ const FIRM = {
 } satisfies Record<string, Check>;
 
 const ESTIMATES = {
-  nonsense: ({ spec, gpu, situation }) =>
+  nonsense: ({ spec, variant, gpu, situation }) =>
     computedNonsense(spec, situation.nonsense) &&
-    (gpu
+    (gpu && variant
       ? `${engineOf(spec)} has computed nonsense on this GPU before.`
       : 'It has computed nonsense on this device before.'),
 
-  buffer: ({ variant, gpu }) =>
-    gpu &&
-    variant &&
-    variant.tableBytes > gpu.maxBufferBytes &&
-    `Its largest table takes ${formatBytes(variant.tableBytes)}, and this GPU’s buffers hold ${formatBytes(gpu.maxBufferBytes)}.`,
+  buffer: ({ spec, variant, gpu }) => {
+    if (!gpu || !variant) return null;
+    const [limit, holder] = isMlcBuild(spec.id)
+      ? [webLlmBufferBytes(gpu), 'WebLLM’s buffers on this GPU']
+      : [gpu.maxBufferBytes, 'this GPU’s buffers'];
+    return (
+      variant.tableBytes > limit &&
+      `Its largest table takes ${formatBytes(variant.tableBytes)}, and ${holder} hold ${formatBytes(limit)}.`
+    );
+  },
 
   memory: ({ spec, partner, situation }) => {
     const budget = memoryBudget(situation.profile);

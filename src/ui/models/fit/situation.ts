@@ -11,7 +11,7 @@ import {
 } from '../../../engine/spec.ts';
 
 /** A model on a processor. Its id tells the engine. */
-export type Route = Pick<ModelSpec, 'id' | 'revision' | 'device'>;
+export type Route = Pick<ModelSpec, 'id' | 'revision' | 'device'> & Partial<ModelSpec>;
 
 /** All that decides which models to offer. */
 export interface Situation {
@@ -57,15 +57,19 @@ export function storedCopy(spec: ModelSpec, { stored }: Situation): StoredModel 
   return stored.find((model) => shareFiles(model.spec, spec)) ?? null;
 }
 
-/** A GPU's fault lies in its kernels, so it tells against the engine. A CPU's lies in the model. */
 export function computedNonsense(route: Route, nonsense: Route[]): boolean {
-  return nonsense.some(
-    (failed) =>
-      failed.device === route.device &&
-      (route.device === 'webgpu'
-        ? engineOf(failed) === engineOf(route)
-        : isSameName(failed, route)),
-  );
+  return nonsense.some((failed) => failed.device === route.device && tellsAgainst(failed, route));
+}
+
+/**
+ * A catalogue model is sound, so on a GPU its fault lies in the engine's kernels. Any other fault may
+ * lie in the model. Sums that overflow in 16 bits say nothing of those in 32.
+ */
+function tellsAgainst(failed: Route, route: Route): boolean {
+  const isHalf = ({ precision }: Route): boolean => precision?.endsWith('f16') ?? false;
+  if (isHalf(failed) && route.precision && !isHalf(route)) return false;
+  const blamesEngine = failed.device === 'webgpu' && listingOfId(failed.id) !== undefined;
+  return blamesEngine ? engineOf(failed) === engineOf(route) : isSameName(failed, route);
 }
 
 /** Moves a model to the CPU where there is no GPU to use, if its files serve there too. */

@@ -3,7 +3,7 @@
   import Section from '../../experiments/parts/Section.svelte';
   import { device } from '../device.svelte.ts';
   import { deviceFacts } from '../fit/device-facts.ts';
-  import { engineOf, processorOf } from '../fit/situation.ts';
+  import { processorOf } from '../fit/situation.ts';
   import { nonsense } from '../nonsense.svelte.ts';
 </script>
 
@@ -21,7 +21,7 @@
         <dd>
           {#each nonsense.routes as route, at (at)}
             <strong>
-              {engineOf(route)} on the {processorOf(route)}, with {displayName(route.id)}
+              {displayName(route.id)} on the {processorOf(route)}
             </strong>
           {/each}
           <span>That is no longer recommended. A newer browser or driver may mend it.</span>

@@ -4,6 +4,7 @@ import type { ChainResult, Continuation, Reflection } from '../../../lab/probes/
 import type { WrongChain } from '../../../lab/probes/problem.ts';
 import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
 import { badInput, toFaultRecord } from '../../../engine/fault.ts';
+import { withFixedDates } from '../../../lab/fixed-date.ts';
 import type { Trace } from '../../../reflection/trace.ts';
 import { formatCount } from '../../format.ts';
 import { cleanChain, isClean, type Setup } from './setup.ts';
@@ -62,7 +63,7 @@ export async function runSetup(
   const probe = new ChainProbe(
     { protocol, mode, marking, triggers, maxTokens, seed: 0 },
     { ...question, id: ID, target, wrong: null },
-    { ...tools, critic: null, onEvent: () => onChange?.(run) },
+    { ...withFixedDates(tools), critic: null, onEvent: () => onChange?.(run) },
     ID,
   );
   const { trace } = probe;
