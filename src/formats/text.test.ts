@@ -1,3 +1,5 @@
+import { createMultibyteEncoder } from '@exodus/bytes/multi-byte.js';
+import { createSinglebyteEncoder } from '@exodus/bytes/single-byte.js';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { decodeText } from './text.ts';
@@ -34,6 +36,44 @@ it('never takes UTF-8 for anything else', async () => {
 it.each(ENCODERS)('finds an accent far down a file (%#)', async (encode) => {
   const text = `${'plain words\n'.repeat(40_000)}café`;
   expect((await decodeText('a.txt', encode(text))).slice(-10)).toBe('words\ncafé');
+});
+
+const savedAs = (encoding: string, text: string): Uint8Array =>
+  (encoding.startsWith('windows') ? createSinglebyteEncoder : createMultibyteEncoder)(encoding)(
+    text,
+  );
+
+it.each([
+  ['windows-1251', 'Какая столица Франции?,Париж'],
+  ['windows-1253', 'Capital of Greece?,Αθήνα'],
+  ['windows-1256', 'ما هي عاصمة مصر؟,القاهرة'],
+  ['windows-1250', 'Jaka jest najdłuższa rzeka w Polsce?,Wisła'],
+  ['windows-1250', 'Které město je hlavním městem Česka?,Praha'],
+  ['windows-1254', 'Bir yılda kaç ay vardır?,12'],
+  ['shift_jis', 'りんごは何色ですか,赤'],
+  ['shift_jis', 'Capital of Japan?,東京'],
+  ['gbk', '一年有几个月？,12'],
+  ['gbk', `${'What is 2 + 2?,4\n'.repeat(500)}Capital of China?,北京`],
+  ['big5', '一年有幾個月？,12'],
+  ['euc-kr', '한국의 수도는 어디입니까?,서울'],
+])('refuses %s, which it would garble (%#)', async (encoding, rows) => {
+  await expect(decodeText('a.csv', savedAs(encoding, `question,answer\n${rows}`))).rejects.toThrow(
+    /a.csv is neither UTF-8 nor .* Save it as UTF-8/,
+  );
+});
+
+it('refuses UTF-8 to which a line of Windows-1252 was added', async () => {
+  const bytes = Buffer.concat([Buffer.from('Where is the café?\n'), Buffer.from('£3', 'latin1')]);
+  await expect(decodeText('a.txt', bytes)).rejects.toThrow('Save it as UTF-8');
+});
+
+it.each([
+  'Þetta er góð bók um sögu Íslands og þjóðina.',
+  'Él està aquí, però no sé què vol.',
+  'Hvad er æøå?',
+  'Il a dit «\xa0Été…\xa0», à l’Œuvre.',
+])('reads %s as Windows-1252', async (text) => {
+  expect(await decodeText('a.txt', savedAs('windows-1252', text))).toBe(text);
 });
 
 it('drops the NUL that pads a field, and refuses UTF-16 that has no mark', async () => {
