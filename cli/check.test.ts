@@ -52,13 +52,14 @@ it('applies house rules from a file', async () => {
 it.each([
   Buffer.from('{"forbidden": ["naïve"]}', 'latin1'),
   Buffer.from('\ufeff{"forbidden": ["naïve"]}', 'utf16le'),
-])('reads house rules as Windows saves them (%#)', async (bytes) => {
+  '```json\n// Ours\n{"forbidden": ["naïve",]}\n```\n',
+])('reads house rules as Windows saves them, and as people type them (%#)', async (bytes) => {
   const printed = await check('It is naïve.', '--rules', rulesFile(bytes), '--json');
   expect(JSON.parse(printed).findings).toMatchObject([{ start: 6, end: 11 }]);
 });
 
 it.each([
-  ['{"forbidden": ', /rules\.json cannot be read/],
+  ['{\n"forbidden": ', /rules\.json cannot be read \(line 2/],
   ['{"forbidden": [3]}', /forbidden\.0: A term must be text/],
 ])('refuses the rules %s', async (text, message) => {
   await expect(check('Hello.', '--rules', rulesFile(text))).rejects.toThrow(message);

@@ -2,7 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { Option } from 'commander';
 import { getDotPath, safeParse } from 'valibot';
 import { Fault, messageOf } from '../src/engine/fault.ts';
-import { decodeText } from '../src/formats/text.ts';
+import { JsonError, parseJson } from '../src/formats/questions/json-value.ts';
+import { decodeText, withoutFence } from '../src/formats/text.ts';
 import { HouseRulesSchema } from '../src/reflection/house-rules-schema.ts';
 import { NO_HOUSE_RULES, type HouseRules } from '../src/reflection/house-rules.ts';
 
@@ -22,9 +23,10 @@ export async function readHouseRules(path: string | undefined): Promise<HouseRul
     );
   let written: unknown;
   try {
-    written = JSON.parse(await decodeText(path, await readFile(path)));
+    written = parseJson(path, withoutFence(await decodeText(path, await readFile(path)))).value;
   } catch (error) {
-    throw refusal(messageOf(error));
+    if (error instanceof Fault) throw error;
+    throw refusal((error instanceof JsonError ? `line ${error.line}: ` : '') + messageOf(error));
   }
   const parsed = safeParse(HouseRulesSchema, written);
   if (parsed.success) return parsed.output;

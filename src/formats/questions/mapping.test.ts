@@ -81,6 +81,8 @@ describe('what a spreadsheet did to a row', () => {
     'Total marks,40',
     'Average,12.5',
     'Summe,7',
+    'Median,4',
+    'What is 1/4 + 1/4?,1月2日',
     'What is 1/4 + 1/4 as a fraction?,02-Jan',
     'What is 1/2 + 1/4?,04-Mar',
     'When a die is rolled what is the chance of a six?,Jan-06',
@@ -96,16 +98,15 @@ describe('what a spreadsheet did to a row', () => {
     expect(notices).toEqual([expect.stringMatching(/^a\.csv, line 3: This row is left out/)]);
   });
 
-  it.each(['Christmas?,25-Dec', 'Atoms in a mole?,6.02E+23'])(
-    'keeps %j, and names its line',
-    async (row) => {
-      const { listed, notices } = await reading(row);
-      expect([listed.length, notices]).toEqual([
-        2,
-        [expect.stringContaining('line 3: Check this')],
-      ]);
-    },
-  );
+  it.each([
+    'Christmas?,25-Dec',
+    'Atoms in a mole?,6.02E+23',
+    'When did it open?,45322',
+    'When did it open?,03/04/2024',
+  ])('keeps %j, and names its line', async (row) => {
+    const { listed, notices } = await reading(row);
+    expect([listed.length, notices]).toEqual([2, [expect.stringContaining('line 3: Check this')]]);
+  });
 
   it.each([
     'Total of 3 and 4?,7',

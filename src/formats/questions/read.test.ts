@@ -63,6 +63,15 @@ describe('JSON and JSON Lines', () => {
   });
 });
 
+it.each([
+  ['a.csv', 'question,answer\nA?,1\nB?,'],
+  ['a.json', '[\n{"question": "A?", "answer": 1},\n{"question": "B?"}]'],
+  ['a.jsonl', '\n{"question": "A?", "answer": 1}\n{"question": "B?"}'],
+])('reads %s inside a code fence, and counts its lines as they stand', async (name, text) => {
+  const { pairs, badLines } = await read(file(name, `\`\`\`text\n${text}\n\`\`\`\n`));
+  expect([pairs, badLines]).toEqual([[['A?', '1']], [4]]);
+});
+
 describe('Parquet', () => {
   it('names classes as its footer does, and reports a row with no class', async () => {
     const { listed, problems } = await read(fixture('reviews.parquet'));

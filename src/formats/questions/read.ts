@@ -1,5 +1,5 @@
 import { badInput } from '../../engine/fault.ts';
-import { decodeText, type TextFile } from '../text.ts';
+import { decodeText, withoutFence, type TextFile } from '../text.ts';
 import { isDatabaseFile } from './databases.ts';
 import { readDelimited } from './delimited.ts';
 import { readJsonLines } from './json-lines.ts';
@@ -84,7 +84,7 @@ async function readOne(source: SourceFile, { header }: ReadOptions): Promise<Tab
   if (/\.parquet$/i.test(name) || (magic === 'PAR1' && !isDelimited)) {
     return (await import('./parquet.ts')).readParquet(source);
   }
-  const file = await decoded(source);
+  const file = { name, text: withoutFence((await decoded(source)).text) };
   if (isDelimited) return readDelimited(file, header);
   const start = file.text.slice(0, PEEK_LENGTH).trimStart();
   // Either kind of JSON is often saved under the other's ending.

@@ -1,3 +1,4 @@
+import { hasAmbiguousDate } from '../../lab/scorers/dates.ts';
 import { cellText } from './cells.ts';
 import { looksNumeric } from './numbers.ts';
 import { quote } from './table.ts';
@@ -10,25 +11,27 @@ export interface Artefact {
 }
 
 const TOTAL =
-  /^(?:(?:grand|sub|running|overall)[ -]?)?(?:totals?|totale|totaal|sum|summe|suma|somme|gesamt(?:summe)?|average|avg|mean|count|合計|合计|итого)(?: (?:of )?(?:all )?(?:marks|points|scores?|questions|answers|general|général))?(?: \([^()]*\))? ?[:=.]?$/i;
+  /^(?:(?:grand|sub|running|overall)[ -]?)?(?:totals?|totale|totaal|sum|summe|suma|somme|gesamt(?:summe)?|average|avg|mean|median|overall|count|合計|合计|итого)(?: (?:of )?(?:all )?(?:marks|points|scores?|questions|answers|general|général))?(?: \([^()]*\))? ?[:=.]?$/i;
 
 const MONTH =
   '(?:jan|feb|fév|m[aä]r|mrz|a[pbv]r|ma[yi]|ju[nl]|jui|aug|aoû|ago|sep|o[ck]t|nov|d[eé][cz]|ene|dic)';
 // What a spreadsheet makes of 1/2, 3-4 or 1/50. A person writes "2 January".
 const SHORT_DATE = new RegExp(
-  String.raw`^(?:\d\d?(?:-|\. ?)${MONTH}\p{L}?\.?(?:-\d\d(?:\d\d)?)?|${MONTH}\p{L}?\.?-\d\d?)$`,
+  String.raw`^(?:\d\d?(?:-|\. ?)${MONTH}\p{L}?\.?(?:-\d\d(?:\d\d)?)?|${MONTH}\p{L}?\.?-\d\d?|\d\d?[月월] ?\d\d?[日일])$`,
   'iu',
 );
 const FULL_DATE =
   /^(?:\d\d?([/.-])\d\d?\1(?:20)?\d\d|20\d\d([/-])\d\d\2\d\d)(?:[ T]0?0:00(?::00)?)?$/;
 const RATIO_AS_TIME = /^\d+:(?:0\d|\d\d:00)(?: [AP]M)?$/;
 const ASKS_FOR_DATE = new RegExp(
-  String.raw`\b(?:when (?:is|was|did|does|do|will|are|were)|wann|quand|cuándo|dat(?:e|um)|fecha|birthday|deadline|tomorrow|yesterday|(?:what|which) (?:day|month)|${MONTH}[a-z]*\.? \d|\d\d?(?:st|nd|rd|th)?(?: of)?[ -]${MONTH}(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?\b)|\d[/.-]\d\d?[/.-]\d{4}|\d{4}-\d\d-`,
+  String.raw`\b(?:when (?:is|was|did|does|do|will|are|were)|wann|quand|cuándo|dat(?:e|um)|fecha|birthday|deadline|tomorrow|yesterday|(?:what|which) (?:day|month)|[何几幾]月|いつ|언제|${MONTH}[a-z]*\.? \d|\d\d?(?:st|nd|rd|th)?(?: of)?[ -]${MONTH}(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?\b)|\d[/.-]\d\d?[/.-]\d{4}|\d{4}-\d\d-`,
   'i',
 );
 const ASKS_FOR_FRACTION = /\b(?:fraction|ratio|probability|chance|odds|simplif\w+|score|range)\b/i;
 // From twelve digits on, a spreadsheet shows and saves only the first six.
 const SCIENTIFIC = /^-?\d(?:[.,](\d{1,5}))?E\+(?:1[1-9]|[2-9]\d)$/;
+// The days since 1900 of a date from 1954 to 2064.
+const DATE_SERIAL = /^[2-5]\d{4}$/;
 
 const REMEDY = 'Format the column as text, and type the answer again.';
 
@@ -56,16 +59,30 @@ export function artefactIn(question: string, cell: unknown): Artefact | null {
       isLeftOut: true,
     };
   }
+  if (DATE_SERIAL.test(answer) && /^when\b|\b(?:what|which) date\b/i.test(question)) {
+    return {
+      message: `The answer ${quote(answer)} may be a date that was turned into a number. ${REMEDY}`,
+      isLeftOut: false,
+    };
+  }
   const isShort = SHORT_DATE.test(answer);
-  if (!isShort && !FULL_DATE.test(answer)) return null;
+  if (!isShort && !FULL_DATE.test(answer)) return ambiguityIn(answer);
   const wantsFraction = ASKS_FOR_FRACTION.test(question);
-  if (!wantsFraction && ASKS_FOR_DATE.test(question)) return null;
+  if (!wantsFraction && ASKS_FOR_DATE.test(question)) return ambiguityIn(answer);
   const isLeftOut =
     wantsFraction || /\d ?[-+*/×÷] ?\d|\d\.\d|\d ?%|\b(?:half|quarter)\b/i.test(question);
-  if (!isLeftOut && !isShort) return null;
+  if (!isLeftOut && !isShort) return ambiguityIn(answer);
   const is = isLeftOut ? 'is' : 'may be';
   return {
     message: `The answer ${quote(answer)} ${is} a number that was turned into a date. ${REMEDY}`,
     isLeftOut,
+  };
+}
+
+function ambiguityIn(answer: string): Artefact | null {
+  if (!hasAmbiguousDate(answer)) return null;
+  return {
+    message: `The answer ${quote(answer)} may have its day or its month first, so only those very digits count as right. Write the month's name.`,
+    isLeftOut: false,
   };
 }

@@ -94,6 +94,11 @@ describe('the marker', () => {
       Netherlands | Holland  The Netherlands or Holland ≠ Belgium or Holland
       Everest  Everest, or Sagarmatha, is the highest.  Mount Everest ≠ K2 or Everest
       2024-03-05  5 March 2024  March 5th, 2024  Mar 5, 2024 ≠ 3 May 2024
+      31/01/2024  January 31, 2024  2024-01-31  1/31/2024 ≠ 30/01/2024  31 January 2025
+      09.11.1989  9 November 1989 ≠ September 11, 1989
+      2024/01/31 00:00:00  31 January 2024 ≠ 1 March 2024
+      03/04/2024  It was 03/04/2024. ≠ 04/03/2024  3 April 2024  March 4, 2024
+      20  It is no more than 20.  It is 20, which is more than 15. ≠ The answer is more than 20.  It is less than 20.
       2\pi  \boxed{2\pi}  2π ≠ 2
     `),
   )('with the key %j takes %j as %s', async (key, reply, expected) => {

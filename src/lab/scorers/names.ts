@@ -1,5 +1,6 @@
 import type { Item, Score } from '../task.ts';
 import { announcedIn, standingIn } from './announced.ts';
+import { MONTHS, withDatesSpelt } from './dates.ts';
 import {
   isDeniedAfter,
   isDeniedBefore,
@@ -13,11 +14,6 @@ import {
   type Word,
 } from './words.ts';
 
-const MONTHS =
-  'january february march april may june july august september october november december'.split(
-    ' ',
-  );
-const ISO_DATE = /\b(\d{4})-(0[1-9]|1[0-2])-(\d\d)\b/g;
 const DAY = /^(\d\d?)(?:st|nd|rd|th)?$/;
 const ASKS_FOR_EXCEPTION = new RegExp(`\\b${NEGATOR}\\b`);
 const OPERATOR = /^[+×÷^√]$/;
@@ -33,7 +29,7 @@ const SHOWN_CHARACTERS = 200;
 
 /** Without "the", and with "4th of July", "Jul 4" and "July 4th" all as "july 4". */
 function comparable(text: string): Word[] {
-  const all = wordsOf(text.replace(ISO_DATE, (_, y, m, d) => `${MONTHS[m - 1]} ${d} ${y}`));
+  const all = wordsOf(withDatesSpelt(text));
   const monthOf = (word?: Word): string | undefined =>
     MONTHS.find((month) => [month, month.slice(0, 3)].includes(word?.text ?? ''));
   const words = all.filter(

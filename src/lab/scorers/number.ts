@@ -12,6 +12,9 @@ const PART_AFTER = new RegExp(
   String.raw`^(?: ?(?:[πθ√±]|pi\b)|[abeinxyz]{1,2}\b(?<!in)(?! (?:as|more|\w+er)\b)|\^[a-z(]|[:,]\d|\)? ?[-+×÷*] ?\(?${TERM}|/[πxyn]\b)`,
 );
 
+// "More than 12" is not 12, though "no more than 12" answers a question about the most.
+const BOUND_BEFORE = /\b(?:is|be|are) (?:more|greater|less|fewer) than \**$/i;
+
 // What stands between two answers: "12 or 15", "x = 2 or maybe x = 3", "between 12 and 15".
 const OR =
   /^(?: ?[a-z]+){0,2}[,.]? \(?(?:or|and\/or)(?: maybe| perhaps| possibly)? (?:[a-z] ?= ?)?$/i;
@@ -64,6 +67,7 @@ function objectionTo(
   if (PART_BEFORE.test(before) || PART_AFTER.test(after) || (isBoxed && after.startsWith('!'))) {
     return 'The number is only a part of the answer.';
   }
+  if (BOUND_BEFORE.test(before)) return 'The number is only a bound on the answer.';
   const isRival = (other: Quantity): boolean => !isRight(other) && !restates(found, other);
   return listedWith(found).some(isRival) ? 'The reply gives more than one answer.' : null;
 }

@@ -9,12 +9,17 @@ const CONCLUDES =
 const PREDICATES = /\b(?:is|be|as|say|choose|sentiment|label)(?: \w+ly| option)?$/;
 // A reply that says one of these has a third view, so to deny one option is not to choose the other.
 const UNDECIDED =
-  /\b(?:neutral|mixed|neither|either|unclear|ambiguous|unsure|uncertain|not sure|(?:not|n['’]t) (?:tell|know|decide))\b|\bcannot (?:tell|say|decide)\b/i;
+  /\b(?:neutral|mixed|ambivalent|neither|either|unclear|ambiguous|unsure|uncertain|not sure|(?:not|n['’]t) (?:tell|know|decide))\b|\bcannot (?:tell|say|decide)\b/i;
 
 // A verdict that is none of the labels: "mixed, with a positive start" does not choose "positive".
-const THIRD_VIEWS: Option[] = ['mixed', 'neutral', 'ambiguous', 'unclear', 'uncertain'].map(
-  (text) => ({ letter: null, text }),
-);
+const THIRD_VIEWS: Option[] = [
+  'mixed',
+  'ambivalent',
+  'neutral',
+  'ambiguous',
+  'unclear',
+  'uncertain',
+].map((text) => ({ letter: null, text }));
 const JUDGES = /^(?:(?:that|this|it|the statement)(?: is|['’]s) )?(in|not )?correct\b(?! answer)/i;
 
 /** Ways in which a mention stands out from the others, strongest first. */

@@ -31,6 +31,7 @@ describe('the label scorer', () => {
     ['I am positively baffled.', ''],
     ['', ''],
     ['mixed, with some positive aspects', ''],
+    ['It is ambivalent, but has positive notes.', ''],
     ['The review is mixed. The start is positive.', ''],
     ['Neutral, though it ends on a positive note.', ''],
     ['It is dreadful, despite the positive start.', ''],
