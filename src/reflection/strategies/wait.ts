@@ -1,4 +1,5 @@
 import type { Session } from '../session.ts';
+import { thinkingSampling } from '../settings.ts';
 import type { Strategy } from '../strategy.ts';
 import { answerAfter, outcomeOfThinking, roomToThink, type Mode } from '../thinking/answer.ts';
 import { explainThinking, thinkWithin } from '../thinking/budget-forcing.ts';
@@ -14,13 +15,14 @@ export const wait: Strategy = {
   label: 'Wait',
   description: 'Thinks for a set number of tokens, and is told "Wait," if it stops too soon.',
   uses: ['leastThinking', 'mostThinking'],
-  async draft(session, sampling) {
+  async draft(session, given) {
     const { leastThinking, mostThinking, maxTokens } = session.settings;
     const own = session.generator.info.thinking ? await ownMode(session) : null;
     const mode = own ?? plainMode(session);
     const most = Math.min(mostThinking, await roomToThink(session, mode.answering([])));
-    if (most < 1) return session.writeDraft(sampling);
+    if (most < 1) return session.writeDraft(given);
 
+    const sampling = given ?? (own ? thinkingSampling(session.generator.info) : undefined);
     const budget = { least: Math.min(leastThinking, most), most };
     const thoughts = await thinkWithin(session, mode.thinking, budget, sampling);
     const [first] = thoughts;
