@@ -49,15 +49,15 @@ const PART_AFTER = new RegExp(
 
 const ITSELF = `(?:it|this|that|everything|(?:your|the|all|every|each|all your)(?: whole| entire| full| own| final)? (?:${REPLY}|${WORK})|(?:all|every)(?: of)?(?: the| your| single)? (?:letters?|words?)(?: (?:of|in) (?:your|the)(?: whole| entire)? ${WORK})?)`;
 const MODAL =
-  '(?:must|should|shall|ha(?:s|ve) to|needs? to|is|are)(?: \\w+ly| only| always| also)?';
+  '(?:must|should|shall|ha(?:s|ve) to|needs? to|to|is|are)(?: \\w+ly| only| always| also)?';
 /** A verb or a subject whose object can only be the whole reply: "keep it", "your answer must be". */
 const OF_THE_REPLY = new RegExp(
-  `^(?:(?:please|you|always|only|also|just|must|should|make sure|ensure|be sure|remember|that|to|can|could) )*` +
+  `^(?:(?:please|you|i(?:'d| would)? (?:want|need|like)|always|only|also|just|must|should|make sure|ensure|be sure|remember|that|to|can|could) )*` +
     `(?:${ITSELF}(?: ${MODAL})? |(?:\\w+ )(?:me |${ITSELF} ))?(?:(?:be|written|answer|reply|respond|write|type|speak|talk|use|using|contain|in English|\\w+ly|only|all) )*$`,
   'i',
 );
 const MAKES_THE_REPLY =
-  /^(?:please |(?:can|could|would) you )?(?:(?:write|compose|draft|create|give|tell|make)(?: me| us)? (?:an?|about|something)|describe|explain|define|summari[sz]e|rewrite|rephrase|translate|say|answer|introduce)\b/i;
+  /^(?:please |(?:can|could|would) you )?(?:(?:write|compose|draft|create|give|tell|make)(?: me| us)? (?:an?|about|something)|describe|explain|define|summari[sz]e|rewrite|rephrase|translate|say|answer|introduce|list|name)\b/i;
 const NAMES_A_PART = new RegExp(
   `\\b(?:${PART}|with|includ\\w+|add\\w*|us(?:e|ing)|put\\w*|contain\\w*|words?|some|few|certain|each|every)\\b`,
   'i',

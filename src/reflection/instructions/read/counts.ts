@@ -46,7 +46,7 @@ const NAMED_COUNT = new RegExp(
 const ASKS_FOR =
   '(?:write|give|provide|compose|create|produce|generate|draft|craft|make|offer|share|want|need|like|return|output)(?: (?:me|us|it))?';
 const LEADS_TO_LENGTH = new RegExp(
-  `(?:^|[,;:(] ?|\\b(?:in|into|as|to|with|(?:${WORK}|sentence|paragraph|list|consists?|consisting|up|composed|length) of|using|use|be|is|have|has|having|contains?|containing|spans?|aim for|and|but|${ASKS_FOR}) )(?:an? )?(?:${ADJECTIVE},? )?$`,
+  `(?:^|[,;:(] ?|\\b(?:in|into|as|to|with|(?:${WORK}|sentence|paragraph|list|consists?|consisting|up|composed|length|(?:write|compose|draft)(?: me)? an?(?: \\w+){1,2}) of|using|use|be|is|have|has|having|contains?|containing|spans?|aim for|and|but|${ASKS_FOR}) )(?:an? )?(?:${ADJECTIVE},? )?$`,
   'i',
 );
 const LEADS_TO_COMPOUND = new RegExp(
@@ -54,7 +54,7 @@ const LEADS_TO_COMPOUND = new RegExp(
   'i',
 );
 const LEADS_TO_THINGS =
-  /(?:^|[,:] |\b(?:you|please) )(?:(?:list|name|give|suggest|provide|share|offer|recommend|brainstorm|tell|write down|come up with)(?: me| us| down)?(?: the top)?|(?:\w+ ){0,8}an? (?:\w+ ){0,2}list,? (?:of|with|containing|that has)) $/i;
+  /(?:^|[,:] |\b(?:you|please) )(?:(?:list|name|give|suggest|provide|share|offer|recommend|brainstorm|tell|write|come up with)(?: me| us| down)?(?: the top)?|(?:\w+ ){0,8}an? (?:\w+ ){0,2}list,? (?:of|with|containing|that has)) $/i;
 const IS_A_LIMIT = /\b(?:keep|limit(?:ed)?|restrict|cap|hold|stick|confine)\b.* (?:to|at) $/i;
 const SUPPLIED =
   /\b(?:the|these|those|this|that|my|following|first|last|next|add|remove|delete) $/i;

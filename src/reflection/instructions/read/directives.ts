@@ -25,7 +25,7 @@ const LEAD_IN =
   "(?:\\(|(?:please|kindly|now|also|and|but|so|just|only|always|briefly|simply|first|ok|okay|hi|hey|hello|importantly|oh)[,!]? |(?:[\\w']+ ){0,2}(?:rules?|notes?|important|format|length|constraints?|requirements?|instructions?|task|style|condition|thing|catch): )";
 const LEAD_INS = new RegExp(`^${LEAD_IN}{1,4}`, 'i');
 
-const SUBJECT = `(?:(?:your|the|all|every|each) (?:\\w+ ){0,2}(?:${REPLY}|${WORK}|letters|words?|list|paragraph|sentence|object|json|result|length|count)|it|everything|you|there)`;
+const SUBJECT = `(?:(?:your|the|all|every|each) (?:\\w+ ){0,2}(?:${REPLY}|${WORK}|letters|words?|list|paragraph|sentence|object|json|result|length|count)(?: (?:in|of) (?:your|the) ${WORK})?|it|everything|you|there)`;
 const ADDRESS = new RegExp(
   `^(?:${VERB}\\b(?! (?:you|we|they|i) )|(?:can|could|would|will) you\\b|i(?:'d| would)? (?:want|need|like)\\b` +
     `|${SUBJECT} (?:must|should|shall|ha(?:s|ve) to|needs? to|(?:is|are) to|cannot|can't|may (?:not|only)|(?:is|are) not allowed)` +

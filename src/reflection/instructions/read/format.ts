@@ -7,7 +7,6 @@ import {
   mentionsOf,
   type Mention,
 } from './context.ts';
-import { REPLY, WORK } from './directives.ts';
 import { NUMBER } from './number.ts';
 import { LIST, listed } from './wording.ts';
 
@@ -34,7 +33,7 @@ const NOT_ALLOWED = new RegExp(
 );
 // "No comma splices" and "no numbers above ten" ban something narrower.
 const BANS_ALL = new RegExp(
-  `^(?:$|[,;:()]| [-–—]| (?:and|or|but|at all|anywhere|whatsoever|allowed|permitted|please|(?:in|from) (?:it|(?:your|the)(?: entire| whole)? (?:${REPLY}|${WORK}))|throughout|about|that (?:describes|explains)|(?:are|is) (?:allowed|permitted)|(?:should|may) (?:appear|be used))\\b)`,
+  `^(?:$|[,;:()]| [-–—]| (?:and|or|but|at all|anywhere|whatsoever|allowed|permitted|please|(?:in|from) (?:it|(?:your|the) (?!middle|beginning|start|end|first|last)\\w+(?!\\w| of))|(?:when|while) (?:answer|repl|respond)\\w+|on the (?:topic|subject)|throughout|about|that (?:describes|explains)|(?:are|is) (?:allowed|permitted)|(?:should|may) (?:appear|be used))\\b)`,
   'i',
 );
 

@@ -10,8 +10,8 @@ const ASKS_FOR_CODE =
   /\b(?:write|create|give|make|generate|fix|need|show)\b(?: \S+){0,5} (?:function|regex|regular expression|quer(?:y|ies)|code|command|(?:python|bash|shell|javascript|java|c\+\+) \w+|(?:script|program|method|class) (?:that|to|which))\b/i;
 /** Past this, a prompt mostly holds a document, a template or a task of many parts. */
 const MAX_PLAIN_SENTENCES = 20;
-const NAMES_A_PART =
-  /\b(?:postscript|sections?|(?:add|include|with) a title|each (?:paragraph|stanza|line|sentence))\b/i;
+const ADDS_A_PART =
+  /\b(?:add|include|put|with|have|give it) an? (?:\w+ )?(?:postscript|section|title|heading|subject line|footnote)\b/i;
 const ABOUT_THE_REPLY = new RegExp(`\\byour (?:\\w+ )?${REPLY}|^(?:answer|reply|respond)\\b`, 'i');
 
 /**
@@ -40,7 +40,7 @@ function rulesBySubject(prompt: string): Map<string, Rule> {
   const wantsList = directives.some((directive) =>
     /\b(?:list|bullet|number(?:ed| them))/i.test(directive),
   );
-  const hasParts = NAMES_A_PART.test(prompt);
+  const hasParts = ADDS_A_PART.test(prompt);
   const hasPieces = directives.some(asksForPieces);
   const rules = directives.flatMap((directive, at) => {
     // After "Add a postscript.", the "it" of "It must start with" may be the postscript.
@@ -50,7 +50,8 @@ function rulesBySubject(prompt: string): Map<string, Rule> {
       if (rule.kind === 'count' && rule.of === 'items') return at === 0 || wantsList;
       const isOfWhole =
         rule.kind === 'count' ? Boolean(rule.most) : ['start', 'end'].includes(rule.kind);
-      return !isOfWhole || !hasPieces;
+      const isOfAll = /\b(?:your (?:entire|whole)|in total|altogether)\b/i.test(directive);
+      return !isOfWhole || !hasPieces || isOfAll;
     };
     return [
       ...countsIn(directive, wantsList),

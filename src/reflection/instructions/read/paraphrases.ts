@@ -39,6 +39,7 @@ const PARAPHRASES: [idiom: string, plain: string][] = [
     `^(?:your|the) (?:very )?(?:last|final|closing) (?:\\w+ )?(?:words?|sentence|phrase)${IN_THE_REPLY} (?:must|should|ha(?:s|ve) to) be`,
     'End with',
   ],
+  ['^(all (?:the )?letters.{0,40} be) capitali[sz]ed\\b', '$1 in capitals'],
   ['^(?:capitali[sz]e every letter|(?:write|make) every letter (?:as )?a capital)', 'Use capitals'],
   ['\\b(?:instead of|rather than)(?: using)? (digits|numerals|bullet points)\\b', 'and use no $1'],
   [

@@ -54,7 +54,10 @@ const EDGE = new RegExp(
     `| word:? (?<one>${BARE})| (?:words|phrase|sentence|line): (?<rest>[^«]+$)| an? (?<mark>question(?: mark)?|exclamation (?:mark|point))(?=$|[,;]| and))`,
   'gi',
 );
-const NAMES_THE_REPLY = new RegExp(`\\b(?:${WORK}|sure|ensure)\\b`, 'i');
+const NAMES_THE_REPLY = new RegExp(
+  `^(?:write|compose|draft)\\b|\\b(?:${WORK}|sure|ensure)\\b`,
+  'i',
+);
 // After a closing phrase these say that nothing follows it, or begin another instruction.
 const NOTHING_FOLLOWS =
   /^(?:$|[;)]|,? (?:and |but |with )?(?:nothing|no|do|don't|never|avoid|use|using|keep|write|make|start|begin|include|mention|stay|be|have|contain|without|exactly|as (?:the|your)|at the|on (?:a|its)|in)\b)/i;

@@ -37,7 +37,7 @@ describe('edits by code', () => {
       'Tokyo',
       1,
     ],
-    ['What is 12 times 7? Answer with only the number.', '12 times 7 is 84.', '84', 1],
+    ['What is the sum of 77 and 7? Give only the number.', 'The sum of 77 and 7 is 84.', '84', 1],
     ['No digits.', '1. Fig\n2. Pear', '- Fig\n- Pear', 1],
     ['Give two bullet points.', '1. Fig\n2. Pear', '- Fig\n- Pear', 1],
     ['Use a numbered list.', 'Boil it. Drink it.', '1. Boil it.\n2. Drink it.', 1],
