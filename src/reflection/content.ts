@@ -75,7 +75,8 @@ export function fidelityOf(draft: string, version: string, context: Context): Fi
   const [denials, ownDenials] = [old, fresh].map(denialsIn);
   const flips = !isOpen && denialsIn(before[0]) > 0 !== denialsIn(after[0]) > 0;
 
-  const excused = new Set(isOpen ? forbidden.flatMap(contentOf) : []);
+  const banned = forbidden.flatMap(contentOf);
+  const excused = new Set(isOpen ? banned : []);
   const lost = [...said].filter((term) => !isKept(term));
   const added = [...freshTerms].filter((term) => !oldTerms.has(term));
   const unasked = added.filter((term) => !known.has(term));
@@ -89,7 +90,8 @@ export function fidelityOf(draft: string, version: string, context: Context): Fi
   const keepsDenials = mustGrow ? ownDenials >= denials : ownDenials === denials;
   // In another order, "Ann owes Bob" would pass for "Bob owes Ann".
   const inOrder = String([...freshTerms].filter((term) => specifics.includes(term)));
-  if (flips) return 'changed';
+  // A forbidden name or number may be the very answer.
+  if (flips || (!isOpen && banned.some((term) => specifics.includes(term)))) return 'changed';
   if ((keepsAll || onlyTightens) && keepsDenials && inOrder === String(specifics)) return 'kept';
   return agrees && !invents ? 'partial' : 'changed';
 }

@@ -10,7 +10,7 @@ export interface Readings {
 
 const DIVIDER = /^[ \t]*(?:[-*_=~][ \t]*){3,}$/m;
 const TITLE = /^(?:#|<<.*>>$|[*_]{1,2}[^*_]+[*_]{1,2}:?$|(?:title|subject):)/i;
-const GREETING = /^(?:dear|hi|hello|hey|to)\b[^.?]{0,50}[,:!]$/i;
+const GREETING = /^(?:dear|hi|hello|hey|to whom)\b[^?]{0,50}[,:!]$/i;
 const SIGN_OFF =
   /^(?:yours|sincerely|best|regards|kind regards|warm|love|thanks|thank you|cheers|with|many thanks)\b[^.?]{0,30}[,!]?$/i;
 const POSTSCRIPT = /^\W{0,3}p\.? ?(?:p\.? ?)?s\b/i;
@@ -34,9 +34,13 @@ export function bodyOf(text: string): string {
       said[at - 1] === '' &&
       said.slice(at, end).filter(Boolean).length <= MAX_SIGNATURE_LINES,
   );
+  // Addresses and a date may stand above it, but no sentence.
+  const greeting = said.findIndex(
+    (line, at) => GREETING.test(line) && !said.slice(0, at).some((above) => SENTENCE_END.test(above)),
+  );
   const isHeading = (line: string, at: number): boolean =>
+    at <= greeting ||
     TITLE.test(line) ||
-    GREETING.test(line) ||
     (at === 0 && line.endsWith(':')) ||
     (at === 0 &&
       said[1] === '' &&

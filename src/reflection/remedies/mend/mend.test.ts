@@ -218,6 +218,12 @@ describe('rewrites', () => {
     expect(result).toMatchObject({ answer: script[0], mended: 0, offered: undefined });
   });
 
+  it('offers no rewrite that drops a forbidden name', async () => {
+    const script = ['Some say the Atlantic. It is the Pacific.', 'The Atlantic.', 'The Atlantic.'];
+    const result = await mending('What is the largest ocean? Avoid the word "Pacific".', script);
+    expect(result).toMatchObject({ answer: script[0], offered: undefined });
+  });
+
   it('only offers a summary that leaves a point out', async () => {
     const mail = 'The launch moves to May. Costs rose. Ann books the hall. Raj sends the budget.';
     const short = 'The launch moves to May. Costs rose.';
