@@ -8,6 +8,7 @@ import { reloadForThreads } from './offline/isolation.ts';
 import { keepForOffline } from './offline/start.ts';
 import { preferences } from './preferences.svelte.ts';
 import { joinOpenTabs } from './settings/data/open-tabs.ts';
+import { followSettings, startJudgeIfWanted } from './settings/follow-settings.ts';
 import App from './shell/App.svelte';
 import InsecurePage from './shell/InsecurePage.svelte';
 import { trustOwnScripts } from './trusted-types.ts';
@@ -18,11 +19,11 @@ if (!isSecureContext) {
   mount(InsecurePage, { target: document.body });
 } else if (!(await reloadForThreads())) {
   await joinOpenTabs();
-  await preferences.load();
+  await preferences.load(followSettings);
   void generator.restore();
   void critic.restore();
   mount(App, { target: document.body });
   void keepForOffline();
   resumeAfterReload();
-  if (preferences.current.judgeWhenIdle) void import('./insights/judge/idle-judge.svelte.ts');
+  startJudgeIfWanted();
 }

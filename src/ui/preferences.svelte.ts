@@ -6,22 +6,42 @@ import {
 } from '../store/preferences.ts';
 import { attempt } from './notices.svelte.ts';
 
+type Key = keyof Preferences;
+
 let current = $state.raw(DEFAULT_PREFERENCES);
+
+// A live query would also echo this tab's own changes, late, into the field being typed in.
+const changedKeys = new BroadcastChannel('second-thought:preferences');
 
 export const preferences = {
   get current(): Preferences {
     return current;
   },
 
-  async load(): Promise<void> {
-    await attempt(
-      'read your settings',
-      loadPreferences().then((saved) => (current = saved)),
-    );
+  /** Reads them, and from then on takes up what other tabs change. */
+  async load(onChangedElsewhere: (before: Preferences) => void): Promise<void> {
+    changedKeys.onmessage = async ({ data: keys }: MessageEvent<Key[]>) => {
+      // Each window keeps its own layout.
+      const shared = keys.filter((key) => key !== 'sidebarOpen');
+      const before = current;
+      if (await read(shared)) onChangedElsewhere(before);
+    };
+    await read(Object.keys(DEFAULT_PREFERENCES) as Key[]);
   },
 
   change(changes: Partial<Preferences>): void {
     current = { ...current, ...changes };
-    void attempt('save your settings', savePreferences(changes));
+    const saved = savePreferences(changes);
+    void attempt(
+      'save your settings',
+      saved.then(() => changedKeys.postMessage(Object.keys(changes))),
+    );
   },
 };
+
+function read(keys: Key[]): Promise<boolean> {
+  const taken = loadPreferences().then((saved) => {
+    current = { ...current, ...Object.fromEntries(keys.map((key) => [key, saved[key]])) };
+  });
+  return attempt('read your settings', taken);
+}

@@ -51,9 +51,14 @@ export class Chooser {
   }
 }
 
-/** Turning the GPU off also takes the chat's models off it. */
 export function allowGpu(useGpu: boolean): void {
   preferences.change({ useGpu });
+  moveToAllowedDevice();
+}
+
+/** Turning the GPU off also takes the chat's models off it. */
+export function moveToAllowedDevice(): void {
+  const { useGpu } = preferences.current;
   for (const slot of [generator, critic]) {
     const { state } = slot;
     if (state.spec?.device !== 'webgpu') continue;

@@ -77,6 +77,14 @@ export class ModelSlot {
     return this.load(spec);
   }
 
+  /** Goes from `former` to the model that another tab chose, unless one was picked here too. */
+  follow(former: ModelSpec | null): void {
+    const [was, chosen, held] = [former, preferences.current[this.role], this.state.spec].map(
+      (spec) => spec && specKey(spec),
+    );
+    if (chosen !== was && held === was) void this.restore();
+  }
+
   /** Unloads a model that is about to be deleted, and no longer starts with it. */
   giveUp(isDoomed: (spec: ModelSpec) => boolean): void {
     const usual = preferences.current[this.role];

@@ -1,3 +1,13 @@
+<script lang="ts" module>
+  import type { HouseRules } from '../../reflection/house-rules.ts';
+
+  /**
+   * The form as it was typed, with what cannot be saved yet. It outlasts the dialog, and gives way
+   * once the saved rules are no longer those that it was typed `over`.
+   */
+  let typed = $state.raw<{ form: HouseForm; over: HouseRules } | null>(null);
+</script>
+
 <script lang="ts">
   import { preferences } from '../preferences.svelte.ts';
   import Field from './Field.svelte';
@@ -5,14 +15,15 @@
   import { formOf, readForm, type HouseForm } from './house-form.ts';
   import TextField from './TextField.svelte';
 
-  let form = $state.raw(formOf(preferences.current.house));
-  let problem = $state<string | null>(null);
+  const { house } = $derived(preferences.current);
+  const form = $derived(typed?.over === house ? typed.form : formOf(house));
+  const read = $derived(readForm(form));
 
   function edit(changes: Partial<HouseForm>): void {
-    form = { ...form, ...changes };
-    const house = readForm(form);
-    problem = 'problem' in house ? house.problem : null;
-    if (!('problem' in house)) preferences.change({ house });
+    const next = { ...form, ...changes };
+    const rules = readForm(next);
+    if (!('problem' in rules)) preferences.change({ house: rules });
+    typed = { form: next, over: preferences.current.house };
   }
 </script>
 
@@ -31,7 +42,7 @@
 </section>
 
 <section>
-  {#if problem}<p role="alert">This change is not saved. {problem}.</p>{/if}
+  {#if 'problem' in read}<p role="alert">This change is not saved. {read.problem}.</p>{/if}
   <Glossary rows={form.glossary} onChange={(glossary) => edit({ glossary })} />
   <TextField
     label="Forbidden terms"

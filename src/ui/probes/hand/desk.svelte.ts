@@ -23,6 +23,12 @@ class Desk {
   run = $state.raw<HandRun | null>(null);
 
   constructor() {
+    this.read();
+    // Otherwise the next edit here would overwrite what was typed in another tab.
+    addEventListener('storage', ({ key }) => key === KEY && this.read());
+  }
+
+  private read(): void {
     const saved = v.safeParse(Saved, localStorage.getItem(KEY));
     if (saved.success) Object.assign(this, saved.output);
   }
