@@ -29,6 +29,7 @@ import { countPackedTokens } from './backup-tokens.ts';
 import { BaselineRow, HandledAlertsSchema, TraceFactsRow } from './insights-rows.ts';
 import { CriticPromptSchema, JudgementSchema } from './judgement-rows.ts';
 import { MemoryRow } from './memories-row.ts';
+import { BY_HAND_KEY } from './own-keys.ts';
 import type { Preferences } from './preferences.ts';
 import { TUNING_ROW_SCHEMAS } from './tuning-rows.ts';
 
@@ -37,7 +38,7 @@ import { TUNING_ROW_SCHEMAS } from './tuning-rows.ts';
 /** In a backup, what the app keeps in local storage is one more table. */
 export const LOCAL_TABLE = 'localStorage';
 /** On a shared host, the other keys may be another app's. */
-export const LOCAL_KEYS = ['probe-by-hand'];
+export const LOCAL_KEYS = [BY_HAND_KEY];
 
 const text = v.string();
 const flag = v.boolean();

@@ -8,15 +8,8 @@ import { savePreferences } from './preferences.ts';
 // Tabs, models and real locks are in e2e/backup.spec.ts.
 vi.mock('../models/library.ts', () => ({ eraseAllModels: vi.fn(async () => {}) }));
 
-let cacheNames;
-
 beforeEach(async () => {
   await freshBrowser();
-  cacheNames = new Set(['workbox-precache', 'webllm/model']);
-  vi.stubGlobal('caches', {
-    keys: () => [...cacheNames],
-    delete: (name) => cacheNames.delete(name),
-  });
   vi.stubGlobal('addEventListener', () => {});
   await savePreferences({ systemPrompt: 'Private' });
 });
@@ -29,7 +22,22 @@ test('text goes at once, and what is written before the reload goes after it', a
 
   await finishErasing();
   expect(await db.preferences.count()).toBe(0);
-  expect([Object.keys(localStorage), [...cacheNames]]).toEqual([['era'], ['workbox-precache']]);
+  expect(Object.keys(localStorage)).toEqual(['second-thought:era']);
+});
+
+test('what other apps keep on the same origin stays, in every tab', async () => {
+  const theirs = { theme: 'dark', era: 'Tudor', erasing: 'no', 'running-total': '7' };
+  const ours = ['second-thought:nonsense', 'probe-by-hand', 'unsent:new', 'running-probes'];
+  for (const storage of [localStorage, sessionStorage]) {
+    Object.assign(storage, theirs, Object.fromEntries(ours.map((key) => [key, 'Private'])));
+  }
+  expect(isErasing()).toBe(false);
+  await beginErasing();
+  await finishErasing();
+  await openStorage();
+  for (const storage of [localStorage, sessionStorage]) {
+    expect({ ...storage }).toEqual({ ...theirs, 'second-thought:era': expect.any(String) });
+  }
 });
 
 test('an erasure that fails is tried again, and one that is done is not', async () => {

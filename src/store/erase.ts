@@ -1,13 +1,13 @@
 import { db } from './database.ts';
+import { OWN_PREFIX, removeOwnKeys } from './own-keys.ts';
 
 // Erasing takes two steps with a reload of every tab between them, because nothing else surely
 // ends all replies, runs and downloads. The mark in local storage outlasts a crash too.
-const ERASING_KEY = 'erasing';
+const ERASING_KEY = `${OWN_PREFIX}erasing`;
 /** Changes with each erasure. A tab with another in its session storage has slept through one. */
-const ERA_KEY = 'era';
+const ERA_KEY = `${OWN_PREFIX}era`;
 /** Every tab shares it for as long as it may write, and erasing takes it alone. */
 const OPEN_LOCK = 'second-thought:open';
-const WEBLLM_CACHE_PREFIX = 'webllm/';
 
 export function isErasing(): boolean {
   return localStorage.getItem(ERASING_KEY) !== null;
@@ -15,8 +15,8 @@ export function isErasing(): boolean {
 
 /** Every tab must then reload. The text goes at once, in case the app cannot start again offline. */
 export async function beginErasing(): Promise<void> {
-  localStorage.clear();
-  sessionStorage.clear();
+  removeOwnKeys(localStorage);
+  removeOwnKeys(sessionStorage);
   localStorage.setItem(ERA_KEY, crypto.randomUUID());
   localStorage.setItem(ERASING_KEY, 'true');
   // Whatever this leaves, the second step takes.
@@ -54,20 +54,14 @@ export async function openStorage(): Promise<void> {
   });
   const era = localStorage.getItem(ERA_KEY);
   if (era === null || era === sessionStorage.getItem(ERA_KEY)) return;
-  sessionStorage.clear();
+  removeOwnKeys(sessionStorage);
   sessionStorage.setItem(ERA_KEY, era);
 }
 
 async function erase(): Promise<void> {
   await db.delete({ disableAutoOpen: false });
-  for (const key of Object.keys(localStorage)) {
-    if (key !== ERA_KEY && key !== ERASING_KEY) localStorage.removeItem(key);
-  }
+  removeOwnKeys(localStorage, [ERA_KEY, ERASING_KEY]);
   const { eraseAllModels } = await import('../models/library.ts');
   await eraseAllModels();
-  // They may also hold builds that the catalogue no longer lists.
-  for (const name of await caches.keys()) {
-    if (name.startsWith(WEBLLM_CACHE_PREFIX)) await caches.delete(name);
-  }
   stopErasing();
 }

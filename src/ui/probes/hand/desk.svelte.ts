@@ -1,11 +1,10 @@
 import * as v from 'valibot';
 import { DEFAULT_TRIGGERS } from '../../../lab/probes/triggers.ts';
+import { BY_HAND_KEY } from '../../../store/own-keys.ts';
 import { reportFailure } from '../../notices.svelte.ts';
 import { isEdited } from './problems.ts';
 import type { HandRun } from './run.ts';
 import { SetupSchema, type Setup } from './setup.ts';
-
-const KEY = 'probe-by-hand';
 
 const Saved = v.pipe(
   v.string(),
@@ -25,18 +24,18 @@ class Desk {
   constructor() {
     this.read();
     // Otherwise the next edit here would overwrite what was typed in another tab.
-    addEventListener('storage', ({ key }) => key === KEY && this.read());
+    addEventListener('storage', ({ key }) => key === BY_HAND_KEY && this.read());
   }
 
   private read(): void {
-    const saved = v.safeParse(Saved, localStorage.getItem(KEY));
+    const saved = v.safeParse(Saved, localStorage.getItem(BY_HAND_KEY));
     if (saved.success) Object.assign(this, saved.output);
   }
 
   edit(setup: Setup): void {
     this.setup = setup;
     try {
-      localStorage.setItem(KEY, JSON.stringify({ setup, setAside: this.setAside }));
+      localStorage.setItem(BY_HAND_KEY, JSON.stringify({ setup, setAside: this.setAside }));
     } catch (error) {
       reportFailure('keep these edits for a reload', error);
     }

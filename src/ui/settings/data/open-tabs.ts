@@ -1,5 +1,6 @@
 import { mount, unmount } from 'svelte';
 import { beginErasing, isErasing, openStorage } from '../../../store/erase.ts';
+import { OWN_PREFIX } from '../../../store/own-keys.ts';
 import { attempt, notices } from '../../notices.svelte.ts';
 import Erasing from './Erasing.svelte';
 
@@ -11,7 +12,7 @@ const NEWS = {
   restored: 'Your backup has been restored.',
 };
 type News = keyof typeof NEWS;
-const NEWS_KEY = 'news';
+const NEWS_KEY = `${OWN_PREFIX}news`;
 
 const restores = new BroadcastChannel('second-thought:restored');
 let isRestarting = false;
