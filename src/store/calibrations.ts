@@ -6,6 +6,10 @@ import {
 } from '../reflection/gate/calibration.ts';
 import { db } from './database.ts';
 
+export function listOwnCalibrations(): Promise<Calibration[]> {
+  return db.calibrations.toArray();
+}
+
 /** Only what the person saved. */
 export async function ownCalibration({ id, precision }: Model): Promise<Calibration | null> {
   return (await db.calibrations.get([id, precision])) ?? null;

@@ -4,10 +4,12 @@ import {
   addMessage,
   deleteConversation,
   loadConversation,
+  memoriesFrom,
   renameConversation,
   updateMessage,
 } from './conversations.ts';
 import { db } from './database.ts';
+import { addMemory, listMemories, rememberNote } from './memories.ts';
 import { DEFAULT_PREFERENCES, loadPreferences, savePreferences } from './preferences.ts';
 import { loadRating, saveRating } from './ratings.ts';
 import { searchConversations } from './search.ts';
@@ -49,6 +51,19 @@ test('deleting a conversation takes all that is its own, and nothing else', asyn
   const tables = [db.conversations, db.messages, db.traces, db.stages, db.ratings];
   expect(await Promise.all(tables.map((table) => table.count()))).toEqual([1, 2, 1, 1, 1]);
   expect(await loadRating('b-a', 's1')).toMatchObject({ thumb: 'up' });
+});
+
+test('the memories of a conversation go with it only when that is asked', async () => {
+  await addMemory({ question: 'Q', text: 'Typed in' });
+  for (const id of ['a', 'b', 'c']) {
+    await chat(id, 'Q', 'A');
+    await rememberNote({ traceId: `${id}-a`, stageId: 's1' }, 'Q', `From ${id}`);
+  }
+  expect(await memoriesFrom('a')).toHaveLength(1);
+  await deleteConversation('a', { withMemories: true });
+  await deleteConversation('b');
+  const left = (await listMemories()).map(({ text }) => text);
+  expect(left.sort()).toEqual(['From b', 'From c', 'Typed in']);
 });
 
 test('a late write does not bring a deleted conversation back', async () => {

@@ -83,7 +83,13 @@ export async function renameConversation(id: string, text: string): Promise<void
   });
 }
 
-export async function deleteConversation(id: string): Promise<void> {
+/** The ids of the memories that were learned from its replies. */
+export async function memoriesFrom(id: string): Promise<string[]> {
+  const replyIds = new Set(await db.messages.where('conversationId').equals(id).primaryKeys());
+  return db.memories.filter(({ traceId = '' }) => replyIds.has(traceId)).primaryKeys();
+}
+
+export async function deleteConversation(id: string, { withMemories = false } = {}): Promise<void> {
   // Traces bring the code that packs their tokens, which the first screen can do without.
   const { deleteTraces } = await import('./traces.ts');
   const tables = [
@@ -94,9 +100,11 @@ export async function deleteConversation(id: string): Promise<void> {
     db.ratings,
     db.judgements,
     db.traceFacts,
+    db.memories,
   ];
   return db.transaction('rw', tables, async () => {
     const messageIds = await db.messages.where('conversationId').equals(id).primaryKeys();
+    if (withMemories) await db.memories.bulkDelete(await memoriesFrom(id));
     await dropIndexOf(id);
     await deleteTraces(messageIds);
     await db.messages.bulkDelete(messageIds);

@@ -1,21 +1,44 @@
 <script lang="ts">
-  import { deleteConversation, type Conversation } from '../../store/conversations.ts';
+  import {
+    deleteConversation,
+    memoriesFrom,
+    type Conversation,
+  } from '../../store/conversations.ts';
   import { runs } from '../chat/runs.svelte.ts';
+  import { keepUnsent } from '../chat/unsent.ts';
+  import Choice from '../experiments/setup/Choice.svelte';
   import { attempt } from '../notices.svelte.ts';
   import ConfirmDelete from '../parts/ConfirmDelete.svelte';
   import { currentRoute, navigate } from '../shell/router.svelte.ts';
+  import { stored } from '../stored.svelte.ts';
 
   let { conversation, onClose }: { conversation: Conversation; onClose: () => void } = $props();
+
+  const memories = stored(() => memoriesFrom.bind(null, conversation.id));
+  const count = $derived(memories.current?.length ?? 0);
+  let withMemories = $state(false);
 
   async function confirm(): Promise<void> {
     const { id } = conversation;
     onClose();
     runs.get(id)?.stop();
-    const deleted = await attempt('delete this chat', deleteConversation(id));
-    if (deleted && currentRoute().item === id) navigate('chat');
+    if (!(await attempt('delete this chat', deleteConversation(id, { withMemories })))) return;
+    keepUnsent(id, '');
+    if (currentRoute().item === id) navigate('chat');
   }
 </script>
 
 <ConfirmDelete title="Delete this chat?" {onClose} onDelete={confirm}>
   “{conversation.title}” will be gone for good, with all its branches and ratings.
+  {#snippet options()}
+    {#if count > 0}
+      <Choice
+        label="Also delete {count === 1 ? 'the memory' : `the ${count} memories`} from this chat"
+        checked={withMemories}
+        onchange={({ currentTarget }) => (withMemories = currentTarget.checked)}
+      >
+        Memories outlast their chat: later replies recall them, and backups include them.
+      </Choice>
+    {/if}
+  {/snippet}
 </ConfirmDelete>

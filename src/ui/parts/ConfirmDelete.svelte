@@ -8,13 +8,16 @@
     onDelete: () => void;
     /** What would be lost. */
     children: Snippet;
+    /** What else can go with it. */
+    options?: Snippet;
   }
 
-  let { title, onClose, onDelete, children }: Props = $props();
+  let { title, onClose, onDelete, children, options }: Props = $props();
 </script>
 
 <Modal {title} shape="narrow" {onClose}>
   <p>{@render children()}</p>
+  {@render options?.()}
   <div class="button-row">
     <button class="button" onclick={onClose}>Keep it</button>
     <button class="button primary" onclick={onDelete}>Delete</button>

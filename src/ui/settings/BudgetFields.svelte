@@ -49,7 +49,6 @@
       aria-valuetext={wish}
       min="0"
       max={Math.max(percent, MOST_PERCENT[budgetOf])}
-      step="5"
       value={percent}
       oninput={({ currentTarget }) =>
         preferences.change({ budget: currentTarget.valueAsNumber / 100 })}

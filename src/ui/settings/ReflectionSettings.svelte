@@ -12,6 +12,7 @@
   import NumberField from './NumberField.svelte';
   import { STRATEGY_SETTINGS } from './numbers.ts';
   import ResetButton from './ResetButton.svelte';
+  import SavedCalibrations from './SavedCalibrations.svelte';
   import StrategyPicker from './StrategyPicker.svelte';
 
   const FEEDBACKS = [
@@ -56,6 +57,8 @@
   <SlotStatus target={critic} />
   {#if uses.length > 0}<ResetButton keys={uses.filter((key) => key !== 'signal')} />{/if}
 </section>
+
+<SavedCalibrations />
 
 <style>
   [aria-haspopup] {
