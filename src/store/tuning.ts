@@ -1,5 +1,6 @@
 import type { RowFilter } from '../formats/tuning/trl.ts';
 import type { ModelChoice } from '../lab/experiment/experiment.ts';
+import { afterGathering } from '../lab/tuning/later-word.ts';
 import { checkRowCount, fingerprint, type Row } from '../lab/tuning/row.ts';
 import type { Course } from '../lab/tuning/teach.ts';
 import { Fault } from '../engine/fault.ts';
@@ -68,7 +69,10 @@ export async function loadRows(id: string): Promise<Row[]> {
   return rows.map(({ setId, position, ...row }) => row);
 }
 
-/** Resolves with how many were new. A row that is there already keeps its edits, or stays dropped. */
+/**
+ * Resolves with how many were new. A row that is there already keeps its edits, or stays dropped,
+ * and takes the thumbs that its chat has now.
+ */
 export function addRows(setId: string, rows: Row[]): Promise<number> {
   return writing(async () => {
     const { length } = (await db.tuningSets.get(setId)) ?? refuseDeleted();
@@ -76,6 +80,11 @@ export function addRows(setId: string, rows: Row[]): Promise<number> {
     const present = await db.tuningRows.bulkGet(distinct.map(({ id }) => [setId, id]));
     const fresh = distinct.filter((_, at) => !present[at]);
     checkRowCount(length + fresh.length);
+    await db.tuningRows.bulkPut(
+      present.flatMap((kept, at) =>
+        kept?.origin.kind === 'chat' ? { ...kept, ...afterGathering(kept, distinct[at]) } : [],
+      ),
+    );
     await db.tuningRows.bulkAdd(fresh.map((row, at) => ({ ...row, setId, position: length + at })));
     await db.tuningSets.update(setId, { length: length + fresh.length });
     return fresh.length;

@@ -1,5 +1,5 @@
 import { selectionOf } from '../../lab/tuning/difficulty.ts';
-import { chosenIn, instructionOf, isHeldOut, type Row } from '../../lab/tuning/row.ts';
+import { chosenIn, instructionOf, isCutOff, isHeldOut, type Row } from '../../lab/tuning/row.ts';
 import type { Message } from '../../engine/model.ts';
 import { askingForTags } from '../../reflection/strategies/tags.ts';
 
@@ -22,15 +22,20 @@ const TAG = /<\/?(?:thinking|reflection|output)>/i;
 
 const said = (content: string): Message[] => [{ role: 'assistant', content }];
 
+/** An answer that breaks off would teach the model to break off, whoever liked it. */
+function wholeChosenIn(row: Row): string | null {
+  return isCutOff(row, 'improved') ? null : chosenIn(row);
+}
+
 /** The answer to learn: a revision that was vouched for, or else a first answer that was right. */
 function bestIn(row: Row): string | null {
-  return chosenIn(row) || (row.answerGood && row.answer) || null;
+  return wholeChosenIn(row) || (row.answerGood && !isCutOff(row, 'answer') && row.answer) || null;
 }
 
 /** In the words of the strategy `tags`, which can then run the tuned model. */
 function tagged(row: Row): object[] {
   const output = bestIn(row);
-  const reflection = chosenIn(row) ? row.critique : NO_MISTAKES;
+  const reflection = wholeChosenIn(row) ? row.critique : NO_MISTAKES;
   const parts = Object.entries({ thinking: row.answer, reflection, output });
   if (parts.some(([, text]) => !text || TAG.test(text))) return [];
   const asked = { role: 'user', content: askingForTags(instructionOf(row)) };
@@ -41,12 +46,14 @@ function tagged(row: Row): object[] {
 function labelled(row: Row): object[] {
   const isBeaten = chosenIn(row) !== null;
   const labels = [
-    [row.answer, row.answerGood ?? (isBeaten ? false : null)],
-    [row.improved, isBeaten || row.improvedGood],
+    ['answer', row.answerGood ?? (isBeaten ? false : null)],
+    ['improved', isBeaten || row.improvedGood],
   ] as const;
-  return labels.flatMap(([text, label]) =>
-    text && label !== null ? [{ prompt: row.prompt, completion: said(text), label }] : [],
-  );
+  return labels.flatMap(([side, label]) => {
+    const text = row[side];
+    if (!text || label === null || (label && isCutOff(row, side))) return [];
+    return [{ prompt: row.prompt, completion: said(text), label }];
+  });
 }
 
 export const TRL_FORMATS: readonly TrlFormat[] = [
@@ -70,7 +77,7 @@ export const TRL_FORMATS: readonly TrlFormat[] = [
     label: 'DPO',
     description: 'Pairs of a chosen and a rejected answer.',
     examples(row) {
-      const chosen = chosenIn(row);
+      const chosen = wholeChosenIn(row);
       if (!chosen || !row.answer) return [];
       return [{ prompt: row.prompt, chosen: said(chosen), rejected: said(row.answer) }];
     },
@@ -95,6 +102,10 @@ export const TRL_FORMATS: readonly TrlFormat[] = [
     },
   },
 ];
+
+export function isInAnyExport(row: Row): boolean {
+  return TRL_FORMATS.some((format) => format.examples(row).length > 0);
+}
 
 export function rowsToExport(rows: Row[], { selectedOnly, holdOut }: RowFilter): Row[] {
   return rows.filter(

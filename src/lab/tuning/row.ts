@@ -8,6 +8,9 @@ import type { ScorerId } from '../task.ts';
 export const VOUCHERS = ['person', 'check', 'scorer'] as const;
 export type Voucher = (typeof VOUCHERS)[number];
 
+export const SIDES = ['answer', 'improved'] as const;
+export type Side = (typeof SIDES)[number];
+
 /** Ratios of perplexities. Null where a text has only one token. */
 export interface Difficulty {
   /** Of the revision only: the rule never asks for the original's, which would double the work. */
@@ -45,6 +48,8 @@ export interface Row {
   /** A thumb, or else the scorer's mark. Null where there is neither. */
   answerGood: boolean | null;
   improvedGood: boolean | null;
+  /** The answers that break off before their end. */
+  cutOff?: Side[];
   known?: { targets: string[]; scorer: ScorerId };
   dropped?: boolean;
   scores?: Measure<Difficulty>;
@@ -79,6 +84,10 @@ export function chosenIn({ improved, betterBy }: Row): string | null {
   return betterBy.length > 0 ? improved : null;
 }
 
+export function isCutOff({ cutOff = [] }: Row, side: Side): boolean {
+  return cutOff.includes(side);
+}
+
 /** By prompt, so that two rows about one question never fall on both sides. */
 export function isHeldOut({ prompt }: Row): boolean {
   return hash32(JSON.stringify(turnsOf(prompt))) % HELD_OUT_ONE_IN === 0;
@@ -97,7 +106,10 @@ export interface Edit {
   improved: string;
 }
 
-/** Whatever was said or measured about a text goes when that text changes. */
+/**
+ * What code said or measured about a text goes when that text changes. The person's approval stays,
+ * since the edit is theirs too, but a rewritten answer is no longer the one that they turned down.
+ */
 export function edited(row: Row, edit: Edit): Row {
   const [instruction, answer] = [edit.instruction.trim(), edit.answer.trim()];
   if (!instruction) throw badInput('The instruction is empty. Write one, or drop the row.');
@@ -108,19 +120,27 @@ export function edited(row: Row, edit: Edit): Row {
   const keepsAnswer = isSameQuestion && answer === row.answer;
   const keepsImproved = isSameQuestion && improved === row.improved;
   if (keepsAnswer && keepsImproved) return { ...row, critique };
-  const { scores, losses, known, ...rest } = row;
+  const { scores, losses, known, cutOff = [], ...rest } = row;
+  const isSame = { answer: answer === row.answer, improved: improved === row.improved };
+  const stillCutOff = cutOff.filter((side) => isSame[side]);
+  // Only chats have thumbs. The verdict on any other row is a scorer's mark.
+  const thumbKept = (good: boolean | null, side: Side): boolean | null =>
+    row.origin.kind === 'chat' && (good || isSame[side]) ? good : null;
   return {
     ...rest,
     ...(isSameQuestion && known && { known }),
+    ...(stillCutOff.length > 0 && { cutOff: stillCutOff }),
     prompt: isSameQuestion
       ? row.prompt
       : [...row.prompt.slice(0, -1), { role: 'user', content: instruction }],
     answer,
     critique,
     improved,
-    betterBy: [],
-    answerGood: keepsAnswer ? row.answerGood : null,
-    improvedGood: keepsImproved ? row.improvedGood : null,
+    betterBy: improved ? row.betterBy.filter((voucher) => voucher === 'person') : [],
+    answerGood: keepsAnswer ? row.answerGood : thumbKept(row.answerGood, 'answer'),
+    improvedGood: keepsImproved
+      ? row.improvedGood
+      : thumbKept(improved ? row.improvedGood : null, 'improved'),
   };
 }
 

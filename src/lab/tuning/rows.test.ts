@@ -111,7 +111,14 @@ it('an experiment gives the plain draft, and the best revision of any arm', asyn
 
 it('an edit clears just what it makes stale', () => {
   const known = { targets: ['4'], scorer: 'number' };
-  const row = rowOf({ known, answerGood: false, improvedGood: true, scores: {}, losses: [] });
+  const row = rowOf({
+    origin: { kind: 'file', name: 'sums.csv' },
+    known,
+    answerGood: false,
+    improvedGood: true,
+    scores: {},
+    losses: [],
+  });
   const same = {
     instruction: 'What is 2 + 2?',
     answer: row.answer,

@@ -4,6 +4,7 @@
   import { tick } from 'svelte';
   import { fullText, type Stage } from '../../reflection/trace.ts';
   import { deleteRating, loadRating, saveRating, type Rating } from '../../store/ratings.ts';
+  import { passOnThumb } from '../../store/tuning-feedback.ts';
   import { fieldKeys } from '../keys.ts';
   import CopyButton from '../markdown/CopyButton.svelte';
   import { attempt } from '../notices.svelte.ts';
@@ -28,13 +29,21 @@
   let note = $state<string | null>(null);
   let noteButton = $state<HTMLElement>();
 
+  /** A note is about one thumb: praise is no correction. It comes back if its thumb does. */
+  const notesAside: Record<string, string> = {};
+
   async function rate(thumb: Rating['thumb']): Promise<void> {
     const isUndone = rating?.thumb === thumb;
-    const given = { traceId, stageId, thumb, note: (note ?? rating?.note ?? '').trim() };
+    const earlier = (note ?? rating?.note ?? '').trim();
+    const hadNote = Boolean(earlier || rating?.note);
+    if (rating) notesAside[`${stageId}:${rating.thumb}`] = earlier;
+    note = null;
+    const brought = isUndone ? '' : (notesAside[`${stageId}:${thumb}`] ?? '');
+    const given = { traceId, stageId, thumb, note: brought };
     const change = isUndone ? deleteRating(traceId, stageId) : saveRating(given);
-    if ((await attempt('save your rating', change)) && given.note) {
-      await learn(isUndone ? { ...given, note: '' } : given);
-    }
+    if (!(await attempt('save your rating', change))) return;
+    void attempt('update your data sets', passOnThumb(given.traceId, given.stageId));
+    if (hadNote || brought) await learn(given);
   }
 
   async function saveNote(): Promise<void> {

@@ -3,6 +3,7 @@ import { fullTokens, type Stage, type Trace } from '../../reflection/trace.ts';
 import { addMessage, loadConversation, updateMessage } from '../../store/conversations.ts';
 import { branchThrough, turnsUpTo, type ChatMessage } from '../../store/message-tree.ts';
 import { loadTrace } from '../../store/traces.ts';
+import { passOnChoice } from '../../store/tuning-feedback.ts';
 import { reportFailure, attempt } from '../notices.svelte.ts';
 import { standingText, type PastTurn } from './history.ts';
 import { reasonToHold } from './hold.ts';
@@ -56,7 +57,11 @@ export function branch(
 
 export async function choose(trace: Trace, chosenId: string): Promise<void> {
   const text = standingText(trace, chosenId);
-  await attempt('save your choice', updateMessage(trace.id, { chosenId, text }));
+  const saved = updateMessage(trace.id, { chosenId, text });
+  await attempt(
+    'save your choice',
+    saved.then(() => passOnChoice(trace.id, chosenId)),
+  );
 }
 
 /** Shows a reply that its checks held back. */

@@ -88,7 +88,8 @@
       </button>
     </div>
     <Note>
-      Every reply that was revised or that you rated. Rows are copies, so they outlast their chat.
+      Every reply that was revised or that you rated. Rows outlast their chat, and follow any thumb
+      that you change there.
     </Note>
   {:else if source === 'experiment' && experiments.length === 0}
     <Note>

@@ -2,7 +2,13 @@
   import Pencil from '@lucide/svelte/icons/pencil';
   import { plural } from '../../formats/questions/table.ts';
   import { selectionOf, SELECTIONS } from '../../lab/tuning/difficulty.ts';
-  import { instructionOf, ruledOn, type Difficulty, type Row } from '../../lab/tuning/row.ts';
+  import {
+    instructionOf,
+    isCutOff,
+    ruledOn,
+    type Difficulty,
+    type Row,
+  } from '../../lab/tuning/row.ts';
   import Note from '../experiments/parts/Note.svelte';
 
   interface Props {
@@ -50,6 +56,12 @@
       {@render part('revision', 'Improved', row.improved, row.improvedGood, row.scores?.improved)}
     {/if}
   </div>
+  {#if isCutOff(row, 'answer') || isCutOff(row, 'improved')}
+    <Note>
+      {isCutOff(row, 'improved') ? 'The improved answer' : 'The answer'} was cut off, so no export takes
+      it as good. Edit it to give it an ending.
+    </Note>
+  {/if}
   {#if row.critique}{@render part('critique', 'Critique', row.critique)}{/if}
   <div class="foot">
     {#if row.improved !== null}
