@@ -3,6 +3,7 @@
   import { tick } from 'svelte';
   import { fold } from '../../reflection/sources/terms.ts';
   import { addMemory, deleteMemories, listMemories, type Memory } from '../../store/memories.ts';
+  import { hasDraft } from '../drafts.svelte.ts';
   import Intro from '../experiments/parts/Intro.svelte';
   import Note from '../experiments/parts/Note.svelte';
   import Page from '../experiments/parts/Page.svelte';
@@ -23,6 +24,7 @@
 
   const PAGE_SIZE = 50;
   const FEW = 5;
+  const NEW_MEMORY = 'memory:new';
 
   const saved = stored(() => listMemories);
   const memories = $derived(
@@ -32,7 +34,7 @@
 
   let search = $state('');
   let wantedStart = $state(0);
-  let isAdding = $state(false);
+  let isAdding = $state(hasDraft(NEW_MEMORY));
   let doomed = $state.raw<Memory[] | null>(null);
   let addButton = $state<HTMLElement>();
 
@@ -44,7 +46,7 @@
   const start = $derived(wantedStart < found.length ? wantedStart : 0);
 
   async function settle(): Promise<void> {
-    [isAdding, doomed] = [false, null];
+    [isAdding, doomed] = [hasDraft(NEW_MEMORY), null];
     await tick();
     addButton?.focus();
   }
@@ -83,7 +85,7 @@
 
   <div class="list">
     {#if isAdding}
-      <div class="card"><MemoryForm save={addMemory} onClose={settle} /></div>
+      <div class="card"><MemoryForm draftKey={NEW_MEMORY} save={addMemory} onClose={settle} /></div>
     {:else}
       <div class="button-row">
         <button bind:this={addButton} class="button" onclick={() => (isAdding = true)}>

@@ -3,6 +3,7 @@
   import Trash2 from '@lucide/svelte/icons/trash-2';
   import { tick } from 'svelte';
   import { editMemory, switchMemory, type Memory } from '../../store/memories.ts';
+  import { hasDraft } from '../drafts.svelte.ts';
   import { attempt } from '../notices.svelte.ts';
   import IconButton from '../parts/IconButton.svelte';
   import MemoryForm from './MemoryForm.svelte';
@@ -16,7 +17,8 @@
     oracle: 'Written by the model after a wrong answer',
   };
 
-  let isEditing = $state(false);
+  const draftKey = $derived(`memory:${memory.id}`);
+  let isEditing = $derived(hasDraft(draftKey));
   let card = $state<HTMLElement>();
 
   async function close(): Promise<void> {
@@ -28,7 +30,12 @@
 
 <div bind:this={card}>
   {#if isEditing}
-    <MemoryForm entry={memory} save={(entry) => editMemory(memory, entry)} onClose={close} />
+    <MemoryForm
+      {draftKey}
+      entry={memory}
+      save={(entry) => editMemory(memory, entry)}
+      onClose={close}
+    />
   {:else}
     <p class="question" dir="auto">{memory.question}</p>
     <p class={['text', { off: !memory.isOn }]} dir="auto">{memory.text}</p>

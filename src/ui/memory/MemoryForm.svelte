@@ -1,6 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { LONGEST_LESSON, type Lesson } from '../../reflection/memory/lesson.ts';
+  import { draftOf } from '../drafts.svelte.ts';
   import Labelled from '../experiments/parts/Labelled.svelte';
   import Note from '../experiments/parts/Note.svelte';
   import { formatCount } from '../format.ts';
@@ -10,16 +11,19 @@
   type Entry = Omit<Lesson, 'cause'>;
 
   interface Props {
+    draftKey: string;
     entry?: Entry;
     save: (entry: Entry) => Promise<void>;
     onClose: () => void;
   }
 
-  let { entry, save, onClose }: Props = $props();
+  let { draftKey, entry, save, onClose }: Props = $props();
 
   // Another tab's change must not overwrite what is being typed here.
-  let question = $state(untrack(() => entry?.question ?? ''));
-  let text = $state(untrack(() => entry?.text ?? ''));
+  const draft = untrack(() =>
+    draftOf(draftKey, { question: entry?.question ?? '', text: entry?.text ?? '' }),
+  );
+  const { question, text } = $derived(draft.fields);
   let isSaving = $state(false);
 
   async function submit(event: SubmitEvent): Promise<void> {
@@ -32,6 +36,11 @@
     isSaving = false;
     if (!saved) return;
     void prepareRecall();
+    close();
+  }
+
+  function close(): void {
+    draft.discard();
     onClose();
   }
 </script>
@@ -47,7 +56,7 @@
         rows="2"
         dir="auto"
         placeholder="e.g. Which day is the recycling collected?"
-        bind:value={question}
+        bind:value={draft.fields.question}
         {@attach (field) => field.focus()}></textarea>
     {/snippet}
   </Labelled>
@@ -58,7 +67,7 @@
         rows="2"
         dir="auto"
         placeholder="e.g. It is collected on Thursdays."
-        bind:value={text}></textarea>
+        bind:value={draft.fields.text}></textarea>
     {/snippet}
   </Labelled>
   {#if text.length > LONGEST_LESSON}
@@ -68,7 +77,7 @@
     <button class="button primary small" disabled={isSaving || !question.trim() || !text.trim()}>
       Save
     </button>
-    <button type="button" class="button small" onclick={onClose}>Cancel</button>
+    <button type="button" class="button small" onclick={close}>Cancel</button>
   </div>
 </form>
 

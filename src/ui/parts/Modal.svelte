@@ -8,6 +8,7 @@
   interface Props {
     title: string;
     shape?: 'wide' | 'tall' | 'narrow' | 'drawer';
+    /** The dialog stays until its owner removes it, so the owner may ask something first. */
     onClose: () => void;
     children: Snippet;
   }
@@ -15,7 +16,7 @@
   let { title, shape = 'wide', onClose, children }: Props = $props();
 </script>
 
-<Dialog.Root open onOpenChange={onClose}>
+<Dialog.Root bind:open={() => true, () => onClose()}>
   <Dialog.Portal>
     <Dialog.Overlay>
       {#snippet child({ props })}<div {...props} class="overlay"></div>{/snippet}

@@ -5,6 +5,7 @@
   import type { ModelSpec } from '../../engine/spec.ts';
   import { experimentStore } from '../../store/experiments.ts';
   import { addRows, deleteCourse, loadCourse, type TuningSet } from '../../store/tuning.ts';
+  import { hasDraft } from '../drafts.svelte.ts';
   import { inBrowser } from '../experiments/browser-models.ts';
   import Note from '../experiments/parts/Note.svelte';
   import Picker from '../experiments/parts/Picker.svelte';
@@ -40,7 +41,8 @@
   const experiments = $derived(runs.current?.filter(({ done }) => done > 0) ?? []);
   const job = $derived(jobs.get(id));
 
-  let source = $state<(typeof SOURCES)[number]['id']>('chats');
+  const draftKey = $derived(`instructions:${id}`);
+  let source: (typeof SOURCES)[number]['id'] = $derived(hasDraft(draftKey) ? 'file' : 'chats');
   let picked = $state<string | null>(null);
   let busy = $state(false);
   let outcome = $state('');
@@ -116,7 +118,7 @@
     </div>
     <Note>Each item gives its plain draft, and the best other answer of any strategy.</Note>
   {:else if course.current === null}
-    <FromFile {id} {student} onStudent={(next) => onChange({ student: next })} />
+    <FromFile {id} {draftKey} {student} onStudent={(next) => onChange({ student: next })} />
   {/if}
   {#if course.current}
     {const { name, instructions } = $derived(course.current)}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { onDestroy } from 'svelte';
+  import { untrack } from 'svelte';
   import { plural } from '../../formats/questions/table.ts';
   import type { AnswerUse, InstructionChoices } from '../../formats/tuning/instructions.ts';
   import { findScorer, SCORERS } from '../../lab/scorers/index.ts';
@@ -7,6 +7,7 @@
   import type { ModelSpec } from '../../engine/spec.ts';
   import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
   import { saveCourse } from '../../store/tuning.ts';
+  import { draftOf } from '../drafts.svelte.ts';
   import Fields from '../experiments/parts/Fields.svelte';
   import FileButton from '../experiments/parts/FileButton.svelte';
   import Note from '../experiments/parts/Note.svelte';
@@ -23,11 +24,12 @@
 
   interface Props {
     id: string;
+    draftKey: string;
     student: ModelSpec;
     onStudent: (spec: ModelSpec | null) => void;
   }
 
-  let { id, student, onStudent }: Props = $props();
+  let { id, draftKey, student, onStudent }: Props = $props();
 
   const USES: [AnswerUse, string][] = [
     ['targets', 'Right answers, to mark against'],
@@ -35,12 +37,16 @@
     ['ignore', 'Not used'],
   ];
 
-  const own = new OwnInstructions();
-  onDestroy(() => own.close());
-
-  let teacher = $state.raw(preferences.current.critic);
-  let limit = $state<number | null>(null);
-  let maxTokens = $state<number | null>(null);
+  const draft = draftOf(
+    untrack(() => draftKey),
+    {
+      teacher: preferences.current.critic,
+      limit: null as number | null,
+      maxTokens: null as number | null,
+    },
+    () => new OwnInstructions(),
+  );
+  const { fields: form, own } = draft;
 
   const { reading } = $derived(own);
   const usualTokens = $derived(
@@ -55,13 +61,15 @@
     const setId = id;
     const course = $state.snapshot({
       name: own.name,
-      instructions: reading!.instructions.slice(0, limit ?? undefined),
+      instructions: reading!.instructions.slice(0, form.limit ?? undefined),
       student,
-      teacher,
-      maxTokens: maxTokens ?? usualTokens,
+      teacher: form.teacher,
+      maxTokens: form.maxTokens ?? usualTokens,
       criticPrompt: preferences.current.criticPrompt,
     });
-    if (await attempt('begin this build', saveCourse(setId, course))) startBuild(setId);
+    if (!(await attempt('begin this build', saveCourse(setId, course)))) return;
+    draft.discard();
+    startBuild(setId);
   }
 </script>
 
@@ -132,22 +140,22 @@
         label="Teacher"
         help="It criticises each answer and rewrites it. A larger one teaches more."
         without="The student itself"
-        value={teacher}
-        onChange={(spec) => (teacher = spec)}
+        value={form.teacher}
+        onChange={(spec) => (form.teacher = spec)}
       />
       <NumberInput
         label="Most instructions"
         min={1}
         max={MOST_ROWS}
         placeholder="All"
-        bind:value={limit}
+        bind:value={form.limit}
       />
       <NumberInput
         label="Token limit"
         min={1}
         max={100_000}
         placeholder={String(usualTokens)}
-        bind:value={maxTokens}
+        bind:value={form.maxTokens}
       />
     </Fields>
     <div class="button-row">

@@ -1,7 +1,9 @@
 <script lang="ts">
-  import { edited, ruledOn, type Edit, type Row } from '../../lab/tuning/row.ts';
+  import { untrack } from 'svelte';
+  import { ruledOn, type Row } from '../../lab/tuning/row.ts';
   import { tally, VIEWS, type View } from '../../lab/tuning/tally.ts';
   import { changeRows } from '../../store/tuning.ts';
+  import { hasDraft } from '../drafts.svelte.ts';
   import Note from '../experiments/parts/Note.svelte';
   import Pager from '../experiments/parts/Pager.svelte';
   import Picker from '../experiments/parts/Picker.svelte';
@@ -17,7 +19,8 @@
 
   let view = $state<View>('rows');
   let asked = $state(0);
-  let editing = $state.raw<Row | null>(null);
+  const draftKeyOf = (row: Row): string => `row:${id}:${row.id}`;
+  let editing = $state.raw(untrack(() => rows.find((row) => hasDraft(draftKeyOf(row)))));
 
   const views = $derived(Object.entries(tally(rows)) as [View, number][]);
   const listed = $derived(rows.filter(VIEWS[view].has));
@@ -32,14 +35,6 @@
         how,
       ),
     );
-  }
-
-  async function save(edit: Edit, isBetter: boolean | null): Promise<void> {
-    const how = (row: Row): Row => {
-      const next = edited(row, edit);
-      return isBetter === null ? next : ruledOn(next, isBetter);
-    };
-    if (await change([editing!], how)) editing = null;
   }
 </script>
 
@@ -85,7 +80,14 @@
   {/if}
 </Section>
 
-{#if editing}<RowEditor row={editing} onSave={save} onClose={() => (editing = null)} />{/if}
+{#if editing}
+  <RowEditor
+    row={editing}
+    draftKey={draftKeyOf(editing)}
+    onSave={(how) => change([editing!], how)}
+    onClose={() => (editing = undefined)}
+  />
+{/if}
 
 <style>
   ul {

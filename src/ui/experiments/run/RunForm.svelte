@@ -1,9 +1,10 @@
 <!-- @component The frame of a set-up form, with the button that plans a run, saves it and starts it. -->
 <script lang="ts">
   import Play from '@lucide/svelte/icons/play';
-  import type { Snippet } from 'svelte';
+  import { untrack, type Snippet } from 'svelte';
   import { messageOf } from '../../../engine/fault.ts';
   import type { FileOptions, RunPlan } from '../../../store/runs.ts';
+  import type { AnyDraft } from '../../drafts.svelte.ts';
   import { attempt } from '../../notices.svelte.ts';
   import FaultCard from '../../parts/FaultCard.svelte';
   import { navigate } from '../../shell/router.svelte.ts';
@@ -13,6 +14,7 @@
 
   interface Props {
     kind: RunKind;
+    draft: AnyDraft;
     /** What stands between this form and a run. */
     obstacle: string | null;
     plan: () => Promise<[RunPlan, FileOptions | null]>;
@@ -21,11 +23,18 @@
     children: Snippet;
   }
 
-  let { kind, obstacle, plan, actions, children }: Props = $props();
+  let { kind, draft, obstacle, plan, actions, children }: Props = $props();
 
   let element: HTMLFormElement;
   let planning = $state(false);
   let refusal = $state('');
+  let isResumed = $state(untrack(() => draft.isChanged));
+
+  function clear(): void {
+    draft.reset();
+    isResumed = false;
+    element.querySelector('input')?.focus();
+  }
 
   async function run(): Promise<void> {
     if (planning || obstacle || !element.reportValidity()) return;
@@ -36,6 +45,7 @@
       if (!(await attempt(`save this ${store.noun}`, store.add(planned, fileOptions)))) return;
       // Without this, a browser short of space may drop hours of results unasked.
       void navigator.storage.persist();
+      draft.discard();
       start(kind, planned.id);
       navigate(screen, planned.id);
     } catch (error) {
@@ -47,6 +57,12 @@
 </script>
 
 <form bind:this={element} onsubmit={(event) => event.preventDefault()}>
+  {#if isResumed}
+    <div class="go">
+      <Note>The form is as you left it.</Note>
+      <button type="button" class="button small" onclick={clear}>Clear the form</button>
+    </div>
+  {/if}
   {@render children()}
 
   {#if refusal}<FaultCard message={refusal} />{/if}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { onDestroy, untrack } from 'svelte';
+  import { untrack } from 'svelte';
   import { LIMITS } from '../../../formats/questions/table.ts';
   import { expandArms } from '../../../lab/experiment/arms.ts';
   import { titleOf, type Experiment } from '../../../lab/experiment/experiment.ts';
@@ -8,12 +8,12 @@
   import { findTask } from '../../../lab/tasks/index.ts';
   import { displayName } from '../../../models/catalogue.ts';
   import type { FileOptions } from '../../../store/runs.ts';
+  import { draftOf } from '../../drafts.svelte.ts';
   import { device } from '../../models/device.svelte.ts';
   import Segmented from '../../parts/Segmented.svelte';
   import { preferences } from '../../preferences.svelte.ts';
   import { inBrowser } from '../browser-models.ts';
   import { kind } from '../kind.ts';
-  import { LabThread } from '../lab-thread.ts';
   import Fields from '../parts/Fields.svelte';
   import Note from '../parts/Note.svelte';
   import NumberInput from '../parts/NumberInput.svelte';
@@ -39,16 +39,18 @@
 
   let { earlier, earlierOptions }: Props = $props();
 
-  const thread = new LabThread();
-  const own = new OwnQuestions(thread);
-  onDestroy(() => thread.close());
-
   const usualModel = preferences.current.generator ?? device.offers[0].spec;
-  let form = $state(
-    untrack(() =>
-      earlier ? formRepeating(earlier, inBrowser) : { ...blankForm([usualModel]), ...takePreset() },
+  const preset = takePreset();
+  const draft = untrack(() =>
+    draftOf(
+      `experiment:${earlier?.id ?? 'new'}`,
+      earlier ? formRepeating(earlier, inBrowser) : { ...blankForm([usualModel]), ...preset },
+      () => new OwnQuestions(),
     ),
   );
+  // A form that was left with changes keeps its questions, and takes the rest of the preset.
+  Object.assign(draft.fields, preset);
+  const { fields: form, own } = $derived(draft);
 
   const sources = $derived([
     ...(earlier?.source.kind === 'file' ? [{ id: 'same', label: 'As before' } as const] : []),
@@ -83,12 +85,14 @@
     const request = { limit, seed: seed ?? 0, models, critic, strategies, maxTokens, grid };
     const [questions, fileOptions] = source();
     const calibrations = await ownCalibrations(models);
-    const experiment = await thread.ask((lab) => lab.plan({ ...request, calibrations }, questions));
+    const experiment = await own.thread.ask((lab) =>
+      lab.plan({ ...request, calibrations }, questions),
+    );
     return [experiment, fileOptions];
   }
 </script>
 
-<RunForm {kind} {obstacle} {plan}>
+<RunForm {kind} {draft} {obstacle} {plan}>
   <Section title="Questions" help="Each has a known answer, so every reply can be marked.">
     {#snippet control()}
       <Segmented
@@ -99,7 +103,7 @@
       />
     {/snippet}
     {#if form.source === 'task'}
-      <TaskPicker bind:form />
+      <TaskPicker bind:form={draft.fields} />
     {:else if form.source === 'own'}
       <OwnQuestionsPicker {own} />
     {:else if earlier}
@@ -129,7 +133,7 @@
     title="Strategies"
     help="An arm is one strategy with one choice of settings. All arms answer the same questions."
   >
-    <StrategyPicker bind:form {arms} isSql={scorer === 'sql'} />
+    <StrategyPicker bind:form={draft.fields} {arms} isSql={scorer === 'sql'} />
   </Section>
 
   <Section title="Size">

@@ -1,7 +1,7 @@
 import type { HubPart } from '../../../formats/questions/hub-layout.ts';
 import type { Mapping } from '../../../formats/questions/mapping.ts';
 import { describeProblem } from '../../../formats/questions/table.ts';
-import type { LabThread } from '../lab-thread.ts';
+import { LabThread } from '../lab-thread.ts';
 import type { Picked } from '../picked.ts';
 import { OwnSource } from './own-source.svelte.ts';
 import type { Origin, Reading } from './planner.ts';
@@ -11,12 +11,7 @@ export class OwnQuestions extends OwnSource<Reading> {
   header = $state(true);
   chosen = $state.raw<Partial<Mapping>>({});
   databases = $state.raw<Picked[]>([]);
-  private readonly thread: LabThread;
-
-  constructor(thread: LabThread) {
-    super();
-    this.thread = thread;
-  }
+  readonly thread = new LabThread();
 
   get badRows(): string[] {
     return this.reading?.problems.map(describeProblem) ?? [];
@@ -36,6 +31,10 @@ export class OwnQuestions extends OwnSource<Reading> {
   useDatabases(files: Picked[]): void {
     this.databases = files;
     this.interpret();
+  }
+
+  close(): void {
+    this.thread.close();
   }
 
   protected listParts(dataSet: string): Promise<HubPart[]> {

@@ -15,6 +15,8 @@ export abstract class OwnSource<Reading extends { count: number } = { count: num
   private turn = 0;
 
   abstract open(origin: Origin): void;
+  /** Ends the worker that reads it. */
+  abstract close(): void;
   /** Each with its place and its fault. */
   abstract get badRows(): string[];
   protected abstract listParts(dataSet: string): Promise<HubPart[]>;

@@ -31,6 +31,7 @@
     </Note>
   </Card>
   <SetupForm
+    name={JSON.stringify(assignment)}
     isShared
     earlier={probe}
     initial={{ ...formRepeating(probe, specFor), limit: count, seed }}

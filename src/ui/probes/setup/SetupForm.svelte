@@ -1,9 +1,10 @@
 <script lang="ts">
-  import { onDestroy, untrack } from 'svelte';
+  import { untrack } from 'svelte';
   import { findGenerator, GENERATORS } from '../../../lab/probes/generators/index.ts';
   import type { ProbeRequest, Problems } from '../../../lab/probes/plan.ts';
   import type { Probe } from '../../../lab/probes/probe.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
+  import { draftOf } from '../../drafts.svelte.ts';
   import Note from '../../experiments/parts/Note.svelte';
   import Section from '../../experiments/parts/Section.svelte';
   import RunForm from '../../experiments/run/RunForm.svelte';
@@ -12,7 +13,6 @@
   import Segmented from '../../parts/Segmented.svelte';
   import ShareProbe from '../classroom/ShareProbe.svelte';
   import { kind } from '../kind.ts';
-  import { ProbeThread } from '../probe-thread.ts';
   import { baseModel } from './base-model.ts';
   import Example from './Example.svelte';
   import { obstacleIn, problemsOf, requestOf, type Form } from './form.ts';
@@ -25,6 +25,8 @@
   import TriggerPicker from './TriggerPicker.svelte';
 
   interface Props {
+    /** Tells this form's draft from those of other set-ups. */
+    name: string;
     /** What the form holds as it opens. */
     initial: Form;
     /** The probe that it repeats. */
@@ -33,12 +35,10 @@
     isShared?: boolean;
   }
 
-  let { initial, earlier, isShared }: Props = $props();
+  let { name, initial, earlier, isShared }: Props = $props();
 
-  let form = $state(untrack(() => initial));
-  const thread = new ProbeThread();
-  const own = untrack(() => new OwnProblems(thread, form));
-  onDestroy(() => thread.close());
+  const draft = untrack(() => draftOf(`probe:${name}`, initial, (form) => new OwnProblems(form)));
+  const { fields: form, own } = $derived(draft);
 
   const sources = $derived([
     ...(earlier?.source.kind === 'file'
@@ -70,11 +70,11 @@
 
   function plan(changes?: Pick<ProbeRequest, 'limit'>): Promise<Probe> {
     const request = { ...requestOf($state.snapshot(form)), ...changes };
-    return thread.ask((lab) => lab.plan(request, problems()));
+    return own.thread.ask((lab) => lab.plan(request, problems()));
   }
 </script>
 
-<RunForm {kind} {obstacle} plan={async () => [await plan(), null]}>
+<RunForm {kind} {draft} {obstacle} plan={async () => [await plan(), null]}>
   {#snippet actions()}<ShareProbe disabled={obstacle !== null} {plan} />{/snippet}
   <Section title="Problems" help="Each has a known answer, and a chain of thought that misses it.">
     {#snippet control()}
@@ -102,13 +102,13 @@
     {#if found?.example && protocol}<Example problem={found.example} {protocol} {form} />{/if}
   </Section>
 
-  <Section title="Chain and prompt"><PromptChoices bind:form /></Section>
+  <Section title="Chain and prompt"><PromptChoices bind:form={draft.fields} /></Section>
 
   <Section
     title="Triggers"
     help="A trigger follows the chain, and the model goes on from there. All triggers follow the same chains."
   >
-    <TriggerPicker bind:form />
+    <TriggerPicker bind:form={draft.fields} />
   </Section>
 
   <Section title="Models" help="They load one after another, and each makes way for the next.">
@@ -127,5 +127,7 @@
     <ModelQueue bind:models={form.models} />
   </Section>
 
-  <Section title="Size"><SizeFields bind:form {protocol} available={found?.count} /></Section>
+  <Section title="Size">
+    <SizeFields bind:form={draft.fields} {protocol} available={found?.count} />
+  </Section>
 </RunForm>

@@ -13,6 +13,7 @@
 <NewRunPage {kind} {againId}>
   {#snippet children(earlier)}
     <SetupForm
+      name={againId ?? 'new'}
       {earlier}
       initial={earlier
         ? formRepeating(earlier, inBrowser)

@@ -1,18 +1,17 @@
 import type { HubPart } from '../../../formats/questions/hub-layout.ts';
 import { OwnSource } from '../../experiments/setup/own-source.svelte.ts';
 import type { Origin } from '../../experiments/setup/planner.ts';
-import type { ProbeThread } from '../probe-thread.ts';
+import { ProbeThread } from '../probe-thread.ts';
 import type { Form } from './form.ts';
 import type { Reading } from './planner.ts';
 
 /** The person's own problems. What can be said of them in plain data is kept in the form. */
 export class OwnProblems extends OwnSource<Reading> {
-  private readonly thread: ProbeThread;
+  readonly thread = new ProbeThread();
   private readonly form: Form;
 
-  constructor(thread: ProbeThread, form: Form) {
+  constructor(form: Form) {
     super();
-    this.thread = thread;
     this.form = form;
     if (form.source === 'own' && form.dataSet)
       this.open($state.snapshot(form.dataSet), form.reading);
@@ -39,6 +38,10 @@ export class OwnProblems extends OwnSource<Reading> {
 
   reread(changes: Form['reading']): void {
     this.open(this.origin!, { ...this.form.reading, ...changes });
+  }
+
+  close(): void {
+    this.thread.close();
   }
 
   protected listParts(dataSet: string): Promise<HubPart[]> {
