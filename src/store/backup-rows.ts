@@ -126,7 +126,11 @@ function resultOf(finished: v.GenericSchema, entries: v.ObjectEntries = {}): v.G
 
 /** By table. */
 export const ROW_SCHEMAS: Record<string, v.GenericSchema> = {
-  conversations: v.object({ ...CONVERSATION_ENTRIES, length: count }),
+  conversations: v.object({
+    ...CONVERSATION_ENTRIES,
+    leftIds: v.optional(v.array(identifier)),
+    length: count,
+  }),
   messages: v.object({ ...MESSAGE_ENTRIES, conversationId: identifier, sequence: count }),
   traces: TraceRow,
   stages: StageRow,

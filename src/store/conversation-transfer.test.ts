@@ -4,8 +4,14 @@ import { beforeEach, expect, test } from 'vitest';
 import { readConversation, writeConversation } from '../formats/conversation/json.ts';
 import { chatOf, question, reply } from '../formats/conversation/testing/made-up.ts';
 import { stageOf, traceOf } from '../reflection/testing/made-up.ts';
-import { importConversation, loadWholeConversation } from './conversation-transfer.ts';
+import {
+  exportConversation,
+  importConversation,
+  loadWholeConversation,
+} from './conversation-transfer.ts';
 import { addMessage, deleteConversation } from './conversations.ts';
+import { db } from './database.ts';
+import { rateBlind } from './insights-blind.ts';
 import { loadTrace, saveTrace } from './traces.ts';
 
 beforeEach(freshBrowser);
@@ -101,4 +107,19 @@ test('an import that fails at its last reply leaves nothing, and the chat can be
     text: 'Go',
   });
   expect(next.sequence).toBe(2);
+});
+
+test('a thumb after an export is not blind, and one before it stays so', async () => {
+  const message = { conversationId: 'chat', text: 'Hello' };
+  await addMessage({ ...message, id: 'asked', parentId: null, role: 'user' });
+  for (const id of ['before', 'after']) {
+    await addMessage({ ...message, id, parentId: 'asked', role: 'assistant' });
+    await saveTrace(traceOf([stageOf('draft', ['Hi'])], { id, blind: { arm: 'plain' } }));
+  }
+  await rateBlind('before', 'draft', 'up');
+  const { messages } = await exportConversation('chat');
+  await rateBlind('after', 'draft', 'up');
+  const reveals = [{ reveal: { thumb: 'up' } }, { reveal: { thumb: null } }];
+  expect(await db.messages.bulkGet(['before', 'after'])).toMatchObject(reveals);
+  expect(messages.slice(1)).toMatchObject(reveals);
 });

@@ -3,6 +3,7 @@ import { badInput } from '../engine/fault.ts';
 import { closeInterrupted } from '../reflection/trace.ts';
 import { loadConversation, searchedTables } from './conversations.ts';
 import { db } from './database.ts';
+import { reveal, sealedAmong } from './insights-blind.ts';
 import type { ChatMessage } from './message-tree.ts';
 import { dropIndexAt } from './search-ranges.ts';
 import { loadTrace, saveTrace } from './traces.ts';
@@ -10,11 +11,23 @@ import { loadTrace, saveTrace } from './traces.ts';
 // An id goes into the page's address, and must not look like that of a run's trace.
 const PLAIN_ID = /^[\w-]{1,64}$/;
 
+/** The ids of its replies whose arm in a blind test the person does not know yet. */
+export async function sealedIn(id: string): Promise<string[]> {
+  const ids = await db.messages.where('conversationId').equals(id).primaryKeys();
+  return [...(await sealedAmong(ids))];
+}
+
+/** A trace gives away the arm of a blind reply, so no thumb after an export counts as blind. */
+export async function exportConversation(id: string): Promise<WholeConversation> {
+  await reveal(await sealedIn(id));
+  return loadWholeConversation(id);
+}
+
 /** A reply that is still being written comes as far as it has got. */
 export async function loadWholeConversation(id: string): Promise<WholeConversation> {
   const content = await loadConversation(id);
   if (!content) throw badInput('This chat has been deleted.');
-  const { length, ...conversation } = content.conversation;
+  const { length, leftIds, ...conversation } = content.conversation;
   const ordered = content.messages.toSorted((a, b) => a.sequence - b.sequence);
   return { ...conversation, messages: await Promise.all(ordered.map(withDetails)) };
 }

@@ -5,11 +5,13 @@ import {
   deleteConversation,
   loadConversation,
   memoriesFrom,
+  openBranch,
   renameConversation,
   updateMessage,
 } from './conversations.ts';
 import { db } from './database.ts';
 import { addMemory, listMemories, rememberNote } from './memories.ts';
+import { branchThrough } from './message-tree.ts';
 import { DEFAULT_PREFERENCES, loadPreferences, savePreferences } from './preferences.ts';
 import { loadRating, saveRating } from './ratings.ts';
 import { searchConversations } from './search.ts';
@@ -86,7 +88,45 @@ test('search needs every word, in the title or any message, and reads them liter
   expect(await found('café 東京')).toEqual(['b']);
   expect(await found('(c++')).toEqual(['a']);
   expect(await found('.*')).toEqual([]);
-  expect(await searchConversations('c++')).toMatchObject([{ excerpt: '…it is Paris (c++).' }]);
+  expect(await searchConversations('c++')).toMatchObject([
+    { found: { excerpt: '…it is Paris (c++).' } },
+  ]);
+});
+
+const say = (id: string, parentId: string | null, text = id) =>
+  addMessage({ id, conversationId: 'c', parentId, role: 'user', text });
+
+async function opened(id: string) {
+  await openBranch({ conversationId: 'c', id });
+  const { conversation, messages } = (await loadConversation('c'))!;
+  return branchThrough(messages, conversation.throughId).map(({ message }) => message.id);
+}
+
+test('a branch opens as it was left, whether by a switch or by an edit', async () => {
+  await say('q1', null);
+  await say('older', 'q1');
+  await say('newer', 'q1');
+  await opened('older');
+  await say('q2', null);
+  expect(await opened('q1')).toEqual(['q1', 'older']);
+  expect(await opened('q2')).toEqual(['q2']);
+  expect(await opened('q1')).toEqual(['q1', 'older']);
+  await opened('newer');
+  await opened('q2');
+  expect(await opened('q1')).toEqual(['q1', 'newer']);
+});
+
+test('a hit names the message with the most words, and one on the open branch among equals', async () => {
+  await say('q', null);
+  await say('left', 'q', 'A red kite');
+  await say('open', 'q', 'A red fox');
+  const hit = async (query: string) => (await searchConversations(query))[0].found?.messageId;
+  expect(await Promise.all(['red', 'kite', 'red kite', 'q'].map(hit))).toEqual([
+    'open',
+    'left',
+    'left',
+    undefined,
+  ]);
 });
 
 test('preferences that were never changed have their defaults', async () => {

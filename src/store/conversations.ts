@@ -1,7 +1,7 @@
 import type { Table } from 'dexie';
 import { Fault } from '../engine/fault.ts';
 import { db } from './database.ts';
-import type { ChatMessage } from './message-tree.ts';
+import { lastAtOrBelow, type ChatMessage } from './message-tree.ts';
 import { dropIndexAt, searchTables } from './search-ranges.ts';
 
 export interface Conversation {
@@ -11,6 +11,8 @@ export interface Conversation {
   updatedAt: number;
   /** The open branch runs through this message. */
   throughId: string | null;
+  /** What `throughId` was on the branches that have been left, oldest first. */
+  leftIds?: string[];
   /** How many messages it has on all its branches. */
   length: number;
 }
@@ -48,6 +50,7 @@ export function addMessage(fields: NewMessage): Promise<ChatMessage> {
     await db.conversations.put({
       ...conversation,
       updatedAt,
+      ...(conversation.throughId !== message.parentId && { leftIds: visited(conversation) }),
       throughId: message.id,
       length: conversation.length + 1,
     });
@@ -69,8 +72,22 @@ export function updateMessage(
   });
 }
 
-export async function openBranch({ conversationId, id }: ChatMessage): Promise<void> {
-  await db.conversations.update(conversationId, { throughId: id });
+/** Opens a branch through this message: the one that was last open below it, or else the newest. */
+export function openBranch({
+  conversationId,
+  id,
+}: Pick<ChatMessage, 'conversationId' | 'id'>): Promise<void> {
+  return db.transaction('rw', db.conversations, db.messages, async () => {
+    const content = await loadConversation(conversationId);
+    if (!content) return;
+    const leftIds = visited(content.conversation);
+    const throughId = lastAtOrBelow(content.messages, id, leftIds) ?? id;
+    await db.conversations.update(conversationId, { throughId, leftIds });
+  });
+}
+
+function visited({ leftIds = [], throughId }: Conversation): string[] {
+  return throughId ? [...leftIds.filter((id) => id !== throughId), throughId] : leftIds;
 }
 
 /** A blank title leaves the old one. */

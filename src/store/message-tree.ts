@@ -55,6 +55,19 @@ export function branchThrough(messages: readonly ChatMessage[], throughId: strin
   return turns.reverse();
 }
 
+/** The last of `ids` that is this message, or lies below it. */
+export function lastAtOrBelow(
+  messages: readonly ChatMessage[],
+  messageId: string,
+  ids: string[],
+): string | undefined {
+  const below = new Set<string | null>([messageId]);
+  for (const { id, parentId } of messages.toSorted((a, b) => a.sequence - b.sequence)) {
+    if (below.has(parentId)) below.add(id);
+  }
+  return ids.findLast((id) => below.has(id));
+}
+
 /** The turns down to this message, or all of them where it is on another branch. */
 export function turnsUpTo(turns: Turn[], messageId: string): Turn[] {
   const index = turns.findIndex(({ message }) => message.id === messageId);

@@ -1,7 +1,8 @@
 import { db } from './database.ts';
+import { withoutAccents } from './search-accents.ts';
 import { isIndexed, spansOfTime, type SearchPostings, type SearchRange } from './search-ranges.ts';
 
-/** The words of each range, by its id. A range never changes, so these are never out of date. */
+/** The words of each range without accents, by its id. A range never changes, so these are never out of date. */
 const vocabularies = new Map<string, string>();
 
 /** Reads the words of the ranges that there are now, and forgets those of any others. */
@@ -10,13 +11,13 @@ export async function preloadIndex(): Promise<void> {
   for (const id of vocabularies.keys()) if (!ids.includes(id)) vocabularies.delete(id);
   const wanted = ids.filter((id) => !vocabularies.has(id));
   for (const row of await db.searchWords.bulkGet(wanted)) {
-    if (row) vocabularies.set(row.id, row.lines);
+    if (row) vocabularies.set(row.id, withoutAccents(row.lines));
   }
 }
 
 /** The `updatedAt` of the conversations in a range that hold all these folded words, newest first. */
 export async function lookUp({ id }: SearchRange, words: string[]): Promise<number[]> {
-  const lines = vocabularies.get(id) ?? (await db.searchWords.get(id))!.lines;
+  const lines = vocabularies.get(id) ?? withoutAccents((await db.searchWords.get(id))!.lines);
   vocabularies.set(id, lines);
   if (!words.every((word) => lines.includes(word))) return [];
   const postings = (await db.searchPostings.get(id))!;

@@ -11,6 +11,7 @@ import {
   updateMessage,
 } from './conversations.ts';
 import { db } from './database.ts';
+import { withoutAccents } from './search-accents.ts';
 import { updateSearchIndex } from './search-indexing.ts';
 import { foldedWords } from './search-ranges.ts';
 import { searchConversations } from './search.ts';
@@ -26,12 +27,12 @@ const found = async (query, limit?) =>
 
 /** What reading everything finds. */
 async function scanned(query) {
-  const words = query.normalize().split(/\s+/).filter(Boolean);
+  const words = withoutAccents(query).split(/\s+/).filter(Boolean);
   const patterns = words.map((word) => new RegExp(word.replaceAll('.', '\\.'), 'iu'));
   const messages = await db.messages.toArray();
   const holdsAll = ({ id, title }) => {
     const own = messages.filter(({ conversationId }) => conversationId === id);
-    const text = [title, ...own.map(({ text }) => text)].join('\n').normalize();
+    const text = withoutAccents([title, ...own.map(({ text }) => text)].join('\n'));
     return patterns.every((pattern) => pattern.test(text));
   };
   return (await listConversations()).filter(holdsAll).map(({ id }) => id);
@@ -60,7 +61,7 @@ async function messagesReadBy(work) {
 }
 
 test('after any changes, and under any clock, it finds what reading everything finds', async () => {
-  const unit = fc.constantFrom(...'aAsSſßẞΣσςé東. \n', 'e\u0301');
+  const unit = fc.constantFrom(...'aAsSſßẞΣσςéeøOıİᾳ東. \n', 'e\u0301');
   const change = fc.record({
     kind: fc.constantFrom('add', 'add', 'edit', 'rename', 'delete', 'import', 'index', 'index'),
     id: fc.constantFrom('1', '2', '3', '4', '5'),
@@ -91,6 +92,21 @@ test('after any changes, and under any clock, it finds what reading everything f
     }
   });
   await fc.assert(property, { seed: 1, numRuns: 8 });
+});
+
+test('accents do not count, with or without the index, and the excerpt keeps them', async () => {
+  const filler = 'Große Straße. '.repeat(12);
+  await imported('1', `${filler}Zoë met SØREN in Łódź, at the cafe.`, 1);
+  await imported('2', 'がっこう', 2);
+  for (const prepare of [() => {}, () => updateSearchIndex(TINY)]) {
+    await prepare();
+    for (const query of ['zoe', 'ZOË', 'soren lodz', 'café', 'strasse', 'zoe \u0301']) {
+      expect(await found(query), query).toEqual(['1']);
+    }
+    expect([await found('がっ'), await found('かっ')]).toEqual([['2'], []]);
+  }
+  const [hit] = await searchConversations('zoe');
+  expect(hit.found.excerpt).toContain('Zoë met SØREN');
 });
 
 test('letters that a pattern takes for the same fold alike', () => {

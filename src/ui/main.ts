@@ -2,6 +2,7 @@ import { mount } from 'svelte';
 import './fonts.css';
 import './theme.css';
 import './base.css';
+import { countDoubleClicksOnce } from './double-clicks.ts';
 import { resumeAfterReload } from './experiments/run/after-reload.ts';
 import { critic, generator } from './models/slots.svelte.ts';
 import { reloadForThreads } from './offline/isolation.ts';
@@ -22,6 +23,7 @@ if (!isSecureContext) {
   await preferences.load(followSettings);
   void generator.restore();
   void critic.restore();
+  countDoubleClicksOnce();
   mount(App, { target: document.body });
   void keepForOffline();
   resumeAfterReload();

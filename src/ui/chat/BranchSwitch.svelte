@@ -17,7 +17,7 @@
 </script>
 
 {#if count > 1}
-  <div>
+  <div data-repeats>
     <IconButton icon={ChevronLeft} label="Previous {noun}" onclick={() => move(-1)} />
     <span aria-live="polite">{index + 1} of {count}</span>
     <IconButton icon={ChevronRight} label="Next {noun}" onclick={() => move(1)} />

@@ -1,6 +1,7 @@
 <script lang="ts">
   import ArrowDown from '@lucide/svelte/icons/arrow-down';
   import { untrack, type Snippet } from 'svelte';
+  import { on } from 'svelte/events';
 
   interface Props {
     streaming: boolean;
@@ -78,13 +79,22 @@
     lastTop = frame.scrollTop;
   }
 
+  /** An `onscroll` attribute would still hear a late event after the frame has left the page. */
+  const listen = (element: HTMLElement): (() => void) => on(element, 'scroll', onscroll);
+
   function onclickcapture(): void {
     markPlace();
     following = false;
   }
 </script>
 
-<div class="scroller" bind:this={frame} bind:clientHeight={frameHeight} {onscroll} {onclickcapture}>
+<div
+  class="scroller"
+  bind:this={frame}
+  bind:clientHeight={frameHeight}
+  {@attach listen}
+  {onclickcapture}
+>
   <div class="column" bind:offsetHeight={contentHeight}>{@render children()}</div>
 </div>
 {#if !atEnd && !following}

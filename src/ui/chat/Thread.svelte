@@ -84,6 +84,15 @@
     scroller.stayHere();
   }
 
+  // The reply that had the focus, as after a pick of another token, makes way for the new one.
+  $effect(() => {
+    if (awaited) return () => void tick().then(catchFocus);
+  });
+
+  function catchFocus(): void {
+    if (thread && document.activeElement === document.body) focusOn(messages().at(-1), true);
+  }
+
   function focusOn(message: HTMLElement | undefined, preventScroll: boolean): void {
     message?.setAttribute('tabindex', '-1');
     message?.focus({ preventScroll });

@@ -58,11 +58,11 @@
 </label>
 
 <div class="list" bind:this={list}>
-  {#each rows as { conversation, excerpt, period }, index (conversation.id)}
+  {#each rows as { conversation, found, period }, index (conversation.id)}
     {#if period !== rows[index - 1]?.period}<h2 class="eyebrow">{period}</h2>{/if}
     <ConversationRow
       {conversation}
-      {excerpt}
+      {found}
       onExport={() => (exporting = conversation)}
       onDelete={() => (deleting = conversation)}
     />

@@ -4,7 +4,8 @@
   import Trash from '@lucide/svelte/icons/trash-2';
   import { tick } from 'svelte';
   import type { Conversation } from '../../store/conversations.ts';
-  import { renameConversation, TITLE_LENGTH } from '../../store/conversations.ts';
+  import { openBranch, renameConversation, TITLE_LENGTH } from '../../store/conversations.ts';
+  import type { SearchHit } from '../../store/search.ts';
   import { fieldKeys } from '../keys.ts';
   import { attempt } from '../notices.svelte.ts';
   import IconButton from '../parts/IconButton.svelte';
@@ -13,17 +14,24 @@
 
   interface Props {
     conversation: Conversation;
-    excerpt: string | null;
+    found: SearchHit['found'];
     onExport: () => void;
     onDelete: () => void;
   }
 
-  let { conversation, excerpt, onExport, onDelete }: Props = $props();
+  let { conversation, found, onExport, onDelete }: Props = $props();
 
   /** Null except while renaming. */
   let newTitle = $state<string | null>(null);
   let link = $state<HTMLElement>();
   const current = $derived(currentRoute().item === conversation.id);
+
+  function open(): void {
+    layout.drawerOpen = false;
+    if (!found) return;
+    const message = { conversationId: conversation.id, id: found.messageId };
+    void attempt('open the branch that matches', openBranch(message));
+  }
 
   function save(): void {
     if (newTitle === null) return;
@@ -58,10 +66,10 @@
       bind:this={link}
       href={hrefOf('chat', conversation.id)}
       aria-current={current ? 'page' : undefined}
-      onclick={() => (layout.drawerOpen = false)}
+      onclick={open}
     >
       <span class="truncated" dir="auto">{conversation.title}</span>
-      {#if excerpt}<small class="truncated" dir="auto">{excerpt}</small>{/if}
+      {#if found}<small class="truncated" dir="auto">{found.excerpt}</small>{/if}
     </a>
     <div class="actions">
       <IconButton icon={Pencil} label="Rename" onclick={() => (newTitle = conversation.title)} />

@@ -3,15 +3,19 @@
   import FileText from '@lucide/svelte/icons/file-text';
   import { writeConversation } from '../../formats/conversation/json.ts';
   import type { WholeConversation } from '../../formats/conversation/schema.ts';
-  import { loadWholeConversation } from '../../store/conversation-transfer.ts';
+  import { exportConversation, sealedIn } from '../../store/conversation-transfer.ts';
   import type { Conversation } from '../../store/conversations.ts';
   import { attempt } from '../notices.svelte.ts';
   import Modal from '../parts/Modal.svelte';
   import { saveFile } from '../parts/save-file.ts';
+  import { stored } from '../stored.svelte.ts';
+  import { counted } from '../trace/cost.ts';
   import { fileNameOf } from './file-name.ts';
   import { conversationMarkdown } from './markdown.ts';
 
   let { conversation, onClose }: { conversation: Conversation; onClose: () => void } = $props();
+
+  const sealed = stored(() => sealedIn.bind(null, conversation.id));
 
   const FORMATS = [
     {
@@ -32,7 +36,7 @@
   ];
 
   function save({ extension, write }: (typeof FORMATS)[number]): void {
-    const saved = loadWholeConversation(conversation.id).then((whole) =>
+    const saved = exportConversation(conversation.id).then((whole) =>
       saveFile(fileNameOf(whole.title, extension), write(whole)),
     );
     onClose();
@@ -42,6 +46,12 @@
 
 <Modal title="Export this chat" shape="narrow" {onClose}>
   <p class="truncated" dir="auto">{conversation.title}</p>
+  {#if sealed.current?.length}
+    <p role="status">
+      This chat has {counted(sealed.current.length, 'blind answer')} that you have not rated. The file
+      shows how each was made, so a thumb that you give after exporting will not count in the test.
+    </p>
+  {/if}
   <div class="formats">
     {#each FORMATS as format (format.name)}
       <button class="button" onclick={() => save(format)}>

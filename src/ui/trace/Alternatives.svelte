@@ -32,8 +32,8 @@
       <small>{carries ? 'Carries the answer' : 'Wording, which the gate ignores'}</small>
     {/if}
   </p>
-  <IconButton icon={ChevronLeft} label="Previous token" onclick={() => onStep(-1)} />
-  <IconButton icon={ChevronRight} label="Next token" onclick={() => onStep(1)} />
+  <IconButton icon={ChevronLeft} label="Previous token" data-repeats onclick={() => onStep(-1)} />
+  <IconButton icon={ChevronRight} label="Next token" data-repeats onclick={() => onStep(1)} />
 </div>
 <ul>
   {#each optionsOf(token) as option, index (index)}

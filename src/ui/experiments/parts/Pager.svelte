@@ -18,7 +18,7 @@
   const end = $derived(Math.min(start + size, count));
 </script>
 
-<div>
+<div data-repeats>
   <span role="status">
     {formatCount(start + 1)}{end > start + 1 ? ` to ${formatCount(end)}` : ''} of {formatCount(
       count,

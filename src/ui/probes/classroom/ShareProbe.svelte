@@ -1,4 +1,4 @@
-<!-- @component Shares what the set-up form holds. -->
+<!-- @component Shares the set-up of a probe, from its form or from its results. -->
 <script lang="ts">
   import {
     assignmentOf,
@@ -12,11 +12,14 @@
   import ShareButton from './ShareButton.svelte';
 
   interface Props {
-    disabled: boolean;
+    disabled?: boolean;
+    small?: boolean;
+    /** False where there are no other items for a student to draw. */
+    hasMore?: boolean;
     plan: (changes?: Pick<ProbeRequest, 'limit'>) => Promise<Probe>;
   }
 
-  let { disabled, plan }: Props = $props();
+  let { disabled, small, hasMore = true, plan }: Props = $props();
 
   const SAMPLES = [
     {
@@ -43,14 +46,20 @@
   }
 </script>
 
-<ShareButton {disabled} prepare={() => assign(sample)}>
-  <div role="radiogroup" aria-label="What each student gets">
-    <Fields least="14rem">
-      {#each SAMPLES as { id, label, help } (id)}
-        <Choice type="radio" {name} {label} checked={sample === id} onchange={() => (sample = id)}>
-          {help}
-        </Choice>
-      {/each}
-    </Fields>
-  </div>
+<ShareButton {disabled} {small} prepare={() => assign(sample)}>
+  {#if hasMore}<div role="radiogroup" aria-label="What each student gets">
+      <Fields least="14rem">
+        {#each SAMPLES as { id, label, help } (id)}
+          <Choice
+            type="radio"
+            {name}
+            {label}
+            checked={sample === id}
+            onchange={() => (sample = id)}
+          >
+            {help}
+          </Choice>
+        {/each}
+      </Fields>
+    </div>{/if}
 </ShareButton>

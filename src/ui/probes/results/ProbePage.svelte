@@ -6,6 +6,7 @@
   import Repeat from '../../experiments/parts/Repeat.svelte';
   import RunPage from '../../experiments/run/RunPage.svelte';
   import HandIn from '../classroom/HandIn.svelte';
+  import ShareProbe from '../classroom/ShareProbe.svelte';
   import { kind } from '../kind.ts';
   import { methodOf } from './method.ts';
   import Results from './Results.svelte';
@@ -15,6 +16,7 @@
 
 <RunPage {kind} {id}>
   {#snippet actions({ probe, results, summary })}
+    <ShareProbe small hasMore={probe.source.kind === 'task'} plan={async () => probe} />
     {#if results.length > 0}
       <HandIn {probe} {results} />
       <ExportMenu
