@@ -76,7 +76,8 @@ test('a restore and an erasure reach every tab, and respect or stop its work', a
   await other.composer.fill('Unsent');
   await page.evaluate(async () => {
     localStorage.setItem('probe-by-hand', 'Mine');
-    await (await caches.open('webllm/model')).put('/shard', new Response('weights'));
+    localStorage.setItem('another-app', 'Theirs');
+    await (await caches.open('webllm/model')).put('/another-app', new Response('weights'));
   });
   await openYourData(app);
   await app.button('Erase').click();
@@ -86,8 +87,8 @@ test('a restore and an erasure reach every tab, and respect or stop its work', a
     expect(await tab.evaluate(whatIsLeft)).toEqual({
       rows: 0,
       models: [],
-      caches: [],
-      keys: ['era', 'era'],
+      caches: ['webllm/model'],
+      keys: ['another-app', 'second-thought:era', 'second-thought:era'],
     });
   }
 });
@@ -105,7 +106,7 @@ async function whatIsLeft() {
     rows,
     models: await Array.fromAsync(folder.keys()),
     caches: await caches.keys(),
-    keys: [localStorage, sessionStorage].flatMap((storage) => Object.keys(storage)),
+    keys: [localStorage, sessionStorage].flatMap((storage) => Object.keys(storage).sort()),
   };
 }
 

@@ -57,4 +57,13 @@ test('a run calibrates the gate, and a dragged threshold becomes the budget of c
   await panel.getByRole('slider', { name: 'Threshold, by doubt' }).press('Home');
   await expect(figures.last()).toHaveText('Not known');
   await expect(panel).toContainText('run again with auto at a threshold of 0');
+
+  await app.button('Save for this model').click();
+  await page.setViewportSize({ width: 1280, height: 800 });
+  const settings = await app.settings('Reflection');
+  await settings.getByLabel('Budget in per cent').fill('14');
+  await expect(settings).toContainText('about 14% of replies');
+  await app.button(/^Remove the calibration of/).click();
+  await app.button('Delete').click();
+  await expect.poll(() => app.saved('calibrations')).toEqual([]);
 });

@@ -79,3 +79,16 @@ test('a flood of tokens is drawn by parts, and checked and coloured in workers',
   const workers = page.workers().map((worker) => /(\w+)\.worker/.exec(worker.url())?.[1]);
   expect(workers).toEqual(expect.arrayContaining(['checks', 'highlight']));
 });
+
+test('a phone has room for the title, and the sidebar for large text', async ({ app, page }) => {
+  await app.start();
+  await app.ask('A title that is far too long for the top of a phone');
+  await page.setViewportSize({ width: 375, height: 700 });
+  const title = page.getByRole('heading', { level: 1 });
+  await expect.poll(async () => (await title.boundingBox())!.width).toBeGreaterThan(140);
+
+  await page.evaluate(() => (document.documentElement.style.fontSize = '200%'));
+  await app.button('Sidebar').click();
+  const sidebar = page.getByRole('navigation');
+  expect(await sidebar.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+});

@@ -33,6 +33,12 @@ test('editing and regenerating make branches, and each keeps what followed it', 
   await expect(app.button('Previous reply')).toBeFocused();
   await page.reload();
   await expect(app.questions).toContainText(['First question', 'A follow-up']);
+
+  await page.getByLabel('Search chats').fill('sécond');
+  await page.getByRole('link', { name: /Second wording/ }).click();
+  await expect(app.questions).toContainText(['Second wording']);
+  await app.button('Previous edit').click();
+  await expect(app.questions).toContainText(['First question', 'A follow-up']);
 });
 
 test('a picked alternative starts a branch, but only with the model that wrote it', async ({
@@ -51,6 +57,7 @@ test('a picked alternative starts a branch, but only with the model that wrote i
   await pickAlternative();
   await expect(app.replies).toContainText(['2 of 2']);
   await app.finished();
+  await expect(app.replies).toBeFocused();
   const branched = await app.lastDraft();
   expect(branched.leadLength).toBeGreaterThan(1);
   expect(branched.input).toContain(original.input + String(original.text).slice(0, 5));
@@ -204,6 +211,47 @@ test('Stop keeps the partial answer, and the next reply runs to its end', async 
   await app.finished();
   await app.ask('Again');
   expect((await app.lastDraft()).endReason).toBe('token-limit');
+});
+
+test('the second click of a double click does not stop the reply', async ({ app, page }) => {
+  await app.composer.fill('Hello');
+  await app.button('Send').click();
+  await app.button('Stop').hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await app.start();
+  await app.finished();
+  expect(await app.lastTrace()).not.toMatchObject({ outcome: { kind: 'stopped' } });
+});
+
+test('a note stays with its thumb, and its memory can go with the chat', async ({ app, page }) => {
+  await app.start();
+  await app.reflect('Off');
+  await app.ask('Hello');
+  const note = async (thumb: string, text: string) => {
+    await app.button(thumb).click();
+    await app.button('Add a note').click();
+    await page.getByLabel('Note').fill(text);
+    await page.keyboard.press('Enter');
+  };
+  await note('Good answer', 'Nicely short');
+  await note('Bad answer', 'Say hi');
+  await expect.poll(() => app.saved('memories')).toMatchObject([{ text: 'Say hi' }]);
+  await app.button('Good answer').click();
+  await expect(app.button('Note: Nicely short')).toBeVisible();
+  await expect.poll(() => app.saved('memories')).toEqual([]);
+  await app.button('Bad answer').click();
+  await expect.poll(() => app.saved('memories')).toHaveLength(1);
+
+  const scroller = await page.locator('.scroller').elementHandle();
+  await page.getByRole('link', { name: 'Hello' }).hover();
+  await app.button('Delete').click();
+  await page.getByLabel('Also delete the memory').check();
+  await app.button('Delete', page.getByRole('dialog')).click();
+  await expect(page.getByText('Try asking')).toBeVisible();
+  expect(await app.saved('memories')).toEqual([]);
+  // A scroll event can come a frame after its thread has gone. An error here fails the test.
+  await scroller!.evaluate((frame) => frame.dispatchEvent(new Event('scroll')));
 });
 
 test('half a message and the theme survive a reload', async ({ app, page }) => {

@@ -39,6 +39,9 @@ test('a link fills the form, and what students hand in merges', async ({ app, pa
   expect(tiny.hub.requests).toEqual([]);
   await app.button('Run').click();
   await lab.finished();
+  await app.button('Share').click();
+  await expect(page.getByLabel('Link', { exact: true })).toHaveValue(/#\/probes\/.{50}/);
+  await app.button('Close').click();
   await app.button('Hand in').click();
   await page.getByLabel('Your name').fill('<b>Ann</b>');
   const anns = await savedBy(page, app.button('Save the file'));

@@ -67,6 +67,39 @@ test('a download shows its progress and can be cancelled; the message waits', as
   await app.finished();
 });
 
+test('a download that stalls says so, and one that is cut or gone is offered again', async ({
+  app,
+  page,
+  tiny,
+}) => {
+  await page.clock.install();
+  tiny.hub.mishap = 'stall';
+  await app.pickModel('tiny/llama');
+  await expect.poll(() => tiny.hub.downloads.length).toBe(1);
+  await expect(async () => {
+    await page.clock.fastForward(11_000);
+    expect(await page.getByRole('main').innerText()).toContain('Nothing has arrived for a while');
+  }).toPass();
+
+  for (let reloads = 0; reloads < 2; reloads++) {
+    await page.reload();
+    await expect(page.getByText('The download of llama stopped')).toBeVisible();
+  }
+  tiny.hub.mishap = null;
+  tiny.hub.resume();
+  await app.button('Resume the download').click();
+  await app.modelReady();
+
+  await page.evaluate(async () =>
+    (await navigator.storage.getDirectory()).removeEntry('models', { recursive: true }),
+  );
+  await page.reload();
+  await expect(app.modelButton).toContainText('not here');
+  await expect(page.getByRole('alert')).toBeHidden();
+  await app.button('Download it').click();
+  await app.modelReady();
+});
+
 test('a load that killed its tab is not repeated unasked, and a smaller model is offered', async ({
   app,
   page,

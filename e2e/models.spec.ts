@@ -3,6 +3,7 @@ import { tinyAdapter } from '../src/engine/testing/tiny-adapters.ts';
 import { changedGguf, splitGguf, tinyGguf } from '../src/engine/testing/tiny-gguf.ts';
 import { writeFiles } from '../src/engine/testing/tiny-model.ts';
 import { test } from './support/app.ts';
+import { serveEmbedder } from './support/embedder.ts';
 import { Experiments } from './support/experiments-page.ts';
 import { cardIn, dropFiles, modelWorkers, serveAsSmolLm } from './support/models.ts';
 import { expectUsable } from './support/usable.ts';
@@ -43,8 +44,10 @@ test('a stored model is resumed, used, verified, repaired and deleted', async ({
   await app.button('Verify llama').click();
   await expect(card).toContainText('Damaged or missing: tokenizer.json');
   await expectUsable(page);
+  const [stale] = modelWorkers(page);
   await app.button('Repair llama').click();
-  await expect(card).toContainText(/Ready.*Repaired/s);
+  await expect(card).toContainText(/In use.*Ready.*Repaired/s);
+  await expect.poll(() => modelWorkers(page).map((each) => each === stale)).toEqual([false]);
 
   await app.button('Delete llama').click();
   await expect(page.getByRole('dialog')).toContainText('The chat will stop using it');
@@ -54,6 +57,35 @@ test('a stored model is resumed, used, verified, repaired and deleted', async ({
   await page.getByRole('link', { name: 'New chat' }).click();
   await expect(app.button('Get this model')).toBeVisible();
   expect(await app.saved('preferences')).toContainEqual({ key: 'generator', value: null });
+});
+
+test('the search model is verified, repaired and deleted', async ({ app, page, tiny }) => {
+  await serveEmbedder(tiny.hub);
+  await openScreen(page);
+  const status = page.getByRole('region', { name: 'The search model' }).getByRole('status');
+  await app.button('Download the search model').click();
+  await expect(status).toContainText('Every file is intact');
+
+  const models = await page.evaluateHandle(async () =>
+    (await navigator.storage.getDirectory()).getDirectoryHandle('models'),
+  );
+  await models.evaluate(async (folder) => {
+    const file = await (
+      await folder.getDirectoryHandle('embedder')
+    ).getFileHandle('tokenizer.json');
+    const writing = await file.createWritable({ keepExistingData: true });
+    await writing.write(new Uint8Array(64));
+    await writing.close();
+  });
+  await app.button('Verify the search model').click();
+  await expect(status).toContainText('Damaged or missing: tokenizer.json');
+  await app.button('Repair the search model').click();
+  await expect(status).toContainText('Every file is intact');
+
+  await app.button('Delete the search model').click();
+  await app.button('Delete').click();
+  await expect(status).toContainText('It is not on this device');
+  expect(await models.evaluate((folder) => Array.fromAsync(folder.keys()))).toEqual([]);
 });
 
 test('a classroom offers its own models, and a pair that does not fit is told beforehand', async ({

@@ -70,3 +70,26 @@ test('two tabs make one download, run one engine, take turns and lose nothing', 
   expect(messages.filter(({ text }) => text !== '')).toHaveLength(6);
   expect(downloads).toHaveLength(1);
 });
+
+test('settings and the chosen model follow in a tab that is already open', async ({
+  app,
+  context,
+  tiny,
+}) => {
+  const other = new App(await context.newPage());
+  await other.page.goto(tiny.url);
+  const dialog = await other.settings('House rules');
+  await app.configure({ 'Forbidden terms': 'cheap' }, 'House rules');
+  await expect(dialog.getByLabel('Forbidden terms')).toHaveValue('cheap');
+  await dialog.getByLabel('Guideline for the critic').fill('Be polite.');
+  await expect
+    .poll(() => app.saved('preferences'))
+    .toContainEqual({
+      key: 'house',
+      value: { glossary: [], forbidden: ['cheap'], guideline: 'Be polite.' },
+    });
+  await other.button('Close').click();
+
+  await app.pickModel('tiny/llama');
+  await expect(other.modelButton).toContainText('llama');
+});

@@ -36,6 +36,22 @@ test('rows are gathered, reviewed, scored and exported, and an adapter is tried 
   await app.button('Add from my chats').click();
   await expect(rows).toContainText([/Name a fish.*· bad/s]);
 
+  await page.getByRole('link', { name: 'Name a fish.' }).click();
+  await app.button('Good answer').click();
+  await openSet();
+  await expect(rows).toContainText([/· good/]);
+
+  await app.button('Edit', rows).click();
+  await lab.dialog.getByLabel('Critique').fill('Half written');
+  await page.mouse.click(5, 5);
+  await expect(lab.dialog.getByRole('alert')).toContainText('Your changes are not saved');
+  await page.goBack();
+  await page.goForward();
+  await expect(lab.dialog.getByLabel('Critique')).toHaveValue('Half written');
+  await lab.dialog.getByLabel('Verdict on the answer').selectOption('Bad');
+  await app.button('Save').click();
+  await expect(rows).toContainText([/· bad.*Half written/s]);
+
   const improve = async (text) => {
     await app.button('Edit', rows.first()).click();
     await lab.dialog.getByLabel('Improved answer', { exact: true }).fill(text);
@@ -59,6 +75,8 @@ test('rows are gathered, reviewed, scored and exported, and an adapter is tried 
   await lab.choose('Choose a file', textFile('sums.csv', 'Question;Answer\n1+1?;2\n;3\n2+2?;4'));
   await page.getByLabel('Go on without this row').check();
   await page.getByLabel('Token limit').fill('8');
+  await openSet();
+  await expect(page.getByLabel('Token limit')).toHaveValue('8');
   await app.hinderModel({ msPerToken: 20 });
   await app.button('Build rows').click();
   await app.button('Pause').click();

@@ -10,7 +10,8 @@ export async function isEmbedderStored(): Promise<boolean> {
     const folder = await models.getDirectoryHandle(EMBEDDER_FOLDER);
     const open = async (path: string): Promise<File> =>
       (await folder.getFileHandle(path.replaceAll('/', '--'))).getFile();
-    const { files } = JSON.parse(await (await open(MANIFEST_FILE)).text());
+    const { files, damaged } = JSON.parse(await (await open(MANIFEST_FILE)).text());
+    if (damaged?.length) return false;
     const held = await Promise.all(EMBEDDER_FILES.map(open));
     return EMBEDDER_FILES.every((path, at) => held[at].size === files[path].size);
   } catch {

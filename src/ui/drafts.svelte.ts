@@ -9,6 +9,7 @@ interface Upload {
 /** What a form holds, as far as code that does not know the form needs it. */
 export type AnyDraft = Pick<Draft<object>, 'isChanged' | 'reset' | 'discard'>;
 
+// eslint-disable-next-line svelte/prefer-svelte-reactivity -- It is written while a form is drawn.
 const drafts = new Map<string, AnyDraft>();
 
 addEventListener('beforeunload', (event) => {

@@ -1,4 +1,4 @@
-import { EMBEDDER_FOLDER } from '../../src/engine/external/embeddings/spec.ts';
+import { EMBEDDER_FOLDER, isEmbedder } from '../../src/engine/external/embeddings/spec.ts';
 import {
   folderNameOf,
   isInstalled,
@@ -92,7 +92,10 @@ async function findModels(
 }
 
 async function partsOf(spec: ModelSpec): Promise<Part[]> {
-  return (await findModels(spec.device)).get(mainFolderOf(spec))?.parts ?? [];
+  const model = (await findModels(spec.device)).get(mainFolderOf(spec));
+  if (model || !isEmbedder(spec)) return model?.parts ?? [];
+  const folder = (await PrivateFolder.all()).get(EMBEDDER_FOLDER);
+  return folder ? [{ name: EMBEDDER_FOLDER, folder }] : [];
 }
 
 function mainFolderOf(spec: ModelSpec): string {
@@ -101,7 +104,7 @@ function mainFolderOf(spec: ModelSpec): string {
 
 /** Of the files that lie in this very part. Null where it is unfinished. */
 async function inventoryOf(spec: ModelSpec, { name, folder }: Part): Promise<Inventory | null> {
-  if (name === sourceFolderNameOf(spec)) return readInventory(folder);
+  if (name === sourceFolderNameOf(spec) || name === EMBEDDER_FOLDER) return readInventory(folder);
   const manifest = await readManifest(folder);
   // An added model runs from where it was copied to, unless its weights were rewritten.
   return isFolderId(spec.id) && manifest && !isRewritten(manifest) ? null : manifest;

@@ -1,6 +1,9 @@
 import { createSubscriber } from 'svelte/reactivity';
 import { isEmbedderStored } from '../../models/embedder-stored.ts';
 import { embedderState, watchEmbedder, type EmbedderState } from '../../models/embedder.ts';
+import { readNote, writeNote } from '../models/notes.ts';
+
+const DECLINED = 'search-model-declined';
 
 let isStored = $state<boolean | null>(null);
 
@@ -24,6 +27,15 @@ export const embedder = {
   get isStored(): boolean | null {
     watch();
     return isStored;
+  },
+
+  /** Once the person has deleted it, it is fetched only when something needs it. */
+  get isDeclined(): boolean {
+    return readNote(DECLINED) !== null;
+  },
+
+  decline(): void {
+    writeNote(DECLINED, true);
   },
 
   async look(): Promise<void> {

@@ -23,6 +23,18 @@
   const [verb, note] = $derived(PHASES[progress.phase]);
   const percent = $derived(progress.total > 0 ? (100 * progress.done) / progress.total : undefined);
 
+  const STALL_MS = 10_000;
+  const downloaded = $derived(progress.phase === 'downloading' ? progress.done : null);
+  let isStalled = $state(false);
+
+  // A download that has stalled reports nothing, so its last estimate would stand for ever.
+  $effect(() => {
+    isStalled = false;
+    if (downloaded === null) return;
+    const timer = setTimeout(() => (isStalled = true), STALL_MS);
+    return () => clearTimeout(timer);
+  });
+
   function roughly(ms: number): string {
     const step = ms > 120_000 ? 60_000 : ms > 15_000 ? 5000 : 1000;
     return formatDuration(Math.max(1, Math.ceil(ms / step)) * step);
@@ -44,9 +56,9 @@
     {#if progress.phase === 'downloading' && progress.total > 0}{formatBytes(progress.done)} of {formatBytes(
         progress.total,
       )}.{/if}
-    {note}
+    {isStalled ? 'Nothing has arrived for a while. Check your connection.' : note}
   </span>
-  <span class="left">{msLeft === null ? '' : `About ${roughly(msLeft)} left`}</span>
+  <span class="left">{msLeft === null || isStalled ? '' : `About ${roughly(msLeft)} left`}</span>
 </div>
 
 <style>

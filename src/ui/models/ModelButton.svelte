@@ -4,10 +4,14 @@
   import { layout } from '../shell/layout.svelte.ts';
   import { generator } from './slots.svelte.ts';
 
+  /** On a phone, the model's name then gives its room to the page's title. */
+  let { isBesideTitle }: { isBesideTitle: boolean } = $props();
+
   const state = $derived(generator.state);
   const name = $derived(state.spec ? displayName(state.spec.id) : 'Choose a model');
   const detail = $derived.by(() => {
     if (state.status === 'ready') return state.model.info.device === 'webgpu' ? 'GPU' : 'CPU';
+    if (state.status === 'absent') return state.isBegun ? 'paused' : 'not here';
     if (state.status !== 'loading') return state.status === 'failed' ? 'failed' : '';
     const { done, total } = state.progress;
     return total > 0 ? `${Math.floor((100 * done) / total)}%` : 'loading';
@@ -15,13 +19,13 @@
 </script>
 
 <button
-  class={['button small', state.status]}
+  class={['button small', state.status, { beside: isBesideTitle }]}
   aria-haspopup="dialog"
   onclick={() => (layout.dialog = 'models')}
 >
   <span class="dot"></span>
   <span class="visually-hidden">Model:</span>
-  <span class="truncated">{name}</span>
+  <span class="truncated name">{name}</span>
   {#if detail}<span class="detail">{detail}</span>{/if}
   <ChevronDown size={14} />
 </button>
@@ -36,6 +40,19 @@
 
     :global(svg) {
       flex: none;
+    }
+  }
+
+  @media (max-width: 30rem) {
+    button.button.small.beside {
+      max-width: 34vw;
+    }
+
+    /* Shrunk, not hidden, so that it is still read out. */
+    .beside:not(.empty) .name {
+      position: absolute;
+      width: 1px;
+      opacity: 0;
     }
   }
 

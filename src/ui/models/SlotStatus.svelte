@@ -1,8 +1,10 @@
 <script lang="ts">
+  import { isFolderId, type ModelSpec } from '../../engine/spec.ts';
   import { displayName } from '../../models/catalogue.ts';
   import FaultCard from '../parts/FaultCard.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { layout } from '../shell/layout.svelte.ts';
+  import { hrefOf } from '../shell/router.svelte.ts';
   import CheckpointOffer from './CheckpointOffer.svelte';
   import { device } from './device.svelte.ts';
   import Fallbacks from './Fallbacks.svelte';
@@ -23,6 +25,22 @@
   });
 </script>
 
+{#snippet waysBack(spec: ModelSpec)}
+  {#if previous && !target.isUsual(spec)}
+    <button class="button small" onclick={() => target.restore()}>
+      Back to {displayName(previous.id)}
+    </button>
+  {:else if target.role === 'critic'}
+    <button class="button small" onclick={() => target.clear()}>Use no separate critic</button>
+  {/if}
+  <button
+    class="button small"
+    onclick={() => (layout.dialog = target.role === 'critic' ? 'critic' : 'models')}
+  >
+    Choose another model
+  </button>
+{/snippet}
+
 {#if state.status === 'loading'}
   <div class="card">
     <LoadProgress
@@ -32,27 +50,34 @@
       onCancel={() => target.cancel()}
     />
   </div>
+{:else if state.status === 'absent'}
+  {const { spec, isBegun } = $derived(state)}
+  <div class="card">
+    <p role="status">
+      {#if isBegun}
+        The download of {displayName(spec.id)} stopped when the page closed. What had arrived is kept.
+      {:else}
+        {displayName(spec.id)} is your chosen {target.role === 'critic' ? 'critic' : 'model'}, but
+        its files are not all on this device.
+      {/if}
+    </p>
+    <div class="button-row">
+      {#if isFolderId(spec.id)}
+        <a class="button primary small" href={hrefOf('models')}>Add its files again</a>
+      {:else}
+        <button class="button primary small" onclick={() => target.load(spec)}>
+          {isBegun ? 'Resume the download' : 'Download it'}
+        </button>
+      {/if}
+      {@render waysBack(spec)}
+    </div>
+  </div>
 {:else if state.status === 'failed'}
   {const { spec, fault } = $derived(state)}
-  {#snippet waysBack()}
-    {#if previous && !target.isUsual(spec)}
-      <button class="button small" onclick={() => target.restore()}>
-        Back to {displayName(previous.id)}
-      </button>
-    {:else if target.role === 'critic'}
-      <button class="button small" onclick={() => target.clear()}>Use no separate critic</button>
-    {/if}
-    <button
-      class="button small"
-      onclick={() => (layout.dialog = target.role === 'critic' ? 'critic' : 'models')}
-    >
-      Choose another model
-    </button>
-  {/snippet}
   {#if checkpoint}
     <div class="card">
       <CheckpointOffer offer={checkpoint} refused={spec} {fault} {target}>
-        {@render waysBack()}
+        {@render waysBack(spec)}
       </CheckpointOffer>
     </div>
   {:else}
@@ -61,7 +86,7 @@
         <button class="button primary small" onclick={() => target.load(spec)}>Try again</button>
       {/if}
       <Fallbacks code={fault.code} failed={spec} {target} onPick={(next) => target.load(next)} />
-      {@render waysBack()}
+      {@render waysBack(spec)}
     </FaultCard>
   {/if}
 {:else if state.status === 'empty' && target.blocksReplies && device.profile}
@@ -74,5 +99,9 @@
     border: 1px solid var(--line);
     border-radius: 14px;
     background: var(--card);
+  }
+
+  p {
+    margin: 0 0 0.75rem;
   }
 </style>

@@ -61,7 +61,7 @@ export function moveToAllowedDevice(): void {
   const { useGpu } = preferences.current;
   for (const slot of [generator, critic]) {
     const { state } = slot;
-    if (state.spec?.device !== 'webgpu') continue;
+    if (state.spec?.device !== 'webgpu' || state.status === 'absent') continue;
     const wasRefused = state.status === 'failed' && state.fault.code === 'unsupported-model';
     if (useGpu ? !wasRefused : state.status === 'failed') continue;
     // One whose files serve only a GPU is refused, with the ways on.

@@ -5,19 +5,26 @@ import { isMlcBuild, specKey, type LoadProgress, type ModelSpec } from '../../en
 import { toFaultRecord, type FaultRecord } from '../../engine/fault.ts';
 import type { LanguageModel } from '../../engine/model.ts';
 import { preferences } from '../preferences.svelte.ts';
-import { findCrash, markLoad, type Crash } from './crash-marker.ts';
+import { findUnfinished, markStep, type Step, type Unfinished } from './load-marker.ts';
 import { hold, pool } from './shared-pool.ts';
 import { timeLeftEstimator } from './time-left.ts';
 
 type SlotState =
   | { status: 'restoring' | 'empty'; spec: null }
+  /** Chosen, but not on this device. `isBegun` where a reload or a closed tab cut its download. */
+  | { status: 'absent'; spec: ModelSpec; isBegun: boolean }
   | { status: 'loading'; spec: ModelSpec; progress: LoadProgress; msLeft: number | null }
   | { status: 'ready'; spec: ModelSpec; model: LanguageModel }
   | { status: 'failed'; spec: ModelSpec; fault: FaultRecord };
 
 const NOT_BEGUN: LoadProgress = { phase: 'checking', done: 0, total: 0 };
-/** A tab that is killed in any other phase was not short of memory for the model. */
-const HEAVY_PHASES: LoadProgress['phase'][] = ['converting', 'starting', 'testing'];
+/** A tab that is killed in any step but loading was not short of memory for the model. */
+const STEPS: Partial<Record<LoadProgress['phase'], Step>> = {
+  downloading: 'downloading',
+  converting: 'loading',
+  starting: 'loading',
+  testing: 'loading',
+};
 
 /** The model that the person chose for one role, from its download until it is ready. */
 export class ModelSlot {
@@ -26,9 +33,9 @@ export class ModelSlot {
   private loading: AbortController | null = null;
   private release = (): void => {};
   private waiters: (() => void)[] = [];
-  private unmark: (() => void) | null = null;
+  private marker: { step: Step; unmark: () => void } | null = null;
   /** Stands until the person chooses how to go on. */
-  private crash: Crash | null = null;
+  private unfinished: Unfinished | null = null;
 
   constructor(role: 'generator' | 'critic') {
     this.role = role;
@@ -37,14 +44,16 @@ export class ModelSlot {
   /** Loads the last model that worked, but never starts a download or repeats a crash unasked. */
   async restore(): Promise<void> {
     const state = this.unload();
-    const crash = await findCrash(this.role);
-    const spec = crash?.spec ?? preferences.current[this.role];
+    const crash = await findUnfinished('loading', this.role);
+    const unfinished = crash ?? (await findUnfinished('downloading', this.role));
+    const spec = unfinished?.spec ?? preferences.current[this.role];
     const isHere = spec !== null && !crash && (await isStored(spec));
     if (this.state !== state) return;
+    this.unfinished = unfinished;
     if (!spec) return this.settle({ status: 'empty', spec });
     if (isHere) return this.load(spec);
-    this.crash = crash;
-    this.settle({ status: 'failed', spec, fault: crash ? crashFault(spec) : missingFault(spec) });
+    if (crash) return this.settle({ status: 'failed', spec, fault: crashFault(spec) });
+    this.settle({ status: 'absent', spec, isBegun: unfinished !== null });
   }
 
   /** Also replaces a worker that has died. Failure is reported through `state`. */
@@ -56,8 +65,9 @@ export class ModelSlot {
     const onProgress = (progress: LoadProgress): void => {
       const msLeft = estimate(progress, performance.now());
       if (signal.aborted) return;
-      if (HEAVY_PHASES.includes(progress.phase)) this.unmark ??= markLoad(this.role, spec);
-      else this.dropMarker();
+      const step = STEPS[progress.phase];
+      if (step !== this.marker?.step) this.dropMarker();
+      if (step) this.marker ??= { step, unmark: markStep(step, this.role, spec) };
       this.state = { status: 'loading', spec, progress, msLeft };
     };
     if (!same || this.state.status !== 'ready') onProgress(NOT_BEGUN);
@@ -147,8 +157,8 @@ export class ModelSlot {
     this.loading?.abort();
     this.loading = spec && new AbortController();
     this.dropMarker();
-    this.crash?.dismiss();
-    this.crash = null;
+    this.unfinished?.dismiss();
+    this.unfinished = null;
     // The old model goes before the new one comes: many devices have no room for both.
     const releaseOld = this.release;
     this.release = spec ? hold(spec) : hold();
@@ -164,8 +174,8 @@ export class ModelSlot {
   }
 
   private dropMarker(): void {
-    this.unmark?.();
-    this.unmark = null;
+    this.marker?.unmark();
+    this.marker = null;
   }
 
   private remember(spec: ModelSpec): void {
@@ -189,20 +199,13 @@ function crashFault({ id }: ModelSpec): FaultRecord {
   };
 }
 
-function missingFault({ id }: ModelSpec): FaultRecord {
-  return {
-    code: 'download-broken',
-    message: `${displayName(id)} is no longer whole on this device. Try again to download what it lacks.`,
-  };
-}
-
 export const generator = new ModelSlot('generator');
 export const critic = new ModelSlot('critic');
 
 /** The model in the other role, which shares the device with whatever this slot loads. */
 export function partnerOf(slot: ModelSlot): ModelSpec | null {
   const { state } = slot === generator ? critic : generator;
-  return state.status === 'failed' ? null : state.spec;
+  return state.status === 'ready' || state.status === 'loading' ? state.spec : null;
 }
 
 interface HeldModels {

@@ -24,7 +24,7 @@
     {:else if current.status === 'failed'}
       {current.fault.message}
     {:else if isStored === false}
-      It is fetched after your first model.
+      {embedder.isDeclined ? 'You have deleted it.' : 'It is fetched after your first model.'}
     {/if}
   </span>
   {#if !isStored && current.status === 'loading' && current.progress.total > 0}

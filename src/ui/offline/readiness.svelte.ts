@@ -90,7 +90,7 @@ class Readiness {
     $effect.root(() => {
       const isReady = $derived(generator.state.status === 'ready');
       $effect(() => {
-        if (isReady) storeEmbedder().catch(() => {});
+        if (isReady && !embedder.isDeclined) storeEmbedder().catch(() => {});
       });
     });
   }

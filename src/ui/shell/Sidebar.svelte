@@ -36,7 +36,7 @@
   <div class="brand"><Mark size={26} /> Second Thought</div>
   {@render link(chat, 16)}
   <ConversationList />
-  <div class="others" role="group" aria-label="Explore" style:--rows={Math.ceil(others.length / 2)}>
+  <div class="others" role="group" aria-label="Explore">
     {#each others as screen (screen.id)}{@render link(screen, 14)}{/each}
   </div>
   <button class="entry sign" aria-haspopup="dialog" onclick={() => open('offline')}>
@@ -61,7 +61,7 @@
     flex: none;
     align-items: center;
     gap: 0.55rem;
-    height: 3.5rem;
+    min-height: 3.5rem;
     padding: 0 0.3rem;
     font: 600 1.125rem var(--serif);
     letter-spacing: -0.01em;
@@ -89,10 +89,10 @@
   }
 
   .others {
-    display: grid;
-    grid-auto-flow: column;
-    grid-template-rows: repeat(var(--rows), auto);
-    gap: 1px;
+    flex: none;
+    /* Large text leaves room for only one. */
+    columns: 7rem 2;
+    column-gap: 1px;
     margin-bottom: 0.25rem;
     padding-block: 0.4rem;
     border-block: 1px solid var(--line);
@@ -102,7 +102,7 @@
       padding: 0.4rem 0.4rem 0.4rem 0.65rem;
       font-size: 0.8125rem;
       font-weight: 400;
-      white-space: nowrap;
+      break-inside: avoid;
 
       &:not(:hover, [aria-current]) {
         color: var(--ink-soft);

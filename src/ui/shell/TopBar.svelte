@@ -23,7 +23,7 @@
     {#if title}<h1 class="truncated" dir="auto">{title}</h1>{/if}
   </div>
   {@render children?.()}
-  <ModelButton />
+  <ModelButton isBesideTitle={Boolean(title)} />
 </header>
 
 <style>

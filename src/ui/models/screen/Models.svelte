@@ -10,6 +10,7 @@
   import Catalogue from './Catalogue.svelte';
   import DeviceFacts from './DeviceFacts.svelte';
   import InUse from './InUse.svelte';
+  import SearchModel from './SearchModel.svelte';
   import Speed from './speed/Speed.svelte';
   import Stored from './Stored.svelte';
 
@@ -29,6 +30,7 @@
     <InUse {chooser} />
     <Stored {chooser} />
     <Catalogue {chooser} first={item === 'critic' ? critic : generator} />
+    <SearchModel />
     <Speed />
     <DeviceFacts />
     <Section title="Without a network"><OfflineStatus /></Section>

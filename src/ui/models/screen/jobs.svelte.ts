@@ -6,7 +6,12 @@ import {
   verifyModel,
   type StoredModel,
 } from '../../../models/library.ts';
-import { isMlcBuild, type LoadProgress, type ProgressListener } from '../../../engine/spec.ts';
+import {
+  isMlcBuild,
+  type LoadProgress,
+  type ModelSpec,
+  type ProgressListener,
+} from '../../../engine/spec.ts';
 import { Fault, messageOf } from '../../../engine/fault.ts';
 import { isWorking, STILL_WORKING } from '../../offline/reload.ts';
 import { preferences } from '../../preferences.svelte.ts';
@@ -14,7 +19,7 @@ import { shareFiles } from '../fit/situation.ts';
 import { library } from '../library.svelte.ts';
 import { describeVerdict, type Outcome } from './stored-wording.ts';
 import { hold, pool } from '../shared-pool.ts';
-import { critic, generator } from '../slots.svelte.ts';
+import { critic, generator, type ModelSlot } from '../slots.svelte.ts';
 
 type Job =
   | { name: string; progress: LoadProgress; cancel: (() => void) | null }
@@ -26,11 +31,11 @@ type Work = (onProgress: ProgressListener, signal: AbortSignal) => Promise<Outco
 const jobs = new SvelteMap<string, Job>();
 
 /** What is being done to a stored model, or else how the last thing ended. Reactive. */
-export function jobOn({ spec }: StoredModel): Job | undefined {
+export function jobOn({ spec }: Pick<StoredModel, 'spec'>): Job | undefined {
   return jobs.get(folderNameOf(spec));
 }
 
-export function verify(model: StoredModel): Promise<void> {
+export function verify(model: Pick<StoredModel, 'spec'>): Promise<void> {
   return perform(model, 'Verifying', async (onProgress) => {
     const verdict = await verifyModel(model.spec, (bytes) =>
       onProgress({ ...bytes, phase: 'checking' }),
@@ -43,26 +48,37 @@ export function verify(model: StoredModel): Promise<void> {
 export function mend(model: StoredModel): Promise<void> {
   const { spec, state } = model;
   const work: Work = async (onProgress, signal) => {
+    // A copy in memory may have read the damage, and WebLLM's files are fetched only by loading them.
+    const isReloaded =
+      isMlcBuild(spec.id) || slotsWith(spec).some(({ state }) => state.status === 'ready');
+    const mustWait = async (): Promise<boolean> => isReloaded && isWorking();
+    if (await mustWait()) return { text: STILL_WORKING, isBad: true };
     await repairModel(spec, onProgress, signal);
     if (isMlcBuild(spec.id)) {
-      // WebLLM's files are fetched only by loading them, so a copy in memory must go first.
-      if (await isWorking()) return { text: STILL_WORKING, isBad: true };
+      if (await mustWait()) return { text: STILL_WORKING, isBad: true };
       pool.unload(spec);
       const release = hold(spec);
       await pool.acquire(spec, { onProgress, signal }).finally(release);
+    } else {
+      for (const { state } of slotsWith(spec))
+        if (state.status === 'ready') pool.unload(state.spec);
     }
-    for (const slot of [generator, critic]) {
+    for (const slot of slotsWith(spec)) {
       const { state } = slot;
-      const waited = state.status === 'failed' && state.fault.code === 'download-broken';
-      if (waited && shareFiles(state.spec, spec)) void slot.load(state.spec);
+      const hasOtherFault = state.status === 'failed' && state.fault.code !== 'download-broken';
+      if (state.spec && !hasOtherFault) void slot.load(state.spec);
     }
     return { text: state === 'damaged' ? 'Repaired.' : 'It is all here now.', isBad: false };
   };
   return perform(model, state === 'damaged' ? 'Repairing' : 'Resuming', work, true);
 }
 
+function slotsWith(spec: ModelSpec): ModelSlot[] {
+  return [generator, critic].filter(({ state }) => state.spec && shareFiles(state.spec, spec));
+}
+
 /** Takes it from the chat first. A reply or run that is using it keeps it in memory to its end. */
-export function remove(model: StoredModel): Promise<void> {
+export function remove(model: Pick<StoredModel, 'spec'>): Promise<void> {
   const { spec } = model;
   return perform(model, 'Deleting', async () => {
     for (const slot of [generator, critic]) slot.giveUp((chosen) => shareFiles(chosen, spec));
@@ -74,7 +90,7 @@ export function remove(model: StoredModel): Promise<void> {
 }
 
 async function perform(
-  { spec }: StoredModel,
+  { spec }: Pick<StoredModel, 'spec'>,
   name: string,
   work: Work,
   isCancellable = false,

@@ -22,7 +22,10 @@ export function describeState({ state, download, base, spec, hashesChecked }: St
   return base ? 'Its base is not on this device' : 'Incomplete';
 }
 
-export function describeVerdict({ damaged, unchecked }: Verdict, { spec }: StoredModel): Outcome {
+export function describeVerdict(
+  { damaged, unchecked }: Verdict,
+  { spec }: Pick<StoredModel, 'spec'>,
+): Outcome {
   if (damaged.length > 0) {
     const remedy = `${isMlcBuild(spec.id) ? 'Resume' : 'Repair'} replaces what is damaged.`;
     return { text: `Damaged or missing: ${nameFiles(damaged)}. ${remedy}`, isBad: true };

@@ -3,21 +3,24 @@ import { noteNames, readNote, writeNote } from './notes.ts';
 
 // A marker is a note, and a lock of the same name. A killed tab leaves the note and loses the lock.
 
-export interface Crash {
+/** Loading is noted only if the tab is killed. A download is, however the tab goes. */
+export type Step = 'loading' | 'downloading';
+
+export interface Unfinished {
   spec: ModelSpec;
-  /** Until this is called, every start of the app finds the crash again. */
+  /** Until this is called, every start of the app finds it again. */
   dismiss(): void;
 }
 
-/** Marks a load as in progress until the function that this returns is called. */
-export function markLoad(role: string, spec: ModelSpec): () => void {
-  const name = `loading:${role}:${crypto.randomUUID()}`;
+/** Marks a step as in progress until the function that this returns is called. */
+export function markStep(step: Step, role: string, spec: ModelSpec): () => void {
+  const name = `${step}:${role}:${crypto.randomUUID()}`;
   const over = new AbortController();
   const unmark = (): void => {
     writeNote(name, null);
     over.abort();
   };
-  addEventListener('pagehide', unmark, { signal: over.signal });
+  if (step === 'loading') addEventListener('pagehide', unmark, { signal: over.signal });
   void navigator.locks.request(name, async () => {
     if (over.signal.aborted) return;
     writeNote(name, spec);
@@ -26,9 +29,9 @@ export function markLoad(role: string, spec: ModelSpec): () => void {
   return unmark;
 }
 
-/** The load that a killed tab left unfinished, if any. */
-export async function findCrash(role: string): Promise<Crash | null> {
-  const names = noteNames(`loading:${role}:`);
+/** The step that a tab left unfinished, if any. */
+export async function findUnfinished(step: Step, role: string): Promise<Unfinished | null> {
+  const names = noteNames(`${step}:${role}:`);
   if (names.length === 0) return null;
   const { held = [] } = await navigator.locks.query();
   const left = names.filter((name) => held.every((lock) => lock.name !== name));
