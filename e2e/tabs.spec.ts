@@ -78,7 +78,9 @@ test('settings and the chosen model follow in a tab that is already open', async
 }) => {
   const other = new App(await context.newPage());
   await other.page.goto(tiny.url);
+  await other.page.emulateMedia({ reducedMotion: 'reduce' });
   const dialog = await other.settings('House rules');
+  await app.page.bringToFront();
   await app.configure({ 'Forbidden terms': 'cheap' }, 'House rules');
   await expect(dialog.getByLabel('Forbidden terms')).toHaveValue('cheap');
   await dialog.getByLabel('Guideline for the critic').fill('Be polite.');
@@ -88,7 +90,7 @@ test('settings and the chosen model follow in a tab that is already open', async
       key: 'house',
       value: { glossary: [], forbidden: ['cheap'], guideline: 'Be polite.' },
     });
-  await other.button('Close').click();
+  await other.page.keyboard.press('Escape');
 
   await app.pickModel('tiny/llama');
   await expect(other.modelButton).toContainText('llama');

@@ -44,10 +44,6 @@
   }
 
   @media (max-width: 30rem) {
-    button.button.small.beside {
-      max-width: 34vw;
-    }
-
     /* Shrunk, not hidden, so that it is still read out. */
     .beside:not(.empty) .name {
       position: absolute;
@@ -84,6 +80,7 @@
     color: var(--ink-soft);
     font-variant-numeric: tabular-nums;
     font-weight: 400;
+    white-space: nowrap;
   }
 
   @keyframes pulse {

@@ -36,7 +36,7 @@
   <div class="brand"><Mark size={26} /> Second Thought</div>
   {@render link(chat, 16)}
   <ConversationList />
-  <div class="others" role="group" aria-label="Explore">
+  <div class="others" role="group" aria-label="Explore" style:--rows={Math.ceil(others.length / 2)}>
     {#each others as screen (screen.id)}{@render link(screen, 14)}{/each}
   </div>
   <button class="entry sign" aria-haspopup="dialog" onclick={() => open('offline')}>
@@ -54,6 +54,7 @@
     padding: 0 0.6rem 0.6rem;
     overflow-y: auto;
     background: var(--panel);
+    container-type: inline-size;
   }
 
   .brand {
@@ -89,10 +90,10 @@
   }
 
   .others {
-    flex: none;
-    /* Large text leaves room for only one. */
-    columns: 7rem 2;
-    column-gap: 1px;
+    display: grid;
+    grid-auto-flow: column;
+    grid-template-rows: repeat(var(--rows), auto);
+    gap: 1px;
     margin-bottom: 0.25rem;
     padding-block: 0.4rem;
     border-block: 1px solid var(--line);
@@ -102,10 +103,21 @@
       padding: 0.4rem 0.4rem 0.4rem 0.65rem;
       font-size: 0.8125rem;
       font-weight: 400;
-      break-inside: avoid;
+      white-space: nowrap;
 
       &:not(:hover, [aria-current]) {
         color: var(--ink-soft);
+      }
+    }
+  }
+
+  /* Large text leaves room for only one column. */
+  @container (max-width: 15rem) {
+    .others {
+      grid-auto-flow: row;
+
+      .entry {
+        white-space: normal;
       }
     }
   }

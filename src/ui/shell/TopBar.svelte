@@ -30,14 +30,15 @@
   header {
     display: flex;
     flex: none;
+    flex-wrap: wrap;
     align-items: center;
     gap: 0.4rem;
-    height: 3.5rem;
+    min-height: 3.5rem;
     padding: 0 0.75rem 0 0.6rem;
   }
 
   .title {
-    flex: 1;
+    flex: 1 1 5rem;
     min-width: 0;
   }
 
