@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { SCORER_IDS } from '../../lab/task.ts';
-import { SIDES, VOUCHERS, type Row } from '../../lab/tuning/row.ts';
+import { VOUCHERS, type Row } from '../../lab/tuning/row.ts';
 import { amount, count } from '../run-folder/trace-schema.ts';
 
 const text = v.string();
@@ -29,7 +29,7 @@ export const ROW_ENTRIES = {
   betterBy: v.array(v.picklist(VOUCHERS)),
   answerGood: verdict,
   improvedGood: verdict,
-  cutOff: v.optional(v.array(v.picklist(SIDES))),
+  cutOff: v.optional(v.array(text)),
   known: v.optional(
     v.object({ targets: v.pipe(v.array(text), v.nonEmpty()), scorer: v.picklist(SCORER_IDS) }),
   ),

@@ -1,7 +1,7 @@
 import { fullText, isWhole, type Stage, type Trace } from '../../reflection/trace.ts';
 import { creditOf } from '../experiment/experiment.ts';
 import type { Score } from '../task.ts';
-import { SIDES, type Row, type Voucher } from './row.ts';
+import { idOf, type Row, type Voucher } from './row.ts';
 
 /** One answer, with all that is known about it. */
 export interface Candidate {
@@ -43,7 +43,7 @@ type Judged = Omit<Row, 'id' | 'origin' | 'prompt'>;
 export function judged(answer: Candidate, rival: Candidate | null, remarks: string[]): Judged {
   const improved = rival?.text && rival.text !== answer.text ? rival : null;
   const said = [...(answer.faults ?? []), ...remarks].map((text) => text.trim()).filter(Boolean);
-  const cutOff = SIDES.filter((side) => ({ answer, improved })[side]?.whole === false);
+  const cutOff = [answer, improved].flatMap((one) => (one?.whole === false ? idOf(one.text) : []));
   return {
     ...(cutOff.length > 0 && { cutOff }),
     answer: answer.text,

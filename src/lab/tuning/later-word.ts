@@ -29,6 +29,5 @@ export function afterGathering(kept: Row, now: Row): Row {
     // No thumb says nothing against a verdict that was given in the row's editor.
     if (text !== null && good !== null) row = afterThumb(row, text, good);
   }
-  const unedited = now.cutOff?.filter((side) => kept[side] === now[side]);
-  return unedited?.length ? { ...row, cutOff: unedited } : row;
+  return now.cutOff ? { ...row, cutOff: now.cutOff } : row;
 }

@@ -48,8 +48,8 @@ export interface Row {
   /** A thumb, or else the scorer's mark. Null where there is neither. */
   answerGood: boolean | null;
   improvedGood: boolean | null;
-  /** The answers that break off before their end. */
-  cutOff?: Side[];
+  /** The `idOf` each answer that breaks off, so that the mark lapses however the text is edited. */
+  cutOff?: string[];
   known?: { targets: string[]; scorer: ScorerId };
   dropped?: boolean;
   scores?: Measure<Difficulty>;
@@ -84,8 +84,8 @@ export function chosenIn({ improved, betterBy }: Row): string | null {
   return betterBy.length > 0 ? improved : null;
 }
 
-export function isCutOff({ cutOff = [] }: Row, side: Side): boolean {
-  return cutOff.includes(side);
+export function isCutOff(row: Row, side: Side): boolean {
+  return row.cutOff?.includes(idOf(row[side])) ?? false;
 }
 
 /** By prompt, so that two rows about one question never fall on both sides. */
@@ -120,16 +120,14 @@ export function edited(row: Row, edit: Edit): Row {
   const keepsAnswer = isSameQuestion && answer === row.answer;
   const keepsImproved = isSameQuestion && improved === row.improved;
   if (keepsAnswer && keepsImproved) return { ...row, critique };
-  const { scores, losses, known, cutOff = [], ...rest } = row;
+  const { scores, losses, known, ...rest } = row;
   const isSame = { answer: answer === row.answer, improved: improved === row.improved };
-  const stillCutOff = cutOff.filter((side) => isSame[side]);
   // Only chats have thumbs. The verdict on any other row is a scorer's mark.
   const thumbKept = (good: boolean | null, side: Side): boolean | null =>
     row.origin.kind === 'chat' && (good || isSame[side]) ? good : null;
   return {
     ...rest,
     ...(isSameQuestion && known && { known }),
-    ...(stillCutOff.length > 0 && { cutOff: stillCutOff }),
     prompt: isSameQuestion
       ? row.prompt
       : [...row.prompt.slice(0, -1), { role: 'user', content: instruction }],

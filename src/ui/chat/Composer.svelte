@@ -141,6 +141,13 @@
     }
   }
 
+  /* Large text needs a second line. */
+  @container (width < 17rem) {
+    .controls {
+      flex-wrap: wrap;
+    }
+  }
+
   .attach {
     display: flex;
     margin-inline: auto -0.4rem;
