@@ -88,9 +88,11 @@ test('a phone has room for the title, and the sidebar for large text', async ({ 
   await expect.poll(async () => (await title.boundingBox())!.width).toBeGreaterThan(140);
 
   await page.evaluate(() => (document.documentElement.style.fontSize = '200%'));
-  const effort = await page.getByRole('radiogroup', { name: 'Reflection' }).boundingBox();
-  expect((await app.button('Send').boundingBox())!.y).toBeGreaterThan(effort!.y + effort!.height);
+  await expect(async () => {
+    const effort = await page.getByRole('radiogroup', { name: 'Reflection' }).boundingBox();
+    expect((await app.button('Send').boundingBox())!.y).toBeGreaterThan(effort!.y + effort!.height);
+  }).toPass();
   await app.button('Sidebar').click();
   const sidebar = page.getByRole('navigation');
-  expect(await sidebar.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+  await expect.poll(() => sidebar.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
 });
