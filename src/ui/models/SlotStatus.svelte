@@ -10,6 +10,7 @@
   import Fallbacks from './Fallbacks.svelte';
   import { checkpointFor, mayPassOnRetry } from './fit/fallbacks.ts';
   import LoadProgress from './LoadProgress.svelte';
+  import { nonsense } from './nonsense.svelte.ts';
   import Recommendation from './Recommendation.svelte';
   import { partnerOf, type ModelSlot } from './slots.svelte.ts';
 
@@ -23,6 +24,11 @@
     const failure = { code: state.fault.code, failed: state.spec, partner: partnerOf(target) };
     return checkpointFor(failure, device.situation);
   });
+
+  function loadUntested(spec: ModelSpec): void {
+    nonsense.waiveTest(spec);
+    void target.load(spec);
+  }
 </script>
 
 {#snippet waysBack(spec: ModelSpec)}
@@ -86,6 +92,11 @@
         <button class="button primary small" onclick={() => target.load(spec)}>Try again</button>
       {/if}
       <Fallbacks code={fault.code} failed={spec} {target} onPick={(next) => target.load(next)} />
+      {#if fault.code === 'bad-logits' && !nonsense.isWaived(spec)}
+        <button class="button small" onclick={() => loadUntested(spec)}>
+          Use it without the test
+        </button>
+      {/if}
       {@render waysBack(spec)}
     </FaultCard>
   {/if}

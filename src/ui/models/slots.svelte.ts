@@ -20,6 +20,7 @@ type SlotState =
 const NOT_BEGUN: LoadProgress = { phase: 'checking', done: 0, total: 0 };
 /** A tab that is killed in any step but loading was not short of memory for the model. */
 const STEPS: Partial<Record<LoadProgress['phase'], Step>> = {
+  throttled: 'downloading',
   downloading: 'downloading',
   converting: 'loading',
   starting: 'loading',
@@ -138,7 +139,8 @@ export class ModelSlot {
     const { state } = this;
     if (state.status !== 'loading') return this.blocksReplies;
     return (
-      !this.isUsual(state.spec) || ['downloading', 'converting'].includes(state.progress.phase)
+      !this.isUsual(state.spec) ||
+      ['throttled', 'downloading', 'converting'].includes(state.progress.phase)
     );
   }
 
