@@ -29,6 +29,7 @@ export const ROW_ENTRIES = {
   betterBy: v.array(v.picklist(VOUCHERS)),
   answerGood: verdict,
   improvedGood: verdict,
+  cutOff: v.optional(v.array(text)),
   known: v.optional(
     v.object({ targets: v.pipe(v.array(text), v.nonEmpty()), scorer: v.picklist(SCORER_IDS) }),
   ),

@@ -54,6 +54,7 @@
     padding: 0 0.6rem 0.6rem;
     overflow-y: auto;
     background: var(--panel);
+    container-type: inline-size;
   }
 
   .brand {
@@ -61,7 +62,7 @@
     flex: none;
     align-items: center;
     gap: 0.55rem;
-    height: 3.5rem;
+    min-height: 3.5rem;
     padding: 0 0.3rem;
     font: 600 1.125rem var(--serif);
     letter-spacing: -0.01em;
@@ -106,6 +107,17 @@
 
       &:not(:hover, [aria-current]) {
         color: var(--ink-soft);
+      }
+    }
+  }
+
+  /* Large text leaves room for only one column. */
+  @container (max-width: 15rem) {
+    .others {
+      grid-auto-flow: row;
+
+      .entry {
+        white-space: normal;
       }
     }
   }

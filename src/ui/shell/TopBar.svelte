@@ -23,21 +23,22 @@
     {#if title}<h1 class="truncated" dir="auto">{title}</h1>{/if}
   </div>
   {@render children?.()}
-  <ModelButton />
+  <ModelButton isBesideTitle={Boolean(title)} />
 </header>
 
 <style>
   header {
     display: flex;
     flex: none;
+    flex-wrap: wrap;
     align-items: center;
     gap: 0.4rem;
-    height: 3.5rem;
+    min-height: 3.5rem;
     padding: 0 0.75rem 0 0.6rem;
   }
 
   .title {
-    flex: 1;
+    flex: 1 1 5rem;
     min-width: 0;
   }
 
