@@ -1,4 +1,4 @@
-import { Dexie, type Table } from 'dexie';
+import { Dexie, type Table, type Transaction } from 'dexie';
 import type { ClassFile } from '../formats/probes/classroom/hand-in.ts';
 import type { Experiment } from '../lab/experiment/experiment.ts';
 import type { Judgement } from '../lab/judging/judgement.ts';
@@ -11,7 +11,6 @@ import type { Conversation } from './conversations.ts';
 import type { ResultRow } from './experiments.ts';
 import type { Memory } from './memories.ts';
 import type { ChatMessage } from './message-tree.ts';
-import { migrateTo } from './migrations.ts';
 import type { ProbeResultRow } from './probes.ts';
 import type { Rating } from './ratings.ts';
 import type { ResultKey, RunRow } from './runs.ts';
@@ -93,6 +92,14 @@ db.version(5).stores({
 });
 
 db.version(6).upgrade(migrateTo(6));
+
+function migrateTo(version: number): (transaction: Transaction) => Promise<void> {
+  return async (transaction) => {
+    // Loaded only by an older database, since the first screen can do without them.
+    const { migrateTables } = await Dexie.waitFor(import('./migrations.ts'));
+    await migrateTables(transaction, version);
+  };
+}
 
 /** All but the search index, which is built from the others and so stays out of backups. */
 export function backedUpTables(): Table[] {

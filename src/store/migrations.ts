@@ -18,20 +18,18 @@ export const MIGRATIONS: Record<number, Record<string, (row: Row) => Row | null>
   },
 };
 
-/** For Dexie's `upgrade`. */
-export function migrateTo(version: number): (transaction: Transaction) => Promise<void> {
-  return async (transaction) => {
-    for (const [table, migrate] of Object.entries(MIGRATIONS[version])) {
-      await transaction
-        .table(table)
-        .toCollection()
-        .modify((row: Row, place: { value?: Row }) => {
-          const migrated = migrate(row);
-          if (migrated) place.value = migrated;
-          else delete place.value;
-        });
-    }
-  };
+/** Brings the stored rows up to `version`, from the one before it. */
+export async function migrateTables(transaction: Transaction, version: number): Promise<void> {
+  for (const [table, migrate] of Object.entries(MIGRATIONS[version])) {
+    await transaction
+      .table(table)
+      .toCollection()
+      .modify((row: Row, place: { value?: Row }) => {
+        const migrated = migrate(row);
+        if (migrated) place.value = migrated;
+        else delete place.value;
+      });
+  }
 }
 
 /** A row of the database version `from`, as this version holds it. */
