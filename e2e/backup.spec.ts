@@ -158,3 +158,28 @@ test('an imported chat stays text, and is exported again', async ({ app, page, c
   expect(requested).not.toHaveLength(0);
   expect(requested.filter((url) => url.includes('bait'))).toEqual([]);
 });
+
+test('the released database is upgraded when the app opens', async ({ app, page, tiny }) => {
+  await page.goto(new URL('icon.svg', tiny.url).href);
+  const released = await readFile('src/store/fixtures/version-5/database.json', 'utf8');
+  await page.evaluate(async (json) => {
+    const bytes = (base64: string) => Uint8Array.from(atob(base64), (one) => one.charCodeAt(0));
+    const dump = JSON.parse(json, (_key, value) => (value?.$bytes ? bytes(value.$bytes) : value));
+    await new Promise((done) => (indexedDB.deleteDatabase(dump.name).onsuccess = done));
+    const opening = indexedDB.open(dump.name, dump.version);
+    opening.onupgradeneeded = () => {
+      for (const { name, indexes, rows, ...options } of dump.stores) {
+        const store = opening.result.createObjectStore(name, options);
+        for (const index of indexes) store.createIndex(index.name, index.keyPath, index);
+        for (const row of rows) store.add(row);
+      }
+    };
+    await new Promise((done) => (opening.onsuccess = done));
+    opening.result.close();
+  }, released);
+
+  await page.goto(tiny.url);
+  await expect(chatsOf(page)).toHaveText(['Capitals and sums']);
+  expect(await app.saved('traceFacts')).toEqual([]);
+  expect(await app.saved('tuningRows')).toMatchObject([{ betterBy: ['check'] }]);
+});
