@@ -77,7 +77,7 @@ test('a download that stalls says so, and one that is cut or gone is offered aga
   await app.pickModel('tiny/llama');
   await expect.poll(() => tiny.hub.downloads.length).toBe(1);
   await expect(async () => {
-    await page.clock.fastForward(11_000);
+    await page.clock.fastForward(31_000);
     expect(await page.getByRole('main').innerText()).toContain('Nothing has arrived for a while');
   }).toPass();
 

@@ -12,7 +12,10 @@ it.each([
   [TWO, `Here is your text:\n\n${NIGHT}\n\n${DAY}`],
   [TWO, `${NIGHT}\n\n${DAY}\n\nP.S. They cannot move their eyes.`],
   [TWO, `Subject: Owls\n\nDear Sam,\n\n${NIGHT}\n\n${DAY}\n\nYours,\nKim`],
-  [TWO, `[Name]\n[Street]\n\n[Date]\n\nDear Mr. Lee,\n\n${NIGHT}\n\n${DAY}\n\nSincerely,\n\n[Name]`],
+  [
+    TWO,
+    `[Name]\n[Street]\n\n[Date]\n\nDear Mr. Lee,\n\n${NIGHT}\n\n${DAY}\n\nSincerely,\n\n[Name]`,
+  ],
   ['Describe owls in one sentence.', `**Owls**\n\n${NIGHT}`],
   [
     'Write a poem in at most 2 sentences.',

@@ -36,7 +36,8 @@ export function bodyOf(text: string): string {
   );
   // Addresses and a date may stand above it, but no sentence.
   const greeting = said.findIndex(
-    (line, at) => GREETING.test(line) && !said.slice(0, at).some((above) => SENTENCE_END.test(above)),
+    (line, at) =>
+      GREETING.test(line) && !said.slice(0, at).some((above) => SENTENCE_END.test(above)),
   );
   const isHeading = (line: string, at: number): boolean =>
     at <= greeting ||

@@ -27,7 +27,8 @@
   const [verb, note] = $derived(PHASES[progress.phase]);
   const percent = $derived(progress.total > 0 ? (100 * progress.done) / progress.total : undefined);
 
-  const STALL_MS = 10_000;
+  // The local server may take a while to check a file of several gigabytes before it sends any.
+  const STALL_MS = 30_000;
   const downloaded = $derived(progress.phase === 'downloading' ? progress.done : null);
   let isStalled = $state(false);
 
