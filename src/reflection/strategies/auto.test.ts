@@ -104,7 +104,7 @@ describe('doubt about a calculation', () => {
   });
 
   it('only offers a better answer that breaks an instruction which the draft kept', async () => {
-    const draft = { text: '{"pens": 9}', bits: 4 };
+    const draft = { text: '{"pens": 9}', bits: 9 };
     const question = `${PROBLEM} Reply in valid JSON with the keys "pens" and nothing else.`;
     const { answer, kind, trace } = await auto([draft, '17 + 26', '', '', '', ''], { question });
     expect([answer, kind]).toEqual([draft.text, 'offered']);
