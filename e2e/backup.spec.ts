@@ -72,6 +72,10 @@ test('a restore and an erasure reach every tab, and respect or stop its work', a
   // The backup caught the reply while it was being written.
   expect(await app.saved('traces')).toMatchObject([{ outcome: null }]);
 
+  // Both tabs have reloaded, and either may have got the model first.
+  const takeOver = other.button('Use this tab');
+  await expect(takeOver.or(other.modelButton.filter({ hasText: /[CG]PU/ }))).toBeVisible();
+  if (await takeOver.isVisible()) await takeOver.click();
   await writeSlowly();
   await other.composer.fill('Unsent');
   await page.evaluate(async () => {

@@ -104,7 +104,8 @@ export function demandOf(rule: Rule): string {
 
 function formsOf(phrase: string, text: string): number {
   const pieces = text.toLowerCase().split(phrase.toLowerCase()).slice(0, -1);
-  return pieces.filter((before) => UNSPACED.test(text) || !/\p{L}$/u.test(before.slice(-2))).length;
+  if (UNSPACED.test(text)) return pieces.length;
+  return pieces.filter((before) => !/\p{L}$/u.test(before.slice(-2))).length;
 }
 
 /** The last of `ends`, which rise, up to which `fits` holds; it must hold for all before that. */
