@@ -22,6 +22,7 @@ const MEASURED: Record<string, Partial<Record<Precision, Agreement>>> = {
     q4: { sameTop: 0.929, entropyErrorBits: 0.185 },
   },
   'HuggingFaceTB/SmolLM3-3B': {
+    q8: { sameTop: 0.986, entropyErrorBits: 0.019 },
     q4: { sameTop: 0.939, entropyErrorBits: 0.098 },
   },
 };

@@ -18,6 +18,12 @@ it.each([
   ['changed', 'How many eggs are in 6 boxes of 12?', '6 × 12 = 72 eggs.', '12'],
   ['partial', 'How many eggs are in 6 boxes of 13?', '6 × 10 = 60, and 60 + 18 = 78.', '78'],
   ['changed', 'How many eggs are in 6 boxes of 13?', '6 × 10 = 60, and 60 + 18 = 78.', '60'],
+  [
+    'partial',
+    'Which is heavier, gold or tin?',
+    'Gold is heavier than tin.',
+    'Tin is heavier than gold.',
+  ],
   ['changed', 'Is a whale a fish?', 'No, it is a mammal.', 'Yes'],
   ['partial', 'Is a whale a fish?', 'No, it is a mammal.', 'No'],
   ['partial', 'Is a whale a mammal?', 'Yes, it breathes air.', 'Yes.'],

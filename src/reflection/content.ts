@@ -28,6 +28,7 @@ const LIST_MARKER = /^[ \t]*(?:[-*+•–]|(?:\*\*)?\d{1,3}[.)](?:\*\*)?)(?=\s)/
 const COURTESY =
   /^(?:(?:sure|certainly|of course|absolutely|okay)[!.]$|(?:sure, )?here(?:['’]s| is| are)\b.*:$|(?:i )?hope (?:this|that) helps|(?:please )?let me know if you (?:have|need|would)|is there anything else)/i;
 const ASKS = /\?\W*$|^(?:who|what|when|where|which|name)\b/i;
+const CHOICES = /\S{1,40} or \S{1,40}(?: \S{1,40})?\?/;
 const VERDICT = /^\W*(?:yes|no)\b(?! \p{L})/iu;
 const HEDGE = /\b(?:may|might|could|would|about|or|if|than|unless|sure)\b|\?/i;
 const CAPITALISED = /(?<![\p{L}\p{N}])\p{Lu}[\p{L}\p{M}]*/gu;
@@ -88,11 +89,15 @@ export function fidelityOf(draft: string, version: string, context: Context): Fi
     (isOpen || claim.every(isKept)) &&
     points.every((point) => 2 * point.filter(isKept).length >= point.length);
   const keepsDenials = mustGrow ? ownDenials >= denials : ownDenials === denials;
-  // In another order, "Ann owes Bob" would pass for "Bob owes Ann".
-  const inOrder = String([...freshTerms].filter((term) => specifics.includes(term)));
+  // In another order, "Ann owes Bob" would pass for "Bob owes Ann", and one choice for the other.
+  const choices = isOpen ? [] : contentOf(CHOICES.exec(question)?.[0] ?? '');
+  const placed = new Set([...specifics, ...choices.filter((term) => oldTerms.has(term))]);
+  const orderIn = (terms: Set<string>): string =>
+    String([...terms].filter((one) => placed.has(one)));
+  const keepsOrder = orderIn(freshTerms) === orderIn(oldTerms);
   // A forbidden name or number may be the very answer.
   if (flips || (!isOpen && banned.some((term) => specifics.includes(term)))) return 'changed';
-  if ((keepsAll || onlyTightens) && keepsDenials && inOrder === String(specifics)) return 'kept';
+  if ((keepsAll || onlyTightens) && keepsDenials && keepsOrder) return 'kept';
   return agrees && !invents ? 'partial' : 'changed';
 }
 
