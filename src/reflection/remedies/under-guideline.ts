@@ -6,7 +6,8 @@ import { holdToGuideline } from './guideline.ts';
 
 /**
  * What becomes of a strategy's outcome under the house guideline. The person asked for the critic's
- * word, so a revision that keeps the content stands. An answer that it did not pass is marked like any other fault.
+ * word, so a revision that keeps the content stands. An answer that it did not pass is marked like
+ * any other fault.
  */
 export async function underGuideline(session: Session, outcome: Outcome): Promise<Outcome> {
   const { trace, question, given } = session;

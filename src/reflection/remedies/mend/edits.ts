@@ -30,7 +30,8 @@ export function edited(text: string, demands: Demands): string {
   }
   const laid = laidOut(text, rules);
   const bodies = [text, laid, withoutPreamble(laid)].map((body) => framed(body, demands));
-  return [text, ...bodies, bareAnswer(text, demands)]
+  // Most of these are the same text, and each costs a pass of the checks.
+  return [...new Set([text, ...bodies, bareAnswer(text, demands)])]
     .map((body) => respelled(body, demands))
     .reduce(better, text);
 }

@@ -61,8 +61,12 @@ export async function mend(session: Session, { version, parent }: Standing): Pro
 
 /** A version after the edits that code can make alone. */
 export function editedByCode(session: Session, version: Stage): Promise<Stage> {
-  const text = isWhole(version) ? edited(fullText(version), demandsOf(session)) : fullText(version);
-  return asStage(session, version, text, version);
+  return asStage(session, version, editedText(version, demandsOf(session)), version);
+}
+
+/** An edit would pass a cut-off answer off as finished, so such a one stays as it is. */
+function editedText(version: Stage, demands: Demands): string {
+  return isWhole(version) ? edited(fullText(version), demands) : fullText(version);
 }
 
 function demandsOf({ question, messages, house }: Session): Demands {
@@ -82,8 +86,7 @@ async function attempts(
   const attemptOf = (source: Stage, text: string, fidelity: Fidelity): Attempt => {
     return { source, text, fidelity, faults: faultiness(text, demands) };
   };
-  // An edit would pass a cut-off answer off as finished.
-  const draft = isWhole(version) ? edited(fullText(version), demands) : fullText(version);
+  const draft = editedText(version, demands);
   const all = [attemptOf(version, draft, 'kept')];
   const { question, given, messages } = session;
   const forbidden = forbiddenBy(demands);
