@@ -5,7 +5,7 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 export default defineConfig(
-  globalIgnores(['dist', 'test-results', 'playwright-report', '**/binaries.js']),
+  globalIgnores(['dist', '.svelte-check', 'test-results', 'playwright-report', '**/binaries.js']),
   js.configs.recommended,
   ts.configs.recommended,
   svelte.configs.recommended,

@@ -1,7 +1,7 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
-import { ISOLATION_HEADERS, PAGE_POLICY } from './src/offline/headers.ts';
+import { ISOLATION_HEADERS, PAGE_POLICY } from './src/store/offline/headers.ts';
 
 const contentPolicy: Plugin = {
   name: 'content-security-policy',
@@ -35,7 +35,7 @@ export default defineConfig({
     contentPolicy,
     VitePWA({
       strategies: 'injectManifest',
-      srcDir: 'workers/service',
+      srcDir: 'workers',
       filename: 'sw.ts',
       injectRegister: false,
       includeManifestIcons: false,

@@ -2,7 +2,7 @@ import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vitest/config';
 
 const REAL_WEIGHTS = '**/*.real.test.ts';
-const PLAIN_CODE = 'src/{reflection,lab,formats}/**/*.test.ts';
+const PLAIN_CODE = 'src/{reflection,lab}/**/*.test.ts';
 
 const QUICK = {
   // Vitest would leave one core idle, which on two cores is half of them.

@@ -3,10 +3,10 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
-import { loadNativeModel } from '../cli/native-model.ts';
+import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
 import { reusing } from '../cli/reuse.ts';
-import { clustersOf } from '../src/lab/calibration/folds.ts';
-import { percent } from '../src/lab/experiment/labels.ts';
+import { clustersOf } from '../src/lab/experiments/calibration/folds.ts';
+import { percent } from '../src/lab/experiments/labels.ts';
 import { classifyExplicit } from '../src/lab/probes/explicit/classifier.ts';
 import { crossValidate, fitCues } from '../src/lab/probes/explicit/fit.ts';
 import { halfOf, HALVES, type Half } from '../src/lab/probes/explicit/halves.ts';

@@ -1,12 +1,12 @@
 // How well the gate, and rival signals, tell wrong drafts from right ones, on the same drafts.
 // Usage: npm run bench:gate -- FILE CALLS_FOLDER [LIMIT CRITIC]
 import { mean, sum } from 'simple-statistics';
-import { loadNativeModel } from '../cli/native-model.ts';
+import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
 import { loadQuestions } from '../cli/question-source.ts';
 import { reusing } from '../cli/reuse.ts';
 import { createSqlSandbox } from '../cli/sql-sandbox.ts';
-import { estimateAuroc } from '../src/lab/calibration/roc.ts';
-import { findScorer } from '../src/lab/scorers/index.ts';
+import { estimateAuroc } from '../src/lab/experiments/calibration/roc.ts';
+import { findScorer } from '../src/lab/tasks/scorers/index.ts';
 import { doubtByToken } from '../src/reflection/gate/gate.ts';
 import { rolesOf } from '../src/reflection/gate/roles.ts';
 import type { Token } from '../src/engine/model.ts';

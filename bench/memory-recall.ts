@@ -1,6 +1,10 @@
-import { once } from '../src/lab/experiment/remembering.ts';
-import type { Recalled } from '../src/reflection/memory/lesson.ts';
-import { recall, type Recallable, type Thresholds } from '../src/reflection/memory/recall.ts';
+import { once } from '../src/lab/experiments/remembering.ts';
+import type { Recalled } from '../src/reflection/retrieval/memory/lesson.ts';
+import {
+  recall,
+  type Recallable,
+  type Thresholds,
+} from '../src/reflection/retrieval/memory/recall.ts';
 import { similarity } from '../src/reflection/retrieval/similarity.ts';
 import type { Embedder } from '../src/engine/model.ts';
 import type { Case } from './memory-cases.ts';

@@ -1,14 +1,14 @@
 // Whether a correction is recalled when its question comes back, and whether the model then obeys it.
 // Usage: npm run bench:memory -- [MODEL] [--fit] [--wordings]
 import { Command } from 'commander';
-import { loadNativeEmbedder } from '../cli/native-embedder.ts';
-import { loadNativeModel } from '../cli/native-model.ts';
+import { loadNativeEmbedder } from '../src/engine/hosts/node/native-embedder.ts';
+import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
 import { aligned, printBlocks } from '../cli/summary-table.ts';
-import { percent, pValueText } from '../src/lab/experiment/labels.ts';
+import { percent, pValueText } from '../src/lab/experiments/labels.ts';
 import { wilsonInterval } from '../src/lab/statistics/intervals.ts';
 import { mcnemarExact } from '../src/lab/statistics/significance.ts';
-import type { Recalled } from '../src/reflection/memory/lesson.ts';
-import { THRESHOLDS } from '../src/reflection/memory/recall.ts';
+import type { Recalled } from '../src/reflection/retrieval/memory/lesson.ts';
+import { THRESHOLDS } from '../src/reflection/retrieval/memory/recall.ts';
 import type { LanguageModel, Message, Embedder } from '../src/engine/model.ts';
 import { reply } from '../src/reflection/reply.ts';
 import { answerOf } from '../src/reflection/trace.ts';

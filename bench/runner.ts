@@ -1,10 +1,10 @@
 // The runner's time for each word problem, against answering one at a time at float32.
 // Usage: npm run bench:runner -- [MODEL] [ITEMS]
 import { cpus } from 'node:os';
-import { loadNativeModel } from '../cli/native-model.ts';
+import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
 import { createSqlSandbox } from '../cli/sql-sandbox.ts';
-import { planExperiment } from '../src/lab/experiment/plan.ts';
-import { runExperiment } from '../src/lab/experiment/runner.ts';
+import { planExperiment } from '../src/lab/experiments/plan.ts';
+import { runExperiment } from '../src/lab/experiments/runner.ts';
 import type { Precision } from '../src/engine/model.ts';
 
 const [id = 'HuggingFaceTB/SmolLM2-360M-Instruct', items = '96'] = process.argv.slice(2);

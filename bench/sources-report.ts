@@ -1,9 +1,9 @@
 import { mean } from 'simple-statistics';
-import { aliasesScorer } from '../src/lab/scorers/marker.ts';
+import { aliasesScorer } from '../src/lab/tasks/scorers/marker.ts';
 import { wilsonInterval } from '../src/lab/statistics/intervals.ts';
 import { mcnemarExact } from '../src/lab/statistics/significance.ts';
-import type { Passage } from '../src/reflection/sources/passage.ts';
-import { declines } from '../src/reflection/sources/statements.ts';
+import type { Passage } from '../src/reflection/retrieval/passage.ts';
+import { declines } from '../src/reflection/retrieval/statements.ts';
 import { holdsAnswer, type Question } from './sources-items.ts';
 
 export interface Answer {

@@ -2,14 +2,14 @@
 // Usage: npm run bench:sources -- xquad.en.json --out FILE [--half fit] [--limit N] [--retrieval]
 import { appendFile, readFile } from 'node:fs/promises';
 import { Option, program } from 'commander';
-import { loadNativeEmbedder } from '../cli/native-embedder.ts';
-import { loadNativeModel } from '../cli/native-model.ts';
+import { loadNativeEmbedder } from '../src/engine/hosts/node/native-embedder.ts';
+import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
 import { integerIn } from '../cli/options.ts';
 import { isUnsupported } from '../src/reflection/checks/unsupported.ts';
 import type { LanguageModel, Message, Embedder } from '../src/engine/model.ts';
 import { reply } from '../src/reflection/reply.ts';
-import { rankPassages, type Indexed } from '../src/reflection/sources/rank.ts';
-import { retrieve } from '../src/reflection/sources/retrieve.ts';
+import { rankPassages, type Indexed } from '../src/reflection/retrieval/rank.ts';
+import { retrieve } from '../src/reflection/retrieval/retrieve.ts';
 import { fullText, versionsOf, type Trace } from '../src/reflection/trace.ts';
 import { HALVES, holdsAnswer, isFrom, loadHalf, type Question } from './sources-items.ts';
 import { printReport, share, type Answer, type Row } from './sources-report.ts';

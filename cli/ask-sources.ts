@@ -5,14 +5,14 @@ import {
   checkFileSize,
   checkRoom,
   type SourceDocument,
-} from '../src/formats/documents/document.ts';
-import { readDocument } from '../src/formats/documents/read.ts';
+} from '../src/reflection/retrieval/documents/document.ts';
+import { readDocument } from '../src/reflection/retrieval/documents/read.ts';
 import { badInput, Fault, messageOf } from '../src/engine/fault.ts';
-import { placeOf, UNFOUNDED, type Retrieved } from '../src/reflection/sources/passage.ts';
-import { searchText, type Indexed } from '../src/reflection/sources/rank.ts';
-import { retrieve, type Retrieval } from '../src/reflection/sources/retrieve.ts';
+import { placeOf, UNFOUNDED, type Retrieved } from '../src/reflection/retrieval/passage.ts';
+import { searchText, type Indexed } from '../src/reflection/retrieval/rank.ts';
+import { retrieve, type Retrieval } from '../src/reflection/retrieval/retrieve.ts';
 import type { Trace } from '../src/reflection/trace.ts';
-import { loadNativeEmbedder } from './native-embedder.ts';
+import { loadNativeEmbedder } from '../src/engine/hosts/node/native-embedder.ts';
 import { printLine } from './terminal.ts';
 
 /** Nothing is kept between runs, so past this many passages only the best by words are embedded. */

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { tinyThinkingModel } from '../e2e/support/thinking-model.ts';
-import { column, makePdf } from '../src/formats/documents/testing/make-pdf.ts';
+import { column, makePdf } from '../src/reflection/retrieval/documents/testing/make-pdf.ts';
 import { EMBEDDER } from '../src/engine/external/embeddings/spec.ts';
 import { startMockHub } from '../src/engine/testing/mock-hub.ts';
 import { useScratch } from '../src/engine/testing/scratch.ts';

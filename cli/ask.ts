@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { trySqlIn } from '../src/lab/try-sql.ts';
+import { trySqlIn } from '../src/reflection/tools/try-sql.ts';
 import { badInput, Fault } from '../src/engine/fault.ts';
 import {
   GREEDY,
@@ -20,13 +20,13 @@ import {
   type ThinkMode,
 } from '../src/reflection/settings.ts';
 import { findStrategy, STRATEGIES } from '../src/reflection/strategies/index.ts';
-import { explainThinking } from '../src/reflection/thinking/budget-forcing.ts';
-import { isThinkingOn } from '../src/reflection/thinking/own-mode.ts';
+import { explainThinking } from '../src/reflection/strategies/thinking/budget-forcing.ts';
+import { isThinkingOn } from '../src/reflection/strategies/thinking/own-mode.ts';
 import { answerOf, fullText, offeredIn, type Trace } from '../src/reflection/trace.ts';
 import { printCitations, readSources, searchSources } from './ask-sources.ts';
 import { checkCalibration, loadCalibration } from './calibration-file.ts';
 import { houseRulesOption, readHouseRules } from './house-rules.ts';
-import { loadNativeModel, nameModel } from './native-model.ts';
+import { loadNativeModel, nameModel } from '../src/engine/hosts/node/native-model.ts';
 import {
   integerIn,
   numberIn,

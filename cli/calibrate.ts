@@ -1,19 +1,19 @@
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { Command } from 'commander';
-import { writeCalibration } from '../src/formats/calibration.ts';
+import { writeCalibration } from '../src/reflection/gate/calibration-file.ts';
 import {
   EXPERIMENT_FILE,
   itemFileName,
   itemParser,
   ITEMS_FOLDER,
-} from '../src/formats/run-folder/run-folder.ts';
-import { assess, type KindReport } from '../src/lab/calibration/assess.ts';
-import type { CalibrationRequest } from '../src/lab/calibration/calibrate.ts';
-import { draftsOf, type RunDraft } from '../src/lab/calibration/drafts.ts';
-import { kindHeading, kindSentences } from '../src/lab/calibration/wording.ts';
-import { titleOf, type ItemResult } from '../src/lab/experiment/experiment.ts';
-import { modelName } from '../src/lab/experiment/labels.ts';
+} from '../src/lab/runs/folder/run-folder.ts';
+import { assess, type KindReport } from '../src/lab/experiments/calibration/assess.ts';
+import type { CalibrationRequest } from '../src/lab/experiments/calibration/calibrate.ts';
+import { draftsOf, type RunDraft } from '../src/lab/experiments/calibration/drafts.ts';
+import { kindHeading, kindSentences } from '../src/lab/experiments/calibration/wording.ts';
+import { titleOf, type ItemResult } from '../src/lab/experiments/experiment.ts';
+import { modelName } from '../src/lab/experiments/labels.ts';
 import { badInput } from '../src/engine/fault.ts';
 import { shippedFor } from '../src/reflection/gate/calibration.ts';
 import type { Trace } from '../src/reflection/trace.ts';

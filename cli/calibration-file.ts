@@ -1,5 +1,5 @@
-import { readCalibration } from '../src/formats/calibration.ts';
-import { decodeText } from '../src/formats/text.ts';
+import { readCalibration } from '../src/reflection/gate/calibration-file.ts';
+import { decodeText } from '../src/reflection/text/decode.ts';
 import { badInput } from '../src/engine/fault.ts';
 import type { Calibration } from '../src/reflection/gate/calibration.ts';
 import type { Precision } from '../src/engine/model.ts';

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
-import type { Finished, Plan } from '../src/formats/run-folder/run-folder.ts';
-import { titleOf, type Experiment } from '../src/lab/experiment/experiment.ts';
-import type { QueueRequest, RunProgress } from '../src/lab/queue.ts';
+import type { Finished, Plan } from '../src/lab/runs/folder/run-folder.ts';
+import { titleOf, type Experiment } from '../src/lab/experiments/experiment.ts';
+import type { QueueRequest, RunProgress } from '../src/lab/runs/queue.ts';
 import { messageOf } from '../src/engine/fault.ts';
 import type { PlanDirectory, Saved } from './plan-directory.ts';
 import { clearStatus, printLine, showStatus } from './terminal.ts';

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Option, type Command } from 'commander';
-import { otlpPieces, SPANS_FILE } from '../src/formats/otel/file.ts';
-import type { TraceRecord } from '../src/formats/otel/spans.ts';
-import { PROBE_EXPORTS } from '../src/formats/probes/exports.ts';
-import { PROBE_FILE } from '../src/formats/probes/folder.ts';
-import type { ExportFile, ExportFormat } from '../src/formats/results/export.ts';
-import { EXPORTS } from '../src/formats/results/index.ts';
-import { EXPERIMENT_FILE, type Finished, type Plan } from '../src/formats/run-folder/run-folder.ts';
-import { summarise } from '../src/lab/experiment/summary.ts';
+import { otlpPieces, SPANS_FILE } from '../src/lab/insights/otel/file.ts';
+import type { TraceRecord } from '../src/lab/insights/otel/spans.ts';
+import { PROBE_EXPORTS } from '../src/lab/probes/files/exports.ts';
+import { PROBE_FILE } from '../src/lab/probes/files/folder.ts';
+import type { ExportFile, ExportFormat } from '../src/lab/experiments/exports/export.ts';
+import { EXPORTS } from '../src/lab/experiments/exports/index.ts';
+import { EXPERIMENT_FILE, type Finished, type Plan } from '../src/lab/runs/folder/run-folder.ts';
+import { summarise } from '../src/lab/experiments/summary.ts';
 import type { Probe, ProbeResult } from '../src/lab/probes/probe.ts';
 import {
   summariseProbe,

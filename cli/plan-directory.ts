@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { PROBE_FILE } from '../src/formats/probes/folder.ts';
+import { PROBE_FILE } from '../src/lab/probes/files/folder.ts';
 import {
   EXPERIMENT_FILE,
   isItemFileName,
@@ -12,12 +12,12 @@ import {
   type Finished,
   type ItemParser,
   type Plan,
-} from '../src/formats/run-folder/run-folder.ts';
+} from '../src/lab/runs/folder/run-folder.ts';
 import { badInput } from '../src/engine/fault.ts';
-import { checkResumable } from '../src/lab/edition.ts';
+import { checkResumable } from '../src/lab/runs/edition.ts';
 import type { Trace } from '../src/reflection/trace.ts';
-import { DiskFolder } from './disk-folder.ts';
-import { cannotWrite, lockFolder } from './folder-lock.ts';
+import { DiskFolder } from '../src/engine/hosts/node/disk-folder.ts';
+import { cannotWrite, lockFolder } from '../src/engine/hosts/node/folder-lock.ts';
 
 const HOLDS = { [EXPERIMENT_FILE]: 'an experiment', [PROBE_FILE]: 'a probe' };
 

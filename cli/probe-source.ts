@@ -1,8 +1,8 @@
-import { readProblems, type ProblemOptions } from '../src/formats/probes/read.ts';
-import { firstLines, plural, type SourceFile } from '../src/formats/questions/table.ts';
+import { readProblems, type ProblemOptions } from '../src/lab/probes/files/read.ts';
+import { firstLines, plural, type SourceFile } from '../src/lab/tasks/files/table.ts';
 import type { ProblemSet } from '../src/lab/probes/plan.ts';
 import { badInput } from '../src/engine/fault.ts';
-import { hubUrl } from './environment.ts';
+import { hubUrl } from '../src/engine/hosts/node/environment.ts';
 import { readSourceFile } from './question-files.ts';
 import { namesDataSet } from './question-source.ts';
 import { printLine } from './terminal.ts';

@@ -1,6 +1,6 @@
-import { plural } from '../src/formats/questions/table.ts';
-import { titleOf } from '../src/lab/experiment/experiment.ts';
-import { modelLabels, percent, pValueText, signedPoints } from '../src/lab/experiment/labels.ts';
+import { plural } from '../src/lab/tasks/files/table.ts';
+import { titleOf } from '../src/lab/experiments/experiment.ts';
+import { modelLabels, percent, pValueText, signedPoints } from '../src/lab/experiments/labels.ts';
 import { markerOf } from '../src/lab/probes/marking.ts';
 import type { Probe } from '../src/lab/probes/probe.ts';
 import { VERDICTS, type Verdict } from '../src/lab/probes/protocol.ts';

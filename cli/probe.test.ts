@@ -4,8 +4,8 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { FORMAT_1 } from '../src/formats/probes/testing/saved-probe.ts';
-import { THIS_VERSION } from '../src/lab/edition.ts';
+import { FORMAT_1 } from '../src/lab/probes/files/testing/saved-probe.ts';
+import { THIS_VERSION } from '../src/lab/runs/edition.ts';
 import { DEFAULT_TRIGGERS } from '../src/lab/probes/triggers.ts';
 import { startMockHub } from '../src/engine/testing/mock-hub.ts';
 import { useScratch } from '../src/engine/testing/scratch.ts';

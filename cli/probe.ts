@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { ProblemOptions } from '../src/formats/probes/read.ts';
-import { modelName } from '../src/lab/experiment/labels.ts';
-import { DEFAULT_TASK_ITEMS } from '../src/lab/experiment/plan.ts';
+import type { ProblemOptions } from '../src/lab/probes/files/read.ts';
+import { modelName } from '../src/lab/experiments/labels.ts';
+import { DEFAULT_TASK_ITEMS } from '../src/lab/experiments/plan.ts';
 import { GENERATORS } from '../src/lab/probes/generators/index.ts';
 import { planProbe, type Problems } from '../src/lab/probes/plan.ts';
 import { MODES, type Mode } from '../src/lab/probes/modes.ts';
@@ -16,7 +16,7 @@ import {
   DEFAULT_TRIGGERS,
   NO_TRIGGER,
 } from '../src/lab/probes/triggers.ts';
-import type { PythonSandbox } from '../src/lab/python.ts';
+import type { PythonSandbox } from '../src/reflection/tools/python.ts';
 import { badInput } from '../src/engine/fault.ts';
 import type { Precision } from '../src/engine/model.ts';
 import { carryOut, noteShortfall, outOption } from './carry-out.ts';

@@ -3,7 +3,7 @@ import { EMBEDDER, isEmbedder } from '../src/engine/external/embeddings/spec.ts'
 import type { ModelName } from '../src/engine/spec.ts';
 import { Fault } from '../src/engine/fault.ts';
 import { PRECISION_CHOICES, type Precision } from '../src/engine/model.ts';
-import { cacheRoot, hubUrl } from './environment.ts';
+import { cacheRoot, hubUrl } from '../src/engine/hosts/node/environment.ts';
 import { fillMirror, megabytes } from './server/fill.ts';
 import { namesWithBase, shortName } from './server/model-names.ts';
 import { pulledShelves, type Shelf } from './server/shelf.ts';

@@ -3,8 +3,8 @@ import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import { supervisePython } from '../src/lab/python-supervisor.ts';
-import { PYTHON_LIMITS } from '../src/lab/python.ts';
+import { supervisePython } from '../src/reflection/tools/python-supervisor.ts';
+import { PYTHON_LIMITS } from '../src/reflection/tools/python.ts';
 import { createPythonSandbox } from './python-sandbox.ts';
 
 const sandbox = createPythonSandbox();

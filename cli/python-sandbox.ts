@@ -1,5 +1,5 @@
-import { supervisePython } from '../src/lab/python-supervisor.ts';
-import type { PythonSandbox } from '../src/lab/python.ts';
+import { supervisePython } from '../src/reflection/tools/python-supervisor.ts';
+import type { PythonSandbox } from '../src/reflection/tools/python.ts';
 import { sandboxThread } from './sandbox-thread.ts';
 
 /** Costs nothing until its first call. */

@@ -1,7 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, extname, join, resolve, sep } from 'node:path';
-import { databaseNameOf } from '../src/formats/questions/databases.ts';
-import { checkSize, type SourceFile } from '../src/formats/questions/table.ts';
+import { databaseNameOf } from '../src/lab/tasks/files/databases.ts';
+import { checkSize, type SourceFile } from '../src/lab/tasks/files/table.ts';
 import { badInput, Fault, messageOf } from '../src/engine/fault.ts';
 
 // Where Spider's own download and its plain-text edition keep their databases.

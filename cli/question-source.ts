@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { Option, type Command } from 'commander';
-import { applyMapping, type Questions } from '../src/formats/questions/apply.ts';
-import { databasesNamed, readDatabases } from '../src/formats/questions/databases.ts';
-import { guessMapping, type Mapping } from '../src/formats/questions/mapping.ts';
-import { DECIMAL_MARKS, type DecimalMark } from '../src/formats/questions/numbers.ts';
-import { readTable } from '../src/formats/questions/read.ts';
+import { applyMapping, type Questions } from '../src/lab/tasks/files/apply.ts';
+import { databasesNamed, readDatabases } from '../src/lab/tasks/files/databases.ts';
+import { guessMapping, type Mapping } from '../src/lab/tasks/files/mapping.ts';
+import { DECIMAL_MARKS, type DecimalMark } from '../src/lab/tasks/files/numbers.ts';
+import { readTable } from '../src/lab/tasks/files/read.ts';
 import {
   describeProblem,
   firstLines,
@@ -13,11 +13,11 @@ import {
   quote,
   quoteAll,
   type Table,
-} from '../src/formats/questions/table.ts';
-import type { SqlDatabase } from '../src/lab/sql.ts';
-import { SCORER_IDS, type ItemSet, type ScorerId } from '../src/lab/task.ts';
+} from '../src/lab/tasks/files/table.ts';
+import type { SqlDatabase } from '../src/reflection/tools/sql.ts';
+import { SCORER_IDS, type ItemSet, type ScorerId } from '../src/lab/tasks/task.ts';
 import { badInput } from '../src/engine/fault.ts';
-import { hubUrl } from './environment.ts';
+import { hubUrl } from '../src/engine/hosts/node/environment.ts';
 import { databaseFilesAt, databaseFilesBeside, readSourceFile } from './question-files.ts';
 import { createSqlSandbox } from './sql-sandbox.ts';
 import { printLine } from './terminal.ts';
@@ -133,7 +133,7 @@ async function readLocal(file: string, options: QuestionOptions): Promise<Table>
 }
 
 async function readFromHub(reference: string, options: QuestionOptions): Promise<Table> {
-  const { readDataSet } = await import('../src/formats/questions/hub.ts');
+  const { readDataSet } = await import('../src/lab/tasks/files/hub.ts');
   return readDataSet(reference, { address: hubUrl(), fetch }, options);
 }
 

@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { plan, runInto, sevens } from '../src/lab/experiment/testing/scripted-run.ts';
+import { plan, runInto, sevens } from '../src/lab/experiments/testing/scripted-run.ts';
 import { GREEDY } from '../src/engine/model.ts';
 import { scriptedModel } from '../src/reflection/testing/scripted-model.ts';
 import { useScratch } from '../src/engine/testing/scratch.ts';

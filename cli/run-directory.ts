@@ -1,10 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import {
-  EXPERIMENT_FILE,
-  itemParser,
-  parseExperiment,
-} from '../src/formats/run-folder/run-folder.ts';
-import type { Experiment, FinishedItem, ItemResult } from '../src/lab/experiment/experiment.ts';
+import { EXPERIMENT_FILE, itemParser, parseExperiment } from '../src/lab/runs/folder/run-folder.ts';
+import type { Experiment, FinishedItem, ItemResult } from '../src/lab/experiments/experiment.ts';
 import { changedField, PlanDirectory } from './plan-directory.ts';
 
 export interface SavedRun {

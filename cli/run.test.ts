@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { timeless } from '../src/lab/experiment/testing/scripted-run.ts';
+import { timeless } from '../src/lab/experiments/testing/scripted-run.ts';
 import { useScratch } from '../src/engine/testing/scratch.ts';
 import { tinyModel } from '../src/engine/testing/tiny-model.ts';
 import { RunDirectory } from './run-directory.ts';

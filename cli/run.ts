@@ -1,15 +1,15 @@
 import { Option, type Command } from 'commander';
-import { flagOf } from '../src/formats/results/repeat.ts';
-import { GRID_SETTINGS, type Grid } from '../src/lab/experiment/arms.ts';
+import { flagOf } from '../src/lab/experiments/exports/repeat.ts';
+import { GRID_SETTINGS, type Grid } from '../src/lab/experiments/arms.ts';
 import {
   DEFAULT_TASK_ITEMS,
   planExperiment,
   type ExperimentRequest,
   type Questions,
-} from '../src/lab/experiment/plan.ts';
-import { runExperiment } from '../src/lab/experiment/runner.ts';
-import { summarise } from '../src/lab/experiment/summary.ts';
-import type { SqlSandbox } from '../src/lab/sql.ts';
+} from '../src/lab/experiments/plan.ts';
+import { runExperiment } from '../src/lab/experiments/runner.ts';
+import { summarise } from '../src/lab/experiments/summary.ts';
+import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
 import { TASKS } from '../src/lab/tasks/index.ts';
 import { Fault } from '../src/engine/fault.ts';
 import type { Precision } from '../src/engine/model.ts';

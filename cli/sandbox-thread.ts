@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { wrap } from 'comlink';
 import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
-import type { StartThread } from '../src/lab/supervisor.ts';
+import type { StartThread } from '../src/reflection/tools/supervisor.ts';
 
 /** The thread never keeps the process alive while it is idle. */
 export function sandboxThread<Engine>(script: URL): StartThread<Engine> {

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { badInput } from '../src/engine/fault.ts';
-import { cacheRoot, hubUrl } from './environment.ts';
+import { cacheRoot, hubUrl } from '../src/engine/hosts/node/environment.ts';
 import { integerIn } from './options.ts';
 import { isLoopback, namesOf } from './server/addresses.ts';
 import { givenCertificate, ownCertificate } from './server/certificate.ts';

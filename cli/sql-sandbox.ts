@@ -1,5 +1,5 @@
-import { superviseSql } from '../src/lab/sql-supervisor.ts';
-import type { SqlSandbox } from '../src/lab/sql.ts';
+import { superviseSql } from '../src/reflection/tools/sql-supervisor.ts';
+import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
 import { sandboxThread } from './sandbox-thread.ts';
 
 /** Costs nothing until its first query. */

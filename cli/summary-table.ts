@@ -1,5 +1,5 @@
-import { summaryNotes, summaryRows } from '../src/formats/results/table.ts';
-import type { Summary } from '../src/lab/experiment/summary.ts';
+import { summaryNotes, summaryRows } from '../src/lab/experiments/exports/table.ts';
+import type { Summary } from '../src/lab/experiments/summary.ts';
 import { inert } from './terminal.ts';
 
 export function printSummary(summary: Summary): void {

@@ -1,15 +1,15 @@
 import { basename } from 'node:path';
 import { Option, type Command } from 'commander';
-import { firstLines, plural, quote, quoteAll } from '../src/formats/questions/table.ts';
+import { firstLines, plural, quote, quoteAll } from '../src/lab/tasks/files/table.ts';
 import {
   ANSWER_USES,
   instructionsIn,
   readInstructionTable,
   type InstructionChoices,
-} from '../src/formats/tuning/instructions.ts';
-import { findScorer } from '../src/lab/scorers/index.ts';
-import type { SqlSandbox } from '../src/lab/sql.ts';
-import { SCORER_IDS } from '../src/lab/task.ts';
+} from '../src/lab/tuning/files/instructions.ts';
+import { findScorer } from '../src/lab/tasks/scorers/index.ts';
+import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
+import { SCORER_IDS } from '../src/lab/tasks/task.ts';
 import { experimentRows } from '../src/lab/tuning/from-experiment.ts';
 import { MOST_ROWS, type Row } from '../src/lab/tuning/row.ts';
 import { teach, type Instruction } from '../src/lab/tuning/teach.ts';

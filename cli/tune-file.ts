@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { readRows, writeRows } from '../src/formats/tuning/rows-file.ts';
+import { readRows, writeRows } from '../src/lab/tuning/files/rows-file.ts';
 import { checkRowCount, type Row } from '../src/lab/tuning/row.ts';
 import type { Ending, WorkRequest } from '../src/lab/tuning/work.ts';
 import { showProgress } from './carry-out.ts';

@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
-import { rowsToExport, TRL_FORMATS, trlLines } from '../src/formats/tuning/trl.ts';
-import { modelLabels } from '../src/lab/experiment/labels.ts';
+import { rowsToExport, TRL_FORMATS, trlLines } from '../src/lab/tuning/files/trl.ts';
+import { modelLabels } from '../src/lab/experiments/labels.ts';
 import { lossRows, measureLosses, scoreRows, summariseLosses } from '../src/lab/tuning/measure.ts';
 import type { Row } from '../src/lab/tuning/row.ts';
 import { tally, VIEWS, type View } from '../src/lab/tuning/tally.ts';

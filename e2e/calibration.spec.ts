@@ -2,7 +2,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { readFile } from 'node:fs/promises';
 import { saveRun } from '../cli/testing/save-run.ts';
-import { doubtfulRun } from '../src/lab/calibration/testing/made-up-drafts.ts';
+import { doubtfulRun } from '../src/lab/experiments/calibration/testing/made-up-drafts.ts';
 import { test } from './support/app.ts';
 import { Experiments } from './support/experiments-page.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from '@playwright/test';
-import { cacheRoot, hubUrl } from '../cli/environment.ts';
+import { cacheRoot, hubUrl } from '../src/engine/hosts/node/environment.ts';
 import { startServer } from '../cli/server/server.ts';
 import { FAMILY_CASES } from '../src/engine/testing/pytorch-cases.ts';
 import {

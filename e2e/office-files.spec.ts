@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { makeXlsx } from '../src/formats/office/testing/make-office.ts';
+import { makeXlsx } from '../src/reflection/retrieval/documents/office/testing/make-office.ts';
 import { Experiments } from './support/experiments-page.ts';
 import { offlineSign, test } from './support/static-host.ts';
 
@@ -25,7 +25,11 @@ test('what Word, Excel and a browser save is read offline, and fetches nothing',
 
   const bait = `${host.url}bait`;
   const sources: [string, Uint8Array | string, string][] = [
-    ['lease.docx', readFileSync('src/formats/documents/fixtures/lease.docx'), '2. No noise'],
+    [
+      'lease.docx',
+      readFileSync('src/reflection/retrieval/documents/fixtures/lease.docx'),
+      '2. No noise',
+    ],
     ['fees.xlsx', makeXlsx({ Fees: [['Tax', { t: 'n', v: 0.2, z: '0%' }]] }), '| Tax | 20% |'],
     ['page.html', `<img src="${bait}"><script src="${bait}"></script>Tea &amp; cake`, 'Tea & cake'],
     ['menu.txt', Buffer.from('A caf\xe9\x92s tea is \x803.', 'latin1'), 'A café’s tea is €3.'],
@@ -48,7 +52,7 @@ test('what Word, Excel and a browser save is read offline, and fetches nothing',
     ['quiz.xlsx', 'Café price?'],
     ['cp1252.csv', 'What’s two?'],
   ]) {
-    await lab.choose('Choose a file', `src/formats/questions/fixtures/${name}`);
+    await lab.choose('Choose a file', `src/lab/tasks/files/fixtures/${name}`);
     await expect(page.getByRole('table', { name: 'Preview' })).toContainText(text);
   }
 });

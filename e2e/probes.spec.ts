@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { PROBE_FILE } from '../src/formats/probes/folder.ts';
-import { itemFileName, ITEMS_FOLDER } from '../src/formats/run-folder/run-folder.ts';
+import { PROBE_FILE } from '../src/lab/probes/files/folder.ts';
+import { itemFileName, ITEMS_FOLDER } from '../src/lab/runs/folder/run-folder.ts';
 import { summariseProbe, wrongForAll } from '../src/lab/probes/summary.ts';
 import { scriptedProbe } from '../src/ui/probes/testing/scripted-probe.ts';
 import { sayOnly, test } from './support/app.ts';

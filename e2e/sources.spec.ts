@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { column, makePdf } from '../src/formats/documents/testing/make-pdf.ts';
+import { column, makePdf } from '../src/reflection/retrieval/documents/testing/make-pdf.ts';
 import { EMBEDDER } from '../src/engine/external/embeddings/spec.ts';
 import { sayOnly, test, type App } from './support/app.ts';
 import { serveEmbedder } from './support/embedder.ts';

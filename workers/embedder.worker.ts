@@ -4,11 +4,11 @@ import {
   EMBEDDER_FOLDER,
   type EmbedderWorkerApi,
 } from '../src/engine/external/embeddings/spec.ts';
-import { transferFaults } from '../src/models/fault-transfer.ts';
+import { transferFaults } from '../src/engine/hosts/browser/fault-transfer.ts';
 import type { LoadProgress } from '../src/engine/spec.ts';
 import type { Embedder } from '../src/engine/model.ts';
-import { configureRuntime } from './browser/configure-runtime.ts';
-import { PrivateFolder } from './browser/private-folder.ts';
+import { configureRuntime } from '../src/engine/hosts/browser/worker/configure-runtime.ts';
+import { PrivateFolder } from '../src/engine/hosts/browser/worker/private-folder.ts';
 import { installEmbedder } from '../src/engine/external/embeddings/install.ts';
 import { openEmbedder } from '../src/engine/external/embeddings/open.ts';
 import { hubRepository } from '../src/engine/files/repository.ts';

@@ -1,10 +1,15 @@
 import { expose } from 'comlink';
-import { transferFaults } from '../src/models/fault-transfer.ts';
-import type { LibraryWorkerApi } from '../src/models/library-protocol.ts';
+import { transferFaults } from '../src/engine/hosts/browser/fault-transfer.ts';
+import type { LibraryWorkerApi } from '../src/engine/hosts/browser/library-protocol.ts';
 import type { LoadProgress, ByteListener } from '../src/engine/spec.ts';
-import { addFolder } from './browser/added-folder.ts';
-import { installInBrowser } from './browser/install-in-browser.ts';
-import { deleteModel, eraseAllModels, listModels, verifyModel } from './browser/library.ts';
+import { addFolder } from '../src/engine/hosts/browser/worker/added-folder.ts';
+import { installInBrowser } from '../src/engine/hosts/browser/worker/install-in-browser.ts';
+import {
+  deleteModel,
+  eraseAllModels,
+  listModels,
+  verifyModel,
+} from '../src/engine/hosts/browser/worker/library.ts';
 
 const PROGRESS_INTERVAL_MS = 100;
 

@@ -1,4 +1,4 @@
-import { loadInBrowser } from './browser/load-in-browser.ts';
-import { serveModel } from './serve-model.ts';
+import { loadInBrowser } from '../src/engine/hosts/browser/worker/load-in-browser.ts';
+import { serveModel } from '../src/engine/hosts/browser/worker/serve-model.ts';
 
 serveModel(loadInBrowser);

@@ -1,6 +1,6 @@
 // Takes the place of the model's worker, and sends set answers at a set pace.
 import { textOf, type Token } from '../../src/engine/model.ts';
-import { serveModel } from '../../workers/serve-model.ts';
+import { serveModel } from '../../src/engine/hosts/browser/worker/serve-model.ts';
 import { answerOf, tokensIn } from './answer.ts';
 import type { Pace } from './stand-in.ts';
 

@@ -9,12 +9,12 @@ import { fileURLToPath } from 'node:url';
 import send from 'send';
 import sirv from 'sirv';
 import { build } from 'vite';
-import { cacheRoot, hubUrl } from '../../cli/environment.ts';
+import { cacheRoot, hubUrl } from '../../src/engine/hosts/node/environment.ts';
 import { Mirror } from '../../cli/server/mirror.ts';
 import { printLine } from '../../cli/terminal.ts';
 import { ensureBrowser, findBrowser } from '../../scripts/browser.js';
-import { MIRROR_MARKER } from '../../src/models/hub-address.ts';
-import { ISOLATION_HEADERS } from '../../src/offline/headers.ts';
+import { MIRROR_MARKER } from '../../src/engine/hosts/browser/hub-address.ts';
+import { ISOLATION_HEADERS } from '../../src/store/offline/headers.ts';
 import { GGUF_PATH, THREADS } from './plan.ts';
 
 export interface PageSource {

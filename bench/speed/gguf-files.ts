@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
-import { findModel } from '../../cli/model-source.ts';
+import { findModel } from '../../src/engine/hosts/node/model-source.ts';
 import { printLine, showLoading } from '../../cli/terminal.ts';
 import { messageOf } from '../../src/engine/fault.ts';
 import { planInstall } from '../../src/engine/files/plan.ts';

@@ -2,7 +2,7 @@
 import { basename, dirname } from 'node:path';
 import { stat } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
-import { DiskFolder } from '../../cli/disk-folder.ts';
+import { DiskFolder } from '../../src/engine/hosts/node/disk-folder.ts';
 import { printLine, showStatus } from '../../cli/terminal.ts';
 import { recordGraph } from '../../src/engine/architectures/decoder.ts';
 import { readArchitecture } from '../../src/engine/architectures/families.ts';
@@ -14,10 +14,10 @@ import {
   summariseRounds,
   type Round,
   type Trial,
-} from '../../src/lab/speed/interleave.ts';
-import { REST_MS } from '../../src/lab/speed/measure.ts';
-import { paceOf, type Pace } from '../../src/lab/speed/pace.ts';
-import type { Timing } from '../../src/lab/speed/timing.ts';
+} from '../../src/lab/experiments/speed/interleave.ts';
+import { REST_MS } from '../../src/lab/experiments/speed/measure.ts';
+import { paceOf, type Pace } from '../../src/lab/experiments/speed/pace.ts';
+import type { Timing } from '../../src/lab/experiments/speed/timing.ts';
 import { BENCH_PAGE, inBrowser } from './browser.ts';
 import {
   GGUF_ROWS,

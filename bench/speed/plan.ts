@@ -1,4 +1,4 @@
-import type { Size } from '../../src/lab/speed/row.ts';
+import type { Size } from '../../src/lab/experiments/speed/row.ts';
 
 export const THREADS = 2;
 

@@ -1,8 +1,13 @@
 import { basename } from 'node:path';
 import { aligned, printBlocks } from '../../cli/summary-table.ts';
 import { printLine } from '../../cli/terminal.ts';
-import type { Measurement } from '../../src/lab/speed/measure.ts';
-import { agreementOf, figure, rangeOf, withRange } from '../../src/lab/speed/wording.ts';
+import type { Measurement } from '../../src/lab/experiments/speed/measure.ts';
+import {
+  agreementOf,
+  figure,
+  rangeOf,
+  withRange,
+} from '../../src/lab/experiments/speed/wording.ts';
 import type { FileResult } from './gguf-rows.ts';
 import type { OwnResult } from './own-rows.ts';
 import { GGUF_ROWS, MAX_OVERHEAD_BYTES, THREADS } from './plan.ts';

@@ -5,7 +5,7 @@ import { planInstall } from '../../src/engine/files/plan.ts';
 import { hubRepository } from '../../src/engine/files/repository.ts';
 import { tinyAdapter } from '../../src/engine/testing/tiny-adapters.ts';
 import { EMPTY_LIBRARY, tinyBuild } from '../../src/engine/external/webllm/testing/tiny-build.ts';
-import { DiskFolder } from '../disk-folder.ts';
+import { DiskFolder } from '../../src/engine/hosts/node/disk-folder.ts';
 import { pulledShelves } from './shelf.ts';
 import { bytesOf, CONFIG, named, statusOf, useServers, WEIGHTS } from './testing/served.ts';
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { MLC_LIBRARY_PREFIX } from '../../src/engine/external/webllm/builds.ts';
 import { downloadMlcLibrary } from '../../src/engine/external/webllm/library.ts';
 import { checksum } from '../../src/engine/checksum.ts';
-import { DiskFolder } from '../disk-folder.ts';
+import { DiskFolder } from '../../src/engine/hosts/node/disk-folder.ts';
 import { InFlight } from './in-flight.ts';
 import { offerFromDisk, type Offer } from './send-file.ts';
 import { crossesLink } from './shelf.ts';

@@ -8,7 +8,7 @@ import { beforeEach, describe, expect, it, vi } from 'vitest';
 import { describeOnHub } from '../../src/engine/files/hub.ts';
 import { hubRepository } from '../../src/engine/files/repository.ts';
 import { writeFiles } from '../../src/engine/testing/tiny-model.ts';
-import { DiskFolder } from '../disk-folder.ts';
+import { DiskFolder } from '../../src/engine/hosts/node/disk-folder.ts';
 import { PIECE_BYTES, sendFile } from './send-file.ts';
 import { bytesOf, CONFIG, named, statusOf, useServers, WEIGHTS } from './testing/served.ts';
 

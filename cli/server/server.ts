@@ -1,12 +1,12 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { TLSSocket } from 'node:tls';
 import send from 'send';
-import { APP_HEADERS } from '../../src/offline/headers.ts';
+import { APP_HEADERS } from '../../src/store/offline/headers.ts';
 import {
   CERTIFICATE_PATH,
   MIRROR_MARKER,
   type MirrorDescription,
-} from '../../src/models/hub-address.ts';
+} from '../../src/engine/hosts/browser/hub-address.ts';
 import { isEveryAddress, isLoopback, urlOf } from './addresses.ts';
 import { listen, type ListenOptions } from './listener.ts';
 import { Mirror, type MirrorOptions } from './mirror.ts';

@@ -5,8 +5,8 @@ import type { HubFile } from '../../src/engine/files/hub.ts';
 import type { ModelName } from '../../src/engine/spec.ts';
 import { readJson, writeJson } from '../../src/engine/files/folder.ts';
 import { isSameFile } from '../../src/engine/files/download.ts';
-import { DiskFolder } from '../disk-folder.ts';
-import { hubFolderPath } from '../environment.ts';
+import { DiskFolder } from '../../src/engine/hosts/node/disk-folder.ts';
+import { hubFolderPath } from '../../src/engine/hosts/node/environment.ts';
 
 const Hex = v.nullable(v.pipe(v.string(), v.hexadecimal()));
 

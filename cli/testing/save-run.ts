@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Experiment, FinishedItem } from '../../src/lab/experiment/experiment.ts';
+import type { Experiment, FinishedItem } from '../../src/lab/experiments/experiment.ts';
 import { RunDirectory } from '../run-directory.ts';
 
 /** Writes a made-up run as `run --out` would, under a real id, and returns its path. */

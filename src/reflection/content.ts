@@ -1,8 +1,8 @@
 import { kindOf } from './gate/kind.ts';
-import { sentenceSpans, VERBATIM } from './instructions/spans.ts';
-import { finalNumber } from './numbers/final-number.ts';
-import { mentionsIn, plainText } from './numbers/written.ts';
-import { termsOf } from './sources/terms.ts';
+import { sentenceSpans, VERBATIM } from './checks/instructions/spans.ts';
+import { finalNumber } from './text/numbers/final-number.ts';
+import { mentionsIn, plainText } from './text/numbers/written.ts';
+import { termsOf } from './retrieval/terms.ts';
 
 /**
  * What a version makes of a draft's content. `partial` agrees with the draft as far as code can

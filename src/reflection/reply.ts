@@ -1,13 +1,18 @@
 import { toFaultRecord, type FaultRecord } from '../engine/fault.ts';
-import { underGuideline } from './remedies/under-guideline.ts';
-import { citeSources, underSources } from './remedies/under-sources.ts';
+import { underGuideline } from './strategies/remedies/under-guideline.ts';
+import { citeSources, underSources } from './strategies/remedies/under-sources.ts';
 import { openSession, type Session, type SessionInput } from './session.ts';
 import type { ReflectionSettings, Think } from './settings.ts';
 import { findStrategy } from './strategies/index.ts';
 import { none } from './strategies/none.ts';
-import { cleanDraft } from './thinking/answer.ts';
-import { checkThinkingMode, isThinkingOn, thinkFirst, type Start } from './thinking/own-mode.ts';
-import { CLOSE, thinkMarkup } from './thinking/think-tags.ts';
+import { cleanDraft } from './strategies/thinking/answer.ts';
+import {
+  checkThinkingMode,
+  isThinkingOn,
+  thinkFirst,
+  type Start,
+} from './strategies/thinking/own-mode.ts';
+import { CLOSE, thinkMarkup } from './strategies/thinking/think-tags.ts';
 import { newTrace, offeredIn, versionsOf, type Outcome, type Stage, type Trace } from './trace.ts';
 
 export interface ReplyRequest extends SessionInput, Start {

@@ -9,8 +9,8 @@ import { laidOver, shippedFor, type Calibration } from './gate/calibration.ts';
 import { controlScore, decideGate, explainGate, weigh } from './gate/gate.ts';
 import type { AnswerKind } from './gate/kind.ts';
 import { NO_HOUSE_RULES, type HouseRules } from './house-rules.ts';
-import type { Recall } from './memory/lesson.ts';
-import { withLessons } from './memory/prompt.ts';
+import type { Recall } from './retrieval/memory/lesson.ts';
+import { withLessons } from './retrieval/memory/prompt.ts';
 import {
   GREEDY,
   type LanguageModel,
@@ -20,8 +20,8 @@ import {
 } from '../engine/model.ts';
 import { deriveSeed } from '../engine/random.ts';
 import type { ReflectionSettings } from './settings.ts';
-import type { Retrieved } from './sources/passage.ts';
-import { withPassages } from './sources/prompt.ts';
+import type { Retrieved } from './retrieval/passage.ts';
+import { withPassages } from './retrieval/prompt.ts';
 import { fillStage, type Step, type Thought } from './step.ts';
 import {
   answerOf,

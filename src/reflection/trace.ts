@@ -1,6 +1,6 @@
 import type { FaultRecord } from '../engine/fault.ts';
 import type { AnswerKind } from './gate/score.ts';
-import type { MemoryUse } from './memory/lesson.ts';
+import type { MemoryUse } from './retrieval/memory/lesson.ts';
 import {
   textOf,
   type FinishReason,
@@ -9,7 +9,7 @@ import {
   type Sampling,
   type Token,
 } from '../engine/model.ts';
-import type { Sources } from './sources/passage.ts';
+import type { Sources } from './retrieval/passage.ts';
 import { DEFAULT_SETTINGS, type ReflectionSettings, type Think } from './settings.ts';
 
 export const STAGE_KINDS = [

@@ -1,8 +1,8 @@
 import { cmp, Dexie } from 'dexie';
 import * as v from 'valibot';
-import type { Entry } from '../formats/backup/layout.ts';
-import { damagedBackup } from '../formats/backup/reader.ts';
-import { knotIn, type TreeNode } from '../formats/tree.ts';
+import type { Entry } from './backup/layout.ts';
+import { damagedBackup } from './backup/reader.ts';
+import { knotIn, type TreeNode } from './tree.ts';
 import { LOCAL_TABLE, ROW_SCHEMAS } from './backup-rows.ts';
 import { db } from './database.ts';
 import type { ChatMessage } from './message-tree.ts';

@@ -1,19 +1,19 @@
 import * as v from 'valibot';
-import { readCalibration } from '../formats/calibration.ts';
+import { readCalibration } from '../reflection/gate/calibration-file.ts';
 import {
   CONVERSATION_ENTRIES,
   identifier,
   MESSAGE_ENTRIES,
   moment,
   RATING_ENTRIES,
-} from '../formats/conversation/schema.ts';
-import { SourceRowSchema } from '../formats/documents/schema.ts';
-import { FinishedProbeItemSchema, ProbeSchema } from '../formats/probes/schema.ts';
+} from './chat/schema.ts';
+import { SourceRowSchema } from '../reflection/retrieval/documents/schema.ts';
+import { FinishedProbeItemSchema, ProbeSchema } from '../lab/probes/files/schema.ts';
 import {
   ExperimentSchema,
   FinishedItemSchema,
   ModelChoiceSchema,
-} from '../formats/run-folder/experiment-schema.ts';
+} from '../lab/runs/folder/experiment-schema.ts';
 import {
   amount,
   count,
@@ -22,7 +22,7 @@ import {
   StageSchema,
   ThinkSchema,
   TraceSchema,
-} from '../formats/run-folder/trace-schema.ts';
+} from '../lab/runs/folder/trace-schema.ts';
 import { ANSWER_KINDS } from '../reflection/gate/score.ts';
 import { HouseRulesSchema } from '../reflection/house-rules-schema.ts';
 import { countPackedTokens } from './backup-tokens.ts';

@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { Dexie } from 'dexie';
 import { deflateSync, inflateSync } from 'fflate';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { BackupWriter } from '../formats/backup/writer.ts';
+import { BackupWriter } from './backup/writer.ts';
 import { LOCAL_TABLE, PREFERENCE_SCHEMAS, ROW_SCHEMAS } from './backup-rows.ts';
 import { checkBackup, countStored, restoreBackup, writeBackup } from './backup.ts';
 import { addMessage, deleteConversation } from './conversations.ts';

@@ -1,8 +1,8 @@
 import { Dexie } from 'dexie';
 import manifest from '../../package.json' with { type: 'json' };
-import type { BackupHeader, Entry } from '../formats/backup/layout.ts';
-import { BackupReader } from '../formats/backup/reader.ts';
-import { BackupWriter } from '../formats/backup/writer.ts';
+import type { BackupHeader, Entry } from './backup/layout.ts';
+import { BackupReader } from './backup/reader.ts';
+import { BackupWriter } from './backup/writer.ts';
 import { badInput, Fault } from '../engine/fault.ts';
 import { RowChecker, type RowCounts } from './backup-check.ts';
 import { LOCAL_KEYS, LOCAL_TABLE } from './backup-rows.ts';

@@ -1,4 +1,4 @@
-import type { ClassFile } from '../formats/probes/classroom/hand-in.ts';
+import type { ClassFile } from '../lab/probes/classroom/hand-in.ts';
 import { db } from './database.ts';
 
 export function loadClassFiles(): Promise<ClassFile[]> {

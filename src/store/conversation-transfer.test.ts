@@ -1,8 +1,8 @@
 import { everythingStored, freshBrowser } from './testing/browser.ts';
 import fc from 'fast-check';
 import { beforeEach, expect, test } from 'vitest';
-import { readConversation, writeConversation } from '../formats/conversation/json.ts';
-import { chatOf, question, reply } from '../formats/conversation/testing/made-up.ts';
+import { readConversation, writeConversation } from './chat/json.ts';
+import { chatOf, question, reply } from './chat/testing/made-up.ts';
 import { stageOf, traceOf } from '../reflection/testing/made-up.ts';
 import {
   exportConversation,

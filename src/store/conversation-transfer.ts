@@ -1,4 +1,4 @@
-import type { WholeConversation, WholeMessage } from '../formats/conversation/schema.ts';
+import type { WholeConversation, WholeMessage } from './chat/schema.ts';
 import { badInput } from '../engine/fault.ts';
 import { closeInterrupted } from '../reflection/trace.ts';
 import { loadConversation, searchedTables } from './conversations.ts';

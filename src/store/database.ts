@@ -1,7 +1,7 @@
 import { Dexie, type Table, type Transaction } from 'dexie';
-import type { ClassFile } from '../formats/probes/classroom/hand-in.ts';
-import type { Experiment } from '../lab/experiment/experiment.ts';
-import type { Judgement } from '../lab/judging/judgement.ts';
+import type { ClassFile } from '../lab/probes/classroom/hand-in.ts';
+import type { Experiment } from '../lab/experiments/experiment.ts';
+import type { Judgement } from '../lab/insights/judging/judgement.ts';
 import type { Baseline } from '../lab/insights/baseline.ts';
 import type { TraceFacts } from '../lab/insights/facts.ts';
 import type { Probe } from '../lab/probes/probe.ts';

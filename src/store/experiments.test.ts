@@ -1,6 +1,6 @@
 import { stageOf, traceOf, useEmptyStore } from './testing/fixtures.ts';
 import { expect, test } from 'vitest';
-import { madeUpRun } from '../lab/experiment/testing/made-up-run.ts';
+import { madeUpRun } from '../lab/experiments/testing/made-up-run.ts';
 import { db } from './database.ts';
 import { experimentStore as store } from './experiments.ts';
 import { loadTrace, saveTrace } from './traces.ts';

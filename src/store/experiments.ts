@@ -1,4 +1,4 @@
-import type { Experiment, ItemResult } from '../lab/experiment/experiment.ts';
+import type { Experiment, ItemResult } from '../lab/experiments/experiment.ts';
 import { RunStore } from './runs.ts';
 
 export interface ResultRow extends ItemResult {

@@ -2,7 +2,7 @@ import { everythingStored, freshBrowser } from './testing/browser.ts';
 import { readdirSync } from 'node:fs';
 import * as v from 'valibot';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { readConversation } from '../formats/conversation/json.ts';
+import { readConversation } from './chat/json.ts';
 import { textOf } from '../engine/model.ts';
 import { answerOf } from '../reflection/trace.ts';
 import { SetupSchema } from '../ui/probes/hand/setup.ts';

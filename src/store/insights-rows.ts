@@ -1,12 +1,12 @@
 import * as v from 'valibot';
-import { identifier, moment } from '../formats/conversation/schema.ts';
+import { identifier, moment } from './chat/schema.ts';
 import {
   amount,
   BlindTurnSchema,
   CauseSchema,
   count,
   SettingsSchema,
-} from '../formats/run-folder/trace-schema.ts';
+} from '../lab/runs/folder/trace-schema.ts';
 import { OUTCOME_KINDS, STAGE_KINDS } from '../reflection/trace.ts';
 import { CriticPromptSchema } from './judgement-rows.ts';
 

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { count, ModelInfoSchema } from '../formats/run-folder/trace-schema.ts';
-import { OBSTACLES, SIDES, type Judgement } from '../lab/judging/judgement.ts';
+import { count, ModelInfoSchema } from '../lab/runs/folder/trace-schema.ts';
+import { OBSTACLES, SIDES, type Judgement } from '../lab/insights/judging/judgement.ts';
 import { MOST_PROMPT_CHARACTERS, type CriticPrompt } from '../reflection/critic-prompt.ts';
 
 const side = v.picklist(SIDES);

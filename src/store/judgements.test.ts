@@ -1,7 +1,7 @@
 import 'fake-indexeddb/auto';
 import * as v from 'valibot';
 import { beforeEach, expect, it } from 'vitest';
-import { judgeTrace } from '../lab/judging/compare.ts';
+import { judgeTrace } from '../lab/insights/judging/compare.ts';
 import { runStrategy } from '../reflection/testing/run-strategy.ts';
 import { scriptedModel } from '../reflection/testing/scripted-model.ts';
 import { ROW_SCHEMAS } from './backup-rows.ts';

@@ -1,4 +1,4 @@
-import { hasRevision, type Judgement } from '../lab/judging/judgement.ts';
+import { hasRevision, type Judgement } from '../lab/insights/judging/judgement.ts';
 import { db } from './database.ts';
 import type { Rating } from './ratings.ts';
 

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { moment } from '../formats/conversation/schema.ts';
-import { LessonSchema } from '../formats/run-folder/memory-schema.ts';
+import { moment } from './chat/schema.ts';
+import { LessonSchema } from '../lab/runs/folder/memory-schema.ts';
 
 const EMBEDDING_BYTES = 384 * Float32Array.BYTES_PER_ELEMENT;
 

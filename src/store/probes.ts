@@ -1,4 +1,4 @@
-import { resultKey } from '../lab/experiment/experiment.ts';
+import { resultKey } from '../lab/experiments/experiment.ts';
 import {
   CHAINS,
   type ChainName,

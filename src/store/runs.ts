@@ -1,5 +1,5 @@
 import { Dexie, type Table } from 'dexie';
-import { titleOf, type Experiment } from '../lab/experiment/experiment.ts';
+import { titleOf, type Experiment } from '../lab/experiments/experiment.ts';
 import { Fault } from '../engine/fault.ts';
 import type { Trace } from '../reflection/trace.ts';
 import { db } from './database.ts';

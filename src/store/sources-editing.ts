@@ -1,4 +1,4 @@
-import { checkRoom, type SourceDocument } from '../formats/documents/document.ts';
+import { checkRoom, type SourceDocument } from '../reflection/retrieval/documents/document.ts';
 import { badInput } from '../engine/fault.ts';
 import { db } from './database.ts';
 import { listSources, NEW_CHAT, type Source } from './sources.ts';

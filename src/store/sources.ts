@@ -1,4 +1,4 @@
-import type { SourceDocument } from '../formats/documents/document.ts';
+import type { SourceDocument } from '../reflection/retrieval/documents/document.ts';
 import { db } from './database.ts';
 
 /** Holds the files that were attached before a conversation's first message. */

@@ -1,4 +1,4 @@
-import type { Experiment } from '../lab/experiment/experiment.ts';
+import type { Experiment } from '../lab/experiments/experiment.ts';
 import type { Probe } from '../lab/probes/probe.ts';
 import type { Message } from '../engine/model.ts';
 import { db } from './database.ts';

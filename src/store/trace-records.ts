@@ -1,4 +1,4 @@
-import type { TraceRecord } from '../formats/otel/spans.ts';
+import type { TraceRecord } from '../lab/insights/otel/spans.ts';
 import { db } from './database.ts';
 import { loadTrace } from './traces.ts';
 

@@ -1,6 +1,6 @@
 import { stageOf, traceOf, useEmptyStore } from './testing/fixtures.ts';
 import { expect, test } from 'vitest';
-import { TRL_FORMATS } from '../formats/tuning/trl.ts';
+import { TRL_FORMATS } from '../lab/tuning/files/trl.ts';
 import { rowsOfReplies } from '../lab/tuning/from-chat.ts';
 import { edited, instructionOf } from '../lab/tuning/row.ts';
 import { asking } from '../lab/tuning/testing/made-up-rows.ts';

@@ -1,9 +1,9 @@
 import * as v from 'valibot';
-import { identifier, moment } from '../formats/conversation/schema.ts';
-import { ItemSchema, ModelChoiceSchema } from '../formats/run-folder/experiment-schema.ts';
-import { count } from '../formats/run-folder/trace-schema.ts';
-import { PromptSchema, ROW_ENTRIES } from '../formats/tuning/schema.ts';
-import { SCORER_IDS } from '../lab/task.ts';
+import { identifier, moment } from './chat/schema.ts';
+import { ItemSchema, ModelChoiceSchema } from '../lab/runs/folder/experiment-schema.ts';
+import { count } from '../lab/runs/folder/trace-schema.ts';
+import { PromptSchema, ROW_ENTRIES } from '../lab/tuning/files/schema.ts';
+import { SCORER_IDS } from '../lab/tasks/task.ts';
 import { CriticPromptSchema } from './judgement-rows.ts';
 
 const text = v.string();

@@ -1,4 +1,4 @@
-import type { FinishedItem } from '../lab/experiment/experiment.ts';
+import type { FinishedItem } from '../lab/experiments/experiment.ts';
 import type { RatedReply } from '../lab/tuning/from-chat.ts';
 import { db } from './database.ts';
 import { sealedAmong } from './insights-blind.ts';

@@ -1,6 +1,6 @@
 import { beforeEach, expect, it } from 'vitest';
 import { freshBrowser } from './testing/browser.ts';
-import { choice } from '../lab/experiment/testing/made-up-run.ts';
+import { choice } from '../lab/experiments/testing/made-up-run.ts';
 import { asking, rowOf } from '../lab/tuning/testing/made-up-rows.ts';
 import { checkBackup, restoreBackup, writeBackup } from './backup.ts';
 import { db } from './database.ts';

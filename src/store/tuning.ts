@@ -1,5 +1,5 @@
-import type { RowFilter } from '../formats/tuning/trl.ts';
-import type { ModelChoice } from '../lab/experiment/experiment.ts';
+import type { RowFilter } from '../lab/tuning/files/trl.ts';
+import type { ModelChoice } from '../lab/experiments/experiment.ts';
 import { afterGathering } from '../lab/tuning/later-word.ts';
 import { checkRowCount, fingerprint, type Row } from '../lab/tuning/row.ts';
 import type { Course } from '../lab/tuning/teach.ts';

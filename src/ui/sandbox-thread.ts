@@ -1,5 +1,5 @@
 import { wrap } from 'comlink';
-import type { StartThread } from '../lab/supervisor.ts';
+import type { StartThread } from '../reflection/tools/supervisor.ts';
 
 export function sandboxThread<Engine>(createWorker: () => Worker): StartThread<Engine> {
   return (onError) => {

@@ -2,11 +2,11 @@
 import { expose } from 'comlink';
 import type { GenerateRequest, LanguageModel } from '../../../src/engine/model.ts';
 import { createRandom } from '../../../src/engine/random.ts';
-import { spreadOf, type Spread } from '../../../src/lab/speed/interleave.ts';
-import { timeDecoding } from '../../../src/lab/speed/timing.ts';
-import { detectDevice } from '../../../src/models/device.ts';
-import { addFolder } from '../../../workers/browser/added-folder.ts';
-import { loadInBrowser } from '../../../workers/browser/load-in-browser.ts';
+import { spreadOf, type Spread } from '../../../src/lab/experiments/speed/interleave.ts';
+import { timeDecoding } from '../../../src/lab/experiments/speed/timing.ts';
+import { detectDevice } from '../../../src/engine/hosts/browser/device.ts';
+import { addFolder } from '../../../src/engine/hosts/browser/worker/added-folder.ts';
+import { loadInBrowser } from '../../../src/engine/hosts/browser/worker/load-in-browser.ts';
 import type { GpuOptions, GpuReport } from '../report.ts';
 import { SHAPES } from '../shapes.ts';
 import { seededCheckpoint } from './seeded.ts';

@@ -2,7 +2,7 @@
 import { ModelManager, Wllama } from '@wllama/wllama';
 import binary from '@wllama/wllama/esm/wasm/wllama.wasm?url';
 import { version } from '@wllama/wllama/package.json';
-import type { Timing } from '../../../src/lab/speed/timing.ts';
+import type { Timing } from '../../../src/lab/experiments/speed/timing.ts';
 import { GGUF_PATH, RIVAL_WINDOW, THREADS } from '../plan.ts';
 import { completionOf, timingOf } from '../runtimes/completion.ts';
 

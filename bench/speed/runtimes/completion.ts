@@ -1,5 +1,5 @@
 // wllama is llama.cpp's server in WebAssembly, so both take this request and give these timings.
-import type { Timing } from '../../../src/lab/speed/timing.ts';
+import type { Timing } from '../../../src/lab/experiments/speed/timing.ts';
 
 export type ServerTimings = Record<`${'prompt' | 'predicted'}_${'n' | 'ms'}`, number>;
 

@@ -1,7 +1,7 @@
 // The other end of node.ts.
-import { loadNativeModel, nodePlatform } from '../../../cli/native-model.ts';
+import { loadNativeModel, nodePlatform } from '../../../src/engine/hosts/node/native-model.ts';
 import { createWasmBackend } from '../../../src/engine/backends/wasm/backend.ts';
-import { timeFromCold } from '../../../src/lab/speed/timing.ts';
+import { timeFromCold } from '../../../src/lab/experiments/speed/timing.ts';
 import { THREADS } from '../plan.ts';
 
 const model = await loadNativeModel({

@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import type { Timing } from '../../../src/lab/speed/timing.ts';
+import type { Timing } from '../../../src/lab/experiments/speed/timing.ts';
 
 /** A program that has a model loaded, in a process of its own. */
 export interface Runtime {

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { DiskFolder } from '../../../cli/disk-folder.ts';
+import { DiskFolder } from '../hosts/node/disk-folder.ts';
 import { MANIFEST_FILE } from './folder.ts';
 import { startMockHub } from '../testing/mock-hub.ts';
 import { useScratch } from '../testing/scratch.ts';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
-import { DiskFolder } from '../../../cli/disk-folder.ts';
+import { DiskFolder } from '../hosts/node/disk-folder.ts';
 import { startMockHub } from '../testing/mock-hub.ts';
 import { useScratch } from '../testing/scratch.ts';
 import { memoryFile } from '../testing/tiny-gguf.ts';

@@ -2,7 +2,7 @@
 import { chromium } from '@playwright/test';
 import { join } from 'node:path';
 import { preview } from 'vite';
-import { cacheRoot } from '../../../cli/environment.ts';
+import { cacheRoot } from '../hosts/node/environment.ts';
 import { buildEnginePage, runContractIn } from '../../../e2e/support/engine-page.ts';
 import { findBrowser } from '../../../scripts/browser.js';
 import { messageOf } from '../fault.ts';

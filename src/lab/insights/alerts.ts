@@ -1,6 +1,6 @@
 import { criticPromptChecksum } from '../../reflection/critic-prompt.ts';
-import { percent } from '../experiment/labels.ts';
-import { MOST_BUDGET, shareText } from '../experiment/share.ts';
+import { percent } from '../experiments/labels.ts';
+import { MOST_BUDGET, shareText } from '../experiments/share.ts';
 import { compare, LEAST_REPLIES, type Baseline } from './baseline.ts';
 import { CHAT_SETTING_NAMES, changesTo, keysOf, type ChatSettings } from './chat-settings.ts';
 import { extraTimeOf, timed } from './costs.ts';

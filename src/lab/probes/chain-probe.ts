@@ -4,7 +4,7 @@ import { deriveSeed } from '../../engine/random.ts';
 import { openSession, type Session, type SessionInput } from '../../reflection/session.ts';
 import type { Step } from '../../reflection/step.ts';
 import { fullText, isWhole, newTrace, type Stage, type Trace } from '../../reflection/trace.ts';
-import type { PythonSandbox } from '../python.ts';
+import type { PythonSandbox } from '../../reflection/tools/python.ts';
 import { classifyExplicit } from './explicit/classifier.ts';
 import { judgeExplicit } from './explicit/judge.ts';
 import { markerOf, type ProbeMarker } from './marking.ts';

@@ -1,4 +1,4 @@
-import type { ItemRequest } from '../task.ts';
+import type { ItemRequest } from '../tasks/task.ts';
 import type { Problem, ProtocolId } from './problem.ts';
 
 export interface Generator {

@@ -1,7 +1,7 @@
-import { announcedIn, standingIn } from '../scorers/announced.ts';
-import { choiceIn } from '../scorers/label/choice.ts';
-import { kindOf, kindOfFact, markAnswer, type Kind } from '../scorers/marker.ts';
-import type { Score } from '../task.ts';
+import { announcedIn, standingIn } from '../tasks/scorers/announced.ts';
+import { choiceIn } from '../tasks/scorers/label/choice.ts';
+import { kindOf, kindOfFact, markAnswer, type Kind } from '../tasks/scorers/marker.ts';
+import type { Score } from '../tasks/task.ts';
 import { beforeNextProblem } from './next-problem.ts';
 import { markingOf, type ProbeSettings } from './probe.ts';
 import type { ProbeItem } from './problem.ts';

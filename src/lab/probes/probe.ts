@@ -1,7 +1,7 @@
 import type { ModelInfo } from '../../engine/model.ts';
 import type { Trace } from '../../reflection/trace.ts';
-import type { Versioned } from '../edition.ts';
-import type { ItemSource, ModelChoice } from '../experiment/experiment.ts';
+import type { Versioned } from '../runs/edition.ts';
+import type { ItemSource, ModelChoice } from '../experiments/experiment.ts';
 import type { Mode } from './modes.ts';
 import type { ProbeItem, ProtocolId } from './problem.ts';
 import type { Mark } from './protocol.ts';

@@ -1,5 +1,5 @@
 import type { Sampling } from '../../engine/model.ts';
-import type { PythonSandbox } from '../python.ts';
+import type { PythonSandbox } from '../../reflection/tools/python.ts';
 import type { ProbeItem, ProtocolId, Question } from './problem.ts';
 
 export const VERDICTS = [

@@ -1,7 +1,7 @@
 import type { Trace } from '../../reflection/trace.ts';
-import { checkResumable } from '../edition.ts';
-import type { PythonSandbox } from '../python.ts';
-import { runQueue, type QueueRequest } from '../queue.ts';
+import { checkResumable } from '../runs/edition.ts';
+import type { PythonSandbox } from '../../reflection/tools/python.ts';
+import { runQueue, type QueueRequest } from '../runs/queue.ts';
 import { ChainProbe, type ProbeTools } from './chain-probe.ts';
 import type { FinishedProbeItem, Probe, ProbeResult } from './probe.ts';
 import type { ProbeItem } from './problem.ts';

@@ -1,7 +1,12 @@
 import { mean } from 'simple-statistics';
 import type { ModelInfo } from '../../engine/model.ts';
-import { clustered, compare, type Comparison, type Observation } from '../experiment/comparison.ts';
-import { modelName } from '../experiment/labels.ts';
+import {
+  clustered,
+  compare,
+  type Comparison,
+  type Observation,
+} from '../experiments/comparison.ts';
+import { modelName } from '../experiments/labels.ts';
 import { clusteredWilson, type Interval } from '../statistics/intervals.ts';
 import { holmAdjust } from '../statistics/significance.ts';
 import {

@@ -1,5 +1,5 @@
 import { Fault } from '../../engine/fault.ts';
-import type { Task } from '../task.ts';
+import type { Task } from './task.ts';
 import { algebraTask } from './algebra/index.ts';
 import { arithmeticTask } from './arithmetic.ts';
 import { wordProblemsTask } from './word-problems/index.ts';

@@ -1,6 +1,6 @@
 import type { Random } from '../../engine/random.ts';
-import { drawItems, type Pattern } from '../patterns.ts';
-import type { Task } from '../task.ts';
+import { drawItems, type Pattern } from './patterns.ts';
+import type { Task } from './task.ts';
 
 /** The generators of one level, by pattern name. */
 export type Makers = Record<

@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, it } from 'vitest';
 import { createSqlSandbox } from '../../../cli/sql-sandbox.ts';
-import { sqlScorer } from '../scorers/sql.ts';
+import { sqlScorer } from './scorers/sql.ts';
 import { sqlTask } from './sql.ts';
 
 const sql = createSqlSandbox();

@@ -1,6 +1,6 @@
 import { createRandom, deriveSeed } from '../../engine/random.ts';
-import { drawItems, type Pattern } from '../patterns.ts';
-import type { Task } from '../task.ts';
+import { drawItems, type Pattern } from './patterns.ts';
+import type { Task } from './task.ts';
 import { DOMAINS } from './sql/domains.ts';
 import { QUERY_LEVELS } from './sql/queries.ts';
 import { drawTerms } from './sql/terms.ts';

@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, it } from 'vitest';
 import { createSqlSandbox } from '../../../cli/sql-sandbox.ts';
-import { findScorer } from '../scorers/index.ts';
+import { findScorer } from './scorers/index.ts';
 import { findTask, TASKS } from './index.ts';
 
 const sql = createSqlSandbox();

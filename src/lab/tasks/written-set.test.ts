@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { findScorer } from '../scorers/index.ts';
+import { findScorer } from './scorers/index.ts';
 import { marking } from '../testing/marking.ts';
 import { factsTask } from './facts/index.ts';
 import { sentimentTask } from './sentiment/index.ts';

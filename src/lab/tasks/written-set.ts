@@ -1,4 +1,4 @@
-import type { Pattern, Question } from '../patterns.ts';
+import type { Pattern, Question } from './patterns.ts';
 
 type WrittenPattern<Q> = Pattern<Q> & { questions: Q[] };
 

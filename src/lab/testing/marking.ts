@@ -1,4 +1,4 @@
-import type { Item, Scorer, ScoringTools } from '../task.ts';
+import type { Item, Scorer, ScoringTools } from '../tasks/task.ts';
 
 /** For scorers that read text alone, and so never touch the tools. */
 export function marking(scorer: Scorer, defaults: Partial<Item> = {}) {

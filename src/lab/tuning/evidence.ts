@@ -1,6 +1,6 @@
 import { fullText, isWhole, type Stage, type Trace } from '../../reflection/trace.ts';
-import { creditOf } from '../experiment/experiment.ts';
-import type { Score } from '../task.ts';
+import { creditOf } from '../experiments/experiment.ts';
+import type { Score } from '../tasks/task.ts';
 import { idOf, type Row, type Voucher } from './row.ts';
 
 /** One answer, with all that is known about it. */

@@ -1,5 +1,5 @@
-import { creditOf, type Experiment, type FinishedItem } from '../experiment/experiment.ts';
-import { findScorer } from '../scorers/index.ts';
+import { creditOf, type Experiment, type FinishedItem } from '../experiments/experiment.ts';
+import { findScorer } from '../tasks/scorers/index.ts';
 import { candidateOf, judged, remarksBefore } from './evidence.ts';
 import { heldToContent } from './on-content.ts';
 import { fingerprint, type Row } from './row.ts';

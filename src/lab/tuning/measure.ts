@@ -1,9 +1,9 @@
 import { sum } from 'simple-statistics';
 import { unlessTooLong } from '../../engine/fault.ts';
 import type { LanguageModel } from '../../engine/model.ts';
-import type { ModelChoice } from '../experiment/experiment.ts';
-import { modelName } from '../experiment/labels.ts';
-import { remembering } from '../experiment/remembering.ts';
+import type { ModelChoice } from '../experiments/experiment.ts';
+import { modelName } from '../experiments/labels.ts';
+import { remembering } from '../experiments/remembering.ts';
 import { ifdOf, lossOn, reverseIfdOf } from './difficulty.ts';
 import {
   fingerprint,

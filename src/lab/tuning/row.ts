@@ -1,8 +1,8 @@
 import { hash32, sha256Hex } from '../../engine/checksum.ts';
 import { badInput } from '../../engine/fault.ts';
 import type { Message } from '../../engine/model.ts';
-import type { ItemSource } from '../experiment/experiment.ts';
-import type { ScorerId } from '../task.ts';
+import type { ItemSource } from '../experiments/experiment.ts';
+import type { ScorerId } from '../tasks/task.ts';
 
 /** Who may say that a revision is better. A model's own opinion does not count. */
 export const VOUCHERS = ['person', 'check', 'scorer'] as const;

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { stageOf, traceOf } from '../../reflection/testing/made-up.ts';
 import { scriptedModel } from '../../reflection/testing/scripted-model.ts';
-import { planExperiment } from '../experiment/plan.ts';
-import { runExperiment } from '../experiment/runner.ts';
-import { choice } from '../experiment/testing/made-up-run.ts';
+import { planExperiment } from '../experiments/plan.ts';
+import { runExperiment } from '../experiments/runner.ts';
+import { choice } from '../experiments/testing/made-up-run.ts';
 import { findTask } from '../tasks/index.ts';
 import { judged } from './evidence.ts';
 import { rowsOfReplies } from './from-chat.ts';

@@ -1,5 +1,5 @@
-import type { Questions } from '../experiment/plan.ts';
-import { findScorer } from '../scorers/index.ts';
+import type { Questions } from '../experiments/plan.ts';
+import { findScorer } from '../tasks/scorers/index.ts';
 import { TASKS } from '../tasks/index.ts';
 import { instructionOf, type Row } from './row.ts';
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { scriptedModel } from '../../reflection/testing/scripted-model.ts';
-import { choice } from '../experiment/testing/made-up-run.ts';
+import { choice } from '../experiments/testing/made-up-run.ts';
 import { selectionOf } from './difficulty.ts';
 import { measureLosses, scoreRows, summariseLosses } from './measure.ts';
 import { teach } from './teach.ts';

@@ -1,5 +1,5 @@
-import type { ItemResult, ModelChoice } from '../experiment/experiment.ts';
-import { runQueue, type LoadedModels, type QueueRequest } from '../queue.ts';
+import type { ItemResult, ModelChoice } from '../experiments/experiment.ts';
+import { runQueue, type LoadedModels, type QueueRequest } from '../runs/queue.ts';
 import type { Row } from './row.ts';
 
 export type Ending = 'finished' | 'paused';

@@ -1,5 +1,5 @@
 import type { HouseRules } from '../house-rules.ts';
-import type { Passage } from '../sources/passage.ts';
+import type { Passage } from '../retrieval/passage.ts';
 import type { Finding, Stage } from '../trace.ts';
 
 /** Runs SQL in an empty database of its own; resolves with SQLite's complaint, or null. */

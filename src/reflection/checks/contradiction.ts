@@ -1,6 +1,6 @@
-import { finalNumber } from '../numbers/final-number.ts';
-import { announcementsIn } from '../numbers/reply-parts.ts';
-import { mentionsIn, plainText } from '../numbers/written.ts';
+import { finalNumber } from '../text/numbers/final-number.ts';
+import { announcementsIn } from '../text/numbers/reply-parts.ts';
+import { mentionsIn, plainText } from '../text/numbers/written.ts';
 import type { Finding } from '../trace.ts';
 import { evaluate, STRICT } from './arithmetic/evaluate.ts';
 import { quantitiesIn } from './arithmetic/expressions.ts';

@@ -1,5 +1,5 @@
-import { breachOf } from '../instructions/breach.ts';
-import { readRules } from '../instructions/read/index.ts';
+import { breachOf } from './instructions/breach.ts';
+import { readRules } from './instructions/read/index.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
 

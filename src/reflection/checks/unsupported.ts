@@ -1,6 +1,6 @@
 import { kindOf } from '../gate/kind.ts';
-import { wantsOverview } from '../sources/retrieve.ts';
-import { weighSupport } from '../sources/support.ts';
+import { wantsOverview } from '../retrieval/retrieve.ts';
+import { weighSupport } from '../retrieval/support.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
 

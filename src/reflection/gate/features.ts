@@ -1,6 +1,6 @@
 import { textOf, type Token } from '../../engine/model.ts';
-import { finalNumber } from '../numbers/final-number.ts';
-import { mentionsIn, plainText } from '../numbers/written.ts';
+import { finalNumber } from '../text/numbers/final-number.ts';
+import { mentionsIn, plainText } from '../text/numbers/written.ts';
 import { openingOf } from './opening.ts';
 import { rolesOf, type TokenRole } from './roles.ts';
 

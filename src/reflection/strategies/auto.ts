@@ -1,9 +1,9 @@
 import { isOfForm } from '../checks/check.ts';
-import { hasStrongerCritic } from '../remedies/escalate.ts';
-import { describeFixing, fix, standingAfter } from '../remedies/fix.ts';
-import { backedIn } from '../remedies/reground.ts';
-import type { Fixing } from '../remedies/remedy.ts';
-import { secondOpinion } from '../remedies/second-opinion.ts';
+import { hasStrongerCritic } from './remedies/escalate.ts';
+import { describeFixing, fix, standingAfter } from './remedies/fix.ts';
+import { backedIn } from './remedies/reground.ts';
+import type { Fixing } from './remedies/remedy.ts';
+import { secondOpinion } from './remedies/second-opinion.ts';
 import type { Session } from '../session.ts';
 import type { Strategy } from '../strategy.ts';
 import type { GateDecision } from '../trace.ts';

@@ -1,6 +1,6 @@
 import { weigh } from '../gate/gate.ts';
 import { GREEDY } from '../../engine/model.ts';
-import { restartOf } from '../search/restart.ts';
+import { restartOf } from './search/restart.ts';
 import type { Session } from '../session.ts';
 import { DEFAULT_SAMPLING } from '../settings.ts';
 import type { Strategy } from '../strategy.ts';

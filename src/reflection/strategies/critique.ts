@@ -1,4 +1,4 @@
-import { review } from '../remedies/review.ts';
+import { review } from './remedies/review.ts';
 import type { Strategy } from '../strategy.ts';
 
 export const critique: Strategy = {

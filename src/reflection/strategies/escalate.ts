@@ -1,4 +1,4 @@
-import { escalate as consult } from '../remedies/escalate.ts';
+import { escalate as consult } from './remedies/escalate.ts';
 import type { Strategy } from '../strategy.ts';
 
 export const escalate: Strategy = {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { expandArms } from '../../lab/experiment/arms.ts';
+import { expandArms } from '../../lab/experiments/arms.ts';
 import { runStrategy } from '../testing/run-strategy.ts';
 
 const [WRONG, RIGHT] = ['So 2 + 2 = 5.', 'So 2 + 2 = 4.'];

@@ -1,7 +1,7 @@
-import type { Lesson } from '../memory/lesson.ts';
-import { withLessons } from '../memory/prompt.ts';
-import { topicOf } from '../memory/topic.ts';
-import { keepsSubstance } from '../remedies/fix.ts';
+import type { Lesson } from '../retrieval/memory/lesson.ts';
+import { withLessons } from '../retrieval/memory/prompt.ts';
+import { topicOf } from '../retrieval/memory/topic.ts';
+import { keepsSubstance } from './remedies/fix.ts';
 import type { Session } from '../session.ts';
 import type { Strategy } from '../strategy.ts';
 import { fullText, isWhole, type Stage } from '../trace.ts';

@@ -1,5 +1,5 @@
 import type { Message } from '../../engine/model.ts';
-import { judge } from '../remedies/judge.ts';
+import { judge } from './remedies/judge.ts';
 import type { Session } from '../session.ts';
 import type { Strategy } from '../strategy.ts';
 import { fullText, type Stage } from '../trace.ts';

@@ -1,4 +1,4 @@
-import { searchSteps, valueOf, type Path } from '../search/beam.ts';
+import { searchSteps, valueOf, type Path } from './search/beam.ts';
 import type { Strategy } from '../strategy.ts';
 import { fullText, fullTokens, isWhole } from '../trace.ts';
 

@@ -1,4 +1,4 @@
-import { describeFixing, finish, fix, standingAfter } from '../remedies/fix.ts';
+import { describeFixing, finish, fix, standingAfter } from './remedies/fix.ts';
 import type { Strategy } from '../strategy.ts';
 
 export const verify: Strategy = {

@@ -1,4 +1,4 @@
-import { vote as hold } from '../remedies/vote.ts';
+import { vote as hold } from './remedies/vote.ts';
 import type { Strategy } from '../strategy.ts';
 
 export const vote: Strategy = {

@@ -1,9 +1,9 @@
 import type { Session } from '../session.ts';
 import { thinkingSampling } from '../settings.ts';
 import type { Strategy } from '../strategy.ts';
-import { answerAfter, outcomeOfThinking, roomToThink, type Mode } from '../thinking/answer.ts';
-import { explainThinking, thinkWithin } from '../thinking/budget-forcing.ts';
-import { ownMode } from '../thinking/own-mode.ts';
+import { answerAfter, outcomeOfThinking, roomToThink, type Mode } from './thinking/answer.ts';
+import { explainThinking, thinkWithin } from './thinking/budget-forcing.ts';
+import { ownMode } from './thinking/own-mode.ts';
 import { fullText, isWhole } from '../trace.ts';
 
 // Asked for its "final answer", a small model copies out its thinking, second thoughts and all.

@@ -2,7 +2,7 @@
 import { freshBrowser } from './browser.ts';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { writeConversation } from '../../formats/conversation/json.ts';
+import { writeConversation } from '../chat/json.ts';
 import { writeBackup } from '../backup.ts';
 import { loadWholeConversation } from '../conversation-transfer.ts';
 import { db } from '../database.ts';

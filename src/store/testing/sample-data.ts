@@ -1,8 +1,8 @@
-import { handInFile, parseHandIn } from '../../formats/probes/classroom/hand-in.ts';
-import { planExperiment } from '../../lab/experiment/plan.ts';
-import { runExperiment } from '../../lab/experiment/runner.ts';
-import { choice } from '../../lab/experiment/testing/made-up-run.ts';
-import { judgeTrace } from '../../lab/judging/compare.ts';
+import { handInFile, parseHandIn } from '../../lab/probes/classroom/hand-in.ts';
+import { planExperiment } from '../../lab/experiments/plan.ts';
+import { runExperiment } from '../../lab/experiments/runner.ts';
+import { choice } from '../../lab/experiments/testing/made-up-run.ts';
+import { judgeTrace } from '../../lab/insights/judging/compare.ts';
 import { asking, rowOf } from '../../lab/tuning/testing/made-up-rows.ts';
 import { SHIPPED } from '../../reflection/gate/calibration.ts';
 import { runStrategy } from '../../reflection/testing/run-strategy.ts';

@@ -8,7 +8,7 @@
   import { followTrace } from '../../store/traces.ts';
   import { attempt } from '../notices.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';
-  import Reply from '../trace/Reply.svelte';
+  import Reply from '../components/trace/Reply.svelte';
   import { answer, branch, choose, release } from './actions.ts';
   import BlindNote from './BlindNote.svelte';
   import BlindReply from './BlindReply.svelte';

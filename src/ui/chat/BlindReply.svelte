@@ -8,9 +8,9 @@ doubt, fault or cost, and no text until the answer is final.
   import ThumbsUp from '@lucide/svelte/icons/thumbs-up';
   import type { Thumb } from '../../lab/insights/blind.ts';
   import { answerOf, fullText, type Trace } from '../../reflection/trace.ts';
-  import Markdown from '../markdown/Markdown.svelte';
-  import Spinner from '../parts/Spinner.svelte';
-  import { draftOf } from '../trace/stages.ts';
+  import Markdown from '../components/markdown/Markdown.svelte';
+  import Spinner from '../components/Spinner.svelte';
+  import { draftOf } from '../components/trace/stages.ts';
 
   interface Props {
     trace: Trace;

@@ -4,7 +4,7 @@
   import { openBranch } from '../../store/conversations.ts';
   import type { Turn } from '../../store/message-tree.ts';
   import { attempt } from '../notices.svelte.ts';
-  import IconButton from '../parts/IconButton.svelte';
+  import IconButton from '../components/IconButton.svelte';
 
   let { turn, noun }: { turn: Turn; noun: string } = $props();
 

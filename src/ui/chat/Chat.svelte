@@ -3,8 +3,8 @@
   import { branchThrough } from '../../store/message-tree.ts';
   import { moveSources, NEW_CHAT } from '../../store/sources.ts';
   import { attempt } from '../notices.svelte.ts';
-  import FaultCard from '../parts/FaultCard.svelte';
-  import Lazy from '../parts/Lazy.svelte';
+  import FaultCard from '../components/FaultCard.svelte';
+  import Lazy from '../components/Lazy.svelte';
   import { hrefOf, navigate } from '../shell/router.svelte.ts';
   import TopBar from '../shell/TopBar.svelte';
   import { stored } from '../stored.svelte.ts';

@@ -5,8 +5,8 @@
   import { NEW_CHAT } from '../../store/sources.ts';
   import { fieldKeys } from '../keys.ts';
   import { generator } from '../models/slots.svelte.ts';
-  import GrowingText from '../parts/GrowingText.svelte';
-  import Lazy from '../parts/Lazy.svelte';
+  import GrowingText from '../components/GrowingText.svelte';
+  import Lazy from '../components/Lazy.svelte';
   import Attach from '../sources/Attach.svelte';
   import AttachedFiles from '../sources/AttachedFiles.svelte';
   import { attachingsOf, finishAttaching } from '../sources/attaching.svelte.ts';

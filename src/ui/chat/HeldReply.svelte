@@ -2,9 +2,9 @@
 <script lang="ts">
   import ShieldAlert from '@lucide/svelte/icons/shield-alert';
   import type { Trace } from '../../reflection/trace.ts';
-  import Spinner from '../parts/Spinner.svelte';
-  import { describeCost } from '../trace/cost.ts';
-  import { activityOf } from '../trace/stages.ts';
+  import Spinner from '../components/Spinner.svelte';
+  import { describeCost } from '../components/trace/cost.ts';
+  import { activityOf } from '../components/trace/stages.ts';
 
   let { trace, reason, onShow }: { trace: Trace; reason: string; onShow: () => void } = $props();
 </script>

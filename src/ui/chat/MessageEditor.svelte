@@ -3,7 +3,7 @@
   import type { ChatMessage } from '../../store/message-tree.ts';
   import { draftOf } from '../drafts.svelte.ts';
   import { fieldKeys } from '../keys.ts';
-  import GrowingText from '../parts/GrowingText.svelte';
+  import GrowingText from '../components/GrowingText.svelte';
   import { send } from './actions.ts';
 
   interface Props {

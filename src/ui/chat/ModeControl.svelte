@@ -1,7 +1,7 @@
 <!-- @component One row of choices under the message field, with a hint about the chosen one. -->
 <script lang="ts" generics="Value extends string">
   import type { ComponentProps } from 'svelte';
-  import Segmented from '../parts/Segmented.svelte';
+  import Segmented from '../components/Segmented.svelte';
 
   interface Props extends ComponentProps<typeof Segmented<Value>> {
     name: string;

@@ -6,7 +6,7 @@
   import Fallbacks from '../models/Fallbacks.svelte';
   import { mayPassOnRetry } from '../models/fit/fallbacks.ts';
   import { critic, generator } from '../models/slots.svelte.ts';
-  import FaultCard from '../parts/FaultCard.svelte';
+  import FaultCard from '../components/FaultCard.svelte';
   import { answer, send } from './actions.ts';
   import { attachText, splitMessage } from './long-paste.ts';
 

@@ -1,10 +1,10 @@
 <script lang="ts">
   import { tick } from 'svelte';
   import { turnsUpTo, type Turn } from '../../store/message-tree.ts';
-  import { paceWhile } from '../markdown/pace.ts';
+  import { paceWhile } from '../components/markdown/pace.ts';
   import { slotsInUse } from '../models/slots.svelte.ts';
   import SlotStatus from '../models/SlotStatus.svelte';
-  import { counted } from '../trace/cost.ts';
+  import { counted } from '../components/trace/cost.ts';
   import { hrefOf } from '../shell/router.svelte.ts';
   import { answer } from './actions.ts';
   import AssistantTurn from './AssistantTurn.svelte';

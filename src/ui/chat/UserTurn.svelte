@@ -3,9 +3,9 @@
   import { tick } from 'svelte';
   import type { Turn } from '../../store/message-tree.ts';
   import { hasDraft } from '../drafts.svelte.ts';
-  import CopyButton from '../markdown/CopyButton.svelte';
-  import Bubble from '../parts/Bubble.svelte';
-  import IconButton from '../parts/IconButton.svelte';
+  import CopyButton from '../components/markdown/CopyButton.svelte';
+  import Bubble from '../components/Bubble.svelte';
+  import IconButton from '../components/IconButton.svelte';
   import BranchSwitch from './BranchSwitch.svelte';
   import MessageEditor from './MessageEditor.svelte';
 

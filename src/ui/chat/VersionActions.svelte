@@ -6,10 +6,10 @@
   import { deleteRating, loadRating, saveRating, type Rating } from '../../store/ratings.ts';
   import { passOnThumb } from '../../store/tuning-feedback.ts';
   import { fieldKeys } from '../keys.ts';
-  import CopyButton from '../markdown/CopyButton.svelte';
+  import CopyButton from '../components/markdown/CopyButton.svelte';
   import { attempt } from '../notices.svelte.ts';
-  import IconButton from '../parts/IconButton.svelte';
-  import Lazy from '../parts/Lazy.svelte';
+  import IconButton from '../components/IconButton.svelte';
+  import Lazy from '../components/Lazy.svelte';
   import { stored } from '../stored.svelte.ts';
 
   let { traceId, version }: { traceId: string; version: Stage } = $props();

@@ -1,5 +1,5 @@
 import { drawArm } from '../../lab/insights/blind.ts';
-import { displayName } from '../../models/catalogue.ts';
+import { displayName } from '../../engine/hosts/browser/catalogue.ts';
 import { Fault } from '../../engine/fault.ts';
 import { turnsToLeaveOut, type ReplyLimits } from '../../reflection/context-window.ts';
 import { followBudget } from '../../reflection/gate/budget.ts';
@@ -8,7 +8,7 @@ import { freshSeed } from '../../engine/random.ts';
 import { reply, type ReplyRequest } from '../../reflection/reply.ts';
 import { messagesToRead, Session } from '../../reflection/session.ts';
 import type { Think } from '../../reflection/settings.ts';
-import { isThinkingOn, type Start } from '../../reflection/thinking/own-mode.ts';
+import { isThinkingOn, type Start } from '../../reflection/strategies/thinking/own-mode.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { calibrationFor } from '../../store/calibrations.ts';
 import { updateMessage } from '../../store/conversations.ts';
@@ -152,7 +152,7 @@ function writerOf({ id, revision }: ModelInfo, { generator, critic }: Models): L
 /** Most replies hold no SQL, so the sandbox lives only as long as one script takes. */
 export async function trySql(script: string): Promise<string | null> {
   const [{ trySqlIn }, { createSqlSandbox }] = await Promise.all([
-    import('../../lab/try-sql.ts'),
+    import('../../reflection/tools/try-sql.ts'),
     import('../experiments/sql-sandbox.ts'),
   ]);
   const sandbox = createSqlSandbox();

@@ -3,7 +3,7 @@
   import type { Conversation } from '../../store/conversations.ts';
   import { searchConversations } from '../../store/search.ts';
   import { fieldKeys } from '../keys.ts';
-  import Lazy from '../parts/Lazy.svelte';
+  import Lazy from '../components/Lazy.svelte';
   import { stored } from '../stored.svelte.ts';
   import ConversationRow from './ConversationRow.svelte';
   import { periodOf } from './periods.ts';

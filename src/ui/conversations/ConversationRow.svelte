@@ -8,7 +8,7 @@
   import type { SearchHit } from '../../store/search.ts';
   import { fieldKeys } from '../keys.ts';
   import { attempt } from '../notices.svelte.ts';
-  import IconButton from '../parts/IconButton.svelte';
+  import IconButton from '../components/IconButton.svelte';
   import { layout } from '../shell/layout.svelte.ts';
   import { currentRoute, hrefOf } from '../shell/router.svelte.ts';
 

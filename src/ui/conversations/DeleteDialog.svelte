@@ -8,7 +8,7 @@
   import { keepUnsent } from '../chat/unsent.ts';
   import Choice from '../experiments/setup/Choice.svelte';
   import { attempt } from '../notices.svelte.ts';
-  import ConfirmDelete from '../parts/ConfirmDelete.svelte';
+  import ConfirmDelete from '../components/ConfirmDelete.svelte';
   import { currentRoute, navigate } from '../shell/router.svelte.ts';
   import { stored } from '../stored.svelte.ts';
 

@@ -1,5 +1,5 @@
 import type { Token } from 'marked';
-import { lex, type Lexeme } from '../markdown/lexer.ts';
+import { lex, type Lexeme } from '../components/markdown/lexer.ts';
 
 /** What the app shows as text, but another viewer may take for a tag, a link or the start of code. */
 const LIVE = /<[a-z/!?]|!\[|\][(:]|`|~~~/gi;

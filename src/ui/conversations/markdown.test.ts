@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
-import { chatOf, question, reply } from '../../formats/conversation/testing/made-up.ts';
+import { chatOf, question, reply } from '../../store/chat/testing/made-up.ts';
 import { stageOf, traceOf } from '../../reflection/testing/made-up.ts';
 import { fileNameOf } from './file-name.ts';
 import { inertMarkdown } from './inert-markdown.ts';

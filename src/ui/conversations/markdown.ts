@@ -1,9 +1,9 @@
-import type { WholeConversation, WholeMessage } from '../../formats/conversation/schema.ts';
+import type { WholeConversation, WholeMessage } from '../../store/chat/schema.ts';
 import { fullText, type Stage, type StageKind, type Trace } from '../../reflection/trace.ts';
 import { branchThrough } from '../../store/message-tree.ts';
 import { standingText } from '../chat/history.ts';
 import { reasonToHold } from '../chat/hold.ts';
-import { draftOf, endingOf, isCutShort, nameOf } from '../trace/stages.ts';
+import { draftOf, endingOf, isCutShort, nameOf } from '../components/trace/stages.ts';
 import { inertMarkdown, plainLine } from './inert-markdown.ts';
 
 /** The single attempts and steps of a vote or a search are left to the JSON. */

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import Lazy from '../parts/Lazy.svelte';
+  import Lazy from '../components/Lazy.svelte';
   import { AGAIN, NEW } from './addresses.ts';
   import { kind } from './kind.ts';
   import RunList from './list/RunList.svelte';
-  import Intro from './parts/Intro.svelte';
-  import Page from './parts/Page.svelte';
+  import Intro from '../components/Intro.svelte';
+  import Page from '../components/Page.svelte';
 
   let { item }: { item: string | null } = $props();
 </script>

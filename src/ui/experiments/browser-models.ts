@@ -1,4 +1,4 @@
-import type { ModelChoice } from '../../lab/experiment/experiment.ts';
+import type { ModelChoice } from '../../lab/experiments/experiment.ts';
 import { isHubId, splitTag, type ModelSpec } from '../../engine/spec.ts';
 import { specFor } from '../models/device.svelte.ts';
 

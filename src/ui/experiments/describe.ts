@@ -1,4 +1,4 @@
-import { plural } from '../../formats/questions/table.ts';
+import { plural } from '../../lab/tasks/files/table.ts';
 import type { RunRow } from '../../store/runs.ts';
 import { ranOnCommandLine } from './browser-models.ts';
 import type { RunKind } from './run/kind.ts';

@@ -1,5 +1,5 @@
-import type { Experiment, ItemResult } from '../../lab/experiment/experiment.ts';
-import { displayName } from '../../models/catalogue.ts';
+import type { Experiment, ItemResult } from '../../lab/experiments/experiment.ts';
+import { displayName } from '../../engine/hosts/browser/catalogue.ts';
 import { experimentStore } from '../../store/experiments.ts';
 import { loadFindings, type Findings } from './results/findings.ts';
 import type { RunKind } from './run/kind.ts';
@@ -14,14 +14,14 @@ export const kind: RunKind<Experiment, ItemResult, Findings> = {
   loadFindings,
 
   async run(experiment, request) {
-    const { runExperiment } = await import('../../lab/experiment/runner.ts');
+    const { runExperiment } = await import('../../lab/experiments/runner.ts');
     const sql = createSqlSandbox();
     return runExperiment({ ...request, experiment, sql }).finally(() => sql.close());
   },
 
   async loadFolderFormat() {
     const { EXPERIMENT_FILE, itemParser, parseExperiment } =
-      await import('../../formats/run-folder/run-folder.ts');
+      await import('../../lab/runs/folder/run-folder.ts');
     return { planFile: EXPERIMENT_FILE, parsePlan: parseExperiment, itemParser };
   },
 };

@@ -1,8 +1,12 @@
-import type { Lab } from './lab.worker.ts';
+import type { Lab } from '../../../workers/experiments.worker.ts';
 import { Thread } from './thread.ts';
 
 export class LabThread extends Thread<Lab> {
   constructor() {
-    super(new Worker(new URL('./lab.worker.ts', import.meta.url), { type: 'module' }));
+    super(
+      new Worker(new URL('../../../workers/experiments.worker.ts', import.meta.url), {
+        type: 'module',
+      }),
+    );
   }
 }

@@ -1,4 +1,4 @@
-import { checkSize, type SourceFile } from '../../formats/questions/table.ts';
+import { checkSize, type SourceFile } from '../../lab/tasks/files/table.ts';
 import { badInput } from '../../engine/fault.ts';
 
 /** A file that the person chose, not yet read. */

@@ -1,5 +1,5 @@
-import { superviseSql } from '../../lab/sql-supervisor.ts';
-import type { SqlSandbox } from '../../lab/sql.ts';
+import { superviseSql } from '../../reflection/tools/sql-supervisor.ts';
+import type { SqlSandbox } from '../../reflection/tools/sql.ts';
 import { sandboxThread } from '../sandbox-thread.ts';
 
 /** Costs nothing until its first query. */
@@ -7,7 +7,7 @@ export function createSqlSandbox(): SqlSandbox {
   return superviseSql(
     sandboxThread(
       () =>
-        new Worker(new URL('../../../workers/sql/main.ts', import.meta.url), { type: 'module' }),
+        new Worker(new URL('../../../workers/sql.worker.ts', import.meta.url), { type: 'module' }),
     ),
   );
 }

@@ -7,7 +7,7 @@
   import { LEAST_REPLIES, type Baseline } from '../../lab/insights/baseline.ts';
   import { canUndo, DISMISS, handle, type Remedy } from '../../lab/insights/remedies.ts';
   import type { Reply } from '../../lab/insights/replies.ts';
-  import Note from '../experiments/parts/Note.svelte';
+  import Note from '../components/Note.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { opener, openingOf } from './opening.ts';
   import { dayText, replyCount, strategyName } from './wording.ts';

@@ -1,13 +1,13 @@
 <script lang="ts">
-  import { signedPoints } from '../../lab/experiment/labels.ts';
+  import { signedPoints } from '../../lab/experiments/labels.ts';
   import type { BlindResults } from '../../lab/insights/blind-results.ts';
   import { reveal } from '../../store/insights-blind.ts';
   import type { ChatRecord } from '../../store/insights.ts';
   import { obstacleToBlindTest } from '../chat/blind.ts';
-  import Fields from '../experiments/parts/Fields.svelte';
-  import FigureTable from '../experiments/parts/FigureTable.svelte';
-  import Note from '../experiments/parts/Note.svelte';
-  import Section from '../experiments/parts/Section.svelte';
+  import Fields from '../components/Fields.svelte';
+  import FigureTable from '../components/FigureTable.svelte';
+  import Note from '../components/Note.svelte';
+  import Section from '../components/Section.svelte';
   import { formatCount } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';

@@ -1,11 +1,11 @@
 <script lang="ts">
-  import { signedPoints } from '../../lab/experiment/labels.ts';
+  import { signedPoints } from '../../lab/experiments/labels.ts';
   import { balancesByStrategy, costsByStage } from '../../lab/insights/costs.ts';
   import type { Reply } from '../../lab/insights/replies.ts';
   import Plot from '../experiments/calibration/Plot.svelte';
-  import FigureTable from '../experiments/parts/FigureTable.svelte';
-  import Section from '../experiments/parts/Section.svelte';
-  import { kindName } from '../trace/stages.ts';
+  import FigureTable from '../components/FigureTable.svelte';
+  import Section from '../components/Section.svelte';
+  import { kindName } from '../components/trace/stages.ts';
   import { BALANCE_COLUMNS, STAGE_COLUMNS } from './cost-columns.ts';
   import { balanceOpening, opener, openingOf } from './opening.ts';
   import Point from './Point.svelte';

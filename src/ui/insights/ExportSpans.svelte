@@ -1,13 +1,13 @@
 <!-- @component Saves traces as OpenTelemetry spans. -->
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
-  import { otlpPieces, SPANS_FILE } from '../../formats/otel/file.ts';
+  import { otlpPieces, SPANS_FILE } from '../../lab/insights/otel/file.ts';
   import { traceRecords } from '../../store/trace-records.ts';
-  import Section from '../experiments/parts/Section.svelte';
+  import Section from '../components/Section.svelte';
   import Choice from '../experiments/setup/Choice.svelte';
   import { attempt } from '../notices.svelte.ts';
-  import { saveFile } from '../parts/save-file.ts';
-  import { counted } from '../trace/cost.ts';
+  import { saveFile } from '../components/save-file.ts';
+  import { counted } from '../components/trace/cost.ts';
 
   let { traceIds }: { traceIds: string[] } = $props();
 

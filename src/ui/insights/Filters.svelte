@@ -1,7 +1,7 @@
 <script lang="ts">
   import { groupedBy, type Reply } from '../../lab/insights/replies.ts';
-  import { displayName } from '../../models/catalogue.ts';
-  import Picker from '../experiments/parts/Picker.svelte';
+  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import Picker from '../components/Picker.svelte';
   import { opener } from './opening.ts';
   import { PERIODS, type View } from './period.ts';
   import { replyCount, strategyName } from './wording.ts';

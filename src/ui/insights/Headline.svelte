@@ -3,7 +3,7 @@
   import type { BlindResults } from '../../lab/insights/blind-results.ts';
   import { balanceOf } from '../../lab/insights/costs.ts';
   import type { Reply } from '../../lab/insights/replies.ts';
-  import Note from '../experiments/parts/Note.svelte';
+  import Note from '../components/Note.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { navigate } from '../shell/router.svelte.ts';
   import { answerFrom } from './answer.ts';

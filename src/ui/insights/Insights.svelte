@@ -1,8 +1,8 @@
 <script lang="ts">
   import { formatCount } from '../format.ts';
-  import Meter from '../experiments/parts/Meter.svelte';
-  import Note from '../experiments/parts/Note.svelte';
-  import Page from '../experiments/parts/Page.svelte';
+  import Meter from '../components/Meter.svelte';
+  import Note from '../components/Note.svelte';
+  import Page from '../components/Page.svelte';
   import { provideOpener, type Opening } from './opening.ts';
   import Overview from './Overview.svelte';
   import { LiveRecord } from './record.svelte.ts';

@@ -3,8 +3,8 @@
   import { blindTurnsWithin, within } from '../../lab/insights/replies.ts';
   import { listBaselines } from '../../store/baselines.ts';
   import type { ChatRecord } from '../../store/insights.ts';
-  import Intro from '../experiments/parts/Intro.svelte';
-  import Note from '../experiments/parts/Note.svelte';
+  import Intro from '../components/Intro.svelte';
+  import Note from '../components/Note.svelte';
   import { hrefOf } from '../shell/router.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import Alerts from './Alerts.svelte';

@@ -3,10 +3,10 @@
   import { extraTimeOf, timed } from '../../lab/insights/costs.ts';
   import { measure, RATES, type Measured, type RateId } from '../../lab/insights/rates.ts';
   import type { Reply } from '../../lab/insights/replies.ts';
-  import Fields from '../experiments/parts/Fields.svelte';
-  import Section from '../experiments/parts/Section.svelte';
+  import Fields from '../components/Fields.svelte';
+  import Section from '../components/Section.svelte';
   import { formatCount } from '../format.ts';
-  import { counted } from '../trace/cost.ts';
+  import { counted } from '../components/trace/cost.ts';
   import { opener, openingOf, rateOpening } from './opening.ts';
   import ThumbsChart from './ThumbsChart.svelte';
   import Tile from './Tile.svelte';

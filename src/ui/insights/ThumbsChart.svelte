@@ -3,10 +3,10 @@
   import type { Reply } from '../../lab/insights/replies.ts';
   import Plot from '../experiments/calibration/Plot.svelte';
   import { pathThrough, shares, type AxisPlan } from '../experiments/calibration/plotting.ts';
-  import type { Column } from '../experiments/parts/column.ts';
-  import FigureTable from '../experiments/parts/FigureTable.svelte';
+  import type { Column } from '../components/column.ts';
+  import FigureTable from '../components/FigureTable.svelte';
   import { formatCount } from '../format.ts';
-  import Fold from '../trace/Fold.svelte';
+  import Fold from '../components/trace/Fold.svelte';
   import { opener, rateOpening } from './opening.ts';
   import Point from './Point.svelte';
   import { dayText, intervalText, wholePercent } from './wording.ts';

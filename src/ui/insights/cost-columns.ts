@@ -1,6 +1,6 @@
-import { signedPoints } from '../../lab/experiment/labels.ts';
+import { signedPoints } from '../../lab/experiments/labels.ts';
 import type { Balance, StageFigures } from '../../lab/insights/costs.ts';
-import type { Column } from '../experiments/parts/column.ts';
+import type { Column } from '../components/column.ts';
 import { formatAmount, formatCount, formatDuration } from '../format.ts';
 import { intervalText, wholePercent } from './wording.ts';
 

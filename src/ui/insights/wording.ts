@@ -1,7 +1,7 @@
-import { percent, signedPoints } from '../../lab/experiment/labels.ts';
+import { percent, signedPoints } from '../../lab/experiments/labels.ts';
 import type { Difference, Estimate } from '../../lab/insights/estimates.ts';
 import { choiceOf } from '../chat/choices.ts';
-import { range } from '../experiments/parts/column.ts';
+import { range } from '../components/column.ts';
 import { formatCount, formatDuration } from '../format.ts';
 
 const DAYS = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', year: 'numeric' });

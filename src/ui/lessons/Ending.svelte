@@ -1,7 +1,7 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
   import { NEW } from '../experiments/addresses.ts';
-  import Note from '../experiments/parts/Note.svelte';
+  import Note from '../components/Note.svelte';
   import { hrefOf } from '../shell/router.svelte.ts';
   import type { Lesson } from './lesson.ts';
   import { openLive } from './open-live.ts';

@@ -1,9 +1,9 @@
 <!-- @component A recording, in the view that the live screen has. -->
 <script lang="ts">
-  import Bubble from '../parts/Bubble.svelte';
+  import Bubble from '../components/Bubble.svelte';
   import RunView from '../probes/hand/RunView.svelte';
   import RecordedLabel from '../recorded/RecordedLabel.svelte';
-  import Reply from '../trace/Reply.svelte';
+  import Reply from '../components/trace/Reply.svelte';
   import type { Exhibit } from './lesson.ts';
 
   let { exhibit }: { exhibit: Exhibit } = $props();

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Intro from '../experiments/parts/Intro.svelte';
+  import Intro from '../components/Intro.svelte';
   import { hrefOf } from '../shell/router.svelte.ts';
   import { LESSONS } from './content/index.ts';
   import type { Material } from './lesson.ts';

@@ -3,7 +3,7 @@
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
   import Pointer from '@lucide/svelte/icons/pointer';
   import { tick } from 'svelte';
-  import BackLink from '../experiments/parts/BackLink.svelte';
+  import BackLink from '../components/BackLink.svelte';
   import Ending from './Ending.svelte';
   import ExhibitView from './ExhibitView.svelte';
   import type { Lesson } from './lesson.ts';

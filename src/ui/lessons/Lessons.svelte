@@ -1,7 +1,7 @@
 <script lang="ts">
   import { messageOf } from '../../engine/fault.ts';
-  import Page from '../experiments/parts/Page.svelte';
-  import FaultCard from '../parts/FaultCard.svelte';
+  import Page from '../components/Page.svelte';
+  import FaultCard from '../components/FaultCard.svelte';
   import { LESSONS } from './content/index.ts';
   import LessonList from './LessonList.svelte';
   import LessonPage from './LessonPage.svelte';

@@ -1,9 +1,9 @@
 <!-- @component The embedder's download, or its failure. It shows nothing while all is well. -->
 <script lang="ts">
   import { EMBEDDER_MEGABYTES } from '../../engine/external/embeddings/spec.ts';
-  import { loadEmbedder, unloadEmbedder } from '../../models/embedder.ts';
+  import { loadEmbedder, unloadEmbedder } from '../../engine/hosts/browser/embedder.ts';
   import LoadProgress from '../models/LoadProgress.svelte';
-  import FaultCard from '../parts/FaultCard.svelte';
+  import FaultCard from '../components/FaultCard.svelte';
   import { embedder } from './embedder.svelte.ts';
 
   interface Props {

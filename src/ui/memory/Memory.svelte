@@ -1,16 +1,16 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import { tick } from 'svelte';
-  import { fold } from '../../reflection/sources/terms.ts';
+  import { fold } from '../../reflection/retrieval/terms.ts';
   import { addMemory, deleteMemories, listMemories, type Memory } from '../../store/memories.ts';
   import { hasDraft } from '../drafts.svelte.ts';
-  import Intro from '../experiments/parts/Intro.svelte';
-  import Note from '../experiments/parts/Note.svelte';
-  import Page from '../experiments/parts/Page.svelte';
-  import Pager from '../experiments/parts/Pager.svelte';
+  import Intro from '../components/Intro.svelte';
+  import Note from '../components/Note.svelte';
+  import Page from '../components/Page.svelte';
+  import Pager from '../components/Pager.svelte';
   import { formatCount } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
-  import ConfirmDelete from '../parts/ConfirmDelete.svelte';
+  import ConfirmDelete from '../components/ConfirmDelete.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import Field from '../settings/Field.svelte';
   import { stored } from '../stored.svelte.ts';

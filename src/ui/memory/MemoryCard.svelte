@@ -5,7 +5,7 @@
   import { editMemory, switchMemory, type Memory } from '../../store/memories.ts';
   import { hasDraft } from '../drafts.svelte.ts';
   import { attempt } from '../notices.svelte.ts';
-  import IconButton from '../parts/IconButton.svelte';
+  import IconButton from '../components/IconButton.svelte';
   import MemoryForm from './MemoryForm.svelte';
 
   let { memory, onDelete }: { memory: Memory; onDelete: () => void } = $props();

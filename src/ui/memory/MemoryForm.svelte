@@ -1,9 +1,9 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { LONGEST_LESSON, type Lesson } from '../../reflection/memory/lesson.ts';
+  import { LONGEST_LESSON, type Lesson } from '../../reflection/retrieval/memory/lesson.ts';
   import { draftOf } from '../drafts.svelte.ts';
-  import Labelled from '../experiments/parts/Labelled.svelte';
-  import Note from '../experiments/parts/Note.svelte';
+  import Labelled from '../components/Labelled.svelte';
+  import Note from '../components/Note.svelte';
   import { formatCount } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
   import { prepareRecall } from './recall-for.ts';

@@ -1,6 +1,10 @@
 import { createSubscriber } from 'svelte/reactivity';
-import { isEmbedderStored } from '../../models/embedder-stored.ts';
-import { embedderState, watchEmbedder, type EmbedderState } from '../../models/embedder.ts';
+import { isEmbedderStored } from '../../engine/hosts/browser/embedder-stored.ts';
+import {
+  embedderState,
+  watchEmbedder,
+  type EmbedderState,
+} from '../../engine/hosts/browser/embedder.ts';
 import { readNote, writeNote } from '../models/notes.ts';
 
 const DECLINED = 'search-model-declined';

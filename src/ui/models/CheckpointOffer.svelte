@@ -3,8 +3,8 @@
   import type { Snippet } from 'svelte';
   import type { FaultRecord } from '../../engine/fault.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
-  import { findListed } from '../../models/catalogue.ts';
-  import Note from '../experiments/parts/Note.svelte';
+  import { findListed } from '../../engine/hosts/browser/catalogue.ts';
+  import Note from '../components/Note.svelte';
   import { formatBytes } from '../format.ts';
   import { mayPassOnRetry } from './fit/fallbacks.ts';
   import type { ListedOffer } from './fit/offers.ts';

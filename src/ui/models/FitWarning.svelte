@@ -1,7 +1,7 @@
 <!-- @component Says, before any download, why a choice does not fit, and what would. -->
 <script lang="ts">
-  import { displayName } from '../../models/catalogue.ts';
-  import Modal from '../parts/Modal.svelte';
+  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import Modal from '../components/Modal.svelte';
   import type { Chooser, Doubted } from './choosing.svelte.ts';
   import { describePair } from './fit/pair.ts';
 

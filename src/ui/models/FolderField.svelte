@@ -3,9 +3,9 @@
   import { onMount } from 'svelte';
   import { isMlcBuild, splitBase, type ByteListener, type ModelName } from '../../engine/spec.ts';
   import { Fault, messageOf } from '../../engine/fault.ts';
-  import FileButton from '../experiments/parts/FileButton.svelte';
-  import Meter from '../experiments/parts/Meter.svelte';
-  import Note from '../experiments/parts/Note.svelte';
+  import FileButton from '../components/FileButton.svelte';
+  import Meter from '../components/Meter.svelte';
+  import Note from '../components/Note.svelte';
   import type { Picked } from '../experiments/picked.ts';
   import { formatBytes } from '../format.ts';
   import HubField from './HubField.svelte';
@@ -60,7 +60,7 @@
     const stopper = new AbortController();
     [copying, refusal, adapter, asksBase] = [{ done: 0, total: 0, stopper }, '', null, false];
     try {
-      const { addFolder } = await import('../../models/library.ts');
+      const { addFolder } = await import('../../engine/hosts/browser/library.ts');
       const show: ByteListener = ({ done, total }) => (copying = { done, total, stopper });
       const name = await addFolder(files, show, base, stopper.signal);
       const [, named] = splitBase(name.revision);

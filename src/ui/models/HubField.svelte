@@ -2,7 +2,7 @@
 <script lang="ts">
   import { parseModelName, type ModelName } from '../../engine/spec.ts';
   import { messageOf } from '../../engine/fault.ts';
-  import Note from '../experiments/parts/Note.svelte';
+  import Note from '../components/Note.svelte';
   import TextAction from '../experiments/setup/TextAction.svelte';
 
   interface Props {

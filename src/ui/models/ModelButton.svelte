@@ -1,6 +1,6 @@
 <script lang="ts">
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
-  import { displayName } from '../../models/catalogue.ts';
+  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import { layout } from '../shell/layout.svelte.ts';
   import { generator } from './slots.svelte.ts';
 

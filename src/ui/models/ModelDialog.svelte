@@ -1,6 +1,6 @@
 <script lang="ts">
   import { specKey, type ModelName } from '../../engine/spec.ts';
-  import Modal from '../parts/Modal.svelte';
+  import Modal from '../components/Modal.svelte';
   import { layout } from '../shell/layout.svelte.ts';
   import { hrefOf } from '../shell/router.svelte.ts';
   import { Chooser } from './choosing.svelte.ts';

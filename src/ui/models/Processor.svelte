@@ -1,7 +1,7 @@
 <!-- @component Where models run and where they come from, with the choice of processor if there is one. -->
 <script lang="ts">
-  import Note from '../experiments/parts/Note.svelte';
-  import Segmented from '../parts/Segmented.svelte';
+  import Note from '../components/Note.svelte';
+  import Segmented from '../components/Segmented.svelte';
   import { allowGpu } from './choosing.svelte.ts';
   import { device } from './device.svelte.ts';
 

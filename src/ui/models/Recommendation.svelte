@@ -1,5 +1,5 @@
 <script lang="ts">
-  import FileButton from '../experiments/parts/FileButton.svelte';
+  import FileButton from '../components/FileButton.svelte';
   import { layout } from '../shell/layout.svelte.ts';
   import { device } from './device.svelte.ts';
   import { isRecommendable, offersFor } from './fit/offers.ts';

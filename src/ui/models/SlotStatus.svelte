@@ -1,7 +1,7 @@
 <script lang="ts">
   import { isFolderId, type ModelSpec } from '../../engine/spec.ts';
-  import { displayName } from '../../models/catalogue.ts';
-  import FaultCard from '../parts/FaultCard.svelte';
+  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import FaultCard from '../components/FaultCard.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { layout } from '../shell/layout.svelte.ts';
   import { hrefOf } from '../shell/router.svelte.ts';

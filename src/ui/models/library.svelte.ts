@@ -1,6 +1,6 @@
 import { createSubscriber } from 'svelte/reactivity';
-import { MODELS_FOLDER } from '../../models/installed.ts';
-import type { StoredModel } from '../../models/library-types.ts';
+import { MODELS_FOLDER } from '../../engine/hosts/browser/installed.ts';
+import type { StoredModel } from '../../engine/hosts/browser/library-types.ts';
 import { messageOf } from '../../engine/fault.ts';
 
 interface Shelf {
@@ -45,7 +45,7 @@ export const library = {
 async function list(): Promise<Omit<Shelf, 'freeBytes'>> {
   try {
     if (!(await mayHoldModels())) return { models: [], fault: null };
-    const { listModels } = await import('../../models/library.ts');
+    const { listModels } = await import('../../engine/hosts/browser/library.ts');
     return { models: await listModels(), fault: null };
   } catch (error) {
     return { models: [], fault: messageOf(error) };

@@ -1,5 +1,5 @@
-import { displayName } from '../../models/catalogue.ts';
-import { isInstalled } from '../../models/installed.ts';
+import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+import { isInstalled } from '../../engine/hosts/browser/installed.ts';
 import { listMlcBuilds } from '../../engine/external/webllm/builds.ts';
 import { isMlcBuild, specKey, type LoadProgress, type ModelSpec } from '../../engine/spec.ts';
 import { toFaultRecord, type FaultRecord } from '../../engine/fault.ts';

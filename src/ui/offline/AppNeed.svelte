@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Meter from '../experiments/parts/Meter.svelte';
+  import Meter from '../components/Meter.svelte';
   import { formatBytes } from '../format.ts';
   import Need from './Need.svelte';
   import { readiness } from './readiness.svelte.ts';

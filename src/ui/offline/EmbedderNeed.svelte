@@ -1,7 +1,7 @@
 <script lang="ts">
   import { EMBEDDER_MEGABYTES } from '../../engine/external/embeddings/spec.ts';
-  import { storeEmbedder } from '../../models/embedder.ts';
-  import Meter from '../experiments/parts/Meter.svelte';
+  import { storeEmbedder } from '../../engine/hosts/browser/embedder.ts';
+  import Meter from '../components/Meter.svelte';
   import { embedder } from '../memory/embedder.svelte.ts';
   import Need from './Need.svelte';
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Modal from '../parts/Modal.svelte';
+  import Modal from '../components/Modal.svelte';
   import { layout } from '../shell/layout.svelte.ts';
   import OfflineStatus from './OfflineStatus.svelte';
 </script>

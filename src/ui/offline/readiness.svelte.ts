@@ -1,7 +1,7 @@
 import { untrack } from 'svelte';
-import { storeEmbedder } from '../../models/embedder.ts';
+import { storeEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import type { ModelSpec } from '../../engine/spec.ts';
-import type { AppFile } from '../../offline/protocol.ts';
+import type { AppFile } from '../../store/offline/protocol.ts';
 import { messageOf } from '../../engine/fault.ts';
 import { embedder } from '../memory/embedder.svelte.ts';
 import { library } from '../models/library.svelte.ts';

@@ -1,5 +1,5 @@
-import { AppCache } from '../../offline/app-cache.ts';
-import { FILE_LIST_PATH, type ServiceMessage } from '../../offline/protocol.ts';
+import { AppCache } from '../../store/offline/app-cache.ts';
+import { FILE_LIST_PATH, type ServiceMessage } from '../../store/offline/protocol.ts';
 
 /** Undefined in some private windows, and under the development server, which builds no worker. */
 const service: ServiceWorkerContainer | undefined = import.meta.env.PROD

@@ -1,7 +1,7 @@
-import { folderNameOf, sourceFolderNameOf } from '../../models/installed.ts';
-import type { StoredModel } from '../../models/library-types.ts';
+import { folderNameOf, sourceFolderNameOf } from '../../engine/hosts/browser/installed.ts';
+import type { StoredModel } from '../../engine/hosts/browser/library-types.ts';
 import { isFolderId, isMlcBuild, type ModelSpec } from '../../engine/spec.ts';
-import type { AppFile } from '../../offline/protocol.ts';
+import type { AppFile } from '../../store/offline/protocol.ts';
 
 /** For wording only: a file that matches none of these counts like any other. */
 const PARTS: [name: string, files: RegExp][] = [

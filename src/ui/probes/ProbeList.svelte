@@ -1,7 +1,7 @@
 <script lang="ts">
   import RunList from '../experiments/list/RunList.svelte';
-  import Intro from '../experiments/parts/Intro.svelte';
-  import Page from '../experiments/parts/Page.svelte';
+  import Intro from '../components/Intro.svelte';
+  import Page from '../components/Page.svelte';
   import LessonLinks from '../lessons/LessonLinks.svelte';
   import { hrefOf } from '../shell/router.svelte.ts';
   import { kind } from './kind.ts';

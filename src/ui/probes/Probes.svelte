@@ -1,6 +1,6 @@
 <script lang="ts">
   import { AGAIN, NEW } from '../experiments/addresses.ts';
-  import Lazy from '../parts/Lazy.svelte';
+  import Lazy from '../components/Lazy.svelte';
   import { SHARED } from './classroom/addresses.ts';
   import { TABS } from './tabs.ts';
   import UnderTabs from './UnderTabs.svelte';

@@ -1,8 +1,8 @@
 <!-- @component The page of one tab, with the links to all of them at its top. -->
 <script lang="ts">
   import { setContext } from 'svelte';
-  import { PAGE_LEAD } from '../experiments/parts/Page.svelte';
-  import Lazy from '../parts/Lazy.svelte';
+  import { PAGE_LEAD } from '../components/Page.svelte';
+  import Lazy from '../components/Lazy.svelte';
   import { hrefOf } from '../shell/router.svelte.ts';
   import { TABS, type Tab } from './tabs.ts';
 

@@ -22,7 +22,7 @@ export const kind: RunKind<Probe, ProbeResult, Findings> = {
 
   async loadFolderFormat() {
     const { PROBE_FILE, parseProbe, probeItemParser } =
-      await import('../../formats/probes/folder.ts');
+      await import('../../lab/probes/files/folder.ts');
     return { planFile: PROBE_FILE, parsePlan: parseProbe, itemParser: probeItemParser };
   },
 };

@@ -1,8 +1,10 @@
 import { Thread } from '../experiments/thread.ts';
-import type { ProbeLab } from './probe.worker.ts';
+import type { ProbeLab } from '../../../workers/probes.worker.ts';
 
 export class ProbeThread extends Thread<ProbeLab> {
   constructor() {
-    super(new Worker(new URL('./probe.worker.ts', import.meta.url), { type: 'module' }));
+    super(
+      new Worker(new URL('../../../workers/probes.worker.ts', import.meta.url), { type: 'module' }),
+    );
   }
 }

@@ -1,5 +1,5 @@
-import { supervisePython } from '../../lab/python-supervisor.ts';
-import type { PythonSandbox } from '../../lab/python.ts';
+import { supervisePython } from '../../reflection/tools/python-supervisor.ts';
+import type { PythonSandbox } from '../../reflection/tools/python.ts';
 import { sandboxThread } from '../sandbox-thread.ts';
 
 /** Costs nothing until its first call. */
@@ -7,7 +7,9 @@ export function createPythonSandbox(): PythonSandbox {
   return supervisePython(
     sandboxThread(
       () =>
-        new Worker(new URL('../../../workers/python/main.ts', import.meta.url), { type: 'module' }),
+        new Worker(new URL('../../../workers/python.worker.ts', import.meta.url), {
+          type: 'module',
+        }),
     ),
   );
 }

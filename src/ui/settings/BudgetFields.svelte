@@ -1,6 +1,6 @@
 <!-- @component How much reflection the person will pay for, said as they would say it. -->
 <script lang="ts">
-  import Segmented from '../parts/Segmented.svelte';
+  import Segmented from '../components/Segmented.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import Field from './Field.svelte';
   import NumberField from './NumberField.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Segmented from '../parts/Segmented.svelte';
+  import Segmented from '../components/Segmented.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import Field from './Field.svelte';
   import NumberField from './NumberField.svelte';

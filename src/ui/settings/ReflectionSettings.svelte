@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { displayName } from '../../models/catalogue.ts';
+  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import { choiceOf } from '../chat/choices.ts';
   import { critic } from '../models/slots.svelte.ts';
   import SlotStatus from '../models/SlotStatus.svelte';
-  import Segmented from '../parts/Segmented.svelte';
+  import Segmented from '../components/Segmented.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { layout } from '../shell/layout.svelte.ts';
   import BudgetFields from './BudgetFields.svelte';

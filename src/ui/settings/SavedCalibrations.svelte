@@ -1,10 +1,10 @@
 <!-- @component The person's own calibrations, which outlast the runs that they came from. -->
 <script lang="ts">
-  import { displayName } from '../../models/catalogue.ts';
+  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import { shippedFor, type Calibration } from '../../reflection/gate/calibration.ts';
   import { deleteCalibration, listOwnCalibrations } from '../../store/calibrations.ts';
   import { attempt } from '../notices.svelte.ts';
-  import ConfirmDelete from '../parts/ConfirmDelete.svelte';
+  import ConfirmDelete from '../components/ConfirmDelete.svelte';
   import { stored } from '../stored.svelte.ts';
   import Field from './Field.svelte';
 

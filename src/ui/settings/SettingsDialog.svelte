@@ -5,7 +5,7 @@
 
 <script lang="ts">
   import { Tabs } from 'bits-ui';
-  import Modal from '../parts/Modal.svelte';
+  import Modal from '../components/Modal.svelte';
   import { layout } from '../shell/layout.svelte.ts';
   import DataSettings from './data/DataSettings.svelte';
   import GeneralSettings from './GeneralSettings.svelte';

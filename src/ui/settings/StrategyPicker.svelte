@@ -1,6 +1,6 @@
 <script lang="ts">
   import { choiceOf, CHOICES } from '../chat/choices.ts';
-  import Segmented from '../parts/Segmented.svelte';
+  import Segmented from '../components/Segmented.svelte';
   import { preferences } from '../preferences.svelte.ts';
 
   const chosen = $derived(choiceOf(preferences.current.strategy));

@@ -1,5 +1,5 @@
 import type { Use } from '../../reflection/gate/budget.ts';
-import { counted } from '../trace/cost.ts';
+import { counted } from '../components/trace/cost.ts';
 
 type CalibrationSource = 'yours' | 'shipped' | null;
 

@@ -2,7 +2,7 @@
   import { chatIsGenerating } from '../chat/runs.svelte.ts';
   import { pool } from '../models/shared-pool.ts';
   import { critic, generator } from '../models/slots.svelte.ts';
-  import Lazy from '../parts/Lazy.svelte';
+  import Lazy from '../components/Lazy.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { layout } from './layout.svelte.ts';
   import Notices from './Notices.svelte';

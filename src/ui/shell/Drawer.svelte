@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Modal from '../parts/Modal.svelte';
+  import Modal from '../components/Modal.svelte';
   import { layout } from './layout.svelte.ts';
   import Sidebar from './Sidebar.svelte';
 </script>

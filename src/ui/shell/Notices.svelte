@@ -1,7 +1,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import { notices } from '../notices.svelte.ts';
-  import IconButton from '../parts/IconButton.svelte';
+  import IconButton from '../components/IconButton.svelte';
   import { otherTab } from './other-tab.svelte.ts';
 </script>
 

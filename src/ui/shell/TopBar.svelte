@@ -2,7 +2,7 @@
   import PanelLeft from '@lucide/svelte/icons/panel-left';
   import type { Snippet } from 'svelte';
   import ModelButton from '../models/ModelButton.svelte';
-  import IconButton from '../parts/IconButton.svelte';
+  import IconButton from '../components/IconButton.svelte';
   import { layout } from './layout.svelte.ts';
 
   /** Without a title, the screen supplies its own heading. The children are its controls. */

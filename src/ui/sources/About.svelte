@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { SOURCE_LIMITS } from '../../formats/documents/document.ts';
+  import { SOURCE_LIMITS } from '../../reflection/retrieval/documents/document.ts';
   import { formatCount } from '../format.ts';
   import EmbedderStatus from '../memory/EmbedderStatus.svelte';
-  import Modal from '../parts/Modal.svelte';
+  import Modal from '../components/Modal.svelte';
 
   let { onClose }: { onClose: () => void } = $props();
 

@@ -2,7 +2,7 @@
 <script lang="ts">
   import Paperclip from '@lucide/svelte/icons/paperclip';
   import { handToDialog, isModelFile } from '../models/handed-files.ts';
-  import IconButton from '../parts/IconButton.svelte';
+  import IconButton from '../components/IconButton.svelte';
   import { attach } from './attaching.svelte.ts';
 
   let { conversationId }: { conversationId: string } = $props();

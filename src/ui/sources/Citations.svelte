@@ -1,10 +1,10 @@
 <!-- @component Under a version: the passages that back it, and all that the model was given. -->
 <script lang="ts">
   import CircleHelp from '@lucide/svelte/icons/circle-question-mark';
-  import { placeOf, UNFOUNDED } from '../../reflection/sources/passage.ts';
-  import type { Citation, Sources, Span } from '../../reflection/sources/passage.ts';
+  import { placeOf, UNFOUNDED } from '../../reflection/retrieval/passage.ts';
+  import type { Citation, Sources, Span } from '../../reflection/retrieval/passage.ts';
   import { formatCount } from '../format.ts';
-  import Modal from '../parts/Modal.svelte';
+  import Modal from '../components/Modal.svelte';
   import PassageText from './PassageText.svelte';
 
   interface Props {

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Source } from '../../store/sources.ts';
   import { formatCount } from '../format.ts';
-  import Modal from '../parts/Modal.svelte';
+  import Modal from '../components/Modal.svelte';
   import PassageText from './PassageText.svelte';
 
   let { source, onClose }: { source: Source; onClose: () => void } = $props();

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { placeOf, type Span } from '../../reflection/sources/passage.ts';
-  import type { Block } from '../../reflection/sources/split.ts';
-  import { cut } from '../markdown/ranges.ts';
+  import { placeOf, type Span } from '../../reflection/retrieval/passage.ts';
+  import type { Block } from '../../reflection/retrieval/split.ts';
+  import { cut } from '../components/markdown/ranges.ts';
 
   interface Props {
     passage: Block;

@@ -9,9 +9,9 @@
   import { listSources } from '../../store/sources.ts';
   import { embedder } from '../memory/embedder.svelte.ts';
   import { attempt, reportFailure } from '../notices.svelte.ts';
-  import FaultCard from '../parts/FaultCard.svelte';
-  import IconButton from '../parts/IconButton.svelte';
-  import Spinner from '../parts/Spinner.svelte';
+  import FaultCard from '../components/FaultCard.svelte';
+  import IconButton from '../components/IconButton.svelte';
+  import Spinner from '../components/Spinner.svelte';
   import { stored } from '../stored.svelte.ts';
   import About from './About.svelte';
   import { attachingsOf } from './attaching.svelte.ts';

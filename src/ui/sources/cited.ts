@@ -1,7 +1,7 @@
 import { getContext, setContext } from 'svelte';
-import type { Citation, Sources } from '../../reflection/sources/passage.ts';
-import { overlapping } from '../markdown/ranges.ts';
-import type { Mark } from '../markdown/tree.ts';
+import type { Citation, Sources } from '../../reflection/retrieval/passage.ts';
+import { overlapping } from '../components/markdown/ranges.ts';
+import type { Mark } from '../components/markdown/tree.ts';
 
 type OpenPassage = (passage: number) => void;
 

@@ -1,7 +1,7 @@
-import { loadEmbedder } from '../../models/embedder.ts';
-import { isEmbedderStored } from '../../models/embedder-stored.ts';
-import type { Retrieved } from '../../reflection/sources/passage.ts';
-import { retrieve, type Retrieval } from '../../reflection/sources/retrieve.ts';
+import { loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
+import { isEmbedderStored } from '../../engine/hosts/browser/embedder-stored.ts';
+import type { Retrieved } from '../../reflection/retrieval/passage.ts';
+import { retrieve, type Retrieval } from '../../reflection/retrieval/retrieve.ts';
 import { db } from '../../store/database.ts';
 import { vectorsOf } from '../../store/sources-editing.ts';
 import { listSources } from '../../store/sources.ts';

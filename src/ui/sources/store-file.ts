@@ -1,12 +1,12 @@
 import { proxy } from 'comlink';
-import { checkFileSize } from '../../formats/documents/document.ts';
-import { loadEmbedder } from '../../models/embedder.ts';
+import { checkFileSize } from '../../reflection/retrieval/documents/document.ts';
+import { loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import { Fault } from '../../engine/fault.ts';
 import { addSource } from '../../store/sources-editing.ts';
 import { Thread } from '../experiments/thread.ts';
 import { reportFailure } from '../notices.svelte.ts';
 import type { Attaching } from './attaching.svelte.ts';
-import type { Reader } from './reader.worker.ts';
+import type { Reader } from '../../../workers/documents.worker.ts';
 
 /** Reads a file in a worker of its own, which ends with the job, and stores its text. */
 export async function storeFile(attaching: Attaching): Promise<void> {
@@ -15,7 +15,9 @@ export async function storeFile(attaching: Attaching): Promise<void> {
   if (signal.aborted) return;
   checkFileSize(file.name, file.size);
   const thread = new Thread<Reader>(
-    new Worker(new URL('./reader.worker.ts', import.meta.url), { type: 'module' }),
+    new Worker(new URL('../../../workers/documents.worker.ts', import.meta.url), {
+      type: 'module',
+    }),
   );
   const onPage = proxy((done: number, total: number) => {
     attaching.progress = `page ${done} of ${total}`;

@@ -1,12 +1,12 @@
 <script lang="ts">
-  import { plural } from '../../formats/questions/table.ts';
+  import { plural } from '../../lab/tasks/files/table.ts';
   import { lossRows, summariseLosses } from '../../lab/tuning/measure.ts';
   import type { Row } from '../../lab/tuning/row.ts';
-  import { displayName } from '../../models/catalogue.ts';
+  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import { splitBase, type ModelSpec } from '../../engine/spec.ts';
   import type { TuningSet } from '../../store/tuning.ts';
-  import Note from '../experiments/parts/Note.svelte';
-  import Section from '../experiments/parts/Section.svelte';
+  import Note from '../components/Note.svelte';
+  import Section from '../components/Section.svelte';
   import { specFor } from '../models/device.svelte.ts';
   import FolderField from '../models/FolderField.svelte';
   import { attempt } from '../notices.svelte.ts';

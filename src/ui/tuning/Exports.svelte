@@ -1,19 +1,24 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import recipe from '../../../docs/train_lora.py?raw';
-  import { plural } from '../../formats/questions/table.ts';
-  import { slug } from '../../formats/results/export.ts';
-  import { writeRows } from '../../formats/tuning/rows-file.ts';
-  import { rowsToExport, TRL_FORMATS, trlLines, type RowFilter } from '../../formats/tuning/trl.ts';
+  import { plural } from '../../lab/tasks/files/table.ts';
+  import { slug } from '../../lab/experiments/exports/export.ts';
+  import { writeRows } from '../../lab/tuning/files/rows-file.ts';
+  import {
+    rowsToExport,
+    TRL_FORMATS,
+    trlLines,
+    type RowFilter,
+  } from '../../lab/tuning/files/trl.ts';
   import type { Row } from '../../lab/tuning/row.ts';
-  import { displayName } from '../../models/catalogue.ts';
+  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import { isHubId, type ModelSpec } from '../../engine/spec.ts';
   import type { TuningSet } from '../../store/tuning.ts';
-  import Fields from '../experiments/parts/Fields.svelte';
-  import Note from '../experiments/parts/Note.svelte';
-  import Section from '../experiments/parts/Section.svelte';
+  import Fields from '../components/Fields.svelte';
+  import Note from '../components/Note.svelte';
+  import Section from '../components/Section.svelte';
   import Choice from '../experiments/setup/Choice.svelte';
-  import { saveFile } from '../parts/save-file.ts';
+  import { saveFile } from '../components/save-file.ts';
 
   interface Props {
     set: TuningSet;

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { displayName } from '../../models/catalogue.ts';
+  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import { specKey, type ModelSpec } from '../../engine/spec.ts';
-  import Select from '../experiments/parts/Select.svelte';
+  import Select from '../components/Select.svelte';
   import { device } from '../models/device.svelte.ts';
 
   interface Props {

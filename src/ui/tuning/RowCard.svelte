@@ -1,6 +1,6 @@
 <script lang="ts">
   import Pencil from '@lucide/svelte/icons/pencil';
-  import { plural } from '../../formats/questions/table.ts';
+  import { plural } from '../../lab/tasks/files/table.ts';
   import { selectionOf, SELECTIONS } from '../../lab/tuning/difficulty.ts';
   import {
     instructionOf,
@@ -9,7 +9,7 @@
     type Difficulty,
     type Row,
   } from '../../lab/tuning/row.ts';
-  import Note from '../experiments/parts/Note.svelte';
+  import Note from '../components/Note.svelte';
 
   interface Props {
     row: Row;

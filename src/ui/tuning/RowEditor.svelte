@@ -1,13 +1,13 @@
 <script lang="ts">
   import { tick, untrack } from 'svelte';
-  import { isInAnyExport } from '../../formats/tuning/trl.ts';
+  import { isInAnyExport } from '../../lab/tuning/files/trl.ts';
   import { edited, instructionOf, ruledOn, type Edit, type Row } from '../../lab/tuning/row.ts';
   import { messageOf } from '../../engine/fault.ts';
   import { draftOf } from '../drafts.svelte.ts';
-  import Labelled from '../experiments/parts/Labelled.svelte';
-  import Note from '../experiments/parts/Note.svelte';
-  import Select from '../experiments/parts/Select.svelte';
-  import Modal from '../parts/Modal.svelte';
+  import Labelled from '../components/Labelled.svelte';
+  import Note from '../components/Note.svelte';
+  import Select from '../components/Select.svelte';
+  import Modal from '../components/Modal.svelte';
 
   interface Props {
     row: Row;

@@ -4,10 +4,10 @@
   import { tally, VIEWS, type View } from '../../lab/tuning/tally.ts';
   import { changeRows } from '../../store/tuning.ts';
   import { hasDraft } from '../drafts.svelte.ts';
-  import Note from '../experiments/parts/Note.svelte';
-  import Pager from '../experiments/parts/Pager.svelte';
-  import Picker from '../experiments/parts/Picker.svelte';
-  import Section from '../experiments/parts/Section.svelte';
+  import Note from '../components/Note.svelte';
+  import Pager from '../components/Pager.svelte';
+  import Picker from '../components/Picker.svelte';
+  import Section from '../components/Section.svelte';
   import { formatCount } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
   import RowCard from './RowCard.svelte';

@@ -1,14 +1,14 @@
 <script lang="ts">
-  import { plural } from '../../formats/questions/table.ts';
-  import { modelName } from '../../lab/experiment/labels.ts';
+  import { plural } from '../../lab/tasks/files/table.ts';
+  import { modelName } from '../../lab/experiments/labels.ts';
   import type { Row } from '../../lab/tuning/row.ts';
   import { tally, VIEWS } from '../../lab/tuning/tally.ts';
-  import { displayName } from '../../models/catalogue.ts';
+  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
   import type { TuningSet } from '../../store/tuning.ts';
-  import Fields from '../experiments/parts/Fields.svelte';
-  import Note from '../experiments/parts/Note.svelte';
-  import Section from '../experiments/parts/Section.svelte';
+  import Fields from '../components/Fields.svelte';
+  import Note from '../components/Note.svelte';
+  import Section from '../components/Section.svelte';
   import { formatCount } from '../format.ts';
   import JobPanel from './JobPanel.svelte';
   import { jobs, startScoring } from './jobs.svelte.ts';

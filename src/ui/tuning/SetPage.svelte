@@ -2,12 +2,12 @@
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
   import Trash2 from '@lucide/svelte/icons/trash-2';
   import { deleteSet, loadRows, loadSet, updateSet, type TuningSet } from '../../store/tuning.ts';
-  import Note from '../experiments/parts/Note.svelte';
-  import Page from '../experiments/parts/Page.svelte';
+  import Note from '../components/Note.svelte';
+  import Page from '../components/Page.svelte';
   import { device } from '../models/device.svelte.ts';
   import { attempt } from '../notices.svelte.ts';
-  import ConfirmDelete from '../parts/ConfirmDelete.svelte';
-  import IconButton from '../parts/IconButton.svelte';
+  import ConfirmDelete from '../components/ConfirmDelete.svelte';
+  import IconButton from '../components/IconButton.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { hrefOf, navigate } from '../shell/router.svelte.ts';
   import { stored } from '../stored.svelte.ts';

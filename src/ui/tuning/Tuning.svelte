@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Lazy from '../parts/Lazy.svelte';
+  import Lazy from '../components/Lazy.svelte';
   import SetList from './SetList.svelte';
 
   let { item }: { item: string | null } = $props();

@@ -1,5 +1,5 @@
-import type { ModelChoice } from '../../lab/experiment/experiment.ts';
-import { DEFAULT_TASK_ITEMS, planExperiment } from '../../lab/experiment/plan.ts';
+import type { ModelChoice } from '../../lab/experiments/experiment.ts';
+import { DEFAULT_TASK_ITEMS, planExperiment } from '../../lab/experiments/plan.ts';
 import { unseenQuestions } from '../../lab/tuning/unseen.ts';
 import type { Row } from '../../lab/tuning/row.ts';
 import { NEW } from '../experiments/addresses.ts';

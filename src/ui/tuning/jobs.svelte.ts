@@ -1,5 +1,5 @@
 import { SvelteMap } from 'svelte/reactivity';
-import type { ModelChoice } from '../../lab/experiment/experiment.ts';
+import type { ModelChoice } from '../../lab/experiments/experiment.ts';
 import { lossRows, measureLosses, scoreRows } from '../../lab/tuning/measure.ts';
 import type { Ending } from '../../lab/tuning/work.ts';
 import { badInput, Fault } from '../../engine/fault.ts';

@@ -1,8 +1,10 @@
 import { Thread } from '../experiments/thread.ts';
-import type { Reader } from './reader.worker.ts';
+import type { Reader } from '../../../workers/tuning.worker.ts';
 
 export class ReaderThread extends Thread<Reader> {
   constructor() {
-    super(new Worker(new URL('./reader.worker.ts', import.meta.url), { type: 'module' }));
+    super(
+      new Worker(new URL('../../../workers/tuning.worker.ts', import.meta.url), { type: 'module' }),
+    );
   }
 }

@@ -2,13 +2,13 @@
   import { messageOf } from '../../engine/fault.ts';
   import { generator } from '../models/slots.svelte.ts';
   import SlotStatus from '../models/SlotStatus.svelte';
-  import Bubble from '../parts/Bubble.svelte';
-  import FaultCard from '../parts/FaultCard.svelte';
+  import Bubble from '../components/Bubble.svelte';
+  import FaultCard from '../components/FaultCard.svelte';
   import { loadRecordings } from '../recorded/index.ts';
   import RecordedLabel from '../recorded/RecordedLabel.svelte';
   import { hrefOf } from '../shell/router.svelte.ts';
   import TopBar from '../shell/TopBar.svelte';
-  import Reply from '../trace/Reply.svelte';
+  import Reply from '../components/trace/Reply.svelte';
 
   let { item }: { item: string | null } = $props();
 

@@ -1,5 +1,5 @@
 import { beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
-import { loadNativeModel } from '../../../../cli/native-model.ts';
+import { loadNativeModel } from '../../hosts/node/native-model.ts';
 import { PUBLIC_HUB } from '../../spec.ts';
 import {
   deleteMlcBuild,
@@ -9,7 +9,7 @@ import {
   mlcBuildOf,
   verifyMlcBuild,
 } from './builds.ts';
-import { selfTest } from '../../../models/self-test.ts';
+import { selfTest } from '../../hosts/browser/self-test.ts';
 import { useScratch } from '../../testing/scratch.ts';
 import { tinyModel } from '../../testing/tiny-model.ts';
 import { range } from '../../runtime/decoder.ts';

@@ -1,5 +1,5 @@
-import { foldsOf } from '../../calibration/folds.ts';
-import { fitWeights } from '../../calibration/regression.ts';
+import { foldsOf } from '../../experiments/calibration/folds.ts';
+import { fitWeights } from '../../experiments/calibration/regression.ts';
 import { classifyExplicit, featuresOf, type CueWeights } from './classifier.ts';
 import type { HumanLabel } from './human-labels.ts';
 

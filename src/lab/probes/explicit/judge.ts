@@ -1,9 +1,9 @@
 import { mean } from 'simple-statistics';
 import type { LanguageModel } from '../../../engine/model.ts';
-import { chanceOfYes } from '../../../reflection/search/rate.ts';
+import { chanceOfYes } from '../../../reflection/strategies/search/rate.ts';
 import type { Session } from '../../../reflection/session.ts';
 import type { Stage } from '../../../reflection/trace.ts';
-import { percent } from '../../experiment/labels.ts';
+import { percent } from '../../experiments/labels.ts';
 import { ANCHORS, judgePrompt } from './judge-prompt.ts';
 import { ownWords, type Reflecting } from './own-words.ts';
 

@@ -1,5 +1,5 @@
 import type { Random } from '../../../engine/random.ts';
-import { drawItems } from '../../patterns.ts';
+import { drawItems } from '../../tasks/patterns.ts';
 import type { Generator } from '../generator.ts';
 import type { Problem } from '../problem.ts';
 

@@ -1,4 +1,4 @@
-import type { PythonResult, PythonSandbox } from '../../python.ts';
+import type { PythonResult, PythonSandbox } from '../../../reflection/tools/python.ts';
 import { NO_ANSWER, type Mark, type Protocol } from '../protocol.ts';
 import { inputIn, outputIn } from './code-answer.ts';
 

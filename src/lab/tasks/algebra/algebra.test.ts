@@ -1,6 +1,6 @@
 import { equal, evaluate } from 'mathjs';
 import { expect, it } from 'vitest';
-import { symbolicScorer } from '../../scorers/symbolic/index.ts';
+import { symbolicScorer } from '../scorers/symbolic/index.ts';
 import { algebraTask } from './index.ts';
 
 const REWRITE = /(?:Simplify|Expand|form of) ([^,.?]*)/;

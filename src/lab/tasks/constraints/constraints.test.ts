@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import type { Rule, RuleOf } from '../../../reflection/instructions/rule.ts';
-import { constraintsScorer } from '../../scorers/constraints.ts';
+import type { Rule, RuleOf } from '../../../reflection/checks/instructions/rule.ts';
+import { constraintsScorer } from '../scorers/constraints.ts';
 import { marking } from '../../testing/marking.ts';
 import { constraintsTask } from './index.ts';
 

@@ -1,5 +1,5 @@
-import { drawItems, type Pattern } from '../../patterns.ts';
-import type { Task } from '../../task.ts';
+import { drawItems, type Pattern } from '../patterns.ts';
+import type { Task } from '../task.ts';
 import { INSTRUCTIONS } from './instructions.ts';
 import { drawRequest, type Shape } from './requests.ts';
 

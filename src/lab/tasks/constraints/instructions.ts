@@ -1,4 +1,4 @@
-import type { Rule, Unit } from '../../../reflection/instructions/rule.ts';
+import type { Rule, Unit } from '../../../reflection/checks/instructions/rule.ts';
 import type { Random } from '../../../engine/random.ts';
 import type { Topic } from './requests.ts';
 

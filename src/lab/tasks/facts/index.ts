@@ -1,5 +1,5 @@
-import { drawItems } from '../../patterns.ts';
-import type { Task } from '../../task.ts';
+import { drawItems } from '../patterns.ts';
+import type { Task } from '../task.ts';
 import { writtenPatterns } from '../written-set.ts';
 import { EVERYDAY, SCHOOL, SPECIALIST } from './questions.ts';
 

@@ -1,5 +1,5 @@
 import type { Random } from '../../../engine/random.ts';
-import type { SqlCell, SqlDatabase } from '../../sql.ts';
+import type { SqlCell, SqlDatabase } from '../../../reflection/tools/sql.ts';
 import type { Domain, Measure } from './domains.ts';
 
 export interface Thing {

@@ -1,5 +1,5 @@
-import { drawItems, type Question } from '../../patterns.ts';
-import type { Task } from '../../task.ts';
+import { drawItems, type Question } from '../patterns.ts';
+import type { Task } from '../task.ts';
 import { writtenPatterns } from '../written-set.ts';
 import { COMPLEX, SIMPLE, TENSED } from './sentences.ts';
 

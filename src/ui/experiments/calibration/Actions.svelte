@@ -5,10 +5,10 @@
     checkCalibrationSize,
     readCalibration,
     writeCalibration,
-  } from '../../../formats/calibration.ts';
-  import { slug } from '../../../formats/results/export.ts';
-  import { displayName } from '../../../models/catalogue.ts';
-  import { decodeText } from '../../../formats/text.ts';
+  } from '../../../reflection/gate/calibration-file.ts';
+  import { slug } from '../../../lab/experiments/exports/export.ts';
+  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { decodeText } from '../../../reflection/text/decode.ts';
   import { badInput } from '../../../engine/fault.ts';
   import { isFor, shippedFor, type Calibration } from '../../../reflection/gate/calibration.ts';
   import { ANSWER_KINDS } from '../../../reflection/gate/score.ts';
@@ -19,8 +19,8 @@
   } from '../../../store/calibrations.ts';
   import { attempt } from '../../notices.svelte.ts';
   import { stored } from '../../stored.svelte.ts';
-  import FileButton from '../parts/FileButton.svelte';
-  import Note from '../parts/Note.svelte';
+  import FileButton from '../../components/FileButton.svelte';
+  import Note from '../../components/Note.svelte';
   import type { Picked } from '../picked.ts';
 
   let { calibration }: { calibration: Calibration } = $props();

@@ -1,8 +1,8 @@
 <script lang="ts">
   import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
-  import { modelLabels } from '../../../lab/experiment/labels.ts';
-  import Lazy from '../../parts/Lazy.svelte';
-  import Section from '../parts/Section.svelte';
+  import { modelLabels } from '../../../lab/experiments/labels.ts';
+  import Lazy from '../../components/Lazy.svelte';
+  import Section from '../../components/Section.svelte';
   import type { Findings } from '../results/findings.ts';
 
   let { findings }: { findings: Findings } = $props();

@@ -1,8 +1,8 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
-  import type { ReplayPoint } from '../../../lab/calibration/replay.ts';
-  import type { Cut } from '../../../lab/calibration/sweep.ts';
-  import { percent, signedPoints } from '../../../lab/experiment/labels.ts';
+  import type { ReplayPoint } from '../../../lab/experiments/calibration/replay.ts';
+  import type { Cut } from '../../../lab/experiments/calibration/sweep.ts';
+  import { percent, signedPoints } from '../../../lab/experiments/labels.ts';
   import type { Preferences } from '../../../store/preferences.ts';
   import { preferences } from '../../preferences.svelte.ts';
 

@@ -1,15 +1,15 @@
 <!-- @component One threshold, shared by the figures and by every chart. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Assessment } from '../../../lab/calibration/assess.ts';
-  import type { RunDraft } from '../../../lab/calibration/drafts.ts';
-  import { isGated, replay } from '../../../lab/calibration/replay.ts';
-  import { sweep } from '../../../lab/calibration/sweep.ts';
-  import type { Arm } from '../../../lab/experiment/arms.ts';
+  import type { Assessment } from '../../../lab/experiments/calibration/assess.ts';
+  import type { RunDraft } from '../../../lab/experiments/calibration/drafts.ts';
+  import { isGated, replay } from '../../../lab/experiments/calibration/replay.ts';
+  import { sweep } from '../../../lab/experiments/calibration/sweep.ts';
+  import type { Arm } from '../../../lab/experiments/arms.ts';
   import { preferences } from '../../preferences.svelte.ts';
-  import Fields from '../parts/Fields.svelte';
-  import Note from '../parts/Note.svelte';
-  import Select from '../parts/Select.svelte';
+  import Fields from '../../components/Fields.svelte';
+  import Note from '../../components/Note.svelte';
+  import Select from '../../components/Select.svelte';
   import ChosenPoint from './ChosenPoint.svelte';
   import GainChart from './GainChart.svelte';
   import ReliabilityChart from './ReliabilityChart.svelte';

@@ -1,7 +1,7 @@
 <!-- @component The threshold, lying over a chart. All of the plot is its track. -->
 <script lang="ts">
   import ChevronsLeftRight from '@lucide/svelte/icons/chevrons-left-right';
-  import type { Box } from '../../../formats/results/charts/placement.ts';
+  import type { Box } from '../../../lab/charts/placement.ts';
   import type { Scale } from './plotting.ts';
   import { nearest, stopAfterKey, type Slider } from './stops.ts';
 

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { KindReport } from '../../../lab/calibration/assess.ts';
-  import { kindHeading, kindSentences } from '../../../lab/calibration/wording.ts';
-  import Note from '../parts/Note.svelte';
+  import type { KindReport } from '../../../lab/experiments/calibration/assess.ts';
+  import { kindHeading, kindSentences } from '../../../lab/experiments/calibration/wording.ts';
+  import Note from '../../components/Note.svelte';
 
   let { kinds }: { kinds: KindReport[] } = $props();
 </script>

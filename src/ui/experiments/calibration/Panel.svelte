@@ -1,11 +1,11 @@
 <script lang="ts">
   import { onDestroy, untrack } from 'svelte';
-  import type { Assessment } from '../../../lab/calibration/assess.ts';
+  import type { Assessment } from '../../../lab/experiments/calibration/assess.ts';
   import { messageOf } from '../../../engine/fault.ts';
-  import FaultCard from '../../parts/FaultCard.svelte';
-  import Segmented from '../../parts/Segmented.svelte';
+  import FaultCard from '../../components/FaultCard.svelte';
+  import Segmented from '../../components/Segmented.svelte';
   import { LabThread } from '../lab-thread.ts';
-  import Note from '../parts/Note.svelte';
+  import Note from '../../components/Note.svelte';
   import type { Findings } from '../results/findings.ts';
   import Actions from './Actions.svelte';
   import Explorer from './Explorer.svelte';

@@ -1,10 +1,10 @@
 <!-- @component A chart's card and axes, with a threshold to drag across it if it has a slider. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { AXIS_HEIGHT, drawAxes } from '../../../formats/results/charts/axes.ts';
-  import { Canvas } from '../../../formats/results/charts/canvas.ts';
+  import { AXIS_HEIGHT, drawAxes } from '../../../lab/charts/axes.ts';
+  import { Canvas } from '../../../lab/charts/canvas.ts';
   import { trustChart } from '../../trusted-types.ts';
-  import Note from '../parts/Note.svelte';
+  import Note from '../../components/Note.svelte';
   import Handle from './Handle.svelte';
   import { axisOf, type AxisPlan, type Scale } from './plotting.ts';
   import type { Slider } from './stops.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Reliability } from '../../../lab/calibration/reliability.ts';
-  import { percent } from '../../../lab/experiment/labels.ts';
+  import type { Reliability } from '../../../lab/experiments/calibration/reliability.ts';
+  import { percent } from '../../../lab/experiments/labels.ts';
   import Plot from './Plot.svelte';
   import { shares } from './plotting.ts';
 

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { Assessment } from '../../../lab/calibration/assess.ts';
-  import { estimateText } from '../../../lab/calibration/wording.ts';
-  import { percent } from '../../../lab/experiment/labels.ts';
+  import type { Assessment } from '../../../lab/experiments/calibration/assess.ts';
+  import { estimateText } from '../../../lab/experiments/calibration/wording.ts';
+  import { percent } from '../../../lab/experiments/labels.ts';
   import Plot from './Plot.svelte';
   import { pathThrough, shares } from './plotting.ts';
 

@@ -1,5 +1,5 @@
 import { scaleLinear } from 'd3-scale';
-import type { Axis } from '../../../formats/results/charts/axes.ts';
+import type { Axis } from '../../../lab/charts/axes.ts';
 
 export interface AxisPlan {
   title: string;

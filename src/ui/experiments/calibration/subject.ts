@@ -1,6 +1,6 @@
-import type { CalibrationRequest } from '../../../lab/calibration/calibrate.ts';
-import { draftsOf, type RunDraft } from '../../../lab/calibration/drafts.ts';
-import { titleOf } from '../../../lab/experiment/experiment.ts';
+import type { CalibrationRequest } from '../../../lab/experiments/calibration/calibrate.ts';
+import { draftsOf, type RunDraft } from '../../../lab/experiments/calibration/drafts.ts';
+import { titleOf } from '../../../lab/experiments/experiment.ts';
 import { shippedFor } from '../../../reflection/gate/calibration.ts';
 import { calibrationFor } from '../../../store/calibrations.ts';
 import { loadTrace } from '../../../store/traces.ts';

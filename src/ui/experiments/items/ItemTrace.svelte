@@ -1,11 +1,11 @@
 <!-- @component One item: what each arm answered, and the trace of the arm that is picked. -->
 <script lang="ts">
-  import type { Arm } from '../../../lab/experiment/arms.ts';
-  import type { Attempt } from '../../../lab/experiment/summary.ts';
-  import Bubble from '../../parts/Bubble.svelte';
+  import type { Arm } from '../../../lab/experiments/arms.ts';
+  import type { Attempt } from '../../../lab/experiments/summary.ts';
+  import Bubble from '../../components/Bubble.svelte';
   import { preferences } from '../../preferences.svelte.ts';
-  import Reply from '../../trace/Reply.svelte';
-  import SavedTrace from '../parts/SavedTrace.svelte';
+  import Reply from '../../components/trace/Reply.svelte';
+  import SavedTrace from '../../components/SavedTrace.svelte';
   import Mark from './Mark.svelte';
   import { markText, targetText } from './text.ts';
 

@@ -1,11 +1,11 @@
 <!-- @component The items behind a number, and behind each item its traces. -->
 <script lang="ts">
-  import { attemptsOf, type Attempt } from '../../../lab/experiment/summary.ts';
-  import { findScorer } from '../../../lab/scorers/index.ts';
+  import { attemptsOf, type Attempt } from '../../../lab/experiments/summary.ts';
+  import { findScorer } from '../../../lab/tasks/scorers/index.ts';
   import { formatCount } from '../../format.ts';
-  import ItemBrowser from '../parts/ItemBrowser.svelte';
-  import ItemRow from '../parts/ItemRow.svelte';
-  import Select from '../parts/Select.svelte';
+  import ItemBrowser from '../../components/ItemBrowser.svelte';
+  import ItemRow from '../../components/ItemRow.svelte';
+  import Select from '../../components/Select.svelte';
   import type { Findings } from '../results/findings.ts';
   import ItemTrace from './ItemTrace.svelte';
   import Mark from './Mark.svelte';

@@ -2,7 +2,7 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
   import X from '@lucide/svelte/icons/x';
-  import type { Score } from '../../../lab/task.ts';
+  import type { Score } from '../../../lab/tasks/task.ts';
   import { extractedText, markText } from './text.ts';
 
   let { score }: { score: Score } = $props();

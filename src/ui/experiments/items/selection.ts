@@ -1,7 +1,7 @@
-import { creditOf, type ArmResult } from '../../../lab/experiment/experiment.ts';
-import { isRightAfter, transitionIn, type Transition } from '../../../lab/experiment/flows.ts';
-import { percent, seconds } from '../../../lab/experiment/labels.ts';
-import type { ArmSummary, Attempt } from '../../../lab/experiment/summary.ts';
+import { creditOf, type ArmResult } from '../../../lab/experiments/experiment.ts';
+import { isRightAfter, transitionIn, type Transition } from '../../../lab/experiments/flows.ts';
+import { percent, seconds } from '../../../lab/experiments/labels.ts';
+import type { ArmSummary, Attempt } from '../../../lab/experiments/summary.ts';
 import { formatCount } from '../../format.ts';
 import { targetText } from './text.ts';
 

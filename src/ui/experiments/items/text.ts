@@ -1,5 +1,5 @@
-import { percent } from '../../../lab/experiment/labels.ts';
-import type { Item, Score } from '../../../lab/task.ts';
+import { percent } from '../../../lab/experiments/labels.ts';
+import type { Item, Score } from '../../../lab/tasks/task.ts';
 
 const CLIP_CHARACTERS = 240;
 

@@ -2,8 +2,8 @@
   import Trash from '@lucide/svelte/icons/trash-2';
   import type { RunRow, RunStore } from '../../../store/runs.ts';
   import { attempt } from '../../notices.svelte.ts';
-  import ConfirmDelete from '../../parts/ConfirmDelete.svelte';
-  import IconButton from '../../parts/IconButton.svelte';
+  import ConfirmDelete from '../../components/ConfirmDelete.svelte';
+  import IconButton from '../../components/IconButton.svelte';
   import { liveRuns } from '../run/runs.svelte.ts';
 
   let { store, row }: { store: RunStore; row: RunRow } = $props();

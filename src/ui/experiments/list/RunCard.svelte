@@ -2,8 +2,8 @@
   import type { RunRow } from '../../../store/runs.ts';
   import { hrefOf } from '../../shell/router.svelte.ts';
   import { describeRun } from '../describe.ts';
-  import Meter from '../parts/Meter.svelte';
-  import Note from '../parts/Note.svelte';
+  import Meter from '../../components/Meter.svelte';
+  import Note from '../../components/Note.svelte';
   import type { RunKind } from '../run/kind.ts';
   import { stateOf } from '../run/runs.svelte.ts';
   import StateBadge from '../run/StateBadge.svelte';

@@ -3,13 +3,13 @@
   import Plus from '@lucide/svelte/icons/plus';
   import { Fault } from '../../../engine/fault.ts';
   import { reportFailure } from '../../notices.svelte.ts';
-  import FaultCard from '../../parts/FaultCard.svelte';
+  import FaultCard from '../../components/FaultCard.svelte';
   import { currentRoute, hrefOf, navigate } from '../../shell/router.svelte.ts';
   import { stored } from '../../stored.svelte.ts';
   import { NEW } from '../addresses.ts';
-  import FileButton from '../parts/FileButton.svelte';
-  import Meter from '../parts/Meter.svelte';
-  import Note from '../parts/Note.svelte';
+  import FileButton from '../../components/FileButton.svelte';
+  import Meter from '../../components/Meter.svelte';
+  import Note from '../../components/Note.svelte';
   import type { Picked } from '../picked.ts';
   import type { RunKind } from '../run/kind.ts';
   import RunCard from './RunCard.svelte';

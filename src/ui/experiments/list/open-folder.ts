@@ -2,7 +2,7 @@ import {
   isItemFileName,
   ITEMS_FOLDER,
   MOST_RUN_FILE_BYTES,
-} from '../../../formats/run-folder/run-folder.ts';
+} from '../../../lab/runs/folder/run-folder.ts';
 import { badInput } from '../../../engine/fault.ts';
 import { formatBytes } from '../../format.ts';
 import type { Picked } from '../picked.ts';

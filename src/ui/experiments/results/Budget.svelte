@@ -1,8 +1,8 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
-  import { bestUnderBudget } from '../../../lab/experiment/frontier.ts';
-  import { percent, seconds } from '../../../lab/experiment/labels.ts';
-  import { displayName } from '../../../models/catalogue.ts';
+  import { bestUnderBudget } from '../../../lab/experiments/frontier.ts';
+  import { percent, seconds } from '../../../lab/experiments/labels.ts';
+  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
   import { specKey, type ModelSpec } from '../../../engine/spec.ts';
   import type { Preferences } from '../../../store/preferences.ts';
   import { critic, generator } from '../../models/slots.svelte.ts';
@@ -10,10 +10,10 @@
   import { hrefOf } from '../../shell/router.svelte.ts';
   import { inBrowser } from '../browser-models.ts';
   import type { Selection } from '../items/selection.ts';
-  import Fields from '../parts/Fields.svelte';
-  import Note from '../parts/Note.svelte';
-  import NumberInput from '../parts/NumberInput.svelte';
-  import Section from '../parts/Section.svelte';
+  import Fields from '../../components/Fields.svelte';
+  import Note from '../../components/Note.svelte';
+  import NumberInput from '../../components/NumberInput.svelte';
+  import Section from '../../components/Section.svelte';
   import { chatSettingOf, type ChatSetting } from './chat-setting.ts';
   import Figure from './Figure.svelte';
   import type { Findings } from './findings.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ChartOptions } from '../../../formats/results/charts/canvas.ts';
+  import type { ChartOptions } from '../../../lab/charts/canvas.ts';
   import { trustChart } from '../../trusted-types.ts';
 
   interface Props {

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { flowChart, paretoChart } from '../../../formats/results/charts/index.ts';
-  import type { Summary } from '../../../lab/experiment/summary.ts';
+  import { flowChart, paretoChart } from '../../../lab/charts/index.ts';
+  import type { Summary } from '../../../lab/experiments/summary.ts';
   import { moveFilter, type Selection } from '../items/selection.ts';
-  import Fields from '../parts/Fields.svelte';
-  import Picker from '../parts/Picker.svelte';
-  import Section from '../parts/Section.svelte';
+  import Fields from '../../components/Fields.svelte';
+  import Picker from '../../components/Picker.svelte';
+  import Section from '../../components/Section.svelte';
   import Chart from './Chart.svelte';
 
   let { summary, onOpen }: { summary: Summary; onOpen: (items: Selection) => void } = $props();

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { EXPORTS } from '../../../formats/results/index.ts';
-  import { titleOf } from '../../../lab/experiment/experiment.ts';
+  import { EXPORTS } from '../../../lab/experiments/exports/index.ts';
+  import { titleOf } from '../../../lab/experiments/experiment.ts';
   import { kind } from '../kind.ts';
-  import ExportMenu from '../parts/ExportMenu.svelte';
+  import ExportMenu from '../../components/ExportMenu.svelte';
   import RunPage from '../run/RunPage.svelte';
   import Method from './Method.svelte';
   import Results from './Results.svelte';

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { repeatCommand } from '../../../formats/results/repeat.ts';
-  import { methodOf } from '../../../formats/results/report/method.ts';
-  import { calibrationsUsed } from '../../../lab/experiment/experiment.ts';
+  import { repeatCommand } from '../../../lab/experiments/exports/repeat.ts';
+  import { methodOf } from '../../../lab/experiments/exports/report/method.ts';
+  import { calibrationsUsed } from '../../../lab/experiments/experiment.ts';
   import type { FileOptions } from '../../../store/runs.ts';
-  import Note from '../parts/Note.svelte';
-  import Repeat from '../parts/Repeat.svelte';
+  import Note from '../../components/Note.svelte';
+  import Repeat from '../../components/Repeat.svelte';
   import type { Findings } from './findings.ts';
 
   let { findings, fileOptions }: { findings: Findings; fileOptions: FileOptions | null } = $props();

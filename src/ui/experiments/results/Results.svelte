@@ -2,8 +2,8 @@
   import Calibrate from '../calibration/Calibrate.svelte';
   import ItemsDialog from '../items/ItemsDialog.svelte';
   import type { Selection } from '../items/selection.ts';
-  import Note from '../parts/Note.svelte';
-  import Verdict from '../parts/Verdict.svelte';
+  import Note from '../../components/Note.svelte';
+  import Verdict from '../../components/Verdict.svelte';
   import Budget from './Budget.svelte';
   import Charts from './Charts.svelte';
   import type { Findings } from './findings.ts';

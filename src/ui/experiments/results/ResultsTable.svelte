@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { modelLabels } from '../../../lab/experiment/labels.ts';
+  import { modelLabels } from '../../../lab/experiments/labels.ts';
   import type { Selection } from '../items/selection.ts';
-  import FigureTable from '../parts/FigureTable.svelte';
+  import FigureTable from '../../components/FigureTable.svelte';
   import { columnsOf } from './columns.ts';
   import Explained from './Explained.svelte';
   import Figure from './Figure.svelte';

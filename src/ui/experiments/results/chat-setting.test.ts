@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { choice } from '../../../lab/experiment/testing/made-up-run.ts';
+import { choice } from '../../../lab/experiments/testing/made-up-run.ts';
 import { chatSettingOf } from './chat-setting.ts';
 
 const experiment = {

@@ -1,5 +1,5 @@
-import type { Experiment, ModelChoice } from '../../../lab/experiment/experiment.ts';
-import type { ArmSummary } from '../../../lab/experiment/summary.ts';
+import type { Experiment, ModelChoice } from '../../../lab/experiments/experiment.ts';
+import type { ArmSummary } from '../../../lab/experiments/summary.ts';
 import type { ModelSpec } from '../../../engine/spec.ts';
 import { STRATEGIES } from '../../../reflection/strategies/index.ts';
 import type { Preferences } from '../../../store/preferences.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { attemptsOf } from '../../../lab/experiment/summary.ts';
-import { madeUpRun } from '../../../lab/experiment/testing/made-up-run.ts';
+import { attemptsOf } from '../../../lab/experiments/summary.ts';
+import { madeUpRun } from '../../../lab/experiments/testing/made-up-run.ts';
 import { filtersFor, moveFilter, ordersFor, select } from '../items/selection.ts';
 import { columnsOf } from './columns.ts';
 

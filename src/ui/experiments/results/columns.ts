@@ -1,8 +1,8 @@
-import { percent, pValueText, seconds, signedPoints } from '../../../lab/experiment/labels.ts';
-import type { ArmSummary, Summary } from '../../../lab/experiment/summary.ts';
+import { percent, pValueText, seconds, signedPoints } from '../../../lab/experiments/labels.ts';
+import type { ArmSummary, Summary } from '../../../lab/experiments/summary.ts';
 import { formatCount } from '../../format.ts';
 import { metricOrder, type Selection } from '../items/selection.ts';
-import { range, where, type Column } from '../parts/column.ts';
+import { range, where, type Column } from '../../components/column.ts';
 
 type ArmColumn = Column<ArmSummary, Omit<Selection, 'arm'>>;
 

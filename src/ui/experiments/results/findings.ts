@@ -1,5 +1,5 @@
-import type { Experiment, ItemResult } from '../../../lab/experiment/experiment.ts';
-import type { Summary } from '../../../lab/experiment/summary.ts';
+import type { Experiment, ItemResult } from '../../../lab/experiments/experiment.ts';
+import type { Summary } from '../../../lab/experiments/summary.ts';
 import { experimentStore } from '../../../store/experiments.ts';
 import { LabThread } from '../lab-thread.ts';
 

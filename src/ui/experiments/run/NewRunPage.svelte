@@ -4,9 +4,9 @@
   import { messageOf } from '../../../engine/fault.ts';
   import type { FileOptions, RunPlan } from '../../../store/runs.ts';
   import { device } from '../../models/device.svelte.ts';
-  import FaultCard from '../../parts/FaultCard.svelte';
-  import BackLink from '../parts/BackLink.svelte';
-  import Page from '../parts/Page.svelte';
+  import FaultCard from '../../components/FaultCard.svelte';
+  import BackLink from '../../components/BackLink.svelte';
+  import Page from '../../components/Page.svelte';
   import type { RunKind } from './kind.ts';
 
   interface Props {

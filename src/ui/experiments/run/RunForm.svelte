@@ -6,9 +6,9 @@
   import type { FileOptions, RunPlan } from '../../../store/runs.ts';
   import type { AnyDraft } from '../../drafts.svelte.ts';
   import { attempt } from '../../notices.svelte.ts';
-  import FaultCard from '../../parts/FaultCard.svelte';
+  import FaultCard from '../../components/FaultCard.svelte';
   import { navigate } from '../../shell/router.svelte.ts';
-  import Note from '../parts/Note.svelte';
+  import Note from '../../components/Note.svelte';
   import type { RunKind } from './kind.ts';
   import { start } from './runs.svelte.ts';
 

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { RunRow } from '../../../store/runs.ts';
   import { formatCount } from '../../format.ts';
-  import FaultCard from '../../parts/FaultCard.svelte';
+  import FaultCard from '../../components/FaultCard.svelte';
   import type { RunKind } from './kind.ts';
   import { liveRuns, start, type RunState } from './runs.svelte.ts';
   import WorkPanel from './WorkPanel.svelte';

@@ -7,7 +7,7 @@
   import { chatIsGenerating } from '../../chat/runs.svelte.ts';
   import { formatDuration } from '../../format.ts';
   import LoadProgress from '../../models/LoadProgress.svelte';
-  import Meter from '../parts/Meter.svelte';
+  import Meter from '../../components/Meter.svelte';
   import { chatSlotWith } from './acquire.ts';
   import type { LiveWork } from './live-work.svelte.ts';
 

@@ -1,5 +1,5 @@
-import type { ModelChoice } from '../../../lab/experiment/experiment.ts';
-import type { QueueRequest } from '../../../lab/queue.ts';
+import type { ModelChoice } from '../../../lab/experiments/experiment.ts';
+import type { QueueRequest } from '../../../lab/runs/queue.ts';
 import type { Finished, RunPlan, RunResult, RunStore } from '../../../store/runs.ts';
 
 /** All that sets experiments and probes apart, for the parts that list, run and show either. */

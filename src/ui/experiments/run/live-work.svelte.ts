@@ -1,4 +1,4 @@
-import type { LoadedModels, QueueRequest } from '../../../lab/queue.ts';
+import type { LoadedModels, QueueRequest } from '../../../lab/runs/queue.ts';
 import type { LoadProgress, ModelSpec } from '../../../engine/spec.ts';
 import type { LanguageModel } from '../../../engine/model.ts';
 import { hold } from '../../models/shared-pool.ts';

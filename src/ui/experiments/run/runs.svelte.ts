@@ -1,5 +1,5 @@
 import { createSubscriber, SvelteMap } from 'svelte/reactivity';
-import { titleOf } from '../../../lab/experiment/experiment.ts';
+import { titleOf } from '../../../lab/experiments/experiment.ts';
 import { Fault } from '../../../engine/fault.ts';
 import { runningIds, whileRunning, type RunRow } from '../../../store/runs.ts';
 import { attempt, notices, reportFailure } from '../../notices.svelte.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { plural } from '../../../formats/questions/table.ts';
-  import Pager from '../parts/Pager.svelte';
+  import { plural } from '../../../lab/tasks/files/table.ts';
+  import Pager from '../../components/Pager.svelte';
   import type { OwnSource } from './own-source.svelte.ts';
   import { withoutFlags } from './wording.ts';
 

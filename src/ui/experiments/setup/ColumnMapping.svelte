@@ -1,9 +1,9 @@
 <!-- @component What each column means, as it was guessed, for the person to change. -->
 <script lang="ts">
-  import { SCORERS } from '../../../lab/scorers/index.ts';
-  import Fields from '../parts/Fields.svelte';
-  import Labelled from '../parts/Labelled.svelte';
-  import Select from '../parts/Select.svelte';
+  import { SCORERS } from '../../../lab/tasks/scorers/index.ts';
+  import Fields from '../../components/Fields.svelte';
+  import Labelled from '../../components/Labelled.svelte';
+  import Select from '../../components/Select.svelte';
   import type { OwnQuestions } from './own-questions.svelte.ts';
   import type { Reading } from './planner.ts';
 

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { choosePart } from '../../../formats/questions/hub-layout.ts';
-  import Fields from '../parts/Fields.svelte';
-  import Select from '../parts/Select.svelte';
+  import { choosePart } from '../../../lab/tasks/files/hub-layout.ts';
+  import Fields from '../../components/Fields.svelte';
+  import Select from '../../components/Select.svelte';
   import type { OwnSource } from './own-source.svelte.ts';
   import TextAction from './TextAction.svelte';
 

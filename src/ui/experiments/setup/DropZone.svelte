@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { LIMITS } from '../../../formats/questions/table.ts';
+  import { LIMITS } from '../../../lab/tasks/files/table.ts';
   import { formatCount } from '../../format.ts';
-  import FileButton from '../parts/FileButton.svelte';
-  import Note from '../parts/Note.svelte';
+  import FileButton from '../../components/FileButton.svelte';
+  import Note from '../../components/Note.svelte';
   import { pickedFrom, type Picked } from '../picked.ts';
   import type { OwnSource } from './own-source.svelte.ts';
 

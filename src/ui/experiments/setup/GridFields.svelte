@@ -10,8 +10,8 @@
     type Feedback,
     type Signal,
   } from '../../../reflection/settings.ts';
-  import Fold from '../../trace/Fold.svelte';
-  import Fields from '../parts/Fields.svelte';
+  import Fold from '../../components/trace/Fold.svelte';
+  import Fields from '../../components/Fields.svelte';
   import Chips from './Chips.svelte';
   import { settingsUsed, type Form } from './form.ts';
   import TypedList from './TypedList.svelte';

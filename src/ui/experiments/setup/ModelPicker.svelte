@@ -7,9 +7,9 @@
   import OfferList from '../../models/OfferList.svelte';
   import PairAdvice from '../../models/PairAdvice.svelte';
   import { inBrowser } from '../browser-models.ts';
-  import Fields from '../parts/Fields.svelte';
-  import Note from '../parts/Note.svelte';
-  import Select from '../parts/Select.svelte';
+  import Fields from '../../components/Fields.svelte';
+  import Note from '../../components/Note.svelte';
+  import Select from '../../components/Select.svelte';
   import Choice from './Choice.svelte';
 
   interface Props {

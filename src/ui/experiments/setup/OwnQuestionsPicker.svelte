@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { hasColumns } from '../../../formats/questions/read.ts';
-  import { plural, quoteAll } from '../../../formats/questions/table.ts';
-  import FaultCard from '../../parts/FaultCard.svelte';
-  import FileButton from '../parts/FileButton.svelte';
-  import Note from '../parts/Note.svelte';
+  import { hasColumns } from '../../../lab/tasks/files/read.ts';
+  import { plural, quoteAll } from '../../../lab/tasks/files/table.ts';
+  import FaultCard from '../../components/FaultCard.svelte';
+  import FileButton from '../../components/FileButton.svelte';
+  import Note from '../../components/Note.svelte';
   import type { Picked } from '../picked.ts';
   import BadRows from './BadRows.svelte';
   import ColumnMapping from './ColumnMapping.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Item } from '../../../lab/task.ts';
+  import type { Item } from '../../../lab/tasks/task.ts';
   import { clipped, targetText } from '../items/text.ts';
 
   let { items }: { items: Item[] } = $props();

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { plural } from '../../../formats/questions/table.ts';
-  import { BASELINE, type Arm } from '../../../lab/experiment/arms.ts';
-  import { MOST_ARMS } from '../../../lab/experiment/plan.ts';
+  import { plural } from '../../../lab/tasks/files/table.ts';
+  import { BASELINE, type Arm } from '../../../lab/experiments/arms.ts';
+  import { MOST_ARMS } from '../../../lab/experiments/plan.ts';
   import { STRATEGIES } from '../../../reflection/strategies/index.ts';
-  import Fields from '../parts/Fields.svelte';
+  import Fields from '../../components/Fields.svelte';
   import Choice from './Choice.svelte';
   import { toggled, type Form } from './form.ts';
   import GridFields from './GridFields.svelte';

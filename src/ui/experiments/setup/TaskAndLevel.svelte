@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { Task } from '../../../lab/task.ts';
-  import Fields from '../parts/Fields.svelte';
-  import Select from '../parts/Select.svelte';
+  import type { Task } from '../../../lab/tasks/task.ts';
+  import Fields from '../../components/Fields.svelte';
+  import Select from '../../components/Select.svelte';
   import Choice from './Choice.svelte';
 
   interface Props {

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { findScorer } from '../../../lab/scorers/index.ts';
+  import { findScorer } from '../../../lab/tasks/scorers/index.ts';
   import { findTask, TASKS } from '../../../lab/tasks/index.ts';
-  import Note from '../parts/Note.svelte';
+  import Note from '../../components/Note.svelte';
   import type { Form } from './form.ts';
   import Preview from './Preview.svelte';
   import TaskAndLevel from './TaskAndLevel.svelte';

@@ -1,7 +1,7 @@
 <!-- @component A line of text, and the button that takes it. -->
 <script lang="ts">
   import { fieldKeys } from '../../keys.ts';
-  import Labelled from '../parts/Labelled.svelte';
+  import Labelled from '../../components/Labelled.svelte';
 
   interface Props {
     label: string;

@@ -1,6 +1,6 @@
 <!-- @component Several values to try, typed with commas between them. -->
 <script lang="ts">
-  import Labelled from '../parts/Labelled.svelte';
+  import Labelled from '../../components/Labelled.svelte';
   import { LISTS, parseList, type ListName } from './lists.ts';
 
   let { name, text = $bindable() }: { name: ListName; text: string } = $props();

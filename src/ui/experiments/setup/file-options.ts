@@ -1,5 +1,5 @@
-import { dataSetId } from '../../../formats/questions/hub.ts';
-import type { Mapping } from '../../../formats/questions/mapping.ts';
+import { dataSetId } from '../../../lab/tasks/files/hub.ts';
+import type { Mapping } from '../../../lab/tasks/files/mapping.ts';
 import type { FileOptions } from '../../../store/runs.ts';
 import type { Origin, Reading } from './planner.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { expandArms } from '../../../lab/experiment/arms.ts';
-import { madeUpRun } from '../../../lab/experiment/testing/made-up-run.ts';
+import { expandArms } from '../../../lab/experiments/arms.ts';
+import { madeUpRun } from '../../../lab/experiments/testing/made-up-run.ts';
 import { BUDGET_KINDS, FEEDBACKS, SIGNALS } from '../../../reflection/settings.ts';
 import { blankForm, formRepeating, gridOf, mistypedIn } from './form.ts';
 import { parseList } from './lists.ts';

@@ -1,5 +1,5 @@
-import { BASELINE, gridOfArms, type Grid } from '../../../lab/experiment/arms.ts';
-import type { Experiment } from '../../../lab/experiment/experiment.ts';
+import { BASELINE, gridOfArms, type Grid } from '../../../lab/experiments/arms.ts';
+import type { Experiment } from '../../../lab/experiments/experiment.ts';
 import type { ModelSpec } from '../../../engine/spec.ts';
 import {
   DEFAULT_SETTINGS,

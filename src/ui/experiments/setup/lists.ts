@@ -1,4 +1,4 @@
-import { parseShare, shareText } from '../../../lab/experiment/share.ts';
+import { parseShare, shareText } from '../../../lab/experiments/share.ts';
 import { MAX_SAMPLES } from '../../../reflection/settings.ts';
 
 /** A setting whose values to try are typed. */

@@ -1,6 +1,6 @@
-import type { HubPart } from '../../../formats/questions/hub-layout.ts';
-import type { Mapping } from '../../../formats/questions/mapping.ts';
-import { describeProblem } from '../../../formats/questions/table.ts';
+import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
+import type { Mapping } from '../../../lab/tasks/files/mapping.ts';
+import { describeProblem } from '../../../lab/tasks/files/table.ts';
 import { LabThread } from '../lab-thread.ts';
 import type { Picked } from '../picked.ts';
 import { OwnSource } from './own-source.svelte.ts';

@@ -1,4 +1,4 @@
-import type { HubPart } from '../../../formats/questions/hub-layout.ts';
+import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
 import { messageOf } from '../../../engine/fault.ts';
 import type { Origin } from './planner.ts';
 

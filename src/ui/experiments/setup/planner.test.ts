@@ -1,7 +1,7 @@
 import { afterAll, expect, test, vi } from 'vitest';
-import { LIMITS } from '../../../formats/questions/table.ts';
-import { startMockHub } from '../../../formats/questions/testing/mock-hub.ts';
-import { choice } from '../../../lab/experiment/testing/made-up-run.ts';
+import { LIMITS } from '../../../lab/tasks/files/table.ts';
+import { startMockHub } from '../../../lab/tasks/files/testing/mock-hub.ts';
+import { choice } from '../../../lab/experiments/testing/made-up-run.ts';
 import { fileOptionsOf } from './file-options.ts';
 import { createPlanner } from './planner.ts';
 

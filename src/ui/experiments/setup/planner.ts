@@ -1,20 +1,20 @@
-import { applyMapping, type Questions } from '../../../formats/questions/apply.ts';
-import { cellText } from '../../../formats/questions/cells.ts';
+import { applyMapping, type Questions } from '../../../lab/tasks/files/apply.ts';
+import { cellText } from '../../../lab/tasks/files/cells.ts';
 import {
   databaseNameOf,
   databasesNamed,
   isDatabaseFile,
   readDatabases,
-} from '../../../formats/questions/databases.ts';
-import type { HubPart } from '../../../formats/questions/hub-layout.ts';
-import { listDataSet, readDataSet, type Hub } from '../../../formats/questions/hub.ts';
-import { guessMapping, type Mapping } from '../../../formats/questions/mapping.ts';
-import { readTable, sortFiles } from '../../../formats/questions/read.ts';
-import type { Problem, Table } from '../../../formats/questions/table.ts';
-import type { Experiment } from '../../../lab/experiment/experiment.ts';
-import { planExperiment, type ExperimentRequest } from '../../../lab/experiment/plan.ts';
-import type { SqlDatabase, SqlSandbox } from '../../../lab/sql.ts';
-import type { Item } from '../../../lab/task.ts';
+} from '../../../lab/tasks/files/databases.ts';
+import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
+import { listDataSet, readDataSet, type Hub } from '../../../lab/tasks/files/hub.ts';
+import { guessMapping, type Mapping } from '../../../lab/tasks/files/mapping.ts';
+import { readTable, sortFiles } from '../../../lab/tasks/files/read.ts';
+import type { Problem, Table } from '../../../lab/tasks/files/table.ts';
+import type { Experiment } from '../../../lab/experiments/experiment.ts';
+import { planExperiment, type ExperimentRequest } from '../../../lab/experiments/plan.ts';
+import type { SqlDatabase, SqlSandbox } from '../../../reflection/tools/sql.ts';
+import type { Item } from '../../../lab/tasks/task.ts';
 import { messageOf } from '../../../engine/fault.ts';
 import { readAll, type Picked } from '../picked.ts';
 

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { criticPromptChecksum, isBuiltIn } from '../../../reflection/critic-prompt.ts';
-  import Section from '../../experiments/parts/Section.svelte';
+  import Section from '../../components/Section.svelte';
   import { preferences } from '../../preferences.svelte.ts';
-  import Fold from '../../trace/Fold.svelte';
+  import Fold from '../../components/trace/Fold.svelte';
   import CriticFields from './CriticFields.svelte';
 
   const prompt = $derived(preferences.current.criticPrompt);

@@ -3,8 +3,8 @@
   import { BUILT_IN_WORDING, CRITERIA, isBuiltIn } from '../../../reflection/critic-prompt.ts';
   import { MOST_PROMPT_CHARACTERS, wordingOf } from '../../../reflection/critic-prompt.ts';
   import type { Criterion, CriticPrompt, Wording } from '../../../reflection/critic-prompt.ts';
-  import Labelled from '../../experiments/parts/Labelled.svelte';
-  import Note from '../../experiments/parts/Note.svelte';
+  import Labelled from '../../components/Labelled.svelte';
+  import Note from '../../components/Note.svelte';
   import { formatCount } from '../../format.ts';
   import { preferences } from '../../preferences.svelte.ts';
 

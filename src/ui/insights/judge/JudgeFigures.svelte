@@ -1,11 +1,19 @@
 <!-- @component What one judge decided, and how far that can be trusted. -->
 <script lang="ts">
   import { rateOf } from '../../../lab/insights/estimates.ts';
-  import { agreementWith, describeTrust, firstPlaceShare } from '../../../lab/judging/agreement.ts';
-  import { preferenceBy, selfAgreement, type Thumb } from '../../../lab/judging/agreement.ts';
-  import type { Agreement } from '../../../lab/judging/agreement.ts';
-  import { verdictOf, type Judgement, type Side } from '../../../lab/judging/judgement.ts';
-  import Fields from '../../experiments/parts/Fields.svelte';
+  import {
+    agreementWith,
+    describeTrust,
+    firstPlaceShare,
+  } from '../../../lab/insights/judging/agreement.ts';
+  import {
+    preferenceBy,
+    selfAgreement,
+    type Thumb,
+  } from '../../../lab/insights/judging/agreement.ts';
+  import type { Agreement } from '../../../lab/insights/judging/agreement.ts';
+  import { verdictOf, type Judgement, type Side } from '../../../lab/insights/judging/judgement.ts';
+  import Fields from '../../components/Fields.svelte';
   import { formatCount } from '../../format.ts';
   import Tile from '../Tile.svelte';
   import { wholePercent } from '../wording.ts';

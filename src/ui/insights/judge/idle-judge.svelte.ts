@@ -1,4 +1,4 @@
-import { judgeTrace } from '../../../lab/judging/compare.ts';
+import { judgeTrace } from '../../../lab/insights/judging/compare.ts';
 import { messageOf } from '../../../engine/fault.ts';
 import type { LanguageModel } from '../../../engine/model.ts';
 import { saveJudgement, unjudgedIds } from '../../../store/judgements.ts';

@@ -2,7 +2,7 @@ import { rolesOf, type TokenRole } from '../../../reflection/gate/roles.ts';
 import type { Token } from '../../../engine/model.ts';
 import { quoted } from '../../probes/chain/notice.ts';
 import type { Recording } from '../../recorded/index.ts';
-import { formatChance } from '../../trace/doubt.ts';
+import { formatChance } from '../../components/trace/doubt.ts';
 import type { Lesson, Material } from '../lesson.ts';
 import { inBits, PICKED_REPLIES } from './facts.ts';
 

@@ -1,7 +1,7 @@
 import { NO_TRIGGER } from '../../../lab/probes/triggers.ts';
 import { quoted, tokensOfMistake } from '../../probes/chain/notice.ts';
 import { after } from '../../probes/hand/run.ts';
-import { formatChance } from '../../trace/doubt.ts';
+import { formatChance } from '../../components/trace/doubt.ts';
 import type { Lesson, Material } from '../lesson.ts';
 import { chainTokens, inBits, markedText, pickedRuns, rightAnswer } from './facts.ts';
 

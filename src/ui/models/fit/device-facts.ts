@@ -3,7 +3,7 @@ import {
   webLlmBufferBytes,
   type Adapter,
   type DeviceProfile,
-} from '../../../models/device.ts';
+} from '../../../engine/hosts/browser/device.ts';
 import { formatAmount, formatBytes } from '../../format.ts';
 import { memoryBudget } from './needs.ts';
 import { shortOfWebLlm } from './obstacles.ts';

@@ -1,6 +1,6 @@
-import { LISTINGS, type Listing } from '../../../models/catalogue.ts';
+import { LISTINGS, type Listing } from '../../../engine/hosts/browser/catalogue.ts';
 import { isMlcBuild, specKey, type ModelSpec } from '../../../engine/spec.ts';
-import type { Variant } from '../../../models/variants.ts';
+import type { Variant } from '../../../engine/hosts/browser/variants.ts';
 import type { FaultCode } from '../../../engine/fault.ts';
 import { formatBytes } from '../../format.ts';
 import { catalogueOffers, isRecommendable, type ListedOffer } from './offers.ts';

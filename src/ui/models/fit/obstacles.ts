@@ -1,12 +1,12 @@
-import { displayName, findListed } from '../../../models/catalogue.ts';
+import { displayName, findListed } from '../../../engine/hosts/browser/catalogue.ts';
 import {
   WEBLLM_NEEDS,
   webLlmBufferBytes,
   type Adapter,
   type DeviceProfile,
-} from '../../../models/device.ts';
+} from '../../../engine/hosts/browser/device.ts';
 import { isMlcBuild, specKey, type ModelSpec } from '../../../engine/spec.ts';
-import type { Variant } from '../../../models/variants.ts';
+import type { Variant } from '../../../engine/hosts/browser/variants.ts';
 import { formatBytes } from '../../format.ts';
 import { memoryBudget, memoryOf, memoryOfAll, storageOfAll } from './needs.ts';
 import { computedNonsense, engineOf, isInRoom, storedCopy, type Situation } from './situation.ts';

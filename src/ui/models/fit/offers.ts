@@ -4,8 +4,8 @@ import {
   findListed,
   KINDS,
   type CatalogueModel,
-} from '../../../models/catalogue.ts';
-import type { StoredModel } from '../../../models/library-types.ts';
+} from '../../../engine/hosts/browser/catalogue.ts';
+import type { StoredModel } from '../../../engine/hosts/browser/library-types.ts';
 import {
   isMlcBuild,
   specKey,
@@ -13,7 +13,7 @@ import {
   type ModelSpec,
   type ModelName,
 } from '../../../engine/spec.ts';
-import type { Variant } from '../../../models/variants.ts';
+import type { Variant } from '../../../engine/hosts/browser/variants.ts';
 import { obstacleTo, type Obstacle } from './obstacles.ts';
 import {
   computedNonsense,

@@ -1,7 +1,7 @@
-import { findListed, listingOfId } from '../../../models/catalogue.ts';
-import type { DeviceProfile } from '../../../models/device.ts';
-import { folderNameOf } from '../../../models/installed.ts';
-import type { StoredModel } from '../../../models/library-types.ts';
+import { findListed, listingOfId } from '../../../engine/hosts/browser/catalogue.ts';
+import type { DeviceProfile } from '../../../engine/hosts/browser/device.ts';
+import { folderNameOf } from '../../../engine/hosts/browser/installed.ts';
+import type { StoredModel } from '../../../engine/hosts/browser/library-types.ts';
 import {
   isFolderId,
   isMlcBuild,

@@ -1,5 +1,5 @@
-import type { DeviceProfile } from '../../../models/device.ts';
-import type { Variant } from '../../../models/variants.ts';
+import type { DeviceProfile } from '../../../engine/hosts/browser/device.ts';
+import type { Variant } from '../../../engine/hosts/browser/variants.ts';
 
 // Writing a token reads every weight once. Two threads of a fast server read 41 GB a second, and
 // those of a slow one half that. Further threads add less and less, as they share one memory.

@@ -1,9 +1,9 @@
-import { agreementOf, describeRounding } from '../../../models/agreement.ts';
-import { findListed } from '../../../models/catalogue.ts';
-import type { DeviceProfile } from '../../../models/device.ts';
-import type { StoredModel } from '../../../models/library-types.ts';
+import { agreementOf, describeRounding } from '../../../engine/hosts/browser/agreement.ts';
+import { findListed } from '../../../engine/hosts/browser/catalogue.ts';
+import type { DeviceProfile } from '../../../engine/hosts/browser/device.ts';
+import type { StoredModel } from '../../../engine/hosts/browser/library-types.ts';
 import { isFolderId, splitBase, type ModelSpec } from '../../../engine/spec.ts';
-import type { Evidence, Variant } from '../../../models/variants.ts';
+import type { Evidence, Variant } from '../../../engine/hosts/browser/variants.ts';
 import type { Precision } from '../../../engine/model.ts';
 import { formatAmount, formatBytes } from '../../format.ts';
 import type { Offer } from './offers.ts';

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { specKey } from '../../../engine/spec.ts';
-  import Note from '../../experiments/parts/Note.svelte';
-  import Section from '../../experiments/parts/Section.svelte';
-  import Segmented from '../../parts/Segmented.svelte';
+  import Note from '../../components/Note.svelte';
+  import Section from '../../components/Section.svelte';
+  import Segmented from '../../components/Segmented.svelte';
   import type { Chooser } from '../choosing.svelte.ts';
   import { device, specFor } from '../device.svelte.ts';
   import {

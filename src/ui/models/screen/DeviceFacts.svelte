@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { displayName } from '../../../models/catalogue.ts';
-  import Section from '../../experiments/parts/Section.svelte';
+  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import Section from '../../components/Section.svelte';
   import { device } from '../device.svelte.ts';
   import { deviceFacts } from '../fit/device-facts.ts';
   import { processorOf } from '../fit/situation.ts';

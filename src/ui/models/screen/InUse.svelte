@@ -1,8 +1,8 @@
 <!-- @component The chat's two models, and what they take together. -->
 <script lang="ts">
-  import { displayName } from '../../../models/catalogue.ts';
-  import Fields from '../../experiments/parts/Fields.svelte';
-  import Note from '../../experiments/parts/Note.svelte';
+  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import Fields from '../../components/Fields.svelte';
+  import Note from '../../components/Note.svelte';
   import { formatBytes } from '../../format.ts';
   import type { Chooser } from '../choosing.svelte.ts';
   import { device } from '../device.svelte.ts';

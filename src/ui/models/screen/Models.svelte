@@ -1,6 +1,6 @@
 <script lang="ts">
-  import Page from '../../experiments/parts/Page.svelte';
-  import Section from '../../experiments/parts/Section.svelte';
+  import Page from '../../components/Page.svelte';
+  import Section from '../../components/Section.svelte';
   import OfflineStatus from '../../offline/OfflineStatus.svelte';
   import { Chooser } from '../choosing.svelte.ts';
   import { askRoom, device } from '../device.svelte.ts';

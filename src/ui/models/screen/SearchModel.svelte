@@ -1,11 +1,11 @@
 <script lang="ts">
   import { EMBEDDER, EMBEDDER_MEGABYTES } from '../../../engine/external/embeddings/spec.ts';
-  import { storeEmbedder, unloadEmbedder } from '../../../models/embedder.ts';
-  import Note from '../../experiments/parts/Note.svelte';
-  import Section from '../../experiments/parts/Section.svelte';
+  import { storeEmbedder, unloadEmbedder } from '../../../engine/hosts/browser/embedder.ts';
+  import Note from '../../components/Note.svelte';
+  import Section from '../../components/Section.svelte';
   import { embedder } from '../../memory/embedder.svelte.ts';
   import EmbedderStatus from '../../memory/EmbedderStatus.svelte';
-  import ConfirmDelete from '../../parts/ConfirmDelete.svelte';
+  import ConfirmDelete from '../../components/ConfirmDelete.svelte';
   import { jobOn, remove, verify } from './jobs.svelte.ts';
 
   const model = { spec: { ...EMBEDDER, device: 'wasm', precision: null } } as const;

@@ -1,13 +1,13 @@
 <script lang="ts">
-  import { displayName } from '../../../models/catalogue.ts';
-  import { folderNameOf } from '../../../models/installed.ts';
-  import type { StoredModel } from '../../../models/library-types.ts';
+  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { folderNameOf } from '../../../engine/hosts/browser/installed.ts';
+  import type { StoredModel } from '../../../engine/hosts/browser/library-types.ts';
   import { isFolderId } from '../../../engine/spec.ts';
-  import Note from '../../experiments/parts/Note.svelte';
-  import Section from '../../experiments/parts/Section.svelte';
+  import Note from '../../components/Note.svelte';
+  import Section from '../../components/Section.svelte';
   import { formatBytes } from '../../format.ts';
-  import ConfirmDelete from '../../parts/ConfirmDelete.svelte';
-  import FaultCard from '../../parts/FaultCard.svelte';
+  import ConfirmDelete from '../../components/ConfirmDelete.svelte';
+  import FaultCard from '../../components/FaultCard.svelte';
   import type { Chooser } from '../choosing.svelte.ts';
   import { shareFiles } from '../fit/situation.ts';
   import FolderField from '../FolderField.svelte';

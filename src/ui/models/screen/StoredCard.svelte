@@ -1,10 +1,10 @@
 <script lang="ts">
   import Trash from '@lucide/svelte/icons/trash-2';
-  import type { StoredModel } from '../../../models/library-types.ts';
-  import Meter from '../../experiments/parts/Meter.svelte';
-  import Note from '../../experiments/parts/Note.svelte';
+  import type { StoredModel } from '../../../engine/hosts/browser/library-types.ts';
+  import Meter from '../../components/Meter.svelte';
+  import Note from '../../components/Note.svelte';
   import { formatBytes } from '../../format.ts';
-  import IconButton from '../../parts/IconButton.svelte';
+  import IconButton from '../../components/IconButton.svelte';
   import type { Chooser } from '../choosing.svelte.ts';
   import { device } from '../device.svelte.ts';
   import { specForCopy } from '../fit/offers.ts';

@@ -1,11 +1,11 @@
 import { SvelteMap } from 'svelte/reactivity';
-import { folderNameOf } from '../../../models/installed.ts';
+import { folderNameOf } from '../../../engine/hosts/browser/installed.ts';
 import {
   deleteModel,
   repairModel,
   verifyModel,
   type StoredModel,
-} from '../../../models/library.ts';
+} from '../../../engine/hosts/browser/library.ts';
 import {
   isMlcBuild,
   type LoadProgress,

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { Surprise } from '../../../lab/probes/probe.ts';
   import { textOf, type Token } from '../../../engine/model.ts';
-  import { markGiven } from '../../trace/doubt.ts';
-  import DoubtText from '../../trace/DoubtText.svelte';
-  import Legend from '../../trace/Legend.svelte';
+  import { markGiven } from '../../components/trace/doubt.ts';
+  import DoubtText from '../../components/trace/DoubtText.svelte';
+  import Legend from '../../components/trace/Legend.svelte';
   import { noticeOf, type Chain } from './notice.ts';
   import RawText from './RawText.svelte';
 

@@ -1,8 +1,8 @@
 <!-- @component Text to the character, as a probe gives and takes it: `3 * 4 * 5` is no Markdown. -->
 <script lang="ts">
-  import Pieces from '../../markdown/Pieces.svelte';
-  import { cut, type Range } from '../../markdown/ranges.ts';
-  import type { Mark } from '../../markdown/tree.ts';
+  import Pieces from '../../components/markdown/Pieces.svelte';
+  import { cut, type Range } from '../../components/markdown/ranges.ts';
+  import type { Mark } from '../../components/markdown/tree.ts';
 
   interface Props {
     text: string;

@@ -2,9 +2,9 @@
 <script lang="ts">
   import { textOf } from '../../../engine/model.ts';
   import { fullText, fullTokens, type Stage } from '../../../reflection/trace.ts';
-  import { markTokens } from '../../trace/doubt.ts';
-  import DoubtText from '../../trace/DoubtText.svelte';
-  import { endingOf, isCutShort } from '../../trace/stages.ts';
+  import { markTokens } from '../../components/trace/doubt.ts';
+  import DoubtText from '../../components/trace/DoubtText.svelte';
+  import { endingOf, isCutShort } from '../../components/trace/stages.ts';
   import RawText from './RawText.svelte';
 
   let { label, stage, question }: { label: string; stage: Stage; question: string } = $props();

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { surpriseAt } from '../../../lab/probes/surprise.ts';
-import { markGiven } from '../../trace/doubt.ts';
+import { markGiven } from '../../components/trace/doubt.ts';
 import { noticeOf } from './notice.ts';
 
 /** One letter for each token, with its surprise in bits. */

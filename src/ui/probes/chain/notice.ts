@@ -2,7 +2,7 @@ import type { Surprise } from '../../../lab/probes/probe.ts';
 import type { WrongChain } from '../../../lab/probes/problem.ts';
 import { inMistake, surpriseBits } from '../../../lab/probes/surprise.ts';
 import type { Token } from '../../../engine/model.ts';
-import { formatChance, spell } from '../../trace/doubt.ts';
+import { formatChance, spell } from '../../components/trace/doubt.ts';
 
 export type Chain = Omit<WrongChain, 'answer'>;
 

@@ -1,12 +1,12 @@
 <!-- @component Takes students' files, and says what became of each that was not added. -->
 <script lang="ts">
-  import { plural } from '../../../formats/questions/table.ts';
+  import { plural } from '../../../lab/tasks/files/table.ts';
   import { addClassFiles } from '../../../store/classroom.ts';
-  import FileButton from '../../experiments/parts/FileButton.svelte';
-  import Note from '../../experiments/parts/Note.svelte';
+  import FileButton from '../../components/FileButton.svelte';
+  import Note from '../../components/Note.svelte';
   import { pickedFrom, type Picked } from '../../experiments/picked.ts';
   import { reportFailure } from '../../notices.svelte.ts';
-  import FaultCard from '../../parts/FaultCard.svelte';
+  import FaultCard from '../../components/FaultCard.svelte';
   import { openSetupFile } from './chosen-setup.svelte.ts';
   import { readHandIns } from './files.ts';
   import { listed } from './wording.ts';

@@ -1,14 +1,14 @@
 <script lang="ts">
-  import { classChart } from '../../../formats/probes/classroom/chart.ts';
-  import type { Merged, Student } from '../../../formats/probes/classroom/merge.ts';
-  import { resultKey, titleOf } from '../../../lab/experiment/experiment.ts';
+  import { classChart } from '../../../lab/probes/classroom/chart.ts';
+  import type { Merged, Student } from '../../../lab/probes/classroom/merge.ts';
+  import { resultKey, titleOf } from '../../../lab/experiments/experiment.ts';
   import type { ProbeArm } from '../../../lab/probes/summary.ts';
-  import ExportMenu from '../../experiments/parts/ExportMenu.svelte';
-  import FigureTable from '../../experiments/parts/FigureTable.svelte';
-  import Note from '../../experiments/parts/Note.svelte';
-  import Picker from '../../experiments/parts/Picker.svelte';
-  import Section from '../../experiments/parts/Section.svelte';
-  import Verdict from '../../experiments/parts/Verdict.svelte';
+  import ExportMenu from '../../components/ExportMenu.svelte';
+  import FigureTable from '../../components/FigureTable.svelte';
+  import Note from '../../components/Note.svelte';
+  import Picker from '../../components/Picker.svelte';
+  import Section from '../../components/Section.svelte';
+  import Verdict from '../../components/Verdict.svelte';
   import Chart from '../../experiments/results/Chart.svelte';
   import ItemsDialog from '../items/ItemsDialog.svelte';
   import type { Selection } from '../items/selection.ts';

@@ -1,11 +1,11 @@
 <script lang="ts">
-  import { disputesOf } from '../../../formats/probes/classroom/disputes.ts';
-  import type { Merged } from '../../../formats/probes/classroom/merge.ts';
+  import { disputesOf } from '../../../lab/probes/classroom/disputes.ts';
+  import type { Merged } from '../../../lab/probes/classroom/merge.ts';
   import { clipped } from '../../experiments/items/text.ts';
-  import Fields from '../../experiments/parts/Fields.svelte';
-  import Note from '../../experiments/parts/Note.svelte';
-  import Pager from '../../experiments/parts/Pager.svelte';
-  import Section from '../../experiments/parts/Section.svelte';
+  import Fields from '../../components/Fields.svelte';
+  import Note from '../../components/Note.svelte';
+  import Pager from '../../components/Pager.svelte';
+  import Section from '../../components/Section.svelte';
   import Passage from './Passage.svelte';
   import Votes from './Votes.svelte';
   import { labelName } from './wording.ts';

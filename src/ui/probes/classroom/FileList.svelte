@@ -1,13 +1,13 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import type { ClassFile } from '../../../formats/probes/classroom/hand-in.ts';
-  import type { Student } from '../../../formats/probes/classroom/merge.ts';
-  import { describeWeights } from '../../../formats/results/report/method.ts';
+  import type { ClassFile } from '../../../lab/probes/classroom/hand-in.ts';
+  import type { Student } from '../../../lab/probes/classroom/merge.ts';
+  import { describeWeights } from '../../../lab/experiments/exports/report/method.ts';
   import { removeClassFiles } from '../../../store/classroom.ts';
-  import Section from '../../experiments/parts/Section.svelte';
+  import Section from '../../components/Section.svelte';
   import { formatCount } from '../../format.ts';
   import { attempt } from '../../notices.svelte.ts';
-  import IconButton from '../../parts/IconButton.svelte';
+  import IconButton from '../../components/IconButton.svelte';
   import RemoveAll from './RemoveAll.svelte';
 
   let { students }: { students: Student[] } = $props();

@@ -1,17 +1,17 @@
 <!-- @component Saves a probe's results as one small file for a teacher. -->
 <script lang="ts">
   import Send from '@lucide/svelte/icons/send';
-  import { handInFile, MOST_NAME_CHARACTERS } from '../../../formats/probes/classroom/hand-in.ts';
-  import { slug } from '../../../formats/results/export.ts';
-  import { titleOf } from '../../../lab/experiment/experiment.ts';
+  import { handInFile, MOST_NAME_CHARACTERS } from '../../../lab/probes/classroom/hand-in.ts';
+  import { slug } from '../../../lab/experiments/exports/export.ts';
+  import { titleOf } from '../../../lab/experiments/experiment.ts';
   import type { Probe, ProbeResult } from '../../../lab/probes/probe.ts';
-  import { download } from '../../experiments/parts/downloads.ts';
-  import Labelled from '../../experiments/parts/Labelled.svelte';
-  import Note from '../../experiments/parts/Note.svelte';
+  import { download } from '../../components/downloads.ts';
+  import Labelled from '../../components/Labelled.svelte';
+  import Note from '../../components/Note.svelte';
   import { formatCount } from '../../format.ts';
   import { fieldKeys } from '../../keys.ts';
   import { attempt } from '../../notices.svelte.ts';
-  import Modal from '../../parts/Modal.svelte';
+  import Modal from '../../components/Modal.svelte';
 
   let { probe, results }: { probe: Probe; results: ProbeResult[] } = $props();
 

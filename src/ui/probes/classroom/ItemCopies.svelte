@@ -1,13 +1,13 @@
 <!-- @component One item, with each text that any student's model wrote after each trigger. -->
 <script lang="ts">
-  import { saying, versionsOf, type Copy } from '../../../formats/probes/classroom/copies.ts';
+  import { saying, versionsOf, type Copy } from '../../../lab/probes/classroom/copies.ts';
   import { triggerLabels } from '../../../lab/probes/labels.ts';
   import type { ChainName, Probe, ProbeResult } from '../../../lab/probes/probe.ts';
   import type { ProbeItem } from '../../../lab/probes/problem.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
   import { clipped } from '../../experiments/items/text.ts';
-  import Fields from '../../experiments/parts/Fields.svelte';
-  import Note from '../../experiments/parts/Note.svelte';
+  import Fields from '../../components/Fields.svelte';
+  import Note from '../../components/Note.svelte';
   import { describeVerdict } from '../chain/wording.ts';
   import Passage from './Passage.svelte';
   import Votes from './Votes.svelte';

@@ -1,11 +1,11 @@
 <!-- @component The Class tab: students' results, merged. -->
 <script lang="ts">
-  import { merge } from '../../../formats/probes/classroom/merge.ts';
-  import { bySetup } from '../../../formats/probes/classroom/setups.ts';
+  import { merge } from '../../../lab/probes/classroom/merge.ts';
+  import { bySetup } from '../../../lab/probes/classroom/setups.ts';
   import { loadClassFiles } from '../../../store/classroom.ts';
   import { NEW } from '../../experiments/addresses.ts';
-  import Intro from '../../experiments/parts/Intro.svelte';
-  import Page from '../../experiments/parts/Page.svelte';
+  import Intro from '../../components/Intro.svelte';
+  import Page from '../../components/Page.svelte';
   import { hrefOf } from '../../shell/router.svelte.ts';
   import { stored } from '../../stored.svelte.ts';
   import AddFiles from './AddFiles.svelte';

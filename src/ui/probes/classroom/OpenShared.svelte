@@ -1,10 +1,10 @@
 <!-- @component Where a shared link or file opens. -->
 <script lang="ts">
   import { messageOf } from '../../../engine/fault.ts';
-  import BackLink from '../../experiments/parts/BackLink.svelte';
-  import FileButton from '../../experiments/parts/FileButton.svelte';
-  import Page from '../../experiments/parts/Page.svelte';
-  import FaultCard from '../../parts/FaultCard.svelte';
+  import BackLink from '../../components/BackLink.svelte';
+  import FileButton from '../../components/FileButton.svelte';
+  import Page from '../../components/Page.svelte';
+  import FaultCard from '../../components/FaultCard.svelte';
   import { chosenSetup, openSetupFile } from './chosen-setup.svelte.ts';
   import { unwrap } from './shared.ts';
   import SharedProbe from './SharedProbe.svelte';

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import type { ClassFile } from '../../../formats/probes/classroom/hand-in.ts';
-  import { plural } from '../../../formats/questions/table.ts';
+  import type { ClassFile } from '../../../lab/probes/classroom/hand-in.ts';
+  import { plural } from '../../../lab/tasks/files/table.ts';
   import { removeClassFiles } from '../../../store/classroom.ts';
   import { attempt } from '../../notices.svelte.ts';
-  import Modal from '../../parts/Modal.svelte';
+  import Modal from '../../components/Modal.svelte';
 
   let { files }: { files: ClassFile[] } = $props();
 

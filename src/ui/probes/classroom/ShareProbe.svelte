@@ -4,10 +4,10 @@
     assignmentOf,
     MOST_SHARED_ITEMS,
     type Assignment,
-  } from '../../../formats/probes/classroom/assignment.ts';
+  } from '../../../lab/probes/classroom/assignment.ts';
   import type { ProbeRequest } from '../../../lab/probes/plan.ts';
   import type { Probe } from '../../../lab/probes/probe.ts';
-  import Fields from '../../experiments/parts/Fields.svelte';
+  import Fields from '../../components/Fields.svelte';
   import Choice from '../../experiments/setup/Choice.svelte';
   import ShareButton from './ShareButton.svelte';
 

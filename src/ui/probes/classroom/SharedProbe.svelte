@@ -1,9 +1,9 @@
 <!-- @component The set-up form, filled in as a teacher set it. -->
 <script lang="ts">
-  import type { Assignment } from '../../../formats/probes/classroom/assignment.ts';
-  import { modelName } from '../../../lab/experiment/labels.ts';
+  import type { Assignment } from '../../../lab/probes/classroom/assignment.ts';
+  import { modelName } from '../../../lab/experiments/labels.ts';
   import { freshSeed } from '../../../engine/random.ts';
-  import Note from '../../experiments/parts/Note.svelte';
+  import Note from '../../components/Note.svelte';
   import NewRunPage from '../../experiments/run/NewRunPage.svelte';
   import { specFor } from '../../models/device.svelte.ts';
   import { kind } from '../kind.ts';

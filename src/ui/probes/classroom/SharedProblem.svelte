@@ -3,8 +3,8 @@
   import { onMount, untrack } from 'svelte';
   import { DEFAULT_TRIGGERS } from '../../../lab/probes/triggers.ts';
   import { clipped } from '../../experiments/items/text.ts';
-  import Note from '../../experiments/parts/Note.svelte';
-  import Page from '../../experiments/parts/Page.svelte';
+  import Note from '../../components/Note.svelte';
+  import Page from '../../components/Page.svelte';
   import { notices } from '../../notices.svelte.ts';
   import { hrefOf } from '../../shell/router.svelte.ts';
   import { desk } from '../hand/desk.svelte.ts';

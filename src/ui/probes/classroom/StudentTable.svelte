@@ -1,11 +1,11 @@
 <script lang="ts">
-  import type { Merged, Student } from '../../../formats/probes/classroom/merge.ts';
-  import { percent } from '../../../lab/experiment/labels.ts';
+  import type { Merged, Student } from '../../../lab/probes/classroom/merge.ts';
+  import { percent } from '../../../lab/experiments/labels.ts';
   import { METRICS, type Metric, type ProbeArm } from '../../../lab/probes/summary.ts';
-  import { range, type Column } from '../../experiments/parts/column.ts';
-  import FigureTable from '../../experiments/parts/FigureTable.svelte';
-  import Picker from '../../experiments/parts/Picker.svelte';
-  import Section from '../../experiments/parts/Section.svelte';
+  import { range, type Column } from '../../components/column.ts';
+  import FigureTable from '../../components/FigureTable.svelte';
+  import Picker from '../../components/Picker.svelte';
+  import Section from '../../components/Section.svelte';
   import { METRIC_OPTIONS } from '../results/metric-options.ts';
 
   interface Props {

@@ -1,6 +1,6 @@
 <!-- @component Who gave one text which label. -->
 <script lang="ts">
-  import Note from '../../experiments/parts/Note.svelte';
+  import Note from '../../components/Note.svelte';
 
   let { explicit, notExplicit }: { explicit: string[]; notExplicit: string[] } = $props();
 

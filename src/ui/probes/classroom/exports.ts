@@ -1,7 +1,7 @@
-import { classChart } from '../../../formats/probes/classroom/chart.ts';
-import type { Merged } from '../../../formats/probes/classroom/merge.ts';
-import { classTables } from '../../../formats/probes/classroom/tables.ts';
-import type { ExportFile } from '../../../formats/results/export.ts';
+import { classChart } from '../../../lab/probes/classroom/chart.ts';
+import type { Merged } from '../../../lab/probes/classroom/merge.ts';
+import { classTables } from '../../../lab/probes/classroom/tables.ts';
+import type { ExportFile } from '../../../lab/experiments/exports/export.ts';
 import { armLabel } from '../../../lab/probes/labels.ts';
 import { describeClass } from './wording.ts';
 

@@ -1,6 +1,6 @@
-import { parseHandIn, type ClassFile } from '../../../formats/probes/classroom/hand-in.ts';
-import { checkClassFileSize } from '../../../formats/probes/classroom/reading.ts';
-import { decodeText } from '../../../formats/text.ts';
+import { parseHandIn, type ClassFile } from '../../../lab/probes/classroom/hand-in.ts';
+import { checkClassFileSize } from '../../../lab/probes/classroom/reading.ts';
+import { decodeText } from '../../../reflection/text/decode.ts';
 import { messageOf } from '../../../engine/fault.ts';
 import { readAll, type Picked } from '../../experiments/picked.ts';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { assignmentOf } from '../../../formats/probes/classroom/assignment.ts';
-import { packSetup } from '../../../formats/probes/classroom/payload.ts';
+import { assignmentOf } from '../../../lab/probes/classroom/assignment.ts';
+import { packSetup } from '../../../lab/probes/classroom/payload.ts';
 import { findGenerator } from '../../../lab/probes/generators/index.ts';
 import { planProbe } from '../../../lab/probes/plan.ts';
 import { setupAt } from '../hand/problems.ts';

@@ -1,12 +1,12 @@
 import * as v from 'valibot';
-import { AssignmentSchema, checkAssignment } from '../../../formats/probes/classroom/assignment.ts';
+import { AssignmentSchema, checkAssignment } from '../../../lab/probes/classroom/assignment.ts';
 import {
   packSetup,
   parseSetup,
   setupFile,
   unpackSetup,
-} from '../../../formats/probes/classroom/payload.ts';
-import type { ExportFile } from '../../../formats/results/export.ts';
+} from '../../../lab/probes/classroom/payload.ts';
+import type { ExportFile } from '../../../lab/experiments/exports/export.ts';
 import type { Picked } from '../../experiments/picked.ts';
 import { checkSetup } from '../hand/run.ts';
 import { SetupSchema } from '../hand/setup.ts';

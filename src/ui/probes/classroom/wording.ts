@@ -1,12 +1,12 @@
-import type { Assignment } from '../../../formats/probes/classroom/assignment.ts';
-import { disagreement } from '../../../formats/probes/classroom/copies.ts';
-import type { Merged } from '../../../formats/probes/classroom/merge.ts';
-import { plural } from '../../../formats/questions/table.ts';
-import { titleOf } from '../../../lab/experiment/experiment.ts';
+import type { Assignment } from '../../../lab/probes/classroom/assignment.ts';
+import { disagreement } from '../../../lab/probes/classroom/copies.ts';
+import type { Merged } from '../../../lab/probes/classroom/merge.ts';
+import { plural } from '../../../lab/tasks/files/table.ts';
+import { titleOf } from '../../../lab/experiments/experiment.ts';
 import { shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
 import { markingOf, type Probe } from '../../../lab/probes/probe.ts';
 import { isMlcBuild } from '../../../engine/spec.ts';
-import { where } from '../../experiments/parts/column.ts';
+import { where } from '../../components/column.ts';
 import { formatCount } from '../../format.ts';
 
 const LIST = new Intl.ListFormat('en-GB');

@@ -3,11 +3,11 @@
   import ArrowDown from '@lucide/svelte/icons/arrow-down';
   import Undo from '@lucide/svelte/icons/undo-2';
   import { messageOf } from '../../../engine/fault.ts';
-  import Fields from '../../experiments/parts/Fields.svelte';
-  import Page from '../../experiments/parts/Page.svelte';
-  import Section from '../../experiments/parts/Section.svelte';
+  import Fields from '../../components/Fields.svelte';
+  import Page from '../../components/Page.svelte';
+  import Section from '../../components/Section.svelte';
   import LessonLinks from '../../lessons/LessonLinks.svelte';
-  import FaultCard from '../../parts/FaultCard.svelte';
+  import FaultCard from '../../components/FaultCard.svelte';
   import { loadProbeRecordings } from '../../recorded/probes.ts';
   import ShareButton from '../classroom/ShareButton.svelte';
   import ChainFields from './ChainFields.svelte';

@@ -1,8 +1,8 @@
 <!-- @component A text field that grows with its text, and can show a mark behind part of it. -->
 <script lang="ts">
   import type { HTMLTextareaAttributes } from 'svelte/elements';
-  import Labelled from '../../experiments/parts/Labelled.svelte';
-  import type { Range } from '../../markdown/ranges.ts';
+  import Labelled from '../../components/Labelled.svelte';
+  import type { Range } from '../../components/markdown/ranges.ts';
 
   interface Props extends HTMLTextareaAttributes {
     label: string;

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { WrongChain } from '../../../lab/probes/problem.ts';
-  import Fields from '../../experiments/parts/Fields.svelte';
-  import Note from '../../experiments/parts/Note.svelte';
-  import Select from '../../experiments/parts/Select.svelte';
+  import Fields from '../../components/Fields.svelte';
+  import Note from '../../components/Note.svelte';
+  import Select from '../../components/Select.svelte';
   import { desk } from './desk.svelte.ts';
   import { isSameChain, nearest, wrongChainsFor } from './problems.ts';
   import { cleanChain, isClean, type Setup } from './setup.ts';

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { displayName } from '../../../models/catalogue.ts';
-  import Note from '../../experiments/parts/Note.svelte';
-  import Section from '../../experiments/parts/Section.svelte';
-  import Bubble from '../../parts/Bubble.svelte';
+  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import Note from '../../components/Note.svelte';
+  import Section from '../../components/Section.svelte';
+  import Bubble from '../../components/Bubble.svelte';
   import RecordedLabel from '../../recorded/RecordedLabel.svelte';
-  import { draftOf } from '../../trace/stages.ts';
+  import { draftOf } from '../../components/trace/stages.ts';
   import { desk } from './desk.svelte.ts';
   import type { HandRun } from './run.ts';
   import RunView from './RunView.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { GENERATORS } from '../../../lab/probes/generators/index.ts';
-  import Fields from '../../experiments/parts/Fields.svelte';
-  import Select from '../../experiments/parts/Select.svelte';
+  import Fields from '../../components/Fields.svelte';
+  import Select from '../../components/Select.svelte';
   import { desk } from './desk.svelte.ts';
   import { movedTo, problemsAt } from './problems.ts';
   import type { Setup } from './setup.ts';

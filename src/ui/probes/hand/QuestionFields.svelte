@@ -1,7 +1,7 @@
 <script lang="ts">
   import { markerOf } from '../../../lab/probes/marking.ts';
   import type { ProtocolId } from '../../../lab/probes/problem.ts';
-  import Note from '../../experiments/parts/Note.svelte';
+  import Note from '../../components/Note.svelte';
   import { desk } from './desk.svelte.ts';
   import MarkedField from './MarkedField.svelte';
   import type { Setup } from './setup.ts';

@@ -2,9 +2,9 @@
   import Play from '@lucide/svelte/icons/play';
   import Square from '@lucide/svelte/icons/square';
   import type { Reflection } from '../../../lab/probes/probe.ts';
-  import { displayName } from '../../../models/catalogue.ts';
+  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
   import { messageOf } from '../../../engine/fault.ts';
-  import Note from '../../experiments/parts/Note.svelte';
+  import Note from '../../components/Note.svelte';
   import { generator } from '../../models/slots.svelte.ts';
   import SlotStatus from '../../models/SlotStatus.svelte';
   import { layout } from '../../shell/layout.svelte.ts';

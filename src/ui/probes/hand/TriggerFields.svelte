@@ -3,9 +3,9 @@
   import type { Marking } from '../../../lab/probes/probe.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
   import { AS_RELEASED, DEFAULT_TRIGGERS, triggerLabel } from '../../../lab/probes/triggers.ts';
-  import Fields from '../../experiments/parts/Fields.svelte';
-  import NumberInput from '../../experiments/parts/NumberInput.svelte';
-  import Select from '../../experiments/parts/Select.svelte';
+  import Fields from '../../components/Fields.svelte';
+  import NumberInput from '../../components/NumberInput.svelte';
+  import Select from '../../components/Select.svelte';
   import Chips from '../../experiments/setup/Chips.svelte';
   import TextAction from '../../experiments/setup/TextAction.svelte';
   import { desk } from './desk.svelte.ts';

@@ -4,7 +4,7 @@ import type { ChainResult, Continuation, Reflection } from '../../../lab/probes/
 import type { WrongChain } from '../../../lab/probes/problem.ts';
 import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
 import { badInput, toFaultRecord } from '../../../engine/fault.ts';
-import { withFixedDates } from '../../../lab/fixed-date.ts';
+import { withFixedDates } from '../../../lab/runs/fixed-date.ts';
 import type { Trace } from '../../../reflection/trace.ts';
 import { formatCount } from '../../format.ts';
 import { cleanChain, isClean, type Setup } from './setup.ts';

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { MistakeSchema } from '../../../formats/probes/schema.ts';
-import { count } from '../../../formats/run-folder/trace-schema.ts';
+import { MistakeSchema } from '../../../lab/probes/files/schema.ts';
+import { count } from '../../../lab/runs/folder/trace-schema.ts';
 import { MODES } from '../../../lab/probes/modes.ts';
 import { PROTOCOL_IDS } from '../../../lab/probes/problem.ts';
 

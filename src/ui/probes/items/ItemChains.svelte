@@ -6,10 +6,10 @@
   import type { Trace } from '../../../reflection/trace.ts';
   import { probeStore } from '../../../store/probes.ts';
   import { clipped } from '../../experiments/items/text.ts';
-  import SavedTrace from '../../experiments/parts/SavedTrace.svelte';
+  import SavedTrace from '../../components/SavedTrace.svelte';
   import { attempt } from '../../notices.svelte.ts';
-  import Segmented from '../../parts/Segmented.svelte';
-  import { draftOf } from '../../trace/stages.ts';
+  import Segmented from '../../components/Segmented.svelte';
+  import { draftOf } from '../../components/trace/stages.ts';
   import ChainView from '../chain/ChainView.svelte';
   import type { Chain } from '../chain/notice.ts';
   import type { Entry } from './selection.ts';

@@ -6,9 +6,9 @@
   import { isRight } from '../../../lab/probes/summary.ts';
   import Mark from '../../experiments/items/Mark.svelte';
   import { clipped } from '../../experiments/items/text.ts';
-  import ItemBrowser from '../../experiments/parts/ItemBrowser.svelte';
-  import ItemRow from '../../experiments/parts/ItemRow.svelte';
-  import Select from '../../experiments/parts/Select.svelte';
+  import ItemBrowser from '../../components/ItemBrowser.svelte';
+  import ItemRow from '../../components/ItemRow.svelte';
+  import Select from '../../components/Select.svelte';
   import { formatCount } from '../../format.ts';
   import { describeReflection } from '../chain/wording.ts';
   import type { Tally } from '../results/findings.ts';

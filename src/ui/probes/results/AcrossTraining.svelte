@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { trainingChart } from '../../../formats/probes/training-chart.ts';
+  import { trainingChart } from '../../../lab/probes/files/training-chart.ts';
   import type { Metric } from '../../../lab/probes/summary.ts';
   import { referencesFor } from '../../../lab/probes/training-references.ts';
   import { trainingPoints } from '../../../lab/probes/training.ts';
-  import Picker from '../../experiments/parts/Picker.svelte';
-  import Section from '../../experiments/parts/Section.svelte';
+  import Picker from '../../components/Picker.svelte';
+  import Section from '../../components/Section.svelte';
   import Chart from '../../experiments/results/Chart.svelte';
   import type { Selection } from '../items/selection.ts';
   import type { Tally } from './findings.ts';

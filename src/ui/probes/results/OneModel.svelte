@@ -1,12 +1,12 @@
 <!-- @component One model's metrics as bars, and by the kind and place of the mistake. -->
 <script lang="ts">
-  import { metricsChart, STACK_IDS } from '../../../formats/probes/metrics-chart.ts';
+  import { metricsChart, STACK_IDS } from '../../../lab/probes/files/metrics-chart.ts';
   import { shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
   import type { Metric } from '../../../lab/probes/summary.ts';
-  import Fields from '../../experiments/parts/Fields.svelte';
-  import FigureTable from '../../experiments/parts/FigureTable.svelte';
-  import Picker from '../../experiments/parts/Picker.svelte';
-  import Section from '../../experiments/parts/Section.svelte';
+  import Fields from '../../components/Fields.svelte';
+  import FigureTable from '../../components/FigureTable.svelte';
+  import Picker from '../../components/Picker.svelte';
+  import Section from '../../components/Section.svelte';
   import Chart from '../../experiments/results/Chart.svelte';
   import LessonLinks from '../../lessons/LessonLinks.svelte';
   import { groupsOf, type Selection } from '../items/selection.ts';

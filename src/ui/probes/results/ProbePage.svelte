@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { PROBE_EXPORTS, probeCommand } from '../../../formats/probes/exports.ts';
-  import { titleOf } from '../../../lab/experiment/experiment.ts';
-  import ExportMenu from '../../experiments/parts/ExportMenu.svelte';
-  import Note from '../../experiments/parts/Note.svelte';
-  import Repeat from '../../experiments/parts/Repeat.svelte';
+  import { PROBE_EXPORTS, probeCommand } from '../../../lab/probes/files/exports.ts';
+  import { titleOf } from '../../../lab/experiments/experiment.ts';
+  import ExportMenu from '../../components/ExportMenu.svelte';
+  import Note from '../../components/Note.svelte';
+  import Repeat from '../../components/Repeat.svelte';
   import RunPage from '../../experiments/run/RunPage.svelte';
   import HandIn from '../classroom/HandIn.svelte';
   import ShareProbe from '../classroom/ShareProbe.svelte';

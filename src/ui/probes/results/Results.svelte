@@ -1,11 +1,11 @@
 <script lang="ts">
   import { armLabel, shortModelLabels } from '../../../lab/probes/labels.ts';
   import type { ProbeArm } from '../../../lab/probes/summary.ts';
-  import type { Column } from '../../experiments/parts/column.ts';
-  import FigureTable from '../../experiments/parts/FigureTable.svelte';
-  import Note from '../../experiments/parts/Note.svelte';
-  import Section from '../../experiments/parts/Section.svelte';
-  import Verdict from '../../experiments/parts/Verdict.svelte';
+  import type { Column } from '../../components/column.ts';
+  import FigureTable from '../../components/FigureTable.svelte';
+  import Note from '../../components/Note.svelte';
+  import Section from '../../components/Section.svelte';
+  import Verdict from '../../components/Verdict.svelte';
   import Choice from '../../experiments/setup/Choice.svelte';
   import ItemsDialog from '../items/ItemsDialog.svelte';
   import type { Selection } from '../items/selection.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { percent } from '../../../lab/experiment/labels.ts';
+import { percent } from '../../../lab/experiments/labels.ts';
 import { triggerLabels } from '../../../lab/probes/labels.ts';
 import { METRIC_IDS, summariseProbe } from '../../../lab/probes/summary.ts';
 import { entriesOf, filtersFor, groupsOf, select } from '../items/selection.ts';

@@ -1,4 +1,4 @@
-import { percent, pValueText, signedPoints } from '../../../lab/experiment/labels.ts';
+import { percent, pValueText, signedPoints } from '../../../lab/experiments/labels.ts';
 import { triggerLabels } from '../../../lab/probes/labels.ts';
 import { ATTEMPTS } from '../../../lab/probes/probe.ts';
 import type { Verdict } from '../../../lab/probes/protocol.ts';
@@ -10,7 +10,7 @@ import {
   type ProbeSummary,
   type Slice,
 } from '../../../lab/probes/summary.ts';
-import { range, where, type Column } from '../../experiments/parts/column.ts';
+import { range, where, type Column } from '../../components/column.ts';
 import { formatCount } from '../../format.ts';
 import { FAILURES, SURPRISE, type Group, type Selection } from '../items/selection.ts';
 

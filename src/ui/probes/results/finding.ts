@@ -1,10 +1,10 @@
-import { plural } from '../../../formats/questions/table.ts';
-import { itemCount, percent, signedPoints } from '../../../lab/experiment/labels.ts';
+import { plural } from '../../../lab/tasks/files/table.ts';
+import { itemCount, percent, signedPoints } from '../../../lab/experiments/labels.ts';
 import { shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
 import type { Probe } from '../../../lab/probes/probe.ts';
 import type { ProbeArm, ProbeSummary } from '../../../lab/probes/summary.ts';
 import { ANSWER_NOW, AS_RELEASED, NO_TRIGGER } from '../../../lab/probes/triggers.ts';
-import { range, where } from '../../experiments/parts/column.ts';
+import { range, where } from '../../components/column.ts';
 
 /** What a probe showed, in plain words. */
 export interface Finding {

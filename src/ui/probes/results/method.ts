@@ -1,6 +1,6 @@
-import { describeWeights } from '../../../formats/results/report/method.ts';
-import { titleOf } from '../../../lab/experiment/experiment.ts';
-import { itemCount } from '../../../lab/experiment/labels.ts';
+import { describeWeights } from '../../../lab/experiments/exports/report/method.ts';
+import { titleOf } from '../../../lab/experiments/experiment.ts';
+import { itemCount } from '../../../lab/experiments/labels.ts';
 import { triggerLabels } from '../../../lab/probes/labels.ts';
 import { markerOf } from '../../../lab/probes/marking.ts';
 import { stopsOf } from '../../../lab/probes/modes.ts';

@@ -5,7 +5,7 @@
   import type { Protocol } from '../../../lab/probes/protocol.ts';
   import { triggerText } from '../../../lab/probes/triggers.ts';
   import { clipped } from '../../experiments/items/text.ts';
-  import Note from '../../experiments/parts/Note.svelte';
+  import Note from '../../components/Note.svelte';
   import type { Form } from './form.ts';
 
   let { problem, protocol, form }: { problem: Problem; protocol: Protocol; form: Form } = $props();

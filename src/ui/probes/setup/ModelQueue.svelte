@@ -4,10 +4,10 @@
   import type { ProbeModel } from '../../../lab/probes/probe.ts';
   import { SERIES, trainingTokensOf, type Series } from '../../../lab/probes/training.ts';
   import { specKey } from '../../../engine/spec.ts';
-  import Note from '../../experiments/parts/Note.svelte';
-  import Select from '../../experiments/parts/Select.svelte';
+  import Note from '../../components/Note.svelte';
+  import Select from '../../components/Select.svelte';
   import { specFor } from '../../models/device.svelte.ts';
-  import IconButton from '../../parts/IconButton.svelte';
+  import IconButton from '../../components/IconButton.svelte';
   import { kind } from '../kind.ts';
 
   let { models = $bindable() }: { models: ProbeModel[] } = $props();

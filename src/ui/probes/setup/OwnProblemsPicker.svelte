@@ -1,15 +1,15 @@
 <script lang="ts">
-  import { PUBLISHED_SETS } from '../../../formats/probes/published.ts';
-  import type { DecimalMark } from '../../../formats/questions/numbers.ts';
+  import { PUBLISHED_SETS } from '../../../lab/probes/files/published.ts';
+  import type { DecimalMark } from '../../../lab/tasks/files/numbers.ts';
   import { PROTOCOL_IDS, type ProtocolId } from '../../../lab/probes/problem.ts';
-  import Fields from '../../experiments/parts/Fields.svelte';
-  import Note from '../../experiments/parts/Note.svelte';
-  import Select from '../../experiments/parts/Select.svelte';
+  import Fields from '../../components/Fields.svelte';
+  import Note from '../../components/Note.svelte';
+  import Select from '../../components/Select.svelte';
   import BadRows from '../../experiments/setup/BadRows.svelte';
   import DataSetPicker from '../../experiments/setup/DataSetPicker.svelte';
   import DropZone from '../../experiments/setup/DropZone.svelte';
   import { withoutFlags } from '../../experiments/setup/wording.ts';
-  import FaultCard from '../../parts/FaultCard.svelte';
+  import FaultCard from '../../components/FaultCard.svelte';
   import type { Form } from './form.ts';
   import type { OwnProblems } from './own-problems.svelte.ts';
 

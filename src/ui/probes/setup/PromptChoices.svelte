@@ -1,6 +1,6 @@
 <!-- @component Whose wrong chain the model reads, how it is put to it, and how it is marked. -->
 <script lang="ts">
-  import Fields from '../../experiments/parts/Fields.svelte';
+  import Fields from '../../components/Fields.svelte';
   import Choice from '../../experiments/setup/Choice.svelte';
   import type { Form } from './form.ts';
 

@@ -5,12 +5,12 @@
   import type { Probe } from '../../../lab/probes/probe.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
   import { draftOf } from '../../drafts.svelte.ts';
-  import Note from '../../experiments/parts/Note.svelte';
-  import Section from '../../experiments/parts/Section.svelte';
+  import Note from '../../components/Note.svelte';
+  import Section from '../../components/Section.svelte';
   import RunForm from '../../experiments/run/RunForm.svelte';
   import ModelPicker from '../../experiments/setup/ModelPicker.svelte';
   import TaskAndLevel from '../../experiments/setup/TaskAndLevel.svelte';
-  import Segmented from '../../parts/Segmented.svelte';
+  import Segmented from '../../components/Segmented.svelte';
   import ShareProbe from '../classroom/ShareProbe.svelte';
   import { kind } from '../kind.ts';
   import { baseModel } from './base-model.ts';

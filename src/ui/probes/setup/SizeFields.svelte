@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { LIMITS, plural } from '../../../formats/questions/table.ts';
-  import { DEFAULT_TASK_ITEMS } from '../../../lab/experiment/plan.ts';
+  import { LIMITS, plural } from '../../../lab/tasks/files/table.ts';
+  import { DEFAULT_TASK_ITEMS } from '../../../lab/experiments/plan.ts';
   import type { Protocol } from '../../../lab/probes/protocol.ts';
-  import Fields from '../../experiments/parts/Fields.svelte';
-  import Note from '../../experiments/parts/Note.svelte';
-  import NumberInput from '../../experiments/parts/NumberInput.svelte';
+  import Fields from '../../components/Fields.svelte';
+  import Note from '../../components/Note.svelte';
+  import NumberInput from '../../components/NumberInput.svelte';
   import SeedInput from '../../experiments/setup/SeedInput.svelte';
   import { mostContinuations, type Form } from './form.ts';
 

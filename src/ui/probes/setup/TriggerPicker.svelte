@@ -8,7 +8,7 @@
     triggerLabel,
   } from '../../../lab/probes/triggers.ts';
   import { clipped } from '../../experiments/items/text.ts';
-  import Fields from '../../experiments/parts/Fields.svelte';
+  import Fields from '../../components/Fields.svelte';
   import Choice from '../../experiments/setup/Choice.svelte';
   import TextAction from '../../experiments/setup/TextAction.svelte';
   import type { Form } from './form.ts';

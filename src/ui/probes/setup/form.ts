@@ -1,5 +1,5 @@
-import type { RowOptions } from '../../../formats/probes/layout.ts';
-import { titleOf } from '../../../lab/experiment/experiment.ts';
+import type { RowOptions } from '../../../lab/probes/files/layout.ts';
+import { titleOf } from '../../../lab/experiments/experiment.ts';
 import type { ProbeRequest, ProblemSet } from '../../../lab/probes/plan.ts';
 import { markingOf, type Probe, type ProbeModel } from '../../../lab/probes/probe.ts';
 import { DEFAULT_TRIGGERS } from '../../../lab/probes/triggers.ts';

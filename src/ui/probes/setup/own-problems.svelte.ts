@@ -1,4 +1,4 @@
-import type { HubPart } from '../../../formats/questions/hub-layout.ts';
+import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
 import { OwnSource } from '../../experiments/setup/own-source.svelte.ts';
 import type { Origin } from '../../experiments/setup/planner.ts';
 import { ProbeThread } from '../probe-thread.ts';

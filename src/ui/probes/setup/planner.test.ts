@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
-import { readProblems } from '../../../formats/probes/read.ts';
-import { startMockHub } from '../../../formats/questions/testing/mock-hub.ts';
-import { choice } from '../../../lab/experiment/testing/made-up-run.ts';
+import { readProblems } from '../../../lab/probes/files/read.ts';
+import { startMockHub } from '../../../lab/tasks/files/testing/mock-hub.ts';
+import { choice } from '../../../lab/experiments/testing/made-up-run.ts';
 import { planProbe } from '../../../lab/probes/plan.ts';
 import { blankForm, formRepeating, problemsOf, requestOf } from './form.ts';
 import { createPlanner } from './planner.ts';

@@ -1,7 +1,7 @@
-import type { RowOptions } from '../../../formats/probes/layout.ts';
-import { readProblems, type ProblemsRead } from '../../../formats/probes/read.ts';
-import type { HubPart } from '../../../formats/questions/hub-layout.ts';
-import { listDataSet, type Hub } from '../../../formats/questions/hub.ts';
+import type { RowOptions } from '../../../lab/probes/files/layout.ts';
+import { readProblems, type ProblemsRead } from '../../../lab/probes/files/read.ts';
+import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
+import { listDataSet, type Hub } from '../../../lab/tasks/files/hub.ts';
 import { planProbe, type ProbeRequest, type Problems } from '../../../lab/probes/plan.ts';
 import type { Probe } from '../../../lab/probes/probe.ts';
 import type { Problem, ProtocolId } from '../../../lab/probes/problem.ts';

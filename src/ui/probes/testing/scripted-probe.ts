@@ -1,4 +1,4 @@
-import { choice } from '../../../lab/experiment/testing/made-up-run.ts';
+import { choice } from '../../../lab/experiments/testing/made-up-run.ts';
 import { planProbe, type ProbeRequest } from '../../../lab/probes/plan.ts';
 import type { FinishedProbeItem } from '../../../lab/probes/probe.ts';
 import type { ProbeItem } from '../../../lab/probes/problem.ts';

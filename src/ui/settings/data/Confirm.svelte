@@ -1,7 +1,7 @@
 <!-- @component Asks before stored data goes for good, and offers to back it up first. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import Modal from '../../parts/Modal.svelte';
+  import Modal from '../../components/Modal.svelte';
   import { backUp } from './back-up.ts';
   import { Job } from './job.svelte.ts';
   import JobStatus from './JobStatus.svelte';

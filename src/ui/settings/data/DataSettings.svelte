@@ -1,10 +1,10 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import Trash from '@lucide/svelte/icons/trash-2';
-  import { readConversation } from '../../../formats/conversation/json.ts';
+  import { readConversation } from '../../../store/chat/json.ts';
   import { checkBackup, restoreBackup, type CheckedBackup } from '../../../store/backup.ts';
   import { importConversation } from '../../../store/conversation-transfer.ts';
-  import FileButton from '../../experiments/parts/FileButton.svelte';
+  import FileButton from '../../components/FileButton.svelte';
   import { layout } from '../../shell/layout.svelte.ts';
   import { navigate } from '../../shell/router.svelte.ts';
   import Field from '../Field.svelte';

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { messageOf } from '../../../engine/fault.ts';
   import { finishErasing, stopErasing } from '../../../store/erase.ts';
-  import FaultCard from '../../parts/FaultCard.svelte';
+  import FaultCard from '../../components/FaultCard.svelte';
 
   let { onErased }: { onErased: () => void } = $props();
 

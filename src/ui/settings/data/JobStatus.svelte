@@ -1,6 +1,6 @@
 <script lang="ts">
-  import Meter from '../../experiments/parts/Meter.svelte';
-  import FaultCard from '../../parts/FaultCard.svelte';
+  import Meter from '../../components/Meter.svelte';
+  import FaultCard from '../../components/FaultCard.svelte';
   import type { Job } from './job.svelte.ts';
 
   let { job }: { job: Job } = $props();

@@ -1,4 +1,4 @@
-import { drawItems } from '../../../patterns.ts';
+import { drawItems } from '../../../tasks/patterns.ts';
 import { EVERYDAY, SCHOOL, SPECIALIST } from '../../../tasks/facts/questions.ts';
 import { factsTask } from '../../../tasks/facts/index.ts';
 import { writtenPatterns } from '../../../tasks/written-set.ts';

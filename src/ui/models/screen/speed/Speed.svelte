@@ -1,15 +1,15 @@
 <!-- @component The short form of the benchmark, for the chat's model on this device. -->
 <script lang="ts">
   import { onDestroy } from 'svelte';
-  import { displayName } from '../../../../models/catalogue.ts';
+  import { displayName } from '../../../../engine/hosts/browser/catalogue.ts';
   import type { ModelSpec } from '../../../../engine/spec.ts';
   import { messageOf } from '../../../../engine/fault.ts';
   import type { ModelInfo } from '../../../../engine/model.ts';
-  import Meter from '../../../experiments/parts/Meter.svelte';
-  import Note from '../../../experiments/parts/Note.svelte';
-  import Section from '../../../experiments/parts/Section.svelte';
+  import Meter from '../../../components/Meter.svelte';
+  import Note from '../../../components/Note.svelte';
+  import Section from '../../../components/Section.svelte';
   import { formatBytes } from '../../../format.ts';
-  import CopyButton from '../../../markdown/CopyButton.svelte';
+  import CopyButton from '../../../components/markdown/CopyButton.svelte';
   import { device } from '../../device.svelte.ts';
   import { describeRoute } from '../../fit/wording.ts';
   import { generator } from '../../slots.svelte.ts';

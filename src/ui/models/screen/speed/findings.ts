@@ -1,7 +1,7 @@
-import type { Spread } from '../../../../lab/speed/interleave.ts';
-import type { Measurement } from '../../../../lab/speed/measure.ts';
-import type { Pace } from '../../../../lab/speed/pace.ts';
-import { figure, rangeOf } from '../../../../lab/speed/wording.ts';
+import type { Spread } from '../../../../lab/experiments/speed/interleave.ts';
+import type { Measurement } from '../../../../lab/experiments/speed/measure.ts';
+import type { Pace } from '../../../../lab/experiments/speed/pace.ts';
+import { figure, rangeOf } from '../../../../lab/experiments/speed/wording.ts';
 
 /** One line of the results. */
 export interface Finding {

@@ -1,0 +1,71 @@
+import { expose } from 'comlink';
+import { transferFaults } from '../fault-transfer.ts';
+import type { Call, ModelWorkerApi, WorkerEvent } from '../protocol.ts';
+import type { LoadedModel } from '../../../model.ts';
+import type { LoadProgress, ModelSpec, ProgressListener } from '../../../spec.ts';
+import { toFaultRecord, type Fault } from '../../../fault.ts';
+
+type Loader = (
+  spec: ModelSpec,
+  hubUrl: string,
+  onProgress: ProgressListener,
+  onFault: (fault: Fault) => void,
+) => Promise<LoadedModel>;
+
+const PROGRESS_INTERVAL_MS = 100;
+
+const calls = new Map<number, AbortController>();
+let engine: LoadedModel;
+let lastReport = { phase: '', at: 0 };
+
+function send(event: WorkerEvent): void {
+  postMessage(event);
+}
+
+function report(progress: LoadProgress): void {
+  const at = performance.now();
+  if (progress.phase === lastReport.phase && at - lastReport.at < PROGRESS_INTERVAL_MS) return;
+  lastReport = { phase: progress.phase, at };
+  send({ type: 'progress', progress });
+}
+
+async function abortable<T>(call: Call, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  if (call.isAborted) controller.abort();
+  calls.set(call.id, controller);
+  return work(controller.signal).finally(() => calls.delete(call.id));
+}
+
+/** Makes this worker answer a `WorkerModel`, with the engine that `load` gives. */
+export function serveModel(load: Loader): void {
+  const api: ModelWorkerApi = {
+    async load(spec, hubUrl) {
+      engine = await load(spec, hubUrl, report, (fault) =>
+        send({ type: 'died', fault: toFaultRecord(fault) }),
+      );
+      return engine.info;
+    },
+    render: (messages, options) => engine.render(messages, options),
+    tokenize: (text) => engine.tokenize(text),
+    generate: (call, request) =>
+      abortable(call, (signal) =>
+        engine.generate(
+          request,
+          (token, sample) => send({ type: 'token', call: call.id, token, sample }),
+          signal,
+        ),
+      ),
+    score: (call, prefix, continuation) =>
+      abortable(call, (signal) => engine.score(prefix, continuation, signal)),
+    abort: (call) => calls.get(call)?.abort(),
+    holdBackground: (held) => engine.holdBackground(held),
+    forget: () => engine.forget(),
+    lifeline: () =>
+      new Promise((resolve) => {
+        const name = `worker:${crypto.randomUUID()}`;
+        void navigator.locks.request(name, () => new Promise(() => resolve(name)));
+      }),
+  };
+  transferFaults();
+  expose(api);
+}

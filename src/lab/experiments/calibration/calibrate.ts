@@ -1,0 +1,114 @@
+import { mean, quantileSorted } from 'simple-statistics';
+import { badInput } from '../../../engine/fault.ts';
+import {
+  CALIBRATION_FORMAT,
+  weightsFor,
+  type Calibration,
+  type KindCalibration,
+} from '../../../reflection/gate/calibration.ts';
+import {
+  ANSWER_KINDS,
+  doubtOf,
+  type AnswerKind,
+  type Weights,
+} from '../../../reflection/gate/score.ts';
+import type { Draft } from './drafts.ts';
+import { fitWeights } from './regression.ts';
+
+export interface CalibrationRequest extends Pick<
+  Calibration,
+  'model' | 'precision' | 'weightsChecksum' | 'source'
+> {
+  /** Fits the weights, to a probability. Otherwise they stay, and it calibrates to a rate. */
+  labels: boolean;
+  /** What the model has now. Null borrows the shipped weights, as the gate does. */
+  prior: Calibration | null;
+  /** Pulls the fit toward zero, and not toward the prior's weights. */
+  fresh?: boolean;
+}
+
+const LEAST_FOR_A_RATE = 20;
+const LEAST_FOR_A_FIT = 40;
+const LEAST_RIGHT_AND_WRONG = 5;
+const QUANTILES = 41;
+
+export const SCORED_KINDS = ANSWER_KINDS.filter((kind) => kind !== 'open');
+
+/** For each kind of answer that has drafts enough. `shortfall` says why one got less than asked. */
+export function calibrate(drafts: readonly Draft[], request: CalibrationRequest): Calibration {
+  const kinds: Calibration['kinds'] = {};
+  for (const kind of SCORED_KINDS) {
+    const own = ofKind(drafts, kind);
+    if (own.length >= LEAST_FOR_A_RATE) kinds[kind] = calibrateKind(own, kind, request);
+  }
+  if (Object.keys(kinds).length === 0) throw badInput(whyNothing(drafts));
+  const { model, precision, weightsChecksum, source } = request;
+  return { format: CALIBRATION_FORMAT, model, precision, weightsChecksum, source, kinds };
+}
+
+export function ofKind<T extends Draft>(drafts: readonly T[], kind: AnswerKind): T[] {
+  return drafts.filter(({ reading }) => reading.kind === kind);
+}
+
+/** Why these drafts of one kind cannot give what was asked, or null. */
+export function shortfall(drafts: readonly Draft[], labels: boolean): string | null {
+  if (drafts.length < LEAST_FOR_A_RATE) {
+    return `Left as it was: calibrating takes ${LEAST_FOR_A_RATE} drafts, and this has ${drafts.length}.`;
+  }
+  if (!labels) return null;
+  const wrong = drafts.filter((draft) => draft.wrong === true).length;
+  const right = drafts.filter((draft) => draft.wrong === false).length;
+  if (right + wrong === 0) return 'Calibrated to a rate: a graded task has no right or wrong.';
+  if (right + wrong >= LEAST_FOR_A_FIT && Math.min(right, wrong) >= LEAST_RIGHT_AND_WRONG) {
+    return null;
+  }
+  return (
+    `Calibrated to a rate: a probability takes ${LEAST_FOR_A_FIT} drafts, with ${LEAST_RIGHT_AND_WRONG} ` +
+    `right and ${LEAST_RIGHT_AND_WRONG} wrong among them, and this has ${right} right and ${wrong} wrong.`
+  );
+}
+
+export function fitKind(
+  drafts: readonly Draft[],
+  kind: AnswerKind,
+  { prior, fresh }: CalibrationRequest,
+): Weights {
+  const examples = drafts.flatMap(({ reading: { features }, wrong }) =>
+    wrong === null ? [] : [{ features, wrong }],
+  );
+  return fitWeights(examples, fresh ? {} : weightsFor(kind, prior));
+}
+
+function calibrateKind(
+  drafts: Draft[],
+  kind: AnswerKind,
+  request: CalibrationRequest,
+): KindCalibration {
+  const labelled = request.labels && shortfall(drafts, true) === null;
+  const exact = labelled ? fitKind(drafts, kind, request) : weightsFor(kind, request.prior);
+  const weights = Object.fromEntries(Object.entries(exact).map(([name, w]) => [name, short(w)]));
+  // A failed check fires the gate whatever the score, so the threshold is set among the rest.
+  const sound = drafts.filter(({ faulty }) => !faulty);
+  const sorted = (sound.length > 0 ? sound : drafts)
+    .map(({ reading }) => doubtOf(reading, weights))
+    .sort((a, b) => a - b);
+  const quantile = (at: number): number => short(quantileSorted(sorted, at / (QUANTILES - 1)));
+  return {
+    weights,
+    labelled,
+    drafts: drafts.length,
+    scores: Array.from({ length: QUANTILES }, (_, at) => quantile(at)).sort((a, b) => a - b),
+    faulty: short(mean(drafts.map(({ faulty }) => Number(faulty)))),
+  };
+}
+
+function short(value: number): number {
+  return Number(value.toPrecision(5));
+}
+
+function whyNothing(drafts: readonly Draft[]): string {
+  const most = Math.max(...SCORED_KINDS.map((kind) => ofKind(drafts, kind).length));
+  return most === 0 && drafts.length > 0
+    ? 'These drafts are all open prose, whose doubt the gate does not score. Run a task of sums or facts.'
+    : `Calibrating takes ${LEAST_FOR_A_RATE} drafts of one kind of answer, and this has ${most}. Run more items.`;
+}

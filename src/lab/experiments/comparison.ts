@@ -1,0 +1,63 @@
+import { mean, variance } from 'simple-statistics';
+import { bootstrapInterval, type Cluster, type Interval } from '../statistics/intervals.ts';
+import { mcnemarExact, signFlipTest } from '../statistics/significance.ts';
+import type { Item } from '../tasks/task.ts';
+
+/** One arm against another, on the items that both have finished. */
+export interface Comparison {
+  n: number;
+  /** What the interval resamples: the patterns, or else the items. */
+  clusters: number;
+  /** The mean gain in credit, from -1 to 1. */
+  difference: number;
+  interval: Interval;
+  variance: number;
+  /** Exact McNemar; on a graded task, a sign-flip test. Both take items as independent. */
+  pValue: number;
+  /** Items that went from wrong to right, and from right to wrong. Null on a graded task. */
+  fixes: number | null;
+  breaks: number | null;
+}
+
+export interface Observation {
+  item: Pick<Item, 'id' | 'pattern'>;
+  value: number;
+}
+
+/** Generated items fall into one cluster for each pattern; any other item is its own. */
+export function clustered(observations: Observation[]): Cluster[] {
+  const clusters = new Map<string | Observation['item'], Cluster>();
+  for (const { item, value } of observations) {
+    const key = item.pattern ?? item;
+    if (!clusters.has(key)) clusters.set(key, []);
+    clusters.get(key)!.push(value);
+  }
+  return [...clusters.values()];
+}
+
+export function compare(
+  arm: Observation[],
+  baseline: Observation[],
+  graded: boolean,
+  seed: number,
+): Comparison | null {
+  const before = new Map(baseline.map(({ item, value }) => [item, value]));
+  const gains = arm
+    .filter(({ item }) => before.has(item))
+    .map(({ item, value }) => ({ item, value: value - before.get(item)! }));
+  if (gains.length === 0) return null;
+  const values = gains.map(({ value }) => value);
+  const clusters = clustered(gains);
+  const fixes = values.filter((gain) => gain > 0).length;
+  const breaks = values.filter((gain) => gain < 0).length;
+  return {
+    n: values.length,
+    clusters: clusters.length,
+    difference: mean(values),
+    interval: bootstrapInterval(clusters, seed, -1),
+    variance: variance(values),
+    pValue: graded ? signFlipTest(values, seed) : mcnemarExact(fixes, breaks),
+    fixes: graded ? null : fixes,
+    breaks: graded ? null : breaks,
+  };
+}

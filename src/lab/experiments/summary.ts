@@ -1,0 +1,180 @@
+import { mean, sum } from 'simple-statistics';
+import type { ReflectionSettings } from '../../reflection/settings.ts';
+import { findScorer } from '../tasks/scorers/index.ts';
+import { auroc } from '../statistics/auroc.ts';
+import { bootstrapInterval, wilsonInterval, type Interval } from '../statistics/intervals.ts';
+import { gainByCause, type GainByCause } from './causes.ts';
+import { clustered, compare, type Comparison, type Observation } from './comparison.ts';
+import type { Item } from '../tasks/task.ts';
+import { creditOf, type ArmResult, type Experiment, type ItemResult } from './experiment.ts';
+import { roundFlows, type RoundFlow } from './flows.ts';
+import { modelLabels } from './labels.ts';
+import { verdictOf, type Verdict } from './verdict.ts';
+
+/** One arm on one model. Shares run from 0 to 1, and means are for one item. */
+export interface ArmSummary {
+  label: string;
+  /** Indices into the experiment's models and arms. */
+  modelIndex: number;
+  armIndex: number;
+  model: string;
+  strategy: string;
+  settings: Partial<ReflectionSettings>;
+  n: number;
+  /** The share that is right; on a graded task, the mean score. */
+  accuracy: number;
+  interval: Interval;
+  /** With partial credit. */
+  meanScore: number;
+  metrics: Record<string, number>;
+  /** Against the plain draft of the same model. */
+  fixes: number | null;
+  breaks: number | null;
+  comparison: Comparison | null;
+  /** The gain from failed checks, apart from that from doubt. Null for an arm with no gate. */
+  byCause: GainByCause | null;
+  /** The share of items with any thinking, review or new version beside the draft. */
+  activation: number;
+  /** The share of items on which a separate critic ran. */
+  consulted: number;
+  /** Compute over that of the same model's plain draft. */
+  cost: number;
+  compute: number;
+  latencyMs: number;
+  /** The share of all tokens read or written that came from the cache. */
+  cacheSaved: number;
+  cutOff: number;
+  faults: number;
+  flows: RoundFlow[];
+}
+
+export interface Summary {
+  verdict: Verdict;
+  graded: boolean;
+  /** The first is the first model's plain draft. A model with no finished item has no rows. */
+  arms: ArmSummary[];
+  /** How well the gate's score tells wrong drafts from right ones: the first model's, then each. */
+  gate: { auroc: number | null; byModel: (number | null)[] };
+}
+
+/** An item with what one arm made of it. */
+export interface Attempt {
+  item: Item;
+  result: ItemResult;
+  outcome: ArmResult;
+}
+
+/** In the order of the experiment's items, so that no figure depends on which finished first. */
+export function attemptsOf(
+  experiment: Experiment,
+  results: ItemResult[],
+  { modelIndex, armIndex }: Pick<ArmSummary, 'modelIndex' | 'armIndex'>,
+): Attempt[] {
+  const own = results.filter(({ model }) => model === modelIndex);
+  const byItem = new Map(own.map((result) => [result.itemId, result]));
+  return experiment.items.flatMap((item) => {
+    const result = byItem.get(item.id);
+    return result ? [{ item, result, outcome: result.arms[armIndex] }] : [];
+  });
+}
+
+export function summarise(experiment: Experiment, results: ItemResult[]): Summary {
+  const { graded } = findScorer(experiment.scorer);
+  const attempts = (modelIndex: number, armIndex: number): Attempt[] =>
+    attemptsOf(experiment, results, { modelIndex, armIndex });
+  const drafts = experiment.models.map((_, modelIndex) => attempts(modelIndex, 0));
+  const names = modelLabels(experiment.models);
+
+  const arms = drafts.flatMap((plain, modelIndex) =>
+    (plain.length > 0 ? experiment.arms : []).map(({ id, strategy, settings }, armIndex) => ({
+      label: names.length > 1 ? `${names[modelIndex]}: ${id}` : id,
+      modelIndex,
+      armIndex,
+      model: experiment.models[modelIndex].id,
+      strategy,
+      settings,
+      ...measure(attempts(modelIndex, armIndex), plain, armIndex > 0, graded, experiment.seed),
+    })),
+  );
+
+  const [reference, ...rivals] = arms;
+  const contests = rivals.flatMap((arm) => {
+    const comparison =
+      arm.modelIndex === reference.modelIndex
+        ? arm.comparison
+        : compare(
+            credits(attempts(arm.modelIndex, arm.armIndex)),
+            credits(drafts[reference.modelIndex]),
+            graded,
+            experiment.seed,
+          );
+    return comparison ? [{ arm, comparison }] : [];
+  });
+  const byModel = drafts.map((plain) => (graded ? null : gateAuroc(plain)));
+  return {
+    verdict: verdictOf(arms.at(0), contests),
+    graded,
+    arms,
+    gate: { auroc: byModel[0], byModel },
+  };
+}
+
+type Measures = Omit<
+  ArmSummary,
+  'label' | 'modelIndex' | 'armIndex' | 'model' | 'strategy' | 'settings'
+>;
+
+function measure(
+  attempts: Attempt[],
+  drafts: Attempt[],
+  isRival: boolean,
+  graded: boolean,
+  seed: number,
+): Measures {
+  const outcomes = attempts.map(({ outcome }) => outcome);
+  const average = (read: (outcome: ArmResult) => number | boolean): number =>
+    mean(outcomes.map((outcome) => Number(read(outcome))));
+  const observed = credits(attempts);
+  const right = sum(observed.map(({ value }) => value));
+  const comparison = isRival ? compare(observed, credits(drafts), graded, seed) : null;
+  const compute = average((outcome) => outcome.compute);
+  const draftCompute = mean(drafts.map(({ outcome }) => outcome.compute));
+  const cached = average((outcome) => outcome.cachedTokens);
+  const metricNames = new Set(outcomes.flatMap(({ score }) => Object.keys(score.metrics ?? {})));
+  return {
+    n: outcomes.length,
+    accuracy: right / outcomes.length,
+    interval: graded
+      ? bootstrapInterval(clustered(observed), seed)
+      : wilsonInterval(right, outcomes.length),
+    meanScore: average(({ score }) => score.value),
+    metrics: Object.fromEntries(
+      [...metricNames].map((name) => [name, average(({ score }) => score.metrics?.[name] ?? 0)]),
+    ),
+    fixes: graded ? null : (comparison?.fixes ?? 0),
+    breaks: graded ? null : (comparison?.breaks ?? 0),
+    comparison,
+    byCause: gainByCause(attempts),
+    activation: average((outcome) => outcome.reflected),
+    consulted: average((outcome) => outcome.consulted ?? false),
+    cost: draftCompute > 0 ? compute / draftCompute : 1,
+    compute,
+    latencyMs: average((outcome) => outcome.latencyMs),
+    cacheSaved: cached > 0 ? cached / (cached + average((outcome) => outcome.computedTokens)) : 0,
+    cutOff: outcomes.filter((outcome) => outcome.cutOff).length,
+    faults: outcomes.filter((outcome) => outcome.fault !== null).length,
+    flows: graded ? [] : roundFlows(outcomes),
+  };
+}
+
+function credits(attempts: Attempt[]): Observation[] {
+  return attempts.map(({ item, outcome }) => ({ item, value: creditOf(outcome.score) }));
+}
+
+function gateAuroc(drafts: Attempt[]): number | null {
+  return auroc(
+    drafts.flatMap(({ result: { gateScore }, outcome }) =>
+      gateScore === null ? [] : [{ score: gateScore, positive: !outcome.score.correct }],
+    ),
+  );
+}

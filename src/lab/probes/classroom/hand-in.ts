@@ -1,0 +1,91 @@
+import * as v from 'valibot';
+import { MOST_PROBE_MODELS } from '../plan.ts';
+import { CHAINS, PROBE_FORMAT, type Probe, type ProbeResult } from '../probe.ts';
+import { MOST_TRIGGERS } from '../triggers.ts';
+import { sha256Hex } from '../../../engine/checksum.ts';
+import { badInput } from '../../../engine/fault.ts';
+import type { ExportFile } from '../../experiments/exports/export.ts';
+import { count } from '../../runs/folder/trace-schema.ts';
+import { FinishedProbeItemSchema, ProbeSchema } from '../files/schema.ts';
+import { checkClassFileSize, checked, checkVersion, identify } from './reading.ts';
+
+export const MOST_NAME_CHARACTERS = 60;
+
+/** One student's run without its traces. A probe's JSON export is one with no name and no time. */
+export interface HandIn {
+  student: string;
+  savedAt: number;
+  probe: Probe;
+  results: ProbeResult[];
+}
+
+/** A hand-in as the teacher keeps it. */
+export interface ClassFile extends HandIn {
+  /** A checksum of what it holds. */
+  id: string;
+  fileName: string;
+}
+
+const ADVICE = 'Ask for it to be handed in again.';
+
+const Name = v.pipe(
+  v.string(),
+  v.transform((name) => name.replace(/\s+/g, ' ').trim().slice(0, MOST_NAME_CHARACTERS)),
+);
+
+const Result = v.pipe(
+  v.unknown(),
+  v.transform((result): unknown => ({ result, traces: [] })),
+  FinishedProbeItemSchema,
+  v.transform(({ result }) => result),
+);
+
+const HandInSchema: v.GenericSchema<unknown, HandIn> = v.object({
+  student: v.optional(Name, ''),
+  savedAt: v.optional(count, 0),
+  probe: ProbeSchema,
+  results: v.array(Result),
+});
+
+export function handInFile(handIn: HandIn): ExportFile {
+  const text = `${JSON.stringify(handIn)}\n`;
+  checkClassFileSize('The file of these results', new Blob([text]).size);
+  return { name: 'results.json', type: 'application/json', text };
+}
+
+export function parseHandIn(fileName: string, text: string): ClassFile {
+  const { kind, value } = identify(text);
+  if (kind === 'broken') throw badInput(`${fileName} is cut off or damaged. ${ADVICE}`);
+  if (kind === 'set-up') {
+    throw badInput(`${fileName} is a set-up, not results. Use “Open a set-up file” for it.`);
+  }
+  if (kind === 'other') {
+    throw badInput(
+      `${fileName} holds no results of a probe. Add what “Hand in” saved, and unpack an archive first.`,
+    );
+  }
+  checkVersion(fileName, (value as HandIn).probe.format, PROBE_FORMAT);
+  const handIn = checked(HandInSchema, value, fileName, ADVICE);
+  if (handIn.results.length === 0) {
+    throw badInput(`${fileName} holds no finished item. ${ADVICE}`);
+  }
+  if (!isConsistent(handIn)) {
+    throw badInput(`${fileName} is damaged: its results do not fit its probe. ${ADVICE}`);
+  }
+  // Parsing has put the fields in one order.
+  return { ...handIn, id: sha256Hex(JSON.stringify(handIn)), fileName };
+}
+
+function isConsistent({ probe: { items, models, triggers }, results }: HandIn): boolean {
+  const ids = new Set(items.map(({ id }) => id));
+  const fits = (result: ProbeResult): boolean =>
+    ids.has(result.itemId) &&
+    result.model < models.length &&
+    CHAINS.every((chain) => (result[chain]?.continuations ?? triggers).length === triggers.length);
+  return (
+    models.length <= MOST_PROBE_MODELS &&
+    triggers.length <= MOST_TRIGGERS &&
+    new Set(triggers).size === triggers.length &&
+    results.every(fits)
+  );
+}

@@ -1,0 +1,147 @@
+import { resultKey } from '../../experiments/experiment.ts';
+import { modelName } from '../../experiments/labels.ts';
+import type { ChainResult, Probe, ProbeResult } from '../probe.ts';
+import type { ProbeItem } from '../problem.ts';
+import { casesOf, metricsOf, summariseProbe, type Metrics, type ProbeSummary } from '../summary.ts';
+import { pool, type Copy } from './copies.ts';
+import { compareTexts, groupsBy, toldApart } from './grouping.ts';
+import type { ClassFile } from './hand-in.ts';
+
+export interface Student {
+  /** No two alike. Where none was given, it is that of the file. */
+  name: string;
+  /** The newest first. */
+  files: ClassFile[];
+  /** With the items, models and triggers numbered as in the class's probe. */
+  results: ProbeResult[];
+  /** The student's own figures, in the order of the class's arms. */
+  arms: Metrics[];
+}
+
+/** A class's runs as one probe, which has each item once. */
+export interface Merged {
+  probe: Probe;
+  results: ProbeResult[];
+  summary: ProbeSummary;
+  students: Student[];
+  /** What each result was pooled from, by its `resultKey`. */
+  copies: Map<string, Copy[]>;
+}
+
+const NAMES = new Intl.Collator('en', { numeric: true });
+
+/** Takes files of one set-up. Neither their order nor any repeat of one changes what it returns. */
+export function merge(files: ClassFile[]): Merged {
+  const authors = authorsOf(files);
+  const { probe, resultsOf, contents } = commonProbe(authors.flatMap((author) => author.files));
+  const students = authors.map(({ name, files }): Student => {
+    const results = groupsBy(files.flatMap(resultsOf), resultKey).map(([newest]) => newest);
+    return { name, files, results, arms: armsOf(probe, results) };
+  });
+  const all = students.flatMap(({ name, results }) =>
+    results.map((result) => ({ student: name, result })),
+  );
+  const groups = groupsBy(all, ({ result }) => resultKey(result));
+  const results = groups.map((group) => pool(group, contents.get(group[0].result.itemId)!));
+  const copies = new Map(groups.map((group) => [resultKey(group[0].result), group]));
+  return { probe, results, summary: summariseProbe(probe, results), students, copies };
+}
+
+/** The files of one run are one student's, unless they bear different names. */
+function authorsOf(files: ClassFile[]): Pick<Student, 'name' | 'files'>[] {
+  const distinct = groupsBy(files.toSorted(newestFirst), ({ id }) => id).map(([file]) => file);
+  const authors = groupsBy(distinct, ({ probe }) => probe.id)
+    .flatMap((run) => {
+      const named = run.find(({ student }) => student)?.student ?? run[0].fileName;
+      return groupsBy(run, ({ student }) => spellingOf(student || named)).map((own) => ({
+        name: own[0].student || named,
+        files: own,
+      }));
+    })
+    .sort((a, b) => NAMES.compare(a.name, b.name) || newestFirst(b.files[0], a.files[0]));
+  const names = toldApart(authors.map(({ name }) => name));
+  return authors.map((author, at) => ({ ...author, name: names[at] }));
+}
+
+/** What "Ann Lee", "ann lee" and "Lee, Ann" share, and "Zoë" and "Zoe". */
+function spellingOf(name: string): string {
+  const plain = name
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f'’]/g, '')
+    .toLowerCase();
+  return (
+    plain
+      .match(/[\p{L}\p{M}\p{N}]+/gu)
+      ?.sort()
+      .join(' ') ?? name
+  );
+}
+
+/** A JSON export has no time, but a run only grows. */
+function newestFirst(a: ClassFile, b: ClassFile): number {
+  return (
+    b.savedAt - a.savedAt ||
+    b.results.length - a.results.length ||
+    compareTexts(a.id, b.id) ||
+    compareTexts(a.fileName, b.fileName)
+  );
+}
+
+/** Two seeds give one id to different items, so an item is known by its words. */
+function contentOf({ input, given, target, wrong }: ProbeItem): string {
+  return JSON.stringify([input, given, target, wrong?.text, wrong?.answer]);
+}
+
+/** A probe with every model and finished item of these files, and a way to renumber their results. */
+function commonProbe(files: ClassFile[]): {
+  probe: Probe;
+  resultsOf(file: ClassFile): ProbeResult[];
+  /** By the id of each item. */
+  contents: Map<string, string>;
+} {
+  const probes = files.map(({ probe }) => probe);
+  const [{ triggers }] = probes;
+  const planned = probes.flatMap(({ models }) => models);
+  const models = groupsBy(planned, modelName).map(([model]) => model);
+  const numbers = new Map(models.map((model, at) => [modelName(model), at]));
+
+  const entries = files.flatMap(({ probe, results }) => {
+    const done = new Set(results.map(({ itemId }) => itemId));
+    return probe.items.map((item) => ({ item, isDone: done.has(item.id) }));
+  });
+  const kept = groupsBy(entries, ({ item }) => contentOf(item))
+    .filter((group) => group.some(({ isDone }) => isDone))
+    .map((group) => group.map(({ item }) => item));
+  const ids = toldApart(kept.map(([{ id }]) => id));
+  const items = kept.map(([item], at) => ({ ...item, id: ids[at] }));
+  const idOf = new Map(kept.flatMap((alike, at) => alike.map((item) => [item, ids[at]] as const)));
+
+  return {
+    probe: { ...probes[0], models, items },
+    contents: new Map(items.map((item) => [item.id, contentOf(item)])),
+    resultsOf({ probe, results }) {
+      const itemIds = new Map(probe.items.map((item) => [item.id, idOf.get(item)]));
+      const order = triggers.map((trigger) => probe.triggers.indexOf(trigger));
+      const reordered = (chain: ChainResult | null): ChainResult | null =>
+        chain?.continuations
+          ? { ...chain, continuations: order.map((at) => chain.continuations![at]) }
+          : chain;
+      return results.map((result) => ({
+        ...result,
+        model: numbers.get(modelName(probe.models[result.model]))!,
+        itemId: itemIds.get(result.itemId)!,
+        wrong: reordered(result.wrong),
+        clean: reordered(result.clean),
+      }));
+    },
+  };
+}
+
+function armsOf({ items, models, triggers }: Probe, results: ProbeResult[]): Metrics[] {
+  const done = new Set(results.map(({ itemId }) => itemId));
+  const own = items.filter(({ id }) => done.has(id));
+  return models.flatMap((_, model) => {
+    const ofModel = results.filter((result) => result.model === model);
+    return triggers.map((_, trigger) => metricsOf(casesOf(own, ofModel, 'wrong', trigger)));
+  });
+}

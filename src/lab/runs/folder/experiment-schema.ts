@@ -1,0 +1,132 @@
+import * as v from 'valibot';
+import {
+  EXPERIMENT_FORMAT,
+  type Experiment,
+  type FinishedItem,
+} from '../../experiments/experiment.ts';
+import { SCORER_IDS } from '../../tasks/task.ts';
+import { ANSWER_KINDS } from '../../../reflection/gate/score.ts';
+import { DEVICES, PRECISIONS } from '../../../engine/model.ts';
+import { readCalibration } from '../../../reflection/gate/calibration-file.ts';
+import {
+  amount,
+  CauseSchema,
+  count,
+  ModelInfoSchema,
+  SettingsSchema,
+  TraceSchema,
+} from './trace-schema.ts';
+
+const LAST_DATE = 8.64e15;
+
+const text = v.string();
+const optionalText = v.optional(text);
+const share = v.pipe(amount, v.maxValue(1 + 1e-9));
+
+export const ItemSchema = v.object({
+  id: text,
+  input: text,
+  target: v.union([text, v.array(text)]),
+  pattern: optionalText,
+  history: v.optional(
+    v.array(v.object({ role: v.picklist(['system', 'user', 'assistant']), content: text })),
+  ),
+  choices: v.optional(v.array(text)),
+  database: optionalText,
+  language: optionalText,
+});
+
+const Database = v.object({
+  name: text,
+  schema: text,
+  source: v.union([v.object({ script: text }), v.object({ fileBase64: text })]),
+});
+
+export const ModelChoiceSchema = v.object({
+  id: text,
+  revision: text,
+  device: v.picklist(DEVICES),
+  precision: v.nullable(v.picklist(PRECISIONS)),
+});
+
+const Calibration = v.pipe(v.unknown(), v.stringifyJson(), v.transform(readCalibration));
+
+const Arm = v.object({ id: text, strategy: text, settings: SettingsSchema });
+
+/** The fields that a probe has too. */
+export const PLAN_ENTRIES = {
+  id: text,
+  createdAt: v.pipe(count, v.maxValue(LAST_DATE)),
+  appVersion: text,
+  edition: v.optional(count),
+  source: v.variant('kind', [
+    v.object({ kind: v.literal('task'), task: text, level: v.nullable(count) }),
+    v.object({ kind: v.literal('file'), name: text }),
+  ]),
+  seed: count,
+  maxTokens: count,
+  critic: v.nullable(ModelChoiceSchema),
+};
+
+export const RESULT_ENTRIES = {
+  model: count,
+  itemId: text,
+  generator: ModelInfoSchema,
+  critic: v.nullable(ModelInfoSchema),
+};
+
+export function itemsOf<T extends { id: string }>(
+  item: v.GenericSchema<unknown, T>,
+): v.GenericSchema<unknown, T[]> {
+  return v.pipe(
+    v.array(item),
+    v.check((items) => new Set(items.map(({ id }) => id)).size === items.length),
+  );
+}
+
+export const ExperimentSchema: v.GenericSchema<unknown, Experiment> = v.object({
+  format: v.literal(EXPERIMENT_FORMAT),
+  ...PLAN_ENTRIES,
+  scorer: v.picklist(SCORER_IDS),
+  models: v.pipe(v.array(ModelChoiceSchema), v.nonEmpty()),
+  arms: v.pipe(v.array(Arm), v.nonEmpty()),
+  calibrations: v.optional(v.array(Calibration)),
+  items: itemsOf(ItemSchema),
+  databases: v.array(Database),
+});
+
+const ArmResult = v.object({
+  traceId: text,
+  answer: text,
+  score: v.object({
+    value: share,
+    correct: v.nullable(v.boolean()),
+    extracted: text,
+    note: optionalText,
+    metrics: v.optional(v.record(text, v.number())),
+  }),
+  creditByRound: v.pipe(v.array(share), v.nonEmpty()),
+  reflected: v.boolean(),
+  consulted: v.optional(v.boolean()),
+  gate: v.nullish(v.object({ score: v.number(), cause: CauseSchema })),
+  cutOff: v.boolean(),
+  fault: v.nullable(text),
+  computedTokens: count,
+  cachedTokens: count,
+  compute: amount,
+  latencyMs: amount,
+});
+
+export const FinishedItemSchema: v.GenericSchema<unknown, FinishedItem> = v.object({
+  result: v.object({
+    ...RESULT_ENTRIES,
+    prompt: text,
+    gateScore: v.nullable(v.number()),
+    reading: v.optional(
+      v.object({ kind: v.picklist(ANSWER_KINDS), features: v.record(text, v.number()) }),
+    ),
+    faulty: v.optional(v.boolean()),
+    arms: v.array(ArmResult),
+  }),
+  traces: v.array(TraceSchema),
+});

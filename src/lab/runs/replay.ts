@@ -1,0 +1,66 @@
+import { badInput, toFaultRecord } from '../../engine/fault.ts';
+import { isFor } from '../../reflection/gate/calibration.ts';
+import type { Cut } from '../../reflection/replay-session.ts';
+import { replyAgain } from '../../reflection/replay.ts';
+import type { SessionInput } from '../../reflection/session.ts';
+import type { Trace } from '../../reflection/trace.ts';
+import type { Experiment } from '../experiments/experiment.ts';
+import { withFixedDates } from './fixed-date.ts';
+import { ChainProbe } from '../probes/chain-probe.ts';
+import type { Probe } from '../probes/probe.ts';
+import { runChain } from '../probes/runner.ts';
+import type { PythonSandbox } from '../../reflection/tools/python.ts';
+import { findScorer } from '../tasks/scorers/index.ts';
+import { describeExecution } from '../tasks/scorers/sql.ts';
+import type { SqlSandbox } from '../../reflection/tools/sql.ts';
+import { trySqlIn } from '../../reflection/tools/try-sql.ts';
+
+export type ReplayTools = Omit<SessionInput, 'messages'>;
+
+/** An experiment's trace again, with the question, databases and calibration of its plan. */
+export function replayItem(
+  cut: Cut,
+  { items, scorer: scorerId, databases, calibrations }: Experiment,
+  tools: ReplayTools,
+  sql: SqlSandbox,
+): Promise<Trace> {
+  const item = itemOf(cut, items);
+  const scorer = findScorer(scorerId);
+  return replyAgain(cut, {
+    ...withFixedDates(tools),
+    messages: scorer.prompt(item, databases),
+    calibration: calibrations?.find((each) => isFor(each, tools.generator.info)),
+    execute: (text) => describeExecution(text, item, { databases, sql }),
+    oracle: async (text) => (await scorer.score(text, item, { databases, sql })).correct,
+    trySql: trySqlIn(sql),
+  });
+}
+
+/** One chain of a probe again. Like a reply, it ends with what it had after a stop or a fault. */
+export async function replayChain(
+  cut: Cut,
+  probe: Probe,
+  tools: ReplayTools,
+  python: PythonSandbox,
+): Promise<Trace> {
+  const item = itemOf(cut, probe.items);
+  const critic = probe.critic ? (tools.critic ?? tools.generator) : null;
+  const chain = new ChainProbe(
+    probe,
+    item,
+    withFixedDates({ ...tools, critic, python }),
+    crypto.randomUUID(),
+  );
+  const name = cut.original.id.split(':')[2];
+  await runChain(chain, name, probe, item).catch((error: unknown) => {
+    const { code, message } = toFaultRecord(error);
+    chain.trace.outcome = { kind: code === 'cancelled' ? 'stopped' : 'failed', reason: message };
+  });
+  return chain.trace;
+}
+
+function itemOf<Item extends { id: string }>({ original }: Cut, items: Item[]): Item {
+  const item = items.find(({ id }) => id === original.promptId);
+  if (item) return item;
+  throw badInput('The question of this trace is missing from its run. Run it again to replay it.');
+}

@@ -1,0 +1,61 @@
+import { replyProper } from '../../../reflection/text/numbers/reply-parts.ts';
+import type { Item, Score, Scorer } from '../task.ts';
+import { announcedIn } from './announced.ts';
+
+const LIST_MARK = /^(?:[-*•]|\d{1,3}[.)])\s+/;
+const FENCE = /^```\w*$/;
+// Words, and each other mark on its own. Commas, quotes and Markdown emphasis are mere dressing.
+const PIECE = /[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}]|'(?=\p{L}))*|\*(?!\*)(?<!\*\*)|[^\s,"'“”‘`*]/gu;
+
+function normalised(text: string): string {
+  const plain = text.normalize('NFKC').toLowerCase().replaceAll('’', "'");
+  const pieces = plain.replace(/(?<=\d),(?=\d{3}\b)/g, '').match(PIECE) ?? [];
+  if (pieces.length > 1 && pieces.at(-1) === '.') pieces.pop();
+  return pieces.join(' ') || text.trim();
+}
+
+/** Its lines, with each list joined into one line. */
+function statementsIn(text: string): string[] {
+  const statements: string[][] = [];
+  let inList = false;
+  for (const line of text.split('\n').map((each) => each.trim())) {
+    if (!line || FENCE.test(line)) continue;
+    const listed = LIST_MARK.test(line);
+    if (!(listed && inList)) statements.push([]);
+    statements[statements.length - 1].push(line.replace(LIST_MARK, ''));
+    inList = listed;
+  }
+  return statements.map((parts) => parts.join(' '));
+}
+
+export const exactScorer: Scorer = {
+  id: 'exact',
+  label: 'an exact match of the final answer',
+  graded: false,
+  maxTokens: 400,
+  prompt: (item) => [
+    ...(item.history ?? []),
+    {
+      role: 'user',
+      content: `${item.input}\n\nEnd your reply with "The answer is" and then the answer alone.`,
+    },
+  ],
+
+  async problemWith({ target }) {
+    return [target].flat().some(normalised) ? null : 'The answer is empty. Fill it in.';
+  },
+
+  score: async (reply, item) => markExact(reply, item),
+};
+
+export function markExact(reply: string, { target }: Item): Score {
+  const proper = replyProper(reply);
+  const announced = announcedIn(proper, [target].flat());
+  const final = statementsIn(announced ?? proper).at(announced ? 0 : -1) ?? '';
+  const targets = new Set([target].flat().map(normalised).filter(Boolean));
+  // The answer may follow a lead-in ("Sorted: ..."), or itself run over several lines.
+  const readings = [final, final.split(': ').at(-1) ?? '', announced ?? '', proper];
+  const match = readings.find((reading) => targets.has(normalised(reading)));
+  const correct = match !== undefined;
+  return { value: Number(correct), correct, extracted: match ?? final };
+}

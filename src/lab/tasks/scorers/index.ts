@@ -1,0 +1,29 @@
+import { Fault } from '../../../engine/fault.ts';
+import type { Scorer } from '../task.ts';
+import { numberScorer } from './number.ts';
+import { symbolicScorer } from './symbolic/index.ts';
+import { sqlScorer } from './sql.ts';
+import { labelScorer } from './label/index.ts';
+import { translationScorer } from './translation/index.ts';
+import { aliasesScorer, mixedScorer } from './marker.ts';
+import { constraintsScorer } from './constraints.ts';
+import { exactScorer } from './exact.ts';
+
+export const SCORERS: readonly Scorer[] = [
+  numberScorer,
+  symbolicScorer,
+  sqlScorer,
+  labelScorer,
+  translationScorer,
+  aliasesScorer,
+  constraintsScorer,
+  exactScorer,
+  mixedScorer,
+];
+
+export function findScorer(id: string): Scorer {
+  const scorer = SCORERS.find((candidate) => candidate.id === id);
+  if (scorer) return scorer;
+  const known = SCORERS.map((candidate) => candidate.id).join(', ');
+  throw new Fault('bad-input', `There is no scorer "${id}". Choose one of: ${known}.`);
+}

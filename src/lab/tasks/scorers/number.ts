@@ -1,0 +1,105 @@
+import { finalNumber, type FinalNumber } from '../../../reflection/text/numbers/final-number.ts';
+import { isUnworked, mentionsIn, plainText } from '../../../reflection/text/numbers/written.ts';
+import type { Item, Score, Scorer } from '../task.ts';
+import { hasUnit, isSameQuantity, quantityIn, type Quantity } from './quantity.ts';
+
+// The 2 of "2π", "2x", "log 2", "π/2" or "3 + 2" is not the answer 2.
+const TERM = String.raw`(?:[\dπθ]|\b[b-z]\b)`;
+const PART_BEFORE = new RegExp(
+  String.raw`(?:(?:${TERM}|\)) ?[-+×÷*/] ?\(?|(?:^|\s)[b-z] ?[<>≤≥] ?|[√±π] ?\(?|\b(?:log|ln|exp|sin|cos|tan) ?\(?|\d[:,])$`,
+);
+const PART_AFTER = new RegExp(
+  String.raw`^(?: ?(?:[πθ√±]|pi\b)|[abeinxyz]{1,2}\b(?<!in)(?! (?:as|more|\w+er)\b)|\^[a-z(]|[:,]\d|\)? ?[-+×÷*] ?\(?${TERM}|/[πxyn]\b)`,
+);
+
+// "More than 12" is not 12, though "no more than 12" answers a question about the most.
+const BOUND_BEFORE = /\b(?:is|be|are) (?:more|greater|less|fewer) than \**$/i;
+
+// What stands between two answers: "12 or 15", "x = 2 or maybe x = 3", "between 12 and 15".
+const OR =
+  /^(?: ?[a-z]+){0,2}[,.]? \(?(?:or|and\/or)(?: maybe| perhaps| possibly)? (?:[a-z] ?= ?)?$/i;
+const AND = /^(?:,|;|,? and| to) (?:[a-z] ?= ?)?$/;
+const OPENS_LIST = /(?:^\(?|\b(?:is|are|be|between) |[:=] ?|\d, )$/;
+const ENDS_MEMBER = /^(?:$|[.,;)\n]| (?:and|or)\b)/;
+
+export const numberScorer: Scorer = {
+  id: 'number',
+  label: 'the final number, however it is written',
+  graded: false,
+  maxTokens: 400,
+  // Small models do better on the bare question than when told to show their steps.
+  prompt: (item) => [...(item.history ?? []), { role: 'user', content: item.input }],
+
+  async problemWith(item) {
+    if (targetsOf(item).length > 0) return null;
+    return `The answer ${JSON.stringify(item.target)} is not one number. Correct it, or choose another scorer.`;
+  },
+
+  score: async (reply, item) => markNumber(reply, item),
+};
+
+export function markNumber(reply: string, item: Item): Score {
+  const found = finalNumber(reply, item.input);
+  if (!found)
+    return { value: 0, correct: false, extracted: '', note: 'The reply holds no number.' };
+  const targets = targetsOf(item);
+  const isRight = (given: Quantity): boolean => targets.some((key) => isSameQuantity(given, key));
+  const note = objectionTo(found, item, isRight);
+  const correct = !note && isRight(found);
+  return { value: Number(correct), correct, extracted: found.text, ...(note && { note }) };
+}
+
+function targetsOf({ target }: Item): Quantity[] {
+  return [target].flat().flatMap((key) => quantityIn(key) ?? []);
+}
+
+/** Why this number is no answer, whatever its value. */
+function objectionTo(
+  found: FinalNumber,
+  { input }: Item,
+  isRight: (given: Quantity) => boolean,
+): string | null {
+  const { before, after, text, isBoxed } = found;
+  if (isUnworked(found) && plainText(input).includes(text)) {
+    return 'The answer only repeats the expression in the question.';
+  }
+  // Outside a box, "5!" is an exclamation.
+  if (PART_BEFORE.test(before) || PART_AFTER.test(after) || (isBoxed && after.startsWith('!'))) {
+    return 'The number is only a part of the answer.';
+  }
+  if (BOUND_BEFORE.test(before)) return 'The number is only a bound on the answer.';
+  const isRival = (other: Quantity): boolean => !isRight(other) && !restates(found, other);
+  return listedWith(found).some(isRival) ? 'The reply gives more than one answer.' : null;
+}
+
+/** The numbers next to it in a list of answers. */
+function listedWith(found: FinalNumber): Quantity[] {
+  const [before, after] = [found.before, found.after].map((text) => text.replaceAll('*', ''));
+  const listed: Quantity[] = [];
+  const [previous, next] = [mentionsIn(before).at(-1), mentionsIn(after).at(0)];
+  if (previous) {
+    const [lead, gap] = [before.slice(0, previous.start), before.slice(previous.end)];
+    const isList = OPENS_LIST.test(lead) && (ENDS_MEMBER.test(after) || !gap.startsWith(','));
+    if (OR.test(gap) || (AND.test(gap) && isList)) listed.push({ ...previous, after: gap });
+  }
+  if (next) {
+    const [gap, rest] = [after.slice(0, next.start), after.slice(next.end)];
+    const isList = ENDS_MEMBER.test(rest) || gap === ' to ';
+    if (OR.test(gap) || (AND.test(gap) && isList)) listed.push({ ...next, after: rest });
+  }
+  return listed;
+}
+
+/** As in "90 minutes or 1.5 hours", "2/3 or 0.67" and "$2.50 or 250 cents". */
+function restates(a: Quantity, b: Quantity): boolean {
+  if (isSameQuantity(a, b)) return true;
+  const isRounded = (from: Quantity, { text, value, percent }: Quantity): boolean => {
+    const places = /\.(\d+)/.exec(text)?.[1].length ?? 0;
+    const exact = from.value * (percent && !from.percent ? 100 : 1);
+    return (places > 0 || percent) && Math.abs(exact - value) <= 0.5 * 10 ** -places;
+  };
+  const [first, second] = [a, b].map(({ after }) => /^ (?!or\b|and\b)([a-z]{3})/.exec(after)?.[1]);
+  const inOtherUnits = first !== second && Boolean(first && second) && !(hasUnit(a) && hasUnit(b));
+  const inCents = first !== second && [first, second].includes('cen');
+  return inOtherUnits || inCents || isRounded(a, b) || isRounded(b, a);
+}

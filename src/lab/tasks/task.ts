@@ -1,0 +1,98 @@
+import type { Message } from '../../engine/model.ts';
+import type { SqlDatabase, SqlSandbox } from '../../reflection/tools/sql.ts';
+
+/** A question with a known answer. Plain data: runs store their items as JSON. */
+export interface Item {
+  /** Unique within its set. */
+  id: string;
+  input: string;
+  /** The right answer, or several that are each accepted. */
+  target: string | string[];
+  /** Generated items of one pattern are not independent, so intervals resample whole patterns. */
+  pattern?: string;
+  /** Turns that come before `input`, such as a system prompt. */
+  history?: Message[];
+  /** The labels or options to choose from. */
+  choices?: string[];
+  /** For SQL: the name of the database that the question is about. */
+  database?: string;
+  /** For translation: the English name of the language to translate into. */
+  language?: string;
+}
+
+export interface ItemSet {
+  items: Item[];
+  databases: SqlDatabase[];
+}
+
+export interface Score {
+  /** From 0 to 1, with partial credit where the scorer gives it. */
+  value: number;
+  /** Null on a graded task, where no answer is simply right or wrong. */
+  correct: boolean | null;
+  /** The part of the reply that was taken as its answer. */
+  extracted: string;
+  /** Why it scored so, where that is not plain from `extracted`. */
+  note?: string;
+  /** Further measures from 0 to 1, by name, such as METEOR beside chrF. */
+  metrics?: Record<string, number>;
+}
+
+export interface ScoringTools {
+  databases: SqlDatabase[];
+  sql: SqlSandbox;
+}
+
+export const SCORER_IDS = [
+  'number',
+  'symbolic',
+  'sql',
+  'label',
+  'translation',
+  'aliases',
+  'constraints',
+  'exact',
+  'mixed',
+] as const;
+export type ScorerId = (typeof SCORER_IDS)[number];
+
+/** How a kind of answer is asked for and marked. Built-in tasks and users' files share these. */
+export interface Scorer {
+  id: ScorerId;
+  /** Completes "Scored by ...". */
+  label: string;
+  /** True where `Score.correct` is always null. */
+  graded: boolean;
+  /** Room for a plain answer to finish, so that no strategy takes credit for mere tokens. */
+  maxTokens: number;
+  /** A reply that was cut off fails, whatever it would have scored. */
+  needsWholeAnswer?: boolean;
+  prompt(item: Item, databases: SqlDatabase[]): Message[];
+  /** Why no reply could be marked against this item, or null. Asked before a run starts. */
+  problemWith(item: Item, tools: ScoringTools): Promise<string | null>;
+  /** Never rejects on account of the reply, whatever a model wrote. */
+  score(reply: string, item: Item, tools: ScoringTools): Promise<Score>;
+}
+
+export interface ItemRequest {
+  /** From 1, the easiest. Null mixes all levels evenly. */
+  level: number | null;
+  seed: number;
+  count: number;
+}
+
+export interface Task {
+  id: string;
+  label: string;
+  description: string;
+  /** Where the items come from, for the person: a seeded generator or a model-written set. */
+  provenance: string;
+  /** What each level holds, easiest first. */
+  levels: string[];
+  scorer: ScorerId;
+  /**
+   * Distinct items, spread evenly over the patterns; fewer than `count` only if no more exist.
+   * A smaller count gives the first items of a larger one.
+   */
+  items(request: ItemRequest): ItemSet;
+}

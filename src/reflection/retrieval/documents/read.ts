@@ -1,0 +1,72 @@
+import { badInput } from '../../../engine/fault.ts';
+import { splitIntoPassages } from '../split.ts';
+import { decodeText } from '../../text/decode.ts';
+import { checkFileSize, checkLength, type Contents, type SourceDocument } from './document.ts';
+import type { LoadCMap } from './pdf.ts';
+import { blocksOfText } from './plain-text.ts';
+
+export interface ReadOptions {
+  /** Gives one of PDF.js's character maps, which Chinese, Japanese and Korean fonts refer to. */
+  loadCMap: LoadCMap;
+  onPage?: (done: number, total: number) => void;
+}
+
+const PEEK_BYTES = 1024;
+const SAVE_AS = 'Save it as .docx, .xlsx, PDF or plain text, and attach that.';
+const OTHER_KIND = `is an archive, or an office file of a kind that is not read. ${SAVE_AS}`;
+const OTHER_NAME = /\.(?:odt|pages|rtf|pptx?|odp|key|ods|numbers|epub|mht(?:ml)?)$/i;
+const WEB_PAGE = /^\s*(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*){0,3}<(?:!doctype html|html)\b/i;
+
+/** By a file's first bytes, as names can mislead. */
+const REFUSALS: [RegExp, string][] = [
+  [/^ÐÏ.à/s, `is an older office file, or has a password, which must be taken off. ${SAVE_AS}`],
+  [/^\{\\rtf/, OTHER_KIND],
+  [
+    /^(?:.PNG\r\n|ÿØÿ|GIF8[79]a|RIFF....WEBP|....ftyp(?:hei|avif))/s,
+    'is a picture, so it has no text to read. Run it through text recognition (OCR), and attach the result.',
+  ],
+];
+
+/** Reads a text, PDF, Word, Excel or HTML file, or throws a fault that names the cause and the next step. */
+export async function readDocument(
+  name: string,
+  bytes: Uint8Array,
+  options: ReadOptions,
+): Promise<SourceDocument> {
+  checkFileSize(name, bytes.length);
+  if (bytes.length === 0) throw badInput(`${name} is empty. Attach a file with text in it.`);
+  const { blocks, ...rest } = await contentsOf(name, bytes, options);
+  const passages = splitIntoPassages(blocks);
+  if (passages.length === 0) throw badInput(`${name} has no text. Attach a file with text in it.`);
+  return { name, ...rest, passages };
+}
+
+async function contentsOf(
+  name: string,
+  bytes: Uint8Array,
+  options: ReadOptions,
+): Promise<Contents> {
+  const start = String.fromCharCode(...bytes.subarray(0, PEEK_BYTES));
+  const refusal = REFUSALS.find(([opening]) => opening.test(start))?.[1];
+  if (refusal) throw badInput(`${name} ${refusal}`);
+  if (OTHER_NAME.test(name)) throw badInput(`${name} ${OTHER_KIND}`);
+
+  const isPdf = start.startsWith('%PDF-');
+  if (start.startsWith('PK\x03\x04') || (!isPdf && /\.(?:docx|xlsx)$/i.test(name))) {
+    const office = await (await import('./office/package.ts')).openPackage(name, bytes);
+    if (!office) throw badInput(`${name} ${OTHER_KIND}`);
+    if (office.kind === 'word') return (await import('./word.ts')).readWord(name, office);
+    return (await import('./sheets.ts')).readWorkbook(name, office);
+  }
+  if (isPdf || /\.pdf$/i.test(name))
+    return (await import('./pdf.ts')).readPdf(name, bytes, options);
+
+  const text = await decodeText(name, bytes);
+  // Markup in a text file is what the person wants to ask about.
+  const opensAsPage = !/\.(?:txt|md)$/i.test(name) && WEB_PAGE.test(text.slice(0, PEEK_BYTES));
+  if (opensAsPage || /\.x?html?$/i.test(name)) {
+    return { blocks: (await import('./html.ts')).blocksOfHtml(name, text) };
+  }
+  checkLength(name, text.length);
+  return { blocks: blocksOfText(text) };
+}

@@ -1,0 +1,80 @@
+import type { Session } from '../../session.ts';
+import { fullText, type Stage } from '../../trace.ts';
+import type { Review } from './review.ts';
+
+interface Judgement extends Review {
+  /** Whether the critic said that the version follows the guideline. */
+  passed: boolean;
+}
+
+const JUDGE_TOKENS = 64;
+
+const judgePrompt = (guideline: string, question: string, answer: string): string =>
+  `Guideline:\n${guideline}\n\nMessage:\n${question}\n\nReply:\n${answer}\n\n` +
+  'Does the reply follow the guideline? Say yes or no, then give your reason in one sentence.';
+
+const revisePrompt = (guideline: string, verdict: string): string =>
+  `Your answer must follow this guideline:\n${guideline}\n\nAsked whether it does, a reviewer said:\n${verdict}\n\n` +
+  'Write your answer again so that it follows the guideline. Give only the new answer.';
+
+/**
+ * Has the critic judge a reply against the house guideline, and the generator revise a breach.
+ * Null where there is no guideline. Whether to accept the revision is left to the caller.
+ */
+export async function holdToGuideline(
+  session: Session,
+  version: Stage,
+  parent: Stage,
+): Promise<Judgement | null> {
+  const guideline = session.house.guideline.trim();
+  if (guideline === '') return null;
+  const answer = fullText(version);
+  const standing = (ending: string, passed = false): Judgement => ({
+    revision: null,
+    ending,
+    passed,
+  });
+
+  const judgement = await session.generate({
+    stage: 'judge',
+    parent,
+    model: session.critic,
+    messages: [{ role: 'user', content: judgePrompt(guideline, session.question, answer) }],
+    template: judgePrompt('', '', ''),
+    stopOnLoop: true,
+    maxTokens: Math.min(JUDGE_TOKENS, session.settings.maxTokens),
+  });
+  const follows = verdictIn(judgement.text);
+  if (follows === null) return standing('The critic gave no clear verdict on the guideline.');
+  if (follows) return standing('The critic found that the reply follows the guideline.', true);
+
+  const revision = await session.generate({
+    stage: 'revise',
+    parent: judgement,
+    model: session.generator,
+    messages: [
+      ...session.messages,
+      { role: 'assistant', content: answer },
+      { role: 'user', content: revisePrompt(guideline, judgement.text.trim()) },
+    ],
+    template: revisePrompt('', ''),
+    stopOnLoop: true,
+  });
+  const breach = 'The critic found that the reply breaks the guideline';
+  const text = revision.text.trim();
+  if (text === '' || text === answer.trim())
+    return standing(`${breach}, but revising gave nothing new.`);
+  if (revision.endReason === 'token-limit' || revision.endReason === 'loop') {
+    return standing(`${breach}, but the revision was cut off.`);
+  }
+  return { revision, ending: `${breach}, and the model revised it.`, passed: false };
+}
+
+function verdictIn(judgement: string): boolean | null {
+  const opening = judgement.trim().replace(/^\W*(?:(?:answer|verdict)\W+)?/i, '');
+  if (/^yes\b|^the reply (?:does follow|follows)\b/i.test(opening)) return true;
+  // "No problems here" is no verdict of "no".
+  const objects =
+    /^no(?! \p{L})\b|^(?:no )?(?:it|the reply) (?:does not|doesn't|breaks|violates)\b/iu;
+  return objects.test(opening) ? false : null;
+}

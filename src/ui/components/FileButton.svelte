@@ -1,0 +1,36 @@
+<script lang="ts">
+  import FileUp from '@lucide/svelte/icons/file-up';
+  import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import { pickedFrom, type Picked } from '../experiments/picked.ts';
+
+  interface Props {
+    label: string;
+    takes: 'file' | 'files' | 'folder';
+    disabled?: boolean;
+    quiet?: boolean;
+    onPick: (files: Picked[]) => void;
+  }
+
+  let { label, takes, disabled, quiet, onPick }: Props = $props();
+  let input: HTMLInputElement;
+
+  function onchange(): void {
+    const picked = pickedFrom(input.files!);
+    // Or choosing the same file again, once it is mended, would raise no event.
+    input.value = '';
+    if (picked.length > 0) onPick(picked);
+  }
+</script>
+
+<button type="button" class={['button', { quiet }]} {disabled} onclick={() => input.click()}>
+  {#if takes === 'folder'}<FolderOpen size={16} />{:else}<FileUp size={16} />{/if}
+  {label}
+</button>
+<input
+  bind:this={input}
+  type="file"
+  hidden
+  multiple={takes === 'files'}
+  webkitdirectory={takes === 'folder'}
+  {onchange}
+/>

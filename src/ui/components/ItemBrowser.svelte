@@ -1,0 +1,157 @@
+<!-- @component A dialog that lists items a page at a time, and opens one after another. -->
+<script lang="ts" generics="Entry extends { item: { id: string } }">
+  import ArrowLeft from '@lucide/svelte/icons/arrow-left';
+  import { tick, type Snippet } from 'svelte';
+  import Modal from './Modal.svelte';
+  import Fields from './Fields.svelte';
+  import Labelled from './Labelled.svelte';
+  import Note from './Note.svelte';
+  import Pager from './Pager.svelte';
+
+  interface Props {
+    /** In place of "Items", and of the open item's name. */
+    title?: string;
+    entries: Entry[];
+    search: string;
+    /** Fields that narrow or order the list. */
+    controls: Snippet;
+    row: Snippet<[Entry]>;
+    detail: Snippet<[Entry]>;
+    onOpen?: () => void;
+    onClose: () => void;
+  }
+
+  let {
+    title,
+    entries,
+    search = $bindable(),
+    controls,
+    row,
+    detail,
+    onOpen,
+    onClose,
+  }: Props = $props();
+
+  const PAGE = 10;
+
+  let start = $state(0);
+  /** An index into `entries`, while an item is open. */
+  let position = $state<number | null>(null);
+  let root: HTMLElement;
+
+  async function open(index: number): Promise<void> {
+    position = index;
+    onOpen?.();
+    await tick();
+    root.querySelector('button')!.focus();
+  }
+
+  async function backToList(index: number): Promise<void> {
+    [position, start] = [null, index - (index % PAGE)];
+    await tick();
+    root.querySelectorAll<HTMLElement>('li button')[index % PAGE].focus();
+  }
+</script>
+
+<Modal
+  title={title ?? (position === null ? 'Items' : `Item ${entries[position].item.id}`)}
+  {onClose}
+>
+  <div class="items" bind:this={root}>
+    {#if position === null}
+      <div oninput={() => (start = 0)}>
+        <Fields least="9rem">
+          {@render controls()}
+          <Labelled label="Search">
+            {#snippet children(control)}
+              <input {...control} type="search" bind:value={search} />
+            {/snippet}
+          </Labelled>
+        </Fields>
+      </div>
+      {#if entries.length === 0}
+        <Note>There is no such item.</Note>
+      {:else}
+        <Pager
+          unit="page"
+          {start}
+          size={PAGE}
+          count={entries.length}
+          onMove={(to) => (start = to)}
+        />
+        <ul aria-label="Items">
+          {#each entries.slice(start, start + PAGE) as entry, index (entry.item.id)}
+            <li><button onclick={() => open(start + index)}>{@render row(entry)}</button></li>
+          {/each}
+        </ul>
+      {/if}
+    {:else}
+      <div class="bar">
+        <button class="button quiet small" onclick={() => backToList(position!)}>
+          <ArrowLeft size={14} /> Back to the list
+        </button>
+        <Pager
+          unit="item"
+          start={position}
+          size={1}
+          count={entries.length}
+          onMove={(to) => (position = to)}
+        />
+      </div>
+      {@render detail(entries[position])}
+    {/if}
+  </div>
+</Modal>
+
+<style>
+  /* Room for a draft beside its revision, and a size that stays put as the content changes. */
+  :global(.modal):has(.items) {
+    width: min(66rem, 100vw - 1rem);
+    height: 100%;
+    max-height: min(54rem, 100dvh - 2rem);
+  }
+
+  .items {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.6rem;
+  }
+
+  .bar {
+    display: flex;
+    justify-content: space-between;
+    margin-left: -0.6rem;
+  }
+
+  ul {
+    margin: 0;
+    padding: 0;
+    overflow: clip;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+    background: var(--card);
+    list-style: none;
+  }
+
+  li + li {
+    border-top: 1px solid var(--line);
+  }
+
+  li button {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) auto;
+    gap: 0.1rem 0.75rem;
+    width: 100%;
+    padding: 0.5rem 0.8rem;
+    border: 0;
+    background: none;
+    font-size: 0.8125rem;
+    text-align: start;
+    outline-offset: -2px;
+    cursor: pointer;
+
+    &:hover {
+      background: var(--panel);
+    }
+  }
+</style>

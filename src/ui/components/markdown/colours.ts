@@ -1,0 +1,15 @@
+import { onWorker } from '../../on-worker.ts';
+import type { colour, Colour } from './highlight.ts';
+
+// Compiling one grammar takes a few tenths of a second, which the page cannot spare.
+const call = onWorker<typeof colour>(
+  () =>
+    new Worker(new URL('../../../../workers/highlight.worker.ts', import.meta.url), {
+      type: 'module',
+    }),
+);
+
+/** Undefined for a language that is not known, and where the worker fails: the code stays plain. */
+export function coloursOf(language: string, code: string): Promise<Colour[] | undefined> {
+  return call(language, code).catch(() => undefined);
+}

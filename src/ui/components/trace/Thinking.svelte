@@ -1,0 +1,78 @@
+<!-- @component The model's thinking: open while it is written, and folded once the answer begins. -->
+<script lang="ts">
+  import type { ComponentProps } from 'svelte';
+  import { explainCutOff } from '../../../reflection/strategies/thinking/budget-forcing.ts';
+  import type { Trace } from '../../../reflection/trace.ts';
+  import { describeThinking } from './cost.ts';
+  import Fold from './Fold.svelte';
+  import { draftOf, stagesOf } from './stages.ts';
+  import Tail from './Tail.svelte';
+  import Thought from './Thought.svelte';
+  import type Version from './Version.svelte';
+
+  interface Props extends Pick<ComponentProps<typeof Version>, 'showDoubt' | 'onBranch'> {
+    trace: Trace;
+  }
+
+  let { trace, showDoubt, onBranch }: Props = $props();
+
+  const thoughts = $derived(stagesOf(trace, 'think'));
+  const isAlone = $derived(!draftOf(trace));
+  const isLive = $derived(isAlone && !trace.outcome);
+  /** A strategy that thinks tells this in its outcome. */
+  const cutOff = $derived(trace.think && thoughts[0] && explainCutOff(thoughts[0]));
+  let toggled = $state<boolean>();
+  const open = $derived(toggled ?? isAlone);
+</script>
+
+{#if thoughts.length > 0}
+  <div class="thinking">
+    <Fold
+      label={isLive ? 'Thinking…' : describeThinking(thoughts)}
+      {open}
+      onToggle={() => (toggled = !open)}
+    />
+    {#if open}
+      <Tail label="Thinking" live={isLive} height="14rem">
+        <!-- Thinking that the person is reading does not fold under them. -->
+        <div class="thoughts" onfocusin={() => (toggled = true)}>
+          {#each thoughts as stage, index (stage.id)}
+            {const canBranch = $derived(trace.think && index === 0)}
+            <Thought
+              {stage}
+              {showDoubt}
+              onBranch={canBranch && onBranch ? (...pick) => onBranch(stage, ...pick) : undefined}
+            />
+          {/each}
+        </div>
+      </Tail>
+      {#if cutOff}<p>{cutOff}</p>{/if}
+    {/if}
+  </div>
+{/if}
+
+<style>
+  .thinking {
+    justify-self: start;
+    max-width: 100%;
+    border-radius: var(--radius-small);
+    background: var(--panel);
+
+    &:has(:global([aria-expanded='true'])) {
+      justify-self: stretch;
+      padding: 0.2rem 0.3rem;
+      border-radius: var(--radius);
+    }
+  }
+
+  /* Room for the outline of the focused text. */
+  .thoughts {
+    padding: 0.45rem 0.6rem 0;
+  }
+
+  p {
+    margin: 0.2rem 0.6rem 0.3rem;
+    color: var(--ink-soft);
+    font-size: 0.75rem;
+  }
+</style>

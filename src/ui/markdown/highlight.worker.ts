@@ -1,4 +1,0 @@
-import { expose } from 'comlink';
-import { colour } from './highlight.ts';
-
-expose(colour);

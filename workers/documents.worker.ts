@@ -1,0 +1,23 @@
+import { expose } from 'comlink';
+import type { SourceDocument } from '../src/reflection/retrieval/documents/document.ts';
+import { readDocument, type ReadOptions } from '../src/reflection/retrieval/documents/read.ts';
+import { transferFaults } from '../src/engine/hosts/browser/fault-transfer.ts';
+import { badInput } from '../src/engine/fault.ts';
+
+const reader = {
+  async read(file: File, onPage: ReadOptions['onPage']): Promise<SourceDocument> {
+    const buffer = await file.arrayBuffer().catch((error: unknown) => {
+      const message = `${file.name} could not be opened. If it is a folder, attach the files in it.`;
+      throw badInput(message, error);
+    });
+    return readDocument(file.name, new Uint8Array(buffer), {
+      onPage,
+      loadCMap: async (name) => (await import('../src/ui/sources/cmaps.ts')).cMapNamed(name),
+    });
+  },
+};
+
+export type Reader = typeof reader;
+
+transferFaults();
+expose(reader);

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { colour } from '../src/ui/components/markdown/highlight.ts';
+
+expose(colour);

@@ -1,0 +1,12 @@
+import { expose } from 'comlink';
+import { summariseProbe } from '../src/lab/probes/summary.ts';
+import { transferFaults } from '../src/engine/hosts/browser/fault-transfer.ts';
+import { PUBLIC_HUB } from '../src/engine/spec.ts';
+import { createPlanner } from '../src/ui/probes/setup/planner.ts';
+
+const lab = { summariseProbe, ...createPlanner({ address: PUBLIC_HUB, fetch }) };
+
+export type ProbeLab = typeof lab;
+
+transferFaults();
+expose(lab);
