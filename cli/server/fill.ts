@@ -1,7 +1,7 @@
 import { EMBEDDER_FILES, isEmbedder } from '../../src/engine/external/embeddings/spec.ts';
 import { describeOnHub, type HubAddress } from '../../src/engine/files/hub.ts';
 import { mlcBuildOf } from '../../src/engine/external/webllm/builds.ts';
-import { MLC_FILES, MLC_INDEX_FILE, mlcShardsOf } from '../../src/engine/external/webllm/files.ts';
+import { MLC_FILES, MLC_INDEX_FILE, mlcShardsOf } from '../../src/engine/external/webllm/store.ts';
 import {
   isMlcBuild,
   splitTag,
@@ -17,8 +17,8 @@ import {
   RevisionMoved,
   type Repository,
 } from '../../src/engine/files/repository.ts';
-import { retrying, type Patience } from '../../src/engine/files/retry.ts';
-import type { Route, Wish } from '../../src/engine/files/route.ts';
+import { retrying, type RetryOptions } from '../../src/engine/files/download.ts';
+import type { InstallRoute, WeightsRequest } from '../../src/engine/files/route.ts';
 import { showLoading } from '../terminal.ts';
 import { Libraries } from './libraries.ts';
 import { Shelf } from './shelf.ts';
@@ -41,7 +41,7 @@ interface Order {
   shelf: Shelf;
   tag?: string;
   address: HubAddress;
-  patience: Patience;
+  patience: RetryOptions;
   repository: Repository;
   wanted: Set<string>;
   absent: Set<string>;
@@ -76,8 +76,8 @@ async function orderOf(name: ModelName, { hubUrl, cacheRoot, token }: FillOption
     if (bytes === null) absent.add(file);
     return bytes;
   };
-  repository.pull = async (file, onReach) => {
-    const exists = await pull(file, onReach);
+  repository.pull = async (file, onBytes) => {
+    const exists = await pull(file, onBytes);
     (exists ? wanted : absent).add(file);
     return exists;
   };
@@ -109,8 +109,10 @@ async function planBuild(order: Order, options: FillOptions): Promise<null> {
 async function planModel(own: Order, options: FillOptions, isBase = false): Promise<Order | null> {
   const { repository, tag, wanted } = own;
   const refusals: Fault[] = [];
-  const routes: Route[] = [];
-  const plan = async (wish: Pick<Wish, 'device' | 'shaderF16' | 'noExport'>): Promise<void> => {
+  const routes: InstallRoute[] = [];
+  const plan = async (
+    wish: Pick<WeightsRequest, 'device' | 'shaderF16' | 'noExport'>,
+  ): Promise<void> => {
     try {
       const whole = { ...wish, tag, precision: options.precision ?? null };
       const { route, files } = await planInstall(repository, whole, !isBase);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { MLC_LIBRARY_PREFIX } from '../../src/engine/external/webllm/builds.ts';
-import { downloadMlcLibrary } from '../../src/engine/external/webllm/library.ts';
+import { downloadMlcLibrary } from '../../src/engine/external/webllm/install.ts';
 import { checksum } from '../../src/engine/checksum.ts';
 import { DiskFolder } from '../../src/engine/hosts/node/disk-folder.ts';
 import { InFlight } from './in-flight.ts';

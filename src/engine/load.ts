@@ -1,8 +1,8 @@
 import { recordGraph } from './architectures/decoder.ts';
 import { readArchitecture } from './architectures/families.ts';
 import { cacheBytesPerToken, type Backend, type BackendPlan } from './backends/backend.ts';
-import { CheckedFolder } from './files/checked-folder.ts';
-import { couldNotMend, type Installation } from './files/install.ts';
+import { CheckedFolder } from './files/manifest.ts';
+import { repairFailed, type Installation } from './files/install.ts';
 import type { Device } from './model.ts';
 import type { Decoder, DecoderLimits } from './runtime/decoder.ts';
 import { Engine } from './runtime/engine.ts';
@@ -78,7 +78,7 @@ export async function loadModel(
     await engine?.dispose();
     for (const [at, files] of found.entries()) await layers[at].markDamaged(files);
     if (isRetry)
-      throw couldNotMend(found.flat(), 'A fresh copy was damaged too, so the disk may be failing.');
+      throw repairFailed(found.flat(), 'A fresh copy was damaged too, so the disk may be failing.');
   }
 }
 

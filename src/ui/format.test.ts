@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { formatBytes, formatCount, formatDuration } from './format.ts';
+import { formatBytes } from '../store/bytes.ts';
+import { formatCount, formatDuration } from './format.ts';
 
 test.each([
   [0, '0 ms'],

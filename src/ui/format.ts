@@ -1,5 +1,4 @@
 const COUNT = new Intl.NumberFormat('en-GB', { maximumFractionDigits: 0 });
-const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 
 /** 1,234 */
 export function formatCount(count: number): string {
@@ -25,9 +24,3 @@ function inSixties(count: number, large: string, small: string): string {
   return count % 60 === 0 ? whole : `${whole} ${count % 60} ${small}`;
 }
 
-/** Decimal units, as the hub lists files: 270 MB, 1.2 GB */
-export function formatBytes(bytes: number): string {
-  let unit = 0;
-  while (unit < BYTE_UNITS.length - 1 && bytes / 1000 ** unit >= 999.5) unit++;
-  return `${formatAmount(bytes / 1000 ** unit)} ${BYTE_UNITS[unit]}`;
-}

@@ -1,5 +1,4 @@
 import { Fault } from '../fault.ts';
-import type { Adapter } from '../weights/lora.ts';
 import {
   computedTensor,
   mapValues,
@@ -14,6 +13,20 @@ import type { Op, OpOf, Rotary, Value } from './ops.ts';
 export const ROTARY_DIVISORS = 'rotary.divisors';
 
 const UNUSED_BY_DESIGN = /\.rotary_emb\.inv_freq$|^lm_head\.weight$/;
+
+/** A LoRA update. A module with one gives gain * (its own output) + up · down · input + bias. */
+export interface LowRankUpdate {
+  /** [rank, inputs]; for the embeddings, a table [vocabulary, rank]. */
+  down: Tensor;
+  /** [outputs, rank], multiplied by the adapter's scale. */
+  up: Tensor;
+  /** Only DoRA sets `gain` and `bias`. */
+  gain?: Tensor;
+  bias?: Tensor;
+}
+
+/** An adapter's updates by module name. Base weights are never changed, so they may be in any format. */
+export type Adapter = Map<string, LowRankUpdate>;
 
 /** Records an architecture's calls as ops, finds their weights, and puts in an adapter's ops. */
 export class Recorder {

@@ -1,5 +1,5 @@
 import type { Graph } from '../architectures/ops.ts';
-import type { Choice, Draw } from '../runtime/choice.ts';
+import type { Choice, Draw } from '../runtime/sampler.ts';
 import type { SequenceInputs } from '../runtime/decoder.ts';
 
 /** A page holds the keys and values of this many consecutive tokens, in all layers. */

@@ -1,6 +1,6 @@
 // The ops as a textbook has them, in float64. Tests hold the other back ends to this one.
 import { rotaryWaves, type Op, type OpOf, type Value } from '../architectures/ops.ts';
-import { choose, type Choice } from '../runtime/choice.ts';
+import { choose, type Choice } from '../runtime/sampler.ts';
 import { range } from '../runtime/decoder.ts';
 import { readFloats, type Tensor } from '../weights/tensor.ts';
 import {

@@ -7,13 +7,11 @@ import { BYTES_PER_WEIGHT, formatFor } from '../weights/quantise.ts';
 import { openSafetensors } from '../weights/safetensors.ts';
 import { piecesOf } from './file-hash.ts';
 import { copyFile, type Folder, type Store } from './folder.ts';
-import { recordFiles } from './inventory.ts';
-import type { Manifest } from './manifest.ts';
+import { recordFiles, SUPPORT_FILES, type Manifest } from './manifest.ts';
 import { discardingIfDamaged, pullJson, type Plan, type PlannedFile } from './plan.ts';
 import { QuantisingSink } from './quantising-sink.ts';
 import type { Repository } from './repository.ts';
-import type { Route } from './route.ts';
-import { SUPPORT_FILES } from './support-files.ts';
+import type { InstallRoute } from './route.ts';
 
 type Built = Omit<Manifest, 'format' | 'fingerprint' | 'damaged' | 'base'>;
 
@@ -106,11 +104,11 @@ export async function pullFiles(
   const total = bytesToDownload(repository, files);
   let before = 0;
   for (const { file, size } of files) {
-    const onReach = (bytes: number): void => {
+    const onBytes = (bytes: number): void => {
       const done = before + bytes;
       onProgress({ phase: 'downloading', done, total: Math.max(done, total) });
     };
-    await repository.pull(file, onReach, sinks?.get(file));
+    await repository.pull(file, onBytes, sinks?.get(file));
     before += size;
     if (file.endsWith('.json')) await pullJson(repository, file);
   }
@@ -121,7 +119,7 @@ export function bytesToDownload({ isRemote }: Repository, files: PlannedFile[]):
 }
 
 /** A browser keeps no checkpoint beside its quantised form. Node's cache does, for the mirror to serve. */
-function streamedFiles(repository: Repository, route: Route, target: Store): string[] {
+function streamedFiles(repository: Repository, route: InstallRoute, target: Store): string[] {
   return route.kind === 'quantise' && repository.folder === target ? route.files : [];
 }
 

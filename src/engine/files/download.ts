@@ -1,18 +1,20 @@
+import { checksum } from '../checksum.ts';
+import type { ProgressListener } from '../spec.ts';
 import { matchesHubHash } from './file-hash.ts';
+import { isStorageFull, type LocalFile, type PartialFile } from './folder.ts';
 import {
   cutShort,
   downloadFromHub,
   HubRefusal,
   Interruption,
+  isTransient,
+  RateLimit,
   type HubAddress,
   type HubFile,
 } from './hub.ts';
-import { checksum } from '../checksum.ts';
-import type { LocalFile, PartialFile } from './folder.ts';
-import { isStorageFull } from './room.ts';
 
 /** Hears how many of a file's bytes are on the device. */
-export type ReachListener = (bytes: number) => void;
+export type ByteCountListener = (bytes: number) => void;
 
 /** Where a download goes. One that does not keep the bytes as they came checks their hash itself. */
 export interface DownloadSink extends Omit<PartialFile, 'read'> {
@@ -38,15 +40,15 @@ export async function download(
   file: string,
   wanted: HubFile,
   open: (version: string) => Promise<DownloadSink>,
-  onReach: ReachListener,
+  onBytes: ByteCountListener,
 ): Promise<void> {
   const { hash, etag } = wanted;
   const size = wanted.size || Infinity;
   const partial = await open(checksum(hash ?? etag ?? ''));
   try {
     if (!hash && (!etag || partial.size >= size)) await partial.clear();
-    onReach(partial.size);
-    if (partial.size < size) await fetchRest(address, file, wanted, partial, onReach);
+    onBytes(partial.size);
+    if (partial.size < size) await fetchRest(address, file, wanted, partial, onBytes);
     if (partial.size < (wanted.size ?? 0)) throw cutShort(file);
     if (
       hash &&
@@ -69,7 +71,7 @@ async function fetchRest(
   file: string,
   wanted: HubFile,
   partial: DownloadSink,
-  onReach: ReachListener,
+  onBytes: ByteCountListener,
 ): Promise<void> {
   const startOver = async (): Promise<never> => {
     await partial.clear();
@@ -90,6 +92,49 @@ async function fetchRest(
     if (isFirst && (isOther || start !== partial.size)) await startOver();
     isFirst = false;
     await partial.append(chunk);
-    onReach(partial.size);
+    onBytes(partial.size);
   }
+}
+
+export interface RetryOptions {
+  /** Between attempts that gain nothing. One that gets further starts the list again. */
+  pausesMs?: number[];
+  /** Hears of each wait for the hub's rate limit. */
+  onProgress?: ProgressListener;
+}
+
+const PAUSES_MS = [250, 750, 2000];
+// Where the hub names no wait. Together they outlast its window of five minutes.
+const RATE_LIMIT_PAUSES_MS = [5_000, 15_000, 40_000, 60_000, 90_000, 120_000];
+const MAX_RATE_LIMIT_MS = 330_000;
+
+/** Repeats a request to the hub while its failure may pass. `onBytesHeld` is told how far it has got. */
+export async function retrying<T>(
+  attempt: (isRetry: boolean, onBytesHeld: ByteCountListener) => Promise<T>,
+  { pausesMs = PAUSES_MS, onProgress }: RetryOptions,
+): Promise<T> {
+  let [furthest, failures, limits, mismatches] = [0, 0, 0, 0];
+  const onBytesHeld = (bytes: number): void => {
+    if (bytes > furthest) [furthest, failures, limits] = [bytes, 0, 0];
+  };
+  for (let isRetry = false; ; isRetry = true) {
+    try {
+      return await attempt(isRetry, onBytesHeld);
+    } catch (error) {
+      // One mismatch may be the fault of stored partial data. Each costs a whole download.
+      if (!isTransient(error) || (error instanceof HashMismatch && ++mismatches > 1)) throw error;
+      const isLimit = error instanceof RateLimit;
+      const pauseMs = isLimit ? pauseFor(error, limits++) : pausesMs.at(failures++);
+      if (pauseMs === undefined) throw error;
+      if (isLimit) onProgress?.({ phase: 'throttled', done: 0, total: 0 });
+      await new Promise((resolve) => setTimeout(resolve, pauseMs));
+    }
+  }
+}
+
+/** Undefined once waiting is of no more use. */
+function pauseFor({ waitMs }: RateLimit, earlier: number): number | undefined {
+  if (earlier === RATE_LIMIT_PAUSES_MS.length) return undefined;
+  const pauseMs = waitMs ?? RATE_LIMIT_PAUSES_MS[earlier];
+  return pauseMs > MAX_RATE_LIMIT_MS ? undefined : pauseMs;
 }

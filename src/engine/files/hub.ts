@@ -158,7 +158,7 @@ export async function peekOnHub(
 export async function listOnHub(address: HubAddress): Promise<string[] | null> {
   const response = await request(address, 'the list of files', {}, 'tree').catch(
     (error: unknown) => {
-      if (isPassing(error)) throw error;
+      if (isTransient(error)) throw error;
       return null;
     },
   );
@@ -207,7 +207,7 @@ async function request(
 /** Null where the server keeps no pointers, or the file is not one. */
 async function readPointer(address: HubAddress, file: string): Promise<Partial<HubFile> | null> {
   const response = await request(address, file, {}, 'raw').catch((error: unknown) => {
-    if (isPassing(error)) throw error;
+    if (isTransient(error)) throw error;
     return null;
   });
   if (!response) return null;
@@ -224,7 +224,7 @@ async function readPointer(address: HubAddress, file: string): Promise<Partial<H
 }
 
 /** Whether trying again by itself might help. */
-export function isPassing(error: unknown): boolean {
+export function isTransient(error: unknown): boolean {
   if (error instanceof HubRefusal) return error.status >= 500;
   return error instanceof Interruption || error instanceof RateLimit;
 }

@@ -3,15 +3,30 @@ import { Fault, messageOf } from '../fault.ts';
 import type { ModelName, ProgressListener } from '../spec.ts';
 import { ADAPTER_CONFIG, readAdapterConfig, type NamedBase } from '../weights/adapter-config.ts';
 import { build, bytesNeeded, bytesToDownload, pullFiles } from './build.ts';
-import { copyFile, MANIFEST_FILE, readJson, writeJson, type Folder, type Store } from './folder.ts';
-import { Interruption, isPassing } from './hub.ts';
-import { changedFiles, lostFiles } from './inventory.ts';
-import { isRewritten, PROGRESS_FILE, readManifest, type Manifest } from './manifest.ts';
+import {
+  copyFile,
+  isStorageFull,
+  MANIFEST_FILE,
+  storageFull,
+  readJson,
+  withFreeSpace,
+  writeJson,
+  type Folder,
+  type Store,
+} from './folder.ts';
+import { Interruption, isTransient } from './hub.ts';
+import {
+  changedFiles,
+  isRewritten,
+  missingFiles,
+  PROGRESS_FILE,
+  readManifest,
+  SUPPORT_FILES,
+  type Manifest,
+} from './manifest.ts';
 import { isUnusable, planInstall } from './plan.ts';
 import { RevisionMoved, type Repository } from './repository.ts';
-import { isStorageFull, noRoom, withRoom } from './room.ts';
-import type { Wish } from './route.ts';
-import { SUPPORT_FILES } from './support-files.ts';
+import type { WeightsRequest } from './route.ts';
 
 export interface Installation {
   manifest: Manifest;
@@ -25,7 +40,7 @@ export interface Installation {
 
 export type BaseInstaller = (named: NamedBase) => Promise<Installation & { name: ModelName }>;
 
-export interface InstallRequest extends Wish {
+export interface InstallRequest extends WeightsRequest {
   repository: Repository;
   /** Where the manifest and any rewritten weights are kept. It may be the repository's own folder. */
   target: Store;
@@ -44,7 +59,7 @@ export async function install(request: InstallRequest): Promise<Installation> {
     try {
       return await attempt(request);
     } catch (error) {
-      if (isStorageFull(error)) throw noRoom('Storage is full.');
+      if (isStorageFull(error)) throw storageFull('Storage is full.');
       if (!(error instanceof RevisionMoved) || hasMoved) throw error;
     }
   }
@@ -53,10 +68,10 @@ export async function install(request: InstallRequest): Promise<Installation> {
 async function attempt(request: InstallRequest): Promise<Installation> {
   const { repository, target } = request;
   let lost: string[] = [];
-  const own = await keptManifest(request, (files) => (lost = files))
-    .then((kept) => kept ?? installAfresh(request))
+  const own = await existingManifest(request, (files) => (lost = files))
+    .then((kept) => kept ?? installFresh(request))
     .catch((error: unknown) => {
-      throw lost.length > 0 && isPassing(error) ? couldNotMend(lost, error) : error;
+      throw lost.length > 0 && isTransient(error) ? repairFailed(lost, error) : error;
     });
   const folder = folderOf(own, request);
   async function markDamaged(damaged: string[]): Promise<void> {
@@ -98,7 +113,7 @@ function folderOf(manifest: Manifest, { repository, target }: InstallRequest): F
 }
 
 /** Of an installation that is whole, or can be made so by fetching single files again. */
-async function keptManifest(
+async function existingManifest(
   request: InstallRequest,
   onLost: (files: string[]) => void,
 ): Promise<Manifest | null> {
@@ -109,7 +124,7 @@ async function keptManifest(
   if (kept.route === 'convert') {
     kept = { ...kept, damaged: await changedFiles(folder, kept.files) };
   }
-  const lost = await lostFiles(folder, kept);
+  const lost = await missingFiles(folder, kept);
   if (lost.length > 0) {
     onLost(lost);
     const { files, base } = kept;
@@ -137,7 +152,7 @@ async function keptManifest(
   return migrateConversion(target, kept, onProgress);
 }
 
-async function installAfresh(request: InstallRequest): Promise<Manifest> {
+async function installFresh(request: InstallRequest): Promise<Manifest> {
   const { repository, target, fingerprint = '', onProgress } = request;
   onProgress({ phase: 'checking', done: 0, total: 0 });
   const plan = await planInstall(repository, request, request.installBase !== undefined);
@@ -153,7 +168,7 @@ async function installAfresh(request: InstallRequest): Promise<Manifest> {
     for (const file of outdated) await target.remove(file);
   }
 
-  return withRoom(target, await bytesNeeded(repository, plan, target), async () => {
+  return withFreeSpace(target, await bytesNeeded(repository, plan, target), async () => {
     await writeJson(target, PROGRESS_FILE, { total: bytesToDownload(repository, plan.files) });
     const built = await build(repository, plan, target, onProgress);
     const manifest: Manifest = { format: 1, fingerprint, damaged: [], base, ...built };
@@ -164,7 +179,7 @@ async function installAfresh(request: InstallRequest): Promise<Manifest> {
   });
 }
 
-export function couldNotMend(files: string[], cause: unknown): Fault {
+export function repairFailed(files: string[], cause: unknown): Fault {
   return new Interruption(
     `The stored copy of this model is damaged (${files.join(', ')}), and could not be mended. ${messageOf(cause)}`,
   );

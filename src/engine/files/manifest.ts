@@ -1,7 +1,63 @@
+import { createXXHash128, type IHasher } from 'hash-wasm';
 import * as v from 'valibot';
 import { PRECISIONS } from '../model.ts';
-import { readJson, type Folder, MANIFEST_FILE } from './folder.ts';
-import { Inventory } from './inventory.ts';
+import { storageHash } from './file-hash.ts';
+import { MANIFEST_FILE, readJson, type Folder, type LocalFile } from './folder.ts';
+
+const FileRecord = v.object({ size: v.number(), hash: v.string() });
+
+/** What a folder should hold. */
+export const Inventory = v.object({
+  /** Null for a person's own file, which is read where it lies. */
+  files: v.optional(v.record(v.string(), v.nullable(FileRecord)), {}),
+  /** Those that failed their last check. */
+  damaged: v.optional(v.array(v.string()), []),
+  /** The model that an adapter goes on. */
+  base: v.optional(v.nullable(v.object({ id: v.string(), revision: v.string() })), null),
+});
+export type Inventory = v.InferOutput<typeof Inventory>;
+
+/** Leaves out files that are not there. */
+export async function recordFiles(
+  folder: Folder,
+  names: string[],
+  onBytes?: (count: number) => void,
+): Promise<Inventory['files']> {
+  const files: Inventory['files'] = {};
+  for (const name of names) {
+    const file = await folder.open(name);
+    if (file) files[name] = { size: file.size, hash: await storageHash(file, onBytes) };
+  }
+  return files;
+}
+
+/** Reads no content, and so is quick enough for every load. */
+export async function missingFiles(
+  folder: Folder,
+  { files, damaged }: Inventory,
+): Promise<string[]> {
+  const lost: string[] = [];
+  for (const [name, record] of Object.entries(files)) {
+    const file = await folder.open(name);
+    if (!file || (record && record.size !== file.size) || damaged.includes(name)) lost.push(name);
+  }
+  return lost;
+}
+
+/** Reads every byte that has a hash on record. */
+export async function changedFiles(
+  folder: Folder,
+  files: Inventory['files'],
+  onBytes?: (count: number) => void,
+): Promise<string[]> {
+  const changed: string[] = [];
+  for (const [name, record] of Object.entries(files)) {
+    const file = await folder.open(name);
+    const hash = file && record && (await storageHash(file, onBytes).catch(() => null));
+    if (!file || (record && record.hash !== hash)) changed.push(name);
+  }
+  return changed;
+}
 
 /** Beside an unfinished download: `{ total }`, in bytes. */
 export const PROGRESS_FILE = 'second-thought-download.json';
@@ -35,4 +91,91 @@ export async function readManifest(folder: Folder): Promise<Manifest | null> {
 /** Whether its files lie beside the manifest, and not where they were downloaded or added. */
 export function isRewritten({ route }: Manifest): boolean {
   return route === 'rewritten' || route === 'convert';
+}
+
+export const REQUIRED_FILES = ['config.json', 'tokenizer.json'];
+const OPTIONAL_FILES = ['tokenizer_config.json', 'generation_config.json', 'chat_template.jinja'];
+/** All that a model needs besides its weights. */
+export const SUPPORT_FILES = [...OPTIONAL_FILES, ...REQUIRED_FILES];
+/** Those that an adapter may bring along. */
+export const TOKENIZER_FILES = [...OPTIONAL_FILES, 'tokenizer.json'];
+
+const PIECE_BYTES = 4 * 2 ** 20;
+
+/** Hashes a folder's files as a load reads them, so that the check costs no second reading. */
+export class CheckedFolder implements Pick<Folder, 'open'> {
+  private readonly folder: Folder;
+  private readonly records: Inventory['files'];
+  private readonly files = new Map<string, Promise<CheckedFile | null>>();
+
+  constructor(folder: Folder, records: Inventory['files']) {
+    this.folder = folder;
+    this.records = records;
+  }
+
+  open(name: string): Promise<LocalFile | null> {
+    return this.records[name] ? this.checked(name) : this.folder.open(name);
+  }
+
+  /** Reads whatever the load did not, and names the files that differ from their records. */
+  async damagedFiles(): Promise<string[]> {
+    const damaged: string[] = [];
+    for (const [name, record] of Object.entries(this.records)) {
+      if (!record) continue;
+      const hash = await (await this.checked(name))?.digest().catch(() => null);
+      if (hash !== record.hash) damaged.push(name);
+    }
+    return damaged;
+  }
+
+  private checked(name: string): Promise<CheckedFile | null> {
+    const open = async (): Promise<CheckedFile | null> => {
+      const file = await this.folder.open(name);
+      return file && new CheckedFile(file, await createXXHash128());
+    };
+    if (!this.files.has(name)) this.files.set(name, open());
+    return this.files.get(name)!;
+  }
+}
+
+/** Any order of reads is right. From front to back, each byte is read once. */
+class CheckedFile implements LocalFile {
+  readonly size: number;
+  private readonly file: LocalFile;
+  private readonly hasher: IHasher;
+  private hashed = 0;
+
+  constructor(file: LocalFile, hasher: IHasher) {
+    this.size = file.size;
+    this.file = file;
+    this.hasher = hasher;
+  }
+
+  async read(offset: number, length: number): Promise<Uint8Array<ArrayBuffer>> {
+    await this.hashUpTo(offset);
+    return this.readAndHash(offset, length);
+  }
+
+  async digest(): Promise<string> {
+    await this.hashUpTo(this.size);
+    return this.hasher.digest();
+  }
+
+  private async hashUpTo(end: number): Promise<void> {
+    while (this.hashed < end) {
+      const { length } = await this.readAndHash(
+        this.hashed,
+        Math.min(PIECE_BYTES, end - this.hashed),
+      );
+      if (length === 0) throw new Error('The file became shorter while it was read.');
+    }
+  }
+
+  private async readAndHash(offset: number, length: number): Promise<Uint8Array<ArrayBuffer>> {
+    const bytes = await this.file.read(offset, length);
+    const fresh = bytes.subarray(this.hashed - offset);
+    this.hasher.update(fresh);
+    this.hashed += fresh.length;
+    return bytes;
+  }
 }

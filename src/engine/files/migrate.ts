@@ -1,18 +1,23 @@
 // The release at commit 42a8897 kept a checkpoint as ONNX data files. Those are rewritten once, with no network.
 import { fromBinary } from '@bufbuild/protobuf';
 import { ModelProtoSchema } from 'onnx-buf';
-import { readArchitecture } from '../architectures/families.ts';
 import { EMBEDDINGS } from '../architectures/decoder.ts';
+import { readArchitecture } from '../architectures/families.ts';
 import type { ProgressListener } from '../spec.ts';
 import { bytesOf, type FormatName } from '../weights/formats.ts';
 import { quantise } from '../weights/quantise.ts';
 import { safetensorsHeader } from '../weights/safetensors.ts';
 import { sizeOf, transpose } from '../weights/tensor.ts';
-import { damaged, MANIFEST_FILE, readJson, writeJson, type Store } from './folder.ts';
-import { recordFiles } from './inventory.ts';
-import type { Manifest } from './manifest.ts';
-import { noRoom, shortfall } from './room.ts';
-import { SUPPORT_FILES } from './support-files.ts';
+import {
+  damaged,
+  MANIFEST_FILE,
+  storageFull,
+  readJson,
+  shortfall,
+  writeJson,
+  type Store,
+} from './folder.ts';
+import { recordFiles, SUPPORT_FILES, type Manifest } from './manifest.ts';
 
 interface OldTensor {
   shape: number[];
@@ -36,7 +41,7 @@ export async function migrateConversion(
   const total = bytesOfAll.reduce((sum, bytes) => sum + bytes);
   const free = await folder.freeBytes();
   if (total > free)
-    throw noRoom(`It must be rewritten for this version. ${shortfall(total, free)}`);
+    throw storageFull(`It must be rewritten for this version. ${shortfall(total, free)}`);
 
   async function* contents(): AsyncGenerator<Uint8Array> {
     yield safetensorsHeader(tensors);

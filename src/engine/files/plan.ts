@@ -6,11 +6,16 @@ import {
   type NamedBase,
 } from '../weights/adapter-config.ts';
 import { readJson } from './folder.ts';
-import { ggufRoute } from './gguf-route.ts';
 import { HubRefusal } from './hub.ts';
+import { REQUIRED_FILES, SUPPORT_FILES, TOKENIZER_FILES } from './manifest.ts';
 import type { Repository } from './repository.ts';
-import { chooseRoute, refuseOversized, type Route, type Wish } from './route.ts';
-import { REQUIRED_FILES, SUPPORT_FILES, TOKENIZER_FILES } from './support-files.ts';
+import {
+  chooseRoute,
+  ggufRoute,
+  refuseOversized,
+  type InstallRoute,
+  type WeightsRequest,
+} from './route.ts';
 
 export interface PlannedFile {
   file: string;
@@ -19,26 +24,26 @@ export interface PlannedFile {
 
 /** All that is decided before any weights are downloaded, so that a refusal is quick. */
 export interface Plan {
-  route: Route;
+  route: InstallRoute;
   /** Small ones first. */
   files: PlannedFile[];
 }
 
 export async function planInstall(
   repository: Repository,
-  wish: Wish,
+  request: WeightsRequest,
   mayBeAdapter = true,
 ): Promise<Plan> {
-  if (wish.tag) return (await planGguf(repository, wish))!;
+  if (request.tag) return (await planGguf(repository, request))!;
   try {
-    return await planModel(repository, wish);
+    return await planModel(repository, request);
   } catch (error) {
     if (!isUnusable(error) || error instanceof HubRefusal) throw error;
     // Some adapters and GGUF files come with a config.json, so only the lack of usable weights tells.
     if (mayBeAdapter && (await repository.size(ADAPTER_CONFIG)) !== null) {
       return planAdapter(repository);
     }
-    return (await planGguf(repository, wish)) ?? Promise.reject(error);
+    return (await planGguf(repository, request)) ?? Promise.reject(error);
   }
 }
 
@@ -74,7 +79,7 @@ export async function discardingIfDamaged<T>(
   }
 }
 
-async function planModel(source: Repository, wish: Wish): Promise<Plan> {
+async function planModel(source: Repository, request: WeightsRequest): Promise<Plan> {
   const config = await pullJson(source, 'config.json');
   if (!config) {
     throw new Fault(
@@ -82,19 +87,19 @@ async function planModel(source: Repository, wish: Wish): Promise<Plan> {
       `No model was found at ${source.name}: it has neither a config.json nor a GGUF file. Check the name, or choose another model.`,
     );
   }
-  const route = await chooseRoute(source, config, wish);
+  const route = await chooseRoute(source, config, request);
   const required = [...REQUIRED_FILES, ...route.files];
   const files = await planFiles(source, [...SUPPORT_FILES, ...route.files], required);
   return { route, files };
 }
 
-async function planGguf(repository: Repository, wish: Wish): Promise<Plan | null> {
-  const route = await ggufRoute(repository, wish);
+async function planGguf(repository: Repository, request: WeightsRequest): Promise<Plan | null> {
+  const route = await ggufRoute(repository, request);
   if (!route) return null;
   const files = await planFiles(repository, route.files, route.files);
   refuseOversized(
     repository,
-    wish,
+    request,
     files.reduce((sum, { size }) => sum + size, 0),
   );
   return { route, files };

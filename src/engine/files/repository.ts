@@ -1,10 +1,16 @@
-import { describeOnHub, listOnHub, peekOnHub, type HubAddress, type HubFile } from './hub.ts';
 import { Fault } from '../fault.ts';
+import {
+  download,
+  isSameFile,
+  retrying,
+  type DownloadSink,
+  type RetryOptions,
+  type ByteCountListener,
+} from './download.ts';
 import type { Folder, LocalFile, Store } from './folder.ts';
-import { download, isSameFile, type DownloadSink, type ReachListener } from './download.ts';
-import type { Inventory } from './inventory.ts';
+import { describeOnHub, listOnHub, peekOnHub, type HubAddress, type HubFile } from './hub.ts';
+import type { Inventory } from './manifest.ts';
 import type { QuantisingSink } from './quantising-sink.ts';
-import { retrying, type Patience } from './retry.ts';
 
 /** Where a model's files come from: the hub, or a folder on this device. */
 export interface Repository {
@@ -27,7 +33,7 @@ export interface Repository {
   /** How much of a file is on the device already. */
   heldBytes(file: string): Promise<number>;
   /** Brings a file into the folder unless it is there already, or else into `sink`. False for one that it lacks. */
-  pull(file: string, onReach?: ReachListener, sink?: QuantisingSink): Promise<boolean>;
+  pull(file: string, onBytes?: ByteCountListener, sink?: QuantisingSink): Promise<boolean>;
   /** Whether a pulled file matched a hash from the hub. */
   isChecked(file: string): boolean;
   /** Forgets a pulled file. A person's own files are never touched. */
@@ -67,9 +73,9 @@ export function localRepository(
 export function hubRepository(
   address: HubAddress,
   folder: Store,
-  patience: Patience = {},
+  retry: RetryOptions = {},
 ): Repository {
-  return new HubRepository(address, folder, patience);
+  return new HubRepository(address, folder, retry);
 }
 
 /**
@@ -82,15 +88,15 @@ class HubRepository implements Repository {
   readonly isRemote = true;
   commit: string | null = null;
   private address: HubAddress;
-  private readonly patience: Patience;
+  private readonly patience: RetryOptions;
   private readonly described = new Map<string, HubFile | null>();
   private readonly pulled = new Set<string>();
 
-  constructor(address: HubAddress, folder: Store, patience: Patience) {
+  constructor(address: HubAddress, folder: Store, retry: RetryOptions) {
     this.name = address.revision === 'main' ? address.id : `${address.id}@${address.revision}`;
     this.address = address;
     this.folder = folder;
-    this.patience = patience;
+    this.patience = retry;
   }
 
   async size(file: string): Promise<number | null> {
@@ -121,23 +127,23 @@ class HubRepository implements Repository {
 
   async pull(
     file: string,
-    onReach: ReachListener = () => {},
+    onBytes: ByteCountListener = () => {},
     sink?: QuantisingSink,
   ): Promise<boolean> {
     const wanted = await this.describe(file);
     if (!wanted) return false;
     const held = sink ? null : await this.folder.open(file);
     if (held && (this.pulled.has(file) || (await isSameFile(held, wanted)))) {
-      onReach(held.size);
+      onBytes(held.size);
     } else {
       await this.folder.remove(file);
-      const attempt = async (isRetry: boolean, onGain: ReachListener): Promise<void> => {
-        if (isRetry) await this.describeAfresh(file);
+      const attempt = async (isRetry: boolean, onBytesHeld: ByteCountListener): Promise<void> => {
+        if (isRetry) await this.fetchDescription(file);
         const open = (version: string): Promise<DownloadSink> =>
           sink?.resume(version, wanted) ?? this.folder.resume(file, version);
         await download(this.address, file, wanted, open, (bytes) => {
-          onGain(bytes);
-          onReach(bytes);
+          onBytesHeld(bytes);
+          onBytes(bytes);
         });
       };
       await retrying(attempt, this.patience);
@@ -159,10 +165,10 @@ class HubRepository implements Repository {
     if (known !== undefined) return known;
     // A device with no network should hear of it at once.
     const first = this.described.size === 0 && { pausesMs: [] };
-    return retrying(() => this.describeAfresh(file), { ...this.patience, ...first });
+    return retrying(() => this.fetchDescription(file), { ...this.patience, ...first });
   }
 
-  private async describeAfresh(file: string): Promise<HubFile | null> {
+  private async fetchDescription(file: string): Promise<HubFile | null> {
     const found = await describeOnHub(this.address, file);
     const earlier = this.described.get(file);
     const commit = found?.commit ?? null;

@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
 import type { Repository } from './repository.ts';
-import { chooseRoute, type Wish } from './route.ts';
+import { chooseRoute, type WeightsRequest } from './route.ts';
 
 /** `files` is one small file, or several by their sizes. */
-function routeFor(files: string | Record<string, number>, wish: Partial<Wish> = {}) {
+function routeFor(files: string | Record<string, number>, wish: Partial<WeightsRequest> = {}) {
   const sizes = typeof files === 'string' ? { [files]: 1 } : files;
   const repository = {
     name: 'a/b',
@@ -17,7 +17,7 @@ it.each(['onnx/model_int8', 'model_uint8'])('runs %s.onnx as q8', async (graph) 
   expect(await routeFor(`${graph}.onnx`)).toMatchObject({ graph, precision: 'q8' });
 });
 
-it.each<[string, Partial<Wish>, RegExp]>([
+it.each<[string, Partial<WeightsRequest>, RegExp]>([
   ['onnx/model_q4.onnx', { precision: 'f16' }, /at f16\. It has weights for q4\./],
   ['onnx/model_fp16.onnx', {}, /It has weights for f16\./],
   ['model.safetensors', { precision: 'q4f16' }, /It has weights for f32, q8, q4\./],

@@ -6,12 +6,14 @@ import { Fault } from '../fault.ts';
 import type { Precision } from '../model.ts';
 import { MAX_WASM_BYTES, type ModelSpec } from '../spec.ts';
 import type { NamedBase } from '../weights/adapter-config.ts';
+import { partsOf } from '../weights/gguf.ts';
+import { describeGguf } from '../weights/open.ts';
 import { BYTES_PER_WEIGHT, type Quantisation } from '../weights/quantise.ts';
 import { damaged, readJson } from './folder.ts';
 import type { Repository } from './repository.ts';
 
 /** How a repository becomes a running model. `files` are its weights. */
-export type Route = { files: string[]; precision: Precision; parameters?: number } & (
+export type InstallRoute = { files: string[]; precision: Precision; parameters?: number } & (
   | { kind: 'checkpoint'; architecture: Architecture }
   | { kind: 'quantise'; architecture: Architecture; precision: Quantisation; parameters: number }
   | { kind: 'gguf' }
@@ -19,7 +21,7 @@ export type Route = { files: string[]; precision: Precision; parameters?: number
   | { kind: 'adapter'; base: NamedBase }
 );
 
-export interface Wish extends Pick<ModelSpec, 'device' | 'precision'> {
+export interface WeightsRequest extends Pick<ModelSpec, 'device' | 'precision'> {
   shaderF16: boolean;
   /** Asks for a GGUF file, by its quantisation, such as Q4_K_M, or by its name. */
   tag?: string;
@@ -62,12 +64,12 @@ const ShardIndex = v.object({
 export async function chooseRoute(
   repository: Repository,
   config: Config,
-  wish: Wish,
-): Promise<Route> {
-  const exports = exportsFor(wish);
+  request: WeightsRequest,
+): Promise<InstallRoute> {
+  const exports = exportsFor(request);
   let refusal: Fault | undefined;
   try {
-    const own = await checkpointOf(repository, config, wish);
+    const own = await checkpointOf(repository, config, request);
     if (own) return own;
   } catch (error) {
     if (!(error instanceof Fault) || error.code !== 'unsupported-model') throw error;
@@ -77,18 +79,18 @@ export async function chooseRoute(
   for (const precision of exports) {
     const route = await exportOf(repository, config, precision);
     if (!route) continue;
-    const excess = await excessOf(repository, route, wish);
+    const excess = await excessOf(repository, route, request);
     if (!excess) return route;
     tooLarge ??= excess;
   }
-  throw tooLarge ?? refusal ?? (await noWeights(repository, wish));
+  throw tooLarge ?? refusal ?? (await noWeights(repository, request));
 }
 
 /** Null for an export that ONNX Runtime has room for on this device. */
 async function excessOf(
   repository: Repository,
-  { files, precision }: Route,
-  { device }: Wish,
+  { files, precision }: InstallRoute,
+  { device }: WeightsRequest,
 ): Promise<Fault | null> {
   if (device === 'cpu') return null;
   const sizes = await Promise.all(files.map(async (file) => (await repository.size(file)) ?? 0));
@@ -104,26 +106,31 @@ async function excessOf(
 }
 
 /** Says which precisions the repository does have, or else which files were looked for. */
-async function noWeights(repository: Repository, wish: Wish): Promise<Fault> {
+async function noWeights(repository: Repository, request: WeightsRequest): Promise<Fault> {
   const offered = new Set<string>((await shardsOf(repository)) ? OWN_PRECISIONS : []);
-  for (const precision of wish.noExport ? [] : (Object.keys(EXPORT_NAMES) as Precision[])) {
-    if (runs(precision, wish) && (await graphOf(repository, precision))) offered.add(precision);
+  for (const precision of request.noExport ? [] : (Object.keys(EXPORT_NAMES) as Precision[])) {
+    if (runs(precision, request) && (await graphOf(repository, precision))) offered.add(precision);
   }
   const names = Object.values(EXPORT_NAMES).flatMap((each) => each.map((name) => `${name}.onnx`));
-  const exports = wish.noExport ? '' : `, or in onnx/ or at the top one of ${names.join(', ')}`;
-  const needsF16 = !wish.noExport && !runs('f16', wish) ? ' This GPU cannot run the f16 ones.' : '';
+  const exports = request.noExport ? '' : `, or in onnx/ or at the top one of ${names.join(', ')}`;
+  const needsF16 =
+    !request.noExport && !runs('f16', request) ? ' This GPU cannot run the f16 ones.' : '';
   const advice =
     offered.size > 0
       ? `It has weights for ${[...offered].join(', ')}. Choose ${offered.size > 1 ? 'one of those' : 'that precision'}, or another model.`
       : `It needs a GGUF file, model.safetensors or its shards${exports}.${needsF16} Choose another model.`;
-  const wanted = wish.precision ? `at ${wish.precision}` : 'here';
+  const wanted = request.precision ? `at ${request.precision}` : 'here';
   return new Fault(
     'unsupported-model',
     `${repository.name} has no weights that can run ${wanted}. ${advice}`,
   );
 }
 
-export function refuseOversized({ name }: Repository, { device }: Wish, bytes: number): void {
+export function refuseOversized(
+  { name }: Repository,
+  { device }: WeightsRequest,
+  bytes: number,
+): void {
   if (device !== 'wasm' || bytes <= MAX_WASM_BYTES) return;
   throw new Fault(
     'unsupported-model',
@@ -131,13 +138,13 @@ export function refuseOversized({ name }: Repository, { device }: Wish, bytes: n
   );
 }
 
-function runs(precision: Precision, { device, shaderF16 }: Wish): boolean {
+function runs(precision: Precision, { device, shaderF16 }: WeightsRequest): boolean {
   return device !== 'webgpu' || shaderF16 || !precision.endsWith('f16');
 }
 
-function exportsFor(wish: Wish): Precision[] {
-  const { device, precision, noExport } = wish;
-  if (precision && !runs(precision, wish)) {
+function exportsFor(request: WeightsRequest): Precision[] {
+  const { device, precision, noExport } = request;
+  if (precision && !runs(precision, request)) {
     throw new Fault(
       'unsupported-model',
       `This GPU lacks shader-f16, which ${precision} needs. Choose a q4 or f32 build.`,
@@ -145,29 +152,29 @@ function exportsFor(wish: Wish): Precision[] {
   }
   if (noExport) return [];
   if (precision) return precision in EXPORT_NAMES ? [precision] : [];
-  return (device === 'webgpu' ? GPU_EXPORTS : CPU_EXPORTS).filter((each) => runs(each, wish));
+  return (device === 'webgpu' ? GPU_EXPORTS : CPU_EXPORTS).filter((each) => runs(each, request));
 }
 
 async function checkpointOf(
   repository: Repository,
   config: Config,
-  wish: Wish,
-): Promise<Route | null> {
-  if (wish.precision && !OWN_PRECISIONS.includes(wish.precision)) return null;
+  request: WeightsRequest,
+): Promise<InstallRoute | null> {
+  if (request.precision && !OWN_PRECISIONS.includes(request.precision)) return null;
   const files = await shardsOf(repository);
   if (!files) return null;
   const architecture = readArchitecture(config);
   const parameters = countParameters(architecture);
-  const precision = wish.precision ?? usualPrecision(wish.device, parameters);
+  const precision = request.precision ?? usualPrecision(request.device, parameters);
   const isRounded = precision === 'q8' || precision === 'q4';
-  refuseOversized(repository, wish, parameters * (isRounded ? BYTES_PER_WEIGHT[precision] : 2));
+  refuseOversized(repository, request, parameters * (isRounded ? BYTES_PER_WEIGHT[precision] : 2));
   const model = { files, architecture, parameters };
   return isRounded
     ? { kind: 'quantise', precision, ...model }
     : { kind: 'checkpoint', precision, ...model };
 }
 
-function usualPrecision(device: Wish['device'], parameters: number): Precision {
+function usualPrecision(device: WeightsRequest['device'], parameters: number): Precision {
   if (device === 'cpu') return parameters >= MIN_Q8_PARAMETERS ? 'q8' : 'f32';
   return parameters >= MIN_Q4_PARAMETERS ? 'q4' : 'f32';
 }
@@ -184,7 +191,7 @@ async function exportOf(
   repository: Repository,
   config: Record<string, unknown>,
   precision: Precision,
-): Promise<Route | null> {
+): Promise<InstallRoute | null> {
   const graph = await graphOf(repository, precision);
   if (!graph) return null;
   const files = [`${graph}.onnx`, ...(await dataFilesOf(repository, `${graph}.onnx`))];
@@ -215,5 +222,95 @@ function parametersIfKnown(config: Record<string, unknown>): number | undefined 
     return countParameters(readArchitecture(config));
   } catch {
     return undefined;
+  }
+}
+
+// Finds a model's GGUF files in a repository, and checks their headers before any is downloaded.
+
+const USUAL_TAGS: Partial<Record<Precision, string[]>> = {
+  q4: ['Q4_K_M', 'Q4_K_S', 'IQ4_XS', 'Q4_0'],
+  q8: ['Q8_0'],
+  f16: ['F16', 'BF16'],
+  f32: ['BF16', 'F16', 'F32'],
+};
+const MAX_NAMED = 12;
+
+/** Null where the repository has no GGUF file, and none was asked for. */
+export async function ggufRoute(
+  repository: Repository,
+  request: WeightsRequest,
+): Promise<InstallRoute | null> {
+  const first = await findFile(repository, request);
+  if (!first) return null;
+  const files = partsOf(first);
+  const open = repository.peek.bind(repository);
+  const { precision, parameters } = await describeGguf({ open }, files);
+  return { kind: 'gguf', files, precision, parameters };
+}
+
+async function findFile(
+  repository: Repository,
+  { tag, precision }: WeightsRequest,
+): Promise<string | null> {
+  const isName = tag !== undefined && (!repository.isRemote || /\.gguf$/i.test(tag));
+  if (isName && (!repository.isRemote || (await repository.size(tag)) !== null)) return tag;
+  const listed = await repository.list();
+  if (!listed && tag && !isName) return guessFile(repository, tag);
+  const models = (listed ?? []).filter(
+    (file) => /\.gguf$/i.test(file) && !/mmproj|imatrix/i.test(file) && partsOf(file)[0] === file,
+  );
+  if (!tag && models.length <= 1) return models[0] ?? null;
+
+  const tags = tag ? [tag] : (USUAL_TAGS[precision ?? 'q4'] ?? []).concat(precision ? [] : 'Q8_0');
+  for (const each of tags) {
+    const pattern = new RegExp(
+      `(?:^|[/._-])${each.replaceAll('.', '\\.')}(?:-\\d{5}-of-\\d{5})?\\.gguf$`,
+      'i',
+    );
+    // Of `M-Q4_0` and `M-UD-Q4_0`, the plainer is meant.
+    const found = models.filter((file) => pattern.test(file)).sort((a, b) => a.length - b.length);
+    // A person's folder may hold several models, where a repository holds several builds of one.
+    if (found.length === 1 || (found.length > 1 && repository.isRemote)) return found[0];
+  }
+  const others =
+    models.length > 0
+      ? `It has ${models.slice(0, MAX_NAMED).join(', ')}. Name one of them.`
+      : 'Check the name, or choose another model.';
+  const cause = tag ? `has no GGUF file for ${tag}` : 'has several GGUF files';
+  throw new Fault('unknown-model', `${repository.name} ${cause}. ${others}`);
+}
+
+/** For a mirror that does not list its files: the names that converters usually give. */
+async function guessFile(repository: Repository, tag: string): Promise<string> {
+  const model = /\/([^@]+?)(?:[-_.]GGUF)?(?:@|$)/i.exec(repository.name)![1];
+  const names = [`${model}-${tag.toUpperCase()}.gguf`, `${model}.${tag.toUpperCase()}.gguf`];
+  for (const name of [...names, ...names.map((each) => each.toLowerCase())]) {
+    if ((await repository.size(name)) !== null) return name;
+  }
+  throw new Fault(
+    'unknown-model',
+    `No GGUF file for ${tag} was found in ${repository.name}. Check the name, or give the file's own after the colon.`,
+  );
+}
+
+const RESAVE = 'Load it with Transformers or PEFT, and save it again as safetensors.';
+const ORIGINAL = 'Choose a GGUF file of the model, or its safetensors checkpoint.';
+
+const FORMATS: [name: RegExp, kind: string, advice: string][] = [
+  [/\.ggml$|ggml.*\.bin$/i, 'in the format that came before GGUF', ORIGINAL],
+  [/^params_shard_\d+\.bin$/, 'part of an MLC build', 'Choose that build by its id instead.'],
+  [/^(?!training_args).*\.(?:bin|pth?|ckpt)$/i, 'a PyTorch pickle, which can run code', RESAVE],
+  [/\.(?:h5|keras|msgpack|npz)$/i, 'a TensorFlow, Flax or NumPy file', RESAVE],
+  [/\.(?:tflite|litertlm|task|mlmodel|pte|engine)$/i, 'a build for another runtime', ORIGINAL],
+  [/\.(?:zip|tar|t?gz|7z)$/i, 'an archive', 'Unpack it, and choose the folder that it holds.'],
+];
+
+/** Says what the files are, where none of them holds weights that we can read. */
+export function refuseForeignFormats(names: string[]): void {
+  if (names.some((name) => /\.(?:safetensors|onnx|gguf)$|^onnx$/i.test(name))) return;
+  for (const [pattern, kind, advice] of FORMATS) {
+    const name = names.find((each) => pattern.test(each));
+    if (name)
+      throw new Fault('unsupported-model', `${name} is ${kind}, and cannot be loaded. ${advice}`);
   }
 }

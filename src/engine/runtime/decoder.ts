@@ -1,4 +1,4 @@
-import type { Choice, Draw } from './choice.ts';
+import type { Choice, Draw } from './sampler.ts';
 
 /**
  * The tokens whose keys and values are computed. Only the decoder changes it. One that has a single

@@ -1,4 +1,4 @@
-import type { Choice } from './choice.ts';
+import type { Choice } from './sampler.ts';
 import type { Decoder, DecoderLimits, Feed, SequenceInputs } from './decoder.ts';
 import { PrefixCache } from './prefix-cache.ts';
 import { PAGE_TOKENS, pagesFor, type Backend } from '../backends/backend.ts';
@@ -44,7 +44,7 @@ export class PagedDecoder implements Decoder<PagedSequence> {
     // Held first, since making room for the copy may drop the sequence that they come from.
     for (const page of pages) this.holders[page]++;
     const sequence = { ids, pages, scope };
-    if (ids.length % PAGE_TOKENS > 0) this.ownLastPage(sequence);
+    if (ids.length % PAGE_TOKENS > 0) this.copyLastPage(sequence);
     this.live.add(sequence);
     return sequence;
   }
@@ -73,7 +73,7 @@ export class PagedDecoder implements Decoder<PagedSequence> {
     this.cache.clear();
   }
 
-  private ownLastPage({ pages }: PagedSequence): void {
+  private copyLastPage({ pages }: PagedSequence): void {
     const shared = pages.pop()!;
     try {
       pages.push(this.allocate());
@@ -88,7 +88,7 @@ export class PagedDecoder implements Decoder<PagedSequence> {
     const { holders, free } = this;
     const isSpent =
       (holders.length + 1) * PAGE_TOKENS * this.bytesPerToken > this.limits.cacheBytes;
-    while (isSpent && free.length === 0 && this.cache.dropStalest());
+    while (isSpent && free.length === 0 && this.cache.evictOldest());
     if (free.length === 0) this.backend.reserve(holders.length + 1);
     const page = free.pop() ?? holders.length;
     holders[page] = 1;

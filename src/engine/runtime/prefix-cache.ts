@@ -42,7 +42,7 @@ export class PrefixCache<S extends Sequence> {
   }
 
   /** Returns false where none is left. */
-  dropStalest(): boolean {
+  evictOldest(): boolean {
     const [stalest] = this.kept;
     if (stalest) this.dispose?.(stalest);
     return this.kept.delete(stalest);

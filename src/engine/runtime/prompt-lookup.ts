@@ -1,7 +1,7 @@
 import { range } from './decoder.ts';
 
 const MIN_MATCH = 2;
-const LONGEST_MATCH = 24;
+const MAX_MATCH = 24;
 // The weight of the latest outcome in the running share of guesses that land.
 const RECENCY = 0.2;
 // The kernels compute this many tokens for the price of two, so guesses fill a whole tile.
@@ -50,13 +50,9 @@ export class PromptLookup {
     const last = known.length - 1;
     let longest = MIN_MATCH - 1;
     this.cursor = null;
-    for (let end = last - 1; end >= 0 && longest < LONGEST_MATCH; end--) {
+    for (let end = last - 1; end >= 0 && longest < MAX_MATCH; end--) {
       let length = 0;
-      while (
-        length <= end &&
-        length < LONGEST_MATCH &&
-        known[end - length] === known[last - length]
-      )
+      while (length <= end && length < MAX_MATCH && known[end - length] === known[last - length])
         length++;
       if (length > longest) [longest, this.cursor] = [length, end + 1];
     }

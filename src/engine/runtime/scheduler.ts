@@ -1,6 +1,6 @@
 import { Fault, messageOf } from '../fault.ts';
 import { sharedLength } from '../prefix.ts';
-import type { Choice, Draw } from './choice.ts';
+import type { Choice, Draw } from './sampler.ts';
 import {
   MIN_CHUNK,
   range,

@@ -1,6 +1,99 @@
 import type { Codec } from './codec.ts';
-import { mergePairs } from './merge-pairs.ts';
-import { indexStrings } from './string-index.ts';
+
+/** Two neighbouring symbols that could merge, and their length when that was found. */
+interface Pair {
+  rank: number;
+  left: number;
+  length: number;
+}
+
+/**
+ * The loop of byte-pair encoding: joins the neighbours of lowest rank, the leftmost first, until no
+ * pair has a rank. It uses a heap, as SentencePiece merges a whole text and not word by word.
+ */
+function mergePairs(
+  text: string,
+  rankOf: (left: string, right: string) => number | undefined,
+): string[] {
+  const symbols = [...text];
+  const next = symbols.map((_, at) => at + 1);
+  const previous = symbols.map((_, at) => at - 1);
+  const heap: Pair[] = [];
+  const offer = (left: number): void => {
+    if (left < 0 || next[left] === symbols.length) return;
+    const [first, second] = [symbols[left], symbols[next[left]]];
+    const rank = rankOf(first, second);
+    if (rank !== undefined) push(heap, { rank, left, length: first.length + second.length });
+  };
+  symbols.forEach((_, at) => offer(at));
+  while (heap.length > 0) {
+    const { left, length } = pop(heap);
+    const right = next[left];
+    // Symbols only grow or vanish, so a pair of another length has changed since it was offered.
+    if (!symbols[left] || !symbols[right]) continue;
+    if (symbols[left].length + symbols[right].length !== length) continue;
+    symbols[left] += symbols[right];
+    symbols[right] = '';
+    next[left] = next[right];
+    previous[next[left]] = left;
+    offer(previous[left]);
+    offer(left);
+  }
+  return symbols.filter(Boolean);
+}
+
+function precedes(one: Pair, other: Pair): boolean {
+  return one.rank === other.rank ? one.left < other.left : one.rank < other.rank;
+}
+
+function push(heap: Pair[], pair: Pair): void {
+  let at = heap.length;
+  for (; at > 0 && precedes(pair, heap[(at - 1) >> 1]); at = (at - 1) >> 1) {
+    heap[at] = heap[(at - 1) >> 1];
+  }
+  heap[at] = pair;
+}
+
+function pop(heap: Pair[]): Pair {
+  const first = heap[0];
+  const last = heap.pop()!;
+  if (heap.length === 0) return first;
+  let at = 0;
+  for (let child = 1; child < heap.length; at = child, child = 2 * at + 1) {
+    if (child + 1 < heap.length && precedes(heap[child + 1], heap[child])) child++;
+    if (!precedes(heap[child], last)) break;
+    heap[at] = heap[child];
+  }
+  heap[at] = last;
+  return first;
+}
+
+/**
+ * Finds a string's place in a list; of equal strings, the first. For 280,000 merges this hash table
+ * is several times quicker to fill than a Map, and a fraction of its size.
+ */
+function indexStrings(strings: string[]): (text: string) => number | undefined {
+  const bits = 32 - Math.clz32(2 * strings.length + 1);
+  const mask = 2 ** bits - 1;
+  const places = new Int32Array(mask + 1).fill(-1);
+  // Drawn afresh, so that no file can be made whose strings all collide.
+  const seed = (Math.random() * 2 ** 32) | 0;
+  const slotOf = (text: string): number => {
+    let hash = seed;
+    for (let at = 0; at < text.length; at++) {
+      hash = Math.imul(hash ^ text.charCodeAt(at), 0x9e3779b1);
+      hash ^= hash >>> 15;
+    }
+    let slot = hash & mask;
+    while (places[slot] >= 0 && strings[places[slot]] !== text) slot = (slot + 1) & mask;
+    return slot;
+  };
+  for (let at = strings.length - 1; at >= 0; at--) places[slotOf(strings[at])] = at;
+  return (text) => {
+    const place = places[slotOf(text)];
+    return place < 0 ? undefined : place;
+  };
+}
 
 /** A token that is found in a text before any splitting or merging, and is spelt as it is. */
 export interface AddedToken {
@@ -20,7 +113,7 @@ export interface ByteLevelBpe {
   ignoreMerges: boolean;
 }
 
-export interface SentencePiece {
+interface SentencePiece {
   kind: 'sentencepiece';
   scores: number[];
   /** Puts a space before the text, and after each added token. */
@@ -38,7 +131,7 @@ export interface Vocabulary {
 type IdOf = Codec['idOf'];
 
 /** How ordinary text, between added tokens, is spelt. */
-interface Spelling {
+interface TextModel {
   encode(text: string, continues: boolean): number[];
   bytesOf(token: string): Iterable<number>;
 }
@@ -93,7 +186,7 @@ function cutAt(part: string | number, content: string, token: AddedToken): (stri
   });
 }
 
-function byteLevel({ merges, splits, ignoreMerges }: ByteLevelBpe, idOf: IdOf): Spelling {
+function byteLevel({ merges, splits, ignoreMerges }: ByteLevelBpe, idOf: IdOf): TextModel {
   const placeOf = indexStrings(merges);
   const rankOf = (left: string, right: string): number | undefined => placeOf(`${left} ${right}`);
   const encodeWord = (word: string): number[] => {
@@ -128,7 +221,7 @@ function isolate(text: string, split: RegExp): string[] {
   return words;
 }
 
-function sentencePiece({ scores, spacePrefix }: SentencePiece, idOf: IdOf): Spelling {
+function sentencePiece({ scores, spacePrefix }: SentencePiece, idOf: IdOf): TextModel {
   const rankOf = (left: string, right: string): number | undefined => {
     const id = idOf(left + right);
     return id === undefined ? undefined : -scores[id];

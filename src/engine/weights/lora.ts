@@ -1,5 +1,6 @@
 import type { Config } from '../architectures/config.ts';
 import { EMBEDDINGS, HEAD } from '../architectures/decoder.ts';
+import type { Adapter, LowRankUpdate } from '../architectures/recorder.ts';
 import { unusableAdapter, type AdapterConfig } from './adapter-config.ts';
 import {
   computedTensor,
@@ -10,20 +11,6 @@ import {
   type Tensor,
   type Tensors,
 } from './tensor.ts';
-
-/** With it, a module gives gain * (its own output) + up · down · input + bias. */
-export interface LowRankUpdate {
-  /** [rank, inputs]; for the embeddings, a table [vocabulary, rank]. */
-  down: Tensor;
-  /** [outputs, rank], with the adapter's scale in it. */
-  up: Tensor;
-  /** These two are DoRA's. */
-  gain?: Tensor;
-  bias?: Tensor;
-}
-
-/** By module. The base's weights are never changed, so they may be in any format. */
-export type Adapter = Map<string, LowRankUpdate>;
 
 export interface Weights {
   config: Config;

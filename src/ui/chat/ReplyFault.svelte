@@ -4,7 +4,7 @@
   import type { Trace } from '../../reflection/trace.ts';
   import type { ChatMessage } from '../../store/message-tree.ts';
   import Fallbacks from '../models/Fallbacks.svelte';
-  import { mayPassOnRetry } from '../models/fit/fallbacks.ts';
+  import { isRetryable } from '../../store/models/fallbacks.ts';
   import { critic, generator } from '../models/slots.svelte.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import { answer, send } from './actions.ts';
@@ -45,7 +45,7 @@
 </script>
 
 <FaultCard message={fault.message}>
-  {#if mayPassOnRetry(fault.code)}
+  {#if isRetryable(fault.code)}
     <button class="button primary small" onclick={() => answer(question)}>Try again</button>
   {/if}
   {#if fault.code === 'context-overflow'}

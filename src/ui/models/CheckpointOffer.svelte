@@ -2,12 +2,12 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { FaultRecord } from '../../engine/fault.ts';
-  import type { ModelSpec } from '../../engine/spec.ts';
   import { findListed } from '../../engine/hosts/browser/catalogue.ts';
+  import type { ModelSpec } from '../../engine/spec.ts';
+  import { formatBytes } from '../../store/bytes.ts';
+  import { isRetryable } from '../../store/models/fallbacks.ts';
+  import type { ListedOffer } from '../../store/models/offers.ts';
   import Note from '../components/Note.svelte';
-  import { formatBytes } from '../format.ts';
-  import { mayPassOnRetry } from './fit/fallbacks.ts';
-  import type { ListedOffer } from './fit/offers.ts';
   import type { ModelSlot } from './slots.svelte.ts';
 
   interface Props {
@@ -43,7 +43,7 @@
     <button class="button primary small" onclick={() => target.load(spec)}>
       {isHere ? 'Use the original' : `Download the original (${download})`}
     </button>
-    {#if mayPassOnRetry(fault.code)}
+    {#if isRetryable(fault.code)}
       <button class="button small" onclick={() => target.load(refused)}>Try again</button>
     {/if}
     {@render children()}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ModelSpec } from '../../engine/spec.ts';
   import { device } from './device.svelte.ts';
-  import { fallbacksFor, type Failure } from './fit/fallbacks.ts';
+  import { fallbacksFor, type Failure } from '../../store/models/fallbacks.ts';
   import { partnerOf, type ModelSlot } from './slots.svelte.ts';
 
   interface Props extends Omit<Failure, 'partner'> {

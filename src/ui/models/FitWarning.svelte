@@ -2,14 +2,14 @@
 <script lang="ts">
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import Modal from '../components/Modal.svelte';
-  import type { Chooser, Doubted } from './choosing.svelte.ts';
-  import { describePair } from './fit/pair.ts';
+  import type { Chooser, PendingChoice } from './chooser.svelte.ts';
+  import { describePair } from '../../store/models/offers.ts';
 
-  let { chooser, doubted }: { chooser: Chooser; doubted: Doubted } = $props();
+  let { chooser, pending }: { chooser: Chooser; pending: PendingChoice } = $props();
 
-  const { slot, spec, obstacle, instead } = $derived(doubted);
+  const { slot, spec, obstacle, instead } = $derived(pending);
   const verdict = $derived(obstacle.firm ? 'cannot run here' : 'is not advised here');
-  const close = (): void => void (chooser.doubted = null);
+  const close = (): void => void (chooser.pending = null);
 </script>
 
 <Modal title="{displayName(spec.id)} {verdict}" onClose={close}>

@@ -1,15 +1,15 @@
 <!-- @component Copies a GGUF file, or a model or LoRA adapter from a folder, into this browser. -->
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { isMlcBuild, splitBase, type ByteListener, type ModelName } from '../../engine/spec.ts';
   import { Fault, messageOf } from '../../engine/fault.ts';
+  import { isMlcBuild, splitBase, type ByteListener, type ModelName } from '../../engine/spec.ts';
+  import { formatBytes } from '../../store/bytes.ts';
   import FileButton from '../components/FileButton.svelte';
   import Meter from '../components/Meter.svelte';
   import Note from '../components/Note.svelte';
   import type { Picked } from '../experiments/picked.ts';
-  import { formatBytes } from '../format.ts';
+  import { library } from './device.svelte.ts';
   import HubField from './HubField.svelte';
-  import { library } from './library.svelte.ts';
 
   interface Props {
     /** Makes the whole page a place to drop a GGUF file. */

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { LoadProgress } from '../../engine/spec.ts';
-  import { formatBytes, formatDuration } from '../format.ts';
+  import { formatBytes } from '../../store/bytes.ts';
+  import { formatDuration } from '../format.ts';
 
   interface Props {
     name: string;

@@ -3,12 +3,12 @@
   import Modal from '../components/Modal.svelte';
   import { layout } from '../shell/layout.svelte.ts';
   import { hrefOf } from '../shell/router.svelte.ts';
-  import { Chooser } from './choosing.svelte.ts';
-  import { askRoom, device, specFor } from './device.svelte.ts';
-  import { isRecommendable, offersFor } from './fit/offers.ts';
+  import { Chooser } from './chooser.svelte.ts';
+  import { refreshClassroomModels, device, specFor } from './device.svelte.ts';
+  import { isRecommendable, offersFor } from '../../store/models/offers.ts';
   import FitWarning from './FitWarning.svelte';
   import FolderField from './FolderField.svelte';
-  import { takeHandedFiles } from './handed-files.ts';
+  import { takeModelFiles } from './handed-files.ts';
   import HubField from './HubField.svelte';
   import ModelRow from './ModelRow.svelte';
   import OfferDetails from './OfferDetails.svelte';
@@ -19,7 +19,7 @@
   let { target }: { target: ModelSlot } = $props();
 
   const chooser = new Chooser(close);
-  void askRoom();
+  void refreshClassroomModels();
 
   const forCritic = $derived(target.role === 'critic');
   const current = $derived(target.state.spec);
@@ -35,12 +35,12 @@
   }
 </script>
 
-{#if chooser.doubted}
-  <FitWarning {chooser} doubted={chooser.doubted} />
+{#if chooser.pending}
+  <FitWarning {chooser} pending={chooser.pending} />
 {:else}
   <Modal title={forCritic ? 'Choose a critic' : 'Choose a model'} onClose={close}>
     <Processor />
-    <FolderField takesDrops initial={takeHandedFiles()} onAdded={chooseNamed} />
+    <FolderField takesDrops initial={takeModelFiles()} onAdded={chooseNamed} />
     <div class="stack">
       {#if forCritic}
         <ModelRow

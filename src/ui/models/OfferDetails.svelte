@@ -1,7 +1,7 @@
 <script lang="ts">
   import { device } from './device.svelte.ts';
-  import type { Offer } from './fit/offers.ts';
-  import { describeEvidence, describeOrigin, describeRoute, factsOf } from './fit/wording.ts';
+  import type { Offer } from '../../store/models/offers.ts';
+  import { describeEvidence, describeOrigin, describeRoute, factsOf } from './describe.ts';
 
   let { offer, tellsRoute = true }: { offer: Offer; tellsRoute?: boolean } = $props();
 

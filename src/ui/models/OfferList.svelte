@@ -3,7 +3,7 @@
   import type { Snippet } from 'svelte';
   import { specKey, type ModelSpec } from '../../engine/spec.ts';
   import { device } from './device.svelte.ts';
-  import { isProminent, offerOf, type Offer } from './fit/offers.ts';
+  import { isProminent, offerOf, type Offer } from '../../store/models/offers.ts';
 
   interface Props {
     offers: Offer[];

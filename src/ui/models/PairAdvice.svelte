@@ -3,8 +3,8 @@
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
   import { device } from './device.svelte.ts';
-  import { obstacleTo } from './fit/obstacles.ts';
-  import { describePair, pairThatFits, type Pair } from './fit/pair.ts';
+  import { obstacleTo } from '../../store/models/fit.ts';
+  import { describePair, findPairThatFits, type Pair } from '../../store/models/offers.ts';
 
   interface Props {
     generator: ModelSpec;
@@ -16,7 +16,7 @@
 
   const obstacle = $derived(obstacleTo(critic, device.situation, generator));
   const instead = $derived(
-    obstacle && pairThatFits({ generator, critic }, 'generator', device.situation),
+    obstacle && findPairThatFits({ generator, critic }, 'generator', device.situation),
   );
 </script>
 

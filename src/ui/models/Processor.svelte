@@ -2,7 +2,7 @@
 <script lang="ts">
   import Note from '../components/Note.svelte';
   import Segmented from '../components/Segmented.svelte';
-  import { allowGpu } from './choosing.svelte.ts';
+  import { allowGpu } from './chooser.svelte.ts';
   import { device } from './device.svelte.ts';
 
   const PROCESSORS = [

@@ -2,9 +2,9 @@
   import FileButton from '../components/FileButton.svelte';
   import { layout } from '../shell/layout.svelte.ts';
   import { device } from './device.svelte.ts';
-  import { isRecommendable, offersFor } from './fit/offers.ts';
-  import { processorOf } from './fit/situation.ts';
-  import { handToDialog } from './handed-files.ts';
+  import { isRecommendable, offersFor } from '../../store/models/offers.ts';
+  import { processorOf } from '../../store/models/fit.ts';
+  import { openModelFiles } from './handed-files.ts';
   import OfferDetails from './OfferDetails.svelte';
   import { generator, partnerOf } from './slots.svelte.ts';
 
@@ -36,7 +36,7 @@
       label="Open a GGUF file"
       takes="files"
       quiet
-      onPick={(picked) => handToDialog(picked.map(({ file }) => file as File))}
+      onPick={(picked) => openModelFiles(picked.map(({ file }) => file as File))}
     />
   </div>
 </div>

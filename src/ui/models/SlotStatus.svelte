@@ -1,16 +1,15 @@
 <script lang="ts">
-  import { isFolderId, type ModelSpec } from '../../engine/spec.ts';
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { isFolderId, type ModelSpec } from '../../engine/spec.ts';
+  import { checkpointFor, isRetryable } from '../../store/models/fallbacks.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { layout } from '../shell/layout.svelte.ts';
   import { hrefOf } from '../shell/router.svelte.ts';
   import CheckpointOffer from './CheckpointOffer.svelte';
-  import { device } from './device.svelte.ts';
+  import { device, nonsense } from './device.svelte.ts';
   import Fallbacks from './Fallbacks.svelte';
-  import { checkpointFor, mayPassOnRetry } from './fit/fallbacks.ts';
   import LoadProgress from './LoadProgress.svelte';
-  import { nonsense } from './nonsense.svelte.ts';
   import Recommendation from './Recommendation.svelte';
   import { partnerOf, type ModelSlot } from './slots.svelte.ts';
 
@@ -88,7 +87,7 @@
     </div>
   {:else}
     <FaultCard message={fault.message}>
-      {#if mayPassOnRetry(fault.code)}
+      {#if isRetryable(fault.code)}
         <button class="button primary small" onclick={() => target.load(spec)}>Try again</button>
       {/if}
       <Fallbacks code={fault.code} failed={spec} {target} onPick={(next) => target.load(next)} />

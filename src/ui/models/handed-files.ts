@@ -8,11 +8,11 @@ export function isModelFile({ name }: File): boolean {
 }
 
 /** Opens the chat's model dialog, which copies these files and then loads them. */
-export function handToDialog(files: File[]): void {
+export function openModelFiles(files: File[]): void {
   handed = files;
   layout.dialog = 'models';
 }
 
-export function takeHandedFiles(): File[] {
+export function takeModelFiles(): File[] {
   return handed.splice(0);
 }

@@ -1,13 +1,12 @@
+import { Fault } from '../../engine/fault.ts';
 import { displayName } from '../../engine/hosts/browser/catalogue.ts';
 import { ModelPool } from '../../engine/hosts/browser/pool.ts';
+import type { LoadOptions } from '../../engine/hosts/browser/worker-model.ts';
 import type { LoadedModel } from '../../engine/model.ts';
 import type { LoadProgress, ModelSpec } from '../../engine/spec.ts';
-import type { LoadOptions } from '../../engine/hosts/browser/worker-model.ts';
-import { Fault } from '../../engine/fault.ts';
+import type { Route } from '../../store/models/fit.ts';
 import { preferences } from '../preferences.svelte.ts';
-import type { Route } from './fit/situation.ts';
-import { library } from './library.svelte.ts';
-import { nonsense } from './nonsense.svelte.ts';
+import { library, nonsense } from './device.svelte.ts';
 
 /** Keeps to the person's choice of the CPU, and notes what computes nonsense, whoever asks. */
 class PagePool extends ModelPool {

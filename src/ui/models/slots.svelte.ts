@@ -1,13 +1,18 @@
+import { listMlcBuilds } from '../../engine/external/webllm/store.ts';
+import { toFaultRecord, type FaultRecord } from '../../engine/fault.ts';
 import { displayName } from '../../engine/hosts/browser/catalogue.ts';
 import { isInstalled } from '../../engine/hosts/browser/installed.ts';
-import { listMlcBuilds } from '../../engine/external/webllm/builds.ts';
-import { isMlcBuild, specKey, type LoadProgress, type ModelSpec } from '../../engine/spec.ts';
-import { toFaultRecord, type FaultRecord } from '../../engine/fault.ts';
 import type { LanguageModel } from '../../engine/model.ts';
+import { isMlcBuild, specKey, type LoadProgress, type ModelSpec } from '../../engine/spec.ts';
+import {
+  findUnfinished,
+  markStep,
+  type Step,
+  type Unfinished,
+} from '../../store/models/device-notes.ts';
+import { timeLeftEstimator } from '../../store/models/time-left.ts';
 import { preferences } from '../preferences.svelte.ts';
-import { findUnfinished, markStep, type Step, type Unfinished } from './load-marker.ts';
 import { hold, pool } from './shared-pool.ts';
-import { timeLeftEstimator } from './time-left.ts';
 
 type SlotState =
   | { status: 'restoring' | 'empty'; spec: null }

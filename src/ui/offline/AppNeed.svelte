@@ -1,6 +1,6 @@
 <script lang="ts">
+  import { formatBytes } from '../../store/bytes.ts';
   import Meter from '../components/Meter.svelte';
-  import { formatBytes } from '../format.ts';
   import Need from './Need.svelte';
   import { readiness } from './readiness.svelte.ts';
   import { reloadWhenIdle } from './reload.ts';

@@ -4,7 +4,7 @@ import type { ModelSpec } from '../../engine/spec.ts';
 import type { AppFile } from '../../store/offline/protocol.ts';
 import { messageOf } from '../../engine/fault.ts';
 import { embedder } from '../memory/embedder.svelte.ts';
-import { library } from '../models/library.svelte.ts';
+import { library } from '../models/device.svelte.ts';
 import { critic, generator, type ModelSlot } from '../models/slots.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
 import { controllingBuild, isThisBuild, register, whenControlled } from './service.ts';

@@ -6,7 +6,7 @@ import { preferences } from '../preferences.svelte.ts';
 export function followSettings(before: Preferences): void {
   for (const slot of [generator, critic]) slot.follow(before[slot.role]);
   if (preferences.current.useGpu !== before.useGpu) {
-    void import('../models/choosing.svelte.ts').then(({ moveToAllowedDevice }) =>
+    void import('../models/chooser.svelte.ts').then(({ moveToAllowedDevice }) =>
       moveToAllowedDevice(),
     );
   }

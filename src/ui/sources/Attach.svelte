@@ -1,7 +1,7 @@
 <!-- @component The button that attaches files, and the whole page as a place to drop them. -->
 <script lang="ts">
   import Paperclip from '@lucide/svelte/icons/paperclip';
-  import { handToDialog, isModelFile } from '../models/handed-files.ts';
+  import { openModelFiles, isModelFile } from '../models/handed-files.ts';
   import IconButton from '../components/IconButton.svelte';
   import { attach } from './attaching.svelte.ts';
 
@@ -13,7 +13,7 @@
   function take(files: File[]): void {
     const models = files.filter(isModelFile);
     const sources = files.filter((file) => !models.includes(file));
-    if (models.length > 0) handToDialog(models);
+    if (models.length > 0) openModelFiles(models);
     attach(conversationId, sources);
   }
 

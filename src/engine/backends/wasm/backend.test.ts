@@ -2,16 +2,15 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { nodePlatform } from '../../hosts/node/native-model.ts';
 import { createRandom } from '../../random.ts';
-import { choose } from '../../runtime/choice.ts';
 import { range } from '../../runtime/decoder.ts';
+import { choose } from '../../runtime/sampler.ts';
 import { idsOf } from '../../testing/reference.ts';
 import { seededGraph } from '../../testing/seeded-graph.ts';
 import { FORMATS } from '../../weights/formats.ts';
 import { ReferenceBackend } from '../reference.ts';
 import { Arena } from './arena.ts';
-import { createWasmBackend } from './backend.ts';
+import { createWasmBackend, simdScans } from './backend.ts';
 import { compile } from './kernels.ts';
-import { simdScans } from './scans.ts';
 import { checkProducts, DRAW, planFor, relativeError, statesOf } from './testing/products.ts';
 
 const { threads } = nodePlatform(2);

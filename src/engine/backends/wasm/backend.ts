@@ -1,10 +1,37 @@
 import { inputsOf, lastUses, type Op, type OpOf, type Value } from '../../architectures/ops.ts';
-import { choose, type Choice } from '../../runtime/choice.ts';
+import {
+  ALTERNATIVES,
+  choose,
+  distributionOf,
+  MAX_SELECTED,
+  type Choice,
+  type LogitScans,
+} from '../../runtime/sampler.ts';
 import { tensorBytes, type Tensor } from '../../weights/tensor.ts';
 import { tokensOf, type Backend, type BackendPlan, type PassRow } from '../backend.ts';
-import { Arena, type CpuPlatform } from './arena.ts';
-import { simdScans } from './scans.ts';
+import { Arena, padded, type CpuPlatform } from './arena.ts';
 import { Segment, type Pass, type Step } from './segment.ts';
+
+/** For rows of logits that lie in the arena, padded as its rows are. */
+export function simdScans(arena: Arena): LogitScans {
+  const { kernels } = arena;
+  const results = arena.allocate(4 * MAX_SELECTED);
+
+  function likeliest({ byteOffset, length }: Float32Array, count: number): number[] {
+    arena.floats(byteOffset + 4 * length, padded(length) - length).fill(-Infinity);
+    return Array.from(arena.words(results, kernels.likeliest(byteOffset, length, count, results)));
+  }
+
+  return {
+    likeliest,
+    summarise(logits) {
+      const top = likeliest(logits, ALTERNATIVES);
+      kernels.moments(logits.byteOffset, logits.length, logits[top[0]], results);
+      const sums = new Float64Array(arena.memory.buffer, results, 2);
+      return distributionOf(logits, top, { mass: sums[0], weightedGaps: sums[1] });
+    },
+  };
+}
 
 // A row of logits is half a megabyte.
 const MAX_DRAWS = 32;

@@ -1,4 +1,4 @@
-import type { Choice } from '../../runtime/choice.ts';
+import type { Choice } from '../../runtime/sampler.ts';
 import { readFloats } from '../../weights/tensor.ts';
 import {
   tokensOf,

@@ -1,5 +1,5 @@
 import { dequantise } from '../../weights/formats.ts';
-import { choose, type Choice, type Draw } from '../../runtime/choice.ts';
+import { choose, type Choice, type Draw } from '../../runtime/sampler.ts';
 import type { SampleRequest } from './batch-metadata.ts';
 import type { Gpu } from './device.ts';
 import {

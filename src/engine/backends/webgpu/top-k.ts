@@ -1,9 +1,7 @@
 // Chooses a token from the little that the GPU tells of a row of logits.
 import type { Sampling } from '../../model.ts';
-import type { Choice, Draw } from '../../runtime/choice.ts';
 import { range } from '../../runtime/decoder.ts';
-import { ALTERNATIVES } from '../../runtime/distribution.ts';
-import { penalise, sample } from '../../runtime/sampler.ts';
+import { ALTERNATIVES, penalise, sample, type Choice, type Draw } from '../../runtime/sampler.ts';
 import { TOP_K, TOP_K_WORDS } from './shaders/reducer.ts';
 
 /** As many as keep a `TopK` under 1 KB. */

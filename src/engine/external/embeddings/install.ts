@@ -1,12 +1,18 @@
 import * as v from 'valibot';
-import { EMBEDDER_FILES } from './spec.ts';
-import type { ProgressListener } from '../../spec.ts';
 import { Fault } from '../../fault.ts';
-import { readJson, writeJson, type Folder, type Store, MANIFEST_FILE } from '../../files/folder.ts';
-import { changedFiles, Inventory, recordFiles } from '../../files/inventory.ts';
+import {
+  MANIFEST_FILE,
+  readJson,
+  withFreeSpace,
+  writeJson,
+  type Folder,
+  type Store,
+} from '../../files/folder.ts';
+import { changedFiles, Inventory, recordFiles } from '../../files/manifest.ts';
 import { pullJson } from '../../files/plan.ts';
 import type { Repository } from '../../files/repository.ts';
-import { withRoom } from '../../files/room.ts';
+import type { ProgressListener } from '../../spec.ts';
+import { EMBEDDER_FILES } from './spec.ts';
 
 /**
  * Brings the embedder into the repository's folder, and notes its hashes in `records`. It is small
@@ -36,7 +42,7 @@ export async function installEmbedder(
     total += size;
     needed += Math.max(0, size - (await repository.heldBytes(file)));
   }
-  await withRoom(records, needed, async () => {
+  await withFreeSpace(records, needed, async () => {
     let before = 0;
     for (const [file, size] of sizes) {
       await repository.pull(file, (bytes) =>

@@ -1,9 +1,8 @@
 import { AutoModel, PretrainedConfig, PreTrainedTokenizer } from '@huggingface/transformers';
 import { Fault, messageOf } from '../../fault.ts';
-import type { Embedder } from '../../model.ts';
-import { int64, split, type InferenceSession } from '../onnx/session.ts';
 import { readJson, type Folder } from '../../files/folder.ts';
-import { keepLibraryLocal } from '../onnx/local-only.ts';
+import type { Embedder } from '../../model.ts';
+import { int64, disableRemoteFiles, split, type InferenceSession } from '../onnx/session.ts';
 
 /** The model was trained on no more. What follows in a text is left out. */
 const MAX_TOKENS = 256;
@@ -31,7 +30,7 @@ export async function openEmbedder(
       attention_mask: row(ids.map(() => 1)),
       token_type_ids: row(ids.map(() => 0)),
     });
-    return directionOfMean(split(outputs.last_hidden_state.data as Float32Array, ids.length));
+    return meanPool(split(outputs.last_hidden_state.data as Float32Array, ids.length));
   }
 
   // A session runs one pass at a time.
@@ -51,7 +50,7 @@ export async function openEmbedder(
   };
 }
 
-function directionOfMean(rows: Float32Array[]): Float32Array {
+function meanPool(rows: Float32Array[]): Float32Array {
   const sum = rows[0].map((_, at) => rows.reduce((total, row) => total + row[at], 0));
   const length = Math.hypot(...sum) || 1;
   return sum.map((value) => value / length);
@@ -62,7 +61,7 @@ async function createSession(
   device: 'cpu' | 'wasm',
   sessionOptions: InferenceSession.SessionOptions,
 ): Promise<InferenceSession> {
-  keepLibraryLocal();
+  disableRemoteFiles();
   const config = await readJson(folder, 'config.json');
   try {
     const model = await AutoModel.from_pretrained(folder.location, {

@@ -5,15 +5,19 @@ import type { ExportedModel, Started } from '../../load.ts';
 import type { Device } from '../../model.ts';
 import { MIN_CHUNK, type DecoderLimits } from '../../runtime/decoder.ts';
 import type { ModelSpec } from '../../spec.ts';
-import { keepLibraryLocal } from './local-only.ts';
-import { onCpu, type LogitsShape, type Residence } from './residence.ts';
-import { logitsOf, pastNames, type InferenceSession } from './session.ts';
-import { WholeCacheDecoder, type CacheShape } from './whole-cache-decoder.ts';
+import {
+  onCpu,
+  WholeCacheDecoder,
+  type CacheShape,
+  type LogitsShape,
+  type TensorPlacement,
+} from './decoder.ts';
+import { disableRemoteFiles, logitsOf, pastNames, type InferenceSession } from './session.ts';
 
 export interface Platform {
   sessionOptions: InferenceSession.SessionOptions;
   /** For an export's logits and cache, where they are not to be on the CPU. */
-  residence?(shape: LogitsShape): Promise<Residence>;
+  residence?(shape: LogitsShape): Promise<TensorPlacement>;
 }
 
 const LIMITS: Record<Device, DecoderLimits> = {
@@ -48,7 +52,7 @@ async function createSession(
   { folder, manifest }: Installation,
   { sessionOptions }: Platform,
 ): Promise<InferenceSession> {
-  keepLibraryLocal();
+  disableRemoteFiles();
   const [name, subfolder = ''] = manifest.graph!.split('/').reverse();
   // The native runtime finds data files beside the graph by itself.
   const dataFiles = device === 'cpu' ? [] : manifest.dataFiles;

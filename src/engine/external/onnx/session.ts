@@ -1,4 +1,4 @@
-import { Tensor } from '@huggingface/transformers';
+import { env, LogLevel, Tensor } from '@huggingface/transformers';
 import type { InferenceSession, Tensor as OrtTensor } from 'onnxruntime-web';
 import { range } from '../../runtime/decoder.ts';
 
@@ -31,4 +31,16 @@ export function pastNames(session: InferenceSession): string[] {
 export function logitsOf(session: InferenceSession): InferenceSession.TensorValueMetadata | null {
   const logits = session.outputMetadata.find(({ name }) => name === 'logits');
   return logits?.isTensor ? logits : null;
+}
+
+/** Every file is on the device by now, so Transformers.js must neither fetch nor cache any. */
+export function disableRemoteFiles(): void {
+  Object.assign(env, {
+    allowLocalModels: true,
+    allowRemoteModels: false,
+    useBrowserCache: false,
+    useFSCache: false,
+    useWasmCache: false,
+    logLevel: LogLevel.NONE,
+  });
 }

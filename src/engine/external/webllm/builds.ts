@@ -1,7 +1,5 @@
 import { Fault } from '../../fault.ts';
 import type { Precision } from '../../model.ts';
-import type { Verdict, ByteListener } from '../../spec.ts';
-import { MlcStore } from './files.ts';
 
 /** Where WebLLM's makers publish the model libraries of the version that we use. */
 export const MLC_LIBRARY_PREFIX =
@@ -106,52 +104,4 @@ export function mlcBuildOf(id: string): MlcBuild {
     'unsupported-model',
     `${id} is not among the WebLLM builds that this app loads, such as ${MLC_BUILDS[0].id}. Choose a build of ${names}, or give the id of the model's ONNX export or checkpoint.`,
   );
-}
-
-export interface StoredMlcBuild {
-  build: MlcBuild;
-  /** What it takes up now. */
-  bytes: number;
-  /** Whether it loads without the network. Loading an incomplete one fetches what it lacks. */
-  complete: boolean;
-  hashesChecked: boolean;
-}
-
-/** The builds that have any file in this browser. */
-export async function listMlcBuilds(): Promise<StoredMlcBuild[]> {
-  // A page that is not a secure context has no Cache API.
-  if (!('caches' in globalThis)) return [];
-  const stored = await Promise.all(
-    MLC_BUILDS.map(async (build) => {
-      const store = new MlcStore(build);
-      const sizes = await Promise.all((await store.files()).map((file) => store.size(file)));
-      const bytes = sizes.reduce<number>((sum, size) => sum + (size ?? 0), 0);
-      const complete = !sizes.includes(null);
-      return { build, bytes, complete, hashesChecked: complete && (await store.hashesChecked()) };
-    }),
-  );
-  return stored.filter(({ bytes }) => bytes > 0);
-}
-
-export async function deleteMlcBuild(id: string): Promise<void> {
-  const store = new MlcStore(mlcBuildOf(id));
-  await store.exclusively(() => store.empty());
-}
-
-/** Hashes every file again, and drops those that have changed, so that the next load repairs them. */
-export async function verifyMlcBuild(id: string, onProgress?: ByteListener): Promise<Verdict> {
-  const store = new MlcStore(mlcBuildOf(id));
-  return store.exclusively(async () => {
-    const files = await store.files();
-    const sizes = await Promise.all(files.map(async (file) => (await store.size(file)) ?? 0));
-    const total = sizes.reduce((sum, size) => sum + size);
-    const damaged: string[] = [];
-    let done = 0;
-    for (const [index, file] of files.entries()) {
-      if (!(await store.isIntact(file))) damaged.push(file);
-      onProgress?.({ done: (done += sizes[index]), total });
-    }
-    for (const file of damaged) await store.remove(file);
-    return { damaged, unchecked: [] };
-  });
 }

@@ -1,6 +1,6 @@
 import type { LogitProcessor, MLCEngineInterface } from '@mlc-ai/web-llm';
 import { sharedLength } from '../../prefix.ts';
-import { chooseEach, type Choice } from '../../runtime/choice.ts';
+import { chooseEach, type Choice } from '../../runtime/sampler.ts';
 import type { Decoder, DecoderLimits, Feed, Sequence } from '../../runtime/decoder.ts';
 
 /** Takes each pass's raw logits out of WebLLM. It must be registered before the model loads. */

@@ -1,6 +1,10 @@
-import type { ReachListener } from '../../files/download.ts';
+import { Fault } from '../../fault.ts';
+import { retrying, type ByteCountListener } from '../../files/download.ts';
 import { matchesHubHash } from '../../files/file-hash.ts';
-import { describeOnHub, downloadFromHub } from '../../files/hub.ts';
+import { damaged, isStorageFull, storageFull, parseObject } from '../../files/folder.ts';
+import { ANONYMOUS, describeOnHub, downloadFromHub } from '../../files/hub.ts';
+import { repairFailed } from '../../files/install.ts';
+import { PUBLIC_HUB, type ProgressListener } from '../../spec.ts';
 import { MLC_LIBRARY_ROUTE, type MlcBuild } from './builds.ts';
 import {
   MLC_FILES,
@@ -9,14 +13,27 @@ import {
   type MlcDownload,
   type MlcShard,
   type MlcStore,
-} from './files.ts';
-import { downloadMlcLibrary } from './library.ts';
-import { type ProgressListener, PUBLIC_HUB } from '../../spec.ts';
-import { Fault } from '../../fault.ts';
-import { damaged, parseObject } from '../../files/folder.ts';
-import { couldNotMend } from '../../files/install.ts';
-import { retrying } from '../../files/retry.ts';
-import { isStorageFull, noRoom } from '../../files/room.ts';
+} from './store.ts';
+
+// A library is a few megabytes.
+const TIMEOUT_MS = 300_000;
+
+/** Fetches one of WebLLM's compiled model libraries, which have no published hash. */
+export async function downloadMlcLibrary(url: string): Promise<Uint8Array<ArrayBuffer>> {
+  const fail = (cause: string): never => {
+    throw new Fault(
+      'download-broken',
+      `WebLLM's library did not arrive from ${new URL(url).host}: ${cause}. Check the network, and sign in if it asks you to, or choose an ONNX model.`,
+    );
+  };
+  const brokeOff = (): never => fail('the connection failed');
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const response = await fetch(url, { ...ANONYMOUS, cache: 'no-store', signal }).catch(brokeOff);
+  const bytes = await response.arrayBuffer().catch(brokeOff);
+  if (!response.ok) fail(`it answered HTTP ${response.status}`);
+  if (!WebAssembly.validate(bytes)) fail('what it sent is not a whole WebAssembly module');
+  return new Uint8Array(bytes);
+}
 
 // The largest tokenizers are about 35 MB.
 const MAX_JSON_BYTES = 128 * 2 ** 20;
@@ -33,7 +50,7 @@ export async function installBuild(
 ): Promise<void> {
   const { build } = store;
   const dropped: string[] = [];
-  const patience = { onProgress };
+  const retry = { onProgress };
   async function lacks(file: string): Promise<boolean> {
     if ((await store.size(file)) === null) return true;
     if (await store.isIntact(file)) return false;
@@ -45,7 +62,7 @@ export async function installBuild(
   try {
     for (const file of MLC_FILES) {
       if (await lacks(file))
-        await store.put(file, await retrying(() => downloadJson(build, hubUrl, file), patience));
+        await store.put(file, await retrying(() => downloadJson(build, hubUrl, file), retry));
     }
     // Before the weights, since it comes from another host and they are of no use without it.
     if (await lacks(build.libraryFile)) {
@@ -59,22 +76,22 @@ export async function installBuild(
       if (await lacks(shard.file)) missing.push(shard);
       else onProgress({ phase: 'checking', done: (checked += shard.bytes), total });
     }
-    await ensureRoom(bytesOf(missing));
+    await ensureFreeSpace(bytesOf(missing));
 
     let done = checked;
     for (const { file, bytes } of missing) {
-      const onReach = (count: number): void =>
+      const onBytes = (count: number): void =>
         onProgress({ phase: 'downloading', done: done + count, total });
-      const shard = await retrying(() => download(build, hubUrl, file, bytes, onReach), patience);
+      const shard = await retrying(() => download(build, hubUrl, file, bytes, onBytes), retry);
       if (shard.content.size < bytes)
         throw damaged(file, `it is shorter than ${MLC_INDEX_FILE} says`);
       await store.put(file, shard);
       done += bytes;
     }
   } catch (error) {
-    if (!isStorageFull(error)) throw dropped.length > 0 ? couldNotMend(dropped, error) : error;
+    if (!isStorageFull(error)) throw dropped.length > 0 ? repairFailed(dropped, error) : error;
     await store.empty();
-    throw noRoom('Storage ran out, so the unfinished model was removed.');
+    throw storageFull('Storage ran out, so the unfinished model was removed.');
   }
 }
 
@@ -93,8 +110,8 @@ async function download(
   { id }: MlcBuild,
   hubUrl: string,
   file: string,
-  mostBytes: number,
-  onReach?: ReachListener,
+  maxBytes: number,
+  onBytes?: ByteCountListener,
 ): Promise<MlcDownload> {
   const address = { hubUrl, id, revision: 'main' };
   const facts = await describeOnHub(address, file);
@@ -105,9 +122,9 @@ async function download(
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   let received = 0;
   for await (const chunk of found.chunks) {
-    if ((received += chunk.length) > mostBytes) throw damaged(file, 'it is too long');
+    if ((received += chunk.length) > maxBytes) throw damaged(file, 'it is too long');
     chunks.push(chunk as Uint8Array<ArrayBuffer>);
-    onReach?.(received);
+    onBytes?.(received);
   }
   const content = new Blob(chunks);
   const read = async (offset: number, length: number): Promise<Uint8Array<ArrayBuffer>> =>
@@ -124,9 +141,11 @@ async function downloadLibrary(build: MlcBuild, hubUrl: string): Promise<MlcDown
   return { content: new Blob([await downloadMlcLibrary(url)]), isChecked: false };
 }
 
-async function ensureRoom(bytes: number): Promise<void> {
+async function ensureFreeSpace(bytes: number): Promise<void> {
   const { quota = Infinity, usage = 0 } = await navigator.storage.estimate();
   if (bytes === 0 || bytes <= quota - usage) return;
   const [needed, offered] = [bytes, quota - usage].map((count) => Math.round(count / 1e6));
-  throw noRoom(`This model needs ${needed} MB of storage, and the browser offers ${offered} MB.`);
+  throw storageFull(
+    `This model needs ${needed} MB of storage, and the browser offers ${offered} MB.`,
+  );
 }

@@ -1,17 +1,67 @@
 import type { AppConfig, MLCEngine } from '@mlc-ai/web-llm';
-import { MLC_CONTEXT_LENGTH, mlcBuildOf, type MlcBuild } from './builds.ts';
-import { MLC_CONFIG_FILE, mlcModelUrl, MlcStore } from './files.ts';
-import type { ModelSpec, ProgressListener } from '../../spec.ts';
+import { requestAdapter } from '../../backends/webgpu/adapter.ts';
 import { Fault, messageOf } from '../../fault.ts';
 import { damaged } from '../../files/folder.ts';
 import { Engine } from '../../runtime/engine.ts';
 import { Scheduler } from '../../runtime/scheduler.ts';
 import { Tokenizer } from '../../runtime/tokenizer.ts';
+import type { ModelSpec, ProgressListener } from '../../spec.ts';
+import { MLC_BUILDS, MLC_CONTEXT_LENGTH, mlcBuildOf, type MlcBuild } from './builds.ts';
 import { LogitTap, WebLlmDecoder } from './decoder.ts';
-import { checkGpu, couldNotRun, OTHER_ROUTE, watchNextDevice } from './gpu.ts';
 import { installBuild } from './install.ts';
+import { MLC_CONFIG_FILE, mlcModelUrl, MlcStore } from './store.ts';
 
-export interface WebLlmPlatform {
+const ALTERNATIVE = 'an ONNX model, which can also run on the CPU';
+
+// WebLLM asks for these itself, but only once it has its library.
+const MIN_LIMITS = {
+  maxStorageBuffersPerShaderStage: 10,
+  maxComputeWorkgroupStorageSize: 32 * 2 ** 10,
+} as const;
+
+/** Refuses a build that this GPU cannot run, while nothing has been downloaded. */
+async function checkGpu(build: MlcBuild): Promise<void> {
+  const refusal = (cause: string, instead = ALTERNATIVE): Fault =>
+    new Fault('unsupported-model', `${build.id} cannot run here: ${cause}. Choose ${instead}.`);
+  const adapter = await requestAdapter();
+  if (!adapter) throw refusal('WebLLM needs a GPU, and this browser offers none');
+  for (const [name, least] of Object.entries(MIN_LIMITS)) {
+    const offered = adapter.limits[name as keyof typeof MIN_LIMITS];
+    if (offered < least)
+      throw refusal(`WebLLM needs ${name} of ${least}, and this GPU has ${offered}`);
+  }
+  if (build.needsF16 && !adapter.features.has('shader-f16')) {
+    const twin = MLC_BUILDS.find(({ id }) => id === build.id.replace('f16', 'f32'));
+    throw refusal('this GPU lacks shader-f16', twin?.id);
+  }
+}
+
+/**
+ * WebLLM keeps its device to itself, and only logs that it was lost or that an operation failed.
+ * So we see the device on its way there. The worker holds one model, and nothing else that asks.
+ */
+function watchNextDevice(onFault: (fault: Fault) => void): void {
+  const { prototype } = GPUAdapter;
+  const { requestDevice } = prototype;
+  const fail = (cause: string): void => onFault(couldNotRun('The GPU failed', cause));
+  prototype.requestDevice = async function (descriptor) {
+    prototype.requestDevice = requestDevice;
+    const device = await requestDevice.call(this, descriptor);
+    // WebLLM itself destroys the device when an allocation fails.
+    void device.lost.then(({ reason, message }) =>
+      fail(reason === 'destroyed' ? 'it ran out of memory' : message || 'the device was lost'),
+    );
+    device.addEventListener('uncapturederror', ({ error }) => fail(error.message));
+    return device;
+  };
+}
+
+function couldNotRun(what: string, cause: string): Fault {
+  const brief = cause.split('\n')[0].slice(0, 200);
+  return new Fault('engine-died', `${what} (${brief}). Choose a smaller build, or ${ALTERNATIVE}.`);
+}
+
+interface WebLlmPlatform {
   MLCEngine: typeof MLCEngine;
   hubUrl: string;
   onProgress: ProgressListener;
@@ -69,7 +119,7 @@ function buildFor({ id, revision, device }: ModelSpec): MlcBuild {
   if (device !== 'webgpu') {
     throw new Fault(
       'unsupported-model',
-      `${id} runs only on a GPU. Choose the GPU, or ${OTHER_ROUTE}.`,
+      `${id} runs only on a GPU. Choose the GPU, or ${ALTERNATIVE}.`,
     );
   }
   if (revision !== 'main') {

@@ -1,18 +1,12 @@
 import { beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
-import { loadNativeModel } from '../../hosts/node/native-model.ts';
-import { PUBLIC_HUB } from '../../spec.ts';
-import {
-  deleteMlcBuild,
-  listMlcBuilds,
-  MLC_BUILDS,
-  MLC_CONTEXT_LENGTH,
-  mlcBuildOf,
-  verifyMlcBuild,
-} from './builds.ts';
 import { selfTest } from '../../hosts/browser/self-test.ts';
+import { loadNativeModel } from '../../hosts/node/native-model.ts';
+import { range } from '../../runtime/decoder.ts';
+import { PUBLIC_HUB } from '../../spec.ts';
 import { useScratch } from '../../testing/scratch.ts';
 import { tinyModel } from '../../testing/tiny-model.ts';
-import { range } from '../../runtime/decoder.ts';
+import { MLC_BUILDS, MLC_CONTEXT_LENGTH, mlcBuildOf } from './builds.ts';
+import { deleteMlcBuild, listMlcBuilds, verifyMlcBuild } from './store.ts';
 import { BUILD_ID, logitsSource, useStandIn } from './testing/stand-in.ts';
 import { SHARD_BYTES } from './testing/tiny-build.ts';
 

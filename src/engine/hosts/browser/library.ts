@@ -1,26 +1,26 @@
 import { wrap, type Remote } from 'comlink';
+import {
+  deleteMlcBuild,
+  listMlcBuilds,
+  verifyMlcBuild,
+  type StoredMlcBuild,
+} from '../../external/webllm/store.ts';
 import { Fault } from '../../fault.ts';
+import {
+  isMlcBuild,
+  type ByteListener,
+  type LoadProgress,
+  type ModelName,
+  type ModelSpec,
+  type ProgressListener,
+  type Verdict,
+} from '../../spec.ts';
 import { displayName } from './catalogue.ts';
 import { detectDevice } from './device.ts';
 import { transferFaults } from './fault-transfer.ts';
 import { findHub } from './hub-address.ts';
 import type { LibraryWorkerApi } from './library-protocol.ts';
 import type { StoredModel } from './library-types.ts';
-import {
-  deleteMlcBuild,
-  listMlcBuilds,
-  verifyMlcBuild,
-  type StoredMlcBuild,
-} from '../../external/webllm/builds.ts';
-import {
-  isMlcBuild,
-  type LoadProgress,
-  type ModelSpec,
-  type ProgressListener,
-  type ModelName,
-  type Verdict,
-  type ByteListener,
-} from '../../spec.ts';
 
 export type { ByteListener, ModelName, StoredModel, Verdict };
 

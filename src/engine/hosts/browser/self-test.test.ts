@@ -4,7 +4,7 @@ import { SMOLLM_REFERENCE } from '../../testing/reference.ts';
 import { useScratch } from '../../testing/scratch.ts';
 import { tinyModel } from '../../testing/tiny-model.ts';
 import { tinyTokenizerFiles } from '../../testing/tiny-tokenizer.ts';
-import { chooseEach } from '../../runtime/choice.ts';
+import { chooseEach } from '../../runtime/sampler.ts';
 import { Engine } from '../../runtime/engine.ts';
 import { Scheduler } from '../../runtime/scheduler.ts';
 import { Tokenizer } from '../../runtime/tokenizer.ts';

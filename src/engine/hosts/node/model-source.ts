@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { checksum } from '../../checksum.ts';
 import { Fault } from '../../fault.ts';
 import { readJson } from '../../files/folder.ts';
-import { refuseForeignFormats } from '../../files/foreign-formats.ts';
+import { refuseForeignFormats } from '../../files/route.ts';
 import { readManifest } from '../../files/manifest.ts';
 import { baseUnknown } from '../../files/plan.ts';
 import { hubRepository, localRepository, type Repository } from '../../files/repository.ts';

@@ -6,7 +6,7 @@ import type { CpuPlatform } from '../../backends/wasm/arena.ts';
 import { createWasmBackend } from '../../backends/wasm/backend.ts';
 import { bestKernels } from '../../backends/wasm/kernels.ts';
 import { Fault } from '../../fault.ts';
-import { isPassing } from '../../files/hub.ts';
+import { isTransient } from '../../files/hub.ts';
 import { install, type Installation } from '../../files/install.ts';
 import type { Repository } from '../../files/repository.ts';
 import { loadModel, type Host } from '../../load.ts';
@@ -113,7 +113,7 @@ async function installSource(
         printLine(`Kept unchecked, since the hub gave no hash: ${files.join(', ')}.`),
     });
   const installation = await installFrom(source.repository).catch(async (error: unknown) => {
-    const pulled = isPassing(error) ? await pulledCopyOf(source) : null;
+    const pulled = isTransient(error) ? await pulledCopyOf(source) : null;
     if (!pulled) throw error;
     return installFrom(pulled);
   });

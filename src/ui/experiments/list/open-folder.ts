@@ -1,10 +1,10 @@
+import { badInput } from '../../../engine/fault.ts';
 import {
   isItemFileName,
   ITEMS_FOLDER,
   MOST_RUN_FILE_BYTES,
 } from '../../../lab/runs/folder/run-folder.ts';
-import { badInput } from '../../../engine/fault.ts';
-import { formatBytes } from '../../format.ts';
+import { formatBytes } from '../../../store/bytes.ts';
 import type { Picked } from '../picked.ts';
 import type { RunKind } from '../run/kind.ts';
 

@@ -2,7 +2,7 @@ import type { LoadedModels, QueueRequest } from '../../../lab/runs/queue.ts';
 import type { LoadProgress, ModelSpec } from '../../../engine/spec.ts';
 import type { LanguageModel } from '../../../engine/model.ts';
 import { hold } from '../../models/shared-pool.ts';
-import { timeLeftEstimator } from '../../models/time-left.ts';
+import { timeLeftEstimator } from '../../../store/models/time-left.ts';
 import { acquire } from './acquire.ts';
 
 type Phase =

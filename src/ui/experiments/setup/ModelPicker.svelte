@@ -1,6 +1,6 @@
 <script lang="ts">
   import { specKey, type ModelSpec, type ModelName } from '../../../engine/spec.ts';
-  import { askRoom, device, specFor } from '../../models/device.svelte.ts';
+  import { refreshClassroomModels, device, specFor } from '../../models/device.svelte.ts';
   import FolderField from '../../models/FolderField.svelte';
   import HubField from '../../models/HubField.svelte';
   import OfferDetails from '../../models/OfferDetails.svelte';
@@ -33,7 +33,7 @@
   }: Props = $props();
 
   let added = $state([...models, ...(critic ? [critic] : [])]);
-  void askRoom();
+  void refreshClassroomModels();
 
   const { offers } = $derived(device);
   const pinned = $derived([...featured, ...added]);

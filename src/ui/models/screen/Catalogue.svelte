@@ -3,7 +3,7 @@
   import Note from '../../components/Note.svelte';
   import Section from '../../components/Section.svelte';
   import Segmented from '../../components/Segmented.svelte';
-  import type { Chooser } from '../choosing.svelte.ts';
+  import type { Chooser } from '../chooser.svelte.ts';
   import { device, specFor } from '../device.svelte.ts';
   import {
     catalogueOffers,
@@ -11,8 +11,8 @@
     isRecommendable,
     offersFor,
     type Offer,
-  } from '../fit/offers.ts';
-  import { isInRoom } from '../fit/situation.ts';
+  } from '../../../store/models/offers.ts';
+  import { isInClassroom } from '../../../store/models/fit.ts';
   import HubField from '../HubField.svelte';
   import { critic, generator, partnerOf, type ModelSlot } from '../slots.svelte.ts';
   import Cards from './Cards.svelte';
@@ -31,7 +31,7 @@
   const partner = $derived(partnerOf(target));
   const offers = $derived.by(() => {
     const ofRoom = offersFor(situation, partner).filter(
-      ({ model, spec }) => !model && isInRoom(spec, situation),
+      ({ model, spec }) => !model && isInClassroom(spec, situation),
     );
     return [...catalogueOffers(situation, partner), ...ofRoom];
   });

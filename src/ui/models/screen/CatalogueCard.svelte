@@ -1,12 +1,12 @@
 <script lang="ts">
   import { specKey, type ModelSpec } from '../../../engine/spec.ts';
   import { device } from '../device.svelte.ts';
-  import { offerOf, type Offer } from '../fit/offers.ts';
-  import { isInRoom } from '../fit/situation.ts';
-  import { describeRoute } from '../fit/wording.ts';
+  import { offerOf, type Offer } from '../../../store/models/offers.ts';
+  import { isInClassroom } from '../../../store/models/fit.ts';
+  import { describeRoute } from '../describe.ts';
   import OfferDetails from '../OfferDetails.svelte';
   import Card from './Card.svelte';
-  import { rolesOf } from './roles.ts';
+  import { rolesOf } from '../chooser.svelte.ts';
 
   interface Props {
     /** In the variant that suits this device best. */
@@ -24,7 +24,7 @@
   const specs = $derived(best.model?.variants.map(({ spec }) => spec) ?? [best.spec]);
   const badges = $derived([
     isRecommended && 'Recommended',
-    isInRoom(offer.spec, situation) && 'In this room',
+    isInClassroom(offer.spec, situation) && 'In this room',
     ...rolesOf((chosen) => specs.some((spec) => specKey(spec) === specKey(chosen))),
   ]);
 </script>

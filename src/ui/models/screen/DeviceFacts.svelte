@@ -1,10 +1,9 @@
 <script lang="ts">
   import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { processorOf } from '../../../store/models/fit.ts';
   import Section from '../../components/Section.svelte';
-  import { device } from '../device.svelte.ts';
-  import { deviceFacts } from '../fit/device-facts.ts';
-  import { processorOf } from '../fit/situation.ts';
-  import { nonsense } from '../nonsense.svelte.ts';
+  import { device, nonsense } from '../device.svelte.ts';
+  import { deviceFacts } from './device-facts.ts';
 </script>
 
 <Section title="This device" help="What the browser tells of it. None of this is sent anywhere.">

@@ -1,13 +1,13 @@
 <!-- @component The chat's two models, and what they take together. -->
 <script lang="ts">
   import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { formatBytes } from '../../../store/bytes.ts';
+  import { memoryBudget, memoryOf, memoryOfAll } from '../../../store/models/fit.ts';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
-  import { formatBytes } from '../../format.ts';
-  import type { Chooser } from '../choosing.svelte.ts';
+  import type { Chooser } from '../chooser.svelte.ts';
+  import { describeRoute } from '../describe.ts';
   import { device } from '../device.svelte.ts';
-  import { memoryBudget, memoryOf, memoryOfAll } from '../fit/needs.ts';
-  import { describeRoute } from '../fit/wording.ts';
   import Processor from '../Processor.svelte';
   import { critic, generator } from '../slots.svelte.ts';
 

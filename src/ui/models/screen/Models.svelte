@@ -2,8 +2,8 @@
   import Page from '../../components/Page.svelte';
   import Section from '../../components/Section.svelte';
   import OfflineStatus from '../../offline/OfflineStatus.svelte';
-  import { Chooser } from '../choosing.svelte.ts';
-  import { askRoom, device } from '../device.svelte.ts';
+  import { Chooser } from '../chooser.svelte.ts';
+  import { refreshClassroomModels, device } from '../device.svelte.ts';
   import FitWarning from '../FitWarning.svelte';
   import { critic, generator } from '../slots.svelte.ts';
   import SlotStatus from '../SlotStatus.svelte';
@@ -11,14 +11,14 @@
   import DeviceFacts from './DeviceFacts.svelte';
   import InUse from './InUse.svelte';
   import SearchModel from './SearchModel.svelte';
-  import Speed from './speed/Speed.svelte';
+  import Speed from './Speed.svelte';
   import Stored from './Stored.svelte';
 
   /** `critic` opens the catalogue on that role. */
   let { item }: { item: string | null } = $props();
 
   const chooser = new Chooser();
-  void askRoom();
+  void refreshClassroomModels();
 
   const unsettled = $derived(
     [generator, critic].filter((slot) => slot.state.spec && slot.needsAttention),
@@ -44,7 +44,7 @@
   </div>
 {/if}
 
-{#if chooser.doubted}<FitWarning {chooser} doubted={chooser.doubted} />{/if}
+{#if chooser.pending}<FitWarning {chooser} pending={chooser.pending} />{/if}
 
 <style>
   .column {

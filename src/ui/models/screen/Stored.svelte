@@ -3,18 +3,17 @@
   import { folderNameOf } from '../../../engine/hosts/browser/installed.ts';
   import type { StoredModel } from '../../../engine/hosts/browser/library-types.ts';
   import { isFolderId } from '../../../engine/spec.ts';
-  import Note from '../../components/Note.svelte';
-  import Section from '../../components/Section.svelte';
-  import { formatBytes } from '../../format.ts';
+  import { formatBytes } from '../../../store/bytes.ts';
+  import { sharesFiles } from '../../../store/models/fit.ts';
   import ConfirmDelete from '../../components/ConfirmDelete.svelte';
   import FaultCard from '../../components/FaultCard.svelte';
-  import type { Chooser } from '../choosing.svelte.ts';
-  import { shareFiles } from '../fit/situation.ts';
+  import Note from '../../components/Note.svelte';
+  import Section from '../../components/Section.svelte';
+  import { rolesOf, type Chooser } from '../chooser.svelte.ts';
+  import { library } from '../device.svelte.ts';
   import FolderField from '../FolderField.svelte';
-  import { library } from '../library.svelte.ts';
   import Cards from './Cards.svelte';
   import { jobOn, remove } from './jobs.svelte.ts';
-  import { rolesOf } from './roles.ts';
   import StoredCard from './StoredCard.svelte';
 
   let { chooser }: { chooser: Chooser } = $props();
@@ -73,7 +72,7 @@
     onDelete={() => confirm(model)}
   >
     Deleting {model.name} frees {formatBytes(model.bytes)}.
-    {#if rolesOf((chosen) => shareFiles(chosen, model.spec)).length > 0}
+    {#if rolesOf((chosen) => sharesFiles(chosen, model.spec)).length > 0}
       The chat will stop using it.
     {/if}
     {isFolderId(model.spec.id)

@@ -1,20 +1,18 @@
 <script lang="ts">
   import Trash from '@lucide/svelte/icons/trash-2';
   import type { StoredModel } from '../../../engine/hosts/browser/library-types.ts';
+  import { formatBytes } from '../../../store/bytes.ts';
+  import { sharesFiles } from '../../../store/models/fit.ts';
+  import { specForCopy } from '../../../store/models/offers.ts';
+  import IconButton from '../../components/IconButton.svelte';
   import Meter from '../../components/Meter.svelte';
   import Note from '../../components/Note.svelte';
-  import { formatBytes } from '../../format.ts';
-  import IconButton from '../../components/IconButton.svelte';
-  import type { Chooser } from '../choosing.svelte.ts';
+  import { rolesOf, type Chooser } from '../chooser.svelte.ts';
+  import { describeOrigin, describeRoute } from '../describe.ts';
   import { device } from '../device.svelte.ts';
-  import { specForCopy } from '../fit/offers.ts';
-  import { shareFiles } from '../fit/situation.ts';
-  import { describeOrigin, describeRoute } from '../fit/wording.ts';
   import { critic, generator } from '../slots.svelte.ts';
   import Card from './Card.svelte';
-  import { jobOn, mend, verify } from './jobs.svelte.ts';
-  import { rolesOf } from './roles.ts';
-  import { describeState } from './stored-wording.ts';
+  import { describeState, jobOn, repair, verify } from './jobs.svelte.ts';
 
   interface Props {
     model: StoredModel;
@@ -26,7 +24,7 @@
 
   const { name, state, download } = $derived(model);
   const spec = $derived(specForCopy(model, device.situation));
-  const roles = $derived(rolesOf((chosen) => shareFiles(chosen, model.spec)));
+  const roles = $derived(rolesOf((chosen) => sharesFiles(chosen, model.spec)));
   const job = $derived(jobOn(model));
   const running = $derived(job?.name ? job : null);
   const outcome = $derived(job?.name === null ? job.outcome : null);
@@ -50,7 +48,7 @@
     {@render action('Use', () => chooser.choose(generator, spec))}
     {@render action('As critic', () => chooser.choose(critic, spec), `As critic: ${name}`)}
     {@render action({ ready: 'Verify', incomplete: 'Resume', damaged: 'Repair' }[state], () =>
-      state === 'ready' ? verify(model) : mend(model),
+      state === 'ready' ? verify(model) : repair(model),
     )}
     <IconButton icon={Trash} label="Delete {name}" disabled={running !== null} onclick={onDelete} />
   {/snippet}

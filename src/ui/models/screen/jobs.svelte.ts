@@ -1,4 +1,5 @@
 import { SvelteMap } from 'svelte/reactivity';
+import { Fault, messageOf } from '../../../engine/fault.ts';
 import { folderNameOf } from '../../../engine/hosts/browser/installed.ts';
 import {
   deleteModel,
@@ -7,19 +8,60 @@ import {
   type StoredModel,
 } from '../../../engine/hosts/browser/library.ts';
 import {
+  isFolderId,
   isMlcBuild,
   type LoadProgress,
   type ModelSpec,
   type ProgressListener,
+  type Verdict,
 } from '../../../engine/spec.ts';
-import { Fault, messageOf } from '../../../engine/fault.ts';
+import { formatBytes } from '../../../store/bytes.ts';
+import { sharesFiles } from '../../../store/models/fit.ts';
 import { isWorking, STILL_WORKING } from '../../offline/reload.ts';
 import { preferences } from '../../preferences.svelte.ts';
-import { shareFiles } from '../fit/situation.ts';
-import { library } from '../library.svelte.ts';
-import { describeVerdict, type Outcome } from './stored-wording.ts';
+import { library } from '../device.svelte.ts';
 import { hold, pool } from '../shared-pool.ts';
 import { critic, generator, type ModelSlot } from '../slots.svelte.ts';
+
+interface Outcome {
+  text: string;
+  isBad: boolean;
+}
+
+const MAX_FILES_NAMED = 3;
+
+export function describeState({ state, download, base, spec, hashesChecked }: StoredModel): string {
+  if (state === 'damaged') return 'Damaged';
+  if (state === 'ready') {
+    if (isFolderId(spec.id)) return 'Ready';
+    return `Ready, ${hashesChecked ? '' : 'but not '}checked against the hub’s hashes`;
+  }
+  if (download && download.done < download.total) {
+    const percent = Math.floor((100 * download.done) / download.total);
+    return `Incomplete: ${formatBytes(download.done)} of ${formatBytes(download.total)} (${percent}%)`;
+  }
+  return base ? 'Its base is not on this device' : 'Incomplete';
+}
+
+function describeVerdict(
+  { damaged, unchecked }: Verdict,
+  { spec }: Pick<StoredModel, 'spec'>,
+): Outcome {
+  if (damaged.length > 0) {
+    const remedy = `${isMlcBuild(spec.id) ? 'Resume' : 'Repair'} replaces what is damaged.`;
+    return { text: `Damaged or missing: ${nameFiles(damaged)}. ${remedy}`, isBad: true };
+  }
+  const text =
+    unchecked.length > 0
+      ? `No damage was found, but an earlier version kept no hash of ${nameFiles(unchecked)}.`
+      : 'Every file is intact.';
+  return { text, isBad: false };
+}
+
+function nameFiles(files: string[]): string {
+  const more = files.length - MAX_FILES_NAMED;
+  return files.slice(0, MAX_FILES_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
 
 type Job =
   | { name: string; progress: LoadProgress; cancel: (() => void) | null }
@@ -45,7 +87,7 @@ export function verify(model: Pick<StoredModel, 'spec'>): Promise<void> {
 }
 
 /** Fetches whatever is missing or damaged, and leaves the choice of model as it is. */
-export function mend(model: StoredModel): Promise<void> {
+export function repair(model: StoredModel): Promise<void> {
   const { spec, state } = model;
   const work: Work = async (onProgress, signal) => {
     // A copy in memory may have read the damage, and WebLLM's files are fetched only by loading them.
@@ -74,15 +116,15 @@ export function mend(model: StoredModel): Promise<void> {
 }
 
 function slotsWith(spec: ModelSpec): ModelSlot[] {
-  return [generator, critic].filter(({ state }) => state.spec && shareFiles(state.spec, spec));
+  return [generator, critic].filter(({ state }) => state.spec && sharesFiles(state.spec, spec));
 }
 
 /** Takes it from the chat first. A reply or run that is using it keeps it in memory to its end. */
 export function remove(model: Pick<StoredModel, 'spec'>): Promise<void> {
   const { spec } = model;
   return perform(model, 'Deleting', async () => {
-    for (const slot of [generator, critic]) slot.giveUp((chosen) => shareFiles(chosen, spec));
-    const usedModels = preferences.current.usedModels.filter((used) => !shareFiles(used, spec));
+    for (const slot of [generator, critic]) slot.giveUp((chosen) => sharesFiles(chosen, spec));
+    const usedModels = preferences.current.usedModels.filter((used) => !sharesFiles(used, spec));
     preferences.change({ usedModels });
     await deleteModel(spec);
     return null;

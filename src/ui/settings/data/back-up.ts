@@ -1,6 +1,6 @@
 import { Fault, messageOf } from '../../../engine/fault.ts';
 import { checkBackup, writeBackup } from '../../../store/backup.ts';
-import { formatBytes } from '../../format.ts';
+import { formatBytes } from '../../../store/bytes.ts';
 import { saveFile } from '../../components/save-file.ts';
 import type { Job } from './job.svelte.ts';
 

@@ -5,7 +5,7 @@ import type { Graph, Op, Value } from '../../../architectures/ops.ts';
 import type { Fault } from '../../../fault.ts';
 import { GREEDY } from '../../../model.ts';
 import { createRandom } from '../../../random.ts';
-import type { Choice, Draw } from '../../../runtime/choice.ts';
+import type { Choice, Draw } from '../../../runtime/sampler.ts';
 import { range, type SequenceInputs } from '../../../runtime/decoder.ts';
 import { seededGraph, seededTensor, type SeededOptions } from '../../../testing/seeded-graph.ts';
 import { FORMATS, type FormatName } from '../../../weights/formats.ts';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import type { Choice } from '../../../runtime/choice.ts';
+import type { Choice } from '../../../runtime/sampler.ts';
 
 export type Cost = Record<'submits' | 'uploads' | 'bindGroups' | 'bytesRead', number>;
 

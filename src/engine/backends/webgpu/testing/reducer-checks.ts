@@ -2,9 +2,8 @@
 import { setFloat16 } from '@petamoriken/float16';
 import { GREEDY } from '../../../model.ts';
 import { createRandom } from '../../../random.ts';
-import { choose, type Draw } from '../../../runtime/choice.ts';
 import { range } from '../../../runtime/decoder.ts';
-import { likeliest } from '../../../runtime/distribution.ts';
+import { choose, likeliest, type Draw } from '../../../runtime/sampler.ts';
 import { dequantise } from '../../../weights/formats.ts';
 import { encodeBatchMetadata, maxMetadataBytes } from '../batch-metadata.ts';
 import { Gpu } from '../device.ts';

@@ -1,14 +1,19 @@
 import * as v from 'valibot';
-import { piecesOf } from '../../../files/file-hash.ts';
-import { sourceFolderNameOf } from '../installed.ts';
-import type { PickedFolder } from '../library-protocol.ts';
-import { FOLDER_PREFIX, type ModelName, type ByteListener } from '../../../spec.ts';
 import { checksum } from '../../../checksum.ts';
 import { Fault } from '../../../fault.ts';
-import { readJson, writeJson, type Folder, MANIFEST_FILE } from '../../../files/folder.ts';
-import { Inventory, lostFiles, recordFiles } from '../../../files/inventory.ts';
+import { piecesOf } from '../../../files/file-hash.ts';
+import {
+  MANIFEST_FILE,
+  readJson,
+  withFreeSpace,
+  writeJson,
+  type Folder,
+} from '../../../files/folder.ts';
+import { Inventory, missingFiles, recordFiles } from '../../../files/manifest.ts';
 import { localRepository, type Repository } from '../../../files/repository.ts';
-import { withRoom } from '../../../files/room.ts';
+import { FOLDER_PREFIX, type ByteListener, type ModelName } from '../../../spec.ts';
+import { sourceFolderNameOf } from '../installed.ts';
+import type { PickedFolder } from '../library-protocol.ts';
 import { inspectPicked } from './picked-folder.ts';
 import { PrivateFolder } from './private-folder.ts';
 
@@ -31,9 +36,9 @@ export async function addFolder(
   await PrivateFolder.exclusively(sourceFolderNameOf(model), async () => {
     const target = await PrivateFolder.open(sourceFolderNameOf(model));
     const kept = await readInventory(target);
-    const lost = kept ? await lostFiles(target, kept) : names;
+    const lost = kept ? await missingFiles(target, kept) : names;
     for (const each of lost) await target.remove(each);
-    await withRoom(target, total - (await target.heldBytes()), async () => {
+    await withFreeSpace(target, total - (await target.heldBytes()), async () => {
       for (const each of lost) {
         await target.write(each, counted(piecesOf(opened[names.indexOf(each)]), count));
       }
@@ -47,7 +52,7 @@ export async function addFolder(
 export async function addedRepository(model: ModelName): Promise<Repository> {
   const folder = (await PrivateFolder.all()).get(sourceFolderNameOf(model));
   const inventory = folder && (await readInventory(folder));
-  const lost = inventory && (await lostFiles(folder, inventory));
+  const lost = inventory && (await missingFiles(folder, inventory));
   const name = model.id.slice(FOLDER_PREFIX.length);
   if (folder && inventory && lost?.length === 0) {
     const { files } = inventory;

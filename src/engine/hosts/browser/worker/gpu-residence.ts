@@ -3,23 +3,23 @@ import { Tensor } from 'onnxruntime-web/webgpu';
 import { encodeBatchMetadata, maxMetadataBytes } from '../../../backends/webgpu/batch-metadata.ts';
 import { Gpu } from '../../../backends/webgpu/device.ts';
 import { Reducer } from '../../../backends/webgpu/reducer.ts';
-import { onCpu, type LogitsShape, type Residence } from '../../../external/onnx/residence.ts';
+import { onCpu, type LogitsShape, type TensorPlacement } from '../../../external/onnx/decoder.ts';
 import type { OrtTensor } from '../../../external/onnx/session.ts';
 
 /** Keeps an export's logits and cache on the device that ONNX Runtime was given. */
-export async function onGpu(device: GPUDevice, shape: LogitsShape): Promise<Residence> {
+export async function onGpu(device: GPUDevice, shape: LogitsShape): Promise<TensorPlacement> {
   const gpu = new Gpu(device);
   const { type, rowLength, vocabulary } = shape;
   const rowBytes = rowLength * bytesPerValue(type);
-  const mostPositions = Math.min(shape.positions, Math.floor(gpu.maxBytes / rowBytes));
+  const maxPositions = Math.min(shape.positions, Math.floor(gpu.maxBytes / rowBytes));
   const buffers = await gpu.checked(() => ({
-    batch: gpu.buffer(maxMetadataBytes(mostPositions)),
-    logits: gpu.buffer(mostPositions * rowBytes),
+    batch: gpu.buffer(maxMetadataBytes(maxPositions)),
+    logits: gpu.buffer(maxPositions * rowBytes),
   }));
-  const reducer = await Reducer.create(gpu, { type, vocabulary, draws: mostPositions, ...buffers });
+  const reducer = await Reducer.create(gpu, { type, vocabulary, draws: maxPositions, ...buffers });
 
   return {
-    mostPositions,
+    maxPositions,
     logitsFor: (positions) => wrap(buffers.logits, type, [1, positions, rowLength]),
     choose({ dims }, draws) {
       const first = dims[1] - draws.length;

@@ -1,10 +1,16 @@
 import { EMBEDDER_FOLDER, isEmbedder } from '../../../external/embeddings/spec.ts';
+import { MANIFEST_FILE, readJson, writeJson } from '../../../files/folder.ts';
+import {
+  changedFiles,
+  isRewritten,
+  missingFiles,
+  PROGRESS_FILE,
+  readManifest,
+  type Inventory,
+} from '../../../files/manifest.ts';
+import { isFolderId, type ByteListener, type ModelSpec, type Verdict } from '../../../spec.ts';
 import { folderNameOf, isInstalled, sourceFolderNameOf, specOfFolder } from '../installed.ts';
 import type { StoredModel } from '../library-types.ts';
-import { isFolderId, type ModelSpec, type Verdict, type ByteListener } from '../../../spec.ts';
-import { readJson, writeJson, MANIFEST_FILE } from '../../../files/folder.ts';
-import { changedFiles, lostFiles, type Inventory } from '../../../files/inventory.ts';
-import { isRewritten, PROGRESS_FILE, readManifest } from '../../../files/manifest.ts';
 import { readInventory } from './added-folder.ts';
 import { PrivateFolder } from './private-folder.ts';
 
@@ -109,7 +115,7 @@ async function describe(spec: ModelSpec, parts: Part[]): Promise<Omit<StoredMode
     bytes += await part.folder.heldBytes();
     download ??= await downloadOf(part.folder);
     if (!inventory) continue;
-    isDamaged ||= (await lostFiles(part.folder, inventory)).length > 0;
+    isDamaged ||= (await missingFiles(part.folder, inventory)).length > 0;
     if (part.name === mainFolderOf(spec)) main = inventory;
   }
   if (!main && !download && bytes < MIN_LISTED_BYTES) return null;

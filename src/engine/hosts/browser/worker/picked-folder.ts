@@ -1,14 +1,13 @@
-import type { PickedFolder } from '../library-protocol.ts';
-import type { ModelName } from '../../../spec.ts';
 import { badInput } from '../../../fault.ts';
+import type { Folder } from '../../../files/folder.ts';
+import { baseUnknown, planInstall, pullJson } from '../../../files/plan.ts';
+import { localRepository, type Repository } from '../../../files/repository.ts';
+import { refuseForeignFormats, SHARD_INDEX } from '../../../files/route.ts';
+import type { ModelName } from '../../../spec.ts';
 import { ADAPTER_CONFIG } from '../../../weights/adapter-config.ts';
 import { isGguf, partsOf, readGguf } from '../../../weights/gguf.ts';
 import { openSafetensors } from '../../../weights/safetensors.ts';
-import type { Folder } from '../../../files/folder.ts';
-import { refuseForeignFormats } from '../../../files/foreign-formats.ts';
-import { baseUnknown, planInstall, pullJson } from '../../../files/plan.ts';
-import { localRepository, type Repository } from '../../../files/repository.ts';
-import { SHARD_INDEX } from '../../../files/route.ts';
+import type { PickedFolder } from '../library-protocol.ts';
 import { blobFile } from './private-folder.ts';
 
 interface Needs {

@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { createRandom } from '../random.ts';
-import { summarise } from './distribution.ts';
-import { sample } from './sampler.ts';
+import { sample, summarise } from './sampler.ts';
 
 const logitsOf = (probabilities) => Float32Array.from(probabilities, Math.log);
 

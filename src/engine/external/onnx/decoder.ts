@@ -1,5 +1,4 @@
 import { Fault } from '../../fault.ts';
-import type { Choice } from '../../runtime/choice.ts';
 import {
   MIN_CHUNK,
   range,
@@ -8,15 +7,77 @@ import {
   type Feed,
 } from '../../runtime/decoder.ts';
 import { PrefixCache } from '../../runtime/prefix-cache.ts';
-import { zeros, type Residence } from './residence.ts';
+import { chooseEach, type Choice, type Draw } from '../../runtime/sampler.ts';
+import { dequantise } from '../../weights/formats.ts';
 import {
   int64,
   logitsOf,
   pastNames,
+  split,
   tensor,
   type InferenceSession,
   type OrtTensor,
 } from './session.ts';
+
+/** Where an export's logits and cache are held, and the two things that are done with them there. */
+export interface TensorPlacement {
+  /** The most positions whose logits it can hold. */
+  readonly maxPositions: number;
+  /** A tensor for a pass to write its logits to, or null where the runtime is to make one. */
+  logitsFor(positions: number): OrtTensor | null;
+  /** The draws are for the last positions. */
+  choose(logits: OrtTensor, draws: Draw[]): Promise<Choice[]>;
+  /** A copy of the first positions of a cache, whose tensors are [1, head, position, headSize]. */
+  fork(past: OrtTensor[], positions: number): Promise<OrtTensor[]>;
+}
+
+export interface LogitsShape {
+  type: 'float32' | 'float16';
+  rowLength: number;
+  /** Logits from here on are padding. */
+  vocabulary: number;
+  /** The most in one pass. */
+  positions: number;
+}
+
+export function onCpu({ vocabulary }: Pick<LogitsShape, 'vocabulary'>): TensorPlacement {
+  return {
+    maxPositions: Infinity,
+    logitsFor: () => null,
+    async choose(logits, draws) {
+      if (draws.length === 0) return [];
+      const bytes = bytesOf(logits.data);
+      const { buffer } = bytes.slice(-draws.length * (bytes.length / logits.dims[1]));
+      const values =
+        logits.type === 'float16'
+          ? dequantise('F16', new Uint8Array(buffer))
+          : new Float32Array(buffer);
+      return chooseEach(split(values, draws.length), draws, vocabulary);
+    },
+    fork: async (past, positions) => past.map((whole) => firstOf(whole, positions)),
+  };
+}
+
+export function zeros(type: OrtTensor.Type, dims: number[]): OrtTensor {
+  const length = dims.reduce((product, side) => product * side);
+  return tensor(type, new (type === 'float16' ? Uint16Array : Float32Array)(length), dims);
+}
+
+function firstOf(whole: OrtTensor, positions: number): OrtTensor {
+  const [, heads, , headSize] = whole.dims;
+  const cut = zeros(whole.type, [1, heads, positions, headSize]);
+  const [source, target] = [bytesOf(whole.data), bytesOf(cut.data)];
+  for (let head = 0; head < heads; head++) {
+    const from = head * (source.length / heads);
+    target.set(source.subarray(from, from + target.length / heads), head * (target.length / heads));
+  }
+  return cut;
+}
+
+function bytesOf(data: OrtTensor.DataType): Uint8Array {
+  const { buffer, byteOffset, byteLength } = data as ArrayBufferView;
+  return new Uint8Array(buffer, byteOffset, byteLength);
+}
 
 export interface CacheShape {
   /** Two for each layer: keys, then values. */
@@ -49,7 +110,7 @@ export class WholeCacheDecoder implements Decoder<TensorSequence> {
   readonly bytesPerToken: number;
   private readonly session: InferenceSession;
   private readonly shape: CacheShape;
-  private readonly residence: Residence;
+  private readonly residence: TensorPlacement;
   private readonly pastInputs: string[];
   private readonly otherInputs: string[];
   private readonly isHalf: boolean;
@@ -61,7 +122,7 @@ export class WholeCacheDecoder implements Decoder<TensorSequence> {
     session: InferenceSession,
     shape: CacheShape,
     limits: DecoderLimits,
-    residence: Residence,
+    residence: TensorPlacement,
   ) {
     this.residence = residence;
     this.session = session;
@@ -77,7 +138,7 @@ export class WholeCacheDecoder implements Decoder<TensorSequence> {
     }
     const lastLogitsOnly = logitsOf(session)?.shape[1] === 1;
     this.cutsLogits = lastLogitsOnly || this.otherInputs.some((name) => name.endsWith('_to_keep'));
-    const chunk = Math.min(limits.chunk, residence.mostPositions - MIN_CHUNK + 1);
+    const chunk = Math.min(limits.chunk, residence.maxPositions - MIN_CHUNK + 1);
     this.limits = { ...limits, rows: 1, chunk, lastLogitsOnly };
     const past = session.inputMetadata.find(({ name }) => name === this.pastInputs[0]);
     this.isHalf = past?.isTensor === true && past.type === 'float16';

@@ -1,17 +1,17 @@
-import { measure, type Measuring } from '../../../../lab/experiments/speed/measure.ts';
-import { measurePace } from '../../../../lab/experiments/speed/pace.ts';
-import type { Rival, Row } from '../../../../lab/experiments/speed/row.ts';
-import { batch } from '../../../../lab/experiments/speed/rows/batch.ts';
-import { asRival, decodeBeside } from '../../../../lab/experiments/speed/rows/decode.ts';
-import { prefix } from '../../../../lab/experiments/speed/rows/prefix.ts';
-import { revise } from '../../../../lab/experiments/speed/rows/revise.ts';
-import { stoppable } from '../../../../lab/experiments/speed/timing.ts';
-import type { ModelSpec } from '../../../../engine/spec.ts';
-import { messageOf } from '../../../../engine/fault.ts';
-import { hold, pool } from '../../shared-pool.ts';
-import { ofPace, ofRow, type Finding } from './findings.ts';
+import { measure, type Measuring } from '../../../lab/experiments/speed/measure.ts';
+import { measurePace } from '../../../lab/experiments/speed/pace.ts';
+import type { Rival, Row } from '../../../lab/experiments/speed/row.ts';
+import { batch } from '../../../lab/experiments/speed/rows/batch.ts';
+import { asRival, decodeBeside } from '../../../lab/experiments/speed/rows/decode.ts';
+import { prefix } from '../../../lab/experiments/speed/rows/prefix.ts';
+import { revise } from '../../../lab/experiments/speed/rows/revise.ts';
+import { stoppable } from '../../../lab/experiments/speed/timing.ts';
+import type { ModelSpec } from '../../../engine/spec.ts';
+import { messageOf } from '../../../engine/fault.ts';
+import { hold, pool } from '../shared-pool.ts';
+import { ofPace, ofRow, type Finding } from './speed/findings.ts';
 
-export interface ShortForm {
+export interface SpeedTest {
   spec: ModelSpec;
   /** Set if the person agreed to it, and so to its download. */
   webLlm: ModelSpec | null;
@@ -31,7 +31,7 @@ const SIZE = { context: 256, tokens: 16 };
 const ROUNDS = 3;
 
 /** A step that fails is reported, and the next one runs. A stop resolves. */
-export async function runShortForm(form: ShortForm): Promise<void> {
+export async function runSpeedTest(form: SpeedTest): Promise<void> {
   const { spec, signal, onProgress, onFinding } = form;
   const steps = stepsOf(form);
   const release = hold(spec);
@@ -66,7 +66,7 @@ export async function runShortForm(form: ShortForm): Promise<void> {
   }
 }
 
-function stepsOf({ webLlm }: ShortForm): Step[] {
+function stepsOf({ webLlm }: SpeedTest): Step[] {
   const steps: Step[] = [
     { label: 'Writing and reading', run: async (given) => ofPace(await measurePace(given)) },
     comparing('Starting a critique', 'without the cache', async () => prefix),

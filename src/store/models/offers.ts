@@ -4,25 +4,27 @@ import {
   findListed,
   KINDS,
   type CatalogueModel,
-} from '../../../engine/hosts/browser/catalogue.ts';
-import type { StoredModel } from '../../../engine/hosts/browser/library-types.ts';
+} from '../../engine/hosts/browser/catalogue.ts';
+import type { StoredModel } from '../../engine/hosts/browser/library-types.ts';
+import type { Variant } from '../../engine/hosts/browser/variants.ts';
+import type { Precision } from '../../engine/model.ts';
 import {
   isMlcBuild,
   specKey,
   splitTag,
-  type ModelSpec,
   type ModelName,
-} from '../../../engine/spec.ts';
-import type { Variant } from '../../../engine/hosts/browser/variants.ts';
-import { obstacleTo, type Obstacle } from './obstacles.ts';
+  type ModelSpec,
+} from '../../engine/spec.ts';
 import {
-  computedNonsense,
+  gaveBadLogits,
+  isFastEnough,
+  obstacleTo,
   onAllowedDevice,
-  shareFiles,
+  sharesFiles,
   storedCopy,
+  type Obstacle,
   type Situation,
-} from './situation.ts';
-import { keepsUp } from './speed.ts';
+} from './fit.ts';
 
 /** A model as this device would run it. `model` and `variant` are null outside the catalogue. */
 export interface Offer {
@@ -71,7 +73,7 @@ export function catalogueOffers(
     return ranked(variants, ({ copy }) => [copy?.state !== 'ready', !copy]).slice(0, 1);
   });
   return ranked(offers, ({ model: { kind, parameters }, variant }) => {
-    const isQuick = keepsUp(variant, situation.profile);
+    const isQuick = isFastEnough(variant, situation.profile);
     // A teacher who put a model on the server meant it to be used.
     const place = situation.room ? 0 : KINDS.indexOf(kind);
     return [!isQuick, place, isQuick ? -parameters : parameters];
@@ -89,9 +91,9 @@ export function offersFor(situation: Situation, partner: ModelSpec | null = null
   for (const spec of used) {
     add(onAllowedDevice(spec, profile), (a, b) => specKey(a) === specKey(b));
   }
-  for (const copy of stored) add(specForCopy(copy, situation), shareFiles);
+  for (const copy of stored) add(specForCopy(copy, situation), sharesFiles);
   for (const spec of (room ?? []).map((name) => specFor(name, situation))) {
-    if (!findListed(spec)) add(spec, shareFiles);
+    if (!findListed(spec)) add(spec, sharesFiles);
   }
   return ranked(offers, () => []);
 }
@@ -110,7 +112,7 @@ export function isProminent({ model, copy, obstacle }: Offer, { room }: Situatio
 /** How this device would run a model that is known by its name alone. */
 export function specFor({ id, revision }: ModelName, situation: Situation): ModelSpec {
   const onGpu = { id, revision, device: 'webgpu' } as const;
-  const isTrusted = situation.profile.gpu && !computedNonsense(onGpu, situation.nonsense);
+  const isTrusted = situation.profile.gpu && !gaveBadLogits(onGpu, situation.nonsense);
   const device = isTrusted || isMlcBuild(id) ? 'webgpu' : 'wasm';
   // A GGUF repository that is named with no tag stands for its listed file.
   const listed = catalogueOffers(
@@ -125,7 +127,7 @@ export function specFor({ id, revision }: ModelName, situation: Situation): Mode
 export function specForCopy({ spec }: StoredModel, situation: Situation): ModelSpec {
   const ways = (['webgpu', 'wasm'] as const)
     .map((device) => ({ ...spec, device }))
-    .filter((way) => shareFiles(way, spec) && (way.device === 'webgpu' || !isMlcBuild(way.id)))
+    .filter((way) => sharesFiles(way, spec) && (way.device === 'webgpu' || !isMlcBuild(way.id)))
     .map((way) => offerOf(way, situation));
   // The catalogue leaves out the ways that are of no use, such as a 4-bit export on the CPU.
   const listed = ways.filter(({ variant }) => variant);
@@ -155,4 +157,88 @@ function ranked<T extends Offer>(offers: T[], ties: (offer: T) => (number | bool
   });
   keyed.sort((a, b) => a.key.map((value, at) => value - b.key[at]).find(Boolean) ?? 0);
   return keyed.map(({ offer }) => offer);
+}
+
+/** Without a critic, the generator reviews itself. */
+export interface Pair {
+  generator: ModelSpec;
+  critic: ModelSpec | null;
+}
+
+/**
+ * A pair that fits, in place of one that does not. It keeps the model that was just `chosen` if it
+ * can, and else the other. Null where nothing fits.
+ */
+export function findPairThatFits(
+  wanted: Pair,
+  chosen: keyof Pair,
+  situation: Situation,
+): Pair | null {
+  const { generator, critic } = wanted;
+  const beside = (partner: ModelSpec | null): ModelSpec[] =>
+    catalogueOffers(situation, partner)
+      .filter((offer) => offer.model.kind !== 'base' && isRecommendable(offer))
+      .map(({ spec }) => spec);
+  const otherCritics = (critic ? beside(generator) : [])
+    .filter((spec) => sizeOf(spec) > sizeOf(generator))
+    .map((spec) => ({ generator, critic: spec }));
+  const otherGenerators = (critic ? beside(critic) : [])
+    .filter((spec) => sizeOf(spec) < (sizeOf(critic!) || Infinity))
+    .map((spec) => ({ generator: spec, critic }));
+  const keepingGenerator = [...otherCritics, { generator, critic: null }];
+  const candidates = [
+    ...(chosen === 'generator'
+      ? [...keepingGenerator, ...otherGenerators]
+      : [...otherGenerators, ...keepingGenerator]),
+    ...beside(null).map((spec) => ({ generator: spec, critic: null })),
+  ];
+  return candidates.find((pair) => fits(pair, situation)) ?? null;
+}
+
+export function describePair({ generator, critic }: Pair): string {
+  const reviewer = critic ? `${nameOf(critic)} as critic` : 'no separate critic';
+  return `${nameOf(generator)} with ${reviewer}`;
+}
+
+/** What fits may be the very model that was refused, with fewer bits. */
+function nameOf(spec: ModelSpec): string {
+  const listed = findListed(spec);
+  const isUsual = listed?.variant.precision === listed?.model.variants[0].precision;
+  return displayName(spec.id) + (isUsual || isMlcBuild(spec.id) ? '' : ` at ${spec.precision}`);
+}
+
+function fits({ generator, critic }: Pair, situation: Situation): boolean {
+  return (
+    !obstacleTo(generator, situation, critic) &&
+    !(critic && obstacleTo(critic, situation, generator))
+  );
+}
+
+/** 0 outside the catalogue. */
+function sizeOf(spec: ModelSpec): number {
+  return findListed(spec)?.model.parameters ?? 0;
+}
+
+interface WebLlmOffer {
+  spec: ModelSpec;
+  /** 0 for a build that is on the device. */
+  downloadBytes: number;
+}
+
+/** The WebLLM build of the same model that fits beside it, at its own precision if there is one. */
+export function webLlmToCompare(
+  spec: ModelSpec,
+  precision: Precision,
+  situation: Situation,
+): WebLlmOffer | null {
+  if (isMlcBuild(spec.id)) return null;
+  const { variants = [] } =
+    CATALOGUE.find((model) => model.variants.some((each) => each.spec.id === spec.id)) ?? {};
+  const builds = variants.filter(
+    (each) => isMlcBuild(each.spec.id) && !obstacleTo(each.spec, situation, spec),
+  );
+  const build = builds.find((each) => each.spec.precision === precision) ?? builds.at(0);
+  if (!build) return null;
+  const isHere = storedCopy(build.spec, situation)?.state === 'ready';
+  return { spec: build.spec, downloadBytes: isHere ? 0 : build.downloadBytes };
 }

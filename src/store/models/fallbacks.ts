@@ -1,10 +1,10 @@
-import { LISTINGS, type Listing } from '../../../engine/hosts/browser/catalogue.ts';
-import { isMlcBuild, specKey, type ModelSpec } from '../../../engine/spec.ts';
-import type { Variant } from '../../../engine/hosts/browser/variants.ts';
-import type { FaultCode } from '../../../engine/fault.ts';
-import { formatBytes } from '../../format.ts';
+import type { FaultCode } from '../../engine/fault.ts';
+import { LISTINGS, type Listing } from '../../engine/hosts/browser/catalogue.ts';
+import type { Variant } from '../../engine/hosts/browser/variants.ts';
+import { isMlcBuild, specKey, type ModelSpec } from '../../engine/spec.ts';
+import { formatBytes } from '../bytes.ts';
+import { engineOf, type Route, type Situation } from './fit.ts';
 import { catalogueOffers, isRecommendable, type ListedOffer } from './offers.ts';
-import { engineOf, type Route, type Situation } from './situation.ts';
 
 interface Fallback {
   label: string;
@@ -27,7 +27,7 @@ const TOO_LARGE: Partial<Record<FaultCode, 'memoryBytes' | 'storedBytes'>> = {
   'storage-full': 'storedBytes',
 };
 
-export function mayPassOnRetry(code: FaultCode): boolean {
+export function isRetryable(code: FaultCode): boolean {
   return !LASTING_FAULTS.includes(code);
 }
 

@@ -1,5 +1,5 @@
-import { findListed } from '../../../../engine/hosts/browser/catalogue.ts';
-import type { Situation } from '../situation.ts';
+import { findListed } from '../../../engine/hosts/browser/catalogue.ts';
+import type { Situation } from '../fit.ts';
 
 const GPU = {
   name: 'Test GPU',

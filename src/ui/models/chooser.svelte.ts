@@ -1,13 +1,12 @@
 import type { ModelSpec } from '../../engine/spec.ts';
+import { obstacleTo, onAllowedDevice, type Obstacle } from '../../store/models/fit.ts';
+import { findPairThatFits, type Pair } from '../../store/models/offers.ts';
 import { preferences } from '../preferences.svelte.ts';
 import { device } from './device.svelte.ts';
-import { obstacleTo, type Obstacle } from './fit/obstacles.ts';
-import { pairThatFits, type Pair } from './fit/pair.ts';
-import { onAllowedDevice } from './fit/situation.ts';
 import { critic, generator, partnerOf, type ModelSlot } from './slots.svelte.ts';
 
 /** A choice that waits for the person to read what stands in its way. */
-export interface Doubted {
+export interface PendingChoice {
   slot: ModelSlot;
   spec: ModelSpec;
   obstacle: Obstacle;
@@ -16,7 +15,7 @@ export interface Doubted {
 
 /** Loads what the person picks, but says first if it does not fit. */
 export class Chooser {
-  doubted = $state.raw<Doubted | null>(null);
+  pending = $state.raw<PendingChoice | null>(null);
   private readonly onChosen: () => void;
 
   constructor(onChosen = (): void => {}) {
@@ -31,7 +30,12 @@ export class Chooser {
       slot === critic && partner
         ? { generator: partner, critic: spec }
         : { generator: spec, critic: partner };
-    this.doubted = { slot, spec, obstacle, instead: pairThatFits(wanted, slot.role, situation) };
+    this.pending = {
+      slot,
+      spec,
+      obstacle,
+      instead: findPairThatFits(wanted, slot.role, situation),
+    };
   }
 
   load(slot: ModelSlot, spec: ModelSpec | null): void {
@@ -46,7 +50,7 @@ export class Chooser {
   }
 
   private finish(): void {
-    this.doubted = null;
+    this.pending = null;
     this.onChosen();
   }
 }
@@ -72,4 +76,13 @@ export function moveToAllowedDevice(): void {
 function fill(slot: ModelSlot, spec: ModelSpec | null): void {
   if (spec) void slot.load(spec);
   else slot.clear();
+}
+
+/** What the chat uses the matching models for, as badges. Reactive. */
+export function rolesOf(matches: (spec: ModelSpec) => boolean): string[] {
+  return [generator, critic].flatMap(({ role, state }) => {
+    if ((state.status !== 'ready' && state.status !== 'loading') || !matches(state.spec)) return [];
+    if (state.status === 'loading') return 'Loading';
+    return role === 'critic' ? 'The critic' : 'In use';
+  });
 }

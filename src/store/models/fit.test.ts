@@ -1,12 +1,18 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { deviceFacts } from './device-facts.ts';
+import { deviceFacts } from '../../ui/models/screen/device-facts.ts';
 import { checkpointFor, fallbacksFor } from './fallbacks.ts';
-import { memoryBudget, memoryOfAll, storageOfAll } from './needs.ts';
-import { obstacleTo } from './obstacles.ts';
-import { catalogueOffers, isRecommendable, offersFor, specFor, specForCopy } from './offers.ts';
-import { describePair, pairThatFits } from './pair.ts';
-import { onAllowedDevice } from './situation.ts';
+import { memoryBudget, memoryOfAll, obstacleTo, onAllowedDevice, storageOfAll } from './fit.ts';
+import {
+  catalogueOffers,
+  describePair,
+  isRecommendable,
+  offersFor,
+  findPairThatFits,
+  specFor,
+  specForCopy,
+  webLlmToCompare,
+} from './offers.ts';
 import {
   mlc,
   qwen,
@@ -155,21 +161,21 @@ describe('a pair', () => {
   it('that does not fit gives way to one that keeps the model just chosen', () => {
     const qwen4 = spec('unsloth/Qwen3-4B-GGUF:Q4_K_M', 'wasm');
     const wanted = { generator: smol2(), critic: qwen4 };
-    expect(pairThatFits(wanted, 'critic', situation(cpu))).toEqual({
+    expect(findPairThatFits(wanted, 'critic', situation(cpu))).toEqual({
       ...wanted,
       generator: smol('360M'),
     });
-    expect(pairThatFits(wanted, 'generator', situation(cpu))).toEqual({
+    expect(findPairThatFits(wanted, 'generator', situation(cpu))).toEqual({
       ...wanted,
       critic: smol3(),
     });
     const onCpu = { generator: smol('135M'), critic: smol('360M') };
-    expect(describePair(pairThatFits(onCpu, 'critic', small))).toBe(
+    expect(describePair(findPairThatFits(onCpu, 'critic', small))).toBe(
       'SmolLM2 135M with SmolLM2 360M at q8 as critic',
     );
     const smaller = situation({ ...cpu, profile: { memoryGb: 2 } });
-    expect(pairThatFits(onCpu, 'critic', smaller)).toEqual({ ...onCpu, critic: null });
-    expect(pairThatFits(onCpu, 'critic', situation({ room: [] }))).toBeNull();
+    expect(findPairThatFits(onCpu, 'critic', smaller)).toEqual({ ...onCpu, critic: null });
+    expect(findPairThatFits(onCpu, 'critic', situation({ room: [] }))).toBeNull();
   });
 
   it('that is offered is within every limit, on any device', () => {
@@ -188,7 +194,7 @@ describe('a pair', () => {
     const roles = fc.constantFrom('generator', 'critic');
     const property = fc.property(devices, specs, specs, roles, (given, generator, critic, role) => {
       const here = situation(given);
-      const pair = pairThatFits({ generator, critic }, role, here);
+      const pair = findPairThatFits({ generator, critic }, role, here);
       const both = Object.values(pair ?? {}).filter(Boolean);
       expect(memoryOfAll(both, here)).toBeLessThanOrEqual(memoryBudget(here.profile));
       expect(storageOfAll(both, here)).toBeLessThanOrEqual(given.freeBytes);
@@ -307,4 +313,18 @@ it('the facts say why there is no GPU, no WebLLM or one thread', () => {
   );
   expect(told({ profile: { threads: 1, isolated: false } })).toMatch(/not cross-origin isolated/);
   expect(told({ profile: { threads: 1 } })).toMatch(/only one processor core/);
+});
+
+const ours = smol('135M', 'webgpu');
+const build = mlc('SmolLM2-135M-Instruct', 'f32');
+
+it("offers WebLLM's build at our precision, and names its download unless it is stored", () => {
+  expect(webLlmToCompare(ours, 'f32', situation())).toEqual({ spec: build, downloadBytes: 270e6 });
+  const having = situation({ stored: [stored(build)] });
+  expect(webLlmToCompare(ours, 'f32', having)).toEqual({ spec: build, downloadBytes: 0 });
+});
+
+it('offers no WebLLM without a GPU, or beside itself', () => {
+  expect(webLlmToCompare(smol('135M'), 'f32', situation({ gpu: null }))).toBeNull();
+  expect(webLlmToCompare(build, 'f32', situation())).toBeNull();
 });

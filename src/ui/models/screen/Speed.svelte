@@ -1,21 +1,21 @@
 <!-- @component The short form of the benchmark, for the chat's model on this device. -->
 <script lang="ts">
   import { onDestroy } from 'svelte';
-  import { displayName } from '../../../../engine/hosts/browser/catalogue.ts';
-  import type { ModelSpec } from '../../../../engine/spec.ts';
-  import { messageOf } from '../../../../engine/fault.ts';
-  import type { ModelInfo } from '../../../../engine/model.ts';
-  import Meter from '../../../components/Meter.svelte';
-  import Note from '../../../components/Note.svelte';
-  import Section from '../../../components/Section.svelte';
-  import { formatBytes } from '../../../format.ts';
-  import CopyButton from '../../../components/markdown/CopyButton.svelte';
-  import { device } from '../../device.svelte.ts';
-  import { describeRoute } from '../../fit/wording.ts';
-  import { generator } from '../../slots.svelte.ts';
-  import Findings from './Findings.svelte';
-  import { asText, type Finding } from './findings.ts';
-  import { webLlmBeside } from './rivals.ts';
+  import { messageOf } from '../../../engine/fault.ts';
+  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import type { ModelInfo } from '../../../engine/model.ts';
+  import type { ModelSpec } from '../../../engine/spec.ts';
+  import { formatBytes } from '../../../store/bytes.ts';
+  import { webLlmToCompare } from '../../../store/models/offers.ts';
+  import CopyButton from '../../components/markdown/CopyButton.svelte';
+  import Meter from '../../components/Meter.svelte';
+  import Note from '../../components/Note.svelte';
+  import Section from '../../components/Section.svelte';
+  import { describeRoute } from '../describe.ts';
+  import { device } from '../device.svelte.ts';
+  import { generator } from '../slots.svelte.ts';
+  import Findings from './speed/Findings.svelte';
+  import { asText, type Finding } from './speed/findings.ts';
 
   let running = $state.raw<AbortController | null>(null);
   let progress = $state.raw({ doing: '', share: 0 });
@@ -27,7 +27,7 @@
 
   const chosen = $derived(generator.state.status === 'ready' ? generator.state : null);
   const offer = $derived(
-    chosen && webLlmBeside(chosen.spec, chosen.model.info.precision, device.situation),
+    chosen && webLlmToCompare(chosen.spec, chosen.model.info.precision, device.situation),
   );
   const help = $derived(
     chosen
@@ -48,8 +48,8 @@
     [findings, fault, subject] = [[], '', describeSubject(info)];
     progress = { doing: 'Getting ready', share: 0 };
     try {
-      const { runShortForm } = await import('./short-form.ts');
-      await runShortForm({
+      const { runSpeedTest } = await import('./speed-test.ts');
+      await runSpeedTest({
         spec,
         webLlm: offer?.spec.id === agreedId ? offer.spec : null,
         signal,

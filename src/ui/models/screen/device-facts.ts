@@ -4,10 +4,9 @@ import {
   type Adapter,
   type DeviceProfile,
 } from '../../../engine/hosts/browser/device.ts';
-import { formatAmount, formatBytes } from '../../format.ts';
-import { memoryBudget } from './needs.ts';
-import { shortOfWebLlm } from './obstacles.ts';
-import type { Situation } from './situation.ts';
+import { formatBytes } from '../../../store/bytes.ts';
+import { memoryBudget, webLlmShortfall, type Situation } from '../../../store/models/fit.ts';
+import { formatAmount } from '../../format.ts';
 
 interface DeviceFact {
   label: string;
@@ -46,7 +45,7 @@ function meaningOfGpu({ hasWebGpu, adapter, gpu }: DeviceProfile): string {
 
 function limitsOf(adapter: Adapter): DeviceFact[] {
   const { f16, maxBufferBytes, storageBuffers, workgroupBytes } = adapter;
-  const shortfall = shortOfWebLlm(adapter);
+  const shortfall = webLlmShortfall(adapter);
   return [
     {
       label: 'Half precision',

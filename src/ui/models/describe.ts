@@ -1,14 +1,14 @@
-import { agreementOf, describeRounding } from '../../../engine/hosts/browser/agreement.ts';
-import { findListed } from '../../../engine/hosts/browser/catalogue.ts';
-import type { DeviceProfile } from '../../../engine/hosts/browser/device.ts';
-import type { StoredModel } from '../../../engine/hosts/browser/library-types.ts';
-import { isFolderId, splitBase, type ModelSpec } from '../../../engine/spec.ts';
-import type { Evidence, Variant } from '../../../engine/hosts/browser/variants.ts';
-import type { Precision } from '../../../engine/model.ts';
-import { formatAmount, formatBytes } from '../../format.ts';
-import type { Offer } from './offers.ts';
-import { engineOf, processorOf } from './situation.ts';
-import { tokensPerSecond } from './speed.ts';
+import { agreementOf, describeRounding } from '../../engine/hosts/browser/agreement.ts';
+import { findListed } from '../../engine/hosts/browser/catalogue.ts';
+import type { DeviceProfile } from '../../engine/hosts/browser/device.ts';
+import type { StoredModel } from '../../engine/hosts/browser/library-types.ts';
+import type { Evidence, Variant } from '../../engine/hosts/browser/variants.ts';
+import type { Precision } from '../../engine/model.ts';
+import { isFolderId, splitBase, type ModelSpec } from '../../engine/spec.ts';
+import { formatBytes } from '../../store/bytes.ts';
+import { engineOf, processorOf, tokensPerSecond } from '../../store/models/fit.ts';
+import type { Offer } from '../../store/models/offers.ts';
+import { formatAmount } from '../format.ts';
 
 const PRECISION_NAMES: Record<Precision, string> = {
   f32: 'exact weights',
