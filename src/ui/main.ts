@@ -2,6 +2,7 @@ import { mount } from 'svelte';
 import './fonts.css';
 import './theme.css';
 import './base.css';
+import './shared.css';
 import { countDoubleClicksOnce } from './double-clicks.ts';
 import { resumeAfterReload } from './experiments/run/after-reload.ts';
 import { critic, generator } from './models/slots.svelte.ts';
