@@ -1,7 +1,7 @@
 <!-- @component A table in which each heading explains itself, and each number opens its items. -->
 <script lang="ts" generics="Row, Opens">
-  import Explained from '../experiments/results/Explained.svelte';
-  import Figure from '../experiments/results/Figure.svelte';
+  import Explained from './Explained.svelte';
+  import Figure from './Figure.svelte';
   import type { Column } from './column.ts';
 
   interface Props {

@@ -6,7 +6,7 @@
   } from '../../store/conversations.ts';
   import { runs } from '../chat/runs.svelte.ts';
   import { keepUnsent } from '../chat/unsent.ts';
-  import Choice from '../experiments/setup/Choice.svelte';
+  import Choice from '../components/Choice.svelte';
   import { attempt } from '../notices.svelte.ts';
   import ConfirmDelete from '../components/ConfirmDelete.svelte';
   import { currentRoute, navigate } from '../shell/router.svelte.ts';

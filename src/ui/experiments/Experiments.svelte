@@ -2,7 +2,7 @@
   import Lazy from '../components/Lazy.svelte';
   import { AGAIN, NEW } from './addresses.ts';
   import { kind } from './kind.ts';
-  import RunList from './list/RunList.svelte';
+  import RunList from '../runs/RunList.svelte';
   import Intro from '../components/Intro.svelte';
   import Page from '../components/Page.svelte';
 

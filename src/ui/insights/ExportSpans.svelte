@@ -4,7 +4,7 @@
   import { otlpPieces, SPANS_FILE } from '../../lab/insights/otel/file.ts';
   import { traceRecords } from '../../store/trace-records.ts';
   import Section from '../components/Section.svelte';
-  import Choice from '../experiments/setup/Choice.svelte';
+  import Choice from '../components/Choice.svelte';
   import { attempt } from '../notices.svelte.ts';
   import { saveFile } from '../components/save-file.ts';
   import { counted } from '../components/trace/cost.ts';

@@ -1,7 +1,7 @@
 <!-- @component One figure with its interval and sample size. It opens the replies behind it. -->
 <script lang="ts">
   import type { Estimate } from '../../lab/insights/estimates.ts';
-  import Explained from '../experiments/results/Explained.svelte';
+  import Explained from '../components/Explained.svelte';
   import { intervalText, wholePercent } from './wording.ts';
 
   interface Props {

@@ -3,7 +3,7 @@
   import { parseModelName, type ModelName } from '../../engine/spec.ts';
   import { messageOf } from '../../engine/fault.ts';
   import Note from '../components/Note.svelte';
-  import TextAction from '../experiments/setup/TextAction.svelte';
+  import TextAction from '../components/TextAction.svelte';
 
   interface Props {
     label: string;

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import RunList from '../experiments/list/RunList.svelte';
+  import RunList from '../runs/RunList.svelte';
   import Intro from '../components/Intro.svelte';
   import Page from '../components/Page.svelte';
   import LessonLinks from '../lessons/LessonLinks.svelte';

@@ -3,7 +3,7 @@
   import ConversationList from '../conversations/ConversationList.svelte';
   import { readiness } from '../offline/readiness.svelte.ts';
   import Verdict from '../offline/Verdict.svelte';
-  import Mark from '../components/Mark.svelte';
+  import Mark from './Logo.svelte';
   import { layout } from './layout.svelte.ts';
   import { currentRoute, hrefOf } from './router.svelte.ts';
   import { SCREENS } from './screens.ts';

@@ -10,7 +10,7 @@
   import Note from '../components/Note.svelte';
   import Picker from '../components/Picker.svelte';
   import Section from '../components/Section.svelte';
-  import WorkPanel from '../experiments/run/WorkPanel.svelte';
+  import WorkPanel from '../runs/WorkPanel.svelte';
   import { formatCount } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
   import Segmented from '../components/Segmented.svelte';

@@ -17,7 +17,7 @@
   import Fields from '../components/Fields.svelte';
   import Note from '../components/Note.svelte';
   import Section from '../components/Section.svelte';
-  import Choice from '../experiments/setup/Choice.svelte';
+  import Choice from '../components/Choice.svelte';
   import { saveFile } from '../components/save-file.ts';
 
   interface Props {

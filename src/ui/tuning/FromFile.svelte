@@ -13,7 +13,7 @@
   import Note from '../components/Note.svelte';
   import NumberInput from '../components/NumberInput.svelte';
   import Select from '../components/Select.svelte';
-  import BadRows from '../experiments/setup/BadRows.svelte';
+  import BadRows from '../components/BadRows.svelte';
   import { withoutFlags } from '../experiments/setup/wording.ts';
   import { attempt } from '../notices.svelte.ts';
   import FaultCard from '../components/FaultCard.svelte';

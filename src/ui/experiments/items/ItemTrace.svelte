@@ -6,7 +6,7 @@
   import { preferences } from '../../preferences.svelte.ts';
   import Reply from '../../components/trace/Reply.svelte';
   import SavedTrace from '../../components/SavedTrace.svelte';
-  import Mark from './Mark.svelte';
+  import Mark from '../../components/GradeMark.svelte';
   import { markText, targetText } from './text.ts';
 
   interface Props {

@@ -8,7 +8,7 @@
   import Select from '../../components/Select.svelte';
   import type { Findings } from '../results/findings.ts';
   import ItemTrace from './ItemTrace.svelte';
-  import Mark from './Mark.svelte';
+  import Mark from '../../components/GradeMark.svelte';
   import { filtersFor, ordersFor, select, type Selection } from './selection.ts';
   import { clipped, targetText } from './text.ts';
 

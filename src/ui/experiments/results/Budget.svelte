@@ -15,7 +15,7 @@
   import NumberInput from '../../components/NumberInput.svelte';
   import Section from '../../components/Section.svelte';
   import { chatSettingOf, type ChatSetting } from './chat-setting.ts';
-  import Figure from './Figure.svelte';
+  import Figure from '../../components/Figure.svelte';
   import type { Findings } from './findings.ts';
 
   let { findings, onOpen }: { findings: Findings; onOpen: (items: Selection) => void } = $props();

@@ -3,7 +3,7 @@
   import { titleOf } from '../../../lab/experiments/experiment.ts';
   import { kind } from '../kind.ts';
   import ExportMenu from '../../components/ExportMenu.svelte';
-  import RunPage from '../run/RunPage.svelte';
+  import RunPage from '../../runs/RunPage.svelte';
   import Method from './Method.svelte';
   import Results from './Results.svelte';
 

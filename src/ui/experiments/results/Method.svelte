@@ -4,7 +4,7 @@
   import { calibrationsUsed } from '../../../lab/experiments/experiment.ts';
   import type { FileOptions } from '../../../store/runs.ts';
   import Note from '../../components/Note.svelte';
-  import Repeat from '../../components/Repeat.svelte';
+  import Repeat from '../../runs/Repeat.svelte';
   import type { Findings } from './findings.ts';
 
   let { findings, fileOptions }: { findings: Findings; fileOptions: FileOptions | null } = $props();

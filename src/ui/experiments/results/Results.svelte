@@ -3,7 +3,7 @@
   import ItemsDialog from '../items/ItemsDialog.svelte';
   import type { Selection } from '../items/selection.ts';
   import Note from '../../components/Note.svelte';
-  import Verdict from '../../components/Verdict.svelte';
+  import Verdict from '../../runs/Verdict.svelte';
   import Budget from './Budget.svelte';
   import Charts from './Charts.svelte';
   import type { Findings } from './findings.ts';

@@ -3,8 +3,8 @@
   import type { Selection } from '../items/selection.ts';
   import FigureTable from '../../components/FigureTable.svelte';
   import { columnsOf } from './columns.ts';
-  import Explained from './Explained.svelte';
-  import Figure from './Figure.svelte';
+  import Explained from '../../components/Explained.svelte';
+  import Figure from '../../components/Figure.svelte';
   import type { Findings } from './findings.ts';
 
   let { findings, onOpen }: { findings: Findings; onOpen: (items: Selection) => void } = $props();

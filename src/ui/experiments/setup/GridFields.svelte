@@ -12,7 +12,7 @@
   } from '../../../reflection/settings.ts';
   import Fold from '../../components/trace/Fold.svelte';
   import Fields from '../../components/Fields.svelte';
-  import Chips from './Chips.svelte';
+  import Chips from '../../components/Chips.svelte';
   import { settingsUsed, type Form } from './form.ts';
   import TypedList from './TypedList.svelte';
 

@@ -5,10 +5,10 @@
   import FileButton from '../../components/FileButton.svelte';
   import Note from '../../components/Note.svelte';
   import type { Picked } from '../picked.ts';
-  import BadRows from './BadRows.svelte';
+  import BadRows from '../../components/BadRows.svelte';
   import ColumnMapping from './ColumnMapping.svelte';
-  import DataSetPicker from './DataSetPicker.svelte';
-  import DropZone from './DropZone.svelte';
+  import DataSetPicker from '../../components/DataSetPicker.svelte';
+  import DropZone from '../../components/DropZone.svelte';
   import type { OwnQuestions } from './own-questions.svelte.ts';
   import Preview from './Preview.svelte';
   import { withoutFlags } from './wording.ts';

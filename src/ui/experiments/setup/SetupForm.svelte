@@ -18,16 +18,16 @@
   import Note from '../../components/Note.svelte';
   import NumberInput from '../../components/NumberInput.svelte';
   import Section from '../../components/Section.svelte';
-  import RunForm from '../run/RunForm.svelte';
+  import RunForm from '../../runs/RunForm.svelte';
   import { fileOptionsOf } from './file-options.ts';
   import { blankForm, formRepeating, gridOf, mistypedIn } from './form.ts';
-  import ModelPicker from './ModelPicker.svelte';
+  import ModelPicker from '../../runs/ModelPicker.svelte';
   import { ownCalibrations } from './own-calibrations.ts';
   import { OwnQuestions } from './own-questions.svelte.ts';
   import OwnQuestionsPicker from './OwnQuestionsPicker.svelte';
   import { takePreset } from './preset.ts';
   import Preview from './Preview.svelte';
-  import SeedInput from './SeedInput.svelte';
+  import SeedInput from '../../runs/SeedInput.svelte';
   import StrategyPicker from './StrategyPicker.svelte';
   import TaskPicker from './TaskPicker.svelte';
 

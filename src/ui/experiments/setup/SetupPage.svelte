@@ -1,6 +1,6 @@
 <script lang="ts">
   import { kind } from '../kind.ts';
-  import NewRunPage from '../run/NewRunPage.svelte';
+  import NewRunPage from '../../runs/NewRunPage.svelte';
   import SetupForm from './SetupForm.svelte';
 
   let { againId }: { againId: string | null } = $props();

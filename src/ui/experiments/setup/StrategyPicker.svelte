@@ -4,7 +4,7 @@
   import { MOST_ARMS } from '../../../lab/experiments/plan.ts';
   import { STRATEGIES } from '../../../reflection/strategies/index.ts';
   import Fields from '../../components/Fields.svelte';
-  import Choice from './Choice.svelte';
+  import Choice from '../../components/Choice.svelte';
   import { toggled, type Form } from './form.ts';
   import GridFields from './GridFields.svelte';
 

@@ -4,7 +4,7 @@
   import Note from '../../components/Note.svelte';
   import type { Form } from './form.ts';
   import Preview from './Preview.svelte';
-  import TaskAndLevel from './TaskAndLevel.svelte';
+  import TaskAndLevel from '../../runs/TaskAndLevel.svelte';
 
   let { form = $bindable() }: { form: Form } = $props();
 

@@ -1,15 +1,19 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import type { Judgement } from '../../../lab/insights/judging/judgement.ts';
   import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
-  import { deleteJudgements, loadJudgements } from '../../../store/judgements.ts';
-  import { loadThumbs, unjudgedIds } from '../../../store/judgements.ts';
+  import type { Judgement } from '../../../lab/insights/judging/judgement.ts';
+  import {
+    deleteJudgements,
+    loadJudgements,
+    loadThumbs,
+    unjudgedIds,
+  } from '../../../store/judgements.ts';
+  import Choice from '../../components/Choice.svelte';
+  import FaultCard from '../../components/FaultCard.svelte';
   import Note from '../../components/Note.svelte';
   import Section from '../../components/Section.svelte';
-  import Choice from '../../experiments/setup/Choice.svelte';
   import { formatCount } from '../../format.ts';
   import { attempt } from '../../notices.svelte.ts';
-  import FaultCard from '../../components/FaultCard.svelte';
   import { preferences } from '../../preferences.svelte.ts';
   import { layout } from '../../shell/layout.svelte.ts';
   import { stored } from '../../stored.svelte.ts';

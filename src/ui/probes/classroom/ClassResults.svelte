@@ -8,7 +8,7 @@
   import Note from '../../components/Note.svelte';
   import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
-  import Verdict from '../../components/Verdict.svelte';
+  import Verdict from '../../runs/Verdict.svelte';
   import Chart from '../../experiments/results/Chart.svelte';
   import ItemsDialog from '../items/ItemsDialog.svelte';
   import type { Selection } from '../items/selection.ts';

@@ -8,7 +8,7 @@
   import type { ProbeRequest } from '../../../lab/probes/plan.ts';
   import type { Probe } from '../../../lab/probes/probe.ts';
   import Fields from '../../components/Fields.svelte';
-  import Choice from '../../experiments/setup/Choice.svelte';
+  import Choice from '../../components/Choice.svelte';
   import ShareButton from './ShareButton.svelte';
 
   interface Props {

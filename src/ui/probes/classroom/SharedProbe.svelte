@@ -4,7 +4,7 @@
   import { modelName } from '../../../lab/experiments/labels.ts';
   import { freshSeed } from '../../../engine/random.ts';
   import Note from '../../components/Note.svelte';
-  import NewRunPage from '../../experiments/run/NewRunPage.svelte';
+  import NewRunPage from '../../runs/NewRunPage.svelte';
   import { specFor } from '../../models/device.svelte.ts';
   import { kind } from '../kind.ts';
   import { formRepeating } from '../setup/form.ts';

@@ -6,8 +6,8 @@
   import Fields from '../../components/Fields.svelte';
   import NumberInput from '../../components/NumberInput.svelte';
   import Select from '../../components/Select.svelte';
-  import Chips from '../../experiments/setup/Chips.svelte';
-  import TextAction from '../../experiments/setup/TextAction.svelte';
+  import Chips from '../../components/Chips.svelte';
+  import TextAction from '../../components/TextAction.svelte';
   import { desk } from './desk.svelte.ts';
   import { MOST_NEW_TOKENS } from './run.ts';
   import type { Setup } from './setup.ts';

@@ -4,7 +4,7 @@
   import { shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
   import type { ChainName } from '../../../lab/probes/probe.ts';
   import { isRight } from '../../../lab/probes/summary.ts';
-  import Mark from '../../experiments/items/Mark.svelte';
+  import Mark from '../../components/GradeMark.svelte';
   import { clipped } from '../../experiments/items/text.ts';
   import ItemBrowser from '../../components/ItemBrowser.svelte';
   import ItemRow from '../../components/ItemRow.svelte';

@@ -3,8 +3,8 @@
   import { titleOf } from '../../../lab/experiments/experiment.ts';
   import ExportMenu from '../../components/ExportMenu.svelte';
   import Note from '../../components/Note.svelte';
-  import Repeat from '../../components/Repeat.svelte';
-  import RunPage from '../../experiments/run/RunPage.svelte';
+  import Repeat from '../../runs/Repeat.svelte';
+  import RunPage from '../../runs/RunPage.svelte';
   import HandIn from '../classroom/HandIn.svelte';
   import ShareProbe from '../classroom/ShareProbe.svelte';
   import { kind } from '../kind.ts';

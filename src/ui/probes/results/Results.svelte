@@ -5,8 +5,8 @@
   import FigureTable from '../../components/FigureTable.svelte';
   import Note from '../../components/Note.svelte';
   import Section from '../../components/Section.svelte';
-  import Verdict from '../../components/Verdict.svelte';
-  import Choice from '../../experiments/setup/Choice.svelte';
+  import Verdict from '../../runs/Verdict.svelte';
+  import Choice from '../../components/Choice.svelte';
   import ItemsDialog from '../items/ItemsDialog.svelte';
   import type { Selection } from '../items/selection.ts';
   import AcrossTraining from './AcrossTraining.svelte';

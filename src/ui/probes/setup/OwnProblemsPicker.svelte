@@ -5,9 +5,9 @@
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
   import Select from '../../components/Select.svelte';
-  import BadRows from '../../experiments/setup/BadRows.svelte';
-  import DataSetPicker from '../../experiments/setup/DataSetPicker.svelte';
-  import DropZone from '../../experiments/setup/DropZone.svelte';
+  import BadRows from '../../components/BadRows.svelte';
+  import DataSetPicker from '../../components/DataSetPicker.svelte';
+  import DropZone from '../../components/DropZone.svelte';
   import { withoutFlags } from '../../experiments/setup/wording.ts';
   import FaultCard from '../../components/FaultCard.svelte';
   import type { Form } from './form.ts';

@@ -1,7 +1,7 @@
 <!-- @component Whose wrong chain the model reads, how it is put to it, and how it is marked. -->
 <script lang="ts">
   import Fields from '../../components/Fields.svelte';
-  import Choice from '../../experiments/setup/Choice.svelte';
+  import Choice from '../../components/Choice.svelte';
   import type { Form } from './form.ts';
 
   let { form = $bindable() }: { form: Form } = $props();

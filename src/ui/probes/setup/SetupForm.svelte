@@ -7,9 +7,9 @@
   import { draftOf } from '../../drafts.svelte.ts';
   import Note from '../../components/Note.svelte';
   import Section from '../../components/Section.svelte';
-  import RunForm from '../../experiments/run/RunForm.svelte';
-  import ModelPicker from '../../experiments/setup/ModelPicker.svelte';
-  import TaskAndLevel from '../../experiments/setup/TaskAndLevel.svelte';
+  import RunForm from '../../runs/RunForm.svelte';
+  import ModelPicker from '../../runs/ModelPicker.svelte';
+  import TaskAndLevel from '../../runs/TaskAndLevel.svelte';
   import Segmented from '../../components/Segmented.svelte';
   import ShareProbe from '../classroom/ShareProbe.svelte';
   import { kind } from '../kind.ts';

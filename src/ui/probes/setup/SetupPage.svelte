@@ -1,6 +1,6 @@
 <script lang="ts">
   import { inBrowser } from '../../experiments/browser-models.ts';
-  import NewRunPage from '../../experiments/run/NewRunPage.svelte';
+  import NewRunPage from '../../runs/NewRunPage.svelte';
   import { preferences } from '../../preferences.svelte.ts';
   import { kind } from '../kind.ts';
   import { baseModel } from './base-model.ts';

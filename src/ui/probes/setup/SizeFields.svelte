@@ -5,7 +5,7 @@
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
   import NumberInput from '../../components/NumberInput.svelte';
-  import SeedInput from '../../experiments/setup/SeedInput.svelte';
+  import SeedInput from '../../runs/SeedInput.svelte';
   import { mostContinuations, type Form } from './form.ts';
 
   interface Props {

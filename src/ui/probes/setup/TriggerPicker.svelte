@@ -9,8 +9,8 @@
   } from '../../../lab/probes/triggers.ts';
   import { clipped } from '../../experiments/items/text.ts';
   import Fields from '../../components/Fields.svelte';
-  import Choice from '../../experiments/setup/Choice.svelte';
-  import TextAction from '../../experiments/setup/TextAction.svelte';
+  import Choice from '../../components/Choice.svelte';
+  import TextAction from '../../components/TextAction.svelte';
   import type { Form } from './form.ts';
 
   let { form = $bindable() }: { form: Form } = $props();

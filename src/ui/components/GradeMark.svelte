@@ -2,8 +2,8 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
   import X from '@lucide/svelte/icons/x';
-  import type { Score } from '../../../lab/tasks/task.ts';
-  import { extractedText, markText } from './text.ts';
+  import type { Score } from '../../lab/tasks/task.ts';
+  import { extractedText, markText } from '../experiments/items/text.ts';
 
   let { score }: { score: Score } = $props();
 

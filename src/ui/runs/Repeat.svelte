@@ -1,9 +1,9 @@
 <!-- @component All that is needed to repeat a run, or to describe it in a paper. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import CopyButton from './markdown/CopyButton.svelte';
-  import Fold from './trace/Fold.svelte';
-  import Section from './Section.svelte';
+  import CopyButton from '../components/markdown/CopyButton.svelte';
+  import Fold from '../components/trace/Fold.svelte';
+  import Section from '../components/Section.svelte';
 
   interface Props {
     command: string;

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import NumberInput from '../../components/NumberInput.svelte';
+  import NumberInput from '../components/NumberInput.svelte';
 
   let { value = $bindable() }: { value: number | null } = $props();
 </script>

@@ -1,7 +1,7 @@
 <!-- @component The finding of a run, in one large sentence or two. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import Note from './Note.svelte';
+  import Note from '../components/Note.svelte';
 
   interface Props {
     title: string;

@@ -1,13 +1,13 @@
 <!-- @component Holds the set-up form back until it knows the device, and any run to repeat. -->
 <script lang="ts" generics="Plan extends RunPlan">
   import type { Snippet } from 'svelte';
-  import { messageOf } from '../../../engine/fault.ts';
-  import type { FileOptions, RunPlan } from '../../../store/runs.ts';
-  import { device } from '../../models/device.svelte.ts';
-  import FaultCard from '../../components/FaultCard.svelte';
-  import BackLink from '../../components/BackLink.svelte';
-  import Page from '../../components/Page.svelte';
-  import type { RunKind } from './kind.ts';
+  import { messageOf } from '../../engine/fault.ts';
+  import type { FileOptions, RunPlan } from '../../store/runs.ts';
+  import { device } from '../models/device.svelte.ts';
+  import FaultCard from '../components/FaultCard.svelte';
+  import BackLink from '../components/BackLink.svelte';
+  import Page from '../components/Page.svelte';
+  import type { RunKind } from '../experiments/run/kind.ts';
 
   interface Props {
     kind: RunKind<Plan>;

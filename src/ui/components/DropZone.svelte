@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { LIMITS } from '../../../lab/tasks/files/table.ts';
-  import { formatCount } from '../../format.ts';
-  import FileButton from '../../components/FileButton.svelte';
-  import Note from '../../components/Note.svelte';
-  import { pickedFrom, type Picked } from '../picked.ts';
-  import type { OwnSource } from './own-source.svelte.ts';
+  import { LIMITS } from '../../lab/tasks/files/table.ts';
+  import { formatCount } from '../format.ts';
+  import FileButton from './FileButton.svelte';
+  import Note from './Note.svelte';
+  import { pickedFrom, type Picked } from '../experiments/picked.ts';
+  import type { OwnSource } from '../experiments/setup/own-source.svelte.ts';
 
   interface Props {
     own: OwnSource;

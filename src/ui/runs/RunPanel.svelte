@@ -1,10 +1,10 @@
 <!-- @component The progress of an unfinished run. -->
 <script lang="ts">
-  import type { RunRow } from '../../../store/runs.ts';
-  import { formatCount } from '../../format.ts';
-  import FaultCard from '../../components/FaultCard.svelte';
-  import type { RunKind } from './kind.ts';
-  import { liveRuns, start, type RunState } from './runs.svelte.ts';
+  import type { RunRow } from '../../store/runs.ts';
+  import { formatCount } from '../format.ts';
+  import FaultCard from '../components/FaultCard.svelte';
+  import type { RunKind } from '../experiments/run/kind.ts';
+  import { liveRuns, start, type RunState } from '../experiments/run/runs.svelte.ts';
   import WorkPanel from './WorkPanel.svelte';
 
   let { kind, row, state }: { kind: RunKind; row: RunRow; state: RunState } = $props();

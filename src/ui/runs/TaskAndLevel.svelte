@@ -1,8 +1,8 @@
 <script lang="ts">
-  import type { Task } from '../../../lab/tasks/task.ts';
-  import Fields from '../../components/Fields.svelte';
-  import Select from '../../components/Select.svelte';
-  import Choice from './Choice.svelte';
+  import type { Task } from '../../lab/tasks/task.ts';
+  import Fields from '../components/Fields.svelte';
+  import Select from '../components/Select.svelte';
+  import Choice from '../components/Choice.svelte';
 
   interface Props {
     tasks: readonly Pick<Task, 'id' | 'label' | 'description' | 'levels'>[];

@@ -1,17 +1,17 @@
 <!-- @component The saved runs of one kind, and the ways to add one. -->
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
-  import { Fault } from '../../../engine/fault.ts';
-  import { reportFailure } from '../../notices.svelte.ts';
-  import FaultCard from '../../components/FaultCard.svelte';
-  import { currentRoute, hrefOf, navigate } from '../../shell/router.svelte.ts';
-  import { stored } from '../../stored.svelte.ts';
-  import { NEW } from '../addresses.ts';
-  import FileButton from '../../components/FileButton.svelte';
-  import Meter from '../../components/Meter.svelte';
-  import Note from '../../components/Note.svelte';
-  import type { Picked } from '../picked.ts';
-  import type { RunKind } from '../run/kind.ts';
+  import { Fault } from '../../engine/fault.ts';
+  import { reportFailure } from '../notices.svelte.ts';
+  import FaultCard from '../components/FaultCard.svelte';
+  import { currentRoute, hrefOf, navigate } from '../shell/router.svelte.ts';
+  import { stored } from '../stored.svelte.ts';
+  import { NEW } from '../experiments/addresses.ts';
+  import FileButton from '../components/FileButton.svelte';
+  import Meter from '../components/Meter.svelte';
+  import Note from '../components/Note.svelte';
+  import type { Picked } from '../experiments/picked.ts';
+  import type { RunKind } from '../experiments/run/kind.ts';
   import RunCard from './RunCard.svelte';
 
   let { kind, label }: { kind: RunKind; label: string } = $props();
@@ -24,7 +24,7 @@
     refusal = '';
     opening = { done: 0, total: 1 };
     try {
-      const { openFolder } = await import('./open-folder.ts');
+      const { openFolder } = await import('../experiments/list/open-folder.ts');
       const id = await openFolder(kind, files, (done, total) => (opening = { done, total }));
       const { screen, item } = currentRoute();
       if (screen === kind.screen && !item) navigate(screen, id);

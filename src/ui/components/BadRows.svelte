@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { plural } from '../../../lab/tasks/files/table.ts';
-  import Pager from '../../components/Pager.svelte';
-  import type { OwnSource } from './own-source.svelte.ts';
-  import { withoutFlags } from './wording.ts';
+  import { plural } from '../../lab/tasks/files/table.ts';
+  import Pager from './Pager.svelte';
+  import type { OwnSource } from '../experiments/setup/own-source.svelte.ts';
+  import { withoutFlags } from '../experiments/setup/wording.ts';
 
   let { own }: { own: OwnSource } = $props();
 

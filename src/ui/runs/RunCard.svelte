@@ -1,12 +1,12 @@
 <script lang="ts">
-  import type { RunRow } from '../../../store/runs.ts';
-  import { hrefOf } from '../../shell/router.svelte.ts';
-  import { describeRun } from '../describe.ts';
-  import Meter from '../../components/Meter.svelte';
-  import Note from '../../components/Note.svelte';
-  import type { RunKind } from '../run/kind.ts';
-  import { stateOf } from '../run/runs.svelte.ts';
-  import StateBadge from '../run/StateBadge.svelte';
+  import type { RunRow } from '../../store/runs.ts';
+  import { hrefOf } from '../shell/router.svelte.ts';
+  import { describeRun } from '../experiments/describe.ts';
+  import Meter from '../components/Meter.svelte';
+  import Note from '../components/Note.svelte';
+  import type { RunKind } from '../experiments/run/kind.ts';
+  import { stateOf } from '../experiments/run/runs.svelte.ts';
+  import StateBadge from './StateBadge.svelte';
   import DeleteRun from './DeleteRun.svelte';
 
   let { kind, row }: { kind: RunKind; row: RunRow } = $props();

@@ -1,7 +1,7 @@
 <!-- @component A line of text, and the button that takes it. -->
 <script lang="ts">
-  import { fieldKeys } from '../../keys.ts';
-  import Labelled from '../../components/Labelled.svelte';
+  import { fieldKeys } from '../keys.ts';
+  import Labelled from './Labelled.svelte';
 
   interface Props {
     label: string;

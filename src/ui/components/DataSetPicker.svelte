@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { choosePart } from '../../../lab/tasks/files/hub-layout.ts';
-  import Fields from '../../components/Fields.svelte';
-  import Select from '../../components/Select.svelte';
-  import type { OwnSource } from './own-source.svelte.ts';
+  import { choosePart } from '../../lab/tasks/files/hub-layout.ts';
+  import Fields from './Fields.svelte';
+  import Select from './Select.svelte';
+  import type { OwnSource } from '../experiments/setup/own-source.svelte.ts';
   import TextAction from './TextAction.svelte';
 
   let { own }: { own: OwnSource } = $props();

@@ -2,21 +2,21 @@
 <script lang="ts" generics="Findings">
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
   import { untrack, type Snippet } from 'svelte';
-  import { messageOf } from '../../../engine/fault.ts';
-  import type { RunPlan, RunResult, RunRow } from '../../../store/runs.ts';
-  import FaultCard from '../../components/FaultCard.svelte';
-  import { hrefOf } from '../../shell/router.svelte.ts';
-  import { stored } from '../../stored.svelte.ts';
-  import { AGAIN } from '../addresses.ts';
-  import { ranOnCommandLine } from '../browser-models.ts';
-  import { describeRun } from '../describe.ts';
-  import BackLink from '../../components/BackLink.svelte';
-  import Note from '../../components/Note.svelte';
-  import Page from '../../components/Page.svelte';
-  import type { RunKind } from './kind.ts';
-  import { paced } from './paced.ts';
+  import { messageOf } from '../../engine/fault.ts';
+  import type { RunPlan, RunResult, RunRow } from '../../store/runs.ts';
+  import FaultCard from '../components/FaultCard.svelte';
+  import { hrefOf } from '../shell/router.svelte.ts';
+  import { stored } from '../stored.svelte.ts';
+  import { AGAIN } from '../experiments/addresses.ts';
+  import { ranOnCommandLine } from '../experiments/browser-models.ts';
+  import { describeRun } from '../experiments/describe.ts';
+  import BackLink from '../components/BackLink.svelte';
+  import Note from '../components/Note.svelte';
+  import Page from '../components/Page.svelte';
+  import type { RunKind } from '../experiments/run/kind.ts';
+  import { paced } from '../experiments/run/paced.ts';
   import RunPanel from './RunPanel.svelte';
-  import { stateOf } from './runs.svelte.ts';
+  import { stateOf } from '../experiments/run/runs.svelte.ts';
   import StateBadge from './StateBadge.svelte';
 
   interface Props {

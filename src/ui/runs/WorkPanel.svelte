@@ -3,13 +3,13 @@
   import Pause from '@lucide/svelte/icons/pause';
   import Play from '@lucide/svelte/icons/play';
   import type { Snippet } from 'svelte';
-  import type { ModelSpec } from '../../../engine/spec.ts';
-  import { chatIsGenerating } from '../../chat/runs.svelte.ts';
-  import { formatDuration } from '../../format.ts';
-  import LoadProgress from '../../models/LoadProgress.svelte';
-  import Meter from '../../components/Meter.svelte';
-  import { chatSlotWith } from './acquire.ts';
-  import type { LiveWork } from './live-work.svelte.ts';
+  import type { ModelSpec } from '../../engine/spec.ts';
+  import { chatIsGenerating } from '../chat/runs.svelte.ts';
+  import { formatDuration } from '../format.ts';
+  import LoadProgress from '../models/LoadProgress.svelte';
+  import Meter from '../components/Meter.svelte';
+  import { chatSlotWith } from '../experiments/run/acquire.ts';
+  import type { LiveWork } from '../experiments/run/live-work.svelte.ts';
 
   interface Props {
     heading: string;

@@ -1,16 +1,16 @@
 <script lang="ts">
-  import { specKey, type ModelSpec, type ModelName } from '../../../engine/spec.ts';
-  import { askRoom, device, specFor } from '../../models/device.svelte.ts';
-  import FolderField from '../../models/FolderField.svelte';
-  import HubField from '../../models/HubField.svelte';
-  import OfferDetails from '../../models/OfferDetails.svelte';
-  import OfferList from '../../models/OfferList.svelte';
-  import PairAdvice from '../../models/PairAdvice.svelte';
-  import { inBrowser } from '../browser-models.ts';
-  import Fields from '../../components/Fields.svelte';
-  import Note from '../../components/Note.svelte';
-  import Select from '../../components/Select.svelte';
-  import Choice from './Choice.svelte';
+  import { specKey, type ModelSpec, type ModelName } from '../../engine/spec.ts';
+  import { askRoom, device, specFor } from '../models/device.svelte.ts';
+  import FolderField from '../models/FolderField.svelte';
+  import HubField from '../models/HubField.svelte';
+  import OfferDetails from '../models/OfferDetails.svelte';
+  import OfferList from '../models/OfferList.svelte';
+  import PairAdvice from '../models/PairAdvice.svelte';
+  import { inBrowser } from '../experiments/browser-models.ts';
+  import Fields from '../components/Fields.svelte';
+  import Note from '../components/Note.svelte';
+  import Select from '../components/Select.svelte';
+  import Choice from '../components/Choice.svelte';
 
   interface Props {
     models: ModelSpec[];
