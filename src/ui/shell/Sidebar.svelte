@@ -3,7 +3,7 @@
   import ConversationList from '../conversations/ConversationList.svelte';
   import { readiness } from '../offline/readiness.svelte.ts';
   import Verdict from '../offline/Verdict.svelte';
-  import Mark from './Logo.svelte';
+  import Logo from './Logo.svelte';
   import { layout } from './layout.svelte.ts';
   import { currentRoute, hrefOf } from './router.svelte.ts';
   import { SCREENS } from './screens.ts';
@@ -33,7 +33,7 @@
 {/snippet}
 
 <nav aria-label="Screens and conversations">
-  <div class="brand"><Mark size={26} /> Second Thought</div>
+  <div class="brand"><Logo size={26} /> Second Thought</div>
   {@render link(chat, 16)}
   <ConversationList />
   <div class="others" role="group" aria-label="Explore" style:--rows={Math.ceil(others.length / 2)}>
