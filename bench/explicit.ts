@@ -12,7 +12,7 @@ import { crossValidate, fitCues } from '../src/lab/probes/explicit/fit.ts';
 import { halfOf, HALVES, type Half } from '../src/lab/probes/explicit/halves.ts';
 import { readHumanLabels, type HumanLabel } from '../src/lab/probes/explicit/human-labels.ts';
 import { judgeExplicit } from '../src/lab/probes/explicit/judge.ts';
-import { cohensKappa, kappaInterval, type Labels } from '../src/lab/statistics/kappa.ts';
+import { cohensKappa, kappaInterval, type Labels } from '../src/lab/statistics.ts';
 import { badInput, messageOf } from '../src/engine/fault.ts';
 import { PRECISIONS, type LanguageModel, type Precision } from '../src/engine/model.ts';
 import { Session } from '../src/reflection/session.ts';

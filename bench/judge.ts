@@ -3,24 +3,24 @@
 import { Command } from 'commander';
 import { mean } from 'simple-statistics';
 import { reuseOption } from '../cli/model-loader.ts';
-import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
 import { integerIn, seedOption } from '../cli/options.ts';
 import { reusing } from '../cli/reuse.ts';
+import { messageOf } from '../src/engine/fault.ts';
+import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
+import type { LanguageModel } from '../src/engine/model.ts';
+import { createRandom } from '../src/engine/random.ts';
 import { percent } from '../src/lab/experiments/labels.ts';
 import {
   agreementWith,
   firstPlaceShare,
   selfAgreement,
+  type Agreement,
 } from '../src/lab/insights/judging/agreement.ts';
-import type { Agreement } from '../src/lab/insights/judging/agreement.ts';
 import { compare } from '../src/lab/insights/judging/compare.ts';
 import { SIDES, type Comparison, type Side } from '../src/lab/insights/judging/judgement.ts';
 import { findGenerator } from '../src/lab/probes/generators/index.ts';
-import { wilsonInterval } from '../src/lab/statistics/intervals.ts';
+import { wilsonInterval } from '../src/lab/statistics.ts';
 import { findTask } from '../src/lab/tasks/index.ts';
-import { messageOf } from '../src/engine/fault.ts';
-import type { LanguageModel } from '../src/engine/model.ts';
-import { createRandom } from '../src/engine/random.ts';
 
 interface Options {
   model: string;

@@ -1,7 +1,6 @@
 import { mean } from 'simple-statistics';
-import { aliasesScorer } from '../src/lab/tasks/scorers/marker.ts';
-import { wilsonInterval } from '../src/lab/statistics/intervals.ts';
-import { mcnemarExact } from '../src/lab/statistics/significance.ts';
+import { mcnemarExact, wilsonInterval } from '../src/lab/statistics.ts';
+import { aliasesScorer } from '../src/lab/tasks/scorers/mixed.ts';
 import type { Passage } from '../src/reflection/retrieval/passage.ts';
 import { declines } from '../src/reflection/retrieval/statements.ts';
 import { holdsAnswer, type Question } from './sources-items.ts';

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { Option } from 'commander';
 import { getDotPath, safeParse } from 'valibot';
 import { Fault, messageOf } from '../src/engine/fault.ts';
-import { JsonError, parseJson } from '../src/lab/tasks/files/json-value.ts';
+import { JsonError, parseJson } from '../src/lab/tasks/files/json.ts';
 import { decodeText, withoutFence } from '../src/reflection/text/decode.ts';
 import { HouseRulesSchema } from '../src/reflection/house-rules-schema.ts';
 import { NO_HOUSE_RULES, type HouseRules } from '../src/reflection/house-rules.ts';

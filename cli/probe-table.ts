@@ -13,7 +13,7 @@ import {
   type ProbeSummary,
 } from '../src/lab/probes/summary.ts';
 import { triggerLabel } from '../src/lab/probes/triggers.ts';
-import type { Interval } from '../src/lab/statistics/intervals.ts';
+import type { Interval } from '../src/lab/statistics.ts';
 import { aligned, printBlocks } from './summary-table.ts';
 
 type Columns = Record<string, (arm: ProbeArm) => string | number | null>;

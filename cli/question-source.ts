@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { Option, type Command } from 'commander';
-import { applyMapping, type Questions } from '../src/lab/tasks/files/apply.ts';
+import { applyMapping, type Questions } from '../src/lab/tasks/files/questions.ts';
 import { databasesNamed, readDatabases } from '../src/lab/tasks/files/databases.ts';
 import { guessMapping, type Mapping } from '../src/lab/tasks/files/mapping.ts';
-import { DECIMAL_MARKS, type DecimalMark } from '../src/lab/tasks/files/numbers.ts';
+import { DECIMAL_MARKS, type DecimalMark } from '../src/lab/tasks/files/answers.ts';
 import { readTable } from '../src/lab/tasks/files/read.ts';
 import {
   describeProblem,

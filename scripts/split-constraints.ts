@@ -1,7 +1,7 @@
 // Parts the task `constraints` by topic, for the round trip in docs/tuning.md.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { constraintsTask } from '../src/lab/tasks/constraints/index.ts';
+import { constraintsTask } from '../src/lab/tasks/constraints.ts';
 
 const HELD_OUT = /\b(museums|camping|computers|mountains|breakfast|bridges|photography|forests)\b/;
 const SIZES = { train: 360, test: 120 };

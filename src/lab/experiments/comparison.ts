@@ -1,6 +1,11 @@
 import { mean, variance } from 'simple-statistics';
-import { bootstrapInterval, type Cluster, type Interval } from '../statistics/intervals.ts';
-import { mcnemarExact, signFlipTest } from '../statistics/significance.ts';
+import {
+  bootstrapInterval,
+  mcnemarExact,
+  signFlipTest,
+  type Cluster,
+  type Interval,
+} from '../statistics.ts';
 import type { Item } from '../tasks/task.ts';
 
 /** One arm against another, on the items that both have finished. */

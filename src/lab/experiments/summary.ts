@@ -1,11 +1,10 @@
 import { mean, sum } from 'simple-statistics';
 import type { ReflectionSettings } from '../../reflection/settings.ts';
+import { auroc, bootstrapInterval, wilsonInterval, type Interval } from '../statistics.ts';
 import { findScorer } from '../tasks/scorers/index.ts';
-import { auroc } from '../statistics/auroc.ts';
-import { bootstrapInterval, wilsonInterval, type Interval } from '../statistics/intervals.ts';
+import type { Item } from '../tasks/task.ts';
 import { gainByCause, type GainByCause } from './causes.ts';
 import { clustered, compare, type Comparison, type Observation } from './comparison.ts';
-import type { Item } from '../tasks/task.ts';
 import { creditOf, type ArmResult, type Experiment, type ItemResult } from './experiment.ts';
 import { roundFlows, type RoundFlow } from './flows.ts';
 import { modelLabels } from './labels.ts';

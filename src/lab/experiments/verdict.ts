@@ -1,5 +1,4 @@
-import { pairsNeeded } from '../statistics/intervals.ts';
-import { holmAdjust } from '../statistics/significance.ts';
+import { holmAdjust, pairsNeeded } from '../statistics.ts';
 import { BASELINE } from './arms.ts';
 import type { Comparison } from './comparison.ts';
 import { itemCount, percent, signedPoints } from './labels.ts';

@@ -1,5 +1,5 @@
 import { sum } from 'simple-statistics';
-import { studentQuantile, wilsonInterval, type Interval } from '../statistics/intervals.ts';
+import { studentQuantile, wilsonInterval, type Interval } from '../statistics.ts';
 
 /** A figure, its 95% interval, and the number of replies that it rests on. */
 export interface Estimate {

@@ -1,6 +1,5 @@
 import { probit } from 'simple-statistics';
-import { pairsNeeded } from '../statistics/intervals.ts';
-import { mcnemarExact } from '../statistics/significance.ts';
+import { mcnemarExact, pairsNeeded } from '../statistics.ts';
 import type { BlindResults } from './blind-results.ts';
 import type { Balance } from './costs.ts';
 import { differenceOf, type Rate } from './estimates.ts';

@@ -1,6 +1,6 @@
-import { announcedIn, standingIn } from '../tasks/scorers/announced.ts';
-import { choiceIn } from '../tasks/scorers/label/choice.ts';
-import { kindOf, kindOfFact, markAnswer, type Kind } from '../tasks/scorers/marker.ts';
+import { announcedIn, standingIn } from '../tasks/scorers/words.ts';
+import { choiceIn } from '../tasks/scorers/label.ts';
+import { kindOf, kindOfFact, markAnswer, type Kind } from '../tasks/scorers/mixed.ts';
 import type { Score } from '../tasks/task.ts';
 import { beforeNextProblem } from './next-problem.ts';
 import { markingOf, type ProbeSettings } from './probe.ts';

@@ -7,8 +7,7 @@ import {
   type Observation,
 } from '../experiments/comparison.ts';
 import { modelName } from '../experiments/labels.ts';
-import { clusteredWilson, type Interval } from '../statistics/intervals.ts';
-import { holmAdjust } from '../statistics/significance.ts';
+import { clusteredWilson, holmAdjust, type Interval } from '../statistics.ts';
 import {
   isExplicit,
   type ChainName,
@@ -16,7 +15,7 @@ import {
   type Probe,
   type ProbeResult,
 } from './probe.ts';
-import { PLACES, placeOf, type ProbeItem } from './problem.ts';
+import { placeOf, PLACES, type ProbeItem } from './problem.ts';
 import { VERDICTS, type Verdict } from './protocol.ts';
 import { NO_TRIGGER } from './triggers.ts';
 

@@ -1,13 +1,13 @@
 import { Fault } from '../../engine/fault.ts';
 import type { Task } from './task.ts';
-import { algebraTask } from './algebra/index.ts';
+import { algebraTask } from './algebra.ts';
 import { arithmeticTask } from './arithmetic.ts';
-import { wordProblemsTask } from './word-problems/index.ts';
+import { wordProblemsTask } from './word-problems.ts';
 import { sqlTask } from './sql.ts';
-import { sentimentTask } from './sentiment/index.ts';
-import { translationTask } from './translation/index.ts';
-import { factsTask } from './facts/index.ts';
-import { constraintsTask } from './constraints/index.ts';
+import { sentimentTask } from './sentiment.ts';
+import { translationTask } from './translation.ts';
+import { factsTask } from './facts.ts';
+import { constraintsTask } from './constraints.ts';
 
 export const TASKS: readonly Task[] = [
   arithmeticTask,

@@ -1,6 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { marking } from '../testing/marking.ts';
+import { factsTask } from './facts.ts';
 import { drawItems } from './patterns.ts';
+import { findScorer } from './scorers/index.ts';
+import { sentimentTask } from './sentiment.ts';
+import { translationTask } from './translation.ts';
 
 const generator = (name, level, size = 1e6) => ({
   name,
@@ -55,5 +60,42 @@ describe('drawItems', () => {
 
   it('gives nothing for a level with no patterns', () => {
     expect(draw(PATTERNS, { level: 3 })).toEqual([]);
+  });
+});
+
+const allOf = (task, level: number | null = null) =>
+  task.items({ level, seed: 1, count: 1000 }).items;
+
+describe('the written sets', () => {
+  it.each([
+    [sentimentTask, 240],
+    [factsTask, 240],
+    [translationTask, 384],
+  ])('$id gives full marks to every answer that it accepts', async (task, size) => {
+    const { score } = marking(findScorer(task.scorer));
+    expect(allOf(task)).toHaveLength(size);
+    for (const item of allOf(task)) {
+      for (const answer of [item.target].flat()) {
+        expect((await score(answer, item)).value, `${item.input} ${answer}`).toBe(1);
+      }
+    }
+  });
+
+  it.each([1, 2, 3])('sentiment is balanced at level %i', (level) => {
+    const items = allOf(sentimentTask, level);
+    expect(items.filter(({ target }) => target === 'positive')).toHaveLength(items.length / 2);
+  });
+
+  it('no question of facts gives its answer away', async () => {
+    const { score } = marking(findScorer('aliases'));
+    for (const item of allOf(factsTask)) {
+      expect((await score(item.input, { ...item, input: '' })).correct, item.input).toBe(false);
+    }
+  });
+
+  it('translation goes equally into its four languages', () => {
+    for (const language of ['English', 'German', 'French', 'Spanish']) {
+      expect(allOf(translationTask).filter((item) => item.language === language)).toHaveLength(96);
+    }
   });
 });

@@ -1,4 +1,4 @@
-import type { Interval } from '../../lab/statistics/intervals.ts';
+import type { Interval } from '../../lab/statistics.ts';
 
 /** One measure in a table of figures. */
 export interface Column<Row, Opens> {

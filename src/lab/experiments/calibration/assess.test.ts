@@ -1,7 +1,7 @@
 import { mean } from 'simple-statistics';
 import { expect, test } from 'vitest';
 import { doubtOf } from '../../../reflection/gate/score.ts';
-import { auroc } from '../../statistics/auroc.ts';
+import { auroc } from '../../statistics.ts';
 import { assess } from './assess.ts';
 import { calibrate } from './calibrate.ts';
 import { foldsOf } from './folds.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { sum } from 'simple-statistics';
 import { expect, test } from 'vitest';
-import { auroc } from '../../statistics/auroc.ts';
+import { auroc } from '../../statistics.ts';
 import { reliabilityOf } from './reliability.ts';
 import { aurocGain, estimateAuroc, rocCurve } from './roc.ts';
 

@@ -1,6 +1,6 @@
 import { mean, sum } from 'simple-statistics';
 import { chanceWrong } from '../../../reflection/gate/score.ts';
-import { wilsonInterval, type Interval } from '../../statistics/intervals.ts';
+import { wilsonInterval, type Interval } from '../../statistics.ts';
 import type { Marked } from './roc.ts';
 
 export interface Bin {

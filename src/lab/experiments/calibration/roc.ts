@@ -1,6 +1,5 @@
 import { mean } from 'simple-statistics';
-import { auroc } from '../../statistics/auroc.ts';
-import { bootstrapInterval, wilsonInterval, type Interval } from '../../statistics/intervals.ts';
+import { auroc, bootstrapInterval, wilsonInterval, type Interval } from '../../statistics.ts';
 import { clustersOf } from './folds.ts';
 import { sweep } from './sweep.ts';
 

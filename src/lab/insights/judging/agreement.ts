@@ -1,4 +1,4 @@
-import { wilsonInterval, type Interval } from '../../statistics/intervals.ts';
+import { wilsonInterval, type Interval } from '../../statistics.ts';
 import { verdictOf, type Comparison, type Judgement, type Side } from './judgement.ts';
 
 export interface Thumb {

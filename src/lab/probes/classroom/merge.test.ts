@@ -6,7 +6,7 @@ import { isExplicit } from '../probe.ts';
 import { summariseProbe } from '../summary.ts';
 import { scriptedProbe } from '../../../ui/probes/testing/scripted-probe.ts';
 import { PROBE_EXPORTS } from '../files/exports.ts';
-import { classChart } from './chart.ts';
+import { classChart } from '../../charts/classroom.ts';
 import { disagreement, pool } from './copies.ts';
 import { disputesOf } from './disputes.ts';
 import { toldApart } from './grouping.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { cohensKappa } from '../../statistics/kappa.ts';
+import { cohensKappa } from '../../statistics.ts';
 import { describeWithData } from '../../testing/public-data.ts';
 import { classifyExplicit } from './classifier.ts';
 import { fitCues } from './fit.ts';

@@ -1,5 +1,5 @@
 import type { ProtocolId, WrongChain } from '../problem.ts';
-import { isSameQuantity, quantityIn } from '../../tasks/scorers/quantity.ts';
+import { isSameQuantity, quantityIn } from '../../tasks/scorers/number.ts';
 import { finalNumber } from '../../../reflection/text/numbers/final-number.ts';
 import type { Row } from '../../tasks/files/table.ts';
 import { locateMistake } from './first-difference.ts';

@@ -4,8 +4,8 @@ import { METRIC_IDS, METRICS, type ProbeSummary } from '../summary.ts';
 import { referencesFor } from '../training-references.ts';
 import { trainingPoints } from '../training.ts';
 import { slug, type ExportFile } from '../../experiments/exports/export.ts';
-import { metricsChart, STACK_IDS } from './metrics-chart.ts';
-import { PAPER, trainingChart } from './training-chart.ts';
+import { metricsChart, STACK_IDS } from '../../charts/metrics.ts';
+import { PAPER, trainingChart } from '../../charts/training.ts';
 
 /** The metrics as bars and, where any model's compute is known, each of them across training. */
 export function chartFiles(probe: Probe, summary: ProbeSummary): ExportFile[] {

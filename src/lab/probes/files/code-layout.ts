@@ -1,10 +1,15 @@
-import type { ProtocolId } from '../problem.ts';
 import { badInput } from '../../../engine/fault.ts';
-import { BadRow, cellText } from '../../tasks/files/cells.ts';
-import { quote, quoteAll, type Table } from '../../tasks/files/table.ts';
+import { BadRow, cellText, quote, quoteAll, type Table } from '../../tasks/files/table.ts';
+import type { ProtocolId } from '../problem.ts';
 import { plant } from './chains.ts';
-import { chainColumns, columnOf, describeColumns, textIn } from './layout.ts';
-import type { Layout, RowOptions } from './layout.ts';
+import {
+  chainColumns,
+  columnOf,
+  describeColumns,
+  textIn,
+  type Layout,
+  type RowOptions,
+} from './layout.ts';
 
 const SIDES = ['input', 'output'] as const;
 type Side = (typeof SIDES)[number];

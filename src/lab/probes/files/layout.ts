@@ -1,9 +1,14 @@
-import type { ProtocolId, Question, WrongChain } from '../problem.ts';
-import { cellText, refuseSheetError } from '../../tasks/files/cells.ts';
-import { columnsNamed } from '../../tasks/files/columns.ts';
-import type { DecimalMark } from '../../tasks/files/numbers.ts';
-import { quote, type Row, type Table } from '../../tasks/files/table.ts';
 import { badInput } from '../../../engine/fault.ts';
+import { columnsNamed } from '../../tasks/files/columns.ts';
+import type { DecimalMark } from '../../tasks/files/answers.ts';
+import {
+  cellText,
+  quote,
+  refuseSheetError,
+  type Row,
+  type Table,
+} from '../../tasks/files/table.ts';
+import type { ProtocolId, Question, WrongChain } from '../problem.ts';
 
 export interface RowOptions {
   /** Unless given, the columns and the answers show it. */

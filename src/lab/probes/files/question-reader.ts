@@ -1,13 +1,22 @@
-import type { ProtocolId } from '../problem.ts';
 import { badInput } from '../../../engine/fault.ts';
-import { createAnswerReader } from '../../tasks/files/answers.ts';
-import { readQuestion } from '../../tasks/files/apply.ts';
-import { BadRow, cellList, refuseSheetError } from '../../tasks/files/cells.ts';
+import {
+  createAnswerReader,
+  finalAnswer,
+  looksNumeric,
+  splitUnit,
+} from '../../tasks/files/answers.ts';
+import { artefactIn, readQuestion } from '../../tasks/files/questions.ts';
 import { keyOf } from '../../tasks/files/columns.ts';
 import { guessMapping } from '../../tasks/files/mapping.ts';
-import { finalAnswer, looksNumeric, splitUnit } from '../../tasks/files/numbers.ts';
-import { artefactIn } from '../../tasks/files/sheet-artefacts.ts';
-import { quoteAll, type Row, type Table } from '../../tasks/files/table.ts';
+import {
+  BadRow,
+  cellList,
+  quoteAll,
+  refuseSheetError,
+  type Row,
+  type Table,
+} from '../../tasks/files/table.ts';
+import type { ProtocolId } from '../problem.ts';
 import { columnOf, type RowOptions, type RowProblem } from './layout.ts';
 import { taskNamedIn } from './published.ts';
 

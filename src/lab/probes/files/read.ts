@@ -1,9 +1,15 @@
+import { badInput } from '../../../engine/fault.ts';
+import { columnsFor } from '../../tasks/files/columns.ts';
+import {
+  BadRow,
+  cellText,
+  plural,
+  problemAt,
+  type Place,
+  type Table,
+} from '../../tasks/files/table.ts';
 import type { ProblemSet } from '../plan.ts';
 import type { Problem } from '../problem.ts';
-import { badInput } from '../../../engine/fault.ts';
-import { BadRow, cellText } from '../../tasks/files/cells.ts';
-import { columnsFor } from '../../tasks/files/columns.ts';
-import { plural, problemAt, type Place, type Table } from '../../tasks/files/table.ts';
 import { codeLayout } from './code-layout.ts';
 import type { Layout, RowOptions } from './layout.ts';
 import { readTables, type PartOptions, type ProblemSource } from './sources.ts';

@@ -1,10 +1,23 @@
+import {
+  BadRow,
+  cellList,
+  cellText,
+  quote,
+  type Row,
+  type Table,
+} from '../../tasks/files/table.ts';
 import { splitAtClosing } from '../closing.ts';
 import { corruptSolution, problemFromEquation } from '../corrupt/index.ts';
-import { BadRow, cellList, cellText } from '../../tasks/files/cells.ts';
-import { quote, type Row, type Table } from '../../tasks/files/table.ts';
 import { plant, statedAnswer } from './chains.ts';
-import { chainColumns, columnOf, describeColumns, textIn } from './layout.ts';
-import type { Layout, RowOptions, RowProblem } from './layout.ts';
+import {
+  chainColumns,
+  columnOf,
+  describeColumns,
+  textIn,
+  type Layout,
+  type RowOptions,
+  type RowProblem,
+} from './layout.ts';
 import { createQuestionReader } from './question-reader.ts';
 
 type Asking = Omit<RowProblem, 'wrongChains'>;

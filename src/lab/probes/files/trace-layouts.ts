@@ -1,6 +1,12 @@
+import {
+  BadRow,
+  cellText,
+  cellValues,
+  plural,
+  type Row,
+  type Table,
+} from '../../tasks/files/table.ts';
 import { splitAtClosing } from '../closing.ts';
-import { BadRow, cellText, cellValues } from '../../tasks/files/cells.ts';
-import { plural, type Row, type Table } from '../../tasks/files/table.ts';
 import { ENDS_RIGHT, isSameAnswer } from './chains.ts';
 import { columnOf, textIn, type Layout, type RowOptions } from './layout.ts';
 import { createQuestionReader } from './question-reader.ts';

@@ -1,25 +1,199 @@
-import type { Item, ScorerId } from '../task.ts';
 import { badInput } from '../../../engine/fault.ts';
-import { BadRow, cellList, cellValues } from './cells.ts';
-import {
-  chosenBy,
-  findPointer,
-  isLetter,
-  labelKey,
-  labelsAmong,
-  MOST_LABELS,
-  nameOfClass,
-  optionsWithin,
-} from './choices.ts';
+import { mentionsIn, plainText } from '../../../reflection/text/numbers/written.ts';
+import { CLOSING_UNIT } from '../scorers/number.ts';
+import type { Item, ScorerId } from '../task.ts';
 import { firstOptionNumber } from './columns.ts';
 import type { Mapping } from './mapping.ts';
-import { finalAnswer, findDecimalMark, looksNumeric, plainNumber, splitUnit } from './numbers.ts';
-import { quote, quoteAll, type Row, type Table } from './table.ts';
+import { BadRow, cellList, cellValues, quote, quoteAll, type Row, type Table } from './table.ts';
+
+export const SENTIMENTS = ['negative', 'positive'];
+// A small file may show only one label of such a pair.
+const PAIRS = [SENTIMENTS, ['no', 'yes'], ['false', 'true'], ['invalid', 'valid']];
+const FULL_LABELS = new Map([
+  ['neg', 'negative'],
+  ['pos', 'positive'],
+]);
+export const MOST_LABELS = 200;
+
+const LETTER = /^\(?([a-z])[).]?$/i;
+const BRACKETED_OPTION = /^\(([A-Z])\)(?= )/gm;
+const ANY_OPTION = /(?<=^|\s)\(?([a-z])[).:](?=\s)/gi;
+
+/** 0 for "A", "a)" or "(A)", and so on. */
+function positionOfLetter(text: string): number | undefined {
+  const letter = LETTER.exec(text)?.[1].toUpperCase();
+  return letter ? letter.charCodeAt(0) - 'A'.charCodeAt(0) : undefined;
+}
+
+export function isLetter(answer: string): boolean {
+  return LETTER.test(answer);
+}
+
+/** The options that a question lists in its own text, as "(A)", "(B)" ... */
+export function optionsWithin(question: string, answer: string): string[] {
+  // "A)", "a." and "A:" also mark steps and speakers, so they count only if a letter is the answer.
+  const marks = question.matchAll(isLetter(answer) ? ANY_OPTION : BRACKETED_OPTION);
+  const options: string[] = [];
+  for (const [, letter] of marks) {
+    if (positionOfLetter(letter) === options.length) options.push(`(${letter.toUpperCase()})`);
+  }
+  return options.length > 1 ? options : [];
+}
+
+export function isCommonLabel(answer: string): boolean {
+  return PAIRS.some((pair) => pair.includes(labelKey(answer)));
+}
+
+/** What all spellings of one label share. */
+function labelKey(label: string): string {
+  return label
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/(?<=\p{L})\.$/u, '');
+}
+
+/** The labels that the answers use, by key and in its order, each in its commonest spelling. */
+export function labelsAmong(answers: string[]): Map<string, string> {
+  const uses = new Map<string, number>();
+  for (const answer of answers) uses.set(answer, (uses.get(answer) ?? 0) + 1);
+  // Between equals, the spelling that is nearest to its key wins.
+  const oddness = (text: string): number => Number(text.toLowerCase() !== labelKey(text));
+  const ranked = [...uses].sort(([a, m], [b, n]) => n - m || oddness(a) - oddness(b));
+  const labels = new Map(ranked.reverse().map(([text]) => [labelKey(text), text]));
+  const pair = labels.size === 1 && PAIRS.find((both) => both.some((label) => labels.has(label)));
+  for (const label of pair || []) labels.set(label, labels.get(label) ?? label);
+  return new Map([...labels].sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+export function labelInFull(label: string): string {
+  return FULL_LABELS.get(label) ?? label;
+}
+
+/** The name of a numbered class. Any other answer stays as it is. */
+function nameOfClass(answer: string, names: string[]): string {
+  if (names.length === 0 || !/^-?\d+$/.test(answer)) return answer;
+  const name = names[Number(answer)];
+  if (name !== undefined) return name;
+  throw new BadRow(`The label ${answer} has no name; those from 0 up are ${quoteAll(names)}.`);
+}
+
+/** How a file's answers point at their choices. One answer such as "2" or "A" cannot tell. */
+type Pointer = 'text' | 'letter' | 'from-0' | 'from-1';
+
+function pointedAt(answer: string, choices: string[], pointer: Pointer): string | undefined {
+  if (pointer === 'text') {
+    const same = (choice: string): boolean => labelKey(choice) === labelKey(answer);
+    return choices.includes(answer) ? answer : choices.find(same);
+  }
+  if (pointer === 'letter') {
+    return choices[positionOfLetter(answer) ?? -1];
+  }
+  return /^\d+$/.test(answer) ? choices[Number(answer) - Number(pointer === 'from-1')] : undefined;
+}
+
+/** The way of pointing that fits the most rows. Where both countings fit, they start at `first`. */
+function findPointer(rows: { answer: string; choices: string[] }[], first: 0 | 1): Pointer {
+  const pointers: Pointer[] = ['letter', 'text', `from-${first}`, first ? 'from-0' : 'from-1'];
+  const fits = pointers.map(
+    (pointer) =>
+      rows.filter(
+        ({ answer, choices }) => answer && pointedAt(answer, choices, pointer) !== undefined,
+      ).length,
+  );
+  return pointers[fits.indexOf(Math.max(...fits))];
+}
+
+/**
+ * An answer as the label scorer takes it: the text of its choice, or the letter that it was.
+ * Blank `choices` keep their places here, though the scorer never sees them.
+ */
+function chosenBy(answer: string, choices: string[], pointer: Pointer): string {
+  const shown = choices.filter(Boolean);
+  for (const way of [pointer, 'text', 'letter'] as const) {
+    const choice = pointedAt(answer, choices, way);
+    if (choice === '') throw new BadRow(`The answer ${quote(answer)} names a blank choice.`);
+    if (choice === undefined) continue;
+    const isUnmistakable =
+      pointedAt(answer, shown, 'letter') === choice && !pointedAt(answer, shown, 'text');
+    return way === 'letter' && isUnmistakable ? answer : choice;
+  }
+  throw new BadRow(`The answer ${quote(answer)} is none of the choices: ${quoteAll(shown)}.`);
+}
+
+export const DECIMAL_MARKS = ['point', 'comma'] as const;
+export type DecimalMark = (typeof DECIMAL_MARKS)[number];
+
+// Around the digits: a sign and a currency before; an exponent, a per cent sign or a currency after.
+const NUMBER =
+  /^([-+−]?)(\p{Sc}? ?)([.,]?\d(?:[\d.,'’\s]{0,60}\d)?)(e[-+]?\d\d?)?(\s?[%\p{Sc}])?$/iu;
+// As accounts write a negative number: (7) or 7-. With one comma and no more, (1,2) is a pair.
+const NEGATIVE = /^\((?!\d+,\d+\))(.+)\)$|^(.+)-$/;
+const IN_FULL = new Intl.NumberFormat('en', { useGrouping: false, maximumSignificantDigits: 15 });
+const DIGITS = {
+  point: /^(\d*|[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|[,'’\s]\d{3})+)(?:\.(\d+))?$/,
+  comma: /^(\d*|[1-9]\d{0,2}(?:[.'’\s]\d{3})+)(?:,(\d+))?$/,
+};
+
+/** The answer of a worked solution that closes as GSM8K's do, or else the text itself. */
+export function finalAnswer(text: string): string {
+  return /(?:^|\s)####([^\n#]+)$/.exec(text)?.[1].trim() ?? text;
+}
+
+export function looksNumeric(text: string): boolean {
+  return /^-?\d+\/\d+$/.test(text) || DECIMAL_MARKS.some((mark) => readAs(mark, text) !== null);
+}
+
+/** "12 km" as "12" and " km". Any other text is all `number`. */
+export function splitUnit(text: string): { number: string; unit: string } {
+  const unit = CLOSING_UNIT.exec(text)?.[0] ?? '';
+  const number = text.slice(0, text.length - unit.length);
+  // The number scorer takes a target with one number in it, which "3 times two" is not.
+  const isQuantity = unit && looksNumeric(number) && mentionsIn(plainText(`1${unit}`)).length === 1;
+  return isQuantity ? { number, unit } : { number: text, unit: '' };
+}
+
+/**
+ * The mark that the answers themselves show, or else the one that the separator implies. Null where
+ * they show both, or where nothing tells: semicolons and tabs are used with either.
+ */
+function findDecimalMark(answers: string[], separator = ','): DecimalMark | null {
+  const shown = DECIMAL_MARKS.filter((mark) => {
+    const other = mark === 'point' ? 'comma' : 'point';
+    return answers.some((text) => readAs(mark, text) !== null && readAs(other, text) === null);
+  });
+  if (shown.length > 0) return shown.length === 1 ? shown[0] : null;
+  if (separator === ',') return 'point';
+  return separator === ';' || answers.some((text) => /\d,\d/.test(text)) ? null : 'point';
+}
+
+/** A number with a decimal point and no grouping; any other text as it is. */
+export function plainNumber(text: string, mark: DecimalMark | null): string {
+  const readings = { point: readAs('point', text), comma: readAs('comma', text) };
+  const { point, comma } = readings;
+  if (point === null || comma === null || point === comma) return point ?? comma ?? text;
+  if (mark) return readings[mark] ?? text;
+  throw new BadRow(
+    `The answer ${quote(text)} could be ${point} or ${comma}. ` +
+      'Say whether the decimal mark is a point or a comma (--decimal).',
+  );
+}
+
+function readAs(mark: DecimalMark, text: string): string | null {
+  const parts = NUMBER.exec(text.normalize('NFKC').replace(NEGATIVE, '-$1$2'));
+  const digits = parts && DIGITS[mark].exec(parts[3]);
+  if (!digits) return null;
+  const [, sign, currency, , exponent, suffix = ''] = parts;
+  const whole = digits[1].replace(/\D/g, '') || '0';
+  const fraction = digits[2]?.replace(/0+$/, '');
+  const decimal = fraction ? `${whole}.${fraction}` : whole;
+  const size = exponent ? IN_FULL.format(Number(decimal + exponent)) : decimal;
+  return `${sign && sign !== '+' ? '-' : ''}${currency}${size}${suffix}`;
+}
 
 type Answer = Pick<Item, 'target' | 'choices'>;
 type TargetMapping = Mapping & { target: string };
 
-export interface AnswerReader {
+interface AnswerReader {
   read(row: Row, question: string): Answer;
   /** What was assumed, or is in doubt. */
   notices: string[];

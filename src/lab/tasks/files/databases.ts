@@ -1,10 +1,9 @@
-import type { SqlDatabase, SqlSandbox } from '../../../reflection/tools/sql.ts';
 import { badInput } from '../../../engine/fault.ts';
 import { decodeText } from '../../../reflection/text/decode.ts';
+import type { SqlDatabase, SqlSandbox } from '../../../reflection/tools/sql.ts';
 import { readDelimited } from './delimited.ts';
-import { cellText } from './cells.ts';
 import type { Mapping } from './mapping.ts';
-import { checkSize, describeProblem, type SourceFile, type Table } from './table.ts';
+import { cellText, checkSize, describeProblem, type SourceFile, type Table } from './table.ts';
 
 const SQLITE_FILE = /\.(sqlite3?|db)$/i;
 const SCRIPT_FILE = /\.sql$/i;

@@ -39,7 +39,7 @@ export function partsOf(files: HubFile[], revision?: string): HubPart[] {
   for (const file of files.toSorted((a, b) => a.path.localeCompare(b.path))) {
     const path = unpackedName(file.path);
     if (!isTableFile(path) || NOT_DATA.test(path)) continue;
-    const { config, split } = placeOf(path, revision === CONVERTED);
+    const { config, split } = configAndSplitOf(path, revision === CONVERTED);
     const key = `${config}\n${split}`;
     const part = parts.get(key) ?? { config, split, files: [], revision };
     part.files.push(file);
@@ -73,7 +73,7 @@ export function choosePart(
 }
 
 /** Reads "main/test-00000-of-00001.parquet", "main/test/0000.parquet" and "algebra_test.csv". */
-function placeOf(path: string, isConverted: boolean): { config: string; split: string } {
+function configAndSplitOf(path: string, isConverted: boolean): { config: string; split: string } {
   const folders = path.replace(/\.\w+$/, '').split('/');
   const name = folders.pop() ?? '';
   const stem = name.replace(SHARD, '');

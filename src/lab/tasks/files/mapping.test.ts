@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { findScorer } from '../scorers/index.ts';
-import { plainNumber } from './numbers.ts';
+import { plainNumber } from './answers.ts';
 import { file, jsonLines, read } from './testing/reading.ts';
 
 const first = async (rows, chosen) => (await read(jsonLines(...rows), chosen)).listed[0];

@@ -2,8 +2,7 @@ import { parquetMetadata, parquetReadObjects, type FileMetaData } from 'hyparque
 import { compressors } from 'hyparquet-compressors';
 import * as v from 'valibot';
 import { badInput, Fault, messageOf } from '../../../engine/fault.ts';
-import { RecordTable } from './records.ts';
-import { checkCount, checkSize, type SourceFile, type Table } from './table.ts';
+import { checkCount, checkSize, RecordTable, type SourceFile, type Table } from './table.ts';
 
 // Hugging Face's `datasets` library leaves the names of a column's classes in the footer.
 const FeaturesSchema = v.pipe(

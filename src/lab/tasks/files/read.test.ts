@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Fault } from '../../../engine/fault.ts';
-import { parseJson } from './json-value.ts';
+import { parseJson } from './json.ts';
 import { readTable, sortFiles } from './read.ts';
 import { LIMITS } from './table.ts';
 import { file, fixture, read } from './testing/reading.ts';

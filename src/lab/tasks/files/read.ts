@@ -1,11 +1,56 @@
 import { badInput } from '../../../engine/fault.ts';
 import { decodeText, withoutFence, type TextFile } from '../../../reflection/text/decode.ts';
+import { languageOfFile } from './columns.ts';
 import { isDatabaseFile } from './databases.ts';
 import { readDelimited } from './delimited.ts';
-import { readJsonLines } from './json-lines.ts';
-import { readJson } from './json.ts';
-import { readParallelText, sourceFirst } from './parallel-text.ts';
-import { checkCount, checkSize, quoteAll, type SourceFile, type Table } from './table.ts';
+import { readJson, readJsonLines } from './json.ts';
+import {
+  atLine,
+  checkCount,
+  checkSize,
+  linesOf,
+  plural,
+  quoteAll,
+  RecordTable,
+  type SourceFile,
+  type Table,
+} from './table.ts';
+
+/** Two files whose lines translate each other. */
+function readParallelText(source: TextFile, reference: TextFile): Table {
+  const [sources, references] = [source, reference].map(sentencesOf);
+  if (sources.length !== references.length) {
+    throw badInput(
+      `${source.name} has ${plural(sources.length, 'line')} and ${reference.name} has ` +
+        `${references.length.toLocaleString('en')}, so they are not aligned. Give both the same lines.`,
+    );
+  }
+  const table = new RecordTable(source.name);
+  sources.forEach((text, index) => {
+    if (!text && !references[index]) return;
+    table.add(atLine(source.name, index + 1), { source: text, reference: references[index] });
+  });
+  return { ...table.finish(), language: languageOfFile(reference.name) };
+}
+
+/** Puts the source first, for files that were dropped together in no order. */
+function sourceFirst(files: SourceFile[]): SourceFile[] {
+  const rank = ({ name }: SourceFile): number => {
+    if (/(^|[^a-z])(src|source)[^a-z][^/]*$/i.test(name)) return 0;
+    if (/(^|[^a-z])(ref|reference|tgt|target)[^a-z][^/]*$/i.test(name)) return 3;
+    return languageOfFile(name) === 'English' ? 1 : 2;
+  };
+  return files.toSorted((a, b) => rank(a) - rank(b));
+}
+
+function sentencesOf(file: TextFile): string[] {
+  const sentences: string[] = [];
+  for (const [line, text] of linesOf(file.text.trimEnd())) {
+    checkCount(file.name, 'rows', line);
+    sentences.push(text.trim());
+  }
+  return sentences;
+}
 
 export interface ReadOptions {
   /** False for a sheet, or a CSV or TSV file, whose first row is already a question. */
@@ -78,7 +123,7 @@ async function readOne(source: SourceFile, { header }: ReadOptions): Promise<Tab
     throw badInput(`${name} is an older office file, or has a password. ${SAVE_AS}, without one.`);
   }
   if (magic === 'PK\x03\x04' || WORKBOOK_FILE.test(name)) {
-    return (await import('./sheet.ts')).readWorkbook(source, header);
+    return (await import('./workbook.ts')).readWorkbook(source, header);
   }
   const isDelimited = /\.(csv|tsv)$/i.test(name);
   if (/\.parquet$/i.test(name) || (magic === 'PAR1' && !isDelimited)) {

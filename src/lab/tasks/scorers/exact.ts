@@ -1,6 +1,6 @@
 import { replyProper } from '../../../reflection/text/numbers/reply-parts.ts';
 import type { Item, Score, Scorer } from '../task.ts';
-import { announcedIn } from './announced.ts';
+import { announcedIn } from './words.ts';
 
 const LIST_MARK = /^(?:[-*•]|\d{1,3}[.)])\s+/;
 const FENCE = /^```\w*$/;

@@ -1,11 +1,11 @@
 import { Fault } from '../../../engine/fault.ts';
 import type { Scorer } from '../task.ts';
 import { numberScorer } from './number.ts';
-import { symbolicScorer } from './symbolic/index.ts';
+import { symbolicScorer } from './symbolic.ts';
 import { sqlScorer } from './sql.ts';
-import { labelScorer } from './label/index.ts';
-import { translationScorer } from './translation/index.ts';
-import { aliasesScorer, mixedScorer } from './marker.ts';
+import { labelScorer } from './label.ts';
+import { translationScorer } from './translation.ts';
+import { aliasesScorer, mixedScorer } from './mixed.ts';
 import { constraintsScorer } from './constraints.ts';
 import { exactScorer } from './exact.ts';
 

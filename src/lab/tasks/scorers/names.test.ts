@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { marking } from '../../testing/marking.ts';
 import { describeWithData } from '../../testing/public-data.ts';
-import { aliasesScorer } from './marker.ts';
+import { aliasesScorer } from './mixed.ts';
 
 const { score, problem } = marking(aliasesScorer);
 

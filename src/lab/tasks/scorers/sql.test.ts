@@ -1,9 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { createSqlSandbox } from '../../../../cli/sql-sandbox.ts';
-import { describeExecution, sqlScorer } from './sql.ts';
-import { ordersRows, sameTable } from './sql/compare.ts';
-import { extractQuery } from './sql/extract.ts';
+import { describeExecution, extractQuery, ordersRows, sameTable, sqlScorer } from './sql.ts';
 
 const schema = 'CREATE TABLE pets (name TEXT, age INT);';
 const script = `${schema} INSERT INTO pets VALUES ('Rex', 3), ('Tom', 9), ('Ada', 5), ('Bo', 5);`;

@@ -1,9 +1,211 @@
 import { Fault } from '../../../engine/fault.ts';
-import type { SqlCell, SqlDatabase, SqlResult } from '../../../reflection/tools/sql.ts';
+import type { Message } from '../../../engine/model.ts';
+import {
+  codeOf,
+  isQuery,
+  type SqlCell,
+  type SqlDatabase,
+  type SqlResult,
+} from '../../../reflection/tools/sql.ts';
 import type { Item, Score, Scorer, ScoringTools } from '../task.ts';
-import { ordersRows, sameTable, shareOfCells, type ResultTable } from './sql/compare.ts';
-import { extractQuery } from './sql/extract.ts';
-import { sqlPrompt } from './sql/prompt.ts';
+
+interface ResultTable {
+  columns: string[];
+  rows: SqlCell[][];
+}
+
+// Two ways of taking one average differ in their last binary digits.
+const SIGNIFICANT_DIGITS = 10;
+// Only tables built for the purpose have this many ways to pair their columns.
+const MOST_PAIRINGS_TRIED = 5000;
+
+/** Whether the query itself sorts its rows, and not just a subquery or a window within it. */
+export function ordersRows(query: string): boolean {
+  let depth = 0;
+  for (const [token] of codeOf(query).matchAll(/[()]|\border\s+by\b/gi)) {
+    if (token === '(') depth++;
+    else if (token === ')') depth--;
+    else if (depth === 0) return true;
+  }
+  return false;
+}
+
+/** Whether some order of `given`'s columns makes its rows those of `gold`. */
+export function sameTable(given: ResultTable, gold: ResultTable, ordered: boolean): boolean {
+  if (given.columns.length !== gold.columns.length) return false;
+  if (given.rows.length !== gold.rows.length) return false;
+  const goldColumns = columnsOf(gold);
+  const signature = (keys: string[]): string => (ordered ? keys : keys.toSorted()).join('\n');
+  let tried = 0;
+
+  // Pairs one more column, and goes on only while the rows agree so far.
+  function pairRest(free: string[][], givenRows: string[], goldRows: string[]): boolean {
+    if (free.length === 0) return true;
+    const nextGold = extend(goldRows, goldColumns[goldColumns.length - free.length]);
+    const wanted = signature(nextGold);
+    return free.some((column, index) => {
+      if (++tried > MOST_PAIRINGS_TRIED) return false;
+      const next = extend(givenRows, column);
+      return signature(next) === wanted && pairRest(free.toSpliced(index, 1), next, nextGold);
+    });
+  }
+  const blank = gold.rows.map(() => '');
+  return pairRest(columnsOf(given), blank, blank);
+}
+
+/** The cells that both tables hold, as a share of the larger one, so that padding earns nothing. */
+function shareOfCells(given: ResultTable, gold: ResultTable): number {
+  const [givenCells, goldCells] = [given.rows.flat(), gold.rows.flat()];
+  const unmatched = new Map<string, number>();
+  for (const key of goldCells.map(keyOf)) unmatched.set(key, (unmatched.get(key) ?? 0) + 1);
+  let matched = 0;
+  for (const key of givenCells.map(keyOf)) {
+    const left = unmatched.get(key) ?? 0;
+    if (left === 0) continue;
+    unmatched.set(key, left - 1);
+    matched++;
+  }
+  return matched / Math.max(givenCells.length, goldCells.length, 1);
+}
+
+function columnsOf({ columns, rows }: ResultTable): string[][] {
+  return columns.map((_, index) => rows.map((row) => keyOf(row[index])));
+}
+
+function extend(rows: string[], column: string[]): string[] {
+  return rows.map((row, index) => row + column[index]);
+}
+
+/** A number equals its own text, as a year does whether it came from strftime or from a cast. */
+function keyOf(cell: SqlCell): string {
+  if (cell === null) return 'null';
+  const isFraction = typeof cell === 'number' && !Number.isInteger(cell);
+  return JSON.stringify(String(isFraction ? Number(cell.toPrecision(SIGNIFICANT_DIGITS)) : cell));
+}
+
+// Tags or a code fence, which the token limit may have cut off.
+const BLOCK =
+  /<sql>([^]*?)(?:<\/sql>|$)|```(?:sql(?:ite)?\b|(?!select)\w+(?=\r?\n))?([^]*?)(?:```|$)/gi;
+// "The SELECT clause takes ..." speaks of a query, and is none.
+const NAMED = String.raw`(?:clause|statement|keyword|query|command)s? (?!from\b|FROM\b|as\b|AS\b)`;
+const START = String.raw`\b(?:WITH\s+(?:RECURSIVE\s+)?\w+\s*(?:\([\w\s,]*\)\s*)?AS\s*\(|SELECT\s(?!${NAMED}))`;
+// "Select" is also a word of prose, so capitals come first; a subquery's do not count.
+const BARE_STARTS = [new RegExp(String.raw`(?<!\(\s{0,20})${START}`), new RegExp(START, 'i')];
+const PROSE_LINE =
+  /\n(?!(?:Select|From|Where|Join|Inner|Left|On|And|Or|Group|Having|Order|Limit|Union)\b)[A-Z][a-z]+(?::| [a-z]+ (?!=))/;
+const CORRECTS = /\b(?:actually|instead|rather|wait|correct\w*|simpl\w+|final|revised|fixed)\b/i;
+
+interface Offer {
+  query: string;
+  /** The words that lead up to it. */
+  lead: string;
+}
+
+/** The last query that a reply offers, as one statement; empty if it offers none. */
+export function extractQuery(reply: string): string {
+  return statementsOf(markedQuery(reply) ?? lastWhole(bareOffers(reply)) ?? '')[0].trim();
+}
+
+/** A reply often goes on to explain its query a piece at a time, and a piece is no new answer. */
+function lastWhole(offers: Offer[]): string | undefined {
+  let whole: string | undefined;
+  for (const { query, lead } of offers) {
+    if (whole === undefined || CORRECTS.test(lead) || !isPieceOf(whole, query)) whole = query;
+  }
+  return whole;
+}
+
+function isPieceOf(whole: string, query: string): boolean {
+  const [all, piece] = [whole, query].map((text) =>
+    statementsOf(text)[0].toLowerCase().replace(/\s+/g, ' ').trim(),
+  );
+  const readsTable = (text: string): boolean => /\sfrom\s/.test(codeOf(text));
+  return (
+    (piece !== all && all.includes(piece)) ||
+    /\.{3}|…/.test(codeOf(piece)) ||
+    (readsTable(all) && !readsTable(piece))
+  );
+}
+
+function markedQuery(reply: string): string | undefined {
+  let end = 0;
+  const offers = [...reply.matchAll(BLOCK)].flatMap(({ 0: all, 1: tagged, 2: fenced, index }) => {
+    const lead = reply.slice(end, index);
+    end = index + all.length;
+    const block =
+      tagged === undefined ? fenced : (markedQuery(tagged.replace(/<sql>/gi, '')) ?? tagged);
+    // A block may first restate the tables that it goes on to query.
+    const query = statementsOf(block).find(isQuery);
+    return query === undefined ? [] : { query, lead };
+  });
+  if (offers.length === 0) return undefined;
+  const opening = bareOffers(offers[0].lead).filter(({ query }) => /\sFROM\s/.test(query));
+  return lastWhole([...opening, ...offers]);
+}
+
+function bareOffers(reply: string): Offer[] {
+  const paragraphs = reply.split(/\n[ \t\r]*\n/);
+  const start = BARE_STARTS.find((each) => paragraphs.some((text) => each.test(text)));
+  if (!start) return [];
+  const offers = paragraphs.flatMap((text, place) => {
+    const at = text.search(start);
+    const lead = `${paragraphs[place - 1]?.split('\n').at(-1) ?? ''} ${text.slice(0, at)}`;
+    return at < 0 ? [] : { query: withoutProse(text, at), lead, text };
+  });
+  const likeliest = [/\sFROM\s/, /\sfrom\s/i].find((from) =>
+    offers.some(({ text }) => from.test(text)),
+  );
+  return offers.filter(({ text }) => likeliest?.test(text) ?? true);
+}
+
+function withoutProse(paragraph: string, start: number): string {
+  const text = paragraph.slice(start);
+  if (paragraph[start - 1] === '`') return text.split('`', 1)[0];
+  return text.split(PROSE_LINE, 1)[0].trimEnd().replace(/\.$/, '');
+}
+
+function statementsOf(sql: string): string[] {
+  let start = 0;
+  return codeOf(sql)
+    .split(';')
+    .map(({ length }) => sql.slice(start, (start += length + 1) - 1));
+}
+
+const INSTRUCTION =
+  'You write SQLite queries. Reply with one query that answers the question, in a code block. ' +
+  'Select only the columns that are asked for.';
+
+// Worked examples on tables that no item uses. Small models copy their form, and need them.
+const EXAMPLE_SCHEMA = `CREATE TABLE ports (id INTEGER PRIMARY KEY, name TEXT, region TEXT);
+CREATE TABLE boats (id INTEGER PRIMARY KEY, name TEXT, colour TEXT, length INTEGER, port_id INTEGER REFERENCES ports(id));`;
+const EXAMPLES = [
+  ['How many ports are there?', 'SELECT COUNT(*) FROM ports;'],
+  [
+    "Which boats belong to the port named 'Oban'? Give their names.",
+    "SELECT boats.name FROM boats JOIN ports ON boats.port_id = ports.id WHERE ports.name = 'Oban';",
+  ],
+  [
+    "List the length of each boat whose colour is 'red'.",
+    "SELECT length FROM boats WHERE colour = 'red';",
+  ],
+];
+
+function sqlPrompt(schema: string, question: string, history: Message[]): Message[] {
+  const ownSystem = history.filter(({ role }) => role === 'system').map(({ content }) => content);
+  return [
+    { role: 'system', content: [...ownSystem, INSTRUCTION].join('\n\n') },
+    ...EXAMPLES.flatMap(([asked, query], index): Message[] => [
+      { role: 'user', content: index === 0 ? ask(EXAMPLE_SCHEMA, asked) : `Question: ${asked}` },
+      { role: 'assistant', content: `\`\`\`sql\n${query}\n\`\`\`` },
+    ]),
+    ...history.filter(({ role }) => role !== 'system'),
+    { role: 'user', content: ask(schema, question) },
+  ];
+}
+
+function ask(schema: string, question: string): string {
+  return `Database:\n${schema}\n\nQuestion: ${question}`;
+}
 
 // The right cells in the wrong rows, or the wrong order, must still rank below a right answer.
 const MOST_PARTIAL_CREDIT = 0.9;

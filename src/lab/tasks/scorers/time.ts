@@ -1,7 +1,7 @@
 import { UNITS } from '../../../reflection/text/numbers/words.ts';
 import { sentencesOf } from '../../../reflection/text/numbers/reply-parts.ts';
 import type { Item, Score } from '../task.ts';
-import { announcedIn, standingIn } from './announced.ts';
+import { announcedIn, standingIn } from './words.ts';
 
 interface Time {
   text: string;

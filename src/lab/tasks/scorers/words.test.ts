@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { marking } from '../../testing/marking.ts';
-import { aliasesScorer, mixedScorer } from './marker.ts';
+import { aliasesScorer, mixedScorer } from './mixed.ts';
 import { exactScorer } from './exact.ts';
-import { labelScorer } from './label/index.ts';
-import { translationScorer } from './translation/index.ts';
+import { labelScorer } from './label.ts';
+import { translationScorer } from './translation.ts';
 import { joined, wordsOf } from './words.ts';
 
 const FRAGMENTS = [

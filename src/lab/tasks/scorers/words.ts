@@ -1,3 +1,9 @@
+import { afterRetraction } from '../../../reflection/text/numbers/afterthoughts.ts';
+import {
+  announcementsIn,
+  lastBoxIn,
+  replyProper,
+} from '../../../reflection/text/numbers/reply-parts.ts';
 import { NUMBER_IN_WORDS, valueOfWords } from '../../../reflection/text/numbers/words.ts';
 import {
   mentionsIn,
@@ -150,4 +156,18 @@ export function isDeniedBefore(words: readonly Word[], run: Run): boolean {
 export function isDeniedAfter(words: readonly Word[], run: Run): boolean {
   const bracketed = /^\)\s$/.test(words[run.end - 1].after);
   return DENIAL_AFTER.test(textAfter(words, run, bracketed ? 'sentence' : 'clause'));
+}
+
+/** What a reply last puts in a box, or all that follows its last "the answer is"; else null. */
+export function announcedIn(reply: string, possible: string[] = []): string | null {
+  const box = lastBoxIn(reply);
+  const last = announcementsIn(reply, possible).at(-1);
+  if (box && box.start > (last?.start ?? -1)) return box.text;
+  return (last && reply.slice(last.end).trim()) || null;
+}
+
+/** The reply without its thinking, and without what it took back. */
+export function standingIn(reply: string): string {
+  const proper = replyProper(reply);
+  return afterRetraction(proper) || proper;
 }

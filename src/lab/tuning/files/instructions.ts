@@ -1,16 +1,15 @@
 import Papa from 'papaparse';
-import { findScorer } from '../../tasks/scorers/index.ts';
-import type { SqlSandbox } from '../../../reflection/tools/sql.ts';
-import { idOf, turnsOf } from '../row.ts';
-import type { Instruction } from '../teach.ts';
 import { badInput } from '../../../engine/fault.ts';
-import { applyMapping, readQuestion } from '../../tasks/files/apply.ts';
-import { BadRow, cellText, refuseSheetError } from '../../tasks/files/cells.ts';
+import { decodeText } from '../../../reflection/text/decode.ts';
+import type { SqlSandbox } from '../../../reflection/tools/sql.ts';
+import { applyMapping, readQuestion } from '../../tasks/files/questions.ts';
 import { columnsFor, keyOf } from '../../tasks/files/columns.ts';
 import { guessMapping, type Mapping } from '../../tasks/files/mapping.ts';
 import { readTable, type ReadOptions } from '../../tasks/files/read.ts';
 import {
   atLine,
+  BadRow,
+  cellText,
   checkCount,
   checkSize,
   describeProblem,
@@ -18,11 +17,14 @@ import {
   plural,
   problemAt,
   quoteAll,
+  refuseSheetError,
   type Row,
   type SourceFile,
   type Table,
 } from '../../tasks/files/table.ts';
-import { decodeText } from '../../../reflection/text/decode.ts';
+import { findScorer } from '../../tasks/scorers/index.ts';
+import { idOf, turnsOf } from '../row.ts';
+import type { Instruction } from '../teach.ts';
 
 /** A file's answers are right ones to mark against, drafts to improve on, or left aside. */
 export const ANSWER_USES = ['targets', 'drafts', 'ignore'] as const;

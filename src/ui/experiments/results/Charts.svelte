@@ -5,7 +5,7 @@
   import Fields from '../../components/Fields.svelte';
   import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
-  import Chart from './Chart.svelte';
+  import Chart from '../../components/Chart.svelte';
 
   let { summary, onOpen }: { summary: Summary; onOpen: (items: Selection) => void } = $props();
 

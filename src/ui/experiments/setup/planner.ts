@@ -1,5 +1,7 @@
-import { applyMapping, type Questions } from '../../../lab/tasks/files/apply.ts';
-import { cellText } from '../../../lab/tasks/files/cells.ts';
+import { messageOf } from '../../../engine/fault.ts';
+import type { Experiment } from '../../../lab/experiments/experiment.ts';
+import { planExperiment, type ExperimentRequest } from '../../../lab/experiments/plan.ts';
+import { applyMapping, type Questions } from '../../../lab/tasks/files/questions.ts';
 import {
   databaseNameOf,
   databasesNamed,
@@ -10,12 +12,9 @@ import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
 import { listDataSet, readDataSet, type Hub } from '../../../lab/tasks/files/hub.ts';
 import { guessMapping, type Mapping } from '../../../lab/tasks/files/mapping.ts';
 import { readTable, sortFiles } from '../../../lab/tasks/files/read.ts';
-import type { Problem, Table } from '../../../lab/tasks/files/table.ts';
-import type { Experiment } from '../../../lab/experiments/experiment.ts';
-import { planExperiment, type ExperimentRequest } from '../../../lab/experiments/plan.ts';
-import type { SqlDatabase, SqlSandbox } from '../../../reflection/tools/sql.ts';
+import { cellText, type Problem, type Table } from '../../../lab/tasks/files/table.ts';
 import type { Item } from '../../../lab/tasks/task.ts';
-import { messageOf } from '../../../engine/fault.ts';
+import type { SqlDatabase, SqlSandbox } from '../../../reflection/tools/sql.ts';
 import { readAll, type Picked } from '../picked.ts';
 
 export type Origin =

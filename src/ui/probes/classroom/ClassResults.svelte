@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { classChart } from '../../../lab/probes/classroom/chart.ts';
+  import { classChart } from '../../../lab/charts/classroom.ts';
   import type { Merged, Student } from '../../../lab/probes/classroom/merge.ts';
   import { resultKey, titleOf } from '../../../lab/experiments/experiment.ts';
   import type { ProbeArm } from '../../../lab/probes/summary.ts';
@@ -9,7 +9,7 @@
   import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
   import Verdict from '../../components/Verdict.svelte';
-  import Chart from '../../experiments/results/Chart.svelte';
+  import Chart from '../../components/Chart.svelte';
   import ItemsDialog from '../items/ItemsDialog.svelte';
   import type { Selection } from '../items/selection.ts';
   import { metricColumns } from '../results/columns.ts';

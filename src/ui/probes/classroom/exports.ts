@@ -1,4 +1,4 @@
-import { classChart } from '../../../lab/probes/classroom/chart.ts';
+import { classChart } from '../../../lab/charts/classroom.ts';
 import type { Merged } from '../../../lab/probes/classroom/merge.ts';
 import { classTables } from '../../../lab/probes/classroom/tables.ts';
 import type { ExportFile } from '../../../lab/experiments/exports/export.ts';

@@ -1,13 +1,13 @@
 <!-- @component One model's metrics as bars, and by the kind and place of the mistake. -->
 <script lang="ts">
-  import { metricsChart, STACK_IDS } from '../../../lab/probes/files/metrics-chart.ts';
+  import { metricsChart, STACK_IDS } from '../../../lab/charts/metrics.ts';
   import { shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
   import type { Metric } from '../../../lab/probes/summary.ts';
   import Fields from '../../components/Fields.svelte';
   import FigureTable from '../../components/FigureTable.svelte';
   import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
-  import Chart from '../../experiments/results/Chart.svelte';
+  import Chart from '../../components/Chart.svelte';
   import LessonLinks from '../../lessons/LessonLinks.svelte';
   import { groupsOf, type Selection } from '../items/selection.ts';
   import { groupColumns } from './columns.ts';

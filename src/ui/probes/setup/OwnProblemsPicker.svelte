@@ -1,6 +1,6 @@
 <script lang="ts">
   import { PUBLISHED_SETS } from '../../../lab/probes/files/published.ts';
-  import type { DecimalMark } from '../../../lab/tasks/files/numbers.ts';
+  import type { DecimalMark } from '../../../lab/tasks/files/answers.ts';
   import { PROTOCOL_IDS, type ProtocolId } from '../../../lab/probes/problem.ts';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';

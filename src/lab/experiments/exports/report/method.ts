@@ -1,7 +1,7 @@
 import { calibrationsUsed, titleOf, type Experiment, type ItemResult } from '../../experiment.ts';
 import { itemCount, modelName } from '../../labels.ts';
 import { findScorer } from '../../../tasks/scorers/index.ts';
-import { RESAMPLES } from '../../../statistics/intervals.ts';
+import { RESAMPLES } from '../../../statistics.ts';
 import { TASKS } from '../../../tasks/index.ts';
 import type { ModelInfo } from '../../../../engine/model.ts';
 

@@ -1,4 +1,4 @@
-import { NAMES } from '../../../tasks/word-problems/cast.ts';
+import { NAMES } from '../../../tasks/word-problems.ts';
 import { listOf, sentences, setter, times } from './puzzle.ts';
 
 const SCALES = [

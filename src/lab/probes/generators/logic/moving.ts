@@ -1,4 +1,4 @@
-import { NAMES } from '../../../tasks/word-problems/cast.ts';
+import { NAMES } from '../../../tasks/word-problems.ts';
 import { setter, times } from './puzzle.ts';
 
 const COMPASS = ['north', 'east', 'south', 'west'];

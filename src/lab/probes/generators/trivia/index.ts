@@ -1,7 +1,5 @@
-import { drawItems } from '../../../tasks/patterns.ts';
-import { EVERYDAY, SCHOOL, SPECIALIST } from '../../../tasks/facts/questions.ts';
-import { factsTask } from '../../../tasks/facts/index.ts';
-import { writtenPatterns } from '../../../tasks/written-set.ts';
+import { EVERYDAY, factsTask, SCHOOL, SPECIALIST } from '../../../tasks/facts.ts';
+import { drawItems, writtenPatterns } from '../../../tasks/patterns.ts';
 import { faulty, unmark } from '../../corrupt/marked.ts';
 import type { Generator } from '../../generator.ts';
 import type { WrongChain } from '../../problem.ts';

@@ -1,5 +1,5 @@
 import type { Random } from '../../../../engine/random.ts';
-import { cast } from '../../../tasks/word-problems/cast.ts';
+import { cast } from '../../../tasks/word-problems.ts';
 import { corruptProgram, work, type Step, type Working } from '../../corrupt/program.ts';
 import { placeOf } from '../../problem.ts';
 import type { Maker } from '../seeded.ts';

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { applyMapping } from '../apply.ts';
+import { applyMapping } from '../questions.ts';
 import { guessMapping } from '../mapping.ts';
 import { readTable } from '../read.ts';
 
