@@ -1,0 +1,33 @@
+<!-- @component Holds the set-up form back until it knows the device, and any run to repeat. -->
+<script lang="ts" generics="Plan extends RunPlan">
+  import type { Snippet } from 'svelte';
+  import { messageOf } from '../../engine/fault.ts';
+  import type { FileOptions, RunPlan } from '../../store/runs.ts';
+  import { device } from '../models/device.svelte.ts';
+  import FaultCard from '../components/FaultCard.svelte';
+  import BackLink from '../components/BackLink.svelte';
+  import Page from '../components/Page.svelte';
+  import type { RunKind } from '../experiments/run/kind.ts';
+
+  interface Props {
+    kind: RunKind<Plan>;
+    againId: string | null;
+    children: Snippet<[earlier: Plan | undefined, options: FileOptions | null]>;
+  }
+
+  let { kind, againId, children }: Props = $props();
+
+  const { store } = $derived(kind);
+  const loading = $derived(
+    againId ? Promise.all([store.loadPlan(againId), store.loadRow(againId)]) : [],
+  );
+</script>
+
+<Page title="New {store.noun}">
+  <BackLink screen={kind.screen} />
+  {#await loading then [earlier, row]}
+    {#if device.profile}{@render children(earlier, row?.fileOptions ?? null)}{/if}
+  {:catch error}
+    <FaultCard message={messageOf(error)} />
+  {/await}
+</Page>
