@@ -1,8 +1,7 @@
-import type { Adapter } from '../weights/lora.ts';
 import type { Tensors } from '../weights/tensor.ts';
 import type { Shape } from './config.ts';
 import type { Graph, Rotary, Value } from './ops.ts';
-import { Recorder } from './recorder.ts';
+import { Recorder, type Adapter } from './recorder.ts';
 import type { RotarySettings } from './rotary.ts';
 
 export const EMBEDDINGS = 'model.embed_tokens';

@@ -51,7 +51,7 @@ function moments(logits: Float32Array, peak: number): Moments {
   let weightedGaps = 0;
   for (let id = 0; id < logits.length; id++) {
     const gap = logits[id] - peak;
-    if (gap < -FARTHEST_GAP) continue;
+    if (gap < -MAX_GAP) continue;
     const step = (-gap * STEPS_PER_NAT) | 0;
     const rest = gap + step / STEPS_PER_NAT;
     const weight = EXP_TABLE[step] * (1 + rest * (1 + rest * (0.5 + rest / 6)));

@@ -6,7 +6,7 @@ import { readArchitecture } from '../architectures/families.ts';
 import type { Graph } from '../architectures/ops.ts';
 import { createRandom, deriveSeed } from '../random.ts';
 import { FORMATS, type FormatName } from '../weights/formats.ts';
-import type { Adapter } from '../weights/lora.ts';
+import type { Adapter } from '../architectures/recorder.ts';
 import { rowBytes, tensorBytes, type Tensor, type Tensors } from '../weights/tensor.ts';
 
 export interface SeededOptions {
