@@ -12,7 +12,7 @@ const reader = {
     });
     return readDocument(file.name, new Uint8Array(buffer), {
       onPage,
-      loadCMap: async (name) => (await import('../src/ui/sources/cmaps.ts')).cMapNamed(name),
+      loadCMap: async (name) => (await import('./pdf-cmaps.ts')).cMapNamed(name),
     });
   },
 };

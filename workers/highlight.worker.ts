@@ -1,4 +1,4 @@
 import { expose } from 'comlink';
-import { colour } from '../src/ui/components/markdown/highlight.ts';
+import { colour } from '../src/reflection/text/highlight.ts';
 
 expose(colour);

@@ -1,6 +1,9 @@
-import { AppCache } from '../src/store/offline/app-cache.ts';
-import type { AppFile, ServiceMessage } from '../src/store/offline/protocol.ts';
-import { respond } from '../src/store/offline/respond.ts';
+import {
+  AppCache,
+  respond,
+  type AppFile,
+  type ServiceMessage,
+} from '../src/store/offline/app-cache.ts';
 
 declare const self: ServiceWorkerGlobalScope & { __WB_MANIFEST: AppFile[] };
 

@@ -1,7 +1,7 @@
 import type { BrowserContext } from '@playwright/test';
 import { fileURLToPath } from 'node:url';
 import { build, type Rolldown } from 'vite';
-import { APP_HEADERS } from '../../src/store/offline/headers.ts';
+import { APP_HEADERS } from '../../src/headers.ts';
 
 export interface Pace {
   /** Tokens in an answer. */

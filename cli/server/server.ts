@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { TLSSocket } from 'node:tls';
 import send from 'send';
-import { APP_HEADERS } from '../../src/store/offline/headers.ts';
+import { APP_HEADERS } from '../../src/headers.ts';
 import {
   CERTIFICATE_PATH,
   MIRROR_MARKER,

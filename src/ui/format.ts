@@ -31,3 +31,17 @@ export function formatBytes(bytes: number): string {
   while (unit < BYTE_UNITS.length - 1 && bytes / 1000 ** unit >= 999.5) unit++;
   return `${formatAmount(bytes / 1000 ** unit)} ${BYTE_UNITS[unit]}`;
 }
+
+const PERIODS = [
+  { label: 'Today', daysBack: 0 },
+  { label: 'Yesterday', daysBack: 1 },
+  { label: 'Past week', daysBack: 7 },
+  { label: 'Past month', daysBack: 30 },
+];
+
+/** The heading under which a time is listed, by the local calendar. */
+export function periodOf(time: number, now: Date = new Date()): string {
+  const startOf = (daysBack: number): number =>
+    new Date(now.getFullYear(), now.getMonth(), now.getDate() - daysBack).getTime();
+  return PERIODS.find(({ daysBack }) => time >= startOf(daysBack))?.label ?? 'Earlier';
+}

@@ -1,19 +1,50 @@
 import { mount } from 'svelte';
+import type { Preferences } from '../store/preferences.ts';
+import { resumeAfterReload } from './experiments/run/after-reload.ts';
+import { critic, generator } from './models/slots.svelte.ts';
+import { keepForOffline } from './offline/readiness.svelte.ts';
+import { reloadForThreads } from './offline/service-worker.ts';
+import { preferences } from './preferences.svelte.ts';
+import { joinOpenTabs } from './settings/open-tabs.ts';
+import App from './shell/App.svelte';
+import InsecurePage from './shell/InsecurePage.svelte';
+import { trustOwnScripts } from './trusted-types.ts';
 import './fonts.css';
 import './theme.css';
 import './base.css';
 import './shared.css';
-import { countDoubleClicksOnce } from './double-clicks.ts';
-import { resumeAfterReload } from './experiments/run/after-reload.ts';
-import { critic, generator } from './models/slots.svelte.ts';
-import { reloadForThreads } from './offline/isolation.ts';
-import { keepForOffline } from './offline/start.ts';
-import { preferences } from './preferences.svelte.ts';
-import { joinOpenTabs } from './settings/data/open-tabs.ts';
-import { followSettings, startJudgeIfWanted } from './settings/follow-settings.ts';
-import App from './shell/App.svelte';
-import InsecurePage from './shell/InsecurePage.svelte';
-import { trustOwnScripts } from './trusted-types.ts';
+
+/**
+ * Makes a double click on a button count once. Its second click would otherwise stop what the first
+ * began, or do it twice. Give `data-repeats` to a button that steps, or to its container.
+ */
+function countDoubleClicksOnce(): void {
+  addEventListener(
+    'click',
+    (event) => {
+      const button = event.target instanceof Element ? event.target.closest('button') : null;
+      if (event.detail < 2 || !button || button.closest('[data-repeats]')) return;
+      event.preventDefault();
+      event.stopPropagation();
+    },
+    { capture: true },
+  );
+}
+
+/** Acts on the settings that take more than a redraw, after another tab has changed them. */
+function followSettings(before: Preferences): void {
+  for (const slot of [generator, critic]) slot.follow(before[slot.role]);
+  if (preferences.current.useGpu !== before.useGpu) {
+    void import('./models/choosing.svelte.ts').then(({ moveToAllowedDevice }) =>
+      moveToAllowedDevice(),
+    );
+  }
+  startJudgeIfWanted();
+}
+
+function startJudgeIfWanted(): void {
+  if (preferences.current.judgeWhenIdle) void import('./insights/judge/idle-judge.svelte.ts');
+}
 
 trustOwnScripts();
 

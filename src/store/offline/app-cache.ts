@@ -1,9 +1,30 @@
 import { Fault } from '../../engine/fault.ts';
-import type { AppFile } from './protocol.ts';
+import { APP_HEADERS } from '../../headers.ts';
 
-export const PAGE_FILE = 'index.html';
+/** One file of a build, as the build lists it for the service worker. */
+export interface AppFile {
+  /** Relative to the page. */
+  url: string;
+  /** A hash of its content; null where its name holds one. */
+  revision: string | null;
+  /** Not known for the web manifest. */
+  bytes?: number;
+}
+
+/** The service worker answers here with the files of its build. No server does. */
+export const FILE_LIST_PATH = 'app-files.json';
+
+export interface ServiceMessage {
+  /**
+   * `SKIP_WAITING` takes an update; pages of every earlier version send it under that name. `CLAIM`
+   * takes control of a page after a hard reload. `TIDY` drops the files of other versions.
+   */
+  type: 'SKIP_WAITING' | 'CLAIM' | 'TIDY';
+}
+
+const PAGE_FILE = 'index.html';
 /** Each name in it holds a hash of the file's content. */
-export const ASSETS_FOLDER = 'assets/';
+const ASSETS_FOLDER = 'assets/';
 
 const LANES = 4;
 const ASSET_LINK = /assets\/[\w.-]+/g;
@@ -102,7 +123,7 @@ export class AppCache {
 }
 
 /** Whether `fill` made this request, which the service worker then leaves alone. */
-export function isForStoring({ cache, destination }: Request): boolean {
+function isForStoring({ cache, destination }: Request): boolean {
   return cache === 'no-cache' && destination === '';
 }
 
@@ -118,4 +139,41 @@ function faultOf(error: Error): Fault {
         "The app's files could not be fetched. Connect to the network, and try again.",
         { cause: error },
       );
+}
+
+/** Browsers run these only under the right type, which a plain host may not know. */
+const TYPES: Record<string, string> = { mjs: 'text/javascript', wasm: 'application/wasm' };
+
+/** Null for what is no part of the app, such as a model: that goes straight to the network. */
+export function respond(request: Request, scope: string, app: AppCache): Promise<Response> | null {
+  if (request.method !== 'GET' || !request.url.startsWith(scope)) return null;
+  const path = request.url.slice(scope.length).split(/[?#]/)[0] || PAGE_FILE;
+  if (path === FILE_LIST_PATH) return Promise.resolve(Response.json(app.files));
+  if (isForStoring(request) || !(app.has(path) || path.startsWith(ASSETS_FOLDER))) return null;
+  const found = path === PAGE_FILE ? findPage(request, app) : findFile(request, path, app);
+  return found.then((response) => withHeaders(response, path));
+}
+
+async function findFile(request: Request, path: string, app: AppCache): Promise<Response> {
+  return (await app.match(path).catch(() => null)) ?? fetch(request);
+}
+
+/** A page whose files are not all here would break if the host has moved on to another build. */
+async function findPage({ url }: Request, app: AppCache): Promise<Response> {
+  const stored = await app.match(PAGE_FILE).catch(() => null);
+  if (stored && (await app.missing()).length === 0) return stored;
+  const fresh = await fetch(url, { cache: 'no-cache', redirect: 'manual' }).catch(() =>
+    Response.error(),
+  );
+  const failed = fresh.type === 'error' || fresh.status >= 500;
+  return failed && stored ? stored : fresh;
+}
+
+function withHeaders(response: Response, path: string): Response {
+  if (!response.ok) return response;
+  const headers = new Headers(response.headers);
+  for (const [name, value] of Object.entries(APP_HEADERS)) headers.set(name, value);
+  const type = TYPES[path.split('.').at(-1)!];
+  if (type) headers.set('content-type', type);
+  return new Response(response.body, { status: response.status, headers });
 }

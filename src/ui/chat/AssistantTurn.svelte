@@ -17,7 +17,7 @@
   import { reasonToHold } from './hold.ts';
   import ReplyFault from './ReplyFault.svelte';
   import type { Run } from './run.svelte.ts';
-  import { unsavedTraces } from './runs.svelte.ts';
+  import { unsavedTraces } from './state.svelte.ts';
   import VersionActions from './VersionActions.svelte';
 
   interface Props {

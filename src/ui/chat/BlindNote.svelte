@@ -3,7 +3,7 @@
   import Eye from '@lucide/svelte/icons/eye';
   import { isInBlindTest, type Reveal } from '../../lab/insights/blind.ts';
   import type { Trace } from '../../reflection/trace.ts';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
 
   let { trace, reveal }: { trace: Trace; reveal: Reveal | undefined } = $props();
 

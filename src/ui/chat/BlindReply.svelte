@@ -10,7 +10,7 @@ doubt, fault or cost, and no text until the answer is final.
   import { answerOf, fullText, type Trace } from '../../reflection/trace.ts';
   import Markdown from '../components/markdown/Markdown.svelte';
   import Spinner from '../components/Spinner.svelte';
-  import { draftOf } from '../components/trace/stages.ts';
+  import { draftOf } from '../../reflection/stages.ts';
 
   interface Props {
     trace: Trace;

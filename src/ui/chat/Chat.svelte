@@ -5,14 +5,14 @@
   import { attempt } from '../notices.svelte.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import Lazy from '../components/Lazy.svelte';
-  import { hrefOf, navigate } from '../shell/router.svelte.ts';
+  import { hrefOf, navigate } from '../shell/navigation.svelte.ts';
   import TopBar from '../shell/TopBar.svelte';
   import { stored } from '../stored.svelte.ts';
   import Welcome from '../welcome/Welcome.svelte';
   import Announcer from './Announcer.svelte';
   import Composer from './Composer.svelte';
   import DoubtToggle from './DoubtToggle.svelte';
-  import { runs } from './runs.svelte.ts';
+  import { runs } from './state.svelte.ts';
   import { send } from './send.ts';
 
   let { item: conversationId }: { item: string | null } = $props();

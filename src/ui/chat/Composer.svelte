@@ -9,10 +9,10 @@
   import Lazy from '../components/Lazy.svelte';
   import Attach from '../sources/Attach.svelte';
   import AttachedFiles from '../sources/AttachedFiles.svelte';
-  import { attachingsOf, finishAttaching } from '../sources/attaching.svelte.ts';
+  import { attachingsOf, finishAttaching } from '../sources/attachments.svelte.ts';
   import EffortControl from './EffortControl.svelte';
   import ThinkControl from './ThinkControl.svelte';
-  import { keepUnsent, readUnsent } from './unsent.ts';
+  import { keepUnsent, readUnsent } from './state.svelte.ts';
 
   interface Props {
     conversationId: string | null;

@@ -2,9 +2,8 @@
 <script lang="ts">
   import { attempt } from '../notices.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';
-  import { hrefOf } from '../shell/router.svelte.ts';
-  import { isTestingBlind } from './blind.ts';
-  import { EFFORTS } from './effort.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
+  import { EFFORTS, isTestingBlind } from '../../store/chat/effort.ts';
   import ModeControl from './ModeControl.svelte';
 
   const { strategy } = $derived(preferences.current);
@@ -19,7 +18,7 @@
   });
 
   async function nameOther(): Promise<void> {
-    const { CHOICES } = await import('./choices.ts');
+    const { CHOICES } = await import('../../store/chat/strategy-choices.ts');
     if (!chosen) other = CHOICES.find(({ id }) => id === strategy);
   }
 </script>

@@ -3,8 +3,8 @@
   import ShieldAlert from '@lucide/svelte/icons/shield-alert';
   import type { Trace } from '../../reflection/trace.ts';
   import Spinner from '../components/Spinner.svelte';
-  import { describeCost } from '../components/trace/cost.ts';
-  import { activityOf } from '../components/trace/stages.ts';
+  import { describeCost } from '../components/trace/captions.ts';
+  import { activityOf } from '../../reflection/stages.ts';
 
   let { trace, reason, onShow }: { trace: Trace; reason: string; onShow: () => void } = $props();
 </script>

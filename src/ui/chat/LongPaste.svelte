@@ -3,7 +3,7 @@
   import type { LanguageModel, Message } from '../../engine/model.ts';
   import { maxPromptTokens, promptLength } from '../../reflection/context-window.ts';
   import { preferences } from '../preferences.svelte.ts';
-  import { historyOf } from './history.ts';
+  import { historyOf } from '../../store/chat/history.ts';
   import { attachText, splitMessage } from './long-paste.ts';
 
   interface Props {

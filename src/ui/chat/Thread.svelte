@@ -4,8 +4,8 @@
   import { paceWhile } from '../components/markdown/pace.ts';
   import { slotsInUse } from '../models/slots.svelte.ts';
   import SlotStatus from '../models/SlotStatus.svelte';
-  import { counted } from '../components/trace/cost.ts';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { counted } from '../components/trace/captions.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
   import { answer } from './actions.ts';
   import AssistantTurn from './AssistantTurn.svelte';
   import type { Run } from './run.svelte.ts';

@@ -3,7 +3,7 @@
   import { tick } from 'svelte';
   import type { Turn } from '../../store/message-tree.ts';
   import { hasDraft } from '../drafts.svelte.ts';
-  import CopyButton from '../components/markdown/CopyButton.svelte';
+  import CopyButton from '../components/CopyButton.svelte';
   import Bubble from '../components/Bubble.svelte';
   import IconButton from '../components/IconButton.svelte';
   import BranchSwitch from './BranchSwitch.svelte';

@@ -6,7 +6,7 @@
   import { deleteRating, loadRating, saveRating, type Rating } from '../../store/ratings.ts';
   import { passOnThumb } from '../../store/tuning-feedback.ts';
   import { fieldKeys } from '../keys.ts';
-  import CopyButton from '../components/markdown/CopyButton.svelte';
+  import CopyButton from '../components/CopyButton.svelte';
   import { attempt } from '../notices.svelte.ts';
   import IconButton from '../components/IconButton.svelte';
   import Lazy from '../components/Lazy.svelte';

@@ -5,11 +5,11 @@ import { branchThrough, turnsUpTo, type ChatMessage } from '../../store/message-
 import { loadTrace } from '../../store/traces.ts';
 import { passOnChoice } from '../../store/tuning-feedback.ts';
 import { reportFailure, attempt } from '../notices.svelte.ts';
-import { standingText, type PastTurn } from './history.ts';
+import { standingText, type PastTurn } from '../../store/chat/history.ts';
 import { reasonToHold } from './hold.ts';
 import type { RunOptions } from './prepare.ts';
 import { Run } from './run.svelte.ts';
-import { runs, unsavedTraces } from './runs.svelte.ts';
+import { runs, unsavedTraces } from './state.svelte.ts';
 
 type Place = Pick<ChatMessage, 'conversationId' | 'parentId'>;
 

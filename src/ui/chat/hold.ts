@@ -1,5 +1,5 @@
 import type { Stage, Trace } from '../../reflection/trace.ts';
-import { checkName, rivalOf } from '../components/trace/stages.ts';
+import { checkName, rivalOf } from '../../reflection/stages.ts';
 
 /**
  * Why a reply that must first be checked is not shown, in words that quote none of it.

@@ -1,5 +1,5 @@
 import { countSources } from '../../store/sources.ts';
-import { attach, finishAttaching } from '../sources/attaching.svelte.ts';
+import { attach, finishAttaching } from '../sources/attachments.svelte.ts';
 
 const MAX_QUESTION_LENGTH = 400;
 

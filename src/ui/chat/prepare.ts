@@ -15,13 +15,13 @@ import { updateMessage } from '../../store/conversations.ts';
 import { loadUses, recordUse } from '../../store/gate-use.ts';
 import { keepLearned } from '../../store/memories.ts';
 import type { Preferences } from '../../store/preferences.ts';
-import { recallFor } from '../memory/recall-for.ts';
-import { attempt } from '../notices.svelte.ts';
-import { passagesFor } from '../sources/passages-for.ts';
-import { isTestingBlind } from './blind.ts';
+import { recallFor } from '../../store/memory/recall.ts';
+import { attempt, reportFailure } from '../notices.svelte.ts';
+import { passagesFor } from '../../store/sources/search.ts';
+import { isTestingBlind } from '../../store/chat/effort.ts';
 import { checkAside, prepareChecks } from './checks.ts';
-import { planOf, samplingOf } from './choices.ts';
-import { historyOf, leftOutBefore, type PastTurn } from './history.ts';
+import { planOf, samplingOf } from '../../store/chat/strategy-choices.ts';
+import { historyOf, leftOutBefore, type PastTurn } from '../../store/chat/history.ts';
 
 export interface RunOptions {
   /** Samples with a new seed, where a first reply is greedy. */
@@ -123,7 +123,9 @@ async function readingFor(
 ): Promise<Reading> {
   const whole = historyOf(systemPrompt, turns);
   const memory = usesMemory ? await recallFor(whole, signal) : undefined;
-  const sources = await passagesFor(promptId, { messages: whole, model, signal, ...limits });
+  const sources = await passagesFor(promptId, { messages: whole, model, signal, ...limits }, (error) =>
+    reportFailure('search your sources', error),
+  );
   const promptOf = (kept: readonly Message[]): Message[] =>
     messagesToRead({ messages: historyOf(systemPrompt, kept), memory, sources });
   const { contextLength } = model.info;

@@ -7,7 +7,7 @@ import { deleteTraces, saveStage, saveTrace, whileWriting } from '../../store/tr
 import { holdChosenModels } from '../models/slots.svelte.ts';
 import { attempt } from '../notices.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
-import { standingText, type PastTurn } from './history.ts';
+import { standingText, type PastTurn } from '../../store/chat/history.ts';
 import { reasonToHold } from './hold.ts';
 import type { prepareReply, RunOptions } from './prepare.ts';
 import { snapshot } from './snapshot.ts';

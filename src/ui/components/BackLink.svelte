@@ -1,6 +1,6 @@
 <script lang="ts">
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
 
   let { screen }: { screen: string } = $props();
 </script>

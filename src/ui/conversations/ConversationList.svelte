@@ -6,7 +6,7 @@
   import Lazy from '../components/Lazy.svelte';
   import { stored } from '../stored.svelte.ts';
   import ConversationRow from './ConversationRow.svelte';
-  import { periodOf } from './periods.ts';
+  import { periodOf } from '../format.ts';
 
   const PAGE = 40;
   const INDEX_AFTER_MS = 3000;

@@ -3,14 +3,17 @@
   import Pencil from '@lucide/svelte/icons/pencil';
   import Trash from '@lucide/svelte/icons/trash-2';
   import { tick } from 'svelte';
-  import type { Conversation } from '../../store/conversations.ts';
-  import { openBranch, renameConversation, TITLE_LENGTH } from '../../store/conversations.ts';
+  import {
+    openBranch,
+    renameConversation,
+    TITLE_LENGTH,
+    type Conversation,
+  } from '../../store/conversations.ts';
   import type { SearchHit } from '../../store/search.ts';
+  import IconButton from '../components/IconButton.svelte';
   import { fieldKeys } from '../keys.ts';
   import { attempt } from '../notices.svelte.ts';
-  import IconButton from '../components/IconButton.svelte';
-  import { layout } from '../shell/layout.svelte.ts';
-  import { currentRoute, hrefOf } from '../shell/router.svelte.ts';
+  import { currentRoute, hrefOf, layout } from '../shell/navigation.svelte.ts';
 
   interface Props {
     conversation: Conversation;

@@ -4,12 +4,11 @@
     memoriesFrom,
     type Conversation,
   } from '../../store/conversations.ts';
-  import { runs } from '../chat/runs.svelte.ts';
-  import { keepUnsent } from '../chat/unsent.ts';
+  import { keepUnsent, runs } from '../chat/state.svelte.ts';
   import Choice from '../components/Choice.svelte';
-  import { attempt } from '../notices.svelte.ts';
   import ConfirmDelete from '../components/ConfirmDelete.svelte';
-  import { currentRoute, navigate } from '../shell/router.svelte.ts';
+  import { attempt } from '../notices.svelte.ts';
+  import { currentRoute, navigate } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
 
   let { conversation, onClose }: { conversation: Conversation; onClose: () => void } = $props();

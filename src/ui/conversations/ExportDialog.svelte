@@ -5,13 +5,12 @@
   import type { WholeConversation } from '../../store/chat/schema.ts';
   import { exportConversation, sealedIn } from '../../store/conversation-transfer.ts';
   import type { Conversation } from '../../store/conversations.ts';
-  import { attempt } from '../notices.svelte.ts';
   import Modal from '../components/Modal.svelte';
   import { saveFile } from '../components/save-file.ts';
+  import { counted } from '../components/trace/captions.ts';
+  import { attempt } from '../notices.svelte.ts';
   import { stored } from '../stored.svelte.ts';
-  import { counted } from '../components/trace/cost.ts';
-  import { fileNameOf } from './file-name.ts';
-  import { conversationMarkdown } from './markdown.ts';
+  import { conversationMarkdown, fileNameOf } from './markdown.ts';
 
   let { conversation, onClose }: { conversation: Conversation; onClose: () => void } = $props();
 

@@ -1,11 +1,9 @@
 import fc from 'fast-check';
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
-import { chatOf, question, reply } from '../../store/chat/testing/made-up.ts';
 import { stageOf, traceOf } from '../../reflection/testing/made-up.ts';
-import { fileNameOf } from './file-name.ts';
-import { inertMarkdown } from './inert-markdown.ts';
-import { conversationMarkdown } from './markdown.ts';
+import { chatOf, question, reply } from '../../store/chat/testing/made-up.ts';
+import { conversationMarkdown, fileNameOf, inertMarkdown } from './markdown.ts';
 
 const offered = traceOf(
   [

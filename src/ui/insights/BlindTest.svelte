@@ -3,7 +3,7 @@
   import type { BlindResults } from '../../lab/insights/blind-results.ts';
   import { reveal } from '../../store/insights-blind.ts';
   import type { ChatRecord } from '../../store/insights.ts';
-  import { obstacleToBlindTest } from '../chat/blind.ts';
+  import { obstacleToBlindTest } from '../../store/chat/effort.ts';
   import Fields from '../components/Fields.svelte';
   import FigureTable from '../components/FigureTable.svelte';
   import Note from '../components/Note.svelte';

@@ -5,7 +5,7 @@
   import Plot from '../experiments/calibration/Plot.svelte';
   import FigureTable from '../components/FigureTable.svelte';
   import Section from '../components/Section.svelte';
-  import { kindName } from '../components/trace/stages.ts';
+  import { kindName } from '../../reflection/stages.ts';
   import { BALANCE_COLUMNS, STAGE_COLUMNS } from './cost-columns.ts';
   import { balanceOpening, opener, openingOf } from './opening.ts';
   import Point from './Point.svelte';

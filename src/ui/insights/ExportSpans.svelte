@@ -7,7 +7,7 @@
   import Choice from '../components/Choice.svelte';
   import { attempt } from '../notices.svelte.ts';
   import { saveFile } from '../components/save-file.ts';
-  import { counted } from '../components/trace/cost.ts';
+  import { counted } from '../components/trace/captions.ts';
 
   let { traceIds }: { traceIds: string[] } = $props();
 

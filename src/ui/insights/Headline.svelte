@@ -5,7 +5,7 @@
   import type { Reply } from '../../lab/insights/replies.ts';
   import Note from '../components/Note.svelte';
   import { preferences } from '../preferences.svelte.ts';
-  import { navigate } from '../shell/router.svelte.ts';
+  import { navigate } from '../shell/navigation.svelte.ts';
   import { answerFrom } from './answer.ts';
   import { blindOpening, startBlindTest } from './blind-test.ts';
   import { balanceOpening, opener } from './opening.ts';

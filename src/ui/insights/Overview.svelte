@@ -5,7 +5,7 @@
   import type { ChatRecord } from '../../store/insights.ts';
   import Intro from '../components/Intro.svelte';
   import Note from '../components/Note.svelte';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import Alerts from './Alerts.svelte';
   import Baselines from './Baselines.svelte';

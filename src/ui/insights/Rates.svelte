@@ -6,7 +6,7 @@
   import Fields from '../components/Fields.svelte';
   import Section from '../components/Section.svelte';
   import { formatCount } from '../format.ts';
-  import { counted } from '../components/trace/cost.ts';
+  import { counted } from '../components/trace/captions.ts';
   import { opener, openingOf, rateOpening } from './opening.ts';
   import ThumbsChart from './ThumbsChart.svelte';
   import Tile from './Tile.svelte';

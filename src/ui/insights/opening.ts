@@ -5,7 +5,7 @@ import type { Reply } from '../../lab/insights/replies.ts';
 import { openBranch } from '../../store/conversations.ts';
 import type { ChatMessage } from '../../store/message-tree.ts';
 import { attempt } from '../notices.svelte.ts';
-import { navigate } from '../shell/router.svelte.ts';
+import { navigate } from '../shell/navigation.svelte.ts';
 
 /** The replies behind a figure: one list or several to switch between. */
 export interface Opening {

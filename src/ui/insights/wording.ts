@@ -1,6 +1,6 @@
 import { percent, signedPoints } from '../../lab/experiments/labels.ts';
 import type { Difference, Estimate } from '../../lab/insights/estimates.ts';
-import { choiceOf } from '../chat/choices.ts';
+import { choiceOf } from '../../store/chat/strategy-choices.ts';
 import { range } from '../components/column.ts';
 import { formatCount, formatDuration } from '../format.ts';
 

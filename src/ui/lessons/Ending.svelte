@@ -2,7 +2,7 @@
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
   import { NEW } from '../experiments/addresses.ts';
   import Note from '../components/Note.svelte';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
   import type { Lesson } from './lesson.ts';
   import { openLive } from './open-live.ts';
   import { LESSON_IDS, LESSON_TITLES, type LessonId } from './titles.ts';

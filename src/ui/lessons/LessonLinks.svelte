@@ -1,7 +1,7 @@
 <!-- @component One line on a live screen, which leads to the lessons about it. -->
 <script lang="ts">
   import GraduationCap from '@lucide/svelte/icons/graduation-cap';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
   import { LESSON_TITLES, type LessonId } from './titles.ts';
 
   let { ids }: { ids: LessonId[] } = $props();

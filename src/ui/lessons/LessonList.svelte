@@ -1,6 +1,6 @@
 <script lang="ts">
   import Intro from '../components/Intro.svelte';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
   import { LESSONS } from './content/index.ts';
   import type { Material } from './lesson.ts';
   import { LESSON_IDS, LESSON_TITLES } from './titles.ts';

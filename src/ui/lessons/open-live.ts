@@ -1,7 +1,7 @@
 import { send } from '../chat/actions.ts';
 import { preferences } from '../preferences.svelte.ts';
 import { desk } from '../probes/hand/desk.svelte.ts';
-import { navigate } from '../shell/router.svelte.ts';
+import { navigate } from '../shell/navigation.svelte.ts';
 import type { Exhibit } from './lesson.ts';
 
 /** Goes to the live screen, with what the recording began from. */

@@ -17,7 +17,7 @@
   import EmbedderStatus from './EmbedderStatus.svelte';
   import MemoryCard from './MemoryCard.svelte';
   import MemoryForm from './MemoryForm.svelte';
-  import { prepareRecall } from './recall-for.ts';
+  import { prepareRecall } from '../../store/memory/recall.ts';
 
   /** The id of a memory to show first. */
   let { item }: { item: string | null } = $props();

@@ -6,7 +6,7 @@
   import Note from '../components/Note.svelte';
   import { formatCount } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
-  import { prepareRecall } from './recall-for.ts';
+  import { prepareRecall } from '../../store/memory/recall.ts';
 
   type Entry = Omit<Lesson, 'cause'>;
 

@@ -2,7 +2,7 @@
 <script lang="ts">
   import Brain from '@lucide/svelte/icons/brain';
   import type { MemoryUse } from '../../reflection/retrieval/memory/lesson.ts';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
 
   let { memory }: { memory: MemoryUse } = $props();
 

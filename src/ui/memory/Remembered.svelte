@@ -2,14 +2,14 @@
 <script lang="ts">
   import Brain from '@lucide/svelte/icons/brain';
   import { loadNoteMemory } from '../../store/memories.ts';
-  import { runs } from '../chat/runs.svelte.ts';
+  import { runs } from '../chat/state.svelte.ts';
   import { attempt } from '../notices.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';
-  import { currentRoute, hrefOf } from '../shell/router.svelte.ts';
+  import { currentRoute, hrefOf } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import EmbedderStatus from './EmbedderStatus.svelte';
   import { tryAgain } from './notes.ts';
-  import { prepareRecall } from './recall-for.ts';
+  import { prepareRecall } from '../../store/memory/recall.ts';
 
   let { traceId, stageId }: { traceId: string; stageId: string } = $props();
 

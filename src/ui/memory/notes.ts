@@ -5,7 +5,7 @@ import { branchThrough, turnsUpTo, type ChatMessage } from '../../store/message-
 import type { Rating } from '../../store/ratings.ts';
 import { answer } from '../chat/actions.ts';
 import { preferences } from '../preferences.svelte.ts';
-import { prepareRecall } from './recall-for.ts';
+import { prepareRecall } from '../../store/memory/recall.ts';
 
 type Noted = Omit<Rating, 'ratedAt'>;
 

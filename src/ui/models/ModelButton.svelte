@@ -1,7 +1,7 @@
 <script lang="ts">
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
-  import { layout } from '../shell/layout.svelte.ts';
+  import { layout } from '../shell/navigation.svelte.ts';
   import { generator } from './slots.svelte.ts';
 
   /** On a phone, the model's name then gives its room to the page's title. */

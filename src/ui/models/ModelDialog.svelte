@@ -1,8 +1,7 @@
 <script lang="ts">
   import { specKey, type ModelName } from '../../engine/spec.ts';
   import Modal from '../components/Modal.svelte';
-  import { layout } from '../shell/layout.svelte.ts';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf, layout } from '../shell/navigation.svelte.ts';
   import { Chooser } from './choosing.svelte.ts';
   import { askRoom, device, specFor } from './device.svelte.ts';
   import { isRecommendable, offersFor } from './fit/offers.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import FileButton from '../components/FileButton.svelte';
-  import { layout } from '../shell/layout.svelte.ts';
+  import { layout } from '../shell/navigation.svelte.ts';
   import { device } from './device.svelte.ts';
   import { isRecommendable, offersFor } from './fit/offers.ts';
   import { processorOf } from './fit/situation.ts';

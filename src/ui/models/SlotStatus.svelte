@@ -1,10 +1,9 @@
 <script lang="ts">
-  import { isFolderId, type ModelSpec } from '../../engine/spec.ts';
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { isFolderId, type ModelSpec } from '../../engine/spec.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import { preferences } from '../preferences.svelte.ts';
-  import { layout } from '../shell/layout.svelte.ts';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf, layout } from '../shell/navigation.svelte.ts';
   import CheckpointOffer from './CheckpointOffer.svelte';
   import { device } from './device.svelte.ts';
   import Fallbacks from './Fallbacks.svelte';

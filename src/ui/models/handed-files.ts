@@ -1,4 +1,4 @@
-import { layout } from '../shell/layout.svelte.ts';
+import { layout } from '../shell/navigation.svelte.ts';
 
 let handed: File[] = [];
 

@@ -3,9 +3,8 @@
   import { formatBytes } from '../format.ts';
   import Need from './Need.svelte';
   import { readiness } from './readiness.svelte.ts';
-  import { reloadWhenIdle } from './reload.ts';
-  import { bytesOf, nameParts } from './stored.ts';
-  import { activateUpdate } from './updates.ts';
+  import { activateUpdate, reloadWhenIdle } from './service-worker.ts';
+  import { bytesOf, nameParts } from '../../store/offline/inventory.ts';
 
   const { app, isStoring, fault } = $derived(readiness);
   const isMet = $derived(app.status === 'checked' && app.missing.length === 0);

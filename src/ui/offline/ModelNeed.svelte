@@ -3,10 +3,10 @@
   import type { ModelSpec } from '../../engine/spec.ts';
   import { pool } from '../models/shared-pool.ts';
   import { notices } from '../notices.svelte.ts';
-  import { layout } from '../shell/layout.svelte.ts';
+  import { layout } from '../shell/navigation.svelte.ts';
   import Need from './Need.svelte';
   import type { Choice } from './readiness.svelte.ts';
-  import { isWorking, STILL_WORKING } from './reload.ts';
+  import { isWorking, STILL_WORKING } from './service-worker.ts';
 
   let { choice }: { choice: Choice } = $props();
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Modal from '../components/Modal.svelte';
-  import { layout } from '../shell/layout.svelte.ts';
+  import { layout } from '../shell/navigation.svelte.ts';
   import OfflineStatus from './OfflineStatus.svelte';
 </script>
 

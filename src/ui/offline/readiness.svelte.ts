@@ -1,14 +1,21 @@
 import { untrack } from 'svelte';
+import { messageOf } from '../../engine/fault.ts';
 import { storeEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import type { ModelSpec } from '../../engine/spec.ts';
-import type { AppFile } from '../../store/offline/protocol.ts';
-import { messageOf } from '../../engine/fault.ts';
+import type { AppFile } from '../../store/offline/app-cache.ts';
 import { embedder } from '../memory/embedder.svelte.ts';
 import { library } from '../models/library.svelte.ts';
 import { critic, generator, type ModelSlot } from '../models/slots.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
-import { controllingBuild, isThisBuild, register, whenControlled } from './service.ts';
-import { isWhollyStored } from './stored.ts';
+import {
+  controllingBuild,
+  isThisBuild,
+  offerUpdates,
+  register,
+  tell,
+  whenControlled,
+} from './service-worker.ts';
+import { isWhollyStored } from '../../store/offline/inventory.ts';
 
 type AppState =
   | { status: 'unknown' | 'no-worker' | 'other-version' }
@@ -128,3 +135,15 @@ async function lookUpApp(): Promise<AppState> {
 }
 
 export const readiness = new Readiness();
+
+/** Keeps the app on this device, and up to date. */
+export async function keepForOffline(): Promise<void> {
+  const registration = await register();
+  if (!registration) return;
+  offerUpdates(registration);
+  await whenControlled();
+  readiness.followWithEmbedder();
+  await readiness.storeApp();
+  const app = await controllingBuild();
+  if (app && isThisBuild(app)) tell(registration.active, 'TIDY');
+}

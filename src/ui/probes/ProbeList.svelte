@@ -3,7 +3,7 @@
   import Intro from '../components/Intro.svelte';
   import Page from '../components/Page.svelte';
   import LessonLinks from '../lessons/LessonLinks.svelte';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
   import { kind } from './kind.ts';
 </script>
 

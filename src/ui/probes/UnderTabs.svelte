@@ -3,7 +3,7 @@
   import { setContext } from 'svelte';
   import { PAGE_LEAD } from '../components/Page.svelte';
   import Lazy from '../components/Lazy.svelte';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
   import { TABS, type Tab } from './tabs.ts';
 
   let { tab }: { tab: Tab } = $props();

@@ -1,7 +1,7 @@
 <!-- @component All that is needed to repeat a run, or to describe it in a paper. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import CopyButton from '../components/markdown/CopyButton.svelte';
+  import CopyButton from '../components/CopyButton.svelte';
   import Fold from '../components/trace/Fold.svelte';
   import Section from '../components/Section.svelte';
 

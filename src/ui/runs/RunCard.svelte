@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { RunRow } from '../../store/runs.ts';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
   import { describeRun } from '../experiments/describe.ts';
   import Meter from '../components/Meter.svelte';
   import Note from '../components/Note.svelte';

@@ -7,7 +7,7 @@
   import type { AnyDraft } from '../drafts.svelte.ts';
   import { attempt } from '../notices.svelte.ts';
   import FaultCard from '../components/FaultCard.svelte';
-  import { navigate } from '../shell/router.svelte.ts';
+  import { navigate } from '../shell/navigation.svelte.ts';
   import Note from '../components/Note.svelte';
   import type { RunKind } from '../experiments/run/kind.ts';
   import { start } from '../experiments/run/runs.svelte.ts';

@@ -4,7 +4,7 @@
   import { Fault } from '../../engine/fault.ts';
   import { reportFailure } from '../notices.svelte.ts';
   import FaultCard from '../components/FaultCard.svelte';
-  import { currentRoute, hrefOf, navigate } from '../shell/router.svelte.ts';
+  import { currentRoute, hrefOf, navigate } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import { NEW } from '../experiments/addresses.ts';
   import FileButton from '../components/FileButton.svelte';

@@ -5,7 +5,7 @@
   import { messageOf } from '../../engine/fault.ts';
   import type { RunPlan, RunResult, RunRow } from '../../store/runs.ts';
   import FaultCard from '../components/FaultCard.svelte';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import { AGAIN } from '../experiments/addresses.ts';
   import { ranOnCommandLine } from '../experiments/browser-models.ts';

@@ -4,7 +4,7 @@
   import Play from '@lucide/svelte/icons/play';
   import type { Snippet } from 'svelte';
   import type { ModelSpec } from '../../engine/spec.ts';
-  import { chatIsGenerating } from '../chat/runs.svelte.ts';
+  import { chatIsGenerating } from '../chat/state.svelte.ts';
   import { formatDuration } from '../format.ts';
   import LoadProgress from '../models/LoadProgress.svelte';
   import Meter from '../components/Meter.svelte';

@@ -4,12 +4,11 @@
   import { shippedFor } from '../../reflection/gate/calibration.ts';
   import { ownCalibration } from '../../store/calibrations.ts';
   import { loadUses } from '../../store/gate-use.ts';
+  import { describeCalibration, describeUses } from '../components/trace/captions.ts';
   import { generator } from '../models/slots.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';
-  import { layout } from '../shell/layout.svelte.ts';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf, layout } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
-  import { describeCalibration, describeUses } from './gate-status.ts';
 
   const status = stored(() => {
     const { state } = generator;

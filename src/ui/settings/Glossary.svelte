@@ -4,7 +4,7 @@
   import { tick } from 'svelte';
   import IconButton from '../components/IconButton.svelte';
   import Field from './Field.svelte';
-  import type { HouseForm } from './house-form.ts';
+  import type { HouseForm } from '../../store/settings/house-rules-form.ts';
 
   type Rows = HouseForm['glossary'];
 

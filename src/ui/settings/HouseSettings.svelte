@@ -12,7 +12,7 @@
   import { preferences } from '../preferences.svelte.ts';
   import Field from './Field.svelte';
   import Glossary from './Glossary.svelte';
-  import { formOf, readForm, type HouseForm } from './house-form.ts';
+  import { formOf, readForm, type HouseForm } from '../../store/settings/house-rules-form.ts';
   import TextField from './TextField.svelte';
 
   const { house } = $derived(preferences.current);

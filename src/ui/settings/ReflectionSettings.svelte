@@ -1,11 +1,11 @@
 <script lang="ts">
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
-  import { choiceOf } from '../chat/choices.ts';
+  import { choiceOf } from '../../store/chat/strategy-choices.ts';
   import { critic } from '../models/slots.svelte.ts';
   import SlotStatus from '../models/SlotStatus.svelte';
   import Segmented from '../components/Segmented.svelte';
   import { preferences } from '../preferences.svelte.ts';
-  import { layout } from '../shell/layout.svelte.ts';
+  import { layout } from '../shell/navigation.svelte.ts';
   import BudgetFields from './BudgetFields.svelte';
   import Field from './Field.svelte';
   import GateStatus from './GateStatus.svelte';

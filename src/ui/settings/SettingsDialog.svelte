@@ -6,8 +6,8 @@
 <script lang="ts">
   import { Tabs } from 'bits-ui';
   import Modal from '../components/Modal.svelte';
-  import { layout } from '../shell/layout.svelte.ts';
-  import DataSettings from './data/DataSettings.svelte';
+  import { layout } from '../shell/navigation.svelte.ts';
+  import DataSettings from './DataSettings.svelte';
   import GeneralSettings from './GeneralSettings.svelte';
   import HouseSettings from './HouseSettings.svelte';
   import ReflectionSettings from './ReflectionSettings.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { choiceOf, CHOICES } from '../chat/choices.ts';
+  import { choiceOf, CHOICES } from '../../store/chat/strategy-choices.ts';
   import Segmented from '../components/Segmented.svelte';
   import { preferences } from '../preferences.svelte.ts';
 

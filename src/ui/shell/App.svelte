@@ -1,12 +1,11 @@
 <script lang="ts">
-  import { chatIsGenerating } from '../chat/runs.svelte.ts';
+  import { chatIsGenerating } from '../chat/state.svelte.ts';
+  import Lazy from '../components/Lazy.svelte';
   import { pool } from '../models/shared-pool.ts';
   import { critic, generator } from '../models/slots.svelte.ts';
-  import Lazy from '../components/Lazy.svelte';
   import { preferences } from '../preferences.svelte.ts';
-  import { layout } from './layout.svelte.ts';
+  import { currentRoute, layout, navigate } from './navigation.svelte.ts';
   import Notices from './Notices.svelte';
-  import { currentRoute, navigate } from './router.svelte.ts';
   import { SCREENS } from './screens.ts';
   import Sidebar from './Sidebar.svelte';
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Modal from '../components/Modal.svelte';
-  import { layout } from './layout.svelte.ts';
+  import { layout } from './navigation.svelte.ts';
   import Sidebar from './Sidebar.svelte';
 </script>
 

@@ -4,8 +4,7 @@
   import { readiness } from '../offline/readiness.svelte.ts';
   import Verdict from '../offline/Verdict.svelte';
   import Mark from './Logo.svelte';
-  import { layout } from './layout.svelte.ts';
-  import { currentRoute, hrefOf } from './router.svelte.ts';
+  import { currentRoute, hrefOf, layout } from './navigation.svelte.ts';
   import { SCREENS } from './screens.ts';
 
   const [chat, ...others] = SCREENS;

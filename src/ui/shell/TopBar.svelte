@@ -3,7 +3,7 @@
   import type { Snippet } from 'svelte';
   import ModelButton from '../models/ModelButton.svelte';
   import IconButton from '../components/IconButton.svelte';
-  import { layout } from './layout.svelte.ts';
+  import { layout } from './navigation.svelte.ts';
 
   /** Without a title, the screen supplies its own heading. The children are its controls. */
   let { title, children }: { title?: string; children?: Snippet } = $props();

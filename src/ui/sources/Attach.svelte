@@ -3,7 +3,7 @@
   import Paperclip from '@lucide/svelte/icons/paperclip';
   import { handToDialog, isModelFile } from '../models/handed-files.ts';
   import IconButton from '../components/IconButton.svelte';
-  import { attach } from './attaching.svelte.ts';
+  import { attach } from './attachments.svelte.ts';
 
   let { conversationId }: { conversationId: string } = $props();
 

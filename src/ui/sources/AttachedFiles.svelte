@@ -3,7 +3,7 @@
   import { countSources } from '../../store/sources.ts';
   import Lazy from '../components/Lazy.svelte';
   import { stored } from '../stored.svelte.ts';
-  import { attachingsOf } from './attaching.svelte.ts';
+  import { attachingsOf } from './attachments.svelte.ts';
 
   let { conversationId }: { conversationId: string } = $props();
 
@@ -12,7 +12,8 @@
     return () => countSources(id);
   });
 
-  const load = (): Promise<typeof import('./Shelf.svelte')> => import('./Shelf.svelte');
+  const load = (): Promise<typeof import('./AttachmentList.svelte')> =>
+    import('./AttachmentList.svelte');
 </script>
 
 {#if count.current || attachingsOf(conversationId).length > 0}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { passageOpener } from './cited.ts';
+  import { passageOpener } from '../components/markdown/marks.ts';
 
   let { passage }: { passage: number } = $props();
 

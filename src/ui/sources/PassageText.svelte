@@ -1,7 +1,7 @@
 <script lang="ts">
   import { placeOf, type Span } from '../../reflection/retrieval/passage.ts';
   import type { Block } from '../../reflection/retrieval/split.ts';
-  import { cut } from '../components/markdown/ranges.ts';
+  import { cut } from '../components/markdown/marks.ts';
 
   interface Props {
     passage: Block;

@@ -5,7 +5,7 @@ import { Fault } from '../../engine/fault.ts';
 import { addSource } from '../../store/sources-editing.ts';
 import { Thread } from '../experiments/thread.ts';
 import { reportFailure } from '../notices.svelte.ts';
-import type { Attaching } from './attaching.svelte.ts';
+import type { Attaching } from './attachments.svelte.ts';
 import type { Reader } from '../../../workers/documents.worker.ts';
 
 /** Reads a file in a worker of its own, which ends with the job, and stores its text. */

@@ -14,7 +14,7 @@
   import { formatCount } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
   import Segmented from '../components/Segmented.svelte';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import FromFile from './FromFile.svelte';
   import { gatherChats, gatherExperiment, type Gathered } from './gather.ts';

@@ -10,7 +10,7 @@
   import type { Picked } from '../experiments/picked.ts';
   import { attempt } from '../notices.svelte.ts';
   import FaultCard from '../components/FaultCard.svelte';
-  import { hrefOf, navigate } from '../shell/router.svelte.ts';
+  import { hrefOf, navigate } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import { ReaderThread } from './reader-thread.ts';
 

@@ -9,7 +9,7 @@
   import ConfirmDelete from '../components/ConfirmDelete.svelte';
   import IconButton from '../components/IconButton.svelte';
   import { preferences } from '../preferences.svelte.ts';
-  import { hrefOf, navigate } from '../shell/router.svelte.ts';
+  import { hrefOf, navigate } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import Adapter from './Adapter.svelte';
   import AddRows from './AddRows.svelte';

@@ -7,7 +7,7 @@ import { kind } from '../experiments/kind.ts';
 import { start } from '../experiments/run/runs.svelte.ts';
 import { presetForm } from '../experiments/setup/preset.ts';
 import { createSqlSandbox } from '../experiments/sql-sandbox.ts';
-import { navigate } from '../shell/router.svelte.ts';
+import { navigate } from '../shell/navigation.svelte.ts';
 
 /** Runs the models on fresh items of the task that the rows came from, or else asks for questions. */
 export async function compareInExperiments(models: ModelChoice[], rows: Row[]): Promise<void> {

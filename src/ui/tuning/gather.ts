@@ -4,7 +4,7 @@ import { experimentRows } from '../../lab/tuning/from-experiment.ts';
 import type { Row } from '../../lab/tuning/row.ts';
 import { experimentStore } from '../../store/experiments.ts';
 import { chatExchanges, finishedItems } from '../../store/tuning-sources.ts';
-import { historyOf } from '../chat/history.ts';
+import { historyOf } from '../../store/chat/history.ts';
 
 export interface Gathered {
   rows: Row[];

@@ -6,7 +6,7 @@
   import FaultCard from '../components/FaultCard.svelte';
   import { loadRecordings } from '../recorded/index.ts';
   import RecordedLabel from '../recorded/RecordedLabel.svelte';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
   import TopBar from '../shell/TopBar.svelte';
   import Reply from '../components/trace/Reply.svelte';
 

@@ -5,7 +5,7 @@
   import SlotStatus from '../models/SlotStatus.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { EXAMPLE_PROMPTS } from '../recorded/index.ts';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
 
   let { onAsk }: { onAsk: (prompt: string) => void } = $props();
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { coloursOf } from './colours.ts';
-  import CopyButton from './CopyButton.svelte';
-  import type { Colour } from './highlight.ts';
+  import CopyButton from '../CopyButton.svelte';
+  import type { Colour } from '../../../reflection/text/highlight.ts';
   import { inTurn } from './pace.ts';
   import Pieces from './Pieces.svelte';
   import type { Node } from './tree.ts';

@@ -1,6 +1,6 @@
 <!-- @component Model text as Markdown. It is built from elements and text, never from HTML. -->
 <script lang="ts" module>
-  import { lex } from './lexer.ts';
+  import { lex } from '../../../reflection/text/markdown.ts';
 
   // The parser's patterns compile at their first uses, which would all fall in one frame.
   for (const sample of ['A', 'A', '# *A* `b`', '- **A** $b$', '— A', '— *A*\n\n| A |\n| - |']) {

@@ -1,8 +1,7 @@
 <script lang="ts">
+  import type { Colour } from '../../../reflection/text/highlight.ts';
   import CitationMark from '../../sources/CitationMark.svelte';
-  import type { Colour } from './highlight.ts';
-  import { cut, type Cut } from './ranges.ts';
-  import { share } from './share.ts';
+  import { cut, share, type Cut } from './marks.ts';
   import type { Piece } from './tree.ts';
 
   type Coloured = Piece & { parts?: Cut<Colour>[] };

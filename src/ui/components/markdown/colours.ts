@@ -1,5 +1,5 @@
 import { onWorker } from '../../on-worker.ts';
-import type { colour, Colour } from './highlight.ts';
+import type { colour, Colour } from '../../../reflection/text/highlight.ts';
 
 // Compiling one grammar takes a few tenths of a second, which the page cannot spare.
 const call = onWorker<typeof colour>(

@@ -1,10 +1,48 @@
 import { characterEntitiesHtml4 } from 'character-entities-html4';
 import type { Token, Tokens } from 'marked';
-import { lex, type Lexeme } from './lexer.ts';
-import type { Formula } from './maths.ts';
-import { cut, overlapping, type Cut, type Range } from './ranges.ts';
-import { share } from './share.ts';
-import { SourceCursor } from './source-cursor.ts';
+import { lex, type Formula, type Lexeme } from '../../../reflection/text/markdown.ts';
+import { cut, overlapping, share, type Cut, type Range } from './marks.ts';
+
+/** Shown text, and where it stands in the source. */
+export interface Run {
+  text: string;
+  start: number;
+}
+
+/**
+ * Finds where lexed text came from, as marked keeps no positions. It drops quote marks and
+ * indentation and rewrites white space, but leaves all other characters in their order.
+ */
+class SourceCursor {
+  position = 0;
+  private readonly source: string;
+
+  constructor(source: string) {
+    this.source = source;
+  }
+
+  /** Moves past `text`, and returns it in runs that are each unbroken in the source. */
+  take(text: string): Run[] {
+    if (this.source.startsWith(text, this.position)) {
+      this.position += text.length;
+      return [{ text, start: this.position - text.length }];
+    }
+    const runs: Run[] = [];
+    for (const character of text) {
+      const start = this.find(character);
+      if (start >= 0) this.position = start + character.length;
+      const last = runs.at(-1);
+      if (start >= 0 && last && last.start + last.text.length === start) last.text += character;
+      else runs.push({ text: character, start: start >= 0 ? start : this.position });
+    }
+    return runs;
+  }
+
+  private find(character: string): number {
+    if (this.source[this.position] === character) return this.position;
+    return /\s/.test(character) ? -1 : this.source.indexOf(character, this.position);
+  }
+}
 
 /** A stretch of the source that is shown in a span of its own, wherever Markdown puts it. */
 export interface Mark extends Range {

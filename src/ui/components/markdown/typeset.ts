@@ -1,6 +1,6 @@
 import katex from 'katex';
 import 'katex/dist/katex.min.css';
-import type { Formula } from './maths.ts';
+import type { Formula } from '../../../reflection/text/markdown.ts';
 
 /** Returns false where the TeX is not valid. */
 export function typeset({ tex, display }: Formula, target: HTMLElement): boolean {

@@ -5,8 +5,8 @@
   import Note from '../Note.svelte';
   import FaultCard from '../FaultCard.svelte';
   import Spinner from '../Spinner.svelte';
-  import { counted, describeCost } from '../trace/cost.ts';
-  import { activityOf } from '../trace/stages.ts';
+  import { counted, describeCost } from '../trace/captions.ts';
+  import { activityOf } from '../../../reflection/stages.ts';
   import StageComparison from './StageComparison.svelte';
 
   interface Props {

@@ -12,7 +12,7 @@
   import Modal from '../Modal.svelte';
   import { preferences } from '../../preferences.svelte.ts';
   import Fold from '../trace/Fold.svelte';
-  import { nameOf } from '../trace/stages.ts';
+  import { nameOf } from '../../../reflection/stages.ts';
   import Comparison from './Comparison.svelte';
   import { Replay } from './replay.svelte.ts';
 

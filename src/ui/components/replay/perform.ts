@@ -5,7 +5,7 @@ import { replyAgain } from '../../../reflection/replay.ts';
 import type { Trace } from '../../../reflection/trace.ts';
 import { calibrationFor } from '../../../store/calibrations.ts';
 import { originOf } from '../../../store/trace-origin.ts';
-import { historyOf } from '../../chat/history.ts';
+import { historyOf } from '../../../store/chat/history.ts';
 import { trySql } from '../../chat/prepare.ts';
 import { createSqlSandbox } from '../../experiments/sql-sandbox.ts';
 import { preferences } from '../../preferences.svelte.ts';

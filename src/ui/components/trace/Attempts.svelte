@@ -3,7 +3,7 @@
   import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
   import { fullText, type Trace } from '../../../reflection/trace.ts';
   import StageName from './StageName.svelte';
-  import { attemptsOf, draftOf, nameOf, stagesOf } from './stages.ts';
+  import { attemptsOf, draftOf, nameOf, stagesOf } from '../../../reflection/stages.ts';
   import Tail from './Tail.svelte';
   import Version from './Version.svelte';
   import WordDiff from './WordDiff.svelte';

@@ -2,7 +2,7 @@
   import type { Stage, Trace } from '../../../reflection/trace.ts';
   import Markdown from '../markdown/Markdown.svelte';
   import StageName from './StageName.svelte';
-  import { endingOf, isCutShort } from './stages.ts';
+  import { endingOf, isCutShort } from '../../../reflection/stages.ts';
 
   let { stage, trace }: { stage: Stage; trace: Trace } = $props();
 

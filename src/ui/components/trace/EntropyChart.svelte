@@ -2,7 +2,7 @@
 <script lang="ts">
   import { doubtByToken } from '../../../reflection/gate/gate.ts';
   import type { Token } from '../../../engine/model.ts';
-  import { barsPath } from './chart.ts';
+  import { barsPath } from './layout.ts';
   import { spell } from './doubt.ts';
 
   let { tokens, question }: { tokens: Token[]; question: string } = $props();

@@ -4,9 +4,9 @@
   import type { Token } from '../../../engine/model.ts';
   import type { Trace } from '../../../reflection/trace.ts';
   import LessonLinks from '../../lessons/LessonLinks.svelte';
-  import { gaugeTop } from './chart.ts';
+  import { gaugeTop } from './layout.ts';
   import EntropyChart from './EntropyChart.svelte';
-  import { describeDecision, describeScore, formatBits } from './gate-words.ts';
+  import { describeDecision, describeScore, formatBits } from './captions.ts';
   import Gauge from './Gauge.svelte';
 
   interface Props {

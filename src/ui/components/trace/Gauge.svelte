@@ -1,7 +1,7 @@
 <!-- @component A bar of doubt, with the threshold that the reply ran with marked across it. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { formatBits } from './gate-words.ts';
+  import { formatBits } from './captions.ts';
 
   interface Props {
     score: number;

@@ -7,12 +7,12 @@ copies in which each stage that changed is a new object: only those are redrawn.
   import { fullTokens } from '../../../reflection/trace.ts';
   import Lazy from '../Lazy.svelte';
   import Attempts from './Attempts.svelte';
-  import { describeCost } from './cost.ts';
+  import { describeCost } from './captions.ts';
   import Critique from './Critique.svelte';
   import Fold from './Fold.svelte';
   import GatePanel from './GatePanel.svelte';
   import Legend from './Legend.svelte';
-  import { draftOf, rivalOf, stagesOf } from './stages.ts';
+  import { draftOf, rivalOf, stagesOf } from '../../../reflection/stages.ts';
   import StepTree from './StepTree.svelte';
   import Summary from './Summary.svelte';
   import Thinking from './Thinking.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Stage, Trace } from '../../../reflection/trace.ts';
-  import { hueOf, nameOf } from './stages.ts';
+  import { hueOf, nameOf } from '../../../reflection/stages.ts';
 
   let { stage, trace }: { stage: Stage; trace: Trace } = $props();
 </script>

@@ -3,7 +3,7 @@
   import { fullText, type Stage, type Trace } from '../../../reflection/trace.ts';
   import ReplayButton from '../replay/ReplayButton.svelte';
   import StageName from './StageName.svelte';
-  import { isAdopted } from './stages.ts';
+  import { isAdopted } from '../../../reflection/stages.ts';
 
   let { stage, trace }: { stage: Stage; trace: Trace } = $props();
 

@@ -1,9 +1,9 @@
 <!-- @component A search over steps, drawn from the question down. It is one tab stop. -->
 <script lang="ts">
   import { fullText, type Stage, type Trace } from '../../../reflection/trace.ts';
-  import { nameOf } from './stages.ts';
+  import { nameOf } from '../../../reflection/stages.ts';
   import StepDetail from './StepDetail.svelte';
-  import { neighbour, rowsOf, type TreeNode } from './step-tree.ts';
+  import { neighbour, rowsOf, type TreeNode } from './layout.ts';
 
   let { trace }: { trace: Trace } = $props();
 

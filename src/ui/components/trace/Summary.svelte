@@ -6,11 +6,10 @@
   import PenLine from '@lucide/svelte/icons/pen-line';
   import SearchCheck from '@lucide/svelte/icons/search-check';
   import Wrench from '@lucide/svelte/icons/wrench';
+  import { activityOf, draftOf, rivalOf } from '../../../reflection/stages.ts';
   import { fullText, type Trace } from '../../../reflection/trace.ts';
   import Spinner from '../Spinner.svelte';
-  import { describeExtraCost } from './cost.ts';
-  import { activityOf, draftOf, rivalOf } from './stages.ts';
-  import { describeEdits, diffWords } from './word-diff.ts';
+  import { describeEdits, describeExtraCost, diffWords } from './captions.ts';
 
   let { trace }: { trace: Trace } = $props();
 

@@ -3,9 +3,9 @@
   import type { ComponentProps } from 'svelte';
   import { explainCutOff } from '../../../reflection/strategies/thinking/budget-forcing.ts';
   import type { Trace } from '../../../reflection/trace.ts';
-  import { describeThinking } from './cost.ts';
+  import { describeThinking } from './captions.ts';
   import Fold from './Fold.svelte';
-  import { draftOf, stagesOf } from './stages.ts';
+  import { draftOf, stagesOf } from '../../../reflection/stages.ts';
   import Tail from './Tail.svelte';
   import Thought from './Thought.svelte';
   import type Version from './Version.svelte';

@@ -2,12 +2,11 @@
 <script lang="ts">
   import type { Alternative } from '../../../engine/model.ts';
   import { fullText, fullTokens, type Stage } from '../../../reflection/trace.ts';
+  import { cut, share } from '../markdown/marks.ts';
   import Pieces from '../markdown/Pieces.svelte';
-  import { cut } from '../markdown/ranges.ts';
-  import { share } from '../markdown/share.ts';
   import { markThought } from './doubt.ts';
   import DoubtText from './DoubtText.svelte';
-  import { passagesOf } from './thinking.ts';
+  import { passagesOf } from './layout.ts';
   import './tint.css';
 
   interface Props {

@@ -1,10 +1,10 @@
 <!-- @component Every stage in order. The many stages of a tree search fold into one line. -->
 <script lang="ts">
   import type { Trace } from '../../../reflection/trace.ts';
-  import { counted, describeCost } from './cost.ts';
+  import { counted, describeCost } from './captions.ts';
   import Fold from './Fold.svelte';
-  import { stagesOf } from './stages.ts';
-  import { isOfSearch } from './step-tree.ts';
+  import { stagesOf } from '../../../reflection/stages.ts';
+  import { isOfSearch } from './layout.ts';
   import TimelineStep from './TimelineStep.svelte';
 
   let { trace }: { trace: Trace } = $props();

@@ -1,12 +1,17 @@
 <script lang="ts">
   import { fullText, type Stage, type Trace } from '../../../reflection/trace.ts';
   import { formatCount, formatDuration } from '../../format.ts';
-  import CopyButton from '../markdown/CopyButton.svelte';
+  import CopyButton from '../CopyButton.svelte';
   import ReplayButton from '../replay/ReplayButton.svelte';
-  import { counted } from './cost.ts';
+  import { counted } from './captions.ts';
   import Fold from './Fold.svelte';
   import StageName from './StageName.svelte';
-  import { describeSampling, endingOf, isAdopted, versionBefore } from './stages.ts';
+  import {
+    describeSampling,
+    endingOf,
+    isAdopted,
+    versionBefore,
+  } from '../../../reflection/stages.ts';
   import WordDiff from './WordDiff.svelte';
 
   let { stage, trace }: { stage: Stage; trace: Trace } = $props();

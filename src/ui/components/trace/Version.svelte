@@ -7,10 +7,10 @@
   import { fullText, type Stage, type Trace } from '../../../reflection/trace.ts';
   import Markdown from '../markdown/Markdown.svelte';
   import Citations from '../../sources/Citations.svelte';
-  import { citationsOf, openPassagesWith, withCitations } from '../../sources/cited.ts';
+  import { citationsOf, openPassagesWith, withCitations } from '../markdown/marks.ts';
   import { markTokens } from './doubt.ts';
   import DoubtText from './DoubtText.svelte';
-  import { checkName, endingOf, isCutShort } from './stages.ts';
+  import { checkName, endingOf, isCutShort } from '../../../reflection/stages.ts';
   import './tint.css';
 
   interface Props {

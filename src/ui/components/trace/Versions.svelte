@@ -7,7 +7,7 @@
   import { fullText, versionsOf, type Stage, type Trace } from '../../../reflection/trace.ts';
   import Segmented from '../Segmented.svelte';
   import StageName from './StageName.svelte';
-  import { hueOf, isAdopted, nameOf, rivalOf } from './stages.ts';
+  import { hueOf, isAdopted, nameOf, rivalOf } from '../../../reflection/stages.ts';
   import Version from './Version.svelte';
 
   interface Props {

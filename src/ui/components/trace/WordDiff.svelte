@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { diffWords } from './word-diff.ts';
+  import { diffWords } from './captions.ts';
 
   let { before, after }: { before: string; after: string } = $props();
 

@@ -1,7 +1,7 @@
 import { surpriseBits } from '../../../lab/probes/surprise.ts';
 import { rolesOf } from '../../../reflection/gate/roles.ts';
 import type { Alternative, Token } from '../../../engine/model.ts';
-import { overlapping, type Range } from '../markdown/ranges.ts';
+import { overlapping, type Range } from '../markdown/marks.ts';
 import type { Mark } from '../markdown/tree.ts';
 
 /** The entropy in bits at which each step of the tint begins. */

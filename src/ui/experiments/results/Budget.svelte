@@ -7,7 +7,7 @@
   import type { Preferences } from '../../../store/preferences.ts';
   import { critic, generator } from '../../models/slots.svelte.ts';
   import { preferences } from '../../preferences.svelte.ts';
-  import { hrefOf } from '../../shell/router.svelte.ts';
+  import { hrefOf } from '../../shell/navigation.svelte.ts';
   import { inBrowser } from '../browser-models.ts';
   import type { Selection } from '../items/selection.ts';
   import Fields from '../../components/Fields.svelte';

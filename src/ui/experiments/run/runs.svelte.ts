@@ -3,7 +3,7 @@ import { titleOf } from '../../../lab/experiments/experiment.ts';
 import { Fault } from '../../../engine/fault.ts';
 import { runningIds, whileRunning, type RunRow } from '../../../store/runs.ts';
 import { attempt, notices, reportFailure } from '../../notices.svelte.ts';
-import { currentRoute, navigate } from '../../shell/router.svelte.ts';
+import { currentRoute, navigate } from '../../shell/navigation.svelte.ts';
 import { ranOnCommandLine } from '../browser-models.ts';
 import type { RunKind } from './kind.ts';
 import { LiveRun } from './live-run.ts';

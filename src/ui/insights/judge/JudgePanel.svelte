@@ -15,7 +15,7 @@
   import { formatCount } from '../../format.ts';
   import { attempt } from '../../notices.svelte.ts';
   import { preferences } from '../../preferences.svelte.ts';
-  import { layout } from '../../shell/layout.svelte.ts';
+  import { layout } from '../../shell/navigation.svelte.ts';
   import { stored } from '../../stored.svelte.ts';
   import { idleJudge } from './idle-judge.svelte.ts';
   import JudgeFigures from './JudgeFigures.svelte';

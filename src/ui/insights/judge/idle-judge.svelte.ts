@@ -5,7 +5,7 @@ import { saveJudgement, unjudgedIds } from '../../../store/judgements.ts';
 import { runningIds } from '../../../store/runs.ts';
 import { turnsBefore } from '../../../store/trace-origin.ts';
 import { loadTrace } from '../../../store/traces.ts';
-import { runs } from '../../chat/runs.svelte.ts';
+import { runs } from '../../chat/state.svelte.ts';
 import { critic, generator } from '../../models/slots.svelte.ts';
 import { preferences } from '../../preferences.svelte.ts';
 

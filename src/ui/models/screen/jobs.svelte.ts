@@ -13,7 +13,7 @@ import {
   type ProgressListener,
 } from '../../../engine/spec.ts';
 import { Fault, messageOf } from '../../../engine/fault.ts';
-import { isWorking, STILL_WORKING } from '../../offline/reload.ts';
+import { isWorking, STILL_WORKING } from '../../offline/service-worker.ts';
 import { preferences } from '../../preferences.svelte.ts';
 import { shareFiles } from '../fit/situation.ts';
 import { library } from '../library.svelte.ts';

@@ -9,10 +9,10 @@ pass snapshots of it, and no continuations.
   import type { Trace } from '../../../reflection/trace.ts';
   import FaultCard from '../../components/FaultCard.svelte';
   import Spinner from '../../components/Spinner.svelte';
-  import { describeCost } from '../../components/trace/cost.ts';
+  import { describeCost } from '../../components/trace/captions.ts';
   import Fold from '../../components/trace/Fold.svelte';
   import Legend from '../../components/trace/Legend.svelte';
-  import { activityOf, draftOf, stagesOf } from '../../components/trace/stages.ts';
+  import { activityOf, draftOf, stagesOf } from '../../../reflection/stages.ts';
   import Timeline from '../../components/trace/Timeline.svelte';
   import Judgement from './Judgement.svelte';
   import type { Chain } from './notice.ts';

@@ -4,7 +4,7 @@
   import { fullText, fullTokens, type Stage } from '../../../reflection/trace.ts';
   import { markTokens } from '../../components/trace/doubt.ts';
   import DoubtText from '../../components/trace/DoubtText.svelte';
-  import { endingOf, isCutShort } from '../../components/trace/stages.ts';
+  import { endingOf, isCutShort } from '../../../reflection/stages.ts';
   import RawText from './RawText.svelte';
 
   let { label, stage, question }: { label: string; stage: Stage; question: string } = $props();

@@ -6,7 +6,7 @@
   import { NEW } from '../../experiments/addresses.ts';
   import Intro from '../../components/Intro.svelte';
   import Page from '../../components/Page.svelte';
-  import { hrefOf } from '../../shell/router.svelte.ts';
+  import { hrefOf } from '../../shell/navigation.svelte.ts';
   import { stored } from '../../stored.svelte.ts';
   import AddFiles from './AddFiles.svelte';
   import ClassResults from './ClassResults.svelte';

@@ -9,11 +9,11 @@
   import { download } from '../../components/downloads.ts';
   import Labelled from '../../components/Labelled.svelte';
   import Note from '../../components/Note.svelte';
-  import CopyButton from '../../components/markdown/CopyButton.svelte';
+  import CopyButton from '../../components/CopyButton.svelte';
   import { attempt } from '../../notices.svelte.ts';
   import FaultCard from '../../components/FaultCard.svelte';
   import Modal from '../../components/Modal.svelte';
-  import { hrefOf } from '../../shell/router.svelte.ts';
+  import { hrefOf } from '../../shell/navigation.svelte.ts';
   import { SHARED } from './addresses.ts';
   import { wrap, type Shared, type Wrapped } from './shared.ts';
   import { describeNeeds, describeSample } from './wording.ts';

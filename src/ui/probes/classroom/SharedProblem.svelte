@@ -6,7 +6,7 @@
   import Note from '../../components/Note.svelte';
   import Page from '../../components/Page.svelte';
   import { notices } from '../../notices.svelte.ts';
-  import { hrefOf } from '../../shell/router.svelte.ts';
+  import { hrefOf } from '../../shell/navigation.svelte.ts';
   import { desk } from '../hand/desk.svelte.ts';
   import { isEdited } from '../hand/problems.ts';
   import { isSameSetup, type Setup } from '../hand/setup.ts';

@@ -1,5 +1,5 @@
 import type { Picked } from '../../experiments/picked.ts';
-import { navigate } from '../../shell/router.svelte.ts';
+import { navigate } from '../../shell/navigation.svelte.ts';
 import { SHARED } from './addresses.ts';
 
 let chosen = $state.raw<Picked | null>(null);

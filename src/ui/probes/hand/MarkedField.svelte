@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { HTMLTextareaAttributes } from 'svelte/elements';
   import Labelled from '../../components/Labelled.svelte';
-  import type { Range } from '../../components/markdown/ranges.ts';
+  import type { Range } from '../../components/markdown/marks.ts';
 
   interface Props extends HTMLTextareaAttributes {
     label: string;

@@ -4,7 +4,7 @@
   import Section from '../../components/Section.svelte';
   import Bubble from '../../components/Bubble.svelte';
   import RecordedLabel from '../../recorded/RecordedLabel.svelte';
-  import { draftOf } from '../../components/trace/stages.ts';
+  import { draftOf } from '../../../reflection/stages.ts';
   import { desk } from './desk.svelte.ts';
   import type { HandRun } from './run.ts';
   import RunView from './RunView.svelte';

@@ -7,7 +7,7 @@
   import Note from '../../components/Note.svelte';
   import { generator } from '../../models/slots.svelte.ts';
   import SlotStatus from '../../models/SlotStatus.svelte';
-  import { layout } from '../../shell/layout.svelte.ts';
+  import { layout } from '../../shell/navigation.svelte.ts';
   import { checkSetup } from './run.ts';
   import { runner } from './runner.svelte.ts';
   import type { Setup } from './setup.ts';

@@ -1,5 +1,5 @@
 import type { Mistake } from '../../../lab/probes/problem.ts';
-import type { Range } from '../../components/markdown/ranges.ts';
+import type { Range } from '../../components/markdown/marks.ts';
 import { isClean, type Setup } from './setup.ts';
 
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;

@@ -9,7 +9,7 @@
   import SavedTrace from '../../components/SavedTrace.svelte';
   import { attempt } from '../../notices.svelte.ts';
   import Segmented from '../../components/Segmented.svelte';
-  import { draftOf } from '../../components/trace/stages.ts';
+  import { draftOf } from '../../../reflection/stages.ts';
   import ChainView from '../chain/ChainView.svelte';
   import type { Chain } from '../chain/notice.ts';
   import type { Entry } from './selection.ts';

@@ -3,7 +3,7 @@
   import type { Snippet } from 'svelte';
   import Modal from '../../components/Modal.svelte';
   import { backUp } from './back-up.ts';
-  import { Job } from './job.svelte.ts';
+  import { Job } from '../job.svelte.ts';
   import JobStatus from './JobStatus.svelte';
 
   interface Props {

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Meter from '../../components/Meter.svelte';
   import FaultCard from '../../components/FaultCard.svelte';
-  import type { Job } from './job.svelte.ts';
+  import type { Job } from '../job.svelte.ts';
 
   let { job }: { job: Job } = $props();
   const now = $derived(job.state);

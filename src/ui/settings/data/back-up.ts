@@ -2,7 +2,7 @@ import { Fault, messageOf } from '../../../engine/fault.ts';
 import { checkBackup, writeBackup } from '../../../store/backup.ts';
 import { formatBytes } from '../../format.ts';
 import { saveFile } from '../../components/save-file.ts';
-import type { Job } from './job.svelte.ts';
+import type { Job } from '../job.svelte.ts';
 
 /** Saves a backup and reads it back, so that nobody relies on one that would be refused. */
 export function backUp(job: Job): Promise<void> {

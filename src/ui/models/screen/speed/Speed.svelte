@@ -9,7 +9,7 @@
   import Note from '../../../components/Note.svelte';
   import Section from '../../../components/Section.svelte';
   import { formatBytes } from '../../../format.ts';
-  import CopyButton from '../../../components/markdown/CopyButton.svelte';
+  import CopyButton from '../../../components/CopyButton.svelte';
   import { device } from '../../device.svelte.ts';
   import { describeRoute } from '../../fit/wording.ts';
   import { generator } from '../../slots.svelte.ts';

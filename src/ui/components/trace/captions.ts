@@ -1,0 +1,152 @@
+import { diffArrays } from 'diff';
+import type { Use } from '../../../reflection/gate/budget.ts';
+import { percentWrong } from '../../../reflection/gate/score.ts';
+import { tokensThought } from '../../../reflection/strategies/thinking/budget-forcing.ts';
+import { timeOf, type GateDecision, type Stage, type Trace } from '../../../reflection/trace.ts';
+import { formatAmount, formatCount, formatDuration } from '../../format.ts';
+
+interface Cost {
+  written: number;
+  ms: number;
+}
+
+function costOf(stages: readonly Stage[]): Cost {
+  const sum = (of: (stage: Stage) => number): number =>
+    stages.reduce((total, stage) => total + of(stage), 0);
+  return {
+    written: sum(({ tokens }) => tokens.length),
+    ms: sum(timeOf),
+  };
+}
+
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Tokens written, time on the clock, and the one over the other. */
+export function describeCost(stages: readonly Stage[]): string {
+  const { written, ms } = costOf(stages);
+  const tokens = counted(written, 'token');
+  // A stage's time is known only when it ends.
+  if (ms === 0 || stages.some(({ endReason }) => !endReason)) return tokens;
+  return `${tokens} · ${formatDuration(ms)} · ${formatAmount((written * 1000) / ms)} tokens/s`;
+}
+
+/** What the stages after the draft added, or null where no model ran again. */
+export function describeExtraCost(stages: readonly Stage[]): string | null {
+  const draftAt = stages.findIndex(({ stage }) => stage === 'draft');
+  const later = stages.slice(draftAt + 1);
+  if (draftAt < 0 || !later.some(({ model }) => model)) return null;
+  const { written, ms } = costOf(later);
+  return `Reflecting added ${counted(written, 'token')} and ${formatDuration(ms)}.`;
+}
+
+export function describeThinking(thoughts: readonly Stage[]): string {
+  const { written, ms } = costOf(thoughts);
+  // A branch takes over thinking that was done before, and spends no time on it.
+  const time = written > 0 && ms > 0 ? ` · ${formatDuration(ms)}` : '';
+  return `Thought for ${counted(tokensThought(thoughts), 'token')}${time}`;
+}
+
+/** Thresholds that follow a budget are not round. */
+export function formatBits(bits: number): string {
+  return String(Number(bits.toFixed(2)));
+}
+
+/** What the score of a draft means. */
+export function describeScore(gate: GateDecision, signal: string = 'doubt'): string {
+  const score = formatBits(gate.score);
+  if (signal !== 'doubt') return `The ${signal} gate, a control, scored this draft ${score}.`;
+  if (gate.kind === 'open') return 'This is open prose, where doubt is only a choice of words.';
+  const doubt = `The draft scores ${score} bits of doubt`;
+  if (!gate.kind) return `${doubt}: the entropy of its numbers, signs and names, added up.`;
+  if (gate.basis === 'learning') {
+    return `${doubt}. This model is not calibrated, so the gate is still learning what is usual.`;
+  }
+  if (gate.basis === 'rate') return `${doubt}, weighed against this model’s other drafts.`;
+  return `${doubt}: about a ${percentWrong(gate.score)}% chance of being wrong, on questions as hard as those that calibrated this model.`;
+}
+
+/** What came of the score. */
+export function describeDecision({ gate, stages, outcome }: Trace): string {
+  if (!gate) return outcome ? 'The draft did not reach the gate.' : '';
+  if (!stages.some(({ stage }) => stage === 'gate')) return 'This strategy does not ask the gate.';
+  if (gate.cause === 'check') return 'A failed check fired the gate, whatever the doubt.';
+  return gate.fired ? 'The gate fired.' : 'The gate did not fire.';
+}
+
+/** Words that were kept, or that were replaced; one side of a replacement may be empty. */
+type Edit = { kept: string } | { removed: string[]; added: string[] };
+
+/** A number, a word, or a lone sign or ideograph, with the white space before it. */
+const WORD = /\s*(?:\d+(?:[.,]\d+)*|(?:(?![\p{sc=Han}\p{sc=Hiragana}])[\p{L}\p{M}'’])+|\S)/gu;
+
+/** Texts further apart than this are shown as one replacement, as the search is quadratic. */
+const MAX_EDITS = 1000;
+const MAX_QUOTED_WORDS = 3;
+const MAX_QUOTED_EDITS = 2;
+
+export function diffWords(before: string, after: string): Edit[] {
+  const [old, fresh] = [before, after].map((text): string[] => text.trim().match(WORD) ?? []);
+  const bare = (words: string[]): string[] => words.map((word) => word.trim());
+  const changes = diffArrays(bare(old), bare(fresh), { maxEditLength: MAX_EDITS });
+  if (!changes) return [{ removed: old, added: fresh }];
+
+  const edits: Edit[] = [];
+  let [oldAt, freshAt] = [0, 0];
+  for (const { added, removed, count } of changes) {
+    const gone = added ? [] : old.slice(oldAt, (oldAt += count));
+    const come = removed ? [] : fresh.slice(freshAt, (freshAt += count));
+    const last = edits.at(-1);
+    if (!added && !removed) edits.push({ kept: come.join('') });
+    else if (last && 'added' in last) last[added ? 'added' : 'removed'] = added ? come : gone;
+    else edits.push({ removed: gone, added: come });
+  }
+  return edits;
+}
+
+export function describeEdits(edits: readonly Edit[]): string {
+  const changes = edits.filter((edit) => 'added' in edit);
+  if (changes.length === 0) return 'No word changed.';
+
+  const isShort = (words: string[]): boolean =>
+    words.length > 0 && words.length <= MAX_QUOTED_WORDS && words.join('').length < 40;
+  const quote = (words: string[]): string => `“${words.join('').trim()}”`;
+  const swaps = new Set(
+    changes.map((edit) => `${quote(edit.removed)} became ${quote(edit.added)}`),
+  );
+  const allShort = changes.every(({ removed, added }) => isShort(removed) && isShort(added));
+  if (allShort && swaps.size <= MAX_QUOTED_EDITS) return `${[...swaps].join(' and ')}.`;
+
+  const count = (side: 'added' | 'removed'): number =>
+    changes.flatMap((edit) => edit[side]).filter((word) => /[\p{L}\p{N}]/u.test(word)).length;
+  const sides = (['added', 'removed'] as const).filter((side) => count(side) > 0);
+  const tally = sides.map((side) => `${counted(count(side), 'word')} ${side}`).join(', ');
+  return tally ? `${tally}.` : 'Only signs and punctuation changed.';
+}
+
+type CalibrationSource = 'yours' | 'shipped' | null;
+
+export function describeCalibration(name: string, source: CalibrationSource, uses: number): string {
+  if (source === 'yours') return `${name} uses your own calibration.`;
+  if (source === 'shipped') return `${name} uses the calibration that is shipped with the app.`;
+  return `${name} is not calibrated: it is learning from your replies, ${uses} so far.`;
+}
+
+/** How the budget has been spent lately; empty before the first reply. */
+export function describeUses(uses: readonly Use[]): string {
+  if (uses.length === 0) return '';
+  const sum = (of: (use: Use) => number): number => uses.reduce((all, use) => all + of(use), 0);
+  const fired = sum((use) => Number(use.fired));
+  const drafting = sum(({ draftCost }) => draftCost);
+  const percent = (part: number, whole: number): number => Math.round((100 * part) / whole);
+  const time =
+    drafting > 0
+      ? percent(
+          sum(({ extraCost }) => extraCost),
+          drafting,
+        )
+      : 0;
+  const share = `${fired} of ${counted(uses.length, 'draft')} (${percent(fired, uses.length)}%)`;
+  return `Lately it reflected on ${share}, which took ${time}% extra time.`;
+}
