@@ -1,11 +1,10 @@
 <script lang="ts">
   import { specKey, type ModelName } from '../../engine/spec.ts';
-  import Modal from '../components/Modal.svelte';
-  import { layout } from '../shell/layout.svelte.ts';
-  import { hrefOf } from '../shell/router.svelte.ts';
-  import { Chooser } from './chooser.svelte.ts';
-  import { refreshClassroomModels, device, specFor } from './device.svelte.ts';
   import { isRecommendable, offersFor } from '../../store/models/offers.ts';
+  import Modal from '../components/Modal.svelte';
+  import { hrefOf, layout } from '../shell/navigation.svelte.ts';
+  import { Chooser } from './chooser.svelte.ts';
+  import { device, refreshClassroomModels, specFor } from './device.svelte.ts';
   import FitWarning from './FitWarning.svelte';
   import FolderField from './FolderField.svelte';
   import { takeModelFiles } from './handed-files.ts';

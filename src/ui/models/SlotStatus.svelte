@@ -4,8 +4,7 @@
   import { checkpointFor, isRetryable } from '../../store/models/fallbacks.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import { preferences } from '../preferences.svelte.ts';
-  import { layout } from '../shell/layout.svelte.ts';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf, layout } from '../shell/navigation.svelte.ts';
   import CheckpointOffer from './CheckpointOffer.svelte';
   import { device, nonsense } from './device.svelte.ts';
   import Fallbacks from './Fallbacks.svelte';

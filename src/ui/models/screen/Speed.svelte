@@ -7,7 +7,7 @@
   import type { ModelSpec } from '../../../engine/spec.ts';
   import { formatBytes } from '../../../store/bytes.ts';
   import { webLlmToCompare } from '../../../store/models/offers.ts';
-  import CopyButton from '../../components/markdown/CopyButton.svelte';
+  import CopyButton from '../../components/CopyButton.svelte';
   import Meter from '../../components/Meter.svelte';
   import Note from '../../components/Note.svelte';
   import Section from '../../components/Section.svelte';
