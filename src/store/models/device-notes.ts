@@ -1,14 +1,14 @@
 import type { ModelSpec } from '../../engine/spec.ts';
 import { OWN_PREFIX } from '../own-keys.ts';
 
-// Notes on this very device. They are written at once, so they outlast a tab that is killed, and
-// stay out of backups. Where the browser refuses them, the app only does without.
+// Facts about this device, kept in localStorage. Its writes are synchronous, so they survive a killed
+// tab, and backups leave them out. If the browser refuses localStorage, the app works without them.
 
 export function readNote<T>(name: string): T | null {
   return guarded(() => JSON.parse(localStorage.getItem(OWN_PREFIX + name) ?? 'null'));
 }
 
-/** Null removes it. */
+/** Writing null removes the note. */
 export function writeNote(name: string, value: unknown): void {
   guarded(() =>
     value === null
@@ -32,14 +32,14 @@ function guarded<T>(work: () => T): T | null {
   }
 }
 
-// A marker is a note, and a lock of the same name. A killed tab leaves the note and loses the lock.
+// A step is marked by a note and a Web Lock of the same name. A killed tab leaves the note and loses the lock.
 
-/** Loading is noted only if the tab is killed. A download is, however the tab goes. */
+/** Loading counts as unfinished only if the tab was killed; a download does however the tab closed. */
 export type Step = 'loading' | 'downloading';
 
 export interface Unfinished {
   spec: ModelSpec;
-  /** Until this is called, every start of the app finds it again. */
+  /** Until this is called, every start of the app finds the step again. */
   dismiss(): void;
 }
 
@@ -60,13 +60,13 @@ export function markStep(step: Step, role: string, spec: ModelSpec): () => void 
   return unmark;
 }
 
-/** The step that a tab left unfinished, if any. */
+/** Finds a step that a tab left unfinished. */
 export async function findUnfinished(step: Step, role: string): Promise<Unfinished | null> {
   const names = noteNames(`${step}:${role}:`);
   if (names.length === 0) return null;
   const { held = [] } = await navigator.locks.query();
   const left = names.filter((name) => held.every((lock) => lock.name !== name));
-  // Read only now, since another tab may have finished its load meanwhile.
+  // The notes are read only now, since another tab may have finished its load meanwhile.
   const spec = left.map((name) => readNote<ModelSpec>(name)).find((note) => note?.id);
   return spec ? { spec, dismiss: () => left.forEach((name) => writeNote(name, null)) } : null;
 }

@@ -21,7 +21,7 @@ export interface Failure {
 const GPU_FAULTS: FaultCode[] = ['bad-logits', 'engine-died', 'unsupported-model', 'unexpected'];
 const REFUSALS: FaultCode[] = ['unknown-model', 'download-refused'];
 const LASTING_FAULTS: FaultCode[] = ['unknown-model', 'unsupported-model', 'context-overflow'];
-/** What a fault shows to be too large. */
+/** These faults show that the model was too large, by the given measure. */
 const TOO_LARGE: Partial<Record<FaultCode, 'memoryBytes' | 'storedBytes'>> = {
   'engine-died': 'memoryBytes',
   'storage-full': 'storedBytes',
@@ -31,7 +31,7 @@ export function isRetryable(code: FaultCode): boolean {
   return !LASTING_FAULTS.includes(code);
 }
 
-/** Where a listed GGUF file was refused, the same model made from its checkpoint, if that may load. */
+/** If the hub refused a listed GGUF file, offers the same model quantised from its checkpoint. */
 export function checkpointFor(
   { code, failed, partner }: Failure,
   situation: Situation,
@@ -46,10 +46,10 @@ export function checkpointFor(
       variant.source === 'checkpoint' &&
       variant.spec.device === failed.device,
   );
-  return offer && !offer.obstacle?.firm ? offer : null;
+  return offer && !offer.obstacle?.isBlocking ? offer : null;
 }
 
-/** What to load in place of a model that failed: another model, our own engine, and the CPU. */
+/** Suggests what to load after a failure: another model, another engine, or the CPU. */
 export function fallbacksFor({ code, failed, partner }: Failure, known: Situation): Fallback[] {
   if (code === 'unloaded') return [];
   const situation =
@@ -57,7 +57,7 @@ export function fallbacksFor({ code, failed, partner }: Failure, known: Situatio
   const own = listingOf(failed);
   const measure = TOO_LARGE[code];
 
-  /** The offers that fit, and are no larger than what ran out. Stored ones need no download. */
+  /** Finds the offers that fit and are no larger than the failed model. Stored ones come first. */
   function offersAmong(eligible: (variant: Variant) => boolean): ListedOffer[] {
     const limit = own && measure ? own.variant[measure] : Infinity;
     const isAllowed = (variant: Variant): boolean =>
@@ -66,7 +66,7 @@ export function fallbacksFor({ code, failed, partner }: Failure, known: Situatio
       (offer) =>
         isRecommendable(offer) && (offer.model.kind !== 'base' || offer.model === own?.model),
     );
-    // Of a model of unknown size, only the smallest is likely to be smaller.
+    // If the failed model's size is unknown, the smallest model is the safest choice.
     if (measure && !own) offers.sort((a, b) => a.model.parameters - b.model.parameters);
     return offers.sort((a, b) => Number(isReady(b)) - Number(isReady(a)));
   }

@@ -55,10 +55,14 @@ describe('the recommendation', () => {
     ['nonsense on the GPU', { nonsense: [smol('135M', 'webgpu')] }, smol3()],
     ['nonsense from an unknown model', { nonsense: [spec('a/b', 'webgpu')] }, smol3('webgpu')],
     ['nonsense from an export', { nonsense: [qwen('0.6B')] }, smol3('webgpu')],
-    ['a room', { room: [smol('135M'), mlc('Llama-3.2-1B-Instruct')] }, smol('135M', 'webgpu')],
-    ['a room with a GGUF file', { ...cpu, room: [name('ggml-org/SmolLM3-3B-GGUF')] }, smol3()],
-    ['a room with a checkpoint', { ...cpu, room: [smol3Original()] }, smol3Original()],
-    ['a room with its own', { ...cpu, room: [name('school/tuned')] }, spec('school/tuned', 'wasm')],
+    ['a room', { classroom: [smol('135M'), mlc('Llama-3.2-1B-Instruct')] }, smol('135M', 'webgpu')],
+    ['a room with a GGUF file', { ...cpu, classroom: [name('ggml-org/SmolLM3-3B-GGUF')] }, smol3()],
+    ['a room with a checkpoint', { ...cpu, classroom: [smol3Original()] }, smol3Original()],
+    [
+      'a room with its own',
+      { ...cpu, classroom: [name('school/tuned')] },
+      spec('school/tuned', 'wasm'),
+    ],
   ])('for %s', (_, given, expected) => {
     expect(recommended(given)).toEqual(expected);
   });
@@ -67,14 +71,14 @@ describe('the recommendation', () => {
     const [offer] = offersFor(situation({ ...cpu, freeBytes: 1e8 }));
     expect(offer).toMatchObject({
       spec: smol('135M', 'wasm', 'q8'),
-      obstacle: { kind: 'storage', firm: false },
+      obstacle: { kind: 'storage', isBlocking: false },
     });
   });
 
   it('is never a route that no test runs, even where only that fits or is handed out', () => {
     const [nearest] = offersFor(situation({ profile: { memoryGb: 0.9 } }));
     expect(nearest.variant.source).toBe('checkpoint');
-    const [only] = offersFor(situation({ room: [mlc('Qwen3-0.6B')] }));
+    const [only] = offersFor(situation({ classroom: [mlc('Qwen3-0.6B')] }));
     expect([only.spec, isRecommendable(only)]).toEqual([mlc('Qwen3-0.6B'), false]);
   });
 });
@@ -92,7 +96,7 @@ describe('an obstacle', () => {
       { gpu: { storageBuffers: 8 } },
     ],
     [/32 KiB .* has 16/, true, mlc('Qwen3-4B'), { gpu: { workgroupBytes: 16_384 } }],
-    [/server does not have it/, true, smol('360M'), { room: [smol('135M')] }],
+    [/server does not have it/, true, smol('360M'), { classroom: [smol('135M')] }],
     [/table takes 311 MB/, false, qwen('0.6B'), { gpu: { maxBufferBytes: 2 ** 28 } }],
     [
       /194 MB, and WebLLM’s .* 134 MB/,
@@ -112,9 +116,9 @@ describe('an obstacle', () => {
     ],
     [/needs about 6 GB of memory, .* about 5.2 GB/, false, mlc('Qwen3-8B'), {}],
     [/about 1.9 GB of storage, and 800 MB/, false, smol3Original(), { freeBytes: 8e8 }],
-  ])('says %s', (reason, firm, wanted, given) => {
+  ])('says %s', (reason, isBlocking, wanted, given) => {
     expect(obstacleTo(wanted, situation(given))).toMatchObject({
-      firm,
+      isBlocking,
       reason: expect.stringMatching(reason),
     });
   });
@@ -131,7 +135,7 @@ describe('an obstacle', () => {
   it('counts what has arrived of a download, and a stored model that the room lacks', () => {
     const part = stored(smol('135M'), { state: 'incomplete', bytes: 1e8 });
     expect(obstacleTo(smol('135M'), situation({ freeBytes: 2e8, stored: [part] }))).toBeNull();
-    const kept = { room: [], stored: [stored(smol('135M', 'webgpu'))] };
+    const kept = { classroom: [], stored: [stored(smol('135M', 'webgpu'))] };
     expect(obstacleTo(smol('135M'), situation(kept))).toBeNull();
   });
 });
@@ -175,7 +179,7 @@ describe('a pair', () => {
     );
     const smaller = situation({ ...cpu, profile: { memoryGb: 2 } });
     expect(findPairThatFits(onCpu, 'critic', smaller)).toEqual({ ...onCpu, critic: null });
-    expect(findPairThatFits(onCpu, 'critic', situation({ room: [] }))).toBeNull();
+    expect(findPairThatFits(onCpu, 'critic', situation({ classroom: [] }))).toBeNull();
   });
 
   it('that is offered is within every limit, on any device', () => {
@@ -270,7 +274,7 @@ describe('after a failure', () => {
     expect(offered('download-refused', smol3('webgpu'))).toEqual(smol3Original('webgpu'));
     expect(offered('download-broken', smol3())).toBeUndefined();
     expect(offered('unknown-model', smol3Original())).toBeUndefined();
-    expect(offered('unknown-model', smol3(), { room: [smol3()] })).toBeUndefined();
+    expect(offered('unknown-model', smol3(), { classroom: [smol3()] })).toBeUndefined();
   });
 
   it('of the known-answer test, nothing is offered on that engine and GPU', () => {
@@ -300,7 +304,7 @@ describe('after a failure', () => {
   });
 
   it('in a classroom, only what the room has is offered', () => {
-    expect(labels('engine-died', qwen('0.6B'), { room: [qwen('0.6B')] })).toEqual([]);
+    expect(labels('engine-died', qwen('0.6B'), { classroom: [qwen('0.6B')] })).toEqual([]);
   });
 });
 

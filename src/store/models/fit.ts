@@ -1,3 +1,5 @@
+// Decides whether a model fits this device: its processor, memory, storage and speed.
+
 import { displayName, findListed, listingOfId } from '../../engine/hosts/browser/catalogue.ts';
 import {
   WEBLLM_NEEDS,
@@ -18,17 +20,17 @@ import {
 } from '../../engine/spec.ts';
 import { formatBytes } from '../bytes.ts';
 
-/** A model on a processor. Its id tells the engine. */
+/** A model on a processor. The model's id decides which engine runs it. */
 export type Route = Pick<ModelSpec, 'id' | 'revision' | 'device'> & Partial<ModelSpec>;
 
-/** All that decides which models to offer. */
+/** Everything about a device that decides which models are offered on it. */
 export interface Situation {
   profile: DeviceProfile;
-  /** Null where the browser does not say. */
+  /** This is null if the browser does not report it. */
   freeBytes: number | null;
   stored: StoredModel[];
-  /** The only models that a classroom's server hands out; null anywhere else. */
-  room: ModelName[] | null;
+  /** A classroom's server offers only these models. Elsewhere this is null. */
+  classroom: ModelName[] | null;
   /** Routes that have computed nonsense on this device. */
   nonsense: Route[];
   /** Models that have loaded before. */
@@ -49,13 +51,13 @@ function isSameName(a: ModelName, b: ModelName): boolean {
 }
 
 /** A classroom's server lists repositories, whichever of their GGUF files it has. */
-export function isInClassroom({ id, revision }: ModelName, { room }: Situation): boolean {
+export function isInClassroom({ id, revision }: ModelName, { classroom }: Situation): boolean {
   const isSame = (name: ModelName): boolean =>
     splitTag(name.id)[0] === splitTag(id)[0] && name.revision === revision;
-  return room?.some(isSame) ?? false;
+  return classroom?.some(isSame) ?? false;
 }
 
-/** Whether the two load from one entry of the library. */
+/** Tells whether two specs load from the same stored files. */
 export function sharesFiles(a: ModelSpec, b: ModelSpec): boolean {
   if (!isSameName(a, b)) return false;
   return isFolderId(a.id) || isMlcBuild(a.id) || folderNameOf(a) === folderNameOf(b);
@@ -70,8 +72,8 @@ export function gaveBadLogits(route: Route, nonsense: Route[]): boolean {
 }
 
 /**
- * A catalogue model is sound, so on a GPU its fault lies in the engine's kernels. Any other fault may
- * lie in the model. Sums that overflow in 16 bits say nothing of those in 32.
+ * Catalogue models are known to be good, so bad logits from one on a GPU implicate the engine's
+ * kernels. Any other failure implicates only that model. A 16-bit overflow does not implicate 32 bits.
  */
 function implicates(failed: Route, route: Route): boolean {
   const isHalf = ({ precision }: Route): boolean => precision?.endsWith('f16') ?? false;
@@ -95,13 +97,13 @@ const ASSUMED_GB = 8;
 // The system and other tabs need the rest.
 const USABLE_SHARE = { mobile: 0.35, desktop: 0.6 };
 
-/** An estimate of what all models together may take. No browser tells a GPU's own memory. */
+/** Estimates the memory that all models together may use. No browser reports a GPU's own memory. */
 export function memoryBudget({ memoryGb, mobile }: DeviceProfile): number {
   if (mobile && memoryGb === null) return PHONE_BYTES;
   return (memoryGb ?? ASSUMED_GB) * 2 ** 30 * USABLE_SHARE[mobile ? 'mobile' : 'desktop'];
 }
 
-/** Null for a model whose size will be known only once it has been fetched. */
+/** Returns null for a model whose size is unknown until it has been downloaded. */
 export function memoryOf(spec: ModelSpec, situation: Situation): number | null {
   const listed = findListed(spec);
   if (listed) return listed.variant.memoryBytes;
@@ -112,12 +114,12 @@ export function memoryOf(spec: ModelSpec, situation: Situation): number | null {
   return isFolderId(spec.id) && copy.route !== 'gguf' ? null : memoryFor(copy.bytes);
 }
 
-/** Of those whose size is known. A model that has both roles is loaded once. */
+/** Sums the memory of the models whose size is known. A model that has both roles counts once. */
 export function memoryOfAll(specs: ModelSpec[], situation: Situation): number {
   return sumOver(specs, (spec) => memoryOf(spec, situation) ?? 0);
 }
 
-/** The further storage that installing them takes. */
+/** Sums the extra storage that installing the models would take. */
 export function storageOfAll(specs: ModelSpec[], situation: Situation): number {
   return sumOver(specs, (spec) => {
     const copy = storedCopy(spec, situation);
@@ -131,7 +133,7 @@ function sumOver(specs: ModelSpec[], bytesOf: (spec: ModelSpec) => number): numb
   return [...distinct.values()].reduce((sum, spec) => sum + bytesOf(spec), 0);
 }
 
-// Writing a token reads every weight once. Two threads of a fast server read 41 GB a second, and
+// Decoding a token reads every weight once. Two threads of a fast server read 41 GB a second, and
 // those of a slow one half that. Further threads add less and less, as they share one memory.
 const BYTES_PER_SECOND = 12e9;
 const THREAD_EXPONENT = 0.7;
@@ -139,11 +141,11 @@ const MAX_BYTES_PER_SECOND = 35e9;
 const PHONE_SHARE = 1 / 3;
 const SECONDS_PER_PASS = 0.005;
 
-// About as fast as a person reads.
+// This is about as fast as a person reads.
 const MIN_TOKENS_PER_SECOND = 7;
 const MAX_PHONE_GPU_BYTES = 1.5e9;
 
-/** A modest estimate for the CPU. Null on a GPU, of whose speed a browser tells nothing. */
+/** Estimates decode speed on the CPU, conservatively. Returns null for a GPU, whose speed is unknown. */
 export function tokensPerSecond(
   { spec, storedBytes }: Variant,
   { threads, mobile }: DeviceProfile,
@@ -153,24 +155,24 @@ export function tokensPerSecond(
   return 1 / (SECONDS_PER_PASS + storedBytes / (mobile ? rate * PHONE_SHARE : rate));
 }
 
-/** Whether it should be quick enough to chat with. */
+/** Tells whether a variant should be fast enough to chat with. */
 export function isFastEnough(variant: Variant, profile: DeviceProfile): boolean {
   const speed = tokensPerSecond(variant, profile);
   if (speed !== null) return speed >= MIN_TOKENS_PER_SECOND;
   return !profile.mobile || variant.storedBytes <= MAX_PHONE_GPU_BYTES;
 }
 
-/** Why a model should not be loaded here. */
+/** A reason not to load a model on this device. */
 export interface Obstacle {
   kind: keyof typeof CHECKS;
   reason: string;
-  /** One that is not firm is an estimate, which a person may overrule. */
-  firm: boolean;
-  /** From 1 up. */
+  /** An obstacle that does not block is an estimate, which a person may overrule. */
+  isBlocking: boolean;
+  /** Severity starts at 1, and a higher one is worse. */
   severity: number;
 }
 
-interface Case {
+interface Candidate {
   spec: ModelSpec;
   variant: Variant | undefined;
   /** The GPU, if this spec is to run on one. */
@@ -180,9 +182,9 @@ interface Case {
   situation: Situation;
 }
 
-type Check = (asked: Case) => string | false | null | undefined;
+type Check = (candidate: Candidate) => string | false | null | undefined;
 
-const FIRM = {
+const BLOCKERS = {
   gpu: ({ spec, gpu, situation }) =>
     spec.device === 'webgpu' && !gpu && `It needs a GPU, and ${whyNoGpu(situation.profile)}.`,
 
@@ -194,10 +196,10 @@ const FIRM = {
     spec.precision?.endsWith('f16') &&
     'It computes in 16 bits, and this GPU lacks shader-f16.',
 
-  // For any other model the server's own answer is exact: it knows of commits and bases.
-  room: ({ spec, variant, situation }) =>
+  // Unlisted models are left for the server to refuse, because it knows about commits and bases.
+  classroom: ({ spec, variant, situation }) =>
     variant &&
-    situation.room &&
+    situation.classroom &&
     !isInClassroom(spec, situation) &&
     storedCopy(spec, situation)?.state !== 'ready' &&
     'This classroom’s server does not have it.',
@@ -237,16 +239,16 @@ const ESTIMATES = {
   },
 } satisfies Record<string, Check>;
 
-// The worst first.
-const CHECKS = { ...FIRM, ...ESTIMATES };
+// The checks are in order of severity, the worst first.
+const CHECKS = { ...BLOCKERS, ...ESTIMATES };
 
-/** The worst, with the model in the other role counted in; null where nothing stands in the way. */
+/** Finds the worst obstacle to loading a model beside its `partner`, or null if there is none. */
 export function obstacleTo(
   spec: ModelSpec,
   situation: Situation,
   partner: ModelSpec | null = null,
 ): Obstacle | null {
-  const asked: Case = {
+  const candidate: Candidate = {
     spec,
     variant: findListed(spec)?.variant,
     gpu: spec.device === 'webgpu' ? situation.profile.gpu : null,
@@ -255,13 +257,14 @@ export function obstacleTo(
   };
   const kinds = Object.keys(CHECKS) as Obstacle['kind'][];
   for (const [index, kind] of kinds.entries()) {
-    const reason = CHECKS[kind](asked);
-    if (reason) return { kind, reason, firm: kind in FIRM, severity: kinds.length - index };
+    const reason = CHECKS[kind](candidate);
+    if (reason)
+      return { kind, reason, isBlocking: kind in BLOCKERS, severity: kinds.length - index };
   }
   return null;
 }
 
-/** Null for a GPU that WebLLM accepts. */
+/** Says which of WebLLM's limits a GPU falls short of, or returns null if it meets them. */
 export function webLlmShortfall({ storageBuffers, workgroupBytes }: Adapter): string | null {
   if (storageBuffers < WEBLLM_NEEDS.storageBuffers) {
     return `WebLLM needs ${WEBLLM_NEEDS.storageBuffers} storage buffers, and this GPU has ${storageBuffers}.`;
@@ -276,7 +279,7 @@ function whyNoGpu({ adapter }: DeviceProfile): string {
   return adapter.isSoftware ? 'this browser only imitates one' : 'you have chosen the CPU';
 }
 
-/** Begins a sentence on what the model needs, or else the pair, if that is past the limit. */
+/** If the model or the pair is past the limit, returns the start of a sentence on what it needs. */
 function exceeding(
   limit: number,
   spec: ModelSpec,

@@ -1,3 +1,5 @@
+// Ranks the models that this device could run, and recommends one, or a pair of generator and critic.
+
 import {
   CATALOGUE,
   displayName,
@@ -57,7 +59,7 @@ export function offerOf(
   };
 }
 
-/** Each catalogue model in its best variant among the `eligible`. The recommended one is first. */
+/** Offers each catalogue model in its best `eligible` variant. The recommended model comes first. */
 export function catalogueOffers(
   situation: Situation,
   partner: ModelSpec | null = null,
@@ -75,14 +77,14 @@ export function catalogueOffers(
   return ranked(offers, ({ model: { kind, parameters }, variant }) => {
     const isQuick = isFastEnough(variant, situation.profile);
     // A teacher who put a model on the server meant it to be used.
-    const place = situation.room ? 0 : KINDS.indexOf(kind);
+    const place = situation.classroom ? 0 : KINDS.indexOf(kind);
     return [!isQuick, place, isQuick ? -parameters : parameters];
   });
 }
 
-/** The catalogue, and whatever else is stored, was used or is in the room. The recommended one is first. */
+/** Offers the catalogue and all stored, used or classroom models. The recommended model comes first. */
 export function offersFor(situation: Situation, partner: ModelSpec | null = null): Offer[] {
-  const { used, stored, room, profile } = situation;
+  const { used, stored, classroom, profile } = situation;
   const offers: Offer[] = catalogueOffers(situation, partner);
   const add = (spec: ModelSpec, isSame: (a: ModelSpec, b: ModelSpec) => boolean): void => {
     if (offers.some((offer) => isSame(offer.spec, spec))) return;
@@ -92,24 +94,24 @@ export function offersFor(situation: Situation, partner: ModelSpec | null = null
     add(onAllowedDevice(spec, profile), (a, b) => specKey(a) === specKey(b));
   }
   for (const copy of stored) add(specForCopy(copy, situation), sharesFiles);
-  for (const spec of (room ?? []).map((name) => specFor(name, situation))) {
+  for (const spec of (classroom ?? []).map((name) => specFor(name, situation))) {
     if (!findListed(spec)) add(spec, sharesFiles);
   }
   return ranked(offers, () => []);
 }
 
-/** Whether the first of the offers may be called recommended. A route that no test runs never is. */
+/** An offer may be called recommended only if it has no obstacle and its route is tested. */
 export function isRecommendable(offer: Offer): boolean {
   return !offer.obstacle && !isUntested(offer);
 }
 
-/** Whether a short list shows it. */
-export function isProminent({ model, copy, obstacle }: Offer, { room }: Situation): boolean {
+/** Tells whether an offer belongs in a short list. */
+export function isProminent({ model, copy, obstacle }: Offer, { classroom }: Situation): boolean {
   const isFeatured = !model || model.kind === 'lead' || model.kind === 'study';
-  return !obstacle?.firm && (isFeatured || copy !== null || room !== null);
+  return !obstacle?.isBlocking && (isFeatured || copy !== null || classroom !== null);
 }
 
-/** How this device would run a model that is known by its name alone. */
+/** Chooses the device and precision for a model that is known only by its name. */
 export function specFor({ id, revision }: ModelName, situation: Situation): ModelSpec {
   const onGpu = { id, revision, device: 'webgpu' } as const;
   const isTrusted = situation.profile.gpu && !gaveBadLogits(onGpu, situation.nonsense);
@@ -123,15 +125,18 @@ export function specFor({ id, revision }: ModelName, situation: Situation): Mode
   return { id: listed?.id ?? id, revision, device, precision: listed?.precision ?? null };
 }
 
-/** The way to run a stored model that meets the mildest obstacle, and needs no other files. */
+/** Chooses the device that runs a stored model with the mildest obstacle and no further download. */
 export function specForCopy({ spec }: StoredModel, situation: Situation): ModelSpec {
-  const ways = (['webgpu', 'wasm'] as const)
+  const options = (['webgpu', 'wasm'] as const)
     .map((device) => ({ ...spec, device }))
-    .filter((way) => sharesFiles(way, spec) && (way.device === 'webgpu' || !isMlcBuild(way.id)))
-    .map((way) => offerOf(way, situation));
-  // The catalogue leaves out the ways that are of no use, such as a 4-bit export on the CPU.
-  const listed = ways.filter(({ variant }) => variant);
-  return ranked(listed.length > 0 ? listed : ways, () => [])[0].spec;
+    .filter(
+      (option) =>
+        sharesFiles(option, spec) && (option.device === 'webgpu' || !isMlcBuild(option.id)),
+    )
+    .map((option) => offerOf(option, situation));
+  // The catalogue leaves out useless combinations, such as a 4-bit export on the CPU.
+  const listed = options.filter(({ variant }) => variant);
+  return ranked(listed.length > 0 ? listed : options, () => [])[0].spec;
 }
 
 function isUntested({ variant, spec }: Offer): boolean {
@@ -139,14 +144,14 @@ function isUntested({ variant, spec }: Offer): boolean {
 }
 
 /**
- * What can run comes first, and of that what is tested. Then the mildest obstacle, under one obstacle
- * the least memory, and at last the least of `ties`.
+ * Sorts offers: those that can run come first, then those that are tested, then those with the mildest
+ * obstacle. Under the same obstacle the one with less memory wins, and last the lower `ties`.
  */
 function ranked<T extends Offer>(offers: T[], ties: (offer: T) => (number | boolean)[]): T[] {
   const keyed = offers.map((offer) => {
     const { obstacle, model, variant } = offer;
     const key = [
-      obstacle?.firm ?? false,
+      obstacle?.isBlocking ?? false,
       isUntested(offer),
       obstacle?.severity ?? 0,
       model?.kind === 'base',
@@ -166,8 +171,8 @@ export interface Pair {
 }
 
 /**
- * A pair that fits, in place of one that does not. It keeps the model that was just `chosen` if it
- * can, and else the other. Null where nothing fits.
+ * Finds a pair to replace one that does not fit. It keeps the model that was just `chosen` if it can,
+ * and otherwise the other one. Returns null if nothing fits.
  */
 export function findPairThatFits(
   wanted: Pair,
@@ -200,7 +205,7 @@ export function describePair({ generator, critic }: Pair): string {
   return `${nameOf(generator)} with ${reviewer}`;
 }
 
-/** What fits may be the very model that was refused, with fewer bits. */
+/** An unusual precision is named, because the model that fits may be the refused one with fewer bits. */
 function nameOf(spec: ModelSpec): string {
   const listed = findListed(spec);
   const isUsual = listed?.variant.precision === listed?.model.variants[0].precision;
@@ -214,18 +219,18 @@ function fits({ generator, critic }: Pair, situation: Situation): boolean {
   );
 }
 
-/** 0 outside the catalogue. */
+/** Returns the number of parameters, or 0 for a model outside the catalogue. */
 function sizeOf(spec: ModelSpec): number {
   return findListed(spec)?.model.parameters ?? 0;
 }
 
 interface WebLlmOffer {
   spec: ModelSpec;
-  /** 0 for a build that is on the device. */
+  /** This is 0 for a build that is already stored. */
   downloadBytes: number;
 }
 
-/** The WebLLM build of the same model that fits beside it, at its own precision if there is one. */
+/** Finds a WebLLM build of the same model that fits beside it, at the same precision if possible. */
 export function webLlmToCompare(
   spec: ModelSpec,
   precision: Precision,

@@ -1,3 +1,4 @@
+<!-- @component Buttons for the models that could replace one that failed. -->
 <script lang="ts">
   import type { ModelSpec } from '../../engine/spec.ts';
   import { device } from './device.svelte.ts';

@@ -1,4 +1,4 @@
-<!-- @component Says, before any download, why a choice does not fit, and what would. -->
+<!-- @component Explains, before any download, why the chosen model does not fit, and offers one that does. -->
 <script lang="ts">
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import Modal from '../components/Modal.svelte';
@@ -8,7 +8,7 @@
   let { chooser, pending }: { chooser: Chooser; pending: PendingChoice } = $props();
 
   const { slot, spec, obstacle, instead } = $derived(pending);
-  const verdict = $derived(obstacle.firm ? 'cannot run here' : 'is not advised here');
+  const verdict = $derived(obstacle.isBlocking ? 'cannot run here' : 'is not advised here');
   const close = (): void => void (chooser.pending = null);
 </script>
 
@@ -17,7 +17,7 @@
   {#if instead}<p>This would fit: <strong>{describePair(instead)}</strong>.</p>{/if}
   <div class="button-row">
     <button class="button quiet" onclick={close}>Go back</button>
-    {#if !obstacle.firm}
+    {#if !obstacle.isBlocking}
       <button class="button" onclick={() => chooser.load(slot, spec)}>Load it anyway</button>
     {/if}
     {#if instead}
@@ -32,10 +32,6 @@
   p {
     margin: 0;
     overflow-wrap: anywhere;
-  }
-
-  strong {
-    font-weight: 600;
   }
 
   .button-row {

@@ -14,7 +14,7 @@
   interface Props {
     /** Makes the whole page a place to drop a GGUF file. */
     takesDrops?: boolean;
-    /** Files to begin with. */
+    /** Files that are added as soon as the field is shown. */
     initial?: File[];
     onAdded: (name: ModelName) => void;
   }
@@ -23,15 +23,17 @@
 
   let root: HTMLElement;
   let isOver = $state(false);
-  let copying = $state.raw<{ done: number; total: number; stopper: AbortController } | null>(null);
-  let refusal = $state('');
-  /** The files of the last adapter, for as long as its base may be asked for or changed. */
+  let copying = $state.raw<{ done: number; total: number; controller: AbortController } | null>(
+    null,
+  );
+  let errorMessage = $state('');
+  /** The last adapter's files are kept, so that it can be added again on another base. */
   let adapter = $state.raw<{ files: File[]; base: string | null } | null>(null);
   let asksBase = $state(false);
 
   // Only our own engine can apply an adapter.
   const bases = $derived(
-    (library.shelf?.models ?? []).filter(
+    (library.listing?.models ?? []).filter(
       ({ spec, state, base, route }) =>
         state === 'ready' && !base && !isMlcBuild(spec.id) && route !== 'export',
     ),
@@ -42,8 +44,7 @@
     if (files.length > 0) void add(files);
   });
 
-  const addPicked = (picked: Picked[]): Promise<void> =>
-    add(picked.map(({ file }) => file as File));
+  const addFiles = (picked: Picked[]): Promise<void> => add(picked.map(({ file }) => file as File));
 
   function onDrag(event: DragEvent): void {
     if (!takesDrops || !event.dataTransfer?.types.includes('Files')) return;
@@ -57,19 +58,24 @@
   }
 
   async function add(files: File[], base?: ModelName): Promise<void> {
-    const stopper = new AbortController();
-    [copying, refusal, adapter, asksBase] = [{ done: 0, total: 0, stopper }, '', null, false];
+    const controller = new AbortController();
+    [copying, errorMessage, adapter, asksBase] = [
+      { done: 0, total: 0, controller },
+      '',
+      null,
+      false,
+    ];
     try {
       const { addFolder } = await import('../../engine/hosts/browser/library.ts');
-      const show: ByteListener = ({ done, total }) => (copying = { done, total, stopper });
-      const name = await addFolder(files, show, base, stopper.signal);
+      const show: ByteListener = ({ done, total }) => (copying = { done, total, controller });
+      const name = await addFolder(files, show, base, controller.signal);
       const [, named] = splitBase(name.revision);
       if (named) adapter = { files, base: named.replace(/@main$/, '') };
       await library.refresh();
       onAdded(name);
     } catch (error) {
-      if (stopper.signal.aborted) return;
-      refusal = messageOf(error);
+      if (controller.signal.aborted) return;
+      errorMessage = messageOf(error);
       const isAdapter = files.some(({ name }) => name === 'adapter_config.json');
       asksBase = isAdapter && error instanceof Fault && error.code === 'unknown-model';
       if (asksBase) adapter = { files, base: null };
@@ -81,19 +87,19 @@
 
 <svelte:document ondragover={onDrag} ondragleave={onDrag} ondrop={onDrag} />
 
-<div bind:this={root} class={['stack', { over: isOver }]}>
-  <div class="line">
+<div bind:this={root} class={['vstack', { over: isOver }]}>
+  <div class="hstack wrap">
     <FileButton
       label="Open a GGUF file"
       takes="files"
       disabled={copying !== null}
-      onPick={addPicked}
+      onPick={addFiles}
     />
     <FileButton
       label="Open a model folder"
       takes="folder"
       disabled={copying !== null}
-      onPick={addPicked}
+      onPick={addFiles}
     />
     <Note>
       {takesDrops ? 'Or drop a GGUF file here.' : ''} A folder may hold a checkpoint, a LoRA adapter or
@@ -101,18 +107,18 @@
     </Note>
   </div>
   {#if copying}
-    {const { done, total, stopper } = $derived(copying)}
+    {const { done, total, controller } = $derived(copying)}
     <Meter label="Copying the model" {done} total={total || 1} />
-    <div class="line doing">
+    <div class="hstack wrap spread numeric">
       <Note>
         {total > 0
           ? `Copying: ${formatBytes(done)} of ${formatBytes(total)}.`
           : 'Reading what it holds…'}
       </Note>
-      <button type="button" class="button small" onclick={() => stopper.abort()}>Stop</button>
+      <button type="button" class="button small" onclick={() => controller.abort()}>Stop</button>
     </div>
   {/if}
-  {#if refusal}<Note mistake>{refusal}</Note>{/if}
+  {#if errorMessage}<Note mistake>{errorMessage}</Note>{/if}
   {#if adapter && asksBase}
     {const { files } = $derived(adapter)}
     <div class="button-row">
@@ -129,7 +135,7 @@
       onName={(base) => add(files, base)}
     />
   {:else if adapter}
-    <div class="line">
+    <div class="hstack wrap">
       <Note>The adapter goes on {adapter.base}.</Note>
       <button type="button" class="button small" onclick={() => (asksBase = true)}>
         Choose another base
@@ -139,22 +145,8 @@
 </div>
 
 <style>
-  .stack {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.6rem;
-  }
-
-  .line {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
+  .hstack {
     gap: 0.35rem 0.75rem;
-  }
-
-  .doing {
-    justify-content: space-between;
-    font-variant-numeric: tabular-nums;
   }
 
   .over {

@@ -1,4 +1,4 @@
-<!-- @component Takes the name of a model on the hub, and says so if that is not one. -->
+<!-- @component A text field for the name of a model on the hub, which rejects malformed names. -->
 <script lang="ts">
   import { parseModelName, type ModelName } from '../../engine/spec.ts';
   import { messageOf } from '../../engine/fault.ts';

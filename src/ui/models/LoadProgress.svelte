@@ -1,3 +1,4 @@
+<!-- @component The progress bar of a model's download and start. -->
 <script lang="ts">
   import type { LoadProgress } from '../../engine/spec.ts';
   import { formatBytes } from '../../store/bytes.ts';
@@ -73,10 +74,6 @@
     grid-template-columns: minmax(0, 1fr) auto;
     align-items: center;
     gap: 0.55rem 1rem;
-  }
-
-  strong {
-    font-weight: 600;
   }
 
   button {

@@ -1,10 +1,11 @@
+<!-- @component The top bar's button, which shows the chat's model and opens the model dialog. -->
 <script lang="ts">
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import { layout } from '../shell/navigation.svelte.ts';
   import { generator } from './slots.svelte.ts';
 
-  /** On a phone, the model's name then gives its room to the page's title. */
+  /** On a phone, a button beside a page's title hides the model's name to save space. */
   let { isBesideTitle }: { isBesideTitle: boolean } = $props();
 
   const state = $derived(generator.state);
@@ -26,7 +27,7 @@
   <span class="dot"></span>
   <span class="visually-hidden">Model:</span>
   <span class="truncated name">{name}</span>
-  {#if detail}<span class="detail">{detail}</span>{/if}
+  {#if detail}<span class="detail muted numeric">{detail}</span>{/if}
   <ChevronDown size={14} />
 </button>
 <span class="visually-hidden" role="status">
@@ -44,7 +45,7 @@
   }
 
   @media (max-width: 30rem) {
-    /* Shrunk, not hidden, so that it is still read out. */
+    /* The name is shrunk and not hidden, so that screen readers still read it. */
     .beside:not(.empty) .name {
       position: absolute;
       width: 1px;
@@ -77,8 +78,6 @@
   }
 
   .detail {
-    color: var(--ink-soft);
-    font-variant-numeric: tabular-nums;
     font-weight: 400;
     white-space: nowrap;
   }

@@ -1,15 +1,15 @@
+<!-- @component The dialog in which the chat's model or critic is chosen. -->
 <script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
   import { specKey, type ModelName } from '../../engine/spec.ts';
   import { isRecommendable, offersFor } from '../../store/models/offers.ts';
   import Modal from '../components/Modal.svelte';
   import { hrefOf, layout } from '../shell/navigation.svelte.ts';
-  import { Chooser } from './chooser.svelte.ts';
+  import { Chooser, takeModelFiles } from './chooser.svelte.ts';
   import { device, refreshClassroomModels, specFor } from './device.svelte.ts';
   import FitWarning from './FitWarning.svelte';
   import FolderField from './FolderField.svelte';
-  import { takeModelFiles } from './handed-files.ts';
   import HubField from './HubField.svelte';
-  import ModelRow from './ModelRow.svelte';
   import OfferDetails from './OfferDetails.svelte';
   import OfferList from './OfferList.svelte';
   import Processor from './Processor.svelte';
@@ -34,37 +34,46 @@
   }
 </script>
 
+{#snippet title(name: string, isCurrent: boolean, isRecommended = false)}
+  <span class="hstack">
+    <strong class="truncated">{name}</strong>
+    {#if isRecommended}<span class="badge">Recommended</span>{/if}
+    {#if isCurrent}<Check class="push-end" size={16} />{/if}
+  </span>
+{/snippet}
+
 {#if chooser.pending}
   <FitWarning {chooser} pending={chooser.pending} />
 {:else}
   <Modal title={forCritic ? 'Choose a critic' : 'Choose a model'} onClose={close}>
     <Processor />
     <FolderField takesDrops initial={takeModelFiles()} onAdded={chooseNamed} />
-    <div class="stack">
+
+    <div class="vstack text-md break-words">
       {#if forCritic}
-        <ModelRow
-          name="The same model"
-          current={!current}
-          onPick={() => chooser.load(target, null)}
-        >
+        <button class="surface" aria-current={!current} onclick={() => chooser.load(target, null)}>
+          {@render title('The same model', !current)}
           It reviews its own drafts, and needs no more memory.
-        </ModelRow>
+        </button>
       {/if}
       <OfferList {offers} pinned={current ? [current] : []}>
         {#snippet row(offer, isFirst)}
-          <ModelRow
-            name={offer.name}
-            badge={isFirst && !forCritic && isRecommendable(offer) ? 'Recommended' : undefined}
-            current={current !== null && specKey(offer.spec) === specKey(current)}
-            onPick={() => chooser.choose(target, offer.spec)}
+          {const isCurrent = $derived(current !== null && specKey(offer.spec) === specKey(current))}
+          <button
+            class="surface"
+            aria-current={isCurrent}
+            onclick={() => chooser.choose(target, offer.spec)}
           >
+            {@render title(offer.name, isCurrent, isFirst && !forCritic && isRecommendable(offer))}
             <OfferDetails {offer} />
-          </ModelRow>
+          </button>
         {/snippet}
       </OfferList>
     </div>
+
     <HubField label="Or any model on the Hugging Face hub" action="Load" onName={chooseNamed} />
     <a
+      class="text-md"
       href={hrefOf('models', forCritic ? 'critic' : undefined)}
       onclick={() => (layout.dialog = null)}
     >
@@ -74,14 +83,25 @@
 {/if}
 
 <style>
-  .stack {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.5rem;
+  button {
+    padding: 0.7rem 0.9rem;
+    text-align: start;
+    cursor: pointer;
+
+    &:hover {
+      border-color: var(--line-strong);
+    }
+
+    &[aria-current='true'] {
+      border-color: var(--accent);
+    }
+  }
+
+  strong {
+    font-size: 0.9375rem;
   }
 
   a {
     justify-self: start;
-    font-size: 0.875rem;
   }
 </style>

@@ -1,22 +1,23 @@
+<!-- @component The lines under a model's name: its summary, costs, test status and any obstacle. -->
 <script lang="ts">
   import { device } from './device.svelte.ts';
   import type { Offer } from '../../store/models/offers.ts';
   import { describeEvidence, describeOrigin, describeRoute, factsOf } from './describe.ts';
 
-  let { offer, tellsRoute = true }: { offer: Offer; tellsRoute?: boolean } = $props();
+  let { offer, showsRoute = true }: { offer: Offer; showsRoute?: boolean } = $props();
 
   const facts = $derived([
     ...factsOf(offer, device.situation.profile),
-    ...(tellsRoute ? [describeRoute(offer.spec, offer.copy?.precision)] : []),
+    ...(showsRoute ? [describeRoute(offer.spec, offer.copy?.precision)] : []),
   ]);
 </script>
 
-<span class="summary">{offer.model?.summary ?? describeOrigin(offer.spec, offer.copy)}</span>
+<span class="text-md">{offer.model?.summary ?? describeOrigin(offer.spec, offer.copy)}</span>
 <span class="facts">{facts.join(' · ')}</span>
 {#if offer.variant}<span class="facts">{describeEvidence(offer.variant)}</span>{/if}
 {#if offer.obstacle}
   <span class="facts obstacle">
-    <b>{offer.obstacle.firm ? 'Cannot run here.' : 'Not advised.'}</b>
+    <b>{offer.obstacle.isBlocking ? 'Cannot run here.' : 'Not advised.'}</b>
     {offer.obstacle.reason}
   </span>
 {/if}
@@ -24,10 +25,6 @@
 <style>
   span {
     display: block;
-  }
-
-  .summary {
-    font-size: 0.875rem;
   }
 
   .facts {
@@ -38,9 +35,5 @@
 
   .obstacle {
     color: var(--doubt);
-  }
-
-  b {
-    font-weight: 600;
   }
 </style>

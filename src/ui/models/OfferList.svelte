@@ -1,4 +1,4 @@
-<!-- @component The models that can run here: the likely ones, and the rest when asked for. -->
+<!-- @component Lists the models that can run here. All but the prominent ones are behind a button. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { specKey, type ModelSpec } from '../../engine/spec.ts';
@@ -7,9 +7,9 @@
 
   interface Props {
     offers: Offer[];
-    /** Shown from the start, whatever stands in their way. */
+    /** These models are always shown, even if they cannot run here. */
     pinned: ModelSpec[];
-    /** Not hidden with the rest. */
+    /** These models stay visible when the rest are hidden. */
     chosen?: ModelSpec[];
     row: Snippet<[offer: Offer, isFirst: boolean]>;
   }
@@ -21,7 +21,7 @@
   const pinnedKeys = $derived(new Set(pinned.map(specKey)));
   const all = $derived.by(() => {
     const each = [
-      ...offers.filter(({ obstacle }) => !obstacle?.firm),
+      ...offers.filter(({ obstacle }) => !obstacle?.isBlocking),
       ...pinned.map((spec) => offerOf(spec, situation)),
     ];
     const keys = each.map(({ spec }) => specKey(spec));

@@ -1,4 +1,4 @@
-<!-- @component Says so if a critic does not fit beside a model, and offers a pair that does. -->
+<!-- @component Warns when a critic does not fit in memory beside a model, and offers a pair that does. -->
 <script lang="ts">
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import type { ModelSpec } from '../../engine/spec.ts';

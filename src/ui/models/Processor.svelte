@@ -1,4 +1,4 @@
-<!-- @component Where models run and where they come from, with the choice of processor if there is one. -->
+<!-- @component Says which processor runs models, and lets a person with a GPU choose. -->
 <script lang="ts">
   import Note from '../components/Note.svelte';
   import Segmented from '../components/Segmented.svelte';
@@ -14,7 +14,7 @@
 </script>
 
 {#if device.profile}
-  <div>
+  <div class="hstack spread gap-lg">
     <Note>
       {#if gpu}
         Models run on this device’s GPU ({gpu.name}).
@@ -22,8 +22,8 @@
         {device.hasGpu ? 'Models' : 'This browser offers no GPU, so models'} run on the CPU, on {threads}
         {threads === 1 ? 'thread' : 'threads'}.
       {/if}
-      Each is downloaded once{device.situation.room ? ', from this classroom’s server' : ''}, and
-      then works offline.
+      Each is downloaded once{device.situation.classroom ? ', from this classroom’s server' : ''},
+      and then works offline.
     </Note>
     {#if device.hasGpu}
       <Segmented
@@ -35,12 +35,3 @@
     {/if}
   </div>
 {/if}
-
-<style>
-  div {
-    display: flex;
-    align-items: center;
-    justify-content: space-between;
-    gap: 1rem;
-  }
-</style>

@@ -2,10 +2,11 @@ import type { ModelSpec } from '../../engine/spec.ts';
 import { obstacleTo, onAllowedDevice, type Obstacle } from '../../store/models/fit.ts';
 import { findPairThatFits, type Pair } from '../../store/models/offers.ts';
 import { preferences } from '../preferences.svelte.ts';
+import { layout } from '../shell/navigation.svelte.ts';
 import { device } from './device.svelte.ts';
 import { critic, generator, partnerOf, type ModelSlot } from './slots.svelte.ts';
 
-/** A choice that waits for the person to read what stands in its way. */
+/** A choice that has an obstacle, and waits for the person to confirm or change it. */
 export interface PendingChoice {
   slot: ModelSlot;
   spec: ModelSpec;
@@ -13,7 +14,7 @@ export interface PendingChoice {
   instead: Pair | null;
 }
 
-/** Loads what the person picks, but says first if it does not fit. */
+/** Loads the model that the person chooses, or warns first if it does not fit. */
 export class Chooser {
   pending = $state.raw<PendingChoice | null>(null);
   private readonly onChosen: () => void;
@@ -39,13 +40,13 @@ export class Chooser {
   }
 
   load(slot: ModelSlot, spec: ModelSpec | null): void {
-    fill(slot, spec);
+    setModel(slot, spec);
     this.finish();
   }
 
   loadPair(pair: Pair): void {
-    fill(critic, pair.critic);
-    fill(generator, pair.generator);
+    setModel(critic, pair.critic);
+    setModel(generator, pair.generator);
     this.finish();
   }
 
@@ -68,21 +69,38 @@ export function moveToAllowedDevice(): void {
     if (state.spec?.device !== 'webgpu' || state.status === 'absent') continue;
     const wasRefused = state.status === 'failed' && state.fault.code === 'unsupported-model';
     if (useGpu ? !wasRefused : state.status === 'failed') continue;
-    // One whose files serve only a GPU is refused, with the ways on.
+    // A model whose files run only on a GPU fails to load, and alternatives are then offered.
     void slot.loadAfresh(onAllowedDevice(state.spec, device.situation.profile));
   }
 }
 
-function fill(slot: ModelSlot, spec: ModelSpec | null): void {
+function setModel(slot: ModelSlot, spec: ModelSpec | null): void {
   if (spec) void slot.load(spec);
   else slot.clear();
 }
 
-/** What the chat uses the matching models for, as badges. Reactive. */
+/** Returns a badge for each role in which the chat uses a matching model. It is reactive. */
 export function rolesOf(matches: (spec: ModelSpec) => boolean): string[] {
   return [generator, critic].flatMap(({ role, state }) => {
     if ((state.status !== 'ready' && state.status !== 'loading') || !matches(state.spec)) return [];
     if (state.status === 'loading') return 'Loading';
     return role === 'critic' ? 'The critic' : 'In use';
   });
+}
+
+let openedFiles: File[] = [];
+
+/** Tells a GGUF file by its name. Ollama names its GGUF files by their hashes. */
+export function isModelFile({ name }: File): boolean {
+  return /\.gguf$|^sha256-[0-9a-f]{64}$/i.test(name);
+}
+
+/** Opens the chat's model dialog, which copies these files and then loads them. */
+export function openModelFiles(files: File[]): void {
+  openedFiles = files;
+  layout.dialog = 'models';
+}
+
+export function takeModelFiles(): File[] {
+  return openedFiles.splice(0);
 }

@@ -27,7 +27,7 @@ const EVIDENCE: Record<Evidence, string> = {
   none: 'Untested: we have never run this build.',
 };
 
-/** WebLLM on the GPU, 4-bit weights. `loaded` is for a spec that leaves its precision open. */
+/** Gives a phrase such as "WebLLM on the GPU, 4-bit weights". `loaded` is the precision of a spec that names none. */
 export function describeRoute(spec: ModelSpec, loaded: Precision | null = null): string {
   const variant = findListed(spec)?.variant;
   const precision = variant?.precision ?? spec.precision ?? loaded;
@@ -47,7 +47,7 @@ export function describeEvidence({ evidence, spec, precision }: Variant): string
     .join(' ');
 }
 
-/** Where a model from outside the catalogue comes from. */
+/** Says where a model from outside the catalogue comes from. */
 export function describeOrigin({ id, revision }: ModelSpec, copy: StoredModel | null): string {
   const [version] = splitBase(revision);
   const own = isFolderId(id)
@@ -56,14 +56,16 @@ export function describeOrigin({ id, revision }: ModelSpec, copy: StoredModel | 
   return copy?.base ? `${own}: an adapter on ${copy.base.id}` : own;
 }
 
-/** What it costs, and on what terms. */
+/** Lists an offer's download, memory, speed and licence. */
 export function factsOf(offer: Offer, profile: DeviceProfile): string[] {
   const { variant, model, obstacle } = offer;
   const speed = (variant && tokensPerSecond(variant, profile)) ?? 0;
   return [
     describeDownload(offer),
     variant && `${formatBytes(variant.memoryBytes)} of memory`,
-    speed >= 1 && !obstacle?.firm && `about ${formatAmount(Math.round(speed))} tokens a second`,
+    speed >= 1 &&
+      !obstacle?.isBlocking &&
+      `about ${formatAmount(Math.round(speed))} tokens a second`,
     model?.licence,
   ].filter((fact) => typeof fact === 'string');
 }

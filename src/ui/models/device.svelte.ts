@@ -1,91 +1,55 @@
 import { createSubscriber } from 'svelte/reactivity';
-import { messageOf } from '../../engine/fault.ts';
 import { detectDevice, type DeviceProfile } from '../../engine/hosts/browser/device.ts';
 import { mirrorModels } from '../../engine/hosts/browser/hub-address.ts';
-import { MODELS_FOLDER } from '../../engine/hosts/browser/installed.ts';
-import type { StoredModel } from '../../engine/hosts/browser/library-types.ts';
 import { specKey, type ModelName, type ModelSpec } from '../../engine/spec.ts';
 import { readNote, writeNote } from '../../store/models/device-notes.ts';
 import { gaveBadLogits, type Route, type Situation } from '../../store/models/fit.ts';
+import { listStorage, type StorageListing } from '../../store/models/listing.ts';
 import { offersFor, specFor as specIn, type Offer } from '../../store/models/offers.ts';
 import { preferences } from '../preferences.svelte.ts';
 
-interface Shelf {
-  models: StoredModel[];
-  freeBytes: number | null;
-  /** Why the models could not be listed. */
-  fault: string | null;
-}
-
-let shelf = $state.raw<Shelf | null>(null);
+let listing = $state.raw<StorageListing | null>(null);
 let isWatched = false;
-let looks = 0;
+let latestRefresh = 0;
 
 const watch = createSubscriber(() => {
-  // Another tab may have added or deleted a model.
-  const look = (): void => void library.refresh();
+  const refresh = (): void => void library.refresh();
   isWatched = true;
-  look();
-  addEventListener('focus', look);
+  refresh();
+  // Another tab may have added or deleted a model.
+  addEventListener('focus', refresh);
   return () => {
     isWatched = false;
-    removeEventListener('focus', look);
+    removeEventListener('focus', refresh);
   };
 });
 
 /** The models in this browser. Listing them takes a worker, so it is done only while they are shown. */
 export const library = {
-  /** Null until the first look. */
-  get shelf(): Shelf | null {
+  /** This is null until the first listing has finished. */
+  get listing(): StorageListing | null {
     watch();
-    return shelf;
+    return listing;
   },
 
   async refresh(): Promise<void> {
     if (!isWatched) return;
-    const look = ++looks;
-    const [listed, freeBytes] = await Promise.all([list(), measureFreeBytes()]);
-    if (look === looks) shelf = { ...listed, freeBytes };
+    const refresh = ++latestRefresh;
+    const fresh = await listStorage();
+    if (refresh === latestRefresh) listing = fresh;
   },
 };
 
-async function list(): Promise<Omit<Shelf, 'freeBytes'>> {
-  try {
-    if (!(await mayHoldModels())) return { models: [], fault: null };
-    const { listModels } = await import('../../engine/hosts/browser/library.ts');
-    return { models: await listModels(), fault: null };
-  } catch (error) {
-    return { models: [], fault: messageOf(error) };
-  }
-}
-
-/** Spares a first visit the library's code. */
-async function mayHoldModels(): Promise<boolean> {
-  const [folder, cacheNames] = await Promise.all([
-    navigator.storage
-      .getDirectory()
-      .then((root) => root.getDirectoryHandle(MODELS_FOLDER))
-      .catch(() => null),
-    caches.keys().catch(() => []),
-  ]);
-  return folder !== null || cacheNames.some((name) => name.startsWith('webllm/'));
-}
-
-async function measureFreeBytes(): Promise<number | null> {
-  const estimate = await navigator.storage.estimate().catch(() => null);
-  return estimate?.quota ? Math.max(0, estimate.quota - (estimate.usage ?? 0)) : null;
-}
-
-const NOTE = 'nonsense';
+const NONSENSE_NOTE = 'nonsense';
 const WAIVED_NOTE = 'test-waived';
 
 const waived = (): string[] => readNote<string[]>(WAIVED_NOTE) ?? [];
-const read = (): Route[] => readNote<Route[]>(NOTE) ?? [];
+const readRoutes = (): Route[] => readNote<Route[]>(NONSENSE_NOTE) ?? [];
 
-let routes = $state.raw(read());
-addEventListener('storage', () => (routes = read()));
+let routes = $state.raw(readRoutes());
+addEventListener('storage', () => (routes = readRoutes()));
 
-/** The routes that have computed nonsense on this device. None of them is recommended again. */
+/** The routes that have given NaN, flat or wrong logits on this device. None is recommended again. */
 export const nonsense = {
   get routes(): Route[] {
     return routes;
@@ -93,10 +57,10 @@ export const nonsense = {
 
   note({ id, revision, device, precision }: Route): void {
     const route = { id, revision, device, precision };
-    if (!gaveBadLogits(route, routes)) writeNote(NOTE, (routes = [...routes, route]));
+    if (!gaveBadLogits(route, routes)) writeNote(NONSENSE_NOTE, (routes = [...routes, route]));
   },
 
-  /** The test's limits are estimates, so a person may use a model that has failed it. */
+  /** The self-test's limits are estimates, so a person may use a model that has failed it. */
   waiveTest(spec: ModelSpec): void {
     writeNote(WAIVED_NOTE, [...waived(), specKey(spec)]);
   },
@@ -107,7 +71,7 @@ export const nonsense = {
 
   forget(): void {
     routes = [];
-    writeNote(NOTE, null);
+    writeNote(NONSENSE_NOTE, null);
     writeNote(WAIVED_NOTE, null);
   },
 };
@@ -116,11 +80,11 @@ export const nonsense = {
 const CLASSROOM_WAIT_MS = 1500;
 
 let detected = $state.raw<DeviceProfile | null>(null);
-let room = $state.raw<ModelName[] | null>(null);
+let classroom = $state.raw<ModelName[] | null>(null);
 
-/** A server that has gone out of reach leaves its list standing. */
+/** If the server cannot be reached, its last list of models is kept. */
 export async function refreshClassroomModels(): Promise<void> {
-  room = (await mirrorModels()) ?? room;
+  classroom = (await mirrorModels()) ?? classroom;
 }
 
 const detection = Promise.all([
@@ -142,32 +106,33 @@ const UNKNOWN_DEVICE: DeviceProfile = {
   mobile: false,
 };
 
+/** What is known of this device, as reactive state. */
 export const device = {
   get hasGpu(): boolean {
     return Boolean(detected?.gpu);
   },
-  /** Null for the moment that detection takes. Without the GPU, if the person has turned it off. */
+  /** The profile is null until detection ends. It has no GPU if the person has turned that off. */
   get profile(): DeviceProfile | null {
     return detected && !preferences.current.useGpu ? { ...detected, gpu: null } : detected;
   },
   get situation(): Situation {
-    const { shelf } = library;
+    const stored = library.listing;
     return {
       profile: this.profile ?? UNKNOWN_DEVICE,
-      freeBytes: shelf?.freeBytes ?? null,
-      stored: shelf?.models ?? [],
-      room,
+      freeBytes: stored?.freeBytes ?? null,
+      stored: stored?.models ?? [],
+      classroom,
       nonsense: nonsense.routes,
       used: preferences.current.usedModels,
     };
   },
-  /** The recommended one first; none until the device is known. */
+  /** The recommended offer comes first. There are none until the device is known. */
   get offers(): Offer[] {
     return detected ? offersFor(this.situation) : [];
   },
 };
 
-/** How this device would run a hub model or an added folder. */
+/** Chooses the device and precision for a hub model or an added folder. */
 export function specFor(name: ModelName): ModelSpec {
   return specIn(name, device.situation);
 }

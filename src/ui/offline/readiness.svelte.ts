@@ -44,7 +44,7 @@ class Readiness {
 
   /** The generator, and the critic if there is a separate one. */
   get choices(): Choice[] {
-    const models = library.shelf?.models ?? [];
+    const models = library.listing?.models ?? [];
     return [generator, critic]
       .map((slot) => {
         const spec = slot.state.spec ?? preferences.current[slot.role];
@@ -59,7 +59,7 @@ class Readiness {
     if (app.status !== 'checked') return 'Not ready offline';
     if (app.missing.length > 0) return this.isStoring ? 'Storing the app…' : 'Not ready offline';
     const { isStored: hasEmbedder, state } = embedder;
-    if (!library.shelf || hasEmbedder === null) return 'Checking…';
+    if (!library.listing || hasEmbedder === null) return 'Checking…';
     if (!this.choices.every(({ isStored }) => isStored)) return 'Not ready offline';
     if (hasEmbedder) return 'Ready offline';
     return state.status === 'loading' ? 'Storing the app…' : 'Not ready offline';

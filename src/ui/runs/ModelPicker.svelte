@@ -38,7 +38,7 @@
   const { offers } = $derived(device);
   const pinned = $derived([...featured, ...added]);
   const known = $derived.by(() => {
-    const offered = offers.filter(({ obstacle }) => !obstacle?.firm).map(({ spec }) => spec);
+    const offered = offers.filter(({ obstacle }) => !obstacle?.isBlocking).map(({ spec }) => spec);
     const specs = [...offered, ...pinned, ...(critic ? [critic] : [])];
     return new Map(specs.map((spec) => [specKey(spec), spec]));
   });

@@ -1,7 +1,7 @@
 <!-- @component The button that attaches files, and the whole page as a place to drop them. -->
 <script lang="ts">
   import Paperclip from '@lucide/svelte/icons/paperclip';
-  import { openModelFiles, isModelFile } from '../models/handed-files.ts';
+  import { openModelFiles, isModelFile } from '../models/chooser.svelte.ts';
   import IconButton from '../components/IconButton.svelte';
   import { attach } from './attachments.svelte.ts';
 

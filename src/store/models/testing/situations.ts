@@ -26,7 +26,7 @@ export function situation({ gpu = {}, profile = {}, ...rest } = {}): Situation {
     },
     freeBytes: 100e9,
     stored: [],
-    room: null,
+    classroom: null,
     nonsense: [],
     used: [],
     ...rest,

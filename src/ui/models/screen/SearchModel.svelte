@@ -1,3 +1,4 @@
+<!-- @component Downloads, verifies or deletes the embedding model that memory and sources use. -->
 <script lang="ts">
   import { EMBEDDER, EMBEDDER_MEGABYTES } from '../../../engine/external/embeddings/spec.ts';
   import { storeEmbedder, unloadEmbedder } from '../../../engine/hosts/browser/embedder.ts';
@@ -10,9 +11,8 @@
 
   const model = { spec: { ...EMBEDDER, device: 'wasm', precision: null } } as const;
 
-  const job = $derived(jobOn(model));
-  const isBusy = $derived(Boolean(job?.name) || embedder.state.status === 'loading');
-  const outcome = $derived(job?.name === null ? job.outcome : null);
+  const { running, outcome } = $derived(jobOn(model));
+  const isBusy = $derived(running !== undefined || embedder.state.status === 'loading');
   const isDamaged = $derived(outcome?.isBad && !embedder.isStored);
   let isAsking = $state(false);
 
@@ -62,8 +62,8 @@
   {/snippet}
   <div role="status">
     <Note>
-      {#if job?.name}
-        {job.name}…
+      {#if running}
+        {running.name}…
       {:else if outcome}
         {outcome.text}
       {:else if embedder.isStored !== null}

@@ -1,4 +1,4 @@
-<!-- @component The short form of the benchmark, for the chat's model on this device. -->
+<!-- @component Runs a short benchmark of the chat's model on this device. -->
 <script lang="ts">
   import { onDestroy } from 'svelte';
   import { messageOf } from '../../../engine/fault.ts';
@@ -14,15 +14,14 @@
   import { describeRoute } from '../describe.ts';
   import { device } from '../device.svelte.ts';
   import { generator } from '../slots.svelte.ts';
-  import Findings from './speed/Findings.svelte';
-  import { asText, type Finding } from './speed/findings.ts';
+  import type { Finding } from './speed-test.ts';
 
   let running = $state.raw<AbortController | null>(null);
   let progress = $state.raw({ doing: '', share: 0 });
   let findings = $state.raw<Finding[]>([]);
   let subject = $state('');
   let fault = $state('');
-  /** The build that the person agreed to, so that another model's is asked for afresh. */
+  /** The WebLLM build that the person agreed to download. Another model's build needs a new agreement. */
   let agreedId = $state<string | null>(null);
 
   const chosen = $derived(generator.state.status === 'ready' ? generator.state : null);
@@ -62,6 +61,10 @@
     running = null;
   }
 
+  function asText({ label, result, detail }: Finding): string {
+    return `${label}: ${result ? `${result.median} (${result.range})` : 'not measured'}. ${detail}`;
+  }
+
   function toggle(): void {
     if (running) running.abort();
     else if (chosen) void start(chosen.spec, chosen.model.info);
@@ -76,7 +79,7 @@
   {/snippet}
 
   {#if offer}
-    <label>
+    <label class="hstack text-md">
       <input
         type="checkbox"
         disabled={running !== null}
@@ -89,8 +92,24 @@
     </label>
   {/if}
   {#if findings.length > 0}
-    <Findings {findings} />
-    <div class="foot">
+    <dl class="surface divided text-md break-words">
+      {#each findings as { label, result, detail } (label)}
+        <div>
+          <dt class="muted">{label}</dt>
+          <dd>
+            <p class="numeric">
+              {#if result}
+                <strong>{result.median}</strong> <span class="muted text-sm">({result.range})</span>
+              {:else}
+                Not measured
+              {/if}
+            </p>
+            <span class="muted text-sm">{detail}</span>
+          </dd>
+        </div>
+      {/each}
+    </dl>
+    <div class="hstack spread">
       <Note>{subject} Medians of three rounds, with their range.</Note>
       <CopyButton
         label="Copy the results"
@@ -106,15 +125,24 @@
 </Section>
 
 <style>
-  label,
-  .foot {
-    display: flex;
-    align-items: center;
-    gap: 0.5rem;
-    font-size: 0.875rem;
+  dl,
+  dd,
+  p {
+    margin: 0;
   }
 
-  .foot > :global(p) {
-    flex: 1;
+  dl > div {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0 1rem;
+    padding: 0.55rem 0.9rem;
+  }
+
+  dt {
+    flex: 0 0 11rem;
+  }
+
+  dd {
+    flex: 1 1 16rem;
   }
 </style>

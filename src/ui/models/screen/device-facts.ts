@@ -14,7 +14,7 @@ interface DeviceFact {
   meaning: string;
 }
 
-/** What the browser says of this device, and what follows from it. */
+/** Lists what the browser reports about this device, and what each fact means for running models. */
 export function deviceFacts({ profile, freeBytes }: Situation): DeviceFact[] {
   const { adapter } = profile;
   return [

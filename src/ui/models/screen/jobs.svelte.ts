@@ -1,9 +1,19 @@
 import { SvelteMap } from 'svelte/reactivity';
 import { Fault, messageOf } from '../../../engine/fault.ts';
 import { folderNameOf } from '../../../engine/hosts/browser/installed.ts';
-import { deleteModel, repairModel, verifyModel, type StoredModel } from '../../../engine/hosts/browser/library.ts';
-import { isFolderId, isMlcBuild, type LoadProgress, type ModelSpec, type ProgressListener, type Verdict } from '../../../engine/spec.ts';
-import { formatBytes } from '../../../store/bytes.ts';
+import {
+  deleteModel,
+  repairModel,
+  verifyModel,
+  type StoredModel,
+} from '../../../engine/hosts/browser/library.ts';
+import {
+  isMlcBuild,
+  type LoadProgress,
+  type ModelSpec,
+  type ProgressListener,
+  type Verdict,
+} from '../../../engine/spec.ts';
 import { sharesFiles } from '../../../store/models/fit.ts';
 import { isWorking, STILL_WORKING } from '../../offline/service-worker.ts';
 import { preferences } from '../../preferences.svelte.ts';
@@ -16,53 +26,20 @@ interface Outcome {
   isBad: boolean;
 }
 
-const MAX_FILES_NAMED = 3;
-
-export function describeState({ state, download, base, spec, hashesChecked }: StoredModel): string {
-  if (state === 'damaged') return 'Damaged';
-  if (state === 'ready') {
-    if (isFolderId(spec.id)) return 'Ready';
-    return `Ready, ${hashesChecked ? '' : 'but not '}checked against the hub’s hashes`;
-  }
-  if (download && download.done < download.total) {
-    const percent = Math.floor((100 * download.done) / download.total);
-    return `Incomplete: ${formatBytes(download.done)} of ${formatBytes(download.total)} (${percent}%)`;
-  }
-  return base ? 'Its base is not on this device' : 'Incomplete';
+/** The work in progress on a stored model, or else how the last piece of work ended. */
+interface Job {
+  running?: { name: string; progress: LoadProgress; cancel: (() => void) | null };
+  outcome?: Outcome;
 }
-
-function describeVerdict(
-  { damaged, unchecked }: Verdict,
-  { spec }: Pick<StoredModel, 'spec'>,
-): Outcome {
-  if (damaged.length > 0) {
-    const remedy = `${isMlcBuild(spec.id) ? 'Resume' : 'Repair'} replaces what is damaged.`;
-    return { text: `Damaged or missing: ${nameFiles(damaged)}. ${remedy}`, isBad: true };
-  }
-  const text =
-    unchecked.length > 0
-      ? `No damage was found, but an earlier version kept no hash of ${nameFiles(unchecked)}.`
-      : 'Every file is intact.';
-  return { text, isBad: false };
-}
-
-function nameFiles(files: string[]): string {
-  const more = files.length - MAX_FILES_NAMED;
-  return files.slice(0, MAX_FILES_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}
-
-type Job =
-  | { name: string; progress: LoadProgress; cancel: (() => void) | null }
-  | { name: null; outcome: Outcome };
 
 type Work = (onProgress: ProgressListener, signal: AbortSignal) => Promise<Outcome | null>;
 
-// They go on when the person leaves the screen.
+// Jobs are kept here and not in a component, because they continue when the person leaves the screen.
 const jobs = new SvelteMap<string, Job>();
 
-/** What is being done to a stored model, or else how the last thing ended. Reactive. */
-export function jobOn({ spec }: Pick<StoredModel, 'spec'>): Job | undefined {
-  return jobs.get(folderNameOf(spec));
+/** Reading a model's job is reactive. */
+export function jobOn({ spec }: Pick<StoredModel, 'spec'>): Job {
+  return jobs.get(folderNameOf(spec)) ?? {};
 }
 
 export function verify(model: Pick<StoredModel, 'spec'>): Promise<void> {
@@ -107,7 +84,7 @@ function slotsWith(spec: ModelSpec): ModelSlot[] {
   return [generator, critic].filter(({ state }) => state.spec && sharesFiles(state.spec, spec));
 }
 
-/** Takes it from the chat first. A reply or run that is using it keeps it in memory to its end. */
+/** Deletes a model, and takes it out of the chat. A reply or run that is using it keeps it in memory until it ends. */
 export function remove(model: Pick<StoredModel, 'spec'>): Promise<void> {
   const { spec } = model;
   return perform(model, 'Deleting', async () => {
@@ -126,16 +103,39 @@ async function perform(
   isCancellable = false,
 ): Promise<void> {
   const key = folderNameOf(spec);
-  const stopper = new AbortController();
-  const cancel = isCancellable ? (): void => stopper.abort() : null;
-  const show: ProgressListener = (progress) => jobs.set(key, { name, progress, cancel });
+  const controller = new AbortController();
+  const cancel = isCancellable ? (): void => controller.abort() : null;
+  const show: ProgressListener = (progress) =>
+    jobs.set(key, { running: { name, progress, cancel } });
   show({ phase: 'checking', done: 0, total: 0 });
-  const outcome = await work(show, stopper.signal).catch((error: unknown) =>
+  const outcome = await work(show, controller.signal).catch((error: unknown) =>
     error instanceof Fault && error.code === 'cancelled'
       ? null
       : { text: messageOf(error), isBad: true },
   );
   await library.refresh();
-  if (outcome) jobs.set(key, { name: null, outcome });
+  if (outcome) jobs.set(key, { outcome });
   else jobs.delete(key);
+}
+
+const MAX_FILES_NAMED = 3;
+
+function describeVerdict(
+  { damaged, unchecked }: Verdict,
+  { spec }: Pick<StoredModel, 'spec'>,
+): Outcome {
+  if (damaged.length > 0) {
+    const remedy = `${isMlcBuild(spec.id) ? 'Resume' : 'Repair'} replaces what is damaged.`;
+    return { text: `Damaged or missing: ${nameFiles(damaged)}. ${remedy}`, isBad: true };
+  }
+  const text =
+    unchecked.length > 0
+      ? `No damage was found, but an earlier version kept no hash of ${nameFiles(unchecked)}.`
+      : 'Every file is intact.';
+  return { text, isBad: false };
+}
+
+function nameFiles(files: string[]): string {
+  const more = files.length - MAX_FILES_NAMED;
+  return files.slice(0, MAX_FILES_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

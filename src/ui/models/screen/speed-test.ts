@@ -1,17 +1,61 @@
-import { measure, type Measuring } from '../../../lab/experiments/speed/measure.ts';
-import { measurePace } from '../../../lab/experiments/speed/pace.ts';
+import { messageOf } from '../../../engine/fault.ts';
+import type { ModelSpec } from '../../../engine/spec.ts';
+import type { Spread } from '../../../lab/experiments/speed/interleave.ts';
+import {
+  measure,
+  type Measurement,
+  type Measuring,
+} from '../../../lab/experiments/speed/measure.ts';
+import { measurePace, type Pace } from '../../../lab/experiments/speed/pace.ts';
 import type { Rival, Row } from '../../../lab/experiments/speed/row.ts';
 import { batch } from '../../../lab/experiments/speed/rows/batch.ts';
 import { asRival, decodeBeside } from '../../../lab/experiments/speed/rows/decode.ts';
 import { prefix } from '../../../lab/experiments/speed/rows/prefix.ts';
 import { revise } from '../../../lab/experiments/speed/rows/revise.ts';
 import { stoppable } from '../../../lab/experiments/speed/timing.ts';
-import type { ModelSpec } from '../../../engine/spec.ts';
-import { messageOf } from '../../../engine/fault.ts';
+import { figure, rangeOf } from '../../../lab/experiments/speed/wording.ts';
 import { hold, pool } from '../shared-pool.ts';
-import { ofPace, ofRow, type Finding } from './speed/findings.ts';
 
-export interface SpeedTest {
+/** One row of the results. */
+export interface Finding {
+  label: string;
+  /** This is null if the measurement failed, and then `detail` says why. */
+  result: { median: string; range: string } | null;
+  detail: string;
+}
+
+function paceFindings({ decode, prefill, promptTokens }: Pace): Finding[] {
+  const unit = ' tokens a second';
+  return [
+    {
+      label: 'Writing',
+      result: resultOf(decode, unit),
+      detail: 'With the doubt and the alternatives of every token.',
+    },
+    {
+      label: 'Reading',
+      result: resultOf(prefill, unit),
+      detail: `A prompt of ${promptTokens} tokens, with nothing cached.`,
+    },
+  ];
+}
+
+function comparisonFinding(label: string, baseline: string, row: Measurement): Finding {
+  const { ratio, ours, unit, description, agrees, mustAgree } = row;
+  const times = `${figure(ours.median)} ${unit}, against ${figure(row.baseline.median)} ${baseline}`;
+  const warning = mustAgree && !agrees ? ' The two wrote different tokens.' : '';
+  return {
+    label,
+    result: resultOf(ratio, '× as fast'),
+    detail: `${times}: ${description}.${warning}`,
+  };
+}
+
+function resultOf(spread: Spread, unit: string): Finding['result'] {
+  return { median: figure(spread.median) + unit, range: rangeOf(spread) };
+}
+
+interface SpeedTest {
   spec: ModelSpec;
   /** Set if the person agreed to it, and so to its download. */
   webLlm: ModelSpec | null;
@@ -68,7 +112,7 @@ export async function runSpeedTest(form: SpeedTest): Promise<void> {
 
 function stepsOf({ webLlm }: SpeedTest): Step[] {
   const steps: Step[] = [
-    { label: 'Writing and reading', run: async (given) => ofPace(await measurePace(given)) },
+    { label: 'Writing and reading', run: async (given) => paceFindings(await measurePace(given)) },
     comparing('Starting a critique', 'without the cache', async () => prefix),
     comparing('Four attempts at once', 'one by one', async () => batch),
     comparing('Revising a draft', 'without guessing from the draft', async () => revise),
@@ -88,7 +132,11 @@ function comparing(
   return {
     label,
     run: async (measuring, say) => [
-      ofRow(label, baseline, await measure(await rowOf(measuring.signal, say), measuring)),
+      comparisonFinding(
+        label,
+        baseline,
+        await measure(await rowOf(measuring.signal, say), measuring),
+      ),
     ],
   };
 }
