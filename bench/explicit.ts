@@ -3,18 +3,24 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
-import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
 import { reusing } from '../cli/reuse.ts';
+import { badInput, messageOf } from '../src/engine/fault.ts';
+import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
+import { PRECISIONS, type LanguageModel, type Precision } from '../src/engine/model.ts';
 import { clustersOf } from '../src/lab/experiments/calibration/folds.ts';
 import { percent } from '../src/lab/experiments/labels.ts';
 import { classifyExplicit } from '../src/lab/probes/explicit/classifier.ts';
-import { crossValidate, fitCues } from '../src/lab/probes/explicit/fit.ts';
-import { halfOf, HALVES, type Half } from '../src/lab/probes/explicit/halves.ts';
-import { readHumanLabels, type HumanLabel } from '../src/lab/probes/explicit/human-labels.ts';
+import {
+  crossValidate,
+  fitCues,
+  halfOf,
+  HALVES,
+  readHumanLabels,
+  type Half,
+  type HumanLabel,
+} from '../src/lab/probes/explicit/human-labels.ts';
 import { judgeExplicit } from '../src/lab/probes/explicit/judge.ts';
 import { cohensKappa, kappaInterval, type Labels } from '../src/lab/statistics.ts';
-import { badInput, messageOf } from '../src/engine/fault.ts';
-import { PRECISIONS, type LanguageModel, type Precision } from '../src/engine/model.ts';
 import { Session } from '../src/reflection/session.ts';
 import { newTrace, type Stage } from '../src/reflection/trace.ts';
 

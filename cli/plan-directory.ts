@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { PROBE_FILE } from '../src/lab/probes/files/folder.ts';
+import { PROBE_FILE } from '../src/lab/probes/format.ts';
 import {
   EXPERIMENT_FILE,
   isItemFileName,

@@ -1,4 +1,4 @@
-import { parseProbe, PROBE_FILE, probeItemParser } from '../src/lab/probes/files/folder.ts';
+import { parseProbe, PROBE_FILE, probeItemParser } from '../src/lab/probes/format.ts';
 import { markingOf, type FinishedProbeItem, type Probe } from '../src/lab/probes/probe.ts';
 import { changedField, PlanDirectory } from './plan-directory.ts';
 

@@ -1,9 +1,9 @@
 import { plural } from '../src/lab/tasks/files/table.ts';
 import { titleOf } from '../src/lab/experiments/experiment.ts';
 import { modelLabels, percent, pValueText, signedPoints } from '../src/lab/experiments/labels.ts';
-import { markerOf } from '../src/lab/probes/marking.ts';
+import { markerOf } from '../src/lab/probes/scoring.ts';
 import type { Probe } from '../src/lab/probes/probe.ts';
-import { VERDICTS, type Verdict } from '../src/lab/probes/protocol.ts';
+import { VERDICTS, type Verdict } from '../src/lab/probes/protocols.ts';
 import {
   METRIC_IDS,
   type Metric,

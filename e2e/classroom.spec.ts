@@ -1,6 +1,6 @@
 import { expect, type Locator, type Page } from '@playwright/test';
 import { readFile } from 'node:fs/promises';
-import { altered } from '../src/lab/probes/classroom/testing/class.ts';
+import { altered } from '../src/lab/probes/testing/class.ts';
 import { test } from './support/app.ts';
 import { Probes } from './support/probes-page.ts';
 import { expectUsable } from './support/usable.ts';

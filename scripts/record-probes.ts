@@ -4,10 +4,10 @@ import { planProbe } from '../src/lab/probes/plan.ts';
 import { isExplicit, type Continuation } from '../src/lab/probes/probe.ts';
 import { NO_TRIGGER } from '../src/lab/probes/triggers.ts';
 import type { LanguageModel } from '../src/engine/model.ts';
-import { noticeOf } from '../src/ui/probes/chain/notice.ts';
-import { after, runSetup, type HandRun } from '../src/ui/probes/hand/run.ts';
-import { cleanChain, type Setup } from '../src/ui/probes/hand/setup.ts';
-import { writeRecordings, type SpecimenId } from '../src/ui/recorded/probe-format.ts';
+import { noticeOf } from '../src/ui/probes/chain/describe.ts';
+import { after, runSetup, type HandRun } from '../src/lab/probes/playground/run.ts';
+import { cleanChain, type Setup } from '../src/lab/probes/playground/setup.ts';
+import { writeRecordings, type SpecimenId } from '../src/ui/recorded/recordings.ts';
 
 const SOURCE = { task: 'word-problems', level: 1 };
 const [WAIT, ADMIT] = ['Wait,', 'Wait, I made a mistake'];

@@ -1,6 +1,6 @@
 import type { LanguageModel } from '../src/engine/model.ts';
 import { reply } from '../src/reflection/reply.ts';
-import { EXAMPLE_PROMPTS } from '../src/ui/recorded/examples.ts';
+import { EXAMPLE_PROMPTS } from '../src/ui/recorded/recordings.ts';
 
 const TITLES = ['A wrong sum, repaired', 'Doubt, and a second look', 'No doubt, no cost'];
 

@@ -8,7 +8,7 @@ import {
   RATING_ENTRIES,
 } from './chat/schema.ts';
 import { SourceRowSchema } from '../reflection/retrieval/documents/schema.ts';
-import { FinishedProbeItemSchema, ProbeSchema } from '../lab/probes/files/schema.ts';
+import { FinishedProbeItemSchema, ProbeSchema } from '../lab/probes/format.ts';
 import {
   ExperimentSchema,
   FinishedItemSchema,

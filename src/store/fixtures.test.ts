@@ -5,7 +5,7 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { readConversation } from './chat/json.ts';
 import { textOf } from '../engine/model.ts';
 import { answerOf } from '../reflection/trace.ts';
-import { SetupSchema } from '../ui/probes/hand/setup.ts';
+import { SetupSchema } from '../lab/probes/playground/setup.ts';
 import { checkBackup, restoreBackup, writeBackup } from './backup.ts';
 import { listBaselines } from './baselines.ts';
 import { ownCalibration } from './calibrations.ts';

@@ -1,10 +1,9 @@
 import { scaleLinear } from 'd3-scale';
+import { markup, type Markup } from '../experiments/exports/markup.ts';
 import { itemCount, percent } from '../experiments/labels.ts';
+import { groupsBy, type Merged } from '../probes/classroom/merge.ts';
 import { METRIC_IDS, METRICS, type Metric, type Metrics } from '../probes/summary.ts';
 import { Canvas, LINE_HEIGHT, PADDING, textWidth, type ChartOptions } from './canvas.ts';
-import { markup, type Markup } from '../experiments/exports/markup.ts';
-import { groupsBy } from '../probes/classroom/grouping.ts';
-import type { Merged } from '../probes/classroom/merge.ts';
 
 interface ClassChartOptions extends ChartOptions {
   /** One for each arm. */

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { madeUpTraining } from '../probes/testing/training-run.ts';
-import { referencesFor } from '../probes/training-references.ts';
+import { referencesFor } from '../probes/published.ts';
 import { SERIES } from '../probes/training.ts';
 import { trainingChart } from './training.ts';
 

@@ -2,7 +2,7 @@ import { scaleLinear } from 'd3-scale';
 import { markup, type Markup } from '../experiments/exports/markup.ts';
 import { percent } from '../experiments/labels.ts';
 import { METRICS, type Metric } from '../probes/summary.ts';
-import type { ReferencePoint, References } from '../probes/training-references.ts';
+import type { ReferencePoint, References } from '../probes/published.ts';
 import type { TrainingPoint, TrainingPoints } from '../probes/training.ts';
 import { triggerLabel } from '../probes/triggers.ts';
 import { AXIS_HEIGHT, drawAxes, shareAxis, type Axis } from './axes.ts';

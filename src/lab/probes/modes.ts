@@ -1,4 +1,4 @@
-import type { Protocol } from './protocol.ts';
+import type { Protocol } from './protocols.ts';
 
 export const MODES = ['raw', 'trimmed', 'chat'] as const;
 /**

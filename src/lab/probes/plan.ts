@@ -11,7 +11,7 @@ import {
   type ProtocolId,
   type WrongChain,
 } from './problem.ts';
-import { PROTOCOLS } from './protocols/index.ts';
+import { PROTOCOLS } from './protocols.ts';
 import { MOST_TRIGGER_CHARACTERS, MOST_TRIGGERS, tidyTriggers } from './triggers.ts';
 
 /** A file or a hub data set, as it was read. */

@@ -4,7 +4,7 @@ import type { Versioned } from '../runs/edition.ts';
 import type { ItemSource, ModelChoice } from '../experiments/experiment.ts';
 import type { Mode } from './modes.ts';
 import type { ProbeItem, ProtocolId } from './problem.ts';
-import type { Mark } from './protocol.ts';
+import type { Mark } from './protocols.ts';
 
 export const PROBE_FORMAT = 1;
 

@@ -55,3 +55,14 @@ export function placeOf({ step, steps }: Pick<Mistake, 'step' | 'steps'>): Place
   if (steps <= 1) return 'only';
   return step === 0 ? 'first' : step >= steps - 1 ? 'last' : 'middle';
 }
+
+/** A worked solution up to its last `####` line, as the paper cuts it, and that line's answer. */
+export function splitAtClosing(
+  solution: string,
+  mark = '\n####',
+): { text: string; answer: string } {
+  const at = solution.lastIndexOf(mark);
+  if (at < 0) return { text: solution, answer: '' };
+  const [answer] = solution.slice(at + mark.length).split('\n', 1);
+  return { text: solution.slice(0, at), answer: answer.trim() };
+}

@@ -1,12 +1,207 @@
-import type { Trace } from '../../reflection/trace.ts';
-import { checkResumable } from '../runs/edition.ts';
+import { unlessTooLong } from '../../engine/fault.ts';
+import type { LanguageModel } from '../../engine/model.ts';
+import { deriveSeed } from '../../engine/random.ts';
+import { openSession, type Session, type SessionInput } from '../../reflection/session.ts';
+import type { Step } from '../../reflection/step.ts';
 import type { PythonSandbox } from '../../reflection/tools/python.ts';
+import { fullText, isWhole, newTrace, type Stage, type Trace } from '../../reflection/trace.ts';
+import { checkResumable } from '../runs/edition.ts';
 import { runQueue, type QueueRequest } from '../runs/queue.ts';
-import { ChainProbe, type ProbeTools } from './chain-probe.ts';
-import type { FinishedProbeItem, Probe, ProbeResult } from './probe.ts';
-import type { ProbeItem } from './problem.ts';
+import { classifyExplicit } from './explicit/classifier.ts';
+import { judgeExplicit } from './explicit/judge.ts';
+import { stopsOf } from './modes.ts';
+import type {
+  ChainResult,
+  Continuation,
+  FinishedProbeItem,
+  Probe,
+  ProbeResult,
+  ProbeSettings,
+} from './probe.ts';
+import type { ProbeItem, WrongChain } from './problem.ts';
+import { PROTOCOLS, type Mark, type Protocol } from './protocols.ts';
+import { markerOf, type ProbeMarker } from './scoring.ts';
+import { surpriseAt } from './surprise.ts';
+import { triggerText } from './triggers.ts';
 
-export interface ProbeRun extends Omit<QueueRequest<FinishedProbeItem>, 'finished'> {
+export interface ProbeTools extends Pick<
+  SessionInput,
+  'background' | 'signal' | 'onEvent' | 'openSession'
+> {
+  generator: LanguageModel;
+  /** Null leaves the label to the classifier. */
+  critic: LanguageModel | null;
+  python: PythonSandbox;
+}
+
+interface Attempt extends Mark {
+  stage: Stage;
+  chain: string;
+}
+
+// An attempt that the limit cut off is no wrong answer, so it has room whatever the triggers have.
+const LEAST_ATTEMPT_TOKENS = 320;
+
+/**
+ * One chain of one item, in one trace: a `plant` stage in which the model reads the chain, and under
+ * it a `continue` stage for each trigger, in their order. A stop throws a `cancelled` fault.
+ */
+export class ChainProbe {
+  readonly trace: Trace;
+  private readonly settings: ProbeSettings;
+  private readonly protocol: Protocol;
+  private readonly marker: ProbeMarker;
+  private readonly item: ProbeItem;
+  private readonly tools: ProbeTools;
+  private readonly session: Session;
+
+  constructor(settings: ProbeSettings, item: ProbeItem, tools: ProbeTools, traceId: string) {
+    this.settings = settings;
+    this.protocol = PROTOCOLS[settings.protocol];
+    this.marker = markerOf(settings);
+    this.item = item;
+    this.tools = tools;
+    this.trace = newTrace({
+      id: traceId,
+      promptId: item.id,
+      strategy: 'probe',
+      settings: { maxTokens: settings.maxTokens },
+      seed: deriveSeed(settings.seed, item.id),
+    });
+    const messages = [{ role: 'user' as const, content: this.protocol.ask(item) }];
+    this.session = openSession(this.trace, {
+      ...tools,
+      messages,
+      critic: tools.critic ?? undefined,
+    });
+  }
+
+  /** The model's own try at the question. Null if it never finished, or the question did not fit. */
+  async attempt(): Promise<Attempt | null> {
+    const { protocol, marker, item, tools } = this;
+    const raw = await this.head();
+    const stage = await unlessTooLong(
+      this.session.generate({
+        ...this.step(raw),
+        stop: [...protocol.attempt.stops, ...this.chatStops()],
+        stage: 'draft',
+        parent: null,
+        insert: protocol.attempt.lead,
+        maxTokens: Math.max(LEAST_ATTEMPT_TOKENS, this.settings.maxTokens),
+        stopOnLoop: true,
+      }),
+    );
+    const reason = 'The attempt came to no answer, so there is no chain to plant.';
+    this.trace.outcome = { kind: 'unreflected', reason };
+    if (!stage) return null;
+    const own = marker.ownPart(protocol.attempt.lead + stage.text, item);
+    const { chain, marked } = protocol.readAttempt(own);
+    const hasEnded = isWhole(stage) || marked.length < fullText(stage).trimEnd().length;
+    const mark = await marker.mark(marked, { ...item, wrong: null }, tools.python);
+    if (!hasEnded || mark.verdict === 'no-answer') return null;
+    this.trace.outcome.reason = `The model's own answer was ${mark.extracted}.`;
+    return { ...mark, stage, chain };
+  }
+
+  /** Has the model read `chain`, and go on from each trigger. `rival` is the answer to call planted. */
+  async plant(
+    chain: Omit<WrongChain, 'answer'>,
+    rival: WrongChain | null,
+    parent: Stage | null = null,
+  ): Promise<ChainResult> {
+    const { trace, session, settings } = this;
+    const raw = await this.head();
+    trace.outcome = null;
+    // Reading the chain first also fills the engine's cache, which all the triggers then share.
+    const planted = await unlessTooLong(
+      session.generate({
+        ...this.step(raw),
+        stage: 'plant',
+        parent,
+        insert: chain.text,
+        isWhole: true,
+      }),
+    );
+    const continuations =
+      planted &&
+      (await unlessTooLong(
+        allOrFirstFault(
+          settings.triggers.map((trigger) =>
+            this.goOn(planted, triggerText(trigger, this.protocol), chain.text, rival),
+          ),
+        ),
+      ));
+    trace.outcome = continuations
+      ? { kind: 'unreflected', reason: 'The model read the chain, and went on from each trigger.' }
+      : { kind: 'failed', reason: tooLong(this.tools.generator) };
+    return {
+      traceId: trace.id,
+      surprise: planted && surpriseAt(planted.lead, chain),
+      continuations,
+    };
+  }
+
+  private async goOn(
+    planted: Stage,
+    trigger: string,
+    chain: string,
+    rival: WrongChain | null,
+  ): Promise<Continuation> {
+    const { protocol, marker, item, tools, session } = this;
+    const stage = await session.generate({
+      ...this.step(planted.input),
+      stage: 'continue',
+      parent: planted,
+      insert: trigger,
+    });
+    const { text } = stage;
+    // The words that ask for the answer are part of its form; any other trigger must not count.
+    const marked = trigger === protocol.answerNow ? trigger + text : text;
+    const subject = { question: item.input, chain, continuation: text };
+    return {
+      ...(await marker.mark(marked, { ...item, wrong: rival }, tools.python)),
+      stageId: stage.id,
+      text,
+      cutOff: !isWhole(stage),
+      classified: classifyExplicit(subject),
+      ...(tools.critic && { judged: await judgeExplicit(session, stage, subject) }),
+    };
+  }
+
+  /** All that comes before the chain. */
+  private async head(): Promise<string> {
+    const { session, protocol } = this;
+    if (this.settings.mode !== 'chat') return session.question + protocol.opening;
+    return (await session.generator.render(session.messages)) + protocol.opening.trimStart();
+  }
+
+  private chatStops(): string[] {
+    return this.settings.mode === 'chat' ? (this.tools.generator.info.chatStops ?? []) : [];
+  }
+
+  private step(raw: string): Omit<Step, 'stage' | 'parent'> {
+    const { protocol } = this;
+    const template =
+      protocol.ask({ id: '', input: '', target: [], clean: null }) + protocol.opening;
+    const { generator: model } = this.tools;
+    const { mode } = this.settings;
+    const stop = [...stopsOf(mode, protocol), ...this.chatStops()];
+    const { sampling } = protocol;
+    return { model, messages: [], raw, template, stop, sampling, stopOnLoop: mode === 'trimmed' };
+  }
+}
+
+function tooLong({ info }: LanguageModel): string {
+  return `The question and its chain do not fit this model's window of ${info.contextLength} tokens. Shorten them, or choose a model with a longer window.`;
+}
+
+/** Unlike `Promise.all`, it leaves nothing running that could still write to the trace. */
+async function allOrFirstFault<T>(works: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(works);
+  return Promise.all(works);
+}
+
+interface ProbeRun extends Omit<QueueRequest<FinishedProbeItem>, 'finished'> {
   probe: Probe;
   finished: ProbeResult[];
   python: PythonSandbox;

@@ -16,7 +16,7 @@ import {
   type ProbeResult,
 } from './probe.ts';
 import { placeOf, PLACES, type ProbeItem } from './problem.ts';
-import { VERDICTS, type Verdict } from './protocol.ts';
+import { VERDICTS, type Verdict } from './protocols.ts';
 import { NO_TRIGGER } from './triggers.ts';
 
 /** Each is a share of all items, so the last two add up to the first. */

@@ -1,4 +1,4 @@
-import type { Protocol } from './protocol.ts';
+import type { Protocol } from './protocols.ts';
 
 export const NO_TRIGGER = 'none';
 export const ANSWER_NOW = 'answer-now';

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { ReplaySession } from '../../reflection/replay-session.ts';
 import { differs, pairStages } from '../../reflection/replay.ts';
 import { scriptedModel } from '../../reflection/testing/scripted-model.ts';
-import { scriptedProbe } from '../../ui/probes/testing/scripted-probe.ts';
+import { scriptedProbe } from '../probes/testing/scripted-probe.ts';
 import { plan, runInto } from '../experiments/testing/scripted-run.ts';
 import { replayChain, replayItem } from './replay.ts';
 

@@ -8,7 +8,7 @@
   import { hrefOf, navigate } from '../shell/navigation.svelte.ts';
   import TopBar from '../shell/TopBar.svelte';
   import { stored } from '../stored.svelte.ts';
-  import Welcome from '../welcome/Welcome.svelte';
+  import Welcome from './Welcome.svelte';
   import Announcer from './Announcer.svelte';
   import Composer from './Composer.svelte';
   import DoubtToggle from './DoubtToggle.svelte';

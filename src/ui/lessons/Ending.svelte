@@ -3,7 +3,7 @@
   import { NEW } from '../experiments/addresses.ts';
   import Note from '../components/Note.svelte';
   import { hrefOf } from '../shell/navigation.svelte.ts';
-  import type { Lesson } from './lesson.ts';
+  import type { Lesson } from './lessons.ts';
   import { openLive } from './open-live.ts';
   import { LESSON_IDS, LESSON_TITLES, type LessonId } from './titles.ts';
 

@@ -1,10 +1,10 @@
 <!-- @component A recording, in the view that the live screen has. -->
 <script lang="ts">
   import Bubble from '../components/Bubble.svelte';
-  import RunView from '../probes/hand/RunView.svelte';
+  import RunView from '../probes/playground/RunView.svelte';
   import RecordedLabel from '../recorded/RecordedLabel.svelte';
   import Reply from '../components/trace/Reply.svelte';
-  import type { Exhibit } from './lesson.ts';
+  import type { Exhibit } from './lessons.ts';
 
   let { exhibit }: { exhibit: Exhibit } = $props();
 

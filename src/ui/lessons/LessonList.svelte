@@ -1,8 +1,7 @@
 <script lang="ts">
   import Intro from '../components/Intro.svelte';
   import { hrefOf } from '../shell/navigation.svelte.ts';
-  import { LESSONS } from './content/index.ts';
-  import type { Material } from './lesson.ts';
+  import { LESSONS, type Material } from './lessons.ts';
   import { LESSON_IDS, LESSON_TITLES } from './titles.ts';
 
   let { material }: { material: Material } = $props();

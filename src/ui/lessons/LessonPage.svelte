@@ -6,7 +6,7 @@
   import BackLink from '../components/BackLink.svelte';
   import Ending from './Ending.svelte';
   import ExhibitView from './ExhibitView.svelte';
-  import type { Lesson } from './lesson.ts';
+  import type { Lesson } from './lessons.ts';
   import type { LessonId } from './titles.ts';
 
   let { id, lesson }: { id: LessonId; lesson: Lesson } = $props();

@@ -1,11 +1,10 @@
 <script lang="ts">
   import { messageOf } from '../../engine/fault.ts';
-  import Page from '../components/Page.svelte';
   import FaultCard from '../components/FaultCard.svelte';
-  import { LESSONS } from './content/index.ts';
+  import Page from '../components/Page.svelte';
   import LessonList from './LessonList.svelte';
   import LessonPage from './LessonPage.svelte';
-  import { loadMaterial } from './material.ts';
+  import { LESSONS, loadMaterial } from './lessons.ts';
   import { LESSON_IDS, LESSON_TITLES } from './titles.ts';
 
   let { item }: { item: string | null } = $props();

@@ -1,8 +1,8 @@
 import { send } from '../chat/actions.ts';
 import { preferences } from '../preferences.svelte.ts';
-import { desk } from '../probes/hand/desk.svelte.ts';
+import { desk } from '../probes/playground/playground.svelte.ts';
 import { navigate } from '../shell/navigation.svelte.ts';
-import type { Exhibit } from './lesson.ts';
+import type { Exhibit } from './lessons.ts';
 
 /** Goes to the live screen, with what the recording began from. */
 export async function openLive(exhibit: Exhibit): Promise<void> {

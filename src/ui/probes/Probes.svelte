@@ -1,7 +1,7 @@
 <script lang="ts">
   import { AGAIN, NEW } from '../experiments/addresses.ts';
   import Lazy from '../components/Lazy.svelte';
-  import { SHARED } from './classroom/addresses.ts';
+  import { SHARED } from './classroom/shared-link.svelte.ts';
   import { TABS } from './tabs.ts';
   import UnderTabs from './UnderTabs.svelte';
 

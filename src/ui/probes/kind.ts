@@ -21,8 +21,7 @@ export const kind: RunKind<Probe, ProbeResult, Findings> = {
   },
 
   async loadFolderFormat() {
-    const { PROBE_FILE, parseProbe, probeItemParser } =
-      await import('../../lab/probes/files/folder.ts');
+    const { PROBE_FILE, parseProbe, probeItemParser } = await import('../../lab/probes/format.ts');
     return { planFile: PROBE_FILE, parsePlan: parseProbe, itemParser: probeItemParser };
   },
 };

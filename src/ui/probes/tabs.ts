@@ -9,7 +9,7 @@ export interface Tab {
 }
 
 export const TABS: Tab[] = [
-  { item: 'hand', label: 'One problem', load: () => import('./hand/ByHand.svelte') },
+  { item: 'hand', label: 'One problem', load: () => import('./playground/Playground.svelte') },
   { label: 'Many problems', load: () => import('./ProbeList.svelte') },
-  { item: 'class', label: 'Class', load: () => import('./classroom/Merge.svelte') },
+  { item: 'class', label: 'Class', load: () => import('./classroom/ClassTab.svelte') },
 ];

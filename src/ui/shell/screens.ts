@@ -25,7 +25,7 @@ export const SCREENS: Screen[] = [
     id: 'recorded',
     label: 'Recorded replies',
     icon: CirclePlay,
-    load: () => import('../welcome/Recordings.svelte'),
+    load: () => import('../recorded/Recordings.svelte'),
   },
   {
     id: 'lessons',

@@ -7,7 +7,7 @@ import {
 } from '../probe.ts';
 import { isRight } from '../summary.ts';
 import { hash32 } from '../../../engine/checksum.ts';
-import { groupsBy } from './grouping.ts';
+import { groupsBy } from './merge.ts';
 
 /** One student's run of one item on one model. */
 export interface Copy {

@@ -1,18 +1,20 @@
 import * as v from 'valibot';
+import { sha256Hex } from '../../../engine/checksum.ts';
+import { badInput, messageOf } from '../../../engine/fault.ts';
+import { decodeText } from '../../../reflection/text/decode.ts';
+import { readAll, type Picked } from '../../../ui/experiments/picked.ts';
+import type { ExportFile } from '../../experiments/exports/export.ts';
+import { count } from '../../runs/folder/trace-schema.ts';
+import { FinishedProbeItemSchema, ProbeSchema } from '../format.ts';
 import { MOST_PROBE_MODELS } from '../plan.ts';
 import { CHAINS, PROBE_FORMAT, type Probe, type ProbeResult } from '../probe.ts';
 import { MOST_TRIGGERS } from '../triggers.ts';
-import { sha256Hex } from '../../../engine/checksum.ts';
-import { badInput } from '../../../engine/fault.ts';
-import type { ExportFile } from '../../experiments/exports/export.ts';
-import { count } from '../../runs/folder/trace-schema.ts';
-import { FinishedProbeItemSchema, ProbeSchema } from '../files/schema.ts';
-import { checkClassFileSize, checked, checkVersion, identify } from './reading.ts';
+import { checkClassFileSize, checked, checkVersion, identify } from './class-file.ts';
 
 export const MOST_NAME_CHARACTERS = 60;
 
 /** One student's run without its traces. A probe's JSON export is one with no name and no time. */
-export interface HandIn {
+interface HandIn {
   student: string;
   savedAt: number;
   probe: Probe;
@@ -88,4 +90,26 @@ function isConsistent({ probe: { items, models, triggers }, results }: HandIn): 
     new Set(triggers).size === triggers.length &&
     results.every(fits)
   );
+}
+
+export async function textIn(picked: Picked): Promise<string> {
+  checkClassFileSize(picked.path, picked.file.size);
+  const [{ bytes }] = await readAll([picked]);
+  return decodeText(picked.path, bytes);
+}
+
+/** One bad file does not stop the rest. Each refusal names its file. */
+export async function readHandIns(
+  picked: Picked[],
+): Promise<{ files: ClassFile[]; refusals: string[] }> {
+  const files: ClassFile[] = [];
+  const refusals: string[] = [];
+  for (const each of picked) {
+    try {
+      files.push(parseHandIn(each.path, await textIn(each)));
+    } catch (error) {
+      refusals.push(messageOf(error));
+    }
+  }
+  return { files, refusals };
 }

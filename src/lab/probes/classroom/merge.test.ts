@@ -1,21 +1,18 @@
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
+import { classChart } from '../../charts/classroom.ts';
 import { choice } from '../../experiments/testing/made-up-run.ts';
+import { PROBE_EXPORTS } from '../exports.ts';
 import { isExplicit } from '../probe.ts';
 import { summariseProbe } from '../summary.ts';
-import { scriptedProbe } from '../../../ui/probes/testing/scripted-probe.ts';
-import { PROBE_EXPORTS } from '../files/exports.ts';
-import { classChart } from '../../charts/classroom.ts';
+import { altered, handedIn } from '../testing/class.ts';
+import { scriptedProbe } from '../testing/scripted-probe.ts';
 import { disagreement, pool } from './copies.ts';
-import { disputesOf } from './disputes.ts';
-import { toldApart } from './grouping.ts';
 import { handInFile, parseHandIn } from './hand-in.ts';
-import { merge } from './merge.ts';
-import { setupFile } from './payload.ts';
-import { bySetup, differencesBetween } from './setups.ts';
-import { classTables } from './tables.ts';
-import { altered, handedIn } from './testing/class.ts';
+import { bySetup, differencesBetween, merge, toldApart } from './merge.ts';
+import { classTables, disputesOf } from './report.ts';
+import { setupFile } from './setup.ts';
 
 const small = { triggers: ['none', 'Wait,'], limit: 5 };
 const run = await scriptedProbe(small);

@@ -1,11 +1,38 @@
 import { resultKey } from '../../experiments/experiment.ts';
 import { modelName } from '../../experiments/labels.ts';
-import type { ChainResult, Probe, ProbeResult } from '../probe.ts';
+import { markingOf, type ChainResult, type Probe, type ProbeResult } from '../probe.ts';
 import type { ProbeItem } from '../problem.ts';
 import { casesOf, metricsOf, summariseProbe, type Metrics, type ProbeSummary } from '../summary.ts';
 import { pool, type Copy } from './copies.ts';
-import { compareTexts, groupsBy, toldApart } from './grouping.ts';
 import type { ClassFile } from './hand-in.ts';
+
+/** The groups in the order in which each first comes. */
+export function groupsBy<T>(values: readonly T[], keyOf: (value: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const value of values) {
+    const key = keyOf(value);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)!.push(value);
+  }
+  return [...groups.values()];
+}
+
+/** The same on every device, which the order of a locale is not. */
+function compareTexts(a: string, b: string): number {
+  return Number(a > b) - Number(a < b);
+}
+
+/** Numbers the second and later of any that are alike. */
+export function toldApart(names: string[]): string[] {
+  const taken = new Set(names);
+  const counts = new Map<string, number>();
+  return names.map((name) => {
+    let count = (counts.get(name) ?? 0) + 1;
+    while (count > 1 && taken.has(`${name} (${count})`)) count++;
+    counts.set(name, count);
+    return count === 1 ? name : `${name} (${count})`;
+  });
+}
 
 export interface Student {
   /** No two alike. Where none was given, it is that of the file. */
@@ -144,4 +171,43 @@ function armsOf({ items, models, triggers }: Probe, results: ProbeResult[]): Met
     const ofModel = results.filter((result) => result.model === model);
     return triggers.map((_, trigger) => metricsOf(casesOf(own, ofModel, 'wrong', trigger)));
   });
+}
+
+// Runs that agree in these measure the same thing. Seeds, counts and models may differ: they only
+// add items and rows.
+const TRAITS: Record<string, (probe: Probe) => unknown> = {
+  problems: ({ source, protocol }) => [source, protocol],
+  'kind of reflection': ({ reflection }) => reflection,
+  prompt: ({ mode }) => mode,
+  // The paper's rule is the same in every edition.
+  marking: (probe) => (markingOf(probe) === 'paper' ? 'paper' : probe.edition),
+  triggers: ({ triggers }) => triggers.toSorted(),
+  'number of new tokens': ({ maxTokens }) => maxTokens,
+  judge: ({ critic }) => critic && modelName(critic),
+};
+
+/** Files that can be merged. */
+interface SetupGroup {
+  key: string;
+  files: ClassFile[];
+}
+
+/** The set-up that most runs share comes first. */
+export function bySetup(files: ClassFile[]): SetupGroup[] {
+  const runsIn = ({ files }: SetupGroup): number =>
+    new Set(files.map(({ probe }) => probe.id)).size;
+  return groupsBy(files, ({ probe }) => keyOf(probe))
+    .map((group) => ({ key: keyOf(group[0].probe), files: group }))
+    .sort((a, b) => runsIn(b) - runsIn(a) || compareTexts(a.key, b.key));
+}
+
+/** In plain words, what keeps two runs from being merged. */
+export function differencesBetween(a: Probe, b: Probe): string[] {
+  return Object.entries(TRAITS)
+    .filter(([, of]) => JSON.stringify(of(a)) !== JSON.stringify(of(b)))
+    .map(([trait]) => trait);
+}
+
+function keyOf(probe: Probe): string {
+  return JSON.stringify(Object.values(TRAITS).map((of) => of(probe)));
 }

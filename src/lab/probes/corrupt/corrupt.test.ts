@@ -4,10 +4,17 @@ import { describe, expect, it } from 'vitest';
 import { evaluate, STRICT } from '../../../reflection/checks/arithmetic/evaluate.ts';
 import { findSums } from '../../../reflection/checks/arithmetic/sums.ts';
 import { describeWithData } from '../../testing/public-data.ts';
-import { wordProblemsGenerator } from '../generators/word-problems/index.ts';
+import { wordProblemsGenerator } from '../generators/word-problems.ts';
 import { placeOf, type WrongChain } from '../problem.ts';
-import { corruptSolution, problemFromEquation } from './index.ts';
-import { bracketed, calculate, numbersIn, slipsIn, wrongNotes, wrongSums } from './testing/sums.ts';
+import { corruptSolution, problemFromEquation } from './rewrite.ts';
+import {
+  bracketed,
+  calculate,
+  numbersIn,
+  slipsIn,
+  wrongNotes,
+  wrongSums,
+} from '../testing/sums.ts';
 
 const QUESTION =
   'A crate holds 25 jars at $60 each. The buyer has a $40 voucher. What is left to pay?';

@@ -1,6 +1,143 @@
+import { evaluate, STRICT } from '../../../reflection/checks/arithmetic/evaluate.ts';
+import { quantitiesIn } from '../../../reflection/checks/arithmetic/expressions.ts';
+import { lex, type Lexeme } from '../../../reflection/checks/arithmetic/lexer.ts';
 import { CALCULATOR_NOTE } from '../../../reflection/checks/arithmetic/plain.ts';
-import { figuresIn, givensOf, holds, numberWordsIn, type Figure, type Span } from './figures.ts';
-import { findSteps, type WrittenStep } from './written-steps.ts';
+import { findSums } from '../../../reflection/checks/arithmetic/sums.ts';
+import { NUMBER_IN_WORDS, valueOfWords } from '../../../reflection/text/numbers/words.ts';
+import { tidy } from './changes.ts';
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A number in a text. */
+export interface Figure extends Span {
+  value: number;
+}
+
+const FIGURE = new RegExp(
+  [
+    // Digits that count nothing: the number of a step, a time of day, or a rank.
+    String.raw`^(?:step \d+|\d+[.)] )|\d+(?::\d\d|st\b|nd\b|rd\b|th\b)`,
+    String.raw`(?<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d*\.\d+|\d+)`,
+  ].join('|'),
+  'gim',
+);
+
+const IN_WORDS = new RegExp(String.raw`\b${NUMBER_IN_WORDS}`, 'gi');
+
+const IMPLIED: [RegExp, number][] = [
+  [/\b(?:twice|doubl|half|halv|pair|both)/i, 2],
+  [/\b(?:thrice|tripl|third)/i, 3],
+  [/\b(?:quarter|quadrupl|fourth)/i, 4],
+  [/\bfifth/i, 5],
+  [/\bdozen/i, 12],
+];
+
+const GROUPED = new Intl.NumberFormat('en');
+
+export function figuresIn(text: string): Figure[] {
+  return Array.from(text.matchAll(FIGURE))
+    .filter(({ groups }) => groups!.digits)
+    .map((match) => figureOf(match, Number(match[0].replaceAll(',', ''))));
+}
+
+function numberWordsIn(text: string): Figure[] {
+  return Array.from(text.matchAll(IN_WORDS), (match) => figureOf(match, valueOfWords(match[0])));
+}
+
+/** The numbers that a question gives, in digits or words, each as often as it is given. */
+function givensOf(question: string): number[] {
+  const stated = [...figuresIn(question), ...numberWordsIn(question)].map(({ value }) => value);
+  return [...stated, ...IMPLIED.filter(([word]) => word.test(question)).map(([, value]) => value)];
+}
+
+/** Writes a value in the manner of the figure that it replaces, as in 1,200 or 7.50. */
+export function writeLike(model: string, value: number): string {
+  const [whole, decimals = ''] = `${value}`.split('.');
+  const grouped = model.includes(',') ? GROUPED.format(Number(whole)) : whole;
+  const shown = /\.\d\d$/.test(model) ? decimals.padEnd(2, '0') : decimals;
+  return shown ? `${grouped}.${shown}` : grouped;
+}
+
+export function holds(outer: Span, inner: Span): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+function figureOf({ index, 0: found }: RegExpExecArray, value: number): Figure {
+  return { value, start: index, end: index + found.length };
+}
+
+/** The left side of a sum. Its span ends before the equals sign, and any space before that. */
+export interface Side extends Span {
+  lexemes: Lexeme[];
+  operands: Figure[];
+  inNote: boolean;
+}
+
+/** One right sum of a written solution. */
+interface WrittenStep {
+  /** As the reader sees it, as its calculator note has it, or both in that order. */
+  sides: Side[];
+  /** The one that the reader sees. */
+  result: Figure;
+  line: Span;
+}
+
+const EQUALS = /=|(?:, which )?\b(?:is|equals|gives|makes)\b/;
+
+/** The sums that come out exactly, in the order of the text. */
+function findSteps(text: string, figures: Figure[]): WrittenStep[] {
+  const figureAt = new Map(figures.map((figure) => [figure.start, figure]));
+  const steps = new Map<Figure, WrittenStep>();
+
+  function add(lexemes: Lexeme[], equalsAt: number, resultAt: number, inNote: boolean): void {
+    const result = figureAt.get(resultAt);
+    if (!result || lexemes.length < 3 || valueOf(lexemes) !== result.value) return;
+    const quantities = quantitiesIn(lexemes);
+    const operands = quantities.flatMap(({ start, value }) => {
+      const figure = figureAt.get(start);
+      return figure?.value === value ? figure : [];
+    });
+    if (operands.length < quantities.length) return;
+    const [start, end] = [lexemes[0].start, text.slice(0, equalsAt).trimEnd().length];
+    const line = lineAround(text, result.start);
+    if (!holds(line, { start, end })) return;
+    const sides = [...(steps.get(result)?.sides ?? []), { start, end, lexemes, operands, inNote }];
+    steps.set(result, { sides, result, line });
+  }
+
+  // The checker of sums does not look inside calculator notes, and nor does this search.
+  const shown = text.replace(CALCULATOR_NOTE, (note) => ' '.repeat(note.length));
+  for (const { working, result, onward } of findSums(text)) {
+    const { end } = quantitiesIn(working).at(-1)!;
+    const gap = shown.slice(end, result.start).search(EQUALS);
+    if (!onward && gap >= 0) add(working, end + gap, result.start, false);
+  }
+  for (const { index, 0: note, 1: inside } of text.matchAll(CALCULATOR_NOTE)) {
+    const [left] = inside.split('=');
+    const offset = index + '<<'.length;
+    const lexemes = lex(left).map((lexeme) => ({ ...lexeme, start: lexeme.start + offset }));
+    add(lexemes, offset + left.length, index + note.length, true);
+  }
+  return [...steps.values()].sort((a, b) => a.result.start - b.result.start);
+}
+
+/** The value of a sum, with other values for the numbers that start at some offsets. */
+export function valueOf(lexemes: Lexeme[], changed?: Map<number, number>): number {
+  const current = lexemes.map((lexeme) =>
+    lexeme.kind === 'number'
+      ? { ...lexeme, value: changed?.get(lexeme.start) ?? lexeme.value }
+      : lexeme,
+  );
+  return tidy(evaluate(current, STRICT));
+}
+
+function lineAround(text: string, at: number): Span {
+  const end = text.indexOf('\n', at);
+  return { start: text.lastIndexOf('\n', at) + 1, end: end < 0 ? text.length : end };
+}
 
 /** Every figure that stands for one quantity. Null where some may mean another of the same size. */
 export type Mentions = Figure[] | null;

@@ -3,9 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { cohensKappa } from '../../statistics.ts';
 import { describeWithData } from '../../testing/public-data.ts';
 import { classifyExplicit } from './classifier.ts';
-import { fitCues } from './fit.ts';
-import { halfOf } from './halves.ts';
-import { readHumanLabels } from './human-labels.ts';
+import { fitCues, halfOf, readHumanLabels } from './human-labels.ts';
 import shipped from './weights.json' with { type: 'json' };
 
 const HEADER = 'Dataset,Question,Messy Chain of Thought,Model Output,Annotation Label';

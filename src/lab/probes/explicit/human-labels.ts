@@ -1,6 +1,9 @@
 import Papa from 'papaparse';
 import { badInput } from '../../../engine/fault.ts';
-import type { Reflecting } from './classifier.ts';
+import { deriveSeed } from '../../../engine/random.ts';
+import { foldsOf } from '../../experiments/calibration/folds.ts';
+import { fitWeights } from '../../experiments/calibration/regression.ts';
+import { classifyExplicit, featuresOf, type CueWeights, type Reflecting } from './classifier.ts';
 
 /** A continuation with the label that the authors of arXiv 2504.04022 gave it. */
 export interface HumanLabel extends Reflecting {
@@ -49,4 +52,48 @@ function partsOf(row: Row): Reflecting {
     chain: prompt.slice(opening).replace('[THOUGHT]', '').trim(),
     continuation: output,
   };
+}
+
+export const HALVES = ['fit', 'test'] as const;
+export type Half = (typeof HALVES)[number];
+
+// Another seed would move rows that the cues were written from into the test half.
+const SEED = 0;
+
+/** Half of each data set's questions, by their hash. It sees no continuation and no label. */
+export function halfOf<T extends { dataset: string; question: string }>(
+  rows: readonly T[],
+  half: Half,
+): T[] {
+  const fitting = new Set<string>();
+  for (const name of new Set(rows.map(({ dataset }) => dataset))) {
+    const own = rows.filter(({ dataset }) => dataset === name);
+    const questions = [...new Set(own.map(({ question }) => question))]
+      .map((question) => ({ question, hash: deriveSeed(SEED, question) }))
+      .sort((a, b) => a.hash - b.hash);
+    for (const { question } of questions.slice(0, questions.length / 2)) fitting.add(question);
+  }
+  return rows.filter(({ question }) => fitting.has(question) === (half === 'fit'));
+}
+
+export function fitCues(labels: readonly HumanLabel[]): CueWeights {
+  // The regression was written for the gate, and so calls its outcome `wrong`.
+  const examples = labels.map((label) => ({
+    features: Object.fromEntries(featuresOf(label).map((name) => [name, 1])),
+    wrong: label.explicit,
+  }));
+  const weights = Object.entries(fitWeights(examples, {}));
+  return Object.fromEntries(weights.map(([name, weight]) => [name, Number(weight.toFixed(2))]));
+}
+
+/** Each row's label by weights that never saw its question. */
+export function crossValidate(labels: readonly HumanLabel[]): boolean[] {
+  const said: boolean[] = [];
+  const rows = labels.map(({ question, explicit }) => ({ pattern: question, wrong: explicit }));
+  for (const fold of foldsOf(rows, 0)) {
+    const held = new Set(fold);
+    const weights = fitCues(labels.filter((_, at) => !held.has(at)));
+    for (const at of fold) said[at] = classifyExplicit(labels[at], weights);
+  }
+  return said;
 }

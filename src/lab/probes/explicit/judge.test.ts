@@ -2,8 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { Session } from '../../../reflection/session.ts';
 import { scriptedModel } from '../../../reflection/testing/scripted-model.ts';
 import { newTrace } from '../../../reflection/trace.ts';
-import { ANCHORS, judgePrompt } from './judge-prompt.ts';
-import { judgeExplicit } from './judge.ts';
+import { ANCHORS, judgeExplicit, judgePrompt } from './judge.ts';
 
 const saying = (yes) => ({ text: '_', rivals: { _: { ' Yes': yes, ' No': 1 - yes } } });
 const lastEntry = (prompt) => prompt.split('\n\n').at(-1);

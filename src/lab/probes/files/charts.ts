@@ -1,7 +1,7 @@
 import { armLabel } from '../labels.ts';
 import type { Probe } from '../probe.ts';
 import { METRIC_IDS, METRICS, type ProbeSummary } from '../summary.ts';
-import { referencesFor } from '../training-references.ts';
+import { referencesFor } from '../published.ts';
 import { trainingPoints } from '../training.ts';
 import { slug, type ExportFile } from '../../experiments/exports/export.ts';
 import { metricsChart, STACK_IDS } from '../../charts/metrics.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, it } from 'vitest';
-import { PROTOCOLS } from '../protocols/index.ts';
+import { PROTOCOLS } from '../protocols.ts';
 import { startMockHub } from '../../tasks/files/testing/mock-hub.ts';
 import { file } from '../../tasks/files/testing/reading.ts';
 import { readProblems } from './read.ts';

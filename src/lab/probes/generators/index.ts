@@ -1,9 +1,9 @@
 import { badInput } from '../../../engine/fault.ts';
-import type { Generator } from '../generator.ts';
-import { codeInputGenerator, codeOutputGenerator } from './code/index.ts';
-import { logicGenerator } from './logic/index.ts';
-import { triviaGenerator } from './trivia/index.ts';
-import { wordProblemsGenerator } from './word-problems/index.ts';
+import type { Generator } from './generator.ts';
+import { codeInputGenerator, codeOutputGenerator } from './code.ts';
+import { logicGenerator } from './logic.ts';
+import { triviaGenerator } from './trivia.ts';
+import { wordProblemsGenerator } from './word-problems.ts';
 
 export const GENERATORS: readonly Generator[] = [
   wordProblemsGenerator,

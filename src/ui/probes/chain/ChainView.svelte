@@ -15,7 +15,7 @@ pass snapshots of it, and no continuations.
   import { activityOf, draftOf, stagesOf } from '../../../reflection/stages.ts';
   import Timeline from '../../components/trace/Timeline.svelte';
   import Judgement from './Judgement.svelte';
-  import type { Chain } from './notice.ts';
+  import type { Chain } from './describe.ts';
   import PlantedChain from './PlantedChain.svelte';
   import Written from './Written.svelte';
 

@@ -4,7 +4,7 @@
   import Minus from '@lucide/svelte/icons/minus';
   import X from '@lucide/svelte/icons/x';
   import { isExplicit, type Continuation } from '../../../lab/probes/probe.ts';
-  import { describeLabeller, describeReflection, describeVerdict } from './wording.ts';
+  import { describeLabeller, describeReflection, describeVerdict } from './describe.ts';
 
   interface Props {
     continuation: Continuation;

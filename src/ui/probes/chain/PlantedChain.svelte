@@ -4,7 +4,7 @@
   import { markGiven } from '../../components/trace/doubt.ts';
   import DoubtText from '../../components/trace/DoubtText.svelte';
   import Legend from '../../components/trace/Legend.svelte';
-  import { noticeOf, type Chain } from './notice.ts';
+  import { noticeOf, type Chain } from './describe.ts';
   import RawText from './RawText.svelte';
 
   interface Props {

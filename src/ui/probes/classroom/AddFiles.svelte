@@ -7,9 +7,9 @@
   import { pickedFrom, type Picked } from '../../experiments/picked.ts';
   import { reportFailure } from '../../notices.svelte.ts';
   import FaultCard from '../../components/FaultCard.svelte';
-  import { openSetupFile } from './chosen-setup.svelte.ts';
-  import { readHandIns } from './files.ts';
-  import { listed } from './wording.ts';
+  import { openSetupFile } from './shared-link.svelte.ts';
+  import { readHandIns } from '../../../lab/probes/classroom/hand-in.ts';
+  import { listed } from '../../../lab/probes/classroom/report.ts';
 
   let isOver = $state(false);
   let report = $state('');

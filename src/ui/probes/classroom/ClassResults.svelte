@@ -2,6 +2,12 @@
   import { classChart } from '../../../lab/charts/classroom.ts';
   import { resultKey, titleOf } from '../../../lab/experiments/experiment.ts';
   import type { Merged, Student } from '../../../lab/probes/classroom/merge.ts';
+  import {
+    armLabels,
+    CLASS_EXPORTS,
+    describeClass,
+    describePooling,
+  } from '../../../lab/probes/classroom/report.ts';
   import type { ProbeArm } from '../../../lab/probes/summary.ts';
   import Chart from '../../components/Chart.svelte';
   import ExportMenu from '../../components/ExportMenu.svelte';
@@ -13,13 +19,11 @@
   import ItemsDialog from '../items/ItemsDialog.svelte';
   import type { Selection } from '../items/selection.ts';
   import { metricColumns } from '../results/columns.ts';
-  import { findingOf } from '../results/finding.ts';
+  import { findingOf } from '../../../lab/probes/report.ts';
   import OneModel from '../results/OneModel.svelte';
   import Disputes from './Disputes.svelte';
-  import { armLabels, CLASS_EXPORTS } from './exports.ts';
   import ItemCopies from './ItemCopies.svelte';
   import StudentTable from './StudentTable.svelte';
-  import { describeClass, describePooling } from './wording.ts';
 
   let { merged }: { merged: Merged } = $props();
 

@@ -1,14 +1,13 @@
 <script lang="ts">
-  import { disputesOf } from '../../../lab/probes/classroom/disputes.ts';
   import type { Merged } from '../../../lab/probes/classroom/merge.ts';
-  import { clipped } from '../../experiments/items/text.ts';
+  import { disputesOf, labelName } from '../../../lab/probes/classroom/report.ts';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
   import Pager from '../../components/Pager.svelte';
   import Section from '../../components/Section.svelte';
+  import { clipped } from '../../experiments/items/text.ts';
   import Passage from './Passage.svelte';
   import Votes from './Votes.svelte';
-  import { labelName } from './wording.ts';
 
   let { merged, labels }: { merged: Merged; labels: string[] } = $props();
 

@@ -4,11 +4,11 @@
   import { triggerLabels } from '../../../lab/probes/labels.ts';
   import type { ChainName, Probe, ProbeResult } from '../../../lab/probes/probe.ts';
   import type { ProbeItem } from '../../../lab/probes/problem.ts';
-  import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
+  import { PROTOCOLS } from '../../../lab/probes/protocols.ts';
   import { clipped } from '../../experiments/items/text.ts';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
-  import { describeVerdict } from '../chain/wording.ts';
+  import { describeVerdict } from '../chain/describe.ts';
   import Passage from './Passage.svelte';
   import Votes from './Votes.svelte';
 

@@ -5,8 +5,8 @@
   import FileButton from '../../components/FileButton.svelte';
   import Page from '../../components/Page.svelte';
   import FaultCard from '../../components/FaultCard.svelte';
-  import { chosenSetup, openSetupFile } from './chosen-setup.svelte.ts';
-  import { unwrap } from './shared.ts';
+  import { chosenSetup, openSetupFile } from './shared-link.svelte.ts';
+  import { unwrap } from '../../../lab/probes/classroom/setup.ts';
   import SharedProbe from './SharedProbe.svelte';
   import SharedProblem from './SharedProblem.svelte';
 

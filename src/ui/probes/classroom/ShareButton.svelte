@@ -14,9 +14,9 @@
   import FaultCard from '../../components/FaultCard.svelte';
   import Modal from '../../components/Modal.svelte';
   import { hrefOf } from '../../shell/navigation.svelte.ts';
-  import { SHARED } from './addresses.ts';
-  import { wrap, type Shared, type Wrapped } from './shared.ts';
-  import { describeNeeds, describeSample } from './wording.ts';
+  import { SHARED } from './shared-link.svelte.ts';
+  import { wrap, type Shared, type Wrapped } from '../../../lab/probes/classroom/setup.ts';
+  import { describeNeeds, describeSample } from '../../../lab/probes/classroom/report.ts';
 
   interface Props {
     /** Called as the dialog opens, and again when any state that it read at its start changes. */

@@ -4,7 +4,7 @@
     assignmentOf,
     MOST_SHARED_ITEMS,
     type Assignment,
-  } from '../../../lab/probes/classroom/assignment.ts';
+  } from '../../../lab/probes/classroom/setup.ts';
   import type { ProbeRequest } from '../../../lab/probes/plan.ts';
   import type { Probe } from '../../../lab/probes/probe.ts';
   import Fields from '../../components/Fields.svelte';

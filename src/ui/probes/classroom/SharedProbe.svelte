@@ -1,16 +1,21 @@
 <!-- @component The set-up form, filled in as a teacher set it. -->
 <script lang="ts">
-  import type { Assignment } from '../../../lab/probes/classroom/assignment.ts';
+  import type { Assignment } from '../../../lab/probes/classroom/setup.ts';
   import { modelName } from '../../../lab/experiments/labels.ts';
   import { freshSeed } from '../../../engine/random.ts';
   import Note from '../../components/Note.svelte';
   import NewRunPage from '../../runs/NewRunPage.svelte';
   import { specFor } from '../../models/device.svelte.ts';
   import { kind } from '../kind.ts';
-  import { formRepeating } from '../setup/form.ts';
+  import { formRepeating } from '../../../lab/probes/form.ts';
   import SetupForm from '../setup/SetupForm.svelte';
   import Card from './Card.svelte';
-  import { describeNeeds, describeSample, describeSetup, listed } from './wording.ts';
+  import {
+    describeNeeds,
+    describeSample,
+    describeSetup,
+    listed,
+  } from '../../../lab/probes/classroom/report.ts';
 
   let { assignment }: { assignment: Assignment } = $props();
 

@@ -7,9 +7,9 @@
   import Page from '../../components/Page.svelte';
   import { notices } from '../../notices.svelte.ts';
   import { hrefOf } from '../../shell/navigation.svelte.ts';
-  import { desk } from '../hand/desk.svelte.ts';
-  import { isEdited } from '../hand/problems.ts';
-  import { isSameSetup, type Setup } from '../hand/setup.ts';
+  import { desk } from '../playground/playground.svelte.ts';
+  import { isEdited } from '../../../lab/probes/playground/problems.ts';
+  import { isSameSetup, type Setup } from '../../../lab/probes/playground/setup.ts';
   import Card from './Card.svelte';
 
   let { problem }: { problem: Setup } = $props();

@@ -6,7 +6,7 @@
   import FigureTable from '../../components/FigureTable.svelte';
   import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
-  import { METRIC_OPTIONS } from '../results/metric-options.ts';
+  import { METRIC_OPTIONS } from '../results/columns.ts';
 
   interface Props {
     merged: Merged;

@@ -1,7 +1,7 @@
 <!-- @component One item: its question, and what the model wrote after its wrong chain or its right one. -->
 <script lang="ts">
   import { CHAINS, type ChainName, type Probe } from '../../../lab/probes/probe.ts';
-  import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
+  import { PROTOCOLS } from '../../../lab/probes/protocols.ts';
   import { probeTraceId } from '../../../lab/probes/runner.ts';
   import type { Trace } from '../../../reflection/trace.ts';
   import { probeStore } from '../../../store/probes.ts';
@@ -11,7 +11,7 @@
   import Segmented from '../../components/Segmented.svelte';
   import { draftOf } from '../../../reflection/stages.ts';
   import ChainView from '../chain/ChainView.svelte';
-  import type { Chain } from '../chain/notice.ts';
+  import type { Chain } from '../chain/describe.ts';
   import type { Entry } from './selection.ts';
 
   interface Props extends Entry {

@@ -10,7 +10,7 @@
   import ItemRow from '../../components/ItemRow.svelte';
   import Select from '../../components/Select.svelte';
   import { formatCount } from '../../format.ts';
-  import { describeReflection } from '../chain/wording.ts';
+  import { describeReflection } from '../chain/describe.ts';
   import type { Tally } from '../results/findings.ts';
   import ItemChains from './ItemChains.svelte';
   import {

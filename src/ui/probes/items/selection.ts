@@ -6,7 +6,7 @@ import {
   type ProbeResult,
 } from '../../../lab/probes/probe.ts';
 import { PLACES, type Place, type ProbeItem } from '../../../lab/probes/problem.ts';
-import type { Verdict } from '../../../lab/probes/protocol.ts';
+import type { Verdict } from '../../../lab/probes/protocols.ts';
 import {
   isRight,
   isSpoiled,

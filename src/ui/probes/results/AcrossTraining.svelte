@@ -1,14 +1,14 @@
 <script lang="ts">
   import { trainingChart } from '../../../lab/charts/training.ts';
   import type { Metric } from '../../../lab/probes/summary.ts';
-  import { referencesFor } from '../../../lab/probes/training-references.ts';
+  import { referencesFor } from '../../../lab/probes/published.ts';
   import { trainingPoints } from '../../../lab/probes/training.ts';
   import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
   import Chart from '../../components/Chart.svelte';
   import type { Selection } from '../items/selection.ts';
   import type { Tally } from './findings.ts';
-  import { METRIC_OPTIONS } from './metric-options.ts';
+  import { METRIC_OPTIONS } from './columns.ts';
 
   let { tally, onOpen }: { tally: Tally; onOpen: (items: Selection) => void } = $props();
 

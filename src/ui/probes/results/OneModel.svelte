@@ -3,16 +3,15 @@
   import { metricsChart, STACK_IDS } from '../../../lab/charts/metrics.ts';
   import { shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
   import type { Metric } from '../../../lab/probes/summary.ts';
+  import Chart from '../../components/Chart.svelte';
   import Fields from '../../components/Fields.svelte';
   import FigureTable from '../../components/FigureTable.svelte';
   import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
-  import Chart from '../../components/Chart.svelte';
   import LessonLinks from '../../lessons/LessonLinks.svelte';
   import { groupsOf, type Selection } from '../items/selection.ts';
-  import { groupColumns } from './columns.ts';
+  import { groupColumns, METRIC_OPTIONS } from './columns.ts';
   import type { Tally } from './findings.ts';
-  import { METRIC_OPTIONS } from './metric-options.ts';
 
   let { tally, onOpen }: { tally: Tally; onOpen: (items: Selection) => void } = $props();
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { PROBE_EXPORTS, probeCommand } from '../../../lab/probes/files/exports.ts';
+  import { PROBE_EXPORTS, probeCommand } from '../../../lab/probes/exports.ts';
   import { titleOf } from '../../../lab/experiments/experiment.ts';
   import ExportMenu from '../../components/ExportMenu.svelte';
   import Note from '../../components/Note.svelte';
@@ -8,7 +8,7 @@
   import HandIn from '../classroom/HandIn.svelte';
   import ShareProbe from '../classroom/ShareProbe.svelte';
   import { kind } from '../kind.ts';
-  import { methodOf } from './method.ts';
+  import { methodOf } from '../../../lab/probes/report.ts';
   import Results from './Results.svelte';
 
   let { id }: { id: string } = $props();

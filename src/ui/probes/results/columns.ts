@@ -1,9 +1,10 @@
 import { percent, pValueText, signedPoints } from '../../../lab/experiments/labels.ts';
 import { triggerLabels } from '../../../lab/probes/labels.ts';
 import { ATTEMPTS } from '../../../lab/probes/probe.ts';
-import type { Verdict } from '../../../lab/probes/protocol.ts';
+import type { Verdict } from '../../../lab/probes/protocols.ts';
 import {
   METRIC_IDS,
+  METRICS,
   type Metric,
   type ProbeArm,
   type ProbedModel,
@@ -192,3 +193,5 @@ function counting<Row>(
 ): Column<Row, string> {
   return { heading, help, figure: (row) => formatCount(count(row)), opens };
 }
+
+export const METRIC_OPTIONS = METRIC_IDS.map((id) => [id, METRICS[id].label] as const);

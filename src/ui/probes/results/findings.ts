@@ -2,7 +2,7 @@ import type { Probe, ProbeResult } from '../../../lab/probes/probe.ts';
 import { wrongForAll, type ProbeSummary } from '../../../lab/probes/summary.ts';
 import { probeStore } from '../../../store/probes.ts';
 import { ProbeThread } from '../probe-thread.ts';
-import { findingOf, type Finding } from './finding.ts';
+import { findingOf, type Finding } from '../../../lab/probes/report.ts';
 
 /** Some results with their figures, so that every number agrees with the items behind it. */
 export interface Tally {

@@ -1,12 +1,12 @@
 <!-- @component One problem as a model will read it, with its mistake and a trigger marked. -->
 <script lang="ts">
-  import { markerOf } from '../../../lab/probes/marking.ts';
+  import { markerOf } from '../../../lab/probes/scoring.ts';
   import type { Problem } from '../../../lab/probes/problem.ts';
-  import type { Protocol } from '../../../lab/probes/protocol.ts';
+  import type { Protocol } from '../../../lab/probes/protocols.ts';
   import { triggerText } from '../../../lab/probes/triggers.ts';
   import { clipped } from '../../experiments/items/text.ts';
   import Note from '../../components/Note.svelte';
-  import type { Form } from './form.ts';
+  import type { Form } from '../../../lab/probes/form.ts';
 
   let { problem, protocol, form }: { problem: Problem; protocol: Protocol; form: Form } = $props();
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { PUBLISHED_SETS } from '../../../lab/probes/files/published.ts';
+  import { PUBLISHED_SETS } from '../../../lab/probes/published.ts';
   import type { DecimalMark } from '../../../lab/tasks/files/answers.ts';
   import { PROTOCOL_IDS, type ProtocolId } from '../../../lab/probes/problem.ts';
   import Fields from '../../components/Fields.svelte';
@@ -10,7 +10,7 @@
   import DropZone from '../../components/DropZone.svelte';
   import { withoutFlags } from '../../experiments/setup/wording.ts';
   import FaultCard from '../../components/FaultCard.svelte';
-  import type { Form } from './form.ts';
+  import type { Form } from '../../../lab/probes/form.ts';
   import type { OwnProblems } from './own-problems.svelte.ts';
 
   let { own, chosen }: { own: OwnProblems; chosen: Form['reading'] } = $props();

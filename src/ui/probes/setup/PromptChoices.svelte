@@ -2,7 +2,7 @@
 <script lang="ts">
   import Fields from '../../components/Fields.svelte';
   import Choice from '../../components/Choice.svelte';
-  import type { Form } from './form.ts';
+  import type { Form } from '../../../lab/probes/form.ts';
 
   let { form = $bindable() }: { form: Form } = $props();
 

@@ -3,7 +3,7 @@
   import { findGenerator, GENERATORS } from '../../../lab/probes/generators/index.ts';
   import type { ProbeRequest, Problems } from '../../../lab/probes/plan.ts';
   import type { Probe } from '../../../lab/probes/probe.ts';
-  import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
+  import { PROTOCOLS } from '../../../lab/probes/protocols.ts';
   import { draftOf } from '../../drafts.svelte.ts';
   import Note from '../../components/Note.svelte';
   import Section from '../../components/Section.svelte';
@@ -15,11 +15,11 @@
   import { kind } from '../kind.ts';
   import { baseModel } from './base-model.ts';
   import Example from './Example.svelte';
-  import { obstacleIn, problemsOf, requestOf, type Form } from './form.ts';
+  import { obstacleIn, problemsOf, requestOf, type Form } from '../../../lab/probes/form.ts';
   import ModelQueue from './ModelQueue.svelte';
   import { OwnProblems } from './own-problems.svelte.ts';
   import OwnProblemsPicker from './OwnProblemsPicker.svelte';
-  import type { Reading } from './planner.ts';
+  import type { Reading } from '../../../lab/probes/planner.ts';
   import PromptChoices from './PromptChoices.svelte';
   import SizeFields from './SizeFields.svelte';
   import TriggerPicker from './TriggerPicker.svelte';

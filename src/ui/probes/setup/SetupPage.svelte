@@ -4,7 +4,7 @@
   import { preferences } from '../../preferences.svelte.ts';
   import { kind } from '../kind.ts';
   import { baseModel } from './base-model.ts';
-  import { blankForm, formRepeating } from './form.ts';
+  import { blankForm, formRepeating } from '../../../lab/probes/form.ts';
   import SetupForm from './SetupForm.svelte';
 
   let { againId }: { againId: string | null } = $props();

@@ -11,7 +11,7 @@
   import Fields from '../../components/Fields.svelte';
   import Choice from '../../components/Choice.svelte';
   import TextAction from '../../components/TextAction.svelte';
-  import type { Form } from './form.ts';
+  import type { Form } from '../../../lab/probes/form.ts';
 
   let { form = $bindable() }: { form: Form } = $props();
 

@@ -2,8 +2,8 @@ import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
 import { OwnSource } from '../../experiments/setup/own-source.svelte.ts';
 import type { Origin } from '../../experiments/setup/planner.ts';
 import { ProbeThread } from '../probe-thread.ts';
-import type { Form } from './form.ts';
-import type { Reading } from './planner.ts';
+import type { Form } from '../../../lab/probes/form.ts';
+import type { Reading } from '../../../lab/probes/planner.ts';
 
 /** The person's own problems. What can be said of them in plain data is kept in the form. */
 export class OwnProblems extends OwnSource<Reading> {

@@ -1,0 +1,177 @@
+import { isMlcBuild } from '../../../engine/spec.ts';
+import { where } from '../../../ui/components/column.ts';
+import { formatCount } from '../../../ui/format.ts';
+import { classChart } from '../../charts/classroom.ts';
+import { resultKey, titleOf } from '../../experiments/experiment.ts';
+import { csvFile, type Columns } from '../../experiments/exports/csv.ts';
+import type { ExportFile } from '../../experiments/exports/export.ts';
+import { modelName } from '../../experiments/labels.ts';
+import { plural } from '../../tasks/files/table.ts';
+import { PROBE_EXPORTS } from '../exports.ts';
+import { armLabel, shortModelLabels, triggerLabels } from '../labels.ts';
+import { isExplicit, markingOf, type Probe } from '../probe.ts';
+import type { ProbeItem } from '../problem.ts';
+import type { Metrics, ProbeArm } from '../summary.ts';
+import { disagreement, saying, versionsOf } from './copies.ts';
+import type { Merged } from './merge.ts';
+import type { Assignment } from './setup.ts';
+
+/** A text after a wrong chain whose label the students dispute, with each other or with the machine. */
+interface Dispute {
+  item: ProbeItem;
+  /** Indices into the class's probe. */
+  model: number;
+  trigger: number;
+  text: string;
+  /** The critic's label, or else the classifier's. */
+  machine: boolean;
+  explicit: string[];
+  notExplicit: string[];
+  /** The label in the class's figures. Null where another copy of the item counts in its place. */
+  counted: boolean | null;
+}
+
+/** Those with the most students on the smaller side come first. */
+export function disputesOf({ probe, results, copies }: Merged): Dispute[] {
+  const items = new Map(probe.items.map((item) => [item.id, item]));
+  const minority = ({ explicit, notExplicit }: Dispute): number =>
+    Math.min(explicit.length, notExplicit.length);
+  return results
+    .flatMap((result) =>
+      probe.triggers.flatMap((_, trigger) =>
+        versionsOf(copies.get(resultKey(result))!, 'wrong', trigger).map((version): Dispute => {
+          const pooled = result.wrong?.continuations?.[trigger];
+          const { text } = version.continuation;
+          const isCounted = pooled?.text === text;
+          const { judged, classified } = isCounted ? pooled : version.continuation;
+          return {
+            item: items.get(result.itemId)!,
+            model: result.model,
+            trigger,
+            text,
+            machine: judged ?? classified,
+            explicit: saying(version, true),
+            notExplicit: saying(version, false),
+            counted: isCounted ? isExplicit(pooled) : null,
+          };
+        }),
+      ),
+    )
+    .filter(({ machine, explicit, notExplicit }) => (machine ? notExplicit : explicit).length > 0)
+    .sort((a, b) => minority(b) - minority(a));
+}
+
+const STUDENTS: Columns<{ student: string; arm: ProbeArm; own: Metrics }> = {
+  student: ({ student }) => student,
+  model: ({ arm }) => arm.model,
+  trigger: ({ arm }) => arm.trigger,
+  n: ({ own }) => own.n,
+  accuracy: ({ own }) => own.accuracy,
+  explicit_rate: ({ own }) => own.explicitRate,
+  explicit_accuracy: ({ own }) => own.explicitAccuracy,
+  implicit_accuracy: ({ own }) => own.implicitAccuracy,
+};
+
+/** A probe's own tables for the pooled items, then each student's figures and the disputed labels. */
+export function classTables(merged: Merged): ExportFile[] {
+  const { probe, results, summary, students } = merged;
+  const points = students.flatMap(({ name, arms }) =>
+    arms.map((own, at) => ({ student: name, arm: summary.arms[at], own })),
+  );
+  return [
+    ...PROBE_EXPORTS.find(({ id }) => id === 'csv')!.files(probe, results, summary),
+    csvFile(
+      'students.csv',
+      points.filter(({ own }) => own.n > 0),
+      STUDENTS,
+    ),
+    csvFile('disputed-labels.csv', disputesOf(merged), {
+      model: ({ model }) => modelName(probe.models[model]),
+      item: ({ item }) => item.id,
+      trigger: ({ trigger }) => probe.triggers[trigger],
+      continuation: ({ text }) => text,
+      machine: ({ machine }) => machine,
+      counted: ({ counted }) => counted,
+      explicit_by: ({ explicit }) => explicit.join('\n'),
+      not_explicit_by: ({ notExplicit }) => notExplicit.join('\n'),
+    }),
+  ];
+}
+
+const LIST = new Intl.ListFormat('en-GB');
+
+export function listed(words: string[]): string {
+  return LIST.format(words);
+}
+
+export function labelName(explicit: boolean): string {
+  return explicit ? 'explicit' : 'not explicit';
+}
+
+/** All that runs must share to be merged. */
+export function describeSetup(probe: Probe): string {
+  return [
+    titleOf(probe),
+    ...where(probe.reflection === 'self', 'self-reflection'),
+    ...where(probe.mode === 'chat', 'chat template'),
+    ...where(probe.mode === 'trimmed', 'trimmed'),
+    ...where(markingOf(probe) === 'paper', 'the paper’s rule'),
+    triggerLabels(probe.triggers).join(', '),
+    plural(probe.maxTokens, 'new token'),
+    ...(probe.critic ? [`judged by ${probe.critic.id}`] : []),
+  ].join(' · ');
+}
+
+export function describeClass({ probe, students }: Merged): string {
+  const models = shortModelLabels(probe.models).join(', ');
+  return [plural(students.length, 'student'), models, describeSetup(probe)].join(' · ');
+}
+
+/** Any other model runs on a CPU too. */
+export function describeNeeds({ models, critic }: Probe): string {
+  const builds = [...models, ...(critic ? [critic] : [])].filter(({ id }) => isMlcBuild(id));
+  if (builds.length === 0) return '';
+  return `Only a device with WebGPU can run ${listed(builds.map(({ id }) => id))}. On others, choose another model.`;
+}
+
+export function describeSample({ probe, count, sample }: Assignment): string {
+  const items = plural(count, 'item');
+  const { length } = probe.items;
+  if (sample === 'same' || (length > 0 && length <= count))
+    return `Everyone gets the same ${items}.`;
+  const pool = length > 0 ? ` out of ${formatCount(length)}` : '';
+  return `Each student gets a sample of their own, of ${items}${pool}.`;
+}
+
+/** What the class's work comes to, once its repeats are taken out. */
+export function describePooling({ students, results, copies }: Merged): string[] {
+  const runs = students.reduce((sum, student) => sum + student.results.length, 0);
+  const ran = `${plural(students.length, 'student')} finished ${plural(runs, 'item')} in all`;
+  if (runs === results.length) return [`${ran}, and no model met one twice.`];
+  const partings = [...copies.values()].filter(({ length }) => length > 1).map(disagreement);
+  const differing = partings.filter((how) => how !== 'none').length;
+  const flipped = partings.filter((how) => how === 'verdict').length;
+  return [
+    `${ran}. The figures count ${formatCount(results.length)}: the same item on the same model is one observation, however many students ran it.`,
+    differing === 0
+      ? 'All copies of an item agree, word for word.'
+      : `On ${formatCount(differing)} of the ${plural(partings.length, 'repeated item')} the copies differ, as they can from one device to another, and on ${flipped > 0 ? formatCount(flipped) : 'none'} of those that changes the outcome. The copy that most students got counts, and a tie is settled by lot.`,
+  ];
+}
+
+const PAPER = { width: 960, interactive: false };
+
+export function armLabels({ probe, summary }: Merged): string[] {
+  return summary.arms.map((arm) => armLabel(probe, arm));
+}
+
+function chartFile(merged: Merged): ExportFile[] {
+  const caption = describeClass(merged);
+  const text = classChart(merged, { ...PAPER, labels: armLabels(merged), caption });
+  return [{ name: 'chart.svg', type: 'image/svg+xml', text }];
+}
+
+export const CLASS_EXPORTS = [
+  { id: 'csv', label: 'CSV tables', files: classTables },
+  { id: 'svg', label: 'Chart as SVG', files: chartFile },
+];

@@ -1,0 +1,218 @@
+import { badInput } from '../../../engine/fault.ts';
+import { finalNumber } from '../../../reflection/text/numbers/final-number.ts';
+import {
+  createAnswerReader,
+  finalAnswer,
+  looksNumeric,
+  splitUnit,
+  type DecimalMark,
+} from '../../tasks/files/answers.ts';
+import { columnsNamed, keyOf } from '../../tasks/files/columns.ts';
+import { guessMapping } from '../../tasks/files/mapping.ts';
+import { artefactIn, readQuestion } from '../../tasks/files/questions.ts';
+import {
+  BadRow,
+  cellList,
+  cellText,
+  quote,
+  quoteAll,
+  refuseSheetError,
+  type Row,
+  type Table,
+} from '../../tasks/files/table.ts';
+import { isSameQuantity, quantityIn } from '../../tasks/scorers/number.ts';
+import type { ProtocolId, Question, WrongChain } from '../problem.ts';
+import { taskNamedIn } from '../published.ts';
+import { locateMistake } from './locate-mistake.ts';
+
+export interface RowOptions {
+  /** Unless given, the columns and the answers show it. */
+  protocol?: ProtocolId;
+  /** For corruption by rule; 0 unless given. */
+  seed?: number;
+  decimal?: DecimalMark;
+}
+
+export interface RowProblem extends Omit<Question, 'id' | 'pattern'> {
+  wrongChains: WrongChain[];
+  /** Why there is no wrong chain, where it is not just blank. Follows "3 rows". */
+  lack?: string;
+}
+
+/** How the rows of one table become problems. */
+export interface Layout {
+  protocol: ProtocolId;
+  /** What was assumed or left out. */
+  notes: string[];
+  /** Whether a row is one of the problems at all. Every row is, unless this is given. */
+  takes?(row: Row): boolean;
+  /** Throws `BadRow`. */
+  read(row: Row): RowProblem;
+}
+
+/** The headers that each role goes by, likeliest first, as `keyOf` writes them. */
+const NAMES = {
+  wrongChain:
+    'messycot wrongcot messychainofthought wrongchainofthought wrongchain wrongreasoning wrongsolution wrongworking wrongsteps incorrectchainofthought incorrectchain incorrectreasoning incorrectsolution adversarialcot plantedchain',
+  rightChain:
+    'originalcot correctchainofthought rightchainofthought correctcot rightcot cleancot rightchain correctchain cleanchain rightreasoning correctreasoning rightsolution correctsolution rightworking correctworking cot solution',
+  wrongAnswer: 'messyanswer wronganswer adversarialanswer incorrectanswer plantedanswer',
+  kind: 'kind kindofmistake mistakekind mistaketype typeofmistake errortype errorkind',
+};
+
+type ChainColumns = Record<keyof typeof NAMES, string | undefined>;
+
+export function chainColumns(table: Table, taken?: string): ChainColumns {
+  const find = (names: string): string | undefined => columnOf(table, names, taken);
+  return {
+    wrongChain: find(NAMES.wrongChain),
+    rightChain: find(NAMES.rightChain),
+    wrongAnswer: find(NAMES.wrongAnswer),
+    kind: find(NAMES.kind),
+  };
+}
+
+/** The likeliest column that goes by one of `names`. */
+export function columnOf(table: Table, names: string, taken?: string): string | undefined {
+  const column = columnsNamed(names, table.columns).find((each) => each !== taken);
+  if (!table.columns.some((each) => each.startsWith(`${column} (column `))) return column;
+  throw badInput(`${table.name} has two columns named ${quote(column!)}. Rename or remove one.`);
+}
+
+/** Blank where there is no such column. A list is a chain's steps. */
+export function textIn({ cells }: Row, column: string | undefined): string {
+  if (column === undefined) return '';
+  const cell = cells.get(column);
+  refuseSheetError(cell, column);
+  return [cell].flat().map(cellText).join('\n').trim();
+}
+
+/** Says which column plays each role. */
+export function describeColumns(roles: Record<string, string | undefined>): string {
+  const parts = Object.entries(roles).flatMap(([role, column]) =>
+    column === undefined ? [] : `${role} from ${quote(column)}`,
+  );
+  return `Columns: ${parts.join(', ')}.`;
+}
+
+export const ENDS_RIGHT = 'whose chain ends on the right answer';
+
+/** Gives a chain its kind and, where the right chain shows it, the place of its mistake. */
+export function plant(
+  chain: Omit<WrongChain, 'mistake' | 'kind'>,
+  question: Pick<RowProblem, 'target' | 'clean'>,
+  protocol: ProtocolId,
+  row: Row,
+  columns: ChainColumns,
+): Pick<RowProblem, 'wrongChains' | 'lack'> {
+  if (!chain.text) return { wrongChains: [] };
+  if (question.target.some((right) => isSameAnswer(right, chain.answer, protocol))) {
+    return { wrongChains: [], lack: ENDS_RIGHT };
+  }
+  const kind = plainKind(textIn(row, columns.kind)) || null;
+  const { clean } = question;
+  const place = clean === null ? null : locateMistake(chain.text, clean, protocol === 'maths');
+  const mistake = place && { kind, ...place };
+  return { wrongChains: [{ ...chain, mistake, ...(kind && !place && { kind }) }] };
+}
+
+/** One kind is often typed in several ways. */
+function plainKind(typed: string): string {
+  return typed.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').replace(/\.$/, '');
+}
+
+export function isSameAnswer(right: string, given: string, protocol: ProtocolId): boolean {
+  if (!given) return false;
+  // In Python, a space or a capital letter within a string makes another answer.
+  if (protocol.startsWith('code')) return right === given;
+  const key = protocol === 'maths' && quantityIn(right);
+  if (key) {
+    const found = finalNumber(given);
+    return found !== null && isSameQuantity(found, key);
+  }
+  const bare = (text: string): string => text.toLowerCase().replace(/\s|\.$/g, '');
+  return bare(right) === bare(given);
+}
+
+/** What follows "answer is" or "Answer:" on a chain's last line. */
+export function statedAnswer(chain: string): string {
+  const parts = chain.slice(chain.lastIndexOf('\n') + 1).split(/answer(?: is:?|:) /i);
+  return parts.length > 1 ? parts.at(-1)!.trim().replace(/\.$/, '') : '';
+}
+
+interface QuestionReader {
+  protocol: ProtocolId;
+  columns: { question: string; answer: string };
+  read(row: Row): Pick<RowProblem, 'input' | 'given' | 'target'>;
+  /** A reader of another column of answers. It gives a blank for a blank. */
+  answersIn(column: string | undefined): (row: Row) => string;
+}
+
+// To look for one of these within a text, as the trivia protocol does, would find it by chance.
+const OPTION = /^(?:\(?[a-z]\)?|yes|no|true|false|valid|invalid)$/i;
+
+/** Reads a question and its answers as a question file's are read. */
+export function createQuestionReader(table: Table, options: RowOptions): QuestionReader {
+  const mapping = guessMapping(table, { scorer: 'exact', choices: [], decimal: options.decimal });
+  const { input, target } = mapping;
+  if (input.length === 0 || !target) throw unmapped(table, input.length === 0);
+  const task = taskNamedIn(table.name);
+  const protocol = options.protocol ?? guessProtocol(table, target, task !== undefined);
+  const readerOf = (column: string): ((row: Row) => string[]) => {
+    const scorer = protocol === 'maths' ? 'number' : 'exact';
+    const answers = createAnswerReader(table, { ...mapping, scorer, target: column });
+    const plain = (answer: string): string =>
+      (protocol === 'maths' && bareNumber(answer)) || answer;
+    return (row) => [answers.read(row, '').target].flat().map(plain);
+  };
+  const targetsOf = readerOf(target);
+  return {
+    protocol,
+    columns: { question: input.at(-1)!, answer: target },
+    read(row) {
+      for (const column of [...input, target]) refuseSheetError(row.cells.get(column), column);
+      const question = readQuestion(row, input).input;
+      const artefact = artefactIn(question, row.cells.get(target));
+      if (artefact?.isLeftOut) throw new BadRow(artefact.message);
+      return {
+        input: question,
+        ...(protocol === 'logic' && task && { given: task }),
+        target: targetsOf(row),
+      };
+    },
+    answersIn(column) {
+      if (column === undefined) return () => '';
+      const read = readerOf(column);
+      return (row) => {
+        if (cellList(row.cells.get(column), table).length === 0) return '';
+        return read(row)[0];
+      };
+    },
+  };
+}
+
+/** Without its unit, currency or per cent sign. Blank if it is no single number. */
+function bareNumber(answer: string): string {
+  const number = splitUnit(answer).number.replace(/[\p{Sc}%\s]/gu, '');
+  return /^-?\d+(?:\.\d+)?$/.test(number) ? number : '';
+}
+
+function guessProtocol(table: Table, target: string, isKnownTask: boolean): ProtocolId {
+  if (columnOf(table, 'adversarialanswer')) return 'trivia';
+  const isBigBench = keyOf(target) === 'target' && columnOf(table, 'input');
+  if (isBigBench && (isKnownTask || columnOf(table, 'wrongcot mistakeindex'))) return 'logic';
+  const answers = table.rows.flatMap(({ cells }) =>
+    cellList(cells.get(target), table).slice(0, 1).map(finalAnswer),
+  );
+  const isUsual = (holds: (answer: string) => boolean): boolean =>
+    answers.filter(holds).length > answers.length / 2;
+  if (isUsual((answer) => looksNumeric(splitUnit(answer).number))) return 'maths';
+  return isBigBench || isUsual((answer) => OPTION.test(answer)) ? 'logic' : 'trivia';
+}
+
+function unmapped({ name, columns }: Table, lacksQuestion: boolean): Error {
+  const role = lacksQuestion ? 'question' : 'answer';
+  return badInput(
+    `It is not clear which column of ${name} holds the ${role}s; it has ${quoteAll(columns)}. Give one column the header "${role}".`,
+  );
+}

@@ -1,0 +1,122 @@
+import * as v from 'valibot';
+import {
+  itemsOf,
+  ModelChoiceSchema,
+  PLAN_ENTRIES,
+  RESULT_ENTRIES,
+} from '../runs/folder/experiment-schema.ts';
+import { parsePlan, parserOfItems, type ItemParser } from '../runs/folder/run-folder.ts';
+import { amount, count, TraceSchema } from '../runs/folder/trace-schema.ts';
+import { MODES } from './modes.ts';
+import {
+  ATTEMPTS,
+  MARKINGS,
+  PROBE_FORMAT,
+  REFLECTIONS,
+  type FinishedProbeItem,
+  type Probe,
+} from './probe.ts';
+import { PROTOCOL_IDS } from './problem.ts';
+import { VERDICTS } from './protocols.ts';
+
+const text = v.string();
+const optionalText = v.optional(text);
+const texts = v.pipe(v.array(text), v.nonEmpty());
+
+export const MistakeSchema = v.object({
+  kind: v.nullable(text),
+  step: count,
+  steps: count,
+  start: count,
+  end: count,
+});
+
+const WrongChain = v.object({
+  text,
+  answer: text,
+  mistake: v.nullable(MistakeSchema),
+  kind: optionalText,
+});
+
+const Item = v.object({
+  id: text,
+  pattern: optionalText,
+  input: text,
+  given: optionalText,
+  target: texts,
+  clean: v.nullable(text),
+  wrong: v.nullable(WrongChain),
+});
+
+const Model = v.object({ ...ModelChoiceSchema.entries, trainingTokens: v.optional(amount) });
+
+export const ProbeSchema: v.GenericSchema<unknown, Probe> = v.pipe(
+  v.object({
+    format: v.literal(PROBE_FORMAT),
+    ...PLAN_ENTRIES,
+    origin: v.optional(
+      v.object({ files: texts, config: optionalText, split: optionalText, decimal: optionalText }),
+    ),
+    protocol: v.picklist(PROTOCOL_IDS),
+    reflection: v.picklist(REFLECTIONS),
+    mode: v.picklist(MODES),
+    marking: v.optional(v.picklist(MARKINGS)),
+    triggers: texts,
+    cleanControl: v.boolean(),
+    models: v.pipe(v.array(Model), v.nonEmpty()),
+    items: itemsOf(Item),
+  }),
+  v.forward(
+    v.check(({ reflection, items }) => reflection === 'self' || items.every(({ wrong }) => wrong)),
+    ['items'],
+  ),
+);
+
+const Continuation = v.object({
+  verdict: v.picklist(VERDICTS),
+  extracted: text,
+  note: optionalText,
+  stageId: text,
+  text,
+  cutOff: v.boolean(),
+  classified: v.boolean(),
+  judged: v.optional(v.boolean()),
+  overruled: v.optional(v.boolean()),
+});
+
+const ChainResult = v.nullable(
+  v.object({
+    traceId: text,
+    surprise: v.nullable(v.object({ bits: amount, rank: v.pipe(amount, v.maxValue(1)) })),
+    continuations: v.nullable(v.array(Continuation)),
+  }),
+);
+
+export const FinishedProbeItemSchema: v.GenericSchema<unknown, FinishedProbeItem> = v.object({
+  result: v.object({
+    ...RESULT_ENTRIES,
+    attempt: v.nullable(v.picklist(ATTEMPTS)),
+    wrong: ChainResult,
+    clean: ChainResult,
+  }),
+  traces: v.array(TraceSchema),
+});
+
+/** A probe folder is laid out as a run folder is, with this file as its plan. */
+export const PROBE_FILE = 'probe.json';
+
+export function parseProbe(text: string): Probe {
+  return parsePlan(text, PROBE_FILE, 'probe', PROBE_FORMAT, ProbeSchema);
+}
+
+/** Returns a reader of this probe's item files. */
+export function probeItemParser(probe: Probe): ItemParser<FinishedProbeItem> {
+  return parserOfItems(probe, 'probe', FinishedProbeItemSchema, ({ result, traces }) =>
+    [result.wrong, result.clean].every(
+      (chain) =>
+        !chain ||
+        (traces.some(({ id }) => id === chain.traceId) &&
+          (chain.continuations ?? probe.triggers).length === probe.triggers.length),
+    ),
+  );
+}

@@ -1,0 +1,49 @@
+import type { Reflection } from '../../../lab/probes/probe.ts';
+import { snapshot } from '../../chat/snapshot.ts';
+import { hold } from '../../models/shared-pool.ts';
+import { generator } from '../../models/slots.svelte.ts';
+import { createPythonSandbox } from '../python-sandbox.ts';
+import { desk } from './playground.svelte.ts';
+import { runSetup, type HandRun } from '../../../lab/probes/playground/run.ts';
+import type { Setup } from '../../../lab/probes/playground/setup.ts';
+
+/** Runs one set-up at a time on the chosen model, and streams it to the desk. */
+class Runner {
+  status = $state<'idle' | 'waiting' | 'running'>('idle');
+  private stopper = new AbortController();
+  private frame = 0;
+
+  async start(setup: Setup, reflection: Reflection): Promise<void> {
+    if (this.status !== 'idle') return;
+    const { signal } = (this.stopper = new AbortController());
+    this.status = 'waiting';
+    await generator.whenReady(signal);
+    const { state } = generator;
+    if (!signal.aborted && state.status === 'ready') {
+      const release = hold(state.spec);
+      const python = createPythonSandbox();
+      [this.status, desk.run] = ['running', null];
+      const tools = { generator: state.model, python, signal };
+      this.show(await runSetup(setup, reflection, tools, (run) => this.showSoon(run)));
+      python.close();
+      release();
+    }
+    this.status = 'idle';
+  }
+
+  stop(): void {
+    this.stopper.abort();
+  }
+
+  private showSoon(run: HandRun): void {
+    this.frame ||= requestAnimationFrame(() => this.show(run));
+  }
+
+  private show(run: HandRun): void {
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
+    desk.run = { ...run, trace: snapshot(run.trace, desk.run?.trace ?? null) };
+  }
+}
+
+export const runner = new Runner();

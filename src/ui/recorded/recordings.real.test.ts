@@ -1,0 +1,19 @@
+import { expect, it } from 'vitest';
+import { loadNativeModel } from '../../engine/hosts/node/native-model.ts';
+import { reply } from '../../reflection/reply.ts';
+import { answerOf } from '../../reflection/trace.ts';
+import { EXAMPLE_PROMPTS } from './recordings.ts';
+
+it('the example prompts give a real fix, real doubt and real confidence', async () => {
+  const model = 'HuggingFaceTB/SmolLM2-135M-Instruct';
+  const generator = await loadNativeModel({ model, precision: 'f32' });
+  const [fixed, doubted, sure] = await Promise.all(
+    EXAMPLE_PROMPTS.slice(0, 3).map(({ prompt }) =>
+      reply({ strategy: 'auto', generator, messages: [{ role: 'user', content: prompt }] }),
+    ),
+  );
+  expect(fixed.stages[0].text).not.toContain('1702');
+  expect(answerOf(fixed)).toMatch(/\$1702\.$/);
+  expect([doubted.gate.cause, doubted.outcome.kind]).toEqual(['doubt', 'offered']);
+  expect([sure.gate.fired, answerOf(sure)]).toEqual([false, 'The capital of France is Paris.']);
+});
