@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fullTokens } from '../reflection/trace.ts';
-import { loadRecordings } from '../ui/recorded/recordings.ts';
+import { loadRecordings } from '../ui/recorded/load.ts';
 import { packTokens, unpackTokens } from './token-packing.ts';
 
 const choice = {

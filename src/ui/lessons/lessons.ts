@@ -5,12 +5,8 @@ import { NO_TRIGGER, triggerLabel } from '../../lab/probes/triggers.ts';
 import { rolesOf, type TokenRole } from '../../reflection/gate/roles.ts';
 import { formatChance } from '../components/trace/doubt.ts';
 import { quoted, tokensOfMistake } from '../probes/chain/describe.ts';
-import {
-  loadProbeRecordings,
-  loadRecordings,
-  type ProbeRecordings,
-  type Recording,
-} from '../recorded/recordings.ts';
+import { loadProbeRecordings, loadRecordings } from '../recorded/load.ts';
+import type { ProbeRecordings, Recording } from '../recorded/recordings.ts';
 import type { LessonId } from './titles.ts';
 
 /** The recordings from which lessons take their numbers and quotations. */

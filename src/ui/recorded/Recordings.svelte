@@ -1,14 +1,14 @@
 <script lang="ts">
   import { messageOf } from '../../engine/fault.ts';
-  import { generator } from '../models/slots.svelte.ts';
-  import SlotStatus from '../models/SlotStatus.svelte';
   import Bubble from '../components/Bubble.svelte';
   import FaultCard from '../components/FaultCard.svelte';
-  import { loadRecordings } from './recordings.ts';
-  import RecordedLabel from './RecordedLabel.svelte';
+  import Reply from '../components/trace/Reply.svelte';
+  import { generator } from '../models/slots.svelte.ts';
+  import SlotStatus from '../models/SlotStatus.svelte';
   import { hrefOf } from '../shell/navigation.svelte.ts';
   import TopBar from '../shell/TopBar.svelte';
-  import Reply from '../components/trace/Reply.svelte';
+  import { loadRecordings } from './load.ts';
+  import RecordedLabel from './RecordedLabel.svelte';
 
   let { item }: { item: string | null } = $props();
 

@@ -23,12 +23,6 @@ export interface Recording {
   trace: Trace;
 }
 
-/** Real traces, which `npm run record` makes. */
-export async function loadRecordings(): Promise<Recording[]> {
-  const { default: text } = await import('./traces.recorded.json?raw');
-  return JSON.parse(text);
-}
-
 export type SpecimenId =
   'noticed' | 'missed' | 'wait' | 'stuck' | 'explicit' | 'implicit' | 'talk' | 'spoiled';
 
@@ -55,16 +49,10 @@ export function writeRecordings(recordings: ProbeRecordings): string {
   );
 }
 
-function readRecordings(text: string): ProbeRecordings {
+export function readRecordings(text: string): ProbeRecordings {
   return JSON.parse(text, (key, value) =>
     isTokens(key)
       ? unpackTokens(Uint8Array.from(atob(value), (byte) => byte.charCodeAt(0)))
       : value,
   );
-}
-
-/** Real runs, which `npm run record` makes. */
-export async function loadProbeRecordings(): Promise<ProbeRecordings> {
-  const { default: text } = await import('./probes.recorded.json?raw');
-  return readRecordings(text);
 }

@@ -8,9 +8,8 @@ import { isExplicit } from '../probe.ts';
 import { summariseProbe } from '../summary.ts';
 import { altered, handedIn } from '../testing/class.ts';
 import { scriptedProbe } from '../testing/scripted-probe.ts';
-import { disagreement, pool } from './copies.ts';
 import { handInFile, parseHandIn } from './hand-in.ts';
-import { bySetup, differencesBetween, merge, toldApart } from './merge.ts';
+import { bySetup, differencesBetween, disagreement, merge, pool, toldApart } from './merge.ts';
 import { classTables, disputesOf } from './report.ts';
 import { setupFile } from './setup.ts';
 

@@ -12,8 +12,7 @@ import { armLabel, shortModelLabels, triggerLabels } from '../labels.ts';
 import { isExplicit, markingOf, type Probe } from '../probe.ts';
 import type { ProbeItem } from '../problem.ts';
 import type { Metrics, ProbeArm } from '../summary.ts';
-import { disagreement, saying, versionsOf } from './copies.ts';
-import type { Merged } from './merge.ts';
+import { disagreement, saying, versionsOf, type Merged } from './merge.ts';
 import type { Assignment } from './setup.ts';
 
 /** A text after a wrong chain whose label the students dispute, with each other or with the machine. */

@@ -1,6 +1,6 @@
 <!-- @component One item, with each text that any student's model wrote after each trigger. -->
 <script lang="ts">
-  import { saying, versionsOf, type Copy } from '../../../lab/probes/classroom/copies.ts';
+  import { saying, versionsOf, type Copy } from '../../../lab/probes/classroom/merge.ts';
   import { triggerLabels } from '../../../lab/probes/labels.ts';
   import type { ChainName, Probe, ProbeResult } from '../../../lab/probes/probe.ts';
   import type { ProbeItem } from '../../../lab/probes/problem.ts';

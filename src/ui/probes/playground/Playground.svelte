@@ -3,23 +3,23 @@
   import ArrowDown from '@lucide/svelte/icons/arrow-down';
   import Undo from '@lucide/svelte/icons/undo-2';
   import { messageOf } from '../../../engine/fault.ts';
+  import { isEdited, movedTo, originalOf } from '../../../lab/probes/playground/problems.ts';
+  import { isSameSetup } from '../../../lab/probes/playground/setup.ts';
+  import FaultCard from '../../components/FaultCard.svelte';
   import Fields from '../../components/Fields.svelte';
   import Page from '../../components/Page.svelte';
   import Section from '../../components/Section.svelte';
   import LessonLinks from '../../lessons/LessonLinks.svelte';
-  import FaultCard from '../../components/FaultCard.svelte';
-  import { loadProbeRecordings } from '../../recorded/recordings.ts';
+  import { loadProbeRecordings } from '../../recorded/load.ts';
   import ShareButton from '../classroom/ShareButton.svelte';
   import ChainFields from './ChainFields.svelte';
-  import { desk } from './playground.svelte.ts';
   import MistakePicker from './MistakePicker.svelte';
   import Outcome from './Outcome.svelte';
+  import { desk } from './playground.svelte.ts';
   import ProblemPicker from './ProblemPicker.svelte';
-  import { isEdited, movedTo, originalOf } from '../../../lab/probes/playground/problems.ts';
   import QuestionFields from './QuestionFields.svelte';
   import RunControls from './RunControls.svelte';
   import { runner } from './runner.svelte.ts';
-  import { isSameSetup } from '../../../lab/probes/playground/setup.ts';
   import TriggerFields from './TriggerFields.svelte';
 
   const { setup, setAside, run } = $derived(desk);
