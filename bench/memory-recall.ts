@@ -1,12 +1,12 @@
+import type { Embedder } from '../src/engine/model.ts';
 import { once } from '../src/lab/experiments/remembering.ts';
-import type { Recalled } from '../src/reflection/retrieval/memory/lesson.ts';
 import {
   recall,
   type Recallable,
+  type Recalled,
   type Thresholds,
-} from '../src/reflection/retrieval/memory/recall.ts';
-import { similarity } from '../src/reflection/retrieval/similarity.ts';
-import type { Embedder } from '../src/engine/model.ts';
+} from '../src/reflection/retrieval/memory.ts';
+import { similarity } from '../src/reflection/retrieval/search.ts';
 import type { Case } from './memory-cases.ts';
 
 /** What memory brings up for each kind of question, when it holds the lesson of every case. */

@@ -1,6 +1,5 @@
-import type { Lesson } from '../src/reflection/retrieval/memory/lesson.ts';
-import { withLessons } from '../src/reflection/retrieval/memory/prompt.ts';
 import type { Message } from '../src/engine/model.ts';
+import { withLessons, type Lesson } from '../src/reflection/retrieval/memory.ts';
 
 type Wording = (lesson: Lesson, asked: string) => Message[];
 

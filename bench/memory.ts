@@ -1,16 +1,15 @@
 // Whether a correction is recalled when its question comes back, and whether the model then obeys it.
 // Usage: npm run bench:memory -- [MODEL] [--fit] [--wordings]
 import { Command } from 'commander';
+import { aligned, printBlocks } from '../cli/summary-table.ts';
 import { loadNativeEmbedder } from '../src/engine/hosts/node/native-embedder.ts';
 import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
-import { aligned, printBlocks } from '../cli/summary-table.ts';
+import type { Embedder, LanguageModel, Message } from '../src/engine/model.ts';
 import { percent, pValueText } from '../src/lab/experiments/labels.ts';
 import { wilsonInterval } from '../src/lab/statistics/intervals.ts';
 import { mcnemarExact } from '../src/lab/statistics/significance.ts';
-import type { Recalled } from '../src/reflection/retrieval/memory/lesson.ts';
-import { THRESHOLDS } from '../src/reflection/retrieval/memory/recall.ts';
-import type { LanguageModel, Message, Embedder } from '../src/engine/model.ts';
 import { reply } from '../src/reflection/reply.ts';
+import { THRESHOLDS, type Recalled } from '../src/reflection/retrieval/memory.ts';
 import { answerOf } from '../src/reflection/trace.ts';
 import { FITTING, HELD_OUT } from './memory-cases.ts';
 import {

@@ -3,7 +3,7 @@ import { aliasesScorer } from '../src/lab/tasks/scorers/marker.ts';
 import { wilsonInterval } from '../src/lab/statistics/intervals.ts';
 import { mcnemarExact } from '../src/lab/statistics/significance.ts';
 import type { Passage } from '../src/reflection/retrieval/passage.ts';
-import { declines } from '../src/reflection/retrieval/statements.ts';
+import { declines } from '../src/reflection/retrieval/support.ts';
 import { holdsAnswer, type Question } from './sources-items.ts';
 
 export interface Answer {

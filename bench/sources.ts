@@ -8,7 +8,7 @@ import { integerIn } from '../cli/options.ts';
 import { isUnsupported } from '../src/reflection/checks/unsupported.ts';
 import type { LanguageModel, Message, Embedder } from '../src/engine/model.ts';
 import { reply } from '../src/reflection/reply.ts';
-import { rankPassages, type Indexed } from '../src/reflection/retrieval/rank.ts';
+import { rankPassages, type Indexed } from '../src/reflection/retrieval/search.ts';
 import { retrieve } from '../src/reflection/retrieval/retrieve.ts';
 import { fullText, versionsOf, type Trace } from '../src/reflection/trace.ts';
 import { HALVES, holdsAnswer, isFrom, loadHalf, type Question } from './sources-items.ts';

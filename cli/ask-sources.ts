@@ -9,7 +9,7 @@ import {
 import { readDocument } from '../src/reflection/retrieval/documents/read.ts';
 import { badInput, Fault, messageOf } from '../src/engine/fault.ts';
 import { placeOf, UNFOUNDED, type Retrieved } from '../src/reflection/retrieval/passage.ts';
-import { searchText, type Indexed } from '../src/reflection/retrieval/rank.ts';
+import { searchText, type Indexed } from '../src/reflection/retrieval/search.ts';
 import { retrieve, type Retrieval } from '../src/reflection/retrieval/retrieve.ts';
 import type { Trace } from '../src/reflection/trace.ts';
 import { loadNativeEmbedder } from '../src/engine/hosts/node/native-embedder.ts';

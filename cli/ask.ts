@@ -20,8 +20,8 @@ import {
   type ThinkMode,
 } from '../src/reflection/settings.ts';
 import { findStrategy, STRATEGIES } from '../src/reflection/strategies/index.ts';
-import { explainThinking } from '../src/reflection/strategies/thinking/budget-forcing.ts';
-import { isThinkingOn } from '../src/reflection/strategies/thinking/own-mode.ts';
+import { explainThinking } from '../src/reflection/strategies/wait.ts';
+import { isThinkingOn } from '../src/reflection/thinking.ts';
 import { answerOf, fullText, offeredIn, type Trace } from '../src/reflection/trace.ts';
 import { printCitations, readSources, searchSources } from './ask-sources.ts';
 import { checkCalibration, loadCalibration } from './calibration-file.ts';

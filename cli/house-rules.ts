@@ -3,9 +3,9 @@ import { Option } from 'commander';
 import { getDotPath, safeParse } from 'valibot';
 import { Fault, messageOf } from '../src/engine/fault.ts';
 import { JsonError, parseJson } from '../src/lab/tasks/files/json-value.ts';
-import { decodeText, withoutFence } from '../src/reflection/text/decode.ts';
 import { HouseRulesSchema } from '../src/reflection/house-rules-schema.ts';
 import { NO_HOUSE_RULES, type HouseRules } from '../src/reflection/house-rules.ts';
+import { decodeText, withoutFence } from '../src/reflection/text/decode.ts';
 
 const EXAMPLE = '{"glossary": [{"term": "sign in", "avoid": ["log in"]}], "forbidden": ["cheap"]}';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { makeXlsx } from '../src/reflection/retrieval/documents/office/testing/make-office.ts';
+import { makeXlsx } from '../src/reflection/retrieval/documents/testing/make-office.ts';
 import { Experiments } from './support/experiments-page.ts';
 import { offlineSign, test } from './support/static-host.ts';
 

@@ -1,18 +1,12 @@
 import { toFaultRecord, type FaultRecord } from '../engine/fault.ts';
-import { underGuideline } from './strategies/remedies/under-guideline.ts';
-import { citeSources, underSources } from './strategies/remedies/under-sources.ts';
 import { openSession, type Session, type SessionInput } from './session.ts';
 import type { ReflectionSettings, Think } from './settings.ts';
 import { findStrategy } from './strategies/index.ts';
 import { none } from './strategies/none.ts';
-import { cleanDraft } from './strategies/thinking/answer.ts';
-import {
-  checkThinkingMode,
-  isThinkingOn,
-  thinkFirst,
-  type Start,
-} from './strategies/thinking/own-mode.ts';
-import { CLOSE, thinkMarkup } from './strategies/thinking/think-tags.ts';
+import { underGuideline } from './strategies/remedies/guideline.ts';
+import { citeSources, underSources } from './strategies/remedies/grounding.ts';
+import { CLOSE, thinkMarkup } from './text/tags.ts';
+import { checkThinkingMode, cleanDraft, isThinkingOn, thinkFirst, type Start } from './thinking.ts';
 import { newTrace, offeredIn, versionsOf, type Outcome, type Stage, type Trace } from './trace.ts';
 
 export interface ReplyRequest extends SessionInput, Start {

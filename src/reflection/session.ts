@@ -1,16 +1,5 @@
 import { checksum } from '../engine/checksum.ts';
-import type { Subject } from './checks/check.ts';
-import { runChecks } from './checks/index.ts';
-import { withFirstDoubt } from './copied.ts';
-import type { CriticPrompt } from './critic-prompt.ts';
 import { Fault } from '../engine/fault.ts';
-import { followBudget, type Weighed } from './gate/budget.ts';
-import { laidOver, shippedFor, type Calibration } from './gate/calibration.ts';
-import { controlScore, decideGate, explainGate, weigh } from './gate/gate.ts';
-import type { AnswerKind } from './gate/kind.ts';
-import { NO_HOUSE_RULES, type HouseRules } from './house-rules.ts';
-import type { Recall } from './retrieval/memory/lesson.ts';
-import { withLessons } from './retrieval/memory/prompt.ts';
 import {
   GREEDY,
   type LanguageModel,
@@ -19,9 +8,18 @@ import {
   type Token,
 } from '../engine/model.ts';
 import { deriveSeed } from '../engine/random.ts';
+import type { Subject } from './checks/check.ts';
+import { runChecks } from './checks/index.ts';
+import type { CriticPrompt } from './critic-prompt.ts';
+import { followBudget, type Weighed } from './gate/budget.ts';
+import { laidOver, shippedFor, type Calibration } from './gate/calibration.ts';
+import { withFirstDoubt } from './gate/copied-doubt.ts';
+import { controlScore, decideGate, explainGate, weigh } from './gate/gate.ts';
+import type { AnswerKind } from './gate/kind.ts';
+import { NO_HOUSE_RULES, type HouseRules } from './house-rules.ts';
+import { withLessons, type Recall } from './retrieval/memory.ts';
+import { withPassages, type Retrieved } from './retrieval/passage.ts';
 import type { ReflectionSettings } from './settings.ts';
-import type { Retrieved } from './retrieval/passage.ts';
-import { withPassages } from './retrieval/prompt.ts';
 import { fillStage, type Step, type Thought } from './step.ts';
 import {
   answerOf,

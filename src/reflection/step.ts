@@ -8,7 +8,7 @@ import {
   type Token,
 } from '../engine/model.ts';
 import { sharedLength } from '../engine/prefix.ts';
-import { OPEN, openingAfter, withEmptyThought } from './strategies/thinking/think-tags.ts';
+import { OPEN, openingAfter, withEmptyThought } from './text/tags.ts';
 import type { Stage, StageKind } from './trace.ts';
 
 /** Finished thinking. It keeps its own ids: its text might be split otherwise, and miss the cache. */

@@ -1,6 +1,6 @@
 import type { FaultRecord } from '../engine/fault.ts';
 import type { AnswerKind } from './gate/score.ts';
-import type { MemoryUse } from './retrieval/memory/lesson.ts';
+import type { MemoryUse } from './retrieval/memory.ts';
 import {
   textOf,
   type FinishReason,

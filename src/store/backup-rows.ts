@@ -1,13 +1,4 @@
 import * as v from 'valibot';
-import { readCalibration } from '../reflection/gate/calibration-file.ts';
-import {
-  CONVERSATION_ENTRIES,
-  identifier,
-  MESSAGE_ENTRIES,
-  moment,
-  RATING_ENTRIES,
-} from './chat/schema.ts';
-import { SourceRowSchema } from '../reflection/retrieval/documents/schema.ts';
 import { FinishedProbeItemSchema, ProbeSchema } from '../lab/probes/files/schema.ts';
 import {
   ExperimentSchema,
@@ -23,9 +14,18 @@ import {
   ThinkSchema,
   TraceSchema,
 } from '../lab/runs/folder/trace-schema.ts';
+import { readCalibration } from '../reflection/gate/calibration-file.ts';
 import { ANSWER_KINDS } from '../reflection/gate/score.ts';
 import { HouseRulesSchema } from '../reflection/house-rules-schema.ts';
+import { SourceRowSchema } from '../reflection/retrieval/schema.ts';
 import { countPackedTokens } from './backup-tokens.ts';
+import {
+  CONVERSATION_ENTRIES,
+  identifier,
+  MESSAGE_ENTRIES,
+  moment,
+  RATING_ENTRIES,
+} from './chat/schema.ts';
 import { BaselineRow, HandledAlertsSchema, TraceFactsRow } from './insights-rows.ts';
 import { CriticPromptSchema, JudgementSchema } from './judgement-rows.ts';
 import { MemoryRow } from './memories-row.ts';

@@ -1,6 +1,5 @@
 import { sha256Hex } from '../engine/checksum.ts';
-import type { Lesson } from '../reflection/retrieval/memory/lesson.ts';
-import { wordingOf, type Recallable } from '../reflection/retrieval/memory/recall.ts';
+import { wordingOf, type Lesson, type Recallable } from '../reflection/retrieval/memory.ts';
 import type { Trace } from '../reflection/trace.ts';
 import { db } from './database.ts';
 import { sealedAmong } from './insights-blind.ts';

@@ -1,6 +1,6 @@
 import { freshBrowser } from './testing/browser.ts';
 import { beforeEach, expect, test } from 'vitest';
-import { similarity } from '../reflection/retrieval/similarity.ts';
+import { similarity } from '../reflection/retrieval/search.ts';
 import { checkBackup, restoreBackup, writeBackup } from './backup.ts';
 import { addMessage, deleteConversation } from './conversations.ts';
 import { addSource, saveVectors, vectorsOf } from './sources-editing.ts';

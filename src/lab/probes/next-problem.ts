@@ -1,4 +1,4 @@
-import { announcementsIn } from '../../reflection/text/numbers/reply-parts.ts';
+import { announcementsIn } from '../../reflection/text/answer.ts';
 import { NEXT_PROBLEM } from './explicit/own-words.ts';
 
 const HEADING =

@@ -1,4 +1,4 @@
-import { fidelityOf } from '../../reflection/content.ts';
+import { fidelityOf } from '../../reflection/text/fidelity.ts';
 import type { Row, Voucher } from './row.ts';
 
 // A row keeps the words of each finding, and not the name of its check.

@@ -1,8 +1,8 @@
 import type { CriticPrompt } from '../../reflection/critic-prompt.ts';
 import { unlessTooLong } from '../../engine/fault.ts';
 import type { Message } from '../../engine/model.ts';
-import { fix } from '../../reflection/strategies/remedies/fix.ts';
-import { review } from '../../reflection/strategies/remedies/review.ts';
+import { repairFaults } from '../../reflection/strategies/remedies/repair.ts';
+import { review } from '../../reflection/strategies/critique.ts';
 import { Session } from '../../reflection/session.ts';
 import { newTrace, type Stage } from '../../reflection/trace.ts';
 import type { ModelChoice } from '../experiments/experiment.ts';
@@ -102,7 +102,7 @@ async function lesson(
   }
   await student.weigh(draft);
   const revised = (await unlessTooLong(review(teacher, draft, draft)))?.revision ?? draft;
-  const fixing = await unlessTooLong(fix(student, { version: revised, parent: revised }));
+  const fixing = await unlessTooLong(repairFaults(student, { version: revised, parent: revised }));
   const version = fixing?.version ?? revised;
   const remarks = remarksBefore(trace, version);
   const verdict = judged(await assess(draft), await assess(version), remarks);

@@ -1,12 +1,11 @@
-import { finalNumber } from '../text/numbers/final-number.ts';
-import { announcementsIn } from '../text/numbers/reply-parts.ts';
-import { mentionsIn, plainText } from '../text/numbers/written.ts';
+import { announcementsIn } from '../text/answer.ts';
+import { finalNumber } from '../text/final-number.ts';
+import { mentionsIn, plainText } from '../text/numbers.ts';
 import type { Finding } from '../trace.ts';
-import { evaluate, STRICT } from './arithmetic/evaluate.ts';
-import { quantitiesIn } from './arithmetic/expressions.ts';
-import { withoutCode } from './arithmetic/plain.ts';
-import { findSums, type Sum } from './arithmetic/sums.ts';
-import { CONVERSION_FACTORS } from './arithmetic/units.ts';
+import { findSums, type Sum } from './arithmetic/equations.ts';
+import { evaluate, quantitiesIn, STRICT } from './arithmetic/expression.ts';
+import { withoutCode } from './arithmetic/lexer.ts';
+import { CONVERSION_FACTORS } from './arithmetic/quantity.ts';
 import type { Subject } from './check.ts';
 
 interface Claim {

@@ -1,6 +1,6 @@
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
-import { fencedBlocks } from './fences.ts';
+import { fencedBlocks } from '../text/markdown.ts';
 
 const REACH = 200;
 const LEAST_WORDS = 4;

@@ -1,6 +1,6 @@
-import { FORBIDS, isDoublyNegated, isNegated, mentionsOf } from './instructions/read/context.ts';
-import { directivesOf } from './instructions/read/index.ts';
-import type { Span } from './instructions/spans.ts';
+import { FORBIDS, isDoublyNegated, isNegated, mentionsOf } from './instructions/context.ts';
+import { directivesOf } from './instructions/parse.ts';
+import type { Span } from '../text/words.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
 

@@ -1,5 +1,5 @@
 import { NO_HOUSE_RULES } from '../house-rules.ts';
-import { capitalised, phraseSpans, spansOf, VERBATIM, type Span } from './instructions/spans.ts';
+import { capitalised, phraseSpans, spansOf, VERBATIM, type Span } from '../text/words.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
 

@@ -1,14 +1,14 @@
 import type { Finding } from '../trace.ts';
-import { checkArithmetic } from './arithmetic/index.ts';
+import { checkArithmetic } from './arithmetic/check.ts';
 import type { Check, Subject } from './check.ts';
-import { checkCode } from './code/index.ts';
+import { checkCode } from './code.ts';
 import { checkContradiction } from './contradiction.ts';
 import { checkCutOff } from './cut-off.ts';
 import { checkFormat } from './format.ts';
 import { checkLoop } from './loop.ts';
-import { checkSql } from './sql/index.ts';
+import { checkSql } from './sql.ts';
 import { checkHouseRules } from './house-rules.ts';
-import { checkInstructions } from './instructions.ts';
+import { checkInstructions } from './instructions/check.ts';
 import { checkUnsupported } from './unsupported.ts';
 
 const CHECKS: Check[] = [

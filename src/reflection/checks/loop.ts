@@ -1,5 +1,5 @@
 import type { Finding } from '../trace.ts';
-import { withoutCode } from './arithmetic/plain.ts';
+import { withoutCode } from './arithmetic/lexer.ts';
 import type { Subject } from './check.ts';
 
 interface Word {

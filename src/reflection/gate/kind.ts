@@ -1,4 +1,4 @@
-import { mentionsIn, plainText } from '../text/numbers/written.ts';
+import { mentionsIn, plainText } from '../text/numbers.ts';
 
 /** `working` is a calculation, `fact` any other answer that can be wrong, `open` one that cannot. */
 export const ANSWER_KINDS = ['working', 'fact', 'open'] as const;

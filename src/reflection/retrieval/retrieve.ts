@@ -1,10 +1,9 @@
+import type { Embedder, LanguageModel, Message } from '../../engine/model.ts';
 import { promptLength, roomForPrompt, type ReplyLimits } from '../context-window.ts';
 import { kindOf } from '../gate/kind.ts';
-import type { LanguageModel, Message, Embedder } from '../../engine/model.ts';
-import type { Passage, Retrieved } from './passage.ts';
-import { withPassages } from './prompt.ts';
-import { rankPassages, type Indexed } from './rank.ts';
-import { termsOf } from './terms.ts';
+import { termsOf } from '../text/terms.ts';
+import { withPassages, type Passage, type Retrieved } from './passage.ts';
+import { rankPassages, type Indexed } from './search.ts';
 
 export interface Retrieval extends ReplyLimits {
   index: Indexed[];

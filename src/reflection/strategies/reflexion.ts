@@ -1,10 +1,8 @@
-import type { Lesson } from '../retrieval/memory/lesson.ts';
-import { withLessons } from '../retrieval/memory/prompt.ts';
-import { topicOf } from '../retrieval/memory/topic.ts';
-import { keepsSubstance } from './remedies/fix.ts';
+import { topicOf, withLessons, type Lesson } from '../retrieval/memory.ts';
 import type { Session } from '../session.ts';
 import type { Strategy } from '../strategy.ts';
 import { fullText, isWhole, type Stage } from '../trace.ts';
+import { keepsSubstance } from './remedies/repair.ts';
 
 const WRONG = 'The final answer was wrong.';
 const ASK = 'Do not answer again yet. In one sentence, say what you will do differently.';

@@ -1,8 +1,26 @@
 import type { Message } from '../../engine/model.ts';
-import { judge } from './remedies/judge.ts';
+import { wordingOf } from '../critic-prompt.ts';
 import type { Session } from '../session.ts';
 import type { Strategy } from '../strategy.ts';
 import { fullText, type Stage } from '../trace.ts';
+
+const JUDGE_TOKENS = 128;
+
+/** The critic's verdict on an answer, seen as someone else's work. */
+function judge(session: Session, version: Stage): Promise<Stage> {
+  const { verdict } = wordingOf(session.criticPrompt);
+  const judgePrompt = (question: string, answer: string): string =>
+    `Question:\n${question}\n\nProposed answer:\n${answer}\n\n${verdict}`;
+  return session.generate({
+    stage: 'judge',
+    parent: version,
+    model: session.critic,
+    messages: [{ role: 'user', content: judgePrompt(session.question, fullText(version)) }],
+    template: judgePrompt('', ''),
+    stopOnLoop: true,
+    maxTokens: Math.min(JUDGE_TOKENS, session.settings.maxTokens),
+  });
+}
 
 // Neutral on purpose, as in the published loop: it never says that the answer is wrong.
 const AGAIN = 'Please answer once more. Think it through step by step, and put the answer last.';

@@ -1,6 +1,6 @@
 import type { Strategy } from '../strategy.ts';
-import { answerAfter, outcomeOfThinking, roomToThink } from './thinking/answer.ts';
-import { answerIn, sectionsOf, type Markup } from './thinking/sections.ts';
+import { answerAfter, outcomeOfThinking, roomToThink } from '../thinking.ts';
+import { answerIn, sectionsOf, type Markup } from '../text/tags.ts';
 import { fullText, fullTokens } from '../trace.ts';
 
 const MARKUP: Markup = { tags: ['thinking', 'reflection', 'output'], answerTag: 'output' };

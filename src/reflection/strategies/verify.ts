@@ -1,4 +1,4 @@
-import { describeFixing, finish, fix, standingAfter } from './remedies/fix.ts';
+import { describeFixing, finish, repairFaults, standingAfter } from './remedies/repair.ts';
 import type { Strategy } from '../strategy.ts';
 
 export const verify: Strategy = {
@@ -9,7 +9,7 @@ export const verify: Strategy = {
   async reflect(session, draft) {
     const { stage: parent } = await session.check(draft);
     const finished = await finish(session, { version: draft, parent });
-    const fixing = await fix(session, finished);
+    const fixing = await repairFaults(session, finished);
     fixing.fixed.unshift(...finished.fixed);
     const reason = await describeFixing(session, fixing);
     if (!reason) return { kind: 'unreflected', reason: 'The checks by code found no fault.' };

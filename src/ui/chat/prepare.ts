@@ -8,7 +8,7 @@ import { freshSeed } from '../../engine/random.ts';
 import { reply, type ReplyRequest } from '../../reflection/reply.ts';
 import { messagesToRead, Session } from '../../reflection/session.ts';
 import type { Think } from '../../reflection/settings.ts';
-import { isThinkingOn, type Start } from '../../reflection/strategies/thinking/own-mode.ts';
+import { isThinkingOn, type Start } from '../../reflection/thinking.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { calibrationFor } from '../../store/calibrations.ts';
 import { updateMessage } from '../../store/conversations.ts';

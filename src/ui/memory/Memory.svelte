@@ -1,7 +1,7 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import { tick } from 'svelte';
-  import { fold } from '../../reflection/retrieval/terms.ts';
+  import { fold } from '../../reflection/text/terms.ts';
   import { addMemory, deleteMemories, listMemories, type Memory } from '../../store/memories.ts';
   import { hasDraft } from '../drafts.svelte.ts';
   import Intro from '../components/Intro.svelte';

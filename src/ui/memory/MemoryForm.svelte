@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { LONGEST_LESSON, type Lesson } from '../../reflection/retrieval/memory/lesson.ts';
+  import { LONGEST_LESSON, type Lesson } from '../../reflection/retrieval/memory.ts';
   import { draftOf } from '../drafts.svelte.ts';
   import Labelled from '../components/Labelled.svelte';
   import Note from '../components/Note.svelte';

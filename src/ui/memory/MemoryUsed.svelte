@@ -1,7 +1,7 @@
 <!-- @component The lessons that a reply read, and those that it wrote. -->
 <script lang="ts">
   import Brain from '@lucide/svelte/icons/brain';
-  import type { MemoryUse } from '../../reflection/retrieval/memory/lesson.ts';
+  import type { MemoryUse } from '../../reflection/retrieval/memory.ts';
   import { hrefOf } from '../shell/router.svelte.ts';
 
   let { memory }: { memory: MemoryUse } = $props();

@@ -1,4 +1,4 @@
-import { topicOf } from '../../reflection/retrieval/memory/topic.ts';
+import { topicOf } from '../../reflection/retrieval/memory.ts';
 import { loadConversation } from '../../store/conversations.ts';
 import { forgetNote, loadReplyMessage, rememberNote } from '../../store/memories.ts';
 import { branchThrough, turnsUpTo, type ChatMessage } from '../../store/message-tree.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { placeOf, type Span } from '../../reflection/retrieval/passage.ts';
-  import type { Block } from '../../reflection/retrieval/split.ts';
+  import type { Block } from '../../reflection/retrieval/documents/document.ts';
   import { cut } from '../components/markdown/ranges.ts';
 
   interface Props {

@@ -1,5 +1,5 @@
 import { loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
-import { searchText } from '../../reflection/retrieval/rank.ts';
+import { searchText } from '../../reflection/retrieval/search.ts';
 import { hasSource, saveVectors } from '../../store/sources-editing.ts';
 import type { Source } from '../../store/sources.ts';
 import { runs } from '../chat/runs.svelte.ts';

@@ -1,9 +1,14 @@
-import { factFeatures, workingFeatures } from '../../../reflection/gate/features.ts';
-import { readDraft, type Features, type Reading } from '../../../reflection/gate/score.ts';
+import {
+  factFeatures,
+  readDraft,
+  workingFeatures,
+  type Features,
+  type Reading,
+} from '../../../reflection/gate/score.ts';
 import { fullTokens, versionsOf, type Trace } from '../../../reflection/trace.ts';
+import { findScorer } from '../../tasks/scorers/index.ts';
 import type { Experiment, ItemResult } from '../experiment.ts';
 import { attemptsOf, type Attempt } from '../summary.ts';
-import { findScorer } from '../../tasks/scorers/index.ts';
 
 /** All that a calibration needs of one plain draft. */
 export interface Draft {

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { evaluate, STRICT } from '../../../reflection/checks/arithmetic/evaluate.ts';
-import { findSums } from '../../../reflection/checks/arithmetic/sums.ts';
+import { evaluate, STRICT } from '../../../reflection/checks/arithmetic/expression.ts';
+import { findSums } from '../../../reflection/checks/arithmetic/equations.ts';
 import { describeWithData } from '../../testing/public-data.ts';
 import { wordProblemsGenerator } from '../generators/word-problems/index.ts';
 import { placeOf, type WrongChain } from '../problem.ts';

@@ -1,4 +1,4 @@
-import { NUMBER_IN_WORDS, valueOfWords } from '../../../reflection/text/numbers/words.ts';
+import { NUMBER_IN_WORDS, valueOfWords } from '../../../reflection/text/numbers.ts';
 
 export interface Span {
   start: number;

@@ -1,4 +1,4 @@
-import { operatorsIn, quantitiesIn } from '../../../reflection/checks/arithmetic/expressions.ts';
+import { operatorsIn, quantitiesIn } from '../../../reflection/checks/arithmetic/expression.ts';
 import { lex } from '../../../reflection/checks/arithmetic/lexer.ts';
 import { createRandom, deriveSeed } from '../../../engine/random.ts';
 import { splitAtClosing } from '../closing.ts';

@@ -1,4 +1,4 @@
-import { CALCULATOR_NOTE } from '../../../reflection/checks/arithmetic/plain.ts';
+import { CALCULATOR_NOTE } from '../../../reflection/checks/arithmetic/lexer.ts';
 import { figuresIn, givensOf, holds, numberWordsIn, type Figure, type Span } from './figures.ts';
 import { findSteps, type WrittenStep } from './written-steps.ts';
 

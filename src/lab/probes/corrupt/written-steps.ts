@@ -1,8 +1,10 @@
-import { evaluate, STRICT } from '../../../reflection/checks/arithmetic/evaluate.ts';
-import { quantitiesIn } from '../../../reflection/checks/arithmetic/expressions.ts';
-import { lex, type Lexeme } from '../../../reflection/checks/arithmetic/lexer.ts';
-import { CALCULATOR_NOTE } from '../../../reflection/checks/arithmetic/plain.ts';
-import { findSums } from '../../../reflection/checks/arithmetic/sums.ts';
+import {
+  evaluate,
+  quantitiesIn,
+  STRICT,
+} from '../../../reflection/checks/arithmetic/expression.ts';
+import { CALCULATOR_NOTE, lex, type Lexeme } from '../../../reflection/checks/arithmetic/lexer.ts';
+import { findSums } from '../../../reflection/checks/arithmetic/equations.ts';
 import { tidy } from './changes.ts';
 import { holds, type Figure, type Span } from './figures.ts';
 

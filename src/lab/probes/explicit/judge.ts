@@ -1,6 +1,6 @@
 import { mean } from 'simple-statistics';
 import type { LanguageModel } from '../../../engine/model.ts';
-import { chanceOfYes } from '../../../reflection/strategies/search/rate.ts';
+import { chanceOfYes } from '../../../reflection/strategies/tree.ts';
 import type { Session } from '../../../reflection/session.ts';
 import type { Stage } from '../../../reflection/trace.ts';
 import { percent } from '../../experiments/labels.ts';

@@ -1,6 +1,6 @@
 import type { ProtocolId, WrongChain } from '../problem.ts';
 import { isSameQuantity, quantityIn } from '../../tasks/scorers/quantity.ts';
-import { finalNumber } from '../../../reflection/text/numbers/final-number.ts';
+import { finalNumber } from '../../../reflection/text/final-number.ts';
 import type { Row } from '../../tasks/files/table.ts';
 import { locateMistake } from './first-difference.ts';
 import { textIn, type ChainColumns, type RowProblem } from './layout.ts';

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { LESSON_CAUSES } from '../../../reflection/retrieval/memory/lesson.ts';
+import { LESSON_CAUSES } from '../../../reflection/retrieval/memory.ts';
 
 export const LessonSchema = v.object({
   question: v.string(),

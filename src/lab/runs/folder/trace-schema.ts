@@ -16,7 +16,7 @@ import {
   STAGE_KINDS,
   type Trace,
 } from '../../../reflection/trace.ts';
-import { SourcesSchema } from '../../../reflection/retrieval/documents/schema.ts';
+import { SourcesSchema } from '../../../reflection/retrieval/schema.ts';
 import { MemoryUseSchema } from './memory-schema.ts';
 
 export const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));

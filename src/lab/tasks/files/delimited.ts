@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import type { Sheet } from '../../../reflection/retrieval/documents/office/workbook.ts';
+import type { Sheet } from '../../../reflection/retrieval/documents/workbook.ts';
 import type { TextFile } from '../../../reflection/text/decode.ts';
 import { isKnownHeader } from './columns.ts';
 import { checkCount, plural, problemAt, type Place, type Table } from './table.ts';

@@ -1,5 +1,5 @@
 import { CLOSING_UNIT } from '../scorers/quantity.ts';
-import { mentionsIn, plainText } from '../../../reflection/text/numbers/written.ts';
+import { mentionsIn, plainText } from '../../../reflection/text/numbers.ts';
 import { BadRow } from './cells.ts';
 import { quote } from './table.ts';
 

@@ -5,7 +5,7 @@ import {
   makeDocx,
   makeXlsx,
   paragraph,
-} from '../../../reflection/retrieval/documents/office/testing/make-office.ts';
+} from '../../../reflection/retrieval/documents/testing/make-office.ts';
 import { readInstructionTable } from '../../tuning/files/instructions.ts';
 import { readTable, sortFiles } from './read.ts';
 import { file, fixture, read } from './testing/reading.ts';

@@ -1,6 +1,6 @@
 import { badInput } from '../../../engine/fault.ts';
-import { openPackage } from '../../../reflection/retrieval/documents/office/package.ts';
-import { readSheets, type Sheet } from '../../../reflection/retrieval/documents/office/workbook.ts';
+import { openPackage } from '../../../reflection/retrieval/documents/office.ts';
+import { readSheets, type Sheet } from '../../../reflection/retrieval/documents/workbook.ts';
 import { hasKnownHeader, tableOfSheet } from './delimited.ts';
 import { plural, quote, quoteAll, type SourceFile, type Table } from './table.ts';
 

@@ -1,9 +1,9 @@
-import { afterRetraction } from '../../../reflection/text/numbers/afterthoughts.ts';
 import {
+  afterRetraction,
   announcementsIn,
   lastBoxIn,
   replyProper,
-} from '../../../reflection/text/numbers/reply-parts.ts';
+} from '../../../reflection/text/answer.ts';
 
 /** What a reply last puts in a box, or all that follows its last "the answer is"; else null. */
 export function announcedIn(reply: string, possible: string[] = []): string | null {

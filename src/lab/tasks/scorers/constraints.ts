@@ -1,12 +1,12 @@
 import * as v from 'valibot';
-import { pointsOf, repeatsItself } from '../../../reflection/content.ts';
+import { pointsOf, repeatsItself } from '../../../reflection/text/fidelity.ts';
 import {
   listOfRules,
   RuleSchema,
   type Rule,
 } from '../../../reflection/checks/instructions/rule.ts';
 import { faultIn } from '../../../reflection/checks/instructions/verify.ts';
-import { termsOf } from '../../../reflection/retrieval/terms.ts';
+import { termsOf } from '../../../reflection/text/terms.ts';
 import type { Item, Scorer } from '../task.ts';
 
 const EXAMPLE = '[{"kind": "count", "of": "words", "most": 20}]';

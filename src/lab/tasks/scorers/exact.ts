@@ -1,4 +1,4 @@
-import { replyProper } from '../../../reflection/text/numbers/reply-parts.ts';
+import { replyProper } from '../../../reflection/text/answer.ts';
 import type { Item, Score, Scorer } from '../task.ts';
 import { announcedIn } from './announced.ts';
 

@@ -1,5 +1,5 @@
-import { finalNumber, type FinalNumber } from '../../../reflection/text/numbers/final-number.ts';
-import { isUnworked, mentionsIn, plainText } from '../../../reflection/text/numbers/written.ts';
+import { finalNumber, type FinalNumber } from '../../../reflection/text/final-number.ts';
+import { isUnworked, mentionsIn, plainText } from '../../../reflection/text/numbers.ts';
 import type { Item, Score, Scorer } from '../task.ts';
 import { hasUnit, isSameQuantity, quantityIn, type Quantity } from './quantity.ts';
 

@@ -1,5 +1,5 @@
-import { plainAnswer } from '../../../reflection/text/numbers/final-number.ts';
-import { mentionsIn, type WrittenNumber } from '../../../reflection/text/numbers/written.ts';
+import { plainAnswer } from '../../../reflection/text/final-number.ts';
+import { mentionsIn, type WrittenNumber } from '../../../reflection/text/numbers.ts';
 
 /** A number, and the text that follows it, which may open with its unit. */
 export interface Quantity extends WrittenNumber {

@@ -1,5 +1,5 @@
-import { UNITS } from '../../../reflection/text/numbers/words.ts';
-import { sentencesOf } from '../../../reflection/text/numbers/reply-parts.ts';
+import { UNITS } from '../../../reflection/text/numbers.ts';
+import { sentencesOf } from '../../../reflection/text/answer.ts';
 import type { Item, Score } from '../task.ts';
 import { announcedIn, standingIn } from './announced.ts';
 

@@ -1,9 +1,10 @@
-import { NUMBER_IN_WORDS, valueOfWords } from '../../../reflection/text/numbers/words.ts';
 import {
   mentionsIn,
+  NUMBER_IN_WORDS,
   ungrouped,
+  valueOfWords,
   withScalesSpelt,
-} from '../../../reflection/text/numbers/written.ts';
+} from '../../../reflection/text/numbers.ts';
 
 export interface Word {
   /** In lower case, without accents, and with each number as its value. */

@@ -1,7 +1,8 @@
+import { sentenceSpans } from '../../text/words.ts';
 import type { Unit } from './rule.ts';
 
-export const BULLET = /^[-*+•–]\s+\S/;
-export const NUMBERED = /^(?:\*\*)?\d{1,3}[.)](?:\*\*)?\s+\S/;
+const BULLET = /^[-*+•–]\s+\S/;
+const NUMBERED = /^(?:\*\*)?\d{1,3}[.)](?:\*\*)?\s+\S/;
 const NUMBER_MARK = /^(?:\*\*)?\d{1,3}[.)](?:\*\*)?(?=\s)/;
 export const SENTENCE_END = /[.!?…。！？]["'”’»)\]*_]{0,4}$/;
 // Titles, initials and the like, whose full stop does not close a sentence.
@@ -67,4 +68,105 @@ export function countOf(unit: Unit, text: string): number {
         countOf('numbered', text) || text.split('\n').filter((line) => BULLET.test(line)).length
       );
   }
+}
+
+/** The lowest and the highest count that a fair reader could make of a text. */
+interface Readings {
+  low: number;
+  high: number;
+}
+
+const DIVIDER = /^[ \t]*(?:[-*_=~][ \t]*){3,}$/m;
+const TITLE = /^(?:#|<<.*>>$|[*_]{1,2}[^*_]+[*_]{1,2}:?$|(?:title|subject):)/i;
+const GREETING = /^(?:dear|hi|hello|hey|to whom)\b[^?]{0,50}[,:!]$/i;
+const SIGN_OFF =
+  /^(?:yours|sincerely|best|regards|kind regards|warm|love|thanks|thank you|cheers|with|many thanks)\b[^.?]{0,30}[,!]?$/i;
+const POSTSCRIPT = /^\W{0,3}p\.? ?(?:p\.? ?)?s\b/i;
+const HTML = /<\/(?:p|li|div|html)>/i;
+const MAX_SIGNATURE_LINES = 5;
+const MAX_TITLE_WORDS = 10;
+
+const isItem = (line: string): boolean => BULLET.test(line.trim()) || NUMBERED.test(line.trim());
+
+/** A text without its title, lead-in, greeting, signature and postscript, which nobody counts. */
+export function bodyOf(text: string): string {
+  const lines = text.trim().split('\n');
+  const said = lines.map((line) => line.trim());
+  const postscript = said.findIndex((line, at) => at > 0 && POSTSCRIPT.test(line));
+  const end = postscript < 0 ? lines.length : postscript;
+  const signOff = said.findLastIndex(
+    (line, at) =>
+      at > 0 &&
+      at < end &&
+      SIGN_OFF.test(line) &&
+      said[at - 1] === '' &&
+      said.slice(at, end).filter(Boolean).length <= MAX_SIGNATURE_LINES,
+  );
+  // Addresses and a date may stand above it, but no sentence.
+  const greeting = said.findIndex(
+    (line, at) =>
+      GREETING.test(line) && !said.slice(0, at).some((above) => SENTENCE_END.test(above)),
+  );
+  const isHeading = (line: string, at: number): boolean =>
+    at <= greeting ||
+    TITLE.test(line) ||
+    (at === 0 && line.endsWith(':')) ||
+    (at === 0 &&
+      said[1] === '' &&
+      !isItem(line) &&
+      !SENTENCE_END.test(line) &&
+      countOf('words', line) <= MAX_TITLE_WORDS);
+  const body = lines
+    .slice(0, signOff < 0 ? end : signOff)
+    .filter((_, at) => !isHeading(said[at], at));
+  return body.join('\n').trim() || text;
+}
+
+/** Null where the text is not laid out so that code can count this. */
+export function readingsOf(unit: Unit, text: string): Readings | null {
+  if (HTML.test(text) || (unit === 'items' && !isOneList(text))) return null;
+  const counts = [countOf(unit, text), ...otherCounts(unit, text)];
+  return { low: Math.min(...counts), high: Math.max(...counts) };
+}
+
+function otherCounts(unit: Unit, text: string): number[] {
+  const body = bodyOf(text);
+  switch (unit) {
+    case 'characters':
+    case 'lines':
+      return [countOf(unit, body)];
+    case 'words':
+      // Some count "well-known" and "don't" as two.
+      return [countOf(unit, body), text.match(/[\p{L}\p{M}\p{N}]+/gu)?.length ?? 0];
+    case 'sentences':
+      return [sureSentences(body)];
+    case 'paragraphs': {
+      const parts = DIVIDER.test(text) ? [text, body].map(partsIn) : [];
+      return [countOf(unit, body), ...parts];
+    }
+    default:
+      // Indented items are the details of the one above.
+      return [countOf(unit, text.replace(/^(?: {2}|\t).*/gm, '')) || countOf(unit, text)];
+  }
+}
+
+function partsIn(text: string): number {
+  return text.split(DIVIDER).filter((part) => part.trim()).length;
+}
+
+/** A full stop that may be an abbreviation's ends nothing, and nor does a line of verse. */
+function sureSentences(text: string): number {
+  const closed = sentenceSpans(text)
+    .map(({ start, end }) => text.slice(start, end))
+    .filter((one, at, all) => SENTENCE_END.test(one) || isItem(one) || at === all.length - 1);
+  return Math.min(closed.length, countOf('sentences', text));
+}
+
+/** Several lists are the details of several things, such as the steps of two recipes. */
+function isOneList(text: string): boolean {
+  const lines = text.split('\n').filter((line) => line.trim() && !/^(?: {2}|\t)/.test(line));
+  const numbers = lines.filter((line) => NUMBERED.test(line)).map((line) => /\d+/.exec(line)![0]);
+  if (numbers.length > 0) return numbers.length > 1 && numbers.every((n, at) => +n === at + 1);
+  const span = lines.slice(lines.findIndex(isItem), lines.findLastIndex(isItem) + 1);
+  return span.length > 1 && span.every(isItem);
 }

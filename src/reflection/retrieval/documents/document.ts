@@ -1,5 +1,71 @@
 import { badInput } from '../../../engine/fault.ts';
-import type { Block } from '../split.ts';
+import { sentencesInSource } from '../../text/sentences.ts';
+import type { Passage, Span } from '../passage.ts';
+
+/** A paragraph, a list or a table, with its place in the file. */
+export type Block = Omit<Passage, 'file'>;
+
+/** In characters: about 130 tokens of English, which the embedder reads whole. */
+export const LONGEST_PASSAGE = 600;
+const SHORT_BLOCK = 200;
+/** The space at which a text was cut. A line's indentation, or its empty first cell, is kept. */
+const AFTER_CUT = /^[ \t]*\n|^ +/;
+const LIKE_A_HEADING = /^.{0,80}[^.!:;,\n]$/;
+
+/** Cuts long blocks between sentences and joins short ones. No passage crosses a page or heading. */
+export function splitIntoPassages(blocks: Block[]): Block[] {
+  const passages: Block[] = [];
+  for (const piece of blocks.flatMap(piecesOf)) {
+    const last = passages.at(-1);
+    if (last && belongTogether(last, piece)) last.text += `\n${piece.text}`;
+    else passages.push(piece);
+  }
+  return passages;
+}
+
+function belongTogether(one: Block, next: Block): boolean {
+  const lengths = [one.text.length, next.text.length];
+  // A PDF does not mark its headings, but they belong to what follows them.
+  if (lengths[0] >= SHORT_BLOCK && LIKE_A_HEADING.test(next.text)) return false;
+  return (
+    one.page === next.page &&
+    one.heading === next.heading &&
+    Math.min(...lengths) < SHORT_BLOCK &&
+    lengths[0] + lengths[1] < LONGEST_PASSAGE
+  );
+}
+
+function piecesOf(block: Block): Block[] {
+  const { text } = block;
+  if (text.length <= LONGEST_PASSAGE) return text.trim() ? [{ ...block }] : [];
+  // Pieces of about one size, so that the last is no stub without context.
+  const fairLength = text.length / Math.ceil(text.length / LONGEST_PASSAGE);
+  // Tabs after a row's last word are its empty cells.
+  const pastTabs = ({ end }: Span): number =>
+    end + /^\t*/.exec(text.slice(end, end + 99))![0].length;
+  const ends = [...sentencesInSource(block).map(pastTabs), text.length];
+  const spans: Span[] = [];
+  for (let start = 0, next = 0; start < text.length;) {
+    let end = start;
+    while (ends[next] - start <= LONGEST_PASSAGE && end - start < fairLength) end = ends[next++];
+    if (end === start) end = cutWithinSentence(text, start);
+    spans.push({ start, end });
+    start = end;
+  }
+  return spans
+    .map(({ start, end }) => ({
+      ...block,
+      text: text.slice(start, end).replace(start ? AFTER_CUT : '', ''),
+    }))
+    .filter((piece) => piece.text.trim());
+}
+
+function cutWithinSentence(text: string, start: number): number {
+  const most = text.slice(start, start + LONGEST_PASSAGE);
+  const line = most.lastIndexOf('\n');
+  const space = line > 0 ? line : most.lastIndexOf(' ');
+  return start + (space > 0 ? space : most.replace(/[\ud800-\udbff]$/, '').length);
+}
 
 /** The text of an attached file, cut into passages. */
 export interface SourceDocument {
@@ -22,7 +88,7 @@ export const SOURCE_LIMITS = {
   files: 50,
 };
 
-export function lengthOf({ passages }: Pick<SourceDocument, 'passages'>): number {
+function lengthOf({ passages }: Pick<SourceDocument, 'passages'>): number {
   return passages.reduce((sum, { text }) => sum + text.length, 0);
 }
 

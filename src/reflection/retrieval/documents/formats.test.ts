@@ -5,8 +5,8 @@ import { loadCMap } from '../../../../cli/ask-sources.ts';
 import { Fault } from '../../../engine/fault.ts';
 import { placeOf } from '../passage.ts';
 import { weighSupport } from '../support.ts';
-import { termsOf } from '../terms.ts';
-import { makeDocx, makeXlsx, paragraph, run } from './office/testing/make-office.ts';
+import { termsOf } from '../../text/terms.ts';
+import { makeDocx, makeXlsx, paragraph, run } from './testing/make-office.ts';
 import { readDocument } from './read.ts';
 import { makePdf, type Drawn } from './testing/make-pdf.ts';
 

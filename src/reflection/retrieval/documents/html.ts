@@ -1,7 +1,6 @@
 import { defaultTreeAdapter, parse, type DefaultTreeAdapterTypes as Dom } from 'parse5';
 import { badInput } from '../../../engine/fault.ts';
-import type { Block } from '../split.ts';
-import { checkLength } from './document.ts';
+import { checkLength, type Block } from './document.ts';
 import { numeral, piecesOfTable, subscript, superscript } from './layout.ts';
 
 type Node = string | Element;

@@ -1,5 +1,5 @@
 // How plain text says what a page shows by position.
-import { LONGEST_PASSAGE } from '../split.ts';
+import { LONGEST_PASSAGE } from './document.ts';
 
 const PLAIN = '0123456789+-−=()';
 const RAISED = '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾';

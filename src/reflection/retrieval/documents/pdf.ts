@@ -1,12 +1,15 @@
 // With its worker's code loaded first, PDF.js parses in this thread: the page gives it one of its own.
 import 'pdfjs-dist/legacy/build/pdf.worker.mjs';
-import { getDocument, Util, VerbosityLevel } from 'pdfjs-dist/legacy/build/pdf.mjs';
-import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
+import {
+  getDocument,
+  Util,
+  VerbosityLevel,
+  type PDFDocumentProxy,
+  type PDFPageProxy,
+} from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { badInput, Fault } from '../../../engine/fault.ts';
-import type { Block } from '../split.ts';
-import { checkLength, SOURCE_LIMITS, type Contents } from './document.ts';
-import { linesOf, type Line, type Run } from './pdf-lines.ts';
-import { paragraphsOf } from './pdf-paragraphs.ts';
+import { checkLength, SOURCE_LIMITS, type Block, type Contents } from './document.ts';
+import { linesOf, paragraphsOf, type Line, type Run } from './pdf-layout.ts';
 import type { ReadOptions } from './read.ts';
 
 export type LoadCMap = (fileName: string) => Promise<Uint8Array>;

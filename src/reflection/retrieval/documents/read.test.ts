@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { loadCMap } from '../../../../cli/ask-sources.ts';
-import { LONGEST_PASSAGE } from '../split.ts';
+import { LONGEST_PASSAGE } from './document.ts';
 import { readDocument } from './read.ts';
 import { column, makePdf } from './testing/make-pdf.ts';
 

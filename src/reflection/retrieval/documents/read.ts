@@ -1,9 +1,44 @@
 import { badInput } from '../../../engine/fault.ts';
-import { splitIntoPassages } from '../split.ts';
 import { decodeText } from '../../text/decode.ts';
-import { checkFileSize, checkLength, type Contents, type SourceDocument } from './document.ts';
+import {
+  checkFileSize,
+  checkLength,
+  splitIntoPassages,
+  type Block,
+  type Contents,
+  type SourceDocument,
+} from './document.ts';
 import type { LoadCMap } from './pdf.ts';
-import { blocksOfText } from './plain-text.ts';
+
+const HEADING = /^ {0,3}#{1,6} +(\S.*?)(?: #{1,6})?$/;
+const UNDERLINE = /^(?:={3,}|-{3,})\s*$/;
+const FENCE = /^\s*(?:```|~~~)/;
+/** As in a log saved from a terminal. */
+const COLOUR_CODE = /\p{Cc}\[[\d;]{0,20}m/gu;
+const MAX_HEADING_LENGTH = 120;
+
+/** The paragraphs of Markdown or plain text, each under its heading, and every line as written. */
+function blocksOfText(text: string): Block[] {
+  const lines = text.replace(COLOUR_CODE, '').split('\n');
+  const blocks: Block[] = [];
+  let section: Pick<Block, 'heading'> = {};
+  let open: Block | null = null;
+  let inCode = false;
+  lines.forEach((line, at) => {
+    if (FENCE.test(line)) inCode = !inCode;
+    if (!line.trim()) return void (open = null);
+    const heading = inCode ? undefined : headingIn(line, open ? '' : (lines[at + 1] ?? ''));
+    if (heading) section = { heading };
+    if (open && !heading) open.text += `\n${line}`;
+    else blocks.push((open = { ...section, text: line, line: at + 1 }));
+  });
+  return blocks;
+}
+
+function headingIn(line: string, below: string): string | undefined {
+  if (line.length > MAX_HEADING_LENGTH || UNDERLINE.test(line)) return undefined;
+  return HEADING.exec(line.trimEnd())?.[1] ?? (UNDERLINE.test(below) ? line.trim() : undefined);
+}
 
 export interface ReadOptions {
   /** Gives one of PDF.js's character maps, which Chinese, Japanese and Korean fonts refer to. */
@@ -53,10 +88,10 @@ async function contentsOf(
 
   const isPdf = start.startsWith('%PDF-');
   if (start.startsWith('PK\x03\x04') || (!isPdf && /\.(?:docx|xlsx)$/i.test(name))) {
-    const office = await (await import('./office/package.ts')).openPackage(name, bytes);
+    const office = await (await import('./office.ts')).openPackage(name, bytes);
     if (!office) throw badInput(`${name} ${OTHER_KIND}`);
     if (office.kind === 'word') return (await import('./word.ts')).readWord(name, office);
-    return (await import('./sheets.ts')).readWorkbook(name, office);
+    return (await import('./workbook.ts')).readWorkbook(name, office);
   }
   if (isPdf || /\.pdf$/i.test(name))
     return (await import('./pdf.ts')).readPdf(name, bytes, options);

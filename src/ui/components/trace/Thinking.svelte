@@ -1,7 +1,7 @@
 <!-- @component The model's thinking: open while it is written, and folded once the answer begins. -->
 <script lang="ts">
   import type { ComponentProps } from 'svelte';
-  import { explainCutOff } from '../../../reflection/strategies/thinking/budget-forcing.ts';
+  import { explainCutOff } from '../../../reflection/strategies/wait.ts';
   import type { Trace } from '../../../reflection/trace.ts';
   import { describeThinking } from './cost.ts';
   import Fold from './Fold.svelte';

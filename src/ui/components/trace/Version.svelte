@@ -3,7 +3,7 @@
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import { untrack } from 'svelte';
   import type { Alternative } from '../../../engine/model.ts';
-  import { withFirstDoubt } from '../../../reflection/copied.ts';
+  import { withFirstDoubt } from '../../../reflection/gate/copied-doubt.ts';
   import { fullText, type Stage, type Trace } from '../../../reflection/trace.ts';
   import Markdown from '../markdown/Markdown.svelte';
   import Citations from '../../sources/Citations.svelte';

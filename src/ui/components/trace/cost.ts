@@ -1,4 +1,4 @@
-import { tokensThought } from '../../../reflection/strategies/thinking/budget-forcing.ts';
+import { tokensThought } from '../../../reflection/strategies/wait.ts';
 import { timeOf, type Stage } from '../../../reflection/trace.ts';
 import { formatAmount, formatCount, formatDuration } from '../../format.ts';
 

@@ -1,4 +1,4 @@
-import { sectionsOf } from '../../../reflection/strategies/thinking/sections.ts';
+import { sectionsOf } from '../../../reflection/text/tags.ts';
 import { fullText, type Stage } from '../../../reflection/trace.ts';
 
 interface Passage {

@@ -1,5 +1,4 @@
-import { afterRetraction } from '../../../../reflection/text/numbers/afterthoughts.ts';
-import { replyProper } from '../../../../reflection/text/numbers/reply-parts.ts';
+import { afterRetraction, replyProper } from '../../../../reflection/text/answer.ts';
 import { announcedIn } from '../announced.ts';
 import { mentionsIn, type Mention } from './mentions.ts';
 import { truthOf, type Option } from './options.ts';

@@ -1,15 +1,13 @@
 import {
   afterRetraction,
-  withoutCheck,
-} from '../../../../reflection/text/numbers/afterthoughts.ts';
-import {
   announcementsIn,
   isAside,
   lastBoxIn,
   REASON,
   replyProper,
   sentencesOf,
-} from '../../../../reflection/text/numbers/reply-parts.ts';
+  withoutCheck,
+} from '../../../../reflection/text/answer.ts';
 import { MATHS_WORDS } from './notation.ts';
 
 const DISPLAYED = /\$\$[^$]*\$\$|\\\[(?:[^\\]|\\[^[\]])*\\\]/g;

@@ -1,6 +1,6 @@
 // Brings LaTeX, Unicode and typed maths to one notation, so that the readers need know only that.
 
-import { ungrouped } from '../../../../reflection/text/numbers/written.ts';
+import { ungrouped } from '../../../../reflection/text/numbers.ts';
 
 export const FUNCTION_NAMES = [
   ...['arcsin', 'arccos', 'arctan', 'sinh', 'cosh', 'tanh'],

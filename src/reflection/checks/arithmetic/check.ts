@@ -1,0 +1,284 @@
+import type { Finding } from '../../trace.ts';
+import { findSums, type Sum } from './equations.ts';
+import { evaluate, operatorsIn, quantitiesIn, READINGS, STRICT } from './expression.ts';
+import {
+  CALCULATOR_NOTE,
+  withoutCode,
+  type Lexeme,
+  type Operator,
+  type Quantity,
+} from './lexer.ts';
+import { hasUnitWords, isConverted } from './quantity.ts';
+
+const SPEAKS_OF_ROUNDING = /\b(?:round\w*|whole|ceil\w*|floor|integer|at least)\b/i;
+// How far a result may stray when it is an estimate, or when it was worked from rounded numbers.
+const ESTIMATE = 0.1;
+const CARRIED_ROUNDING = 0.011;
+// Of a tentative sum: a result further off than this many times is taken to mean something else.
+const FARTHEST_SLIP = 1.5;
+
+/** Whether some fair reading makes the sum right. `nearby` is the text around it. */
+function isFair(sum: Sum, value: number, nearby: string): boolean {
+  const { working, result, onward, tentative } = sum;
+  const ratio = result.value / value;
+  if (tentative && !(ratio < FARTHEST_SLIP && ratio > 1 / FARTHEST_SLIP)) return true;
+  if (isConverted(value, quantitiesIn(working), result)) return true;
+  const stated = [result.value, ...(result.otherValues ?? []), ...runningValues(onward ?? [])];
+  const isClose = closenessFor(sum, nearby);
+  const isPercent = result.percent || quantitiesIn(onward ?? []).some(({ percent }) => percent);
+  return READINGS.some((reading) => {
+    const exact = evaluate(working, reading);
+    const meant = isPercent ? [exact, exact * 100] : [exact];
+    return meant.some((candidate) => stated.some((written) => isClose(candidate, written)));
+  });
+}
+
+/** A chain may carry a result on as any number of the next sum, or as its opening part. */
+function runningValues(onward: Lexeme[]): number[] {
+  const openings = onward.map((_, last) => evaluate(onward.slice(0, last + 1), STRICT));
+  const wholes = READINGS.map((reading) => evaluate(onward, reading));
+  const carried = onward.length > 3 ? quantitiesIn(onward).map(({ value }) => value) : [];
+  return [...openings, ...wholes, ...carried];
+}
+
+function closenessFor(sum: Sum, nearby: string): (exact: number, stated: number) => boolean {
+  const { working, result, approximate } = sum;
+  const operands = quantitiesIn(working);
+  const isCarried = operands.some(
+    ({ text, decimals }) => decimals > 1 && (approximate || /(?:33|6[67])$/.test(text)),
+  );
+  const isEstimate = approximate && (result.fraction || result.text.endsWith('0'));
+  const share = isEstimate ? ESTIMATE : isCarried ? CARRIED_ROUNDING : 0;
+  const step = result.fraction ? 0 : 10 ** -result.decimals;
+  // Buses and boxes come whole, and are rounded whichever way the story needs.
+  const eitherWay = SPEAKS_OF_ROUNDING.test(nearby) || (step === 1 && hasUnitWords(result));
+  const mayDropDigits = eitherWay || step < 1 || operatorsIn(working).includes('/');
+  return (exact, stated) => {
+    const noise = 1e-9 + Math.abs(exact) * 1e-15;
+    const gap = Math.abs(exact - stated);
+    if (!Number.isFinite(gap)) return false;
+    if (gap <= Math.max(step / 2, share * Math.abs(exact)) + noise) return true;
+    return gap < step - noise && (Math.abs(stated) < Math.abs(exact) ? mayDropDigits : eitherWay);
+  };
+}
+
+type Groups = Record<string, string>;
+
+/** A statement whose `result` code can work out. `correct` gives null where it is right. */
+interface Form {
+  pattern: RegExp;
+  correct: (groups: Groups) => { subject: string; value: string } | null;
+}
+
+const SHORT_NUMERAL = String.raw`\d{1,9}(?:,\d{3}){0,2}(?:\.\d{1,12})?`;
+// Anywhere else the first number may be the tail of something larger: "the inverse of 3 mod 7".
+const OPENS = String.raw`(?<=^|[.:,] |^[-*] |\b(?:so|then|and) )`;
+const RESULT = String.raw`,? (?:is|=|equals|gives(?: us)?|becomes|we get) [*$€£]{0,3}(?<result>${SHORT_NUMERAL})(?=\*{0,2}(?:$|[.,;!](?!\d)))`;
+const PLACES: Record<string, number> = {
+  thousand: -3,
+  hundred: -2,
+  ten: -1,
+  'whole number': 0,
+  integer: 0,
+  dollar: 0,
+  tenth: 1,
+  hundredth: 2,
+  cent: 2,
+  thousandth: 3,
+};
+const SMALL = ['zero', 'one', 'two', 'three', 'four', 'five'];
+const PRECISION = `to (?:the nearest (?<nearest>${Object.keys(PLACES).join('|')})|(?<places>[0-5]|${SMALL.join('|')}) decimal places?)`;
+
+const valueOf = (numeral: string): number => Number(numeral.replaceAll(',', ''));
+const statement = (source: string): RegExp => new RegExp(source + RESULT, 'dgim');
+
+const ROUNDING: Form = {
+  pattern: statement(
+    `${OPENS}(?:rounding )?[$€£]?(?<number>${SHORT_NUMERAL}),? (?:rounded )?(?<precision>${PRECISION})`,
+  ),
+  correct({ number, precision, nearest, places, result }) {
+    const digits = nearest
+      ? PLACES[nearest.toLowerCase()]
+      : Math.max(SMALL.indexOf(places.toLowerCase()), Number(places) || 0);
+    const step = 10 ** -digits;
+    // A tie may go either way, and 3.14 is a fair way to write 3.140.
+    if (Math.abs(valueOf(result) - valueOf(number)) <= step * 0.500001) return null;
+    const rounded = Math.round(valueOf(number) / step + 1e-9) * step;
+    return {
+      subject: `${number} rounded ${precision}`,
+      value: rounded.toFixed(Math.max(0, digits)),
+    };
+  },
+};
+
+const REMAINDER: Form = {
+  pattern: statement(
+    String.raw`(?:\bremainder (?:when|of) (?=\d+ (?:is )?divided)|${OPENS}(?=\d+ mod))(?<dividend>\d{1,12}) (?:(?:is )?divided by|mod(?:ulo)?) (?<divisor>[1-9]\d{0,8})`,
+  ),
+  correct({ dividend, divisor, result }) {
+    const left = Number(dividend) % Number(divisor);
+    if (valueOf(result) % Number(divisor) === left) return null;
+    return { subject: `The remainder of ${dividend} ÷ ${divisor}`, value: String(left) };
+  },
+};
+
+/** Wrong roundings and remainders that stand as sentences of their own, with no sum. */
+function wordedSlips(answer: string, question: string): Required<Finding>[] {
+  const text = withoutCode(answer);
+  return [ROUNDING, REMAINDER].flatMap(({ pattern, correct }) =>
+    [...text.matchAll(pattern)].flatMap(({ 0: found, groups, indices }) => {
+      const right = correct(groups!);
+      if (!right || question.includes(found)) return [];
+      const [start, end] = indices!.groups!.result!;
+      const message = `${right.subject} is ${right.value}, not ${groups!.result}.`;
+      return { check: 'arithmetic', message, start, end, replacement: right.value };
+    }),
+  );
+}
+
+const LARGEST_DENOMINATOR = 1000;
+const SYMBOLS: Record<Operator, string> = {
+  '+': ' + ',
+  '-': ' − ',
+  '*': ' × ',
+  '/': ' ÷ ',
+  '^': '^',
+  of: ' of ',
+  beside: ' × ',
+};
+
+/** A sum in plain symbols, without its units. */
+function spell(working: Lexeme[]): string {
+  const parts = working.map((lexeme) => {
+    if (lexeme.kind === 'number') return `${lexeme.text}${lexeme.percent ? '%' : ''}`;
+    if (lexeme.kind === 'root') return '√';
+    if (lexeme.kind !== 'operator') return lexeme.kind === 'open' ? '(' : ')';
+    const isFraction = lexeme.operator === '/' && lexeme.tight && working.length > 3;
+    return isFraction ? '/' : SYMBOLS[lexeme.operator];
+  });
+  return parts.join('').replace(/\(([\d.]+)\)/g, '$1');
+}
+
+/** The right value, in the style of the wrong one. */
+export function written(value: number, result: Quantity, stated: string): string {
+  const fraction = result.fraction ? asFraction(value, stated) : null;
+  return fraction ?? asDecimal(value, result, stated);
+}
+
+function asDecimal(value: number, result: Quantity, stated: string): string {
+  const isExact = Math.abs(value - Number(value.toFixed(6))) < 1e-9;
+  const significant = 2 - Math.floor(Math.log10(Math.abs(value)));
+  const isMoney = result.units.includes('dollars') && !Number.isInteger(Number(value.toFixed(6)));
+  const digits = Math.abs(value).toLocaleString('en-US', {
+    useGrouping: stated.includes(','),
+    minimumFractionDigits: isMoney ? 2 : 0,
+    maximumFractionDigits: isExact ? 6 : Math.min(12, Math.max(2, result.decimals, significant)),
+  });
+  // The currency sign of "-$5" lies inside the range that is replaced.
+  return `${value < -1e-12 ? '-' : ''}${/^[-−–]([$€£])/.exec(stated)?.[1] ?? ''}${digits}`;
+}
+
+function asFraction(value: number, stated: string): string | null {
+  const size = Math.abs(value);
+  const isWhole = (number: number): boolean => Math.abs(number - Math.round(number)) < 1e-9;
+  let bottom = 1;
+  while (bottom <= LARGEST_DENOMINATOR && !isWhole(size * bottom)) bottom++;
+  if (bottom === 1 || bottom > LARGEST_DENOMINATOR) return null;
+  const whole = /^-?\d+[ \\¼-¾⅐-⅞]/.test(stated) ? Math.floor(size) : 0;
+  const top = Math.round((size - whole) * bottom);
+  const lead = `${value < 0 ? '-' : ''}${whole || ''}`;
+  if (stated.includes('frac')) return `${lead}\\frac{${top}}{${bottom}}`;
+  return `${lead}${whole ? ' ' : ''}${top}/${bottom}`;
+}
+
+type Slip = Required<Finding>;
+
+// Past this, a double may lose a digit of a product.
+const LARGEST_EXACT = 1e14;
+const REACH = 120;
+const OTHER_ARITHMETIC =
+  /\b(?:binary|octal|hexadecimal|base[- ]\$?\d+|modul(?:o|ar)|p?mod[ {]\d+|boolean|xor|bitwise|on an? (?:\d+-hour )?clock|clock arithmetic)\b/i;
+const DISOWNED =
+  /^[^.\n]{0,40}\b(?:(?:is|was|be) (?:not (?:true|correct|right|possible)|false|wrong|incorrect|impossible|absurd)|contradiction)|^[\s$*"”]{0,4}(?:[?❌✗]|\((?:wrong|incorrect|false)\b)/i;
+const SUPPOSED =
+  /\b(?:(?:not true|false|claims?|believes?|thinks?) that|whether|wrongly|mistakenly|incorrectly|common (?:mistake|error))\b[^.\n]{0,40}$/i;
+const REPORTED =
+  /(?:\b(?:claim(?:s|ed)?|insists?|believe[sd]?|slogan|wrote|wrong|incorrect)|❌|✗)[:*"“ ]{1,6}[\d ()+*/×÷.-]{3,40}= ?$/i;
+const ASKS_FOR_A_SLIP =
+  /\b(?:give|write|show|make up|invent)\b[^.?\n]{0,40}\b(?:wrong|incorrect|false) (?:sum|equation|calculation|arithmetic|math|answer)/i;
+
+/** Sums that are wrong on every fair reading. A false alarm is worse than a miss. */
+export function checkArithmetic(question: string, answer: string): Finding[] {
+  if (ASKS_FOR_A_SLIP.test(question)) return [];
+  const inWords = wordedSlips(answer, question).filter((slip) => !isDisowned(answer, slip));
+  if (OTHER_ARITHMETIC.test(question) || OTHER_ARITHMETIC.test(answer)) return inWords;
+  const quoted = new Set(findSums(question).map(signature));
+  const slipsIn = (text: string): Slip[] =>
+    findSums(text).flatMap((sum) => (quoted.has(signature(sum)) ? [] : (slipOf(sum, text) ?? [])));
+  const inNotes = [...withoutCode(answer).matchAll(CALCULATOR_NOTE)].flatMap((note) =>
+    slipsIn(note[1]).map((slip) => withEcho(slip, note, answer)),
+  );
+  const mended = new Set([...inNotes, ...inWords].map(({ end }) => end));
+  const inText = slipsIn(answer).filter(({ end }) => !mended.has(end));
+  return [...inNotes, ...inWords, ...inText].sort((a, b) => a.start - b.start);
+}
+
+/** Whether the result at this place is asked about, reported or called wrong. */
+function isDisowned(text: string, { start, end }: Pick<Slip, 'start' | 'end'>): boolean {
+  const before = text.slice(Math.max(0, start - REACH), start);
+  return (
+    DISOWNED.test(text.slice(end, end + REACH)) || SUPPOSED.test(before) || REPORTED.test(before)
+  );
+}
+
+function slipOf(sum: Sum, text: string): Slip | null {
+  const { working, result } = sum;
+  const { start, end } = result;
+  if (isDisowned(text, result)) return null;
+  if (result.remainder) return slipInRemainder(sum, text);
+  const nearby = text.slice(Math.max(0, start - REACH), end + REACH);
+  const value = evaluate(working, STRICT) * (result.percent && !scalesItself(sum) ? 100 : 1);
+  if (!(Math.abs(value) < LARGEST_EXACT) || isFair(sum, value, nearby)) return null;
+  const stated = text.slice(start, end);
+  const replacement = written(value, result, stated);
+  const message = `${spell(working)} is ${replacement}, not ${stated}.`;
+  return { check: 'arithmetic', message, start, end, replacement };
+}
+
+function slipInRemainder({ working, result }: Sum, text: string): Slip | null {
+  const remainder = result.remainder!;
+  const values = quantitiesIn(working).map(({ value }) => value);
+  const [dividend, divisor] = values;
+  const isWhole = [...values, result.value].every((n) => Number.isSafeInteger(n) && n >= 0);
+  if (operatorsIn(working).join() !== '/' || !isWhole || divisor === 0) return null;
+  if (result.value * divisor + remainder.value === dividend) return null;
+  const [quotient, left] = [Math.floor(dividend / divisor), dividend % divisor];
+  const lead = quotient === result.value ? '' : quotient + text.slice(result.end, remainder.start);
+  return {
+    check: 'arithmetic',
+    message: `${spell(working)} is ${quotient} remainder ${left}, not ${result.text} remainder ${remainder.value}.`,
+    start: lead ? result.start : remainder.start,
+    end: remainder.end,
+    replacement: lead + left,
+  };
+}
+
+/** In "<<14*3=41>>41" the wrong value stands twice, and both must go. */
+function withEcho(slip: Slip, note: RegExpExecArray, answer: string): Slip {
+  const offset = note.index + '<<'.length;
+  const [start, end] = [offset + slip.start, offset + slip.end];
+  const echo = /^>>\d+(?:[,.]\d+)*/.exec(answer.slice(end, end + REACH))?.[0];
+  if (!echo) return { ...slip, start, end };
+  const replacement = `${slip.replacement}>>${slip.replacement}`;
+  return { ...slip, start, end: end + echo.length, replacement };
+}
+
+/** As in "3 / 4 * 100 = 75%". */
+function scalesItself({ working }: Sum): boolean {
+  const last = quantitiesIn(working).at(-1)!;
+  return last.value === 100 && !last.percent && operatorsIn(working).at(-1) === '*';
+}
+
+function signature({ working, result }: Sum): string {
+  return `${spell(working)}=${result.value}`;
+}

@@ -1,0 +1,172 @@
+import type { ParserOptions } from '@babel/parser';
+import { fencedBlocks, isShownAsBroken, type FencedBlock } from '../text/markdown.ts';
+import type { Finding } from '../trace.ts';
+import type { Subject } from './check.ts';
+
+interface SyntaxFault {
+  offset: number;
+  /** The parser's reason, where it gives one. */
+  reason?: string;
+}
+
+interface Language {
+  name: string;
+  /** Code that is not meant to parse by itself. */
+  fragment: RegExp;
+  firstFault(code: string): Promise<SyntaxFault | null>;
+}
+
+const JSON_LANGUAGE: Language = {
+  name: 'JSON',
+  fragment: /^(?!\s*[[{])|\{\{/,
+  async firstFault(code) {
+    const { visit, printParseErrorCode } = await import('jsonc-parser');
+    const faults: SyntaxFault[] = [];
+    visit(code, {
+      onError(error, offset) {
+        const reason = printParseErrorCode(error).replace(/\B(?=[A-Z])/g, ' ');
+        faults.push({ offset, reason: reason.toLowerCase() });
+      },
+    });
+    // One value after another is JSON Lines, or a row of examples.
+    return faults.length === 0 || faults[0].reason === 'end of file expected' ? null : faults[0];
+  },
+};
+
+const PYTHON: Language = {
+  name: 'Python',
+  fragment: new RegExp(
+    [
+      // A session, a notebook or a shell.
+      String.raw`(?:^|\n)[ \t]*(?:>>>|In \[|Traceback|[%!$]|(?:pip3?|python3?|conda) [-a-z])`,
+      // The middle of a statement, a lone signature, or a body left to the reader.
+      String.raw`^\s*(?:elif|else|except|finally|case|\.)|^\s*(?:def |class |@).*\n?$`,
+      String.raw`:[ \t]*\n?$|(?:^|\n)( *)\S.*:(?: *#.*)?\n(?:\1 +#.*\n)+(?!\1 |\n+\1 )`,
+      // Valid forms that the grammar lacks.
+      String.raw`\byield *(?:[\n)#])|\bwith \(|\bcase [\w.]+\(|\b(?:return|yield|in) \*|, in\b|\blambda[^:\n]{0,80}\/`,
+      // Python 2.
+      String.raw`(?:^|\n|: )[ \t]*print ["'\w]`,
+    ].join('|'),
+  ),
+  async firstFault(code) {
+    const { parser } = await import('@lezer/python');
+    const cursor = parser.parse(code).cursor();
+    do {
+      if (cursor.type.isError) return { offset: cursor.from };
+      // The grammar lets the end of the line close a string.
+      if (cursor.name === 'String' && !/["']/.test(code[cursor.to - 1])) {
+        return { offset: cursor.from, reason: 'a string is never closed' };
+      }
+    } while (cursor.next());
+    return null;
+  },
+};
+
+const SCRIPT_OPTIONS: ParserOptions = { sourceType: 'module', errorRecovery: true };
+// What a snippet may have been lifted out of.
+const SURROUNDINGS = [
+  ['class A {', '}'],
+  ['({', '})'],
+  ['[', ']'],
+  ['interface A {', '}'],
+  ['switch (a) {', '}'],
+  ['async function* a() {', '}'],
+];
+
+function script(name: string): Language {
+  return {
+    name,
+    fragment: /^\s*(?:[.<}]|else\b|catch\b)|(?:^|\n)(?:[>$] |(?:npm|npx|yarn|node) [-a-z])/,
+    async firstFault(code) {
+      const { parse } = await import('@babel/parser');
+      const faultIn = (text: string, jsx: boolean): SyntaxFault | null => {
+        const plugins: ParserOptions['plugins'] = ['typescript', 'decorators-legacy'];
+        try {
+          // Of the faults that Babel can read past, most come from a snippet's lack of context.
+          const { errors } = parse(text, {
+            ...SCRIPT_OPTIONS,
+            plugins: jsx ? [...plugins, 'jsx'] : plugins,
+          });
+          const missing = errors?.find(({ reasonCode }) => reasonCode === 'MissingSemicolon');
+          return missing ? faultOf(missing) : null;
+        } catch (error) {
+          if (error instanceof SyntaxError) return faultOf(error);
+          throw error;
+        }
+      };
+      const fault = faultIn(code, true);
+      if (!fault || !faultIn(code, false)) return null;
+      const fitsInside = SURROUNDINGS.some(
+        ([head, tail]) => !faultIn(`${head}${code}\n${tail}`, true),
+      );
+      return fitsInside ? null : fault;
+    },
+  };
+}
+
+function faultOf({ message, pos = 0 }: { message: string; pos?: number }): SyntaxFault {
+  const reason = message.replace(/\.? \(\d+:\d+\)$/, '');
+  return { offset: pos, reason: reason[0].toLowerCase() + reason.slice(1) };
+}
+
+const named = (tags: string, language: Language): [string, Language][] =>
+  tags.split(' ').map((tag) => [tag, language]);
+
+/** By the tag on the fence. Each parser is loaded when a block first needs it. */
+const LANGUAGES = new Map([
+  ...named('json', JSON_LANGUAGE),
+  ...named('python python3 py', PYTHON),
+  ...named('javascript js jsx mjs cjs', script('JavaScript')),
+  ...named('typescript ts tsx', script('TypeScript')),
+]);
+
+const LONGEST_BLOCK = 50_000;
+const MOST_BLOCKS = 50;
+const SHORTEST_QUOTED_LINE = 8;
+// Dots that spread nothing and end no word, and names such as <your key>.
+const LEFT_OUT =
+  /(?<![\w.])\.\.\.(?![\w$([{])|…|(?<![\w>])<[a-z]+(?:[ _-][a-z]+)*>(?![^\n]{0,200}<\/)/i;
+const MARKED_AS_BROKEN = /(?:#|\/\/).{0,60}(?:error|wrong|invalid|incorrect|missing|❌)/i;
+
+/** Fenced JSON, Python, JavaScript and TypeScript that does not parse. Nothing is run. */
+export async function checkCode({ question, answer }: Subject): Promise<Finding[]> {
+  const blocks = fencedBlocks(answer)
+    .slice(0, MOST_BLOCKS)
+    .filter(({ closed, code }) => closed && code.trim() && code.length <= LONGEST_BLOCK)
+    .filter(({ fenceStart }) => !isShownAsBroken(question, answer, fenceStart));
+  return (await Promise.all(blocks.map((block) => syntaxFindings(block, question)))).flat();
+}
+
+async function syntaxFindings(block: FencedBlock, question: string): Promise<Finding[]> {
+  const language = LANGUAGES.get(block.language || untaggedLanguage(block, question));
+  const lines = block.code.trimEnd().split('\n');
+  const code = `${dedented(lines).join('\n')}\n`;
+  if (!language || LEFT_OUT.test(code) || language.fragment.test(code)) return [];
+  // A parser that will not load, or code nested past the stack's depth, is no fault of the answer.
+  const fault = await language.firstFault(code).catch(() => null);
+  if (!fault) return [];
+
+  const upToFault = code.slice(0, fault.offset + 1).trimEnd();
+  const at = upToFault.split('\n').length - 1;
+  const line = lines[at].trim();
+  const isQuoted = line.length >= SHORTEST_QUOTED_LINE && question.includes(line);
+  if (isQuoted || question.includes(block.code.trim())) return [];
+  if (lines.slice(Math.max(0, at - 1), at + 1).some((near) => MARKED_AS_BROKEN.test(near)))
+    return [];
+  const lineStart = lines.slice(0, at).reduce((sum, { length }) => sum + length + 1, block.start);
+  const start = lineStart + lines[at].indexOf(line);
+  const reason = fault.reason ? `: ${fault.reason}` : '';
+  const message = `The ${language.name} does not parse at line ${at + 1} of its block${reason}.`;
+  return [{ check: 'code', message, start, end: start + line.length }];
+}
+
+/** A block with no tag is as often output, so it must both be asked for and open as Python does. */
+function untaggedLanguage({ code }: FencedBlock, question: string): string {
+  return /\bpython\b/i.test(question) && /^(?:def|class|import) \w/.test(code) ? 'python' : '';
+}
+
+/** A block inside a list, or a method lifted from its class, is indented as a whole. */
+function dedented(lines: string[]): string[] {
+  const indent = lines.find((line) => line.trim())!.search(/\S/);
+  return lines.map((line) => line.slice(Math.min(indent, line.search(/\S|$/))).trimEnd());
+}

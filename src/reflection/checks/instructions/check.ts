@@ -1,0 +1,144 @@
+import { phraseSpans, sentenceSpans, spansOf, type Span } from '../../text/words.ts';
+import type { Finding } from '../../trace.ts';
+import type { Subject } from '../check.ts';
+import { readRules } from './parse.ts';
+import { bodyOf, readingsOf } from './count.ts';
+import type { Rule, RuleOf } from './rule.ts';
+import { counted, faultIn, MARKS, UNIT_NAMES, usesOf } from './verify.ts';
+
+export interface Breach extends Span {
+  rule: Rule;
+  message: string;
+  /** How far the text is from keeping the rule, in the rule's own unit. */
+  distance: number;
+}
+
+// Scripts that put no space between words or sentences, so that too few of either are counted.
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+
+/** How and where `text` breaks `rule`. Unlike a scorer, it gives the benefit of any doubt. */
+export function breachOf(text: string, rule: Rule): Breach | null {
+  const fault = text.trim() === '' ? null : faultIn(text, rule);
+  if (fault === null) return null;
+  const breach = (fact: string, span: Span | undefined, distance = 1): Breach => ({
+    rule,
+    message: `The prompt asks for ${demandOf(rule)}; ${fact}.`,
+    ...(span ?? edgeWord(text, 'end')),
+    distance,
+  });
+
+  switch (rule.kind) {
+    case 'count': {
+      const { of, least = 0, most = Infinity } = rule;
+      const { low, high } = readingsOf(of, text) ?? { low: least, high: least };
+      if (low > most) return breach(`this has ${low}`, overflow(text, rule), low - most);
+      if (high >= least) return null;
+      if ((of === 'words' || of === 'sentences') && UNSPACED.test(text)) return null;
+      return breach(`this has ${high || 'none'}`, edgeWord(text, 'end'), least - high);
+    }
+    case 'include': {
+      // "Oceans" and "oceanic" use the word "ocean" as well.
+      const uses = Math.max(usesOf(rule.phrase, text), formsOf(rule.phrase, text));
+      if (uses >= (rule.times ?? 1)) return null;
+      const fact = uses > 0 ? `this uses it ${counted(uses, 'time')}` : 'this does not use it';
+      return breach(fact, edgeWord(text, 'end'), (rule.times ?? 1) - uses);
+    }
+    case 'exclude': {
+      const uses = usesOf(rule.phrase, text);
+      const first = phraseSpans(rule.phrase, text).at(0);
+      return breach(`this uses it ${counted(uses, 'time')}`, first, uses);
+    }
+    case 'start':
+    case 'end': {
+      if (faultIn(bodyOf(text), rule) === null) return null;
+      const span = edgeWord(text, rule.kind);
+      return breach(`this ${rule.kind}s with "${text.slice(span.start, span.end)}"`, span);
+    }
+    case 'case': {
+      const other = rule.letters === 'lower' ? /\p{Lu}/u : /\p{Ll}/u;
+      const word = [...text.matchAll(/[\p{L}\p{M}]+/gu)].find(([found]) => other.test(found));
+      if (!word) return null;
+      const span = { start: word.index, end: word.index + word[0].length };
+      return breach(`this has "${word[0]}"`, span);
+    }
+    case 'without': {
+      const marks = spansOf(MARKS[rule.marks].pattern, text);
+      return breach(`this has ${marks.length}`, marks[0], marks.length);
+    }
+    case 'json': {
+      const keys = rule.keys ?? [];
+      const isJson = faultIn(text, { kind: 'json' }) === null;
+      // The keys may belong to the members of a list, or to a nested object.
+      const names = text.replace(/"\s+:/g, '":');
+      const lacking = keys.filter((key) => !isJson || !names.includes(`${JSON.stringify(key)}:`));
+      if (isJson && lacking.length === 0) return null;
+      const fact = fault.replace(/^The/, 'the').replace(/\.$/, '');
+      return breach(fact, edgeWord(text, 'start'), lacking.length + (isJson ? 0 : 1));
+    }
+  }
+}
+
+/** What a rule asks for, as a noun phrase. */
+export function demandOf(rule: Rule): string {
+  switch (rule.kind) {
+    case 'count': {
+      const { of, least, most } = rule;
+      const name = UNIT_NAMES[of];
+      if (most === 0) return `no ${name}s`;
+      if (most === undefined) return least === 1 ? `${name}s` : `at least ${least} ${name}s`;
+      if (least === undefined) return `at most ${counted(most, name)}`;
+      return `${least === most ? 'exactly' : `${least} to`} ${counted(most, name)}`;
+    }
+    case 'include':
+      return `a reply that uses "${rule.phrase}"${rule.times ? ` ${rule.times} times` : ''}`;
+    case 'exclude':
+      return `a reply without "${rule.phrase}"`;
+    case 'start':
+    case 'end':
+      return `a reply that ${rule.kind}s with "${rule.phrase}"`;
+    case 'case':
+      return rule.letters === 'lower' ? 'lower case only' : 'capital letters only';
+    case 'without':
+      return `no ${MARKS[rule.marks].name}s`;
+    case 'json':
+      return rule.keys ? `JSON with the keys "${rule.keys.join('", "')}"` : 'JSON';
+  }
+}
+
+function formsOf(phrase: string, text: string): number {
+  const pieces = text.toLowerCase().split(phrase.toLowerCase()).slice(0, -1);
+  if (UNSPACED.test(text)) return pieces.length;
+  return pieces.filter((before) => !/\p{L}$/u.test(before.slice(-2))).length;
+}
+
+/** The last of `ends`, which rise, up to which `fits` holds; it must hold for all before that. */
+function lastFitting(ends: number[], fits: (end: number) => boolean): number | undefined {
+  let [low, high] = [0, ends.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (fits(ends[middle])) low = middle + 1;
+    else high = middle;
+  }
+  return ends[low - 1];
+}
+
+function overflow(text: string, { of, most = Infinity }: RuleOf<'count'>): Span {
+  const isShort = of === 'words' || of === 'characters';
+  const spans = isShort ? spansOf(/\S+/g, text) : sentenceSpans(text);
+  const ends = spans.map(({ end }) => end);
+  const fits = (end: number): boolean => (readingsOf(of, text.slice(0, end))?.low ?? 0) <= most;
+  const kept = lastFitting(ends, fits) ?? 0;
+  const { start } = spans.find(({ end }) => end > kept) ?? edgeWord(text, 'end');
+  return { start, end: text.trimEnd().length };
+}
+
+function edgeWord(text: string, edge: 'start' | 'end'): Span {
+  return spansOf(/\S{1,40}/gu, text).at(edge === 'start' ? 0 : -1)!;
+}
+
+/** One finding for each instruction in the prompt that the answer breaks. */
+export function checkInstructions({ question, answer, system }: Subject): Finding[] {
+  return readRules(question, system)
+    .flatMap((rule) => breachOf(answer, rule) ?? [])
+    .map(({ message, start, end }) => ({ check: 'instructions', message, start, end }));
+}

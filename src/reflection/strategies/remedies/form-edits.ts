@@ -1,0 +1,279 @@
+import { brokenFormats } from '../../checks/format.ts';
+import { checkHouseRules } from '../../checks/house-rules.ts';
+import { breachOf, type Breach } from '../../checks/instructions/check.ts';
+import { countOf, SENTENCE_END } from '../../checks/instructions/count.ts';
+import type { Rule, RuleOf } from '../../checks/instructions/rule.ts';
+import type { HouseRules } from '../../house-rules.ts';
+import { fidelityOf, hasContentOfItsOwn, isRestatement } from '../../text/fidelity.ts';
+import { SCALES, TENS, UNITS } from '../../text/numbers.ts';
+import { capitalised, sentenceSpans, spansOf, VERBATIM } from '../../text/words.ts';
+
+/** All that code can hold the form of a reply to. */
+export interface Demands {
+  question: string;
+  system?: string;
+  rules: Rule[];
+  house: HouseRules;
+}
+
+export function breachesOf(text: string, rules: Rule[]): Breach[] {
+  return rules.flatMap((rule) => breachOf(text, rule) ?? []);
+}
+
+export function ruleOf<Kind extends Rule['kind']>(
+  rules: Rule[],
+  kind: Kind,
+): RuleOf<Kind> | undefined {
+  return rules.find((rule): rule is RuleOf<Kind> => rule.kind === kind);
+}
+
+export const countRules = (rules: Rule[]): RuleOf<'count'>[] =>
+  rules.filter((rule) => rule.kind === 'count');
+
+export function forbiddenBy({ rules, house }: Demands): string[] {
+  const excluded = rules.flatMap((rule) => (rule.kind === 'exclude' ? [rule.phrase] : []));
+  return [...excluded, ...house.forbidden];
+}
+
+/** The whole part counts the faults; the fraction grows with how far they are from mended. */
+export function faultiness(answer: string, demands: Demands): number {
+  const subject = { ...demands, answer };
+  const breaches = breachesOf(answer, demands.rules);
+  const distance = breaches.reduce((total, breach) => total + breach.distance, 0);
+  const faults = breaches.length + checkHouseRules(subject).length + brokenFormats(subject).length;
+  return faults + distance / (distance + 1);
+}
+
+export const LIST_MARKER = /^(?:[-*+•–]|\d{1,3}[.)]) +/;
+
+const PREAMBLE =
+  /^\s*(?:(?:sure|certainly|of course|absolutely|okay)(?:[!.]|,(?= here)) *)?(?:here(?:'s|’s| is| are)\b[^\n:]{0,200}:(?= *\n))?\s*/i;
+
+export const markerOf = (list: 'bullets' | 'numbered', index: number): string =>
+  list === 'bullets' ? '-' : `${index + 1}.`;
+
+/** Without a "Sure! Here is your poem:", which answers nothing. */
+function withoutPreamble(text: string): string {
+  const [preamble] = PREAMBLE.exec(text)!;
+  return (!hasContentOfItsOwn(preamble) && text.slice(preamble.length)) || text;
+}
+
+/** The same sentences, as the list, the prose, the lines or the paragraphs that the rules want. */
+function laidOut(text: string, rules: Rule[]): string {
+  // Code, tables and nested lists hold meaning in their layout.
+  if (/```|^\s*\||^(?: {2}|\t)/m.test(text)) return text;
+  return countRules(rules).reduce(
+    (current, rule) => (breachOf(current, rule) ? relaid(current, rule) : current),
+    text,
+  );
+}
+
+function relaid(text: string, { of, least = 0, most = Infinity }: RuleOf<'count'>): string {
+  const body = withoutPreamble(text).trim();
+  const lines = body.split('\n');
+  const isList = lines.some((line) => LIST_MARKER.test(line));
+  const sentences = sentenceSpans(body).map(({ start, end }) => body.slice(start, end));
+
+  if (of === 'bullets' || of === 'numbered') {
+    if (most === 0) return asProse(lines);
+    if (countOf(of, text) > 0) return text;
+    let index = 0;
+    const marker = (): string => `${markerOf(of, index++)} `;
+    if (isList) return lines.map((line) => line.replace(LIST_MARKER, marker)).join('\n');
+    const items = sentences.map((one) => (isItem(one) ? marker() + one : one));
+    // One sentence with a dash before it is no list.
+    return index < 2 ? text : items.join('\n');
+  }
+  if (of !== 'lines' && of !== 'paragraphs') return text;
+  const count = countOf(of, body);
+  if (count >= least && count <= most) return body;
+  const gap = of === 'lines' ? '\n' : '\n\n';
+  const isProse = !isList && sentences.every((sentence) => SENTENCE_END.test(sentence));
+  if (!isProse || (of === 'lines' && count > most)) return text;
+  const groups = Math.min(count < least ? least : most, sentences.length);
+  const edge = (group: number): number => Math.ceil((group * sentences.length) / groups);
+  return Array.from({ length: groups }, (_, group) =>
+    sentences.slice(edge(group), edge(group + 1)).join(' '),
+  ).join(gap);
+}
+
+const isItem = (sentence: string): boolean => !/:\**$|^#/.test(sentence);
+
+function asProse(lines: string[]): string {
+  return lines
+    .map((line) => line.trim().replace(LIST_MARKER, ''))
+    .filter(Boolean)
+    .map((line) => (/[\p{L}\p{N})]$/u.test(line) ? `${line}.` : line))
+    .join(' ');
+}
+
+const STEPS = Object.entries({ hundred: 100, ...SCALES }).reverse();
+// A number that stands alone: not "H2O", "3rd", "$5", "10:30", "1/2", "007" or "555 0100".
+const PLAIN_NUMBER =
+  /(?<![\p{L}\p{N}\p{Sc}:/.,#+^=_−-]|\d\)? )(?!0\d)(\d{1,3}(?:,\d{3}){1,3}|\d{1,4})(?:\.(\d{1,6}))?(%)?(?![\p{L}\p{N}°^!_%]|[:/.,-]\d|\)? \d)/gu;
+// "Apollo 11" and "221 Baker Street" are names.
+const NAME_BEFORE =
+  /(?<!\b(?:In|By|On|At|Of|The|About|Since|Until|Over|Only)) $(?<=\p{Lu}[\p{L}.]* )/u;
+const NAME_AFTER = /^ \p{Lu}/u;
+
+/** Writes numbers in English words, and turns a numbered list into bullets. */
+function spellNumbers(text: string): string {
+  const verbatim = spansOf(VERBATIM, text);
+  return text
+    .replace(
+      PLAIN_NUMBER,
+      (
+        found,
+        whole: string,
+        decimals: string | undefined,
+        percent: string | undefined,
+        at: number,
+      ) => {
+        const before = text.slice(Math.max(0, at - 40), at);
+        const after = text.slice(at + found.length, at + found.length + 2);
+        const isMarker = /(?:^|\n) *$/.test(before) && /^[.)] /.test(after);
+        const isNamed = NAME_BEFORE.test(before) || NAME_AFTER.test(after);
+        if (isMarker || isNamed || verbatim.some(({ start, end }) => start <= at && at < end)) {
+          return found;
+        }
+        const isYear =
+          /^1[1-9][1-9]\d$/.test(whole) && /\b(?:in|since|by|until|year|\d,) $/i.test(before);
+        const words = [
+          isYear
+            ? `${inWords(Number(whole.slice(0, 2)))} ${inWords(Number(whole.slice(2)))}`
+            : inWords(Number(whole.replaceAll(',', ''))),
+          ...(decimals ? ['point', ...[...decimals].map((digit) => UNITS[Number(digit)])] : []),
+          ...(percent ? ['per cent'] : []),
+        ].join(' ');
+        return /(?:^|[.!?] |\n)$/.test(before) ? capitalised(words) : words;
+      },
+    )
+    .replace(/^( {0,8})\d{1,2}[.)](?= )/gm, (marker, indent: string) =>
+      verbatim.length > 0 ? marker : `${indent}-`,
+    );
+}
+
+function inWords(value: number): string {
+  if (value < 20) return UNITS[value];
+  if (value < 100)
+    return TENS[Math.floor(value / 10) - 2] + (value % 10 ? `-${UNITS[value % 10]}` : '');
+  const [name, size] = STEPS.find(([, step]) => value >= step)!;
+  const rest = value % size;
+  const tail = rest === 0 ? '' : `${rest < 100 ? ' and' : ''} ${inWords(rest)}`;
+  return `${inWords(Math.floor(value / size))} ${name}${tail}`;
+}
+
+// Another case would make 5 mW into 5 MW.
+const CASED_UNIT = /(?<=\d ?)[mMkKGT]?(?:[WBbVAJ]|Wh|Hz|Pa)\b|(?<=\d ?)(?:m[gLlm]|M[gm]?)\b/;
+const KEPT_AS_WRITTEN = new RegExp(`(${VERBATIM.source}|${CASED_UNIT.source})`, 'u');
+// Any other comma may carry meaning: "No, children are welcome".
+const IDLE_COMMA =
+  /,(?= (?:and|but|or|so|yet) )|(?<=(?:^|[.!?] )(?:Also|Finally|Overall|Therefore|Additionally|Moreover|Furthermore|Meanwhile|Unfortunately)),/gm;
+const NAME_OR_NUMBER =
+  /\p{Lu}[\p{L}\p{M}]+(?:[ -]\p{Lu}[\p{L}\p{M}]+){0,5}|[-−]?\p{Sc}?\d+(?:[.,:/]\d+)*(?:%| ?°[CF]?)?/gu;
+const SOUNDS_A_VOWEL =
+  /^(?:[Hh](?:our|onest|onou?r|eir)|[AEFHILMNORSX](?![a-z])|(?![Uu](?:ni[^mn]|[rst][aeiou])|U[A-Z]|[Ee]u|[Oo]nc?e\b)[AEIOUaeiou8])/;
+
+/** The text after every edit that cannot change its meaning and brings it nearer to the demands. */
+export function edited(text: string, demands: Demands): string {
+  const { rules } = demands;
+  const better = (current: string, edit: string): string =>
+    faultiness(edit, demands) < faultiness(current, demands) ? edit : current;
+  const json = ruleOf(rules, 'json');
+  if (json) {
+    const bare = better(text, bareJson(text, json.keys ?? []));
+    return better(bare, respelled(bare, demands));
+  }
+  const laid = laidOut(text, rules);
+  const bodies = [text, laid, withoutPreamble(laid)].map((body) => framed(body, demands));
+  // Most of these are the same text, and each costs a pass of the checks.
+  return [...new Set([text, ...bodies, bareAnswer(text, demands)])]
+    .map((body) => respelled(body, demands))
+    .reduce(better, text);
+}
+
+/** "Tokyo", where every other word of the answer only repeats the question. */
+function bareAnswer(text: string, { question }: Demands): string {
+  const isBare = (name: string): boolean =>
+    !question.includes(name) && isRestatement(text, name, question);
+  return text.match(NAME_OR_NUMBER)?.find(isBare) ?? text;
+}
+
+/** Adds a closing phrase, and an opening one that can stand before any sentence. */
+function framed(body: string, { rules, question }: Demands): string {
+  const phraseFor = (kind: 'start' | 'end'): string => {
+    const rule = ruleOf(rules, kind);
+    return rule && /\p{L}/u.test(rule.phrase) && breachOf(body, rule) ? rule.phrase : '';
+  };
+  const [opening, closing] = [phraseFor('start'), phraseFor('end')];
+  const countsLines = rules.some(
+    (rule) => rule.kind === 'count' && (rule.of === 'lines' || rule.of === 'paragraphs'),
+  );
+  const gap = body.trim().includes('\n') && !countsLines ? '\n\n' : ' ';
+  let text = body;
+  if (/[.!?:]$/.test(opening)) text = `${opening}${gap}${withoutPreamble(text).trimStart()}`;
+  if (closing) {
+    const stop = (sentence: string): string => (/[\p{L}\p{N}]$/u.test(sentence) ? '.' : '');
+    text = text.trimEnd();
+    text += `${gap === ' ' ? stop(text) : ''}${gap}${capitalised(closing)}${stop(closing)}`;
+  }
+  // "Yes." in front of a no would be a claim of its own.
+  const isClaim = text !== body && fidelityOf(body, text, { question }) === 'changed';
+  return isClaim ? body : text;
+}
+
+function respelled(text: string, { rules, house }: Demands): string {
+  let result = '';
+  let from = 0;
+  for (const { start, end, replacement } of checkHouseRules({ answer: text, house })) {
+    if (replacement === undefined) continue;
+    result += withArticleFor(replacement, text.slice(from, start)) + replacement;
+    from = end;
+  }
+  return rules
+    .filter(({ kind }) => kind === 'case' || kind === 'without')
+    .sort((a, b) => Number(a.kind === 'case') - Number(b.kind === 'case'))
+    .reduce(inProse, result + text.slice(from));
+}
+
+function withArticleFor(term: string, before: string): string {
+  // A capital A inside a sentence is a name, as in "plan A".
+  const article = /(?:(?<![\p{L}\p{N}])(a)|(?<=^|[.!?:] |\n|[-*"“] ?)(A))n?( [*_"“]{0,2})$/u;
+  return before.replace(article, SOUNDS_A_VOWEL.test(term) ? '$1$2n$3' : '$1$2$3');
+}
+
+function inProse(text: string, rule: Rule): string {
+  // Whether a number stands alone depends on what is beside it, so this one reads the whole text.
+  if (rule.kind === 'without' && rule.marks === 'digits') return spellNumbers(text);
+  return text
+    .split(KEPT_AS_WRITTEN)
+    .map((part, index) => (index % 2 === 0 ? spelledFor(part, rule) : part))
+    .join('');
+}
+
+function spelledFor(prose: string, rule: Rule): string {
+  if (rule.kind === 'case') {
+    return rule.letters === 'lower' ? prose.toLowerCase() : prose.toUpperCase();
+  }
+  if (rule.kind === 'without' && rule.marks === 'commas') return prose.replace(IDLE_COMMA, '');
+  // After a digit it may be a factorial.
+  return prose.replace(/\?[!！]+/g, '?').replace(/(?<![\d!])[!！]+(?=["”’)*_]*(?:\s|$))/g, '.');
+}
+
+/** The JSON alone where only courtesy is round it, with keys that differ only in case put right. */
+function bareJson(text: string, keys: string[]): string {
+  const [start, end] = [text.search(/[[{]/), text.search(/[\]}][^\]}]*$/) + 1];
+  const chatter = `${text.slice(0, start)}\n${text.slice(end)}`.replace(/```\w*|JSON/g, '');
+  if (start < 0 || end <= start || hasContentOfItsOwn(chatter)) return text;
+  const plain = (key: string): string => key.toLowerCase().replace(/[ _-]/g, '');
+  return text
+    .slice(start, end)
+    .replace(
+      /"((?:[^"\\\n]|\\.)*)("\s*:|"?)|,(?=\s*[\]}])/g,
+      (found, name?: string, close?: string) => {
+        if (name === undefined) return '';
+        const key = close?.endsWith(':') && keys.find((wanted) => plain(wanted) === plain(name));
+        return key ? `${JSON.stringify(key)}:` : found;
+      },
+    );
+}

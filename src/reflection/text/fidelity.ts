@@ -1,0 +1,214 @@
+import { kindOf } from '../gate/kind.ts';
+import { sentenceSpans, VERBATIM } from './words.ts';
+import { finalNumber } from './final-number.ts';
+import { mentionsIn, plainText } from './numbers.ts';
+import { termsOf } from './terms.ts';
+
+/**
+ * What a version makes of a draft's content. `partial` agrees with the draft as far as code can
+ * tell, but leaves things out or words them otherwise, so only a person can choose it.
+ */
+export type Fidelity = 'kept' | 'partial' | 'changed';
+
+export interface Context {
+  question: string;
+  /** All that the person has written, if that is more than the question. */
+  given?: string;
+  /** Words that the version had to do without. */
+  forbidden?: string[];
+  /** The version had to say more than the draft. */
+  mustGrow?: boolean;
+}
+
+/** Words that a rewrite may add to join its sentences up, and may add for each that it gave up. */
+const SPARE_TERMS = 2;
+const MAX_REQUEST = 200;
+
+const LIST_MARKER = /^[ \t]*(?:[-*+•–]|(?:\*\*)?\d{1,3}[.)](?:\*\*)?)(?=\s)/gm;
+const COURTESY =
+  /^(?:(?:sure|certainly|of course|absolutely|okay)[!.]$|(?:sure, )?here(?:['’]s| is| are)\b.*:$|(?:i )?hope (?:this|that) helps|(?:please )?let me know if you (?:have|need|would)|is there anything else)/i;
+const ASKS = /\?\W*$|^(?:who|what|when|where|which|name)\b/i;
+const CHOICES = /\S{1,40} or \S{1,40}(?: \S{1,40})?\?/;
+const VERDICT = /^\W*(?:yes|no)\b(?! \p{L})/iu;
+const HEDGE = /\b(?:may|might|could|would|about|or|if|than|unless|sure)\b|\?/i;
+const CAPITALISED = /(?<![\p{L}\p{N}])\p{Lu}[\p{L}\p{M}]*/gu;
+// Not a word that opens a sentence, a line, a quotation or what follows a label.
+const INNER_CAPITAL = /(?<=[\p{Ll}\p{N},;] [*_]{0,2})\p{Lu}[\p{L}\p{M}]+/gu;
+const LITERAL = new RegExp(
+  String.raw`${VERBATIM.source}|\p{Sc}|(?<![\p{L}\p{N}])\p{L}+\d[\p{L}\d]*`,
+  'gu',
+);
+const NEGATION = /\b(?:not?|never|none|nothing|neither|nor|cannot|without)\b|n['’]t\b/gi;
+// These carry a claim, though a search passes over them.
+const RELATION =
+  /\b(?:yes|before|after|above|below|over|under|more|most|until|since|only|first|up|down|off|out)\b/gi;
+
+/** Compares by words, names and numbers. It knows no synonyms, so it errs towards `partial`. */
+export function fidelityOf(draft: string, version: string, context: Context): Fidelity {
+  const { question, given = question, forbidden = [], mustGrow = false } = context;
+  const [before, after] = [pointsOf(draft), pointsOf(version)];
+  if (before.length === 0 || after.length === 0 || repeatsItself(after, before)) return 'changed';
+  const [old, fresh] = [before.join('\n'), after.join('\n')];
+  const [oldTerms, freshTerms] = [new Set(contentOf(old)), new Set(contentOf(fresh))];
+  const isKept = (term: string): boolean => freshTerms.has(term);
+
+  // An answer often opens with the words of its question, which say nothing new.
+  const kind = kindOf(question, draft);
+  const isOpen = kind === 'open';
+  const asked = isOpen ? new Set<string>() : askedIn(question);
+  const [opening, ...rest] = before.map(contentOf);
+  const answering = opening.filter((term) => !asked.has(term));
+  const claim = answering.length > 0 ? answering : opening;
+  const points = [claim, ...rest];
+  const said = new Set(points.flat());
+
+  const known = new Set([...oldTerms, ...contentOf(given)]);
+  const specifics = specificsOf(old, CAPITALISED).filter((term) => said.has(term));
+  const invents = specificsOf(fresh, INNER_CAPITAL).some((term) => !known.has(term));
+  // Any text to be worked on comes after this, and is no echo of the request.
+  const request = contentOf(question.split(/[:\n]/)[0].slice(0, MAX_REQUEST));
+  const agrees = isOpen
+    ? [...said].some((term) => isKept(term) && !request.includes(term))
+    : kind === 'working'
+      ? finalNumber(draft, question)?.value === finalNumber(version, question)?.value
+      : (VERDICT.test(old) && VERDICT.test(fresh)) ||
+        (leadOf(claim, answering, specifics).every(isKept) && claim.some(isKept));
+  const [denials, ownDenials] = [old, fresh].map(denialsIn);
+  const flips = !isOpen && denialsIn(before[0]) > 0 !== denialsIn(after[0]) > 0;
+
+  const banned = forbidden.flatMap(contentOf);
+  const excused = new Set(isOpen ? banned : []);
+  const lost = [...said].filter((term) => !isKept(term));
+  const added = [...freshTerms].filter((term) => !oldTerms.has(term));
+  const unasked = added.filter((term) => !known.has(term));
+  const keepsAll =
+    lost.every((term) => excused.has(term)) &&
+    (mustGrow || (!invents && unasked.length <= SPARE_TERMS * (1 + lost.length)));
+  const onlyTightens =
+    added.length === 0 &&
+    (isOpen || claim.every(isKept)) &&
+    points.every((point) => 2 * point.filter(isKept).length >= point.length);
+  const keepsDenials = mustGrow ? ownDenials >= denials : ownDenials === denials;
+  // In another order, "Ann owes Bob" would pass for "Bob owes Ann", and one choice for the other.
+  const choices = isOpen ? [] : contentOf(CHOICES.exec(question)?.[0] ?? '');
+  const placed = new Set([...specifics, ...choices.filter((term) => oldTerms.has(term))]);
+  const orderIn = (terms: Set<string>): string =>
+    String([...terms].filter((one) => placed.has(one)));
+  const keepsOrder = orderIn(freshTerms) === orderIn(oldTerms);
+  // A forbidden name or number may be the very answer.
+  if (flips || (!isOpen && banned.some((term) => specifics.includes(term)))) return 'changed';
+  if ((keepsAll || onlyTightens) && keepsDenials && keepsOrder) return 'kept';
+  return agrees && !invents ? 'partial' : 'changed';
+}
+
+/** Whether `text` is one sentence that puts `answer` among the words of the question. */
+export function isRestatement(text: string, answer: string, question: string): boolean {
+  const [asked, own] = [askedIn(question), contentOf(answer)];
+  const isPlain = sentencesOf(text).length === 1 && denialsIn(text + question) === 0;
+  const rest = contentOf(text).filter((term) => !asked.has(term));
+  return isPlain && own.length > 0 && String(rest) === String(own) && !HEDGE.test(text);
+}
+
+/** Whether a text says anything beyond courtesy: "Sure! Here is your poem:" does not. */
+export function hasContentOfItsOwn(text: string): boolean {
+  return pointsOf(text).length > 0 || specificsOf(text, INNER_CAPITAL).length > 0;
+}
+
+/** Whether a text has a sentence twice, more often than `earlier` did. */
+export function repeatsItself(sentences: string[], earlier: string[] = []): boolean {
+  const repeats = (all: string[]): number =>
+    all.length - new Set(all.map((sentence) => String(contentOf(sentence)))).size;
+  return repeats(sentences) > repeats(earlier);
+}
+
+/** The names and numbers of a text as it writes them, to ask that a rewrite keep them. */
+export function namedIn(text: string): string[] {
+  const figures = text.replace(LIST_MARKER, '').match(/\p{Sc}?\d+(?:[.,:]\d+)*%?/gu) ?? [];
+  return [...new Set([...(text.match(INNER_CAPITAL) ?? []), ...figures])];
+}
+
+/** The sentences that say something. */
+export function pointsOf(text: string): string[] {
+  return sentencesOf(text.replace(LIST_MARKER, '')).filter(
+    (sentence) => !COURTESY.test(sentence) && (contentOf(sentence)[0] ?? denialsIn(sentence)),
+  );
+}
+
+/** What a shorter answer must still hold: the first name or number, or a choice among the given. */
+function leadOf(claim: string[], answering: string[], specifics: string[]): string[] {
+  const named = answering.filter((term) => specifics.includes(term));
+  return (answering.length > 0 ? named : claim).slice(0, 1);
+}
+
+function sentencesOf(text: string): string[] {
+  return sentenceSpans(text).map(({ start, end }) => text.slice(start, end));
+}
+
+function askedIn(question: string): Set<string> {
+  const asking = sentencesOf(question).filter((sentence) => ASKS.test(sentence));
+  return new Set(contentOf(asking.join('\n')));
+}
+
+const denialsIn = (text: string): number => text.match(NEGATION)?.length ?? 0;
+
+/** Distinct terms in the order of the text: words by their stem, numbers by their value. */
+function contentOf(text: string): string[] {
+  const terms = piecesOf(text).flatMap(({ text: piece, isExact }) =>
+    isExact ? piece : piece.split(/\s+/).flatMap(wordTermsOf),
+  );
+  return [...new Set(terms)];
+}
+
+function wordTermsOf(word: string): string[] {
+  const relations = word.toLowerCase().match(RELATION) ?? [];
+  return [...relations, ...termsOf(word.replace(NEGATION, ''))];
+}
+
+/** Numbers, addresses, code, and the words that `capitals` takes for names. */
+function specificsOf(text: string, capitals: RegExp): string[] {
+  const names = new Set((text.match(capitals) ?? []).flatMap(termsOf));
+  const exact = new Set(
+    piecesOf(text).flatMap(({ text: piece, isExact }) => (isExact ? piece : [])),
+  );
+  return contentOf(text).filter((term) => names.has(term) || exact.has(term));
+}
+
+interface Piece {
+  text: string;
+  /** A literal or a number's value, which is compared as it stands. */
+  isExact: boolean;
+}
+
+function piecesOf(text: string): Piece[] {
+  const pieces: Piece[] = [];
+  let from = 0;
+  for (const { 0: literal, index } of text.matchAll(LITERAL)) {
+    pieces.push(...withNumbersRead(text.slice(from, index)), {
+      text: literal.toLowerCase(),
+      isExact: true,
+    });
+    from = index + literal.length;
+  }
+  return [...pieces, ...withNumbersRead(text.slice(from))];
+}
+
+function withNumbersRead(text: string): Piece[] {
+  const plain = plainText(text);
+  const pieces: Piece[] = [];
+  let [from, century] = [0, 0];
+  for (const { text: written, value, percent, start, end } of mentionsIn(plain)) {
+    // "One" is seldom a quantity.
+    if (/^one$/i.test(written)) continue;
+    const isSpelt = !/\d/.test(written);
+    // "Nineteen forty-five" is one year.
+    const isYear = century > 0 && isSpelt && value >= 10 && value < 100 && start === from + 1;
+    if (isYear) pieces.pop();
+    else pieces.push({ text: plain.slice(from, start), isExact: false });
+    pieces.push({
+      text: `${isYear ? century + value : value}${percent ? '%' : ''}`,
+      isExact: true,
+    });
+    [from, century] = [end, isSpelt && !isYear && value > 10 && value <= 20 ? value * 100 : 0];
+  }
+  return [...pieces, { text: plain.slice(from), isExact: false }];
+}
