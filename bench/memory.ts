@@ -6,20 +6,12 @@ import { loadNativeEmbedder } from '../src/engine/hosts/node/native-embedder.ts'
 import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
 import type { Embedder, LanguageModel, Message } from '../src/engine/model.ts';
 import { percent, pValueText } from '../src/lab/experiments/labels.ts';
-import { wilsonInterval } from '../src/lab/statistics/intervals.ts';
-import { mcnemarExact } from '../src/lab/statistics/significance.ts';
+import { mcnemarExact, wilsonInterval } from '../src/lab/statistics.ts';
 import { reply } from '../src/reflection/reply.ts';
 import { THRESHOLDS, type Recalled } from '../src/reflection/retrieval/memory.ts';
 import { answerOf } from '../src/reflection/trace.ts';
 import { FITTING, HELD_OUT } from './memory-cases.ts';
-import {
-  asInChat,
-  byCosineAlone,
-  fitThresholds,
-  runTrials,
-  withCache,
-  type Trial,
-} from './memory-recall.ts';
+import { asInChat, byCosineAlone, fitThresholds, runTrials, withCache, type Trial } from './memory-recall.ts';
 import { WORDINGS } from './memory-wordings.ts';
 import { runCommand } from './speed/command.ts';
 

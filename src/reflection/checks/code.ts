@@ -1,5 +1,5 @@
 import type { ParserOptions } from '@babel/parser';
-import { fencedBlocks, isShownAsBroken, type FencedBlock } from '../text/markdown.ts';
+import { fencedBlocks, isShownAsBroken, type FencedBlock } from '../text/fences.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
 

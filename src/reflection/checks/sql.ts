@@ -1,4 +1,4 @@
-import { fencedBlocks, isShownAsBroken } from '../text/markdown.ts';
+import { fencedBlocks, isShownAsBroken } from '../text/fences.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject, TrySql } from './check.ts';
 

@@ -1,4 +1,4 @@
-import { fencedBlocks } from '../text/markdown.ts';
+import { fencedBlocks } from '../text/fences.ts';
 import { mentionsIn, plainText } from '../text/numbers.ts';
 import { sentencesIn, sentencesInSource, type Sentence } from '../text/sentences.ts';
 import { fold, termsOf, withMarksRead } from '../text/terms.ts';

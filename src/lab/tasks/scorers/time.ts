@@ -1,7 +1,7 @@
 import { UNITS } from '../../../reflection/text/numbers.ts';
 import { sentencesOf } from '../../../reflection/text/answer.ts';
 import type { Item, Score } from '../task.ts';
-import { announcedIn, standingIn } from './announced.ts';
+import { announcedIn, standingIn } from './words.ts';
 
 interface Time {
   text: string;

@@ -1,14 +1,8 @@
 import type { Finding } from '../../trace.ts';
 import { findSums, type Sum } from './equations.ts';
 import { evaluate, operatorsIn, quantitiesIn, READINGS, STRICT } from './expression.ts';
-import {
-  CALCULATOR_NOTE,
-  withoutCode,
-  type Lexeme,
-  type Operator,
-  type Quantity,
-} from './lexer.ts';
-import { hasUnitWords, isConverted } from './quantity.ts';
+import { CALCULATOR_NOTE, withoutCode, type Lexeme, type Operator } from './lexer.ts';
+import { hasUnitWords, isConverted, type Quantity } from './quantity.ts';
 
 const SPEAKS_OF_ROUNDING = /\b(?:round\w*|whole|ceil\w*|floor|integer|at least)\b/i;
 // How far a result may stray when it is an estimate, or when it was worked from rounded numbers.

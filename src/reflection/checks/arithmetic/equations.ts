@@ -1,4 +1,3 @@
-import { hasUnitWords, hidesAFactor, mixedUnits, shareOneUnit } from './quantity.ts';
 import {
   evaluate,
   expressionBefore,
@@ -10,7 +9,8 @@ import {
   quantitiesIn,
   STRICT,
 } from './expression.ts';
-import { lex, type Lexeme, type Quantity, type Relation } from './lexer.ts';
+import { lex, type Lexeme, type Relation } from './lexer.ts';
+import { hasUnitWords, hidesAFactor, mixedUnits, shareOneUnit, type Quantity } from './quantity.ts';
 
 const NAMES_A_RANGE = /^(?:ages?|aged|pages?|grades?|chapters?|levels?|sizes?|from|scores?)$/;
 const NAMES_A_SCORE = /^(?:won|lost|wins?|winning|losing|beat|drew|score[ds]?)$/;

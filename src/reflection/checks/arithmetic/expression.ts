@@ -1,5 +1,5 @@
-import type { Lexeme, Operator, Quantity } from './lexer.ts';
-import { hasUnitWords, isMeasure } from './quantity.ts';
+import type { Lexeme, Operator } from './lexer.ts';
+import { hasUnitWords, isMeasure, type Quantity } from './quantity.ts';
 
 const MOST_LEXEMES = 80;
 
