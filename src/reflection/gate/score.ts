@@ -49,7 +49,6 @@ const dampedSum = (bits: number[]): number => Math.log1p(total(bits));
 const mean = (bits: number[]): number => total(bits) / (bits.length || 1);
 
 export { ANSWER_KINDS, type AnswerKind } from './kind.ts';
-export type { Features };
 export type Weights = Record<string, number>;
 
 /** All that the gate needs of a draft, whatever its weights. */

@@ -93,11 +93,11 @@ export async function rankPassages(
   { question, earlier = '' }: Query,
   { embedder, meaningWeight = MEANING_WEIGHT, signal }: Search = {},
 ): Promise<Ranked[]> {
-  const asked = termsOf(question).slice(-MOST_TERMS);
+  const asked = termsOf(question).slice(-MAX_QUERY_TERMS);
   const context = asked.length < 3 || LEANS_BACK.test(question) ? earlier : '';
   const weights = new Map(
     termsOf(context)
-      .slice(-MOST_TERMS)
+      .slice(-MAX_QUERY_TERMS)
       .map((term) => [term, EARLIER_WEIGHT]),
   );
   for (const term of asked) weights.set(term, 1);

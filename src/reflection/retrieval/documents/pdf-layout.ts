@@ -164,7 +164,7 @@ function shiftOf(run: Run, base: Run): number {
   const [rise, gap] = [(base.y - run.y) / base.size, (run.x - endOf(base)) / base.size];
   if (!isSmaller(run, base) || Math.abs(gap) > GUTTER / 2 || Math.abs(rise) > HIGHEST_MARK)
     return 0;
-  return rise > RAISED_BY ? 1 : rise < -LOWERED ? -1 : 0;
+  return rise > RAISED_BY ? 1 : rise < -LOWERED_BY ? -1 : 0;
 }
 
 /** Where raised figures open a fraction: its denominator, after a slash or straight beneath. */
