@@ -1,23 +1,171 @@
-import { Dexie, type Table, type Transaction } from 'dexie';
-import type { ClassFile } from '../lab/probes/classroom/hand-in.ts';
-import type { Experiment } from '../lab/experiments/experiment.ts';
-import type { Judgement } from '../lab/insights/judging/judgement.ts';
+import { Dexie, liveQuery, type Table, type Transaction } from 'dexie';
+import type { Experiment, ItemResult, ModelChoice } from '../lab/experiments/experiment.ts';
 import type { Baseline } from '../lab/insights/baseline.ts';
+import type { Reveal } from '../lab/insights/blind.ts';
 import type { TraceFacts } from '../lab/insights/facts.ts';
-import type { Probe } from '../lab/probes/probe.ts';
+import type { Judgement } from '../lab/insights/judging/judgement.ts';
+import type { ClassFile } from '../lab/probes/classroom/hand-in.ts';
+import type { Probe, ProbeResult } from '../lab/probes/probe.ts';
+import type { RowFilter } from '../lab/tuning/files/trl.ts';
+import type { Row } from '../lab/tuning/row.ts';
+import type { Course } from '../lab/tuning/teach.ts';
 import type { Use } from '../reflection/gate/budget.ts';
 import type { Calibration } from '../reflection/gate/calibration.ts';
-import type { Conversation } from './conversations.ts';
-import type { ResultRow } from './experiments.ts';
-import type { Memory } from './memories.ts';
-import type { ChatMessage } from './message-tree.ts';
-import type { ProbeResultRow } from './probes.ts';
-import type { Rating } from './ratings.ts';
-import type { ResultKey, RunRow } from './runs.ts';
-import type { SearchPostings, SearchRange, SearchWords } from './search-ranges.ts';
-import type { Source } from './sources.ts';
-import type { StageRow, TraceRow } from './traces.ts';
-import type { TuningCourse, TuningRow, TuningSet } from './tuning.ts';
+import type { SourceDocument } from '../reflection/retrieval/documents/document.ts';
+import type { Lesson } from '../reflection/retrieval/memory/lesson.ts';
+import type { Stage, Trace } from '../reflection/trace.ts';
+
+export interface Conversation {
+  id: string;
+  title: string;
+  createdAt: number;
+  updatedAt: number;
+  /** The open branch runs through this message. */
+  throughId: string | null;
+  /** What `throughId` was on the branches that have been left, oldest first. */
+  leftIds?: string[];
+  /** How many messages it has on all its branches. */
+  length: number;
+}
+
+export interface ChatMessage {
+  /** A reply shares its id with its trace. */
+  id: string;
+  conversationId: string;
+  parentId: string | null;
+  /** Counts up within the conversation, so that order never rests on the clock. */
+  sequence: number;
+  role: 'user' | 'assistant';
+  /** What the person typed, or the version of the reply that stands. */
+  text: string;
+  /** The version of a reply that the person chose; null leaves it to the strategy. */
+  chosenId: string | null;
+  /** True for a reply that may be shown only if it passes its checks. */
+  held?: boolean;
+  /** For a reply of a blind test, once the person may know its arm. */
+  reveal?: Reveal;
+  /** For a reply whose conversation had outgrown the context window. */
+  leftOut?: LeftOut;
+}
+
+/** The oldest messages of a branch, which a model with this context window did not read. */
+interface LeftOut {
+  messages: number;
+  contextLength: number;
+}
+
+/** A person's thumb on one version of a reply. */
+export interface Rating {
+  traceId: string;
+  stageId: string;
+  thumb: 'up' | 'down';
+  note: string;
+  ratedAt: number;
+}
+
+type TraceRow = Omit<Trace, 'stages'>;
+
+export interface StageRow extends Omit<Stage, 'lead' | 'tokens'> {
+  traceId: string;
+  position: number;
+  leadLength: number;
+  /** The lead, then the generated tokens. */
+  packedTokens: Uint8Array;
+}
+
+/** A lesson that is kept. It belongs to the person, and outlives the chat that it came from. */
+export interface Memory extends Lesson {
+  id: string;
+  createdAt: number;
+  isOn: boolean;
+  /** The reply that it was learned from. */
+  traceId?: string;
+  /** The bytes of the question's vector. Absent until the embedder has been at hand. */
+  embedding?: Uint8Array;
+}
+
+export interface Source extends SourceDocument {
+  id: string;
+  conversationId: string;
+  addedAt: number;
+  /** The embeddings of the passages, packed; absent until all are made. */
+  vectors?: Uint8Array;
+}
+
+/** What a list shows of a run. Its plan may hold whole databases, so that lies apart. */
+export interface RunRow extends Pick<Experiment, 'id' | 'createdAt' | 'models'> {
+  title: string;
+  arms: number;
+  /** Counted in items times models. */
+  done: number;
+  total: number;
+  /** How often the person has changed a saved result. */
+  edits?: number;
+  /** Null until it has been worked out for the items that are done. */
+  verdict: string | null;
+  /** Why the last run stopped, if it broke. */
+  fault: string | null;
+  /** Known only for a file that was read in this browser. */
+  fileOptions: FileOptions | null;
+}
+
+/** How the command line would read a file of questions as the set-up form did. */
+export interface FileOptions {
+  file: string;
+  words: string[];
+}
+
+export type ResultKey = [runId: string, model: number, itemId: string];
+
+export interface TuningSet extends RowFilter {
+  id: string;
+  name: string;
+  createdAt: number;
+  /** How many rows it has, dropped ones included. */
+  length: number;
+  /** The model to be tuned, which scores the rows. */
+  student: ModelChoice | null;
+  adapter: ModelChoice | null;
+}
+
+interface TuningRow extends Row {
+  setId: string;
+  position: number;
+}
+
+/** The file that a set is being built from. It has the set's id, and goes when it is finished. */
+export interface TuningCourse extends Course {
+  id: string;
+}
+
+/** The conversations whose `updatedAt` is above `after`, and at most `upTo`. */
+export interface Span {
+  after: number;
+  upTo: number;
+}
+
+/** A span with an index of its own. The index is never changed, only dropped and built again. */
+export interface SearchRange extends Span {
+  id: string;
+  /** A range is claimed before it is read, so that a change made meanwhile drops it too. */
+  state: 'claimed' | 'partial' | 'full';
+}
+
+interface SearchWords {
+  id: string;
+  /** Each distinct word of the range, with its case folded and a line break after it. */
+  lines: string;
+}
+
+export interface SearchPostings {
+  id: string;
+  /** The distinct `updatedAt` of the range's conversations, newest first. */
+  times: number[];
+  /** Word `n` is in the conversations at `places[starts[n]]` up to `places[starts[n + 1]]`. */
+  starts: Uint32Array;
+  /** Places in `times`. */
+  places: Uint16Array;
+}
 
 interface Tables {
   conversations: Table<Conversation, string>;
@@ -28,12 +176,12 @@ interface Tables {
   preferences: Table<{ key: string; value: unknown }, string>;
   experiments: Table<RunRow, string>;
   experimentPlans: Table<Experiment, string>;
-  itemResults: Table<ResultRow, ResultKey>;
+  itemResults: Table<ItemResult & { experimentId: string }, ResultKey>;
   calibrations: Table<Calibration, [model: string, precision: string]>;
   gateUse: Table<Use & { model: string }, number>;
   probes: Table<RunRow, string>;
   probePlans: Table<Probe, string>;
-  probeResults: Table<ProbeResultRow, ResultKey>;
+  probeResults: Table<ProbeResult & { probeId: string }, ResultKey>;
   classFiles: Table<ClassFile, string>;
   memories: Table<Memory, string>;
   traceFacts: Table<TraceFacts, string>;
@@ -104,4 +252,15 @@ function migrateTo(version: number): (transaction: Transaction) => Promise<void>
 /** All but the search index, which is built from the others and so stays out of backups. */
 export function backedUpTables(): Table[] {
   return db.tables.filter(({ name }) => !name.startsWith('search'));
+}
+
+/** Runs a query now, and again whenever any tab changes what it read. Returns a way to stop. */
+export function watch<T>(
+  query: () => Promise<T>,
+  next: (value: T) => void,
+  error: (error: unknown) => void,
+): () => void {
+  // Dexie follows a query across its awaits only when the function itself is async.
+  const subscription = liveQuery(async () => query()).subscribe({ next, error });
+  return () => subscription.unsubscribe();
 }

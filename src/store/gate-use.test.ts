@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { stageOf, traceOf, useEmptyStore } from './testing/fixtures.ts';
-import { loadUses, recordUse } from './gate-use.ts';
+import { loadUses, recordUse } from './settings/calibrations.ts';
 
 useEmptyStore();
 

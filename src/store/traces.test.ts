@@ -1,9 +1,8 @@
-import { stageOf, tokensOf, traceOf, useEmptyStore } from './testing/fixtures.ts';
 import { afterEach, expect, test, vi } from 'vitest';
 import type { TraceEvent } from '../reflection/session.ts';
 import type { Trace } from '../reflection/trace.ts';
-import { autosave } from './autosave.ts';
-import { followTrace, loadTrace, saveStage, saveTrace, whileWriting } from './traces.ts';
+import { stageOf, tokensOf, traceOf, useEmptyStore } from './testing/fixtures.ts';
+import { autosave, followTrace, loadTrace, saveStage, saveTrace, whileWriting } from './traces.ts';
 
 useEmptyStore();
 afterEach(() => vi.restoreAllMocks());

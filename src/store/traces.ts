@@ -1,16 +1,7 @@
+import type { TraceEvent } from '../reflection/session.ts';
 import { closeInterrupted, type Stage, type Trace } from '../reflection/trace.ts';
-import { db } from './database.ts';
+import { db, type StageRow } from './database.ts';
 import { packTokens, unpackTokens } from './token-packing.ts';
-
-export type TraceRow = Omit<Trace, 'stages'>;
-
-export interface StageRow extends Omit<Stage, 'lead' | 'tokens'> {
-  traceId: string;
-  position: number;
-  leadLength: number;
-  /** The lead, then the generated tokens. */
-  packedTokens: Uint8Array;
-}
 
 const FOLLOW_MS = 1000;
 
@@ -116,4 +107,16 @@ export async function isAnyTraceLive(): Promise<boolean> {
 
 function lockName(id: string): string {
   return `second-thought:trace:${id}`;
+}
+
+const STREAMING_SAVE_MS = 1000;
+
+/** Calls `save` when a stage begins or ends, and about once a second while it streams. */
+export function autosave(save: (event: TraceEvent) => void): (event: TraceEvent) => void {
+  let savedAt = 0;
+  return (event) => {
+    if (event.type === 'token' && Date.now() - savedAt < STREAMING_SAVE_MS) return;
+    savedAt = Date.now();
+    save(event);
+  };
 }

@@ -3,7 +3,7 @@ import {
   loadPreferences,
   savePreferences,
   type Preferences,
-} from '../store/preferences.ts';
+} from '../store/settings/preferences.ts';
 import { attempt } from './notices.svelte.ts';
 
 type Key = keyof Preferences;

@@ -1,4 +1,4 @@
-import { watch } from '../store/watch.ts';
+import { watch } from '../store/database.ts';
 import { reportFailure } from './notices.svelte.ts';
 
 /**

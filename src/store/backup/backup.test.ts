@@ -1,123 +1,187 @@
-import fc from 'fast-check';
-import { gunzipSync, gzipSync, strFromU8, strToU8 } from 'fflate';
-import { expect, test } from 'vitest';
-import { createRandom } from '../../engine/random.ts';
-import { BACKUP_LIMITS } from './layout.ts';
-import { BackupReader } from './reader.ts';
-import { BackupWriter } from './writer.ts';
+import { everythingStored, freshBrowser } from '../testing/browser.ts';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { Dexie } from 'dexie';
+import { deflateSync, inflateSync } from 'fflate';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { BackupWriter } from './file.ts';
+import { LOCAL_TABLE, PREFERENCE_SCHEMAS, ROW_SCHEMAS } from './rows.ts';
+import { checkBackup, countStored, restoreBackup, writeBackup } from './backup.ts';
+import { addMessage, deleteConversation } from '../chat/conversations.ts';
+import { backedUpTables, db } from '../database.ts';
+import { MIGRATIONS } from '../migrations.ts';
+import { DEFAULT_PREFERENCES, loadPreferences, savePreferences } from '../settings/preferences.ts';
+import { whileRunning } from '../runs/runs.ts';
+import { loadDatabase } from '../testing/raw-database.ts';
+import { packTokens } from '../token-packing.ts';
+import { whileWriting } from '../traces.ts';
 
-const HEADER = { database: 4, appVersion: '0.1.0', createdAt: 5 };
-const ENTRIES = [
-  { table: 'a', row: { text: 'One\nline 单', packed: Uint8Array.of(0, 10, 128, 255) } },
-  { table: 'b', row: { count: 2 } },
-];
+let sample;
 
-async function written(entries, header = HEADER) {
-  const writer = new BackupWriter(header);
-  for (const entry of entries) writer.add(entry);
-  return new Uint8Array(await writer.finish().arrayBuffer());
-}
-
-async function read(bytes, limits = {}) {
-  const reader = new BackupReader(new File([bytes], 'my.backup'), { ...BACKUP_LIMITS, ...limits });
-  expect(await reader.header(4)).toMatchObject({ createdAt: expect.any(Number) });
-  const entries = [];
-  for (let some; (some = await reader.next());) entries.push(...some);
-  return entries;
-}
-
-const edited = async (change) =>
-  gzipSync(strToU8(change(strFromU8(gunzipSync(await written(ENTRIES))))));
-
-test('any text and any bytes come back exactly', async () => {
-  const codeUnit = fc.integer({ min: 0, max: 0xffff }).map((code) => String.fromCharCode(code));
-  const text = fc.oneof(fc.string({ unit: 'binary' }), fc.string({ unit: codeUnit }));
-  const row = fc.record({
-    text,
-    packed: fc.uint8Array(),
-    number: fc.double({ min: 0, max: 1e300 }),
-  });
-  await fc.assert(
-    fc.asyncProperty(fc.array(fc.record({ table: fc.string(), row })), async (entries) => {
-      expect(await read(await written(entries))).toEqual(entries);
-    }),
-    { seed: 7, numRuns: 40 },
-  );
+beforeEach(async () => {
+  await freshBrowser();
+  await loadDatabase(`version-${db.verno}`);
+  sample = await everythingStored();
 });
+afterEach(() => vi.restoreAllMocks());
 
-test('rows and characters that lie across slices of the file are whole', async () => {
-  const random = createRandom(1);
-  const noise = (length) =>
-    Array.from({ length }, () => String.fromCodePoint(random.int(0x1f300, 0x1f5ff))).join('');
-  const entries = [10, 120_000, 3, 40_000].map((length) => ({
-    table: 't',
-    row: { text: noise(length) },
-  }));
-  const bytes = await written(entries);
-  expect(bytes.length).toBeGreaterThan(3 * 2 ** 16);
-  expect(await read(bytes)).toEqual(entries);
-});
-
-test('no cut and no changed byte gives other rows', async () => {
-  const bytes = await written(ENTRIES);
-  const spoilt = [...bytes.keys()].flatMap((at) => [
-    bytes.slice(0, at),
-    bytes.with(at, bytes[at] ^ 4),
-  ]);
-  let refused = 0;
-  for (const each of spoilt) {
-    await read(each).then(
-      (entries) => expect(entries).toEqual(ENTRIES),
-      (error) => {
-        refused++;
-        expect(error).toMatchObject({
-          code: 'bad-input',
-          message: expect.stringMatching(/^my.backup/),
-        });
-      },
-    );
+/** With a true checksum, whatever it holds. */
+function backupOf(tables, database = db.verno) {
+  const writer = new BackupWriter({ database, appVersion: '0.1.0', createdAt: 0 });
+  for (const [table, rows] of Object.entries(tables)) {
+    for (const row of rows) writer.add({ table, row });
   }
-  // Gzip's own header and footer hold nothing of the backup.
-  expect(refused).toBeGreaterThan(spoilt.length - 40);
+  return new File([writer.finish()], 'my.backup');
+}
+
+/** A backup of the sample, and a store that has since moved on. */
+async function movedOn() {
+  const backup = await checkBackup(await writeBackup());
+  await deleteConversation('chat');
+  await addMessage({ id: 'm', conversationId: 'later', parentId: null, role: 'user', text: 'Hi' });
+  localStorage.setItem('probe-by-hand', 'later');
+  return { backup, later: await everythingStored() };
+}
+
+test('the backup knows every table, preference, migration and user of local storage', () => {
+  const tables = [...backedUpTables().map(({ name }) => name), LOCAL_TABLE];
+  expect(Object.keys(ROW_SCHEMAS).sort()).toEqual(tables.sort());
+  expect(Object.keys(PREFERENCE_SCHEMAS).sort()).toEqual(Object.keys(DEFAULT_PREFERENCES).sort());
+  const upgraded = db._versions.filter(({ _cfg }) => _cfg.contentUpgrade);
+  expect(upgraded.map(({ _cfg }) => String(_cfg.version))).toEqual(Object.keys(MIGRATIONS));
+
+  const source = new URL('../../ui/', import.meta.url);
+  const keepers = readdirSync(source, { recursive: true })
+    .filter((path) => /(?<!\.test)\.(ts|svelte)$/.test(path))
+    .filter((path) => readFileSync(new URL(path, source), 'utf8').includes('localStorage.setItem'));
+  // The notes are about this device, and would be wrong on another.
+  const others = keepers.filter((path) => !path.endsWith('notes.ts')).map((path) => basename(path));
+  expect(others, 'Add its key to LOCAL_KEYS, if a person would miss it').toEqual([
+    'desk.svelte.ts',
+  ]);
+});
+
+test('a restore replaces all that is the app’s, and nothing that is not', async () => {
+  localStorage.setItem('another-app', 'secret');
+  const { backup } = await movedOn();
+  expect(backup.counts).toMatchObject({ conversations: 1, messages: 6, [LOCAL_TABLE]: 1 });
+  localStorage.setItem('another-app', 'newer');
+  await restoreBackup(backup);
+  const local = { ...sample.localStorage, 'another-app': 'newer' };
+  expect(await everythingStored()).toEqual({ ...sample, localStorage: local });
+  expect(await countStored()).toEqual(backup.counts);
+
+  await restoreBackup(await checkBackup(backupOf({})));
+  expect(new Set(Object.values(await countStored()))).toEqual(new Set([0]));
+});
+
+test('every default preference, and one that has been retired, can be restored', async () => {
+  await savePreferences({ ...DEFAULT_PREFERENCES, retired: 1 });
+  await restoreBackup(await checkBackup(await writeBackup()));
+  expect(await loadPreferences()).toEqual({ ...DEFAULT_PREFERENCES, retired: 1 });
+});
+
+test('a backup is of one moment, though a chat is deleted while it is written', async () => {
+  let deleted;
+  const file = await writeBackup(() => {
+    deleted ??= Dexie.ignoreTransaction(() => deleteConversation('chat'));
+  });
+  await deleted;
+  expect(await db.messages.count()).toBe(0);
+  await restoreBackup(await checkBackup(file));
+  expect(await everythingStored()).toEqual(sample);
 });
 
 test.each([
-  ['an empty file', async () => new Uint8Array(), 'is not a Second Thought backup'],
-  ['a page', async () => strToU8('<!doctype html>'), 'is not a Second Thought backup'],
-  ['another archive', async () => gzipSync(strToU8('{"a":1}\n')), 'is not a Second Thought backup'],
-  ['a cut', async () => (await written(ENTRIES)).slice(0, -40), 'is cut off'],
-  ['no last line', () => edited((text) => text.replace(/.*\n$/, '')), 'is cut off'],
-  ['an edit', () => edited((text) => text.replace('One', 'Two')), 'do not match its checksum'],
-  [
-    'a lost row',
-    () => edited((text) => text.replace(/.*"b".*\n/, '')),
-    'do not match its checksum',
-  ],
-  ['two in one', () => edited((text) => text + text), 'goes on after its end'],
-  ['bad Base64', () => edited((text) => text.replace('AAqA', '!')), 'cannot be read'],
-  [
-    'a newer format',
-    () => edited((text) => text.replace('"format":1,"database":4', '"format":2')),
-    'newer',
-  ],
-  [
-    'a newer database',
-    () => written([], { ...HEADER, database: 5 }),
-    'made by a newer Second Thought',
-  ],
-])('%s is refused by name', async (_, make, cause) => {
-  await expect(read(await make())).rejects.toThrow(new RegExp(`^my.backup .*${cause}`));
+  [1, null],
+  [2, 6],
+])(
+  'a backup of version %i has the threshold %s, as its database would',
+  async (version, threshold) => {
+    const preferences = [
+      { key: 'theme', value: 'light' },
+      { key: 'threshold', value: 6 },
+    ];
+    await restoreBackup(await checkBackup(backupOf({ preferences }, version)));
+    expect(await loadPreferences()).toMatchObject({ theme: 'light', threshold });
+  },
+);
+
+test('every table’s rows are checked', async () => {
+  for (const { name, schema } of backedUpTables()) {
+    const [field] = [schema.primKey.keyPath].flat();
+    const file = backupOf({ [name]: [{ ...sample[name][0], [field]: true }] });
+    await expect(checkBackup(file)).rejects.toThrow(`my.backup is damaged: row 1 of ${name} `);
+  }
 });
 
-test('a file past a limit is refused, and one within them is not', async () => {
-  const rows = Array(20).fill({ table: 't', row: { text: 'a'.repeat(1e5) } });
-  const bytes = await written(rows);
-  await expect(read(bytes, { fileBytes: 1000 })).rejects.toThrow('is over the limit of 0.001 MB');
-  await expect(read(bytes, { rowBytes: 1e6 })).rejects.toThrow(
-    'unpacks to over 100 times its size',
-  );
-  await expect(read(bytes, { rowBytes: 9e4, inflation: 2000 })).rejects.toThrow(
-    'a row of over 0.09 MB',
-  );
-  expect(await read(bytes, { rowBytes: 3e6 })).toHaveLength(20);
+/** The bytes of an empty stage's tokens, with one of them changed. */
+const repacked = (at, value) => deflateSync(inflateSync(packTokens([])).with(at, value));
+const stageWith = (fields) => ({ stages: [{ ...sample.stages[0], ...fields }] });
+
+test.each([
+  [() => ({ constructor: [{}] }), 'a table that is not the app’s'],
+  [() => ({ [LOCAL_TABLE]: [{ key: 'erasing', value: 'true' }] }), 'value at key'],
+  [() => ({ preferences: [{ key: 'house', value: {} }] }), 'value at house'],
+  [() => ({ preferences: [{ key: 'maxTokens', value: null }] }), 'value at maxTokens'],
+  [() => ({ ratings: [sample.ratings[0], sample.ratings[0]] }), 'row 2 of ratings is repeated'],
+  [() => ({ messages: [{ ...sample.messages[0], id: '' }] }), 'value at id'],
+  [
+    () => ({ messages: sample.messages.map((m) => ({ ...m, parentId: m.parentId ?? 'sum' })) }),
+    'a message is its own ancestor',
+  ],
+  [() => stageWith({ parentId: sample.stages[0].id }), 'a stage is its own ancestor'],
+  [() => stageWith({ leadLength: 999 }), 'value at packedTokens'],
+  [() => stageWith({ packedTokens: Uint8Array.of(1, 2, 3) }), 'value at packedTokens'],
+  [() => stageWith({ packedTokens: repacked(0, 255) }), 'value at packedTokens'],
+  [() => stageWith({ packedTokens: repacked(7, 255) }), 'value at packedTokens'],
+])('a row that would break the app is refused (%#)', async (tables, cause) => {
+  await expect(checkBackup(backupOf(tables()))).rejects.toThrow(cause);
+});
+
+test('a long stage passes, and so does one whose trace a full disk lost', async () => {
+  const choice = (id) => ({ id, text: `t${id}`, logprob: -Math.sqrt(id) });
+  const tokens = Array.from({ length: 6000 }, (_, id) => ({
+    ...choice(id),
+    entropyBits: Math.sqrt(id + 0.5),
+    alternatives: [choice(id + 1e5)],
+  }));
+  const packedTokens = packTokens(tokens);
+  expect(packedTokens.length).toBeGreaterThan(32e3);
+  const { counts } = await checkBackup(backupOf(stageWith({ packedTokens, parentId: 'gone' })));
+  expect(counts).toEqual({ stages: 1 });
+});
+
+test.each(['the database', 'local storage'])('no room in %s changes nothing', async (place) => {
+  const { backup, later } = await movedOn();
+  const full = () => {
+    throw new DOMException('Full.', 'QuotaExceededError');
+  };
+  const { add } = IDBObjectStore.prototype;
+  if (place === 'local storage') {
+    vi.spyOn(Object.getPrototypeOf(localStorage), 'setItem').mockImplementationOnce(full);
+  } else {
+    vi.spyOn(IDBObjectStore.prototype, 'add').mockImplementation(function (...row) {
+      return this.name === 'probeResults' ? full() : add.apply(this, row);
+    });
+  }
+  await expect(restoreBackup(backup)).rejects.toMatchObject({ code: 'storage-full' });
+  expect(await everythingStored()).toEqual(later);
+});
+
+test('a file that changed after it was checked changes nothing', async () => {
+  const { backup, later } = await movedOn();
+  const file = backupOf({ conversations: [{ id: 'unchecked' }] });
+  await expect(restoreBackup({ ...backup, file })).rejects.toThrow('has changed since');
+  expect(await everythingStored()).toEqual(later);
+});
+
+test('a restore is refused while work runs, also work that begins in the middle of it', async () => {
+  const { backup, later } = await movedOn();
+  const restore = () => restoreBackup(backup);
+  await expect(whileWriting('t', restore)).rejects.toThrow('A reply is being written');
+  await expect(whileRunning('e', restore)).rejects.toThrow('An experiment or a probe is running');
+  const beginReply = () => void whileWriting('t', () => new Promise(() => {}));
+  await expect(restoreBackup(backup, beginReply)).rejects.toThrow('A reply is being written');
+  expect(await everythingStored()).toEqual(later);
 });

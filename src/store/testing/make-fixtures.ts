@@ -2,9 +2,9 @@
 import { freshBrowser } from './browser.ts';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { writeConversation } from '../chat/json.ts';
-import { writeBackup } from '../backup.ts';
-import { loadWholeConversation } from '../conversation-transfer.ts';
+import { writeConversation } from '../chat/conversation-file.ts';
+import { writeBackup } from '../backup/backup.ts';
+import { loadWholeConversation } from '../chat/transfer.ts';
 import { db } from '../database.ts';
 import { dumpDatabase, FIXTURES } from './raw-database.ts';
 import { storeSampleData } from './sample-data.ts';

@@ -1,8 +1,8 @@
-import { handInFile, parseHandIn } from '../../lab/probes/classroom/hand-in.ts';
 import { planExperiment } from '../../lab/experiments/plan.ts';
 import { runExperiment } from '../../lab/experiments/runner.ts';
 import { choice } from '../../lab/experiments/testing/made-up-run.ts';
 import { judgeTrace } from '../../lab/insights/judging/compare.ts';
+import { handInFile, parseHandIn } from '../../lab/probes/classroom/hand-in.ts';
 import { asking, rowOf } from '../../lab/tuning/testing/made-up-rows.ts';
 import { SHIPPED } from '../../reflection/gate/calibration.ts';
 import { runStrategy } from '../../reflection/testing/run-strategy.ts';
@@ -11,21 +11,24 @@ import { answerOf } from '../../reflection/trace.ts';
 import { setupAt } from '../../ui/probes/hand/problems.ts';
 import { scriptedProbe } from '../../ui/probes/testing/scripted-probe.ts';
 import recordings from '../../ui/recorded/traces.recorded.json' with { type: 'json' };
-import { saveBaseline } from '../baselines.ts';
-import { saveCalibration } from '../calibrations.ts';
-import { addClassFiles } from '../classroom.ts';
-import { addMessage, openBranch, renameConversation, updateMessage } from '../conversations.ts';
-import { experimentStore } from '../experiments.ts';
-import { recordUse } from '../gate-use.ts';
-import { loadChatRecord } from '../insights.ts';
-import { saveJudgement } from '../judgements.ts';
-import { addMemory, loadRecallable, saveEmbedding } from '../memories.ts';
-import { savePreferences } from '../preferences.ts';
-import { probeStore } from '../probes.ts';
-import { saveRating } from '../ratings.ts';
-import { addSource } from '../sources-editing.ts';
+import {
+  addMessage,
+  openBranch,
+  renameConversation,
+  updateMessage,
+} from '../chat/conversations.ts';
+import { saveRating } from '../chat/ratings.ts';
+import { saveJudgement } from '../insights/judgements.ts';
+import { loadChatRecord, saveBaseline } from '../insights/replies.ts';
+import { addMemory, loadRecallable, saveEmbedding } from '../memory/memories.ts';
+import { addClassFiles } from '../runs/classroom.ts';
+import { probeStore } from '../runs/probes.ts';
+import { experimentStore } from '../runs/runs.ts';
+import { recordUse, saveCalibration } from '../settings/calibrations.ts';
+import { savePreferences } from '../settings/preferences.ts';
+import { addSource } from '../sources/sources.ts';
 import { loadTrace, saveTrace } from '../traces.ts';
-import { createSet, saveCourse } from '../tuning.ts';
+import { createSet, saveCourse } from '../tuning/sets.ts';
 
 /** Puts something in every table, as the app would. src/store/fixtures.test.ts says what. */
 export async function storeSampleData() {

@@ -3,12 +3,13 @@
   import { tick, untrack } from 'svelte';
   import { isSealed, type Thumb } from '../../lab/insights/blind.ts';
   import { fullText, type Stage, type Trace } from '../../reflection/trace.ts';
-  import { rateBlind, reveal } from '../../store/insights-blind.ts';
-  import type { ChatMessage, Turn } from '../../store/message-tree.ts';
+  import type { ChatMessage } from '../../store/database.ts';
+  import { rateBlind, reveal } from '../../store/chat/ratings.ts';
+  import type { Turn } from '../../store/chat/message-tree.ts';
   import { followTrace } from '../../store/traces.ts';
+  import Reply from '../components/trace/Reply.svelte';
   import { attempt } from '../notices.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';
-  import Reply from '../components/trace/Reply.svelte';
   import { answer, branch, choose, release } from './actions.ts';
   import BlindNote from './BlindNote.svelte';
   import BlindReply from './BlindReply.svelte';

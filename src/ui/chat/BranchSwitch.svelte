@@ -1,8 +1,8 @@
 <script lang="ts">
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
-  import { openBranch } from '../../store/conversations.ts';
-  import type { Turn } from '../../store/message-tree.ts';
+  import { openBranch } from '../../store/chat/conversations.ts';
+  import type { Turn } from '../../store/chat/message-tree.ts';
   import { attempt } from '../notices.svelte.ts';
   import IconButton from '../components/IconButton.svelte';
 

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { loadConversation } from '../../store/conversations.ts';
-  import { branchThrough } from '../../store/message-tree.ts';
-  import { moveSources, NEW_CHAT } from '../../store/sources.ts';
+  import { loadConversation } from '../../store/chat/conversations.ts';
+  import { branchThrough } from '../../store/chat/message-tree.ts';
+  import { moveSources, NEW_CHAT } from '../../store/sources/sources.ts';
   import { attempt } from '../notices.svelte.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import Lazy from '../components/Lazy.svelte';

@@ -2,7 +2,7 @@
   import ArrowUp from '@lucide/svelte/icons/arrow-up';
   import Square from '@lucide/svelte/icons/square';
   import { MediaQuery } from 'svelte/reactivity';
-  import { NEW_CHAT } from '../../store/sources.ts';
+  import { NEW_CHAT } from '../../store/sources/sources.ts';
   import { fieldKeys } from '../keys.ts';
   import { generator } from '../models/slots.svelte.ts';
   import GrowingText from '../components/GrowingText.svelte';

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { ChatMessage } from '../../store/message-tree.ts';
+  import type { ChatMessage } from '../../store/database.ts';
+  import GrowingText from '../components/GrowingText.svelte';
   import { draftOf } from '../drafts.svelte.ts';
   import { fieldKeys } from '../keys.ts';
-  import GrowingText from '../components/GrowingText.svelte';
   import { send } from './actions.ts';
 
   interface Props {

@@ -1,12 +1,12 @@
 <script lang="ts">
-  import type { ModelSpec } from '../../engine/spec.ts';
   import type { FaultRecord } from '../../engine/fault.ts';
+  import type { ModelSpec } from '../../engine/spec.ts';
   import type { Trace } from '../../reflection/trace.ts';
-  import type { ChatMessage } from '../../store/message-tree.ts';
+  import type { ChatMessage } from '../../store/database.ts';
+  import FaultCard from '../components/FaultCard.svelte';
   import Fallbacks from '../models/Fallbacks.svelte';
   import { mayPassOnRetry } from '../models/fit/fallbacks.ts';
   import { critic, generator } from '../models/slots.svelte.ts';
-  import FaultCard from '../components/FaultCard.svelte';
   import { answer, send } from './actions.ts';
   import { attachText, splitMessage } from './long-paste.ts';
 

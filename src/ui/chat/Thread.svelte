@@ -1,6 +1,6 @@
 <script lang="ts">
   import { tick } from 'svelte';
-  import { turnsUpTo, type Turn } from '../../store/message-tree.ts';
+  import { turnsUpTo, type Turn } from '../../store/chat/message-tree.ts';
   import { paceWhile } from '../components/markdown/pace.ts';
   import { slotsInUse } from '../models/slots.svelte.ts';
   import SlotStatus from '../models/SlotStatus.svelte';

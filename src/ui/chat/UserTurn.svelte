@@ -1,7 +1,7 @@
 <script lang="ts">
   import Pencil from '@lucide/svelte/icons/pencil';
   import { tick } from 'svelte';
-  import type { Turn } from '../../store/message-tree.ts';
+  import type { Turn } from '../../store/chat/message-tree.ts';
   import { hasDraft } from '../drafts.svelte.ts';
   import CopyButton from '../components/markdown/CopyButton.svelte';
   import Bubble from '../components/Bubble.svelte';

@@ -3,13 +3,14 @@
   import ThumbsUp from '@lucide/svelte/icons/thumbs-up';
   import { tick } from 'svelte';
   import { fullText, type Stage } from '../../reflection/trace.ts';
-  import { deleteRating, loadRating, saveRating, type Rating } from '../../store/ratings.ts';
-  import { passOnThumb } from '../../store/tuning-feedback.ts';
-  import { fieldKeys } from '../keys.ts';
-  import CopyButton from '../components/markdown/CopyButton.svelte';
-  import { attempt } from '../notices.svelte.ts';
+  import type { Rating } from '../../store/database.ts';
+  import { deleteRating, loadRating, saveRating } from '../../store/chat/ratings.ts';
+  import { passOnThumb } from '../../store/tuning/feedback.ts';
   import IconButton from '../components/IconButton.svelte';
   import Lazy from '../components/Lazy.svelte';
+  import CopyButton from '../components/markdown/CopyButton.svelte';
+  import { fieldKeys } from '../keys.ts';
+  import { attempt } from '../notices.svelte.ts';
   import { stored } from '../stored.svelte.ts';
 
   let { traceId, version }: { traceId: string; version: Stage } = $props();

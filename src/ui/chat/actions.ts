@@ -1,10 +1,11 @@
 import type { Alternative, Message } from '../../engine/model.ts';
 import { fullTokens, type Stage, type Trace } from '../../reflection/trace.ts';
-import { addMessage, loadConversation, updateMessage } from '../../store/conversations.ts';
-import { branchThrough, turnsUpTo, type ChatMessage } from '../../store/message-tree.ts';
+import { addMessage, loadConversation, updateMessage } from '../../store/chat/conversations.ts';
+import type { ChatMessage } from '../../store/database.ts';
+import { branchThrough, turnsUpTo } from '../../store/chat/message-tree.ts';
 import { loadTrace } from '../../store/traces.ts';
-import { passOnChoice } from '../../store/tuning-feedback.ts';
-import { reportFailure, attempt } from '../notices.svelte.ts';
+import { passOnChoice } from '../../store/tuning/feedback.ts';
+import { attempt, reportFailure } from '../notices.svelte.ts';
 import { standingText, type PastTurn } from './history.ts';
 import { reasonToHold } from './hold.ts';
 import type { RunOptions } from './prepare.ts';

@@ -1,4 +1,4 @@
-import type { Preferences } from '../../store/preferences.ts';
+import type { Preferences } from '../../store/settings/preferences.ts';
 
 type Asked = Pick<Preferences, 'blindTest' | 'strategy' | 'holdReplies'>;
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DEFAULT_PREFERENCES, type Preferences } from '../../store/preferences.ts';
+import { DEFAULT_PREFERENCES, type Preferences } from '../../store/settings/preferences.ts';
 import { CHOICES, planOf, samplingOf } from './choices.ts';
 import { EFFORTS } from './effort.ts';
 

@@ -6,7 +6,7 @@ import {
 } from '../../reflection/settings.ts';
 import { findStrategy, STRATEGIES } from '../../reflection/strategies/index.ts';
 import type { Strategy } from '../../reflection/strategy.ts';
-import { DEFAULT_PREFERENCES, type Preferences } from '../../store/preferences.ts';
+import { DEFAULT_PREFERENCES, type Preferences } from '../../store/settings/preferences.ts';
 import { THOROUGH } from './effort.ts';
 
 type Choice = Pick<Strategy, 'id' | 'label' | 'description' | 'uses'>;

@@ -1,6 +1,6 @@
 import type { Message } from '../../engine/model.ts';
 import { fullText, type Trace } from '../../reflection/trace.ts';
-import type { ChatMessage } from '../../store/message-tree.ts';
+import type { ChatMessage } from '../../store/database.ts';
 
 /** A message of the open branch, with the text that later turns read. */
 export type PastTurn = Message & Pick<ChatMessage, 'leftOut'>;

@@ -1,4 +1,4 @@
-import { countSources } from '../../store/sources.ts';
+import { countSources } from '../../store/sources/sources.ts';
 import { attach, finishAttaching } from '../sources/attaching.svelte.ts';
 
 const MAX_QUESTION_LENGTH = 400;

@@ -1,9 +1,8 @@
 import type { TraceEvent } from '../../reflection/session.ts';
 import type { Trace } from '../../reflection/trace.ts';
-import { autosave } from '../../store/autosave.ts';
-import { addMessage, updateMessage } from '../../store/conversations.ts';
-import type { ChatMessage } from '../../store/message-tree.ts';
-import { deleteTraces, saveStage, saveTrace, whileWriting } from '../../store/traces.ts';
+import { addMessage, updateMessage } from '../../store/chat/conversations.ts';
+import type { ChatMessage } from '../../store/database.ts';
+import { autosave, deleteTraces, saveStage, saveTrace, whileWriting } from '../../store/traces.ts';
 import { holdChosenModels } from '../models/slots.svelte.ts';
 import { attempt } from '../notices.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
@@ -65,7 +64,7 @@ export class Run {
     this.show(trace);
     const saved = await this.save(trace, saveTrace(trace));
     // Insights derives whatever is missing when it opens, so a failure here loses nothing.
-    void import('../../store/trace-facts.ts')
+    void import('../../store/insights/facts.ts')
       .then((facts) => facts.deriveFacts([id]))
       .catch(() => {});
     return saved;

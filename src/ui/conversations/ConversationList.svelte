@@ -1,9 +1,9 @@
 <script lang="ts">
   import Search from '@lucide/svelte/icons/search';
-  import type { Conversation } from '../../store/conversations.ts';
-  import { searchConversations } from '../../store/search.ts';
-  import { fieldKeys } from '../keys.ts';
+  import type { Conversation } from '../../store/database.ts';
+  import { searchConversations } from '../../store/chat/search.ts';
   import Lazy from '../components/Lazy.svelte';
+  import { fieldKeys } from '../keys.ts';
   import { stored } from '../stored.svelte.ts';
   import ConversationRow from './ConversationRow.svelte';
   import { periodOf } from './periods.ts';
@@ -38,7 +38,7 @@
 
   function updateIndex(): void {
     // If this fails, as on a full disk, search reads the messages and finds the same.
-    import('../../store/search-indexing.ts')
+    import('../../store/chat/search-indexing.ts')
       .then(({ updateSearchIndex }) => updateSearchIndex())
       .catch(() => {});
   }

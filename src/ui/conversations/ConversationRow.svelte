@@ -3,12 +3,12 @@
   import Pencil from '@lucide/svelte/icons/pencil';
   import Trash from '@lucide/svelte/icons/trash-2';
   import { tick } from 'svelte';
-  import type { Conversation } from '../../store/conversations.ts';
-  import { openBranch, renameConversation, TITLE_LENGTH } from '../../store/conversations.ts';
-  import type { SearchHit } from '../../store/search.ts';
+  import { openBranch, renameConversation, TITLE_LENGTH } from '../../store/chat/conversations.ts';
+  import type { Conversation } from '../../store/database.ts';
+  import type { SearchHit } from '../../store/chat/search.ts';
+  import IconButton from '../components/IconButton.svelte';
   import { fieldKeys } from '../keys.ts';
   import { attempt } from '../notices.svelte.ts';
-  import IconButton from '../components/IconButton.svelte';
   import { layout } from '../shell/layout.svelte.ts';
   import { currentRoute, hrefOf } from '../shell/router.svelte.ts';
 

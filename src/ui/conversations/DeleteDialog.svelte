@@ -1,14 +1,11 @@
 <script lang="ts">
-  import {
-    deleteConversation,
-    memoriesFrom,
-    type Conversation,
-  } from '../../store/conversations.ts';
+  import { deleteConversation, memoriesFrom } from '../../store/chat/conversations.ts';
+  import type { Conversation } from '../../store/database.ts';
   import { runs } from '../chat/runs.svelte.ts';
   import { keepUnsent } from '../chat/unsent.ts';
+  import ConfirmDelete from '../components/ConfirmDelete.svelte';
   import Choice from '../experiments/setup/Choice.svelte';
   import { attempt } from '../notices.svelte.ts';
-  import ConfirmDelete from '../components/ConfirmDelete.svelte';
   import { currentRoute, navigate } from '../shell/router.svelte.ts';
   import { stored } from '../stored.svelte.ts';
 

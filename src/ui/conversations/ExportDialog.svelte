@@ -1,15 +1,14 @@
 <script lang="ts">
   import Braces from '@lucide/svelte/icons/braces';
   import FileText from '@lucide/svelte/icons/file-text';
-  import { writeConversation } from '../../store/chat/json.ts';
-  import type { WholeConversation } from '../../store/chat/schema.ts';
-  import { exportConversation, sealedIn } from '../../store/conversation-transfer.ts';
-  import type { Conversation } from '../../store/conversations.ts';
-  import { attempt } from '../notices.svelte.ts';
+  import { writeConversation, type WholeConversation } from '../../store/chat/conversation-file.ts';
+  import { exportConversation, sealedIn } from '../../store/chat/transfer.ts';
+  import type { Conversation } from '../../store/database.ts';
   import Modal from '../components/Modal.svelte';
   import { saveFile } from '../components/save-file.ts';
-  import { stored } from '../stored.svelte.ts';
   import { counted } from '../components/trace/cost.ts';
+  import { attempt } from '../notices.svelte.ts';
+  import { stored } from '../stored.svelte.ts';
   import { fileNameOf } from './file-name.ts';
   import { conversationMarkdown } from './markdown.ts';
 

@@ -1,6 +1,6 @@
-import type { WholeConversation, WholeMessage } from '../../store/chat/schema.ts';
+import type { WholeConversation, WholeMessage } from '../../store/chat/conversation-file.ts';
 import { fullText, type Stage, type StageKind, type Trace } from '../../reflection/trace.ts';
-import { branchThrough } from '../../store/message-tree.ts';
+import { branchThrough } from '../../store/chat/message-tree.ts';
 import { standingText } from '../chat/history.ts';
 import { reasonToHold } from '../chat/hold.ts';
 import { draftOf, endingOf, isCutShort, nameOf } from '../components/trace/stages.ts';

@@ -1,5 +1,5 @@
 import { plural } from '../../lab/tasks/files/table.ts';
-import type { RunRow } from '../../store/runs.ts';
+import type { RunRow } from '../../store/database.ts';
 import { ranOnCommandLine } from './browser-models.ts';
 import type { RunKind } from './run/kind.ts';
 

@@ -1,6 +1,6 @@
 import type { Experiment, ItemResult } from '../../lab/experiments/experiment.ts';
 import { displayName } from '../../engine/hosts/browser/catalogue.ts';
-import { experimentStore } from '../../store/experiments.ts';
+import { experimentStore } from '../../store/runs/runs.ts';
 import { loadFindings, type Findings } from './results/findings.ts';
 import type { RunKind } from './run/kind.ts';
 import { createSqlSandbox } from './sql-sandbox.ts';

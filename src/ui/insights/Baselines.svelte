@@ -3,7 +3,7 @@
   import { laterThan, type Baseline } from '../../lab/insights/baseline.ts';
   import { finished, type Reply } from '../../lab/insights/replies.ts';
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
-  import { deleteBaseline, saveBaseline } from '../../store/baselines.ts';
+  import { deleteBaseline, saveBaseline } from '../../store/insights/replies.ts';
   import FigureTable from '../components/FigureTable.svelte';
   import Note from '../components/Note.svelte';
   import Picker from '../components/Picker.svelte';

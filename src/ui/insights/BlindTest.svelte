@@ -1,8 +1,8 @@
 <script lang="ts">
   import { signedPoints } from '../../lab/experiments/labels.ts';
   import type { BlindResults } from '../../lab/insights/blind-results.ts';
-  import { reveal } from '../../store/insights-blind.ts';
-  import type { ChatRecord } from '../../store/insights.ts';
+  import { reveal } from '../../store/chat/ratings.ts';
+  import type { ChatRecord } from '../../store/insights/replies.ts';
   import { obstacleToBlindTest } from '../chat/blind.ts';
   import Fields from '../components/Fields.svelte';
   import FigureTable from '../components/FigureTable.svelte';

@@ -2,7 +2,7 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import { otlpPieces, SPANS_FILE } from '../../lab/insights/otel/file.ts';
-  import { traceRecords } from '../../store/trace-records.ts';
+  import { traceRecords } from '../../store/insights/replies.ts';
   import Section from '../components/Section.svelte';
   import Choice from '../experiments/setup/Choice.svelte';
   import { attempt } from '../notices.svelte.ts';

@@ -1,8 +1,7 @@
 <script lang="ts">
   import { blindResultsOf } from '../../lab/insights/blind-results.ts';
   import { blindTurnsWithin, within } from '../../lab/insights/replies.ts';
-  import { listBaselines } from '../../store/baselines.ts';
-  import type { ChatRecord } from '../../store/insights.ts';
+  import { listBaselines, type ChatRecord } from '../../store/insights/replies.ts';
   import Intro from '../components/Intro.svelte';
   import Note from '../components/Note.svelte';
   import { hrefOf } from '../shell/router.svelte.ts';

@@ -2,8 +2,8 @@ import { getContext, setContext } from 'svelte';
 import type { Balance } from '../../lab/insights/costs.ts';
 import { RATES, type Measured } from '../../lab/insights/rates.ts';
 import type { Reply } from '../../lab/insights/replies.ts';
-import { openBranch } from '../../store/conversations.ts';
-import type { ChatMessage } from '../../store/message-tree.ts';
+import { openBranch } from '../../store/chat/conversations.ts';
+import type { ChatMessage } from '../../store/database.ts';
 import { attempt } from '../notices.svelte.ts';
 import { navigate } from '../shell/router.svelte.ts';
 

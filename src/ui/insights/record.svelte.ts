@@ -1,5 +1,5 @@
-import { loadChatRecord, touchChatRecord, type ChatRecord } from '../../store/insights.ts';
-import { watch } from '../../store/watch.ts';
+import { loadChatRecord, touchChatRecord, type ChatRecord } from '../../store/insights/replies.ts';
+import { watch } from '../../store/database.ts';
 import { reportFailure } from '../notices.svelte.ts';
 
 /** Every reply of chat, kept fresh for as long as the calling component lives. */

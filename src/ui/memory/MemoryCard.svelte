@@ -2,10 +2,11 @@
   import Pencil from '@lucide/svelte/icons/pencil';
   import Trash2 from '@lucide/svelte/icons/trash-2';
   import { tick } from 'svelte';
-  import { editMemory, switchMemory, type Memory } from '../../store/memories.ts';
+  import type { Memory } from '../../store/database.ts';
+  import { editMemory, switchMemory } from '../../store/memory/memories.ts';
+  import IconButton from '../components/IconButton.svelte';
   import { hasDraft } from '../drafts.svelte.ts';
   import { attempt } from '../notices.svelte.ts';
-  import IconButton from '../components/IconButton.svelte';
   import MemoryForm from './MemoryForm.svelte';
 
   let { memory, onDelete }: { memory: Memory; onDelete: () => void } = $props();

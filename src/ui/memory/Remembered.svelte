@@ -1,7 +1,7 @@
 <!-- @component Under a thumb down with a note: what has become of the note. -->
 <script lang="ts">
   import Brain from '@lucide/svelte/icons/brain';
-  import { loadNoteMemory } from '../../store/memories.ts';
+  import { loadNoteMemory } from '../../store/memory/memories.ts';
   import { runs } from '../chat/runs.svelte.ts';
   import { attempt } from '../notices.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';

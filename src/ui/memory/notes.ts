@@ -1,8 +1,8 @@
 import { topicOf } from '../../reflection/retrieval/memory/topic.ts';
-import { loadConversation } from '../../store/conversations.ts';
-import { forgetNote, loadReplyMessage, rememberNote } from '../../store/memories.ts';
-import { branchThrough, turnsUpTo, type ChatMessage } from '../../store/message-tree.ts';
-import type { Rating } from '../../store/ratings.ts';
+import { loadConversation } from '../../store/chat/conversations.ts';
+import type { ChatMessage, Rating } from '../../store/database.ts';
+import { forgetNote, loadReplyMessage, rememberNote } from '../../store/memory/memories.ts';
+import { branchThrough, turnsUpTo } from '../../store/chat/message-tree.ts';
 import { answer } from '../chat/actions.ts';
 import { preferences } from '../preferences.svelte.ts';
 import { prepareRecall } from './recall-for.ts';

@@ -6,7 +6,7 @@ import type { Recall, Recalled } from '../../reflection/retrieval/memory/lesson.
 import { recall, type Recallable } from '../../reflection/retrieval/memory/recall.ts';
 import { topicOf } from '../../reflection/retrieval/memory/topic.ts';
 import type { Message, Embedder } from '../../engine/model.ts';
-import { loadRecallable, saveEmbedding } from '../../store/memories.ts';
+import { loadRecallable, saveEmbedding } from '../../store/memory/memories.ts';
 
 const SEARCH_LIMIT = { ms: 15_000, why: 'The search model took too long.' };
 const DOWNLOAD_LIMIT = {

@@ -1,4 +1,4 @@
-import { OWN_PREFIX } from '../../store/own-keys.ts';
+import { OWN_PREFIX } from '../../store/settings/erase.ts';
 
 // Notes on this very device. They are written at once, so they outlast a tab that is killed, and
 // stay out of backups. Where the browser refuses them, the app only does without.

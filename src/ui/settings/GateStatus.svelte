@@ -2,8 +2,7 @@
 <script lang="ts">
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import { shippedFor } from '../../reflection/gate/calibration.ts';
-  import { ownCalibration } from '../../store/calibrations.ts';
-  import { loadUses } from '../../store/gate-use.ts';
+  import { loadUses, ownCalibration } from '../../store/settings/calibrations.ts';
   import { generator } from '../models/slots.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';
   import { layout } from '../shell/layout.svelte.ts';

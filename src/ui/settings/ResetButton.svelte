@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { DEFAULT_PREFERENCES, type Preferences } from '../../store/preferences.ts';
+  import { DEFAULT_PREFERENCES, type Preferences } from '../../store/settings/preferences.ts';
   import { preferences } from '../preferences.svelte.ts';
 
   let { keys }: { keys: (keyof Preferences)[] } = $props();

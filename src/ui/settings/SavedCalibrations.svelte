@@ -2,7 +2,7 @@
 <script lang="ts">
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import { shippedFor, type Calibration } from '../../reflection/gate/calibration.ts';
-  import { deleteCalibration, listOwnCalibrations } from '../../store/calibrations.ts';
+  import { deleteCalibration, listOwnCalibrations } from '../../store/settings/calibrations.ts';
   import { attempt } from '../notices.svelte.ts';
   import ConfirmDelete from '../components/ConfirmDelete.svelte';
   import { stored } from '../stored.svelte.ts';

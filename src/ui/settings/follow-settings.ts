@@ -1,4 +1,4 @@
-import type { Preferences } from '../../store/preferences.ts';
+import type { Preferences } from '../../store/settings/preferences.ts';
 import { critic, generator } from '../models/slots.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
 

@@ -1,6 +1,6 @@
 <!-- @component Loads the shelf only for a conversation that has something to put on it. -->
 <script lang="ts">
-  import { countSources } from '../../store/sources.ts';
+  import { countSources } from '../../store/sources/sources.ts';
   import Lazy from '../components/Lazy.svelte';
   import { stored } from '../stored.svelte.ts';
   import { attachingsOf } from './attaching.svelte.ts';

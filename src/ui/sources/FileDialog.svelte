@@ -1,6 +1,6 @@
 <!-- @component An attached file as it was read, which is all that the model can be given. -->
 <script lang="ts">
-  import type { Source } from '../../store/sources.ts';
+  import type { Source } from '../../store/database.ts';
   import { formatCount } from '../format.ts';
   import Modal from '../components/Modal.svelte';
   import PassageText from './PassageText.svelte';

@@ -5,13 +5,12 @@
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import X from '@lucide/svelte/icons/x';
   import { untrack } from 'svelte';
-  import { removeSource } from '../../store/sources-editing.ts';
-  import { listSources } from '../../store/sources.ts';
-  import { embedder } from '../memory/embedder.svelte.ts';
-  import { attempt, reportFailure } from '../notices.svelte.ts';
+  import { listSources, removeSource } from '../../store/sources/sources.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import IconButton from '../components/IconButton.svelte';
   import Spinner from '../components/Spinner.svelte';
+  import { embedder } from '../memory/embedder.svelte.ts';
+  import { attempt, reportFailure } from '../notices.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import About from './About.svelte';
   import { attachingsOf } from './attaching.svelte.ts';

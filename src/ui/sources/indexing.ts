@@ -1,7 +1,7 @@
+import type { Source } from '../../store/database.ts';
 import { loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import { searchText } from '../../reflection/retrieval/rank.ts';
-import { hasSource, saveVectors } from '../../store/sources-editing.ts';
-import type { Source } from '../../store/sources.ts';
+import { hasSource, saveVectors } from '../../store/sources/sources.ts';
 import { runs } from '../chat/runs.svelte.ts';
 
 const AT_ONCE = 8;

@@ -1,10 +1,9 @@
-import { loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import { isEmbedderStored } from '../../engine/hosts/browser/embedder-stored.ts';
+import { loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import type { Retrieved } from '../../reflection/retrieval/passage.ts';
 import { retrieve, type Retrieval } from '../../reflection/retrieval/retrieve.ts';
 import { db } from '../../store/database.ts';
-import { vectorsOf } from '../../store/sources-editing.ts';
-import { listSources } from '../../store/sources.ts';
+import { listSources, vectorsOf } from '../../store/sources/sources.ts';
 import { reportFailure } from '../notices.svelte.ts';
 
 /** Searches the files of the conversation that a question belongs to. It never rejects. */

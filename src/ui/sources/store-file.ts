@@ -2,7 +2,7 @@ import { proxy } from 'comlink';
 import { checkFileSize } from '../../reflection/retrieval/documents/document.ts';
 import { loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import { Fault } from '../../engine/fault.ts';
-import { addSource } from '../../store/sources-editing.ts';
+import { addSource } from '../../store/sources/sources.ts';
 import { Thread } from '../experiments/thread.ts';
 import { reportFailure } from '../notices.svelte.ts';
 import type { Attaching } from './attaching.svelte.ts';

@@ -1,19 +1,20 @@
 <script lang="ts">
-  import { plural } from '../../lab/tasks/files/table.ts';
-  import type { Row } from '../../lab/tuning/row.ts';
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
-  import { experimentStore } from '../../store/experiments.ts';
-  import { addRows, deleteCourse, loadCourse, type TuningSet } from '../../store/tuning.ts';
-  import { hasDraft } from '../drafts.svelte.ts';
-  import { inBrowser } from '../experiments/browser-models.ts';
+  import { plural } from '../../lab/tasks/files/table.ts';
+  import type { Row } from '../../lab/tuning/row.ts';
+  import type { TuningSet } from '../../store/database.ts';
+  import { experimentStore } from '../../store/runs/runs.ts';
+  import { addRows, deleteCourse, loadCourse } from '../../store/tuning/sets.ts';
   import Note from '../components/Note.svelte';
   import Picker from '../components/Picker.svelte';
   import Section from '../components/Section.svelte';
+  import Segmented from '../components/Segmented.svelte';
+  import { hasDraft } from '../drafts.svelte.ts';
+  import { inBrowser } from '../experiments/browser-models.ts';
   import WorkPanel from '../experiments/run/WorkPanel.svelte';
   import { formatCount } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
-  import Segmented from '../components/Segmented.svelte';
   import { hrefOf } from '../shell/router.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import FromFile from './FromFile.svelte';

@@ -1,8 +1,10 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import recipe from '../../../docs/train_lora.py?raw';
-  import { plural } from '../../lab/tasks/files/table.ts';
+  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { isHubId, type ModelSpec } from '../../engine/spec.ts';
   import { slug } from '../../lab/experiments/exports/export.ts';
+  import { plural } from '../../lab/tasks/files/table.ts';
   import { writeRows } from '../../lab/tuning/files/rows-file.ts';
   import {
     rowsToExport,
@@ -11,14 +13,12 @@
     type RowFilter,
   } from '../../lab/tuning/files/trl.ts';
   import type { Row } from '../../lab/tuning/row.ts';
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
-  import { isHubId, type ModelSpec } from '../../engine/spec.ts';
-  import type { TuningSet } from '../../store/tuning.ts';
+  import type { TuningSet } from '../../store/database.ts';
   import Fields from '../components/Fields.svelte';
   import Note from '../components/Note.svelte';
+  import { saveFile } from '../components/save-file.ts';
   import Section from '../components/Section.svelte';
   import Choice from '../experiments/setup/Choice.svelte';
-  import { saveFile } from '../components/save-file.ts';
 
   interface Props {
     set: TuningSet;

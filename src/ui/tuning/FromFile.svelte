@@ -6,7 +6,7 @@
   import { instructionOf, MOST_ROWS } from '../../lab/tuning/row.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
   import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
-  import { saveCourse } from '../../store/tuning.ts';
+  import { saveCourse } from '../../store/tuning/sets.ts';
   import { draftOf } from '../drafts.svelte.ts';
   import Fields from '../components/Fields.svelte';
   import FileButton from '../components/FileButton.svelte';

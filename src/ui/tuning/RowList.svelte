@@ -2,7 +2,7 @@
   import { untrack } from 'svelte';
   import { ruledOn, type Row } from '../../lab/tuning/row.ts';
   import { tally, VIEWS, type View } from '../../lab/tuning/tally.ts';
-  import { changeRows } from '../../store/tuning.ts';
+  import { changeRows } from '../../store/tuning/sets.ts';
   import { hasDraft } from '../drafts.svelte.ts';
   import Note from '../components/Note.svelte';
   import Pager from '../components/Pager.svelte';

@@ -1,11 +1,11 @@
 <script lang="ts">
-  import { plural } from '../../lab/tasks/files/table.ts';
-  import { modelName } from '../../lab/experiments/labels.ts';
-  import type { Row } from '../../lab/tuning/row.ts';
-  import { tally, VIEWS } from '../../lab/tuning/tally.ts';
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
-  import type { TuningSet } from '../../store/tuning.ts';
+  import { modelName } from '../../lab/experiments/labels.ts';
+  import { plural } from '../../lab/tasks/files/table.ts';
+  import type { Row } from '../../lab/tuning/row.ts';
+  import { tally, VIEWS } from '../../lab/tuning/tally.ts';
+  import type { TuningSet } from '../../store/database.ts';
   import Fields from '../components/Fields.svelte';
   import Note from '../components/Note.svelte';
   import Section from '../components/Section.svelte';

@@ -2,7 +2,7 @@
   import Plus from '@lucide/svelte/icons/plus';
   import { plural } from '../../lab/tasks/files/table.ts';
   import { messageOf } from '../../engine/fault.ts';
-  import { createSet, listSets } from '../../store/tuning.ts';
+  import { createSet, listSets } from '../../store/tuning/sets.ts';
   import FileButton from '../components/FileButton.svelte';
   import Intro from '../components/Intro.svelte';
   import Note from '../components/Note.svelte';

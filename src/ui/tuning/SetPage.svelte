@@ -1,13 +1,14 @@
 <script lang="ts">
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
   import Trash2 from '@lucide/svelte/icons/trash-2';
-  import { deleteSet, loadRows, loadSet, updateSet, type TuningSet } from '../../store/tuning.ts';
+  import type { TuningSet } from '../../store/database.ts';
+  import { deleteSet, loadRows, loadSet, updateSet } from '../../store/tuning/sets.ts';
+  import ConfirmDelete from '../components/ConfirmDelete.svelte';
+  import IconButton from '../components/IconButton.svelte';
   import Note from '../components/Note.svelte';
   import Page from '../components/Page.svelte';
   import { device } from '../models/device.svelte.ts';
   import { attempt } from '../notices.svelte.ts';
-  import ConfirmDelete from '../components/ConfirmDelete.svelte';
-  import IconButton from '../components/IconButton.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { hrefOf, navigate } from '../shell/router.svelte.ts';
   import { stored } from '../stored.svelte.ts';

@@ -2,8 +2,8 @@ import type { ModelChoice } from '../../lab/experiments/experiment.ts';
 import { rowsOfReplies } from '../../lab/tuning/from-chat.ts';
 import { experimentRows } from '../../lab/tuning/from-experiment.ts';
 import type { Row } from '../../lab/tuning/row.ts';
-import { experimentStore } from '../../store/experiments.ts';
-import { chatExchanges, finishedItems } from '../../store/tuning-sources.ts';
+import { experimentStore } from '../../store/runs/runs.ts';
+import { chatExchanges, finishedItems } from '../../store/tuning/gather.ts';
 import { historyOf } from '../chat/history.ts';
 
 export interface Gathered {

@@ -3,8 +3,14 @@ import type { ModelChoice } from '../../lab/experiments/experiment.ts';
 import { lossRows, measureLosses, scoreRows } from '../../lab/tuning/measure.ts';
 import type { Ending } from '../../lab/tuning/work.ts';
 import { badInput, Fault } from '../../engine/fault.ts';
-import { whileRunning } from '../../store/runs.ts';
-import { addRows, deleteCourse, loadCourse, loadRows, saveMeasures } from '../../store/tuning.ts';
+import { whileRunning } from '../../store/runs/runs.ts';
+import {
+  addRows,
+  deleteCourse,
+  loadCourse,
+  loadRows,
+  saveMeasures,
+} from '../../store/tuning/sets.ts';
 import { LiveWork, type Turn } from '../experiments/run/live-work.svelte.ts';
 import { createSqlSandbox } from '../experiments/sql-sandbox.ts';
 import { reportFailure } from '../notices.svelte.ts';

@@ -16,7 +16,7 @@
     deleteCalibration,
     ownCalibration,
     saveCalibration,
-  } from '../../../store/calibrations.ts';
+  } from '../../../store/settings/calibrations.ts';
   import { attempt } from '../../notices.svelte.ts';
   import { stored } from '../../stored.svelte.ts';
   import FileButton from '../../components/FileButton.svelte';

@@ -3,7 +3,7 @@
   import type { ReplayPoint } from '../../../lab/experiments/calibration/replay.ts';
   import type { Cut } from '../../../lab/experiments/calibration/sweep.ts';
   import { percent, signedPoints } from '../../../lab/experiments/labels.ts';
-  import type { Preferences } from '../../../store/preferences.ts';
+  import type { Preferences } from '../../../store/settings/preferences.ts';
   import { preferences } from '../../preferences.svelte.ts';
 
   /** There is no point where the run does not show what reflecting would do. */

@@ -2,7 +2,7 @@ import type { CalibrationRequest } from '../../../lab/experiments/calibration/ca
 import { draftsOf, type RunDraft } from '../../../lab/experiments/calibration/drafts.ts';
 import { titleOf } from '../../../lab/experiments/experiment.ts';
 import { shippedFor } from '../../../reflection/gate/calibration.ts';
-import { calibrationFor } from '../../../store/calibrations.ts';
+import { calibrationFor } from '../../../store/settings/calibrations.ts';
 import { loadTrace } from '../../../store/traces.ts';
 import type { Findings } from '../results/findings.ts';
 

@@ -1,9 +1,10 @@
 <script lang="ts">
   import Trash from '@lucide/svelte/icons/trash-2';
-  import type { RunRow, RunStore } from '../../../store/runs.ts';
-  import { attempt } from '../../notices.svelte.ts';
+  import type { RunRow } from '../../../store/database.ts';
+  import type { RunStore } from '../../../store/runs/runs.ts';
   import ConfirmDelete from '../../components/ConfirmDelete.svelte';
   import IconButton from '../../components/IconButton.svelte';
+  import { attempt } from '../../notices.svelte.ts';
   import { liveRuns } from '../run/runs.svelte.ts';
 
   let { store, row }: { store: RunStore; row: RunRow } = $props();

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import type { RunRow } from '../../../store/runs.ts';
-  import { hrefOf } from '../../shell/router.svelte.ts';
-  import { describeRun } from '../describe.ts';
+  import type { RunRow } from '../../../store/database.ts';
   import Meter from '../../components/Meter.svelte';
   import Note from '../../components/Note.svelte';
+  import { hrefOf } from '../../shell/router.svelte.ts';
+  import { describeRun } from '../describe.ts';
   import type { RunKind } from '../run/kind.ts';
   import { stateOf } from '../run/runs.svelte.ts';
   import StateBadge from '../run/StateBadge.svelte';

@@ -4,7 +4,7 @@
   import { percent, seconds } from '../../../lab/experiments/labels.ts';
   import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
   import { specKey, type ModelSpec } from '../../../engine/spec.ts';
-  import type { Preferences } from '../../../store/preferences.ts';
+  import type { Preferences } from '../../../store/settings/preferences.ts';
   import { critic, generator } from '../../models/slots.svelte.ts';
   import { preferences } from '../../preferences.svelte.ts';
   import { hrefOf } from '../../shell/router.svelte.ts';

@@ -1,8 +1,8 @@
 <script lang="ts">
+  import { calibrationsUsed } from '../../../lab/experiments/experiment.ts';
   import { repeatCommand } from '../../../lab/experiments/exports/repeat.ts';
   import { methodOf } from '../../../lab/experiments/exports/report/method.ts';
-  import { calibrationsUsed } from '../../../lab/experiments/experiment.ts';
-  import type { FileOptions } from '../../../store/runs.ts';
+  import type { FileOptions } from '../../../store/database.ts';
   import Note from '../../components/Note.svelte';
   import Repeat from '../../components/Repeat.svelte';
   import type { Findings } from './findings.ts';

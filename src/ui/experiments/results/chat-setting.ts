@@ -2,7 +2,7 @@ import type { Experiment, ModelChoice } from '../../../lab/experiments/experimen
 import type { ArmSummary } from '../../../lab/experiments/summary.ts';
 import type { ModelSpec } from '../../../engine/spec.ts';
 import { STRATEGIES } from '../../../reflection/strategies/index.ts';
-import type { Preferences } from '../../../store/preferences.ts';
+import type { Preferences } from '../../../store/settings/preferences.ts';
 
 export interface ChatSetting {
   preferences: Partial<Preferences>;

@@ -1,6 +1,6 @@
 import type { Experiment, ItemResult } from '../../../lab/experiments/experiment.ts';
 import type { Summary } from '../../../lab/experiments/summary.ts';
-import { experimentStore } from '../../../store/experiments.ts';
+import { experimentStore } from '../../../store/runs/runs.ts';
 import { LabThread } from '../lab-thread.ts';
 
 /** One moment of an experiment, so that every number agrees with the items behind it. */

@@ -2,11 +2,12 @@
 <script lang="ts" generics="Plan extends RunPlan">
   import type { Snippet } from 'svelte';
   import { messageOf } from '../../../engine/fault.ts';
-  import type { FileOptions, RunPlan } from '../../../store/runs.ts';
-  import { device } from '../../models/device.svelte.ts';
-  import FaultCard from '../../components/FaultCard.svelte';
+  import type { FileOptions } from '../../../store/database.ts';
+  import type { RunPlan } from '../../../store/runs/runs.ts';
   import BackLink from '../../components/BackLink.svelte';
+  import FaultCard from '../../components/FaultCard.svelte';
   import Page from '../../components/Page.svelte';
+  import { device } from '../../models/device.svelte.ts';
   import type { RunKind } from './kind.ts';
 
   interface Props {

@@ -3,12 +3,13 @@
   import Play from '@lucide/svelte/icons/play';
   import { untrack, type Snippet } from 'svelte';
   import { messageOf } from '../../../engine/fault.ts';
-  import type { FileOptions, RunPlan } from '../../../store/runs.ts';
+  import type { FileOptions } from '../../../store/database.ts';
+  import type { RunPlan } from '../../../store/runs/runs.ts';
+  import FaultCard from '../../components/FaultCard.svelte';
+  import Note from '../../components/Note.svelte';
   import type { AnyDraft } from '../../drafts.svelte.ts';
   import { attempt } from '../../notices.svelte.ts';
-  import FaultCard from '../../components/FaultCard.svelte';
   import { navigate } from '../../shell/router.svelte.ts';
-  import Note from '../../components/Note.svelte';
   import type { RunKind } from './kind.ts';
   import { start } from './runs.svelte.ts';
 

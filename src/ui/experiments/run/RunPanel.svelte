@@ -1,8 +1,8 @@
 <!-- @component The progress of an unfinished run. -->
 <script lang="ts">
-  import type { RunRow } from '../../../store/runs.ts';
-  import { formatCount } from '../../format.ts';
+  import type { RunRow } from '../../../store/database.ts';
   import FaultCard from '../../components/FaultCard.svelte';
+  import { formatCount } from '../../format.ts';
   import type { RunKind } from './kind.ts';
   import { liveRuns, start, type RunState } from './runs.svelte.ts';
   import WorkPanel from './WorkPanel.svelte';

@@ -1,6 +1,6 @@
 import type { ModelChoice } from '../../../lab/experiments/experiment.ts';
 import type { QueueRequest } from '../../../lab/runs/queue.ts';
-import type { Finished, RunPlan, RunResult, RunStore } from '../../../store/runs.ts';
+import type { Finished, RunPlan, RunResult, RunStore } from '../../../store/runs/runs.ts';
 
 /** All that sets experiments and probes apart, for the parts that list, run and show either. */
 export interface RunKind<

@@ -1,4 +1,4 @@
-import type { RunPlan } from '../../../store/runs.ts';
+import type { RunPlan } from '../../../store/runs/runs.ts';
 import type { RunKind } from './kind.ts';
 import { LiveWork } from './live-work.svelte.ts';
 

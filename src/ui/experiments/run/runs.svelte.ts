@@ -1,7 +1,8 @@
 import { createSubscriber, SvelteMap } from 'svelte/reactivity';
-import { titleOf } from '../../../lab/experiments/experiment.ts';
 import { Fault } from '../../../engine/fault.ts';
-import { runningIds, whileRunning, type RunRow } from '../../../store/runs.ts';
+import { titleOf } from '../../../lab/experiments/experiment.ts';
+import type { RunRow } from '../../../store/database.ts';
+import { runningIds, whileRunning } from '../../../store/runs/runs.ts';
 import { attempt, notices, reportFailure } from '../../notices.svelte.ts';
 import { currentRoute, navigate } from '../../shell/router.svelte.ts';
 import { ranOnCommandLine } from '../browser-models.ts';

@@ -1,6 +1,6 @@
 import { dataSetId } from '../../../lab/tasks/files/hub.ts';
 import type { Mapping } from '../../../lab/tasks/files/mapping.ts';
-import type { FileOptions } from '../../../store/runs.ts';
+import type { FileOptions } from '../../../store/database.ts';
 import type { Origin, Reading } from './planner.ts';
 
 interface Choices {

@@ -1,7 +1,7 @@
 import type { ModelSpec } from '../../../engine/spec.ts';
 import type { Calibration } from '../../../reflection/gate/calibration.ts';
 import { PRECISIONS } from '../../../engine/model.ts';
-import { calibrationFor, ownCalibration } from '../../../store/calibrations.ts';
+import { calibrationFor, ownCalibration } from '../../../store/settings/calibrations.ts';
 
 /** Those that the person made, as chat uses them. A precision may be known only once a model loads. */
 export async function ownCalibrations(models: ModelSpec[]): Promise<Calibration[]> {

@@ -1,15 +1,19 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import type { Judgement } from '../../../lab/insights/judging/judgement.ts';
   import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
-  import { deleteJudgements, loadJudgements } from '../../../store/judgements.ts';
-  import { loadThumbs, unjudgedIds } from '../../../store/judgements.ts';
+  import type { Judgement } from '../../../lab/insights/judging/judgement.ts';
+  import {
+    deleteJudgements,
+    loadJudgements,
+    loadRatings,
+    unjudgedIds,
+  } from '../../../store/insights/judgements.ts';
+  import FaultCard from '../../components/FaultCard.svelte';
   import Note from '../../components/Note.svelte';
   import Section from '../../components/Section.svelte';
   import Choice from '../../experiments/setup/Choice.svelte';
   import { formatCount } from '../../format.ts';
   import { attempt } from '../../notices.svelte.ts';
-  import FaultCard from '../../components/FaultCard.svelte';
   import { preferences } from '../../preferences.svelte.ts';
   import { layout } from '../../shell/layout.svelte.ts';
   import { stored } from '../../stored.svelte.ts';
@@ -25,7 +29,7 @@
 
   const saved = stored(() => {
     const ids = [...traceIds];
-    return () => Promise.all([loadJudgements(ids), loadThumbs(ids), unjudgedIds(ids)]);
+    return () => Promise.all([loadJudgements(ids), loadRatings(ids), unjudgedIds(ids)]);
   });
   const [judgements, thumbs, waiting] = $derived(saved.current ?? [[], [], []]);
 

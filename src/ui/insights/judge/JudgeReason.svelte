@@ -2,7 +2,7 @@
 <script lang="ts">
   import { verdictOf, type Judgement } from '../../../lab/insights/judging/judgement.ts';
   import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
-  import { loadJudgements } from '../../../store/judgements.ts';
+  import { loadJudgements } from '../../../store/insights/judgements.ts';
   import { stored } from '../../stored.svelte.ts';
 
   let { traceId }: { traceId: string } = $props();

@@ -1,9 +1,9 @@
 import { judgeTrace } from '../../../lab/insights/judging/compare.ts';
 import { messageOf } from '../../../engine/fault.ts';
 import type { LanguageModel } from '../../../engine/model.ts';
-import { saveJudgement, unjudgedIds } from '../../../store/judgements.ts';
-import { runningIds } from '../../../store/runs.ts';
-import { turnsBefore } from '../../../store/trace-origin.ts';
+import { saveJudgement, unjudgedIds } from '../../../store/insights/judgements.ts';
+import { runningIds } from '../../../store/runs/runs.ts';
+import { turnsBefore } from '../../../store/chat/trace-origin.ts';
 import { loadTrace } from '../../../store/traces.ts';
 import { runs } from '../../chat/runs.svelte.ts';
 import { critic, generator } from '../../models/slots.svelte.ts';

@@ -1,7 +1,7 @@
 <!-- @component Takes students' files, and says what became of each that was not added. -->
 <script lang="ts">
   import { plural } from '../../../lab/tasks/files/table.ts';
-  import { addClassFiles } from '../../../store/classroom.ts';
+  import { addClassFiles } from '../../../store/runs/classroom.ts';
   import FileButton from '../../components/FileButton.svelte';
   import Note from '../../components/Note.svelte';
   import { pickedFrom, type Picked } from '../../experiments/picked.ts';

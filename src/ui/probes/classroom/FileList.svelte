@@ -3,7 +3,7 @@
   import type { ClassFile } from '../../../lab/probes/classroom/hand-in.ts';
   import type { Student } from '../../../lab/probes/classroom/merge.ts';
   import { describeWeights } from '../../../lab/experiments/exports/report/method.ts';
-  import { removeClassFiles } from '../../../store/classroom.ts';
+  import { removeClassFiles } from '../../../store/runs/classroom.ts';
   import Section from '../../components/Section.svelte';
   import { formatCount } from '../../format.ts';
   import { attempt } from '../../notices.svelte.ts';

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { merge } from '../../../lab/probes/classroom/merge.ts';
   import { bySetup } from '../../../lab/probes/classroom/setups.ts';
-  import { loadClassFiles } from '../../../store/classroom.ts';
+  import { loadClassFiles } from '../../../store/runs/classroom.ts';
   import { NEW } from '../../experiments/addresses.ts';
   import Intro from '../../components/Intro.svelte';
   import Page from '../../components/Page.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ClassFile } from '../../../lab/probes/classroom/hand-in.ts';
   import { plural } from '../../../lab/tasks/files/table.ts';
-  import { removeClassFiles } from '../../../store/classroom.ts';
+  import { removeClassFiles } from '../../../store/runs/classroom.ts';
   import { attempt } from '../../notices.svelte.ts';
   import Modal from '../../components/Modal.svelte';
 

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { DEFAULT_TRIGGERS } from '../../../lab/probes/triggers.ts';
-import { BY_HAND_KEY } from '../../../store/own-keys.ts';
+import { BY_HAND_KEY } from '../../../store/settings/erase.ts';
 import { reportFailure } from '../../notices.svelte.ts';
 import { isEdited } from './problems.ts';
 import type { HandRun } from './run.ts';

@@ -4,7 +4,7 @@
   import { PROTOCOLS } from '../../../lab/probes/protocols/index.ts';
   import { probeTraceId } from '../../../lab/probes/runner.ts';
   import type { Trace } from '../../../reflection/trace.ts';
-  import { probeStore } from '../../../store/probes.ts';
+  import { probeStore } from '../../../store/runs/probes.ts';
   import { clipped } from '../../experiments/items/text.ts';
   import SavedTrace from '../../components/SavedTrace.svelte';
   import { attempt } from '../../notices.svelte.ts';

@@ -1,6 +1,6 @@
 import type { Probe, ProbeResult } from '../../../lab/probes/probe.ts';
 import { wrongForAll, type ProbeSummary } from '../../../lab/probes/summary.ts';
-import { probeStore } from '../../../store/probes.ts';
+import { probeStore } from '../../../store/runs/probes.ts';
 import { ProbeThread } from '../probe-thread.ts';
 import { findingOf, type Finding } from './finding.ts';
 

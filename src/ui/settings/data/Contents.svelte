@@ -1,8 +1,7 @@
 <!-- @component What a backup holds, beside what it would replace. -->
 <script lang="ts">
-  import type { RowCounts } from '../../../store/backup-check.ts';
-  import { LOCAL_TABLE } from '../../../store/backup-rows.ts';
-  import { countStored } from '../../../store/backup.ts';
+  import { countStored } from '../../../store/backup/backup.ts';
+  import { LOCAL_TABLE, type RowCounts } from '../../../store/backup/rows.ts';
   import { formatCount } from '../../format.ts';
   import { stored } from '../../stored.svelte.ts';
 

@@ -1,9 +1,9 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import Trash from '@lucide/svelte/icons/trash-2';
-  import { readConversation } from '../../../store/chat/json.ts';
-  import { checkBackup, restoreBackup, type CheckedBackup } from '../../../store/backup.ts';
-  import { importConversation } from '../../../store/conversation-transfer.ts';
+  import { readConversation } from '../../../store/chat/conversation-file.ts';
+  import { checkBackup, restoreBackup, type CheckedBackup } from '../../../store/backup/backup.ts';
+  import { importConversation } from '../../../store/chat/transfer.ts';
   import FileButton from '../../components/FileButton.svelte';
   import { layout } from '../../shell/layout.svelte.ts';
   import { navigate } from '../../shell/router.svelte.ts';

@@ -1,7 +1,7 @@
 <!-- @component Stands in for the app until everything is erased, or the person gives that up. -->
 <script lang="ts">
   import { messageOf } from '../../../engine/fault.ts';
-  import { finishErasing, stopErasing } from '../../../store/erase.ts';
+  import { finishErasing, stopErasing } from '../../../store/settings/erase.ts';
   import FaultCard from '../../components/FaultCard.svelte';
 
   let { onErased }: { onErased: () => void } = $props();

@@ -1,5 +1,5 @@
 import { Fault, messageOf } from '../../../engine/fault.ts';
-import { checkBackup, writeBackup } from '../../../store/backup.ts';
+import { checkBackup, writeBackup } from '../../../store/backup/backup.ts';
 import { formatBytes } from '../../format.ts';
 import { saveFile } from '../../components/save-file.ts';
 import type { Job } from './job.svelte.ts';

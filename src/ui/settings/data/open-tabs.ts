@@ -1,6 +1,5 @@
 import { mount, unmount } from 'svelte';
-import { beginErasing, isErasing, openStorage } from '../../../store/erase.ts';
-import { OWN_PREFIX } from '../../../store/own-keys.ts';
+import { beginErasing, isErasing, openStorage, OWN_PREFIX } from '../../../store/settings/erase.ts';
 import { attempt, notices } from '../../notices.svelte.ts';
 import Erasing from './Erasing.svelte';
 

@@ -1,0 +1,121 @@
+import { everythingStored, freshBrowser } from '../testing/browser.ts';
+import fc from 'fast-check';
+import { beforeEach, expect, test } from 'vitest';
+import { readConversation, writeConversation } from './conversation-file.ts';
+import { chatOf, question, reply } from './testing/made-up.ts';
+import { stageOf, traceOf } from '../../reflection/testing/made-up.ts';
+import { exportConversation, importConversation, loadWholeConversation } from './transfer.ts';
+import { addMessage, deleteConversation } from './conversations.ts';
+import { db } from '../database.ts';
+import { rateBlind } from './ratings.ts';
+import { loadTrace, saveTrace } from '../traces.ts';
+
+beforeEach(freshBrowser);
+
+const words = fc.string({ unit: 'binary', maxLength: 8 });
+const float = fc.float({ min: 0, max: 32, noNaN: true });
+const choice = { id: fc.nat(), text: words, logprob: float.map((value) => -1 - Math.floor(value)) };
+const token = fc.record({
+  ...choice,
+  entropyBits: float,
+  alternatives: fc.array(fc.record(choice), { maxLength: 2 }),
+});
+const sketch = fc.record({
+  parent: fc.nat(),
+  isReply: fc.boolean(),
+  text: words,
+  tokens: fc.array(token, { maxLength: 3 }),
+  note: fc.option(words),
+});
+
+const chats = fc.array(sketch, { minLength: 1, maxLength: 8 }).map((sketches) => {
+  const messages = [];
+  for (const [at, { parent, isReply, text, tokens, note }] of sketches.entries()) {
+    const above = messages[parent % (at + 1)];
+    const trace = traceOf([stageOf('draft', [], { text, tokens, lead: tokens.slice(1) })]);
+    const ratings = note === null ? [] : [{ stageId: 'draft', thumb: 'up', note, ratedAt: at }];
+    messages.push(
+      isReply && above?.role === 'user'
+        ? { ...reply(`m${at}`, above.id, trace), ratings, held: at % 2 === 0 }
+        : question(`m${at}`, above?.id ?? null, text),
+    );
+  }
+  return chatOf(messages, { title: `A${sketches[0].text}`, throughId: messages.at(-1).id });
+});
+
+const throughFile = async (chat) => readConversation(new File([writeConversation(chat)], 'a.json'));
+
+test('any chat survives export and import, and a second import is a copy with ids of its own', async () => {
+  await fc.assert(
+    fc.asyncProperty(chats, async (chat) => {
+      expect(await importConversation(await throughFile(chat))).toBe('chat');
+      const exported = await loadWholeConversation('chat');
+      expect(exported).toEqual(chat);
+
+      const copy = await loadWholeConversation(
+        await importConversation(await throughFile(exported)),
+      );
+      expect(await loadWholeConversation('chat')).toEqual(chat);
+      const oldIds = new Map(copy.messages.map(({ id }, at) => [id, `m${at}`])).set(
+        copy.id,
+        'chat',
+      );
+      expect([...oldIds.keys()].filter((id) => id.length !== 36)).toEqual([]);
+      expect(JSON.parse(JSON.stringify(copy), (_, value) => oldIds.get(value) ?? value)).toEqual(
+        chat,
+      );
+
+      await Promise.all(['chat', copy.id].map(deleteConversation));
+      expect(Object.values(await everythingStored()).flat()).toEqual([{}]);
+    }),
+    { seed: 7, numRuns: 25 },
+  );
+});
+
+test.each([
+  ['another chat’s message', 'chat', 'taken'],
+  ['a run’s trace', 'chat', 'traced'],
+  ['a future run’s trace', 'chat', 'run:0:1:a'],
+  ['nothing, but would break the address', 'a/b', 'r'],
+])('ids are new where one is that of %s', async (_, id, replyId) => {
+  await addMessage({ id: 'taken', conversationId: 'c', parentId: null, role: 'user', text: 'Hi' });
+  await saveTrace(traceOf([stageOf('draft', ['Mine'])], { id: 'traced' }));
+  const chat = chatOf([question('q', null), reply(replyId, 'q')], { id });
+  const imported = await loadWholeConversation(await importConversation(chat));
+  expect([imported.id, imported.messages[1].id].map(({ length }) => length)).toEqual([36, 36]);
+  expect((await loadTrace('traced')).stages[0].text).toBe('Mine');
+});
+
+test('an import that fails at its last reply leaves nothing, and the chat can be carried on', async () => {
+  const before = await everythingStored();
+  const messages = [question('q', null), reply('r', 'q')];
+  const broken = reply('last', 'q', traceOf([stageOf('draft', [], { lead: null })]));
+  await expect(importConversation(chatOf([...messages, broken]))).rejects.toThrow();
+  expect(await everythingStored()).toEqual(before);
+
+  const conversationId = await importConversation(chatOf(messages, { title: ' ' }));
+  expect((await loadWholeConversation(conversationId)).title).toBe('Imported chat');
+  const next = await addMessage({
+    id: 'n',
+    conversationId,
+    parentId: 'r',
+    role: 'user',
+    text: 'Go',
+  });
+  expect(next.sequence).toBe(2);
+});
+
+test('a thumb after an export is not blind, and one before it stays so', async () => {
+  const message = { conversationId: 'chat', text: 'Hello' };
+  await addMessage({ ...message, id: 'asked', parentId: null, role: 'user' });
+  for (const id of ['before', 'after']) {
+    await addMessage({ ...message, id, parentId: 'asked', role: 'assistant' });
+    await saveTrace(traceOf([stageOf('draft', ['Hi'])], { id, blind: { arm: 'plain' } }));
+  }
+  await rateBlind('before', 'draft', 'up');
+  const { messages } = await exportConversation('chat');
+  await rateBlind('after', 'draft', 'up');
+  const reveals = [{ reveal: { thumb: 'up' } }, { reveal: { thumb: null } }];
+  expect(await db.messages.bulkGet(['before', 'after'])).toMatchObject(reveals);
+  expect(messages.slice(1)).toMatchObject(reveals);
+});

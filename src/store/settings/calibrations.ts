@@ -1,0 +1,64 @@
+import type { Use } from '../../reflection/gate/budget.ts';
+import {
+  laidOver,
+  shippedFor,
+  type Calibrated as Model,
+  type Calibration,
+} from '../../reflection/gate/calibration.ts';
+import type { Stage, Trace } from '../../reflection/trace.ts';
+import { db } from '../database.ts';
+
+export function listOwnCalibrations(): Promise<Calibration[]> {
+  return db.calibrations.toArray();
+}
+
+/** Only what the person saved. */
+export async function ownCalibration({ id, precision }: Model): Promise<Calibration | null> {
+  return (await db.calibrations.get([id, precision])) ?? null;
+}
+
+/** The person's own over the shipped one, kind by kind. */
+export async function calibrationFor(model: Model): Promise<Calibration | null> {
+  return laidOver(await ownCalibration(model), shippedFor(model));
+}
+
+/** Kinds of answer that were saved earlier, and that this calibration leaves out, are kept. */
+export async function saveCalibration(calibration: Calibration): Promise<void> {
+  await db.transaction('rw', db.calibrations, async () => {
+    const earlier = await ownCalibration({ ...calibration, id: calibration.model });
+    await db.calibrations.put(laidOver(calibration, earlier)!);
+  });
+}
+
+export async function deleteCalibration({ id, precision }: Model): Promise<void> {
+  await db.calibrations.delete([id, precision]);
+}
+
+const USES_KEPT = 200;
+
+const keyOf = ({ id, precision }: Model): string => `${id} ${precision}`;
+
+/** What the gate did with this model's latest replies, oldest first. They hold no text. */
+export function loadUses(model: Model): Promise<Use[]> {
+  return db.gateUse.where('model').equals(keyOf(model)).toArray();
+}
+
+/** Counts a reply against the budget. One whose draft never reached the gate does not count. */
+export async function recordUse(model: Model, { gate, stages }: Trace): Promise<void> {
+  if (!gate?.kind) return;
+  const costOf = (some: Stage[]): number => some.reduce((sum, each) => sum + each.computeMs, 0);
+  const afterDraft = stages.findIndex(({ stage }) => stage === 'draft') + 1;
+  const use: Use = {
+    score: gate.score,
+    kind: gate.kind,
+    faulty: gate.cause === 'check',
+    fired: gate.fired,
+    draftCost: costOf(stages.slice(0, afterDraft)),
+    extraCost: costOf(stages.slice(afterDraft)),
+  };
+  await db.transaction('rw', db.gateUse, async () => {
+    await db.gateUse.add({ ...use, model: keyOf(model) });
+    const ids = await db.gateUse.where('model').equals(keyOf(model)).primaryKeys();
+    await db.gateUse.bulkDelete(ids.slice(0, -USES_KEPT));
+  });
+}
