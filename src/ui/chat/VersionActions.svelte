@@ -3,12 +3,12 @@
   import ThumbsUp from '@lucide/svelte/icons/thumbs-up';
   import { tick } from 'svelte';
   import { fullText, type Stage } from '../../reflection/trace.ts';
-  import type { Rating } from '../../store/database.ts';
   import { deleteRating, loadRating, saveRating } from '../../store/chat/ratings.ts';
+  import type { Rating } from '../../store/database.ts';
   import { passOnThumb } from '../../store/tuning/feedback.ts';
+  import CopyButton from '../components/CopyButton.svelte';
   import IconButton from '../components/IconButton.svelte';
   import Lazy from '../components/Lazy.svelte';
-  import CopyButton from '../components/markdown/CopyButton.svelte';
   import { fieldKeys } from '../keys.ts';
   import { attempt } from '../notices.svelte.ts';
   import { stored } from '../stored.svelte.ts';

@@ -1,16 +1,16 @@
 import type { Alternative, Message } from '../../engine/model.ts';
 import { fullTokens, type Stage, type Trace } from '../../reflection/trace.ts';
 import { addMessage, loadConversation, updateMessage } from '../../store/chat/conversations.ts';
-import type { ChatMessage } from '../../store/database.ts';
+import { standingText, type PastTurn } from '../../store/chat/history.ts';
 import { branchThrough, turnsUpTo } from '../../store/chat/message-tree.ts';
+import type { ChatMessage } from '../../store/database.ts';
 import { loadTrace } from '../../store/traces.ts';
 import { passOnChoice } from '../../store/tuning/feedback.ts';
 import { attempt, reportFailure } from '../notices.svelte.ts';
-import { standingText, type PastTurn } from './history.ts';
 import { reasonToHold } from './hold.ts';
 import type { RunOptions } from './prepare.ts';
 import { Run } from './run.svelte.ts';
-import { runs, unsavedTraces } from './runs.svelte.ts';
+import { runs, unsavedTraces } from './state.svelte.ts';
 
 type Place = Pick<ChatMessage, 'conversationId' | 'parentId'>;
 

@@ -11,16 +11,16 @@ import type { Think } from '../../reflection/settings.ts';
 import { isThinkingOn, type Start } from '../../reflection/strategies/thinking/own-mode.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { updateMessage } from '../../store/chat/conversations.ts';
+import { isTestingBlind } from '../../store/chat/effort.ts';
+import { historyOf, leftOutBefore, type PastTurn } from '../../store/chat/history.ts';
+import { planOf, samplingOf } from '../../store/chat/strategy-choices.ts';
 import { keepLearned } from '../../store/memory/memories.ts';
+import { recallFor } from '../../store/memory/recall.ts';
 import { calibrationFor, loadUses, recordUse } from '../../store/settings/calibrations.ts';
 import type { Preferences } from '../../store/settings/preferences.ts';
-import { recallFor } from '../memory/recall-for.ts';
-import { attempt } from '../notices.svelte.ts';
-import { passagesFor } from '../sources/passages-for.ts';
-import { isTestingBlind } from './blind.ts';
+import { passagesFor } from '../../store/sources/search.ts';
+import { attempt, reportFailure } from '../notices.svelte.ts';
 import { checkAside, prepareChecks } from './checks.ts';
-import { planOf, samplingOf } from './choices.ts';
-import { historyOf, leftOutBefore, type PastTurn } from './history.ts';
 
 export interface RunOptions {
   /** Samples with a new seed, where a first reply is greedy. */
@@ -122,7 +122,9 @@ async function readingFor(
 ): Promise<Reading> {
   const whole = historyOf(systemPrompt, turns);
   const memory = usesMemory ? await recallFor(whole, signal) : undefined;
-  const sources = await passagesFor(promptId, { messages: whole, model, signal, ...limits });
+  const sources = await passagesFor(promptId, { messages: whole, model, signal, ...limits }, (error) =>
+    reportFailure('search your sources', error),
+  );
   const promptOf = (kept: readonly Message[]): Message[] =>
     messagesToRead({ messages: historyOf(systemPrompt, kept), memory, sources });
   const { contextLength } = model.info;

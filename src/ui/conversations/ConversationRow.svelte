@@ -4,13 +4,12 @@
   import Trash from '@lucide/svelte/icons/trash-2';
   import { tick } from 'svelte';
   import { openBranch, renameConversation, TITLE_LENGTH } from '../../store/chat/conversations.ts';
-  import type { Conversation } from '../../store/database.ts';
   import type { SearchHit } from '../../store/chat/search.ts';
+  import type { Conversation } from '../../store/database.ts';
   import IconButton from '../components/IconButton.svelte';
   import { fieldKeys } from '../keys.ts';
   import { attempt } from '../notices.svelte.ts';
-  import { layout } from '../shell/layout.svelte.ts';
-  import { currentRoute, hrefOf } from '../shell/router.svelte.ts';
+  import { currentRoute, hrefOf, layout } from '../shell/navigation.svelte.ts';
 
   interface Props {
     conversation: Conversation;

@@ -1,12 +1,11 @@
 <script lang="ts">
   import { deleteConversation, memoriesFrom } from '../../store/chat/conversations.ts';
   import type { Conversation } from '../../store/database.ts';
-  import { runs } from '../chat/runs.svelte.ts';
-  import { keepUnsent } from '../chat/unsent.ts';
+  import { keepUnsent, runs } from '../chat/state.svelte.ts';
+  import Choice from '../components/Choice.svelte';
   import ConfirmDelete from '../components/ConfirmDelete.svelte';
-  import Choice from '../experiments/setup/Choice.svelte';
   import { attempt } from '../notices.svelte.ts';
-  import { currentRoute, navigate } from '../shell/router.svelte.ts';
+  import { currentRoute, navigate } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
 
   let { conversation, onClose }: { conversation: Conversation; onClose: () => void } = $props();

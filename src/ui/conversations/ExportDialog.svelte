@@ -6,11 +6,10 @@
   import type { Conversation } from '../../store/database.ts';
   import Modal from '../components/Modal.svelte';
   import { saveFile } from '../components/save-file.ts';
-  import { counted } from '../components/trace/cost.ts';
+  import { counted } from '../components/trace/captions.ts';
   import { attempt } from '../notices.svelte.ts';
   import { stored } from '../stored.svelte.ts';
-  import { fileNameOf } from './file-name.ts';
-  import { conversationMarkdown } from './markdown.ts';
+  import { conversationMarkdown, fileNameOf } from './markdown.ts';
 
   let { conversation, onClose }: { conversation: Conversation; onClose: () => void } = $props();
 

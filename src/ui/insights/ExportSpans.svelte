@@ -4,10 +4,10 @@
   import { otlpPieces, SPANS_FILE } from '../../lab/insights/otel/file.ts';
   import { traceRecords } from '../../store/insights/replies.ts';
   import Section from '../components/Section.svelte';
-  import Choice from '../experiments/setup/Choice.svelte';
+  import Choice from '../components/Choice.svelte';
   import { attempt } from '../notices.svelte.ts';
   import { saveFile } from '../components/save-file.ts';
-  import { counted } from '../components/trace/cost.ts';
+  import { counted } from '../components/trace/captions.ts';
 
   let { traceIds }: { traceIds: string[] } = $props();
 

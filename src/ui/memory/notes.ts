@@ -5,7 +5,7 @@ import { forgetNote, loadReplyMessage, rememberNote } from '../../store/memory/m
 import { branchThrough, turnsUpTo } from '../../store/chat/message-tree.ts';
 import { answer } from '../chat/actions.ts';
 import { preferences } from '../preferences.svelte.ts';
-import { prepareRecall } from './recall-for.ts';
+import { prepareRecall } from '../../store/memory/recall.ts';
 
 type Noted = Omit<Rating, 'ratedAt'>;
 

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import RunList from '../experiments/list/RunList.svelte';
+  import RunList from '../runs/RunList.svelte';
   import Intro from '../components/Intro.svelte';
   import Page from '../components/Page.svelte';
   import LessonLinks from '../lessons/LessonLinks.svelte';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
   import { kind } from './kind.ts';
 </script>
 

@@ -12,10 +12,10 @@
   import Segmented from '../components/Segmented.svelte';
   import { hasDraft } from '../drafts.svelte.ts';
   import { inBrowser } from '../experiments/browser-models.ts';
-  import WorkPanel from '../experiments/run/WorkPanel.svelte';
   import { formatCount } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
-  import { hrefOf } from '../shell/router.svelte.ts';
+  import WorkPanel from '../runs/WorkPanel.svelte';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import FromFile from './FromFile.svelte';
   import { gatherChats, gatherExperiment, type Gathered } from './gather.ts';

@@ -10,7 +10,7 @@
   import { device } from '../models/device.svelte.ts';
   import { attempt } from '../notices.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';
-  import { hrefOf, navigate } from '../shell/router.svelte.ts';
+  import { hrefOf, navigate } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import Adapter from './Adapter.svelte';
   import AddRows from './AddRows.svelte';

@@ -7,7 +7,7 @@
   import type { Preferences } from '../../../store/settings/preferences.ts';
   import { critic, generator } from '../../models/slots.svelte.ts';
   import { preferences } from '../../preferences.svelte.ts';
-  import { hrefOf } from '../../shell/router.svelte.ts';
+  import { hrefOf } from '../../shell/navigation.svelte.ts';
   import { inBrowser } from '../browser-models.ts';
   import type { Selection } from '../items/selection.ts';
   import Fields from '../../components/Fields.svelte';
@@ -15,7 +15,7 @@
   import NumberInput from '../../components/NumberInput.svelte';
   import Section from '../../components/Section.svelte';
   import { chatSettingOf, type ChatSetting } from './chat-setting.ts';
-  import Figure from './Figure.svelte';
+  import Figure from '../../components/Figure.svelte';
   import type { Findings } from './findings.ts';
 
   let { findings, onOpen }: { findings: Findings; onOpen: (items: Selection) => void } = $props();

@@ -4,7 +4,7 @@ import { titleOf } from '../../../lab/experiments/experiment.ts';
 import type { RunRow } from '../../../store/database.ts';
 import { runningIds, whileRunning } from '../../../store/runs/runs.ts';
 import { attempt, notices, reportFailure } from '../../notices.svelte.ts';
-import { currentRoute, navigate } from '../../shell/router.svelte.ts';
+import { currentRoute, navigate } from '../../shell/navigation.svelte.ts';
 import { ranOnCommandLine } from '../browser-models.ts';
 import type { RunKind } from './kind.ts';
 import { LiveRun } from './live-run.ts';

@@ -16,18 +16,18 @@
   import { draftOf } from '../../drafts.svelte.ts';
   import { device } from '../../models/device.svelte.ts';
   import { preferences } from '../../preferences.svelte.ts';
+  import ModelPicker from '../../runs/ModelPicker.svelte';
+  import RunForm from '../../runs/RunForm.svelte';
+  import SeedInput from '../../runs/SeedInput.svelte';
   import { inBrowser } from '../browser-models.ts';
   import { kind } from '../kind.ts';
-  import RunForm from '../run/RunForm.svelte';
   import { fileOptionsOf } from './file-options.ts';
   import { blankForm, formRepeating, gridOf, mistypedIn } from './form.ts';
-  import ModelPicker from './ModelPicker.svelte';
   import { ownCalibrations } from './own-calibrations.ts';
   import { OwnQuestions } from './own-questions.svelte.ts';
   import OwnQuestionsPicker from './OwnQuestionsPicker.svelte';
   import { takePreset } from './preset.ts';
   import Preview from './Preview.svelte';
-  import SeedInput from './SeedInput.svelte';
   import StrategyPicker from './StrategyPicker.svelte';
   import TaskPicker from './TaskPicker.svelte';
 

@@ -2,20 +2,15 @@
   import { onMount } from 'svelte';
   import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
   import type { Judgement } from '../../../lab/insights/judging/judgement.ts';
-  import {
-    deleteJudgements,
-    loadJudgements,
-    loadRatings,
-    unjudgedIds,
-  } from '../../../store/insights/judgements.ts';
+  import { deleteJudgements, loadJudgements, loadRatings, unjudgedIds } from '../../../store/insights/judgements.ts';
+  import Choice from '../../components/Choice.svelte';
   import FaultCard from '../../components/FaultCard.svelte';
   import Note from '../../components/Note.svelte';
   import Section from '../../components/Section.svelte';
-  import Choice from '../../experiments/setup/Choice.svelte';
   import { formatCount } from '../../format.ts';
   import { attempt } from '../../notices.svelte.ts';
   import { preferences } from '../../preferences.svelte.ts';
-  import { layout } from '../../shell/layout.svelte.ts';
+  import { layout } from '../../shell/navigation.svelte.ts';
   import { stored } from '../../stored.svelte.ts';
   import { idleJudge } from './idle-judge.svelte.ts';
   import JudgeFigures from './JudgeFigures.svelte';

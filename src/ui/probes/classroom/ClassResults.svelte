@@ -1,15 +1,15 @@
 <script lang="ts">
-  import { classChart } from '../../../lab/probes/classroom/chart.ts';
-  import type { Merged, Student } from '../../../lab/probes/classroom/merge.ts';
+  import { classChart } from '../../../lab/charts/classroom.ts';
   import { resultKey, titleOf } from '../../../lab/experiments/experiment.ts';
+  import type { Merged, Student } from '../../../lab/probes/classroom/merge.ts';
   import type { ProbeArm } from '../../../lab/probes/summary.ts';
+  import Chart from '../../components/Chart.svelte';
   import ExportMenu from '../../components/ExportMenu.svelte';
   import FigureTable from '../../components/FigureTable.svelte';
   import Note from '../../components/Note.svelte';
   import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
-  import Verdict from '../../components/Verdict.svelte';
-  import Chart from '../../experiments/results/Chart.svelte';
+  import Verdict from '../../runs/Verdict.svelte';
   import ItemsDialog from '../items/ItemsDialog.svelte';
   import type { Selection } from '../items/selection.ts';
   import { metricColumns } from '../results/columns.ts';

@@ -1,13 +1,13 @@
 <script lang="ts">
   import { PUBLISHED_SETS } from '../../../lab/probes/files/published.ts';
-  import type { DecimalMark } from '../../../lab/tasks/files/numbers.ts';
+  import type { DecimalMark } from '../../../lab/tasks/files/answers.ts';
   import { PROTOCOL_IDS, type ProtocolId } from '../../../lab/probes/problem.ts';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
   import Select from '../../components/Select.svelte';
-  import BadRows from '../../experiments/setup/BadRows.svelte';
-  import DataSetPicker from '../../experiments/setup/DataSetPicker.svelte';
-  import DropZone from '../../experiments/setup/DropZone.svelte';
+  import BadRows from '../../components/BadRows.svelte';
+  import DataSetPicker from '../../components/DataSetPicker.svelte';
+  import DropZone from '../../components/DropZone.svelte';
   import { withoutFlags } from '../../experiments/setup/wording.ts';
   import FaultCard from '../../components/FaultCard.svelte';
   import type { Form } from './form.ts';
