@@ -4,7 +4,7 @@ import type { Retrieved } from '../../reflection/retrieval/passage.ts';
 import { searchText } from '../../reflection/retrieval/rank.ts';
 import { retrieve, type Retrieval } from '../../reflection/retrieval/retrieve.ts';
 import { db } from '../database.ts';
-import type { Source } from './sources.ts';
+import type { Source } from '../database.ts';
 import { hasSource, listSources, saveVectors, vectorsOf } from './sources.ts';
 
 const AT_ONCE = 8;
