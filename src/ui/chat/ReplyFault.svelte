@@ -5,7 +5,7 @@
   import type { ChatMessage } from '../../store/database.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import Fallbacks from '../models/Fallbacks.svelte';
-  import { mayPassOnRetry } from '../models/fit/fallbacks.ts';
+  import { isRetryable } from '../../store/models/fallbacks.ts';
   import { critic, generator } from '../models/slots.svelte.ts';
   import { answer, send } from './actions.ts';
   import { attachText, splitMessage } from './long-paste.ts';
@@ -45,7 +45,7 @@
 </script>
 
 <FaultCard message={fault.message}>
-  {#if mayPassOnRetry(fault.code)}
+  {#if isRetryable(fault.code)}
     <button class="button primary small" onclick={() => answer(question)}>Try again</button>
   {/if}
   {#if fault.code === 'context-overflow'}
