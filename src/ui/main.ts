@@ -1,5 +1,5 @@
 import { mount } from 'svelte';
-import type { Preferences } from '../store/preferences.ts';
+import type { Preferences } from '../store/settings/preferences.ts';
 import { resumeAfterReload } from './experiments/run/after-reload.ts';
 import { critic, generator } from './models/slots.svelte.ts';
 import { keepForOffline } from './offline/readiness.svelte.ts';
@@ -35,7 +35,7 @@ function countDoubleClicksOnce(): void {
 function followSettings(before: Preferences): void {
   for (const slot of [generator, critic]) slot.follow(before[slot.role]);
   if (preferences.current.useGpu !== before.useGpu) {
-    void import('./models/choosing.svelte.ts').then(({ moveToAllowedDevice }) =>
+    void import('./models/chooser.svelte.ts').then(({ moveToAllowedDevice }) =>
       moveToAllowedDevice(),
     );
   }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { DEFAULT_PREFERENCES, type Preferences } from '../preferences.ts';
-import { CHOICES, planOf, samplingOf } from './strategy-choices.ts';
+import { DEFAULT_PREFERENCES, type Preferences } from '../settings/preferences.ts';
 import { EFFORTS } from './effort.ts';
+import { CHOICES, planOf, samplingOf } from './strategy-choices.ts';
 
 const plan = (changes: Partial<Preferences>) => planOf({ ...DEFAULT_PREFERENCES, ...changes });
 

@@ -4,7 +4,7 @@ import { isEmbedderStored } from '../../engine/hosts/browser/embedder-stored.ts'
 import { loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import type { Embedder, Message } from '../../engine/model.ts';
 import { recall, topicOf, type Recall, type Recallable, type Recalled } from '../../reflection/retrieval/memory.ts';
-import { loadRecallable, saveEmbedding } from '../memories.ts';
+import { loadRecallable, saveEmbedding } from './memories.ts';
 
 const SEARCH_LIMIT = { ms: 15_000, why: 'The search model took too long.' };
 const DOWNLOAD_LIMIT = {

@@ -1,9 +1,6 @@
 <script lang="ts">
-  import {
-    deleteConversation,
-    memoriesFrom,
-    type Conversation,
-  } from '../../store/conversations.ts';
+  import { deleteConversation, memoriesFrom } from '../../store/chat/conversations.ts';
+  import type { Conversation } from '../../store/database.ts';
   import { keepUnsent, runs } from '../chat/state.svelte.ts';
   import Choice from '../components/Choice.svelte';
   import ConfirmDelete from '../components/ConfirmDelete.svelte';
