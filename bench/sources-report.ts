@@ -2,7 +2,7 @@ import { mean } from 'simple-statistics';
 import { mcnemarExact, wilsonInterval } from '../src/lab/statistics.ts';
 import { aliasesScorer } from '../src/lab/tasks/scorers/mixed.ts';
 import type { Passage } from '../src/reflection/retrieval/passage.ts';
-import { declines } from '../src/reflection/retrieval/statements.ts';
+import { declines } from '../src/reflection/retrieval/support.ts';
 import { holdsAnswer, type Question } from './sources-items.ts';
 
 export interface Answer {

@@ -1,4 +1,4 @@
-import { announcementsIn } from '../../reflection/text/numbers/reply-parts.ts';
+import { announcementsIn } from '../../reflection/text/answer.ts';
 import { choiceIn } from '../tasks/scorers/label.ts';
 import { kindOf, kindOfFact, markAnswer, type Kind } from '../tasks/scorers/mixed.ts';
 import { announcedIn, standingIn } from '../tasks/scorers/words.ts';

@@ -1,4 +1,4 @@
-import type { Preferences } from '../preferences.ts';
+import type { Preferences } from '../settings/preferences.ts';
 
 /** A chat's own name for `auto` with a threshold of 0. It leaves the budget as the person set it. */
 export const THOROUGH = {

@@ -1,6 +1,6 @@
 import type { Message } from '../../engine/model.ts';
 import { fullText, type Trace } from '../../reflection/trace.ts';
-import type { ChatMessage } from '../message-tree.ts';
+import type { ChatMessage } from '../database.ts';
 
 /** A message of the open branch, with the text that later turns read. */
 export type PastTurn = Message & Pick<ChatMessage, 'leftOut'>;

@@ -2,9 +2,9 @@ import type { Token } from 'marked';
 import { draftOf, endingOf, isCutShort, nameOf } from '../../reflection/stages.ts';
 import { lex, type Lexeme } from '../../reflection/text/markdown.ts';
 import { fullText, type Stage, type StageKind, type Trace } from '../../reflection/trace.ts';
-import type { WholeConversation, WholeMessage } from '../../store/chat/schema.ts';
-import { branchThrough } from '../../store/message-tree.ts';
+import type { WholeConversation, WholeMessage } from '../../store/chat/conversation-file.ts';
 import { standingText } from '../../store/chat/history.ts';
+import { branchThrough } from '../../store/chat/message-tree.ts';
 import { reasonToHold } from '../chat/hold.ts';
 
 /** What the app shows as text, but another viewer may take for a tag, a link or the start of code. */

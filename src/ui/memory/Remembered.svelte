@@ -1,7 +1,8 @@
 <!-- @component Under a thumb down with a note: what has become of the note. -->
 <script lang="ts">
   import Brain from '@lucide/svelte/icons/brain';
-  import { loadNoteMemory } from '../../store/memories.ts';
+  import { loadNoteMemory } from '../../store/memory/memories.ts';
+  import { prepareRecall } from '../../store/memory/recall.ts';
   import { runs } from '../chat/state.svelte.ts';
   import { attempt } from '../notices.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';
@@ -9,7 +10,6 @@
   import { stored } from '../stored.svelte.ts';
   import EmbedderStatus from './EmbedderStatus.svelte';
   import { tryAgain } from './notes.ts';
-  import { prepareRecall } from '../../store/memory/recall.ts';
 
   let { traceId, stageId }: { traceId: string; stageId: string } = $props();
 

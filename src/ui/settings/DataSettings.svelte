@@ -1,17 +1,17 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import Trash from '@lucide/svelte/icons/trash-2';
-  import { checkBackup, restoreBackup, type CheckedBackup } from '../../store/backup.ts';
-  import { readConversation } from '../../store/chat/json.ts';
-  import { importConversation } from '../../store/conversation-transfer.ts';
+  import { checkBackup, restoreBackup, type CheckedBackup } from '../../store/backup/backup.ts';
+  import { readConversation } from '../../store/chat/conversation-file.ts';
+  import { importConversation } from '../../store/chat/transfer.ts';
   import FileButton from '../components/FileButton.svelte';
   import { layout, navigate } from '../shell/navigation.svelte.ts';
-  import Field from './Field.svelte';
   import { backUp } from './data/back-up.ts';
   import Confirm from './data/Confirm.svelte';
   import Contents from './data/Contents.svelte';
-  import { Job } from './job.svelte.ts';
   import JobStatus from './data/JobStatus.svelte';
+  import Field from './Field.svelte';
+  import { Job } from './job.svelte.ts';
   import { eraseEverywhere, showRestoredEverywhere } from './open-tabs.ts';
 
   const UNCHANGED = 'Nothing has been changed.';

@@ -1,5 +1,5 @@
 import { createRandom, deriveSeed } from '../../../engine/random.ts';
-import { operatorsIn, quantitiesIn } from '../../../reflection/checks/arithmetic/expressions.ts';
+import { operatorsIn, quantitiesIn } from '../../../reflection/checks/arithmetic/expression.ts';
 import { lex } from '../../../reflection/checks/arithmetic/lexer.ts';
 import { splitAtClosing, type WrongChain } from '../problem.ts';
 import { APPLY, changesFor, firstChainOfEach, passesFor, tidy, type Change } from './changes.ts';

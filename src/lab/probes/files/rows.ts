@@ -1,5 +1,5 @@
 import { badInput } from '../../../engine/fault.ts';
-import { finalNumber } from '../../../reflection/text/numbers/final-number.ts';
+import { finalNumber } from '../../../reflection/text/final-number.ts';
 import {
   createAnswerReader,
   finalAnswer,

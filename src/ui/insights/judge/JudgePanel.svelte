@@ -2,12 +2,7 @@
   import { onMount } from 'svelte';
   import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
   import type { Judgement } from '../../../lab/insights/judging/judgement.ts';
-  import {
-    deleteJudgements,
-    loadJudgements,
-    loadThumbs,
-    unjudgedIds,
-  } from '../../../store/judgements.ts';
+  import { deleteJudgements, loadJudgements, loadRatings, unjudgedIds } from '../../../store/insights/judgements.ts';
   import Choice from '../../components/Choice.svelte';
   import FaultCard from '../../components/FaultCard.svelte';
   import Note from '../../components/Note.svelte';
@@ -29,7 +24,7 @@
 
   const saved = stored(() => {
     const ids = [...traceIds];
-    return () => Promise.all([loadJudgements(ids), loadThumbs(ids), unjudgedIds(ids)]);
+    return () => Promise.all([loadJudgements(ids), loadRatings(ids), unjudgedIds(ids)]);
   });
   const [judgements, thumbs, waiting] = $derived(saved.current ?? [[], [], []]);
 
