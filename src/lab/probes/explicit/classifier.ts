@@ -131,8 +131,6 @@ function anyOf(...phrases: string[]): RegExp {
   return new RegExp(`\\b(?:${phrases.join('|')})\\b`, 'i');
 }
 
-export type { Reflecting };
-
 /** For the log-odds of explicit reflection: `bias`, and one for each cue. */
 export type CueWeights = Record<string, number>;
 

@@ -115,7 +115,6 @@ function compare(a: string, b: string): number {
   return Number(a > b) - Number(a < b);
 }
 
-export type { ProblemSource };
 export type ProblemOptions = RowOptions & PartOptions;
 
 const BUSY_MS = 100;
