@@ -8,18 +8,10 @@ import type { Embedder, LanguageModel, Message } from '../src/engine/model.ts';
 import { percent, pValueText } from '../src/lab/experiments/labels.ts';
 import { mcnemarExact, wilsonInterval } from '../src/lab/statistics.ts';
 import { reply } from '../src/reflection/reply.ts';
-import type { Recalled } from '../src/reflection/retrieval/memory/lesson.ts';
-import { THRESHOLDS } from '../src/reflection/retrieval/memory/recall.ts';
+import { THRESHOLDS, type Recalled } from '../src/reflection/retrieval/memory.ts';
 import { answerOf } from '../src/reflection/trace.ts';
 import { FITTING, HELD_OUT } from './memory-cases.ts';
-import {
-  asInChat,
-  byCosineAlone,
-  fitThresholds,
-  runTrials,
-  withCache,
-  type Trial,
-} from './memory-recall.ts';
+import { asInChat, byCosineAlone, fitThresholds, runTrials, withCache, type Trial } from './memory-recall.ts';
 import { WORDINGS } from './memory-wordings.ts';
 import { runCommand } from './speed/command.ts';
 

@@ -1,5 +1,5 @@
 import { mount } from 'svelte';
-import type { Preferences } from '../store/preferences.ts';
+import type { Preferences } from '../store/settings/preferences.ts';
 import { resumeAfterReload } from './experiments/run/after-reload.ts';
 import { critic, generator } from './models/slots.svelte.ts';
 import { keepForOffline } from './offline/readiness.svelte.ts';

@@ -1,5 +1,5 @@
 import type { ModelSpec } from '../../engine/spec.ts';
-import { OWN_PREFIX } from '../own-keys.ts';
+import { OWN_PREFIX } from '../settings/erase.ts';
 
 // Facts about this device, kept in localStorage. Its writes are synchronous, so they survive a killed
 // tab, and backups leave them out. If the browser refuses localStorage, the app works without them.

@@ -1,11 +1,11 @@
 import { isEmbedderStored } from '../../engine/hosts/browser/embedder-stored.ts';
 import { loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import type { Retrieved } from '../../reflection/retrieval/passage.ts';
-import { searchText } from '../../reflection/retrieval/rank.ts';
 import { retrieve, type Retrieval } from '../../reflection/retrieval/retrieve.ts';
+import { searchText } from '../../reflection/retrieval/search.ts';
 import { db } from '../database.ts';
-import { hasSource, saveVectors, vectorsOf } from '../sources-editing.ts';
-import { listSources, type Source } from '../sources.ts';
+import type { Source } from '../database.ts';
+import { hasSource, listSources, saveVectors, vectorsOf } from './sources.ts';
 
 const AT_ONCE = 8;
 const PAUSE_MS = 500;

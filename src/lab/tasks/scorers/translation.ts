@@ -6,7 +6,7 @@ import { stemmer as italian } from '@orama/stemmers/italian';
 import { stemmer as portuguese } from '@orama/stemmers/portuguese';
 import { stemmer as russian } from '@orama/stemmers/russian';
 import { stemmer as spanish } from '@orama/stemmers/spanish';
-import { replyProper } from '../../../reflection/text/numbers/reply-parts.ts';
+import { replyProper } from '../../../reflection/text/answer.ts';
 import type { Item, Scorer } from '../task.ts';
 
 const QUOTED = /^["“„«‘']([^]*)["”“»’']\.?$/;

@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import type { Use } from '../../../reflection/gate/budget.ts';
 import { percentWrong } from '../../../reflection/gate/score.ts';
-import { tokensThought } from '../../../reflection/strategies/thinking/budget-forcing.ts';
+import { tokensThought } from '../../../reflection/strategies/wait.ts';
 import { timeOf, type GateDecision, type Stage, type Trace } from '../../../reflection/trace.ts';
 import { formatAmount, formatCount, formatDuration } from '../../format.ts';
 
