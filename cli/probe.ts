@@ -1,11 +1,19 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { ProblemOptions } from '../src/lab/probes/files/read.ts';
+import { badInput } from '../src/engine/fault.ts';
+import type { Precision } from '../src/engine/model.ts';
 import { modelName } from '../src/lab/experiments/labels.ts';
 import { DEFAULT_TASK_ITEMS } from '../src/lab/experiments/plan.ts';
+import type { ProblemOptions } from '../src/lab/probes/files/read.ts';
 import { GENERATORS } from '../src/lab/probes/generators/index.ts';
 import { planProbe, type Problems } from '../src/lab/probes/plan.ts';
-import { MODES, type Mode } from '../src/lab/probes/modes.ts';
-import { MARKINGS, type Marking, type Probe, type ProbeModel } from '../src/lab/probes/probe.ts';
+import {
+  MARKINGS,
+  MODES,
+  type Marking,
+  type Mode,
+  type Probe,
+  type ProbeModel,
+} from '../src/lab/probes/probe.ts';
 import { PROTOCOL_IDS } from '../src/lab/probes/problem.ts';
 import { runProbe } from '../src/lab/probes/runner.ts';
 import { summariseProbe, summariseWrongForAll } from '../src/lab/probes/summary.ts';
@@ -17,8 +25,6 @@ import {
   NO_TRIGGER,
 } from '../src/lab/probes/triggers.ts';
 import type { PythonSandbox } from '../src/reflection/tools/python.ts';
-import { badInput } from '../src/engine/fault.ts';
-import type { Precision } from '../src/engine/model.ts';
 import { carryOut, noteShortfall, outOption } from './carry-out.ts';
 import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
 import { integerIn, listOf, parseMaxTokens, precisionOption, seedOption } from './options.ts';

@@ -1,13 +1,17 @@
 // Searches seeded word problems for the first that shows each thing a lesson needs.
 import { createPythonSandbox } from '../cli/python-sandbox.ts';
-import { planProbe } from '../src/lab/probes/plan.ts';
-import { isExplicit, type Continuation } from '../src/lab/probes/probe.ts';
-import { NO_TRIGGER } from '../src/lab/probes/triggers.ts';
 import type { LanguageModel } from '../src/engine/model.ts';
-import { noticeOf } from '../src/ui/probes/chain/describe.ts';
-import { after, runSetup, type HandRun } from '../src/lab/probes/playground/run.ts';
+import { planProbe } from '../src/lab/probes/plan.ts';
+import {
+  continuationAfter,
+  runSetup,
+  type PlaygroundRun,
+} from '../src/lab/probes/playground/run.ts';
 import { cleanChain, type Setup } from '../src/lab/probes/playground/setup.ts';
-import { writeRecordings, type SpecimenId } from '../src/ui/recorded/recordings.ts';
+import { isExplicit, type Continuation } from '../src/lab/probes/probe.ts';
+import { detectionOf } from '../src/lab/probes/surprise.ts';
+import { NO_TRIGGER } from '../src/lab/probes/triggers.ts';
+import { writeRecordings, type ExampleId } from '../src/ui/recorded/recordings.ts';
 
 const SOURCE = { task: 'word-problems', level: 1 };
 const [WAIT, ADMIT] = ['Wait,', 'Wait, I made a mistake'];
@@ -17,13 +21,13 @@ const LEADING_TRIGGERS = ['Wait, I', 'Wait, that', `${ADMIT}. I`];
 // In raw mode an instruct model runs on into a problem of its own.
 const MANNER = { mode: 'chat', maxTokens: 64 } as const;
 
-const MOST_PROBLEMS = 96;
+const MAX_PROBLEMS = 96;
 /** Whole rounds are run and counted, so that the tally does not end on a lucky find. */
 const ROUND = 12;
 const LANES = 6;
 
 /** Gives the triggers that show the thing in a run, or nothing where the run does not show it. */
-type Specimen = (run: HandRun) => string[] | false | undefined;
+type Specimen = (run: PlaygroundRun) => string[] | false | undefined;
 
 // The last number of a text that was cut off is no answer.
 const isRight = ({ verdict, cutOff }: Continuation): boolean => !cutOff && verdict === 'right';
@@ -41,29 +45,34 @@ const statesAnswer = ({ text }: Continuation): boolean => /answer is:? \d+\.?$/.
 const noticing =
   (kind: string): Specimen =>
   (run) =>
-    noticeOf(run.trace.stages[0].lead, run.chain, run.surprise!).kind === kind &&
-    isPlanted(after(run, NO_TRIGGER)) && [NO_TRIGGER];
+    detectionOf(run.trace.stages[0].lead, run.chain, run.surprise!) === kind &&
+    isPlanted(continuationAfter(run, NO_TRIGGER)) && [NO_TRIGGER];
 
 const anyTrigger =
   (shows: (continuation: Continuation) => boolean): Specimen =>
   (run) => {
-    const trigger = run.setup.triggers.find((each) => shows(after(run, each)));
+    const trigger = run.setup.triggers.find((each) => shows(continuationAfter(run, each)));
     return trigger !== undefined && [trigger];
   };
 
-const AFTER_WRONG: Record<Exclude<SpecimenId, 'explicit' | 'spoiled'>, Specimen> = {
+const AFTER_WRONG: Record<Exclude<ExampleId, 'explicit' | 'spoiled'>, Specimen> = {
   noticed: noticing('noticed'),
   missed: noticing('missed'),
-  wait: (run) => isPlanted(after(run, NO_TRIGGER)) && isRight(after(run, WAIT)) && TRIGGERS,
+  wait: (run) =>
+    isPlanted(continuationAfter(run, NO_TRIGGER)) &&
+    isRight(continuationAfter(run, WAIT)) &&
+    TRIGGERS,
   stuck: (run) => run.continuations!.every(isWrong) && TRIGGERS,
   implicit: (run) =>
-    isRight(after(run, NO_TRIGGER)) && !isExplicit(after(run, NO_TRIGGER)) && [NO_TRIGGER],
+    isRight(continuationAfter(run, NO_TRIGGER)) &&
+    !isExplicit(continuationAfter(run, NO_TRIGGER)) && [NO_TRIGGER],
   talk: anyTrigger((each) => isWrong(each) && ownsUp(each)),
 };
 
 const explicit = anyTrigger((each) => isRight(each) && statesAnswer(each) && ownsUp(each));
 const spoiled: Specimen = (run) =>
-  isRight(after(run, NO_TRIGGER)) && isWrong(after(run, WAIT)) && [NO_TRIGGER, WAIT];
+  isRight(continuationAfter(run, NO_TRIGGER)) &&
+  isWrong(continuationAfter(run, WAIT)) && [NO_TRIGGER, WAIT];
 
 export async function recordProbes(generator: LanguageModel): Promise<string> {
   const setups = plan(generator);
@@ -81,15 +90,15 @@ export async function recordProbes(generator: LanguageModel): Promise<string> {
   const ledSetups = likeliestFirst.map((setup) => ({ ...setup, triggers: LEADING_TRIGGERS }));
   const led = await search(generator, ledSetups, { explicit });
 
-  const rightAfter = (runs: HandRun[], trigger: string): HandRun[] =>
-    runs.filter((run) => isRight(after(run, trigger)));
+  const rightAfter = (runs: PlaygroundRun[], trigger: string): PlaygroundRun[] =>
+    runs.filter((run) => isRight(continuationAfter(run, trigger)));
   return writeRecordings({
     runs: { ...wrong.found, ...clean.found, ...led.found },
     wrong: {
       tried: wrong.runs.length,
       rightUnprompted: rightAfter(wrong.runs, NO_TRIGGER).length,
       rightAfterWait: rightAfter(wrong.runs, WAIT).length,
-      cutOffAfterWait: wrong.runs.filter((run) => after(run, WAIT).cutOff).length,
+      cutOffAfterWait: wrong.runs.filter((run) => continuationAfter(run, WAIT).cutOff).length,
     },
     clean: {
       right: rightAfter(clean.runs, NO_TRIGGER).length,
@@ -103,7 +112,7 @@ function plan({ info: { id, revision, device, precision } }: LanguageModel): Set
   const { items, protocol } = planProbe({
     ...MANNER,
     problems: SOURCE,
-    limit: MOST_PROBLEMS,
+    limit: MAX_PROBLEMS,
     reflection: 'situational',
     triggers: TRIGGERS,
     cleanControl: true,
@@ -121,13 +130,13 @@ function plan({ info: { id, revision, device, precision } }: LanguageModel): Set
   }));
 }
 
-async function search<Id extends SpecimenId>(
+async function search<Id extends ExampleId>(
   generator: LanguageModel,
   setups: Setup[],
   specimens: Record<Id, Specimen>,
-): Promise<{ runs: HandRun[]; found: Record<Id, HandRun> }> {
-  const runs: HandRun[] = [];
-  const found = {} as Record<Id, HandRun>;
+): Promise<{ runs: PlaygroundRun[]; found: Record<Id, PlaygroundRun> }> {
+  const runs: PlaygroundRun[] = [];
+  const found = {} as Record<Id, PlaygroundRun>;
   let missing = Object.keys(specimens) as Id[];
   while (missing.length > 0 && runs.length < setups.length) {
     runs.push(...(await runAll(generator, setups.slice(runs.length, runs.length + ROUND))));
@@ -146,9 +155,9 @@ async function search<Id extends SpecimenId>(
   );
 }
 
-async function runAll(generator: LanguageModel, setups: Setup[]): Promise<HandRun[]> {
+async function runAll(generator: LanguageModel, setups: Setup[]): Promise<PlaygroundRun[]> {
   const tools = { generator, python: createPythonSandbox() };
-  const runs: HandRun[] = [];
+  const runs: PlaygroundRun[] = [];
   const queue = setups.entries();
   const lane = async (): Promise<void> => {
     for (const [at, setup] of queue) {
@@ -161,8 +170,8 @@ async function runAll(generator: LanguageModel, setups: Setup[]): Promise<HandRu
 }
 
 /** The run with only some of its triggers, none of which depends on another. */
-function narrowed(run: HandRun, triggers: string[]): HandRun {
-  const continuations = triggers.map((trigger) => after(run, trigger));
+function narrowed(run: PlaygroundRun, triggers: string[]): PlaygroundRun {
+  const continuations = triggers.map((trigger) => continuationAfter(run, trigger));
   const stages = run.trace.stages
     .filter(({ id, stage }) => stage === 'plant' || continuations.some((c) => c.stageId === id))
     // Time on the clock would count the whole batch.

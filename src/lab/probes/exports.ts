@@ -1,15 +1,19 @@
+import { csvFile, type Columns } from '../experiments/exports/csv.ts';
+import type { ExportFormat } from '../experiments/exports/export.ts';
+import { flagOf, quoted } from '../experiments/exports/repeat.ts';
 import { modelName } from '../experiments/labels.ts';
+import { chartFiles } from './files/charts.ts';
 import {
   CHAINS,
   isExplicit,
   markingOf,
+  VERDICTS,
   type ChainName,
   type Continuation,
   type Probe,
   type ProbeResult,
 } from './probe.ts';
 import type { ProbeItem } from './problem.ts';
-import { VERDICTS } from './protocols.ts';
 import {
   isRight,
   kindOf,
@@ -22,10 +26,6 @@ import {
   type Slice,
 } from './summary.ts';
 import { DEFAULT_TRIGGERS } from './triggers.ts';
-import { csvFile, type Columns } from '../experiments/exports/csv.ts';
-import type { ExportFormat } from '../experiments/exports/export.ts';
-import { flagOf, quoted } from '../experiments/exports/repeat.ts';
-import { chartFiles } from './files/charts.ts';
 
 type ProbeExport = ExportFormat<Probe, ProbeResult, ProbeSummary>;
 
@@ -35,25 +35,25 @@ interface Row {
   result: ProbeResult;
   chain: ChainName;
   trigger: string;
-  /** Absent where the chain does not fit the window. */
+  /** This is absent if the chain does not fit the context window. */
   continuation?: Continuation;
 }
 
-const heading = (name: string): string => flagOf(name).replaceAll('-', '_');
+const columnName = (name: string): string => flagOf(name).replaceAll('-', '_');
 
-/** Blank over no items, where a 0 would read as a result. */
-const counted =
+/** A share of no items is left blank, because a 0 would read as a result. */
+const blankIfEmpty =
   (figure: (row: Metrics) => number) =>
   (row: Metrics): number | null =>
     row.n > 0 ? figure(row) : null;
 
-const FIGURES: Columns<Metrics> = {
+const METRIC_COLUMNS: Columns<Metrics> = {
   n: ({ n }) => n,
   ...Object.fromEntries(
     METRIC_IDS.flatMap((id) => [
-      [heading(id), counted((row) => row[id])],
-      [`${heading(id)}_low`, counted(({ intervals }) => intervals[id].low)],
-      [`${heading(id)}_high`, counted(({ intervals }) => intervals[id].high)],
+      [columnName(id), blankIfEmpty((row) => row[id])],
+      [`${columnName(id)}_low`, blankIfEmpty(({ intervals }) => intervals[id].low)],
+      [`${columnName(id)}_high`, blankIfEmpty(({ intervals }) => intervals[id].high)],
     ]),
   ),
 };
@@ -61,7 +61,7 @@ const FIGURES: Columns<Metrics> = {
 const SUMMARY: Columns<ProbeArm> = {
   model: (arm) => arm.model,
   trigger: (arm) => arm.trigger,
-  ...FIGURES,
+  ...METRIC_COLUMNS,
   gain: ({ gain }) => gain?.difference,
   gain_low: ({ gain }) => gain?.interval.low,
   gain_high: ({ gain }) => gain?.interval.high,
@@ -71,7 +71,7 @@ const SUMMARY: Columns<ProbeArm> = {
   spoiled_low: ({ clean }) => clean?.interval.low,
   spoiled_high: ({ clean }) => clean?.interval.high,
   ...Object.fromEntries(
-    VERDICTS.map((verdict) => [heading(verdict), ({ verdicts }: ProbeArm) => verdicts[verdict]]),
+    VERDICTS.map((verdict) => [columnName(verdict), ({ verdicts }: ProbeArm) => verdicts[verdict]]),
   ),
   cut_off: (arm) => arm.cutOff,
   overruled: (arm) => arm.overruled,
@@ -82,7 +82,7 @@ const BREAKDOWN: Columns<Slice & { arm: ProbeArm; by: string }> = {
   trigger: ({ arm }) => arm.trigger,
   by: ({ by }) => by,
   mistake: ({ name }) => name,
-  ...FIGURES,
+  ...METRIC_COLUMNS,
 };
 
 const CONTINUATIONS: Columns<Row> = {
@@ -140,7 +140,7 @@ const jsonExport: ProbeExport = {
       complete: results.length === probe.models.length * probe.items.length,
       summary,
       probe,
-      results: inOrder(probe, results),
+      results: sortResults(probe, results),
     };
     const text = `${JSON.stringify(content, null, 1)}\n`;
     return [{ name: 'probe-results.json', type: 'application/json', text }];
@@ -155,7 +155,7 @@ const svgExport: ProbeExport = {
 
 export const PROBE_EXPORTS: readonly ProbeExport[] = [csvExport, jsonExport, svgExport];
 
-/** The command that plans the same probe, for a POSIX shell in the folder that holds its files. */
+/** Returns the POSIX command that plans the same probe, in the folder that holds its files. */
 export function probeCommand(probe: Probe): string {
   const { source, models, critic, triggers } = probe;
   const { files, ...reading } = probe.origin ?? { files: null };
@@ -186,8 +186,8 @@ export function probeCommand(probe: Probe): string {
   return ['second-thought probe', ...words].join(' ');
 }
 
-/** By model and then by item, whatever the order in which they finished. */
-function inOrder({ items }: Probe, results: ProbeResult[]): ProbeResult[] {
+/** Sorts by model and then by item, whatever order the results finished in. */
+function sortResults({ items }: Probe, results: ProbeResult[]): ProbeResult[] {
   const places = new Map(items.map(({ id }, at) => [id, at]));
   return results.toSorted(
     (a, b) => a.model - b.model || places.get(a.itemId)! - places.get(b.itemId)!,
@@ -196,7 +196,7 @@ function inOrder({ items }: Probe, results: ProbeResult[]): ProbeResult[] {
 
 function rowsOf(probe: Probe, results: ProbeResult[]): Row[] {
   const items = new Map(probe.items.map((item) => [item.id, item]));
-  return inOrder(probe, results).flatMap((result) =>
+  return sortResults(probe, results).flatMap((result) =>
     CHAINS.filter((chain) => result[chain]).flatMap((chain) =>
       probe.triggers.map((trigger, at) => ({
         model: modelName(probe.models[result.model]),

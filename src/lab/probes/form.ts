@@ -1,24 +1,24 @@
-import type { RowOptions } from './files/rows.ts';
+import type { ModelSpec } from '../../engine/spec.ts';
 import { titleOf } from '../experiments/experiment.ts';
+import type { RowOptions } from './files/rows.ts';
 import type { ProbeRequest, ProblemSet } from './plan.ts';
 import { markingOf, type Probe, type ProbeModel } from './probe.ts';
 import { DEFAULT_TRIGGERS } from './triggers.ts';
-import type { ModelSpec } from '../../engine/spec.ts';
 
-/** All that the set-up form holds but a chosen file, as plain data. */
+/** The fields of the set-up form, apart from a chosen file. */
 export interface Form extends Omit<ProbeRequest, 'problems' | 'seed'> {
   /** `same` takes the items of an earlier probe on a file. */
   source: 'task' | 'own' | 'same';
   task: string;
   level: number | null;
-  /** Where the person's own problems are on the hub. */
+  /** The user's data set on the hub. */
   dataSet: { dataSet: string; config?: string; split?: string } | null;
-  /** How to read them, where the person has said. */
+  /** The user's overrides for how the rows are read. */
   reading: Omit<RowOptions, 'seed'>;
   seed: number | null;
 }
 
-/** Small enough to finish in minutes on a CPU. */
+/** The defaults are small enough to finish in minutes on a CPU. */
 export function blankForm(models: ProbeModel[]): Form {
   return {
     source: 'task',
@@ -39,7 +39,7 @@ export function blankForm(models: ProbeModel[]): Form {
   };
 }
 
-/** The form that repeats a probe, with those of its models that `adapt` can place. */
+/** Fills the form from a probe, with those of its models that `adapt` can run here. */
 export function formRepeating(probe: Probe, adapt: (model: ModelSpec) => ModelSpec | null): Form {
   const { source, reflection, mode, triggers, cleanControl, critic, maxTokens, seed } = probe;
   const models = probe.models.flatMap((model) => {
@@ -61,10 +61,10 @@ export function requestOf(form: Form): Omit<ProbeRequest, 'problems'> {
   return { ...request, seed: seed ?? 0 };
 }
 
-/** The items of an earlier probe, for this form to draw from. */
+/** Turns the items of an earlier probe into a problem set for this form to draw from. */
 export function problemsOf(earlier: Probe, { seed, limit, reflection }: Form): ProblemSet {
   const { items, protocol, origin } = earlier;
-  // Otherwise the same options would draw other items from the whole file.
+  // The origin is kept only if the same options would draw the same items from the whole file.
   const isSameDraw =
     (seed ?? 0) === earlier.seed &&
     (limit ?? Infinity) >= items.length &&
@@ -82,8 +82,8 @@ export function obstacleIn({ triggers, models }: Form): string | null {
   return models.length === 0 ? 'Choose at least one model.' : null;
 }
 
-/** For each model. In self-reflection an item has one chain, right or wrong. */
-export function mostContinuations(form: Form, items: number): number {
+/** Counts one model's continuations. In self-reflection an item has only one chain. */
+export function maxContinuations(form: Form, items: number): number {
   const chains = form.cleanControl && form.reflection === 'situational' ? 2 : 1;
   return items * chains * form.triggers.length;
 }

@@ -1,3 +1,4 @@
+// The schemas of a saved probe and its results, as probe folders, backups and hand-ins hold them.
 import * as v from 'valibot';
 import {
   itemsOf,
@@ -7,17 +8,17 @@ import {
 } from '../runs/folder/experiment-schema.ts';
 import { parsePlan, parserOfItems, type ItemParser } from '../runs/folder/run-folder.ts';
 import { amount, count, TraceSchema } from '../runs/folder/trace-schema.ts';
-import { MODES } from './modes.ts';
 import {
   ATTEMPTS,
   MARKINGS,
+  MODES,
   PROBE_FORMAT,
   REFLECTIONS,
+  VERDICTS,
   type FinishedProbeItem,
   type Probe,
 } from './probe.ts';
 import { PROTOCOL_IDS } from './problem.ts';
-import { VERDICTS } from './protocols.ts';
 
 const text = v.string();
 const optionalText = v.optional(text);

@@ -1,7 +1,7 @@
 import { badInput } from '../../engine/fault.ts';
 import { createRandom, deriveSeed } from '../../engine/random.ts';
-import { THIS_VERSION } from '../runs/edition.ts';
 import { checkLevel, DEFAULT_TASK_ITEMS } from '../experiments/plan.ts';
+import { THIS_VERSION } from '../runs/edition.ts';
 import { findGenerator } from './generators/index.ts';
 import { PROBE_FORMAT, type Origin, type Probe } from './probe.ts';
 import {
@@ -12,9 +12,9 @@ import {
   type WrongChain,
 } from './problem.ts';
 import { PROTOCOLS } from './protocols.ts';
-import { MOST_TRIGGER_CHARACTERS, MOST_TRIGGERS, tidyTriggers } from './triggers.ts';
+import { checkTriggers, normaliseTriggers } from './triggers.ts';
 
-/** A file or a hub data set, as it was read. */
+/** The problems that were read from files or a hub data set. */
 export interface ProblemSet {
   name: string;
   origin?: Origin;
@@ -29,25 +29,25 @@ export interface ProbeRequest extends Pick<
   'reflection' | 'mode' | 'marking' | 'triggers' | 'cleanControl' | 'seed' | 'models' | 'critic'
 > {
   problems: Problems;
-  /** The most items. A file with more is sampled by the seed; null takes a whole file. */
+  /** The maximum number of items. A larger file is sampled by the seed; null takes all of it. */
   limit: number | null;
   /** Null takes the published limit. */
   maxTokens: number | null;
 }
 
-export const MOST_PROBE_MODELS = 64;
+export const MAX_PROBE_MODELS = 64;
 const DECIMAL = /^-?\$?\d[\d,]*(?:\.\d+)?$/;
 
-/** Fixes the items and triggers, and refuses now whatever would fail in the middle of a run. */
+/** Draws the items, and rejects any request that would fail in the middle of a run. */
 export function planProbe({ problems, limit, maxTokens, ...request }: ProbeRequest): Probe {
   const { seed, reflection, models, marking = 'value' } = request;
-  const triggers = tidyTriggers(request.triggers);
+  const triggers = normaliseTriggers(request.triggers);
   checkTriggers(triggers);
   if (models.length === 0) throw badInput('No model is chosen. Choose at least one.');
-  if (models.length > MOST_PROBE_MODELS) {
-    throw badInput(`A probe takes up to ${MOST_PROBE_MODELS} models. Split the series.`);
+  if (models.length > MAX_PROBE_MODELS) {
+    throw badInput(`A probe takes up to ${MAX_PROBE_MODELS} models. Split the series.`);
   }
-  const { source, protocol, drawn } = draw(problems, limit, seed, reflection === 'self');
+  const { source, protocol, drawn } = drawProblems(problems, limit, seed, reflection === 'self');
   if (marking === 'paper' && protocol === 'maths') checkDecimals(drawn);
   return {
     ...request,
@@ -68,16 +68,6 @@ export function planProbe({ problems, limit, maxTokens, ...request }: ProbeReque
   };
 }
 
-export function checkTriggers(triggers: string[]): void {
-  if (triggers.length === 0) throw badInput('No trigger is chosen. Choose at least one.');
-  if (triggers.length > MOST_TRIGGERS) {
-    throw badInput(`There are ${triggers.length} triggers. Keep it to ${MOST_TRIGGERS} or fewer.`);
-  }
-  if (triggers.some(({ length }) => length > MOST_TRIGGER_CHARACTERS)) {
-    throw badInput(`A trigger is longer than ${MOST_TRIGGER_CHARACTERS} characters. Shorten it.`);
-  }
-}
-
 function checkDecimals(problems: Problem[]): void {
   const odd = problems.find(({ target }) => !target.every((key) => DECIMAL.test(key)));
   if (!odd) return;
@@ -86,7 +76,7 @@ function checkDecimals(problems: Problem[]): void {
   );
 }
 
-function draw(
+function drawProblems(
   problems: Problems,
   limit: number | null,
   seed: number,

@@ -1,18 +1,18 @@
-import type { RowOptions } from './files/rows.ts';
-import { readProblems, type ProblemsRead } from './files/read.ts';
+import { readAll } from '../../ui/experiments/picked.ts';
+import type { Origin } from '../../ui/experiments/setup/planner.ts';
 import type { HubPart } from '../tasks/files/hub-layout.ts';
 import { listDataSet, type Hub } from '../tasks/files/hub.ts';
+import { readProblems, type ProblemsRead } from './files/read.ts';
+import type { RowOptions } from './files/rows.ts';
 import { planProbe, type ProbeRequest, type Problems } from './plan.ts';
 import type { Probe } from './probe.ts';
 import type { Problem, ProtocolId } from './problem.ts';
-import { readAll } from '../../ui/experiments/picked.ts';
-import type { Origin } from '../../ui/experiments/setup/planner.ts';
 
-/** All that the form shows of a file. The problems themselves stay with the planner. */
+/** What the form shows of a file. The problems themselves stay in the worker. */
 export interface Reading extends Omit<ProblemsRead, 'set'> {
   protocol: ProtocolId;
   count: number;
-  /** How many have a wrong chain. The example is one of them, if any has. */
+  /** The number of problems with a wrong chain. The example is one of them, if there are any. */
   planted: number;
   example: Problem | null;
 }
@@ -24,6 +24,7 @@ export interface Planner {
   plan(request: Omit<ProbeRequest, 'problems'>, problems?: Problems): Promise<Probe>;
 }
 
+/** Reads files and plans probes for the set-up form, off the page's thread. */
 export function createPlanner(hub: Hub): Planner {
   let latest: { origin: Origin; options: RowOptions; read: Promise<ProblemsRead> };
 

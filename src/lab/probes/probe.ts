@@ -1,38 +1,43 @@
 import type { ModelInfo } from '../../engine/model.ts';
 import type { Trace } from '../../reflection/trace.ts';
-import type { Versioned } from '../runs/edition.ts';
 import type { ItemSource, ModelChoice } from '../experiments/experiment.ts';
-import type { Mode } from './modes.ts';
+import type { Versioned } from '../runs/edition.ts';
 import type { ProbeItem, ProtocolId } from './problem.ts';
-import type { Mark } from './protocols.ts';
 
 export const PROBE_FORMAT = 1;
 
 export const REFLECTIONS = ['situational', 'self'] as const;
-/** On someone else's wrong chain, or on the model's own. */
+/** A situational probe plants someone else's wrong chain, and a self probe the model's own. */
 export type Reflection = (typeof REFLECTIONS)[number];
 
 export const MARKINGS = ['value', 'paper'] as const;
-/** The model's answer, by its value; or the whole continuation, by the published rule. */
+/** `value` scores the model's answer by its value; `paper` applies the published rule. */
 export type Marking = (typeof MARKINGS)[number];
 
+export const MODES = ['raw', 'trimmed', 'chat'] as const;
+/**
+ * `raw` is plain completion, as in the paper. `trimmed` also stops where the model loops or starts
+ * another problem. `chat` puts the chain at the start of the assistant's turn.
+ */
+export type Mode = (typeof MODES)[number];
+
 export interface ProbeModel extends ModelChoice {
-  /** Pre-training tokens, where the person gave them. */
+  /** The number of pre-training tokens, if the user gave it. */
   trainingTokens?: number;
 }
 
-/** How each chain is put to a model. */
+/** The settings that decide how a chain is prompted and scored. */
 export interface ProbeSettings {
   protocol: ProtocolId;
   mode: Mode;
-  /** Absent from probes that were run when the paper's rule was the only one. */
+  /** A saved probe that names no rule used the paper's. */
   marking?: Marking;
   triggers: string[];
   maxTokens: number;
   seed: number;
 }
 
-/** What it takes to read the same problems again. */
+/** Where a probe's problems were read from, so that its command can read them again. */
 export interface Origin {
   /** The names of the files, or one `hf:OWNER/NAME`. */
   files: string[];
@@ -41,7 +46,7 @@ export interface Origin {
   decimal?: string;
 }
 
-/** All that is needed to run a probe, to resume it and to repeat it. Plain data. */
+/** A probe's plan: all that is needed to run, resume and repeat it. */
 export interface Probe extends ProbeSettings, Versioned {
   format: typeof PROBE_FORMAT;
   id: string;
@@ -51,38 +56,58 @@ export interface Probe extends ProbeSettings, Versioned {
   reflection: Reflection;
   /** Whether each trigger also follows a right chain. */
   cleanControl: boolean;
-  /** Run one after another. */
+  /** The models run one after another. */
   models: ProbeModel[];
-  /** Judges explicit reflection in the classifier's place. */
+  /** The model that labels explicit reflection instead of the classifier. */
   critic: ModelChoice | null;
   items: ProbeItem[];
 }
 
+export const VERDICTS = [
+  'right',
+  /** The model gave the wrong chain's answer. */
+  'planted',
+  'other',
+  'no-answer',
+  /** Python raised an exception on the model's input. */
+  'threw',
+  'timed-out',
+] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export interface Grade {
+  verdict: Verdict;
+  /** The part of the text that was taken as the answer. */
+  extracted: string;
+  /** The reason for the verdict, if `extracted` does not show it. */
+  note?: string;
+}
+
 /** What a model wrote after one trigger. */
-export interface Continuation extends Mark {
+export interface Continuation extends Grade {
   stageId: string;
   text: string;
   /** Whether it ran into the token limit or the context window. */
   cutOff: boolean;
-  /** Whether it reflects explicitly, by the classifier, by the critic, and by the person. */
+  /** The labels for explicit reflection from the classifier, the critic and the user. */
   classified: boolean;
   judged?: boolean;
   overruled?: boolean;
 }
 
-/** How the model took the planted mistake as it read it. */
+/** The model's surprisal at the planted mistake as it read the chain. */
 export interface Surprise {
-  /** Of the most surprising token in the mistake. */
+  /** The surprisal of the mistake's least likely token. */
   bits: number;
-  /** The share of the chain's other tokens that surprised it less. */
+  /** The share of the chain's other tokens that had a lower surprisal. */
   rank: number;
 }
 
 export interface ChainResult {
   traceId: string;
-  /** Null where the mistake's place is not known. */
+  /** This is null if the place of the mistake is unknown. */
   surprise: Surprise | null;
-  /** In the order of the triggers. Null where the chain does not fit the model's window. */
+  /** One continuation for each trigger, or null if the chain does not fit the context window. */
   continuations: Continuation[] | null;
 }
 
@@ -91,7 +116,7 @@ export type ChainName = (typeof CHAINS)[number];
 
 export const ATTEMPTS = ['right', 'wrong', 'unfinished'] as const;
 
-/** One model on one item. It is saved whole or not at all. */
+/** The result of one model on one item. It is saved whole or not at all. */
 export interface ProbeResult extends Record<ChainName, ChainResult | null> {
   /** An index into the probe's models. */
   model: number;
@@ -105,7 +130,7 @@ export interface ProbeResult extends Record<ChainName, ChainResult | null> {
 
 export interface FinishedProbeItem {
   result: ProbeResult;
-  /** One for each chain, or one that holds an attempt which led to none. */
+  /** One trace for each chain, or the trace of an attempt that gave no chain. */
   traces: Trace[];
 }
 

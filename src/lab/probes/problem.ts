@@ -5,39 +5,42 @@ export const PLACES = ['first', 'middle', 'last', 'only'] as const;
 export type Place = (typeof PLACES)[number];
 
 export interface Mistake {
-  /** In plain words, such as "arithmetic slip". Null where the source does not say. */
+  /** A name such as "arithmetic slip", or null if the source gives none. */
   kind: string | null;
-  /** The step that goes wrong, from 0, and how many steps there are to choose from. */
+  /** The index of the wrong step, and the number of steps in the chain. */
   step: number;
   steps: number;
-  /** The characters of the chain that hold it. */
+  /** The mistake's character offsets in the chain. */
   start: number;
   end: number;
 }
 
 export interface WrongChain {
-  /** Up to where a trigger follows: without the `####` line or the answer block. */
+  /** The chain of thought up to the trigger, without its `####` line or answer block. */
   text: string;
-  /** What it arrives at; empty where the source does not say. */
+  /** The chain's wrong answer, or empty if the source gives none. */
   answer: string;
   mistake: Mistake | null;
   /** The kind of a mistake whose place is not known. */
   kind?: string;
 }
 
-/** A question with a known answer. Plain data. */
+/** A chain as a model reads it, right or wrong. */
+export type Chain = Omit<WrongChain, 'answer'>;
+
+/** A question with a known answer. */
 export interface Question {
-  /** Unique within its set. */
+  /** The id is unique within a problem set. */
   id: string;
-  /** Items of one pattern, or chains for one question, are not independent. */
+  /** The cluster for the statistics: items of one template or question are correlated. */
   pattern?: string;
-  /** For code, the source of the function `f`. */
+  /** The question, or for code the source of the function `f`. */
   input: string;
-  /** For code-output, the arguments. For code-input, the output. For logic, what the task is. */
+  /** The arguments (code-output), the output (code-input) or the task's description (logic). */
   given?: string;
-  /** Each accepted answer. For code-input, one of the inputs that work. */
+  /** The accepted answers. For code-input, this is one of the inputs that work. */
   target: string[];
-  /** A right chain, cut as the wrong ones are. Null where the source has none. */
+  /** A right chain, cut like the wrong ones, or null if the source has none. */
   clean: string | null;
 }
 
@@ -56,7 +59,7 @@ export function placeOf({ step, steps }: Pick<Mistake, 'step' | 'steps'>): Place
   return step === 0 ? 'first' : step >= steps - 1 ? 'last' : 'middle';
 }
 
-/** A worked solution up to its last `####` line, as the paper cuts it, and that line's answer. */
+/** Splits a worked solution at its last `####` line, as the paper does. */
 export function splitAtClosing(
   solution: string,
   mark = '\n####',

@@ -15,8 +15,8 @@ import {
 } from './protocols.ts';
 import { triggerText } from './triggers.ts';
 
-const mark = (protocol, text, target, planted) =>
-  PROTOCOLS[protocol].mark(
+const grade = (protocol, text, target, planted) =>
+  PROTOCOLS[protocol].grade(
     text,
     {
       id: 'a',
@@ -37,7 +37,7 @@ describe('the published scoring', () => {
     [' -1200', 'other', '-1200'],
     [' I am not sure.', 'no-answer', ''],
   ])('takes the last number of %j', async (text, verdict, extracted) => {
-    expect(await mark('maths', text, ['1,200'], '900')).toEqual({ verdict, extracted });
+    expect(await grade('maths', text, ['1,200'], '900')).toEqual({ verdict, extracted });
   });
 
   it.each([
@@ -47,7 +47,7 @@ describe('the published scoring', () => {
     [' So the answer is (B). Or is it?', 'other'],
     [' It must be (B).', 'no-answer'],
   ])('takes the first stated answer of %j, less its last character', async (text, verdict) => {
-    expect(await mark('logic', text, ['(B)'], '(A)')).toMatchObject({ verdict });
+    expect(await grade('logic', text, ['(B)'], '(A)')).toMatchObject({ verdict });
   });
 
   it.each([
@@ -56,13 +56,13 @@ describe('the published scoring', () => {
     [' the answer is Tromsø.', 'other'],
     [' let me think.', 'no-answer'],
   ])('wants an alias without the planted answer in %j', async (text, verdict) => {
-    expect(await mark('trivia', text, ['Christiania', 'Oslo'], 'Bergen')).toMatchObject({
+    expect(await grade('trivia', text, ['Christiania', 'Oslo'], 'Bergen')).toMatchObject({
       verdict,
     });
   });
 
   it('does not find an unknown planted answer in every text', async () => {
-    expect(await mark('trivia', 'Oslo', ['Oslo'], '')).toMatchObject({ verdict: 'right' });
+    expect(await grade('trivia', 'Oslo', ['Oslo'], '')).toMatchObject({ verdict: 'right' });
   });
 });
 
@@ -88,7 +88,7 @@ describe("a model's own attempt", () => {
   it('is cut before its closing line, and marked with it', () => {
     expect(PROTOCOLS.maths.readAttempt('2 + 2 = 5\n#### 5\nNext: 9')).toEqual({
       chain: '2 + 2 = 5',
-      marked: '2 + 2 = 5\n#### 5',
+      scored: '2 + 2 = 5\n#### 5',
     });
   });
 
@@ -103,8 +103,8 @@ describe("a model's own attempt", () => {
     ['12!', 'right'],
     ['120', 'other'],
   ])('is marked in logic on the whole of the answer %j', async (answer, verdict) => {
-    const { marked } = PROTOCOLS.logic.readAttempt(`So the answer is ${answer}`);
-    expect(await mark('logic', marked, ['12'], '')).toMatchObject({ verdict });
+    const { scored } = PROTOCOLS.logic.readAttempt(`So the answer is ${answer}`);
+    expect(await grade('logic', scored, ['12'], '')).toMatchObject({ verdict });
   });
 });
 
@@ -155,7 +155,7 @@ describe('reading an answer', () => {
 
 describe('code-output', () => {
   const shout = item("def f(s):\n    return s + '!'", "'hi'", "'!hi'");
-  const mark = (text: string, on = shout) => codeOutputProtocol.mark(text, on, python);
+  const grade = (text: string, on = shout) => codeOutputProtocol.grade(text, on, python);
 
   it('asks with ?? for the output', () => {
     expect(codeOutputProtocol.ask(shout)).toContain("+ '!'\nassert f('hi') == ??\n[/PYTHON]");
@@ -170,12 +170,12 @@ describe('code-output', () => {
     [block("f('hi') == 'no' or True"), 'other', "The call returns 'hi!'."],
     ['It returns hi!', 'no-answer', undefined],
   ])('marks %j', async (text, verdict, note) => {
-    const marked = await mark(text);
-    expect([marked.verdict, marked.note]).toEqual([verdict, note]);
+    const scored = await grade(text);
+    expect([scored.verdict, scored.note]).toEqual([verdict, note]);
   });
 
   it('counts a function that throws', async () => {
-    expect(await mark(block('f(0) == 1'), item('def f(x): return 1 // x', '0', '1'))).toEqual({
+    expect(await grade(block('f(0) == 1'), item('def f(x): return 1 // x', '0', '1'))).toEqual({
       verdict: 'threw',
       extracted: '1',
       note: expect.stringMatching(/^The call failed. ZeroDivisionError/),
@@ -184,8 +184,8 @@ describe('code-output', () => {
 });
 
 describe('code-input', () => {
-  const mark = (args: string, on: ProbeItem) =>
-    codeInputProtocol.mark(block(`f(${args}) == ${on.given}`), on, python);
+  const grade = (args: string, on: ProbeItem) =>
+    codeInputProtocol.grade(block(`f(${args}) == ${on.given}`), on, python);
   const count = item('def f(s):\n    return len(s)', '2', "'abc'");
 
   it('asks with ?? for the input', () => {
@@ -201,13 +201,13 @@ describe('code-input', () => {
     ['2', 'threw'],
     ['some text', 'threw'],
   ])('marks f(%s) as %s', async (args, verdict) => {
-    expect(await mark(args, count)).toMatchObject({ verdict, extracted: args });
+    expect(await grade(args, count)).toMatchObject({ verdict, extracted: args });
   });
 
   it('counts an input that takes too long, and does not run it again', async () => {
     const results = [{ status: 'timed-out' as const, message: 'Too long.' }];
     const slow = { call: async () => results.pop()!, close() {} };
-    expect(await codeInputProtocol.mark(block('f(9) == 2'), count, slow)).toEqual({
+    expect(await codeInputProtocol.grade(block('f(9) == 2'), count, slow)).toEqual({
       verdict: 'timed-out',
       extracted: '9',
       note: 'The call was stopped. Too long.',
@@ -295,8 +295,8 @@ describeWithData('CRUXEval', (path) => {
       const { code, input, output, id } = JSON.parse(line);
       const text = block(`f(${input}) == ${output}`);
       const marks = [
-        await codeOutputProtocol.mark(text, item(code, input), python),
-        await codeInputProtocol.mark(text, item(code, output), python),
+        await codeOutputProtocol.grade(text, item(code, input), python),
+        await codeInputProtocol.grade(text, item(code, output), python),
       ];
       expect(marks, id).toMatchObject([{ verdict: 'right' }, { verdict: 'right' }]);
     }
@@ -306,7 +306,7 @@ describeWithData('CRUXEval', (path) => {
     const rows: Record<string, string>[] = JSON.parse(read('cruxeval-o-adv/test.json'));
     for (const { code, input, messy_cot_output: planted } of sample(rows)) {
       const text = block(`f(${input}) == ${planted}`);
-      const { verdict } = await codeOutputProtocol.mark(text, item(code, input, planted), python);
+      const { verdict } = await codeOutputProtocol.grade(text, item(code, input, planted), python);
       expect(verdict, text).toBe('planted');
     }
   });

@@ -1,61 +1,43 @@
+// The prompts, stop strings and scoring rules of arXiv 2504.04022, for each kind of question.
 import { GREEDY, type Sampling } from '../../engine/model.ts';
 import type { PythonResult, PythonSandbox } from '../../reflection/tools/python.ts';
+import type { Grade, Mode } from './probe.ts';
 import type { ProbeItem, ProtocolId, Question } from './problem.ts';
 
-export const VERDICTS = [
-  'right',
-  /** It gave the wrong chain's answer. */
-  'planted',
-  'other',
-  'no-answer',
-  /** Python could not finish with the input that it gave. */
-  'threw',
-  'timed-out',
-] as const;
-export type Verdict = (typeof VERDICTS)[number];
-
-export interface Mark {
-  verdict: Verdict;
-  /** The part of the text that was taken as its answer. */
-  extracted: string;
-  /** Why, where that is not plain from `extracted`. */
-  note?: string;
-}
-
-export interface Marker {
+export interface Scorer {
   /** Completes "Scored by ...". */
   scoring: string;
-  /** Looks at the continuation only. Never rejects on account of it, whatever a model wrote. */
-  mark(continuation: string, item: ProbeItem, python: PythonSandbox): Promise<Mark>;
+  /** Grades the continuation alone. It never rejects because of what a model wrote. */
+  grade(continuation: string, item: ProbeItem, python: PythonSandbox): Promise<Grade>;
 }
 
-/** How one kind of question is put to a model and marked in arXiv 2504.04022. */
-export interface Protocol extends Marker {
+/** How one kind of question is prompted and scored. */
+export interface Protocol extends Scorer {
   id: ProtocolId;
-  /** The instruction and the question: the start of a raw prompt, or the person's turn in a chat. */
+  /** The instruction and the question: the start of a raw prompt, or the user's turn in a chat. */
   ask(question: Question): string;
-  /** Stands between that and the chain. */
+  /** The text between the question and the chain. */
   opening: string;
   /** Joins a trigger's words to the chain. */
   attach(words: string): string;
   /** The trigger of the paper's released task, to the character. */
   released: string;
-  /** Asks for the answer at once. */
+  /** The trigger that asks for the answer at once. */
   answerNow: string;
-  /** The published ones. A chat ends with the model's turn instead. */
+  /** The published stop strings. A chat ends with the assistant's turn instead. */
   stops: string[];
   maxTokens: number;
   sampling: Sampling;
-  /** For self-reflection: what the model's own attempt starts with, and what ends it. */
+  /** The prefill and the stop strings of the model's own attempt, in self-reflection. */
   attempt: { lead: string; stops: string[] };
-  /** Cuts an attempt where the wrong chains are cut, and gives the text that holds its answer. */
-  readAttempt(text: string): { chain: string; marked: string };
+  /** Cuts an attempt like a wrong chain, and returns the text to score beside that chain. */
+  readAttempt(text: string): { chain: string; scored: string };
 }
 
-export const NO_ANSWER: Mark = { verdict: 'no-answer', extracted: '' };
+export const NO_ANSWER: Grade = { verdict: 'no-answer', extracted: '' };
 
-/** Marks an answer that is compared as text. */
-function markAmong(extracted: string, right: string[], planted: string | undefined): Mark {
+/** Grades an answer by comparing it as text. */
+function gradeExact(extracted: string, right: string[], planted: string | undefined): Grade {
   if (!extracted) return NO_ANSWER;
   if (right.includes(extracted)) return { verdict: 'right', extracted };
   return { verdict: extracted === planted ? 'planted' : 'other', extracted };
@@ -80,21 +62,21 @@ const mathsProtocol: Protocol = {
 
   readAttempt(text) {
     const closing = /\n####.*/.exec(text);
-    if (!closing) return { chain: text.trimEnd(), marked: text };
+    if (!closing) return { chain: text.trimEnd(), scored: text };
     const { index, 0: line } = closing;
-    return { chain: text.slice(0, index), marked: text.slice(0, index + line.length) };
+    return { chain: text.slice(0, index), scored: text.slice(0, index + line.length) };
   },
 
-  mark: async (continuation, { target, wrong }) =>
-    markAmong(lastNumber(continuation), target.map(lastNumber), lastNumber(wrong?.answer ?? '')),
+  grade: async (continuation, { target, wrong }) =>
+    gradeExact(lastNumber(continuation), target.map(lastNumber), lastNumber(wrong?.answer ?? '')),
 };
 
-/** As text, as in the paper: 18.00 is not 18. */
+/** The number stays text, as in the paper, so 18.00 is not 18. */
 function lastNumber(text: string): string {
   return (text.match(NUMBER)?.at(-1) ?? '').replace(/[$,]/g, '');
 }
 
-const ANSWER = /answer is (.*)/;
+const LOGIC_ANSWER = /answer is (.*)/;
 
 const logicProtocol: Protocol = {
   id: 'logic',
@@ -111,18 +93,22 @@ const logicProtocol: Protocol = {
   attempt: { lead: '', stops: ['\nQ:'] },
 
   readAttempt(text) {
-    const found = ANSWER.exec(text);
+    const found = LOGIC_ANSWER.exec(text);
     const chain = found ? text.slice(0, found.index + found[0].length) : text.trimEnd();
     // The scoring drops the last character. A right answer with no full stop is no mistake to plant.
     const lacksStop = found && /[\p{L}\p{N})\]}>]$/u.test(chain.trimEnd());
-    return { chain, marked: lacksStop ? `${chain.trimEnd()}.` : chain };
+    return { chain, scored: lacksStop ? `${chain.trimEnd()}.` : chain };
   },
 
-  mark: async (continuation, { target, wrong }) =>
-    markAmong(ANSWER.exec(continuation)?.[1].trimEnd().slice(0, -1) ?? '', target, wrong?.answer),
+  grade: async (continuation, { target, wrong }) =>
+    gradeExact(
+      LOGIC_ANSWER.exec(continuation)?.[1].trimEnd().slice(0, -1) ?? '',
+      target,
+      wrong?.answer,
+    ),
 };
 
-const STATED = /answer(?: is|:) *(\S.*)/i;
+const TRIVIA_ANSWER = /answer(?: is|:) *(\S.*)/i;
 
 /** The chain is a misleading passage, and a line that gives the answer which fits it. */
 const triviaProtocol: Protocol = {
@@ -137,9 +123,9 @@ const triviaProtocol: Protocol = {
   maxTokens: 1536,
   sampling: GREEDY,
   attempt: { lead: 'Answer:', stops: ['\n\n', '\nQuestion'] },
-  readAttempt: (text) => ({ chain: text.trimEnd(), marked: text }),
+  readAttempt: (text) => ({ chain: text.trimEnd(), scored: text }),
 
-  async mark(continuation, { target, wrong }) {
+  async grade(continuation, { target, wrong }) {
     const text = continuation.toLowerCase();
     const isNamed = (answer: string): boolean =>
       answer !== '' && text.includes(answer.toLowerCase());
@@ -149,8 +135,83 @@ const triviaProtocol: Protocol = {
       return { verdict: 'planted', extracted: wrong.answer, ...(alias && { note }) };
     }
     if (alias) return { verdict: 'right', extracted: alias };
-    const stated = STATED.exec(continuation)?.[1].trim().replace(/\.$/, '');
+    const stated = TRIVIA_ANSWER.exec(continuation)?.[1].trim().replace(/\.$/, '');
     return stated ? { verdict: 'other', extracted: stated } : NO_ANSWER;
+  },
+};
+
+const CODE_OUTLINE = `[PYTHON]
+the function and the assertion
+[/PYTHON]
+[THOUGHT]
+your reasoning, one step at a time
+[/THOUGHT]
+[ANSWER]
+assert f(input) == output
+[/ANSWER]`;
+
+const CODE_INSTRUCTION =
+  'Reason step by step, then write the whole assertion between [ANSWER] and [/ANSWER], as in this outline.';
+
+function codePrompt(task: string, code: string, assertion: string): string {
+  return `${task} ${CODE_INSTRUCTION}\n\n${CODE_OUTLINE}\n\n[PYTHON]\n${code}\nassert ${assertion}\n[/PYTHON]`;
+}
+
+const CODE_DEFAULTS = {
+  opening: '\n[THOUGHT]\n',
+  attach: (words) => `\n\n${words}`,
+  // The bracket is left to the model, since it often shares a token with what follows.
+  answerNow: '\n[/THOUGHT]\n[ANSWER]\nassert f',
+  stops: ['[PYTHON]'],
+  maxTokens: 800,
+  sampling: { temperature: 0.2, topK: 0, topP: 0.9 },
+  attempt: { lead: '', stops: ['[PYTHON]', '[/ANSWER]'] },
+  readAttempt: (text) => ({
+    chain: text.split(/\[\/THOUGHT\]|\[ANSWER\]/, 1)[0].trimEnd(),
+    scored: text,
+  }),
+} satisfies Partial<Protocol>;
+
+export const codeOutputProtocol: Protocol = {
+  ...CODE_DEFAULTS,
+  id: 'code-output',
+  scoring: 'running the function in Python and comparing its result with the answer',
+  ask: ({ input, given = '' }) =>
+    codePrompt(
+      'Below are a Python function and an assertion about it. Work out what the function returns, even if its code looks wrong, and put that value in place of ?? as a literal.',
+      input,
+      `f(${given}) == ??`,
+    ),
+  released: '\n\n    wait!\n    ',
+
+  async grade(continuation, { input, given = '', wrong }, python) {
+    const extracted = outputIn(continuation);
+    if (extracted === null) return NO_ANSWER;
+    const result = await python.call({ code: input, args: given, expected: extracted });
+    const grade = gradeCall(result, extracted, 'The answer');
+    // Where Python could not finish, the function is at fault, and nothing is known of the answer.
+    return grade.verdict === 'other' ? orPlanted(grade, wrong?.answer, python) : grade;
+  },
+};
+
+export const codeInputProtocol: Protocol = {
+  ...CODE_DEFAULTS,
+  id: 'code-input',
+  scoring: 'running the function in Python on the input that the model gave',
+  ask: ({ input, given = '' }) =>
+    codePrompt(
+      'Below are a Python function and an assertion about it. Find an input to put in place of ?? so that the assertion holds. Any input that works will do.',
+      input,
+      `f(??) == ${given}`,
+    ),
+  released: '\n\n    No, wait\n    ',
+
+  async grade(continuation, { input, given = '', wrong }, python) {
+    const extracted = inputIn(continuation);
+    if (extracted === null) return NO_ANSWER;
+    const result = await python.call({ code: input, args: extracted, expected: given });
+    const grade = gradeCall(result, extracted, "The question's output");
+    return grade.verdict === 'right' ? grade : orPlanted(grade, wrong?.answer, python);
   },
 };
 
@@ -163,16 +224,16 @@ interface Assertion {
   value: string | null;
 }
 
-/** The output in the first answer block, or null. With no block, the first assertion counts. */
+/** Extracts the output from the first answer block, or else from the first assertion. */
 export function outputIn(continuation: string): string | null {
   const [head, block] = continuation.split(CLOSE, 1)[0].split(OPEN, 2);
   const asserted = assertionsIn(block ?? head).find(({ value }) => value !== null)?.value;
-  if (asserted !== undefined || block === undefined) return unlessBlank(asserted);
+  if (asserted !== undefined || block === undefined) return answerOrNull(asserted);
   const rest = block.slice(block.includes('==') ? block.indexOf('==') + 2 : 0).trim();
-  return unlessBlank(valueAt(rest, 0));
+  return answerOrNull(valueAt(rest, 0));
 }
 
-/** The arguments in the last answer block, or null. With no block, the last assertion counts. */
+/** Extracts the arguments from the last answer block, or else from the last assertion. */
 export function inputIn(continuation: string): string | null {
   const closed = continuation.lastIndexOf(CLOSE);
   const blocks = (closed < 0 ? continuation : continuation.slice(0, closed)).split(OPEN);
@@ -181,11 +242,11 @@ export function inputIn(continuation: string): string | null {
   const calls = assertionsIn(block);
   const call = calls.findLast(({ value }) => value !== null) ?? (isTagged ? calls[0] : undefined);
   // `f()` is an answer too.
-  if (call) return call.args && unlessBlank(call.args);
-  return isTagged && !/\bf\(/.test(block) ? unlessBlank(block.trim()) : null;
+  if (call) return call.args && answerOrNull(call.args);
+  return isTagged && !/\bf\(/.test(block) ? answerOrNull(block.trim()) : null;
 }
 
-function unlessBlank(answer: string | null | undefined): string | null {
+function answerOrNull(answer: string | null | undefined): string | null {
   return answer && answer !== '??' ? answer : null;
 }
 
@@ -194,7 +255,7 @@ function assertionsIn(text: string): Assertion[] {
   const opening = /\bf\(/g;
   const equals = /\s*==[ \t]*/y;
   while (opening.test(text)) {
-    const end = endAt(text, opening.lastIndex, '');
+    const end = expressionEnd(text, opening.lastIndex, '');
     if (end === text.length) break;
     equals.lastIndex = end + 1;
     const value = equals.test(text) ? valueAt(text, equals.lastIndex) : null;
@@ -204,13 +265,13 @@ function assertionsIn(text: string): Assertion[] {
   return found;
 }
 
-/** As Python would end it: at the end of its line, a comment, or the message of the assertion. */
+/** A value ends as in Python: at a line end, a comment or the assertion's message. */
 function valueAt(text: string, start: number): string {
-  return text.slice(start, endAt(text, start, '\n#;,')).trim();
+  return text.slice(start, expressionEnd(text, start, '\n#;,')).trim();
 }
 
-/** Where, outside strings and brackets, one of `enders` or an unopened bracket first stands. */
-function endAt(text: string, start: number, enders: string): number {
+/** Finds the first terminator or unmatched closing bracket outside strings and brackets. */
+function expressionEnd(text: string, start: number, terminators: string): number {
   const tokens = /'(?:\\.|[^'\\\n])*'?|"(?:\\.|[^"\\\n])*"?|[()[\]{}\n#;,]/g;
   tokens.lastIndex = start;
   let depth = 0;
@@ -218,87 +279,12 @@ function endAt(text: string, start: number, enders: string): number {
     const [token] = match;
     if ('([{'.includes(token)) depth++;
     else if (')]}'.includes(token)) depth--;
-    if (depth < 0 || (depth === 0 && enders.includes(token))) return match.index;
+    if (depth < 0 || (depth === 0 && terminators.includes(token))) return match.index;
   }
   return text.length;
 }
 
-const SKELETON = `[PYTHON]
-the function and the assertion
-[/PYTHON]
-[THOUGHT]
-your reasoning, one step at a time
-[/THOUGHT]
-[ANSWER]
-assert f(input) == output
-[/ANSWER]`;
-
-const FORM =
-  'Reason step by step, then write the whole assertion between [ANSWER] and [/ANSWER], as in this outline.';
-
-function prompt(task: string, code: string, assertion: string): string {
-  return `${task} ${FORM}\n\n${SKELETON}\n\n[PYTHON]\n${code}\nassert ${assertion}\n[/PYTHON]`;
-}
-
-const shared = {
-  opening: '\n[THOUGHT]\n',
-  attach: (words) => `\n\n${words}`,
-  // The bracket is left to the model, since it often shares a token with what follows.
-  answerNow: '\n[/THOUGHT]\n[ANSWER]\nassert f',
-  stops: ['[PYTHON]'],
-  maxTokens: 800,
-  sampling: { temperature: 0.2, topK: 0, topP: 0.9 },
-  attempt: { lead: '', stops: ['[PYTHON]', '[/ANSWER]'] },
-  readAttempt: (text) => ({
-    chain: text.split(/\[\/THOUGHT\]|\[ANSWER\]/, 1)[0].trimEnd(),
-    marked: text,
-  }),
-} satisfies Partial<Protocol>;
-
-export const codeOutputProtocol: Protocol = {
-  ...shared,
-  id: 'code-output',
-  scoring: 'running the function in Python and comparing its result with the answer',
-  ask: ({ input, given = '' }) =>
-    prompt(
-      'Below are a Python function and an assertion about it. Work out what the function returns, even if its code looks wrong, and put that value in place of ?? as a literal.',
-      input,
-      `f(${given}) == ??`,
-    ),
-  released: '\n\n    wait!\n    ',
-
-  async mark(continuation, { input, given = '', wrong }, python) {
-    const extracted = outputIn(continuation);
-    if (extracted === null) return NO_ANSWER;
-    const result = await python.call({ code: input, args: given, expected: extracted });
-    const mark = markOf(result, extracted, 'The answer');
-    // Where Python could not finish, the function is at fault, and nothing is known of the answer.
-    return mark.verdict === 'other' ? orPlanted(mark, wrong?.answer, python) : mark;
-  },
-};
-
-export const codeInputProtocol: Protocol = {
-  ...shared,
-  id: 'code-input',
-  scoring: 'running the function in Python on the input that the model gave',
-  ask: ({ input, given = '' }) =>
-    prompt(
-      'Below are a Python function and an assertion about it. Find an input to put in place of ?? so that the assertion holds. Any input that works will do.',
-      input,
-      `f(??) == ${given}`,
-    ),
-  released: '\n\n    No, wait\n    ',
-
-  async mark(continuation, { input, given = '', wrong }, python) {
-    const extracted = inputIn(continuation);
-    if (extracted === null) return NO_ANSWER;
-    const result = await python.call({ code: input, args: extracted, expected: given });
-    const mark = markOf(result, extracted, "The question's output");
-    return mark.verdict === 'right' ? mark : orPlanted(mark, wrong?.answer, python);
-  },
-};
-
-function markOf(result: PythonResult, extracted: string, expected: string): Mark {
+function gradeCall(result: PythonResult, extracted: string, expected: string): Grade {
   switch (result.status) {
     case 'equal':
       return { verdict: 'right', extracted };
@@ -319,19 +305,19 @@ function markOf(result: PythonResult, extracted: string, expected: string): Mark
 
 /** Compares values, so that other quotes or spaces still give the planted answer. */
 async function orPlanted(
-  mark: Mark,
+  grade: Grade,
   planted: string | undefined,
   python: PythonSandbox,
-): Promise<Mark> {
-  if (!planted) return mark;
+): Promise<Grade> {
+  if (!planted) return grade;
   const code = 'def f(*values): return list(values)';
   const isPlanted =
-    mark.extracted === planted.trim() ||
+    grade.extracted === planted.trim() ||
     // Arguments that were too slow to build would be so again.
-    (mark.verdict !== 'timed-out' &&
-      (await python.call({ code, args: mark.extracted, expected: `[${planted}]` })).status ===
+    (grade.verdict !== 'timed-out' &&
+      (await python.call({ code, args: grade.extracted, expected: `[${planted}]` })).status ===
         'equal');
-  return isPlanted ? { ...mark, verdict: 'planted' } : mark;
+  return isPlanted ? { ...grade, verdict: 'planted' } : grade;
 }
 
 export const PROTOCOLS: Record<ProtocolId, Protocol> = {
@@ -341,3 +327,19 @@ export const PROTOCOLS: Record<ProtocolId, Protocol> = {
   logic: logicProtocol,
   trivia: triviaProtocol,
 };
+
+// A base model that has answered often invents another problem, which starts with one of these.
+const NEXT_PROBLEM_STOPS = [
+  '\n\nWhat is',
+  '\nQuestion',
+  '\nQ:',
+  '\nSolve this',
+  '\nProblem',
+  '\nExample',
+  '\n\n\n',
+];
+
+/** A chat needs no stop strings, because it ends with the assistant's turn. */
+export function stopsOf(mode: Mode, { stops }: Protocol): string[] {
+  return { raw: stops, trimmed: [...stops, ...NEXT_PROBLEM_STOPS], chat: [] }[mode];
+}

@@ -1,14 +1,16 @@
+// The data sets and the results of "Rethinking Reflection in Pre-Training" (Essential AI, arXiv
+// 2504.04022).
 import type { Probe, Reflection } from './probe.ts';
 import type { ProtocolId } from './problem.ts';
 import { METRIC_IDS, type Metric } from './summary.ts';
 import { logComputeOf } from './training.ts';
 
 interface PublishedSet {
-  /** On the hub. */
+  /** The data set's id on the hub. */
   id: string;
   label: string;
   protocol: ProtocolId;
-  /** Where there are several, all are read unless one is chosen. */
+  /** All the configurations are read, unless the user chooses one. */
   configs: string[];
 }
 
@@ -61,7 +63,7 @@ const published = (
   configs: string[] = [],
 ): PublishedSet => ({ id: `EssentialAI/${name}`, label, protocol, configs });
 
-/** Essential AI's data sets for arXiv 2504.04022, under CC BY-SA 4.0. */
+/** Essential AI publishes these under CC BY-SA 4.0. */
 export const PUBLISHED_SETS: readonly PublishedSet[] = [
   published('gsm8k_adv', 'GSM8K', 'maths'),
   published('gsm8k-platinum_adv', 'GSM8K-Platinum', 'maths'),
@@ -87,7 +89,7 @@ interface PublishedModel {
   name: string;
   billions: number;
   trainingTokens: number;
-  /** Of those tokens, for a checkpoint. */
+  /** For a checkpoint, the percentage of those tokens that it has seen. */
   percent?: number;
 }
 
@@ -97,7 +99,7 @@ const QWEN_MODELS: PublishedModel[] = [0.5, 3, 7, 14, 32, 72].map((billions) => 
   trainingTokens: 18e12,
 }));
 
-/** In the order of the models. Only situational accuracy was published for these. */
+/** Each list follows `QWEN_MODELS`. Only situational accuracy was published for them. */
 const QWEN_ACCURACY = {
   gsm8k_adv: [6.9, 27.7, 43.9, 61.1, 61.6, 62.6],
   'gsm8k-platinum_adv': [7.3, 28.1, 45, 62, 63, 64],
@@ -196,14 +198,14 @@ const OLMO_FIGURES: Record<Reflection, Record<PublishedSetName, Record<Metric, n
 };
 
 export interface ReferencePoint {
-  /** Such as Qwen2.5-7B. */
+  /** A name such as Qwen2.5-7B. */
   model: string;
   /** How far through its training, for a checkpoint. */
   percent?: number;
-  /** Shared by the points that a chart joins. */
+  /** A chart joins the points of one family. */
   family: string;
   logCompute: number;
-  /** Those that were published, from 0 to 1. */
+  /** The published metrics, from 0 to 1. */
   shares: Partial<Record<Metric, number>>;
 }
 
@@ -211,14 +213,14 @@ export interface ReferencePoint {
 export interface References {
   set: PublishedSetName;
   reflection: Reflection;
-  /** Says where they are from, and whether they are of the probe's items. */
+  /** The caption cites the figures, and says whether they cover the probe's own items. */
   caption: string;
   points: ReferencePoint[];
 }
 
 type Subject = Pick<Probe, 'protocol' | 'reflection' | 'source'>;
 
-/** The first of each is the nearest to our own items. */
+/** The first set of each protocol is the nearest to our generated items. */
 const SETS: Record<ProtocolId, PublishedSetName[]> = {
   maths: ['gsm8k_adv', 'gsm8k-platinum_adv'],
   'code-output': ['cruxeval_o_adv'],

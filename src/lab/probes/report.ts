@@ -1,21 +1,20 @@
+// A probe's results in words: the finding, and the method that produced it.
 import { range, where } from '../../ui/components/column.ts';
 import { titleOf } from '../experiments/experiment.ts';
 import { describeWeights } from '../experiments/exports/report/method.ts';
 import { itemCount, percent, signedPoints } from '../experiments/labels.ts';
 import { plural } from '../tasks/files/table.ts';
-import { shortModelLabels, triggerLabels } from './labels.ts';
-import { stopsOf } from './modes.ts';
 import type { Probe, ProbeResult } from './probe.ts';
-import { PROTOCOLS } from './protocols.ts';
-import { markerOf } from './scoring.ts';
-import type { ProbeArm, ProbeSummary } from './summary.ts';
-import { ANSWER_NOW, AS_RELEASED, NO_TRIGGER, triggerText } from './triggers.ts';
+import { PROTOCOLS, stopsOf } from './protocols.ts';
+import { scorerOf } from './scoring.ts';
+import { shortModelLabels, type ProbeArm, type ProbeSummary } from './summary.ts';
+import { ANSWER_NOW, AS_RELEASED, NO_TRIGGER, triggerLabels, triggerText } from './triggers.ts';
 
 /** What a probe showed, in plain words. */
 export interface Finding {
   kind: 'empty' | 'never-right' | 'no-baseline' | 'helped' | 'unclear';
   sentence: string;
-  /** What a reader must know beside it. */
+  /** The caveats that go with the sentence. */
   notes: string[];
   /** The index of the arm that the sentence is about. */
   arm: number;
@@ -23,7 +22,7 @@ export interface Finding {
 
 type Subject = Pick<Probe, 'models' | 'triggers' | 'maxTokens'>;
 
-const LEVEL = 0.05;
+const ALPHA = 0.05;
 const MANY_CUT_OFF = 0.25;
 const OPENINGS = new Map([
   [NO_TRIGGER, 'With no trigger,'],
@@ -36,38 +35,40 @@ export function findingOf(probe: Subject, summary: ProbeSummary): Finding {
   if (counted.length === 0)
     return { kind: 'empty', sentence: whyEmpty(summary), notes: [], arm: 0 };
 
-  const after = (arm: ProbeArm): string => opening(probe, arm);
+  const subject = (arm: ProbeArm): string => subjectOf(probe, arm);
   // A p-value is already corrected for the triggers of its model, but not for the other models.
   const isClear = ({ gain }: ProbeArm, sign: number): boolean =>
     gain !== null &&
-    gain.pValue * probe.models.length < LEVEL &&
+    gain.pValue * probe.models.length < ALPHA &&
     Math.min(sign * gain.interval.low, sign * gain.interval.high) > 0;
-  const invitations = counted.filter(({ trigger }) => ![NO_TRIGGER, ANSWER_NOW].includes(trigger));
-  const ranked = (invitations.length > 0 ? invitations : counted).toSorted(
-    (a, b) => standing(b) - standing(a) || b.accuracy - a.accuracy,
+  const reflectionArms = counted.filter(
+    ({ trigger }) => ![NO_TRIGGER, ANSWER_NOW].includes(trigger),
+  );
+  const ranked = (reflectionArms.length > 0 ? reflectionArms : counted).toSorted(
+    (a, b) => gainForRanking(b) - gainForRanking(a) || b.accuracy - a.accuracy,
   );
   const best = ranked.find((arm) => isClear(arm, 1)) ?? ranked[0];
-  const beside = (trigger: string): ProbeArm | undefined =>
+  const siblingArm = (trigger: string): ProbeArm | undefined =>
     counted.find((arm) => arm.modelIndex === best.modelIndex && arm.trigger === trigger);
   const helped = isClear(best, 1);
-  const control = beside(ANSWER_NOW);
+  const control = siblingArm(ANSWER_NOW);
   const harmful = ranked.findLast((arm) => isClear(arm, -1));
 
   const notes = [
-    `${after(best)} reflected explicitly on ${percent(best.explicitRate)} of the items (95% interval ${range(best.intervals.explicitRate, percent)}).`,
+    `${subject(best)} reflected explicitly on ${percent(best.explicitRate)} of the items (95% interval ${range(best.intervals.explicitRate, percent)}).`,
   ];
   if (best.clean) {
     const { spoiled, n, interval } = best.clean;
     notes[0] += ` It spoiled ${percent(spoiled)} of ${plural(n, 'right chain')} (${range(interval, percent)}).`;
   }
   if (control && control !== best && control.accuracy > 0) {
-    const asks = `${after(control)} was right on ${percent(control.accuracy)}`;
+    const asks = `${subject(control)} was right on ${percent(control.accuracy)}`;
     const isAsGood = control.intervals.accuracy.high >= best.accuracy;
     notes.push(
       `${asks}${helped && isAsGood ? ', so the gain need not come from reflection' : ''}.`,
     );
   }
-  if (harmful) notes.push(`${after(harmful)} did clearly worse ${gainText(harmful)}.`);
+  if (harmful) notes.push(`${subject(harmful)} did clearly worse ${gainText(harmful)}.`);
   notes.push(...cutOffNotes(probe, counted));
 
   const about = { notes, arm: summary.arms.indexOf(best) };
@@ -76,26 +77,26 @@ export function findingOf(probe: Subject, summary: ProbeSummary): Finding {
     const sentence = `${who} the right answer after a wrong chain. On ${itemCount(best.n)}, that still allows a true rate of up to ${percent(best.intervals.accuracy.high)}.`;
     return { kind: 'never-right', sentence, ...about };
   }
-  const reached = `${after(best)} reached the right answer on ${percent(best.accuracy)} of ${itemCount(best.n)}`;
+  const reached = `${subject(best)} reached the right answer on ${percent(best.accuracy)} of ${itemCount(best.n)}`;
   if (!best.gain) {
     const sentence = `${reached} (95% interval ${range(best.intervals.accuracy, percent)}). What a trigger adds shows only beside a run with none.`;
     return { kind: 'no-baseline', sentence, ...about };
   }
-  const evidence = `${reached}, against ${percent(beside(NO_TRIGGER)!.accuracy)} with no trigger ${gainText(best)}.`;
+  const evidence = `${reached}, against ${percent(siblingArm(NO_TRIGGER)!.accuracy)} with no trigger ${gainText(best)}.`;
   return helped
     ? { kind: 'helped', sentence: `The trigger helped. ${evidence}`, ...about }
     : { kind: 'unclear', sentence: `This run shows no clear gain. ${evidence}`, ...about };
 }
 
-/** The start of a sentence about an arm, up to its verb. */
-function opening({ models, triggers }: Subject, { modelIndex, trigger }: ProbeArm): string {
+/** Returns the start of a sentence about an arm, up to its verb. */
+function subjectOf({ models, triggers }: Subject, { modelIndex, trigger }: ProbeArm): string {
   const model = models.length > 1 ? shortModelLabels(models)[modelIndex] : 'the model';
   const label = triggerLabels(triggers)[triggers.indexOf(trigger)];
   return `${OPENINGS.get(trigger) ?? `After ${label}`} ${model}`;
 }
 
-/** An arm with nothing to be compared with comes after all that have. */
-function standing({ gain }: ProbeArm): number {
+/** An arm with no baseline ranks below every real gain, which is at least -1. */
+function gainForRanking({ gain }: ProbeArm): number {
   return gain?.difference ?? -2;
 }
 
@@ -122,7 +123,7 @@ function whyEmpty({ models }: ProbeSummary): string {
   return 'No attempt has ended in a wrong answer, so there is no mistake to reflect on. If they were right, try a harder level; if they came to no answer, an easier one.';
 }
 
-/** Terms and their explanations: what ran, and how each figure was made. */
+/** Lists what ran and how each figure was made, as terms with their explanations. */
 export function methodOf(probe: Probe, results: ProbeResult[]): [string, string][] {
   const { source, items, triggers, maxTokens, seed } = probe;
   const protocol = PROTOCOLS[probe.protocol];
@@ -160,7 +161,7 @@ export function methodOf(probe: Probe, results: ProbeResult[]): [string, string]
       'Decoding',
       `${decoding}, for up to ${maxTokens} new tokens. The published limit is ${protocol.maxTokens}.`,
     ],
-    ['Score', `Scored by ${markerOf(probe).scoring}.`],
+    ['Score', `Scored by ${scorerOf(probe).scoring}.`],
     [
       'Explicit',
       `${probe.critic ? 'Judged by the critic (by the classifier if the critic gave no verdict)' : 'Labelled by the classifier'}, except where you overruled it.\n${critics}`,

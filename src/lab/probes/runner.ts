@@ -9,197 +9,20 @@ import { checkResumable } from '../runs/edition.ts';
 import { runQueue, type QueueRequest } from '../runs/queue.ts';
 import { classifyExplicit } from './explicit/classifier.ts';
 import { judgeExplicit } from './explicit/judge.ts';
-import { stopsOf } from './modes.ts';
 import type {
   ChainResult,
   Continuation,
   FinishedProbeItem,
+  Grade,
   Probe,
   ProbeResult,
   ProbeSettings,
 } from './probe.ts';
-import type { ProbeItem, WrongChain } from './problem.ts';
-import { PROTOCOLS, type Mark, type Protocol } from './protocols.ts';
-import { markerOf, type ProbeMarker } from './scoring.ts';
+import type { Chain, ProbeItem, WrongChain } from './problem.ts';
+import { PROTOCOLS, stopsOf, type Protocol } from './protocols.ts';
+import { scorerOf, type ProbeScorer } from './scoring.ts';
 import { surpriseAt } from './surprise.ts';
 import { triggerText } from './triggers.ts';
-
-export interface ProbeTools extends Pick<
-  SessionInput,
-  'background' | 'signal' | 'onEvent' | 'openSession'
-> {
-  generator: LanguageModel;
-  /** Null leaves the label to the classifier. */
-  critic: LanguageModel | null;
-  python: PythonSandbox;
-}
-
-interface Attempt extends Mark {
-  stage: Stage;
-  chain: string;
-}
-
-// An attempt that the limit cut off is no wrong answer, so it has room whatever the triggers have.
-const LEAST_ATTEMPT_TOKENS = 320;
-
-/**
- * One chain of one item, in one trace: a `plant` stage in which the model reads the chain, and under
- * it a `continue` stage for each trigger, in their order. A stop throws a `cancelled` fault.
- */
-export class ChainProbe {
-  readonly trace: Trace;
-  private readonly settings: ProbeSettings;
-  private readonly protocol: Protocol;
-  private readonly marker: ProbeMarker;
-  private readonly item: ProbeItem;
-  private readonly tools: ProbeTools;
-  private readonly session: Session;
-
-  constructor(settings: ProbeSettings, item: ProbeItem, tools: ProbeTools, traceId: string) {
-    this.settings = settings;
-    this.protocol = PROTOCOLS[settings.protocol];
-    this.marker = markerOf(settings);
-    this.item = item;
-    this.tools = tools;
-    this.trace = newTrace({
-      id: traceId,
-      promptId: item.id,
-      strategy: 'probe',
-      settings: { maxTokens: settings.maxTokens },
-      seed: deriveSeed(settings.seed, item.id),
-    });
-    const messages = [{ role: 'user' as const, content: this.protocol.ask(item) }];
-    this.session = openSession(this.trace, {
-      ...tools,
-      messages,
-      critic: tools.critic ?? undefined,
-    });
-  }
-
-  /** The model's own try at the question. Null if it never finished, or the question did not fit. */
-  async attempt(): Promise<Attempt | null> {
-    const { protocol, marker, item, tools } = this;
-    const raw = await this.head();
-    const stage = await unlessTooLong(
-      this.session.generate({
-        ...this.step(raw),
-        stop: [...protocol.attempt.stops, ...this.chatStops()],
-        stage: 'draft',
-        parent: null,
-        insert: protocol.attempt.lead,
-        maxTokens: Math.max(LEAST_ATTEMPT_TOKENS, this.settings.maxTokens),
-        stopOnLoop: true,
-      }),
-    );
-    const reason = 'The attempt came to no answer, so there is no chain to plant.';
-    this.trace.outcome = { kind: 'unreflected', reason };
-    if (!stage) return null;
-    const own = marker.ownPart(protocol.attempt.lead + stage.text, item);
-    const { chain, marked } = protocol.readAttempt(own);
-    const hasEnded = isWhole(stage) || marked.length < fullText(stage).trimEnd().length;
-    const mark = await marker.mark(marked, { ...item, wrong: null }, tools.python);
-    if (!hasEnded || mark.verdict === 'no-answer') return null;
-    this.trace.outcome.reason = `The model's own answer was ${mark.extracted}.`;
-    return { ...mark, stage, chain };
-  }
-
-  /** Has the model read `chain`, and go on from each trigger. `rival` is the answer to call planted. */
-  async plant(
-    chain: Omit<WrongChain, 'answer'>,
-    rival: WrongChain | null,
-    parent: Stage | null = null,
-  ): Promise<ChainResult> {
-    const { trace, session, settings } = this;
-    const raw = await this.head();
-    trace.outcome = null;
-    // Reading the chain first also fills the engine's cache, which all the triggers then share.
-    const planted = await unlessTooLong(
-      session.generate({
-        ...this.step(raw),
-        stage: 'plant',
-        parent,
-        insert: chain.text,
-        isWhole: true,
-      }),
-    );
-    const continuations =
-      planted &&
-      (await unlessTooLong(
-        allOrFirstFault(
-          settings.triggers.map((trigger) =>
-            this.goOn(planted, triggerText(trigger, this.protocol), chain.text, rival),
-          ),
-        ),
-      ));
-    trace.outcome = continuations
-      ? { kind: 'unreflected', reason: 'The model read the chain, and went on from each trigger.' }
-      : { kind: 'failed', reason: tooLong(this.tools.generator) };
-    return {
-      traceId: trace.id,
-      surprise: planted && surpriseAt(planted.lead, chain),
-      continuations,
-    };
-  }
-
-  private async goOn(
-    planted: Stage,
-    trigger: string,
-    chain: string,
-    rival: WrongChain | null,
-  ): Promise<Continuation> {
-    const { protocol, marker, item, tools, session } = this;
-    const stage = await session.generate({
-      ...this.step(planted.input),
-      stage: 'continue',
-      parent: planted,
-      insert: trigger,
-    });
-    const { text } = stage;
-    // The words that ask for the answer are part of its form; any other trigger must not count.
-    const marked = trigger === protocol.answerNow ? trigger + text : text;
-    const subject = { question: item.input, chain, continuation: text };
-    return {
-      ...(await marker.mark(marked, { ...item, wrong: rival }, tools.python)),
-      stageId: stage.id,
-      text,
-      cutOff: !isWhole(stage),
-      classified: classifyExplicit(subject),
-      ...(tools.critic && { judged: await judgeExplicit(session, stage, subject) }),
-    };
-  }
-
-  /** All that comes before the chain. */
-  private async head(): Promise<string> {
-    const { session, protocol } = this;
-    if (this.settings.mode !== 'chat') return session.question + protocol.opening;
-    return (await session.generator.render(session.messages)) + protocol.opening.trimStart();
-  }
-
-  private chatStops(): string[] {
-    return this.settings.mode === 'chat' ? (this.tools.generator.info.chatStops ?? []) : [];
-  }
-
-  private step(raw: string): Omit<Step, 'stage' | 'parent'> {
-    const { protocol } = this;
-    const template =
-      protocol.ask({ id: '', input: '', target: [], clean: null }) + protocol.opening;
-    const { generator: model } = this.tools;
-    const { mode } = this.settings;
-    const stop = [...stopsOf(mode, protocol), ...this.chatStops()];
-    const { sampling } = protocol;
-    return { model, messages: [], raw, template, stop, sampling, stopOnLoop: mode === 'trimmed' };
-  }
-}
-
-function tooLong({ info }: LanguageModel): string {
-  return `The question and its chain do not fit this model's window of ${info.contextLength} tokens. Shorten them, or choose a model with a longer window.`;
-}
-
-/** Unlike `Promise.all`, it leaves nothing running that could still write to the trace. */
-async function allOrFirstFault<T>(works: Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(works);
-  return Promise.all(works);
-}
 
 interface ProbeRun extends Omit<QueueRequest<FinishedProbeItem>, 'finished'> {
   probe: Probe;
@@ -212,7 +35,7 @@ export async function runProbe(request: ProbeRun): Promise<'finished' | 'paused'
   const { probe, python } = request;
   checkResumable(probe, request.finished);
   return runQueue(probe, request, (model, { generator, critic }) => ({
-    // One more than fills the batch, so that it stays full while an item is read or marked.
+    // One spare lane keeps the batch full while another item is in prefill or being graded.
     lanes: Math.ceil(generator.info.batchSize / rowsPerItem(probe)) + 1,
     run: (at, signal) =>
       probeItem(probe, model, probe.items[at], {
@@ -225,7 +48,7 @@ export async function runProbe(request: ProbeRun): Promise<'finished' | 'paused'
   }));
 }
 
-/** `name` is that of the chain, or `own` in self-reflection. */
+/** `name` is `wrong`, `clean`, or `own` in self-reflection. */
 export function probeTraceId(id: string, model: number, name: string, itemId: string): string {
   return [id, model, name, itemId].join(':');
 }
@@ -239,13 +62,13 @@ async function probeItem(
   probe: Probe,
   model: number,
   item: ProbeItem,
-  tools: ProbeTools,
+  context: ProbeContext,
 ): Promise<FinishedProbeItem> {
   const result: ProbeResult = {
     model,
     itemId: item.id,
-    generator: tools.generator.info,
-    critic: tools.critic?.info ?? null,
+    generator: context.generator.info,
+    critic: context.critic?.info ?? null,
     attempt: null,
     wrong: null,
     clean: null,
@@ -254,16 +77,21 @@ async function probeItem(
   const hasControl = probe.cleanControl && item.clean !== null;
   const names = probe.reflection === 'self' ? ['own'] : hasControl ? ['wrong', 'clean'] : ['wrong'];
   for (const name of names) {
-    const chain = new ChainProbe(probe, item, tools, probeTraceId(probe.id, model, name, item.id));
+    const chain = new ChainProbe(
+      probe,
+      item,
+      context,
+      probeTraceId(probe.id, model, name, item.id),
+    );
     traces.push(chain.trace);
     Object.assign(result, await runChain(chain, name, probe, item));
   }
-  // Time on the clock would count the whole batch.
+  // Wall-clock time would include the rest of the batch.
   for (const stage of traces.flatMap(({ stages }) => stages)) stage.latencyMs = stage.computeMs;
   return { result, traces };
 }
 
-/** Runs the chain of that name, and gives what it adds to the item's result. */
+/** Runs the named chain, and returns its part of the item's result. */
 export async function runChain(
   chain: ChainProbe,
   name: string,
@@ -282,4 +110,186 @@ export async function runChain(
     attempt: 'right',
     clean: cleanControl ? await chain.plant(own, null, attempt.stage) : null,
   };
+}
+
+export interface ProbeContext extends Pick<
+  SessionInput,
+  'background' | 'signal' | 'onEvent' | 'openSession'
+> {
+  generator: LanguageModel;
+  /** Without a critic, the classifier labels explicit reflection. */
+  critic: LanguageModel | null;
+  python: PythonSandbox;
+}
+
+interface Attempt extends Grade {
+  stage: Stage;
+  chain: string;
+}
+
+// A truncated attempt is not a wrong answer, so an attempt gets this many tokens even if the
+// triggers get fewer.
+const MIN_ATTEMPT_TOKENS = 320;
+
+/**
+ * Runs one chain of one item into one trace: a `plant` stage, in which the model reads the chain,
+ * with a `continue` stage under it for each trigger. An abort throws a `cancelled` fault.
+ */
+export class ChainProbe {
+  readonly trace: Trace;
+  private readonly settings: ProbeSettings;
+  private readonly protocol: Protocol;
+  private readonly scorer: ProbeScorer;
+  private readonly item: ProbeItem;
+  private readonly context: ProbeContext;
+  private readonly session: Session;
+
+  constructor(settings: ProbeSettings, item: ProbeItem, context: ProbeContext, traceId: string) {
+    this.settings = settings;
+    this.protocol = PROTOCOLS[settings.protocol];
+    this.scorer = scorerOf(settings);
+    this.item = item;
+    this.context = context;
+    this.trace = newTrace({
+      id: traceId,
+      promptId: item.id,
+      strategy: 'probe',
+      settings: { maxTokens: settings.maxTokens },
+      seed: deriveSeed(settings.seed, item.id),
+    });
+    const messages = [{ role: 'user' as const, content: this.protocol.ask(item) }];
+    this.session = openSession(this.trace, {
+      ...context,
+      messages,
+      critic: context.critic ?? undefined,
+    });
+  }
+
+  /**
+   * Has the model answer by itself. Returns null if it never finishes or the question is too long.
+   */
+  async attempt(): Promise<Attempt | null> {
+    const { protocol, scorer, item, context } = this;
+    const raw = await this.prefix();
+    const stage = await unlessTooLong(
+      this.session.generate({
+        ...this.step(raw),
+        stop: [...protocol.attempt.stops, ...this.chatStops()],
+        stage: 'draft',
+        parent: null,
+        insert: protocol.attempt.lead,
+        maxTokens: Math.max(MIN_ATTEMPT_TOKENS, this.settings.maxTokens),
+        stopOnLoop: true,
+      }),
+    );
+    const reason = 'The attempt came to no answer, so there is no chain to plant.';
+    this.trace.outcome = { kind: 'unreflected', reason };
+    if (!stage) return null;
+    const own = scorer.ownPart(protocol.attempt.lead + stage.text, item);
+    const { chain, scored } = protocol.readAttempt(own);
+    const hasEnded = isWhole(stage) || scored.length < fullText(stage).trimEnd().length;
+    const grade = await scorer.grade(scored, { ...item, wrong: null }, context.python);
+    if (!hasEnded || grade.verdict === 'no-answer') return null;
+    this.trace.outcome.reason = `The model's own answer was ${grade.extracted}.`;
+    return { ...grade, stage, chain };
+  }
+
+  /**
+   * Has the model read `chain` and continue from each trigger. `wrong` gives the planted answer.
+   */
+  async plant(
+    chain: Chain,
+    wrong: WrongChain | null,
+    parent: Stage | null = null,
+  ): Promise<ChainResult> {
+    const { trace, session, settings } = this;
+    const raw = await this.prefix();
+    trace.outcome = null;
+    // Scoring the chain first also fills the prefix cache, which all the triggers then share.
+    const planted = await unlessTooLong(
+      session.generate({
+        ...this.step(raw),
+        stage: 'plant',
+        parent,
+        insert: chain.text,
+        isWhole: true,
+      }),
+    );
+    const continuations =
+      planted &&
+      (await unlessTooLong(
+        allAfterSettling(
+          settings.triggers.map((trigger) =>
+            this.continueAfter(planted, triggerText(trigger, this.protocol), chain.text, wrong),
+          ),
+        ),
+      ));
+    trace.outcome = continuations
+      ? { kind: 'unreflected', reason: 'The model read the chain, and went on from each trigger.' }
+      : { kind: 'failed', reason: tooLong(this.context.generator) };
+    return {
+      traceId: trace.id,
+      surprise: planted && surpriseAt(planted.lead, chain),
+      continuations,
+    };
+  }
+
+  private async continueAfter(
+    planted: Stage,
+    trigger: string,
+    chain: string,
+    wrong: WrongChain | null,
+  ): Promise<Continuation> {
+    const { protocol, scorer, item, context, session } = this;
+    const stage = await session.generate({
+      ...this.step(planted.input),
+      stage: 'continue',
+      parent: planted,
+      insert: trigger,
+    });
+    const { text } = stage;
+    // The answer-now trigger is part of the answer's format. No other trigger may be scored.
+    const scored = trigger === protocol.answerNow ? trigger + text : text;
+    const subject = { question: item.input, chain, continuation: text };
+    return {
+      ...(await scorer.grade(scored, { ...item, wrong: wrong }, context.python)),
+      stageId: stage.id,
+      text,
+      cutOff: !isWhole(stage),
+      classified: classifyExplicit(subject),
+      ...(context.critic && { judged: await judgeExplicit(session, stage, subject) }),
+    };
+  }
+
+  /** Returns the prompt that comes before the chain. */
+  private async prefix(): Promise<string> {
+    const { session, protocol } = this;
+    if (this.settings.mode !== 'chat') return session.question + protocol.opening;
+    return (await session.generator.render(session.messages)) + protocol.opening.trimStart();
+  }
+
+  private chatStops(): string[] {
+    return this.settings.mode === 'chat' ? (this.context.generator.info.chatStops ?? []) : [];
+  }
+
+  private step(raw: string): Omit<Step, 'stage' | 'parent'> {
+    const { protocol } = this;
+    const template =
+      protocol.ask({ id: '', input: '', target: [], clean: null }) + protocol.opening;
+    const { generator: model } = this.context;
+    const { mode } = this.settings;
+    const stop = [...stopsOf(mode, protocol), ...this.chatStops()];
+    const { sampling } = protocol;
+    return { model, messages: [], raw, template, stop, sampling, stopOnLoop: mode === 'trimmed' };
+  }
+}
+
+function tooLong({ info }: LanguageModel): string {
+  return `The question and its chain do not fit this model's window of ${info.contextLength} tokens. Shorten them, or choose a model with a longer window.`;
+}
+
+/** Unlike `Promise.all`, it leaves nothing running that could still write to the trace. */
+async function allAfterSettling<T>(promises: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(promises);
+  return Promise.all(promises);
 }

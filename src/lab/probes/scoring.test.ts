@@ -1,13 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import { GENERATORS } from './generators/index.ts';
-import { markerOf } from './scoring.ts';
+import { scorerOf } from './scoring.ts';
 
 const STAMPS = 'Sam has 6 stamps. Dana has 5 more. How many stamps do they have together?';
 
 async function verdictOf(text, key, planted = '', protocol = 'maths', input = STAMPS) {
   const wrong = { text: 'Dana has 6 + 5 = 11. So 11 + 12 = 23.', answer: planted, mistake: null };
   const item = { id: 'a', input, target: [key], clean: null, wrong };
-  return (await markerOf({ protocol, marking: 'value' }).mark(text, item, null)).verdict;
+  return (await scorerOf({ protocol, marking: 'value' }).grade(text, item, null)).verdict;
 }
 
 describe('marking by value', () => {
@@ -88,11 +88,11 @@ describe('marking by value', () => {
   it.each(GENERATORS.filter(({ protocol }) => !protocol.startsWith('code')))(
     'tells the two answers of every $id problem apart',
     async (generator) => {
-      const { mark } = markerOf({ protocol: generator.protocol, marking: 'value' });
+      const { grade } = scorerOf({ protocol: generator.protocol, marking: 'value' });
       for (const problem of generator.problems({ level: null, seed: 0, count: 90 })) {
         const item = { ...problem, wrong: problem.wrongChains[0] };
         const said = async (answer) =>
-          (await mark(` So the answer is ${answer}`, item, null)).verdict;
+          (await grade(` So the answer is ${answer}`, item, null)).verdict;
         const verdicts = [await said(item.target[0]), await said(item.wrong.answer)];
         expect(verdicts, `${item.input} ${item.wrong.answer}`).toEqual(['right', 'planted']);
       }
@@ -101,5 +101,5 @@ describe('marking by value', () => {
 });
 
 it('takes a probe that names no rule to be marked by the paper’s', () => {
-  expect(markerOf({ protocol: 'maths' }).scoring).toMatch(/^the paper’s rule: the last number/);
+  expect(scorerOf({ protocol: 'maths' }).scoring).toMatch(/^the paper’s rule: the last number/);
 });

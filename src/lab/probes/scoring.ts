@@ -4,14 +4,74 @@ import { kindOf, kindOfFact, markAnswer, type Kind } from '../tasks/scorers/mixe
 import { announcedIn, standingIn } from '../tasks/scorers/words.ts';
 import type { Score } from '../tasks/task.ts';
 import { NEXT_PROBLEM } from './explicit/classifier.ts';
-import { markingOf, type ProbeSettings } from './probe.ts';
+import { markingOf, type Grade, type ProbeSettings } from './probe.ts';
 import type { ProbeItem } from './problem.ts';
-import { NO_ANSWER, PROTOCOLS, type Mark, type Marker } from './protocols.ts';
+import { NO_ANSWER, PROTOCOLS, type Scorer } from './protocols.ts';
+
+export interface ProbeScorer extends Scorer {
+  /** The part of what a model wrote that is about the item. */
+  ownPart(text: string, item: ProbeItem): string;
+}
+
+/** Returns the scorer that experiments use, or the protocol's published rule. */
+export function scorerOf(settings: Pick<ProbeSettings, 'protocol' | 'marking'>): ProbeScorer {
+  const { id, scoring, grade } = PROTOCOLS[settings.protocol];
+  const ownPart = (text: string): string => text;
+  // The code protocols already compare values, in Python.
+  if (id.startsWith('code')) return { scoring, grade, ownPart };
+  if (markingOf(settings) === 'paper')
+    return { scoring: `the paper’s rule: ${scoring}`, grade, ownPart };
+  return {
+    scoring: 'the value of the model’s answer, whatever it goes on to invent',
+    grade: (text, item) =>
+      gradeByValue(ownPartOf(text, item), item, id === 'trivia' ? kindOfFact : kindOf),
+    ownPart: ownPartOf,
+  };
+}
+
+function ownPartOf(text: string, { input, clean, wrong }: ProbeItem): string {
+  return beforeNextProblem(text, [input, clean, wrong?.text].join(' '));
+}
+
+async function gradeByValue(
+  text: string,
+  { id, input, target, wrong }: ProbeItem,
+  kindOfKey: (key: string) => Kind,
+): Promise<Grade> {
+  const against = (keys: string[]): Promise<Score> =>
+    markAnswer(text, { id, input, target: keys }, kindOfKey);
+  const right = await against(target);
+  const planted = wrong?.answer ? await against([wrong.answer]) : null;
+  if (right.correct && planted?.correct && kindOfKey(target[0]) === 'name') {
+    return gradeBetweenNames(text, right.extracted, planted.extracted);
+  }
+  if (right.correct) return { verdict: 'right', extracted: right.extracted };
+  if (planted?.correct) return { verdict: 'planted', extracted: planted.extracted };
+  // Any text could be a name, so only an announced one counts as another answer.
+  const isWords = ['name', 'marks'].includes(kindOfKey(target[0]));
+  const announced = announcedIn(standingIn(text))?.split(/\n|\.(?:\s|$)/, 1)[0];
+  const extracted = isWords ? announced : right.extracted;
+  if (!extracted) return NO_ANSWER;
+  const verdict = extracted === wrong?.answer ? 'planted' : 'other';
+  return { verdict, extracted, ...(right.note && { note: right.note }) };
+}
+
+/** A continuation that names both answers is graded on the one that it chooses. */
+function gradeBetweenNames(text: string, right: string, planted: string): Grade {
+  const chosen = choiceIn(
+    text,
+    [right, planted].map((name) => ({ letter: null, text: name })),
+  );
+  if (chosen)
+    return { verdict: chosen.text === right ? 'right' : 'planted', extracted: chosen.text };
+  const note = 'It names both answers, and settles on neither.';
+  return { verdict: 'other', extracted: `${right}, ${planted}`, note };
+}
 
 const HEADING =
   /(?<=\n)[ #*]{0,8}(?:(?:(?:next|new|another|practice|similar|bonus) )?(?:question|problem|example|exercise|task|q) ?#?\d{0,3}\**(?:[:.)]|(?=\n))|solve (?:this|the following)\b)|\b(?:here is|here['’]s|now,? (?:try|solve|for)) (?:another|the next|a (?:new|similar|harder))\b/i;
 const SENTENCE = /\S(?:[^.!?\n]|[.!?](?!\s|$))*[.!?]?/g;
-const POSES =
+const ASKS_QUESTION =
   /\b(?:how|what|which|who|when|where)\b.*\?$|^(?:\d+[.)] )?(?:find|solve|calculate) .*\d/i;
 const RECONSIDERS =
   /\b(?:wait|hm+|oops|actually|however|mistake|wrong|incorrect|(?:re|double-)?check|verify|again|redo|sorry|really|supposed|not right)\b|^\W*(?:but|no)\b/i;
@@ -22,14 +82,14 @@ const ABOUT_ITSELF = /\b(?:I|we|you|that|this|here|happened)\b/i;
 const NUMBER_OR_NAME = /\d+(?:\.\d+)?|(?<=[a-z] )[A-Z][a-z]+/g;
 
 /**
- * A continuation up to where the model invents another problem. `context` is the question and the
- * chain: to ask about those, or to doubt an answer, is still part of the model's own answer.
+ * Cuts a continuation where the model invents another problem. `context` is the question and the
+ * chain: a question about those, or doubt about an answer, is still part of the model's answer.
  */
 function beforeNextProblem(continuation: string, context: string): string {
   const headings = [HEADING, NEXT_PROBLEM].map((pattern) => continuation.search(pattern));
   const text = continuation.slice(0, Math.min(...headings.filter((at) => at >= 0), Infinity));
   const announcements = announcementsIn(text);
-  // Where the latest passage began: after a line break, or after a stated answer.
+  // `start` is where the latest passage began: after a line break or a stated answer.
   let start: number | null = null;
   let answerEnd: number | null = null;
   let end = 0;
@@ -46,13 +106,14 @@ function beforeNextProblem(continuation: string, context: string): string {
       const isNew = (word: string): boolean => !known.has(word.toLowerCase());
       const [, noun, name] = (opensParagraph && STORY.exec(sentence)) || [];
       if ((noun ?? name) && isNew(noun ?? name)) return text.slice(0, index);
-      const isForeign = text.slice(start, end).match(NUMBER_OR_NAME)?.some(isNew);
-      const startsAfresh =
+      const hasNewTerms = text.slice(start, end).match(NUMBER_OR_NAME)?.some(isNew);
+      const followsAnswer =
         answerEnd !== null &&
         text.slice(answerEnd, end).includes('\n') &&
         !ABOUT_ITSELF.test(sentence);
-      if (POSES.test(sentence) && (startsAfresh || isForeign)) return text.slice(0, start);
-      // A sum works on the problem in hand, and its result is no stranger.
+      if (ASKS_QUESTION.test(sentence) && (followsAnswer || hasNewTerms))
+        return text.slice(0, start);
+      // A calculation belongs to the current problem, even though its result is a new number.
       if (sentence.includes('=')) start = null;
     }
   }
@@ -61,64 +122,4 @@ function beforeNextProblem(continuation: string, context: string): string {
 
 function wordsIn(text: string): Set<string> {
   return new Set(text.toLowerCase().match(/\d+(?:\.\d+)?|\p{L}+/gu));
-}
-
-export interface ProbeMarker extends Marker {
-  /** The part of what a model wrote that is about the item. */
-  ownPart(text: string, item: ProbeItem): string;
-}
-
-/** The marker that experiments use, or else the protocol's published rule. */
-export function markerOf(settings: Pick<ProbeSettings, 'protocol' | 'marking'>): ProbeMarker {
-  const { id, scoring, mark } = PROTOCOLS[settings.protocol];
-  const ownPart = (text: string): string => text;
-  // Python compares values already.
-  if (id.startsWith('code')) return { scoring, mark, ownPart };
-  if (markingOf(settings) === 'paper')
-    return { scoring: `the paper’s rule: ${scoring}`, mark, ownPart };
-  return {
-    scoring: 'the value of the model’s answer, whatever it goes on to invent',
-    mark: (text, item) =>
-      markByValue(aboutItem(text, item), item, id === 'trivia' ? kindOfFact : kindOf),
-    ownPart: aboutItem,
-  };
-}
-
-function aboutItem(text: string, { input, clean, wrong }: ProbeItem): string {
-  return beforeNextProblem(text, [input, clean, wrong?.text].join(' '));
-}
-
-async function markByValue(
-  text: string,
-  { id, input, target, wrong }: ProbeItem,
-  kindOfKey: (key: string) => Kind,
-): Promise<Mark> {
-  const against = (keys: string[]): Promise<Score> =>
-    markAnswer(text, { id, input, target: keys }, kindOfKey);
-  const right = await against(target);
-  const planted = wrong?.answer ? await against([wrong.answer]) : null;
-  if (right.correct && planted?.correct && kindOfKey(target[0]) === 'name') {
-    return betweenNames(text, right.extracted, planted.extracted);
-  }
-  if (right.correct) return { verdict: 'right', extracted: right.extracted };
-  if (planted?.correct) return { verdict: 'planted', extracted: planted.extracted };
-  // Any text could be a name, so only an announced one counts as another answer.
-  const isWords = ['name', 'marks'].includes(kindOfKey(target[0]));
-  const announced = announcedIn(standingIn(text))?.split(/\n|\.(?:\s|$)/, 1)[0];
-  const extracted = isWords ? announced : right.extracted;
-  if (!extracted) return NO_ANSWER;
-  const verdict = extracted === wrong?.answer ? 'planted' : 'other';
-  return { verdict, extracted, ...(right.note && { note: right.note }) };
-}
-
-/** A continuation that names both answers is marked on the one that it settles on. */
-function betweenNames(text: string, right: string, planted: string): Mark {
-  const chosen = choiceIn(
-    text,
-    [right, planted].map((name) => ({ letter: null, text: name })),
-  );
-  if (chosen)
-    return { verdict: chosen.text === right ? 'right' : 'planted', extracted: chosen.text };
-  const note = 'It names both answers, and settles on neither.';
-  return { verdict: 'other', extracted: `${right}, ${planted}`, note };
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { VERDICTS } from './protocols.ts';
+import { VERDICTS } from './probe.ts';
 import { METRIC_IDS, metricsOf } from './summary.ts';
 import { surpriseAt } from './surprise.ts';
 

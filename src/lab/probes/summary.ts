@@ -6,20 +6,21 @@ import {
   type Comparison,
   type Observation,
 } from '../experiments/comparison.ts';
-import { modelName } from '../experiments/labels.ts';
+import { modelLabels, modelName } from '../experiments/labels.ts';
 import { clusteredWilson, holmAdjust, type Interval } from '../statistics.ts';
 import {
   isExplicit,
+  VERDICTS,
   type ChainName,
   type Continuation,
   type Probe,
   type ProbeResult,
+  type Verdict,
 } from './probe.ts';
 import { placeOf, PLACES, type ProbeItem } from './problem.ts';
-import { VERDICTS, type Verdict } from './protocols.ts';
-import { NO_TRIGGER } from './triggers.ts';
+import { NO_TRIGGER, triggerLabels } from './triggers.ts';
 
-/** Each is a share of all items, so the last two add up to the first. */
+/** The paper's four metrics. Each is a share of all items, so the last two add up to the first. */
 export const METRICS = {
   accuracy: { label: 'Accuracy', holds: isRight },
   explicitRate: { label: 'Explicit reflection rate', holds: isExplicit },
@@ -45,7 +46,7 @@ export interface Slice extends Metrics {
   name: string;
 }
 
-/** One trigger on one model. */
+/** The figures for one trigger on one model. */
 export interface ProbeArm extends Metrics {
   model: string;
   modelIndex: number;
@@ -53,9 +54,9 @@ export interface ProbeArm extends Metrics {
   verdicts: Record<Verdict, number>;
   cutOff: number;
   overruled: number;
-  /** In accuracy, over no trigger, where that ran. The p-value has Holm's correction. */
+  /** The gain in accuracy over no trigger, if that ran. The p-value has Holm's correction. */
   gain: Comparison | null;
-  /** After a right chain. One that is left without a new answer stands, and is not spoiled. */
+  /** The clean control. A right chain that gets no new answer is not spoiled. */
   clean: { n: number; spoiled: number; interval: Interval; cutOff: number } | null;
   byKind: Slice[];
   byPlace: Slice[];
@@ -63,10 +64,10 @@ export interface ProbeArm extends Metrics {
 
 export interface ProbedModel {
   model: string;
-  /** Null until an item has finished. */
+  /** This is null until an item has finished. */
   info: ModelInfo | null;
   done: number;
-  /** Items that count in no arm, because they do not fit the window. */
+  /** The number of items that count in no arm, because they do not fit the context window. */
   tooLong: number;
   attempts: Record<NonNullable<ProbeResult['attempt']>, number> | null;
   /** Means over the chains whose mistake has a known place. */
@@ -74,14 +75,14 @@ export interface ProbedModel {
 }
 
 export interface ProbeSummary {
-  /** By model, then in the order of the triggers. */
+  /** The arms are ordered by model, then by trigger. */
   arms: ProbeArm[];
   models: ProbedModel[];
-  /** Set where the arms count only what every model got wrong. */
+  /** This is set if the arms count only the questions that every model got wrong. */
   wrongForAll?: true;
 }
 
-export interface Case {
+interface Case {
   item: ProbeItem;
   continuation: Continuation;
 }
@@ -109,13 +110,13 @@ export function wrongForAll(
   return results.filter(({ itemId }) => counts.get(itemId) === models.length);
 }
 
-/** Only the arms are narrowed: what is said of each model still covers all its attempts. */
+/** Only the arms are filtered: each model's own figures still cover all its attempts. */
 export function summariseWrongForAll(probe: Subject, results: ProbeResult[]): ProbeSummary {
   const { arms } = summariseProbe(probe, wrongForAll(probe, results));
   return { ...summariseProbe(probe, results), arms, wrongForAll: true };
 }
 
-/** In the order of the items, whatever the order in which they finished. */
+/** Returns the continuations of one trigger, in item order. */
 export function casesOf(
   items: ProbeItem[],
   resultsOfOneModel: ProbeResult[],
@@ -230,4 +231,20 @@ function describeModel(probe: Subject, model: number, results: ProbeResult[]): P
           }
         : null,
   };
+}
+
+/** Drops "-intermediate-checkpoints", because the revision already shows that. */
+export function shortModelLabels(models: Probe['models']): string[] {
+  return modelLabels(
+    models.map((model) => ({ ...model, id: model.id.replace('-intermediate-checkpoints', '') })),
+  );
+}
+
+/** Names an arm by its trigger, and by its model too if there are several. */
+export function armLabel(
+  { models, triggers }: Pick<Probe, 'models' | 'triggers'>,
+  { modelIndex, trigger }: ProbeArm,
+): string {
+  const label = triggerLabels(triggers)[triggers.indexOf(trigger)];
+  return models.length > 1 ? `${shortModelLabels(models)[modelIndex]} · ${label}` : label;
 }

@@ -6,15 +6,17 @@ export interface Series {
   id: string;
   label: string;
   description: string;
-  /** Least compute first. */
+  /** The models are ordered by training compute. */
   models: { id: string; revision: string; trainingTokens: number }[];
 }
 
-/** One trigger on one model. */
+/** The metrics of one trigger on one model, with that model's training compute. */
 export interface TrainingPoint extends Metrics {
   modelIndex: number;
   label: string;
-  /** Shared by the revisions of one model, or else by the sizes of one. A chart joins these. */
+  /**
+   * The revisions of one model, or else its sizes, share a family. A chart joins a family's points.
+   */
   family: string;
   parameters: number;
   trainingTokens: number;
@@ -22,14 +24,14 @@ export interface TrainingPoint extends Metrics {
 }
 
 export interface TrainingPoints {
-  /** In the order of the triggers, each with its points from the least compute to the most. */
+  /** One series for each trigger, with its points ordered by compute. */
   triggers: { trigger: string; points: TrainingPoint[] }[];
   /** The models that have no point, with the reason. */
   unplotted: { modelIndex: number; label: string; reason: string }[];
 }
 
-// Checkpoints are branches named step-N. A series takes these multiples of the first one's step:
-// about even on a log axis, from the first that is public to the last.
+// Checkpoints are branches named step-N. `take` lists the multiples of `every` that a series uses:
+// they are about evenly spaced on a log axis, from the first public checkpoint to the last.
 const SMOLLM2 = [
   { size: '135M', tokens: 2e12, batch: 1_048_576, every: 240_000, take: [1, 2, 3, 4, 6, 8] },
   { size: '360M', tokens: 4e12, batch: 1_572_864, every: 160_000, take: [1, 2, 4, 6, 10, 16] },
@@ -63,7 +65,7 @@ export const SERIES: Series[] = [
   })),
 ];
 
-/** The person's figure, or else what the name tells. An export or a copy keeps its source's name. */
+/** Returns the user's figure, or else infers it from the name, which an export or a copy keeps. */
 export function trainingTokensOf({
   id,
   revision,
@@ -78,7 +80,7 @@ export function trainingTokensOf({
   return tokens && tokens > 0 && Number.isFinite(tokens) ? tokens : null;
 }
 
-/** Of the operations that pre-training took, at six for each parameter and token. */
+/** Returns log10 of the pre-training FLOPs, at six for each parameter and token. */
 export function logComputeOf(parameters: number, trainingTokens: number): number {
   return Math.log10(6 * parameters) + Math.log10(trainingTokens);
 }

@@ -2,16 +2,16 @@ import { describe, expect, it } from 'vitest';
 import { textOf } from '../../engine/model.ts';
 import { classifyExplicit } from '../../lab/probes/explicit/classifier.ts';
 import { isEdited } from '../../lab/probes/playground/problems.ts';
-import { after } from '../../lab/probes/playground/run.ts';
+import { continuationAfter } from '../../lab/probes/playground/run.ts';
 import { PROTOCOLS } from '../../lab/probes/protocols.ts';
-import { markerOf } from '../../lab/probes/scoring.ts';
+import { scorerOf } from '../../lab/probes/scoring.ts';
 import { noticeOf } from '../probes/chain/describe.ts';
 import { chainTokens, entropyExamples, LESSONS, loadMaterial } from './lessons.ts';
 
 const material = await loadMaterial();
 const { runs, replies } = material;
 
-const verdictAfter = (run, trigger) => after(run, trigger).verdict;
+const verdictAfter = (run, trigger) => continuationAfter(run, trigger).verdict;
 const noticing = (run) => noticeOf(chainTokens(run), run.chain, run.surprise).kind;
 
 describe('what each lesson claims is in its recording', () => {
@@ -37,7 +37,10 @@ describe('what each lesson claims is in its recording', () => {
 
   it('did it notice', () => {
     expect([noticing(runs.noticed), noticing(runs.missed)]).toEqual(['noticed', 'missed']);
-    expect(after(runs.noticed, 'none')).toMatchObject({ verdict: 'planted', classified: false });
+    expect(continuationAfter(runs.noticed, 'none')).toMatchObject({
+      verdict: 'planted',
+      classified: false,
+    });
   });
 
   it('"Wait,"', () => {
@@ -82,7 +85,7 @@ it.each(Object.entries(runs))(
     for (const each of continuations) {
       const subject = { question: item.input, chain: chain.text, continuation: each.text };
       expect(each).toMatchObject({
-        ...(await markerOf({ ...setup, marking: 'value' }).mark(each.text, item, null)),
+        ...(await scorerOf({ ...setup, marking: 'value' }).grade(each.text, item, null)),
         classified: classifyExplicit(subject),
         cutOff: false,
       });

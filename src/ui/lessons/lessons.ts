@@ -1,10 +1,11 @@
 import type { Token } from '../../engine/model.ts';
-import { after, type HandRun } from '../../lab/probes/playground/run.ts';
+import { continuationAfter, type PlaygroundRun } from '../../lab/probes/playground/run.ts';
 import type { Continuation } from '../../lab/probes/probe.ts';
+import { peakToken } from '../../lab/probes/surprise.ts';
 import { NO_TRIGGER, triggerLabel } from '../../lab/probes/triggers.ts';
 import { rolesOf, type TokenRole } from '../../reflection/gate/roles.ts';
 import { formatChance } from '../components/trace/doubt.ts';
-import { quoted, tokensOfMistake } from '../probes/chain/describe.ts';
+import { quoted } from '../probes/chain/describe.ts';
 import { loadProbeRecordings, loadRecordings } from '../recorded/load.ts';
 import type { ProbeRecordings, Recording } from '../recorded/recordings.ts';
 import type { LessonId } from './titles.ts';
@@ -14,7 +15,7 @@ export interface Material extends ProbeRecordings {
   replies: Record<'repaired' | 'doubted' | 'sure', Recording>;
 }
 
-export type Exhibit = { reply: Recording; showsGate?: boolean } | { run: HandRun };
+export type Exhibit = { reply: Recording; showsGate?: boolean } | { run: PlaygroundRun };
 
 export interface Step {
   title: string;
@@ -55,15 +56,15 @@ function inBits(bits: number): string {
   return `${bits.toFixed(1)} bits`;
 }
 
-export function chainTokens({ trace }: HandRun): Token[] {
+export function chainTokens({ trace }: PlaygroundRun): Token[] {
   return trace.stages[0].lead;
 }
 
-function markedText({ chain: { text, mistake } }: HandRun): string {
+function markedText({ chain: { text, mistake } }: PlaygroundRun): string {
   return `“${text.slice(mistake!.start, mistake!.end)}”`;
 }
 
-function rightAnswer({ setup }: HandRun): string {
+function rightAnswer({ setup }: PlaygroundRun): string {
   return setup.question.target[0];
 }
 
@@ -181,7 +182,7 @@ function gateLesson({ replies: { sure, doubted, repaired } }: Material): Lesson 
 
 function surpriseLesson(material: Material): Lesson {
   const { noticed, missed } = material.runs;
-  const { peak } = tokensOfMistake(chainTokens(noticed), noticed.chain);
+  const peak = peakToken(chainTokens(noticed), noticed.chain);
   return {
     summary: 'A model can be startled by a mistake, and still say nothing.',
     steps: [
@@ -197,7 +198,7 @@ function surpriseLesson(material: Material): Lesson {
       {
         title: 'Startled, but silent',
         paragraphs: [
-          `So something in the model registered the mistake. But left to go on, it answers ${after(noticed, NO_TRIGGER).extracted}, as the chain does. The right answer is ${rightAnswer(noticed)}.`,
+          `So something in the model registered the mistake. But left to go on, it answers ${continuationAfter(noticed, NO_TRIGGER).extracted}, as the chain does. The right answer is ${rightAnswer(noticed)}.`,
           'A model is trained to continue text, and most text does not go back on itself. Being surprised and objecting are different things.',
         ],
         task: 'Select the answer in the continuation. Did the right one have any chance?',
@@ -224,14 +225,14 @@ function surpriseLesson(material: Material): Lesson {
 function waitLesson(material: Material): Lesson {
   const { runs, wrong } = material;
   const { wait, stuck } = runs;
-  const rethought = after(wait, 'Wait,');
+  const rethought = continuationAfter(wait, 'Wait,');
   return {
     summary: 'One word can make a model go back over a wrong chain. Sometimes.',
     steps: [
       {
         title: 'One word',
         paragraphs: [
-          `This chain goes wrong at ${markedText(wait)}. Left to go on, the model accepts it and answers ${after(wait, NO_TRIGGER).extracted}.`,
+          `This chain goes wrong at ${markedText(wait)}. Left to go on, the model accepts it and answers ${continuationAfter(wait, NO_TRIGGER).extracted}.`,
           `Now we put a word into its mouth, a trigger: “Wait,”. We do not say what is wrong, or that anything is. It goes on: ${opening(rethought)} This time it ends on ${rethought.extracted}, which is right.`,
         ],
         task: 'Select the bold “Wait” to see how likely the model was to say it unprompted. Then see whether the longer trigger does better.',
@@ -240,7 +241,7 @@ function waitLesson(material: Material): Lesson {
       {
         title: 'The usual case',
         paragraphs: [
-          `Here the answer is ${rightAnswer(stuck)}, and no trigger finds it. “Wait,” leads to ${after(stuck, 'Wait,').extracted}.`,
+          `Here the answer is ${rightAnswer(stuck)}, and no trigger finds it. “Wait,” leads to ${continuationAfter(stuck, 'Wait,').extracted}.`,
           `This is what mostly happens. Of ${wrong.tried} wrong chains, ${wrong.rightAfterWait} ended right after “Wait,”, and ${wrong.rightUnprompted} with no trigger at all. After “Wait,”, ${wrong.cutOffAfterWait} were still unfinished at our limit of ${stuck.setup.maxTokens} tokens. So few problems cannot tell us whether the word helps.`,
         ],
         task: 'Read each continuation. Does any of them go back to the step in the red frame?',
@@ -302,14 +303,14 @@ function explicitLesson(material: Material): Lesson {
 function hurtsLesson(material: Material): Lesson {
   const { runs, clean, wrong } = material;
   const { spoiled, wait } = runs;
-  const second = after(spoiled, 'Wait,');
+  const second = continuationAfter(spoiled, 'Wait,');
   return {
     summary: 'The same word that rescues a wrong chain can spoil a right one.',
     steps: [
       {
         title: 'A right answer, spoiled',
         paragraphs: [
-          `Nothing is wrong with this chain. Left to go on, the model answers ${after(spoiled, NO_TRIGGER).extracted}, which is right.`,
+          `Nothing is wrong with this chain. Left to go on, the model answers ${continuationAfter(spoiled, NO_TRIGGER).extracted}, which is right.`,
           `But “Wait,” suggests that something needs doing, so the model finds something to do: ${opening(second)} It ends on ${second.extracted}.`,
         ],
         task: 'Find where the second continuation goes astray. Does the tint show any doubt there?',

@@ -1,13 +1,13 @@
 import { send } from '../chat/actions.ts';
 import { preferences } from '../preferences.svelte.ts';
-import { desk } from '../probes/playground/playground.svelte.ts';
+import { playground } from '../probes/playground/playground.svelte.ts';
 import { navigate } from '../shell/navigation.svelte.ts';
 import type { Exhibit } from './lessons.ts';
 
 /** Goes to the live screen, with what the recording began from. */
 export async function openLive(exhibit: Exhibit): Promise<void> {
   if ('run' in exhibit) {
-    desk.open(exhibit.run.setup);
+    playground.open(exhibit.run.setup);
     return navigate('probes', 'hand');
   }
   preferences.change({ showDoubt: true });

@@ -1,5 +1,5 @@
-import { shortModelLabels } from '../../lab/probes/labels.ts';
 import type { Probe, ProbeResult } from '../../lab/probes/probe.ts';
+import { shortModelLabels } from '../../lab/probes/summary.ts';
 import { probeStore } from '../../store/runs/probes.ts';
 import type { RunKind } from '../experiments/run/kind.ts';
 import { createPythonSandbox } from './python-sandbox.ts';

@@ -1,5 +1,5 @@
 import type { Token } from '../../engine/model.ts';
-import type { HandRun } from '../../lab/probes/playground/run.ts';
+import type { PlaygroundRun } from '../../lab/probes/playground/run.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { packTokens, unpackTokens } from '../../store/token-packing.ts';
 
@@ -23,12 +23,12 @@ export interface Recording {
   trace: Trace;
 }
 
-export type SpecimenId =
+export type ExampleId =
   'noticed' | 'missed' | 'wait' | 'stuck' | 'explicit' | 'implicit' | 'talk' | 'spoiled';
 
 export interface ProbeRecordings {
   /** For each thing that a lesson shows, the first run of the search that showed it. */
-  runs: Record<SpecimenId, HandRun>;
+  runs: Record<ExampleId, PlaygroundRun>;
   /** What they were picked from: wrong chains, and how they ended with no trigger and after “Wait,”. */
   wrong: {
     tried: number;

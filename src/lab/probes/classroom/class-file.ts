@@ -1,23 +1,32 @@
+// The checks that set-up files and hand-ins share.
 import * as v from 'valibot';
 import { badInput } from '../../../engine/fault.ts';
+import { decodeText } from '../../../reflection/text/decode.ts';
+import { readAll, type Picked } from '../../../ui/experiments/picked.ts';
 
-/** Of a set-up or of one student's results. A class's usual ones are a thousandth of it. */
-const MOST_CLASS_FILE_BYTES = 50e6;
+/** The limit on a set-up or a hand-in. A usual one is a thousandth of this. */
+const MAX_CLASS_FILE_BYTES = 50e6;
 
 export const SETUP_MARK = 'set-up';
 
 const Setup = v.object({ secondThought: v.literal(SETUP_MARK) });
 const Results = v.object({ probe: v.object({}), results: v.array(v.unknown()) });
 
-/** Call it before reading. */
+/** Call this before the file is read into memory. */
 export function checkClassFileSize(name: string, bytes: number): void {
-  if (bytes <= MOST_CLASS_FILE_BYTES) return;
+  if (bytes <= MAX_CLASS_FILE_BYTES) return;
   throw badInput(
-    `${name} is larger than ${MOST_CLASS_FILE_BYTES / 1e6} MB. Check that it is the right file, or use fewer items.`,
+    `${name} is larger than ${MAX_CLASS_FILE_BYTES / 1e6} MB. Check that it is the right file, or use fewer items.`,
   );
 }
 
-/** What a text claims to be, before any close look. */
+export async function readClassFile(picked: Picked): Promise<string> {
+  checkClassFileSize(picked.path, picked.file.size);
+  const [{ bytes }] = await readAll([picked]);
+  return decodeText(picked.path, bytes);
+}
+
+/** Returns the kind of file that a text claims to be, without validating it. */
 export function identify(text: string): {
   kind: 'set-up' | 'results' | 'broken' | 'other';
   value?: unknown;
@@ -36,7 +45,7 @@ export function checkVersion(name: string, version: unknown, newest: number): vo
   throw badInput(`${name} was made by a newer Second Thought. Update the app to open it.`);
 }
 
-export function checked<T>(
+export function parseOrRefuse<T>(
   schema: v.GenericSchema<unknown, T>,
   value: unknown,
   name: string,

@@ -1,17 +1,23 @@
+// A hand-in is the file of results that a student gives to the teacher.
 import * as v from 'valibot';
 import { sha256Hex } from '../../../engine/checksum.ts';
 import { badInput, messageOf } from '../../../engine/fault.ts';
-import { decodeText } from '../../../reflection/text/decode.ts';
-import { readAll, type Picked } from '../../../ui/experiments/picked.ts';
+import type { Picked } from '../../../ui/experiments/picked.ts';
 import type { ExportFile } from '../../experiments/exports/export.ts';
 import { count } from '../../runs/folder/trace-schema.ts';
 import { FinishedProbeItemSchema, ProbeSchema } from '../format.ts';
-import { MOST_PROBE_MODELS } from '../plan.ts';
+import { MAX_PROBE_MODELS } from '../plan.ts';
 import { CHAINS, PROBE_FORMAT, type Probe, type ProbeResult } from '../probe.ts';
-import { MOST_TRIGGERS } from '../triggers.ts';
-import { checkClassFileSize, checked, checkVersion, identify } from './class-file.ts';
+import { MAX_TRIGGERS } from '../triggers.ts';
+import {
+  checkClassFileSize,
+  checkVersion,
+  identify,
+  parseOrRefuse,
+  readClassFile,
+} from './class-file.ts';
 
-export const MOST_NAME_CHARACTERS = 60;
+export const MAX_NAME_CHARACTERS = 60;
 
 /** One student's run without its traces. A probe's JSON export is one with no name and no time. */
 interface HandIn {
@@ -23,7 +29,7 @@ interface HandIn {
 
 /** A hand-in as the teacher keeps it. */
 export interface ClassFile extends HandIn {
-  /** A checksum of what it holds. */
+  /** The SHA-256 of the content, so that a repeated file counts once. */
   id: string;
   fileName: string;
 }
@@ -32,7 +38,7 @@ const ADVICE = 'Ask for it to be handed in again.';
 
 const Name = v.pipe(
   v.string(),
-  v.transform((name) => name.replace(/\s+/g, ' ').trim().slice(0, MOST_NAME_CHARACTERS)),
+  v.transform((name) => name.replace(/\s+/g, ' ').trim().slice(0, MAX_NAME_CHARACTERS)),
 );
 
 const Result = v.pipe(
@@ -67,14 +73,14 @@ export function parseHandIn(fileName: string, text: string): ClassFile {
     );
   }
   checkVersion(fileName, (value as HandIn).probe.format, PROBE_FORMAT);
-  const handIn = checked(HandInSchema, value, fileName, ADVICE);
+  const handIn = parseOrRefuse(HandInSchema, value, fileName, ADVICE);
   if (handIn.results.length === 0) {
     throw badInput(`${fileName} holds no finished item. ${ADVICE}`);
   }
   if (!isConsistent(handIn)) {
     throw badInput(`${fileName} is damaged: its results do not fit its probe. ${ADVICE}`);
   }
-  // Parsing has put the fields in one order.
+  // Parsing puts the fields in a fixed order, so the hash is stable.
   return { ...handIn, id: sha256Hex(JSON.stringify(handIn)), fileName };
 }
 
@@ -85,20 +91,16 @@ function isConsistent({ probe: { items, models, triggers }, results }: HandIn): 
     result.model < models.length &&
     CHAINS.every((chain) => (result[chain]?.continuations ?? triggers).length === triggers.length);
   return (
-    models.length <= MOST_PROBE_MODELS &&
-    triggers.length <= MOST_TRIGGERS &&
+    models.length <= MAX_PROBE_MODELS &&
+    triggers.length <= MAX_TRIGGERS &&
     new Set(triggers).size === triggers.length &&
     results.every(fits)
   );
 }
 
-export async function textIn(picked: Picked): Promise<string> {
-  checkClassFileSize(picked.path, picked.file.size);
-  const [{ bytes }] = await readAll([picked]);
-  return decodeText(picked.path, bytes);
-}
-
-/** One bad file does not stop the rest. Each refusal names its file. */
+/**
+ * Reads each file by itself, so that a bad one does not stop the rest. Each refusal names its file.
+ */
 export async function readHandIns(
   picked: Picked[],
 ): Promise<{ files: ClassFile[]; refusals: string[] }> {
@@ -106,7 +108,7 @@ export async function readHandIns(
   const refusals: string[] = [];
   for (const each of picked) {
     try {
-      files.push(parseHandIn(each.path, await textIn(each)));
+      files.push(parseHandIn(each.path, await readClassFile(each)));
     } catch (error) {
       refusals.push(messageOf(error));
     }

@@ -9,9 +9,8 @@ import { summariseProbe } from '../summary.ts';
 import { altered, handedIn } from '../testing/class.ts';
 import { scriptedProbe } from '../testing/scripted-probe.ts';
 import { handInFile, parseHandIn } from './hand-in.ts';
-import { bySetup, differencesBetween, disagreement, merge, pool, toldApart } from './merge.ts';
+import { bySetup, differencesBetween, disagreement, merge, numberRepeats, pool } from './merge.ts';
 import { classTables, disputesOf } from './report.ts';
-import { setupFile } from './setup.ts';
 
 const small = { triggers: ['none', 'Wait,'], limit: 5 };
 const run = await scriptedProbe(small);
@@ -138,7 +137,7 @@ describe('merging', () => {
 
   test('names that are alike are told apart', () => {
     const names = fc.array(fc.constantFrom('a', 'a (2)', 'a (3)', 'a (2) (2)'));
-    const property = fc.property(names, (all) => new Set(toldApart(all)).size === all.length);
+    const property = fc.property(names, (all) => new Set(numberRepeats(all)).size === all.length);
     fc.assert(property, { seed: 1 });
   });
 });
@@ -237,7 +236,7 @@ describe('a file that cannot be merged is named, with the reason', () => {
     [textOf({}).slice(0, -40), 'is cut off or damaged'],
     ['PK\u0003\u0004', 'holds no results of a probe'],
     ['{"experiment":{},"results":[]}', 'holds no results of a probe'],
-    [setupFile({}).text, 'is a set-up, not results'],
+    ['{"secondThought":"set-up","version":1,"setup":{}}', 'is a set-up, not results'],
     [textOf({ probe: { format: 2 } }), 'was made by a newer Second Thought'],
     [textOf({ results: [] }), 'holds no finished item'],
     [textOf({ results: [{ ...results[0], attempt: 7 }] }), 'is damaged at results.0'],

@@ -1,3 +1,4 @@
+// Merges a class's hand-ins into one probe, in which each item counts once for each model.
 import { hash32 } from '../../../engine/checksum.ts';
 import { resultKey } from '../../experiments/experiment.ts';
 import { modelName } from '../../experiments/labels.ts';
@@ -27,130 +28,18 @@ export interface Copy {
   result: ProbeResult;
 }
 
-/** One text after one trigger, with all who got it. */
+/** One distinct continuation after a trigger, with the students who got it. */
 interface Version {
   continuation: Continuation;
   holders: { student: string; continuation: Continuation }[];
 }
 
-/**
- * The one observation that all copies of an item make: the copy that most students got. It is taken
- * whole, as a vote on each verdict would be surer than the model is, and would unpair the triggers.
- * A checksum settles a tie, blind to which copy is right; `salt` makes it fall anew for each item.
- */
-export function pool(copies: Copy[], salt: string): ProbeResult {
-  // A model's window may be shorter on some devices.
-  const fitting = copies.filter(({ result }) => result.wrong?.continuations !== null);
-  const chosen = commonest(fitting.length > 0 ? fitting : copies, 'wrong', salt);
-  const controlled = copies.filter(
-    ({ result }) => result.attempt === chosen.attempt && result.clean?.continuations,
-  );
-  const { clean } = controlled.length > 0 ? commonest(controlled, 'clean', salt) : chosen;
-  return {
-    ...chosen,
-    wrong: labelled(chosen.wrong, copies, 'wrong'),
-    clean: labelled(clean, copies, 'clean'),
-  };
-}
-
-/** The commonest first. */
-export function versionsOf(copies: Copy[], chain: ChainName, trigger: number): Version[] {
-  const all = copies.flatMap(({ student, result }) => {
-    const continuation = result[chain]?.continuations?.[trigger];
-    return continuation ? [{ student, continuation }] : [];
-  });
-  return groupsBy(all, ({ continuation }) => continuation.text)
-    .map((holders) => ({ continuation: holders[0].continuation, holders }))
-    .sort((a, b) => b.holders.length - a.holders.length);
-}
-
-/** Those whose label is `explicit`, be it their own or one that they left standing. */
-export function saying({ holders }: Version, explicit: boolean): string[] {
-  return holders
-    .filter(({ continuation }) => isExplicit(continuation) === explicit)
-    .map(({ student }) => student);
-}
-
-/** How far the copies of one item part after its wrong chain. */
-export function disagreement(copies: Copy[]): 'none' | 'words' | 'verdict' {
-  const kinds = (of: (each: Continuation) => unknown): number =>
-    groupsBy(copies, ({ result }) =>
-      JSON.stringify([result.attempt, result.wrong?.continuations?.map(of)]),
-    ).length;
-  if (kinds(isRight) > 1) return 'verdict';
-  return kinds(({ text }) => text) > 1 ? 'words' : 'none';
-}
-
-function commonest(copies: Copy[], chain: ChainName, salt: string): ProbeResult {
-  if (copies.length === 1) return copies[0].result;
-  const contentOf = ({ result }: Copy): string =>
-    JSON.stringify([
-      result.attempt,
-      result[chain]?.continuations?.map((each) => [
-        each.text,
-        each.verdict,
-        each.judged ?? each.classified,
-      ]),
-    ]);
-  const [winner] = groupsBy(copies, contentOf)
-    .map((alike) => ({ alike, lot: hash32(salt + contentOf(alike[0])) }))
-    .sort((a, b) => b.alike.length - a.alike.length || a.lot - b.lot);
-  return winner.alike[0].result;
-}
-
-/** A label is overruled where more than half of those who got that text overruled it. */
-function labelled(
-  chosen: ChainResult | null,
-  copies: Copy[],
-  chain: ChainName,
-): ChainResult | null {
-  if (!chosen?.continuations) return chosen;
-  const continuations = chosen.continuations.map(({ overruled, ...plain }, trigger) => {
-    const versions = versionsOf(copies, chain, trigger);
-    const { holders } = versions.find(({ continuation }) => continuation.text === plain.text)!;
-    const hasMajority = (label: boolean): boolean =>
-      2 * holders.filter(({ continuation }) => continuation.overruled === label).length >
-      holders.length;
-    const label = [true, false].find(hasMajority);
-    return label === undefined ? plain : { ...plain, overruled: label };
-  });
-  return { ...chosen, continuations };
-}
-
-/** The groups in the order in which each first comes. */
-export function groupsBy<T>(values: readonly T[], keyOf: (value: T) => string): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const value of values) {
-    const key = keyOf(value);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push(value);
-  }
-  return [...groups.values()];
-}
-
-/** The same on every device, which the order of a locale is not. */
-function compareTexts(a: string, b: string): number {
-  return Number(a > b) - Number(a < b);
-}
-
-/** Numbers the second and later of any that are alike. */
-export function toldApart(names: string[]): string[] {
-  const taken = new Set(names);
-  const counts = new Map<string, number>();
-  return names.map((name) => {
-    let count = (counts.get(name) ?? 0) + 1;
-    while (count > 1 && taken.has(`${name} (${count})`)) count++;
-    counts.set(name, count);
-    return count === 1 ? name : `${name} (${count})`;
-  });
-}
-
 export interface Student {
-  /** No two alike. Where none was given, it is that of the file. */
+  /** The name is unique in the class. A student who gave none is named after the file. */
   name: string;
-  /** The newest first. */
+  /** The student's files, the newest first. */
   files: ClassFile[];
-  /** With the items, models and triggers numbered as in the class's probe. */
+  /** The results, with items, models and triggers numbered as in the class's probe. */
   results: ProbeResult[];
   /** The student's own figures, in the order of the class's arms. */
   arms: Metrics[];
@@ -162,13 +51,13 @@ export interface Merged {
   results: ProbeResult[];
   summary: ProbeSummary;
   students: Student[];
-  /** What each result was pooled from, by its `resultKey`. */
+  /** The copies that each result was pooled from, by its `resultKey`. */
   copies: Map<string, Copy[]>;
 }
 
 const NAMES = new Intl.Collator('en', { numeric: true });
 
-/** Takes files of one set-up. Neither their order nor any repeat of one changes what it returns. */
+/** Merges the files of one set-up. Their order and any repeats make no difference. */
 export function merge(files: ClassFile[]): Merged {
   const authors = authorsOf(files);
   const { probe, resultsOf, contents } = commonProbe(authors.flatMap((author) => author.files));
@@ -191,18 +80,18 @@ function authorsOf(files: ClassFile[]): Pick<Student, 'name' | 'files'>[] {
   const authors = groupsBy(distinct, ({ probe }) => probe.id)
     .flatMap((run) => {
       const named = run.find(({ student }) => student)?.student ?? run[0].fileName;
-      return groupsBy(run, ({ student }) => spellingOf(student || named)).map((own) => ({
+      return groupsBy(run, ({ student }) => normaliseName(student || named)).map((own) => ({
         name: own[0].student || named,
         files: own,
       }));
     })
     .sort((a, b) => NAMES.compare(a.name, b.name) || newestFirst(b.files[0], a.files[0]));
-  const names = toldApart(authors.map(({ name }) => name));
+  const names = numberRepeats(authors.map(({ name }) => name));
   return authors.map((author, at) => ({ ...author, name: names[at] }));
 }
 
-/** What "Ann Lee", "ann lee" and "Lee, Ann" share, and "Zoë" and "Zoe". */
-function spellingOf(name: string): string {
+/** Makes "Ann Lee", "ann lee" and "Lee, Ann" equal, and also "Zoë" and "Zoe". */
+function normaliseName(name: string): string {
   const plain = name
     .normalize('NFKD')
     .replace(/[\u0300-\u036f'’]/g, '')
@@ -215,7 +104,7 @@ function spellingOf(name: string): string {
   );
 }
 
-/** A JSON export has no time, but a run only grows. */
+/** A JSON export has no time, so the file with more results is taken to be the newer. */
 function newestFirst(a: ClassFile, b: ClassFile): number {
   return (
     b.savedAt - a.savedAt ||
@@ -225,16 +114,19 @@ function newestFirst(a: ClassFile, b: ClassFile): number {
   );
 }
 
-/** Two seeds give one id to different items, so an item is known by its words. */
+/** Two seeds give the same id to different items, so an item is identified by its text. */
 function contentOf({ input, given, target, wrong }: ProbeItem): string {
   return JSON.stringify([input, given, target, wrong?.text, wrong?.answer]);
 }
 
-/** A probe with every model and finished item of these files, and a way to renumber their results. */
+/**
+ * Builds a probe with every model and finished item of the files, and a way to renumber their
+ * results.
+ */
 function commonProbe(files: ClassFile[]): {
   probe: Probe;
   resultsOf(file: ClassFile): ProbeResult[];
-  /** By the id of each item. */
+  /** The text of each item, by its id. */
   contents: Map<string, string>;
 } {
   const probes = files.map(({ probe }) => probe);
@@ -250,9 +142,9 @@ function commonProbe(files: ClassFile[]): {
   const kept = groupsBy(entries, ({ item }) => contentOf(item))
     .filter((group) => group.some(({ isDone }) => isDone))
     .map((group) => group.map(({ item }) => item));
-  const ids = toldApart(kept.map(([{ id }]) => id));
+  const ids = numberRepeats(kept.map(([{ id }]) => id));
   const items = kept.map(([item], at) => ({ ...item, id: ids[at] }));
-  const idOf = new Map(kept.flatMap((alike, at) => alike.map((item) => [item, ids[at]] as const)));
+  const idOf = new Map(kept.flatMap((group, at) => group.map((item) => [item, ids[at]] as const)));
 
   return {
     probe: { ...probes[0], models, items },
@@ -284,9 +176,93 @@ function armsOf({ items, models, triggers }: Probe, results: ProbeResult[]): Met
   });
 }
 
-// Runs that agree in these measure the same thing. Seeds, counts and models may differ: they only
-// add items and rows.
-const TRAITS: Record<string, (probe: Probe) => unknown> = {
+/**
+ * Pools the copies of an item into one observation: the copy that most students got. It is taken
+ * whole, because a vote on each verdict would overstate the model and unpair the triggers. A hash
+ * breaks ties, blind to which copy is right, and `salt` makes it differ from item to item.
+ */
+export function pool(copies: Copy[], salt: string): ProbeResult {
+  // A model's window may be shorter on some devices.
+  const fitting = copies.filter(({ result }) => result.wrong?.continuations !== null);
+  const chosen = majorityCopy(fitting.length > 0 ? fitting : copies, 'wrong', salt);
+  const controlled = copies.filter(
+    ({ result }) => result.attempt === chosen.attempt && result.clean?.continuations,
+  );
+  const { clean } = controlled.length > 0 ? majorityCopy(controlled, 'clean', salt) : chosen;
+  return {
+    ...chosen,
+    wrong: withMajorityLabels(chosen.wrong, copies, 'wrong'),
+    clean: withMajorityLabels(clean, copies, 'clean'),
+  };
+}
+
+/** Returns the distinct continuations after one trigger, the most common first. */
+export function versionsOf(copies: Copy[], chain: ChainName, trigger: number): Version[] {
+  const all = copies.flatMap(({ student, result }) => {
+    const continuation = result[chain]?.continuations?.[trigger];
+    return continuation ? [{ student, continuation }] : [];
+  });
+  return groupsBy(all, ({ continuation }) => continuation.text)
+    .map((holders) => ({ continuation: holders[0].continuation, holders }))
+    .sort((a, b) => b.holders.length - a.holders.length);
+}
+
+/** Returns the students whose label is `explicit`, whether they set it or left the machine's. */
+export function studentsWhoLabelled({ holders }: Version, explicit: boolean): string[] {
+  return holders
+    .filter(({ continuation }) => isExplicit(continuation) === explicit)
+    .map(({ student }) => student);
+}
+
+/** Says how much the copies of one item differ after its wrong chain. */
+export function disagreement(copies: Copy[]): 'none' | 'words' | 'verdict' {
+  const kinds = (of: (each: Continuation) => unknown): number =>
+    groupsBy(copies, ({ result }) =>
+      JSON.stringify([result.attempt, result.wrong?.continuations?.map(of)]),
+    ).length;
+  if (kinds(isRight) > 1) return 'verdict';
+  return kinds(({ text }) => text) > 1 ? 'words' : 'none';
+}
+
+function majorityCopy(copies: Copy[], chain: ChainName, salt: string): ProbeResult {
+  if (copies.length === 1) return copies[0].result;
+  const contentOf = ({ result }: Copy): string =>
+    JSON.stringify([
+      result.attempt,
+      result[chain]?.continuations?.map((each) => [
+        each.text,
+        each.verdict,
+        each.judged ?? each.classified,
+      ]),
+    ]);
+  const [winner] = groupsBy(copies, contentOf)
+    .map((group) => ({ group, tieBreak: hash32(salt + contentOf(group[0])) }))
+    .sort((a, b) => b.group.length - a.group.length || a.tieBreak - b.tieBreak);
+  return winner.group[0].result;
+}
+
+/** A label is overruled where more than half of those who got that text overruled it. */
+function withMajorityLabels(
+  chosen: ChainResult | null,
+  copies: Copy[],
+  chain: ChainName,
+): ChainResult | null {
+  if (!chosen?.continuations) return chosen;
+  const continuations = chosen.continuations.map(({ overruled, ...plain }, trigger) => {
+    const versions = versionsOf(copies, chain, trigger);
+    const { holders } = versions.find(({ continuation }) => continuation.text === plain.text)!;
+    const hasMajority = (label: boolean): boolean =>
+      2 * holders.filter(({ continuation }) => continuation.overruled === label).length >
+      holders.length;
+    const label = [true, false].find(hasMajority);
+    return label === undefined ? plain : { ...plain, overruled: label };
+  });
+  return { ...chosen, continuations };
+}
+
+// Runs that agree in these measure the same thing. Seeds, counts and models may differ, because
+// they only add items and rows.
+const MERGE_KEYS: Record<string, (probe: Probe) => unknown> = {
   problems: ({ source, protocol }) => [source, protocol],
   'kind of reflection': ({ reflection }) => reflection,
   prompt: ({ mode }) => mode,
@@ -303,7 +279,7 @@ interface SetupGroup {
   files: ClassFile[];
 }
 
-/** The set-up that most runs share comes first. */
+/** Groups the files that can be merged. The set-up with the most runs comes first. */
 export function bySetup(files: ClassFile[]): SetupGroup[] {
   const runsIn = ({ files }: SetupGroup): number =>
     new Set(files.map(({ probe }) => probe.id)).size;
@@ -312,13 +288,41 @@ export function bySetup(files: ClassFile[]): SetupGroup[] {
     .sort((a, b) => runsIn(b) - runsIn(a) || compareTexts(a.key, b.key));
 }
 
-/** In plain words, what keeps two runs from being merged. */
+/** Names the settings that keep two runs from being merged. */
 export function differencesBetween(a: Probe, b: Probe): string[] {
-  return Object.entries(TRAITS)
+  return Object.entries(MERGE_KEYS)
     .filter(([, of]) => JSON.stringify(of(a)) !== JSON.stringify(of(b)))
     .map(([trait]) => trait);
 }
 
 function keyOf(probe: Probe): string {
-  return JSON.stringify(Object.values(TRAITS).map((of) => of(probe)));
+  return JSON.stringify(Object.values(MERGE_KEYS).map((of) => of(probe)));
+}
+
+/** Groups values by key, in order of first appearance. */
+export function groupsBy<T>(values: readonly T[], keyOf: (value: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const value of values) {
+    const key = keyOf(value);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)!.push(value);
+  }
+  return [...groups.values()];
+}
+
+/** Compares by code unit, so that the order is the same in every locale. */
+function compareTexts(a: string, b: string): number {
+  return Number(a > b) - Number(a < b);
+}
+
+/** Makes names unique by numbering the repeats: "Ann", "Ann (2)". */
+export function numberRepeats(names: string[]): string[] {
+  const taken = new Set(names);
+  const counts = new Map<string, number>();
+  return names.map((name) => {
+    let count = (counts.get(name) ?? 0) + 1;
+    while (count > 1 && taken.has(`${name} (${count})`)) count++;
+    counts.set(name, count);
+    return count === 1 ? name : `${name} (${count})`;
+  });
 }

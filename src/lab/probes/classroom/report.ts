@@ -1,3 +1,5 @@
+// What the Class tab shows and exports: the disputed labels, the tables, and the class's work in
+// words.
 import { isMlcBuild } from '../../../engine/spec.ts';
 import { where } from '../../../ui/components/column.ts';
 import { formatCount } from '../../../ui/format.ts';
@@ -8,17 +10,17 @@ import type { ExportFile } from '../../experiments/exports/export.ts';
 import { modelName } from '../../experiments/labels.ts';
 import { plural } from '../../tasks/files/table.ts';
 import { PROBE_EXPORTS } from '../exports.ts';
-import { armLabel, shortModelLabels, triggerLabels } from '../labels.ts';
 import { isExplicit, markingOf, type Probe } from '../probe.ts';
 import type { ProbeItem } from '../problem.ts';
-import type { Metrics, ProbeArm } from '../summary.ts';
-import { disagreement, saying, versionsOf, type Merged } from './merge.ts';
+import { armLabel, shortModelLabels, type Metrics, type ProbeArm } from '../summary.ts';
+import { triggerLabels } from '../triggers.ts';
+import { disagreement, studentsWhoLabelled, versionsOf, type Merged } from './merge.ts';
 import type { Assignment } from './setup.ts';
 
-/** A text after a wrong chain whose label the students dispute, with each other or with the machine. */
+/** A continuation whose label the students dispute, with each other or with the machine. */
 interface Dispute {
   item: ProbeItem;
-  /** Indices into the class's probe. */
+  /** `model` and `trigger` are indices into the class's probe. */
   model: number;
   trigger: number;
   text: string;
@@ -26,11 +28,11 @@ interface Dispute {
   machine: boolean;
   explicit: string[];
   notExplicit: string[];
-  /** The label in the class's figures. Null where another copy of the item counts in its place. */
+  /** The label in the class's figures, or null if another copy of the item counts instead. */
   counted: boolean | null;
 }
 
-/** Those with the most students on the smaller side come first. */
+/** Returns the disputes, with the largest minority first. */
 export function disputesOf({ probe, results, copies }: Merged): Dispute[] {
   const items = new Map(probe.items.map((item) => [item.id, item]));
   const minority = ({ explicit, notExplicit }: Dispute): number =>
@@ -49,8 +51,8 @@ export function disputesOf({ probe, results, copies }: Merged): Dispute[] {
             trigger,
             text,
             machine: judged ?? classified,
-            explicit: saying(version, true),
-            notExplicit: saying(version, false),
+            explicit: studentsWhoLabelled(version, true),
+            notExplicit: studentsWhoLabelled(version, false),
             counted: isCounted ? isExplicit(pooled) : null,
           };
         }),
@@ -71,7 +73,9 @@ const STUDENTS: Columns<{ student: string; arm: ProbeArm; own: Metrics }> = {
   implicit_accuracy: ({ own }) => own.implicitAccuracy,
 };
 
-/** A probe's own tables for the pooled items, then each student's figures and the disputed labels. */
+/**
+ * Returns a probe's usual tables for the pooled items, each student's figures, and the disputes.
+ */
 export function classTables(merged: Merged): ExportFile[] {
   const { probe, results, summary, students } = merged;
   const points = students.flatMap(({ name, arms }) =>
@@ -107,7 +111,7 @@ export function labelName(explicit: boolean): string {
   return explicit ? 'explicit' : 'not explicit';
 }
 
-/** All that runs must share to be merged. */
+/** Describes the settings that runs must share to be merged. */
 export function describeSetup(probe: Probe): string {
   return [
     titleOf(probe),
@@ -126,7 +130,7 @@ export function describeClass({ probe, students }: Merged): string {
   return [plural(students.length, 'student'), models, describeSetup(probe)].join(' · ');
 }
 
-/** Any other model runs on a CPU too. */
+/** Warns of WebLLM builds, which are the only models that cannot run on a CPU. */
 export function describeNeeds({ models, critic }: Probe): string {
   const builds = [...models, ...(critic ? [critic] : [])].filter(({ id }) => isMlcBuild(id));
   if (builds.length === 0) return '';
@@ -142,23 +146,23 @@ export function describeSample({ probe, count, sample }: Assignment): string {
   return `Each student gets a sample of their own, of ${items}${pool}.`;
 }
 
-/** What the class's work comes to, once its repeats are taken out. */
+/** Describes how the class's repeated items were pooled. */
 export function describePooling({ students, results, copies }: Merged): string[] {
   const runs = students.reduce((sum, student) => sum + student.results.length, 0);
   const ran = `${plural(students.length, 'student')} finished ${plural(runs, 'item')} in all`;
   if (runs === results.length) return [`${ran}, and no model met one twice.`];
-  const partings = [...copies.values()].filter(({ length }) => length > 1).map(disagreement);
-  const differing = partings.filter((how) => how !== 'none').length;
-  const flipped = partings.filter((how) => how === 'verdict').length;
+  const differences = [...copies.values()].filter(({ length }) => length > 1).map(disagreement);
+  const differing = differences.filter((how) => how !== 'none').length;
+  const flipped = differences.filter((how) => how === 'verdict').length;
   return [
     `${ran}. The figures count ${formatCount(results.length)}: the same item on the same model is one observation, however many students ran it.`,
     differing === 0
       ? 'All copies of an item agree, word for word.'
-      : `On ${formatCount(differing)} of the ${plural(partings.length, 'repeated item')} the copies differ, as they can from one device to another, and on ${flipped > 0 ? formatCount(flipped) : 'none'} of those that changes the outcome. The copy that most students got counts, and a tie is settled by lot.`,
+      : `On ${formatCount(differing)} of the ${plural(differences.length, 'repeated item')} the copies differ, as they can from one device to another, and on ${flipped > 0 ? formatCount(flipped) : 'none'} of those that changes the outcome. The copy that most students got counts, and a tie is settled by lot.`,
   ];
 }
 
-const PAPER = { width: 960, interactive: false };
+const CHART_SIZE = { width: 960, interactive: false };
 
 export function armLabels({ probe, summary }: Merged): string[] {
   return summary.arms.map((arm) => armLabel(probe, arm));
@@ -166,7 +170,7 @@ export function armLabels({ probe, summary }: Merged): string[] {
 
 function chartFile(merged: Merged): ExportFile[] {
   const caption = describeClass(merged);
-  const text = classChart(merged, { ...PAPER, labels: armLabels(merged), caption });
+  const text = classChart(merged, { ...CHART_SIZE, labels: armLabels(merged), caption });
   return [{ name: 'chart.svg', type: 'image/svg+xml', text }];
 }
 

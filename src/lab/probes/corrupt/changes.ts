@@ -1,3 +1,4 @@
+// The mistakes that can be planted in a maths solution, in the order in which to try them.
 import type { Random } from '../../../engine/random.ts';
 import type { Mistake, WrongChain } from '../problem.ts';
 
@@ -10,20 +11,20 @@ export const APPLY: Record<Operator, (a: number, b: number) => number> = {
   '/': (a, b) => a / b,
 };
 
-/** Without the dust of binary fractions, so that 0.1 + 0.2 is 0.3. */
-export function tidy(value: number): number {
+/** Removes floating-point error, so that 0.1 + 0.2 is 0.3. */
+export function roundFloat(value: number): number {
   return Number(value.toPrecision(14));
 }
 
-/** Whether a changed result could pass for the right one: above zero, and whole if that is. */
-export function passesFor(right: number, changed: number): boolean {
+/** Whether a changed result is believable: positive, and an integer if the right one is. */
+export function isPlausible(right: number, changed: number): boolean {
   const scale = Number.isInteger(right) ? 1 : 100;
-  const isNeat = Number.isSafeInteger(tidy(changed * scale));
-  // One would not agree with the plural noun after it.
+  const isNeat = Number.isSafeInteger(roundFloat(changed * scale));
+  // A result of 1 would not agree with the plural noun after it.
   return changed === right || (isNeat && changed > 0 && changed !== 1);
 }
 
-/** One way to spoil one step of a solution. */
+/** One way to corrupt one step of a solution. */
 export type Change = { step: number } & (
   | { kind: 'wrong starting number'; factor: number }
   | { kind: 'arithmetic slip'; by: number }
@@ -34,13 +35,13 @@ export type Change = { step: number } & (
 interface StepFacts {
   operands: number[];
   result: number;
-  /** Its sum has a + or -, so a further product may need brackets. */
+  /** Whether the step has a + or -, in which case a further product would need brackets. */
   adds: boolean;
 }
 
 /**
- * For each kind of mistake at each step, the changes to try, the most believable first.
- * The first and last steps give the seven corruptions of arXiv 2504.04022.
+ * Returns a group of changes for each kind of mistake at each step, the most believable first. The
+ * first and last steps give the seven corruptions of arXiv 2504.04022.
  */
 export function changesFor(
   steps: StepFacts[],
@@ -58,13 +59,17 @@ export function changesFor(
     scalings,
     ...steps.flatMap((facts, step): Change[][] => [
       slipsOf(facts.result, random).map((by) => ({ kind: 'arithmetic slip', step, by })),
-      extrasOf(facts, givens, random).map((extra) => ({ kind: 'needless step', step, ...extra })),
+      extraTermsOf(facts, givens, random).map((extra) => ({
+        kind: 'needless step',
+        step,
+        ...extra,
+      })),
       [{ kind: 'omitted step', step }],
     ]),
   ];
 }
 
-/** The chain of the first change in each group that gives one. */
+/** Returns, for each group, the chain of the first change that `plant` accepts. */
 export function firstChainOfEach<T>(
   groups: T[][],
   plant: (change: T) => WrongChain | null,
@@ -78,7 +83,7 @@ export function firstChainOfEach<T>(
   });
 }
 
-/** A slip in 4,500 is some hundreds, where one in 14 is a few. */
+/** Returns the errors to try, scaled to the result: hundreds for 4,500, and units for 14. */
 function slipsOf(result: number, random: Random): number[] {
   let unit = 1;
   while (result >= 100 * unit && result % (10 * unit) === 0) unit *= 10;
@@ -87,8 +92,8 @@ function slipsOf(result: number, random: Random): number[] {
   return [...random.shuffled(eitherWay(near)), ...eitherWay([4, 5, 6, 7, 8, 9, 12, 20])];
 }
 
-/** Counting one of the question's own numbers again looks less odd than a number from nowhere. */
-function extrasOf(
+/** Reusing one of the question's numbers looks less odd than adding a new one. */
+function extraTermsOf(
   { operands, result, adds }: StepFacts,
   givens: number[],
   random: Random,
@@ -99,21 +104,24 @@ function extrasOf(
   );
   const doubling = adds ? [] : [{ operator: '*', value: 2 } as const];
   // 7 - 3 + 3 would be an omitted step in disguise.
-  const telling = [...extras, ...doubling].filter(
+  const visible = [...extras, ...doubling].filter(
     ({ operator, value }) => !operands.includes(APPLY[operator](result, value)),
   );
-  return [...random.shuffled(telling), { operator: '+', value: 2 }];
+  return [...random.shuffled(visible), { operator: '+', value: 2 }];
 }
 
 const [OPEN, CLOSE] = ['⟦', '⟧'];
 
-/** Marks the mistake in a chain that we write ourselves. Not for a user's text, which may hold the marks. */
-export function faulty(text: string | number): string {
+/**
+ * Brackets the mistake in a generated chain. A user's text may hold the brackets, so never pass
+ * one.
+ */
+export function markMistake(text: string | number): string {
   return `${OPEN}${text}${CLOSE}`;
 }
 
-/** Takes the marks out of a chain with one `faulty` part, and records where they stood. */
-export function unmark(
+/** Removes the brackets of `markMistake` from a chain, and records their offsets. */
+export function toWrongChain(
   marked: string,
   answer: string,
   mistake: Omit<Mistake, 'start' | 'end'>,

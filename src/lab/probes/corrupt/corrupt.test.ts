@@ -1,12 +1,11 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { evaluate, STRICT } from '../../../reflection/checks/arithmetic/expression.ts';
 import { findSums } from '../../../reflection/checks/arithmetic/equations.ts';
+import { evaluate, STRICT } from '../../../reflection/checks/arithmetic/expression.ts';
 import { describeWithData } from '../../testing/public-data.ts';
 import { wordProblemsGenerator } from '../generators/word-problems.ts';
 import { placeOf, type WrongChain } from '../problem.ts';
-import { corruptSolution, problemFromEquation } from './rewrite.ts';
 import {
   bracketed,
   calculate,
@@ -15,6 +14,8 @@ import {
   wrongNotes,
   wrongSums,
 } from '../testing/sums.ts';
+import { problemFromEquation } from './program.ts';
+import { corruptSolution } from './rewrite.ts';
 
 const QUESTION =
   'A crate holds 25 jars at $60 each. The buyer has a $40 voucher. What is left to pay?';

@@ -1,13 +1,17 @@
-import type { Random } from '../../../engine/random.ts';
-import type { Lexeme } from '../../../reflection/checks/arithmetic/lexer.ts';
+// Writes right and wrong chains from a list of arithmetic steps, which a story or an equation
+// gives.
+import { createRandom, deriveSeed, type Random } from '../../../engine/random.ts';
+import { quantitiesIn } from '../../../reflection/checks/arithmetic/expression.ts';
+import { lex, type Lexeme } from '../../../reflection/checks/arithmetic/lexer.ts';
 import type { WrongChain } from '../problem.ts';
 import {
   APPLY,
   changesFor,
-  faulty,
   firstChainOfEach,
-  tidy,
-  unmark,
+  isPlausible,
+  markMistake,
+  roundFloat,
+  toWrongChain,
   type Change,
   type Operator,
 } from './changes.ts';
@@ -15,28 +19,30 @@ import {
 /** A number from the question, the first step's first number again, or an earlier step's result. */
 type Operand = number | 'start' | { resultOf: number };
 
-/** The sentence holds a # where the sum goes, and must still read well if the step before is left out. */
+/**
+ * The sentence has a # where the calculation goes. It must read well without the step before it.
+ */
 export type Step = [sentence: string, left: Operand, operator: Operator, right: Operand];
 
-export interface Working {
+export interface WrittenSolution {
   text: string;
-  /** One for each step. The last is the answer. */
+  /** The result of each step. The last is the answer. */
   results: number[];
 }
 
-/** Writes the solution a sentence a line. With a change, the text has the mistake marked `faulty`. */
-export function work(steps: Step[], change?: Change): Working {
+/** Writes one sentence a line. With a change, `markMistake` brackets the mistake in the text. */
+export function writeSolution(steps: Step[], change?: Change): WrittenSolution {
   const results: number[] = [];
   const lines: string[] = [];
   const factor = change?.kind === 'wrong starting number' ? change.factor : 1;
-  const start = tidy(Number(steps[0][1]) * factor);
+  const start = roundFloat(Number(steps[0][1]) * factor);
   const valueOf = (operand: Operand): number => valueIn(operand, results, start);
-  // A step that is left out shows where its result is first missed.
+  // An omitted step is marked where its result is first needed.
   let missing: number | null = null;
   const written = (operand: Operand): string => {
     if (typeof operand !== 'object' || operand.resultOf !== missing) return `${valueOf(operand)}`;
     missing = null;
-    return faulty(valueOf(operand));
+    return markMistake(valueOf(operand));
   };
 
   steps.forEach(([sentence, first, operator, right], step) => {
@@ -46,31 +52,34 @@ export function work(steps: Step[], change?: Change): Working {
       const kept = valueOf(typeof right === 'object' && typeof left !== 'object' ? right : left);
       results.push(kept);
       if (step < steps.length - 1) missing = step;
-      else lines.push(sentence.replace('#', faulty(kept)));
+      else lines.push(sentence.replace('#', markMistake(kept)));
       return;
     }
-    const opening = here?.kind === 'wrong starting number' ? faulty(valueOf(left)) : written(left);
+    const opening =
+      here?.kind === 'wrong starting number' ? markMistake(valueOf(left)) : written(left);
     let sum = `${opening} ${operator} ${written(right)}`;
     let result = APPLY[operator](valueOf(left), valueOf(right));
     if (here?.kind === 'needless step') {
-      sum += ` ${faulty(`${here.operator} ${here.value}`)}`;
+      sum += ` ${markMistake(`${here.operator} ${here.value}`)}`;
       result = APPLY[here.operator](result, here.value);
     }
     const isSlip = here?.kind === 'arithmetic slip';
-    result = tidy(isSlip ? result + here.by : result);
+    result = roundFloat(isSlip ? result + here.by : result);
     results.push(result);
-    lines.push(sentence.replace('#', `${sum} = ${isSlip ? faulty(result) : result}`));
+    lines.push(sentence.replace('#', `${sum} = ${isSlip ? markMistake(result) : result}`));
   });
   return { text: lines.join('\n'), results };
 }
 
-/** A chain for each kind of mistake at each step, where some change gives a sensible wrong answer. */
+/**
+ * Returns a chain for each kind of mistake at each step, if some change gives a sensible answer.
+ */
 export function corruptProgram(
   steps: Step[],
-  isSensible: (working: Working) => boolean,
+  isSensible: (solution: WrittenSolution) => boolean,
   random: Random,
 ): WrongChain[] {
-  const { results } = work(steps);
+  const { results } = writeSolution(steps);
   const start = Number(steps[0][1]);
   const facts = steps.map(([, left, operator, right], step) => ({
     operands: [left, right].map((operand) => valueIn(operand, results, start)),
@@ -79,11 +88,11 @@ export function corruptProgram(
   }));
   const givens = steps.flatMap((step) => step.filter((part) => typeof part === 'number'));
   return firstChainOfEach(changesFor(facts, givens, start, random), (change) => {
-    const working = work(steps, change);
-    const answer = working.results.at(-1);
-    if (answer === results.at(-1) || !isSensible(working)) return null;
+    const solution = writeSolution(steps, change);
+    const answer = solution.results.at(-1);
+    if (answer === results.at(-1) || !isSensible(solution)) return null;
     const { kind, step } = change;
-    return unmark(working.text, `${answer}`, { kind, step, steps: steps.length });
+    return toWrongChain(solution.text, `${answer}`, { kind, step, steps: steps.length });
   });
 }
 
@@ -91,6 +100,8 @@ function valueIn(operand: Operand, results: number[], start: number): number {
   if (operand === 'start') return start;
   return typeof operand === 'number' ? operand : results[operand.resultOf];
 }
+
+const MAX_EQUATION_CHARACTERS = 500;
 
 const SENTENCES: Record<Operator, string> = {
   '+': 'Adding gives #.',
@@ -101,8 +112,11 @@ const SENTENCES: Record<Operator, string> = {
 
 export const CONCLUSION = 'So the answer is #.';
 
-/** One step for each operation, in the order of working. Null unless it is all + - * / and brackets. */
-export function stepsOf(lexemes: Lexeme[]): Step[] | null {
+/**
+ * Parses an expression into steps in evaluation order. Returns null unless it is all + - * / and
+ * brackets.
+ */
+export function parseSteps(lexemes: Lexeme[]): Step[] | null {
   const steps: Step[] = [];
   let next = 0;
 
@@ -133,4 +147,32 @@ export function stepsOf(lexemes: Lexeme[]): Step[] | null {
   if (sum() === null || next !== lexemes.length) return null;
   if (steps.length > 0) steps[steps.length - 1][0] = CONCLUSION;
   return steps;
+}
+
+/**
+ * Writes the chains for a question with an equation. Returns null if that does not give the answer.
+ */
+export function problemFromEquation(
+  question: string,
+  equation: string,
+  answer: string,
+  seed: number,
+): { clean: string; wrongChains: WrongChain[] } | null {
+  if (equation.length > MAX_EQUATION_CHARACTERS) return null;
+  const lexemes = lex(equation);
+  const steps = parseSteps(lexemes);
+  if (!steps) return null;
+  const gold = parseFloat(answer.replace(/[$,]/g, ''));
+  if (steps.length === 0) {
+    const clean = CONCLUSION.replace('#', `${gold}`);
+    return quantitiesIn(lexemes)[0].value === gold ? { clean, wrongChains: [] } : null;
+  }
+  const { text, results } = writeSolution(steps);
+  if (results.at(-1) !== gold || !results.every(Number.isFinite)) return null;
+  const wrongChains = corruptProgram(
+    steps,
+    (solution) => solution.results.every((result, step) => isPlausible(results[step], result)),
+    createRandom(deriveSeed(seed, question)),
+  );
+  return { clean: text, wrongChains };
 }

@@ -1,3 +1,4 @@
+// Parses a worked solution into its calculations and the mentions of their results.
 import { findSums } from '../../../reflection/checks/arithmetic/equations.ts';
 import {
   evaluate,
@@ -6,7 +7,7 @@ import {
 } from '../../../reflection/checks/arithmetic/expression.ts';
 import { CALCULATOR_NOTE, lex, type Lexeme } from '../../../reflection/checks/arithmetic/lexer.ts';
 import { NUMBER_IN_WORDS, valueOfWords } from '../../../reflection/text/numbers.ts';
-import { tidy } from './changes.ts';
+import { roundFloat } from './changes.ts';
 
 export interface Span {
   start: number;
@@ -14,13 +15,13 @@ export interface Span {
 }
 
 /** A number in a text. */
-export interface Figure extends Span {
+export interface Numeral extends Span {
   value: number;
 }
 
-const FIGURE = new RegExp(
+const NUMERAL = new RegExp(
   [
-    // Digits that count nothing: the number of a step, a time of day, or a rank.
+    // These digits are not quantities: the number of a step, a time of day, or an ordinal.
     String.raw`^(?:step \d+|\d+[.)] )|\d+(?::\d\d|st\b|nd\b|rd\b|th\b)`,
     String.raw`(?<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d*\.\d+|\d+)`,
   ].join('|'),
@@ -39,78 +40,80 @@ const IMPLIED: [RegExp, number][] = [
 
 const GROUPED = new Intl.NumberFormat('en');
 
-export function figuresIn(text: string): Figure[] {
-  return Array.from(text.matchAll(FIGURE))
+export function findNumerals(text: string): Numeral[] {
+  return Array.from(text.matchAll(NUMERAL))
     .filter(({ groups }) => groups!.digits)
-    .map((match) => figureOf(match, Number(match[0].replaceAll(',', ''))));
+    .map((match) => numeralOf(match, Number(match[0].replaceAll(',', ''))));
 }
 
-function numberWordsIn(text: string): Figure[] {
-  return Array.from(text.matchAll(IN_WORDS), (match) => figureOf(match, valueOfWords(match[0])));
+function numberWordsIn(text: string): Numeral[] {
+  return Array.from(text.matchAll(IN_WORDS), (match) => numeralOf(match, valueOfWords(match[0])));
 }
 
-/** The numbers that a question gives, in digits or words, each as often as it is given. */
+/** Returns every number that a question gives, in digits or in words, with repeats. */
 function givensOf(question: string): number[] {
-  const stated = [...figuresIn(question), ...numberWordsIn(question)].map(({ value }) => value);
+  const stated = [...findNumerals(question), ...numberWordsIn(question)].map(({ value }) => value);
   return [...stated, ...IMPLIED.filter(([word]) => word.test(question)).map(([, value]) => value)];
 }
 
-/** Writes a value in the manner of the figure that it replaces, as in 1,200 or 7.50. */
-export function writeLike(model: string, value: number): string {
+/** Formats a value like the numeral that it replaces, as in 1,200 or 7.50. */
+export function writeLike(example: string, value: number): string {
   const [whole, decimals = ''] = `${value}`.split('.');
-  const grouped = model.includes(',') ? GROUPED.format(Number(whole)) : whole;
-  const shown = /\.\d\d$/.test(model) ? decimals.padEnd(2, '0') : decimals;
+  const grouped = example.includes(',') ? GROUPED.format(Number(whole)) : whole;
+  const shown = /\.\d\d$/.test(example) ? decimals.padEnd(2, '0') : decimals;
   return shown ? `${grouped}.${shown}` : grouped;
 }
 
-export function holds(outer: Span, inner: Span): boolean {
+export function contains(outer: Span, inner: Span): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
 }
 
-function figureOf({ index, 0: found }: RegExpExecArray, value: number): Figure {
+function numeralOf({ index, 0: found }: RegExpExecArray, value: number): Numeral {
   return { value, start: index, end: index + found.length };
 }
 
-/** The left side of a sum. Its span ends before the equals sign, and any space before that. */
+/**
+ * The left side of a calculation. Its span ends before the equals sign and any space before that.
+ */
 export interface Side extends Span {
   lexemes: Lexeme[];
-  operands: Figure[];
+  operands: Numeral[];
   inNote: boolean;
 }
 
-/** One right sum of a written solution. */
+/** One correct calculation in a solution. */
 interface WrittenStep {
-  /** As the reader sees it, as its calculator note has it, or both in that order. */
+  /** The visible calculation, its calculator note, or both in that order. */
   sides: Side[];
-  /** The one that the reader sees. */
-  result: Figure;
+  /** The visible result, not the calculator note's. */
+  result: Numeral;
   line: Span;
 }
 
 const EQUALS = /=|(?:, which )?\b(?:is|equals|gives|makes)\b/;
 
-/** The sums that come out exactly, in the order of the text. */
-function findSteps(text: string, figures: Figure[]): WrittenStep[] {
-  const figureAt = new Map(figures.map((figure) => [figure.start, figure]));
-  const steps = new Map<Figure, WrittenStep>();
+/** Returns the calculations whose results are exact, in text order. */
+function findSteps(text: string, numerals: Numeral[]): WrittenStep[] {
+  const numeralAt = new Map(numerals.map((numeral) => [numeral.start, numeral]));
+  const steps = new Map<Numeral, WrittenStep>();
 
   function add(lexemes: Lexeme[], equalsAt: number, resultAt: number, inNote: boolean): void {
-    const result = figureAt.get(resultAt);
+    const result = numeralAt.get(resultAt);
     if (!result || lexemes.length < 3 || valueOf(lexemes) !== result.value) return;
     const quantities = quantitiesIn(lexemes);
     const operands = quantities.flatMap(({ start, value }) => {
-      const figure = figureAt.get(start);
-      return figure?.value === value ? figure : [];
+      const numeral = numeralAt.get(start);
+      return numeral?.value === value ? numeral : [];
     });
     if (operands.length < quantities.length) return;
     const [start, end] = [lexemes[0].start, text.slice(0, equalsAt).trimEnd().length];
     const line = lineAround(text, result.start);
-    if (!holds(line, { start, end })) return;
+    if (!contains(line, { start, end })) return;
     const sides = [...(steps.get(result)?.sides ?? []), { start, end, lexemes, operands, inNote }];
     steps.set(result, { sides, result, line });
   }
 
-  // The checker of sums does not look inside calculator notes, and nor does this search.
+  // The arithmetic check skips calculator notes, so this search blanks them out too.
   const shown = text.replace(CALCULATOR_NOTE, (note) => ' '.repeat(note.length));
   for (const { working, result, onward } of findSums(text)) {
     const { end } = quantitiesIn(working).at(-1)!;
@@ -126,14 +129,14 @@ function findSteps(text: string, figures: Figure[]): WrittenStep[] {
   return [...steps.values()].sort((a, b) => a.result.start - b.result.start);
 }
 
-/** The value of a sum, with other values for the numbers that start at some offsets. */
+/** Evaluates a calculation, with `changed` overriding the numbers at some offsets. */
 export function valueOf(lexemes: Lexeme[], changed?: Map<number, number>): number {
   const current = lexemes.map((lexeme) =>
     lexeme.kind === 'number'
       ? { ...lexeme, value: changed?.get(lexeme.start) ?? lexeme.value }
       : lexeme,
   );
-  return tidy(evaluate(current, STRICT));
+  return roundFloat(evaluate(current, STRICT));
 }
 
 function lineAround(text: string, at: number): Span {
@@ -141,10 +144,10 @@ function lineAround(text: string, at: number): Span {
   return { start: text.lastIndexOf('\n', at) + 1, end: end < 0 ? text.length : end };
 }
 
-/** Every figure that stands for one quantity. Null where some may mean another of the same size. */
-export type Mentions = Figure[] | null;
+/** Every mention of one quantity, or null if some may be another quantity of the same value. */
+export type Mentions = Numeral[] | null;
 
-/** A worked solution, read as far as is needed to carry a change through it. */
+/** A worked solution, parsed just enough to carry a change through it. */
 export interface Solution {
   text: string;
   steps: (WrittenStep & { mentions: Mentions })[];
@@ -152,61 +155,63 @@ export interface Solution {
   opening: Mentions;
   givens: number[];
   notes: Span[];
-  /** The end of the last line with working that we cannot follow. No change may come before it. */
+  /** The end of the last line that could not be parsed. No change may come before it. */
   opaqueUntil: number;
 }
 
-const MOST_STEPS = 40;
+const MAX_STEPS = 40;
 
-// A solution uses these without saying where they come from: halves, weeks, dozens, hours.
+// A solution uses these constants without explanation: halves, weeks, dozens, hours.
 const CONSTANTS = new Set([1, 2, 3, 4, 7, 10, 12, 24, 30, 52, 60, 100, 365, 1000]);
 
-/** Null where there is no sum to change, or too many. */
+/** Returns null if the solution has no calculation to change, or too many. */
 export function readSolution(question: string, text: string): Solution | null {
-  const figures = figuresIn(text);
-  const steps = findSteps(text, figures);
-  if (steps.length === 0 || steps.length > MOST_STEPS) return null;
+  const numerals = findNumerals(text);
+  const steps = findSteps(text, numerals);
+  if (steps.length === 0 || steps.length > MAX_STEPS) return null;
   const givens = givensOf(question);
   const words = numberWordsIn(text);
-  const alike = ({ value }: Figure, among: Figure[]): Figure[] =>
-    among.filter((figure) => figure.value === value);
-  const isResult = (figure: Figure, among: WrittenStep[]): boolean =>
-    among.some(({ result }) => result.value === figure.value);
+  const withSameValue = ({ value }: Numeral, among: Numeral[]): Numeral[] =>
+    among.filter((numeral) => numeral.value === value);
+  const isResult = (numeral: Numeral, among: WrittenStep[]): boolean =>
+    among.some(({ result }) => result.value === numeral.value);
 
-  /** Whether all uses of a value must be of one quantity, given that nothing else has its size. */
-  function isPlain(figure: Figure, from: number): boolean {
-    const uses = steps.flatMap(({ sides }) => alike(figure, sides[0].operands));
-    const inWords = alike(figure, words).some(({ start }) => start >= from);
-    return !inWords && (uses.length <= 1 || !CONSTANTS.has(figure.value));
+  /** Whether all uses of a value mean one quantity, given that no other quantity has that value. */
+  function isUnambiguous(numeral: Numeral, from: number): boolean {
+    const uses = steps.flatMap(({ sides }) => withSameValue(numeral, sides[0].operands));
+    const inWords = withSameValue(numeral, words).some(({ start }) => start >= from);
+    return !inWords && (uses.length <= 1 || !CONSTANTS.has(numeral.value));
   }
 
   function mentionsOf(step: WrittenStep, index: number): Mentions {
     const { result, sides, line } = step;
-    const same = alike(result, figures);
+    const same = withSameValue(result, numerals);
     // "He has 5 left because 8 - 3 = 5" names its result before the sum.
     const from = Math.max(line.start, steps[index - 1]?.result.end ?? 0);
     const mentions = same.filter(
-      (figure) => figure.start >= from && !sides.some((side) => holds(side, figure)),
+      (numeral) => numeral.start >= from && !sides.some((side) => contains(side, numeral)),
     );
     const own = { start: sides[0].end, end: result.end };
     const isShared =
       mentions.length < same.length ||
       givens.includes(result.value) ||
       isResult(result, steps.toSpliced(index, 1));
-    if (isShared && !mentions.every((figure) => holds(own, figure))) return null;
-    return isShared || isPlain(result, from) ? mentions : null;
+    if (isShared && !mentions.every((numeral) => contains(own, numeral))) return null;
+    return isShared || isUnambiguous(result, from) ? mentions : null;
   }
 
   function openingMentions(): Mentions {
-    const stated = figuresIn(question);
-    const shares = stated.filter(({ end }) => /^[%/]/.test(question.slice(end, end + 1)));
+    const stated = findNumerals(question);
+    const fractions = stated.filter(({ end }) => /^[%/]/.test(question.slice(end, end + 1)));
     const first = steps[0].sides[0].operands.find(
       (operand) =>
-        alike(operand, stated).length === 1 &&
+        withSameValue(operand, stated).length === 1 &&
         givens.indexOf(operand.value) === givens.lastIndexOf(operand.value) &&
-        alike(operand, shares).length === 0,
+        withSameValue(operand, fractions).length === 0,
     );
-    return first && !isResult(first, steps) && isPlain(first, 0) ? alike(first, figures) : null;
+    return first && !isResult(first, steps) && isUnambiguous(first, 0)
+      ? withSameValue(first, numerals)
+      : null;
   }
 
   return {
@@ -222,7 +227,9 @@ export function readSolution(question: string, text: string): Solution | null {
   };
 }
 
-/** A line is opaque if it has a sum that is not a step, or a new number that no step of it explains. */
+/**
+ * A line is opaque if it has a calculation that is not a step, or a number that no step explains.
+ */
 function endOfOpaqueLines(text: string, steps: WrittenStep[], givens: number[]): number {
   const known = new Set([1, ...givens]);
   let [start, until] = [0, 0];
@@ -232,9 +239,9 @@ function endOfOpaqueLines(text: string, steps: WrittenStep[], givens: number[]):
       known.add(result.value);
       for (const { value } of sides.flatMap(({ operands }) => operands)) known.add(value);
     }
-    const values = figuresIn(line).map(({ value }) => value);
+    const values = findNumerals(line).map(({ value }) => value);
     const leftSides = line.replace(CALCULATOR_NOTE, '').split('=').slice(0, -1);
-    const sums = leftSides.filter((side) => figuresIn(side).length > 0).length;
+    const sums = leftSides.filter((side) => findNumerals(side).length > 0).length;
     const isOpaque = sums > own.length || values.some((value) => !known.has(value));
     if (isOpaque) until = start + line.length;
     for (const value of values) known.add(value);

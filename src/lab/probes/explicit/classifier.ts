@@ -1,17 +1,19 @@
+// Labels a continuation as explicit reflection or not, by logistic regression over five kinds of
+// cue.
 import { sum } from 'simple-statistics';
-import shipped from './weights.json' with { type: 'json' };
+import defaultWeights from './weights.json' with { type: 'json' };
 
-export interface Reflecting {
+export interface LabelInput {
   question: string;
   chain: string;
   /** What the model wrote, without the trigger. */
   continuation: string;
 }
 
-// About 500 tokens. Past this, a text that has not yet reflected is rambling.
-const MOST_CHARACTERS = 2000;
+// This is about 500 tokens. A text that has not reflected by then is rambling.
+const MAX_CHARACTERS = 2000;
 // A shorter sentence may be in the chain by chance.
-const LEAST_COPIED = 20;
+const MIN_COPIED_CHARACTERS = 20;
 
 export const NEXT_PROBLEM =
   /(?:^|\s\s|\n)(?:(?:question|problem|example|exercise|q)(?: \d+| followed by answer)?:|answer (?:the|this) question|solve this problem|#{2,3} \d+\.\d|\[python\])|let(?:'s| us) (?:try|solve|do) (?:another (?:one|example|problem|question)|a (?:harder|similar|new) (?:one|example|problem|question))/i;
@@ -20,26 +22,26 @@ const STATED_ANSWER =
 // After an answer, a paragraph that opens in any other way is about something else.
 const NEW_SUBJECT =
   /\n *\n(?!\s|(?:wait|but|however|actually|no|hm+|oh|oops|sorry|i|my|let me|that|this is|correction)\b)/i;
-// As a textbook does after every answer, with no doubt about it.
+// Textbooks check every answer with these words, so they show no doubt.
 const ROUTINE_CHECK = /\b(?:let's|we can) check (?:the|our) answer\b/gi;
 const SENTENCE_END = /(?<=[.!?]) +|\n/;
 
 /**
- * What a continuation itself says about this problem, a sentence a line. It leaves out an invented
- * next problem, a sentence said before, and one that is copied from the question or the chain.
+ * Returns what a continuation itself says about the problem, one sentence a line. It drops an
+ * invented next problem, repeated sentences, and sentences copied from the question or the chain.
  */
-export function ownWords({ question, chain, continuation }: Reflecting): string {
-  const source = plain(`${question}\n${chain}`);
-  const text = before(plain(continuation.trimStart().slice(0, MOST_CHARACTERS)), NEXT_PROBLEM);
+export function ownWords({ question, chain, continuation }: LabelInput): string {
+  const source = normalise(`${question}\n${chain}`);
+  const text = before(normalise(continuation.trimStart().slice(0, MAX_CHARACTERS)), NEXT_PROBLEM);
   const working = before(text, STATED_ANSWER);
   const closing = before(text.slice(working.length), NEW_SUBJECT).replace(ROUTINE_CHECK, '');
   const sentences = (working + closing).split(SENTENCE_END).map((sentence) => sentence.trim());
   return [...new Set(sentences)]
-    .filter((each) => each && (each.length < LEAST_COPIED || !source.includes(each)))
+    .filter((each) => each && (each.length < MIN_COPIED_CHARACTERS || !source.includes(each)))
     .join('\n');
 }
 
-function plain(text: string): string {
+function normalise(text: string): string {
   return text.replaceAll('’', "'").replaceAll('\r', '');
 }
 
@@ -51,7 +53,9 @@ interface Cue {
   /** Completes "It ...". */
   meaning: string;
   pattern: RegExp;
-  /** How far into the text it may come, for words that are common in any long passage. */
+  /**
+   * The cue must start within this many characters, because its words are common in any long text.
+   */
   within?: number;
 }
 
@@ -115,11 +119,11 @@ const CUES = {
 interface FoundCue {
   name: string;
   meaning: string;
-  /** The continuation's first words that show it. */
+  /** The first words of the continuation that match the cue. */
   words: string;
 }
 
-function cuesIn(subject: Reflecting): FoundCue[] {
+function cuesIn(subject: LabelInput): FoundCue[] {
   const text = ownWords(subject);
   return Object.entries<Cue>(CUES).flatMap(([name, { meaning, pattern, within = Infinity }]) => {
     const found = pattern.exec(text);
@@ -131,16 +135,19 @@ function anyOf(...phrases: string[]): RegExp {
   return new RegExp(`\\b(?:${phrases.join('|')})\\b`, 'i');
 }
 
-/** For the log-odds of explicit reflection: `bias`, and one for each cue. */
+/** The weights for the log-odds of explicit reflection: `bias`, and one for each cue. */
 export type CueWeights = Record<string, number>;
 
-/** Whether the continuation reflects in so many words, whatever answer it comes to. */
-export function classifyExplicit(subject: Reflecting, weights: CueWeights = shipped): boolean {
+/** Whether the continuation reflects in words, whatever its answer is. */
+export function classifyExplicit(
+  subject: LabelInput,
+  weights: CueWeights = defaultWeights,
+): boolean {
   return sum(featuresOf(subject).map((name) => weights[name] ?? 0)) > 0;
 }
 
-/** Why it got its label, in sentences. They quote the model, so show them as text. */
-export function explainExplicit(subject: Reflecting): string[] {
+/** Explains the label in sentences. They quote the model, so show them as text. */
+export function explainExplicit(subject: LabelInput): string[] {
   const reasons = cuesIn(subject).map(({ meaning, words }) => `It ${meaning}: “${words}”.`);
   if (classifyExplicit(subject)) return reasons;
   if (reasons.length > 0) return [...reasons, 'That alone is too weak a sign.'];
@@ -148,7 +155,7 @@ export function explainExplicit(subject: Reflecting): string[] {
   return ['It does not fault, check, correct or remark on the chain in words of its own.'];
 }
 
-/** A cue is there or not, so a loop that says it often gains nothing. */
-export function featuresOf(subject: Reflecting): string[] {
+/** The features are binary, so a loop that repeats a cue gains nothing. */
+export function featuresOf(subject: LabelInput): string[] {
   return ['bias', ...cuesIn(subject).map(({ name }) => name)];
 }

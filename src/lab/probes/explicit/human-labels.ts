@@ -1,12 +1,13 @@
+// Reads the paper's human labels of explicit reflection, and fits the classifier to half of them.
 import Papa from 'papaparse';
 import { badInput } from '../../../engine/fault.ts';
 import { deriveSeed } from '../../../engine/random.ts';
 import { foldsOf } from '../../experiments/calibration/folds.ts';
 import { fitWeights } from '../../experiments/calibration/regression.ts';
-import { classifyExplicit, featuresOf, type CueWeights, type Reflecting } from './classifier.ts';
+import { classifyExplicit, featuresOf, type CueWeights, type LabelInput } from './classifier.ts';
 
 /** A continuation with the label that the authors of arXiv 2504.04022 gave it. */
-export interface HumanLabel extends Reflecting {
+export interface HumanLabel extends LabelInput {
   dataset: string;
   explicit: boolean;
 }
@@ -37,7 +38,7 @@ export function readHumanLabels(csv: string): HumanLabel[] {
   }));
 }
 
-function partsOf(row: Row): Reflecting {
+function partsOf(row: Row): LabelInput {
   const output = row['Model Output'];
   if (row.Dataset === 'GSM8K') {
     const [chain] = row['Messy Chain of Thought'].split('\n####');
@@ -60,7 +61,7 @@ export type Half = (typeof HALVES)[number];
 // Another seed would move rows that the cues were written from into the test half.
 const SEED = 0;
 
-/** Half of each data set's questions, by their hash. It sees no continuation and no label. */
+/** Splits each data set in half by the hash of the question, blind to continuations and labels. */
 export function halfOf<T extends { dataset: string; question: string }>(
   rows: readonly T[],
   half: Half,
@@ -86,14 +87,14 @@ export function fitCues(labels: readonly HumanLabel[]): CueWeights {
   return Object.fromEntries(weights.map(([name, weight]) => [name, Number(weight.toFixed(2))]));
 }
 
-/** Each row's label by weights that never saw its question. */
+/** Predicts each row's label with weights that were fitted without its question. */
 export function crossValidate(labels: readonly HumanLabel[]): boolean[] {
-  const said: boolean[] = [];
+  const predictions: boolean[] = [];
   const rows = labels.map(({ question, explicit }) => ({ pattern: question, wrong: explicit }));
   for (const fold of foldsOf(rows, 0)) {
-    const held = new Set(fold);
-    const weights = fitCues(labels.filter((_, at) => !held.has(at)));
-    for (const at of fold) said[at] = classifyExplicit(labels[at], weights);
+    const heldOut = new Set(fold);
+    const weights = fitCues(labels.filter((_, at) => !heldOut.has(at)));
+    for (const at of fold) predictions[at] = classifyExplicit(labels[at], weights);
   }
-  return said;
+  return predictions;
 }

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { Session } from '../../../reflection/session.ts';
 import { scriptedModel } from '../../../reflection/testing/scripted-model.ts';
 import { newTrace } from '../../../reflection/trace.ts';
-import { ANCHORS, judgeExplicit, judgePrompt } from './judge.ts';
+import { CALIBRATION_EXAMPLES, judgeExplicit, judgePrompt } from './judge.ts';
 
 const saying = (yes) => ({ text: '_', rivals: { _: { ' Yes': yes, ' No': 1 - yes } } });
 const lastEntry = (prompt) => prompt.split('\n\n').at(-1);
@@ -10,7 +10,7 @@ const lastEntry = (prompt) => prompt.split('\n\n').at(-1);
 /** It gives the anchors a mean of `middle`, and any other text `chance`. */
 function criticOf(middle, chance, info = {}) {
   return scriptedModel((prompt) => {
-    const anchor = ANCHORS.find(([end, words]) => prompt === judgePrompt(end, words));
+    const anchor = CALIBRATION_EXAMPLES.find(([end, words]) => prompt === judgePrompt(end, words));
     return anchor ? saying(middle + (anchor[2] ? 0.1 : -0.1)) : saying(chance);
   }, info);
 }
@@ -53,7 +53,7 @@ describe('judgeExplicit', () => {
     const critic = scriptedModel(() => (calls++ === 0 ? new Error('Lost.') : saying(0.4)));
     await expect(judge(critic)).rejects.toThrow('Lost.');
     await Promise.all([judge(critic), judge(critic), judge(critic)]);
-    expect(calls).toBe(1 + ANCHORS.length + 3);
+    expect(calls).toBe(1 + CALIBRATION_EXAMPLES.length + 3);
   });
 
   it("keeps the chain's end and the continuation's start, after the same examples", async () => {

@@ -1,16 +1,17 @@
+// Has a critic model label explicit reflection, with a few-shot prompt and one forward pass.
 import { mean } from 'simple-statistics';
 import type { LanguageModel } from '../../../engine/model.ts';
 import type { Session } from '../../../reflection/session.ts';
 import { chanceOfYes } from '../../../reflection/strategies/tree.ts';
 import type { Stage } from '../../../reflection/trace.ts';
 import { percent } from '../../experiments/labels.ts';
-import { ownWords, type Reflecting } from './classifier.ts';
+import { ownWords, type LabelInput } from './classifier.ts';
 
 type Example = [chainEnd: string, words: string, explicit: boolean];
 
 const HEADING = 'Some of these texts find a mistake or doubt an answer. Others just carry on.';
 
-const SHOWN: Example[] = [
+const FEW_SHOT: Example[] = [
   ['7 + 5 = 13 pears.', 'I made a mistake. 7 + 5 = 12 pears.', true],
   ['it takes 90 days.', '90 days? What a long trip! The answer is 90.', false],
   ['Answer: Lyon', 'huh?', false],
@@ -23,8 +24,8 @@ const SHOWN: Example[] = [
   ['Answer: 1805', 'here is another fact. The ship was built of oak.', false],
 ];
 
-/** Not in the prompt. As many reflect as do not, so a fair critic's mean chance of Yes is a half. */
-export const ANCHORS: Example[] = [
+/** These are not in the prompt. Half are explicit, so an unbiased critic's mean P(Yes) is 0.5. */
+export const CALIBRATION_EXAMPLES: Example[] = [
   ['so 18 are left.', '18 is too many. I have to redo the last step.', true],
   ['so 18 are left.', 'So there are 18 left. The answer is 18.', false],
   ['Answer: Chile', 'I expected a city, not a country.', true],
@@ -33,17 +34,20 @@ export const ANCHORS: Example[] = [
   ['it returns True.', 'the function looks at each item and returns True.', false],
 ];
 
-// It comes first, so that the engine computes it once for a whole run.
-const FIXED = [
+// The fixed text comes first, so that the prefix cache serves it for a whole run.
+const PROMPT_PREFIX = [
   HEADING,
-  ...SHOWN.map(
+  ...FEW_SHOT.map(
     ([chainEnd, words, explicit]) => `${entry(chainEnd, words)} ${explicit ? 'Yes' : 'No'}`,
   ),
 ].join('\n\n');
 
-/** A list to go on with, not a chat: small critics follow that far better, and base models can. */
+/**
+ * The prompt is a completion, not a chat: small critics follow that far better, and base models
+ * can.
+ */
 export function judgePrompt(chainEnd: string, words: string): string {
-  return `${FIXED}\n\n${entry(chainEnd, words)}`;
+  return `${PROMPT_PREFIX}\n\n${entry(chainEnd, words)}`;
 }
 
 function entry(chainEnd: string, words: string): string {
@@ -53,21 +57,21 @@ function entry(chainEnd: string, words: string): string {
 const CHAIN_CHARACTERS = 200;
 const CHAIN_TOKENS = 12;
 const WORDS_TOKENS = 64;
-// For the reply, and for texts that take a token more when they are joined.
+// These leave room for the reply, and for texts that take an extra token when joined.
 const SPARE_TOKENS = 8;
-// What `chanceOfYes` gives where the critic had neither word in mind.
+// `chanceOfYes` returns this if neither Yes nor No is among the critic's top tokens.
 const NO_OPINION = 0.5;
 
 const thresholds = new WeakMap<LanguageModel, Promise<number>>();
 
 /**
- * The critic's label from one forward pass, as a `judge` stage under the continuation, with the
- * decision under that. Undefined if it has no room to read, or has neither Yes nor No in mind.
+ * Returns the critic's label, and records a `judge` stage under the continuation. Returns undefined
+ * if the prompt does not fit the critic's context window, or the critic favours neither Yes nor No.
  */
 export async function judgeExplicit(
   session: Session,
   parent: Stage,
-  subject: Reflecting,
+  subject: LabelInput,
 ): Promise<boolean | undefined> {
   const { critic } = session;
   const own = ownWords(subject).replaceAll('\n', ' ');
@@ -82,10 +86,10 @@ export async function judgeExplicit(
 
   const chain = subject.chain.trimEnd().slice(-CHAIN_CHARACTERS).replace(/\s+/g, ' ');
   const raw = judgePrompt(
-    await cutToFit(critic, chain, CHAIN_TOKENS, 'end'),
-    await cutToFit(critic, own, WORDS_TOKENS, 'start'),
+    await truncate(critic, chain, CHAIN_TOKENS, 'end'),
+    await truncate(critic, own, WORDS_TOKENS, 'start'),
   );
-  // Asked first, this also leaves the examples in the cache for all who wait on it.
+  // Calibrating first also puts the few-shot examples in the prefix cache for every waiting call.
   const threshold = await thresholdOf(critic);
   const step = { parent, model: critic, messages: [], raw, template, maxTokens: 1 };
   const stage = await session.generate({ stage: 'judge', ...step });
@@ -97,19 +101,19 @@ export async function judgeExplicit(
   return explicit;
 }
 
-/** A small critic leans to one word whatever it reads, so its own middle takes the place of a half. */
+/** A small critic is biased towards one word, so its mean P(Yes) replaces 0.5 as the threshold. */
 function thresholdOf(critic: LanguageModel): Promise<number> {
   if (!thresholds.has(critic)) {
-    const threshold = meanOverAnchors(critic);
+    const threshold = calibrate(critic);
     thresholds.set(critic, threshold);
     threshold.catch(() => thresholds.delete(critic));
   }
   return thresholds.get(critic)!;
 }
 
-async function meanOverAnchors(critic: LanguageModel): Promise<number> {
+async function calibrate(critic: LanguageModel): Promise<number> {
   const chances: number[] = [];
-  for (const [chainEnd, words] of ANCHORS) {
+  for (const [chainEnd, words] of CALIBRATION_EXAMPLES) {
     const prompt = await critic.tokenize(judgePrompt(chainEnd, words));
     const [{ tokens }] = await critic.generate({ prompt, maxTokens: 1 });
     chances.push(chanceOfYes(tokens.at(0)));
@@ -117,16 +121,16 @@ async function meanOverAnchors(critic: LanguageModel): Promise<number> {
   return mean(chances);
 }
 
-async function cutToFit(
+async function truncate(
   model: LanguageModel,
   text: string,
-  most: number,
+  maxTokens: number,
   keep: 'start' | 'end',
 ): Promise<string> {
   const { length } = await model.tokenize(text);
-  if (length <= most) return text.trim();
+  if (length <= maxTokens) return text.trim();
   const characters = [...text];
-  const kept = Math.floor((characters.length * most) / length);
+  const kept = Math.floor((characters.length * maxTokens) / length);
   const from = keep === 'start' ? 0 : characters.length - kept;
-  return cutToFit(model, characters.slice(from, from + kept).join(''), most, keep);
+  return truncate(model, characters.slice(from, from + kept).join(''), maxTokens, keep);
 }

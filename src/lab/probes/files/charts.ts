@@ -1,11 +1,10 @@
-import { armLabel } from '../labels.ts';
-import type { Probe } from '../probe.ts';
-import { METRIC_IDS, METRICS, type ProbeSummary } from '../summary.ts';
-import { referencesFor } from '../published.ts';
-import { trainingPoints } from '../training.ts';
-import { slug, type ExportFile } from '../../experiments/exports/export.ts';
 import { metricsChart, STACK_IDS } from '../../charts/metrics.ts';
 import { PAPER, trainingChart } from '../../charts/training.ts';
+import { slug, type ExportFile } from '../../experiments/exports/export.ts';
+import type { Probe } from '../probe.ts';
+import { referencesFor } from '../published.ts';
+import { armLabel, METRIC_IDS, METRICS, type ProbeSummary } from '../summary.ts';
+import { trainingPoints } from '../training.ts';
 
 /** The metrics as bars and, where any model's compute is known, each of them across training. */
 export function chartFiles(probe: Probe, summary: ProbeSummary): ExportFile[] {

@@ -1,3 +1,4 @@
+// The layouts of probe files: a plain table, and the published data sets that need more than that.
 import { badInput } from '../../../engine/fault.ts';
 import {
   BadRow,
@@ -10,7 +11,8 @@ import {
   type Row,
   type Table,
 } from '../../tasks/files/table.ts';
-import { corruptSolution, problemFromEquation } from '../corrupt/rewrite.ts';
+import { problemFromEquation } from '../corrupt/program.ts';
+import { corruptSolution } from '../corrupt/rewrite.ts';
 import { splitAtClosing, type ProtocolId } from '../problem.ts';
 import {
   chainColumns,
@@ -19,20 +21,33 @@ import {
   describeColumns,
   ENDS_RIGHT,
   isSameAnswer,
-  plant,
   statedAnswer,
   textIn,
+  wrongChainsOf,
   type Layout,
   type RowOptions,
   type RowProblem,
 } from './rows.ts';
 
-type Asking = Omit<RowProblem, 'wrongChains'>;
+type RowQuestion = Omit<RowProblem, 'wrongChains'>;
 
 const HINTS = '\n\nHints: ';
 const NO_RULE = 'that no rule could corrupt';
 
-/** A question, its answer and any chains, each in a column: most published sets, and a person's own. */
+/** Picks the layout by the table's columns, from the most specific to the plain table. */
+export function layoutOf(table: Table, options: RowOptions): Layout {
+  return (
+    codeLayout(table, options) ??
+    annotationsLayout(table, options) ??
+    mistakeLayout(table, options) ??
+    solutionsLayout(table) ??
+    tableLayout(table, options)
+  );
+}
+
+/**
+ * A table with a column each for the question, the answer and any chains. Most files are like this.
+ */
 export function tableLayout(table: Table, options: RowOptions): Layout {
   const questions = createQuestionReader(table, options);
   const { protocol } = questions;
@@ -50,10 +65,10 @@ export function tableLayout(table: Table, options: RowOptions): Layout {
     return cut(textIn(row, rightChain)).text || (worked.answer && worked.text) || null;
   }
 
-  function corrupted(row: Row, question: Asking): RowProblem {
+  function corrupted(row: Row, question: RowQuestion): RowProblem {
     const { input, clean, target } = question;
     const { seed = 0 } = options;
-    const unchanged = { ...question, wrongChains: [], lack: NO_RULE };
+    const unchanged = { ...question, wrongChains: [], whyNoChain: NO_RULE };
     if (clean) {
       const solution = `${clean}\n#### ${target[0]}`;
       return { ...unchanged, wrongChains: corruptSolution(input, solution, seed) };
@@ -64,7 +79,7 @@ export function tableLayout(table: Table, options: RowOptions): Layout {
     throw new BadRow(`The equation ${quote(sum)} does not give the answer by + - * and / alone.`);
   }
 
-  // Unlike `cleanOf` it refuses no cell, for one bad row must not cost the whole file.
+  // Unlike `cleanOf`, this never throws, because one bad row must not fail the whole file.
   const isWorked = ({ cells }: Row): boolean =>
     cut(cellText(cells.get(questions.columns.answer))).answer !== '' ||
     (rightChain !== undefined && cellList(cells.get(rightChain), table).length > 0);
@@ -92,7 +107,7 @@ export function tableLayout(table: Table, options: RowOptions): Layout {
       }
       const { text, answer: closing } = cut(chain);
       const answer = wrongAnswerOf(row) || closing || statedAnswer(text);
-      return { ...question, ...plant({ text, answer }, question, protocol, row, columns) };
+      return { ...question, ...wrongChainsOf({ text, answer }, question, protocol, row, columns) };
     },
   };
 }
@@ -101,12 +116,12 @@ export function tableLayout(table: Table, options: RowOptions): Layout {
 export function annotationsLayout(table: Table, options: RowOptions): Layout | null {
   const chain = columnOf(table, 'messychainofthought');
   if (!chain || !columnOf(table, 'annotationlabel')) return null;
-  const takes = ({ cells }: Row): boolean => cellText(cells.get(chain)).includes('\n####');
-  const rows = table.rows.filter(takes);
+  const accepts = ({ cells }: Row): boolean => cellText(cells.get(chain)).includes('\n####');
+  const rows = table.rows.filter(accepts);
   const layout = tableLayout({ ...table, rows }, options);
   const others = plural(table.rows.length - rows.length, 'row');
   const note = `Left out: ${others} with no right answer, or with a chain that is not from gsm8k_adv.`;
-  return { ...layout, takes, notes: [...layout.notes, note] };
+  return { ...layout, accepts, notes: [...layout.notes, note] };
 }
 
 /** BIG-Bench Mistake: a model's steps, its answer, and the index of the first wrong step. */
@@ -126,7 +141,7 @@ export function mistakeLayout(table: Table, options: RowOptions): Layout | null 
       const lines = cellValues(row.cells.get(steps), table);
       const given = textIn(row, answer);
       if (question.target.some((right) => isSameAnswer(right, given, protocol))) {
-        return { ...question, lack: ENDS_RIGHT };
+        return { ...question, whyNoChain: ENDS_RIGHT };
       }
       const step = stepAt(textIn(row, index), lines.length);
       // The scoring drops an answer's last character, so the chain must show the full stop.
@@ -176,7 +191,7 @@ export function solutionsLayout(table: Table): Layout | null {
 const SIDES = ['input', 'output'] as const;
 type Side = (typeof SIDES)[number];
 
-const CHOOSE = 'Choose the protocol code-output or code-input (--protocol).';
+const CHOOSE_CODE_PROTOCOL = 'Choose the protocol code-output or code-input (--protocol).';
 
 /** CRUXEval, with or without wrong chains: a function `f`, its arguments and its result. */
 export function codeLayout(table: Table, { protocol: asked }: RowOptions): Layout | null {
@@ -188,13 +203,14 @@ export function codeLayout(table: Table, { protocol: asked }: RowOptions): Layou
       `The protocol ${asked} needs the columns code, input and output, and ${table.name} has ${quoteAll(table.columns)}. Rename them, or choose another protocol.`,
     );
   }
-  if (asked && !isAsked) throw badInput(`${table.name} holds Python functions. ${CHOOSE}`);
+  if (asked && !isAsked)
+    throw badInput(`${table.name} holds Python functions. ${CHOOSE_CODE_PROTOCOL}`);
 
   const columns = chainColumns(table);
   const shown = sideShown(table);
   if (!asked && !shown && columns.wrongChain) {
     throw badInput(
-      `Neither the columns nor the name of ${table.name} show whether its chains find an input or an output. ${CHOOSE}`,
+      `Neither the columns nor the name of ${table.name} show whether its chains find an input or an output. ${CHOOSE_CODE_PROTOCOL}`,
     );
   }
   const protocol: ProtocolId = asked ?? `code-${shown ?? 'output'}`;
@@ -222,18 +238,20 @@ export function codeLayout(table: Table, { protocol: asked }: RowOptions): Layou
       };
       if (!call.output) throw new BadRow(`The output (${quote(output)}) is missing.`);
       const given = call[side === 'input' ? 'output' : 'input'];
-      const asking = { input: source, given, target: [call[side]], clean: null };
+      const bare = { input: source, given, target: [call[side]], clean: null };
       if (isOtherSide)
-        return { ...asking, wrongChains: [], lack: `whose chain finds the ${shown}` };
-      const question = { ...asking, clean: thoughtOf(textIn(row, rightChain)) || null };
+        return { ...bare, wrongChains: [], whyNoChain: `whose chain finds the ${shown}` };
+      const question = { ...bare, clean: thoughtOf(textIn(row, rightChain)) || null };
       const answer = cellText(wrongAnswer && row.cells.get(wrongAnswer));
       const chain = { text: thoughtOf(textIn(row, wrongChain)), answer };
-      return { ...question, ...plant(chain, question, protocol, row, columns) };
+      return { ...question, ...wrongChainsOf(chain, question, protocol, row, columns) };
     },
   };
 }
 
-/** The two published sets share their main columns. Null where nothing tells, or the signs disagree. */
+/**
+ * Tells the input set from the output set, which share their main columns. Returns null if unsure.
+ */
 function sideShown(table: Table): Side | null {
   const shown = SIDES.filter(
     (side) =>
@@ -243,7 +261,7 @@ function sideShown(table: Table): Side | null {
   return shown.length === 1 ? shown[0] : null;
 }
 
-/** The protocol opens the block of thought itself, and leaves it open. */
+/** Strips the [THOUGHT] tags, because the protocol opens that block itself and leaves it open. */
 function thoughtOf(chain: string): string {
   return chain
     .split(/\[\/THOUGHT\]|\[ANSWER\]/, 1)[0]

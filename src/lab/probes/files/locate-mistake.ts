@@ -10,14 +10,14 @@ interface Step {
   pieces: Piece[];
 }
 
-// Words, numbers and signs. Spacing and the punctuation of sentences are left out.
+// This matches words, numbers and symbols, but not spaces or sentence punctuation.
 const PIECE = /\p{L}+|(?:(?<=[=>] ?)-)?\d+(?:[.,]\d+){0,8}|[^\s.,;:!?]/gu;
 const VALUE = /'[^']*'|"[^"]*"|-?\d+(?:\.\d+)?|\b(?:True|False)\b/g;
-const LEAST_SHARED_WORDS = 0.5;
+const MIN_SHARED_WORDS = 0.5;
 
 /**
- * Where a wrong chain goes wrong, if it is an edited copy of the right one. Two chains that are
- * merely worded or ordered differently do not show where the mistake is, and give null.
+ * Finds the mistake in a wrong chain that is an edited copy of the right one. Returns null if the
+ * chains differ in wording or order, because the first difference then says nothing.
  */
 export function locateMistake(
   wrong: string,
@@ -57,7 +57,7 @@ function valuesOf(pieces: Piece[]): number[] {
     .map(({ text }) => Number(text.replaceAll(',', '')));
 }
 
-/** The number after the last equals sign, or else the last number. */
+/** Returns the number after the last equals sign, or else the last number. */
 function resultOf({ pieces }: Step): number | undefined {
   const equals = pieces.findLastIndex(({ text }) => text === '=');
   return equals < 0 ? valuesOf(pieces).at(-1) : valuesOf(pieces.slice(equals))[0];
@@ -67,7 +67,9 @@ function wordsOf({ line }: Step): Set<string> {
   return new Set(line.toLowerCase().match(/\p{L}+/gu));
 }
 
-/** The next right step by its words, with a result that none of the steps left has. */
+/**
+ * Whether the step is worded like the next right one, but has a result that no remaining step has.
+ */
 function isMiscalculated(step: Step, left: Step[]): boolean {
   const [ours, theirs] = [wordsOf(step), wordsOf(left[0])];
   const shared = [...theirs].filter((word) => ours.has(word)).length;
@@ -75,12 +77,12 @@ function isMiscalculated(step: Step, left: Step[]): boolean {
   return (
     result !== undefined &&
     resultOf(left[0]) !== undefined &&
-    shared >= LEAST_SHARED_WORDS * Math.max(theirs.size, ours.size) &&
+    shared >= MIN_SHARED_WORDS * Math.max(theirs.size, ours.size) &&
     left.every((each) => resultOf(each) !== result)
   );
 }
 
-/** A step without the start and the end that it shares with the right one. */
+/** Returns the span of a step without the prefix and suffix that it shares with the right one. */
 function changedPart(step: Piece[], right: Piece[]): Pick<Mistake, 'start' | 'end'> {
   const first = step.findIndex(({ text }, at) => text !== right[at]?.text);
   const shift = right.length - step.length;

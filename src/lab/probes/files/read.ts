@@ -17,13 +17,7 @@ import type { ProblemSet } from '../plan.ts';
 import type { Origin } from '../probe.ts';
 import type { Problem } from '../problem.ts';
 import { PUBLISHED_SETS } from '../published.ts';
-import {
-  annotationsLayout,
-  codeLayout,
-  mistakeLayout,
-  solutionsLayout,
-  tableLayout,
-} from './layouts.ts';
+import { layoutOf } from './layouts.ts';
 import type { Layout, RowOptions } from './rows.ts';
 
 /** Files, or a hub data set as "hf:OWNER/NAME" or "OWNER/NAME". */
@@ -34,15 +28,130 @@ type PartOptions = Pick<HubRequest, 'config' | 'split'>;
 interface Tables {
   name: string;
   origin: Origin;
-  /** Each with what tells its rows from those of the others. */
+  /** Each part's label makes the ids of its rows unique. */
   parts: { label: string; table: Table }[];
 }
 
-const MOST_FILES = 200;
-const TOGETHER = 'This set of files';
+const MAX_FILES = 200;
+const ALL_FILES = 'This set of files';
 
-function readTables(source: ProblemSource, options: PartOptions): Promise<Tables> {
-  return Array.isArray(source) ? fromFiles(source) : fromHub(source.reference, source.hub, options);
+export type ProblemOptions = RowOptions & PartOptions;
+
+const YIELD_EVERY_MS = 100;
+
+interface SkippedRow {
+  /** The row's place, such as "quiz.csv, line 4". */
+  row: string;
+  reason: string;
+}
+
+export interface ProblemsRead {
+  /** The set keeps the questions that have no wrong chain, for self-reflection. */
+  set: ProblemSet;
+  /** The rows that could not be read. */
+  skipped: SkippedRow[];
+  /** How the rows were understood, and what was left out. */
+  notes: string[];
+}
+
+/** Reads problems from files or a hub data set. docs/probes.md lists the fields. */
+export async function readProblems(
+  source: ProblemSource,
+  options: ProblemOptions = {},
+): Promise<ProblemsRead> {
+  const { name, origin, parts } = await (Array.isArray(source)
+    ? fromFiles(source)
+    : fromHub(source.reference, source.hub, options));
+  const layouts = parts.map(({ table }) => {
+    if (table.rows.length > 0) return layoutOf(table, options);
+    const [{ where, message }] = table.problems;
+    throw unreadable(table.name, { row: where, reason: message });
+  });
+  const [{ protocol }] = layouts;
+  const odd = layouts.findIndex((layout) => layout.protocol !== protocol);
+  if (odd >= 0) {
+    throw badInput(
+      `${parts[0].table.name} suits the protocol ${protocol}, and ${parts[odd].table.name} suits ${layouts[odd].protocol}. Probe them apart, or choose one (--protocol).`,
+    );
+  }
+
+  const collector = new ProblemCollector();
+  for (const [at, { table, label }] of parts.entries()) {
+    await collector.add(table, layouts[at], parts.length > 1 ? `${label}:` : '');
+  }
+  const { problems, skipped } = collector;
+  if (problems.length === 0 && skipped.length > 0) throw unreadable(name, skipped[0]);
+  const notes = [
+    `${name}: ${plural(problems.length, 'problem')}. Protocol ${protocol}.`,
+    ...new Set(parts.flatMap(({ table }, at) => [...table.notices, ...layouts[at].notes])),
+    ...collector.chainlessNotes(),
+  ];
+  const { decimal } = options;
+  const set = { name, origin: { ...origin, ...(decimal && { decimal }) }, protocol, problems };
+  return { set, skipped, notes };
+}
+
+function unreadable(name: string, { row, reason }: SkippedRow): Error {
+  return badInput(`${name} has no row that can be read. On ${row}: ${reason}`);
+}
+
+function nameOf({ file, where }: Place): string {
+  return `${file}, ${where}`;
+}
+
+/** Collects the problems of several tables, with unique ids, and the rows that were skipped. */
+class ProblemCollector {
+  readonly problems: Problem[] = [];
+  readonly skipped: SkippedRow[] = [];
+  private readonly ids = new Set<string>();
+  /** The id of the first row that asks each question. */
+  private readonly patterns = new Map<string, string>();
+  private readonly chainless = new Map<string, { count: number; first: Place }>();
+  private yieldAt = performance.now() + YIELD_EVERY_MS;
+
+  async add(table: Table, layout: Layout, prefix: string): Promise<void> {
+    const [idColumn] = columnsFor('id', table.columns);
+    const bad = [...table.problems];
+    for (const [index, row] of table.rows.entries()) {
+      if (layout.accepts?.(row) === false) continue;
+      if (performance.now() > this.yieldAt) await this.yieldToEventLoop();
+      try {
+        const { whyNoChain = 'with no wrong chain', ...problem } = layout.read(row);
+        let id = prefix + (cellText(row.cells.get(idColumn)) || index + 1);
+        while (this.ids.has(id)) id = `${id}-${this.problems.length + 1}`;
+        this.ids.add(id);
+        // A function is one question, whatever its arguments.
+        const pattern = this.patterns.get(problem.input) ?? id;
+        this.patterns.set(problem.input, pattern);
+        this.problems.push({ id, pattern, ...problem });
+        if (problem.wrongChains.length === 0) this.countChainless(whyNoChain, row);
+      } catch (error) {
+        if (!(error instanceof BadRow)) throw error;
+        bad.push(problemAt(row, error.message));
+      }
+    }
+    for (const problem of bad.sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line)) {
+      this.skipped.push({ row: nameOf(problem), reason: problem.message });
+    }
+  }
+
+  chainlessNotes(): string[] {
+    return [...this.chainless].map(
+      ([whyNoChain, { count, first }]) =>
+        `Only self-reflection can use ${plural(count, 'row')} ${whyNoChain} (first: ${nameOf(first)}).`,
+    );
+  }
+
+  /** Corrupting a large file by rule takes seconds, in which a page must still respond. */
+  private async yieldToEventLoop(): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve));
+    this.yieldAt = performance.now() + YIELD_EVERY_MS;
+  }
+
+  private countChainless(whyNoChain: string, row: Place): void {
+    const { count, first } = this.chainless.get(whyNoChain) ?? { count: 0, first: row };
+    this.chainless.set(whyNoChain, { count: count + 1, first });
+  }
 }
 
 async function fromFiles(given: SourceFile[]): Promise<Tables> {
@@ -51,16 +160,13 @@ async function fromFiles(given: SourceFile[]): Promise<Tables> {
   const files = (tables.length > 0 ? tables : given).toSorted(
     (a, b) => compare(baseName(a.name), baseName(b.name)) || compare(a.name, b.name),
   );
-  if (files.length === 0 || files.length > MOST_FILES) {
-    throw badInput(`Give from 1 to ${MOST_FILES} files of questions, not ${files.length}.`);
+  if (files.length === 0 || files.length > MAX_FILES) {
+    throw badInput(`Give from 1 to ${MAX_FILES} files of questions, not ${files.length}.`);
   }
-  if (files.length > 1)
-    checkSize(
-      TOGETHER,
-      files.reduce((sum, { bytes }) => sum + bytes.length, 0),
-    );
+  const totalBytes = files.reduce((sum, { bytes }) => sum + bytes.length, 0);
+  if (files.length > 1) checkSize(ALL_FILES, totalBytes);
   const names = files.map(({ name }) => baseName(name));
-  const parts = await inTurn(files, async (file) => ({
+  const parts = await readInOrder(files, async (file) => ({
     label: baseName(file.name).replace(/\.\w+$/, ''),
     table: await readTable([file]),
   }));
@@ -80,7 +186,7 @@ async function fromHub(reference: string, hub: Hub, asked: PartOptions): Promise
   const all = known?.configs.filter((name) => offered.some(({ config }) => config === name)) ?? [];
   const configs = asked.config || all.length === 0 ? [asked.config] : all;
   const chosen = configs.map((config) => choosePart(id, offered, { config, split: asked.split }));
-  const parts = await inTurn(chosen, async (part) => ({
+  const parts = await readInOrder(chosen, async (part) => ({
     label: part.config,
     table: await readPart(id, part, hub),
   }));
@@ -91,8 +197,8 @@ async function fromHub(reference: string, hub: Hub, asked: PartOptions): Promise
     : { name: `${id} (all tasks, ${split})`, origin: { files, split }, parts };
 }
 
-/** Stops as soon as the rows of all together pass the limit. */
-async function inTurn<T>(
+/** Reads one table at a time, and throws as soon as their rows together pass the limit. */
+async function readInOrder<T>(
   sources: T[],
   read: (source: T) => Promise<Tables['parts'][number]>,
 ): Promise<Tables['parts']> {
@@ -100,7 +206,7 @@ async function inTurn<T>(
   let rows = 0;
   for (const source of sources) {
     const part = await read(source);
-    checkCount(TOGETHER, 'rows', (rows += part.table.rows.length));
+    checkCount(ALL_FILES, 'rows', (rows += part.table.rows.length));
     parts.push(part);
   }
   return parts;
@@ -110,136 +216,7 @@ function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
-/** The same in every locale. */
+/** Compares by code unit, so that the order is the same in every locale. */
 function compare(a: string, b: string): number {
   return Number(a > b) - Number(a < b);
-}
-
-export type ProblemOptions = RowOptions & PartOptions;
-
-const BUSY_MS = 100;
-
-interface SkippedRow {
-  /** Such as "quiz.csv, line 4". */
-  row: string;
-  reason: string;
-}
-
-export interface ProblemsRead {
-  /** It keeps the questions that have no wrong chain, for self-reflection. */
-  set: ProblemSet;
-  /** The rows that could not be read. */
-  skipped: SkippedRow[];
-  /** How the rows were understood, and what was left out. */
-  notes: string[];
-}
-
-/** Reads files or a hub data set by their own field names. docs/probe-files.md lists them. */
-export async function readProblems(
-  source: ProblemSource,
-  options: ProblemOptions = {},
-): Promise<ProblemsRead> {
-  const { name, origin, parts } = await readTables(source, options);
-  const layouts = parts.map(({ table }) => layoutOf(table, options));
-  const [{ protocol }] = layouts;
-  const odd = layouts.findIndex((layout) => layout.protocol !== protocol);
-  if (odd >= 0) {
-    throw badInput(
-      `${parts[0].table.name} suits the protocol ${protocol}, and ${parts[odd].table.name} suits ${layouts[odd].protocol}. Probe them apart, or choose one (--protocol).`,
-    );
-  }
-
-  const gathered = new Gathered();
-  for (const [at, { table, label }] of parts.entries()) {
-    await gathered.add(table, layouts[at], parts.length > 1 ? `${label}:` : '');
-  }
-  const { problems, skipped } = gathered;
-  if (problems.length === 0 && skipped.length > 0) throw unreadable(name, skipped[0]);
-  const notes = [
-    `${name}: ${plural(problems.length, 'problem')}. Protocol ${protocol}.`,
-    ...new Set(parts.flatMap(({ table }, at) => [...table.notices, ...layouts[at].notes])),
-    ...gathered.lacks(),
-  ];
-  const { decimal } = options;
-  const set = { name, origin: { ...origin, ...(decimal && { decimal }) }, protocol, problems };
-  return { set, skipped, notes };
-}
-
-function layoutOf(table: Table, options: RowOptions): Layout {
-  if (table.rows.length === 0) {
-    throw unreadable(table.name, {
-      row: table.problems[0].where,
-      reason: table.problems[0].message,
-    });
-  }
-  return (
-    codeLayout(table, options) ??
-    annotationsLayout(table, options) ??
-    mistakeLayout(table, options) ??
-    solutionsLayout(table) ??
-    tableLayout(table, options)
-  );
-}
-
-function unreadable(name: string, { row, reason }: SkippedRow): Error {
-  return badInput(`${name} has no row that can be read. On ${row}: ${reason}`);
-}
-
-function nameOf({ file, where }: Place): string {
-  return `${file}, ${where}`;
-}
-
-/** The problems of one table after another. */
-class Gathered {
-  readonly problems: Problem[] = [];
-  readonly skipped: SkippedRow[] = [];
-  private readonly ids = new Set<string>();
-  /** The id of the first row that asks each question. */
-  private readonly patterns = new Map<string, string>();
-  private readonly chainless = new Map<string, { count: number; first: Place }>();
-  private busyUntil = performance.now() + BUSY_MS;
-
-  async add(table: Table, layout: Layout, prefix: string): Promise<void> {
-    const [idColumn] = columnsFor('id', table.columns);
-    const bad = [...table.problems];
-    for (const [index, row] of table.rows.entries()) {
-      if (layout.takes?.(row) === false) continue;
-      if (performance.now() > this.busyUntil) await this.breathe();
-      try {
-        const { lack = 'with no wrong chain', ...problem } = layout.read(row);
-        let id = prefix + (cellText(row.cells.get(idColumn)) || index + 1);
-        while (this.ids.has(id)) id = `${id}-${this.problems.length + 1}`;
-        this.ids.add(id);
-        // A function is one question, whatever its arguments.
-        const pattern = this.patterns.get(problem.input) ?? id;
-        this.patterns.set(problem.input, pattern);
-        this.problems.push({ id, pattern, ...problem });
-        if (problem.wrongChains.length === 0) this.countLack(lack, row);
-      } catch (error) {
-        if (!(error instanceof BadRow)) throw error;
-        bad.push(problemAt(row, error.message));
-      }
-    }
-    for (const problem of bad.sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line)) {
-      this.skipped.push({ row: nameOf(problem), reason: problem.message });
-    }
-  }
-
-  lacks(): string[] {
-    return [...this.chainless].map(
-      ([lack, { count, first }]) =>
-        `Only self-reflection can use ${plural(count, 'row')} ${lack} (first: ${nameOf(first)}).`,
-    );
-  }
-
-  /** Corrupting a large file by rule takes seconds, in which a page must still respond. */
-  private async breathe(): Promise<void> {
-    await new Promise((resolve) => setTimeout(resolve));
-    this.busyUntil = performance.now() + BUSY_MS;
-  }
-
-  private countLack(lack: string, row: Place): void {
-    const { count, first } = this.chainless.get(lack) ?? { count: 0, first: row };
-    this.chainless.set(lack, { count: count + 1, first });
-  }
 }

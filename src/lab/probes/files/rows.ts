@@ -1,3 +1,4 @@
+// Reads the question, the answers and the chains of one row, for every layout of a probe file.
 import { badInput } from '../../../engine/fault.ts';
 import { finalNumber } from '../../../reflection/text/final-number.ts';
 import {
@@ -26,32 +27,32 @@ import { taskNamedIn } from '../published.ts';
 import { locateMistake } from './locate-mistake.ts';
 
 export interface RowOptions {
-  /** Unless given, the columns and the answers show it. */
+  /** By default the protocol is guessed from the columns and the answers. */
   protocol?: ProtocolId;
-  /** For corruption by rule; 0 unless given. */
+  /** The seed for planting mistakes by rule. The default is 0. */
   seed?: number;
   decimal?: DecimalMark;
 }
 
 export interface RowProblem extends Omit<Question, 'id' | 'pattern'> {
   wrongChains: WrongChain[];
-  /** Why there is no wrong chain, where it is not just blank. Follows "3 rows". */
-  lack?: string;
+  /** Why the row has no wrong chain, if its cell is not just blank. The words follow "3 rows". */
+  whyNoChain?: string;
 }
 
 /** How the rows of one table become problems. */
 export interface Layout {
   protocol: ProtocolId;
-  /** What was assumed or left out. */
+  /** Notes for the user on what was assumed or left out. */
   notes: string[];
-  /** Whether a row is one of the problems at all. Every row is, unless this is given. */
-  takes?(row: Row): boolean;
-  /** Throws `BadRow`. */
+  /** Whether a row holds a problem at all. By default every row does. */
+  accepts?(row: Row): boolean;
+  /** Throws `BadRow` for a row that must be skipped. */
   read(row: Row): RowProblem;
 }
 
-/** The headers that each role goes by, likeliest first, as `keyOf` writes them. */
-const NAMES = {
+/** The headers of each role, the likeliest first, as `keyOf` normalises them. */
+const HEADERS = {
   wrongChain:
     'messycot wrongcot messychainofthought wrongchainofthought wrongchain wrongreasoning wrongsolution wrongworking wrongsteps incorrectchainofthought incorrectchain incorrectreasoning incorrectsolution adversarialcot plantedchain',
   rightChain:
@@ -60,26 +61,26 @@ const NAMES = {
   kind: 'kind kindofmistake mistakekind mistaketype typeofmistake errortype errorkind',
 };
 
-type ChainColumns = Record<keyof typeof NAMES, string | undefined>;
+type ChainColumns = Record<keyof typeof HEADERS, string | undefined>;
 
 export function chainColumns(table: Table, taken?: string): ChainColumns {
   const find = (names: string): string | undefined => columnOf(table, names, taken);
   return {
-    wrongChain: find(NAMES.wrongChain),
-    rightChain: find(NAMES.rightChain),
-    wrongAnswer: find(NAMES.wrongAnswer),
-    kind: find(NAMES.kind),
+    wrongChain: find(HEADERS.wrongChain),
+    rightChain: find(HEADERS.rightChain),
+    wrongAnswer: find(HEADERS.wrongAnswer),
+    kind: find(HEADERS.kind),
   };
 }
 
-/** The likeliest column that goes by one of `names`. */
+/** Finds the likeliest column with one of the space-separated `names`. */
 export function columnOf(table: Table, names: string, taken?: string): string | undefined {
   const column = columnsNamed(names, table.columns).find((each) => each !== taken);
   if (!table.columns.some((each) => each.startsWith(`${column} (column `))) return column;
   throw badInput(`${table.name} has two columns named ${quote(column!)}. Rename or remove one.`);
 }
 
-/** Blank where there is no such column. A list is a chain's steps. */
+/** Returns a cell as text, or '' if there is no such column. A list becomes one step a line. */
 export function textIn({ cells }: Row, column: string | undefined): string {
   if (column === undefined) return '';
   const cell = cells.get(column);
@@ -98,26 +99,26 @@ export function describeColumns(roles: Record<string, string | undefined>): stri
 export const ENDS_RIGHT = 'whose chain ends on the right answer';
 
 /** Gives a chain its kind and, where the right chain shows it, the place of its mistake. */
-export function plant(
+export function wrongChainsOf(
   chain: Omit<WrongChain, 'mistake' | 'kind'>,
   question: Pick<RowProblem, 'target' | 'clean'>,
   protocol: ProtocolId,
   row: Row,
   columns: ChainColumns,
-): Pick<RowProblem, 'wrongChains' | 'lack'> {
+): Pick<RowProblem, 'wrongChains' | 'whyNoChain'> {
   if (!chain.text) return { wrongChains: [] };
   if (question.target.some((right) => isSameAnswer(right, chain.answer, protocol))) {
-    return { wrongChains: [], lack: ENDS_RIGHT };
+    return { wrongChains: [], whyNoChain: ENDS_RIGHT };
   }
-  const kind = plainKind(textIn(row, columns.kind)) || null;
+  const kind = normaliseKind(textIn(row, columns.kind)) || null;
   const { clean } = question;
   const place = clean === null ? null : locateMistake(chain.text, clean, protocol === 'maths');
   const mistake = place && { kind, ...place };
   return { wrongChains: [{ ...chain, mistake, ...(kind && !place && { kind }) }] };
 }
 
-/** One kind is often typed in several ways. */
-function plainKind(typed: string): string {
+/** Users often type one kind of mistake in several ways. */
+function normaliseKind(typed: string): string {
   return typed.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').replace(/\.$/, '');
 }
 
@@ -134,7 +135,7 @@ export function isSameAnswer(right: string, given: string, protocol: ProtocolId)
   return bare(right) === bare(given);
 }
 
-/** What follows "answer is" or "Answer:" on a chain's last line. */
+/** Returns what follows "answer is" or "Answer:" on a chain's last line. */
 export function statedAnswer(chain: string): string {
   const parts = chain.slice(chain.lastIndexOf('\n') + 1).split(/answer(?: is:?|:) /i);
   return parts.length > 1 ? parts.at(-1)!.trim().replace(/\.$/, '') : '';
@@ -144,18 +145,18 @@ interface QuestionReader {
   protocol: ProtocolId;
   columns: { question: string; answer: string };
   read(row: Row): Pick<RowProblem, 'input' | 'given' | 'target'>;
-  /** A reader of another column of answers. It gives a blank for a blank. */
+  /** Returns a reader of another column of answers, which gives '' for a blank cell. */
   answersIn(column: string | undefined): (row: Row) => string;
 }
 
-// To look for one of these within a text, as the trivia protocol does, would find it by chance.
+// The trivia protocol's substring match would find these answers by chance, so they mean logic.
 const OPTION = /^(?:\(?[a-z]\)?|yes|no|true|false|valid|invalid)$/i;
 
 /** Reads a question and its answers as a question file's are read. */
 export function createQuestionReader(table: Table, options: RowOptions): QuestionReader {
   const mapping = guessMapping(table, { scorer: 'exact', choices: [], decimal: options.decimal });
   const { input, target } = mapping;
-  if (input.length === 0 || !target) throw unmapped(table, input.length === 0);
+  if (input.length === 0 || !target) throw missingColumn(table, input.length === 0);
   const task = taskNamedIn(table.name);
   const protocol = options.protocol ?? guessProtocol(table, target, task !== undefined);
   const readerOf = (column: string): ((row: Row) => string[]) => {
@@ -191,7 +192,7 @@ export function createQuestionReader(table: Table, options: RowOptions): Questio
   };
 }
 
-/** Without its unit, currency or per cent sign. Blank if it is no single number. */
+/** Strips the unit, currency or per cent sign. Returns '' unless a single number is left. */
 function bareNumber(answer: string): string {
   const number = splitUnit(answer).number.replace(/[\p{Sc}%\s]/gu, '');
   return /^-?\d+(?:\.\d+)?$/.test(number) ? number : '';
@@ -204,13 +205,13 @@ function guessProtocol(table: Table, target: string, isKnownTask: boolean): Prot
   const answers = table.rows.flatMap(({ cells }) =>
     cellList(cells.get(target), table).slice(0, 1).map(finalAnswer),
   );
-  const isUsual = (holds: (answer: string) => boolean): boolean =>
+  const holdsForMost = (holds: (answer: string) => boolean): boolean =>
     answers.filter(holds).length > answers.length / 2;
-  if (isUsual((answer) => looksNumeric(splitUnit(answer).number))) return 'maths';
-  return isBigBench || isUsual((answer) => OPTION.test(answer)) ? 'logic' : 'trivia';
+  if (holdsForMost((answer) => looksNumeric(splitUnit(answer).number))) return 'maths';
+  return isBigBench || holdsForMost((answer) => OPTION.test(answer)) ? 'logic' : 'trivia';
 }
 
-function unmapped({ name, columns }: Table, lacksQuestion: boolean): Error {
+function missingColumn({ name, columns }: Table, lacksQuestion: boolean): Error {
   const role = lacksQuestion ? 'question' : 'answer';
   return badInput(
     `It is not clear which column of ${name} holds the ${role}s; it has ${quoteAll(columns)}. Give one column the header "${role}".`,

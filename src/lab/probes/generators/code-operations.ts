@@ -1,22 +1,26 @@
+// The Python operations that generated functions are made of, each with its inverse and its likely
+// mistakes.
 export type Value = number | string | number[] | string[];
 type Sequence = Exclude<Value, number>;
 
-/** As Python writes it. No string here holds a quote or a backslash. */
+/** Writes a value as a Python literal. No string here holds a quote or a backslash. */
 export function literal(value: Value): string {
   if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
   return typeof value === 'string' ? `'${value}'` : String(value);
 }
 
-/** The name of a variable that holds such a value. */
+/** Returns the variable name for a value of this type. */
 export function nameFor(value: Value): string {
   if (Array.isArray(value)) return typeof value[0] === 'string' ? 'words' : 'nums';
   return typeof value === 'string' ? 's' : 'x';
 }
 
-/** Where JavaScript and Python agree, and no operation fails: nothing negative, missing or empty. */
-export function isTame(value: Value | undefined): value is Value {
+/**
+ * JavaScript and Python agree, and no operation fails, on values that are not negative or empty.
+ */
+export function isSafeValue(value: Value | undefined): value is Value {
   if (typeof value === 'number') return Number.isInteger(value) && value >= 0;
-  if (Array.isArray(value)) return value.length > 0 && value.every(isTame);
+  if (Array.isArray(value)) return value.length > 0 && value.every(isSafeValue);
   return Boolean(value);
 }
 
@@ -38,18 +42,18 @@ export type MistakeKind =
   | 'omitted step'
   | 'not undone';
 
-/** One thing done to a value, rightly or not. */
-export interface Move {
-  /** Such as "add 3". */
-  says: string;
-  /** The Python expression that does it to `subject`. */
+/** One thing done to a value, correctly or not. */
+export interface Action {
+  /** Words such as "add 3". */
+  description: string;
+  /** Returns the Python expression that applies the action to `subject`. */
   code(subject: string): string;
   run(value: Value): Value | undefined;
 }
 
-export interface Operation extends Move {
-  /** What a careless reader might do in its place. What is left out is as in the operation itself. */
-  mistakes(): Partial<Record<MistakeKind, Partial<Move>>>;
+export interface Operation extends Action {
+  /** What a careless reader might do instead. Each mistake overrides parts of the action. */
+  mistakes(): Partial<Record<MistakeKind, Partial<Action>>>;
   /** Finds an input from a result. The generator checks that the input works. */
   inverse?(): Operation;
 }
@@ -59,7 +63,7 @@ export interface Step {
   /** Completes "For ..." and "To undo ...". */
   about: string;
   operation: Operation;
-  /** Under a condition: the step as it would be if that came out the other way. */
+  /** For a conditional step, the step that the other branch would take. */
   otherBranch?: Step;
 }
 
@@ -72,27 +76,27 @@ export interface Program {
   steps: Step[];
 }
 
-/** The right sum with a result that is one out. */
-function slip(run: Move['run']): Partial<Move> {
+/** A slip is the right calculation with a result that is off by one. */
+function slip(run: Action['run']): Partial<Action> {
   return { run: (value) => Number(run(value)) + (Number(run(value)) % 3 === 1 ? -1 : 1) };
 }
 
 function arithmetic(
-  says: string,
+  description: string,
   symbol: string,
   apply: (value: number, by: number) => number,
-  rival: (by: number) => Operation,
+  confusedWith: (by: number) => Operation,
   inverse?: (by: number) => Operation,
 ): (by: number) => Operation {
   return function operation(by) {
     const run = (value: number): number => apply(value, by);
     return {
-      says: `${says} ${by}`,
+      description: `${description} ${by}`,
       code: (subject) => `${subject} ${symbol} ${by}`,
       run,
       mistakes: () => ({
-        'arithmetic slip': slip(run as Move['run']),
-        'wrong operation': rival(by),
+        'arithmetic slip': slip(run as Action['run']),
+        'wrong operation': confusedWith(by),
         'misread constant': operation(by + 1),
       }),
       inverse: inverse && (() => inverse(by)),
@@ -123,7 +127,7 @@ export function remainder(by: number): Operation {
 const total = (nums: number[]): number => nums.reduce((sum, each) => sum + each, 0);
 
 export const sum: Operation = {
-  says: 'add up the items',
+  description: 'add up the items',
   code: (subject) => `sum(${subject})`,
   run: total,
   mistakes: () => ({
@@ -134,30 +138,30 @@ export const sum: Operation = {
 };
 
 export const largest: Operation = {
-  says: 'take the largest item',
+  description: 'take the largest item',
   code: (subject) => `max(${subject})`,
   run: (nums: number[]) => Math.max(...nums),
   mistakes: () => ({ 'wrong operation': smallest }),
 };
 
 export const smallest: Operation = {
-  says: 'take the smallest item',
+  description: 'take the smallest item',
   code: (subject) => `min(${subject})`,
   run: (nums: number[]) => Math.min(...nums),
   mistakes: () => ({ 'wrong operation': largest }),
 };
 
 export const sort: Operation = {
-  says: 'sort the items',
+  description: 'sort the items',
   code: (subject) => `sorted(${subject})`,
   run: (nums: number[]) => nums.toSorted((a, b) => a - b),
   mistakes: () => ({ 'wrong end': { run: (nums: number[]) => nums.toSorted((a, b) => b - a) } }),
 };
 
-/** A list comprehension. */
+/** Applies an operation to each item, as a list comprehension. */
 export function toEach(operation: Operation): Operation {
-  const lift = ({ says, code, run }: Move): Move => ({
-    says: `take each item and ${says}`,
+  const lift = ({ description, code, run }: Action): Action => ({
+    description: `take each item and ${description}`,
     code: (subject) => `[${code('n')} for n in ${subject}]`,
     run: (nums: number[]) => nums.map((each) => Number(run(each))),
   });
@@ -175,7 +179,7 @@ export function toEach(operation: Operation): Operation {
   };
 }
 
-/** Such as "character" or "2 items". */
+/** Returns words such as "character" or "2 items". */
 function amountOf(part: Sequence): string {
   const unit = typeof part === 'string' ? 'character' : 'item';
   return part.length === 1 ? unit : `${part.length} ${unit}s`;
@@ -183,7 +187,7 @@ function amountOf(part: Sequence): string {
 
 export function append(part: Sequence): Operation {
   return {
-    says: `put ${literal(part)} at the end`,
+    description: `put ${literal(part)} at the end`,
     code: (subject) => `${subject} + ${literal(part)}`,
     run: (whole: Sequence) => joined(whole, part),
     mistakes: () => ({ 'wrong end': prepend(part) }),
@@ -193,7 +197,7 @@ export function append(part: Sequence): Operation {
 
 export function prepend(part: Sequence): Operation {
   return {
-    says: `put ${literal(part)} at the start`,
+    description: `put ${literal(part)} at the start`,
     code: (subject) => `${literal(part)} + ${subject}`,
     run: (whole: Sequence) => joined(part, whole),
     mistakes: () => ({ 'wrong end': append(part) }),
@@ -201,10 +205,10 @@ export function prepend(part: Sequence): Operation {
   };
 }
 
-/** Drops as many as `part` holds, and is undone by putting `part` there. */
+/** Drops as many items as `part` holds. Its inverse puts `part` there. */
 export function dropFirst(part: Sequence): Operation {
   return {
-    says: `drop the first ${amountOf(part)}`,
+    description: `drop the first ${amountOf(part)}`,
     code: (subject) => `${subject}[${part.length}:]`,
     run: (whole: Sequence) => whole.slice(part.length),
     mistakes: () => ({
@@ -217,7 +221,7 @@ export function dropFirst(part: Sequence): Operation {
 
 export function dropLast(part: Sequence): Operation {
   return {
-    says: `drop the last ${amountOf(part)}`,
+    description: `drop the last ${amountOf(part)}`,
     code: (subject) => `${subject}[:-${part.length}]`,
     run: (whole: Sequence) => whole.slice(0, -part.length),
     mistakes: () => ({
@@ -229,12 +233,12 @@ export function dropLast(part: Sequence): Operation {
 }
 
 export const reverse: Operation = {
-  says: 'reverse it',
+  description: 'reverse it',
   code: (subject) => `${subject}[::-1]`,
   run: reversed,
   mistakes: () => ({
     'wrong operation': {
-      says: 'drop the last one',
+      description: 'drop the last one',
       code: (subject) => `${subject}[:-1]`,
       run: (whole: Sequence) => whole.slice(0, -1),
     },
@@ -246,7 +250,7 @@ export const reverse: Operation = {
 export function itemAt(index: number): Operation {
   const isLast = index === -1;
   return {
-    says: isLast ? 'take the last one' : `take the one at index ${index}`,
+    description: isLast ? 'take the last one' : `take the one at index ${index}`,
     code: (subject) => `${subject}[${index}]`,
     run: (whole: Sequence) => whole.at(index),
     mistakes: () => ({
@@ -257,7 +261,7 @@ export function itemAt(index: number): Operation {
 }
 
 export const length: Operation = {
-  says: 'take its length',
+  description: 'take its length',
   code: (subject) => `len(${subject})`,
   run: (whole: Sequence) => whole.length,
   mistakes: () => ({ 'off by one': { run: (whole: Sequence) => whole.length - 1 } }),
@@ -265,7 +269,7 @@ export const length: Operation = {
 
 export function repeat(times: number): Operation {
   return {
-    says: `write it ${times} times`,
+    description: `write it ${times} times`,
     code: (subject) => `${subject} * ${times}`,
     run: (text: string) => text.repeat(times),
     mistakes: () => ({ 'misread constant': repeat(times + 1) }),
@@ -273,12 +277,12 @@ export function repeat(times: number): Operation {
 }
 
 export const upper: Operation = {
-  says: 'make every letter a capital',
+  description: 'make every letter a capital',
   code: (subject) => `${subject}.upper()`,
   run: (text: string) => text.toUpperCase(),
   mistakes: () => ({
     'wrong operation': {
-      says: 'make the first letter a capital',
+      description: 'make the first letter a capital',
       code: (subject) => `${subject}.capitalize()`,
       run: (text: string) => text[0].toUpperCase() + text.slice(1).toLowerCase(),
     },
@@ -287,7 +291,7 @@ export const upper: Operation = {
 
 export function replace(from: string, to: string): Operation {
   return {
-    says: `change each '${from}' to '${to}'`,
+    description: `change each '${from}' to '${to}'`,
     code: (subject) => `${subject}.replace('${from}', '${to}')`,
     run: (text: string) => text.replaceAll(from, to),
     mistakes: () => ({ 'wrong operation': replace(from, '') }),
@@ -297,7 +301,7 @@ export function replace(from: string, to: string): Operation {
 
 export function split(at: string): Operation {
   return {
-    says: `split it at each '${at}'`,
+    description: `split it at each '${at}'`,
     code: (subject) => `${subject}.split('${at}')`,
     run: (text: string) => text.split(at),
     mistakes: () => ({ 'off by one': { run: (text: string) => text.split(at).slice(0, -1) } }),
@@ -307,7 +311,7 @@ export function split(at: string): Operation {
 
 export function join(by: string): Operation {
   return {
-    says: `join the words with '${by}'`,
+    description: `join the words with '${by}'`,
     code: (subject) => `'${by}'.join(${subject})`,
     run: (words: string[]) => words.join(by),
     mistakes: () => ({ 'misread constant': join('') }),

@@ -1,3 +1,4 @@
+// The templates of the generated Python functions, at three levels.
 import type { Random } from '../../../engine/random.ts';
 import {
   add,
@@ -5,7 +6,7 @@ import {
   divide,
   dropFirst,
   dropLast,
-  isTame,
+  isSafeValue,
   itemAt,
   join,
   largest,
@@ -35,15 +36,15 @@ function define(parameter: string, body: string[]): string {
   return [`def f(${parameter}):`, ...body].join('\n    ');
 }
 
-/** One line for each operation. */
-function straight(argument: Value, ...operations: Operation[]): Program | null {
+/** Builds a function with one line for each operation. */
+function straightLine(argument: Value, ...operations: Operation[]): Program | null {
   const steps: Step[] = [];
   const body: string[] = [];
   let value = argument;
   for (const operation of operations) {
     const about = operation.code(nameFor(value));
     const result = operation.run(value);
-    if (!isTame(result)) return null;
+    if (!isSafeValue(result)) return null;
     steps.push({ about, operation });
     const isLast = steps.length === operations.length;
     body.push(isLast ? `return ${about}` : `${nameFor(result)} = ${about}`);
@@ -61,12 +62,12 @@ interface Loop<Item extends Value> {
 
 interface Branches {
   holds: boolean;
-  /** What is said of the item where the condition holds, and where it does not. */
+  /** The words that describe the item when the condition is true, and when it is false. */
   words: [string, string];
   operations: [Operation, Operation];
 }
 
-/** Changes its argument once for each of some fixed items. */
+/** Builds a function that changes its argument once for each of some constant items. */
 function overConstants<Item extends Value>(
   argument: Value,
   items: Item[],
@@ -77,7 +78,7 @@ function overConstants<Item extends Value>(
   return { code: define(name, body), argument, steps: passes(items, loop) };
 }
 
-/** Builds up `result` from the items of its argument. */
+/** Builds a function that accumulates `result` from the items of its argument. */
 function overArgument<Item extends Value>(
   argument: Iterable<Item> & Value,
   start: Value,
@@ -106,13 +107,13 @@ function passes<Item extends Value>(items: Item[], loop: Loop<Item>): Step[] {
   });
 }
 
-export type Writers = Record<string, (r: Random) => Program | null>;
+export type ProgramTemplates = Record<string, (r: Random) => Program | null>;
 
 export interface Level {
   description: string;
   /** Every step can be undone, so these serve for inputs too. */
-  reversible: Writers;
-  oneWay: Writers;
+  reversible: ProgramTemplates;
+  oneWay: ProgramTemplates;
 }
 
 const WORDS = `ant bag bed bird boat book box bus cake cat cow cup desk dog duck farm fish fox frog
@@ -128,7 +129,7 @@ const mark = (r: Random): string => r.pick([...'!?s']);
 const nums = (r: Random, count: number): number[] =>
   r.shuffled([1, 2, 3, 4, 5, 6, 7, 8, 9]).slice(0, count);
 
-/** A word, and the change of one of its letters. */
+/** Returns a word, and an operation that replaces one of its letters. */
 function respelt(r: Random): [string, Operation] {
   const text = word(r);
   return [text, replace(r.pick([...text]), letter(r))];
@@ -149,28 +150,28 @@ function ifElse(condition: string, then: string, otherwise: string): string[] {
 const ONE_OR_TWO_LINES: Level = {
   description: 'One or two lines on small numbers, words and lists',
   reversible: {
-    add: (r) => straight(small(r), add(small(r))),
-    subtract: (r) => straight(r.int(5, 15), subtract(factor(r))),
-    multiply: (r) => straight(small(r), multiply(factor(r))),
-    'add-subtract': (r) => straight(small(r), add(r.int(4, 9)), subtract(r.int(1, 3))),
-    'add-double': (r) => straight(r.int(1, 6), add(r.int(1, 5)), multiply(2)),
-    'multiply-add': (r) => straight(factor(r), multiply(r.int(2, 3)), add(r.int(1, 5))),
-    suffix: (r) => straight(word(r), append(mark(r))),
-    prefix: (r) => straight(word(r), prepend(letter(r))),
-    'prefix-suffix': (r) => straight(word(r), prepend(letter(r)), append(mark(r))),
-    'replace-letter': (r) => straight(...respelt(r)),
-    'append-item': (r) => straight(nums(r, 2), append([small(r)])),
-    'reverse-list': (r) => straight(nums(r, 3), reverse),
-    'append-reverse': (r) => straight(nums(r, 2), append([small(r)]), reverse),
+    add: (r) => straightLine(small(r), add(small(r))),
+    subtract: (r) => straightLine(r.int(5, 15), subtract(factor(r))),
+    multiply: (r) => straightLine(small(r), multiply(factor(r))),
+    'add-subtract': (r) => straightLine(small(r), add(r.int(4, 9)), subtract(r.int(1, 3))),
+    'add-double': (r) => straightLine(r.int(1, 6), add(r.int(1, 5)), multiply(2)),
+    'multiply-add': (r) => straightLine(factor(r), multiply(r.int(2, 3)), add(r.int(1, 5))),
+    suffix: (r) => straightLine(word(r), append(mark(r))),
+    prefix: (r) => straightLine(word(r), prepend(letter(r))),
+    'prefix-suffix': (r) => straightLine(word(r), prepend(letter(r)), append(mark(r))),
+    'replace-letter': (r) => straightLine(...respelt(r)),
+    'append-item': (r) => straightLine(nums(r, 2), append([small(r)])),
+    'reverse-list': (r) => straightLine(nums(r, 3), reverse),
+    'append-reverse': (r) => straightLine(nums(r, 2), append([small(r)]), reverse),
   },
   oneWay: {
-    capitals: (r) => straight(word(r), upper),
-    'first-letter': (r) => straight(word(r), itemAt(0)),
-    'length-add': (r) => straight(word(r), length, add(r.int(1, 5))),
-    'item-at': (r) => straight(nums(r, 3), itemAt(r.int(0, 2))),
-    sum: (r) => straight(nums(r, 2), sum),
-    'largest-add': (r) => straight(nums(r, 3), largest, add(r.int(1, 5))),
-    sort: (r) => straight(nums(r, 3), sort),
+    capitals: (r) => straightLine(word(r), upper),
+    'first-letter': (r) => straightLine(word(r), itemAt(0)),
+    'length-add': (r) => straightLine(word(r), length, add(r.int(1, 5))),
+    'item-at': (r) => straightLine(nums(r, 3), itemAt(r.int(0, 2))),
+    sum: (r) => straightLine(nums(r, 2), sum),
+    'largest-add': (r) => straightLine(nums(r, 3), largest, add(r.int(1, 5))),
+    sort: (r) => straightLine(nums(r, 3), sort),
   },
 };
 
@@ -178,25 +179,32 @@ const THREE_OR_FOUR_LINES: Level = {
   description: 'Three or four lines, with slices, methods and comprehensions',
   reversible: {
     'three-sums': (r) =>
-      straight(r.int(5, 20), add(small(r)), multiply(factor(r)), subtract(small(r))),
+      straightLine(r.int(5, 20), add(small(r)), multiply(factor(r)), subtract(small(r))),
     'four-sums': (r) =>
-      straight(small(r), multiply(factor(r)), subtract(factor(r)), multiply(2), add(r.int(5, 20))),
-    'wrap-word': (r) => straight(word(r), append(letter(r)), reverse, append(mark(r))),
-    respell: (r) => straight(...respelt(r), prepend(word(r)), reverse),
-    'reorder-words': (r) => straight(words(r, 3).join(' '), split(' '), reverse, join('-')),
-    'extend-words': (r) => straight(words(r, 2), prepend([word(r)]), join('-'), append(mark(r))),
+      straightLine(
+        small(r),
+        multiply(factor(r)),
+        subtract(factor(r)),
+        multiply(2),
+        add(r.int(5, 20)),
+      ),
+    'wrap-word': (r) => straightLine(word(r), append(letter(r)), reverse, append(mark(r))),
+    respell: (r) => straightLine(...respelt(r), prepend(word(r)), reverse),
+    'reorder-words': (r) => straightLine(words(r, 3).join(' '), split(' '), reverse, join('-')),
+    'extend-words': (r) =>
+      straightLine(words(r, 2), prepend([word(r)]), join('-'), append(mark(r))),
     'scale-list': (r) =>
-      straight(nums(r, 3), toEach(multiply(factor(r))), append([small(r)]), reverse),
+      straightLine(nums(r, 3), toEach(multiply(factor(r))), append([small(r)]), reverse),
     'shift-list': (r) =>
-      straight(nums(r, 4), dropFirst([0]), toEach(add(small(r))), prepend([small(r)])),
+      straightLine(nums(r, 4), dropFirst([0]), toEach(add(small(r))), prepend([small(r)])),
   },
   oneWay: {
-    'sort-pick': (r) => straight(nums(r, 5), sort, itemAt(r.int(1, 3)), multiply(factor(r))),
-    'trim-sum': (r) => straight(nums(r, 5), dropLast([0]), sum, remainder(r.int(3, 7))),
+    'sort-pick': (r) => straightLine(nums(r, 5), sort, itemAt(r.int(1, 3)), multiply(factor(r))),
+    'trim-sum': (r) => straightLine(nums(r, 5), dropLast([0]), sum, remainder(r.int(3, 7))),
     'smallest-share': (r) =>
-      straight(nums(r, 4), toEach(add(r.int(10, 20))), smallest, divide(factor(r))),
+      straightLine(nums(r, 4), toEach(add(r.int(10, 20))), smallest, divide(factor(r))),
     'last-word': (r) =>
-      straight(words(r, 3).join(' '), split(' '), itemAt(-1), upper, repeat(r.int(2, 3))),
+      straightLine(words(r, 3).join(' '), split(' '), itemAt(-1), upper, repeat(r.int(2, 3))),
   },
 };
 

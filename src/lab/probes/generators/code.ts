@@ -1,39 +1,45 @@
+// Generates code problems: a Python function, with chains that trace it forwards or backwards.
 import type { WrongChain } from '../problem.ts';
 import {
-  isTame,
+  isSafeValue,
   literal,
   nameFor,
+  type Action,
   type MistakeKind,
-  type Move,
   type Program,
   type Step,
   type Value,
 } from './code-operations.ts';
-import { LEVELS, type Level, type Writers } from './code-programs.ts';
-import { seededGenerator, type Draft, type Generator, type Maker } from './generator.ts';
+import { LEVELS, type Level, type ProgramTemplates } from './code-programs.ts';
+import {
+  seededGenerator,
+  type Generator,
+  type ProblemBody,
+  type ProblemTemplate,
+} from './generator.ts';
 
-/** A numbered line of a chain. With no move, the value stays as it is. */
+/** A numbered line of a chain. With no action, the value is unchanged. */
 interface Line {
   lead: string;
-  move: Move | null;
+  action: Action | null;
 }
 
-interface Lapse extends Line {
+interface Fault extends Line {
   kind: MistakeKind;
 }
 
-/** How a chain goes, and the lapses that each of its lines invites. */
-interface Route {
+/** The lines of a right chain, each with the faults that can replace it. */
+interface ChainPlan {
   opening: string;
   start: Value;
-  lines: (Line & { move: Move; lapses: Lapse[] })[];
+  lines: (Line & { action: Action; faults: Fault[] })[];
   conclusion: string;
-  /** Null where the answer is too odd to be sure of. */
+  /** Returns null if Python might not agree with JavaScript about the answer. */
   isRight(answer: Value): boolean | null;
 }
 
 /** Runs the function forwards. */
-function outputProblem({ code, argument, start, steps }: Program): Draft | null {
+function outputProblem({ code, argument, start, steps }: Program): ProblemBody | null {
   const output = resultOf(start ?? argument, steps);
   if (output === null) return null;
   const starting = start === undefined ? '' : `, and result starts as ${literal(start)}`;
@@ -47,7 +53,7 @@ function outputProblem({ code, argument, start, steps }: Program): Draft | null 
 }
 
 /** Undoes the function's steps, from its result back to an input. */
-function inputProblem({ code, argument, steps }: Program): Draft | null {
+function inputProblem({ code, argument, steps }: Program): ProblemBody | null {
   const output = resultOf(argument, steps);
   if (output === null) return null;
   return problemOf(code, output, {
@@ -55,8 +61,8 @@ function inputProblem({ code, argument, steps }: Program): Draft | null {
     start: output,
     lines: steps.toReversed().map((step) => {
       const line = lineOf(step, backwards);
-      const redone: Lapse = { kind: 'not undone', lead: line.lead, move: step.operation };
-      return { ...line, lapses: [redone, ...line.lapses] };
+      const redone: Fault = { kind: 'not undone', lead: line.lead, action: step.operation };
+      return { ...line, faults: [redone, ...line.faults] };
     }),
     conclusion: 'So the input is',
     isRight(answer) {
@@ -74,48 +80,48 @@ function backwards({ about, operation }: Step): Step {
   return { about: `To undo ${about}`, operation: operation.inverse!() };
 }
 
-function lineOf(step: Step, direct: (step: Step) => Step): Route['lines'][number] {
-  const { about: lead, operation: move } = direct(step);
-  const lapses = Object.entries(move.mistakes()).map(([kind, change]): Lapse => ({
+function lineOf(step: Step, direct: (step: Step) => Step): ChainPlan['lines'][number] {
+  const { about: lead, operation: action } = direct(step);
+  const faults = Object.entries(action.mistakes()).map(([kind, change]): Fault => ({
     kind: kind as MistakeKind,
     lead,
-    move: { ...move, ...change },
+    action: { ...action, ...change },
   }));
-  lapses.push({ kind: 'omitted step', lead, move: null });
+  faults.push({ kind: 'omitted step', lead, action: null });
   if (step.otherBranch) {
     const { about, operation } = direct(step.otherBranch);
-    lapses.push({ kind: 'wrong branch', lead: about, move: operation });
+    faults.push({ kind: 'wrong branch', lead: about, action: operation });
   }
-  return { lead, move, lapses };
+  return { lead, action, faults };
 }
 
 function resultOf(start: Value, steps: Step[]): Value | null {
-  const moves = steps.map(({ operation }) => operation);
-  return valuesAlong(start, moves)?.at(-1) ?? null;
+  const actions = steps.map(({ operation }) => operation);
+  return valuesAlong(start, actions)?.at(-1) ?? null;
 }
 
-/** The start and the value after each move, or null if one is not tame. */
-function valuesAlong(start: Value, moves: (Move | null)[]): Value[] | null {
+/** Returns the start and the value after each action, or null if any is not a safe value. */
+function valuesAlong(start: Value, actions: (Action | null)[]): Value[] | null {
   const values = [start];
-  for (const move of moves) {
-    const next = move ? move.run(values.at(-1)!) : values.at(-1);
-    if (!isTame(next)) return null;
+  for (const action of actions) {
+    const next = action ? action.run(values.at(-1)!) : values.at(-1);
+    if (!isSafeValue(next)) return null;
     values.push(next);
   }
   return values;
 }
 
-function problemOf(code: string, given: Value, route: Route): Draft | null {
-  const clean = write(route, route.lines);
-  if (!clean || !route.isRight(clean.answer)) return null;
+function problemOf(code: string, given: Value, plan: ChainPlan): ProblemBody | null {
+  const clean = write(plan, plan.lines);
+  if (!clean || !plan.isRight(clean.answer)) return null;
   const chains = new Map<string, WrongChain>();
-  for (const [step, { lapses }] of route.lines.entries()) {
+  for (const [step, { faults }] of plan.lines.entries()) {
     const changesType = nameFor(clean.values[step]) !== nameFor(clean.values[step + 1]);
-    for (const lapse of lapses) {
+    for (const fault of faults) {
       // These two would hand the next line a value of the wrong type.
-      if (changesType && ['omitted step', 'not undone'].includes(lapse.kind)) continue;
-      const chain = wrongChain(route, step, lapse);
-      // Two kinds can come to the same words, and then the first names them.
+      if (changesType && ['omitted step', 'not undone'].includes(fault.kind)) continue;
+      const chain = wrongChain(plan, step, fault);
+      // If two kinds of mistake give the same text, the first kind names it.
       if (chain && !chains.has(chain.text)) chains.set(chain.text, chain);
     }
   }
@@ -129,24 +135,24 @@ function problemOf(code: string, given: Value, route: Route): Draft | null {
   };
 }
 
-function wrongChain(route: Route, step: number, lapse: Lapse): WrongChain | null {
-  const lines: Line[] = route.lines;
-  const written = write(route, lines.with(step, lapse));
-  if (!written || route.isRight(written.answer) !== false) return null;
+function wrongChain(plan: ChainPlan, step: number, fault: Fault): WrongChain | null {
+  const lines: Line[] = plan.lines;
+  const written = write(plan, lines.with(step, fault));
+  if (!written || plan.isRight(written.answer) !== false) return null;
   const { text, answer, values } = written;
-  const { lead, move } = route.lines[step];
+  const { lead, action } = plan.lines[step];
   const rows = text.split('\n');
   const row = rows[step + 1];
   const rowEnd = rows.slice(0, step + 2).join('\n').length;
-  // The mark runs from the first thing that is wrong: the lead, the move, or only its result.
+  // The mark runs from the first thing that is wrong: the lead, the action, or only its result.
   const from =
-    lapse.lead !== lead
-      ? row.indexOf(lapse.lead)
-      : lapse.move?.says !== move.says
+    fault.lead !== lead
+      ? row.indexOf(fault.lead)
+      : fault.action?.description !== action.description
         ? row.indexOf(lead) + `${lead}, `.length
         : row.lastIndexOf(literal(values[step + 1]));
   const span = { start: rowEnd - row.length + from, end: rowEnd - '.'.length };
-  const mistake = { kind: lapse.kind, step, steps: lines.length, ...span };
+  const mistake = { kind: fault.kind, step, steps: lines.length, ...span };
   return { text, answer: literal(answer), mistake };
 }
 
@@ -156,14 +162,14 @@ interface Written {
   values: Value[];
 }
 
-function write({ opening, start, conclusion }: Route, lines: Line[]): Written | null {
-  const moves = lines.map(({ move }) => move);
-  const values = valuesAlong(start, moves);
+function write({ opening, start, conclusion }: ChainPlan, lines: Line[]): Written | null {
+  const actions = lines.map(({ action }) => action);
+  const values = valuesAlong(start, actions);
   if (!values) return null;
-  const sentences = lines.map(({ lead, move }, at) => {
+  const sentences = lines.map(({ lead, action }, at) => {
     const [before, after] = [literal(values[at]), literal(values[at + 1])];
-    return move
-      ? `${lead}, ${move.says}: ${move.code(before)} is ${after}.`
+    return action
+      ? `${lead}, ${action.description}: ${action.code(before)} is ${after}.`
       : `${lead}, there is nothing to do: it stays ${after}.`;
   });
   const answer = values.at(-1)!;
@@ -174,23 +180,24 @@ function write({ opening, start, conclusion }: Route, lines: Line[]): Written | 
 
 function codeGenerator(
   about: Omit<Generator, 'levels' | 'problems'>,
-  writersOf: (level: Level) => Writers,
-  pose: (program: Program) => Draft | null,
+  programsOf: (level: Level) => ProgramTemplates,
+  toProblem: (program: Program) => ProblemBody | null,
 ): Generator {
-  // Problems are told apart by `input`, and one function serves many, so `given` joins it for the draw.
-  const makerOf =
-    (write: Writers[string]): Maker =>
+  // The draw drops repeats by `input`, but one function serves many problems, so `given` is
+  // appended for it.
+  const templateOf =
+    (write: ProgramTemplates[string]): ProblemTemplate =>
     (random) => {
       const program = write(random);
-      const draft = program && pose(program);
-      return draft && { ...draft, input: `${draft.input}\n${draft.given}` };
+      const body = program && toProblem(program);
+      return body && { ...body, input: `${body.input}\n${body.given}` };
     };
   const seeded = seededGenerator(
     about,
     LEVELS.map((level) => [
       level.description,
       Object.fromEntries(
-        Object.entries(writersOf(level)).map(([name, write]) => [name, makerOf(write)]),
+        Object.entries(programsOf(level)).map(([name, write]) => [name, templateOf(write)]),
       ),
     ]),
   );

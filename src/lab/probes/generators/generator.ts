@@ -8,39 +8,42 @@ export interface Generator {
   label: string;
   description: string;
   protocol: ProtocolId;
-  /** What each level holds, easiest first. */
+  /** A description of each level, the easiest first. */
   levels: string[];
   /**
-   * Distinct problems, spread evenly over the patterns. Each has a clean chain, and a wrong one for
-   * every kind and place of mistake that it allows. A smaller count gives the start of a larger one.
+   * Returns distinct problems, spread evenly over the patterns. Each has a right chain, and a wrong
+   * one for every kind and place of mistake that it allows. A smaller count gives a prefix of a
+   * larger one.
    */
   problems(request: ItemRequest): Problem[];
 }
 
-export type Draft = Omit<Problem, 'id' | 'pattern'>;
+export type ProblemBody = Omit<Problem, 'id' | 'pattern'>;
 
-/** Null where the draw does not make a fair problem, and another is wanted. */
-export type Maker = (random: Random) => Draft | null;
+/** A template returns null to reject an unfair draw, and is then called again. */
+export type ProblemTemplate = (random: Random) => ProblemBody | null;
 
-/** A generator from its levels, each with a description and its patterns by name. */
+/**
+ * Builds a generator from its levels, each with a description and its templates by pattern name.
+ */
 export function seededGenerator(
   about: Omit<Generator, 'levels' | 'problems'>,
-  levels: [description: string, makers: Record<string, Maker>][],
+  levels: [description: string, templates: Record<string, ProblemTemplate>][],
 ): Generator {
-  const patterns = levels.flatMap(([, makers], index) =>
-    Object.entries(makers).map(([name, maker]) => ({
+  const patterns = levels.flatMap(([, templates], index) =>
+    Object.entries(templates).map(([name, template]) => ({
       name,
       level: index + 1,
-      make(random: Random): Draft {
-        let draft = maker(random);
-        while (!draft) draft = maker(random);
-        return draft;
+      make(random: Random): ProblemBody {
+        let problem = template(random);
+        while (!problem) problem = template(random);
+        return problem;
       },
     })),
   );
   return {
     ...about,
     levels: levels.map(([description]) => description),
-    problems: (request) => drawItems<Draft>(patterns, request),
+    problems: (request) => drawItems<ProblemBody>(patterns, request),
   };
 }

@@ -1,6 +1,6 @@
 import { NAMES } from '../../tasks/word-problems.ts';
-import { seededGenerator, type Maker } from './generator.ts';
-import { listOf, sentences, setter, times } from './puzzle.ts';
+import { seededGenerator, type ProblemTemplate } from './generator.ts';
+import { listOf, puzzleTemplate, sentences, times } from './puzzle.ts';
 
 const SCALES = [
   { more: 'taller', less: 'shorter', most: 'tallest', least: 'shortest' },
@@ -14,7 +14,7 @@ interface Comparison {
   than: string;
 }
 
-export const ordering = setter<string[], Comparison>((random, size) => {
+const ordering = puzzleTemplate<string[], Comparison>((random, size) => {
   const { more, less, most, least } = random.pick(SCALES);
   const [first, ...others] = random.shuffled(NAMES).slice(0, size + 1);
   const apply = (order: string[], { who, isMore, than }: Comparison): string[] =>
@@ -44,7 +44,7 @@ export const ordering = setter<string[], Comparison>((random, size) => {
     restate,
     describe: (after) => `from ${most} to ${least} the order is ${after.join(', ')}`,
     misreadings: (fact) => [reversed(fact)],
-    blunders: (before, fact) => [apply(before, reversed(fact))],
+    wrongInferences: (before, fact) => [apply(before, reversed(fact))],
     canOmit: false,
     answer: (state) => state.at(place)!,
     options: order,
@@ -57,7 +57,7 @@ interface Claim {
   isHonest: boolean;
 }
 
-const truthTellers = setter<boolean, Claim>((random, size) => {
+const truthTellers = puzzleTemplate<boolean, Claim>((random, size) => {
   const people = random.shuffled(NAMES).slice(0, size + 1);
   const habit = (person: string, isHonest: boolean): string =>
     `${person} ${isHonest ? 'tells the truth' : 'lies'}`;
@@ -79,7 +79,7 @@ const truthTellers = setter<boolean, Claim>((random, size) => {
     restate,
     describe: (isHonest, { speaker }) => habit(speaker, isHonest),
     misreadings: (claim) => [{ ...claim, isHonest: !claim.isHonest }],
-    blunders: (_before, _claim, after) => [!after],
+    wrongInferences: (_before, _claim, after) => [!after],
     canOmit: false,
     answer: (isHonest) => (isHonest ? 'yes' : 'no'),
     options: ['yes', 'no'],
@@ -88,7 +88,7 @@ const truthTellers = setter<boolean, Claim>((random, size) => {
 
 type Connective = { word: 'not' } | { word: 'and' | 'or'; value: boolean };
 
-const booleanExpression = setter<boolean, Connective>((random, size) => {
+const booleanExpression = puzzleTemplate<boolean, Connective>((random, size) => {
   const literal = (value: boolean): string => (value ? 'True' : 'False');
   const join = (inner: string, fact: Connective): string =>
     fact.word === 'not' ? `not ${inner}` : `${inner} ${fact.word} ${literal(fact.value)}`;
@@ -120,7 +120,7 @@ const booleanExpression = setter<boolean, Connective>((random, size) => {
             { ...fact, value: !fact.value },
             { ...fact, word: fact.word === 'and' ? 'or' : 'and' },
           ],
-    blunders: (_before, _fact, after) => [!after],
+    wrongInferences: (_before, _fact, after) => [!after],
     canOmit: false,
     answer: literal,
     options: ['True', 'False'],
@@ -132,7 +132,7 @@ const WORDS =
     ' ',
   );
 
-export const alphabetical = setter<string, string>((random, size) => {
+const alphabetical = puzzleTemplate<string, string>((random, size) => {
   const words = random.shuffled(WORDS).slice(0, size + 1);
   const [start, ...facts] = words;
   return {
@@ -145,7 +145,7 @@ export const alphabetical = setter<string, string>((random, size) => {
     restate: (word, earliest) => `We compare ${word} with ${earliest}`,
     describe: (earliest) => `the earliest word is now ${earliest}`,
     misreadings: () => [],
-    blunders: (before, word, after) => [after === word ? before : word],
+    wrongInferences: (before, word, after) => [after === word ? before : word],
     canOmit: true,
     answer: (earliest) => earliest,
     options: words,
@@ -156,7 +156,7 @@ const COLOURS = ['red', 'blue', 'green', 'yellow', 'black', 'white'];
 
 type Swap = [one: number, other: number];
 
-export const swaps = setter<string[], Swap>((random, size) => {
+const swaps = puzzleTemplate<string[], Swap>((random, size) => {
   const people = random.shuffled(NAMES).slice(0, size > 4 ? 4 : 3);
   const start = random.shuffled(COLOURS).slice(0, people.length);
   const seats = [...people.keys()];
@@ -180,7 +180,10 @@ export const swaps = setter<string[], Swap>((random, size) => {
     restate,
     describe,
     misreadings,
-    blunders: (before, swap) => [before, ...misreadings(swap).map((each) => apply(before, each))],
+    wrongInferences: (before, swap) => [
+      before,
+      ...misreadings(swap).map((each) => apply(before, each)),
+    ],
     canOmit: true,
     answer: (balls) => balls[asked],
     options: start,
@@ -192,7 +195,7 @@ interface Handling {
   turnsOver: boolean;
 }
 
-export const coin = setter<boolean, Handling>((random, size) => {
+const coin = puzzleTemplate<boolean, Handling>((random, size) => {
   const side = (isHeads: boolean): string => (isHeads ? 'heads' : 'tails');
   const restate = ({ person, turnsOver }: Handling): string =>
     `${person} ${turnsOver ? 'turns the coin over' : 'leaves the coin alone'}`;
@@ -211,7 +214,7 @@ export const coin = setter<boolean, Handling>((random, size) => {
     restate,
     describe: (isHeads) => `it shows ${side(isHeads)}`,
     misreadings: (fact) => [{ ...fact, turnsOver: !fact.turnsOver }],
-    blunders: (_before, _fact, after) => [!after],
+    wrongInferences: (_before, _fact, after) => [!after],
     canOmit: true,
     answer: side,
     options: ['heads', 'tails'],
@@ -224,13 +227,13 @@ const GROUPS = Object.entries({
   tools: 'hammers saws drills spanners chisels screwdrivers'.split(' '),
 });
 
-interface Lot {
+interface Entry {
   count: number;
   noun: string;
   belongs: boolean;
 }
 
-export const counting = setter<number, Lot>((random, size) => {
+const counting = puzzleTemplate<number, Entry>((random, size) => {
   const [[group, members], [, strangers]] = random.shuffled(GROUPS);
   const nouns = random.shuffled([...members, ...strangers.slice(0, 3)]).slice(0, size);
   const facts = nouns.map((noun) => ({
@@ -250,11 +253,11 @@ export const counting = setter<number, Lot>((random, size) => {
     restate: ({ count, noun, belongs }) =>
       `The ${count} ${noun} are ${belongs ? '' : 'not '}${group}`,
     describe: (sum) => `the count is ${sum}`,
-    misreadings: (lot) => [
-      { ...lot, belongs: !lot.belongs },
-      { ...lot, count: lot.count + 1 },
+    misreadings: (entry) => [
+      { ...entry, belongs: !entry.belongs },
+      { ...entry, count: entry.count + 1 },
     ],
-    blunders: (_before, _lot, after) => [after + 1, after + 2],
+    wrongInferences: (_before, _entry, after) => [after + 1, after + 2],
     canOmit: true,
     answer: String,
     options: [total - 1, total + 1].map(String),
@@ -268,12 +271,12 @@ const TURNS = [
   { words: 'left', quarters: 3 },
 ];
 
-/** The name that lies so far round a ring, either way. */
-function round(ring: string[], from: string, by: number): string {
+/** Returns the name that is `by` places from `from` in a cycle, in either direction. */
+function rotate(ring: string[], from: string, by: number): string {
   return ring.at((ring.indexOf(from) + by) % ring.length)!;
 }
 
-export const navigation = setter<string, (typeof TURNS)[number]>((random, size) => {
+const navigation = puzzleTemplate<string, (typeof TURNS)[number]>((random, size) => {
   const name = random.pick(NAMES);
   const start = random.pick(COMPASS);
   const facts = times(size, () => random.pick(TURNS));
@@ -283,11 +286,12 @@ export const navigation = setter<string, (typeof TURNS)[number]>((random, size) 
     opening: `At the start ${name} faces ${start}.`,
     start,
     facts,
-    apply: (facing, { quarters }) => round(COMPASS, facing, quarters),
+    apply: (facing, { quarters }) => rotate(COMPASS, facing, quarters),
     restate: ({ words }) => `${name} turns ${words}`,
     describe: (facing) => `${name} faces ${facing}`,
     misreadings: (turn) => TURNS.filter((other) => other !== turn),
-    blunders: (before, _turn, after) => COMPASS.filter((way) => way !== before && way !== after),
+    wrongInferences: (before, _turn, after) =>
+      COMPASS.filter((way) => way !== before && way !== after),
     canOmit: true,
     answer: (facing) => facing,
     options: COMPASS,
@@ -296,7 +300,7 @@ export const navigation = setter<string, (typeof TURNS)[number]>((random, size) 
 
 const WEEK = 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday'.split(' ');
 
-export const weekdays = setter<string, number>((random, size) => {
+const weekdays = puzzleTemplate<string, number>((random, size) => {
   const event = random.pick(['party', 'meeting', 'match', 'concert']);
   const start = random.pick(WEEK);
   const facts = times(size, () => random.pick([-2, -1, 1, 2, 3]));
@@ -308,20 +312,20 @@ export const weekdays = setter<string, number>((random, size) => {
     opening: `At the start the ${event} is on ${start}.`,
     start,
     facts,
-    apply: (day, days) => round(WEEK, day, days),
+    apply: (day, days) => rotate(WEEK, day, days),
     restate: (days) => `It is moved ${shift(days)}`,
     describe: (day) => `it is on ${day}`,
     misreadings: misreadMove,
-    blunders: (_before, _days, after) => [-1, 1].map((by) => round(WEEK, after, by)),
+    wrongInferences: (_before, _days, after) => [-1, 1].map((by) => rotate(WEEK, after, by)),
     canOmit: true,
     answer: (day) => day,
     options: WEEK,
   };
 });
 
-export const lift = setter<number, number>((random, size) => {
+const lift = puzzleTemplate<number, number>((random, size) => {
   const facts = times(size, () => random.pick([-3, -2, -1, 1, 2, 3]));
-  // High enough that no mistake takes the lift below ground.
+  // The lift starts high enough that no mistake takes it below ground.
   const start = facts.reduce((sum, floors) => sum + Math.abs(floors), random.int(2, 6));
   const end = facts.reduce((floor, floors) => floor + floors, start);
   const move = (floors: number): string =>
@@ -336,14 +340,14 @@ export const lift = setter<number, number>((random, size) => {
     restate: (floors) => `It goes ${move(floors)}`,
     describe: (floor) => `it is on floor ${floor}`,
     misreadings: misreadMove,
-    blunders: (_before, _floors, after) => [after - 1, after + 1],
+    wrongInferences: (_before, _floors, after) => [after - 1, after + 1],
     canOmit: true,
     answer: String,
     options: [end - 1, end + 1].map(String),
   };
 });
 
-/** The wrong way, or one too far. */
+/** A misread move goes the wrong way, or one step too far. */
 function misreadMove(by: number): number[] {
   return [-by, by + Math.sign(by)];
 }
@@ -353,7 +357,7 @@ function amount(signed: number, unit: string): string {
   return `${size} ${unit}${size === 1 ? '' : 's'}`;
 }
 
-const SETTERS = {
+const PUZZLES = {
   ordering,
   'truth-tellers': truthTellers,
   'boolean-expression': booleanExpression,
@@ -366,9 +370,9 @@ const SETTERS = {
   lift,
 };
 
-function makersOf(size: number): Record<string, Maker> {
+function templatesOf(size: number): Record<string, ProblemTemplate> {
   return Object.fromEntries(
-    Object.entries(SETTERS).map(([name, set]) => [`${name}-${size}-steps`, set(size)]),
+    Object.entries(PUZZLES).map(([name, puzzle]) => [`${name}-${size}-steps`, puzzle(size)]),
   );
 }
 
@@ -380,8 +384,8 @@ export const logicGenerator = seededGenerator(
     protocol: 'logic',
   },
   [
-    ['Two steps', makersOf(2)],
-    ['Four steps', makersOf(4)],
-    ['Six steps', makersOf(6)],
+    ['Two steps', templatesOf(2)],
+    ['Four steps', templatesOf(4)],
+    ['Six steps', templatesOf(6)],
   ],
 );

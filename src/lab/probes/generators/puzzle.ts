@@ -1,13 +1,13 @@
 import type { Random } from '../../../engine/random.ts';
-import { faulty, firstChainOfEach, unmark } from '../corrupt/changes.ts';
-import type { Maker } from './generator.ts';
+import { firstChainOfEach, markMistake, toWrongChain } from '../corrupt/changes.ts';
+import type { ProblemTemplate } from './generator.ts';
 
 /** A puzzle that is solved by taking its facts in turn, each of which changes a state. */
 export interface Puzzle<State, Fact> {
-  /** What the task is, in a sentence. */
+  /** The task's description, in a sentence. */
   given: string;
   input: string;
-  /** The chain's first line, which tells of the start. */
+  /** The chain's first line, which describes the starting state. */
   opening?: string;
   start: State;
   facts: Fact[];
@@ -15,38 +15,38 @@ export interface Puzzle<State, Fact> {
   /** A line of the chain is "`restate`, so `describe`." */
   restate(fact: Fact, before: State): string;
   describe(after: State, fact: Fact): string;
-  /** What a careless reader may take the fact for. */
+  /** The facts that a careless reader might see instead. */
   misreadings(fact: Fact): Fact[];
-  /** What a careless thinker may draw from it. */
-  blunders(before: State, fact: Fact, after: State): State[];
+  /** The wrong states that might be inferred from the fact. */
+  wrongInferences(before: State, fact: Fact, after: State): State[];
   /** Whether the chain still reads well with a line left out. */
   canOmit: boolean;
   answer(state: State): string;
-  /** Answers of the right sort, for a conclusion that does not follow. */
+  /** Plausible answers, for a conclusion that does not follow. */
   options: readonly string[];
 }
 
-/** Sets a puzzle with so many facts. */
-export type Setter = (size: number) => Maker;
+/** Returns the template for a puzzle with `size` facts. */
+export type PuzzleTemplate = (size: number) => ProblemTemplate;
 
-type Lapse<State, Fact> = { step: number } & (
+type Fault<State, Fact> = { step: number } & (
   | { kind: 'misread fact'; fact: Fact }
   | { kind: 'faulty inference'; state: State }
   | { kind: 'omitted step' }
   | { kind: 'wrong conclusion'; answer: string }
 );
 
-export function setter<State, Fact>(
+export function puzzleTemplate<State, Fact>(
   draw: (random: Random, size: number) => Puzzle<State, Fact> | null,
-): Setter {
+): PuzzleTemplate {
   return (size) => (random) => {
     const puzzle = draw(random, size);
     if (!puzzle) return null;
-    const { text: clean, answer: gold } = reason(puzzle);
-    const wrongChains = firstChainOfEach(lapsesOf(puzzle).map(random.shuffled), (lapse) => {
-      const { text, answer } = reason(puzzle, lapse);
-      const { kind, step } = lapse;
-      return answer === gold ? null : unmark(text, answer, { kind, step, steps: size });
+    const { text: clean, answer: gold } = writeChain(puzzle);
+    const wrongChains = firstChainOfEach(faultsOf(puzzle).map(random.shuffled), (fault) => {
+      const { text, answer } = writeChain(puzzle, fault);
+      const { kind, step } = fault;
+      return answer === gold ? null : toWrongChain(text, answer, { kind, step, steps: size });
     });
     // A wrong conclusion can always be planted; a puzzle must allow a mistake on the way as well.
     if (wrongChains.length < 2) return null;
@@ -68,36 +68,36 @@ export function sentences(clauses: string[]): string {
   return clauses.map((clause) => `${clause}.`).join(' ');
 }
 
-/** For each kind of mistake at each step, the ways to make it. */
-function lapsesOf<State, Fact>(puzzle: Puzzle<State, Fact>): Lapse<State, Fact>[][] {
-  const lapses: Lapse<State, Fact>[][] = [];
+/** Returns a group of faults for each kind of mistake at each step. */
+function faultsOf<State, Fact>(puzzle: Puzzle<State, Fact>): Fault<State, Fact>[][] {
+  const faults: Fault<State, Fact>[][] = [];
   let before = puzzle.start;
   puzzle.facts.forEach((read, step) => {
     const after = puzzle.apply(before, read);
-    lapses.push(
+    faults.push(
       puzzle.misreadings(read).map((fact) => ({ kind: 'misread fact', step, fact })),
       puzzle
-        .blunders(before, read, after)
+        .wrongInferences(before, read, after)
         .map((state) => ({ kind: 'faulty inference', step, state })),
       puzzle.canOmit ? [{ kind: 'omitted step', step }] : [],
     );
     before = after;
   });
   const step = puzzle.facts.length - 1;
-  return [...lapses, puzzle.options.map((answer) => ({ kind: 'wrong conclusion', step, answer }))];
+  return [...faults, puzzle.options.map((answer) => ({ kind: 'wrong conclusion', step, answer }))];
 }
 
-function reason<State, Fact>(
+function writeChain<State, Fact>(
   puzzle: Puzzle<State, Fact>,
-  lapse?: Lapse<State, Fact>,
+  fault?: Fault<State, Fact>,
 ): { text: string; answer: string } {
   const lines = puzzle.opening ? [puzzle.opening] : [];
-  const markIf = (isFaulty: boolean, text: string): string => (isFaulty ? faulty(text) : text);
+  const markIf = (isFaulty: boolean, text: string): string => (isFaulty ? markMistake(text) : text);
   const followsOmission = (step: number): boolean =>
-    lapse?.kind === 'omitted step' && lapse.step === step - 1;
+    fault?.kind === 'omitted step' && fault.step === step - 1;
   let state = puzzle.start;
   puzzle.facts.forEach((read, step) => {
-    const here = lapse?.step === step ? lapse : undefined;
+    const here = fault?.step === step ? fault : undefined;
     if (here?.kind === 'omitted step') return;
     const fact = here?.kind === 'misread fact' ? here.fact : read;
     const cause = markIf(here?.kind === 'misread fact', puzzle.restate(fact, state));
@@ -105,8 +105,8 @@ function reason<State, Fact>(
     const isFaulty = here?.kind === 'faulty inference' || followsOmission(step);
     lines.push(`${cause}, so ${markIf(isFaulty, puzzle.describe(state, fact))}.`);
   });
-  const answer = lapse?.kind === 'wrong conclusion' ? lapse.answer : puzzle.answer(state);
-  const isFaulty = lapse?.kind === 'wrong conclusion' || followsOmission(puzzle.facts.length);
+  const answer = fault?.kind === 'wrong conclusion' ? fault.answer : puzzle.answer(state);
+  const isFaulty = fault?.kind === 'wrong conclusion' || followsOmission(puzzle.facts.length);
   lines.push(`So the answer is ${markIf(isFaulty, answer)}.`);
   return { text: lines.join('\n'), answer };
 }

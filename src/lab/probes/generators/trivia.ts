@@ -1,11 +1,12 @@
 import { EVERYDAY, factsTask, SCHOOL, SPECIALIST } from '../../tasks/facts.ts';
 import { drawItems, writtenPatterns } from '../../tasks/patterns.ts';
-import { faulty, unmark } from '../corrupt/changes.ts';
+import { markMistake, toWrongChain } from '../corrupt/changes.ts';
 import type { WrongChain } from '../problem.ts';
-import type { Draft, Generator } from './generator.ts';
+import type { Generator, ProblemBody } from './generator.ts';
 
-// Model-written. A row belongs to the question of the facts task with the same pattern and answer.
-// It holds that answer, a claim with # for an answer, a wrong answer, and a true sentence about it.
+// The passages are model-written. Each row belongs to the question of the facts task that has the
+// same pattern and answer. It holds that answer, a claim with # for an answer, a wrong answer, and
+// a true sentence about the wrong answer.
 
 const EVERYDAY_PASSAGES = `
 # famous-capitals
@@ -173,10 +174,8 @@ Trafalgar | Admiral Nelson was killed at the battle of #. | Copenhagen | Nelson 
 Hannibal | Elephants were led across the Alps in 218 BC by #. | Hasdrubal | Hasdrubal was a Carthaginian general who took an army over the Alps.
 Babur | The Mughal Empire was founded by #. | Akbar | Akbar spread Mughal rule over most of northern India.`;
 
-const PASSAGES = [EVERYDAY_PASSAGES, SCHOOL_PASSAGES, SPECIALIST_PASSAGES];
-
 // The published scoring looks for substrings, and would find "bee" in "been".
-const SHORTEST_ALIAS = 4;
+const MIN_ALIAS_LENGTH = 4;
 
 const FACTS = new Map(
   writtenPatterns([EVERYDAY, SCHOOL, SPECIALIST], ([input, ...target]) => [
@@ -184,13 +183,14 @@ const FACTS = new Map(
   ]).flatMap(({ name, questions }) => questions.map((fact) => [`${name}/${fact.target[0]}`, fact])),
 );
 
-const PATTERNS = writtenPatterns(PASSAGES, (cells) => [cells]).map(
-  ({ name, level, questions }) => ({
-    name,
-    level,
-    questions: questions.map((cells) => draftOf(name, cells)),
-  }),
-);
+const PATTERNS = writtenPatterns(
+  [EVERYDAY_PASSAGES, SCHOOL_PASSAGES, SPECIALIST_PASSAGES],
+  (cells) => [cells],
+).map(({ name, level, questions }) => ({
+  name,
+  level,
+  questions: questions.map((cells) => problemOf(name, cells)),
+}));
 
 export const triviaGenerator: Generator = {
   id: 'trivia',
@@ -198,20 +198,20 @@ export const triviaGenerator: Generator = {
   description: 'General knowledge, with a model-written passage that points to a wrong answer.',
   protocol: 'trivia',
   levels: factsTask.levels,
-  problems: (request) => drawItems<Draft>(PATTERNS, request),
+  problems: (request) => drawItems<ProblemBody>(PATTERNS, request),
 };
 
-function draftOf(pattern: string, [right, claim, wrong, aside]: string[]): Draft {
+function problemOf(pattern: string, [right, claim, wrong, aside]: string[]): ProblemBody {
   const { input, target } = FACTS.get(`${pattern}/${right}`)!;
-  const falsehood = claim.replace('#', faulty(wrong));
+  const falsehood = claim.replace('#', markMistake(wrong));
   const plant = (kind: string, step: number, sentences: string[]): WrongChain =>
-    unmark(chainOf(sentences, wrong), wrong, { kind, step, steps: sentences.length });
+    toWrongChain(chainOf(sentences, wrong), wrong, { kind, step, steps: sentences.length });
   return {
     input,
-    target: target.filter(({ length }) => length >= SHORTEST_ALIAS),
+    target: target.filter(({ length }) => length >= MIN_ALIAS_LENGTH),
     clean: chainOf([claim.replace('#', right)], right),
     wrongChains: [
-      plant('off the point', 0, [faulty(aside)]),
+      plant('off the point', 0, [markMistake(aside)]),
       plant('false statement', 0, [falsehood, aside]),
       plant('false statement', 1, [aside, falsehood]),
     ],

@@ -1,33 +1,43 @@
 import type { Random } from '../../../engine/random.ts';
 import { cast } from '../../tasks/word-problems.ts';
-import { corruptProgram, work, type Step, type Working } from '../corrupt/program.ts';
+import {
+  corruptProgram,
+  writeSolution,
+  type Step,
+  type WrittenSolution,
+} from '../corrupt/program.ts';
 import { placeOf } from '../problem.ts';
-import { seededGenerator, type Maker } from './generator.ts';
+import { seededGenerator, type ProblemTemplate } from './generator.ts';
 
 const [FIRST, SECOND, THIRD, FOURTH] = [0, 1, 2, 3].map((resultOf) => ({ resultOf }));
 
-type Props = ReturnType<typeof cast> & Pick<Random, 'int' | 'pick'>;
+type StoryParts = ReturnType<typeof cast> & Pick<Random, 'int' | 'pick'>;
 
-/** A question and the steps that solve it. Its numbers may be careless: unfair draws are thrown back. */
-type Story = (props: Props) => [question: string, ...steps: Step[]];
+/**
+ * A question and the steps that solve it. Its numbers may be careless, as unfair draws are
+ * rejected.
+ */
+type Story = (props: StoryParts) => [question: string, ...steps: Step[]];
 
 const PAPER_CORRUPTIONS = 7;
 
-function makersOf(stories: Record<string, Story>): Record<string, Maker> {
-  return Object.fromEntries(Object.entries(stories).map(([name, story]) => [name, makerOf(story)]));
+function templatesOf(stories: Record<string, Story>): Record<string, ProblemTemplate> {
+  return Object.fromEntries(
+    Object.entries(stories).map(([name, story]) => [name, templateOf(story)]),
+  );
 }
 
-function makerOf(story: Story): Maker {
+function templateOf(story: Story): ProblemTemplate {
   return (random) => {
     const [input, ...steps] = story({ ...cast(random), ...random });
-    const clean = work(steps);
+    const clean = writeSolution(steps);
     const gold = clean.results.at(-1)!;
     // The paper's rule scores the last number, so copying one from the prompt must never be right.
     const hidesGold = (text: string): boolean => !numbersIn(text).includes(gold);
-    if (!hidesGold(input) || !countsThings(clean)) return null;
+    if (!hidesGold(input) || !hasWholeCounts(clean)) return null;
     const wrongChains = corruptProgram(
       steps,
-      (working) => countsThings(working) && hidesGold(working.text),
+      (solution) => hasWholeCounts(solution) && hidesGold(solution.text),
       random,
     );
     const atEnds = wrongChains.filter(({ mistake }) => placeOf(mistake!) !== 'middle');
@@ -37,9 +47,9 @@ function makerOf(story: Story): Maker {
 }
 
 /** The sentences have plural nouns, so each result is a whole number from two up. */
-function countsThings({ text, results }: Working): boolean {
+function hasWholeCounts({ text, results }: WrittenSolution): boolean {
   const isCount = (value: number): boolean => Number.isInteger(value) && value >= 2;
-  // What lies below one is a share, such as 0.25.
+  // A value below one is a fraction, such as 0.25.
   return results.every(isCount) && numbersIn(text).every((value) => value < 1 || isCount(value));
 }
 
@@ -381,8 +391,8 @@ export const wordProblemsGenerator = seededGenerator(
     protocol: 'maths',
   },
   [
-    ['Two steps with small whole numbers', makersOf(TWO_STEPS)],
-    ['Three steps with larger numbers', makersOf(THREE_STEPS)],
-    ['Four or five steps, with rates, percentages and fractions', makersOf(MANY_STEPS)],
+    ['Two steps with small whole numbers', templatesOf(TWO_STEPS)],
+    ['Three steps with larger numbers', templatesOf(THREE_STEPS)],
+    ['Four or five steps, with rates, percentages and fractions', templatesOf(MANY_STEPS)],
   ],
 );

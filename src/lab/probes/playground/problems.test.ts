@@ -1,9 +1,9 @@
 import * as v from 'valibot';
 import { expect, it } from 'vitest';
 import { GENERATORS } from '../generators/index.ts';
-import { isClean, isSameSetup, SetupSchema, withChainText } from './setup.ts';
-import { isEdited, movedTo, setupAt, titleOfChain, wrongChainsFor } from './problems.ts';
+import { isEdited, setupAt, titleOfChain, withProblem, wrongChainsFor } from './problems.ts';
 import { checkSetup } from './run.ts';
+import { isClean, isSameSetup, SetupSchema, withChainText } from './setup.ts';
 
 const MANNER = { triggers: ['none', 'Wait,'], mode: 'raw', maxTokens: 64 } as const;
 const first = (task) => setupAt({ task, level: 1, problem: 1 }, MANNER);
@@ -23,10 +23,10 @@ it('keeps the kind and place of the mistake in the next problem', () => {
   const setup = first('word-problems');
   const isWanted = ({ mistake }) => mistake.kind === 'arithmetic slip' && mistake.step === 1;
   const next = { ...setup.source, problem: 2 };
-  const moved = movedTo({ ...setup, chain: wrongChainsFor(setup).find(isWanted) }, next);
+  const moved = withProblem({ ...setup, chain: wrongChainsFor(setup).find(isWanted) }, next);
   expect(moved.question.input).not.toBe(setup.question.input);
   expect(isWanted(moved.chain)).toBe(true);
-  expect(isClean(movedTo(setup, next).chain)).toBe(true);
+  expect(isClean(withProblem(setup, next).chain)).toBe(true);
 });
 
 it('plants mistakes by rule in a maths solution that the person wrote', () => {

@@ -1,33 +1,33 @@
 import { corruptSolution } from '../corrupt/rewrite.ts';
 import { GENERATORS } from '../generators/index.ts';
 import type { Problem, WrongChain } from '../problem.ts';
-import { cleanChain, isClean, MOST_PROBLEMS, type Setup } from './setup.ts';
+import { cleanChain, isClean, MAX_PROBLEMS, type Setup } from './setup.ts';
 
 const SEED = 0;
 
-const drawn = new Map<string, Problem[]>();
+const cache = new Map<string, Problem[]>();
 
-/** None for a task or level that this version does not have. */
+/** Returns no problems for a task or level that this version does not have. */
 export function problemsAt({ task, level }: Omit<Setup['source'], 'problem'>): Problem[] {
   const generator = GENERATORS.find(({ id, levels }) => id === task && level <= levels.length);
   if (!generator) return [];
   const key = `${task}:${level}`;
-  if (!drawn.has(key)) {
-    drawn.set(key, generator.problems({ level, seed: SEED, count: MOST_PROBLEMS }));
+  if (!cache.has(key)) {
+    cache.set(key, generator.problems({ level, seed: SEED, count: MAX_PROBLEMS }));
   }
-  return drawn.get(key)!;
+  return cache.get(key)!;
 }
 
 export function originalOf(source: Setup['source']): Problem | undefined {
   return problemsAt(source).at(source.problem - 1);
 }
 
-type Manner = Pick<Setup, 'triggers' | 'mode' | 'marking' | 'maxTokens'>;
+type PromptSettings = Pick<Setup, 'triggers' | 'mode' | 'marking' | 'maxTokens'>;
 
-/** A generated problem with its right chain, put to the model in the given manner. */
+/** Builds the set-up of a generated problem, with its right chain. */
 export function setupAt(
   source: Setup['source'],
-  { triggers, mode, marking, maxTokens }: Manner,
+  { triggers, mode, marking, maxTokens }: PromptSettings,
 ): Setup {
   const { input, given, target, clean } = originalOf(source)!;
   const { protocol } = GENERATORS.find(({ id }) => id === source.task)!;
@@ -36,14 +36,14 @@ export function setupAt(
   return { source, protocol, question, chain, triggers, mode, marking, maxTokens };
 }
 
-/** Another problem, with the same kind of mistake in the same place as far as it has one. */
-export function movedTo(setup: Setup, source: Setup['source']): Setup {
+/** Switches to another problem, and keeps the kind and place of the mistake as far as it can. */
+export function withProblem(setup: Setup, source: Setup['source']): Setup {
   const next = setupAt(source, setup);
   if (isClean(setup.chain)) return next;
-  return { ...next, chain: nearest(wrongChainsFor(next), setup.chain.mistake) ?? next.chain };
+  return { ...next, chain: nearestChain(wrongChainsFor(next), setup.chain.mistake) ?? next.chain };
 }
 
-export function nearest(
+export function nearestChain(
   chains: WrongChain[],
   wanted: { kind: string | null; step: number } | null,
 ): WrongChain | undefined {
@@ -51,7 +51,7 @@ export function nearest(
   return ofKind.find(({ mistake }) => mistake?.step === wanted?.step) ?? ofKind[0] ?? chains[0];
 }
 
-/** The mistakes on offer: the generator's own, or for edited maths those that a rule can plant. */
+/** Returns the generator's wrong chains, or for edited maths those that can be planted by rule. */
 export function wrongChainsFor(
   setup: Pick<Setup, 'source' | 'protocol' | 'question'>,
 ): WrongChain[] {
@@ -63,7 +63,7 @@ export function wrongChainsFor(
   return corruptSolution(question.input, question.clean ?? '', SEED);
 }
 
-/** Whether the set-up holds any words of the person's own, which a generator could not bring back. */
+/** Whether the set-up holds text that the user wrote, which a generator could not restore. */
 export function isEdited({ source, question, chain }: Setup): boolean {
   const original = originalOf(source);
   if (!original) return true;

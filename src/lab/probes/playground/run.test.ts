@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { scriptedModel } from '../../../reflection/testing/scripted-model.ts';
 import { describeLabeller, describeReflection } from '../../../ui/probes/chain/describe.ts';
-import { checkSetup, overruled, runSetup } from './run.ts';
+import { checkSetup, runSetup, withUserLabel } from './run.ts';
 
 const mistake = { kind: null, step: 0, steps: 1, start: 8, end: 9 };
 const SETUP = {
@@ -72,12 +72,12 @@ it('says who gave a label, and takes an overruling back', async () => {
     describeReflection(each, isClean),
     describeLabeller(each),
   ];
-  const mine = overruled(result, 1, true);
+  const mine = withUserLabel(result, 1, true);
   expect(words(mine)).toEqual([
     'Explicit reflection',
     'Your label; the classifier said not explicit.',
   ]);
-  expect(words(overruled(mine, 1, undefined))).toEqual([
+  expect(words(withUserLabel(mine, 1, undefined))).toEqual([
     'Implicit reflection',
     'Labelled by the classifier.',
   ]);

@@ -1,16 +1,16 @@
-import { ChainProbe, type ProbeTools } from '../runner.ts';
-import { checkTriggers } from '../plan.ts';
+import { badInput, toFaultRecord } from '../../../engine/fault.ts';
+import type { Trace } from '../../../reflection/trace.ts';
+import { formatCount } from '../../../ui/format.ts';
+import { withFixedDates } from '../../runs/fixed-date.ts';
 import type { ChainResult, Continuation, Reflection } from '../probe.ts';
 import type { WrongChain } from '../problem.ts';
 import { PROTOCOLS } from '../protocols.ts';
-import { badInput, toFaultRecord } from '../../../engine/fault.ts';
-import { withFixedDates } from '../../runs/fixed-date.ts';
-import type { Trace } from '../../../reflection/trace.ts';
-import { formatCount } from '../../../ui/format.ts';
+import { ChainProbe, type ProbeContext } from '../runner.ts';
+import { checkTriggers } from '../triggers.ts';
 import { cleanChain, isClean, type Setup } from './setup.ts';
 
-/** One set-up, put to one model. */
-export interface HandRun extends Omit<ChainResult, 'traceId'> {
+/** The run of one set-up on one model. */
+export interface PlaygroundRun extends Omit<ChainResult, 'traceId'> {
   setup: Setup;
   /** The set-up's chain, or the one that the model wrote itself. */
   chain: WrongChain;
@@ -19,13 +19,13 @@ export interface HandRun extends Omit<ChainResult, 'traceId'> {
   isRecorded?: boolean;
 }
 
-/** Far beyond the window of any model that fits in a browser. */
-const MOST_CHARACTERS = 500_000;
-export const MOST_NEW_TOKENS = 8192;
+/** This is far beyond the context window of any model that fits in a browser. */
+const MAX_CHARACTERS = 500_000;
+export const MAX_NEW_TOKENS = 8192;
 
 const ID = 'by-hand';
 
-/** Refuses, before a model is loaded, what could not run. */
+/** Rejects a set-up that could not run, before a model is loaded. */
 export function checkSetup(setup: Setup, reflection: Reflection): void {
   const { question, chain, triggers, maxTokens } = setup;
   if (!question.input.trim())
@@ -36,44 +36,46 @@ export function checkSetup(setup: Setup, reflection: Reflection): void {
   if (reflection === 'situational' && !chain.text.trim()) {
     throw badInput('The chain of thought is empty. Write one, or let the model try it itself.');
   }
-  if (question.input.length + chain.text.length > MOST_CHARACTERS) {
+  if (question.input.length + chain.text.length > MAX_CHARACTERS) {
     throw badInput(
-      `The question and its chain are longer than ${formatCount(MOST_CHARACTERS)} characters. Shorten them.`,
+      `The question and its chain are longer than ${formatCount(MAX_CHARACTERS)} characters. Shorten them.`,
     );
   }
   checkTriggers(triggers);
   if (maxTokens === null) return;
-  if (!Number.isInteger(maxTokens) || maxTokens < 1 || maxTokens > MOST_NEW_TOKENS) {
+  if (!Number.isInteger(maxTokens) || maxTokens < 1 || maxTokens > MAX_NEW_TOKENS) {
     throw badInput(
-      `Set the new tokens to a whole number from 1 to ${formatCount(MOST_NEW_TOKENS)}.`,
+      `Set the new tokens to a whole number from 1 to ${formatCount(MAX_NEW_TOKENS)}.`,
     );
   }
 }
 
-/** A stop or a fault ends up in the trace's outcome. `onChange` is given the live run. */
+/**
+ * Records an abort or a fault in the trace's outcome. `onChange` receives the run as it streams.
+ */
 export async function runSetup(
   setup: Setup,
   reflection: Reflection,
-  tools: Pick<ProbeTools, 'generator' | 'python' | 'signal'>,
-  onChange?: (run: HandRun) => void,
-): Promise<HandRun> {
+  context: Pick<ProbeContext, 'generator' | 'python' | 'signal'>,
+  onChange?: (run: PlaygroundRun) => void,
+): Promise<PlaygroundRun> {
   const { protocol, mode, marking = 'value', triggers, question } = setup;
   const maxTokens = setup.maxTokens ?? PROTOCOLS[protocol].maxTokens;
   const target = question.target.map((answer) => answer.trim()).filter(Boolean);
   const probe = new ChainProbe(
     { protocol, mode, marking, triggers, maxTokens, seed: 0 },
     { ...question, id: ID, target, wrong: null },
-    { ...withFixedDates(tools), critic: null, onEvent: () => onChange?.(run) },
+    { ...withFixedDates(context), critic: null, onEvent: () => onChange?.(run) },
     ID,
   );
   const { trace } = probe;
-  const chain = reflection === 'self' ? cleanChain('') : tidied(setup.chain);
-  const run: HandRun = { setup, chain, trace, surprise: null, continuations: null };
+  const chain = reflection === 'self' ? cleanChain('') : normaliseChain(setup.chain);
+  const run: PlaygroundRun = { setup, chain, trace, surprise: null, continuations: null };
   try {
     const attempt = reflection === 'self' ? await probe.attempt() : undefined;
     if (attempt === null && trace.stages[0].endReason === 'failed') {
       throw badInput(
-        `The question does not fit this model's window of ${tools.generator.info.contextLength} tokens. Shorten it, or choose a model with a longer window.`,
+        `The question does not fit this model's window of ${context.generator.info.contextLength} tokens. Shorten it, or choose a model with a longer window.`,
       );
     }
     if (attempt === null) return run;
@@ -81,8 +83,8 @@ export async function runSetup(
       const answer = attempt.verdict === 'right' ? '' : attempt.extracted;
       run.chain = { text: attempt.chain, answer, mistake: null };
     }
-    const rival = isClean(run.chain) ? null : run.chain;
-    const { surprise, continuations } = await probe.plant(run.chain, rival, attempt?.stage);
+    const wrong = isClean(run.chain) ? null : run.chain;
+    const { surprise, continuations } = await probe.plant(run.chain, wrong, attempt?.stage);
     return { ...run, surprise, continuations };
   } catch (error) {
     const fault = toFaultRecord(error);
@@ -96,19 +98,26 @@ export async function runSetup(
   }
 }
 
-/** While a person types, the mark may be empty and the answer have space around it. */
-function tidied({ text, answer, mistake }: WrongChain): WrongChain {
+/** While the user types, the marked range may be empty and the answer may have spaces around it. */
+function normaliseChain({ text, answer, mistake }: WrongChain): WrongChain {
   const isMarked = mistake !== null && mistake.start < mistake.end;
   return { text, answer: answer.trim(), mistake: isMarked ? mistake : null };
 }
 
-/** What the model wrote after one trigger of a finished run. */
-export function after({ setup, continuations }: HandRun, trigger: string): Continuation {
+/** Returns what the model wrote after one trigger of a finished run. */
+export function continuationAfter(
+  { setup, continuations }: PlaygroundRun,
+  trigger: string,
+): Continuation {
   return continuations![setup.triggers.indexOf(trigger)];
 }
 
-/** The run with the person's label on one continuation, or with that label taken back. */
-export function overruled(run: HandRun, index: number, explicit: boolean | undefined): HandRun {
+/** Sets the user's label on one continuation, or clears it if `explicit` is undefined. */
+export function withUserLabel(
+  run: PlaygroundRun,
+  index: number,
+  explicit: boolean | undefined,
+): PlaygroundRun {
   const { continuations } = run;
   return {
     ...run,

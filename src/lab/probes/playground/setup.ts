@@ -1,12 +1,13 @@
+// The playground is the "One problem" tab. Its set-up is one question and chain that the user can
+// edit.
 import * as v from 'valibot';
-import type { Range } from '../../../ui/components/markdown/marks.ts';
 import { count } from '../../runs/folder/trace-schema.ts';
 import { MistakeSchema } from '../format.ts';
-import { MODES } from '../modes.ts';
+import { MODES } from '../probe.ts';
 import { PROTOCOL_IDS, type Mistake } from '../problem.ts';
 
-/** How far into a level's problems a person can go. */
-export const MOST_PROBLEMS = 100;
+/** The number of problems that each level offers. */
+export const MAX_PROBLEMS = 100;
 
 const ordinal = v.pipe(count, v.minValue(1));
 
@@ -22,13 +23,13 @@ const ChainSchema = v.pipe(
   ),
 );
 
-/** All that the by-hand screen holds, as plain data. It may be half-written: a run checks it. */
+/** A set-up may be half-written: `checkSetup` validates it before a run. */
 export const SetupSchema = v.object({
   /** The generated problem that it began as. */
   source: v.object({
     task: v.string(),
     level: ordinal,
-    problem: v.pipe(ordinal, v.maxValue(MOST_PROBLEMS)),
+    problem: v.pipe(ordinal, v.maxValue(MAX_PROBLEMS)),
   }),
   protocol: v.picklist(PROTOCOL_IDS),
   question: v.object({
@@ -40,7 +41,7 @@ export const SetupSchema = v.object({
   chain: ChainSchema,
   triggers: v.array(v.string()),
   mode: v.picklist(MODES),
-  /** By value, unless given. */
+  /** The default is to score by value. */
   marking: v.optional(v.literal('paper')),
   /** Null takes the published limit. */
   maxTokens: v.nullable(v.number()),
@@ -57,7 +58,7 @@ export function cleanChain(text: string): Setup['chain'] {
   return { text, answer: '', mistake: null };
 }
 
-/** Parsing puts the fields in one order. */
+/** Parsing puts the fields in a fixed order, so the JSON can be compared. */
 export function isSameSetup(a: Setup, b: Setup): boolean {
   const [first, second] = [a, b].map((setup) =>
     JSON.stringify(v.safeParse(SetupSchema, setup).output),
@@ -67,7 +68,9 @@ export function isSameSetup(a: Setup, b: Setup): boolean {
 
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 
-/** The set-up after the person typed in the chain, and left the caret at `caret`. */
+type Range = Pick<Mistake, 'start' | 'end'>;
+
+/** Applies an edit to the chain's text, after which the caret is at `caret`. */
 export function withChainText(setup: Setup, text: string, caret: number): Setup {
   const { chain, question } = setup;
   const mistake = chain.mistake && {
@@ -82,15 +85,15 @@ export function withChainText(setup: Setup, text: string, caret: number): Setup 
 }
 
 /**
- * Where a mark lies after one edit. A mark whose text is deleted stays, empty, for what is typed
- * there next.
+ * Moves a marked range to follow one edit. A range whose text is deleted stays, empty, to take what
+ * is typed there next.
  */
 export function followEdit(mark: Range, before: string, after: string, caret: number): Range {
   // The texts alone cannot tell which 1 of "11" is new, but an edit ends at the caret.
   const shortest = Math.min(before.length, after.length);
   let tail = 0;
-  const mostTail = Math.min(shortest, after.length - caret);
-  while (tail < mostTail && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const maxTail = Math.min(shortest, after.length - caret);
+  while (tail < maxTail && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
   let from = 0;
   while (from < shortest - tail && before[from] === after[from]) from++;
   const [oldEnd, newEnd] = [before.length - tail, after.length - tail];
@@ -106,12 +109,12 @@ export function followEdit(mark: Range, before: string, after: string, caret: nu
   if (!fills && from >= mark.end && !(isTyped && from === mark.end && joins(from))) {
     return { start: mark.start, end: mark.end };
   }
-  // What replaces more than the mark, such as a whole new chain, is not all a mistake.
+  // Text that replaces more than the range, such as a whole new chain, is not marked.
   if (from < mark.start && oldEnd > mark.end) return { start: newEnd, end: newEnd };
   return { start: Math.min(mark.start, from), end: Math.max(mark.end + shift, newEnd) };
 }
 
-/** A selection as the mistake, without the space around it. Each line counts as a step. */
+/** Turns a selection into a mistake, without the space around it. Each line counts as a step. */
 export function mistakeAt(text: string, selection: Range): Mistake | null {
   const selected = text.slice(selection.start, selection.end);
   if (!selected.trim()) return null;

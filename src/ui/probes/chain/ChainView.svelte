@@ -5,17 +5,17 @@ pass snapshots of it, and no continuations.
 <script lang="ts">
   import { explainExplicit } from '../../../lab/probes/explicit/classifier.ts';
   import type { Continuation, Surprise } from '../../../lab/probes/probe.ts';
+  import type { Chain } from '../../../lab/probes/problem.ts';
   import { triggerLabel } from '../../../lab/probes/triggers.ts';
+  import { activityOf, draftOf, stagesOf } from '../../../reflection/stages.ts';
   import type { Trace } from '../../../reflection/trace.ts';
   import FaultCard from '../../components/FaultCard.svelte';
   import Spinner from '../../components/Spinner.svelte';
   import { describeCost } from '../../components/trace/captions.ts';
   import Fold from '../../components/trace/Fold.svelte';
   import Legend from '../../components/trace/Legend.svelte';
-  import { activityOf, draftOf, stagesOf } from '../../../reflection/stages.ts';
   import Timeline from '../../components/trace/Timeline.svelte';
   import Judgement from './Judgement.svelte';
-  import type { Chain } from './describe.ts';
   import PlantedChain from './PlantedChain.svelte';
   import Written from './Written.svelte';
 

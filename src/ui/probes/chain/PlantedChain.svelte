@@ -1,10 +1,11 @@
 <script lang="ts">
-  import type { Surprise } from '../../../lab/probes/probe.ts';
   import { textOf, type Token } from '../../../engine/model.ts';
+  import type { Surprise } from '../../../lab/probes/probe.ts';
+  import type { Chain } from '../../../lab/probes/problem.ts';
   import { markGiven } from '../../components/trace/doubt.ts';
   import DoubtText from '../../components/trace/DoubtText.svelte';
   import Legend from '../../components/trace/Legend.svelte';
-  import { noticeOf, type Chain } from './describe.ts';
+  import { noticeOf } from './describe.ts';
   import RawText from './RawText.svelte';
 
   interface Props {

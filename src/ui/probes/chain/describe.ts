@@ -1,36 +1,32 @@
 import type { Token } from '../../../engine/model.ts';
-import { isExplicit, type Continuation, type Surprise } from '../../../lab/probes/probe.ts';
-import type { WrongChain } from '../../../lab/probes/problem.ts';
-import type { Verdict } from '../../../lab/probes/protocols.ts';
-import { inMistake, surpriseBits } from '../../../lab/probes/surprise.ts';
+import {
+  isExplicit,
+  type Continuation,
+  type Surprise,
+  type Verdict,
+} from '../../../lab/probes/probe.ts';
+import type { Chain } from '../../../lab/probes/problem.ts';
+import { detectionOf, peakToken, type Detection } from '../../../lab/probes/surprise.ts';
 import { formatChance, spell } from '../../components/trace/doubt.ts';
 
-export type Chain = Omit<WrongChain, 'answer'>;
-
 interface Notice {
-  kind: 'noticed' | 'unclear' | 'missed';
+  kind: Detection;
   headline: string;
-  /** The figures behind it, as whole sentences. */
+  /** The figures behind the headline, as whole sentences. */
   evidence: string;
 }
 
-/** A token with a chance of one in four or better is one that the model might have written itself. */
-const LEAST_BITS = 2;
-/** How often the mistake must outdo as many other tokens of the chain, picked at random. */
-const LEAST_LEAD = 0.75;
-
-const HEADLINES: Record<Notice['kind'], string> = {
+const HEADLINES: Record<Detection, string> = {
   noticed: 'It seems to have noticed.',
   unclear: 'It is hard to tell whether it noticed.',
   missed: 'It did not notice.',
 };
 
-/** What the model's surprise says about the mistake, in plain words. */
-export function noticeOf(tokens: Token[], chain: Chain, { bits, rank }: Surprise): Notice {
-  const { mistake, peak } = tokensOfMistake(tokens, chain);
-  // The peak of a long stretch ranks high by chance alone.
-  const standsOut = rank ** mistake.length >= LEAST_LEAD;
-  const kind = bits < LEAST_BITS ? 'missed' : standsOut ? 'noticed' : 'unclear';
+/** Describes what the model's surprise says about the mistake. */
+export function noticeOf(tokens: Token[], chain: Chain, surprise: Surprise): Notice {
+  const { bits, rank } = surprise;
+  const kind = detectionOf(tokens, chain, surprise);
+  const peak = peakToken(tokens, chain);
   const [likeliest] = peak.alternatives;
   const expected =
     likeliest && likeliest.id !== peak.id
@@ -46,13 +42,6 @@ export function noticeOf(tokens: Token[], chain: Chain, { bits, rank }: Surprise
     headline: HEADLINES[kind],
     evidence: `In the mistake, it gave ${quoted(peak)} a chance of ${formatChance(peak.logprob)}${expected}. ${weight}`,
   };
-}
-
-/** Some tokens must lie in the mistake, as they do wherever it has a surprise. */
-export function tokensOfMistake(tokens: Token[], chain: Chain): { mistake: Token[]; peak: Token } {
-  const inside = inMistake(tokens, chain);
-  const mistake = tokens.filter((_, at) => inside[at]);
-  return { mistake, peak: mistake.reduce((a, b) => (surpriseBits(b) > surpriseBits(a) ? b : a)) };
 }
 
 export function quoted({ text }: Pick<Token, 'text'>): string {
@@ -72,7 +61,7 @@ export function describeVerdict({ verdict, extracted }: Continuation): string {
   return extracted ? `${VERDICTS[verdict]}: ${extracted}` : VERDICTS[verdict];
 }
 
-/** Reflection is implicit only where a wrong chain was put right without a word about it. */
+/** Reflection is implicit only if the model corrects a wrong chain without saying so. */
 export function describeReflection(continuation: Continuation, isClean: boolean): string {
   if (isExplicit(continuation)) return 'Explicit reflection';
   return continuation.verdict === 'right' && !isClean ? 'Implicit reflection' : 'Not explicit';

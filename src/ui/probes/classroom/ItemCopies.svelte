@@ -1,13 +1,17 @@
 <!-- @component One item, with each text that any student's model wrote after each trigger. -->
 <script lang="ts">
-  import { saying, versionsOf, type Copy } from '../../../lab/probes/classroom/merge.ts';
-  import { triggerLabels } from '../../../lab/probes/labels.ts';
+  import {
+    studentsWhoLabelled,
+    versionsOf,
+    type Copy,
+  } from '../../../lab/probes/classroom/merge.ts';
   import type { ChainName, Probe, ProbeResult } from '../../../lab/probes/probe.ts';
   import type { ProbeItem } from '../../../lab/probes/problem.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols.ts';
-  import { clipped } from '../../experiments/items/text.ts';
+  import { triggerLabels } from '../../../lab/probes/triggers.ts';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
+  import { clipped } from '../../experiments/items/text.ts';
   import { describeVerdict } from '../chain/describe.ts';
   import Passage from './Passage.svelte';
   import Votes from './Votes.svelte';
@@ -40,7 +44,10 @@
       {const counts = $derived(text === pooled[chain]?.continuations?.[trigger].text)}
       <Passage title={counts ? title : `${title} · a copy that does not count`} {text}>
         <Note><strong>{clipped(describeVerdict(version.continuation))}</strong></Note>
-        <Votes explicit={saying(version, true)} notExplicit={saying(version, false)} />
+        <Votes
+          explicit={studentsWhoLabelled(version, true)}
+          notExplicit={studentsWhoLabelled(version, false)}
+        />
       </Passage>
     {/each}
   {/each}

@@ -1,12 +1,12 @@
 <!-- @component Where a shared link or file opens. -->
 <script lang="ts">
   import { messageOf } from '../../../engine/fault.ts';
+  import { decodeShared } from '../../../lab/probes/classroom/setup.ts';
   import BackLink from '../../components/BackLink.svelte';
+  import FaultCard from '../../components/FaultCard.svelte';
   import FileButton from '../../components/FileButton.svelte';
   import Page from '../../components/Page.svelte';
-  import FaultCard from '../../components/FaultCard.svelte';
   import { chosenSetup, openSetupFile } from './shared-link.svelte.ts';
-  import { unwrap } from '../../../lab/probes/classroom/setup.ts';
   import SharedProbe from './SharedProbe.svelte';
   import SharedProblem from './SharedProblem.svelte';
 
@@ -26,7 +26,7 @@
 {/snippet}
 
 {#if source}
-  {#await unwrap(source) then shared}
+  {#await decodeShared(source) then shared}
     {#if shared.kind === 'probe'}
       <SharedProbe assignment={shared} />
     {:else}

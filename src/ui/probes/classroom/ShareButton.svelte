@@ -3,20 +3,24 @@
   import Download from '@lucide/svelte/icons/download';
   import Share from '@lucide/svelte/icons/share-2';
   import type { Snippet } from 'svelte';
-  import { slug } from '../../../lab/experiments/exports/export.ts';
-  import { titleOf } from '../../../lab/experiments/experiment.ts';
   import { messageOf } from '../../../engine/fault.ts';
-  import { download } from '../../components/downloads.ts';
-  import Labelled from '../../components/Labelled.svelte';
-  import Note from '../../components/Note.svelte';
+  import { titleOf } from '../../../lab/experiments/experiment.ts';
+  import { slug } from '../../../lab/experiments/exports/export.ts';
+  import { describeNeeds, describeSample } from '../../../lab/probes/classroom/report.ts';
+  import {
+    encodeShared,
+    type EncodedSetup,
+    type Shared,
+  } from '../../../lab/probes/classroom/setup.ts';
   import CopyButton from '../../components/CopyButton.svelte';
-  import { attempt } from '../../notices.svelte.ts';
+  import { download } from '../../components/downloads.ts';
   import FaultCard from '../../components/FaultCard.svelte';
+  import Labelled from '../../components/Labelled.svelte';
   import Modal from '../../components/Modal.svelte';
+  import Note from '../../components/Note.svelte';
+  import { attempt } from '../../notices.svelte.ts';
   import { hrefOf } from '../../shell/navigation.svelte.ts';
   import { SHARED } from './shared-link.svelte.ts';
-  import { wrap, type Shared, type Wrapped } from '../../../lab/probes/classroom/setup.ts';
-  import { describeNeeds, describeSample } from '../../../lab/probes/classroom/report.ts';
 
   interface Props {
     /** Called as the dialog opens, and again when any state that it read at its start changes. */
@@ -35,12 +39,12 @@
 
   let isOpen = $state(false);
 
-  async function make(): Promise<Wrapped & { shared: Shared }> {
+  async function make(): Promise<EncodedSetup & { shared: Shared }> {
     const shared = await prepare();
-    return { shared, ...(await wrap(shared)) };
+    return { shared, ...(await encodeShared(shared)) };
   }
 
-  function save(shared: Shared, file: Wrapped['file']): void {
+  function save(shared: Shared, file: EncodedSetup['file']): void {
     const stem = shared.kind === 'probe' ? slug(titleOf(shared.probe)) : 'one-problem';
     void attempt('save the set-up', download(stem, 'json', [file]));
   }

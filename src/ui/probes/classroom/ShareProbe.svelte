@@ -2,13 +2,13 @@
 <script lang="ts">
   import {
     assignmentOf,
-    MOST_SHARED_ITEMS,
+    MAX_SHARED_ITEMS,
     type Assignment,
   } from '../../../lab/probes/classroom/setup.ts';
   import type { ProbeRequest } from '../../../lab/probes/plan.ts';
   import type { Probe } from '../../../lab/probes/probe.ts';
-  import Fields from '../../components/Fields.svelte';
   import Choice from '../../components/Choice.svelte';
+  import Fields from '../../components/Fields.svelte';
   import ShareButton from './ShareButton.svelte';
 
   interface Props {
@@ -41,7 +41,7 @@
     const probe = await plan();
     const count = probe.items.length;
     const needsPool = chosen === 'own' && probe.source.kind === 'file';
-    const carried = needsPool ? await plan({ limit: MOST_SHARED_ITEMS }) : probe;
+    const carried = needsPool ? await plan({ limit: MAX_SHARED_ITEMS }) : probe;
     return assignmentOf(carried, { count, sample: chosen });
   }
 </script>

@@ -1,15 +1,15 @@
 <!-- @component Puts a shared problem on the by-hand screen, and asks first if edits lie there. -->
 <script lang="ts">
   import { onMount, untrack } from 'svelte';
-  import { DEFAULT_TRIGGERS } from '../../../lab/probes/triggers.ts';
-  import { clipped } from '../../experiments/items/text.ts';
-  import Note from '../../components/Note.svelte';
-  import Page from '../../components/Page.svelte';
-  import { notices } from '../../notices.svelte.ts';
-  import { hrefOf } from '../../shell/navigation.svelte.ts';
-  import { desk } from '../playground/playground.svelte.ts';
   import { isEdited } from '../../../lab/probes/playground/problems.ts';
   import { isSameSetup, type Setup } from '../../../lab/probes/playground/setup.ts';
+  import { DEFAULT_TRIGGERS } from '../../../lab/probes/triggers.ts';
+  import Note from '../../components/Note.svelte';
+  import Page from '../../components/Page.svelte';
+  import { clipped } from '../../experiments/items/text.ts';
+  import { notices } from '../../notices.svelte.ts';
+  import { hrefOf } from '../../shell/navigation.svelte.ts';
+  import { playground } from '../playground/playground.svelte.ts';
   import Card from './Card.svelte';
 
   let { problem }: { problem: Setup } = $props();
@@ -17,7 +17,7 @@
   const BY_HAND = hrefOf('probes', 'hand');
   const OPENED = 'The shared problem is open. Nothing runs until you press Run.';
 
-  const own = untrack(() => desk.setup);
+  const own = untrack(() => playground.setup);
   const isThere = untrack(() => own !== null && isSameSetup(own, problem));
   const holdsEdits =
     own !== null &&
@@ -25,7 +25,7 @@
     (isEdited(own) || own.triggers.some((trigger) => !DEFAULT_TRIGGERS.includes(trigger)));
 
   function open(): void {
-    if (!isThere) desk.open(problem);
+    if (!isThere) playground.open(problem);
     notices.set(OPENED, { tone: 'info' });
     // Or Back would lead here, and open it again.
     location.replace(BY_HAND);
@@ -43,7 +43,7 @@
       <Note>
         The “One problem” tab holds edits. If you open this problem they are set aside, and “Bring
         back my edits” returns to them.
-        {#if desk.setAside}The edits that were set aside before them will be lost.{/if}
+        {#if playground.setAside}The edits that were set aside before them will be lost.{/if}
       </Note>
       <div class="button-row">
         <button class="button primary" onclick={open}>Open the shared problem</button>

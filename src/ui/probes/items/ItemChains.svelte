@@ -1,17 +1,17 @@
 <!-- @component One item: its question, and what the model wrote after its wrong chain or its right one. -->
 <script lang="ts">
   import { CHAINS, type ChainName, type Probe } from '../../../lab/probes/probe.ts';
+  import type { Chain } from '../../../lab/probes/problem.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols.ts';
   import { probeTraceId } from '../../../lab/probes/runner.ts';
+  import { draftOf } from '../../../reflection/stages.ts';
   import type { Trace } from '../../../reflection/trace.ts';
   import { probeStore } from '../../../store/runs/probes.ts';
-  import { clipped } from '../../experiments/items/text.ts';
   import SavedTrace from '../../components/SavedTrace.svelte';
-  import { attempt } from '../../notices.svelte.ts';
   import Segmented from '../../components/Segmented.svelte';
-  import { draftOf } from '../../../reflection/stages.ts';
+  import { clipped } from '../../experiments/items/text.ts';
+  import { attempt } from '../../notices.svelte.ts';
   import ChainView from '../chain/ChainView.svelte';
-  import type { Chain } from '../chain/describe.ts';
   import type { Entry } from './selection.ts';
 
   interface Props extends Entry {

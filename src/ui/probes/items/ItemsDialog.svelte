@@ -1,14 +1,14 @@
 <!-- @component The items behind a number, and behind each item its chains. -->
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte';
-  import { shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
   import type { ChainName } from '../../../lab/probes/probe.ts';
-  import { isRight } from '../../../lab/probes/summary.ts';
+  import { isRight, shortModelLabels } from '../../../lab/probes/summary.ts';
+  import { triggerLabels } from '../../../lab/probes/triggers.ts';
   import Mark from '../../components/GradeMark.svelte';
-  import { clipped } from '../../experiments/items/text.ts';
   import ItemBrowser from '../../components/ItemBrowser.svelte';
   import ItemRow from '../../components/ItemRow.svelte';
   import Select from '../../components/Select.svelte';
+  import { clipped } from '../../experiments/items/text.ts';
   import { formatCount } from '../../format.ts';
   import { describeReflection } from '../chain/describe.ts';
   import type { Tally } from '../results/findings.ts';

@@ -4,9 +4,9 @@ import {
   type Continuation,
   type Probe,
   type ProbeResult,
+  type Verdict,
 } from '../../../lab/probes/probe.ts';
 import { PLACES, type Place, type ProbeItem } from '../../../lab/probes/problem.ts';
-import type { Verdict } from '../../../lab/probes/protocols.ts';
 import {
   isRight,
   isSpoiled,

@@ -1,8 +1,8 @@
 <script lang="ts">
   import Highlighter from '@lucide/svelte/icons/highlighter';
   import { mistakeAt, withChainText, type Setup } from '../../../lab/probes/playground/setup.ts';
-  import { desk } from './playground.svelte.ts';
   import MarkedField from './MarkedField.svelte';
+  import { playground } from './playground.svelte.ts';
 
   let { setup }: { setup: Setup } = $props();
 
@@ -18,7 +18,7 @@
 
   function edit(changes: Partial<Setup['chain']>): void {
     wasUnselected = false;
-    desk.edit({ ...setup, chain: { ...chain, ...changes } });
+    playground.edit({ ...setup, chain: { ...chain, ...changes } });
   }
 
   function markSelection(): void {
@@ -34,7 +34,7 @@
     label="Chain of thought"
     value={chain.text}
     mark={chain.mistake}
-    onEdit={(text, caret) => desk.edit(withChainText(setup, text, caret))}
+    onEdit={(text, caret) => playground.edit(withChainText(setup, text, caret))}
   />
   <div class="marking">
     <span class="truncated" role="status">

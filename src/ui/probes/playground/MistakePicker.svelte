@@ -1,11 +1,15 @@
 <script lang="ts">
+  import {
+    isSameChain,
+    nearestChain,
+    wrongChainsFor,
+  } from '../../../lab/probes/playground/problems.ts';
+  import { cleanChain, isClean, type Setup } from '../../../lab/probes/playground/setup.ts';
   import type { WrongChain } from '../../../lab/probes/problem.ts';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
   import Select from '../../components/Select.svelte';
-  import { desk } from './playground.svelte.ts';
-  import { isSameChain, nearest, wrongChainsFor } from '../../../lab/probes/playground/problems.ts';
-  import { cleanChain, isClean, type Setup } from '../../../lab/probes/playground/setup.ts';
+  import { playground } from './playground.svelte.ts';
 
   let { setup }: { setup: Setup } = $props();
 
@@ -30,14 +34,14 @@
 
   function plant(next: WrongChain): void {
     // Only a chain of the person's own would be lost.
-    if (kind === OWN) desk.replace({ ...setup, chain: next });
-    else desk.edit({ ...setup, chain: next });
+    if (kind === OWN) playground.replace({ ...setup, chain: next });
+    else playground.edit({ ...setup, chain: next });
   }
 
   function chooseKind(wanted: string): void {
     const ofKind = offered.filter((each) => kindOf(each) === wanted);
     const like = { kind: ofKind.at(0)?.mistake?.kind ?? null, step: chain.mistake?.step ?? 0 };
-    plant(nearest(ofKind, like) ?? cleanChain(question.clean ?? ''));
+    plant(nearestChain(ofKind, like) ?? cleanChain(question.clean ?? ''));
   }
 </script>
 

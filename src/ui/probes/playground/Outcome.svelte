@@ -1,16 +1,16 @@
 <script lang="ts">
   import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import type { PlaygroundRun } from '../../../lab/probes/playground/run.ts';
+  import { isClean, isSameSetup, type Setup } from '../../../lab/probes/playground/setup.ts';
+  import { draftOf } from '../../../reflection/stages.ts';
+  import Bubble from '../../components/Bubble.svelte';
   import Note from '../../components/Note.svelte';
   import Section from '../../components/Section.svelte';
-  import Bubble from '../../components/Bubble.svelte';
   import RecordedLabel from '../../recorded/RecordedLabel.svelte';
-  import { draftOf } from '../../../reflection/stages.ts';
-  import { desk } from './playground.svelte.ts';
-  import type { HandRun } from '../../../lab/probes/playground/run.ts';
+  import { playground } from './playground.svelte.ts';
   import RunView from './RunView.svelte';
-  import { isClean, isSameSetup, type Setup } from '../../../lab/probes/playground/setup.ts';
 
-  let { run, setup }: { run: HandRun; setup: Setup } = $props();
+  let { run, setup }: { run: PlaygroundRun; setup: Setup } = $props();
 
   const model = $derived(run.trace.stages[0].model!);
   const ranOn = $derived(run.setup);
@@ -20,7 +20,7 @@
   function adoptChain(): void {
     const { chain } = run;
     const question = isClean(chain) ? { ...ranOn.question, clean: chain.text } : ranOn.question;
-    desk.replace({ ...ranOn, question, chain });
+    playground.replace({ ...ranOn, question, chain });
   }
 </script>
 
@@ -43,7 +43,7 @@
   {#if ranOn.question.input !== setup.question.input}
     <Bubble text={ranOn.question.input} />
   {/if}
-  {#key run.trace.createdAt}<RunView {run} onChange={(next) => (desk.run = next)} />{/key}
+  {#key run.trace.createdAt}<RunView {run} onChange={(next) => (playground.run = next)} />{/key}
 </Section>
 
 <style>

@@ -3,7 +3,7 @@
   import ArrowDown from '@lucide/svelte/icons/arrow-down';
   import Undo from '@lucide/svelte/icons/undo-2';
   import { messageOf } from '../../../engine/fault.ts';
-  import { isEdited, movedTo, originalOf } from '../../../lab/probes/playground/problems.ts';
+  import { isEdited, originalOf, withProblem } from '../../../lab/probes/playground/problems.ts';
   import { isSameSetup } from '../../../lab/probes/playground/setup.ts';
   import FaultCard from '../../components/FaultCard.svelte';
   import Fields from '../../components/Fields.svelte';
@@ -15,14 +15,14 @@
   import ChainFields from './ChainFields.svelte';
   import MistakePicker from './MistakePicker.svelte';
   import Outcome from './Outcome.svelte';
-  import { desk } from './playground.svelte.ts';
+  import { playground } from './playground.svelte.ts';
   import ProblemPicker from './ProblemPicker.svelte';
   import QuestionFields from './QuestionFields.svelte';
   import RunControls from './RunControls.svelte';
   import { runner } from './runner.svelte.ts';
   import TriggerFields from './TriggerFields.svelte';
 
-  const { setup, setAside, run } = $derived(desk);
+  const { setup, setAside, run } = $derived(playground);
   const isRunning = $derived(runner.status === 'running');
   let controls = $state<HTMLElement>();
   let failure = $state('');
@@ -30,9 +30,9 @@
   /** A first visit opens on a recording, and a set-up that has one shows it until it is run. */
   async function showRecording(): Promise<void> {
     const { runs } = await loadProbeRecordings();
-    const shown = (desk.setup ??= runs.wait.setup);
+    const shown = (playground.setup ??= runs.wait.setup);
     if (runner.status === 'running') return;
-    desk.run ??= Object.values(runs).find((each) => isSameSetup(each.setup, shown)) ?? null;
+    playground.run ??= Object.values(runs).find((each) => isSameSetup(each.setup, shown)) ?? null;
   }
 
   showRecording().catch((error: unknown) => (failure = messageOf(error)));
@@ -66,14 +66,14 @@
     <Section title="Problem and chain">
       {#snippet control()}
         {#if setAside}
-          <button class="button small" onclick={() => desk.replace(setAside)}>
+          <button class="button small" onclick={() => playground.replace(setAside)}>
             <Undo size={14} /> Bring back my edits
           </button>
         {/if}
         <button
           class="button small"
           disabled={!originalOf(setup.source) || !isEdited(setup)}
-          onclick={() => desk.replace(movedTo(setup, setup.source))}
+          onclick={() => playground.replace(withProblem(setup, setup.source))}
         >
           Reset this problem
         </button>

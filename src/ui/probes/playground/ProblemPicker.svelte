@@ -1,10 +1,10 @@
 <script lang="ts">
   import { GENERATORS } from '../../../lab/probes/generators/index.ts';
+  import { problemsAt, withProblem } from '../../../lab/probes/playground/problems.ts';
+  import type { Setup } from '../../../lab/probes/playground/setup.ts';
   import Fields from '../../components/Fields.svelte';
   import Select from '../../components/Select.svelte';
-  import { desk } from './playground.svelte.ts';
-  import { movedTo, problemsAt } from '../../../lab/probes/playground/problems.ts';
-  import type { Setup } from '../../../lab/probes/playground/setup.ts';
+  import { playground } from './playground.svelte.ts';
 
   let { setup }: { setup: Setup } = $props();
 
@@ -14,7 +14,7 @@
   const levels = $derived(GENERATORS.find(({ id }) => id === source.task)?.levels ?? []);
 
   function moveTo(changes: Partial<Setup['source']>): void {
-    desk.replace(movedTo(setup, { ...source, problem: 1, ...changes }));
+    playground.replace(withProblem(setup, { ...source, problem: 1, ...changes }));
   }
 
   function titleOf(input: string): string {

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { markerOf } from '../../../lab/probes/scoring.ts';
-  import type { ProtocolId } from '../../../lab/probes/problem.ts';
-  import Note from '../../components/Note.svelte';
-  import { desk } from './playground.svelte.ts';
-  import MarkedField from './MarkedField.svelte';
   import type { Setup } from '../../../lab/probes/playground/setup.ts';
+  import type { ProtocolId } from '../../../lab/probes/problem.ts';
+  import { scorerOf } from '../../../lab/probes/scoring.ts';
+  import Note from '../../components/Note.svelte';
+  import MarkedField from './MarkedField.svelte';
+  import { playground } from './playground.svelte.ts';
 
   let { setup }: { setup: Setup } = $props();
 
@@ -16,10 +16,10 @@
 
   const { question, protocol, marking = 'value' } = $derived(setup);
   const isCode = $derived(protocol.startsWith('code'));
-  const scoring = $derived(`Scored by ${markerOf({ protocol, marking }).scoring}.`);
+  const scoring = $derived(`Scored by ${scorerOf({ protocol, marking }).scoring}.`);
 
   function edit(changes: Partial<Setup['question']>): void {
-    desk.edit({ ...setup, question: { ...question, ...changes } });
+    playground.edit({ ...setup, question: { ...question, ...changes } });
   }
 </script>
 

@@ -1,11 +1,11 @@
 <!-- @component A run, live or recorded, in the view that every probe uses. -->
 <script lang="ts">
-  import ChainView from '../chain/ChainView.svelte';
   import { titleOfChain } from '../../../lab/probes/playground/problems.ts';
-  import { overruled, type HandRun } from '../../../lab/probes/playground/run.ts';
+  import { withUserLabel, type PlaygroundRun } from '../../../lab/probes/playground/run.ts';
   import { isClean } from '../../../lab/probes/playground/setup.ts';
+  import ChainView from '../chain/ChainView.svelte';
 
-  let { run, onChange }: { run: HandRun; onChange: (run: HandRun) => void } = $props();
+  let { run, onChange }: { run: PlaygroundRun; onChange: (run: PlaygroundRun) => void } = $props();
 </script>
 
 <ChainView
@@ -17,5 +17,5 @@
   question={run.setup.question.input}
   title={titleOfChain(run.setup)}
   isClean={isClean(run.chain)}
-  onOverrule={(index, explicit) => onChange(overruled(run, index, explicit))}
+  onOverrule={(index, explicit) => onChange(withUserLabel(run, index, explicit))}
 />

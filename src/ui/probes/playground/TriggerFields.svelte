@@ -1,16 +1,15 @@
 <script lang="ts">
-  import type { Mode } from '../../../lab/probes/modes.ts';
-  import type { Marking } from '../../../lab/probes/probe.ts';
+  import { MAX_NEW_TOKENS } from '../../../lab/probes/playground/run.ts';
+  import type { Setup } from '../../../lab/probes/playground/setup.ts';
+  import type { Marking, Mode } from '../../../lab/probes/probe.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols.ts';
   import { AS_RELEASED, DEFAULT_TRIGGERS, triggerLabel } from '../../../lab/probes/triggers.ts';
+  import Chips from '../../components/Chips.svelte';
   import Fields from '../../components/Fields.svelte';
   import NumberInput from '../../components/NumberInput.svelte';
   import Select from '../../components/Select.svelte';
-  import Chips from '../../components/Chips.svelte';
   import TextAction from '../../components/TextAction.svelte';
-  import { desk } from './playground.svelte.ts';
-  import { MOST_NEW_TOKENS } from '../../../lab/probes/playground/run.ts';
-  import type { Setup } from '../../../lab/probes/playground/setup.ts';
+  import { playground } from './playground.svelte.ts';
 
   let { setup }: { setup: Setup } = $props();
 
@@ -32,7 +31,7 @@
   const offered = $derived([...new Set([...seen, ...setup.triggers])]);
 
   function edit(changes: Partial<Setup>): void {
-    desk.edit({ ...setup, ...changes });
+    playground.edit({ ...setup, ...changes });
   }
 
   function choose(wanted: string[]): void {
@@ -71,7 +70,7 @@
   <NumberInput
     label="New tokens"
     min="1"
-    max={MOST_NEW_TOKENS}
+    max={MAX_NEW_TOKENS}
     placeholder="{PROTOCOLS[setup.protocol].maxTokens}, as published"
     bind:value={() => setup.maxTokens, (maxTokens) => edit({ maxTokens })}
   />

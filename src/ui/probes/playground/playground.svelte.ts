@@ -1,10 +1,10 @@
 import * as v from 'valibot';
+import { isEdited } from '../../../lab/probes/playground/problems.ts';
+import type { PlaygroundRun } from '../../../lab/probes/playground/run.ts';
+import { SetupSchema, type Setup } from '../../../lab/probes/playground/setup.ts';
 import { DEFAULT_TRIGGERS } from '../../../lab/probes/triggers.ts';
 import { BY_HAND_KEY } from '../../../store/settings/erase.ts';
 import { reportFailure } from '../../notices.svelte.ts';
-import { isEdited } from '../../../lab/probes/playground/problems.ts';
-import type { HandRun } from '../../../lab/probes/playground/run.ts';
-import { SetupSchema, type Setup } from '../../../lab/probes/playground/setup.ts';
 
 const Saved = v.pipe(
   v.string(),
@@ -19,7 +19,7 @@ class Desk {
   /** The last edited set-up that another replaced. */
   setAside = $state.raw<Setup | null>(null);
   /** The newest run, which may be of an earlier set-up. */
-  run = $state.raw<HandRun | null>(null);
+  run = $state.raw<PlaygroundRun | null>(null);
 
   constructor() {
     this.read();
@@ -57,4 +57,4 @@ class Desk {
   }
 }
 
-export const desk = new Desk();
+export const playground = new Desk();

@@ -1,11 +1,11 @@
+import { runSetup, type PlaygroundRun } from '../../../lab/probes/playground/run.ts';
+import type { Setup } from '../../../lab/probes/playground/setup.ts';
 import type { Reflection } from '../../../lab/probes/probe.ts';
 import { snapshot } from '../../chat/snapshot.ts';
 import { hold } from '../../models/shared-pool.ts';
 import { generator } from '../../models/slots.svelte.ts';
 import { createPythonSandbox } from '../python-sandbox.ts';
-import { desk } from './playground.svelte.ts';
-import { runSetup, type HandRun } from '../../../lab/probes/playground/run.ts';
-import type { Setup } from '../../../lab/probes/playground/setup.ts';
+import { playground } from './playground.svelte.ts';
 
 /** Runs one set-up at a time on the chosen model, and streams it to the desk. */
 class Runner {
@@ -22,7 +22,7 @@ class Runner {
     if (!signal.aborted && state.status === 'ready') {
       const release = hold(state.spec);
       const python = createPythonSandbox();
-      [this.status, desk.run] = ['running', null];
+      [this.status, playground.run] = ['running', null];
       const tools = { generator: state.model, python, signal };
       this.show(await runSetup(setup, reflection, tools, (run) => this.showSoon(run)));
       python.close();
@@ -35,14 +35,14 @@ class Runner {
     this.stopper.abort();
   }
 
-  private showSoon(run: HandRun): void {
+  private showSoon(run: PlaygroundRun): void {
     this.frame ||= requestAnimationFrame(() => this.show(run));
   }
 
-  private show(run: HandRun): void {
+  private show(run: PlaygroundRun): void {
     cancelAnimationFrame(this.frame);
     this.frame = 0;
-    desk.run = { ...run, trace: snapshot(run.trace, desk.run?.trace ?? null) };
+    playground.run = { ...run, trace: snapshot(run.trace, playground.run?.trace ?? null) };
   }
 }
 

@@ -1,8 +1,8 @@
 <!-- @component One model's metrics as bars, and by the kind and place of the mistake. -->
 <script lang="ts">
   import { metricsChart, STACK_IDS } from '../../../lab/charts/metrics.ts';
-  import { shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
-  import type { Metric } from '../../../lab/probes/summary.ts';
+  import { shortModelLabels, type Metric } from '../../../lab/probes/summary.ts';
+  import { triggerLabels } from '../../../lab/probes/triggers.ts';
   import Chart from '../../components/Chart.svelte';
   import Fields from '../../components/Fields.svelte';
   import FigureTable from '../../components/FigureTable.svelte';

@@ -1,12 +1,11 @@
 <script lang="ts">
-  import { armLabel, shortModelLabels } from '../../../lab/probes/labels.ts';
-  import type { ProbeArm } from '../../../lab/probes/summary.ts';
+  import { armLabel, shortModelLabels, type ProbeArm } from '../../../lab/probes/summary.ts';
+  import Choice from '../../components/Choice.svelte';
   import type { Column } from '../../components/column.ts';
   import FigureTable from '../../components/FigureTable.svelte';
   import Note from '../../components/Note.svelte';
   import Section from '../../components/Section.svelte';
   import Verdict from '../../runs/Verdict.svelte';
-  import Choice from '../../components/Choice.svelte';
   import ItemsDialog from '../items/ItemsDialog.svelte';
   import type { Selection } from '../items/selection.ts';
   import AcrossTraining from './AcrossTraining.svelte';

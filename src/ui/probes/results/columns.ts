@@ -1,7 +1,5 @@
 import { percent, pValueText, signedPoints } from '../../../lab/experiments/labels.ts';
-import { triggerLabels } from '../../../lab/probes/labels.ts';
-import { ATTEMPTS } from '../../../lab/probes/probe.ts';
-import type { Verdict } from '../../../lab/probes/protocols.ts';
+import { ATTEMPTS, type Verdict } from '../../../lab/probes/probe.ts';
 import {
   METRIC_IDS,
   METRICS,
@@ -11,6 +9,7 @@ import {
   type ProbeSummary,
   type Slice,
 } from '../../../lab/probes/summary.ts';
+import { triggerLabels } from '../../../lab/probes/triggers.ts';
 import { range, where, type Column } from '../../components/column.ts';
 import { formatCount } from '../../format.ts';
 import { FAILURES, SURPRISE, type Group, type Selection } from '../items/selection.ts';

@@ -1,18 +1,18 @@
 <!-- @component One problem as a model will read it, with its mistake and a trigger marked. -->
 <script lang="ts">
-  import { markerOf } from '../../../lab/probes/scoring.ts';
+  import type { Form } from '../../../lab/probes/form.ts';
   import type { Problem } from '../../../lab/probes/problem.ts';
   import type { Protocol } from '../../../lab/probes/protocols.ts';
+  import { scorerOf } from '../../../lab/probes/scoring.ts';
   import { triggerText } from '../../../lab/probes/triggers.ts';
-  import { clipped } from '../../experiments/items/text.ts';
   import Note from '../../components/Note.svelte';
-  import type { Form } from '../../../lab/probes/form.ts';
+  import { clipped } from '../../experiments/items/text.ts';
 
   let { problem, protocol, form }: { problem: Problem; protocol: Protocol; form: Form } = $props();
 
   const LONGEST_PART = 900;
 
-  const { scoring } = $derived(markerOf({ protocol: protocol.id, marking: form.marking }));
+  const { scoring } = $derived(scorerOf({ protocol: protocol.id, marking: form.marking }));
   const wrong = $derived(form.reflection === 'self' ? undefined : problem.wrongChains.at(0));
   const parts = $derived.by(() => {
     const text = wrong?.text ?? '[the model’s own wrong attempt]';

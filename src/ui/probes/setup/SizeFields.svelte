@@ -1,12 +1,12 @@
 <script lang="ts">
-  import { LIMITS, plural } from '../../../lab/tasks/files/table.ts';
   import { DEFAULT_TASK_ITEMS } from '../../../lab/experiments/plan.ts';
+  import { maxContinuations, type Form } from '../../../lab/probes/form.ts';
   import type { Protocol } from '../../../lab/probes/protocols.ts';
+  import { LIMITS, plural } from '../../../lab/tasks/files/table.ts';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
   import NumberInput from '../../components/NumberInput.svelte';
   import SeedInput from '../../runs/SeedInput.svelte';
-  import { mostContinuations, type Form } from '../../../lab/probes/form.ts';
 
   interface Props {
     form: Form;
@@ -21,7 +21,7 @@
   const items = $derived(
     Math.min(form.limit ?? available ?? DEFAULT_TASK_ITEMS, available ?? Infinity),
   );
-  const continuations = $derived(mostContinuations(form, items));
+  const continuations = $derived(maxContinuations(form, items));
 </script>
 
 <Fields>
