@@ -44,7 +44,7 @@ export function toFaultRecord(error: unknown): FaultRecord {
   return { code: error instanceof Fault ? error.code : 'unexpected', message: messageOf(error) };
 }
 
-/** Null for work that does not fit the model's context window. */
+/** Resolves to null if the work does not fit the model's context window. */
 export function unlessTooLong<T>(work: Promise<T>): Promise<T | null> {
   return work.catch((error: unknown) => {
     if (error instanceof Fault && error.code === 'context-overflow') return null;

@@ -1,7 +1,7 @@
-/** How many ids two sequences have in common from the start. */
+/** Returns the length of the common prefix of two sequences of ids. */
 export function sharedLength(a: readonly number[], b: readonly number[]): number {
-  const most = Math.min(a.length, b.length);
+  const max = Math.min(a.length, b.length);
   let length = 0;
-  while (length < most && a[length] === b[length]) length++;
+  while (length < max && a[length] === b[length]) length++;
   return length;
 }

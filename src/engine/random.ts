@@ -4,15 +4,15 @@ import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { hash32 } from './checksum.ts';
 
 export interface Random {
-  /** In [0, 1). */
+  /** Draws from [0, 1). */
   float(): number;
-  /** Both ends included. */
-  int(least: number, most: number): number;
+  /** Both ends are included. */
+  int(min: number, max: number): number;
   pick<T>(choices: readonly T[]): T;
   shuffled<T>(values: readonly T[]): T[];
 }
 
-/** A seed of its own for each use of `seed`, so that no stream depends on the order of others. */
+/** Derives a separate seed for each purpose, so that no random stream depends on the order of others. */
 export function deriveSeed(seed: number, ...purpose: (string | number)[]): number {
   return hash32(JSON.stringify([seed, ...purpose]));
 }
@@ -21,7 +21,7 @@ export function createRandom(seed: number): Random {
   const generator = xoroshiro128plus(deriveSeed(seed));
   // The first outputs of this generator follow its seed closely.
   generator.jump();
-  const int = (least: number, most: number): number => uniformInt(generator, least, most);
+  const int = (min: number, max: number): number => uniformInt(generator, min, max);
   return {
     int,
     float: () => uniformFloat64(generator),

@@ -9,7 +9,7 @@ export const HEAD = 'lm_head';
 
 /** A decoder-only transformer: its sizes, and the ways in which its family departs from Llama. */
 export interface Architecture extends Shape {
-  /** Null for a layer that does not rotate. */
+  /** Returns null for a layer without rotary embeddings. */
   rotaryOf(layer: number): RotarySettings | null;
   windowOf?(layer: number): number | null;
   biases?: { qkv?: boolean; output?: boolean; mlp?: boolean };

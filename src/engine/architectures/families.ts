@@ -21,7 +21,7 @@ interface Family {
   read(config: Config): Architecture;
 }
 
-/** By `model_type`. */
+/** The families, by `model_type`. */
 const FAMILIES: Record<string, Family> = {
   llama: { className: 'LlamaForCausalLM', read: llama },
   mistral: {

@@ -89,7 +89,7 @@ export class Recorder {
     });
   }
 
-  /** With the scaling that a GGUF file brings. */
+  /** Makes the RoPE frequencies, with any scaling that a GGUF file brings. */
   rotary({ frequencies, scale }: { frequencies: number[]; scale: number }): Rotary {
     const shape = [frequencies.length];
     const divisors = this.tensors.has(ROTARY_DIVISORS) && this.tensor(ROTARY_DIVISORS, shape);

@@ -48,7 +48,7 @@ export function readRotary(
   }
   const original = number('original_max_position_embeddings');
   if (type === 'llama3') {
-    // Llama 3 slows the long waves, leaves the short ones, and blends those between.
+    // Llama 3 scales down the low frequencies, leaves the high ones, and blends those between.
     const [low, high] = [number('low_freq_factor'), number('high_freq_factor')];
     return scaled((frequency) => {
       const turns = (original * frequency) / (2 * Math.PI);

@@ -12,7 +12,7 @@ export interface PassRow extends SequenceInputs {
   start: number;
   /** The sequence's pages in order, with room for `ids`. No other row writes to them. */
   pages: number[];
-  /** One for each of the last positions. A chunk of a prompt may have none. */
+  /** There is one draw for each of the last positions. A prefill chunk may have none. */
   draws: Draw[];
 }
 
@@ -40,9 +40,12 @@ export interface BackendPlan {
   contextLength: number;
   /** The budget of the KV cache. */
   cacheBytes: number;
-  /** Activations and the cache stay float32. Otherwise the cache has 16 bits, and activations may have 8. */
+  /**
+   * Activations and the cache stay float32. Otherwise the cache has 16 bits, and activations may
+   * have 8.
+   */
   isExact: boolean;
-  /** Hears how many more bytes of weights have been read. */
+  /** Receives the number of further bytes of weights that have been read. */
   onRead?(bytes: number): void;
 }
 

@@ -25,7 +25,7 @@ export class ReferenceBackend implements Backend {
     this.plan = plan;
   }
 
-  /** A token at a time, since none depends on those after it. */
+  /** Runs a token at a time, since none depends on those after it. */
   async run(rows: PassRow[]): Promise<Choice[][]> {
     const { graph, vocabulary } = this.plan;
     const choices: Choice[] = [];

@@ -1,4 +1,4 @@
-// Carries out a plan: fetches its files, quantises them if it says so, and records the result.
+// Executes an install plan: fetches its files, quantises them if it says so, and records the result.
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { recordGraph } from '../architectures/decoder.ts';
@@ -15,7 +15,7 @@ import type { InstallRoute } from './route.ts';
 
 type Built = Omit<Manifest, 'format' | 'fingerprint' | 'damaged' | 'base'>;
 
-// Whole files, scales and unquantised tables included.
+// These figures are for whole files, including scales and unquantised tables.
 const EXPORT_BYTES_PER_PARAMETER: Record<string, number> = {
   f32: 4,
   f16: 2,
@@ -147,7 +147,7 @@ function bytesOf(files: { size: number }[]): number {
   return files.reduce((sum, { size }) => sum + size, 0);
 }
 
-/** Tells one training run's weights from another's without reading gigabytes. No integrity check. */
+/** Tells one training run's weights from another's without reading gigabytes. It is no integrity check. */
 async function sampledChecksum(folder: Folder, names: string[]): Promise<string> {
   const hash = sha256.create();
   for (const name of names) {

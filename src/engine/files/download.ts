@@ -13,10 +13,10 @@ import {
   type HubFile,
 } from './hub.ts';
 
-/** Hears how many of a file's bytes are on the device. */
+/** Receives the number of a file's bytes that are on the device so far. */
 export type ByteCountListener = (bytes: number) => void;
 
-/** Where a download goes. One that does not keep the bytes as they came checks their hash itself. */
+/** The destination of a download. A sink that transforms the bytes must check their hash itself. */
 export interface DownloadSink extends Omit<PartialFile, 'read'> {
   matches?(hash: string): Promise<boolean>;
 }
@@ -29,12 +29,12 @@ export class HashMismatch extends Interruption {
   }
 }
 
-/** Without a hash, only the size can tell. */
+/** Compares a local file with the hub's by hash, or by size if the hub gives no hash. */
 export async function isSameFile(held: LocalFile, { hash, size }: HubFile): Promise<boolean> {
   return hash ? matchesHubHash(held, hash) : !size || size === held.size;
 }
 
-/** One attempt. It goes on from what earlier ones left of this very version of the file. */
+/** Makes one attempt to download a file, resuming from what earlier attempts left of the same version. */
 export async function download(
   address: HubAddress,
   file: string,
@@ -97,18 +97,21 @@ async function fetchRest(
 }
 
 export interface RetryOptions {
-  /** Between attempts that gain nothing. One that gets further starts the list again. */
+  /** The pauses between attempts that make no progress. An attempt that gets further restarts the list. */
   pausesMs?: number[];
-  /** Hears of each wait for the hub's rate limit. */
+  /** This is told of each wait for the hub's rate limit. */
   onProgress?: ProgressListener;
 }
 
 const PAUSES_MS = [250, 750, 2000];
-// Where the hub names no wait. Together they outlast its window of five minutes.
+// These pauses apply if the hub names no wait. Together they outlast its window of five minutes.
 const RATE_LIMIT_PAUSES_MS = [5_000, 15_000, 40_000, 60_000, 90_000, 120_000];
 const MAX_RATE_LIMIT_MS = 330_000;
 
-/** Repeats a request to the hub while its failure may pass. `onBytesHeld` is told how far it has got. */
+/**
+ * Retries a request to the hub after transient failures. An attempt reports its progress to
+ * `onBytesHeld`.
+ */
 export async function retrying<T>(
   attempt: (isRetry: boolean, onBytesHeld: ByteCountListener) => Promise<T>,
   { pausesMs = PAUSES_MS, onProgress }: RetryOptions,
@@ -132,7 +135,7 @@ export async function retrying<T>(
   }
 }
 
-/** Undefined once waiting is of no more use. */
+/** Returns undefined once waiting is of no more use. */
 function pauseFor({ waitMs }: RateLimit, earlier: number): number | undefined {
   if (earlier === RATE_LIMIT_PAUSES_MS.length) return undefined;
   const pauseMs = waitMs ?? RATE_LIMIT_PAUSES_MS[earlier];

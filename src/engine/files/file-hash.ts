@@ -1,6 +1,6 @@
 import { createSHA1, createSHA256, createXXHash128, type IHasher } from 'hash-wasm';
 
-export interface HashableFile {
+interface HashableFile {
   size: number;
   read(offset: number, length: number): Promise<Uint8Array<ArrayBuffer>>;
 }
@@ -17,7 +17,10 @@ export async function hubHasher(hash: string, size: number): Promise<IHasher> {
   return hash.length === 40 ? (await createSHA1()).update(`blob ${size}\0`) : createSHA256();
 }
 
-/** For noticing damage in storage, where no one forges anything: XXH3 is as fast as the disk. */
+/**
+ * This hash detects damage in storage and need not resist forgery, so it is XXH3, which is as fast
+ * as the disk.
+ */
 export async function storageHash(
   file: HashableFile,
   onBytes?: (count: number) => void,

@@ -11,7 +11,7 @@ export interface Folder {
   /** The path by which Transformers.js finds it. */
   readonly location: string;
   open(name: string): Promise<LocalFile | null>;
-  /** All or nothing: if `chunks` throws, no file is left. */
+  /** A write is atomic: if `chunks` throws, no file is left. */
   write(name: string, chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<void>;
   remove(name: string): Promise<void>;
 }
@@ -20,7 +20,7 @@ export interface Folder {
 export interface PartialFile extends LocalFile {
   append(bytes: Uint8Array): Promise<void>;
   clear(): Promise<void>;
-  /** Makes it the file itself. */
+  /** Renames the partial file to its final name. */
   finish(): Promise<void>;
   /** Leaves it for a later `resume`, unless it is empty or finished. */
   close(): Promise<void>;
@@ -30,13 +30,13 @@ export interface PartialFile extends LocalFile {
 export interface Store extends Folder {
   /** `version` is eight hex digits. What arrived of any other version of the file is dropped. */
   resume(name: string, version: string): Promise<PartialFile>;
-  /** Of one file or of all, finished or not. */
+  /** Counts the stored bytes of one file or of all, finished or not. */
   heldBytes(name?: string): Promise<number>;
   freeBytes(): Promise<number>;
   empty(): Promise<void>;
 }
 
-/** Written last, so a folder that lacks it holds an unfinished download. */
+/** The manifest is written last, so a folder that lacks it holds an unfinished download. */
 export const MANIFEST_FILE = 'second-thought.json';
 
 // The largest tokenizers are about 35 MB.
@@ -61,7 +61,7 @@ export function writeJson(folder: Folder, name: string, value: object): Promise<
   return folder.write(name, [new TextEncoder().encode(JSON.stringify(value))]);
 }
 
-/** Where the source lacks the file, so will the target. */
+/** If the source lacks the file, it is removed from the target too. */
 export async function copyFile(source: Folder, target: Folder, name: string): Promise<void> {
   if (source === target) return;
   const file = await source.open(name);
@@ -93,7 +93,7 @@ export function isStorageFull(error: unknown): boolean {
 
 /**
  * Refuses work that will not fit. If storage runs out all the same, the store is emptied, so that
- * there is room left for conversations.
+ * there is space left for conversations.
  */
 export async function withFreeSpace<T>(
   store: Store,

@@ -2,7 +2,7 @@ import { Fault } from '../fault.ts';
 
 /** One revision of one repository, on the hub or on a mirror of it. */
 export interface HubAddress {
-  /** Ends with a slash. */
+  /** The URL ends with a slash. */
   hubUrl: string;
   id: string;
   revision: string;
@@ -22,7 +22,7 @@ export interface HubFile {
 export interface Download {
   /** Where the chunks begin in the file: 0 if the server ignored a range. */
   start: number;
-  /** Of the whole file; null where the server does not say. */
+  /** The size of the whole file, or null if the server does not say. */
   size: number | null;
   etag: string | null;
   /** Throws if the transfer breaks or comes up short. */
@@ -49,7 +49,7 @@ export class HubRefusal extends Fault {
 
 /** HTTP 429. The hub counts the requests of each address over five minutes. */
 export class RateLimit extends Fault {
-  /** Null where the server does not say, or another origin hides the header. */
+  /** This is null if the server does not say, or CORS hides the header. */
   readonly waitMs: number | null;
 
   constructor(id: string, headers: Headers) {
@@ -75,12 +75,12 @@ export class Interruption extends Fault {
 /** A worker does not inherit its page's policy, and a static host sends none with its script. */
 export const ANONYMOUS = { referrerPolicy: 'no-referrer' } as const;
 
-// Long, since a mirror may be fetching a large file for the first time.
+// The timeout is long, since a mirror may be fetching a large file for the first time.
 const STALL_MS = 120_000;
 const HASH_TAG = /^(?:W\/)?"?([0-9a-f]{40}|[0-9a-f]{64})"?$/;
 // A listed name goes into addresses and onto the disk.
 const PLAIN_PATH = /^(?:\w[\w.-]{0,127}\/)?\w[\w.-]{0,127}$/;
-// The format's own limit.
+// This limit is part of the format.
 const MAX_POINTER_BYTES = 1024;
 
 /**
@@ -99,7 +99,7 @@ export async function describeOnHub(address: HubAddress, file: string): Promise<
   return { size: declaredSize(response), hash, commit, etag: etagOf(response), ...pointer };
 }
 
-/** Asks for the bytes from `offset` on. Null for a file that the repository lacks. */
+/** Requests the bytes from `offset` on. Returns null for a file that the repository lacks. */
 export async function downloadFromHub(
   address: HubAddress,
   file: string,
@@ -110,7 +110,8 @@ export async function downloadFromHub(
     const timer = setTimeout(() => stalled.abort(), STALL_MS);
     return work.finally(() => clearTimeout(timer));
   };
-  // No If-Range: across origins it would need a preflight, so the caller compares validators.
+  // If-Range is not sent, because across origins it would need a preflight, so the caller compares
+  // validators.
   const headers = offset > 0 ? { range: `bytes=${offset}-` } : undefined;
   const response = await watched(request(address, file, { headers, signal: stalled.signal }));
   if (!response) return null;
@@ -136,7 +137,7 @@ export async function downloadFromHub(
   return { start, size, etag: etagOf(response), chunks: chunks(response.body!.getReader()) };
 }
 
-/** A stretch of a file, which is not kept. The rest of the transfer is cancelled. */
+/** Reads a range of a file without storing it. The rest of the transfer is cancelled. */
 export async function peekOnHub(
   address: HubAddress,
   file: string,
@@ -154,7 +155,10 @@ export async function peekOnHub(
   throw cutShort(file);
 }
 
-/** The paths of a repository's files. Null where the server does not list them, as many mirrors do not. */
+/**
+ * Lists the paths of a repository's files. Returns null if the server has no listing, like many
+ * mirrors.
+ */
 export async function listOnHub(address: HubAddress): Promise<string[] | null> {
   const response = await request(address, 'the list of files', {}, 'tree').catch(
     (error: unknown) => {
@@ -204,7 +208,7 @@ async function request(
   throw new HubRefusal(response.status, id, file);
 }
 
-/** Null where the server keeps no pointers, or the file is not one. */
+/** Reads a file's Git LFS pointer. Returns null if the server keeps none, or the file is not in LFS. */
 async function readPointer(address: HubAddress, file: string): Promise<Partial<HubFile> | null> {
   const response = await request(address, file, {}, 'raw').catch((error: unknown) => {
     if (isTransient(error)) throw error;
@@ -223,7 +227,7 @@ async function readPointer(address: HubAddress, file: string): Promise<Partial<H
   return hash ? { hash, size: Number(size), commit: commitOf(response) } : null;
 }
 
-/** Whether trying again by itself might help. */
+/** Tells whether a retry might succeed. */
 export function isTransient(error: unknown): boolean {
   if (error instanceof HubRefusal) return error.status >= 500;
   return error instanceof Interruption || error instanceof RateLimit;

@@ -32,23 +32,23 @@ export interface Installation {
   manifest: Manifest;
   /** Holds the files that the manifest lists. */
   folder: Folder;
-  /** What an adapter goes on. It is installed in its own right, and its weights are not copied. */
+  /** An adapter's base model. It is a separate installation, and its weights are not copied. */
   base?: Installation;
-  /** Has the next `install` mend these files. */
+  /** Makes the next `install` repair these files. */
   markDamaged(files: string[]): Promise<void>;
 }
 
-export type BaseInstaller = (named: NamedBase) => Promise<Installation & { name: ModelName }>;
+type BaseInstaller = (named: NamedBase) => Promise<Installation & { name: ModelName }>;
 
-export interface InstallRequest extends WeightsRequest {
+interface InstallRequest extends WeightsRequest {
   repository: Repository;
   /** Where the manifest and any rewritten weights are kept. It may be the repository's own folder. */
   target: Store;
   fingerprint?: string;
-  /** Without it, an adapter is refused. */
+  /** If this is absent, an adapter is refused. */
   installBase?: BaseInstaller;
   onProgress: ProgressListener;
-  /** Hears of downloads for which the hub gave no hash. */
+  /** Receives the names of the downloads for which the hub gave no hash. */
   onUnchecked?: (files: string[]) => void;
 }
 
@@ -112,7 +112,7 @@ function folderOf(manifest: Manifest, { repository, target }: InstallRequest): F
   return isRewritten(manifest) ? target : repository.folder;
 }
 
-/** Of an installation that is whole, or can be made so by fetching single files again. */
+/** Returns the manifest of an installation that is complete, or could be repaired file by file. */
 async function existingManifest(
   request: InstallRequest,
   onLost: (files: string[]) => void,
@@ -132,7 +132,7 @@ async function existingManifest(
       !isRewritten(kept!) || (!base && SUPPORT_FILES.includes(file));
     if (!lost.every((file) => files[file] && isAsServed(file))) return null;
     for (const file of lost) {
-      // With a hash from the hub, a pull tells for itself whether the file that is here will do.
+      // If the hub gives a hash, `pull` itself checks whether the local file is intact.
       if ((await repository.size(file)) === null) return null;
       if (!repository.isChecked(file)) await repository.discard(file);
     }
@@ -158,7 +158,7 @@ async function installFresh(request: InstallRequest): Promise<Manifest> {
   const plan = await planInstall(repository, request, request.installBase !== undefined);
   const base =
     plan.route.kind === 'adapter' ? (await baseOf(request, repository.folder)).name : null;
-  // Until here, a failure leaves what was installed, so that it can be mended once the hub is back.
+  // Until here, a failure leaves what was installed, so that it can be repaired once the hub is back.
   const old = await readManifest(target);
   await target.remove(MANIFEST_FILE);
   if (old && isRewritten(old)) {

@@ -1,23 +1,66 @@
+// The record of an installed model, and the checks of its files against that record.
+
 import { createXXHash128, type IHasher } from 'hash-wasm';
 import * as v from 'valibot';
 import { PRECISIONS } from '../model.ts';
 import { storageHash } from './file-hash.ts';
 import { MANIFEST_FILE, readJson, type Folder, type LocalFile } from './folder.ts';
 
+export const REQUIRED_FILES = ['config.json', 'tokenizer.json'];
+const OPTIONAL_FILES = ['tokenizer_config.json', 'generation_config.json', 'chat_template.jinja'];
+/** These are all the files that a model needs besides its weights. */
+export const SUPPORT_FILES = [...OPTIONAL_FILES, ...REQUIRED_FILES];
+/** An adapter may bring these files along. */
+export const TOKENIZER_FILES = [...OPTIONAL_FILES, 'tokenizer.json'];
+
 const FileRecord = v.object({ size: v.number(), hash: v.string() });
 
 /** What a folder should hold. */
 export const Inventory = v.object({
-  /** Null for a person's own file, which is read where it lies. */
+  /** A record is null for a person's own file, which is read in place. */
   files: v.optional(v.record(v.string(), v.nullable(FileRecord)), {}),
-  /** Those that failed their last check. */
+  /** The files that failed their last check. */
   damaged: v.optional(v.array(v.string()), []),
-  /** The model that an adapter goes on. */
+  /** An adapter's base model. */
   base: v.optional(v.nullable(v.object({ id: v.string(), revision: v.string() })), null),
 });
 export type Inventory = v.InferOutput<typeof Inventory>;
 
-/** Leaves out files that are not there. */
+/** This file lies beside an unfinished download, and holds its `{ total }` in bytes. */
+export const PROGRESS_FILE = 'second-thought-download.json';
+
+const Manifest = v.object({
+  format: v.literal(1),
+  /** The fingerprint changes when the files of a local folder do. */
+  fingerprint: v.string(),
+  weightsChecksum: v.string(),
+  /** `rewritten` weights were quantised or migrated here. `convert` is what migrate.ts reads. */
+  route: v.picklist(['checkpoint', 'gguf', 'export', 'adapter', 'rewritten', 'convert']),
+  precision: v.picklist(PRECISIONS),
+  /** The name of an ONNX export's graph, without `.onnx`. */
+  graph: v.optional(v.string()),
+  /** The files that hold the weights. */
+  dataFiles: v.array(v.string()),
+  parameters: v.number(),
+  commit: v.optional(v.nullable(v.string()), null),
+  /** The source files for which the hub gave no hash. */
+  unchecked: v.array(v.string()),
+  ...Inventory.entries,
+});
+export type Manifest = v.InferOutput<typeof Manifest>;
+
+/** Returns null if there is no finished installation. */
+export async function readManifest(folder: Folder): Promise<Manifest | null> {
+  const parsed = v.safeParse(Manifest, await readJson(folder, MANIFEST_FILE).catch(() => null));
+  return parsed.success ? parsed.output : null;
+}
+
+/** Tells whether the weights lie beside the manifest, and not where they were downloaded or added. */
+export function isRewritten({ route }: Manifest): boolean {
+  return route === 'rewritten' || route === 'convert';
+}
+
+/** Records the size and hash of each of the named files that exists. */
 export async function recordFiles(
   folder: Folder,
   names: string[],
@@ -31,7 +74,10 @@ export async function recordFiles(
   return files;
 }
 
-/** Reads no content, and so is quick enough for every load. */
+/**
+ * Finds files that are missing, resized or marked as damaged. It reads no content, so every load
+ * can afford it.
+ */
 export async function missingFiles(
   folder: Folder,
   { files, damaged }: Inventory,
@@ -44,7 +90,7 @@ export async function missingFiles(
   return lost;
 }
 
-/** Reads every byte that has a hash on record. */
+/** Finds files that differ from their recorded hashes, by reading them in full. */
 export async function changedFiles(
   folder: Folder,
   files: Inventory['files'],
@@ -58,47 +104,6 @@ export async function changedFiles(
   }
   return changed;
 }
-
-/** Beside an unfinished download: `{ total }`, in bytes. */
-export const PROGRESS_FILE = 'second-thought-download.json';
-
-const Manifest = v.object({
-  format: v.literal(1),
-  /** Changes when the files of a local folder do. */
-  fingerprint: v.string(),
-  weightsChecksum: v.string(),
-  /** `rewritten` weights were quantised or migrated here. `convert` is what migrate.ts reads. */
-  route: v.picklist(['checkpoint', 'gguf', 'export', 'adapter', 'rewritten', 'convert']),
-  precision: v.picklist(PRECISIONS),
-  /** An export's, without `.onnx`. */
-  graph: v.optional(v.string()),
-  /** The files that hold the weights. */
-  dataFiles: v.array(v.string()),
-  parameters: v.number(),
-  commit: v.optional(v.nullable(v.string()), null),
-  /** The files that it was made from which no hash from the hub vouches for. */
-  unchecked: v.array(v.string()),
-  ...Inventory.entries,
-});
-export type Manifest = v.InferOutput<typeof Manifest>;
-
-/** Null where there is no finished installation. */
-export async function readManifest(folder: Folder): Promise<Manifest | null> {
-  const parsed = v.safeParse(Manifest, await readJson(folder, MANIFEST_FILE).catch(() => null));
-  return parsed.success ? parsed.output : null;
-}
-
-/** Whether its files lie beside the manifest, and not where they were downloaded or added. */
-export function isRewritten({ route }: Manifest): boolean {
-  return route === 'rewritten' || route === 'convert';
-}
-
-export const REQUIRED_FILES = ['config.json', 'tokenizer.json'];
-const OPTIONAL_FILES = ['tokenizer_config.json', 'generation_config.json', 'chat_template.jinja'];
-/** All that a model needs besides its weights. */
-export const SUPPORT_FILES = [...OPTIONAL_FILES, ...REQUIRED_FILES];
-/** Those that an adapter may bring along. */
-export const TOKENIZER_FILES = [...OPTIONAL_FILES, 'tokenizer.json'];
 
 const PIECE_BYTES = 4 * 2 ** 20;
 
@@ -138,7 +143,7 @@ export class CheckedFolder implements Pick<Folder, 'open'> {
   }
 }
 
-/** Any order of reads is right. From front to back, each byte is read once. */
+/** Reads may come in any order. If they come from front to back, each byte is read only once. */
 class CheckedFile implements LocalFile {
   readonly size: number;
   private readonly file: LocalFile;

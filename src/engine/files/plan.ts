@@ -25,7 +25,7 @@ export interface PlannedFile {
 /** All that is decided before any weights are downloaded, so that a refusal is quick. */
 export interface Plan {
   route: InstallRoute;
-  /** Small ones first. */
+  /** Small files come first. */
   files: PlannedFile[];
 }
 
@@ -54,7 +54,7 @@ export function baseUnknown(adapter: string, { text }: NamedBase, advice: string
   return new Fault('unknown-model', `The adapter ${adapter} ${cause}. ${advice}`);
 }
 
-/** Null for a file that the repository lacks. */
+/** Returns null for a file that the repository lacks. */
 export async function pullJson(
   repository: Repository,
   file: string,
@@ -63,7 +63,10 @@ export async function pullJson(
   return discardingIfDamaged(repository, [file], () => readJson(repository.folder, file));
 }
 
-/** Where the hub gives no hash, a damaged download would be kept, and every retry fail on it. */
+/**
+ * Deletes `files` if they turn out damaged. Without a hash from the hub they would stay, and fail
+ * every retry.
+ */
 export async function discardingIfDamaged<T>(
   repository: Repository,
   files: string[],

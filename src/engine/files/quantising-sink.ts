@@ -10,7 +10,7 @@ import { hubHasher } from './file-hash.ts';
 import { damaged, readJson, writeJson, type PartialFile, type Store } from './folder.ts';
 import type { HubFile } from './hub.ts';
 
-export type FormatChooser = (name: string, tensor: Tensor) => FormatName;
+type FormatChooser = (name: string, tensor: Tensor) => FormatName;
 
 interface Entry {
   name: string;
@@ -46,7 +46,7 @@ export class QuantisingSink implements DownloadSink {
   private wanted: Pick<HubFile, 'size' | 'hash'> = { size: null, hash: null };
   private hasher: IHasher | null = null;
   private header = '';
-  /** Null until the header has arrived. */
+  /** This is null until the header has arrived. */
   private entries: Entry[] | null = null;
   private next = 0;
   private output: PartialFile | null = null;
@@ -69,7 +69,7 @@ export class QuantisingSink implements DownloadSink {
     return `${this.file}.progress.json`;
   }
 
-  /** Goes on from the last byte in this process, and else from the last part that was finished. */
+  /** Resumes from the last byte within one process, and otherwise from the last finished part. */
   async resume(version: string, wanted: Pick<HubFile, 'size' | 'hash'>): Promise<this> {
     if (version === this.version) return this;
     await this.reset();
@@ -130,7 +130,7 @@ export class QuantisingSink implements DownloadSink {
     if (isInstalled) await this.store.remove(this.progressFile);
   }
 
-  /** The run of bytes that is arriving: the header's length, the header, a tensor or a gap. */
+  /** Finds the section of the file that is arriving: the header's length, the header, a tensor or a gap. */
   private stretch(): { end: number; isKept: boolean } {
     if (!this.entries && this.size < 8) return { end: 8, isKept: true };
     if (!this.entries) {
@@ -195,7 +195,7 @@ export class QuantisingSink implements DownloadSink {
     return output;
   }
 
-  /** Joins what is pending, and gives up the first `count` bytes. With 0 it only looks. */
+  /** Removes and returns the first `count` pending bytes. With 0, it returns all and removes none. */
   private take(count = this.pendingBytes): Uint8Array {
     const joined = this.pending.length === 1 ? this.pending[0] : concatBytes(...this.pending);
     this.pending = [joined.subarray(count)];

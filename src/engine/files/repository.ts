@@ -20,19 +20,22 @@ export interface Repository {
   readonly isRemote: boolean;
   /** The commit that its files come from, where the hub names it. */
   readonly commit: string | null;
-  /** The paths of its files; null where it does not say. */
+  /** Lists the paths of its files, or returns null if it cannot. */
   list(): Promise<string[] | null>;
-  /** Reads the start of a file without keeping it. Null for a file that it lacks. */
+  /** Opens a file for reading without storing it. Returns null for a missing file. */
   peek(file: string): Promise<LocalFile | null>;
-  /** Set where its files need no hashing: they are a person's own, or have their hashes on record. */
+  /** This exists if its files need no hashing: they are a person's own, or have their hashes on record. */
   recordsOf?(files: string[]): Inventory['files'];
-  /** Set where it keeps a record of its own, which must hear of damage. */
+  /** This exists if it keeps its own inventory, in which damage must be recorded too. */
   markDamaged?(files: string[]): Promise<void>;
-  /** Null for a file that it lacks. */
+  /** Returns null for a missing file. */
   size(file: string): Promise<number | null>;
   /** How much of a file is on the device already. */
   heldBytes(file: string): Promise<number>;
-  /** Brings a file into the folder unless it is there already, or else into `sink`. False for one that it lacks. */
+  /**
+   * Downloads a file into the folder, unless it is there, or into `sink`. Returns false for a
+   * missing file.
+   */
   pull(file: string, onBytes?: ByteCountListener, sink?: QuantisingSink): Promise<boolean>;
   /** Whether a pulled file matched a hash from the hub. */
   isChecked(file: string): boolean;
@@ -163,7 +166,7 @@ class HubRepository implements Repository {
   private async describe(file: string): Promise<HubFile | null> {
     const known = this.described.get(file);
     if (known !== undefined) return known;
-    // A device with no network should hear of it at once.
+    // The first request is not retried, so that a device with no network fails at once.
     const first = this.described.size === 0 && { pausesMs: [] };
     return retrying(() => this.fetchDescription(file), { ...this.patience, ...first });
   }

@@ -1,3 +1,5 @@
+// Chooses which of a repository's weights to install: a checkpoint, a GGUF file or an ONNX export.
+
 import * as v from 'valibot';
 import { countParameters, type Config } from '../architectures/config.ts';
 import type { Architecture } from '../architectures/decoder.ts';
@@ -25,7 +27,7 @@ export interface WeightsRequest extends Pick<ModelSpec, 'device' | 'precision'> 
   shaderF16: boolean;
   /** Asks for a GGUF file, by its quantisation, such as Q4_K_M, or by its name. */
   tag?: string;
-  /** For the base of an adapter, which only our own engine can apply. */
+  /** Rules out ONNX exports. An adapter's base needs this, since only our own engine can apply a LoRA. */
   noExport?: boolean;
 }
 
@@ -60,7 +62,7 @@ const ShardIndex = v.object({
   weight_map: v.record(v.string(), v.pipe(v.string(), v.regex(/^\w[\w.-]*\.safetensors$/))),
 });
 
-/** Our own engine comes first on every device. */
+/** Chooses the weights to install. A checkpoint for our own engine is preferred to an ONNX export. */
 export async function chooseRoute(
   repository: Repository,
   config: Config,
@@ -86,7 +88,7 @@ export async function chooseRoute(
   throw tooLarge ?? refusal ?? (await noWeights(repository, request));
 }
 
-/** Null for an export that ONNX Runtime has room for on this device. */
+/** Returns a fault if an export is too large for ONNX Runtime on this device. */
 async function excessOf(
   repository: Repository,
   { files, precision }: InstallRoute,
@@ -225,8 +227,6 @@ function parametersIfKnown(config: Record<string, unknown>): number | undefined 
   }
 }
 
-// Finds a model's GGUF files in a repository, and checks their headers before any is downloaded.
-
 const USUAL_TAGS: Partial<Record<Precision, string[]>> = {
   q4: ['Q4_K_M', 'Q4_K_S', 'IQ4_XS', 'Q4_0'],
   q8: ['Q8_0'],
@@ -235,7 +235,10 @@ const USUAL_TAGS: Partial<Record<Precision, string[]>> = {
 };
 const MAX_NAMED = 12;
 
-/** Null where the repository has no GGUF file, and none was asked for. */
+/**
+ * Finds a model's GGUF files, and checks their headers before any is downloaded. Returns null if the
+ * repository has no GGUF file, and none was asked for.
+ */
 export async function ggufRoute(
   repository: Repository,
   request: WeightsRequest,
@@ -267,7 +270,7 @@ async function findFile(
       `(?:^|[/._-])${each.replaceAll('.', '\\.')}(?:-\\d{5}-of-\\d{5})?\\.gguf$`,
       'i',
     );
-    // Of `M-Q4_0` and `M-UD-Q4_0`, the plainer is meant.
+    // If both `M-Q4_0` and `M-UD-Q4_0` match, the shorter name is the one that is meant.
     const found = models.filter((file) => pattern.test(file)).sort((a, b) => a.length - b.length);
     // A person's folder may hold several models, where a repository holds several builds of one.
     if (found.length === 1 || (found.length > 1 && repository.isRemote)) return found[0];
@@ -280,7 +283,7 @@ async function findFile(
   throw new Fault('unknown-model', `${repository.name} ${cause}. ${others}`);
 }
 
-/** For a mirror that does not list its files: the names that converters usually give. */
+/** Tries the names that converters usually give, for a mirror that does not list its files. */
 async function guessFile(repository: Repository, tag: string): Promise<string> {
   const model = /\/([^@]+?)(?:[-_.]GGUF)?(?:@|$)/i.exec(repository.name)![1];
   const names = [`${model}-${tag.toUpperCase()}.gguf`, `${model}.${tag.toUpperCase()}.gguf`];
@@ -296,7 +299,7 @@ async function guessFile(repository: Repository, tag: string): Promise<string> {
 const RESAVE = 'Load it with Transformers or PEFT, and save it again as safetensors.';
 const ORIGINAL = 'Choose a GGUF file of the model, or its safetensors checkpoint.';
 
-const FORMATS: [name: RegExp, kind: string, advice: string][] = [
+const FOREIGN_FORMATS: [name: RegExp, kind: string, advice: string][] = [
   [/\.ggml$|ggml.*\.bin$/i, 'in the format that came before GGUF', ORIGINAL],
   [/^params_shard_\d+\.bin$/, 'part of an MLC build', 'Choose that build by its id instead.'],
   [/^(?!training_args).*\.(?:bin|pth?|ckpt)$/i, 'a PyTorch pickle, which can run code', RESAVE],
@@ -305,10 +308,10 @@ const FORMATS: [name: RegExp, kind: string, advice: string][] = [
   [/\.(?:zip|tar|t?gz|7z)$/i, 'an archive', 'Unpack it, and choose the folder that it holds.'],
 ];
 
-/** Says what the files are, where none of them holds weights that we can read. */
+/** If no file holds weights in a supported format, throws a fault that names the format they are in. */
 export function refuseForeignFormats(names: string[]): void {
   if (names.some((name) => /\.(?:safetensors|onnx|gguf)$|^onnx$/i.test(name))) return;
-  for (const [pattern, kind, advice] of FORMATS) {
+  for (const [pattern, kind, advice] of FOREIGN_FORMATS) {
     const name = names.find((each) => pattern.test(each));
     if (name)
       throw new Fault('unsupported-model', `${name} is ${kind}, and cannot be loaded. ${advice}`);

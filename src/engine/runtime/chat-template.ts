@@ -82,7 +82,7 @@ const QUESTION: Message = { role: 'user', content: 'Why?' };
 const REPLY: Message = { role: 'assistant', content: 'Because of the tides' };
 const INSTRUCTION: Message = { role: 'system', content: 'Answer in rhyme' };
 
-/** The template for a plain chat: the only one, or of several with names, the default. */
+/** Chooses the template for a plain chat: the only one, or the default among several named ones. */
 export function chooseTemplate(setting: unknown): string | null {
   if (typeof setting !== 'object' || !setting) return typeof setting === 'string' ? setting : null;
   const named: Record<string, unknown> = Array.isArray(setting)
@@ -123,7 +123,7 @@ export class ChatTemplate {
     }
   }
 
-  /** What follows a reply in a conversation that goes on. It opens with the end of the turn. */
+  /** Returns the text that the template puts after a reply, which starts with the end-of-turn token. */
   afterReply(): string {
     const text = this.attempt([QUESTION, REPLY, QUESTION], false);
     return text?.split(REPLY.content)[1]?.trimStart() ?? '';
@@ -131,9 +131,9 @@ export class ChatTemplate {
 
   /** Some templates refuse a system turn, some drop it, and Granite 3.3's cannot think with one. */
   private takesSystem(thinking: boolean): boolean {
-    const probe = [INSTRUCTION, QUESTION];
-    if (!this.attempt(probe, thinking)?.includes(INSTRUCTION.content)) return false;
-    return !thinking || this.switchesFor(probe) || !this.switchesThinking;
+    const trial = [INSTRUCTION, QUESTION];
+    if (!this.attempt(trial, thinking)?.includes(INSTRUCTION.content)) return false;
+    return !thinking || this.switchesFor(trial) || !this.switchesThinking;
   }
 
   private switchesFor(messages: Message[]): boolean {
@@ -158,7 +158,7 @@ export class ChatTemplate {
       documents: null,
       add_generation_prompt: true,
       enable_thinking: thinking,
-      // Granite's name for it.
+      // This is Granite's name for `enable_thinking`.
       thinking,
     });
   }

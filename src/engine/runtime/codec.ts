@@ -1,6 +1,6 @@
 import { Tokenizer } from '@huggingface/tokenizers';
 
-/** Text to ids and back, whichever file described the tokenizer. */
+/** Encodes text as ids and decodes it, whether the tokenizer came from tokenizer.json or a GGUF file. */
 export interface Codec {
   /** One more than the highest id. */
   readonly size: number;
@@ -25,8 +25,8 @@ interface PreTokenizer {
 /** Reads tokenizer.json, with tokenizer_config.json as `settings`. */
 export function jsonCodec(definition: object, settings: object): Codec {
   const { pre_tokenizer: splitter } = definition as { pre_tokenizer?: PreTokenizer | null };
-  const mended = splitter ? { ...definition, pre_tokenizer: widenDigits(splitter) } : definition;
-  const inner = new Tokenizer(mended, settings);
+  const patched = splitter ? { ...definition, pre_tokenizer: widenDigits(splitter) } : definition;
+  const inner = new Tokenizer(patched, settings);
   const encode = (text: string): number[] => inner.encode(text, { add_special_tokens: false }).ids;
   const decode = (ids: number[]): string =>
     inner.decode(ids, { clean_up_tokenization_spaces: false });

@@ -6,7 +6,7 @@ import type { Choice, Draw } from './sampler.ts';
  */
 export interface Sequence {
   readonly ids: number[];
-  /** Sequences share their start only where this is the same. */
+  /** Two sequences share a cached prefix only if their scopes are equal. */
   readonly scope?: unknown;
 }
 
@@ -27,9 +27,9 @@ export interface DecoderLimits {
   chunk: number;
   /** Bytes for the keys and values of one batch, and the most that the prefix cache may keep. */
   cacheBytes: number;
-  /** A pass gives the logits of its last position and no others. */
+  /** This is set if a pass gives the logits of its last position only. */
   lastLogitsOnly?: boolean;
-  /** The most guessed tokens that one pass checks, for a decoder that can `rewind`. */
+  /** The most speculative tokens that one pass verifies, for a decoder that can `rewind`. */
   guesses?: number;
   /** The most draws in one pass. */
   draws?: number;
@@ -39,7 +39,7 @@ export interface DecoderLimits {
 export interface Feed<S extends Sequence = Sequence> extends SequenceInputs {
   sequence: S;
   ids: number[];
-  /** One for each of the last positions. A chunk of a prompt may have none. */
+  /** There is one draw for each of the last positions. A prefill chunk may have none. */
   draws: Draw[];
 }
 
@@ -47,13 +47,13 @@ export interface Feed<S extends Sequence = Sequence> extends SequenceInputs {
 export interface Decoder<S extends Sequence = Sequence> {
   readonly limits: DecoderLimits;
   readonly bytesPerToken: number;
-  /** Set by a decoder that takes `SequenceInputs`. */
+  /** Only a decoder that takes `SequenceInputs` sets this. */
   readonly takes?: { layers: number; hidden: number; adapter: 'none' | 'fixed' | 'switchable' };
-  /** A sequence that holds what the cache has of the start of `prompt`, but never its last id. */
+  /** Opens a sequence on the longest cached prefix of `prompt`, which never includes its last id. */
   open(prompt: number[], inputs: SequenceInputs): Promise<S>;
   /** Appends tokens, and returns a choice for each draw. At most one row has several tokens. */
   forward(feeds: Feed<S>[]): Promise<Choice[][]>;
-  /** Takes back wrong guesses. Only for a decoder whose bits do not depend on the size of a pass. */
+  /** Drops rejected speculative tokens. Only a decoder whose results are batch-invariant has this. */
   rewind?(sequence: S, length: number): void;
   /** Leaves the sequence to the prefix cache. */
   close(sequence: S): void;

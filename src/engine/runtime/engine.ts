@@ -24,54 +24,7 @@ import type { Scheduler, Usage } from './scheduler.ts';
 import { TokenStream } from './token-stream.ts';
 import type { Tokenizer } from './tokenizer.ts';
 
-/**
- * Checks what a request has beside its ids. An embedding gets a negative id that is made from its
- * values, so the prefix cache tells two pictures apart just as it does two texts.
- */
-function sequenceOf(
-  prompt: number[],
-  { embeddings = [], taps, adapter }: Pick<GenerateRequest, 'embeddings' | 'taps' | 'adapter'>,
-  takes: Decoder['takes'],
-): { ids: number[]; inputs: SequenceInputs } {
-  if (!takes) {
-    if (!taps && embeddings.length === 0) return { ids: prompt, inputs: {} };
-    throw badInput(
-      'This engine has neither hidden states nor embeddings as input. Load the model from its checkpoint or a GGUF file.',
-    );
-  }
-  const { layers, hidden } = takes;
-  if (taps?.some((layer) => !isIndex(layer, layers))) {
-    throw badInput(`This model has the layers 0 to ${layers - 1}. Tap among those.`);
-  }
-  if (adapter === false && takes.adapter === 'fixed') {
-    throw badInput(
-      'This adapter replaces whole tensors of its base, and cannot be switched off. Load the base by itself.',
-    );
-  }
-  const ids = [...prompt];
-  const rows = new Map<number, Float32Array>();
-  for (const { at, values } of embeddings) {
-    const count = values.length / hidden;
-    if (!isIndex(at, ids.length) || !isIndex(count, ids.length - at + 1)) {
-      throw badInput(
-        `Embeddings must be whole rows of ${hidden} values, and each needs a token of the prompt to stand in for.`,
-      );
-    }
-    for (let index = 0; index < count; index++) {
-      const row = values.slice(index * hidden, (index + 1) * hidden);
-      const digest = new DataView(sha256(new Uint8Array(row.buffer)).buffer);
-      rows.set((ids[at + index] = -1 - Number(digest.getBigUint64(0) >> 12n)), row);
-    }
-  }
-  const isOn = takes.adapter !== 'none' && adapter !== false;
-  return { ids, inputs: { embeddings: rows, taps, adapter: isOn } };
-}
-
-function isIndex(value: number, length: number): boolean {
-  return Number.isInteger(value) && value >= 0 && value < length;
-}
-
-// Far above any real text's, so that a huge paste is refused before it is tokenised.
+// This is far above any real text's ratio. It lets a huge paste be refused before it is tokenised.
 const MAX_CHARACTERS_PER_TOKEN = 32;
 // A full stop after a digit may be a decimal point, or the number of an item.
 const SENTENCE_END = /(?:[^\d\s]\.|[!?。！？])["'”’)*]*\s*$|\S\s*\n\s*$/u;
@@ -132,7 +85,7 @@ export class Engine implements LoadedModel {
     const usage = await this.scheduler.run({
       ids: [...prompt, ...forced.slice(0, -1)],
       firstWanted: prompt.length - 1,
-      reach: prompt.length + forced.length,
+      maxLength: prompt.length + forced.length,
       background: false,
       inputs,
       signal,
@@ -209,7 +162,7 @@ export class Engine implements LoadedModel {
     const consume = (choice: Choice): void => {
       const { id } = choice;
       const record = this.record(choice);
-      lookup?.hear(id);
+      lookup?.accept(id);
       if (choice.hiddenStates) states.push(choice.hiddenStates);
       if (tokenizer.endIds.has(id)) [finishReason, end] = ['end', record];
       else if (stream.push(record)) finishReason = 'stop-string';
@@ -219,12 +172,12 @@ export class Engine implements LoadedModel {
       else if (ids.length + 1 >= info.contextLength) finishReason = 'context-full';
       else ids.push(id);
     };
-    const reach = Math.min(info.contextLength, prompt.length + maxTokens);
+    const maxLength = Math.min(info.contextLength, prompt.length + maxTokens);
     const usage = await this.scheduler
       .run({
         ids,
         firstWanted: prompt.length - 1,
-        reach,
+        maxLength,
         background,
         inputs,
         signal,
@@ -263,7 +216,7 @@ export class Engine implements LoadedModel {
     return this.tokenizer.encode(prompt);
   }
 
-  // A GPU reads past the end of the embeddings without a word.
+  // Ids are checked here, because a GPU would silently read past the end of the embeddings.
   private checked(ids: number[]): number[] {
     const { size } = this.tokenizer;
     const stray = ids.findIndex((id) => !(Number.isInteger(id) && id >= 0 && id < size));
@@ -274,13 +227,14 @@ export class Engine implements LoadedModel {
     );
   }
 
-  private promptIds(given: number[], room: number): number[] {
+  private promptIds(given: number[], reserved: number): number[] {
     if (this.isDisposed) throw new Fault('unloaded', 'The model was unloaded. Load it again.');
     if (given.length === 0) throw new Fault('bad-input', 'The prompt is empty. Write something.');
-    // Gemma, for one, writes nonsense without it.
+    // Some models, such as Gemma, write nonsense without the start token.
     const { startId } = this.tokenizer;
     const ids = startId === null || given[0] === startId ? given : [startId, ...given];
-    if (ids.length + room > this.info.contextLength) throw this.overflow(`${ids.length} tokens`);
+    if (ids.length + reserved > this.info.contextLength)
+      throw this.overflow(`${ids.length} tokens`);
     return ids;
   }
 
@@ -310,4 +264,51 @@ function checkRequest({ maxTokens, sampling = GREEDY }: GenerateRequest): void {
   ];
   const broken = rules.find(([holds]) => !holds);
   if (broken) throw new Fault('bad-input', `A setting is out of range. Set ${broken[1]}.`);
+}
+
+/**
+ * Checks what a request has beside its ids. An embedding gets a negative id that is made from its
+ * values, so the prefix cache tells two pictures apart just as it does two texts.
+ */
+function sequenceOf(
+  prompt: number[],
+  { embeddings = [], taps, adapter }: Pick<GenerateRequest, 'embeddings' | 'taps' | 'adapter'>,
+  takes: Decoder['takes'],
+): { ids: number[]; inputs: SequenceInputs } {
+  if (!takes) {
+    if (!taps && embeddings.length === 0) return { ids: prompt, inputs: {} };
+    throw badInput(
+      'This engine has neither hidden states nor embeddings as input. Load the model from its checkpoint or a GGUF file.',
+    );
+  }
+  const { layers, hidden } = takes;
+  if (taps?.some((layer) => !isIndex(layer, layers))) {
+    throw badInput(`This model has the layers 0 to ${layers - 1}. Tap among those.`);
+  }
+  if (adapter === false && takes.adapter === 'fixed') {
+    throw badInput(
+      'This adapter replaces whole tensors of its base, and cannot be switched off. Load the base by itself.',
+    );
+  }
+  const ids = [...prompt];
+  const rows = new Map<number, Float32Array>();
+  for (const { at, values } of embeddings) {
+    const count = values.length / hidden;
+    if (!isIndex(at, ids.length) || !isIndex(count, ids.length - at + 1)) {
+      throw badInput(
+        `Embeddings must be whole rows of ${hidden} values, and each needs a token of the prompt to stand in for.`,
+      );
+    }
+    for (let index = 0; index < count; index++) {
+      const row = values.slice(index * hidden, (index + 1) * hidden);
+      const digest = new DataView(sha256(new Uint8Array(row.buffer)).buffer);
+      rows.set((ids[at + index] = -1 - Number(digest.getBigUint64(0) >> 12n)), row);
+    }
+  }
+  const isOn = takes.adapter !== 'none' && adapter !== false;
+  return { ids, inputs: { embeddings: rows, taps, adapter: isOn } };
+}
+
+function isIndex(value: number, length: number): boolean {
+  return Number.isInteger(value) && value >= 0 && value < length;
 }

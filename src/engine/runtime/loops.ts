@@ -5,8 +5,8 @@ const LOOPING_AT = 3;
 const SUSTAINED = { at: 4, recentTokens: 256, share: 0.75 };
 
 /**
- * Call the result with each new token. It says when one phrase has come round a third time, or
- * for `sustained`, when most of the recent phrases have come round a fourth.
+ * Returns a function to call with each new token. It is true once an 8-gram occurs a third time, or,
+ * for `sustained`, once most of the recent 8-grams have occurred four times.
  */
 export function loopDetector(kind: true | 'sustained' = true): (id: number) => boolean {
   const countOf = phraseCounter();
@@ -21,7 +21,7 @@ export function loopDetector(kind: true | 'sustained' = true): (id: number) => b
   };
 }
 
-/** The result gives how often the phrase that a token ends has occurred, this time included. */
+/** Returns a function that counts the occurrences of the 8-gram that a token ends, including this one. */
 function phraseCounter(): (id: number) => number {
   const counts = new Map<string, number>();
   let phrase: number[] = [];

@@ -21,8 +21,8 @@ export class PagedDecoder implements Decoder<PagedSequence> {
   private readonly backend: Backend;
   private readonly cache = new PrefixCache<PagedSequence>(Infinity, (old) => this.rewind(old, 0));
   private readonly live = new Set<PagedSequence>();
-  /** For each page, how many sequences hold it. */
-  private readonly holders: number[] = [];
+  /** The reference count of each page. */
+  private readonly refCounts: number[] = [];
   private readonly free: number[] = [];
 
   constructor(
@@ -41,8 +41,8 @@ export class PagedDecoder implements Decoder<PagedSequence> {
     const found = this.cache.find({ ids: prompt.slice(0, -1), scope }, this.live);
     const ids = prompt.slice(0, found?.length ?? 0);
     const pages = found?.sequence.pages.slice(0, pagesFor(ids.length)) ?? [];
-    // Held first, since making room for the copy may drop the sequence that they come from.
-    for (const page of pages) this.holders[page]++;
+    // The pages are held first, since allocating the copy may evict the sequence that they come from.
+    for (const page of pages) this.refCounts[page]++;
     const sequence = { ids, pages, scope };
     if (ids.length % PAGE_TOKENS > 0) this.copyLastPage(sequence);
     this.live.add(sequence);
@@ -83,19 +83,19 @@ export class PagedDecoder implements Decoder<PagedSequence> {
     }
   }
 
-  /** Goes past the budget only for sequences that are still being written. */
+  /** Allocates a page. The budget is exceeded only if no finished sequence is left to evict. */
   private allocate(): number {
-    const { holders, free } = this;
+    const { refCounts, free } = this;
     const isSpent =
-      (holders.length + 1) * PAGE_TOKENS * this.bytesPerToken > this.limits.cacheBytes;
+      (refCounts.length + 1) * PAGE_TOKENS * this.bytesPerToken > this.limits.cacheBytes;
     while (isSpent && free.length === 0 && this.cache.evictOldest());
-    if (free.length === 0) this.backend.reserve(holders.length + 1);
-    const page = free.pop() ?? holders.length;
-    holders[page] = 1;
+    if (free.length === 0) this.backend.reserve(refCounts.length + 1);
+    const page = free.pop() ?? refCounts.length;
+    refCounts[page] = 1;
     return page;
   }
 
   private release(page: number): void {
-    if (--this.holders[page] === 0) this.free.push(page);
+    if (--this.refCounts[page] === 0) this.free.push(page);
   }
 }

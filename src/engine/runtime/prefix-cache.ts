@@ -3,7 +3,7 @@ import type { Sequence } from './decoder.ts';
 
 /** Finished sequences, kept within a budget of tokens. The newest is kept whatever its size. */
 export class PrefixCache<S extends Sequence> {
-  // In order of use, the stalest first.
+  // The sequences are in order of use, the least recently used first.
   private readonly kept = new Set<S>();
   private readonly budget: number;
   private readonly dispose?: (sequence: S) => void;
@@ -17,7 +17,7 @@ export class PrefixCache<S extends Sequence> {
   find(wanted: Sequence, others: Iterable<S> = []): { sequence: S; length: number } | null {
     let best: { sequence: S; length: number } | null = null;
     for (const sequence of [...this.kept, ...others]) {
-      const length = sharedStart(sequence, wanted);
+      const length = sharedPrefix(sequence, wanted);
       if (length > 0 && length >= (best?.length ?? 0)) best = { sequence, length };
     }
     if (best && this.kept.delete(best.sequence)) this.kept.add(best.sequence);
@@ -32,7 +32,7 @@ export class PrefixCache<S extends Sequence> {
   add(newest: S): void {
     let tokens = newest.ids.length;
     for (const older of [...this.kept].reverse()) {
-      const isContained = sharedStart(older, newest) === older.ids.length;
+      const isContained = sharedPrefix(older, newest) === older.ids.length;
       if (!isContained) tokens += older.ids.length;
       if (!isContained && tokens <= this.budget) continue;
       this.kept.delete(older);
@@ -41,11 +41,11 @@ export class PrefixCache<S extends Sequence> {
     this.kept.add(newest);
   }
 
-  /** Returns false where none is left. */
+  /** Returns false if the cache is empty. */
   evictOldest(): boolean {
-    const [stalest] = this.kept;
-    if (stalest) this.dispose?.(stalest);
-    return this.kept.delete(stalest);
+    const [oldest] = this.kept;
+    if (oldest) this.dispose?.(oldest);
+    return this.kept.delete(oldest);
   }
 
   clear(): void {
@@ -54,6 +54,6 @@ export class PrefixCache<S extends Sequence> {
   }
 }
 
-function sharedStart(a: Sequence, b: Sequence): number {
+function sharedPrefix(a: Sequence, b: Sequence): number {
   return a.scope === b.scope ? sharedLength(a.ids, b.ids) : 0;
 }

@@ -16,15 +16,15 @@ it('goes on with a pattern that repeats', () => {
 it('guesses further while guesses land, stops when they miss, and starts again', () => {
   const draft = range(0, 60);
   const lookup = new PromptLookup([0, 1], draft);
-  draft.slice(2, 12).forEach((id) => lookup.hear(id));
+  draft.slice(2, 12).forEach((id) => lookup.accept(id));
   expect(lookup.guess(7)).toEqual(range(12, 7));
-  for (const first of [15, 20, 25, 30, 35]) [100 + first, first, first + 1].forEach(hear);
+  for (const first of [15, 20, 25, 30, 35]) [100 + first, first, first + 1].forEach(accept);
   expect(lookup.guess(7)).toEqual([]);
-  range(37, 3).forEach(hear);
+  range(37, 3).forEach(accept);
   expect(lookup.guess(7)).toEqual([40, 41, 42]);
 
-  function hear(id) {
-    lookup.hear(id);
+  function accept(id) {
+    lookup.accept(id);
   }
 });
 
@@ -32,7 +32,7 @@ it('guesses only known ids, and no more than it may', () => {
   const ids = fc.array(fc.nat(3), { maxLength: 30 });
   const holds = (prompt, heard, most) => {
     const lookup = new PromptLookup(prompt);
-    heard.forEach((id) => lookup.hear(id));
+    heard.forEach((id) => lookup.accept(id));
     const guesses = lookup.guess(most);
     expect(guesses.length).toBeLessThanOrEqual(most);
     expect([...prompt, ...heard]).toEqual(expect.arrayContaining(guesses));

@@ -2,7 +2,7 @@ import { range } from './decoder.ts';
 
 const MIN_MATCH = 2;
 const MAX_MATCH = 24;
-// The weight of the latest outcome in the running share of guesses that land.
+// The weight of the latest outcome in the running acceptance rate.
 const RECENCY = 0.2;
 // The kernels compute this many tokens for the price of two, so guesses fill a whole tile.
 const TILE = 4;
@@ -10,42 +10,42 @@ const TILE = 4;
 const MIN_CHANCE = 0.4;
 
 /**
- * Prompt lookup: guesses that the text goes on as it did where its last tokens stood before. Every
- * guess is marked, whether or not a pass checked it, so it turns itself off and on at no cost.
+ * Speculative decoding by prompt lookup: it drafts the tokens that followed the last n-gram earlier. Every
+ * guess is scored, whether or not a pass verified it, so it turns itself off and on at no cost.
  */
 export class PromptLookup {
   private readonly known: number[];
   /** Where the tokens that are guessed next stand in `known`. */
   private cursor: number | null = null;
-  private landing = 0.5;
+  private acceptance = 0.5;
 
   /** `draft` is text that the reply may repeat, though the prompt does not hold it. */
   constructor(prompt: number[], draft: number[] = []) {
     this.known = [...draft, ...prompt];
-    this.look();
+    this.findMatch();
   }
 
-  hear(id: number): void {
+  accept(id: number): void {
     if (this.cursor !== null) {
-      this.landing += RECENCY * (Number(this.known[this.cursor] === id) - this.landing);
+      this.acceptance += RECENCY * (Number(this.known[this.cursor] === id) - this.acceptance);
     }
     this.known.push(id);
-    this.look();
+    this.findMatch();
   }
 
-  guess(most: number): number[] {
-    const { known, cursor, landing } = this;
-    if (cursor === null || landing < MIN_CHANCE) return [];
+  guess(max: number): number[] {
+    const { known, cursor, acceptance } = this;
+    if (cursor === null || acceptance < MIN_CHANCE) return [];
     let count = TILE - 1;
-    while (count < most && landing ** (count + 1) >= MIN_CHANCE) count += TILE;
+    while (count < max && acceptance ** (count + 1) >= MIN_CHANCE) count += TILE;
     // A match near the end is a repeating pattern, which goes on through the guesses themselves.
-    return range(0, Math.min(count, most)).map(
+    return range(0, Math.min(count, max)).map(
       (at) => known[cursor + (at % (known.length - cursor))],
     );
   }
 
   /** Finds the longest earlier match of the end, and of equal ones the latest. */
-  private look(): void {
+  private findMatch(): void {
     const { known } = this;
     const last = known.length - 1;
     let longest = MIN_MATCH - 1;

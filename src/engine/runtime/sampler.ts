@@ -1,6 +1,17 @@
+// Turns a row of logits into a token, with its log-probability, entropy and top alternatives.
+
 import type { Sampling } from '../model.ts';
 
 export const ALTERNATIVES = 5;
+
+// This is relative to the best token. All that is left out weighs under a millionth, in any vocabulary.
+const NEGLIGIBLE_LOG_WEIGHT = -28;
+
+/** Up to this many of the best are found in one pass, which is far quicker than sorting them all. */
+export const MAX_SELECTED = 256;
+
+/** How many of the last tokens the repetition penalty looks at, as in llama.cpp. */
+export const PENALTY_WINDOW = 64;
 
 // Math.exp was a tenth of a batched step. A table and a cubic are right to 1e-11 and far quicker.
 const STEPS_PER_NAT = 256;
@@ -9,9 +20,80 @@ const EXP_TABLE = Float64Array.from({ length: MAX_GAP * STEPS_PER_NAT + 1 }, (_,
   Math.exp(-step / STEPS_PER_NAT),
 );
 
+/**
+ * How the next token is chosen: its id is forced, or it is sampled with the uniform random number
+ * `point`.
+ */
+export type Draw =
+  | { id: number }
+  | {
+      sampling: Sampling;
+      point: number;
+      /** Distinct ids that the repetition penalty applies to. They are absent if it is off. */
+      recentIds?: number[];
+      /** Only the id is wanted, without its log-probability, entropy or alternatives. */
+      bare?: boolean;
+    };
+
+/** All that is kept of one position's logits. */
+export interface Choice {
+  id: number;
+  logprob: number;
+  /** This is NaN if the logits were NaN or flat, and then the other fields mean nothing. */
+  entropyBits: number;
+  /** The five likeliest ids, best first; a tie goes to the lower id. */
+  alternatives: { id: number; logprob: number }[];
+  /** There is one hidden state for each of the row's taps. */
+  hiddenStates?: Float32Array[];
+}
+
+/** The two passes over the whole vocabulary. A back end may supply faster versions of them. */
+export interface LogitScans {
+  likeliest(logits: Float32Array, count: number): number[];
+  summarise(logits: Float32Array): Distribution;
+}
+
+export function choose(
+  logits: Float32Array,
+  draw: Draw,
+  scans: LogitScans = { likeliest, summarise },
+): Choice {
+  if ('bare' in draw && draw.bare) {
+    const [best] = scans.likeliest(logits, 1);
+    const id = pick(logits, best, draw, scans);
+    return { id, logprob: 0, entropyBits: id === undefined ? NaN : 0, alternatives: [] };
+  }
+  const { entropyBits, top, logprobOf } = scans.summarise(logits);
+  if (Number.isNaN(entropyBits)) return { id: 0, logprob: NaN, entropyBits, alternatives: [] };
+  const id = 'id' in draw ? draw.id : pick(logits, top[0], draw, scans);
+  const alternatives = top.map((other) => ({ id: other, logprob: logprobOf(other) }));
+  return { id, logprob: logprobOf(id), entropyBits, alternatives };
+}
+
+/** The penalty is applied in place and then undone, since the record is of the raw logits. */
+function pick(
+  logits: Float32Array,
+  best: number,
+  { sampling, point, recentIds = [] }: Extract<Draw, { point: number }>,
+  { likeliest: select }: LogitScans,
+): number {
+  const raw = recentIds.map((id) => logits[id]);
+  for (const id of recentIds) logits[id] = penalise(logits[id], sampling.repetitionPenalty!);
+  const first = recentIds.includes(best) ? select(logits, 1)[0] : best;
+  const chosen = sample(logits, first, sampling, point, select);
+  recentIds.forEach((id, at) => (logits[id] = raw[at]));
+  return chosen;
+}
+
+/** Chooses a token from each of the last rows of logits. Logits from `vocabulary` on are padding. */
+export function chooseEach(rows: Float32Array[], draws: Draw[], vocabulary: number): Choice[] {
+  const first = rows.length - draws.length;
+  return draws.map((draw, index) => choose(rows[first + index].subarray(0, vocabulary), draw));
+}
+
 /** What a token record needs from one position's raw logits. */
 interface Distribution {
-  /** NaN where the logits are nonsense. */
+  /** This is NaN if the logits are NaN or flat. */
   entropyBits: number;
   /** The likeliest ids, best first; a tie goes to the lower id. */
   top: number[];
@@ -75,20 +157,14 @@ export function likeliest(logits: Float32Array, count: number): number[] {
   return top;
 }
 
-// Relative to the best token. All that is left out weighs under a millionth, in any vocabulary.
-const NEGLIGIBLE_LOG_WEIGHT = -28;
-
-/** Up to this many of the best are found in one pass, which is far quicker than sorting them all. */
-export const MAX_SELECTED = 256;
-
-/** How many of the last tokens the repetition penalty looks at, as in llama.cpp. */
-export const PENALTY_WINDOW = 64;
-
 export function penalise(logit: number, penalty: number): number {
   return logit > 0 ? logit / penalty : logit * penalty;
 }
 
-/** Temperature, then top-k, top-p and min-p. `best` has the highest logit, and `point` is from 0 to 1. */
+/**
+ * Samples with temperature, then top-k, top-p and min-p. `best` has the highest logit, and `point`
+ * is from 0 to 1.
+ */
 export function sample(
   logits: Float32Array,
   best: number,
@@ -125,72 +201,4 @@ function idsFrom(floor: number, logits: Float32Array): number[] {
   const ids: number[] = [];
   for (let id = 0; id < logits.length; id++) if (logits[id] >= floor) ids.push(id);
   return ids;
-}
-
-/** How the token after a position is chosen: it is given, or drawn at `point`, from 0 to 1. */
-export type Draw =
-  | { id: number }
-  | {
-      sampling: Sampling;
-      point: number;
-      /** Distinct ids that the repetition penalty applies to. Absent where it is off. */
-      recentIds?: number[];
-      /** Only the id is wanted. */
-      bare?: boolean;
-    };
-
-/** All that is kept of one position's logits. */
-export interface Choice {
-  id: number;
-  logprob: number;
-  /** NaN where the logits were nonsense, and then so is the rest. */
-  entropyBits: number;
-  /** The five likeliest ids, best first; a tie goes to the lower id. */
-  alternatives: { id: number; logprob: number }[];
-  /** One for each of the row's taps. */
-  hiddenStates?: Float32Array[];
-}
-
-/** The two passes over the whole vocabulary, for a decoder that has quicker ones. */
-export interface LogitScans {
-  likeliest(logits: Float32Array, count: number): number[];
-  summarise(logits: Float32Array): Distribution;
-}
-
-export function choose(
-  logits: Float32Array,
-  draw: Draw,
-  scans: LogitScans = { likeliest, summarise },
-): Choice {
-  if ('bare' in draw && draw.bare) {
-    const [best] = scans.likeliest(logits, 1);
-    const id = pick(logits, best, draw, scans);
-    return { id, logprob: 0, entropyBits: id === undefined ? NaN : 0, alternatives: [] };
-  }
-  const { entropyBits, top, logprobOf } = scans.summarise(logits);
-  if (Number.isNaN(entropyBits)) return { id: 0, logprob: NaN, entropyBits, alternatives: [] };
-  const id = 'id' in draw ? draw.id : pick(logits, top[0], draw, scans);
-  const alternatives = top.map((other) => ({ id: other, logprob: logprobOf(other) }));
-  return { id, logprob: logprobOf(id), entropyBits, alternatives };
-}
-
-/** The penalty is applied in place and then undone, since the record is of the raw logits. */
-function pick(
-  logits: Float32Array,
-  best: number,
-  { sampling, point, recentIds = [] }: Extract<Draw, { point: number }>,
-  { likeliest: select }: LogitScans,
-): number {
-  const raw = recentIds.map((id) => logits[id]);
-  for (const id of recentIds) logits[id] = penalise(logits[id], sampling.repetitionPenalty!);
-  const first = recentIds.includes(best) ? select(logits, 1)[0] : best;
-  const chosen = sample(logits, first, sampling, point, select);
-  recentIds.forEach((id, at) => (logits[id] = raw[at]));
-  return chosen;
-}
-
-/** For rows of logits that end with the drawn positions. Logits from `vocabulary` on are padding. */
-export function chooseEach(rows: Float32Array[], draws: Draw[], vocabulary: number): Choice[] {
-  const first = rows.length - draws.length;
-  return draws.map((draw, index) => choose(rows[first + index].subarray(0, vocabulary), draw));
 }

@@ -10,22 +10,25 @@ import {
   type SequenceInputs,
 } from './decoder.ts';
 
-/** One sequence's work: read its ids, hear what is chosen, and perhaps add a token and go on. */
-export interface Job {
+/**
+ * The work on one sequence: the scheduler prefills its ids, and hands it each choice, which it may
+ * append.
+ */
+interface Job {
   /** The job appends to these to go on, and ends when all have been read. */
   readonly ids: number[];
   /** It wants a choice after the id at this index, and after each later one. */
   readonly firstWanted: number;
   /** The most ids that it may come to hold. */
-  readonly reach: number;
+  readonly maxLength: number;
   readonly background: boolean;
   readonly inputs: SequenceInputs;
   readonly signal?: AbortSignal;
-  /** The same for an index however often it is asked, or a guess would change a sample. */
+  /** This must give the same draw for an index every time, or speculation would change a sample. */
   drawAfter(index: number, ids: readonly number[]): Draw;
   consume(choice: Choice): void;
-  /** Ids that may well come next, which one pass can check together. */
-  guess?(most: number): number[];
+  /** Drafts ids that may come next, which one pass can verify together. */
+  guess?(max: number): number[];
 }
 
 export interface Usage {
@@ -53,7 +56,10 @@ export class Scheduler {
   private readonly decoder: Decoder;
   private readonly yieldToEventLoop: () => Promise<void>;
 
-  /** `yieldToEventLoop` lets the event loop run between passes, so that a stop or a new job is heard. */
+  /**
+   * `yieldToEventLoop` lets the event loop run between passes, so that an abort or a new job is
+   * noticed.
+   */
   constructor(decoder: Decoder, yieldToEventLoop: () => Promise<void>) {
     this.decoder = decoder;
     this.yieldToEventLoop = yieldToEventLoop;
@@ -99,18 +105,21 @@ export class Scheduler {
     this.running = false;
   }
 
-  /** The longest start of the queue that fits one batch. A person's jobs go before all others. */
+  /**
+   * Admits as many jobs from the front of the queue as fit one batch. Foreground jobs exclude
+   * background ones.
+   */
   private admit(): Row[] {
-    const urgent = this.rows.filter(({ job }) => !job.background);
-    const queue = urgent.length > 0 || this.backgroundHeld ? urgent : this.rows;
+    const foreground = this.rows.filter(({ job }) => !job.background);
+    const queue = foreground.length > 0 || this.backgroundHeld ? foreground : this.rows;
     const { limits, bytesPerToken } = this.decoder;
     let tokens = 0;
     const unfit = queue.findIndex(({ job }, index) => {
       // Rows with a common start share its pages. Comparing neighbours finds most of that cheaply.
-      tokens += job.reach - (index > 0 ? sharedLength(job.ids, queue[index - 1].job.ids) : 0);
+      tokens += job.maxLength - (index > 0 ? sharedLength(job.ids, queue[index - 1].job.ids) : 0);
       return index > 0 && (index >= limits.rows || tokens * bytesPerToken > limits.cacheBytes);
     });
-    // Always a copy, because jobs join the queue while a pass runs.
+    // This is always a copy, because jobs join the queue while a pass runs.
     return queue.slice(0, unfit < 0 ? undefined : unfit);
   }
 
@@ -161,7 +170,7 @@ export class Scheduler {
     const end = this.endOfPass(row, otherRows);
     // A batch already fills the arithmetic that guesses would use.
     const maxGuesses = otherRows > 0 ? 0 : (this.decoder.limits.guesses ?? 0);
-    const room = unread(row) === 1 ? Math.min(maxGuesses, job.reach - end - 1) : 0;
+    const room = unread(row) === 1 ? Math.min(maxGuesses, job.maxLength - end - 1) : 0;
     const guesses = (room > 0 && job.guess?.(room)) || [];
     const wanted = range(nextWanted, Math.max(0, end + guesses.length - nextWanted));
     const all = guesses.length > 0 ? [...job.ids, ...guesses] : job.ids;

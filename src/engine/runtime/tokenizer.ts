@@ -3,9 +3,10 @@ import { ChatTemplate, chooseTemplate } from './chat-template.ts';
 import { jsonCodec, type Codec } from './codec.ts';
 import { vocabularyCodec, type Vocabulary } from './vocabulary.ts';
 
-// Invisible. `render` puts it inside any control token that a message spells out, and `encode`
+// This character is invisible. `render` puts it inside any control token that a message spells out,
+// and `encode`
 // splits there, so that such text reaches the model as text and cannot open or close a turn.
-const SEAM = '\u2060';
+const WORD_JOINER = '\u2060';
 
 // Makers leave `<think>` and `<tool_call>` unmarked, so that decoding keeps them. Gemma also has
 // tokens for HTML, which steer nothing and are how it learned to read a page.
@@ -74,15 +75,17 @@ export class Tokenizer {
   }
 
   render(messages: Message[], options: RenderOptions = {}): string {
-    const inert = messages.map((message) => this.defuse(message));
-    if (this.template) return this.template.render(inert, options);
-    const turns = inert.map(({ role, content }) => SPEAKERS[role] + content.trim());
+    const escaped = messages.map((message) => this.escapeControls(message));
+    if (this.template) return this.template.render(escaped, options);
+    const turns = escaped.map(({ role, content }) => SPEAKERS[role] + content.trim());
     const start = this.startId === null ? '' : this.decode([this.startId]);
     return start + [...turns, SPEAKERS.assistant.trim()].join('\n');
   }
 
   encode(text: string): number[] {
-    return text.split(SEAM).flatMap((piece, at) => (piece ? this.codec.encode(piece, at > 0) : []));
+    return text
+      .split(WORD_JOINER)
+      .flatMap((piece, at) => (piece ? this.codec.encode(piece, at > 0) : []));
   }
 
   /** Decodes as if in the middle of a text, where no tokenizer strips a leading space. */
@@ -90,16 +93,16 @@ export class Tokenizer {
     return this.codec.decode(ids);
   }
 
-  private defuse({ role, content }: Message): Message {
+  private escapeControls({ role, content }: Message): Message {
     // A reply that opens with a tag is the model's own thought or call, which templates look for.
     const opening = content.trimStart();
     const isOwn = role === 'assistant' && this.tags.some((tag) => opening.startsWith(tag));
-    const inert = [...this.controls, ...(isOwn ? [] : this.tags)].reduce((text, control) => {
+    const escaped = [...this.controls, ...(isOwn ? [] : this.tags)].reduce((text, control) => {
       if (!text.includes(control)) return text;
       const [first] = control;
-      return text.replaceAll(control, () => first + SEAM + control.slice(first.length));
+      return text.replaceAll(control, () => first + WORD_JOINER + control.slice(first.length));
     }, content);
-    return { role, content: inert };
+    return { role, content: escaped };
   }
 }
 

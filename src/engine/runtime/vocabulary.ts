@@ -76,7 +76,7 @@ function indexStrings(strings: string[]): (text: string) => number | undefined {
   const bits = 32 - Math.clz32(2 * strings.length + 1);
   const mask = 2 ** bits - 1;
   const places = new Int32Array(mask + 1).fill(-1);
-  // Drawn afresh, so that no file can be made whose strings all collide.
+  // The seed is random, so that no file can be made whose strings all collide.
   const seed = (Math.random() * 2 ** 32) | 0;
   const slotOf = (text: string): number => {
     let hash = seed;
@@ -107,7 +107,10 @@ export interface ByteLevelBpe {
   kind: 'bpe';
   /** Each is two symbols with a space between, in order of rank. */
   merges: string[];
-  /** Applied in turn. Both the matches and the text between them become words. */
+  /**
+   * These pre-tokenizer patterns are applied in turn. Both the matches and the text between them
+   * become words.
+   */
   splits: RegExp[];
   /** A word that is a token skips merging. */
   ignoreMerges: boolean;
@@ -130,7 +133,7 @@ export interface Vocabulary {
 
 type IdOf = Codec['idOf'];
 
-/** How ordinary text, between added tokens, is spelt. */
+/** Encodes and decodes the ordinary text between added tokens. */
 interface TextModel {
   encode(text: string, continues: boolean): number[];
   bytesOf(token: string): Iterable<number>;
@@ -152,11 +155,11 @@ const BYTES = new Map(LETTERS.map((letter, byte) => [letter, byte]));
 
 export function vocabularyCodec({ tokens, added, startId, model }: Vocabulary): Codec {
   const idOf = indexStrings(tokens);
-  const spelling = model.kind === 'bpe' ? byteLevel(model, idOf) : sentencePiece(model, idOf);
+  const textModel = model.kind === 'bpe' ? byteLevel(model, idOf) : sentencePiece(model, idOf);
   const addedIds = new Set(added.map(({ id }) => id));
   const longestFirst = added.toSorted((a, b) => tokens[b.id].length - tokens[a.id].length);
   const bytesOf = (id: number): Iterable<number> =>
-    addedIds.has(id) ? utf8.encode(tokens[id]) : spelling.bytesOf(tokens[id] ?? '');
+    addedIds.has(id) ? utf8.encode(tokens[id]) : textModel.bytesOf(tokens[id] ?? '');
   return {
     size: tokens.length,
     startId,
@@ -171,7 +174,7 @@ export function vocabularyCodec({ tokens, added, startId, model }: Vocabulary): 
       }
       return parts.flatMap((part, at) => {
         if (typeof part === 'number') return part;
-        return part ? spelling.encode(part, continues && at === 0) : [];
+        return part ? textModel.encode(part, continues && at === 0) : [];
       });
     },
     decode: (ids) => fromUtf8.decode(Uint8Array.from(ids.flatMap((id) => [...bytesOf(id)]))),
@@ -190,12 +193,12 @@ function byteLevel({ merges, splits, ignoreMerges }: ByteLevelBpe, idOf: IdOf): 
   const placeOf = indexStrings(merges);
   const rankOf = (left: string, right: string): number | undefined => placeOf(`${left} ${right}`);
   const encodeWord = (word: string): number[] => {
-    let spelt = '';
-    for (const byte of utf8.encode(word)) spelt += LETTERS[byte];
-    const whole = ignoreMerges ? idOf(spelt) : undefined;
+    let mapped = '';
+    for (const byte of utf8.encode(word)) mapped += LETTERS[byte];
+    const whole = ignoreMerges ? idOf(mapped) : undefined;
     if (whole !== undefined) return [whole];
     // SmolLM2 has no token for some control bytes. They are left out, as its makers' code does.
-    return mergePairs(spelt, rankOf).flatMap(
+    return mergePairs(mapped, rankOf).flatMap(
       (symbol) => idOf(symbol) ?? [...symbol].flatMap((letter) => idOf(letter) ?? []),
     );
   };
@@ -230,8 +233,8 @@ function sentencePiece({ scores, spacePrefix }: SentencePiece, idOf: IdOf): Text
     [...utf8.encode(symbol)].flatMap((byte) => idOf(byteToken(byte)) ?? []);
   return {
     encode(text, continues) {
-      const spelt = (spacePrefix && !continues ? SPACE : '') + text.replaceAll(' ', SPACE);
-      return mergePairs(spelt, rankOf).flatMap((symbol) => idOf(symbol) ?? fallBack(symbol));
+      const mapped = (spacePrefix && !continues ? SPACE : '') + text.replaceAll(' ', SPACE);
+      return mergePairs(mapped, rankOf).flatMap((symbol) => idOf(symbol) ?? fallBack(symbol));
     },
     bytesOf: (token) =>
       BYTE_TOKEN.test(token)

@@ -2,7 +2,7 @@
 // end has quicker ones of its own, which tests hold to these.
 import { getFloat16 } from '@petamoriken/float16';
 
-export interface Format {
+interface Format {
   /** Its number in a GGUF file. */
   ggmlType: number;
   /** The weights in a block, and the bytes that it takes. */
@@ -75,7 +75,7 @@ export function isQuantised(name: FormatName): boolean {
   return FORMATS[name].weights > 1;
 }
 
-/** A fraction where `weights` is not a whole number of blocks. */
+/** The result is a fraction if `weights` is not a whole number of blocks. */
 export function bytesOf(name: FormatName, weights: number): number {
   return (weights / FORMATS[name].weights) * FORMATS[name].bytes;
 }

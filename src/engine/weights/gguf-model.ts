@@ -8,7 +8,7 @@ import type { FormatName } from './formats.ts';
 import { readGguf, type Gguf, type Metadata } from './gguf.ts';
 import { mapValues, rowBytes, sizeOf, type Tensor, type Tensors } from './tensor.ts';
 
-export interface GgufModel {
+interface GgufModel {
   metadata: Metadata;
   config: Config;
   tensors: Tensors;

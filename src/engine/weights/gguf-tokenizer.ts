@@ -5,7 +5,7 @@ import type { AddedToken, ByteLevelBpe, Vocabulary } from '../runtime/vocabulary
 
 /** What a GGUF file means by the name in `tokenizer.ggml.pre`. It holds only the name. */
 interface SplitRule extends Pick<ByteLevelBpe, 'splits' | 'ignoreMerges'> {
-  /** For a file that does not say whether a start token is added. */
+  /** Whether a start token is added, if the file does not say. */
   addsStart: boolean;
 }
 
@@ -156,7 +156,7 @@ export function ggufTokenizer(metadata: Metadata): TokenizerSource {
 
 interface Reading {
   model: Vocabulary['model'];
-  /** Unless the file says otherwise. */
+  /** This default applies unless the file says otherwise. */
   addsStart: boolean;
 }
 

@@ -9,7 +9,7 @@ export type Metadata = Record<string, unknown>;
 
 export interface Gguf {
   metadata: Metadata;
-  /** Under the file's own names. */
+  /** The tensors, under the file's own names. */
   tensors: Tensors;
 }
 

@@ -40,7 +40,7 @@ export function formatFor(
 
 let quantiser: Exports | undefined;
 
-/** `floats` is a whole number of the target's blocks. Null where a weight is not finite. */
+/** `floats` is a whole number of the target's blocks. Returns null if a weight is not finite. */
 export function quantise(
   floats: Uint8Array,
   source: FormatName,

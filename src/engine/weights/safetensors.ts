@@ -4,7 +4,7 @@ import { damaged, parseObject, type Folder, type LocalFile } from '../files/fold
 import { isFormat } from './formats.ts';
 import { storedTensor, tensorBytes, type Tensor, type Tensors } from './tensor.ts';
 
-// The format's own limit.
+// This limit is part of the format.
 const MAX_HEADER_BYTES = 100e6;
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
@@ -67,7 +67,7 @@ export function safetensorsHeader(
   return header;
 }
 
-/** Read from a file's first eight bytes. */
+/** Reads the header's length from a file's first eight bytes. */
 export function headerLength(start: Uint8Array, fileSize: number, name: string): number {
   const prefix = start.length >= 8 ? new DataView(start.buffer, start.byteOffset) : null;
   const length = Number(prefix?.getBigUint64(0, true) ?? Infinity);

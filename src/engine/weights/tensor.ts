@@ -7,14 +7,14 @@ export interface Tensor {
   shape: number[];
   /** Orders the tensors of a model as they lie in its files, which are best read straight through. */
   position: number;
-  /** Along the first dimension, in the format's own bytes. */
+  /** Reads `count` rows along the first dimension, in the format's own bytes. */
   read(first: number, count: number): Promise<Uint8Array>;
 }
 
-/** By the names that Transformers gives them, whatever file they come from. */
+/** A model's tensors, by the names that Transformers gives them, whatever file they come from. */
 export type Tensors = Map<string, Tensor>;
 
-// Enough to make the cost of a read negligible, and little enough to stay in a CPU's cache.
+// This is enough to make the cost of a read negligible, and little enough to stay in a CPU's cache.
 const PIECE_BYTES = 4 * 2 ** 20;
 // No file is this long, so positions in different files never meet.
 const FILE_SPACING = 2 ** 40;
@@ -108,7 +108,7 @@ export function rowRuns(tensor: Tensor, step = 1): { first: number; count: numbe
   }));
 }
 
-/** In tiles, because a plain double loop misses the cache on every write. */
+/** Transposes in tiles, because a plain double loop misses the cache on every write. */
 export function transpose(values: Float32Array, rows: number, columns: number): Float32Array {
   const result = new Float32Array(values.length);
   for (let top = 0; top < rows; top += 32) {

@@ -53,7 +53,7 @@ export class Arena {
     }
   }
 
-  /** It starts as zeros. */
+  /** Allocates memory that is filled with zeros. */
   allocate(bytes: number): number {
     const address = this.end;
     const end = address + Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;

@@ -12,7 +12,7 @@ import { tokensOf, type Backend, type BackendPlan, type PassRow } from '../backe
 import { Arena, padded, type CpuPlatform } from './arena.ts';
 import { Segment, type Pass, type Step } from './segment.ts';
 
-/** For rows of logits that lie in the arena, padded as its rows are. */
+/** Makes SIMD scans for rows of logits that lie in the arena, padded as its rows are. */
 export function simdScans(arena: Arena): LogitScans {
   const { kernels } = arena;
   const results = arena.allocate(4 * MAX_SELECTED);

@@ -21,7 +21,7 @@ const [MIN_DRAWS, MAX_DRAWS] = [16, 64];
 // A driver resets a GPU that spends seconds on one submit, as a slow one would on a chunk of a prompt.
 const MAX_SUBMIT_PRODUCTS = 2 ** 32;
 
-/** Runs a graph in WGSL. docs/webgpu.md has the design. */
+/** Runs a graph in WGSL. docs/architecture.md has the design. */
 export async function createGpuBackend(
   device: GPUDevice,
   plan: BackendPlan,

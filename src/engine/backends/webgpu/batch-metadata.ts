@@ -58,7 +58,7 @@ export function encodeBatchMetadata(
       ...[pointTo(Uint32Array.from(recentIds)), recentIds.length],
     ]),
     ...tokens.flatMap(({ row, id, position }) => {
-      // From the CPU, because WGSL's sine is accurate only for small angles.
+      // They are computed on the CPU, because WGSL's sine is accurate only for small angles.
       const waves = rotations.flatMap((each) =>
         rotaryWaves(each.frequencies, each.scale, position),
       );

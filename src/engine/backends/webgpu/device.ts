@@ -15,10 +15,10 @@ const BINDING_TYPES: Record<string, GPUBufferBindingType> = {
   'storage, read_write': 'storage',
 };
 
-/** By the names that a shader gives them. It takes the ones that it declares. */
+/** Buffers, by their names in a shader. A shader binds only those that it declares. */
 export type Buffers = Record<string, GPUBuffer | undefined>;
 
-/** By the names of the fields of a shader's `struct Params`. An array fills a vec4. */
+/** Values, by the names of the fields of a shader's `struct Params`. An array fills a vec4. */
 export type Params = Record<string, number | boolean | number[] | undefined>;
 
 export interface Kernel {
@@ -100,12 +100,12 @@ export class Gpu {
     return this.kernels.get(wgsl)!;
   }
 
-  /** WebGPU skips work that is at fault and says so later. This waits to hear, and throws. */
+  /** WebGPU skips invalid work and reports it later. This waits for that report, and throws it. */
   async checked<T>(work: () => T | Promise<T>): Promise<T> {
     const { device } = this;
     device.pushErrorScope('validation');
     device.pushErrorScope('out-of-memory');
-    // Called in a promise, so that the scopes are closed even where it throws.
+    // The work is called in a promise, so that the scopes are closed even where it throws.
     const result = new Promise<T>((resolve) => resolve(work()));
     const [[memory, other]] = await Promise.all([
       Promise.all([device.popErrorScope(), device.popErrorScope()]),

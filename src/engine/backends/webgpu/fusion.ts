@@ -38,7 +38,7 @@ export interface Lone {
 
 export type Fused = Product | Attention | Norm | Lone;
 
-/** In the order in which they are computed. A norm is in each product that computes it. */
+/** The ops are in the order in which they are computed. A norm is listed in each product that computes it. */
 export function opsOf(fused: Fused): Op[] {
   const present = (...ops: (Op | undefined)[]): Op[] => ops.filter((op) => op !== undefined);
   switch (fused.kind) {
@@ -123,7 +123,7 @@ export function fuse(graph: Graph, fitTogether: (matrices: Tensor[]) => boolean)
     return { kind: 'lone', op };
   }
 
-  // Backwards, so that an op is claimed by its reader before it is met.
+  // The ops are walked backwards, so that an op is claimed by its reader before it is met.
   const placed = new Map<Op, Fused>();
   const place = (at: Op, fused: Fused): void => {
     placed.set(at, fused);
@@ -140,7 +140,7 @@ export function fuse(graph: Graph, fitTogether: (matrices: Tensor[]) => boolean)
       const isFree = other !== op && !claimed.has(other) && siblings.length < MAX_SIBLINGS;
       if (isFree && canJoin([other, ...siblings])) siblings.unshift(other);
     }
-    // At the earliest, whose output may be read before the others' turn.
+    // The group goes where its earliest op was, since that output may be read before the others' turn.
     place(siblings[0], product(siblings));
   }
   return ops.flatMap((op) => placed.get(op) ?? []);

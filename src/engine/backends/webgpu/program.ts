@@ -34,7 +34,7 @@ const TOKENS_PER_WORKGROUP = 8;
 export class Program {
   readonly dispatches: Dispatch[] = [];
   readonly weights: GpuWeights;
-  /** Where each one's waves begin among a token's, which number `waveCount`. */
+  /** Where each rotary's cosines and sines begin among a token's `waveCount` values. */
   readonly rotaries = new Map<Rotary, number>();
   waveCount = 0;
   /** By layer, the hidden states [draws, width] of a pass in which a row asked for them. */

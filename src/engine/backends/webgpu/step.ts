@@ -9,7 +9,7 @@ export interface Variant {
 
 /** One dispatch of a pass, before it is compiled. */
 export interface Dispatch {
-  /** Of two, the first is for a lone row. */
+  /** If there are two shaders, the first is for a pass of one row. */
   variants: Variant[];
   rows: Value['rows'];
   buffers?: Buffers;

@@ -4,9 +4,9 @@ import { range } from '../../runtime/decoder.ts';
 import { ALTERNATIVES, penalise, sample, type Choice, type Draw } from '../../runtime/sampler.ts';
 import { TOP_K, TOP_K_WORDS } from './shaders/reducer.ts';
 
-/** As many as keep a `TopK` under 1 KB. */
+/** This many candidates keep a `TopK` under 1 KB. */
 export const MAX_CANDIDATES = 120;
-// Far more than the rounding of the GPU's float32 sums.
+// This margin is far more than the rounding of the GPU's float32 sums.
 const MASS_MARGIN = 1e-4;
 // The GPU drops weights under exp(-80) of the raw best's, so the penalised best must be well above.
 const MIN_PENALISED_WEIGHT = Math.exp(-40);
@@ -18,14 +18,14 @@ interface Candidate {
 
 /** The sums are over the whole row, with each gap taken from the best raw logit. */
 export interface TopK {
-  /** The sum of exp(gap), or 0 where the logits are nonsense. */
+  /** The sum of exp(gap), or 0 if the logits are NaN or flat. */
   mass: number;
   /** The sum of gap * exp(gap). */
   weightedGaps: number;
   /** The sum of exp(gap / temperature), after the repetition penalty. */
   temperedMass: number;
   forcedLogit: number;
-  /** By raw logit, best first. Fewer than were asked for are all that are not masked, or none. */
+  /** The candidates by raw logit, best first. A short list is either all unmasked ids, or empty. */
   candidates: Candidate[];
 }
 

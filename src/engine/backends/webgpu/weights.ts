@@ -24,7 +24,7 @@ export class GpuWeights {
   private readonly gpu: Gpu;
   private readonly maxRows: number;
   private readonly matrices = new Map<Tensor, Shard[]>();
-  /** The index of each one's first float. */
+  /** The index of each vector's first float. */
   private readonly vectors = new Map<Tensor, number>();
   private vectorFloats = UNIT;
 
@@ -42,7 +42,7 @@ export class GpuWeights {
     return rows <= this.maxRows && offsetsOf(matrices).at(-1)! <= this.gpu.maxBytes;
   }
 
-  /** For matrices that `fitTogether`: one shard each, all in one buffer. */
+  /** Places matrices that `fitTogether` in one buffer, with one shard each. */
   placeTogether(matrices: Tensor[]): Shard[] {
     const offsets = offsetsOf(matrices);
     const buffer = this.gpu.buffer(offsets.at(-1)!);
@@ -60,7 +60,7 @@ export class GpuWeights {
     });
   }
 
-  /** In as many shards as the device's limits call for, and only once. */
+  /** Places a matrix once, in as many shards as the device's limits call for. */
   place(matrix: Tensor): Shard[] {
     const shards = this.matrices.get(matrix) ?? [];
     if (shards.length > 0) return shards;

@@ -4,9 +4,9 @@ import { readJson, type Folder } from '../../files/folder.ts';
 import type { Embedder } from '../../model.ts';
 import { int64, disableRemoteFiles, split, type InferenceSession } from '../onnx/session.ts';
 
-/** The model was trained on no more. What follows in a text is left out. */
+/** The model was trained on no longer texts, so the rest of a text is left out. */
 const MAX_TOKENS = 256;
-// Spares the tokenizer a whole book.
+// This limit saves tokenising a whole book.
 const MAX_CHARACTERS = MAX_TOKENS * 16;
 
 export async function openEmbedder(
@@ -20,7 +20,8 @@ export async function openEmbedder(
   );
   const session = await createSession(folder, device, sessionOptions);
 
-  // One text to a pass: the export quantises over a whole batch, so neighbours would shift a vector.
+  // Each pass takes one text, because the export quantises over a whole batch, so neighbours would
+  // shift a vector.
   async function embedOne(text: string): Promise<Float32Array> {
     const all = tokenizer.encode(text.slice(0, MAX_CHARACTERS));
     const ids = all.length > MAX_TOKENS ? [...all.slice(0, MAX_TOKENS - 1), all.at(-1)!] : all;

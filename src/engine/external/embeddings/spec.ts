@@ -9,9 +9,12 @@ export const EMBEDDER_FILES = [
   'tokenizer.json',
   EMBEDDER_GRAPH,
 ];
-/** Rounded, for telling a person before the download. */
+/** The rounded size, which is shown before the download. */
 export const EMBEDDER_MEGABYTES = 24;
-/** Among the folders of a browser's models. Its name is no spec, so no list offers it for chat. */
+/**
+ * The embedder's folder among a browser's models. Its name is not a spec, so no list offers it for
+ * chat.
+ */
 export const EMBEDDER_FOLDER = 'embedder';
 
 export function isEmbedder({ id }: ModelName): boolean {

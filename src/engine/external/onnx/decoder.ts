@@ -80,7 +80,7 @@ function bytesOf(data: OrtTensor.DataType): Uint8Array {
 }
 
 export interface CacheShape {
-  /** Two for each layer: keys, then values. */
+  /** There are two tensors for each layer: keys, then values. */
   tensors: number;
   heads: number;
   headSize: number;

@@ -14,9 +14,9 @@ import {
 } from './decoder.ts';
 import { disableRemoteFiles, logitsOf, pastNames, type InferenceSession } from './session.ts';
 
-export interface Platform {
+interface Platform {
   sessionOptions: InferenceSession.SessionOptions;
-  /** For an export's logits and cache, where they are not to be on the CPU. */
+  /** Places an export's logits and KV cache somewhere other than the CPU. */
   residence?(shape: LogitsShape): Promise<TensorPlacement>;
 }
 

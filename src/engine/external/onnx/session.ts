@@ -18,7 +18,7 @@ export function int64(values: number[], dims: number[]): OrtTensor {
   return tensor('int64', BigInt64Array.from(values, BigInt), dims);
 }
 
-/** Equal views of one array. */
+/** Splits an array into views of equal length. */
 export function split(values: Float32Array, parts: number): Float32Array[] {
   const length = values.length / parts;
   return range(0, parts).map((part) => values.subarray(part * length, (part + 1) * length));

@@ -20,7 +20,7 @@ export interface MlcBuild {
   /** The compiled code that runs it. */
   libraryFile: string;
   libraryUrl: string;
-  /** As WebLLM declares it. */
+  /** The GPU memory that WebLLM declares for it. */
   vramBytes: number;
   /** An estimate, from the parameters and their bits. */
   downloadBytes: number;

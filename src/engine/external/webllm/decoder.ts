@@ -54,7 +54,8 @@ export class WebLlmDecoder implements Decoder {
 
   async forward([{ sequence: row, ids, draws }]: Feed[]): Promise<Choice[][]> {
     row.ids.push(...ids);
-    // None where the prompt is just what the cache holds, as when several replies to it are scored.
+    // No ids are unread if the prompt is just what the cache holds, as when several replies to it
+    // are scored.
     const unread = row.ids.slice(this.held.length);
     if (unread.length > 0) {
       this.held.push(...unread);

@@ -64,7 +64,8 @@ export async function installBuild(
       if (await lacks(file))
         await store.put(file, await retrying(() => downloadJson(build, hubUrl, file), retry));
     }
-    // Before the weights, since it comes from another host and they are of no use without it.
+    // The library is fetched before the weights, since it comes from another host and they are of
+    // no use without it.
     if (await lacks(build.libraryFile)) {
       await store.put(build.libraryFile, await downloadLibrary(build, hubUrl));
     }

@@ -25,10 +25,9 @@ async function checkGpu(build: MlcBuild): Promise<void> {
     new Fault('unsupported-model', `${build.id} cannot run here: ${cause}. Choose ${instead}.`);
   const adapter = await requestAdapter();
   if (!adapter) throw refusal('WebLLM needs a GPU, and this browser offers none');
-  for (const [name, least] of Object.entries(MIN_LIMITS)) {
+  for (const [name, min] of Object.entries(MIN_LIMITS)) {
     const offered = adapter.limits[name as keyof typeof MIN_LIMITS];
-    if (offered < least)
-      throw refusal(`WebLLM needs ${name} of ${least}, and this GPU has ${offered}`);
+    if (offered < min) throw refusal(`WebLLM needs ${name} of ${min}, and this GPU has ${offered}`);
   }
   if (build.needsF16 && !adapter.features.has('shader-f16')) {
     const twin = MLC_BUILDS.find(({ id }) => id === build.id.replace('f16', 'f32'));
@@ -65,7 +64,7 @@ interface WebLlmPlatform {
   MLCEngine: typeof MLCEngine;
   hubUrl: string;
   onProgress: ProgressListener;
-  /** Hears of a GPU failure at any time. The engine is of no use after one. */
+  /** This is called when the GPU fails, at any time. The engine is of no use after one. */
   onFault(fault: Fault): void;
   /** See `Scheduler`. */
   yieldToEventLoop(): Promise<void>;
@@ -76,7 +75,7 @@ export async function loadWebLlm(spec: ModelSpec, platform: WebLlmPlatform): Pro
   await checkGpu(build);
   const store = new MlcStore(build);
   const tap = new LogitTap();
-  // Held until WebLLM has read the files: it would fetch, unchecked, any that went missing.
+  // The lock is held until WebLLM has read the files: it would fetch, unchecked, any that went missing.
   const [tokenizer, engine] = await store.exclusively(async () => {
     await installBuild(store, platform.hubUrl, platform.onProgress);
     platform.onProgress({ phase: 'starting', done: 0, total: 0 });
@@ -103,7 +102,8 @@ export async function loadWebLlm(spec: ModelSpec, platform: WebLlmPlatform): Pro
 function appConfigOf(build: MlcBuild): AppConfig {
   const overrides = {
     context_window_size: MLC_CONTEXT_LENGTH,
-    // For the draw that we ignore: it fails where any of these is missing, and penalties cost time.
+    // These are for WebLLM's own sampling, which we ignore. It fails where any of these is missing,
+    // and penalties cost time.
     temperature: 1,
     top_p: 1,
     repetition_penalty: 1,

@@ -24,7 +24,7 @@ export interface MlcShard {
   bytes: number;
 }
 
-/** Reads the parsed `MLC_INDEX_FILE`. Null where it is not a list of plainly named shards. */
+/** Reads the parsed `MLC_INDEX_FILE`. Returns null if it is not a list of plainly named shards. */
 export function mlcShardsOf(index: unknown): MlcShard[] | null {
   const records = (index as { records?: unknown } | null)?.records;
   if (!Array.isArray(records) || records.length === 0) return null;
@@ -61,7 +61,7 @@ export class MlcStore {
     return caches.match(url, { cacheName });
   }
 
-  /** Null for a file that is not here. */
+  /** Returns null for a file that is not stored. */
   async size(file: string): Promise<number | null> {
     const response = await this.get(file);
     return response ? Number(response.headers.get('content-length')) : null;
@@ -95,7 +95,7 @@ export class MlcStore {
     await (await caches.open(cacheName)).delete(url);
   }
 
-  /** Null until the index is here. */
+  /** Returns null until the index is stored. */
   async shards(): Promise<MlcShard[] | null> {
     const index = await this.get(MLC_INDEX_FILE);
     return mlcShardsOf(await index?.json().catch(() => null));
@@ -126,7 +126,7 @@ export class MlcStore {
     }
   }
 
-  /** So that two tabs make one download, and nothing is deleted in the middle of one. */
+  /** Holds a lock, so that two tabs share one download, and nothing is deleted in the middle of one. */
   async exclusively<T>(work: () => Promise<T>): Promise<T> {
     return navigator.locks.request(`install:${this.build.id}`, work);
   }

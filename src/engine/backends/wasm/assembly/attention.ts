@@ -21,7 +21,7 @@ export class Attention {
   scale: f32;
   window: i32;
   tokens: usize;
-  /** Their number; then for each the first of up to four queries of a sequence, and how many. */
+  /** The number of tiles; then for each the first of up to four queries of a sequence, and how many. */
   tiles: usize;
   query: usize;
   queryStride: usize;

@@ -39,13 +39,13 @@ export function hasTable(format: i32): bool {
   return format === IQ4_NL || format === IQ4_XS;
 }
 
-/** Of a code as it is stored. */
+/** The bits of a code as it is stored. */
 export function storedBits(format: i32): i32 {
   if (format === Q5_0 || format === Q5_1 || format === Q5_K) return 5;
   return format === Q6_K ? 6 : format === Q8_0 ? 8 : 4;
 }
 
-/** Of a code as it is multiplied. */
+/** The bits of a code as it is multiplied. */
 export function codeBits(format: i32): i32 {
   return hasTable(format) ? 8 : storedBits(format);
 }

@@ -36,7 +36,7 @@ enum Kernel {
   Quantise,
 }
 
-// Longer than the gaps within a pass, and far shorter than a pass.
+// The spin is longer than the gaps within a pass, and far shorter than a pass.
 const SPINS = 200_000;
 // A task takes milliseconds. These naps of 1 ms are counted, since a clock runs on while a laptop sleeps.
 const MAX_NAPS = 30_000;
@@ -60,7 +60,7 @@ export function help(): void {
   atomic.sub<i32>(SLEEPERS, 1);
 }
 
-/** For a helper that has trapped, and so will never finish its tasks. */
+/** Reports that a helper thread has trapped, and so will never finish its tasks. */
 export function fail(): void {
   atomic.store<i32>(FAILED, 1);
 }

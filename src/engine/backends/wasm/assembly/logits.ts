@@ -28,7 +28,7 @@ export function likeliest(logits: usize, length: usize, count: usize, ids: usize
   return found;
 }
 
-/** Writes the two `Moments` of distribution.ts, as float64. */
+/** Writes the two `Moments` of sampler.ts, as float64. */
 export function moments(logits: usize, length: usize, peak: f32, sums: usize): void {
   const peaks = f32x4.splat(peak);
   const least = f32x4.splat(MIN_EXPONENT);

@@ -16,7 +16,7 @@ export class Product {
   inputs: usize;
   bias: usize;
   input: usize;
-  /** In bytes; 0 where the input is quantised. */
+  /** The stride is in bytes, and is 0 if the input is quantised. */
   inputStride: usize;
   output: usize;
   outputStride: usize;

@@ -6,7 +6,7 @@ import { asFloats } from './matmul';
 
 @unmanaged
 export class Token {
-  /** Negative for one that brings its own embedding. */
+  /** The id is negative for a token that brings its own embedding. */
   id: i32;
   position: i32;
   /** The addresses of its sequence's pages. */
@@ -32,7 +32,7 @@ export class RowOp {
   output: usize;
   /** Gains, rotary waves or a table. */
   weights: usize;
-  /** Of a norm's run or a head; or else the format of the weights. */
+  /** The length of a norm's run or of a head, or else the format of the weights. */
   size: usize;
   pairs: usize;
   factor: f32;

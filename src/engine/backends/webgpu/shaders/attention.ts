@@ -4,7 +4,7 @@ import { BATCH_WGSL } from '../batch-metadata.ts';
 import { ROTATE_WGSL, strideOf, THREADS, VECTORS_WGSL } from './rows.ts';
 
 export interface CacheLayout extends Heads {
-  /** Float32, and otherwise float16. */
+  /** The cache is float32 if this is set, and otherwise float16. */
   isExact: boolean;
 }
 

@@ -168,7 +168,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) co
   if (column > 0) { return; }
   var total = vec3f();
   for (var other = 0u; other < COLUMNS; other++) { total += totals[other]; }
-  // No true mass is under 1, so 0 stands for nonsense.
+  // No true mass is under 1, so 0 stands for bad logits.
   results[request.result + ${TOP_K.mass}] = select(bitcast<u32>(total.x), 0, peak == NONSENSE);
   results[request.result + ${TOP_K.weightedGaps}] = bitcast<u32>(total.y);
   results[request.result + ${TOP_K.temperedMass}] = bitcast<u32>(total.z);
