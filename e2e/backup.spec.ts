@@ -6,7 +6,7 @@ import { chatOf, question, reply } from '../src/store/chat/testing/made-up.ts';
 import { stageOf, traceOf } from '../src/reflection/testing/made-up.ts';
 import { App, test } from './support/app.ts';
 
-const FIXTURE = 'src/store/fixtures/version-4/everything.backup';
+const FIXTURE = 'src/store/fixtures/version-5/everything.backup';
 
 async function openYourData(app: App) {
   await app.button('Settings').click();

@@ -50,8 +50,6 @@ test('many chats are listed a page at a time, and searched by an index', async (
   await expect(chats).toHaveCount(40);
   await page.getByText('Show more').click();
   await expect(chats).toHaveCount(60);
-  await page.getByLabel('Search chats').focus();
-  await expect.poll(async () => (await app.saved('searchWords')).length).toBe(1);
   await page.getByLabel('Search chats').fill(WORDS.rare.slice(2, -1));
   await expect(chats).toHaveText([/^Chat 59/]);
 });

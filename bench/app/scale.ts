@@ -17,8 +17,6 @@ async function compare(url: string, pages: Page[]): Promise<Figures> {
   for (const [at, page] of pages.entries()) {
     await seedChats(page, SIZES[at] / REPLIES, REPLIES);
     await page.addInitScript(addStopwatch);
-    await page.reload();
-    figures[`indexingMsAt${SIZES[at]}`] = await indexing(page);
   }
   const rounds: Figures[][] = [[], []];
   for (let round = 0; round < ROUNDS; round++) {
@@ -31,19 +29,6 @@ async function compare(url: string, pages: Page[]): Promise<Figures> {
     figures[`${name}Ratio`] = many / few;
   }
   return figures;
-}
-
-/** From the page's start until it has indexed the chats, which it does once and in the background. */
-function indexing(page: Page): Promise<number> {
-  return page.evaluate(async () => {
-    await shown('nav .list a');
-    document.querySelector<HTMLElement>('nav [type=search]')!.focus();
-    for (;;) {
-      await new Promise((resolve) => setTimeout(resolve, 250));
-      const { held = [] } = await navigator.locks.query();
-      if (!held.some(({ name }) => name?.endsWith('search-index'))) return performance.now();
-    }
-  });
 }
 
 async function timeRound(url: string, page: Page, round: number): Promise<Figures> {

@@ -22,7 +22,7 @@ function prose(random: Random, length: number): string {
 }
 
 /**
- * Stores chats `chat-0` (the newest) and so on as raw rows, like those of an earlier version. Every
+ * Stores chats `chat-0` (the newest) and so on as raw rows. Every
  * reply has 120 words of its own to search, and a trace of the same 200 tokens.
  */
 export async function seedChats(page: Page, chats: number, replies: number): Promise<void> {

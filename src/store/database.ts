@@ -138,35 +138,6 @@ export interface TuningCourse extends Course {
   id: string;
 }
 
-/** The conversations whose `updatedAt` is above `after`, and at most `upTo`. */
-export interface Span {
-  after: number;
-  upTo: number;
-}
-
-/** A span with an index of its own. The index is never changed, only dropped and built again. */
-export interface SearchRange extends Span {
-  id: string;
-  /** A range is claimed before it is read, so that a change made meanwhile drops it too. */
-  state: 'claimed' | 'partial' | 'full';
-}
-
-interface SearchWords {
-  id: string;
-  /** Each distinct word of the range, with its case folded and a line break after it. */
-  lines: string;
-}
-
-export interface SearchPostings {
-  id: string;
-  /** The distinct `updatedAt` of the range's conversations, newest first. */
-  times: number[];
-  /** Word `n` is in the conversations at `places[starts[n]]` up to `places[starts[n + 1]]`. */
-  starts: Uint32Array;
-  /** Places in `times`. */
-  places: Uint16Array;
-}
-
 interface Tables {
   conversations: Table<Conversation, string>;
   messages: Table<ChatMessage, string>;
@@ -190,15 +161,13 @@ interface Tables {
   tuningCourses: Table<TuningCourse, string>;
   sources: Table<Source, string>;
   baselines: Table<Baseline, string>;
-  searchRanges: Table<SearchRange, string>;
-  searchWords: Table<SearchWords, string>;
-  searchPostings: Table<SearchPostings, string>;
   judgements: Table<Judgement, string>;
 }
 
 export const db = new Dexie('second-thought') as Dexie & Tables;
 
-db.version(1).stores({
+// Version 5 is the oldest that was released.
+db.version(5).stores({
   conversations: 'id, updatedAt',
   messages: 'id, conversationId',
   traces: 'id',
@@ -208,24 +177,12 @@ db.version(1).stores({
   experiments: 'id, createdAt',
   experimentPlans: 'id',
   itemResults: '[experimentId+model+itemId], experimentId',
-});
-
-db.version(2)
-  .stores({
-    calibrations: '[model+precision]',
-    gateUse: '++id, model',
-  })
-  .upgrade(migrateTo(2));
-
-db.version(3).stores({
+  calibrations: '[model+precision]',
+  gateUse: '++id, model',
   probes: 'id, createdAt',
   probePlans: 'id',
   probeResults: '[probeId+model+itemId], probeId',
-});
-
-db.version(4).stores({ classFiles: 'id' });
-
-db.version(5).stores({
+  classFiles: 'id',
   memories: 'id, createdAt',
   sources: 'id, conversationId',
   judgements: 'traceId',
@@ -241,17 +198,15 @@ db.version(5).stores({
 
 db.version(6).upgrade(migrateTo(6));
 
+// Search no longer keeps an index. Backups never held it.
+db.version(7).stores({ searchRanges: null, searchWords: null, searchPostings: null });
+
 function migrateTo(version: number): (transaction: Transaction) => Promise<void> {
   return async (transaction) => {
-    // Loaded only by an older database, since the first screen can do without them.
+    // Only an older database loads the migrations, which keeps them off the first screen.
     const { migrateTables } = await Dexie.waitFor(import('./migrations.ts'));
     await migrateTables(transaction, version);
   };
-}
-
-/** All but the search index, which is built from the others and so stays out of backups. */
-export function backedUpTables(): Table[] {
-  return db.tables.filter(({ name }) => !name.startsWith('search'));
 }
 
 /** Runs a query now, and again whenever any tab changes what it read. Returns a way to stop. */

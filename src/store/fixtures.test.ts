@@ -9,9 +9,9 @@ import { readConversation } from './chat/conversation-file.ts';
 import { listConversations, loadConversation } from './chat/conversations.ts';
 import { branchThrough } from './chat/message-tree.ts';
 import { loadRating } from './chat/ratings.ts';
-import { searchConversations } from './chat/search.ts';
+import { loadSearchableChats, searchChats } from './chat/search.ts';
 import { importConversation } from './chat/transfer.ts';
-import { backedUpTables, db } from './database.ts';
+import { db } from './database.ts';
 import { loadJudgements } from './insights/judgements.ts';
 import { listBaselines } from './insights/replies.ts';
 import { listMemories } from './memory/memories.ts';
@@ -43,7 +43,7 @@ async function expectChat() {
     ['What is 6 × 7?', 2],
     ['6 × 7 = 42', 1],
   ]);
-  expect(await searchConversations('你好')).toHaveLength(1);
+  expect(searchChats(await loadSearchableChats(), '你好')).toHaveLength(1);
 
   const [{ tokens }] = (await loadTrace('capital-reply')).stages;
   expect(textOf(tokens)).toBe('The capital of France is Paris.');
@@ -83,7 +83,7 @@ async function expectRuns() {
   expect(await loadClassFiles()).toMatchObject([{ student: 'Desk 7', probe: plan, results: [{}] }]);
 }
 
-async function expectVersion5() {
+async function expectInsightsAndTuning() {
   expect(await listMemories()).toMatchObject([{ text: 'Thursday.' }]);
   expect(await listSources('chat')).toMatchObject([{ name: 'notes.md' }]);
   expect(await listBaselines()).toHaveLength(1);
@@ -94,8 +94,8 @@ async function expectVersion5() {
   expect(await loadCourse(id)).toMatchObject({ name: 'sums.txt' });
 }
 
-async function expectEverything(folder: string) {
-  if (folder !== 'version-4') await expectVersion5();
+async function expectEverything() {
+  await expectInsightsAndTuning();
   await expectChat();
   await expectRuns();
   expect(await loadPreferences()).toMatchObject({
@@ -114,8 +114,16 @@ async function expectEverything(folder: string) {
 describe.each(readdirSync(FIXTURES))('%s', (folder) => {
   test('its database opens whole, and can be backed up', async () => {
     await loadDatabase(folder);
-    await expectEverything(folder);
+    await expectEverything();
     expect((await checkBackup(await writeBackup())).counts.messages).toBe(6);
+  });
+
+  test('its database is left with no table of the old search index', async () => {
+    await loadDatabase(folder);
+    await db.open();
+    const tables = db.tables.map(({ name }) => name).sort();
+    expect([...db.backendDB().objectStoreNames]).toEqual(tables);
+    expect(tables.filter((name) => name.startsWith('search'))).toEqual([]);
   });
 
   test('its backup restores to the same rows', async () => {
@@ -123,7 +131,7 @@ describe.each(readdirSync(FIXTURES))('%s', (folder) => {
     const opened = await everythingStored();
     await freshBrowser();
     await restoreBackup(await checkBackup(fixtureFile(folder, 'everything.backup')));
-    await expectEverything(folder);
+    await expectEverything();
     expect(await everythingStored()).toEqual(opened);
   });
 
@@ -137,7 +145,7 @@ test('this version has fixtures, with a row in every table (`npm run fixtures` m
   const { stores } = await loadDatabase(`version-${db.verno}`);
   const filled = stores.filter(({ rows }) => rows.length > 0).map(({ name }) => name);
   expect(filled.sort()).toEqual(
-    backedUpTables()
+    db.tables
       .map(({ name }) => name)
       .sort(),
   );

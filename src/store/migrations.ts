@@ -9,8 +9,6 @@ type Row = Record<string, unknown>;
  * A stored database and a backup both pass through these, which is why they take a row at a time.
  */
 export const MIGRATIONS: Record<number, Record<string, (row: Row) => Row | null>> = {
-  // A threshold of summed entropy means nothing to the fitted score, so the budget takes over.
-  2: { preferences: (row) => (row.key === 'threshold' ? null : row) },
   // A better form no longer counts as a better answer. Facts are derived again from their traces.
   6: {
     traceFacts: () => null,

@@ -8,7 +8,7 @@ import { BackupWriter } from './file.ts';
 import { LOCAL_TABLE, PREFERENCE_SCHEMAS, ROW_SCHEMAS } from './rows.ts';
 import { checkBackup, countStored, restoreBackup, writeBackup } from './backup.ts';
 import { addMessage, deleteConversation } from '../chat/conversations.ts';
-import { backedUpTables, db } from '../database.ts';
+import { db } from '../database.ts';
 import { MIGRATIONS } from '../migrations.ts';
 import { DEFAULT_PREFERENCES, loadPreferences, savePreferences } from '../settings/preferences.ts';
 import { whileRunning } from '../runs/runs.ts';
@@ -44,7 +44,7 @@ async function movedOn() {
 }
 
 test('the backup knows every table, preference, migration and user of local storage', () => {
-  const tables = [...backedUpTables().map(({ name }) => name), LOCAL_TABLE];
+  const tables = [...db.tables.map(({ name }) => name), LOCAL_TABLE];
   expect(Object.keys(ROW_SCHEMAS).sort()).toEqual(tables.sort());
   expect(Object.keys(PREFERENCE_SCHEMAS).sort()).toEqual(Object.keys(DEFAULT_PREFERENCES).sort());
   const upgraded = db._versions.filter(({ _cfg }) => _cfg.contentUpgrade);
@@ -108,7 +108,7 @@ test.each([
 );
 
 test('every table’s rows are checked', async () => {
-  for (const { name, schema } of backedUpTables()) {
+  for (const { name, schema } of db.tables) {
     const [field] = [schema.primKey.keyPath].flat();
     const file = backupOf({ [name]: [{ ...sample[name][0], [field]: true }] });
     await expect(checkBackup(file)).rejects.toThrow(`my.backup is damaged: row 1 of ${name} `);

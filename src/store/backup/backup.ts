@@ -1,7 +1,7 @@
 import { Dexie } from 'dexie';
 import manifest from '../../../package.json' with { type: 'json' };
 import { badInput, Fault } from '../../engine/fault.ts';
-import { backedUpTables, db } from '../database.ts';
+import { db } from '../database.ts';
 import { migrateRow } from '../migrations.ts';
 import { runningIds } from '../runs/runs.ts';
 import { isAnyTraceLive } from '../traces.ts';
@@ -24,10 +24,10 @@ export async function writeBackup(onProgress?: Progress): Promise<File> {
   const header = { database: db.verno, appVersion: manifest.version, createdAt: now.getTime() };
   const writer = new BackupWriter(header);
   await db.transaction('r', db.tables, async () => {
-    const counts = await Promise.all(backedUpTables().map((table) => table.count()));
+    const counts = await Promise.all(db.tables.map((table) => table.count()));
     const total = counts.reduce((sum, count) => sum + count);
     let done = 0;
-    for (const table of backedUpTables()) {
+    for (const table of db.tables) {
       await table.each((row) => {
         writer.add({ table: table.name, row });
         onProgress?.(++done / total);
@@ -41,7 +41,7 @@ export async function writeBackup(onProgress?: Progress): Promise<File> {
 
 /** What a restore would replace. */
 export async function countStored(): Promise<RowCounts> {
-  const counts = backedUpTables().map(async (table) => [table.name, await table.count()]);
+  const counts = db.tables.map(async (table) => [table.name, await table.count()]);
   return { ...Object.fromEntries(await Promise.all(counts)), [LOCAL_TABLE]: localEntries().length };
 }
 

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { createRandom } from '../../engine/random.ts';
 import { BACKUP_LIMITS, BackupReader, BackupWriter } from './file.ts';
 
-const HEADER = { database: 4, appVersion: '0.1.0', createdAt: 5 };
+const HEADER = { database: 5, appVersion: '0.1.0', createdAt: 5 };
 const ENTRIES = [
   { table: 'a', row: { text: 'One\nline 单', packed: Uint8Array.of(0, 10, 128, 255) } },
   { table: 'b', row: { count: 2 } },
@@ -18,7 +18,7 @@ async function written(entries, header = HEADER) {
 
 async function read(bytes, limits = {}) {
   const reader = new BackupReader(new File([bytes], 'my.backup'), { ...BACKUP_LIMITS, ...limits });
-  expect(await reader.header(4)).toMatchObject({ createdAt: expect.any(Number) });
+  expect(await reader.header(5)).toMatchObject({ createdAt: expect.any(Number) });
   const entries = [];
   for (let some; (some = await reader.next());) entries.push(...some);
   return entries;
@@ -100,7 +100,7 @@ test.each([
   ],
   [
     'a newer database',
-    () => written([], { ...HEADER, database: 5 }),
+    () => written([], { ...HEADER, database: 6 }),
     'made by a newer Second Thought',
   ],
 ])('%s is refused by name', async (_, make, cause) => {

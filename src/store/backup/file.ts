@@ -85,12 +85,13 @@ function lineOf(value: object): string {
 
 // Deflate expands at most 1,032 times, so this also bounds what is unpacked between two checks.
 const SLICE_BYTES = 2 ** 16;
+const OLDEST_DATABASE = 5;
 const GZIP_SIGNATURE = [0x1f, 0x8b];
 const OPENING = `{"kind":"${BACKUP_KIND}"`;
 
 const Header = v.object({
   format: v.literal(BACKUP_FORMAT),
-  database: v.pipe(count, v.minValue(1)),
+  database: v.pipe(count, v.minValue(OLDEST_DATABASE)),
   appVersion: v.string(),
   createdAt: moment,
 });

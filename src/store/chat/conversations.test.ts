@@ -14,7 +14,7 @@ import { addMemory, listMemories, rememberNote } from '../memory/memories.ts';
 import { branchThrough } from './message-tree.ts';
 import { DEFAULT_PREFERENCES, loadPreferences, savePreferences } from '../settings/preferences.ts';
 import { loadRating, saveRating } from './ratings.ts';
-import { searchConversations } from './search.ts';
+import { loadSearchableChats, searchChats } from './search.ts';
 import { saveTrace } from '../traces.ts';
 
 useEmptyStore();
@@ -28,8 +28,9 @@ async function chat(conversationId: string, question: string, answer: string) {
 }
 
 const titleOf = async (id: string) => (await loadConversation(id))?.conversation.title;
+const search = async (query: string) => searchChats(await loadSearchableChats(), query);
 const found = async (query: string) =>
-  (await searchConversations(query)).map(({ conversation }) => conversation.id).sort();
+  (await search(query)).map(({ conversation }) => conversation.id).sort();
 
 test('a first message names its conversation, cut between characters', async () => {
   await chat('a', `  Two\n lines ${'👩‍🔬'.repeat(50)}`, '');
@@ -88,7 +89,7 @@ test('search needs every word, in the title or any message, and reads them liter
   expect(await found('café 東京')).toEqual(['b']);
   expect(await found('(c++')).toEqual(['a']);
   expect(await found('.*')).toEqual([]);
-  expect(await searchConversations('c++')).toMatchObject([
+  expect(await search('c++')).toMatchObject([
     { found: { excerpt: '…it is Paris (c++).' } },
   ]);
 });
@@ -120,7 +121,7 @@ test('a hit names the message with the most words, and one on the open branch am
   await say('q', null);
   await say('left', 'q', 'A red kite');
   await say('open', 'q', 'A red fox');
-  const hit = async (query: string) => (await searchConversations(query))[0].found?.messageId;
+  const hit = async (query: string) => (await search(query))[0].found?.messageId;
   expect(await Promise.all(['red', 'kite', 'red kite', 'q'].map(hit))).toEqual([
     'open',
     'left',

@@ -1,8 +1,6 @@
-import type { Table } from 'dexie';
 import { Fault } from '../../engine/fault.ts';
 import { db, type ChatMessage, type Conversation } from '../database.ts';
 import { lastAtOrBelow } from './message-tree.ts';
-import { dropIndexAt, searchTables } from './search-ranges.ts';
 
 interface ConversationContent {
   conversation: Conversation;
@@ -28,15 +26,13 @@ export function loadConversation(id: string): Promise<ConversationContent | null
 
 /** Adds a message and opens its branch. A first message starts the conversation and names it. */
 export function addMessage(fields: NewMessage): Promise<ChatMessage> {
-  return db.transaction('rw', searchedTables(), async () => {
+  return db.transaction('rw', db.conversations, db.messages, async () => {
     const conversation = (await db.conversations.get(fields.conversationId)) ?? begin(fields);
     const message = { ...fields, sequence: conversation.length, chosenId: null };
-    const updatedAt = Date.now();
-    await dropIndexAt(conversation.updatedAt, updatedAt);
     await db.messages.add(message);
     await db.conversations.put({
       ...conversation,
-      updatedAt,
+      updatedAt: Date.now(),
       ...(conversation.throughId !== message.parentId && { leftIds: visited(conversation) }),
       throughId: message.id,
       length: conversation.length + 1,
@@ -46,17 +42,11 @@ export function addMessage(fields: NewMessage): Promise<ChatMessage> {
 }
 
 /** Resolves with false where the message has been deleted. */
-export function updateMessage(
+export async function updateMessage(
   id: string,
   changes: Partial<Pick<ChatMessage, 'text' | 'chosenId' | 'held' | 'leftOut'>>,
 ): Promise<boolean> {
-  return db.transaction('rw', searchedTables(), async () => {
-    const message = await db.messages.get(id);
-    if (!message) return false;
-    await dropIndexOf(message.conversationId);
-    await db.messages.update(id, changes);
-    return true;
-  });
+  return (await db.messages.update(id, changes)) > 0;
 }
 
 /** Opens a branch through this message: the one that was last open below it, or else the newest. */
@@ -80,11 +70,7 @@ function visited({ leftIds = [], throughId }: Conversation): string[] {
 /** A blank title leaves the old one. */
 export async function renameConversation(id: string, text: string): Promise<void> {
   const title = titleFrom(text);
-  if (!title) return;
-  await db.transaction('rw', searchedTables(), async () => {
-    await dropIndexOf(id);
-    await db.conversations.update(id, { title });
-  });
+  if (title) await db.conversations.update(id, { title });
 }
 
 /** The ids of the memories that were learned from its replies. */
@@ -97,7 +83,7 @@ export async function deleteConversation(id: string, { withMemories = false } = 
   // Traces bring the code that packs their tokens, which the first screen can do without.
   const { deleteTraces } = await import('../traces.ts');
   const tables = [
-    ...searchedTables(),
+    db.conversations, db.messages,
     db.sources,
     db.traces,
     db.stages,
@@ -109,22 +95,11 @@ export async function deleteConversation(id: string, { withMemories = false } = 
   return db.transaction('rw', tables, async () => {
     const messageIds = await db.messages.where('conversationId').equals(id).primaryKeys();
     if (withMemories) await db.memories.bulkDelete(await memoriesFrom(id));
-    await dropIndexOf(id);
     await deleteTraces(messageIds);
     await db.messages.bulkDelete(messageIds);
     await db.sources.where('conversationId').equals(id).delete();
     await db.conversations.delete(id);
   });
-}
-
-/** For a transaction that changes what search reads. */
-export function searchedTables(): Table[] {
-  return [db.conversations, db.messages, ...searchTables()];
-}
-
-async function dropIndexOf(id: string): Promise<void> {
-  const conversation = await db.conversations.get(id);
-  if (conversation) await dropIndexAt(conversation.updatedAt);
 }
 
 function begin({ conversationId: id, parentId, text }: NewMessage): Conversation {

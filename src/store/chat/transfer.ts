@@ -1,10 +1,9 @@
 import { badInput } from '../../engine/fault.ts';
 import { closeInterrupted } from '../../reflection/trace.ts';
 import type { WholeConversation, WholeMessage } from './conversation-file.ts';
-import { loadConversation, searchedTables } from './conversations.ts';
+import { loadConversation } from './conversations.ts';
 import { db, type ChatMessage } from '../database.ts';
 import { reveal, sealedAmong } from './ratings.ts';
-import { dropIndexAt } from './search-ranges.ts';
 import { loadTrace, saveTrace } from '../traces.ts';
 
 // An id goes into the page's address, and must not look like that of a run's trace.
@@ -33,11 +32,10 @@ export async function loadWholeConversation(id: string): Promise<WholeConversati
 
 /** Adds a conversation beside the others, whole or not at all, and resolves with its id. */
 export function importConversation(given: WholeConversation): Promise<string> {
-  const tables = [...searchedTables(), db.traces, db.stages, db.ratings];
+  const tables = [db.conversations, db.messages, db.traces, db.stages, db.ratings];
   return db.transaction('rw', tables, async () => {
     const { messages, ...conversation } = (await canKeepIds(given)) ? given : withNewIds(given);
     const title = conversation.title.trim() ? conversation.title : 'Imported chat';
-    await dropIndexAt(conversation.updatedAt);
     await db.conversations.add({ ...conversation, title, length: messages.length });
     for (const [sequence, { trace, ratings, ...message }] of messages.entries()) {
       await db.messages.add({ ...message, conversationId: conversation.id, sequence });

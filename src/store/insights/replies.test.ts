@@ -34,12 +34,12 @@ test('facts come from the stored rows of chat alone, follow choices, and go with
 });
 
 test.each([
-  ['database', () => loadDatabase('version-4')],
+  ['database', () => loadDatabase('version-5')],
   [
     'backup',
-    async () => restoreBackup(await checkBackup(fixtureFile('version-4', 'everything.backup'))),
+    async () => restoreBackup(await checkBackup(fixtureFile('version-5', 'everything.backup'))),
   ],
-])('the replies in a %s from before Insights are counted', async (_, open) => {
+])('the facts of the replies in a %s of version 5 are derived again', async (_, open) => {
   await open();
   const replies = Object.fromEntries((await loadChatRecord()).replies.map((r) => [r.id, r]));
   expect(Object.keys(replies).sort()).toEqual(['capital-reply', 'greeting-reply', 'sum-reply']);

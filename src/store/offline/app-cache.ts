@@ -89,8 +89,6 @@ export class AppCache {
       const own = new Set(this.files.map((file) => this.keyOf(file)));
       const cache = await caches.open(this.name);
       for (const { url } of await cache.keys()) if (!own.has(url)) await cache.delete(url);
-      // Where versions that used Workbox kept their files.
-      await caches.delete(`workbox-precache-v2-${this.scope}`);
     });
   }
 

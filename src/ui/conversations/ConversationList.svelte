@@ -1,7 +1,8 @@
 <script lang="ts">
   import Search from '@lucide/svelte/icons/search';
   import type { Conversation } from '../../store/database.ts';
-  import { searchConversations } from '../../store/chat/search.ts';
+  import { listConversations } from '../../store/chat/conversations.ts';
+  import { loadSearchableChats, searchChats, type SearchHit } from '../../store/chat/search.ts';
   import Lazy from '../components/Lazy.svelte';
   import { fieldKeys } from '../keys.ts';
   import { stored } from '../stored.svelte.ts';
@@ -9,9 +10,9 @@
   import { periodOf } from '../format.ts';
 
   const PAGE = 40;
-  const INDEX_AFTER_MS = 3000;
 
   let query = $state('');
+  let hasFocus = $state(false);
   let shown = $state(PAGE);
   let exporting = $state.raw<Conversation | null>(null);
   let deleting = $state.raw<Conversation | null>(null);
@@ -22,26 +23,21 @@
   const loadDelete = (): Promise<typeof import('./DeleteDialog.svelte')> =>
     import('./DeleteDialog.svelte');
 
+  // The chats are read as the field takes the focus, and stay in memory until the search ends.
+  const isSearching = $derived(hasFocus || query !== '');
+  const searchable = stored(() => (isSearching ? loadSearchableChats : async () => null));
   // One more than is shown tells whether there are more.
-  const hits = stored(() => searchConversations.bind(null, query, shown + 1));
+  const newest = stored(() => listConversations.bind(null, shown + 1));
+  const hits: SearchHit[] | undefined = $derived(
+    query && searchable.current
+      ? searchChats(searchable.current, query, shown + 1)
+      : newest.current?.map((conversation) => ({ conversation })),
+  );
   const rows = $derived(
-    (hits.current ?? [])
+    (hits ?? [])
       .slice(0, shown)
       .map((hit) => ({ ...hit, period: periodOf(hit.conversation.updatedAt) })),
   );
-
-  const hasChats = $derived(rows.length > 0);
-  $effect(() => {
-    const timer = hasChats ? setTimeout(updateIndex, INDEX_AFTER_MS) : undefined;
-    return () => clearTimeout(timer);
-  });
-
-  function updateIndex(): void {
-    // If this fails, as on a full disk, search reads the messages and finds the same.
-    import('../../store/chat/search-indexing.ts')
-      .then(({ updateSearchIndex }) => updateSearchIndex())
-      .catch(() => {});
-  }
 </script>
 
 <label class="search">
@@ -51,7 +47,8 @@
     aria-label="Search chats"
     placeholder="Search chats"
     bind:value={query}
-    onfocus={updateIndex}
+    onfocus={() => (hasFocus = true)}
+    onblur={() => (hasFocus = false)}
     oninput={() => (shown = PAGE)}
     onkeydown={fieldKeys(() => list.querySelector('a')?.click())}
   />
@@ -67,11 +64,11 @@
       onDelete={() => (deleting = conversation)}
     />
   {/each}
-  {#if (hits.current?.length ?? 0) > shown}
+  {#if (hits?.length ?? 0) > shown}
     <button class="button quiet small" onclick={() => (shown += PAGE)}>Show more</button>
   {/if}
   <p role="status">
-    {#if hits.current?.length === 0}
+    {#if hits?.length === 0}
       {query.trim() ? 'No chat matches.' : 'Your chats will be kept here, on this device only.'}
     {/if}
   </p>
