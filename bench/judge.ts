@@ -12,12 +12,14 @@ import { createRandom } from '../src/engine/random.ts';
 import { percent } from '../src/lab/experiments/labels.ts';
 import {
   agreementWith,
-  firstPlaceShare,
+  compare,
+  firstPositionRate,
   selfAgreement,
+  SIDES,
   type Agreement,
-} from '../src/lab/insights/judging/agreement.ts';
-import { compare } from '../src/lab/insights/judging/compare.ts';
-import { SIDES, type Comparison, type Side } from '../src/lab/insights/judging/judgement.ts';
+  type Comparison,
+  type Side,
+} from '../src/lab/insights/judge.ts';
 import { findGenerator } from '../src/lab/probes/generators/index.ts';
 import { wilsonInterval } from '../src/lab/statistics.ts';
 import { findTask } from '../src/lab/tasks/index.ts';
@@ -103,6 +105,6 @@ function report(kind: string, rows: Row[]): void {
   console.log(`  ${kind}
     same pick in both orders: ${line(selfAgreement(rows))}
     those verdicts are right: ${line(agreementWith(rows, ({ better }) => better))}
-    picks the first answer: ${percent(firstPlaceShare(rows))}
+    picks the first answer: ${percent(firstPositionRate(rows))}
     mean odds lean the right way: ${leansRight} of ${rows.length} (${range(wilsonInterval(leansRight, rows.length))})`);
 }

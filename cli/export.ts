@@ -1,21 +1,20 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Option, type Command } from 'commander';
-import { otlpPieces, SPANS_FILE } from '../src/lab/insights/otel/file.ts';
-import type { TraceRecord } from '../src/lab/insights/otel/spans.ts';
-import { PROBE_EXPORTS } from '../src/lab/probes/exports.ts';
-import { PROBE_FILE } from '../src/lab/probes/format.ts';
+import { badInput } from '../src/engine/fault.ts';
 import type { ExportFile, ExportFormat } from '../src/lab/experiments/exports/export.ts';
 import { EXPORTS } from '../src/lab/experiments/exports/index.ts';
-import { EXPERIMENT_FILE, type Finished, type Plan } from '../src/lab/runs/folder/run-folder.ts';
 import { summarise } from '../src/lab/experiments/summary.ts';
+import { otlpChunks, SPANS_FILE, type TraceRecord } from '../src/lab/insights/otel.ts';
+import { PROBE_EXPORTS } from '../src/lab/probes/exports.ts';
+import { PROBE_FILE } from '../src/lab/probes/format.ts';
 import type { Probe, ProbeResult } from '../src/lab/probes/probe.ts';
 import {
   summariseProbe,
   summariseWrongForAll,
   type ProbeSummary,
 } from '../src/lab/probes/summary.ts';
-import { badInput } from '../src/engine/fault.ts';
+import { EXPERIMENT_FILE, type Finished, type Plan } from '../src/lab/runs/folder/run-folder.ts';
 import { writeInto, type PlanDirectory, type Saved } from './plan-directory.ts';
 import { ProbeDirectory } from './probe-directory.ts';
 import { RunDirectory } from './run-directory.ts';
@@ -56,7 +55,7 @@ async function exportFolder(path: string, options: ExportOptions): Promise<void>
     const records = isProbe
       ? await recordsOf(path, new ProbeDirectory(path))
       : await recordsOf(path, new RunDirectory(path));
-    return save(out, SPANS_FILE, otlpPieces(records, { withText }));
+    return save(out, SPANS_FILE, otlpChunks(records, { withText }));
   }
   if (withText) throw badInput(`--with-text is for --format ${SPANS} only. Drop it.`);
   const figuresOf = wrongForAll ? narrowed : summariseProbe;

@@ -1,21 +1,190 @@
-import { dirname, join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
-import { rowsToExport, TRL_FORMATS, trlLines } from '../src/lab/tuning/files/trl.ts';
-import { modelLabels } from '../src/lab/experiments/labels.ts';
-import { lossRows, measureLosses, scoreRows, summariseLosses } from '../src/lab/tuning/measure.ts';
-import type { Row } from '../src/lab/tuning/row.ts';
-import { tally, VIEWS, type View } from '../src/lab/tuning/tally.ts';
 import { badInput } from '../src/engine/fault.ts';
 import type { Precision } from '../src/engine/model.ts';
-import { modelChooser } from './model-loader.ts';
-import { listOf, oneOf, precisionOption } from './options.ts';
+import { modelLabels } from '../src/lab/experiments/labels.ts';
+import { firstLines, plural, quote, quoteAll } from '../src/lab/tasks/files/table.ts';
+import { findScorer } from '../src/lab/tasks/scorers/index.ts';
+import { SCORER_IDS } from '../src/lab/tasks/task.ts';
+import { buildRows, type Instruction } from '../src/lab/tuning/build.ts';
+import { experimentRows } from '../src/lab/tuning/from-traces.ts';
+import {
+  ANSWER_USES,
+  instructionsIn,
+  readInstructionTable,
+  type InstructionChoices,
+} from '../src/lab/tuning/instructions.ts';
+import type { JobEnding, JobRequest } from '../src/lab/tuning/job.ts';
+import { checkRowCount, MAX_ROWS, type Row } from '../src/lab/tuning/row.ts';
+import { readRows, writeRows } from '../src/lab/tuning/rows-file.ts';
+import { lossRows, measureLosses, scoreRows, summariseLosses } from '../src/lab/tuning/scoring.ts';
+import { countRows, ROW_VIEWS, type RowView } from '../src/lab/tuning/selection.ts';
+import { rowsToExport, TRL_FORMATS, trlLines } from '../src/lab/tuning/trl.ts';
+import { DEFAULT_SETTINGS } from '../src/reflection/settings.ts';
+import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
+import { showProgress } from './carry-out.ts';
+import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
+import { integerIn, listOf, oneOf, parseMaxTokens, precisionOption } from './options.ts';
 import { writeInto } from './plan-directory.ts';
+import { readSourceFile } from './question-files.ts';
+import { repeated } from './question-source.ts';
+import { RunDirectory } from './run-directory.ts';
+import { createSqlSandbox } from './sql-sandbox.ts';
 import { aligned, printBlocks } from './summary-table.ts';
-import { printJson, printLine } from './terminal.ts';
-import { addBuildOptions, build, type BuildOptions } from './tune-build.ts';
-import { RowsFile } from './tune-file.ts';
+import { clearStatus, printJson, printLine } from './terminal.ts';
 
-interface Options {
+/** A data set on disk. Each save replaces the file whole, so a crash cannot leave half a row. */
+class DataSetFile {
+  private readonly path: string;
+  private readonly byId: Map<string, Row>;
+
+  private constructor(path: string, rows: Row[]) {
+    this.path = path;
+    this.byId = new Map(rows.map((row) => [row.id, row]));
+  }
+
+  static async open(path: string): Promise<DataSetFile> {
+    return new DataSetFile(path, await readRows(await readSourceFile(path)));
+  }
+
+  static async openOrCreate(path: string): Promise<DataSetFile> {
+    return existsSync(path) ? DataSetFile.open(path) : new DataSetFile(path, []);
+  }
+
+  get rows(): Row[] {
+    return [...this.byId.values()];
+  }
+
+  /** A row that is there already keeps its edits and its scores. */
+  add(rows: Row[]): Promise<void> {
+    return this.put(rows.filter(({ id }) => !this.byId.has(id)));
+  }
+
+  /** Lets a model work on the rows until the end or Ctrl+C, and says whether it finished. */
+  async runJob(
+    work: (request: JobRequest) => Promise<JobEnding>,
+    reuse?: string,
+  ): Promise<boolean> {
+    const pause = new AbortController();
+    process.once('SIGINT', () => pause.abort());
+    const ending = await work({
+      loadModels: modelLoader(reuse),
+      signal: pause.signal,
+      onProgress: showProgress,
+      save: (rows) => this.put(rows),
+    });
+    clearStatus();
+    if (ending === 'finished') return true;
+    printLine('Paused. The same command resumes.');
+    process.exitCode = 130;
+    return false;
+  }
+
+  private put(rows: Row[]): Promise<void> {
+    for (const row of rows) this.byId.set(row.id, row);
+    checkRowCount(this.byId.size);
+    return writeInto(dirname(this.path), basename(this.path), writeRows(this.rows));
+  }
+}
+
+interface BuildOptions extends InstructionChoices {
+  run?: string;
+  file?: string;
+  model?: string;
+  critic?: string;
+  precision?: Precision;
+  limit?: number;
+  maxTokens?: number;
+  header?: boolean;
+  skipBadRows?: boolean;
+  reuse?: string;
+}
+
+function addBuildOptions(command: Command): Command {
+  const answersHelp = "what the file's answers are; guessed from their header unless given";
+  return command
+    .addOption(
+      new Option('--run <folder>', 'a folder that "run --out" wrote').conflicts(['file', 'model']),
+    )
+    .option('--file <file>', 'instructions: text with one a line, or any file of questions')
+    .option('--model <model>', 'the student, which writes the first answers')
+    .option('--critic <model>', 'the teacher; the student teaches itself unless given')
+    .addOption(precisionOption())
+    .option('--limit <n>', 'only the first so many instructions', integerIn(1, MAX_ROWS))
+    .option('--max-tokens <n>', 'the most tokens in one answer', parseMaxTokens)
+    .option('--input <column>', 'the column of instructions; repeat it to join several', repeated)
+    .option('--target <column>', 'the column of answers')
+    .addOption(new Option('--answers <use>', answersHelp).choices(ANSWER_USES))
+    .addOption(new Option('--scorer <id>', 'how answers are marked').choices(SCORER_IDS))
+    .option('--no-header', 'the sheet or CSV file has no header; its columns are 1, 2 ...')
+    .option('--skip-bad-rows', 'report bad rows and go on without them')
+    .addOption(reuseOption());
+}
+
+export async function build(path: string, options: BuildOptions): Promise<Row[]> {
+  const set = await DataSetFile.openOrCreate(path);
+  if (options.run) await set.add(await rowsOfRun(options.run));
+  else {
+    const sql = createSqlSandbox();
+    await teachFile(set, options, sql).finally(() => sql.close());
+  }
+  return set.rows;
+}
+
+async function rowsOfRun(folder: string): Promise<Row[]> {
+  const rows: Row[] = [];
+  let rowsOf: ReturnType<typeof experimentRows> | undefined;
+  await new RunDirectory(folder).open((plan, item) => {
+    rows.push(...(rowsOf ??= experimentRows(plan))(item));
+  });
+  if (rows.length > 0) return rows;
+  throw badInput(`${folder} holds no finished item. Give a folder that "run --out" wrote.`);
+}
+
+async function teachFile(set: DataSetFile, options: BuildOptions, sql: SqlSandbox): Promise<void> {
+  const { file, model, critic } = options;
+  if (!file || !model)
+    throw badInput('There is nothing to build from. Give --run, or --file with --model.');
+  const instructions = (await readInstructions(file, options, sql)).slice(0, options.limit);
+  const choose = modelChooser(options.precision);
+  const scorer = instructions[0].known?.scorer;
+  const course = {
+    name: basename(file),
+    instructions,
+    student: await choose(model),
+    teacher: critic ? await choose(critic) : null,
+    maxTokens: options.maxTokens ?? (scorer ? findScorer(scorer) : DEFAULT_SETTINGS).maxTokens,
+  };
+  await set.runJob(
+    (request) => buildRows(course, { ...request, done: set.rows, sql }),
+    options.reuse,
+  );
+}
+
+async function readInstructions(
+  file: string,
+  options: BuildOptions,
+  sql: SqlSandbox,
+): Promise<Instruction[]> {
+  const table = await readInstructionTable(await readSourceFile(file), options);
+  const read = await instructionsIn(table, options, sql);
+  const { instructions, mapping, answers, problems, notices } = read;
+  const use = {
+    targets: `; targets from ${quote(mapping.target ?? '')}, scorer ${mapping.scorer}`,
+    drafts: `; answers to improve from ${quote(mapping.target ?? '')}`,
+    ignore: '',
+  }[answers];
+  const count = plural(instructions.length, 'instruction');
+  const summary = `${basename(file)}: ${count} from ${quoteAll(mapping.input)}${use}.`;
+  printLine([summary, ...notices, ...firstLines(problems)].join('\n'));
+  const bad = `${basename(file)} has ${plural(problems.length, 'bad row')}`;
+  if (instructions.length === 0) throw badInput(`${bad} and no good one. Mend the file.`);
+  if (problems.length === 0 || options.skipBadRows) return instructions;
+  throw badInput(`${bad}. Mend the file, or go on with --skip-bad-rows.`);
+}
+
+interface TuneOptions {
   precision?: Precision;
   holdOut?: boolean;
   json?: boolean;
@@ -35,7 +204,7 @@ export function addTuneCommand(program: Command): void {
 
   addBuildOptions(
     step('build', 'add rows from a run, or from a file with the critic as teacher'),
-  ).action(async (path: string, options: BuildOptions & Options) => {
+  ).action(async (path: string, options: BuildOptions & TuneOptions) => {
     printTally(await build(path, options), options);
   });
   step('score', 'give each revised row its IFD and r-IFD, and select by them')
@@ -59,30 +228,33 @@ export function addTuneCommand(program: Command): void {
     .action(loss);
 }
 
-function printTally(rows: Row[], { json }: Options): void {
-  const counts = tally(rows);
+function printTally(rows: Row[], { json }: TuneOptions): void {
+  const counts = countRows(rows);
   if (json) return printJson(counts);
-  const lines = Object.entries(counts).map(([view, n]) => [VIEWS[view as View].label, `${n}`]);
+  const lines = Object.entries(counts).map(([view, n]) => [
+    ROW_VIEWS[view as RowView].label,
+    `${n}`,
+  ]);
   printBlocks([aligned(lines)]);
 }
 
-async function score(path: string, options: Options & { model: string }): Promise<void> {
-  const set = await RowsFile.open(path);
-  if (!set.rows.some(VIEWS.revised.has)) {
+async function score(path: string, options: TuneOptions & { model: string }): Promise<void> {
+  const set = await DataSetFile.open(path);
+  if (!set.rows.some(ROW_VIEWS.revised.has)) {
     throw badInput(`${path} has no revised row to score. Build from a run that reflects.`);
   }
   const choice = await modelChooser(options.precision)(options.model);
-  await set.carryOut((request) => scoreRows(set.rows, choice, request));
+  await set.runJob((request) => scoreRows(set.rows, choice, request));
   printTally(set.rows, options);
 }
 
 async function exportRows(
   path: string,
-  options: Options & { format?: string[]; out?: string; selected?: boolean },
+  options: TuneOptions & { format?: string[]; out?: string; selected?: boolean },
 ): Promise<void> {
   const { format: asked, out = dirname(path), selected = false, holdOut = false } = options;
-  const { rows } = await RowsFile.open(path);
-  const { revised, scored } = tally(rows);
+  const { rows } = await DataSetFile.open(path);
+  const { revised, scored } = countRows(rows);
   if (selected && scored < revised) {
     throw badInput(
       `${revised - scored} of the revised rows have no score. Run "tune score" first.`,
@@ -114,15 +286,15 @@ async function exportRows(
   ]);
 }
 
-async function loss(path: string, options: Options & { model: string[] }): Promise<void> {
-  const set = await RowsFile.open(path);
+async function loss(path: string, options: TuneOptions & { model: string[] }): Promise<void> {
+  const set = await DataSetFile.open(path);
   const rows = (): Row[] => lossRows(set.rows, options.holdOut ?? false);
   if (rows().length === 0) {
     const which = options.holdOut ? 'held-out ' : '';
     throw badInput(`${path} has no ${which}revision that is known to be better. Build more rows.`);
   }
   const choices = await Promise.all(options.model.map(modelChooser(options.precision)));
-  if (!(await set.carryOut((request) => measureLosses(rows(), choices, request)))) return;
+  if (!(await set.runJob((request) => measureLosses(rows(), choices, request)))) return;
   const summary = summariseLosses(rows(), choices);
   if (options.json) return printJson(summary);
   const labels = modelLabels(choices);

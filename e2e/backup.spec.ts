@@ -2,7 +2,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { readFile } from 'node:fs/promises';
 import { writeConversation } from '../src/store/chat/conversation-file.ts';
-import { chatOf, question, reply } from '../src/store/chat/testing/made-up.ts';
+import { chatOf, question, reply } from '../src/store/testing/made-up-chat.ts';
 import { stageOf, traceOf } from '../src/reflection/testing/made-up.ts';
 import { App, test } from './support/app.ts';
 

@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { firstScreenBytes } from '../bench/app/first-screen.ts';
+import { firstScreenBytes } from '../bench/app/visit.ts';
 import { seedChats, WORDS } from '../bench/app/seed.ts';
 import { useStandIn } from '../bench/app/stand-in.ts';
 import { WINDOW } from '../src/ui/chat/turn-window.ts';

@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { daysAfter } from '../src/lab/insights/calendar.ts';
+import { daysAfter } from '../src/lab/insights/period.ts';
 import * as chat from '../src/lab/insights/testing/made-up-chat.ts';
 import { test } from './support/app.ts';
 import { seedChat } from './support/seeded-chats.ts';

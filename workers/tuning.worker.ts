@@ -5,8 +5,8 @@ import {
   readInstructionTable,
   type InstructionChoices,
   type InstructionsRead,
-} from '../src/lab/tuning/files/instructions.ts';
-import { readRows } from '../src/lab/tuning/files/rows-file.ts';
+} from '../src/lab/tuning/instructions.ts';
+import { readRows } from '../src/lab/tuning/rows-file.ts';
 import type { Row } from '../src/lab/tuning/row.ts';
 import { transferFaults } from '../src/engine/hosts/browser/fault-transfer.ts';
 import { readAll, type Picked } from '../src/ui/experiments/picked.ts';

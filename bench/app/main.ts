@@ -3,11 +3,10 @@
 import { Command } from 'commander';
 import { listOf, oneOf } from '../../cli/options.ts';
 import { startTinyApp, type TinyApp } from '../../e2e/support/tiny-hub.ts';
-import { firstScreenBytes } from './first-screen.ts';
 import { measureEngine, measureManyChats, measureOneChat } from './memory.ts';
 import { measureScale } from './scale.ts';
 import { measureStreaming } from './streaming.ts';
-import { visit, type Figures } from './visit.ts';
+import { firstScreenBytes, visit, type Figures } from './visit.ts';
 
 const PARTS: Record<string, (app: TinyApp) => Promise<Figures>> = {
   'first-screen': async ({ url }) => ({ gzipKb: (await visit(url, firstScreenBytes)) / 1000 }),

@@ -1,7 +1,8 @@
-import { chromium, type BrowserContext, type Page } from '@playwright/test';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { chromium, type BrowserContext, type Page } from '@playwright/test';
 import { findBrowser } from '../../scripts/browser.js';
 
 /** Figures by name. */
@@ -50,4 +51,18 @@ export function ask(page: Page, text: string): Promise<void> {
       if (outcome && outcome !== 'running' && document.querySelector('[aria-label=Send]')) return;
     }
   }, text);
+}
+
+/** All the JavaScript that a first visit fetches until the network falls idle, gzipped. */
+export async function firstScreenBytes(page: Page): Promise<number> {
+  const url = page.url();
+  await page.goto('about:blank');
+  const sizes: Promise<number>[] = [];
+  page.on('response', (response) => {
+    if (!response.url().endsWith('.js')) return;
+    sizes.push(response.body().then((body) => gzipSync(body).length));
+  });
+  await page.goto(url, { waitUntil: 'networkidle' });
+  await page.getByRole('button', { name: 'Get this model' }).waitFor();
+  return (await Promise.all(sizes)).reduce((sum, size) => sum + size);
 }

@@ -3,12 +3,12 @@ import type { Experiment, ItemResult, ModelChoice } from '../lab/experiments/exp
 import type { Baseline } from '../lab/insights/baseline.ts';
 import type { Reveal } from '../lab/insights/blind.ts';
 import type { TraceFacts } from '../lab/insights/facts.ts';
-import type { Judgement } from '../lab/insights/judging/judgement.ts';
+import type { Judgement } from '../lab/insights/judge.ts';
 import type { ClassFile } from '../lab/probes/classroom/hand-in.ts';
 import type { Probe, ProbeResult } from '../lab/probes/probe.ts';
-import type { RowFilter } from '../lab/tuning/files/trl.ts';
+import type { RowFilter } from '../lab/tuning/trl.ts';
 import type { Row } from '../lab/tuning/row.ts';
-import type { Course } from '../lab/tuning/teach.ts';
+import type { BuildPlan } from '../lab/tuning/build.ts';
 import type { Use } from '../reflection/gate/budget.ts';
 import type { Calibration } from '../reflection/gate/calibration.ts';
 import type { SourceDocument } from '../reflection/retrieval/documents/document.ts';
@@ -134,7 +134,7 @@ interface TuningRow extends Row {
 }
 
 /** The file that a set is being built from. It has the set's id, and goes when it is finished. */
-export interface TuningCourse extends Course {
+export interface StoredBuildPlan extends BuildPlan {
   id: string;
 }
 
@@ -158,7 +158,7 @@ interface Tables {
   traceFacts: Table<TraceFacts, string>;
   tuningSets: Table<TuningSet, string>;
   tuningRows: Table<TuningRow, [setId: string, id: string]>;
-  tuningCourses: Table<TuningCourse, string>;
+  tuningCourses: Table<StoredBuildPlan, string>;
   sources: Table<Source, string>;
   baselines: Table<Baseline, string>;
   judgements: Table<Judgement, string>;

@@ -1,3 +1,4 @@
+import 'fake-indexeddb/auto';
 import { readdirSync } from 'node:fs';
 import * as v from 'valibot';
 import { beforeEach, describe, expect, test } from 'vitest';
@@ -25,7 +26,7 @@ import { everythingStored, freshBrowser } from './testing/browser.ts';
 import { fixtureFile, FIXTURES, loadDatabase } from './testing/raw-database.ts';
 import { storeSampleData } from './testing/sample-data.ts';
 import { loadTrace } from './traces.ts';
-import { listSets, loadCourse, loadRows } from './tuning/sets.ts';
+import { listSets, loadBuildPlan, loadRows } from './tuning/sets.ts';
 
 // What earlier versions really wrote. If one of these fails, add a migration: never change a fixture.
 
@@ -91,7 +92,7 @@ async function expectInsightsAndTuning() {
   expect(readings.map(({ first }) => first)).toEqual(['draft', 'revision']);
   const [{ id }] = await listSets();
   expect(await loadRows(id)).toMatchObject([{ improved: '2 + 2 = 4', betterBy: ['check'] }]);
-  expect(await loadCourse(id)).toMatchObject({ name: 'sums.txt' });
+  expect(await loadBuildPlan(id)).toMatchObject({ name: 'sums.txt' });
 }
 
 async function expectEverything() {
@@ -144,11 +145,7 @@ describe.each(readdirSync(FIXTURES))('%s', (folder) => {
 test('this version has fixtures, with a row in every table (`npm run fixtures` makes them)', async () => {
   const { stores } = await loadDatabase(`version-${db.verno}`);
   const filled = stores.filter(({ rows }) => rows.length > 0).map(({ name }) => name);
-  expect(filled.sort()).toEqual(
-    db.tables
-      .map(({ name }) => name)
-      .sort(),
-  );
+  expect(filled.sort()).toEqual(db.tables.map(({ name }) => name).sort());
 });
 
 test('what today’s code stores comes back from a backup exactly', async () => {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { readRows, writeRows } from '../lab/tuning/files/rows-file.ts';
+import { readRows, writeRows } from '../lab/tuning/rows-file.ts';
 import { migrateRow } from './migrations.ts';
 import { asking, rowOf } from '../lab/tuning/testing/made-up-rows.ts';
 

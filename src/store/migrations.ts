@@ -1,5 +1,5 @@
 import type { Transaction } from 'dexie';
-import { heldToContent } from '../lab/tuning/on-content.ts';
+import { withoutFormOnlyPreference } from '../lab/tuning/preference.ts';
 import type { Row as TuningRow } from '../lab/tuning/row.ts';
 
 type Row = Record<string, unknown>;
@@ -12,7 +12,7 @@ export const MIGRATIONS: Record<number, Record<string, (row: Row) => Row | null>
   // A better form no longer counts as a better answer. Facts are derived again from their traces.
   6: {
     traceFacts: () => null,
-    tuningRows: (row) => ({ ...heldToContent(row as unknown as TuningRow) }),
+    tuningRows: (row) => ({ ...withoutFormOnlyPreference(row as unknown as TuningRow) }),
   },
 };
 

@@ -109,8 +109,8 @@ function joined(columns: ArrayLike<number>[]): Uint32Array {
 }
 
 /** The 32,768 tokens of the longest answer take about 3 MB. */
-const MOST_UNPACKED_BYTES = 32e6;
-const MOST_INFLATION = 1032;
+const MAX_UNPACKED_BYTES = 32e6;
+const MAX_INFLATION = 1032;
 
 /**
  * How many tokens these bytes hold, or null where `packTokens` did not write them. `unpackTokens`
@@ -135,9 +135,9 @@ export function countPackedTokens(packed: Uint8Array): number | null {
 
 /** Nothing, where there is too much. */
 function inflateWithinLimit(packed: Uint8Array): Uint8Array {
-  if (packed.length * MOST_INFLATION <= MOST_UNPACKED_BYTES) return inflateSync(packed);
-  const bytes = inflateSync(packed, { out: new Uint8Array(MOST_UNPACKED_BYTES + 1) });
-  return bytes.length > MOST_UNPACKED_BYTES ? new Uint8Array() : bytes;
+  if (packed.length * MAX_INFLATION <= MAX_UNPACKED_BYTES) return inflateSync(packed);
+  const bytes = inflateSync(packed, { out: new Uint8Array(MAX_UNPACKED_BYTES + 1) });
+  return bytes.length > MAX_UNPACKED_BYTES ? new Uint8Array() : bytes;
 }
 
 /** The first word counts the tokens, and the next ones the alternatives of each. */

@@ -1,10 +1,12 @@
-import { afterEach, expect, test, vi } from 'vitest';
+import 'fake-indexeddb/auto';
+import { freshBrowser } from './testing/browser.ts';
+import { beforeEach, afterEach, expect, test, vi } from 'vitest';
 import type { TraceEvent } from '../reflection/session.ts';
 import type { Trace } from '../reflection/trace.ts';
-import { stageOf, tokensOf, traceOf, useEmptyStore } from './testing/fixtures.ts';
+import { stageOf, tokensOf, traceOf } from './testing/made-up.ts';
 import { autosave, followTrace, loadTrace, saveStage, saveTrace, whileWriting } from './traces.ts';
 
-useEmptyStore();
+beforeEach(freshBrowser);
 afterEach(() => vi.restoreAllMocks());
 
 const running = () =>

@@ -43,7 +43,7 @@ function followSettings(before: Preferences): void {
 }
 
 function startJudgeIfWanted(): void {
-  if (preferences.current.judgeWhenIdle) void import('./insights/judge/idle-judge.svelte.ts');
+  if (preferences.current.judgeWhenIdle) void import('./insights/idle-judge.svelte.ts');
 }
 
 trustOwnScripts();

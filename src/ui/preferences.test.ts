@@ -1,3 +1,4 @@
+import 'fake-indexeddb/auto';
 import { freshBrowser } from '../store/testing/browser.ts';
 import { expect, test, vi } from 'vitest';
 import { NO_HOUSE_RULES } from '../reflection/house-rules.ts';

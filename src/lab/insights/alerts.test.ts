@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { alertsIn } from './alerts.ts';
+import { alertsIn, canUndo, handle, reflectLess } from './alerts.ts';
 import { baselineFiguresOf, compare } from './baseline.ts';
-import { canUndo, handle, reflectLess } from './remedies.ts';
 import { MENDED, repliesOf, SETTINGS, SPOILED, times, UNMENDED } from './testing/made-up-chat.ts';
 
 const GOOD = repliesOf([...times(36, MENDED), ...times(4, UNMENDED), ...times(60)]);

@@ -1,21 +1,72 @@
 import { criticPromptChecksum } from '../../reflection/critic-prompt.ts';
 import { percent } from '../experiments/labels.ts';
 import { MOST_BUDGET, shareText } from '../experiments/share.ts';
-import { compare, LEAST_REPLIES, type Baseline } from './baseline.ts';
-import { CHAT_SETTING_NAMES, changesTo, keysOf, type ChatSettings } from './chat-settings.ts';
-import { extraTimeOf, timed } from './costs.ts';
-import { hasInterval, type Difference, type Estimate } from './estimates.ts';
-import { measure } from './rates.ts';
 import {
-  autoWithinBudget,
-  followsBudget,
-  raiseBudget,
-  reflectLess,
-  TURN_OFF,
-  type Handled,
-  type Remedy,
-} from './remedies.ts';
+  changesTo,
+  CHAT_SETTING_NAMES,
+  compare,
+  keysOf,
+  MIN_REPLIES,
+  valuesAt,
+  type Baseline,
+  type ChatSettings,
+} from './baseline.ts';
+import { hasInterval, type Difference, type Estimate } from './estimates.ts';
+import { extraTimeOf, measure, timed } from './rates.ts';
 import { finished, type Reply } from './replies.ts';
+
+export interface Remedy {
+  label: string;
+  changes: Partial<ChatSettings>;
+}
+
+/** An alert that the person has answered. It then counts only the replies that come after. */
+interface Handled extends Remedy {
+  at: number;
+  /** What the changed settings were. */
+  before: Partial<ChatSettings>;
+}
+
+/** The step of the budget's slider in the settings. */
+const STEP_PERCENT = 5;
+
+export const DISMISS: Remedy = { label: 'Dismiss', changes: {} };
+const TURN_OFF: Remedy = { label: 'Turn reflection off', changes: { strategy: 'none' } };
+
+function followsBudget({ strategy, threshold }: ChatSettings): boolean {
+  return strategy === 'auto' && threshold === null;
+}
+
+function autoWithinBudget(settings: ChatSettings): Remedy {
+  return {
+    label: settings.strategy === 'auto' ? 'Let the threshold follow the budget' : 'Switch to Auto',
+    changes: changesTo({ strategy: 'auto', threshold: null }, settings),
+  };
+}
+
+/** One step down: from any strategy to Auto, to half its budget, to the checks alone, to nothing. */
+export function reflectLess(settings: ChatSettings): Remedy {
+  if (settings.strategy === 'verify') return TURN_OFF;
+  if (!followsBudget(settings)) return autoWithinBudget(settings);
+  const percent = Math.floor(Math.round(settings.budget * 100) / 2 / STEP_PERCENT) * STEP_PERCENT;
+  return percent > 0
+    ? { label: `Lower the budget to ${percent}%`, changes: { budget: percent / 100 } }
+    : { label: 'Only repair what the checks find', changes: { strategy: 'verify' } };
+}
+
+function raiseBudget(share: number): Remedy {
+  const percent = Math.ceil(Math.round(share * 100) / STEP_PERCENT) * STEP_PERCENT;
+  return { label: `Raise the budget to ${percent}%`, changes: { budget: percent / 100 } };
+}
+
+export function handle(remedy: Remedy, settings: ChatSettings, at: number): Handled {
+  return { ...remedy, at, before: valuesAt(keysOf(remedy.changes), settings) };
+}
+
+/** An undo must not overwrite what the person has set since. */
+export function canUndo({ changes }: Handled, settings: ChatSettings): boolean {
+  return keysOf(changesTo(changes, settings)).length === 0;
+}
 
 export const ALERT_IDS = ['over-correction', 'effectiveness', 'cost', 'critic-prompt'] as const;
 export type AlertId = (typeof ALERT_IDS)[number];
@@ -25,7 +76,7 @@ const WATCHED_REPLIES = 200;
 /** The share of revisions that may be worse than their drafts. */
 const TOLERATED_HARM = 0.1;
 
-export interface Alert {
+interface Alert {
   id: AlertId;
   title: string;
   evidence: string;
@@ -35,7 +86,7 @@ export interface Alert {
   remedies: Remedy[];
 }
 
-export interface Situation {
+interface Situation {
   /** All of them, oldest first. */
   replies: Reply[];
   settings: ChatSettings;
@@ -46,7 +97,7 @@ export interface Situation {
 type Rule = (situation: Situation) => Omit<Alert, 'id'> | null;
 
 /** A remedy changes today's settings, so only the strategy and the model in use can call for one. */
-export function watchedOf(replies: Reply[], { strategy }: ChatSettings): Reply[] {
+export function watchedReplies(replies: Reply[], { strategy }: ChatSettings): Reply[] {
   const done = finished(replies);
   const model = done.at(-1)?.model;
   return done
@@ -55,7 +106,7 @@ export function watchedOf(replies: Reply[], { strategy }: ChatSettings): Reply[]
 }
 
 export function alertsIn(situation: Situation): Alert[] {
-  const watched = watchedOf(situation.replies, situation.settings);
+  const watched = watchedReplies(situation.replies, situation.settings);
   return ALERT_IDS.flatMap((id) => {
     const since = freshFrom(id, situation.handled);
     const replies = watched.filter(({ createdAt }) => createdAt > since);
@@ -75,7 +126,7 @@ function freshFrom(id: AlertId, handled: HandledAlerts): number {
 }
 
 function isClearlyAbove(estimate: Estimate | null, limit: number): estimate is Difference {
-  return hasInterval(estimate) && estimate.count >= LEAST_REPLIES && estimate.interval.low > limit;
+  return hasInterval(estimate) && estimate.count >= MIN_REPLIES && estimate.interval.low > limit;
 }
 
 function stated({ value, interval: { low, high } }: Difference): string {

@@ -1,8 +1,54 @@
-import type { ChatSettings } from './chat-settings.ts';
-import { extraTimeOf } from './costs.ts';
+import { criticPromptChecksum, type CriticPrompt } from '../../reflection/critic-prompt.ts';
+import type { Feedback, ReflectionSettings } from '../../reflection/settings.ts';
 import { differenceOf, rateOf, type Difference, type Estimate, type Rate } from './estimates.ts';
-import { measure, RATE_IDS, RATES, type Measured, type RateId } from './rates.ts';
-import { finished, groupedBy, type Reply } from './replies.ts';
+import { extraTimeOf, measure, RATE_IDS, RATES, type Measured, type RateId } from './rates.ts';
+import { finished, groupReplies, type Reply } from './replies.ts';
+
+/** The preferences that decide how chat reflects: what a baseline remembers and a remedy changes. */
+export interface ChatSettings extends Omit<ReflectionSettings, 'signal' | 'maxTokens'> {
+  /** The id of a strategy, or `thorough`. */
+  strategy: string;
+  feedback: Exclude<Feedback, 'sql'>;
+  criticPrompt: CriticPrompt;
+}
+
+export const CHAT_SETTING_NAMES: Record<keyof ChatSettings, string> = {
+  strategy: 'strategy',
+  budget: 'budget',
+  budgetOf: 'kind of budget',
+  threshold: 'threshold',
+  rounds: 'rounds',
+  samples: 'attempts',
+  leastThinking: 'least thinking',
+  mostThinking: 'most thinking',
+  feedback: 'feedback',
+  criticPrompt: 'critic’s prompt',
+};
+
+export function keysOf(settings: Partial<ChatSettings>): (keyof ChatSettings)[] {
+  return (Object.keys(CHAT_SETTING_NAMES) as (keyof ChatSettings)[]).filter(
+    (key) => key in settings,
+  );
+}
+
+export function valuesAt(
+  keys: (keyof ChatSettings)[],
+  from: Partial<ChatSettings>,
+): Partial<ChatSettings> {
+  return Object.fromEntries(keys.map((key) => [key, from[key]]));
+}
+
+/** What must change for `current` to agree with `wanted`. */
+export function changesTo(
+  wanted: Partial<ChatSettings>,
+  current: ChatSettings,
+): Partial<ChatSettings> {
+  const differs = (key: keyof ChatSettings): boolean =>
+    key === 'criticPrompt'
+      ? criticPromptChecksum(wanted[key]) !== criticPromptChecksum(current[key])
+      : wanted[key] !== current[key];
+  return valuesAt(keysOf(wanted).filter(differs), wanted);
+}
 
 /** The figures of some replies as they stood when it was saved. No later change alters them. */
 export interface Baseline {
@@ -20,7 +66,7 @@ export interface Baseline {
 }
 
 /** Replies on each side of a comparison, before a difference is called one. */
-export const LEAST_REPLIES = 20;
+export const MIN_REPLIES = 20;
 
 type Figures = Pick<Baseline, 'from' | 'until' | 'traceIds' | 'rates' | 'extraTime'>;
 
@@ -41,10 +87,13 @@ export function baselineFiguresOf(all: Reply[]): Figures {
 }
 
 /** The reply whose settings stand for them all: the latest of the strategy that reflected most. */
-export function typicalOf(all: Reply[]): Reply {
+export function typicalReply(all: Reply[]): Reply {
   const replies = finished(all);
   const reflected = replies.filter(({ isReflected }) => isReflected);
-  const groups = groupedBy(reflected.length > 0 ? reflected : replies, ({ strategy }) => strategy);
+  const groups = groupReplies(
+    reflected.length > 0 ? reflected : replies,
+    ({ strategy }) => strategy,
+  );
   return [...groups.values()].sort((a, b) => b.length - a.length)[0].at(-1)!;
 }
 
@@ -54,7 +103,7 @@ export function laterThan({ until }: Baseline, replies: Reply[]): Reply[] {
 
 export type Drift = 'too-few' | 'unclear' | 'higher' | 'lower';
 
-export interface Comparison {
+interface Comparison {
   before: Rate | null;
   now: Measured;
   gap: Difference | null;
@@ -74,7 +123,7 @@ export function compare(id: RateId, baseline: Baseline, replies: Reply[]): Compa
 }
 
 export function driftOf(gap: Difference | null, smallerCount: number): Drift {
-  if (!gap || smallerCount < LEAST_REPLIES) return 'too-few';
+  if (!gap || smallerCount < MIN_REPLIES) return 'too-few';
   if (gap.interval.low > 0) return 'higher';
   return gap.interval.high < 0 ? 'lower' : 'unclear';
 }

@@ -20,6 +20,6 @@ export function isInBlindTest({ blind, outcome }: Pick<Trace, 'blind' | 'outcome
 }
 
 /** Whether nothing may yet be shown of a reply but the text of its answer. */
-export function isSealed(trace: Pick<Trace, 'blind' | 'outcome'>, reveal?: Reveal): boolean {
+export function isBlinded(trace: Pick<Trace, 'blind' | 'outcome'>, reveal?: Reveal): boolean {
   return isInBlindTest(trace) && !reveal;
 }

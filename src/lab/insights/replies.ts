@@ -42,8 +42,8 @@ export function replyOf(facts: TraceFacts, response: Response): Reply {
     versions.find(({ id }, at) => at > 0 && id === wanted);
   // A repair that stands is what the person got, whatever else is on offer beside it.
   const revision = revisionNamed(chosenId) ?? revisionNamed(answerId) ?? revisionNamed(offeredId);
-  const byPerson = revision && personsView(facts, revision, response);
-  const byChecks = isReflected ? checksView(versions.at(0), revision) : null;
+  const byPerson = revision && changeByUser(facts, revision, response);
+  const byChecks = isReflected ? changeByChecks(versions.at(0), revision) : null;
   const msOf = (some: typeof costs): number => some.reduce((total, { ms }) => total + ms, 0);
   const drafting = costs.filter(
     ({ stage }) => stage === 'draft' || (stage === 'think' && facts.hadThink),
@@ -63,7 +63,7 @@ export function replyOf(facts: TraceFacts, response: Response): Reply {
   };
 }
 
-function personsView(
+function changeByUser(
   { versions: [draft], answerId, offeredId }: TraceFacts,
   revision: VersionFacts,
   { chosenId, thumbs }: Response,
@@ -78,7 +78,7 @@ function personsView(
 }
 
 /** A better form is no evidence of a better answer, so only faults of content count. */
-function checksView(draft?: VersionFacts, revision = draft): Change | null {
+function changeByChecks(draft?: VersionFacts, revision = draft): Change | null {
   if (!draft || !revision) return null;
   const [before, after] = [draft, revision].map(({ faults, ofForm }) => faults - ofForm);
   if (before + after === 0) return null;
@@ -126,7 +126,10 @@ export function finished(replies: Reply[]): Reply[] {
   return replies.filter(({ isFinished }) => isFinished);
 }
 
-export function groupedBy<Key>(replies: Reply[], keyOf: (reply: Reply) => Key): Map<Key, Reply[]> {
+export function groupReplies<Key>(
+  replies: Reply[],
+  keyOf: (reply: Reply) => Key,
+): Map<Key, Reply[]> {
   const groups = new Map<Key, Reply[]>();
   for (const reply of replies) {
     const key = keyOf(reply);

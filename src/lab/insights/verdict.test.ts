@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { createRandom } from '../../engine/random.ts';
-import { blindResultsOf } from './blind-results.ts';
 import { drawArm } from './blind.ts';
-import { balanceOf } from './costs.ts';
+import { balanceOf } from './rates.ts';
 import { rateOf } from './estimates.ts';
 import {
   MENDED,
@@ -12,7 +11,7 @@ import {
   times,
   type Turn,
 } from './testing/made-up-chat.ts';
-import { blindFindingOf, findingOf, ratingsNeeded } from './verdict.ts';
+import { blindFindingOf, blindResultsOf, findingOf, ratingsNeeded } from './verdict.ts';
 
 const tested = (reflected: [number, number], plain: [number, number]) => [
   ...ratedBlind('reflected', ...reflected),

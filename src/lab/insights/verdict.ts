@@ -1,19 +1,90 @@
 import { probit } from 'simple-statistics';
+import type { BlindTurn } from '../../reflection/trace.ts';
 import { mcnemarExact, pairsNeeded } from '../statistics.ts';
-import type { BlindResults } from './blind-results.ts';
-import type { Balance } from './costs.ts';
-import { differenceOf, type Rate } from './estimates.ts';
+import type { Balance } from './rates.ts';
+import {
+  differenceOf,
+  hasInterval,
+  meanOf,
+  rateOf,
+  type Difference,
+  type Estimate,
+  type Rate,
+} from './estimates.ts';
+import { finished, type Reply } from './replies.ts';
+
+export interface ArmResults {
+  arm: BlindTurn['arm'];
+  /** Every turn that the coin gave it, whatever came of the turn. */
+  turns: Reply[];
+  finished: Reply[];
+  /** Those with a thumb that was given before the reveal. */
+  rated: Reply[];
+  liked: Reply[];
+  satisfaction: Rate | null;
+  meanMs: Estimate | null;
+}
+
+export interface BlindResults {
+  plain: ArmResults;
+  reflected: ArmResults;
+  /** Each of the next two is the reflected arm's figure less the plain one's. */
+  satisfactionGap: Difference | null;
+  timeGap: Difference | null;
+  /** How often a reflected reply is rated above a plain one, over all pairs. A tie counts half. */
+  winRate: Difference | null;
+}
+
+/** A turn counts for its arm even where the gate let its draft pass: that is part of the strategy. */
+export function blindResultsOf(turns: Reply[]): BlindResults {
+  const [plain, reflected] = [armResults('plain', turns), armResults('reflected', turns)];
+  const gap = (of: 'satisfaction' | 'meanMs'): Difference | null => {
+    const [a, b] = [reflected[of], plain[of]];
+    return hasInterval(a) && hasInterval(b) ? differenceOf(a, b) : null;
+  };
+  const satisfactionGap = gap('satisfaction');
+  return {
+    plain,
+    reflected,
+    satisfactionGap,
+    timeGap: gap('meanMs'),
+    winRate: satisfactionGap && winRateFrom(satisfactionGap),
+  };
+}
+
+function armResults(arm: BlindTurn['arm'], all: Reply[]): ArmResults {
+  const turns = all.filter(({ blind }) => blind?.arm === arm);
+  const done = finished(turns);
+  const rated = done.filter(({ reveal }) => reveal?.thumb);
+  const liked = rated.filter(({ reveal }) => reveal!.thumb === 'up');
+  return {
+    arm,
+    turns,
+    finished: done,
+    rated,
+    liked,
+    satisfaction: rateOf(liked.length, rated.length),
+    meanMs: meanOf(done.map(({ draftMs, extraMs }) => draftMs + extraMs)),
+  };
+}
+
+/** With two grades, wins less losses over all pairs is exactly the gap in satisfaction. */
+function winRateFrom({ value, interval, count }: Difference): Difference {
+  const rate = (gap: number): number => (1 + gap) / 2;
+  const { low, high } = interval;
+  return { value: rate(value), interval: { low: rate(low), high: rate(high) }, count };
+}
 
 /** A gain in satisfaction below this is not worth a wait. */
-export const GAIN_WORTH_WAITING = 0.05;
+export const MIN_USEFUL_GAIN = 0.05;
 
 /** Blind ratings in each arm, before they decide anything. */
-const LEAST_RATINGS = 20;
+const MIN_RATINGS = 20;
 /** A person may look after every rating, and at the usual 0.05 chance would often answer first. */
 const LEVEL = 0.005;
 const WIDENING = probit(1 - LEVEL / 2) / probit(0.975);
-const GAP_TO_PLAN_FOR = 0.2;
-const LEAST_GAP_TO_PLAN_FOR = 0.1;
+const DEFAULT_PLANNED_GAP = 0.2;
+const MIN_PLANNED_GAP = 0.1;
 
 type BlindFinding = 'liked-more' | 'liked-less' | 'liked-no-more';
 /** `helps` and `harms` rest on the code checks, and on choices that were not blind. */
@@ -30,11 +101,11 @@ export function findingOf(blind: BlindResults, { replies, helped, harmed }: Bala
 
 /** From each arm's satisfaction. Null while the test has no answer. */
 export function blindFindingOf(reflected: Rate | null, plain: Rate | null): BlindFinding | null {
-  if (!reflected || !plain || Math.min(reflected.count, plain.count) < LEAST_RATINGS) return null;
+  if (!reflected || !plain || Math.min(reflected.count, plain.count) < MIN_RATINGS) return null;
   const { value, interval } = differenceOf(reflected, plain);
   const [low, high] = [interval.low, interval.high].map((end) => value + (end - value) * WIDENING);
   if (high < 0) return 'liked-less';
-  if (high < GAIN_WORTH_WAITING) return 'liked-no-more';
+  if (high < MIN_USEFUL_GAIN) return 'liked-no-more';
   return low > 0 ? 'liked-more' : null;
 }
 
@@ -44,13 +115,13 @@ export function ratingsNeeded({ plain, reflected, satisfactionGap }: BlindResult
   ratings: number;
 } {
   const have = plain.rated.length + reflected.rated.length;
-  const isTelling = Math.min(plain.rated.length, reflected.rated.length) >= LEAST_RATINGS;
+  const isTelling = Math.min(plain.rated.length, reflected.rated.length) >= MIN_RATINGS;
   const gap = isTelling
-    ? Math.max(LEAST_GAP_TO_PLAN_FOR, Math.abs(satisfactionGap!.value))
-    : GAP_TO_PLAN_FOR;
+    ? Math.max(MIN_PLANNED_GAP, Math.abs(satisfactionGap!.value))
+    : DEFAULT_PLANNED_GAP;
   // Two of each thumb are added, so that a run of one kind does not promise a quick answer.
   const share = (plain.liked.length + reflected.liked.length + 2) / (have + 4);
   const ratings = 2 * pairsNeeded(gap, 2 * share * (1 - share), LEVEL);
   // The ratings so far did not settle it, so no smaller number would be believable.
-  return { gap, ratings: Number(Math.max(ratings, 2 * have, 2 * LEAST_RATINGS).toPrecision(2)) };
+  return { gap, ratings: Number(Math.max(ratings, 2 * have, 2 * MIN_RATINGS).toPrecision(2)) };
 }

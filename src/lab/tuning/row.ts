@@ -5,10 +5,10 @@ import type { ItemSource } from '../experiments/experiment.ts';
 import type { ScorerId } from '../tasks/task.ts';
 
 /** Who may say that a revision is better. A model's own opinion does not count. */
-export const VOUCHERS = ['person', 'check', 'scorer'] as const;
-export type Voucher = (typeof VOUCHERS)[number];
+export const PREFERENCE_SOURCES = ['person', 'check', 'scorer'] as const;
+export type PreferenceSource = (typeof PREFERENCE_SOURCES)[number];
 
-export const SIDES = ['answer', 'improved'] as const;
+const SIDES = ['answer', 'improved'] as const;
 export type Side = (typeof SIDES)[number];
 
 /** Ratios of perplexities. Null where a text has only one token. */
@@ -44,7 +44,7 @@ export interface Row {
   /** Null where nothing was revised. */
   improved: string | null;
   /** Empty unless one of these said that `improved` is the better answer. */
-  betterBy: Voucher[];
+  betterBy: PreferenceSource[];
   /** A thumb, or else the scorer's mark. Null where there is neither. */
   answerGood: boolean | null;
   improvedGood: boolean | null;
@@ -56,10 +56,10 @@ export interface Row {
   losses?: Measure<Loss>[];
 }
 
-export type Texts = Pick<Row, 'prompt' | 'answer' | 'improved'>;
+type Texts = Pick<Row, 'prompt' | 'answer' | 'improved'>;
 
 /** The screen reads and counts every row after each edit. */
-export const MOST_ROWS = 10_000;
+export const MAX_ROWS = 10_000;
 const HELD_OUT_ONE_IN = 10;
 
 export function idOf(content: unknown): string {
@@ -94,8 +94,8 @@ export function isHeldOut({ prompt }: Row): boolean {
 }
 
 export function checkRowCount(count: number): void {
-  if (count <= MOST_ROWS) return;
-  const [asked, limit] = [count, MOST_ROWS].map((each) => each.toLocaleString('en'));
+  if (count <= MAX_ROWS) return;
+  const [asked, limit] = [count, MAX_ROWS].map((each) => each.toLocaleString('en'));
   throw badInput(`That makes ${asked} rows, and a data set holds ${limit}. Use a part of them.`);
 }
 
@@ -110,7 +110,7 @@ export interface Edit {
  * What code said or measured about a text goes when that text changes. The person's approval stays,
  * since the edit is theirs too, but a rewritten answer is no longer the one that they turned down.
  */
-export function edited(row: Row, edit: Edit): Row {
+export function applyEdit(row: Row, edit: Edit): Row {
   const [instruction, answer] = [edit.instruction.trim(), edit.answer.trim()];
   if (!instruction) throw badInput('The instruction is empty. Write one, or drop the row.');
   const improved = edit.improved.trim() || null;
@@ -143,7 +143,39 @@ export function edited(row: Row, edit: Edit): Row {
 }
 
 /** The person has the last word: their no overrules a check and a scorer. */
-export function ruledOn(row: Row, isBetter: boolean): Row {
+export function withUserPreference(row: Row, isBetter: boolean): Row {
   if (!isBetter || row.improved === null) return { ...row, betterBy: [] };
   return { ...row, betterBy: [...new Set(['person' as const, ...row.betterBy])] };
+}
+
+// A row is a copy of a reply, and the person may go on to say something else about the original.
+// The text finds the answer, so one that was rewritten in its row is left as it is.
+
+/** The row once this text has a thumb up (true), a thumb down (false) or none. */
+export function withThumb(row: Row, text: string, good: boolean | null): Row {
+  if (text === row.answer && good !== row.answerGood) {
+    const rated = { ...row, answerGood: good };
+    return good ? withUserPreference(rated, false) : rated;
+  }
+  if (text !== row.improved || good === row.improvedGood) return row;
+  const rated = { ...row, improvedGood: good };
+  if (good === null) return { ...rated, betterBy: row.betterBy.filter((one) => one !== 'person') };
+  return good && row.answerGood ? rated : withUserPreference(rated, good);
+}
+
+/** The row once this text has been chosen over the other version. */
+export function withChoice(row: Row, text: string): Row {
+  if (text === row.answer) return withUserPreference(row, false);
+  return text === row.improved && row.improvedGood !== false ? withUserPreference(row, true) : row;
+}
+
+/** A row that is kept, with the thumbs of the same row as the chat gives it now. */
+export function withChatThumbs(kept: Row, now: Row): Row {
+  let row = kept;
+  for (const side of SIDES) {
+    const [text, good] = [now[side], now[`${side}Good`]];
+    // No thumb says nothing against a verdict that was given in the row's editor.
+    if (text !== null && good !== null) row = withThumb(row, text, good);
+  }
+  return now.cutOff ? { ...row, cutOff: now.cutOff } : row;
 }

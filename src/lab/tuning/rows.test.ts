@@ -5,12 +5,11 @@ import { planExperiment } from '../experiments/plan.ts';
 import { runExperiment } from '../experiments/runner.ts';
 import { choice } from '../experiments/testing/made-up-run.ts';
 import { findTask } from '../tasks/index.ts';
-import { judged } from './evidence.ts';
-import { rowsOfReplies } from './from-chat.ts';
-import { experimentRows } from './from-experiment.ts';
-import { edited, ruledOn } from './row.ts';
+import { experimentRows, rowsOfReplies } from './from-traces.ts';
+import { compareAnswers } from './preference.ts';
+import { applyEdit, withUserPreference } from './row.ts';
 import { asking, rowOf } from './testing/made-up-rows.ts';
-import { unseenQuestions } from './unseen.ts';
+import { unseenQuestions } from './comparison.ts';
 
 const [right, wrong] = [true, false].map((correct) => ({
   score: { value: Number(correct), correct, extracted: '' },
@@ -37,7 +36,11 @@ it.each([
   ['a mend of the draft that the person chose', { ...faulty, picked: true }, {}, []],
 ])('who says that it is better: %s', (_, answer, improved, expected) => {
   const plain = { whole: true, faults: [] };
-  const row = judged({ ...plain, text: 'A', ...answer }, { ...plain, text: 'B', ...improved }, []);
+  const row = compareAnswers(
+    { ...plain, text: 'A', ...answer },
+    { ...plain, text: 'B', ...improved },
+    [],
+  );
   expect(row.betterBy).toEqual(expected);
 });
 
@@ -125,9 +128,9 @@ it('an edit clears just what it makes stale', () => {
     critique: '',
     improved: row.improved,
   };
-  expect(edited(row, same)).toEqual({ ...row, critique: '' });
+  expect(applyEdit(row, same)).toEqual({ ...row, critique: '' });
   const { scores, losses, ...bare } = row;
-  const rewritten = edited(row, { ...same, improved: 'Four.' });
+  const rewritten = applyEdit(row, { ...same, improved: 'Four.' });
   expect(rewritten).toEqual({
     ...bare,
     critique: '',
@@ -135,10 +138,10 @@ it('an edit clears just what it makes stale', () => {
     betterBy: [],
     improvedGood: null,
   });
-  expect(ruledOn(rewritten, true).betterBy).toEqual(['person']);
-  const asked = edited(row, { ...same, instruction: 'What is 2 + 3?' });
+  expect(withUserPreference(rewritten, true).betterBy).toEqual(['person']);
+  const asked = applyEdit(row, { ...same, instruction: 'What is 2 + 3?' });
   expect([asked.known, asked.answerGood]).toEqual([undefined, null]);
-  expect(() => edited(row, { ...same, improved: row.answer })).toThrow('the same');
+  expect(() => applyEdit(row, { ...same, improved: row.answer })).toThrow('the same');
 });
 
 it('a comparison draws no item that is in the data set', () => {

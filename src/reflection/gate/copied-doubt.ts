@@ -28,13 +28,13 @@ export function withFirstDoubt({ stages }: Pick<Trace, 'stages'>, version: Stage
   const isInView = (stage: Stage): boolean =>
     stage.id === version.parentId ||
     version.tokens.length === 0 ||
-    version.input.toLowerCase().includes(openingOf(stage));
+    version.input.toLowerCase().includes(drillDownOf(stage));
   return earlier
     .filter((stage) => (stage.stage === 'draft' || stage.stage === 'revise') && isInView(stage))
     .reduce((tokens, source) => inherit(tokens, fullTokens(source)), own);
 }
 
-function openingOf(stage: Stage): string {
+function drillDownOf(stage: Stage): string {
   return /[^,.!\n]*/.exec(textOf(fullTokens(stage)).trim().toLowerCase())![0];
 }
 

@@ -49,7 +49,7 @@ const MOST_SENTENCES = 2;
  * Where a reply gives its answer: the first sentence, or the first two if that one names nothing.
  * What follows is elaboration, whose doubt would grow with its length.
  */
-export function openingOf(tokens: readonly Token[], question: string): Token[] {
+export function drillDownOf(tokens: readonly Token[], question: string): Token[] {
   const roles = rolesOf(tokens, question);
   let [tail, sentences, carries] = ['', 0, false];
   const last = tokens.findIndex(({ text }, at) => {

@@ -2,7 +2,7 @@ import { textOf, type Token } from '../../engine/model.ts';
 import { finalNumber } from '../text/final-number.ts';
 import { mentionsIn, plainText } from '../text/numbers.ts';
 import { kindOf, type AnswerKind } from './kind.ts';
-import { openingOf, rolesOf, type TokenRole } from './roles.ts';
+import { drillDownOf, rolesOf, type TokenRole } from './roles.ts';
 
 /** By name, each of about unit size. Runs store them, so a new meaning needs a new name. */
 export type Features = Record<string, number>;
@@ -25,7 +25,7 @@ export function workingFeatures(tokens: readonly Token[], question: string): Fea
 }
 
 export function factFeatures(tokens: readonly Token[], question: string): Features {
-  const opening = openingOf(tokens, question);
+  const opening = drillDownOf(tokens, question);
   const bits = bitsByRole(opening, question);
   const all = opening.map(({ entropyBits }) => entropyBits);
   return {

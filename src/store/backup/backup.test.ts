@@ -1,6 +1,6 @@
+import 'fake-indexeddb/auto';
 import { everythingStored, freshBrowser } from '../testing/browser.ts';
 import { readdirSync, readFileSync } from 'node:fs';
-import { basename } from 'node:path';
 import { Dexie } from 'dexie';
 import { deflateSync, inflateSync } from 'fflate';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
@@ -50,15 +50,16 @@ test('the backup knows every table, preference, migration and user of local stor
   const upgraded = db._versions.filter(({ _cfg }) => _cfg.contentUpgrade);
   expect(upgraded.map(({ _cfg }) => String(_cfg.version))).toEqual(Object.keys(MIGRATIONS));
 
-  const source = new URL('../../ui/', import.meta.url);
-  const keepers = readdirSync(source, { recursive: true })
-    .filter((path) => /(?<!\.test)\.(ts|svelte)$/.test(path))
-    .filter((path) => readFileSync(new URL(path, source), 'utf8').includes('localStorage.setItem'));
-  // The notes are about this device, and would be wrong on another.
-  const others = keepers.filter((path) => !path.endsWith('notes.ts')).map((path) => basename(path));
-  expect(others, 'Add its key to LOCAL_KEYS, if a person would miss it').toEqual([
-    'desk.svelte.ts',
-  ]);
+  const source = new URL('../../', import.meta.url);
+  const writers = readdirSync(source, { recursive: true })
+    .filter((path) => /(?<!\.test)\.(ts|svelte)$/.test(path) && !/testing|backup/.test(path))
+    .map((path) => readFileSync(new URL(path, source), 'utf8'))
+    .flatMap((code) => code.match(/(?<=localStorage\.setItem\()\w+/g) ?? []);
+  // Erasing's two marks and the notes under OWN_PREFIX would be wrong on another device.
+  const notBackedUp = ['ERA_KEY', 'ERASING_KEY', 'OWN_PREFIX'];
+  expect(writers.sort(), 'Add its key to LOCAL_KEYS, if a person would miss it').toEqual(
+    ['BY_HAND_KEY', ...notBackedUp].sort(),
+  );
 });
 
 test('a restore replaces all that is the app’s, and nothing that is not', async () => {
@@ -93,19 +94,12 @@ test('a backup is of one moment, though a chat is deleted while it is written', 
 });
 
 test.each([
-  [1, null],
-  [2, 6],
-])(
-  'a backup of version %i has the threshold %s, as its database would',
-  async (version, threshold) => {
-    const preferences = [
-      { key: 'theme', value: 'light' },
-      { key: 'threshold', value: 6 },
-    ];
-    await restoreBackup(await checkBackup(backupOf({ preferences }, version)));
-    expect(await loadPreferences()).toMatchObject({ theme: 'light', threshold });
-  },
-);
+  [5, 0],
+  [6, 3],
+])('a backup of version %i keeps %i derived facts, as its database would', async (version, count) => {
+  await restoreBackup(await checkBackup(backupOf({ traceFacts: sample.traceFacts }, version)));
+  expect(await db.traceFacts.count()).toBe(count);
+});
 
 test('every table’s rows are checked', async () => {
   for (const { name, schema } of db.tables) {

@@ -95,7 +95,7 @@ test.each([
   ['bad Base64', () => edited((text) => text.replace('AAqA', '!')), 'cannot be read'],
   [
     'a newer format',
-    () => edited((text) => text.replace('"format":1,"database":4', '"format":2')),
+    () => edited((text) => text.replace('"format":1,"database":5', '"format":2')),
     'newer',
   ],
   [

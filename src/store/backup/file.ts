@@ -4,7 +4,7 @@ import { Gunzip, Gzip, strFromU8, strToU8 } from 'fflate';
 import * as v from 'valibot';
 import { badInput, type Fault } from '../../engine/fault.ts';
 import { count } from '../../lab/runs/folder/trace-schema.ts';
-import { moment } from '../chat/conversation-file.ts';
+import { timestamp } from '../chat/conversation-file.ts';
 
 // A backup is gzipped JSON, one value a line: a header, an entry for each row, and last the SHA-256
 // of all the lines before it. An entry's binary columns stand apart from its row, in Base64.
@@ -93,7 +93,7 @@ const Header = v.object({
   format: v.literal(BACKUP_FORMAT),
   database: v.pipe(count, v.minValue(OLDEST_DATABASE)),
   appVersion: v.string(),
-  createdAt: moment,
+  createdAt: timestamp,
 });
 
 const Line = v.union([

@@ -1,6 +1,6 @@
 import { cmp, Dexie } from 'dexie';
 import * as v from 'valibot';
-import { OBSTACLES, SIDES, type Judgement } from '../../lab/insights/judging/judgement.ts';
+import { OBSTACLES, SIDES, type Judgement } from '../../lab/insights/judge.ts';
 import { FinishedProbeItemSchema, ProbeSchema } from '../../lab/probes/format.ts';
 import {
   ExperimentSchema,
@@ -22,7 +22,7 @@ import {
   TraceSchema,
 } from '../../lab/runs/folder/trace-schema.ts';
 import { SCORER_IDS } from '../../lab/tasks/task.ts';
-import { PromptSchema, ROW_ENTRIES } from '../../lab/tuning/files/schema.ts';
+import { PromptSchema, ROW_ENTRIES } from '../../lab/tuning/rows-file.ts';
 import { MOST_PROMPT_CHARACTERS, type CriticPrompt } from '../../reflection/critic-prompt.ts';
 import { readCalibration } from '../../reflection/gate/calibration-file.ts';
 import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
@@ -32,9 +32,9 @@ import { OUTCOME_KINDS, STAGE_KINDS } from '../../reflection/trace.ts';
 import {
   CONVERSATION_ENTRIES,
   identifier,
-  knotIn,
+  findTreeFault,
   MESSAGE_ENTRIES,
-  moment,
+  timestamp,
   RATING_ENTRIES,
   type TreeNode,
 } from '../chat/conversation-file.ts';
@@ -81,7 +81,7 @@ const EMBEDDING_BYTES = 384 * Float32Array.BYTES_PER_ELEMENT;
 const MemoryRow = v.object({
   ...LessonSchema.entries,
   id: v.string(),
-  createdAt: moment,
+  createdAt: timestamp,
   isOn: v.boolean(),
   traceId: v.optional(v.string()),
   embedding: v.optional(
@@ -96,7 +96,7 @@ const settings = v.required(SettingsSchema);
 
 const TraceFactsRow = v.object({
   id: identifier,
-  createdAt: moment,
+  createdAt: timestamp,
   model: v.string(),
   strategy: v.string(),
   budget: v.pick(settings, ['budget', 'budgetOf', 'threshold']),
@@ -126,10 +126,10 @@ const Tally = v.pipe(
 
 export const BaselineRow = v.object({
   id: identifier,
-  savedAt: moment,
+  savedAt: timestamp,
   label: v.string(),
-  from: moment,
-  until: moment,
+  from: timestamp,
+  until: timestamp,
   traceIds: v.array(v.string()),
   rates: v.record(v.string(), Tally),
   extraTime: v.nullable(
@@ -145,7 +145,7 @@ export const BaselineRow = v.object({
 const HandledAlertsSchema = v.record(
   v.string(),
   v.object({
-    at: moment,
+    at: timestamp,
     label: v.string(),
     changes: v.partial(ChatSettings),
     before: v.partial(ChatSettings),
@@ -164,7 +164,7 @@ const TUNING_ROW_SCHEMAS: Record<string, v.GenericSchema> = {
   tuningSets: v.object({
     id: identifier,
     name: text,
-    createdAt: moment,
+    createdAt: timestamp,
     length: count,
     student: v.nullable(ModelChoiceSchema),
     adapter: v.nullable(ModelChoiceSchema),
@@ -252,7 +252,7 @@ const StageRowSchema = v.pipe(
 
 const RunRowSchema = v.object({
   id: identifier,
-  createdAt: moment,
+  createdAt: timestamp,
   models: v.array(ModelChoiceSchema),
   title: text,
   arms: count,
@@ -370,7 +370,7 @@ export class RowChecker {
   }
 
   private checkTree(noun: string, nodes: TreeNode[]): void {
-    const knot = knotIn(nodes);
+    const knot = findTreeFault(nodes);
     if (knot) this.refuse(`a ${noun} ${knot.fault}`);
   }
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { CONVERSATION_LIMITS, readConversation, writeConversation } from './conversation-file.ts';
-import { chatOf, question, reply } from './testing/made-up.ts';
+import { chatOf, question, reply } from '../testing/made-up-chat.ts';
 
 const chat = chatOf([question('q', null, 'Ça va ?\r\n'), reply('r', 'q'), question('next', 'r')]);
 const text = await writeConversation(chat).text();

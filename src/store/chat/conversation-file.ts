@@ -10,7 +10,7 @@ export interface TreeNode {
 }
 
 /** A node whose id is taken or that is its own ancestor. Either would make a walk go on for ever. */
-export function knotIn<Node extends TreeNode>(
+export function findTreeFault<Node extends TreeNode>(
   nodes: readonly Node[],
 ): { node: Node; fault: string } | null {
   const byId = new Map<string | null, Node>();
@@ -35,7 +35,7 @@ const CONVERSATION_KIND = 'second-thought-conversation';
 const LAST_DATE = 8.64e15;
 
 /** Milliseconds since 1970. */
-export const moment = v.pipe(count, v.maxValue(LAST_DATE));
+export const timestamp = v.pipe(count, v.maxValue(LAST_DATE));
 export const identifier = v.pipe(v.string(), v.nonEmpty());
 
 // The entries are also those of the stored rows.
@@ -43,8 +43,8 @@ export const identifier = v.pipe(v.string(), v.nonEmpty());
 export const CONVERSATION_ENTRIES = {
   id: identifier,
   title: v.string(),
-  createdAt: moment,
-  updatedAt: moment,
+  createdAt: timestamp,
+  updatedAt: timestamp,
   /** The open branch runs through this message. */
   throughId: v.nullable(identifier),
 };
@@ -57,14 +57,14 @@ export const MESSAGE_ENTRIES = {
   chosenId: v.nullable(v.string()),
   held: v.optional(v.boolean()),
   leftOut: v.optional(v.object({ messages: count, contextLength: count })),
-  reveal: v.optional(v.object({ at: moment, thumb: v.nullable(v.picklist(['up', 'down'])) })),
+  reveal: v.optional(v.object({ at: timestamp, thumb: v.nullable(v.picklist(['up', 'down'])) })),
 };
 
 export const RATING_ENTRIES = {
   stageId: v.string(),
   thumb: v.picklist(['up', 'down']),
   note: v.string(),
-  ratedAt: moment,
+  ratedAt: timestamp,
 };
 
 const ConversationSchema = v.object({
@@ -80,8 +80,8 @@ const ConversationSchema = v.object({
 });
 
 /** One conversation with all that belongs to it. */
-export type WholeConversation = v.InferOutput<typeof ConversationSchema>;
-export type WholeMessage = WholeConversation['messages'][number];
+export type ExportedConversation = v.InferOutput<typeof ConversationSchema>;
+export type ExportedMessage = ExportedConversation['messages'][number];
 
 export const CONVERSATION_LIMITS = { bytes: 250e6, messages: 20_000, stages: 5000 };
 
@@ -89,7 +89,7 @@ const EXPORT_AGAIN = 'Export the chat again.';
 const USE_A_BACKUP = 'Move so large a chat with a backup.';
 
 /** Refuses to write a file that could not be read back. */
-export function writeConversation(conversation: WholeConversation): Blob {
+export function writeConversation(conversation: ExportedConversation): Blob {
   const { messages, ...fields } = conversation;
   checkCounts('This chat', conversation);
   // A message a line, so that no one string has to hold them all.
@@ -102,7 +102,7 @@ export function writeConversation(conversation: WholeConversation): Blob {
   return json;
 }
 
-export async function readConversation(file: File): Promise<WholeConversation> {
+export async function readConversation(file: File): Promise<ExportedConversation> {
   const { name } = file;
   checkSize(name, file.size);
   const text = await decodeText(name, new Uint8Array(await file.arrayBuffer()));
@@ -138,7 +138,7 @@ function checkSize(name: string, size: number): void {
     throw badInput(`${name} is over the limit of ${bytes / 1e6} MB. ${USE_A_BACKUP}`);
 }
 
-function checkCounts(name: string, { messages }: WholeConversation): void {
+function checkCounts(name: string, { messages }: ExportedConversation): void {
   const check = (count: number, limit: number, what: string): void => {
     if (count <= limit) return;
     throw badInput(`${name} has over ${limit.toLocaleString('en')} ${what}. ${USE_A_BACKUP}`);
@@ -149,9 +149,9 @@ function checkCounts(name: string, { messages }: WholeConversation): void {
   }
 }
 
-function faultInTree({ messages, throughId }: WholeConversation): string | null {
+function faultInTree({ messages, throughId }: ExportedConversation): string | null {
   if (messages.length === 0) return 'it has no messages';
-  const knot = knotIn(messages);
+  const knot = findTreeFault(messages);
   if (knot) return `message ${messages.indexOf(knot.node) + 1} ${knot.fault}`;
   const places = new Map(messages.map(({ id }, at) => [id, at]));
   for (const [at, message] of messages.entries()) {
@@ -165,8 +165,8 @@ function faultInTree({ messages, throughId }: WholeConversation): string | null 
 }
 
 function faultInMessage(
-  { id, role, trace, ratings }: WholeMessage,
-  parent: WholeMessage | undefined,
+  { id, role, trace, ratings }: ExportedMessage,
+  parent: ExportedMessage | undefined,
 ): string | null {
   if (role === 'user')
     return trace || ratings.length ? 'is no reply, but has the parts of one' : null;
@@ -179,7 +179,7 @@ function faultInMessage(
 }
 
 function faultInTrace({ stages, answerId }: Trace): string | null {
-  const knot = knotIn(stages);
+  const knot = findTreeFault(stages);
   if (knot) return `has a stage that ${knot.fault}`;
   const known = new Set([null, ...stages.map(({ id }) => id)]);
   const named = [answerId, ...stages.map(({ parentId }) => parentId)];

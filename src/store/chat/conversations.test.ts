@@ -1,5 +1,7 @@
-import { stageOf, traceOf, useEmptyStore } from '../testing/fixtures.ts';
-import { expect, test } from 'vitest';
+import 'fake-indexeddb/auto';
+import { freshBrowser } from '../testing/browser.ts';
+import { stageOf, traceOf } from '../testing/made-up.ts';
+import { beforeEach, expect, test } from 'vitest';
 import {
   addMessage,
   deleteConversation,
@@ -17,7 +19,7 @@ import { loadRating, saveRating } from './ratings.ts';
 import { loadSearchableChats, searchChats } from './search.ts';
 import { saveTrace } from '../traces.ts';
 
-useEmptyStore();
+beforeEach(freshBrowser);
 
 async function chat(conversationId: string, question: string, answer: string) {
   const [parentId, id] = [`${conversationId}-q`, `${conversationId}-a`];
@@ -89,9 +91,7 @@ test('search needs every word, in the title or any message, and reads them liter
   expect(await found('café 東京')).toEqual(['b']);
   expect(await found('(c++')).toEqual(['a']);
   expect(await found('.*')).toEqual([]);
-  expect(await search('c++')).toMatchObject([
-    { found: { excerpt: '…it is Paris (c++).' } },
-  ]);
+  expect(await search('c++')).toMatchObject([{ found: { excerpt: '…it is Paris (c++).' } }]);
 });
 
 const say = (id: string, parentId: string | null, text = id) =>

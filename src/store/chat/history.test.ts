@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { stageOf, traceOf } from '../testing/fixtures.ts';
+import { stageOf, traceOf } from '../testing/made-up.ts';
 import { historyOf, leftOutBefore, standingText } from './history.ts';
 
 const user = (content: string) => ({ role: 'user', content }) as const;

@@ -1,4 +1,4 @@
-import { isSealed, type Thumb } from '../../lab/insights/blind.ts';
+import { isBlinded, type Thumb } from '../../lab/insights/blind.ts';
 import { db, type Rating } from '../database.ts';
 
 export function loadRating(traceId: string, stageId: string): Promise<Rating | undefined> {
@@ -27,11 +27,11 @@ export function reveal(traceIds: string[]): Promise<void> {
 }
 
 /** Those of these replies whose arm the person must not learn yet, from any screen. */
-export async function sealedAmong(traceIds: string[]): Promise<Set<string>> {
+export async function blindedAmong(traceIds: string[]): Promise<Set<string>> {
   const blind = (await db.traces.bulkGet(traceIds)).flatMap((row) => (row?.blind ? row : []));
   const messages = await db.messages.bulkGet(blind.map(({ id }) => id));
   return new Set(
-    blind.filter((row, at) => isSealed(row, messages[at]?.reveal)).map(({ id }) => id),
+    blind.filter((row, at) => isBlinded(row, messages[at]?.reveal)).map(({ id }) => id),
   );
 }
 

@@ -1,3 +1,4 @@
+import 'fake-indexeddb/auto';
 import { freshBrowser } from '../testing/browser.ts';
 import { beforeEach, expect, test } from 'vitest';
 import { watch } from '../database.ts';

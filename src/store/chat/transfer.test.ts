@@ -1,10 +1,11 @@
+import 'fake-indexeddb/auto';
 import { everythingStored, freshBrowser } from '../testing/browser.ts';
 import fc from 'fast-check';
 import { beforeEach, expect, test } from 'vitest';
 import { readConversation, writeConversation } from './conversation-file.ts';
-import { chatOf, question, reply } from './testing/made-up.ts';
+import { chatOf, question, reply } from '../testing/made-up-chat.ts';
 import { stageOf, traceOf } from '../../reflection/testing/made-up.ts';
-import { exportConversation, importConversation, loadWholeConversation } from './transfer.ts';
+import { exportConversation, importConversation, loadForExport } from './transfer.ts';
 import { addMessage, deleteConversation } from './conversations.ts';
 import { db } from '../database.ts';
 import { rateBlind } from './ratings.ts';
@@ -49,13 +50,11 @@ test('any chat survives export and import, and a second import is a copy with id
   await fc.assert(
     fc.asyncProperty(chats, async (chat) => {
       expect(await importConversation(await throughFile(chat))).toBe('chat');
-      const exported = await loadWholeConversation('chat');
+      const exported = await loadForExport('chat');
       expect(exported).toEqual(chat);
 
-      const copy = await loadWholeConversation(
-        await importConversation(await throughFile(exported)),
-      );
-      expect(await loadWholeConversation('chat')).toEqual(chat);
+      const copy = await loadForExport(await importConversation(await throughFile(exported)));
+      expect(await loadForExport('chat')).toEqual(chat);
       const oldIds = new Map(copy.messages.map(({ id }, at) => [id, `m${at}`])).set(
         copy.id,
         'chat',
@@ -81,7 +80,7 @@ test.each([
   await addMessage({ id: 'taken', conversationId: 'c', parentId: null, role: 'user', text: 'Hi' });
   await saveTrace(traceOf([stageOf('draft', ['Mine'])], { id: 'traced' }));
   const chat = chatOf([question('q', null), reply(replyId, 'q')], { id });
-  const imported = await loadWholeConversation(await importConversation(chat));
+  const imported = await loadForExport(await importConversation(chat));
   expect([imported.id, imported.messages[1].id].map(({ length }) => length)).toEqual([36, 36]);
   expect((await loadTrace('traced')).stages[0].text).toBe('Mine');
 });
@@ -94,7 +93,7 @@ test('an import that fails at its last reply leaves nothing, and the chat can be
   expect(await everythingStored()).toEqual(before);
 
   const conversationId = await importConversation(chatOf(messages, { title: ' ' }));
-  expect((await loadWholeConversation(conversationId)).title).toBe('Imported chat');
+  expect((await loadForExport(conversationId)).title).toBe('Imported chat');
   const next = await addMessage({
     id: 'n',
     conversationId,

@@ -1,28 +1,28 @@
 import { badInput } from '../../engine/fault.ts';
 import { closeInterrupted } from '../../reflection/trace.ts';
-import type { WholeConversation, WholeMessage } from './conversation-file.ts';
+import type { ExportedConversation, ExportedMessage } from './conversation-file.ts';
 import { loadConversation } from './conversations.ts';
 import { db, type ChatMessage } from '../database.ts';
-import { reveal, sealedAmong } from './ratings.ts';
+import { reveal, blindedAmong } from './ratings.ts';
 import { loadTrace, saveTrace } from '../traces.ts';
 
 // An id goes into the page's address, and must not look like that of a run's trace.
 const PLAIN_ID = /^[\w-]{1,64}$/;
 
 /** The ids of its replies whose arm in a blind test the person does not know yet. */
-export async function sealedIn(id: string): Promise<string[]> {
+export async function blindedIn(id: string): Promise<string[]> {
   const ids = await db.messages.where('conversationId').equals(id).primaryKeys();
-  return [...(await sealedAmong(ids))];
+  return [...(await blindedAmong(ids))];
 }
 
 /** A trace gives away the arm of a blind reply, so no thumb after an export counts as blind. */
-export async function exportConversation(id: string): Promise<WholeConversation> {
-  await reveal(await sealedIn(id));
-  return loadWholeConversation(id);
+export async function exportConversation(id: string): Promise<ExportedConversation> {
+  await reveal(await blindedIn(id));
+  return loadForExport(id);
 }
 
 /** A reply that is still being written comes as far as it has got. */
-export async function loadWholeConversation(id: string): Promise<WholeConversation> {
+export async function loadForExport(id: string): Promise<ExportedConversation> {
   const content = await loadConversation(id);
   if (!content) throw badInput('This chat has been deleted.');
   const { length, leftIds, ...conversation } = content.conversation;
@@ -31,7 +31,7 @@ export async function loadWholeConversation(id: string): Promise<WholeConversati
 }
 
 /** Adds a conversation beside the others, whole or not at all, and resolves with its id. */
-export function importConversation(given: WholeConversation): Promise<string> {
+export function importConversation(given: ExportedConversation): Promise<string> {
   const tables = [db.conversations, db.messages, db.traces, db.stages, db.ratings];
   return db.transaction('rw', tables, async () => {
     const { messages, ...conversation } = (await canKeepIds(given)) ? given : withNewIds(given);
@@ -50,7 +50,7 @@ async function withDetails({
   conversationId,
   sequence,
   ...message
-}: ChatMessage): Promise<WholeMessage> {
+}: ChatMessage): Promise<ExportedMessage> {
   if (message.role === 'user') return { ...message, trace: null, ratings: [] };
   const ratings = await db.ratings.where('traceId').equals(message.id).toArray();
   return {
@@ -60,7 +60,7 @@ async function withDetails({
   };
 }
 
-async function canKeepIds({ id, messages }: WholeConversation): Promise<boolean> {
+async function canKeepIds({ id, messages }: ExportedConversation): Promise<boolean> {
   const ids = messages.map((message) => message.id);
   const taken = [
     await db.conversations.get(id),
@@ -70,7 +70,7 @@ async function canKeepIds({ id, messages }: WholeConversation): Promise<boolean>
   return !taken.some(Boolean) && [id, ...ids].every((each) => PLAIN_ID.test(each));
 }
 
-function withNewIds(conversation: WholeConversation): WholeConversation {
+function withNewIds(conversation: ExportedConversation): ExportedConversation {
   const fresh = new Map(conversation.messages.map(({ id }) => [id, crypto.randomUUID()]));
   const renamed = (id: string): string => fresh.get(id) ?? id;
   return {

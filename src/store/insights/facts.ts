@@ -19,7 +19,7 @@ export function deriveFacts(ids: string[]): Promise<void> {
 }
 
 /** Derives the facts that these replies lack: old ones, imported ones, and those of a closed tab. */
-export async function catchUpFacts(
+export async function deriveMissingFacts(
   replyIds: string[],
   onProgress?: (done: number, total: number) => void,
 ): Promise<void> {

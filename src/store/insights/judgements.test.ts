@@ -1,16 +1,16 @@
 import 'fake-indexeddb/auto';
 import * as v from 'valibot';
 import { beforeEach, expect, it } from 'vitest';
-import { judgeTrace } from '../../lab/insights/judging/compare.ts';
+import { judgeTrace } from '../../lab/insights/judge.ts';
 import { runStrategy } from '../../reflection/testing/run-strategy.ts';
 import { scriptedModel } from '../../reflection/testing/scripted-model.ts';
 import { ROW_SCHEMAS } from '../backup/rows.ts';
 import { addMessage, deleteConversation } from '../chat/conversations.ts';
-import { loadJudgements, saveJudgement, unjudgedIds } from './judgements.ts';
-import { freshBrowser } from '../testing/browser.ts';
-import { deriveFacts } from './facts.ts';
 import { turnsBefore } from '../chat/trace-origin.ts';
+import { freshBrowser } from '../testing/browser.ts';
 import { saveTrace } from '../traces.ts';
+import { deriveFacts } from './facts.ts';
+import { loadJudgements, saveJudgement, unjudgedIds } from './judgements.ts';
 
 beforeEach(freshBrowser);
 

@@ -1,4 +1,4 @@
-import { hasRevision, type Judgement } from '../../lab/insights/judging/judgement.ts';
+import { hasRevision, type Judgement } from '../../lab/insights/judge.ts';
 import { db, type Rating } from '../database.ts';
 
 /** Of those among these traces that have been judged. */

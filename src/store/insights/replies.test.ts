@@ -1,9 +1,10 @@
+import 'fake-indexeddb/auto';
 import { beforeEach, expect, test } from 'vitest';
 import { factsOfTrace, MENDED, traceOfTurn } from '../../lab/insights/testing/made-up-chat.ts';
 import { tokensOf } from '../../reflection/testing/made-up.ts';
 import { checkBackup, restoreBackup } from '../backup/backup.ts';
 import { addMessage, deleteConversation, updateMessage } from '../chat/conversations.ts';
-import { loadRating, rateBlind, reveal, sealedAmong } from '../chat/ratings.ts';
+import { loadRating, rateBlind, reveal, blindedAmong } from '../chat/ratings.ts';
 import { db } from '../database.ts';
 import { unjudgedIds } from './judgements.ts';
 import { freshBrowser } from '../testing/browser.ts';
@@ -63,16 +64,16 @@ test('a blind reply is in no figure until it is rated or revealed, and only that
   const ids = ['rated', 'revealed', 'sealed'];
   const blind = { arm: 'reflected', strategy: 'auto' } as const;
   for (const id of ids) await store(traceOfTurn(id, { ...MENDED, blind }));
-  expect(await loadChatRecord()).toMatchObject({ replies: [], sealedIds: ids });
+  expect(await loadChatRecord()).toMatchObject({ replies: [], blindedIds: ids });
 
   await rateBlind('rated', 'revise', 'down');
   await reveal(['rated', 'revealed']);
   // As from a second tab, which still showed them blind.
   await rateBlind('rated', 'revise', 'up');
   await rateBlind('revealed', 'revise', 'up');
-  const { replies, sealedIds } = await loadChatRecord();
+  const { replies, blindedIds } = await loadChatRecord();
   expect(replies.map((reply) => reply.reveal.thumb)).toEqual(['down', null]);
-  expect([sealedIds, [...(await sealedAmong(ids))]]).toEqual([['sealed'], ['sealed']]);
+  expect([blindedIds, [...(await blindedAmong(ids))]]).toEqual([['sealed'], ['sealed']]);
   expect(await loadRating('rated', 'revise')).toMatchObject({ thumb: 'up' });
 });
 

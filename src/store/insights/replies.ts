@@ -1,12 +1,12 @@
 import { badInput } from '../../engine/fault.ts';
-import { baselineFiguresOf, typicalOf, type Baseline } from '../../lab/insights/baseline.ts';
+import { baselineFiguresOf, typicalReply, type Baseline } from '../../lab/insights/baseline.ts';
 import type { Thumb } from '../../lab/insights/blind.ts';
-import type { TraceRecord } from '../../lab/insights/otel/spans.ts';
+import type { TraceRecord } from '../../lab/insights/otel.ts';
 import { replyOf, type Reply } from '../../lab/insights/replies.ts';
 import type { CriticPrompt } from '../../reflection/critic-prompt.ts';
 import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
 import { db, type ChatMessage } from '../database.ts';
-import { catchUpFacts } from './facts.ts';
+import { deriveMissingFacts } from './facts.ts';
 import { loadTrace } from '../traces.ts';
 
 /** Every reply of chat that has ended. The traces of experiments and probes have no message. */
@@ -14,7 +14,7 @@ export interface ChatRecord {
   /** Oldest first, and without the sealed ones: a count that moved would give an arm away. */
   replies: Reply[];
   /** Replies of a blind test that are neither rated nor revealed, oldest first. */
-  sealedIds: string[];
+  blindedIds: string[];
   messages: Map<string, ChatMessage>;
 }
 
@@ -28,15 +28,15 @@ export async function loadChatRecord(
   const replyIds = [...messages.values()].flatMap(({ id, role }) =>
     role === 'assistant' ? id : [],
   );
-  await catchUpFacts(replyIds, onProgress);
+  await deriveMissingFacts(replyIds, onProgress);
   const [allFacts, thumbs] = await Promise.all([db.traceFacts.toArray(), loadThumbs()]);
 
-  const record: ChatRecord = { replies: [], sealedIds: [], messages };
+  const record: ChatRecord = { replies: [], blindedIds: [], messages };
   for (const facts of allFacts.sort((a, b) => a.createdAt - b.createdAt)) {
     if (!messages.has(facts.id)) continue;
     const { chosenId, reveal } = messages.get(facts.id)!;
     const reply = replyOf(facts, { chosenId, reveal, thumbs: thumbs.get(facts.id) ?? NO_THUMBS });
-    if (reply.blind && reply.isFinished && !reveal) record.sealedIds.push(facts.id);
+    if (reply.blind && reply.isFinished && !reveal) record.blindedIds.push(facts.id);
     else record.replies.push(reply);
   }
   return record;
@@ -83,7 +83,7 @@ export async function saveBaseline(
   label: string,
   criticPrompt: CriticPrompt,
 ): Promise<void> {
-  const { id, strategy } = typicalOf(replies);
+  const { id, strategy } = typicalReply(replies);
   const trace = await db.traces.get(id);
   if (!trace) throw badInput('Some of these replies have just been deleted. Try again.');
   const { signal, maxTokens, ...settings } = { ...DEFAULT_SETTINGS, ...trace.settings };

@@ -3,7 +3,7 @@ import { beforeEach, expect, it } from 'vitest';
 import { db } from '../database.ts';
 import {
   editMemory,
-  keepLearned,
+  saveLearnedMemory,
   listMemories,
   loadRecallable,
   rememberNote,
@@ -34,8 +34,8 @@ it('does not bring back a lesson that was switched off when its check fails agai
     id: 't',
     memory: { learned: [{ question, text: 'Add.', cause: 'check' }] },
   });
-  await keepLearned(failed('What is 2 + 2?'));
+  await saveLearnedMemory(failed('What is 2 + 2?'));
   await switchMemory((await listMemories())[0].id, false);
-  await keepLearned(failed('what is 2 + 2'));
+  await saveLearnedMemory(failed('what is 2 + 2'));
   expect([(await listMemories()).length, await loadRecallable()]).toEqual([1, []]);
 });

@@ -1,7 +1,7 @@
 import { sha256Hex } from '../../engine/checksum.ts';
 import { wordingOf, type Lesson, type Recallable } from '../../reflection/retrieval/memory.ts';
 import type { Trace } from '../../reflection/trace.ts';
-import { sealedAmong } from '../chat/ratings.ts';
+import { blindedAmong } from '../chat/ratings.ts';
 import { db, type ChatMessage, type Memory, type Rating } from '../database.ts';
 
 type Rated = Pick<Rating, 'traceId' | 'stageId'>;
@@ -9,7 +9,7 @@ type Rated = Pick<Rating, 'traceId' | 'stageId'>;
 /** Newest first, without those that would give away the arm of a blind turn. */
 export async function listMemories(): Promise<Memory[]> {
   const memories = await db.memories.orderBy('createdAt').reverse().toArray();
-  const sealed = await sealedAmong(memories.flatMap(({ traceId }) => traceId ?? []));
+  const sealed = await blindedAmong(memories.flatMap(({ traceId }) => traceId ?? []));
   return memories.filter(({ traceId }) => !traceId || !sealed.has(traceId));
 }
 
@@ -90,7 +90,7 @@ export function forgetNote(rated: Rated): Promise<void> {
  * Keeps the last lesson that a reply wrote, unless its question has one from a check already, which
  * the person may have edited or switched off. One about attached files holds for those files only.
  */
-export async function keepLearned({ id: traceId, memory, sources }: Trace): Promise<void> {
+export async function saveLearnedMemory({ id: traceId, memory, sources }: Trace): Promise<void> {
   const lesson = memory?.learned?.at(-1);
   if (!lesson?.text || sources) return;
   const id = `check:${sha256Hex(wordingOf(lesson.question))}`;

@@ -2,7 +2,6 @@ import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { AppCache, respond } from './app-cache.ts';
 
 const SCOPE = 'https://school.test/some/path/';
-const WORKBOX_CACHE = `workbox-precache-v2-${SCOPE}`;
 
 const pageOf = (build) => `<script type="module" src="./assets/index-${build}.js"></script>`;
 const appOf = (build) =>
@@ -80,17 +79,17 @@ describe('storing a build', () => {
     await expect(appOf('a').fill()).rejects.toMatchObject({ code: 'download-broken' });
   });
 
-  it('takes over what a version on Workbox stored, and then drops that but no model', async () => {
-    const old = (name) => [`${SCOPE}assets/${name}`, new Response('old')];
-    stores[WORKBOX_CACHE] = new Map([old('engine-1.wasm'), old('index-0.js')]);
+  it('drops the files of other builds when it may, and never a model', async () => {
+    const old = [`${SCOPE}assets/index-0.js`, new Response('old')];
     stores['webllm/model'] = new Map();
+    stores[`second-thought-app:${SCOPE}`] = new Map([old]);
     const app = appOf('a');
     await app.fill();
-    expect(fetched).not.toContain('assets/engine-1.wasm');
 
     await app.tidy(async () => false);
     expect(await textOf(app, 'assets/index-0.js')).toBe('old');
     await app.tidy(async () => true);
+    expect(await app.match('assets/index-0.js')).toBeUndefined();
     expect(Object.keys(stores)).toEqual(['webllm/model', `second-thought-app:${SCOPE}`]);
     expect(await missingIn(app)).toEqual([]);
   });

@@ -1,8 +1,9 @@
-import { expect, test } from 'vitest';
-import { useEmptyStore } from '../testing/fixtures.ts';
+import 'fake-indexeddb/auto';
+import { freshBrowser } from '../testing/browser.ts';
+import { beforeEach, expect, test } from 'vitest';
 import { addClassFiles, loadClassFiles, removeClassFiles } from './classroom.ts';
 
-useEmptyStore();
+beforeEach(freshBrowser);
 
 test('a file is kept once, under its first name, until it is removed', async () => {
   const [ann, copy, bo] = [

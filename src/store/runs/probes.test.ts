@@ -1,9 +1,11 @@
-import { stageOf, traceOf, useEmptyStore } from '../testing/fixtures.ts';
-import { expect, test } from 'vitest';
+import 'fake-indexeddb/auto';
+import { freshBrowser } from '../testing/browser.ts';
+import { stageOf, traceOf } from '../testing/made-up.ts';
+import { beforeEach, expect, test } from 'vitest';
 import { db } from '../database.ts';
 import { probeStore as store } from './probes.ts';
 
-useEmptyStore();
+beforeEach(freshBrowser);
 
 const probe = {
   id: 'p',
@@ -49,9 +51,9 @@ test('a label changes one continuation, outdates the finding, and can be taken b
 
 test('labels outlast a folder that is opened again, but not a text that has changed', async () => {
   const slowly = (item) => () => new Promise((resolve) => setTimeout(resolve, 2, item));
-  await store.takeIn(probe, [finished('x'), finished('y')].map(slowly));
+  await store.importRun(probe, [finished('x'), finished('y')].map(slowly));
   for (const id of ['x', 'y']) await store.overrule(['p', 0, id], 'clean', 1, true);
-  await store.takeIn(probe, [finished('x'), finished('y', 'Other.')].map(slowly));
+  await store.importRun(probe, [finished('x'), finished('y', 'Other.')].map(slowly));
   expect(await labels()).toEqual([
     [null, null, null, true],
     [null, null, null, null],

@@ -26,7 +26,7 @@ class ProbeStore extends RunStore<Probe, ProbeResult> {
   }
 
   /** A folder knows nothing of the labels that were given here, so they outlast its opening again. */
-  override takeIn(probe: Probe, items: (() => Promise<FinishedProbeItem>)[]): Promise<void> {
+  override importRun(probe: Probe, items: (() => Promise<FinishedProbeItem>)[]): Promise<void> {
     return this.writing(async () => {
       const saved = await this.loadResults(probe.id);
       const earlier = new Map(saved.map((result) => [resultKey(result), continuationsOf(result)]));
@@ -40,7 +40,7 @@ class ProbeStore extends RunStore<Probe, ProbeResult> {
         }
         return item;
       };
-      await super.takeIn(
+      await super.importRun(
         probe,
         items.map((read) => () => read().then(relabelled)),
       );

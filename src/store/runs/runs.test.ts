@@ -1,11 +1,13 @@
-import { stageOf, traceOf, useEmptyStore } from '../testing/fixtures.ts';
-import { expect, test } from 'vitest';
+import 'fake-indexeddb/auto';
+import { freshBrowser } from '../testing/browser.ts';
+import { stageOf, traceOf } from '../testing/made-up.ts';
+import { beforeEach, expect, test } from 'vitest';
 import { madeUpRun } from '../../lab/experiments/testing/made-up-run.ts';
 import { db } from '../database.ts';
 import { experimentStore as store } from './runs.ts';
 import { loadTrace, saveTrace } from '../traces.ts';
 
-useEmptyStore();
+beforeEach(freshBrowser);
 
 const { experiment, results } = madeUpRun({ count: 3, credit: () => 1 });
 const { id } = experiment;
@@ -34,13 +36,13 @@ test('an item whose last trace cannot be stored leaves nothing behind', async ()
 });
 
 test('an import replaces the earlier copy, and one that fails changes nothing', async () => {
-  await store.takeIn(experiment, items.slice(0, 2).map(slowly));
+  await store.importRun(experiment, items.slice(0, 2).map(slowly));
   const before = await contents();
   const damaged = () => Promise.reject(new Error('Damaged.'));
-  await expect(store.takeIn(experiment, [slowly(items[2]), damaged])).rejects.toThrow('Damaged');
+  await expect(store.importRun(experiment, [slowly(items[2]), damaged])).rejects.toThrow('Damaged');
   expect(await contents()).toEqual(before);
 
-  await store.takeIn(experiment, items.map(slowly));
+  await store.importRun(experiment, items.map(slowly));
   expect(await store.loadResults(id)).toEqual(results);
   expect(await store.loadRow(id)).toMatchObject({ done: 3 });
 });

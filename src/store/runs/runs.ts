@@ -114,7 +114,7 @@ export class RunStore<Plan extends RunPlan = RunPlan, Result extends RunResult =
    * Takes in a run from elsewhere, in place of any earlier copy; if one item fails, nothing changes.
    * Items are read one at a time, because a run's traces may not fit in memory together.
    */
-  takeIn(plan: Plan, items: (() => Promise<Finished<Result>>)[]): Promise<void> {
+  importRun(plan: Plan, items: (() => Promise<Finished<Result>>)[]): Promise<void> {
     return this.writing(async () => {
       await this.delete(plan.id);
       await this.add(plan, null);

@@ -1,9 +1,17 @@
-import { useEmptyStore } from '../testing/fixtures.ts';
-import { expect, test } from 'vitest';
+import 'fake-indexeddb/auto';
+import { beforeEach, expect, test } from 'vitest';
 import { SHIPPED } from '../../reflection/gate/calibration.ts';
-import { calibrationFor, deleteCalibration, saveCalibration } from './calibrations.ts';
+import { freshBrowser } from '../testing/browser.ts';
+import { stageOf, traceOf } from '../testing/made-up.ts';
+import {
+  calibrationFor,
+  deleteCalibration,
+  loadUses,
+  recordUse,
+  saveCalibration,
+} from './calibrations.ts';
 
-useEmptyStore();
+beforeEach(freshBrowser);
 
 const [shipped] = SHIPPED;
 const model = { id: shipped.model, precision: shipped.precision };
@@ -27,4 +35,35 @@ test('saving one kind keeps another, and tells nothing about another precision',
   const saved = await calibrationFor({ id: 'a/b', precision: 'q4' });
   expect(saved.kinds).toEqual({ fact: kind, working: kind });
   expect(await calibrationFor({ id: 'a/b', precision: 'q8' })).toBeNull();
+});
+
+beforeEach(freshBrowser);
+
+const scripted = { id: 'made/up', precision: 'q8' } as const;
+const stages = [
+  stageOf('s1', 'Draft', { computeMs: 100 }),
+  stageOf('s2', 'One', { stage: 'sample', computeMs: 30 }),
+  stageOf('s3', 'Two', { stage: 'sample', computeMs: 40 }),
+];
+const scoring = (score: number) =>
+  traceOf('t', stages, {
+    gate: { score, threshold: 1, fired: true, cause: 'check', kind: 'fact' },
+  });
+
+test('a use parts the cost of the draft from the rest, and belongs to one precision', async () => {
+  await recordUse(scripted, scoring(2));
+  await recordUse(scripted, traceOf('never weighed', stages));
+  expect(await loadUses(scripted)).toMatchObject([
+    { score: 2, kind: 'fact', faulty: true, fired: true, draftCost: 100, extraCost: 70 },
+  ]);
+  expect(await loadUses({ ...scripted, precision: 'f32' })).toEqual([]);
+});
+
+test('the oldest uses of a model make way, and those of another stay', async () => {
+  const other = { ...scripted, id: 'made/other' };
+  await recordUse(other, scoring(0));
+  for (let score = 1; score <= 202; score++) await recordUse(scripted, scoring(score));
+  const scores = (await loadUses(scripted)).map(({ score }) => score);
+  expect(scores).toEqual(Array.from({ length: 200 }, (_, index) => index + 3));
+  expect(await loadUses(other)).toHaveLength(1);
 });

@@ -1,3 +1,4 @@
+import 'fake-indexeddb/auto';
 import { freshBrowser } from '../testing/browser.ts';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { eraseAllModels } from '../../engine/hosts/browser/library.ts';

@@ -1,3 +1,4 @@
+import 'fake-indexeddb/auto';
 import { beforeEach, expect, test } from 'vitest';
 import { similarity } from '../../reflection/retrieval/search.ts';
 import { checkBackup, restoreBackup, writeBackup } from '../backup/backup.ts';

@@ -1,4 +1,4 @@
-import 'fake-indexeddb/auto';
+// Dexie looks for IndexedDB as it loads, so a test imports 'fake-indexeddb/auto' before all else.
 import { db } from '../database.ts';
 
 class MemoryStorage {

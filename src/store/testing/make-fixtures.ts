@@ -1,10 +1,11 @@
 // `npm run fixtures` keeps what this version of the database stores, for later versions to open.
+import 'fake-indexeddb/auto';
 import { freshBrowser } from './browser.ts';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { writeConversation } from '../chat/conversation-file.ts';
 import { writeBackup } from '../backup/backup.ts';
-import { loadWholeConversation } from '../chat/transfer.ts';
+import { loadForExport } from '../chat/transfer.ts';
 import { db } from '../database.ts';
 import { dumpDatabase, FIXTURES } from './raw-database.ts';
 import { storeSampleData } from './sample-data.ts';
@@ -22,7 +23,7 @@ await storeSampleData();
 const files = {
   'database.json': new Blob([await dumpDatabase(db.name)]),
   'everything.backup': await writeBackup(),
-  'chat.json': writeConversation(await loadWholeConversation('chat')),
+  'chat.json': writeConversation(await loadForExport('chat')),
 };
 mkdirSync(folder, { recursive: true });
 for (const [name, content] of Object.entries(files)) {

@@ -1,7 +1,7 @@
 import { planExperiment } from '../../lab/experiments/plan.ts';
 import { runExperiment } from '../../lab/experiments/runner.ts';
 import { choice } from '../../lab/experiments/testing/made-up-run.ts';
-import { judgeTrace } from '../../lab/insights/judging/compare.ts';
+import { judgeTrace } from '../../lab/insights/judge.ts';
 import { handInFile, parseHandIn } from '../../lab/probes/classroom/hand-in.ts';
 import { asking, rowOf } from '../../lab/tuning/testing/made-up-rows.ts';
 import { SHIPPED } from '../../reflection/gate/calibration.ts';
@@ -28,7 +28,7 @@ import { recordUse, saveCalibration } from '../settings/calibrations.ts';
 import { savePreferences } from '../settings/preferences.ts';
 import { addSource } from '../sources/sources.ts';
 import { loadTrace, saveTrace } from '../traces.ts';
-import { createSet, saveCourse } from '../tuning/sets.ts';
+import { createSet, saveBuildPlan } from '../tuning/sets.ts';
 
 /** Puts something in every table, as the app would. src/store/fixtures.test.ts says what. */
 export async function storeSampleData() {
@@ -120,7 +120,7 @@ async function storeExperiment() {
 
 /** A data set with one row, and a file that is half taught. */
 async function storeTuning() {
-  await saveCourse(await createSet('Sums', [rowOf()]), {
+  await saveBuildPlan(await createSet('Sums', [rowOf()]), {
     name: 'sums.txt',
     instructions: [{ id: 'next', prompt: asking('What is 3 + 3?') }],
     student: choice('test/scripted'),

@@ -1,17 +1,19 @@
-import { stageOf, traceOf, useEmptyStore } from '../testing/fixtures.ts';
-import { expect, test } from 'vitest';
-import { TRL_FORMATS } from '../../lab/tuning/files/trl.ts';
-import { rowsOfReplies } from '../../lab/tuning/from-chat.ts';
-import { edited, instructionOf } from '../../lab/tuning/row.ts';
+import 'fake-indexeddb/auto';
+import { freshBrowser } from '../testing/browser.ts';
+import { stageOf, traceOf } from '../testing/made-up.ts';
+import { beforeEach, expect, test } from 'vitest';
+import { TRL_FORMATS } from '../../lab/tuning/trl.ts';
+import { rowsOfReplies } from '../../lab/tuning/from-traces.ts';
+import { applyEdit, instructionOf } from '../../lab/tuning/row.ts';
 import { asking } from '../../lab/tuning/testing/made-up-rows.ts';
 import { addMessage, deleteConversation } from '../chat/conversations.ts';
 import { deleteRating, saveRating } from '../chat/ratings.ts';
 import { saveTrace } from '../traces.ts';
-import { passOnChoice, passOnThumb } from './feedback.ts';
+import { copyChoiceToRows, copyThumbToRows } from './feedback.ts';
 import { chatExchanges } from './gather.ts';
 import { addRows, changeRows, createSet, loadRows } from './sets.ts';
 
-useEmptyStore();
+beforeEach(freshBrowser);
 
 const NOTHING = { sft: [], dpo: [], kto: [] };
 const DRAFT = stageOf('draft', 'Sydney.');
@@ -28,7 +30,7 @@ async function thumb(traceId, stageId, thumb) {
   await (thumb
     ? saveRating({ traceId, stageId, thumb, note: '' })
     : deleteRating(traceId, stageId));
-  await passOnThumb(traceId, stageId);
+  await copyThumbToRows(traceId, stageId);
 }
 
 async function gathered() {
@@ -56,7 +58,7 @@ async function edit(setId, changes) {
   await changeRows(setId, [id], (row) => {
     const { answer, critique, improved } = row;
     const texts = { instruction: instructionOf(row), answer, critique, improved: improved ?? '' };
-    return edited(row, { ...texts, ...changes });
+    return applyEdit(row, { ...texts, ...changes });
   });
 }
 
@@ -81,7 +83,7 @@ test('a thumb that is changed or taken back changes the exports, even after the 
 test.each([
   ['a thumb down', () => thumb('a', 'revise', 'down')],
   ['no thumb', () => thumb('a', 'revise', null)],
-  ['a choice of the draft', () => passOnChoice('a', 'draft')],
+  ['a choice of the draft', () => copyChoiceToRows('a', 'draft')],
 ])('a revision stops being exported as better after %s', async (_, change) => {
   const set = await setOf([DRAFT, REVISION], 'revise', 'up');
   expect((await exported(set)).dpo).toEqual(['Canberra.']);

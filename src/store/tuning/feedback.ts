@@ -1,21 +1,20 @@
-import { afterChoice, afterThumb } from '../../lab/tuning/later-word.ts';
-import { instructionOf, type Row } from '../../lab/tuning/row.ts';
+import { withChoice, withThumb, instructionOf, type Row } from '../../lab/tuning/row.ts';
 import { fullText } from '../../reflection/trace.ts';
-import { db } from '../database.ts';
 import { loadRating } from '../chat/ratings.ts';
+import { db } from '../database.ts';
 import { loadTrace } from '../traces.ts';
 
 /** Gives the thumb that a version has now to the rows that were copied from it, in every data set. */
-export function passOnThumb(traceId: string, stageId: string): Promise<void> {
+export function copyThumbToRows(traceId: string, stageId: string): Promise<void> {
   return changeCopies(traceId, stageId, async () => {
     const rating = await loadRating(traceId, stageId);
-    return (row, text) => afterThumb(row, text, rating ? rating.thumb === 'up' : null);
+    return (row, text) => withThumb(row, text, rating ? rating.thumb === 'up' : null);
   });
 }
 
 /** Tells those rows that the person has chosen this version. */
-export function passOnChoice(traceId: string, stageId: string): Promise<void> {
-  return changeCopies(traceId, stageId, async () => afterChoice);
+export function copyChoiceToRows(traceId: string, stageId: string): Promise<void> {
+  return changeCopies(traceId, stageId, async () => withChoice);
 }
 
 /** `prepare` runs in the transaction, so that of two quick changes the later one stands. */

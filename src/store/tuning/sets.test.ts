@@ -1,3 +1,4 @@
+import 'fake-indexeddb/auto';
 import { beforeEach, expect, it } from 'vitest';
 import { freshBrowser } from '../testing/browser.ts';
 import { choice } from '../../lab/experiments/testing/made-up-run.ts';
@@ -38,9 +39,9 @@ it('survives a backup, and is deleted whole', async () => {
     teacher: null,
     maxTokens: 9,
   };
-  await tuning.saveCourse(id, course);
+  await tuning.saveBuildPlan(id, course);
   const all = () =>
-    Promise.all([db.tuningSets.get(id), tuning.loadRows(id), tuning.loadCourse(id)]);
+    Promise.all([db.tuningSets.get(id), tuning.loadRows(id), tuning.loadBuildPlan(id)]);
   const [before, backup] = [await all(), await writeBackup()];
   await tuning.deleteSet(id);
   expect(await all()).toEqual([undefined, [], null]);

@@ -1,12 +1,9 @@
-import type { TuningCourse } from '../database.ts';
-import type { TuningSet } from '../database.ts';
-import type { RowFilter } from '../../lab/tuning/files/trl.ts';
-import type { ModelChoice } from '../../lab/experiments/experiment.ts';
-import { afterGathering } from '../../lab/tuning/later-word.ts';
-import { checkRowCount, fingerprint, type Row } from '../../lab/tuning/row.ts';
-import type { Course } from '../../lab/tuning/teach.ts';
 import { Fault } from '../../engine/fault.ts';
-import { db } from '../database.ts';
+import type { ModelChoice } from '../../lab/experiments/experiment.ts';
+import type { RowFilter } from '../../lab/tuning/trl.ts';
+import { withChatThumbs, checkRowCount, fingerprint, type Row } from '../../lab/tuning/row.ts';
+import type { BuildPlan } from '../../lab/tuning/build.ts';
+import { db, type StoredBuildPlan, type TuningSet } from '../database.ts';
 
 export function listSets(): Promise<TuningSet[]> {
   return db.tuningSets.orderBy('createdAt').reverse().toArray();
@@ -63,7 +60,7 @@ export function addRows(setId: string, rows: Row[]): Promise<number> {
     checkRowCount(length + fresh.length);
     await db.tuningRows.bulkPut(
       present.flatMap((kept, at) =>
-        kept?.origin.kind === 'chat' ? { ...kept, ...afterGathering(kept, distinct[at]) } : [],
+        kept?.origin.kind === 'chat' ? { ...kept, ...withChatThumbs(kept, distinct[at]) } : [],
       ),
     );
     await db.tuningRows.bulkAdd(fresh.map((row, at) => ({ ...row, setId, position: length + at })));
@@ -95,11 +92,11 @@ export function saveMeasures(
   });
 }
 
-export async function loadCourse(id: string): Promise<TuningCourse | null> {
+export async function loadBuildPlan(id: string): Promise<StoredBuildPlan | null> {
   return (await db.tuningCourses.get(id)) ?? null;
 }
 
-export function saveCourse(id: string, course: Course): Promise<void> {
+export function saveBuildPlan(id: string, course: BuildPlan): Promise<void> {
   return writing(async () => {
     const { length } = (await db.tuningSets.get(id)) ?? refuseDeleted();
     checkRowCount(length + course.instructions.length);
@@ -108,7 +105,7 @@ export function saveCourse(id: string, course: Course): Promise<void> {
   });
 }
 
-export function deleteCourse(id: string): Promise<void> {
+export function deleteBuildPlan(id: string): Promise<void> {
   return db.tuningCourses.delete(id);
 }
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
   import { tick, untrack } from 'svelte';
-  import { isSealed, type Thumb } from '../../lab/insights/blind.ts';
+  import { isBlinded, type Thumb } from '../../lab/insights/blind.ts';
   import { fullText, type Stage, type Trace } from '../../reflection/trace.ts';
   import type { ChatMessage } from '../../store/database.ts';
   import { rateBlind, reveal } from '../../store/chat/ratings.ts';
@@ -83,7 +83,7 @@
   {#if trace && message}
     {const shown = $derived(trace)}
     {const hold = $derived(message.held && releasedId !== shown.id && reasonToHold(shown))}
-    {#if isSealed(shown, message.reveal) && releasedId !== shown.id}
+    {#if isBlinded(shown, message.reveal) && releasedId !== shown.id}
       <BlindReply
         {trace}
         onRate={(...rating) => unseal(shown, rating)}

@@ -5,7 +5,7 @@
   import { fullText, type Stage } from '../../reflection/trace.ts';
   import { deleteRating, loadRating, saveRating } from '../../store/chat/ratings.ts';
   import type { Rating } from '../../store/database.ts';
-  import { passOnThumb } from '../../store/tuning/feedback.ts';
+  import { copyThumbToRows } from '../../store/tuning/feedback.ts';
   import CopyButton from '../components/CopyButton.svelte';
   import IconButton from '../components/IconButton.svelte';
   import Lazy from '../components/Lazy.svelte';
@@ -43,7 +43,7 @@
     const given = { traceId, stageId, thumb, note: brought };
     const change = isUndone ? deleteRating(traceId, stageId) : saveRating(given);
     if (!(await attempt('save your rating', change))) return;
-    void attempt('update your data sets', passOnThumb(given.traceId, given.stageId));
+    void attempt('update your data sets', copyThumbToRows(given.traceId, given.stageId));
     if (hadNote || brought) await learn(given);
   }
 

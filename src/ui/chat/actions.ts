@@ -5,7 +5,7 @@ import { standingText, type PastTurn } from '../../store/chat/history.ts';
 import { branchThrough, turnsUpTo } from '../../store/chat/message-tree.ts';
 import type { ChatMessage } from '../../store/database.ts';
 import { loadTrace } from '../../store/traces.ts';
-import { passOnChoice } from '../../store/tuning/feedback.ts';
+import { copyChoiceToRows } from '../../store/tuning/feedback.ts';
 import { attempt, reportFailure } from '../notices.svelte.ts';
 import { reasonToHold } from './hold.ts';
 import type { RunOptions } from './prepare.ts';
@@ -61,7 +61,7 @@ export async function choose(trace: Trace, chosenId: string): Promise<void> {
   const saved = updateMessage(trace.id, { chosenId, text });
   await attempt(
     'save your choice',
-    saved.then(() => passOnChoice(trace.id, chosenId)),
+    saved.then(() => copyChoiceToRows(trace.id, chosenId)),
   );
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { OutcomeKind } from '../../reflection/trace.ts';
-import { stageOf, traceOf } from '../../store/testing/fixtures.ts';
+import { stageOf, traceOf } from '../../store/testing/made-up.ts';
 import { reasonToHold } from './hold.ts';
 
 const stages = [stageOf('s1', 'Darn.'), stageOf('s2', 'Dear me.', { stage: 'revise' })];

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { stageOf, traceOf } from '../../store/testing/fixtures.ts';
+import { stageOf, traceOf } from '../../store/testing/made-up.ts';
 import { narrator } from './narrator.ts';
 
 const streaming = (text: string) =>

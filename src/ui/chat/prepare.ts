@@ -14,7 +14,7 @@ import { updateMessage } from '../../store/chat/conversations.ts';
 import { isTestingBlind } from '../../store/chat/effort.ts';
 import { historyOf, leftOutBefore, type PastTurn } from '../../store/chat/history.ts';
 import { planOf, samplingOf } from '../../store/chat/strategy-choices.ts';
-import { keepLearned } from '../../store/memory/memories.ts';
+import { saveLearnedMemory } from '../../store/memory/memories.ts';
 import { recallFor } from '../../store/memory/recall.ts';
 import { calibrationFor, loadUses, recordUse } from '../../store/settings/calibrations.ts';
 import type { Preferences } from '../../store/settings/preferences.ts';
@@ -93,7 +93,7 @@ export async function prepareReply(
     };
     const trace = await reply(request);
     if (isBudgeted) await attempt('keep count of the budget', recordUse(generator.info, trace));
-    if (usesMemory) await attempt('keep the lesson', keepLearned(trace));
+    if (usesMemory) await attempt('keep the lesson', saveLearnedMemory(trace));
     return trace;
   };
 }
@@ -122,8 +122,10 @@ async function readingFor(
 ): Promise<Reading> {
   const whole = historyOf(systemPrompt, turns);
   const memory = usesMemory ? await recallFor(whole, signal) : undefined;
-  const sources = await passagesFor(promptId, { messages: whole, model, signal, ...limits }, (error) =>
-    reportFailure('search your sources', error),
+  const sources = await passagesFor(
+    promptId,
+    { messages: whole, model, signal, ...limits },
+    (error) => reportFailure('search your sources', error),
   );
   const promptOf = (kept: readonly Message[]): Message[] =>
     messagesToRead({ messages: historyOf(systemPrompt, kept), memory, sources });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { stageOf, tokensOf, traceOf } from '../../store/testing/fixtures.ts';
+import { stageOf, tokensOf, traceOf } from '../../store/testing/made-up.ts';
 import { snapshot } from './snapshot.ts';
 
 test('a snapshot holds still, and the next renews only the stage that was running', () => {

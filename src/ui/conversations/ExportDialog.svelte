@@ -1,8 +1,11 @@
 <script lang="ts">
   import Braces from '@lucide/svelte/icons/braces';
   import FileText from '@lucide/svelte/icons/file-text';
-  import { writeConversation, type WholeConversation } from '../../store/chat/conversation-file.ts';
-  import { exportConversation, sealedIn } from '../../store/chat/transfer.ts';
+  import {
+    writeConversation,
+    type ExportedConversation,
+  } from '../../store/chat/conversation-file.ts';
+  import { exportConversation, blindedIn } from '../../store/chat/transfer.ts';
   import type { Conversation } from '../../store/database.ts';
   import Modal from '../components/Modal.svelte';
   import { saveFile } from '../components/save-file.ts';
@@ -13,7 +16,7 @@
 
   let { conversation, onClose }: { conversation: Conversation; onClose: () => void } = $props();
 
-  const sealed = stored(() => sealedIn.bind(null, conversation.id));
+  const sealed = stored(() => blindedIn.bind(null, conversation.id));
 
   const FORMATS = [
     {
@@ -21,7 +24,7 @@
       help: 'To read or share: the open branch, with what reflection did.',
       icon: FileText,
       extension: 'md',
-      write: (whole: WholeConversation): Blob =>
+      write: (whole: ExportedConversation): Blob =>
         new Blob([conversationMarkdown(whole)], { type: 'text/markdown' }),
     },
     {

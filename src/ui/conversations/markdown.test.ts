@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
 import { stageOf, traceOf } from '../../reflection/testing/made-up.ts';
-import { chatOf, question, reply } from '../../store/chat/testing/made-up.ts';
+import { chatOf, question, reply } from '../../store/testing/made-up-chat.ts';
 import { conversationMarkdown, fileNameOf, inertMarkdown } from './markdown.ts';
 
 const offered = traceOf(

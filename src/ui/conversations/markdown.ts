@@ -2,7 +2,7 @@ import type { Token } from 'marked';
 import { draftOf, endingOf, isCutShort, nameOf } from '../../reflection/stages.ts';
 import { lex, type Lexeme } from '../../reflection/text/markdown.ts';
 import { fullText, type Stage, type StageKind, type Trace } from '../../reflection/trace.ts';
-import type { WholeConversation, WholeMessage } from '../../store/chat/conversation-file.ts';
+import type { ExportedConversation, ExportedMessage } from '../../store/chat/conversation-file.ts';
 import { standingText } from '../../store/chat/history.ts';
 import { branchThrough } from '../../store/chat/message-tree.ts';
 import { reasonToHold } from '../chat/hold.ts';
@@ -75,7 +75,7 @@ function harmlessSignsIn(lexeme: Lexeme): number {
 const TOLD: StageKind[] = ['think', 'draft', 'critique', 'judge', 'tally', 'compare', 'revise'];
 
 /** The open branch, for a person to read. */
-export function conversationMarkdown(conversation: WholeConversation): string {
+export function conversationMarkdown(conversation: ExportedConversation): string {
   const { id: conversationId, title, createdAt, throughId, messages } = conversation;
   const nodes = messages.map((message, sequence) => ({ ...message, conversationId, sequence }));
   const branch = branchThrough(nodes, throughId).map(({ message }) => messages[message.sequence]);
@@ -91,7 +91,7 @@ export function conversationMarkdown(conversation: WholeConversation): string {
   return `${parts.filter(Boolean).join('\n\n')}\n`;
 }
 
-function replyParts({ trace, text, chosenId, held, ratings }: WholeMessage): string[] {
+function replyParts({ trace, text, chosenId, held, ratings }: ExportedMessage): string[] {
   if (!trace) return ['## Reply', inertMarkdown(text)];
   const shown = trace.stages.find(({ id }) => id === (chosenId ?? trace.answerId));
   const model = (shown ?? draftOf(trace))?.model;

@@ -3,14 +3,22 @@
   import Check from '@lucide/svelte/icons/check';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import { tick } from 'svelte';
-  import { ALERT_IDS, alertsIn, watchedOf, type AlertId } from '../../lab/insights/alerts.ts';
-  import { LEAST_REPLIES, type Baseline } from '../../lab/insights/baseline.ts';
-  import { canUndo, DISMISS, handle, type Remedy } from '../../lab/insights/remedies.ts';
+  import {
+    ALERT_IDS,
+    alertsIn,
+    canUndo,
+    DISMISS,
+    handle,
+    watchedReplies,
+    type AlertId,
+    type Remedy,
+  } from '../../lab/insights/alerts.ts';
+  import { MIN_REPLIES, type Baseline } from '../../lab/insights/baseline.ts';
   import type { Reply } from '../../lab/insights/replies.ts';
   import Note from '../components/Note.svelte';
   import { preferences } from '../preferences.svelte.ts';
-  import { opener, openingOf } from './opening.ts';
-  import { dayText, replyCount, strategyName } from './wording.ts';
+  import { useDrillDown, drillDownOf } from './drill-down.ts';
+  import { dayText, replyCount, strategyName } from './format.ts';
 
   let { replies, baseline }: { replies: Reply[]; baseline: Baseline | undefined } = $props();
 
@@ -21,11 +29,11 @@
     'critic-prompt': 'A changed critic prompt',
   };
 
-  const open = opener();
+  const open = useDrillDown();
   const settings = $derived(preferences.current);
   const handled = $derived(settings.handledAlerts);
   const alerts = $derived(alertsIn({ replies, settings, baseline, handled }));
-  const watched = $derived(watchedOf(replies, settings).length);
+  const watched = $derived(watchedReplies(replies, settings).length);
   const undoable = $derived(
     ALERT_IDS.flatMap((id) => {
       const taken = handled[id];
@@ -75,7 +83,7 @@
               <button
                 class="button quiet small"
                 aria-haspopup="dialog"
-                onclick={() => open(openingOf(title, behind))}
+                onclick={() => open(drillDownOf(title, behind))}
               >
                 See the replies
               </button>
@@ -97,8 +105,8 @@
     <Note>
       {alerts.length === 0 ? 'No alerts.' : ''}
       Whatever the filters, alerts watch your latest replies with {strategyName(settings.strategy)} and
-      the model that you used last: {replyCount(watched)}{watched < LEAST_REPLIES
-        ? ` of the ${LEAST_REPLIES} that they need`
+      the model that you used last: {replyCount(watched)}{watched < MIN_REPLIES
+        ? ` of the ${MIN_REPLIES} that they need`
         : ''}.
     </Note>
   </section>

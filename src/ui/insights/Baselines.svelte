@@ -13,9 +13,9 @@
   import IconButton from '../components/IconButton.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { BASELINE_COLUMNS, baselineRows, type BaselineRow } from './baseline-rows.ts';
-  import { opener } from './opening.ts';
-  import type { View } from './period.ts';
-  import { daysText, replyCount, strategyName } from './wording.ts';
+  import { useDrillDown } from './drill-down.ts';
+  import type { View } from '../../lab/insights/period.ts';
+  import { daysText, replyCount, strategyName } from './format.ts';
 
   interface Props {
     /** The newest first. */
@@ -28,7 +28,7 @@
 
   let { baselines, all, replies, view }: Props = $props();
 
-  const open = opener();
+  const open = useDrillDown();
   let chosenId = $state<string | null>(null);
   let isDeleting = $state(false);
   const baseline = $derived(baselines.find(({ id }) => id === chosenId) ?? baselines.at(0));
@@ -53,11 +53,11 @@
     await attempt('delete the baseline', deleteBaseline(id));
   }
 
-  function openRow({ label, openingFor }: BaselineRow, side: 'before' | 'now'): void {
-    if (side === 'now') return open(openingFor(later, `${label}, since the baseline`));
+  function openRow({ label, drillDownFor }: BaselineRow, side: 'before' | 'now'): void {
+    if (side === 'now') return open(drillDownFor(later, `${label}, since the baseline`));
     const saved = new Set(baseline!.traceIds);
     const remaining = all.filter(({ id }) => saved.has(id));
-    open(openingFor(remaining, `${label}: the baseline’s replies as they are now`));
+    open(drillDownFor(remaining, `${label}: the baseline’s replies as they are now`));
   }
 </script>
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { signedPoints } from '../../lab/experiments/labels.ts';
-  import type { BlindResults } from '../../lab/insights/blind-results.ts';
+  import type { BlindResults } from '../../lab/insights/verdict.ts';
   import { obstacleToBlindTest } from '../../store/chat/effort.ts';
   import { reveal } from '../../store/chat/ratings.ts';
   import type { ChatRecord } from '../../store/insights/replies.ts';
@@ -11,10 +11,10 @@
   import { formatCount } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';
-  import { ARM_COLUMNS, blindOpening, startBlindTest } from './blind-test.ts';
-  import { opener, openingOf, showInChat } from './opening.ts';
+  import { ARM_COLUMNS, blindDrillDown, startBlindTest } from './blind-test.ts';
+  import { useDrillDown, drillDownOf, showInChat } from './drill-down.ts';
   import Tile from './Tile.svelte';
-  import { replyCount, signedDuration, strategyName } from './wording.ts';
+  import { replyCount, signedDuration, strategyName } from './format.ts';
 
   interface Props {
     results: BlindResults;
@@ -28,11 +28,11 @@
 
   const ARMS = { plain: 'Plain', reflected: 'Reflected' };
 
-  const open = opener();
+  const open = useDrillDown();
   const { blindTest, strategy } = $derived(preferences.current);
   const obstacle = $derived(obstacleToBlindTest(preferences.current));
   const { plain, reflected } = $derived(results);
-  const { sealedIds, messages } = $derived(record);
+  const { blindedIds, messages } = $derived(record);
 
   function sampleOf(key: 'rated' | 'finished'): string {
     const [ours, theirs] = [reflected, plain].map((arm) => formatCount(arm[key].length));
@@ -40,7 +40,7 @@
   }
 
   async function revealAll(): Promise<void> {
-    if (await attempt('reveal these replies', reveal(sealedIds))) onChanged();
+    if (await attempt('reveal these replies', reveal(blindedIds))) onChanged();
   }
 </script>
 
@@ -65,12 +65,12 @@
         : `The test is running: ${strategyName(strategy)} against plain answers.`}
     </p>
   {/if}
-  {#if sealedIds.length > 0}
+  {#if blindedIds.length > 0}
     <div class="sealed">
       <Note>
-        Still blind, and so left out of this whole screen: {replyCount(sealedIds.length)}.
+        Still blind, and so left out of this whole screen: {replyCount(blindedIds.length)}.
       </Note>
-      <button class="button small" onclick={() => showInChat(messages.get(sealedIds.at(-1)!)!)}>
+      <button class="button small" onclick={() => showInChat(messages.get(blindedIds.at(-1)!)!)}>
         Rate the latest
       </button>
       <button class="button quiet small" onclick={revealAll}>Reveal all without rating</button>
@@ -84,7 +84,7 @@
         meaning="Of all pairs of one reflected and one plain reply that you rated blind, those in which the reflected one had the better thumb. A tie counts half, so 50% is no difference."
         estimate={results.winRate}
         sample={sampleOf('rated')}
-        onOpen={() => open(blindOpening(results))}
+        onOpen={() => open(blindDrillDown(results))}
       />
       <Tile
         label="Satisfaction gained"
@@ -92,7 +92,7 @@
         estimate={results.satisfactionGap}
         format={signedPoints}
         sample={sampleOf('rated')}
-        onOpen={() => open(blindOpening(results))}
+        onOpen={() => open(blindDrillDown(results))}
       />
       <Tile
         label="Time added"
@@ -100,7 +100,7 @@
         estimate={results.timeGap}
         format={signedDuration}
         sample={sampleOf('finished')}
-        onOpen={() => open(blindOpening(results, 'finished'))}
+        onOpen={() => open(blindDrillDown(results, 'finished'))}
       />
     </Fields>
     <FigureTable
@@ -112,7 +112,7 @@
       columns={ARM_COLUMNS}
       rows={[reflected, plain]}
       nameOf={({ arm }) => ARMS[arm]}
-      onOpen={(row, opens) => open(openingOf(`${ARMS[row.arm]} arm: ${opens}`, row[opens]))}
+      onOpen={(row, opens) => open(drillDownOf(`${ARMS[row.arm]} arm: ${opens}`, row[opens]))}
     />
   {/if}
 </Section>

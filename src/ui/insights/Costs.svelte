@@ -1,19 +1,19 @@
 <script lang="ts">
   import { signedPoints } from '../../lab/experiments/labels.ts';
-  import { balancesByStrategy, costsByStage } from '../../lab/insights/costs.ts';
+  import { balancesByStrategy, costsByStage } from '../../lab/insights/rates.ts';
   import type { Reply } from '../../lab/insights/replies.ts';
   import Plot from '../experiments/calibration/Plot.svelte';
   import FigureTable from '../components/FigureTable.svelte';
   import Section from '../components/Section.svelte';
   import { kindName } from '../../reflection/stages.ts';
   import { BALANCE_COLUMNS, STAGE_COLUMNS } from './cost-columns.ts';
-  import { balanceOpening, opener, openingOf } from './opening.ts';
+  import { balanceDrillDown, useDrillDown, drillDownOf } from './drill-down.ts';
   import Point from './Point.svelte';
-  import { replyCount, strategyName, wholePercent } from './wording.ts';
+  import { replyCount, strategyName, wholePercent } from './format.ts';
 
   let { replies }: { replies: Reply[] } = $props();
 
-  const open = opener();
+  const open = useDrillDown();
   const balances = $derived(balancesByStrategy(replies));
   type Row = (typeof balances)[number];
 
@@ -31,7 +31,7 @@
   function openRow(row: Row, opens: (typeof BALANCE_COLUMNS)[number]['opens']): void {
     const name = strategyName(row.strategy);
     const title = { helped: `${name}: made better`, harmed: `${name}: made worse`, replies: name };
-    open(opens === 'changed' ? balanceOpening(name, row) : openingOf(title[opens], row[opens]));
+    open(opens === 'changed' ? balanceDrillDown(name, row) : drillDownOf(title[opens], row[opens]));
   }
 </script>
 
@@ -90,6 +90,6 @@
     rows={costsByStage(replies)}
     nameOf={({ stage }) => kindName(stage)}
     onOpen={(row) =>
-      open(openingOf(`Replies with this stage: ${kindName(row.stage)}`, row.replies))}
+      open(drillDownOf(`Replies with this stage: ${kindName(row.stage)}`, row.replies))}
   />
 </Section>

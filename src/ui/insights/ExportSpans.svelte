@@ -1,7 +1,7 @@
 <!-- @component Saves traces as OpenTelemetry spans. -->
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
-  import { otlpPieces, SPANS_FILE } from '../../lab/insights/otel/file.ts';
+  import { otlpChunks, SPANS_FILE } from '../../lab/insights/otel.ts';
   import { traceRecords } from '../../store/insights/replies.ts';
   import Section from '../components/Section.svelte';
   import Choice from '../components/Choice.svelte';
@@ -16,7 +16,7 @@
 
   async function save(): Promise<void> {
     const pieces: Blob[] = [];
-    for await (const piece of otlpPieces(traceRecords(traceIds), { withText })) {
+    for await (const piece of otlpChunks(traceRecords(traceIds), { withText })) {
       pieces.push(new Blob([piece]));
     }
     saveFile(SPANS_FILE, new Blob(pieces, { type: 'application/json' }));

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { groupedBy, type Reply } from '../../lab/insights/replies.ts';
+  import { groupReplies, type Reply } from '../../lab/insights/replies.ts';
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import Picker from '../components/Picker.svelte';
-  import { opener } from './opening.ts';
-  import { PERIODS, type View } from './period.ts';
-  import { replyCount, strategyName } from './wording.ts';
+  import { useDrillDown } from './drill-down.ts';
+  import { PERIODS, type View } from '../../lab/insights/period.ts';
+  import { replyCount, strategyName } from './format.ts';
 
   let { all, shown, view = $bindable() }: { all: Reply[]; shown: Reply[]; view: View } = $props();
 
@@ -13,11 +13,11 @@
     ['lastDay', 'Last day'],
   ] as const;
 
-  const open = opener();
+  const open = useDrillDown();
   const unfinished = $derived(shown.filter(({ isFinished }) => !isFinished));
 
   function optionsOf(key: 'model' | 'strategy', name: (id: string) => string): [string, string][] {
-    const ids = [...groupedBy(all, (reply) => reply[key]).keys()].filter(Boolean);
+    const ids = [...groupReplies(all, (reply) => reply[key]).keys()].filter(Boolean);
     const isAmbiguous = (id: string): boolean => ids.some((o) => o !== id && name(o) === name(id));
     return ids.sort().map((id) => [id, isAmbiguous(id) ? id : name(id)]);
   }

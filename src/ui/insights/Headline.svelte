@@ -1,21 +1,21 @@
 <!-- @component The answer to the question that the screen exists for. -->
 <script lang="ts">
-  import type { BlindResults } from '../../lab/insights/blind-results.ts';
-  import { balanceOf } from '../../lab/insights/costs.ts';
+  import type { BlindResults } from '../../lab/insights/verdict.ts';
+  import { balanceOf } from '../../lab/insights/rates.ts';
   import type { Reply } from '../../lab/insights/replies.ts';
   import Note from '../components/Note.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { navigate } from '../shell/navigation.svelte.ts';
   import { answerFrom } from './answer.ts';
-  import { blindOpening, startBlindTest } from './blind-test.ts';
-  import { balanceOpening, opener } from './opening.ts';
+  import { blindDrillDown, startBlindTest } from './blind-test.ts';
+  import { balanceDrillDown, useDrillDown } from './drill-down.ts';
 
   let { replies, blind }: { replies: Reply[]; blind: BlindResults } = $props();
 
   const QUESTION = 'Does reflection earn its cost for you?';
   const HUES = { yes: '--revision', no: '--danger', unknown: '--ink' };
 
-  const open = opener();
+  const open = useDrillDown();
   const balance = $derived(balanceOf(replies));
   const answer = $derived(answerFrom(blind, balance));
 
@@ -25,7 +25,9 @@
   }
 
   function openEvidence(): void {
-    open(answer.isFromBlindTest ? blindOpening(blind) : balanceOpening('What changed', balance));
+    open(
+      answer.isFromBlindTest ? blindDrillDown(blind) : balanceDrillDown('What changed', balance),
+    );
   }
 </script>
 

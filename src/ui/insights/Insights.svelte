@@ -3,7 +3,7 @@
   import Meter from '../components/Meter.svelte';
   import Note from '../components/Note.svelte';
   import Page from '../components/Page.svelte';
-  import { provideOpener, type Opening } from './opening.ts';
+  import { provideDrillDown, type DrillDown } from './drill-down.ts';
   import Overview from './Overview.svelte';
   import { LiveRecord } from './record.svelte.ts';
   import TracesDialog from './TracesDialog.svelte';
@@ -11,8 +11,8 @@
   let { item }: { item: string | null } = $props();
 
   const record = new LiveRecord();
-  let opening = $state.raw<Opening | null>(null);
-  provideOpener((wanted) => (opening = wanted));
+  let opening = $state.raw<DrillDown | null>(null);
+  provideDrillDown((wanted) => (opening = wanted));
 </script>
 
 <Page title="Insights" wide>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { blindResultsOf } from '../../lab/insights/blind-results.ts';
+  import { blindResultsOf } from '../../lab/insights/verdict.ts';
   import { blindTurnsWithin, within } from '../../lab/insights/replies.ts';
   import { listBaselines, type ChatRecord } from '../../store/insights/replies.ts';
   import Intro from '../components/Intro.svelte';
@@ -10,13 +10,13 @@
   import Baselines from './Baselines.svelte';
   import BlindTest from './BlindTest.svelte';
   import Costs from './Costs.svelte';
-  import CriticEditor from './critic/CriticEditor.svelte';
+  import CriticEditor from './CriticEditor.svelte';
   import ExportSpans from './ExportSpans.svelte';
   import Filters from './Filters.svelte';
   import Headline from './Headline.svelte';
-  import JudgePanel from './judge/JudgePanel.svelte';
-  import { opener, openingOf } from './opening.ts';
-  import { scopeOf, WHOLE_VIEW } from './period.ts';
+  import JudgePanel from './JudgePanel.svelte';
+  import { useDrillDown, drillDownOf } from './drill-down.ts';
+  import { scopeOf, WHOLE_VIEW } from '../../lab/insights/period.ts';
   import Rates from './Rates.svelte';
 
   interface Props {
@@ -28,7 +28,7 @@
 
   let { record, section, onChanged }: Props = $props();
 
-  const open = opener();
+  const open = useDrillDown();
   const baselines = stored(() => listBaselines);
 
   let view = $state.raw(WHOLE_VIEW);
@@ -41,7 +41,7 @@
   function openIds(title: string, ids: string[]): void {
     const wanted = new Set(ids);
     open(
-      openingOf(
+      drillDownOf(
         title,
         record.replies.filter(({ id }) => wanted.has(id)),
       ),

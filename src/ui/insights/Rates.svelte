@@ -1,20 +1,26 @@
 <script lang="ts">
   import { sum } from 'simple-statistics';
-  import { extraTimeOf, timed } from '../../lab/insights/costs.ts';
-  import { measure, RATES, type Measured, type RateId } from '../../lab/insights/rates.ts';
+  import {
+    extraTimeOf,
+    measure,
+    RATES,
+    timed,
+    type Measured,
+    type RateId,
+  } from '../../lab/insights/rates.ts';
   import type { Reply } from '../../lab/insights/replies.ts';
   import Fields from '../components/Fields.svelte';
   import Section from '../components/Section.svelte';
-  import { formatCount } from '../format.ts';
   import { counted } from '../components/trace/captions.ts';
-  import { opener, openingOf, rateOpening } from './opening.ts';
+  import { formatCount } from '../format.ts';
+  import { useDrillDown, drillDownOf, rateDrillDown } from './drill-down.ts';
   import ThumbsChart from './ThumbsChart.svelte';
   import Tile from './Tile.svelte';
-  import { replyCount, wholePercent } from './wording.ts';
+  import { replyCount, wholePercent } from './format.ts';
 
   let { replies }: { replies: Reply[] } = $props();
 
-  const open = opener();
+  const open = useDrillDown();
   const extraTime = $derived(extraTimeOf(replies));
 
   const count = (some: Reply[], test: (reply: Reply) => boolean): string =>
@@ -46,7 +52,7 @@
     meaning={RATES[id].meaning}
     estimate={measured.rate}
     sample={sampleOf(measured)}
-    onOpen={() => open(rateOpening(measured))}
+    onOpen={() => open(rateDrillDown(measured))}
   />
 {/snippet}
 
@@ -68,7 +74,7 @@
       estimate={extraTime}
       format={wholePercent}
       sample={extraTime ? replyCount(extraTime.count) : 'No timed draft yet'}
-      onOpen={() => open(openingOf('Extra time', timed(replies)))}
+      onOpen={() => open(drillDownOf('Extra time', timed(replies)))}
     />
   </Fields>
   <ThumbsChart {replies} />

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { DAY_MS, thumbsOverTime } from '../../lab/insights/calendar.ts';
+  import { DAY_MS, thumbsOverTime } from '../../lab/insights/period.ts';
   import type { Reply } from '../../lab/insights/replies.ts';
   import Plot from '../experiments/calibration/Plot.svelte';
   import { pathThrough, shares, type AxisPlan } from '../experiments/calibration/plotting.ts';
@@ -7,13 +7,13 @@
   import FigureTable from '../components/FigureTable.svelte';
   import { formatCount } from '../format.ts';
   import Fold from '../components/trace/Fold.svelte';
-  import { opener, rateOpening } from './opening.ts';
+  import { useDrillDown, rateDrillDown } from './drill-down.ts';
   import Point from './Point.svelte';
-  import { dayText, intervalText, wholePercent } from './wording.ts';
+  import { dayText, intervalText, wholePercent } from './format.ts';
 
   let { replies }: { replies: Reply[] } = $props();
 
-  const open = opener();
+  const open = useDrillDown();
   const { unit, points } = $derived(thumbsOverTime(replies));
   type Row = (typeof points)[number];
 
@@ -39,7 +39,7 @@
 
   const daysOf = ({ start }: Row): number => Math.round((start - points[0].start) / DAY_MS);
   const nameOf = ({ start }: Row): string => (unit === 'day' ? '' : 'From ') + dayText(start);
-  const openRow = (row: Row): void => open(rateOpening(row, `Thumbs: ${nameOf(row)}`));
+  const openRow = (row: Row): void => open(rateDrillDown(row, `Thumbs: ${nameOf(row)}`));
 
   const across = $derived.by((): AxisPlan => {
     const last = daysOf(points.at(-1)!);

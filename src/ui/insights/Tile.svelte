@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Estimate } from '../../lab/insights/estimates.ts';
   import Explained from '../components/Explained.svelte';
-  import { intervalText, wholePercent } from './wording.ts';
+  import { intervalText, wholePercent } from './format.ts';
 
   interface Props {
     label: string;

@@ -12,12 +12,12 @@
   import Reply from '../components/trace/Reply.svelte';
   import { formatCount, formatDuration } from '../format.ts';
   import { preferences } from '../preferences.svelte.ts';
-  import JudgeReason from './judge/JudgeReason.svelte';
-  import { showInChat, type Opening } from './opening.ts';
-  import { dayText, strategyName } from './wording.ts';
+  import JudgeReason from './JudgeReason.svelte';
+  import { showInChat, type DrillDown } from './drill-down.ts';
+  import { dayText, strategyName } from './format.ts';
 
   interface Props {
-    opening: Opening;
+    opening: DrillDown;
     messages: Map<string, ChatMessage>;
     onClose: () => void;
   }

@@ -1,9 +1,13 @@
 import { signedPoints } from '../../lab/experiments/labels.ts';
-import type { BlindResults } from '../../lab/insights/blind-results.ts';
-import type { Balance } from '../../lab/insights/costs.ts';
-import { findingOf, GAIN_WORTH_WAITING, ratingsNeeded } from '../../lab/insights/verdict.ts';
+import type { Balance } from '../../lab/insights/rates.ts';
+import {
+  findingOf,
+  MIN_USEFUL_GAIN,
+  ratingsNeeded,
+  type BlindResults,
+} from '../../lab/insights/verdict.ts';
 import { formatCount, formatDuration } from '../format.ts';
-import { intervalText, replyCount, wholePercent } from './wording.ts';
+import { intervalText, replyCount, wholePercent } from './format.ts';
 
 /** Whether reflection earns its cost, in plain words. */
 export interface Answer {
@@ -39,7 +43,7 @@ export function answerFrom(blind: BlindResults, balance: Balance): Answer {
     case 'liked-less':
       return fromTest('no', 'No: you like the plain answers more.');
     case 'liked-no-more':
-      return fromTest('no', `No: any gain is under ${GAIN_WORTH_WAITING * 100} points.`);
+      return fromTest('no', `No: any gain is under ${MIN_USEFUL_GAIN * 100} points.`);
     case 'helps':
       return fromChecks('yes', 'Probably: it mends more than it spoils.', notBlind);
     case 'harms':

@@ -6,19 +6,18 @@ import {
   type Baseline,
   type Drift,
 } from '../../lab/insights/baseline.ts';
-import { extraTimeOf, timed } from '../../lab/insights/costs.ts';
 import {
   differenceOf,
   hasInterval,
   type Difference,
   type Estimate,
 } from '../../lab/insights/estimates.ts';
-import { measure, RATE_IDS, RATES } from '../../lab/insights/rates.ts';
+import { extraTimeOf, measure, RATE_IDS, RATES, timed } from '../../lab/insights/rates.ts';
 import type { Reply } from '../../lab/insights/replies.ts';
 import type { Column } from '../components/column.ts';
 import { formatCount } from '../format.ts';
-import { openingOf, rateOpening, type Opening } from './opening.ts';
-import { intervalText, pointsText, wholePercent } from './wording.ts';
+import { drillDownOf, rateDrillDown, type DrillDown } from './drill-down.ts';
+import { intervalText, pointsText, wholePercent } from './format.ts';
 
 /** One figure in the baseline, and since. */
 export interface BaselineRow {
@@ -28,7 +27,7 @@ export interface BaselineRow {
   gap: Difference | null;
   drift: Drift;
   isBetter: boolean;
-  openingFor(replies: Reply[], title: string): Opening;
+  drillDownFor(replies: Reply[], title: string): DrillDown;
 }
 
 const DRIFTS: Record<Drift, string> = {
@@ -80,7 +79,7 @@ export function baselineRows(baseline: Baseline, replies: Reply[]): BaselineRow[
       gap,
       drift,
       isBetter: drift === RATES[id].better,
-      openingFor: (some, title) => rateOpening(measure(id, some), title),
+      drillDownFor: (some, title) => rateDrillDown(measure(id, some), title),
     };
   });
   return [...rates, timeRow(baseline, replies)].filter(({ before, now }) => before ?? now);
@@ -97,6 +96,6 @@ function timeRow(baseline: Baseline, replies: Reply[]): BaselineRow {
     gap,
     drift,
     isBetter: drift === 'lower',
-    openingFor: (some, title) => openingOf(title, timed(some)),
+    drillDownFor: (some, title) => drillDownOf(title, timed(some)),
   };
 }

@@ -1,9 +1,9 @@
-import type { ArmResults, BlindResults } from '../../lab/insights/blind-results.ts';
+import type { ArmResults, BlindResults } from '../../lab/insights/verdict.ts';
 import type { Column } from '../components/column.ts';
 import { formatCount, formatDuration } from '../format.ts';
 import { preferences } from '../preferences.svelte.ts';
-import type { Opening } from './opening.ts';
-import { intervalText, wholePercent } from './wording.ts';
+import type { DrillDown } from './drill-down.ts';
+import { intervalText, wholePercent } from './format.ts';
 
 export const ARM_COLUMNS: Column<ArmResults, 'turns' | 'finished' | 'rated'>[] = [
   {
@@ -46,10 +46,10 @@ export function startBlindTest(): void {
   preferences.change({ blindTest: true, strategy: strategy === 'none' ? 'auto' : strategy });
 }
 
-export function blindOpening(
+export function blindDrillDown(
   { plain, reflected }: BlindResults,
   which: 'rated' | 'finished' = 'rated',
-): Opening {
+): DrillDown {
   return {
     title: `Blind test: ${which} replies`,
     groups: [

@@ -1,8 +1,8 @@
 import { signedPoints } from '../../lab/experiments/labels.ts';
-import type { Balance, StageFigures } from '../../lab/insights/costs.ts';
+import type { Balance, StageFigures } from '../../lab/insights/rates.ts';
 import type { Column } from '../components/column.ts';
 import { formatAmount, formatCount, formatDuration } from '../format.ts';
-import { intervalText, wholePercent } from './wording.ts';
+import { intervalText, wholePercent } from './format.ts';
 
 const replies: Column<Pick<Balance, 'replies'>, 'replies'> = {
   heading: 'Replies',

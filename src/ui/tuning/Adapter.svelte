@@ -2,7 +2,7 @@
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import { splitBase, type ModelSpec } from '../../engine/spec.ts';
   import { plural } from '../../lab/tasks/files/table.ts';
-  import { lossRows, summariseLosses } from '../../lab/tuning/measure.ts';
+  import { lossRows, summariseLosses } from '../../lab/tuning/scoring.ts';
   import type { Row } from '../../lab/tuning/row.ts';
   import type { TuningSet } from '../../store/database.ts';
   import Note from '../components/Note.svelte';

@@ -5,7 +5,7 @@
   import type { Row } from '../../lab/tuning/row.ts';
   import type { TuningSet } from '../../store/database.ts';
   import { experimentStore } from '../../store/runs/runs.ts';
-  import { addRows, deleteCourse, loadCourse } from '../../store/tuning/sets.ts';
+  import { addRows, deleteBuildPlan, loadBuildPlan } from '../../store/tuning/sets.ts';
   import Note from '../components/Note.svelte';
   import Picker from '../components/Picker.svelte';
   import Section from '../components/Section.svelte';
@@ -18,7 +18,7 @@
   import { hrefOf } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import FromFile from './FromFile.svelte';
-  import { gatherChats, gatherExperiment, type Gathered } from './gather.ts';
+  import { gatherChats, gatherExperiment, type Gathered } from '../../store/tuning/gather.ts';
   import { jobs, startBuild } from './jobs.svelte.ts';
 
   interface Props {
@@ -37,7 +37,7 @@
   ] as const;
 
   const id = $derived(set.id);
-  const course = stored(() => loadCourse.bind(null, id));
+  const course = stored(() => loadBuildPlan.bind(null, id));
   const runs = stored(() => () => experimentStore.list());
   const experiments = $derived(runs.current?.filter(({ done }) => done > 0) ?? []);
   const job = $derived(jobs.get(id));
@@ -137,7 +137,7 @@
       onResume={job && !run ? null : () => startBuild(id)}
     >
       {#if !run}
-        <button class="button small" onclick={() => attempt('end this build', deleteCourse(id))}>
+        <button class="button small" onclick={() => attempt('end this build', deleteBuildPlan(id))}>
           Leave out the rest
         </button>
       {/if}

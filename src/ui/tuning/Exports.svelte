@@ -5,8 +5,8 @@
   import { isHubId, type ModelSpec } from '../../engine/spec.ts';
   import { slug } from '../../lab/experiments/exports/export.ts';
   import { plural } from '../../lab/tasks/files/table.ts';
-  import { writeRows } from '../../lab/tuning/files/rows-file.ts';
-  import { rowsToExport, TRL_FORMATS, trlLines, type RowFilter } from '../../lab/tuning/files/trl.ts';
+  import { writeRows } from '../../lab/tuning/rows-file.ts';
+  import { rowsToExport, TRL_FORMATS, trlLines, type RowFilter } from '../../lab/tuning/trl.ts';
   import type { Row } from '../../lab/tuning/row.ts';
   import type { TuningSet } from '../../store/database.ts';
   import Choice from '../components/Choice.svelte';

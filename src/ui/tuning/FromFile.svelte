@@ -1,12 +1,12 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { plural } from '../../lab/tasks/files/table.ts';
-  import type { AnswerUse, InstructionChoices } from '../../lab/tuning/files/instructions.ts';
+  import type { AnswerUse, InstructionChoices } from '../../lab/tuning/instructions.ts';
   import { findScorer, SCORERS } from '../../lab/tasks/scorers/index.ts';
-  import { instructionOf, MOST_ROWS } from '../../lab/tuning/row.ts';
+  import { instructionOf, MAX_ROWS } from '../../lab/tuning/row.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
   import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
-  import { saveCourse } from '../../store/tuning/sets.ts';
+  import { saveBuildPlan } from '../../store/tuning/sets.ts';
   import { draftOf } from '../drafts.svelte.ts';
   import Fields from '../components/Fields.svelte';
   import FileButton from '../components/FileButton.svelte';
@@ -67,7 +67,7 @@
       maxTokens: form.maxTokens ?? usualTokens,
       criticPrompt: preferences.current.criticPrompt,
     });
-    if (!(await attempt('begin this build', saveCourse(setId, course)))) return;
+    if (!(await attempt('begin this build', saveBuildPlan(setId, course)))) return;
     draft.discard();
     startBuild(setId);
   }
@@ -146,7 +146,7 @@
       <NumberInput
         label="Most instructions"
         min={1}
-        max={MOST_ROWS}
+        max={MAX_ROWS}
         placeholder="All"
         bind:value={form.limit}
       />

@@ -5,7 +5,7 @@
   import {
     instructionOf,
     isCutOff,
-    ruledOn,
+    withUserPreference,
     type Difficulty,
     type Row,
   } from '../../lab/tuning/row.ts';
@@ -69,7 +69,8 @@
         <input
           type="checkbox"
           checked={row.betterBy.length > 0}
-          onchange={({ currentTarget: { checked } }) => onChange((now) => ruledOn(now, checked))}
+          onchange={({ currentTarget: { checked } }) =>
+            onChange((now) => withUserPreference(now, checked))}
         />
         {sayers ? `Better, according to ${sayers}` : 'The improved answer is better'}
       </label>

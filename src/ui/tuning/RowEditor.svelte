@@ -1,7 +1,13 @@
 <script lang="ts">
   import { tick, untrack } from 'svelte';
-  import { isInAnyExport } from '../../lab/tuning/files/trl.ts';
-  import { edited, instructionOf, ruledOn, type Edit, type Row } from '../../lab/tuning/row.ts';
+  import { isInAnyExport } from '../../lab/tuning/trl.ts';
+  import {
+    applyEdit,
+    instructionOf,
+    withUserPreference,
+    type Edit,
+    type Row,
+  } from '../../lab/tuning/row.ts';
   import { messageOf } from '../../engine/fault.ts';
   import { draftOf } from '../drafts.svelte.ts';
   import Labelled from '../components/Labelled.svelte';
@@ -48,8 +54,8 @@
 
   function applied(to: Row): Row {
     const { isBetter, answerGood } = edit;
-    const next = { ...edited(to, edit), ...(answerGood !== undefined && { answerGood }) };
-    return isBetter === undefined ? next : ruledOn(next, isBetter);
+    const next = { ...applyEdit(to, edit), ...(answerGood !== undefined && { answerGood }) };
+    return isBetter === undefined ? next : withUserPreference(next, isBetter);
   }
 
   const result = $derived.by(() => {

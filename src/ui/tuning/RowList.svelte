@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { ruledOn, type Row } from '../../lab/tuning/row.ts';
-  import { tally, VIEWS, type View } from '../../lab/tuning/tally.ts';
+  import { withUserPreference, type Row } from '../../lab/tuning/row.ts';
+  import { countRows, ROW_VIEWS, type RowView } from '../../lab/tuning/selection.ts';
   import { changeRows } from '../../store/tuning/sets.ts';
   import { hasDraft } from '../drafts.svelte.ts';
   import Note from '../components/Note.svelte';
@@ -17,13 +17,13 @@
 
   const PAGE = 4;
 
-  let view = $state<View>('rows');
+  let view = $state<RowView>('rows');
   let asked = $state(0);
   const draftKeyOf = (row: Row): string => `row:${id}:${row.id}`;
   let editing = $state.raw(untrack(() => rows.find((row) => hasDraft(draftKeyOf(row)))));
 
-  const views = $derived(Object.entries(tally(rows)) as [View, number][]);
-  const listed = $derived(rows.filter(VIEWS[view].has));
+  const views = $derived(Object.entries(countRows(rows)) as [RowView, number][]);
+  const listed = $derived(rows.filter(ROW_VIEWS[view].has));
   const start = $derived(Math.min(asked, Math.max(0, Math.ceil(listed.length / PAGE) - 1) * PAGE));
 
   function change(changed: Row[], how: (row: Row) => Row): Promise<boolean> {
@@ -46,7 +46,7 @@
     <Picker
       label="Rows to show"
       options={views.map(
-        ([each, count]) => [each, `${VIEWS[each].label} (${formatCount(count)})`] as const,
+        ([each, count]) => [each, `${ROW_VIEWS[each].label} (${formatCount(count)})`] as const,
       )}
       value={view}
       onChange={(next) => ([view, asked] = [next, 0])}
@@ -63,7 +63,10 @@
     </ul>
     <div class="foot">
       {#if view === 'unconfirmed'}
-        <button class="button small" onclick={() => change(page, (row) => ruledOn(row, true))}>
+        <button
+          class="button small"
+          onclick={() => change(page, (row) => withUserPreference(row, true))}
+        >
           All on this page are better
         </button>
       {/if}

@@ -4,7 +4,7 @@
   import { modelName } from '../../lab/experiments/labels.ts';
   import { plural } from '../../lab/tasks/files/table.ts';
   import type { Row } from '../../lab/tuning/row.ts';
-  import { tally, VIEWS } from '../../lab/tuning/tally.ts';
+  import { countRows, ROW_VIEWS } from '../../lab/tuning/selection.ts';
   import type { TuningSet } from '../../store/database.ts';
   import Fields from '../components/Fields.svelte';
   import Note from '../components/Note.svelte';
@@ -23,10 +23,11 @@
 
   let { id, rows, student, onChange }: Props = $props();
 
-  const { revised, scored, selected } = $derived(tally(rows));
+  const { revised, scored, selected } = $derived(countRows(rows));
   const scorers = $derived(new Set(rows.flatMap(({ scores }) => scores?.model ?? [])));
   const left = $derived(
-    rows.filter((row) => VIEWS.revised.has(row) && row.scores?.model !== modelName(student)).length,
+    rows.filter((row) => ROW_VIEWS.revised.has(row) && row.scores?.model !== modelName(student))
+      .length,
   );
 </script>
 

@@ -1,6 +1,6 @@
 import type { ModelChoice } from '../../lab/experiments/experiment.ts';
 import { DEFAULT_TASK_ITEMS, planExperiment } from '../../lab/experiments/plan.ts';
-import { unseenQuestions } from '../../lab/tuning/unseen.ts';
+import { unseenQuestions } from '../../lab/tuning/comparison.ts';
 import type { Row } from '../../lab/tuning/row.ts';
 import { NEW } from '../experiments/addresses.ts';
 import { kind } from '../experiments/kind.ts';

@@ -1,13 +1,13 @@
 import { SvelteMap } from 'svelte/reactivity';
 import type { ModelChoice } from '../../lab/experiments/experiment.ts';
-import { lossRows, measureLosses, scoreRows } from '../../lab/tuning/measure.ts';
-import type { Ending } from '../../lab/tuning/work.ts';
+import { lossRows, measureLosses, scoreRows } from '../../lab/tuning/scoring.ts';
+import type { JobEnding } from '../../lab/tuning/job.ts';
 import { badInput, Fault } from '../../engine/fault.ts';
 import { whileRunning } from '../../store/runs/runs.ts';
 import {
   addRows,
-  deleteCourse,
-  loadCourse,
+  deleteBuildPlan,
+  loadBuildPlan,
   loadRows,
   saveMeasures,
 } from '../../store/tuning/sets.ts';
@@ -28,9 +28,9 @@ export const jobs = new SvelteMap<string, { kind: JobKind; work: LiveWork }>();
 
 export function startBuild(id: string): void {
   start(id, 'build', async (turn) => {
-    const course = await loadCourse(id);
+    const course = await loadBuildPlan(id);
     if (!course) return 'finished';
-    const { teach } = await import('../../lab/tuning/teach.ts');
+    const { teach } = await import('../../lab/tuning/build.ts');
     const sql = createSqlSandbox();
     const ending = await teach(course, {
       ...turn,
@@ -38,7 +38,7 @@ export function startBuild(id: string): void {
       done: await loadRows(id),
       save: async (rows) => void (await addRows(id, rows)),
     }).finally(() => sql.close());
-    if (ending === 'finished') await deleteCourse(id);
+    if (ending === 'finished') await deleteBuildPlan(id);
     return ending;
   });
 }
@@ -61,7 +61,7 @@ export function startLosses(id: string, models: ModelChoice[], holdOut: boolean)
   );
 }
 
-function start(id: string, kind: JobKind, perform: (turn: Turn) => Promise<Ending>): void {
+function start(id: string, kind: JobKind, perform: (turn: Turn) => Promise<JobEnding>): void {
   if (jobs.has(id)) return;
   const work = new LiveWork();
   jobs.set(id, { kind, work });

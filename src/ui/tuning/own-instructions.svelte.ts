@@ -1,4 +1,4 @@
-import type { InstructionChoices, InstructionsRead } from '../../lab/tuning/files/instructions.ts';
+import type { InstructionChoices, InstructionsRead } from '../../lab/tuning/instructions.ts';
 import { OwnSource } from '../experiments/setup/own-source.svelte.ts';
 import type { Origin } from '../experiments/setup/planner.ts';
 import { ReaderThread } from './reader-thread.ts';

@@ -2,7 +2,7 @@ import { DEFAULT_SETTINGS } from '../../../reflection/settings.ts';
 import { stageOf, traceOf } from '../../../reflection/testing/made-up.ts';
 import type { Trace } from '../../../reflection/trace.ts';
 import type { Reveal, Thumb } from '../blind.ts';
-import type { ChatSettings } from '../chat-settings.ts';
+import type { ChatSettings } from '../baseline.ts';
 import { factsOf } from '../facts.ts';
 import { replyOf, type Reply } from '../replies.ts';
 

@@ -6,7 +6,7 @@ import {
   makeXlsx,
   paragraph,
 } from '../../../reflection/retrieval/documents/testing/make-office.ts';
-import { readInstructionTable } from '../../tuning/files/instructions.ts';
+import { readInstructionTable } from '../../tuning/instructions.ts';
 import { readTable, sortFiles } from './read.ts';
 import { file, fixture, read } from './testing/reading.ts';
 

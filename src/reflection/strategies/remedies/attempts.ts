@@ -1,6 +1,6 @@
 import { textOf, type LanguageModel, type Sampling } from '../../../engine/model.ts';
 import type { AnswerKind } from '../../gate/kind.ts';
-import { openingOf, rolesOf } from '../../gate/roles.ts';
+import { drillDownOf, rolesOf } from '../../gate/roles.ts';
 import type { Session } from '../../session.ts';
 import { finalNumber } from '../../text/final-number.ts';
 import { fullText, fullTokens, isWhole, type Stage } from '../../trace.ts';
@@ -82,7 +82,7 @@ export function agree(a: Claim, b: Claim): boolean {
 
 /** The names and numbers of the opening sentence; failing those, its few new words. */
 function factClaim(version: Stage, question: string): Claim | null {
-  const tokens = openingOf(fullTokens(version), question);
+  const tokens = drillDownOf(fullTokens(version), question);
   const roles = rolesOf(tokens, question);
   const given = new Set(question.toLowerCase().match(WORD));
   const carrying = tokens.map(({ text }, at) => (roles[at] === 'wording' ? ' ' : text)).join('');

@@ -36,7 +36,7 @@ interface Rewrite {
 /** The ways to ask for a mended `text`, from the likeliest to keep its content. */
 function rewritesOf(text: string, messages: Message[], demands: Demands): Rewrite[] {
   const need = `I need ${wantedOf(text, demands).join(', and ')}.`;
-  const start = openingFor(demands.rules);
+  const start = drillDownFor(demands.rules);
   const inView: Message[] = [
     ...messages,
     { role: 'assistant', content: text },
@@ -89,7 +89,7 @@ function toKeep(text: string, demands: Demands): string {
 }
 
 /** How the rules say that a reply begins; empty where they leave that open. */
-function openingFor(rules: Rule[]): string {
+function drillDownFor(rules: Rule[]): string {
   const json = ruleOf(rules, 'json');
   if (json) return json.keys ? `{${JSON.stringify(json.keys[0])}:` : '{"';
   const start = ruleOf(rules, 'start');

@@ -6,7 +6,7 @@
   import { isBuiltIn } from '../../../reflection/critic-prompt.ts';
   import type { Stage, Trace } from '../../../reflection/trace.ts';
   import Note from '../Note.svelte';
-  import CriticFields from '../../insights/critic/CriticFields.svelte';
+  import CriticFields from '../../insights/CriticFields.svelte';
   import LoadProgress from '../../models/LoadProgress.svelte';
   import FaultCard from '../FaultCard.svelte';
   import Modal from '../Modal.svelte';

@@ -35,7 +35,7 @@ export async function openFolder(
   const run = parsePlan(await textOf(plan));
   if (!UUID.test(run.id)) throw badInput(`${plan.path} has a damaged id. ${advice}`);
   const parse = itemParser(run);
-  await kind.store.takeIn(
+  await kind.store.importRun(
     run,
     items.map((item, index) => async () => {
       onProgress(index, items.length);
