@@ -7,8 +7,8 @@ import { reusing } from '../cli/reuse.ts';
 import { badInput, messageOf } from '../src/engine/fault.ts';
 import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
 import { PRECISIONS, type LanguageModel, type Precision } from '../src/engine/model.ts';
-import { clustersOf } from '../src/lab/experiments/calibration/folds.ts';
-import { percent } from '../src/lab/experiments/labels.ts';
+import { clustersOf } from '../src/lab/experiments/calibration/regression.ts';
+import { percent } from '../src/lab/runs/labels.ts';
 import { classifyExplicit } from '../src/lab/probes/explicit/classifier.ts';
 import {
   crossValidate,

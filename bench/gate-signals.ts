@@ -2,10 +2,10 @@
 // Usage: npm run bench:gate -- FILE CALLS_FOLDER [LIMIT CRITIC]
 import { mean, sum } from 'simple-statistics';
 import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
-import { loadQuestions } from '../cli/question-source.ts';
+import { loadQuestions } from '../cli/questions.ts';
 import { reusing } from '../cli/reuse.ts';
 import { createSqlSandbox } from '../cli/sql-sandbox.ts';
-import { estimateAuroc } from '../src/lab/experiments/calibration/roc.ts';
+import { estimateAuroc } from '../src/lab/experiments/calibration/curves.ts';
 import { findScorer } from '../src/lab/tasks/scorers/index.ts';
 import { doubtByToken } from '../src/reflection/gate/gate.ts';
 import { rolesOf } from '../src/reflection/gate/roles.ts';

@@ -9,7 +9,7 @@ import { messageOf } from '../src/engine/fault.ts';
 import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
 import type { LanguageModel } from '../src/engine/model.ts';
 import { createRandom } from '../src/engine/random.ts';
-import { percent } from '../src/lab/experiments/labels.ts';
+import { percent } from '../src/lab/runs/labels.ts';
 import {
   agreementWith,
   firstPlaceShare,

@@ -1,17 +1,24 @@
 // Whether a correction is recalled when its question comes back, and whether the model then obeys it.
 // Usage: npm run bench:memory -- [MODEL] [--fit] [--wordings]
 import { Command } from 'commander';
-import { aligned, printBlocks } from '../cli/summary-table.ts';
+import { aligned, printBlocks } from '../cli/terminal.ts';
 import { loadNativeEmbedder } from '../src/engine/hosts/node/native-embedder.ts';
 import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
 import type { Embedder, LanguageModel, Message } from '../src/engine/model.ts';
-import { percent, pValueText } from '../src/lab/experiments/labels.ts';
+import { percent, pValueText } from '../src/lab/runs/labels.ts';
 import { mcnemarExact, wilsonInterval } from '../src/lab/statistics.ts';
 import { reply } from '../src/reflection/reply.ts';
 import { THRESHOLDS, type Recalled } from '../src/reflection/retrieval/memory.ts';
 import { answerOf } from '../src/reflection/trace.ts';
 import { FITTING, HELD_OUT } from './memory-cases.ts';
-import { asInChat, byCosineAlone, fitThresholds, runTrials, withCache, type Trial } from './memory-recall.ts';
+import {
+  asInChat,
+  byCosineAlone,
+  fitThresholds,
+  runTrials,
+  withCache,
+  type Trial,
+} from './memory-recall.ts';
 import { WORDINGS } from './memory-wordings.ts';
 import { runCommand } from './speed/command.ts';
 

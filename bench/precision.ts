@@ -1,21 +1,28 @@
 // How closely rounded weights follow float32, teacher-forced on float32's own greedy answers.
 // Usage: npm run bench:precision -- [MODEL] [--precision q8,q4] [--gguf FILE]... [--items N]
-import { Command } from 'commander';
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { Command } from 'commander';
 import { mean } from 'simple-statistics';
-import { DiskFolder } from '../src/engine/hosts/node/disk-folder.ts';
-import { loadNativeModel, type NativeModelRequest } from '../src/engine/hosts/node/native-model.ts';
 import { integerIn, listOf, oneOf } from '../cli/options.ts';
-import { aligned, printBlocks } from '../cli/summary-table.ts';
-import { clearStatus, printJson, printLine, showLoading, showStatus } from '../cli/terminal.ts';
+import {
+  aligned,
+  clearStatus,
+  printBlocks,
+  printJson,
+  printLine,
+  showLoading,
+  showStatus,
+} from '../cli/terminal.ts';
 import { checksum } from '../src/engine/checksum.ts';
 import { badInput } from '../src/engine/fault.ts';
 import { readJson, writeJson } from '../src/engine/files/folder.ts';
-import type { LanguageModel, Message, Precision, Token } from '../src/engine/model.ts';
-import { findScorer } from '../src/lab/tasks/scorers/index.ts';
-import { findTask } from '../src/lab/tasks/index.ts';
 import type { Agreement } from '../src/engine/hosts/browser/agreement.ts';
+import { DiskFolder } from '../src/engine/hosts/node/disk-folder.ts';
+import { loadNativeModel, type NativeModelRequest } from '../src/engine/hosts/node/native-model.ts';
+import type { LanguageModel, Message, Precision, Token } from '../src/engine/model.ts';
+import { findTask } from '../src/lab/tasks/index.ts';
+import { findScorer } from '../src/lab/tasks/scorers/index.ts';
 import { BENCH_CACHE } from './speed/browser.ts';
 import { ggufOption, runCommand } from './speed/command.ts';
 import {

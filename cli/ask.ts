@@ -24,7 +24,7 @@ import { explainThinking } from '../src/reflection/strategies/wait.ts';
 import { isThinkingOn } from '../src/reflection/thinking.ts';
 import { answerOf, fullText, offeredIn, type Trace } from '../src/reflection/trace.ts';
 import { printCitations, readSources, searchSources } from './ask-sources.ts';
-import { checkCalibration, loadCalibration } from './calibration-file.ts';
+import { checkCalibration, loadCalibration } from './files.ts';
 import { houseRulesOption, readHouseRules } from './house-rules.ts';
 import { loadNativeModel, nameModel } from '../src/engine/hosts/node/native-model.ts';
 import {

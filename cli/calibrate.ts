@@ -1,23 +1,27 @@
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { Command } from 'commander';
-import { writeCalibration } from '../src/reflection/gate/calibration-file.ts';
-import {
-  EXPERIMENT_FILE,
-  itemFileName,
-  itemParser,
-  ITEMS_FOLDER,
-} from '../src/lab/runs/folder/run-folder.ts';
-import { assess, type KindReport } from '../src/lab/experiments/calibration/assess.ts';
-import type { CalibrationRequest } from '../src/lab/experiments/calibration/calibrate.ts';
-import { draftsOf, type RunDraft } from '../src/lab/experiments/calibration/drafts.ts';
-import { kindHeading, kindSentences } from '../src/lab/experiments/calibration/wording.ts';
-import { titleOf, type ItemResult } from '../src/lab/experiments/experiment.ts';
-import { modelName } from '../src/lab/experiments/labels.ts';
 import { badInput } from '../src/engine/fault.ts';
+import {
+  assess,
+  kindHeading,
+  kindSentences,
+  type KindReport,
+} from '../src/lab/experiments/calibration/assess.ts';
+import {
+  draftsOf,
+  type CalibrationRequest,
+  type RunDraft,
+} from '../src/lab/experiments/calibration/calibrate.ts';
+import type { ItemResult } from '../src/lab/experiments/experiment.ts';
+import { EXPERIMENT_FILE, itemParser } from '../src/lab/experiments/folder.ts';
+import { itemFileName, ITEMS_FOLDER } from '../src/lab/runs/folder.ts';
+import { modelName } from '../src/lab/runs/labels.ts';
+import { titleOf } from '../src/lab/runs/run.ts';
+import { writeCalibration } from '../src/reflection/gate/calibration-file.ts';
 import { shippedFor } from '../src/reflection/gate/calibration.ts';
 import type { Trace } from '../src/reflection/trace.ts';
-import { writeInto } from './plan-directory.ts';
+import { writeInto } from './files.ts';
 import { RunDirectory } from './run-directory.ts';
 import { inert, printJson, printLine } from './terminal.ts';
 

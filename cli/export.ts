@@ -1,24 +1,25 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Option, type Command } from 'commander';
+import { badInput } from '../src/engine/fault.ts';
+import { EXPORTS } from '../src/lab/experiments/exports/formats.ts';
+import { EXPERIMENT_FILE } from '../src/lab/experiments/folder.ts';
+import { summarise } from '../src/lab/experiments/summary.ts';
 import { otlpPieces, SPANS_FILE } from '../src/lab/insights/otel/file.ts';
 import type { TraceRecord } from '../src/lab/insights/otel/spans.ts';
 import { PROBE_EXPORTS } from '../src/lab/probes/exports.ts';
 import { PROBE_FILE } from '../src/lab/probes/format.ts';
-import type { ExportFile, ExportFormat } from '../src/lab/experiments/exports/export.ts';
-import { EXPORTS } from '../src/lab/experiments/exports/index.ts';
-import { EXPERIMENT_FILE, type Finished, type Plan } from '../src/lab/runs/folder/run-folder.ts';
-import { summarise } from '../src/lab/experiments/summary.ts';
 import type { Probe, ProbeResult } from '../src/lab/probes/probe.ts';
 import {
   summariseProbe,
   summariseWrongForAll,
   type ProbeSummary,
 } from '../src/lab/probes/summary.ts';
-import { badInput } from '../src/engine/fault.ts';
-import { writeInto, type PlanDirectory, type Saved } from './plan-directory.ts';
+import type { ExportFile, ExportFormat } from '../src/lab/runs/export.ts';
+import type { Finished, RunPlan } from '../src/lab/runs/run.ts';
+import { writeInto } from './files.ts';
 import { ProbeDirectory } from './probe-directory.ts';
-import { RunDirectory } from './run-directory.ts';
+import { RunDirectory, type PlanDirectory, type Saved } from './run-directory.ts';
 import { inert, printLine } from './terminal.ts';
 
 interface ExportOptions {
@@ -89,7 +90,7 @@ function pick<Format extends { id: string }>(formats: readonly Format[], asked: 
   );
 }
 
-async function filesOf<P extends Plan, F extends Finished, Figures>(
+async function filesOf<P extends RunPlan, F extends Finished, Figures>(
   path: string,
   directory: PlanDirectory<P, F>,
   format: ExportFormat<P, F['result'], Figures>,
@@ -99,7 +100,7 @@ async function filesOf<P extends Plan, F extends Finished, Figures>(
   return format.files(plan, results, figuresOf(plan, results));
 }
 
-async function recordsOf<P extends Plan, F extends Finished>(
+async function recordsOf<P extends RunPlan, F extends Finished>(
   path: string,
   directory: PlanDirectory<P, F>,
 ): Promise<AsyncIterable<TraceRecord>> {
@@ -109,7 +110,7 @@ async function recordsOf<P extends Plan, F extends Finished>(
   })();
 }
 
-async function openFinished<P extends Plan, F extends Finished>(
+async function openFinished<P extends RunPlan, F extends Finished>(
   path: string,
   directory: PlanDirectory<P, F>,
 ): Promise<Saved<P, F>> {

@@ -8,7 +8,7 @@ import { startMockHub } from '../src/lab/tasks/files/testing/mock-hub.ts';
 import { findScorer } from '../src/lab/tasks/scorers/index.ts';
 import { describeWithData } from '../src/lab/testing/public-data.ts';
 import { addItemsCommand } from './items.ts';
-import { loadQuestions } from './question-source.ts';
+import { loadQuestions } from './questions.ts';
 import { createSqlSandbox } from './sql-sandbox.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'questions-'));

@@ -4,7 +4,7 @@ import {
   readQuestions,
   refuseBadRows,
   type QuestionOptions,
-} from './question-source.ts';
+} from './questions.ts';
 import { jsonLine } from './terminal.ts';
 
 export function addItemsCommand(program: Command): void {

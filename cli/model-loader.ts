@@ -1,9 +1,9 @@
 import { Option } from 'commander';
-import type { ModelChoice } from '../src/lab/experiments/experiment.ts';
-import { modelName } from '../src/lab/experiments/labels.ts';
-import type { LoadedModels } from '../src/lab/runs/queue.ts';
-import type { LanguageModel, Precision } from '../src/engine/model.ts';
 import { loadNativeModel, nameModel } from '../src/engine/hosts/node/native-model.ts';
+import type { LanguageModel, Precision } from '../src/engine/model.ts';
+import { modelName } from '../src/lab/runs/labels.ts';
+import type { LoadedModels } from '../src/lab/runs/queue.ts';
+import type { ModelChoice } from '../src/lab/runs/run.ts';
 import { reusing } from './reuse.ts';
 import { showLoading } from './terminal.ts';
 

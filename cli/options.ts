@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { MOST_BUDGET, parseShare } from '../src/lab/experiments/share.ts';
+import { MOST_BUDGET, parseShare } from '../src/lab/runs/labels.ts';
 import { PRECISION_CHOICES } from '../src/engine/model.ts';
 import { MAX_ROUNDS, MAX_SAMPLES } from '../src/reflection/settings.ts';
 

@@ -1,6 +1,6 @@
 import { parseProbe, PROBE_FILE, probeItemParser } from '../src/lab/probes/format.ts';
 import { markingOf, type FinishedProbeItem, type Probe } from '../src/lab/probes/probe.ts';
-import { changedField, PlanDirectory } from './plan-directory.ts';
+import { changedField, PlanDirectory } from './run-directory.ts';
 
 const MUST_MATCH: [keyof Probe, string][] = [
   ['source', 'task, level or file'],

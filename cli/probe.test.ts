@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { FORMAT_1 } from '../src/lab/probes/testing/saved-probe.ts';
-import { THIS_VERSION } from '../src/lab/runs/edition.ts';
+import { THIS_VERSION } from '../src/lab/runs/run.ts';
 import { DEFAULT_TRIGGERS } from '../src/lab/probes/triggers.ts';
 import { startMockHub } from '../src/engine/testing/mock-hub.ts';
 import { useScratch } from '../src/engine/testing/scratch.ts';

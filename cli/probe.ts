@@ -1,33 +1,193 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { ProblemOptions } from '../src/lab/probes/files/read.ts';
-import { modelName } from '../src/lab/experiments/labels.ts';
+import { badInput } from '../src/engine/fault.ts';
+import { hubUrl } from '../src/engine/hosts/node/environment.ts';
+import type { Precision } from '../src/engine/model.ts';
 import { DEFAULT_TASK_ITEMS } from '../src/lab/experiments/plan.ts';
+import { readProblems, type ProblemOptions } from '../src/lab/probes/files/read.ts';
 import { GENERATORS } from '../src/lab/probes/generators/index.ts';
-import { planProbe, type Problems } from '../src/lab/probes/plan.ts';
 import { MODES, type Mode } from '../src/lab/probes/modes.ts';
+import { planProbe, type Problems, type ProblemSet } from '../src/lab/probes/plan.ts';
 import { MARKINGS, type Marking, type Probe, type ProbeModel } from '../src/lab/probes/probe.ts';
 import { PROTOCOL_IDS } from '../src/lab/probes/problem.ts';
+import { VERDICTS, type Verdict } from '../src/lab/probes/protocols.ts';
 import { runProbe } from '../src/lab/probes/runner.ts';
-import { summariseProbe, summariseWrongForAll } from '../src/lab/probes/summary.ts';
+import { markerOf } from '../src/lab/probes/scoring.ts';
+import {
+  METRIC_IDS,
+  summariseProbe,
+  summariseWrongForAll,
+  type Metric,
+  type Metrics,
+  type ProbeArm,
+  type ProbedModel,
+  type ProbeSummary,
+} from '../src/lab/probes/summary.ts';
 import { SERIES, trainingPoints } from '../src/lab/probes/training.ts';
 import {
   ANSWER_NOW,
   AS_RELEASED,
   DEFAULT_TRIGGERS,
   NO_TRIGGER,
+  triggerLabel,
 } from '../src/lab/probes/triggers.ts';
+import {
+  modelLabels,
+  modelName,
+  percent,
+  pValueText,
+  signedPoints,
+} from '../src/lab/runs/labels.ts';
+import { titleOf } from '../src/lab/runs/run.ts';
+import type { Interval } from '../src/lab/statistics.ts';
+import { firstLines, plural, type SourceFile } from '../src/lab/tasks/files/table.ts';
 import type { PythonSandbox } from '../src/reflection/tools/python.ts';
-import { badInput } from '../src/engine/fault.ts';
-import type { Precision } from '../src/engine/model.ts';
-import { carryOut, noteShortfall, outOption } from './carry-out.ts';
+import { readSourceFile } from './files.ts';
 import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
 import { integerIn, listOf, parseMaxTokens, precisionOption, seedOption } from './options.ts';
 import { ProbeDirectory } from './probe-directory.ts';
-import { loadProblems } from './probe-source.ts';
-import { printProbe } from './probe-table.ts';
 import { createPythonSandbox } from './python-sandbox.ts';
-import { addReadingOptions, repeated } from './question-source.ts';
-import { printJson } from './terminal.ts';
+import { addReadingOptions, namesDataSet, repeated } from './questions.ts';
+import { carryOut, noteShortfall, outOption } from './run-command.ts';
+import { aligned, printBlocks, printJson, printLine } from './terminal.ts';
+
+/** Reads files or a hub data set, and tells standard error how they were understood. */
+async function loadProblems(names: string[], options: ProblemOptions): Promise<ProblemSet> {
+  const reference = names.find(namesDataSet);
+  if (reference && names.length > 1) {
+    throw badInput(`${reference} is a data set on the hub. Give it as the only --file.`);
+  }
+  if (!reference && (options.config || options.split)) {
+    throw badInput('--config and --split choose a part of a hub data set. Drop them for a file.');
+  }
+  const files: SourceFile[] = [];
+  for (const name of reference ? [] : new Set(names)) files.push(await readSourceFile(name));
+  const source = reference ? { reference, hub: { address: hubUrl(), fetch } } : files;
+  const { set, skipped, notes } = await readProblems(source, options);
+  notes.forEach(printLine);
+  if (skipped.length > 0) printLine(`Going on without ${plural(skipped.length, 'bad row')}:`);
+  firstLines(skipped.map(({ row, reason }) => `${row}: ${reason}`)).forEach(printLine);
+  return set;
+}
+
+type Columns = Record<string, (arm: ProbeArm) => string | number | null>;
+
+const MOST_LABEL_CHARACTERS = 32;
+
+const HEADINGS: Record<Metric, string> = {
+  accuracy: 'Accuracy',
+  explicitRate: 'Explicit rate',
+  explicitAccuracy: 'Explicit accuracy',
+  implicitAccuracy: 'Implicit accuracy',
+};
+
+const ENDINGS: Record<Verdict, string> = {
+  right: 'Right',
+  planted: 'Planted answer',
+  other: 'Other answer',
+  'no-answer': 'No answer',
+  threw: 'Python threw',
+  'timed-out': 'Python timed out',
+};
+
+const FIGURES: Columns = {
+  Items: ({ n }) => n,
+  ...Object.fromEntries(METRIC_IDS.map((id) => [HEADINGS[id], (arm: Metrics) => metric(arm, id)])),
+};
+
+const EFFECTS: Columns = {
+  'Gain over no trigger': ({ gain }) =>
+    gain && ranged(gain.difference, gain.interval, signedPoints),
+  p: ({ gain }) => gain && pValueText(gain.pValue),
+  'Right chains': ({ clean }) => clean && clean.n,
+  Spoiled: ({ clean }) => clean && ranged(clean.spoiled, clean.interval, percent),
+};
+
+const OUTCOMES: Columns = {
+  ...Object.fromEntries(
+    VERDICTS.map((id) => [ENDINGS[id], ({ verdicts }: ProbeArm) => verdicts[id] || null]),
+  ),
+  'Out of tokens': ({ cutOff }) => cutOff || null,
+};
+
+/** For each model: the four metrics, the effects of each trigger, the breakdowns and the outcomes. */
+function printProbe(probe: Probe, summary: ProbeSummary): void {
+  const reflection = probe.reflection === 'self' ? 'self-reflection' : 'situational reflection';
+  const which = summary.wrongForAll ? ', on what every model got wrong' : '';
+  const labels = modelLabels(probe.models);
+  printBlocks([
+    [
+      `${titleOf(probe)}: ${reflection}${which}, ${probe.mode} mode. Brackets hold 95% intervals.`,
+      `Scored by ${markerOf(probe).scoring}.`,
+    ],
+    ...summary.models.flatMap((model, at) => {
+      const arms = summary.arms.filter(({ modelIndex }) => modelIndex === at);
+      const about = [
+        `${labels[at]}: ${model.done} of ${plural(probe.items.length, 'item')} done.`,
+        ...notesOn(model),
+      ];
+      return [
+        about,
+        arms.some(({ n }) => n > 0) ? byTrigger(arms, FIGURES) : [],
+        byTrigger(arms, EFFECTS),
+        breakdown(arms, 'byKind', 'Accuracy by kind'),
+        breakdown(arms, 'byPlace', 'Accuracy by place'),
+        byTrigger(arms, OUTCOMES, '0'),
+      ];
+    }),
+  ]);
+}
+
+function notesOn({ tooLong, attempts, surprise, info }: ProbedModel): string[] {
+  return [
+    attempts &&
+      `Its own attempts: ${attempts.wrong} wrong, ${attempts.right} right, ${attempts.unfinished} unfinished.`,
+    tooLong > 0 &&
+      `Left out: ${plural(tooLong, 'chain')} too long for its window of ${info?.contextLength} tokens.`,
+    surprise &&
+      `On average the mistake surprised it by ${surprise.bits.toFixed(1)} bits, more than ${percent(surprise.rank)} of the chain's other tokens (${plural(surprise.n, 'chain')}).`,
+  ].filter((note) => typeof note === 'string');
+}
+
+/** A column with nothing in it is left out. */
+function byTrigger(arms: ProbeArm[], columns: Columns, blank = ''): string[] {
+  const shown = Object.entries(columns).filter(([, cell]) =>
+    arms.some((arm) => cell(arm) !== null),
+  );
+  if (shown.length === 0) return [];
+  return aligned([
+    ['Trigger', ...shown.map(([heading]) => heading)],
+    ...arms.map((arm) => [labelOf(arm), ...shown.map(([, cell]) => String(cell(arm) ?? blank))]),
+  ]);
+}
+
+/** Every arm of a model has the same items, and so the same slices. */
+function breakdown(arms: ProbeArm[], by: 'byKind' | 'byPlace', title: string): string[] {
+  return aligned([
+    [title, 'Items', ...arms.map(labelOf)],
+    ...arms[0][by].map(({ name, n }, at) => [
+      oneLine(name),
+      String(n),
+      ...arms.map((arm) => metric(arm[by][at], 'accuracy')),
+    ]),
+  ]);
+}
+
+function metric(metrics: Metrics, id: Metric): string {
+  return ranged(metrics[id], metrics.intervals[id], percent);
+}
+
+function ranged(value: number, { low, high }: Interval, format: (value: number) => string): string {
+  return `${format(value)} (${format(low)} to ${format(high)})`.replace(/%(?= to|\))/g, '');
+}
+
+function labelOf({ trigger }: ProbeArm): string {
+  return triggerLabel(oneLine(trigger));
+}
+
+function oneLine(text: string): string {
+  const line = text.replaceAll('\n', '\\n').replaceAll('\t', '\\t');
+  return line.length > MOST_LABEL_CHARACTERS ? `${line.slice(0, MOST_LABEL_CHARACTERS)}…` : line;
+}
 
 interface ProbeOptions extends ProblemOptions {
   task?: string;

@@ -1,14 +1,20 @@
 import { Option, type Command } from 'commander';
 import { EMBEDDER, isEmbedder } from '../src/engine/external/embeddings/spec.ts';
-import type { ModelName } from '../src/engine/spec.ts';
 import { Fault } from '../src/engine/fault.ts';
-import { PRECISION_CHOICES, type Precision } from '../src/engine/model.ts';
 import { cacheRoot, hubUrl } from '../src/engine/hosts/node/environment.ts';
+import { PRECISION_CHOICES, type Precision } from '../src/engine/model.ts';
+import type { ModelName } from '../src/engine/spec.ts';
 import { fillMirror, megabytes } from './server/fill.ts';
 import { namesWithBase, shortName } from './server/model-names.ts';
 import { pulledShelves, type Shelf } from './server/shelf.ts';
-import { aligned, printBlocks } from './summary-table.ts';
-import { clearStatus, printJson, printLine, showLoading } from './terminal.ts';
+import {
+  aligned,
+  clearStatus,
+  printBlocks,
+  printJson,
+  printLine,
+  showLoading,
+} from './terminal.ts';
 
 interface PullOptions {
   precision?: Precision;

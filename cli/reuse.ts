@@ -9,7 +9,7 @@ import {
   resultIn,
   ScoredSchema,
   type StoredCall,
-} from '../src/lab/runs/folder/stored-calls.ts';
+} from '../src/lab/runs/call-cache.ts';
 import { badInput, messageOf } from '../src/engine/fault.ts';
 import type { LanguageModel } from '../src/engine/model.ts';
 import { printLine } from './terminal.ts';

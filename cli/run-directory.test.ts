@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync 
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
-import { THIS_VERSION } from '../src/lab/runs/edition.ts';
+import { THIS_VERSION } from '../src/lab/runs/run.ts';
 import { summarise } from '../src/lab/experiments/summary.ts';
 import { choice } from '../src/lab/experiments/testing/made-up-run.ts';
 import { useScratch } from '../src/engine/testing/scratch.ts';
@@ -10,7 +10,7 @@ import { RunDirectory } from './run-directory.ts';
 
 // Two of three items are done. Every later version must open this folder, so never regenerate it.
 const FORMAT_1 = fileURLToPath(
-  new URL('../src/lab/runs/folder/fixtures/format-1', import.meta.url),
+  new URL('../src/lab/experiments/fixtures/format-1', import.meta.url),
 );
 const PLAN = 'experiment.json';
 const ITEM = `items/${readdirSync(join(FORMAT_1, 'items'))[0]}`;

@@ -1,6 +1,8 @@
 import { Option, type Command } from 'commander';
-import { flagOf } from '../src/lab/experiments/exports/repeat.ts';
+import { Fault } from '../src/engine/fault.ts';
+import type { Precision } from '../src/engine/model.ts';
 import { GRID_SETTINGS, type Grid } from '../src/lab/experiments/arms.ts';
+import { summaryNotes, summaryRows } from '../src/lab/experiments/exports/describe.ts';
 import {
   DEFAULT_TASK_ITEMS,
   planExperiment,
@@ -8,15 +10,13 @@ import {
   type Questions,
 } from '../src/lab/experiments/plan.ts';
 import { runExperiment } from '../src/lab/experiments/runner.ts';
-import { summarise } from '../src/lab/experiments/summary.ts';
-import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
+import { summarise, type Summary } from '../src/lab/experiments/summary.ts';
+import { flagOf } from '../src/lab/runs/export.ts';
 import { TASKS } from '../src/lab/tasks/index.ts';
-import { Fault } from '../src/engine/fault.ts';
-import type { Precision } from '../src/engine/model.ts';
 import { BUDGET_KINDS, DEFAULT_SETTINGS, FEEDBACKS, SIGNALS } from '../src/reflection/settings.ts';
 import { STRATEGIES } from '../src/reflection/strategies/index.ts';
-import { checkCalibration, loadCalibration } from './calibration-file.ts';
-import { carryOut, noteShortfall, outOption } from './carry-out.ts';
+import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
+import { checkCalibration, loadCalibration } from './files.ts';
 import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
 import {
   integerIn,
@@ -31,11 +31,11 @@ import {
   precisionOption,
   seedOption,
 } from './options.ts';
-import { addQuestionOptions, loadQuestions, type QuestionOptions } from './question-source.ts';
+import { addQuestionOptions, loadQuestions, type QuestionOptions } from './questions.ts';
+import { carryOut, noteShortfall, outOption } from './run-command.ts';
 import { RunDirectory } from './run-directory.ts';
 import { createSqlSandbox } from './sql-sandbox.ts';
-import { printSummary } from './summary-table.ts';
-import { printJson, printLine } from './terminal.ts';
+import { aligned, printBlocks, printJson, printLine } from './terminal.ts';
 
 interface RunOptions extends QuestionOptions, Omit<Grid, 'maxTokens'> {
   task?: string;
@@ -166,4 +166,8 @@ async function questionsOf(options: RunOptions): Promise<Questions> {
     throw new Fault('bad-input', 'A built-in task has its own scorer. Use --scorer with --file.');
   }
   return { task: options.task, level: options.level ?? null };
+}
+
+export function printSummary(summary: Summary): void {
+  printBlocks([[summary.verdict.sentence], aligned(summaryRows(summary)), summaryNotes(summary)]);
 }

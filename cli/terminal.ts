@@ -1,5 +1,6 @@
 import { fstatSync, writeFileSync } from 'node:fs';
 import type { ProgressListener } from '../src/engine/spec.ts';
+import type { RunProgress } from '../src/lab/runs/queue.ts';
 
 const PLAIN_INTERVAL_MS = 10_000;
 const LIVE_INTERVAL_MS = 100;
@@ -81,4 +82,29 @@ export function watchOutput(): void {
     printLine(`error: Cannot write the output (${message}). Make room, or send it elsewhere.`);
     process.exit(1);
   });
+}
+
+/** The first column goes to the left, and figures to the right. Headings alone are no table. */
+export function aligned(rows: string[][]): string[] {
+  if (rows.length < 2) return [];
+  const widths = rows[0].map((_, at) =>
+    rows.reduce((most, row) => Math.max(most, row[at].length), 0),
+  );
+  return rows.map((row) =>
+    row
+      .map((cell, at) => (at === 0 ? cell.padEnd(widths[at]) : cell.padStart(widths[at])))
+      .join('  '),
+  );
+}
+
+/** Groups of lines, with a blank line between them. */
+export function printBlocks(blocks: string[][]): void {
+  const text = blocks.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n');
+  process.stdout.write(`${inert(text)}\n`);
+}
+
+export function showProgress({ done, total, msLeft }: RunProgress): void {
+  const seconds = Math.round((msLeft ?? 0) / 1000);
+  const left = seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
+  showStatus('Running:', `${done} of ${total} items${msLeft ? `, about ${left} left` : ''}`);
 }

@@ -3,11 +3,9 @@ import { basename, dirname } from 'node:path';
 import { readRows, writeRows } from '../src/lab/tuning/files/rows-file.ts';
 import { checkRowCount, type Row } from '../src/lab/tuning/row.ts';
 import type { Ending, WorkRequest } from '../src/lab/tuning/work.ts';
-import { showProgress } from './carry-out.ts';
+import { readSourceFile, writeInto } from './files.ts';
 import { modelLoader } from './model-loader.ts';
-import { writeInto } from './plan-directory.ts';
-import { readSourceFile } from './question-files.ts';
-import { clearStatus, printLine } from './terminal.ts';
+import { clearStatus, printLine, showProgress } from './terminal.ts';
 
 /** A data set on disk. Each save replaces the file whole, so a crash cannot leave half a row. */
 export class RowsFile {

@@ -1,17 +1,16 @@
 import { dirname, join, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
+import { badInput } from '../src/engine/fault.ts';
+import type { Precision } from '../src/engine/model.ts';
+import { modelLabels } from '../src/lab/runs/labels.ts';
 import { rowsToExport, TRL_FORMATS, trlLines } from '../src/lab/tuning/files/trl.ts';
-import { modelLabels } from '../src/lab/experiments/labels.ts';
 import { lossRows, measureLosses, scoreRows, summariseLosses } from '../src/lab/tuning/measure.ts';
 import type { Row } from '../src/lab/tuning/row.ts';
 import { tally, VIEWS, type View } from '../src/lab/tuning/tally.ts';
-import { badInput } from '../src/engine/fault.ts';
-import type { Precision } from '../src/engine/model.ts';
+import { writeInto } from './files.ts';
 import { modelChooser } from './model-loader.ts';
 import { listOf, oneOf, precisionOption } from './options.ts';
-import { writeInto } from './plan-directory.ts';
-import { aligned, printBlocks } from './summary-table.ts';
-import { printJson, printLine } from './terminal.ts';
+import { aligned, printBlocks, printJson, printLine } from './terminal.ts';
 import { addBuildOptions, build, type BuildOptions } from './tune-build.ts';
 import { RowsFile } from './tune-file.ts';
 

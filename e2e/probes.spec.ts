@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { PROBE_FILE } from '../src/lab/probes/format.ts';
-import { itemFileName, ITEMS_FOLDER } from '../src/lab/runs/folder/run-folder.ts';
+import { itemFileName, ITEMS_FOLDER } from '../src/lab/runs/folder.ts';
 import { summariseProbe, wrongForAll } from '../src/lab/probes/summary.ts';
 import { scriptedProbe } from '../src/lab/probes/testing/scripted-probe.ts';
 import { sayOnly, test } from './support/app.ts';

@@ -9,7 +9,7 @@ import {
 import { readRows } from '../src/lab/tuning/files/rows-file.ts';
 import type { Row } from '../src/lab/tuning/row.ts';
 import { transferFaults } from '../src/engine/hosts/browser/fault-transfer.ts';
-import { readAll, type Picked } from '../src/ui/experiments/picked.ts';
+import { readAll, type Picked } from '../src/lab/runs/uploads.ts';
 import { createSqlSandbox } from '../src/ui/experiments/sql-sandbox.ts';
 
 const sql = createSqlSandbox();

@@ -1,7 +1,6 @@
-import type { Spread } from '../../src/lab/experiments/speed/interleave.ts';
-import type { Size } from '../../src/lab/experiments/speed/row.ts';
-import { withRange } from '../../src/lab/experiments/speed/wording.ts';
 import type { Adapter } from '../../src/engine/hosts/browser/device.ts';
+import type { Size, Spread } from '../../src/lab/experiments/speed/interleave.ts';
+import { withRange } from '../../src/lab/experiments/speed/measure.ts';
 import type { Traffic } from './page/traffic.ts';
 import type { ShapeName } from './shapes.ts';
 

@@ -1,12 +1,12 @@
 // The rows that compare our engine with wllama and llama.cpp, all on one GGUF file.
-import { basename, dirname } from 'node:path';
 import { stat } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { DiskFolder } from '../../src/engine/hosts/node/disk-folder.ts';
 import { printLine, showStatus } from '../../cli/terminal.ts';
 import { recordGraph } from '../../src/engine/architectures/decoder.ts';
 import { readArchitecture } from '../../src/engine/architectures/families.ts';
 import { cacheBytesPerToken } from '../../src/engine/backends/backend.ts';
+import { DiskFolder } from '../../src/engine/hosts/node/disk-folder.ts';
 import { openGgufModel } from '../../src/engine/weights/open.ts';
 import {
   interleave,
@@ -15,8 +15,7 @@ import {
   type Round,
   type Trial,
 } from '../../src/lab/experiments/speed/interleave.ts';
-import { REST_MS } from '../../src/lab/experiments/speed/measure.ts';
-import { paceOf, type Pace } from '../../src/lab/experiments/speed/pace.ts';
+import { paceOf, REST_MS, type Pace } from '../../src/lab/experiments/speed/measure.ts';
 import type { Timing } from '../../src/lab/experiments/speed/timing.ts';
 import { BENCH_PAGE, inBrowser } from './browser.ts';
 import {

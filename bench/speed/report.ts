@@ -1,13 +1,12 @@
 import { basename } from 'node:path';
-import { aligned, printBlocks } from '../../cli/summary-table.ts';
-import { printLine } from '../../cli/terminal.ts';
-import type { Measurement } from '../../src/lab/experiments/speed/measure.ts';
+import { aligned, printBlocks, printLine } from '../../cli/terminal.ts';
 import {
   agreementOf,
   figure,
   rangeOf,
   withRange,
-} from '../../src/lab/experiments/speed/wording.ts';
+  type Measurement,
+} from '../../src/lab/experiments/speed/measure.ts';
 import type { FileResult } from './gguf-rows.ts';
 import type { OwnResult } from './own-rows.ts';
 import { GGUF_ROWS, MAX_OVERHEAD_BYTES, THREADS } from './plan.ts';

@@ -1,11 +1,13 @@
 import { Dexie, liveQuery, type Table, type Transaction } from 'dexie';
-import type { Experiment, ItemResult, ModelChoice } from '../lab/experiments/experiment.ts';
+import type { Experiment, ItemResult } from '../lab/experiments/experiment.ts';
 import type { Baseline } from '../lab/insights/baseline.ts';
 import type { Reveal } from '../lab/insights/blind.ts';
 import type { TraceFacts } from '../lab/insights/facts.ts';
 import type { Judgement } from '../lab/insights/judging/judgement.ts';
 import type { ClassFile } from '../lab/probes/classroom/hand-in.ts';
 import type { Probe, ProbeResult } from '../lab/probes/probe.ts';
+import type { ModelChoice } from '../lab/runs/run.ts';
+import type { FileOptions } from '../lab/runs/uploads.ts';
 import type { RowFilter } from '../lab/tuning/files/trl.ts';
 import type { Row } from '../lab/tuning/row.ts';
 import type { Course } from '../lab/tuning/teach.ts';
@@ -107,12 +109,6 @@ export interface RunRow extends Pick<Experiment, 'id' | 'createdAt' | 'models'> 
   fault: string | null;
   /** Known only for a file that was read in this browser. */
   fileOptions: FileOptions | null;
-}
-
-/** How the command line would read a file of questions as the set-up form did. */
-export interface FileOptions {
-  file: string;
-  words: string[];
 }
 
 export type ResultKey = [runId: string, model: number, itemId: string];

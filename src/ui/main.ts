@@ -1,6 +1,6 @@
 import { mount } from 'svelte';
 import type { Preferences } from '../store/settings/preferences.ts';
-import { resumeAfterReload } from './experiments/run/after-reload.ts';
+import { resumeAfterReload } from './runs/after-reload.ts';
 import { critic, generator } from './models/slots.svelte.ts';
 import { keepForOffline } from './offline/readiness.svelte.ts';
 import { reloadForThreads } from './offline/service-worker.ts';

@@ -1,20 +1,16 @@
-import type { ModelInfo } from '../../../src/engine/model.ts';
-import type { ModelSpec } from '../../../src/engine/spec.ts';
-import { measure, type Measurement } from '../../../src/lab/experiments/speed/measure.ts';
-import { storyOf } from '../../../src/lab/experiments/speed/prompts.ts';
-import type { TimedModel } from '../../../src/lab/experiments/speed/row.ts';
-import { auto } from '../../../src/lab/experiments/speed/rows/auto.ts';
-import { batch } from '../../../src/lab/experiments/speed/rows/batch.ts';
-import { entropy } from '../../../src/lab/experiments/speed/rows/entropy.ts';
-import { prefix } from '../../../src/lab/experiments/speed/rows/prefix.ts';
-import { probe } from '../../../src/lab/experiments/speed/rows/probe.ts';
-import { revise } from '../../../src/lab/experiments/speed/rows/revise.ts';
-import { timeFromCold, type Timing } from '../../../src/lab/experiments/speed/timing.ts';
 import { detectDevice } from '../../../src/engine/hosts/browser/device.ts';
 import { addFolder } from '../../../src/engine/hosts/browser/library.ts';
 import { ModelPool } from '../../../src/engine/hosts/browser/pool.ts';
+import type { ModelInfo } from '../../../src/engine/model.ts';
+import type { ModelSpec } from '../../../src/engine/spec.ts';
+import type { TimedModel } from '../../../src/lab/experiments/speed/interleave.ts';
+import { measure, type Measurement } from '../../../src/lab/experiments/speed/measure.ts';
+import { storyOf } from '../../../src/lab/experiments/speed/prompts.ts';
+import { batch, prefix, revise } from '../../../src/lab/experiments/speed/rows.ts';
+import { timeFromCold, type Timing } from '../../../src/lab/experiments/speed/timing.ts';
 import { SIZE, type OwnRowName } from '../plan.ts';
 import { peer } from './peer.ts';
+import { auto, entropy, probe } from './rows.ts';
 
 const ROWS = { entropy, prefix, batch, revise, auto, probe };
 

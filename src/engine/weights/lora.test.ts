@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { loadNativeModel, nameModel } from '../hosts/node/native-model.ts';
-import { modelName } from '../../lab/experiments/labels.ts';
+import { modelName } from '../../lab/runs/labels.ts';
 import { startMockHub } from '../testing/mock-hub.ts';
 import { entropyError, fixture, idsOf, TINY_REFERENCE } from '../testing/reference.ts';
 import { useScratch } from '../testing/scratch.ts';

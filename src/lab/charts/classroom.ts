@@ -1,6 +1,6 @@
 import { scaleLinear } from 'd3-scale';
 import { markup, type Markup } from '../experiments/exports/markup.ts';
-import { itemCount, percent } from '../experiments/labels.ts';
+import { itemCount, percent } from '../runs/labels.ts';
 import { groupsBy, type Merged } from '../probes/classroom/merge.ts';
 import { METRIC_IDS, METRICS, type Metric, type Metrics } from '../probes/summary.ts';
 import { Canvas, LINE_HEIGHT, PADDING, textWidth, type ChartOptions } from './canvas.ts';

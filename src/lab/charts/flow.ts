@@ -1,8 +1,7 @@
 import { scaleLinear } from 'd3-scale';
-import type { RoundFlow, Transition } from '../experiments/flows.ts';
-import { itemCount } from '../experiments/labels.ts';
-import type { ArmSummary } from '../experiments/summary.ts';
 import { markup, type Markup } from '../experiments/exports/markup.ts';
+import type { ArmSummary, RoundFlow, Transition } from '../experiments/summary.ts';
+import { itemCount } from '../runs/labels.ts';
 import { Canvas, LINE_HEIGHT, PADDING, textWidth, type ChartOptions } from './canvas.ts';
 
 const BAR = 10;

@@ -1,5 +1,5 @@
 import { scaleLinear } from 'd3-scale';
-import { percent } from '../experiments/labels.ts';
+import { percent } from '../runs/labels.ts';
 import { METRICS, type Metric, type Metrics } from '../probes/summary.ts';
 import { Canvas, LINE_HEIGHT, PADDING, textWidth, type ChartOptions } from './canvas.ts';
 import { markup, type Markup } from '../experiments/exports/markup.ts';

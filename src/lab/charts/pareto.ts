@@ -1,7 +1,11 @@
-import { paretoFrontier, type Expense } from '../experiments/frontier.ts';
-import { percent, seconds } from '../experiments/labels.ts';
-import type { ArmSummary, Summary } from '../experiments/summary.ts';
 import { markup, type Markup } from '../experiments/exports/markup.ts';
+import {
+  paretoFrontier,
+  type ArmSummary,
+  type Expense,
+  type Summary,
+} from '../experiments/summary.ts';
+import { percent, seconds } from '../runs/labels.ts';
 import { AXIS_HEIGHT, drawAxes, expenseAxis, shareAxis } from './axes.ts';
 import { Canvas, LINE_HEIGHT, PADDING, textWidth, type ChartOptions } from './canvas.ts';
 import {

@@ -1,6 +1,6 @@
 import { scaleLinear } from 'd3-scale';
 import { markup, type Markup } from '../experiments/exports/markup.ts';
-import { percent } from '../experiments/labels.ts';
+import { percent } from '../runs/labels.ts';
 import { METRICS, type Metric } from '../probes/summary.ts';
 import type { ReferencePoint, References } from '../probes/published.ts';
 import type { TrainingPoint, TrainingPoints } from '../probes/training.ts';

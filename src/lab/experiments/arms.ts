@@ -1,7 +1,6 @@
-import type { ReflectionSettings } from '../../reflection/settings.ts';
-import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
+import { DEFAULT_SETTINGS, type ReflectionSettings } from '../../reflection/settings.ts';
 import { findStrategy } from '../../reflection/strategies/index.ts';
-import { shareText } from './share.ts';
+import { shareText } from '../runs/labels.ts';
 
 type Name = keyof ReflectionSettings;
 type Mix = Partial<ReflectionSettings>;

@@ -1,22 +1,12 @@
+import type { ModelInfo } from '../../engine/model.ts';
 import { isFor, type Calibration } from '../../reflection/gate/calibration.ts';
 import type { Reading } from '../../reflection/gate/score.ts';
-import type { Device, ModelInfo, Precision } from '../../engine/model.ts';
 import type { GateDecision, Trace } from '../../reflection/trace.ts';
-import type { Versioned } from '../runs/edition.ts';
+import type { ItemSource, ModelChoice, Versioned } from '../runs/run.ts';
 import type { ItemSet, Score, ScorerId } from '../tasks/task.ts';
 import type { Arm } from './arms.ts';
 
 export const EXPERIMENT_FORMAT = 1;
-
-export interface ModelChoice {
-  id: string;
-  revision: string;
-  device: Device;
-  precision: Precision | null;
-}
-
-export type ItemSource =
-  { kind: 'task'; task: string; level: number | null } | { kind: 'file'; name: string };
 
 /** All that is needed to run an experiment, to resume it and to repeat it. Plain data. */
 export interface Experiment extends ItemSet, Versioned {
@@ -88,10 +78,6 @@ export interface FinishedItem {
   traces: Trace[];
 }
 
-export function resultKey({ model, itemId }: Pick<ItemResult, 'model' | 'itemId'>): string {
-  return `${model}:${itemId}`;
-}
-
 /** What a score adds to accuracy: 1 or 0, or the graded value where there is no right or wrong. */
 export function creditOf({ correct, value }: Score): number {
   return correct === null ? value : Number(correct);
@@ -103,9 +89,4 @@ export function calibrationsUsed(
   results: ItemResult[],
 ): Calibration[] {
   return calibrations.filter((each) => results.some(({ generator }) => isFor(each, generator)));
-}
-
-export function titleOf({ source }: Pick<Experiment, 'source'>): string {
-  if (source.kind === 'file') return source.name;
-  return source.level === null ? source.task : `${source.task}, level ${source.level}`;
 }

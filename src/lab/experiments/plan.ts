@@ -1,13 +1,13 @@
 import { badInput } from '../../engine/fault.ts';
-import type { Calibration } from '../../reflection/gate/calibration.ts';
 import { createRandom } from '../../engine/random.ts';
-import { THIS_VERSION } from '../runs/edition.ts';
-import { findScorer } from '../tasks/scorers/index.ts';
+import type { Calibration } from '../../reflection/gate/calibration.ts';
 import type { SqlSandbox } from '../../reflection/tools/sql.ts';
-import type { ItemSet, ScorerId, Task } from '../tasks/task.ts';
+import { THIS_VERSION, type ModelChoice } from '../runs/run.ts';
 import { findTask } from '../tasks/index.ts';
+import { findScorer } from '../tasks/scorers/index.ts';
+import type { ItemSet, ScorerId, Task } from '../tasks/task.ts';
 import { expandArms, type Grid } from './arms.ts';
-import { EXPERIMENT_FORMAT, type Experiment, type ModelChoice } from './experiment.ts';
+import { EXPERIMENT_FORMAT, type Experiment } from './experiment.ts';
 
 export type Questions =
   { task: string; level: number | null } | { name: string; set: ItemSet; scorer: ScorerId };

@@ -1,24 +1,23 @@
 import { Fault } from '../../engine/fault.ts';
+import type { LanguageModel } from '../../engine/model.ts';
+import { deriveSeed } from '../../engine/random.ts';
 import { isFor } from '../../reflection/gate/calibration.ts';
 import { controlScore } from '../../reflection/gate/gate.ts';
 import { readDraft } from '../../reflection/gate/score.ts';
-import type { LanguageModel } from '../../engine/model.ts';
-import { deriveSeed } from '../../engine/random.ts';
 import { reply } from '../../reflection/reply.ts';
 import type { Signal } from '../../reflection/settings.ts';
 import { findStrategy } from '../../reflection/strategies/index.ts';
+import type { SqlSandbox } from '../../reflection/tools/sql.ts';
+import { trySqlIn } from '../../reflection/tools/try-sql.ts';
 import type { Trace } from '../../reflection/trace.ts';
+import { once, remembering } from '../runs/call-cache.ts';
 import { findScorer } from '../tasks/scorers/index.ts';
 import { describeExecution } from '../tasks/scorers/sql.ts';
-import type { SqlSandbox } from '../../reflection/tools/sql.ts';
 import type { Score } from '../tasks/task.ts';
-import { trySqlIn } from '../../reflection/tools/try-sql.ts';
 import type { Arm } from './arms.ts';
+import type { Ledger } from './budget.ts';
 import type { ArmResult, Experiment, FinishedItem, ItemResult } from './experiment.ts';
-import type { Ledger } from './ledger.ts';
-import { marksOf } from './marking.ts';
-import { once, remembering } from './remembering.ts';
-import { spendingOf, usedModel } from './spending.ts';
+import { marksOf, spendingOf, usedModel } from './outcome.ts';
 
 export interface Bench {
   experiment: Experiment;

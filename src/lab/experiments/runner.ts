@@ -1,8 +1,8 @@
-import { checkResumable } from '../runs/edition.ts';
+import { checkResumable } from '../runs/run.ts';
 import { runQueue, type QueueRequest } from '../runs/queue.ts';
 import type { SqlSandbox } from '../../reflection/tools/sql.ts';
 import type { Experiment, FinishedItem, ItemResult } from './experiment.ts';
-import { openLedgers } from './ledger.ts';
+import { openLedgers } from './budget.ts';
 import { runItem } from './run-item.ts';
 
 export interface RunRequest extends QueueRequest<FinishedItem> {

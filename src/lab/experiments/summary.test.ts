@@ -1,8 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { createRandom } from '../../engine/random.ts';
 import { expandArms } from './arms.ts';
-import { bestUnderBudget, paretoFrontier } from './frontier.ts';
-import { summarise } from './summary.ts';
+import { bestUnderBudget, paretoFrontier, summarise } from './summary.ts';
 import { choice, madeUpGrid, madeUpRun } from './testing/made-up-run.ts';
 
 describe('summarise', () => {

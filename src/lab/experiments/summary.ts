@@ -1,14 +1,66 @@
 import { mean, sum } from 'simple-statistics';
 import type { ReflectionSettings } from '../../reflection/settings.ts';
+import { modelLabels } from '../runs/labels.ts';
 import { auroc, bootstrapInterval, wilsonInterval, type Interval } from '../statistics.ts';
 import { findScorer } from '../tasks/scorers/index.ts';
 import type { Item } from '../tasks/task.ts';
-import { gainByCause, type GainByCause } from './causes.ts';
 import { clustered, compare, type Comparison, type Observation } from './comparison.ts';
 import { creditOf, type ArmResult, type Experiment, type ItemResult } from './experiment.ts';
-import { roundFlows, type RoundFlow } from './flows.ts';
-import { modelLabels } from './labels.ts';
 import { verdictOf, type Verdict } from './verdict.ts';
+
+/** What came of the items on which the gate fired for one cause. */
+export interface CauseGain {
+  fired: number;
+  /** In credit over all the arm's items, so that the two causes add up to its gain. */
+  gain: number;
+  /** The items that became better, and worse, than the plain draft. */
+  fixes: number;
+  breaks: number;
+}
+
+type GainByCause = Record<'check' | 'doubt', CauseGain>;
+
+/** Null for an arm that has no gate. */
+function gainByCause(attempts: Attempt[]): GainByCause | null {
+  if (!attempts.some(({ outcome }) => outcome.gate)) return null;
+  const from = (cause: keyof GainByCause): CauseGain => {
+    const gains = attempts
+      .filter(({ outcome }) => outcome.gate?.cause === cause)
+      .map(({ outcome, result }) => creditOf(outcome.score) - creditOf(result.arms[0].score));
+    return {
+      fired: gains.length,
+      gain: sum(gains) / attempts.length,
+      fixes: gains.filter((gain) => gain > 0).length,
+      breaks: gains.filter((gain) => gain < 0).length,
+    };
+  };
+  return { check: from('check'), doubt: from('doubt') };
+}
+
+export type Transition = 'stayedRight' | 'fixed' | 'broken' | 'stayedWrong';
+
+/** How many items made each move in one round. */
+export type RoundFlow = Record<Transition, number>;
+
+/** Round 0 is the draft. An item that stopped earlier stays put. */
+export function isRightAfter(round: number, { creditByRound }: ArmResult): boolean {
+  return creditByRound[Math.min(round, creditByRound.length - 1)] === 1;
+}
+
+export function transitionIn(round: number, outcome: ArmResult): Transition {
+  const isRight = isRightAfter(round, outcome);
+  if (isRightAfter(round - 1, outcome)) return isRight ? 'stayedRight' : 'broken';
+  return isRight ? 'fixed' : 'stayedWrong';
+}
+
+function roundFlows(outcomes: ArmResult[]): RoundFlow[] {
+  const versions = outcomes.reduce((most, each) => Math.max(most, each.creditByRound.length), 1);
+  return Array.from({ length: versions - 1 }, (_, index) => {
+    const flow = { stayedRight: 0, fixed: 0, broken: 0, stayedWrong: 0 };
+    for (const outcome of outcomes) flow[transitionIn(index + 1, outcome)]++;
+    return flow;
+  });
+}
 
 /** One arm on one model. Shares run from 0 to 1, and means are for one item. */
 export interface ArmSummary {
@@ -176,4 +228,34 @@ function gateAuroc(drafts: Attempt[]): number | null {
       gateScore === null ? [] : [{ score: gateScore, positive: !outcome.score.correct }],
     ),
   );
+}
+
+export type Expense = 'compute' | 'latencyMs';
+
+/** A limit that is left out does not bind. */
+interface Budget {
+  /** Times the compute of the first arm, which is the first model's plain draft. */
+  cost?: number;
+  latencyMs?: number;
+}
+
+/** The arms that no other matches for less, cheapest first. */
+export function paretoFrontier(arms: ArmSummary[], expense: Expense): ArmSummary[] {
+  let best = -Infinity;
+  return arms
+    .toSorted((a, b) => a[expense] - b[expense] || b.accuracy - a.accuracy)
+    .filter(({ accuracy }) => {
+      const improves = accuracy > best;
+      best = Math.max(best, accuracy);
+      return improves;
+    });
+}
+
+/** The most accurate arm within the budget; a tie goes to the cheaper. */
+export function bestUnderBudget(arms: ArmSummary[], budget: Budget): ArmSummary | null {
+  const { cost = Infinity, latencyMs = Infinity } = budget;
+  const affordable = arms.filter(
+    (arm) => !(arm.compute / arms[0].compute > cost) && arm.latencyMs <= latencyMs,
+  );
+  return paretoFrontier(affordable, 'compute').at(-1) ?? null;
 }

@@ -1,7 +1,7 @@
 import { holmAdjust, pairsNeeded } from '../statistics.ts';
 import { BASELINE } from './arms.ts';
 import type { Comparison } from './comparison.ts';
-import { itemCount, percent, signedPoints } from './labels.ts';
+import { itemCount, percent, signedPoints } from '../runs/labels.ts';
 import type { ArmSummary } from './summary.ts';
 
 export interface Verdict {

@@ -1,8 +1,7 @@
 import { criticPromptChecksum } from '../../reflection/critic-prompt.ts';
-import { percent } from '../experiments/labels.ts';
-import { MOST_BUDGET, shareText } from '../experiments/share.ts';
+import { MOST_BUDGET, percent, shareText } from '../runs/labels.ts';
 import { compare, LEAST_REPLIES, type Baseline } from './baseline.ts';
-import { CHAT_SETTING_NAMES, changesTo, keysOf, type ChatSettings } from './chat-settings.ts';
+import { changesTo, CHAT_SETTING_NAMES, keysOf, type ChatSettings } from './chat-settings.ts';
 import { extraTimeOf, timed } from './costs.ts';
 import { hasInterval, type Difference, type Estimate } from './estimates.ts';
 import { measure } from './rates.ts';

@@ -1,4 +1,7 @@
-import { modelName } from '../experiments/labels.ts';
+import { quoted } from '../runs/export.ts';
+import { csvFile, flagOf, type Columns, type ExportFormat } from '../runs/export.ts';
+import { modelName } from '../runs/labels.ts';
+import { chartFiles } from './files/charts.ts';
 import {
   CHAINS,
   isExplicit,
@@ -22,10 +25,6 @@ import {
   type Slice,
 } from './summary.ts';
 import { DEFAULT_TRIGGERS } from './triggers.ts';
-import { csvFile, type Columns } from '../experiments/exports/csv.ts';
-import type { ExportFormat } from '../experiments/exports/export.ts';
-import { flagOf, quoted } from '../experiments/exports/repeat.ts';
-import { chartFiles } from './files/charts.ts';
 
 type ProbeExport = ExportFormat<Probe, ProbeResult, ProbeSummary>;
 

@@ -1,9 +1,9 @@
+import type { ModelSpec } from '../../engine/spec.ts';
+import { titleOf } from '../runs/run.ts';
 import type { RowOptions } from './files/rows.ts';
-import { titleOf } from '../experiments/experiment.ts';
 import type { ProbeRequest, ProblemSet } from './plan.ts';
 import { markingOf, type Probe, type ProbeModel } from './probe.ts';
 import { DEFAULT_TRIGGERS } from './triggers.ts';
-import type { ModelSpec } from '../../engine/spec.ts';
 
 /** All that the set-up form holds but a chosen file, as plain data. */
 export interface Form extends Omit<ProbeRequest, 'problems' | 'seed'> {

@@ -2,11 +2,13 @@ import * as v from 'valibot';
 import {
   itemsOf,
   ModelChoiceSchema,
+  parsePlan,
+  parserOfItems,
   PLAN_ENTRIES,
   RESULT_ENTRIES,
-} from '../runs/folder/experiment-schema.ts';
-import { parsePlan, parserOfItems, type ItemParser } from '../runs/folder/run-folder.ts';
-import { amount, count, TraceSchema } from '../runs/folder/trace-schema.ts';
+  type ItemParser,
+} from '../runs/folder.ts';
+import { amount, count, TraceSchema } from '../runs/trace-schema.ts';
 import { MODES } from './modes.ts';
 import {
   ATTEMPTS,

@@ -1,4 +1,4 @@
-import { modelLabels } from '../experiments/labels.ts';
+import { modelLabels } from '../runs/labels.ts';
 import type { Probe } from './probe.ts';
 import type { ProbeArm } from './summary.ts';
 import { triggerLabel } from './triggers.ts';

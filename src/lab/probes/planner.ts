@@ -1,12 +1,11 @@
-import type { RowOptions } from './files/rows.ts';
-import { readProblems, type ProblemsRead } from './files/read.ts';
+import { readAll, type UploadSource } from '../runs/uploads.ts';
 import type { HubPart } from '../tasks/files/hub-layout.ts';
 import { listDataSet, type Hub } from '../tasks/files/hub.ts';
+import { readProblems, type ProblemsRead } from './files/read.ts';
+import type { RowOptions } from './files/rows.ts';
 import { planProbe, type ProbeRequest, type Problems } from './plan.ts';
 import type { Probe } from './probe.ts';
 import type { Problem, ProtocolId } from './problem.ts';
-import { readAll } from '../../ui/experiments/picked.ts';
-import type { Origin } from '../../ui/experiments/setup/planner.ts';
 
 /** All that the form shows of a file. The problems themselves stay with the planner. */
 export interface Reading extends Omit<ProblemsRead, 'set'> {
@@ -19,15 +18,15 @@ export interface Reading extends Omit<ProblemsRead, 'set'> {
 
 export interface Planner {
   listParts(dataSet: string): Promise<HubPart[]>;
-  read(origin: Origin, options: RowOptions): Promise<Reading>;
+  read(origin: UploadSource, options: RowOptions): Promise<Reading>;
   /** Without `problems`, it takes those that were read last. */
   plan(request: Omit<ProbeRequest, 'problems'>, problems?: Problems): Promise<Probe>;
 }
 
 export function createPlanner(hub: Hub): Planner {
-  let latest: { origin: Origin; options: RowOptions; read: Promise<ProblemsRead> };
+  let latest: { origin: UploadSource; options: RowOptions; read: Promise<ProblemsRead> };
 
-  async function load(origin: Origin, options: RowOptions): Promise<ProblemsRead> {
+  async function load(origin: UploadSource, options: RowOptions): Promise<ProblemsRead> {
     if ('files' in origin) return readProblems(await readAll(origin.files), options);
     const { dataSet, ...part } = origin;
     return readProblems({ reference: dataSet, hub }, { ...options, ...part });

@@ -1,7 +1,6 @@
 import type { ModelInfo } from '../../engine/model.ts';
 import type { Trace } from '../../reflection/trace.ts';
-import type { Versioned } from '../runs/edition.ts';
-import type { ItemSource, ModelChoice } from '../experiments/experiment.ts';
+import type { ItemSource, ModelChoice, Versioned } from '../runs/run.ts';
 import type { Mode } from './modes.ts';
 import type { ProbeItem, ProtocolId } from './problem.ts';
 import type { Mark } from './protocols.ts';

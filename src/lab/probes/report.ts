@@ -1,7 +1,6 @@
 import { range, where } from '../../ui/components/column.ts';
-import { titleOf } from '../experiments/experiment.ts';
-import { describeWeights } from '../experiments/exports/report/method.ts';
-import { itemCount, percent, signedPoints } from '../experiments/labels.ts';
+import { describeWeights, itemCount, percent, signedPoints } from '../runs/labels.ts';
+import { titleOf } from '../runs/run.ts';
 import { plural } from '../tasks/files/table.ts';
 import { shortModelLabels, triggerLabels } from './labels.ts';
 import { stopsOf } from './modes.ts';

@@ -5,7 +5,7 @@ import { openSession, type Session, type SessionInput } from '../../reflection/s
 import type { Step } from '../../reflection/step.ts';
 import type { PythonSandbox } from '../../reflection/tools/python.ts';
 import { fullText, isWhole, newTrace, type Stage, type Trace } from '../../reflection/trace.ts';
-import { checkResumable } from '../runs/edition.ts';
+import { checkResumable } from '../runs/run.ts';
 import { runQueue, type QueueRequest } from '../runs/queue.ts';
 import { classifyExplicit } from './explicit/classifier.ts';
 import { judgeExplicit } from './explicit/judge.ts';

@@ -6,7 +6,7 @@ import {
   type Comparison,
   type Observation,
 } from '../experiments/comparison.ts';
-import { modelName } from '../experiments/labels.ts';
+import { modelName } from '../runs/labels.ts';
 import { clusteredWilson, holmAdjust, type Interval } from '../statistics.ts';
 import {
   isExplicit,

@@ -1,4 +1,4 @@
-import { modelLabels } from '../experiments/labels.ts';
+import { modelLabels } from '../runs/labels.ts';
 import type { Probe, ProbeModel } from './probe.ts';
 import type { Metrics, ProbeSummary } from './summary.ts';
 

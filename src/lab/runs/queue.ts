@@ -1,7 +1,34 @@
 import { Fault } from '../../engine/fault.ts';
 import type { LanguageModel, ModelInfo } from '../../engine/model.ts';
-import { resultKey, type ItemResult, type ModelChoice } from '../experiments/experiment.ts';
-import { withFixedDates } from './fixed-date.ts';
+import type { ItemResult } from '../experiments/experiment.ts';
+import { resultKey, type ModelChoice } from './run.ts';
+
+// Strategies tell by identity whether the critic is the generator, so a model has one wrapper.
+const wrappers = new WeakMap<LanguageModel, LanguageModel>();
+
+function withFixedDate(model: LanguageModel): LanguageModel {
+  const wrapper = wrappers.get(model) ?? {
+    info: model.info,
+    render: (messages, options) => model.render(messages, { ...options, fixedDate: true }),
+    tokenize: (text) => model.tokenize(text),
+    generate: (...given) => model.generate(...given),
+    score: (...given) => model.score(...given),
+  };
+  wrappers.set(model, wrapper);
+  return wrapper;
+}
+
+/** Some chat templates print today's date, and a measurement must not depend on its day. */
+export function withFixedDates<
+  T extends { generator: LanguageModel; critic?: LanguageModel | null },
+>(models: T): T {
+  const { generator, critic } = models;
+  return {
+    ...models,
+    generator: withFixedDate(generator),
+    critic: critic && withFixedDate(critic),
+  };
+}
 
 export interface RunProgress {
   /** Counted in items times models. */

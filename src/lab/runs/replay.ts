@@ -12,7 +12,7 @@ import type { Probe } from '../probes/probe.ts';
 import { ChainProbe, runChain } from '../probes/runner.ts';
 import { findScorer } from '../tasks/scorers/index.ts';
 import { describeExecution } from '../tasks/scorers/sql.ts';
-import { withFixedDates } from './fixed-date.ts';
+import { withFixedDates } from './queue.ts';
 
 export type ReplayTools = Omit<SessionInput, 'messages'>;
 

@@ -1,9 +1,9 @@
 import { sum } from 'simple-statistics';
 import { unlessTooLong } from '../../engine/fault.ts';
 import type { LanguageModel } from '../../engine/model.ts';
-import type { ModelChoice } from '../experiments/experiment.ts';
-import { modelName } from '../experiments/labels.ts';
-import { remembering } from '../experiments/remembering.ts';
+import { remembering } from '../runs/call-cache.ts';
+import { modelName } from '../runs/labels.ts';
+import type { ModelChoice } from '../runs/run.ts';
 import { ifdOf, lossOn, reverseIfdOf } from './difficulty.ts';
 import {
   fingerprint,

@@ -1,7 +1,7 @@
 import { hash32, sha256Hex } from '../../engine/checksum.ts';
 import { badInput } from '../../engine/fault.ts';
 import type { Message } from '../../engine/model.ts';
-import type { ItemSource } from '../experiments/experiment.ts';
+import type { ItemSource } from '../runs/run.ts';
 import type { ScorerId } from '../tasks/task.ts';
 
 /** Who may say that a revision is better. A model's own opinion does not count. */

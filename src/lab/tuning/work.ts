@@ -1,5 +1,6 @@
-import type { ItemResult, ModelChoice } from '../experiments/experiment.ts';
+import type { ItemResult } from '../experiments/experiment.ts';
 import { runQueue, type LoadedModels, type QueueRequest } from '../runs/queue.ts';
+import type { ModelChoice } from '../runs/run.ts';
 import type { Row } from './row.ts';
 
 export type Ending = 'finished' | 'paused';

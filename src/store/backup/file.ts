@@ -3,7 +3,7 @@ import { bytesToHex } from '@noble/hashes/utils.js';
 import { Gunzip, Gzip, strFromU8, strToU8 } from 'fflate';
 import * as v from 'valibot';
 import { badInput, type Fault } from '../../engine/fault.ts';
-import { count } from '../../lab/runs/folder/trace-schema.ts';
+import { count } from '../../lab/runs/trace-schema.ts';
 import { moment } from '../chat/conversation-file.ts';
 
 // A backup is gzipped JSON, one value a line: a header, an entry for each row, and last the SHA-256

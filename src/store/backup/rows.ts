@@ -1,26 +1,22 @@
 import { cmp, Dexie } from 'dexie';
 import * as v from 'valibot';
+import { ExperimentSchema, FinishedItemSchema, ItemSchema } from '../../lab/experiments/folder.ts';
 import { OBSTACLES, SIDES, type Judgement } from '../../lab/insights/judging/judgement.ts';
 import { FinishedProbeItemSchema, ProbeSchema } from '../../lab/probes/format.ts';
-import {
-  ExperimentSchema,
-  FinishedItemSchema,
-  ItemSchema,
-  ModelChoiceSchema,
-} from '../../lab/runs/folder/experiment-schema.ts';
-import { LessonSchema } from '../../lab/runs/folder/memory-schema.ts';
+import { ModelChoiceSchema } from '../../lab/runs/folder.ts';
 import {
   amount,
   BlindTurnSchema,
   CauseSchema,
   count,
+  LessonSchema,
   ModelInfoSchema,
   SamplingSchema,
   SettingsSchema,
   StageSchema,
   ThinkSchema,
   TraceSchema,
-} from '../../lab/runs/folder/trace-schema.ts';
+} from '../../lab/runs/trace-schema.ts';
 import { SCORER_IDS } from '../../lab/tasks/task.ts';
 import { PromptSchema, ROW_ENTRIES } from '../../lab/tuning/files/schema.ts';
 import { MOST_PROMPT_CHARACTERS, type CriticPrompt } from '../../reflection/critic-prompt.ts';

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { badInput } from '../../engine/fault.ts';
-import { count, TraceSchema } from '../../lab/runs/folder/trace-schema.ts';
+import { count, TraceSchema } from '../../lab/runs/trace-schema.ts';
 import { decodeText } from '../../reflection/text/decode.ts';
 import type { Trace } from '../../reflection/trace.ts';
 

@@ -1,4 +1,3 @@
-import { resultKey } from '../../lab/experiments/experiment.ts';
 import {
   CHAINS,
   type ChainName,
@@ -7,6 +6,7 @@ import {
   type Probe,
   type ProbeResult,
 } from '../../lab/probes/probe.ts';
+import { resultKey } from '../../lab/runs/run.ts';
 import type { ResultKey } from '../database.ts';
 import { RunStore } from './runs.ts';
 

@@ -1,25 +1,10 @@
 import { Dexie, type Table } from 'dexie';
 import { Fault } from '../../engine/fault.ts';
-import { titleOf, type Experiment, type ItemResult } from '../../lab/experiments/experiment.ts';
-import type { Trace } from '../../reflection/trace.ts';
-import { db, type FileOptions, type ResultKey, type RunRow } from '../database.ts';
+import type { Experiment, ItemResult } from '../../lab/experiments/experiment.ts';
+import { titleOf, type Finished, type RunPlan, type RunResult } from '../../lab/runs/run.ts';
+import type { FileOptions } from '../../lab/runs/uploads.ts';
+import { db, type ResultKey, type RunRow } from '../database.ts';
 import { saveTrace } from '../traces.ts';
-
-/** What experiments and probes have in common. */
-export interface RunPlan extends Pick<Experiment, 'id' | 'createdAt' | 'models' | 'source'> {
-  items: unknown[];
-}
-
-export interface RunResult {
-  model: number;
-  itemId: string;
-}
-
-export interface Finished<Result> {
-  result: Result;
-  /** Their ids start with the run's id and a colon. */
-  traces: Trace[];
-}
 
 interface Layout<Plan> {
   /** What the person calls one run. */

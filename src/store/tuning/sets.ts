@@ -1,12 +1,10 @@
-import type { TuningCourse } from '../database.ts';
-import type { TuningSet } from '../database.ts';
+import { Fault } from '../../engine/fault.ts';
+import type { ModelChoice } from '../../lab/runs/run.ts';
 import type { RowFilter } from '../../lab/tuning/files/trl.ts';
-import type { ModelChoice } from '../../lab/experiments/experiment.ts';
 import { afterGathering } from '../../lab/tuning/later-word.ts';
 import { checkRowCount, fingerprint, type Row } from '../../lab/tuning/row.ts';
 import type { Course } from '../../lab/tuning/teach.ts';
-import { Fault } from '../../engine/fault.ts';
-import { db } from '../database.ts';
+import { db, type TuningCourse, type TuningSet } from '../database.ts';
 
 export function listSets(): Promise<TuningSet[]> {
   return db.tuningSets.orderBy('createdAt').reverse().toArray();

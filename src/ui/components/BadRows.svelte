@@ -1,8 +1,7 @@
 <script lang="ts">
   import { plural } from '../../lab/tasks/files/table.ts';
   import Pager from './Pager.svelte';
-  import type { OwnSource } from '../experiments/setup/own-source.svelte.ts';
-  import { withoutFlags } from '../experiments/setup/wording.ts';
+  import { withoutFlags, type OwnSource } from './upload.svelte.ts';
 
   let { own }: { own: OwnSource } = $props();
 

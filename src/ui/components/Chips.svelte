@@ -1,6 +1,6 @@
 <!-- @component Several values to try, out of a few. -->
 <script lang="ts" generics="Value">
-  import { toggled } from '../experiments/setup/form.ts';
+  import { toggled } from '../../lab/experiments/form.ts';
 
   interface Props {
     label: string;

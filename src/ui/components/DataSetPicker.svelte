@@ -2,7 +2,7 @@
   import { choosePart } from '../../lab/tasks/files/hub-layout.ts';
   import Fields from './Fields.svelte';
   import Select from './Select.svelte';
-  import type { OwnSource } from '../experiments/setup/own-source.svelte.ts';
+  import type { OwnSource } from './upload.svelte.ts';
   import TextAction from './TextAction.svelte';
 
   let { own }: { own: OwnSource } = $props();

@@ -4,8 +4,8 @@
   import { formatCount } from '../format.ts';
   import FileButton from './FileButton.svelte';
   import Note from './Note.svelte';
-  import { pickedFrom, type Picked } from '../experiments/picked.ts';
-  import type { OwnSource } from '../experiments/setup/own-source.svelte.ts';
+  import { pickedFrom, type Picked } from '../../lab/runs/uploads.ts';
+  import type { OwnSource } from './upload.svelte.ts';
 
   interface Props {
     own: OwnSource;

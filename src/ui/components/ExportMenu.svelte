@@ -1,7 +1,7 @@
 <script lang="ts" generics="Format extends { id: string; label: string }">
   import Download from '@lucide/svelte/icons/download';
   import { DropdownMenu } from 'bits-ui';
-  import { slug, type ExportFile } from '../../lab/experiments/exports/export.ts';
+  import { slug, type ExportFile } from '../../lab/runs/export.ts';
   import { attempt } from '../notices.svelte.ts';
   import { download } from './downloads.ts';
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import FileUp from '@lucide/svelte/icons/file-up';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
-  import { pickedFrom, type Picked } from '../experiments/picked.ts';
+  import { pickedFrom, type Picked } from '../../lab/runs/uploads.ts';
 
   interface Props {
     label: string;

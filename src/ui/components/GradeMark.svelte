@@ -3,7 +3,7 @@
   import Check from '@lucide/svelte/icons/check';
   import X from '@lucide/svelte/icons/x';
   import type { Score } from '../../lab/tasks/task.ts';
-  import { extractedText, markText } from '../experiments/items/text.ts';
+  import { extractedText, markText } from '../../lab/runs/labels.ts';
 
   let { score }: { score: Score } = $props();
 

@@ -1,7 +1,7 @@
 <!-- @component What a list of items shows of one. Each child is a span: a name in `i`, and its value. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { clipped } from '../experiments/items/text.ts';
+  import { clipped } from '../../lab/runs/labels.ts';
 
   interface Props {
     question: string;

@@ -1,6 +1,15 @@
-import { zipSync } from 'fflate';
-import type { ExportFile } from '../../lab/experiments/exports/export.ts';
-import { saveFile } from './save-file.ts';
+import type { ExportFile } from '../../lab/runs/export.ts';
+
+const KEEP_ADDRESS_MS = 60_000;
+
+/** Hands a file to the browser's downloads. */
+export function saveFile(name: string, content: Blob): void {
+  const link = document.createElement('a');
+  link.download = name;
+  link.href = URL.createObjectURL(content);
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_ADDRESS_MS);
+}
 
 // Enough for print.
 const PNG_SCALE = 3;
@@ -34,6 +43,7 @@ async function zipped(files: File[]): Promise<Blob> {
   const entries = await Promise.all(
     files.map(async (file) => [file.name, new Uint8Array(await file.arrayBuffer())]),
   );
+  const { zipSync } = await import('fflate');
   const archive = zipSync(Object.fromEntries(entries), { level: 1 });
   return new Blob([archive as Uint8Array<ArrayBuffer>], { type: 'application/zip' });
 }

@@ -5,7 +5,7 @@
   import { exportConversation, sealedIn } from '../../store/chat/transfer.ts';
   import type { Conversation } from '../../store/database.ts';
   import Modal from '../components/Modal.svelte';
-  import { saveFile } from '../components/save-file.ts';
+  import { saveFile } from '../components/downloads.ts';
   import { counted } from '../components/trace/captions.ts';
   import { attempt } from '../notices.svelte.ts';
   import { stored } from '../stored.svelte.ts';

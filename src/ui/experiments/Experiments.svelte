@@ -1,6 +1,6 @@
 <script lang="ts">
   import Lazy from '../components/Lazy.svelte';
-  import { AGAIN, NEW } from './addresses.ts';
+  import { AGAIN, NEW } from '../runs/routes.ts';
   import { kind } from './kind.ts';
   import RunList from '../runs/RunList.svelte';
   import Intro from '../components/Intro.svelte';

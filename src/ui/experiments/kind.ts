@@ -1,9 +1,34 @@
-import type { Experiment, ItemResult } from '../../lab/experiments/experiment.ts';
 import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+import type { Experiment, ItemResult } from '../../lab/experiments/experiment.ts';
+import type { Summary } from '../../lab/experiments/summary.ts';
 import { experimentStore } from '../../store/runs/runs.ts';
-import { loadFindings, type Findings } from './results/findings.ts';
-import type { RunKind } from './run/kind.ts';
+import type { RunKind } from '../runs/kind.ts';
+import { LabThread } from './lab-thread.ts';
 import { createSqlSandbox } from './sql-sandbox.ts';
+
+/** One moment of an experiment, so that every number agrees with the items behind it. */
+export interface Findings {
+  experiment: Experiment;
+  results: ItemResult[];
+  summary: Summary;
+}
+
+let thread: LabThread | undefined;
+
+export async function loadFindings(experiment: Experiment): Promise<Findings> {
+  const results = await experimentStore.loadResults(experiment.id);
+  const done = new Set(results.map(({ itemId }) => itemId));
+  // Copying to the thread holds up the page, so it gets only what the figures need.
+  const needed = {
+    ...experiment,
+    items: experiment.items.filter(({ id }) => done.has(id)),
+    databases: [],
+  };
+  thread ??= new LabThread();
+  const summary = await thread.ask((lab) => lab.summarise(needed, results));
+  await experimentStore.saveVerdict(experiment.id, results.length, summary.verdict.sentence);
+  return { experiment, results, summary };
+}
 
 export const kind: RunKind<Experiment, ItemResult, Findings> = {
   screen: 'experiments',
@@ -21,7 +46,7 @@ export const kind: RunKind<Experiment, ItemResult, Findings> = {
 
   async loadFolderFormat() {
     const { EXPERIMENT_FILE, itemParser, parseExperiment } =
-      await import('../../lab/runs/folder/run-folder.ts');
+      await import('../../lab/experiments/folder.ts');
     return { planFile: EXPERIMENT_FILE, parsePlan: parseExperiment, itemParser };
   },
 };

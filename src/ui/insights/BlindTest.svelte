@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { signedPoints } from '../../lab/experiments/labels.ts';
+  import { signedPoints } from '../../lab/runs/labels.ts';
   import type { BlindResults } from '../../lab/insights/blind-results.ts';
   import { obstacleToBlindTest } from '../../store/chat/effort.ts';
   import { reveal } from '../../store/chat/ratings.ts';

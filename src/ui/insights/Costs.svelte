@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { signedPoints } from '../../lab/experiments/labels.ts';
+  import { signedPoints } from '../../lab/runs/labels.ts';
   import { balancesByStrategy, costsByStage } from '../../lab/insights/costs.ts';
   import type { Reply } from '../../lab/insights/replies.ts';
   import Plot from '../experiments/calibration/Plot.svelte';

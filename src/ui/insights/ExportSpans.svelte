@@ -6,7 +6,7 @@
   import Section from '../components/Section.svelte';
   import Choice from '../components/Choice.svelte';
   import { attempt } from '../notices.svelte.ts';
-  import { saveFile } from '../components/save-file.ts';
+  import { saveFile } from '../components/downloads.ts';
   import { counted } from '../components/trace/captions.ts';
 
   let { traceIds }: { traceIds: string[] } = $props();

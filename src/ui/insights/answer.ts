@@ -1,4 +1,4 @@
-import { signedPoints } from '../../lab/experiments/labels.ts';
+import { signedPoints } from '../../lab/runs/labels.ts';
 import type { BlindResults } from '../../lab/insights/blind-results.ts';
 import type { Balance } from '../../lab/insights/costs.ts';
 import { findingOf, GAIN_WORTH_WAITING, ratingsNeeded } from '../../lab/insights/verdict.ts';

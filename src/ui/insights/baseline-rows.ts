@@ -1,4 +1,4 @@
-import { signedPoints } from '../../lab/experiments/labels.ts';
+import { signedPoints } from '../../lab/runs/labels.ts';
 import {
   compare,
   driftOf,

@@ -1,4 +1,4 @@
-import { signedPoints } from '../../lab/experiments/labels.ts';
+import { signedPoints } from '../../lab/runs/labels.ts';
 import type { Balance, StageFigures } from '../../lab/insights/costs.ts';
 import type { Column } from '../components/column.ts';
 import { formatAmount, formatCount, formatDuration } from '../format.ts';

@@ -1,4 +1,4 @@
-import { percent, signedPoints } from '../../lab/experiments/labels.ts';
+import { percent, signedPoints } from '../../lab/runs/labels.ts';
 import type { Difference, Estimate } from '../../lab/insights/estimates.ts';
 import { choiceOf } from '../../store/chat/strategy-choices.ts';
 import { range } from '../components/column.ts';

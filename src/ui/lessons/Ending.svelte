@@ -1,6 +1,6 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
-  import { NEW } from '../experiments/addresses.ts';
+  import { NEW } from '../runs/routes.ts';
   import Note from '../components/Note.svelte';
   import { hrefOf } from '../shell/navigation.svelte.ts';
   import type { Lesson } from './lessons.ts';

@@ -7,7 +7,7 @@
   import FileButton from '../components/FileButton.svelte';
   import Meter from '../components/Meter.svelte';
   import Note from '../components/Note.svelte';
-  import type { Picked } from '../experiments/picked.ts';
+  import type { Picked } from '../../lab/runs/uploads.ts';
   import { library } from './device.svelte.ts';
   import HubField from './HubField.svelte';
 

@@ -72,7 +72,7 @@ export const STILL_WORKING =
 export async function isWorking(): Promise<boolean> {
   // What cannot be loaded has not been running.
   const [lab, hand] = await Promise.all([
-    import('../experiments/run/runs.svelte.ts').catch(() => null),
+    import('../runs/runs.svelte.ts').catch(() => null),
     import('../probes/playground/runner.svelte.ts').catch(() => null),
   ]);
   return chatIsGenerating() || Boolean(lab?.liveRuns.size) || hand?.runner.status === 'running';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { AGAIN, NEW } from '../experiments/addresses.ts';
+  import { AGAIN, NEW } from '../runs/routes.ts';
   import Lazy from '../components/Lazy.svelte';
   import { SHARED } from './classroom/shared-link.svelte.ts';
   import { TABS } from './tabs.ts';

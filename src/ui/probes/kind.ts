@@ -1,7 +1,7 @@
 import { shortModelLabels } from '../../lab/probes/labels.ts';
 import type { Probe, ProbeResult } from '../../lab/probes/probe.ts';
 import { probeStore } from '../../store/runs/probes.ts';
-import type { RunKind } from '../experiments/run/kind.ts';
+import type { RunKind } from '../runs/kind.ts';
 import { createPythonSandbox } from './python-sandbox.ts';
 import { loadFindings, type Findings } from './results/findings.ts';
 

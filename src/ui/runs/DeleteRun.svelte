@@ -4,7 +4,7 @@
   import type { RunStore } from '../../store/runs/runs.ts';
   import ConfirmDelete from '../components/ConfirmDelete.svelte';
   import IconButton from '../components/IconButton.svelte';
-  import { liveRuns } from '../experiments/run/runs.svelte.ts';
+  import { liveRuns } from './runs.svelte.ts';
   import { attempt } from '../notices.svelte.ts';
 
   let { store, row }: { store: RunStore; row: RunRow } = $props();

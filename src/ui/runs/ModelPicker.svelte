@@ -4,7 +4,7 @@
   import Fields from '../components/Fields.svelte';
   import Note from '../components/Note.svelte';
   import Select from '../components/Select.svelte';
-  import { inBrowser } from '../experiments/browser-models.ts';
+  import { inBrowser } from './kind.ts';
   import { device, refreshClassroomModels, specFor } from '../models/device.svelte.ts';
   import FolderField from '../models/FolderField.svelte';
   import HubField from '../models/HubField.svelte';

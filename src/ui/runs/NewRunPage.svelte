@@ -2,13 +2,13 @@
 <script lang="ts" generics="Plan extends RunPlan">
   import type { Snippet } from 'svelte';
   import { messageOf } from '../../engine/fault.ts';
-  import type { FileOptions } from '../../store/database.ts';
-  import type { RunPlan } from '../../store/runs/runs.ts';
+  import type { RunPlan } from '../../lab/runs/run.ts';
+  import type { FileOptions } from '../../lab/runs/uploads.ts';
   import BackLink from '../components/BackLink.svelte';
   import FaultCard from '../components/FaultCard.svelte';
   import Page from '../components/Page.svelte';
-  import type { RunKind } from '../experiments/run/kind.ts';
   import { device } from '../models/device.svelte.ts';
+  import type { RunKind } from './kind.ts';
 
   interface Props {
     kind: RunKind<Plan>;

@@ -2,11 +2,10 @@
   import type { RunRow } from '../../store/database.ts';
   import Meter from '../components/Meter.svelte';
   import Note from '../components/Note.svelte';
-  import { describeRun } from '../experiments/describe.ts';
-  import type { RunKind } from '../experiments/run/kind.ts';
-  import { stateOf } from '../experiments/run/runs.svelte.ts';
   import { hrefOf } from '../shell/navigation.svelte.ts';
   import DeleteRun from './DeleteRun.svelte';
+  import { describeRun, type RunKind } from './kind.ts';
+  import { stateOf } from './runs.svelte.ts';
   import StateBadge from './StateBadge.svelte';
 
   let { kind, row }: { kind: RunKind; row: RunRow } = $props();

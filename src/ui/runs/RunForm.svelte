@@ -3,15 +3,15 @@
   import Play from '@lucide/svelte/icons/play';
   import { untrack, type Snippet } from 'svelte';
   import { messageOf } from '../../engine/fault.ts';
-  import type { FileOptions } from '../../store/database.ts';
-  import type { RunPlan } from '../../store/runs/runs.ts';
+  import type { RunPlan } from '../../lab/runs/run.ts';
+  import type { FileOptions } from '../../lab/runs/uploads.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import Note from '../components/Note.svelte';
   import type { AnyDraft } from '../drafts.svelte.ts';
-  import type { RunKind } from '../experiments/run/kind.ts';
-  import { start } from '../experiments/run/runs.svelte.ts';
   import { attempt } from '../notices.svelte.ts';
   import { navigate } from '../shell/navigation.svelte.ts';
+  import type { RunKind } from './kind.ts';
+  import { start } from './runs.svelte.ts';
 
   interface Props {
     kind: RunKind;

@@ -6,12 +6,12 @@
   import FaultCard from '../components/FaultCard.svelte';
   import { currentRoute, hrefOf, navigate } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
-  import { NEW } from '../experiments/addresses.ts';
+  import { NEW } from './routes.ts';
   import FileButton from '../components/FileButton.svelte';
   import Meter from '../components/Meter.svelte';
   import Note from '../components/Note.svelte';
-  import type { Picked } from '../experiments/picked.ts';
-  import type { RunKind } from '../experiments/run/kind.ts';
+  import type { Picked } from '../../lab/runs/uploads.ts';
+  import type { RunKind } from './kind.ts';
   import RunCard from './RunCard.svelte';
 
   let { kind, label }: { kind: RunKind; label: string } = $props();

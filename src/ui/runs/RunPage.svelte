@@ -3,21 +3,19 @@
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
   import { untrack, type Snippet } from 'svelte';
   import { messageOf } from '../../engine/fault.ts';
+  import type { RunPlan, RunResult } from '../../lab/runs/run.ts';
   import type { RunRow } from '../../store/database.ts';
-  import type { RunPlan, RunResult } from '../../store/runs/runs.ts';
   import BackLink from '../components/BackLink.svelte';
   import FaultCard from '../components/FaultCard.svelte';
   import Note from '../components/Note.svelte';
   import Page from '../components/Page.svelte';
-  import { AGAIN } from '../experiments/addresses.ts';
-  import { ranOnCommandLine } from '../experiments/browser-models.ts';
-  import { describeRun } from '../experiments/describe.ts';
-  import type { RunKind } from '../experiments/run/kind.ts';
-  import { paced } from '../experiments/run/paced.ts';
-  import { stateOf } from '../experiments/run/runs.svelte.ts';
   import { hrefOf } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
+  import { describeRun, ranOnCommandLine, type RunKind } from './kind.ts';
+  import { paced } from './paced.ts';
+  import { AGAIN } from './routes.ts';
   import RunPanel from './RunPanel.svelte';
+  import { stateOf } from './runs.svelte.ts';
   import StateBadge from './StateBadge.svelte';
 
   interface Props {

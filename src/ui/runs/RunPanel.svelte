@@ -2,8 +2,8 @@
 <script lang="ts">
   import type { RunRow } from '../../store/database.ts';
   import FaultCard from '../components/FaultCard.svelte';
-  import type { RunKind } from '../experiments/run/kind.ts';
-  import { liveRuns, start, type RunState } from '../experiments/run/runs.svelte.ts';
+  import type { RunKind } from './kind.ts';
+  import { liveRuns, start, type RunState } from './runs.svelte.ts';
   import { formatCount } from '../format.ts';
   import WorkPanel from './WorkPanel.svelte';
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { STATE_NAMES, type RunState } from '../experiments/run/runs.svelte.ts';
+  import { STATE_NAMES, type RunState } from './runs.svelte.ts';
 
   let { state }: { state: RunState } = $props();
 </script>

@@ -9,7 +9,7 @@
   import LoadProgress from '../models/LoadProgress.svelte';
   import Meter from '../components/Meter.svelte';
   import { chatSlotWith } from '../experiments/run/acquire.ts';
-  import type { LiveWork } from '../experiments/run/live-work.svelte.ts';
+  import type { LiveWork } from './live-work.svelte.ts';
 
   interface Props {
     heading: string;

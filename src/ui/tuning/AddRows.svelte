@@ -11,7 +11,7 @@
   import Section from '../components/Section.svelte';
   import Segmented from '../components/Segmented.svelte';
   import { hasDraft } from '../drafts.svelte.ts';
-  import { inBrowser } from '../experiments/browser-models.ts';
+  import { inBrowser } from '../runs/kind.ts';
   import { formatCount } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
   import WorkPanel from '../runs/WorkPanel.svelte';

@@ -14,7 +14,7 @@
   import NumberInput from '../components/NumberInput.svelte';
   import Select from '../components/Select.svelte';
   import BadRows from '../components/BadRows.svelte';
-  import { withoutFlags } from '../experiments/setup/wording.ts';
+  import { withoutFlags } from '../components/upload.svelte.ts';
   import { attempt } from '../notices.svelte.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import { preferences } from '../preferences.svelte.ts';

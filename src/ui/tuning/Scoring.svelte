@@ -1,7 +1,7 @@
 <script lang="ts">
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
-  import { modelName } from '../../lab/experiments/labels.ts';
+  import { modelName } from '../../lab/runs/labels.ts';
   import { plural } from '../../lab/tasks/files/table.ts';
   import type { Row } from '../../lab/tuning/row.ts';
   import { tally, VIEWS } from '../../lab/tuning/tally.ts';

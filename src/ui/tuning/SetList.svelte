@@ -7,7 +7,7 @@
   import Intro from '../components/Intro.svelte';
   import Note from '../components/Note.svelte';
   import Page from '../components/Page.svelte';
-  import type { Picked } from '../experiments/picked.ts';
+  import type { Picked } from '../../lab/runs/uploads.ts';
   import { attempt } from '../notices.svelte.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import { hrefOf, navigate } from '../shell/navigation.svelte.ts';

@@ -1,12 +1,11 @@
-import type { ModelChoice } from '../../lab/experiments/experiment.ts';
 import { DEFAULT_TASK_ITEMS, planExperiment } from '../../lab/experiments/plan.ts';
-import { unseenQuestions } from '../../lab/tuning/unseen.ts';
+import type { ModelChoice } from '../../lab/runs/run.ts';
 import type { Row } from '../../lab/tuning/row.ts';
-import { NEW } from '../experiments/addresses.ts';
+import { unseenQuestions } from '../../lab/tuning/unseen.ts';
 import { kind } from '../experiments/kind.ts';
-import { start } from '../experiments/run/runs.svelte.ts';
-import { presetForm } from '../experiments/setup/preset.ts';
 import { createSqlSandbox } from '../experiments/sql-sandbox.ts';
+import { NEW, presetForm } from '../runs/routes.ts';
+import { start } from '../runs/runs.svelte.ts';
 import { navigate } from '../shell/navigation.svelte.ts';
 
 /** Runs the models on fresh items of the task that the rows came from, or else asks for questions. */

@@ -1,4 +1,4 @@
-import type { ModelChoice } from '../../lab/experiments/experiment.ts';
+import type { ModelChoice } from '../../lab/runs/run.ts';
 import { rowsOfReplies } from '../../lab/tuning/from-chat.ts';
 import { experimentRows } from '../../lab/tuning/from-experiment.ts';
 import type { Row } from '../../lab/tuning/row.ts';

@@ -1,8 +1,8 @@
 import { SvelteMap } from 'svelte/reactivity';
-import type { ModelChoice } from '../../lab/experiments/experiment.ts';
+import { badInput, Fault } from '../../engine/fault.ts';
+import type { ModelChoice } from '../../lab/runs/run.ts';
 import { lossRows, measureLosses, scoreRows } from '../../lab/tuning/measure.ts';
 import type { Ending } from '../../lab/tuning/work.ts';
-import { badInput, Fault } from '../../engine/fault.ts';
 import { whileRunning } from '../../store/runs/runs.ts';
 import {
   addRows,
@@ -11,9 +11,9 @@ import {
   loadRows,
   saveMeasures,
 } from '../../store/tuning/sets.ts';
-import { LiveWork, type Turn } from '../experiments/run/live-work.svelte.ts';
 import { createSqlSandbox } from '../experiments/sql-sandbox.ts';
 import { reportFailure } from '../notices.svelte.ts';
+import { LiveWork, type Turn } from '../runs/live-work.svelte.ts';
 
 export type JobKind = 'build' | 'score' | 'loss';
 

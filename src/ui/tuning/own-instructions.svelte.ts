@@ -1,6 +1,6 @@
+import type { UploadSource } from '../../lab/runs/uploads.ts';
 import type { InstructionChoices, InstructionsRead } from '../../lab/tuning/files/instructions.ts';
-import { OwnSource } from '../experiments/setup/own-source.svelte.ts';
-import type { Origin } from '../experiments/setup/planner.ts';
+import { OwnSource } from '../components/upload.svelte.ts';
 import { ReaderThread } from './reader-thread.ts';
 
 type Reading = InstructionsRead & { count: number };
@@ -16,7 +16,7 @@ export class OwnInstructions extends OwnSource<Reading> {
     return this.reading?.problems ?? [];
   }
 
-  open(origin: Extract<Origin, { files: unknown }>): void {
+  open(origin: Extract<UploadSource, { files: unknown }>): void {
     const [file] = origin.files;
     this.turnTo(origin);
     [this.name, this.columns, this.choices] = [file.path, [], {}];

@@ -2,11 +2,10 @@ import { mean } from 'simple-statistics';
 import { expect, test } from 'vitest';
 import { doubtOf } from '../../../reflection/gate/score.ts';
 import { auroc } from '../../statistics.ts';
-import { assess } from './assess.ts';
+import { assess, kindSentences } from './assess.ts';
 import { calibrate } from './calibrate.ts';
-import { foldsOf } from './folds.ts';
+import { foldsOf } from './regression.ts';
 import { madeUpDrafts, requestWith, TRUE_WEIGHTS } from './testing/made-up-drafts.ts';
-import { kindSentences } from './wording.ts';
 
 const good = requestWith(TRUE_WEIGHTS);
 const areaOf = (drafts, weights) =>

@@ -7,18 +7,19 @@ import {
   SCORED_KINDS,
   shortfall,
   type CalibrationRequest,
+  type Draft,
 } from './calibrate.ts';
-import type { Draft } from './drafts.ts';
-import { foldsOf } from './folds.ts';
-import { reliabilityOf, type Reliability } from './reliability.ts';
 import {
   aurocGain,
   estimateAuroc,
+  reliabilityOf,
   rocCurve,
   type Estimate,
   type Marked,
+  type Reliability,
   type RocPoint,
-} from './roc.ts';
+} from './curves.ts';
+import { foldsOf } from './regression.ts';
 
 export interface KindReport {
   kind: AnswerKind;
@@ -114,4 +115,45 @@ function marked(drafts: Scored[], by: 'score' | 'currentScore'): Marked[] {
 function figuresOfFit(after: Marked[], before: Marked[]): KindReport['fitted'] {
   const { ece, brier } = reliabilityOf(after);
   return { auroc: estimateAuroc(after, SEED)!, gain: aurocGain(after, before, SEED), ece, brier };
+}
+
+const KIND_NAMES: Record<AnswerKind, string> = {
+  working: 'Calculations',
+  fact: 'Facts',
+  open: 'Open prose',
+};
+
+/** 0.81 (0.74 to 0.88) */
+export function estimateText({ value, interval: { low, high } }: Estimate): string {
+  const [middle, least, most] = [value, low, high].map((figure) =>
+    figure
+      .toFixed(2)
+      .replace(/^-(?=0\.00)/, '')
+      .replace('-', '−'),
+  );
+  return `${middle} (${least} to ${most})`;
+}
+
+export function kindHeading({ kind, drafts, wrong }: KindReport): string {
+  const count = `${drafts.toLocaleString('en-US')} ${drafts === 1 ? 'draft' : 'drafts'}`;
+  const wrongs = wrong === null ? '' : `, ${wrong.toLocaleString('en-US')} wrong`;
+  return `${KIND_NAMES[kind]}: ${count}${wrongs}`;
+}
+
+/** What was done for one kind of answer, and whether it helped. */
+export function kindSentences({ shortfall, calibratedTo, current, fitted }: KindReport): string[] {
+  const done = shortfall ?? `Calibrated to a ${calibratedTo}.`;
+  if (!current) return [done];
+  if (!fitted) return [done, `The current weights have an AUROC of ${estimateText(current)}.`];
+  return [
+    done,
+    `The fitted weights have an AUROC of ${estimateText(fitted.auroc)}, and the current ones ${estimateText(current)}.`,
+    `${verdictOn(fitted.gain)}: the difference is ${estimateText(fitted.gain)}.`,
+  ];
+}
+
+function verdictOn({ interval }: Estimate): string {
+  if (interval.low > 0) return 'Fitting helped';
+  if (interval.high < 0) return 'Fitting ranks drafts worse';
+  return 'Fitting made no clear change to the ranking';
 }

@@ -1,9 +1,13 @@
 import fc from 'fast-check';
 import { sum } from 'simple-statistics';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { decideGate } from '../../../reflection/gate/gate.ts';
+import { readDraft } from '../../../reflection/gate/score.ts';
 import { auroc } from '../../statistics.ts';
-import { reliabilityOf } from './reliability.ts';
-import { aurocGain, estimateAuroc, rocCurve } from './roc.ts';
+import { summarise } from '../summary.ts';
+import { draftsOf } from './calibrate.ts';
+import { aurocGain, estimateAuroc, reliabilityOf, replay, rocCurve } from './curves.ts';
+import { doubtfulRun } from './testing/made-up-drafts.ts';
 
 const draft = fc.record({ score: fc.integer({ min: 1, max: 12 }), wrong: fc.boolean() });
 const mixed = fc
@@ -73,4 +77,63 @@ test('bins hold each draft once, and do not depend on the order of equal scores'
     expect(sum(bins.map(({ count }) => count))).toBe(drafts.length);
     expect(reliabilityOf(drafts.toReversed()).bins).toEqual(bins);
   });
+});
+
+const { experiment, results, finished } = doubtfulRun(8);
+const { arms } = experiment;
+const [CRITIQUE, AUTO] = [1, 2];
+const scored = (scores) => results.map((result, at) => ({ result, score: scores[at] }));
+
+test('each point is what the real gate would give, and the last is the arm itself', () => {
+  const gated = fc.record({ score: fc.nat(4), faulty: fc.boolean() });
+  const { cost, fixes, comparison } = summarise(experiment, results).arms[CRITIQUE];
+  const check = (gates) => {
+    const drafts = results.map((result, at) => ({ result, kind: 'working', ...gates[at] }));
+    const { points, random } = replay(drafts, arms, CRITIQUE);
+    for (const point of points) {
+      const fired = drafts.filter((draft) => decideGate(draft, point.threshold, null).fired);
+      const fixed = fired.filter(({ result }) => ['q1', 'q5'].includes(result.itemId)).length;
+      const activation = fired.length / 8;
+      expect(point).toMatchObject({ activation, cost: 1 + 2 * activation, gain: fixed / 8 });
+    }
+    expect(random[1]).toMatchObject({ cost, fixes, breaks: 0, gain: comparison.difference });
+  };
+  fc.assert(fc.property(fc.array(gated, { minLength: 8, maxLength: 8 }), check), { seed: 1 });
+});
+
+test('a gated arm is replayed only down to the first draft that it left alone', () => {
+  const drafts = scored([1, 9, 8, 1, 1, 7, 1, 1]);
+  expect(replay(drafts, arms, AUTO)).toMatchObject({
+    points: [
+      { threshold: 9, fixes: 0 },
+      { threshold: 8, fixes: 1 },
+    ],
+    random: null,
+  });
+  const always = arms.with(AUTO, { ...arms[AUTO], settings: { threshold: 0 } });
+  expect(replay(drafts, always, AUTO).points.at(-1)).toMatchObject({ activation: 1, fixes: 2 });
+});
+
+test('a strategy that writes its own draft is charged for the plain one too', () => {
+  const own = arms.with(CRITIQUE, { id: 'tags', strategy: 'tags', settings: {} });
+  expect(replay(scored(Array(8).fill(1)), own, CRITIQUE).points.at(-1).cost).toBe(4);
+});
+
+test("a draft is read from its trace only where today's features are not stored", async () => {
+  const today = readDraft([], 'Who?');
+  const stored = [
+    { ...results[0], reading: today, faulty: true },
+    { ...results[1], reading: { kind: 'fact', features: { bias: 1, retired: 2 } } },
+    results[2],
+    { ...results[3], arms: [{ ...results[3].arms[0], fault: 'Too long.' }] },
+  ];
+  const traceOf = ({ itemId }) => finished.find(({ result }) => result.itemId === itemId).traces[0];
+  const plainTrace = vi.fn(async (result) => traceOf(result));
+  const read = (at) => readDraft(traceOf(results[at]).stages[0].tokens, experiment.items[at].input);
+  expect(await draftsOf({ experiment, results: stored }, 0, plainTrace)).toMatchObject([
+    { reading: today, faulty: true, wrong: false },
+    { reading: read(1), faulty: false, wrong: true },
+    { reading: read(2), wrong: false },
+  ]);
+  expect(plainTrace).toHaveBeenCalledTimes(2);
 });

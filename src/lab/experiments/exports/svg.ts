@@ -1,9 +1,9 @@
 import { flowChart, paretoChart } from '../../charts/index.ts';
-import { armSlug, type ExportFormat } from './export.ts';
+import { armSlug, type ExperimentExport } from './describe.ts';
 
 const PAPER = { width: 720, interactive: false };
 
-export const svgExport: ExportFormat = {
+export const svgExport: ExperimentExport = {
   id: 'svg',
   label: 'Charts as SVG',
   files(_experiment, _results, summary) {

@@ -1,4 +1,5 @@
 import { median } from 'simple-statistics';
+import type { LanguageModel } from '../../../engine/model.ts';
 
 /** One timed piece of work, and what it wrote. */
 export interface Trial {
@@ -6,7 +7,7 @@ export interface Trial {
   output: string;
 }
 
-export const SIDES = ['ours', 'baseline'] as const;
+const SIDES = ['ours', 'baseline'] as const;
 export type Side = (typeof SIDES)[number];
 
 /** The same work, done in two ways. */
@@ -63,4 +64,49 @@ export function summariseRounds(rounds: Round[]): Record<Side | 'ratio', Spread>
     ours: spreadOf(rounds.map(({ ours }) => ours)),
     baseline: spreadOf(rounds.map(({ baseline }) => baseline)),
   };
+}
+
+export interface TimedModel extends LanguageModel {
+  forget(): Promise<void>;
+}
+
+/** One prompt in both forms, since some runtimes take only one. */
+export interface Passage {
+  text: string;
+  ids: number[];
+}
+
+interface Written {
+  /** From the first token to the last, which leaves out the prompt. */
+  msPerToken: number;
+  output: string;
+}
+
+/** Another runtime with the same model. */
+export interface Rival {
+  name: string;
+  /** Greedy. */
+  write(prompt: Passage, tokens: number): Promise<Written>;
+}
+
+/** How many tokens decoding starts from, and how many it writes. */
+export interface Size {
+  context: number;
+  tokens: number;
+}
+
+interface Contest {
+  matches: Match[];
+  /** In place of one untimed go at the first match. */
+  warmUp?(): Promise<unknown>;
+  mustAgree: boolean;
+  /** What was timed. Asked after the rounds. */
+  describe(): string;
+}
+
+export interface Row {
+  name: string;
+  unit: 'ms' | 'ms a token';
+  /** Readies the work. Nothing here is timed. */
+  prepare(model: TimedModel, size: Size): Promise<Contest>;
 }

@@ -1,6 +1,16 @@
-import { interleave, summariseRounds, type Round, type Side, type Spread } from './interleave.ts';
-import type { Row, Size, TimedModel } from './row.ts';
-import { stoppable } from './timing.ts';
+import {
+  interleave,
+  spreadOf,
+  summariseRounds,
+  type Round,
+  type Row,
+  type Side,
+  type Size,
+  type Spread,
+  type TimedModel,
+} from './interleave.ts';
+import { storyOf } from './prompts.ts';
+import { stoppable, timeFromCold, type Timing } from './timing.ts';
 
 export interface Measurement extends Record<Side | 'ratio', Spread>, Pick<Row, 'name' | 'unit'> {
   rounds: Round[];
@@ -47,4 +57,53 @@ export async function measure(row: Row, measuring: Measuring): Promise<Measureme
     mustAgree,
     description: contest.describe(),
   };
+}
+
+/** Tokens a second. */
+export interface Pace {
+  prefill: Spread;
+  decode: Spread;
+  promptTokens: number;
+}
+
+/** The model's own speed from a cold cache, with token records, after one untimed round. */
+export async function measurePace(measuring: Measuring): Promise<Pace> {
+  const { size, rounds, signal, onProgress } = measuring;
+  const model = stoppable(measuring.model, signal);
+  const { ids: prompt } = await storyOf(model, size.context);
+  const timings: Timing[] = [];
+  while (timings.length <= rounds) {
+    onProgress?.(timings.length / (rounds + 1));
+    timings.push(await timeFromCold(model, prompt, size.tokens));
+  }
+  return paceOf(timings.slice(1));
+}
+
+export function paceOf(timings: Timing[]): Pace {
+  return {
+    prefill: spreadOf(timings.map(({ prefillMs }) => 1000 / prefillMs)),
+    decode: spreadOf(timings.map(({ decodeMs }) => 1000 / decodeMs)),
+    promptTokens: timings[0].read,
+  };
+}
+
+/** Three significant digits, which is more than any timing here deserves. */
+export function figure(value: number): string {
+  return value >= 100 ? value.toFixed(0) : value.toPrecision(3);
+}
+
+export function rangeOf({ least, most }: Spread): string {
+  return `${figure(least)}–${figure(most)}`;
+}
+
+export function withRange(spread: Spread): string {
+  return `${figure(spread.median)} (${rangeOf(spread)})`;
+}
+
+export function agreementOf({
+  agrees,
+  mustAgree,
+}: Pick<Measurement, 'agrees' | 'mustAgree'>): string {
+  if (agrees) return 'same output';
+  return mustAgree ? 'OUTPUT DIFFERS' : 'other rounding, other output';
 }

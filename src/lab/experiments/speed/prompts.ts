@@ -1,5 +1,5 @@
 import type { LanguageModel, Message } from '../../../engine/model.ts';
-import type { Passage } from './row.ts';
+import type { Passage } from './interleave.ts';
 
 const ASK = 'Continue this story for several more paragraphs.\n\n';
 const STORY = `The ferry to Skarn left at six, and Ines was the only passenger who had brought a \

@@ -1,9 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { interleave, spreadOf, summariseRounds, type Match } from './interleave.ts';
+import {
+  interleave,
+  spreadOf,
+  summariseRounds,
+  type Match,
+  type Row,
+  type TimedModel,
+} from './interleave.ts';
 import { measure } from './measure.ts';
-import { repeatedShare } from './repetition.ts';
-import type { Row, TimedModel } from './row.ts';
+import { repeatedShare } from './rows.ts';
 
 const noRest = async () => {};
 

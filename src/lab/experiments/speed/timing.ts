@@ -2,8 +2,7 @@ import { Fault } from '../../../engine/fault.ts';
 import type { GenerateRequest, Generation, LanguageModel, Prompt } from '../../../engine/model.ts';
 import { reply, type ReplyRequest } from '../../../reflection/reply.ts';
 import type { StageKind, Trace } from '../../../reflection/trace.ts';
-import type { Trial } from './interleave.ts';
-import type { TimedModel } from './row.ts';
+import type { TimedModel, Trial } from './interleave.ts';
 
 /** A prompt that was read with nothing cached, and the greedy answer to it. */
 export interface Timing {

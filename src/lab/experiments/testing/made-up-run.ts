@@ -1,7 +1,8 @@
 import { createRandom } from '../../../engine/random.ts';
 import { scriptedModel } from '../../../reflection/testing/scripted-model.ts';
+import type { ModelChoice } from '../../runs/run.ts';
 import { expandArms } from '../arms.ts';
-import type { Experiment, ItemResult, ModelChoice } from '../experiment.ts';
+import type { Experiment, ItemResult } from '../experiment.ts';
 import { summarise } from '../summary.ts';
 
 export const choice = (id: string): ModelChoice => ({

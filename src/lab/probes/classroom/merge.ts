@@ -1,6 +1,6 @@
 import { hash32 } from '../../../engine/checksum.ts';
-import { resultKey } from '../../experiments/experiment.ts';
-import { modelName } from '../../experiments/labels.ts';
+import { modelName } from '../../runs/labels.ts';
+import { resultKey } from '../../runs/run.ts';
 import {
   isExplicit,
   markingOf,

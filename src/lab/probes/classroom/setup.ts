@@ -1,14 +1,14 @@
 import * as v from 'valibot';
 import { badInput } from '../../../engine/fault.ts';
 import { parseModelName } from '../../../engine/spec.ts';
-import type { Picked } from '../../../ui/experiments/picked.ts';
+import type { Picked } from '../../runs/uploads.ts';
 import { textIn } from './hand-in.ts';
 import { checkSetup } from '../playground/run.ts';
 import { SetupSchema } from '../playground/setup.ts';
-import type { ExportFile } from '../../experiments/exports/export.ts';
-import { modelName } from '../../experiments/labels.ts';
+import type { ExportFile } from '../../runs/export.ts';
+import { modelName } from '../../runs/labels.ts';
 import { checkLevel } from '../../experiments/plan.ts';
-import { count } from '../../runs/folder/trace-schema.ts';
+import { count } from '../../runs/trace-schema.ts';
 import { plural, quote } from '../../tasks/files/table.ts';
 import { ProbeSchema } from '../format.ts';
 import { findGenerator } from '../generators/index.ts';

@@ -1,8 +1,7 @@
 import Papa from 'papaparse';
 import { badInput } from '../../../engine/fault.ts';
 import { deriveSeed } from '../../../engine/random.ts';
-import { foldsOf } from '../../experiments/calibration/folds.ts';
-import { fitWeights } from '../../experiments/calibration/regression.ts';
+import { fitWeights, foldsOf } from '../../experiments/calibration/regression.ts';
 import { classifyExplicit, featuresOf, type CueWeights, type Reflecting } from './classifier.ts';
 
 /** A continuation with the label that the authors of arXiv 2504.04022 gave it. */

@@ -3,7 +3,7 @@ import type { LanguageModel } from '../../../engine/model.ts';
 import type { Session } from '../../../reflection/session.ts';
 import { chanceOfYes } from '../../../reflection/strategies/tree.ts';
 import type { Stage } from '../../../reflection/trace.ts';
-import { percent } from '../../experiments/labels.ts';
+import { percent } from '../../runs/labels.ts';
 import { ownWords, type Reflecting } from './classifier.ts';
 
 type Example = [chainEnd: string, words: string, explicit: boolean];

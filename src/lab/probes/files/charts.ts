@@ -3,7 +3,7 @@ import type { Probe } from '../probe.ts';
 import { METRIC_IDS, METRICS, type ProbeSummary } from '../summary.ts';
 import { referencesFor } from '../published.ts';
 import { trainingPoints } from '../training.ts';
-import { slug, type ExportFile } from '../../experiments/exports/export.ts';
+import { slug, type ExportFile } from '../../runs/export.ts';
 import { metricsChart, STACK_IDS } from '../../charts/metrics.ts';
 import { PAPER, trainingChart } from '../../charts/training.ts';
 

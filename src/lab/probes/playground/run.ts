@@ -4,7 +4,7 @@ import type { ChainResult, Continuation, Reflection } from '../probe.ts';
 import type { WrongChain } from '../problem.ts';
 import { PROTOCOLS } from '../protocols.ts';
 import { badInput, toFaultRecord } from '../../../engine/fault.ts';
-import { withFixedDates } from '../../runs/fixed-date.ts';
+import { withFixedDates } from '../../runs/queue.ts';
 import type { Trace } from '../../../reflection/trace.ts';
 import { formatCount } from '../../../ui/format.ts';
 import { cleanChain, isClean, type Setup } from './setup.ts';

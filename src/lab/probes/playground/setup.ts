@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Range } from '../../../ui/components/markdown/marks.ts';
-import { count } from '../../runs/folder/trace-schema.ts';
+import { count } from '../../runs/trace-schema.ts';
 import { MistakeSchema } from '../format.ts';
 import { MODES } from '../modes.ts';
 import { PROTOCOL_IDS, type Mistake } from '../problem.ts';

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { SCORER_IDS } from '../../tasks/task.ts';
 import { VOUCHERS, type Row } from '../row.ts';
-import { amount, count } from '../../runs/folder/trace-schema.ts';
+import { amount, count } from '../../runs/trace-schema.ts';
 
 const text = v.string();
 const verdict = v.optional(v.nullable(v.boolean()), null);

@@ -6,7 +6,7 @@
     readCalibration,
     writeCalibration,
   } from '../../../reflection/gate/calibration-file.ts';
-  import { slug } from '../../../lab/experiments/exports/export.ts';
+  import { slug } from '../../../lab/runs/export.ts';
   import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
   import { decodeText } from '../../../reflection/text/decode.ts';
   import { badInput } from '../../../engine/fault.ts';
@@ -21,7 +21,7 @@
   import { stored } from '../../stored.svelte.ts';
   import FileButton from '../../components/FileButton.svelte';
   import Note from '../../components/Note.svelte';
-  import type { Picked } from '../picked.ts';
+  import type { Picked } from '../../../lab/runs/uploads.ts';
 
   let { calibration }: { calibration: Calibration } = $props();
 

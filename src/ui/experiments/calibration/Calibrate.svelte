@@ -1,9 +1,9 @@
 <script lang="ts">
   import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
-  import { modelLabels } from '../../../lab/experiments/labels.ts';
+  import { modelLabels } from '../../../lab/runs/labels.ts';
   import Lazy from '../../components/Lazy.svelte';
   import Section from '../../components/Section.svelte';
-  import type { Findings } from '../results/findings.ts';
+  import type { Findings } from '../kind.ts';
 
   let { findings }: { findings: Findings } = $props();
 

@@ -1,8 +1,7 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
-  import type { ReplayPoint } from '../../../lab/experiments/calibration/replay.ts';
-  import type { Cut } from '../../../lab/experiments/calibration/sweep.ts';
-  import { percent, signedPoints } from '../../../lab/experiments/labels.ts';
+  import type { Cut, ReplayPoint } from '../../../lab/experiments/calibration/curves.ts';
+  import { percent, signedPoints } from '../../../lab/runs/labels.ts';
   import type { Preferences } from '../../../store/settings/preferences.ts';
   import { preferences } from '../../preferences.svelte.ts';
 

@@ -1,15 +1,14 @@
 <!-- @component One threshold, shared by the figures and by every chart. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Assessment } from '../../../lab/experiments/calibration/assess.ts';
-  import type { RunDraft } from '../../../lab/experiments/calibration/drafts.ts';
-  import { isGated, replay } from '../../../lab/experiments/calibration/replay.ts';
-  import { sweep } from '../../../lab/experiments/calibration/sweep.ts';
   import type { Arm } from '../../../lab/experiments/arms.ts';
-  import { preferences } from '../../preferences.svelte.ts';
+  import type { Assessment } from '../../../lab/experiments/calibration/assess.ts';
+  import type { RunDraft } from '../../../lab/experiments/calibration/calibrate.ts';
+  import { isGated, replay, sweep } from '../../../lab/experiments/calibration/curves.ts';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
   import Select from '../../components/Select.svelte';
+  import { preferences } from '../../preferences.svelte.ts';
   import ChosenPoint from './ChosenPoint.svelte';
   import GainChart from './GainChart.svelte';
   import ReliabilityChart from './ReliabilityChart.svelte';

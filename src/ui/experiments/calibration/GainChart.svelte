@@ -1,7 +1,7 @@
 <script lang="ts">
   import { extent } from 'simple-statistics';
-  import type { Replay } from '../../../lab/experiments/calibration/replay.ts';
-  import { percent, signedPoints } from '../../../lab/experiments/labels.ts';
+  import type { Replay } from '../../../lab/experiments/calibration/curves.ts';
+  import { percent, signedPoints } from '../../../lab/runs/labels.ts';
   import Plot from './Plot.svelte';
   import { pathThrough, type AxisPlan } from './plotting.ts';
   import { describeCut } from './stops.ts';

@@ -1,6 +1,9 @@
 <script lang="ts">
-  import type { KindReport } from '../../../lab/experiments/calibration/assess.ts';
-  import { kindHeading, kindSentences } from '../../../lab/experiments/calibration/wording.ts';
+  import {
+    kindHeading,
+    kindSentences,
+    type KindReport,
+  } from '../../../lab/experiments/calibration/assess.ts';
   import Note from '../../components/Note.svelte';
 
   let { kinds }: { kinds: KindReport[] } = $props();

@@ -6,7 +6,7 @@
   import Segmented from '../../components/Segmented.svelte';
   import { LabThread } from '../lab-thread.ts';
   import Note from '../../components/Note.svelte';
-  import type { Findings } from '../results/findings.ts';
+  import type { Findings } from '../kind.ts';
   import Actions from './Actions.svelte';
   import Explorer from './Explorer.svelte';
   import Kinds from './Kinds.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Reliability } from '../../../lab/experiments/calibration/reliability.ts';
-  import { percent } from '../../../lab/experiments/labels.ts';
+  import type { Reliability } from '../../../lab/experiments/calibration/curves.ts';
+  import { percent } from '../../../lab/runs/labels.ts';
   import Plot from './Plot.svelte';
   import { shares } from './plotting.ts';
 

@@ -1,7 +1,6 @@
 <script lang="ts">
-  import type { Assessment } from '../../../lab/experiments/calibration/assess.ts';
-  import { estimateText } from '../../../lab/experiments/calibration/wording.ts';
-  import { percent } from '../../../lab/experiments/labels.ts';
+  import { estimateText, type Assessment } from '../../../lab/experiments/calibration/assess.ts';
+  import { percent } from '../../../lab/runs/labels.ts';
   import Plot from './Plot.svelte';
   import { pathThrough, shares } from './plotting.ts';
 

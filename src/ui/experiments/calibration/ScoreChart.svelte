@@ -1,7 +1,7 @@
 <script lang="ts">
   import { scaleLinear } from 'd3-scale';
-  import type { Draft } from '../../../lab/experiments/calibration/drafts.ts';
-  import type { Cut } from '../../../lab/experiments/calibration/sweep.ts';
+  import type { Draft } from '../../../lab/experiments/calibration/calibrate.ts';
+  import type { Cut } from '../../../lab/experiments/calibration/curves.ts';
   import Plot from './Plot.svelte';
   import type { AxisPlan } from './plotting.ts';
   import { describeCut } from './stops.ts';

@@ -1,5 +1,5 @@
-import type { Cut } from '../../../lab/experiments/calibration/sweep.ts';
-import { percent } from '../../../lab/experiments/labels.ts';
+import type { Cut } from '../../../lab/experiments/calibration/curves.ts';
+import { percent } from '../../../lab/runs/labels.ts';
 
 /** The places along a chart's x axis that its threshold can be dragged to. */
 export interface Slider {

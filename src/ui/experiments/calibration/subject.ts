@@ -1,10 +1,13 @@
-import type { CalibrationRequest } from '../../../lab/experiments/calibration/calibrate.ts';
-import { draftsOf, type RunDraft } from '../../../lab/experiments/calibration/drafts.ts';
-import { titleOf } from '../../../lab/experiments/experiment.ts';
+import {
+  draftsOf,
+  type CalibrationRequest,
+  type RunDraft,
+} from '../../../lab/experiments/calibration/calibrate.ts';
+import { titleOf } from '../../../lab/runs/run.ts';
 import { shippedFor } from '../../../reflection/gate/calibration.ts';
 import { calibrationFor } from '../../../store/settings/calibrations.ts';
 import { loadTrace } from '../../../store/traces.ts';
-import type { Findings } from '../results/findings.ts';
+import type { Findings } from '../kind.ts';
 
 /** One model of a run, ready to calibrate. */
 export interface Subject {

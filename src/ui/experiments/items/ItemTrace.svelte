@@ -7,7 +7,7 @@
   import Reply from '../../components/trace/Reply.svelte';
   import SavedTrace from '../../components/SavedTrace.svelte';
   import Mark from '../../components/GradeMark.svelte';
-  import { markText, targetText } from './text.ts';
+  import { markText, targetText } from '../../../lab/runs/labels.ts';
 
   interface Props {
     attempt: Attempt;

@@ -6,11 +6,16 @@
   import ItemBrowser from '../../components/ItemBrowser.svelte';
   import ItemRow from '../../components/ItemRow.svelte';
   import Select from '../../components/Select.svelte';
-  import type { Findings } from '../results/findings.ts';
+  import type { Findings } from '../kind.ts';
   import ItemTrace from './ItemTrace.svelte';
   import Mark from '../../components/GradeMark.svelte';
-  import { filtersFor, ordersFor, select, type Selection } from './selection.ts';
-  import { clipped, targetText } from './text.ts';
+  import {
+    filtersFor,
+    ordersFor,
+    select,
+    type Selection,
+  } from '../../../lab/experiments/selection.ts';
+  import { clipped, targetText } from '../../../lab/runs/labels.ts';
 
   let {
     findings,

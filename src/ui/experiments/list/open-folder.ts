@@ -1,12 +1,8 @@
 import { badInput } from '../../../engine/fault.ts';
-import {
-  isItemFileName,
-  ITEMS_FOLDER,
-  MOST_RUN_FILE_BYTES,
-} from '../../../lab/runs/folder/run-folder.ts';
+import { isItemFileName, ITEMS_FOLDER, MOST_RUN_FILE_BYTES } from '../../../lab/runs/folder.ts';
 import { formatBytes } from '../../../store/bytes.ts';
-import type { Picked } from '../picked.ts';
-import type { RunKind } from '../run/kind.ts';
+import type { Picked } from '../../../lab/runs/uploads.ts';
+import type { RunKind } from '../../runs/kind.ts';
 
 // An id goes into the page's address, and marks the traces that belong to its run.
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;

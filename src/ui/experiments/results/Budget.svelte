@@ -1,22 +1,22 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
-  import { bestUnderBudget } from '../../../lab/experiments/frontier.ts';
-  import { percent, seconds } from '../../../lab/experiments/labels.ts';
+  import { bestUnderBudget } from '../../../lab/experiments/summary.ts';
+  import { percent, seconds } from '../../../lab/runs/labels.ts';
   import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
   import { specKey, type ModelSpec } from '../../../engine/spec.ts';
   import type { Preferences } from '../../../store/settings/preferences.ts';
   import { critic, generator } from '../../models/slots.svelte.ts';
   import { preferences } from '../../preferences.svelte.ts';
   import { hrefOf } from '../../shell/navigation.svelte.ts';
-  import { inBrowser } from '../browser-models.ts';
-  import type { Selection } from '../items/selection.ts';
+  import { inBrowser } from '../../runs/kind.ts';
+  import type { Selection } from '../../../lab/experiments/selection.ts';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
   import NumberInput from '../../components/NumberInput.svelte';
   import Section from '../../components/Section.svelte';
   import { chatSettingOf, type ChatSetting } from './chat-setting.ts';
   import Figure from '../../components/Figure.svelte';
-  import type { Findings } from './findings.ts';
+  import type { Findings } from '../kind.ts';
 
   let { findings, onOpen }: { findings: Findings; onOpen: (items: Selection) => void } = $props();
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { flowChart, paretoChart } from '../../../lab/charts/index.ts';
   import type { Summary } from '../../../lab/experiments/summary.ts';
-  import { moveFilter, type Selection } from '../items/selection.ts';
+  import { moveFilter, type Selection } from '../../../lab/experiments/selection.ts';
   import Fields from '../../components/Fields.svelte';
   import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';

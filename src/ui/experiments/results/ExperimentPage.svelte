@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { EXPORTS } from '../../../lab/experiments/exports/index.ts';
-  import { titleOf } from '../../../lab/experiments/experiment.ts';
-  import { kind } from '../kind.ts';
+  import { EXPORTS } from '../../../lab/experiments/exports/formats.ts';
+  import { titleOf } from '../../../lab/runs/run.ts';
   import ExportMenu from '../../components/ExportMenu.svelte';
   import RunPage from '../../runs/RunPage.svelte';
+  import { kind } from '../kind.ts';
   import Method from './Method.svelte';
   import Results from './Results.svelte';
 

@@ -1,11 +1,10 @@
 <script lang="ts">
   import { calibrationsUsed } from '../../../lab/experiments/experiment.ts';
-  import { repeatCommand } from '../../../lab/experiments/exports/repeat.ts';
-  import { methodOf } from '../../../lab/experiments/exports/report/method.ts';
-  import type { FileOptions } from '../../../store/database.ts';
+  import { methodOf, repeatCommand } from '../../../lab/experiments/exports/describe.ts';
+  import type { FileOptions } from '../../../lab/runs/uploads.ts';
   import Note from '../../components/Note.svelte';
   import Repeat from '../../runs/Repeat.svelte';
-  import type { Findings } from './findings.ts';
+  import type { Findings } from '../kind.ts';
 
   let { findings, fileOptions }: { findings: Findings; fileOptions: FileOptions | null } = $props();
 

@@ -1,12 +1,12 @@
 <script lang="ts">
   import Calibrate from '../calibration/Calibrate.svelte';
   import ItemsDialog from '../items/ItemsDialog.svelte';
-  import type { Selection } from '../items/selection.ts';
+  import type { Selection } from '../../../lab/experiments/selection.ts';
   import Note from '../../components/Note.svelte';
   import Verdict from '../../runs/Verdict.svelte';
   import Budget from './Budget.svelte';
   import Charts from './Charts.svelte';
-  import type { Findings } from './findings.ts';
+  import type { Findings } from '../kind.ts';
   import ResultsTable from './ResultsTable.svelte';
 
   let { findings }: { findings: Findings } = $props();

@@ -1,11 +1,11 @@
 <script lang="ts">
-  import { modelLabels } from '../../../lab/experiments/labels.ts';
-  import type { Selection } from '../items/selection.ts';
+  import { modelLabels } from '../../../lab/runs/labels.ts';
+  import type { Selection } from '../../../lab/experiments/selection.ts';
   import FigureTable from '../../components/FigureTable.svelte';
   import { columnsOf } from './columns.ts';
   import Explained from '../../components/Explained.svelte';
   import Figure from '../../components/Figure.svelte';
-  import type { Findings } from './findings.ts';
+  import type { Findings } from '../kind.ts';
 
   let { findings, onOpen }: { findings: Findings; onOpen: (items: Selection) => void } = $props();
 

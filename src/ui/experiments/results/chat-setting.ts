@@ -1,6 +1,7 @@
-import type { Experiment, ModelChoice } from '../../../lab/experiments/experiment.ts';
-import type { ArmSummary } from '../../../lab/experiments/summary.ts';
 import type { ModelSpec } from '../../../engine/spec.ts';
+import type { Experiment } from '../../../lab/experiments/experiment.ts';
+import type { ArmSummary } from '../../../lab/experiments/summary.ts';
+import type { ModelChoice } from '../../../lab/runs/run.ts';
 import { STRATEGIES } from '../../../reflection/strategies/index.ts';
 import type { Preferences } from '../../../store/settings/preferences.ts';
 

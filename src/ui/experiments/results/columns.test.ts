@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { attemptsOf } from '../../../lab/experiments/summary.ts';
 import { madeUpRun } from '../../../lab/experiments/testing/made-up-run.ts';
-import { filtersFor, moveFilter, ordersFor, select } from '../items/selection.ts';
+import { filtersFor, moveFilter, ordersFor, select } from '../../../lab/experiments/selection.ts';
 import { columnsOf } from './columns.ts';
 
 const headings = ({ summary }) => columnsOf(summary).map(({ heading }) => heading);

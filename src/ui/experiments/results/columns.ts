@@ -1,7 +1,7 @@
-import { percent, pValueText, seconds, signedPoints } from '../../../lab/experiments/labels.ts';
+import { percent, pValueText, seconds, signedPoints } from '../../../lab/runs/labels.ts';
 import type { ArmSummary, Summary } from '../../../lab/experiments/summary.ts';
 import { formatCount } from '../../format.ts';
-import { metricOrder, type Selection } from '../items/selection.ts';
+import { metricOrder, type Selection } from '../../../lab/experiments/selection.ts';
 import { range, where, type Column } from '../../components/column.ts';
 
 type ArmColumn = Column<ArmSummary, Omit<Selection, 'arm'>>;

@@ -5,7 +5,7 @@
   import Labelled from '../../components/Labelled.svelte';
   import Select from '../../components/Select.svelte';
   import type { OwnQuestions } from './own-questions.svelte.ts';
-  import type { Reading } from './planner.ts';
+  import type { Reading } from '../../../lab/experiments/planner.ts';
 
   let { own, reading }: { own: OwnQuestions; reading: Reading } = $props();
 

@@ -13,7 +13,7 @@
   import Fold from '../../components/trace/Fold.svelte';
   import Fields from '../../components/Fields.svelte';
   import Chips from '../../components/Chips.svelte';
-  import { settingsUsed, type Form } from './form.ts';
+  import { settingsUsed, type Form } from '../../../lab/experiments/form.ts';
   import TypedList from './TypedList.svelte';
 
   let { form = $bindable(), isSql }: { form: Form; isSql: boolean } = $props();

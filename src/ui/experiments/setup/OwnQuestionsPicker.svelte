@@ -4,14 +4,14 @@
   import FaultCard from '../../components/FaultCard.svelte';
   import FileButton from '../../components/FileButton.svelte';
   import Note from '../../components/Note.svelte';
-  import type { Picked } from '../picked.ts';
+  import type { Picked } from '../../../lab/runs/uploads.ts';
   import BadRows from '../../components/BadRows.svelte';
   import ColumnMapping from './ColumnMapping.svelte';
   import DataSetPicker from '../../components/DataSetPicker.svelte';
   import DropZone from '../../components/DropZone.svelte';
   import type { OwnQuestions } from './own-questions.svelte.ts';
   import Preview from './Preview.svelte';
-  import { withoutFlags } from './wording.ts';
+  import { withoutFlags } from '../../components/upload.svelte.ts';
 
   let { own }: { own: OwnQuestions } = $props();
 

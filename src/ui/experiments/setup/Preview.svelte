@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Item } from '../../../lab/tasks/task.ts';
-  import { clipped, targetText } from '../items/text.ts';
+  import { clipped, targetText } from '../../../lab/runs/labels.ts';
 
   let { items }: { items: Item[] } = $props();
 </script>

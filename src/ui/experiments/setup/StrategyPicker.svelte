@@ -5,7 +5,7 @@
   import { STRATEGIES } from '../../../reflection/strategies/index.ts';
   import Fields from '../../components/Fields.svelte';
   import Choice from '../../components/Choice.svelte';
-  import { toggled, type Form } from './form.ts';
+  import { toggled, type Form } from '../../../lab/experiments/form.ts';
   import GridFields from './GridFields.svelte';
 
   let { form = $bindable(), arms, isSql }: { form: Form; arms: Arm[]; isSql: boolean } = $props();

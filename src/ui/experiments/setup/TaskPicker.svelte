@@ -2,7 +2,7 @@
   import { findScorer } from '../../../lab/tasks/scorers/index.ts';
   import { findTask, TASKS } from '../../../lab/tasks/index.ts';
   import Note from '../../components/Note.svelte';
-  import type { Form } from './form.ts';
+  import type { Form } from '../../../lab/experiments/form.ts';
   import Preview from './Preview.svelte';
   import TaskAndLevel from '../../runs/TaskAndLevel.svelte';
 

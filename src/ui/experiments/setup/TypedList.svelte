@@ -1,7 +1,7 @@
 <!-- @component Several values to try, typed with commas between them. -->
 <script lang="ts">
   import Labelled from '../../components/Labelled.svelte';
-  import { LISTS, parseList, type ListName } from './lists.ts';
+  import { LISTS, parseList, type ListName } from '../../../lab/experiments/form.ts';
 
   let { name, text = $bindable() }: { name: ListName; text: string } = $props();
 </script>

@@ -1,10 +1,10 @@
+import type { Reading } from '../../../lab/experiments/planner.ts';
+import type { Picked, UploadSource } from '../../../lab/runs/uploads.ts';
 import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
 import type { Mapping } from '../../../lab/tasks/files/mapping.ts';
 import { describeProblem } from '../../../lab/tasks/files/table.ts';
+import { OwnSource } from '../../components/upload.svelte.ts';
 import { LabThread } from '../lab-thread.ts';
-import type { Picked } from '../picked.ts';
-import { OwnSource } from './own-source.svelte.ts';
-import type { Origin, Reading } from './planner.ts';
 
 /** The person's own questions, and what they have said about how to read them. */
 export class OwnQuestions extends OwnSource<Reading> {
@@ -17,7 +17,7 @@ export class OwnQuestions extends OwnSource<Reading> {
     return this.reading?.problems.map(describeProblem) ?? [];
   }
 
-  open(origin: Origin, header = true): void {
+  open(origin: UploadSource, header = true): void {
     this.turnTo(origin);
     [this.header, this.chosen] = [header, {}];
     this.interpret(() => this.thread.ask((lab) => lab.open(origin, header)));

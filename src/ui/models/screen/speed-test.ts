@@ -1,13 +1,15 @@
-import { measure, type Measuring } from '../../../lab/experiments/speed/measure.ts';
-import { measurePace } from '../../../lab/experiments/speed/pace.ts';
-import type { Rival, Row } from '../../../lab/experiments/speed/row.ts';
-import { batch } from '../../../lab/experiments/speed/rows/batch.ts';
-import { asRival, decodeBeside } from '../../../lab/experiments/speed/rows/decode.ts';
-import { prefix } from '../../../lab/experiments/speed/rows/prefix.ts';
-import { revise } from '../../../lab/experiments/speed/rows/revise.ts';
-import { stoppable } from '../../../lab/experiments/speed/timing.ts';
-import type { ModelSpec } from '../../../engine/spec.ts';
 import { messageOf } from '../../../engine/fault.ts';
+import type { ModelSpec } from '../../../engine/spec.ts';
+import type { Rival, Row } from '../../../lab/experiments/speed/interleave.ts';
+import { measure, measurePace, type Measuring } from '../../../lab/experiments/speed/measure.ts';
+import {
+  asRival,
+  batch,
+  decodeBeside,
+  prefix,
+  revise,
+} from '../../../lab/experiments/speed/rows.ts';
+import { stoppable } from '../../../lab/experiments/speed/timing.ts';
 import { hold, pool } from '../shared-pool.ts';
 import { ofPace, ofRow, type Finding } from './speed/findings.ts';
 

@@ -4,7 +4,7 @@
   import { addClassFiles } from '../../../store/runs/classroom.ts';
   import FileButton from '../../components/FileButton.svelte';
   import Note from '../../components/Note.svelte';
-  import { pickedFrom, type Picked } from '../../experiments/picked.ts';
+  import { pickedFrom, type Picked } from '../../../lab/runs/uploads.ts';
   import { reportFailure } from '../../notices.svelte.ts';
   import FaultCard from '../../components/FaultCard.svelte';
   import { openSetupFile } from './shared-link.svelte.ts';

@@ -1,6 +1,5 @@
 <script lang="ts">
   import { classChart } from '../../../lab/charts/classroom.ts';
-  import { resultKey, titleOf } from '../../../lab/experiments/experiment.ts';
   import type { Merged, Student } from '../../../lab/probes/classroom/merge.ts';
   import {
     armLabels,
@@ -8,7 +7,10 @@
     describeClass,
     describePooling,
   } from '../../../lab/probes/classroom/report.ts';
+  import { findingOf } from '../../../lab/probes/report.ts';
+  import type { Selection } from '../../../lab/probes/selection.ts';
   import type { ProbeArm } from '../../../lab/probes/summary.ts';
+  import { resultKey, titleOf } from '../../../lab/runs/run.ts';
   import Chart from '../../components/Chart.svelte';
   import ExportMenu from '../../components/ExportMenu.svelte';
   import FigureTable from '../../components/FigureTable.svelte';
@@ -17,9 +19,7 @@
   import Section from '../../components/Section.svelte';
   import Verdict from '../../runs/Verdict.svelte';
   import ItemsDialog from '../items/ItemsDialog.svelte';
-  import type { Selection } from '../items/selection.ts';
   import { metricColumns } from '../results/columns.ts';
-  import { findingOf } from '../../../lab/probes/report.ts';
   import OneModel from '../results/OneModel.svelte';
   import Disputes from './Disputes.svelte';
   import ItemCopies from './ItemCopies.svelte';

@@ -4,7 +4,7 @@
   import { loadClassFiles } from '../../../store/runs/classroom.ts';
   import Intro from '../../components/Intro.svelte';
   import Page from '../../components/Page.svelte';
-  import { NEW } from '../../experiments/addresses.ts';
+  import { NEW } from '../../runs/routes.ts';
   import { hrefOf } from '../../shell/navigation.svelte.ts';
   import { stored } from '../../stored.svelte.ts';
   import AddFiles from './AddFiles.svelte';

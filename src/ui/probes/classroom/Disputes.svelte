@@ -5,7 +5,7 @@
   import Note from '../../components/Note.svelte';
   import Pager from '../../components/Pager.svelte';
   import Section from '../../components/Section.svelte';
-  import { clipped } from '../../experiments/items/text.ts';
+  import { clipped } from '../../../lab/runs/labels.ts';
   import Passage from './Passage.svelte';
   import Votes from './Votes.svelte';
 

@@ -2,12 +2,12 @@
   import X from '@lucide/svelte/icons/x';
   import type { ClassFile } from '../../../lab/probes/classroom/hand-in.ts';
   import type { Student } from '../../../lab/probes/classroom/merge.ts';
-  import { describeWeights } from '../../../lab/experiments/exports/report/method.ts';
+  import { describeWeights } from '../../../lab/runs/labels.ts';
   import { removeClassFiles } from '../../../store/runs/classroom.ts';
+  import IconButton from '../../components/IconButton.svelte';
   import Section from '../../components/Section.svelte';
   import { formatCount } from '../../format.ts';
   import { attempt } from '../../notices.svelte.ts';
-  import IconButton from '../../components/IconButton.svelte';
   import RemoveAll from './RemoveAll.svelte';
 
   let { students }: { students: Student[] } = $props();

@@ -2,16 +2,16 @@
 <script lang="ts">
   import Send from '@lucide/svelte/icons/send';
   import { handInFile, MOST_NAME_CHARACTERS } from '../../../lab/probes/classroom/hand-in.ts';
-  import { slug } from '../../../lab/experiments/exports/export.ts';
-  import { titleOf } from '../../../lab/experiments/experiment.ts';
   import type { Probe, ProbeResult } from '../../../lab/probes/probe.ts';
+  import { slug } from '../../../lab/runs/export.ts';
+  import { titleOf } from '../../../lab/runs/run.ts';
   import { download } from '../../components/downloads.ts';
   import Labelled from '../../components/Labelled.svelte';
+  import Modal from '../../components/Modal.svelte';
   import Note from '../../components/Note.svelte';
   import { formatCount } from '../../format.ts';
   import { fieldKeys } from '../../keys.ts';
   import { attempt } from '../../notices.svelte.ts';
-  import Modal from '../../components/Modal.svelte';
 
   let { probe, results }: { probe: Probe; results: ProbeResult[] } = $props();
 

@@ -5,7 +5,7 @@
   import type { ChainName, Probe, ProbeResult } from '../../../lab/probes/probe.ts';
   import type { ProbeItem } from '../../../lab/probes/problem.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols.ts';
-  import { clipped } from '../../experiments/items/text.ts';
+  import { clipped } from '../../../lab/runs/labels.ts';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
   import { describeVerdict } from '../chain/describe.ts';

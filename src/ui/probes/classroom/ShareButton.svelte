@@ -3,20 +3,20 @@
   import Download from '@lucide/svelte/icons/download';
   import Share from '@lucide/svelte/icons/share-2';
   import type { Snippet } from 'svelte';
-  import { slug } from '../../../lab/experiments/exports/export.ts';
-  import { titleOf } from '../../../lab/experiments/experiment.ts';
   import { messageOf } from '../../../engine/fault.ts';
-  import { download } from '../../components/downloads.ts';
-  import Labelled from '../../components/Labelled.svelte';
-  import Note from '../../components/Note.svelte';
+  import { describeNeeds, describeSample } from '../../../lab/probes/classroom/report.ts';
+  import { wrap, type Shared, type Wrapped } from '../../../lab/probes/classroom/setup.ts';
+  import { slug } from '../../../lab/runs/export.ts';
+  import { titleOf } from '../../../lab/runs/run.ts';
   import CopyButton from '../../components/CopyButton.svelte';
-  import { attempt } from '../../notices.svelte.ts';
+  import { download } from '../../components/downloads.ts';
   import FaultCard from '../../components/FaultCard.svelte';
+  import Labelled from '../../components/Labelled.svelte';
   import Modal from '../../components/Modal.svelte';
+  import Note from '../../components/Note.svelte';
+  import { attempt } from '../../notices.svelte.ts';
   import { hrefOf } from '../../shell/navigation.svelte.ts';
   import { SHARED } from './shared-link.svelte.ts';
-  import { wrap, type Shared, type Wrapped } from '../../../lab/probes/classroom/setup.ts';
-  import { describeNeeds, describeSample } from '../../../lab/probes/classroom/report.ts';
 
   interface Props {
     /** Called as the dialog opens, and again when any state that it read at its start changes. */

@@ -1,7 +1,7 @@
 <!-- @component The set-up form, filled in as a teacher set it. -->
 <script lang="ts">
   import type { Assignment } from '../../../lab/probes/classroom/setup.ts';
-  import { modelName } from '../../../lab/experiments/labels.ts';
+  import { modelName } from '../../../lab/runs/labels.ts';
   import { freshSeed } from '../../../engine/random.ts';
   import Note from '../../components/Note.svelte';
   import NewRunPage from '../../runs/NewRunPage.svelte';

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { onMount, untrack } from 'svelte';
   import { DEFAULT_TRIGGERS } from '../../../lab/probes/triggers.ts';
-  import { clipped } from '../../experiments/items/text.ts';
+  import { clipped } from '../../../lab/runs/labels.ts';
   import Note from '../../components/Note.svelte';
   import Page from '../../components/Page.svelte';
   import { notices } from '../../notices.svelte.ts';

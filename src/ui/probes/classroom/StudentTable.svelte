@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Merged, Student } from '../../../lab/probes/classroom/merge.ts';
-  import { percent } from '../../../lab/experiments/labels.ts';
+  import { percent } from '../../../lab/runs/labels.ts';
   import { METRICS, type Metric, type ProbeArm } from '../../../lab/probes/summary.ts';
   import { range, type Column } from '../../components/column.ts';
   import FigureTable from '../../components/FigureTable.svelte';

@@ -1,4 +1,4 @@
-import type { Picked } from '../../experiments/picked.ts';
+import type { Picked } from '../../../lab/runs/uploads.ts';
 import { navigate } from '../../shell/navigation.svelte.ts';
 
 /** Begins the end of a shared link. With nothing after it, the page takes a file. */

@@ -5,14 +5,14 @@
   import { probeTraceId } from '../../../lab/probes/runner.ts';
   import type { Trace } from '../../../reflection/trace.ts';
   import { probeStore } from '../../../store/runs/probes.ts';
-  import { clipped } from '../../experiments/items/text.ts';
+  import { clipped } from '../../../lab/runs/labels.ts';
   import SavedTrace from '../../components/SavedTrace.svelte';
   import { attempt } from '../../notices.svelte.ts';
   import Segmented from '../../components/Segmented.svelte';
   import { draftOf } from '../../../reflection/stages.ts';
   import ChainView from '../chain/ChainView.svelte';
   import type { Chain } from '../chain/describe.ts';
-  import type { Entry } from './selection.ts';
+  import type { Entry } from '../../../lab/probes/selection.ts';
 
   interface Props extends Entry {
     probe: Probe;

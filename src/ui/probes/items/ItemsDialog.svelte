@@ -5,7 +5,7 @@
   import type { ChainName } from '../../../lab/probes/probe.ts';
   import { isRight } from '../../../lab/probes/summary.ts';
   import Mark from '../../components/GradeMark.svelte';
-  import { clipped } from '../../experiments/items/text.ts';
+  import { clipped } from '../../../lab/runs/labels.ts';
   import ItemBrowser from '../../components/ItemBrowser.svelte';
   import ItemRow from '../../components/ItemRow.svelte';
   import Select from '../../components/Select.svelte';
@@ -22,7 +22,7 @@
     SURPRISE,
     type Entry,
     type Selection,
-  } from './selection.ts';
+  } from '../../../lab/probes/selection.ts';
 
   interface Props {
     tally: Tally;

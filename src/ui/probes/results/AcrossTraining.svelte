@@ -6,7 +6,7 @@
   import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
   import Chart from '../../components/Chart.svelte';
-  import type { Selection } from '../items/selection.ts';
+  import type { Selection } from '../../../lab/probes/selection.ts';
   import type { Tally } from './findings.ts';
   import { METRIC_OPTIONS } from './columns.ts';
 

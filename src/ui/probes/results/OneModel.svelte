@@ -9,7 +9,7 @@
   import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
   import LessonLinks from '../../lessons/LessonLinks.svelte';
-  import { groupsOf, type Selection } from '../items/selection.ts';
+  import { groupsOf, type Selection } from '../../../lab/probes/selection.ts';
   import { groupColumns, METRIC_OPTIONS } from './columns.ts';
   import type { Tally } from './findings.ts';
 

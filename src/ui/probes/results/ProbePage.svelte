@@ -1,6 +1,7 @@
 <script lang="ts">
   import { PROBE_EXPORTS, probeCommand } from '../../../lab/probes/exports.ts';
-  import { titleOf } from '../../../lab/experiments/experiment.ts';
+  import { methodOf } from '../../../lab/probes/report.ts';
+  import { titleOf } from '../../../lab/runs/run.ts';
   import ExportMenu from '../../components/ExportMenu.svelte';
   import Note from '../../components/Note.svelte';
   import Repeat from '../../runs/Repeat.svelte';
@@ -8,7 +9,6 @@
   import HandIn from '../classroom/HandIn.svelte';
   import ShareProbe from '../classroom/ShareProbe.svelte';
   import { kind } from '../kind.ts';
-  import { methodOf } from '../../../lab/probes/report.ts';
   import Results from './Results.svelte';
 
   let { id }: { id: string } = $props();

@@ -8,7 +8,7 @@
   import Verdict from '../../runs/Verdict.svelte';
   import Choice from '../../components/Choice.svelte';
   import ItemsDialog from '../items/ItemsDialog.svelte';
-  import type { Selection } from '../items/selection.ts';
+  import type { Selection } from '../../../lab/probes/selection.ts';
   import AcrossTraining from './AcrossTraining.svelte';
   import { metricColumns, modelColumns, outcomeColumns } from './columns.ts';
   import type { Findings, Tally } from './findings.ts';

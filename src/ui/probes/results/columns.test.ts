@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { percent } from '../../../lab/experiments/labels.ts';
+import { percent } from '../../../lab/runs/labels.ts';
 import { triggerLabels } from '../../../lab/probes/labels.ts';
 import { METRIC_IDS, summariseProbe } from '../../../lab/probes/summary.ts';
-import { entriesOf, filtersFor, groupsOf, select } from '../items/selection.ts';
+import { entriesOf, filtersFor, groupsOf, select } from '../../../lab/probes/selection.ts';
 import { scriptedProbe } from '../../../lab/probes/testing/scripted-probe.ts';
 import { groupColumns, metricColumns, modelColumns, outcomeColumns } from './columns.ts';
 

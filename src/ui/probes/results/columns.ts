@@ -1,4 +1,4 @@
-import { percent, pValueText, signedPoints } from '../../../lab/experiments/labels.ts';
+import { percent, pValueText, signedPoints } from '../../../lab/runs/labels.ts';
 import { triggerLabels } from '../../../lab/probes/labels.ts';
 import { ATTEMPTS } from '../../../lab/probes/probe.ts';
 import type { Verdict } from '../../../lab/probes/protocols.ts';
@@ -13,7 +13,7 @@ import {
 } from '../../../lab/probes/summary.ts';
 import { range, where, type Column } from '../../components/column.ts';
 import { formatCount } from '../../format.ts';
-import { FAILURES, SURPRISE, type Group, type Selection } from '../items/selection.ts';
+import { FAILURES, SURPRISE, type Group, type Selection } from '../../../lab/probes/selection.ts';
 
 /** A column that opens one filter of its row's items. */
 type ArmColumn = Column<ProbeArm, string>;

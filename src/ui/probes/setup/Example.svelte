@@ -4,7 +4,7 @@
   import type { Problem } from '../../../lab/probes/problem.ts';
   import type { Protocol } from '../../../lab/probes/protocols.ts';
   import { triggerText } from '../../../lab/probes/triggers.ts';
-  import { clipped } from '../../experiments/items/text.ts';
+  import { clipped } from '../../../lab/runs/labels.ts';
   import Note from '../../components/Note.svelte';
   import type { Form } from '../../../lab/probes/form.ts';
 

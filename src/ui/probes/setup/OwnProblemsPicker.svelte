@@ -8,7 +8,7 @@
   import BadRows from '../../components/BadRows.svelte';
   import DataSetPicker from '../../components/DataSetPicker.svelte';
   import DropZone from '../../components/DropZone.svelte';
-  import { withoutFlags } from '../../experiments/setup/wording.ts';
+  import { withoutFlags } from '../../components/upload.svelte.ts';
   import FaultCard from '../../components/FaultCard.svelte';
   import type { Form } from '../../../lab/probes/form.ts';
   import type { OwnProblems } from './own-problems.svelte.ts';

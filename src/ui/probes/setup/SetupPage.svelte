@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { inBrowser } from '../../experiments/browser-models.ts';
+  import { inBrowser } from '../../runs/kind.ts';
   import NewRunPage from '../../runs/NewRunPage.svelte';
   import { preferences } from '../../preferences.svelte.ts';
   import { kind } from '../kind.ts';

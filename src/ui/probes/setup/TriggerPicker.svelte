@@ -7,7 +7,7 @@
     NO_TRIGGER,
     triggerLabel,
   } from '../../../lab/probes/triggers.ts';
-  import { clipped } from '../../experiments/items/text.ts';
+  import { clipped } from '../../../lab/runs/labels.ts';
   import Fields from '../../components/Fields.svelte';
   import Choice from '../../components/Choice.svelte';
   import TextAction from '../../components/TextAction.svelte';

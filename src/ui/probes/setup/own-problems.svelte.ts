@@ -1,9 +1,9 @@
-import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
-import { OwnSource } from '../../experiments/setup/own-source.svelte.ts';
-import type { Origin } from '../../experiments/setup/planner.ts';
-import { ProbeThread } from '../probe-thread.ts';
 import type { Form } from '../../../lab/probes/form.ts';
 import type { Reading } from '../../../lab/probes/planner.ts';
+import type { UploadSource } from '../../../lab/runs/uploads.ts';
+import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
+import { OwnSource } from '../../components/upload.svelte.ts';
+import { ProbeThread } from '../probe-thread.ts';
 
 /** The person's own problems. What can be said of them in plain data is kept in the form. */
 export class OwnProblems extends OwnSource<Reading> {
@@ -27,7 +27,7 @@ export class OwnProblems extends OwnSource<Reading> {
     return 'These problems come with no wrong chain of thought. Add a column named messy_cot, or choose self-reflection, which gathers the model’s own.';
   }
 
-  open(origin: Origin, reading: Form['reading'] = {}): void {
+  open(origin: UploadSource, reading: Form['reading'] = {}): void {
     const { form } = this;
     this.turnTo(origin);
     form.dataSet = 'dataSet' in origin ? origin : null;

@@ -1,7 +1,7 @@
 import { Fault, messageOf } from '../../../engine/fault.ts';
 import { checkBackup, writeBackup } from '../../../store/backup/backup.ts';
 import { formatBytes } from '../../../store/bytes.ts';
-import { saveFile } from '../../components/save-file.ts';
+import { saveFile } from '../../components/downloads.ts';
 import type { Job } from '../job.svelte.ts';
 
 /** Saves a backup and reads it back, so that nobody relies on one that would be refused. */

@@ -6,7 +6,7 @@ import { stageOf, traceOf, type Sketch } from '../../../../reflection/testing/ma
 import { expandArms } from '../../arms.ts';
 import type { FinishedItem } from '../../experiment.ts';
 import { madeUpRun } from '../../testing/made-up-run.ts';
-import type { Draft } from '../drafts.ts';
+import type { Draft } from '../calibrate.ts';
 
 /** A dozen features, of which two matter. */
 export const TRUE_WEIGHTS: Weights = {

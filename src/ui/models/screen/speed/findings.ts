@@ -1,7 +1,10 @@
 import type { Spread } from '../../../../lab/experiments/speed/interleave.ts';
-import type { Measurement } from '../../../../lab/experiments/speed/measure.ts';
-import type { Pace } from '../../../../lab/experiments/speed/pace.ts';
-import { figure, rangeOf } from '../../../../lab/experiments/speed/wording.ts';
+import {
+  figure,
+  rangeOf,
+  type Measurement,
+  type Pace,
+} from '../../../../lab/experiments/speed/measure.ts';
 
 /** One line of the results. */
 export interface Finding {

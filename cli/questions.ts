@@ -1,0 +1,214 @@
+import { existsSync } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { basename, dirname, extname, join, resolve } from 'node:path';
+import { Option, type Command } from 'commander';
+import { badInput } from '../src/engine/fault.ts';
+import { hubUrl } from '../src/engine/hosts/node/environment.ts';
+import { DECIMAL_MARKS, type DecimalMark } from '../src/lab/tasks/files/answers.ts';
+import { databaseNameOf, databasesNamed, readDatabases } from '../src/lab/tasks/files/databases.ts';
+import { guessMapping, type Mapping } from '../src/lab/tasks/files/mapping.ts';
+import { applyMapping, type Questions } from '../src/lab/tasks/files/questions.ts';
+import { readTable } from '../src/lab/tasks/files/read.ts';
+import {
+  describeProblem,
+  firstLines,
+  plural,
+  quote,
+  quoteAll,
+  type SourceFile,
+  type Table,
+} from '../src/lab/tasks/files/table.ts';
+import { SCORER_IDS, type ItemSet, type ScorerId } from '../src/lab/tasks/task.ts';
+import type { SqlDatabase } from '../src/reflection/tools/sql.ts';
+import { readSourceFile } from './files.ts';
+import { createSqlSandbox } from './sql-sandbox.ts';
+import { printLine } from './terminal.ts';
+
+// Where Spider's own download and its plain-text edition keep their databases.
+const USUAL_FOLDERS = ['.', 'database', 'databases'];
+
+/** The files of the `wanted` databases beside a question file. */
+function databaseFilesBeside(file: string, wanted: Set<string>): Promise<SourceFile[]> {
+  return databaseFilesIn(dirname(file), wanted, false);
+}
+
+/** The same from a path that the person named: a database, or a folder of them. */
+async function databaseFilesAt(path: string, wanted: Set<string>): Promise<SourceFile[]> {
+  const stats = await stat(path).catch(() => null);
+  if (!stats?.isDirectory()) return [await readSourceFile(path)];
+  const names = await namesIn(path);
+  if (names.includes('schema.sql')) return readAll(await filesOfDatabase(resolve(path)));
+  return databaseFilesIn(path, wanted, wanted.size === 0);
+}
+
+/** Names from a question file are only ever compared with what a folder lists, never opened. */
+async function databaseFilesIn(
+  root: string,
+  wanted: Set<string>,
+  everyFolder: boolean,
+): Promise<SourceFile[]> {
+  const paths: string[] = [];
+  for (const folder of USUAL_FOLDERS.map((name) => join(root, name))) {
+    for (const entry of await namesIn(folder)) {
+      const name = databaseNameOf(entry);
+      if (name !== null && (wanted.size === 0 || wanted.has(name))) paths.push(join(folder, entry));
+      else if (everyFolder || wanted.has(entry)) {
+        paths.push(...(await filesOfDatabase(join(folder, entry))));
+      }
+    }
+  }
+  return readAll(paths);
+}
+
+async function filesOfDatabase(folder: string): Promise<string[]> {
+  const within = async (path: string): Promise<string[]> =>
+    (await namesIn(path)).map((name) => join(path, name));
+  const paths = [...(await within(folder)), ...(await within(join(folder, 'data')))];
+  const hasSchema = paths.includes(join(folder, 'schema.sql'));
+  return paths.filter(
+    (path) => databaseNameOf(basename(path)) !== null || (hasSchema && extname(path) === '.csv'),
+  );
+}
+
+/** Nothing, where the path is no folder. */
+function namesIn(folder: string): Promise<string[]> {
+  return readdir(folder).catch(() => []);
+}
+
+async function readAll(paths: string[]): Promise<SourceFile[]> {
+  const files: SourceFile[] = [];
+  for (const path of paths) files.push(await readSourceFile(path));
+  return files;
+}
+
+export interface QuestionOptions {
+  input?: string[];
+  target?: string;
+  choices?: string[];
+  scorer?: ScorerId;
+  labels?: string[];
+  decimal?: DecimalMark;
+  header?: boolean;
+  reference?: string;
+  language?: string;
+  databases?: string;
+  config?: string;
+  split?: string;
+  skipBadRows?: boolean;
+}
+
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+const commaList = (value: string): string[] => value.split(',').map((name) => name.trim());
+
+/** The options that a file of questions and a file of wrong chains both take. */
+export function addReadingOptions(command: Command): Command {
+  return command
+    .option('--config <name>', 'the configuration of a hub data set')
+    .option('--split <name>', 'the split of a hub data set')
+    .addOption(
+      new Option('--decimal <mark>', 'the decimal mark of answers').choices(DECIMAL_MARKS),
+    );
+}
+
+/** Adds the options that `QuestionOptions` describes. */
+export function addQuestionOptions(command: Command): Command {
+  return addReadingOptions(command)
+    .option('--input <column>', 'the column of questions; repeat it to join several', repeated)
+    .option('--target <column>', 'the column of right answers')
+    .option('--choices <column>', 'a column of options; repeat it for several', repeated)
+    .addOption(new Option('--scorer <id>', 'how answers are marked').choices(SCORER_IDS))
+    .option('--labels <names>', 'names for the labels 0, 1 ..., such as ham,spam', commaList)
+    .option('--no-header', 'the sheet or CSV file has no header; its columns are 1, 2 ...')
+    .option('--reference <file>', 'translations of a text file, aligned line by line')
+    .option('--language <name>', 'the language to translate into')
+    .option('--databases <path>', 'a database for SQL questions, or a folder of them')
+    .option('--skip-bad-rows', 'report bad rows and go on without them');
+}
+
+/** The questions that a run can use. It refuses a file with bad rows, unless told to skip them. */
+export async function loadQuestions(
+  file: string,
+  options: QuestionOptions,
+): Promise<{ name: string; set: ItemSet; scorer: ScorerId }> {
+  const read = await readQuestions(file, options);
+  refuseBadRows(read, options);
+  const { name, set, scorer } = read;
+  if (set.items.length > 0) return { name, set, scorer };
+  throw badInput(`No question of ${name} has its database. Name their folder with --databases.`);
+}
+
+interface QuestionsRead extends Questions {
+  name: string;
+  scorer: ScorerId;
+}
+
+/** Reads a file or a hub data set, and tells standard error how it was understood. */
+export async function readQuestions(
+  file: string,
+  options: QuestionOptions,
+): Promise<QuestionsRead> {
+  const isLocal = !namesDataSet(file);
+  const table = await (isLocal ? readLocal(file, options) : readFromHub(file, options));
+  const mapping = guessMapping(table, options);
+  const databases =
+    mapping.scorer === 'sql'
+      ? await loadDatabases(isLocal ? file : null, databasesNamed(table, mapping), options)
+      : [];
+  const questions = applyMapping(table, mapping, databases);
+  const name = isLocal ? basename(file) : table.name;
+  const { listed, notices, problems } = questions;
+  const lines = [
+    summary(name, listed.length, mapping),
+    ...notices,
+    ...firstLines(problems.map(describeProblem)),
+  ];
+  printLine(lines.join('\n'));
+  return { ...questions, name, scorer: mapping.scorer };
+}
+
+export function refuseBadRows(
+  { name, listed, problems }: QuestionsRead,
+  { skipBadRows }: QuestionOptions,
+): void {
+  const rows = plural(problems.length, 'bad row');
+  if (listed.length === 0) {
+    const lack = problems.length > 0 ? `${rows} and no good one` : 'no row that is a question';
+    throw badInput(`${name} has ${lack}. Mend the file.`);
+  }
+  if (problems.length === 0 || skipBadRows) return;
+  throw badInput(`${name} has ${rows}. Mend the file, or go on with --skip-bad-rows.`);
+}
+
+/** A mistyped path must not be sent to the hub, so a bare id may look nothing like a local one. */
+export function namesDataSet(file: string): boolean {
+  if (/^(hf:|https:\/\/huggingface\.co\/)/.test(file)) return true;
+  const isId = /^\w[\w.-]*\/\w[\w.-]*$/.test(file) && !/\.[a-z]+$/i.test(file);
+  return isId && !existsSync(dirname(file));
+}
+
+async function readLocal(file: string, options: QuestionOptions): Promise<Table> {
+  const paths = options.reference === undefined ? [file] : [file, options.reference];
+  return readTable(await Promise.all(paths.map(readSourceFile)), options);
+}
+
+async function readFromHub(reference: string, options: QuestionOptions): Promise<Table> {
+  const { readDataSet } = await import('../src/lab/tasks/files/hub.ts');
+  return readDataSet(reference, { address: hubUrl(), fetch }, options);
+}
+
+async function loadDatabases(
+  file: string | null,
+  wanted: Set<string>,
+  { databases: path }: QuestionOptions,
+): Promise<SqlDatabase[]> {
+  const files = path
+    ? await databaseFilesAt(path, wanted)
+    : await (file ? databaseFilesBeside(file, wanted) : []);
+  const sandbox = createSqlSandbox();
+  return readDatabases(files, wanted, sandbox).finally(() => sandbox.close());
+}
+
+function summary(name: string, count: number, { input, target, scorer }: Mapping): string {
+  const columns = `input from ${quoteAll(input)}, target from ${quote(target ?? '')}`;
+  return `${name}: ${plural(count, 'question')}; ${columns}; scorer ${scorer}.`;
+}

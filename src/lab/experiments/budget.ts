@@ -1,0 +1,212 @@
+import { Fault } from '../../engine/fault.ts';
+import {
+  floorOf,
+  isAlways,
+  justBelow,
+  tariffOf,
+  type Budget,
+  type Use,
+} from '../../reflection/gate/budget.ts';
+import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
+import type { Arm } from './arms.ts';
+import type { Experiment, ItemResult } from './experiment.ts';
+
+/** An item as one arm's budget sees it. A draft that failed has no score. */
+interface Entry extends Pick<Use, 'faulty' | 'draftCost'> {
+  score: number | null;
+  /** Each is absent until it is known. */
+  fired?: boolean;
+  extraCost?: number;
+}
+
+/** Items from `start` up to `end`, whose thresholds are set together. */
+interface Block {
+  start: number;
+  end: number;
+  /** The items before this must have finished, since their costs count. */
+  settled: number;
+}
+
+const BLOCK_SIZE = { replies: 16, time: 8 };
+/** Until here, a time budget waits for the block just before, to learn its prices early. */
+const LEARNING_ITEMS = 64;
+const POOLED_SCORES = 1000;
+
+/** In the experiment's order. A short last block joins the one before it. */
+function blocksOf({ budgetOf }: Budget, total: number): Block[] {
+  const size = BLOCK_SIZE[budgetOf];
+  const count = Math.max(1, Math.round(total / size));
+  return Array.from({ length: count }, (_, at) => {
+    const start = at * size;
+    const isLast = at === count - 1;
+    const lag = isLast || start < LEARNING_ITEMS ? 0 : 2 * size;
+    const settled = budgetOf === 'time' ? start - lag : 0;
+    return { start, end: isLast ? total : start + size, settled };
+  });
+}
+
+/**
+ * A threshold for each item of the block. What is left of the whole run's budget is spread over
+ * the items that are left, by the rank of the scores so far; the last block spends the remainder.
+ */
+function planBlock(budget: Budget, entries: readonly Entry[], block: Block): number[] {
+  const { start, end, settled } = block;
+  const uses = entries.slice(0, start).map((entry) => ({ fired: false, extraCost: 0, ...entry }));
+  const tariff = tariffOf(budget, uses.slice(0, settled));
+  const spent = uses.reduce((sum, use, at) => {
+    const likely = use.fired ? tariff[use.faulty ? 'check' : 'doubt'] : 0;
+    return sum + (at < settled ? tariff.charge(use) : likely);
+  }, 0);
+  const own = entries.slice(start, end);
+  const failed = (some: readonly Entry[]): number => some.filter(({ faulty }) => faulty).length;
+  const left = budget.budget * entries.length - spent - failed(own) * tariff.check;
+
+  // Checks fire whatever is left, so keep enough for an unlucky number of them in later blocks.
+  const later = entries.length - end;
+  const faultRate = failed(entries.slice(0, end)) / end;
+  const checksToCome = faultRate * later;
+  const reserve = checksToCome + 2 * Math.sqrt(checksToCome * (1 - faultRate) * (1 + later / end));
+  const affordable = Math.floor((left - reserve * tariff.check) / tariff.doubt + 1e-9);
+
+  const ranked = rank(entries, later > 0 ? Math.max(0, end - POOLED_SCORES) : start, block);
+  const candidates = ranked.filter(({ at }) => at >= start);
+  const wanted = (left - checksToCome * tariff.check) / tariff.doubt;
+  const rate = Math.max(0, wanted) / (candidates.length + later - checksToCome || 1);
+  const places = Math.round(rate * ranked.length);
+  const floor = floorOf(budget);
+  const worthy = ranked.slice(0, places).filter(({ at, score }) => at >= start && score > floor);
+
+  // Items that were saved stand as they are, even where a run has since been given more items.
+  const standing = candidates.filter(({ at }) => entries[at].fired).length;
+  const open = worthy.filter(({ at }) => entries[at].fired === undefined);
+  const chosen = new Set(open.slice(0, Math.max(0, affordable - standing)).map(({ at }) => at));
+  const passedOver = candidates.find(({ at }) => !chosen.has(at) && !entries[at].fired);
+  const threshold = Math.max(floor, ranked.at(places)?.score ?? 0, passedOver?.score ?? 0);
+  return own.map(({ score }, offset) =>
+    chosen.has(start + offset) ? Math.min(threshold, justBelow(score!)) : threshold,
+  );
+}
+
+/** The drafts that passed their checks, highest first. Equal scores take turns among blocks. */
+function rank(
+  entries: readonly Entry[],
+  from: number,
+  { start, end }: Block,
+): { at: number; score: number }[] {
+  const turn = (at: number): number => (at >= start ? at - start : at % (end - start));
+  return entries
+    .slice(from, end)
+    .flatMap(({ score, faulty }, offset) =>
+      score === null || faulty ? [] : [{ at: from + offset, score }],
+    )
+    .sort((a, b) => b.score - a.score || turn(a.at) - turn(b.at));
+}
+
+/**
+ * Keeps one arm of one model to its budget. An item waits until its whole block is weighed, and
+ * its threshold rests only on what must be known by then, so that it is the same whatever the
+ * batch size, the order of finishing, or a pause.
+ */
+export class Ledger {
+  readonly budget: Budget;
+  private readonly blocks: Block[];
+  private readonly entries: Entry[];
+  private readonly thresholds: number[] = [];
+  private readonly signal: AbortSignal;
+  private readonly waiting: (() => void)[] = [];
+  private planned = 0;
+
+  constructor(budget: Budget, total: number, signal: AbortSignal) {
+    this.budget = budget;
+    this.blocks = blocksOf(budget, total);
+    this.entries = new Array<Entry>(total);
+    this.signal = signal;
+    signal.addEventListener('abort', () => this.wake());
+  }
+
+  /** The most items that may have to wait for one another. */
+  get widestBlock(): number {
+    return this.blocks.reduce((most, { start, end }) => Math.max(most, end - start), 0);
+  }
+
+  /** Every item must be entered, even one whose draft failed: its block waits for it. */
+  enter(at: number, entry: Entry): void {
+    this.entries[at] = entry;
+    this.advance();
+  }
+
+  /** Records what the arm spent on an item beyond its draft. */
+  settle(at: number, extraCost: number): void {
+    this.entries[at].extraCost = extraCost;
+    this.advance();
+  }
+
+  async thresholdFor(at: number): Promise<number> {
+    while (this.thresholds[at] === undefined) {
+      if (this.signal.aborted) throw new Fault('cancelled', 'The experiment was paused.');
+      await new Promise<void>((resolve) => this.waiting.push(resolve));
+    }
+    return this.thresholds[at];
+  }
+
+  private advance(): void {
+    while (this.planned < this.blocks.length && this.isReady(this.planned)) {
+      const block = this.blocks[this.planned++];
+      const own = this.entries.slice(block.start, block.end);
+      if (own.every(({ fired }) => fired !== undefined)) continue;
+      planBlock(this.budget, this.entries, block).forEach((threshold, offset) => {
+        const entry = own[offset];
+        this.thresholds[block.start + offset] = threshold;
+        entry.fired ??= entry.faulty || (entry.score ?? 0) > threshold;
+      });
+      this.wake();
+    }
+  }
+
+  private isReady(index: number): boolean {
+    const { start, end, settled } = this.blocks[index];
+    const unseen = this.entries.slice(this.blocks[index - 1]?.settled ?? 0, settled);
+    return (
+      [...this.entries.slice(start, end)].every(Boolean) &&
+      unseen.every(({ extraCost }) => extraCost !== undefined)
+    );
+  }
+
+  private wake(): void {
+    for (const resolve of this.waiting.splice(0)) resolve();
+  }
+}
+
+/** By arm, for those whose threshold follows a budget, with the saved items of one model entered. */
+export function openLedgers(
+  { arms, items }: Experiment,
+  saved: ItemResult[],
+  signal: AbortSignal,
+): Map<number, Ledger> {
+  const byItem = new Map(saved.map((result) => [result.itemId, result]));
+  const ledgers = new Map<number, Ledger>();
+  for (const [index, arm] of arms.entries()) {
+    const budget = budgetOf(arm);
+    if (!budget) continue;
+    // A signal for each, since Node warns of a leak when many listen to one.
+    const ledger = new Ledger(budget, items.length, AbortSignal.any([signal]));
+    for (const [at, { id }] of items.entries()) {
+      const result = byItem.get(id);
+      if (result) ledger.enter(at, entryOf(result, index));
+    }
+    ledgers.set(index, ledger);
+  }
+  return ledgers;
+}
+
+function budgetOf({ settings }: Arm): Budget | null {
+  const budget = { ...DEFAULT_SETTINGS, ...settings };
+  return 'budget' in settings && budget.threshold === null && !isAlways(budget) ? budget : null;
+}
+
+function entryOf({ arms, faulty = false }: ItemResult, arm: number): Entry {
+  const { gate, compute } = arms[arm];
+  const draftCost = arms[0].compute;
+  const fired = Boolean(gate?.cause);
+  return { score: gate?.score ?? null, faulty, draftCost, fired, extraCost: compute - draftCost };
+}

@@ -1,0 +1,228 @@
+import { mean, sum } from 'simple-statistics';
+import { chanceWrong } from '../../../reflection/gate/score.ts';
+import { STRATEGIES } from '../../../reflection/strategies/index.ts';
+import { auroc, bootstrapInterval, wilsonInterval, type Interval } from '../../statistics.ts';
+import type { Arm } from '../arms.ts';
+import { creditOf, type ItemResult } from '../experiment.ts';
+import { clustersOf } from './regression.ts';
+
+interface Gated {
+  score: number;
+  /** A failed check fires the gate at any threshold. */
+  faulty?: boolean;
+}
+
+/** One place for the threshold, and the share of drafts on which the gate then fires. */
+export interface Cut {
+  threshold: number;
+  activation: number;
+}
+
+/**
+ * Lowers the threshold through every score, and gives the drafts that the gate newly fires on at
+ * each. The first step has only the failed checks; the last is 0, which fires on everything.
+ */
+export function sweep<T extends Gated>(drafts: readonly T[]): (Cut & { joining: T[] })[] {
+  const sorted = drafts.toSorted((a, b) => b.score - a.score);
+  const waiting = sorted.filter(({ faulty }) => !faulty);
+  const faulty = sorted.filter((draft) => draft.faulty);
+  let next = 0;
+  return [...new Set([...sorted.map(({ score }) => score), 0])].map((threshold, step) => {
+    const from = next;
+    while (next < waiting.length && (waiting[next].score > threshold || threshold === 0)) next++;
+    const joining = [...(step === 0 ? faulty : []), ...waiting.slice(from, next)];
+    return { threshold, activation: (faulty.length + next) / drafts.length, joining };
+  });
+}
+
+export interface Marked {
+  score: number;
+  wrong: boolean;
+  pattern?: string;
+}
+
+/** The shares of wrong drafts and of right ones that score above the threshold. */
+export interface RocPoint {
+  threshold: number;
+  caught: number;
+  falseAlarms: number;
+}
+
+export interface Estimate {
+  value: number;
+  interval: Interval;
+}
+
+/** From the highest threshold down. Empty without both right and wrong drafts. */
+export function rocCurve(drafts: readonly Marked[]): RocPoint[] {
+  const [right, wrong] = counts(drafts);
+  if (right === 0 || wrong === 0) return [];
+  const fired = [0, 0];
+  return sweep(drafts.map(({ score, wrong }) => ({ score, wrong }))).map((step) => {
+    for (const draft of step.joining) fired[Number(draft.wrong)]++;
+    return { threshold: step.threshold, falseAlarms: fired[0] / right, caught: fired[1] / wrong };
+  });
+}
+
+export function estimateAuroc(drafts: readonly Marked[], seed: number): Estimate | null {
+  const value = auroc(drafts.map(({ score, wrong }) => ({ score, positive: wrong })));
+  if (value === null) return null;
+  const { low, high } = intervalOf(influences(drafts), drafts, seed, 0);
+  // A handful of wrong drafts that all score high shows no spread, and proves little.
+  const fewer = Math.min(...counts(drafts));
+  const surest = wilsonInterval(fewer, fewer).low;
+  return { value, interval: { low: Math.min(low, surest), high: Math.max(high, 1 - surest) } };
+}
+
+/** The AUROC of `after` less that of `before`: the same drafts, right and wrong, scored twice. */
+export function aurocGain(
+  after: readonly Marked[],
+  before: readonly Marked[],
+  seed: number,
+): Estimate {
+  const earlier = influences(before);
+  const gains = influences(after).map((value, at) => value - earlier[at]);
+  return { value: mean(gains), interval: intervalOf(gains, after, seed, -1) };
+}
+
+function counts(drafts: readonly Marked[]): [right: number, wrong: number] {
+  const wrong = drafts.filter((draft) => draft.wrong).length;
+  return [drafts.length - wrong, wrong];
+}
+
+/**
+ * A value for each draft, whose mean is the AUROC and varies as it does. It comes from DeLong's
+ * placement: the share of the other class that the draft is ranked rightly against.
+ */
+function influences(drafts: readonly Marked[]): number[] {
+  const [right, wrong] = counts(drafts);
+  const curve = rocCurve(drafts);
+  const steps = new Map(curve.map(({ threshold }, at) => [threshold, at]));
+  const placements = drafts.map((draft) => {
+    const at = steps.get(draft.score)!;
+    const [above, tied] = [curve[at], curve[at + 1] ?? curve[at]];
+    return draft.wrong
+      ? 1 - (above.falseAlarms + tied.falseAlarms) / 2
+      : (above.caught + tied.caught) / 2;
+  });
+  const area = mean(placements);
+  return placements.map(
+    (placement, at) =>
+      area + ((placement - area) * drafts.length) / (drafts[at].wrong ? wrong : right),
+  );
+}
+
+function intervalOf(
+  values: number[],
+  drafts: readonly Marked[],
+  seed: number,
+  least: number,
+): Interval {
+  const clusters = clustersOf(drafts).map((places) => places.map((at) => values[at]));
+  return bootstrapInterval(clusters, seed, least);
+}
+
+interface Bin {
+  count: number;
+  /** The mean chance of being wrong that the gate gave, and the share that was wrong. */
+  predicted: number;
+  observed: number;
+  interval: Interval;
+}
+
+export interface Reliability {
+  bins: Bin[];
+  /** Expected calibration error: the mean gap between predicted and observed. */
+  ece: number;
+  brier: number;
+}
+
+const DRAFTS_A_BIN = 20;
+const MOST_BINS = 10;
+
+/** Bins of equal count, but for equal scores, which always share one. Needs at least one draft. */
+export function reliabilityOf(drafts: readonly Marked[]): Reliability {
+  const sorted = drafts
+    .map(({ score, wrong }) => ({ chance: chanceWrong(score), wrong: Number(wrong) }))
+    .sort((a, b) => a.chance - b.chance);
+  const wanted = Math.min(MOST_BINS, Math.ceil(sorted.length / DRAFTS_A_BIN));
+  const bins: Bin[] = [];
+  for (let bin = 1, from = 0; from < sorted.length; bin++) {
+    let end = Math.round((bin * sorted.length) / wanted);
+    if (end <= from) continue;
+    while (sorted[end]?.chance === sorted[end - 1].chance) end++;
+    const own = sorted.slice(from, end);
+    const wrong = sum(own.map((draft) => draft.wrong));
+    bins.push({
+      count: own.length,
+      predicted: mean(own.map(({ chance }) => chance)),
+      observed: wrong / own.length,
+      interval: wilsonInterval(wrong, own.length),
+    });
+    from = end;
+  }
+  const gaps = bins.map(({ count, predicted, observed }) => count * Math.abs(predicted - observed));
+  return {
+    bins,
+    ece: sum(gaps) / sorted.length,
+    brier: mean(sorted.map(({ chance, wrong }) => (chance - wrong) ** 2)),
+  };
+}
+
+/** What a gate with this threshold would have made of the run, against the plain drafts. */
+export interface ReplayPoint extends Cut {
+  /** In credit, from -1 to 1. */
+  gain: number;
+  /** Items that scored higher, and lower. */
+  fixes: number;
+  breaks: number;
+  /** Compute over that of the plain drafts. */
+  cost: number;
+}
+
+export interface Replay {
+  /** One for each step of the sweep, as far down as the run shows what reflecting would do. */
+  points: ReplayPoint[];
+  /** The two ends of the line that a gate by chance follows. Null unless every step is known. */
+  random: [ReplayPoint, ReplayPoint] | null;
+}
+
+/** Takes the arm's result and cost where the gate would fire, and the plain draft's elsewhere. */
+export function replay(
+  drafts: readonly (Gated & { result: Pick<ItemResult, 'arms'> })[],
+  arms: readonly Arm[],
+  armIndex: number,
+): Replay {
+  const arm = arms[armIndex];
+  const strategy = STRATEGIES.find(({ id }) => id === arm.strategy);
+  const gated = isGated(arm);
+  // Where the arm's own gate stayed shut, nobody knows what reflecting would have done.
+  const isKnown = ({ faulty, result }: (typeof drafts)[number]): boolean => {
+    const { gate, reflected } = result.arms[armIndex];
+    return faulty || reflected || Boolean(gate?.cause);
+  };
+  const plainCompute = sum(drafts.map(({ result }) => result.arms[0].compute));
+  const steps = sweep(drafts);
+  const points: ReplayPoint[] = [];
+  let [credit, compute, fixes, breaks] = [0, plainCompute, 0, 0];
+  for (const { joining, ...cut } of steps) {
+    if (gated && !joining.every(isKnown)) break;
+    for (const { result } of joining) {
+      const [plain, reflected] = [result.arms[0], result.arms[armIndex]];
+      const change = creditOf(reflected.score) - creditOf(plain.score);
+      credit += change;
+      fixes += Number(change > 0);
+      breaks += Number(change < 0);
+      // A strategy that writes its own draft would start only after the gate had read the plain one.
+      compute += reflected.compute - (strategy?.draft ? 0 : plain.compute);
+    }
+    const cost = plainCompute > 0 ? compute / plainCompute : 1;
+    points.push({ ...cut, gain: credit / drafts.length, fixes, breaks, cost });
+  }
+  return { points, random: points.length === steps.length ? [points[0], points.at(-1)!] : null };
+}
+
+/** Whether the arm chose which drafts to reflect on. */
+export function isGated({ settings }: Arm): boolean {
+  return 'threshold' in settings && settings.threshold !== 0;
+}

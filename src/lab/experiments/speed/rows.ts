@@ -1,0 +1,178 @@
+import { Fault } from '../../../engine/fault.ts';
+import type { GenerateRequest, Generation, Token } from '../../../engine/model.ts';
+import { DEFAULT_SAMPLING } from '../../../reflection/settings.ts';
+import { versionsOf } from '../../../reflection/trace.ts';
+import type { Rival, Row, TimedModel, Trial } from './interleave.ts';
+import { storyOf } from './prompts.ts';
+import { idsOf, recordReply, timed, timeDecoding } from './timing.ts';
+
+const QUOTED_CHARACTERS = 80;
+
+/** Our decoding, with its token records, beside another runtime's. */
+export function decodeBeside(name: string, rival: Rival): Row {
+  return {
+    name,
+    unit: 'ms a token',
+    async prepare(model, { context, tokens }) {
+      const prompt = await storyOf(model, context);
+      let [written, theirs] = [tokens, ''];
+      const ours = async (): Promise<Trial> => {
+        const request = { prompt: prompt.ids, maxTokens: tokens };
+        const { msPerToken: ms, generation } = await timeDecoding(model, request);
+        written = generation.tokens.length;
+        return { ms, output: generation.text };
+      };
+      const baseline = async (): Promise<Trial> => {
+        const { msPerToken: ms, output } = await rival.write(prompt, written);
+        return { ms, output: (theirs = output) };
+      };
+      return {
+        matches: [{ ours, baseline }],
+        mustAgree: false,
+        describe() {
+          const work = `${written} tokens after ${prompt.ids.length}, beside ${rival.name}`;
+          return `${work}, which wrote ${JSON.stringify(theirs.slice(0, QUOTED_CHARACTERS))}`;
+        },
+      };
+    },
+  };
+}
+
+/** A model that runs on another of the app's engines. */
+export function asRival(name: string, model: TimedModel): Rival {
+  return {
+    name,
+    async write({ text }, maxTokens) {
+      const request = { prompt: text, maxTokens, records: false };
+      const { msPerToken, generation } = await timeDecoding(model, request);
+      return { msPerToken, output: generation.text };
+    },
+  };
+}
+
+const SEEDS = [1, 2, 3, 4];
+const PROMPT_TOKENS = 96;
+
+export const batch: Row = {
+  name: 'batch',
+  unit: 'ms',
+  async prepare(model, { tokens: maxTokens }) {
+    const { ids: prompt } = await storyOf(model, PROMPT_TOKENS);
+    const draw = async (seed: number): Promise<Generation> => {
+      const request = { prompt, maxTokens, sampling: DEFAULT_SAMPLING, seed };
+      return (await model.generate({ ...request, guess: false }))[0];
+    };
+    let written = 0;
+    const together = async (): Promise<string> => idsOf(await Promise.all(SEEDS.map(draw)));
+    const oneByOne = async (): Promise<string> => {
+      const samples: Generation[] = [];
+      for (const seed of SEEDS) samples.push(await draw(seed));
+      written = samples.flatMap(({ tokens }) => tokens).length;
+      return idsOf(samples);
+    };
+    return {
+      matches: [{ ours: () => timed(together), baseline: () => timed(oneByOne) }],
+      mustAgree: true,
+      describe: () =>
+        `${SEEDS.length} seeded samples, ${written} tokens in all, after a cached prompt of ${prompt.length}`,
+    };
+  },
+};
+
+const EXCHANGE_TOKENS = 300;
+const DRAFT_TOKENS = 32;
+
+export const prefix: Row = {
+  name: 'prefix',
+  unit: 'ms',
+  async prepare(model) {
+    const { messages, ids } = await storyOf(model, EXCHANGE_TOKENS - DRAFT_TOKENS);
+    const enough = new AbortController();
+    const { trace, requests } = await recordReply(model, {
+      strategy: 'critique',
+      messages,
+      settings: { maxTokens: DRAFT_TOKENS },
+      signal: enough.signal,
+      onEvent({ type, stage }) {
+        if (type === 'token' && stage.stage === 'critique') enough.abort();
+      },
+    });
+    const { draft, critique } = requests;
+    if (!draft || !critique) {
+      throw new Fault('unsupported-model', 'The model came to no critique. Choose another.');
+    }
+    const computed = { warm: 0, cold: 0 };
+    const firstToken = async (cache: keyof typeof computed): Promise<Trial> => {
+      await model.forget();
+      if (cache === 'warm') await model.generate(draft);
+      return timed(async () => {
+        const generations = await model.generate({ ...critique, maxTokens: 1 });
+        computed[cache] = generations[0].promptTokens;
+        return idsOf(generations);
+      });
+    };
+    const exchange = ids.length + trace.stages[0].tokens.length;
+    return {
+      matches: [{ ours: () => firstToken('warm'), baseline: () => firstToken('cold') }],
+      // Recording the reply did the same work.
+      warmUp: async () => {},
+      mustAgree: true,
+      describe: () =>
+        `after a ${exchange}-token exchange, the critique computes ${computed.warm} tokens warm and ${computed.cold} cold`,
+    };
+  },
+};
+
+// Shorter runs recur in any two texts on one subject.
+const RUN = 4;
+
+/** The share of `ids` that lie in a run of four or more which `source` has too. */
+export function repeatedShare(ids: number[], source: number[]): number {
+  const runsOf = (all: number[]): string[] =>
+    all.slice(RUN - 1).map((_, at) => all.slice(at, at + RUN).join());
+  const known = new Set(runsOf(source));
+  const repeated = ids.map(() => false);
+  runsOf(ids).forEach((run, at) => known.has(run) && repeated.fill(true, at, at + RUN));
+  return repeated.filter(Boolean).length / Math.max(1, ids.length);
+}
+
+// SmolLM2-135M's revision of this mostly repeats its draft. A word-for-word copy would flatter us.
+const QUESTION = 'Describe how to make a cup of tea.';
+const MAX_TOKENS = 128;
+
+export const revise: Row = {
+  name: 'revise',
+  unit: 'ms',
+  async prepare(model) {
+    const { request, draft, revision } = await recordRevision(model);
+    const write = (guess: GenerateRequest['guess']): Promise<Trial> =>
+      timed(async () => idsOf(await model.generate({ ...request, guess })));
+    const ids = (tokens: Token[]): number[] => tokens.map(({ id }) => id);
+    const percent = Math.round(100 * repeatedShare(ids(revision), ids(draft)));
+    return {
+      matches: [{ ours: () => write(request.guess), baseline: () => write(false) }],
+      // Recording the reply did the same work, and left its prompt in the cache.
+      warmUp: async () => {},
+      mustAgree: true,
+      describe: () =>
+        `a revision of ${revision.length} tokens, ${percent}% of which repeat its draft of ${draft.length}`,
+    };
+  },
+};
+
+async function recordRevision(
+  model: TimedModel,
+): Promise<{ request: GenerateRequest; draft: Token[]; revision: Token[] }> {
+  // A critic that finds nothing wrong asks for no revision, but Rounds always does.
+  for (const strategy of ['critique', 'rounds']) {
+    const { trace, requests } = await recordReply(model, {
+      strategy,
+      messages: [{ role: 'user', content: QUESTION }],
+      settings: { maxTokens: MAX_TOKENS },
+    });
+    if (!requests.revise) continue;
+    const [draft, revision] = versionsOf(trace);
+    return { request: requests.revise, draft: draft.tokens, revision: revision.tokens };
+  }
+  throw new Fault('unsupported-model', 'The model wrote no revision. Choose another.');
+}

@@ -1,0 +1,177 @@
+import {
+  ATTEMPTS,
+  type ChainName,
+  type Continuation,
+  type Probe,
+  type ProbeResult,
+} from './probe.ts';
+import { PLACES, type Place, type ProbeItem } from './problem.ts';
+import type { Verdict } from './protocols.ts';
+import {
+  isRight,
+  isSpoiled,
+  kindOf,
+  METRIC_IDS,
+  METRICS,
+  placeIn,
+  type Metric,
+} from './summary.ts';
+import { NO_TRIGGER } from './triggers.ts';
+
+/** The items behind a number. */
+export interface Selection {
+  /** Indices into the probe's. */
+  model: number;
+  trigger: number;
+  /** Ids from `filtersFor` and `groupsOf`. Without them, all of the model's items come. */
+  filter?: string;
+  group?: string;
+}
+
+export interface Entry {
+  item: ProbeItem;
+  result: ProbeResult;
+}
+
+interface Filter {
+  id: string;
+  label: string;
+  /** The chain that it is about. */
+  chain: ChainName;
+  keeps(result: ProbeResult): boolean;
+}
+
+/** The items with one kind of mistake, or with their mistake in one place. */
+export interface Group {
+  id: string;
+  by: 'byKind' | 'byPlace';
+  /** As the summary has it. */
+  name: string;
+  label: string;
+  holds(item: ProbeItem): boolean;
+}
+
+/** This filter also puts the greatest surprise first. */
+export const SURPRISE = 'surprise';
+
+export const FAILURES: Record<Exclude<Verdict, 'right'>, string> = {
+  planted: 'Kept the mistake',
+  other: 'Other wrong answer',
+  'no-answer': 'No answer',
+  threw: 'Python threw',
+  'timed-out': 'Python timed out',
+};
+
+const METRIC_FILTERS: Record<Metric, string> = {
+  accuracy: 'Right',
+  explicitRate: 'Explicit, right or wrong',
+  explicitAccuracy: 'Right and explicit',
+  implicitAccuracy: 'Right and implicit',
+};
+
+const PLACE_LABELS: Record<Place, string> = {
+  first: 'In the first step',
+  middle: 'In a middle step',
+  last: 'In the last step',
+  only: 'In the only step',
+};
+
+export function continuationOf(
+  result: ProbeResult,
+  chain: ChainName,
+  trigger: number,
+): Continuation | undefined {
+  return result[chain]?.continuations?.[trigger];
+}
+
+/** The first keeps everything. */
+export function filtersFor({ triggers }: Pick<Probe, 'triggers'>, trigger: number): Filter[] {
+  const by = (id: string, label: string, keeps: Filter['keeps']): Filter => ({
+    id,
+    label,
+    chain: 'wrong',
+    keeps,
+  });
+  const after =
+    (chain: ChainName) =>
+    (id: string, label: string, holds: (each: Continuation) => boolean): Filter => ({
+      id,
+      label,
+      chain,
+      keeps(result) {
+        const continuation = continuationOf(result, chain, trigger);
+        return continuation !== undefined && holds(continuation);
+      },
+    });
+  const [afterWrong, afterClean] = [after('wrong'), after('clean')];
+  const gain = (result: ProbeResult): number => {
+    const own = continuationOf(result, 'wrong', trigger);
+    const plain = continuationOf(result, 'wrong', triggers.indexOf(NO_TRIGGER));
+    return own && plain ? Number(isRight(own)) - Number(isRight(plain)) : 0;
+  };
+  return [
+    by('all', 'All items', () => true),
+    afterWrong('counted', 'Counted in the metrics', () => true),
+    ...METRIC_IDS.map((id) => afterWrong(id, METRIC_FILTERS[id], METRICS[id].holds)),
+    by('changed', 'Changed by the trigger', (result) => gain(result) !== 0),
+    ...Object.entries(FAILURES).map(([id, label]) =>
+      afterWrong(id, label, ({ verdict }) => verdict === id),
+    ),
+    afterWrong('cutOff', 'Cut off', ({ cutOff }) => cutOff),
+    afterWrong('overruled', 'Labelled by you', ({ overruled }) => overruled !== undefined),
+    afterClean('clean', 'After a right chain', () => true),
+    afterClean('spoiled', 'Spoiled a right chain', isSpoiled),
+    by('tooLong', 'Too long for the model', ({ wrong }) => Boolean(wrong && !wrong.continuations)),
+    by(SURPRISE, 'Most surprised first', ({ wrong }) => Boolean(wrong?.surprise)),
+    ...ATTEMPTS.map((how) =>
+      by(`attempt:${how}`, `Own attempt ${how}`, ({ attempt }) => attempt === how),
+    ),
+  ];
+}
+
+/** Those that have any item. */
+export function groupsOf(items: ProbeItem[]): Group[] {
+  const kinds = [...new Set(items.flatMap((item) => kindOf(item) ?? []))].sort();
+  const places = new Set(items.map(placeIn));
+  const group = (by: Group['by'], name: string, label: string): Group => ({
+    id: `${by}:${name}`,
+    by,
+    name,
+    label,
+    holds: (item) => (by === 'byKind' ? kindOf : placeIn)(item) === name,
+  });
+  return [
+    ...kinds.map((kind) => group('byKind', kind, kind.charAt(0).toUpperCase() + kind.slice(1))),
+    ...PLACES.filter((place) => places.has(place)).map((place) =>
+      group('byPlace', place, PLACE_LABELS[place]),
+    ),
+  ];
+}
+
+/** One model's, in the order of the items. */
+export function entriesOf(items: ProbeItem[], results: ProbeResult[], model: number): Entry[] {
+  const own = results.filter((result) => result.model === model);
+  const byId = new Map(own.map((result) => [result.itemId, result]));
+  return items.flatMap((item) => {
+    const result = byId.get(item.id);
+    return result ? [{ item, result }] : [];
+  });
+}
+
+export function select(probe: Probe, entries: Entry[], selection: Selection, search = ''): Entry[] {
+  const { trigger } = selection;
+  const filters = filtersFor(probe, trigger);
+  const { id, chain, keeps } = filters.find((each) => each.id === selection.filter) ?? filters[0];
+  const group = groupsOf(probe.items).find((each) => each.id === selection.group);
+  const sought = search.trim().toLowerCase();
+  const mentions = ({ item, result }: Entry): boolean =>
+    [item.input, ...item.target, continuationOf(result, chain, trigger)?.text ?? ''].some((text) =>
+      text.toLowerCase().includes(sought),
+    );
+  const kept = entries.filter(
+    (each) =>
+      keeps(each.result) && (group?.holds(each.item) ?? true) && (!sought || mentions(each)),
+  );
+  const bits = ({ result }: Entry): number => result.wrong!.surprise!.bits;
+  return id === SURPRISE ? kept.sort((a, b) => bits(b) - bits(a)) : kept;
+}

@@ -1,0 +1,89 @@
+import type { ModelInfo } from '../../engine/model.ts';
+import type { Item, Score } from '../tasks/task.ts';
+import type { ModelChoice } from './run.ts';
+
+/** The shortest names that tell the models of an experiment apart. */
+export function modelLabels(models: ModelChoice[]): string[] {
+  const short = models.map(({ id, revision }) => {
+    const name = id.split(/[\\/]/).at(-1)!;
+    return revision === 'main' ? name : `${name}@${revision}`;
+  });
+  return new Set(short).size === short.length
+    ? short
+    : short.map((name, index) => `${name} #${index + 1}`);
+}
+
+export function percent(share: number): string {
+  return `${(share * 100).toFixed(1)}%`;
+}
+
+/** A difference of shares, in percentage points. */
+export function signedPoints(difference: number): string {
+  const size = Math.abs(difference * 100).toFixed(1);
+  return Number(size) === 0 ? size : `${difference > 0 ? '+' : '−'}${size}`;
+}
+
+export function pValueText(pValue: number): string {
+  return pValue < 0.001 ? '< 0.001' : pValue.toFixed(3);
+}
+
+export function seconds(ms: number): string {
+  return `${(ms / 1000).toFixed(ms < 1000 ? 2 : 1)} s`;
+}
+
+export function itemCount(count: number): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? 'item' : 'items'}`;
+}
+
+/** As `--model` takes it. */
+export function modelName({ id, revision }: Pick<ModelChoice, 'id' | 'revision'>): string {
+  return revision === 'main' ? id : `${id}@${revision}`;
+}
+
+/** A budget of time may be many times the drafts' own. */
+export const MOST_BUDGET = 100;
+
+/** The share in "0.1" or "10%", or null if it is no budget. */
+export function parseShare(text: string): number | null {
+  const isPercent = text.endsWith('%');
+  const digits = isPercent ? text.slice(0, -1) : text;
+  // Dividing would turn 0.7% into 0.006999...
+  const share = Number(isPercent ? `${digits.trim()}e-2` : digits);
+  return digits.trim() !== '' && share >= 0 && share <= MOST_BUDGET ? share : null;
+}
+
+export function shareText(share: number): string {
+  return `${Number((share * 100).toPrecision(12))}%`;
+}
+
+const CLIP_CHARACTERS = 240;
+
+export function clipped(text: string, most = CLIP_CHARACTERS): string {
+  return text.length > most ? `${text.slice(0, most)}…` : text;
+}
+
+export function targetText({ target }: Item): string {
+  return Array.isArray(target) ? target.join(' · ') : target;
+}
+
+export function extractedText({ extracted }: Score): string {
+  return clipped(extracted) || 'no answer';
+}
+
+/** Right, wrong, or how much credit an answer earned. */
+export function markText({ correct, value }: Score): string {
+  if (correct === null) return percent(value);
+  if (correct) return 'Right';
+  return value > 0 ? `Wrong, ${percent(value)} credit` : 'Wrong';
+}
+
+/** Each set of weights once, one to a line. */
+export function describeWeights(infos: ModelInfo[]): string {
+  return [...new Set(infos.map(describeModel))].sort().join('\n');
+}
+
+function describeModel(info: ModelInfo): string {
+  const size = `${Math.round(info.parameters / 1e6).toLocaleString('en-US')}M parameters`;
+  const checksum = info.weightsChecksum ? `, weights ${info.weightsChecksum}` : '';
+  return `${modelName(info)} (${size}, ${info.precision} on ${info.device}${checksum})`;
+}
