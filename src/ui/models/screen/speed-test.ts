@@ -1,7 +1,15 @@
 import { messageOf } from '../../../engine/fault.ts';
 import type { ModelSpec } from '../../../engine/spec.ts';
-import type { Rival, Row } from '../../../lab/experiments/speed/interleave.ts';
-import { measure, measurePace, type Measuring } from '../../../lab/experiments/speed/measure.ts';
+import type { Rival, Row, Spread } from '../../../lab/experiments/speed/interleave.ts';
+import {
+  figure,
+  measure,
+  measurePace,
+  rangeOf,
+  type Measurement,
+  type Measuring,
+  type Pace,
+} from '../../../lab/experiments/speed/measure.ts';
 import {
   asRival,
   batch,
@@ -11,9 +19,47 @@ import {
 } from '../../../lab/experiments/speed/rows.ts';
 import { stoppable } from '../../../lab/experiments/speed/timing.ts';
 import { hold, pool } from '../shared-pool.ts';
-import { ofPace, ofRow, type Finding } from './speed/findings.ts';
 
-export interface SpeedTest {
+/** One row of the results. */
+export interface Finding {
+  label: string;
+  /** This is null if the measurement failed, and then `detail` says why. */
+  result: { median: string; range: string } | null;
+  detail: string;
+}
+
+function paceFindings({ decode, prefill, promptTokens }: Pace): Finding[] {
+  const unit = ' tokens a second';
+  return [
+    {
+      label: 'Writing',
+      result: resultOf(decode, unit),
+      detail: 'With the doubt and the alternatives of every token.',
+    },
+    {
+      label: 'Reading',
+      result: resultOf(prefill, unit),
+      detail: `A prompt of ${promptTokens} tokens, with nothing cached.`,
+    },
+  ];
+}
+
+function comparisonFinding(label: string, baseline: string, row: Measurement): Finding {
+  const { ratio, ours, unit, description, agrees, mustAgree } = row;
+  const times = `${figure(ours.median)} ${unit}, against ${figure(row.baseline.median)} ${baseline}`;
+  const warning = mustAgree && !agrees ? ' The two wrote different tokens.' : '';
+  return {
+    label,
+    result: resultOf(ratio, '× as fast'),
+    detail: `${times}: ${description}.${warning}`,
+  };
+}
+
+function resultOf(spread: Spread, unit: string): Finding['result'] {
+  return { median: figure(spread.median) + unit, range: rangeOf(spread) };
+}
+
+interface SpeedTest {
   spec: ModelSpec;
   /** Set if the person agreed to it, and so to its download. */
   webLlm: ModelSpec | null;
@@ -70,7 +116,7 @@ export async function runSpeedTest(form: SpeedTest): Promise<void> {
 
 function stepsOf({ webLlm }: SpeedTest): Step[] {
   const steps: Step[] = [
-    { label: 'Writing and reading', run: async (given) => ofPace(await measurePace(given)) },
+    { label: 'Writing and reading', run: async (given) => paceFindings(await measurePace(given)) },
     comparing('Starting a critique', 'without the cache', async () => prefix),
     comparing('Four attempts at once', 'one by one', async () => batch),
     comparing('Revising a draft', 'without guessing from the draft', async () => revise),
@@ -90,7 +136,11 @@ function comparing(
   return {
     label,
     run: async (measuring, say) => [
-      ofRow(label, baseline, await measure(await rowOf(measuring.signal, say), measuring)),
+      comparisonFinding(
+        label,
+        baseline,
+        await measure(await rowOf(measuring.signal, say), measuring),
+      ),
     ],
   };
 }
