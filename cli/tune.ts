@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { badInput } from '../src/engine/fault.ts';
 import type { Precision } from '../src/engine/model.ts';
-import { modelLabels } from '../src/lab/experiments/labels.ts';
+import { modelLabels } from '../src/lab/runs/labels.ts';
 import { firstLines, plural, quote, quoteAll } from '../src/lab/tasks/files/table.ts';
 import { findScorer } from '../src/lab/tasks/scorers/index.ts';
 import { SCORER_IDS } from '../src/lab/tasks/task.ts';
@@ -23,16 +23,20 @@ import { countRows, ROW_VIEWS, type RowView } from '../src/lab/tuning/selection.
 import { rowsToExport, TRL_FORMATS, trlLines } from '../src/lab/tuning/trl.ts';
 import { DEFAULT_SETTINGS } from '../src/reflection/settings.ts';
 import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
-import { showProgress } from './carry-out.ts';
+import { readSourceFile, writeInto } from './files.ts';
 import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
 import { integerIn, listOf, oneOf, parseMaxTokens, precisionOption } from './options.ts';
-import { writeInto } from './plan-directory.ts';
-import { readSourceFile } from './question-files.ts';
-import { repeated } from './question-source.ts';
+import { repeated } from './questions.ts';
 import { RunDirectory } from './run-directory.ts';
 import { createSqlSandbox } from './sql-sandbox.ts';
-import { aligned, printBlocks } from './summary-table.ts';
-import { clearStatus, printJson, printLine } from './terminal.ts';
+import {
+  aligned,
+  clearStatus,
+  printBlocks,
+  printJson,
+  printLine,
+  showProgress,
+} from './terminal.ts';
 
 /** A data set on disk. Each save replaces the file whole, so a crash cannot leave half a row. */
 class DataSetFile {

@@ -7,19 +7,13 @@ import { repairFaults } from '../../reflection/strategies/remedies/repair.ts';
 import type { SqlSandbox } from '../../reflection/tools/sql.ts';
 import { trySqlIn } from '../../reflection/tools/try-sql.ts';
 import { newTrace, type Stage } from '../../reflection/trace.ts';
-import type { ModelChoice } from '../experiments/experiment.ts';
 import type { LoadedModels } from '../runs/queue.ts';
+import type { ModelChoice } from '../runs/run.ts';
 import { findScorer } from '../tasks/scorers/index.ts';
 import type { Item, ScorerId } from '../tasks/task.ts';
-import {
-  candidateOf,
-  withoutFormOnlyPreference,
-  compareAnswers,
-  critiquesBefore,
-  type Candidate,
-} from './preference.ts';
-import { checkRowCount, type Row } from './row.ts';
 import { runRowJob, type JobEnding, type JobRequest } from './job.ts';
+import { candidateOf, compareAnswers, critiquesBefore, withoutFormOnlyPreference, type Candidate } from './preference.ts';
+import { checkRowCount, type Row } from './row.ts';
 
 export interface Instruction {
   /** Also the id of its row, which is how a build knows where to resume. */

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { badInput } from '../../engine/fault.ts';
 import { decodeText } from '../../reflection/text/decode.ts';
-import { amount, count } from '../runs/folder/trace-schema.ts';
+import { amount, count } from '../runs/trace-schema.ts';
 import { checkSize, linesOf, type SourceFile } from '../tasks/files/table.ts';
 import { SCORER_IDS } from '../tasks/task.ts';
 import { withoutFormOnlyPreference } from './preference.ts';

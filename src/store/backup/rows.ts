@@ -1,26 +1,10 @@
 import { cmp, Dexie } from 'dexie';
 import * as v from 'valibot';
+import { ExperimentSchema, FinishedItemSchema, ItemSchema } from '../../lab/experiments/folder.ts';
 import { OBSTACLES, SIDES, type Judgement } from '../../lab/insights/judge.ts';
 import { FinishedProbeItemSchema, ProbeSchema } from '../../lab/probes/format.ts';
-import {
-  ExperimentSchema,
-  FinishedItemSchema,
-  ItemSchema,
-  ModelChoiceSchema,
-} from '../../lab/runs/folder/experiment-schema.ts';
-import { LessonSchema } from '../../lab/runs/folder/memory-schema.ts';
-import {
-  amount,
-  BlindTurnSchema,
-  CauseSchema,
-  count,
-  ModelInfoSchema,
-  SamplingSchema,
-  SettingsSchema,
-  StageSchema,
-  ThinkSchema,
-  TraceSchema,
-} from '../../lab/runs/folder/trace-schema.ts';
+import { ModelChoiceSchema } from '../../lab/runs/folder.ts';
+import { amount, BlindTurnSchema, CauseSchema, count, LessonSchema, ModelInfoSchema, SamplingSchema, SettingsSchema, StageSchema, ThinkSchema, TraceSchema } from '../../lab/runs/trace-schema.ts';
 import { SCORER_IDS } from '../../lab/tasks/task.ts';
 import { PromptSchema, ROW_ENTRIES } from '../../lab/tuning/rows-file.ts';
 import { MOST_PROMPT_CHARACTERS, type CriticPrompt } from '../../reflection/critic-prompt.ts';
@@ -29,15 +13,7 @@ import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
 import { HouseRulesSchema } from '../../reflection/house-rules-schema.ts';
 import { SourceRowSchema } from '../../reflection/retrieval/schema.ts';
 import { OUTCOME_KINDS, STAGE_KINDS } from '../../reflection/trace.ts';
-import {
-  CONVERSATION_ENTRIES,
-  identifier,
-  findTreeFault,
-  MESSAGE_ENTRIES,
-  timestamp,
-  RATING_ENTRIES,
-  type TreeNode,
-} from '../chat/conversation-file.ts';
+import { CONVERSATION_ENTRIES, findTreeFault, identifier, MESSAGE_ENTRIES, RATING_ENTRIES, timestamp, type TreeNode } from '../chat/conversation-file.ts';
 import { db, type ChatMessage, type StageRow } from '../database.ts';
 import { BY_HAND_KEY } from '../settings/erase.ts';
 import type { Preferences } from '../settings/preferences.ts';

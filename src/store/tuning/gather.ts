@@ -1,4 +1,5 @@
-import type { FinishedItem, ModelChoice } from '../../lab/experiments/experiment.ts';
+import type { FinishedItem } from '../../lab/experiments/experiment.ts';
+import type { ModelChoice } from '../../lab/runs/run.ts';
 import { experimentRows, rowsOfReplies, type RatedReply } from '../../lab/tuning/from-traces.ts';
 import type { Row } from '../../lab/tuning/row.ts';
 import { historyOf } from '../chat/history.ts';

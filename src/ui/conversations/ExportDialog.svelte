@@ -8,7 +8,7 @@
   import { exportConversation, blindedIn } from '../../store/chat/transfer.ts';
   import type { Conversation } from '../../store/database.ts';
   import Modal from '../components/Modal.svelte';
-  import { saveFile } from '../components/save-file.ts';
+  import { saveFile } from '../components/downloads.ts';
   import { counted } from '../components/trace/captions.ts';
   import { attempt } from '../notices.svelte.ts';
   import { stored } from '../stored.svelte.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { signedPoints } from '../../lab/experiments/labels.ts';
   import type { BlindResults } from '../../lab/insights/verdict.ts';
+  import { signedPoints } from '../../lab/runs/labels.ts';
   import { obstacleToBlindTest } from '../../store/chat/effort.ts';
   import { reveal } from '../../store/chat/ratings.ts';
   import type { ChatRecord } from '../../store/insights/replies.ts';
@@ -12,9 +12,9 @@
   import { attempt } from '../notices.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';
   import { ARM_COLUMNS, blindDrillDown, startBlindTest } from './blind-test.ts';
-  import { useDrillDown, drillDownOf, showInChat } from './drill-down.ts';
-  import Tile from './Tile.svelte';
+  import { drillDownOf, showInChat, useDrillDown } from './drill-down.ts';
   import { replyCount, signedDuration, strategyName } from './format.ts';
+  import Tile from './Tile.svelte';
 
   interface Props {
     results: BlindResults;

@@ -1,15 +1,15 @@
 <script lang="ts">
-  import { signedPoints } from '../../lab/experiments/labels.ts';
   import { balancesByStrategy, costsByStage } from '../../lab/insights/rates.ts';
   import type { Reply } from '../../lab/insights/replies.ts';
-  import Plot from '../experiments/calibration/Plot.svelte';
+  import { signedPoints } from '../../lab/runs/labels.ts';
+  import { kindName } from '../../reflection/stages.ts';
   import FigureTable from '../components/FigureTable.svelte';
   import Section from '../components/Section.svelte';
-  import { kindName } from '../../reflection/stages.ts';
+  import Plot from '../experiments/calibration/Plot.svelte';
   import { BALANCE_COLUMNS, STAGE_COLUMNS } from './cost-columns.ts';
-  import { balanceDrillDown, useDrillDown, drillDownOf } from './drill-down.ts';
-  import Point from './Point.svelte';
+  import { balanceDrillDown, drillDownOf, useDrillDown } from './drill-down.ts';
   import { replyCount, strategyName, wholePercent } from './format.ts';
+  import Point from './Point.svelte';
 
   let { replies }: { replies: Reply[] } = $props();
 

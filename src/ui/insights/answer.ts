@@ -1,11 +1,6 @@
-import { signedPoints } from '../../lab/experiments/labels.ts';
 import type { Balance } from '../../lab/insights/rates.ts';
-import {
-  findingOf,
-  MIN_USEFUL_GAIN,
-  ratingsNeeded,
-  type BlindResults,
-} from '../../lab/insights/verdict.ts';
+import { findingOf, MIN_USEFUL_GAIN, ratingsNeeded, type BlindResults } from '../../lab/insights/verdict.ts';
+import { signedPoints } from '../../lab/runs/labels.ts';
 import { formatCount, formatDuration } from '../format.ts';
 import { intervalText, replyCount, wholePercent } from './format.ts';
 

@@ -1,5 +1,5 @@
-import { signedPoints } from '../../lab/experiments/labels.ts';
 import type { Balance, StageFigures } from '../../lab/insights/rates.ts';
+import { signedPoints } from '../../lab/runs/labels.ts';
 import type { Column } from '../components/column.ts';
 import { formatAmount, formatCount, formatDuration } from '../format.ts';
 import { intervalText, wholePercent } from './format.ts';

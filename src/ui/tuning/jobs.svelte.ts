@@ -1,19 +1,13 @@
 import { SvelteMap } from 'svelte/reactivity';
-import type { ModelChoice } from '../../lab/experiments/experiment.ts';
-import { lossRows, measureLosses, scoreRows } from '../../lab/tuning/scoring.ts';
-import type { JobEnding } from '../../lab/tuning/job.ts';
 import { badInput, Fault } from '../../engine/fault.ts';
+import type { ModelChoice } from '../../lab/runs/run.ts';
+import type { JobEnding } from '../../lab/tuning/job.ts';
+import { lossRows, measureLosses, scoreRows } from '../../lab/tuning/scoring.ts';
 import { whileRunning } from '../../store/runs/runs.ts';
-import {
-  addRows,
-  deleteBuildPlan,
-  loadBuildPlan,
-  loadRows,
-  saveMeasures,
-} from '../../store/tuning/sets.ts';
-import { LiveWork, type Turn } from '../experiments/run/live-work.svelte.ts';
+import { addRows, deleteBuildPlan, loadBuildPlan, loadRows, saveMeasures } from '../../store/tuning/sets.ts';
 import { createSqlSandbox } from '../experiments/sql-sandbox.ts';
 import { reportFailure } from '../notices.svelte.ts';
+import { LiveWork, type Turn } from '../runs/live-work.svelte.ts';
 
 export type JobKind = 'build' | 'score' | 'loss';
 

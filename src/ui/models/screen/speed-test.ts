@@ -1,19 +1,23 @@
 import { messageOf } from '../../../engine/fault.ts';
 import type { ModelSpec } from '../../../engine/spec.ts';
-import type { Spread } from '../../../lab/experiments/speed/interleave.ts';
+import type { Rival, Row, Spread } from '../../../lab/experiments/speed/interleave.ts';
 import {
+  figure,
   measure,
+  measurePace,
+  rangeOf,
   type Measurement,
   type Measuring,
+  type Pace,
 } from '../../../lab/experiments/speed/measure.ts';
-import { measurePace, type Pace } from '../../../lab/experiments/speed/pace.ts';
-import type { Rival, Row } from '../../../lab/experiments/speed/row.ts';
-import { batch } from '../../../lab/experiments/speed/rows/batch.ts';
-import { asRival, decodeBeside } from '../../../lab/experiments/speed/rows/decode.ts';
-import { prefix } from '../../../lab/experiments/speed/rows/prefix.ts';
-import { revise } from '../../../lab/experiments/speed/rows/revise.ts';
+import {
+  asRival,
+  batch,
+  decodeBeside,
+  prefix,
+  revise,
+} from '../../../lab/experiments/speed/rows.ts';
 import { stoppable } from '../../../lab/experiments/speed/timing.ts';
-import { figure, rangeOf } from '../../../lab/experiments/speed/wording.ts';
 import { hold, pool } from '../shared-pool.ts';
 
 /** One row of the results. */
