@@ -24,9 +24,9 @@ export function startBuild(id: string): void {
   start(id, 'build', async (turn) => {
     const course = await loadBuildPlan(id);
     if (!course) return 'finished';
-    const { teach } = await import('../../lab/tuning/build.ts');
+    const { buildRows } = await import('../../lab/tuning/build.ts');
     const sql = createSqlSandbox();
-    const ending = await teach(course, {
+    const ending = await buildRows(course, {
       ...turn,
       sql,
       done: await loadRows(id),
