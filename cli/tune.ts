@@ -5,7 +5,6 @@ import { badInput } from '../src/engine/fault.ts';
 import type { Precision } from '../src/engine/model.ts';
 import { modelLabels } from '../src/lab/runs/labels.ts';
 import { firstLines, plural, quote, quoteAll } from '../src/lab/tasks/files/table.ts';
-import { findScorer } from '../src/lab/tasks/scorers/index.ts';
 import { SCORER_IDS } from '../src/lab/tasks/task.ts';
 import { buildRows, type Instruction } from '../src/lab/tuning/build.ts';
 import { experimentRows } from '../src/lab/tuning/from-traces.ts';
@@ -15,13 +14,18 @@ import {
   readInstructionTable,
   type InstructionChoices,
 } from '../src/lab/tuning/instructions.ts';
-import type { JobEnding, JobRequest } from '../src/lab/tuning/job.ts';
-import { checkRowCount, MAX_ROWS, type Row } from '../src/lab/tuning/row.ts';
+import { defaultMaxTokens, type JobEnding, type JobRequest } from '../src/lab/tuning/job.ts';
+import {
+  checkRowCount,
+  countRows,
+  MAX_ROWS,
+  ROW_VIEWS,
+  type Row,
+  type RowView,
+} from '../src/lab/tuning/row.ts';
 import { readRows, writeRows } from '../src/lab/tuning/rows-file.ts';
 import { lossRows, measureLosses, scoreRows, summariseLosses } from '../src/lab/tuning/scoring.ts';
-import { countRows, ROW_VIEWS, type RowView } from '../src/lab/tuning/selection.ts';
 import { rowsToExport, TRL_FORMATS, trlLines } from '../src/lab/tuning/trl.ts';
-import { DEFAULT_SETTINGS } from '../src/reflection/settings.ts';
 import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
 import { readSourceFile, writeInto } from './files.ts';
 import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
@@ -152,16 +156,15 @@ async function teachFile(set: DataSetFile, options: BuildOptions, sql: SqlSandbo
     throw badInput('There is nothing to build from. Give --run, or --file with --model.');
   const instructions = (await readInstructions(file, options, sql)).slice(0, options.limit);
   const choose = modelChooser(options.precision);
-  const scorer = instructions[0].known?.scorer;
-  const course = {
+  const plan = {
     name: basename(file),
     instructions,
     student: await choose(model),
     teacher: critic ? await choose(critic) : null,
-    maxTokens: options.maxTokens ?? (scorer ? findScorer(scorer) : DEFAULT_SETTINGS).maxTokens,
+    maxTokens: options.maxTokens ?? defaultMaxTokens(instructions[0].known?.scorer),
   };
   await set.runJob(
-    (request) => buildRows(course, { ...request, done: set.rows, sql }),
+    (request) => buildRows(plan, { ...request, done: set.rows, sql }),
     options.reuse,
   );
 }

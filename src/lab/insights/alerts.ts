@@ -1,6 +1,6 @@
 import { criticPromptChecksum } from '../../reflection/critic-prompt.ts';
 import { MOST_BUDGET, percent, shareText } from '../runs/labels.ts';
-import { changesTo, CHAT_SETTING_NAMES, compare, keysOf, MIN_REPLIES, valuesAt, type Baseline, type ChatSettings } from './baseline.ts';
+import { changesTo, CHAT_SETTING_NAMES, compareRate, keysOf, MIN_REPLIES, valuesAt, type Baseline, type ChatSettings } from './baseline.ts';
 import { hasInterval, type Difference, type Estimate } from './estimates.ts';
 import { extraTimeOf, measure, timed } from './rates.ts';
 import { finished, type Reply } from './replies.ts';
@@ -136,7 +136,7 @@ const overCorrection: Rule = ({ replies, settings }) => {
 
 const effectiveness: Rule = ({ replies, settings, baseline }) => {
   if (!baseline) return null;
-  const { before, now, isWorse } = compare('effectiveness', baseline, replies);
+  const { before, now, isWorse } = compareRate('effectiveness', baseline, replies);
   if (!isWorse) return null;
   const changes = changesTo(baseline.settings, settings);
   const names = keysOf(changes).map((key) => CHAT_SETTING_NAMES[key]);

@@ -1,6 +1,13 @@
 import { criticPromptChecksum, type CriticPrompt } from '../../reflection/critic-prompt.ts';
 import type { Feedback, ReflectionSettings } from '../../reflection/settings.ts';
-import { differenceOf, rateOf, type Difference, type Estimate, type Rate } from './estimates.ts';
+import {
+  differenceOf,
+  hasInterval,
+  rateOf,
+  type Difference,
+  type Estimate,
+  type Rate,
+} from './estimates.ts';
 import { extraTimeOf, measure, RATE_IDS, RATES, type Measured, type RateId } from './rates.ts';
 import { finished, groupReplies, type Reply } from './replies.ts';
 
@@ -103,27 +110,40 @@ export function laterThan({ until }: Baseline, replies: Reply[]): Reply[] {
 
 export type Drift = 'too-few' | 'unclear' | 'higher' | 'lower';
 
-interface Comparison {
-  before: Rate | null;
-  now: Measured;
+/** A figure of the baseline against the same figure of the later replies. */
+export interface Comparison {
+  before: Estimate | null;
+  now: Estimate | null;
   gap: Difference | null;
   drift: Drift;
+}
+
+interface RateComparison extends Omit<Comparison, 'now'> {
+  before: Rate | null;
+  now: Measured;
   isWorse: boolean;
 }
 
-export function compare(id: RateId, baseline: Baseline, replies: Reply[]): Comparison {
+export function compareRate(id: RateId, baseline: Baseline, replies: Reply[]): RateComparison {
   const saved = baseline.rates[id];
   const before = saved ? rateOf(saved.hits, saved.count) : null;
   const now = measure(id, laterThan(baseline, replies));
-  const gap = before && now.rate && differenceOf(now.rate, before);
-  const drift = driftOf(gap, Math.min(before?.count ?? 0, now.among.length));
+  const { gap, drift } = compare(before, now.rate);
   const { better } = RATES[id];
   const isWorse = better !== null && drift === (better === 'higher' ? 'lower' : 'higher');
   return { before, now, gap, drift, isWorse };
 }
 
-export function driftOf(gap: Difference | null, smallerCount: number): Drift {
-  if (!gap || smallerCount < MIN_REPLIES) return 'too-few';
-  if (gap.interval.low > 0) return 'higher';
-  return gap.interval.high < 0 ? 'lower' : 'unclear';
+export function compareExtraTime(baseline: Baseline, replies: Reply[]): Comparison {
+  return compare(baseline.extraTime, extraTimeOf(laterThan(baseline, replies)));
+}
+
+export function compare(before: Estimate | null, now: Estimate | null): Comparison {
+  if (!hasInterval(before) || !hasInterval(now))
+    return { before, now, gap: null, drift: 'too-few' };
+  const gap = differenceOf(now, before);
+  const { low, high } = gap.interval;
+  const direction = low > 0 ? 'higher' : high < 0 ? 'lower' : 'unclear';
+  const isTooFew = Math.min(before.count, now.count) < MIN_REPLIES;
+  return { before, now, gap, drift: isTooFew ? 'too-few' : direction };
 }

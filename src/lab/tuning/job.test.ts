@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
 import { scriptedModel } from '../../reflection/testing/scripted-model.ts';
 import { choice } from '../experiments/testing/made-up-run.ts';
-import { selectionOf } from './difficulty.ts';
-import { measureLosses, scoreRows, summariseLosses } from './scoring.ts';
 import { buildRows } from './build.ts';
+import { selectionOf } from './row.ts';
+import { measureLosses, scoreRows, summariseLosses } from './scoring.ts';
 import { asking, rowOf } from './testing/made-up-rows.ts';
 
 const [student, tuned] = [choice('test/student'), choice('test/tuned')];

@@ -1,6 +1,9 @@
+import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
 import type { ItemResult } from '../experiments/experiment.ts';
 import { runQueue, type LoadedModels, type QueueRequest } from '../runs/queue.ts';
 import type { ModelChoice } from '../runs/run.ts';
+import { findScorer } from '../tasks/scorers/index.ts';
+import type { ScorerId } from '../tasks/task.ts';
 import type { Row } from './row.ts';
 
 export type JobEnding = 'finished' | 'paused';
@@ -26,6 +29,11 @@ interface Work<Task> {
 interface Done {
   result: Pick<ItemResult, 'model' | 'itemId' | 'generator' | 'critic'>;
   row: Row;
+}
+
+/** The token limit of a build that is given none: the scorer's, if the answers are scored. */
+export function defaultMaxTokens(scorer: ScorerId | undefined): number {
+  return (scorer ? findScorer(scorer) : DEFAULT_SETTINGS).maxTokens;
 }
 
 // Whoever shows or writes a data set goes through all of it at each save.

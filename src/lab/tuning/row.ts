@@ -179,3 +179,56 @@ export function withChatThumbs(kept: Row, now: Row): Row {
   }
   return now.cutOff ? { ...row, cutOff: now.cutOff } : row;
 }
+
+export const SELECTIONS = {
+  selected: 'Selected',
+  unrevised: 'No revision to score',
+  unscored: 'Not scored yet',
+  unscorable: 'Too short or too long to score',
+  'no-fall': 'r-IFD did not fall',
+  'above-one': 'A score is 1 or more',
+};
+export type Selection = keyof typeof SELECTIONS;
+
+/**
+ * The rule of Selective Reflection-Tuning (Li and others, 2024): a rewritten answer is accepted if
+ * its r-IFD falls, and the pair is kept if its IFD and r-IFD are both below 1.
+ */
+export function selectionOf({ improved, scores }: Row): Selection {
+  if (improved === null) return 'unrevised';
+  if (!scores) return 'unscored';
+  const before = scores.answer?.reverseIfd ?? null;
+  const { ifd = null, reverseIfd = null } = scores.improved ?? {};
+  if (before === null || ifd === null || reverseIfd === null) return 'unscorable';
+  if (reverseIfd >= before) return 'no-fall';
+  return ifd < 1 && reverseIfd < 1 ? 'selected' : 'above-one';
+}
+
+/** The ways to count or list the rows of a data set. */
+export const ROW_VIEWS = {
+  rows: { label: 'All rows', has: (row: Row) => !row.dropped },
+  revised: { label: 'Revised', has: (row: Row) => !row.dropped && row.improved !== null },
+  better: {
+    label: 'Known to be better',
+    has: (row: Row) => !row.dropped && chosenIn(row) !== null,
+  },
+  unconfirmed: {
+    label: 'Revised, not confirmed',
+    has: (row: Row) => !row.dropped && row.improved !== null && chosenIn(row) === null,
+  },
+  scored: { label: 'Scored', has: (row: Row) => !row.dropped && row.scores !== undefined },
+  selected: {
+    label: 'Selected by IFD',
+    has: (row: Row) => !row.dropped && selectionOf(row) === 'selected',
+  },
+  dropped: { label: 'Dropped', has: (row: Row) => row.dropped === true },
+};
+export type RowView = keyof typeof ROW_VIEWS;
+
+export function countRows(rows: Row[]): Record<RowView, number> {
+  const counts = Object.entries(ROW_VIEWS).map(([view, { has }]) => [
+    view,
+    rows.filter(has).length,
+  ]);
+  return Object.fromEntries(counts);
+}

@@ -1,20 +1,21 @@
 import { sum } from 'simple-statistics';
 import { unlessTooLong } from '../../engine/fault.ts';
-import type { LanguageModel } from '../../engine/model.ts';
+import type { LanguageModel, Message, Token } from '../../engine/model.ts';
+import { splitBase } from '../../engine/spec.ts';
 import { remembering } from '../runs/call-cache.ts';
 import { modelName } from '../runs/labels.ts';
 import type { ModelChoice } from '../runs/run.ts';
-import { ifdOf, lossOn, reverseIfdOf } from './difficulty.ts';
+import { runRowJob, type JobEnding, type JobRequest } from './job.ts';
 import {
   fingerprint,
+  instructionOf,
   isHeldOut,
+  ROW_VIEWS,
   type Difficulty,
   type Loss,
   type Measure,
   type Row,
 } from './row.ts';
-import { ROW_VIEWS } from './selection.ts';
-import { runRowJob, type JobEnding, type JobRequest } from './job.ts';
 
 interface Method<Value> {
   measure(model: LanguageModel, row: Row, text: string, stop: AbortSignal): Promise<Value>;
@@ -24,6 +25,23 @@ interface Method<Value> {
 
 // Scoring reads whole texts at once, so more in flight would only hold up the chat.
 const LANES = 2;
+
+/** How many revised rows have no scores from this model. */
+export function countUnscored(rows: Row[], choice: ModelChoice): number {
+  const name = modelName(choice);
+  return rows.filter((row) => ROW_VIEWS.revised.has(row) && row.scores?.model !== name).length;
+}
+
+/**
+ * An adapter's base model, on the same device and at the same precision, so that only the training
+ * differs. It is null for a full fine-tune, which names no base.
+ */
+export function baseOf(adapter: ModelChoice): ModelChoice | null {
+  const [, base] = splitBase(adapter.revision);
+  if (base === null) return null;
+  const at = base.lastIndexOf('@');
+  return { ...adapter, id: base.slice(0, at), revision: base.slice(at + 1) };
+}
 
 /** The rows whose revision was vouched for: all of them, or only those that exports left out. */
 export function lossRows(rows: Row[], holdOut: boolean): Row[] {
@@ -118,4 +136,61 @@ export function summariseLosses(rows: Row[], choices: ModelChoice[]): LossSummar
       revised: mean(shared.map((measures) => measures[at]!.improved!)),
     })),
   };
+}
+
+const GUESS = 'Here is an answer. Guess the instruction that it was written for.';
+// These families are lost without their start token. Others have none.
+const START_TOKEN = /^(?:<s>|<bos>|<\|begin_of_text\|>)/;
+
+/** The model's loss on `text` as its reply to `prompt`. */
+export async function lossOn(
+  model: LanguageModel,
+  prompt: Message[],
+  text: string,
+  signal?: AbortSignal,
+): Promise<Loss> {
+  const { tokens } = await model.score(await model.render(prompt), text, signal);
+  return { nats: natsOf(tokens), tokens: tokens.length };
+}
+
+/** ppl(answer | prompt) / ppl(answer). */
+export function ifdOf(
+  model: LanguageModel,
+  prompt: Message[],
+  answer: string,
+  signal?: AbortSignal,
+): Promise<number | null> {
+  return perplexityRatio(model, prompt, answer, signal);
+}
+
+/** ppl(instruction | answer) / ppl(instruction), with the answer in a request to guess. */
+export function reverseIfdOf(
+  model: LanguageModel,
+  prompt: Message[],
+  answer: string,
+  signal?: AbortSignal,
+): Promise<number | null> {
+  const guessing: Message[] = [{ role: 'user', content: `${GUESS}\n\n${answer}` }];
+  return perplexityRatio(model, guessing, instructionOf({ prompt }), signal);
+}
+
+/** Nothing predicts the first token of a bare text, so neither pass counts it. */
+async function perplexityRatio(
+  model: LanguageModel,
+  context: Message[],
+  text: string,
+  signal?: AbortSignal,
+): Promise<number | null> {
+  const [first, ...rest] = await model.tokenize(text);
+  if (rest.length === 0) return null;
+  const rendered = await model.render(context);
+  const natsAfter = async (prefix: string): Promise<number> =>
+    natsOf((await model.score([...(await model.tokenize(prefix)), first], rest, signal)).tokens);
+  const given = await natsAfter(rendered);
+  const alone = await natsAfter(START_TOKEN.exec(rendered)?.[0] ?? '');
+  return Math.exp((given - alone) / rest.length);
+}
+
+function natsOf(tokens: Token[]): number {
+  return -sum(tokens.map(({ logprob }) => logprob));
 }

@@ -1,7 +1,6 @@
-import { selectionOf } from './difficulty.ts';
-import { chosenIn, instructionOf, isCutOff, isHeldOut, type Row } from './row.ts';
 import type { Message } from '../../engine/model.ts';
 import { askingForTags } from '../../reflection/strategies/tags.ts';
+import { chosenIn, instructionOf, isCutOff, isHeldOut, selectionOf, type Row } from './row.ts';
 
 export interface TrlFormat {
   id: string;

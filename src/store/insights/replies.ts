@@ -5,9 +5,9 @@ import type { TraceRecord } from '../../lab/insights/otel.ts';
 import { replyOf, type Reply } from '../../lab/insights/replies.ts';
 import type { CriticPrompt } from '../../reflection/critic-prompt.ts';
 import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
-import { db, type ChatMessage } from '../database.ts';
-import { deriveMissingFacts } from './facts.ts';
+import { db, watch, type ChatMessage } from '../database.ts';
 import { loadTrace } from '../traces.ts';
+import { deriveMissingFacts } from './facts.ts';
 
 /** Every reply of chat that has ended. The traces of experiments and probes have no message. */
 export interface ChatRecord {
@@ -42,12 +42,37 @@ export async function loadChatRecord(
   return record;
 }
 
-/**
- * For `watch`: it reads little, and yet runs again when a reply ends, is rated or is deleted. To
- * watch the messages would be to load them all each second while a reply is written.
- */
-export async function touchChatRecord(): Promise<void> {
-  await Promise.all([db.traceFacts.count(), db.ratings.toCollection().primaryKeys()]);
+interface RecordListeners {
+  onRecord(record: ChatRecord): void;
+  onProgress(done: number, total: number): void;
+  onError(error: unknown): void;
+}
+
+/** Loads the record now, again when a reply ends, is rated or is deleted, and on `reload`. */
+export function watchChatRecord({ onRecord, onProgress, onError }: RecordListeners): {
+  reload: () => void;
+  stop: () => void;
+} {
+  let [isLoading, isStale] = [false, false];
+  // One load runs at a time, and any changes during it cause one more.
+  async function load(): Promise<void> {
+    isStale = true;
+    if (isLoading) return;
+    isLoading = true;
+    try {
+      while (isStale) {
+        isStale = false;
+        onRecord(await loadChatRecord(onProgress));
+      }
+    } finally {
+      isLoading = false;
+    }
+  }
+  const reload = (): void => void load().catch(onError);
+  // Watching the messages would load them all each second while a reply streams.
+  const changes = (): Promise<unknown> =>
+    Promise.all([db.traceFacts.count(), db.ratings.toCollection().primaryKeys()]);
+  return { reload, stop: watch(changes, reload, onError) };
 }
 
 async function loadThumbs(): Promise<Map<string, Map<string, Thumb>>> {

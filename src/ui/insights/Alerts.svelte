@@ -1,4 +1,4 @@
-<!-- @component What needs attention, each with a remedy; and each remedy taken, with its undo. -->
+<!-- @component Shows each alert with its remedies, and each remedy that can still be undone. -->
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
@@ -43,7 +43,7 @@
 
   let section = $state<HTMLElement>();
 
-  function take(id: AlertId, remedy: Remedy): void {
+  function applyRemedy(id: AlertId, remedy: Remedy): void {
     const handledAlerts = { ...handled, [id]: handle(remedy, settings, Date.now()) };
     preferences.change({ ...remedy.changes, handledAlerts });
     void keepFocus();
@@ -55,7 +55,7 @@
     void keepFocus();
   }
 
-  /** The button that was pressed is gone. */
+  /** The pressed button has left the page, so the section takes the focus. */
   async function keepFocus(): Promise<void> {
     await tick();
     section?.focus();
@@ -63,8 +63,8 @@
 </script>
 
 {#if replies.length + alerts.length + undoable.length > 0}
-  <section bind:this={section} aria-label="Alerts" tabindex="-1">
-    {#each alerts as { id, title, evidence, replies: behind, remedies } (id)}
+  <section class="vstack" bind:this={section} aria-label="Alerts" tabindex="-1">
+    {#each alerts as { id, title, evidence, replies: affected, remedies } (id)}
       <div class="alert" role="group" aria-label={title}>
         <TriangleAlert size={18} color="var(--doubt)" />
         <div>
@@ -74,20 +74,20 @@
             {#each remedies as remedy, index (remedy.label)}
               <button
                 class={['button small', { primary: !index }]}
-                onclick={() => take(id, remedy)}
+                onclick={() => applyRemedy(id, remedy)}
               >
                 {remedy.label}
               </button>
             {/each}
-            {#if behind.length > 0}
+            {#if affected.length > 0}
               <button
                 class="button quiet small"
                 aria-haspopup="dialog"
-                onclick={() => open(drillDownOf(title, behind))}
+                onclick={() => open(drillDownOf(title, affected))}
               >
                 See the replies
               </button>
-              <button class="button quiet small" onclick={() => take(id, DISMISS)}>
+              <button class="button quiet small" onclick={() => applyRemedy(id, DISMISS)}>
                 {DISMISS.label}
               </button>
             {/if}
@@ -96,7 +96,7 @@
       </div>
     {/each}
     {#each undoable as { id, at, label } (id)}
-      <div class="done" role="group" aria-label="{NAMES[id]}, answered">
+      <div class="done inset" role="group" aria-label="{NAMES[id]}, answered">
         <Check size={16} color="var(--revision)" />
         <Note>{NAMES[id]}: on {dayText(at)} you chose “{label}”.</Note>
         <button class="button small" onclick={() => undo(id)}>Undo</button>
@@ -114,9 +114,6 @@
 
 <style>
   section {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.5rem;
     outline: none;
   }
 
@@ -148,7 +145,5 @@
     align-items: center;
     gap: 0.6rem;
     padding: 0.4rem 0.5rem 0.4rem 0.9rem;
-    border-radius: var(--radius);
-    background: var(--panel);
   }
 </style>

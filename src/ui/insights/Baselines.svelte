@@ -1,30 +1,79 @@
 <script lang="ts">
   import Trash2 from '@lucide/svelte/icons/trash-2';
-  import { laterThan, type Baseline } from '../../lab/insights/baseline.ts';
-  import { finished, type Reply } from '../../lab/insights/replies.ts';
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { compareExtraTime, compareRate, laterThan, type Baseline, type Comparison, type Drift } from '../../lab/insights/baseline.ts';
+  import type { View } from '../../lab/insights/period.ts';
+  import { measure, RATE_IDS, RATES, timed } from '../../lab/insights/rates.ts';
+  import { finished, type Reply } from '../../lab/insights/replies.ts';
+  import { signedPoints } from '../../lab/runs/labels.ts';
   import { deleteBaseline, saveBaseline } from '../../store/insights/replies.ts';
+  import type { Column } from '../components/column.ts';
+  import ConfirmDelete from '../components/ConfirmDelete.svelte';
   import FigureTable from '../components/FigureTable.svelte';
+  import IconButton from '../components/IconButton.svelte';
   import Note from '../components/Note.svelte';
   import Picker from '../components/Picker.svelte';
   import Section from '../components/Section.svelte';
+  import { formatCount } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
-  import ConfirmDelete from '../components/ConfirmDelete.svelte';
-  import IconButton from '../components/IconButton.svelte';
   import { preferences } from '../preferences.svelte.ts';
-  import { BASELINE_COLUMNS, baselineRows, type BaselineRow } from './baseline-rows.ts';
-  import { useDrillDown } from './drill-down.ts';
-  import type { View } from '../../lab/insights/period.ts';
-  import { daysText, replyCount, strategyName } from './format.ts';
+  import { drillDownOf, rateDrillDown, useDrillDown, type DrillDown } from './drill-down.ts';
+  import { daysText, intervalText, replyCount, strategyName, wholePercent } from './format.ts';
 
   interface Props {
-    /** The newest first. */
+    /** Newest first. */
     baselines: Baseline[];
     all: Reply[];
-    /** Those in view. */
+    /** The replies that pass the filters. */
     replies: Reply[];
     view: View;
   }
+
+/** One figure, in the baseline and in the replies since. */
+interface BaselineRow extends Comparison {
+  label: string;
+  isBetter: boolean;
+  drillDownFor(replies: Reply[], title: string): DrillDown;
+}
+
+const DRIFTS: Record<Drift, string> = {
+  'too-few': 'Too few to tell',
+  unclear: 'No clear change',
+  higher: 'Higher',
+  lower: 'Lower',
+};
+
+function sideColumn(
+  key: 'before' | 'now',
+  heading: string,
+  help: string,
+): Column<BaselineRow, typeof key> {
+  return {
+    heading,
+    help: `${help} Under each figure are its 95% interval and the number of replies that it rests on.`,
+    figure: (row) => row[key] && wholePercent(row[key].value),
+    interval: (row) => `${intervalText(row[key]!)} · of ${formatCount(row[key]!.count)}`,
+    opens: key,
+  };
+}
+
+const BASELINE_COLUMNS: Column<BaselineRow, 'before' | 'now'>[] = [
+  sideColumn('before', 'Baseline', 'As it stood when you saved it.'),
+  sideColumn('now', 'Since', 'The replies in this view that came after the baseline’s last.'),
+  {
+    heading: 'Change',
+    help: 'The later figure less the baseline’s, with its 95% interval.',
+    figure: ({ gap }) => gap && `${signedPoints(gap.value)} points`,
+    interval: ({ gap }) => intervalText(gap!, signedPoints),
+    opens: 'now',
+  },
+  {
+    heading: 'Reading',
+    help: 'A change is called one where its interval leaves out zero and each side has enough replies.',
+    figure: ({ drift, gap }) => gap && DRIFTS[drift],
+    opens: 'now',
+  },
+];
 
   let { baselines, all, replies, view }: Props = $props();
 
@@ -33,6 +82,27 @@
   let isDeleting = $state(false);
   const baseline = $derived(baselines.find(({ id }) => id === chosenId) ?? baselines.at(0));
   const later = $derived(baseline ? laterThan(baseline, replies) : []);
+
+  function rowsOf(baseline: Baseline): BaselineRow[] {
+    const rates = RATE_IDS.map((id): BaselineRow => {
+      const { now, ...comparison } = compareRate(id, baseline, replies);
+      return {
+        ...comparison,
+        label: RATES[id].label,
+        now: now.rate,
+        isBetter: comparison.drift === RATES[id].better,
+        drillDownFor: (some, title) => rateDrillDown(measure(id, some), title),
+      };
+    });
+    const time = compareExtraTime(baseline, replies);
+    const timeRow: BaselineRow = {
+      ...time,
+      label: 'Extra time',
+      isBetter: time.drift === 'lower',
+      drillDownFor: (some, title) => drillDownOf(title, timed(some)),
+    };
+    return [...rates, timeRow].filter(({ before, now }) => before ?? now);
+  }
 
   function nameOf({ from, until, label, traceIds }: Baseline): string {
     return `${daysText(from, until)} · ${label} · ${replyCount(traceIds.length)}`;
@@ -91,7 +161,7 @@
       label="Against the baseline"
       corner={{ term: 'Figure', meaning: 'A green row has changed for the better.' }}
       columns={later.length > 0 ? BASELINE_COLUMNS : BASELINE_COLUMNS.slice(0, 1)}
-      rows={baselineRows(baseline, replies)}
+      rows={rowsOf(baseline)}
       nameOf={({ label }) => label}
       hasWon={({ isBetter }) => isBetter}
       onOpen={openRow}

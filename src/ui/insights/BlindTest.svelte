@@ -1,32 +1,77 @@
-<script lang="ts">
-  import type { BlindResults } from '../../lab/insights/verdict.ts';
+<script lang="ts" module>
+  import type { ArmResults, BlindResults } from '../../lab/insights/verdict.ts';
   import { signedPoints } from '../../lab/runs/labels.ts';
   import { obstacleToBlindTest } from '../../store/chat/effort.ts';
   import { reveal } from '../../store/chat/ratings.ts';
   import type { ChatRecord } from '../../store/insights/replies.ts';
+  import type { Column } from '../components/column.ts';
   import Fields from '../components/Fields.svelte';
   import FigureTable from '../components/FigureTable.svelte';
   import Note from '../components/Note.svelte';
   import Section from '../components/Section.svelte';
-  import { formatCount } from '../format.ts';
+  import { formatCount, formatDuration } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';
-  import { ARM_COLUMNS, blindDrillDown, startBlindTest } from './blind-test.ts';
-  import { drillDownOf, showInChat, useDrillDown } from './drill-down.ts';
-  import { replyCount, signedDuration, strategyName } from './format.ts';
+  import { blindDrillDown, drillDownOf, showInChat, useDrillDown } from './drill-down.ts';
+  import { intervalText, replyCount, signedDuration, strategyName, wholePercent } from './format.ts';
   import Tile from './Tile.svelte';
+
+/** With reflection off there would be nothing to compare, so the strategy becomes Auto. */
+export function startBlindTest(): void {
+  const { strategy } = preferences.current;
+  preferences.change({ blindTest: true, strategy: strategy === 'none' ? 'auto' : strategy });
+}
+
+</script>
+
+<script lang="ts">
 
   interface Props {
     results: BlindResults;
     record: ChatRecord;
     /** Whether a link has led to this section. */
-    isSought: boolean;
+    isLinked: boolean;
     onChanged: () => void;
   }
 
-  let { results, record, isSought, onChanged }: Props = $props();
+  let { results, record, isLinked, onChanged }: Props = $props();
 
   const ARMS = { plain: 'Plain', reflected: 'Reflected' };
+
+const ARM_COLUMNS: Column<ArmResults, 'turns' | 'finished' | 'rated'>[] = [
+  {
+    heading: 'Satisfaction',
+    help: 'The share of those thumbs that were up, with its 95% interval.',
+    figure: ({ satisfaction }) => satisfaction && wholePercent(satisfaction.value),
+    interval: ({ satisfaction }) => intervalText(satisfaction!),
+    opens: 'rated',
+  },
+  {
+    heading: 'Rated blind',
+    help: 'With a thumb that was given before the arm was shown. No later thumb counts.',
+    figure: ({ rated }) => formatCount(rated.length),
+    opens: 'rated',
+  },
+  {
+    heading: 'Time',
+    help: 'The mean for a finished reply, with its 95% interval.',
+    figure: ({ meanMs }) => meanMs && formatDuration(meanMs.value),
+    interval: ({ meanMs }) => intervalText(meanMs!, formatDuration),
+    opens: 'finished',
+  },
+  {
+    heading: 'Finished',
+    help: 'Neither stopped nor failed. If you stop one arm’s replies more often, the comparison flatters it.',
+    figure: ({ finished }) => formatCount(finished.length),
+    opens: 'finished',
+  },
+  {
+    heading: 'Turns',
+    help: 'Those that chance gave this arm. Replies that are still blind are left out of both.',
+    figure: ({ turns }) => formatCount(turns.length),
+    opens: 'turns',
+  },
+];
 
   const open = useDrillDown();
   const { blindTest, strategy } = $derived(preferences.current);
@@ -52,21 +97,21 @@
     <button
       class={['button', { primary: !blindTest }]}
       onclick={() => (blindTest ? preferences.change({ blindTest: false }) : startBlindTest())}
-      {@attach (button) => void (isSought && button.closest('section')!.scrollIntoView())}
+      {@attach (button) => void (isLinked && button.closest('section')!.scrollIntoView())}
     >
       {blindTest ? 'Stop the blind test' : 'Start a blind test'}
     </button>
   {/snippet}
 
   {#if blindTest}
-    <p role="status">
+    <p class="text-md" role="status">
       {obstacle
         ? `The test is paused while ${obstacle}.`
         : `The test is running: ${strategyName(strategy)} against plain answers.`}
     </p>
   {/if}
   {#if blindedIds.length > 0}
-    <div class="sealed">
+    <div class="hstack wrap">
       <Note>
         Still blind, and so left out of this whole screen: {replyCount(blindedIds.length)}.
       </Note>
@@ -120,13 +165,5 @@
 <style>
   p {
     margin: 0;
-    font-size: 0.875rem;
-  }
-
-  .sealed {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: 0.5rem;
   }
 </style>

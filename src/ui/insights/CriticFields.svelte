@@ -1,8 +1,6 @@
 <!-- @component The critic's wording and criteria. Each change is saved as it is made. -->
 <script lang="ts">
-  import { BUILT_IN_WORDING, CRITERIA, isBuiltIn } from '../../reflection/critic-prompt.ts';
-  import { MOST_PROMPT_CHARACTERS, wordingOf } from '../../reflection/critic-prompt.ts';
-  import type { Criterion, CriticPrompt, Wording } from '../../reflection/critic-prompt.ts';
+  import { BUILT_IN_WORDING, CRITERIA, isBuiltIn, MOST_PROMPT_CHARACTERS, wordingOf, type Criterion, type CriticPrompt, type Wording } from '../../reflection/critic-prompt.ts';
   import Labelled from '../components/Labelled.svelte';
   import Note from '../components/Note.svelte';
   import { formatCount } from '../format.ts';
@@ -20,7 +18,7 @@
 
   const prompt = $derived(preferences.current.criticPrompt);
   /** The wording of criteria that were switched off, in case they are switched on again. */
-  let shelved = $state<CriticPrompt['criteria']>({});
+  let switchedOff = $state<CriticPrompt['criteria']>({});
   let isTooLong = $state(false);
 
   function change(criticPrompt: CriticPrompt, typed = ''): void {
@@ -28,20 +26,20 @@
     if (!isTooLong) preferences.change({ criticPrompt });
   }
 
-  function word(criterion: Criterion, text: string): void {
+  function setCriterion(criterion: Criterion, text: string): void {
     change({ ...prompt, criteria: { ...prompt.criteria, [criterion]: text } }, text);
   }
 
   function switchOff(criterion: Criterion): void {
     const { [criterion]: text, ...criteria } = prompt.criteria ?? {};
-    shelved = { ...shelved, [criterion]: text };
+    switchedOff = { ...switchedOff, [criterion]: text };
     change({ ...prompt, criteria });
   }
 
   let resets = $state(0);
 
   function reset(): void {
-    shelved = {};
+    switchedOff = {};
     resets++;
     change({});
   }
@@ -49,18 +47,18 @@
 
 <!-- A text that was too long to save is in its field only, so a reset draws the fields afresh. -->
 {#key resets}
-  <fieldset>
+  <fieldset class="plain-list text-md">
     <legend>Criteria</legend>
     {#each Object.keys(CRITERIA) as Criterion[] as criterion (criterion)}
       {const isOn = $derived(prompt.criteria?.[criterion] !== undefined)}
       {const text = $derived(
-        prompt.criteria?.[criterion] ?? shelved?.[criterion] ?? CRITERIA[criterion],
+        prompt.criteria?.[criterion] ?? switchedOff?.[criterion] ?? CRITERIA[criterion],
       )}
-      <label>
+      <label class="hstack">
         <input
           type="checkbox"
           checked={isOn}
-          onchange={() => (isOn ? switchOff(criterion) : word(criterion, text))}
+          onchange={() => (isOn ? switchOff(criterion) : setCriterion(criterion, text))}
         />
         {criterion}
       </label>
@@ -71,7 +69,7 @@
         placeholder={CRITERIA[criterion]}
         disabled={!isOn}
         value={text}
-        oninput={({ currentTarget }) => word(criterion, currentTarget.value)}
+        oninput={({ currentTarget }) => setCriterion(criterion, currentTarget.value)}
       />
     {/each}
   </fieldset>
@@ -95,11 +93,11 @@
     This change is not saved. Shorten the text to {formatCount(MOST_PROMPT_CHARACTERS)} characters.
   </Note>
 {/if}
-<div class="preview" role="group" aria-label="What the critic reads">
+<div class="inset" role="group" aria-label="What the critic reads">
   <p class="eyebrow">After the answer, the critic reads</p>
-  <pre dir="auto">{wordingOf(prompt).critique}</pre>
+  <pre class="verbatim" dir="auto">{wordingOf(prompt).critique}</pre>
 </div>
-<div class="end">
+<div class="hstack wrap">
   <button class="button small" disabled={isBuiltIn(prompt) && !isTooLong} onclick={reset}>
     Reset to the built-in prompt
   </button>
@@ -113,11 +111,6 @@
     display: grid;
     align-items: center;
     gap: 0.35rem 0.9rem;
-    min-width: 0;
-    margin: 0;
-    padding: 0;
-    border: 0;
-    font-size: 0.875rem;
 
     @media (width > 34rem) {
       grid-template-columns: auto minmax(0, 1fr);
@@ -131,9 +124,6 @@
   }
 
   label {
-    display: flex;
-    align-items: center;
-    gap: 0.4rem;
     text-transform: capitalize;
   }
 
@@ -153,23 +143,10 @@
     resize: vertical;
   }
 
-  .preview {
-    padding: 0.6rem 0.8rem;
-    border-radius: var(--radius);
-    background: var(--panel);
-  }
 
   pre {
     margin: 0.25rem 0 0;
     font: 0.75rem/1.55 var(--mono);
-    overflow-wrap: anywhere;
-    white-space: pre-wrap;
   }
 
-  .end {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: 0.4rem 0.75rem;
-  }
 </style>

@@ -37,7 +37,7 @@
   }
 </script>
 
-<div role="group" aria-label="Filters">
+<div class="hstack wrap" role="group" aria-label="Filters">
   <Picker
     label="Period"
     options={PERIODS}
@@ -47,7 +47,7 @@
   {#if view.period === 'dates'}
     {#each ENDS as [key, label] (key)}
       <input
-        class="input"
+        class="input text-md"
         type="date"
         aria-label={label}
         value={view[key]}
@@ -73,16 +73,7 @@
 </div>
 
 <style>
-  div {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: 0.5rem;
-  }
 
-  input {
-    font-size: 0.875rem;
-  }
 
   button {
     text-decoration: underline var(--line-strong);

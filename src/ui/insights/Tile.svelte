@@ -8,9 +8,9 @@
     label: string;
     meaning: string;
     estimate: Estimate | null;
-    /** What it rests on, such as "12 of 40 rated". */
+    /** The sample behind the figure, such as "12 of 40 rated". */
     sample: string;
-    /** For a figure that is not a share, which has no track from 0 to 100%. */
+    /** Formats a figure that is not a share. Such a figure has no track from 0 to 100%. */
     format?: (value: number) => string;
     /** The share that guessing would give, to mark on the track. */
     chance?: number;
@@ -20,12 +20,12 @@
   let { label, meaning, estimate, sample, format, chance, onOpen }: Props = $props();
 </script>
 
-<div class="tile" role="group" aria-label={label}>
+<div class="tile surface" role="group" aria-label={label}>
   <h3><Explained term={label} {meaning} /></h3>
   {#if estimate}
-    <button aria-haspopup="dialog" title="Show the replies" onclick={onOpen}>
+    <button class="bare-button numeric" aria-haspopup="dialog" title="Show the replies" onclick={onOpen}>
       <strong>{(format ?? wholePercent)(estimate.value)}</strong>
-      <small>{intervalText(estimate, format)}</small>
+      <small class="caption">{intervalText(estimate, format)}</small>
       {#if !format && estimate.interval}
         {const { low, high } = $derived(estimate.interval)}
         <span class="track">
@@ -34,10 +34,10 @@
           <span class="dot" style:left="{estimate.value * 100}%"></span>
         </span>
       {/if}
-      <small class="sample">{sample}</small>
+      <small class="sample caption">{sample}</small>
     </button>
   {:else}
-    <p><strong aria-hidden="true">–</strong> <small class="sample">{sample}</small></p>
+    <p class="caption"><strong aria-hidden="true">–</strong> <small class="sample caption">{sample}</small></p>
   {/if}
 </div>
 
@@ -46,9 +46,6 @@
     display: grid;
     grid-template: auto 1fr / minmax(0, 1fr);
     overflow: clip;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--card);
   }
 
   h3 {
@@ -71,15 +68,10 @@
     gap: 0 0.5rem;
     margin: 0;
     padding: 0.1rem 0.8rem 0.6rem;
-    border: 0;
-    background: none;
-    font-variant-numeric: tabular-nums;
-    text-align: start;
   }
 
   button {
     outline-offset: -2px;
-    cursor: pointer;
   }
 
   .tile:has(> button:hover) {
@@ -88,14 +80,8 @@
 
   strong {
     font-size: 1.5rem;
-    font-weight: 600;
   }
 
-  p,
-  small {
-    color: var(--ink-soft);
-    font-size: 0.75rem;
-  }
 
   .sample {
     width: 100%;

@@ -1,7 +1,11 @@
-<!-- @component The replies behind a figure, newest first, and behind each its whole trace. -->
+<!-- @component Lists the replies behind a figure, newest first, and opens the trace of each. -->
 <script lang="ts">
+  import { verdictOf, type Judgement } from '../../lab/insights/judge.ts';
+  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { loadJudgements } from '../../store/insights/judgements.ts';
+  import { stored } from '../stored.svelte.ts';
   import { untrack } from 'svelte';
-  import type { Reply as Counted } from '../../lab/insights/replies.ts';
+  import type { Reply as ReplyFacts } from '../../lab/insights/replies.ts';
   import type { OutcomeKind } from '../../reflection/trace.ts';
   import type { ChatMessage } from '../../store/database.ts';
   import Bubble from '../components/Bubble.svelte';
@@ -12,17 +16,16 @@
   import Reply from '../components/trace/Reply.svelte';
   import { formatCount, formatDuration } from '../format.ts';
   import { preferences } from '../preferences.svelte.ts';
-  import JudgeReason from './JudgeReason.svelte';
   import { showInChat, type DrillDown } from './drill-down.ts';
   import { dayText, strategyName } from './format.ts';
 
   interface Props {
-    opening: DrillDown;
+    drillDown: DrillDown;
     messages: Map<string, ChatMessage>;
     onClose: () => void;
   }
 
-  let { opening, messages, onClose }: Props = $props();
+  let { drillDown, messages, onClose }: Props = $props();
 
   const OUTCOMES: Record<OutcomeKind, string> = {
     unreflected: 'No second thought',
@@ -35,41 +38,55 @@
   };
   const CHANGES = { better: 'Better', same: 'No better', worse: 'Worse' };
 
-  /** The first that has any reply, until the person picks another. */
+  /** The first group that has any reply, until the user picks another. */
   let group = $derived(
     Math.max(
       0,
-      opening.groups.findIndex(([, replies]) => replies.length > 0),
+      drillDown.groups.findIndex(([, replies]) => replies.length > 0),
     ),
   );
   let search = $state('');
 
-  // What is listed stays as it was opened, so that a reply deleted meanwhile cannot shift the list.
+  // The list keeps the messages that it opened with, so that a deletion cannot shift it.
   const known = untrack(() => messages);
-  const questionOf = ({ id }: Counted): string =>
+  const questionOf = ({ id }: ReplyFacts): string =>
     known.get(known.get(id)?.parentId ?? '')?.text ?? '';
 
   const entries = $derived.by(() => {
     const wanted = search.trim().toLowerCase();
-    return opening.groups[group][1]
+    return drillDown.groups[group][1]
       .filter((reply) => !wanted || questionOf(reply).toLowerCase().includes(wanted))
       .map((item) => ({ item }))
       .reverse();
   });
 
-  function viewsOf({ thumb, reveal, change, changeBy }: Counted): string {
+  const judgements = stored(() => {
+    const ids = drillDown.groups[group][1].map(({ id }) => id);
+    return () => loadJudgements(ids);
+  });
+
+  function verdictsOf({ thumb, reveal, change, changeBy }: ReplyFacts): string {
     const rating = reveal?.thumb ? `Thumb ${reveal.thumb}, blind` : thumb && `Thumb ${thumb}`;
     const judged =
       change && `${CHANGES[change]}, by ${changeBy === 'person' ? 'you' : 'the checks'}`;
     return [rating, judged].filter(Boolean).join(' · ');
   }
+
+  function summaryOf(row: Judgement): string {
+    if (row.obstacle === 'same') return 'was not asked: the two versions are the same.';
+    if (row.obstacle === 'too-long') return 'has no room to read both versions.';
+    const verdict = verdictOf(row);
+    return verdict
+      ? `picked the ${verdict} in both orders.`
+      : 'changed its pick with the order, so there is no verdict.';
+  }
 </script>
 
-<ItemBrowser title={opening.title} {entries} bind:search {onClose}>
+<ItemBrowser title={drillDown.title} {entries} bind:search {onClose}>
   {#snippet controls()}
     <Select
       label="Show"
-      options={opening.groups.map(
+      options={drillDown.groups.map(
         ([label, replies], index) => [index, `${label} (${formatCount(replies.length)})`] as const,
       )}
       value={group}
@@ -80,7 +97,7 @@
     <ItemRow question={questionOf(item)} figure={formatDuration(item.draftMs + item.extraMs)}>
       <span><i>{dayText(item.createdAt)}</i></span>
       <span><i>{strategyName(item.strategy)}</i> {OUTCOMES[item.outcome]}</span>
-      <span>{viewsOf(item)}</span>
+      <span>{verdictsOf(item)}</span>
     </ItemRow>
   {/snippet}
   {#snippet detail({ item })}
@@ -94,7 +111,18 @@
           chosenId={message.chosenId}
           showDoubt={preferences.current.showDoubt}
         />
-        <JudgeReason traceId={trace.id} />
+        {const judgement = $derived(judgements.current?.find(({ traceId }) => traceId === trace.id))}
+{#if judgement}
+  <div class="reasons inset break-words" role="group" aria-label="The judge’s reasons">
+    <strong class="text-sm">The judge, {displayName(judgement.judge.id)}, {summaryOf(judgement)}</strong>
+    {#each judgement.readings as { first, winner, reason } (first)}
+      <p>
+        <small class="caption">With the {first} as A, it picked the {winner}</small>
+        <span dir="auto">{reason}</span>
+      </p>
+    {/each}
+  </div>
+{/if}
       {/snippet}
     </SavedTrace>
     <div class="button-row">
@@ -102,3 +130,19 @@
     </div>
   {/snippet}
 </ItemBrowser>
+
+<style>
+  .reasons {
+    border-left: 2px solid var(--critique);
+    border-radius: 0 var(--radius) var(--radius) 0;
+
+    p {
+      display: grid;
+      margin: 0.45rem 0 0;
+    }
+
+    span {
+      font-family: var(--serif);
+    }
+  }
+</style>

@@ -1,12 +1,13 @@
 import { getContext, setContext } from 'svelte';
 import { RATES, type Balance, type Measured } from '../../lab/insights/rates.ts';
 import type { Reply } from '../../lab/insights/replies.ts';
+import type { BlindResults } from '../../lab/insights/verdict.ts';
 import { openBranch } from '../../store/chat/conversations.ts';
 import type { ChatMessage } from '../../store/database.ts';
 import { attempt } from '../notices.svelte.ts';
 import { navigate } from '../shell/navigation.svelte.ts';
 
-/** The replies behind a figure: one list or several to switch between. */
+/** The replies behind a figure: one list, or several to switch between. */
 export interface DrillDown {
   title: string;
   groups: [label: string, replies: Reply[]][];
@@ -49,6 +50,19 @@ export function balanceDrillDown(title: string, { helped, harmed, replies }: Bal
       ['Made better', helped],
       ['Made worse', harmed],
       ['All', replies],
+    ],
+  };
+}
+
+export function blindDrillDown(
+  { plain, reflected }: BlindResults,
+  which: 'rated' | 'finished' = 'rated',
+): DrillDown {
+  return {
+    title: `Blind test: ${which} replies`,
+    groups: [
+      ['Reflected arm', reflected[which]],
+      ['Plain arm', plain[which]],
     ],
   };
 }

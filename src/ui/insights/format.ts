@@ -1,5 +1,5 @@
-import { percent, signedPoints } from '../../lab/runs/labels.ts';
-import type { Difference, Estimate } from '../../lab/insights/estimates.ts';
+import type { Estimate } from '../../lab/insights/estimates.ts';
+import { percent } from '../../lab/runs/labels.ts';
 import { choiceOf } from '../../store/chat/strategy-choices.ts';
 import { range } from '../components/column.ts';
 import { formatCount, formatDuration } from '../format.ts';
@@ -32,10 +32,6 @@ export function wholePercent(share: number): string {
 
 export function intervalText({ interval }: Estimate, format = wholePercent): string {
   return interval ? range(interval, format) : 'no interval yet';
-}
-
-export function pointsText({ value }: Difference): string {
-  return `${signedPoints(value)} points`;
 }
 
 export function signedDuration(ms: number): string {

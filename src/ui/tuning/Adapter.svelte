@@ -1,9 +1,9 @@
 <script lang="ts">
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
-  import { splitBase, type ModelSpec } from '../../engine/spec.ts';
+  import type { ModelSpec } from '../../engine/spec.ts';
   import { plural } from '../../lab/tasks/files/table.ts';
-  import { lossRows, summariseLosses } from '../../lab/tuning/scoring.ts';
   import type { Row } from '../../lab/tuning/row.ts';
+  import { baseOf, lossRows, summariseLosses } from '../../lab/tuning/scoring.ts';
   import type { TuningSet } from '../../store/database.ts';
   import Note from '../components/Note.svelte';
   import Section from '../components/Section.svelte';
@@ -22,28 +22,19 @@
 
   let { set, rows, student, onChange }: Props = $props();
 
-  let comparing = $state(false);
+  let isComparing = $state(false);
 
-  /** The base, on the adapter's device and at its precision, so that only the training differs. */
-  function baseOf(adapter: ModelSpec): ModelSpec {
-    const [, base] = splitBase(adapter.revision);
-    // A whole fine-tune names no base.
-    if (base === null) return $state.snapshot(student);
-    const at = base.lastIndexOf('@');
-    return { ...adapter, id: base.slice(0, at), revision: base.slice(at + 1) };
-  }
-
-  const models = $derived(set.adapter ? [baseOf(set.adapter), set.adapter] : []);
+  const models = $derived(set.adapter ? [baseOf(set.adapter) ?? $state.snapshot(student), set.adapter] : []);
   const measurable = $derived(lossRows(rows, set.holdOut));
   const summary = $derived(summariseLosses(measurable, models));
 
   async function compare(): Promise<void> {
-    comparing = true;
+    isComparing = true;
     const begun = import('./compare.ts').then(({ compareInExperiments }) =>
       compareInExperiments(models, rows),
     );
     await attempt('begin the comparison', begun);
-    comparing = false;
+    isComparing = false;
   }
 </script>
 
@@ -95,7 +86,7 @@
           Measure the loss
         </button>
       {/if}
-      <button class="button primary" disabled={comparing} onclick={compare}>
+      <button class="button primary" disabled={isComparing} onclick={compare}>
         Compare {displayName(set.adapter.id)} with {displayName(models[0].id)}
       </button>
     </div>

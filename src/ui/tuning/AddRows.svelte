@@ -37,31 +37,31 @@
   ] as const;
 
   const id = $derived(set.id);
-  const course = stored(() => loadBuildPlan.bind(null, id));
+  const plan = stored(() => loadBuildPlan.bind(null, id));
   const runs = stored(() => () => experimentStore.list());
   const experiments = $derived(runs.current?.filter(({ done }) => done > 0) ?? []);
   const job = $derived(jobs.get(id));
 
   const draftKey = $derived(`instructions:${id}`);
   let source: (typeof SOURCES)[number]['id'] = $derived(hasDraft(draftKey) ? 'file' : 'chats');
-  let picked = $state<string | null>(null);
-  let busy = $state(false);
+  let experimentId = $state<string | null>(null);
+  let isBusy = $state(false);
   let outcome = $state('');
 
-  async function take(gather: () => Promise<Gathered>, whenEmpty: string): Promise<void> {
-    const { rows: found, writer } = await gather();
+  async function gatherAndAdd(gather: () => Promise<Gathered>, whenEmpty: string): Promise<void> {
+    const { rows: found, generator } = await gather();
     const added = await addRows(id, found);
-    if (writer && !set.student) onChange({ student: inBrowser(writer) });
+    if (generator && !set.student) onChange({ student: inBrowser(generator) });
     const rest =
       added < found.length ? ` ${formatCount(found.length - added)} had been added before.` : '';
     outcome = found.length > 0 ? `${plural(added, 'row')} added.${rest}` : whenEmpty;
   }
 
-  async function add(...what: Parameters<typeof take>): Promise<void> {
-    if (busy) return;
-    [busy, outcome] = [true, 'Reading…'];
-    if (!(await attempt('add these rows', take(...what)))) outcome = '';
-    busy = false;
+  async function add(...what: Parameters<typeof gatherAndAdd>): Promise<void> {
+    if (isBusy) return;
+    [isBusy, outcome] = [true, 'Reading…'];
+    if (!(await attempt('add these rows', gatherAndAdd(...what)))) outcome = '';
+    isBusy = false;
   }
 </script>
 
@@ -100,7 +100,7 @@
       that reflects, and its scorer will say which revisions are better.
     </Note>
   {:else if source === 'experiment'}
-    {const chosen = $derived(picked ?? experiments[0].id)}
+    {const chosen = $derived(experimentId ?? experiments[0].id)}
     <div class="button-row">
       <Picker
         label="Experiment"
@@ -108,7 +108,7 @@
           ({ id, title, done }) => [id, `${title} (${plural(done, 'item')})`] as const,
         )}
         value={chosen}
-        onChange={(next) => (picked = next)}
+        onChange={(next) => (experimentId = next)}
       />
       <button
         class="button primary"
@@ -118,25 +118,25 @@
       </button>
     </div>
     <Note>Each item gives its plain draft, and the best other answer of any strategy.</Note>
-  {:else if course.current === null}
+  {:else if plan.current === null}
     <FromFile {id} {draftKey} {student} onStudent={(next) => onChange({ student: next })} />
   {/if}
-  {#if course.current}
-    {const { name, instructions } = $derived(course.current)}
+  {#if plan.current}
+    {const { name, instructions } = $derived(plan.current)}
     {const present = $derived(new Set(rows.map((row) => row.id)))}
     {const done = $derived(instructions.filter((one) => present.has(one.id)).length)}
-    {const run = $derived(job?.kind === 'build' ? job.work : undefined)}
+    {const work = $derived(job?.kind === 'build' ? job.work : undefined)}
     <WorkPanel
       heading="{formatCount(done)} of {plural(instructions.length, 'instruction')}"
       meter={{ label: 'Instructions done', done, total: instructions.length }}
-      note={run
+      note={work
         ? `Building from ${name}. It goes on while you use chat; keep this tab open.`
         : `Every finished row is saved. Resume builds the rest of ${name}.`}
-      {run}
+      run={work}
       nameModel={(spec) => displayName(spec.id)}
-      onResume={job && !run ? null : () => startBuild(id)}
+      onResume={job && !work ? null : () => startBuild(id)}
     >
-      {#if !run}
+      {#if !work}
         <button class="button small" onclick={() => attempt('end this build', deleteBuildPlan(id))}>
           Leave out the rest
         </button>

@@ -54,13 +54,13 @@
       </Choice>
     {/each}
   </Fields>
-  <ul aria-label="Exports">
+  <ul class="plain-list surface divided" aria-label="Exports">
     {#each TRL_FORMATS as format (format.id)}
       {const lines = $derived(trlLines(format, kept))}
-      <li>
+      <li class="hstack spread gap-lg">
         <div><strong>{format.label}</strong><Note>{format.description}</Note></div>
         <button
-          class="button small"
+          class="button small numeric"
           aria-label="Save {format.label}: {plural(lines.length, 'example')}"
           disabled={lines.length === 0}
           onclick={() => save(`${stem}-${format.id}.jsonl`, lines)}
@@ -78,7 +78,7 @@
       build.
     {/if}
   </Note>
-  <pre>pip install trl peft
+  <pre class="inset verbatim">pip install trl peft
 python train_lora.py {stem}-sft.jsonl {isCheckpoint ? student.id : 'BASE'} adapter</pre>
   <div class="button-row">
     <button class="button" onclick={() => save('train_lora.py', [recipe])}>Save the script</button>
@@ -89,42 +89,16 @@ python train_lora.py {stem}-sft.jsonl {isCheckpoint ? student.id : 'BASE'} adapt
 </Section>
 
 <style>
-  ul {
-    margin: 0;
-    padding: 0;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--card);
-  }
 
   li {
-    display: flex;
-    align-items: center;
-    justify-content: space-between;
-    gap: 1rem;
     padding: 0.5rem 1rem;
 
-    & + & {
-      border-top: 1px solid var(--line);
+    button {
+      flex: none;
     }
   }
 
-  strong {
-    font-weight: 600;
-  }
-
-  li button {
-    flex: none;
-    font-variant-numeric: tabular-nums;
-  }
-
   pre {
-    margin: 0;
-    padding: 0.6rem 0.8rem;
-    border-radius: var(--radius-small);
-    background: var(--panel);
     font: 0.8125rem/1.6 var(--mono);
-    overflow-wrap: anywhere;
-    white-space: pre-wrap;
   }
 </style>

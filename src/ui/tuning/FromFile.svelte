@@ -1,22 +1,22 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { plural } from '../../lab/tasks/files/table.ts';
-  import type { AnswerUse, InstructionChoices } from '../../lab/tuning/instructions.ts';
-  import { findScorer, SCORERS } from '../../lab/tasks/scorers/index.ts';
-  import { instructionOf, MAX_ROWS } from '../../lab/tuning/row.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
-  import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
+  import { plural } from '../../lab/tasks/files/table.ts';
+  import { SCORERS } from '../../lab/tasks/scorers/index.ts';
+  import type { AnswerUse, InstructionChoices } from '../../lab/tuning/instructions.ts';
+  import { defaultMaxTokens } from '../../lab/tuning/job.ts';
+  import { instructionOf, MAX_ROWS } from '../../lab/tuning/row.ts';
   import { saveBuildPlan } from '../../store/tuning/sets.ts';
-  import { draftOf } from '../drafts.svelte.ts';
+  import BadRows from '../components/BadRows.svelte';
+  import FaultCard from '../components/FaultCard.svelte';
   import Fields from '../components/Fields.svelte';
   import FileButton from '../components/FileButton.svelte';
   import Note from '../components/Note.svelte';
   import NumberInput from '../components/NumberInput.svelte';
   import Select from '../components/Select.svelte';
-  import BadRows from '../components/BadRows.svelte';
   import { withoutFlags } from '../components/upload.svelte.ts';
+  import { draftOf } from '../drafts.svelte.ts';
   import { attempt } from '../notices.svelte.ts';
-  import FaultCard from '../components/FaultCard.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { jobs, startBuild } from './jobs.svelte.ts';
   import ModelSelect from './ModelSelect.svelte';
@@ -49,9 +49,8 @@
   const { fields: form, own } = draft;
 
   const { reading } = $derived(own);
-  const usualTokens = $derived(
-    (reading?.answers === 'targets' ? findScorer(reading.mapping.scorer) : DEFAULT_SETTINGS)
-      .maxTokens,
+  const defaultTokens = $derived(
+    defaultMaxTokens(reading?.answers === 'targets' ? reading.mapping.scorer : undefined),
   );
   const obstacle = $derived(jobs.has(id) ? 'Pause the work on this data set first.' : own.obstacle);
   const choose = (choices: InstructionChoices): void => own.choose(choices);
@@ -59,21 +58,21 @@
   async function build(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     const setId = id;
-    const course = $state.snapshot({
+    const plan = $state.snapshot({
       name: own.name,
       instructions: reading!.instructions.slice(0, form.limit ?? undefined),
       student,
       teacher: form.teacher,
-      maxTokens: form.maxTokens ?? usualTokens,
+      maxTokens: form.maxTokens ?? defaultTokens,
       criticPrompt: preferences.current.criticPrompt,
     });
-    if (!(await attempt('begin this build', saveBuildPlan(setId, course)))) return;
+    if (!(await attempt('begin this build', saveBuildPlan(setId, plan)))) return;
     draft.discard();
     startBuild(setId);
   }
 </script>
 
-<form onsubmit={build}>
+<form class="vstack gap-md" onsubmit={build}>
   <div class="button-row">
     <FileButton
       label="Choose a file"
@@ -154,7 +153,7 @@
         label="Token limit"
         min={1}
         max={100_000}
-        placeholder={String(usualTokens)}
+        placeholder={String(defaultTokens)}
         bind:value={form.maxTokens}
       />
     </Fields>
@@ -164,15 +163,3 @@
     {#if obstacle}<Note>{obstacle}</Note>{/if}
   {/if}
 </form>
-
-<style>
-  form {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.85rem;
-  }
-
-  p {
-    margin: 0;
-  }
-</style>

@@ -25,7 +25,7 @@
 
   let { row, draftKey, onSave, onClose }: Props = $props();
 
-  /** The verdicts are absent unless the person has given them here. */
+  /** The verdicts are absent unless the user has given them here. */
   type Fields = Edit & { isBetter?: boolean; answerGood?: Row['answerGood'] };
 
   const VERDICTS: [Row['answerGood'], string][] = [
@@ -85,7 +85,7 @@
 </script>
 
 <Modal title="Edit this row" onClose={leave}>
-  <form onsubmit={submit}>
+  <form class="vstack gap-md" onsubmit={submit}>
     {#each FIELDS as [field, label, rows] (field)}
       <Labelled {label}>
         {#snippet children(control)}
@@ -127,11 +127,6 @@
 </Modal>
 
 <style>
-  form {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.75rem;
-  }
 
   textarea {
     resize: vertical;

@@ -1,10 +1,8 @@
 import { SvelteMap } from 'svelte/reactivity';
-import { badInput, Fault } from '../../engine/fault.ts';
+import { Fault } from '../../engine/fault.ts';
 import type { ModelChoice } from '../../lab/runs/run.ts';
 import type { JobEnding } from '../../lab/tuning/job.ts';
-import { lossRows, measureLosses, scoreRows } from '../../lab/tuning/scoring.ts';
-import { whileRunning } from '../../store/runs/runs.ts';
-import { addRows, deleteBuildPlan, loadBuildPlan, loadRows, saveMeasures } from '../../store/tuning/sets.ts';
+import { buildSet, measureSetLosses, scoreSet, withSetLock } from '../../store/tuning/jobs.ts';
 import { createSqlSandbox } from '../experiments/sql-sandbox.ts';
 import { reportFailure } from '../notices.svelte.ts';
 import { LiveWork, type Turn } from '../runs/live-work.svelte.ts';
@@ -17,61 +15,32 @@ const TASKS: Record<JobKind, string> = {
   loss: 'measure the loss',
 };
 
-/** By data set, which has one job at a time. They outlive the screen. */
+/** The running jobs by data set, which has one at a time. They outlive the screen. */
 export const jobs = new SvelteMap<string, { kind: JobKind; work: LiveWork }>();
 
 export function startBuild(id: string): void {
-  start(id, 'build', async (turn) => {
-    const course = await loadBuildPlan(id);
-    if (!course) return 'finished';
-    const { buildRows } = await import('../../lab/tuning/build.ts');
+  start(id, 'build', (turn) => {
     const sql = createSqlSandbox();
-    const ending = await buildRows(course, {
-      ...turn,
-      sql,
-      done: await loadRows(id),
-      save: async (rows) => void (await addRows(id, rows)),
-    }).finally(() => sql.close());
-    if (ending === 'finished') await deleteBuildPlan(id);
-    return ending;
+    return buildSet(id, turn, sql).finally(() => sql.close());
   });
 }
 
 export function startScoring(id: string, model: ModelChoice): void {
-  start(id, 'score', async (turn) =>
-    scoreRows(await loadRows(id), model, {
-      ...turn,
-      save: (rows) => saveMeasures(id, 'scores', rows),
-    }),
-  );
+  start(id, 'score', (turn) => scoreSet(id, model, turn));
 }
 
 export function startLosses(id: string, models: ModelChoice[], holdOut: boolean): void {
-  start(id, 'loss', async (turn) =>
-    measureLosses(lossRows(await loadRows(id), holdOut), models, {
-      ...turn,
-      save: (rows) => saveMeasures(id, 'losses', rows),
-    }),
-  );
+  start(id, 'loss', (turn) => measureSetLosses(id, models, holdOut, turn));
 }
 
 function start(id: string, kind: JobKind, perform: (turn: Turn) => Promise<JobEnding>): void {
   if (jobs.has(id)) return;
   const work = new LiveWork();
   jobs.set(id, { kind, work });
-  void alone(id, () => work.takeTurn(perform))
+  void withSetLock(id, () => work.takeTurn(perform))
     .catch((error: unknown) => {
       if (error instanceof Fault && error.code === 'cancelled') return;
       reportFailure(TASKS[kind], error);
     })
     .finally(() => jobs.delete(id));
-}
-
-async function alone(id: string, work: () => Promise<unknown>): Promise<void> {
-  let began = false;
-  await whileRunning(id, async () => {
-    began = true;
-    await work();
-  });
-  if (!began) throw badInput('Another tab is working on this data set. Pause it there first.');
 }

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { loadNativeModel } from '../../engine/hosts/node/native-model.ts';
-import { ifdOf, lossOn, reverseIfdOf } from './difficulty.ts';
 import reference from './fixtures/pytorch.json' with { type: 'json' };
+import { ifdOf, lossOn, reverseIfdOf } from './scoring.ts';
 
 it('IFD, r-IFD and loss are within 0.1% of float32 PyTorch', async () => {
   const model = await loadNativeModel({ model: reference.model, precision: 'f32' });
