@@ -1,6 +1,15 @@
 import { criticPromptChecksum } from '../../reflection/critic-prompt.ts';
 import { MOST_BUDGET, percent, shareText } from '../runs/labels.ts';
-import { changesTo, CHAT_SETTING_NAMES, compareRate, keysOf, MIN_REPLIES, valuesAt, type Baseline, type ChatSettings } from './baseline.ts';
+import {
+  changesTo,
+  CHAT_SETTING_NAMES,
+  compareRate,
+  keysOf,
+  MIN_REPLIES,
+  valuesAt,
+  type Baseline,
+  type ChatSettings,
+} from './baseline.ts';
 import { hasInterval, type Difference, type Estimate } from './estimates.ts';
 import { extraTimeOf, measure, timed } from './rates.ts';
 import { finished, type Reply } from './replies.ts';

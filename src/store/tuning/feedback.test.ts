@@ -1,16 +1,14 @@
 import 'fake-indexeddb/auto';
-import { freshBrowser } from '../testing/browser.ts';
-import { stageOf, traceOf } from '../testing/made-up.ts';
 import { beforeEach, expect, test } from 'vitest';
-import { TRL_FORMATS } from '../../lab/tuning/trl.ts';
-import { rowsOfReplies } from '../../lab/tuning/from-traces.ts';
 import { applyEdit, instructionOf } from '../../lab/tuning/row.ts';
-import { asking } from '../../lab/tuning/testing/made-up-rows.ts';
+import { TRL_FORMATS } from '../../lab/tuning/trl.ts';
 import { addMessage, deleteConversation } from '../chat/conversations.ts';
 import { deleteRating, saveRating } from '../chat/ratings.ts';
+import { freshBrowser } from '../testing/browser.ts';
+import { stageOf, traceOf } from '../testing/made-up.ts';
 import { saveTrace } from '../traces.ts';
 import { copyChoiceToRows, copyThumbToRows } from './feedback.ts';
-import { chatExchanges } from './gather.ts';
+import { gatherChats } from './gather.ts';
 import { addRows, changeRows, createSet, loadRows } from './sets.ts';
 
 beforeEach(freshBrowser);
@@ -33,13 +31,7 @@ async function thumb(traceId, stageId, thumb) {
   await copyThumbToRows(traceId, stageId);
 }
 
-async function gathered() {
-  const rows = [];
-  for await (const { turns, replies } of chatExchanges()) {
-    rows.push(...rowsOfReplies(asking(turns[0].text), replies));
-  }
-  return rows;
-}
+const gathered = async () => (await gatherChats()).rows;
 
 async function exported(setId) {
   const rows = await loadRows(setId);

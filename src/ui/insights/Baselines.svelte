@@ -1,7 +1,14 @@
 <script lang="ts">
   import Trash2 from '@lucide/svelte/icons/trash-2';
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
-  import { compareExtraTime, compareRate, laterThan, type Baseline, type Comparison, type Drift } from '../../lab/insights/baseline.ts';
+  import {
+    compareExtraTime,
+    compareRate,
+    laterThan,
+    type Baseline,
+    type Comparison,
+    type Drift,
+  } from '../../lab/insights/baseline.ts';
   import type { View } from '../../lab/insights/period.ts';
   import { measure, RATE_IDS, RATES, timed } from '../../lab/insights/rates.ts';
   import { finished, type Reply } from '../../lab/insights/replies.ts';
@@ -29,51 +36,51 @@
     view: View;
   }
 
-/** One figure, in the baseline and in the replies since. */
-interface BaselineRow extends Comparison {
-  label: string;
-  isBetter: boolean;
-  drillDownFor(replies: Reply[], title: string): DrillDown;
-}
+  /** One figure, in the baseline and in the replies since. */
+  interface BaselineRow extends Comparison {
+    label: string;
+    isBetter: boolean;
+    drillDownFor(replies: Reply[], title: string): DrillDown;
+  }
 
-const DRIFTS: Record<Drift, string> = {
-  'too-few': 'Too few to tell',
-  unclear: 'No clear change',
-  higher: 'Higher',
-  lower: 'Lower',
-};
-
-function sideColumn(
-  key: 'before' | 'now',
-  heading: string,
-  help: string,
-): Column<BaselineRow, typeof key> {
-  return {
-    heading,
-    help: `${help} Under each figure are its 95% interval and the number of replies that it rests on.`,
-    figure: (row) => row[key] && wholePercent(row[key].value),
-    interval: (row) => `${intervalText(row[key]!)} · of ${formatCount(row[key]!.count)}`,
-    opens: key,
+  const DRIFTS: Record<Drift, string> = {
+    'too-few': 'Too few to tell',
+    unclear: 'No clear change',
+    higher: 'Higher',
+    lower: 'Lower',
   };
-}
 
-const BASELINE_COLUMNS: Column<BaselineRow, 'before' | 'now'>[] = [
-  sideColumn('before', 'Baseline', 'As it stood when you saved it.'),
-  sideColumn('now', 'Since', 'The replies in this view that came after the baseline’s last.'),
-  {
-    heading: 'Change',
-    help: 'The later figure less the baseline’s, with its 95% interval.',
-    figure: ({ gap }) => gap && `${signedPoints(gap.value)} points`,
-    interval: ({ gap }) => intervalText(gap!, signedPoints),
-    opens: 'now',
-  },
-  {
-    heading: 'Reading',
-    help: 'A change is called one where its interval leaves out zero and each side has enough replies.',
-    figure: ({ drift, gap }) => gap && DRIFTS[drift],
-    opens: 'now',
-  },
-];
+  function sideColumn(
+    key: 'before' | 'now',
+    heading: string,
+    help: string,
+  ): Column<BaselineRow, typeof key> {
+    return {
+      heading,
+      help: `${help} Under each figure are its 95% interval and the number of replies that it rests on.`,
+      figure: (row) => row[key] && wholePercent(row[key].value),
+      interval: (row) => `${intervalText(row[key]!)} · of ${formatCount(row[key]!.count)}`,
+      opens: key,
+    };
+  }
+
+  const BASELINE_COLUMNS: Column<BaselineRow, 'before' | 'now'>[] = [
+    sideColumn('before', 'Baseline', 'As it stood when you saved it.'),
+    sideColumn('now', 'Since', 'The replies in this view that came after the baseline’s last.'),
+    {
+      heading: 'Change',
+      help: 'The later figure less the baseline’s, with its 95% interval.',
+      figure: ({ gap }) => gap && `${signedPoints(gap.value)} points`,
+      interval: ({ gap }) => intervalText(gap!, signedPoints),
+      opens: 'now',
+    },
+    {
+      heading: 'Reading',
+      help: 'A change is called one where its interval leaves out zero and each side has enough replies.',
+      figure: ({ drift, gap }) => gap && DRIFTS[drift],
+      opens: 'now',
+    },
+  ];
 
   let { baselines, all, replies, view }: Props = $props();
 

@@ -13,19 +13,23 @@
   import { attempt } from '../notices.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';
   import { blindDrillDown, drillDownOf, showInChat, useDrillDown } from './drill-down.ts';
-  import { intervalText, replyCount, signedDuration, strategyName, wholePercent } from './format.ts';
+  import {
+    intervalText,
+    replyCount,
+    signedDuration,
+    strategyName,
+    wholePercent,
+  } from './format.ts';
   import Tile from './Tile.svelte';
 
-/** With reflection off there would be nothing to compare, so the strategy becomes Auto. */
-export function startBlindTest(): void {
-  const { strategy } = preferences.current;
-  preferences.change({ blindTest: true, strategy: strategy === 'none' ? 'auto' : strategy });
-}
-
+  /** With reflection off there would be nothing to compare, so the strategy becomes Auto. */
+  export function startBlindTest(): void {
+    const { strategy } = preferences.current;
+    preferences.change({ blindTest: true, strategy: strategy === 'none' ? 'auto' : strategy });
+  }
 </script>
 
 <script lang="ts">
-
   interface Props {
     results: BlindResults;
     record: ChatRecord;
@@ -38,40 +42,40 @@ export function startBlindTest(): void {
 
   const ARMS = { plain: 'Plain', reflected: 'Reflected' };
 
-const ARM_COLUMNS: Column<ArmResults, 'turns' | 'finished' | 'rated'>[] = [
-  {
-    heading: 'Satisfaction',
-    help: 'The share of those thumbs that were up, with its 95% interval.',
-    figure: ({ satisfaction }) => satisfaction && wholePercent(satisfaction.value),
-    interval: ({ satisfaction }) => intervalText(satisfaction!),
-    opens: 'rated',
-  },
-  {
-    heading: 'Rated blind',
-    help: 'With a thumb that was given before the arm was shown. No later thumb counts.',
-    figure: ({ rated }) => formatCount(rated.length),
-    opens: 'rated',
-  },
-  {
-    heading: 'Time',
-    help: 'The mean for a finished reply, with its 95% interval.',
-    figure: ({ meanMs }) => meanMs && formatDuration(meanMs.value),
-    interval: ({ meanMs }) => intervalText(meanMs!, formatDuration),
-    opens: 'finished',
-  },
-  {
-    heading: 'Finished',
-    help: 'Neither stopped nor failed. If you stop one arm’s replies more often, the comparison flatters it.',
-    figure: ({ finished }) => formatCount(finished.length),
-    opens: 'finished',
-  },
-  {
-    heading: 'Turns',
-    help: 'Those that chance gave this arm. Replies that are still blind are left out of both.',
-    figure: ({ turns }) => formatCount(turns.length),
-    opens: 'turns',
-  },
-];
+  const ARM_COLUMNS: Column<ArmResults, 'turns' | 'finished' | 'rated'>[] = [
+    {
+      heading: 'Satisfaction',
+      help: 'The share of those thumbs that were up, with its 95% interval.',
+      figure: ({ satisfaction }) => satisfaction && wholePercent(satisfaction.value),
+      interval: ({ satisfaction }) => intervalText(satisfaction!),
+      opens: 'rated',
+    },
+    {
+      heading: 'Rated blind',
+      help: 'With a thumb that was given before the arm was shown. No later thumb counts.',
+      figure: ({ rated }) => formatCount(rated.length),
+      opens: 'rated',
+    },
+    {
+      heading: 'Time',
+      help: 'The mean for a finished reply, with its 95% interval.',
+      figure: ({ meanMs }) => meanMs && formatDuration(meanMs.value),
+      interval: ({ meanMs }) => intervalText(meanMs!, formatDuration),
+      opens: 'finished',
+    },
+    {
+      heading: 'Finished',
+      help: 'Neither stopped nor failed. If you stop one arm’s replies more often, the comparison flatters it.',
+      figure: ({ finished }) => formatCount(finished.length),
+      opens: 'finished',
+    },
+    {
+      heading: 'Turns',
+      help: 'Those that chance gave this arm. Replies that are still blind are left out of both.',
+      figure: ({ turns }) => formatCount(turns.length),
+      opens: 'turns',
+    },
+  ];
 
   const open = useDrillDown();
   const { blindTest, strategy } = $derived(preferences.current);

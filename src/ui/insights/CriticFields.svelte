@@ -1,6 +1,15 @@
 <!-- @component The critic's wording and criteria. Each change is saved as it is made. -->
 <script lang="ts">
-  import { BUILT_IN_WORDING, CRITERIA, isBuiltIn, MOST_PROMPT_CHARACTERS, wordingOf, type Criterion, type CriticPrompt, type Wording } from '../../reflection/critic-prompt.ts';
+  import {
+    BUILT_IN_WORDING,
+    CRITERIA,
+    isBuiltIn,
+    MOST_PROMPT_CHARACTERS,
+    wordingOf,
+    type Criterion,
+    type CriticPrompt,
+    type Wording,
+  } from '../../reflection/critic-prompt.ts';
   import Labelled from '../components/Labelled.svelte';
   import Note from '../components/Note.svelte';
   import { formatCount } from '../format.ts';
@@ -143,10 +152,8 @@
     resize: vertical;
   }
 
-
   pre {
     margin: 0.25rem 0 0;
     font: 0.75rem/1.55 var(--mono);
   }
-
 </style>

@@ -73,8 +73,6 @@
 </div>
 
 <style>
-
-
   button {
     text-decoration: underline var(--line-strong);
     text-underline-offset: 3px;

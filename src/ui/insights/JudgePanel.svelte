@@ -2,8 +2,23 @@
   import { onMount } from 'svelte';
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import { rateOf } from '../../lab/insights/estimates.ts';
-  import { agreementWith, describeTrust, firstPositionRate, preferenceBy, selfAgreement, verdictOf, type Agreement, type Judgement, type Side } from '../../lab/insights/judge.ts';
-  import { deleteJudgements, loadJudgements, loadRatings, unjudgedIds } from '../../store/insights/judgements.ts';
+  import {
+    agreementWith,
+    describeTrust,
+    firstPositionRate,
+    preferenceBy,
+    selfAgreement,
+    verdictOf,
+    type Agreement,
+    type Judgement,
+    type Side,
+  } from '../../lab/insights/judge.ts';
+  import {
+    deleteJudgements,
+    loadJudgements,
+    loadRatings,
+    unjudgedIds,
+  } from '../../store/insights/judgements.ts';
   import Choice from '../components/Choice.svelte';
   import FaultCard from '../components/FaultCard.svelte';
   import Fields from '../components/Fields.svelte';
@@ -88,45 +103,45 @@
 {/snippet}
 
 {#snippet figures(name: string, judgements: Judgement[])}
-{const itself = $derived(selfAgreement(judgements))}
-{const withThumbs = $derived(agreementWith(judgements, preferenceBy(thumbs)))}
-<div class="vstack" role="group" aria-label="Judged by {name}">
-  <h3 class="eyebrow">Judged by {name}</h3>
-  <p class="trust">{describeTrust(itself, withThumbs, firstPositionRate(judgements))}</p>
-  <Fields least="17rem">
-    {@render tile(
-      'Agrees with itself',
-      'Of the pairs that it read in both orders, those in which it picked the same answer twice.',
-      itself,
-      'No pair has been compared yet',
-    )}
-    {@render tile(
-      'Agrees with your thumbs',
-      'Of its verdicts on versions that your thumbs set apart, those for the one that you preferred.',
-      withThumbs,
-      'No verdict is on a reply that you rated yet',
-    )}
-  </Fields>
-  <div class="button-row">
-    {#each GROUPS as [label, verdict, obstacle] (label)}
-      {const ids = $derived(
-        judgements
-          .filter((row) => verdictOf(row) === verdict && row.obstacle === obstacle)
-          .map(({ traceId }) => traceId),
+  {const itself = $derived(selfAgreement(judgements))}
+  {const withThumbs = $derived(agreementWith(judgements, preferenceBy(thumbs)))}
+  <div class="vstack" role="group" aria-label="Judged by {name}">
+    <h3 class="eyebrow">Judged by {name}</h3>
+    <p class="trust">{describeTrust(itself, withThumbs, firstPositionRate(judgements))}</p>
+    <Fields least="17rem">
+      {@render tile(
+        'Agrees with itself',
+        'Of the pairs that it read in both orders, those in which it picked the same answer twice.',
+        itself,
+        'No pair has been compared yet',
       )}
-      {#if ids.length > 0 || !obstacle}
-        <button
-          class="button small"
-          aria-haspopup="dialog"
-          disabled={ids.length === 0}
-          onclick={() => onOpen(label, ids)}
-        >
-          {label}: {formatCount(ids.length)} of {formatCount(judgements.length)}
-        </button>
-      {/if}
-    {/each}
+      {@render tile(
+        'Agrees with your thumbs',
+        'Of its verdicts on versions that your thumbs set apart, those for the one that you preferred.',
+        withThumbs,
+        'No verdict is on a reply that you rated yet',
+      )}
+    </Fields>
+    <div class="button-row">
+      {#each GROUPS as [label, verdict, obstacle] (label)}
+        {const ids = $derived(
+          judgements
+            .filter((row) => verdictOf(row) === verdict && row.obstacle === obstacle)
+            .map(({ traceId }) => traceId),
+        )}
+        {#if ids.length > 0 || !obstacle}
+          <button
+            class="button small"
+            aria-haspopup="dialog"
+            disabled={ids.length === 0}
+            onclick={() => onOpen(label, ids)}
+          >
+            {label}: {formatCount(ids.length)} of {formatCount(judgements.length)}
+          </button>
+        {/if}
+      {/each}
+    </div>
   </div>
-</div>
 {/snippet}
 
 <Section

@@ -23,7 +23,12 @@
 <div class="tile surface" role="group" aria-label={label}>
   <h3><Explained term={label} {meaning} /></h3>
   {#if estimate}
-    <button class="bare-button numeric" aria-haspopup="dialog" title="Show the replies" onclick={onOpen}>
+    <button
+      class="bare-button numeric"
+      aria-haspopup="dialog"
+      title="Show the replies"
+      onclick={onOpen}
+    >
       <strong>{(format ?? wholePercent)(estimate.value)}</strong>
       <small class="caption">{intervalText(estimate, format)}</small>
       {#if !format && estimate.interval}
@@ -37,7 +42,9 @@
       <small class="sample caption">{sample}</small>
     </button>
   {:else}
-    <p class="caption"><strong aria-hidden="true">–</strong> <small class="sample caption">{sample}</small></p>
+    <p class="caption">
+      <strong aria-hidden="true">–</strong> <small class="sample caption">{sample}</small>
+    </p>
   {/if}
 </div>
 
@@ -81,7 +88,6 @@
   strong {
     font-size: 1.5rem;
   }
-
 
   .sample {
     width: 100%;

@@ -111,18 +111,22 @@
           chosenId={message.chosenId}
           showDoubt={preferences.current.showDoubt}
         />
-        {const judgement = $derived(judgements.current?.find(({ traceId }) => traceId === trace.id))}
-{#if judgement}
-  <div class="reasons inset break-words" role="group" aria-label="The judge’s reasons">
-    <strong class="text-sm">The judge, {displayName(judgement.judge.id)}, {summaryOf(judgement)}</strong>
-    {#each judgement.readings as { first, winner, reason } (first)}
-      <p>
-        <small class="caption">With the {first} as A, it picked the {winner}</small>
-        <span dir="auto">{reason}</span>
-      </p>
-    {/each}
-  </div>
-{/if}
+        {const judgement = $derived(
+          judgements.current?.find(({ traceId }) => traceId === trace.id),
+        )}
+        {#if judgement}
+          <div class="reasons inset break-words" role="group" aria-label="The judge’s reasons">
+            <strong class="text-sm">
+              The judge, {displayName(judgement.judge.id)}, {summaryOf(judgement)}
+            </strong>
+            {#each judgement.readings as { first, winner, reason } (first)}
+              <p>
+                <small class="caption">With the {first} as A, it picked the {winner}</small>
+                <span dir="auto">{reason}</span>
+              </p>
+            {/each}
+          </div>
+        {/if}
       {/snippet}
     </SavedTrace>
     <div class="button-row">

@@ -34,10 +34,11 @@ class IdleJudge {
     this.activity = isChatting ? 'giving-way' : 'idle';
     if (model && isOn && !isChatting) {
       const { signal } = stop;
-      judgeWhenIdle(model, signal, (activity) => (this.activity = activity))
-        .catch((error: unknown) => {
+      judgeWhenIdle(model, signal, (activity) => (this.activity = activity)).catch(
+        (error: unknown) => {
           if (!signal.aborted) [this.fault, this.activity] = [messageOf(error), 'idle'];
-        });
+        },
+      );
     }
     return () => stop.abort();
   }

@@ -24,7 +24,9 @@
 
   let isComparing = $state(false);
 
-  const models = $derived(set.adapter ? [baseOf(set.adapter) ?? $state.snapshot(student), set.adapter] : []);
+  const models = $derived(
+    set.adapter ? [baseOf(set.adapter) ?? $state.snapshot(student), set.adapter] : [],
+  );
   const measurable = $derived(lossRows(rows, set.holdOut));
   const summary = $derived(summariseLosses(measurable, models));
 

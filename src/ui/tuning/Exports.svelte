@@ -89,7 +89,6 @@ python train_lora.py {stem}-sft.jsonl {isCheckpoint ? student.id : 'BASE'} adapt
 </Section>
 
 <style>
-
   li {
     padding: 0.5rem 1rem;
 

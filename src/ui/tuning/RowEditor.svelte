@@ -127,7 +127,6 @@
 </Modal>
 
 <style>
-
   textarea {
     resize: vertical;
   }

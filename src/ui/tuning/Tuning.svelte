@@ -1,5 +1,5 @@
 <script lang="ts">
-import Lazy from '../components/Lazy.svelte';
+  import Lazy from '../components/Lazy.svelte';
   import Plus from '@lucide/svelte/icons/plus';
   import { plural } from '../../lab/tasks/files/table.ts';
   import { messageOf } from '../../engine/fault.ts';
@@ -56,43 +56,43 @@ import Lazy from '../components/Lazy.svelte';
 </script>
 
 {#if item}
-{#key item}<Lazy load={() => import('./SetPage.svelte')} props={{ id: item }} />{/key}
+  {#key item}<Lazy load={() => import('./SetPage.svelte')} props={{ id: item }} />{/key}
 {:else}
-<Page title="Tuning">
-  <Intro question="Can it be right the first time?">
-    Reflection costs time on every reply. Train a model on the answers that reflection improved, and
-    it may write them in one pass.
-  </Intro>
-  <div class="button-row">
-    <button
-      class="button primary"
-      onclick={() => showCreated(createSet(`Data set ${(sets.current?.length ?? 0) + 1}`))}
-    >
-      <Plus size={16} /> New data set
-    </button>
-    <FileButton label="Open a saved data set" takes="file" disabled={isOpening} onPick={open} />
-  </div>
-  {#if refusal}<FaultCard message={refusal} />{/if}
-  {#if sets.current?.length}
-    <ul class="vstack" aria-label="Data sets">
-      {#each sets.current as { id, name, length, createdAt } (id)}
-        <li>
-          <a class="vstack gap-xs surface padded" href={hrefOf('tuning', id)}>
-            <strong class="truncated">{name}</strong>
-            <Note>{plural(length, 'row')} · {new Date(createdAt).toLocaleDateString()}</Note>
-          </a>
-        </li>
-      {/each}
-    </ul>
-  {:else if sets.current}
-    <section class="surface padded" aria-label="How tuning works">
-      <h2 class="eyebrow">No data sets yet. It takes four steps:</h2>
-      <ol class="vstack">
-        {#each STEPS as [verb, rest] (verb)}<li><strong>{verb}</strong> {rest}</li>{/each}
-      </ol>
-    </section>
-  {/if}
-</Page>
+  <Page title="Tuning">
+    <Intro question="Can it be right the first time?">
+      Reflection costs time on every reply. Train a model on the answers that reflection improved,
+      and it may write them in one pass.
+    </Intro>
+    <div class="button-row">
+      <button
+        class="button primary"
+        onclick={() => showCreated(createSet(`Data set ${(sets.current?.length ?? 0) + 1}`))}
+      >
+        <Plus size={16} /> New data set
+      </button>
+      <FileButton label="Open a saved data set" takes="file" disabled={isOpening} onPick={open} />
+    </div>
+    {#if refusal}<FaultCard message={refusal} />{/if}
+    {#if sets.current?.length}
+      <ul class="vstack" aria-label="Data sets">
+        {#each sets.current as { id, name, length, createdAt } (id)}
+          <li>
+            <a class="vstack gap-xs surface padded" href={hrefOf('tuning', id)}>
+              <strong class="truncated">{name}</strong>
+              <Note>{plural(length, 'row')} · {new Date(createdAt).toLocaleDateString()}</Note>
+            </a>
+          </li>
+        {/each}
+      </ul>
+    {:else if sets.current}
+      <section class="surface padded" aria-label="How tuning works">
+        <h2 class="eyebrow">No data sets yet. It takes four steps:</h2>
+        <ol class="vstack">
+          {#each STEPS as [verb, rest] (verb)}<li><strong>{verb}</strong> {rest}</li>{/each}
+        </ol>
+      </section>
+    {/if}
+  </Page>
 {/if}
 
 <style>
