@@ -2,8 +2,9 @@ import { expect, type Page } from '@playwright/test';
 import { firstScreenBytes } from '../bench/app/first-screen.ts';
 import { seedChats, WORDS } from '../bench/app/seed.ts';
 import { useStandIn } from '../bench/app/stand-in.ts';
-import { WINDOW } from '../src/ui/chat/turn-window.ts';
 import { test } from './support/app.ts';
+
+const WINDOW = 24;
 
 async function openSeeded(page: Page, chats: number, replies: number, hash = '') {
   await seedChats(page, chats, replies);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { attemptsOf, draftOf, nameOf, rivalOf, versionBefore } from './stages.ts';
-import { stageOf, traceOf } from './testing/made-up.ts';
+import { attemptsOf, draftOf, nameOf, rivalOf, snapshot, versionBefore } from './stages.ts';
+import { stageOf, tokensOf, traceOf } from './testing/made-up.ts';
 
 const stages = [
   stageOf('draft', ['a']),
@@ -42,3 +42,26 @@ test('a repaired attempt keeps its number, and stands in for the attempt', () =>
     ['second', 'Attempt 2'],
   ]);
 });
+
+test('a snapshot holds still, and the next renews only the stage that was running', () => {
+  const live = traceOf([
+    stageOf('draft', ['Done']),
+    stageOf('revise', ['Going'], { endReason: null }),
+  ]);
+  const first = snapshot(live, null);
+  live.stages[1].tokens.push(...tokensOf([' on']));
+  const second = snapshot(live, first);
+  expect([first, second].map(({ stages }) => stages[1].tokens.length)).toEqual([1, 2]);
+  expect(second.stages[0]).toBe(first.stages[0]);
+});
+
+test.each([{ value: 0.5 }, { stage: 'think' }])(
+  'an ended stage that gains %o is renewed',
+  (change) => {
+    const live = traceOf([stageOf('draft', ['Done'])]);
+    const first = snapshot(live, null);
+    Object.assign(live.stages[0], change);
+    expect(snapshot(live, first).stages[0]).toMatchObject(change);
+    expect(first.stages[0]).not.toMatchObject(change);
+  },
+);

@@ -1,22 +1,29 @@
-import { offeredIn, versionsOf } from './trace.ts';
-import type { Finding, Stage, StageKind, Trace } from './trace.ts';
+// Looks up the stages of a trace, and names them for people.
+import {
+  offeredIn,
+  versionsOf,
+  type Finding,
+  type Stage,
+  type StageKind,
+  type Trace,
+} from './trace.ts';
 
-const KINDS: Record<StageKind, { name: string; doing: string; hue: string }> = {
-  draft: { name: 'Draft', doing: 'Writing the draft', hue: '--draft' },
-  check: { name: 'Code checks', doing: 'Checking by code', hue: '--ink-soft' },
-  gate: { name: 'Gate', doing: 'Weighing the doubt', hue: '--doubt' },
-  critique: { name: 'Critique', doing: 'The critic is reviewing', hue: '--critique' },
-  revise: { name: 'Revision', doing: 'Writing a revision', hue: '--revision' },
-  judge: { name: 'Verdict', doing: 'The critic is judging', hue: '--critique' },
-  execute: { name: 'Query', doing: 'Running the query', hue: '--ink-soft' },
-  sample: { name: 'Attempt', doing: 'Trying afresh', hue: '--critique' },
-  tally: { name: 'Tally', doing: 'Counting the answers', hue: '--ink-soft' },
-  compare: { name: 'Comparison', doing: 'Comparing the answers', hue: '--ink-soft' },
-  think: { name: 'Thinking', doing: 'Thinking', hue: '--ink-soft' },
-  step: { name: 'Step', doing: 'Searching step by step', hue: '--revision' },
-  rate: { name: 'Rating', doing: 'The critic is rating a step', hue: '--critique' },
-  plant: { name: 'Planted chain', doing: 'Reading the chain', hue: '--draft' },
-  continue: { name: 'Continuation', doing: 'Going on from the trigger', hue: '--revision' },
+const KINDS: Record<StageKind, { name: string; activity: string }> = {
+  draft: { name: 'Draft', activity: 'Writing the draft' },
+  check: { name: 'Code checks', activity: 'Checking by code' },
+  gate: { name: 'Gate', activity: 'Weighing the doubt' },
+  critique: { name: 'Critique', activity: 'The critic is reviewing' },
+  revise: { name: 'Revision', activity: 'Writing a revision' },
+  judge: { name: 'Verdict', activity: 'The critic is judging' },
+  execute: { name: 'Query', activity: 'Running the query' },
+  sample: { name: 'Attempt', activity: 'Trying afresh' },
+  tally: { name: 'Tally', activity: 'Counting the answers' },
+  compare: { name: 'Comparison', activity: 'Comparing the answers' },
+  think: { name: 'Thinking', activity: 'Thinking' },
+  step: { name: 'Step', activity: 'Searching step by step' },
+  rate: { name: 'Rating', activity: 'The critic is rating a step' },
+  plant: { name: 'Planted chain', activity: 'Reading the chain' },
+  continue: { name: 'Continuation', activity: 'Going on from the trigger' },
 };
 
 const ENDINGS: Record<NonNullable<Stage['endReason']>, string> = {
@@ -30,7 +37,7 @@ const ENDINGS: Record<NonNullable<Stage['endReason']>, string> = {
   failed: 'Broken off by a fault',
 };
 
-/** "Revision", or "Revision 2" where there are several. */
+/** Gives "Revision", or "Revision 2" where the trace has several. */
 export function nameOf(stage: Stage, trace: Trace): string {
   const { name } = KINDS[stage.stage];
   const original = originalOf(stage, trace);
@@ -51,7 +58,7 @@ export function parentOf({ parentId }: Stage, trace: Trace): Stage | undefined {
   return trace.stages.find(({ id }) => id === parentId);
 }
 
-/** The attempt that `stage` is a repair of, however many repairs lie between; or else itself. */
+/** The attempt that `stage` repairs, directly or through other repairs, or else `stage` itself. */
 function originalOf(stage: Stage, trace: Trace): Stage {
   if (stage.stage !== 'sample') return stage;
   const parent = parentOf(stage, trace);
@@ -59,7 +66,7 @@ function originalOf(stage: Stage, trace: Trace): Stage {
   return source?.stage === 'sample' ? originalOf(source, trace) : stage;
 }
 
-/** Each fresh attempt as it now stands: its last repair, where it has one. */
+/** The latest form of each sampled attempt, which is its last repair if it has one. */
 export function attemptsOf(trace: Trace): Stage[] {
   const samples = stagesOf(trace, 'sample');
   return [...new Map(samples.map((sample) => [originalOf(sample, trace), sample])).values()];
@@ -70,21 +77,17 @@ export function draftOf(trace: Trace): Stage | undefined {
   return versionsOf(trace).at(0);
 }
 
-/** Whether the stage only takes over tokens that another one wrote. */
+/** Whether the stage only reuses tokens that another stage generated, with no call to the model. */
 export function isAdopted({ model, input, lead }: Stage): boolean {
   return model !== null && input === '' && lead.length > 0;
 }
 
-export function hueOf(stage: Stage): string {
-  return `var(${KINDS[stage.stage].hue})`;
-}
-
-/** What a running trace is busy with, in words that give away none of its text. */
+/** What a running trace is doing now, in words that reveal none of its text. */
 export function activityOf({ stages }: Trace): string {
   const now = stages.findLast(({ endReason }) => !endReason) ?? stages.at(-1);
   if (!now) return 'Starting';
   if (stages.length === 1 && now.tokens.length === 0) return 'Reading the question';
-  return KINDS[now.stage].doing;
+  return KINDS[now.stage].activity;
 }
 
 /** "house-rules" becomes "House rules". */
@@ -98,20 +101,6 @@ export function endingOf({ endReason }: Stage): string {
   return endReason ? ENDINGS[endReason] : 'Running';
 }
 
-/** The sampling values that had an effect on a stage; empty where it was plainly greedy. */
-export function describeSampling({ sampling }: Stage): string {
-  if (!sampling) return '';
-  const { temperature, topK, topP, minP = 0, repetitionPenalty = 1 } = sampling;
-  const drawn = [
-    `temperature ${temperature}`,
-    topK > 0 && `top-k ${topK}`,
-    topP < 1 && `top-p ${topP}`,
-    minP > 0 && `min-p ${minP}`,
-  ];
-  const penalty = repetitionPenalty !== 1 && `repetition penalty ${repetitionPenalty}`;
-  return [...(temperature > 0 ? drawn : []), penalty].filter(Boolean).join(', ');
-}
-
 export function isCutShort({ endReason }: Stage): boolean {
   return endReason !== null && endReason !== 'end' && endReason !== 'stop-string';
 }
@@ -122,7 +111,24 @@ export function versionBefore(stage: Stage, trace: Trace): Stage | undefined {
   return versions[versions.findIndex(({ id }) => id === stage.id) - 1];
 }
 
-/** The revision that stands beside the draft: the one being written, or the one on offer. */
+/** The revision that is shown beside the draft: the one being written, or the one on offer. */
 export function rivalOf(trace: Trace): Stage | undefined {
   return trace.outcome ? offeredIn(trace) : versionsOf(trace).slice(1).at(-1);
+}
+
+/**
+ * An immutable copy of a trace that is still being written. A stage that has not changed since
+ * `previous` stays the same object, so a view redraws only the others.
+ */
+export function snapshot(live: Trace, previous: Trace | null): Trace {
+  return {
+    ...live,
+    findings: [...live.findings],
+    stages: live.stages.map((stage, index) => {
+      const known = previous?.stages[index];
+      return known?.endReason && known.value === stage.value && known.stage === stage.stage
+        ? known
+        : { ...stage, lead: [...stage.lead], tokens: [...stage.tokens] };
+    }),
+  };
 }

@@ -6,7 +6,7 @@ interface Upload {
   close(): void;
 }
 
-/** What a form holds, as far as code that does not know the form needs it. */
+/** The part of a draft that does not depend on its form's fields. */
 export type AnyDraft = Pick<Draft<object>, 'isChanged' | 'reset' | 'discard'>;
 
 // eslint-disable-next-line svelte/prefer-svelte-reactivity -- It is written while a form is drawn.
@@ -44,13 +44,13 @@ class Draft<Fields extends object, Own extends Upload | undefined = undefined> {
     this.own = this.makeOwn(this.fields);
   }
 
-  /** For a form that has been saved or given up. It opens afresh next time. */
+  /** Call this when the form is saved or cancelled, so that it opens empty next time. */
   discard(): void {
     if (drafts.get(this.key) === this) drafts.delete(this.key);
     if (this.forms === 0) this.own?.close();
   }
 
-  /** Returns what to call when that form leaves the page. */
+  /** Counts a form that shows this draft, and returns the function to call when it unmounts. */
   show(): () => void {
     this.forms++;
     return () => {

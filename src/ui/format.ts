@@ -1,16 +1,16 @@
 const COUNT = new Intl.NumberFormat('en-GB', { maximumFractionDigits: 0 });
 
-/** 1,234 */
+/** Gives "1,234". */
 export function formatCount(count: number): string {
   return COUNT.format(count);
 }
 
-/** One decimal below ten, none above. */
+/** Keeps one decimal below ten, and none above. */
 export function formatAmount(value: number): string {
   return value < 9.95 ? String(Number(value.toFixed(1))) : formatCount(value);
 }
 
-/** 40 ms, 2.5 s, 42 s, 3 min 5 s, 1 h 20 min */
+/** Gives "40 ms", "2.5 s", "42 s", "3 min 5 s" or "1 h 20 min". */
 export function formatDuration(ms: number): string {
   if (ms < 999.5) return `${Math.round(ms)} ms`;
   const seconds = Math.round(ms / 1000);

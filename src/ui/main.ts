@@ -1,18 +1,34 @@
+import './base.css';
+import './fonts.css';
+import './shared.css';
+import './theme.css';
 import { mount } from 'svelte';
 import type { Preferences } from '../store/settings/preferences.ts';
 import { resumeAfterReload } from './experiments/run/after-reload.ts';
 import { critic, generator } from './models/slots.svelte.ts';
 import { keepForOffline } from './offline/readiness.svelte.ts';
-import { reloadForThreads } from './offline/service-worker.ts';
+import { reloadForThreads } from './offline/reload.ts';
 import { preferences } from './preferences.svelte.ts';
 import { joinOpenTabs } from './settings/open-tabs.ts';
 import App from './shell/App.svelte';
 import InsecurePage from './shell/InsecurePage.svelte';
 import { trustOwnScripts } from './trusted-types.ts';
-import './fonts.css';
-import './theme.css';
-import './base.css';
-import './shared.css';
+
+trustOwnScripts();
+
+if (!isSecureContext) {
+  mount(InsecurePage, { target: document.body });
+} else if (!(await reloadForThreads())) {
+  await joinOpenTabs();
+  await preferences.load(followSettings);
+  void generator.restore();
+  void critic.restore();
+  countDoubleClicksOnce();
+  mount(App, { target: document.body });
+  void keepForOffline();
+  resumeAfterReload();
+  startJudgeIfWanted();
+}
 
 /**
  * Makes a double click on a button count once. Its second click would otherwise stop what the first
@@ -44,20 +60,4 @@ function followSettings(before: Preferences): void {
 
 function startJudgeIfWanted(): void {
   if (preferences.current.judgeWhenIdle) void import('./insights/judge/idle-judge.svelte.ts');
-}
-
-trustOwnScripts();
-
-if (!isSecureContext) {
-  mount(InsecurePage, { target: document.body });
-} else if (!(await reloadForThreads())) {
-  await joinOpenTabs();
-  await preferences.load(followSettings);
-  void generator.restore();
-  void critic.restore();
-  countDoubleClicksOnce();
-  mount(App, { target: document.body });
-  void keepForOffline();
-  resumeAfterReload();
-  startJudgeIfWanted();
 }

@@ -6,15 +6,15 @@ interface Notice {
   action?: { label: string; run: () => void };
 }
 
-/** By message, so that a fault which repeats is shown once. Each stays until it is dismissed. */
+/** Notices are keyed by message, so a repeated fault is shown once. Each stays until dismissed. */
 export const notices = new SvelteMap<string, Notice>();
 
-/** `task` completes "Could not …". */
+/** Shows the notice "Could not <task>.", with the cause. */
 export function reportFailure(task: string, error: unknown): void {
   notices.set(`Could not ${task}. ${explain(error)}`, { tone: 'fault' });
 }
 
-/** Waits for work on the store, shows its failure, and says whether it succeeded. */
+/** Waits for `work`, shows a notice if it fails, and resolves with whether it succeeded. */
 export function attempt(task: string, work: Promise<unknown>): Promise<boolean> {
   return work.then(
     () => true,

@@ -18,7 +18,7 @@ export const preferences = {
     return current;
   },
 
-  /** Reads them, and from then on takes up what other tabs change. */
+  /** Loads the saved preferences, and from then on follows the changes made in other tabs. */
   async load(onChangedElsewhere: (before: Preferences) => void): Promise<void> {
     changedKeys.onmessage = async ({ data: keys }: MessageEvent<Key[]>) => {
       // Each window keeps its own layout.
@@ -36,6 +36,10 @@ export const preferences = {
       'save your settings',
       saved.then(() => changedKeys.postMessage(Object.keys(changes))),
     );
+  },
+
+  reset(keys: readonly Key[]): void {
+    preferences.change(Object.fromEntries(keys.map((key) => [key, DEFAULT_PREFERENCES[key]])));
   },
 };
 

@@ -3,67 +3,95 @@ import { messageOf } from '../../engine/fault.ts';
 import { isEmbedderStored } from '../../engine/hosts/browser/embedder-stored.ts';
 import { loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import type { Embedder, Message } from '../../engine/model.ts';
-import { recall, topicOf, type Recall, type Recallable, type Recalled } from '../../reflection/retrieval/memory.ts';
-import { loadRecallable, saveEmbedding } from './memories.ts';
+import {
+  recall,
+  topicOf,
+  type Recall,
+  type Recallable,
+  type Recalled,
+} from '../../reflection/retrieval/memory.ts';
+import { messagesBefore } from '../chat/history.ts';
+import type { Rating } from '../database.ts';
+import { forgetNote, loadRecallable, rememberNote, saveEmbedding } from './memories.ts';
 
-const SEARCH_LIMIT = { ms: 15_000, why: 'The search model took too long.' };
-const DOWNLOAD_LIMIT = {
+const SEARCH_TIMEOUT = { ms: 15_000, message: 'The search model took too long.' };
+const DOWNLOAD_TIMEOUT = {
   ms: 3000,
-  why: `The search model was still downloading (${EMBEDDER_MEGABYTES} MB, once).`,
+  message: `The search model was still downloading (${EMBEDDER_MEGABYTES} MB, once).`,
 };
 
-/** What memory has for a reply. Whatever goes wrong here, the reply goes ahead. */
+/** The memories that fit a conversation. If the embedder fails, they are matched by exact words. */
 export async function recallFor(
   messages: Message[],
   signal?: AbortSignal,
 ): Promise<Recall | undefined> {
   const question = topicOf(messages);
-  let lessons: Recallable[] = [];
+  let memories: Recallable[] = [];
   try {
-    lessons = await loadRecallable();
-    if (lessons.length === 0) return undefined;
-    const recalled = await inTime(recallByMeaning(lessons, question), signal);
+    memories = await loadRecallable();
+    if (memories.length === 0) return undefined;
+    const recalled = await withTimeout(recallByMeaning(memories, question), signal);
     return recalled.length > 0 ? { recalled } : undefined;
   } catch (error) {
     if (signal?.aborted) return undefined;
-    return { recalled: await recall(lessons, question), obstacle: messageOf(error) };
+    return { recalled: await recall(memories, question), obstacle: messageOf(error) };
   }
 }
 
-/** Fetches the embedder if need be, so that the next question does not wait for it. */
+/** Embeds new memories ahead of time, so that the next question does not wait for the embedder. */
 export async function prepareRecall(): Promise<void> {
   try {
-    const lessons = await loadRecallable();
-    if (lessons.some(({ vector }) => !vector)) await embedNew(lessons, await loadEmbedder());
+    const memories = await loadRecallable();
+    if (memories.some(({ vector }) => !vector)) await embedNew(memories, await loadEmbedder());
   } catch {
     // The embedder's state shows its failure, and the next question tries again.
   }
 }
 
-async function recallByMeaning(lessons: Recallable[], question: string): Promise<Recalled[]> {
-  const embedder = await loadEmbedder();
-  await embedNew(lessons, embedder);
-  return recall(lessons, question, { embedder });
+let noteQueue: Promise<unknown> = Promise.resolve();
+
+/**
+ * Makes a memory of the note under a thumb down, and deletes it when the thumb or the note goes.
+ * It resolves with whether a memory was saved.
+ */
+export function syncNote(rating: Omit<Rating, 'ratedAt'>, useMemory: boolean): Promise<boolean> {
+  // One click can both save a note and undo its thumb, and the later change must win.
+  const synced = noteQueue.then(async () => {
+    if (rating.thumb !== 'down' || !rating.note) return forgetNote(rating).then(() => false);
+    const earlier = await messagesBefore(rating.traceId);
+    if (!useMemory || earlier.length === 0) return false;
+    const topic = topicOf(earlier.map(({ role, text }) => ({ role, content: text })));
+    await rememberNote(rating, topic, rating.note);
+    return true;
+  });
+  noteQueue = synced.catch(() => {});
+  return synced;
 }
 
-async function embedNew(lessons: Recallable[], embedder: Embedder): Promise<void> {
-  for (const lesson of lessons.filter(({ vector }) => !vector)) {
-    [lesson.vector] = await embedder.embed([lesson.question]);
-    // A vector that finds no room is made again next time.
-    await saveEmbedding(lesson, lesson.vector).catch(() => {});
+async function recallByMeaning(memories: Recallable[], question: string): Promise<Recalled[]> {
+  const embedder = await loadEmbedder();
+  await embedNew(memories, embedder);
+  return recall(memories, question, { embedder });
+}
+
+async function embedNew(memories: Recallable[], embedder: Embedder): Promise<void> {
+  for (const memory of memories.filter(({ vector }) => !vector)) {
+    [memory.vector] = await embedder.embed([memory.question]);
+    // If storage is full, the vector is computed again next time.
+    await saveEmbedding(memory, memory.vector).catch(() => {});
   }
 }
 
-/** Stops waiting, but lets the work go on: a download is then there for the next question. */
-function inTime<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
+/** Stops waiting, but does not cancel the work, so a download is ready for the next question. */
+function withTimeout<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
-    const giveUp = (why: string): void => reject(new Error(why));
+    const giveUp = (message: string): void => reject(new Error(message));
     work.then(resolve, reject);
     if (signal?.aborted) giveUp('Stopped.');
     signal?.addEventListener('abort', () => giveUp('Stopped.'), { once: true });
-    void isEmbedderStored().then((isHere) => {
-      const { ms, why } = isHere ? SEARCH_LIMIT : DOWNLOAD_LIMIT;
-      setTimeout(giveUp, ms, why);
+    void isEmbedderStored().then((isStored) => {
+      const { ms, message } = isStored ? SEARCH_TIMEOUT : DOWNLOAD_TIMEOUT;
+      setTimeout(giveUp, ms, message);
     });
   });
 }

@@ -1,32 +1,33 @@
+// The app's own files in Cache Storage. The page and the service worker both use this module.
 import { Fault } from '../../engine/fault.ts';
 import { APP_HEADERS } from '../../headers.ts';
 
 /** One file of a build, as the build lists it for the service worker. */
 export interface AppFile {
-  /** Relative to the page. */
+  /** The URL, relative to the page. */
   url: string;
-  /** A hash of its content; null where its name holds one. */
+  /** A hash of the content, or null if the name has one. */
   revision: string | null;
-  /** Not known for the web manifest. */
+  /** The size, which is unknown for the web manifest. */
   bytes?: number;
 }
 
-/** The service worker answers here with the files of its build. No server does. */
+/** Only the service worker answers at this path, with the list of the files of its build. */
 export const FILE_LIST_PATH = 'app-files.json';
 
 export interface ServiceMessage {
   /**
-   * `SKIP_WAITING` takes an update; pages of every earlier version send it under that name. `CLAIM`
+   * `SKIP_WAITING` takes an update, and pages of earlier versions send it too. `CLAIM`
    * takes control of a page after a hard reload. `TIDY` drops the files of other versions.
    */
   type: 'SKIP_WAITING' | 'CLAIM' | 'TIDY';
 }
 
 const PAGE_FILE = 'index.html';
-/** Each name in it holds a hash of the file's content. */
+/** Each file name in this folder has a hash of the content. */
 const ASSETS_FOLDER = 'assets/';
 
-const LANES = 4;
+const PARALLEL_FETCHES = 4;
 const ASSET_LINK = /assets\/[\w.-]+/g;
 
 /**
@@ -50,7 +51,7 @@ export class AppCache {
     return this.byUrl.has(url);
   }
 
-  /** Also finds the assets of other builds, in whichever cache they lie. */
+  /** Also finds the assets of other builds, in any cache. */
   match(url: string): Promise<Response | undefined> {
     const file = this.byUrl.get(url);
     if (!file) return caches.match(this.scope + url);
@@ -63,21 +64,21 @@ export class AppCache {
     return this.files.filter((file) => !stored.has(this.keyOf(file)));
   }
 
-  /** Stores what is missing. After a `Fault`, all that was stored until then stays. */
+  /** Stores what is missing. If it throws a `Fault`, the files stored so far stay. */
   async fill(onStored?: (file: AppFile) => void): Promise<void> {
     await navigator.locks.request(this.name, async () => {
       const queue = await this.missing();
       const faults: Fault[] = [];
-      const lane = async (): Promise<void> => {
+      const fetchQueued = async (): Promise<void> => {
         for (let file; faults.length === 0 && (file = queue.pop());) {
           await this.store(file);
           onStored?.(file);
         }
       };
-      const lanes = Array.from({ length: LANES }, () =>
-        lane().catch((error: Error) => faults.push(faultOf(error))),
+      const fetchers = Array.from({ length: PARALLEL_FETCHES }, () =>
+        fetchQueued().catch((error: Error) => faults.push(faultOf(error))),
       );
-      await Promise.all(lanes);
+      await Promise.all(fetchers);
       if (faults.length > 0) throw faults[0];
     });
   }
@@ -116,7 +117,7 @@ export class AppCache {
     await cache.put(key, new Response(content, { headers: { 'content-type': type } }));
   }
 
-  /** Judged by its links and not by a hash, since some hosts add markup of their own. */
+  /** This compares links and not a hash, because some hosts add markup of their own. */
   private isOwnPage(html: string): boolean {
     return html.match(ASSET_LINK)?.every((url) => this.has(url)) ?? false;
   }
@@ -142,9 +143,9 @@ function faultOf(error: Error): Fault {
 }
 
 /** Browsers run these only under the right type, which a plain host may not know. */
-const TYPES: Record<string, string> = { mjs: 'text/javascript', wasm: 'application/wasm' };
+const MIME_TYPES: Record<string, string> = { mjs: 'text/javascript', wasm: 'application/wasm' };
 
-/** Null for what is no part of the app, such as a model: that goes straight to the network. */
+/** Answers a request from the cache. It gives null for what is not part of the app, such as a model. */
 export function respond(request: Request, scope: string, app: AppCache): Promise<Response> | null {
   if (request.method !== 'GET' || !request.url.startsWith(scope)) return null;
   const path = request.url.slice(scope.length).split(/[?#]/)[0] || PAGE_FILE;
@@ -173,7 +174,7 @@ function withHeaders(response: Response, path: string): Response {
   if (!response.ok) return response;
   const headers = new Headers(response.headers);
   for (const [name, value] of Object.entries(APP_HEADERS)) headers.set(name, value);
-  const type = TYPES[path.split('.').at(-1)!];
+  const type = MIME_TYPES[path.split('.').at(-1)!];
   if (type) headers.set('content-type', type);
   return new Response(response.body, { status: response.status, headers });
 }

@@ -3,7 +3,7 @@ import type { StoredModel } from '../../engine/hosts/browser/library-types.ts';
 import { isFolderId, isMlcBuild, type ModelSpec } from '../../engine/spec.ts';
 import type { AppFile } from './app-cache.ts';
 
-/** For wording only: a file that matches none of these counts like any other. */
+/** These patterns only name the missing files for the user. Every file is needed, named or not. */
 const PARTS: [name: string, files: RegExp][] = [
   ['the model engine', /ort-wasm|(?:model|kernels)\.worker/],
   ['the WebLLM engine', /webllm/],

@@ -3,17 +3,16 @@ import { loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import type { Retrieved } from '../../reflection/retrieval/passage.ts';
 import { retrieve, type Retrieval } from '../../reflection/retrieval/retrieve.ts';
 import { searchText } from '../../reflection/retrieval/search.ts';
-import { db } from '../database.ts';
-import type { Source } from '../database.ts';
+import { db, type Source } from '../database.ts';
 import { hasSource, listSources, saveVectors, vectorsOf } from './sources.ts';
 
-const AT_ONCE = 8;
+const BATCH_SIZE = 8;
 const PAUSE_MS = 500;
 
-/** What is done of each file, so that a look at another chat does not start it over. */
-const begun = new Map<string, Float32Array[]>();
+/** The vectors so far of each file, so that a visit to another chat does not restart its indexing. */
+const partialVectors = new Map<string, Float32Array[]>();
 
-/** Embeds a file's passages and stores the result. It gives way to any reply being written. */
+/** Embeds a file's passages and stores the result. It waits while `shouldPause` is true. */
 export async function indexSource(
   { id, passages }: Source,
   onProgress: (share: number) => void,
@@ -21,20 +20,20 @@ export async function indexSource(
   shouldPause: () => boolean,
 ): Promise<void> {
   const embedder = await loadEmbedder();
-  let vectors = begun.get(id) ?? [];
+  let vectors = partialVectors.get(id) ?? [];
   while (vectors.length < passages.length) {
     onProgress(vectors.length / passages.length);
     while (shouldPause()) await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     if (signal.aborted || !(await hasSource(id))) return;
-    const texts = passages.slice(vectors.length, vectors.length + AT_ONCE).map(searchText);
+    const texts = passages.slice(vectors.length, vectors.length + BATCH_SIZE).map(searchText);
     vectors = [...vectors, ...(await embedder.embed(texts))];
-    begun.set(id, vectors);
+    partialVectors.set(id, vectors);
   }
   await saveVectors(id, vectors);
-  begun.delete(id);
+  partialVectors.delete(id);
 }
 
-/** Searches the files of the conversation that a question belongs to. It never rejects. */
+/** Searches the files of the conversation that a question belongs to. A failure goes to `onError`. */
 export async function passagesFor(
   promptId: string | undefined,
   search: Omit<Retrieval, 'index' | 'embedder'>,

@@ -1,44 +1,52 @@
 <script lang="ts">
+  import Eye from '@lucide/svelte/icons/eye';
+  import EyeOff from '@lucide/svelte/icons/eye-off';
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
+  import ShieldAlert from '@lucide/svelte/icons/shield-alert';
+  import ThumbsDown from '@lucide/svelte/icons/thumbs-down';
+  import ThumbsUp from '@lucide/svelte/icons/thumbs-up';
   import { tick, untrack } from 'svelte';
-  import { isSealed, type Thumb } from '../../lab/insights/blind.ts';
-  import { fullText, type Stage, type Trace } from '../../reflection/trace.ts';
-  import type { ChatMessage } from '../../store/database.ts';
-  import { rateBlind, reveal } from '../../store/chat/ratings.ts';
+  import { isInBlindTest, isSealed, type Reveal, type Thumb } from '../../lab/insights/blind.ts';
+  import { activityOf, draftOf } from '../../reflection/stages.ts';
+  import { answerOf, fullText, type Stage, type Trace } from '../../reflection/trace.ts';
   import type { Turn } from '../../store/chat/message-tree.ts';
+  import { rateBlind, reveal } from '../../store/chat/ratings.ts';
+  import type { ChatMessage } from '../../store/database.ts';
   import { followTrace } from '../../store/traces.ts';
+  import Markdown from '../components/markdown/Markdown.svelte';
+  import Spinner from '../components/Spinner.svelte';
+  import { describeCost } from '../components/trace/captions.ts';
   import Reply from '../components/trace/Reply.svelte';
   import { attempt } from '../notices.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
   import { answer, branch, choose, release } from './actions.ts';
-  import BlindNote from './BlindNote.svelte';
-  import BlindReply from './BlindReply.svelte';
   import BranchSwitch from './BranchSwitch.svelte';
-  import HeldReply from './HeldReply.svelte';
   import { reasonToHold } from './hold.ts';
   import ReplyFault from './ReplyFault.svelte';
   import type { Run } from './run.svelte.ts';
   import { unsavedTraces } from './state.svelte.ts';
   import VersionActions from './VersionActions.svelte';
+  import '../components/trace/trace.css';
 
   interface Props {
     turn: Turn;
     question: ChatMessage;
-    /** The conversation's reply in the making, which may be this one. */
-    run: Run | undefined;
+    /** The reply that this conversation is writing, which may be this one. */
+    pending: Run | undefined;
   }
 
-  let { turn, question, run }: Props = $props();
+  let { turn, question, pending }: Props = $props();
 
   const id = $derived(turn.message.id);
-  const mine = $derived(run?.replyId === id);
-  /** Undefined until it is read, and null where it is gone. */
+  const isPending = $derived(pending?.replyId === id);
+  /** The trace is undefined until it is read, and null if it was not saved. */
   let trace = $state.raw<Trace | null>();
 
   $effect(() => {
-    const inMemory = mine ? run?.trace : unsavedTraces.get(id);
-    if (mine || inMemory) {
-      trace = inMemory ? lightened(inMemory) : undefined;
+    const inMemory = isPending ? pending?.trace : unsavedTraces.get(id);
+    if (isPending || inMemory) {
+      trace = inMemory ? withoutMessages(inMemory) : undefined;
       return;
     }
     const known = untrack(() => trace);
@@ -46,13 +54,13 @@
     const following = new AbortController();
     void attempt(
       'read this reply',
-      followTrace(id, (saved) => (trace = saved && lightened(saved)), following.signal),
+      followTrace(id, (saved) => (trace = saved && withoutMessages(saved)), following.signal),
     );
     return () => following.abort();
   });
 
-  /** A trace holds a copy of the conversation before it, which grows with the chat and is not shown. */
-  function lightened({ messages, ...rest }: Trace): Trace {
+  /** Drops a trace's copy of the conversation, which grows with the chat and is never shown. */
+  function withoutMessages({ messages, ...rest }: Trace): Trace {
     return rest;
   }
 
@@ -60,7 +68,7 @@
   const message = $derived(turn.siblings.find((sibling) => sibling.id === trace?.id));
 
   let article: HTMLElement;
-  /** Kept here too, so that a reply can be shown where the store refuses to save that. */
+  /** The reply that the user asked to see. It is shown even if the database cannot record that. */
   let releasedId = $state<string>();
 
   async function show(held: Trace): Promise<void> {
@@ -70,27 +78,87 @@
     await release(held);
   }
 
-  async function unseal({ id }: Trace, rating?: [stageId: string, thumb: Thumb]): Promise<void> {
-    // The thumb is saved first, so that it is on record before anything gives the arm away.
-    await attempt('save your answer', rating ? rateBlind(id, ...rating) : reveal([id]));
+  /** Shows how a blind reply was made only after `saving`, so a thumb is on record before that. */
+  async function unseal({ id }: Trace, saving: Promise<unknown>): Promise<void> {
+    await attempt('save your answer', saving);
     releasedId = id;
     await tick();
     article.focus();
   }
+
+  function rateBlindly(sealed: Trace, thumb: Thumb): Promise<void> {
+    const draft = draftOf(sealed)!;
+    // If a search only copied the draft, the full view shows the draft, so the thumb belongs there.
+    const isDraft = sealed.outcome?.kind === 'kept' && fullText(draft) === answerOf(sealed);
+    return unseal(sealed, rateBlind(sealed.id, isDraft ? draft.id : sealed.answerId!, thumb));
+  }
+
+  function describeBlindThumb(blind: Trace, revealed: Reveal | undefined): string {
+    if (!isInBlindTest(blind)) return 'It did not finish, so no thumb on it counts in the test.';
+    if (!revealed) return '';
+    if (!revealed.thumb) return 'You saw this before rating, so no thumb on it counts in the test.';
+    return `Your blind thumb ${revealed.thumb} is counted.`;
+  }
 </script>
 
-<article bind:this={article} aria-label="Reply" aria-busy={mine} tabindex="-1">
+<!-- Both arms of a blind test must look the same, so this shows only the finished answer. -->
+{#snippet blindReply(trace: Trace)}
+  <div class="vstack" data-outcome={trace.outcome ? 'sealed' : 'running'}>
+    {#if trace.outcome}
+      {const text = $derived(answerOf(trace))}
+      <div class="prose">
+        {#if text.trim()}<Markdown {text} />{:else}<small>The model wrote nothing.</small>{/if}
+      </div>
+      <div class="bar inset hstack wrap text-sm muted" role="group" aria-label="Blind test">
+        <EyeOff size={16} />
+        <p><strong>Blind test.</strong> Rate this answer to learn how it was made.</p>
+        <div class="button-row">
+          <button class="button small" onclick={() => rateBlindly(trace, 'up')}>
+            <ThumbsUp size={14} /> Good answer
+          </button>
+          <button class="button small" onclick={() => rateBlindly(trace, 'down')}>
+            <ThumbsDown size={14} /> Bad answer
+          </button>
+          <button class="button quiet small" onclick={() => unseal(trace, reveal([trace.id]))}>
+            Reveal without rating
+          </button>
+        </div>
+      </div>
+    {:else}
+      <div class="bar inset hstack wrap text-sm muted">
+        <Spinner size={16} />
+        <p><strong>Writing…</strong> In a blind test, a reply is shown once it is finished.</p>
+      </div>
+    {/if}
+  </div>
+{/snippet}
+
+<!-- A reply that must pass its checks first shows none of its text. -->
+{#snippet heldReply(trace: Trace, reason: string)}
+  <div
+    class="bar held inset hstack wrap text-md muted"
+    data-outcome={trace.outcome?.kind ?? 'running'}
+  >
+    {#if trace.outcome}
+      <ShieldAlert size={18} color="var(--doubt)" />
+      <p>{reason}</p>
+      <button class="button small" onclick={() => show(trace)}>Show it anyway</button>
+    {:else}
+      <Spinner size={18} />
+      <p><strong>{activityOf(trace)}…</strong> {reason}</p>
+      <small class="numeric">{describeCost(trace.stages)}</small>
+    {/if}
+  </div>
+{/snippet}
+
+<article class="vstack" bind:this={article} aria-label="Reply" aria-busy={isPending} tabindex="-1">
   {#if trace && message}
     {const shown = $derived(trace)}
     {const hold = $derived(message.held && releasedId !== shown.id && reasonToHold(shown))}
     {#if isSealed(shown, message.reveal) && releasedId !== shown.id}
-      <BlindReply
-        {trace}
-        onRate={(...rating) => unseal(shown, rating)}
-        onReveal={() => unseal(shown)}
-      />
+      {@render blindReply(trace)}
     {:else if hold}
-      <HeldReply {trace} reason={hold} onShow={() => show(shown)} />
+      {@render heldReply(trace, hold)}
     {:else}
       {#key trace.id}
         <Reply
@@ -99,7 +167,7 @@
           showDoubt={preferences.current.showDoubt}
           chosenId={message.chosenId}
           onChoose={(stageId) => choose(shown, stageId)}
-          onBranch={run ? undefined : (...pick) => branch(question, shown, ...pick)}
+          onBranch={pending ? undefined : (...pick) => branch(question, shown, ...pick)}
           threshold={preferences.current.threshold}
           onThreshold={(threshold) => preferences.change({ threshold })}
         >
@@ -110,11 +178,20 @@
           {/snippet}
         </Reply>
       {/key}
-      {#if trace.blind}<BlindNote {trace} reveal={message.reveal} />{/if}
+      {#if trace.blind}
+        <p class="icon-line">
+          <Eye size={15} />
+          <span>
+            <strong>Blind test: the {trace.blind?.arm} arm.</strong>
+            {describeBlindThumb(trace, message.reveal)}
+            <a href={hrefOf('insights', 'blind-test')}>See the results</a>
+          </span>
+        </p>
+      {/if}
     {/if}
     {#if trace.fault}<ReplyFault {trace} fault={trace.fault} {question} />{/if}
   {:else if trace === null}
-    <p dir="auto">{turn.message.text}</p>
+    <p class="verbatim" dir="auto">{turn.message.text}</p>
     <small>This reply’s details were not saved.</small>
   {/if}
 
@@ -122,7 +199,7 @@
     <BranchSwitch {turn} noun="reply" />
     <button
       class="button quiet small"
-      aria-disabled={run !== undefined}
+      aria-disabled={pending !== undefined}
       onclick={() => answer(question, { sampled: true })}
     >
       <RefreshCw size={14} /> Regenerate
@@ -132,16 +209,27 @@
 
 <style>
   article {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
     gap: 0.4rem;
     margin-bottom: 1rem;
     outline: none;
   }
 
-  p {
-    margin: 0;
-    white-space: pre-wrap;
+  .bar {
+    column-gap: 0.65rem;
+    min-height: 3rem;
+    padding-block: 0.5rem;
+
+    p {
+      flex: 1 1 12rem;
+    }
+  }
+
+  .held {
+    min-height: 3.25rem;
+  }
+
+  strong {
+    color: var(--ink);
   }
 
   .tools {

@@ -1,10 +1,11 @@
+<!-- @component Steps between a message and the others that have the same parent. -->
 <script lang="ts">
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import { openBranch } from '../../store/chat/conversations.ts';
   import type { Turn } from '../../store/chat/message-tree.ts';
-  import { attempt } from '../notices.svelte.ts';
   import IconButton from '../components/IconButton.svelte';
+  import { attempt } from '../notices.svelte.ts';
 
   let { turn, noun }: { turn: Turn; noun: string } = $props();
 
@@ -17,7 +18,7 @@
 </script>
 
 {#if count > 1}
-  <div data-repeats>
+  <div class="caption numeric" data-repeats>
     <IconButton icon={ChevronLeft} label="Previous {noun}" onclick={() => move(-1)} />
     <span aria-live="polite">{index + 1} of {count}</span>
     <IconButton icon={ChevronRight} label="Next {noun}" onclick={() => move(1)} />
@@ -28,8 +29,5 @@
   div {
     display: flex;
     align-items: center;
-    color: var(--ink-soft);
-    font-size: 0.75rem;
-    font-variant-numeric: tabular-nums;
   }
 </style>

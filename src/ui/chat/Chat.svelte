@@ -1,19 +1,20 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { loadConversation } from '../../store/chat/conversations.ts';
   import { branchThrough } from '../../store/chat/message-tree.ts';
   import { moveSources, NEW_CHAT } from '../../store/sources/sources.ts';
-  import { attempt } from '../notices.svelte.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import Lazy from '../components/Lazy.svelte';
+  import { attempt, reportFailure } from '../notices.svelte.ts';
+  import { preferences } from '../preferences.svelte.ts';
   import { hrefOf, navigate } from '../shell/navigation.svelte.ts';
   import TopBar from '../shell/TopBar.svelte';
   import { stored } from '../stored.svelte.ts';
-  import Welcome from './Welcome.svelte';
-  import Announcer from './Announcer.svelte';
+  import type * as actions from './actions.ts';
   import Composer from './Composer.svelte';
-  import DoubtToggle from './DoubtToggle.svelte';
-  import { runs } from './state.svelte.ts';
-  import { send } from './send.ts';
+  import { narrator } from './narrator.ts';
+  import { pendingReplies } from './state.svelte.ts';
+  import Welcome from './Welcome.svelte';
 
   let { item: conversationId }: { item: string | null } = $props();
 
@@ -21,25 +22,45 @@
     const id = conversationId;
     return async () => ({ id, content: id ? await loadConversation(id) : null });
   });
-  /** Undefined while it loads, and null where there is none. */
+  /** The conversation and its messages: undefined while they load, and null if there are none. */
   const content = $derived(
     found.current?.id === conversationId ? found.current.content : undefined,
   );
   const turns = $derived(
     content ? branchThrough(content.messages, content.conversation.throughId) : [],
   );
-  const run = $derived(runs.get(conversationId ?? ''));
+  const pending = $derived(pendingReplies.get(conversationId ?? ''));
 
-  const loadThread = (): Promise<typeof import('./Thread.svelte')> => import('./Thread.svelte');
+  const { showDoubt } = $derived(preferences.current);
 
-  async function sendHere(text: string): Promise<boolean> {
+  /** What a screen reader has been told about the latest reply. */
+  let narration = $state.raw<string[]>([]);
+
+  $effect(() => {
+    const reply = pending;
+    if (!reply) return;
+    const narrate = narrator(reply.held);
+    narration = [];
+    $effect(() => {
+      const lines = reply.trace ? narrate(reply.trace) : [];
+      if (lines.length > 0) narration = [...untrack(() => narration), ...lines];
+    });
+  });
+
+  async function send(text: string): Promise<boolean> {
     if (conversationId && content === undefined) return false;
     const id = content?.conversation.id ?? crypto.randomUUID();
     const parentId = turns.at(-1)?.message.id ?? null;
     const isNew = !conversationId;
     // The reply looks for its sources at once, so they move before the message is saved.
     if (isNew && !(await attempt('save your message', moveSources(NEW_CHAT, id)))) return false;
-    const saved = await send({ conversationId: id, parentId }, text);
+    const saved = await import('./actions.ts').then(
+      (actions) => actions.send({ conversationId: id, parentId }, text),
+      (error: unknown) => {
+        reportFailure('send your message', error);
+        return false;
+      },
+    );
     if (saved && !parentId) navigate('chat', id);
     if (!saved && isNew) await attempt('keep your files', moveSources(id, NEW_CHAT));
     return saved;
@@ -47,14 +68,27 @@
 </script>
 
 <TopBar title={content === null && conversationId ? 'Not found' : content?.conversation.title}>
-  {#if content}<DoubtToggle />{/if}
+  {#if content}
+    <button
+      class="button quiet small"
+      aria-label="Show doubt"
+      aria-pressed={showDoubt}
+      title={showDoubt ? 'Hide the tint on doubtful words' : 'Tint doubtful words'}
+      onclick={() => preferences.change({ showDoubt: !showDoubt })}
+    >
+      <span class={['doubt', { tinted: showDoubt }]}>Doubt</span>
+    </button>
+  {/if}
 </TopBar>
 
 <div class="content">
   {#if !conversationId}
-    <Welcome onAsk={sendHere} />
+    <Welcome onAsk={send} />
   {:else if content}
-    {#key conversationId}<Lazy load={loadThread} props={{ turns, run }} />{/key}
+    {#key conversationId}<Lazy
+        load={() => import('./Thread.svelte')}
+        props={{ turns, pending }}
+      />{/key}
   {:else if content === null}
     <div class="column">
       <FaultCard message="This chat is not on this device. It may have been deleted.">
@@ -64,8 +98,10 @@
   {/if}
 </div>
 
-<Composer {conversationId} onSend={sendHere} onStop={run && (() => run.stop())} />
-<Announcer {run} />
+<Composer {conversationId} onSend={send} onStop={pending && (() => pending.stop())} />
+<div class="visually-hidden" role="log" aria-label="The reply, as it is written" aria-live="polite">
+  {#each narration as line, index (index)}<p>{line}</p>{/each}
+</div>
 
 <style>
   .content {
@@ -75,7 +111,7 @@
     flex-direction: column;
     min-height: 0;
 
-    /* Text fades out under the bar and the composer, and is not cut through. */
+    /* Text fades out at the top bar and at the composer. */
     &::before,
     &::after {
       content: '';
@@ -91,5 +127,13 @@
       inset-block: auto 0;
       scale: 1 -1;
     }
+  }
+
+  .doubt {
+    padding: 0 0.2rem;
+  }
+
+  [role='log'] {
+    top: 0;
   }
 </style>

@@ -2,16 +2,19 @@
   import ArrowUp from '@lucide/svelte/icons/arrow-up';
   import Square from '@lucide/svelte/icons/square';
   import { MediaQuery } from 'svelte/reactivity';
-  import { NEW_CHAT } from '../../store/sources/sources.ts';
-  import { fieldKeys } from '../keys.ts';
-  import { generator } from '../models/slots.svelte.ts';
+  import { EFFORTS, isTestingBlind } from '../../store/chat/effort.ts';
+  import { countSources, NEW_CHAT } from '../../store/sources/sources.ts';
   import GrowingText from '../components/GrowingText.svelte';
   import Lazy from '../components/Lazy.svelte';
+  import { fieldKeys } from '../keys.ts';
+  import { generator } from '../models/slots.svelte.ts';
+  import { attempt } from '../notices.svelte.ts';
+  import { preferences } from '../preferences.svelte.ts';
+  import { hrefOf } from '../shell/navigation.svelte.ts';
   import Attach from '../sources/Attach.svelte';
-  import AttachedFiles from '../sources/AttachedFiles.svelte';
   import { attachingsOf, finishAttaching } from '../sources/attachments.svelte.ts';
-  import EffortControl from './EffortControl.svelte';
-  import ThinkControl from './ThinkControl.svelte';
+  import { stored } from '../stored.svelte.ts';
+  import ModeControl from './ModeControl.svelte';
   import { keepUnsent, readUnsent } from './state.svelte.ts';
 
   interface Props {
@@ -24,6 +27,12 @@
 
   let { conversationId, onSend, onStop }: Props = $props();
 
+  const THINK_MODES = [
+    { id: 'off', label: 'Off', description: 'The model answers without thinking first.' },
+    { id: 'auto', label: 'Auto', description: 'For now, Auto is the same as Off.' },
+    { id: 'on', label: 'On', description: 'The model thinks before it answers. Slower.' },
+  ] as const;
+
   const touch = new MediaQuery('pointer: coarse');
 
   let text = $derived(readUnsent(conversationId));
@@ -35,8 +44,23 @@
   const model = $derived(generator.state.status === 'ready' ? generator.state.model : null);
   // No character takes more than three tokens, so a shorter message need not be counted.
   const mayBeTooLong = $derived(model !== null && text.length > model.info.contextLength / 4);
-  const loadLongPaste = (): Promise<typeof import('./LongPaste.svelte')> =>
-    import('./LongPaste.svelte');
+  const sourceCount = stored(() => countSources.bind(null, owner));
+
+  const { strategy, think } = $derived(preferences.current);
+  /** A strategy that was chosen in the settings. It stays listed, so the user can go back to it. */
+  let otherStrategy = $state.raw<(typeof EFFORTS)[number]>();
+  const efforts = $derived(otherStrategy ? [...EFFORTS, otherStrategy] : EFFORTS);
+  const effort = $derived(efforts.find(({ id }) => id === strategy));
+  const isBlind = $derived(isTestingBlind(preferences.current));
+
+  $effect(() => {
+    if (!effort) void attempt('load the strategies', listOtherStrategy());
+  });
+
+  async function listOtherStrategy(): Promise<void> {
+    const { CHOICES } = await import('../../store/chat/strategy-choices.ts');
+    if (!effort) otherStrategy = CHOICES.find(({ id }) => id === strategy);
+  }
 
   $effect(() => {
     void conversationId;
@@ -71,7 +95,7 @@
     sending = false;
   }
 
-  /** The message stays in its field meanwhile, and is not sent if the person has moved on. */
+  /** The message stays in its field meanwhile, and is not sent if the user has left this chat. */
   async function waitForFiles(): Promise<boolean> {
     const waiting = owner;
     return (await finishAttaching(waiting)) && owner === waiting && text.trim() !== '';
@@ -80,10 +104,15 @@
 
 <div class="column">
   <div class="composer">
-    <AttachedFiles conversationId={owner} />
+    {#if sourceCount.current || attachingsOf(owner).length > 0}
+      <Lazy
+        load={() => import('../sources/AttachmentList.svelte')}
+        props={{ conversationId: owner }}
+      />
+    {/if}
     {#if model && mayBeTooLong}
       <Lazy
-        load={loadLongPaste}
+        load={() => import('./LongPaste.svelte')}
         props={{ model, conversationId: owner, text, pasted, onAttached: keepQuestion }}
       />
     {/if}
@@ -97,9 +126,30 @@
       {onpaste}
       onkeydown={fieldKeys(send, onStop)}
     />
-    {#if model?.info.thinking}<div class="controls"><ThinkControl /></div>{/if}
-    <div class="controls">
-      <EffortControl />
+    {#if model?.info.thinking}
+      <div class="controls hstack">
+        <ModeControl
+          name="Think"
+          label="Think"
+          options={THINK_MODES}
+          value={think}
+          onChange={(mode) => preferences.change({ think: mode })}
+          hint={THINK_MODES.find(({ id }) => id === think)?.description}
+          isNameNeeded
+          isHintNeeded={think === 'auto'}
+        />
+      </div>
+    {/if}
+    <div class="controls hstack">
+      <ModeControl
+        name="Reflect"
+        label="Reflection"
+        options={efforts}
+        value={strategy}
+        onChange={(id) => preferences.change({ strategy: id })}
+        link={isBlind ? { text: 'Blind test', href: hrefOf('insights') } : undefined}
+        hint={isBlind ? 'Half of the replies, by chance, are plain.' : effort?.description}
+      />
       <span class="attach"><Attach conversationId={owner} /></span>
       <button
         class="button primary icon"
@@ -131,9 +181,6 @@
   }
 
   .controls {
-    display: flex;
-    align-items: center;
-    gap: 0.6rem;
     margin-top: 0.65rem;
 
     & + & {

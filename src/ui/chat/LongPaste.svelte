@@ -2,9 +2,10 @@
 <script lang="ts">
   import type { LanguageModel, Message } from '../../engine/model.ts';
   import { maxPromptTokens, promptLength } from '../../reflection/context-window.ts';
-  import { preferences } from '../preferences.svelte.ts';
+  import { splitMessage } from '../../reflection/retrieval/long-paste.ts';
   import { historyOf } from '../../store/chat/history.ts';
-  import { attachText, splitMessage } from './long-paste.ts';
+  import { preferences } from '../preferences.svelte.ts';
+  import { attachText } from '../sources/attachments.svelte.ts';
 
   interface Props {
     model: LanguageModel;
@@ -17,7 +18,7 @@
 
   let { model, conversationId, text, pasted, onAttached }: Props = $props();
 
-  const COUNT_AFTER_MS = 200;
+  const DEBOUNCE_MS = 200;
 
   let isTooLong = $state(false);
   let isAttaching = $state(false);
@@ -31,7 +32,7 @@
       // A model that cannot count cannot answer either, and sending the message will say why.
       const length = await promptLength(counter, historyOf(systemPrompt, [message])).catch(() => 0);
       if (isCurrent) isTooLong = length > max;
-    }, COUNT_AFTER_MS);
+    }, DEBOUNCE_MS);
     return () => {
       isCurrent = false;
       clearTimeout(timer);
@@ -44,14 +45,14 @@
     isAttaching = true;
     const isAttached = await attachText(owner, source).finally(() => (isAttaching = false));
     if (!isAttached || owner !== conversationId) return;
-    // The person may have gone on typing meanwhile.
+    // The user may have gone on typing meanwhile.
     if (text === before) onAttached(question);
     else if (text.includes(source)) onAttached(text.replace(source, '').trim());
   }
 </script>
 
 {#if isTooLong}
-  <p role="status">
+  <p class="inset hstack wrap text-sm" role="status">
     <span>
       This text is too long for the model to read at once. As a source, it is searched for the
       passages that your question needs.
@@ -64,15 +65,9 @@
 
 <style>
   p {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
     gap: 0.4rem 0.75rem;
     margin: -0.2rem 0 0.65rem -0.35rem;
     padding: 0.5rem 0.6rem 0.5rem 0.75rem;
-    border-radius: var(--radius);
-    background: var(--panel);
-    font-size: 0.8125rem;
   }
 
   span {

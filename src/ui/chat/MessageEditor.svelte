@@ -32,15 +32,15 @@
   }
 </script>
 
-<div class="editor">
-  <!-- Escape only closes it, so that a slip of the finger loses nothing. -->
+<div class="editor vstack gap-md surface">
+  <!-- Escape closes the editor but keeps its text, so that a stray key loses nothing. -->
   <GrowingText
     bind:value={draft.fields.text}
     aria-label="Edited message"
     onkeydown={fieldKeys(submit, onClose)}
   />
   <div class="button-row">
-    <small>The earlier version stays, as another branch.</small>
+    <small class="muted">The earlier version stays, as another branch.</small>
     <button class="button small" onclick={finish}>Cancel</button>
     <button class="button primary small" disabled={!canSend} onclick={submit}>Save and send</button>
   </div>
@@ -48,18 +48,14 @@
 
 <style>
   .editor {
-    display: grid;
-    gap: 0.75rem;
     margin-bottom: 1rem;
     padding: 0.75rem 0.75rem 0.75rem 1rem;
-    border: 1px solid var(--line-strong);
+    border-color: var(--line-strong);
     border-radius: 16px;
-    background: var(--card);
   }
 
   small {
     flex: 1;
     align-self: center;
-    color: var(--ink-soft);
   }
 </style>

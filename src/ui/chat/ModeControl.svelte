@@ -15,17 +15,15 @@
   let { name, hint, isNameNeeded, isHintNeeded, link, ...choices }: Props = $props();
 </script>
 
-<div class={{ named: isNameNeeded, crowded: choices.options.length > 3 }}>
+<div class={['hstack', { named: isNameNeeded, crowded: choices.options.length > 3 }]}>
   <span class="eyebrow" aria-hidden="true">{name}</span>
   <Segmented {...choices} />
-  {#if link}<a class="truncated" href={link.href}>{link.text}</a>{/if}
-  <span class={['hint', isHintNeeded ? 'needed' : 'truncated']}>{hint}</span>
+  {#if link}<a class="truncated text-xs" href={link.href}>{link.text}</a>{/if}
+  <span class={['hint caption', isHintNeeded ? 'needed' : 'truncated']}>{hint}</span>
 </div>
 
 <style>
   div {
-    display: flex;
-    align-items: center;
     gap: 0.6rem;
     min-width: 0;
   }
@@ -36,13 +34,7 @@
   }
 
   .hint {
-    color: var(--ink-soft);
-    font-size: 0.75rem;
     line-height: 1.2;
-  }
-
-  a {
-    font-size: 0.75rem;
   }
 
   @container (width < 30rem) {

@@ -1,14 +1,16 @@
+<!-- @component Why a reply failed, with the ways to go on. -->
 <script lang="ts">
   import type { FaultRecord } from '../../engine/fault.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
+  import { splitMessage } from '../../reflection/retrieval/long-paste.ts';
   import type { Trace } from '../../reflection/trace.ts';
   import type { ChatMessage } from '../../store/database.ts';
+  import { isRetryable } from '../../store/models/fallbacks.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import Fallbacks from '../models/Fallbacks.svelte';
-  import { isRetryable } from '../../store/models/fallbacks.ts';
   import { critic, generator } from '../models/slots.svelte.ts';
+  import { attachText } from '../sources/attachments.svelte.ts';
   import { answer, send } from './actions.ts';
-  import { attachText, splitMessage } from './long-paste.ts';
 
   let { trace, fault, question }: { trace: Trace; fault: FaultRecord; question: ChatMessage } =
     $props();

@@ -1,3 +1,4 @@
+<!-- @component Scrolls a thread: it follows a streaming reply, and otherwise holds its place. -->
 <script lang="ts">
   import ArrowDown from '@lucide/svelte/icons/arrow-down';
   import { untrack, type Snippet } from 'svelte';
@@ -5,9 +6,9 @@
 
   interface Props {
     streaming: boolean;
-    /** Whether the end is kept in view, as it is until the person scrolls up or opens something. */
+    /** Whether the end is kept in view, as it is until the user scrolls up or opens something. */
     following: boolean;
-    /** Called as the person scrolls towards the top (-1) or the bottom (1), and is nearly there. */
+    /** Called as the user scrolls towards the top (-1) or the bottom (1), and is nearly there. */
     onApproach: (direction: -1 | 1) => void;
     children: Snippet;
   }
@@ -21,7 +22,7 @@
   let [frameHeight, contentHeight] = $state([0, 0]);
   let atEnd = $state(true);
   let lastTop = 0;
-  /** A message in view: its place in the content, and where the frame was scrolled to. */
+  /** The scroll anchor: a message in view, its offset, and the scroll position at that time. */
   let anchor: { element: HTMLElement; offset: number; top: number } | undefined;
 
   $effect(() => {
@@ -35,23 +36,23 @@
     measure();
   });
 
-  /** Holds what is in view still while messages above it come, go or grow. Not every browser would. */
+  /** Scroll anchoring by hand, because not every browser has it: messages above may come and go. */
   export function keepPlace(): void {
     const moved = anchor?.element.isConnected ? anchor.element.offsetTop - anchor.offset : 0;
     if (anchor && moved) {
       frame.scrollTop = anchor.top + moved;
       lastTop = frame.scrollTop;
     }
-    markPlace();
+    setAnchor();
   }
 
-  /** For a move that the page has made, which is no approach by the person. */
+  /** Call this after scrolling from code, so that `onApproach` does not take it for the user. */
   export function stayHere(): void {
     lastTop = frame.scrollTop;
-    markPlace();
+    setAnchor();
   }
 
-  function markPlace(): void {
+  function setAnchor(): void {
     const top = frame.scrollTop;
     const inView = [...frame.querySelectorAll<HTMLElement>('article')].filter(
       ({ offsetTop, offsetHeight }) =>
@@ -68,7 +69,7 @@
   }
 
   function onscroll(): void {
-    if (following) markPlace();
+    if (following) setAnchor();
     else keepPlace();
     // Content that shrinks also moves the top up, but it leaves no gap.
     const gap = measure();
@@ -79,11 +80,11 @@
     lastTop = frame.scrollTop;
   }
 
-  /** An `onscroll` attribute would still hear a late event after the frame has left the page. */
+  /** An `onscroll` attribute would still receive a late event after the frame has left the page. */
   const listen = (element: HTMLElement): (() => void) => on(element, 'scroll', onscroll);
 
   function onclickcapture(): void {
-    markPlace();
+    setAnchor();
     following = false;
   }
 </script>
@@ -95,7 +96,7 @@
   {@attach listen}
   {onclickcapture}
 >
-  <div class="column" bind:offsetHeight={contentHeight}>{@render children()}</div>
+  <div class="column vstack" bind:offsetHeight={contentHeight}>{@render children()}</div>
 </div>
 {#if !atEnd && !following}
   <button class="button icon" aria-label="Go to the end" onclick={() => (following = true)}>
@@ -109,9 +110,6 @@
   }
 
   .column {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.5rem;
     padding-block: 0.75rem 2rem;
   }
 

@@ -1,28 +1,32 @@
 <script lang="ts">
-  import { tick } from 'svelte';
+  import { setContext, tick } from 'svelte';
   import { turnsUpTo, type Turn } from '../../store/chat/message-tree.ts';
-  import { paceWhile } from '../components/markdown/pace.ts';
+  import { IS_STREAMING } from '../components/markdown/redraw.ts';
+  import { counted } from '../components/trace/captions.ts';
   import { slotsInUse } from '../models/slots.svelte.ts';
   import SlotStatus from '../models/SlotStatus.svelte';
-  import { counted } from '../components/trace/captions.ts';
   import { hrefOf } from '../shell/navigation.svelte.ts';
   import { answer } from './actions.ts';
   import AssistantTurn from './AssistantTurn.svelte';
   import type { Run } from './run.svelte.ts';
   import Scroller from './Scroller.svelte';
-  import { STRIDE, WINDOW, windowStart } from './turn-window.ts';
   import UserTurn from './UserTurn.svelte';
 
-  let { turns, run }: { turns: Turn[]; run: Run | undefined } = $props();
+  let { turns, pending }: { turns: Turn[]; pending: Run | undefined } = $props();
+
+  /** How many messages are mounted at once. The others keep neither elements nor tokens. */
+  const WINDOW = 24;
+  /** How far the window moves at a time. It is even, so that a question stays with its reply. */
+  const STRIDE = 6;
 
   // A reply that has not begun takes the place of whatever follows its question.
   const awaited = $derived(
-    run !== undefined &&
-      !run.trace &&
-      turns.every(({ message }) => message.id !== run.replyId) &&
-      turns.some(({ message }) => message.id === run.question.id),
+    pending !== undefined &&
+      !pending.trace &&
+      turns.every(({ message }) => message.id !== pending.replyId) &&
+      turns.some(({ message }) => message.id === pending.question.id),
   );
-  const shown = $derived(run && awaited ? turnsUpTo(turns, run.question.id) : turns);
+  const shown = $derived(pending && awaited ? turnsUpTo(turns, pending.question.id) : turns);
   const last = $derived(shown.at(-1)?.message);
   /** How many messages the latest reply did not read. */
   const leftOut = $derived(
@@ -34,24 +38,29 @@
     ),
   );
 
-  paceWhile(() => run !== undefined);
+  setContext(IS_STREAMING, () => pending !== undefined);
 
   let scroller: Scroller;
   let thread: HTMLElement;
-  /** Where the person has left the window; null while it follows the end. */
+  /** The index at which the user has left the window. It is null while the window follows the end. */
   let pinned = $state<number | null>(null);
-  const start = $derived(windowStart(shown.length, pinned ?? Infinity));
+  const start = $derived(clampStart(pinned ?? Infinity));
   const mounted = $derived(
     shown
-      .map((turn, place) => ({ turn, place, before: shown[place - 1] }))
+      .map((turn, index) => ({ turn, index, before: shown[index - 1] }))
       .slice(start, start + WINDOW),
   );
   const later = $derived(shown.length - start - mounted.length);
 
-  /** The cut may be far up the page, so the reply that moves it says so. */
-  function newlyLeftOut(place: number): number | undefined {
-    const count = shown[place].message.leftOut?.messages;
-    return count === shown[place - 2]?.message.leftOut?.messages ? undefined : count;
+  function clampStart(wanted: number): number {
+    const lastStart = 2 * Math.ceil((shown.length - WINDOW) / 2);
+    return Math.max(0, Math.min(wanted, lastStart));
+  }
+
+  /** The line that marks the truncation may be far up the page, so the reply that moves it says so. */
+  function newlyLeftOut(index: number): number | undefined {
+    const count = shown[index].message.leftOut?.messages;
+    return count === shown[index - 2]?.message.leftOut?.messages ? undefined : count;
   }
 
   function follow(isFollowing: boolean): void {
@@ -61,7 +70,7 @@
   const messages = (): HTMLElement[] => [...thread.querySelectorAll('article')];
 
   async function move(direction: -1 | 1): Promise<void> {
-    pinned = windowStart(shown.length, start + direction * STRIDE);
+    pinned = clampStart(start + direction * STRIDE);
     await tick();
     scroller.keepPlace();
   }
@@ -69,14 +78,14 @@
   async function moveByScrolling(direction: -1 | 1): Promise<void> {
     const focused = document.activeElement;
     const leaving = direction < 0 ? messages().slice(-STRIDE) : messages().slice(0, STRIDE);
-    // An edit that is not yet sent would be lost, and whoever is on a button has yet to press it.
+    // Moving would lose an unsent edit, or take a focused button from under the user.
     if (leaving.some((message) => message.querySelector('textarea'))) return;
     if ((direction < 0 ? start : later) === 0 || focused?.matches('.more')) return;
     await move(direction);
     if (!focused?.isConnected) focusOn(messages().at(direction < 0 ? -1 : 0), true);
   }
 
-  /** The focus goes to the message next to the last one that was in the page. */
+  /** The focus goes to the nearest of the messages that were just mounted. */
   async function moveByButton(direction: -1 | 1): Promise<void> {
     const edge = messages().at(direction < 0 ? 0 : -1)!;
     await move(direction);
@@ -84,12 +93,12 @@
     scroller.stayHere();
   }
 
-  // The reply that had the focus, as after a pick of another token, makes way for the new one.
+  // A new reply may replace the one that had the focus, as when the user branches from a token.
   $effect(() => {
-    if (awaited) return () => void tick().then(catchFocus);
+    if (awaited) return () => void tick().then(restoreFocus);
   });
 
-  function catchFocus(): void {
+  function restoreFocus(): void {
     if (thread && document.activeElement === document.body) focusOn(messages().at(-1), true);
   }
 
@@ -106,27 +115,27 @@
 <Scroller
   bind:this={scroller}
   bind:following={() => pinned === null, follow}
-  streaming={run !== undefined}
+  streaming={pending !== undefined}
   onApproach={moveByScrolling}
 >
   {#if start > 0}{@render more(-1, `Show earlier messages (${start})`)}{/if}
   <div class="thread" bind:this={thread}>
     <!-- Keyed by position, so that the branch switch keeps focus as it changes the message. -->
-    {#each mounted as { turn, place, before } (place)}
-      {#if place === leftOut}
-        <p class="cut" role="note">The model’s reading begins here.</p>
+    {#each mounted as { turn, index, before } (index)}
+      {#if index === leftOut}
+        <p class="cut hstack gap-md caption" role="note">The model’s reading begins here.</p>
       {/if}
       {#if turn.message.role === 'user'}
-        <UserTurn {turn} busy={run !== undefined} />
+        <UserTurn {turn} busy={pending !== undefined} />
       {:else}
-        {const count = $derived(newlyLeftOut(place))}
+        {const count = $derived(newlyLeftOut(index))}
         {#if count}
-          <p class="moved">
+          <p class="caption">
             This chat has outgrown the model’s context window, so the model no longer reads the
             first {counted(count, 'message')}.
           </p>
         {/if}
-        <AssistantTurn {turn} question={before.message} {run} />
+        <AssistantTurn {turn} question={before.message} {pending} />
       {/if}
     {/each}
   </div>
@@ -134,12 +143,12 @@
 
   {#each blocking as target (target.role)}<SlotStatus {target} />{/each}
   {#if awaited && blocking.length > 0}
-    <p role="status">
+    <p class="text-md muted" role="status">
       Your message is saved, and will be answered as soon as a model is ready. Meanwhile, you can
       <a href={hrefOf('recorded')}>explore recorded replies</a>.
     </p>
-  {:else if !run && later === 0 && last?.role === 'user'}
-    <p>
+  {:else if !pending && later === 0 && last?.role === 'user'}
+    <p class="text-md muted">
       This message has no reply yet.
       <button class="button small" onclick={() => answer(last)}>Answer it</button>
     </p>
@@ -157,19 +166,9 @@
 
   p {
     margin: 0;
-    color: var(--ink-soft);
-    font-size: 0.875rem;
-  }
-
-  .moved,
-  .cut {
-    font-size: 0.75rem;
   }
 
   .cut {
-    display: flex;
-    align-items: center;
-    gap: 0.75rem;
     margin-bottom: 0.75rem;
 
     &::before,

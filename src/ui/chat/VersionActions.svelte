@@ -1,3 +1,4 @@
+<!-- @component Copies and rates one version of a reply, and takes a note with the rating. -->
 <script lang="ts">
   import ThumbsDown from '@lucide/svelte/icons/thumbs-down';
   import ThumbsUp from '@lucide/svelte/icons/thumbs-up';
@@ -12,6 +13,7 @@
   import { fieldKeys } from '../keys.ts';
   import { attempt } from '../notices.svelte.ts';
   import { stored } from '../stored.svelte.ts';
+  import { syncMemory } from './actions.ts';
 
   let { traceId, version }: { traceId: string; version: Stage } = $props();
 
@@ -20,31 +22,31 @@
     { thumb: 'down', icon: ThumbsDown, label: 'Bad answer' },
   ] as const;
 
-  // Derived, so that the query does not run again with each frame of a streaming trace.
+  // These are derived, so that the query does not run again with each frame of a streaming trace.
   const [ratedTraceId, stageId] = $derived([traceId, version.id]);
   const saved = stored(() => loadRating.bind(null, ratedTraceId, stageId));
   const rating = $derived(saved.current);
   const isCorrected = $derived(rating?.thumb === 'down' && rating.note !== '');
 
-  /** Null except while a note is being written. */
+  /** The note being edited, or null if none is. */
   let note = $state<string | null>(null);
   let noteButton = $state<HTMLElement>();
 
-  /** A note is about one thumb: praise is no correction. It comes back if its thumb does. */
-  const notesAside: Record<string, string> = {};
+  /** A note belongs to its thumb, since praise is not a correction. It returns if the thumb does. */
+  const notesByThumb: Record<string, string> = {};
 
   async function rate(thumb: Rating['thumb']): Promise<void> {
     const isUndone = rating?.thumb === thumb;
     const earlier = (note ?? rating?.note ?? '').trim();
     const hadNote = Boolean(earlier || rating?.note);
-    if (rating) notesAside[`${stageId}:${rating.thumb}`] = earlier;
+    if (rating) notesByThumb[`${stageId}:${rating.thumb}`] = earlier;
     note = null;
-    const brought = isUndone ? '' : (notesAside[`${stageId}:${thumb}`] ?? '');
-    const given = { traceId, stageId, thumb, note: brought };
+    const restored = isUndone ? '' : (notesByThumb[`${stageId}:${thumb}`] ?? '');
+    const given = { traceId, stageId, thumb, note: restored };
     const change = isUndone ? deleteRating(traceId, stageId) : saveRating(given);
     if (!(await attempt('save your rating', change))) return;
     void attempt('update your data sets', passOnThumb(given.traceId, given.stageId));
-    if (hadNote || brought) await learn(given);
+    if (hadNote || restored) await syncMemory(given);
   }
 
   async function saveNote(): Promise<void> {
@@ -53,12 +55,7 @@
     const isNew = noted.note !== rating.note;
     if (!(await attempt('save your note', saveRating(noted))) || note === null) return;
     note = null;
-    if (isNew) void learn(noted);
-  }
-
-  function learn(given: Omit<Rating, 'ratedAt'>): Promise<boolean> {
-    const learned = import('../memory/notes.ts').then(({ learnFrom }) => learnFrom(given));
-    return attempt('update Memory with your note', learned);
+    if (isNew) void syncMemory(noted);
   }
 
   async function leave(keep: boolean): Promise<void> {

@@ -1,16 +1,17 @@
 import type { Alternative, Message } from '../../engine/model.ts';
 import { fullTokens, type Stage, type Trace } from '../../reflection/trace.ts';
 import { addMessage, loadConversation, updateMessage } from '../../store/chat/conversations.ts';
-import { standingText, type PastTurn } from '../../store/chat/history.ts';
+import { messagesBefore, standingText, type PastTurn } from '../../store/chat/history.ts';
 import { branchThrough, turnsUpTo } from '../../store/chat/message-tree.ts';
-import type { ChatMessage } from '../../store/database.ts';
+import type { ChatMessage, Rating } from '../../store/database.ts';
 import { loadTrace } from '../../store/traces.ts';
 import { passOnChoice } from '../../store/tuning/feedback.ts';
 import { attempt, reportFailure } from '../notices.svelte.ts';
+import { preferences } from '../preferences.svelte.ts';
 import { reasonToHold } from './hold.ts';
 import type { RunOptions } from './prepare.ts';
 import { Run } from './run.svelte.ts';
-import { runs, unsavedTraces } from './state.svelte.ts';
+import { pendingReplies, unsavedTraces } from './state.svelte.ts';
 
 type Place = Pick<ChatMessage, 'conversationId' | 'parentId'>;
 
@@ -26,16 +27,16 @@ export function send({ conversationId, parentId }: Place, text: string): Promise
 
 /** Adds a reply to a message, beside any that it has. A conversation writes one at a time. */
 export async function answer(question: ChatMessage, options: RunOptions = {}): Promise<void> {
-  if (runs.has(question.conversationId)) return;
+  if (pendingReplies.has(question.conversationId)) return;
   const run = new Run(question);
-  runs.set(question.conversationId, run);
+  pendingReplies.set(question.conversationId, run);
   try {
     const saved = await run.perform(await pastTurns(question), options);
     if (!saved && run.trace) unsavedTraces.set(run.replyId, run.trace);
   } catch (error) {
     reportFailure('start the reply', error);
   } finally {
-    runs.delete(question.conversationId);
+    pendingReplies.delete(question.conversationId);
   }
 }
 
@@ -69,6 +70,22 @@ export async function choose(trace: Trace, chosenId: string): Promise<void> {
 export async function release(trace: Trace): Promise<void> {
   const text = standingText(trace, null);
   await attempt('save your choice', updateMessage(trace.id, { held: false, text }));
+}
+
+/** Keeps Memory in step with a rating's note. Under Reflexion, a new note also starts a retry. */
+export async function syncMemory(rating: Omit<Rating, 'ratedAt'>): Promise<void> {
+  const synced = import('../../store/memory/recall.ts').then(async (memory) => {
+    const { useMemory, strategy } = preferences.current;
+    if (!(await memory.syncNote(rating, useMemory))) return;
+    void (strategy === 'reflexion' ? retryWithMemory(rating.traceId) : memory.prepareRecall());
+  });
+  await attempt('update Memory with your note', synced);
+}
+
+/** Answers a reply's question again. The memory has the same words, so it needs no embedder. */
+export async function retryWithMemory(replyId: string): Promise<void> {
+  const question = (await messagesBefore(replyId)).at(-1);
+  if (question) await answer(question, { isCorrected: true });
 }
 
 async function pastTurns({ conversationId, id }: ChatMessage): Promise<PastTurn[]> {

@@ -2,7 +2,7 @@ import { isInBlindTest } from '../../lab/insights/blind.ts';
 import { fullText, type Stage, type StageKind, type Trace } from '../../reflection/trace.ts';
 import { reasonToHold } from './hold.ts';
 
-/** Said when a run of such stages begins, however many there are. */
+/** These are said once, when a series of stages of that kind begins. */
 const OPENINGS: Partial<Record<StageKind, string>> = {
   think: 'The model is thinking.',
   critique: 'The critic is reviewing the answer.',
@@ -13,9 +13,9 @@ const RATE_BLIND = 'Blind test: rate this answer to learn how it was made.';
 const MARKUP = /\*\*|`+|^#+ /gm;
 
 /**
- * Follows one trace as it grows, and returns what a screen reader has not yet been told. Of a
- * `held` reply it tells the progress, and then only the answer, if that has passed its checks. Of
- * a turn in a blind test it tells nothing but the answer, at the end.
+ * Follows one trace as it grows, and returns the lines that a screen reader has not yet been given.
+ * For a `held` reply these are the progress, and then the answer if it has passed its checks. For a
+ * turn of a blind test, there is only the answer, at the end.
  */
 export function narrator(held = false): (trace: Trace) => string[] {
   const sentences = new Intl.Segmenter(undefined, { granularity: 'sentence' });

@@ -1,15 +1,15 @@
 import type { TraceEvent } from '../../reflection/session.ts';
+import { snapshot } from '../../reflection/stages.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { addMessage, updateMessage } from '../../store/chat/conversations.ts';
+import { standingText, type PastTurn } from '../../store/chat/history.ts';
 import type { ChatMessage } from '../../store/database.ts';
 import { autosave, deleteTraces, saveStage, saveTrace, whileWriting } from '../../store/traces.ts';
 import { holdChosenModels } from '../models/slots.svelte.ts';
 import { attempt } from '../notices.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
-import { standingText, type PastTurn } from '../../store/chat/history.ts';
 import { reasonToHold } from './hold.ts';
 import type { prepareReply, RunOptions } from './prepare.ts';
-import { snapshot } from './snapshot.ts';
 
 type Reply = Awaited<ReturnType<typeof prepareReply>>;
 

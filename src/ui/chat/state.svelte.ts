@@ -1,19 +1,21 @@
+// What this tab knows about its chats beyond the database. The first screen loads this file, so it
+// leaves the code that writes replies to actions.ts.
 import { SvelteMap } from 'svelte/reactivity';
 import type { Trace } from '../../reflection/trace.ts';
 import type { Run } from './run.svelte.ts';
 
 /** The reply that each conversation is waiting for or writing, by conversation id. */
-export const runs = new SvelteMap<string, Run>();
+export const pendingReplies = new SvelteMap<string, Run>();
 
-/** Replies that the store refused, by id. They stay readable until the page closes. */
+/** Replies that the database refused, by id. They stay readable until the page closes. */
 export const unsavedTraces = new SvelteMap<string, Trace>();
 
-/** Reactive. The pool holds back `background` requests while this is true. */
+/** Whether any reply is streaming. Background work waits while this is true. It is reactive. */
 export function chatIsGenerating(): boolean {
-  return [...runs.values()].some(({ trace }) => trace !== null);
+  return [...pendingReplies.values()].some(({ trace }) => trace !== null);
 }
 
-// Kept for the tab, so that half a message survives a reload, an update and a look at another chat.
+// Unsent text is in session storage, so that it survives a reload and a visit to another chat.
 const keyOf = (conversationId: string | null): string => `unsent:${conversationId ?? 'new'}`;
 
 export function readUnsent(conversationId: string | null): string {
@@ -25,6 +27,6 @@ export function keepUnsent(conversationId: string | null, text: string): void {
   try {
     if (text) sessionStorage.setItem(keyOf(conversationId), text);
   } catch {
-    // Megabytes of pasted text do not fit there, but they are still in the field.
+    // Megabytes of pasted text exceed the quota, but they are still in the field.
   }
 }

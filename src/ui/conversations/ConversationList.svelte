@@ -1,12 +1,12 @@
 <script lang="ts">
   import Search from '@lucide/svelte/icons/search';
-  import type { Conversation } from '../../store/database.ts';
   import { searchConversations } from '../../store/chat/search.ts';
+  import type { Conversation } from '../../store/database.ts';
   import Lazy from '../components/Lazy.svelte';
+  import { periodOf } from '../format.ts';
   import { fieldKeys } from '../keys.ts';
   import { stored } from '../stored.svelte.ts';
   import ConversationRow from './ConversationRow.svelte';
-  import { periodOf } from '../format.ts';
 
   const PAGE = 40;
   const INDEX_AFTER_MS = 3000;
@@ -17,12 +17,7 @@
   let deleting = $state.raw<Conversation | null>(null);
   let list: HTMLElement;
 
-  const loadExport = (): Promise<typeof import('./ExportDialog.svelte')> =>
-    import('./ExportDialog.svelte');
-  const loadDelete = (): Promise<typeof import('./DeleteDialog.svelte')> =>
-    import('./DeleteDialog.svelte');
-
-  // One more than is shown tells whether there are more.
+  // One extra result shows whether there is another page.
   const hits = stored(() => searchConversations.bind(null, query, shown + 1));
   const rows = $derived(
     (hits.current ?? [])
@@ -44,7 +39,7 @@
   }
 </script>
 
-<label class="search">
+<label class="search hstack text-md">
   <Search size={16} />
   <input
     type="search"
@@ -70,7 +65,7 @@
   {#if (hits.current?.length ?? 0) > shown}
     <button class="button quiet small" onclick={() => (shown += PAGE)}>Show more</button>
   {/if}
-  <p role="status">
+  <p class="text-sm muted" role="status">
     {#if hits.current?.length === 0}
       {query.trim() ? 'No chat matches.' : 'Your chats will be kept here, on this device only.'}
     {/if}
@@ -78,20 +73,23 @@
 </div>
 
 {#if exporting}
-  <Lazy load={loadExport} props={{ conversation: exporting, onClose: () => (exporting = null) }} />
+  <Lazy
+    load={() => import('./ExportDialog.svelte')}
+    props={{ conversation: exporting, onClose: () => (exporting = null) }}
+  />
 {/if}
 {#if deleting}
-  <Lazy load={loadDelete} props={{ conversation: deleting, onClose: () => (deleting = null) }} />
+  <Lazy
+    load={() => import('./DeleteDialog.svelte')}
+    props={{ conversation: deleting, onClose: () => (deleting = null) }}
+  />
 {/if}
 
 <style>
   .search {
-    display: flex;
-    align-items: center;
     gap: 0.6rem;
     padding: 0.45rem 0.6rem;
     border-radius: 8px;
-    font-size: 0.875rem;
 
     &:hover {
       background: var(--hover);
@@ -126,7 +124,5 @@
 
   p {
     margin: 1.1rem 0.6rem;
-    color: var(--ink-soft);
-    font-size: 0.8125rem;
   }
 </style>

@@ -20,7 +20,7 @@
 
   let { conversation, found, onExport, onDelete }: Props = $props();
 
-  /** Null except while renaming. */
+  /** The title being typed, or null when the chat is not being renamed. */
   let newTitle = $state<string | null>(null);
   let link = $state<HTMLElement>();
   const current = $derived(currentRoute().item === conversation.id);
@@ -68,7 +68,7 @@
       onclick={open}
     >
       <span class="truncated" dir="auto">{conversation.title}</span>
-      {#if found}<small class="truncated" dir="auto">{found.excerpt}</small>{/if}
+      {#if found}<small class="truncated caption" dir="auto">{found.excerpt}</small>{/if}
     </a>
     <div class="actions">
       <IconButton icon={Pencil} label="Rename" onclick={() => (newTitle = conversation.title)} />
@@ -107,17 +107,12 @@
     text-decoration: none;
   }
 
-  small {
-    color: var(--ink-soft);
-    font-size: 0.75rem;
-  }
-
   .actions {
     display: flex;
     padding-right: 0.2rem;
   }
 
-  /* Narrowed and not removed, so that focus can return to a button after its dialog closes. */
+  /* The buttons are collapsed and not removed, so that focus can return to a button after its dialog closes. */
   @media (hover: hover) {
     .row:not(:hover, :has(:focus-visible)) .actions {
       width: 0;

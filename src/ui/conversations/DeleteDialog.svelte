@@ -1,7 +1,7 @@
 <script lang="ts">
   import { deleteConversation, memoriesFrom } from '../../store/chat/conversations.ts';
   import type { Conversation } from '../../store/database.ts';
-  import { keepUnsent, runs } from '../chat/state.svelte.ts';
+  import { keepUnsent, pendingReplies } from '../chat/state.svelte.ts';
   import Choice from '../components/Choice.svelte';
   import ConfirmDelete from '../components/ConfirmDelete.svelte';
   import { attempt } from '../notices.svelte.ts';
@@ -17,7 +17,7 @@
   async function confirm(): Promise<void> {
     const { id } = conversation;
     onClose();
-    runs.get(id)?.stop();
+    pendingReplies.get(id)?.stop();
     if (!(await attempt('delete this chat', deleteConversation(id, { withMemories })))) return;
     keepUnsent(id, '');
     if (currentRoute().item === id) navigate('chat');

@@ -43,18 +43,18 @@
 </script>
 
 <Modal title="Export this chat" shape="narrow" {onClose}>
-  <p class="truncated" dir="auto">{conversation.title}</p>
+  <p class="truncated muted" dir="auto">{conversation.title}</p>
   {#if sealed.current?.length}
-    <p role="status">
+    <p class="muted" role="status">
       This chat has {counted(sealed.current.length, 'blind answer')} that you have not rated. The file
       shows how each was made, so a thumb that you give after exporting will not count in the test.
     </p>
   {/if}
-  <div class="formats">
+  <div class="vstack">
     {#each FORMATS as format (format.name)}
       <button class="button" onclick={() => save(format)}>
         <format.icon size={18} />
-        <span>{format.name} <small>{format.help}</small></span>
+        <span>{format.name} <small class="caption">{format.help}</small></span>
       </button>
     {/each}
   </div>
@@ -63,12 +63,6 @@
 <style>
   p {
     margin: 0;
-    color: var(--ink-soft);
-  }
-
-  .formats {
-    display: grid;
-    gap: 0.5rem;
   }
 
   button {
@@ -81,8 +75,5 @@
 
   small {
     display: block;
-    color: var(--ink-soft);
-    font-size: 0.75rem;
-    font-weight: 400;
   }
 </style>

@@ -2,14 +2,14 @@
 <script lang="ts">
   import { EMBEDDER_MEGABYTES } from '../../engine/external/embeddings/spec.ts';
   import { loadEmbedder, unloadEmbedder } from '../../engine/hosts/browser/embedder.ts';
-  import LoadProgress from '../models/LoadProgress.svelte';
   import FaultCard from '../components/FaultCard.svelte';
+  import LoadProgress from '../models/LoadProgress.svelte';
   import { embedder } from './embedder.svelte.ts';
 
   interface Props {
     /** What needs it, such as "Recalling memories". With it, a download not yet begun is offered. */
     neededFor?: string;
-    /** After a load that was begun here. */
+    /** Called after a load that was started from here. */
     onReady?: () => void;
   }
 
@@ -26,7 +26,7 @@
     <button class="button small" onclick={load}>Try again</button>
   </FaultCard>
 {:else if current.status === 'loading' && isStored === false}
-  <div class="box">
+  <div class="surface padded">
     <LoadProgress
       name="the search model"
       progress={current.progress}
@@ -35,7 +35,7 @@
     />
   </div>
 {:else if current.status === 'idle' && isStored === false && neededFor}
-  <p class="box offer">
+  <p class="surface padded hstack spread gap-lg text-md muted">
     <span>
       {neededFor} needs a small search model: a download of {EMBEDDER_MEGABYTES} MB, once. It runs on
       this device.
@@ -45,20 +45,7 @@
 {/if}
 
 <style>
-  .box {
+  p {
     margin: 0;
-    padding: 0.75rem 1rem;
-    border: 1px solid var(--line);
-    border-radius: 12px;
-    background: var(--card);
-  }
-
-  .offer {
-    display: flex;
-    align-items: center;
-    justify-content: space-between;
-    gap: 1rem;
-    color: var(--ink-soft);
-    font-size: 0.875rem;
   }
 </style>

@@ -24,7 +24,7 @@
   let { item }: { item: string | null } = $props();
 
   const PAGE_SIZE = 50;
-  const FEW = 5;
+  const MAX_WITHOUT_SEARCH = 5;
   const NEW_MEMORY = 'memory:new';
 
   const saved = stored(() => listMemories);
@@ -36,7 +36,7 @@
   let search = $state('');
   let wantedStart = $state(0);
   let isAdding = $state(hasDraft(NEW_MEMORY));
-  let doomed = $state.raw<Memory[] | null>(null);
+  let deleting = $state.raw<Memory[] | null>(null);
   let addButton = $state<HTMLElement>();
 
   const found = $derived(
@@ -46,15 +46,15 @@
   );
   const start = $derived(wantedStart < found.length ? wantedStart : 0);
 
-  async function settle(): Promise<void> {
-    [isAdding, doomed] = [hasDraft(NEW_MEMORY), null];
+  async function closeForms(): Promise<void> {
+    [isAdding, deleting] = [hasDraft(NEW_MEMORY), null];
     await tick();
     addButton?.focus();
   }
 
   async function remove(unwanted: Memory[]): Promise<void> {
     await attempt('delete from Memory', deleteMemories(unwanted.map(({ id }) => id)));
-    await settle();
+    await closeForms();
   }
 </script>
 
@@ -84,15 +84,17 @@
     <EmbedderStatus neededFor="Recalling a question in other words" onReady={prepareRecall} />
   {/if}
 
-  <div class="list">
+  <div class="vstack gap-md">
     {#if isAdding}
-      <div class="card"><MemoryForm draftKey={NEW_MEMORY} save={addMemory} onClose={settle} /></div>
+      <div class="surface padded">
+        <MemoryForm draftKey={NEW_MEMORY} save={addMemory} onClose={closeForms} />
+      </div>
     {:else}
       <div class="button-row">
         <button bind:this={addButton} class="button" onclick={() => (isAdding = true)}>
           <Plus size={16} /> Add a memory
         </button>
-        {#if memories.length > FEW || search}
+        {#if memories.length > MAX_WITHOUT_SEARCH || search}
           <input
             class="input"
             type="search"
@@ -102,16 +104,18 @@
           />
         {/if}
         {#if memories.length > 1}
-          <button class="button quiet last" onclick={() => (doomed = memories)}>Delete all</button>
+          <button class="button quiet push-end" onclick={() => (deleting = memories)}>
+            Delete all
+          </button>
         {/if}
       </div>
     {/if}
 
     {#if found.length > 0}
-      <ul aria-label="Memories">
+      <ul class="vstack gap-md" aria-label="Memories">
         {#each found.slice(start, start + PAGE_SIZE) as memory (memory.id)}
-          <li class="card" aria-current={memory.id === item || undefined}>
-            <MemoryCard {memory} onDelete={() => (doomed = [memory])} />
+          <li class="surface padded" aria-current={memory.id === item || undefined}>
+            <MemoryCard {memory} onDelete={() => (deleting = [memory])} />
           </li>
         {/each}
       </ul>
@@ -127,7 +131,7 @@
     {:else if memories.length > 0}
       <Note>No memory holds these words.</Note>
     {:else if saved.current && !isAdding}
-      <p class="empty">
+      <p class="empty vstack gap-xs text-md muted">
         <strong>Nothing is remembered yet.</strong>
         Your corrections will be listed here, with any lessons that the Reflexion strategy writes after
         a failed check.
@@ -136,13 +140,13 @@
   </div>
 </Page>
 
-{#if doomed}
-  {const unwanted = $derived(doomed)}
+{#if deleting}
+  {const unwanted = $derived(deleting)}
   <ConfirmDelete
     title={unwanted.length > 1
       ? `Delete all ${formatCount(unwanted.length)} memories?`
       : 'Delete this memory?'}
-    onClose={() => (doomed = null)}
+    onClose={() => (deleting = null)}
     onDelete={() => remove(unwanted)}
   >
     No later reply will recall {unwanted.length > 1 ? 'them' : 'it'}. Earlier chats stay as they
@@ -155,29 +159,6 @@
     margin-top: 0.5rem;
     padding-block: 0.9rem;
     border-block: 1px solid var(--line);
-
-    input {
-      flex: none;
-      width: 1.25rem;
-      height: 1.25rem;
-    }
-  }
-
-  .list,
-  ul {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.75rem;
-    margin: 0;
-    padding: 0;
-    list-style: none;
-  }
-
-  .card {
-    padding: 0.85rem 1rem;
-    border: 1px solid var(--line);
-    border-radius: 14px;
-    background: var(--card);
   }
 
   [aria-current] {
@@ -189,24 +170,14 @@
     min-width: 0;
   }
 
-  .last {
-    margin-left: auto;
-  }
-
   .empty {
-    display: grid;
-    gap: 0.25rem;
-    margin: 0;
     padding: 2rem 1.5rem;
     border: 1px dashed var(--line);
-    border-radius: 14px;
-    color: var(--ink-soft);
-    font-size: 0.875rem;
+    border-radius: var(--radius);
     text-align: center;
 
     strong {
       color: var(--ink);
-      font-weight: 600;
     }
   }
 </style>

@@ -38,15 +38,15 @@
       onClose={close}
     />
   {:else}
-    <p class="question" dir="auto">{memory.question}</p>
-    <p class={['text', { off: !memory.isOn }]} dir="auto">{memory.text}</p>
-    <div class="foot">
-      <small>
+    <p class="question verbatim text-md muted" dir="auto">{memory.question}</p>
+    <p class={['text verbatim', { off: !memory.isOn }]} dir="auto">{memory.text}</p>
+    <div class="foot hstack text-sm muted">
+      <small class="grow text-xs">
         {ORIGINS[memory.cause]} · {new Date(memory.createdAt).toLocaleDateString(undefined, {
           dateStyle: 'medium',
         })}
       </small>
-      <label>
+      <label class="hstack gap-xs">
         <input
           type="checkbox"
           checked={memory.isOn}
@@ -62,17 +62,9 @@
 </div>
 
 <style>
-  p {
-    margin: 0;
-    white-space: pre-wrap;
-    overflow-wrap: anywhere;
-  }
-
   .question {
     display: -webkit-box;
     overflow: hidden;
-    color: var(--ink-soft);
-    font-size: 0.875rem;
     -webkit-box-orient: vertical;
     -webkit-line-clamp: 3;
     line-clamp: 3;
@@ -89,23 +81,11 @@
   }
 
   .foot {
-    display: flex;
-    align-items: center;
     gap: 0.15rem;
-    color: var(--ink-soft);
-    font-size: 0.8125rem;
-  }
-
-  small {
-    flex: 1;
-    font-size: 0.75rem;
   }
 
   label {
-    display: flex;
     flex: none;
-    align-items: center;
-    gap: 0.25rem;
     padding: 0.3rem 0.5rem;
   }
 </style>

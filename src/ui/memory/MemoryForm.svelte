@@ -1,12 +1,12 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { LONGEST_LESSON, type Lesson } from '../../reflection/retrieval/memory.ts';
-  import { draftOf } from '../drafts.svelte.ts';
+  import { prepareRecall } from '../../store/memory/recall.ts';
   import Labelled from '../components/Labelled.svelte';
   import Note from '../components/Note.svelte';
+  import { draftOf } from '../drafts.svelte.ts';
   import { formatCount } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
-  import { prepareRecall } from '../../store/memory/recall.ts';
 
   type Entry = Omit<Lesson, 'cause'>;
 
@@ -45,7 +45,7 @@
   }
 </script>
 
-<form onsubmit={submit}>
+<form class="vstack gap-md" onsubmit={submit}>
   <Labelled
     label="When I ask"
     help="One question, as you would put it. Other wordings are found too."
@@ -82,12 +82,6 @@
 </form>
 
 <style>
-  form {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.75rem;
-  }
-
   textarea {
     /* Below 16px, iOS zooms in on the field. */
     font-size: 1rem;

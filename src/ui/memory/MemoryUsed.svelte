@@ -1,23 +1,24 @@
-<!-- @component The lessons that a reply read, and those that it wrote. -->
+<!-- @component The memories that a reply recalled, and those that it wrote. -->
 <script lang="ts">
   import Brain from '@lucide/svelte/icons/brain';
   import type { MemoryUse } from '../../reflection/retrieval/memory.ts';
   import { hrefOf } from '../shell/navigation.svelte.ts';
+  import '../components/trace/trace.css';
 
   let { memory }: { memory: MemoryUse } = $props();
 
-  const likeness = (similarity: number): string =>
+  const describeSimilarity = (similarity: number): string =>
     similarity === 1 ? 'the same question' : `similarity ${similarity.toFixed(2)}`;
 </script>
 
-<div class="used" role="group" aria-label="Memory">
+<div class="icon-line" role="group" aria-label="Memory">
   <Brain size={15} />
-  <div>
+  <div class="grow">
     {#each memory.recalled as { id, text, question, similarity }, at (at)}
       <details>
         <summary><strong>Remembered.</strong> <bdi>{text}</bdi></summary>
         <p>
-          Learned for “<bdi>{question}</bdi>” ({likeness(similarity)}).
+          Learned for “<bdi>{question}</bdi>” ({describeSimilarity(similarity)}).
           <a href={hrefOf('memory', id)}>Open it in Memory</a>
         </p>
       </details>
@@ -34,24 +35,8 @@
 </div>
 
 <style>
-  .used {
-    display: grid;
-    grid-template-columns: auto minmax(0, 1fr);
-    gap: 0.45rem;
-    color: var(--ink-soft);
-    font-size: 0.8125rem;
-    line-height: 1.25rem;
-    overflow-wrap: anywhere;
-
-    > :global(svg) {
-      height: 1.25rem;
-      color: var(--critique);
-    }
-  }
-
-  strong {
-    color: var(--critique);
-    font-weight: 600;
+  .icon-line {
+    --icon-hue: var(--critique);
   }
 
   summary {

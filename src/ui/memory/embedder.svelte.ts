@@ -20,20 +20,20 @@ const watch = createSubscriber((update) => {
   });
 });
 
-/** The embedder, for components. People know it as the search model. */
+/** The reactive state of the embedder, which the UI calls the search model. */
 export const embedder = {
   get state(): EmbedderState {
     watch();
     return embedderState();
   },
 
-  /** Null until the first look. */
+  /** This is null until storage has been checked. */
   get isStored(): boolean | null {
     watch();
     return isStored;
   },
 
-  /** Once the person has deleted it, it is fetched only when something needs it. */
+  /** Once the user has deleted it, it is fetched only when something needs it. */
   get isDeclined(): boolean {
     return readNote(DECLINED) !== null;
   },

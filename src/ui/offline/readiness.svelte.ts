@@ -3,37 +3,39 @@ import { messageOf } from '../../engine/fault.ts';
 import { storeEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import type { ModelSpec } from '../../engine/spec.ts';
 import type { AppFile } from '../../store/offline/app-cache.ts';
+import { isWhollyStored } from '../../store/offline/inventory.ts';
+import {
+  activateUpdate,
+  controllingBuild,
+  isThisBuild,
+  postToWorker,
+  register,
+  watchForUpdates,
+  whenControlled,
+} from '../../store/offline/registration.ts';
 import { embedder } from '../memory/embedder.svelte.ts';
 import { library } from '../models/device.svelte.ts';
 import { critic, generator, type ModelSlot } from '../models/slots.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
-import {
-  controllingBuild,
-  isThisBuild,
-  offerUpdates,
-  register,
-  tell,
-  whenControlled,
-} from './service-worker.ts';
-import { isWhollyStored } from '../../store/offline/inventory.ts';
+import { offerReload } from './reload.ts';
 
 type AppState =
   | { status: 'unknown' | 'no-worker' | 'other-version' }
   | { status: 'checked'; files: AppFile[]; missing: AppFile[] };
 
-export interface Choice {
+export interface ChosenModel {
   slot: ModelSlot;
   spec: ModelSpec | null;
   isStored: boolean;
 }
 
-const LOOK_MS = 3000;
-const MUCH_BYTES = 1e6;
-const CONTROL_MS = 5000;
+const POLL_MS = 3000;
+const MIN_GROWTH_BYTES = 1e6;
+const CONTROL_TIMEOUT_MS = 5000;
 const REFUSED =
   'This browser would not keep the app. Leave any private window, use an address whose certificate is trusted, and reload.';
 
-/** What this device holds of all that the app needs without a network. It is looked up, never assumed. */
+/** Whether this device has all that the app needs offline. It is read from storage, never assumed. */
 class Readiness {
   app = $state.raw<AppState>({ status: 'unknown' });
   isStoring = $state(false);
@@ -43,7 +45,7 @@ class Readiness {
   private checks = 0;
 
   /** The generator, and the critic if there is a separate one. */
-  get choices(): Choice[] {
+  get chosenModels(): ChosenModel[] {
     const models = library.shelf?.models ?? [];
     return [generator, critic]
       .map((slot) => {
@@ -60,17 +62,17 @@ class Readiness {
     if (app.missing.length > 0) return this.isStoring ? 'Storing the app…' : 'Not ready offline';
     const { isStored: hasEmbedder, state } = embedder;
     if (!library.shelf || hasEmbedder === null) return 'Checking…';
-    if (!this.choices.every(({ isStored }) => isStored)) return 'Not ready offline';
+    if (!this.chosenModels.every(({ isStored }) => isStored)) return 'Not ready offline';
     if (hasEmbedder) return 'Ready offline';
     return state.status === 'loading' ? 'Storing the app…' : 'Not ready offline';
   }
 
-  /** Keeps all this true for as long as the calling component lives. */
+  /** Keeps this state current for as long as the calling component is mounted. */
   watch(): void {
     $effect(() => {
       untrack(() => void Promise.all([this.checkApp(), library.refresh()]));
-      // No event tells of an eviction.
-      const timer = setInterval(() => document.hidden || this.glance(), LOOK_MS);
+      // The browser fires no event when it evicts files.
+      const timer = setInterval(() => document.hidden || this.poll(), POLL_MS);
       return () => clearInterval(timer);
     });
   }
@@ -80,7 +82,7 @@ class Readiness {
     if (this.isStoring) return;
     [this.isStoring, this.fault] = [true, null];
     try {
-      if (await register()) await whenControlled(CONTROL_MS);
+      if (await register()) await whenControlled(CONTROL_TIMEOUT_MS);
       const build = await controllingBuild();
       if (!build) this.fault = REFUSED;
       await this.checkApp();
@@ -93,7 +95,7 @@ class Readiness {
   }
 
   /** Once a model has loaded, the far smaller embedder follows it. A failure shows in its state. */
-  followWithEmbedder(): void {
+  prefetchEmbedder(): void {
     $effect.root(() => {
       const isReady = $derived(generator.state.status === 'ready');
       $effect(() => {
@@ -102,14 +104,14 @@ class Readiness {
     });
   }
 
-  private async glance(): Promise<void> {
+  private async poll(): Promise<void> {
     await Promise.all([this.checkApp(), embedder.look()]);
-    // The end of a load lists the models anyway.
+    // The list of models is refreshed anyway when a load ends.
     const isLoading = [generator, critic].some(({ state }) => state.status === 'loading');
     if (this.app.status !== 'checked' || isLoading) return;
     const { usage = 0 } = await navigator.storage.estimate();
-    // Listing the models starts a worker, so that waits for a loss, or a gain that could hide one.
-    const hasGrown = usage > this.bytesInUse + MUCH_BYTES;
+    // Listing the models starts a worker, so do it only if usage fell, or rose enough to hide a fall.
+    const hasGrown = usage > this.bytesInUse + MIN_GROWTH_BYTES;
     if (usage < this.bytesInUse || hasGrown) void library.refresh();
     this.bytesInUse = usage;
   }
@@ -140,10 +142,12 @@ export const readiness = new Readiness();
 export async function keepForOffline(): Promise<void> {
   const registration = await register();
   if (!registration) return;
-  offerUpdates(registration);
+  watchForUpdates(registration, () =>
+    offerReload('A new version is ready. Your chats and models stay.', 'Update', activateUpdate),
+  );
   await whenControlled();
-  readiness.followWithEmbedder();
+  readiness.prefetchEmbedder();
   await readiness.storeApp();
   const app = await controllingBuild();
-  if (app && isThisBuild(app)) tell(registration.active, 'TIDY');
+  if (app && isThisBuild(app)) postToWorker(registration.active, 'TIDY');
 }

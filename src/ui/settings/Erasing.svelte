@@ -1,4 +1,4 @@
-<!-- @component Stands in for the app until everything is erased, or the person gives that up. -->
+<!-- @component Replaces the app until everything is erased, or the user gives up. -->
 <script lang="ts">
   import { messageOf } from '../../engine/fault.ts';
   import { finishErasing, stopErasing } from '../../store/settings/erase.ts';

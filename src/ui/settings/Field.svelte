@@ -1,3 +1,4 @@
+<!-- @component One row of the settings: a label and its help, beside or above a control. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
@@ -6,29 +7,35 @@
     help?: string;
     /** Puts a wide control under its label. */
     stacked?: boolean;
-    /** The control, which names itself. */
+    /** The control, which needs its own `aria-label`. */
     children: Snippet;
   }
 
   let { label, help, stacked = false, children }: Props = $props();
 </script>
 
-<div class={['field', { stacked }]}>
+<div class={['field hstack spread gap-lg text-md', { stacked }]}>
   <div>
     {label}
-    {#if help}<small>{help}</small>{/if}
+    {#if help}<small class="caption">{help}</small>{/if}
   </div>
   {@render children()}
 </div>
 
 <style>
   .field {
-    display: flex;
-    align-items: center;
-    justify-content: space-between;
-    gap: 1rem;
-    font-size: 0.875rem;
     font-weight: 500;
+
+    > :global([type='checkbox']) {
+      flex: none;
+      width: 1.25rem;
+      height: 1.25rem;
+    }
+
+    > :global(textarea) {
+      font-weight: 400;
+      resize: vertical;
+    }
   }
 
   .stacked {
@@ -39,8 +46,5 @@
 
   small {
     display: block;
-    color: var(--ink-soft);
-    font-size: 0.75rem;
-    font-weight: 400;
   }
 </style>

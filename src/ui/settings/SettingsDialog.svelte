@@ -1,5 +1,5 @@
 <script lang="ts" module>
-  /** The dialog opens where it was left, as it closes on the way to choosing a critic. */
+  /** The dialog reopens at its last tab, because choosing a critic closes it. */
   let current = $state('General');
 </script>
 

@@ -4,30 +4,34 @@ import { notices } from '../notices.svelte.ts';
 
 type State =
   | { name: 'idle' }
-  | { name: 'working'; doing: string; share: number }
+  | { name: 'working'; label: string; progress: number }
   | { name: 'done' | 'failed'; message: string };
 
-/** Says what is being done now, and returns a way to say how far that is. */
-type Step = (doing: string) => (share: number) => void;
+/** Names the current step, and returns a function that reports its progress from 0 to 1. */
+type Step = (label: string) => (progress: number) => void;
 
 /** Long work that a component shows in place, because a dialog hides the page's notices. */
 export class Job {
   state = $state.raw<State>({ name: 'idle' });
-  private isShown = true;
+  private isMounted = true;
+  private readonly isVisible: () => boolean;
 
-  constructor() {
-    onDestroy(() => (this.isShown = false));
+  /** A failure becomes a notice if the component is gone by then, or `isVisible` is false. */
+  constructor(isVisible = () => true) {
+    this.isVisible = isVisible;
+    onDestroy(() => (this.isMounted = false));
   }
 
   get isWorking(): boolean {
     return this.state.name === 'working';
   }
 
-  /** `work` may resolve with words on how it went. `ifFailed` goes before the cause of a failure. */
+  /** `work` may resolve with a message to show. `ifFailed` goes before the cause of a failure. */
   async run(ifFailed: string, work: (step: Step) => Promise<string | void>): Promise<void> {
     if (this.isWorking) return;
-    const step: Step = (doing) => {
-      const show = (share: number): void => void (this.state = { name: 'working', doing, share });
+    const step: Step = (label) => {
+      const show = (progress: number): void =>
+        void (this.state = { name: 'working', label, progress });
       show(0);
       return show;
     };
@@ -41,7 +45,7 @@ export class Job {
           : `The browser said: "${messageOf(error)}" Check that it has room to store data.`;
       const message = `${ifFailed} ${cause}`;
       this.state = { name: 'failed', message };
-      if (!this.isShown) notices.set(message, { tone: 'fault' });
+      if (!this.isMounted || !this.isVisible()) notices.set(message, { tone: 'fault' });
     }
   }
 }

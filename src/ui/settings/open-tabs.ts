@@ -6,19 +6,19 @@ import Erasing from './Erasing.svelte';
 // A page holds settings, traces and running work in memory. So when what is stored is replaced or
 // erased, every tab starts again.
 
-const NEWS = {
+const NOTICES = {
   erased: 'Everything has been erased.',
   restored: 'Your backup has been restored.',
 };
-type News = keyof typeof NEWS;
-const NEWS_KEY = `${OWN_PREFIX}news`;
+type Reason = keyof typeof NOTICES;
+const NOTICE_KEY = `${OWN_PREFIX}news`;
 
 const restores = new BroadcastChannel('second-thought:restored');
 let isRestarting = false;
 
-/** To be awaited before the page touches anything that is stored. */
+/** Await this before the page touches any storage. */
 export async function joinOpenTabs(): Promise<void> {
-  // Ahead of the app's own listener, which would ask whether to leave a reply unfinished.
+  // This runs before the app's own listener, which would ask whether to leave a reply unfinished.
   addEventListener('beforeunload', (event) => isRestarting && event.stopImmediatePropagation());
   restores.onmessage = () => restart('restored');
   await attempt('reach this site’s storage', join());
@@ -35,12 +35,12 @@ export function showRestoredEverywhere(): void {
 }
 
 async function join(): Promise<void> {
-  const news = sessionStorage.getItem(NEWS_KEY) as News | null;
-  sessionStorage.removeItem(NEWS_KEY);
+  const reason = sessionStorage.getItem(NOTICE_KEY) as Reason | null;
+  sessionStorage.removeItem(NOTICE_KEY);
   if (isErasing()) await showErasing();
   addEventListener('storage', () => isErasing() && restart('erased'));
   await openStorage();
-  if (news) notices.set(NEWS[news], { tone: 'info' });
+  if (reason) notices.set(NOTICES[reason], { tone: 'info' });
 }
 
 function showErasing(): Promise<void> {
@@ -50,12 +50,12 @@ function showErasing(): Promise<void> {
   });
 }
 
-function restart(news: News): void {
+function restart(reason: Reason): void {
   isRestarting = true;
-  // What the address names may be gone.
+  // The chat or run in the URL may no longer exist.
   history.replaceState(null, '', '#/');
   try {
-    sessionStorage.setItem(NEWS_KEY, news);
+    sessionStorage.setItem(NOTICE_KEY, reason);
   } finally {
     location.reload();
   }

@@ -9,12 +9,8 @@
   import { SCREENS } from './screens.ts';
   import Sidebar from './Sidebar.svelte';
 
-  const DIALOGS = {
-    drawer: () => import('./Drawer.svelte'),
-    settings: () => import('../settings/SettingsDialog.svelte'),
-    offline: () => import('../offline/OfflineDialog.svelte'),
-    models: () => import('../models/ModelDialog.svelte'),
-  };
+  const loadModal = (): Promise<typeof import('../components/Modal.svelte')> =>
+    import('../components/Modal.svelte');
 
   const route = $derived(currentRoute());
   const screen = $derived(SCREENS.find(({ id }) => id === route.screen) ?? SCREENS[0]);
@@ -37,7 +33,7 @@
       navigate('chat');
     } else if (key === 'k') {
       event.preventDefault();
-      if (layout.narrow) await DIALOGS.drawer();
+      if (layout.narrow) await loadModal();
       layout.showSidebar(true);
       await new Promise(requestAnimationFrame);
       document.querySelector<HTMLElement>('nav [type=search]')?.focus();
@@ -51,10 +47,23 @@
 
 <svelte:window {onkeydown} onbeforeunload={(event) => generating && event.preventDefault()} />
 
+{#snippet sidebar()}<Sidebar />{/snippet}
+{#snippet offlineStatus()}
+  <Lazy load={() => import('../offline/OfflineStatus.svelte')} props={{}} />
+{/snippet}
+
 <div class="app">
   <button class="button skip" onclick={skipToMain}>Skip the sidebar</button>
   {#if layout.sidebarOpen && layout.narrow}
-    <Lazy load={DIALOGS.drawer} props={{}} />
+    <Lazy
+      load={loadModal}
+      props={{
+        title: 'Menu',
+        shape: 'drawer' as const,
+        onClose: () => layout.showSidebar(false),
+        children: sidebar,
+      }}
+    />
   {:else if layout.sidebarOpen}
     <div class="side"><Sidebar /></div>
   {/if}
@@ -64,10 +73,22 @@
   </main>
 </div>
 
-{#if layout.dialog === 'settings' || layout.dialog === 'offline'}
-  <Lazy load={DIALOGS[layout.dialog]} props={{}} />
+{#if layout.dialog === 'settings'}
+  <Lazy load={() => import('../settings/SettingsDialog.svelte')} props={{}} />
+{:else if layout.dialog === 'offline'}
+  <Lazy
+    load={loadModal}
+    props={{
+      title: 'Without a network',
+      onClose: () => (layout.dialog = null),
+      children: offlineStatus,
+    }}
+  />
 {:else if layout.dialog}
-  <Lazy load={DIALOGS.models} props={{ target: layout.dialog === 'critic' ? critic : generator }} />
+  <Lazy
+    load={() => import('../models/ModelDialog.svelte')}
+    props={{ target: layout.dialog === 'critic' ? critic : generator }}
+  />
 {/if}
 
 <style>

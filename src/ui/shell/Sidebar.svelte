@@ -18,7 +18,7 @@
   }
 </script>
 
-{#snippet link({ id, label, icon: Glyph }: (typeof SCREENS)[number], size: number)}
+{#snippet link({ id, label, icon: Icon }: (typeof SCREENS)[number], size: number)}
   {const current = $derived(route.screen === id && (id !== 'chat' || !route.item))}
   <a
     class="entry"
@@ -26,19 +26,19 @@
     aria-current={current ? 'page' : undefined}
     onclick={() => (layout.drawerOpen = false)}
   >
-    <Glyph {size} />
+    <Icon {size} />
     {label}
   </a>
 {/snippet}
 
 <nav aria-label="Screens and conversations">
-  <div class="brand"><Logo size={26} /> Second Thought</div>
+  <div class="brand hstack"><Logo size={26} /> Second Thought</div>
   {@render link(chat, 16)}
   <ConversationList />
   <div class="others" role="group" aria-label="Explore" style:--rows={Math.ceil(others.length / 2)}>
     {#each others as screen (screen.id)}{@render link(screen, 14)}{/each}
   </div>
-  <button class="entry sign" aria-haspopup="dialog" onclick={() => open('offline')}>
+  <button class="entry offline" aria-haspopup="dialog" onclick={() => open('offline')}>
     <Verdict size={16} />
   </button>
   <button class="entry" onclick={() => open('settings')}><Settings size={16} /> Settings</button>
@@ -57,10 +57,7 @@
   }
 
   .brand {
-    display: flex;
     flex: none;
-    align-items: center;
-    gap: 0.55rem;
     min-height: 3.5rem;
     padding: 0 0.3rem;
     font: 600 1.125rem var(--serif);
@@ -121,7 +118,7 @@
     }
   }
 
-  .sign {
+  .offline {
     color: var(--ink-soft);
     font-weight: 400;
   }

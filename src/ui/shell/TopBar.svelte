@@ -1,8 +1,8 @@
 <script lang="ts">
   import PanelLeft from '@lucide/svelte/icons/panel-left';
   import type { Snippet } from 'svelte';
-  import ModelButton from '../models/ModelButton.svelte';
   import IconButton from '../components/IconButton.svelte';
+  import ModelButton from '../models/ModelButton.svelte';
   import { layout } from './navigation.svelte.ts';
 
   /** Without a title, the screen supplies its own heading. The children are its controls. */
@@ -11,7 +11,7 @@
 
 <svelte:head><title>{title ? `${title} · ` : ''}Second Thought</title></svelte:head>
 
-<header>
+<header class="hstack wrap">
   <IconButton
     icon={PanelLeft}
     label="Sidebar"
@@ -28,10 +28,7 @@
 
 <style>
   header {
-    display: flex;
     flex: none;
-    flex-wrap: wrap;
-    align-items: center;
     gap: 0.4rem;
     min-height: 3.5rem;
     padding: 0 0.75rem 0 0.6rem;

@@ -1,7 +1,8 @@
+// What the shell shows: the screen in the URL, the open dialog and the sidebar.
 import { MediaQuery } from 'svelte/reactivity';
 import { preferences } from '../preferences.svelte.ts';
 
-/** `#/screen/item`: the part after the hash, so that any static host can serve every address. */
+/** A URL ends in `#/screen/item`. Routing by the hash lets any static host serve every screen. */
 interface Route {
   screen: string;
   item: string | null;

@@ -1,24 +1,24 @@
 import type { LucideIcon } from '@lucide/svelte';
 import Boxes from '@lucide/svelte/icons/boxes';
-import ChartLine from '@lucide/svelte/icons/chart-line';
 import Brain from '@lucide/svelte/icons/brain';
+import ChartLine from '@lucide/svelte/icons/chart-line';
 import CirclePlay from '@lucide/svelte/icons/circle-play';
 import FlaskConical from '@lucide/svelte/icons/flask-conical';
-import Microscope from '@lucide/svelte/icons/microscope';
 import GraduationCap from '@lucide/svelte/icons/graduation-cap';
+import Microscope from '@lucide/svelte/icons/microscope';
 import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
 import SquarePen from '@lucide/svelte/icons/square-pen';
 import type { Component } from 'svelte';
 
 interface Screen {
-  /** The first part of its address. The second, if any, reaches it as `item`. */
+  /** The first part of the route. The component gets the second part, if any, as `item`. */
   id: string;
   label: string;
   icon: LucideIcon;
   load: () => Promise<{ default: Component<{ item: string | null }> }>;
 }
 
-/** The first is where an unknown address leads. */
+/** An unknown route leads to the first of these. */
 export const SCREENS: Screen[] = [
   { id: 'chat', label: 'New chat', icon: SquarePen, load: () => import('../chat/Chat.svelte') },
   {

@@ -5,25 +5,25 @@
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import X from '@lucide/svelte/icons/x';
   import { untrack } from 'svelte';
+  import { SOURCE_LIMITS } from '../../reflection/retrieval/documents/document.ts';
   import { indexSource } from '../../store/sources/search.ts';
   import { listSources, removeSource } from '../../store/sources/sources.ts';
-  import { runs } from '../chat/state.svelte.ts';
+  import { pendingReplies } from '../chat/state.svelte.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import IconButton from '../components/IconButton.svelte';
+  import Modal from '../components/Modal.svelte';
   import Spinner from '../components/Spinner.svelte';
+  import { formatCount } from '../format.ts';
   import { embedder } from '../memory/embedder.svelte.ts';
+  import EmbedderStatus from '../memory/EmbedderStatus.svelte';
   import { attempt, reportFailure } from '../notices.svelte.ts';
   import { stored } from '../stored.svelte.ts';
-  import About from './About.svelte';
   import { attachingsOf } from './attachments.svelte.ts';
   import FileDialog from './FileDialog.svelte';
 
   let { conversationId }: { conversationId: string } = $props();
 
-  const found = stored(() => {
-    const id = conversationId;
-    return () => listSources(id);
-  });
+  const found = stored(() => listSources.bind(null, conversationId));
   const sources = $derived(found.current ?? []);
   const attachings = $derived(attachingsOf(conversationId));
 
@@ -34,7 +34,7 @@
 
   const canEmbed = $derived(embedder.isStored && embedder.state.status !== 'failed');
   const indexingId = $derived(canEmbed ? sources.find(({ vectors }) => !vectors)?.id : undefined);
-  const search = $derived.by(() => {
+  const searchStatus = $derived.by(() => {
     if (indexingId) return `Indexing, ${Math.floor(100 * indexed)}%`;
     if (canEmbed || embedder.isStored === null) return 'Sources';
     return embedder.state.status === 'loading'
@@ -44,12 +44,17 @@
 
   $effect(() => {
     if (!indexingId) return;
-    const stopper = new AbortController();
+    const controller = new AbortController();
     const source = untrack(() => sources.find(({ id }) => id === indexingId)!);
-    untrack(() => indexSource(source, (share) => (indexed = share), stopper.signal, () => runs.size > 0)).catch(
-      (error: unknown) => canEmbed && reportFailure(`index ${source.name}`, error),
-    );
-    return () => stopper.abort();
+    untrack(() =>
+      indexSource(
+        source,
+        (share) => (indexed = share),
+        controller.signal,
+        () => pendingReplies.size > 0,
+      ),
+    ).catch((error: unknown) => canEmbed && reportFailure(`index ${source.name}`, error));
+    return () => controller.abort();
   });
 
   function remove(id: string): void {
@@ -58,18 +63,18 @@
   }
 </script>
 
-<div class="shelf">
+<div class="attachments vstack">
   {#each attachings.filter(({ fault }) => fault) as refused (refused)}
     <FaultCard message={refused.fault}>
       <button class="button small" onclick={() => refused.dismiss()}>Dismiss</button>
     </FaultCard>
   {/each}
-  <div class="row">
-    <ul aria-label="Attached files" aria-live="polite">
+  <div class="row hstack wrap">
+    <ul class="hstack wrap" aria-label="Attached files" aria-live="polite">
       {#each sources as { id, name, warning } (id)}
         <li>
           <button
-            class="button quiet small name"
+            class="button quiet small name hstack"
             title={warning ?? name}
             onclick={() => (openId = id)}
           >
@@ -84,7 +89,7 @@
       {/each}
       {#each attachings.filter(({ fault }) => !fault) as reading (reading)}
         <li>
-          <span class="name reading">
+          <span class="name hstack">
             <Spinner size={14} />
             <span class="truncated">Reading {reading.file.name}</span>
             <small aria-hidden="true">{reading.progress}</small>
@@ -98,21 +103,35 @@
       {/each}
     </ul>
     {#if sources.length > 0}
-      <button class="button quiet small about" onclick={() => (isExplaining = true)}>
+      <button class="button quiet small about push-end" onclick={() => (isExplaining = true)}>
         <Info size={14} />
-        {search}
+        {searchStatus}
       </button>
     {/if}
   </div>
 </div>
 
 {#if open}<FileDialog source={open} onClose={() => (openId = undefined)} />{/if}
-{#if isExplaining}<About onClose={() => (isExplaining = false)} />{/if}
+{#if isExplaining}
+  {const { megabytes, pages, files, characters } = SOURCE_LIMITS}
+  <Modal title="How sources work" onClose={() => (isExplaining = false)}>
+    <p>
+      For each question, the model is given the few passages of your files that match it best. Code
+      then cites the passage behind each sentence, and marks names, numbers and sentences that none
+      supports. It compares words, so open a citation before you rely on it.
+    </p>
+    <p>
+      The text stays on this device, goes into backups, and is deleted with this chat. A file may
+      have
+      {megabytes} MB and {formatCount(pages)} pages; a chat, {files} files and {characters / 1e6} million
+      characters.
+    </p>
+    <EmbedderStatus neededFor="Finding passages by their meaning, and not only by their words," />
+  </Modal>
+{/if}
 
 <style>
-  .shelf {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
+  .attachments {
     gap: 0.4rem;
     max-height: 35dvh;
     margin: -0.25rem 0 0.5rem -0.35rem;
@@ -125,12 +144,7 @@
 
   .row,
   ul {
-    display: flex;
-    flex-wrap: wrap;
     gap: 0.35rem;
-    min-width: 0;
-    margin: 0;
-    padding: 0;
   }
 
   li {
@@ -142,17 +156,11 @@
   }
 
   li .name {
-    display: flex;
-    align-items: center;
     gap: 0.4rem;
     min-width: 0;
     padding: 0 0.2rem 0 0.5rem;
     color: var(--ink);
     font-size: 0.8125rem;
-
-    :global(svg) {
-      flex: none;
-    }
   }
 
   small {
@@ -161,7 +169,10 @@
   }
 
   .about {
-    margin-left: auto;
     font-weight: 400;
+  }
+
+  p {
+    margin: 0;
   }
 </style>

@@ -1,17 +1,24 @@
-<!-- @component Under a version: the passages that back it, and all that the model was given. -->
+<!-- @component The passages that a version cites, and a dialog with all that the model read. -->
 <script lang="ts">
   import CircleHelp from '@lucide/svelte/icons/circle-question-mark';
-  import { placeOf, UNFOUNDED } from '../../reflection/retrieval/passage.ts';
-  import type { Citation, Sources, Span } from '../../reflection/retrieval/passage.ts';
-  import { formatCount } from '../format.ts';
+  import {
+    placeOf,
+    UNFOUNDED,
+    type Citation,
+    type Sources,
+    type Span,
+  } from '../../reflection/retrieval/passage.ts';
   import Modal from '../components/Modal.svelte';
+  import Note from '../components/Note.svelte';
+  import { formatCount } from '../format.ts';
   import PassageText from './PassageText.svelte';
+  import '../components/trace/trace.css';
 
   interface Props {
     sources: Sources;
     citations: Citation[];
     isGuess: boolean;
-    /** The passage that is on show. */
+    /** The index of the passage that the dialog shows, or null if it is closed. */
     open: number | 'all' | null;
   }
 
@@ -26,13 +33,13 @@
   }
 </script>
 
-{#if isGuess}<p class="guess"><CircleHelp size={16} /> {UNFOUNDED}</p>{/if}
-<div class="citations" role="group" aria-label="Sources">
+{#if isGuess}<p class="icon-line guess"><CircleHelp size={16} /> {UNFOUNDED}</p>{/if}
+<div class="citations hstack wrap" role="group" aria-label="Sources">
   {#each cited as at (at)}
     <button class="button small" onclick={() => (open = at)}>
       <b>{at + 1}</b>
       <span class="truncated">{passages[at].file}</span>
-      <small>{placeOf(passages[at])}</small>
+      <small class="text-sm muted">{placeOf(passages[at])}</small>
     </button>
   {/each}
   <button class="button quiet small" onclick={() => (open = 'all')}>
@@ -48,7 +55,7 @@
     {#each open === 'all' ? [...passages.keys()] : [open] as at (at)}
       <PassageText passage={passages[at]} label={passages[at].file} quotes={quotesIn(at)} />
     {/each}
-    <p class="how">
+    <Note>
       {#if open === 'all'}
         Chosen from {formatCount(searched)} in your files, {byMeaning
           ? 'by meaning and by words'
@@ -56,14 +63,12 @@
       {:else}
         Code matched the marked words to the answer. Check that they mean the same.
       {/if}
-    </p>
+    </Note>
   </Modal>
 {/if}
 
 <style>
   .citations {
-    display: flex;
-    flex-wrap: wrap;
     gap: 0.35rem;
     margin-top: 0.6rem;
   }
@@ -79,14 +84,6 @@
 
   b {
     color: var(--revision);
-    font-weight: 600;
-  }
-
-  small,
-  .how {
-    margin: 0;
-    color: var(--ink-soft);
-    font-size: 0.8125rem;
   }
 
   small {
@@ -94,19 +91,13 @@
   }
 
   .guess {
-    display: flex;
-    gap: 0.5rem;
-    margin: 0.6rem 0 0;
+    --icon-hue: var(--doubt);
+
+    margin-top: 0.6rem;
     padding: 0.55rem 0.75rem;
     border-radius: var(--radius);
     background: color-mix(in srgb, var(--doubt) 10%, transparent);
+    color: inherit;
     font-size: 0.875rem;
-    line-height: 1.25rem;
-
-    :global(svg) {
-      flex: none;
-      height: 1.25rem;
-      color: var(--doubt);
-    }
   }
 </style>

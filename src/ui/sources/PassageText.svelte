@@ -5,9 +5,9 @@
 
   interface Props {
     passage: Block;
-    /** Stands before the passage's place in its file. */
+    /** Shown before the passage's position in its file. */
     label?: string;
-    /** In order, and apart. */
+    /** The parts to highlight. They must be sorted, and must not overlap. */
     quotes: Span[];
   }
 

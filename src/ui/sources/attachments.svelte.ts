@@ -1,7 +1,8 @@
 import { SvelteSet } from 'svelte/reactivity';
 import { messageOf } from '../../engine/fault.ts';
+import { countSources } from '../../store/sources/sources.ts';
 
-/** One file on its way into a conversation. It stays, with its fault, until that is dismissed. */
+/** A file that is being read into a conversation. If that fails, it stays until it is dismissed. */
 export class Attaching {
   readonly conversationId: string;
   readonly file: File;
@@ -20,7 +21,7 @@ export class Attaching {
   }
 }
 
-export const attachings = new SvelteSet<Attaching>();
+const attachings = new SvelteSet<Attaching>();
 
 let queue = Promise.resolve();
 
@@ -42,11 +43,18 @@ export function attach(conversationId: string, files: Iterable<File>): void {
   }
 }
 
-/** Waits for the files being read. False if one is refused, as a question may depend on it. */
+/** Waits for the files being read. It gives false if one is refused, as a question may depend on it. */
 export async function finishAttaching(conversationId: string): Promise<boolean> {
   dismissFaults(conversationId);
   if (attachingsOf(conversationId).length > 0) await queue;
   return attachingsOf(conversationId).every(({ fault }) => !fault);
+}
+
+/** Attaches pasted text. It gives false if the text was refused, or the user cancelled it. */
+export async function attachText(conversationId: string, text: string): Promise<boolean> {
+  const before = await countSources(conversationId);
+  attach(conversationId, [new File([text], 'Pasted text.txt', { type: 'text/plain' })]);
+  return (await finishAttaching(conversationId)) && (await countSources(conversationId)) > before;
 }
 
 function dismissFaults(conversationId: string): void {

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { coloursOf } from './colours.ts';
-  import CopyButton from '../CopyButton.svelte';
   import type { Colour } from '../../../reflection/text/highlight.ts';
-  import { inTurn } from './pace.ts';
+  import CopyButton from '../CopyButton.svelte';
+  import { coloursOf } from './colours.ts';
   import Pieces from './Pieces.svelte';
+  import { scheduleDraw } from './redraw.ts';
   import type { Node } from './tree.ts';
 
   let { node }: { node: Node & { type: 'code' } } = $props();
@@ -13,14 +13,14 @@
   const colours = $derived(coloured?.language === language ? coloured.colours : undefined);
   let isWaiting = false;
 
-  // One request at a time. Meanwhile the colours of the text so far still fit.
+  // Only one request is in flight. Meanwhile the last colours still fit the start of the text.
   $effect(() => {
     const wanted = { language, text };
     const isCurrent = coloured?.language === language && coloured.text === text;
     if (isCurrent || isWaiting || !language) return;
     isWaiting = true;
     void coloursOf(language, text).then((colours) =>
-      inTurn(() => {
+      scheduleDraw(() => {
         isWaiting = false;
         coloured = { ...wanted, colours };
       }),
@@ -29,8 +29,8 @@
 </script>
 
 <div class="code">
-  <div class="bar">
-    <span class="language">{language}</span>
+  <div class="bar hstack">
+    <span class="language grow">{language}</span>
     <CopyButton {text} label="Copy code" />
   </div>
   <pre><code><Pieces pieces={node.pieces} {colours} /></code></pre>
@@ -57,13 +57,10 @@
   }
 
   .bar {
-    display: flex;
-    align-items: center;
     padding: 0.15rem 0.25rem 0 0.85rem;
   }
 
   .language {
-    flex: 1;
     color: var(--ink-soft);
     font: 0.75rem var(--sans);
   }

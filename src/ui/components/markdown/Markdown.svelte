@@ -1,32 +1,36 @@
 <!-- @component Model text as Markdown. It is built from elements and text, never from HTML. -->
 <script lang="ts" module>
+  import { getContext } from 'svelte';
   import { lex } from '../../../reflection/text/markdown.ts';
+  import CodeBlock from './CodeBlock.svelte';
+  import type { Mark } from './marks.ts';
+  import Maths from './Maths.svelte';
+  import Pieces from './Pieces.svelte';
+  import { IS_STREAMING, scheduleDraw } from './redraw.ts';
+  import { parse, type Block, type Node } from './tree.ts';
 
-  // The parser's patterns compile at their first uses, which would all fall in one frame.
+  // The lexer's regular expressions compile on first use. This spreads that cost over several tasks.
   for (const sample of ['A', 'A', '# *A* `b`', '- **A** $b$', '— A', '— *A*\n\n| A |\n| - |']) {
     setTimeout(() => lex(sample));
   }
 </script>
 
 <script lang="ts">
-  import Nodes from './Nodes.svelte';
-  import { inTurn, isPaced } from './pace.ts';
-  import { parse, type Block, type Mark } from './tree.ts';
-
   let { text, marks = [] }: { text: string; marks?: readonly Mark[] } = $props();
 
-  /** How many more characters a frame may draw, which is still far faster than any model writes. */
-  const STEP = 120;
+  /** This is still far faster than any model writes. */
+  const CHARACTERS_PER_FRAME = 120;
 
-  let limit = $state(isPaced() ? STEP : Infinity);
-  let isWaiting = false;
+  const isStreaming = getContext<(() => boolean) | undefined>(IS_STREAMING);
+  let limit = $state(isStreaming?.() ? CHARACTERS_PER_FRAME : Infinity);
+  let isScheduled = false;
   const drawn = $derived(text.slice(0, limit));
 
   $effect(() => {
-    const next = drawn.length + STEP;
-    if (limit === Infinity || limit === next || isWaiting) return;
-    isWaiting = true;
-    inTurn(() => ([isWaiting, limit] = [false, next]));
+    const next = drawn.length + CHARACTERS_PER_FRAME;
+    if (limit === Infinity || limit === next || isScheduled) return;
+    isScheduled = true;
+    scheduleDraw(() => ([isScheduled, limit] = [false, next]));
   });
 
   const lexemes = $derived(lex(drawn));
@@ -34,9 +38,36 @@
   const blocks = $derived.by(() => (previous = parse(drawn, marks, previous, lexemes)));
 </script>
 
+{#snippet tree(nodes: Node[])}
+  {#each nodes as node, index (index)}
+    {#if node.type === 'text'}
+      <Pieces pieces={node.pieces} />
+    {:else if node.type === 'element'}
+      <svelte:element this={node.tag} start={node.start} style:text-align={node.align}>
+        {@render tree(node.children)}
+      </svelte:element>
+    {:else if node.type === 'link'}
+      <a href={node.href} title={node.href} target="_blank" rel="noopener noreferrer">
+        {@render tree(node.children)}
+      </a>
+    {:else if node.type === 'table'}
+      <!-- svelte-ignore a11y_no_noninteractive_tabindex (a wide table scrolls by keyboard) -->
+      <table tabindex="0">{@render tree(node.children)}</table>
+    {:else if node.type === 'code'}
+      <CodeBlock {node} />
+    {:else if node.type === 'maths'}
+      <Maths {node} />
+    {:else if node.type === 'checkbox'}
+      <input type="checkbox" checked={node.checked} disabled aria-label="Done" />
+    {:else}
+      <hr />
+    {/if}
+  {/each}
+{/snippet}
+
 <div class="markdown">
   {#each blocks as block, index (index)}
-    <Nodes nodes={block.nodes} />
+    {@render tree(block.nodes)}
   {/each}
 </div>
 
@@ -130,7 +161,7 @@
     }
   }
 
-  /* A layer for each block, so that those which have not changed are not painted again. */
+  /* Each block is its own layer, so that unchanged blocks are not repainted. */
   div.markdown > :global(*) {
     isolation: isolate;
   }

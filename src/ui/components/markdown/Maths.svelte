@@ -1,18 +1,29 @@
 <script lang="ts">
-  import { inTurn } from './pace.ts';
   import Pieces from './Pieces.svelte';
+  import { scheduleDraw } from './redraw.ts';
   import type { Node } from './tree.ts';
 
   let { node }: { node: Node & { type: 'maths' } } = $props();
 
-  // Plain values, so that a growing paragraph does not typeset its formulae again.
-  const { raw, tex, display } = $derived(node.formula);
+  // These are plain values, so a paragraph that grows does not typeset its formulae again.
+  const { tex, display } = $derived(node.formula);
   let isTypeset = $state(false);
 
-  function draw(target: HTMLElement): void {
-    const formula = { raw, tex, display };
-    void import('./typeset.ts').then(({ typeset }) =>
-      inTurn(() => (isTypeset = typeset(formula, target))),
+  function typeset(target: HTMLElement): void {
+    const source = tex;
+    // Without trust, KaTeX refuses the commands that link, load an image or set an attribute.
+    const options = { displayMode: display, trust: false, maxSize: 10, maxExpand: 200 };
+    const loading = Promise.all([import('katex'), import('katex/dist/katex.min.css')]);
+    void loading.then(([{ default: katex }]) =>
+      scheduleDraw(() => {
+        try {
+          katex.render(source, target, { ...options, strict: 'ignore' });
+          isTypeset = true;
+        } catch {
+          // Invalid TeX is shown as it was written.
+          isTypeset = false;
+        }
+      }),
     );
   }
 </script>
@@ -22,7 +33,7 @@
     class={['formula', node.mark?.class]}
     data-mark={isTypeset ? node.mark?.id : undefined}
     hidden={!isTypeset}
-    {@attach draw}
+    {@attach typeset}
   ></span>{#if !isTypeset}<Pieces pieces={node.pieces} />{/if}
 </span>
 

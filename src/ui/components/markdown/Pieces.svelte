@@ -1,12 +1,15 @@
+<!-- @component Text with its marks, citations and syntax colours, as spans. -->
 <script lang="ts">
+  import { getContext } from 'svelte';
   import type { Colour } from '../../../reflection/text/highlight.ts';
-  import CitationMark from '../../sources/CitationMark.svelte';
-  import { cut, share, type Cut } from './marks.ts';
-  import type { Piece } from './tree.ts';
+  import { cut, OPEN_PASSAGE, type Piece } from './marks.ts';
+  import { reuseUnchanged } from './redraw.ts';
 
-  type Coloured = Piece & { parts?: Cut<Colour>[] };
+  type Coloured = Piece & { parts?: Piece<Colour>[] };
 
   let { pieces, colours }: { pieces: Piece[]; colours?: Colour[] } = $props();
+
+  const openPassage = getContext<(passage: number) => void>(OPEN_PASSAGE);
 
   let previous: Coloured[] = [];
   const shown = $derived.by((): Coloured[] => {
@@ -17,7 +20,7 @@
       end += piece.text.length;
       return { ...piece, parts };
     });
-    return (previous = share(previous, coloured));
+    return (previous = reuseUnchanged(previous, coloured));
   });
 </script>
 
@@ -29,12 +32,46 @@
   {/each}
 {/snippet}
 
+{#snippet citation(passage: number)}
+  <button type="button" aria-label="Source {passage + 1}" onclick={() => openPassage(passage)}>
+    {passage + 1}
+  </button>
+{/snippet}
+
 {#each shown as piece, index (index)}
   {#if piece.range}
     <span class={piece.range.class} data-mark={piece.range.id}>
       {@render content(piece)}
-    </span>{#each piece.range.cites ?? [] as passage (passage)}<CitationMark {passage} />{/each}
+    </span>{#each piece.range.cites ?? [] as passage (passage)}{@render citation(passage)}{/each}
   {:else}
     {@render content(piece)}
   {/if}
 {/each}
+
+<style>
+  button {
+    position: relative;
+    top: -0.25em;
+    min-width: 1.1rem;
+    margin-inline: 0.2rem 0.05rem;
+    padding: 0 0.25rem;
+    border: 0;
+    border-radius: 4px;
+    background: color-mix(in srgb, var(--revision) 12%, transparent);
+    color: var(--revision);
+    font: 600 0.6875rem/1.1rem var(--sans);
+    cursor: pointer;
+    user-select: none;
+
+    /* This enlarges the touch target without moving the text. */
+    &::after {
+      content: '';
+      position: absolute;
+      inset: -0.4rem -0.2rem;
+    }
+
+    &:hover {
+      background: color-mix(in srgb, var(--revision) 24%, transparent);
+    }
+  }
+</style>

@@ -1,6 +1,4 @@
-import { getContext, setContext } from 'svelte';
-import type { Citation, Sources } from '../../../reflection/retrieval/passage.ts';
-import type { Mark } from './tree.ts';
+import type { Citation } from '../../../reflection/retrieval/passage.ts';
 
 /** Characters from `start` up to, but not including, `end`. */
 export interface Range {
@@ -8,12 +6,24 @@ export interface Range {
   end: number;
 }
 
-export interface Cut<R extends Range> {
+/** A part of the source that is drawn in a span of its own, wherever Markdown puts it. */
+export interface Mark extends Range {
+  /** Becomes the span's `data-mark`. */
+  id: number;
+  class: string;
+  /** A formula cannot be split into spans, so it takes the class of its heaviest mark. */
+  weight: number;
+  /** The indexes of the passages that are cited after this mark. */
+  cites?: number[];
+}
+
+/** A slice of text, with the range that covers it if one does. */
+export interface Piece<R extends Range = Mark> {
   text: string;
   range?: R;
 }
 
-/** Those of `ranges` that overlap the given one. They must be in order, and must not overlap. */
+/** The `ranges` that overlap the given one. They must be sorted, and must not overlap each other. */
 export function overlapping<R extends Range>(ranges: readonly R[], { start, end }: Range): R[] {
   let [first, above] = [0, ranges.length];
   while (first < above) {
@@ -26,13 +36,17 @@ export function overlapping<R extends Range>(ranges: readonly R[], { start, end 
   return ranges.slice(first, last);
 }
 
-/** Cuts `text`, which stands at `start`, wherever a range begins or ends. */
-export function cut<R extends Range>(text: string, start: number, ranges: readonly R[]): Cut<R>[] {
-  const cuts: Cut<R>[] = [];
+/** Splits `text`, whose offset in the source is `start`, wherever a range begins or ends. */
+export function cut<R extends Range>(
+  text: string,
+  start: number,
+  ranges: readonly R[],
+): Piece<R>[] {
+  const pieces: Piece<R>[] = [];
   let done = 0;
   const takeUpTo = (offset: number, range?: R): void => {
     const part = text.slice(done, Math.max(0, offset - start));
-    if (part) cuts.push({ text: part, range });
+    if (part) pieces.push({ text: part, range });
     done += part.length;
   };
   for (const range of overlapping(ranges, { start, end: start + text.length })) {
@@ -40,44 +54,12 @@ export function cut<R extends Range>(text: string, start: number, ranges: readon
     takeUpTo(range.end, range);
   }
   takeUpTo(Infinity);
-  return cuts;
+  return pieces;
 }
 
-type Data = Record<string | number, unknown>;
+const VISIBLE = /[^\s*_`~|]/;
 
-const isData = (value: unknown): value is Data => typeof value === 'object' && value !== null;
-
-/**
- * Gives `old` if the two are equal, or else `fresh` with the objects of `old` put in wherever they
- * are. Svelte skips what is the same object, so a long list or code block redraws only its growing end.
- */
-export function share<T>(old: unknown, fresh: T): T {
-  if (old === fresh || !isData(old) || !isData(fresh)) return fresh;
-  const parts: Data = fresh;
-  let isEqual = sizeOf(old) === sizeOf(parts);
-  // This runs for every token in every frame, so it copies nothing.
-  for (const key of Array.isArray(parts) ? parts.keys() : Object.keys(parts)) {
-    if (old[key] === parts[key]) continue;
-    parts[key] = share(old[key], parts[key]);
-    isEqual &&= old[key] === parts[key];
-  }
-  return (isEqual ? old : fresh) as T;
-}
-
-function sizeOf(data: Data): number {
-  return Array.isArray(data) ? data.length : Object.keys(data).length;
-}
-
-type OpenPassage = (passage: number) => void;
-
-const OPENER = Symbol('open a passage');
-const IS_SHOWN = /[^\s*_`~|]/;
-
-export function citationsOf(sources: Sources | undefined, stageId: string): Citation[] {
-  return sources?.citations?.filter((citation) => citation.stageId === stageId) ?? [];
-}
-
-/** Hangs each citation on the last token of its sentence that Markdown shows. */
+/** Attaches each citation to the last token of its sentence that is not mere markup. */
 export function withCitations<M extends Mark>(
   marks: M[],
   text: string,
@@ -85,18 +67,12 @@ export function withCitations<M extends Mark>(
 ): M[] {
   for (const citation of citations) {
     const last = overlapping(marks, citation).findLast(({ start, end }) =>
-      IS_SHOWN.test(text.slice(start, end)),
+      VISIBLE.test(text.slice(start, end)),
     );
     if (last) last.cites = [...new Set([...(last.cites ?? []), citation.passage])];
   }
   return marks;
 }
 
-/** For the citations anywhere within the calling component. */
-export function openPassagesWith(open: OpenPassage): void {
-  setContext(OPENER, open);
-}
-
-export function passageOpener(): OpenPassage {
-  return getContext(OPENER);
-}
+/** The context key of the function that opens a cited passage. */
+export const OPEN_PASSAGE = Symbol('open a passage');

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parse, type Block, type Mark, type Node, type Piece } from './tree.ts';
+import type { Mark, Piece } from './marks.ts';
+import { parse, type Block, type Node } from './tree.ts';
 
 const SEEDED = { seed: 3, numRuns: 1000 };
 

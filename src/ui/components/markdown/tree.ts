@@ -1,61 +1,8 @@
 import { characterEntitiesHtml4 } from 'character-entities-html4';
 import type { Token, Tokens } from 'marked';
 import { lex, type Formula, type Lexeme } from '../../../reflection/text/markdown.ts';
-import { cut, overlapping, share, type Cut, type Range } from './marks.ts';
-
-/** Shown text, and where it stands in the source. */
-export interface Run {
-  text: string;
-  start: number;
-}
-
-/**
- * Finds where lexed text came from, as marked keeps no positions. It drops quote marks and
- * indentation and rewrites white space, but leaves all other characters in their order.
- */
-class SourceCursor {
-  position = 0;
-  private readonly source: string;
-
-  constructor(source: string) {
-    this.source = source;
-  }
-
-  /** Moves past `text`, and returns it in runs that are each unbroken in the source. */
-  take(text: string): Run[] {
-    if (this.source.startsWith(text, this.position)) {
-      this.position += text.length;
-      return [{ text, start: this.position - text.length }];
-    }
-    const runs: Run[] = [];
-    for (const character of text) {
-      const start = this.find(character);
-      if (start >= 0) this.position = start + character.length;
-      const last = runs.at(-1);
-      if (start >= 0 && last && last.start + last.text.length === start) last.text += character;
-      else runs.push({ text: character, start: start >= 0 ? start : this.position });
-    }
-    return runs;
-  }
-
-  private find(character: string): number {
-    if (this.source[this.position] === character) return this.position;
-    return /\s/.test(character) ? -1 : this.source.indexOf(character, this.position);
-  }
-}
-
-/** A stretch of the source that is shown in a span of its own, wherever Markdown puts it. */
-export interface Mark extends Range {
-  /** Becomes the span's `data-mark`. */
-  id: number;
-  class: string;
-  /** A formula cannot be cut up, so it wears the heaviest mark in it. */
-  weight: number;
-  /** The passages that are cited after it. */
-  cites?: number[];
-}
-
-export type Piece = Cut<Mark>;
+import { cut, overlapping, type Mark, type Piece, type Range } from './marks.ts';
+import { reuseUnchanged } from './redraw.ts';
 
 type Tag =
   | 'p'
@@ -74,7 +21,7 @@ type Tag =
   | 'th'
   | 'td';
 
-/** All that model text can become. Only a checked address and a number reach an attribute. */
+/** Everything that model text can become. Only a checked URL and a number reach an attribute. */
 export type Node =
   | { type: 'text'; pieces: Piece[] }
   | { type: 'element'; tag: Tag; children: Node[]; start?: number; align?: string | null }
@@ -98,11 +45,11 @@ export function parse(
   previous: Block[] = [],
   lexemes: Lexeme[] = lex(source),
 ): Block[] {
-  const builder = new Builder(source, marks);
+  const builder = new TreeBuilder(source, marks);
   return lexemes.map((lexeme, index) => builder.block(lexeme, previous[index]));
 }
 
-const WEB_ADDRESS = /^(?:https?:\/\/|mailto:)/i;
+const WEB_URL = /^(?:https?:\/\/|mailto:)/i;
 const FINAL_ANSWER = /^#### +[-$€£]*\d[\d,./%]*\s*$/;
 const LIST_MARKER = /^\s*(?:\d+[.)]|[-+*])/;
 const OPENING_FENCE = /^.*\n?/;
@@ -110,7 +57,7 @@ const OPENING_FENCE = /^.*\n?/;
 const ENTITY = /(&(?:\w{2,8}|#\d{1,7}|#[xX][\da-fA-F]{1,6});)/;
 const NAMED = new Map([...Object.entries(characterEntitiesHtml4), ['apos', "'"]]);
 
-/** What "&amp;" or "&#8364;" stands for, unless that is nothing or a control character. */
+/** Decodes "&amp;" or "&#8364;". An unknown entity or a control character gives undefined. */
 function characterOf(entity: string): string | undefined {
   const name = entity.slice(1, -1);
   if (name[0] !== '#') return NAMED.get(name);
@@ -125,7 +72,7 @@ const element = (tag: Tag, children: Node[]): Node & { type: 'element' } => ({
   children,
 });
 
-class Builder {
+class TreeBuilder {
   private readonly cursor: SourceCursor;
   private readonly marks: readonly Mark[];
   private readonly source: string;
@@ -142,24 +89,24 @@ class Builder {
     const start = this.cursor.position;
     this.cursor.take(raw);
     const end = this.cursor.position;
-    const marks = share(old?.marks, overlapping(this.marks, { start, end }));
+    const marks = reuseUnchanged(old?.marks, overlapping(this.marks, { start, end }));
     if (old?.start === start && old.raw === raw && old.marks === marks) return old;
     this.cursor.position = start;
-    return { start, end, raw, marks, nodes: share(old?.nodes, this.all([lexeme])) };
+    return { start, end, raw, marks, nodes: reuseUnchanged(old?.nodes, this.nodes([lexeme])) };
   }
 
-  private all(lexemes: Token[]): Node[] {
+  private nodes(lexemes: Token[]): Node[] {
     return lexemes.flatMap((lexeme) => {
       const start = this.cursor.position;
-      const nodes = this.one(lexeme as Lexeme);
-      // Step over what was not shown, such as a link's address, lest later text be found in it.
+      const nodes = this.node(lexeme as Lexeme);
+      // Skip what was not shown, such as a link's URL, so that later text is not matched in it.
       this.cursor.position = start;
       this.cursor.take(lexeme.raw);
       return nodes;
     });
   }
 
-  private one(lexeme: Lexeme): Node | Node[] {
+  private node(lexeme: Lexeme): Node | Node[] {
     switch (lexeme.type) {
       case 'space':
         return [];
@@ -168,21 +115,21 @@ class Builder {
       case 'checkbox':
         return { type: 'checkbox', checked: lexeme.checked };
       case 'paragraph':
-        return element('p', this.all(lexeme.tokens));
+        return element('p', this.nodes(lexeme.tokens));
       case 'heading':
         if (FINAL_ANSWER.test(lexeme.raw)) return this.asWritten(lexeme);
         // The page's own headings rank above those of an answer.
-        return element(`h${Math.min(6, lexeme.depth + 2)}`, this.all(lexeme.tokens));
+        return element(`h${Math.min(6, lexeme.depth + 2)}`, this.nodes(lexeme.tokens));
       case 'blockquote':
       case 'strong':
       case 'em':
       case 'del':
-        return element(lexeme.type, this.all(lexeme.tokens));
+        return element(lexeme.type, this.nodes(lexeme.tokens));
       case 'list':
         return this.list(lexeme);
       case 'list_item':
         this.cursor.take(LIST_MARKER.exec(lexeme.raw)?.[0] ?? '');
-        return element('li', this.all(lexeme.tokens));
+        return element('li', this.nodes(lexeme.tokens));
       case 'table':
         return this.table(lexeme);
       case 'link':
@@ -201,7 +148,7 @@ class Builder {
       case 'html':
         return this.lineBreak(lexeme.raw);
       case 'text':
-        return lexeme.tokens ? this.all(lexeme.tokens) : this.prose(lexeme.raw);
+        return lexeme.tokens ? this.nodes(lexeme.tokens) : this.prose(lexeme.raw);
       default:
         return this.text(lexeme.raw);
     }
@@ -210,7 +157,7 @@ class Builder {
   private list(list: Tokens.List): Node {
     // "43." on its own is an answer, not a list with nothing in it.
     if (list.items.length === 1 && !list.items[0].text) return this.asWritten(list);
-    const items = this.all(list.items);
+    const items = this.nodes(list.items);
     return list.ordered ? { ...element('ol', items), start: +list.start } : element('ul', items);
   }
 
@@ -219,7 +166,7 @@ class Builder {
     const row = (tag: Tag, cells: Tokens.TableCell[], line: string): Node => {
       const start = this.cursor.position;
       const shown = cells.map(({ tokens, align }) => ({
-        ...element(tag, this.all(tokens)),
+        ...element(tag, this.nodes(tokens)),
         align,
       }));
       this.cursor.position = start;
@@ -233,10 +180,10 @@ class Builder {
     return { type: 'table', children: [head, element('tbody', body)] };
   }
 
-  /** An image becomes a link, so that nothing is fetched until the person asks. */
+  /** An image becomes a link, so that nothing is fetched until the user clicks it. */
   private link({ raw, href, tokens }: Tokens.Link | Tokens.Image): Node {
-    if (!WEB_ADDRESS.test(href)) return this.text(raw);
-    return { type: 'link', href, children: tokens.length ? this.all(tokens) : [this.text(href)] };
+    if (!WEB_URL.test(href)) return this.text(raw);
+    return { type: 'link', href, children: tokens.length ? this.nodes(tokens) : [this.text(href)] };
   }
 
   private code({ raw, text, lang = '', codeBlockStyle }: Tokens.Code): Node {
@@ -255,24 +202,24 @@ class Builder {
     return element('p', [this.text(raw.trim())]);
   }
 
-  /** Between two spaces of a sentence, "<br>" is being spoken of. */
+  /** A "<br>" between spaces or quotes is text about HTML, and is shown as written. */
   private lineBreak(tag: string): Node {
     const at = this.source.indexOf(tag, this.cursor.position);
     const isNamed = /^[ "'(][ "').,]/.test(`${this.source[at - 1]}${this.source[at + tag.length]}`);
     if (isNamed && !this.inTable) return this.text(tag);
-    return { type: 'text', pieces: this.standingFor(tag, '\n') };
+    return { type: 'text', pieces: this.substitute(tag, '\n') };
   }
 
   private prose(raw: string): Node {
     const pieces = raw.split(ENTITY).flatMap((part, at) => {
       const character = at % 2 === 1 ? characterOf(part) : undefined;
-      return character ? this.standingFor(part, character) : this.pieces(part);
+      return character ? this.substitute(part, character) : this.pieces(part);
     });
     return { type: 'text', pieces };
   }
 
-  /** Shows `text` in place of `raw`, in the mark that `raw` begins in. */
-  private standingFor(raw: string, text: string): Piece[] {
+  /** Shows `text` in place of `raw`, under the mark in which `raw` begins. */
+  private substitute(raw: string, text: string): Piece[] {
     return [{ ...this.pieces(raw)[0], text }];
   }
 
@@ -281,6 +228,49 @@ class Builder {
   }
 
   private pieces(text: string): Piece[] {
-    return this.cursor.take(text).flatMap((run) => cut(run.text, run.start, this.marks));
+    return this.cursor
+      .take(text)
+      .flatMap((segment) => cut(segment.text, segment.start, this.marks));
+  }
+}
+
+/** Text, with its offset in the source. */
+export interface Segment {
+  text: string;
+  start: number;
+}
+
+/**
+ * Finds where lexed text came from, because marked keeps no offsets. Marked drops quote marks and
+ * indentation and rewrites white space, but leaves all other characters in their order.
+ */
+class SourceCursor {
+  position = 0;
+  private readonly source: string;
+
+  constructor(source: string) {
+    this.source = source;
+  }
+
+  /** Moves past `text`, and returns it in segments that are each contiguous in the source. */
+  take(text: string): Segment[] {
+    if (this.source.startsWith(text, this.position)) {
+      this.position += text.length;
+      return [{ text, start: this.position - text.length }];
+    }
+    const segments: Segment[] = [];
+    for (const character of text) {
+      const start = this.find(character);
+      if (start >= 0) this.position = start + character.length;
+      const last = segments.at(-1);
+      if (start >= 0 && last && last.start + last.text.length === start) last.text += character;
+      else segments.push({ text: character, start: start >= 0 ? start : this.position });
+    }
+    return segments;
+  }
+
+  private find(character: string): number {
+    if (this.source[this.position] === character) return this.position;
+    return /\s/.test(character) ? -1 : this.source.indexOf(character, this.position);
   }
 }

@@ -7,8 +7,6 @@
 
   let { stage, trace }: { stage: Stage; trace: Trace } = $props();
 
-  const load = (): Promise<typeof import('./ReplayDialog.svelte')> =>
-    import('./ReplayDialog.svelte');
   const finishedId = $derived(trace.outcome && trace.id);
   let open = $state(false);
 </script>
@@ -20,7 +18,10 @@
     </button>
   {/if}
 {/await}
-{#if open}<Lazy {load} props={{ trace, from: stage, onClose: () => (open = false) }} />{/if}
+{#if open}<Lazy
+    load={() => import('./ReplayDialog.svelte')}
+    props={{ trace, from: stage, onClose: () => (open = false) }}
+  />{/if}
 
 <style>
   button.button.small {

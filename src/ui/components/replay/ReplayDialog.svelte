@@ -4,15 +4,15 @@
   import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
   import { isFolderId } from '../../../engine/spec.ts';
   import { isBuiltIn } from '../../../reflection/critic-prompt.ts';
+  import { nameOf } from '../../../reflection/stages.ts';
   import type { Stage, Trace } from '../../../reflection/trace.ts';
-  import Note from '../Note.svelte';
   import CriticFields from '../../insights/critic/CriticFields.svelte';
   import LoadProgress from '../../models/LoadProgress.svelte';
+  import { preferences } from '../../preferences.svelte.ts';
   import FaultCard from '../FaultCard.svelte';
   import Modal from '../Modal.svelte';
-  import { preferences } from '../../preferences.svelte.ts';
+  import Note from '../Note.svelte';
   import Fold from '../trace/Fold.svelte';
-  import { nameOf } from '../../../reflection/stages.ts';
   import Comparison from './Comparison.svelte';
   import { Replay } from './replay.svelte.ts';
 
@@ -31,14 +31,14 @@
 </script>
 
 <Modal title="Replay from: {nameOf(from, trace)}" {onClose}>
-  <div class="replay">
+  <div class="replay vstack gap-md">
     <Note>
       Earlier stages come from the record. The rest run again with the same seed{isProbe
         ? ''
         : ` and today’s critic prompt (${isBuiltIn(preferences.current.criticPrompt) ? 'built-in' : 'edited'})`}.
       Nothing is saved.
     </Note>
-    <div class="tools">
+    <div class="button-row">
       <button
         class="button small"
         onclick={() => (replay.isRunning ? replay.stop() : replay.run(cut))}
@@ -91,21 +91,9 @@
 </Modal>
 
 <style>
-  /* Room for two columns, and a size that stays put while the text streams. */
+  /* The dialog is wide enough for two columns, and keeps its size while text streams. */
   :global(.modal):has(.replay) {
     width: min(62rem, 100vw - 1rem);
     height: 100%;
-  }
-
-  .replay {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.85rem;
-  }
-
-  .tools {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 0.5rem;
   }
 </style>

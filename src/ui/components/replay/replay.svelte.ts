@@ -1,9 +1,9 @@
-import type { LoadProgress, ModelSpec } from '../../../engine/spec.ts';
 import { messageOf } from '../../../engine/fault.ts';
 import type { LanguageModel, ModelInfo } from '../../../engine/model.ts';
+import type { LoadProgress, ModelSpec } from '../../../engine/spec.ts';
 import { ReplaySession, type Cut } from '../../../reflection/replay-session.ts';
+import { snapshot } from '../../../reflection/stages.ts';
 import type { Trace } from '../../../reflection/trace.ts';
-import { snapshot } from '../../chat/snapshot.ts';
 import { acquire } from '../../experiments/run/acquire.ts';
 import { hold } from '../../models/shared-pool.ts';
 import { needsOf, type Need } from './models.ts';

@@ -1,12 +1,13 @@
-<!-- @component Fresh attempts side by side, then how code counted or compared them. -->
+<!-- @component Sampled attempts side by side, then how code counted or compared them. -->
 <script lang="ts">
   import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { attemptsOf, draftOf, nameOf, stagesOf } from '../../../reflection/stages.ts';
   import { fullText, type Trace } from '../../../reflection/trace.ts';
   import StageName from './StageName.svelte';
-  import { attemptsOf, draftOf, nameOf, stagesOf } from '../../../reflection/stages.ts';
   import Tail from './Tail.svelte';
   import Version from './Version.svelte';
   import WordDiff from './WordDiff.svelte';
+  import './trace.css';
 
   let { trace, question }: { trace: Trace; question: string } = $props();
 
@@ -22,8 +23,8 @@
 <div class="attempts">
   {#each attempts as stage, index (index)}
     {const name = $derived(nameOf(stage, trace))}
-    <div class="sheet">
-      <p class="head">
+    <div class="stage-box">
+      <p class="head hstack baseline muted">
         <StageName {stage} {trace} />
         {#if stage.model && stage.model.id !== draft.model?.id}
           <small class="truncated">by {displayName(stage.model.id)}</small>
@@ -36,12 +37,14 @@
   {/each}
 </div>
 {#each [tally, comparison].filter((stage) => stage !== undefined) as stage (stage.id)}
-  <div class="result" role="group" aria-label={nameOf(stage, trace)}>
+  <div class="result vstack gap-xs" role="group" aria-label={nameOf(stage, trace)}>
     <StageName {stage} {trace} />
-    <p>{stage.text}</p>
+    <p class="verbatim text-sm numeric">{stage.text}</p>
     {#if stage === comparison && compared.model?.id !== draft.model?.id}
-      <p class="key">The draft’s words are struck out, and the critic’s are underlined.</p>
-      <div class="sheet"><WordDiff before={fullText(draft)} after={fullText(compared)} /></div>
+      <p class="text-sm muted">
+        The draft’s words are struck out, and the critic’s are underlined.
+      </p>
+      <div class="stage-box"><WordDiff before={fullText(draft)} after={fullText(compared)} /></div>
     {/if}
   </div>
 {/each}
@@ -55,38 +58,15 @@
     gap: 0.5rem;
   }
 
-  .sheet {
-    min-width: 0;
-    padding: 0.5rem 0.75rem;
-    border: 1px solid var(--line);
-    border-radius: var(--radius-small);
-    background: var(--card);
-  }
-
   .head {
-    display: flex;
-    align-items: baseline;
-    gap: 0.6rem;
     margin: 0 0 0.2rem;
-    color: var(--ink-soft);
-  }
-
-  .key {
-    color: var(--ink-soft);
   }
 
   .result {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.2rem;
     margin-top: 0.7rem;
 
     p {
-      margin: 0 0 0 0.95rem;
-      font-size: 0.8125rem;
-      font-variant-numeric: tabular-nums;
-      overflow-wrap: anywhere;
-      white-space: pre-wrap;
+      margin-left: 0.95rem;
     }
   }
 </style>

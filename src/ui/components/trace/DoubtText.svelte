@@ -23,11 +23,11 @@ reader reads prose; the whole text is one tab stop, and the arrow keys move thro
 
   const hintId = $props.id();
   let root: HTMLElement;
-  /** The place in `marks` of the token that the person is on. */
-  let place = $state<number | null>(null);
+  /** The index in `marks` of the current token. */
+  let cursor = $state<number | null>(null);
   let isOpen = $state(false);
 
-  const mark = $derived(place === null ? undefined : marks.at(place));
+  const mark = $derived(cursor === null ? undefined : marks.at(cursor));
   const anchor = $derived(mark && spanNear(mark.id));
 
   $effect(() => {
@@ -44,7 +44,7 @@ reader reads prose; the whole text is one tab stop, and the arrow keys move thro
   }
 
   function moveTo(wanted: number): void {
-    place = Math.max(0, Math.min(marks.length - 1, wanted));
+    cursor = Math.max(0, Math.min(marks.length - 1, wanted));
     anchor?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }
 
@@ -54,7 +54,7 @@ reader reads prose; the whole text is one tab stop, and the arrow keys move thro
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.target !== root || event.altKey || event.ctrlKey || event.metaKey) return;
-    const from = place ?? mostDoubtful();
+    const from = cursor ?? mostDoubtful();
     const moves: Record<string, number | undefined> = {
       ArrowLeft: from - 1,
       ArrowRight: from + 1,
@@ -70,13 +70,13 @@ reader reads prose; the whole text is one tab stop, and the arrow keys move thro
   }
 
   function onfocus(): void {
-    if (root.matches(':focus-visible')) place ??= mostDoubtful();
+    if (root.matches(':focus-visible')) cursor ??= mostDoubtful();
   }
 
   function onclick(event: MouseEvent): void {
     const span = (event.target as Element).closest<HTMLElement>('[data-mark]');
     if (!span || span.closest('a') || getSelection()?.isCollapsed === false) return;
-    place = marks.findIndex(({ id }) => id === Number(span.dataset.mark));
+    cursor = marks.findIndex(({ id }) => id === Number(span.dataset.mark));
     isOpen = true;
   }
 
@@ -111,10 +111,8 @@ reader reads prose; the whole text is one tab stop, and the arrow keys move thro
   <TokenPopover
     {anchor}
     token={tokens[mark.id]}
-    carries={mark.carries}
-    given={mark.given}
-    isThought={mark.isThought}
-    onStep={(by) => moveTo(place! + by)}
+    {mark}
+    onStep={(by) => moveTo(cursor! + by)}
     onPick={onBranch && pick}
     onClose={() => (isOpen = false)}
     onLeave={() => document.activeElement === document.body && root?.focus({ preventScroll: true })}

@@ -1,9 +1,9 @@
 <!-- @component The entropy of each token, with those that carry the answer in colour. -->
 <script lang="ts">
-  import { doubtByToken } from '../../../reflection/gate/gate.ts';
   import type { Token } from '../../../engine/model.ts';
-  import { barsPath } from './layout.ts';
+  import { doubtByToken } from '../../../reflection/gate/gate.ts';
   import { spell } from './doubt.ts';
+  import { barsPath } from './layout.ts';
 
   let { tokens, question }: { tokens: Token[]; question: string } = $props();
 
@@ -21,7 +21,7 @@
 </script>
 
 <div
-  class="chart"
+  class="chart caption"
   role="img"
   aria-label="The entropy of each of the draft’s {tokens.length} tokens"
   onpointerdown={point}
@@ -50,8 +50,6 @@
     --faint: color-mix(in srgb, var(--ink-soft) 35%, transparent);
 
     padding-left: 1.6rem;
-    color: var(--ink-soft);
-    font-size: 0.75rem;
     touch-action: pan-y;
     user-select: none;
   }

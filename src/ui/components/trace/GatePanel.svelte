@@ -1,18 +1,17 @@
-<!-- @component The draft's doubt against the gate's threshold, which the person may move. -->
+<!-- @component The draft's doubt against the gate's threshold, which the user may move. -->
 <script lang="ts">
-  import { decideGate } from '../../../reflection/gate/gate.ts';
   import type { Token } from '../../../engine/model.ts';
+  import { decideGate } from '../../../reflection/gate/gate.ts';
   import type { Trace } from '../../../reflection/trace.ts';
   import LessonLinks from '../../lessons/LessonLinks.svelte';
-  import { gaugeTop } from './layout.ts';
-  import EntropyChart from './EntropyChart.svelte';
   import { describeDecision, describeScore, formatBits } from './captions.ts';
-  import Gauge from './Gauge.svelte';
+  import EntropyChart from './EntropyChart.svelte';
+  import { gaugeTop } from './layout.ts';
 
   interface Props {
     trace: Trace;
     question: string;
-    /** The draft's. */
+    /** The tokens of the draft. */
     tokens: Token[];
     /** The fixed threshold for new replies; null while it follows the budget. */
     threshold?: number | null;
@@ -35,30 +34,40 @@
     const would = decideGate(draft, trial, null).fired ? 'would' : 'would not';
     return `At ${formatBits(trial)} bits, this draft ${would} fire the gate.`;
   });
+  const thresholdLabel = $derived(`threshold ${used > top ? `above ${top}` : formatBits(used)}`);
+
+  const fraction = (bits: number): number => Math.max(0, Math.min(1, bits / top));
 </script>
 
-<p>
+<p class="text-sm">
   {#if gate}{describeScore(gate, trace.settings.signal)}{/if}
   {describeDecision(trace)}
 </p>
 {#if gate && gate.kind !== 'open'}
-  <Gauge score={gate.score} threshold={used} {top}>
-    {#if verdict}
-      <input
-        type="range"
-        aria-label={isLesson ? 'Threshold' : 'Threshold for new replies'}
-        aria-valuetext={verdict}
-        min="0"
-        max={top}
-        step="0.05"
-        value={trial}
-        oninput={({ currentTarget }) => (trial = currentTarget.valueAsNumber)}
-        onchange={() => onThreshold?.(trial)}
-      />
-    {/if}
-  </Gauge>
+  {const doubt = $derived(formatBits(gate.score))}
+  <div class="gauge text-xs numeric" role="group" aria-label="Doubt {doubt}, {thresholdLabel}">
+    <span class="label" style:--at={fraction(used)}>{thresholdLabel}</span>
+    <div class="track">
+      <div class="fill" style:width="{fraction(gate.score) * 100}%"></div>
+      <div class="mark" style:left="{fraction(used) * 100}%"></div>
+      {#if verdict}
+        <input
+          type="range"
+          aria-label={isLesson ? 'Threshold' : 'Threshold for new replies'}
+          aria-valuetext={verdict}
+          min="0"
+          max={top}
+          step="0.05"
+          value={trial}
+          oninput={({ currentTarget }) => (trial = currentTarget.valueAsNumber)}
+          onchange={() => onThreshold?.(trial)}
+        />
+      {/if}
+    </div>
+    <span class="label doubt" style:--at={fraction(gate.score)}>doubt {doubt}</span>
+  </div>
   {#if verdict}
-    <p class="control">
+    <p class="control hstack wrap spread caption">
       <span>{verdict}</span>
       {#if isLesson}
         <span>Drag the handle to try another threshold.</span>
@@ -78,7 +87,46 @@
 <style>
   p {
     margin: 0;
-    font-size: 0.8125rem;
+  }
+
+  .gauge {
+    margin: 0.6rem 0 0.2rem 1.6rem;
+  }
+
+  /* A label shifts by up to its own width, so that it stays inside the gauge at both ends. */
+  .label {
+    position: relative;
+    left: calc(var(--at) * 100%);
+    display: block;
+    width: fit-content;
+    translate: calc(var(--at) * -100%);
+  }
+
+  .doubt {
+    color: var(--doubt);
+    font-weight: 600;
+  }
+
+  .track {
+    position: relative;
+    height: 0.6rem;
+    margin-block: 0.45rem;
+    border-radius: 3px;
+    background: var(--line);
+    forced-color-adjust: none;
+  }
+
+  .fill {
+    height: 100%;
+    border-radius: inherit;
+    background: var(--doubt);
+  }
+
+  .mark {
+    position: absolute;
+    inset-block: -0.45rem;
+    border-left: 2px solid var(--ink);
+    translate: -1px;
   }
 
   /* The thumb's centre stops half a thumb short of each end, so this lines it up with the gauge. */
@@ -94,7 +142,7 @@
     cursor: ew-resize;
     translate: 0 -50%;
 
-    /* A browser drops a whole rule that names another's thumb. */
+    /* These stay apart, because a browser drops a rule that has another vendor's selector. */
     &::-webkit-slider-thumb {
       width: 18px;
       height: 18px;
@@ -117,14 +165,8 @@
   }
 
   .control {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    justify-content: space-between;
     gap: 0.25rem 1rem;
     min-height: 1.875rem;
     padding-left: 1.6rem;
-    color: var(--ink-soft);
-    font-size: 0.75rem;
   }
 </style>

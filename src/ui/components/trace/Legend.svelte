@@ -1,14 +1,15 @@
+<!-- @component The key to the tint on tokens. -->
 <script lang="ts">
-  import { SURPRISE_STEPS, surpriseClass, TINT_STEPS, tintClass } from './doubt.ts';
-  import './tint.css';
+  import { SURPRISE_STEPS, TINT_STEPS, tintClass } from './doubt.ts';
+  import './trace.css';
 
   let { ofSurprise = false }: { ofSurprise?: boolean } = $props();
 </script>
 
-<p>
+<p class="hstack wrap baseline gap-xs caption">
   <span>{ofSurprise ? 'Surprise' : 'Entropy'}</span>
   {#each ofSurprise ? SURPRISE_STEPS : TINT_STEPS as bits, index (bits)}
-    <span class={['swatch', ofSurprise ? surpriseClass(index + 1) : tintClass(index + 1, true)]}>
+    <span class={['swatch', tintClass(index + 1, ofSurprise ? 'carries surprise' : 'carries')]}>
       {bits}+
     </span>
   {/each}
@@ -17,13 +18,7 @@
 
 <style>
   p {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: baseline;
-    gap: 0.25rem;
     margin: 0;
-    color: var(--ink-soft);
-    font-size: 0.75rem;
   }
 
   .swatch {

@@ -1,56 +1,95 @@
 <!--
-@component The one view of a trace. Without its callbacks it is read-only. While a trace runs, pass
-copies in which each stage that changed is a new object: only those are redrawn.
+@component The one view of a trace. Without its callbacks it is read-only. While a trace is being
+written, pass it through `snapshot`, so that only the stages that changed are redrawn.
 -->
 <script lang="ts">
+  import CircleSlash from '@lucide/svelte/icons/circle-slash';
+  import Columns2 from '@lucide/svelte/icons/columns-2';
+  import Minus from '@lucide/svelte/icons/minus';
+  import PenLine from '@lucide/svelte/icons/pen-line';
+  import SearchCheck from '@lucide/svelte/icons/search-check';
+  import Wrench from '@lucide/svelte/icons/wrench';
   import type { ComponentProps } from 'svelte';
-  import { fullTokens } from '../../../reflection/trace.ts';
-  import Lazy from '../Lazy.svelte';
+  import {
+    activityOf,
+    draftOf,
+    endingOf,
+    isCutShort,
+    rivalOf,
+    stagesOf,
+  } from '../../../reflection/stages.ts';
+  import { fullText, fullTokens } from '../../../reflection/trace.ts';
+  import MemoryUsed from '../../memory/MemoryUsed.svelte';
+  import Markdown from '../markdown/Markdown.svelte';
+  import Spinner from '../Spinner.svelte';
   import Attempts from './Attempts.svelte';
-  import { describeCost } from './captions.ts';
-  import Critique from './Critique.svelte';
+  import { describeCost, describeEdits, describeExtraCost, diffWords } from './captions.ts';
   import Fold from './Fold.svelte';
   import GatePanel from './GatePanel.svelte';
   import Legend from './Legend.svelte';
-  import { draftOf, rivalOf, stagesOf } from '../../../reflection/stages.ts';
+  import StageName from './StageName.svelte';
   import StepTree from './StepTree.svelte';
-  import Summary from './Summary.svelte';
   import Thinking from './Thinking.svelte';
   import Timeline from './Timeline.svelte';
   import Versions from './Versions.svelte';
+  import './trace.css';
 
   type Props = ComponentProps<typeof Versions> & Omit<ComponentProps<typeof GatePanel>, 'tokens'>;
 
   let { trace, question, showDoubt, threshold, onThreshold, isLesson, ...rest }: Props = $props();
 
+  const OUTCOMES = {
+    unreflected: { icon: Minus, title: 'No second thought.', hue: '--ink-soft' },
+    kept: { icon: SearchCheck, title: 'Draft kept.', hue: '--draft' },
+    repaired: { icon: Wrench, title: 'Repaired.', hue: '--revision' },
+    revised: { icon: PenLine, title: 'Revised.', hue: '--revision' },
+    offered: { icon: Columns2, title: 'Two versions.', hue: '--critique' },
+    stopped: { icon: CircleSlash, title: 'Stopped.', hue: '--ink-soft' },
+    failed: { icon: CircleSlash, title: 'This reply did not finish.', hue: '--danger' },
+  };
+
+  const { outcome, stages } = $derived(trace);
   const draft = $derived(draftOf(trace));
   const draftTokens = $derived(draft ? fullTokens(draft) : []);
-  const hasTokens = $derived(trace.stages.some(({ tokens }) => tokens.length > 0));
+  const hasTokens = $derived(stages.some(({ tokens }) => tokens.length > 0));
 
-  /** Shown while it is written, and when the person must weigh the revision that it led to. */
+  /** A critique is shown while it is written, and afterwards if its revision is on offer. */
   const critique = $derived(
-    trace.stages.findLast(
+    stages.findLast(
       ({ id, stage }) =>
         (stage === 'critique' || stage === 'judge') &&
-        (!trace.outcome || id === rivalOf(trace)?.parentId),
+        (!outcome || id === rivalOf(trace)?.parentId),
     ),
   );
 
+  const headline = $derived.by(() => {
+    if (!outcome) return { icon: null, title: `${activityOf(trace)}…`, hue: '--ink-soft' };
+    const thoughtFirst = outcome.kind === 'kept' && !trace.think && stages[0].stage === 'think';
+    return thoughtFirst ? { ...OUTCOMES.kept, title: 'Thought first.' } : OUTCOMES[outcome.kind];
+  });
+  const reason = $derived.by(() => {
+    if (!outcome) return stages.findLast(({ stage }) => stage === 'gate')?.text;
+    return outcome.kind === 'failed' ? '' : outcome.reason;
+  });
+  const change = $derived.by(() => {
+    const revision = rivalOf(trace) ?? stages.find(({ id }) => id === trace.answerId);
+    if (revision?.stage !== 'revise' || outcome?.kind === 'kept') return '';
+    return describeEdits(diffWords(fullText(draft!), fullText(revision)));
+  });
+
   const toggled = $state<Record<string, boolean>>({});
-  /** A live panel is open while the trace runs, and then makes way for the answer. */
+  /** A live panel starts open while the trace is written, and closes when it ends. */
   const panels = $derived(
     [
       { label: 'Attempts', body: attempts, has: stagesOf(trace, 'sample'), isLive: true },
       { label: 'Tree', body: tree, has: stagesOf(trace, 'step'), isLive: true },
-      { label: 'Steps', body: steps, has: trace.stages, isLive: false },
+      { label: 'Steps', body: steps, has: stages, isLive: false },
       { label: 'Entropy chart', body: chart, has: draftTokens, isLive: false },
     ]
       .filter(({ has }) => has.length > 0)
       .map((panel) => ({
         ...panel,
-        open:
-          toggled[panel.label] ??
-          (isLesson ? panel.body === chart : panel.isLive && !trace.outcome),
+        open: toggled[panel.label] ?? (isLesson ? panel.body === chart : panel.isLive && !outcome),
       })),
   );
 </script>
@@ -62,45 +101,57 @@ copies in which each stage that changed is a new object: only those are redrawn.
   <GatePanel {trace} {question} tokens={draftTokens} {threshold} {onThreshold} {isLesson} />
 {/snippet}
 
-<div class="reply" data-outcome={trace.outcome?.kind ?? 'running'}>
+<div class="reply vstack" data-outcome={outcome?.kind ?? 'running'}>
   <Thinking {trace} {showDoubt} onBranch={rest.onBranch} />
   {#if draft}<Versions {trace} {question} {showDoubt} {...rest} />{/if}
-  {#if critique}<Critique stage={critique} {trace} />{/if}
+  {#if critique}
+    <div class="critique inset stage-text muted" aria-busy={!critique.endReason}>
+      <p class="hstack baseline spread">
+        <StageName stage={critique} {trace} />
+        {#if isCutShort(critique)}<small>{endingOf(critique)}</small>{/if}
+      </p>
+      <Markdown text={critique.text} />
+    </div>
+  {/if}
   <div>
-    {#if trace.memory}<Lazy
-        load={() => import('../../memory/MemoryUsed.svelte')}
-        props={{ memory: trace.memory }}
-      />{/if}
-    <Summary {trace} />
-    <div class="tools">
+    {#if trace.memory}<MemoryUsed memory={trace.memory} />{/if}
+    <p class="icon-line" style:--icon-hue="var({headline.hue})">
+      {#if headline.icon}<headline.icon size={15} />{:else}<Spinner size={15} />{/if}
+      <span>
+        <strong>{headline.title}</strong>
+        {reason}
+        {#if outcome}{change} {describeExtraCost(stages)}{/if}
+      </span>
+    </p>
+    <div class="tools hstack wrap">
       <div>
         {#each panels as { label, open } (label)}
           <Fold {label} {open} onToggle={() => (toggled[label] = !open)} />
         {/each}
       </div>
-      {#if hasTokens}<span class="cost">{describeCost(trace.stages)}</span>{/if}
+      {#if hasTokens}<span class="cost caption numeric">{describeCost(stages)}</span>{/if}
       {#if showDoubt && draftTokens.length > 0}<Legend />{/if}
     </div>
   </div>
   {#each panels.filter(({ open }) => open) as { label, body } (label)}
-    <!-- One that the person is using does not close under them. -->
-    <div class="panel" onfocusin={() => (toggled[label] = true)}>{@render body()}</div>
+    <!-- A panel that has had the focus stays open. -->
+    <div class="inset" onfocusin={() => (toggled[label] = true)}>{@render body()}</div>
   {/each}
 </div>
 
 <style>
   .reply {
     position: relative;
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
     gap: 0.6rem;
   }
 
+  .critique p {
+    margin: 0 0 0.25rem;
+    font-family: var(--sans);
+  }
+
   .tools {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: 0 0.5rem;
+    row-gap: 0;
 
     > div {
       margin-left: -0.25rem;
@@ -109,14 +160,5 @@ copies in which each stage that changed is a new object: only those are redrawn.
 
   .cost {
     flex: 1 0 auto;
-    color: var(--ink-soft);
-    font-size: 0.75rem;
-    font-variant-numeric: tabular-nums;
-  }
-
-  .panel {
-    padding: 0.8rem 0.9rem;
-    border-radius: var(--radius);
-    background: var(--panel);
   }
 </style>

@@ -1,7 +1,26 @@
-<script lang="ts">
-  import type { Stage, Trace } from '../../../reflection/trace.ts';
-  import { hueOf, nameOf } from '../../../reflection/stages.ts';
+<script lang="ts" module>
+  import { nameOf } from '../../../reflection/stages.ts';
+  import type { Stage, StageKind, Trace } from '../../../reflection/trace.ts';
 
+  const HUES: Partial<Record<StageKind, string>> = {
+    draft: 'draft',
+    plant: 'draft',
+    gate: 'doubt',
+    critique: 'critique',
+    judge: 'critique',
+    sample: 'critique',
+    rate: 'critique',
+    revise: 'revision',
+    step: 'revision',
+    continue: 'revision',
+  };
+
+  export function hueOf({ stage }: Stage): string {
+    return `var(--${HUES[stage] ?? 'ink-soft'})`;
+  }
+</script>
+
+<script lang="ts">
   let { stage, trace }: { stage: Stage; trace: Trace } = $props();
 </script>
 

@@ -1,18 +1,20 @@
 <!-- @component A search over steps, drawn from the question down. It is one tab stop. -->
 <script lang="ts">
+  import { isAdopted, nameOf } from '../../../reflection/stages.ts';
   import { fullText, type Stage, type Trace } from '../../../reflection/trace.ts';
-  import { nameOf } from '../../../reflection/stages.ts';
-  import StepDetail from './StepDetail.svelte';
+  import ReplayButton from '../replay/ReplayButton.svelte';
   import { neighbour, rowsOf, type TreeNode } from './layout.ts';
+  import StageName from './StageName.svelte';
+  import './trace.css';
 
   let { trace }: { trace: Trace } = $props();
 
   const hintId = $props.id();
   const rows = $derived(rowsOf(trace));
   const nodes = $derived(rows.flat());
-  let pickedId = $state<string>();
-  const picked = $derived(
-    nodes.find(({ stage }) => stage.id === pickedId) ??
+  let selectedId = $state<string>();
+  const selected = $derived(
+    nodes.find(({ stage }) => stage.id === selectedId) ??
       nodes.findLast(({ lit }) => lit) ??
       nodes[0],
   );
@@ -31,24 +33,51 @@
   }
 
   function onkeydown(event: KeyboardEvent): void {
-    const to = neighbour(rows, picked, event.key);
+    const to = neighbour(rows, selected, event.key);
     if (!to || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    pickedId = to.stage.id;
-    tree.querySelector<HTMLElement>(`[data-step="${CSS.escape(pickedId)}"]`)?.focus();
+    selectedId = to.stage.id;
+    tree.querySelector<HTMLElement>(`[data-step="${CSS.escape(selectedId)}"]`)?.focus();
   }
 </script>
+
+{#snippet detail(stage: Stage)}
+  {const reviews = $derived(trace.stages.filter(({ parentId }) => parentId === stage.id))}
+  <div
+    class="detail stage-box muted"
+    role="group"
+    aria-label="Selected step"
+    aria-live={trace.outcome ? 'polite' : 'off'}
+  >
+    <StageName {stage} {trace} />
+    {#if scoreOf(stage)}<small>scored {scoreOf(stage)}</small>{/if}
+    {#if isAdopted(stage)}<small>· from the draft</small>{/if}
+    <p class="stage-text verbatim" dir="auto">
+      {fullText(stage).trim() || (stage.endReason ? 'The model ended its answer here.' : '')}
+    </p>
+    {#each reviews as { id, stage: kind, text } (id)}
+      {#if kind === 'check'}
+        <p class="text-sm text-danger break-words">{text}</p>
+      {:else if kind === 'rate' && text.trim()}
+        <p class="text-sm break-words">
+          Asked if it is right so far, the critic said “{text.trim()}”.
+        </p>
+      {/if}
+    {/each}
+    <span class="actions"><ReplayButton {stage} {trace} /></span>
+  </div>
+{/snippet}
 
 <div class="frame">
   <div
     bind:this={tree}
-    class="tree"
+    class="tree vstack"
     role="group"
     aria-label="Search tree"
     aria-describedby={hintId}
     style:--widest={Math.max(...rows.map((row) => row.length))}
   >
-    <span class="root">Question</span>
+    <span class="root caption">Question</span>
     {#each rows as row, depth (depth)}
       <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
         {#each row.toSorted((a, b) => Number(a.lit) - Number(b.lit)) as node (node.stage.id)}
@@ -63,13 +92,13 @@
               class={{ lit }}
               data-step={stage.id}
               style:--value={stage.value ?? 0}
-              tabindex={node === picked ? 0 : -1}
+              tabindex={node === selected ? 0 : -1}
               aria-label={labelOf(node)}
-              aria-pressed={node === picked}
-              onclick={() => (pickedId = stage.id)}
+              aria-pressed={node === selected}
+              onclick={() => (selectedId = stage.id)}
               {onkeydown}
             >
-              <b>{scoreOf(stage) ?? (trace.outcome ? '–' : '…')}</b>
+              <b class="numeric">{scoreOf(stage) ?? (trace.outcome ? '–' : '…')}</b>
               <span dir="auto">{fullText(stage).trim()}</span>
             </button>
           </div>
@@ -78,10 +107,10 @@
     {/each}
   </div>
 </div>
-<p id={hintId}>
+<p id={hintId} class="hint caption">
   Each step is scored from 0 to 1, and the best path is lit. Select a step, or use the arrow keys.
 </p>
-<StepDetail stage={picked.stage} {trace} />
+{@render detail(selected.stage)}
 
 <style>
   .frame {
@@ -92,8 +121,7 @@
   }
 
   .tree {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
+    gap: 0;
     min-width: calc(var(--widest) * 2.6rem);
   }
 
@@ -102,8 +130,6 @@
     padding: 0.1rem 0.7rem;
     border: 1px solid var(--line-strong);
     border-radius: 1rem;
-    color: var(--ink-soft);
-    font-size: 0.75rem;
   }
 
   svg {
@@ -151,7 +177,7 @@
     text-align: start;
     cursor: pointer;
 
-    /* The score, as a bar along the foot. */
+    /* A bar along the bottom shows the score. */
     &::after {
       content: '';
       position: absolute;
@@ -197,14 +223,26 @@
     }
   }
 
-  b {
-    font-variant-numeric: tabular-nums;
-    font-weight: 600;
+  .hint {
+    margin: 0.7rem 0 0.5rem;
   }
 
-  p {
-    margin: 0.7rem 0 0.5rem;
-    color: var(--ink-soft);
-    font-size: 0.75rem;
+  .detail {
+    small {
+      margin-left: 0.3rem;
+    }
+
+    p {
+      margin: 0.2rem 0 0;
+    }
+
+    .stage-text {
+      color: var(--ink);
+    }
+  }
+
+  .actions {
+    display: flex;
+    margin-left: -0.45rem;
   }
 </style>

@@ -30,7 +30,7 @@
     scrollbar-width: thin;
   }
 
-  /* A reversed column is scrolled from its end, and lets go when the person scrolls up. */
+  /* A reversed column stays scrolled to its end until the user scrolls up. */
   .live {
     display: flex;
     flex-direction: column-reverse;

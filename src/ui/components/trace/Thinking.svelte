@@ -1,11 +1,11 @@
 <!-- @component The model's thinking: open while it is written, and folded once the answer begins. -->
 <script lang="ts">
   import type { ComponentProps } from 'svelte';
+  import { draftOf, stagesOf } from '../../../reflection/stages.ts';
   import { explainCutOff } from '../../../reflection/strategies/wait.ts';
   import type { Trace } from '../../../reflection/trace.ts';
   import { describeThinking } from './captions.ts';
   import Fold from './Fold.svelte';
-  import { draftOf, stagesOf } from '../../../reflection/stages.ts';
   import Tail from './Tail.svelte';
   import Thought from './Thought.svelte';
   import type Version from './Version.svelte';
@@ -19,7 +19,7 @@
   const thoughts = $derived(stagesOf(trace, 'think'));
   const isAlone = $derived(!draftOf(trace));
   const isLive = $derived(isAlone && !trace.outcome);
-  /** A strategy that thinks tells this in its outcome. */
+  /** Only the built-in thinking mode needs this. A strategy that thinks says it in its outcome. */
   const cutOff = $derived(trace.think && thoughts[0] && explainCutOff(thoughts[0]));
   let toggled = $state<boolean>();
   const open = $derived(toggled ?? isAlone);
@@ -34,7 +34,7 @@
     />
     {#if open}
       <Tail label="Thinking" live={isLive} height="14rem">
-        <!-- Thinking that the person is reading does not fold under them. -->
+        <!-- Thinking that has had the focus stays open. -->
         <div class="thoughts" onfocusin={() => (toggled = true)}>
           {#each thoughts as stage, index (stage.id)}
             {const canBranch = $derived(trace.think && index === 0)}
@@ -46,7 +46,7 @@
           {/each}
         </div>
       </Tail>
-      {#if cutOff}<p>{cutOff}</p>{/if}
+      {#if cutOff}<p class="caption">{cutOff}</p>{/if}
     {/if}
   </div>
 {/if}
@@ -65,14 +65,12 @@
     }
   }
 
-  /* Room for the outline of the focused text. */
+  /* The padding leaves room for the focus outline. */
   .thoughts {
     padding: 0.45rem 0.6rem 0;
   }
 
   p {
     margin: 0.2rem 0.6rem 0.3rem;
-    color: var(--ink-soft);
-    font-size: 0.75rem;
   }
 </style>

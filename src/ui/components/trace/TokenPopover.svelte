@@ -1,17 +1,40 @@
+<!-- @component A token's entropy and its likeliest alternatives. -->
 <script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
+  import ChevronLeft from '@lucide/svelte/icons/chevron-left';
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import { Popover } from 'bits-ui';
-  import { flushSync, type ComponentProps } from 'svelte';
-  import Alternatives from './Alternatives.svelte';
+  import { flushSync } from 'svelte';
+  import type { Alternative, Token } from '../../../engine/model.ts';
+  import IconButton from '../IconButton.svelte';
+  import {
+    formatChance,
+    isWholeText,
+    optionsOf,
+    shownBits,
+    spell,
+    type TokenMark,
+  } from './doubt.ts';
 
-  interface Props extends ComponentProps<typeof Alternatives> {
+  interface Props {
     anchor: HTMLElement;
+    token: Token;
+    mark: TokenMark;
+    onStep: (by: number) => void;
+    onPick?: (alternative: Alternative) => void;
     onClose: () => void;
-    /** Called when focus should go back to the text. */
+    /** Called when the focus should go back to the text. */
     onLeave: () => void;
   }
 
-  let { anchor, onClose, onLeave, ...alternatives }: Props = $props();
+  let { anchor, token, mark, onStep, onPick, onClose, onLeave }: Props = $props();
 
+  const { given, isThought, carries } = $derived(mark);
+  const role = $derived.by(() => {
+    if (given) return 'What the model expected here';
+    if (isThought) return 'Thinking, which the gate ignores';
+    return carries ? 'Carries the answer' : 'Wording, which the gate ignores';
+  });
   let panel = $state<HTMLElement | null>(null);
 
   function focusChosen(event?: Event): void {
@@ -23,7 +46,7 @@
     const along = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const down = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (along) {
-      alternatives.onStep(along);
+      onStep(along);
       // The row that has the focus may not be there for the next token.
       flushSync();
       focusChosen();
@@ -59,7 +82,47 @@
       onLeave();
     }}
   >
-    <Alternatives {...alternatives} />
+    <div class="head hstack">
+      <p class="grow" aria-live="polite" aria-atomic="true">
+        <span class="visually-hidden">{token.text}:</span>
+        <strong>{shownBits(token, mark).toFixed(2)} bits</strong> of {given
+          ? 'surprise'
+          : 'entropy'}
+        <small class="caption">{role}</small>
+      </p>
+      <IconButton
+        icon={ChevronLeft}
+        label="Previous token"
+        data-repeats
+        onclick={() => onStep(-1)}
+      />
+      <IconButton icon={ChevronRight} label="Next token" data-repeats onclick={() => onStep(1)} />
+    </div>
+    <ul class="vstack">
+      {#each optionsOf(token) as option, index (index)}
+        {const isChosen = $derived(option.id === token.id)}
+        {const isOffered = $derived(onPick !== undefined && !isChosen && isWholeText(option))}
+        <li>
+          <button
+            type="button"
+            class="hstack"
+            data-option
+            aria-current={isChosen}
+            aria-disabled={!isOffered}
+            style:--chance="{Math.exp(option.logprob) * 100}%"
+            onclick={() => isOffered && onPick?.(option)}
+          >
+            <code class="truncated">{spell(option.text)}</code>
+            {#if isChosen}<span class="chosen hstack">
+                <Check size={13} />
+                {given ? 'read' : 'chosen'}
+              </span>{/if}
+            <span class="push-end numeric">{formatChance(option.logprob)}</span>
+          </button>
+        </li>
+      {/each}
+    </ul>
+    {#if onPick}<small class="hint caption">Pick another to branch from here.</small>{/if}
   </Popover.Content>
 </Popover.Root>
 
@@ -76,5 +139,56 @@
     background: var(--card);
     box-shadow: var(--shadow);
     font: 0.8125rem/1.4 var(--sans);
+  }
+
+  .head {
+    gap: 0;
+    padding: 0.15rem 0 0.45rem 0.5rem;
+  }
+
+  small {
+    display: block;
+  }
+
+  .hint {
+    padding: 0.45rem 0.5rem 0.15rem;
+  }
+
+  ul {
+    gap: 2px;
+  }
+
+  button {
+    --bar: var(--hover);
+
+    width: 100%;
+    min-height: 1.875rem;
+    padding: 0 0.5rem;
+    border: 0;
+    border-radius: var(--radius-small);
+    outline-offset: -2px;
+    background: linear-gradient(to right, var(--bar) var(--chance), transparent 0);
+
+    &[aria-current='true'] {
+      --bar: color-mix(in srgb, var(--doubt) 20%, transparent);
+    }
+
+    &[aria-disabled='false']:hover {
+      box-shadow: inset 0 0 0 1px var(--line-strong);
+      cursor: pointer;
+    }
+
+    @media (pointer: coarse) {
+      min-height: 2.5rem;
+    }
+  }
+
+  code {
+    font-family: var(--mono);
+  }
+
+  .chosen {
+    gap: 0.15rem;
+    font-size: 0.6875rem;
   }
 </style>

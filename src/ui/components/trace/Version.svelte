@@ -1,21 +1,22 @@
+<!-- @component One version of an answer, with its tint, findings and citations. -->
 <script lang="ts">
   import Scissors from '@lucide/svelte/icons/scissors';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
-  import { untrack } from 'svelte';
+  import { setContext, untrack } from 'svelte';
   import type { Alternative } from '../../../engine/model.ts';
   import { withFirstDoubt } from '../../../reflection/gate/copied-doubt.ts';
+  import { checkName, endingOf, isCutShort } from '../../../reflection/stages.ts';
   import { fullText, type Stage, type Trace } from '../../../reflection/trace.ts';
-  import Markdown from '../markdown/Markdown.svelte';
   import Citations from '../../sources/Citations.svelte';
-  import { citationsOf, openPassagesWith, withCitations } from '../markdown/marks.ts';
+  import Markdown from '../markdown/Markdown.svelte';
+  import { OPEN_PASSAGE, withCitations } from '../markdown/marks.ts';
   import { markTokens } from './doubt.ts';
   import DoubtText from './DoubtText.svelte';
-  import { checkName, endingOf, isCutShort } from '../../../reflection/stages.ts';
-  import './tint.css';
+  import './trace.css';
 
   interface Props {
     stage: Stage;
-    /** All the stages of its trace, if it may copy from one of them. */
+    /** All the stages of the trace. Tokens copied from an earlier stage show the doubt they had there. */
     stages?: Stage[];
     name: string;
     question: string;
@@ -28,7 +29,8 @@
 
   let props: Props = $props();
 
-  // Derived values and one shared empty list hold a finished version still while others stream.
+  // With derived values and one shared empty list, a finished version is not redrawn while
+  // other stages stream.
   const NO_FAULTS: Trace['findings'] = [];
   const {
     stage,
@@ -47,10 +49,12 @@
     const own = findings.filter(({ stageId }) => stageId === stage.id);
     return own.length > 0 ? own : NO_FAULTS;
   });
-  const citations = $derived(citationsOf(sources, stage.id));
+  const citations = $derived(
+    sources?.citations?.filter(({ stageId }) => stageId === stage.id) ?? [],
+  );
   const marks = $derived(withCitations(markTokens(tokens, question, faults), text, citations));
   let openPassage = $state<number | 'all' | null>(null);
-  openPassagesWith((passage) => (openPassage = passage));
+  setContext(OPEN_PASSAGE, (passage: number) => (openPassage = passage));
   /** A fault that is marked in several places is named once. */
   const named = $derived(new Map(faults.map((fault) => [fault.message, fault])));
   const isEndingNamed = $derived(
@@ -60,7 +64,9 @@
 
 <div class="prose" data-version={stage.stage} aria-busy={stage.endReason === null}>
   {#if !text.trim()}
-    {#if stage.endReason && !isCutShort(stage)}<p class="note">The model wrote nothing.</p>{/if}
+    {#if stage.endReason && !isCutShort(stage)}<p class="icon-line">
+        The model wrote nothing.
+      </p>{/if}
   {:else if showDoubt}
     {#key stage.id}
       <DoubtText
@@ -76,13 +82,13 @@
   {/if}
 </div>
 {#each named as [message, fault] (message)}
-  <p class="note faulty">
+  <p class="icon-line faulty">
     <TriangleAlert size={14} />
     <span><strong>{checkName(fault)}:</strong> {message}</span>
   </p>
 {/each}
 {#if isCutShort(stage) && text && !isEndingNamed}
-  <p class="note"><Scissors size={14} /> {endingOf(stage)}.</p>
+  <p class="icon-line"><Scissors size={14} /> {endingOf(stage)}.</p>
 {/if}
 {#if sources?.citations}
   <Citations
@@ -94,29 +100,11 @@
 {/if}
 
 <style>
-  .prose {
-    font: var(--prose-size, 1.0625rem) / 1.65 var(--serif);
-  }
-
-  .note {
-    display: flex;
-    gap: 0.4rem;
-    margin: 0.5rem 0 0;
-    color: var(--ink-soft);
-    font: 0.8125rem/1.25rem var(--sans);
-
-    :global(svg) {
-      flex: none;
-      height: 1.25rem;
-    }
+  p {
+    margin-top: 0.5rem;
   }
 
   .faulty {
     color: var(--danger);
-    overflow-wrap: anywhere;
-  }
-
-  strong {
-    font-weight: 600;
   }
 </style>

@@ -4,10 +4,10 @@
   import type { Snippet } from 'svelte';
   import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
   import type { Alternative } from '../../../engine/model.ts';
+  import { isAdopted, nameOf, rivalOf } from '../../../reflection/stages.ts';
   import { fullText, versionsOf, type Stage, type Trace } from '../../../reflection/trace.ts';
   import Segmented from '../Segmented.svelte';
-  import StageName from './StageName.svelte';
-  import { hueOf, isAdopted, nameOf, rivalOf } from '../../../reflection/stages.ts';
+  import StageName, { hueOf } from './StageName.svelte';
   import Version from './Version.svelte';
 
   interface Props {
@@ -22,35 +22,35 @@
 
   let { trace, question, showDoubt, chosenId, onChoose, onBranch, actions }: Props = $props();
 
-  // A search that the draft's own path wins takes the draft over again, which is no new version.
+  // When the draft's own path wins a search, its copy of the draft is not a new version.
   const versions = $derived(
     versionsOf(trace).filter(
       (stage, index, [draft]) => !index || !isAdopted(stage) || fullText(stage) !== fullText(draft),
     ),
   );
-  const rival = $derived(rivalOf(trace));
+  const revision = $derived(rivalOf(trace));
   const isDone = $derived(trace.outcome !== null);
   const answerId = $derived(chosenId ?? trace.answerId);
   const isUndecided = $derived(trace.outcome?.kind === 'offered' && !chosenId);
 
   let viewed = $state<{ traceId: string; stageId: string } | null>(null);
-  /** What the rival must beat: the draft, or a repair of it that already stands. */
-  const standing = $derived(
-    versions.find((v) => v.id === trace.answerId && v !== rival) ?? versions[0],
+  /** The version that a revision is shown against: the draft, or an accepted repair of it. */
+  const baseline = $derived(
+    versions.find((v) => v.id === trace.answerId && v !== revision) ?? versions[0],
   );
-  const switchable = $derived(rival ? versions.filter((v) => v !== standing) : versions);
+  const switchable = $derived(revision ? versions.filter((v) => v !== baseline) : versions);
   const front = $derived.by(() => {
     const find = (id?: string | null): Stage | undefined => switchable.find((v) => v.id === id);
     const wanted = viewed?.traceId === trace.id ? find(viewed.stageId) : undefined;
-    return wanted ?? (isDone ? find(answerId) : undefined) ?? rival ?? versions.at(0);
+    return wanted ?? (isDone ? find(answerId) : undefined) ?? revision ?? versions.at(0);
   });
-  const shown = $derived(rival ? [standing, front!] : front ? [front] : []);
+  const shown = $derived(revision ? [baseline, front!] : front ? [front] : []);
 </script>
 
 {#snippet choice(stage: Stage)}
   {const isAnswer = $derived(stage.id === answerId && !isUndecided)}
   {#if onChoose && fullText(stage).trim()}
-    <!-- One button for both states, so that choosing keeps the focus. -->
+    <!-- One button serves both states, so that it keeps the focus when it is pressed. -->
     <button
       type="button"
       class={['button small choice', { answer: isAnswer }]}
@@ -68,11 +68,11 @@
   {/if}
 {/snippet}
 
-<div class={['versions', { pair: rival }]}>
+<div class={['versions', { pair: revision }]}>
   {#each shown as stage, index (index)}
     <div class="version" style:--hue={hueOf(stage)}>
       {#if versions.length > 1}
-        <div class="head">
+        <div class="head hstack wrap">
           {#if isDone && stage === front && switchable.length > 1}
             <Segmented
               label="Version"
@@ -84,7 +84,7 @@
             <StageName {stage} {trace} />
           {/if}
           {#if stage.model && stage.model.id !== versions[0].model?.id}
-            <small>by {displayName(stage.model.id)}</small>
+            <small class="muted">by {displayName(stage.model.id)}</small>
           {/if}
           {#if isDone}{@render choice(stage)}{/if}
         </div>
@@ -133,9 +133,6 @@
   }
 
   .head {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
     gap: 0.4rem 0.6rem;
     min-height: 1.875rem;
 
@@ -151,10 +148,6 @@
 
   .pair .head {
     justify-content: space-between;
-  }
-
-  small {
-    color: var(--ink-soft);
   }
 
   .body {

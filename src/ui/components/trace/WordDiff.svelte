@@ -1,5 +1,6 @@
 <script lang="ts">
   import { diffWords } from './captions.ts';
+  import './trace.css';
 
   let { before, after }: { before: string; after: string } = $props();
 
@@ -13,7 +14,7 @@
   {/if}
 {/snippet}
 
-<p>
+<p class="stage-text verbatim">
   {#each edits as edit, index (index)}
     {#if 'kept' in edit}
       {edit.kept}
@@ -24,13 +25,6 @@
 </p>
 
 <style>
-  p {
-    margin: 0;
-    font: 0.9375rem/1.6 var(--serif);
-    overflow-wrap: anywhere;
-    white-space: pre-wrap;
-  }
-
   del,
   ins {
     padding: 0 0.1em;

@@ -1,3 +1,4 @@
+// The sentences that describe a trace: its cost, its gate decision and what a revision changed.
 import { diffArrays } from 'diff';
 import type { Use } from '../../../reflection/gate/budget.ts';
 import { percentWrong } from '../../../reflection/gate/score.ts';
@@ -5,25 +6,18 @@ import { tokensThought } from '../../../reflection/strategies/wait.ts';
 import { timeOf, type GateDecision, type Stage, type Trace } from '../../../reflection/trace.ts';
 import { formatAmount, formatCount, formatDuration } from '../../format.ts';
 
-interface Cost {
-  written: number;
-  ms: number;
-}
+const sum = <T>(items: readonly T[], of: (item: T) => number): number =>
+  items.reduce((total, item) => total + of(item), 0);
 
-function costOf(stages: readonly Stage[]): Cost {
-  const sum = (of: (stage: Stage) => number): number =>
-    stages.reduce((total, stage) => total + of(stage), 0);
-  return {
-    written: sum(({ tokens }) => tokens.length),
-    ms: sum(timeOf),
-  };
+function costOf(stages: readonly Stage[]): { written: number; ms: number } {
+  return { written: sum(stages, ({ tokens }) => tokens.length), ms: sum(stages, timeOf) };
 }
 
 export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** Tokens written, time on the clock, and the one over the other. */
+/** Tokens generated, wall-clock time and speed. */
 export function describeCost(stages: readonly Stage[]): string {
   const { written, ms } = costOf(stages);
   const tokens = counted(written, 'token');
@@ -32,7 +26,7 @@ export function describeCost(stages: readonly Stage[]): string {
   return `${tokens} · ${formatDuration(ms)} · ${formatAmount((written * 1000) / ms)} tokens/s`;
 }
 
-/** What the stages after the draft added, or null where no model ran again. */
+/** The cost of the stages after the draft, or null if none of them called a model. */
 export function describeExtraCost(stages: readonly Stage[]): string | null {
   const draftAt = stages.findIndex(({ stage }) => stage === 'draft');
   const later = stages.slice(draftAt + 1);
@@ -43,12 +37,26 @@ export function describeExtraCost(stages: readonly Stage[]): string | null {
 
 export function describeThinking(thoughts: readonly Stage[]): string {
   const { written, ms } = costOf(thoughts);
-  // A branch takes over thinking that was done before, and spends no time on it.
+  // A branch reuses earlier thinking, and so spends no time on it.
   const time = written > 0 && ms > 0 ? ` · ${formatDuration(ms)}` : '';
   return `Thought for ${counted(tokensThought(thoughts), 'token')}${time}`;
 }
 
-/** Thresholds that follow a budget are not round. */
+/** The sampling parameters that affected a stage. It is empty for plain greedy decoding. */
+export function describeSampling({ sampling }: Stage): string {
+  if (!sampling) return '';
+  const { temperature, topK, topP, minP = 0, repetitionPenalty = 1 } = sampling;
+  const drawn = [
+    `temperature ${temperature}`,
+    topK > 0 && `top-k ${topK}`,
+    topP < 1 && `top-p ${topP}`,
+    minP > 0 && `min-p ${minP}`,
+  ];
+  const penalty = repetitionPenalty !== 1 && `repetition penalty ${repetitionPenalty}`;
+  return [...(temperature > 0 ? drawn : []), penalty].filter(Boolean).join(', ');
+}
+
+/** Rounds to at most two decimals. */
 export function formatBits(bits: number): string {
   return String(Number(bits.toFixed(2)));
 }
@@ -67,7 +75,7 @@ export function describeScore(gate: GateDecision, signal: string = 'doubt'): str
   return `${doubt}: about a ${percentWrong(gate.score)}% chance of being wrong, on questions as hard as those that calibrated this model.`;
 }
 
-/** What came of the score. */
+/** What the gate decided. */
 export function describeDecision({ gate, stages, outcome }: Trace): string {
   if (!gate) return outcome ? 'The draft did not reach the gate.' : '';
   if (!stages.some(({ stage }) => stage === 'gate')) return 'This strategy does not ask the gate.';
@@ -81,10 +89,8 @@ type Edit = { kept: string } | { removed: string[]; added: string[] };
 /** A number, a word, or a lone sign or ideograph, with the white space before it. */
 const WORD = /\s*(?:\d+(?:[.,]\d+)*|(?:(?![\p{sc=Han}\p{sc=Hiragana}])[\p{L}\p{M}'’])+|\S)/gu;
 
-/** Texts further apart than this are shown as one replacement, as the search is quadratic. */
+/** The diff is quadratic, so texts that differ by more edits count as one replacement. */
 const MAX_EDITS = 1000;
-const MAX_QUOTED_WORDS = 3;
-const MAX_QUOTED_EDITS = 2;
 
 export function diffWords(before: string, after: string): Edit[] {
   const [old, fresh] = [before, after].map((text): string[] => text.trim().match(WORD) ?? []);
@@ -104,6 +110,9 @@ export function diffWords(before: string, after: string): Edit[] {
   }
   return edits;
 }
+
+const MAX_QUOTED_WORDS = 3;
+const MAX_QUOTED_EDITS = 2;
 
 export function describeEdits(edits: readonly Edit[]): string {
   const changes = edits.filter((edit) => 'added' in edit);
@@ -125,28 +134,14 @@ export function describeEdits(edits: readonly Edit[]): string {
   return tally ? `${tally}.` : 'Only signs and punctuation changed.';
 }
 
-type CalibrationSource = 'yours' | 'shipped' | null;
-
-export function describeCalibration(name: string, source: CalibrationSource, uses: number): string {
-  if (source === 'yours') return `${name} uses your own calibration.`;
-  if (source === 'shipped') return `${name} uses the calibration that is shipped with the app.`;
-  return `${name} is not calibrated: it is learning from your replies, ${uses} so far.`;
-}
-
-/** How the budget has been spent lately; empty before the first reply. */
+/** How the reflection budget has been spent lately. It is empty before the first reply. */
 export function describeUses(uses: readonly Use[]): string {
   if (uses.length === 0) return '';
-  const sum = (of: (use: Use) => number): number => uses.reduce((all, use) => all + of(use), 0);
-  const fired = sum((use) => Number(use.fired));
-  const drafting = sum(({ draftCost }) => draftCost);
   const percent = (part: number, whole: number): number => Math.round((100 * part) / whole);
-  const time =
-    drafting > 0
-      ? percent(
-          sum(({ extraCost }) => extraCost),
-          drafting,
-        )
-      : 0;
+  const fired = uses.filter((use) => use.fired).length;
+  const draftCost = sum(uses, (use) => use.draftCost);
+  const extraCost = sum(uses, (use) => use.extraCost);
+  const extraTime = draftCost > 0 ? percent(extraCost, draftCost) : 0;
   const share = `${fired} of ${counted(uses.length, 'draft')} (${percent(fired, uses.length)}%)`;
-  return `Lately it reflected on ${share}, which took ${time}% extra time.`;
+  return `Lately it reflected on ${share}, which took ${extraTime}% extra time.`;
 }

@@ -1,22 +1,22 @@
+import type { Alternative, Token } from '../../../engine/model.ts';
 import { surpriseBits } from '../../../lab/probes/surprise.ts';
 import { rolesOf } from '../../../reflection/gate/roles.ts';
-import type { Alternative, Token } from '../../../engine/model.ts';
-import { overlapping, type Range } from '../markdown/marks.ts';
-import type { Mark } from '../markdown/tree.ts';
+import { overlapping, type Mark, type Range } from '../markdown/marks.ts';
 
 /** The entropy in bits at which each step of the tint begins. */
 export const TINT_STEPS = [0.5, 1, 2, 4];
 
-/** The same for surprise, which runs higher. */
+/** The steps for surprise, which reaches higher values than entropy. */
 export const SURPRISE_STEPS = [1, 2, 4, 8];
 
-/** More bits than any vocabulary has, so doubt about the answer outweighs all doubt about wording. */
-const CARRYING_WEIGHT = 32;
+/** This exceeds any entropy, so doubt about the answer outweighs all doubt about wording. */
+const ANSWER_WEIGHT = 32;
 
 export interface TokenMark extends Mark {
   /** Whether the token carries the answer, and so counts towards the gate's score. */
-  carries: boolean;
-  faulty: boolean;
+  carries?: boolean;
+  /** Whether a check found a fault here. */
+  faulty?: boolean;
   /** The model read this token and did not choose it, so its surprise is shown, not its entropy. */
   given?: boolean;
   isThought?: boolean;
@@ -29,11 +29,17 @@ export function markTokens(
   faults: readonly Range[],
 ): TokenMark[] {
   const roles = rolesOf(tokens, question);
-  const marks = spansOf(tokens, ({ entropyBits }) => entropyBits).map(({ bits, last, ...span }) => {
+  const marks = spansOf(tokens, entropyOf).map(({ bits, last, ...span }) => {
     const carries = roles[last] !== 'wording';
-    const step = TINT_STEPS.filter((least) => bits >= least).length;
-    const weight = carries && step > 0 ? CARRYING_WEIGHT + bits : bits;
-    return { ...span, class: tintClass(step, carries), weight, carries, faulty: false };
+    const step = stepOf(bits, TINT_STEPS);
+    const weight = carries && step > 0 ? ANSWER_WEIGHT + bits : bits;
+    return {
+      ...span,
+      class: tintClass(step, carries && 'carries'),
+      weight,
+      carries,
+      faulty: false,
+    };
   });
   for (const mark of faults.flatMap((fault) => overlapping(marks, fault))) {
     Object.assign(mark, { faulty: true, class: 'marked-fault', weight: Number.MAX_VALUE });
@@ -41,27 +47,34 @@ export function markTokens(
   return marks;
 }
 
-/** The same for thinking, none of which the gate scores. */
+/** Marks for thinking, none of which the gate scores. */
 export function markThought(tokens: readonly Token[]): TokenMark[] {
-  return spansOf(tokens, ({ entropyBits }) => entropyBits).map(({ bits, last, ...span }) => {
-    const step = TINT_STEPS.filter((least) => bits >= least).length;
-    const look = { class: step === 0 ? '' : `${tintClass(step, false)} thought`, weight: bits };
-    return { ...span, ...look, carries: false, faulty: false, isThought: true };
+  return spansOf(tokens, entropyOf).map(({ bits, last, ...span }) => {
+    const tint = tintClass(stepOf(bits, TINT_STEPS), 'thought');
+    return { ...span, class: tint, weight: bits, isThought: true };
   });
 }
 
-/** The same for tokens that the model only read, tinted by how much each surprised it. */
+/** Marks for teacher-forced tokens, tinted by the surprise of each. */
 export function markGiven(tokens: readonly Token[]): TokenMark[] {
   return spansOf(tokens, surpriseBits).map(({ bits, last, ...span }) => {
-    const step = SURPRISE_STEPS.filter((least) => bits >= least).length;
-    const look = { class: surpriseClass(step), weight: bits };
-    return { ...span, ...look, carries: false, faulty: false, given: true };
+    const tint = tintClass(stepOf(bits, SURPRISE_STEPS), 'carries surprise');
+    return { ...span, class: tint, weight: bits, given: true };
   });
 }
 
+/** The classes of trace.css for one step of the tint. Step 0 has no tint. */
+export function tintClass(step: number, variant: string | false): string {
+  return step === 0 ? '' : `tint tint-${step}${variant ? ` ${variant}` : ''}`;
+}
+
+const entropyOf = ({ entropyBits }: Token): number => entropyBits;
+const stepOf = (bits: number, steps: number[]): number => steps.filter((min) => bits >= min).length;
+
 interface Span extends Range {
-  /** The token that speaks for the span, and the one that ends it. */
+  /** The index of the token that represents the span. */
   id: number;
+  /** The index of the token that ends it. */
   last: number;
   bits: number;
 }
@@ -70,7 +83,7 @@ function spansOf(tokens: readonly Token[], bitsOf: (token: Token) => number): Sp
   const spans: Span[] = [];
   let [end, id] = [0, 0];
   tokens.forEach((token, index) => {
-    // Where several tokens spell one character, the one with the most bits speaks for it.
+    // Where several tokens spell one character, the one with the most bits represents it.
     if (bitsOf(token) > bitsOf(tokens[id])) id = index;
     if (!token.text) return;
     end += token.text.length;
@@ -82,16 +95,8 @@ function spansOf(tokens: readonly Token[], bitsOf: (token: Token) => number): Sp
   return spans;
 }
 
-export function surpriseClass(step: number): string {
-  return step === 0 ? '' : `${tintClass(step, true)} surprise`;
-}
-
 export function shownBits(token: Token, { given }: Pick<TokenMark, 'given'>): number {
   return given ? surpriseBits(token) : token.entropyBits;
-}
-
-export function tintClass(step: number, carries: boolean): string {
-  return step === 0 ? '' : `tint tint-${step}${carries ? ' carries' : ''}`;
 }
 
 /** The token's alternatives, best first, with the token itself among them. */
@@ -112,7 +117,7 @@ export function formatChance(logprob: number): string {
   return percent >= 99.95 && percent < 100 ? '>99.9%' : `${percent.toFixed(1)}%`;
 }
 
-/** False for a piece of a character, from which no branch could be spelt. */
+/** False for a token that holds only part of a character. A branch cannot start with one. */
 export function isWholeText({ text }: Alternative): boolean {
   return !text.includes('\uFFFD');
 }

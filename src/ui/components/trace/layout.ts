@@ -1,20 +1,21 @@
+// The geometry and structure behind the entropy chart, the search tree and the view of thinking.
 import { parentOf, stagesOf } from '../../../reflection/stages.ts';
 import { sectionsOf } from '../../../reflection/text/tags.ts';
 import { fullText, versionsOf, type Stage, type Trace } from '../../../reflection/trace.ts';
 
-/** One path for all the bars, in a box one unit wide for each token and one unit high. */
+/** One SVG path for all the bars, in a box that is one unit wide per token and one unit high. */
 export function barsPath(bits: readonly number[], top: number): string {
   const bar = (value: number, index: number): string =>
     value > 0 ? `M${index + 0.1} 1V${(1 - value / top).toFixed(4)}h0.8V1z` : '';
   return bits.map(bar).join('');
 }
 
-/** A spent budget sets a threshold out of all reach, which must not flatten the score. */
-const FURTHEST_MARK = 12;
+/** A spent budget sets a huge threshold, which would squash the score if the axis included it. */
+const MAX_AXIS_BITS = 12;
 
-/** A round end for the gauge, with some room after the score and the thresholds near it. */
+/** The end of the gauge's axis: a whole number a little above the score and nearby thresholds. */
 export function gaugeTop(score: number, ...thresholds: number[]): number {
-  const near = thresholds.filter((bits) => bits <= Math.max(FURTHEST_MARK, score * 3));
+  const near = thresholds.filter((bits) => bits <= Math.max(MAX_AXIS_BITS, score * 3));
   return Math.max(4, Math.ceil(Math.max(score, ...near) * 1.25));
 }
 
@@ -23,10 +24,10 @@ export interface TreeNode {
   /** Null for a first step. */
   parent: TreeNode | null;
   depth: number;
-  /** The place in its row, and the middle of that place as a share of the row's width. */
   column: number;
+  /** The centre of the node, as a fraction of the row's width. */
   x: number;
-  /** Whether it is on the path that a version of the answer was made from. */
+  /** Whether the step is on the best path, from which a version of the answer was made. */
   lit: boolean;
 }
 
@@ -53,7 +54,7 @@ export function rowsOf(trace: Trace): TreeNode[][] {
   }
 }
 
-/** Where a key leads from `node`: undefined for a key that does not move, and itself at an edge. */
+/** The node that a key moves to, which is `node` itself at an edge. Other keys give undefined. */
 export function neighbour(rows: TreeNode[][], node: TreeNode, key: string): TreeNode | undefined {
   const row = rows[node.depth];
   const children = rows.at(node.depth + 1)?.filter(({ parent }) => parent === node) ?? [];
@@ -68,20 +69,20 @@ export function neighbour(rows: TreeNode[][], node: TreeNode, key: string): Tree
   return moves[key];
 }
 
-/** Whether a stage is a step of a search, or an opinion of one. */
+/** Whether a stage is a step of a search, or a check or rating of one. */
 export function isOfSearch(stage: Stage, trace: Trace): boolean {
   if (stage.stage === 'check') return parentOf(stage, trace)?.stage === 'step';
   return stage.stage === 'step' || stage.stage === 'rate';
 }
 
-interface Passage {
+interface ThoughtSection {
   heading: string | null;
   text: string;
-  /** Where the text stands in the thought. */
+  /** The offset of the text in the whole thought. */
   start: number;
 }
 
-/** Thinking needs no heading under a fold that says so. */
+/** Plain thinking gets no heading, because its panel is already labelled. */
 const HEADINGS: Record<string, string | null> = {
   think: null,
   thinking: null,
@@ -89,8 +90,8 @@ const HEADINGS: Record<string, string | null> = {
   output: 'Output',
 };
 
-/** A thought as a person would read it, with headings in place of tags. */
-export function passagesOf(thought: Stage): Passage[] {
+/** Splits a thought at its tags, which become headings. */
+export function passagesOf(thought: Stage): ThoughtSection[] {
   const whole = fullText(thought);
   return sectionsOf(whole, { tags: Object.keys(HEADINGS), answerTag: null })
     .map(({ tag, start, end }) => {

@@ -5,7 +5,7 @@ import { saveJudgement, unjudgedIds } from '../../../store/insights/judgements.t
 import { runningIds } from '../../../store/runs/runs.ts';
 import { turnsBefore } from '../../../store/chat/trace-origin.ts';
 import { loadTrace } from '../../../store/traces.ts';
-import { runs } from '../../chat/state.svelte.ts';
+import { pendingReplies } from '../../chat/state.svelte.ts';
 import { critic, generator } from '../../models/slots.svelte.ts';
 import { preferences } from '../../preferences.svelte.ts';
 
@@ -20,7 +20,7 @@ class IdleJudge {
   activity = $state<'idle' | 'judging' | 'giving-way'>('idle');
   fault = $state<string | null>(null);
   private readonly isOn = $derived(preferences.current.judgeWhenIdle);
-  private readonly isChatting = $derived(runs.size > 0);
+  private readonly isChatting = $derived(pendingReplies.size > 0);
   private wakings = $state(0);
 
   /** Looks again for replies to judge. */

@@ -1,11 +1,23 @@
 import { SvelteMap } from 'svelte/reactivity';
 import { Fault, messageOf } from '../../../engine/fault.ts';
 import { folderNameOf } from '../../../engine/hosts/browser/installed.ts';
-import { deleteModel, repairModel, verifyModel, type StoredModel } from '../../../engine/hosts/browser/library.ts';
-import { isFolderId, isMlcBuild, type LoadProgress, type ModelSpec, type ProgressListener, type Verdict } from '../../../engine/spec.ts';
+import {
+  deleteModel,
+  repairModel,
+  verifyModel,
+  type StoredModel,
+} from '../../../engine/hosts/browser/library.ts';
+import {
+  isFolderId,
+  isMlcBuild,
+  type LoadProgress,
+  type ModelSpec,
+  type ProgressListener,
+  type Verdict,
+} from '../../../engine/spec.ts';
 import { formatBytes } from '../../../store/bytes.ts';
 import { sharesFiles } from '../../../store/models/fit.ts';
-import { isWorking, STILL_WORKING } from '../../offline/service-worker.ts';
+import { isWorking, STILL_WORKING } from '../../offline/reload.ts';
 import { preferences } from '../../preferences.svelte.ts';
 import { library } from '../device.svelte.ts';
 import { hold, pool } from '../shared-pool.ts';

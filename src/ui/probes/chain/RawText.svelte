@@ -1,8 +1,7 @@
 <!-- @component Text to the character, as a probe gives and takes it: `3 * 4 * 5` is no Markdown. -->
 <script lang="ts">
+  import { cut, type Mark, type Range } from '../../components/markdown/marks.ts';
   import Pieces from '../../components/markdown/Pieces.svelte';
-  import { cut, type Range } from '../../components/markdown/marks.ts';
-  import type { Mark } from '../../components/markdown/tree.ts';
 
   interface Props {
     text: string;

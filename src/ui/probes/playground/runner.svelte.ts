@@ -1,11 +1,11 @@
+import { runSetup, type HandRun } from '../../../lab/probes/playground/run.ts';
+import type { Setup } from '../../../lab/probes/playground/setup.ts';
 import type { Reflection } from '../../../lab/probes/probe.ts';
-import { snapshot } from '../../chat/snapshot.ts';
+import { snapshot } from '../../../reflection/stages.ts';
 import { hold } from '../../models/shared-pool.ts';
 import { generator } from '../../models/slots.svelte.ts';
 import { createPythonSandbox } from '../python-sandbox.ts';
 import { desk } from './playground.svelte.ts';
-import { runSetup, type HandRun } from '../../../lab/probes/playground/run.ts';
-import type { Setup } from '../../../lab/probes/playground/setup.ts';
 
 /** Runs one set-up at a time on the chosen model, and streams it to the desk. */
 class Runner {
