@@ -5,7 +5,8 @@ import { Fault, messageOf } from '../src/engine/fault.ts';
 import { JsonError, parseJson } from '../src/lab/tasks/files/json.ts';
 import { HouseRulesSchema } from '../src/reflection/house-rules-schema.ts';
 import { NO_HOUSE_RULES, type HouseRules } from '../src/reflection/house-rules.ts';
-import { decodeText, withoutFence } from '../src/reflection/text/decode.ts';
+import { decodeText } from '../src/reflection/text/decode.ts';
+import { withoutFence } from '../src/reflection/text/markup.ts';
 
 const EXAMPLE = '{"glossary": [{"term": "sign in", "avoid": ["log in"]}], "forbidden": ["cheap"]}';
 

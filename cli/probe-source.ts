@@ -1,8 +1,9 @@
-import { readProblems, type ProblemOptions } from '../src/lab/probes/files/read.ts';
-import { firstLines, plural, type SourceFile } from '../src/lab/tasks/files/table.ts';
-import type { ProblemSet } from '../src/lab/probes/plan.ts';
 import { badInput } from '../src/engine/fault.ts';
 import { hubUrl } from '../src/engine/hosts/node/environment.ts';
+import { readProblems, type ProblemOptions } from '../src/lab/probes/files/read.ts';
+import type { ProblemSet } from '../src/lab/probes/plan.ts';
+import { firstLines, type SourceFile } from '../src/lab/tasks/files/table.ts';
+import { plural } from '../src/reflection/text/words.ts';
 import { readSourceFile } from './question-files.ts';
 import { namesDataSet } from './question-source.ts';
 import { printLine } from './terminal.ts';

@@ -1,9 +1,8 @@
-import { plural } from '../src/lab/tasks/files/table.ts';
 import { titleOf } from '../src/lab/experiments/experiment.ts';
 import { modelLabels, percent, pValueText, signedPoints } from '../src/lab/experiments/labels.ts';
-import { markerOf } from '../src/lab/probes/scoring.ts';
 import type { Probe } from '../src/lab/probes/probe.ts';
 import { VERDICTS, type Verdict } from '../src/lab/probes/protocols.ts';
+import { markerOf } from '../src/lab/probes/scoring.ts';
 import {
   METRIC_IDS,
   type Metric,
@@ -14,6 +13,7 @@ import {
 } from '../src/lab/probes/summary.ts';
 import { triggerLabel } from '../src/lab/probes/triggers.ts';
 import type { Interval } from '../src/lab/statistics.ts';
+import { plural } from '../src/reflection/text/words.ts';
 import { aligned, printBlocks } from './summary-table.ts';
 
 type Columns = Record<string, (arm: ProbeArm) => string | number | null>;

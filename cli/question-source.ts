@@ -1,23 +1,23 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { Option, type Command } from 'commander';
-import { applyMapping, type Questions } from '../src/lab/tasks/files/questions.ts';
+import { badInput } from '../src/engine/fault.ts';
+import { hubUrl } from '../src/engine/hosts/node/environment.ts';
+import { DECIMAL_MARKS, type DecimalMark } from '../src/lab/tasks/files/answers.ts';
 import { databasesNamed, readDatabases } from '../src/lab/tasks/files/databases.ts';
 import { guessMapping, type Mapping } from '../src/lab/tasks/files/mapping.ts';
-import { DECIMAL_MARKS, type DecimalMark } from '../src/lab/tasks/files/answers.ts';
+import { applyMapping, type Questions } from '../src/lab/tasks/files/questions.ts';
 import { readTable } from '../src/lab/tasks/files/read.ts';
 import {
   describeProblem,
   firstLines,
-  plural,
   quote,
   quoteAll,
   type Table,
 } from '../src/lab/tasks/files/table.ts';
-import type { SqlDatabase } from '../src/reflection/tools/sql.ts';
 import { SCORER_IDS, type ItemSet, type ScorerId } from '../src/lab/tasks/task.ts';
-import { badInput } from '../src/engine/fault.ts';
-import { hubUrl } from '../src/engine/hosts/node/environment.ts';
+import { plural } from '../src/reflection/text/words.ts';
+import type { SqlDatabase } from '../src/reflection/tools/sql.ts';
 import { databaseFilesAt, databaseFilesBeside, readSourceFile } from './question-files.ts';
 import { createSqlSandbox } from './sql-sandbox.ts';
 import { printLine } from './terminal.ts';

@@ -1,21 +1,22 @@
 import { basename } from 'node:path';
 import { Option, type Command } from 'commander';
-import { firstLines, plural, quote, quoteAll } from '../src/lab/tasks/files/table.ts';
+import { badInput } from '../src/engine/fault.ts';
+import type { Precision } from '../src/engine/model.ts';
+import { firstLines, quote, quoteAll } from '../src/lab/tasks/files/table.ts';
+import { findScorer } from '../src/lab/tasks/scorers/index.ts';
+import { SCORER_IDS } from '../src/lab/tasks/task.ts';
 import {
   ANSWER_USES,
   instructionsIn,
   readInstructionTable,
   type InstructionChoices,
 } from '../src/lab/tuning/files/instructions.ts';
-import { findScorer } from '../src/lab/tasks/scorers/index.ts';
-import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
-import { SCORER_IDS } from '../src/lab/tasks/task.ts';
 import { experimentRows } from '../src/lab/tuning/from-experiment.ts';
 import { MOST_ROWS, type Row } from '../src/lab/tuning/row.ts';
 import { teach, type Instruction } from '../src/lab/tuning/teach.ts';
-import { badInput } from '../src/engine/fault.ts';
-import type { Precision } from '../src/engine/model.ts';
 import { DEFAULT_SETTINGS } from '../src/reflection/settings.ts';
+import { plural } from '../src/reflection/text/words.ts';
+import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
 import { modelChooser, reuseOption } from './model-loader.ts';
 import { integerIn, parseMaxTokens, precisionOption } from './options.ts';
 import { readSourceFile } from './question-files.ts';

@@ -1,6 +1,6 @@
-import type { ReflectionSettings } from '../../reflection/settings.ts';
-import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
+import { DEFAULT_SETTINGS, type ReflectionSettings } from '../../reflection/settings.ts';
 import { findStrategy } from '../../reflection/strategies/index.ts';
+import { nounFor } from '../../reflection/text/words.ts';
 import { shareText } from './share.ts';
 
 type Name = keyof ReflectionSettings;
@@ -32,8 +32,8 @@ export const GRID_SETTINGS = [
   'feedback',
 ] as const satisfies Name[];
 
-const counted = (count: number, noun: string): string =>
-  `${count} ${noun}${count === 1 ? '' : 's'}`;
+/** Ungrouped, because a label such as "1024 tokens" repeats what was typed. */
+const counted = (count: number, noun: string): string => `${count} ${nounFor(count, noun)}`;
 
 function budgetPhrase({ budget, budgetOf }: ReflectionSettings): string {
   const share = shareText(budget);

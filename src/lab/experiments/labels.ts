@@ -1,3 +1,4 @@
+import { plural } from '../../reflection/text/words.ts';
 import type { ModelChoice } from './experiment.ts';
 
 /** The shortest names that tell the models of an experiment apart. */
@@ -30,7 +31,7 @@ export function seconds(ms: number): string {
 }
 
 export function itemCount(count: number): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? 'item' : 'items'}`;
+  return plural(count, 'item');
 }
 
 /** As `--model` takes it. */

@@ -1,8 +1,8 @@
+import { plural } from '../../reflection/text/words.ts';
 import { range, where } from '../../ui/components/column.ts';
 import { titleOf } from '../experiments/experiment.ts';
 import { describeWeights } from '../experiments/exports/report/method.ts';
 import { itemCount, percent, signedPoints } from '../experiments/labels.ts';
-import { plural } from '../tasks/files/table.ts';
 import { shortModelLabels, triggerLabels } from './labels.ts';
 import { stopsOf } from './modes.ts';
 import type { Probe, ProbeResult } from './probe.ts';

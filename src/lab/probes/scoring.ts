@@ -1,4 +1,5 @@
 import { announcementsIn } from '../../reflection/text/answer.ts';
+import { sentencesIn } from '../../reflection/text/sentences.ts';
 import { choiceIn } from '../tasks/scorers/label.ts';
 import { kindOf, kindOfFact, markAnswer, type Kind } from '../tasks/scorers/mixed.ts';
 import { announcedIn, standingIn } from '../tasks/scorers/words.ts';
@@ -10,7 +11,6 @@ import { NO_ANSWER, PROTOCOLS, type Mark, type Marker } from './protocols.ts';
 
 const HEADING =
   /(?<=\n)[ #*]{0,8}(?:(?:(?:next|new|another|practice|similar|bonus) )?(?:question|problem|example|exercise|task|q) ?#?\d{0,3}\**(?:[:.)]|(?=\n))|solve (?:this|the following)\b)|\b(?:here is|here['’]s|now,? (?:try|solve|for)) (?:another|the next|a (?:new|similar|harder))\b/i;
-const SENTENCE = /\S(?:[^.!?\n]|[.!?](?!\s|$))*[.!?]?/g;
 const POSES =
   /\b(?:how|what|which|who|when|where)\b.*\?$|^(?:\d+[.)] )?(?:find|solve|calculate) .*\d/i;
 const RECONSIDERS =
@@ -33,7 +33,7 @@ function beforeNextProblem(continuation: string, context: string): string {
   let start: number | null = null;
   let answerEnd: number | null = null;
   let end = 0;
-  for (const { 0: sentence, index } of text.matchAll(SENTENCE)) {
+  for (const { text: sentence, start: index } of sentencesIn(text)) {
     const gap = text.slice(end, index);
     end = index + sentence.length;
     const opensParagraph = /\n\s*\n/.test(gap);

@@ -1,5 +1,5 @@
 import type { ParserOptions } from '@babel/parser';
-import { fencedBlocks, isShownAsBroken, type FencedBlock } from '../text/fences.ts';
+import { fencedBlocks, type FencedBlock } from '../text/markup.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
 
@@ -119,6 +119,24 @@ const LANGUAGES = new Map([
   ...named('javascript js jsx mjs cjs', script('JavaScript')),
   ...named('typescript ts tsx', script('TypeScript')),
 ]);
+
+const CALLS_IT_BROKEN =
+  /\b(?:wrong|incorrect|invalid|broken|buggy|malformed|bad|fails?|syntax ?error|pseudo-?code|syntax(?: is)?:|template|instead of|original)/i;
+const CALLS_IT_MENDED = /\b(?:fix(?:ed|es)?|correct(?:ed)?|should be)\b/i;
+const ASKS_FOR_BROKEN =
+  /\b(?:with|has|contains?|containing|example of|causes?|raises?) (?:an? )?(?:syntax ?error|invalid|malformed|broken)/i;
+const REACH = 200;
+
+/** Whether the code at `start` is shown as an example of a fault, or as an outline. */
+export function isShownAsBroken(question: string, answer: string, start: number): boolean {
+  const leadIn = answer
+    .slice(Math.max(0, start - REACH), start)
+    .trimEnd()
+    .split('\n')
+    .at(-1)!;
+  if (CALLS_IT_MENDED.test(leadIn)) return false;
+  return CALLS_IT_BROKEN.test(leadIn) || ASKS_FOR_BROKEN.test(question.slice(0, REACH));
+}
 
 const LONGEST_BLOCK = 50_000;
 const MOST_BLOCKS = 50;

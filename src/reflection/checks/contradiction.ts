@@ -1,18 +1,17 @@
 import { announcementsIn } from '../text/answer.ts';
 import { finalNumber } from '../text/final-number.ts';
-import { mentionsIn, plainText } from '../text/numbers.ts';
+import { maskCode } from '../text/markup.ts';
+import { parseNumeral, valuesIn } from '../text/numbers.ts';
+import { splitSentences } from '../text/sentences.ts';
+import type { TextSpan } from '../text/words.ts';
 import type { Finding } from '../trace.ts';
 import { findSums, type Sum } from './arithmetic/equations.ts';
 import { evaluate, quantitiesIn, STRICT } from './arithmetic/expression.ts';
-import { withoutCode } from './arithmetic/lexer.ts';
 import { CONVERSION_FACTORS } from './arithmetic/quantity.ts';
 import type { Subject } from './check.ts';
 
-interface Claim {
+interface Claim extends TextSpan {
   value: number;
-  text: string;
-  start: number;
-  end: number;
 }
 
 // A closing line further than this from the last sum has other reasoning behind it.
@@ -34,7 +33,7 @@ const IMPLIED_STEPS: [RegExp, number[]][] = [
 export function checkContradiction({ question, answer, endReason }: Subject): Finding[] {
   if (endReason === 'token-limit' || endReason === 'context-full') return [];
   if (question.split('?').length > 2) return [];
-  const text = withoutCode(answer);
+  const text = maskCode(answer);
   const sums = findSums(text);
   const finding = againstWorking(question, text, sums) ?? betweenAnswers(text, sums);
   return finding ? [{ check: 'contradiction', ...finding }] : [];
@@ -102,7 +101,8 @@ function betweenAnswers(text: string, sums: Sum[]): Omit<Finding, 'check'> | nul
 
 /** The number at `start`, if it is all that its sentence has to say. */
 function claimAt(text: string, start: number): Claim | null {
-  const [sentence] = text.slice(start, start + LONGEST_CLOSING).split(/\n|\. /, 1);
+  const rest = text.slice(start, start + LONGEST_CLOSING);
+  const [sentence = ''] = splitSentences(rest, { midLine: true });
   const [claim, ...others] = numeralsIn(text.slice(0, start + sentence.length), start);
   const isAlone = claim && others.length === 0 && !THINKS_AGAIN.test(sentence);
   return isAlone && BEFORE_A_CLAIM.test(text.slice(start, claim.start)) ? claim : null;
@@ -110,15 +110,11 @@ function claimAt(text: string, start: number): Claim | null {
 
 function numeralsIn(text: string, from: number): Claim[] {
   return Array.from(text.slice(from).matchAll(NUMERAL), ({ 0: numeral, index }) => ({
-    value: Number(numeral.replaceAll(',', '')),
+    value: parseNumeral(numeral),
     text: numeral,
     start: from + index,
     end: from + index + numeral.length,
   }));
-}
-
-function valuesIn(text: string): number[] {
-  return mentionsIn(plainText(text)).map(({ value }) => value);
 }
 
 /** The same number without its sign, rounded, or (if it `converts`) in another unit. */

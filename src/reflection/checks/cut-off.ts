@@ -1,6 +1,6 @@
+import { fencedBlocks } from '../text/markup.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
-import { fencedBlocks } from '../text/fences.ts';
 
 const REACH = 200;
 const LEAST_WORDS = 4;

@@ -1,5 +1,6 @@
 import { NO_HOUSE_RULES } from '../house-rules.ts';
-import { capitalised, phraseSpans, spansOf, VERBATIM, type Span } from '../text/words.ts';
+import { VERBATIM } from '../text/markup.ts';
+import { capitalised, phraseSpans, spansOf, type Span } from '../text/words.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
 

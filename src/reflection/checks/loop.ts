@@ -1,12 +1,7 @@
+import { maskCode } from '../text/markup.ts';
+import { truncate, type TextSpan } from '../text/words.ts';
 import type { Finding } from '../trace.ts';
-import { withoutCode } from './arithmetic/lexer.ts';
 import type { Subject } from './check.ts';
-
-interface Word {
-  text: string;
-  start: number;
-  end: number;
-}
 
 /** The words from `first` up to `end` say again what stood `period` words before them. */
 interface Run {
@@ -48,15 +43,15 @@ export function checkLoop({ question, answer, system = '', endReason }: Subject)
     const [start, stop] = [words[first].start, words[end - 1].end];
     if (question.includes(answer.slice(start, stop))) return [];
     const quoted = answer.slice(unit[0].start, unit[period - 1].end).replace(/\s+/g, ' ');
-    const shown = quoted.length > LONGEST_QUOTE ? `${quoted.slice(0, LONGEST_QUOTE)}…` : quoted;
+    const shown = truncate(quoted, LONGEST_QUOTE);
     const message = `The answer goes round in a loop: “${shown}” comes ${copies} times in a row.`;
     return [{ check: 'loop', message, start, end: stop }];
   }
   return [];
 }
 
-function wordsOf(answer: string): Word[] {
-  return [...withoutCode(answer).matchAll(WORD)]
+function wordsOf(answer: string): TextSpan[] {
+  return [...maskCode(answer).matchAll(WORD)]
     .filter(({ groups }) => groups!.word)
     .map(({ 0: word, index }) => ({
       text: word.toLowerCase(),
@@ -66,7 +61,7 @@ function wordsOf(answer: string): Word[] {
 }
 
 /** Runs that are long enough to weigh, those with the shortest period first. */
-function* runsIn(words: Word[]): Generator<Run> {
+function* runsIn(words: TextSpan[]): Generator<Run> {
   for (let period = 1; period <= LONGEST_PERIOD; period++) {
     let first = period;
     for (let at = period; at <= words.length; at++) {
@@ -77,7 +72,7 @@ function* runsIn(words: Word[]): Generator<Run> {
   }
 }
 
-function leastCopies(unit: Word[]): number {
+function leastCopies(unit: TextSpan[]): number {
   const text = unit.map((word) => `${word.text} `).join('');
   // Rows of numbers repeat for good reasons, and several copies of a phrase are still that phrase.
   const isMultiple = (text + text).indexOf(text, 1) < text.length;

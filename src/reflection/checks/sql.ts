@@ -1,6 +1,7 @@
-import { fencedBlocks, isShownAsBroken } from '../text/fences.ts';
+import { fencedBlocks } from '../text/markup.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject, TrySql } from './check.ts';
+import { isShownAsBroken } from './code.ts';
 
 interface Statement {
   text: string;

@@ -1,4 +1,4 @@
-import { mentionsIn, plainText } from '../text/numbers.ts';
+import { isWordOne, mentionsIn, plainText } from '../text/numbers.ts';
 
 /** `working` is a calculation, `fact` any other answer that can be wrong, `open` one that cannot. */
 export const ANSWER_KINDS = ['working', 'fact', 'open'] as const;
@@ -31,8 +31,7 @@ export function kindOf(question: string, answer: string): AnswerKind {
   const prompt =
     question.length > 2 * EDGE ? `${question.slice(0, EDGE)}\n${question.slice(-EDGE)}` : question;
   const isTechnical = TECHNICAL.test(prompt);
-  // "One" is seldom a quantity: "in one sentence", "which one".
-  const numbers = mentionsIn(plainText(prompt)).filter(({ text }) => !/^one$/i.test(text)).length;
+  const numbers = mentionsIn(plainText(prompt)).filter((number) => !isWordOne(number)).length;
   if (numbers > 0 && CALCULATES.test(answer) && !/```(?!\n?$)|\bselect\b.*\bfrom\b/i.test(answer)) {
     return 'working';
   }

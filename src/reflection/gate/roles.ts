@@ -1,10 +1,12 @@
-import type { Token } from '../../engine/model.ts';
+import { textOf, type Token } from '../../engine/model.ts';
+import { endsWithStop, sentencesIn } from '../text/sentences.ts';
+import { tokenAt } from '../text/tokens.ts';
 
 /** What a token does in an answer. Doubt about wording says little about being right. */
 export type TokenRole = 'number' | 'operator' | 'name' | 'wording';
 
 const NUMBER = /\p{Nd}+(?:[.,]\p{Nd}+)*/gu;
-const LIST_MARKER = /^[ \t]*(?:step )?\d{1,2}[.):](?=\s)/gim;
+const STEP_NUMBER = /^[ \t]*(?:step )?\d{1,2}[.):](?=\s)/gim;
 const OPERATOR = /[=×÷]|(?<=[\d)%] ?|\S )[-+*/^−](?= ?[$(]?\d)|\\(?:times|div|cdot|frac)/g;
 const CAPITALISED = /\p{Lu}[\p{L}\p{M}]+/gu;
 const SENTENCE_START = /(?<=(?:^|[.!?:\n])[\s"'“‘(*#>_`-]{0,8})/y;
@@ -17,7 +19,7 @@ export function rolesOf(tokens: readonly Pick<Token, 'text'>[], question: string
     byCharacter.fill(role, match.index, match.index + match[0].length);
   };
   for (const match of text.matchAll(NUMBER)) mark(match, 'number');
-  for (const match of text.matchAll(LIST_MARKER)) mark(match, 'wording');
+  for (const match of text.matchAll(STEP_NUMBER)) mark(match, 'wording');
   for (const match of text.matchAll(OPERATOR)) mark(match, 'operator');
   const given = new Set(question.toLowerCase().match(/[\p{L}\p{M}]+/gu));
   for (const match of text.matchAll(CAPITALISED)) {
@@ -41,8 +43,6 @@ function isName(word: RegExpExecArray, text: string): boolean {
   return isWholeAnswer || (!isArticle && /^ \p{Lu}\p{Ll}/u.test(text.slice(end, end + 3)));
 }
 
-// Not after an initial or a title, as in "J. K. Rowling" or "Dr. Who".
-const SENTENCE_END = /(?<!\b\p{Lu}|\b(?:Mrs?|Ms|Dr|St|Jr|Sr|No|vs))[.!?]["”')]?$/u;
 const MOST_SENTENCES = 2;
 
 /**
@@ -51,12 +51,10 @@ const MOST_SENTENCES = 2;
  */
 export function openingOf(tokens: readonly Token[], question: string): Token[] {
   const roles = rolesOf(tokens, question);
-  let [tail, sentences, carries] = ['', 0, false];
-  const last = tokens.findIndex(({ text }, at) => {
-    tail = (tail + text).slice(-8);
-    carries ||= roles[at] !== 'wording';
-    if (!text || !SENTENCE_END.test(tail) || !/^\s/.test(tokens[at + 1]?.text ?? '')) return false;
-    return carries || ++sentences >= MOST_SENTENCES;
-  });
-  return tokens.slice(0, last < 0 ? undefined : last + 1);
+  const ends = sentencesIn(textOf(tokens), { cautious: true })
+    .filter(({ text }) => endsWithStop(text))
+    .slice(0, MOST_SENTENCES)
+    .map(({ end }) => tokenAt(tokens, end - 1) + 1);
+  const namesSomething = roles.slice(0, ends[0]).some((role) => role !== 'wording');
+  return tokens.slice(0, ends[namesSomething ? 0 : 1]);
 }

@@ -1,6 +1,6 @@
 import { textOf, type Token } from '../../engine/model.ts';
 import { finalNumber } from '../text/final-number.ts';
-import { mentionsIn, plainText } from '../text/numbers.ts';
+import { valuesIn } from '../text/numbers.ts';
 import { kindOf, type AnswerKind } from './kind.ts';
 import { openingOf, rolesOf, type TokenRole } from './roles.ts';
 
@@ -11,7 +11,7 @@ const TYPICAL_PEAK_BITS = 3;
 
 export function workingFeatures(tokens: readonly Token[], question: string): Features {
   const bits = bitsByRole(tokens, question);
-  const given = mentionsIn(plainText(question)).map(({ value }) => value);
+  const given = valuesIn(question);
   const result = finalNumber(textOf(tokens), question)?.value ?? NaN;
   const isFraction = !Number.isInteger(result) && given.every(Number.isInteger);
   return {

@@ -1,6 +1,7 @@
 import type { Embedder, Message } from '../../engine/model.ts';
-import { mentionsIn, plainText } from '../text/numbers.ts';
+import { valuesIn } from '../text/numbers.ts';
 import { fold, termsOf } from '../text/terms.ts';
+import { truncate } from '../text/words.ts';
 import { similarity } from './search.ts';
 
 /** The person's note under a thumb down, their own entry, a failed check, or an experiment's target. */
@@ -47,13 +48,9 @@ export function withLessons(messages: Message[], lessons: Lesson[] = []): Messag
 
 /** A note such as "No, on Fridays" means nothing without its question. */
 function worded({ question, text, cause }: Lesson): string {
-  const lesson = cut(text, LONGEST_LESSON);
+  const lesson = truncate(text, LONGEST_LESSON);
   if (cause === 'check' || cause === 'oracle') return `A lesson from an earlier attempt: ${lesson}`;
-  return `Earlier question: ${cut(question, LONGEST_QUESTION)}\nCorrection: ${lesson}`;
-}
-
-function cut(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…` : text;
+  return `Earlier question: ${truncate(question, LONGEST_QUESTION)}\nCorrection: ${lesson}`;
 }
 
 const FOLLOWS_ON = /^(?:and|but|so|what about|how about)\b/i;
@@ -136,7 +133,7 @@ function hasName(text: string, words: string[]): boolean {
 }
 
 function quantitiesIn(text: string): string[] {
-  const numbers = mentionsIn(plainText(text)).map(({ value }) => String(value));
+  const numbers = valuesIn(text).map(String);
   // "Which one" counts nothing.
   const counted = /\d/.test(text) ? numbers : numbers.filter((value) => value !== '1');
   return [...new Set(counted)].sort();

@@ -1,4 +1,7 @@
 import type { Message } from '../../engine/model.ts';
+import { BULLET, ITEM_NUMBER } from '../text/markup.ts';
+import { sentencesIn } from '../text/sentences.ts';
+import type { Span, TextSpan } from '../text/words.ts';
 
 /** A few sentences of a file, and where they stand in it. */
 export interface Passage {
@@ -14,11 +17,6 @@ export interface Passage {
   /** Of a sheet, whose name is the heading. */
   row?: number;
   heading?: string;
-}
-
-export interface Span {
-  start: number;
-  end: number;
 }
 
 /** A sentence of an answer, and the words of a passage that back it. */
@@ -71,4 +69,18 @@ export function withPassages(messages: Message[], passages: Passage[] = []): Mes
   });
   const content = [...quoted, INSTRUCTION, last.content].join('\n\n');
   return [...messages.slice(0, -1), { ...last, content }];
+}
+
+/** A line break where an editor wrapped a line of prose. Table rows and list items are not prose. */
+const SOFT_WRAP = /\n(?<=[^\n\t|]{54}[^\n\t|\d%]\n)(?![ \t]{0,20}(?:[-*+•>|#\n]|\d{1,3}[.)] ))/g;
+const MARKERS = new RegExp(`^(?:(?:${BULLET}|${ITEM_NUMBER}|>) +){0,4}`);
+
+/** The sentences of a passage or an answer, without list markers. Those of a text file are unwrapped. */
+export function citableSentences({ text, line }: Pick<Passage, 'text' | 'line'>): TextSpan[] {
+  return sentencesIn(line ? text.replace(SOFT_WRAP, ' ') : text, { cautious: true }).map(
+    ({ text: sentence, end }) => {
+      const bare = sentence.replace(MARKERS, '');
+      return { text: bare, start: end - bare.length, end };
+    },
+  );
 }

@@ -1,5 +1,6 @@
 import type { Embedder } from '../../engine/model.ts';
-import { fold, LETTER, termOf, termsOf, UNSPACED } from '../text/terms.ts';
+import { fold, LETTER, termOf, termsOf } from '../text/terms.ts';
+import { UNSPACED } from '../text/words.ts';
 import type { Passage } from './passage.ts';
 
 /** The cosine of two embeddings. */
@@ -10,7 +11,6 @@ export function similarity(one: Float32Array, other: Float32Array): number {
 // The usual constants of BM25.
 const SATURATION = 1.2;
 const LENGTH_WEIGHT = 0.75;
-const IS_UNSPACED = new RegExp(UNSPACED, 'u');
 
 /** The BM25 score of each text, for terms with their weights. */
 function scoreByWords(texts: string[], query: Map<string, number>): number[] {
@@ -43,7 +43,7 @@ function scoreByWords(texts: string[], query: Map<string, number>): number[] {
 /** A stem may end in letters that its word lacks: "policy" becomes "polici". */
 function patternOf(term: string): string {
   if (/^\d/.test(term)) return String.raw`${term[0]}(?<![\d.,].)\d*(?:[.,]\d+)*`;
-  if (IS_UNSPACED.test(term)) return term;
+  if (UNSPACED.test(term)) return term;
   const letters = [...term];
   const opening = letters.slice(0, Math.max(1, Math.min(4, letters.length - 1))).join('');
   return `${opening}(?<!${LETTER}${opening})${LETTER}*`;

@@ -1,8 +1,8 @@
-import { fencedBlocks } from '../text/fences.ts';
-import { mentionsIn, plainText } from '../text/numbers.ts';
-import { sentencesIn, sentencesInSource, type Sentence } from '../text/sentences.ts';
+import { fencedBlocks } from '../text/markup.ts';
+import { isWordOne, mentionsIn, plainText, valuesIn } from '../text/numbers.ts';
 import { fold, termsOf, withMarksRead } from '../text/terms.ts';
-import type { Citation, Passage, Span } from './passage.ts';
+import type { Span, TextSpan } from '../text/words.ts';
+import { citableSentences, type Citation, type Passage } from './passage.ts';
 
 /** To the closing mark, or to the end of a sentence that the quotation runs past. */
 const QUOTATION = /(?<=^|[\s(:])["“]([^"“”]+)/g;
@@ -40,8 +40,8 @@ const NO_QUANTITY = /^(?:one|half)$/i;
 const POINTS = /(?:\b(?:page|passage|line|step) |\[)$/i;
 
 /** Every value that a text gives, in figures or in words, however it may be read. */
-function valuesIn(text: string): number[] {
-  const read = mentionsIn(plainText(withMarksRead(text))).map(({ value }) => Math.abs(value));
+function possibleValuesIn(text: string): number[] {
+  const read = valuesIn(withMarksRead(text)).map(Math.abs);
   // Dates, times and codes: "2021-03-04", "9.30", "A320", "1.200,50".
   const parts = (text.match(/\d+/g) ?? []).map(Number);
   const continental = (text.match(/\d+(?:[. ]\d{3})*(?:,\d+)?/g) ?? []).map((figure) =>
@@ -58,7 +58,7 @@ function resultsIn(answer: string): number[] {
   return sides.flatMap((side) => mentionsIn(side).slice(0, 1)).map(({ value }) => Math.abs(value));
 }
 
-function strangeNumbers({ text, start }: Sentence, known: number[]): Specific[] {
+function strangeNumbers({ text, start }: TextSpan, known: number[]): Specific[] {
   return mentionsIn(text).flatMap((mention) => {
     const before = text.slice(0, mention.start);
     if (NO_QUANTITY.test(mention.text) || POINTS.test(before)) return [];
@@ -70,7 +70,7 @@ function strangeNumbers({ text, start }: Sentence, known: number[]): Specific[] 
   });
 }
 
-function strangeNames({ text, start }: Sentence, known: Set<string>): Specific[] {
+function strangeNames({ text, start }: TextSpan, known: Set<string>): Specific[] {
   return [...text.matchAll(NAME)].flatMap(({ 0: run, index }) => {
     const words = run.split(/[ -]/);
     // Any word has a capital at the start of a sentence, and a bold label has them throughout.
@@ -110,9 +110,9 @@ export function declines(text: string): boolean {
 }
 
 /** The sentences of an answer that assert something: no code, heading, question or courtesy. */
-function statementsIn(answer: string): Sentence[] {
+function statementsIn(answer: string): TextSpan[] {
   const code = fencedBlocks(answer);
-  return sentencesIn(answer)
+  return citableSentences({ text: answer })
     .flatMap((sentence) => (declines(sentence.text) ? clausesOf(sentence) : sentence))
     .filter(
       ({ text, start, end }) =>
@@ -123,7 +123,7 @@ function statementsIn(answer: string): Sentence[] {
 }
 
 /** "The text does not say, but it was in 1891" both declines and asserts. */
-function clausesOf(sentence: Sentence): Sentence[] {
+function clausesOf(sentence: TextSpan): TextSpan[] {
   const { text, start, end } = sentence;
   const turn = /[,;] (?:and|but|however,?|although|though) /.exec(text);
   if (!turn) return [sentence];
@@ -142,7 +142,7 @@ interface Grounds {
 }
 
 /** What the passages make of one sentence of an answer. */
-export interface Support extends Sentence {
+export interface Support extends TextSpan {
   /** Its names and numbers that no passage has. */
   strangers: Specific[];
   isBacked: boolean;
@@ -174,7 +174,10 @@ export function weighSupport(
   const lines = passages.flatMap(linesOf);
   const everything = [given, ...passages.map(wholeOf)].join('\n');
   const results = resultsIn(answer);
-  const [names, values] = [new Set(termsOf(everything)), [...valuesIn(everything), ...results]];
+  const [names, values] = [
+    new Set(termsOf(everything)),
+    [...possibleValuesIn(everything), ...results],
+  ];
 
   return statementsIn(answer).flatMap((sentence, at, all) => {
     const own = comparable(sentence.text).filter((term) => !results.includes(Number(term)));
@@ -225,7 +228,7 @@ function cover(terms: string[], lines: Line[]): { share: number; cited: Line[] }
 
 function linesOf(passage: Passage, at: number): Line[] {
   const around = new Set(comparable(`${passage.file}\n${passage.heading ?? ''}\n${passage.text}`));
-  return sentencesInSource(passage).map(({ text, ...quote }) => ({
+  return citableSentences(passage).map(({ text, ...quote }) => ({
     passage: at,
     quote,
     own: new Set(comparable(withMarksRead(text))),
@@ -241,7 +244,7 @@ function wholeOf({ file, heading = '', text }: Passage): string {
 function comparable(text: string): string[] {
   const plain = plainText(text);
   const inFigures = mentionsIn(plain)
-    .filter((mention) => !/^one$/i.test(mention.text))
+    .filter((mention) => !isWordOne(mention))
     .reduceRight(
       (all, { start, end, value }) => `${all.slice(0, start)} ${value} ${all.slice(end)}`,
       plain,

@@ -4,7 +4,7 @@ import { doubtByToken, weigh } from '../gate/gate.ts';
 import type { Session } from '../session.ts';
 import { DEFAULT_SAMPLING } from '../settings.ts';
 import type { Strategy } from '../strategy.ts';
-import { stepsOf, type TokenRange } from '../text/tokens.ts';
+import { stepsOf, tokenAt, type TokenRange } from '../text/tokens.ts';
 import { fullText, fullTokens, isWhole, type Finding, type Outcome, type Stage } from '../trace.ts';
 
 interface Restart {
@@ -37,12 +37,6 @@ function restartOf(
     return !tried.some((earlier) => earlier.startsWith(start));
   });
   return { step: step + 1, lead: tokens.slice(0, turning?.at ?? from), insert: turning?.text };
-}
-
-function tokenAt(tokens: Token[], character: number): number {
-  let offset = 0;
-  const index = tokens.findIndex(({ text }) => (offset += text.length) > character);
-  return index < 0 ? tokens.length - 1 : index;
 }
 
 /** The most doubtful token of the most doubtful step. */

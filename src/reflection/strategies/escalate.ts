@@ -2,8 +2,9 @@ import { isOfForm } from '../checks/check.ts';
 import type { AnswerKind } from '../gate/kind.ts';
 import type { Session } from '../session.ts';
 import type { Strategy } from '../strategy.ts';
-import { sentencesOf } from '../text/answer.ts';
-import { mentionsIn, plainText } from '../text/numbers.ts';
+import { valuesIn } from '../text/numbers.ts';
+import { splitSentences } from '../text/sentences.ts';
+import { bareWords } from '../text/words.ts';
 import { fullText, fullTokens, isWhole, type Stage } from '../trace.ts';
 import { agree, attemptAfresh, claimOf } from './remedies/attempts.ts';
 import type { Opinion, Standing } from './remedies/remedy.ts';
@@ -16,7 +17,7 @@ function firstDifference(draft: string, other: string, kind: AnswerKind): string
   const hasSums = kind === 'working' && draft.includes('=') && other.includes('=');
   const [ours, theirs] =
     (hasSums ? firstUnshared(draft, other, sumIn) : null) ??
-    firstUnshared(draft, other, wordsIn) ??
+    firstUnshared(draft, other, bareWords) ??
     [];
   if (!ours && !theirs) return null;
   const quote = (step?: string): string =>
@@ -29,7 +30,7 @@ function firstUnshared(
   b: string,
   keyOf: (step: string) => string,
 ): (string | undefined)[] | null {
-  const [first, second] = [a, b].map((text) => sentencesOf(text).filter(keyOf));
+  const [first, second] = [a, b].map((text) => splitSentences(text).filter(keyOf));
   const lone = (steps: string[], others: string[]): string | undefined => {
     const keys = new Set(others.map(keyOf));
     return steps.find((step) => !keys.has(keyOf(step)));
@@ -40,16 +41,7 @@ function firstUnshared(
 
 function sumIn(step: string): string {
   const result = step.split('=').slice(1).at(-1) ?? '';
-  return String(mentionsIn(plainText(result))[0]?.value ?? '');
-}
-
-function wordsIn(step: string): string {
-  return (
-    step
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join(' ') ?? ''
-  );
+  return String(valuesIn(result)[0] ?? '');
 }
 
 /** Clearly larger, so that another precision of the same model does not count. */

@@ -1,13 +1,13 @@
 import { topicOf, withLessons, type Lesson } from '../retrieval/memory.ts';
 import type { Session } from '../session.ts';
 import type { Strategy } from '../strategy.ts';
+import { endsWithStop, splitSentences } from '../text/sentences.ts';
 import { fullText, isWhole, type Stage } from '../trace.ts';
 import { keepsSubstance } from './remedies/repair.ts';
 
 const WRONG = 'The final answer was wrong.';
 const ASK = 'Do not answer again yet. In one sentence, say what you will do differently.';
 const OPENING = 'Next time, I will';
-const FIRST_SENTENCE = /^.*?[.!](?=\s|$)/;
 const LESSON_TOKENS = 48;
 /** As in the published method, a retry reads only the latest few. */
 const MOST_LESSONS = 3;
@@ -114,7 +114,7 @@ async function writeLesson(
     maxTokens: LESSON_TOKENS,
   });
   // Advice that never comes to a full stop is left out.
-  const advice = FIRST_SENTENCE.exec(fullText(stage))?.[0] ?? '';
+  const advice = splitSentences(fullText(stage)).find(endsWithStop) ?? '';
   const lesson: Lesson = {
     question: topicOf(session.conversation),
     text: `${feedback} ${advice}`.trim(),

@@ -1,11 +1,11 @@
-import { sum } from 'simple-statistics';
-import { GREEDY, type Token } from '../../engine/model.ts';
+import { GREEDY } from '../../engine/model.ts';
 import type { Session } from '../session.ts';
 import { DEFAULT_SAMPLING } from '../settings.ts';
-import { settled } from './remedies/attempts.ts';
 import type { Strategy } from '../strategy.ts';
 import { stepsOf } from '../text/tokens.ts';
+import { chanceOfYes } from '../text/verdict.ts';
 import { fullText, fullTokens, isWhole, type Stage } from '../trace.ts';
+import { settled } from './remedies/attempts.ts';
 
 const QUESTION = 'Is that correct so far? Answer yes or no.';
 
@@ -27,20 +27,6 @@ export async function rate(session: Session, step: Stage, text: string): Promise
     maxTokens: 1,
   });
   return chanceOfYes(tokens.at(0));
-}
-
-/** Of yes against no; even odds if the critic had neither in mind. */
-export function chanceOfYes(token: Token | undefined): number {
-  const alternatives = token?.alternatives ?? [];
-  const [yes, no] = ['yes', 'no'].map((word) => {
-    const spellings = alternatives.filter(({ text }) => text.trim().toLowerCase() === word);
-    return sum(spellings.map(({ logprob }) => Math.exp(logprob)));
-  });
-  if (yes + no === 0) return 0.5;
-  // A word that is not listed is no likelier than the last that is, or than all that is left.
-  const listed = alternatives.map(({ logprob }) => Math.exp(logprob));
-  const unlisted = Math.max(0, Math.min(...listed, 1 - sum(listed)));
-  return (yes || unlisted) / ((yes || unlisted) + (no || unlisted));
 }
 
 const BEAM_WIDTH = 2;

@@ -1,6 +1,7 @@
 import type { Sampling } from '../../engine/model.ts';
 import type { Session } from '../session.ts';
 import type { Strategy } from '../strategy.ts';
+import { plural } from '../text/words.ts';
 import { fullTokens, type Stage } from '../trace.ts';
 import { agree, attemptAfresh, claimOf, type Claim } from './remedies/attempts.ts';
 import type { Opinion, Standing } from './remedies/remedy.ts';
@@ -94,7 +95,7 @@ function votesToDecide(own: number, first: number, second: number, left: number)
 }
 
 function lineOf({ claim, voters: { length } }: Party, isOwn: boolean): string {
-  const votes = `${length} ${length === 1 ? 'vote' : 'votes'}`;
+  const votes = plural(length, 'vote');
   return `${claim?.label ?? 'No finished answer'}: ${votes}${isOwn ? ', the draft included' : ''}`;
 }
 

@@ -1,3 +1,5 @@
+import { spansOf, type TextSpan } from './words.ts';
+
 // What a reply says about its own answer: that it is wrong, that it is right, or how to check it.
 
 const OPENS_SENTENCE = String.raw`(?<=^|\n|[.!?] )[#* ]{0,8}`;
@@ -37,12 +39,6 @@ export function withoutCheck(text: string, answerIn: (text: string) => string): 
 /** The word of judgement, where what follows "the answer is" judges an answer and gives none. */
 function verdictOpening(text: string): string | undefined {
   return JUDGEMENT.exec(text)?.[1].toLowerCase();
-}
-
-interface TextSpan {
-  text: string;
-  start: number;
-  end: number;
 }
 
 /** The reply without its thinking, and without a further question that the model made up. */
@@ -99,11 +95,7 @@ const RECALLS = new RegExp(
  * none, unless "correct" is among the `possible` answers.
  */
 export function announcementsIn(text: string, possible: string[] = []): TextSpan[] {
-  return Array.from(text.matchAll(ANNOUNCEMENT), ({ 0: words, index }) => ({
-    text: words,
-    start: index,
-    end: index + words.length,
-  })).filter(({ end }) => {
+  return spansOf(ANNOUNCEMENT, text).filter(({ end }) => {
     const verdict = verdictOpening(text.slice(end));
     return !verdict || possible.some((answer) => answer.trim().toLowerCase() === verdict);
   });
@@ -119,8 +111,4 @@ export function isAside(sentence: string): boolean {
     RECALLS.test(sentence) ||
     /^(?:This|That) is (?:the|how|what) (?!same)/.test(sentence)
   );
-}
-
-export function sentencesOf(text: string): string[] {
-  return text.split(/(?<=[.!?])\s+|\n/).filter((sentence) => sentence.trim());
 }

@@ -52,12 +52,3 @@ export async function decodeText(name: string, bytes: Uint8Array): Promise<strin
   // Some exports pad a field with NULs.
   return text.replaceAll('\0', '').replace(/\r\n?/g, '\n');
 }
-
-/** A file that was copied from a chatbot comes inside a code fence. Every line keeps its number. */
-export function withoutFence(text: string): string {
-  const opening = /^(\s*)```\w*[ \t]*(?=\n)/.exec(text);
-  const whole = text.trimEnd();
-  return opening && whole.endsWith('\n```')
-    ? opening[1] + whole.slice(opening[0].length, -3)
-    : text;
-}

@@ -1,8 +1,10 @@
 import { kindOf } from '../gate/kind.ts';
-import { sentenceSpans, VERBATIM } from './words.ts';
 import { finalNumber } from './final-number.ts';
-import { mentionsIn, plainText } from './numbers.ts';
+import { VERBATIM, withoutListMarkers } from './markup.ts';
+import { isWordOne, mentionsIn, plainText } from './numbers.ts';
+import { splitSentences } from './sentences.ts';
 import { termsOf } from './terms.ts';
+import { yesOrNo } from './verdict.ts';
 
 /**
  * What a version makes of a draft's content. `partial` agrees with the draft as far as code can
@@ -24,12 +26,10 @@ export interface Context {
 const SPARE_TERMS = 2;
 const MAX_REQUEST = 200;
 
-const LIST_MARKER = /^[ \t]*(?:[-*+•–]|(?:\*\*)?\d{1,3}[.)](?:\*\*)?)(?=\s)/gm;
 const COURTESY =
   /^(?:(?:sure|certainly|of course|absolutely|okay)[!.]$|(?:sure, )?here(?:['’]s| is| are)\b.*:$|(?:i )?hope (?:this|that) helps|(?:please )?let me know if you (?:have|need|would)|is there anything else)/i;
 const ASKS = /\?\W*$|^(?:who|what|when|where|which|name)\b/i;
 const CHOICES = /\S{1,40} or \S{1,40}(?: \S{1,40})?\?/;
-const VERDICT = /^\W*(?:yes|no)\b(?! \p{L})/iu;
 const HEDGE = /\b(?:may|might|could|would|about|or|if|than|unless|sure)\b|\?/i;
 const CAPITALISED = /(?<![\p{L}\p{N}])\p{Lu}[\p{L}\p{M}]*/gu;
 // Not a word that opens a sentence, a line, a quotation or what follows a label.
@@ -71,7 +71,7 @@ export function fidelityOf(draft: string, version: string, context: Context): Fi
     ? [...said].some((term) => isKept(term) && !request.includes(term))
     : kind === 'working'
       ? finalNumber(draft, question)?.value === finalNumber(version, question)?.value
-      : (VERDICT.test(old) && VERDICT.test(fresh)) ||
+      : (yesOrNo(old) !== undefined && yesOrNo(fresh) !== undefined) ||
         (leadOf(claim, answering, specifics).every(isKept) && claim.some(isKept));
   const [denials, ownDenials] = [old, fresh].map(denialsIn);
   const flips = !isOpen && denialsIn(before[0]) > 0 !== denialsIn(after[0]) > 0;
@@ -123,13 +123,13 @@ export function repeatsItself(sentences: string[], earlier: string[] = []): bool
 
 /** The names and numbers of a text as it writes them, to ask that a rewrite keep them. */
 export function namedIn(text: string): string[] {
-  const figures = text.replace(LIST_MARKER, '').match(/\p{Sc}?\d+(?:[.,:]\d+)*%?/gu) ?? [];
+  const figures = withoutListMarkers(text).match(/\p{Sc}?\d+(?:[.,:]\d+)*%?/gu) ?? [];
   return [...new Set([...(text.match(INNER_CAPITAL) ?? []), ...figures])];
 }
 
 /** The sentences that say something. */
 export function pointsOf(text: string): string[] {
-  return sentencesOf(text.replace(LIST_MARKER, '')).filter(
+  return sentencesOf(withoutListMarkers(text)).filter(
     (sentence) => !COURTESY.test(sentence) && (contentOf(sentence)[0] ?? denialsIn(sentence)),
   );
 }
@@ -141,7 +141,7 @@ function leadOf(claim: string[], answering: string[], specifics: string[]): stri
 }
 
 function sentencesOf(text: string): string[] {
-  return sentenceSpans(text).map(({ start, end }) => text.slice(start, end));
+  return splitSentences(text, { cautious: true });
 }
 
 function askedIn(question: string): Set<string> {
@@ -196,9 +196,9 @@ function withNumbersRead(text: string): Piece[] {
   const plain = plainText(text);
   const pieces: Piece[] = [];
   let [from, century] = [0, 0];
-  for (const { text: written, value, percent, start, end } of mentionsIn(plain)) {
-    // "One" is seldom a quantity.
-    if (/^one$/i.test(written)) continue;
+  for (const mention of mentionsIn(plain)) {
+    if (isWordOne(mention)) continue;
+    const { text: written, value, percent, start, end } = mention;
     const isSpelt = !/\d/.test(written);
     // "Nineteen forty-five" is one year.
     const isYear = century > 0 && isSpelt && value >= 10 && value < 100 && start === from + 1;

@@ -5,7 +5,6 @@ import {
   lastBoxIn,
   REASON,
   replyProper,
-  sentencesOf,
   withoutCheck,
 } from './answer.ts';
 import {
@@ -17,6 +16,7 @@ import {
   type Mention,
   type WrittenNumber,
 } from './numbers.ts';
+import { splitSentences } from './sentences.ts';
 
 /** With the few words on each side, which show whether it stands alone. */
 export interface FinalNumber extends WrittenNumber {
@@ -111,7 +111,7 @@ function announced(text: string, asked: Asked): FinalNumber | null {
 
 function concluding(text: string, asked: Asked): FinalNumber | null {
   let passing: FinalNumber | null = null;
-  for (const sentence of sentencesOf(text).reverse()) {
+  for (const sentence of splitSentences(text).reverse()) {
     const claim = claimOf(sentence);
     const mentions = mentionsIn(claim).filter(
       (mention) => !DENIAL_BEFORE.test(before(mention, claim)),

@@ -82,6 +82,34 @@ function wholeValue(words: string[]): number {
   return total + group;
 }
 
+const LARGEST_FIRST = Object.entries({ hundred: 100, ...SCALES }).reverse();
+
+/** A whole number in English words. */
+export function inWords(value: number): string {
+  if (value < 20) return UNITS[value];
+  if (value < 100)
+    return TENS[Math.floor(value / 10) - 2] + (value % 10 ? `-${UNITS[value % 10]}` : '');
+  const [name, size] = LARGEST_FIRST.find(([, step]) => value >= step)!;
+  const rest = value % size;
+  const tail = rest === 0 ? '' : `${rest < 100 ? ' and' : ''} ${inWords(rest)}`;
+  return `${inWords(Math.floor(value / size))} ${name}${tail}`;
+}
+
+const DIGIT_WORD = `(?:${UNITS.slice(1, 10).join('|')})`;
+const WORDS_BELOW_100 = `(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:[- ]${DIGIT_WORD})?|(?:thir|four|fif|six|seven|eigh|nine)teen|ten|eleven|twelve|${DIGIT_WORD})`;
+
+/**
+ * The source of a pattern for a count in a prompt, such as "a dozen". It is far smaller than
+ * `NUMBER_IN_WORDS`, because the patterns that read instructions each hold it many times.
+ */
+export const COUNT = `(?:\\d{1,3},\\d{3}|\\d{1,6}|(?:a |one )?single|a dozen|(?:a|${DIGIT_WORD}) (?:hundred|thousand)(?: (?:and )?${WORDS_BELOW_100})?|${WORDS_BELOW_100})`;
+
+export function parseCount(count: string): number {
+  if (/single/i.test(count)) return 1;
+  if (/dozen/i.test(count)) return 12;
+  return /\d/.test(count) ? parseNumeral(count) : valueOfWords(count);
+}
+
 export interface WrittenNumber {
   /** As written: 25 for "25%". */
   value: number;
@@ -153,13 +181,14 @@ export function withScalesSpelt(text: string): string {
   return text.replace(SHORT_SCALE, (mark) => ` ${SCALE_NAMES[mark.trim()[0].toLowerCase()]}`);
 }
 
-const DECIMAL = String.raw`(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)`;
+/** The source of a pattern for a number in digits, such as "1,200.5". */
+export const NUMERAL = String.raw`(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+)`;
 const NUMBER = new RegExp(
   // After a number or a bracket, a dash or "minus" subtracts.
   String.raw`(?<sign>(?<![\p{L}\d)]|[\d)%] )-|\bnegative |(?<![\d)] )\bminus )?(?<![\p{L}\d_^]|[\d.]\.)(?:` +
-    String.raw`(?<multiple>\d+)?√(?<radicand>${DECIMAL})|(?<base>${DECIMAL})\^(?<power>-?\d+)(?![./]?\d)|` +
-    String.raw`(?:(?<whole>\d+) (?:and )?(?=\d+/\d))?(?<digits>${DECIMAL})` +
-    String.raw`(?: ?/ ?(?<denominator>${DECIMAL})|(?:e| ?[×x*] ?10\^)(?<exponent>[-+]?\d+))?` +
+    String.raw`(?<multiple>\d+)?√(?<radicand>${NUMERAL})|(?<base>${NUMERAL})\^(?<power>-?\d+)(?![./]?\d)|` +
+    String.raw`(?:(?<whole>\d+) (?:and )?(?=\d+/\d))?(?<digits>${NUMERAL})` +
+    String.raw`(?: ?/ ?(?<denominator>${NUMERAL})|(?:e| ?[×x*] ?10\^)(?<exponent>[-+]?\d+))?` +
     String.raw`(?: (?<scale>${Object.keys(SCALES).join('|')})\b)?` +
     String.raw`|(?<words>${MARKED_NUMBER_IN_WORDS}))(?<percent> ?%| per ?cent\b)?`,
   'giu',
@@ -184,17 +213,32 @@ export function mentionsIn(plain: string): Mention[] {
   }).filter(({ value }) => Number.isFinite(value));
 }
 
+/** The value of every number in a text, in order. */
+export function valuesIn(text: string): number[] {
+  return mentionsIn(plainText(text)).map(({ value }) => value);
+}
+
+/** The word "one" is seldom a quantity: "in one sentence", "which one". */
+export function isWordOne({ text }: WrittenNumber): boolean {
+  return text.toLowerCase() === 'one';
+}
+
 /** A power or a root, which has a value but leaves the working to the reader. */
 export function isUnworked({ text }: WrittenNumber): boolean {
   return /√|^-?[\d.,]+\^/.test(text);
 }
 
-const read = (decimal: string): number => Number(decimal.replaceAll(',', ''));
+export function parseNumeral(numeral: string): number {
+  return Number(numeral.replaceAll(',', ''));
+}
 
 function valueOfDigits(parts: Record<string, string>): number {
-  if (parts.radicand) return Number(parts.multiple ?? 1) * Math.sqrt(read(parts.radicand));
-  if (parts.base) return read(parts.base) ** Number(parts.power);
+  if (parts.radicand) return Number(parts.multiple ?? 1) * Math.sqrt(parseNumeral(parts.radicand));
+  if (parts.base) return parseNumeral(parts.base) ** Number(parts.power);
   const { whole = '0', digits, denominator = '1', exponent = '0', scale } = parts;
   const power = Number(exponent) + (scale ? Math.log10(SCALES[scale.toLowerCase()]) : 0);
-  return read(`${whole}e${power}`) + read(`${digits}e${power}`) / read(denominator);
+  return (
+    parseNumeral(`${whole}e${power}`) +
+    parseNumeral(`${digits}e${power}`) / parseNumeral(denominator)
+  );
 }

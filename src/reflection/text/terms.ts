@@ -1,9 +1,9 @@
 import { stemmer } from '@orama/stemmers/english';
+import { UNSPACED } from './words.ts';
 
-/** Scripts that put no space between words count by the character. */
-export const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]`;
-export const LETTER = String.raw`(?:(?!${UNSPACED})[\p{L}\p{M}])`;
-const WORD = new RegExp(String.raw`${UNSPACED}|${LETTER}+|\d+(?:[.,]\d+)*`, 'gu');
+export const LETTER = String.raw`(?:(?!${UNSPACED.source})[\p{L}\p{M}])`;
+// In scripts with no spaces, each character counts as a word.
+const WORD = new RegExp(String.raw`${UNSPACED.source}|${LETTER}+|\d+(?:[.,]\d+)*`, 'gu');
 
 const FUNCTION_WORDS = `a about above after again all also although am an and another any are as at
   be because been before being below between both but by can could d did do does doing done during

@@ -1,4 +1,6 @@
 import { textOf, type Token } from '../../engine/model.ts';
+import { sentencesIn } from './sentences.ts';
+import { spansOf } from './words.ts';
 
 /** The tokens of one step, by index. */
 export interface TokenRange {
@@ -6,12 +8,19 @@ export interface TokenRange {
   to: number;
 }
 
-// A full stop ends no sentence after a list number, or before a small letter as in "e.g. this".
-const LINE_OR_SENTENCE_END = /\n|(?<!^[ \t]{0,8}\d{1,2})[.!?](?= \p{Lu})|[。！？]/gmu;
+/** The index of the token that holds a character, or of the last token. */
+export function tokenAt(tokens: readonly Token[], character: number): number {
+  let offset = 0;
+  const index = tokens.findIndex(({ text }) => (offset += text.length) > character);
+  return index < 0 ? tokens.length - 1 : index;
+}
 
-/** Splits tokens after each `ending`. Blank space belongs to the step that follows it. */
-export function stepsOf(tokens: readonly Token[], ending = LINE_OR_SENTENCE_END): TokenRange[] {
-  const ends = Array.from(textOf(tokens).matchAll(ending), (end) => end.index + end[0].length);
+/** Splits tokens after each sentence, or else after each `ending`. No step is blank. */
+export function stepsOf(tokens: readonly Token[], ending?: RegExp): TokenRange[] {
+  const whole = textOf(tokens);
+  const ends = ending
+    ? spansOf(ending, whole).map(({ end }) => end)
+    : sentencesIn(whole).map(({ end }) => (whole[end] === '\n' ? end + 1 : end));
   const steps: TokenRange[] = [];
   let [from, offset, passed, hasText] = [0, 0, 0, false];
   tokens.forEach(({ text }, index) => {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { approves } from './verdict.ts';
+import { approves, chanceOfYes } from './verdict.ts';
 
 it.each([
   'No mistakes.',
@@ -21,4 +21,14 @@ it.each([
 
 it('does not take the praise of a critique that was cut off for a verdict', () => {
   expect(approves({ text: 'Step 1 is correct. Step 2', endReason: 'token-limit' })).toBe(false);
+});
+
+it.each([
+  [{ Yes: 0.4, ' yes': 0.2, No: 0.2, The: 0.1 }, 0.75],
+  [{ Yes: 0.4, The: 0.1 }, 0.8],
+  [{ No: 0.76, The: 0.2 }, 0.05],
+  [{ The: 0.5, Not: 0.3 }, 0.5],
+])('weighs yes against no in %j', (chances, expected) => {
+  const alternatives = Object.entries(chances).map(([text, p]) => ({ text, logprob: Math.log(p) }));
+  expect(chanceOfYes({ alternatives })).toBeCloseTo(expected);
 });

@@ -1,63 +1,33 @@
-import { ABBREVIATION, hasContent, SENTENCE_END } from '../checks/instructions/count.ts';
-
+/** A range of characters. The end is exclusive. */
 export interface Span {
   start: number;
   end: number;
 }
 
-// These may close a sentence too, but joining two sentences does less harm than cutting one.
-const MAYBE_ABBREVIATION =
-  /^\W?(?:[A-HJ-Za-hj-z]|Jr|Sr|Inc|Ltd|Co|Corp|Bros|No|Gen|Gov|Sen|Rev|Lt|Col|Capt|Sgt|Ft|Vol|Fig|Ph\.D|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.\W{0,2}$/;
+export interface TextSpan extends Span {
+  text: string;
+}
+
+/** A character of a script that puts no space between words. */
+export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const WORD_CHARACTER = /[\p{L}\p{M}\p{N}]/u;
-// These scripts put no space between words.
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
-/** Code and addresses, which must stay as they are written. */
-export const VERBATIM = new RegExp(
-  [
-    /```[^]*?(?:```|$)|`[^`\n]+`/,
-    // A link, and an e-mail address or a handle.
-    /(?<![\w.+-])(?:[A-Za-z]{2,12}:\/\/\S*[^\s.,;:!?)]|[\w.+-]{0,64}@\w(?:[\w.-]*\w)?)/,
-    // A host or a file, with any path after it.
-    /(?<![\w.-])[\w-]{2,63}(?:\.[\w-]{1,63}){0,8}\.[a-z]{2,6}\b(?:\/\S*[^\s.,;:!?)])?/,
-    // A path, and a name in snake_case.
-    /(?<![^\s("'])(?:~|\.{1,2}|[A-Z]:)?[\\/][\w.-]\S*[^\s.,;:!?)]|\b[A-Za-z\d]{1,64}(?:_[A-Za-z\d]{1,64}){1,8}\b/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'gu',
-);
-
-export function spansOf(pattern: RegExp, text: string): Span[] {
-  return [...text.matchAll(pattern)].map(({ index, 0: found }) => ({
+/** Every match of a global pattern. */
+export function spansOf(pattern: RegExp, text: string): TextSpan[] {
+  return Array.from(text.matchAll(pattern), ({ index, 0: found }) => ({
+    text: found,
     start: index,
     end: index + found.length,
   }));
 }
 
-/** The sentences of a text, split only where one surely ends. A line break always ends one. */
-export function sentenceSpans(text: string): Span[] {
-  const hasCapitals = /\p{Lu}/u.test(text);
-  const words = spansOf(/\S+/g, text);
-  const sentences: Span[] = [];
-  let start: number | null = null;
-  for (const [index, span] of words.entries()) {
-    start ??= span.start;
-    const word = text.slice(span.start, span.end);
-    const next = words.at(index + 1);
-    const endsLine = !next || text.slice(span.end, next.start).includes('\n');
-    const goesOn = hasCapitals && next && /\p{Ll}/u.test(text[next.start]);
-    if (!endsLine && (goesOn || !closes(word, span.start === start))) continue;
-    if (hasContent(text.slice(start, span.end))) sentences.push({ start, end: span.end });
-    start = null;
-  }
-  return sentences;
+export function hasLetterOrDigit(text: string): boolean {
+  return /[\p{L}\p{N}]/u.test(text);
 }
 
-function closes(word: string, isFirst: boolean): boolean {
-  if (!SENTENCE_END.test(word) || ABBREVIATION.test(word)) return false;
-  // A number is a list's marker at the start of a sentence, and its last word elsewhere.
-  return /^\W{0,2}\d+\.\W{0,2}$/.test(word) ? !isFirst : !MAYBE_ABBREVIATION.test(word);
+/** The words and numbers of a text in lower case, joined by single spaces. */
+export function bareWords(text: string): string {
+  return (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(' ');
 }
 
 /** Each use of a phrase as whole words, in any case. The phrase is text, never a pattern. */
@@ -88,5 +58,22 @@ function isInsideWord(text: string, offset: number): boolean {
   return [before, after].every((one) => WORD_CHARACTER.test(one) && !UNSPACED.test(one));
 }
 
-export const capitalised = (text: string): string =>
-  text.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
+export function capitalised(text: string): string {
+  return text.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
+}
+
+/** Cuts a long text, never inside a surrogate pair, and marks the cut with an ellipsis. */
+export function truncate(text: string, maxLength: number): string {
+  if (text.length <= maxLength) return text;
+  return `${text.slice(0, maxLength).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+/** "1 row", "1,200 rows", or with an irregular plural "2 replies". */
+export function plural(count: number, one: string, many?: string): string {
+  return `${count.toLocaleString('en')} ${nounFor(count, one, many)}`;
+}
+
+/** The noun alone, for a caller that writes the count in its own way. */
+export function nounFor(count: number, one: string, many = `${one}s`): string {
+  return count === 1 ? one : many;
+}

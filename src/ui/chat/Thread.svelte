@@ -1,10 +1,10 @@
 <script lang="ts">
   import { tick } from 'svelte';
+  import { plural } from '../../reflection/text/words.ts';
   import { turnsUpTo, type Turn } from '../../store/chat/message-tree.ts';
   import { paceWhile } from '../components/markdown/pace.ts';
   import { slotsInUse } from '../models/slots.svelte.ts';
   import SlotStatus from '../models/SlotStatus.svelte';
-  import { counted } from '../components/trace/captions.ts';
   import { hrefOf } from '../shell/navigation.svelte.ts';
   import { answer } from './actions.ts';
   import AssistantTurn from './AssistantTurn.svelte';
@@ -123,7 +123,7 @@
         {#if count}
           <p class="moved">
             This chat has outgrown the model’s context window, so the model no longer reads the
-            first {counted(count, 'message')}.
+            first {plural(count, 'message')}.
           </p>
         {/if}
         <AssistantTurn {turn} question={before.message} {run} />

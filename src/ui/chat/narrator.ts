@@ -18,6 +18,7 @@ const MARKUP = /\*\*|`+|^#+ /gm;
  * a turn in a blind test it tells nothing but the answer, at the end.
  */
 export function narrator(held = false): (trace: Trace) => string[] {
+  // The browser's splitter knows every script, and speech need not repeat exactly.
   const sentences = new Intl.Segmenter(undefined, { granularity: 'sentence' });
   const spokenLengths = new Map<string, number>();
   const seen = new Set<string>();

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { plural } from '../../lab/tasks/files/table.ts';
-  import Pager from './Pager.svelte';
+  import { plural } from '../../reflection/text/words.ts';
   import type { OwnSource } from '../experiments/setup/own-source.svelte.ts';
   import { withoutFlags } from '../experiments/setup/wording.ts';
+  import Pager from './Pager.svelte';
 
   let { own }: { own: OwnSource } = $props();
 

@@ -1,12 +1,12 @@
 <script lang="ts">
   import Braces from '@lucide/svelte/icons/braces';
   import FileText from '@lucide/svelte/icons/file-text';
+  import { plural } from '../../reflection/text/words.ts';
   import { writeConversation, type WholeConversation } from '../../store/chat/conversation-file.ts';
   import { exportConversation, sealedIn } from '../../store/chat/transfer.ts';
   import type { Conversation } from '../../store/database.ts';
   import Modal from '../components/Modal.svelte';
   import { saveFile } from '../components/save-file.ts';
-  import { counted } from '../components/trace/captions.ts';
   import { attempt } from '../notices.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import { conversationMarkdown, fileNameOf } from './markdown.ts';
@@ -46,7 +46,7 @@
   <p class="truncated" dir="auto">{conversation.title}</p>
   {#if sealed.current?.length}
     <p role="status">
-      This chat has {counted(sealed.current.length, 'blind answer')} that you have not rated. The file
+      This chat has {plural(sealed.current.length, 'blind answer')} that you have not rated. The file
       shows how each was made, so a thumb that you give after exporting will not count in the test.
     </p>
   {/if}

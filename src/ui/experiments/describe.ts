@@ -1,4 +1,4 @@
-import { plural } from '../../lab/tasks/files/table.ts';
+import { plural } from '../../reflection/text/words.ts';
 import type { RunRow } from '../../store/database.ts';
 import { ranOnCommandLine } from './browser-models.ts';
 import type { RunKind } from './run/kind.ts';

@@ -2,12 +2,12 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import { otlpPieces, SPANS_FILE } from '../../lab/insights/otel/file.ts';
+  import { plural } from '../../reflection/text/words.ts';
   import { traceRecords } from '../../store/insights/replies.ts';
-  import Section from '../components/Section.svelte';
   import Choice from '../components/Choice.svelte';
-  import { attempt } from '../notices.svelte.ts';
   import { saveFile } from '../components/save-file.ts';
-  import { counted } from '../components/trace/captions.ts';
+  import Section from '../components/Section.svelte';
+  import { attempt } from '../notices.svelte.ts';
 
   let { traceIds }: { traceIds: string[] } = $props();
 
@@ -48,7 +48,7 @@
       {#if traceIds.length === 0}
         No traces to export
       {:else}
-        {isBusy ? 'Exporting' : 'Export'} {counted(traceIds.length, 'trace')}
+        {isBusy ? 'Exporting' : 'Export'} {plural(traceIds.length, 'trace')}
       {/if}
     </button>
   </div>

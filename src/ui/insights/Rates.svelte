@@ -3,10 +3,10 @@
   import { extraTimeOf, timed } from '../../lab/insights/costs.ts';
   import { measure, RATES, type Measured, type RateId } from '../../lab/insights/rates.ts';
   import type { Reply } from '../../lab/insights/replies.ts';
+  import { plural } from '../../reflection/text/words.ts';
   import Fields from '../components/Fields.svelte';
   import Section from '../components/Section.svelte';
   import { formatCount } from '../format.ts';
-  import { counted } from '../components/trace/captions.ts';
   import { opener, openingOf, rateOpening } from './opening.ts';
   import ThumbsChart from './ThumbsChart.svelte';
   import Tile from './Tile.svelte';
@@ -19,7 +19,7 @@
 
   const count = (some: Reply[], test: (reply: Reply) => boolean): string =>
     formatCount(some.filter(test).length);
-  const claims = (each: number[]): string => counted(sum(each), 'claim');
+  const claims = (each: number[]): string => plural(sum(each), 'claim');
 
   /** What each figure adds to its sample size. */
   const DETAILS: Partial<Record<RateId, (measured: Measured) => string>> = {

@@ -1,5 +1,6 @@
 import { percent, signedPoints } from '../../lab/experiments/labels.ts';
 import type { Difference, Estimate } from '../../lab/insights/estimates.ts';
+import { plural } from '../../reflection/text/words.ts';
 import { choiceOf } from '../../store/chat/strategy-choices.ts';
 import { range } from '../components/column.ts';
 import { formatCount, formatDuration } from '../format.ts';
@@ -7,7 +8,7 @@ import { formatCount, formatDuration } from '../format.ts';
 const DAYS = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', year: 'numeric' });
 
 export function replyCount(count: number): string {
-  return `${formatCount(count)} ${count === 1 ? 'reply' : 'replies'}`;
+  return plural(count, 'reply', 'replies');
 }
 
 /** A trace from another version may name a strategy that this one lacks. */

@@ -3,6 +3,7 @@ import { after, type HandRun } from '../../lab/probes/playground/run.ts';
 import type { Continuation } from '../../lab/probes/probe.ts';
 import { NO_TRIGGER, triggerLabel } from '../../lab/probes/triggers.ts';
 import { rolesOf, type TokenRole } from '../../reflection/gate/roles.ts';
+import { splitSentences } from '../../reflection/text/sentences.ts';
 import { formatChance } from '../components/trace/doubt.ts';
 import { quoted, tokensOfMistake } from '../probes/chain/describe.ts';
 import { loadProbeRecordings, loadRecordings } from '../recorded/load.ts';
@@ -69,7 +70,7 @@ function rightAnswer({ setup }: HandRun): string {
 
 /** The first sentence of what the model wrote, with its full stop. */
 function opening({ text }: Continuation): string {
-  const [sentence] = text.replace(/^[\s.,]+/, '').split(/(?<=[.!?])\s/);
+  const [sentence = ''] = splitSentences(text.replace(/^[\s.,]+/, ''));
   return `“${sentence}”`;
 }
 

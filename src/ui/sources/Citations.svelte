@@ -1,10 +1,15 @@
 <!-- @component Under a version: the passages that back it, and all that the model was given. -->
 <script lang="ts">
   import CircleHelp from '@lucide/svelte/icons/circle-question-mark';
-  import { placeOf, UNFOUNDED } from '../../reflection/retrieval/passage.ts';
-  import type { Citation, Sources, Span } from '../../reflection/retrieval/passage.ts';
-  import { formatCount } from '../format.ts';
+  import {
+    placeOf,
+    UNFOUNDED,
+    type Citation,
+    type Sources,
+  } from '../../reflection/retrieval/passage.ts';
+  import type { Span } from '../../reflection/text/words.ts';
   import Modal from '../components/Modal.svelte';
+  import { formatCount } from '../format.ts';
   import PassageText from './PassageText.svelte';
 
   interface Props {

@@ -1,7 +1,7 @@
 <!-- @component An attached file as it was read, which is all that the model can be given. -->
 <script lang="ts">
+  import { plural } from '../../reflection/text/words.ts';
   import type { Source } from '../../store/database.ts';
-  import { formatCount } from '../format.ts';
   import Modal from '../components/Modal.svelte';
   import PassageText from './PassageText.svelte';
 
@@ -15,16 +15,14 @@
   const matching = $derived(
     source.passages.filter(({ text }) => text.toLowerCase().includes(wanted)),
   );
-  const counted = (count: number, noun: string): string =>
-    `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 </script>
 
 <Modal title={source.name} shape="tall" {onClose}>
   <div class="find">
     <input class="input" type="search" aria-label="Find" placeholder="Find" bind:value={search} />
     <span role="status">
-      {counted(matching.length, 'passage')}{source.pages && !wanted
-        ? ` on ${counted(source.pages, 'page')}`
+      {plural(matching.length, 'passage')}{source.pages && !wanted
+        ? ` on ${plural(source.pages, 'page')}`
         : ''}
     </span>
   </div>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Block } from '../../reflection/retrieval/documents/document.ts';
-  import { placeOf, type Span } from '../../reflection/retrieval/passage.ts';
+  import { placeOf } from '../../reflection/retrieval/passage.ts';
+  import type { Span } from '../../reflection/text/words.ts';
   import { cut } from '../components/markdown/marks.ts';
 
   interface Props {

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import { splitBase, type ModelSpec } from '../../engine/spec.ts';
-  import { plural } from '../../lab/tasks/files/table.ts';
   import { lossRows, summariseLosses } from '../../lab/tuning/measure.ts';
   import type { Row } from '../../lab/tuning/row.ts';
+  import { plural } from '../../reflection/text/words.ts';
   import type { TuningSet } from '../../store/database.ts';
   import Note from '../components/Note.svelte';
   import Section from '../components/Section.svelte';

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
-  import { plural } from '../../lab/tasks/files/table.ts';
   import type { Row } from '../../lab/tuning/row.ts';
+  import { plural } from '../../reflection/text/words.ts';
   import type { TuningSet } from '../../store/database.ts';
   import { experimentStore } from '../../store/runs/runs.ts';
   import { addRows, deleteCourse, loadCourse } from '../../store/tuning/sets.ts';

@@ -1,6 +1,5 @@
 <script lang="ts">
   import Pencil from '@lucide/svelte/icons/pencil';
-  import { plural } from '../../lab/tasks/files/table.ts';
   import { selectionOf, SELECTIONS } from '../../lab/tuning/difficulty.ts';
   import {
     instructionOf,
@@ -9,6 +8,7 @@
     type Difficulty,
     type Row,
   } from '../../lab/tuning/row.ts';
+  import { plural } from '../../reflection/text/words.ts';
   import Note from '../components/Note.svelte';
 
   interface Props {

@@ -2,9 +2,9 @@
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
   import { modelName } from '../../lab/experiments/labels.ts';
-  import { plural } from '../../lab/tasks/files/table.ts';
   import type { Row } from '../../lab/tuning/row.ts';
   import { tally, VIEWS } from '../../lab/tuning/tally.ts';
+  import { plural } from '../../reflection/text/words.ts';
   import type { TuningSet } from '../../store/database.ts';
   import Fields from '../components/Fields.svelte';
   import Note from '../components/Note.svelte';

@@ -1,15 +1,15 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
-  import { plural } from '../../lab/tasks/files/table.ts';
   import { messageOf } from '../../engine/fault.ts';
+  import { plural } from '../../reflection/text/words.ts';
   import { createSet, listSets } from '../../store/tuning/sets.ts';
+  import FaultCard from '../components/FaultCard.svelte';
   import FileButton from '../components/FileButton.svelte';
   import Intro from '../components/Intro.svelte';
   import Note from '../components/Note.svelte';
   import Page from '../components/Page.svelte';
   import type { Picked } from '../experiments/picked.ts';
   import { attempt } from '../notices.svelte.ts';
-  import FaultCard from '../components/FaultCard.svelte';
   import { hrefOf, navigate } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import { ReaderThread } from './reader-thread.ts';

@@ -1,4 +1,5 @@
 import type { AnswerKind } from '../../../reflection/gate/score.ts';
+import { plural } from '../../../reflection/text/words.ts';
 import type { KindReport } from './assess.ts';
 import type { Estimate } from './roc.ts';
 
@@ -20,7 +21,7 @@ export function estimateText({ value, interval: { low, high } }: Estimate): stri
 }
 
 export function kindHeading({ kind, drafts, wrong }: KindReport): string {
-  const count = `${drafts.toLocaleString('en-US')} ${drafts === 1 ? 'draft' : 'drafts'}`;
+  const count = plural(drafts, 'draft');
   const wrongs = wrong === null ? '' : `, ${wrong.toLocaleString('en-US')} wrong`;
   return `${KIND_NAMES[kind]}: ${count}${wrongs}`;
 }

@@ -1,4 +1,5 @@
 import { isMlcBuild } from '../../../engine/spec.ts';
+import { plural } from '../../../reflection/text/words.ts';
 import { where } from '../../../ui/components/column.ts';
 import { formatCount } from '../../../ui/format.ts';
 import { classChart } from '../../charts/classroom.ts';
@@ -6,7 +7,6 @@ import { resultKey, titleOf } from '../../experiments/experiment.ts';
 import { csvFile, type Columns } from '../../experiments/exports/csv.ts';
 import type { ExportFile } from '../../experiments/exports/export.ts';
 import { modelName } from '../../experiments/labels.ts';
-import { plural } from '../../tasks/files/table.ts';
 import { PROBE_EXPORTS } from '../exports.ts';
 import { armLabel, shortModelLabels, triggerLabels } from '../labels.ts';
 import { isExplicit, markingOf, type Probe } from '../probe.ts';

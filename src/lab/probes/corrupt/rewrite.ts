@@ -1,6 +1,7 @@
 import { createRandom, deriveSeed } from '../../../engine/random.ts';
 import { operatorsIn, quantitiesIn } from '../../../reflection/checks/arithmetic/expression.ts';
 import { lex } from '../../../reflection/checks/arithmetic/lexer.ts';
+import type { Span } from '../../../reflection/text/words.ts';
 import { splitAtClosing, type WrongChain } from '../problem.ts';
 import { APPLY, changesFor, firstChainOfEach, passesFor, tidy, type Change } from './changes.ts';
 import { CONCLUSION, corruptProgram, stepsOf, work } from './program.ts';
@@ -14,7 +15,6 @@ import {
   type Mentions,
   type Side,
   type Solution,
-  type Span,
 } from './solution.ts';
 
 interface Edit extends Span {

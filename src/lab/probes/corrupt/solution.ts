@@ -5,13 +5,14 @@ import {
   STRICT,
 } from '../../../reflection/checks/arithmetic/expression.ts';
 import { CALCULATOR_NOTE, lex, type Lexeme } from '../../../reflection/checks/arithmetic/lexer.ts';
-import { NUMBER_IN_WORDS, valueOfWords } from '../../../reflection/text/numbers.ts';
+import {
+  NUMBER_IN_WORDS,
+  NUMERAL,
+  parseNumeral,
+  valueOfWords,
+} from '../../../reflection/text/numbers.ts';
+import type { Span } from '../../../reflection/text/words.ts';
 import { tidy } from './changes.ts';
-
-export interface Span {
-  start: number;
-  end: number;
-}
 
 /** A number in a text. */
 export interface Figure extends Span {
@@ -22,7 +23,7 @@ const FIGURE = new RegExp(
   [
     // Digits that count nothing: the number of a step, a time of day, or a rank.
     String.raw`^(?:step \d+|\d+[.)] )|\d+(?::\d\d|st\b|nd\b|rd\b|th\b)`,
-    String.raw`(?<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d*\.\d+|\d+)`,
+    `(?<digits>${NUMERAL})`,
   ].join('|'),
   'gim',
 );
@@ -42,7 +43,7 @@ const GROUPED = new Intl.NumberFormat('en');
 export function figuresIn(text: string): Figure[] {
   return Array.from(text.matchAll(FIGURE))
     .filter(({ groups }) => groups!.digits)
-    .map((match) => figureOf(match, Number(match[0].replaceAll(',', ''))));
+    .map((match) => figureOf(match, parseNumeral(match[0])));
 }
 
 function numberWordsIn(text: string): Figure[] {

@@ -22,6 +22,7 @@ const NEW_SUBJECT =
   /\n *\n(?!\s|(?:wait|but|however|actually|no|hm+|oh|oops|sorry|i|my|let me|that|this is|correction)\b)/i;
 // As a textbook does after every answer, with no doubt about it.
 const ROUTINE_CHECK = /\b(?:let's|we can) check (?:the|our) answer\b/gi;
+// Not `splitSentences`: the shipped weights were fitted on sentences that were split by this rule.
 const SENTENCE_END = /(?<=[.!?]) +|\n/;
 
 /**

@@ -1,7 +1,7 @@
 import { mean } from 'simple-statistics';
 import type { LanguageModel } from '../../../engine/model.ts';
 import type { Session } from '../../../reflection/session.ts';
-import { chanceOfYes } from '../../../reflection/strategies/tree.ts';
+import { chanceOfYes } from '../../../reflection/text/verdict.ts';
 import type { Stage } from '../../../reflection/trace.ts';
 import { percent } from '../../experiments/labels.ts';
 import { ownWords, type Reflecting } from './classifier.ts';

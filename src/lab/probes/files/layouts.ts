@@ -1,10 +1,10 @@
 import { badInput } from '../../../engine/fault.ts';
+import { plural } from '../../../reflection/text/words.ts';
 import {
   BadRow,
   cellList,
   cellText,
   cellValues,
-  plural,
   quote,
   quoteAll,
   type Row,

@@ -1,3 +1,4 @@
+import { parseNumeral } from '../../../reflection/text/numbers.ts';
 import type { Mistake } from '../problem.ts';
 
 interface Piece {
@@ -52,9 +53,7 @@ function stepsOf(chain: string): Step[] {
 }
 
 function valuesOf(pieces: Piece[]): number[] {
-  return pieces
-    .filter(({ text }) => /^-?\d/.test(text))
-    .map(({ text }) => Number(text.replaceAll(',', '')));
+  return pieces.filter(({ text }) => /^-?\d/.test(text)).map(({ text }) => parseNumeral(text));
 }
 
 /** The number after the last equals sign, or else the last number. */

@@ -1,4 +1,5 @@
 import { badInput } from '../../../engine/fault.ts';
+import { plural } from '../../../reflection/text/words.ts';
 import { columnsFor } from '../../tasks/files/columns.ts';
 import type { Hub, HubRequest } from '../../tasks/files/hub.ts';
 import { readTable, tablesAmong } from '../../tasks/files/read.ts';
@@ -7,7 +8,6 @@ import {
   cellText,
   checkCount,
   checkSize,
-  plural,
   problemAt,
   type Place,
   type SourceFile,

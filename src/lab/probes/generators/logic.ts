@@ -1,3 +1,4 @@
+import { plural } from '../../../reflection/text/words.ts';
 import { NAMES } from '../../tasks/word-problems.ts';
 import { seededGenerator, type Maker } from './generator.ts';
 import { listOf, sentences, setter, times } from './puzzle.ts';
@@ -350,7 +351,7 @@ function misreadMove(by: number): number[] {
 
 function amount(signed: number, unit: string): string {
   const size = Math.abs(signed);
-  return `${size} ${unit}${size === 1 ? '' : 's'}`;
+  return plural(size, unit);
 }
 
 const SETTERS = {

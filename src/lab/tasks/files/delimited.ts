@@ -1,8 +1,9 @@
 import Papa from 'papaparse';
 import type { Sheet } from '../../../reflection/retrieval/documents/workbook.ts';
 import type { TextFile } from '../../../reflection/text/decode.ts';
+import { plural } from '../../../reflection/text/words.ts';
 import { isKnownHeader } from './columns.ts';
-import { checkCount, plural, problemAt, type Place, type Table } from './table.ts';
+import { checkCount, problemAt, type Place, type Table } from './table.ts';
 
 interface Line {
   first: number;

@@ -1,4 +1,5 @@
 import { badInput } from '../../../engine/fault.ts';
+import { plural } from '../../../reflection/text/words.ts';
 import type { SqlDatabase } from '../../../reflection/tools/sql.ts';
 import { hasAmbiguousDate } from '../scorers/names.ts';
 import type { Item, ItemSet } from '../task.ts';
@@ -11,7 +12,6 @@ import {
   cellText,
   describeProblem,
   firstLines,
-  plural,
   problemAt,
   quote,
   quoteAll,

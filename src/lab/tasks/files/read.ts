@@ -1,5 +1,7 @@
 import { badInput } from '../../../engine/fault.ts';
-import { decodeText, withoutFence, type TextFile } from '../../../reflection/text/decode.ts';
+import { decodeText, type TextFile } from '../../../reflection/text/decode.ts';
+import { withoutFence } from '../../../reflection/text/markup.ts';
+import { plural } from '../../../reflection/text/words.ts';
 import { languageOfFile } from './columns.ts';
 import { isDatabaseFile } from './databases.ts';
 import { readDelimited } from './delimited.ts';
@@ -9,7 +11,6 @@ import {
   checkCount,
   checkSize,
   linesOf,
-  plural,
   quoteAll,
   RecordTable,
   type SourceFile,

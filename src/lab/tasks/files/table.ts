@@ -104,10 +104,6 @@ export function quoteAll(texts: readonly string[], most = LISTED): string {
   return texts.slice(0, most).map(quote).join(', ') + rest;
 }
 
-export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -1,8 +1,9 @@
 import { badInput } from '../../../engine/fault.ts';
 import { openPackage } from '../../../reflection/retrieval/documents/office.ts';
 import { readSheets, type Sheet } from '../../../reflection/retrieval/documents/workbook.ts';
+import { plural } from '../../../reflection/text/words.ts';
 import { hasKnownHeader, tableOfSheet } from './delimited.ts';
-import { plural, quote, quoteAll, type SourceFile, type Table } from './table.ts';
+import { quote, quoteAll, type SourceFile, type Table } from './table.ts';
 
 /** The first sheet that has a header of known names, or else the first that holds anything. */
 export async function readWorkbook({ name, bytes }: SourceFile, header = true): Promise<Table> {

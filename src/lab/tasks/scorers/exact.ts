@@ -1,9 +1,8 @@
 import { replyProper } from '../../../reflection/text/answer.ts';
+import { isFence, LIST_MARKER } from '../../../reflection/text/markup.ts';
 import type { Item, Score, Scorer } from '../task.ts';
 import { announcedIn } from './words.ts';
 
-const LIST_MARK = /^(?:[-*•]|\d{1,3}[.)])\s+/;
-const FENCE = /^```\w*$/;
 // Words, and each other mark on its own. Commas, quotes and Markdown emphasis are mere dressing.
 const PIECE = /[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}]|'(?=\p{L}))*|\*(?!\*)(?<!\*\*)|[^\s,"'“”‘`*]/gu;
 
@@ -19,10 +18,10 @@ function statementsIn(text: string): string[] {
   const statements: string[][] = [];
   let inList = false;
   for (const line of text.split('\n').map((each) => each.trim())) {
-    if (!line || FENCE.test(line)) continue;
-    const listed = LIST_MARK.test(line);
+    if (!line || isFence(line)) continue;
+    const listed = LIST_MARKER.test(line);
     if (!(listed && inList)) statements.push([]);
-    statements[statements.length - 1].push(line.replace(LIST_MARK, ''));
+    statements[statements.length - 1].push(line.replace(LIST_MARKER, ''));
     inList = listed;
   }
   return statements.map((parts) => parts.join(' '));

@@ -1,5 +1,6 @@
 import { Fault } from '../../../engine/fault.ts';
 import type { Message } from '../../../engine/model.ts';
+import { plural } from '../../../reflection/text/words.ts';
 import {
   codeOf,
   isQuery,
@@ -294,8 +295,7 @@ function showCell(cell: SqlCell): string {
 }
 
 function shapeOf({ columns, rows }: ResultTable): string {
-  const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
-  return `${count(rows.length, 'row')} of ${count(columns.length, 'column')}`;
+  return `${plural(rows.length, 'row')} of ${plural(columns.length, 'column')}`;
 }
 
 function findDatabase(item: Item, databases: SqlDatabase[]): SqlDatabase | undefined {

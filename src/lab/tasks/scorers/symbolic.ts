@@ -5,9 +5,9 @@ import {
   lastBoxIn,
   REASON,
   replyProper,
-  sentencesOf,
   withoutCheck,
 } from '../../../reflection/text/answer.ts';
+import { splitSentences } from '../../../reflection/text/sentences.ts';
 import type { Item, Score, Scorer } from '../task.ts';
 import { MATHS_WORDS, normalise } from './maths/notation.ts';
 
@@ -33,10 +33,10 @@ function extractAnswer(reply: string): string {
   return correction && tidy(afterwards).startsWith(correction) ? correction : last.text;
 }
 
-function statementsOf(text: string): string[] {
+function statementsOf(text: string, midLine = false): string[] {
   const joined = text.replace(DISPLAYED, (maths) => maths.replace(/\s+/g, ' '));
   // Neither a factorial nor LaTeX's \! ends a sentence.
-  const sentences = sentencesOf(joined.replace(/(?<=[\d)\\])! /g, '!'));
+  const sentences = splitSentences(joined.replace(/(?<=[\d)\\])! /g, '!'), { midLine });
   return sentences.map((sentence) => {
     const [claim] = sentence.split(REASON, 1);
     return mathsIn(claim).length > 0 ? claim : sentence;
@@ -46,7 +46,7 @@ function statementsOf(text: string): string[] {
 function lastAnnouncement(text: string): { words: string; statements: string[] } | null {
   const last = announcementsIn(text).at(-1);
   if (!last) return null;
-  return { words: last.text, statements: statementsOf(text.slice(last.end)) };
+  return { words: last.text, statements: statementsOf(text.slice(last.end), true) };
 }
 
 function announcedAnswer(text: string): string {

@@ -1,5 +1,5 @@
 import { UNITS } from '../../../reflection/text/numbers.ts';
-import { sentencesOf } from '../../../reflection/text/answer.ts';
+import { splitSentences } from '../../../reflection/text/sentences.ts';
 import type { Item, Score } from '../task.ts';
 import { announcedIn, standingIn } from './words.ts';
 
@@ -34,7 +34,7 @@ export function markTime(reply: string, { input, target }: Item): Score {
   const given = timesIn(input);
   const stated = (text: string): Time[] =>
     timesIn(text).filter(({ before }) => !/(?:\bnot|n['’]t|instead of)(?: at)? $/.test(before));
-  const announced = stated(sentencesOf(announcedIn(standing) ?? '')[0] ?? '');
+  const announced = stated(splitSentences(announcedIn(standing) ?? '')[0] ?? '');
   const times = announced.length > 0 ? announced : stated(standing);
   const fresh = times.filter((time) => !given.some((other) => isSameTime(time, other)));
   const found = (fresh.length > 0 ? fresh : times).at(announced.length > 0 ? 0 : -1);

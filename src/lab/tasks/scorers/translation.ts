@@ -7,11 +7,11 @@ import { stemmer as portuguese } from '@orama/stemmers/portuguese';
 import { stemmer as russian } from '@orama/stemmers/russian';
 import { stemmer as spanish } from '@orama/stemmers/spanish';
 import { replyProper } from '../../../reflection/text/answer.ts';
+import { isFence } from '../../../reflection/text/markup.ts';
 import type { Item, Scorer } from '../task.ts';
 
 const QUOTED = /^["“„«‘']([^]*)["”“»’']\.?$/;
 const QUOTATION = /["“„«]([^"“”„«»\n]+)["”“»]/g;
-const FENCE = /^```\w*$/;
 // Sentences that speak to the user, before the translation starts.
 const REMARK = [
   String.raw`(?:sure|certainly|of course|okay|ok|yes|sorry|(?:my )?apologies|I apologi[sz]e|you(?: are|['’]re) (?:\w+ )?(?:right|correct))[.!]`,
@@ -38,7 +38,7 @@ const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]
 
 function linesOf(text: string): string[] {
   const lines = text.split('\n').map((line) => line.trim());
-  return lines.filter((line) => line && !FENCE.test(line));
+  return lines.filter((line) => line && !isFence(line));
 }
 
 function unquoted(text: string, echo: string): string {

@@ -58,6 +58,7 @@ const SPELT_NUMBER = new RegExp(
 const COMPOUND = /(?<![\d.,/])\b\d+(?: \d\/\d\d?|(?:\.\d+)? (?:thousand|[mb]illion))\b/g;
 const DOTTED_INITIALS = /\b(?:\p{Lu}\.){2,6}/gu;
 const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', ø: 'o', ł: 'l', æ: 'ae', œ: 'oe', ı: 'i' };
+// Not `sentencesIn`: this classifies the gap between two words, of a target as well as of a reply.
 const SENTENCE_BREAK = /\n|[.!?]\S{0,4}\s/;
 const CLAUSE_BREAK = /[,;:()—–]|\s-\s/;
 

@@ -1,10 +1,12 @@
 import Papa from 'papaparse';
 import { badInput } from '../../../engine/fault.ts';
 import { decodeText } from '../../../reflection/text/decode.ts';
+import { BULLET, isFence } from '../../../reflection/text/markup.ts';
+import { plural } from '../../../reflection/text/words.ts';
 import type { SqlSandbox } from '../../../reflection/tools/sql.ts';
-import { applyMapping, readQuestion } from '../../tasks/files/questions.ts';
 import { columnsFor, keyOf } from '../../tasks/files/columns.ts';
 import { guessMapping, type Mapping } from '../../tasks/files/mapping.ts';
+import { applyMapping, readQuestion } from '../../tasks/files/questions.ts';
 import { readTable, type ReadOptions } from '../../tasks/files/read.ts';
 import {
   atLine,
@@ -14,7 +16,6 @@ import {
   checkSize,
   describeProblem,
   linesOf,
-  plural,
   problemAt,
   quoteAll,
   refuseSheetError,
@@ -47,9 +48,9 @@ const HEADER_WITHIN = 30;
 // In a data set for tuning, such as Alpaca, these hold an answer that someone once wrote.
 const WRITTEN_ANSWER = /^(output|response|completion)$/;
 // A list that is pasted from a chatbot or kept in Markdown comes with these.
-const FENCE = /^\s*```\w*\s*$/;
 const HEADING_OR_RULE = /^\s*(#+\s|[-*_=]{3,}\s*$)/;
-const LIST_MARK = /^\s*([-*•]|\d+[.)])\s+/;
+// Unlike a list in a reply, one in a file may run past 999.
+const LIST_MARK = new RegExp(String.raw`^\s*(?:${BULLET}|\d+[.)])\s+`);
 
 /** Any file of questions, with or without answers, or plain text with one instruction a line. */
 export async function readInstructionTable(
@@ -89,7 +90,7 @@ function headerIn(lines: [number, string][]): number {
 function oneColumn(name: string, lines: Iterable<[number, string]>): Table {
   const filled: [number, string][] = [];
   for (const line of lines) {
-    if (line[1].trim() && !FENCE.test(line[1])) checkCount(name, 'rows', filled.push(line));
+    if (line[1].trim() && !isFence(line[1])) checkCount(name, 'rows', filled.push(line));
   }
   const start = headerIn(filled);
   const body = filled.slice(start + 1);
@@ -140,7 +141,7 @@ export async function instructionsIn(
       const used = draft ? [...mapping.input, target!] : mapping.input;
       for (const column of used) refuseSheetError(row.cells.get(column), column);
       const { input, history = [] } = readQuestion(row, mapping.input);
-      if (FENCE.test(input)) continue;
+      if (isFence(input)) continue;
       found.push({
         prompt: [...history, { role: 'user', content: input }],
         ...(draft && { draft }),

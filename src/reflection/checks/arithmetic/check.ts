@@ -1,7 +1,9 @@
+import { maskCode } from '../../text/markup.ts';
+import { parseCount, parseNumeral, UNITS } from '../../text/numbers.ts';
 import type { Finding } from '../../trace.ts';
 import { findSums, type Sum } from './equations.ts';
 import { evaluate, operatorsIn, quantitiesIn, READINGS, STRICT } from './expression.ts';
-import { CALCULATOR_NOTE, withoutCode, type Lexeme, type Operator } from './lexer.ts';
+import { CALCULATOR_NOTE, type Lexeme, type Operator } from './lexer.ts';
 import { hasUnitWords, isConverted, type Quantity } from './quantity.ts';
 
 const SPEAKS_OF_ROUNDING = /\b(?:round\w*|whole|ceil\w*|floor|integer|at least)\b/i;
@@ -80,10 +82,8 @@ const PLACES: Record<string, number> = {
   cent: 2,
   thousandth: 3,
 };
-const SMALL = ['zero', 'one', 'two', 'three', 'four', 'five'];
-const PRECISION = `to (?:the nearest (?<nearest>${Object.keys(PLACES).join('|')})|(?<places>[0-5]|${SMALL.join('|')}) decimal places?)`;
+const PRECISION = `to (?:the nearest (?<nearest>${Object.keys(PLACES).join('|')})|(?<places>[0-5]|${UNITS.slice(0, 6).join('|')}) decimal places?)`;
 
-const valueOf = (numeral: string): number => Number(numeral.replaceAll(',', ''));
 const statement = (source: string): RegExp => new RegExp(source + RESULT, 'dgim');
 
 const ROUNDING: Form = {
@@ -91,13 +91,11 @@ const ROUNDING: Form = {
     `${OPENS}(?:rounding )?[$€£]?(?<number>${SHORT_NUMERAL}),? (?:rounded )?(?<precision>${PRECISION})`,
   ),
   correct({ number, precision, nearest, places, result }) {
-    const digits = nearest
-      ? PLACES[nearest.toLowerCase()]
-      : Math.max(SMALL.indexOf(places.toLowerCase()), Number(places) || 0);
+    const digits = nearest ? PLACES[nearest.toLowerCase()] : parseCount(places);
     const step = 10 ** -digits;
     // A tie may go either way, and 3.14 is a fair way to write 3.140.
-    if (Math.abs(valueOf(result) - valueOf(number)) <= step * 0.500001) return null;
-    const rounded = Math.round(valueOf(number) / step + 1e-9) * step;
+    if (Math.abs(parseNumeral(result) - parseNumeral(number)) <= step * 0.500001) return null;
+    const rounded = Math.round(parseNumeral(number) / step + 1e-9) * step;
     return {
       subject: `${number} rounded ${precision}`,
       value: rounded.toFixed(Math.max(0, digits)),
@@ -111,14 +109,14 @@ const REMAINDER: Form = {
   ),
   correct({ dividend, divisor, result }) {
     const left = Number(dividend) % Number(divisor);
-    if (valueOf(result) % Number(divisor) === left) return null;
+    if (parseNumeral(result) % Number(divisor) === left) return null;
     return { subject: `The remainder of ${dividend} ÷ ${divisor}`, value: String(left) };
   },
 };
 
 /** Wrong roundings and remainders that stand as sentences of their own, with no sum. */
 function wordedSlips(answer: string, question: string): Required<Finding>[] {
-  const text = withoutCode(answer);
+  const text = maskCode(answer);
   return [ROUNDING, REMAINDER].flatMap(({ pattern, correct }) =>
     [...text.matchAll(pattern)].flatMap(({ 0: found, groups, indices }) => {
       const right = correct(groups!);
@@ -209,7 +207,7 @@ export function checkArithmetic(question: string, answer: string): Finding[] {
   const quoted = new Set(findSums(question).map(signature));
   const slipsIn = (text: string): Slip[] =>
     findSums(text).flatMap((sum) => (quoted.has(signature(sum)) ? [] : (slipOf(sum, text) ?? [])));
-  const inNotes = [...withoutCode(answer).matchAll(CALCULATOR_NOTE)].flatMap((note) =>
+  const inNotes = [...maskCode(answer).matchAll(CALCULATOR_NOTE)].flatMap((note) =>
     slipsIn(note[1]).map((slip) => withEcho(slip, note, answer)),
   );
   const mended = new Set([...inNotes, ...inWords].map(({ end }) => end));

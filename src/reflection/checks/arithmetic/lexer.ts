@@ -1,10 +1,10 @@
+import { maskCode } from '../../text/markup.ts';
 import { MEASURE, type Quantity } from './quantity.ts';
 
 /** Stands where `\frac{` stood, before a fraction of two whole numbers. */
 const FRACTION_MARK = '⁄';
 export const CALCULATOR_NOTE = /<<([^<>\n]*)>>/g;
 
-const CODE = /```[\s\S]*?(?:```|$)|`[^`\n]*`/g;
 // Marks that say nothing about the value: bold, bullets and LaTeX's wrapping.
 const DECORATION =
   /(?<![\d)] ?)\*\*|\*\*(?! ?[\d(])|^[ \t]*[-*•] |\\\\(?=\s{0,20}&?\s?=)|\\(?:left|right|text(?:bf)?|mathrm|mathbf|boxed|[()[\],;! ])|\\(?=[$%])|&(?= ?=)/gm;
@@ -42,13 +42,9 @@ const IN_WORDS = (
 
 const filled = (filler: string) => (found: string) => filler.repeat(found.length);
 
-export function withoutCode(text: string): string {
-  return text.replace(CODE, filled(';'));
-}
-
 /** Sums in one notation. It is as long as `text`, and each result stays where it was. */
 export function plain(text: string): string {
-  const symbolic = withoutCode(text)
+  const symbolic = maskCode(text)
     .replace(CALCULATOR_NOTE, filled(' '))
     .replace(EQUATIONS, filled(';'))
     .replace(TABLE_ROW, (row) => row.replace(/(?<!\S)\|(?!\S)/g, ';'))

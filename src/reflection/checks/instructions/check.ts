@@ -1,10 +1,11 @@
-import { phraseSpans, sentenceSpans, spansOf, type Span } from '../../text/words.ts';
+import { sentencesIn } from '../../text/sentences.ts';
+import { phraseSpans, plural, spansOf, UNSPACED, type Span } from '../../text/words.ts';
 import type { Finding } from '../../trace.ts';
 import type { Subject } from '../check.ts';
-import { readRules } from './parse.ts';
 import { bodyOf, readingsOf } from './count.ts';
+import { readRules } from './parse.ts';
 import type { Rule, RuleOf } from './rule.ts';
-import { counted, faultIn, MARKS, UNIT_NAMES, usesOf } from './verify.ts';
+import { faultIn, MARKS, UNIT_NAMES, usesOf } from './verify.ts';
 
 export interface Breach extends Span {
   rule: Rule;
@@ -13,17 +14,15 @@ export interface Breach extends Span {
   distance: number;
 }
 
-// Scripts that put no space between words or sentences, so that too few of either are counted.
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
-
 /** How and where `text` breaks `rule`. Unlike a scorer, it gives the benefit of any doubt. */
 export function breachOf(text: string, rule: Rule): Breach | null {
   const fault = text.trim() === '' ? null : faultIn(text, rule);
   if (fault === null) return null;
-  const breach = (fact: string, span: Span | undefined, distance = 1): Breach => ({
+  const breach = (fact: string, span: Span = edgeWord(text, 'end'), distance = 1): Breach => ({
     rule,
     message: `The prompt asks for ${demandOf(rule)}; ${fact}.`,
-    ...(span ?? edgeWord(text, 'end')),
+    start: span.start,
+    end: span.end,
     distance,
   });
 
@@ -40,13 +39,13 @@ export function breachOf(text: string, rule: Rule): Breach | null {
       // "Oceans" and "oceanic" use the word "ocean" as well.
       const uses = Math.max(usesOf(rule.phrase, text), formsOf(rule.phrase, text));
       if (uses >= (rule.times ?? 1)) return null;
-      const fact = uses > 0 ? `this uses it ${counted(uses, 'time')}` : 'this does not use it';
+      const fact = uses > 0 ? `this uses it ${plural(uses, 'time')}` : 'this does not use it';
       return breach(fact, edgeWord(text, 'end'), (rule.times ?? 1) - uses);
     }
     case 'exclude': {
       const uses = usesOf(rule.phrase, text);
       const first = phraseSpans(rule.phrase, text).at(0);
-      return breach(`this uses it ${counted(uses, 'time')}`, first, uses);
+      return breach(`this uses it ${plural(uses, 'time')}`, first, uses);
     }
     case 'start':
     case 'end': {
@@ -86,8 +85,8 @@ export function demandOf(rule: Rule): string {
       const name = UNIT_NAMES[of];
       if (most === 0) return `no ${name}s`;
       if (most === undefined) return least === 1 ? `${name}s` : `at least ${least} ${name}s`;
-      if (least === undefined) return `at most ${counted(most, name)}`;
-      return `${least === most ? 'exactly' : `${least} to`} ${counted(most, name)}`;
+      if (least === undefined) return `at most ${plural(most, name)}`;
+      return `${least === most ? 'exactly' : `${least} to`} ${plural(most, name)}`;
     }
     case 'include':
       return `a reply that uses "${rule.phrase}"${rule.times ? ` ${rule.times} times` : ''}`;
@@ -124,7 +123,7 @@ function lastFitting(ends: number[], fits: (end: number) => boolean): number | u
 
 function overflow(text: string, { of, most = Infinity }: RuleOf<'count'>): Span {
   const isShort = of === 'words' || of === 'characters';
-  const spans = isShort ? spansOf(/\S+/g, text) : sentenceSpans(text);
+  const spans = isShort ? spansOf(/\S+/g, text) : sentencesIn(text, { cautious: true });
   const ends = spans.map(({ end }) => end);
   const fits = (end: number): boolean => (readingsOf(of, text.slice(0, end))?.low ?? 0) <= most;
   const kept = lastFitting(ends, fits) ?? 0;

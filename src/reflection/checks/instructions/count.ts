@@ -1,49 +1,18 @@
-import { sentenceSpans } from '../../text/words.ts';
+import { BULLET, isListItem, ITEM_NUMBER, withoutListMarkers } from '../../text/markup.ts';
+import { endsWithStop, sentencesIn, splitSentences } from '../../text/sentences.ts';
+import { hasLetterOrDigit } from '../../text/words.ts';
 import type { Unit } from './rule.ts';
 
-const BULLET = /^[-*+•–]\s+\S/;
-const NUMBERED = /^(?:\*\*)?\d{1,3}[.)](?:\*\*)?\s+\S/;
-const NUMBER_MARK = /^(?:\*\*)?\d{1,3}[.)](?:\*\*)?(?=\s)/;
-export const SENTENCE_END = /[.!?…。！？]["'”’»)\]*_]{0,4}$/;
-// Titles, initials and the like, whose full stop does not close a sentence.
-export const ABBREVIATION = /^\(?(?:mrs?|ms|dr|prof|st|mt|vs|approx|(?:\p{L}\.){1,4}\p{L})\.$/iu;
-const INITIAL = /^[A-HJ-Z]\.$/;
-
-export const hasContent = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+const BULLETED = new RegExp(String.raw`^${BULLET}\s+\S`);
+const NUMBERED = new RegExp(String.raw`^${ITEM_NUMBER}\s+\S`);
 
 /** The lines that say something: blank lines, rules and bare fences are left out. */
 function linesOf(text: string): string[] {
   return text
     .split('\n')
     .map((line) => line.trim())
-    .filter(hasContent);
+    .filter(hasLetterOrDigit);
 }
-
-function wordsOf(line: string): string[] {
-  return line
-    .replace(NUMBER_MARK, '')
-    .split(/[\s—]+/)
-    .filter(hasContent);
-}
-
-// Intl.Segmenter will not do: it breaks after "Dr." and never before a lower-case letter.
-function sentencesIn(line: string): number {
-  const words = wordsOf(line);
-  const closes = (word: string, index: number): boolean => {
-    if (index === words.length - 1) return true;
-    return SENTENCE_END.test(word) && !ABBREVIATION.test(word) && !isInitial(words, index);
-  };
-  return words.filter(closes).length;
-}
-
-/** The "F." of "John F. Kennedy", but not the "C." of "vitamin C." */
-function isInitial(words: string[], index: number): boolean {
-  const before = words[index - 1] ?? '';
-  const amongNames = !/^\p{Ll}/u.test(before) || INITIAL.test(words[index + 1]);
-  return INITIAL.test(words[index]) && amongNames;
-}
-
-const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
 
 export function countOf(unit: Unit, text: string): number {
   const lines = linesOf(text);
@@ -51,21 +20,23 @@ export function countOf(unit: Unit, text: string): number {
     case 'characters':
       return [...text.trim()].length;
     case 'words':
-      return sum(lines.map((line) => wordsOf(line).length));
+      return withoutListMarkers(text)
+        .split(/[\s—]+/)
+        .filter(hasLetterOrDigit).length;
     case 'sentences':
-      return sum(lines.map(sentencesIn));
+      return sentencesIn(text).length;
     case 'lines':
       return lines.length;
     case 'paragraphs':
-      return text.split(/\n[^\S\n]*\n/).filter(hasContent).length;
+      return text.split(/\n[^\S\n]*\n/).filter(hasLetterOrDigit).length;
     case 'bullets':
-      return lines.filter((line) => BULLET.test(line)).length;
+      return lines.filter((line) => BULLETED.test(line)).length;
     case 'numbered':
       return lines.filter((line) => NUMBERED.test(line)).length;
     case 'items':
       // Bullets under numbered items, or indented under other bullets, are their details.
       return (
-        countOf('numbered', text) || text.split('\n').filter((line) => BULLET.test(line)).length
+        countOf('numbered', text) || text.split('\n').filter((line) => BULLETED.test(line)).length
       );
   }
 }
@@ -86,8 +57,6 @@ const HTML = /<\/(?:p|li|div|html)>/i;
 const MAX_SIGNATURE_LINES = 5;
 const MAX_TITLE_WORDS = 10;
 
-const isItem = (line: string): boolean => BULLET.test(line.trim()) || NUMBERED.test(line.trim());
-
 /** A text without its title, lead-in, greeting, signature and postscript, which nobody counts. */
 export function bodyOf(text: string): string {
   const lines = text.trim().split('\n');
@@ -104,8 +73,7 @@ export function bodyOf(text: string): string {
   );
   // Addresses and a date may stand above it, but no sentence.
   const greeting = said.findIndex(
-    (line, at) =>
-      GREETING.test(line) && !said.slice(0, at).some((above) => SENTENCE_END.test(above)),
+    (line, at) => GREETING.test(line) && !said.slice(0, at).some((above) => endsWithStop(above)),
   );
   const isHeading = (line: string, at: number): boolean =>
     at <= greeting ||
@@ -113,8 +81,8 @@ export function bodyOf(text: string): string {
     (at === 0 && line.endsWith(':')) ||
     (at === 0 &&
       said[1] === '' &&
-      !isItem(line) &&
-      !SENTENCE_END.test(line) &&
+      !isListItem(line) &&
+      !endsWithStop(line) &&
       countOf('words', line) <= MAX_TITLE_WORDS);
   const body = lines
     .slice(0, signOff < 0 ? end : signOff)
@@ -156,9 +124,9 @@ function partsIn(text: string): number {
 
 /** A full stop that may be an abbreviation's ends nothing, and nor does a line of verse. */
 function sureSentences(text: string): number {
-  const closed = sentenceSpans(text)
-    .map(({ start, end }) => text.slice(start, end))
-    .filter((one, at, all) => SENTENCE_END.test(one) || isItem(one) || at === all.length - 1);
+  const closed = splitSentences(text, { cautious: true }).filter(
+    (one, at, all) => endsWithStop(one) || isListItem(one) || at === all.length - 1,
+  );
   return Math.min(closed.length, countOf('sentences', text));
 }
 
@@ -167,6 +135,6 @@ function isOneList(text: string): boolean {
   const lines = text.split('\n').filter((line) => line.trim() && !/^(?: {2}|\t)/.test(line));
   const numbers = lines.filter((line) => NUMBERED.test(line)).map((line) => /\d+/.exec(line)![0]);
   if (numbers.length > 0) return numbers.length > 1 && numbers.every((n, at) => +n === at + 1);
-  const span = lines.slice(lines.findIndex(isItem), lines.findLastIndex(isItem) + 1);
-  return span.length > 1 && span.every(isItem);
+  const span = lines.slice(lines.findIndex(isListItem), lines.findLastIndex(isListItem) + 1);
+  return span.length > 1 && span.every(isListItem);
 }

@@ -1,17 +1,6 @@
-import { valueOfWords } from '../../text/numbers.ts';
-
-// Far narrower than the numbers of a sum: this stands many times over in every pattern.
-const DIGIT = '(?:one|two|three|four|five|six|seven|eight|nine)';
-const BELOW_100 = `(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:[- ]${DIGIT})?|(?:thir|four|fif|six|seven|eigh|nine)teen|ten|eleven|twelve|${DIGIT})`;
-
-/** The source of a pattern for a whole number, as a prompt would give a count. */
-export const NUMBER = `(?:\\d{1,3},\\d{3}|\\d{1,6}|(?:a |one )?single|a dozen|(?:a|${DIGIT}) (?:hundred|thousand)(?: (?:and )?${BELOW_100})?|${BELOW_100})`;
-
-export function valueOf(number: string): number {
-  if (/single/i.test(number)) return 1;
-  if (/dozen/i.test(number)) return 12;
-  return /\d/.test(number) ? Number(number.replace(',', '')) : valueOfWords(number);
-}
+import { CODE, LIST_MARKER } from '../../text/markup.ts';
+import { COUNT } from '../../text/numbers.ts';
+import { splitSentences } from '../../text/sentences.ts';
 
 /** A prompt's own sentences. Each quotation is set aside, and stands as its index: «0». */
 interface OwnWords {
@@ -24,11 +13,10 @@ export const QUOTE = '«\\d+»';
 // No instruction is this long, and the limit bounds the work of every pattern that reads one.
 const LONGEST_SENTENCE = 600;
 
-const QUOTED =
-  /```[^]*?(?:```|$)|"""[^]*?(?:"""|$)|^>.*|`[^`\n]+`|"[^"]*"|[“„][^“”„]*[”“]|«[^«»]*»|[«»]|(?<![\p{L}\p{N}])['‘](?:[^'‘’\n]|(?<=\p{L})['’](?=\p{L})){1,300}['’](?![\p{L}\p{N}])/gmu;
-const BETWEEN_SENTENCES = /(?<=[.!?]\)?)(?<!\b(?:e\.g|i\.e|approx|vs|mrs?|ms|dr|st)\.) /i;
-const LIST_MARKER = /^(?:[-*•]|\d{1,2}[.)]) /;
+const QUOTATION =
+  /"""[^]*?(?:"""|$)|^>.*|"[^"]*"|[“„][^“”„]*[”“]|«[^«»]*»|[«»]|(?<![\p{L}\p{N}])['‘](?:[^'‘’\n]|(?<=\p{L})['’](?=\p{L})){1,300}['’](?![\p{L}\p{N}])/gmu;
 
+const QUOTED = new RegExp(`${CODE.source}|${QUOTATION.source}`, 'gmu');
 const MATERIAL =
   '(?:text|passage|paragraph|sentence|article|e-?mail|message|letter|review|essay|story|poem|' +
   'prompt|document|transcript|note|excerpt|snippet|draft|post|tweet|content|input|example|context)s?';
@@ -82,7 +70,7 @@ export function ownWordsOf(prompt: string): OwnWords {
 }
 
 function readLine(line: string): { own: string[]; supplies: 'here' | 'below' | null } {
-  const sentences = line.replace(LIST_MARKER, '').split(BETWEEN_SENTENCES);
+  const sentences = splitSentences(line.replace(LIST_MARKER, ''));
   const own: string[] = [];
   let pointsBelow = false;
   for (const [index, sentence] of sentences.entries()) {
@@ -144,7 +132,7 @@ const TERSE_WORD = anyOf(`
   items? steps lower upper case lowercase uppercase capitals? caps small letters commas? digits
   emojis? markdown yes numerals numbers exclamation marks? json valid raw object format keys? nothing else other text
   is are hundred plain prose phrase saying answer reply \\d+ ${QUOTE}`);
-const TERSE = new RegExp(`^(?:${TERSE_WORD}|${NUMBER})$`, 'i');
+const TERSE = new RegExp(`^(?:${TERSE_WORD}|${COUNT})$`, 'i');
 
 const QUESTION = /^(?:what|who|why|how|when|where|which|is|are|does|do|did|can|should)\b/i;
 const ASKS_ADVICE = /^(?:should|must|do)\b(?! (?:not|it|this|me)\b)/i;
@@ -189,7 +177,7 @@ function isTerse(text: string): boolean {
   return text.split(/[\s,:;()–-]+/).every((word) => word === '' || TERSE.test(word));
 }
 
-const STATED_LENGTH = `(?:(?:exactly|only|just|at most|at least|up to) )?${NUMBER} (?:short )?(?:words?|sentences?|lines?|paragraphs?)`;
+const STATED_LENGTH = `(?:(?:exactly|only|just|at most|at least|up to) )?${COUNT} (?:short )?(?:words?|sentences?|lines?|paragraphs?)`;
 const WORDS = `(?:the words? )?${QUOTE}(?:(?:,| and| or|, and|, or) ${QUOTE}){0,9}|the word \\w+`;
 const IN_THE_REPLY = `(?: (?:of|in|for) (?:it|(?:your|the)(?: entire| whole)? ${WORK}))?`;
 
@@ -205,11 +193,11 @@ const IDIOMS: [idiom: string, plain: string][] = [
   [`(${STATED_LENGTH}),? (?:and )?no (?:more|longer)(?=\\.?$)`, '$1 at most'],
   [`^(?:spend|take|devote) (?=${STATED_LENGTH}|no more than)`, 'Use '],
   [
-    `\\bnumber(?:ed|ing)?(?: them| the \\w+)?(?: from)? 1 (?:to|through) (${NUMBER})\\b`,
+    `\\bnumber(?:ed|ing)?(?: them| the \\w+)?(?: from)? 1 (?:to|through) (${COUNT})\\b`,
     'use $1 numbered items',
   ],
   [`\\b(?:leave|keep) (${WORDS}) out\\b`, 'avoid $1'],
-  [`\\b(?:say|write) (${QUOTE})(?= (?:at least |exactly )?(?:twice|${NUMBER} times))`, 'use $1'],
+  [`\\b(?:say|write) (${QUOTE})(?= (?:at least |exactly )?(?:twice|${COUNT} times))`, 'use $1'],
   [
     `\\b(?:make|use|with) (?:the (?:word|phrase) )?(${QUOTE}) (?:as )?(?:your|the) (?:very )?(?:first|opening) \\w+`,
     'start with $1',

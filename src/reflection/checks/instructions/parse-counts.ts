@@ -1,6 +1,7 @@
-import { NUMBER, valueOf, WORK } from './directives.ts';
-import type { RuleOf, Unit } from './rule.ts';
+import { COUNT, parseCount } from '../../text/numbers.ts';
 import { isNegated, mentionsOf, type Mention } from './context.ts';
+import { WORK } from './directives.ts';
+import type { RuleOf, Unit } from './rule.ts';
 
 type Bounds = Pick<RuleOf<'count'>, 'least' | 'most'>;
 
@@ -20,10 +21,10 @@ const ADJECTIVE =
   '(?:very|short|brief|simple|complete|full|clear|concise|plain|separate|distinct|different|long|quick|rhyming|markdown|key|main|total|english)';
 const UNIT =
   '(?:char(?:acter)?s?|words?|sentences?|lines?|paragraphs?|bullet(?:ed)?(?:[- ](?:points?|items?))?s?|numbered (?:points?|items?|steps?|lines?|\\w+s))';
-const AMOUNT = `(?<![\\w$.,-])(?:${BOUND} )?(?:an? )?(?:(?<low>${NUMBER})(?<link> ?[-–] ?| to | or | and ))??(?<number>${NUMBER})(?: or (?<or>more|fewer|less)|(?<plus>\\+))?`;
+const AMOUNT = `(?<![\\w$.,-])(?:${BOUND} )?(?:an? )?(?:(?<low>${COUNT})(?<link> ?[-–] ?| to | or | and ))??(?<number>${COUNT})(?: or (?<or>more|fewer|less)|(?<plus>\\+))?`;
 const TAIL =
   '(?: long| in length| in total| total)?(?:,? \\(?(?:(?<orLess>or (?:fewer|less|under|shorter)|at (?:the )?most|max(?:imum)?|tops|limit)|(?<orMore>or (?:more|longer|over)|at (?:the )?least|min(?:imum)?)|(?<orSo>or so)|(?<exact>exactly))\\b(?! (?:than|of|\\d|' +
-  `${NUMBER})))?`;
+  `${COUNT})))?`;
 
 const LENGTH = new RegExp(
   `${AMOUNT}(?<joint>[- ])(?:${ADJECTIVE},? ){0,2}(?<unit>${UNIT})\\b(?!-(?!long))${TAIL}`,
@@ -34,11 +35,11 @@ const THINGS = new RegExp(
   'gi',
 );
 const SHARED_UNIT = new RegExp(
-  `\\b((?:${AT_LEAST}|${ABOVE}) ${NUMBER})(,? (?:and|but) (?:${AT_MOST}|${BELOW}) ${NUMBER} (${UNIT}))\\b`,
+  `\\b((?:${AT_LEAST}|${ABOVE}) ${COUNT})(,? (?:and|but) (?:${AT_MOST}|${BELOW}) ${COUNT} (${UNIT}))\\b`,
   'gi',
 );
 const NAMED_COUNT = new RegExp(
-  `\\b(word|character|sentence) (?:(limit)|count)(?::| is| of| (?:must|should) (?:be|stay))? ((?:(?:${AT_MOST}|${AT_LEAST}|${BELOW}|${ABOVE}) )?${NUMBER})\\b(?! ${UNIT})`,
+  `\\b(word|character|sentence) (?:(limit)|count)(?::| is| of| (?:must|should) (?:be|stay))? ((?:(?:${AT_MOST}|${AT_LEAST}|${BELOW}|${ABOVE}) )?${COUNT})\\b(?! ${UNIT})`,
   'gi',
 );
 
@@ -66,12 +67,12 @@ const NAMES_OTHER_THINGS = /^ \w+(?:[^\Ws]s| (?:outline|plan|title|topic|idea|pr
 /** Each of these is a text of its own, which may well hold a list. */
 const PIECES = `${WORK}s|replies|stories|versions|recipes|plans|drafts|itineraries|routines`;
 const SEVERAL = new RegExp(
-  `\\b(?!one\\b|1\\b|single\\b|a single\\b)(?:${NUMBER}|several|some) (?:[a-z-]+ ){0,2}[a-z]+s\\b`,
+  `\\b(?!one\\b|1\\b|single\\b|a single\\b)(?:${COUNT}|several|some) (?:[a-z-]+ ){0,2}[a-z]+s\\b`,
   'i',
 );
 
 const ASKS_FOR_PIECES = new RegExp(
-  `\\b(?!one\\b|1\\b)${NUMBER} (?:[a-z]+ ){0,2}(?:${PIECES})\\b|\\b(?:for each|each of) (?:the|these)`,
+  `\\b(?!one\\b|1\\b)${COUNT} (?:[a-z]+ ){0,2}(?:${PIECES})\\b|\\b(?:for each|each of) (?:the|these)`,
   'i',
 );
 
@@ -127,7 +128,7 @@ function isLengthOfReply(mention: Mention): boolean {
     'or',
   ].some((name) => groups[name]);
   // Characters are as often people or parts of a password, and words as often the things asked for.
-  if (unit === 'characters' && (valueOf(groups.number!) < 20 || /password/i.test(before)))
+  if (unit === 'characters' && (parseCount(groups.number!) < 20 || /password/i.test(before)))
     return false;
   if (unit === 'words' && /\b(?:list|name|suggest|include|give(?: me)?|list of) $/i.test(before)) {
     if (groups.joint === ' ' && !/^(?:$| (?:on|about)\b)/i.test(after)) return false;
@@ -151,7 +152,7 @@ function isListOfThings({ groups, before, after }: Mention): boolean {
   );
   // "Three pros and three cons" makes two lists.
   const hasSecondList = new RegExp(
-    `(?:,| and| plus| with) (?:${NUMBER}|their|its|some) (?!${UNIT})|\\b(?:each|every|per|(?:then|and|also) (?:list|give|name|suggest))\\b`,
+    `(?:,| and| plus| with) (?:${COUNT}|their|its|some) (?!${UNIT})|\\b(?:each|every|per|(?:then|and|also) (?:list|give|name|suggest))\\b`,
     'i',
   );
   const isOfList =
@@ -161,7 +162,7 @@ function isListOfThings({ groups, before, after }: Mention): boolean {
   return (
     (isOfList || LEADS_TO_THINGS.test(before)) &&
     // "One that covers" and "a single thing" ask for no list.
-    valueOf(groups.number!) > 1 &&
+    parseCount(groups.number!) > 1 &&
     !isLength.test(groups.noun!) &&
     !hasSecondList.test(after)
   );
@@ -177,7 +178,7 @@ function ruleOf(of: Unit, mention: Mention): RuleOf<'count'>[] {
 
 function boundsOf(unit: Unit, mention: Mention): Bounds | null {
   const { groups, before } = mention;
-  const number = valueOf(groups.number!);
+  const number = parseCount(groups.number!);
   if (isNegated(mention)) {
     if (groups.above) return { most: number };
     if (groups.below) return { least: number };
@@ -185,7 +186,7 @@ function boundsOf(unit: Unit, mention: Mention): Bounds | null {
   }
   if (groups.low) {
     if (groups.link === ' and ' && !groups.between) return null;
-    const least = valueOf(groups.low);
+    const least = parseCount(groups.low);
     if (groups.atMost ?? groups.below ?? groups.orLess) return { most: number };
     if (groups.atLeast) return { least };
     return groups.roughly ? widened(least, number) : { least, most: number };

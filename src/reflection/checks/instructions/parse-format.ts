@@ -1,4 +1,4 @@
-import type { Rule } from './rule.ts';
+import { COUNT } from '../../text/numbers.ts';
 import {
   FORBIDS,
   isDoublyNegated,
@@ -7,8 +7,8 @@ import {
   mentionsOf,
   type Mention,
 } from './context.ts';
-import { NUMBER } from './directives.ts';
 import { LIST, listed } from './parse-phrases.ts';
+import type { Rule } from './rule.ts';
 
 const LOWER = '(?:lower[- ]?case(?: letters?)?|small letters)';
 const UPPER =
@@ -61,7 +61,7 @@ const JSON_AS_TOPIC =
 const NAMES_A_FORMAT = /^(?: format| form| only| object| with| using| that has|,? and nothing)/i;
 const KEY_NOUN = '(?:keys?|fields?|propert(?:y|ies)|attributes?)';
 const KEYS = new RegExp(
-  `\\b${KEY_NOUN}(?: (?:named|called|are|(?:must|should) be))?[:,]? (?<after>${LIST})|\\b(?:with|has|have|having|containing|includes?) (?:(?:the|an?|only|exactly|${NUMBER}) ){0,2}(?<before>${LIST})(?: as(?: the| its)?)? ${KEY_NOUN}\\b(?![:,]? «)(?!:)`,
+  `\\b${KEY_NOUN}(?: (?:named|called|are|(?:must|should) be))?[:,]? (?<after>${LIST})|\\b(?:with|has|have|having|containing|includes?) (?:(?:the|an?|only|exactly|${COUNT}) ){0,2}(?<before>${LIST})(?: as(?: the| its)?)? ${KEY_NOUN}\\b(?![:,]? «)(?!:)`,
   'gi',
 );
 

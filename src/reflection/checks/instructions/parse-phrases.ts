@@ -1,5 +1,4 @@
-import { NUMBER, QUOTE, REPLY, valueOf, WORK } from './directives.ts';
-import type { Rule } from './rule.ts';
+import { COUNT, parseCount } from '../../text/numbers.ts';
 import {
   FORBIDS,
   isDoublyNegated,
@@ -8,6 +7,8 @@ import {
   mentionsOf,
   type Mention,
 } from './context.ts';
+import { QUOTE, REPLY, WORK } from './directives.ts';
+import type { Rule } from './rule.ts';
 
 const LONGEST_PHRASE = 200;
 
@@ -20,11 +21,11 @@ const BARE_LIST = `${BARE}(?:, ${BARE}){0,30}(?:${AND}${BARE})?`;
 /** The source of a pattern for a list of words, quoted or not. */
 export const LIST = `(?:${QUOTED_LIST}|${BARE_LIST})`;
 
-const WHICH = `(?:(?:all|both|each|any|either|one)(?: of)? )?(?:(?:the|these|this) )?(?:(?:following|exact|specific|${NUMBER}) ){0,2}`;
+const WHICH = `(?:(?:all|both|each|any|either|one)(?: of)? )?(?:(?:the|these|this) )?(?:(?:following|exact|specific|${COUNT}) ){0,2}`;
 const NOUN = '(?:(?:key ?)?word|phrase|term|name|expression)';
 const WORDS =
   `(?<which>${WHICH})(?:(?:${NOUN}s?(?: like| such as)?:? )?(?<quoted>${QUOTED_LIST})` +
-  `|(?<=(?:the|these|following|${NUMBER}) )(?:(?:key ?)?word|term)(?:s:? (?<several>${BARE_LIST})|:? (?<one>${BARE})))`;
+  `|(?<=(?:the|these|following|${COUNT}) )(?:(?:key ?)?word|term)(?:s:? (?<several>${BARE_LIST})|:? (?<one>${BARE})))`;
 
 const REQUIRES =
   '(?:includ(?:e|es|ing)|us(?:e|es|ing)|mention(?:s|ing)?|contain(?:s|ing)?|incorporat(?:e|es|ing)|featur(?:e|es|ing)|repeat|(?:work|fit|slip|weave|working) in|(?:say|put|get|work|has|have|with)(?= the (?:key)?(?:word|phrase)))';
@@ -39,7 +40,7 @@ const LABELLED = new RegExp(
   'gi',
 );
 const TIMES = new RegExp(
-  `^(?: (?:in|into) (?:it|(?:your|the) \\w+))?,?(?: for)? (?:(?<capped>at most|no more than|more than|fewer than|less than|up to|only)|at least|exactly|a minimum of|no (?:fewer|less) than)? ?(?:(?<word>once|twice|thrice)|(?<number>${NUMBER})(?: or more)? times?)\\b(?<orLess> or (?:less|fewer)| at most)?`,
+  `^(?: (?:in|into) (?:it|(?:your|the) \\w+))?,?(?: for)? (?:(?<capped>at most|no more than|more than|fewer than|less than|up to|only)|at least|exactly|a minimum of|no (?:fewer|less) than)? ?(?:(?<word>once|twice|thrice)|(?<number>${COUNT})(?: or more)? times?)\\b(?<orLess> or (?:less|fewer)| at most)?`,
   'i',
 );
 
@@ -73,7 +74,7 @@ export function wordingIn(directive: string, quotes: string[]): Rule[] {
     const isCounted = Boolean(times.word ?? times.number);
     if (!isCounted && /^ (?:as|for|to|if|when|where|instead)\b/i.test(mention.after)) return [];
     const byWord = ['once', 'twice', 'thrice'].indexOf(times.word?.toLowerCase()) + 1;
-    const count = times.number ? valueOf(times.number) : byWord;
+    const count = times.number ? parseCount(times.number) : byWord;
     return phrasesOf(mention).map((phrase) => ({
       kind: 'include',
       phrase,

@@ -1,3 +1,5 @@
+import { withoutFence } from '../../text/markup.ts';
+import { hasLetterOrDigit, nounFor, plural } from '../../text/words.ts';
 import { countOf } from './count.ts';
 import type { Rule, RuleOf, Unit } from './rule.ts';
 
@@ -20,8 +22,6 @@ export const MARKS: Record<RuleOf<'without'>['marks'], { name: string; pattern: 
 
 // Words, and each other mark on its own. Quotes and Markdown emphasis are mere dressing.
 const PIECE = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*|[^\s"'“”‘’*_`#]/gu;
-const WORD = /[\p{L}\p{N}]/u;
-const FENCED = /^```[a-z]*\r?\n([^]*)```$/i;
 const SHOWN_WORDS = 6;
 
 /** How `text` breaks `rule`, in a sentence fit for a person or a model; null if it keeps it. */
@@ -46,16 +46,13 @@ export function faultIn(text: string, rule: Rule): string | null {
   }
 }
 
-export const counted = (count: number, noun: string): string =>
-  `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 function countFault(text: string, rule: RuleOf<'count'>): string | null {
   const { of, least = 0, most = Infinity } = rule;
   const count = countOf(of, text);
   if (count >= least && count <= most) return null;
   const bound = count < least ? `at least ${least}` : `at most ${most}`;
   const wanted = least === most ? `exactly ${least}` : bound;
-  return `The reply has ${counted(count, UNIT_NAMES[of])}, but must have ${wanted}.`;
+  return `The reply has ${plural(count, UNIT_NAMES[of])}, but must have ${wanted}.`;
 }
 
 function piecesOf(text: string): string[] {
@@ -73,7 +70,7 @@ function includeFault(text: string, { phrase, times = 1 }: RuleOf<'include'>): s
   const uses = usesOf(phrase, text);
   if (uses >= times) return null;
   if (times === 1) return `The reply must use "${phrase}", but does not.`;
-  return `The reply uses "${phrase}" ${counted(uses, 'time')}, but must do so at least ${times} times.`;
+  return `The reply uses "${phrase}" ${plural(uses, 'time')}, but must do so at least ${times} times.`;
 }
 
 function edgeFault(text: string, { kind, phrase }: RuleOf<'start' | 'end'>): string | null {
@@ -81,8 +78,8 @@ function edgeFault(text: string, { kind, phrase }: RuleOf<'start' | 'end'>): str
   const wanted = fromEdge(piecesOf(phrase));
   const found = fromEdge(piecesOf(text));
   // A phrase of words may be followed by a full stop, or come after a bullet.
-  const isWord = (piece: string): boolean => WORD.test(piece);
-  const offset = wanted.length > 0 && isWord(wanted[0]) ? found.findIndex(isWord) : 0;
+  const offset =
+    wanted.length > 0 && hasLetterOrDigit(wanted[0]) ? found.findIndex(hasLetterOrDigit) : 0;
   const kept =
     wanted.length > 0
       ? wanted.every((piece, index) => found[offset + index] === piece)
@@ -103,14 +100,14 @@ function caseFault(text: string, { letters }: RuleOf<'case'>): string | null {
 function markFault(text: string, { marks }: RuleOf<'without'>): string | null {
   const { name, pattern } = MARKS[marks];
   const count = text.match(pattern)?.length ?? 0;
-  return count > 0 ? `The reply has ${counted(count, name)}, but must have none.` : null;
+  return count > 0 ? `The reply has ${plural(count, name)}, but must have none.` : null;
 }
 
 function jsonFault(text: string, { keys = [] }: RuleOf<'json'>): string | null {
   const whole = text.trim();
   let value: unknown;
   try {
-    value = JSON.parse(FENCED.exec(whole)?.[1] ?? whole);
+    value = JSON.parse(withoutFence(whole));
   } catch {
     // The parser's own message differs between engines, and a run must repeat anywhere.
     return /^(?:```[a-z]*\s+)?[[{]/i.test(whole)
@@ -125,5 +122,5 @@ function jsonFault(text: string, { keys = [] }: RuleOf<'json'>): string | null {
   }
   const missing = keys.filter((key) => !Object.hasOwn(value, key)).map((key) => `"${key}"`);
   if (missing.length === 0) return null;
-  return `The JSON lacks the ${missing.length === 1 ? 'key' : 'keys'} ${missing.join(', ')}.`;
+  return `The JSON lacks the ${nounFor(missing.length, 'key')} ${missing.join(', ')}.`;
 }

@@ -1,6 +1,6 @@
 import { badInput } from '../../../engine/fault.ts';
-import { sentencesInSource } from '../../text/sentences.ts';
-import type { Passage, Span } from '../passage.ts';
+import type { Span } from '../../text/words.ts';
+import { citableSentences, type Passage } from '../passage.ts';
 
 /** A paragraph, a list or a table, with its place in the file. */
 export type Block = Omit<Passage, 'file'>;
@@ -43,7 +43,7 @@ function piecesOf(block: Block): Block[] {
   // Tabs after a row's last word are its empty cells.
   const pastTabs = ({ end }: Span): number =>
     end + /^\t*/.exec(text.slice(end, end + 99))![0].length;
-  const ends = [...sentencesInSource(block).map(pastTabs), text.length];
+  const ends = [...citableSentences(block).map(pastTabs), text.length];
   const spans: Span[] = [];
   for (let start = 0, next = 0; start < text.length;) {
     let end = start;

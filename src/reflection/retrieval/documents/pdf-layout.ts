@@ -1,3 +1,4 @@
+import { isListItem } from '../../text/markup.ts';
 import { subscript, superscript } from './layout.ts';
 
 /** Text that a page draws in one go. `y` is its baseline, and grows down the page. */
@@ -213,7 +214,6 @@ function joined(cells: Run[]): Line {
 const PAGE_NUMBER = /^[-–\s]*(?:page )?(?:\d{1,3}|[ivx]{1,5})(?: ?(?:of|\/) ?\d+)?[-–\s]*$/i;
 const NUMBER_IN_HEAD = /(?<=\bpage )\d+|^\d{1,3}\b|(?<! of )\b\d{1,3}$/i;
 const LEAST_REPEATS = 3;
-const BULLET = /^(?:[•◦▪‣*–-]|\d{1,2}[.)]) /;
 const BROKEN_WORD = /(?<!\p{L})(\p{L}+)[-‐\u00ad]\r(\p{L}+)/gu;
 const UNSPACED_WRAP = /(?<=[\u3000-\u9fff\uff00-\uffef])\r(?=[\u3000-\u9fff])/g;
 // In font sizes.
@@ -258,7 +258,7 @@ function wrappedParagraphs(lines: Line[]): string[] {
   lines.forEach((line, at) => {
     const above = lines[at - 1] as Line | undefined;
     if (!above || startsParagraph(above, line)) return void paragraphs.push(line.text);
-    const isOwnLine = BULLET.test(line.text) || !isWrapped(above, line);
+    const isOwnLine = isListItem(line.text) || !isWrapped(above, line);
     paragraphs[paragraphs.length - 1] += (isOwnLine ? '\n' : '\r') + line.text;
   });
   return paragraphs;

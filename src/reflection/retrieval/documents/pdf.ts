@@ -8,6 +8,7 @@ import {
   type PDFPageProxy,
 } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { badInput, Fault } from '../../../engine/fault.ts';
+import { nounFor } from '../../text/words.ts';
 import { checkLength, SOURCE_LIMITS, type Block, type Contents } from './document.ts';
 import { linesOf, paragraphsOf, type Line, type Run } from './pdf-layout.ts';
 import type { ReadOptions } from './read.ts';
@@ -138,5 +139,5 @@ function isReadable(text: string): boolean {
 function describeUnread(pages: number[]): string {
   const more = pages.length - MOST_PAGES_NAMED;
   const list = pages.slice(0, MOST_PAGES_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
-  return `No text could be read on ${pages.length === 1 ? 'page' : 'pages'} ${list} (blank, scanned or damaged). A scan needs text recognition (OCR).`;
+  return `No text could be read on ${nounFor(pages.length, 'page')} ${list} (blank, scanned or damaged). A scan needs text recognition (OCR).`;
 }

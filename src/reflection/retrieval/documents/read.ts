@@ -1,5 +1,6 @@
 import { badInput } from '../../../engine/fault.ts';
 import { decodeText } from '../../text/decode.ts';
+import { opensFence } from '../../text/markup.ts';
 import {
   checkFileSize,
   checkLength,
@@ -12,7 +13,6 @@ import type { LoadCMap } from './pdf.ts';
 
 const HEADING = /^ {0,3}#{1,6} +(\S.*?)(?: #{1,6})?$/;
 const UNDERLINE = /^(?:={3,}|-{3,})\s*$/;
-const FENCE = /^\s*(?:```|~~~)/;
 /** As in a log saved from a terminal. */
 const COLOUR_CODE = /\p{Cc}\[[\d;]{0,20}m/gu;
 const MAX_HEADING_LENGTH = 120;
@@ -25,7 +25,7 @@ function blocksOfText(text: string): Block[] {
   let open: Block | null = null;
   let inCode = false;
   lines.forEach((line, at) => {
-    if (FENCE.test(line)) inCode = !inCode;
+    if (opensFence(line)) inCode = !inCode;
     if (!line.trim()) return void (open = null);
     const heading = inCode ? undefined : headingIn(line, open ? '' : (lines[at + 1] ?? ''));
     if (heading) section = { heading };

@@ -3,6 +3,8 @@ import type { AnswerKind } from '../../gate/kind.ts';
 import { openingOf, rolesOf } from '../../gate/roles.ts';
 import type { Session } from '../../session.ts';
 import { finalNumber } from '../../text/final-number.ts';
+import { fencedBlocks } from '../../text/markup.ts';
+import { yesOrNo } from '../../text/verdict.ts';
 import { fullText, fullTokens, isWhole, type Stage } from '../../trace.ts';
 import { repairValues } from './repair-values.ts';
 
@@ -48,8 +50,6 @@ export interface Claim {
 }
 
 const WORD = /[\p{L}\p{M}]+|\p{Nd}+(?:[.,]\p{Nd}+)*/gu;
-const CODE = /```[^\n]*\n([^]*?)```|^\s*(select\b[^]*)/i;
-const YES_OR_NO = /^\W{0,4}(yes|no)\b(?! \p{L})/iu;
 const FILLER = /^(?:the|an?|is|are|was|were|it|its|of|in|on|by|to|and|that|this|answer)$/;
 const MOST_PLAIN_WORDS = 3;
 const LONGEST_LABEL = 80;
@@ -62,11 +62,13 @@ export function claimOf(version: Stage, question: string, kind: AnswerKind): Cla
     const found = finalNumber(text, question);
     return found && numberClaim(found.value, found.text);
   }
-  const verdict = YES_OR_NO.exec(text)?.[1];
+  const verdict = yesOrNo(text);
   if (verdict) return { label: verdict, terms: [verdict.toLowerCase()] };
-  const code = CODE.exec(text);
-  if (!code) return factClaim(version, question);
-  const label = (code[1] ?? code[2]).replace(/[\s;]+/g, ' ').trim();
+  const code = /^\s*select\b/i.test(text)
+    ? text
+    : fencedBlocks(text).find(({ closed }) => closed)?.code;
+  if (code === undefined) return factClaim(version, question);
+  const label = code.replace(/[\s;]+/g, ' ').trim();
   return { label: label.slice(0, LONGEST_LABEL), terms: [label.toLowerCase()] };
 }
 

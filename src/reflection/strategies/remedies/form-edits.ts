@@ -1,12 +1,14 @@
 import { brokenFormats } from '../../checks/format.ts';
 import { checkHouseRules } from '../../checks/house-rules.ts';
 import { breachOf, type Breach } from '../../checks/instructions/check.ts';
-import { countOf, SENTENCE_END } from '../../checks/instructions/count.ts';
+import { countOf } from '../../checks/instructions/count.ts';
 import type { Rule, RuleOf } from '../../checks/instructions/rule.ts';
 import type { HouseRules } from '../../house-rules.ts';
 import { fidelityOf, hasContentOfItsOwn, isRestatement } from '../../text/fidelity.ts';
-import { SCALES, TENS, UNITS } from '../../text/numbers.ts';
-import { capitalised, sentenceSpans, spansOf, VERBATIM } from '../../text/words.ts';
+import { hasFence, LIST_MARKER, VERBATIM } from '../../text/markup.ts';
+import { inWords, parseNumeral, UNITS } from '../../text/numbers.ts';
+import { endsWithStop, splitSentences } from '../../text/sentences.ts';
+import { capitalised, spansOf } from '../../text/words.ts';
 
 /** All that code can hold the form of a reply to. */
 export interface Demands {
@@ -44,8 +46,6 @@ export function faultiness(answer: string, demands: Demands): number {
   return faults + distance / (distance + 1);
 }
 
-export const LIST_MARKER = /^(?:[-*+•–]|\d{1,3}[.)]) +/;
-
 const PREAMBLE =
   /^\s*(?:(?:sure|certainly|of course|absolutely|okay)(?:[!.]|,(?= here)) *)?(?:here(?:'s|’s| is| are)\b[^\n:]{0,200}:(?= *\n))?\s*/i;
 
@@ -61,7 +61,7 @@ function withoutPreamble(text: string): string {
 /** The same sentences, as the list, the prose, the lines or the paragraphs that the rules want. */
 function laidOut(text: string, rules: Rule[]): string {
   // Code, tables and nested lists hold meaning in their layout.
-  if (/```|^\s*\||^(?: {2}|\t)/m.test(text)) return text;
+  if (hasFence(text) || /^\s*\||^(?: {2}|\t)/m.test(text)) return text;
   return countRules(rules).reduce(
     (current, rule) => (breachOf(current, rule) ? relaid(current, rule) : current),
     text,
@@ -72,7 +72,7 @@ function relaid(text: string, { of, least = 0, most = Infinity }: RuleOf<'count'
   const body = withoutPreamble(text).trim();
   const lines = body.split('\n');
   const isList = lines.some((line) => LIST_MARKER.test(line));
-  const sentences = sentenceSpans(body).map(({ start, end }) => body.slice(start, end));
+  const sentences = splitSentences(body, { cautious: true });
 
   if (of === 'bullets' || of === 'numbered') {
     if (most === 0) return asProse(lines);
@@ -88,7 +88,7 @@ function relaid(text: string, { of, least = 0, most = Infinity }: RuleOf<'count'
   const count = countOf(of, body);
   if (count >= least && count <= most) return body;
   const gap = of === 'lines' ? '\n' : '\n\n';
-  const isProse = !isList && sentences.every((sentence) => SENTENCE_END.test(sentence));
+  const isProse = !isList && sentences.every((sentence) => endsWithStop(sentence));
   if (!isProse || (of === 'lines' && count > most)) return text;
   const groups = Math.min(count < least ? least : most, sentences.length);
   const edge = (group: number): number => Math.ceil((group * sentences.length) / groups);
@@ -107,7 +107,6 @@ function asProse(lines: string[]): string {
     .join(' ');
 }
 
-const STEPS = Object.entries({ hundred: 100, ...SCALES }).reverse();
 // A number that stands alone: not "H2O", "3rd", "$5", "10:30", "1/2", "007" or "555 0100".
 const PLAIN_NUMBER =
   /(?<![\p{L}\p{N}\p{Sc}:/.,#+^=_−-]|\d\)? )(?!0\d)(\d{1,3}(?:,\d{3}){1,3}|\d{1,4})(?:\.(\d{1,6}))?(%)?(?![\p{L}\p{N}°^!_%]|[:/.,-]\d|\)? \d)/gu;
@@ -141,7 +140,7 @@ function spellNumbers(text: string): string {
         const words = [
           isYear
             ? `${inWords(Number(whole.slice(0, 2)))} ${inWords(Number(whole.slice(2)))}`
-            : inWords(Number(whole.replaceAll(',', ''))),
+            : inWords(parseNumeral(whole)),
           ...(decimals ? ['point', ...[...decimals].map((digit) => UNITS[Number(digit)])] : []),
           ...(percent ? ['per cent'] : []),
         ].join(' ');
@@ -151,16 +150,6 @@ function spellNumbers(text: string): string {
     .replace(/^( {0,8})\d{1,2}[.)](?= )/gm, (marker, indent: string) =>
       verbatim.length > 0 ? marker : `${indent}-`,
     );
-}
-
-function inWords(value: number): string {
-  if (value < 20) return UNITS[value];
-  if (value < 100)
-    return TENS[Math.floor(value / 10) - 2] + (value % 10 ? `-${UNITS[value % 10]}` : '');
-  const [name, size] = STEPS.find(([, step]) => value >= step)!;
-  const rest = value % size;
-  const tail = rest === 0 ? '' : `${rest < 100 ? ' and' : ''} ${inWords(rest)}`;
-  return `${inWords(Math.floor(value / size))} ${name}${tail}`;
 }
 
 // Another case would make 5 mW into 5 MW.

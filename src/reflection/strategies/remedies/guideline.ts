@@ -1,5 +1,6 @@
 import type { Session } from '../../session.ts';
 import { fidelityOf } from '../../text/fidelity.ts';
+import { followsGuideline } from '../../text/verdict.ts';
 import { fullText, type Outcome, type Stage } from '../../trace.ts';
 import type { Judged } from '../critique.ts';
 import { takeOver } from './repair.ts';
@@ -46,7 +47,7 @@ export async function holdToGuideline(
     stopOnLoop: true,
     maxTokens: Math.min(JUDGE_TOKENS, session.settings.maxTokens),
   });
-  const follows = verdictIn(judgement.text);
+  const follows = followsGuideline(judgement.text);
   if (follows === null) return standing('The critic gave no clear verdict on the guideline.');
   if (follows) return standing('The critic found that the reply follows the guideline.', true);
 
@@ -70,15 +71,6 @@ export async function holdToGuideline(
     return standing(`${breach}, but the revision was cut off.`);
   }
   return { revision, ending: `${breach}, and the model revised it.`, passed: false };
-}
-
-function verdictIn(judgement: string): boolean | null {
-  const opening = judgement.trim().replace(/^\W*(?:(?:answer|verdict)\W+)?/i, '');
-  if (/^yes\b|^the reply (?:does follow|follows)\b/i.test(opening)) return true;
-  // "No problems here" is no verdict of "no".
-  const objects =
-    /^no(?! \p{L})\b|^(?:no )?(?:it|the reply) (?:does not|doesn't|breaks|violates)\b/iu;
-  return objects.test(opening) ? false : null;
 }
 
 /**

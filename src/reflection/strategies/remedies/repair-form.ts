@@ -9,6 +9,7 @@ import type { Rule } from '../../checks/instructions/rule.ts';
 import type { Session } from '../../session.ts';
 import type { Step } from '../../step.ts';
 import { fidelityOf, namedIn, type Fidelity } from '../../text/fidelity.ts';
+import { isListItem } from '../../text/markup.ts';
 import { capitalised } from '../../text/words.ts';
 import { fullText, fullTokens, isWhole, type Finding, type Stage } from '../../trace.ts';
 import {
@@ -17,7 +18,6 @@ import {
   edited,
   faultiness,
   forbiddenBy,
-  LIST_MARKER,
   markerOf,
   ruleOf,
   type Demands,
@@ -120,7 +120,7 @@ function nextItem(text: string, rules: Rule[]): string | null {
   );
   if (count === 0 || !isShort) return null;
   const lines = text.split('\n');
-  const last = lines.findLastIndex((line) => LIST_MARKER.test(line.trim()));
+  const last = lines.findLastIndex(isListItem);
   return `${lines.slice(0, last + 1).join('\n')}\n${markerOf(list, count)}`;
 }
 

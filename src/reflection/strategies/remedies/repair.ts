@@ -1,9 +1,10 @@
+import type { Token } from '../../../engine/model.ts';
 import { isOfForm } from '../../checks/check.ts';
 import { isUnsupported } from '../../checks/unsupported.ts';
-import type { Token } from '../../../engine/model.ts';
 import type { Session } from '../../session.ts';
-import type { Step } from '../../step.ts';
 import { DEFAULT_SAMPLING } from '../../settings.ts';
+import type { Step } from '../../step.ts';
+import { hasFence } from '../../text/markup.ts';
 import {
   fullText,
   fullTokens,
@@ -12,9 +13,9 @@ import {
   type Outcome,
   type Stage,
 } from '../../trace.ts';
-import { repairForm } from './repair-form.ts';
 import { reground } from './grounding.ts';
 import type { Fixing, Standing } from './remedy.ts';
+import { repairForm } from './repair-form.ts';
 import { repairValues, splice } from './repair-values.ts';
 
 const RETRY = 'Correct that, and give your whole answer again.';
@@ -139,7 +140,7 @@ async function tryAgain(
 
 /** An apology has no faults either, but it is no repair of broken code. */
 export function keepsSubstance(before: string, after: string): boolean {
-  const hasCode = (text: string): boolean => /```|\bselect\b/i.test(text);
+  const hasCode = (text: string): boolean => hasFence(text) || /\bselect\b/i.test(text);
   return after.trim() !== '' && (hasCode(after) || !hasCode(before));
 }
 

@@ -3,10 +3,10 @@ import { evaluate, quantitiesIn, STRICT } from '../../checks/arithmetic/expressi
 import { lex, type Lexeme } from '../../checks/arithmetic/lexer.ts';
 import { chanceWrong } from '../../gate/score.ts';
 import type { Session } from '../../session.ts';
-import { mentionsIn, plainText } from '../../text/numbers.ts';
+import { valuesIn } from '../../text/numbers.ts';
 import type { Stage } from '../../trace.ts';
-import { agree, claimOf, numberClaim } from './attempts.ts';
 import { hasStrongerCritic } from '../escalate.ts';
+import { agree, claimOf, numberClaim } from './attempts.ts';
 import type { Opinion, Standing } from './remedy.ts';
 
 /** One expression that answers a word problem, worked out by code. */
@@ -29,7 +29,7 @@ const LARGEST = 1e14;
  */
 export function readBareSum(written: string, question: string): BareSum | null {
   const lexemes = lex(written).filter(({ kind }) => kind !== 'break');
-  const given = mentionsIn(plainText(question)).map(({ value }) => value);
+  const given = valuesIn(question);
   const operands = quantitiesIn(lexemes);
   const spare = [...given];
   for (const { value } of operands) {

@@ -1,12 +1,13 @@
 <!-- @component A replay beside its original: what became of the answer, then stage by stage. -->
 <script lang="ts">
   import { differs, pairStages } from '../../../reflection/replay.ts';
-  import { answerOf, offeredIn, fullText, type Trace } from '../../../reflection/trace.ts';
-  import Note from '../Note.svelte';
-  import FaultCard from '../FaultCard.svelte';
-  import Spinner from '../Spinner.svelte';
-  import { counted, describeCost } from '../trace/captions.ts';
   import { activityOf } from '../../../reflection/stages.ts';
+  import { plural } from '../../../reflection/text/words.ts';
+  import { answerOf, fullText, offeredIn, type Trace } from '../../../reflection/trace.ts';
+  import FaultCard from '../FaultCard.svelte';
+  import Note from '../Note.svelte';
+  import Spinner from '../Spinner.svelte';
+  import { describeCost } from '../trace/captions.ts';
   import StageComparison from './StageComparison.svelte';
 
   interface Props {
@@ -25,7 +26,7 @@
     if (outcome?.kind === 'stopped') return 'You stopped this replay.';
     const { length } = pairs.filter(differs);
     if (length === 0) return 'Nothing changed: every stage came out as it did before.';
-    const changed = `${counted(length, 'stage')} changed`;
+    const changed = `${plural(length, 'stage')} changed`;
     if (original.strategy === 'probe') return `${changed}.`;
     if (answerOf(original) !== answerOf(replay)) return `${changed}, and so did the answer.`;
     const [before, after] = [original, replay].map(offeredIn).map((one) => one && fullText(one));
@@ -39,7 +40,7 @@
   {:else if outcome.kind !== 'failed'}
     <p>{findingOf()}</p>
     <Note>
-      {counted(takenIds.length, 'stage')} from the record, {ran.length} run again ({describeCost(
+      {plural(takenIds.length, 'stage')} from the record, {ran.length} run again ({describeCost(
         ran,
       )}).
       {#if outcome.kind !== 'stopped' && outcome.reason !== original.outcome?.reason}

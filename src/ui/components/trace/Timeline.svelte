@@ -1,9 +1,10 @@
 <!-- @component Every stage in order. The many stages of a tree search fold into one line. -->
 <script lang="ts">
-  import type { Trace } from '../../../reflection/trace.ts';
-  import { counted, describeCost } from './captions.ts';
-  import Fold from './Fold.svelte';
   import { stagesOf } from '../../../reflection/stages.ts';
+  import { plural } from '../../../reflection/text/words.ts';
+  import type { Trace } from '../../../reflection/trace.ts';
+  import { describeCost } from './captions.ts';
+  import Fold from './Fold.svelte';
   import { isOfSearch } from './layout.ts';
   import TimelineStep from './TimelineStep.svelte';
 
@@ -18,7 +19,7 @@
     {#if stage === search[0]}
       <li>
         <Fold
-          label="Tree search: {counted(stagesOf(trace, 'step').length, 'step')}"
+          label="Tree search: {plural(stagesOf(trace, 'step').length, 'step')}"
           {open}
           onToggle={() => (open = !open)}
         />

@@ -1,17 +1,17 @@
 <script lang="ts">
-  import { fullText, type Stage, type Trace } from '../../../reflection/trace.ts';
-  import { formatCount, formatDuration } from '../../format.ts';
-  import CopyButton from '../CopyButton.svelte';
-  import ReplayButton from '../replay/ReplayButton.svelte';
-  import { counted } from './captions.ts';
-  import Fold from './Fold.svelte';
-  import StageName from './StageName.svelte';
   import {
     describeSampling,
     endingOf,
     isAdopted,
     versionBefore,
   } from '../../../reflection/stages.ts';
+  import { plural } from '../../../reflection/text/words.ts';
+  import { fullText, type Stage, type Trace } from '../../../reflection/trace.ts';
+  import { formatCount, formatDuration } from '../../format.ts';
+  import CopyButton from '../CopyButton.svelte';
+  import ReplayButton from '../replay/ReplayButton.svelte';
+  import Fold from './Fold.svelte';
+  import StageName from './StageName.svelte';
   import WordDiff from './WordDiff.svelte';
 
   let { stage, trace }: { stage: Stage; trace: Trace } = $props();
@@ -38,7 +38,7 @@
   <div class="body">
     {#if isAdopted(stage)}
       <p class="facts">
-        Took over {counted(stage.lead.length, 'token')} already written, at no cost
+        Took over {plural(stage.lead.length, 'token')} already written, at no cost
       </p>
     {:else if stage.model}
       <p class="facts">

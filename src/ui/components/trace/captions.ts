@@ -2,8 +2,9 @@ import { diffArrays } from 'diff';
 import type { Use } from '../../../reflection/gate/budget.ts';
 import { percentWrong } from '../../../reflection/gate/score.ts';
 import { tokensThought } from '../../../reflection/strategies/wait.ts';
+import { plural } from '../../../reflection/text/words.ts';
 import { timeOf, type GateDecision, type Stage, type Trace } from '../../../reflection/trace.ts';
-import { formatAmount, formatCount, formatDuration } from '../../format.ts';
+import { formatAmount, formatDuration } from '../../format.ts';
 
 interface Cost {
   written: number;
@@ -19,14 +20,10 @@ function costOf(stages: readonly Stage[]): Cost {
   };
 }
 
-export function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** Tokens written, time on the clock, and the one over the other. */
 export function describeCost(stages: readonly Stage[]): string {
   const { written, ms } = costOf(stages);
-  const tokens = counted(written, 'token');
+  const tokens = plural(written, 'token');
   // A stage's time is known only when it ends.
   if (ms === 0 || stages.some(({ endReason }) => !endReason)) return tokens;
   return `${tokens} · ${formatDuration(ms)} · ${formatAmount((written * 1000) / ms)} tokens/s`;
@@ -38,14 +35,14 @@ export function describeExtraCost(stages: readonly Stage[]): string | null {
   const later = stages.slice(draftAt + 1);
   if (draftAt < 0 || !later.some(({ model }) => model)) return null;
   const { written, ms } = costOf(later);
-  return `Reflecting added ${counted(written, 'token')} and ${formatDuration(ms)}.`;
+  return `Reflecting added ${plural(written, 'token')} and ${formatDuration(ms)}.`;
 }
 
 export function describeThinking(thoughts: readonly Stage[]): string {
   const { written, ms } = costOf(thoughts);
   // A branch takes over thinking that was done before, and spends no time on it.
   const time = written > 0 && ms > 0 ? ` · ${formatDuration(ms)}` : '';
-  return `Thought for ${counted(tokensThought(thoughts), 'token')}${time}`;
+  return `Thought for ${plural(tokensThought(thoughts), 'token')}${time}`;
 }
 
 /** Thresholds that follow a budget are not round. */
@@ -121,7 +118,7 @@ export function describeEdits(edits: readonly Edit[]): string {
   const count = (side: 'added' | 'removed'): number =>
     changes.flatMap((edit) => edit[side]).filter((word) => /[\p{L}\p{N}]/u.test(word)).length;
   const sides = (['added', 'removed'] as const).filter((side) => count(side) > 0);
-  const tally = sides.map((side) => `${counted(count(side), 'word')} ${side}`).join(', ');
+  const tally = sides.map((side) => `${plural(count(side), 'word')} ${side}`).join(', ');
   return tally ? `${tally}.` : 'Only signs and punctuation changed.';
 }
 
@@ -147,6 +144,6 @@ export function describeUses(uses: readonly Use[]): string {
           drafting,
         )
       : 0;
-  const share = `${fired} of ${counted(uses.length, 'draft')} (${percent(fired, uses.length)}%)`;
+  const share = `${fired} of ${plural(uses.length, 'draft')} (${percent(fired, uses.length)}%)`;
   return `Lately it reflected on ${share}, which took ${time}% extra time.`;
 }

@@ -1,14 +1,15 @@
 <script lang="ts">
   import { hasColumns } from '../../../lab/tasks/files/read.ts';
-  import { plural, quoteAll } from '../../../lab/tasks/files/table.ts';
+  import { quoteAll } from '../../../lab/tasks/files/table.ts';
+  import { plural } from '../../../reflection/text/words.ts';
+  import BadRows from '../../components/BadRows.svelte';
+  import DataSetPicker from '../../components/DataSetPicker.svelte';
+  import DropZone from '../../components/DropZone.svelte';
   import FaultCard from '../../components/FaultCard.svelte';
   import FileButton from '../../components/FileButton.svelte';
   import Note from '../../components/Note.svelte';
   import type { Picked } from '../picked.ts';
-  import BadRows from '../../components/BadRows.svelte';
   import ColumnMapping from './ColumnMapping.svelte';
-  import DataSetPicker from '../../components/DataSetPicker.svelte';
-  import DropZone from '../../components/DropZone.svelte';
   import type { OwnQuestions } from './own-questions.svelte.ts';
   import Preview from './Preview.svelte';
   import { withoutFlags } from './wording.ts';

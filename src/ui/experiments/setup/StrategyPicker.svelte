@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { plural } from '../../../lab/tasks/files/table.ts';
   import { BASELINE, type Arm } from '../../../lab/experiments/arms.ts';
   import { MOST_ARMS } from '../../../lab/experiments/plan.ts';
   import { STRATEGIES } from '../../../reflection/strategies/index.ts';
-  import Fields from '../../components/Fields.svelte';
+  import { plural } from '../../../reflection/text/words.ts';
   import Choice from '../../components/Choice.svelte';
+  import Fields from '../../components/Fields.svelte';
   import { toggled, type Form } from './form.ts';
   import GridFields from './GridFields.svelte';
 

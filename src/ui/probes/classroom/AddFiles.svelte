@@ -1,15 +1,15 @@
 <!-- @component Takes students' files, and says what became of each that was not added. -->
 <script lang="ts">
-  import { plural } from '../../../lab/tasks/files/table.ts';
+  import { readHandIns } from '../../../lab/probes/classroom/hand-in.ts';
+  import { listed } from '../../../lab/probes/classroom/report.ts';
+  import { plural } from '../../../reflection/text/words.ts';
   import { addClassFiles } from '../../../store/runs/classroom.ts';
+  import FaultCard from '../../components/FaultCard.svelte';
   import FileButton from '../../components/FileButton.svelte';
   import Note from '../../components/Note.svelte';
   import { pickedFrom, type Picked } from '../../experiments/picked.ts';
   import { reportFailure } from '../../notices.svelte.ts';
-  import FaultCard from '../../components/FaultCard.svelte';
   import { openSetupFile } from './shared-link.svelte.ts';
-  import { readHandIns } from '../../../lab/probes/classroom/hand-in.ts';
-  import { listed } from '../../../lab/probes/classroom/report.ts';
 
   let isOver = $state(false);
   let report = $state('');

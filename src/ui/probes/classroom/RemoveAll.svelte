@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { ClassFile } from '../../../lab/probes/classroom/hand-in.ts';
-  import { plural } from '../../../lab/tasks/files/table.ts';
+  import { plural } from '../../../reflection/text/words.ts';
   import { removeClassFiles } from '../../../store/runs/classroom.ts';
-  import { attempt } from '../../notices.svelte.ts';
   import Modal from '../../components/Modal.svelte';
+  import { attempt } from '../../notices.svelte.ts';
 
   let { files }: { files: ClassFile[] } = $props();
 

@@ -1,12 +1,13 @@
 <script lang="ts">
-  import { LIMITS, plural } from '../../../lab/tasks/files/table.ts';
   import { DEFAULT_TASK_ITEMS } from '../../../lab/experiments/plan.ts';
+  import { mostContinuations, type Form } from '../../../lab/probes/form.ts';
   import type { Protocol } from '../../../lab/probes/protocols.ts';
+  import { LIMITS } from '../../../lab/tasks/files/table.ts';
+  import { plural } from '../../../reflection/text/words.ts';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
   import NumberInput from '../../components/NumberInput.svelte';
   import SeedInput from '../../runs/SeedInput.svelte';
-  import { mostContinuations, type Form } from '../../../lab/probes/form.ts';
 
   interface Props {
     form: Form;
