@@ -1,6 +1,6 @@
 // Prints each everyday answer that Auto changes or offers to change, for someone to read.
 // Usage: npm run bench:everyday -- [MODEL]
-import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
+import { loadNativeModel } from '../src/engine/hosts/node/host.ts';
 import { reply } from '../src/reflection/reply.ts';
 import { answerOf, fullText, offeredIn, versionsOf } from '../src/reflection/trace.ts';
 import { REQUESTS } from './everyday-requests.ts';

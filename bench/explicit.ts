@@ -3,7 +3,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
-import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
+import { loadNativeModel } from '../src/engine/hosts/node/host.ts';
 import { reusing } from '../cli/reuse.ts';
 import { clustersOf } from '../src/lab/experiments/calibration/folds.ts';
 import { percent } from '../src/lab/experiments/labels.ts';

@@ -1,7 +1,7 @@
 // How well the gate, and rival signals, tell wrong drafts from right ones, on the same drafts.
 // Usage: npm run bench:gate -- FILE CALLS_FOLDER [LIMIT CRITIC]
 import { mean, sum } from 'simple-statistics';
-import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
+import { loadNativeModel } from '../src/engine/hosts/node/host.ts';
 import { loadQuestions } from '../cli/question-source.ts';
 import { reusing } from '../cli/reuse.ts';
 import { createSqlSandbox } from '../cli/sql-sandbox.ts';

@@ -6,7 +6,7 @@ import { reuseOption } from '../cli/model-loader.ts';
 import { integerIn, seedOption } from '../cli/options.ts';
 import { reusing } from '../cli/reuse.ts';
 import { messageOf } from '../src/engine/fault.ts';
-import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
+import { loadNativeModel } from '../src/engine/hosts/node/host.ts';
 import type { LanguageModel } from '../src/engine/model.ts';
 import { createRandom } from '../src/engine/random.ts';
 import { percent } from '../src/lab/experiments/labels.ts';

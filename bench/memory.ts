@@ -2,8 +2,8 @@
 // Usage: npm run bench:memory -- [MODEL] [--fit] [--wordings]
 import { Command } from 'commander';
 import { aligned, printBlocks } from '../cli/summary-table.ts';
-import { loadNativeEmbedder } from '../src/engine/hosts/node/native-embedder.ts';
-import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
+import { loadNativeEmbedder } from '../src/engine/hosts/node/embedder.ts';
+import { loadNativeModel } from '../src/engine/hosts/node/host.ts';
 import type { Embedder, LanguageModel, Message } from '../src/engine/model.ts';
 import { percent, pValueText } from '../src/lab/experiments/labels.ts';
 import { mcnemarExact, wilsonInterval } from '../src/lab/statistics.ts';

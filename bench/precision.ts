@@ -5,7 +5,7 @@ import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { mean } from 'simple-statistics';
 import { DiskFolder } from '../src/engine/hosts/node/disk-folder.ts';
-import { loadNativeModel, type NativeModelRequest } from '../src/engine/hosts/node/native-model.ts';
+import { loadNativeModel, type NativeModelRequest } from '../src/engine/hosts/node/host.ts';
 import { integerIn, listOf, oneOf } from '../cli/options.ts';
 import { aligned, printBlocks } from '../cli/summary-table.ts';
 import { clearStatus, printJson, printLine, showLoading, showStatus } from '../cli/terminal.ts';
@@ -15,7 +15,7 @@ import { readJson, writeJson } from '../src/engine/files/folder.ts';
 import type { LanguageModel, Message, Precision, Token } from '../src/engine/model.ts';
 import { findScorer } from '../src/lab/tasks/scorers/index.ts';
 import { findTask } from '../src/lab/tasks/index.ts';
-import type { Agreement } from '../src/engine/hosts/browser/agreement.ts';
+import type { Agreement } from '../src/engine/weights/agreement.ts';
 import { BENCH_CACHE } from './speed/browser.ts';
 import { ggufOption, runCommand } from './speed/command.ts';
 import {

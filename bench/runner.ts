@@ -1,7 +1,7 @@
 // The runner's time for each word problem, against answering one at a time at float32.
 // Usage: npm run bench:runner -- [MODEL] [ITEMS]
 import { cpus } from 'node:os';
-import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
+import { loadNativeModel } from '../src/engine/hosts/node/host.ts';
 import { createSqlSandbox } from '../cli/sql-sandbox.ts';
 import { planExperiment } from '../src/lab/experiments/plan.ts';
 import { runExperiment } from '../src/lab/experiments/runner.ts';

@@ -2,8 +2,8 @@
 // Usage: npm run bench:sources -- xquad.en.json --out FILE [--half fit] [--limit N] [--retrieval]
 import { appendFile, readFile } from 'node:fs/promises';
 import { Option, program } from 'commander';
-import { loadNativeEmbedder } from '../src/engine/hosts/node/native-embedder.ts';
-import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
+import { loadNativeEmbedder } from '../src/engine/hosts/node/embedder.ts';
+import { loadNativeModel } from '../src/engine/hosts/node/host.ts';
 import { integerIn } from '../cli/options.ts';
 import { isUnsupported } from '../src/reflection/checks/unsupported.ts';
 import type { LanguageModel, Message, Embedder } from '../src/engine/model.ts';

@@ -12,7 +12,7 @@ import { placeOf, UNFOUNDED, type Retrieved } from '../src/reflection/retrieval/
 import { searchText, type Indexed } from '../src/reflection/retrieval/rank.ts';
 import { retrieve, type Retrieval } from '../src/reflection/retrieval/retrieve.ts';
 import type { Trace } from '../src/reflection/trace.ts';
-import { loadNativeEmbedder } from '../src/engine/hosts/node/native-embedder.ts';
+import { loadNativeEmbedder } from '../src/engine/hosts/node/embedder.ts';
 import { printLine } from './terminal.ts';
 
 /** Nothing is kept between runs, so past this many passages only the best by words are embedded. */

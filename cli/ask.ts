@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { trySqlIn } from '../src/reflection/tools/try-sql.ts';
+import { trySqlIn } from '../src/reflection/tools/sql-sandbox.ts';
 import { badInput, Fault } from '../src/engine/fault.ts';
 import {
   GREEDY,
@@ -26,7 +26,7 @@ import { answerOf, fullText, offeredIn, type Trace } from '../src/reflection/tra
 import { printCitations, readSources, searchSources } from './ask-sources.ts';
 import { checkCalibration, loadCalibration } from './calibration-file.ts';
 import { houseRulesOption, readHouseRules } from './house-rules.ts';
-import { loadNativeModel, nameModel } from '../src/engine/hosts/node/native-model.ts';
+import { loadNativeModel, nameModel } from '../src/engine/hosts/node/host.ts';
 import {
   integerIn,
   numberIn,

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { trySqlIn } from '../src/reflection/tools/try-sql.ts';
+import { trySqlIn } from '../src/reflection/tools/sql-sandbox.ts';
 import { runChecks } from '../src/reflection/checks/index.ts';
 import type { Finding } from '../src/reflection/trace.ts';
 import { houseRulesOption, readHouseRules } from './house-rules.ts';

@@ -3,7 +3,7 @@ import type { ModelChoice } from '../src/lab/experiments/experiment.ts';
 import { modelName } from '../src/lab/experiments/labels.ts';
 import type { LoadedModels } from '../src/lab/runs/queue.ts';
 import type { LanguageModel, Precision } from '../src/engine/model.ts';
-import { loadNativeModel, nameModel } from '../src/engine/hosts/node/native-model.ts';
+import { loadNativeModel, nameModel } from '../src/engine/hosts/node/host.ts';
 import { reusing } from './reuse.ts';
 import { showLoading } from './terminal.ts';
 

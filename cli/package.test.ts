@@ -25,7 +25,7 @@ it('packs all that the command line loads, and depends on each package that it i
       else if (!name.startsWith('node:')) packages.add(/^(?:@[^/]+\/)?[^/]+/.exec(name)[0]);
     }
   }
-  expect([...reached]).toContain('src/reflection/tools/python/harness.py');
+  expect([...reached]).toContain('src/reflection/tools/harness.py');
   expect([...reached].filter((file) => !files.includes(file))).toEqual([]);
   expect([...packages].filter((name) => !manifest.dependencies[name])).toEqual([]);
   expect(files.filter((file) => /\.(?:test|spec)\.|\/(?:testing|fixtures)\//.test(file))).toEqual(

@@ -17,7 +17,7 @@ import { badInput } from '../src/engine/fault.ts';
 import { checkResumable } from '../src/lab/runs/edition.ts';
 import type { Trace } from '../src/reflection/trace.ts';
 import { DiskFolder } from '../src/engine/hosts/node/disk-folder.ts';
-import { cannotWrite, lockFolder } from '../src/engine/hosts/node/folder-lock.ts';
+import { cannotWrite, lockFolder } from './folder-lock.ts';
 
 const HOLDS = { [EXPERIMENT_FILE]: 'an experiment', [PROBE_FILE]: 'a probe' };
 

@@ -6,7 +6,7 @@ import { PRECISION_CHOICES, type Precision } from '../src/engine/model.ts';
 import { cacheRoot, hubUrl } from '../src/engine/hosts/node/environment.ts';
 import { fillMirror, megabytes } from './server/fill.ts';
 import { namesWithBase, shortName } from './server/model-names.ts';
-import { pulledShelves, type Shelf } from './server/shelf.ts';
+import { pulledRevisions, type CachedRevision } from '../src/engine/hosts/node/hub-cache.ts';
 import { aligned, printBlocks } from './summary-table.ts';
 import { clearStatus, printJson, printLine, showLoading } from './terminal.ts';
 
@@ -40,7 +40,7 @@ export function addPullCommand(program: Command): void {
 }
 
 async function pull(texts: string[], { precision, json }: PullOptions): Promise<void> {
-  const filled = new Map<string, Shelf>();
+  const filled = new Map<string, CachedRevision>();
   const fill = async (name: ModelName, base?: ModelName): Promise<void> => {
     const shelves = await fillMirror(name, {
       hubUrl: hubUrl(),
@@ -65,7 +65,7 @@ async function pull(texts: string[], { precision, json }: PullOptions): Promise<
   const shelves =
     texts.length > 0
       ? [...filled.values()]
-      : (await pulledShelves(cacheRoot())).map(({ shelf }) => shelf);
+      : (await pulledRevisions(cacheRoot())).map(({ shelf }) => shelf);
   const pulled = await Promise.all(shelves.map(describe));
   const models = pulled.filter((model) => !isEmbedder(model));
   const embedder = pulled.find(isEmbedder) ?? null;
@@ -81,7 +81,7 @@ function goOnWithoutEmbedder(error: unknown): void {
   );
 }
 
-async function describe(shelf: Shelf): Promise<PulledModel> {
+async function describe(shelf: CachedRevision): Promise<PulledModel> {
   const { commit, files: sizes, absent } = (await shelf.pulled())!;
   const files = Object.entries(sizes).map(([file, bytes]) => ({ file, bytes }));
   const held = await Promise.all(files.map(({ file }) => shelf.folder.open(file)));

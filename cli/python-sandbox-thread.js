@@ -8,9 +8,9 @@ import { register } from 'tsx/esm/api';
 
 // This file is JavaScript because a thread does not inherit the loader that reads TypeScript.
 register();
-const { createPythonEngine } = await import('../src/reflection/tools/python/engine.ts');
+const { createPythonEngine } = await import('../src/reflection/tools/python-engine.ts');
 const harness = readFileSync(
-  new URL('../src/reflection/tools/python/harness.py', import.meta.url),
+  new URL('../src/reflection/tools/harness.py', import.meta.url),
   'utf8',
 );
 expose(createPythonEngine({ loadPyodide, createModule, harness }), nodeEndpoint(parentPort));

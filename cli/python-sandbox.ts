@@ -1,4 +1,4 @@
-import { supervisePython } from '../src/reflection/tools/python-supervisor.ts';
+import { supervisePython } from '../src/reflection/tools/python-sandbox.ts';
 import type { PythonSandbox } from '../src/reflection/tools/python.ts';
 import { sandboxThread } from './sandbox-thread.ts';
 

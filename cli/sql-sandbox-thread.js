@@ -6,5 +6,5 @@ import { register } from 'tsx/esm/api';
 
 // This file is JavaScript because a thread does not inherit the loader that reads TypeScript.
 register();
-const { createSqlEngine } = await import('../src/reflection/tools/sql/engine.ts');
+const { createSqlEngine } = await import('../src/reflection/tools/sql-engine.ts');
 expose(createSqlEngine(initSqlJs()), nodeEndpoint(parentPort));

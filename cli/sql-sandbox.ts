@@ -1,4 +1,4 @@
-import { superviseSql } from '../src/reflection/tools/sql-supervisor.ts';
+import { superviseSql } from '../src/reflection/tools/sql-sandbox.ts';
 import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
 import { sandboxThread } from './sandbox-thread.ts';
 

@@ -1,5 +1,5 @@
 import { beforeAll, expect, it } from 'vitest';
-import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
+import { loadNativeModel } from '../src/engine/hosts/node/host.ts';
 import { reply } from '../src/reflection/reply.ts';
 import { STRATEGIES } from '../src/reflection/strategies/index.ts';
 import { runStrategy } from '../src/reflection/testing/run-strategy.ts';

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
-import { MIRROR_MARKER } from '../src/engine/hosts/browser/hub-address.ts';
+import { MIRROR_MARKER } from '../src/engine/hosts/mirror.ts';
 import { startMockHub, type MockHub } from '../src/engine/testing/mock-hub.ts';
 import { fixture, idsOf, TINY_REFERENCE } from '../src/engine/testing/reference.ts';
 import { PEFT_REFERENCE, tinyAdapter } from '../src/engine/testing/tiny-adapters.ts';

@@ -1,7 +1,7 @@
 // Records the traces that a person can explore before any model is downloaded.
 import { Argument, program } from 'commander';
 import { writeFile } from 'node:fs/promises';
-import { loadNativeModel, type NativeModelRequest } from '../src/engine/hosts/node/native-model.ts';
+import { loadNativeModel, type NativeModelRequest } from '../src/engine/hosts/node/host.ts';
 import { reusing } from '../cli/reuse.ts';
 import type { LanguageModel } from '../src/engine/model.ts';
 import { recordProbes } from './record-probes.ts';

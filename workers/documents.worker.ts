@@ -1,7 +1,7 @@
 import { expose } from 'comlink';
 import type { SourceDocument } from '../src/reflection/retrieval/documents/document.ts';
 import { readDocument, type ReadOptions } from '../src/reflection/retrieval/documents/read.ts';
-import { transferFaults } from '../src/engine/hosts/browser/fault-transfer.ts';
+import { transferFaults } from '../src/engine/hosts/spawn.ts';
 import { badInput } from '../src/engine/fault.ts';
 
 const reader = {

@@ -4,11 +4,11 @@ import {
   EMBEDDER_FOLDER,
   type EmbedderWorkerApi,
 } from '../src/engine/external/embeddings/spec.ts';
-import { transferFaults } from '../src/engine/hosts/browser/fault-transfer.ts';
+import { transferFaults } from '../src/engine/hosts/spawn.ts';
 import type { LoadProgress } from '../src/engine/spec.ts';
 import type { Embedder } from '../src/engine/model.ts';
-import { configureRuntime } from '../src/engine/hosts/browser/worker/configure-runtime.ts';
-import { PrivateFolder } from '../src/engine/hosts/browser/worker/private-folder.ts';
+import { configureRuntime } from '../src/engine/hosts/browser/worker/onnx-runtime.ts';
+import { OpfsFolder } from '../src/engine/hosts/browser/worker/opfs-folder.ts';
 import { installEmbedder } from '../src/engine/external/embeddings/install.ts';
 import { openEmbedder } from '../src/engine/external/embeddings/open.ts';
 import { hubRepository } from '../src/engine/files/repository.ts';
@@ -29,8 +29,8 @@ const api: EmbedderWorkerApi = {
       void navigator.locks.request(name, () => new Promise(() => resolve(name)));
     }),
   load: (hubUrl) =>
-    PrivateFolder.exclusively(EMBEDDER_FOLDER, async () => {
-      const folder = await PrivateFolder.open(EMBEDDER_FOLDER);
+    OpfsFolder.exclusively(EMBEDDER_FOLDER, async () => {
+      const folder = await OpfsFolder.open(EMBEDDER_FOLDER);
       await installEmbedder(hubRepository({ ...EMBEDDER, hubUrl }, folder), folder, report);
       configureRuntime(folder, { mostThreads: MAX_THREADS });
       open = () => openEmbedder(folder, 'wasm');

@@ -1,7 +1,7 @@
 import { expose } from 'comlink';
 import { assess } from '../src/lab/experiments/calibration/assess.ts';
 import { summarise } from '../src/lab/experiments/summary.ts';
-import { transferFaults } from '../src/engine/hosts/browser/fault-transfer.ts';
+import { transferFaults } from '../src/engine/hosts/spawn.ts';
 import { PUBLIC_HUB } from '../src/engine/spec.ts';
 import { createPlanner } from '../src/ui/experiments/setup/planner.ts';
 import { createSqlSandbox } from '../src/ui/experiments/sql-sandbox.ts';

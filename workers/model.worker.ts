@@ -1,4 +1,4 @@
-import { loadInBrowser } from '../src/engine/hosts/browser/worker/load-in-browser.ts';
+import { loadInBrowser } from '../src/engine/hosts/browser/worker/engine.ts';
 import { serveModel } from '../src/engine/hosts/browser/worker/serve-model.ts';
 
 serveModel(loadInBrowser);

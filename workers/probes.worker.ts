@@ -1,6 +1,6 @@
 import { expose } from 'comlink';
 import { summariseProbe } from '../src/lab/probes/summary.ts';
-import { transferFaults } from '../src/engine/hosts/browser/fault-transfer.ts';
+import { transferFaults } from '../src/engine/hosts/spawn.ts';
 import { PUBLIC_HUB } from '../src/engine/spec.ts';
 import { createPlanner } from '../src/ui/probes/setup/planner.ts';
 

@@ -4,8 +4,8 @@ import runtimeUrl from 'pyodide/pyodide.asm.mjs?url';
 import wasmUrl from 'pyodide/pyodide.asm.wasm?url';
 import loaderUrl from 'pyodide/pyodide.mjs?url';
 import libraryUrl from 'pyodide/python_stdlib.zip?url';
-import { createPythonEngine, type PythonParts } from '../src/reflection/tools/python/engine.ts';
-import harness from '../src/reflection/tools/python/harness.py?raw';
+import { createPythonEngine, type PythonParts } from '../src/reflection/tools/python-engine.ts';
+import harness from '../src/reflection/tools/harness.py?raw';
 
 async function download(url: string): Promise<Response> {
   const response = await fetch(url);

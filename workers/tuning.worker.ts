@@ -8,7 +8,7 @@ import {
 } from '../src/lab/tuning/files/instructions.ts';
 import { readRows } from '../src/lab/tuning/files/rows-file.ts';
 import type { Row } from '../src/lab/tuning/row.ts';
-import { transferFaults } from '../src/engine/hosts/browser/fault-transfer.ts';
+import { transferFaults } from '../src/engine/hosts/spawn.ts';
 import { readAll, type Picked } from '../src/ui/experiments/picked.ts';
 import { createSqlSandbox } from '../src/ui/experiments/sql-sandbox.ts';
 

@@ -13,7 +13,7 @@ import { cacheRoot, hubUrl } from '../../src/engine/hosts/node/environment.ts';
 import { Mirror } from '../../cli/server/mirror.ts';
 import { printLine } from '../../cli/terminal.ts';
 import { ensureBrowser, findBrowser } from '../../scripts/browser.js';
-import { MIRROR_MARKER } from '../../src/engine/hosts/browser/hub-address.ts';
+import { MIRROR_MARKER } from '../../src/engine/hosts/mirror.ts';
 import { ISOLATION_HEADERS } from '../../src/headers.ts';
 import { GGUF_PATH, THREADS } from './plan.ts';
 

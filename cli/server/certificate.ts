@@ -4,7 +4,7 @@ import { isIP } from 'node:net';
 import { join } from 'node:path';
 import { createSecureContext } from 'node:tls';
 import { badInput, messageOf } from '../../src/engine/fault.ts';
-import { partialPathFor } from '../../src/engine/hosts/node/partial-file.ts';
+import { partialPathFor } from '../../src/engine/hosts/node/disk-folder.ts';
 
 export interface Certificate {
   /** In PEM: the server's certificate with its chain, and its key. */

@@ -6,7 +6,7 @@ import { hubRepository } from '../../src/engine/files/repository.ts';
 import { tinyAdapter } from '../../src/engine/testing/tiny-adapters.ts';
 import { EMPTY_LIBRARY, tinyBuild } from '../../src/engine/external/webllm/testing/tiny-build.ts';
 import { DiskFolder } from '../../src/engine/hosts/node/disk-folder.ts';
-import { pulledShelves } from './shelf.ts';
+import { pulledRevisions } from '../../src/engine/hosts/node/hub-cache.ts';
 import { bytesOf, CONFIG, named, statusOf, useServers, WEIGHTS } from './testing/served.ts';
 
 const world = useServers();
@@ -42,7 +42,7 @@ function addExports(id, { keepsCheckpoint }) {
 
 const [F16, Q4] = ['onnx/model_q4f16.onnx,onnx/model_q4f16.onnx_data', 'onnx/model_q4.onnx'];
 const pulledIds = async () =>
-  (await pulledShelves(world.cacheRoot)).map(({ shelf }) => shelf.name.id);
+  (await pulledRevisions(world.cacheRoot)).map(({ shelf }) => shelf.name.id);
 
 describe('after a pull, with no hub', () => {
   it.each([

@@ -21,7 +21,7 @@ import { retrying, type Patience } from '../../src/engine/files/retry.ts';
 import type { Route, Wish } from '../../src/engine/files/route.ts';
 import { showLoading } from '../terminal.ts';
 import { Libraries } from './libraries.ts';
-import { Shelf } from './shelf.ts';
+import { CachedRevision } from '../../src/engine/hosts/node/hub-cache.ts';
 
 export interface FillOptions {
   hubUrl: string;
@@ -38,7 +38,7 @@ export interface FillOptions {
 
 /** One repository while it is pulled. */
 interface Order {
-  shelf: Shelf;
+  shelf: CachedRevision;
   tag?: string;
   address: HubAddress;
   patience: Patience;
@@ -48,7 +48,7 @@ interface Order {
 }
 
 /** Brings into the cache all that a browser may ask for a model. Returns the shelves filled. */
-export async function fillMirror(name: ModelName, options: FillOptions): Promise<Shelf[]> {
+export async function fillMirror(name: ModelName, options: FillOptions): Promise<CachedRevision[]> {
   const own = await orderOf(name, options);
   const plan = isEmbedder(name) ? planEmbedder : isMlcBuild(name.id) ? planBuild : planModel;
   const base = await plan(own, options);
@@ -59,7 +59,7 @@ export async function fillMirror(name: ModelName, options: FillOptions): Promise
 
 async function orderOf(name: ModelName, { hubUrl, cacheRoot, token }: FillOptions): Promise<Order> {
   const [id, tag] = splitTag(name.id);
-  const shelf = new Shelf(cacheRoot, { ...name, id });
+  const shelf = new CachedRevision(cacheRoot, { ...name, id });
   if (await shelf.crossesLink('config.json')) {
     throw badInput(
       `${shelf.folder.location} lies behind a symbolic link, which the mirror never follows. Remove the link, and move the whole cache with SECOND_THOUGHT_CACHE.`,

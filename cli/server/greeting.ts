@@ -1,7 +1,4 @@
-import {
-  CERTIFICATE_PATH,
-  type MirrorDescription,
-} from '../../src/engine/hosts/browser/hub-address.ts';
+import { CERTIFICATE_PATH, type MirrorDescription } from '../../src/engine/hosts/mirror.ts';
 import { isLoopback, roomAddresses, urlOf } from './addresses.ts';
 import { covers, isCurrent, namesIn, type Certificate } from './certificate.ts';
 import { shortName } from './model-names.ts';

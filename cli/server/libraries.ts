@@ -5,7 +5,7 @@ import { checksum } from '../../src/engine/checksum.ts';
 import { DiskFolder } from '../../src/engine/hosts/node/disk-folder.ts';
 import { InFlight } from './in-flight.ts';
 import { offerFromDisk, type Offer } from './send-file.ts';
-import { crossesLink } from './shelf.ts';
+import { crossesLink } from '../../src/engine/hosts/node/hub-cache.ts';
 
 /** WebLLM's compiled model libraries, which are not on the hub and have no published hash. */
 export class Libraries {

@@ -7,7 +7,7 @@ import { Fault, messageOf } from '../../src/engine/fault.ts';
 import { Libraries } from './libraries.ts';
 import { Refusal, refuse } from './refuse.ts';
 import { sendFile, type Offer } from './send-file.ts';
-import { pulledShelves, Shelf } from './shelf.ts';
+import { pulledRevisions, CachedRevision } from '../../src/engine/hosts/node/hub-cache.ts';
 import { Stock } from './stock.ts';
 
 export interface MirrorOptions {
@@ -49,7 +49,7 @@ export class Mirror {
   /** Those pulled, and those allowed by name, that one can talk to. */
   async models(): Promise<ModelName[]> {
     const { cacheRoot, allowed } = this.options;
-    const pulled = (await pulledShelves(cacheRoot)).map(({ shelf }) => shelf.name);
+    const pulled = (await pulledRevisions(cacheRoot)).map(({ shelf }) => shelf.name);
     const names = [...pulled, ...(allowed === 'any' ? [] : allowed)].filter(
       (name) => !isEmbedder(name),
     );
@@ -85,7 +85,9 @@ export class Mirror {
     }
     const name = { id, revision };
     const mayFetch = this.mayFetch(name);
-    const shelf = mayFetch ? new Shelf(this.options.cacheRoot, name) : await this.pulledShelf(name);
+    const shelf = mayFetch
+      ? new CachedRevision(this.options.cacheRoot, name)
+      : await this.pulledShelf(name);
     if (await shelf.crossesLink(file)) throw linked(`${file} of ${id}`);
     const pulled = await shelf.pulled();
     if (!mayFetch) return pulled && this.stock.findPulled(shelf, file, pulled);
@@ -102,7 +104,7 @@ export class Mirror {
     const name = { id, revision: encodedRevision.replace(/%2F/gi, '/') };
     if (!isHubId(id) || !isRevision(name.revision)) throw notAModelFile();
     const files = this.mayFetch(name)
-      ? await this.stock.list(new Shelf(this.options.cacheRoot, name))
+      ? await this.stock.list(new CachedRevision(this.options.cacheRoot, name))
       : Object.keys((await (await this.pulledShelf(name)).pulled())!.files);
     if (!files) return refuse(response, 404, 'The hub does not list the files of this model.');
     const entries = files.filter((path) => path.endsWith('.gguf')).map((path) => ({ path }));
@@ -125,8 +127,8 @@ export class Mirror {
   }
 
   /** By the revision that was pulled, or by its commit. */
-  private async pulledShelf(name: ModelName): Promise<Shelf> {
-    const ofModel = (await pulledShelves(this.options.cacheRoot)).filter(
+  private async pulledShelf(name: ModelName): Promise<CachedRevision> {
+    const ofModel = (await pulledRevisions(this.options.cacheRoot)).filter(
       ({ shelf }) => shelf.name.id === name.id,
     );
     const found =

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { findHub, mirrorModels } from '../../src/engine/hosts/browser/hub-address.ts';
+import { findHub, mirrorModels } from '../../src/engine/hosts/mirror.ts';
 import { writeFiles } from '../../src/engine/testing/tiny-model.ts';
 import { isLoopback } from './addresses.ts';
 import { CONFIG, named, statusOf, useServers, WEIGHTS } from './testing/served.ts';

@@ -6,7 +6,7 @@ import {
   CERTIFICATE_PATH,
   MIRROR_MARKER,
   type MirrorDescription,
-} from '../../src/engine/hosts/browser/hub-address.ts';
+} from '../../src/engine/hosts/mirror.ts';
 import { isEveryAddress, isLoopback, urlOf } from './addresses.ts';
 import { listen, type ListenOptions } from './listener.ts';
 import { Mirror, type MirrorOptions } from './mirror.ts';

@@ -3,7 +3,7 @@ import type { HubAddress, HubFile } from '../../src/engine/files/hub.ts';
 import type { PartialFile } from '../../src/engine/files/folder.ts';
 import { download, HashMismatch } from '../../src/engine/files/download.ts';
 import { PIECE_BYTES, readFromDisk } from './send-file.ts';
-import type { Shelf } from './shelf.ts';
+import type { CachedRevision } from '../../src/engine/hosts/node/hub-cache.ts';
 
 // Long enough for a page that reloads to come back for its download.
 const ABANDONED_AFTER_MS = 3000;
@@ -17,7 +17,7 @@ export class SharedDownload {
   /** Resolves once the file is in the cache, and has been checked. */
   readonly finished: Promise<void>;
   private readonly events = new EventEmitter().setMaxListeners(0);
-  private readonly shelf: Shelf;
+  private readonly shelf: CachedRevision;
   private readonly file: string;
   /** Set by the first new bytes. Until then, what an earlier attempt left may yet be dropped. */
   private growing: PartialFile | null = null;
@@ -25,7 +25,7 @@ export class SharedDownload {
   private followers = 0;
   private lastFollowed = Date.now();
 
-  constructor(hubUrl: string, shelf: Shelf, file: string, facts: HubFile) {
+  constructor(hubUrl: string, shelf: CachedRevision, file: string, facts: HubFile) {
     this.shelf = shelf;
     this.file = file;
     this.facts = facts;

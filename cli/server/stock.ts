@@ -9,7 +9,7 @@ import { InFlight } from './in-flight.ts';
 import { Refusal } from './refuse.ts';
 import { offerFromDisk, type Offer } from './send-file.ts';
 import { SharedDownload } from './shared-download.ts';
-import type { Pulled, Shelf } from './shelf.ts';
+import type { Pulled, CachedRevision } from '../../src/engine/hosts/node/hub-cache.ts';
 
 // A network with no way out may take ten seconds to say so, and a load asks about a dozen files.
 const OFFLINE_FOR_MS = 30_000;
@@ -30,7 +30,7 @@ export class Stock {
   }
 
   /** Knows only what was pulled, and never asks the hub. */
-  async findPulled(shelf: Shelf, file: string, pulled: Pulled): Promise<Offer | null> {
+  async findPulled(shelf: CachedRevision, file: string, pulled: Pulled): Promise<Offer | null> {
     if (!Object.hasOwn(pulled.files, file)) return null;
     const facts = await this.check(shelf, file);
     if (facts && facts !== 'damaged') return offerFromDisk(shelf.pathOf(file), facts);
@@ -40,7 +40,7 @@ export class Stock {
   }
 
   /** Null for a file that the repository lacks. */
-  async find(shelf: Shelf, file: string, pulled: Pulled | null): Promise<Offer | null> {
+  async find(shelf: CachedRevision, file: string, pulled: Pulled | null): Promise<Offer | null> {
     const path = shelf.pathOf(file);
     const running = this.downloads.get(path);
     if (running) return this.offerFromHub(shelf, file, running.facts);
@@ -61,7 +61,7 @@ export class Stock {
   }
 
   /** Where the hub cannot be reached, the files that are in the cache. */
-  list(shelf: Shelf): Promise<string[] | null> {
+  list(shelf: CachedRevision): Promise<string[] | null> {
     return listOnHub({ hubUrl: this.hubUrl, ...shelf.name }).catch(async (error: unknown) => {
       const held = await readdir(shelf.folder.location, { recursive: true }).catch(() => []);
       if (held.length === 0) throw error;
@@ -69,11 +69,11 @@ export class Stock {
     });
   }
 
-  private check(shelf: Shelf, file: string): Promise<HubFile | 'damaged' | null> {
+  private check(shelf: CachedRevision, file: string): Promise<HubFile | 'damaged' | null> {
     return this.checks.share(shelf.pathOf(file), () => shelf.factsOf(file));
   }
 
-  private async ask(shelf: Shelf, file: string): Promise<HubFile | null> {
+  private async ask(shelf: CachedRevision, file: string): Promise<HubFile | null> {
     const facts = await describeOnHub({ hubUrl: this.hubUrl, ...shelf.name }, file);
     this.offlineUntil = 0;
     // The answer holds even where the cache cannot be written to.
@@ -81,7 +81,7 @@ export class Stock {
     return facts;
   }
 
-  private offerFromHub(shelf: Shelf, file: string, facts: HubFile): Offer {
+  private offerFromHub(shelf: CachedRevision, file: string, facts: HubFile): Offer {
     const path = shelf.pathOf(file);
     const start = (): SharedDownload => {
       const download = new SharedDownload(this.hubUrl, shelf, file, facts);
@@ -96,7 +96,7 @@ export class Stock {
 
 /** What can be said of a file that has no record, without the hub. Undefined if nothing. */
 async function recall(
-  shelf: Shelf,
+  shelf: CachedRevision,
   file: string,
   pulled: Pulled | null,
 ): Promise<Offer | null | undefined> {

@@ -1,4 +1,4 @@
-import { fetchEmbedder } from '../../src/engine/hosts/node/native-embedder.ts';
+import { fetchEmbedder } from '../../src/engine/hosts/node/embedder.ts';
 import { EMBEDDER, EMBEDDER_FILES } from '../../src/engine/external/embeddings/spec.ts';
 import type { MockHub } from '../../src/engine/testing/mock-hub.ts';
 

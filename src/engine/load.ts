@@ -60,7 +60,7 @@ const LIMITS: Record<Device, DecoderLimits> = {
  * The one way to a model. Stored files are hashed as they are read, so damaged weights never
  * answer: they are fetched or made again, and the load starts over.
  */
-export async function loadModel(
+export async function startEngine(
   spec: ModelSpec,
   host: Host,
   onProgress: ProgressListener = () => {},

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { loadNativeModel } from './hosts/node/native-model.ts';
+import { loadNativeModel } from './hosts/node/host.ts';
 import { entropyError, fixture, idsOf, SMOLLM_REFERENCE } from './testing/reference.ts';
 
 const { model: id, cases } = SMOLLM_REFERENCE;

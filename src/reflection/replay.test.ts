@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { hash32 } from '../engine/checksum.ts';
-import { ReplaySession } from './replay-session.ts';
-import { differs, pairStages, replyAgain } from './replay.ts';
+import { differs, pairStages, ReplaySession, replyAgain } from './replay.ts';
 import { STRATEGIES } from './strategies/index.ts';
 import { runStrategy } from './testing/run-strategy.ts';
 import { scriptedModel } from './testing/scripted-model.ts';

@@ -1,9 +1,119 @@
 import { checksum } from '../engine/checksum.ts';
+import { Fault } from '../engine/fault.ts';
 import type { Token } from '../engine/model.ts';
-import type { Cut } from './replay-session.ts';
 import { reply } from './reply.ts';
-import type { SessionInput } from './session.ts';
-import { fullText, type Stage, type Trace } from './trace.ts';
+import { Session, type SessionInput } from './session.ts';
+import type { Step } from './step.ts';
+import { fullText, type Finding, type Stage, type StageKind, type Trace } from './trace.ts';
+
+/** Where a replay starts to run again: the id of a stage of the original. */
+export interface Cut {
+  original: Trace;
+  from: string;
+}
+
+/**
+ * Runs a strategy from its start, but answers it from the record as far as the cut. A strategy is
+ * a plain function of what its stages gave, so it comes to the cut as it did the first time.
+ */
+export class ReplaySession extends Session {
+  /** The recorded stage that each stage was taken from, by the id that it has in the replay. */
+  readonly taken = new Map<string, Stage>();
+  private readonly original: Trace;
+  private readonly before: Stage[];
+  private readonly announce: (stage: Stage) => void;
+
+  constructor(trace: Trace, input: SessionInput, { original, from }: Cut) {
+    super(trace, input);
+    this.original = structuredClone(original);
+    const { stages } = this.original;
+    this.before = stages.slice(
+      0,
+      Math.max(
+        0,
+        stages.findIndex(({ id }) => id === from),
+      ),
+    );
+    this.announce = (stage) => input.onEvent?.({ type: 'stage-ended', trace, stage });
+  }
+
+  override async generate(step: Step): Promise<Stage> {
+    const recorded = this.next(step.stage, step.parent, true);
+    if (!recorded) return super.generate(step);
+    // Strategies tell a version's writer by the identity of its model's info.
+    const stage = this.take(recorded, step.parent, { stage: step.stage, model: step.model.info });
+    if (step.stage === 'draft') this.accept(stage);
+    if (stage.endReason === 'context-full' && step.stage !== 'draft' && step.raw === undefined) {
+      throw new Fault('context-overflow', 'The context window filled up during reflection.');
+    }
+    return stage;
+  }
+
+  override adopt(...given: Parameters<Session['adopt']>): Stage {
+    const [kind, source, , parent = source] = given;
+    const recorded = this.next(kind, parent, true);
+    const stage = super.adopt(...given);
+    if (recorded) this.taken.set(stage.id, recorded);
+    return stage;
+  }
+
+  override note(kind: StageKind, parent: Stage, text: string): Stage {
+    const recorded = this.next(kind, parent, false);
+    return recorded ? this.take(recorded, parent) : super.note(kind, parent, text);
+  }
+
+  override async execute(version: Stage): Promise<Stage> {
+    const recorded = this.next('execute', version, false);
+    return recorded ? this.take(recorded, version) : super.execute(version);
+  }
+
+  /** The checks and the house rules may have changed since, so a recorded check keeps its findings. */
+  override async faultsIn(version: Stage): Promise<Finding[]> {
+    const id = this.taken.get(version.id)?.id;
+    if (!this.before.some(({ stage, parentId }) => stage === 'check' && parentId === id)) {
+      return super.faultsIn(version);
+    }
+    const findings = this.original.findings
+      .filter(({ stageId, check }) => stageId === id && check !== 'guideline')
+      .map((finding) => ({ ...finding, stageId: version.id }));
+    const isListed = this.trace.findings.some(({ stageId }) => stageId === version.id);
+    if (!isListed) this.trace.findings.push(...findings);
+    return findings;
+  }
+
+  override async weigh(draft: Stage): Promise<void> {
+    await super.weigh(draft);
+    const { gate, stages } = this.original;
+    const isWeighedAgain = stages.slice(this.before.length).some(({ stage }) => stage === 'gate');
+    if (gate && this.taken.has(draft.id) && !isWeighedAgain) {
+      this.trace.gate = { ...this.trace.gate, ...gate };
+    }
+  }
+
+  /** By parent and not by position: stages that ran side by side may have ended in any order. */
+  private next(kind: StageKind, parent: Stage | null, byModel: boolean): Stage | undefined {
+    const parentId = parent ? this.taken.get(parent.id)?.id : null;
+    const used = new Set(this.taken.values());
+    return this.before.find(
+      (stage) =>
+        stage.parentId === parentId &&
+        !used.has(stage) &&
+        (stage.model !== null) === byModel &&
+        // An answer that came among tags is on record as thinking.
+        (stage.stage === kind || (kind === 'draft' && stage.stage === 'think')) &&
+        !['stopped', 'failed', null].includes(stage.endReason),
+    );
+  }
+
+  private take(recorded: Stage, parent: Stage | null, changes: Partial<Stage> = {}): Stage {
+    const id = `s${this.trace.stages.length + 1}`;
+    const stage = { ...recorded, ...changes, id, parentId: parent?.id ?? null };
+    this.trace.stages.push(stage);
+    this.taken.set(id, recorded);
+    this.announce(stage);
+    return stage;
+  }
+}
 
 /** Runs a recorded reply's strategy again, with its settings, seed and threshold. */
 export function replyAgain({ original }: Cut, input: SessionInput): Promise<Trace> {

@@ -1,12 +1,14 @@
 import { freshBrowser } from './testing/browser.ts';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { eraseAllModels } from '../engine/hosts/browser/library.ts';
+import { eraseAllModels } from '../engine/hosts/browser/stored-models.ts';
 import { db } from './database.ts';
 import { beginErasing, finishErasing, isErasing, openStorage } from './erase.ts';
 import { savePreferences } from './preferences.ts';
 
 // Tabs, models and real locks are in e2e/backup.spec.ts.
-vi.mock('../engine/hosts/browser/library.ts', () => ({ eraseAllModels: vi.fn(async () => {}) }));
+vi.mock('../engine/hosts/browser/stored-models.ts', () => ({
+  eraseAllModels: vi.fn(async () => {}),
+}));
 
 beforeEach(async () => {
   await freshBrowser();

@@ -61,7 +61,7 @@ export async function openStorage(): Promise<void> {
 async function erase(): Promise<void> {
   await db.delete({ disableAutoOpen: false });
   removeOwnKeys(localStorage, [ERA_KEY, ERASING_KEY]);
-  const { eraseAllModels } = await import('../engine/hosts/browser/library.ts');
+  const { eraseAllModels } = await import('../engine/hosts/browser/stored-models.ts');
   await eraseAllModels();
   stopErasing();
 }

@@ -6,7 +6,7 @@ import { spreadOf, type Spread } from '../../../src/lab/experiments/speed/interl
 import { timeDecoding } from '../../../src/lab/experiments/speed/timing.ts';
 import { detectDevice } from '../../../src/engine/hosts/browser/device.ts';
 import { addFolder } from '../../../src/engine/hosts/browser/worker/added-folder.ts';
-import { loadInBrowser } from '../../../src/engine/hosts/browser/worker/load-in-browser.ts';
+import { loadInBrowser } from '../../../src/engine/hosts/browser/worker/engine.ts';
 import type { GpuOptions, GpuReport } from '../report.ts';
 import { SHAPES } from '../shapes.ts';
 import { seededCheckpoint } from './seeded.ts';

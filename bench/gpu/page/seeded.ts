@@ -1,4 +1,4 @@
-import type { PickedFolder } from '../../../src/engine/hosts/browser/library-protocol.ts';
+import type { PickedFolder } from '../../../src/engine/hosts/browser/stored-models.ts';
 import { hash32 } from '../../../src/engine/checksum.ts';
 import { SHAPES, type Shape, type ShapeName } from '../shapes.ts';
 

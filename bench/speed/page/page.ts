@@ -11,7 +11,7 @@ import { probe } from '../../../src/lab/experiments/speed/rows/probe.ts';
 import { revise } from '../../../src/lab/experiments/speed/rows/revise.ts';
 import { timeFromCold, type Timing } from '../../../src/lab/experiments/speed/timing.ts';
 import { detectDevice } from '../../../src/engine/hosts/browser/device.ts';
-import { addFolder } from '../../../src/engine/hosts/browser/library.ts';
+import { addFolder } from '../../../src/engine/hosts/browser/stored-models.ts';
 import { ModelPool } from '../../../src/engine/hosts/browser/pool.ts';
 import { SIZE, type OwnRowName } from '../plan.ts';
 import { peer } from './peer.ts';

@@ -1,5 +1,5 @@
 // The other end of node.ts.
-import { loadNativeModel, nodePlatform } from '../../../src/engine/hosts/node/native-model.ts';
+import { loadNativeModel, nodePlatform } from '../../../src/engine/hosts/node/host.ts';
 import { createWasmBackend } from '../../../src/engine/backends/wasm/backend.ts';
 import { timeFromCold } from '../../../src/lab/experiments/speed/timing.ts';
 import { THREADS } from '../plan.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { loadNativeModel } from '../hosts/node/native-model.ts';
+import { loadNativeModel } from '../hosts/node/host.ts';
 import { ReferenceBackend } from '../backends/reference.ts';
 import { FAMILY_CASES, PYTORCH_CASES } from '../testing/pytorch-cases.ts';
 import { entropyError, idsOf, TINY_REFERENCE } from '../testing/reference.ts';

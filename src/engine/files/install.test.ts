@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { DiskFolder } from '../hosts/node/disk-folder.ts';
-import { loadNativeModel } from '../hosts/node/native-model.ts';
+import { loadNativeModel } from '../hosts/node/host.ts';
 import { startMockHub } from '../testing/mock-hub.ts';
 import { fixture, idsOf, TINY_REFERENCE } from '../testing/reference.ts';
 import { useScratch } from '../testing/scratch.ts';

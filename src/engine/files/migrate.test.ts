@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, it, vi } from 'vitest';
 import { DiskFolder } from '../hosts/node/disk-folder.ts';
-import { loadNativeModel } from '../hosts/node/native-model.ts';
+import { loadNativeModel } from '../hosts/node/host.ts';
 import { startMockHub } from '../testing/mock-hub.ts';
 import { entropyError, fixture, idsOf, TINY_REFERENCE } from '../testing/reference.ts';
 import { useScratch } from '../testing/scratch.ts';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { loadNativeModel } from '../hosts/node/native-model.ts';
+import { loadNativeModel } from '../hosts/node/host.ts';
 import { entropyError, fixture, idsOf, TINY_REFERENCE } from '../testing/reference.ts';
 import { useScratch } from '../testing/scratch.ts';
 import { tinyModel } from '../testing/tiny-model.ts';

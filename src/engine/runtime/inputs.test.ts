@@ -1,5 +1,5 @@
 import { beforeAll, expect, it } from 'vitest';
-import { loadNativeModel } from '../hosts/node/native-model.ts';
+import { loadNativeModel } from '../hosts/node/host.ts';
 import { GREEDY } from '../model.ts';
 import { idsOf, TINY_REFERENCE } from '../testing/reference.ts';
 import { useScratch } from '../testing/scratch.ts';

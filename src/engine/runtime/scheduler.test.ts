@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { beforeAll, expect, it } from 'vitest';
-import { loadNativeModel, nodePlatform } from '../hosts/node/native-model.ts';
+import { loadNativeModel, nodePlatform } from '../hosts/node/host.ts';
 import { createWasmBackend } from '../backends/wasm/backend.ts';
 import { GREEDY } from '../model.ts';
 import { idsOf, TINY_REFERENCE } from '../testing/reference.ts';

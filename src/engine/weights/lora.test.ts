@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { loadNativeModel, nameModel } from '../hosts/node/native-model.ts';
+import { loadNativeModel, nameModel } from '../hosts/node/host.ts';
 import { modelName } from '../../lab/experiments/labels.ts';
 import { startMockHub } from '../testing/mock-hub.ts';
 import { entropyError, fixture, idsOf, TINY_REFERENCE } from '../testing/reference.ts';

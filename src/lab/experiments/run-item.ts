@@ -12,7 +12,7 @@ import { findScorer } from '../tasks/scorers/index.ts';
 import { describeExecution } from '../tasks/scorers/sql.ts';
 import type { SqlSandbox } from '../../reflection/tools/sql.ts';
 import type { Score } from '../tasks/task.ts';
-import { trySqlIn } from '../../reflection/tools/try-sql.ts';
+import { trySqlIn } from '../../reflection/tools/sql-sandbox.ts';
 import type { Arm } from './arms.ts';
 import type { ArmResult, Experiment, FinishedItem, ItemResult } from './experiment.ts';
 import type { Ledger } from './ledger.ts';

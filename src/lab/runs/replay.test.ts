@@ -1,6 +1,5 @@
 import { expect, it } from 'vitest';
-import { ReplaySession } from '../../reflection/replay-session.ts';
-import { differs, pairStages } from '../../reflection/replay.ts';
+import { differs, pairStages, ReplaySession } from '../../reflection/replay.ts';
 import { scriptedModel } from '../../reflection/testing/scripted-model.ts';
 import { scriptedProbe } from '../../ui/probes/testing/scripted-probe.ts';
 import { plan, runInto } from '../experiments/testing/scripted-run.ts';

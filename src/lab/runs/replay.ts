@@ -1,19 +1,18 @@
 import { badInput, toFaultRecord } from '../../engine/fault.ts';
 import { isFor } from '../../reflection/gate/calibration.ts';
-import type { Cut } from '../../reflection/replay-session.ts';
-import { replyAgain } from '../../reflection/replay.ts';
+import { replyAgain, type Cut } from '../../reflection/replay.ts';
 import type { SessionInput } from '../../reflection/session.ts';
+import type { PythonSandbox } from '../../reflection/tools/python.ts';
+import { trySqlIn } from '../../reflection/tools/sql-sandbox.ts';
+import type { SqlSandbox } from '../../reflection/tools/sql.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import type { Experiment } from '../experiments/experiment.ts';
-import { withFixedDates } from './fixed-date.ts';
 import { ChainProbe } from '../probes/chain-probe.ts';
 import type { Probe } from '../probes/probe.ts';
 import { runChain } from '../probes/runner.ts';
-import type { PythonSandbox } from '../../reflection/tools/python.ts';
 import { findScorer } from '../tasks/scorers/index.ts';
 import { describeExecution } from '../tasks/scorers/sql.ts';
-import type { SqlSandbox } from '../../reflection/tools/sql.ts';
-import { trySqlIn } from '../../reflection/tools/try-sql.ts';
+import { withFixedDates } from './fixed-date.ts';
 
 export type ReplayTools = Omit<SessionInput, 'messages'>;
 

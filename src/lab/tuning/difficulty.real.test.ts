@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { loadNativeModel } from '../../engine/hosts/node/native-model.ts';
+import { loadNativeModel } from '../../engine/hosts/node/host.ts';
 import { ifdOf, lossOn, reverseIfdOf } from './difficulty.ts';
 import reference from './fixtures/pytorch.json' with { type: 'json' };
 

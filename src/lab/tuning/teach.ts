@@ -10,7 +10,7 @@ import type { LoadedModels } from '../runs/queue.ts';
 import { findScorer } from '../tasks/scorers/index.ts';
 import type { SqlSandbox } from '../../reflection/tools/sql.ts';
 import type { Item, ScorerId } from '../tasks/task.ts';
-import { trySqlIn } from '../../reflection/tools/try-sql.ts';
+import { trySqlIn } from '../../reflection/tools/sql-sandbox.ts';
 import { candidateOf, judged, remarksBefore, type Candidate } from './evidence.ts';
 import { heldToContent } from './on-content.ts';
 import { checkRowCount, type Row } from './row.ts';

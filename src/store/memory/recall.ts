@@ -1,11 +1,10 @@
 import { EMBEDDER_MEGABYTES } from '../../engine/external/embeddings/spec.ts';
-import { isEmbedderStored } from '../../engine/hosts/browser/embedder-stored.ts';
-import { loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import { messageOf } from '../../engine/fault.ts';
+import { isEmbedderStored, loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
+import type { Embedder, Message } from '../../engine/model.ts';
 import type { Recall, Recalled } from '../../reflection/retrieval/memory/lesson.ts';
 import { recall, type Recallable } from '../../reflection/retrieval/memory/recall.ts';
 import { topicOf } from '../../reflection/retrieval/memory/topic.ts';
-import type { Message, Embedder } from '../../engine/model.ts';
 import { loadRecallable, saveEmbedding } from '../memories.ts';
 
 const SEARCH_LIMIT = { ms: 15_000, why: 'The search model took too long.' };

@@ -1,5 +1,5 @@
 import { folderNameOf, sourceFolderNameOf } from '../../engine/hosts/browser/installed.ts';
-import type { StoredModel } from '../../engine/hosts/browser/library-types.ts';
+import type { StoredModel } from '../../engine/hosts/browser/stored-models.ts';
 import { isFolderId, isMlcBuild, type ModelSpec } from '../../engine/spec.ts';
 import type { AppFile } from './app-cache.ts';
 

@@ -1,5 +1,4 @@
-import { isEmbedderStored } from '../../engine/hosts/browser/embedder-stored.ts';
-import { loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
+import { isEmbedderStored, loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import type { Retrieved } from '../../reflection/retrieval/passage.ts';
 import { searchText } from '../../reflection/retrieval/rank.ts';
 import { retrieve, type Retrieval } from '../../reflection/retrieval/retrieve.ts';

@@ -1,5 +1,5 @@
 import { drawArm } from '../../lab/insights/blind.ts';
-import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+import { displayName } from '../../engine/catalogue.ts';
 import { Fault } from '../../engine/fault.ts';
 import { turnsToLeaveOut, type ReplyLimits } from '../../reflection/context-window.ts';
 import { followBudget } from '../../reflection/gate/budget.ts';
@@ -123,8 +123,10 @@ async function readingFor(
 ): Promise<Reading> {
   const whole = historyOf(systemPrompt, turns);
   const memory = usesMemory ? await recallFor(whole, signal) : undefined;
-  const sources = await passagesFor(promptId, { messages: whole, model, signal, ...limits }, (error) =>
-    reportFailure('search your sources', error),
+  const sources = await passagesFor(
+    promptId,
+    { messages: whole, model, signal, ...limits },
+    (error) => reportFailure('search your sources', error),
   );
   const promptOf = (kept: readonly Message[]): Message[] =>
     messagesToRead({ messages: historyOf(systemPrompt, kept), memory, sources });
@@ -154,7 +156,7 @@ function writerOf({ id, revision }: ModelInfo, { generator, critic }: Models): L
 /** Most replies hold no SQL, so the sandbox lives only as long as one script takes. */
 export async function trySql(script: string): Promise<string | null> {
   const [{ trySqlIn }, { createSqlSandbox }] = await Promise.all([
-    import('../../reflection/tools/try-sql.ts'),
+    import('../../reflection/tools/sql-sandbox.ts'),
     import('../experiments/sql-sandbox.ts'),
   ]);
   const sandbox = createSqlSandbox();

@@ -1,5 +1,5 @@
 import type { Experiment, ItemResult } from '../../lab/experiments/experiment.ts';
-import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+import { displayName } from '../../engine/catalogue.ts';
 import { experimentStore } from '../../store/experiments.ts';
 import { loadFindings, type Findings } from './results/findings.ts';
 import type { RunKind } from './run/kind.ts';

@@ -1,4 +1,4 @@
-import { superviseSql } from '../../reflection/tools/sql-supervisor.ts';
+import { superviseSql } from '../../reflection/tools/sql-sandbox.ts';
 import type { SqlSandbox } from '../../reflection/tools/sql.ts';
 import { sandboxThread } from '../sandbox-thread.ts';
 

@@ -1,5 +1,5 @@
 import { wrap, type Remote } from 'comlink';
-import { transferFaults } from '../../engine/hosts/browser/fault-transfer.ts';
+import { transferFaults } from '../../engine/hosts/spawn.ts';
 import { Fault } from '../../engine/fault.ts';
 
 transferFaults();

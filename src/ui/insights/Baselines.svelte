@@ -2,7 +2,7 @@
   import Trash2 from '@lucide/svelte/icons/trash-2';
   import { laterThan, type Baseline } from '../../lab/insights/baseline.ts';
   import { finished, type Reply } from '../../lab/insights/replies.ts';
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import { deleteBaseline, saveBaseline } from '../../store/baselines.ts';
   import FigureTable from '../components/FigureTable.svelte';
   import Note from '../components/Note.svelte';

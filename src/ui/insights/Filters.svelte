@@ -1,6 +1,6 @@
 <script lang="ts">
   import { groupedBy, type Reply } from '../../lab/insights/replies.ts';
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import Picker from '../components/Picker.svelte';
   import { opener } from './opening.ts';
   import { PERIODS, type View } from './period.ts';

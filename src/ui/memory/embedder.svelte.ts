@@ -1,7 +1,7 @@
 import { createSubscriber } from 'svelte/reactivity';
-import { isEmbedderStored } from '../../engine/hosts/browser/embedder-stored.ts';
 import {
   embedderState,
+  isEmbedderStored,
   watchEmbedder,
   type EmbedderState,
 } from '../../engine/hosts/browser/embedder.ts';

@@ -3,7 +3,7 @@
   import type { Snippet } from 'svelte';
   import type { FaultRecord } from '../../engine/fault.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
-  import { findListed } from '../../engine/hosts/browser/catalogue.ts';
+  import { findListed } from '../../engine/catalogue.ts';
   import Note from '../components/Note.svelte';
   import { formatBytes } from '../format.ts';
   import { mayPassOnRetry } from './fit/fallbacks.ts';

@@ -1,6 +1,6 @@
 <!-- @component Says, before any download, why a choice does not fit, and what would. -->
 <script lang="ts">
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import Modal from '../components/Modal.svelte';
   import type { Chooser, Doubted } from './choosing.svelte.ts';
   import { describePair } from './fit/pair.ts';

@@ -60,7 +60,7 @@
     const stopper = new AbortController();
     [copying, refusal, adapter, asksBase] = [{ done: 0, total: 0, stopper }, '', null, false];
     try {
-      const { addFolder } = await import('../../engine/hosts/browser/library.ts');
+      const { addFolder } = await import('../../engine/hosts/browser/stored-models.ts');
       const show: ByteListener = ({ done, total }) => (copying = { done, total, stopper });
       const name = await addFolder(files, show, base, stopper.signal);
       const [, named] = splitBase(name.revision);

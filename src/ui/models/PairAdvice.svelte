@@ -1,6 +1,6 @@
 <!-- @component Says so if a critic does not fit beside a model, and offers a pair that does. -->
 <script lang="ts">
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
   import { device } from './device.svelte.ts';
   import { obstacleTo } from './fit/obstacles.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import { isFolderId, type ModelSpec } from '../../engine/spec.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import { preferences } from '../preferences.svelte.ts';

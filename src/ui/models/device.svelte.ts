@@ -1,5 +1,5 @@
 import { detectDevice, type DeviceProfile } from '../../engine/hosts/browser/device.ts';
-import { mirrorModels } from '../../engine/hosts/browser/hub-address.ts';
+import { mirrorModels } from '../../engine/hosts/mirror.ts';
 import type { ModelSpec, ModelName } from '../../engine/spec.ts';
 import { preferences } from '../preferences.svelte.ts';
 import { offersFor, specFor as specIn, type Offer } from './fit/offers.ts';

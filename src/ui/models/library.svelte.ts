@@ -1,16 +1,16 @@
 import { createSubscriber } from 'svelte/reactivity';
 import { MODELS_FOLDER } from '../../engine/hosts/browser/installed.ts';
-import type { StoredModel } from '../../engine/hosts/browser/library-types.ts';
+import type { StoredModel } from '../../engine/hosts/browser/stored-models.ts';
 import { messageOf } from '../../engine/fault.ts';
 
-interface Shelf {
+interface CachedRevision {
   models: StoredModel[];
   freeBytes: number | null;
   /** Why the models could not be listed. */
   fault: string | null;
 }
 
-let shelf = $state.raw<Shelf | null>(null);
+let shelf = $state.raw<CachedRevision | null>(null);
 let isWatched = false;
 let looks = 0;
 
@@ -29,7 +29,7 @@ const watch = createSubscriber(() => {
 /** The models in this browser. Listing them takes a worker, so it is done only while they are shown. */
 export const library = {
   /** Null until the first look. */
-  get shelf(): Shelf | null {
+  get shelf(): CachedRevision | null {
     watch();
     return shelf;
   },
@@ -42,10 +42,10 @@ export const library = {
   },
 };
 
-async function list(): Promise<Omit<Shelf, 'freeBytes'>> {
+async function list(): Promise<Omit<CachedRevision, 'freeBytes'>> {
   try {
     if (!(await mayHoldModels())) return { models: [], fault: null };
-    const { listModels } = await import('../../engine/hosts/browser/library.ts');
+    const { listModels } = await import('../../engine/hosts/browser/stored-models.ts');
     return { models: await listModels(), fault: null };
   } catch (error) {
     return { models: [], fault: messageOf(error) };

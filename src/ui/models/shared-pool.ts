@@ -1,8 +1,8 @@
-import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+import { displayName } from '../../engine/catalogue.ts';
 import { ModelPool } from '../../engine/hosts/browser/pool.ts';
 import type { LoadedModel } from '../../engine/model.ts';
 import type { LoadProgress, ModelSpec } from '../../engine/spec.ts';
-import type { LoadOptions } from '../../engine/hosts/browser/worker-model.ts';
+import type { LoadOptions } from '../../engine/hosts/browser/host.ts';
 import { Fault } from '../../engine/fault.ts';
 import { preferences } from '../preferences.svelte.ts';
 import type { Route } from './fit/situation.ts';

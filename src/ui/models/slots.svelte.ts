@@ -1,4 +1,4 @@
-import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+import { displayName } from '../../engine/catalogue.ts';
 import { isInstalled } from '../../engine/hosts/browser/installed.ts';
 import { listMlcBuilds } from '../../engine/external/webllm/builds.ts';
 import { isMlcBuild, specKey, type LoadProgress, type ModelSpec } from '../../engine/spec.ts';

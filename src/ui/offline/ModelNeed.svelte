@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
   import { pool } from '../models/shared-pool.ts';
   import { notices } from '../notices.svelte.ts';

@@ -1,4 +1,4 @@
-import { supervisePython } from '../../reflection/tools/python-supervisor.ts';
+import { supervisePython } from '../../reflection/tools/python-sandbox.ts';
 import type { PythonSandbox } from '../../reflection/tools/python.ts';
 import { sandboxThread } from '../sandbox-thread.ts';
 

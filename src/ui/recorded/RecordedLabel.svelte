@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import type { ModelInfo } from '../../engine/model.ts';
 
   let { model, children }: { model: ModelInfo; children?: Snippet } = $props();

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { loadNativeModel } from '../../engine/hosts/node/native-model.ts';
+import { loadNativeModel } from '../../engine/hosts/node/host.ts';
 import { reply } from '../../reflection/reply.ts';
 import { answerOf } from '../../reflection/trace.ts';
 import { EXAMPLE_PROMPTS } from './examples.ts';

@@ -1,6 +1,6 @@
 <!-- @component What the gate knows of the current model, and what it has done lately. -->
 <script lang="ts">
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import { shippedFor } from '../../reflection/gate/calibration.ts';
   import { ownCalibration } from '../../store/calibrations.ts';
   import { loadUses } from '../../store/gate-use.ts';

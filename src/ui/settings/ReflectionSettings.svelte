@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import { choiceOf } from '../../store/chat/strategy-choices.ts';
   import { critic } from '../models/slots.svelte.ts';
   import SlotStatus from '../models/SlotStatus.svelte';

@@ -1,6 +1,6 @@
 <!-- @component The person's own calibrations, which outlast the runs that they came from. -->
 <script lang="ts">
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import { shippedFor, type Calibration } from '../../reflection/gate/calibration.ts';
   import { deleteCalibration, listOwnCalibrations } from '../../store/calibrations.ts';
   import { attempt } from '../notices.svelte.ts';

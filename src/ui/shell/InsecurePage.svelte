@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { CERTIFICATE_PATH, describeMirror } from '../../engine/hosts/browser/hub-address.ts';
+  import { CERTIFICATE_PATH, describeMirror } from '../../engine/hosts/mirror.ts';
 
   const secure = new URL(location.href);
   // Our server answers both schemes on one port, which a change of scheme would lose if it is 80.

@@ -2,7 +2,7 @@
   import { plural } from '../../lab/tasks/files/table.ts';
   import { lossRows, summariseLosses } from '../../lab/tuning/measure.ts';
   import type { Row } from '../../lab/tuning/row.ts';
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import { splitBase, type ModelSpec } from '../../engine/spec.ts';
   import type { TuningSet } from '../../store/tuning.ts';
   import Note from '../components/Note.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { plural } from '../../lab/tasks/files/table.ts';
   import type { Row } from '../../lab/tuning/row.ts';
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
   import { experimentStore } from '../../store/experiments.ts';
   import { addRows, deleteCourse, loadCourse, type TuningSet } from '../../store/tuning.ts';

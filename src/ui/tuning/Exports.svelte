@@ -11,7 +11,7 @@
     type RowFilter,
   } from '../../lab/tuning/files/trl.ts';
   import type { Row } from '../../lab/tuning/row.ts';
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import { isHubId, type ModelSpec } from '../../engine/spec.ts';
   import type { TuningSet } from '../../store/tuning.ts';
   import Fields from '../components/Fields.svelte';

@@ -1,6 +1,6 @@
 <!-- @component The progress of scoring or of measuring loss, while it runs. -->
 <script lang="ts">
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import WorkPanel from '../runs/WorkPanel.svelte';
   import { formatCount } from '../format.ts';
   import { jobs, type JobKind } from './jobs.svelte.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import { specKey, type ModelSpec } from '../../engine/spec.ts';
   import Select from '../components/Select.svelte';
   import { device } from '../models/device.svelte.ts';

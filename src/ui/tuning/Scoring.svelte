@@ -3,7 +3,7 @@
   import { modelName } from '../../lab/experiments/labels.ts';
   import type { Row } from '../../lab/tuning/row.ts';
   import { tally, VIEWS } from '../../lab/tuning/tally.ts';
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
   import type { TuningSet } from '../../store/tuning.ts';
   import Fields from '../components/Fields.svelte';

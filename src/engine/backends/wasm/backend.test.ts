@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { nodePlatform } from '../../hosts/node/native-model.ts';
+import { nodePlatform } from '../../hosts/node/host.ts';
 import { createRandom } from '../../random.ts';
 import { choose } from '../../runtime/choice.ts';
 import { range } from '../../runtime/decoder.ts';

@@ -1,5 +1,5 @@
 import { beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
-import { loadNativeModel } from '../../hosts/node/native-model.ts';
+import { loadNativeModel } from '../../hosts/node/host.ts';
 import { PUBLIC_HUB } from '../../spec.ts';
 import {
   deleteMlcBuild,

@@ -1,9 +1,9 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { Fault } from '../../fault.ts';
 import { ModelPool } from './pool.ts';
-import { WorkerModel } from './worker-model.ts';
+import { WorkerModel } from './host.ts';
 
-vi.mock('./worker-model.ts', () => ({ WorkerModel: { load: vi.fn() } }));
+vi.mock('./host.ts', () => ({ WorkerModel: { load: vi.fn() } }));
 
 const specOf = (id) => ({ id, revision: 'main', device: 'wasm', precision: null });
 const [SMALL, LARGE] = [specOf('tiny/small'), specOf('tiny/large')];

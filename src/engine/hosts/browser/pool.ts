@@ -1,7 +1,7 @@
-import { EngineLease } from './engine-lease.ts';
+import { TabLease } from './tab-lease.ts';
 import type { LoadedModel } from '../../model.ts';
 import { specKey, type ModelSpec } from '../../spec.ts';
-import { WorkerModel, type LoadOptions } from './worker-model.ts';
+import { WorkerModel, type LoadOptions } from './host.ts';
 
 // Changing models empties the pool for a moment, which must not hand the device to another tab.
 const KEEP_LEASE_MS = 500;
@@ -12,7 +12,7 @@ const TAKEN_OVER = 'Another tab took over the models. Go on there, or try again 
  * tab's pool holds any at a time.
  */
 export class ModelPool {
-  readonly lease = new EngineLease();
+  readonly lease = new TabLease();
   private readonly loads = new Map<string, Promise<WorkerModel>>();
   private unfinishedLoads = 0;
   private releasing?: ReturnType<typeof setTimeout>;

@@ -1,7 +1,6 @@
 import { expect, it } from 'vitest';
-import { loadNativeModel } from '../node/native-model.ts';
-import { knownAnswerOf } from './known-answers.ts';
-import { selfTest } from './self-test.ts';
+import { loadNativeModel } from '../node/host.ts';
+import { knownAnswerOf, selfTest } from './self-test.ts';
 
 // At f32 it is held to its reference values, and at q8 it has to repeat the passage.
 it.each(['f32', 'q8'])('passes the smallest real model at %s', async (precision) => {

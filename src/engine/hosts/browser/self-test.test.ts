@@ -1,15 +1,14 @@
 import { expect, it } from 'vitest';
-import { loadNativeModel } from '../node/native-model.ts';
-import { SMOLLM_REFERENCE } from '../../testing/reference.ts';
-import { useScratch } from '../../testing/scratch.ts';
-import { tinyModel } from '../../testing/tiny-model.ts';
-import { tinyTokenizerFiles } from '../../testing/tiny-tokenizer.ts';
 import { chooseEach } from '../../runtime/choice.ts';
 import { Engine } from '../../runtime/engine.ts';
 import { Scheduler } from '../../runtime/scheduler.ts';
 import { Tokenizer } from '../../runtime/tokenizer.ts';
-import { knownAnswerOf } from './known-answers.ts';
-import { selfTest } from './self-test.ts';
+import { SMOLLM_REFERENCE } from '../../testing/reference.ts';
+import { useScratch } from '../../testing/scratch.ts';
+import { tinyModel } from '../../testing/tiny-model.ts';
+import { tinyTokenizerFiles } from '../../testing/tiny-tokenizer.ts';
+import { loadNativeModel } from '../node/host.ts';
+import { knownAnswerOf, selfTest } from './self-test.ts';
 
 const folderOf = useScratch();
 const tiny = (options) =>

@@ -14,7 +14,7 @@ import { isGguf, partsOf } from '../../weights/gguf.ts';
 import { BASE_PRECISIONS, folderNameOf } from '../browser/installed.ts';
 import { DiskFolder } from './disk-folder.ts';
 import { cacheRoot, hubFolderPath, hubUrl } from './environment.ts';
-import { Shelf } from '../../../../cli/server/shelf.ts';
+import { CachedRevision } from './hub-cache.ts';
 import { showLoading } from '../../../../cli/terminal.ts';
 
 export interface Source extends ModelName {
@@ -102,7 +102,7 @@ function hubSource(name: ModelName): Source {
 
 /** What `pull` stored and checked of a hub model. Null unless all of it is whole. */
 export async function pulledCopyOf({ key, repository }: Source): Promise<Repository | null> {
-  const shelf = new Shelf(cacheRoot(), {
+  const shelf = new CachedRevision(cacheRoot(), {
     id: splitTag(key.id)[0],
     revision: splitBase(key.revision)[0],
   });

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { afterAll, expect, it } from 'vitest';
 import { createSqlSandbox } from '../../../../cli/sql-sandbox.ts';
 import { describeWithData } from '../../../lab/testing/public-data.ts';
-import { trySqlIn } from '../../tools/try-sql.ts';
+import { trySqlIn } from '../../tools/sql-sandbox.ts';
 import { checkSql } from './index.ts';
 
 const SCHEMA = 'Given CREATE TABLE pets (name VARCHAR(20), age INT), who is oldest?';

@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { GREEDY } from '../../../engine/model.ts';
-import { ReplaySession } from '../../replay-session.ts';
-import { replyAgain } from '../../replay.ts';
+import { ReplaySession, replyAgain } from '../../replay.ts';
 import { runStrategy } from '../../testing/run-strategy.ts';
 import { scriptedModel } from '../../testing/scripted-model.ts';
 import { answerOf, fullText } from '../../trace.ts';

@@ -1,7 +1,7 @@
 <!-- @component Replays a stored trace from one of its stages, as soon as it opens. -->
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import { isFolderId } from '../../../engine/spec.ts';
   import { isBuiltIn } from '../../../reflection/critic-prompt.ts';
   import type { Stage, Trace } from '../../../reflection/trace.ts';

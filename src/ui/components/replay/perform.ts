@@ -1,11 +1,10 @@
-import type { ReplayTools } from '../../../lab/runs/replay.ts';
 import { badInput } from '../../../engine/fault.ts';
-import type { Cut } from '../../../reflection/replay-session.ts';
-import { replyAgain } from '../../../reflection/replay.ts';
+import type { ReplayTools } from '../../../lab/runs/replay.ts';
+import { replyAgain, type Cut } from '../../../reflection/replay.ts';
 import type { Trace } from '../../../reflection/trace.ts';
 import { calibrationFor } from '../../../store/calibrations.ts';
-import { originOf } from '../../../store/trace-origin.ts';
 import { historyOf } from '../../../store/chat/history.ts';
+import { originOf } from '../../../store/trace-origin.ts';
 import { trySql } from '../../chat/prepare.ts';
 import { createSqlSandbox } from '../../experiments/sql-sandbox.ts';
 import { preferences } from '../../preferences.svelte.ts';

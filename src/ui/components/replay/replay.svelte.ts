@@ -1,7 +1,7 @@
 import type { LoadProgress, ModelSpec } from '../../../engine/spec.ts';
 import { messageOf } from '../../../engine/fault.ts';
 import type { LanguageModel, ModelInfo } from '../../../engine/model.ts';
-import { ReplaySession, type Cut } from '../../../reflection/replay-session.ts';
+import { ReplaySession, type Cut } from '../../../reflection/replay.ts';
 import type { Trace } from '../../../reflection/trace.ts';
 import { snapshot } from '../../chat/snapshot.ts';
 import { acquire } from '../../experiments/run/acquire.ts';

@@ -1,6 +1,6 @@
 <!-- @component Fresh attempts side by side, then how code counted or compared them. -->
 <script lang="ts">
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import { fullText, type Trace } from '../../../reflection/trace.ts';
   import StageName from './StageName.svelte';
   import { attemptsOf, draftOf, nameOf, stagesOf } from '../../../reflection/stages.ts';

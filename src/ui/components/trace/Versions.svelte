@@ -2,7 +2,7 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
   import type { Snippet } from 'svelte';
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import type { Alternative } from '../../../engine/model.ts';
   import { fullText, versionsOf, type Stage, type Trace } from '../../../reflection/trace.ts';
   import Segmented from '../Segmented.svelte';

@@ -7,7 +7,7 @@
     writeCalibration,
   } from '../../../reflection/gate/calibration-file.ts';
   import { slug } from '../../../lab/experiments/exports/export.ts';
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import { decodeText } from '../../../reflection/text/decode.ts';
   import { badInput } from '../../../engine/fault.ts';
   import { isFor, shippedFor, type Calibration } from '../../../reflection/gate/calibration.ts';

@@ -2,7 +2,7 @@
   import Check from '@lucide/svelte/icons/check';
   import { bestUnderBudget } from '../../../lab/experiments/frontier.ts';
   import { percent, seconds } from '../../../lab/experiments/labels.ts';
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import { specKey, type ModelSpec } from '../../../engine/spec.ts';
   import type { Preferences } from '../../../store/preferences.ts';
   import { critic, generator } from '../../models/slots.svelte.ts';

@@ -6,7 +6,7 @@
   import { DEFAULT_TASK_ITEMS, type Questions } from '../../../lab/experiments/plan.ts';
   import { findScorer } from '../../../lab/tasks/scorers/index.ts';
   import { findTask } from '../../../lab/tasks/index.ts';
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import type { FileOptions } from '../../../store/runs.ts';
   import { draftOf } from '../../drafts.svelte.ts';
   import { device } from '../../models/device.svelte.ts';

@@ -1,7 +1,6 @@
-import { LISTINGS, type Listing } from '../../../engine/hosts/browser/catalogue.ts';
-import { isMlcBuild, specKey, type ModelSpec } from '../../../engine/spec.ts';
-import type { Variant } from '../../../engine/hosts/browser/variants.ts';
+import { LISTINGS, type Listing, type Variant } from '../../../engine/catalogue.ts';
 import type { FaultCode } from '../../../engine/fault.ts';
+import { isMlcBuild, specKey, type ModelSpec } from '../../../engine/spec.ts';
 import { formatBytes } from '../../format.ts';
 import { catalogueOffers, isRecommendable, type ListedOffer } from './offers.ts';
 import { engineOf, type Route, type Situation } from './situation.ts';

@@ -1,7 +1,6 @@
-import { findListed } from '../../../engine/hosts/browser/catalogue.ts';
+import { findListed, memoryFor, memoryForExport } from '../../../engine/catalogue.ts';
 import type { DeviceProfile } from '../../../engine/hosts/browser/device.ts';
 import { isFolderId, specKey, type ModelSpec } from '../../../engine/spec.ts';
-import { memoryFor, memoryForExport } from '../../../engine/hosts/browser/variants.ts';
 import { storedCopy, type Situation } from './situation.ts';
 
 // iPhones are reported to kill a tab near this, and do not say how much memory they have.

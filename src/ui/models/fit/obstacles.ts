@@ -1,4 +1,4 @@
-import { displayName, findListed } from '../../../engine/hosts/browser/catalogue.ts';
+import { displayName, findListed, type Variant } from '../../../engine/catalogue.ts';
 import {
   WEBLLM_NEEDS,
   webLlmBufferBytes,
@@ -6,7 +6,6 @@ import {
   type DeviceProfile,
 } from '../../../engine/hosts/browser/device.ts';
 import { isMlcBuild, specKey, type ModelSpec } from '../../../engine/spec.ts';
-import type { Variant } from '../../../engine/hosts/browser/variants.ts';
 import { formatBytes } from '../../format.ts';
 import { memoryBudget, memoryOf, memoryOfAll, storageOfAll } from './needs.ts';
 import { computedNonsense, engineOf, isInRoom, storedCopy, type Situation } from './situation.ts';

@@ -4,16 +4,16 @@ import {
   findListed,
   KINDS,
   type CatalogueModel,
-} from '../../../engine/hosts/browser/catalogue.ts';
-import type { StoredModel } from '../../../engine/hosts/browser/library-types.ts';
+  type Variant,
+} from '../../../engine/catalogue.ts';
+import type { StoredModel } from '../../../engine/hosts/browser/stored-models.ts';
 import {
   isMlcBuild,
   specKey,
   splitTag,
-  type ModelSpec,
   type ModelName,
+  type ModelSpec,
 } from '../../../engine/spec.ts';
-import type { Variant } from '../../../engine/hosts/browser/variants.ts';
 import { obstacleTo, type Obstacle } from './obstacles.ts';
 import {
   computedNonsense,

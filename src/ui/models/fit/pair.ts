@@ -1,4 +1,4 @@
-import { displayName, findListed } from '../../../engine/hosts/browser/catalogue.ts';
+import { displayName, findListed } from '../../../engine/catalogue.ts';
 import { isMlcBuild, type ModelSpec } from '../../../engine/spec.ts';
 import { obstacleTo } from './obstacles.ts';
 import { catalogueOffers, isRecommendable } from './offers.ts';

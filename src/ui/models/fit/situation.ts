@@ -1,7 +1,7 @@
-import { findListed, listingOfId } from '../../../engine/hosts/browser/catalogue.ts';
+import { findListed, listingOfId } from '../../../engine/catalogue.ts';
 import type { DeviceProfile } from '../../../engine/hosts/browser/device.ts';
 import { folderNameOf } from '../../../engine/hosts/browser/installed.ts';
-import type { StoredModel } from '../../../engine/hosts/browser/library-types.ts';
+import type { StoredModel } from '../../../engine/hosts/browser/stored-models.ts';
 import {
   isFolderId,
   isMlcBuild,

@@ -1,5 +1,5 @@
 import type { DeviceProfile } from '../../../engine/hosts/browser/device.ts';
-import type { Variant } from '../../../engine/hosts/browser/variants.ts';
+import type { Variant } from '../../../engine/catalogue.ts';
 
 // Writing a token reads every weight once. Two threads of a fast server read 41 GB a second, and
 // those of a slow one half that. Further threads add less and less, as they share one memory.

@@ -1,10 +1,9 @@
-import { agreementOf, describeRounding } from '../../../engine/hosts/browser/agreement.ts';
-import { findListed } from '../../../engine/hosts/browser/catalogue.ts';
+import { findListed, type Evidence, type Variant } from '../../../engine/catalogue.ts';
 import type { DeviceProfile } from '../../../engine/hosts/browser/device.ts';
-import type { StoredModel } from '../../../engine/hosts/browser/library-types.ts';
-import { isFolderId, splitBase, type ModelSpec } from '../../../engine/spec.ts';
-import type { Evidence, Variant } from '../../../engine/hosts/browser/variants.ts';
+import type { StoredModel } from '../../../engine/hosts/browser/stored-models.ts';
 import type { Precision } from '../../../engine/model.ts';
+import { isFolderId, splitBase, type ModelSpec } from '../../../engine/spec.ts';
+import { agreementOf, describeRounding } from '../../../engine/weights/agreement.ts';
 import { formatAmount, formatBytes } from '../../format.ts';
 import type { Offer } from './offers.ts';
 import { engineOf, processorOf } from './situation.ts';

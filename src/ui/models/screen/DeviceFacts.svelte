@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import Section from '../../components/Section.svelte';
   import { device } from '../device.svelte.ts';
   import { deviceFacts } from '../fit/device-facts.ts';

@@ -1,6 +1,6 @@
 <!-- @component The chat's two models, and what they take together. -->
 <script lang="ts">
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
   import { formatBytes } from '../../format.ts';

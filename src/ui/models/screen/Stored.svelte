@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import { folderNameOf } from '../../../engine/hosts/browser/installed.ts';
-  import type { StoredModel } from '../../../engine/hosts/browser/library-types.ts';
+  import type { StoredModel } from '../../../engine/hosts/browser/stored-models.ts';
   import { isFolderId } from '../../../engine/spec.ts';
   import Note from '../../components/Note.svelte';
   import Section from '../../components/Section.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Trash from '@lucide/svelte/icons/trash-2';
-  import type { StoredModel } from '../../../engine/hosts/browser/library-types.ts';
+  import type { StoredModel } from '../../../engine/hosts/browser/stored-models.ts';
   import Meter from '../../components/Meter.svelte';
   import Note from '../../components/Note.svelte';
   import { formatBytes } from '../../format.ts';

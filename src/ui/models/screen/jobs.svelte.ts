@@ -5,7 +5,7 @@ import {
   repairModel,
   verifyModel,
   type StoredModel,
-} from '../../../engine/hosts/browser/library.ts';
+} from '../../../engine/hosts/browser/stored-models.ts';
 import {
   isMlcBuild,
   type LoadProgress,

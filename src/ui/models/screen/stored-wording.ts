@@ -1,4 +1,4 @@
-import type { StoredModel } from '../../../engine/hosts/browser/library-types.ts';
+import type { StoredModel } from '../../../engine/hosts/browser/stored-models.ts';
 import { isFolderId, isMlcBuild, type Verdict } from '../../../engine/spec.ts';
 import { formatBytes } from '../../format.ts';
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import Note from '../../components/Note.svelte';
   import Section from '../../components/Section.svelte';
   import Bubble from '../../components/Bubble.svelte';

@@ -2,7 +2,7 @@
   import Play from '@lucide/svelte/icons/play';
   import Square from '@lucide/svelte/icons/square';
   import type { Reflection } from '../../../lab/probes/probe.ts';
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import { messageOf } from '../../../engine/fault.ts';
   import Note from '../../components/Note.svelte';
   import { generator } from '../../models/slots.svelte.ts';

@@ -7,7 +7,7 @@ import { afterAll, beforeAll, vi } from 'vitest';
 import { type LoadProgress, type ModelSpec, PUBLIC_HUB } from '../../../spec.ts';
 import type { Fault } from '../../../fault.ts';
 import { startMockHub, type MockHub } from '../../../testing/mock-hub.ts';
-import { loadNativeModel, nodePlatform } from '../../../hosts/node/native-model.ts';
+import { loadNativeModel, nodePlatform } from '../../../hosts/node/host.ts';
 import { createWasmBackend } from '../../../backends/wasm/backend.ts';
 import { loadWebLlm } from '../load.ts';
 import { fakeBrowser } from './fake-browser.ts';

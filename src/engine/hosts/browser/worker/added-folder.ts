@@ -1,16 +1,143 @@
 import * as v from 'valibot';
-import { piecesOf } from '../../../files/file-hash.ts';
-import { sourceFolderNameOf } from '../installed.ts';
-import type { PickedFolder } from '../library-protocol.ts';
-import { FOLDER_PREFIX, type ModelName, type ByteListener } from '../../../spec.ts';
 import { checksum } from '../../../checksum.ts';
-import { Fault } from '../../../fault.ts';
-import { readJson, writeJson, type Folder, MANIFEST_FILE } from '../../../files/folder.ts';
+import { badInput, Fault } from '../../../fault.ts';
+import { piecesOf } from '../../../files/file-hash.ts';
+import { MANIFEST_FILE, readJson, writeJson, type Folder } from '../../../files/folder.ts';
+import { refuseForeignFormats } from '../../../files/foreign-formats.ts';
 import { Inventory, lostFiles, recordFiles } from '../../../files/inventory.ts';
+import { baseUnknown, planInstall, pullJson } from '../../../files/plan.ts';
 import { localRepository, type Repository } from '../../../files/repository.ts';
 import { withRoom } from '../../../files/room.ts';
-import { inspectPicked } from './picked-folder.ts';
-import { PrivateFolder } from './private-folder.ts';
+import { SHARD_INDEX } from '../../../files/route.ts';
+import { FOLDER_PREFIX, type ByteListener, type ModelName } from '../../../spec.ts';
+import { ADAPTER_CONFIG } from '../../../weights/adapter-config.ts';
+import { isGguf, partsOf, readGguf } from '../../../weights/gguf.ts';
+import { openSafetensors } from '../../../weights/safetensors.ts';
+import { sourceFolderNameOf } from '../installed.ts';
+import type { PickedFolder } from '../stored-models.ts';
+import { blobFile, OpfsFolder } from './opfs-folder.ts';
+
+interface Needs {
+  files: string[];
+  base: ModelName | null;
+}
+
+const MAX_NAME_LENGTH = 64;
+
+/** Finds the files that this device needs of a folder, and refuses one that it could not load. */
+async function inspectPicked(
+  picked: PickedFolder,
+): Promise<Needs & { name: string; folder: Folder }> {
+  const blobs = await blobsOf(picked);
+  const top = picked.files[0]?.path.split('/').slice(0, -1)[0];
+  const ownName = plainName(top ?? [...blobs.keys()][0] ?? '');
+  const names = [...blobs.keys()];
+  refuseOthers(ownName, names, top === undefined);
+  const folder = readOnlyFolder(blobs);
+  const repository = localRepository(folder, ownName, names);
+  const needs = await needsOf(repository, picked, top ? undefined : chosenFile(names));
+  const gguf = needs.files.find((file) => /\.gguf$/i.test(file));
+  const name = gguf ? plainName(await nameOfGguf(folder, gguf)) : ownName;
+
+  // A clone made without Git LFS has pointers in place of its weights.
+  await openSafetensors(
+    folder,
+    needs.files.filter((file) => file.endsWith('.safetensors')),
+  );
+  for (const file of needs.files) if (file.endsWith('.json')) await pullJson(repository, file);
+  return { ...needs, name, folder };
+}
+
+/** For the CPU as well as the GPU, so that there is another route should one fail. */
+async function needsOf(repository: Repository, picked: PickedFolder, tag?: string): Promise<Needs> {
+  const { device, shaderF16 } = picked;
+  const settled = await Promise.allSettled(
+    [device, 'wasm' as const].map((each) =>
+      planInstall(repository, { device: each, precision: null, shaderF16, tag }),
+    ),
+  );
+  const plans = settled.flatMap((plan) => (plan.status === 'fulfilled' ? [plan.value] : []));
+  if (plans.length === 0) throw (settled[0] as PromiseRejectedResult).reason;
+  const files = plans.flatMap((plan) => plan.files.map(({ file }) => file));
+  const [{ route }] = plans;
+  if (route.kind === 'adapter') {
+    const base = picked.base ?? route.base.onHub;
+    if (!base) throw baseUnknown(repository.name, route.base, 'Say which model it was trained on.');
+    return { files: [...new Set(files)], base };
+  }
+  if (route.kind !== 'gguf' && (await repository.size(SHARD_INDEX))) files.push(SHARD_INDEX);
+  return { files: [...new Set(files)].sort(), base: null };
+}
+
+/** By their paths within the folder. A GGUF file with no extension, as Ollama keeps them, gets one. */
+async function blobsOf({ files }: PickedFolder): Promise<Map<string, Blob>> {
+  const blobs = new Map<string, Blob>();
+  for (const { path, blob } of files) {
+    const isBare =
+      !path.includes('/') &&
+      !/\.gguf$/i.test(path) &&
+      (await isGguf(blobFile(blob)).catch(() => false));
+    blobs.set(isBare ? `${path}.gguf` : path.slice(path.indexOf('/') + 1), blob);
+  }
+  return blobs;
+}
+
+/** Among files that were picked one by one, the first part of the one GGUF model. */
+function chosenFile(names: string[]): string | undefined {
+  const models = new Set(
+    names.filter((name) => /\.gguf$/i.test(name)).map((name) => partsOf(name)[0]),
+  );
+  if (models.size > 1) throw badInput('These files are of several models. Open one at a time.');
+  const [first] = models;
+  const missing = first ? partsOf(first).filter((part) => !names.includes(part)) : [];
+  if (missing.length === 0) return first;
+  throw badInput(
+    `This model is split into ${partsOf(first).length} files, and ${missing[0]} is not among those that you chose. Choose them all together.`,
+  );
+}
+
+/** Ollama names a file by its hash, so that one goes by the name inside it. */
+async function nameOfGguf(folder: Folder, file: string): Promise<string> {
+  if (!file.startsWith('sha256-')) return file;
+  const name = (await readGguf((await folder.open(file))!, file)).metadata['general.name'];
+  return typeof name === 'string' && name ? name : file.slice(0, 19);
+}
+
+function refuseOthers(name: string, paths: string[], isLoose: boolean): void {
+  refuseForeignFormats(paths.filter((path) => /^(?:onnx\/)?[^/]+$/.test(path)));
+  if (paths.some((path) => /^[^/]+\.gguf$/i.test(path))) return;
+  const configs = paths.filter((path) => /(?:^|\/)(?:adapter_)?config\.json$/.test(path));
+  if (configs.some((path) => !path.includes('/'))) return;
+  if (isLoose) {
+    throw badInput(
+      `${paths[0]} is not a GGUF file. For a checkpoint or an adapter, press Open a model folder.`,
+    );
+  }
+  const inner = configs[0]?.slice(0, configs[0].lastIndexOf('/'));
+  const advice = inner
+    ? `Choose the folder of one model, such as ${inner}.`
+    : 'Choose a GGUF file, or the folder that the model was saved to.';
+  throw badInput(`${name} has neither a config.json nor an ${ADAPTER_CONFIG}. ${advice}`);
+}
+
+function readOnlyFolder(blobs: Map<string, Blob>): Folder {
+  const refuse = (): Promise<never> => Promise.reject(new Error('A picked folder is only read.'));
+  return {
+    location: '',
+    open: async (name) => (blobs.get(name)?.size ? blobFile(blobs.get(name)!) : null),
+    write: refuse,
+    remove: refuse,
+  };
+}
+
+/** Leaves out the signs that have a meaning in a model's name. */
+function plainName(name: string): string {
+  const plain = name
+    .replace(/(?:-\d{5}-of-\d{5})?\.gguf$/i, '')
+    .replace(/[^\p{L}\p{M}\p{N}._ -]+/gu, '-')
+    .trim();
+  return [...plain].slice(0, MAX_NAME_LENGTH).join('') || 'model';
+}
 
 /** Copies what a model needs. The revision comes from the content, so a new fine-tune gets its own. */
 export async function addFolder(
@@ -28,8 +155,8 @@ export async function addFolder(
   const revision = checksum(JSON.stringify(files)) + (base ? `+${base.id}@${base.revision}` : '');
   const model = { id: FOLDER_PREFIX + name, revision };
 
-  await PrivateFolder.exclusively(sourceFolderNameOf(model), async () => {
-    const target = await PrivateFolder.open(sourceFolderNameOf(model));
+  await OpfsFolder.exclusively(sourceFolderNameOf(model), async () => {
+    const target = await OpfsFolder.open(sourceFolderNameOf(model));
     const kept = await readInventory(target);
     const lost = kept ? await lostFiles(target, kept) : names;
     for (const each of lost) await target.remove(each);
@@ -45,7 +172,7 @@ export async function addFolder(
 }
 
 export async function addedRepository(model: ModelName): Promise<Repository> {
-  const folder = (await PrivateFolder.all()).get(sourceFolderNameOf(model));
+  const folder = (await OpfsFolder.all()).get(sourceFolderNameOf(model));
   const inventory = folder && (await readInventory(folder));
   const lost = inventory && (await lostFiles(folder, inventory));
   const name = model.id.slice(FOLDER_PREFIX.length);

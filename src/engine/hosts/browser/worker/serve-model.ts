@@ -1,9 +1,9 @@
 import { expose } from 'comlink';
-import { transferFaults } from '../fault-transfer.ts';
-import type { Call, ModelWorkerApi, WorkerEvent } from '../protocol.ts';
+import { toFaultRecord, type Fault } from '../../../fault.ts';
 import type { LoadedModel } from '../../../model.ts';
 import type { LoadProgress, ModelSpec, ProgressListener } from '../../../spec.ts';
-import { toFaultRecord, type Fault } from '../../../fault.ts';
+import { transferFaults } from '../../spawn.ts';
+import type { Call, ModelWorkerApi, WorkerEvent } from '../host.ts';
 
 type Loader = (
   spec: ModelSpec,
@@ -68,4 +68,16 @@ export function serveModel(load: Loader): void {
   };
   transferFaults();
   expose(api);
+}
+
+const { port1, port2 } = new MessageChannel();
+const waiting: (() => void)[] = [];
+port1.onmessage = () => waiting.shift()!();
+
+// A timer would do, but browsers stretch those to 4 ms, and to a second in a hidden tab.
+export function nextTask(): Promise<void> {
+  return new Promise((resolve) => {
+    waiting.push(resolve);
+    port2.postMessage(null);
+  });
 }

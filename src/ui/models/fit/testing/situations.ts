@@ -1,4 +1,4 @@
-import { findListed } from '../../../../engine/hosts/browser/catalogue.ts';
+import { findListed } from '../../../../engine/catalogue.ts';
 import type { Situation } from '../situation.ts';
 
 const GPU = {

@@ -1,7 +1,7 @@
 <!-- @component The short form of the benchmark, for the chat's model on this device. -->
 <script lang="ts">
   import { onDestroy } from 'svelte';
-  import { displayName } from '../../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../../engine/catalogue.ts';
   import type { ModelSpec } from '../../../../engine/spec.ts';
   import { messageOf } from '../../../../engine/fault.ts';
   import type { ModelInfo } from '../../../../engine/model.ts';

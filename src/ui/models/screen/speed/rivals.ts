@@ -1,4 +1,4 @@
-import { CATALOGUE } from '../../../../engine/hosts/browser/catalogue.ts';
+import { CATALOGUE } from '../../../../engine/catalogue.ts';
 import { isMlcBuild, type ModelSpec } from '../../../../engine/spec.ts';
 import type { Precision } from '../../../../engine/model.ts';
 import { obstacleTo } from '../../fit/obstacles.ts';

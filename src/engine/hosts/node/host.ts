@@ -1,0 +1,139 @@
+import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { Worker } from 'node:worker_threads';
+import type { CpuPlatform } from '../../backends/wasm/arena.ts';
+import { createWasmBackend } from '../../backends/wasm/backend.ts';
+import { bestKernels } from '../../backends/wasm/kernels.ts';
+import { Fault } from '../../fault.ts';
+import { isPassing } from '../../files/hub.ts';
+import { install, type Installation } from '../../files/install.ts';
+import type { Repository } from '../../files/repository.ts';
+import { startEngine, type Host } from '../../load.ts';
+import type { Precision } from '../../model.ts';
+import type { Engine } from '../../runtime/engine.ts';
+import type { ModelName, ModelSpec, ProgressListener } from '../../spec.ts';
+import { agreementOf, describeRounding } from '../../weights/agreement.ts';
+import {
+  findBase,
+  findModel,
+  fingerprintOf,
+  installFolder,
+  installedPrecision,
+  pulledCopyOf,
+  type Source,
+} from './model-source.ts';
+import { printLine } from '../../../../cli/terminal.ts';
+
+export interface NativeModelRequest {
+  /** A hub id, with `:TAG` or `@revision` if wanted, a folder or a GGUF file. An adapter may add `+BASE`. */
+  model: string;
+  precision?: Precision | null;
+  onProgress?: ProgressListener;
+  /** In place of the WASM back end. */
+  createBackend?: Host['createBackend'];
+}
+
+// Decoding is bound by memory, so more threads than this only contend.
+const THREADS = Math.min(8, availableParallelism());
+
+/** Loads a model in Node, downloading it the first time. */
+export async function loadNativeModel(request: NativeModelRequest): Promise<Engine> {
+  const { precision = null, onProgress } = request;
+  const { id, revision } = await findModel(request.model);
+  const spec: ModelSpec = { id, revision, device: 'cpu', precision };
+  const host: Host = {
+    install: async (_, listener) =>
+      installSource(await findModel(request.model), precision, listener),
+    createBackend: request.createBackend ?? ((plan) => createWasmBackend(nodePlatform(), plan)),
+    async startExport(installation, model) {
+      const sessionOptions = { intraOpNumThreads: THREADS };
+      return (await importOnnx()).startExport(spec, installation, model, { sessionOptions });
+    },
+    yieldToEventLoop: () => setImmediate(),
+  };
+  return startEngine(spec, host, onProgress);
+}
+
+/** Tells a path from a hub id, and loads nothing. */
+export async function nameModel(model: string): Promise<ModelName> {
+  const { id, revision } = await findModel(model);
+  return { id, revision };
+}
+
+let kernels: WebAssembly.Module | undefined;
+
+export function nodePlatform(count = THREADS): CpuPlatform {
+  // Node 20 has relaxed SIMD behind a flag, and its baseline compiler gets the 32-bit dot product wrong.
+  const isNode20 = process.versions.node.startsWith('20.');
+  if (isNode20) setFlagsFromString('--experimental-wasm-relaxed-simd');
+  const start: CpuPlatform['threads']['start'] = (workerData) => {
+    const worker = new Worker(new URL('./kernels-thread.js', import.meta.url), {
+      workerData,
+      execArgv: [],
+    });
+    // The others take on the work of a thread that cannot start.
+    worker.on('error', () => {}).unref();
+    return () => void worker.terminate();
+  };
+  return { module: (kernels ??= bestKernels({ trustsDot: !isNode20 })), threads: { count, start } };
+}
+
+async function installSource(
+  source: Source,
+  precision: Precision | null,
+  onProgress: ProgressListener,
+  isBase = false,
+): Promise<Installation> {
+  let hasRewritten = false;
+  const fingerprint = await fingerprintOf(source);
+  const installFrom = (repository: Repository): Promise<Installation> =>
+    install({
+      device: 'cpu',
+      precision,
+      shaderF16: false,
+      tag: source.tag,
+      noExport: isBase,
+      repository,
+      target: installFolder(source.key, precision),
+      fingerprint,
+      installBase: isBase
+        ? undefined
+        : async (named) => {
+            const base = await findBase(source, named);
+            const own = precision ?? (await installedPrecision(base));
+            const name = { id: base.id, revision: base.revision };
+            return { ...(await installSource(base, own, onProgress, true)), name };
+          },
+      onProgress(progress) {
+        hasRewritten ||= progress.phase === 'converting';
+        onProgress(progress);
+      },
+      onUnchecked: (files) =>
+        printLine(`Kept unchecked, since the hub gave no hash: ${files.join(', ')}.`),
+    });
+  const installation = await installFrom(source.repository).catch(async (error: unknown) => {
+    const pulled = isPassing(error) ? await pulledCopyOf(source) : null;
+    if (!pulled) throw error;
+    return installFrom(pulled);
+  });
+  const { precision: kept, route } = installation.manifest;
+  if (hasRewritten && route === 'rewritten' && kept !== 'f32') {
+    const agreement = describeRounding(agreementOf(source.id, kept));
+    printLine(
+      `${source.id} now has ${kept[1]}-bit weights. ${agreement} --precision f32 is exact.`,
+    );
+  }
+  return installation;
+}
+
+/** Imported late, because the runtime takes a second to load and only a ready export needs it. */
+function importOnnx(): Promise<typeof import('../../external/onnx/load.ts')> {
+  return import('../../external/onnx/load.ts').catch((cause: unknown) => {
+    throw new Fault(
+      'unsupported-model',
+      `ONNX Runtime could not be loaded on ${process.platform} ${process.arch}; it has no build for Intel Macs. Choose the model's checkpoint or a GGUF file.`,
+      { cause },
+    );
+  });
+}
