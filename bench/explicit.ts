@@ -3,18 +3,24 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
-import { loadNativeModel } from '../src/engine/hosts/node/host.ts';
 import { reusing } from '../cli/reuse.ts';
+import { badInput, messageOf } from '../src/engine/fault.ts';
+import { loadModel } from '../src/engine/load-model.ts';
+import { PRECISIONS, type LanguageModel, type Precision } from '../src/engine/model.ts';
 import { clustersOf } from '../src/lab/experiments/calibration/folds.ts';
 import { percent } from '../src/lab/experiments/labels.ts';
 import { classifyExplicit } from '../src/lab/probes/explicit/classifier.ts';
-import { crossValidate, fitCues } from '../src/lab/probes/explicit/fit.ts';
-import { halfOf, HALVES, type Half } from '../src/lab/probes/explicit/halves.ts';
-import { readHumanLabels, type HumanLabel } from '../src/lab/probes/explicit/human-labels.ts';
+import {
+  crossValidate,
+  fitCues,
+  halfOf,
+  HALVES,
+  readHumanLabels,
+  type Half,
+  type HumanLabel,
+} from '../src/lab/probes/explicit/human-labels.ts';
 import { judgeExplicit } from '../src/lab/probes/explicit/judge.ts';
 import { cohensKappa, kappaInterval, type Labels } from '../src/lab/statistics.ts';
-import { badInput, messageOf } from '../src/engine/fault.ts';
-import { PRECISIONS, type LanguageModel, type Precision } from '../src/engine/model.ts';
 import { Session } from '../src/reflection/session.ts';
 import { newTrace, type Stage } from '../src/reflection/trace.ts';
 
@@ -57,7 +63,7 @@ async function measure({ labels, half, critic, precision, reuse, refit }: Option
   if (half === 'fit') report('classifier, cross-validated', rows, crossValidate(rows));
   if (!critic) return;
 
-  const loaded = await loadNativeModel({ model: critic, precision });
+  const loaded = await loadModel(critic, { precision });
   const model = reuse ? reusing(loaded, reuse) : loaded;
   const judged: (boolean | undefined)[] = [];
   for (const row of rows) judged.push(await judge(model, row));

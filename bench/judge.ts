@@ -6,7 +6,7 @@ import { reuseOption } from '../cli/model-loader.ts';
 import { integerIn, seedOption } from '../cli/options.ts';
 import { reusing } from '../cli/reuse.ts';
 import { messageOf } from '../src/engine/fault.ts';
-import { loadNativeModel } from '../src/engine/hosts/node/host.ts';
+import { loadModel } from '../src/engine/load-model.ts';
 import type { LanguageModel } from '../src/engine/model.ts';
 import { createRandom } from '../src/engine/random.ts';
 import { percent } from '../src/lab/experiments/labels.ts';
@@ -45,7 +45,7 @@ const program: Command = new Command('bench:judge')
 await measure(program.parse().opts<Options>()).catch((error) => program.error(messageOf(error)));
 
 async function measure({ model, pairs, seed, reuse }: Options): Promise<void> {
-  const loaded = await loadNativeModel({ model });
+  const loaded = await loadModel(model);
   const judge = reuse ? reusing(loaded, reuse) : loaded;
   console.log(`${model} at ${judge.info.precision}`);
   report('facts', await judgeAll(judge, facts(pairs, seed)));

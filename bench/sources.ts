@@ -2,14 +2,14 @@
 // Usage: npm run bench:sources -- xquad.en.json --out FILE [--half fit] [--limit N] [--retrieval]
 import { appendFile, readFile } from 'node:fs/promises';
 import { Option, program } from 'commander';
-import { loadNativeEmbedder } from '../src/engine/hosts/node/embedder.ts';
-import { loadNativeModel } from '../src/engine/hosts/node/host.ts';
 import { integerIn } from '../cli/options.ts';
+import { loadNativeEmbedder } from '../src/engine/hosts/node/embedder.ts';
+import { loadModel } from '../src/engine/load-model.ts';
+import type { Embedder, LanguageModel, Message } from '../src/engine/model.ts';
+import { createAssistant } from '../src/reflection/assistant.ts';
 import { isUnsupported } from '../src/reflection/checks/unsupported.ts';
-import type { LanguageModel, Message, Embedder } from '../src/engine/model.ts';
-import { reply } from '../src/reflection/reply.ts';
-import { rankPassages, type Indexed } from '../src/reflection/retrieval/rank.ts';
 import { retrieve } from '../src/reflection/retrieval/retrieve.ts';
+import { rankPassages, type Indexed } from '../src/reflection/retrieval/search.ts';
 import { fullText, versionsOf, type Trace } from '../src/reflection/trace.ts';
 import { HALVES, holdsAnswer, isFrom, loadHalf, type Question } from './sources-items.ts';
 import { printReport, share, type Answer, type Row } from './sources-report.ts';
@@ -36,7 +36,7 @@ if (options.retrieval || rows.length < options.limit) {
   const { index, questions } = await loadHalf(program.args[0], options.half, embedder);
   if (options.retrieval) await compareSearches(index, questions, embedder);
   const left = questions.slice(rows.length, options.limit);
-  const model = left.length > 0 && (await loadNativeModel({ model: options.model }));
+  const model = left.length > 0 && (await loadModel(options.model));
   // Several are under way, to share the engine's passes, and they are saved in order.
   const running: Promise<Row>[] = [];
   while (model && left.length + running.length > 0) {
@@ -59,8 +59,8 @@ async function measure(
   const settings = { maxTokens: MAX_TOKENS };
   const sources = await retrieve({ index, messages, model: generator, embedder, ...settings });
   const [off, on] = await Promise.all([
-    reply({ strategy: 'none', generator, messages, settings }),
-    reply({ strategy: 'auto', generator, messages, settings, sources }),
+    createAssistant({ model: generator }).reply(messages, { strategy: 'none', ...settings }).trace,
+    createAssistant({ model: generator, sources: () => sources }).reply(messages, settings).trace,
   ]);
   return {
     ...question,

@@ -1,32 +1,28 @@
 import { Option, type Command } from 'commander';
-import { trySqlIn } from '../src/reflection/tools/sql-sandbox.ts';
-import { badInput, Fault } from '../src/engine/fault.ts';
-import {
-  GREEDY,
-  type LanguageModel,
-  type Message,
-  type Precision,
-  type Sampling,
-} from '../src/engine/model.ts';
-import { reply } from '../src/reflection/reply.ts';
+import { badInput, Fault, messageOf } from '../src/engine/fault.ts';
+import { loadNativeEmbedder } from '../src/engine/hosts/node/embedder.ts';
+import { nameModel } from '../src/engine/hosts/node/host.ts';
+import { loadModel } from '../src/engine/load-model.ts';
+import type { LanguageModel, Precision, Sampling } from '../src/engine/model.ts';
+import { createAssistant } from '../src/reflection/assistant.ts';
+import type { SourceDocument } from '../src/reflection/retrieval/documents/document.ts';
+import { searchOf, type SourceSearch } from '../src/reflection/retrieval/lookup.ts';
+import { placeOf, UNFOUNDED } from '../src/reflection/retrieval/passage.ts';
 import {
   BUDGET_KINDS,
   DEFAULT_SETTINGS,
   DEFAULT_THINK,
   SAMPLING_KEYS,
   THINK_MODES,
-  thinkingSampling,
   type ReflectionSettings,
   type ThinkMode,
 } from '../src/reflection/settings.ts';
 import { findStrategy, STRATEGIES } from '../src/reflection/strategies/index.ts';
-import { explainThinking } from '../src/reflection/strategies/thinking/budget-forcing.ts';
-import { isThinkingOn } from '../src/reflection/strategies/thinking/own-mode.ts';
+import { explainThinking } from '../src/reflection/strategies/wait.ts';
 import { answerOf, fullText, offeredIn, type Trace } from '../src/reflection/trace.ts';
-import { printCitations, readSources, searchSources } from './ask-sources.ts';
+import { readMessages, readSources } from './ask-input.ts';
 import { checkCalibration, loadCalibration } from './calibration-file.ts';
 import { houseRulesOption, readHouseRules } from './house-rules.ts';
-import { loadNativeModel, nameModel } from '../src/engine/hosts/node/host.ts';
 import {
   integerIn,
   numberIn,
@@ -39,8 +35,7 @@ import {
   precisionOption,
   seedOption,
 } from './options.ts';
-import { createSqlSandbox } from './sql-sandbox.ts';
-import { clearStatus, inert, printJson, printLine, showLoading, showStatus } from './terminal.ts';
+import { clearStatus, inert, loadingShown, printJson, printLine, showStatus } from './terminal.ts';
 
 interface AskOptions extends Omit<ReflectionSettings, 'threshold' | 'signal'>, Partial<Sampling> {
   think: ThinkMode;
@@ -52,6 +47,7 @@ interface AskOptions extends Omit<ReflectionSettings, 'threshold' | 'signal'>, P
   critic?: string;
   strategy: string;
   precision?: Precision;
+  conversation?: string;
   system?: string;
   source?: string[];
   seed: number;
@@ -64,12 +60,12 @@ export function addAskCommand(program: Command): void {
   const strategies = STRATEGIES.map(({ id }) => id).join(', ');
   program
     .command('ask')
-    .description('answer one question, and reflect on the answer')
-    .argument('<text>', 'the question')
-    .requiredOption('--model <model>', 'a hub id, with @revision if wanted, or a folder')
+    .argument('[text...]', 'the question in quotes; "-" stands for standard input')
+    .requiredOption('--model <model>', "a hub id, a folder, a GGUF file or a server's address")
     .option('--critic <model>', 'the model that reviews; the same one unless given')
     .option('--strategy <name>', strategies, 'auto')
     .addOption(precisionOption())
+    .option('--conversation <file>', 'earlier messages in JSON, or "-" for standard input')
     .option('--system <text>', 'a system prompt')
     .option(
       '--source <file>',
@@ -124,55 +120,36 @@ export function addAskCommand(program: Command): void {
     .action(ask);
 }
 
-async function ask(text: string, options: AskOptions): Promise<void> {
-  const { precision } = options;
-  const think = { mode: options.think, maxTokens: options.thinkTokens };
-  const own = samplingOf(options);
-  if (!text.trim()) throw badInput('The question is empty. Put it in quotes after ask.');
-  const strategy = findStrategy(options.strategy);
+async function ask(words: string[], options: AskOptions): Promise<void> {
+  const { precision, think, thinkTokens, seed } = options;
+  const { id: strategy } = findStrategy(options.strategy);
   const settings = settingsOf(options);
-  const house = await readHouseRules(options.rules);
-  const index = await readSources(options.source ?? []);
+  const messages = await readMessages(words, options);
+  const rules = await readHouseRules(options.rules);
+  const documents = await readSources(options.source ?? []);
   const calibration = options.calibration ? await loadCalibration(options.calibration) : null;
   if (calibration)
     checkCalibration(calibration, [{ ...(await nameModel(options.model)), precision }]);
-  const load = (model: string): Promise<LanguageModel> =>
-    loadNativeModel({ model, precision, onProgress: showLoading(model) });
-  const generator = await load(options.model);
-  if (calibration) checkCalibration(calibration, [generator.info]);
-  const { critic = options.model } = options;
-  const system: Message[] = options.system ? [{ role: 'system', content: options.system }] : [];
-  const models = { generator, critic: critic === options.model ? generator : await load(critic) };
-  const messages: Message[] = [...system, { role: 'user', content: text }];
-  const sources = await searchSources({
-    index,
-    messages,
-    model: generator,
-    maxTokens: options.maxTokens,
-    thinkTokens: isThinkingOn(think) ? think.maxTokens : undefined,
-  });
 
-  const sql = createSqlSandbox();
+  const load = (name: string): Promise<LanguageModel> =>
+    loadModel(name, { precision, ...loadingShown(name) });
+  const model = await load(options.model);
+  if (calibration) checkCalibration(calibration, [model.info]);
+  const hasCritic = options.critic !== undefined && options.critic !== options.model;
+  const critic = hasCritic ? await load(options.critic!) : undefined;
+  const sources = documents.length > 0 ? searchOnce(documents) : [];
+
   const stop = new AbortController();
   process.once('SIGINT', () => stop.abort());
-  const trace = await reply({
-    ...models,
-    strategy: strategy.id,
-    messages,
-    sources,
-    settings,
-    house,
-    calibration,
-    trySql: trySqlIn(sql),
-    think,
-    sampling: isThinkingOn(think) ? thinkingSampling(generator.info, own) : { ...GREEDY, ...own },
-    seed: options.seed,
+  const assistant = createAssistant({ model, critic, rules, sources, calibration });
+  const trace = await assistant.reply(messages, {
+    ...{ strategy, ...settings, think, thinkTokens, seed },
+    sampling: Object.fromEntries(SAMPLING_KEYS.map((key) => [key, options[key]])),
     signal: stop.signal,
     onEvent({ stage }) {
       if (process.stderr.isTTY) showStatus(`${stage.stage}:`, `${stage.tokens.length} tokens`);
     },
-  });
-  sql.close();
+  }).trace;
   clearStatus();
 
   const answer = answerOf(trace);
@@ -183,7 +160,7 @@ async function ask(text: string, options: AskOptions): Promise<void> {
   if (stop.signal.aborted) process.exitCode = 130;
 }
 
-function settingsOf(options: AskOptions): Partial<ReflectionSettings> {
+function settingsOf(options: AskOptions): Omit<ReflectionSettings, 'signal'> {
   const { maxTokens, rounds, threshold = null, budget, budgetOf, samples, feedback } = options;
   const { leastThinking, mostThinking } = options;
   if (budgetOf === 'replies' && budget > 1) {
@@ -198,10 +175,18 @@ function settingsOf(options: AskOptions): Partial<ReflectionSettings> {
   return { maxTokens, rounds, ...gate, samples, leastThinking, mostThinking, feedback };
 }
 
-/** Only the values that were given. */
-function samplingOf(options: AskOptions): Partial<Sampling> {
-  const given = SAMPLING_KEYS.filter((key) => options[key] !== undefined);
-  return Object.fromEntries(given.map((key) => [key, options[key]]));
+/** The search model is freed before the reply begins. */
+function searchOnce(documents: SourceDocument[]): SourceSearch {
+  return async (request) => {
+    const embedder = await loadNativeEmbedder({ onNotice: printLine }).catch((error: unknown) => {
+      printLine(`Searching by words only, as the search model did not load. ${messageOf(error)}`);
+      return null;
+    });
+    const found = await searchOf(documents, async () => embedder)(request);
+    await embedder?.release();
+    if (!found) printLine('The question does not seem to be about the sources, so none was used.');
+    return found;
+  };
 }
 
 function printPlain(trace: Trace): void {
@@ -221,4 +206,14 @@ function printPlain(trace: Trace): void {
   if (answer?.endReason === 'token-limit') printLine('Raise --max-tokens for a whole answer.');
   const offered = offeredIn(trace);
   if (offered) printLine(`\n${fullText(offered).trim()}`);
+}
+
+function printCitations({ sources, answerId }: Trace): void {
+  const own = sources?.citations?.filter(({ stageId }) => stageId === answerId) ?? [];
+  const lines = own.map(({ passage: at, quote }) => {
+    const passage = sources!.passages[at];
+    return `${passage.file}, ${placeOf(passage)}: "${passage.text.slice(quote.start, quote.end)}"`;
+  });
+  for (const line of new Set(lines)) printLine(`Source: ${line}`);
+  if (sources?.unfounded) printLine(UNFOUNDED);
 }

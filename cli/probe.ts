@@ -1,10 +1,12 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { ProblemOptions } from '../src/lab/probes/files/read.ts';
+import { badInput } from '../src/engine/fault.ts';
+import type { Precision } from '../src/engine/model.ts';
 import { modelName } from '../src/lab/experiments/labels.ts';
 import { DEFAULT_TASK_ITEMS } from '../src/lab/experiments/plan.ts';
+import type { ProblemOptions } from '../src/lab/probes/files/read.ts';
 import { GENERATORS } from '../src/lab/probes/generators/index.ts';
-import { planProbe, type Problems } from '../src/lab/probes/plan.ts';
 import { MODES, type Mode } from '../src/lab/probes/modes.ts';
+import { planProbe, type Problems } from '../src/lab/probes/plan.ts';
 import { MARKINGS, type Marking, type Probe, type ProbeModel } from '../src/lab/probes/probe.ts';
 import { PROTOCOL_IDS } from '../src/lab/probes/problem.ts';
 import { runProbe } from '../src/lab/probes/runner.ts';
@@ -16,16 +18,14 @@ import {
   DEFAULT_TRIGGERS,
   NO_TRIGGER,
 } from '../src/lab/probes/triggers.ts';
+import { createPythonSandbox } from '../src/reflection/tools/python-sandbox.ts';
 import type { PythonSandbox } from '../src/reflection/tools/python.ts';
-import { badInput } from '../src/engine/fault.ts';
-import type { Precision } from '../src/engine/model.ts';
 import { carryOut, noteShortfall, outOption } from './carry-out.ts';
 import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
 import { integerIn, listOf, parseMaxTokens, precisionOption, seedOption } from './options.ts';
 import { ProbeDirectory } from './probe-directory.ts';
 import { loadProblems } from './probe-source.ts';
 import { printProbe } from './probe-table.ts';
-import { createPythonSandbox } from './python-sandbox.ts';
 import { addReadingOptions, repeated } from './question-source.ts';
 import { printJson } from './terminal.ts';
 

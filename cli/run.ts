@@ -1,6 +1,8 @@
 import { Option, type Command } from 'commander';
-import { flagOf } from '../src/lab/experiments/exports/repeat.ts';
+import { Fault } from '../src/engine/fault.ts';
+import type { Precision } from '../src/engine/model.ts';
 import { GRID_SETTINGS, type Grid } from '../src/lab/experiments/arms.ts';
+import { flagOf } from '../src/lab/experiments/exports/repeat.ts';
 import {
   DEFAULT_TASK_ITEMS,
   planExperiment,
@@ -9,12 +11,11 @@ import {
 } from '../src/lab/experiments/plan.ts';
 import { runExperiment } from '../src/lab/experiments/runner.ts';
 import { summarise } from '../src/lab/experiments/summary.ts';
-import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
 import { TASKS } from '../src/lab/tasks/index.ts';
-import { Fault } from '../src/engine/fault.ts';
-import type { Precision } from '../src/engine/model.ts';
 import { BUDGET_KINDS, DEFAULT_SETTINGS, FEEDBACKS, SIGNALS } from '../src/reflection/settings.ts';
 import { STRATEGIES } from '../src/reflection/strategies/index.ts';
+import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
+import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
 import { checkCalibration, loadCalibration } from './calibration-file.ts';
 import { carryOut, noteShortfall, outOption } from './carry-out.ts';
 import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
@@ -33,7 +34,6 @@ import {
 } from './options.ts';
 import { addQuestionOptions, loadQuestions, type QuestionOptions } from './question-source.ts';
 import { RunDirectory } from './run-directory.ts';
-import { createSqlSandbox } from './sql-sandbox.ts';
 import { printSummary } from './summary-table.ts';
 import { printJson, printLine } from './terminal.ts';
 

@@ -1,7 +1,6 @@
-import { expose } from 'comlink';
+import { serve } from '../src/engine/hosts/spawn.ts';
 import type { SourceDocument } from '../src/reflection/retrieval/documents/document.ts';
 import { readDocument, type ReadOptions } from '../src/reflection/retrieval/documents/read.ts';
-import { transferFaults } from '../src/engine/hosts/spawn.ts';
 import { badInput } from '../src/engine/fault.ts';
 
 const reader = {
@@ -17,7 +16,4 @@ const reader = {
   },
 };
 
-export type Reader = typeof reader;
-
-transferFaults();
-expose(reader);
+serve(reader);

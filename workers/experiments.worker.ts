@@ -1,10 +1,9 @@
-import { expose } from 'comlink';
+import { serve } from '../src/engine/hosts/spawn.ts';
+import { PUBLIC_HUB } from '../src/engine/spec.ts';
 import { assess } from '../src/lab/experiments/calibration/assess.ts';
 import { summarise } from '../src/lab/experiments/summary.ts';
-import { transferFaults } from '../src/engine/hosts/spawn.ts';
-import { PUBLIC_HUB } from '../src/engine/spec.ts';
+import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
 import { createPlanner } from '../src/ui/experiments/setup/planner.ts';
-import { createSqlSandbox } from '../src/ui/experiments/sql-sandbox.ts';
 
 const lab = {
   summarise,
@@ -14,5 +13,4 @@ const lab = {
 
 export type Lab = typeof lab;
 
-transferFaults();
-expose(lab);
+serve(lab);

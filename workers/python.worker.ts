@@ -1,4 +1,4 @@
-import { expose } from 'comlink';
+import { serve } from '../src/engine/hosts/spawn.ts';
 import lockFileContents from 'pyodide/pyodide-lock.json?raw';
 import runtimeUrl from 'pyodide/pyodide.asm.mjs?url';
 import wasmUrl from 'pyodide/pyodide.asm.wasm?url';
@@ -32,4 +32,4 @@ async function gather(): Promise<PythonParts> {
   };
 }
 
-expose(createPythonEngine(gather()));
+serve(createPythonEngine(gather()));

@@ -1,6 +1,6 @@
-import { expose } from 'comlink';
-import { transferFaults } from '../src/engine/hosts/spawn.ts';
-import type { LibraryWorkerApi } from '../src/engine/hosts/browser/stored-models.ts';
+import { emit, serve } from '../src/engine/hosts/spawn.ts';
+import { throttled } from '../src/engine/spec.ts';
+import type { StoredModelsApi } from '../src/engine/hosts/browser/stored-models.ts';
 import type { LoadProgress, ByteListener } from '../src/engine/spec.ts';
 import { addFolder } from '../src/engine/hosts/browser/worker/added-folder.ts';
 import { installInBrowser } from '../src/engine/hosts/browser/worker/install.ts';
@@ -11,20 +11,10 @@ import {
   verifyModel,
 } from '../src/engine/hosts/browser/worker/stored-models.ts';
 
-const PROGRESS_INTERVAL_MS = 100;
-
-let reportedAt = -Infinity;
-
-function report(progress: LoadProgress): void {
-  const at = performance.now();
-  if (progress.done < progress.total && at - reportedAt < PROGRESS_INTERVAL_MS) return;
-  reportedAt = at;
-  postMessage({ progress });
-}
-
+const report = throttled(emit<LoadProgress>);
 const reportChecking: ByteListener = (bytes) => report({ phase: 'checking', ...bytes });
 
-const api: LibraryWorkerApi = {
+const api: StoredModelsApi = {
   listModels,
   deleteModel,
   eraseAllModels,
@@ -35,5 +25,4 @@ const api: LibraryWorkerApi = {
   },
 };
 
-transferFaults();
-expose(api);
+serve(api);

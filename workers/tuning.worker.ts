@@ -1,4 +1,4 @@
-import { expose } from 'comlink';
+import { serve } from '../src/engine/hosts/spawn.ts';
 import type { Table } from '../src/lab/tasks/files/table.ts';
 import {
   instructionsIn,
@@ -8,9 +8,8 @@ import {
 } from '../src/lab/tuning/files/instructions.ts';
 import { readRows } from '../src/lab/tuning/files/rows-file.ts';
 import type { Row } from '../src/lab/tuning/row.ts';
-import { transferFaults } from '../src/engine/hosts/spawn.ts';
+import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
 import { readAll, type Picked } from '../src/ui/experiments/picked.ts';
-import { createSqlSandbox } from '../src/ui/experiments/sql-sandbox.ts';
 
 const sql = createSqlSandbox();
 let table: Table;
@@ -31,5 +30,4 @@ const reader = {
 
 export type Reader = typeof reader;
 
-transferFaults();
-expose(reader);
+serve(reader);

@@ -1,8 +1,8 @@
 import { recordGraph } from './architectures/decoder.ts';
 import { readArchitecture } from './architectures/families.ts';
 import { cacheBytesPerToken, type Backend, type BackendPlan } from './backends/backend.ts';
-import { CheckedFolder } from './files/checked-folder.ts';
-import { couldNotMend, type Installation } from './files/install.ts';
+import { CheckedFolder } from './files/manifest.ts';
+import { repairFailed, type Installation } from './files/install.ts';
 import type { Device } from './model.ts';
 import type { Decoder, DecoderLimits } from './runtime/decoder.ts';
 import { Engine } from './runtime/engine.ts';
@@ -23,7 +23,7 @@ import { tensorBytes } from './weights/tensor.ts';
 
 /** What differs between a page and Node. */
 export interface Host {
-  /** Finds the model's files, and fetches or mends whatever they lack. */
+  /** Finds the model's files, and fetches or repairs whatever they lack. */
   install(spec: ModelSpec, onProgress: ProgressListener): Promise<Installation>;
   createBackend(plan: BackendPlan): Promise<Backend>;
   /** Starts a ready export on ONNX Runtime. */
@@ -57,7 +57,7 @@ const LIMITS: Record<Device, DecoderLimits> = {
 };
 
 /**
- * The one way to a model. Stored files are hashed as they are read, so damaged weights never
+ * Installs a model on a host, and starts its engine. Stored files are hashed as they are read, so damaged weights never
  * answer: they are fetched or made again, and the load starts over.
  */
 export async function startEngine(
@@ -78,7 +78,7 @@ export async function startEngine(
     await engine?.dispose();
     for (const [at, files] of found.entries()) await layers[at].markDamaged(files);
     if (isRetry)
-      throw couldNotMend(found.flat(), 'A fresh copy was damaged too, so the disk may be failing.');
+      throw repairFailed(found.flat(), 'A fresh copy was damaged too, so the disk may be failing.');
   }
 }
 

@@ -161,6 +161,12 @@ export interface LoadedModel extends LanguageModel {
   forget(): Promise<void>;
 }
 
+/** What `loadModel` returns. */
+export interface Model extends LoadedModel {
+  /** Frees the model's memory. In a browser, calls that are under way fail with `reason`. */
+  dispose(reason?: string): Promise<void>;
+}
+
 /** Turns texts into vectors of length 1, so that texts which mean the same lie close together. */
 export interface Embedder {
   embed(texts: string[], signal?: AbortSignal): Promise<Float32Array[]>;

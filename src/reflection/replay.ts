@@ -1,7 +1,8 @@
 import { checksum } from '../engine/checksum.ts';
 import { Fault } from '../engine/fault.ts';
-import type { Token } from '../engine/model.ts';
-import { reply } from './reply.ts';
+import type { Message, Token } from '../engine/model.ts';
+import type { AppOptions, AssistantOptions } from './assistant-options.ts';
+import { createAssistant } from './assistant.ts';
 import { Session, type SessionInput } from './session.ts';
 import type { Step } from './step.ts';
 import { fullText, type Finding, type Stage, type StageKind, type Trace } from './trace.ts';
@@ -115,27 +116,55 @@ export class ReplaySession extends Session {
   }
 }
 
+/** What a replay runs on, and who watches it. */
+export interface ReplayTools extends Pick<
+  SessionInput,
+  'generator' | 'critic' | 'criticPrompt' | 'openSession' | 'signal'
+> {
+  onEvent?: () => void;
+}
+
+/** What a trace does not record of the setting that it came from. */
+type ReplaySetting = Pick<AssistantOptions, 'rules' | 'calibration'> &
+  Pick<AppOptions, 'evaluation'> & { messages: Message[] };
+
 /** Runs a recorded reply's strategy again, with its settings, seed and threshold. */
-export function replyAgain({ original }: Cut, input: SessionInput): Promise<Trace> {
+export function replyAgain(
+  { original }: Cut,
+  { generator, critic, criticPrompt, openSession, signal, onEvent }: ReplayTools,
+  { messages, evaluation, ...setting }: ReplaySetting,
+): Promise<Trace> {
   const { strategy, settings, seed, think, promptId, gate, stages } = original;
   const first = stages.find(({ model }) => model);
   const thought = think && first?.stage === 'think' ? first : undefined;
   const draft = thought ? stages.find(({ parentId }) => parentId === thought.id) : first;
-  return reply({
-    ...input,
-    strategy,
-    settings,
-    seed,
-    think,
-    promptId,
-    sources: original.sources,
-    memory: original.memory,
-    sampling: first?.sampling ?? undefined,
-    lead: pickedIn(draft),
-    thought: pickedIn(thought),
-    // The budget has moved on since, and must not be what makes the difference.
-    ...(gate && { thresholdFor: () => gate.threshold }),
+  const assistant = createAssistant({
+    ...setting,
+    model: generator,
+    critic,
+    criticPrompt,
+    sources: () => original.sources,
+    memory: () => original.memory,
   });
+  return assistant.reply(messages, {
+    strategy,
+    seed,
+    think: think?.mode,
+    thinkTokens: think?.maxTokens,
+    sampling: first?.sampling ?? undefined,
+    signal,
+    onEvent,
+    app: {
+      settings,
+      promptId,
+      evaluation,
+      openSession,
+      lead: pickedIn(draft),
+      thought: pickedIn(thought),
+      // The budget has moved on since, and must not be what makes the difference.
+      thresholdFor: gate ? () => gate.threshold : undefined,
+    },
+  }).trace;
 }
 
 /** The tokens that the person had a stage start with. */

@@ -1,22 +1,25 @@
-import { toFaultRecord, type FaultRecord } from '../engine/fault.ts';
-import { underGuideline } from './strategies/remedies/under-guideline.ts';
-import { citeSources, underSources } from './strategies/remedies/under-sources.ts';
+import { badInput, toFaultRecord, type FaultRecord } from '../engine/fault.ts';
 import { openSession, type Session, type SessionInput } from './session.ts';
 import type { ReflectionSettings, Think } from './settings.ts';
 import { findStrategy } from './strategies/index.ts';
 import { none } from './strategies/none.ts';
-import { cleanDraft } from './strategies/thinking/answer.ts';
+import { citeSources, underSources } from './strategies/remedies/grounding.ts';
+import { underGuideline } from './strategies/remedies/guideline.ts';
+import type { CustomStrategy } from './strategy.ts';
+import { CLOSE, thinkMarkup } from './text/tags.ts';
+import { checkThinkingMode, cleanDraft, isThinkingOn, thinkFirst, type Start } from './thinking.ts';
 import {
-  checkThinkingMode,
-  isThinkingOn,
-  thinkFirst,
-  type Start,
-} from './strategies/thinking/own-mode.ts';
-import { CLOSE, thinkMarkup } from './strategies/thinking/think-tags.ts';
-import { newTrace, offeredIn, versionsOf, type Outcome, type Stage, type Trace } from './trace.ts';
+  newTrace,
+  offeredIn,
+  OUTCOME_KINDS,
+  versionsOf,
+  type Outcome,
+  type Stage,
+  type Trace,
+} from './trace.ts';
 
 export interface ReplyRequest extends SessionInput, Start {
-  strategy: string;
+  strategy: string | CustomStrategy;
   settings?: Partial<ReflectionSettings>;
   seed?: number;
   /** Off unless given. A strategy that thinks in a way of its own keeps to that. */
@@ -24,11 +27,14 @@ export interface ReplyRequest extends SessionInput, Start {
   blind?: Trace['blind'];
   traceId?: string;
   promptId?: string;
+  /** Whether the trace keeps the conversation, for a replay. */
+  keepsMessages?: boolean;
 }
 
 /** Runs a strategy. A stop or a fault ends the trace with all that it had; neither rejects. */
-export async function reply(request: ReplyRequest): Promise<Trace> {
-  const strategy = findStrategy(request.strategy);
+export async function writeReply(request: ReplyRequest): Promise<Trace> {
+  const strategy =
+    typeof request.strategy === 'string' ? findStrategy(request.strategy) : request.strategy;
   const { think, lead, thought } = request;
   const hasOwnDraft = strategy.draft !== undefined && !lead && !thought;
   const trace = newTrace({
@@ -40,6 +46,7 @@ export async function reply(request: ReplyRequest): Promise<Trace> {
     ...(isThinkingOn(think) && !hasOwnDraft && { think }),
     ...(request.blind && { blind: request.blind }),
   });
+  if (request.keepsMessages) trace.messages = request.messages;
   const session = openSession(trace, request);
   try {
     if (isThinkingOn(think)) checkThinkingMode(request.generator.info);
@@ -48,6 +55,11 @@ export async function reply(request: ReplyRequest): Promise<Trace> {
       : writeDraft(session, request));
     await session.weigh(draft);
     const outcome = await strategy.reflect(session, draft);
+    if (!OUTCOME_KINDS.includes(outcome?.kind)) {
+      throw badInput(
+        `The strategy ${strategy.id} must return an outcome, such as { kind: 'kept', reason }.`,
+      );
+    }
     trace.outcome =
       strategy === none
         ? outcome

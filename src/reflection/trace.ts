@@ -1,6 +1,6 @@
 import type { FaultRecord } from '../engine/fault.ts';
 import type { AnswerKind } from './gate/score.ts';
-import type { MemoryUse } from './retrieval/memory/lesson.ts';
+import type { MemoryUse } from './retrieval/memory.ts';
 import {
   textOf,
   type FinishReason,
@@ -80,6 +80,8 @@ export interface Finding {
   end: number;
   /** What belongs there, where code can tell. */
   replacement?: string;
+  /** Set where a check of the developer's own found it. */
+  isCustom?: boolean;
 }
 
 export const GATE_BASES = ['labels', 'rate', 'learning'] as const;

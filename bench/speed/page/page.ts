@@ -1,3 +1,6 @@
+import { detectDevice } from '../../../src/engine/hosts/browser/device.ts';
+import { addFolder } from '../../../src/engine/hosts/browser/stored-models.ts';
+import { loadModel } from '../../../src/engine/load-model.ts';
 import type { ModelInfo } from '../../../src/engine/model.ts';
 import type { ModelSpec } from '../../../src/engine/spec.ts';
 import { measure, type Measurement } from '../../../src/lab/experiments/speed/measure.ts';
@@ -10,9 +13,6 @@ import { prefix } from '../../../src/lab/experiments/speed/rows/prefix.ts';
 import { probe } from '../../../src/lab/experiments/speed/rows/probe.ts';
 import { revise } from '../../../src/lab/experiments/speed/rows/revise.ts';
 import { timeFromCold, type Timing } from '../../../src/lab/experiments/speed/timing.ts';
-import { detectDevice } from '../../../src/engine/hosts/browser/device.ts';
-import { addFolder } from '../../../src/engine/hosts/browser/stored-models.ts';
-import { ModelPool } from '../../../src/engine/hosts/browser/pool.ts';
 import { SIZE, type OwnRowName } from '../plan.ts';
 import { peer } from './peer.ts';
 
@@ -27,7 +27,7 @@ const api = {
   peer,
 
   async load(spec: ModelSpec): Promise<ModelInfo> {
-    model = await new ModelPool().acquire(spec);
+    model = await loadModel(spec);
     return model.info;
   },
 

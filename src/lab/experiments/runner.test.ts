@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { createSqlSandbox } from '../../../cli/sql-sandbox.ts';
 import { Fault } from '../../engine/fault.ts';
 import { scriptedModel } from '../../reflection/testing/scripted-model.ts';
+import { createSqlSandbox } from '../../reflection/tools/sql-sandbox.ts';
 import { summarise } from './summary.ts';
 import { choice } from './testing/made-up-run.ts';
 import { plan, questionsOf, runInto, sevens, timeless } from './testing/scripted-run.ts';

@@ -1,20 +1,16 @@
 import { badInput, toFaultRecord } from '../../engine/fault.ts';
 import { isFor } from '../../reflection/gate/calibration.ts';
-import { replyAgain, type Cut } from '../../reflection/replay.ts';
-import type { SessionInput } from '../../reflection/session.ts';
+import { replyAgain, type Cut, type ReplayTools } from '../../reflection/replay.ts';
 import type { PythonSandbox } from '../../reflection/tools/python.ts';
 import { trySqlIn } from '../../reflection/tools/sql-sandbox.ts';
 import type { SqlSandbox } from '../../reflection/tools/sql.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import type { Experiment } from '../experiments/experiment.ts';
-import { ChainProbe } from '../probes/chain-probe.ts';
 import type { Probe } from '../probes/probe.ts';
-import { runChain } from '../probes/runner.ts';
+import { ChainProbe, runChain } from '../probes/runner.ts';
 import { findScorer } from '../tasks/scorers/index.ts';
 import { describeExecution } from '../tasks/scorers/sql.ts';
 import { withFixedDates } from './fixed-date.ts';
-
-export type ReplayTools = Omit<SessionInput, 'messages'>;
 
 /** An experiment's trace again, with the question, databases and calibration of its plan. */
 export function replayItem(
@@ -25,13 +21,14 @@ export function replayItem(
 ): Promise<Trace> {
   const item = itemOf(cut, items);
   const scorer = findScorer(scorerId);
-  return replyAgain(cut, {
-    ...withFixedDates(tools),
+  return replyAgain(cut, withFixedDates(tools), {
     messages: scorer.prompt(item, databases),
     calibration: calibrations?.find((each) => isFor(each, tools.generator.info)),
-    execute: (text) => describeExecution(text, item, { databases, sql }),
-    oracle: async (text) => (await scorer.score(text, item, { databases, sql })).correct,
-    trySql: trySqlIn(sql),
+    evaluation: {
+      execute: (text) => describeExecution(text, item, { databases, sql }),
+      oracle: async (text) => (await scorer.score(text, item, { databases, sql })).correct,
+      trySql: trySqlIn(sql),
+    },
   });
 }
 

@@ -1,9 +1,19 @@
+import { startWorker } from '#start-worker';
 import { messageOf } from '../../engine/fault.ts';
 import { PYTHON_LIMITS, type PythonEngine, type PythonSandbox } from './python.ts';
-import { Overdue, Supervisor, type StartThread } from './supervisor.ts';
+import { Overdue, Supervisor } from './supervisor.ts';
 
-export function supervisePython(start: StartThread<PythonEngine>): PythonSandbox {
-  const supervisor = new Supervisor('Python', start);
+/** Costs nothing until its first call. */
+export function createPythonSandbox(): PythonSandbox {
+  const supervisor = new Supervisor<PythonEngine>('Python', () =>
+    startWorker(
+      'python',
+      () =>
+        new Worker(new URL('../../../workers/python.worker.ts', import.meta.url), {
+          type: 'module',
+        }),
+    ),
+  );
   return {
     call: (call) =>
       supervisor.queue(async (engine) => {

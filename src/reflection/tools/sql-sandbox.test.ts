@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { afterAll, describe, expect, it } from 'vitest';
-import { createSqlSandbox } from '../../../cli/sql-sandbox.ts';
+import { createSqlSandbox } from './sql-sandbox.ts';
 
 const PETS = { script: "CREATE TABLE pets (name TEXT); INSERT INTO pets VALUES ('Rex'), ('Tom');" };
 const COUNT = 'SELECT count(*) AS n FROM pets';
@@ -77,7 +77,7 @@ describe('the SQL sandbox', () => {
   });
 
   it('lets a process end without being closed', async () => {
-    const module = JSON.stringify(new URL('../../../cli/sql-sandbox.ts', import.meta.url).href);
+    const module = JSON.stringify(new URL('./sql-sandbox.ts', import.meta.url).href);
     const program = `import(${module})
       .then((loaded) => loaded.createSqlSandbox().run({ script: '' }, 'SELECT 7'))
       .then((result) => console.log(JSON.stringify(result.rows)))`;

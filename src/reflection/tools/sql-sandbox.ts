@@ -1,10 +1,18 @@
+import { startWorker } from '#start-worker';
 import { Fault, messageOf } from '../../engine/fault.ts';
 import type { TrySql } from '../checks/check.ts';
 import { SQL_LIMITS, type SqlDatabase, type SqlEngine, type SqlSandbox } from './sql.ts';
-import { Supervisor, type StartThread } from './supervisor.ts';
+import { Supervisor } from './supervisor.ts';
 
-export function superviseSql(start: StartThread<SqlEngine>): SqlSandbox {
-  const supervisor = new Supervisor('SQL', start);
+/** Costs nothing until its first query. */
+export function createSqlSandbox(): SqlSandbox {
+  const supervisor = new Supervisor<SqlEngine>('SQL', () =>
+    startWorker(
+      'sql',
+      () =>
+        new Worker(new URL('../../../workers/sql.worker.ts', import.meta.url), { type: 'module' }),
+    ),
+  );
   let opened: { engine: SqlEngine; text: string } | null = null;
 
   async function open(engine: SqlEngine, source: SqlDatabase['source']): Promise<string | null> {

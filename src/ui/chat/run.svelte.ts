@@ -1,13 +1,12 @@
-import type { TraceEvent } from '../../reflection/session.ts';
+import type { ReplyEvent } from '../../reflection/reply-stream.ts';
 import type { Trace } from '../../reflection/trace.ts';
-import { autosave } from '../../store/autosave.ts';
-import { addMessage, updateMessage } from '../../store/conversations.ts';
-import type { ChatMessage } from '../../store/message-tree.ts';
-import { deleteTraces, saveStage, saveTrace, whileWriting } from '../../store/traces.ts';
+import { addMessage, updateMessage } from '../../store/chat/conversations.ts';
+import { standingText, type PastTurn } from '../../store/chat/history.ts';
+import type { ChatMessage } from '../../store/database.ts';
+import { autosave, deleteTraces, saveStage, saveTrace, whileWriting } from '../../store/traces.ts';
 import { holdChosenModels } from '../models/slots.svelte.ts';
 import { attempt } from '../notices.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
-import { standingText, type PastTurn } from '../../store/chat/history.ts';
 import { reasonToHold } from './hold.ts';
 import type { prepareReply, RunOptions } from './prepare.ts';
 import { snapshot } from './snapshot.ts';
@@ -53,7 +52,8 @@ export class Run {
     await addMessage({ id, conversationId, parentId, role: 'assistant', text: '', held });
 
     const save = autosave(({ trace, stage }) => void this.save(trace, saveStage(trace, stage)));
-    const onEvent = (event: TraceEvent): void => {
+    const onEvent = (event: ReplyEvent): void => {
+      if (event.type === 'answer') return;
       save(event);
       this.frame ||= requestAnimationFrame(() => {
         // An outcome waits for the last checks, which follow it.
@@ -65,7 +65,7 @@ export class Run {
     this.show(trace);
     const saved = await this.save(trace, saveTrace(trace));
     // Insights derives whatever is missing when it opens, so a failure here loses nothing.
-    void import('../../store/trace-facts.ts')
+    void import('../../store/insights/facts.ts')
       .then((facts) => facts.deriveFacts([id]))
       .catch(() => {});
     return saved;

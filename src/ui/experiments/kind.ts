@@ -1,9 +1,9 @@
-import type { Experiment, ItemResult } from '../../lab/experiments/experiment.ts';
 import { displayName } from '../../engine/catalogue.ts';
-import { experimentStore } from '../../store/experiments.ts';
+import type { Experiment, ItemResult } from '../../lab/experiments/experiment.ts';
+import { createSqlSandbox } from '../../reflection/tools/sql-sandbox.ts';
+import { experimentStore } from '../../store/runs/runs.ts';
 import { loadFindings, type Findings } from './results/findings.ts';
 import type { RunKind } from './run/kind.ts';
-import { createSqlSandbox } from './sql-sandbox.ts';
 
 export const kind: RunKind<Experiment, ItemResult, Findings> = {
   screen: 'experiments',

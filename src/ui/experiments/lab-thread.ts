@@ -1,12 +1,11 @@
 import type { Lab } from '../../../workers/experiments.worker.ts';
-import { Thread } from './thread.ts';
+import { spawn, type Spawned } from '../../engine/hosts/spawn.ts';
 
-export class LabThread extends Thread<Lab> {
-  constructor() {
-    super(
-      new Worker(new URL('../../../workers/experiments.worker.ts', import.meta.url), {
-        type: 'module',
-      }),
-    );
-  }
+/** Reading files, planning and statistics can take seconds, which the page's thread cannot spare. */
+export function startExperimentsWorker(): Spawned<Lab> {
+  return spawn(
+    new Worker(new URL('../../../workers/experiments.worker.ts', import.meta.url), {
+      type: 'module',
+    }),
+  );
 }

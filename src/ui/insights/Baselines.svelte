@@ -1,16 +1,16 @@
 <script lang="ts">
   import Trash2 from '@lucide/svelte/icons/trash-2';
+  import { displayName } from '../../engine/catalogue.ts';
   import { laterThan, type Baseline } from '../../lab/insights/baseline.ts';
   import { finished, type Reply } from '../../lab/insights/replies.ts';
-  import { displayName } from '../../engine/catalogue.ts';
-  import { deleteBaseline, saveBaseline } from '../../store/baselines.ts';
+  import { deleteBaseline, saveBaseline } from '../../store/insights/replies.ts';
+  import ConfirmDelete from '../components/ConfirmDelete.svelte';
   import FigureTable from '../components/FigureTable.svelte';
+  import IconButton from '../components/IconButton.svelte';
   import Note from '../components/Note.svelte';
   import Picker from '../components/Picker.svelte';
   import Section from '../components/Section.svelte';
   import { attempt } from '../notices.svelte.ts';
-  import ConfirmDelete from '../components/ConfirmDelete.svelte';
-  import IconButton from '../components/IconButton.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { BASELINE_COLUMNS, baselineRows, type BaselineRow } from './baseline-rows.ts';
   import { opener } from './opening.ts';

@@ -1,11 +1,11 @@
-import { topicOf } from '../../reflection/retrieval/memory/topic.ts';
-import { loadConversation } from '../../store/conversations.ts';
-import { forgetNote, loadReplyMessage, rememberNote } from '../../store/memories.ts';
-import { branchThrough, turnsUpTo, type ChatMessage } from '../../store/message-tree.ts';
-import type { Rating } from '../../store/ratings.ts';
+import { topicOf } from '../../reflection/retrieval/memory.ts';
+import { loadConversation } from '../../store/chat/conversations.ts';
+import { branchThrough, turnsUpTo } from '../../store/chat/message-tree.ts';
+import type { ChatMessage, Rating } from '../../store/database.ts';
+import { forgetNote, loadReplyMessage, rememberNote } from '../../store/memory/memories.ts';
+import { prepareRecall } from '../../store/memory/recall.ts';
 import { answer } from '../chat/actions.ts';
 import { preferences } from '../preferences.svelte.ts';
-import { prepareRecall } from '../../store/memory/recall.ts';
 
 type Noted = Omit<Rating, 'ratedAt'>;
 

@@ -1,8 +1,8 @@
 import { shortModelLabels } from '../../lab/probes/labels.ts';
 import type { Probe, ProbeResult } from '../../lab/probes/probe.ts';
-import { probeStore } from '../../store/probes.ts';
+import { createPythonSandbox } from '../../reflection/tools/python-sandbox.ts';
+import { probeStore } from '../../store/runs/probes.ts';
 import type { RunKind } from '../experiments/run/kind.ts';
-import { createPythonSandbox } from './python-sandbox.ts';
 import { loadFindings, type Findings } from './results/findings.ts';
 
 export const kind: RunKind<Probe, ProbeResult, Findings> = {
@@ -21,8 +21,7 @@ export const kind: RunKind<Probe, ProbeResult, Findings> = {
   },
 
   async loadFolderFormat() {
-    const { PROBE_FILE, parseProbe, probeItemParser } =
-      await import('../../lab/probes/files/folder.ts');
+    const { PROBE_FILE, parseProbe, probeItemParser } = await import('../../lab/probes/format.ts');
     return { planFile: PROBE_FILE, parsePlan: parseProbe, itemParser: probeItemParser };
   },
 };

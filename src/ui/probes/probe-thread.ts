@@ -1,10 +1,9 @@
-import { Thread } from '../experiments/thread.ts';
 import type { ProbeLab } from '../../../workers/probes.worker.ts';
+import { spawn, type Spawned } from '../../engine/hosts/spawn.ts';
 
-export class ProbeThread extends Thread<ProbeLab> {
-  constructor() {
-    super(
-      new Worker(new URL('../../../workers/probes.worker.ts', import.meta.url), { type: 'module' }),
-    );
-  }
+/** Reading problems, planning and statistics can take seconds, which the page's thread cannot spare. */
+export function startProbesWorker(): Spawned<ProbeLab> {
+  return spawn(
+    new Worker(new URL('../../../workers/probes.worker.ts', import.meta.url), { type: 'module' }),
+  );
 }

@@ -1,16 +1,16 @@
 <script lang="ts">
-  import { specKey, type ModelSpec, type ModelName } from '../../engine/spec.ts';
-  import { askRoom, device, specFor } from '../models/device.svelte.ts';
+  import { specKey, type ModelName, type ModelSpec } from '../../engine/spec.ts';
+  import Choice from '../components/Choice.svelte';
+  import Fields from '../components/Fields.svelte';
+  import Note from '../components/Note.svelte';
+  import Select from '../components/Select.svelte';
+  import { inBrowser } from '../experiments/browser-models.ts';
+  import { device, refreshClassroomModels, specFor } from '../models/device.svelte.ts';
   import FolderField from '../models/FolderField.svelte';
   import HubField from '../models/HubField.svelte';
   import OfferDetails from '../models/OfferDetails.svelte';
   import OfferList from '../models/OfferList.svelte';
   import PairAdvice from '../models/PairAdvice.svelte';
-  import { inBrowser } from '../experiments/browser-models.ts';
-  import Fields from '../components/Fields.svelte';
-  import Note from '../components/Note.svelte';
-  import Select from '../components/Select.svelte';
-  import Choice from '../components/Choice.svelte';
 
   interface Props {
     models: ModelSpec[];
@@ -33,7 +33,7 @@
   }: Props = $props();
 
   let added = $state([...models, ...(critic ? [critic] : [])]);
-  void askRoom();
+  void refreshClassroomModels();
 
   const { offers } = $derived(device);
   const pinned = $derived([...featured, ...added]);

@@ -2,7 +2,7 @@
   import Plus from '@lucide/svelte/icons/plus';
   import { plural } from '../../lab/tasks/files/table.ts';
   import { messageOf } from '../../engine/fault.ts';
-  import { createSet, listSets } from '../../store/tuning.ts';
+  import { createSet, listSets } from '../../store/tuning/sets.ts';
   import FileButton from '../components/FileButton.svelte';
   import Intro from '../components/Intro.svelte';
   import Note from '../components/Note.svelte';
@@ -12,7 +12,7 @@
   import FaultCard from '../components/FaultCard.svelte';
   import { hrefOf, navigate } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
-  import { ReaderThread } from './reader-thread.ts';
+  import { startTuningWorker } from './reader-thread.ts';
 
   const STEPS = [
     ['Gather', 'answers, critiques and improved answers from chats, experiments or a file.'],
@@ -34,14 +34,14 @@
 
   async function open([file]: Picked[]): Promise<void> {
     [opening, refusal] = [true, ''];
-    const thread = new ReaderThread();
+    const thread = startTuningWorker();
     try {
-      const rows = await thread.ask((reader) => reader.readRows(file));
+      const rows = await thread.api.readRows(file);
       await show(createSet(file.path.replace(/\.jsonl$/i, ''), rows));
     } catch (error) {
       refusal = `Nothing was opened. ${messageOf(error)}`;
     } finally {
-      thread.close();
+      thread.end();
       opening = false;
     }
   }

@@ -1,7 +1,7 @@
 import type { InstructionChoices, InstructionsRead } from '../../lab/tuning/files/instructions.ts';
 import { OwnSource } from '../experiments/setup/own-source.svelte.ts';
 import type { Origin } from '../experiments/setup/planner.ts';
-import { ReaderThread } from './reader-thread.ts';
+import { startTuningWorker } from './reader-thread.ts';
 
 type Reading = InstructionsRead & { count: number };
 
@@ -10,7 +10,7 @@ export class OwnInstructions extends OwnSource<Reading> {
   name = $state('');
   columns = $state.raw<string[]>([]);
   choices = $state.raw<InstructionChoices>({});
-  private readonly thread = new ReaderThread();
+  private readonly thread = startTuningWorker();
 
   get badRows(): string[] {
     return this.reading?.problems ?? [];
@@ -22,7 +22,7 @@ export class OwnInstructions extends OwnSource<Reading> {
     [this.name, this.columns, this.choices] = [file.path, [], {}];
     void this.read(
       () => this.interpret(),
-      async () => void (this.columns = await this.thread.ask((reader) => reader.open(file))),
+      async () => void (this.columns = await this.thread.api.open(file)),
     );
   }
 
@@ -32,7 +32,7 @@ export class OwnInstructions extends OwnSource<Reading> {
   }
 
   close(): void {
-    this.thread.close();
+    this.thread.end();
   }
 
   /** Only a hub data set has parts. */
@@ -41,7 +41,7 @@ export class OwnInstructions extends OwnSource<Reading> {
   }
 
   private async interpret(): Promise<Reading> {
-    const read = await this.thread.ask((reader) => reader.interpret(this.choices));
+    const read = await this.thread.api.interpret(this.choices);
     return { ...read, count: read.instructions.length };
   }
 }

@@ -18,10 +18,8 @@ export function isEmbedder({ id }: ModelName): boolean {
   return id === EMBEDDER.id;
 }
 
-/** What the embedder's worker exposes through Comlink. It also posts `{ progress }` on the same port. */
+/** What the embedder's worker serves. It also emits its progress. */
 export interface EmbedderWorkerApi {
-  /** Resolves with the name of a lock that the worker holds for as long as it lives. */
-  lifeline(): Promise<string>;
   load(hubUrl: string): Promise<void>;
   embed(texts: string[]): Promise<Float32Array[]>;
 }

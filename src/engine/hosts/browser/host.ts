@@ -1,10 +1,11 @@
-import { wrap, type Remote } from 'comlink';
 import { Fault, type FaultRecord } from '../../fault.ts';
+import type { LoadOptions } from '../../load-model.ts';
 import type {
   GenerateRequest,
   Generation,
   LoadedModel,
   Message,
+  Model,
   ModelInfo,
   Prompt,
   RenderOptions,
@@ -12,17 +13,13 @@ import type {
   Token,
   TokenListener,
 } from '../../model.ts';
-import {
-  isMlcBuild,
-  type LoadProgress,
-  type ModelSpec,
-  type ProgressListener,
-} from '../../spec.ts';
+import { isMlcBuild, parseModelName, type LoadProgress, type ModelSpec } from '../../spec.ts';
 import { findHub } from '../mirror.ts';
-import { transferFaults } from '../spawn.ts';
+import { spawn, type Spawned } from '../spawn.ts';
+import { detectDevice } from './device.ts';
 import { selfTest } from './self-test.ts';
 
-export type WorkerEvent =
+export type ModelWorkerEvent =
   | { type: 'progress'; progress: LoadProgress }
   | { type: 'token'; call: number; token: Token; sample: number }
   | { type: 'died'; fault: FaultRecord };
@@ -33,94 +30,90 @@ export interface Call {
   isAborted: boolean;
 }
 
-/**
- * What a model worker exposes through Comlink. Events travel on the same port as the replies, so a
- * call's tokens always arrive before its result.
- */
-export interface ModelWorkerApi {
+export interface ModelWorkerApi extends Pick<
+  LoadedModel,
+  'render' | 'tokenize' | 'holdBackground' | 'forget'
+> {
   load(spec: ModelSpec, hubUrl: string): Promise<ModelInfo>;
-  render(messages: Message[], options?: RenderOptions): Promise<string>;
-  tokenize(text: string): Promise<number[]>;
   generate(call: Call, request: GenerateRequest): Promise<Generation[]>;
   score(call: Call, prefix: Prompt, continuation: Prompt): Promise<Scored>;
   abort(call: number): void;
-  holdBackground(held: boolean): void;
-  forget(): Promise<void>;
-  /** Resolves with the name of a Web Lock that the worker holds for as long as it lives. */
-  lifeline(): Promise<string>;
 }
 
-export interface LoadOptions {
-  onProgress?: ProgressListener;
-  signal?: AbortSignal;
-  /** Leaves out the test that follows a load on a GPU. */
-  skipsTest?: boolean;
+const DEATH_MESSAGE =
+  'The model stopped running, often for lack of memory. Try again, or choose a smaller model.';
+
+/** The browser's side of `loadModel`. */
+export async function loadLocalModel(
+  reference: string | ModelSpec,
+  options: LoadOptions = {},
+): Promise<Model> {
+  const { signal, onProgress, skipsTest } = options;
+  const spec = typeof reference === 'string' ? await specOf(reference, options) : { ...reference };
+  const model = new WorkerModel(spec, options);
+  const cancel = (): void => model.worker.end(new Fault('cancelled', 'Loading was cancelled.'));
+  if (signal?.aborted) cancel();
+  signal?.addEventListener('abort', cancel);
+  try {
+    const hub = options.hub ? new URL(options.hub.replace(/\/*$/, '/'), location.href).href : null;
+    model.info = await model.worker.api.load(spec, hub ?? (await findHub()));
+    // The CPU's kernels are the same on every device, and there the test would take seconds.
+    if (spec.device === 'webgpu' && !skipsTest) {
+      onProgress?.({ phase: 'testing', done: 0, total: 0 });
+      await selfTest(model);
+    }
+    return model;
+  } catch (error) {
+    // Neither runtime can be trusted after a failure, so each attempt gets a new worker.
+    model.worker.end(error instanceof Fault ? error : undefined);
+    throw error;
+  } finally {
+    signal?.removeEventListener('abort', cancel);
+  }
 }
 
-transferFaults();
+async function specOf(reference: string, options: LoadOptions): Promise<ModelSpec> {
+  const name = parseModelName(reference);
+  const hasGpu = isMlcBuild(name.id) || (await detectDevice()).gpu !== null;
+  const { device = hasGpu ? 'webgpu' : 'wasm', precision = null } = options;
+  return { ...name, device, precision };
+}
 
 /** A model in a Web Worker of its own. When the worker dies, every call on it fails at once. */
-export class WorkerModel implements LoadedModel {
+export class WorkerModel implements Model {
   info!: ModelInfo;
-  private readonly worker: Worker;
-  private readonly remote: Remote<ModelWorkerApi>;
+  readonly worker: Spawned<ModelWorkerApi>;
   private readonly listeners = new Map<number, TokenListener>();
-  private readonly pending = new Set<(fault: Fault) => void>();
-  private death: Fault | null = null;
   private calls = 0;
 
-  /** Rejects with a `Fault`; its code is `cancelled` after an abort. */
-  static async load(spec: ModelSpec, options: LoadOptions): Promise<WorkerModel> {
-    const { onProgress, signal, skipsTest } = options;
-    const model = new WorkerModel(startWorker(spec), onProgress);
-    const cancel = (): void => model.die(new Fault('cancelled', 'Loading was cancelled.'));
-    if (signal?.aborted) cancel();
-    signal?.addEventListener('abort', cancel);
-    try {
-      const hubUrl = await model.settle(findHub());
-      model.info = await model.settle(model.remote.load(spec, hubUrl));
-      // The CPU's kernels are the same on every device, and there the test would take seconds.
-      if (spec.device === 'webgpu' && !skipsTest) {
-        onProgress?.({ phase: 'testing', done: 0, total: 0 });
-        await selfTest(model);
-      }
-      return model;
-    } catch (error) {
-      // Neither runtime can be trusted after a failure, so each attempt gets a new worker.
-      model.close();
-      throw error;
-    } finally {
-      signal?.removeEventListener('abort', cancel);
-    }
-  }
-
-  private constructor(worker: Worker, onProgress?: ProgressListener) {
-    this.worker = worker;
-    this.remote = wrap(worker);
-    this.worker.addEventListener('message', ({ data }: MessageEvent<WorkerEvent>) => {
-      if (data.type === 'token') this.listeners.get(data.call)?.(data.token, data.sample);
-      if (data.type === 'progress') onProgress?.(data.progress);
-      if (data.type === 'died') this.die(new Fault(data.fault.code, data.fault.message));
+  constructor({ id }: ModelSpec, { onProgress, onEnd }: LoadOptions) {
+    // A bundler finds a worker only where its address is written out like this.
+    const worker = isMlcBuild(id)
+      ? new Worker(new URL('../../../../workers/webllm.worker.ts', import.meta.url), {
+          type: 'module',
+        })
+      : new Worker(new URL('../../../../workers/model.worker.ts', import.meta.url), {
+          type: 'module',
+        });
+    this.worker = spawn(worker, {
+      deathMessage: DEATH_MESSAGE,
+      onEnd,
+      onEvent: (event: ModelWorkerEvent) => {
+        if (event.type === 'token') this.listeners.get(event.call)?.(event.token, event.sample);
+        else if (event.type === 'progress') onProgress?.(event.progress);
+        else this.worker.end(new Fault(event.fault.code, event.fault.message));
+      },
     });
-    this.worker.addEventListener('error', () => this.die(workerDied()));
-    // A worker that is killed raises no event, but it does let go of its locks.
-    void this.remote
-      .lifeline()
-      .then((lock) => navigator.locks.request(lock, () => this.die(workerDied())));
-  }
-
-  get alive(): boolean {
-    return this.death === null;
   }
 
   render(messages: Message[], options?: RenderOptions): Promise<string> {
     // Copied, because the caller's objects may be reactive proxies, which cannot be posted.
     const plain = messages.map(({ role, content }) => ({ role, content }));
-    return this.settle(this.remote.render(plain, options));
+    return this.worker.api.render(plain, options);
   }
 
   tokenize(text: string): Promise<number[]> {
-    return this.settle(this.remote.tokenize(text));
+    return this.worker.api.tokenize(text);
   }
 
   generate(
@@ -129,23 +122,23 @@ export class WorkerModel implements LoadedModel {
     signal?: AbortSignal,
   ): Promise<Generation[]> {
     const plain = { ...request, sampling: request.sampling && { ...request.sampling } };
-    return this.call((call) => this.remote.generate(call, plain), signal, onToken);
+    return this.call((call) => this.worker.api.generate(call, plain), signal, onToken);
   }
 
   score(prefix: Prompt, continuation: Prompt, signal?: AbortSignal): Promise<Scored> {
-    return this.call((call) => this.remote.score(call, prefix, continuation), signal);
+    return this.call((call) => this.worker.api.score(call, prefix, continuation), signal);
   }
 
   holdBackground(held: boolean): void {
-    void this.remote.holdBackground(held);
+    this.worker.api.holdBackground(held).catch(() => {});
   }
 
   forget(): Promise<void> {
-    return this.settle(this.remote.forget());
+    return this.worker.api.forget();
   }
 
-  close(message = 'The model was unloaded. Try again to load it once more.'): void {
-    this.die(new Fault('unloaded', message));
+  async dispose(reason = 'The model was unloaded. Try again to load it once more.'): Promise<void> {
+    this.worker.end(new Fault('unloaded', reason));
   }
 
   private async call<T>(
@@ -153,53 +146,20 @@ export class WorkerModel implements LoadedModel {
     signal?: AbortSignal,
     onToken?: TokenListener,
   ): Promise<T> {
-    const call = ++this.calls;
-    const abort = (): void => void this.remote.abort(call);
-    if (onToken) this.listeners.set(call, onToken);
-    const result = this.settle(start({ id: call, isAborted: signal?.aborted ?? false }));
+    const id = ++this.calls;
+    const abort = (): void => void this.worker.api.abort(id).catch(() => {});
+    if (onToken) this.listeners.set(id, onToken);
+    const result = start({ id, isAborted: signal?.aborted ?? false });
     signal?.addEventListener('abort', abort);
     try {
       return await result;
     } catch (error) {
-      const broken = error instanceof Fault && /engine-died|bad-logits/.test(error.code);
-      if (broken) this.die(error);
+      const isBroken = error instanceof Fault && /engine-died|bad-logits/.test(error.code);
+      if (isBroken) this.worker.end(error);
       throw error;
     } finally {
       signal?.removeEventListener('abort', abort);
-      this.listeners.delete(call);
+      this.listeners.delete(id);
     }
   }
-
-  private settle<T>(work: Promise<T>): Promise<T> {
-    return new Promise((resolve, reject) => {
-      if (this.death) return reject(this.death);
-      this.pending.add(reject);
-      work.then(resolve, reject).finally(() => this.pending.delete(reject));
-    });
-  }
-
-  private die(fault: Fault): void {
-    if (this.death) return;
-    this.death = fault;
-    this.worker.terminate();
-    for (const reject of this.pending) reject(fault);
-  }
-}
-
-function startWorker({ id }: ModelSpec): Worker {
-  // Vite bundles a worker only where its address is written out like this.
-  return isMlcBuild(id)
-    ? new Worker(new URL('../../../../workers/webllm.worker.ts', import.meta.url), {
-        type: 'module',
-      })
-    : new Worker(new URL('../../../../workers/model.worker.ts', import.meta.url), {
-        type: 'module',
-      });
-}
-
-function workerDied(): Fault {
-  return new Fault(
-    'engine-died',
-    'The model stopped running, often for lack of memory. Try again, or choose a smaller model.',
-  );
 }

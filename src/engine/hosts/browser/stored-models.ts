@@ -1,12 +1,10 @@
-import { wrap, type Remote } from 'comlink';
 import { displayName } from '../../catalogue.ts';
 import {
   deleteMlcBuild,
   listMlcBuilds,
   verifyMlcBuild,
   type StoredMlcBuild,
-} from '../../external/webllm/builds.ts';
-import { Fault } from '../../fault.ts';
+} from '../../external/webllm/store.ts';
 import type { Manifest } from '../../files/manifest.ts';
 import type { Precision } from '../../model.ts';
 import {
@@ -19,8 +17,8 @@ import {
   type Verdict,
 } from '../../spec.ts';
 import { findHub } from '../mirror.ts';
+import { spawn, type Remote } from '../spawn.ts';
 import { detectDevice } from './device.ts';
-import { transferFaults } from '../spawn.ts';
 
 /** A model that takes up room in this browser. */
 export interface StoredModel {
@@ -57,8 +55,8 @@ export interface BrowserInstall {
   shaderF16: boolean;
 }
 
-/** What the library's worker exposes through Comlink. It also posts `{ progress }` on the same port. */
-export interface LibraryWorkerApi {
+/** What the worker serves. It also emits its progress. */
+export interface StoredModelsApi {
   listModels(device: ModelSpec['device']): Promise<Omit<StoredModel, 'name'>[]>;
   deleteModel(spec: ModelSpec): Promise<void>;
   eraseAllModels(): Promise<void>;
@@ -67,17 +65,11 @@ export interface LibraryWorkerApi {
   installModel(request: BrowserInstall): Promise<void>;
 }
 
-export type { ByteListener, ModelName, StoredModel, Verdict };
-
-// Whatever changes or checks a model waits for a download of it, in any tab. Cancel that first.
-
-transferFaults();
-
 /** Every model that takes up room in this browser, by name. */
 export async function listModels(): Promise<StoredModel[]> {
   const { device } = await thisDevice();
   const [own, builds] = await Promise.all([
-    inWorker((library) => library.listModels(device)),
+    inWorker((api) => api.listModels(device)),
     listMlcBuilds(),
   ]);
   return [
@@ -86,21 +78,24 @@ export async function listModels(): Promise<StoredModel[]> {
   ].sort((a, b) => a.name.localeCompare(b.name));
 }
 
-/** A worker that has the model loaded goes on working until it is closed. */
+/**
+ * A worker that has the model loaded goes on working until it is closed. Like all that changes or
+ * checks a model, this waits for a download of it in any tab, so cancel that first.
+ */
 export async function deleteModel(spec: ModelSpec): Promise<void> {
   if (isMlcBuild(spec.id)) return deleteMlcBuild(spec.id);
-  return inWorker((library) => library.deleteModel({ ...spec }));
+  return inWorker((api) => api.deleteModel({ ...spec }));
 }
 
 export async function eraseAllModels(): Promise<void> {
-  await inWorker((library) => library.eraseAllModels());
+  await inWorker((api) => api.eraseAllModels());
   for (const { build } of await listMlcBuilds()) await deleteMlcBuild(build.id);
 }
 
 /** Hashes the stored files again, with no network. What is damaged is replaced at the next load. */
 export async function verifyModel(spec: ModelSpec, onProgress?: ByteListener): Promise<Verdict> {
   if (isMlcBuild(spec.id)) return verifyMlcBuild(spec.id, onProgress);
-  return inWorker((library) => library.verifyModel({ ...spec }), onProgress);
+  return inWorker((api) => api.verifyModel({ ...spec }), onProgress);
 }
 
 /**
@@ -116,10 +111,10 @@ export async function repairModel(
     await verifyMlcBuild(spec.id, (bytes) => onProgress?.({ ...bytes, phase: 'checking' }));
     return;
   }
-  await inWorker((library) => library.verifyModel({ ...spec }), onProgress, signal);
+  await inWorker((api) => api.verifyModel({ ...spec }), onProgress, signal);
   const [hubUrl, { shaderF16 }] = await Promise.all([findHub(), thisDevice()]);
   const request = { spec: { ...spec }, hubUrl, shaderF16 };
-  await inWorker((library) => library.installModel(request), onProgress, signal);
+  await inWorker((api) => api.installModel(request), onProgress, signal);
 }
 
 /**
@@ -138,33 +133,22 @@ export async function addFolder(
     base: base ? { id: base.id, revision: base.revision } : null,
     ...(await thisDevice()),
   };
-  return inWorker((library) => library.addFolder(picked), onProgress, signal);
+  return inWorker((api) => api.addFolder(picked), onProgress, signal);
 }
 
 /** A worker for each job, so that ending it cancels the job and frees its memory. */
 function inWorker<T>(
-  work: (library: Remote<LibraryWorkerApi>) => Promise<T>,
-  onProgress?: ProgressListener,
+  work: (api: Remote<StoredModelsApi>) => Promise<T>,
+  onEvent?: ProgressListener,
   signal?: AbortSignal,
 ): Promise<T> {
-  const worker = new Worker(
-    new URL('../../../../workers/stored-models.worker.ts', import.meta.url),
-    {
+  const { api, end } = spawn<StoredModelsApi, LoadProgress>(
+    new Worker(new URL('../../../../workers/stored-models.worker.ts', import.meta.url), {
       type: 'module',
-    },
+    }),
+    { signal, onEvent, deathMessage: 'The stored models could not be reached. Reload the page.' },
   );
-  return new Promise<T>((resolve, reject) => {
-    const cancel = (): void => reject(new Fault('cancelled', 'It was cancelled.'));
-    if (signal?.aborted) return cancel();
-    signal?.addEventListener('abort', cancel, { once: true });
-    worker.addEventListener('error', () =>
-      reject(new Fault('unexpected', 'The stored models could not be reached. Reload the page.')),
-    );
-    worker.addEventListener('message', ({ data }: MessageEvent<{ progress?: LoadProgress }>) => {
-      if (data.progress) onProgress?.(data.progress);
-    });
-    work(wrap(worker)).then(resolve, reject);
-  }).finally(() => worker.terminate());
+  return work(api).finally(end);
 }
 
 async function thisDevice(): Promise<{ device: ModelSpec['device']; shaderF16: boolean }> {

@@ -1,3 +1,4 @@
+import type { LoadOptions } from '../../load-model.ts';
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
@@ -6,7 +7,7 @@ import type { CpuPlatform } from '../../backends/wasm/arena.ts';
 import { createWasmBackend } from '../../backends/wasm/backend.ts';
 import { bestKernels } from '../../backends/wasm/kernels.ts';
 import { Fault } from '../../fault.ts';
-import { isPassing } from '../../files/hub.ts';
+import { isTransient } from '../../files/hub.ts';
 import { install, type Installation } from '../../files/install.ts';
 import type { Repository } from '../../files/repository.ts';
 import { startEngine, type Host } from '../../load.ts';
@@ -23,29 +24,34 @@ import {
   pulledCopyOf,
   type Source,
 } from './model-source.ts';
-import { printLine } from '../../../../cli/terminal.ts';
 
-export interface NativeModelRequest {
-  /** A hub id, with `:TAG` or `@revision` if wanted, a folder or a GGUF file. An adapter may add `+BASE`. */
-  model: string;
-  precision?: Precision | null;
-  onProgress?: ProgressListener;
-  /** In place of the WASM back end. */
+interface NodeOptions extends LoadOptions {
+  /** For tests, in place of the WASM back end. */
   createBackend?: Host['createBackend'];
 }
 
 // Decoding is bound by memory, so more threads than this only contend.
 const THREADS = Math.min(8, availableParallelism());
 
-/** Loads a model in Node, downloading it the first time. */
-export async function loadNativeModel(request: NativeModelRequest): Promise<Engine> {
-  const { precision = null, onProgress } = request;
-  const { id, revision } = await findModel(request.model);
+/** The Node side of `loadModel`. An adapter's reference may end in `+BASE`. */
+export async function loadLocalModel(
+  reference: string | ModelSpec,
+  given: NodeOptions = {},
+): Promise<Engine> {
+  const isText = typeof reference === 'string';
+  const model = isText ? reference : `${reference.id}@${reference.revision}`;
+  const precision = (isText ? given.precision : reference.precision) ?? null;
+  // Every step of a load reports its progress, so an abort is heard there.
+  const onProgress: ProgressListener = (progress) => {
+    if (given.signal?.aborted) throw new Fault('cancelled', 'Loading was cancelled.');
+    given.onProgress?.(progress);
+  };
+  const options = { ...given, onProgress };
+  const { id, revision } = await findModel(model);
   const spec: ModelSpec = { id, revision, device: 'cpu', precision };
   const host: Host = {
-    install: async (_, listener) =>
-      installSource(await findModel(request.model), precision, listener),
-    createBackend: request.createBackend ?? ((plan) => createWasmBackend(nodePlatform(), plan)),
+    install: async () => installSource(await findModel(model, options), precision, options),
+    createBackend: given.createBackend ?? ((plan) => createWasmBackend(nodePlatform(), plan)),
     async startExport(installation, model) {
       const sessionOptions = { intraOpNumThreads: THREADS };
       return (await importOnnx()).startExport(spec, installation, model, { sessionOptions });
@@ -82,9 +88,10 @@ export function nodePlatform(count = THREADS): CpuPlatform {
 async function installSource(
   source: Source,
   precision: Precision | null,
-  onProgress: ProgressListener,
+  options: LoadOptions,
   isBase = false,
 ): Promise<Installation> {
+  const { onProgress, onNotice } = options;
   let hasRewritten = false;
   const fingerprint = await fingerprintOf(source);
   const installFrom = (repository: Repository): Promise<Installation> =>
@@ -100,28 +107,28 @@ async function installSource(
       installBase: isBase
         ? undefined
         : async (named) => {
-            const base = await findBase(source, named);
+            const base = await findBase(source, named, options);
             const own = precision ?? (await installedPrecision(base));
             const name = { id: base.id, revision: base.revision };
-            return { ...(await installSource(base, own, onProgress, true)), name };
+            return { ...(await installSource(base, own, options, true)), name };
           },
       onProgress(progress) {
         hasRewritten ||= progress.phase === 'converting';
-        onProgress(progress);
+        onProgress?.(progress);
       },
       onUnchecked: (files) =>
-        printLine(`Kept unchecked, since the hub gave no hash: ${files.join(', ')}.`),
+        onNotice?.(`Kept unchecked, since the hub gave no hash: ${files.join(', ')}.`),
     });
   const installation = await installFrom(source.repository).catch(async (error: unknown) => {
-    const pulled = isPassing(error) ? await pulledCopyOf(source) : null;
+    const pulled = isTransient(error) ? await pulledCopyOf(source) : null;
     if (!pulled) throw error;
     return installFrom(pulled);
   });
   const { precision: kept, route } = installation.manifest;
   if (hasRewritten && route === 'rewritten' && kept !== 'f32') {
     const agreement = describeRounding(agreementOf(source.id, kept));
-    printLine(
-      `${source.id} now has ${kept[1]}-bit weights. ${agreement} --precision f32 is exact.`,
+    onNotice?.(
+      `${source.id} now has ${kept[1]}-bit weights. ${agreement} The precision f32 is exact.`,
     );
   }
   return installation;

@@ -1,6 +1,13 @@
 import { Fault } from '../../../engine/fault.ts';
-import type { GenerateRequest, Generation, LanguageModel, Prompt } from '../../../engine/model.ts';
-import { reply, type ReplyRequest } from '../../../reflection/reply.ts';
+import type {
+  GenerateRequest,
+  Generation,
+  LanguageModel,
+  Message,
+  Prompt,
+} from '../../../engine/model.ts';
+import type { ReplyOptions } from '../../../reflection/assistant-options.ts';
+import { createAssistant } from '../../../reflection/assistant.ts';
 import type { StageKind, Trace } from '../../../reflection/trace.ts';
 import type { Trial } from './interleave.ts';
 import type { TimedModel } from './row.ts';
@@ -56,9 +63,14 @@ export async function timeFromCold(
   return { read, written: tokens.length, prefillMs: firstMs / read, decodeMs: msPerToken, text };
 }
 
-/** Unlike `reply`, it rejects on a fault, so that a broken reply is never timed. */
-export async function soundReply(request: ReplyRequest): Promise<Trace> {
-  const trace = await reply(request);
+type ReplyRequest = ReplyOptions & { messages: Message[] };
+
+/** It rejects on any fault, so that a broken reply is never timed. */
+export async function soundReply(
+  model: LanguageModel,
+  { messages, ...options }: ReplyRequest,
+): Promise<Trace> {
+  const trace = await createAssistant({ model }).reply(messages, options).trace;
   if (trace.fault) throw new Fault(trace.fault.code, trace.fault.message);
   return trace;
 }
@@ -66,13 +78,13 @@ export async function soundReply(request: ReplyRequest): Promise<Trace> {
 /** Runs a real reply, and notes what each kind of stage first asked of the model. */
 export async function recordReply(
   model: TimedModel,
-  request: Omit<ReplyRequest, 'generator'>,
+  request: ReplyRequest,
 ): Promise<{ trace: Trace; requests: Partial<Record<StageKind, GenerateRequest>> }> {
   const requests: Partial<Record<StageKind, GenerateRequest>> = {};
   let current: StageKind = 'draft';
-  const trace = await soundReply({
+  const watched = overheard(model, (asked) => (requests[current] ??= asked));
+  const trace = await soundReply(watched, {
     ...request,
-    generator: overheard(model, (asked) => (requests[current] ??= asked)),
     onEvent(event) {
       if (event.type === 'stage-began') current = event.stage.stage;
       request.onEvent?.(event);

@@ -1,5 +1,5 @@
 import { badInput } from '../../../engine/fault.ts';
-import { mentionsIn, plainText } from '../../../reflection/text/numbers/written.ts';
+import { mentionsIn, plainText } from '../../../reflection/text/numbers.ts';
 import { CLOSING_UNIT } from '../scorers/number.ts';
 import type { Item, ScorerId } from '../task.ts';
 import { firstOptionNumber } from './columns.ts';

@@ -1,15 +1,16 @@
-import { afterRetraction } from '../../../reflection/text/numbers/afterthoughts.ts';
 import {
+  afterRetraction,
   announcementsIn,
   lastBoxIn,
   replyProper,
-} from '../../../reflection/text/numbers/reply-parts.ts';
-import { NUMBER_IN_WORDS, valueOfWords } from '../../../reflection/text/numbers/words.ts';
+} from '../../../reflection/text/answer.ts';
 import {
   mentionsIn,
+  NUMBER_IN_WORDS,
   ungrouped,
+  valueOfWords,
   withScalesSpelt,
-} from '../../../reflection/text/numbers/written.ts';
+} from '../../../reflection/text/numbers.ts';
 
 export interface Word {
   /** In lower case, without accents, and with each number as its value. */

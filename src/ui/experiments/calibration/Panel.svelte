@@ -4,7 +4,7 @@
   import { messageOf } from '../../../engine/fault.ts';
   import FaultCard from '../../components/FaultCard.svelte';
   import Segmented from '../../components/Segmented.svelte';
-  import { LabThread } from '../lab-thread.ts';
+  import { startExperimentsWorker } from '../lab-thread.ts';
   import Note from '../../components/Note.svelte';
   import type { Findings } from '../results/findings.ts';
   import Actions from './Actions.svelte';
@@ -33,18 +33,16 @@
   let shown = $state.raw<(Subject & { assessment: Assessment }) | null>(null);
   let fault = $state('');
 
-  const thread = new LabThread();
+  const thread = startExperimentsWorker();
   const loading = untrack(() => loadSubject(findings, modelIndex));
-  onDestroy(() => thread.close());
+  onDestroy(() => thread.end());
 
   // The thread answers in turn, so the last choice is the one that stays.
   async function work(labels: boolean): Promise<void> {
     try {
       const subject = await loading;
       const drafts = subject.drafts.map(({ result, ...draft }) => draft);
-      const assessment = await thread.ask((lab) =>
-        lab.assess(drafts, { ...subject.request, labels }),
-      );
+      const assessment = await thread.api.assess(drafts, { ...subject.request, labels });
       shown = { ...subject, assessment };
     } catch (error) {
       fault = messageOf(error);

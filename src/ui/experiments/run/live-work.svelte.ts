@@ -1,9 +1,7 @@
-import type { LoadedModels, QueueRequest } from '../../../lab/runs/queue.ts';
 import type { LoadProgress, ModelSpec } from '../../../engine/spec.ts';
-import type { LanguageModel } from '../../../engine/model.ts';
-import { hold } from '../../models/shared-pool.ts';
-import { timeLeftEstimator } from '../../models/time-left.ts';
-import { acquire } from './acquire.ts';
+import type { LoadedModels, QueueRequest } from '../../../lab/runs/queue.ts';
+import { timeLeftEstimator } from '../../../store/models/time-left.ts';
+import { pool } from '../../models/shared-pool.ts';
 
 type Phase =
   | { name: 'starting' | 'queued' }
@@ -23,7 +21,6 @@ export class LiveWork {
   phase = $state.raw<Phase>({ name: 'starting' });
   paused = $state(false);
   private readonly stopper = new AbortController();
-  private release = (): void => {};
 
   pause(): void {
     this.paused = true;
@@ -53,29 +50,26 @@ export class LiveWork {
       });
       return ending === 'finished';
     } finally {
-      this.release();
+      pool.release(this);
     }
   }
 
   private async loadModels(generator: ModelSpec, critic: ModelSpec | null): Promise<LoadedModels> {
-    const releaseEarlier = this.release;
-    this.release = hold(generator, critic ?? generator);
-    releaseEarlier();
-    const models = {
-      generator: await this.load(generator),
-      critic: await this.load(critic ?? generator),
-    };
-    this.phase = { name: 'running', msLeft: null };
-    return models;
-  }
-
-  private load(spec: ModelSpec): Promise<LanguageModel> {
+    const { signal } = this.stopper;
     const estimate = timeLeftEstimator();
-    const show = (progress: LoadProgress): void => {
-      const msLeft = estimate(progress, performance.now());
-      this.phase = { name: 'loading', spec, progress, msLeft };
+    const onProgress = (progress: LoadProgress, spec: ModelSpec): void => {
+      this.phase = {
+        name: 'loading',
+        spec,
+        progress,
+        msLeft: estimate(progress, performance.now()),
+      };
     };
-    show({ phase: 'checking', done: 0, total: 0 });
-    return acquire(spec, show, this.stopper.signal);
+    onProgress({ phase: 'checking', done: 0, total: 0 }, generator);
+    const models = await pool
+      .acquire(this, [generator, critic ?? generator], { signal, onProgress })
+      .finally(() => signal.throwIfAborted());
+    this.phase = { name: 'running', msLeft: null };
+    return { generator: models[0], critic: models[1] };
   }
 }

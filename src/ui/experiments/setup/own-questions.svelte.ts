@@ -1,7 +1,7 @@
 import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
 import type { Mapping } from '../../../lab/tasks/files/mapping.ts';
 import { describeProblem } from '../../../lab/tasks/files/table.ts';
-import { LabThread } from '../lab-thread.ts';
+import { startExperimentsWorker } from '../lab-thread.ts';
 import type { Picked } from '../picked.ts';
 import { OwnSource } from './own-source.svelte.ts';
 import type { Origin, Reading } from './planner.ts';
@@ -11,7 +11,7 @@ export class OwnQuestions extends OwnSource<Reading> {
   header = $state(true);
   chosen = $state.raw<Partial<Mapping>>({});
   databases = $state.raw<Picked[]>([]);
-  readonly thread = new LabThread();
+  readonly thread = startExperimentsWorker();
 
   get badRows(): string[] {
     return this.reading?.problems.map(describeProblem) ?? [];
@@ -20,7 +20,7 @@ export class OwnQuestions extends OwnSource<Reading> {
   open(origin: Origin, header = true): void {
     this.turnTo(origin);
     [this.header, this.chosen] = [header, {}];
-    this.interpret(() => this.thread.ask((lab) => lab.open(origin, header)));
+    this.interpret(() => this.thread.api.open(origin, header));
   }
 
   remap(changes: Partial<Mapping>): void {
@@ -34,17 +34,14 @@ export class OwnQuestions extends OwnSource<Reading> {
   }
 
   close(): void {
-    this.thread.close();
+    this.thread.end();
   }
 
   protected listParts(dataSet: string): Promise<HubPart[]> {
-    return this.thread.ask((lab) => lab.listParts(dataSet));
+    return this.thread.api.listParts(dataSet);
   }
 
   private interpret(prepare?: () => Promise<void>): void {
-    void this.read(
-      () => this.thread.ask((lab) => lab.interpret(this.chosen, this.databases)),
-      prepare,
-    );
+    void this.read(() => this.thread.api.interpret(this.chosen, this.databases), prepare);
   }
 }

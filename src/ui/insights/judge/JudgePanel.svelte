@@ -5,9 +5,9 @@
   import {
     deleteJudgements,
     loadJudgements,
-    loadThumbs,
+    loadRatings,
     unjudgedIds,
-  } from '../../../store/judgements.ts';
+  } from '../../../store/insights/judgements.ts';
   import Choice from '../../components/Choice.svelte';
   import FaultCard from '../../components/FaultCard.svelte';
   import Note from '../../components/Note.svelte';
@@ -29,7 +29,7 @@
 
   const saved = stored(() => {
     const ids = [...traceIds];
-    return () => Promise.all([loadJudgements(ids), loadThumbs(ids), unjudgedIds(ids)]);
+    return () => Promise.all([loadJudgements(ids), loadRatings(ids), unjudgedIds(ids)]);
   });
   const [judgements, thumbs, waiting] = $derived(saved.current ?? [[], [], []]);
 

@@ -1,8 +1,8 @@
 <!-- @component What the judge said of one reply, if it has read it. -->
 <script lang="ts">
-  import { verdictOf, type Judgement } from '../../../lab/insights/judging/judgement.ts';
   import { displayName } from '../../../engine/catalogue.ts';
-  import { loadJudgements } from '../../../store/judgements.ts';
+  import { verdictOf, type Judgement } from '../../../lab/insights/judging/judgement.ts';
+  import { loadJudgements } from '../../../store/insights/judgements.ts';
   import { stored } from '../../stored.svelte.ts';
 
   let { traceId }: { traceId: string } = $props();

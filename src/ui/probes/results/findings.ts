@@ -1,8 +1,8 @@
 import type { Probe, ProbeResult } from '../../../lab/probes/probe.ts';
 import { wrongForAll, type ProbeSummary } from '../../../lab/probes/summary.ts';
-import { probeStore } from '../../../store/probes.ts';
-import { ProbeThread } from '../probe-thread.ts';
-import { findingOf, type Finding } from './finding.ts';
+import { probeStore } from '../../../store/runs/probes.ts';
+import { startProbesWorker } from '../probe-thread.ts';
+import { findingOf, type Finding } from '../../../lab/probes/report.ts';
 
 /** Some results with their figures, so that every number agrees with the items behind it. */
 export interface Tally {
@@ -18,7 +18,7 @@ export interface Findings extends Tally {
   hardest: Tally | null;
 }
 
-let thread: ProbeThread | undefined;
+let thread: ReturnType<typeof startProbesWorker> | undefined;
 
 export async function loadFindings(probe: Probe): Promise<Findings> {
   const results = await probeStore.loadResults(probe.id);
@@ -33,7 +33,7 @@ async function tally(probe: Probe, results: ProbeResult[]): Promise<Tally> {
   const done = new Set(results.map(({ itemId }) => itemId));
   // Copying to the thread holds up the page, so it gets only the items that count.
   const needed = { ...probe, items: probe.items.filter(({ id }) => done.has(id)) };
-  thread ??= new ProbeThread();
-  const summary = await thread.ask((lab) => lab.summariseProbe(needed, results));
+  thread ??= startProbesWorker();
+  const summary = await thread.api.summariseProbe(needed, results);
   return { probe, results, summary, finding: findingOf(probe, summary) };
 }

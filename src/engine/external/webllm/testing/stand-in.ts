@@ -7,7 +7,7 @@ import { afterAll, beforeAll, vi } from 'vitest';
 import { type LoadProgress, type ModelSpec, PUBLIC_HUB } from '../../../spec.ts';
 import type { Fault } from '../../../fault.ts';
 import { startMockHub, type MockHub } from '../../../testing/mock-hub.ts';
-import { loadNativeModel, nodePlatform } from '../../../hosts/node/host.ts';
+import { loadLocalModel, nodePlatform } from '../../../hosts/node/host.ts';
 import { createWasmBackend } from '../../../backends/wasm/backend.ts';
 import { loadWebLlm } from '../load.ts';
 import { fakeBrowser } from './fake-browser.ts';
@@ -33,8 +33,7 @@ function openPackage(): Package & { tvm } {
 /** The logits of a checkpoint on our kernels, by a tap on them. */
 export async function logitsSource(folder: string): Promise<LogitsSource> {
   let logits;
-  const model = await loadNativeModel({
-    model: folder,
+  const model = await loadLocalModel(folder, {
     precision: 'f32',
     async createBackend(plan) {
       const { ops, logits: value, layers: layer } = plan.graph;

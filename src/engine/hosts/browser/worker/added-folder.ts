@@ -2,13 +2,17 @@ import * as v from 'valibot';
 import { checksum } from '../../../checksum.ts';
 import { badInput, Fault } from '../../../fault.ts';
 import { piecesOf } from '../../../files/file-hash.ts';
-import { MANIFEST_FILE, readJson, writeJson, type Folder } from '../../../files/folder.ts';
-import { refuseForeignFormats } from '../../../files/foreign-formats.ts';
-import { Inventory, lostFiles, recordFiles } from '../../../files/inventory.ts';
+import {
+  MANIFEST_FILE,
+  readJson,
+  withFreeSpace,
+  writeJson,
+  type Folder,
+} from '../../../files/folder.ts';
+import { Inventory, missingFiles, recordFiles } from '../../../files/manifest.ts';
 import { baseUnknown, planInstall, pullJson } from '../../../files/plan.ts';
 import { localRepository, type Repository } from '../../../files/repository.ts';
-import { withRoom } from '../../../files/room.ts';
-import { SHARD_INDEX } from '../../../files/route.ts';
+import { refuseForeignFormats, SHARD_INDEX } from '../../../files/route.ts';
 import { FOLDER_PREFIX, type ByteListener, type ModelName } from '../../../spec.ts';
 import { ADAPTER_CONFIG } from '../../../weights/adapter-config.ts';
 import { isGguf, partsOf, readGguf } from '../../../weights/gguf.ts';
@@ -158,9 +162,9 @@ export async function addFolder(
   await OpfsFolder.exclusively(sourceFolderNameOf(model), async () => {
     const target = await OpfsFolder.open(sourceFolderNameOf(model));
     const kept = await readInventory(target);
-    const lost = kept ? await lostFiles(target, kept) : names;
+    const lost = kept ? await missingFiles(target, kept) : names;
     for (const each of lost) await target.remove(each);
-    await withRoom(target, total - (await target.heldBytes()), async () => {
+    await withFreeSpace(target, total - (await target.heldBytes()), async () => {
       for (const each of lost) {
         await target.write(each, counted(piecesOf(opened[names.indexOf(each)]), count));
       }
@@ -174,7 +178,7 @@ export async function addFolder(
 export async function addedRepository(model: ModelName): Promise<Repository> {
   const folder = (await OpfsFolder.all()).get(sourceFolderNameOf(model));
   const inventory = folder && (await readInventory(folder));
-  const lost = inventory && (await lostFiles(folder, inventory));
+  const lost = inventory && (await missingFiles(folder, inventory));
   const name = model.id.slice(FOLDER_PREFIX.length);
   if (folder && inventory && lost?.length === 0) {
     const { files } = inventory;

@@ -1,8 +1,4 @@
 import { env } from '@huggingface/transformers';
-import gpuModule from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.mjs?url';
-import gpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm?url';
-import cpuModule from 'onnxruntime-web/ort-wasm-simd-threaded.mjs?url';
-import cpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.wasm?url';
 import { wasmThreads } from '../device.ts';
 import type { OpfsFolder } from './opfs-folder.ts';
 
@@ -13,8 +9,15 @@ export function configureRuntime(
 ): void {
   const wasm = env.backends.onnx.wasm!;
   // The WebGPU build lacks some CPU kernels, and the plain one has no GPU.
-  const [mjs, binary] = hasGpu ? [gpuModule, gpuBinary] : [cpuModule, cpuBinary];
-  wasm.wasmPaths = { mjs: new URL(mjs, location.href), wasm: new URL(binary, location.href) };
+  wasm.wasmPaths = hasGpu
+    ? {
+        mjs: new URL('onnxruntime-web/ort-wasm-simd-threaded.asyncify.mjs', import.meta.url),
+        wasm: new URL('onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm', import.meta.url),
+      }
+    : {
+        mjs: new URL('onnxruntime-web/ort-wasm-simd-threaded.mjs', import.meta.url),
+        wasm: new URL('onnxruntime-web/ort-wasm-simd-threaded.wasm', import.meta.url),
+      };
   wasm.numThreads = hasGpu ? 1 : Math.min(mostThreads, wasmThreads());
   env.fetch = async (path) => {
     const blob = await folder.blob(String(path).replace(/^\/installed\/+/, ''));

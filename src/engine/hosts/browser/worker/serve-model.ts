@@ -1,9 +1,8 @@
-import { expose } from 'comlink';
 import { toFaultRecord, type Fault } from '../../../fault.ts';
 import type { LoadedModel } from '../../../model.ts';
-import type { LoadProgress, ModelSpec, ProgressListener } from '../../../spec.ts';
-import { transferFaults } from '../../spawn.ts';
-import type { Call, ModelWorkerApi, WorkerEvent } from '../host.ts';
+import { throttled, type ModelSpec, type ProgressListener } from '../../../spec.ts';
+import { emit, serve } from '../../spawn.ts';
+import type { Call, ModelWorkerApi, ModelWorkerEvent } from '../host.ts';
 
 type Loader = (
   spec: ModelSpec,
@@ -12,22 +11,10 @@ type Loader = (
   onFault: (fault: Fault) => void,
 ) => Promise<LoadedModel>;
 
-const PROGRESS_INTERVAL_MS = 100;
-
 const calls = new Map<number, AbortController>();
 let engine: LoadedModel;
-let lastReport = { phase: '', at: 0 };
 
-function send(event: WorkerEvent): void {
-  postMessage(event);
-}
-
-function report(progress: LoadProgress): void {
-  const at = performance.now();
-  if (progress.phase === lastReport.phase && at - lastReport.at < PROGRESS_INTERVAL_MS) return;
-  lastReport = { phase: progress.phase, at };
-  send({ type: 'progress', progress });
-}
+const send = emit<ModelWorkerEvent>;
 
 async function abortable<T>(call: Call, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
@@ -40,6 +27,7 @@ async function abortable<T>(call: Call, work: (signal: AbortSignal) => Promise<T
 export function serveModel(load: Loader): void {
   const api: ModelWorkerApi = {
     async load(spec, hubUrl) {
+      const report = throttled((progress) => send({ type: 'progress', progress }));
       engine = await load(spec, hubUrl, report, (fault) =>
         send({ type: 'died', fault: toFaultRecord(fault) }),
       );
@@ -60,14 +48,8 @@ export function serveModel(load: Loader): void {
     abort: (call) => calls.get(call)?.abort(),
     holdBackground: (held) => engine.holdBackground(held),
     forget: () => engine.forget(),
-    lifeline: () =>
-      new Promise((resolve) => {
-        const name = `worker:${crypto.randomUUID()}`;
-        void navigator.locks.request(name, () => new Promise(() => resolve(name)));
-      }),
   };
-  transferFaults();
-  expose(api);
+  serve(api);
 }
 
 const { port1, port2 } = new MessageChannel();

@@ -16,7 +16,7 @@ export const prefix: Row = {
     const { trace, requests } = await recordReply(model, {
       strategy: 'critique',
       messages,
-      settings: { maxTokens: DRAFT_TOKENS },
+      maxTokens: DRAFT_TOKENS,
       signal: enough.signal,
       onEvent({ type, stage }) {
         if (type === 'token' && stage.stage === 'critique') enough.abort();

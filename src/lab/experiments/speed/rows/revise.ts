@@ -38,7 +38,7 @@ async function recordRevision(
     const { trace, requests } = await recordReply(model, {
       strategy,
       messages: [{ role: 'user', content: QUESTION }],
-      settings: { maxTokens: MAX_TOKENS },
+      maxTokens: MAX_TOKENS,
     });
     if (!requests.revise) continue;
     const [draft, revision] = versionsOf(trace);
