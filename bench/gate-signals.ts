@@ -1,11 +1,11 @@
 // How well the gate, and rival signals, tell wrong drafts from right ones, on the same drafts.
 // Usage: npm run bench:gate -- FILE CALLS_FOLDER [LIMIT CRITIC]
 import { mean, sum } from 'simple-statistics';
-import { loadQuestions } from '../cli/question-source.ts';
+import { loadQuestions } from '../cli/questions.ts';
 import { reusing } from '../cli/reuse.ts';
 import { loadModel } from '../src/engine/load-model.ts';
 import type { Token } from '../src/engine/model.ts';
-import { estimateAuroc } from '../src/lab/experiments/calibration/roc.ts';
+import { estimateAuroc } from '../src/lab/experiments/calibration/curves.ts';
 import { findScorer } from '../src/lab/tasks/scorers/index.ts';
 import { createAssistant } from '../src/reflection/assistant.ts';
 import { doubtByToken } from '../src/reflection/gate/gate.ts';

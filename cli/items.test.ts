@@ -9,7 +9,7 @@ import { findScorer } from '../src/lab/tasks/scorers/index.ts';
 import { describeWithData } from '../src/lab/testing/public-data.ts';
 import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
 import { addItemsCommand } from './items.ts';
-import { loadQuestions } from './question-source.ts';
+import { loadQuestions } from './questions.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'questions-'));
 const sql = createSqlSandbox();

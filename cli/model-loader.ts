@@ -2,9 +2,9 @@ import { Option } from 'commander';
 import { nameModel } from '../src/engine/hosts/node/host.ts';
 import { loadModel } from '../src/engine/load-model.ts';
 import type { LanguageModel, Precision } from '../src/engine/model.ts';
-import type { ModelChoice } from '../src/lab/experiments/experiment.ts';
-import { modelName } from '../src/lab/experiments/labels.ts';
+import { modelName } from '../src/lab/runs/labels.ts';
 import type { LoadedModels } from '../src/lab/runs/queue.ts';
+import type { ModelChoice } from '../src/lab/runs/run.ts';
 import { reusing } from './reuse.ts';
 import { loadingShown } from './terminal.ts';
 

@@ -66,7 +66,7 @@ test('a download cut at 40% resumes after a reload, and damage is found and repa
 }) => {
   const cutAt = Math.floor(hub.repositories[LLAMA.id]['model.safetensors'].length * 0.4);
   hub.mishap = 'stall';
-  await page.evaluate((spec) => void window.pool.acquire(spec), LLAMA);
+  await page.evaluate((spec) => void window.pool.acquire(window, [spec]), LLAMA);
   await expect
     .poll(async () => (await library(page, 'listModels'))[0]?.download?.done ?? 0)
     .toBeGreaterThan(cutAt);
@@ -165,7 +165,7 @@ test('a checkpoint is quantised as it arrives, resumes after a reload, and is me
   );
   const shardBytes = shards.map((name) => hub.repositories[spec.id][name].length);
   hub.onDownload = () => (hub.mishap = 'stall');
-  await page.evaluate((given) => void window.pool.acquire(given), spec);
+  await page.evaluate((given) => void window.pool.acquire(window, [given]), spec);
   await expect.poll(() => hub.downloads.length).toBe(2);
   await page.reload();
   const [{ download }] = await library(page, 'listModels');

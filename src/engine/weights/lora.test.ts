@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { modelName } from '../../lab/runs/labels.ts';
 import { loadLocalModel, nameModel } from '../hosts/node/host.ts';
-import { modelName } from '../../lab/experiments/labels.ts';
 import { startMockHub } from '../testing/mock-hub.ts';
 import { entropyError, fixture, idsOf, TINY_REFERENCE } from '../testing/reference.ts';
 import { useScratch } from '../testing/scratch.ts';

@@ -10,15 +10,14 @@ import { findStrategy } from '../../reflection/strategies/index.ts';
 import { trySqlIn } from '../../reflection/tools/sql-sandbox.ts';
 import type { SqlSandbox } from '../../reflection/tools/sql.ts';
 import type { Trace } from '../../reflection/trace.ts';
+import { once, remembering } from '../runs/call-cache.ts';
 import { findScorer } from '../tasks/scorers/index.ts';
 import { describeExecution } from '../tasks/scorers/sql.ts';
 import type { Score } from '../tasks/task.ts';
 import type { Arm } from './arms.ts';
+import type { Ledger } from './budget.ts';
 import type { ArmResult, Experiment, FinishedItem, ItemResult } from './experiment.ts';
-import type { Ledger } from './ledger.ts';
-import { marksOf } from './marking.ts';
-import { once, remembering } from './remembering.ts';
-import { spendingOf, usedModel } from './spending.ts';
+import { marksOf, spendingOf, usedModel } from './outcome.ts';
 
 export interface Bench {
   experiment: Experiment;

@@ -4,7 +4,7 @@
   import Fields from '../components/Fields.svelte';
   import Note from '../components/Note.svelte';
   import Select from '../components/Select.svelte';
-  import { inBrowser } from '../experiments/browser-models.ts';
+  import { inBrowser } from './kind.ts';
   import { device, refreshClassroomModels, specFor } from '../models/device.svelte.ts';
   import FolderField from '../models/FolderField.svelte';
   import HubField from '../models/HubField.svelte';
@@ -38,7 +38,7 @@
   const { offers } = $derived(device);
   const pinned = $derived([...featured, ...added]);
   const known = $derived.by(() => {
-    const offered = offers.filter(({ obstacle }) => !obstacle?.firm).map(({ spec }) => spec);
+    const offered = offers.filter(({ obstacle }) => !obstacle?.isBlocking).map(({ spec }) => spec);
     const specs = [...offered, ...pinned, ...(critic ? [critic] : [])];
     return new Map(specs.map((spec) => [specKey(spec), spec]));
   });

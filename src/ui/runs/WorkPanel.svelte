@@ -6,10 +6,10 @@
   import type { ModelSpec } from '../../engine/spec.ts';
   import { chatIsGenerating } from '../chat/state.svelte.ts';
   import Meter from '../components/Meter.svelte';
-  import type { LiveWork } from '../experiments/run/live-work.svelte.ts';
   import { formatDuration } from '../format.ts';
   import LoadProgress from '../models/LoadProgress.svelte';
   import { chatSlotWith } from '../models/slots.svelte.ts';
+  import type { LiveWork } from './live-work.svelte.ts';
 
   interface Props {
     heading: string;

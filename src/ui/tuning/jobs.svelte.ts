@@ -1,19 +1,13 @@
 import { SvelteMap } from 'svelte/reactivity';
 import { badInput, Fault } from '../../engine/fault.ts';
-import type { ModelChoice } from '../../lab/experiments/experiment.ts';
+import type { ModelChoice } from '../../lab/runs/run.ts';
 import { lossRows, measureLosses, scoreRows } from '../../lab/tuning/measure.ts';
 import type { Ending } from '../../lab/tuning/work.ts';
 import { createSqlSandbox } from '../../reflection/tools/sql-sandbox.ts';
 import { whileRunning } from '../../store/runs/runs.ts';
-import {
-  addRows,
-  deleteCourse,
-  loadCourse,
-  loadRows,
-  saveMeasures,
-} from '../../store/tuning/sets.ts';
-import { LiveWork, type Turn } from '../experiments/run/live-work.svelte.ts';
+import { addRows, deleteCourse, loadCourse, loadRows, saveMeasures } from '../../store/tuning/sets.ts';
 import { reportFailure } from '../notices.svelte.ts';
+import { LiveWork, type Turn } from '../runs/live-work.svelte.ts';
 
 export type JobKind = 'build' | 'score' | 'loss';
 

@@ -9,8 +9,7 @@ import type {
 import type { ReplyOptions } from '../../../reflection/assistant-options.ts';
 import { createAssistant } from '../../../reflection/assistant.ts';
 import type { StageKind, Trace } from '../../../reflection/trace.ts';
-import type { Trial } from './interleave.ts';
-import type { TimedModel } from './row.ts';
+import type { TimedModel, Trial } from './interleave.ts';
 
 /** A prompt that was read with nothing cached, and the greedy answer to it. */
 export interface Timing {

@@ -4,9 +4,9 @@
   import { messageOf } from '../../../engine/fault.ts';
   import FaultCard from '../../components/FaultCard.svelte';
   import Segmented from '../../components/Segmented.svelte';
-  import { startExperimentsWorker } from '../lab-thread.ts';
+  import { startExperimentsWorker } from '../../../lab/experiments/worker.ts';
   import Note from '../../components/Note.svelte';
-  import type { Findings } from '../results/findings.ts';
+  import type { Findings } from '../kind.ts';
   import Actions from './Actions.svelte';
   import Explorer from './Explorer.svelte';
   import Kinds from './Kinds.svelte';

@@ -1,7 +1,7 @@
 import type { Probe, ProbeResult } from '../../../lab/probes/probe.ts';
 import { wrongForAll, type ProbeSummary } from '../../../lab/probes/summary.ts';
 import { probeStore } from '../../../store/runs/probes.ts';
-import { startProbesWorker } from '../probe-thread.ts';
+import { startProbesWorker } from '../../../lab/probes/worker.ts';
 import { findingOf, type Finding } from '../../../lab/probes/report.ts';
 
 /** Some results with their figures, so that every number agrees with the items behind it. */

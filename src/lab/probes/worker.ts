@@ -1,0 +1,14 @@
+import { spawn, type Spawned } from '../../engine/hosts/spawn.ts';
+import type { createPlanner } from './planner.ts';
+import type { summariseProbe } from './summary.ts';
+
+export interface ProbesWorker extends ReturnType<typeof createPlanner> {
+  summariseProbe: typeof summariseProbe;
+}
+
+/** Reading problems, planning and statistics can take seconds, which the page's thread cannot spare. */
+export function startProbesWorker(): Spawned<ProbesWorker> {
+  return spawn(
+    new Worker(new URL('../../../workers/probes.worker.ts', import.meta.url), { type: 'module' }),
+  );
+}
