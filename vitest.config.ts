@@ -14,6 +14,7 @@ const QUICK = {
 export default defineConfig({
   plugins: [svelte()],
   test: {
+    globalSetup: 'scripts/compile-for-tests.js',
     projects: [
       {
         // This code keeps no state and touches no global, so its tests can share loaded modules.

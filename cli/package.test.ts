@@ -16,7 +16,7 @@ const packed = (path): Promise<string[]> =>
 
 it('packs all that the command line loads, and depends on each package that it imports', async () => {
   const files = await packed(process.cwd());
-  const reached = new Set([manifest.bin['second-thought'], 'scripts/skip-cuda.js']);
+  const reached = new Set([manifest.bin['second-thought'], 'scripts/skip-cuda.js', 'lib/workers/node/python.js']);
   const packages = new Set<string>();
   for (const file of reached) {
     for (const [, ...found] of readFileSync(file, 'utf8').matchAll(REFERENCE)) {
@@ -25,7 +25,7 @@ it('packs all that the command line loads, and depends on each package that it i
       else if (!name.startsWith('node:')) packages.add(/^(?:@[^/]+\/)?[^/]+/.exec(name)[0]);
     }
   }
-  expect([...reached]).toContain('src/reflection/tools/harness.py');
+  expect([...reached]).toContain('lib/src/reflection/tools/harness.py');
   expect([...reached].filter((file) => !files.includes(file))).toEqual([]);
   expect([...packages].filter((name) => !manifest.dependencies[name])).toEqual([]);
   expect(files.filter((file) => /\.(?:test|spec)\.|\/(?:testing|fixtures)\//.test(file))).toEqual(

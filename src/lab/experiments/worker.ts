@@ -1,7 +1,7 @@
 import { spawn, type Spawned } from '../../engine/hosts/spawn.ts';
 import type { assess } from './calibration/assess.ts';
 import type { createPlanner } from './planner.ts';
-import type { summarise } from '../../ui/experiments/unresolved.ts';
+import type { summarise } from './summary.ts';
 
 export interface ExperimentsWorker extends ReturnType<typeof createPlanner> {
   summarise: typeof summarise;

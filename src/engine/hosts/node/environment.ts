@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { PUBLIC_HUB } from '../../spec.ts';
 
 export function hubUrl(given?: string): string {
