@@ -5,8 +5,7 @@ import { badInput } from '../src/engine/fault.ts';
 import { EXPORTS } from '../src/lab/experiments/exports/formats.ts';
 import { EXPERIMENT_FILE } from '../src/lab/experiments/folder.ts';
 import { summarise } from '../src/lab/experiments/summary.ts';
-import { otlpPieces, SPANS_FILE } from '../src/lab/insights/otel/file.ts';
-import type { TraceRecord } from '../src/lab/insights/otel/spans.ts';
+import { otlpChunks, SPANS_FILE, type TraceRecord } from '../src/lab/insights/otel.ts';
 import { PROBE_EXPORTS } from '../src/lab/probes/exports.ts';
 import { PROBE_FILE } from '../src/lab/probes/format.ts';
 import type { Probe, ProbeResult } from '../src/lab/probes/probe.ts';
@@ -57,7 +56,7 @@ async function exportFolder(path: string, options: ExportOptions): Promise<void>
     const records = isProbe
       ? await recordsOf(path, new ProbeDirectory(path))
       : await recordsOf(path, new RunDirectory(path));
-    return save(out, SPANS_FILE, otlpPieces(records, { withText }));
+    return save(out, SPANS_FILE, otlpChunks(records, { withText }));
   }
   if (withText) throw badInput(`--with-text is for --format ${SPANS} only. Drop it.`);
   const figuresOf = wrongForAll ? narrowed : summariseProbe;

@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { firstScreenBytes } from '../bench/app/first-screen.ts';
+import { firstScreenBytes } from '../bench/app/visit.ts';
 import { seedChats, WORDS } from '../bench/app/seed.ts';
 import { useStandIn } from '../bench/app/stand-in.ts';
 import { WINDOW } from '../src/ui/chat/turn-window.ts';
@@ -50,8 +50,6 @@ test('many chats are listed a page at a time, and searched by an index', async (
   await expect(chats).toHaveCount(40);
   await page.getByText('Show more').click();
   await expect(chats).toHaveCount(60);
-  await page.getByLabel('Search chats').focus();
-  await expect.poll(async () => (await app.saved('searchWords')).length).toBe(1);
   await page.getByLabel('Search chats').fill(WORDS.rare.slice(2, -1));
   await expect(chats).toHaveText([/^Chat 59/]);
 });

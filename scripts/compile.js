@@ -4,7 +4,7 @@ import { copyFileSync, readFileSync, readdirSync, rmSync, writeFileSync } from '
 import { join } from 'node:path';
 
 const TSC = 'node_modules/@typescript/native/bin/tsc';
-const ASSETS = ['src/reflection/tools/harness.py'];
+const ASSETS = ['src/engine/backends/wasm/binaries.js', 'src/reflection/tools/harness.py'];
 
 rmSync('lib', { recursive: true, force: true });
 const { status } = spawnSync(process.execPath, [TSC, '-p', 'tsconfig.lib.json'], {

@@ -1,8 +1,8 @@
 import { serve } from '../src/engine/hosts/spawn.ts';
 import { readAll } from '../src/lab/runs/uploads.ts';
 import type { Table } from '../src/lab/tasks/files/table.ts';
-import { instructionsIn, readInstructionTable } from '../src/lab/tuning/files/instructions.ts';
-import { readRows } from '../src/lab/tuning/files/rows-file.ts';
+import { instructionsIn, readInstructionTable } from '../src/lab/tuning/instructions.ts';
+import { readRows } from '../src/lab/tuning/rows-file.ts';
 import type { TuningWorker } from '../src/lab/tuning/worker.ts';
 import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
 

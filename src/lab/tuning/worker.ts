@@ -1,6 +1,6 @@
 import { spawn, type Spawned } from '../../engine/hosts/spawn.ts';
 import type { Picked } from '../runs/uploads.ts';
-import type { InstructionChoices, InstructionsRead } from './files/instructions.ts';
+import type { InstructionChoices, InstructionsRead } from './instructions.ts';
 import type { Row } from './row.ts';
 
 export interface TuningWorker {

@@ -2,13 +2,10 @@ import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, describe, expect, it, vi } from 'vitest';
-import { startWorker } from '#start-worker';
+import { afterAll, describe, expect, it } from 'vitest';
 import { serve } from '../../engine/hosts/spawn.ts';
 import { createPythonSandbox } from './python-sandbox.ts';
 import { PYTHON_LIMITS } from './python.ts';
-
-vi.mock('#start-worker', { spy: true });
 
 const sandbox = createPythonSandbox();
 afterAll(() => sandbox.close());
@@ -129,13 +126,12 @@ describe('the Python sandbox', () => {
   it('starts at the first call, and rejects if it cannot, so that no answer is blamed', async () => {
     let starts = 0;
     const fail = () => Promise.reject(new Error('No files.'));
-    vi.mocked(startWorker).mockImplementationOnce(() => {
+    const broken = createPythonSandbox(() => {
       starts++;
       const { port1, port2 } = new MessageChannel();
       serve({ ready: fail, call: fail }, port2);
       return Object.assign(port1, { terminate: () => port1.close() });
     });
-    const broken = createPythonSandbox();
     expect(starts).toBe(0);
     await expect(broken.call({ code: '', args: '', expected: '' })).rejects.toMatchObject({
       code: 'engine-died',

@@ -1,3 +1,4 @@
+import 'fake-indexeddb/auto';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { eraseAllModels } from '../../engine/hosts/browser/stored-models.ts';
 import { db } from '../database.ts';

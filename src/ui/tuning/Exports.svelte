@@ -5,19 +5,14 @@
   import { isHubId, type ModelSpec } from '../../engine/spec.ts';
   import { slug } from '../../lab/runs/export.ts';
   import { plural } from '../../lab/tasks/files/table.ts';
-  import { writeRows } from '../../lab/tuning/files/rows-file.ts';
-  import {
-    rowsToExport,
-    TRL_FORMATS,
-    trlLines,
-    type RowFilter,
-  } from '../../lab/tuning/files/trl.ts';
   import type { Row } from '../../lab/tuning/row.ts';
+  import { writeRows } from '../../lab/tuning/rows-file.ts';
+  import { rowsToExport, TRL_FORMATS, trlLines, type RowFilter } from '../../lab/tuning/trl.ts';
   import type { TuningSet } from '../../store/database.ts';
   import Choice from '../components/Choice.svelte';
+  import { saveFile } from '../components/downloads.ts';
   import Fields from '../components/Fields.svelte';
   import Note from '../components/Note.svelte';
-  import { saveFile } from '../components/downloads.ts';
   import Section from '../components/Section.svelte';
 
   interface Props {

@@ -1,7 +1,7 @@
 import { DEFAULT_TASK_ITEMS, planExperiment } from '../../lab/experiments/plan.ts';
 import type { ModelChoice } from '../../lab/runs/run.ts';
+import { unseenQuestions } from '../../lab/tuning/comparison.ts';
 import type { Row } from '../../lab/tuning/row.ts';
-import { unseenQuestions } from '../../lab/tuning/unseen.ts';
 import { createSqlSandbox } from '../../reflection/tools/sql-sandbox.ts';
 import { kind } from '../experiments/kind.ts';
 import { NEW, presetForm } from '../runs/routes.ts';

@@ -1,5 +1,5 @@
 import type { UploadSource } from '../../lab/runs/uploads.ts';
-import type { InstructionChoices, InstructionsRead } from '../../lab/tuning/files/instructions.ts';
+import type { InstructionChoices, InstructionsRead } from '../../lab/tuning/instructions.ts';
 import { OwnSource } from '../components/upload.svelte.ts';
 import { startTuningWorker } from '../../lab/tuning/worker.ts';
 
