@@ -11,7 +11,14 @@ import { reply } from '../src/reflection/reply.ts';
 import { THRESHOLDS, type Recalled } from '../src/reflection/retrieval/memory.ts';
 import { answerOf } from '../src/reflection/trace.ts';
 import { FITTING, HELD_OUT } from './memory-cases.ts';
-import { asInChat, byCosineAlone, fitThresholds, runTrials, withCache, type Trial } from './memory-recall.ts';
+import {
+  asInChat,
+  byCosineAlone,
+  fitThresholds,
+  runTrials,
+  withCache,
+  type Trial,
+} from './memory-recall.ts';
 import { WORDINGS } from './memory-wordings.ts';
 import { runCommand } from './speed/command.ts';
 

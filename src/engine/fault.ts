@@ -9,6 +9,10 @@ export const FAULT_CODES = [
   'context-overflow',
   'bad-logits',
   'engine-died',
+  'server-unreachable',
+  'server-refused',
+  /** An outside server cannot do what was asked of it, however often it is asked. */
+  'server-lacks',
   /** The person or another tab took the model away; nothing is wrong with it. */
   'unloaded',
   'unexpected',

@@ -29,9 +29,29 @@ export type Device = (typeof DEVICES)[number];
 
 /** Those that can be asked for. */
 export const PRECISION_CHOICES = ['f32', 'f16', 'q8', 'q4', 'q4f16'] as const;
-/** A GGUF file has a precision of its own, which may lie between them. */
-export const PRECISIONS = [...PRECISION_CHOICES, 'q5', 'q6'] as const;
+/** A GGUF file has a precision of its own, which may lie between them. A server's is unknown. */
+export const PRECISIONS = [...PRECISION_CHOICES, 'q5', 'q6', 'unknown'] as const;
 export type Precision = (typeof PRECISIONS)[number];
+
+export const SERVER_KINDS = [
+  'llama.cpp',
+  'vllm',
+  'ollama',
+  'lm-studio',
+  'second-thought',
+  'other',
+] as const;
+export type ServerKind = (typeof SERVER_KINDS)[number];
+
+/** `prefill` continues an assistant's turn, `completion` raw text, and `scoring` is `score`. */
+export const SERVER_FEATURES = [
+  'logprobs',
+  'prefill',
+  'completion',
+  'scoring',
+  'tokenizer',
+] as const;
+export type ServerFeature = (typeof SERVER_FEATURES)[number];
 
 export interface ModelInfo {
   id: string;
@@ -39,7 +59,7 @@ export interface ModelInfo {
   /** Of samples of the weight files: it tells when a revision such as `main` has moved. */
   weightsChecksum?: string;
   precision: Precision;
-  device: Device;
+  device: Device | 'server';
   contextLength: number;
   parameters: number;
   /** Whether the chat template has a thinking mode. */
@@ -50,6 +70,8 @@ export interface ModelInfo {
   batchSize: number;
   /** Strings that end a reply, for a base model, which has no end-of-turn token. */
   chatStops?: string[];
+  /** Present for an OpenAI-compatible server, whose entropies are lower bounds. */
+  server?: { kind: ServerKind; lacks: ServerFeature[] };
 }
 
 export interface Sampling {

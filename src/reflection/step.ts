@@ -1,3 +1,4 @@
+import { supports, unscoredTokens } from '../engine/external/openai/reference.ts';
 import {
   textOf,
   type GenerateRequest,
@@ -5,6 +6,7 @@ import {
   type Message,
   type Prompt,
   type Sampling,
+  type Scored,
   type Token,
 } from '../engine/model.ts';
 import { sharedLength } from '../engine/prefix.ts';
@@ -101,11 +103,13 @@ async function fillAfter(
   { signal, background, guess, room = Infinity, onGrown }: Filling,
 ): Promise<void> {
   const { model, raw, insert, stopOnLoop, until } = step;
-  const { text: rendered, ids } = await promptOf(step, turns);
-  const [renderedIds, insertion] = await splitPrompt(step, ids);
-  const promptIds = (): number[] => [...renderedIds, ...stage.lead.map(({ id }) => id)];
+  const rendered = turns + textAfterTurns(step);
+  // A server is sent text, since not every server gives the id of every token.
+  const [ids, insertion] = model.info.server ? [null, insert!] : await promptIdsOf(step, turns);
+  const promptSoFar = (): Prompt =>
+    ids ? [...ids, ...stage.lead.map(({ id }) => id)] : rendered + textOf(stage.lead);
   if (insert) {
-    const inserted = await model.score(promptIds(), insertion, signal);
+    const inserted = await scoreIfAble(model, promptSoFar(), insertion, signal);
     stage.lead.push(...inserted.tokens);
     stage.promptTokens += inserted.promptTokens + inserted.tokens.length;
     stage.computeMs += inserted.computeMs;
@@ -121,7 +125,7 @@ async function fillAfter(
     stage.endReason = 'token-limit';
     return;
   }
-  const prompt = promptIds();
+  const prompt = promptSoFar();
   const chatStops = raw === undefined ? (model.info.chatStops ?? []) : [];
   const onToken = (token: Token): void => {
     stage.tokens.push(token);
@@ -144,11 +148,12 @@ async function fillAfter(
   );
   stage.text = result.text;
   stage.tokens = result.tokens;
-  stage.promptTokens = Math.min(prompt.length, stage.promptTokens + result.promptTokens);
+  const length = ids ? prompt.length : result.promptTokens + result.cachedTokens;
+  stage.promptTokens = Math.min(length, stage.promptTokens + result.promptTokens);
   stage.cachedTokens = Math.max(0, result.cachedTokens + result.promptTokens - stage.promptTokens);
   stage.computeMs += result.computeMs;
   if (until && result.finishReason === 'stop-string' && result.text.trim()) {
-    const kept = await model.score(stage.input + stage.text, until, signal);
+    const kept = await scoreIfAble(model, stage.input + stage.text, until, signal);
     stage.tokens = [...stage.tokens, ...kept.tokens];
     stage.text += textOf(kept.tokens);
     stage.computeMs += kept.computeMs;
@@ -156,29 +161,36 @@ async function fillAfter(
   stage.endReason = result.finishReason;
 }
 
-/** All that comes before the stage's own tokens. */
-async function promptOf(
-  { model, thought, after = '' }: Step,
-  turns: string,
-): Promise<{ text: string; ids: number[] }> {
-  if (!thought) return { text: turns + after, ids: await model.tokenize(turns + after) };
-  const [head, tail] = [turns + thought.opening, thought.closing + after];
-  return {
-    text: head + textOf(thought.tokens) + tail,
-    ids: [
-      ...(await model.tokenize(head)),
-      ...thought.tokens.map(({ id }) => id),
-      ...(await model.tokenize(tail)),
-    ],
-  };
+/** Text that code adds to a reply still needs tokens where a server cannot score it. */
+async function scoreIfAble(
+  model: LanguageModel,
+  prefix: Prompt,
+  text: Prompt,
+  signal?: AbortSignal,
+): Promise<Scored> {
+  const { info } = model;
+  if (typeof text !== 'string' || (supports(info, 'scoring') && supports(info, 'prefill'))) {
+    return model.score(prefix, text, signal);
+  }
+  return { tokens: unscoredTokens(text), promptTokens: 0, cachedTokens: 0, computeMs: 0 };
 }
 
-/** Raw text is tokenised together with its insert, so the model sees the ids that a harness gives it. */
-async function splitPrompt(
-  { model, raw, insert = '' }: Step,
-  ids: number[],
-): Promise<[number[], Prompt]> {
+function textAfterTurns({ thought, after = '' }: Step): string {
+  return thought ? thought.opening + textOf(thought.tokens) + thought.closing + after : after;
+}
+
+/** The ids of all that comes before the stage's own tokens, and the insert that follows them. */
+async function promptIdsOf(step: Step, turns: string): Promise<[number[], Prompt]> {
+  const { model, thought, raw, after = '', insert = '' } = step;
+  const ids = thought
+    ? [
+        ...(await model.tokenize(turns + thought.opening)),
+        ...thought.tokens.map(({ id }) => id),
+        ...(await model.tokenize(thought.closing + after)),
+      ]
+    : await model.tokenize(turns + after);
   if (raw === undefined || !insert) return [ids, insert];
+  // Raw text is tokenised together with its insert, so the model sees the ids that a harness gives it.
   const whole = await model.tokenize(raw + insert);
   const shared = sharedLength(ids, whole);
   return [whole.slice(0, shared), whole.slice(shared)];

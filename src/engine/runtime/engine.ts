@@ -21,13 +21,11 @@ import { loopDetector } from './loops.ts';
 import { PromptLookup } from './prompt-lookup.ts';
 import { PENALTY_WINDOW, type Choice, type Draw } from './sampler.ts';
 import type { Scheduler, Usage } from './scheduler.ts';
-import { TokenStream } from './token-stream.ts';
+import { meetsCondition, TokenStream } from './token-stream.ts';
 import type { Tokenizer } from './tokenizer.ts';
 
 // This is far above any real text's ratio. It lets a huge paste be refused before it is tokenised.
 const MAX_CHARACTERS_PER_TOKEN = 32;
-// A full stop after a digit may be a decimal point, or the number of an item.
-const SENTENCE_END = /(?:[^\d\s]\.|[!?。！？])["'”’)*]*\s*$|\S\s*\n\s*$/u;
 
 /** Turns requests into jobs for the scheduler, and their choices into token records. */
 export class Engine implements LoadedModel {
@@ -153,11 +151,10 @@ export class Engine implements LoadedModel {
       const recentIds = [...new Set(recent)].filter((id) => id >= 0);
       return { sampling, point, recentIds, bare: !records };
     };
-    const meetsCondition = ({ id, entropyBits }: Choice): boolean => {
+    const shouldPause = ({ id, entropyBits }: Choice): boolean => {
       if (!stopWhen) return false;
       tail = (tail + this.piece(id)).slice(-8);
-      const { entropyAbove = Infinity, sentenceEnds = false } = stopWhen;
-      return entropyBits > entropyAbove || (sentenceEnds && SENTENCE_END.test(tail));
+      return meetsCondition(stopWhen, entropyBits, tail);
     };
     const consume = (choice: Choice): void => {
       const { id } = choice;
@@ -167,7 +164,7 @@ export class Engine implements LoadedModel {
       if (tokenizer.endIds.has(id)) [finishReason, end] = ['end', record];
       else if (stream.push(record)) finishReason = 'stop-string';
       else if (isLooping?.(id)) finishReason = 'loop';
-      else if (meetsCondition(choice)) finishReason = 'condition';
+      else if (shouldPause(choice)) finishReason = 'condition';
       else if (ids.length + 1 - prompt.length >= maxTokens) finishReason = 'token-limit';
       else if (ids.length + 1 >= info.contextLength) finishReason = 'context-full';
       else ids.push(id);

@@ -1,6 +1,17 @@
-import type { Token } from '../model.ts';
+import type { GenerateRequest, Token } from '../model.ts';
 
 const INCOMPLETE = '\uFFFD';
+// A full stop after a digit may be a decimal point, or the number of an item.
+const SENTENCE_END = /(?:[^\d\s]\.|[!?。！？])["'”’)*]*\s*$|\S\s*\n\s*$/u;
+
+/** Whether a token with this entropy, after which the text ends in `tail`, meets `stopWhen`. */
+export function meetsCondition(
+  { entropyAbove = Infinity, sentenceEnds = false }: GenerateRequest['stopWhen'] = {},
+  entropyBits: number,
+  tail: string,
+): boolean {
+  return entropyBits > entropyAbove || (sentenceEnds && SENTENCE_END.test(tail));
+}
 
 /**
  * Gives each token its text. Tokens are held back while they end inside a character or may begin

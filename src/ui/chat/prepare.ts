@@ -122,8 +122,10 @@ async function readingFor(
 ): Promise<Reading> {
   const whole = historyOf(systemPrompt, turns);
   const memory = usesMemory ? await recallFor(whole, signal) : undefined;
-  const sources = await passagesFor(promptId, { messages: whole, model, signal, ...limits }, (error) =>
-    reportFailure('search your sources', error),
+  const sources = await passagesFor(
+    promptId,
+    { messages: whole, model, signal, ...limits },
+    (error) => reportFailure('search your sources', error),
   );
   const promptOf = (kept: readonly Message[]): Message[] =>
     messagesToRead({ messages: historyOf(systemPrompt, kept), memory, sources });

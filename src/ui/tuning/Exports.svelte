@@ -6,7 +6,12 @@
   import { slug } from '../../lab/experiments/exports/export.ts';
   import { plural } from '../../lab/tasks/files/table.ts';
   import { writeRows } from '../../lab/tuning/files/rows-file.ts';
-  import { rowsToExport, TRL_FORMATS, trlLines, type RowFilter } from '../../lab/tuning/files/trl.ts';
+  import {
+    rowsToExport,
+    TRL_FORMATS,
+    trlLines,
+    type RowFilter,
+  } from '../../lab/tuning/files/trl.ts';
   import type { Row } from '../../lab/tuning/row.ts';
   import type { TuningSet } from '../../store/database.ts';
   import Choice from '../components/Choice.svelte';

@@ -1,7 +1,13 @@
 import * as v from 'valibot';
 import { FAULT_CODES } from '../../../engine/fault.ts';
 import { ANSWER_KINDS } from '../../../reflection/gate/score.ts';
-import { DEVICES, FINISH_REASONS, PRECISIONS } from '../../../engine/model.ts';
+import {
+  DEVICES,
+  FINISH_REASONS,
+  PRECISIONS,
+  SERVER_FEATURES,
+  SERVER_KINDS,
+} from '../../../engine/model.ts';
 import {
   BUDGET_KINDS,
   DEFAULT_SETTINGS,
@@ -35,13 +41,16 @@ export const ModelInfoSchema = v.object({
   revision: v.string(),
   weightsChecksum: v.optional(v.string()),
   precision: v.picklist(PRECISIONS),
-  device: v.picklist(DEVICES),
+  device: v.picklist([...DEVICES, 'server']),
   contextLength: count,
   parameters: amount,
   thinking: v.boolean(),
   sampling: v.optional(SamplingSchema),
   batchSize: count,
   chatStops: v.optional(v.array(v.string())),
+  server: v.optional(
+    v.object({ kind: v.picklist(SERVER_KINDS), lacks: v.array(v.picklist(SERVER_FEATURES)) }),
+  ),
 });
 
 export const SettingsSchema = v.partial(
