@@ -1,43 +1,19 @@
 import { cmp, Dexie } from 'dexie';
 import * as v from 'valibot';
-import { OBSTACLES, SIDES, type Judgement } from '../../lab/insights/judging/judgement.ts';
+import { ExperimentSchema, FinishedItemSchema, ItemSchema } from '../../lab/experiments/folder.ts';
+import { OBSTACLES, SIDES, type Judgement } from '../../lab/insights/judge.ts';
 import { FinishedProbeItemSchema, ProbeSchema } from '../../lab/probes/format.ts';
-import {
-  ExperimentSchema,
-  FinishedItemSchema,
-  ItemSchema,
-  ModelChoiceSchema,
-} from '../../lab/runs/folder/experiment-schema.ts';
-import { LessonSchema } from '../../lab/runs/folder/memory-schema.ts';
-import {
-  amount,
-  BlindTurnSchema,
-  CauseSchema,
-  count,
-  ModelInfoSchema,
-  SamplingSchema,
-  SettingsSchema,
-  StageSchema,
-  ThinkSchema,
-  TraceSchema,
-} from '../../lab/runs/folder/trace-schema.ts';
+import { ModelChoiceSchema } from '../../lab/runs/folder.ts';
+import { amount, BlindTurnSchema, CauseSchema, count, LessonSchema, ModelInfoSchema, SamplingSchema, SettingsSchema, StageSchema, ThinkSchema, TraceSchema } from '../../lab/runs/trace-schema.ts';
 import { SCORER_IDS } from '../../lab/tasks/task.ts';
-import { PromptSchema, ROW_ENTRIES } from '../../lab/tuning/files/schema.ts';
+import { PromptSchema, ROW_ENTRIES } from '../../lab/tuning/rows-file.ts';
 import { MOST_PROMPT_CHARACTERS, type CriticPrompt } from '../../reflection/critic-prompt.ts';
 import { readCalibration } from '../../reflection/gate/calibration-file.ts';
 import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
 import { HouseRulesSchema } from '../../reflection/house-rules-schema.ts';
 import { SourceRowSchema } from '../../reflection/retrieval/schema.ts';
 import { OUTCOME_KINDS, STAGE_KINDS } from '../../reflection/trace.ts';
-import {
-  CONVERSATION_ENTRIES,
-  identifier,
-  knotIn,
-  MESSAGE_ENTRIES,
-  moment,
-  RATING_ENTRIES,
-  type TreeNode,
-} from '../chat/conversation-file.ts';
+import { CONVERSATION_ENTRIES, findTreeFault, identifier, MESSAGE_ENTRIES, RATING_ENTRIES, timestamp, type TreeNode } from '../chat/conversation-file.ts';
 import { db, type ChatMessage, type StageRow } from '../database.ts';
 import { BY_HAND_KEY } from '../settings/erase.ts';
 import type { Preferences } from '../settings/preferences.ts';
@@ -81,7 +57,7 @@ const EMBEDDING_BYTES = 384 * Float32Array.BYTES_PER_ELEMENT;
 const MemoryRow = v.object({
   ...LessonSchema.entries,
   id: v.string(),
-  createdAt: moment,
+  createdAt: timestamp,
   isOn: v.boolean(),
   traceId: v.optional(v.string()),
   embedding: v.optional(
@@ -96,7 +72,7 @@ const settings = v.required(SettingsSchema);
 
 const TraceFactsRow = v.object({
   id: identifier,
-  createdAt: moment,
+  createdAt: timestamp,
   model: v.string(),
   strategy: v.string(),
   budget: v.pick(settings, ['budget', 'budgetOf', 'threshold']),
@@ -126,10 +102,10 @@ const Tally = v.pipe(
 
 export const BaselineRow = v.object({
   id: identifier,
-  savedAt: moment,
+  savedAt: timestamp,
   label: v.string(),
-  from: moment,
-  until: moment,
+  from: timestamp,
+  until: timestamp,
   traceIds: v.array(v.string()),
   rates: v.record(v.string(), Tally),
   extraTime: v.nullable(
@@ -145,7 +121,7 @@ export const BaselineRow = v.object({
 const HandledAlertsSchema = v.record(
   v.string(),
   v.object({
-    at: moment,
+    at: timestamp,
     label: v.string(),
     changes: v.partial(ChatSettings),
     before: v.partial(ChatSettings),
@@ -164,7 +140,7 @@ const TUNING_ROW_SCHEMAS: Record<string, v.GenericSchema> = {
   tuningSets: v.object({
     id: identifier,
     name: text,
-    createdAt: moment,
+    createdAt: timestamp,
     length: count,
     student: v.nullable(ModelChoiceSchema),
     adapter: v.nullable(ModelChoiceSchema),
@@ -252,7 +228,7 @@ const StageRowSchema = v.pipe(
 
 const RunRowSchema = v.object({
   id: identifier,
-  createdAt: moment,
+  createdAt: timestamp,
   models: v.array(ModelChoiceSchema),
   title: text,
   arms: count,
@@ -370,7 +346,7 @@ export class RowChecker {
   }
 
   private checkTree(noun: string, nodes: TreeNode[]): void {
-    const knot = knotIn(nodes);
+    const knot = findTreeFault(nodes);
     if (knot) this.refuse(`a ${noun} ${knot.fault}`);
   }
 

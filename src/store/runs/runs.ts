@@ -1,25 +1,10 @@
 import { Dexie, type Table } from 'dexie';
 import { Fault } from '../../engine/fault.ts';
-import { titleOf, type Experiment, type ItemResult } from '../../lab/experiments/experiment.ts';
-import type { Trace } from '../../reflection/trace.ts';
-import { db, type FileOptions, type ResultKey, type RunRow } from '../database.ts';
+import type { Experiment, ItemResult } from '../../lab/experiments/experiment.ts';
+import { titleOf, type Finished, type RunPlan, type RunResult } from '../../lab/runs/run.ts';
+import type { FileOptions } from '../../lab/runs/uploads.ts';
+import { db, type ResultKey, type RunRow } from '../database.ts';
 import { saveTrace } from '../traces.ts';
-
-/** What experiments and probes have in common. */
-export interface RunPlan extends Pick<Experiment, 'id' | 'createdAt' | 'models' | 'source'> {
-  items: unknown[];
-}
-
-export interface RunResult {
-  model: number;
-  itemId: string;
-}
-
-export interface Finished<Result> {
-  result: Result;
-  /** Their ids start with the run's id and a colon. */
-  traces: Trace[];
-}
 
 interface Layout<Plan> {
   /** What the person calls one run. */
@@ -114,7 +99,7 @@ export class RunStore<Plan extends RunPlan = RunPlan, Result extends RunResult =
    * Takes in a run from elsewhere, in place of any earlier copy; if one item fails, nothing changes.
    * Items are read one at a time, because a run's traces may not fit in memory together.
    */
-  takeIn(plan: Plan, items: (() => Promise<Finished<Result>>)[]): Promise<void> {
+  importRun(plan: Plan, items: (() => Promise<Finished<Result>>)[]): Promise<void> {
     return this.writing(async () => {
       await this.delete(plan.id);
       await this.add(plan, null);
