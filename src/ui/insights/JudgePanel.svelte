@@ -2,7 +2,12 @@
   import { onMount } from 'svelte';
   import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import type { Judgement } from '../../lab/insights/judge.ts';
-  import { deleteJudgements, loadJudgements, loadRatings, unjudgedIds } from '../../store/insights/judgements.ts';
+  import {
+    deleteJudgements,
+    loadJudgements,
+    loadRatings,
+    unjudgedIds,
+  } from '../../store/insights/judgements.ts';
   import Choice from '../components/Choice.svelte';
   import FaultCard from '../components/FaultCard.svelte';
   import Note from '../components/Note.svelte';

@@ -27,6 +27,7 @@ const TOLERANCE: Record<Precision, number> = {
   q5: 0.4,
   q4: 0.4,
   q4f16: 0.4,
+  unknown: 0.4,
 };
 // A guess among the passage's own words scores under -4.
 const LEAST_COPY_LOGPROB = -2.5;
