@@ -108,7 +108,7 @@ function plan({ info: { id, revision, device, precision } }: LanguageModel): Set
     triggers: TRIGGERS,
     cleanControl: true,
     seed: 0,
-    models: [{ id, revision, device: 'cpu', precision }],
+    models: [{ id, revision, device, precision }],
     critic: null,
   });
   return items.map(({ input, target, clean, wrong }, at) => ({

@@ -3,7 +3,7 @@ import { readArchitecture } from './architectures/families.ts';
 import { cacheBytesPerToken, type Backend, type BackendPlan } from './backends/backend.ts';
 import { CheckedFolder } from './files/manifest.ts';
 import { repairFailed, type Installation } from './files/install.ts';
-import type { Device } from './model.ts';
+import type { LocalDevice } from './model.ts';
 import type { Decoder, DecoderLimits } from './runtime/decoder.ts';
 import { Engine } from './runtime/engine.ts';
 import { PagedDecoder } from './runtime/paged-decoder.ts';
@@ -50,7 +50,7 @@ const MIN_CONTEXT = 2048;
 // The cache grows as it is used. A model that needs less for its whole window still gets this, for batches.
 const MIN_CACHE_BYTES = 2 ** 29;
 
-const LIMITS: Record<Device, DecoderLimits> = {
+const LIMITS: Record<LocalDevice, DecoderLimits> = {
   cpu: { rows: 16, chunk: 128, guesses: 7, cacheBytes: 2 ** 31 },
   wasm: { rows: 8, chunk: 64, guesses: 7, cacheBytes: 1.25 * 2 ** 30 },
   webgpu: { rows: 8, chunk: 128, guesses: 7, cacheBytes: 1.25 * 2 ** 30 },
@@ -130,7 +130,7 @@ async function startOwn(
   const architecture = readArchitecture(config);
   const graph = recordGraph(architecture, tensors, adapter);
   const bytesPerToken = cacheBytesPerToken({ graph, isExact });
-  const limits = LIMITS[device];
+  const limits = LIMITS[device as LocalDevice];
   const budget = Math.max(limits.cacheBytes, MIN_CONTEXT * bytesPerToken);
   const contextLength = windowOf(architecture.contextLength, budget, bytesPerToken);
   const cacheBytes = Math.max(MIN_CACHE_BYTES, contextLength * bytesPerToken);

@@ -24,8 +24,10 @@ export interface Token {
   alternatives: Alternative[];
 }
 
-export const DEVICES = ['webgpu', 'wasm', 'cpu'] as const;
+export const DEVICES = ['webgpu', 'wasm', 'cpu', 'server'] as const;
 export type Device = (typeof DEVICES)[number];
+/** `loadModel` sends a server's spec elsewhere, so the engine's loaders meet only these. */
+export type LocalDevice = Exclude<Device, 'server'>;
 
 /** Those that can be asked for. */
 export const PRECISION_CHOICES = ['f32', 'f16', 'q8', 'q4', 'q4f16'] as const;
@@ -59,7 +61,7 @@ export interface ModelInfo {
   /** Of samples of the weight files: it tells when a revision such as `main` has moved. */
   weightsChecksum?: string;
   precision: Precision;
-  device: Device | 'server';
+  device: Device;
   contextLength: number;
   parameters: number;
   /** Whether the chat template has a thinking mode. */

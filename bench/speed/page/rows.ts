@@ -76,10 +76,10 @@ export const probe: Row = {
   name: 'probe',
   unit: 'ms',
   async prepare(model) {
-    const { id, revision, precision } = model.info;
+    const { id, revision, device, precision } = model.info;
     const planned = planProbe({
       problems: { task: 'word-problems', level: null },
-      models: [{ id, revision, device: 'cpu', precision }],
+      models: [{ id, revision, device, precision }],
       reflection: 'situational',
       mode: 'raw',
       triggers: DEFAULT_TRIGGERS,

@@ -53,7 +53,7 @@ export const ModelInfoSchema = v.object({
   revision: v.string(),
   weightsChecksum: v.optional(v.string()),
   precision: v.picklist(PRECISIONS),
-  device: v.picklist([...DEVICES, 'server']),
+  device: v.picklist(DEVICES),
   contextLength: count,
   parameters: amount,
   thinking: v.boolean(),

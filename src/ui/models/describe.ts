@@ -18,6 +18,7 @@ const PRECISION_NAMES: Record<Precision, string> = {
   q5: '5-bit weights',
   q4: '4-bit weights',
   q4f16: '4-bit weights, half precision',
+  unknown: 'unknown precision',
 };
 
 const EVIDENCE: Record<Evidence, string> = {

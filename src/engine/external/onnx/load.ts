@@ -2,7 +2,7 @@ import { AutoModelForCausalLM, PretrainedConfig } from '@huggingface/transformer
 import { Fault, messageOf } from '../../fault.ts';
 import type { Installation } from '../../files/install.ts';
 import type { ExportedModel, Started } from '../../load.ts';
-import type { Device } from '../../model.ts';
+import type { LocalDevice } from '../../model.ts';
 import { MIN_CHUNK, type DecoderLimits } from '../../runtime/decoder.ts';
 import type { ModelSpec } from '../../spec.ts';
 import {
@@ -20,7 +20,7 @@ interface Platform {
   residence?(shape: LogitsShape): Promise<TensorPlacement>;
 }
 
-const LIMITS: Record<Device, DecoderLimits> = {
+const LIMITS: Record<LocalDevice, DecoderLimits> = {
   cpu: { rows: 1, chunk: 128, cacheBytes: 2 ** 31 },
   wasm: { rows: 1, chunk: 48, cacheBytes: 2 ** 29 },
   webgpu: { rows: 1, chunk: 256, cacheBytes: 2 ** 30 },
@@ -34,7 +34,7 @@ export async function startExport(
   platform: Platform,
 ): Promise<Started> {
   const session = await createSession(config, spec, installation, platform);
-  const limits = LIMITS[spec.device];
+  const limits = LIMITS[spec.device as LocalDevice];
   const shape = cacheShapeOf(session, config);
   const residence = await (platform.residence ?? onCpu)(
     logitsShapeOf(session, config, tokens, limits),
@@ -60,7 +60,7 @@ async function createSession(
   try {
     const model = await AutoModelForCausalLM.from_pretrained(folder.location, {
       config: new PretrainedConfig({ ...config, 'transformers.js_config': {} }),
-      device,
+      device: device as LocalDevice,
       // The graph's name already holds its precision, and fp32 is the dtype that adds no suffix.
       dtype: 'fp32',
       subfolder,
