@@ -3,7 +3,7 @@ import { readArchitecture } from './architectures/families.ts';
 import { cacheBytesPerToken, type Backend, type BackendPlan } from './backends/backend.ts';
 import { CheckedFolder } from './files/manifest.ts';
 import { repairFailed, type Installation } from './files/install.ts';
-import type { LocalDevice } from './model.ts';
+import type { Device, LocalDevice } from './model.ts';
 import type { Decoder, DecoderLimits } from './runtime/decoder.ts';
 import { Engine } from './runtime/engine.ts';
 import { PagedDecoder } from './runtime/paged-decoder.ts';
