@@ -1,15 +1,14 @@
 // Whether a correction is recalled when its question comes back, and whether the model then obeys it.
 // Usage: npm run bench:memory -- [MODEL] [--fit] [--wordings]
 import { Command } from 'commander';
-import { aligned, printBlocks } from '../cli/summary-table.ts';
-import { loadNativeEmbedder } from '../src/engine/hosts/node/native-embedder.ts';
-import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
+import { aligned, printBlocks } from '../cli/terminal.ts';
+import { loadNativeEmbedder } from '../src/engine/hosts/node/embedder.ts';
+import { loadModel } from '../src/engine/load-model.ts';
 import type { Embedder, LanguageModel, Message } from '../src/engine/model.ts';
-import { percent, pValueText } from '../src/lab/experiments/labels.ts';
+import { percent, pValueText } from '../src/lab/runs/labels.ts';
 import { mcnemarExact, wilsonInterval } from '../src/lab/statistics.ts';
-import { reply } from '../src/reflection/reply.ts';
+import { createAssistant } from '../src/reflection/assistant.ts';
 import { THRESHOLDS, type Recalled } from '../src/reflection/retrieval/memory.ts';
-import { answerOf } from '../src/reflection/trace.ts';
 import { FITTING, HELD_OUT } from './memory-cases.ts';
 import { asInChat, byCosineAlone, fitThresholds, runTrials, withCache, type Trial } from './memory-recall.ts';
 import { WORDINGS } from './memory-wordings.ts';
@@ -36,15 +35,8 @@ async function answer(
   recalled: Recalled[] = [],
 ): Promise<string> {
   const settings = { maxTokens: MAX_TOKENS };
-  const trace = await reply({
-    strategy: 'none',
-    generator,
-    messages,
-    settings,
-    memory: { recalled },
-  });
-  if (trace.fault) throw new Error(trace.fault.message);
-  return answerOf(trace);
+  const assistant = createAssistant({ model: generator, memory: () => ({ recalled }) });
+  return (await assistant.reply(messages, { strategy: 'none', ...settings })).answer;
 }
 
 function recallRow(name: string, trials: Trial[]): string[] {
@@ -120,7 +112,7 @@ async function compareWordings(model: LanguageModel): Promise<void> {
 async function run(id: string, options: Options): Promise<void> {
   const embedder = withCache(await loadNativeEmbedder());
   if (options.fit) return console.log(await fitThresholds(FITTING, embedder));
-  const model = await loadNativeModel({ model: id });
+  const model = await loadModel(id);
   console.log(
     `${id} at ${model.info.precision}, greedy, ${MAX_TOKENS} tokens; 95% Wilson intervals`,
   );

@@ -1,6 +1,6 @@
 import { beforeAll, expect, it } from 'vitest';
-import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
-import { reply } from '../src/reflection/reply.ts';
+import { loadModel } from '../src/engine/load-model.ts';
+import { writeReply } from '../src/reflection/reply.ts';
 import { STRATEGIES } from '../src/reflection/strategies/index.ts';
 import { runStrategy } from '../src/reflection/testing/run-strategy.ts';
 import { useScratch } from '../src/engine/testing/scratch.ts';
@@ -19,8 +19,8 @@ const written = ({ stages }) => stages.map(({ stage, text }) => [stage, text]);
 
 let generator, fresh;
 beforeAll(async () => {
-  generator = await loadNativeModel({ model: folderOf(tinyModel()), precision: 'f32' });
-  fresh = await reply({ ...REQUEST, generator });
+  generator = await loadModel(folderOf(tinyModel()), { precision: 'f32' });
+  fresh = await writeReply({ ...REQUEST, generator });
 });
 
 it.each([
@@ -33,7 +33,7 @@ it.each([
 ])('two stops in the %s, at token %i, leave the engine as good as new', async (kind, count) => {
   for (let round = 0; round < 2; round++) {
     const stop = new AbortController();
-    const stopped = await reply({
+    const stopped = await writeReply({
       ...REQUEST,
       generator,
       signal: stop.signal,
@@ -42,7 +42,7 @@ it.each([
     expect(stopped.outcome.kind).toBe('stopped');
     expect(stopped.stages.at(-1)).toMatchObject({ stage: kind, endReason: 'stopped' });
   }
-  expect(written(await reply({ ...REQUEST, generator }))).toEqual(written(fresh));
+  expect(written(await writeReply({ ...REQUEST, generator }))).toEqual(written(fresh));
 });
 
 it.each(STRATEGIES.map(({ id }) => id))('%s stops in each of its stages', async (strategy) => {

@@ -2,11 +2,11 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { readFile } from 'node:fs/promises';
 import { writeConversation } from '../src/store/chat/conversation-file.ts';
-import { chatOf, question, reply } from '../src/store/chat/testing/made-up.ts';
+import { chatOf, question, reply } from '../src/store/testing/made-up-chat.ts';
 import { stageOf, traceOf } from '../src/reflection/testing/made-up.ts';
 import { App, test } from './support/app.ts';
 
-const FIXTURE = 'src/store/fixtures/version-4/everything.backup';
+const FIXTURE = 'src/store/fixtures/version-5/everything.backup';
 
 async function openYourData(app: App) {
   await app.button('Settings').click();

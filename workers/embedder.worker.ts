@@ -1,14 +1,12 @@
-import { expose } from 'comlink';
 import {
   EMBEDDER,
   EMBEDDER_FOLDER,
   type EmbedderWorkerApi,
 } from '../src/engine/external/embeddings/spec.ts';
-import { transferFaults } from '../src/engine/hosts/browser/fault-transfer.ts';
-import type { LoadProgress } from '../src/engine/spec.ts';
+import { emit, serve } from '../src/engine/hosts/spawn.ts';
 import type { Embedder } from '../src/engine/model.ts';
-import { configureRuntime } from '../src/engine/hosts/browser/worker/configure-runtime.ts';
-import { PrivateFolder } from '../src/engine/hosts/browser/worker/private-folder.ts';
+import { configureRuntime } from '../src/engine/hosts/browser/worker/onnx-runtime.ts';
+import { OpfsFolder } from '../src/engine/hosts/browser/worker/opfs-folder.ts';
 import { installEmbedder } from '../src/engine/external/embeddings/install.ts';
 import { openEmbedder } from '../src/engine/external/embeddings/open.ts';
 import { hubRepository } from '../src/engine/files/repository.ts';
@@ -20,23 +18,15 @@ let open: () => Promise<Embedder>;
 /** Opened at the first text, since the files are also fetched just to be there offline. */
 let opened: Promise<Embedder> | undefined;
 
-const report = (progress: LoadProgress): void => postMessage({ progress });
-
 const api: EmbedderWorkerApi = {
-  lifeline: () =>
-    new Promise((resolve) => {
-      const name = `worker:${crypto.randomUUID()}`;
-      void navigator.locks.request(name, () => new Promise(() => resolve(name)));
-    }),
   load: (hubUrl) =>
-    PrivateFolder.exclusively(EMBEDDER_FOLDER, async () => {
-      const folder = await PrivateFolder.open(EMBEDDER_FOLDER);
-      await installEmbedder(hubRepository({ ...EMBEDDER, hubUrl }, folder), folder, report);
+    OpfsFolder.exclusively(EMBEDDER_FOLDER, async () => {
+      const folder = await OpfsFolder.open(EMBEDDER_FOLDER);
+      await installEmbedder(hubRepository({ ...EMBEDDER, hubUrl }, folder), folder, emit);
       configureRuntime(folder, { mostThreads: MAX_THREADS });
       open = () => openEmbedder(folder, 'wasm');
     }),
   embed: async (texts) => (await (opened ??= open())).embed(texts),
 };
 
-transferFaults();
-expose(api);
+serve(api);

@@ -9,6 +9,10 @@ export const FAULT_CODES = [
   'context-overflow',
   'bad-logits',
   'engine-died',
+  'server-unreachable',
+  'server-refused',
+  /** An outside server cannot do what was asked of it, however often it is asked. */
+  'server-lacks',
   /** The person or another tab took the model away; nothing is wrong with it. */
   'unloaded',
   'unexpected',
@@ -44,7 +48,7 @@ export function toFaultRecord(error: unknown): FaultRecord {
   return { code: error instanceof Fault ? error.code : 'unexpected', message: messageOf(error) };
 }
 
-/** Null for work that does not fit the model's context window. */
+/** Resolves to null if the work does not fit the model's context window. */
 export function unlessTooLong<T>(work: Promise<T>): Promise<T | null> {
   return work.catch((error: unknown) => {
     if (error instanceof Fault && error.code === 'context-overflow') return null;

@@ -1,7 +1,7 @@
 import { DEFAULT_SETTINGS, type ReflectionSettings } from '../../reflection/settings.ts';
 import { findStrategy } from '../../reflection/strategies/index.ts';
 import { nounFor } from '../../reflection/text/words.ts';
-import { shareText } from './share.ts';
+import { shareText } from '../runs/labels.ts';
 
 type Name = keyof ReflectionSettings;
 type Mix = Partial<ReflectionSettings>;

@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
-import { loadNativeModel } from '../../engine/hosts/node/native-model.ts';
+import { loadModel } from '../../engine/load-model.ts';
 import { ifdOf, lossOn, reverseIfdOf } from './difficulty.ts';
 import reference from './fixtures/pytorch.json' with { type: 'json' };
 
 it('IFD, r-IFD and loss are within 0.1% of float32 PyTorch', async () => {
-  const model = await loadNativeModel({ model: reference.model, precision: 'f32' });
+  const model = await loadModel(reference.model, { precision: 'f32' });
   for (const { prompt, answer, ...expected } of reference.cases) {
     const { nats, tokens } = await lossOn(model, prompt, answer);
     const found = {

@@ -1,12 +1,13 @@
+import { displayName } from '../../engine/catalogue.ts';
 import { Fault } from '../../engine/fault.ts';
-import { displayName } from '../../engine/hosts/browser/catalogue.ts';
 import type { LanguageModel, Message, ModelInfo } from '../../engine/model.ts';
 import { freshSeed } from '../../engine/random.ts';
 import { drawArm } from '../../lab/insights/blind.ts';
+import type { ReplyOptions } from '../../reflection/assistant-options.ts';
+import { createAssistant } from '../../reflection/assistant.ts';
 import { turnsToLeaveOut, type ReplyLimits } from '../../reflection/context-window.ts';
 import { followBudget } from '../../reflection/gate/budget.ts';
-import { reply, type ReplyRequest } from '../../reflection/reply.ts';
-import { messagesToRead, Session } from '../../reflection/session.ts';
+import { messagesToRead, type SessionInput } from '../../reflection/session.ts';
 import type { Think } from '../../reflection/settings.ts';
 import { isThinkingOn, type Start } from '../../reflection/thinking.ts';
 import type { Trace } from '../../reflection/trace.ts';
@@ -14,7 +15,7 @@ import { updateMessage } from '../../store/chat/conversations.ts';
 import { isTestingBlind } from '../../store/chat/effort.ts';
 import { historyOf, leftOutBefore, type PastTurn } from '../../store/chat/history.ts';
 import { planOf, samplingOf } from '../../store/chat/strategy-choices.ts';
-import { keepLearned } from '../../store/memory/memories.ts';
+import { saveLearnedMemory } from '../../store/memory/memories.ts';
 import { recallFor } from '../../store/memory/recall.ts';
 import { calibrationFor, loadUses, recordUse } from '../../store/settings/calibrations.ts';
 import type { Preferences } from '../../store/settings/preferences.ts';
@@ -31,11 +32,14 @@ export interface RunOptions {
   picked?: Pick<Start, 'lead' | 'thought'> & { model: ModelInfo };
 }
 
-type Models = Pick<ReplyRequest, 'generator' | 'critic'>;
-type Reading = Pick<ReplyRequest, 'messages' | 'memory' | 'sources'>;
+interface Models {
+  generator: LanguageModel;
+  critic?: LanguageModel;
+}
 
-interface Occasion extends Pick<ReplyRequest, 'promptId' | 'signal' | 'onEvent'> {
+interface Occasion extends Pick<ReplyOptions, 'signal' | 'onEvent'> {
   traceId: string;
+  promptId: string;
   /** The whole branch, down to the question. */
   turns: PastTurn[];
 }
@@ -61,39 +65,40 @@ export async function prepareReply(
   const uses = await loadUses(generator.info);
   prepareChecks();
   const usesMemory = preferences.useMemory && blind?.arm !== 'plain';
-  return async (occasion) => {
-    const { turns, ...given } = occasion;
-    const reading = await readingFor(occasion, {
+  return async ({ turns, traceId, promptId, signal, onEvent }) => {
+    const assistant = createAssistant({
       model: generator,
-      limits,
-      systemPrompt,
-      usesMemory,
-    });
-    const request: ReplyRequest = {
-      ...given,
-      ...reading,
-      blind,
-      think,
-      ...(sampled && { seed: freshSeed() }),
-      ...((sampled || thinker) && { sampling: samplingOf(preferences, thinker) }),
-      generator,
       critic: models.critic,
-      strategy,
-      settings,
-      lead: picked?.lead,
-      thought: picked?.thought,
-      house,
+      rules: house,
       criticPrompt: preferences.criticPrompt,
-      openSession: (trace, input) =>
-        new Session(Object.assign(trace, { messages: reading.messages }), input),
       calibration,
-      thresholdFor: (draft) => followBudget(settings, draft, uses, calibration),
-      trySql,
+      memory: usesMemory ? recallFor : [],
+      sources: (search) =>
+        passagesFor(promptId, search, (error) => reportFailure('search your sources', error)),
       runChecks: checkAside,
-    };
-    const trace = await reply(request);
+    });
+    const trace = await assistant.reply(historyOf(systemPrompt, turns), {
+      strategy,
+      think: think.mode,
+      thinkTokens: think.maxTokens,
+      seed: sampled ? freshSeed() : undefined,
+      sampling: sampled || thinker ? samplingOf(preferences, thinker) : undefined,
+      signal,
+      onEvent,
+      app: {
+        settings,
+        traceId,
+        promptId,
+        blind,
+        lead: picked?.lead,
+        thought: picked?.thought,
+        thresholdFor: (draft) => followBudget(settings, draft, uses, calibration),
+        fit: (found) =>
+          fitToWindow(found, { model: generator, limits, systemPrompt, turns, traceId }),
+      },
+    }).trace;
     if (isBudgeted) await attempt('keep count of the budget', recordUse(generator.info, trace));
-    if (usesMemory) await attempt('keep the lesson', keepLearned(trace));
+    if (usesMemory) await attempt('keep the lesson', saveLearnedMemory(trace));
     return trace;
   };
 }
@@ -108,23 +113,17 @@ function thinkOf(
   return { mode: thinking ? mode : 'off', maxTokens: thinkTokens };
 }
 
-interface Reader {
+interface Fitting extends Pick<Occasion, 'turns' | 'traceId'> {
   model: LanguageModel;
   limits: ReplyLimits;
   systemPrompt: string;
-  usesMemory: boolean;
 }
 
-/** What the model is given: lessons, passages, and as many of the latest turns as fit beside them. */
-async function readingFor(
-  { turns, traceId, promptId, signal }: Occasion,
-  { model, limits, systemPrompt, usesMemory }: Reader,
-): Promise<Reading> {
-  const whole = historyOf(systemPrompt, turns);
-  const memory = usesMemory ? await recallFor(whole, signal) : undefined;
-  const sources = await passagesFor(promptId, { messages: whole, model, signal, ...limits }, (error) =>
-    reportFailure('search your sources', error),
-  );
+/** As many of the latest turns as fit beside the memories and the passages. */
+async function fitToWindow(
+  { memory, sources }: Pick<SessionInput, 'memory' | 'sources'>,
+  { model, limits, systemPrompt, turns, traceId }: Fitting,
+): Promise<Message[]> {
   const promptOf = (kept: readonly Message[]): Message[] =>
     messagesToRead({ messages: historyOf(systemPrompt, kept), memory, sources });
   const { contextLength } = model.info;
@@ -137,7 +136,7 @@ async function readingFor(
     const leftOut = { messages: count, contextLength };
     await attempt('save this reply', updateMessage(traceId, { leftOut }));
   }
-  return { messages: historyOf(systemPrompt, turns.slice(count)), memory, sources };
+  return historyOf(systemPrompt, turns.slice(count));
 }
 
 /** The model that wrote some tokens. For an escalated answer, that is the critic. */
@@ -148,14 +147,4 @@ function writerOf({ id, revision }: ModelInfo, { generator, critic }: Models): L
   if (writer) return writer;
   const message = `Only ${displayName(id)} can go on from its own tokens. Choose it as the model first.`;
   throw new Fault('bad-input', message);
-}
-
-/** Most replies hold no SQL, so the sandbox lives only as long as one script takes. */
-export async function trySql(script: string): Promise<string | null> {
-  const [{ trySqlIn }, { createSqlSandbox }] = await Promise.all([
-    import('../../reflection/tools/try-sql.ts'),
-    import('../experiments/sql-sandbox.ts'),
-  ]);
-  const sandbox = createSqlSandbox();
-  return trySqlIn(sandbox)(script).finally(() => sandbox.close());
 }

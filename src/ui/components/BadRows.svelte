@@ -1,8 +1,7 @@
 <script lang="ts">
   import { plural } from '../../reflection/text/words.ts';
-  import type { OwnSource } from '../experiments/setup/own-source.svelte.ts';
-  import { withoutFlags } from '../experiments/setup/wording.ts';
   import Pager from './Pager.svelte';
+  import { withoutFlags, type OwnSource } from './upload.svelte.ts';
 
   let { own }: { own: OwnSource } = $props();
 

@@ -2,18 +2,18 @@
   import Braces from '@lucide/svelte/icons/braces';
   import FileText from '@lucide/svelte/icons/file-text';
   import { plural } from '../../reflection/text/words.ts';
-  import { writeConversation, type WholeConversation } from '../../store/chat/conversation-file.ts';
-  import { exportConversation, sealedIn } from '../../store/chat/transfer.ts';
+  import { writeConversation, type ExportedConversation } from '../../store/chat/conversation-file.ts';
+  import { blindedIn, exportConversation } from '../../store/chat/transfer.ts';
   import type { Conversation } from '../../store/database.ts';
+  import { saveFile } from '../components/downloads.ts';
   import Modal from '../components/Modal.svelte';
-  import { saveFile } from '../components/save-file.ts';
   import { attempt } from '../notices.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import { conversationMarkdown, fileNameOf } from './markdown.ts';
 
   let { conversation, onClose }: { conversation: Conversation; onClose: () => void } = $props();
 
-  const sealed = stored(() => sealedIn.bind(null, conversation.id));
+  const sealed = stored(() => blindedIn.bind(null, conversation.id));
 
   const FORMATS = [
     {
@@ -21,7 +21,7 @@
       help: 'To read or share: the open branch, with what reflection did.',
       icon: FileText,
       extension: 'md',
-      write: (whole: WholeConversation): Blob =>
+      write: (whole: ExportedConversation): Blob =>
         new Blob([conversationMarkdown(whole)], { type: 'text/markdown' }),
     },
     {

@@ -46,9 +46,14 @@
     if (!indexingId) return;
     const stopper = new AbortController();
     const source = untrack(() => sources.find(({ id }) => id === indexingId)!);
-    untrack(() => indexSource(source, (share) => (indexed = share), stopper.signal, () => runs.size > 0)).catch(
-      (error: unknown) => canEmbed && reportFailure(`index ${source.name}`, error),
-    );
+    untrack(() =>
+      indexSource(
+        source,
+        (share) => (indexed = share),
+        stopper.signal,
+        () => runs.size > 0,
+      ),
+    ).catch((error: unknown) => canEmbed && reportFailure(`index ${source.name}`, error));
     return () => stopper.abort();
   });
 

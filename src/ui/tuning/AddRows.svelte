@@ -1,24 +1,24 @@
 <script lang="ts">
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
   import type { Row } from '../../lab/tuning/row.ts';
   import { plural } from '../../reflection/text/words.ts';
   import type { TuningSet } from '../../store/database.ts';
   import { experimentStore } from '../../store/runs/runs.ts';
-  import { addRows, deleteCourse, loadCourse } from '../../store/tuning/sets.ts';
+  import { addRows, deleteBuildPlan, loadBuildPlan } from '../../store/tuning/sets.ts';
   import Note from '../components/Note.svelte';
   import Picker from '../components/Picker.svelte';
   import Section from '../components/Section.svelte';
   import Segmented from '../components/Segmented.svelte';
   import { hasDraft } from '../drafts.svelte.ts';
-  import { inBrowser } from '../experiments/browser-models.ts';
+  import { inBrowser } from '../runs/kind.ts';
   import { formatCount } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
   import WorkPanel from '../runs/WorkPanel.svelte';
   import { hrefOf } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import FromFile from './FromFile.svelte';
-  import { gatherChats, gatherExperiment, type Gathered } from './gather.ts';
+  import { gatherChats, gatherExperiment, type Gathered } from '../../store/tuning/gather.ts';
   import { jobs, startBuild } from './jobs.svelte.ts';
 
   interface Props {
@@ -37,7 +37,7 @@
   ] as const;
 
   const id = $derived(set.id);
-  const course = stored(() => loadCourse.bind(null, id));
+  const course = stored(() => loadBuildPlan.bind(null, id));
   const runs = stored(() => () => experimentStore.list());
   const experiments = $derived(runs.current?.filter(({ done }) => done > 0) ?? []);
   const job = $derived(jobs.get(id));
@@ -137,7 +137,7 @@
       onResume={job && !run ? null : () => startBuild(id)}
     >
       {#if !run}
-        <button class="button small" onclick={() => attempt('end this build', deleteCourse(id))}>
+        <button class="button small" onclick={() => attempt('end this build', deleteBuildPlan(id))}>
           Leave out the rest
         </button>
       {/if}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import { specKey, type ModelSpec } from '../../engine/spec.ts';
   import Select from '../components/Select.svelte';
   import { device } from '../models/device.svelte.ts';
@@ -16,7 +16,7 @@
   let { label, help, without, value, onChange }: Props = $props();
 
   const known = $derived.by(() => {
-    const offered = device.offers.filter(({ obstacle }) => !obstacle?.firm).map(({ spec }) => spec);
+    const offered = device.offers.filter(({ obstacle }) => !obstacle?.isBlocking).map(({ spec }) => spec);
     return new Map([...offered, ...(value ? [value] : [])].map((spec) => [specKey(spec), spec]));
   });
 </script>

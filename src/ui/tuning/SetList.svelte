@@ -8,11 +8,11 @@
   import Intro from '../components/Intro.svelte';
   import Note from '../components/Note.svelte';
   import Page from '../components/Page.svelte';
-  import type { Picked } from '../experiments/picked.ts';
+  import type { Picked } from '../../lab/runs/uploads.ts';
   import { attempt } from '../notices.svelte.ts';
   import { hrefOf, navigate } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
-  import { ReaderThread } from './reader-thread.ts';
+  import { startTuningWorker } from '../../lab/tuning/worker.ts';
 
   const STEPS = [
     ['Gather', 'answers, critiques and improved answers from chats, experiments or a file.'],
@@ -34,14 +34,14 @@
 
   async function open([file]: Picked[]): Promise<void> {
     [opening, refusal] = [true, ''];
-    const thread = new ReaderThread();
+    const thread = startTuningWorker();
     try {
-      const rows = await thread.ask((reader) => reader.readRows(file));
+      const rows = await thread.api.readRows(file);
       await show(createSet(file.path.replace(/\.jsonl$/i, ''), rows));
     } catch (error) {
       refusal = `Nothing was opened. ${messageOf(error)}`;
     } finally {
-      thread.close();
+      thread.end();
       opening = false;
     }
   }

@@ -115,7 +115,7 @@ const REMAINDER: Form = {
 };
 
 /** Wrong roundings and remainders that stand as sentences of their own, with no sum. */
-function wordedSlips(answer: string, question: string): Required<Finding>[] {
+function wordedSlips(answer: string, question: string): Slip[] {
   const text = maskCode(answer);
   return [ROUNDING, REMAINDER].flatMap(({ pattern, correct }) =>
     [...text.matchAll(pattern)].flatMap(({ 0: found, groups, indices }) => {
@@ -183,7 +183,7 @@ function asFraction(value: number, stated: string): string | null {
   return `${lead}${whole ? ' ' : ''}${top}/${bottom}`;
 }
 
-type Slip = Required<Finding>;
+type Slip = Required<Omit<Finding, 'isCustom'>>;
 
 // Past this, a double may lose a digit of a product.
 const LARGEST_EXACT = 1e14;

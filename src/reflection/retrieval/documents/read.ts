@@ -18,7 +18,7 @@ const COLOUR_CODE = /\p{Cc}\[[\d;]{0,20}m/gu;
 const MAX_HEADING_LENGTH = 120;
 
 /** The paragraphs of Markdown or plain text, each under its heading, and every line as written. */
-function blocksOfText(text: string): Block[] {
+export function blocksOfText(text: string): Block[] {
   const lines = text.replace(COLOUR_CODE, '').split('\n');
   const blocks: Block[] = [];
   let section: Pick<Block, 'heading'> = {};

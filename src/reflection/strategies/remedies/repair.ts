@@ -105,9 +105,12 @@ function describeChange(fixed: Finding[]): string {
 }
 
 async function retry(session: Session, standing: Standing): Promise<Fixing> {
-  const fault = (await session.faultsIn(standing.version)).find(({ check }) => check in RETRIES);
+  const fault = (await session.faultsIn(standing.version)).find(
+    ({ check, isCustom }) => isCustom || check in RETRIES,
+  );
   if (!fault) return { ...standing, fixed: [] };
-  return tryAgain(session, standing, fault, RETRIES[fault.check](session, standing.version, fault));
+  const stepOf = fault.isCustom ? withFeedback : RETRIES[fault.check];
+  return tryAgain(session, standing, fault, stepOf(session, standing.version, fault));
 }
 
 /** The new version stands only if it is whole, is rid of the fault, and has no more than before. */

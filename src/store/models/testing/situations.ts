@@ -1,4 +1,4 @@
-import { findListed } from '../../../engine/hosts/browser/catalogue.ts';
+import { findListed } from '../../../engine/catalogue.ts';
 import type { Situation } from '../fit.ts';
 
 const GPU = {
@@ -26,7 +26,7 @@ export function situation({ gpu = {}, profile = {}, ...rest } = {}): Situation {
     },
     freeBytes: 100e9,
     stored: [],
-    room: null,
+    classroom: null,
     nonsense: [],
     used: [],
     ...rest,

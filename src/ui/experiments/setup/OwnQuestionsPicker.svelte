@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Picked } from '../../../lab/runs/uploads.ts';
   import { hasColumns } from '../../../lab/tasks/files/read.ts';
   import { quoteAll } from '../../../lab/tasks/files/table.ts';
   import { plural } from '../../../reflection/text/words.ts';
@@ -8,11 +9,10 @@
   import FaultCard from '../../components/FaultCard.svelte';
   import FileButton from '../../components/FileButton.svelte';
   import Note from '../../components/Note.svelte';
-  import type { Picked } from '../picked.ts';
+  import { withoutFlags } from '../../components/upload.svelte.ts';
   import ColumnMapping from './ColumnMapping.svelte';
   import type { OwnQuestions } from './own-questions.svelte.ts';
   import Preview from './Preview.svelte';
-  import { withoutFlags } from './wording.ts';
 
   let { own }: { own: OwnQuestions } = $props();
 
