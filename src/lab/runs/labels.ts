@@ -1,6 +1,7 @@
 import type { ModelInfo } from '../../engine/model.ts';
 import type { Item, Score } from '../tasks/task.ts';
 import type { ModelChoice } from './run.ts';
+import { plural } from '../../reflection/text/words.ts';
 
 /** The shortest names that tell the models of an experiment apart. */
 export function modelLabels(models: ModelChoice[]): string[] {
@@ -32,7 +33,7 @@ export function seconds(ms: number): string {
 }
 
 export function itemCount(count: number): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? 'item' : 'items'}`;
+  return plural(count, 'item');
 }
 
 /** As `--model` takes it. */

@@ -20,6 +20,7 @@ import {
   type RocPoint,
 } from './curves.ts';
 import { foldsOf } from './regression.ts';
+import { plural } from '../../../reflection/text/words.ts';
 
 export interface KindReport {
   kind: AnswerKind;
@@ -135,7 +136,7 @@ export function estimateText({ value, interval: { low, high } }: Estimate): stri
 }
 
 export function kindHeading({ kind, drafts, wrong }: KindReport): string {
-  const count = `${drafts.toLocaleString('en-US')} ${drafts === 1 ? 'draft' : 'drafts'}`;
+  const count = plural(drafts, 'draft');
   const wrongs = wrong === null ? '' : `, ${wrong.toLocaleString('en-US')} wrong`;
   return `${KIND_NAMES[kind]}: ${count}${wrongs}`;
 }
