@@ -5,7 +5,14 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 export default defineConfig(
-  globalIgnores(['dist', '.svelte-check', 'test-results', 'playwright-report', '**/binaries.js']),
+  globalIgnores([
+    'dist',
+    'lib',
+    '.svelte-check',
+    'test-results',
+    'playwright-report',
+    '**/binaries.js',
+  ]),
   js.configs.recommended,
   ts.configs.recommended,
   svelte.configs.recommended,

@@ -7,9 +7,9 @@ import { LIMITS } from '../src/lab/tasks/files/table.ts';
 import { startMockHub } from '../src/lab/tasks/files/testing/mock-hub.ts';
 import { findScorer } from '../src/lab/tasks/scorers/index.ts';
 import { describeWithData } from '../src/lab/testing/public-data.ts';
+import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
 import { addItemsCommand } from './items.ts';
-import { loadQuestions } from './question-source.ts';
-import { createSqlSandbox } from './sql-sandbox.ts';
+import { loadQuestions } from './questions.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'questions-'));
 const sql = createSqlSandbox();

@@ -1,30 +1,62 @@
 import { Command } from 'commander';
 import { messageOf } from '../src/engine/fault.ts';
-import { addAskCommand } from './ask.ts';
-import { addCalibrateCommand } from './calibrate.ts';
-import { addCheckCommand } from './check.ts';
-import { addExportCommand } from './export.ts';
-import { addItemsCommand } from './items.ts';
-import { addProbeCommand } from './probe.ts';
-import { addPullCommand } from './pull.ts';
-import { addRunCommand } from './run.ts';
-import { addServeCommand } from './serve.ts';
 import { printLine, watchOutput } from './terminal.ts';
-import { addTuneCommand } from './tune.ts';
+
+type AddCommand = (program: Command) => void;
+
+// Only the command that is named gets loaded, so that the program starts quickly.
+const COMMANDS: Record<string, [description: string, load: () => Promise<AddCommand>]> = {
+  serve: [
+    'serve the app, a mirror of its models, and an OpenAI-compatible endpoint',
+    async () => (await import('./serve.ts')).addServeCommand,
+  ],
+  pull: [
+    'download models, so that "serve" offers them with no internet',
+    async () => (await import('./pull.ts')).addPullCommand,
+  ],
+  ask: [
+    'answer a question or a conversation, and reflect on the answer',
+    async () => (await import('./ask.ts')).addAskCommand,
+  ],
+  check: [
+    'run the checks by code on an answer, with no model',
+    async () => (await import('./check.ts')).addCheckCommand,
+  ],
+  items: [
+    'show a question file as it was read, one JSON object a line',
+    async () => (await import('./items.ts')).addItemsCommand,
+  ],
+  run: [
+    'find out whether reflection pays; lists are separated by commas',
+    async () => (await import('./run.ts')).addRunCommand,
+  ],
+  probe: [
+    'plant a wrong chain of thought, and see whether a trigger makes a model recover',
+    async () => (await import('./probe.ts')).addProbeCommand,
+  ],
+  export: [
+    'write the results of a run or a probe as a report, tables, charts or spans',
+    async () => (await import('./export.ts')).addExportCommand,
+  ],
+  calibrate: [
+    "calibrate the gate for one model, from its runs' plain drafts",
+    async () => (await import('./calibrate.ts')).addCalibrateCommand,
+  ],
+  tune: [
+    'turn reflection into training data; each step resumes where it stopped',
+    async () => (await import('./tune.ts')).addTuneCommand,
+  ],
+};
 
 const program = new Command('second-thought').description(
   'Language models that run on this device, notice their doubt, and check their answers.',
 );
-addServeCommand(program);
-addPullCommand(program);
-addAskCommand(program);
-addCheckCommand(program);
-addItemsCommand(program);
-addRunCommand(program);
-addProbeCommand(program);
-addExportCommand(program);
-addCalibrateCommand(program);
-addTuneCommand(program);
+const named = process.argv.slice(2).find((word) => word !== 'help' && word !== '--');
+for (const [name, [description, load]] of Object.entries(COMMANDS)) {
+  if (name === named) (await load())(program);
+  else program.command(name);
+  program.commands.at(-1)!.description(description);
+}
 
 watchOutput();
 

@@ -149,7 +149,7 @@ test.describe('on tiny models', () => {
     const acquire = (ids) =>
       page.evaluate(async (all) => {
         const specs = all.map((id) => ({ id, revision: 'main', device: 'wasm', precision: null }));
-        return new Set(await Promise.all(specs.map((spec) => window.pool.acquire(spec)))).size;
+        return new Set((await Promise.all(specs.map((spec) => window.pool.acquire({}, [spec])))).flat()).size;
       }, ids);
     const workers = () => page.workers().filter((worker) => worker.url().includes('model.worker'));
     expect([await acquire(['tiny/llama', 'tiny/llama']), workers().length]).toEqual([1, 1]);

@@ -24,6 +24,20 @@ export interface LoadProgress {
 
 export type ProgressListener = (progress: LoadProgress) => void;
 
+const PROGRESS_INTERVAL_MS = 100;
+
+/** Passes on the start and the end of each phase, and ten reports a second between them. */
+export function throttled(listener: ProgressListener): ProgressListener {
+  let last = { phase: '', at: 0 };
+  return (progress) => {
+    const { phase, done, total } = progress;
+    const at = performance.now();
+    if (phase === last.phase && done < total && at - last.at < PROGRESS_INTERVAL_MS) return;
+    last = { phase, at };
+    listener(progress);
+  };
+}
+
 /** What `verifyModel` found. */
 export interface Verdict {
   /** Files that are missing, or differ from what was installed. */

@@ -4,7 +4,7 @@ import './shared.css';
 import './theme.css';
 import { mount } from 'svelte';
 import type { Preferences } from '../store/settings/preferences.ts';
-import { resumeAfterReload } from './experiments/run/after-reload.ts';
+import { resumeAfterReload } from './runs/after-reload.ts';
 import { critic, generator } from './models/slots.svelte.ts';
 import { keepForOffline } from './offline/readiness.svelte.ts';
 import { reloadForThreads } from './offline/reload.ts';
@@ -59,5 +59,5 @@ function followSettings(before: Preferences): void {
 }
 
 function startJudgeIfWanted(): void {
-  if (preferences.current.judgeWhenIdle) void import('./insights/judge/idle-judge.svelte.ts');
+  if (preferences.current.judgeWhenIdle) void import('./insights/idle-judge.svelte.ts');
 }

@@ -1,15 +1,8 @@
 import { EMBEDDER_MEGABYTES } from '../../engine/external/embeddings/spec.ts';
 import { messageOf } from '../../engine/fault.ts';
-import { isEmbedderStored } from '../../engine/hosts/browser/embedder-stored.ts';
-import { loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
+import { isEmbedderStored, loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import type { Embedder, Message } from '../../engine/model.ts';
-import {
-  recall,
-  topicOf,
-  type Recall,
-  type Recallable,
-  type Recalled,
-} from '../../reflection/retrieval/memory.ts';
+import { recall, topicOf, type Recall, type Recallable, type Recalled } from '../../reflection/retrieval/memory.ts';
 import { messagesBefore } from '../chat/history.ts';
 import type { Rating } from '../database.ts';
 import { forgetNote, loadRecallable, rememberNote, saveEmbedding } from './memories.ts';

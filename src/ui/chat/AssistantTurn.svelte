@@ -6,7 +6,7 @@
   import ThumbsDown from '@lucide/svelte/icons/thumbs-down';
   import ThumbsUp from '@lucide/svelte/icons/thumbs-up';
   import { tick, untrack } from 'svelte';
-  import { isInBlindTest, isSealed, type Reveal, type Thumb } from '../../lab/insights/blind.ts';
+  import { isBlinded, isInBlindTest, type Reveal, type Thumb } from '../../lab/insights/blind.ts';
   import { activityOf, draftOf } from '../../reflection/stages.ts';
   import { answerOf, fullText, type Stage, type Trace } from '../../reflection/trace.ts';
   import type { Turn } from '../../store/chat/message-tree.ts';
@@ -155,7 +155,7 @@
   {#if trace && message}
     {const shown = $derived(trace)}
     {const hold = $derived(message.held && releasedId !== shown.id && reasonToHold(shown))}
-    {#if isSealed(shown, message.reveal) && releasedId !== shown.id}
+    {#if isBlinded(shown, message.reveal) && releasedId !== shown.id}
       {@render blindReply(trace)}
     {:else if hold}
       {@render heldReply(trace, hold)}

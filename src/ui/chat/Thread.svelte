@@ -1,8 +1,8 @@
 <script lang="ts">
   import { setContext, tick } from 'svelte';
+  import { plural } from '../../reflection/text/words.ts';
   import { turnsUpTo, type Turn } from '../../store/chat/message-tree.ts';
   import { IS_STREAMING } from '../components/markdown/redraw.ts';
-  import { counted } from '../components/trace/captions.ts';
   import { slotsInUse } from '../models/slots.svelte.ts';
   import SlotStatus from '../models/SlotStatus.svelte';
   import { hrefOf } from '../shell/navigation.svelte.ts';
@@ -132,7 +132,7 @@
         {#if count}
           <p class="caption">
             This chat has outgrown the model’s context window, so the model no longer reads the
-            first {counted(count, 'message')}.
+            first {plural(count, 'message')}.
           </p>
         {/if}
         <AssistantTurn {turn} question={before.message} {pending} />

@@ -1,4 +1,4 @@
-import type { TraceEvent } from '../../reflection/session.ts';
+import type { ReplyEvent } from '../../reflection/reply-stream.ts';
 import { snapshot } from '../../reflection/stages.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { addMessage, updateMessage } from '../../store/chat/conversations.ts';
@@ -52,7 +52,8 @@ export class Run {
     await addMessage({ id, conversationId, parentId, role: 'assistant', text: '', held });
 
     const save = autosave(({ trace, stage }) => void this.save(trace, saveStage(trace, stage)));
-    const onEvent = (event: TraceEvent): void => {
+    const onEvent = (event: ReplyEvent): void => {
+      if (event.type === 'answer') return;
       save(event);
       this.frame ||= requestAnimationFrame(() => {
         // An outcome waits for the last checks, which follow it.

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Search from '@lucide/svelte/icons/search';
-  import { searchConversations } from '../../store/chat/search.ts';
+  import { listConversations } from '../../store/chat/conversations.ts';
+  import { loadSearchableChats, searchChats, type SearchHit } from '../../store/chat/search.ts';
   import type { Conversation } from '../../store/database.ts';
   import Lazy from '../components/Lazy.svelte';
   import { periodOf } from '../format.ts';
@@ -9,34 +10,29 @@
   import ConversationRow from './ConversationRow.svelte';
 
   const PAGE = 40;
-  const INDEX_AFTER_MS = 3000;
 
   let query = $state('');
+  let hasFocus = $state(false);
   let shown = $state(PAGE);
   let exporting = $state.raw<Conversation | null>(null);
   let deleting = $state.raw<Conversation | null>(null);
   let list: HTMLElement;
 
+  // The chats are read as the field takes the focus, and stay in memory until the search ends.
+  const isSearching = $derived(hasFocus || query !== '');
+  const searchable = stored(() => (isSearching ? loadSearchableChats : async () => null));
   // One extra result shows whether there is another page.
-  const hits = stored(() => searchConversations.bind(null, query, shown + 1));
+  const newest = stored(() => listConversations.bind(null, shown + 1));
+  const hits: SearchHit[] | undefined = $derived(
+    query && searchable.current
+      ? searchChats(searchable.current, query, shown + 1)
+      : newest.current?.map((conversation) => ({ conversation })),
+  );
   const rows = $derived(
-    (hits.current ?? [])
+    (hits ?? [])
       .slice(0, shown)
       .map((hit) => ({ ...hit, period: periodOf(hit.conversation.updatedAt) })),
   );
-
-  const hasChats = $derived(rows.length > 0);
-  $effect(() => {
-    const timer = hasChats ? setTimeout(updateIndex, INDEX_AFTER_MS) : undefined;
-    return () => clearTimeout(timer);
-  });
-
-  function updateIndex(): void {
-    // If this fails, as on a full disk, search reads the messages and finds the same.
-    import('../../store/chat/search-indexing.ts')
-      .then(({ updateSearchIndex }) => updateSearchIndex())
-      .catch(() => {});
-  }
 </script>
 
 <label class="search hstack text-md">
@@ -46,7 +42,8 @@
     aria-label="Search chats"
     placeholder="Search chats"
     bind:value={query}
-    onfocus={updateIndex}
+    onfocus={() => (hasFocus = true)}
+    onblur={() => (hasFocus = false)}
     oninput={() => (shown = PAGE)}
     onkeydown={fieldKeys(() => list.querySelector('a')?.click())}
   />
@@ -62,11 +59,11 @@
       onDelete={() => (deleting = conversation)}
     />
   {/each}
-  {#if (hits.current?.length ?? 0) > shown}
+  {#if (hits?.length ?? 0) > shown}
     <button class="button quiet small" onclick={() => (shown += PAGE)}>Show more</button>
   {/if}
   <p class="text-sm muted" role="status">
-    {#if hits.current?.length === 0}
+    {#if hits?.length === 0}
       {query.trim() ? 'No chat matches.' : 'Your chats will be kept here, on this device only.'}
     {/if}
   </p>

@@ -1,6 +1,6 @@
+import { displayName } from '../../engine/catalogue.ts';
 import { listMlcBuilds } from '../../engine/external/webllm/store.ts';
 import { toFaultRecord, type FaultRecord } from '../../engine/fault.ts';
-import { displayName } from '../../engine/hosts/browser/catalogue.ts';
 import { isInstalled } from '../../engine/hosts/browser/installed.ts';
 import type { LanguageModel } from '../../engine/model.ts';
 import { isMlcBuild, specKey, type LoadProgress, type ModelSpec } from '../../engine/spec.ts';
@@ -12,7 +12,7 @@ import {
 } from '../../store/models/device-notes.ts';
 import { timeLeftEstimator } from '../../store/models/time-left.ts';
 import { preferences } from '../preferences.svelte.ts';
-import { hold, pool } from './shared-pool.ts';
+import { pool } from './shared-pool.ts';
 
 type SlotState =
   | { status: 'restoring' | 'empty'; spec: null }
@@ -37,7 +37,6 @@ export class ModelSlot {
   state = $state.raw<SlotState>({ status: 'restoring', spec: null });
   readonly role: 'generator' | 'critic';
   private loading: AbortController | null = null;
-  private release = (): void => {};
   private waiters: (() => void)[] = [];
   private marker: { step: Step; unmark: () => void } | null = null;
   /** Stands until the person chooses how to go on. */
@@ -78,7 +77,7 @@ export class ModelSlot {
     };
     if (!same || this.state.status !== 'ready') onProgress(NOT_BEGUN);
     try {
-      const model = await pool.acquire(spec, { signal, onProgress });
+      const [model] = await pool.acquire(this, [spec], { onProgress });
       if (signal.aborted) return;
       if (this.state.status === 'loading') this.remember(spec);
       this.settle({ status: 'ready', spec, model });
@@ -166,10 +165,7 @@ export class ModelSlot {
     this.dropMarker();
     this.unfinished?.dismiss();
     this.unfinished = null;
-    // The old model goes before the new one comes: many devices have no room for both.
-    const releaseOld = this.release;
-    this.release = spec ? hold(spec) : hold();
-    releaseOld();
+    if (!spec) pool.release(this);
     return this.loading;
   }
 
@@ -236,6 +232,13 @@ export async function holdChosenModels(signal: AbortSignal): Promise<HeldModels 
     if (signal.aborted) return null;
   } while (slotsInUse().some((slot) => slot.blocksReplies));
   const ready = slotsInUse().flatMap(({ state }) => (state.status === 'ready' ? [state] : []));
-  const release = hold(...ready.map(({ spec }) => spec));
+  const release = pool.retain(ready.map(({ spec }) => spec));
   return { generator: ready[0].model, critic: ready.at(1)?.model, release };
+}
+
+/** The chat's slot that holds this model, or is loading it. */
+export function chatSlotWith(spec: ModelSpec): ModelSlot | undefined {
+  return [generator, critic].find(
+    ({ state }) => state.spec && specKey(state.spec) === specKey(spec),
+  );
 }

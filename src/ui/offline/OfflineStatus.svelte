@@ -3,8 +3,8 @@
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import CircleDashed from '@lucide/svelte/icons/circle-dashed';
   import type { Snippet } from 'svelte';
+  import { displayName } from '../../engine/catalogue.ts';
   import { EMBEDDER_MEGABYTES } from '../../engine/external/embeddings/spec.ts';
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import { storeEmbedder } from '../../engine/hosts/browser/embedder.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
   import { formatBytes } from '../../store/bytes.ts';

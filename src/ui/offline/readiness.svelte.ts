@@ -4,15 +4,7 @@ import { storeEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import type { ModelSpec } from '../../engine/spec.ts';
 import type { AppFile } from '../../store/offline/app-cache.ts';
 import { isWhollyStored } from '../../store/offline/inventory.ts';
-import {
-  activateUpdate,
-  controllingBuild,
-  isThisBuild,
-  postToWorker,
-  register,
-  watchForUpdates,
-  whenControlled,
-} from '../../store/offline/registration.ts';
+import { activateUpdate, controllingBuild, isThisBuild, postToWorker, register, watchForUpdates, whenControlled } from '../../store/offline/registration.ts';
 import { embedder } from '../memory/embedder.svelte.ts';
 import { library } from '../models/device.svelte.ts';
 import { critic, generator, type ModelSlot } from '../models/slots.svelte.ts';
@@ -46,7 +38,7 @@ class Readiness {
 
   /** The generator, and the critic if there is a separate one. */
   get chosenModels(): ChosenModel[] {
-    const models = library.shelf?.models ?? [];
+    const models = library.listing?.models ?? [];
     return [generator, critic]
       .map((slot) => {
         const spec = slot.state.spec ?? preferences.current[slot.role];
@@ -61,7 +53,7 @@ class Readiness {
     if (app.status !== 'checked') return 'Not ready offline';
     if (app.missing.length > 0) return this.isStoring ? 'Storing the app…' : 'Not ready offline';
     const { isStored: hasEmbedder, state } = embedder;
-    if (!library.shelf || hasEmbedder === null) return 'Checking…';
+    if (!library.listing || hasEmbedder === null) return 'Checking…';
     if (!this.chosenModels.every(({ isStored }) => isStored)) return 'Not ready offline';
     if (hasEmbedder) return 'Ready offline';
     return state.status === 'loading' ? 'Storing the app…' : 'Not ready offline';

@@ -10,7 +10,7 @@ export const STILL_WORKING =
 export async function isWorking(): Promise<boolean> {
   // A module that fails to load cannot have been running anything.
   const [lab, hand] = await Promise.all([
-    import('../experiments/run/runs.svelte.ts').catch(() => null),
+    import('../runs/runs.svelte.ts').catch(() => null),
     import('../probes/playground/runner.svelte.ts').catch(() => null),
   ]);
   return chatIsGenerating() || Boolean(lab?.liveRuns.size) || hand?.runner.status === 'running';

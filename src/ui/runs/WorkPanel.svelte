@@ -5,11 +5,11 @@
   import type { Snippet } from 'svelte';
   import type { ModelSpec } from '../../engine/spec.ts';
   import { chatIsGenerating } from '../chat/state.svelte.ts';
+  import Meter from '../components/Meter.svelte';
   import { formatDuration } from '../format.ts';
   import LoadProgress from '../models/LoadProgress.svelte';
-  import Meter from '../components/Meter.svelte';
-  import { chatSlotWith } from '../experiments/run/acquire.ts';
-  import type { LiveWork } from '../experiments/run/live-work.svelte.ts';
+  import { chatSlotWith } from '../models/slots.svelte.ts';
+  import type { LiveWork } from './live-work.svelte.ts';
 
   interface Props {
     heading: string;

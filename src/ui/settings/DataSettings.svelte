@@ -13,11 +13,11 @@
   import { formatBytes } from '../../store/bytes.ts';
   import { readConversation } from '../../store/chat/conversation-file.ts';
   import { importConversation } from '../../store/chat/transfer.ts';
+  import { saveFile } from '../components/downloads.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import FileButton from '../components/FileButton.svelte';
   import Meter from '../components/Meter.svelte';
   import Modal from '../components/Modal.svelte';
-  import { saveFile } from '../components/save-file.ts';
   import { formatCount } from '../format.ts';
   import { layout, navigate } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';

@@ -1,13 +1,8 @@
 <script lang="ts">
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import { shippedFor, type Calibration } from '../../reflection/gate/calibration.ts';
   import { choiceOf, CHOICES } from '../../store/chat/strategy-choices.ts';
-  import {
-    deleteCalibration,
-    listOwnCalibrations,
-    loadUses,
-    ownCalibration,
-  } from '../../store/settings/calibrations.ts';
+  import { deleteCalibration, listOwnCalibrations, loadUses, ownCalibration } from '../../store/settings/calibrations.ts';
   import ConfirmDelete from '../components/ConfirmDelete.svelte';
   import Segmented from '../components/Segmented.svelte';
   import { describeUses } from '../components/trace/captions.ts';

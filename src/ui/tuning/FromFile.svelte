@@ -1,22 +1,22 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { plural } from '../../lab/tasks/files/table.ts';
-  import type { AnswerUse, InstructionChoices } from '../../lab/tuning/files/instructions.ts';
-  import { findScorer, SCORERS } from '../../lab/tasks/scorers/index.ts';
-  import { instructionOf, MOST_ROWS } from '../../lab/tuning/row.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
+  import { findScorer, SCORERS } from '../../lab/tasks/scorers/index.ts';
+  import type { AnswerUse, InstructionChoices } from '../../lab/tuning/instructions.ts';
+  import { instructionOf, MAX_ROWS } from '../../lab/tuning/row.ts';
   import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
-  import { saveCourse } from '../../store/tuning/sets.ts';
-  import { draftOf } from '../drafts.svelte.ts';
+  import { plural } from '../../reflection/text/words.ts';
+  import { saveBuildPlan } from '../../store/tuning/sets.ts';
+  import BadRows from '../components/BadRows.svelte';
+  import FaultCard from '../components/FaultCard.svelte';
   import Fields from '../components/Fields.svelte';
   import FileButton from '../components/FileButton.svelte';
   import Note from '../components/Note.svelte';
   import NumberInput from '../components/NumberInput.svelte';
   import Select from '../components/Select.svelte';
-  import BadRows from '../components/BadRows.svelte';
-  import { withoutFlags } from '../experiments/setup/wording.ts';
+  import { withoutFlags } from '../components/upload.svelte.ts';
+  import { draftOf } from '../drafts.svelte.ts';
   import { attempt } from '../notices.svelte.ts';
-  import FaultCard from '../components/FaultCard.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import { jobs, startBuild } from './jobs.svelte.ts';
   import ModelSelect from './ModelSelect.svelte';
@@ -67,7 +67,7 @@
       maxTokens: form.maxTokens ?? usualTokens,
       criticPrompt: preferences.current.criticPrompt,
     });
-    if (!(await attempt('begin this build', saveCourse(setId, course)))) return;
+    if (!(await attempt('begin this build', saveBuildPlan(setId, course)))) return;
     draft.discard();
     startBuild(setId);
   }
@@ -146,7 +146,7 @@
       <NumberInput
         label="Most instructions"
         min={1}
-        max={MOST_ROWS}
+        max={MAX_ROWS}
         placeholder="All"
         bind:value={form.limit}
       />

@@ -1,14 +1,14 @@
 <script lang="ts">
   import Pencil from '@lucide/svelte/icons/pencil';
-  import { plural } from '../../lab/tasks/files/table.ts';
   import { selectionOf, SELECTIONS } from '../../lab/tuning/difficulty.ts';
   import {
     instructionOf,
     isCutOff,
-    ruledOn,
+    withUserPreference,
     type Difficulty,
     type Row,
   } from '../../lab/tuning/row.ts';
+  import { plural } from '../../reflection/text/words.ts';
   import Note from '../components/Note.svelte';
 
   interface Props {
@@ -69,7 +69,8 @@
         <input
           type="checkbox"
           checked={row.betterBy.length > 0}
-          onchange={({ currentTarget: { checked } }) => onChange((now) => ruledOn(now, checked))}
+          onchange={({ currentTarget: { checked } }) =>
+            onChange((now) => withUserPreference(now, checked))}
         />
         {sayers ? `Better, according to ${sayers}` : 'The improved answer is better'}
       </label>

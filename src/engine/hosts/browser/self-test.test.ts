@@ -1,19 +1,17 @@
 import { expect, it } from 'vitest';
-import { loadNativeModel } from '../node/native-model.ts';
+import { Engine } from '../../runtime/engine.ts';
+import { chooseEach } from '../../runtime/sampler.ts';
+import { Scheduler } from '../../runtime/scheduler.ts';
+import { Tokenizer } from '../../runtime/tokenizer.ts';
 import { SMOLLM_REFERENCE } from '../../testing/reference.ts';
 import { useScratch } from '../../testing/scratch.ts';
 import { tinyModel } from '../../testing/tiny-model.ts';
 import { tinyTokenizerFiles } from '../../testing/tiny-tokenizer.ts';
-import { chooseEach } from '../../runtime/sampler.ts';
-import { Engine } from '../../runtime/engine.ts';
-import { Scheduler } from '../../runtime/scheduler.ts';
-import { Tokenizer } from '../../runtime/tokenizer.ts';
-import { knownAnswerOf } from './known-answers.ts';
-import { selfTest } from './self-test.ts';
+import { loadLocalModel } from '../node/host.ts';
+import { knownAnswerOf, selfTest } from './self-test.ts';
 
 const folderOf = useScratch();
-const tiny = (options) =>
-  loadNativeModel({ model: folderOf(tinyModel(options)), precision: 'f32' });
+const tiny = (options) => loadLocalModel(folderOf(tinyModel(options)), { precision: 'f32' });
 const failed = (message) => ({ code: 'bad-logits', message: expect.stringMatching(message) });
 
 /** A model that says it is of real size, whose logits are `predict` of the ids so far. */

@@ -2,11 +2,12 @@
 <script lang="ts">
   import { differs, pairStages, type StagePair } from '../../../reflection/replay.ts';
   import { activityOf } from '../../../reflection/stages.ts';
+  import { plural } from '../../../reflection/text/words.ts';
   import { answerOf, fullText, offeredIn, type Trace } from '../../../reflection/trace.ts';
   import FaultCard from '../FaultCard.svelte';
   import Note from '../Note.svelte';
   import Spinner from '../Spinner.svelte';
-  import { counted, describeCost } from '../trace/captions.ts';
+  import { describeCost } from '../trace/captions.ts';
   import Fold from '../trace/Fold.svelte';
   import StageName from '../trace/StageName.svelte';
   import WordDiff from '../trace/WordDiff.svelte';
@@ -31,7 +32,7 @@
     if (outcome?.kind === 'stopped') return 'You stopped this replay.';
     const { length } = pairs.filter(differs);
     if (length === 0) return 'Nothing changed: every stage came out as it did before.';
-    const changed = `${counted(length, 'stage')} changed`;
+    const changed = `${plural(length, 'stage')} changed`;
     if (original.strategy === 'probe') return `${changed}.`;
     if (answerOf(original) !== answerOf(replay)) return `${changed}, and so did the answer.`;
     const [before, after] = [original, replay].map(offeredIn).map((one) => one && fullText(one));
@@ -61,7 +62,7 @@
   {:else if outcome.kind !== 'failed'}
     <p class="summary">{summarise()}</p>
     <Note>
-      {counted(takenIds.length, 'stage')} from the record, {ran.length} run again ({describeCost(
+      {plural(takenIds.length, 'stage')} from the record, {ran.length} run again ({describeCost(
         ran,
       )}).
       {#if outcome.kind !== 'stopped' && outcome.reason !== original.outcome?.reason}

@@ -1,12 +1,12 @@
 <!-- @component Replays a stored trace from one of its stages, as soon as it opens. -->
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import { isFolderId } from '../../../engine/spec.ts';
   import { isBuiltIn } from '../../../reflection/critic-prompt.ts';
   import { nameOf } from '../../../reflection/stages.ts';
   import type { Stage, Trace } from '../../../reflection/trace.ts';
-  import CriticFields from '../../insights/critic/CriticFields.svelte';
+  import CriticFields from '../../insights/CriticFields.svelte';
   import LoadProgress from '../../models/LoadProgress.svelte';
   import { preferences } from '../../preferences.svelte.ts';
   import FaultCard from '../FaultCard.svelte';

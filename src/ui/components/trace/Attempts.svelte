@@ -1,6 +1,6 @@
 <!-- @component Sampled attempts side by side, then how code counted or compared them. -->
 <script lang="ts">
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import { attemptsOf, draftOf, nameOf, stagesOf } from '../../../reflection/stages.ts';
   import { fullText, type Trace } from '../../../reflection/trace.ts';
   import StageName from './StageName.svelte';

@@ -1,11 +1,12 @@
 <!-- @component Every stage in order. The many stages of a tree search fold into one line. -->
 <script lang="ts">
   import { endingOf, isAdopted, stagesOf, versionBefore } from '../../../reflection/stages.ts';
+  import { plural } from '../../../reflection/text/words.ts';
   import { fullText, type Stage, type Trace } from '../../../reflection/trace.ts';
   import { formatCount, formatDuration } from '../../format.ts';
   import CopyButton from '../CopyButton.svelte';
   import ReplayButton from '../replay/ReplayButton.svelte';
-  import { counted, describeCost, describeSampling } from './captions.ts';
+  import { describeCost, describeSampling } from './captions.ts';
   import Fold from './Fold.svelte';
   import { isOfSearch } from './layout.ts';
   import StageName from './StageName.svelte';
@@ -41,7 +42,7 @@
     <div class="body break-words">
       {#if isAdopted(stage)}
         <p class="muted">
-          Took over {counted(stage.lead.length, 'token')} already written, at no cost
+          Took over {plural(stage.lead.length, 'token')} already written, at no cost
         </p>
       {:else if stage.model}
         <p class="muted">
@@ -88,7 +89,7 @@
     {#if stage === search[0]}
       <li class="search caption">
         <Fold
-          label="Tree search: {counted(stagesOf(trace, 'step').length, 'step')}"
+          label="Tree search: {plural(stagesOf(trace, 'step').length, 'step')}"
           open={isSearchOpen}
           onToggle={() => (isSearchOpen = !isSearchOpen)}
         />

@@ -1,11 +1,11 @@
 <script lang="ts">
-  import { plural } from '../../../lab/tasks/files/table.ts';
   import { BASELINE, type Arm } from '../../../lab/experiments/arms.ts';
+  import { toggled, type Form } from '../../../lab/experiments/form.ts';
   import { MOST_ARMS } from '../../../lab/experiments/plan.ts';
   import { STRATEGIES } from '../../../reflection/strategies/index.ts';
-  import Fields from '../../components/Fields.svelte';
+  import { plural } from '../../../reflection/text/words.ts';
   import Choice from '../../components/Choice.svelte';
-  import { toggled, type Form } from './form.ts';
+  import Fields from '../../components/Fields.svelte';
   import GridFields from './GridFields.svelte';
 
   let { form = $bindable(), arms, isSql }: { form: Form; arms: Arm[]; isSql: boolean } = $props();

@@ -1,17 +1,51 @@
-import { measure, type Measuring } from '../../../lab/experiments/speed/measure.ts';
-import { measurePace } from '../../../lab/experiments/speed/pace.ts';
-import type { Rival, Row } from '../../../lab/experiments/speed/row.ts';
-import { batch } from '../../../lab/experiments/speed/rows/batch.ts';
-import { asRival, decodeBeside } from '../../../lab/experiments/speed/rows/decode.ts';
-import { prefix } from '../../../lab/experiments/speed/rows/prefix.ts';
-import { revise } from '../../../lab/experiments/speed/rows/revise.ts';
-import { stoppable } from '../../../lab/experiments/speed/timing.ts';
-import type { ModelSpec } from '../../../engine/spec.ts';
 import { messageOf } from '../../../engine/fault.ts';
-import { hold, pool } from '../shared-pool.ts';
-import { ofPace, ofRow, type Finding } from './speed/findings.ts';
+import type { ModelSpec } from '../../../engine/spec.ts';
+import type { Rival, Row, Spread } from '../../../lab/experiments/speed/interleave.ts';
+import { figure, measure, measurePace, rangeOf, type Measurement, type Measuring, type Pace } from '../../../lab/experiments/speed/measure.ts';
+import { asRival, batch, decodeBeside, prefix, revise } from '../../../lab/experiments/speed/rows.ts';
+import { stoppable } from '../../../lab/experiments/speed/timing.ts';
+import { pool } from '../shared-pool.ts';
 
-export interface SpeedTest {
+/** One row of the results. */
+export interface Finding {
+  label: string;
+  /** This is null if the measurement failed, and then `detail` says why. */
+  result: { median: string; range: string } | null;
+  detail: string;
+}
+
+function paceFindings({ decode, prefill, promptTokens }: Pace): Finding[] {
+  const unit = ' tokens a second';
+  return [
+    {
+      label: 'Writing',
+      result: resultOf(decode, unit),
+      detail: 'With the doubt and the alternatives of every token.',
+    },
+    {
+      label: 'Reading',
+      result: resultOf(prefill, unit),
+      detail: `A prompt of ${promptTokens} tokens, with nothing cached.`,
+    },
+  ];
+}
+
+function comparisonFinding(label: string, baseline: string, row: Measurement): Finding {
+  const { ratio, ours, unit, description, agrees, mustAgree } = row;
+  const times = `${figure(ours.median)} ${unit}, against ${figure(row.baseline.median)} ${baseline}`;
+  const warning = mustAgree && !agrees ? ' The two wrote different tokens.' : '';
+  return {
+    label,
+    result: resultOf(ratio, '× as fast'),
+    detail: `${times}: ${description}.${warning}`,
+  };
+}
+
+function resultOf(spread: Spread, unit: string): Finding['result'] {
+  return { median: figure(spread.median) + unit, range: rangeOf(spread) };
+}
+
+interface SpeedTest {
   spec: ModelSpec;
   /** Set if the person agreed to it, and so to its download. */
   webLlm: ModelSpec | null;
@@ -34,7 +68,6 @@ const ROUNDS = 3;
 export async function runSpeedTest(form: SpeedTest): Promise<void> {
   const { spec, signal, onProgress, onFinding } = form;
   const steps = stepsOf(form);
-  const release = hold(spec);
   try {
     for (const [at, { label, run }] of steps.entries()) {
       const over = new AbortController();
@@ -42,7 +75,7 @@ export async function runSpeedTest(form: SpeedTest): Promise<void> {
         onProgress(doing, (at + share) / steps.length);
       try {
         report(label);
-        const model = await pool.acquire(spec, { signal });
+        const [model] = await pool.acquire(steps, [spec], { signal });
         // A running experiment would be timed along with the model.
         pool.holdBackground(true);
         const measuring = {
@@ -62,13 +95,13 @@ export async function runSpeedTest(form: SpeedTest): Promise<void> {
     }
   } finally {
     pool.holdBackground(false);
-    release();
+    pool.release(steps);
   }
 }
 
 function stepsOf({ webLlm }: SpeedTest): Step[] {
   const steps: Step[] = [
-    { label: 'Writing and reading', run: async (given) => ofPace(await measurePace(given)) },
+    { label: 'Writing and reading', run: async (given) => paceFindings(await measurePace(given)) },
     comparing('Starting a critique', 'without the cache', async () => prefix),
     comparing('Four attempts at once', 'one by one', async () => batch),
     comparing('Revising a draft', 'without guessing from the draft', async () => revise),
@@ -88,7 +121,11 @@ function comparing(
   return {
     label,
     run: async (measuring, say) => [
-      ofRow(label, baseline, await measure(await rowOf(measuring.signal, say), measuring)),
+      comparisonFinding(
+        label,
+        baseline,
+        await measure(await rowOf(measuring.signal, say), measuring),
+      ),
     ],
   };
 }
@@ -99,8 +136,8 @@ async function loadWebLlm(
   say: (doing: string) => void,
 ): Promise<Rival> {
   signal.throwIfAborted();
-  signal.addEventListener('abort', hold(spec));
-  const model = await pool.acquire(spec, {
+  signal.addEventListener('abort', () => pool.release(signal));
+  const [model] = await pool.acquire(signal, [spec], {
     signal,
     onProgress({ phase, done, total }) {
       const isCounted = phase === 'downloading' && total > 0;

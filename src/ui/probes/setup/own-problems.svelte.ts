@@ -1,13 +1,13 @@
-import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
-import { OwnSource } from '../../experiments/setup/own-source.svelte.ts';
-import type { Origin } from '../../experiments/setup/planner.ts';
-import { ProbeThread } from '../probe-thread.ts';
 import type { Form } from '../../../lab/probes/form.ts';
 import type { Reading } from '../../../lab/probes/planner.ts';
+import type { UploadSource } from '../../../lab/runs/uploads.ts';
+import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
+import { OwnSource } from '../../components/upload.svelte.ts';
+import { startProbesWorker } from '../../../lab/probes/worker.ts';
 
 /** The person's own problems. What can be said of them in plain data is kept in the form. */
 export class OwnProblems extends OwnSource<Reading> {
-  readonly thread = new ProbeThread();
+  readonly thread = startProbesWorker();
   private readonly form: Form;
 
   constructor(form: Form) {
@@ -27,13 +27,13 @@ export class OwnProblems extends OwnSource<Reading> {
     return 'These problems come with no wrong chain of thought. Add a column named messy_cot, or choose self-reflection, which gathers the model’s own.';
   }
 
-  open(origin: Origin, reading: Form['reading'] = {}): void {
+  open(origin: UploadSource, reading: Form['reading'] = {}): void {
     const { form } = this;
     this.turnTo(origin);
     form.dataSet = 'dataSet' in origin ? origin : null;
     form.reading = reading;
     const options = { ...reading, seed: form.seed ?? 0 };
-    void this.read(() => this.thread.ask((lab) => lab.read(origin, options)));
+    void this.read(() => this.thread.api.read(origin, options));
   }
 
   reread(changes: Form['reading']): void {
@@ -41,10 +41,10 @@ export class OwnProblems extends OwnSource<Reading> {
   }
 
   close(): void {
-    this.thread.close();
+    this.thread.end();
   }
 
   protected listParts(dataSet: string): Promise<HubPart[]> {
-    return this.thread.ask((lab) => lab.listParts(dataSet));
+    return this.thread.api.listParts(dataSet);
   }
 }

@@ -1,0 +1,31 @@
+import { CheckSchema, parseRules, validate } from '../assistant-options.ts';
+import type { HouseRules } from '../house-rules.ts';
+import type { Finding } from '../trace.ts';
+import type { TrySql } from './check.ts';
+import { withCustomChecks, type CustomCheck } from './custom.ts';
+import { runChecks } from './index.ts';
+
+export interface CheckOptions {
+  /** What was asked. It may be empty. */
+  prompt: string;
+  answer: string;
+  /** A system prompt, whose instructions count too. */
+  system?: string;
+  rules?: Partial<HouseRules>;
+  checks?: readonly CustomCheck[];
+}
+
+/** The faults that code finds in an answer, in the order of the text. It needs no model. */
+export async function check(options: CheckOptions): Promise<Finding[]> {
+  validate(CheckSchema, 'options', options);
+  const { prompt, answer, system, rules, checks = [] } = options;
+  const subject = { question: prompt, answer, system, house: parseRules(rules), trySql };
+  return withCustomChecks(runChecks, checks)(subject);
+}
+
+/** Most answers hold no SQL, so the sandbox is loaded late and lives only as long as one script takes. */
+export const trySql: TrySql = async (script) => {
+  const { createSqlSandbox, trySqlIn } = await import('../tools/sql-sandbox.ts');
+  const sandbox = createSqlSandbox();
+  return trySqlIn(sandbox)(script).finally(() => sandbox.close());
+};
