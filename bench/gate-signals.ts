@@ -1,16 +1,16 @@
 // How well the gate, and rival signals, tell wrong drafts from right ones, on the same drafts.
 // Usage: npm run bench:gate -- FILE CALLS_FOLDER [LIMIT CRITIC]
 import { mean, sum } from 'simple-statistics';
-import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
 import { loadQuestions } from '../cli/questions.ts';
 import { reusing } from '../cli/reuse.ts';
-import { createSqlSandbox } from '../cli/sql-sandbox.ts';
+import { loadModel } from '../src/engine/load-model.ts';
+import type { Token } from '../src/engine/model.ts';
 import { estimateAuroc } from '../src/lab/experiments/calibration/curves.ts';
 import { findScorer } from '../src/lab/tasks/scorers/index.ts';
+import { createAssistant } from '../src/reflection/assistant.ts';
 import { doubtByToken } from '../src/reflection/gate/gate.ts';
 import { rolesOf } from '../src/reflection/gate/roles.ts';
-import type { Token } from '../src/engine/model.ts';
-import { reply } from '../src/reflection/reply.ts';
+import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
 
 const MODEL = 'HuggingFaceTB/SmolLM2-360M-Instruct';
 const [file, calls, limit = Infinity, criticId] = process.argv.slice(2);
@@ -18,8 +18,8 @@ const [file, calls, limit = Infinity, criticId] = process.argv.slice(2);
 const { set, scorer: scorerId } = await loadQuestions(file, {});
 const scorer = findScorer(scorerId);
 const sql = createSqlSandbox();
-const generator = reusing(await loadNativeModel({ model: MODEL }), calls);
-const critic = criticId ? reusing(await loadNativeModel({ model: criticId }), calls) : null;
+const generator = reusing(await loadModel(MODEL), calls);
+const critic = criticId ? reusing(await loadModel(criticId), calls) : null;
 
 function surprises(tokens: Token[], question: string): Record<string, number> {
   const roles = rolesOf(tokens, question);
@@ -37,7 +37,10 @@ const drafts = await Promise.all(
     const messages = scorer.prompt(item, []);
     const question = messages.at(-1)!.content;
     const settings = { maxTokens: scorer.maxTokens };
-    const trace = await reply({ strategy: 'none', generator, messages, settings });
+    const trace = await createAssistant({ model: generator }).reply(messages, {
+      strategy: 'none',
+      ...settings,
+    }).trace;
     const [{ text, tokens }] = trace.stages;
     const read = await critic?.score(await critic.render(messages), text);
     const signals: Record<string, number> = {

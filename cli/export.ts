@@ -9,7 +9,11 @@ import { otlpChunks, SPANS_FILE, type TraceRecord } from '../src/lab/insights/ot
 import { PROBE_EXPORTS } from '../src/lab/probes/exports.ts';
 import { PROBE_FILE } from '../src/lab/probes/format.ts';
 import type { Probe, ProbeResult } from '../src/lab/probes/probe.ts';
-import { summariseProbe, summariseWrongForAll, type ProbeSummary } from '../src/lab/probes/summary.ts';
+import {
+  summariseProbe,
+  summariseWrongForAll,
+  type ProbeSummary,
+} from '../src/lab/probes/summary.ts';
 import type { ExportFile, ExportFormat } from '../src/lab/runs/export.ts';
 import type { Finished, RunPlan } from '../src/lab/runs/run.ts';
 import { writeInto } from './files.ts';

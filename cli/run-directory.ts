@@ -3,7 +3,6 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { badInput } from '../src/engine/fault.ts';
-import { lockFolder } from '../src/engine/hosts/node/folder-lock.ts';
 import type { Experiment, FinishedItem, ItemResult } from '../src/lab/experiments/experiment.ts';
 import { EXPERIMENT_FILE, itemParser, parseExperiment } from '../src/lab/experiments/folder.ts';
 import { PROBE_FILE } from '../src/lab/probes/format.ts';
@@ -17,6 +16,7 @@ import {
 import { checkResumable, type Finished, type RunPlan } from '../src/lab/runs/run.ts';
 import type { Trace } from '../src/reflection/trace.ts';
 import { writeInto } from './files.ts';
+import { lockFolder } from './folder-lock.ts';
 
 const HOLDS = { [EXPERIMENT_FILE]: 'an experiment', [PROBE_FILE]: 'a probe' };
 

@@ -1,6 +1,7 @@
-import { expose } from 'comlink';
+import { serve } from '../src/engine/hosts/spawn.ts';
 import initSqlJs from 'sql.js';
-import wasmUrl from 'sql.js/dist/sql-wasm-browser.wasm?url';
-import { createSqlEngine } from '../src/reflection/tools/sql/engine.ts';
+import { createSqlEngine } from '../src/reflection/tools/sql-engine.ts';
 
-expose(createSqlEngine(initSqlJs({ locateFile: () => wasmUrl })));
+const wasm = new URL('sql.js/dist/sql-wasm-browser.wasm', import.meta.url);
+
+serve(createSqlEngine(initSqlJs({ locateFile: () => wasm.href })));

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { loadNativeModel } from './hosts/node/native-model.ts';
+import { loadLocalModel } from './hosts/node/host.ts';
 import { entropyError, fixture, idsOf, TINY_REFERENCE } from './testing/reference.ts';
 import { useScratch } from './testing/scratch.ts';
 import { tinyModel } from './testing/tiny-model.ts';
@@ -10,7 +10,7 @@ const folderOf = useScratch();
 const standIn = useStandIn();
 
 const qwen = (options) => tinyModel({ family: 'qwen2', ...options });
-const native = (files) => loadNativeModel({ model: folderOf(files), precision: 'f32' });
+const native = (files) => loadLocalModel(folderOf(files), { precision: 'f32' });
 
 const ENGINES = {
   'our kernels': (tamper) => native(qwen({ tamper })),

@@ -25,7 +25,7 @@ export const auto: Row = {
       await model.forget();
       return timed(async () => {
         const messages = [{ role: 'user' as const, content }];
-        const trace = await soundReply({ strategy, generator: model, messages });
+        const trace = await soundReply(model, { strategy, messages });
         if (strategy === 'auto' && trace.gate?.fired) fired.add(content);
         return fullText(versionsOf(trace)[0]);
       });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { loadNativeModel } from '../hosts/node/native-model.ts';
+import { loadLocalModel } from '../hosts/node/host.ts';
 import { ReferenceBackend } from '../backends/reference.ts';
 import { FAMILY_CASES, PYTORCH_CASES } from '../testing/pytorch-cases.ts';
 import { entropyError, idsOf, TINY_REFERENCE } from '../testing/reference.ts';
@@ -9,7 +9,7 @@ import { tinyModel } from '../testing/tiny-model.ts';
 
 const folderOf = useScratch();
 const load = (files, precision = 'f32', createBackend?) =>
-  loadNativeModel({ model: folderOf(files), precision, createBackend });
+  loadLocalModel(folderOf(files), { precision, createBackend });
 
 async function errorAgainstPyTorch(model, name, mayDiffer = false) {
   const { greedyIds, entropyBits } = TINY_REFERENCE.cases[name];

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
-import { createPythonSandbox } from '../../../cli/python-sandbox.ts';
 import { createRandom } from '../../engine/random.ts';
+import { createPythonSandbox } from '../../reflection/tools/python-sandbox.ts';
 import { describeWithData } from '../testing/public-data.ts';
 import { codeInputGenerator, codeOutputGenerator } from './generators/code.ts';
 import { placeOf, type ProbeItem } from './problem.ts';

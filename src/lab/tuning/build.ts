@@ -4,15 +4,21 @@ import type { CriticPrompt } from '../../reflection/critic-prompt.ts';
 import { Session } from '../../reflection/session.ts';
 import { review } from '../../reflection/strategies/critique.ts';
 import { repairFaults } from '../../reflection/strategies/remedies/repair.ts';
+import { trySqlIn } from '../../reflection/tools/sql-sandbox.ts';
 import type { SqlSandbox } from '../../reflection/tools/sql.ts';
-import { trySqlIn } from '../../reflection/tools/try-sql.ts';
 import { newTrace, type Stage } from '../../reflection/trace.ts';
 import type { LoadedModels } from '../runs/queue.ts';
 import type { ModelChoice } from '../runs/run.ts';
 import { findScorer } from '../tasks/scorers/index.ts';
 import type { Item, ScorerId } from '../tasks/task.ts';
 import { runRowJob, type JobEnding, type JobRequest } from './job.ts';
-import { candidateOf, compareAnswers, critiquesBefore, withoutFormOnlyPreference, type Candidate } from './preference.ts';
+import {
+  candidateOf,
+  compareAnswers,
+  critiquesBefore,
+  withoutFormOnlyPreference,
+  type Candidate,
+} from './preference.ts';
 import { checkRowCount, type Row } from './row.ts';
 
 export interface Instruction {

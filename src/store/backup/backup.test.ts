@@ -96,10 +96,13 @@ test('a backup is of one moment, though a chat is deleted while it is written', 
 test.each([
   [5, 0],
   [6, 3],
-])('a backup of version %i keeps %i derived facts, as its database would', async (version, count) => {
-  await restoreBackup(await checkBackup(backupOf({ traceFacts: sample.traceFacts }, version)));
-  expect(await db.traceFacts.count()).toBe(count);
-});
+])(
+  'a backup of version %i keeps %i derived facts, as its database would',
+  async (version, count) => {
+    await restoreBackup(await checkBackup(backupOf({ traceFacts: sample.traceFacts }, version)));
+    expect(await db.traceFacts.count()).toBe(count);
+  },
+);
 
 test('every table’s rows are checked', async () => {
   for (const { name, schema } of db.tables) {

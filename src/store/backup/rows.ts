@@ -4,7 +4,19 @@ import { ExperimentSchema, FinishedItemSchema, ItemSchema } from '../../lab/expe
 import { OBSTACLES, SIDES, type Judgement } from '../../lab/insights/judge.ts';
 import { FinishedProbeItemSchema, ProbeSchema } from '../../lab/probes/format.ts';
 import { ModelChoiceSchema } from '../../lab/runs/folder.ts';
-import { amount, BlindTurnSchema, CauseSchema, count, LessonSchema, ModelInfoSchema, SamplingSchema, SettingsSchema, StageSchema, ThinkSchema, TraceSchema } from '../../lab/runs/trace-schema.ts';
+import {
+  amount,
+  BlindTurnSchema,
+  CauseSchema,
+  count,
+  LessonSchema,
+  ModelInfoSchema,
+  SamplingSchema,
+  SettingsSchema,
+  StageSchema,
+  ThinkSchema,
+  TraceSchema,
+} from '../../lab/runs/trace-schema.ts';
 import { SCORER_IDS } from '../../lab/tasks/task.ts';
 import { PromptSchema, ROW_ENTRIES } from '../../lab/tuning/rows-file.ts';
 import { MOST_PROMPT_CHARACTERS, type CriticPrompt } from '../../reflection/critic-prompt.ts';
@@ -13,7 +25,15 @@ import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
 import { HouseRulesSchema } from '../../reflection/house-rules-schema.ts';
 import { SourceRowSchema } from '../../reflection/retrieval/schema.ts';
 import { OUTCOME_KINDS, STAGE_KINDS } from '../../reflection/trace.ts';
-import { CONVERSATION_ENTRIES, findTreeFault, identifier, MESSAGE_ENTRIES, RATING_ENTRIES, timestamp, type TreeNode } from '../chat/conversation-file.ts';
+import {
+  CONVERSATION_ENTRIES,
+  findTreeFault,
+  identifier,
+  MESSAGE_ENTRIES,
+  RATING_ENTRIES,
+  timestamp,
+  type TreeNode,
+} from '../chat/conversation-file.ts';
 import { db, type ChatMessage, type StageRow } from '../database.ts';
 import { BY_HAND_KEY } from '../settings/erase.ts';
 import type { Preferences } from '../settings/preferences.ts';

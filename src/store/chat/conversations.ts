@@ -83,7 +83,8 @@ export async function deleteConversation(id: string, { withMemories = false } = 
   // Traces bring the code that packs their tokens, which the first screen can do without.
   const { deleteTraces } = await import('../traces.ts');
   const tables = [
-    db.conversations, db.messages,
+    db.conversations,
+    db.messages,
     db.sources,
     db.traces,
     db.stages,

@@ -1,8 +1,6 @@
 import { Fault } from '../../engine/fault.ts';
-import type { ModelChoice } from '../../lab/runs/run.ts';
 import type { BuildPlan } from '../../lab/tuning/build.ts';
 import { checkRowCount, fingerprint, withChatThumbs, type Row } from '../../lab/tuning/row.ts';
-import type { RowFilter } from '../../lab/tuning/trl.ts';
 import { db, type StoredBuildPlan, type TuningSet } from '../database.ts';
 
 export function listSets(): Promise<TuningSet[]> {

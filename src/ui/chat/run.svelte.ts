@@ -1,15 +1,15 @@
-import type { TraceEvent } from '../../reflection/session.ts';
+import type { ReplyEvent } from '../../reflection/reply-stream.ts';
+import { snapshot } from '../../reflection/stages.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { addMessage, updateMessage } from '../../store/chat/conversations.ts';
+import { standingText, type PastTurn } from '../../store/chat/history.ts';
 import type { ChatMessage } from '../../store/database.ts';
 import { autosave, deleteTraces, saveStage, saveTrace, whileWriting } from '../../store/traces.ts';
 import { holdChosenModels } from '../models/slots.svelte.ts';
 import { attempt } from '../notices.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
-import { standingText, type PastTurn } from '../../store/chat/history.ts';
 import { reasonToHold } from './hold.ts';
 import type { prepareReply, RunOptions } from './prepare.ts';
-import { snapshot } from './snapshot.ts';
 
 type Reply = Awaited<ReturnType<typeof prepareReply>>;
 
@@ -52,7 +52,8 @@ export class Run {
     await addMessage({ id, conversationId, parentId, role: 'assistant', text: '', held });
 
     const save = autosave(({ trace, stage }) => void this.save(trace, saveStage(trace, stage)));
-    const onEvent = (event: TraceEvent): void => {
+    const onEvent = (event: ReplyEvent): void => {
+      if (event.type === 'answer') return;
       save(event);
       this.frame ||= requestAnimationFrame(() => {
         // An outcome waits for the last checks, which follow it.

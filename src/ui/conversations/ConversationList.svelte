@@ -1,13 +1,13 @@
 <script lang="ts">
   import Search from '@lucide/svelte/icons/search';
-  import type { Conversation } from '../../store/database.ts';
   import { listConversations } from '../../store/chat/conversations.ts';
   import { loadSearchableChats, searchChats, type SearchHit } from '../../store/chat/search.ts';
+  import type { Conversation } from '../../store/database.ts';
   import Lazy from '../components/Lazy.svelte';
+  import { periodOf } from '../format.ts';
   import { fieldKeys } from '../keys.ts';
   import { stored } from '../stored.svelte.ts';
   import ConversationRow from './ConversationRow.svelte';
-  import { periodOf } from '../format.ts';
 
   const PAGE = 40;
 
@@ -18,15 +18,10 @@
   let deleting = $state.raw<Conversation | null>(null);
   let list: HTMLElement;
 
-  const loadExport = (): Promise<typeof import('./ExportDialog.svelte')> =>
-    import('./ExportDialog.svelte');
-  const loadDelete = (): Promise<typeof import('./DeleteDialog.svelte')> =>
-    import('./DeleteDialog.svelte');
-
   // The chats are read as the field takes the focus, and stay in memory until the search ends.
   const isSearching = $derived(hasFocus || query !== '');
   const searchable = stored(() => (isSearching ? loadSearchableChats : async () => null));
-  // One more than is shown tells whether there are more.
+  // One extra result shows whether there is another page.
   const newest = stored(() => listConversations.bind(null, shown + 1));
   const hits: SearchHit[] | undefined = $derived(
     query && searchable.current
@@ -40,7 +35,7 @@
   );
 </script>
 
-<label class="search">
+<label class="search hstack text-md">
   <Search size={16} />
   <input
     type="search"
@@ -67,7 +62,7 @@
   {#if (hits?.length ?? 0) > shown}
     <button class="button quiet small" onclick={() => (shown += PAGE)}>Show more</button>
   {/if}
-  <p role="status">
+  <p class="text-sm muted" role="status">
     {#if hits?.length === 0}
       {query.trim() ? 'No chat matches.' : 'Your chats will be kept here, on this device only.'}
     {/if}
@@ -75,20 +70,23 @@
 </div>
 
 {#if exporting}
-  <Lazy load={loadExport} props={{ conversation: exporting, onClose: () => (exporting = null) }} />
+  <Lazy
+    load={() => import('./ExportDialog.svelte')}
+    props={{ conversation: exporting, onClose: () => (exporting = null) }}
+  />
 {/if}
 {#if deleting}
-  <Lazy load={loadDelete} props={{ conversation: deleting, onClose: () => (deleting = null) }} />
+  <Lazy
+    load={() => import('./DeleteDialog.svelte')}
+    props={{ conversation: deleting, onClose: () => (deleting = null) }}
+  />
 {/if}
 
 <style>
   .search {
-    display: flex;
-    align-items: center;
     gap: 0.6rem;
     padding: 0.45rem 0.6rem;
     border-radius: 8px;
-    font-size: 0.875rem;
 
     &:hover {
       background: var(--hover);
@@ -123,7 +121,5 @@
 
   p {
     margin: 1.1rem 0.6rem;
-    color: var(--ink-soft);
-    font-size: 0.8125rem;
   }
 </style>

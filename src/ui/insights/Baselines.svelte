@@ -1,14 +1,7 @@
 <script lang="ts">
   import Trash2 from '@lucide/svelte/icons/trash-2';
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
-  import {
-    compareExtraTime,
-    compareRate,
-    laterThan,
-    type Baseline,
-    type Comparison,
-    type Drift,
-  } from '../../lab/insights/baseline.ts';
+  import { displayName } from '../../engine/catalogue.ts';
+  import { compareExtraTime, compareRate, laterThan, type Baseline, type Comparison, type Drift } from '../../lab/insights/baseline.ts';
   import type { View } from '../../lab/insights/period.ts';
   import { measure, RATE_IDS, RATES, timed } from '../../lab/insights/rates.ts';
   import { finished, type Reply } from '../../lab/insights/replies.ts';

@@ -1,9 +1,9 @@
 <script lang="ts">
+  import { displayName } from '../../engine/catalogue.ts';
+  import { PERIODS, type View } from '../../lab/insights/period.ts';
   import { groupReplies, type Reply } from '../../lab/insights/replies.ts';
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
   import Picker from '../components/Picker.svelte';
   import { useDrillDown } from './drill-down.ts';
-  import { PERIODS, type View } from '../../lab/insights/period.ts';
   import { replyCount, strategyName } from './format.ts';
 
   let { all, shown, view = $bindable() }: { all: Reply[]; shown: Reply[]; view: View } = $props();

@@ -1,24 +1,9 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import { rateOf } from '../../lab/insights/estimates.ts';
-  import {
-    agreementWith,
-    describeTrust,
-    firstPositionRate,
-    preferenceBy,
-    selfAgreement,
-    verdictOf,
-    type Agreement,
-    type Judgement,
-    type Side,
-  } from '../../lab/insights/judge.ts';
-  import {
-    deleteJudgements,
-    loadJudgements,
-    loadRatings,
-    unjudgedIds,
-  } from '../../store/insights/judgements.ts';
+  import { agreementWith, describeTrust, firstPositionRate, preferenceBy, selfAgreement, verdictOf, type Agreement, type Judgement, type Side } from '../../lab/insights/judge.ts';
+  import { deleteJudgements, loadJudgements, loadRatings, unjudgedIds } from '../../store/insights/judgements.ts';
   import Choice from '../components/Choice.svelte';
   import FaultCard from '../components/FaultCard.svelte';
   import Fields from '../components/Fields.svelte';

@@ -1,22 +1,15 @@
 <script lang="ts">
   import { sum } from 'simple-statistics';
-  import {
-    extraTimeOf,
-    measure,
-    RATES,
-    timed,
-    type Measured,
-    type RateId,
-  } from '../../lab/insights/rates.ts';
+  import { extraTimeOf, measure, RATES, timed, type Measured, type RateId } from '../../lab/insights/rates.ts';
   import type { Reply } from '../../lab/insights/replies.ts';
+  import { plural } from '../../reflection/text/words.ts';
   import Fields from '../components/Fields.svelte';
   import Section from '../components/Section.svelte';
-  import { counted } from '../components/trace/captions.ts';
   import { formatCount } from '../format.ts';
-  import { useDrillDown, drillDownOf, rateDrillDown } from './drill-down.ts';
+  import { drillDownOf, rateDrillDown, useDrillDown } from './drill-down.ts';
+  import { replyCount, wholePercent } from './format.ts';
   import ThumbsChart from './ThumbsChart.svelte';
   import Tile from './Tile.svelte';
-  import { replyCount, wholePercent } from './format.ts';
 
   let { replies }: { replies: Reply[] } = $props();
 
@@ -25,7 +18,7 @@
 
   const count = (some: Reply[], test: (reply: Reply) => boolean): string =>
     formatCount(some.filter(test).length);
-  const claims = (each: number[]): string => counted(sum(each), 'claim');
+  const claims = (each: number[]): string => plural(sum(each), 'claim');
 
   /** What each figure adds to its sample size. */
   const DETAILS: Partial<Record<RateId, (measured: Measured) => string>> = {

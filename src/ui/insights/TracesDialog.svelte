@@ -1,13 +1,12 @@
 <!-- @component Lists the replies behind a figure, newest first, and opens the trace of each. -->
 <script lang="ts">
-  import { verdictOf, type Judgement } from '../../lab/insights/judge.ts';
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
-  import { loadJudgements } from '../../store/insights/judgements.ts';
-  import { stored } from '../stored.svelte.ts';
   import { untrack } from 'svelte';
+  import { displayName } from '../../engine/catalogue.ts';
+  import { verdictOf, type Judgement } from '../../lab/insights/judge.ts';
   import type { Reply as ReplyFacts } from '../../lab/insights/replies.ts';
   import type { OutcomeKind } from '../../reflection/trace.ts';
   import type { ChatMessage } from '../../store/database.ts';
+  import { loadJudgements } from '../../store/insights/judgements.ts';
   import Bubble from '../components/Bubble.svelte';
   import ItemBrowser from '../components/ItemBrowser.svelte';
   import ItemRow from '../components/ItemRow.svelte';
@@ -16,6 +15,7 @@
   import Reply from '../components/trace/Reply.svelte';
   import { formatCount, formatDuration } from '../format.ts';
   import { preferences } from '../preferences.svelte.ts';
+  import { stored } from '../stored.svelte.ts';
   import { showInChat, type DrillDown } from './drill-down.ts';
   import { dayText, strategyName } from './format.ts';
 

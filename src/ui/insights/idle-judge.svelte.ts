@@ -1,6 +1,6 @@
 import { messageOf } from '../../engine/fault.ts';
 import { judgeWhenIdle, type JudgeActivity } from '../../store/insights/judgements.ts';
-import { runs } from '../chat/state.svelte.ts';
+import { pendingReplies } from '../chat/state.svelte.ts';
 import { critic, generator } from '../models/slots.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
 
@@ -11,7 +11,7 @@ class IdleJudge {
   activity = $state<JudgeActivity>('idle');
   fault = $state<string | null>(null);
   private readonly isOn = $derived(preferences.current.judgeWhenIdle);
-  private readonly isChatting = $derived(runs.size > 0);
+  private readonly isChatting = $derived(pendingReplies.size > 0);
   private wakeCount = $state(0);
 
   /** Looks again for replies to judge. */

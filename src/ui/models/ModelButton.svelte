@@ -1,7 +1,7 @@
 <!-- @component The top bar's button, which shows the chat's model and opens the model dialog. -->
 <script lang="ts">
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import { layout } from '../shell/navigation.svelte.ts';
   import { generator } from './slots.svelte.ts';
 

@@ -1,13 +1,14 @@
 <script lang="ts">
   import type { Block } from '../../reflection/retrieval/documents/document.ts';
-  import { placeOf, type Span } from '../../reflection/retrieval/passage.ts';
+  import { placeOf } from '../../reflection/retrieval/passage.ts';
+  import type { Span } from '../../reflection/text/words.ts';
   import { cut } from '../components/markdown/marks.ts';
 
   interface Props {
     passage: Block;
-    /** Stands before the passage's place in its file. */
+    /** Shown before the passage's position in its file. */
     label?: string;
-    /** In order, and apart. */
+    /** The parts to highlight. They must be sorted, and must not overlap. */
     quotes: Span[];
   }
 

@@ -1,13 +1,13 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import recipe from '../../../docs/train_lora.py?raw';
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import { isHubId, type ModelSpec } from '../../engine/spec.ts';
   import { slug } from '../../lab/runs/export.ts';
-  import { plural } from '../../lab/tasks/files/table.ts';
   import type { Row } from '../../lab/tuning/row.ts';
   import { writeRows } from '../../lab/tuning/rows-file.ts';
   import { rowsToExport, TRL_FORMATS, trlLines, type RowFilter } from '../../lab/tuning/trl.ts';
+  import { plural } from '../../reflection/text/words.ts';
   import type { TuningSet } from '../../store/database.ts';
   import Choice from '../components/Choice.svelte';
   import { saveFile } from '../components/downloads.ts';

@@ -1,11 +1,11 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { ModelSpec } from '../../engine/spec.ts';
-  import { plural } from '../../lab/tasks/files/table.ts';
   import { SCORERS } from '../../lab/tasks/scorers/index.ts';
   import type { AnswerUse, InstructionChoices } from '../../lab/tuning/instructions.ts';
   import { defaultMaxTokens } from '../../lab/tuning/job.ts';
   import { instructionOf, MAX_ROWS } from '../../lab/tuning/row.ts';
+  import { plural } from '../../reflection/text/words.ts';
   import { saveBuildPlan } from '../../store/tuning/sets.ts';
   import BadRows from '../components/BadRows.svelte';
   import FaultCard from '../components/FaultCard.svelte';

@@ -1,7 +1,6 @@
 <script lang="ts">
   import Pencil from '@lucide/svelte/icons/pencil';
   import { untrack } from 'svelte';
-  import { plural } from '../../lab/tasks/files/table.ts';
   import {
     countRows,
     instructionOf,
@@ -14,6 +13,7 @@
     type Row,
     type RowView,
   } from '../../lab/tuning/row.ts';
+  import { plural } from '../../reflection/text/words.ts';
   import { changeRows } from '../../store/tuning/sets.ts';
   import Note from '../components/Note.svelte';
   import Pager from '../components/Pager.svelte';

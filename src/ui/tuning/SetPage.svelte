@@ -1,11 +1,11 @@
 <script lang="ts">
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
   import Trash2 from '@lucide/svelte/icons/trash-2';
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
-  import { plural } from '../../lab/tasks/files/table.ts';
   import { countRows, type Row } from '../../lab/tuning/row.ts';
   import { countUnscored } from '../../lab/tuning/scoring.ts';
+  import { plural } from '../../reflection/text/words.ts';
   import type { TuningSet } from '../../store/database.ts';
   import { deleteSet, loadRows, loadSet, updateSet } from '../../store/tuning/sets.ts';
   import ConfirmDelete from '../components/ConfirmDelete.svelte';

@@ -1,19 +1,19 @@
 <script lang="ts">
-  import Lazy from '../components/Lazy.svelte';
   import Plus from '@lucide/svelte/icons/plus';
-  import { plural } from '../../lab/tasks/files/table.ts';
   import { messageOf } from '../../engine/fault.ts';
+  import type { Picked } from '../../lab/runs/uploads.ts';
+  import { startTuningWorker } from '../../lab/tuning/worker.ts';
+  import { plural } from '../../reflection/text/words.ts';
   import { createSet, listSets } from '../../store/tuning/sets.ts';
+  import FaultCard from '../components/FaultCard.svelte';
   import FileButton from '../components/FileButton.svelte';
   import Intro from '../components/Intro.svelte';
+  import Lazy from '../components/Lazy.svelte';
   import Note from '../components/Note.svelte';
   import Page from '../components/Page.svelte';
-  import type { Picked } from '../../lab/runs/uploads.ts';
   import { attempt } from '../notices.svelte.ts';
-  import FaultCard from '../components/FaultCard.svelte';
   import { hrefOf, navigate } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
-  import { ReaderThread } from './reader-thread.ts';
 
   /** `item` is the id of the data set that the address names. */
   let { item }: { item: string | null } = $props();
@@ -42,14 +42,14 @@
 
   async function open([file]: Picked[]): Promise<void> {
     [isOpening, refusal] = [true, ''];
-    const thread = new ReaderThread();
+    const thread = startTuningWorker();
     try {
-      const rows = await thread.ask((reader) => reader.readRows(file));
+      const rows = await thread.api.readRows(file);
       await showCreated(createSet(file.path.replace(/\.jsonl$/i, ''), rows));
     } catch (error) {
       refusal = `Nothing was opened. ${messageOf(error)}`;
     } finally {
-      thread.close();
+      thread.end();
       isOpening = false;
     }
   }

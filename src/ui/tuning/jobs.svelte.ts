@@ -2,8 +2,8 @@ import { SvelteMap } from 'svelte/reactivity';
 import { Fault } from '../../engine/fault.ts';
 import type { ModelChoice } from '../../lab/runs/run.ts';
 import type { JobEnding } from '../../lab/tuning/job.ts';
+import { createSqlSandbox } from '../../reflection/tools/sql-sandbox.ts';
 import { buildSet, measureSetLosses, scoreSet, withSetLock } from '../../store/tuning/jobs.ts';
-import { createSqlSandbox } from '../experiments/sql-sandbox.ts';
 import { reportFailure } from '../notices.svelte.ts';
 import { LiveWork, type Turn } from '../runs/live-work.svelte.ts';
 

@@ -1,8 +1,8 @@
-import { onWorker } from '../../on-worker.ts';
+import { spawnOnDemand } from '../../../engine/hosts/spawn.ts';
 import type { colour, Colour } from '../../../reflection/text/highlight.ts';
 
 // Compiling one grammar takes a few tenths of a second, which the page cannot spare.
-const call = onWorker<typeof colour>(
+const worker = spawnOnDemand<{ colour: typeof colour }>(
   () =>
     new Worker(new URL('../../../../workers/highlight.worker.ts', import.meta.url), {
       type: 'module',
@@ -11,5 +11,5 @@ const call = onWorker<typeof colour>(
 
 /** Undefined for a language that is not known, and where the worker fails: the code stays plain. */
 export function coloursOf(language: string, code: string): Promise<Colour[] | undefined> {
-  return call(language, code).catch(() => undefined);
+  return worker.colour(language, code).catch(() => undefined);
 }

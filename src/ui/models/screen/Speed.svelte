@@ -1,8 +1,8 @@
 <!-- @component Runs a short benchmark of the chat's model on this device. -->
 <script lang="ts">
   import { onDestroy } from 'svelte';
+  import { displayName } from '../../../engine/catalogue.ts';
   import { messageOf } from '../../../engine/fault.ts';
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
   import type { ModelInfo } from '../../../engine/model.ts';
   import type { ModelSpec } from '../../../engine/spec.ts';
   import { formatBytes } from '../../../store/bytes.ts';

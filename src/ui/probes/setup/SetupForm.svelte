@@ -70,7 +70,7 @@
 
   function plan(changes?: Pick<ProbeRequest, 'limit'>): Promise<Probe> {
     const request = { ...requestOf($state.snapshot(form)), ...changes };
-    return own.thread.ask((lab) => lab.plan(request, problems()));
+    return own.thread.api.plan(request, problems());
   }
 </script>
 
