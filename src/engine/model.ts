@@ -24,14 +24,36 @@ export interface Token {
   alternatives: Alternative[];
 }
 
-export const DEVICES = ['webgpu', 'wasm', 'cpu'] as const;
+export const DEVICES = ['webgpu', 'wasm', 'cpu', 'server'] as const;
 export type Device = (typeof DEVICES)[number];
+/** `loadModel` sends a server's spec elsewhere, so the engine's loaders meet only these. */
+export type LocalDevice = Exclude<Device, 'server'>;
 
 /** Those that can be asked for. */
 export const PRECISION_CHOICES = ['f32', 'f16', 'q8', 'q4', 'q4f16'] as const;
-/** A GGUF file has a precision of its own, which may lie between them. */
-export const PRECISIONS = [...PRECISION_CHOICES, 'q5', 'q6'] as const;
+/** A GGUF file has a precision of its own, which may lie between them. A server's is unknown. */
+export const PRECISIONS = [...PRECISION_CHOICES, 'q5', 'q6', 'unknown'] as const;
 export type Precision = (typeof PRECISIONS)[number];
+
+export const SERVER_KINDS = [
+  'llama.cpp',
+  'vllm',
+  'ollama',
+  'lm-studio',
+  'second-thought',
+  'other',
+] as const;
+export type ServerKind = (typeof SERVER_KINDS)[number];
+
+/** `prefill` continues an assistant's turn, `completion` raw text, and `scoring` is `score`. */
+export const SERVER_FEATURES = [
+  'logprobs',
+  'prefill',
+  'completion',
+  'scoring',
+  'tokenizer',
+] as const;
+export type ServerFeature = (typeof SERVER_FEATURES)[number];
 
 export interface ModelInfo {
   id: string;
@@ -50,6 +72,8 @@ export interface ModelInfo {
   batchSize: number;
   /** Strings that end a reply, for a base model, which has no end-of-turn token. */
   chatStops?: string[];
+  /** Present for an OpenAI-compatible server, whose entropies are lower bounds. */
+  server?: { kind: ServerKind; lacks: ServerFeature[] };
 }
 
 export interface Sampling {
@@ -159,6 +183,12 @@ export interface LoadedModel extends LanguageModel {
   holdBackground(held: boolean): void;
   /** Empties the cache, so that the next prompt is computed from its start. */
   forget(): Promise<void>;
+}
+
+/** What `loadModel` returns. */
+export interface Model extends LoadedModel {
+  /** Frees the model's memory. In a browser, calls that are under way fail with `reason`. */
+  dispose(reason?: string): Promise<void>;
 }
 
 /** Turns texts into vectors of length 1, so that texts which mean the same lie close together. */

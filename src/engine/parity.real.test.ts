@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { loadNativeModel } from './hosts/node/native-model.ts';
+import { loadLocalModel } from './hosts/node/host.ts';
 import { entropyError, fixture, idsOf, SMOLLM_REFERENCE } from './testing/reference.ts';
 
 const { model: id, cases } = SMOLLM_REFERENCE;
@@ -9,7 +9,7 @@ const requestOf = ({ promptIds, greedyIds }) => ({
 });
 
 it('equals float32 PyTorch: the same ids, and entropy within 0.001 bits', async () => {
-  const model = await loadNativeModel({ model: id, precision: 'f32' });
+  const model = await loadLocalModel(id, { precision: 'f32' });
   const compare = async (expected) => {
     const rendered = await model.render([{ role: 'user', content: expected.prompt }]);
     expect(await model.tokenize(rendered)).toEqual(expected.promptIds);
@@ -27,9 +27,9 @@ it.each([
 ])(
   'at %s keeps most top tokens, and gives the same bits in any batch',
   async (precision, share) => {
-    const model = await loadNativeModel({ model: id, precision });
+    const model = await loadLocalModel(id, { precision });
     const together = await Promise.all(cases.map((each) => model.generate(requestOf(each))));
-    const fresh = await loadNativeModel({ model: id, precision });
+    const fresh = await loadLocalModel(id, { precision });
     for (const at of [2, 1]) {
       expect((await fresh.generate(requestOf(cases[at])))[0].tokens).toEqual(
         together[at][0].tokens,
@@ -47,7 +47,7 @@ it.each([
 
 it("gives llama.cpp's token ids for many scripts, digits, emoji and code", async () => {
   const { texts, ids } = JSON.parse(fixture('llama-cpp-tokens.json').toString());
-  const model = await loadNativeModel({ model: id, precision: 'q8' });
+  const model = await loadLocalModel(id, { precision: 'q8' });
   const ours = await Promise.all(texts.map((text) => model.tokenize(text)));
   expect(ours).toEqual(ids['SmolLM2-135M-Instruct']);
 });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { Fault } from '../engine/fault.ts';
-import { reply } from './reply.ts';
+import { writeReply } from './reply.ts';
 import { scriptedModel } from './testing/scripted-model.ts';
 import { answerOf, fullText, offeredIn, closeInterrupted } from './trace.ts';
 
@@ -10,7 +10,7 @@ const OBJECTION = 'That is wrong.';
 async function run(strategy, script, request = {}) {
   const generator = scriptedModel(script);
   const messages = [{ role: 'user', content: 'How many?' }];
-  const trace = await reply({ strategy, generator, messages, ...request });
+  const trace = await writeReply({ strategy, generator, messages, ...request });
   const kinds = trace.stages.map(({ stage }) => stage).join(' ');
   return { trace, kinds, answer: answerOf(trace), prompts: generator.prompts };
 }

@@ -80,6 +80,8 @@ export interface Finding {
   end: number;
   /** What belongs there, where code can tell. */
   replacement?: string;
+  /** Set where a check of the developer's own found it. */
+  isCustom?: boolean;
 }
 
 export const GATE_BASES = ['labels', 'rate', 'learning'] as const;

@@ -1,11 +1,10 @@
 // The other end of node.ts.
-import { loadNativeModel, nodePlatform } from '../../../src/engine/hosts/node/native-model.ts';
+import { loadLocalModel, nodePlatform } from '../../../src/engine/hosts/node/host.ts';
 import { createWasmBackend } from '../../../src/engine/backends/wasm/backend.ts';
 import { timeFromCold } from '../../../src/lab/experiments/speed/timing.ts';
 import { THREADS } from '../plan.ts';
 
-const model = await loadNativeModel({
-  model: process.argv[2],
+const model = await loadLocalModel(process.argv[2], {
   createBackend: (plan) => createWasmBackend(nodePlatform(THREADS), plan),
 });
 process.on('message', (given: [prompt: string, tokens: number]) => {

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, it, vi } from 'vitest';
 import { DiskFolder } from '../hosts/node/disk-folder.ts';
-import { loadNativeModel } from '../hosts/node/native-model.ts';
+import { loadLocalModel } from '../hosts/node/host.ts';
 import { startMockHub } from '../testing/mock-hub.ts';
 import { entropyError, fixture, idsOf, TINY_REFERENCE } from '../testing/reference.ts';
 import { useScratch } from '../testing/scratch.ts';
@@ -25,7 +25,7 @@ beforeEach(async () => {
 });
 
 async function errorOf(model, precision, { greedyIds, entropyBits }, onProgress?) {
-  const loaded = await loadNativeModel({ model, precision, onProgress });
+  const loaded = await loadLocalModel(model, { precision, onProgress });
   const { tokens } = await loaded.score(TINY_REFERENCE.promptIds, greedyIds);
   if (precision !== 'q8')
     expect(idsOf(tokens.map((token) => token.alternatives[0]))).toEqual(greedyIds);
@@ -52,7 +52,7 @@ it.each([
 it('keeps the name of the weights, and frees more than half of their room', async () => {
   const folder = new DiskFolder(join(converted, LLAMA));
   const before = await folder.heldBytes();
-  const { info } = await loadNativeModel({ model: 'tiny/llama', precision: 'f32' });
+  const { info } = await loadLocalModel('tiny/llama', { precision: 'f32' });
   const { weightsChecksum } = JSON.parse(
     Buffer.from(INSTALLED[`${LLAMA}/second-thought.json`]).toString(),
   );
@@ -77,7 +77,7 @@ it('loses nothing when it has no room, or is cut short', async () => {
 it('does not carry damage over', async () => {
   const name = `${LLAMA}/onnx/model.onnx_data`;
   writeFiles(converted, { [name]: INSTALLED[name].map((byte, at) => (at === 999 ? ~byte : byte)) });
-  await expect(loadNativeModel({ model: 'tiny/llama', precision: 'f32' })).rejects.toThrow(
+  await expect(loadLocalModel('tiny/llama', { precision: 'f32' })).rejects.toThrow(
     /damaged.*could not be reached/,
   );
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { beforeAll, expect, it } from 'vitest';
-import { loadNativeModel, nodePlatform } from '../hosts/node/native-model.ts';
+import { loadLocalModel, nodePlatform } from '../hosts/node/host.ts';
 import { createWasmBackend } from '../backends/wasm/backend.ts';
 import { GREEDY } from '../model.ts';
 import { idsOf, TINY_REFERENCE } from '../testing/reference.ts';
@@ -16,8 +16,7 @@ const WARM = { temperature: 0.9, topK: 40, topP: 0.95 };
 const passes: number[][] = [];
 let model;
 beforeAll(async () => {
-  model = await loadNativeModel({
-    model: folderOf(tinyModel({ family: 'qwen2' })),
+  model = await loadLocalModel(folderOf(tinyModel({ family: 'qwen2' })), {
     precision: 'q8',
     async createBackend(plan) {
       const backend = await createWasmBackend(nodePlatform(2), plan);

@@ -1,24 +1,23 @@
 import { Fault } from '../../engine/fault.ts';
+import type { LanguageModel } from '../../engine/model.ts';
+import { deriveSeed } from '../../engine/random.ts';
+import { createAssistant } from '../../reflection/assistant.ts';
 import { isFor } from '../../reflection/gate/calibration.ts';
 import { controlScore } from '../../reflection/gate/gate.ts';
 import { readDraft } from '../../reflection/gate/score.ts';
-import type { LanguageModel } from '../../engine/model.ts';
-import { deriveSeed } from '../../engine/random.ts';
-import { reply } from '../../reflection/reply.ts';
 import type { Signal } from '../../reflection/settings.ts';
 import { findStrategy } from '../../reflection/strategies/index.ts';
+import { trySqlIn } from '../../reflection/tools/sql-sandbox.ts';
+import type { SqlSandbox } from '../../reflection/tools/sql.ts';
 import type { Trace } from '../../reflection/trace.ts';
+import { once, remembering } from '../runs/call-cache.ts';
 import { findScorer } from '../tasks/scorers/index.ts';
 import { describeExecution } from '../tasks/scorers/sql.ts';
-import type { SqlSandbox } from '../../reflection/tools/sql.ts';
 import type { Score } from '../tasks/task.ts';
-import { trySqlIn } from '../../reflection/tools/try-sql.ts';
 import type { Arm } from './arms.ts';
+import type { Ledger } from './budget.ts';
 import type { ArmResult, Experiment, FinishedItem, ItemResult } from './experiment.ts';
-import type { Ledger } from './ledger.ts';
-import { marksOf } from './marking.ts';
-import { once, remembering } from './remembering.ts';
-import { spendingOf, usedModel } from './spending.ts';
+import { marksOf, spendingOf, usedModel } from './outcome.ts';
 
 export interface Bench {
   experiment: Experiment;
@@ -44,28 +43,32 @@ export async function runItem(bench: Bench, at: number): Promise<FinishedItem | 
   const score = (text: string): Promise<Score> =>
     once(scores, text, () => scorer.score(text, item, tools));
 
+  const calibration = experiment.calibrations?.find((each) => isFor(each, generator.info));
+  const assistant = createAssistant({ model: generator, critic, calibration });
+  const evaluation = {
+    execute: (text: string) => describeExecution(text, item, tools),
+    oracle: async (text: string) => (await score(text)).correct,
+    trySql: trySqlIn(bench.sql),
+  };
+
   const traces: Trace[] = [];
   const arms: ArmResult[] = [];
   for (const [index, arm] of experiment.arms.entries()) {
     const ledger = ledgers.get(index);
-    const trace = await reply({
+    const trace = await assistant.reply(messages, {
       strategy: arm.strategy,
-      settings: { ...arm.settings, maxTokens: experiment.maxTokens },
-      messages,
-      generator,
-      critic,
-      calibration: experiment.calibrations?.find((each) => isFor(each, generator.info)),
-      thresholdFor: ledger && (() => ledger.thresholdFor(at)),
-      execute: (text) => describeExecution(text, item, tools),
-      oracle: async (text) => (await score(text)).correct,
-      trySql: trySqlIn(bench.sql),
+      maxTokens: experiment.maxTokens,
       seed: deriveSeed(experiment.seed, item.id),
-      traceId: [experiment.id, bench.model, index, item.id].join(':'),
-      promptId: item.id,
-      isLimitFixed: true,
-      background: true,
       signal,
-    });
+      app: {
+        settings: arm.settings,
+        traceId: [experiment.id, bench.model, index, item.id].join(':'),
+        promptId: item.id,
+        thresholdFor: ledger && (() => ledger.thresholdFor(at)),
+        evaluation,
+        background: true,
+      },
+    }).trace;
     if (signal.aborted) return null;
     checkEngine(trace);
     // Time on the clock would count the whole batch, and nothing for a stage that arms share.

@@ -1,4 +1,4 @@
-import { reply } from '../reply.ts';
+import { writeReply } from '../reply.ts';
 import { answerOf } from '../trace.ts';
 import { scriptedModel } from './scripted-model.ts';
 
@@ -10,7 +10,7 @@ export async function runStrategy(
 ) {
   const generator = scriptedModel(script, info);
   const messages = [{ role: 'user', content: question }];
-  const trace = await reply({ strategy, generator, messages, ...request });
+  const trace = await writeReply({ strategy, generator, messages, ...request });
   const kinds = trace.stages.map(({ stage }) => stage).join(' ');
   return { trace, kinds, answer: answerOf(trace), prompts: generator.prompts, ...trace.outcome };
 }

@@ -3,8 +3,8 @@ import { bytesToHex } from '@noble/hashes/utils.js';
 import { Gunzip, Gzip, strFromU8, strToU8 } from 'fflate';
 import * as v from 'valibot';
 import { badInput, type Fault } from '../../engine/fault.ts';
-import { count } from '../../lab/runs/folder/trace-schema.ts';
-import { moment } from '../chat/conversation-file.ts';
+import { count } from '../../lab/runs/trace-schema.ts';
+import { timestamp } from '../chat/conversation-file.ts';
 
 // A backup is gzipped JSON, one value a line: a header, an entry for each row, and last the SHA-256
 // of all the lines before it. An entry's binary columns stand apart from its row, in Base64.
@@ -85,14 +85,15 @@ function lineOf(value: object): string {
 
 // Deflate expands at most 1,032 times, so this also bounds what is unpacked between two checks.
 const SLICE_BYTES = 2 ** 16;
+const OLDEST_DATABASE = 5;
 const GZIP_SIGNATURE = [0x1f, 0x8b];
 const OPENING = `{"kind":"${BACKUP_KIND}"`;
 
 const Header = v.object({
   format: v.literal(BACKUP_FORMAT),
-  database: v.pipe(count, v.minValue(1)),
+  database: v.pipe(count, v.minValue(OLDEST_DATABASE)),
   appVersion: v.string(),
-  createdAt: moment,
+  createdAt: timestamp,
 });
 
 const Line = v.union([

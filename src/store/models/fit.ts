@@ -1,23 +1,10 @@
 // Decides whether a model fits this device: its processor, memory, storage and speed.
 
-import { displayName, findListed, listingOfId } from '../../engine/hosts/browser/catalogue.ts';
-import {
-  WEBLLM_NEEDS,
-  webLlmBufferBytes,
-  type Adapter,
-  type DeviceProfile,
-} from '../../engine/hosts/browser/device.ts';
+import { displayName, findListed, listingOfId, memoryFor, memoryForExport, type Variant } from '../../engine/catalogue.ts';
+import { WEBLLM_NEEDS, webLlmBufferBytes, type Adapter, type DeviceProfile } from '../../engine/hosts/browser/device.ts';
 import { folderNameOf } from '../../engine/hosts/browser/installed.ts';
-import type { StoredModel } from '../../engine/hosts/browser/library-types.ts';
-import { memoryFor, memoryForExport, type Variant } from '../../engine/hosts/browser/variants.ts';
-import {
-  isFolderId,
-  isMlcBuild,
-  specKey,
-  splitTag,
-  type ModelName,
-  type ModelSpec,
-} from '../../engine/spec.ts';
+import type { StoredModel } from '../../engine/hosts/browser/stored-models.ts';
+import { isFolderId, isMlcBuild, specKey, splitTag, type ModelName, type ModelSpec } from '../../engine/spec.ts';
 import { formatBytes } from '../bytes.ts';
 
 /** A model on a processor. The model's id decides which engine runs it. */

@@ -1,19 +1,19 @@
 <script lang="ts">
   import Braces from '@lucide/svelte/icons/braces';
   import FileText from '@lucide/svelte/icons/file-text';
-  import { writeConversation, type WholeConversation } from '../../store/chat/conversation-file.ts';
-  import { exportConversation, sealedIn } from '../../store/chat/transfer.ts';
+  import { plural } from '../../reflection/text/words.ts';
+  import { writeConversation, type ExportedConversation } from '../../store/chat/conversation-file.ts';
+  import { blindedIn, exportConversation } from '../../store/chat/transfer.ts';
   import type { Conversation } from '../../store/database.ts';
+  import { saveFile } from '../components/downloads.ts';
   import Modal from '../components/Modal.svelte';
-  import { saveFile } from '../components/save-file.ts';
-  import { counted } from '../components/trace/captions.ts';
   import { attempt } from '../notices.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import { conversationMarkdown, fileNameOf } from './markdown.ts';
 
   let { conversation, onClose }: { conversation: Conversation; onClose: () => void } = $props();
 
-  const sealed = stored(() => sealedIn.bind(null, conversation.id));
+  const sealed = stored(() => blindedIn.bind(null, conversation.id));
 
   const FORMATS = [
     {
@@ -21,7 +21,7 @@
       help: 'To read or share: the open branch, with what reflection did.',
       icon: FileText,
       extension: 'md',
-      write: (whole: WholeConversation): Blob =>
+      write: (whole: ExportedConversation): Blob =>
         new Blob([conversationMarkdown(whole)], { type: 'text/markdown' }),
     },
     {
@@ -43,18 +43,18 @@
 </script>
 
 <Modal title="Export this chat" shape="narrow" {onClose}>
-  <p class="truncated" dir="auto">{conversation.title}</p>
+  <p class="truncated muted" dir="auto">{conversation.title}</p>
   {#if sealed.current?.length}
-    <p role="status">
-      This chat has {counted(sealed.current.length, 'blind answer')} that you have not rated. The file
+    <p class="muted" role="status">
+      This chat has {plural(sealed.current.length, 'blind answer')} that you have not rated. The file
       shows how each was made, so a thumb that you give after exporting will not count in the test.
     </p>
   {/if}
-  <div class="formats">
+  <div class="vstack">
     {#each FORMATS as format (format.name)}
       <button class="button" onclick={() => save(format)}>
         <format.icon size={18} />
-        <span>{format.name} <small>{format.help}</small></span>
+        <span>{format.name} <small class="caption">{format.help}</small></span>
       </button>
     {/each}
   </div>
@@ -63,12 +63,6 @@
 <style>
   p {
     margin: 0;
-    color: var(--ink-soft);
-  }
-
-  .formats {
-    display: grid;
-    gap: 0.5rem;
   }
 
   button {
@@ -81,8 +75,5 @@
 
   small {
     display: block;
-    color: var(--ink-soft);
-    font-size: 0.75rem;
-    font-weight: 400;
   }
 </style>

@@ -1,10 +1,9 @@
-import { agreementOf, describeRounding } from '../../engine/hosts/browser/agreement.ts';
-import { findListed } from '../../engine/hosts/browser/catalogue.ts';
+import { findListed, type Evidence, type Variant } from '../../engine/catalogue.ts';
 import type { DeviceProfile } from '../../engine/hosts/browser/device.ts';
-import type { StoredModel } from '../../engine/hosts/browser/library-types.ts';
-import type { Evidence, Variant } from '../../engine/hosts/browser/variants.ts';
+import type { StoredModel } from '../../engine/hosts/browser/stored-models.ts';
 import type { Precision } from '../../engine/model.ts';
 import { isFolderId, splitBase, type ModelSpec } from '../../engine/spec.ts';
+import { agreementOf, describeRounding } from '../../engine/weights/agreement.ts';
 import { formatBytes } from '../../store/bytes.ts';
 import { engineOf, processorOf, tokensPerSecond } from '../../store/models/fit.ts';
 import type { Offer } from '../../store/models/offers.ts';
@@ -18,6 +17,7 @@ const PRECISION_NAMES: Record<Precision, string> = {
   q5: '5-bit weights',
   q4: '4-bit weights',
   q4f16: '4-bit weights, half precision',
+  unknown: 'unknown precision',
 };
 
 const EVIDENCE: Record<Evidence, string> = {

@@ -1,8 +1,8 @@
 import { shortModelLabels } from '../../lab/probes/labels.ts';
 import type { Probe, ProbeResult } from '../../lab/probes/probe.ts';
+import { createPythonSandbox } from '../../reflection/tools/python-sandbox.ts';
 import { probeStore } from '../../store/runs/probes.ts';
-import type { RunKind } from '../experiments/run/kind.ts';
-import { createPythonSandbox } from './python-sandbox.ts';
+import type { RunKind } from '../runs/kind.ts';
 import { loadFindings, type Findings } from './results/findings.ts';
 
 export const kind: RunKind<Probe, ProbeResult, Findings> = {

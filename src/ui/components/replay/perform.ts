@@ -1,15 +1,12 @@
 import { badInput } from '../../../engine/fault.ts';
-import type { ReplayTools } from '../../../lab/runs/replay.ts';
-import type { Cut } from '../../../reflection/replay-session.ts';
-import { replyAgain } from '../../../reflection/replay.ts';
+import { replyAgain, type Cut, type ReplayTools } from '../../../reflection/replay.ts';
+import { createPythonSandbox } from '../../../reflection/tools/python-sandbox.ts';
+import { createSqlSandbox } from '../../../reflection/tools/sql-sandbox.ts';
 import type { Trace } from '../../../reflection/trace.ts';
 import { historyOf } from '../../../store/chat/history.ts';
 import { originOf } from '../../../store/chat/trace-origin.ts';
 import { calibrationFor } from '../../../store/settings/calibrations.ts';
-import { trySql } from '../../chat/prepare.ts';
-import { createSqlSandbox } from '../../experiments/sql-sandbox.ts';
 import { preferences } from '../../preferences.svelte.ts';
-import { createPythonSandbox } from '../../probes/python-sandbox.ts';
 
 /** Replays a stored trace in the setting that it came from. Nothing is saved. */
 export async function performReplay(cut: Cut, given: ReplayTools): Promise<Trace> {
@@ -18,12 +15,10 @@ export async function performReplay(cut: Cut, given: ReplayTools): Promise<Trace
   const origin = await originOf(cut.original.id);
   if (!origin) throw badInput('This trace has been deleted, so it cannot be replayed.');
   if ('turns' in origin) {
-    return replyAgain(cut, {
-      ...tools,
+    return replyAgain(cut, tools, {
       messages: origin.recorded ?? historyOf(systemPrompt, origin.turns),
       calibration: await calibrationFor(tools.generator.info),
-      house,
-      trySql,
+      rules: house,
     });
   }
   // Every scorer and protocol comes with this, which a chat's replay can do without.

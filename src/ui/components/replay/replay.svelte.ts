@@ -1,11 +1,10 @@
-import type { LoadProgress, ModelSpec } from '../../../engine/spec.ts';
 import { messageOf } from '../../../engine/fault.ts';
 import type { LanguageModel, ModelInfo } from '../../../engine/model.ts';
-import { ReplaySession, type Cut } from '../../../reflection/replay-session.ts';
+import type { LoadProgress, ModelSpec } from '../../../engine/spec.ts';
+import { ReplaySession, type Cut } from '../../../reflection/replay.ts';
+import { snapshot } from '../../../reflection/stages.ts';
 import type { Trace } from '../../../reflection/trace.ts';
-import { snapshot } from '../../chat/snapshot.ts';
-import { acquire } from '../../experiments/run/acquire.ts';
-import { hold } from '../../models/shared-pool.ts';
+import { pool } from '../../models/shared-pool.ts';
 import { needsOf, type Need } from './models.ts';
 import { performReplay } from './perform.ts';
 
@@ -23,7 +22,6 @@ export class Replay {
   fault = $state<string | null>(null);
   isRunning = $state(false);
   private stopper = new AbortController();
-  private release = (): void => {};
   private frame = 0;
 
   async run(cut: Cut, { mayDownload = false } = {}): Promise<void> {
@@ -48,20 +46,18 @@ export class Replay {
 
   close(): void {
     this.stop();
-    this.release();
+    pool.release(this);
   }
 
   private async load(needs: Need[], signal: AbortSignal): Promise<LanguageModel[]> {
-    const releaseOld = this.release;
-    this.release = hold(...needs.map(({ spec }) => spec));
-    releaseOld();
-    const models: LanguageModel[] = [];
-    for (const { spec } of needs) {
-      const onProgress = (progress: LoadProgress): void => {
-        if (!signal.aborted) this.loading = { id: spec.id, progress };
-      };
-      models.push(await acquire(spec, onProgress, signal));
-    }
+    const models = await pool.acquire(
+      this,
+      needs.map(({ spec }) => spec),
+      {
+        signal,
+        onProgress: (progress, { id }) => (this.loading = { id, progress }),
+      },
+    );
     this.loading = null;
     this.changed = needs
       .map(({ recorded }, at): [ModelInfo, ModelInfo] => [recorded, models[at].info])

@@ -1,24 +1,13 @@
 import { SvelteMap } from 'svelte/reactivity';
 import { Fault, messageOf } from '../../../engine/fault.ts';
 import { folderNameOf } from '../../../engine/hosts/browser/installed.ts';
-import {
-  deleteModel,
-  repairModel,
-  verifyModel,
-  type StoredModel,
-} from '../../../engine/hosts/browser/library.ts';
-import {
-  isMlcBuild,
-  type LoadProgress,
-  type ModelSpec,
-  type ProgressListener,
-  type Verdict,
-} from '../../../engine/spec.ts';
+import { deleteModel, repairModel, verifyModel, type StoredModel } from '../../../engine/hosts/browser/stored-models.ts';
+import { isMlcBuild, type LoadProgress, type ModelSpec, type ProgressListener, type Verdict } from '../../../engine/spec.ts';
 import { sharesFiles } from '../../../store/models/fit.ts';
-import { isWorking, STILL_WORKING } from '../../offline/service-worker.ts';
+import { isWorking, STILL_WORKING } from '../../offline/reload.ts';
 import { preferences } from '../../preferences.svelte.ts';
 import { library } from '../device.svelte.ts';
-import { hold, pool } from '../shared-pool.ts';
+import { pool } from '../shared-pool.ts';
 import { critic, generator, type ModelSlot } from '../slots.svelte.ts';
 
 interface Outcome {
@@ -64,8 +53,7 @@ export function repair(model: StoredModel): Promise<void> {
     if (isMlcBuild(spec.id)) {
       if (await mustWait()) return { text: STILL_WORKING, isBad: true };
       pool.unload(spec);
-      const release = hold(spec);
-      await pool.acquire(spec, { onProgress, signal }).finally(release);
+      await pool.acquire(work, [spec], { onProgress, signal }).finally(() => pool.release(work));
     } else {
       for (const { state } of slotsWith(spec))
         if (state.status === 'ready') pool.unload(state.spec);
