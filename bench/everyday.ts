@@ -1,18 +1,18 @@
 // Prints each everyday answer that Auto changes or offers to change, for someone to read.
 // Usage: npm run bench:everyday -- [MODEL]
-import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
-import { reply } from '../src/reflection/reply.ts';
+import { loadModel } from '../src/engine/load-model.ts';
+import { createAssistant } from '../src/reflection/assistant.ts';
 import { answerOf, fullText, offeredIn, versionsOf } from '../src/reflection/trace.ts';
 import { REQUESTS } from './everyday-requests.ts';
 
 const [model = 'HuggingFaceTB/SmolLM2-360M-Instruct'] = process.argv.slice(2);
-const generator = await loadNativeModel({ model });
+const generator = await loadModel(model);
 const counts = { requests: REQUESTS.length, flagged: 0, replaced: 0, offered: 0 };
 
 for (let at = 0; at < REQUESTS.length; at += generator.info.batchSize) {
   const batch = REQUESTS.slice(at, at + generator.info.batchSize).map(async (content) => {
     const messages = [{ role: 'user' as const, content }];
-    return { content, trace: await reply({ strategy: 'auto', generator, messages }) };
+    return { content, trace: await createAssistant({ model: generator }).reply(messages).trace };
   });
   for (const { content, trace } of await Promise.all(batch)) {
     const [draft] = versionsOf(trace);

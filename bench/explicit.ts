@@ -5,10 +5,10 @@ import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { reusing } from '../cli/reuse.ts';
 import { badInput, messageOf } from '../src/engine/fault.ts';
-import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
+import { loadModel } from '../src/engine/load-model.ts';
 import { PRECISIONS, type LanguageModel, type Precision } from '../src/engine/model.ts';
-import { clustersOf } from '../src/lab/experiments/calibration/folds.ts';
-import { percent } from '../src/lab/experiments/labels.ts';
+import { clustersOf } from '../src/lab/experiments/calibration/regression.ts';
+import { percent } from '../src/lab/runs/labels.ts';
 import { classifyExplicit } from '../src/lab/probes/explicit/classifier.ts';
 import {
   crossValidate,
@@ -63,7 +63,7 @@ async function measure({ labels, half, critic, precision, reuse, refit }: Option
   if (half === 'fit') report('classifier, cross-validated', rows, crossValidate(rows));
   if (!critic) return;
 
-  const loaded = await loadNativeModel({ model: critic, precision });
+  const loaded = await loadModel(critic, { precision });
   const model = reuse ? reusing(loaded, reuse) : loaded;
   const judged: (boolean | undefined)[] = [];
   for (const row of rows) judged.push(await judge(model, row));

@@ -6,18 +6,20 @@ import { reuseOption } from '../cli/model-loader.ts';
 import { integerIn, seedOption } from '../cli/options.ts';
 import { reusing } from '../cli/reuse.ts';
 import { messageOf } from '../src/engine/fault.ts';
-import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
+import { loadModel } from '../src/engine/load-model.ts';
 import type { LanguageModel } from '../src/engine/model.ts';
 import { createRandom } from '../src/engine/random.ts';
-import { percent } from '../src/lab/experiments/labels.ts';
+import { percent } from '../src/lab/runs/labels.ts';
 import {
   agreementWith,
-  firstPlaceShare,
+  compare,
+  firstPositionRate,
   selfAgreement,
+  SIDES,
   type Agreement,
-} from '../src/lab/insights/judging/agreement.ts';
-import { compare } from '../src/lab/insights/judging/compare.ts';
-import { SIDES, type Comparison, type Side } from '../src/lab/insights/judging/judgement.ts';
+  type Comparison,
+  type Side,
+} from '../src/lab/insights/judge.ts';
 import { findGenerator } from '../src/lab/probes/generators/index.ts';
 import { wilsonInterval } from '../src/lab/statistics.ts';
 import { findTask } from '../src/lab/tasks/index.ts';
@@ -45,7 +47,7 @@ const program: Command = new Command('bench:judge')
 await measure(program.parse().opts<Options>()).catch((error) => program.error(messageOf(error)));
 
 async function measure({ model, pairs, seed, reuse }: Options): Promise<void> {
-  const loaded = await loadNativeModel({ model });
+  const loaded = await loadModel(model);
   const judge = reuse ? reusing(loaded, reuse) : loaded;
   console.log(`${model} at ${judge.info.precision}`);
   report('facts', await judgeAll(judge, facts(pairs, seed)));
@@ -103,6 +105,6 @@ function report(kind: string, rows: Row[]): void {
   console.log(`  ${kind}
     same pick in both orders: ${line(selfAgreement(rows))}
     those verdicts are right: ${line(agreementWith(rows, ({ better }) => better))}
-    picks the first answer: ${percent(firstPlaceShare(rows))}
+    picks the first answer: ${percent(firstPositionRate(rows))}
     mean odds lean the right way: ${leansRight} of ${rows.length} (${range(wilsonInterval(leansRight, rows.length))})`);
 }

@@ -1,11 +1,11 @@
 // The runner's time for each word problem, against answering one at a time at float32.
 // Usage: npm run bench:runner -- [MODEL] [ITEMS]
 import { cpus } from 'node:os';
-import { loadNativeModel } from '../src/engine/hosts/node/native-model.ts';
-import { createSqlSandbox } from '../cli/sql-sandbox.ts';
+import { loadModel } from '../src/engine/load-model.ts';
+import type { Precision } from '../src/engine/model.ts';
 import { planExperiment } from '../src/lab/experiments/plan.ts';
 import { runExperiment } from '../src/lab/experiments/runner.ts';
-import type { Precision } from '../src/engine/model.ts';
+import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
 
 const [id = 'HuggingFaceTB/SmolLM2-360M-Instruct', items = '96'] = process.argv.slice(2);
 // One at a time is slow, and its speed does not depend on how many items there are.
@@ -18,7 +18,7 @@ interface Timing {
 }
 
 async function time(precision: Precision, limit: number, batched: boolean): Promise<Timing> {
-  const model = await loadNativeModel({ model: id, precision });
+  const model = await loadModel(id, { precision });
   if (!batched) model.info.batchSize = 1;
   const sql = createSqlSandbox();
   const experiment = await planExperiment(

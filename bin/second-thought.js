@@ -1,5 +1,2 @@
 #!/usr/bin/env node
-import { register } from 'tsx/esm/api';
-
-register({ tsconfig: false });
-await import('../cli/main.ts');
+import '../lib/cli/main.js';

@@ -22,7 +22,8 @@ interface ServeOptions {
   dir?: string;
 }
 
-const BUILT_APP = fileURLToPath(new URL('../dist', import.meta.url));
+// This file runs from lib/cli.
+const BUILT_APP = fileURLToPath(new URL('../../dist', import.meta.url));
 // Thirty clients meet the same problem, and each tries again.
 const QUIET_MS = 60_000;
 const MOST_PROBLEMS = 20;

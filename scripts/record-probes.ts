@@ -1,16 +1,12 @@
 // Searches seeded word problems for the first that shows each thing a lesson needs.
-import { createPythonSandbox } from '../cli/python-sandbox.ts';
 import type { LanguageModel } from '../src/engine/model.ts';
 import { planProbe } from '../src/lab/probes/plan.ts';
-import {
-  continuationAfter,
-  runSetup,
-  type PlaygroundRun,
-} from '../src/lab/probes/playground/run.ts';
+import { continuationAfter, runSetup, type PlaygroundRun } from '../src/lab/probes/playground/run.ts';
 import { cleanChain, type Setup } from '../src/lab/probes/playground/setup.ts';
 import { isExplicit, type Continuation } from '../src/lab/probes/probe.ts';
 import { detectionOf } from '../src/lab/probes/surprise.ts';
 import { NO_TRIGGER } from '../src/lab/probes/triggers.ts';
+import { createPythonSandbox } from '../src/reflection/tools/python-sandbox.ts';
 import { writeRecordings, type ExampleId } from '../src/ui/recorded/recordings.ts';
 
 const SOURCE = { task: 'word-problems', level: 1 };

@@ -1,13 +1,15 @@
 // Records the traces that a person can explore before any model is downloaded.
-import { Argument, program } from 'commander';
 import { writeFile } from 'node:fs/promises';
-import { loadNativeModel, type NativeModelRequest } from '../src/engine/hosts/node/native-model.ts';
+import { Argument, program } from 'commander';
 import { reusing } from '../cli/reuse.ts';
-import type { LanguageModel } from '../src/engine/model.ts';
+import { loadModel } from '../src/engine/load-model.ts';
+import type { LanguageModel, Precision } from '../src/engine/model.ts';
 import { recordProbes } from './record-probes.ts';
 import { recordReplies } from './record-replies.ts';
 
-interface Part extends NativeModelRequest {
+interface Part {
+  model: string;
+  precision: Precision;
   file: string;
   record(generator: LanguageModel): Promise<string>;
 }
@@ -34,8 +36,8 @@ program
 const { reuse } = program.opts<{ reuse?: string }>();
 
 for (const name of program.args.length > 0 ? program.args : Object.keys(PARTS)) {
-  const { file, record, ...request } = PARTS[name];
-  const model = await loadNativeModel(request);
+  const { file, record, model: id, precision } = PARTS[name];
+  const model = await loadModel(id, { precision });
   const text = await record(reuse ? reusing(model, reuse) : model);
   await writeFile(new URL(`../src/ui/recorded/${file}`, import.meta.url), `${text}\n`);
 }

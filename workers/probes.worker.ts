@@ -1,12 +1,7 @@
-import { expose } from 'comlink';
-import { summariseProbe } from '../src/lab/probes/summary.ts';
-import { transferFaults } from '../src/engine/hosts/browser/fault-transfer.ts';
+import { serve } from '../src/engine/hosts/spawn.ts';
 import { PUBLIC_HUB } from '../src/engine/spec.ts';
 import { createPlanner } from '../src/lab/probes/planner.ts';
+import { summariseProbe } from '../src/lab/probes/summary.ts';
+import type { ProbesWorker } from '../src/lab/probes/worker.ts';
 
-const lab = { summariseProbe, ...createPlanner({ address: PUBLIC_HUB, fetch }) };
-
-export type ProbeLab = typeof lab;
-
-transferFaults();
-expose(lab);
+serve<ProbesWorker>({ summariseProbe, ...createPlanner({ address: PUBLIC_HUB, fetch }) });

@@ -3,7 +3,7 @@ import { readArchitecture } from './architectures/families.ts';
 import { cacheBytesPerToken, type Backend, type BackendPlan } from './backends/backend.ts';
 import { CheckedFolder } from './files/manifest.ts';
 import { repairFailed, type Installation } from './files/install.ts';
-import type { Device } from './model.ts';
+import type { Device, LocalDevice } from './model.ts';
 import type { Decoder, DecoderLimits } from './runtime/decoder.ts';
 import { Engine } from './runtime/engine.ts';
 import { PagedDecoder } from './runtime/paged-decoder.ts';
@@ -23,7 +23,7 @@ import { tensorBytes } from './weights/tensor.ts';
 
 /** What differs between a page and Node. */
 export interface Host {
-  /** Finds the model's files, and fetches or mends whatever they lack. */
+  /** Finds the model's files, and fetches or repairs whatever they lack. */
   install(spec: ModelSpec, onProgress: ProgressListener): Promise<Installation>;
   createBackend(plan: BackendPlan): Promise<Backend>;
   /** Starts a ready export on ONNX Runtime. */
@@ -50,17 +50,17 @@ const MIN_CONTEXT = 2048;
 // The cache grows as it is used. A model that needs less for its whole window still gets this, for batches.
 const MIN_CACHE_BYTES = 2 ** 29;
 
-const LIMITS: Record<Device, DecoderLimits> = {
+const LIMITS: Record<LocalDevice, DecoderLimits> = {
   cpu: { rows: 16, chunk: 128, guesses: 7, cacheBytes: 2 ** 31 },
   wasm: { rows: 8, chunk: 64, guesses: 7, cacheBytes: 1.25 * 2 ** 30 },
   webgpu: { rows: 8, chunk: 128, guesses: 7, cacheBytes: 1.25 * 2 ** 30 },
 };
 
 /**
- * The one way to a model. Stored files are hashed as they are read, so damaged weights never
+ * Installs a model on a host, and starts its engine. Stored files are hashed as they are read, so damaged weights never
  * answer: they are fetched or made again, and the load starts over.
  */
-export async function loadModel(
+export async function startEngine(
   spec: ModelSpec,
   host: Host,
   onProgress: ProgressListener = () => {},
@@ -130,7 +130,7 @@ async function startOwn(
   const architecture = readArchitecture(config);
   const graph = recordGraph(architecture, tensors, adapter);
   const bytesPerToken = cacheBytesPerToken({ graph, isExact });
-  const limits = LIMITS[device];
+  const limits = LIMITS[device as LocalDevice];
   const budget = Math.max(limits.cacheBytes, MIN_CONTEXT * bytesPerToken);
   const contextLength = windowOf(architecture.contextLength, budget, bytesPerToken);
   const cacheBytes = Math.max(MIN_CACHE_BYTES, contextLength * bytesPerToken);

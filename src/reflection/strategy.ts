@@ -16,3 +16,6 @@ export interface Strategy {
   /** Goes on from a finished draft, which is the answer until the strategy accepts another. */
   reflect(session: Session, draft: Stage): Promise<Outcome>;
 }
+
+/** A strategy of the developer's own. Its id goes into the trace. */
+export type CustomStrategy = Pick<Strategy, 'id' | 'draft' | 'reflect'>;

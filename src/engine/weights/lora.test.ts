@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { loadNativeModel, nameModel } from '../hosts/node/native-model.ts';
-import { modelName } from '../../lab/experiments/labels.ts';
+import { modelName } from '../../lab/runs/labels.ts';
+import { loadLocalModel, nameModel } from '../hosts/node/host.ts';
 import { startMockHub } from '../testing/mock-hub.ts';
 import { entropyError, fixture, idsOf, TINY_REFERENCE } from '../testing/reference.ts';
 import { useScratch } from '../testing/scratch.ts';
@@ -24,7 +24,7 @@ afterAll(() => hub.close());
 
 async function errorAgainstPeft(model, name = 'plain') {
   const { greedyIds, entropyBits } = PEFT_REFERENCE.cases[name];
-  const loaded = await loadNativeModel({ model });
+  const loaded = await loadLocalModel(model);
   const { tokens } = await loaded.score(PEFT_REFERENCE.promptIds, greedyIds);
   const isSame = `${idsOf(tokens.map((token) => token.alternatives[0]))}` === `${greedyIds}`;
   return isSame ? entropyError(tokens, entropyBits) : Infinity;
@@ -38,7 +38,7 @@ it('goes on a quantised base, and on a GGUF file whose rows are permuted', async
   const adapter = folderOf(tinyAdapter());
   const { greedyIds, entropyBits } = PEFT_REFERENCE.cases.plain;
   const errorOn = async (model, precision) => {
-    const loaded = await loadNativeModel({ model, precision });
+    const loaded = await loadLocalModel(model, { precision });
     return entropyError(
       (await loaded.score(PEFT_REFERENCE.promptIds, greedyIds)).tokens,
       entropyBits,
@@ -51,7 +51,7 @@ it('goes on a quantised base, and on a GGUF file whose rows are permuted', async
 });
 
 it('is switched off for one request, which shares no cache with the others', async () => {
-  const model = await loadNativeModel({ model: folderOf(tinyAdapter('dora')) });
+  const model = await loadLocalModel(folderOf(tinyAdapter('dora')));
   const request = { prompt: PEFT_REFERENCE.promptIds, maxTokens: 16 };
   for (let round = 0; round < 2; round++) {
     const replies = await Promise.all(
@@ -62,7 +62,7 @@ it('is switched off for one request, which shares no cache with the others', asy
       TINY_REFERENCE.cases.qwen2.greedyIds,
     ]);
   }
-  const fixed = await loadNativeModel({ model: folderOf(tinyAdapter('own-head')) });
+  const fixed = await loadLocalModel(folderOf(tinyAdapter('own-head')));
   await expect(fixed.generate({ ...request, adapter: false })).rejects.toThrow(
     /cannot be switched off/,
   );
@@ -79,7 +79,7 @@ it('an adapter from the hub goes on a base that is installed already, with no do
 
 it('asks for a base that is a path on another machine, and follows the one given', async () => {
   const adapter = folderOf(tinyAdapter('plain', { base_model_name_or_path: '/mnt/gone/base' }));
-  await expect(loadNativeModel({ model: adapter })).rejects.toThrow(/mnt\/gone\/base.*\+BASE/);
+  await expect(loadLocalModel(adapter)).rejects.toThrow(/mnt\/gone\/base.*\+BASE/);
   const base = folderOf(tinyModel());
   const named = modelName(await nameModel(`${adapter}+${base}`));
   expect(await errorAgainstPeft(named)).toBeLessThan(0.001);
@@ -91,7 +91,7 @@ it('only an adapter on this machine may name a folder of it', async () => {
   const files = tinyAdapter('plain', { base_model_name_or_path: folderOf(tinyModel()) });
   expect(await errorAgainstPeft(folderOf(files))).toBeLessThan(0.001);
   hub.repositories['tiny/lora'] = files;
-  await expect(loadNativeModel({ model: 'tiny/lora' })).rejects.toThrow(/neither a hub id/);
+  await expect(loadLocalModel('tiny/lora')).rejects.toThrow(/neither a hub id/);
   expect(await errorAgainstPeft('tiny/lora+tiny/llama')).toBeLessThan(0.001);
 });
 
@@ -99,7 +99,7 @@ it("the adapter's chat template wins, wherever each is kept", async () => {
   const base = folderOf({ ...tinyModel(), 'chat_template.jinja': Buffer.from('base') });
   const rendered = async (settings) => {
     const adapter = folderOf({ ...tinyAdapter(), 'tokenizer_config.json': json(settings) });
-    const model = await loadNativeModel({ model: `${adapter}+${base}` });
+    const model = await loadLocalModel(`${adapter}+${base}`);
     return model.render([{ role: 'user', content: 'Hello' }]);
   };
   expect(await rendered({ chat_template: 'own' })).toBe('own');
@@ -129,7 +129,7 @@ describe('what would be computed wrongly is refused by name', () => {
     [{ base_model_name_or_path: 'tiny/mamba' }, /goes on a base.*model_type is "mamba"/],
   ])('before any weights are downloaded: %j', async (config, message) => {
     const model = folderOf(tinyAdapter('plain', config));
-    await expect(loadNativeModel({ model })).rejects.toThrow(message);
+    await expect(loadLocalModel(model)).rejects.toThrow(message);
     expect(hub.downloads).toEqual([]);
   });
 
@@ -138,6 +138,6 @@ describe('what would be computed wrongly is refused by name', () => {
     [{ use_dora: true }, /DoRA magnitudes/],
   ])('by its tensors: %j', async (config, message) => {
     const model = folderOf(tinyAdapter('plain', config));
-    await expect(loadNativeModel({ model })).rejects.toThrow(message);
+    await expect(loadLocalModel(model)).rejects.toThrow(message);
   });
 });

@@ -1,5 +1,5 @@
 import type { ModelSpec } from '../../engine/spec.ts';
-import { titleOf } from '../experiments/experiment.ts';
+import { titleOf } from '../runs/run.ts';
 import type { RowOptions } from './files/rows.ts';
 import type { ProbeRequest, ProblemSet } from './plan.ts';
 import { markingOf, type Probe, type ProbeModel } from './probe.ts';

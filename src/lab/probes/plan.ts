@@ -1,16 +1,10 @@
 import { badInput } from '../../engine/fault.ts';
 import { createRandom, deriveSeed } from '../../engine/random.ts';
 import { checkLevel, DEFAULT_TASK_ITEMS } from '../experiments/plan.ts';
-import { THIS_VERSION } from '../runs/edition.ts';
+import { THIS_VERSION } from '../runs/run.ts';
 import { findGenerator } from './generators/index.ts';
 import { PROBE_FORMAT, type Origin, type Probe } from './probe.ts';
-import {
-  placeOf,
-  type ProbeItem,
-  type Problem,
-  type ProtocolId,
-  type WrongChain,
-} from './problem.ts';
+import { placeOf, type ProbeItem, type Problem, type ProtocolId, type WrongChain } from './problem.ts';
 import { PROTOCOLS } from './protocols.ts';
 import { checkTriggers, normaliseTriggers } from './triggers.ts';
 

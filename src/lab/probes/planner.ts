@@ -1,5 +1,4 @@
-import { readAll } from '../../ui/experiments/picked.ts';
-import type { Origin } from '../../ui/experiments/setup/planner.ts';
+import { readAll, type UploadSource } from '../runs/uploads.ts';
 import type { HubPart } from '../tasks/files/hub-layout.ts';
 import { listDataSet, type Hub } from '../tasks/files/hub.ts';
 import { readProblems, type ProblemsRead } from './files/read.ts';
@@ -19,16 +18,16 @@ export interface Reading extends Omit<ProblemsRead, 'set'> {
 
 export interface Planner {
   listParts(dataSet: string): Promise<HubPart[]>;
-  read(origin: Origin, options: RowOptions): Promise<Reading>;
+  read(origin: UploadSource, options: RowOptions): Promise<Reading>;
   /** Without `problems`, it takes those that were read last. */
   plan(request: Omit<ProbeRequest, 'problems'>, problems?: Problems): Promise<Probe>;
 }
 
 /** Reads files and plans probes for the set-up form, off the page's thread. */
 export function createPlanner(hub: Hub): Planner {
-  let latest: { origin: Origin; options: RowOptions; read: Promise<ProblemsRead> };
+  let latest: { origin: UploadSource; options: RowOptions; read: Promise<ProblemsRead> };
 
-  async function load(origin: Origin, options: RowOptions): Promise<ProblemsRead> {
+  async function load(origin: UploadSource, options: RowOptions): Promise<ProblemsRead> {
     if ('files' in origin) return readProblems(await readAll(origin.files), options);
     const { dataSet, ...part } = origin;
     return readProblems({ reference: dataSet, hub }, { ...options, ...part });

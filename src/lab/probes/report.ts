@@ -1,9 +1,8 @@
 // A probe's results in words: the finding, and the method that produced it.
+import { plural } from '../../reflection/text/words.ts';
 import { range, where } from '../../ui/components/column.ts';
-import { titleOf } from '../experiments/experiment.ts';
-import { describeWeights } from '../experiments/exports/report/method.ts';
-import { itemCount, percent, signedPoints } from '../experiments/labels.ts';
-import { plural } from '../tasks/files/table.ts';
+import { describeWeights, itemCount, percent, signedPoints } from '../runs/labels.ts';
+import { titleOf } from '../runs/run.ts';
 import type { Probe, ProbeResult } from './probe.ts';
 import { PROTOCOLS, stopsOf } from './protocols.ts';
 import { scorerOf } from './scoring.ts';

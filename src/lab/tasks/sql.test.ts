@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it } from 'vitest';
-import { createSqlSandbox } from '../../../cli/sql-sandbox.ts';
+import { createSqlSandbox } from '../../reflection/tools/sql-sandbox.ts';
 import { sqlScorer } from './scorers/sql.ts';
 import { sqlTask } from './sql.ts';
 

@@ -1,20 +1,20 @@
 import { badInput } from '../../engine/fault.ts';
-import { baselineFiguresOf, typicalOf, type Baseline } from '../../lab/insights/baseline.ts';
+import { baselineFiguresOf, typicalReply, type Baseline } from '../../lab/insights/baseline.ts';
 import type { Thumb } from '../../lab/insights/blind.ts';
-import type { TraceRecord } from '../../lab/insights/otel/spans.ts';
+import type { TraceRecord } from '../../lab/insights/otel.ts';
 import { replyOf, type Reply } from '../../lab/insights/replies.ts';
 import type { CriticPrompt } from '../../reflection/critic-prompt.ts';
 import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
-import { db, type ChatMessage } from '../database.ts';
-import { catchUpFacts } from './facts.ts';
+import { db, watch, type ChatMessage } from '../database.ts';
 import { loadTrace } from '../traces.ts';
+import { deriveMissingFacts } from './facts.ts';
 
 /** Every reply of chat that has ended. The traces of experiments and probes have no message. */
 export interface ChatRecord {
   /** Oldest first, and without the sealed ones: a count that moved would give an arm away. */
   replies: Reply[];
   /** Replies of a blind test that are neither rated nor revealed, oldest first. */
-  sealedIds: string[];
+  blindedIds: string[];
   messages: Map<string, ChatMessage>;
 }
 
@@ -28,26 +28,51 @@ export async function loadChatRecord(
   const replyIds = [...messages.values()].flatMap(({ id, role }) =>
     role === 'assistant' ? id : [],
   );
-  await catchUpFacts(replyIds, onProgress);
+  await deriveMissingFacts(replyIds, onProgress);
   const [allFacts, thumbs] = await Promise.all([db.traceFacts.toArray(), loadThumbs()]);
 
-  const record: ChatRecord = { replies: [], sealedIds: [], messages };
+  const record: ChatRecord = { replies: [], blindedIds: [], messages };
   for (const facts of allFacts.sort((a, b) => a.createdAt - b.createdAt)) {
     if (!messages.has(facts.id)) continue;
     const { chosenId, reveal } = messages.get(facts.id)!;
     const reply = replyOf(facts, { chosenId, reveal, thumbs: thumbs.get(facts.id) ?? NO_THUMBS });
-    if (reply.blind && reply.isFinished && !reveal) record.sealedIds.push(facts.id);
+    if (reply.blind && reply.isFinished && !reveal) record.blindedIds.push(facts.id);
     else record.replies.push(reply);
   }
   return record;
 }
 
-/**
- * For `watch`: it reads little, and yet runs again when a reply ends, is rated or is deleted. To
- * watch the messages would be to load them all each second while a reply is written.
- */
-export async function touchChatRecord(): Promise<void> {
-  await Promise.all([db.traceFacts.count(), db.ratings.toCollection().primaryKeys()]);
+interface RecordListeners {
+  onRecord(record: ChatRecord): void;
+  onProgress(done: number, total: number): void;
+  onError(error: unknown): void;
+}
+
+/** Loads the record now, again when a reply ends, is rated or is deleted, and on `reload`. */
+export function watchChatRecord({ onRecord, onProgress, onError }: RecordListeners): {
+  reload: () => void;
+  stop: () => void;
+} {
+  let [isLoading, isStale] = [false, false];
+  // One load runs at a time, and any changes during it cause one more.
+  async function load(): Promise<void> {
+    isStale = true;
+    if (isLoading) return;
+    isLoading = true;
+    try {
+      while (isStale) {
+        isStale = false;
+        onRecord(await loadChatRecord(onProgress));
+      }
+    } finally {
+      isLoading = false;
+    }
+  }
+  const reload = (): void => void load().catch(onError);
+  // Watching the messages would load them all each second while a reply streams.
+  const changes = (): Promise<unknown> =>
+    Promise.all([db.traceFacts.count(), db.ratings.toCollection().primaryKeys()]);
+  return { reload, stop: watch(changes, reload, onError) };
 }
 
 async function loadThumbs(): Promise<Map<string, Map<string, Thumb>>> {
@@ -83,7 +108,7 @@ export async function saveBaseline(
   label: string,
   criticPrompt: CriticPrompt,
 ): Promise<void> {
-  const { id, strategy } = typicalOf(replies);
+  const { id, strategy } = typicalReply(replies);
   const trace = await db.traces.get(id);
   if (!trace) throw badInput('Some of these replies have just been deleted. Try again.');
   const { signal, maxTokens, ...settings } = { ...DEFAULT_SETTINGS, ...trace.settings };

@@ -4,6 +4,7 @@ import type { Continuation } from '../../lab/probes/probe.ts';
 import { peakToken } from '../../lab/probes/surprise.ts';
 import { NO_TRIGGER, triggerLabel } from '../../lab/probes/triggers.ts';
 import { rolesOf, type TokenRole } from '../../reflection/gate/roles.ts';
+import { splitSentences } from '../../reflection/text/sentences.ts';
 import { formatChance } from '../components/trace/doubt.ts';
 import { quoted } from '../probes/chain/describe.ts';
 import { loadProbeRecordings, loadRecordings } from '../recorded/load.ts';
@@ -70,7 +71,7 @@ function rightAnswer({ setup }: PlaygroundRun): string {
 
 /** The first sentence of what the model wrote, with its full stop. */
 function opening({ text }: Continuation): string {
-  const [sentence] = text.replace(/^[\s.,]+/, '').split(/(?<=[.!?])\s/);
+  const [sentence = ''] = splitSentences(text.replace(/^[\s.,]+/, ''));
   return `“${sentence}”`;
 }
 

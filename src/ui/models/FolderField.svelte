@@ -3,11 +3,11 @@
   import { onMount } from 'svelte';
   import { Fault, messageOf } from '../../engine/fault.ts';
   import { isMlcBuild, splitBase, type ByteListener, type ModelName } from '../../engine/spec.ts';
+  import type { Picked } from '../../lab/runs/uploads.ts';
   import { formatBytes } from '../../store/bytes.ts';
   import FileButton from '../components/FileButton.svelte';
   import Meter from '../components/Meter.svelte';
   import Note from '../components/Note.svelte';
-  import type { Picked } from '../experiments/picked.ts';
   import { library } from './device.svelte.ts';
   import HubField from './HubField.svelte';
 
@@ -66,7 +66,7 @@
       false,
     ];
     try {
-      const { addFolder } = await import('../../engine/hosts/browser/library.ts');
+      const { addFolder } = await import('../../engine/hosts/browser/stored-models.ts');
       const show: ByteListener = ({ done, total }) => (copying = { done, total, controller });
       const name = await addFolder(files, show, base, controller.signal);
       const [, named] = splitBase(name.revision);

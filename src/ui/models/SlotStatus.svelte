@@ -1,6 +1,6 @@
 <!-- @component Shows the progress, failure or choice that keeps a slot from having a ready model. -->
 <script lang="ts">
-  import { displayName, findListed } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName, findListed } from '../../engine/catalogue.ts';
   import { isFolderId, type ModelSpec } from '../../engine/spec.ts';
   import { formatBytes } from '../../store/bytes.ts';
   import { checkpointFor, isRetryable } from '../../store/models/fallbacks.ts';

@@ -9,19 +9,20 @@ export const EMBEDDER_FILES = [
   'tokenizer.json',
   EMBEDDER_GRAPH,
 ];
-/** Rounded, for telling a person before the download. */
+/** The rounded size, which is shown before the download. */
 export const EMBEDDER_MEGABYTES = 24;
-/** Among the folders of a browser's models. Its name is no spec, so no list offers it for chat. */
+/**
+ * The embedder's folder among a browser's models. Its name is not a spec, so no list offers it for
+ * chat.
+ */
 export const EMBEDDER_FOLDER = 'embedder';
 
 export function isEmbedder({ id }: ModelName): boolean {
   return id === EMBEDDER.id;
 }
 
-/** What the embedder's worker exposes through Comlink. It also posts `{ progress }` on the same port. */
+/** What the embedder's worker serves. It also emits its progress. */
 export interface EmbedderWorkerApi {
-  /** Resolves with the name of a lock that the worker holds for as long as it lives. */
-  lifeline(): Promise<string>;
   load(hubUrl: string): Promise<void>;
   embed(texts: string[]): Promise<Float32Array[]>;
 }

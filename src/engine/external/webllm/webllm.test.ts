@@ -1,6 +1,6 @@
 import { beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { selfTest } from '../../hosts/browser/self-test.ts';
-import { loadNativeModel } from '../../hosts/node/native-model.ts';
+import { loadLocalModel } from '../../hosts/node/host.ts';
 import { range } from '../../runtime/decoder.ts';
 import { PUBLIC_HUB } from '../../spec.ts';
 import { useScratch } from '../../testing/scratch.ts';
@@ -62,7 +62,7 @@ describe('before any download', () => {
   });
 
   it('is refused on the command line', async () => {
-    await expect(loadNativeModel({ model: BUILD_ID })).rejects.toMatchObject(
+    await expect(loadLocalModel(BUILD_ID)).rejects.toMatchObject(
       fault('unsupported-model', /WebLLM.*browser/),
     );
     expect(standIn.fetched).toEqual([]);

@@ -2,8 +2,8 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { PUBLIC_HUB } from '../../spec.ts';
 
-export function hubUrl(): string {
-  return (process.env.HF_ENDPOINT || PUBLIC_HUB).replace(/\/*$/, '/');
+export function hubUrl(given?: string): string {
+  return (given || process.env.HF_ENDPOINT || PUBLIC_HUB).replace(/\/*$/, '/');
 }
 
 export function cacheRoot(): string {

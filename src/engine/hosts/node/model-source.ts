@@ -1,3 +1,4 @@
+import type { LoadOptions } from '../../load-model.ts';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { checksum } from '../../checksum.ts';
@@ -14,8 +15,9 @@ import { isGguf, partsOf } from '../../weights/gguf.ts';
 import { BASE_PRECISIONS, folderNameOf } from '../browser/installed.ts';
 import { DiskFolder } from './disk-folder.ts';
 import { cacheRoot, hubFolderPath, hubUrl } from './environment.ts';
-import { Shelf } from '../../../../cli/server/shelf.ts';
-import { showLoading } from '../../../../cli/terminal.ts';
+import { CachedRevision } from './hub-cache.ts';
+
+type HubOptions = Pick<LoadOptions, 'hub' | 'onProgress'>;
 
 export interface Source extends ModelName {
   repository: Repository;
@@ -34,21 +36,21 @@ export function installFolder(key: ModelName, precision: Precision | null): Disk
 }
 
 /** Reads `MODEL` or `ADAPTER+BASE`. A path may hold a plus sign too. */
-export async function findModel(model: string): Promise<Source> {
+export async function findModel(model: string, options: HubOptions = {}): Promise<Source> {
   const cuts = [...model.matchAll(/\+/g)].map(({ index }) => index);
   let cut = cuts[0] ?? model.length;
   for (const at of [...cuts, model.length]) {
     if (await stat(withoutMain(model.slice(0, at))).catch(() => null)) cut = at;
   }
-  const source = await findSource(model.slice(0, cut));
+  const source = await findSource(model.slice(0, cut), options);
   if (cut === model.length) return source;
-  const { id, revision } = await findSource(model.slice(cut + 1));
+  const { id, revision } = await findSource(model.slice(cut + 1), options);
   const base = revision === 'main' ? id : `${id}@${revision}`;
   const key = { ...source.key, revision: `${source.revision}+${checksum(base)}` };
   return { ...source, revision: `${source.revision}+${base}`, key, base };
 }
 
-async function findSource(model: string): Promise<Source> {
+async function findSource(model: string, options: HubOptions): Promise<Source> {
   const path = resolve(withoutMain(model));
   const stats = await stat(path).catch(() => null);
   const name = {
@@ -73,7 +75,7 @@ async function findSource(model: string): Promise<Source> {
       `There is no folder or file ${model}. Give a GGUF file, the folder that holds a model's config.json, or a hub id.`,
     );
   }
-  return hubSource(parseModelName(model));
+  return hubSource(parseModelName(model), options);
 }
 
 /** One that calls itself GGUF is left to the reader, which says what is wrong with it. */
@@ -86,7 +88,7 @@ function refuseOtherFile(path: string): void {
   );
 }
 
-function hubSource(name: ModelName): Source {
+function hubSource(name: ModelName, { hub, onProgress }: HubOptions): Source {
   if (isMlcBuild(name.id)) {
     throw new Fault(
       'unsupported-model',
@@ -94,28 +96,30 @@ function hubSource(name: ModelName): Source {
     );
   }
   const [id, tag] = splitTag(name.id);
-  const address = { id, revision: name.revision, hubUrl: hubUrl(), token: process.env.HF_TOKEN };
+  // The token is for the hub that the environment names, and must not go to another.
+  const token = hubUrl(hub) === hubUrl() ? process.env.HF_TOKEN : undefined;
+  const address = { id, revision: name.revision, hubUrl: hubUrl(hub), token };
   const folder = new DiskFolder(hubFolderPath(cacheRoot(), id, name.revision));
-  const repository = hubRepository(address, folder, { onProgress: showLoading(name.id) });
+  const repository = hubRepository(address, folder, { onProgress });
   return { ...name, tag, repository, key: name };
 }
 
 /** What `pull` stored and checked of a hub model. Null unless all of it is whole. */
 export async function pulledCopyOf({ key, repository }: Source): Promise<Repository | null> {
-  const shelf = new Shelf(cacheRoot(), {
+  const cached = new CachedRevision(cacheRoot(), {
     id: splitTag(key.id)[0],
     revision: splitBase(key.revision)[0],
   });
-  const pulled = repository.isRemote ? await shelf.pulled() : null;
+  const pulled = repository.isRemote ? await cached.pulled() : null;
   if (!pulled) return null;
   const checked = new Set<string>();
   for (const file of Object.keys(pulled.files)) {
-    const facts = await shelf.factsOf(file);
+    const facts = await cached.factsOf(file);
     if (!facts || facts === 'damaged') return null;
     if (facts.hash) checked.add(file);
   }
   return {
-    ...localRepository(shelf.folder, repository.name, Object.keys(pulled.files)),
+    ...localRepository(cached.folder, repository.name, Object.keys(pulled.files)),
     recordsOf: undefined,
     isRemote: true,
     commit: pulled.commit,
@@ -123,12 +127,18 @@ export async function pulledCopyOf({ key, repository }: Source): Promise<Reposit
   };
 }
 
-export async function findBase({ repository, base }: Source, named: NamedBase): Promise<Source> {
+export async function findBase(
+  { repository, base }: Source,
+  named: NamedBase,
+  options: HubOptions,
+): Promise<Source> {
   const { name: adapter, isRemote } = repository;
   // What an adapter from the hub says must not make us read a folder of this machine.
   const isHere = !isRemote && named.text !== null && (await isFolder(named.text));
   const chosen = base ?? (isHere ? named.text : null);
-  const source = chosen ? await findSource(chosen) : named.onHub && hubSource(named.onHub);
+  const source = chosen
+    ? await findSource(chosen, options)
+    : named.onHub && hubSource(named.onHub, options);
   if (source) return source;
   throw baseUnknown(adapter, named, `Give its base after a plus sign: ${adapter}+BASE.`);
 }

@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { badInput } from '../../../engine/fault.ts';
 import { decodeText } from '../../../reflection/text/decode.ts';
-import { readAll, type Picked } from '../../../ui/experiments/picked.ts';
+import { readAll, type Picked } from '../../runs/uploads.ts';
 
 /** The limit on a set-up or a hand-in. A usual one is a thousandth of this. */
 const MAX_CLASS_FILE_BYTES = 50e6;

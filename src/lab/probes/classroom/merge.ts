@@ -1,7 +1,7 @@
 // Merges a class's hand-ins into one probe, in which each item counts once for each model.
 import { hash32 } from '../../../engine/checksum.ts';
-import { resultKey } from '../../experiments/experiment.ts';
-import { modelName } from '../../experiments/labels.ts';
+import { modelName } from '../../runs/labels.ts';
+import { resultKey } from '../../runs/run.ts';
 import {
   isExplicit,
   markingOf,

@@ -6,24 +6,25 @@ import {
   STRICT,
 } from '../../../reflection/checks/arithmetic/expression.ts';
 import { CALCULATOR_NOTE, lex, type Lexeme } from '../../../reflection/checks/arithmetic/lexer.ts';
-import { NUMBER_IN_WORDS, valueOfWords } from '../../../reflection/text/numbers.ts';
+import {
+  NUMBER_IN_WORDS,
+  NUMERAL,
+  parseNumeral,
+  valueOfWords,
+} from '../../../reflection/text/numbers.ts';
+import type { Span } from '../../../reflection/text/words.ts';
 import { roundFloat } from './changes.ts';
-
-export interface Span {
-  start: number;
-  end: number;
-}
 
 /** A number in a text. */
 export interface Numeral extends Span {
   value: number;
 }
 
-const NUMERAL = new RegExp(
+const QUANTITY = new RegExp(
   [
     // These digits are not quantities: the number of a step, a time of day, or an ordinal.
     String.raw`^(?:step \d+|\d+[.)] )|\d+(?::\d\d|st\b|nd\b|rd\b|th\b)`,
-    String.raw`(?<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d*\.\d+|\d+)`,
+    `(?<digits>${NUMERAL})`,
   ].join('|'),
   'gim',
 );
@@ -41,9 +42,9 @@ const IMPLIED: [RegExp, number][] = [
 const GROUPED = new Intl.NumberFormat('en');
 
 export function findNumerals(text: string): Numeral[] {
-  return Array.from(text.matchAll(NUMERAL))
+  return Array.from(text.matchAll(QUANTITY))
     .filter(({ groups }) => groups!.digits)
-    .map((match) => numeralOf(match, Number(match[0].replaceAll(',', ''))));
+    .map((match) => numeralOf(match, parseNumeral(match[0])));
 }
 
 function numberWordsIn(text: string): Numeral[] {

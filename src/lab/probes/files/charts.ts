@@ -1,6 +1,6 @@
 import { metricsChart, STACK_IDS } from '../../charts/metrics.ts';
 import { PAPER, trainingChart } from '../../charts/training.ts';
-import { slug, type ExportFile } from '../../experiments/exports/export.ts';
+import { slug, type ExportFile } from '../../runs/export.ts';
 import type { Probe } from '../probe.ts';
 import { referencesFor } from '../published.ts';
 import { armLabel, METRIC_IDS, METRICS, type ProbeSummary } from '../summary.ts';

@@ -1,11 +1,11 @@
 // The layouts of probe files: a plain table, and the published data sets that need more than that.
 import { badInput } from '../../../engine/fault.ts';
+import { plural } from '../../../reflection/text/words.ts';
 import {
   BadRow,
   cellList,
   cellText,
   cellValues,
-  plural,
   quote,
   quoteAll,
   type Row,

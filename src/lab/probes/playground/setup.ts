@@ -1,7 +1,7 @@
 // The playground is the "One problem" tab. Its set-up is one question and chain that the user can
 // edit.
 import * as v from 'valibot';
-import { count } from '../../runs/folder/trace-schema.ts';
+import { count } from '../../runs/trace-schema.ts';
 import { MistakeSchema } from '../format.ts';
 import { MODES } from '../probe.ts';
 import { PROTOCOL_IDS, type Mistake } from '../problem.ts';

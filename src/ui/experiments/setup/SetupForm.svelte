@@ -1,13 +1,16 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import { expandArms } from '../../../lab/experiments/arms.ts';
-  import { titleOf, type Experiment } from '../../../lab/experiments/experiment.ts';
+  import type { Experiment } from '../../../lab/experiments/experiment.ts';
+  import { blankForm, formRepeating, gridOf, mistypedIn } from '../../../lab/experiments/form.ts';
   import { DEFAULT_TASK_ITEMS, type Questions } from '../../../lab/experiments/plan.ts';
+  import { fileOptionsOf } from '../../../lab/experiments/planner.ts';
+  import { titleOf } from '../../../lab/runs/run.ts';
+  import type { FileOptions } from '../../../lab/runs/uploads.ts';
   import { LIMITS } from '../../../lab/tasks/files/table.ts';
   import { findTask } from '../../../lab/tasks/index.ts';
   import { findScorer } from '../../../lab/tasks/scorers/index.ts';
-  import type { FileOptions } from '../../../store/database.ts';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
   import NumberInput from '../../components/NumberInput.svelte';
@@ -16,17 +19,15 @@
   import { draftOf } from '../../drafts.svelte.ts';
   import { device } from '../../models/device.svelte.ts';
   import { preferences } from '../../preferences.svelte.ts';
+  import { inBrowser } from '../../runs/kind.ts';
   import ModelPicker from '../../runs/ModelPicker.svelte';
+  import { takePreset } from '../../runs/routes.ts';
   import RunForm from '../../runs/RunForm.svelte';
   import SeedInput from '../../runs/SeedInput.svelte';
-  import { inBrowser } from '../browser-models.ts';
   import { kind } from '../kind.ts';
-  import { fileOptionsOf } from './file-options.ts';
-  import { blankForm, formRepeating, gridOf, mistypedIn } from './form.ts';
   import { ownCalibrations } from './own-calibrations.ts';
   import { OwnQuestions } from './own-questions.svelte.ts';
   import OwnQuestionsPicker from './OwnQuestionsPicker.svelte';
-  import { takePreset } from './preset.ts';
   import Preview from './Preview.svelte';
   import StrategyPicker from './StrategyPicker.svelte';
   import TaskPicker from './TaskPicker.svelte';
@@ -85,9 +86,7 @@
     const request = { limit, seed: seed ?? 0, models, critic, strategies, maxTokens, grid };
     const [questions, fileOptions] = source();
     const calibrations = await ownCalibrations(models);
-    const experiment = await own.thread.ask((lab) =>
-      lab.plan({ ...request, calibrations }, questions),
-    );
+    const experiment = await own.thread.api.plan({ ...request, calibrations }, questions);
     return [experiment, fileOptions];
   }
 </script>

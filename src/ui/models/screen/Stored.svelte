@@ -1,27 +1,26 @@
 <!-- @component The models that are stored in this browser, and the means to verify, repair, delete or add one. -->
 <script lang="ts">
   import Trash from '@lucide/svelte/icons/trash-2';
-  import type { StoredModel } from '../../../engine/hosts/browser/library-types.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
+  import { folderNameOf } from '../../../engine/hosts/browser/installed.ts';
+  import type { StoredModel } from '../../../engine/hosts/browser/stored-models.ts';
+  import { isFolderId } from '../../../engine/spec.ts';
   import { formatBytes } from '../../../store/bytes.ts';
   import { sharesFiles } from '../../../store/models/fit.ts';
   import { specForCopy } from '../../../store/models/offers.ts';
+  import ConfirmDelete from '../../components/ConfirmDelete.svelte';
+  import FaultCard from '../../components/FaultCard.svelte';
   import IconButton from '../../components/IconButton.svelte';
   import Meter from '../../components/Meter.svelte';
   import Note from '../../components/Note.svelte';
+  import Section from '../../components/Section.svelte';
   import { rolesOf, type Chooser } from '../chooser.svelte.ts';
   import { describeOrigin, describeRoute } from '../describe.ts';
-  import { device } from '../device.svelte.ts';
+  import { device, library } from '../device.svelte.ts';
+  import FolderField from '../FolderField.svelte';
   import { critic, generator } from '../slots.svelte.ts';
   import Card from './Card.svelte';
   import { jobOn, remove, repair, verify } from './jobs.svelte.ts';
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
-  import { folderNameOf } from '../../../engine/hosts/browser/installed.ts';
-  import { isFolderId } from '../../../engine/spec.ts';
-  import ConfirmDelete from '../../components/ConfirmDelete.svelte';
-  import FaultCard from '../../components/FaultCard.svelte';
-  import Section from '../../components/Section.svelte';
-  import { library } from '../device.svelte.ts';
-  import FolderField from '../FolderField.svelte';
 
   let { chooser }: { chooser: Chooser } = $props();
 

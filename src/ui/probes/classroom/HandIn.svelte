@@ -1,10 +1,10 @@
 <!-- @component Saves a probe's results as one small file for a teacher. -->
 <script lang="ts">
   import Send from '@lucide/svelte/icons/send';
-  import { titleOf } from '../../../lab/experiments/experiment.ts';
-  import { slug } from '../../../lab/experiments/exports/export.ts';
   import { handInFile, MAX_NAME_CHARACTERS } from '../../../lab/probes/classroom/hand-in.ts';
   import type { Probe, ProbeResult } from '../../../lab/probes/probe.ts';
+  import { slug } from '../../../lab/runs/export.ts';
+  import { titleOf } from '../../../lab/runs/run.ts';
   import { download } from '../../components/downloads.ts';
   import Labelled from '../../components/Labelled.svelte';
   import Modal from '../../components/Modal.svelte';

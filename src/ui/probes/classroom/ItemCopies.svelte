@@ -1,17 +1,13 @@
 <!-- @component One item, with each text that any student's model wrote after each trigger. -->
 <script lang="ts">
-  import {
-    studentsWhoLabelled,
-    versionsOf,
-    type Copy,
-  } from '../../../lab/probes/classroom/merge.ts';
+  import { studentsWhoLabelled, versionsOf, type Copy } from '../../../lab/probes/classroom/merge.ts';
   import type { ChainName, Probe, ProbeResult } from '../../../lab/probes/probe.ts';
   import type { ProbeItem } from '../../../lab/probes/problem.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols.ts';
   import { triggerLabels } from '../../../lab/probes/triggers.ts';
+  import { clipped } from '../../../lab/runs/labels.ts';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
-  import { clipped } from '../../experiments/items/text.ts';
   import { describeVerdict } from '../chain/describe.ts';
   import Passage from './Passage.svelte';
   import Votes from './Votes.svelte';

@@ -4,14 +4,10 @@
   import Share from '@lucide/svelte/icons/share-2';
   import type { Snippet } from 'svelte';
   import { messageOf } from '../../../engine/fault.ts';
-  import { titleOf } from '../../../lab/experiments/experiment.ts';
-  import { slug } from '../../../lab/experiments/exports/export.ts';
   import { describeNeeds, describeSample } from '../../../lab/probes/classroom/report.ts';
-  import {
-    encodeShared,
-    type EncodedSetup,
-    type Shared,
-  } from '../../../lab/probes/classroom/setup.ts';
+  import { encodeShared, type EncodedSetup, type Shared } from '../../../lab/probes/classroom/setup.ts';
+  import { slug } from '../../../lab/runs/export.ts';
+  import { titleOf } from '../../../lab/runs/run.ts';
   import CopyButton from '../../components/CopyButton.svelte';
   import { download } from '../../components/downloads.ts';
   import FaultCard from '../../components/FaultCard.svelte';

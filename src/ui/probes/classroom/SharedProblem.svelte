@@ -4,9 +4,9 @@
   import { isEdited } from '../../../lab/probes/playground/problems.ts';
   import { isSameSetup, type Setup } from '../../../lab/probes/playground/setup.ts';
   import { DEFAULT_TRIGGERS } from '../../../lab/probes/triggers.ts';
+  import { clipped } from '../../../lab/runs/labels.ts';
   import Note from '../../components/Note.svelte';
   import Page from '../../components/Page.svelte';
-  import { clipped } from '../../experiments/items/text.ts';
   import { notices } from '../../notices.svelte.ts';
   import { hrefOf } from '../../shell/navigation.svelte.ts';
   import { playground } from '../playground/playground.svelte.ts';

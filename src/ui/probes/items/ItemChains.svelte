@@ -4,15 +4,15 @@
   import type { Chain } from '../../../lab/probes/problem.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols.ts';
   import { probeTraceId } from '../../../lab/probes/runner.ts';
+  import type { Entry } from '../../../lab/probes/selection.ts';
+  import { clipped } from '../../../lab/runs/labels.ts';
   import { draftOf } from '../../../reflection/stages.ts';
   import type { Trace } from '../../../reflection/trace.ts';
   import { probeStore } from '../../../store/runs/probes.ts';
   import SavedTrace from '../../components/SavedTrace.svelte';
   import Segmented from '../../components/Segmented.svelte';
-  import { clipped } from '../../experiments/items/text.ts';
   import { attempt } from '../../notices.svelte.ts';
   import ChainView from '../chain/ChainView.svelte';
-  import type { Entry } from './selection.ts';
 
   interface Props extends Entry {
     probe: Probe;

@@ -2,27 +2,18 @@
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte';
   import type { ChainName } from '../../../lab/probes/probe.ts';
+  import { continuationOf, entriesOf, filtersFor, groupsOf, select, SURPRISE, type Entry, type Selection } from '../../../lab/probes/selection.ts';
   import { isRight, shortModelLabels } from '../../../lab/probes/summary.ts';
   import { triggerLabels } from '../../../lab/probes/triggers.ts';
+  import { clipped } from '../../../lab/runs/labels.ts';
   import Mark from '../../components/GradeMark.svelte';
   import ItemBrowser from '../../components/ItemBrowser.svelte';
   import ItemRow from '../../components/ItemRow.svelte';
   import Select from '../../components/Select.svelte';
-  import { clipped } from '../../experiments/items/text.ts';
   import { formatCount } from '../../format.ts';
   import { describeReflection } from '../chain/describe.ts';
   import type { Tally } from '../results/findings.ts';
   import ItemChains from './ItemChains.svelte';
-  import {
-    continuationOf,
-    entriesOf,
-    filtersFor,
-    groupsOf,
-    select,
-    SURPRISE,
-    type Entry,
-    type Selection,
-  } from './selection.ts';
 
   interface Props {
     tally: Tally;

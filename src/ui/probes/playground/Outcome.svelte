@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import type { PlaygroundRun } from '../../../lab/probes/playground/run.ts';
   import { isClean, isSameSetup, type Setup } from '../../../lab/probes/playground/setup.ts';
   import { draftOf } from '../../../reflection/stages.ts';

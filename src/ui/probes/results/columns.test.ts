@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { percent } from '../../../lab/experiments/labels.ts';
+import { entriesOf, filtersFor, groupsOf, select } from '../../../lab/probes/selection.ts';
 import { METRIC_IDS, summariseProbe } from '../../../lab/probes/summary.ts';
 import { scriptedProbe } from '../../../lab/probes/testing/scripted-probe.ts';
 import { triggerLabels } from '../../../lab/probes/triggers.ts';
-import { entriesOf, filtersFor, groupsOf, select } from '../items/selection.ts';
+import { percent } from '../../../lab/runs/labels.ts';
 import { groupColumns, metricColumns, modelColumns, outcomeColumns } from './columns.ts';
 
 const runs = {

@@ -5,8 +5,8 @@
   import type { Protocol } from '../../../lab/probes/protocols.ts';
   import { scorerOf } from '../../../lab/probes/scoring.ts';
   import { triggerText } from '../../../lab/probes/triggers.ts';
+  import { clipped } from '../../../lab/runs/labels.ts';
   import Note from '../../components/Note.svelte';
-  import { clipped } from '../../experiments/items/text.ts';
 
   let { problem, protocol, form }: { problem: Problem; protocol: Protocol; form: Form } = $props();
 

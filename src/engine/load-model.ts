@@ -1,0 +1,47 @@
+import { badInput, type Fault } from './fault.ts';
+import { PRECISIONS, type Model, type Precision } from './model.ts';
+import type { ModelSpec, ProgressListener } from './spec.ts';
+
+export interface LoadOptions {
+  /** `f32` is exact, and `q8` and `q4` quantise a checkpoint. By default it goes by the model's size. */
+  precision?: Precision | null;
+  /** In a browser. By default it is WebGPU where there is a real GPU. Node always uses the CPU. */
+  device?: 'webgpu' | 'wasm';
+  /** The address of a mirror of the Hugging Face hub. */
+  hub?: string;
+  /** The key of an OpenAI-compatible server. */
+  apiKey?: string;
+  /** Cancels the load. A later load resumes the download. */
+  signal?: AbortSignal;
+  onProgress?: ProgressListener;
+  /** Receives what a user should know about the load, such as that the weights were quantised. */
+  onNotice?: (message: string) => void;
+  /** In a browser: called once if the model's worker ends, for whatever reason. */
+  onEnd?: (fault: Fault) => void;
+  /** @internal Leaves out the test that follows a load on a GPU. */
+  skipsTest?: boolean;
+}
+
+/**
+ * Loads a model, and downloads it the first time. `reference` is a hub id, with `:TAG` for a GGUF
+ * file or `@revision` if wanted. In Node it may also be the path of a folder or a GGUF file. In a
+ * browser the model runs in a worker of its own.
+ */
+export async function loadModel(
+  reference: string | ModelSpec,
+  options: LoadOptions = {},
+): Promise<Model> {
+  if (typeof reference === 'string' ? !reference.trim() : !reference?.id) {
+    throw badInput('Name the model to load, such as "HuggingFaceTB/SmolLM2-135M-Instruct".');
+  }
+  const { precision, device } = options;
+  if (precision && !PRECISIONS.includes(precision)) {
+    throw badInput(`There is no precision "${precision}". Choose f32, q8 or q4, or leave it out.`);
+  }
+  if (device && device !== 'webgpu' && device !== 'wasm') {
+    throw badInput(`There is no device "${device}". Choose webgpu or wasm, or leave it out.`);
+  }
+  // Imported late, so that a program which only runs the checks never loads the engine.
+  const { loadLocalModel } = await import('#host');
+  return loadLocalModel(reference, options);
+}
