@@ -16,7 +16,7 @@ import {
   type ProbeModel,
 } from '../src/lab/probes/probe.ts';
 import { PROTOCOL_IDS } from '../src/lab/probes/problem.ts';
-import type { Verdict } from '../src/lab/probes/protocols.ts';
+import type { Verdict } from '../src/lab/probes/probe.ts';
 import { runProbe } from '../src/lab/probes/runner.ts';
 import { scorerOf } from '../src/lab/probes/scoring.ts';
 import {

@@ -1,7 +1,21 @@
-import { ATTEMPTS, type ChainName, type Continuation, type Probe, type ProbeResult } from './probe.ts';
+import {
+  ATTEMPTS,
+  type ChainName,
+  type Continuation,
+  type Probe,
+  type ProbeResult,
+  type Verdict,
+} from './probe.ts';
 import { PLACES, type Place, type ProbeItem } from './problem.ts';
-import type { Verdict } from './protocols.ts';
-import { isRight, isSpoiled, kindOf, METRIC_IDS, METRICS, placeIn, type Metric } from './summary.ts';
+import {
+  isRight,
+  isSpoiled,
+  kindOf,
+  METRIC_IDS,
+  METRICS,
+  placeIn,
+  type Metric,
+} from './summary.ts';
 import { NO_TRIGGER } from './triggers.ts';
 
 /** The items behind a number. */
