@@ -1,7 +1,7 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { readFile } from 'node:fs/promises';
-import { writeConversation } from '../src/store/chat/conversation-file.ts';
+import { writeConversation } from '../src/store/chat/transfer.ts';
 import { chatOf, question, reply } from '../src/store/testing/made-up-chat.ts';
 import { stageOf, traceOf } from '../src/reflection/testing/made-up.ts';
 import { App, test } from './support/app.ts';

@@ -4,7 +4,7 @@ import { Gunzip, Gzip, strFromU8, strToU8 } from 'fflate';
 import * as v from 'valibot';
 import { badInput, type Fault } from '../../engine/fault.ts';
 import { count } from '../../lab/runs/trace-schema.ts';
-import { timestamp } from '../chat/conversation-file.ts';
+import { timestamp } from '../chat/transfer.ts';
 
 // A backup is gzipped JSON, one value a line: a header, an entry for each row, and last the SHA-256
 // of all the lines before it. An entry's binary columns stand apart from its row, in Base64.

@@ -33,7 +33,7 @@ import {
   RATING_ENTRIES,
   timestamp,
   type TreeNode,
-} from '../chat/conversation-file.ts';
+} from '../chat/transfer.ts';
 import { db, type ChatMessage, type StageRow } from '../database.ts';
 import { BY_HAND_KEY } from '../settings/erase.ts';
 import type { Preferences } from '../settings/preferences.ts';

@@ -1,9 +1,8 @@
 import type { LanguageModel } from '../../engine/model.ts';
 import { hasRevision, judgeTrace, type Judgement } from '../../lab/insights/judge.ts';
-import { turnsBefore } from '../chat/trace-origin.ts';
 import { db, type Rating } from '../database.ts';
 import { runningIds } from '../runs/runs.ts';
-import { loadTrace } from '../traces.ts';
+import { loadTrace, turnsBefore } from '../traces.ts';
 
 export type JudgeActivity = 'idle' | 'judging' | 'giving-way';
 

@@ -1,9 +1,9 @@
 import 'fake-indexeddb/auto';
-import { freshBrowser } from '../testing/browser.ts';
-import { stageOf, traceOf } from '../testing/made-up.ts';
 import { beforeEach, expect, test } from 'vitest';
 import { db } from '../database.ts';
-import { probeStore as store } from './probes.ts';
+import { freshBrowser } from '../testing/browser.ts';
+import { stageOf, traceOf } from '../testing/made-up.ts';
+import { addClassFiles, loadClassFiles, probeStore as store, removeClassFiles } from './probes.ts';
 
 beforeEach(freshBrowser);
 
@@ -69,4 +69,19 @@ test('deleting leaves nothing, and a late label is refused', async () => {
   expect(await Promise.all(db.tables.map((table) => table.toArray()))).toEqual(
     db.tables.map(() => []),
   );
+});
+
+beforeEach(freshBrowser);
+
+test('a file is kept once, under its first name, until it is removed', async () => {
+  const [ann, copy, bo] = [
+    { id: 'a', fileName: 'ann.json' },
+    { id: 'a', fileName: 'ann (1).json' },
+    { id: 'b', fileName: 'bo.json' },
+  ];
+  expect(await addClassFiles([ann, copy])).toEqual([copy]);
+  expect(await addClassFiles([copy, bo])).toEqual([copy]);
+  expect(await loadClassFiles()).toEqual([ann, bo]);
+  await removeClassFiles([ann]);
+  expect(await loadClassFiles()).toEqual([bo]);
 });

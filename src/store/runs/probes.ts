@@ -1,3 +1,4 @@
+import type { ClassFile } from '../../lab/probes/classroom/hand-in.ts';
 import {
   CHAINS,
   type ChainName,
@@ -7,7 +8,7 @@ import {
   type ProbeResult,
 } from '../../lab/probes/probe.ts';
 import { resultKey } from '../../lab/runs/run.ts';
-import type { ResultKey } from '../database.ts';
+import { db, type ResultKey } from '../database.ts';
 import { RunStore } from './runs.ts';
 
 class ProbeStore extends RunStore<Probe, ProbeResult> {
@@ -57,4 +58,25 @@ export const probeStore = new ProbeStore({
 
 function continuationsOf(result: ProbeResult): Continuation[] {
   return CHAINS.flatMap((chain) => result[chain]?.continuations ?? []);
+}
+
+export function loadClassFiles(): Promise<ClassFile[]> {
+  return db.classFiles.toArray();
+}
+
+/** Saves all or none. Returns those that it left out, because their like is here already. */
+export function addClassFiles(files: ClassFile[]): Promise<ClassFile[]> {
+  return db.transaction('rw', db.classFiles, async () => {
+    const known = new Set(await db.classFiles.toCollection().primaryKeys());
+    const repeats: ClassFile[] = [];
+    for (const file of files) {
+      if (known.has(file.id)) repeats.push(file);
+      else known.add(await db.classFiles.add(file));
+    }
+    return repeats;
+  });
+}
+
+export function removeClassFiles(files: Pick<ClassFile, 'id'>[]): Promise<void> {
+  return db.classFiles.bulkDelete(files.map(({ id }) => id));
 }

@@ -1,12 +1,11 @@
 // `npm run fixtures` keeps what this version of the database stores, for later versions to open.
 import 'fake-indexeddb/auto';
-import { freshBrowser } from './browser.ts';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { writeConversation } from '../chat/conversation-file.ts';
 import { writeBackup } from '../backup/backup.ts';
-import { loadForExport } from '../chat/transfer.ts';
+import { loadForExport, writeConversation } from '../chat/transfer.ts';
 import { db } from '../database.ts';
+import { freshBrowser } from './browser.ts';
 import { dumpDatabase, FIXTURES } from './raw-database.ts';
 import { storeSampleData } from './sample-data.ts';
 

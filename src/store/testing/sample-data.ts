@@ -3,13 +3,13 @@ import { runExperiment } from '../../lab/experiments/runner.ts';
 import { choice } from '../../lab/experiments/testing/made-up-run.ts';
 import { judgeTrace } from '../../lab/insights/judge.ts';
 import { handInFile, parseHandIn } from '../../lab/probes/classroom/hand-in.ts';
+import { setupAt } from '../../lab/probes/playground/problems.ts';
+import { scriptedProbe } from '../../lab/probes/testing/scripted-probe.ts';
 import { asking, rowOf } from '../../lab/tuning/testing/made-up-rows.ts';
 import { SHIPPED } from '../../reflection/gate/calibration.ts';
 import { runStrategy } from '../../reflection/testing/run-strategy.ts';
 import { scriptedModel } from '../../reflection/testing/scripted-model.ts';
 import { answerOf } from '../../reflection/trace.ts';
-import { setupAt } from '../../lab/probes/playground/problems.ts';
-import { scriptedProbe } from '../../lab/probes/testing/scripted-probe.ts';
 import recordings from '../../ui/recorded/traces.recorded.json' with { type: 'json' };
 import {
   addMessage,
@@ -21,8 +21,7 @@ import { saveRating } from '../chat/ratings.ts';
 import { saveJudgement } from '../insights/judgements.ts';
 import { loadChatRecord, saveBaseline } from '../insights/replies.ts';
 import { addMemory, loadRecallable, saveEmbedding } from '../memory/memories.ts';
-import { addClassFiles } from '../runs/classroom.ts';
-import { probeStore } from '../runs/probes.ts';
+import { addClassFiles, probeStore } from '../runs/probes.ts';
 import { experimentStore } from '../runs/runs.ts';
 import { recordUse, saveCalibration } from '../settings/calibrations.ts';
 import { savePreferences } from '../settings/preferences.ts';

@@ -1,7 +1,18 @@
 import { Fault } from '../../engine/fault.ts';
 import type { BuildPlan } from '../../lab/tuning/build.ts';
-import { checkRowCount, fingerprint, withChatThumbs, type Row } from '../../lab/tuning/row.ts';
+import {
+  checkRowCount,
+  fingerprint,
+  instructionOf,
+  withChatThumbs,
+  withChoice,
+  withThumb,
+  type Row,
+} from '../../lab/tuning/row.ts';
+import { fullText } from '../../reflection/trace.ts';
+import { loadRating } from '../chat/ratings.ts';
 import { db, type StoredBuildPlan, type TuningSet } from '../database.ts';
+import { loadTrace } from '../traces.ts';
 
 export function listSets(): Promise<TuningSet[]> {
   return db.tuningSets.orderBy('createdAt').reverse().toArray();
@@ -113,4 +124,37 @@ function writing<T>(work: () => Promise<T>): Promise<T> {
 
 function refuseDeleted(): never {
   throw new Fault('cancelled', 'This data set has been deleted. Start a new one.');
+}
+
+/** Gives the thumb that a version has now to the rows that were copied from it, in every data set. */
+export function copyThumbToRows(traceId: string, stageId: string): Promise<void> {
+  return changeCopies(traceId, stageId, async () => {
+    const rating = await loadRating(traceId, stageId);
+    return (row, text) => withThumb(row, text, rating ? rating.thumb === 'up' : null);
+  });
+}
+
+/** Tells those rows that the person has chosen this version. */
+export function copyChoiceToRows(traceId: string, stageId: string): Promise<void> {
+  return changeCopies(traceId, stageId, async () => withChoice);
+}
+
+/** `prepare` runs in the transaction, so that of two quick changes the later one stands. */
+async function changeCopies(
+  traceId: string,
+  stageId: string,
+  prepare: () => Promise<(row: Row, text: string) => Row>,
+): Promise<void> {
+  if ((await db.tuningSets.count()) === 0) return;
+  const [trace, reply] = await Promise.all([loadTrace(traceId), db.messages.get(traceId)]);
+  const version = trace?.stages.find(({ id }) => id === stageId);
+  if (!trace || !version || !reply?.parentId) return;
+  const asked = trace.messages?.at(-1)?.content ?? (await db.messages.get(reply.parentId))?.text;
+  const text = fullText(version).trim();
+  await db.transaction('rw', db.tuningRows, db.ratings, async () => {
+    const change = await prepare();
+    await db.tuningRows
+      .filter((row) => row.origin.kind === 'chat' && instructionOf(row) === asked)
+      .modify((row) => void Object.assign(row, change(row, text)));
+  });
 }

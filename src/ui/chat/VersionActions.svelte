@@ -6,7 +6,7 @@
   import { fullText, type Stage } from '../../reflection/trace.ts';
   import { deleteRating, loadRating, saveRating } from '../../store/chat/ratings.ts';
   import type { Rating } from '../../store/database.ts';
-  import { copyThumbToRows } from '../../store/tuning/feedback.ts';
+  import { copyThumbToRows } from '../../store/tuning/sets.ts';
   import CopyButton from '../components/CopyButton.svelte';
   import IconButton from '../components/IconButton.svelte';
   import Lazy from '../components/Lazy.svelte';

@@ -5,7 +5,7 @@ import { messagesBefore, standingText, type PastTurn } from '../../store/chat/hi
 import { branchThrough, turnsUpTo } from '../../store/chat/message-tree.ts';
 import type { ChatMessage, Rating } from '../../store/database.ts';
 import { loadTrace } from '../../store/traces.ts';
-import { copyChoiceToRows } from '../../store/tuning/feedback.ts';
+import { copyChoiceToRows } from '../../store/tuning/sets.ts';
 import { attempt, reportFailure } from '../notices.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
 import { reasonToHold } from './hold.ts';

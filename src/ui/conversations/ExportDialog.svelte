@@ -2,8 +2,12 @@
   import Braces from '@lucide/svelte/icons/braces';
   import FileText from '@lucide/svelte/icons/file-text';
   import { plural } from '../../reflection/text/words.ts';
-  import { writeConversation, type ExportedConversation } from '../../store/chat/conversation-file.ts';
-  import { blindedIn, exportConversation } from '../../store/chat/transfer.ts';
+  import {
+    blindedIn,
+    exportConversation,
+    writeConversation,
+    type ExportedConversation,
+  } from '../../store/chat/transfer.ts';
   import type { Conversation } from '../../store/database.ts';
   import { saveFile } from '../components/downloads.ts';
   import Modal from '../components/Modal.svelte';

@@ -2,7 +2,7 @@ import type { Token } from 'marked';
 import { draftOf, endingOf, isCutShort, nameOf } from '../../reflection/stages.ts';
 import { lex, type Lexeme } from '../../reflection/text/markdown.ts';
 import { fullText, type Stage, type StageKind, type Trace } from '../../reflection/trace.ts';
-import type { ExportedConversation, ExportedMessage } from '../../store/chat/conversation-file.ts';
+import type { ExportedConversation, ExportedMessage } from '../../store/chat/transfer.ts';
 import { standingText } from '../../store/chat/history.ts';
 import { branchThrough } from '../../store/chat/message-tree.ts';
 import { reasonToHold } from '../chat/hold.ts';

@@ -11,8 +11,7 @@
   } from '../../store/backup/backup.ts';
   import { LOCAL_TABLE } from '../../store/backup/rows.ts';
   import { formatBytes } from '../../store/bytes.ts';
-  import { readConversation } from '../../store/chat/conversation-file.ts';
-  import { importConversation } from '../../store/chat/transfer.ts';
+  import { importConversation, readConversation } from '../../store/chat/transfer.ts';
   import { saveFile } from '../components/downloads.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import FileButton from '../components/FileButton.svelte';

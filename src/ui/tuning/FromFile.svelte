@@ -20,7 +20,7 @@
   import { preferences } from '../preferences.svelte.ts';
   import { jobs, startBuild } from './jobs.svelte.ts';
   import ModelSelect from './ModelSelect.svelte';
-  import { OwnInstructions } from './own-instructions.svelte.ts';
+  import { InstructionUpload } from './instruction-upload.svelte.ts';
 
   interface Props {
     id: string;
@@ -44,7 +44,7 @@
       limit: null as number | null,
       maxTokens: null as number | null,
     },
-    () => new OwnInstructions(),
+    () => new InstructionUpload(),
   );
   const { fields: form, own } = draft;
 

@@ -4,7 +4,7 @@ import { createPythonSandbox } from '../../../reflection/tools/python-sandbox.ts
 import { createSqlSandbox } from '../../../reflection/tools/sql-sandbox.ts';
 import type { Trace } from '../../../reflection/trace.ts';
 import { historyOf } from '../../../store/chat/history.ts';
-import { originOf } from '../../../store/chat/trace-origin.ts';
+import { originOf } from '../../../store/traces.ts';
 import { calibrationFor } from '../../../store/settings/calibrations.ts';
 import { preferences } from '../../preferences.svelte.ts';
 

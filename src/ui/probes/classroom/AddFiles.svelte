@@ -3,7 +3,7 @@
   import { readHandIns } from '../../../lab/probes/classroom/hand-in.ts';
   import { listed } from '../../../lab/probes/classroom/report.ts';
   import { plural } from '../../../reflection/text/words.ts';
-  import { addClassFiles } from '../../../store/runs/classroom.ts';
+  import { addClassFiles } from '../../../store/runs/probes.ts';
   import FaultCard from '../../components/FaultCard.svelte';
   import FileButton from '../../components/FileButton.svelte';
   import Note from '../../components/Note.svelte';

@@ -1,7 +1,7 @@
 <!-- @component The Class tab: students' results, merged. -->
 <script lang="ts">
   import { bySetup, merge } from '../../../lab/probes/classroom/merge.ts';
-  import { loadClassFiles } from '../../../store/runs/classroom.ts';
+  import { loadClassFiles } from '../../../store/runs/probes.ts';
   import Intro from '../../components/Intro.svelte';
   import Page from '../../components/Page.svelte';
   import { NEW } from '../../runs/routes.ts';

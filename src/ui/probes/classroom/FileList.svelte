@@ -3,7 +3,7 @@
   import type { ClassFile } from '../../../lab/probes/classroom/hand-in.ts';
   import type { Student } from '../../../lab/probes/classroom/merge.ts';
   import { describeWeights } from '../../../lab/runs/labels.ts';
-  import { removeClassFiles } from '../../../store/runs/classroom.ts';
+  import { removeClassFiles } from '../../../store/runs/probes.ts';
   import IconButton from '../../components/IconButton.svelte';
   import Section from '../../components/Section.svelte';
   import { formatCount } from '../../format.ts';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ClassFile } from '../../../lab/probes/classroom/hand-in.ts';
   import { plural } from '../../../reflection/text/words.ts';
-  import { removeClassFiles } from '../../../store/runs/classroom.ts';
+  import { removeClassFiles } from '../../../store/runs/probes.ts';
   import Modal from '../../components/Modal.svelte';
   import { attempt } from '../../notices.svelte.ts';
 

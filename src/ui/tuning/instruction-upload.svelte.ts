@@ -6,7 +6,7 @@ import { startTuningWorker } from '../../lab/tuning/worker.ts';
 type Reading = InstructionsRead & { count: number };
 
 /** The person's file of instructions, and how it is being read. */
-export class OwnInstructions extends OwnSource<Reading> {
+export class InstructionUpload extends OwnSource<Reading> {
   name = $state('');
   columns = $state.raw<string[]>([]);
   choices = $state.raw<InstructionChoices>({});
