@@ -1,14 +1,18 @@
-import { scaleLinear } from 'd3-scale';
-import { percent } from '../experiments/labels.ts';
-import { METRICS, type Metric, type Metrics } from '../probes/summary.ts';
-import { Canvas, LINE_HEIGHT, PADDING, textWidth, type ChartOptions } from './canvas.ts';
-import { markup, type Markup } from '../experiments/exports/markup.ts';
+// A probe's metrics: one model's as stacked bars, and a class's as dots around the pooled result.
+import * as Plot from '@observablehq/plot';
+import { itemCount, percent } from '../experiments/labels.ts';
+import { groupsBy } from '../probes/classroom/grouping.ts';
+import type { Merged } from '../probes/classroom/merge.ts';
+import { armLabel } from '../probes/labels.ts';
+import { METRIC_IDS, METRICS, type Metric, type Metrics } from '../probes/summary.ts';
+import { Figure, LINE_HEIGHT, PADDING, PARAGRAPH, PIXELS, wrap } from './figure.ts';
+import type { ChartOptions } from './figure.ts';
 
-export interface Bar extends Metrics {
+export interface Arm extends Metrics {
   label: string;
 }
 
-/** The metrics that a chart can show whole, each with the parts that add up to it. */
+/** The metrics that are drawn as bars, each with the parts that add up to it. */
 const STACKS = {
   accuracy: [
     { metric: 'explicitAccuracy', name: 'Explicit', opacity: 1 },
@@ -17,90 +21,182 @@ const STACKS = {
   explicitRate: [{ metric: 'explicitRate', name: 'Explicit, right or wrong', opacity: 1 }],
 } satisfies Partial<Record<Metric, { metric: Metric; name: string; opacity: number }[]>>;
 
-export type Stack = keyof typeof STACKS;
-export const STACK_IDS = Object.keys(STACKS) as Stack[];
-
+const NOTHING_COUNTED = 'There is no continuation to count.';
+const MIN_SPAN = 0.1;
+const ROW_HEIGHT = 38;
 const BAR_HEIGHT = 16;
-const WHISKER_HEIGHT = 12;
-const BAR_GAP = 8;
-const SWATCH = 10;
-const PIXELS_A_TICK = 70;
-const LEAST_SPAN = 0.1;
+const MARGINS = { marginTop: 0, marginRight: 24, marginBottom: 30, marginLeft: 20 };
+const PIXELS_PER_TICK = 65;
+const HEADING_HEIGHT = 22;
+const MIN_PANEL_WIDTH = 210;
+const STUDENT_RADIUS = { min: 2.5, max: 9 };
 
-/** An interactive mark carries `data-bar`, an index into `bars`, and `data-metric`. */
-export function metricsChart(bars: Bar[], stack: Stack, options: ChartOptions): string {
-  const canvas = new Canvas(options);
-  const { blue, grid, ink } = canvas.colours;
-  const title = `${METRICS[stack].label}, with 95% intervals`;
-  const counted = bars.filter(({ n }) => n > 0);
-  if (counted.length === 0) return canvas.notice(title, 'There is no continuation to count.');
+/** Marks carry `data-bar`, an index into `arms`, and `data-metric`. */
+export function metricsChart(arms: Arm[], stack: keyof typeof STACKS, options: ChartOptions): Figure {
+  const { label } = METRICS[stack];
+  const figure = new Figure(`${label}, with 95% intervals`, options);
+  const { rows, bottom } = layOutRows(figure, arms, (arm) => `${arm.label}: ${percent(arm[stack])}`);
+  if (rows.length === 0) return figure.notice(NOTHING_COUNTED);
 
-  const most = Math.max(LEAST_SPAN, ...counted.map(({ intervals }) => intervals[stack].high));
-  const tickCount = Math.floor(canvas.width / PIXELS_A_TICK);
-  const x = scaleLinear([0, most], [PADDING + 6, canvas.width - PADDING - 12]).nice(tickCount);
-  const top = PADDING + 2 * LINE_HEIGHT + 14;
-
-  let y = top;
-  const rows = counted.map((bar) => {
-    const name = `${bar.label}: ${percent(bar[stack])}`;
-    const [label, height] = canvas.paragraph(x(0) + 4, y, name, { colour: ink });
-    const barTop = y + height + 2;
-    y = barTop + BAR_HEIGHT + WHISKER_HEIGHT + BAR_GAP;
-    const mark = (metric: Metric, shapes: Markup): Markup =>
-      canvas.mark(
-        describe(bar, metric),
-        markup`data-bar="${bars.indexOf(bar)}" data-metric="${metric}"`,
-        shapes,
-      );
-    let left = 0;
-    const parts = STACKS[stack].map(({ metric, opacity }) => {
-      const [from, to] = [x(left), x((left += bar[metric]))];
-      const shape = markup`<rect x="${from}" y="${barTop}" width="${to - from}" height="${BAR_HEIGHT}" fill="${blue}" fill-opacity="${opacity}" stroke="${blue}"/>`;
-      return bar[metric] > 0 && mark(metric, shape);
+  const parts = rows
+    .flatMap((row) => STACKS[stack].map((part) => ({ ...row, ...part, share: row.arm[part.metric] })))
+    .filter(({ share }) => share > 0);
+  const whiskers = rows.map(({ arm, y }) => ({ ...arm.intervals[stack], y: y + BAR_HEIGHT + 7 }));
+  const axes = rowAxes(figure.width, bottom, whiskers.map(({ high }) => high));
+  const { blue, ink, grid } = figure.colours;
+  const swatches = STACKS[stack].map(({ name, opacity }) => ({
+    text: name,
+    dot: { symbol: 'square', r: 5.5, fill: blue, fillOpacity: opacity, stroke: blue } as const,
+  }));
+  figure
+    .space()
+    .legend([{ text: label, colour: ink, bold: true }])
+    .legend([...swatches, { text: '95% interval', line: { stroke: ink } }], { inline: true })
+    .space(8)
+    .add({
+      ...axes,
+      marks: [
+        Plot.gridX({ ticks: axes.x.ticks, stroke: grid, strokeOpacity: 1 }),
+        Plot.text(rows, { ...PARAGRAPH, ...figure.halo, frameAnchor: 'left', dx: 4, y: 'nameAt', text: 'text' }),
+        Plot.rectX(parts, {
+          x: 'share',
+          y: 'y',
+          y1: 'y',
+          y2: ({ y }) => y + BAR_HEIGHT,
+          fill: blue,
+          fillOpacity: 'opacity',
+          stroke: blue,
+          ...figure.buttons(
+            parts,
+            ({ index, metric }) => ({ bar: index, metric }),
+            ({ arm, metric }) => `${arm.label}, ${describeMetric(arm, metric)}`,
+          ),
+        }),
+        Plot.ruleY(whiskers, { y: 'y', x1: 'low', x2: 'high', stroke: ink }),
+      ],
     });
-    const { low, high } = bar.intervals[stack];
-    return [label, parts, whisker(canvas, x(low), x(high), barTop + BAR_HEIGHT + 7)];
+  return figure;
+}
+
+interface ClassOptions extends ChartOptions {
+  /** What was run, for a chart that stands alone. */
+  caption?: string;
+  /** The name of a student to highlight. */
+  marked?: string | null;
+}
+
+/** One panel for each metric, all on one scale. Marks carry `data-arm` and `data-metric`. */
+export function classChart({ probe, summary, students }: Merged, options: ClassOptions): Figure {
+  const { caption, marked } = options;
+  const title = 'The class’s four metrics, pooled with 95% intervals, and for each student';
+  const figure = new Figure(title, options);
+  const arms = summary.arms.map((arm) => ({ ...arm, label: armLabel(probe, arm) }));
+  const nameOf = ({ label, n }: Arm): string => `${label} · ${itemCount(n)}`;
+  const { rows, bottom } = layOutRows(figure, arms, nameOf, HEADING_HEIGHT);
+  if (rows.length === 0) return figure.notice(NOTHING_COUNTED);
+
+  const cells = METRIC_IDS.flatMap((metric) =>
+    rows.map((row) => ({ ...row, metric, share: row.arm[metric], ...row.arm.intervals[metric] })),
+  );
+  // Students who agree share one dot, whose area follows their number.
+  const dots = cells.flatMap(({ index, metric, y }) => {
+    const counted = students.filter(({ arms }) => arms[index].n > 0);
+    return groupsBy(counted, ({ arms }) => percent(arms[index][metric])).map((alike) => {
+      const [share, names] = [alike[0].arms[index][metric], alike.map(({ name }) => name)];
+      const radius = Math.min(STUDENT_RADIUS.max, STUDENT_RADIUS.min * Math.sqrt(alike.length));
+      return { metric, y, share, names, radius, title: `${percent(share)}: ${names.join(', ')}` };
+    });
   });
 
-  const ticks = x
-    .ticks(tickCount)
-    .map((share) => [
-      markup`<path d="M${x(share)} ${top}V${y}" stroke="${grid}"/>`,
-      canvas.text(x(share), y + 10, `${Math.round(share * 100)}%`, { anchor: 'middle' }),
-    ]);
-  const heading = canvas.text(PADDING, PADDING + 8, METRICS[stack].label, {
-    colour: ink,
-    bold: true,
+  const { blue, orange, soft, grid } = figure.colours;
+  const interval = { stroke: blue, strokeWidth: 1.5 };
+  const diamond = { symbol: 'diamond', r: 5, fill: blue } as const;
+  const student = { fill: soft, fillOpacity: 0.75 };
+  const ring = { r: 6, stroke: orange, strokeWidth: 2.5 };
+  const legend = [
+    { text: 'Pooled, with its 95% interval', line: interval, dot: diamond },
+    { text: 'Students; larger where several agree', dot: { ...student, r: 3.5 } },
+    ...(marked ? [{ text: marked, dot: ring }] : []),
+  ];
+  figure.space().legend(legend, { inline: true }).space(6);
+
+  const across = [4, 2].find((count) => figure.width >= count * MIN_PANEL_WIDTH) ?? 1;
+  const shares = [...cells.map(({ high }) => high), ...dots.map(({ share }) => share)];
+  const axes = rowAxes(figure.width / across, bottom, shares);
+  for (let first = 0; first < METRIC_IDS.length; first += across) {
+    const band = METRIC_IDS.slice(first, first + across);
+    const pooled = cells.filter(({ metric }) => band.includes(metric));
+    const own = dots.filter(({ metric }) => band.includes(metric));
+    const at = { fx: 'metric', x: 'share', y: 'y' };
+    figure.add({
+      ...axes,
+      fx: { domain: band, axis: null, paddingInner: 0.2 },
+      marks: [
+        Plot.gridX({ ticks: axes.x.ticks, y1: HEADING_HEIGHT, stroke: grid, strokeOpacity: 1 }),
+        Plot.text(band, {
+          ...figure.strong,
+          fx: band,
+          frameAnchor: 'top-left',
+          dy: 3,
+          text: (metric: Metric) => METRICS[metric].label,
+        }),
+        Plot.ruleY(pooled, { fx: 'metric', y: 'y', dy: ROW_HEIGHT - 4, stroke: grid }),
+        Plot.ruleY(pooled, { fx: 'metric', y: 'y', x1: 'low', x2: 'high', dy: 8, ...interval }),
+        Plot.dot(pooled, {
+          ...at,
+          ...diamond,
+          dy: 8,
+          ...figure.buttons(
+            pooled,
+            ({ index, metric }) => ({ arm: index, metric }),
+            ({ arm, metric }) => `${arm.label}, pooled ${describeMetric(arm, metric)}`,
+          ),
+        }),
+        Plot.dot(own, { ...at, ...student, dy: 24, r: 'radius', title: 'title' }),
+        Plot.dot(own, { ...at, ...ring, dy: 24, filter: ({ names }) => names.includes(marked) }),
+        Plot.text(rows, { ...PARAGRAPH, ...figure.halo, fill: soft, facet: 'super', frameAnchor: 'left', y: 'nameAt', text: 'text' }),
+      ],
+    });
+  }
+  return caption ? figure.legend([{ text: caption }]).space() : figure;
+}
+
+/** Gives each arm that has items a row: its wrapped name at `nameAt`, and its marks from `y` down. */
+function layOutRows(
+  figure: Figure,
+  arms: Arm[],
+  nameOf: (arm: Arm) => string,
+  top = 0,
+): { rows: { arm: Arm; index: number; text: string; nameAt: number; y: number }[]; bottom: number } {
+  let bottom = top;
+  const rows = arms.flatMap((arm, index) => {
+    if (arm.n === 0) return [];
+    const lines = wrap(nameOf(arm), figure.width - MARGINS.marginLeft - PADDING);
+    const [nameAt, y] = [bottom + 3, bottom + lines.length * LINE_HEIGHT + 2];
+    bottom = y + ROW_HEIGHT;
+    return { arm, index, text: lines.join('\n'), nameAt, y };
   });
-  const content = [heading, drawKey(canvas, stack, PADDING + LINE_HEIGHT + 11), ticks, rows];
-  return canvas.svg(title, y + LINE_HEIGHT + PADDING, markup`${content}`);
+  return { rows, bottom };
 }
 
-function describe(bar: Bar, metric: Metric): string {
-  const { low, high } = bar.intervals[metric];
-  const share = `${percent(bar[metric])} (${percent(low)} to ${percent(high)})`;
-  return `${bar.label}, ${METRICS[metric].label.toLowerCase()}: ${share} of ${bar.n}`;
-}
-
-function whisker({ colours }: Canvas, from: number, to: number, y: number): Markup {
-  return markup`<path d="M${from} ${y - 3}v6m0 -3H${to}m0 -3v6" fill="none" stroke="${colours.ink}"/>`;
-}
-
-function drawKey(canvas: Canvas, stack: Stack, y: number): Markup {
-  const { blue } = canvas.colours;
-  let x = PADDING;
-  const entry = (name: string, sample: Markup): Markup[] => {
-    const text = canvas.text(x + SWATCH + 5, y, name);
-    x += SWATCH + 14 + textWidth(name);
-    return [sample, text];
+/** Plot options for rows in pixels, over an axis from 0 to the largest of `shares`. */
+function rowAxes(
+  width: number,
+  bottom: number,
+  shares: number[],
+): Plot.PlotOptions & { height: number; x: Plot.ScaleOptions } {
+  const ticks = Math.floor(width / PIXELS_PER_TICK);
+  const domain = [0, shares.reduce((a, b) => Math.max(a, b), MIN_SPAN)];
+  return {
+    ...MARGINS,
+    height: bottom + MARGINS.marginBottom,
+    x: { domain, nice: ticks, ticks, tickSize: 0, tickFormat: '~%', label: null },
+    y: PIXELS,
   };
-  return markup`${[
-    STACKS[stack].map(({ name, opacity }) =>
-      entry(
-        name,
-        markup`<rect x="${x}" y="${y - SWATCH / 2}" width="${SWATCH}" height="${SWATCH}" fill="${blue}" fill-opacity="${opacity}" stroke="${blue}"/>`,
-      ),
-    ),
-    entry('95% interval', whisker(canvas, x, x + SWATCH, y)),
-  ]}`;
+}
+
+function describeMetric(arm: Metrics, metric: Metric): string {
+  const { low, high } = arm.intervals[metric];
+  const share = `${percent(arm[metric])} (${percent(low)} to ${percent(high)})`;
+  return `${METRICS[metric].label.toLowerCase()}: ${share} of ${arm.n}`;
 }

@@ -1,30 +1,25 @@
+import * as Plot from '@observablehq/plot';
 import { paretoFrontier, type Expense } from '../experiments/frontier.ts';
 import { percent, seconds } from '../experiments/labels.ts';
 import type { ArmSummary, Summary } from '../experiments/summary.ts';
-import { markup, type Markup } from '../experiments/exports/markup.ts';
-import { AXIS_HEIGHT, drawAxes, expenseAxis, shareAxis } from './axes.ts';
-import { Canvas, LINE_HEIGHT, PADDING, textWidth, type ChartOptions } from './canvas.ts';
-import {
-  boxAround,
-  distance,
-  nearestIn,
-  placeLabels,
-  type Box,
-  type Label,
-  type Point,
-} from './placement.ts';
+import { Figure, LINE_HEIGHT, shareScale, textWidth } from './figure.ts';
+import type { ChartOptions, Frame } from './figure.ts';
+import { boxAround, boxesAlong, distance, nearestIn, placeLabels } from './labels.ts';
+import type { Box, Label, Point } from './labels.ts';
 
+/** An arm's dot and the ends of its interval, in pixels. */
 interface Dot extends Point {
-  arm: ArmSummary;
+  name: string;
   low: number;
   high: number;
-  onFrontier: boolean;
 }
 
-const RADIUS = 5;
-const LEADER_FROM = 12;
-// A name further than this from its mark is hard to follow, so numbers and a key replace all names.
-const FURTHEST_NAME = 18;
+// Past this ratio of dearest to cheapest, a linear axis would crowd the cheap arms together.
+const MAX_LINEAR_RATIO = 10;
+// A name further than this from its dot is hard to follow, so numbers and a legend replace all names.
+const MAX_NAME_DISTANCE = 18;
+const MIN_LEADER_LENGTH = 12;
+const DOT_CLEARANCE = 7;
 
 const EXPENSES = {
   compute: {
@@ -43,155 +38,151 @@ const EXPENSES = {
   },
 };
 
-/** Quality against expense, with a step line for the best that each budget can buy. */
-export function paretoChart(summary: Summary, expense: Expense, options: ChartOptions): string {
+/** Quality against expense, with a step line for the Pareto frontier. Marks carry `data-arm`. */
+export function paretoChart(summary: Summary, expense: Expense, options: ChartOptions): Figure {
   const { arms } = summary;
-  const canvas = new Canvas(options);
   const measure = EXPENSES[expense];
   const quality = summary.graded ? 'Mean score' : 'Accuracy';
-  const title = `${quality} against ${measure.noun}`;
-  if (arms.length === 0) return canvas.notice(title, 'No item has finished yet.');
+  const figure = new Figure(`${quality} against ${measure.noun}`, options);
+  if (arms.length === 0) return figure.notice('No item has finished yet.');
 
-  const height = Math.max(200, Math.min(300, canvas.width * 0.45), arms.length * 8);
-  const plot = { left: 54, top: 36, right: canvas.width - 20, bottom: 36 + height };
-  const spent = arms.map((arm) => measure.of(arm, arms[0]));
-  const shares = arms.flatMap(({ interval }) => [interval.low, interval.high]);
-  const x = expenseAxis(measure.title, measure.unit, spent, plot);
-  const y = shareAxis(`${quality}, with its 95% interval`, shares, plot);
   const frontier = paretoFrontier(arms, expense);
-  const dots = arms.map((arm, index) => ({
-    arm,
-    x: x.at(spent[index]),
-    y: y.at(arm.accuracy),
-    low: y.at(arm.interval.low),
-    high: y.at(arm.interval.high),
-    onFrontier: frontier.some(
-      (best) => best[expense] === arm[expense] && best.accuracy === arm.accuracy,
-    ),
+  const rows = arms.map((arm, index) => ({
+    index,
+    name: arm.label,
+    x: measure.of(arm, arms[0]),
+    y: arm.accuracy,
+    ...arm.interval,
+    isBest: frontier.some((best) => best[expense] === arm[expense] && best.accuracy === arm.accuracy),
   }));
+  type Row = (typeof rows)[number];
+  const describe = ({ name, x, y, low, high, isBest }: Row): string =>
+    `${name}: ${percent(y)} (${percent(low)} to ${percent(high)}), ` +
+    `${measure.describe(x)}${isBest ? ', on the frontier' : ''}`;
 
-  const corners = frontier.map((arm) => dots[arms.indexOf(arm)]);
-  const steps = corners.flatMap((dot, at) => [
-    dot,
-    { x: corners[at + 1]?.x ?? plot.right, y: dot.y },
+  const xScale = expenseScale(measure, rows);
+  const corners = frontier.map((arm) => rows[arms.indexOf(arm)]);
+  const steps = corners.flatMap(({ x, y }, at) => [
+    { x, y },
+    { x: corners[at + 1]?.x ?? xScale.domain[1], y },
   ]);
-  const { boxes, named } = labelDots(dots, steps, plot);
-  const marks = dots.map((dot, index) => {
-    const { label, accuracy, interval } = dot.arm;
-    const description =
-      `${label}: ${percent(accuracy)} (${percent(interval.low)} to ${percent(interval.high)}), ` +
-      `${measure.describe(spent[index])}${dot.onFrontier ? ', on the frontier' : ''}`;
-    const shapes = drawDot(canvas, dot, named ? label : String(index + 1), boxes[index]);
-    return canvas.mark(description, markup`data-arm="${index}"`, shapes);
-  });
-  const [key, end] = drawKey(canvas, plot.bottom + AXIS_HEIGHT + 6, named ? [] : arms);
-  const content = [
-    drawAxes(canvas, plot, x, y),
-    markup`<polyline points="${steps.map(({ x, y }) => markup`${x},${y} `)}" ${frontierStroke(canvas)}/>`,
-    dots.map((dot, index) => drawLines(canvas, dot, boxes[index])),
-    marks,
-    key,
-  ];
-  return canvas.svg(title, end + PADDING, markup`${content}`);
+  const { ground, blue, soft, ink } = figure.colours;
+  const dashes = { stroke: blue, strokeWidth: 1.5, strokeDasharray: '5 3' };
+  const frame = figure.plot(
+    Math.max(200, Math.min(300, figure.width * 0.45), arms.length * 8),
+    xScale,
+    shareScale(`${quality}, with its 95% interval`, rows.flatMap(({ low, high }) => [low, high])),
+    [
+      Plot.line(steps, { x: 'x', y: 'y', ...dashes }),
+      Plot.ruleX(rows, {
+        x: 'x',
+        y1: 'low',
+        y2: 'high',
+        stroke: ({ isBest }: Row) => (isBest ? blue : soft),
+        strokeOpacity: 0.5,
+        strokeWidth: 1.25,
+      }),
+      Plot.dot(rows, {
+        x: 'x',
+        y: 'y',
+        r: ({ isBest }: Row) => (isBest ? 6 : 4.5),
+        fill: ({ isBest }: Row) => (isBest ? blue : ground),
+        stroke: ({ isBest }: Row) => (isBest ? ground : soft),
+        sort: null,
+        ...figure.buttons(rows, ({ index }) => ({ arm: index }), describe),
+      }),
+    ],
+  );
+
+  const inPixels = ({ x, y }: Point): Point => ({ x: frame.x(x), y: frame.y(y) });
+  const dots = rows.map((row) => ({
+    name: row.name,
+    ...inPixels(row),
+    low: frame.y(row.low),
+    high: frame.y(row.high),
+  }));
+  const { boxes, isNamed } = labelDots(dots, steps.map(inPixels), frame);
+  drawLabels(figure, dots, boxes, isNamed);
+  return figure
+    .space(6)
+    .legend([
+      { text: 'Frontier: the best for each budget', line: dashes, dot: { fill: blue, r: 4 } },
+      ...(isNamed ? [] : dots.map(({ name }, at) => ({ text: name, colour: ink, number: at + 1 }))),
+    ])
+    .space();
 }
 
+function expenseScale(
+  { title, unit }: { title: string; unit: string },
+  points: Point[],
+): Plot.ScaleOptions & { domain: number[] } {
+  const values = points.map(({ x }) => x);
+  const [min, max] = [Math.min(...values), Math.max(...values)];
+  const tickFormat = (value: number): string => `${Number(value.toPrecision(6))}${unit}`;
+  return min > 0 && max / min > MAX_LINEAR_RATIO
+    ? { type: 'log', label: `${title} (log scale)`, domain: [min / 1.5, max * 1.5], tickFormat }
+    : { label: title, domain: [0, max * 1.12 || 1], tickFormat };
+}
+
+/** Finds a box for each dot's name or, if any name has no room near its dot, for each dot's number. */
 function labelDots(
   dots: Dot[],
-  steps: Point[],
-  plot: Box,
-): { boxes: (Box | null)[]; named: boolean } {
-  const area = { ...plot, top: plot.top - 8, left: plot.left + 2, right: plot.right + 14 };
+  frontier: Point[],
+  frame: Frame,
+): { boxes: (Box | null)[]; isNamed: boolean } {
+  const area = { ...frame, top: frame.top - 8, left: frame.left + 2, right: frame.right + 18 };
   const obstacles = {
-    marks: dots.map((dot) => boxAround(dot, dot, RADIUS + 2)),
+    marks: dots.map((dot) => boxAround(dot, dot, DOT_CLEARANCE)),
     lines: [
       ...dots.map(({ x, low, high }) => boxAround({ x, y: low }, { x, y: high }, 2)),
-      ...steps.slice(1).map((point, at) => boxAround(steps[at], point, 1)),
+      ...boxesAlong(frontier, 1),
     ],
   };
-  const stacks = stacked(dots);
-  const blocks = placeLabels(
-    stacks.map((stack) =>
-      sized(
-        stack[0],
-        stack.map(({ arm }) => arm.label),
-      ),
-    ),
-    area,
-    obstacles,
-  );
-  if (!blocks.every((box, at) => box && distance(stacks[at][0], box) <= FURTHEST_NAME)) {
-    const numbers = dots.map((dot, at) => sized(dot, [String(at + 1)]));
-    return { named: false, boxes: placeLabels(numbers, area, obstacles) };
-  }
-  const boxes = dots.map((dot) => {
-    const at = stacks.findIndex((stack) => stack.includes(dot));
-    const top = blocks[at]!.top + stacks[at].indexOf(dot) * LINE_HEIGHT;
-    return { ...blocks[at]!, top, bottom: top + LINE_HEIGHT };
-  });
-  return { named: true, boxes };
-}
+  const label = ({ x, y }: Point, lines: string[]): Label => {
+    const width = Math.max(...lines.map(textWidth)) + 4;
+    return { x, y, width, height: lines.length * LINE_HEIGHT };
+  };
 
-/** Arms that coincide share one dot, so their names go in one block. */
-function stacked(dots: Dot[]): Dot[][] {
+  // Arms that coincide share one dot, so their names go in one block.
   const stacks: Dot[][] = [];
   for (const dot of dots) {
     const stack = stacks.find(([first]) => Math.hypot(first.x - dot.x, first.y - dot.y) < 2);
     if (stack) stack.push(dot);
     else stacks.push([dot]);
   }
-  return stacks;
-}
-
-function sized({ x, y }: Point, lines: string[]): Label {
-  return { x, y, width: Math.max(...lines.map(textWidth)) + 4, height: lines.length * LINE_HEIGHT };
-}
-
-/** The interval, and a leader to a label that is not close. Both lie under all dots and labels. */
-function drawLines({ colours }: Canvas, dot: Dot, label: Box | null): Markup {
-  const { x, y, low, high } = dot;
-  const colour = dot.onFrontier ? colours.blue : colours.soft;
-  const end = label && distance(dot, label) > LEADER_FROM && nearestIn(label, dot);
-  return markup`${[
-    markup`<path d="M${x} ${low}V${high}m-3 0h6M${x - 3} ${low}h6" stroke="${colour}" stroke-opacity="0.5" stroke-width="1.25"/>`,
-    end &&
-      markup`<path d="M${x} ${y}L${end.x} ${end.y}" stroke="${colours.soft}" stroke-dasharray="1 2"/>`,
-  ]}`;
-}
-
-function drawDot(canvas: Canvas, dot: Dot, text: string, box: Box | null): Markup {
-  const { ground, ink, blue, soft } = canvas.colours;
-  const [fill, stroke] = dot.onFrontier ? [blue, ground] : [ground, soft];
-  const radius = dot.onFrontier ? RADIUS + 1 : RADIUS - 0.5;
-  const circle = markup`<circle cx="${dot.x}" cy="${dot.y}" r="${radius}" fill="${fill}" stroke="${stroke}" stroke-width="1.5"/>`;
-  if (!box) return circle;
-  // The estimated width leaves some slack, which belongs on the side away from the dot.
-  const side = dot.x <= box.left ? 'start' : dot.x >= box.right ? 'end' : 'middle';
-  const x = { start: box.left + 2, middle: (box.left + box.right) / 2, end: box.right - 2 }[side];
-  return markup`${[
-    circle,
-    markup`<rect x="${box.left}" y="${box.top}" width="${box.right - box.left}" height="${LINE_HEIGHT}" fill="${ground}" fill-opacity="0.7"/>`,
-    canvas.text(x, box.top + LINE_HEIGHT / 2, text, { anchor: side, colour: ink }),
-  ]}`;
-}
-
-function drawKey(canvas: Canvas, top: number, numbered: ArmSummary[]): [Markup, number] {
-  const { ink, blue } = canvas.colours;
-  const indent = PADDING + 30;
-  const middle = top + LINE_HEIGHT / 2;
-  const parts = [
-    markup`<path d="M${PADDING} ${middle}h24" ${frontierStroke(canvas)}/><circle cx="${PADDING + 12}" cy="${middle}" r="4" fill="${blue}"/>`,
-    canvas.text(indent, middle, 'Frontier: the best for each budget'),
-  ];
-  let y = top + LINE_HEIGHT;
-  for (const [index, { label }] of numbered.entries()) {
-    const [text, height] = canvas.paragraph(indent, y + 2, label, { colour: ink });
-    const style = { anchor: 'middle', colour: ink, bold: true } as const;
-    parts.push(canvas.text(PADDING + 12, y + 2 + LINE_HEIGHT / 2, String(index + 1), style), text);
-    y += height + 2;
+  const names = stacks.map((stack) => label(stack[0], stack.map(({ name }) => name)));
+  const blocks = placeLabels(names, area, obstacles);
+  if (!blocks.every((box, at) => box && distance(names[at], box) <= MAX_NAME_DISTANCE)) {
+    const numbers = dots.map((dot, at) => label(dot, [String(at + 1)]));
+    return { isNamed: false, boxes: placeLabels(numbers, area, obstacles) };
   }
-  return [markup`${parts}`, y];
+  const boxes = dots.map((dot) => {
+    const at = stacks.findIndex((stack) => stack.includes(dot));
+    const top = blocks[at]!.top + stacks[at].indexOf(dot) * LINE_HEIGHT;
+    return { ...blocks[at]!, top, bottom: top + LINE_HEIGHT };
+  });
+  return { isNamed: true, boxes };
 }
 
-function frontierStroke({ colours }: Canvas): Markup {
-  return markup`fill="none" stroke="${colours.blue}" stroke-width="1.5" stroke-dasharray="5 3"`;
+function drawLabels(figure: Figure, dots: Dot[], boxes: (Box | null)[], isNamed: boolean): void {
+  figure.overlay(
+    dots.map((dot, arm) => {
+      const box = boxes[arm];
+      if (!box) return null;
+      // The estimated width leaves some slack, which belongs on the side away from the dot.
+      const textAnchor = dot.x <= box.left ? 'start' : dot.x >= box.right ? 'end' : 'middle';
+      const x = { start: box.left + 2, middle: (box.left + box.right) / 2, end: box.right - 2 };
+      const isFar = distance(dot, box) > MIN_LEADER_LENGTH;
+      const leader = isFar ? [dot, nearestIn(box, dot)] : [];
+      return [
+        Plot.line(leader, { x: 'x', y: 'y', strokeWidth: 1, strokeDasharray: '1 3', pointerEvents: 'none' }),
+        Plot.text([[x[textAnchor], box.top + LINE_HEIGHT / 2]], {
+          text: [isNamed ? dot.name : arm + 1],
+          textAnchor,
+          ...figure.halo,
+          ...figure.buttons([dot], () => ({ arm })),
+        }),
+      ];
+    }),
+  );
 }

@@ -1,3 +1,5 @@
+// Places labels beside points, which Plot does not do. All measures are in pixels.
+
 export interface Point {
   x: number;
   y: number;
@@ -16,9 +18,9 @@ export interface Label extends Point {
 }
 
 const STEP = 6;
-// In pixels of distance: how much further a label goes to stay off a line.
+// A label goes this much further to stay off a line.
 const LINE_PENALTY = 40;
-// The same for a place that is nearer to another mark than to its own.
+// A label goes this much further to avoid being nearer to another point than to its own.
 const MISLEADING_PENALTY = 50;
 
 /**
@@ -33,16 +35,16 @@ export function placeLabels(
   const taken = [...obstacles.marks];
   return labels.map((label) => {
     let best: Box | null = null;
-    let leastCost = Infinity;
+    let minCost = Infinity;
     for (const box of placesFor(label, area)) {
-      // Level with the point and to its right reads best.
+      // A label reads best level with its point, on the right.
       const offCentre = Math.abs((box.top + box.bottom) / 2 - label.y);
       let cost = distance(label, box) + offCentre / 4 + (box.left < label.x ? 3 : 0);
-      if (cost >= leastCost || taken.some((other) => overlap(box, other))) continue;
+      if (cost >= minCost || taken.some((other) => overlap(box, other))) continue;
       if (obstacles.lines.some((line) => overlap(box, line))) cost += LINE_PENALTY;
       const own = distance(label, box);
       if (labels.some((other) => distance(other, box) < own - 2)) cost += MISLEADING_PENALTY;
-      if (cost < leastCost) [best, leastCost] = [box, cost];
+      if (cost < minCost) [best, minCost] = [box, cost];
     }
     if (best) taken.push(best);
     return best;
@@ -69,6 +71,11 @@ export function boxAround(a: Point, b: Point, margin: number): Box {
     right: Math.max(a.x, b.x) + margin,
     bottom: Math.max(a.y, b.y) + margin,
   };
+}
+
+/** The boxes around the segments of a line. */
+export function boxesAlong(line: Point[], margin: number): Box[] {
+  return line.slice(1).map((point, at) => boxAround(line[at], point, margin));
 }
 
 function* placesFor({ y, width, height }: Label, area: Box): Generator<Box> {

@@ -1,2 +1,0 @@
-export { flowChart } from './flow.ts';
-export { paretoChart } from './pareto.ts';
