@@ -2,7 +2,7 @@ import * as Plot from '@observablehq/plot';
 import { percent } from '../experiments/labels.ts';
 import { groupsBy } from '../probes/classroom/grouping.ts';
 import { METRICS, type Metric } from '../probes/summary.ts';
-import type { ReferencePoint, References } from '../probes/training-references.ts';
+import type { ReferencePoint, References } from '../probes/published.ts';
 import type { TrainingPoint, TrainingPoints } from '../probes/training.ts';
 import { triggerLabel } from '../probes/triggers.ts';
 import { Figure, LINE_HEIGHT, MARGINS, shareScale, textWidth } from './figure.ts';

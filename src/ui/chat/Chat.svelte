@@ -1,14 +1,14 @@
 <script lang="ts">
-  import { loadConversation } from '../../store/conversations.ts';
-  import { branchThrough } from '../../store/message-tree.ts';
-  import { moveSources, NEW_CHAT } from '../../store/sources.ts';
+  import { loadConversation } from '../../store/chat/conversations.ts';
+  import { branchThrough } from '../../store/chat/message-tree.ts';
+  import { moveSources, NEW_CHAT } from '../../store/sources/sources.ts';
   import { attempt } from '../notices.svelte.ts';
   import FaultCard from '../components/FaultCard.svelte';
   import Lazy from '../components/Lazy.svelte';
   import { hrefOf, navigate } from '../shell/navigation.svelte.ts';
   import TopBar from '../shell/TopBar.svelte';
   import { stored } from '../stored.svelte.ts';
-  import Welcome from '../welcome/Welcome.svelte';
+  import Welcome from './Welcome.svelte';
   import Announcer from './Announcer.svelte';
   import Composer from './Composer.svelte';
   import DoubtToggle from './DoubtToggle.svelte';

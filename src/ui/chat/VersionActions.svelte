@@ -3,13 +3,14 @@
   import ThumbsUp from '@lucide/svelte/icons/thumbs-up';
   import { tick } from 'svelte';
   import { fullText, type Stage } from '../../reflection/trace.ts';
-  import { deleteRating, loadRating, saveRating, type Rating } from '../../store/ratings.ts';
-  import { passOnThumb } from '../../store/tuning-feedback.ts';
-  import { fieldKeys } from '../keys.ts';
+  import { deleteRating, loadRating, saveRating } from '../../store/chat/ratings.ts';
+  import type { Rating } from '../../store/database.ts';
+  import { passOnThumb } from '../../store/tuning/feedback.ts';
   import CopyButton from '../components/CopyButton.svelte';
-  import { attempt } from '../notices.svelte.ts';
   import IconButton from '../components/IconButton.svelte';
   import Lazy from '../components/Lazy.svelte';
+  import { fieldKeys } from '../keys.ts';
+  import { attempt } from '../notices.svelte.ts';
   import { stored } from '../stored.svelte.ts';
 
   let { traceId, version }: { traceId: string; version: Stage } = $props();

@@ -1,27 +1,26 @@
-import { drawArm } from '../../lab/insights/blind.ts';
-import { displayName } from '../../engine/hosts/browser/catalogue.ts';
 import { Fault } from '../../engine/fault.ts';
-import { turnsToLeaveOut, type ReplyLimits } from '../../reflection/context-window.ts';
-import { followBudget } from '../../reflection/gate/budget.ts';
+import { displayName } from '../../engine/hosts/browser/catalogue.ts';
 import type { LanguageModel, Message, ModelInfo } from '../../engine/model.ts';
 import { freshSeed } from '../../engine/random.ts';
+import { drawArm } from '../../lab/insights/blind.ts';
+import { turnsToLeaveOut, type ReplyLimits } from '../../reflection/context-window.ts';
+import { followBudget } from '../../reflection/gate/budget.ts';
 import { reply, type ReplyRequest } from '../../reflection/reply.ts';
 import { messagesToRead, Session } from '../../reflection/session.ts';
 import type { Think } from '../../reflection/settings.ts';
-import { isThinkingOn, type Start } from '../../reflection/strategies/thinking/own-mode.ts';
+import { isThinkingOn, type Start } from '../../reflection/thinking.ts';
 import type { Trace } from '../../reflection/trace.ts';
-import { calibrationFor } from '../../store/calibrations.ts';
-import { updateMessage } from '../../store/conversations.ts';
-import { loadUses, recordUse } from '../../store/gate-use.ts';
-import { keepLearned } from '../../store/memories.ts';
-import type { Preferences } from '../../store/preferences.ts';
-import { recallFor } from '../../store/memory/recall.ts';
-import { attempt, reportFailure } from '../notices.svelte.ts';
-import { passagesFor } from '../../store/sources/search.ts';
+import { updateMessage } from '../../store/chat/conversations.ts';
 import { isTestingBlind } from '../../store/chat/effort.ts';
-import { checkAside, prepareChecks } from './checks.ts';
-import { planOf, samplingOf } from '../../store/chat/strategy-choices.ts';
 import { historyOf, leftOutBefore, type PastTurn } from '../../store/chat/history.ts';
+import { planOf, samplingOf } from '../../store/chat/strategy-choices.ts';
+import { keepLearned } from '../../store/memory/memories.ts';
+import { recallFor } from '../../store/memory/recall.ts';
+import { calibrationFor, loadUses, recordUse } from '../../store/settings/calibrations.ts';
+import type { Preferences } from '../../store/settings/preferences.ts';
+import { passagesFor } from '../../store/sources/search.ts';
+import { attempt, reportFailure } from '../notices.svelte.ts';
+import { checkAside, prepareChecks } from './checks.ts';
 
 export interface RunOptions {
   /** Samples with a new seed, where a first reply is greedy. */

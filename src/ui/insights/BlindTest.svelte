@@ -1,9 +1,9 @@
 <script lang="ts">
   import { signedPoints } from '../../lab/experiments/labels.ts';
   import type { BlindResults } from '../../lab/insights/blind-results.ts';
-  import { reveal } from '../../store/insights-blind.ts';
-  import type { ChatRecord } from '../../store/insights.ts';
   import { obstacleToBlindTest } from '../../store/chat/effort.ts';
+  import { reveal } from '../../store/chat/ratings.ts';
+  import type { ChatRecord } from '../../store/insights/replies.ts';
   import Fields from '../components/Fields.svelte';
   import FigureTable from '../components/FigureTable.svelte';
   import Note from '../components/Note.svelte';

@@ -1,23 +1,24 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import { tick } from 'svelte';
-  import { fold } from '../../reflection/retrieval/terms.ts';
-  import { addMemory, deleteMemories, listMemories, type Memory } from '../../store/memories.ts';
-  import { hasDraft } from '../drafts.svelte.ts';
+  import { fold } from '../../reflection/text/terms.ts';
+  import type { Memory } from '../../store/database.ts';
+  import { addMemory, deleteMemories, listMemories } from '../../store/memory/memories.ts';
+  import { prepareRecall } from '../../store/memory/recall.ts';
+  import ConfirmDelete from '../components/ConfirmDelete.svelte';
   import Intro from '../components/Intro.svelte';
   import Note from '../components/Note.svelte';
   import Page from '../components/Page.svelte';
   import Pager from '../components/Pager.svelte';
+  import { hasDraft } from '../drafts.svelte.ts';
   import { formatCount } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
-  import ConfirmDelete from '../components/ConfirmDelete.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import Field from '../settings/Field.svelte';
   import { stored } from '../stored.svelte.ts';
   import EmbedderStatus from './EmbedderStatus.svelte';
   import MemoryCard from './MemoryCard.svelte';
   import MemoryForm from './MemoryForm.svelte';
-  import { prepareRecall } from '../../store/memory/recall.ts';
 
   /** The id of a memory to show first. */
   let { item }: { item: string | null } = $props();

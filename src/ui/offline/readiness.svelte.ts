@@ -4,7 +4,7 @@ import { storeEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import type { ModelSpec } from '../../engine/spec.ts';
 import type { AppFile } from '../../store/offline/app-cache.ts';
 import { embedder } from '../memory/embedder.svelte.ts';
-import { library } from '../models/library.svelte.ts';
+import { library } from '../models/device.svelte.ts';
 import { critic, generator, type ModelSlot } from '../models/slots.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
 import {

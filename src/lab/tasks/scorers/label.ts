@@ -1,5 +1,4 @@
-import { afterRetraction } from '../../../reflection/text/numbers/afterthoughts.ts';
-import { replyProper } from '../../../reflection/text/numbers/reply-parts.ts';
+import { afterRetraction, replyProper } from '../../../reflection/text/answer.ts';
 import type { Item, Score, Scorer } from '../task.ts';
 import {
   announcedIn,

@@ -2,13 +2,13 @@ import {
   finalNumber,
   plainAnswer,
   type FinalNumber,
-} from '../../../reflection/text/numbers/final-number.ts';
+} from '../../../reflection/text/final-number.ts';
 import {
   isUnworked,
   mentionsIn,
   plainText,
   type WrittenNumber,
-} from '../../../reflection/text/numbers/written.ts';
+} from '../../../reflection/text/numbers.ts';
 import type { Item, Score, Scorer } from '../task.ts';
 
 /** A number, and the text that follows it, which may open with its unit. */

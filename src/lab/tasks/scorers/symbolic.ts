@@ -1,12 +1,13 @@
-import { afterRetraction, withoutCheck } from '../../../reflection/text/numbers/afterthoughts.ts';
 import {
+  afterRetraction,
   announcementsIn,
   isAside,
   lastBoxIn,
   REASON,
   replyProper,
   sentencesOf,
-} from '../../../reflection/text/numbers/reply-parts.ts';
+  withoutCheck,
+} from '../../../reflection/text/answer.ts';
 import type { Item, Score, Scorer } from '../task.ts';
 import { MATHS_WORDS, normalise } from './maths/notation.ts';
 

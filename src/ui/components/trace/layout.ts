@@ -1,5 +1,5 @@
 import { parentOf, stagesOf } from '../../../reflection/stages.ts';
-import { sectionsOf } from '../../../reflection/strategies/thinking/sections.ts';
+import { sectionsOf } from '../../../reflection/text/tags.ts';
 import { fullText, versionsOf, type Stage, type Trace } from '../../../reflection/trace.ts';
 
 /** One path for all the bars, in a box one unit wide for each token and one unit high. */
