@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { expandArms } from '../experiments/arms.ts';
 import { madeUpGrid, madeUpRun } from '../experiments/testing/made-up-run.ts';
-import { flowChart, paretoChart } from './index.ts';
+import { flowChart } from './flow.ts';
+import { paretoChart } from './pareto.ts';
 
 const { summary } = madeUpGrid();
 const PAGE = { width: 340, interactive: true };

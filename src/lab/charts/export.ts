@@ -6,8 +6,8 @@ import type { Summary } from '../experiments/summary.ts';
 import type { Merged } from '../probes/classroom/merge.ts';
 import { armLabel } from '../probes/labels.ts';
 import type { Probe } from '../probes/probe.ts';
+import { referencesFor } from '../probes/published.ts';
 import { METRIC_IDS, METRICS, type ProbeSummary } from '../probes/summary.ts';
-import { referencesFor } from '../probes/training-references.ts';
 import { trainingPoints } from '../probes/training.ts';
 import type { ChartOptions, Figure } from './figure.ts';
 import { flowChart } from './flow.ts';
@@ -15,7 +15,10 @@ import { classChart, metricsChart } from './metrics.ts';
 import { paretoChart } from './pareto.ts';
 import { trainingChart } from './training.ts';
 
-const document = new DOMParser().parseFromString('<svg/>', 'image/svg+xml') as unknown as ChartOptions['document'];
+const document = new DOMParser().parseFromString(
+  '<svg/>',
+  'image/svg+xml',
+) as unknown as ChartOptions['document'];
 
 const FILE: ChartOptions = { document, width: 720, target: 'file' };
 // Two fit side by side on a desk or on paper, and one fills a phone.
@@ -33,7 +36,9 @@ export function experimentChartFiles(summary: Summary): ExportFile[] {
 }
 
 /** The sections of an experiment's HTML report, each with its charts. */
-export function reportCharts(summary: Summary): { heading: string; charts: { caption: string; svg: string }[] }[] {
+export function reportCharts(
+  summary: Summary,
+): { heading: string; charts: { caption: string; svg: string }[] }[] {
   const costs = [
     { caption: 'In compute', svg: toSvg(paretoChart(summary, 'compute', REPORT)) },
     { caption: 'In time', svg: toSvg(paretoChart(summary, 'latencyMs', REPORT)) },
@@ -57,7 +62,10 @@ export function probeChartFiles(probe: Probe, summary: ProbeSummary): ExportFile
       svgFile(slug(METRICS[id].label), metricsChart(arms, id, FILE)),
     ),
     ...(isPlotted ? METRIC_IDS : []).map((id) =>
-      svgFile(slug(`Training ${METRICS[id].label}`), trainingChart(points, id, referencesFor(probe), FILE)),
+      svgFile(
+        slug(`Training ${METRICS[id].label}`),
+        trainingChart(points, id, referencesFor(probe), FILE),
+      ),
     ),
   ];
 }

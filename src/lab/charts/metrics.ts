@@ -1,12 +1,18 @@
 // A probe's metrics: one model's as stacked bars, and a class's as dots around the pooled result.
 import * as Plot from '@observablehq/plot';
 import { itemCount, percent } from '../experiments/labels.ts';
-import { groupsBy } from '../probes/classroom/grouping.ts';
-import type { Merged } from '../probes/classroom/merge.ts';
+import { groupsBy, type Merged } from '../probes/classroom/merge.ts';
 import { armLabel } from '../probes/labels.ts';
 import { METRIC_IDS, METRICS, type Metric, type Metrics } from '../probes/summary.ts';
-import { Figure, LINE_HEIGHT, PADDING, PARAGRAPH, PIXELS, wrap } from './figure.ts';
-import type { ChartOptions } from './figure.ts';
+import {
+  Figure,
+  LINE_HEIGHT,
+  PADDING,
+  PARAGRAPH,
+  PIXELS,
+  wrap,
+  type ChartOptions,
+} from './figure.ts';
 
 export interface Arm extends Metrics {
   label: string;
@@ -32,17 +38,31 @@ const MIN_PANEL_WIDTH = 210;
 const STUDENT_RADIUS = { min: 2.5, max: 9 };
 
 /** Marks carry `data-bar`, an index into `arms`, and `data-metric`. */
-export function metricsChart(arms: Arm[], stack: keyof typeof STACKS, options: ChartOptions): Figure {
+export function metricsChart(
+  arms: Arm[],
+  stack: keyof typeof STACKS,
+  options: ChartOptions,
+): Figure {
   const { label } = METRICS[stack];
   const figure = new Figure(`${label}, with 95% intervals`, options);
-  const { rows, bottom } = layOutRows(figure, arms, (arm) => `${arm.label}: ${percent(arm[stack])}`);
+  const { rows, bottom } = layOutRows(
+    figure,
+    arms,
+    (arm) => `${arm.label}: ${percent(arm[stack])}`,
+  );
   if (rows.length === 0) return figure.notice(NOTHING_COUNTED);
 
   const parts = rows
-    .flatMap((row) => STACKS[stack].map((part) => ({ ...row, ...part, share: row.arm[part.metric] })))
+    .flatMap((row) =>
+      STACKS[stack].map((part) => ({ ...row, ...part, share: row.arm[part.metric] })),
+    )
     .filter(({ share }) => share > 0);
   const whiskers = rows.map(({ arm, y }) => ({ ...arm.intervals[stack], y: y + BAR_HEIGHT + 7 }));
-  const axes = rowAxes(figure.width, bottom, whiskers.map(({ high }) => high));
+  const axes = rowAxes(
+    figure.width,
+    bottom,
+    whiskers.map(({ high }) => high),
+  );
   const { blue, ink, grid } = figure.colours;
   const swatches = STACKS[stack].map(({ name, opacity }) => ({
     text: name,
@@ -57,7 +77,14 @@ export function metricsChart(arms: Arm[], stack: keyof typeof STACKS, options: C
       ...axes,
       marks: [
         Plot.gridX({ ticks: axes.x.ticks, stroke: grid, strokeOpacity: 1 }),
-        Plot.text(rows, { ...PARAGRAPH, ...figure.halo, frameAnchor: 'left', dx: 4, y: 'nameAt', text: 'text' }),
+        Plot.text(rows, {
+          ...PARAGRAPH,
+          ...figure.halo,
+          frameAnchor: 'left',
+          dx: 4,
+          y: 'nameAt',
+          text: 'text',
+        }),
         Plot.rectX(parts, {
           x: 'share',
           y: 'y',
@@ -154,7 +181,15 @@ export function classChart({ probe, summary, students }: Merged, options: ClassO
         }),
         Plot.dot(own, { ...at, ...student, dy: 24, r: 'radius', title: 'title' }),
         Plot.dot(own, { ...at, ...ring, dy: 24, filter: ({ names }) => names.includes(marked) }),
-        Plot.text(rows, { ...PARAGRAPH, ...figure.halo, fill: soft, facet: 'super', frameAnchor: 'left', y: 'nameAt', text: 'text' }),
+        Plot.text(rows, {
+          ...PARAGRAPH,
+          ...figure.halo,
+          fill: soft,
+          facet: 'super',
+          frameAnchor: 'left',
+          y: 'nameAt',
+          text: 'text',
+        }),
       ],
     });
   }
@@ -167,7 +202,10 @@ function layOutRows(
   arms: Arm[],
   nameOf: (arm: Arm) => string,
   top = 0,
-): { rows: { arm: Arm; index: number; text: string; nameAt: number; y: number }[]; bottom: number } {
+): {
+  rows: { arm: Arm; index: number; text: string; nameAt: number; y: number }[];
+  bottom: number;
+} {
   let bottom = top;
   const rows = arms.flatMap((arm, index) => {
     if (arm.n === 0) return [];

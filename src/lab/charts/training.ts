@@ -1,12 +1,19 @@
 import * as Plot from '@observablehq/plot';
 import { percent } from '../experiments/labels.ts';
-import { groupsBy } from '../probes/classroom/grouping.ts';
-import { METRICS, type Metric } from '../probes/summary.ts';
+import { groupsBy } from '../probes/classroom/merge.ts';
 import type { ReferencePoint, References } from '../probes/published.ts';
+import { METRICS, type Metric } from '../probes/summary.ts';
 import type { TrainingPoint, TrainingPoints } from '../probes/training.ts';
 import { triggerLabel } from '../probes/triggers.ts';
-import { Figure, LINE_HEIGHT, MARGINS, shareScale, textWidth } from './figure.ts';
-import type { ChartOptions, Frame } from './figure.ts';
+import {
+  Figure,
+  LINE_HEIGHT,
+  MARGINS,
+  shareScale,
+  textWidth,
+  type ChartOptions,
+  type Frame,
+} from './figure.ts';
 import { boxAround, boxesAlong, distance, placeLabels, type Point } from './labels.ts';
 
 /** One trigger on one model. `x` is its log compute, moved aside from its neighbours. */
@@ -72,9 +79,15 @@ export function trainingChart(
     line: { stroke: soft, strokeWidth: 1, strokeDasharray: '4 3' },
   }));
   const centres = models.map((_, at) => place(at, (triggers.length - 1) / 2));
-  const shares = [...series.flat().flatMap(({ low, high }) => [low, high]), ...published.map(({ y }) => y)];
+  const shares = [
+    ...series.flat().flatMap(({ low, high }) => [low, high]),
+    ...published.map(({ y }) => y),
+  ];
   const xy = { x: 'x', y: 'y' };
-  figure.space(8).legend([{ text: `${label}, with 95% intervals` }]).space(-8);
+  figure
+    .space(8)
+    .legend([{ text: `${label}, with 95% intervals` }])
+    .space(-8);
   const frame = figure.plot(
     Math.max(240, Math.min(320, figure.width * 0.45)),
     { label: 'Compute: log₁₀(6 × parameters × tokens)', domain: [min - margin, max + margin] },
@@ -86,7 +99,13 @@ export function trainingChart(
         Plot.dot(family, { ...xy, ...publishedStyles[at].dot, title: describePublished }),
       ]),
       series.map((points, at) => [
-        Plot.ruleX(points, { x: 'x', y1: 'low', y2: 'high', ...styles[at].line, strokeOpacity: 0.55 }),
+        Plot.ruleX(points, {
+          x: 'x',
+          y1: 'low',
+          y2: 'high',
+          ...styles[at].line,
+          strokeOpacity: 0.55,
+        }),
         Plot.line(points, { ...xy, z: 'family', ...styles[at].line }),
       ]),
       series.map((points, trigger) =>
@@ -104,15 +123,27 @@ export function trainingChart(
     text.length > MAX_TRIGGER_LENGTH ? `${text.slice(0, MAX_TRIGGER_LENGTH)}…` : text;
   figure
     .space(6)
-    .legend(triggers.map(({ trigger }, at) => ({ text: triggerLabel(shortened(trigger)), colour: ink, ...styles[at] })))
+    .legend(
+      triggers.map(({ trigger }, at) => ({
+        text: triggerLabel(shortened(trigger)),
+        colour: ink,
+        ...styles[at],
+      })),
+    )
     .space(6)
     .legend([
       // The revision already says that a model is a checkpoint.
-      ...models.map(({ label }, at) => ({ text: label.replace('-intermediate-checkpoints', ''), number: at + 1 })),
+      ...models.map(({ label }, at) => ({
+        text: label.replace('-intermediate-checkpoints', ''),
+        number: at + 1,
+      })),
       ...notes.map((text) => ({ text })),
     ]);
   if (references) {
-    const entries = families.map((family, at) => ({ text: describeFamily(family), ...publishedStyles[at] }));
+    const entries = families.map((family, at) => ({
+      text: describeFamily(family),
+      ...publishedStyles[at],
+    }));
     figure.space(6).legend([{ text: references.caption, colour: ink }, ...entries]);
   }
   return figure.space();
@@ -162,15 +193,27 @@ function publishedNames(families: Published[][], series: Measured[][], frame: Fr
   const inPixels = ({ x, y }: Point): Point => ({ x: frame.x(x), y: frame.y(y) });
   const names = families
     .flatMap((family) => (family[0].percent ? family.slice(-1) : [family[0], family.at(-1)!]))
-    .map((point) => ({ ...inPixels(point), text: point.model, width: textWidth(point.model), height: LINE_HEIGHT }));
+    .map((point) => ({
+      ...inPixels(point),
+      text: point.model,
+      width: textWidth(point.model),
+      height: LINE_HEIGHT,
+    }));
   const measuredLines = series.flatMap((points) => groupsBy(points, ({ family }) => family));
   const boxes = placeLabels(
     names,
     { ...frame, left: frame.left + 2, right: frame.right + 18 },
     {
       marks: [
-        ...families.flat().map(inPixels).map((point) => boxAround(point, point, RADIUS)),
-        ...series.flat().map(({ x, low, high }) => boxAround(inPixels({ x, y: low }), inPixels({ x, y: high }), RADIUS)),
+        ...families
+          .flat()
+          .map(inPixels)
+          .map((point) => boxAround(point, point, RADIUS)),
+        ...series
+          .flat()
+          .map(({ x, low, high }) =>
+            boxAround(inPixels({ x, y: low }), inPixels({ x, y: high }), RADIUS),
+          ),
         ...measuredLines.flatMap((line) => boxesAlong(line.map(inPixels), 1)),
       ],
       lines: families.flatMap((family) => boxesAlong(family.map(inPixels), 0)),

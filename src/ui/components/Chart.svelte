@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ChartOptions } from '../../lab/charts/canvas.ts';
+  import type { ChartOptions } from '../../lab/charts/figure.ts';
   import { trustChart } from '../trusted-types.ts';
 
   interface Props {

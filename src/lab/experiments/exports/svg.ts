@@ -1,4 +1,5 @@
-import { flowChart, paretoChart } from '../../charts/index.ts';
+import { flowChart } from '../../charts/flow.ts';
+import { paretoChart } from '../../charts/pareto.ts';
 import { armSlug, type ExportFormat } from './export.ts';
 
 const PAPER = { width: 720, interactive: false };

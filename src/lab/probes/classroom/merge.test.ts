@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
-import { classChart } from '../../charts/classroom.ts';
+import { classChart } from '../../charts/metrics.ts';
 import { choice } from '../../experiments/testing/made-up-run.ts';
 import { PROBE_EXPORTS } from '../exports.ts';
 import { isExplicit } from '../probe.ts';

@@ -1,7 +1,7 @@
 import { isMlcBuild } from '../../../engine/spec.ts';
 import { where } from '../../../ui/components/column.ts';
 import { formatCount } from '../../../ui/format.ts';
-import { classChart } from '../../charts/classroom.ts';
+import { classChart } from '../../charts/metrics.ts';
 import { resultKey, titleOf } from '../../experiments/experiment.ts';
 import { csvFile, type Columns } from '../../experiments/exports/csv.ts';
 import type { ExportFile } from '../../experiments/exports/export.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { classChart } from '../../../lab/charts/classroom.ts';
+  import { classChart } from '../../../lab/charts/metrics.ts';
   import { resultKey, titleOf } from '../../../lab/experiments/experiment.ts';
   import type { Merged, Student } from '../../../lab/probes/classroom/merge.ts';
   import {
@@ -8,6 +8,7 @@
     describeClass,
     describePooling,
   } from '../../../lab/probes/classroom/report.ts';
+  import { findingOf } from '../../../lab/probes/report.ts';
   import type { ProbeArm } from '../../../lab/probes/summary.ts';
   import Chart from '../../components/Chart.svelte';
   import ExportMenu from '../../components/ExportMenu.svelte';
@@ -19,7 +20,6 @@
   import ItemsDialog from '../items/ItemsDialog.svelte';
   import type { Selection } from '../items/selection.ts';
   import { metricColumns } from '../results/columns.ts';
-  import { findingOf } from '../../../lab/probes/report.ts';
   import OneModel from '../results/OneModel.svelte';
   import Disputes from './Disputes.svelte';
   import ItemCopies from './ItemCopies.svelte';

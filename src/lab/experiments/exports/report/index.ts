@@ -1,7 +1,8 @@
+import { flowChart } from '../../../charts/flow.ts';
+import { paretoChart } from '../../../charts/pareto.ts';
 import { titleOf, type Experiment, type ItemResult } from '../../experiment.ts';
 import { modelLabels } from '../../labels.ts';
 import type { Summary } from '../../summary.ts';
-import { flowChart, paretoChart } from '../../../charts/index.ts';
 import type { ExportFormat } from '../export.ts';
 import { markup, type Markup } from '../markup.ts';
 import { repeatCommand } from '../repeat.ts';
