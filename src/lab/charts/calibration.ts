@@ -1,9 +1,7 @@
 // The charts of a gate's calibration.
 import * as Plot from '@observablehq/plot';
-import type { Bin } from '../experiments/calibration/reliability.ts';
-import type { Replay } from '../experiments/calibration/replay.ts';
-import type { RocPoint } from '../experiments/calibration/roc.ts';
-import { percent } from '../experiments/labels.ts';
+import type { Bin, Replay, RocPoint } from '../experiments/calibration/curves.ts';
+import { percent } from '../runs/labels.ts';
 import { Figure, gainScale, shareScale, type ChartOptions } from './figure.ts';
 
 const HEIGHT = 200;
@@ -18,7 +16,12 @@ const DIAGONAL = [0, 1].map((end) => [end, end]);
 const DASHED = { strokeWidth: 1, strokeDasharray: '5 4' };
 
 const curve = ({ colours }: Figure): Plot.LineOptions => ({ stroke: colours.blue, strokeWidth: 2 });
-const marker = ({ colours }: Figure): Plot.DotOptions => ({ r: 6, fill: colours.orange, stroke: colours.ground, strokeWidth: 2 });
+const marker = ({ colours }: Figure): Plot.DotOptions => ({
+  r: 6,
+  fill: colours.orange,
+  stroke: colours.ground,
+  strokeWidth: 2,
+});
 
 /** What each threshold gains and costs, with a dot at `step` and the line of a random gate. */
 export function gainChart({ points, random }: Replay, step: number, options: ChartOptions): Figure {
@@ -33,7 +36,10 @@ export function gainChart({ points, random }: Replay, step: number, options: Cha
       nice: 5,
       tickFormat: (cost: number) => `${Number(cost.toFixed(3))}×`,
     },
-    gainScale('Gain over the plain drafts, in points', [MIN_GAIN, ...points.map(({ gain }) => gain)]),
+    gainScale('Gain over the plain drafts, in points', [
+      MIN_GAIN,
+      ...points.map(({ gain }) => gain),
+    ]),
     [
       Plot.line(random ?? [], { ...xy, ...DASHED }),
       Plot.line(points, { ...xy, ...curve(figure) }),
@@ -55,10 +61,16 @@ export function rocChart(points: RocPoint[], chosen: RocPoint, options: ChartOpt
 }
 
 /** A histogram of the gate's scores, with the wrong drafts at the foot of each bar. */
-export function scoreChart(drafts: { score: number; wrong: boolean | null }[], options: ChartOptions): Figure {
+export function scoreChart(
+  drafts: { score: number; wrong: boolean | null }[],
+  options: ChartOptions,
+): Figure {
   const figure = new Figure('Spread of scores', options);
   const { blue, orange } = figure.colours;
-  const domain: [number, number] = [0, drafts.reduce((max, { score }) => Math.max(max, score), 0) || 1];
+  const domain: [number, number] = [
+    0,
+    drafts.reduce((max, { score }) => Math.max(max, score), 0) || 1,
+  ];
   const bars: Plot.BinXInputs<Plot.RectYOptions> = {
     x: 'score',
     domain,

@@ -1,6 +1,6 @@
 // Charts as SVG text, for files and for the HTML report. It needs no page: linkedom is the document.
 import { DOMParser } from 'linkedom';
-import { armSlug, slug, type ExportFile } from '../experiments/exports/export.ts';
+import { armSlug } from '../experiments/exports/describe.ts';
 import { validXml } from '../experiments/exports/markup.ts';
 import type { Summary } from '../experiments/summary.ts';
 import type { Merged } from '../probes/classroom/merge.ts';
@@ -9,6 +9,7 @@ import type { Probe } from '../probes/probe.ts';
 import { referencesFor } from '../probes/published.ts';
 import { METRIC_IDS, METRICS, type ProbeSummary } from '../probes/summary.ts';
 import { trainingPoints } from '../probes/training.ts';
+import { slug, type ExportFile } from '../runs/export.ts';
 import type { ChartOptions, Figure } from './figure.ts';
 import { flowChart } from './flow.ts';
 import { classChart, metricsChart } from './metrics.ts';

@@ -1,7 +1,7 @@
 // What all charts share. A chart is a function from data and `ChartOptions` to a `Figure`, which a
 // page shows as it is and an export serialises. Observable Plot is large, so import charts lazily.
 import * as Plot from '@observablehq/plot';
-import { signedPoints } from '../experiments/labels.ts';
+import { signedPoints } from '../runs/labels.ts';
 import type { Box } from './labels.ts';
 
 export interface ChartOptions {

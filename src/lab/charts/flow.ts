@@ -1,7 +1,6 @@
 import * as Plot from '@observablehq/plot';
-import type { RoundFlow, Transition } from '../experiments/flows.ts';
-import { itemCount } from '../experiments/labels.ts';
-import type { ArmSummary } from '../experiments/summary.ts';
+import type { ArmSummary, RoundFlow, Transition } from '../experiments/summary.ts';
+import { itemCount } from '../runs/labels.ts';
 import { Figure, LINE_HEIGHT, PADDING, PIXELS, textWidth, type ChartOptions } from './figure.ts';
 
 /** The columns and the scale of a diagram, in pixels. Column 0 is the draft. */

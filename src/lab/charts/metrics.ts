@@ -1,9 +1,9 @@
 // A probe's metrics: one model's as stacked bars, and a class's as dots around the pooled result.
 import * as Plot from '@observablehq/plot';
-import { itemCount, percent } from '../experiments/labels.ts';
 import { groupsBy, type Merged } from '../probes/classroom/merge.ts';
 import { armLabel } from '../probes/labels.ts';
 import { METRIC_IDS, METRICS, type Metric, type Metrics } from '../probes/summary.ts';
+import { itemCount, percent } from '../runs/labels.ts';
 import {
   Figure,
   LINE_HEIGHT,

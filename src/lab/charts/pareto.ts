@@ -1,11 +1,8 @@
 import * as Plot from '@observablehq/plot';
-import { paretoFrontier, type Expense } from '../experiments/frontier.ts';
-import { percent, seconds } from '../experiments/labels.ts';
-import type { ArmSummary, Summary } from '../experiments/summary.ts';
-import { Figure, LINE_HEIGHT, shareScale, textWidth } from './figure.ts';
-import type { ChartOptions, Frame } from './figure.ts';
-import { boxAround, boxesAlong, distance, nearestIn, placeLabels } from './labels.ts';
-import type { Box, Label, Point } from './labels.ts';
+import { paretoFrontier, type ArmSummary, type Expense, type Summary } from '../experiments/summary.ts';
+import { percent, seconds } from '../runs/labels.ts';
+import { Figure, LINE_HEIGHT, shareScale, textWidth, type ChartOptions, type Frame } from './figure.ts';
+import { boxAround, boxesAlong, distance, nearestIn, placeLabels, type Box, type Label, type Point } from './labels.ts';
 
 /** An arm's dot and the ends of its interval, in pixels. */
 interface Dot extends Point {

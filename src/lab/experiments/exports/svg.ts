@@ -1,10 +1,10 @@
 import { flowChart } from '../../charts/flow.ts';
 import { paretoChart } from '../../charts/pareto.ts';
-import { armSlug, type ExportFormat } from './export.ts';
+import { armSlug, type ExperimentExport } from './describe.ts';
 
 const PAPER = { width: 720, interactive: false };
 
-export const svgExport: ExportFormat = {
+export const svgExport: ExperimentExport = {
   id: 'svg',
   label: 'Charts as SVG',
   files(_experiment, _results, summary) {

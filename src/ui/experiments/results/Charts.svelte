@@ -1,12 +1,12 @@
 <script lang="ts">
   import { flowChart } from '../../../lab/charts/flow.ts';
   import { paretoChart } from '../../../lab/charts/pareto.ts';
+  import { moveFilter, type Selection } from '../../../lab/experiments/selection.ts';
   import type { Summary } from '../../../lab/experiments/summary.ts';
   import Chart from '../../components/Chart.svelte';
   import Fields from '../../components/Fields.svelte';
   import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
-  import { moveFilter, type Selection } from '../items/selection.ts';
 
   let { summary, onOpen }: { summary: Summary; onOpen: (items: Selection) => void } = $props();
 

@@ -1,15 +1,11 @@
 <script lang="ts">
   import { classChart } from '../../../lab/charts/metrics.ts';
-  import { resultKey, titleOf } from '../../../lab/experiments/experiment.ts';
   import type { Merged, Student } from '../../../lab/probes/classroom/merge.ts';
-  import {
-    armLabels,
-    CLASS_EXPORTS,
-    describeClass,
-    describePooling,
-  } from '../../../lab/probes/classroom/report.ts';
+  import { armLabels, CLASS_EXPORTS, describeClass, describePooling } from '../../../lab/probes/classroom/report.ts';
   import { findingOf } from '../../../lab/probes/report.ts';
+  import type { Selection } from '../../../lab/probes/selection.ts';
   import type { ProbeArm } from '../../../lab/probes/summary.ts';
+  import { resultKey, titleOf } from '../../../lab/runs/run.ts';
   import Chart from '../../components/Chart.svelte';
   import ExportMenu from '../../components/ExportMenu.svelte';
   import FigureTable from '../../components/FigureTable.svelte';
@@ -18,7 +14,6 @@
   import Section from '../../components/Section.svelte';
   import Verdict from '../../runs/Verdict.svelte';
   import ItemsDialog from '../items/ItemsDialog.svelte';
-  import type { Selection } from '../items/selection.ts';
   import { metricColumns } from '../results/columns.ts';
   import OneModel from '../results/OneModel.svelte';
   import Disputes from './Disputes.svelte';
