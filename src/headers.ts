@@ -39,5 +39,5 @@ export const APP_HEADERS = {
 export const PAGE_POLICY = [
   ...CONTENT_POLICY,
   "require-trusted-types-for 'script'",
-  'trusted-types default svelte-trusted-html chart',
+  'trusted-types default svelte-trusted-html',
 ].join('; ');

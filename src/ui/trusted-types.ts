@@ -1,18 +1,11 @@
-// The page's policy lets no plain string become markup or a script. These are the two ways in;
-// Svelte has a third, for its compiled templates.
+// The page's policy lets no plain string become markup or a script. This is the one way in, beside
+// Svelte's own for its compiled templates.
 
-type Rules = Partial<Record<'createHTML' | 'createScriptURL', (input: string) => string | null>>;
+type Rules = { createScriptURL(input: string): string | null };
 
 const { trustedTypes } = globalThis as {
-  trustedTypes?: { createPolicy(name: string, rules: Rules): { createHTML(text: string): string } };
+  trustedTypes?: { createPolicy(name: string, rules: Rules): unknown };
 };
-
-const charts = trustedTypes?.createPolicy('chart', { createHTML: (svg) => svg });
-
-/** For `{@html}`, and only for what our own charts draw: they escape all the text in them. */
-export function trustChart(svg: string): string {
-  return charts?.createHTML(svg) ?? svg;
-}
 
 /** Lets workers start from the app's own folder. Call it once, before the first does. */
 export function trustOwnScripts(): void {

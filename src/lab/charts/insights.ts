@@ -51,7 +51,10 @@ export function strategyChart(
   figure.plot(
     HEIGHT,
     { label: 'Extra time', domain: [0, maxTime], tickFormat: '~%' },
-    gainScale('Better less worse, for each 100 replies', strategies.flatMap(({ low, high }) => [low, high])),
+    gainScale(
+      'Better less worse, for each 100 replies',
+      strategies.flatMap(({ low, high }) => [low, high]),
+    ),
     [
       Plot.ruleY([0], { strokeDasharray: '5 4' }),
       Plot.ruleY(strategies, {

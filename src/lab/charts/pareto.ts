@@ -1,8 +1,29 @@
 import * as Plot from '@observablehq/plot';
-import { paretoFrontier, type ArmSummary, type Expense, type Summary } from '../experiments/summary.ts';
+import {
+  paretoFrontier,
+  type ArmSummary,
+  type Expense,
+  type Summary,
+} from '../experiments/summary.ts';
 import { percent, seconds } from '../runs/labels.ts';
-import { Figure, LINE_HEIGHT, shareScale, textWidth, type ChartOptions, type Frame } from './figure.ts';
-import { boxAround, boxesAlong, distance, nearestIn, placeLabels, type Box, type Label, type Point } from './labels.ts';
+import {
+  Figure,
+  LINE_HEIGHT,
+  shareScale,
+  textWidth,
+  type ChartOptions,
+  type Frame,
+} from './figure.ts';
+import {
+  boxAround,
+  boxesAlong,
+  distance,
+  nearestIn,
+  placeLabels,
+  type Box,
+  type Label,
+  type Point,
+} from './labels.ts';
 
 /** An arm's dot and the ends of its interval, in pixels. */
 interface Dot extends Point {
@@ -50,7 +71,9 @@ export function paretoChart(summary: Summary, expense: Expense, options: ChartOp
     x: measure.of(arm, arms[0]),
     y: arm.accuracy,
     ...arm.interval,
-    isBest: frontier.some((best) => best[expense] === arm[expense] && best.accuracy === arm.accuracy),
+    isBest: frontier.some(
+      (best) => best[expense] === arm[expense] && best.accuracy === arm.accuracy,
+    ),
   }));
   type Row = (typeof rows)[number];
   const describe = ({ name, x, y, low, high, isBest }: Row): string =>
@@ -68,7 +91,10 @@ export function paretoChart(summary: Summary, expense: Expense, options: ChartOp
   const frame = figure.plot(
     Math.max(200, Math.min(300, figure.width * 0.45), arms.length * 8),
     xScale,
-    shareScale(`${quality}, with its 95% interval`, rows.flatMap(({ low, high }) => [low, high])),
+    shareScale(
+      `${quality}, with its 95% interval`,
+      rows.flatMap(({ low, high }) => [low, high]),
+    ),
     [
       Plot.line(steps, { x: 'x', y: 'y', ...dashes }),
       Plot.ruleX(rows, {
@@ -147,7 +173,12 @@ function labelDots(
     if (stack) stack.push(dot);
     else stacks.push([dot]);
   }
-  const names = stacks.map((stack) => label(stack[0], stack.map(({ name }) => name)));
+  const names = stacks.map((stack) =>
+    label(
+      stack[0],
+      stack.map(({ name }) => name),
+    ),
+  );
   const blocks = placeLabels(names, area, obstacles);
   if (!blocks.every((box, at) => box && distance(names[at], box) <= MAX_NAME_DISTANCE)) {
     const numbers = dots.map((dot, at) => label(dot, [String(at + 1)]));
@@ -172,7 +203,13 @@ function drawLabels(figure: Figure, dots: Dot[], boxes: (Box | null)[], isNamed:
       const isFar = distance(dot, box) > MIN_LEADER_LENGTH;
       const leader = isFar ? [dot, nearestIn(box, dot)] : [];
       return [
-        Plot.line(leader, { x: 'x', y: 'y', strokeWidth: 1, strokeDasharray: '1 3', pointerEvents: 'none' }),
+        Plot.line(leader, {
+          x: 'x',
+          y: 'y',
+          strokeWidth: 1,
+          strokeDasharray: '1 3',
+          pointerEvents: 'none',
+        }),
         Plot.text([[x[textAnchor], box.top + LINE_HEIGHT / 2]], {
           text: [isNamed ? dot.name : arm + 1],
           textAnchor,

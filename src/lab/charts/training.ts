@@ -5,7 +5,15 @@ import { METRICS, type Metric } from '../probes/summary.ts';
 import type { TrainingPoint, TrainingPoints } from '../probes/training.ts';
 import { triggerLabel } from '../probes/triggers.ts';
 import { percent } from '../runs/labels.ts';
-import { Figure, LINE_HEIGHT, MARGINS, shareScale, textWidth, type ChartOptions, type Frame } from './figure.ts';
+import {
+  Figure,
+  LINE_HEIGHT,
+  MARGINS,
+  shareScale,
+  textWidth,
+  type ChartOptions,
+  type Frame,
+} from './figure.ts';
 import { boxAround, boxesAlong, distance, placeLabels, type Point } from './labels.ts';
 
 /** One trigger on one model. `x` is its log compute, moved aside from its neighbours. */

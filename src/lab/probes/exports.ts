@@ -1,7 +1,6 @@
 import { quoted } from '../runs/export.ts';
 import { csvFile, flagOf, type Columns, type ExportFormat } from '../runs/export.ts';
 import { modelName } from '../runs/labels.ts';
-import { chartFiles } from './files/charts.ts';
 import {
   CHAINS,
   isExplicit,
@@ -149,7 +148,8 @@ const jsonExport: ProbeExport = {
 const svgExport: ProbeExport = {
   id: 'svg',
   label: 'Charts as SVG',
-  files: (probe, _results, summary) => chartFiles(probe, summary),
+  files: async (probe, _results, summary) =>
+    (await import('../charts/export.ts')).probeChartFiles(probe, summary),
 };
 
 export const PROBE_EXPORTS: readonly ProbeExport[] = [csvExport, jsonExport, svgExport];

@@ -12,7 +12,8 @@ export interface ExportFile {
 export interface ExportFormat<Plan, Result, Summary> {
   id: string;
   label: string;
-  files(plan: Plan, results: Result[], summary: Summary): ExportFile[];
+  /** A format that holds charts is asynchronous, because it loads Observable Plot first. */
+  files(plan: Plan, results: Result[], summary: Summary): ExportFile[] | Promise<ExportFile[]>;
 }
 
 const MOST_NAME_CHARACTERS = 60;

@@ -10,7 +10,7 @@
     title: string;
     /** The one with the id `svg` is offered as PNG too. */
     formats: readonly Format[];
-    filesOf: (format: Format) => ExportFile[];
+    filesOf: (format: Format) => ExportFile[] | Promise<ExportFile[]>;
   }
 
   let { title, formats, filesOf }: Props = $props();
@@ -23,7 +23,7 @@
   ]);
 
   async function save(format: Format): Promise<void> {
-    await download(slug(title), format.id, filesOf(format));
+    await download(slug(title), format.id, await filesOf(format));
   }
 </script>
 

@@ -27,20 +27,20 @@ const awkward = madeUpRun({
 });
 
 describe.each(EXPORTS)('every export: $id', ({ id }) => {
-  it('has safe and distinct file names', () => {
-    const names = filesOf(id, awkward).map(({ name }) => name);
+  it('has safe and distinct file names', async () => {
+    const names = (await filesOf(id, awkward)).map(({ name }) => name);
     expect(new Set(names).size).toBe(names.length);
     for (const name of names) expect(name).toMatch(/^\w[\w.-]{1,200}$/);
   });
 
-  it('copes with a graded run, an unfinished one and an empty one', () => {
+  it('copes with a graded run, an unfinished one and an empty one', async () => {
     const { experiment, results } = madeUpRun({
       count: 4,
       scorer: 'translation',
       credit: () => 0.5,
     });
     for (const done of [results, results.slice(3), []]) {
-      const files = filesOf(id, {
+      const files = await filesOf(id, {
         experiment,
         results: done,
         summary: summarise(experiment, done),
@@ -135,18 +135,18 @@ it('lm-evaluation-harness samples have its fields, and add up to the accuracy', 
   expect(rows.filter((row) => row.exact_match).length / 30).toBe(grid.summary.arms[6].accuracy);
 });
 
-it('the report holds the verdict, the charts, the command and the items, and fetches nothing', () => {
-  const [{ text }] = filesOf('html');
+it('the report holds the verdict, the charts, the command and the items, and fetches nothing', async () => {
+  const [{ text }] = await filesOf('html');
   expect(text).toContain(grid.summary.verdict.sentence);
   expect(text).toContain(repeatCommand(grid.experiment, grid.results));
-  expect(text.match(/<svg /g)).toHaveLength(filesOf('svg').length);
+  expect(text.match(/<svg /g)).toHaveLength((await filesOf('svg')).length);
   expect(text.match(/<details>/g)).toHaveLength(31);
   expect(text).not.toMatch(/<script|<link|\b(?:src|href)=|url\(|@import/);
 });
 
-it.each(['html', 'svg'])('text stays text in %s', (id) => {
-  for (const { text } of filesOf(id, awkward)) {
-    expect(text).toContain('&#60;script&#62;&#34;&#38;&#39;\ufffd\ufffd');
+it.each(['html', 'svg'])('text stays text in %s', async (id) => {
+  for (const { text } of await filesOf(id, awkward)) {
+    expect(text).toContain(`&lt;script&gt;"&amp;'\ufffd\ufffd`);
     expect(text).not.toMatch(/<script|\0|\p{Surrogate}/u);
   }
 });

@@ -5,7 +5,6 @@ import { creditOf, type Experiment } from '../experiment.ts';
 import { attemptsOf, type ArmSummary, type Attempt } from '../summary.ts';
 import { armSlug, repeatCommand, type ExperimentExport } from './describe.ts';
 import { reportExport } from './report.ts';
-import { svgExport } from './svg.ts';
 
 const SUMMARY: Columns<ArmSummary> = {
   arm: (arm) => arm.label,
@@ -162,6 +161,13 @@ function sample({ scorer, maxTokens }: Experiment, { item, result, outcome }: At
     ...metrics,
   };
 }
+
+const svgExport: ExperimentExport = {
+  id: 'svg',
+  label: 'Charts as SVG',
+  files: async (_experiment, _results, summary) =>
+    (await import('../../charts/export.ts')).experimentChartFiles(summary),
+};
 
 export const EXPORTS: readonly ExperimentExport[] = [
   reportExport,

@@ -13,11 +13,13 @@ export function markup(strings: TemplateStringsArray, ...parts: Part[]): Markup 
   return { source: strings.map((string, index) => string + sourceOf(parts[index])).join('') };
 }
 
+export function validXml(text: string): string {
+  return text.replace(NOT_IN_XML, '\ufffd');
+}
+
 function sourceOf(part: Part): string {
   if (typeof part === 'number') return String(Math.round(part * 100) / 100);
   if (!part) return '';
   if (typeof part !== 'string') return 'source' in part ? part.source : part.map(sourceOf).join('');
-  return part
-    .replace(NOT_IN_XML, '\ufffd')
-    .replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  return validXml(part).replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }

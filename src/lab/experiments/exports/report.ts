@@ -1,5 +1,3 @@
-import { flowChart } from '../../charts/flow.ts';
-import { paretoChart } from '../../charts/pareto.ts';
 import { itemCount, modelLabels, percent } from '../../runs/labels.ts';
 import { titleOf } from '../../runs/run.ts';
 import type { Item } from '../../tasks/task.ts';
@@ -106,18 +104,20 @@ details details { border-top: 1px solid var(--line); }
 }
 </style>`;
 
-// Two fit side by side on a desk or on paper, and one fills a phone.
-const CHART = { width: 420, interactive: false, themed: true };
-
 export const reportExport: ExperimentExport = {
   id: 'html',
   label: 'HTML report',
-  files: (experiment, results, summary) => [
-    { name: 'report.html', type: 'text/html', text: report(experiment, results, summary).source },
-  ],
+  async files(experiment, results, summary) {
+    const { source } = await report(experiment, results, summary);
+    return [{ name: 'report.html', type: 'text/html', text: source }];
+  },
 };
 
-function report(experiment: Experiment, results: ItemResult[], summary: Summary): Markup {
+async function report(
+  experiment: Experiment,
+  results: ItemResult[],
+  summary: Summary,
+): Promise<Markup> {
   const { models, items, createdAt, appVersion, source } = experiment;
   const title = `Does reflection pay on ${titleOf(experiment)}?`;
   const date = new Date(createdAt).toISOString().slice(0, 10);
@@ -135,7 +135,7 @@ function report(experiment: Experiment, results: ItemResult[], summary: Summary)
 <p class="verdict">${summary.verdict.sentence}</p>
 ${table(summary)}
 <p class="soft">${notes.map((note) => markup`${note}<br>`)}</p>
-${charts(summary)}
+${await charts(summary)}
 <h2>Method</h2><dl>${method.map(([term, text]) => markup`<dt>${term}</dt><dd>${text}</dd>`)}</dl>
 <h2>How to repeat it</h2><pre>${repeatCommand(experiment, results)}</pre>
 <p>${source.kind === 'file' && 'Read the file with the same columns and options as before. '}Another CPU, device or precision may give slightly different answers.</p>
@@ -155,20 +155,13 @@ function table(summary: Summary): Markup {
 <tbody>${body}</tbody></table></div>`;
 }
 
-function charts(summary: Summary): Markup {
-  const figure = (caption: string, svg: string): Markup =>
-    markup`<figure><figcaption>${caption}</figcaption>${{ source: svg }}</figure>\n`;
-  const group = (heading: string, figures: Markup[]): Markup | false =>
-    figures.length > 0 && markup`<h2>${heading}</h2><div class="charts">${figures}</div>`;
-  const revising = summary.arms.filter(({ flows }) => flows.length > 0);
-  return markup`${[
-    group('What quality costs', [
-      figure('In compute', paretoChart(summary, 'compute', CHART)),
-      figure('In time', paretoChart(summary, 'latencyMs', CHART)),
-    ]),
-    group(
-      'Right and wrong from round to round',
-      revising.map((arm) => figure(arm.label, flowChart(arm, CHART))),
-    ),
-  ]}`;
+async function charts(summary: Summary): Promise<Markup[]> {
+  const { reportCharts } = await import('../../charts/export.ts');
+  return reportCharts(summary).map(({ heading, charts }) => {
+    const figures = charts.map(
+      ({ caption, svg }) =>
+        markup`<figure><figcaption>${caption}</figcaption>${{ source: svg }}</figure>\n`,
+    );
+    return markup`<h2>${heading}</h2><div class="charts">${figures}</div>`;
+  });
 }

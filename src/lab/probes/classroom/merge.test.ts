@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
-import { classChart } from '../../charts/metrics.ts';
+import { classChartFiles } from '../../charts/export.ts';
 import { choice } from '../../experiments/testing/made-up-run.ts';
 import { PROBE_EXPORTS } from '../exports.ts';
 import { isExplicit } from '../probe.ts';
@@ -206,17 +206,17 @@ describe('labels', () => {
   });
 });
 
-test('a name stays text in the chart and the tables', () => {
+test('a name stays text in the chart and the tables', async () => {
   const name = '=1+1<script>';
   const merged = merge([handedIn(name, altered(run, 1, flipped)), handedIn('Bo', otherSeed)]);
-  const labels = merged.summary.arms.map(({ trigger }) => trigger);
-  const svg = classChart(merged, { width: 960, interactive: false, labels, marked: name });
+  const panels = 4 * merged.summary.arms.length;
+  const [{ text: svg }] = classChartFiles(merged, '');
   expect(svg).not.toMatch(/<script|NaN/);
-  expect(svg.match(/pooled (accuracy|explicit|implicit)/g)).toHaveLength(4 * labels.length);
-  expect(svg.match(/=1\+1&#60;script/g)).toHaveLength(4 * labels.length + 1);
+  expect(svg.match(/pooled (accuracy|explicit|implicit)/g)).toHaveLength(panels);
+  expect(svg.match(/=1\+1&lt;script/g)).toHaveLength(panels);
 
   const tables = Object.fromEntries(
-    classTables(merged).map((file) => [
+    (await classTables(merged)).map((file) => [
       file.name,
       Papa.parse(file.text.trim(), { header: true }).data,
     ]),

@@ -1,7 +1,6 @@
 import { isMlcBuild } from '../../../engine/spec.ts';
 import { where } from '../../../ui/components/column.ts';
 import { formatCount } from '../../../ui/format.ts';
-import { classChart } from '../../charts/metrics.ts';
 import { csvFile, type Columns, type ExportFile } from '../../runs/export.ts';
 import { modelName } from '../../runs/labels.ts';
 import { resultKey, titleOf } from '../../runs/run.ts';
@@ -71,13 +70,13 @@ const STUDENTS: Columns<{ student: string; arm: ProbeArm; own: Metrics }> = {
 };
 
 /** A probe's own tables for the pooled items, then each student's figures and the disputed labels. */
-export function classTables(merged: Merged): ExportFile[] {
+export async function classTables(merged: Merged): Promise<ExportFile[]> {
   const { probe, results, summary, students } = merged;
   const points = students.flatMap(({ name, arms }) =>
     arms.map((own, at) => ({ student: name, arm: summary.arms[at], own })),
   );
   return [
-    ...PROBE_EXPORTS.find(({ id }) => id === 'csv')!.files(probe, results, summary),
+    ...(await PROBE_EXPORTS.find(({ id }) => id === 'csv')!.files(probe, results, summary)),
     csvFile(
       'students.csv',
       points.filter(({ own }) => own.n > 0),
@@ -157,16 +156,12 @@ export function describePooling({ students, results, copies }: Merged): string[]
   ];
 }
 
-const PAPER = { width: 960, interactive: false };
-
 export function armLabels({ probe, summary }: Merged): string[] {
   return summary.arms.map((arm) => armLabel(probe, arm));
 }
 
-function chartFile(merged: Merged): ExportFile[] {
-  const caption = describeClass(merged);
-  const text = classChart(merged, { ...PAPER, labels: armLabels(merged), caption });
-  return [{ name: 'chart.svg', type: 'image/svg+xml', text }];
+async function chartFile(merged: Merged): Promise<ExportFile[]> {
+  return (await import('../../charts/export.ts')).classChartFiles(merged, describeClass(merged));
 }
 
 export const CLASS_EXPORTS = [

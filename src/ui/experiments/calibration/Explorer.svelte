@@ -2,19 +2,17 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { Arm } from '../../../lab/experiments/arms.ts';
-  import type { Assessment } from '../../../lab/experiments/calibration/assess.ts';
+  import { estimateText, type Assessment } from '../../../lab/experiments/calibration/assess.ts';
   import type { RunDraft } from '../../../lab/experiments/calibration/calibrate.ts';
-  import { isGated, replay, sweep } from '../../../lab/experiments/calibration/curves.ts';
+  import { isGated, replay, sweep, type Cut } from '../../../lab/experiments/calibration/curves.ts';
+  import Chart from '../../components/Chart.svelte';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
   import Select from '../../components/Select.svelte';
+  import { percent, signedPoints } from '../../../lab/runs/labels.ts';
   import { preferences } from '../../preferences.svelte.ts';
   import ChosenPoint from './ChosenPoint.svelte';
-  import GainChart from './GainChart.svelte';
-  import ReliabilityChart from './ReliabilityChart.svelte';
-  import RocChart from './RocChart.svelte';
-  import ScoreChart from './ScoreChart.svelte';
-  import { nearest } from './stops.ts';
+  import ThresholdSlider, { nearestIndex } from './ThresholdSlider.svelte';
 
   interface Props {
     drafts: RunDraft[];
@@ -35,20 +33,26 @@
   });
   const replayed = $derived(armIndex ? replay(scored, arms, armIndex) : null);
 
-  /** Kept as a share too, so that new scores leave the threshold at about the same place. */
+  /** The threshold is kept as a share too, so that new scores leave it at about the same place. */
   let share = preferences.current.budget;
   let step = $derived.by(() => {
     const known = untrack(() => replayed?.points) ?? [];
     const choices = known.length > 1 ? cuts.slice(0, known.length) : cuts;
-    return nearest(
+    return nearestIndex(
       choices.map(({ activation }) => activation),
       share,
     );
   });
 
-  function onPick(picked: number): void {
-    [step, share] = [picked, cuts[picked].activation];
+  function choose(index: number): void {
+    [step, share] = [index, cuts[index].activation];
   }
+
+  function describeCut({ threshold, activation }: Cut): string {
+    return `${threshold.toFixed(2)} bits, reflecting on ${percent(activation)}`;
+  }
+
+  const load = () => import('../../../lab/charts/calibration.ts');
 </script>
 
 {#if rivals.length > 1}
@@ -76,11 +80,74 @@
 <ChosenPoint cut={cuts[step]} point={replayed?.points.at(step)} {graded} />
 <Fields least="24rem">
   {#if replayed && replayed.points.length > 1}
-    <GainChart {replayed} arm={arms[armIndex!].id} {step} {onPick} />
+    {const { points, random } = $derived(replayed)}
+    {const arm = $derived(arms[armIndex!].id)}
+    {const index = $derived(Math.min(step, points.length - 1))}
+    <Chart
+      title="Gain against cost"
+      subtitle={random
+        ? arm
+        : `${arm}, known up to ${percent(points.at(-1)!.activation)} of replies`}
+      caption={random
+        ? 'Drag the threshold: the further the curve is above the dashed line of a random gate, the better the gate spends.'
+        : 'Drag the threshold: the steeper the curve, the more each further reflection gains.'}
+      {load}
+      draw={({ gainChart }, options) => gainChart(replayed, step, options)}
+    >
+      {#snippet overlay(frame)}
+        <ThresholdSlider
+          label="Threshold, by cost"
+          {frame}
+          stops={points.map(({ cost }) => cost)}
+          {index}
+          valueText="{describeCut(points[index])}, for {signedPoints(points[index].gain)} points"
+          onMove={choose}
+        />
+      {/snippet}
+    </Chart>
   {/if}
-  {#if assessment.roc}<RocChart roc={assessment.roc} threshold={cuts[step].threshold} />{/if}
-  <ScoreChart drafts={scored} {cuts} {step} {onPick} />
-  {#if assessment.reliability}<ReliabilityChart reliability={assessment.reliability} />{/if}
+  {#if assessment.roc}
+    {const { curve, auroc } = $derived(assessment.roc)}
+    {const chosen = $derived(
+      curve.findLast(({ threshold }) => threshold >= cuts[step].threshold) ?? curve[0],
+    )}
+    <Chart
+      title="ROC curve"
+      subtitle="AUROC {estimateText(auroc)}"
+      caption={`Nearer the top left is better: at the dot, doubt alone catches ${percent(chosen.caught)} of wrong drafts and flags ${percent(chosen.falseAlarms)} of right ones.`}
+      {load}
+      draw={({ rocChart }, options) => rocChart(curve, chosen, options)}
+    />
+  {/if}
+  <Chart
+    title="Spread of scores"
+    subtitle={drafts.some(({ wrong }) => wrong) ? 'Wrong drafts in orange, right ones in blue' : ''}
+    caption="Drag the threshold: the gate fires on every draft to its right, and on any that fails a check."
+    {load}
+    draw={({ scoreChart }, options) => scoreChart(scored, options)}
+  >
+    {#snippet overlay(frame)}
+      <!-- The cuts run from the highest threshold down, which is from right to left here. -->
+      <ThresholdSlider
+        label="Threshold, by doubt"
+        {frame}
+        stops={cuts.map(({ threshold }) => threshold).reverse()}
+        index={cuts.length - 1 - step}
+        valueText={describeCut(cuts[step])}
+        onMove={(index) => choose(cuts.length - 1 - index)}
+      />
+    {/snippet}
+  </Chart>
+  {#if assessment.reliability}
+    {const { bins, ece, brier } = $derived(assessment.reliability)}
+    <Chart
+      title="Reliability"
+      subtitle="Calibration error {ece.toFixed(3)}, Brier {brier.toFixed(3)}"
+      caption="Each dot is a group of drafts; on the dashed line, they were wrong just as often as the gate said."
+      {load}
+      draw={({ reliabilityChart }, options) => reliabilityChart(bins, options)}
+    />
+  {/if}
 </Fields>
 
 <style>

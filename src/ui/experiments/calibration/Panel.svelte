@@ -1,6 +1,10 @@
 <script lang="ts">
   import { onDestroy, untrack } from 'svelte';
-  import type { Assessment } from '../../../lab/experiments/calibration/assess.ts';
+  import {
+    kindHeading,
+    kindSentences,
+    type Assessment,
+  } from '../../../lab/experiments/calibration/assess.ts';
   import { messageOf } from '../../../engine/fault.ts';
   import FaultCard from '../../components/FaultCard.svelte';
   import Segmented from '../../components/Segmented.svelte';
@@ -9,7 +13,6 @@
   import type { Findings } from '../kind.ts';
   import Actions from './Actions.svelte';
   import Explorer from './Explorer.svelte';
-  import Kinds from './Kinds.svelte';
   import { loadSubject, type Subject } from './subject.ts';
 
   let { findings, modelIndex }: { findings: Findings; modelIndex: number } = $props();
@@ -64,7 +67,19 @@
       {#if graded}A graded task has no right or wrong to fit to.{/if}
     </Note>
   </div>
-  <Kinds kinds={shown.assessment.kinds} />
+  {const { kinds } = $derived(shown.assessment)}
+  <div class="kinds" role="status">
+    {#each kinds as report (report.kind)}
+      <p><strong>{kindHeading(report)}.</strong> {kindSentences(report).join(' ')}</p>
+    {/each}
+    {#if kinds.some(({ current }) => current)}
+      <Note>
+        AUROC is how often a wrong draft scores above a right one: a coin toss gets 0.50. Intervals
+        are 95%.
+        {#if kinds.some(({ fitted }) => fitted)}Each draft is scored by a fit that never saw it.{/if}
+      </Note>
+    {/if}
+  </div>
   <Explorer
     drafts={shown.drafts}
     assessment={shown.assessment}
@@ -82,5 +97,19 @@
     flex-wrap: wrap;
     align-items: center;
     gap: 0.4rem 0.75rem;
+  }
+
+  .kinds {
+    display: grid;
+    gap: 0.35rem;
+    max-width: 54rem;
+  }
+
+  p {
+    margin: 0;
+  }
+
+  strong {
+    font-weight: 600;
   }
 </style>

@@ -1,6 +1,4 @@
 <script lang="ts">
-  import { flowChart } from '../../../lab/charts/flow.ts';
-  import { paretoChart } from '../../../lab/charts/pareto.ts';
   import { moveFilter, type Selection } from '../../../lab/experiments/selection.ts';
   import type { Summary } from '../../../lab/experiments/summary.ts';
   import Chart from '../../components/Chart.svelte';
@@ -25,7 +23,8 @@
   <Fields least="24rem">
     {#each EXPENSES as expense (expense)}
       <Chart
-        draw={(options) => paretoChart(summary, expense, options)}
+        load={() => import('../../../lab/charts/pareto.ts')}
+        draw={({ paretoChart }, options) => paretoChart(summary, expense, options)}
         onMark={({ arm }) => onOpen({ arm: Number(arm) })}
       />
     {/each}
@@ -46,7 +45,8 @@
       />
     {/snippet}
     <Chart
-      draw={(options) => flowChart(summary.arms[flowing], options)}
+      load={() => import('../../../lab/charts/flow.ts')}
+      draw={({ flowChart }, options) => flowChart(summary.arms[flowing], options)}
       onMark={({ round, transition }) =>
         onOpen({ arm: flowing, filter: moveFilter(round!, transition!) })}
     />

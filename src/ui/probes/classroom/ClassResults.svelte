@@ -1,7 +1,11 @@
 <script lang="ts">
-  import { classChart } from '../../../lab/charts/metrics.ts';
   import type { Merged, Student } from '../../../lab/probes/classroom/merge.ts';
-  import { armLabels, CLASS_EXPORTS, describeClass, describePooling } from '../../../lab/probes/classroom/report.ts';
+  import {
+    armLabels,
+    CLASS_EXPORTS,
+    describeClass,
+    describePooling,
+  } from '../../../lab/probes/classroom/report.ts';
   import { findingOf } from '../../../lab/probes/report.ts';
   import type { Selection } from '../../../lab/probes/selection.ts';
   import type { ProbeArm } from '../../../lab/probes/summary.ts';
@@ -51,7 +55,8 @@
     />
   {/snippet}
   <Chart
-    draw={(options) => classChart(merged, { ...options, labels, marked })}
+    load={() => import('../../../lab/charts/metrics.ts')}
+    draw={({ classChart }, options) => classChart(merged, { ...options, marked })}
     onMark={({ arm, metric }) => open(summary.arms[Number(arm)], metric)}
   />
   {#each describePooling(merged) as note (note)}<Note>{note}</Note>{/each}

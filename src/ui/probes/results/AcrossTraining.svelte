@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { trainingChart } from '../../../lab/charts/training.ts';
   import type { Metric } from '../../../lab/probes/summary.ts';
   import { referencesFor } from '../../../lab/probes/published.ts';
   import { trainingPoints } from '../../../lab/probes/training.ts';
@@ -33,7 +32,8 @@
     />
   {/snippet}
   <Chart
-    draw={(options) => trainingChart(points, metric, references, options)}
+    load={() => import('../../../lab/charts/training.ts')}
+    draw={({ trainingChart }, options) => trainingChart(points, metric, references, options)}
     onMark={({ model, trigger }) =>
       onOpen({ model: Number(model), trigger: Number(trigger), filter: metric })}
   />

@@ -1,6 +1,5 @@
 <!-- @component One model's metrics as bars, and by the kind and place of the mistake. -->
 <script lang="ts">
-  import { metricsChart, STACK_IDS } from '../../../lab/charts/metrics.ts';
   import { shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
   import type { Metric } from '../../../lab/probes/summary.ts';
   import Chart from '../../components/Chart.svelte';
@@ -15,6 +14,7 @@
 
   let { tally, onOpen }: { tally: Tally; onOpen: (items: Selection) => void } = $props();
 
+  const STACKS = ['accuracy', 'explicitRate'] as const;
   const BREAKDOWNS = [
     ['byKind', { term: 'Kind', meaning: 'What goes wrong in the chain.' }],
     ['byPlace', { term: 'Place', meaning: 'The step of the chain in which it goes wrong.' }],
@@ -48,9 +48,10 @@
   control={modelPicker}
 >
   <Fields least="24rem">
-    {#each STACK_IDS as stack (stack)}
+    {#each STACKS as stack (stack)}
       <Chart
-        draw={(options) => metricsChart(bars, stack, options)}
+        load={() => import('../../../lab/charts/metrics.ts')}
+        draw={({ metricsChart }, options) => metricsChart(bars, stack, options)}
         onMark={(data) => onOpen({ model, trigger: Number(data.bar), filter: data.metric })}
       />
     {/each}
