@@ -67,13 +67,11 @@ export function scoreChart(
 ): Figure {
   const figure = new Figure('Spread of scores', options);
   const { blue, orange } = figure.colours;
-  const domain: [number, number] = [
-    0,
-    drafts.reduce((max, { score }) => Math.max(max, score), 0) || 1,
-  ];
+  const max = drafts.reduce((max, { score }) => Math.max(max, score), 0) || 1;
   const bars: Plot.BinXInputs<Plot.RectYOptions> = {
     x: 'score',
-    domain,
+    // A bin excludes its upper edge.
+    domain: [0, max * 1.001],
     thresholds: BINS,
     fill: ({ wrong }) => (wrong ? orange : blue),
     fillOpacity: 0.7,

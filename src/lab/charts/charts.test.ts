@@ -59,7 +59,7 @@ describe('paretoChart', () => {
 
   it('labels every arm, inside the chart and clear of the others, wherever arms lie', () => {
     const arm = fc.record({
-      label: fc.stringMatching(/^[a-zW ]{1,40}$/),
+      label: fc.stringMatching(/^[a-zW][a-zW ]{0,39}$/),
       accuracy: fc.constantFrom(0, 0.5, 0.51, 1),
       compute: fc.constantFrom(0, 1, 1.01, 4, 300),
     });

@@ -185,7 +185,7 @@ export function classChart({ probe, summary, students }: Merged, options: ClassO
           ...PARAGRAPH,
           ...figure.halo,
           fill: soft,
-          facet: 'super',
+          fx: () => band[0],
           frameAnchor: 'left',
           y: 'nameAt',
           text: 'text',
