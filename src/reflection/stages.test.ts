@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest';
-import { attemptsOf, draftOf, nameOf, rivalOf, snapshot, versionBefore } from './stages.ts';
+import {
+  attemptsOf,
+  draftOf,
+  nameOf,
+  proposedRevisionOf,
+  snapshot,
+  versionBefore,
+} from './stages.ts';
 import { stageOf, tokensOf, traceOf } from './testing/made-up.ts';
 
 const stages = [
@@ -20,9 +27,13 @@ test('only a revision has a version before it', () => {
 });
 
 test('an empty revision is shown while it runs, and never offered', () => {
-  expect(rivalOf(traceOf(stages, { outcome: null }))?.id).toBe('empty');
-  expect(rivalOf(traceOf(stages, { outcome: { kind: 'offered', reason: '' } }))?.id).toBe('revise');
-  expect(rivalOf(traceOf(stages, { outcome: { kind: 'revised', reason: '' } }))).toBeUndefined();
+  expect(proposedRevisionOf(traceOf(stages, { outcome: null }))?.id).toBe('empty');
+  expect(
+    proposedRevisionOf(traceOf(stages, { outcome: { kind: 'offered', reason: '' } }))?.id,
+  ).toBe('revise');
+  expect(
+    proposedRevisionOf(traceOf(stages, { outcome: { kind: 'revised', reason: '' } })),
+  ).toBeUndefined();
 });
 
 test('a repaired attempt keeps its number, and stands in for the attempt', () => {

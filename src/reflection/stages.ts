@@ -78,7 +78,7 @@ export function draftOf(trace: Trace): Stage | undefined {
 }
 
 /** Whether the stage only reuses tokens that another stage generated, with no call to the model. */
-export function isAdopted({ model, input, lead }: Stage): boolean {
+export function reusesTokens({ model, input, lead }: Stage): boolean {
   return model !== null && input === '' && lead.length > 0;
 }
 
@@ -112,7 +112,7 @@ export function versionBefore(stage: Stage, trace: Trace): Stage | undefined {
 }
 
 /** The revision that is shown beside the draft: the one being written, or the one on offer. */
-export function rivalOf(trace: Trace): Stage | undefined {
+export function proposedRevisionOf(trace: Trace): Stage | undefined {
   return trace.outcome ? offeredIn(trace) : versionsOf(trace).slice(1).at(-1);
 }
 

@@ -120,3 +120,7 @@ export function autosave(save: (event: TraceEvent) => void): (event: TraceEvent)
     save(event);
   };
 }
+
+export async function isTraceStored(id: string): Promise<boolean> {
+  return (await db.traces.where('id').equals(id).count()) > 0;
+}

@@ -44,7 +44,7 @@ const ready = createHighlighterCore({
 
 const highlighters = new Map<LanguageInput, Promise<Highlighter | null>>();
 
-/** Undefined for a language that is not known. */
+/** The syntax colours of some code, or undefined if its language is unknown. */
 export async function colour(language: string, code: string): Promise<Colour[] | undefined> {
   const [, grammar] = grammarOf(language) ?? [];
   if (!grammar) return undefined;

@@ -1,3 +1,4 @@
+// Lexes Markdown as models write it: GFM with TeX formulae, lenient tables, and no HTML.
 import { Lexer, Marked, type MarkedToken, type Token, type Tokens, type TokensList } from 'marked';
 import cjkFriendly from 'marked-cjk-friendly';
 
@@ -13,7 +14,7 @@ const DOUBLE_DOLLARS = /^\$\$((?:[^\\$]|\\[^]){1,4000})\$\$(?!\d)/;
 const BRACKETS = /^\\\[((?:[^\\]|\\[^[\]]){1,4000})\\\]/;
 const PARENTHESES = /^\\\(((?:[^\\]|\\[^()]){1,4000})\\\)/;
 const DOLLARS = /^\$((?:[^\\$`\n]|\\.){1,1000})\$(?!\d)/;
-// Models write these with no delimiters round them.
+// Models write these environments with no delimiters around them.
 const ENVIRONMENT =
   /^(\\begin\{((?:align(?:at|ed)?|equation|gather(?:ed)?|split|array|d?cases|[pbBvV]?matrix)\*?)\}(?:(?!\\begin\{\2\})[^]){1,4000}?\\end\{\2\})/;
 const COMMAND = /^\\(?:boxed|[dt]?frac|sqrt)(?=\{)/;
@@ -140,7 +141,7 @@ function mathsAt(source: string): Lexeme | undefined {
   return formula ? { type: 'maths', ...formula } : undefined;
 }
 
-/** With the line's own end, or the break would be doubled. */
+/** This includes a newline that follows, or the break would be doubled. */
 const LINE_BREAK = /^<br ?\/?>\n?/i;
 const OTHER_BLOCK =
   /^(?: {4}|\t| {0,3}(?:[>|]|#{1,6} |```|~~~|[-*_]{3,}\n|(?:[-*+]|\d{1,9}[.)])\s))/;
@@ -154,7 +155,7 @@ function mask(source: string): string {
 
 /**
  * The text that `rule` matches, and the rest of any formula that opens in it: the block rules would
- * read a line "- b" of the formula as a list. Null where no formula runs on.
+ * read a line "- b" of the formula as a list. Null if no formula crosses its end.
  */
 function throughFormula(source: string, rule: RegExp): string | null {
   if (OTHER_BLOCK.test(source)) return null;
@@ -208,7 +209,7 @@ const { defaults: dialect } = new Marked(cjkFriendly(), {
       tokenizer: mathsAt,
     },
     {
-      name: 'runOn',
+      name: 'multilineFormula',
       level: 'block',
       tokenizer(source) {
         const { top } = this.lexer.state;

@@ -15,7 +15,7 @@ const GATE_SETTINGS: Choice['uses'] = ['threshold', 'budget', 'budgetOf', 'signa
 const auto = findStrategy('auto');
 const thorough = { ...THOROUGH, uses: auto.uses.filter((key) => !GATE_SETTINGS.includes(key)) };
 
-/** Every way in which chat can reply. */
+/** The strategies that chat offers, with Thorough after Auto. */
 export const CHOICES: Choice[] = STRATEGIES.flatMap((strategy) =>
   strategy === auto ? [auto, thorough] : [strategy],
 );
@@ -32,6 +32,7 @@ interface Plan {
   isBudgeted: boolean;
 }
 
+/** The strategy and settings that a reply runs with, given the user's preferences. */
 export function planOf(preferences: Preferences): Plan {
   // A reply that must be checked first needs its guideline judged, which Off would not do.
   const mustJudge = preferences.holdReplies && preferences.house.guideline.trim() !== '';
@@ -58,7 +59,7 @@ export function planOf(preferences: Preferences): Plan {
   };
 }
 
-/** The sampling of the settings. A `thinker` takes only the values that the person has changed. */
+/** The sampling parameters of the settings. A `thinker` takes only those that the user changed. */
 export function samplingOf(preferences: Preferences, thinker?: ModelInfo): Sampling {
   const { temperature, topK, topP } = preferences;
   const changed = SAMPLING_KEYS.filter((key) => preferences[key] !== DEFAULT_PREFERENCES[key]);

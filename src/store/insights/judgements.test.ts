@@ -6,7 +6,7 @@ import { runStrategy } from '../../reflection/testing/run-strategy.ts';
 import { scriptedModel } from '../../reflection/testing/scripted-model.ts';
 import { ROW_SCHEMAS } from '../backup/rows.ts';
 import { addMessage, deleteConversation } from '../chat/conversations.ts';
-import { turnsBefore } from '../chat/trace-origin.ts';
+import { turnsBefore } from '../chat/history.ts';
 import { freshBrowser } from '../testing/browser.ts';
 import { saveTrace } from '../traces.ts';
 import { deriveFacts } from './facts.ts';

@@ -2,7 +2,7 @@ import { sha256Hex } from '../../engine/checksum.ts';
 import { wordingOf, type Lesson, type Recallable } from '../../reflection/retrieval/memory.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { blindedAmong } from '../chat/ratings.ts';
-import { db, type ChatMessage, type Memory, type Rating } from '../database.ts';
+import { db, type Memory, type Rating } from '../database.ts';
 
 type Rated = Pick<Rating, 'traceId' | 'stageId'>;
 
@@ -58,10 +58,6 @@ export async function saveEmbedding(
     .where({ id })
     .filter((memory) => memory.question === question)
     .modify({ embedding: new Uint8Array(vector.slice().buffer) });
-}
-
-export function loadReplyMessage(traceId: string): Promise<ChatMessage | undefined> {
-  return db.messages.get(traceId);
 }
 
 export function loadNoteMemory(rated: Rated): Promise<Memory | undefined> {

@@ -2,8 +2,14 @@ import { EMBEDDER_MEGABYTES } from '../../engine/external/embeddings/spec.ts';
 import { messageOf } from '../../engine/fault.ts';
 import { isEmbedderStored, loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import type { Embedder, Message } from '../../engine/model.ts';
-import { recall, topicOf, type Recall, type Recallable, type Recalled } from '../../reflection/retrieval/memory.ts';
-import { messagesBefore } from '../chat/history.ts';
+import {
+  recall,
+  topicOf,
+  type Recall,
+  type Recallable,
+  type Recalled,
+} from '../../reflection/retrieval/memory.ts';
+import { turnsBefore } from '../chat/history.ts';
 import type { Rating } from '../database.ts';
 import { forgetNote, loadRecallable, rememberNote, saveEmbedding } from './memories.ts';
 
@@ -51,10 +57,9 @@ export function syncNote(rating: Omit<Rating, 'ratedAt'>, useMemory: boolean): P
   // One click can both save a note and undo its thumb, and the later change must win.
   const synced = noteQueue.then(async () => {
     if (rating.thumb !== 'down' || !rating.note) return forgetNote(rating).then(() => false);
-    const earlier = await messagesBefore(rating.traceId);
-    if (!useMemory || earlier.length === 0) return false;
-    const topic = topicOf(earlier.map(({ role, text }) => ({ role, content: text })));
-    await rememberNote(rating, topic, rating.note);
+    const turns = await turnsBefore(rating.traceId);
+    if (!useMemory || !turns?.length) return false;
+    await rememberNote(rating, topicOf(turns), rating.note);
     return true;
   });
   noteQueue = synced.catch(() => {});

@@ -1,12 +1,48 @@
+// Turns a chat's files into passages for the model: reads them, embeds them and searches them.
+import { proxy } from 'comlink';
 import { isEmbedderStored, loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
+import { spawn } from '../../engine/hosts/spawn.ts';
+import {
+  checkFileSize,
+  type SourceDocument,
+} from '../../reflection/retrieval/documents/document.ts';
 import type { Retrieved } from '../../reflection/retrieval/passage.ts';
 import { retrieve, type Retrieval } from '../../reflection/retrieval/retrieve.ts';
 import { searchText } from '../../reflection/retrieval/search.ts';
-import { db, type Source } from '../database.ts';
+import type { Source } from '../database.ts';
 import { hasSource, listSources, saveVectors, vectorsOf } from './sources.ts';
 
 const BATCH_SIZE = 8;
 const PAUSE_MS = 500;
+
+interface DocumentReader {
+  read(file: File, onPage: (done: number, total: number) => void): Promise<SourceDocument>;
+}
+
+/** Reads a file's text in a worker of its own. It resolves with null if it is aborted. */
+export async function readSource(
+  file: File,
+  onPage: (done: number, total: number) => void,
+  signal: AbortSignal,
+): Promise<SourceDocument | null> {
+  if (signal.aborted) return null;
+  checkFileSize(file.name, file.size);
+  const reader = spawn<DocumentReader>(
+    new Worker(new URL('../../../workers/documents.worker.ts', import.meta.url), {
+      type: 'module',
+    }),
+    { signal },
+  );
+  return reader.api
+    .read(file, proxy(onPage))
+    .catch((error: unknown) => (signal.aborted ? null : Promise.reject(error)))
+    .finally(reader.end);
+}
+
+/** Starts to fetch the embedder. A failure shows in its state, and search then goes by words. */
+export function prefetchEmbedder(): void {
+  loadEmbedder().catch(() => {});
+}
 
 /** The vectors so far of each file, so that a visit to another chat does not restart its indexing. */
 const partialVectors = new Map<string, Float32Array[]>();
@@ -32,31 +68,24 @@ export async function indexSource(
   partialVectors.delete(id);
 }
 
-/** Searches the files of the conversation that a question belongs to. A failure goes to `onError`. */
+/** Searches the files of a conversation, by meaning if the embedder is stored, or else by words. */
 export async function passagesFor(
-  promptId: string | undefined,
+  conversationId: string,
   search: Omit<Retrieval, 'index' | 'embedder'>,
-  onError: (error: unknown) => void,
 ): Promise<Retrieved | undefined> {
-  try {
-    const question = await db.messages.get(promptId ?? '');
-    const sources = question ? await listSources(question.conversationId) : [];
-    if (sources.length === 0) return undefined;
-    const index = sources.flatMap((source) => {
-      const vectors = vectorsOf(source);
-      return source.passages.map((block, at) => ({
-        passage: { ...block, file: source.name },
-        vector: vectors.at(at),
-      }));
-    });
-    const byWords = (): Promise<Retrieved | undefined> => retrieve({ ...search, index });
-    // A question does not wait for a download, and the reply says how its passages were found.
-    if (!(await isEmbedderStored())) return await byWords();
-    return await loadEmbedder()
-      .then((embedder) => retrieve({ ...search, index, embedder }))
-      .catch(byWords);
-  } catch (error) {
-    onError(error);
-    return undefined;
-  }
+  const sources = await listSources(conversationId);
+  if (sources.length === 0) return undefined;
+  const index = sources.flatMap((source) => {
+    const vectors = vectorsOf(source);
+    return source.passages.map((block, at) => ({
+      passage: { ...block, file: source.name },
+      vector: vectors.at(at),
+    }));
+  });
+  const byWords = (): Promise<Retrieved | undefined> => retrieve({ ...search, index });
+  // A question does not wait for a download, and the reply says how its passages were found.
+  if (!(await isEmbedderStored())) return byWords();
+  return loadEmbedder()
+    .then((embedder) => retrieve({ ...search, index, embedder }))
+    .catch(byWords);
 }

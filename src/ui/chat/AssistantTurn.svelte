@@ -9,6 +9,7 @@
   import { isBlinded, isInBlindTest, type Reveal, type Thumb } from '../../lab/insights/blind.ts';
   import { activityOf, draftOf } from '../../reflection/stages.ts';
   import { answerOf, fullText, type Stage, type Trace } from '../../reflection/trace.ts';
+  import { reasonToHold } from '../../store/chat/history.ts';
   import type { Turn } from '../../store/chat/message-tree.ts';
   import { rateBlind, reveal } from '../../store/chat/ratings.ts';
   import type { ChatMessage } from '../../store/database.ts';
@@ -22,9 +23,8 @@
   import { hrefOf } from '../shell/navigation.svelte.ts';
   import { answer, branch, choose, release } from './actions.ts';
   import BranchSwitch from './BranchSwitch.svelte';
-  import { reasonToHold } from './hold.ts';
+  import type { PendingReply } from './pending-reply.svelte.ts';
   import ReplyFault from './ReplyFault.svelte';
-  import type { Run } from './run.svelte.ts';
   import { unsavedTraces } from './state.svelte.ts';
   import VersionActions from './VersionActions.svelte';
   import '../components/trace/trace.css';
@@ -33,7 +33,7 @@
     turn: Turn;
     question: ChatMessage;
     /** The reply that this conversation is writing, which may be this one. */
-    pending: Run | undefined;
+    pending: PendingReply | undefined;
   }
 
   let { turn, question, pending }: Props = $props();

@@ -12,7 +12,7 @@
   import { preferences } from '../preferences.svelte.ts';
   import { hrefOf } from '../shell/navigation.svelte.ts';
   import Attach from '../sources/Attach.svelte';
-  import { attachingsOf, finishAttaching } from '../sources/attachments.svelte.ts';
+  import { pendingAttachmentsOf, finishAttaching } from '../sources/attachments.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import ModeControl from './ModeControl.svelte';
   import { keepUnsent, readUnsent } from './state.svelte.ts';
@@ -87,7 +87,7 @@
   async function send(): Promise<void> {
     if (onStop || sending || !text.trim()) return;
     sending = true;
-    if (attachingsOf(owner).length === 0 || (await waitForFiles())) {
+    if (pendingAttachmentsOf(owner).length === 0 || (await waitForFiles())) {
       const message = text;
       write('');
       if (!(await onSend(message))) write(message + text);
@@ -104,7 +104,7 @@
 
 <div class="column">
   <div class="composer">
-    {#if sourceCount.current || attachingsOf(owner).length > 0}
+    {#if sourceCount.current || pendingAttachmentsOf(owner).length > 0}
       <Lazy
         load={() => import('../sources/AttachmentList.svelte')}
         props={{ conversationId: owner }}

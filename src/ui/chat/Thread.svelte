@@ -8,11 +8,11 @@
   import { hrefOf } from '../shell/navigation.svelte.ts';
   import { answer } from './actions.ts';
   import AssistantTurn from './AssistantTurn.svelte';
-  import type { Run } from './run.svelte.ts';
+  import type { PendingReply } from './pending-reply.svelte.ts';
   import Scroller from './Scroller.svelte';
   import UserTurn from './UserTurn.svelte';
 
-  let { turns, pending }: { turns: Turn[]; pending: Run | undefined } = $props();
+  let { turns, pending }: { turns: Turn[]; pending: PendingReply | undefined } = $props();
 
   /** How many messages are mounted at once. The others keep neither elements nor tokens. */
   const WINDOW = 24;

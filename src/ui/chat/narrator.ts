@@ -1,6 +1,6 @@
 import { isInBlindTest } from '../../lab/insights/blind.ts';
 import { fullText, type Stage, type StageKind, type Trace } from '../../reflection/trace.ts';
-import { reasonToHold } from './hold.ts';
+import { reasonToHold } from '../../store/chat/history.ts';
 
 /** These are said once, when a series of stages of that kind begins. */
 const OPENINGS: Partial<Record<StageKind, string>> = {

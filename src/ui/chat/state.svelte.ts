@@ -2,10 +2,10 @@
 // leaves the code that writes replies to actions.ts.
 import { SvelteMap } from 'svelte/reactivity';
 import type { Trace } from '../../reflection/trace.ts';
-import type { Run } from './run.svelte.ts';
+import type { PendingReply } from './pending-reply.svelte.ts';
 
 /** The reply that each conversation is waiting for or writing, by conversation id. */
-export const pendingReplies = new SvelteMap<string, Run>();
+export const pendingReplies = new SvelteMap<string, PendingReply>();
 
 /** Replies that the database refused, by id. They stay readable until the page closes. */
 export const unsavedTraces = new SvelteMap<string, Trace>();

@@ -2,14 +2,17 @@
   import Braces from '@lucide/svelte/icons/braces';
   import FileText from '@lucide/svelte/icons/file-text';
   import { plural } from '../../reflection/text/words.ts';
-  import { writeConversation, type ExportedConversation } from '../../store/chat/conversation-file.ts';
+  import {
+    writeConversation,
+    type ExportedConversation,
+  } from '../../store/chat/conversation-file.ts';
   import { blindedIn, exportConversation } from '../../store/chat/transfer.ts';
   import type { Conversation } from '../../store/database.ts';
   import { saveFile } from '../components/downloads.ts';
   import Modal from '../components/Modal.svelte';
   import { attempt } from '../notices.svelte.ts';
   import { stored } from '../stored.svelte.ts';
-  import { conversationMarkdown, fileNameOf } from './markdown.ts';
+  import { conversationMarkdown, fileNameOf } from '../../store/chat/markdown-export.ts';
 
   let { conversation, onClose }: { conversation: Conversation; onClose: () => void } = $props();
 

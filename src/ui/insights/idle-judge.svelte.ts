@@ -1,7 +1,7 @@
 import { messageOf } from '../../engine/fault.ts';
 import type { LanguageModel } from '../../engine/model.ts';
 import { judgeTrace } from '../../lab/insights/judge.ts';
-import { turnsBefore } from '../../store/chat/trace-origin.ts';
+import { turnsBefore } from '../../store/chat/history.ts';
 import { saveJudgement, unjudgedIds } from '../../store/insights/judgements.ts';
 import { runningIds } from '../../store/runs/runs.ts';
 import { loadTrace } from '../../store/traces.ts';

@@ -3,7 +3,11 @@
   import X from '@lucide/svelte/icons/x';
   import { tick } from 'svelte';
   import type { HouseRules } from '../../reflection/house-rules.ts';
-  import { formOf, readForm, type HouseForm } from '../../store/settings/house-rules-form.ts';
+  import {
+    toHouseForm,
+    parseHouseForm,
+    type HouseForm,
+  } from '../../reflection/house-rules-schema.ts';
   import IconButton from '../components/IconButton.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import Field from './Field.svelte';
@@ -17,12 +21,12 @@
 
 <script lang="ts">
   const { house } = $derived(preferences.current);
-  const form = $derived(typed?.base === house ? typed.form : formOf(house));
-  const read = $derived(readForm(form));
+  const form = $derived(typed?.base === house ? typed.form : toHouseForm(house));
+  const read = $derived(parseHouseForm(form));
 
   function edit(changes: Partial<HouseForm>): void {
     const next = { ...form, ...changes };
-    const rules = readForm(next);
+    const rules = parseHouseForm(next);
     if (!('problem' in rules)) preferences.change({ house: rules });
     typed = { form: next, base: preferences.current.house };
   }

@@ -18,14 +18,14 @@
   import EmbedderStatus from '../memory/EmbedderStatus.svelte';
   import { attempt, reportFailure } from '../notices.svelte.ts';
   import { stored } from '../stored.svelte.ts';
-  import { attachingsOf } from './attachments.svelte.ts';
+  import { pendingAttachmentsOf } from './attachments.svelte.ts';
   import FileDialog from './FileDialog.svelte';
 
   let { conversationId }: { conversationId: string } = $props();
 
   const found = stored(() => listSources.bind(null, conversationId));
   const sources = $derived(found.current ?? []);
-  const attachings = $derived(attachingsOf(conversationId));
+  const attachments = $derived(pendingAttachmentsOf(conversationId));
 
   let openId = $state<string>();
   let isExplaining = $state(false);
@@ -64,7 +64,7 @@
 </script>
 
 <div class="attachments vstack">
-  {#each attachings.filter(({ fault }) => fault) as refused (refused)}
+  {#each attachments.filter(({ fault }) => fault) as refused (refused)}
     <FaultCard message={refused.fault}>
       <button class="button small" onclick={() => refused.dismiss()}>Dismiss</button>
     </FaultCard>
@@ -87,7 +87,7 @@
           <IconButton icon={X} label="Remove {name}" onclick={() => remove(id)} />
         </li>
       {/each}
-      {#each attachings.filter(({ fault }) => !fault) as reading (reading)}
+      {#each attachments.filter(({ fault }) => !fault) as reading (reading)}
         <li>
           <span class="name hstack">
             <Spinner size={14} />

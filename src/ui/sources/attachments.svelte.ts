@@ -1,12 +1,13 @@
 import { SvelteSet } from 'svelte/reactivity';
-import { messageOf } from '../../engine/fault.ts';
-import { countSources } from '../../store/sources/sources.ts';
+import { Fault, messageOf } from '../../engine/fault.ts';
+import { addSource, countSources } from '../../store/sources/sources.ts';
+import { reportFailure } from '../notices.svelte.ts';
 
 /** A file that is being read into a conversation. If that fails, it stays until it is dismissed. */
-export class Attaching {
+class PendingAttachment {
   readonly conversationId: string;
   readonly file: File;
-  readonly stopper = new AbortController();
+  private readonly controller = new AbortController();
   progress = $state('');
   fault = $state('');
 
@@ -15,30 +16,44 @@ export class Attaching {
     this.file = file;
   }
 
+  async store(): Promise<void> {
+    const { readSource, prefetchEmbedder } = await import('../../store/sources/search.ts');
+    const document = await readSource(
+      this.file,
+      (done, total) => (this.progress = `page ${done} of ${total}`),
+      this.controller.signal,
+    );
+    if (!document) return;
+    await addSource(this.conversationId, document).then(prefetchEmbedder, (error: unknown) => {
+      if (error instanceof Fault) throw error;
+      reportFailure(`keep ${this.file.name}`, error);
+    });
+  }
+
   dismiss(): void {
-    this.stopper.abort();
-    attachings.delete(this);
+    this.controller.abort();
+    attachments.delete(this);
   }
 }
 
-const attachings = new SvelteSet<Attaching>();
+const attachments = new SvelteSet<PendingAttachment>();
 
 let queue = Promise.resolve();
 
-export function attachingsOf(conversationId: string): Attaching[] {
-  return [...attachings].filter((each) => each.conversationId === conversationId);
+export function pendingAttachmentsOf(conversationId: string): PendingAttachment[] {
+  return [...attachments].filter((each) => each.conversationId === conversationId);
 }
 
 export function attach(conversationId: string, files: Iterable<File>): void {
   dismissFaults(conversationId);
   for (const file of files) {
-    const attaching = new Attaching(conversationId, file);
-    attachings.add(attaching);
+    const attachment = new PendingAttachment(conversationId, file);
+    attachments.add(attachment);
     queue = queue
-      .then(async () => (await import('./store-file.ts')).storeFile(attaching))
+      .then(() => attachment.store())
       .then(
-        () => void attachings.delete(attaching),
-        (error: unknown) => void (attaching.fault = messageOf(error)),
+        () => void attachments.delete(attachment),
+        (error: unknown) => void (attachment.fault = messageOf(error)),
       );
   }
 }
@@ -46,8 +61,8 @@ export function attach(conversationId: string, files: Iterable<File>): void {
 /** Waits for the files being read. It gives false if one is refused, as a question may depend on it. */
 export async function finishAttaching(conversationId: string): Promise<boolean> {
   dismissFaults(conversationId);
-  if (attachingsOf(conversationId).length > 0) await queue;
-  return attachingsOf(conversationId).every(({ fault }) => !fault);
+  if (pendingAttachmentsOf(conversationId).length > 0) await queue;
+  return pendingAttachmentsOf(conversationId).every(({ fault }) => !fault);
 }
 
 /** Attaches pasted text. It gives false if the text was refused, or the user cancelled it. */
@@ -58,5 +73,5 @@ export async function attachText(conversationId: string, text: string): Promise<
 }
 
 function dismissFaults(conversationId: string): void {
-  for (const each of attachingsOf(conversationId)) if (each.fault) each.dismiss();
+  for (const each of pendingAttachmentsOf(conversationId)) if (each.fault) each.dismiss();
 }

@@ -1,11 +1,21 @@
-<script lang="ts">
-  import type { Colour } from '../../../reflection/text/highlight.ts';
+<script lang="ts" module>
+  import { spawnOnDemand } from '../../../engine/hosts/spawn.ts';
+  import type { Colour, colour } from '../../../reflection/text/highlight.ts';
   import CopyButton from '../CopyButton.svelte';
-  import { coloursOf } from './colours.ts';
   import Pieces from './Pieces.svelte';
   import { scheduleDraw } from './redraw.ts';
   import type { Node } from './tree.ts';
 
+  // Compiling one grammar takes a few tenths of a second, which the page cannot spare.
+  const worker = spawnOnDemand<{ colour: typeof colour }>(
+    () =>
+      new Worker(new URL('../../../../workers/highlight.worker.ts', import.meta.url), {
+        type: 'module',
+      }),
+  );
+</script>
+
+<script lang="ts">
   let { node }: { node: Node & { type: 'code' } } = $props();
 
   const { language, text } = $derived(node);
@@ -19,7 +29,9 @@
     const isCurrent = coloured?.language === language && coloured.text === text;
     if (isCurrent || isWaiting || !language) return;
     isWaiting = true;
-    void coloursOf(language, text).then((colours) =>
+    // Code stays plain if its language is unknown, or the worker fails.
+    const colouring = worker.colour(language, text).catch(() => undefined);
+    void colouring.then((colours) =>
       scheduleDraw(() => {
         isWaiting = false;
         coloured = { ...wanted, colours };

@@ -235,7 +235,7 @@ class TreeBuilder {
 }
 
 /** Text, with its offset in the source. */
-export interface Segment {
+interface Segment {
   text: string;
   start: number;
 }

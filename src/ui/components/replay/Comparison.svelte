@@ -19,14 +19,14 @@
     original: Trace;
     replay: Trace;
     /** The ids of the stages that the replay reused from the record. */
-    takenIds: string[];
+    reusedIds: string[];
   }
 
-  let { original, replay, takenIds }: Props = $props();
+  let { original, replay, reusedIds }: Props = $props();
 
   const pairs = $derived(pairStages(original, replay));
   const { outcome } = $derived(replay);
-  const ran = $derived(replay.stages.filter(({ id }) => !takenIds.includes(id)));
+  const ran = $derived(replay.stages.filter(({ id }) => !reusedIds.includes(id)));
 
   function summarise(): string {
     if (outcome?.kind === 'stopped') return 'You stopped this replay.';
@@ -62,7 +62,7 @@
   {:else if outcome.kind !== 'failed'}
     <p class="summary">{summarise()}</p>
     <Note>
-      {plural(takenIds.length, 'stage')} from the record, {ran.length} run again ({describeCost(
+      {plural(reusedIds.length, 'stage')} from the record, {ran.length} run again ({describeCost(
         ran,
       )}).
       {#if outcome.kind !== 'stopped' && outcome.reason !== original.outcome?.reason}
@@ -74,7 +74,7 @@
 {#if outcome?.kind === 'failed'}<FaultCard message={outcome.reason} />{/if}
 <ol class="vstack gap-lg" aria-label="Original and replay">
   {#each pairs as pair (pair.original?.id ?? `new ${pair.replayed!.id}`)}
-    {const isReused = $derived(takenIds.some((id) => id === pair.replayed?.id))}
+    {const isReused = $derived(reusedIds.some((id) => id === pair.replayed?.id))}
     {const { original: before, replayed: after } = $derived(pair)}
     {const isChanged = $derived(!isReused && after?.endReason && differs(pair))}
     {const toggled = $state<Record<string, boolean>>({ 'Changes to the output': true })}

@@ -2,7 +2,7 @@
 <script lang="ts">
   import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
   import type { Stage, Trace } from '../../../reflection/trace.ts';
-  import { isTraceStored } from '../../../store/chat/trace-origin.ts';
+  import { isTraceStored } from '../../../store/traces.ts';
   import Lazy from '../Lazy.svelte';
 
   let { stage, trace }: { stage: Stage; trace: Trace } = $props();

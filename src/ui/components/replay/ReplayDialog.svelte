@@ -85,7 +85,7 @@
             : ''}). That alone may change the text.
         </Note>
       {/each}
-      <Comparison original={trace} replay={replay.trace} takenIds={replay.takenIds} />
+      <Comparison original={trace} replay={replay.trace} reusedIds={replay.reusedIds} />
     {/if}
   </div>
 </Modal>

@@ -1,36 +1,46 @@
 import { messageOf } from '../../../engine/fault.ts';
 import type { LanguageModel, ModelInfo } from '../../../engine/model.ts';
 import type { LoadProgress, ModelSpec } from '../../../engine/spec.ts';
-import { ReplaySession, type Cut } from '../../../reflection/replay.ts';
+import { ReplaySession, type Cut, type ReplayTools } from '../../../reflection/replay.ts';
 import { snapshot } from '../../../reflection/stages.ts';
 import type { Trace } from '../../../reflection/trace.ts';
+import {
+  isSameWeights,
+  modelsForReplay,
+  replayTrace,
+  type ReplayModel,
+} from '../../../store/chat/replay.ts';
 import { pool } from '../../models/shared-pool.ts';
-import { needsOf, type Need } from './models.ts';
-import { performReplay } from './perform.ts';
+import { critic, generator, isStored } from '../../models/slots.svelte.ts';
+import { preferences } from '../../preferences.svelte.ts';
 
-/** The replays of one open dialog. They live in memory only, and their models until it closes. */
+/** The state of one replay dialog. Its replays are never saved. It holds its models until it closes. */
 export class Replay {
   /** Replaced at most once a frame. */
   trace = $state.raw<Trace | null>(null);
   /** The ids, in the replay, of the stages that came from the record. */
-  takenIds = $state.raw<string[]>([]);
-  /** Models that would have to be downloaded, which waits for the person's word. */
+  reusedIds = $state.raw<string[]>([]);
+  /** Models that would have to be downloaded, which needs the user's consent. */
   missing = $state.raw<ModelSpec[]>([]);
   loading = $state.raw<{ id: string; progress: LoadProgress } | null>(null);
-  /** Models that are not quite those of the original. */
+  /** Models whose weights, precision or device differ from those of the original. */
   changed = $state.raw<[recorded: ModelInfo, now: ModelInfo][]>([]);
   fault = $state<string | null>(null);
   isRunning = $state(false);
-  private stopper = new AbortController();
+  private controller = new AbortController();
   private frame = 0;
 
   async run(cut: Cut, { mayDownload = false } = {}): Promise<void> {
     if (this.isRunning) return;
-    const { signal } = (this.stopper = new AbortController());
+    const { signal } = (this.controller = new AbortController());
     [this.isRunning, this.trace, this.fault] = [true, null, null];
     try {
-      const needs = await needsOf(cut.original);
-      this.missing = needs.filter(({ isHere }) => !isHere && !mayDownload).map(({ spec }) => spec);
+      const needs = await modelsForReplay(cut.original, {
+        loaded: [generator, critic].flatMap(({ state }) => (state.status === 'ready' ? state : [])),
+        preferences: preferences.current,
+        isStored,
+      });
+      this.missing = needs.filter((need) => !need.isStored && !mayDownload).map(({ spec }) => spec);
       signal.throwIfAborted();
       if (this.missing.length === 0) await this.write(cut, await this.load(needs, signal), signal);
     } catch (error) {
@@ -41,7 +51,7 @@ export class Replay {
   }
 
   stop(): void {
-    this.stopper.abort();
+    this.controller.abort();
   }
 
   close(): void {
@@ -49,7 +59,7 @@ export class Replay {
     pool.release(this);
   }
 
-  private async load(needs: Need[], signal: AbortSignal): Promise<LanguageModel[]> {
+  private async load(needs: ReplayModel[], signal: AbortSignal): Promise<LanguageModel[]> {
     const models = await pool.acquire(
       this,
       needs.map(({ spec }) => spec),
@@ -70,23 +80,17 @@ export class Replay {
     const show = (): void => {
       cancelAnimationFrame(this.frame);
       this.frame = 0;
-      this.takenIds = [...session.taken.keys()];
+      this.reusedIds = [...session.taken.keys()];
       this.trace = snapshot(session.trace, this.trace);
     };
-    await performReplay(cut, {
+    const tools: ReplayTools = {
       generator: models[0],
       critic: models.at(1),
       signal,
       openSession: (trace, input) => (session = new ReplaySession(trace, input, cut)),
       onEvent: () => (this.frame ||= requestAnimationFrame(show)),
-    });
+    };
+    await replayTrace(cut, tools, preferences.current);
     show();
   }
-}
-
-function isSameWeights(recorded: ModelInfo, now: ModelInfo): boolean {
-  const { precision, device, weightsChecksum = now.weightsChecksum } = recorded;
-  return (
-    precision === now.precision && device === now.device && weightsChecksum === now.weightsChecksum
-  );
 }

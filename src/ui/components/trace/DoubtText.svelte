@@ -6,7 +6,7 @@ reader reads prose; the whole text is one tab stop, and the arrow keys move thro
   import type { Snippet } from 'svelte';
   import type { Alternative, Token } from '../../../engine/model.ts';
   import Markdown from '../markdown/Markdown.svelte';
-  import { shownBits, spell, type TokenMark } from './doubt.ts';
+  import { shownBits, showWhitespace, type TokenMark } from './doubt.ts';
   import TokenPopover from './TokenPopover.svelte';
 
   interface Props {
@@ -103,7 +103,7 @@ reader reads prose; the whole text is one tab stop, and the arrow keys move thro
 <p id={hintId} class="hint">Arrows move between tokens; Enter opens one.</p>
 <span class="visually-hidden" aria-live="polite">
   {#if mark && !isOpen}
-    {tokens[mark.id].text.trim() || spell(tokens[mark.id].text)},
+    {tokens[mark.id].text.trim() || showWhitespace(tokens[mark.id].text)},
     {shownBits(tokens[mark.id], mark).toFixed(1)} bits
   {/if}
 </span>

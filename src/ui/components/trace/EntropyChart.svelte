@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Token } from '../../../engine/model.ts';
   import { doubtByToken } from '../../../reflection/gate/gate.ts';
-  import { spell } from './doubt.ts';
+  import { showWhitespace } from './doubt.ts';
   import { barsPath } from './layout.ts';
 
   let { tokens, question }: { tokens: Token[]; question: string } = $props();
@@ -30,7 +30,7 @@
 >
   <p>
     {#if pointed !== null && tokens[pointed]}
-      <code>{spell(tokens[pointed].text)}</code>
+      <code>{showWhitespace(tokens[pointed].text)}</code>
       {entropy[pointed].toFixed(2)} bits
     {:else}
       Bits by token <i class="key counted"></i> answer <i class="key"></i> wording

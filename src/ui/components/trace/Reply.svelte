@@ -15,7 +15,7 @@ written, pass it through `snapshot`, so that only the stages that changed are re
     draftOf,
     endingOf,
     isCutShort,
-    rivalOf,
+    proposedRevisionOf,
     stagesOf,
   } from '../../../reflection/stages.ts';
   import { fullText, fullTokens } from '../../../reflection/trace.ts';
@@ -58,7 +58,7 @@ written, pass it through `snapshot`, so that only the stages that changed are re
     stages.findLast(
       ({ id, stage }) =>
         (stage === 'critique' || stage === 'judge') &&
-        (!outcome || id === rivalOf(trace)?.parentId),
+        (!outcome || id === proposedRevisionOf(trace)?.parentId),
     ),
   );
 
@@ -72,7 +72,7 @@ written, pass it through `snapshot`, so that only the stages that changed are re
     return outcome.kind === 'failed' ? '' : outcome.reason;
   });
   const change = $derived.by(() => {
-    const revision = rivalOf(trace) ?? stages.find(({ id }) => id === trace.answerId);
+    const revision = proposedRevisionOf(trace) ?? stages.find(({ id }) => id === trace.answerId);
     if (revision?.stage !== 'revise' || outcome?.kind === 'kept') return '';
     return describeEdits(diffWords(fullText(draft!), fullText(revision)));
   });

@@ -1,6 +1,6 @@
 <!-- @component A search over steps, drawn from the question down. It is one tab stop. -->
 <script lang="ts">
-  import { isAdopted, nameOf } from '../../../reflection/stages.ts';
+  import { reusesTokens, nameOf } from '../../../reflection/stages.ts';
   import { fullText, type Stage, type Trace } from '../../../reflection/trace.ts';
   import ReplayButton from '../replay/ReplayButton.svelte';
   import { neighbour, rowsOf, type TreeNode } from './layout.ts';
@@ -51,7 +51,7 @@
   >
     <StageName {stage} {trace} />
     {#if scoreOf(stage)}<small>scored {scoreOf(stage)}</small>{/if}
-    {#if isAdopted(stage)}<small>· from the draft</small>{/if}
+    {#if reusesTokens(stage)}<small>· from the draft</small>{/if}
     <p class="stage-text verbatim" dir="auto">
       {fullText(stage).trim() || (stage.endReason ? 'The model ended its answer here.' : '')}
     </p>

@@ -7,7 +7,7 @@
   import { reuseUnchanged } from '../markdown/redraw.ts';
   import { markThought } from './doubt.ts';
   import DoubtText from './DoubtText.svelte';
-  import { passagesOf } from './layout.ts';
+  import { thoughtSectionsOf } from './layout.ts';
   import './trace.css';
 
   interface Props {
@@ -24,7 +24,7 @@
   let previous: unknown;
   // Thinking runs to thousands of tokens, of which only the newest should be drawn again.
   const sections = $derived.by(() => {
-    const fresh = passagesOf(stage).map(({ heading, text, start }) => ({
+    const fresh = thoughtSectionsOf(stage).map(({ heading, text, start }) => ({
       heading,
       pieces: cut(text, start, marks),
     }));

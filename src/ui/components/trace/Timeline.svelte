@@ -1,6 +1,6 @@
 <!-- @component Every stage in order. The many stages of a tree search fold into one line. -->
 <script lang="ts">
-  import { endingOf, isAdopted, stagesOf, versionBefore } from '../../../reflection/stages.ts';
+  import { endingOf, reusesTokens, stagesOf, versionBefore } from '../../../reflection/stages.ts';
   import { plural } from '../../../reflection/text/words.ts';
   import { fullText, type Stage, type Trace } from '../../../reflection/trace.ts';
   import { formatCount, formatDuration } from '../../format.ts';
@@ -23,7 +23,7 @@
   {const before = $derived(stage.endReason && versionBefore(stage, trace))}
   {const sampling = $derived(describeSampling(stage))}
   {const texts = $derived({
-    ...(stage.model && !isAdopted(stage) && { Output: stage.text }),
+    ...(stage.model && !reusesTokens(stage) && { Output: stage.text }),
     ...(stage.input && { 'Exact input': stage.input }),
   })}
   {const openTexts = $state<Record<string, boolean>>({})}
@@ -40,7 +40,7 @@
         </span>{/if}
     </div>
     <div class="body break-words">
-      {#if isAdopted(stage)}
+      {#if reusesTokens(stage)}
         <p class="muted">
           Took over {plural(stage.lead.length, 'token')} already written, at no cost
         </p>

@@ -12,7 +12,7 @@
     isWholeText,
     optionsOf,
     shownBits,
-    spell,
+    showWhitespace,
     type TokenMark,
   } from './doubt.ts';
 
@@ -112,7 +112,7 @@
             style:--chance="{Math.exp(option.logprob) * 100}%"
             onclick={() => isOffered && onPick?.(option)}
           >
-            <code class="truncated">{spell(option.text)}</code>
+            <code class="truncated">{showWhitespace(option.text)}</code>
             {#if isChosen}<span class="chosen hstack">
                 <Check size={13} />
                 {given ? 'read' : 'chosen'}

@@ -4,7 +4,7 @@
   import type { Snippet } from 'svelte';
   import { displayName } from '../../../engine/catalogue.ts';
   import type { Alternative } from '../../../engine/model.ts';
-  import { isAdopted, nameOf, rivalOf } from '../../../reflection/stages.ts';
+  import { reusesTokens, nameOf, proposedRevisionOf } from '../../../reflection/stages.ts';
   import { fullText, versionsOf, type Stage, type Trace } from '../../../reflection/trace.ts';
   import Segmented from '../Segmented.svelte';
   import StageName, { hueOf } from './StageName.svelte';
@@ -25,10 +25,11 @@
   // When the draft's own path wins a search, its copy of the draft is not a new version.
   const versions = $derived(
     versionsOf(trace).filter(
-      (stage, index, [draft]) => !index || !isAdopted(stage) || fullText(stage) !== fullText(draft),
+      (stage, index, [draft]) =>
+        !index || !reusesTokens(stage) || fullText(stage) !== fullText(draft),
     ),
   );
-  const revision = $derived(rivalOf(trace));
+  const revision = $derived(proposedRevisionOf(trace));
   const isDone = $derived(trace.outcome !== null);
   const answerId = $derived(chosenId ?? trace.answerId);
   const isUndecided = $derived(trace.outcome?.kind === 'offered' && !chosenId);

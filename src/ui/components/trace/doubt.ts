@@ -106,7 +106,7 @@ export function optionsOf({ id, text, logprob, alternatives }: Token): Alternati
 }
 
 /** A token's text with its white space made visible. */
-export function spell(text: string): string {
+export function showWhitespace(text: string): string {
   if (!text) return '(no text)';
   return text.replaceAll('\n', '↵').replaceAll('\t', '⇥').replaceAll(' ', '␣');
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { stageOf, tokensOf, traceOf } from '../../../reflection/testing/made-up.ts';
-import { barsPath, gaugeTop, isOfSearch, neighbour, passagesOf, rowsOf } from './layout.ts';
+import { barsPath, gaugeTop, isOfSearch, neighbour, thoughtSectionsOf, rowsOf } from './layout.ts';
 
 test('a token without entropy has no bar, and keeps its place', () => {
   expect(barsPath([0, 1], 4)).toBe('M1.1 1V0.7500h0.8V1z');
@@ -54,7 +54,7 @@ test('tags become headings, and what code put in is part of the thought', () => 
     stageOf('think', ['<thinking>\nTwo <b>.\n</thinking>\n<reflection>Sure.</reflec']),
     stageOf('think', [' no.'], { lead: tokensOf(['\n\nWait,']) }),
   ];
-  expect(thoughts.flatMap(passagesOf)).toEqual([
+  expect(thoughts.flatMap(thoughtSectionsOf)).toEqual([
     { heading: null, text: 'Two <b>.', start: 11 },
     { heading: 'Reflection', text: 'Sure.', start: 44 },
     { heading: null, text: 'Wait, no.', start: 2 },

@@ -91,7 +91,7 @@ const HEADINGS: Record<string, string | null> = {
 };
 
 /** Splits a thought at its tags, which become headings. */
-export function passagesOf(thought: Stage): ThoughtSection[] {
+export function thoughtSectionsOf(thought: Stage): ThoughtSection[] {
   const whole = fullText(thought);
   return sectionsOf(whole, { tags: Object.keys(HEADINGS), answerTag: null })
     .map(({ tag, start, end }) => {

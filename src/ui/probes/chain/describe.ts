@@ -3,7 +3,7 @@ import { isExplicit, type Continuation, type Surprise } from '../../../lab/probe
 import type { WrongChain } from '../../../lab/probes/problem.ts';
 import type { Verdict } from '../../../lab/probes/protocols.ts';
 import { inMistake, surpriseBits } from '../../../lab/probes/surprise.ts';
-import { formatChance, spell } from '../../components/trace/doubt.ts';
+import { formatChance, showWhitespace } from '../../components/trace/doubt.ts';
 
 export type Chain = Omit<WrongChain, 'answer'>;
 
@@ -56,7 +56,7 @@ export function tokensOfMistake(tokens: Token[], chain: Chain): { mistake: Token
 }
 
 export function quoted({ text }: Pick<Token, 'text'>): string {
-  return `“${text.trim() || spell(text)}”`;
+  return `“${text.trim() || showWhitespace(text)}”`;
 }
 
 const VERDICTS: Record<Verdict, string> = {

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
 import { stageOf, traceOf } from '../../reflection/testing/made-up.ts';
-import { chatOf, question, reply } from '../../store/testing/made-up-chat.ts';
-import { conversationMarkdown, fileNameOf, inertMarkdown } from './markdown.ts';
+import { chatOf, question, reply } from '../testing/made-up-chat.ts';
+import { conversationMarkdown, fileNameOf, inertMarkdown } from './markdown-export.ts';
 
 const offered = traceOf(
   [

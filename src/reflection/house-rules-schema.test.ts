@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formOf, readForm } from './house-rules-form.ts';
+import { toHouseForm, parseHouseForm } from './house-rules-schema.ts';
 
 const typed = {
   glossary: [
@@ -16,10 +16,10 @@ const rules = {
 };
 
 test('lists part at commas and lines, and saved rules read back as they were', () => {
-  expect(readForm(typed)).toEqual(rules);
-  expect(readForm(formOf(rules))).toEqual(rules);
+  expect(parseHouseForm(typed)).toEqual(rules);
+  expect(parseHouseForm(toHouseForm(rules))).toEqual(rules);
 });
 
 test('rules past a limit are refused', () => {
-  expect(readForm({ ...typed, forbidden: 'x'.repeat(100_000) })).toHaveProperty('problem');
+  expect(parseHouseForm({ ...typed, forbidden: 'x'.repeat(100_000) })).toHaveProperty('problem');
 });
