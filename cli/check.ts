@@ -1,9 +1,7 @@
 import type { Command } from 'commander';
-import { trySqlIn } from '../src/reflection/tools/try-sql.ts';
-import { runChecks } from '../src/reflection/checks/index.ts';
+import { check } from '../src/reflection/checks/check-answer.ts';
 import type { Finding } from '../src/reflection/trace.ts';
 import { houseRulesOption, readHouseRules } from './house-rules.ts';
-import { createSqlSandbox } from './sql-sandbox.ts';
 import { inert, printJson } from './terminal.ts';
 
 interface CheckOptions {
@@ -19,27 +17,19 @@ const LONGEST_EXCERPT = 80;
 export function addCheckCommand(program: Command): void {
   program
     .command('check')
-    .description('run the checks by code on an answer, with no model')
     .requiredOption('--prompt <text>', 'what was asked; it may be empty')
     .requiredOption('--answer <text>', 'the answer to check')
     .option('--system <text>', 'a system prompt, whose instructions count too')
     .addOption(houseRulesOption())
     .option('--json', 'print the findings as JSON')
-    .action(check);
+    .action(report);
 }
 
-async function check({ prompt, answer, system, rules, json }: CheckOptions): Promise<void> {
-  const house = await readHouseRules(rules);
-  const sandbox = createSqlSandbox();
-  try {
-    const trySql = trySqlIn(sandbox);
-    const findings = await runChecks({ question: prompt, answer, system, house, trySql });
-    if (json) return printJson({ findings });
-    const report = findings.map((finding) => describe(finding, answer)).join('\n');
-    process.stdout.write(`${inert(report) || 'The checks found no fault.'}\n`);
-  } finally {
-    sandbox.close();
-  }
+async function report({ json, rules, ...subject }: CheckOptions): Promise<void> {
+  const findings = await check({ ...subject, rules: await readHouseRules(rules) });
+  if (json) return printJson({ findings });
+  const lines = findings.map((finding) => describe(finding, subject.answer)).join('\n');
+  process.stdout.write(`${inert(lines) || 'The checks found no fault.'}\n`);
 }
 
 function describe({ check, message, start, end }: Finding, answer: string): string {

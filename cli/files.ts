@@ -2,12 +2,12 @@ import { readFile, stat } from 'node:fs/promises';
 import { sep } from 'node:path';
 import { badInput, Fault, messageOf } from '../src/engine/fault.ts';
 import { DiskFolder } from '../src/engine/hosts/node/disk-folder.ts';
-import { cannotWrite } from '../src/engine/hosts/node/folder-lock.ts';
 import type { Precision } from '../src/engine/model.ts';
 import { checkSize, type SourceFile } from '../src/lab/tasks/files/table.ts';
 import { readCalibration } from '../src/reflection/gate/calibration-file.ts';
 import type { Calibration } from '../src/reflection/gate/calibration.ts';
 import { decodeText } from '../src/reflection/text/decode.ts';
+import { cannotWrite } from './folder-lock.ts';
 
 export async function loadCalibration(path: string): Promise<Calibration> {
   const { bytes } = await readSourceFile(path);

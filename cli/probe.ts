@@ -39,13 +39,14 @@ import {
 } from '../src/lab/runs/labels.ts';
 import { titleOf } from '../src/lab/runs/run.ts';
 import type { Interval } from '../src/lab/statistics.ts';
-import { firstLines, plural, type SourceFile } from '../src/lab/tasks/files/table.ts';
+import { firstLines, type SourceFile } from '../src/lab/tasks/files/table.ts';
+import { plural } from '../src/reflection/text/words.ts';
+import { createPythonSandbox } from '../src/reflection/tools/python-sandbox.ts';
 import type { PythonSandbox } from '../src/reflection/tools/python.ts';
 import { readSourceFile } from './files.ts';
 import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
 import { integerIn, listOf, parseMaxTokens, precisionOption, seedOption } from './options.ts';
 import { ProbeDirectory } from './probe-directory.ts';
-import { createPythonSandbox } from './python-sandbox.ts';
 import { addReadingOptions, namesDataSet, repeated } from './questions.ts';
 import { carryOut, noteShortfall, outOption } from './run-command.ts';
 import { aligned, printBlocks, printJson, printLine } from './terminal.ts';

@@ -2,19 +2,12 @@ import { Option, type Command } from 'commander';
 import { EMBEDDER, isEmbedder } from '../src/engine/external/embeddings/spec.ts';
 import { Fault } from '../src/engine/fault.ts';
 import { cacheRoot, hubUrl } from '../src/engine/hosts/node/environment.ts';
+import { pulledRevisions, type CachedRevision } from '../src/engine/hosts/node/hub-cache.ts';
 import { PRECISION_CHOICES, type Precision } from '../src/engine/model.ts';
 import type { ModelName } from '../src/engine/spec.ts';
 import { fillMirror, megabytes } from './server/fill.ts';
 import { namesWithBase, shortName } from './server/model-names.ts';
-import { pulledShelves, type Shelf } from './server/shelf.ts';
-import {
-  aligned,
-  clearStatus,
-  printBlocks,
-  printJson,
-  printLine,
-  showLoading,
-} from './terminal.ts';
+import { aligned, clearStatus, printBlocks, printJson, printLine, showLoading } from './terminal.ts';
 
 interface PullOptions {
   precision?: Precision;
@@ -46,7 +39,7 @@ export function addPullCommand(program: Command): void {
 }
 
 async function pull(texts: string[], { precision, json }: PullOptions): Promise<void> {
-  const filled = new Map<string, Shelf>();
+  const filled = new Map<string, CachedRevision>();
   const fill = async (name: ModelName, base?: ModelName): Promise<void> => {
     const shelves = await fillMirror(name, {
       hubUrl: hubUrl(),
@@ -71,7 +64,7 @@ async function pull(texts: string[], { precision, json }: PullOptions): Promise<
   const shelves =
     texts.length > 0
       ? [...filled.values()]
-      : (await pulledShelves(cacheRoot())).map(({ shelf }) => shelf);
+      : (await pulledRevisions(cacheRoot())).map(({ shelf }) => shelf);
   const pulled = await Promise.all(shelves.map(describe));
   const models = pulled.filter((model) => !isEmbedder(model));
   const embedder = pulled.find(isEmbedder) ?? null;
@@ -87,7 +80,7 @@ function goOnWithoutEmbedder(error: unknown): void {
   );
 }
 
-async function describe(shelf: Shelf): Promise<PulledModel> {
+async function describe(shelf: CachedRevision): Promise<PulledModel> {
   const { commit, files: sizes, absent } = (await shelf.pulled())!;
   const files = Object.entries(sizes).map(([file, bytes]) => ({ file, bytes }));
   const held = await Promise.all(files.map(({ file }) => shelf.folder.open(file)));

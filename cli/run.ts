@@ -3,38 +3,21 @@ import { Fault } from '../src/engine/fault.ts';
 import type { Precision } from '../src/engine/model.ts';
 import { GRID_SETTINGS, type Grid } from '../src/lab/experiments/arms.ts';
 import { summaryNotes, summaryRows } from '../src/lab/experiments/exports/describe.ts';
-import {
-  DEFAULT_TASK_ITEMS,
-  planExperiment,
-  type ExperimentRequest,
-  type Questions,
-} from '../src/lab/experiments/plan.ts';
+import { DEFAULT_TASK_ITEMS, planExperiment, type ExperimentRequest, type Questions } from '../src/lab/experiments/plan.ts';
 import { runExperiment } from '../src/lab/experiments/runner.ts';
 import { summarise, type Summary } from '../src/lab/experiments/summary.ts';
 import { flagOf } from '../src/lab/runs/export.ts';
 import { TASKS } from '../src/lab/tasks/index.ts';
 import { BUDGET_KINDS, DEFAULT_SETTINGS, FEEDBACKS, SIGNALS } from '../src/reflection/settings.ts';
 import { STRATEGIES } from '../src/reflection/strategies/index.ts';
+import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
 import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
 import { checkCalibration, loadCalibration } from './files.ts';
 import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
-import {
-  integerIn,
-  listOf,
-  oneOf,
-  parseBudget,
-  parseMaxTokens,
-  parseRounds,
-  parseSamples,
-  parseThinking,
-  parseThreshold,
-  precisionOption,
-  seedOption,
-} from './options.ts';
+import { integerIn, listOf, oneOf, parseBudget, parseMaxTokens, parseRounds, parseSamples, parseThinking, parseThreshold, precisionOption, seedOption } from './options.ts';
 import { addQuestionOptions, loadQuestions, type QuestionOptions } from './questions.ts';
 import { carryOut, noteShortfall, outOption } from './run-command.ts';
 import { RunDirectory } from './run-directory.ts';
-import { createSqlSandbox } from './sql-sandbox.ts';
 import { aligned, printBlocks, printJson, printLine } from './terminal.ts';
 
 interface RunOptions extends QuestionOptions, Omit<Grid, 'maxTokens'> {

@@ -1,3 +1,4 @@
+import type { LoadOptions } from '../src/engine/load-model.ts';
 import { fstatSync, writeFileSync } from 'node:fs';
 import type { ProgressListener } from '../src/engine/spec.ts';
 import type { RunProgress } from '../src/lab/runs/queue.ts';
@@ -33,6 +34,11 @@ export function showStatus(topic: string, detail: string): void {
 export function clearStatus(): void {
   if (process.stderr.isTTY && shown.topic) process.stderr.write(CLEAR_LINE);
   shown = { topic: '', at: 0 };
+}
+
+/** The options that make `loadModel` report on the terminal. */
+export function loadingShown(model: string): Pick<LoadOptions, 'onProgress' | 'onNotice'> {
+  return { onProgress: showLoading(model), onNotice: printLine };
 }
 
 export function showLoading(model: string): ProgressListener {

@@ -1,12 +1,12 @@
 // Searches seeded word problems for the first that shows each thing a lesson needs.
-import { createPythonSandbox } from '../cli/python-sandbox.ts';
-import { planProbe } from '../src/lab/probes/plan.ts';
-import { isExplicit, type Continuation } from '../src/lab/probes/probe.ts';
-import { NO_TRIGGER } from '../src/lab/probes/triggers.ts';
 import type { LanguageModel } from '../src/engine/model.ts';
-import { noticeOf } from '../src/ui/probes/chain/describe.ts';
+import { planProbe } from '../src/lab/probes/plan.ts';
 import { after, runSetup, type HandRun } from '../src/lab/probes/playground/run.ts';
 import { cleanChain, type Setup } from '../src/lab/probes/playground/setup.ts';
+import { isExplicit, type Continuation } from '../src/lab/probes/probe.ts';
+import { NO_TRIGGER } from '../src/lab/probes/triggers.ts';
+import { createPythonSandbox } from '../src/reflection/tools/python-sandbox.ts';
+import { noticeOf } from '../src/ui/probes/chain/describe.ts';
 import { writeRecordings, type SpecimenId } from '../src/ui/recorded/recordings.ts';
 
 const SOURCE = { task: 'word-problems', level: 1 };

@@ -1,5 +1,5 @@
 import type { LanguageModel } from '../src/engine/model.ts';
-import { reply } from '../src/reflection/reply.ts';
+import { createAssistant } from '../src/reflection/assistant.ts';
 import { EXAMPLE_PROMPTS } from '../src/ui/recorded/recordings.ts';
 
 const TITLES = ['A wrong sum, repaired', 'Doubt, and a second look', 'No doubt, no cost'];
@@ -9,7 +9,7 @@ export async function recordReplies(generator: LanguageModel): Promise<string> {
   for (const [index, title] of TITLES.entries()) {
     const question = EXAMPLE_PROMPTS[index].prompt;
     const messages = [{ role: 'user' as const, content: question }];
-    const trace = await reply({ strategy: 'auto', generator, messages });
+    const trace = await createAssistant({ model: generator }).reply(messages).trace;
     if (trace.fault) throw new Error(trace.fault.message);
     console.error(`${title}: ${trace.outcome!.reason}`);
     recordings.push({ title, question, trace });

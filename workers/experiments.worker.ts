@@ -1,18 +1,13 @@
-import { expose } from 'comlink';
-import { assess } from '../src/lab/experiments/calibration/assess.ts';
-import { summarise } from '../src/lab/experiments/summary.ts';
-import { transferFaults } from '../src/engine/hosts/browser/fault-transfer.ts';
+import { serve } from '../src/engine/hosts/spawn.ts';
 import { PUBLIC_HUB } from '../src/engine/spec.ts';
+import { assess } from '../src/lab/experiments/calibration/assess.ts';
 import { createPlanner } from '../src/lab/experiments/planner.ts';
-import { createSqlSandbox } from '../src/ui/experiments/sql-sandbox.ts';
+import { summarise } from '../src/lab/experiments/summary.ts';
+import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
+import type { ExperimentsWorker } from '../src/lab/experiments/worker.ts';
 
-const lab = {
+serve<ExperimentsWorker>({
   summarise,
   assess,
   ...createPlanner(createSqlSandbox(), { address: PUBLIC_HUB, fetch }),
-};
-
-export type Lab = typeof lab;
-
-transferFaults();
-expose(lab);
+});

@@ -1,4 +1,4 @@
-import { expose } from 'comlink';
+import { serve } from '../src/engine/hosts/spawn.ts';
 import { colour } from '../src/reflection/text/highlight.ts';
 
-expose(colour);
+serve({ colour });

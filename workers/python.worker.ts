@@ -1,11 +1,11 @@
-import { expose } from 'comlink';
+import { serve } from '../src/engine/hosts/spawn.ts';
 import lockFileContents from 'pyodide/pyodide-lock.json?raw';
 import runtimeUrl from 'pyodide/pyodide.asm.mjs?url';
 import wasmUrl from 'pyodide/pyodide.asm.wasm?url';
 import loaderUrl from 'pyodide/pyodide.mjs?url';
 import libraryUrl from 'pyodide/python_stdlib.zip?url';
-import { createPythonEngine, type PythonParts } from '../src/reflection/tools/python/engine.ts';
-import harness from '../src/reflection/tools/python/harness.py?raw';
+import { createPythonEngine, type PythonParts } from '../src/reflection/tools/python-engine.ts';
+import harness from '../src/reflection/tools/harness.py?raw';
 
 async function download(url: string): Promise<Response> {
   const response = await fetch(url);
@@ -32,4 +32,4 @@ async function gather(): Promise<PythonParts> {
   };
 }
 
-expose(createPythonEngine(gather()));
+serve(createPythonEngine(gather()));

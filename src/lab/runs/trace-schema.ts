@@ -1,6 +1,12 @@
 import * as v from 'valibot';
 import { FAULT_CODES } from '../../engine/fault.ts';
-import { DEVICES, FINISH_REASONS, PRECISIONS } from '../../engine/model.ts';
+import {
+  DEVICES,
+  FINISH_REASONS,
+  PRECISIONS,
+  SERVER_FEATURES,
+  SERVER_KINDS,
+} from '../../engine/model.ts';
 import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
 import { LESSON_CAUSES } from '../../reflection/retrieval/memory.ts';
 import { SourcesSchema } from '../../reflection/retrieval/schema.ts';
@@ -54,6 +60,9 @@ export const ModelInfoSchema = v.object({
   sampling: v.optional(SamplingSchema),
   batchSize: count,
   chatStops: v.optional(v.array(v.string())),
+  server: v.optional(
+    v.object({ kind: v.picklist(SERVER_KINDS), lacks: v.array(v.picklist(SERVER_FEATURES)) }),
+  ),
 });
 
 export const SettingsSchema = v.partial(

@@ -1,6 +1,5 @@
+import { LISTINGS, type Listing, type Variant } from '../../engine/catalogue.ts';
 import type { FaultCode } from '../../engine/fault.ts';
-import { LISTINGS, type Listing } from '../../engine/hosts/browser/catalogue.ts';
-import type { Variant } from '../../engine/hosts/browser/variants.ts';
 import { isMlcBuild, specKey, type ModelSpec } from '../../engine/spec.ts';
 import { formatBytes } from '../bytes.ts';
 import { engineOf, type Route, type Situation } from './fit.ts';

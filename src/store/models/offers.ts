@@ -6,9 +6,9 @@ import {
   findListed,
   KINDS,
   type CatalogueModel,
-} from '../../engine/hosts/browser/catalogue.ts';
-import type { StoredModel } from '../../engine/hosts/browser/library-types.ts';
-import type { Variant } from '../../engine/hosts/browser/variants.ts';
+  type Variant,
+} from '../../engine/catalogue.ts';
+import type { StoredModel } from '../../engine/hosts/browser/stored-models.ts';
 import type { Precision } from '../../engine/model.ts';
 import {
   isMlcBuild,

@@ -1,19 +1,53 @@
-import { isEmbedderStored } from '../../engine/hosts/browser/embedder-stored.ts';
-import { loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
+// Turns a chat's files into passages for the model: reads them, embeds them and searches them.
+import { proxy } from 'comlink';
+import { isEmbedderStored, loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
+import { spawn } from '../../engine/hosts/spawn.ts';
+import {
+  checkFileSize,
+  type SourceDocument,
+} from '../../reflection/retrieval/documents/document.ts';
 import type { Retrieved } from '../../reflection/retrieval/passage.ts';
 import { retrieve, type Retrieval } from '../../reflection/retrieval/retrieve.ts';
 import { searchText } from '../../reflection/retrieval/search.ts';
-import { db } from '../database.ts';
 import type { Source } from '../database.ts';
 import { hasSource, listSources, saveVectors, vectorsOf } from './sources.ts';
 
-const AT_ONCE = 8;
+const BATCH_SIZE = 8;
 const PAUSE_MS = 500;
 
-/** What is done of each file, so that a look at another chat does not start it over. */
-const begun = new Map<string, Float32Array[]>();
+interface DocumentReader {
+  read(file: File, onPage: (done: number, total: number) => void): Promise<SourceDocument>;
+}
 
-/** Embeds a file's passages and stores the result. It gives way to any reply being written. */
+/** Reads a file's text in a worker of its own. It resolves with null if it is aborted. */
+export async function readSource(
+  file: File,
+  onPage: (done: number, total: number) => void,
+  signal: AbortSignal,
+): Promise<SourceDocument | null> {
+  if (signal.aborted) return null;
+  checkFileSize(file.name, file.size);
+  const reader = spawn<DocumentReader>(
+    new Worker(new URL('../../../workers/documents.worker.ts', import.meta.url), {
+      type: 'module',
+    }),
+    { signal },
+  );
+  return reader.api
+    .read(file, proxy(onPage))
+    .catch((error: unknown) => (signal.aborted ? null : Promise.reject(error)))
+    .finally(reader.end);
+}
+
+/** Starts to fetch the embedder. A failure shows in its state, and search then goes by words. */
+export function prefetchEmbedder(): void {
+  loadEmbedder().catch(() => {});
+}
+
+/** The vectors so far of each file, so that a visit to another chat does not restart its indexing. */
+const partialVectors = new Map<string, Float32Array[]>();
+
+/** Embeds a file's passages and stores the result. It waits while `shouldPause` is true. */
 export async function indexSource(
   { id, passages }: Source,
   onProgress: (share: number) => void,
@@ -21,44 +55,37 @@ export async function indexSource(
   shouldPause: () => boolean,
 ): Promise<void> {
   const embedder = await loadEmbedder();
-  let vectors = begun.get(id) ?? [];
+  let vectors = partialVectors.get(id) ?? [];
   while (vectors.length < passages.length) {
     onProgress(vectors.length / passages.length);
     while (shouldPause()) await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     if (signal.aborted || !(await hasSource(id))) return;
-    const texts = passages.slice(vectors.length, vectors.length + AT_ONCE).map(searchText);
+    const texts = passages.slice(vectors.length, vectors.length + BATCH_SIZE).map(searchText);
     vectors = [...vectors, ...(await embedder.embed(texts))];
-    begun.set(id, vectors);
+    partialVectors.set(id, vectors);
   }
   await saveVectors(id, vectors);
-  begun.delete(id);
+  partialVectors.delete(id);
 }
 
-/** Searches the files of the conversation that a question belongs to. It never rejects. */
+/** Searches the files of a conversation, by meaning if the embedder is stored, or else by words. */
 export async function passagesFor(
-  promptId: string | undefined,
+  conversationId: string,
   search: Omit<Retrieval, 'index' | 'embedder'>,
-  onError: (error: unknown) => void,
 ): Promise<Retrieved | undefined> {
-  try {
-    const question = await db.messages.get(promptId ?? '');
-    const sources = question ? await listSources(question.conversationId) : [];
-    if (sources.length === 0) return undefined;
-    const index = sources.flatMap((source) => {
-      const vectors = vectorsOf(source);
-      return source.passages.map((block, at) => ({
-        passage: { ...block, file: source.name },
-        vector: vectors.at(at),
-      }));
-    });
-    const byWords = (): Promise<Retrieved | undefined> => retrieve({ ...search, index });
-    // A question does not wait for a download, and the reply says how its passages were found.
-    if (!(await isEmbedderStored())) return await byWords();
-    return await loadEmbedder()
-      .then((embedder) => retrieve({ ...search, index, embedder }))
-      .catch(byWords);
-  } catch (error) {
-    onError(error);
-    return undefined;
-  }
+  const sources = await listSources(conversationId);
+  if (sources.length === 0) return undefined;
+  const index = sources.flatMap((source) => {
+    const vectors = vectorsOf(source);
+    return source.passages.map((block, at) => ({
+      passage: { ...block, file: source.name },
+      vector: vectors.at(at),
+    }));
+  });
+  const byWords = (): Promise<Retrieved | undefined> => retrieve({ ...search, index });
+  // A question does not wait for a download, and the reply says how its passages were found.
+  if (!(await isEmbedderStored())) return byWords();
+  return loadEmbedder()
+    .then((embedder) => retrieve({ ...search, index, embedder }))
+    .catch(byWords);
 }

@@ -1,16 +1,24 @@
-<!-- @component What needs attention, each with a remedy; and each remedy taken, with its undo. -->
+<!-- @component Shows each alert with its remedies, and each remedy that can still be undone. -->
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import { tick } from 'svelte';
-  import { ALERT_IDS, alertsIn, watchedOf, type AlertId } from '../../lab/insights/alerts.ts';
-  import { LEAST_REPLIES, type Baseline } from '../../lab/insights/baseline.ts';
-  import { canUndo, DISMISS, handle, type Remedy } from '../../lab/insights/remedies.ts';
+  import {
+    ALERT_IDS,
+    alertsIn,
+    canUndo,
+    DISMISS,
+    handle,
+    watchedReplies,
+    type AlertId,
+    type Remedy,
+  } from '../../lab/insights/alerts.ts';
+  import { MIN_REPLIES, type Baseline } from '../../lab/insights/baseline.ts';
   import type { Reply } from '../../lab/insights/replies.ts';
   import Note from '../components/Note.svelte';
   import { preferences } from '../preferences.svelte.ts';
-  import { opener, openingOf } from './opening.ts';
-  import { dayText, replyCount, strategyName } from './wording.ts';
+  import { useDrillDown, drillDownOf } from './drill-down.ts';
+  import { dayText, replyCount, strategyName } from './format.ts';
 
   let { replies, baseline }: { replies: Reply[]; baseline: Baseline | undefined } = $props();
 
@@ -21,11 +29,11 @@
     'critic-prompt': 'A changed critic prompt',
   };
 
-  const open = opener();
+  const open = useDrillDown();
   const settings = $derived(preferences.current);
   const handled = $derived(settings.handledAlerts);
   const alerts = $derived(alertsIn({ replies, settings, baseline, handled }));
-  const watched = $derived(watchedOf(replies, settings).length);
+  const watched = $derived(watchedReplies(replies, settings).length);
   const undoable = $derived(
     ALERT_IDS.flatMap((id) => {
       const taken = handled[id];
@@ -35,7 +43,7 @@
 
   let section = $state<HTMLElement>();
 
-  function take(id: AlertId, remedy: Remedy): void {
+  function applyRemedy(id: AlertId, remedy: Remedy): void {
     const handledAlerts = { ...handled, [id]: handle(remedy, settings, Date.now()) };
     preferences.change({ ...remedy.changes, handledAlerts });
     void keepFocus();
@@ -47,7 +55,7 @@
     void keepFocus();
   }
 
-  /** The button that was pressed is gone. */
+  /** The pressed button has left the page, so the section takes the focus. */
   async function keepFocus(): Promise<void> {
     await tick();
     section?.focus();
@@ -55,8 +63,8 @@
 </script>
 
 {#if replies.length + alerts.length + undoable.length > 0}
-  <section bind:this={section} aria-label="Alerts" tabindex="-1">
-    {#each alerts as { id, title, evidence, replies: behind, remedies } (id)}
+  <section class="vstack" bind:this={section} aria-label="Alerts" tabindex="-1">
+    {#each alerts as { id, title, evidence, replies: affected, remedies } (id)}
       <div class="alert" role="group" aria-label={title}>
         <TriangleAlert size={18} color="var(--doubt)" />
         <div>
@@ -66,20 +74,20 @@
             {#each remedies as remedy, index (remedy.label)}
               <button
                 class={['button small', { primary: !index }]}
-                onclick={() => take(id, remedy)}
+                onclick={() => applyRemedy(id, remedy)}
               >
                 {remedy.label}
               </button>
             {/each}
-            {#if behind.length > 0}
+            {#if affected.length > 0}
               <button
                 class="button quiet small"
                 aria-haspopup="dialog"
-                onclick={() => open(openingOf(title, behind))}
+                onclick={() => open(drillDownOf(title, affected))}
               >
                 See the replies
               </button>
-              <button class="button quiet small" onclick={() => take(id, DISMISS)}>
+              <button class="button quiet small" onclick={() => applyRemedy(id, DISMISS)}>
                 {DISMISS.label}
               </button>
             {/if}
@@ -88,7 +96,7 @@
       </div>
     {/each}
     {#each undoable as { id, at, label } (id)}
-      <div class="done" role="group" aria-label="{NAMES[id]}, answered">
+      <div class="done inset" role="group" aria-label="{NAMES[id]}, answered">
         <Check size={16} color="var(--revision)" />
         <Note>{NAMES[id]}: on {dayText(at)} you chose “{label}”.</Note>
         <button class="button small" onclick={() => undo(id)}>Undo</button>
@@ -97,8 +105,8 @@
     <Note>
       {alerts.length === 0 ? 'No alerts.' : ''}
       Whatever the filters, alerts watch your latest replies with {strategyName(settings.strategy)} and
-      the model that you used last: {replyCount(watched)}{watched < LEAST_REPLIES
-        ? ` of the ${LEAST_REPLIES} that they need`
+      the model that you used last: {replyCount(watched)}{watched < MIN_REPLIES
+        ? ` of the ${MIN_REPLIES} that they need`
         : ''}.
     </Note>
   </section>
@@ -106,9 +114,6 @@
 
 <style>
   section {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.5rem;
     outline: none;
   }
 
@@ -140,7 +145,5 @@
     align-items: center;
     gap: 0.6rem;
     padding: 0.4rem 0.5rem 0.4rem 0.9rem;
-    border-radius: var(--radius);
-    background: var(--panel);
   }
 </style>

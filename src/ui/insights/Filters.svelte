@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { groupedBy, type Reply } from '../../lab/insights/replies.ts';
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
+  import { PERIODS, type View } from '../../lab/insights/period.ts';
+  import { groupReplies, type Reply } from '../../lab/insights/replies.ts';
   import Picker from '../components/Picker.svelte';
-  import { opener } from './opening.ts';
-  import { PERIODS, type View } from './period.ts';
-  import { replyCount, strategyName } from './wording.ts';
+  import { useDrillDown } from './drill-down.ts';
+  import { replyCount, strategyName } from './format.ts';
 
   let { all, shown, view = $bindable() }: { all: Reply[]; shown: Reply[]; view: View } = $props();
 
@@ -13,11 +13,11 @@
     ['lastDay', 'Last day'],
   ] as const;
 
-  const open = opener();
+  const open = useDrillDown();
   const unfinished = $derived(shown.filter(({ isFinished }) => !isFinished));
 
   function optionsOf(key: 'model' | 'strategy', name: (id: string) => string): [string, string][] {
-    const ids = [...groupedBy(all, (reply) => reply[key]).keys()].filter(Boolean);
+    const ids = [...groupReplies(all, (reply) => reply[key]).keys()].filter(Boolean);
     const isAmbiguous = (id: string): boolean => ids.some((o) => o !== id && name(o) === name(id));
     return ids.sort().map((id) => [id, isAmbiguous(id) ? id : name(id)]);
   }
@@ -37,7 +37,7 @@
   }
 </script>
 
-<div role="group" aria-label="Filters">
+<div class="hstack wrap" role="group" aria-label="Filters">
   <Picker
     label="Period"
     options={PERIODS}
@@ -47,7 +47,7 @@
   {#if view.period === 'dates'}
     {#each ENDS as [key, label] (key)}
       <input
-        class="input"
+        class="input text-md"
         type="date"
         aria-label={label}
         value={view[key]}
@@ -73,17 +73,6 @@
 </div>
 
 <style>
-  div {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: 0.5rem;
-  }
-
-  input {
-    font-size: 0.875rem;
-  }
-
   button {
     text-decoration: underline var(--line-strong);
     text-underline-offset: 3px;

@@ -1,17 +1,17 @@
 <script lang="ts">
-  import { thumbsOverTime } from '../../lab/insights/calendar.ts';
+  import { thumbsOverTime } from '../../lab/insights/period.ts';
   import type { Reply } from '../../lab/insights/replies.ts';
   import Chart from '../components/Chart.svelte';
   import type { Column } from '../components/column.ts';
   import FigureTable from '../components/FigureTable.svelte';
-  import { formatCount } from '../format.ts';
   import Fold from '../components/trace/Fold.svelte';
-  import { opener, rateOpening } from './opening.ts';
-  import { dayText, intervalText, wholePercent } from './wording.ts';
+  import { formatCount } from '../format.ts';
+  import { rateDrillDown, useDrillDown } from './drill-down.ts';
+  import { dayText, intervalText, wholePercent } from './format.ts';
 
   let { replies }: { replies: Reply[] } = $props();
 
-  const open = opener();
+  const open = useDrillDown();
   const { unit, points } = $derived(thumbsOverTime(replies));
   type Row = (typeof points)[number];
 
@@ -32,7 +32,7 @@
   ];
 
   const nameOf = ({ start }: Row): string => (unit === 'day' ? '' : 'From ') + dayText(start);
-  const openRow = (row: Row): void => open(rateOpening(row, `Thumbs: ${nameOf(row)}`));
+  const openRow = (row: Row): void => open(rateDrillDown(row, `Thumbs: ${nameOf(row)}`));
 
   const periods = $derived(
     points.map((row) => {

@@ -1,6 +1,6 @@
 <!-- @component Explains, before any download, why the chosen model does not fit, and offers one that does. -->
 <script lang="ts">
-  import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../engine/catalogue.ts';
   import Modal from '../components/Modal.svelte';
   import type { Chooser, PendingChoice } from './chooser.svelte.ts';
   import { describePair } from '../../store/models/offers.ts';

@@ -1,7 +1,7 @@
 import { isHubId, splitTag, type ModelSpec } from '../../engine/spec.ts';
 import type { QueueRequest } from '../../lab/runs/queue.ts';
 import type { Finished, ModelChoice, RunPlan, RunResult } from '../../lab/runs/run.ts';
-import { plural } from '../../lab/tasks/files/table.ts';
+import { plural } from '../../reflection/text/words.ts';
 import type { RunRow } from '../../store/database.ts';
 import type { RunStore } from '../../store/runs/runs.ts';
 import { specFor } from '../models/device.svelte.ts';

@@ -91,7 +91,7 @@ export const prefix: Row = {
     const { trace, requests } = await recordReply(model, {
       strategy: 'critique',
       messages,
-      settings: { maxTokens: DRAFT_TOKENS },
+      maxTokens: DRAFT_TOKENS,
       signal: enough.signal,
       onEvent({ type, stage }) {
         if (type === 'token' && stage.stage === 'critique') enough.abort();
@@ -168,7 +168,7 @@ async function recordRevision(
     const { trace, requests } = await recordReply(model, {
       strategy,
       messages: [{ role: 'user', content: QUESTION }],
-      settings: { maxTokens: MAX_TOKENS },
+      maxTokens: MAX_TOKENS,
     });
     if (!requests.revise) continue;
     const [draft, revision] = versionsOf(trace);

@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it } from 'vitest';
-import { createSqlSandbox } from '../../../../cli/sql-sandbox.ts';
+import { createSqlSandbox } from '../../../reflection/tools/sql-sandbox.ts';
 import { readDatabases } from './databases.ts';
 import { sortFiles } from './read.ts';
 import { file, fixture, jsonLines, read } from './testing/reading.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
-import { createSqlSandbox } from '../../../../cli/sql-sandbox.ts';
+import { createSqlSandbox } from '../../../reflection/tools/sql-sandbox.ts';
 import { describeExecution, extractQuery, ordersRows, sameTable, sqlScorer } from './sql.ts';
 
 const schema = 'CREATE TABLE pets (name TEXT, age INT);';

@@ -1,9 +1,9 @@
 <!-- @component The entropy of each token, with those that carry the answer in colour. -->
 <script lang="ts">
-  import { doubtByToken } from '../../../reflection/gate/gate.ts';
   import type { Token } from '../../../engine/model.ts';
+  import { doubtByToken } from '../../../reflection/gate/gate.ts';
+  import { showWhitespace } from './doubt.ts';
   import { barsPath } from './layout.ts';
-  import { spell } from './doubt.ts';
 
   let { tokens, question }: { tokens: Token[]; question: string } = $props();
 
@@ -21,7 +21,7 @@
 </script>
 
 <div
-  class="chart"
+  class="chart caption"
   role="img"
   aria-label="The entropy of each of the draft’s {tokens.length} tokens"
   onpointerdown={point}
@@ -30,7 +30,7 @@
 >
   <p>
     {#if pointed !== null && tokens[pointed]}
-      <code>{spell(tokens[pointed].text)}</code>
+      <code>{showWhitespace(tokens[pointed].text)}</code>
       {entropy[pointed].toFixed(2)} bits
     {:else}
       Bits by token <i class="key counted"></i> answer <i class="key"></i> wording
@@ -50,8 +50,6 @@
     --faint: color-mix(in srgb, var(--ink-soft) 35%, transparent);
 
     padding-left: 1.6rem;
-    color: var(--ink-soft);
-    font-size: 0.75rem;
     touch-action: pan-y;
     user-select: none;
   }

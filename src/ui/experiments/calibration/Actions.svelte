@@ -1,27 +1,19 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
   import Download from '@lucide/svelte/icons/download';
-  import {
-    checkCalibrationSize,
-    readCalibration,
-    writeCalibration,
-  } from '../../../reflection/gate/calibration-file.ts';
-  import { slug } from '../../../lab/runs/export.ts';
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
-  import { decodeText } from '../../../reflection/text/decode.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import { badInput } from '../../../engine/fault.ts';
+  import { slug } from '../../../lab/runs/export.ts';
+  import type { Picked } from '../../../lab/runs/uploads.ts';
+  import { checkCalibrationSize, readCalibration, writeCalibration } from '../../../reflection/gate/calibration-file.ts';
   import { isFor, shippedFor, type Calibration } from '../../../reflection/gate/calibration.ts';
   import { ANSWER_KINDS } from '../../../reflection/gate/score.ts';
-  import {
-    deleteCalibration,
-    ownCalibration,
-    saveCalibration,
-  } from '../../../store/settings/calibrations.ts';
-  import { attempt } from '../../notices.svelte.ts';
-  import { stored } from '../../stored.svelte.ts';
+  import { decodeText } from '../../../reflection/text/decode.ts';
+  import { deleteCalibration, ownCalibration, saveCalibration } from '../../../store/settings/calibrations.ts';
   import FileButton from '../../components/FileButton.svelte';
   import Note from '../../components/Note.svelte';
-  import type { Picked } from '../../../lab/runs/uploads.ts';
+  import { attempt } from '../../notices.svelte.ts';
+  import { stored } from '../../stored.svelte.ts';
 
   let { calibration }: { calibration: Calibration } = $props();
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import { expandArms } from '../../../lab/experiments/arms.ts';
   import type { Experiment } from '../../../lab/experiments/experiment.ts';
   import { blankForm, formRepeating, gridOf, mistypedIn } from '../../../lab/experiments/form.ts';
@@ -86,9 +86,7 @@
     const request = { limit, seed: seed ?? 0, models, critic, strategies, maxTokens, grid };
     const [questions, fileOptions] = source();
     const calibrations = await ownCalibrations(models);
-    const experiment = await own.thread.ask((lab) =>
-      lab.plan({ ...request, calibrations }, questions),
-    );
+    const experiment = await own.thread.api.plan({ ...request, calibrations }, questions);
     return [experiment, fileOptions];
   }
 </script>

@@ -1,11 +1,11 @@
-import type { Reflection } from '../../../lab/probes/probe.ts';
-import { snapshot } from '../../chat/snapshot.ts';
-import { hold } from '../../models/shared-pool.ts';
-import { generator } from '../../models/slots.svelte.ts';
-import { createPythonSandbox } from '../python-sandbox.ts';
-import { desk } from './playground.svelte.ts';
 import { runSetup, type HandRun } from '../../../lab/probes/playground/run.ts';
 import type { Setup } from '../../../lab/probes/playground/setup.ts';
+import type { Reflection } from '../../../lab/probes/probe.ts';
+import { snapshot } from '../../../reflection/stages.ts';
+import { createPythonSandbox } from '../../../reflection/tools/python-sandbox.ts';
+import { pool } from '../../models/shared-pool.ts';
+import { generator } from '../../models/slots.svelte.ts';
+import { desk } from './playground.svelte.ts';
 
 /** Runs one set-up at a time on the chosen model, and streams it to the desk. */
 class Runner {
@@ -20,7 +20,7 @@ class Runner {
     await generator.whenReady(signal);
     const { state } = generator;
     if (!signal.aborted && state.status === 'ready') {
-      const release = hold(state.spec);
+      const release = pool.retain([state.spec]);
       const python = createPythonSandbox();
       [this.status, desk.run] = ['running', null];
       const tools = { generator: state.model, python, signal };
