@@ -8,9 +8,21 @@ import { firstLines, quote, quoteAll } from '../src/lab/tasks/files/table.ts';
 import { SCORER_IDS } from '../src/lab/tasks/task.ts';
 import { buildRows, type Instruction } from '../src/lab/tuning/build.ts';
 import { experimentRows } from '../src/lab/tuning/from-traces.ts';
-import { ANSWER_USES, instructionsIn, readInstructionTable, type InstructionChoices } from '../src/lab/tuning/instructions.ts';
+import {
+  ANSWER_USES,
+  instructionsIn,
+  readInstructionTable,
+  type InstructionChoices,
+} from '../src/lab/tuning/instructions.ts';
 import { defaultMaxTokens, type JobEnding, type JobRequest } from '../src/lab/tuning/job.ts';
-import { checkRowCount, countRows, MAX_ROWS, ROW_VIEWS, type Row, type RowView } from '../src/lab/tuning/row.ts';
+import {
+  checkRowCount,
+  countRows,
+  MAX_ROWS,
+  ROW_VIEWS,
+  type Row,
+  type RowView,
+} from '../src/lab/tuning/row.ts';
 import { readRows, writeRows } from '../src/lab/tuning/rows-file.ts';
 import { lossRows, measureLosses, scoreRows, summariseLosses } from '../src/lab/tuning/scoring.ts';
 import { rowsToExport, TRL_FORMATS, trlLines } from '../src/lab/tuning/trl.ts';
@@ -22,7 +34,14 @@ import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
 import { integerIn, listOf, oneOf, parseMaxTokens, precisionOption } from './options.ts';
 import { repeated } from './questions.ts';
 import { RunDirectory } from './run-directory.ts';
-import { aligned, clearStatus, printBlocks, printJson, printLine, showProgress } from './terminal.ts';
+import {
+  aligned,
+  clearStatus,
+  printBlocks,
+  printJson,
+  printLine,
+  showProgress,
+} from './terminal.ts';
 
 /** A data set on disk. Each save replaces the file whole, so a crash cannot leave half a row. */
 class DataSetFile {
@@ -51,7 +70,7 @@ class DataSetFile {
     return this.put(rows.filter(({ id }) => !this.byId.has(id)));
   }
 
-  /** Lets a model work on the rows until the end or Ctrl+C, and says whether it finished. */
+  /** Runs a job on the rows until it ends or Ctrl+C pauses it, and returns whether it finished. */
   async runJob(
     work: (request: JobRequest) => Promise<JobEnding>,
     reuse?: string,

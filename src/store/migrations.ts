@@ -5,8 +5,8 @@ import type { Row as TuningRow } from '../lab/tuning/row.ts';
 type Row = Record<string, unknown>;
 
 /**
- * By database version and table: what an older row becomes, or null if it goes. Its key stays.
- * A stored database and a backup both pass through these, which is why they take a row at a time.
+ * By database version and table, what an older row becomes, or null to delete it. Its key must
+ * stay. Each takes one row, because backups stream through the same functions.
  */
 export const MIGRATIONS: Record<number, Record<string, (row: Row) => Row | null>> = {
   // A better form no longer counts as a better answer. Facts are derived again from their traces.
@@ -30,7 +30,7 @@ export async function migrateTables(transaction: Transaction, version: number): 
   }
 }
 
-/** A row of the database version `from`, as this version holds it. */
+/** Brings a backup's row from database version `from` up to the current one. */
 export function migrateRow(table: string, row: Row, from: number): Row | null {
   return Object.entries(MIGRATIONS).reduce<Row | null>(
     (migrated, [version, tables]) =>

@@ -6,10 +6,14 @@ import type { Alternative, Token } from '../engine/model.ts';
 const WORD_BYTES = 4;
 const FIRST_USE = 0;
 
-/** By last token. A stage is saved as it ends and again with its trace, and is packed only once. */
+/**
+ * A cache by last token. A stage is saved when it ends and again with its trace, but packed once.
+ */
 const lastPacked = new WeakMap<Token, { tokens: Token[]; bytes: Uint8Array }>();
 
-/** Tokens as bytes. Ids and texts are exact; log-probabilities and entropy become float32. */
+/**
+ * Packs tokens into bytes. Ids and texts are exact; log-probabilities and entropy become float32.
+ */
 export function packTokens(tokens: readonly Token[]): Uint8Array {
   const last = tokens.at(-1);
   const known = last && lastPacked.get(last);
@@ -45,7 +49,7 @@ function pack(tokens: readonly Token[]): Uint8Array {
   return deflateSync(bytes);
 }
 
-/** How many tokens there are, without building any. The first word counts them. */
+/** Counts the tokens without unpacking them. The first word holds the count. */
 export function packedLength(packed: Uint8Array): number {
   const bytes = inflateSync(packed);
   const words = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0);
@@ -113,27 +117,27 @@ const MAX_UNPACKED_BYTES = 32e6;
 const MAX_INFLATION = 1032;
 
 /**
- * How many tokens these bytes hold, or null where `packTokens` did not write them. `unpackTokens`
- * trusts the counts in its input, so they are first held against the room that there is.
+ * Counts the tokens in untrusted bytes, or returns null if `packTokens` did not write them.
+ * `unpackTokens` trusts the counts in its input, so they are first checked against its size.
  */
 export function countPackedTokens(packed: Uint8Array): number | null {
   try {
     if (!countsFit(inflateWithinLimit(packed))) return null;
     const tokens = unpackTokens(packed);
-    const isWhole = tokens.every(
+    const isValid = tokens.every(
       (token) =>
         Number.isFinite(token.entropyBits) &&
         [token, ...token.alternatives].every(
           ({ id, text, logprob }) => id >= 0 && typeof text === 'string' && logprob < Infinity,
         ),
     );
-    return isWhole ? tokens.length : null;
+    return isValid ? tokens.length : null;
   } catch {
     return null;
   }
 }
 
-/** Nothing, where there is too much. */
+/** Returns no bytes if they would exceed the limit. */
 function inflateWithinLimit(packed: Uint8Array): Uint8Array {
   if (packed.length * MAX_INFLATION <= MAX_UNPACKED_BYTES) return inflateSync(packed);
   const bytes = inflateSync(packed, { out: new Uint8Array(MAX_UNPACKED_BYTES + 1) });

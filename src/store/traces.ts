@@ -1,9 +1,5 @@
-import type { Message } from '../engine/model.ts';
-import type { Experiment } from '../lab/experiments/experiment.ts';
-import type { Probe } from '../lab/probes/probe.ts';
 import type { TraceEvent } from '../reflection/session.ts';
 import { closeInterrupted, type Stage, type Trace } from '../reflection/trace.ts';
-import { branchThrough, turnsUpTo } from './chat/message-tree.ts';
 import { db, type StageRow } from './database.ts';
 import { packTokens, unpackTokens } from './token-packing.ts';
 
@@ -18,7 +14,7 @@ export function saveTrace(trace: Trace): Promise<void> {
   return save(trace, trace.stages);
 }
 
-/** A trace that was left running comes back closed, unless some tab is still writing it. */
+/** A trace that was left running is returned as stopped, unless some tab is still writing it. */
 export async function loadTrace(id: string): Promise<Trace | null> {
   return (await inspect(id)).trace;
 }
@@ -73,7 +69,7 @@ async function save({ stages, ...header }: Trace, changed: Stage[]): Promise<voi
   });
 }
 
-// Reading under the lock means that a writer cannot finish between the read and the verdict.
+// Under the lock, a writer cannot finish between the read and the decision that it was interrupted.
 async function inspect(id: string): Promise<{ trace: Trace | null; writing: boolean }> {
   const options = { mode: 'shared', ifAvailable: true } as const;
   return navigator.locks.request(lockName(id), options, async (lock) => {
@@ -94,7 +90,9 @@ function toStage({ traceId, position, leadLength, packedTokens, ...fields }: Sta
   return { ...fields, lead: tokens.slice(0, leadLength), tokens: tokens.slice(leadLength) };
 }
 
-/** The replies that some tab is writing. One that only reads a trace holds its lock too, but shared. */
+/**
+ * The ids of the traces that some tab is writing. A reader holds the same lock, but in shared mode.
+ */
 export async function liveTraceIds(): Promise<Set<string>> {
   const { held = [] } = await navigator.locks.query();
   const prefix = lockName('');
@@ -125,31 +123,6 @@ export function autosave(save: (event: TraceEvent) => void): (event: TraceEvent)
   };
 }
 
-/** What a stored trace belongs to. `recorded` is what the model read, if the trace has a copy. */
-type Origin =
-  { turns: Message[]; recorded?: Message[] } | { experiment: Experiment } | { probe: Probe };
-
 export async function isTraceStored(id: string): Promise<boolean> {
   return (await db.traces.where('id').equals(id).count()) > 0;
-}
-
-/** Null where it has been deleted. */
-export async function originOf(traceId: string): Promise<Origin | null> {
-  const turns = await turnsBefore(traceId);
-  if (turns) return { turns, recorded: (await db.traces.get(traceId))?.messages };
-  const [runId] = traceId.split(':');
-  const experiment = await db.experimentPlans.get(runId);
-  if (experiment) return { experiment };
-  const probe = await db.probePlans.get(runId);
-  return probe ? { probe } : null;
-}
-
-/** The conversation that leads to a reply, as it stands now. Null for a trace that is no reply. */
-export async function turnsBefore(replyId: string): Promise<Message[] | null> {
-  const reply = await db.messages.get(replyId);
-  if (!reply) return null;
-  const messages = await db.messages.where('conversationId').equals(reply.conversationId).toArray();
-  return turnsUpTo(branchThrough(messages, replyId), replyId)
-    .slice(0, -1)
-    .map(({ message: { role, text } }) => ({ role, content: text }));
 }

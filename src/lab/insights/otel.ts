@@ -52,7 +52,7 @@ function anyValue(value: Value): AnyValue {
   }
 }
 
-/** A trace, with what became known of it later. */
+/** A trace with the ratings and the judgement that came later. */
 export interface TraceRecord {
   trace: Trace;
   conversationId?: string;
@@ -272,7 +272,7 @@ function evaluation(
   };
 }
 
-/** A version that only takes over another stage's tokens has a model, but never called it. */
+/** A version that only copies another stage's tokens has a model, but never called it. */
 function isModelCall({ model, maxTokens }: Stage): boolean {
   return model !== null && maxTokens !== null;
 }
@@ -302,8 +302,8 @@ function nanoseconds(ms: number): string {
 export const SPANS_FILE = 'spans.otlp.json';
 
 /**
- * One OTLP `ExportTraceServiceRequest` in JSON, on one line. It comes a trace at a time, as all the
- * traces together may not fit in memory.
+ * Yields one OTLP `ExportTraceServiceRequest` as one line of JSON. It streams a trace at a time,
+ * because all traces together may not fit in memory.
  */
 export async function* otlpChunks(
   records: AsyncIterable<TraceRecord> | Iterable<TraceRecord>,

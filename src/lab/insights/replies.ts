@@ -1,30 +1,30 @@
 import type { Reveal, Thumb } from './blind.ts';
 import type { TraceFacts, VersionFacts } from './facts.ts';
 
-/** What the person has done with a reply since it was written. */
-export interface Response {
+/** What the user has done with a reply since it was written. */
+interface Response {
   chosenId: string | null;
-  /** By version. */
+  /** Thumbs by version id. */
   thumbs: ReadonlyMap<string, Thumb>;
   reveal?: Reveal;
 }
 
-/** How a revision compares with its draft. A fault that no revision took on is `same` too. */
+/** How a revision compares with its draft. A faulty draft that was never revised is `same` too. */
 export type Change = 'better' | 'same' | 'worse';
 
-/** A reply as the figures see it. */
+/** A trace's facts, combined with the user's response. */
 export interface Reply extends TraceFacts {
   reveal?: Reveal;
   /** False where it was stopped or failed. */
   isFinished: boolean;
   isReflected: boolean;
-  /** The version that stands: the person's choice, or else the strategy's. */
+  /** The version that stands: the user's choice, or else the strategy's. */
   standing: VersionFacts | undefined;
   /** The thumb on that version. */
   thumb: Thumb | null;
   /** The revision that took the draft's place, or was offered or chosen. */
   revision: VersionFacts | undefined;
-  /** Null where neither the person nor a check has a view. */
+  /** Null if neither the user nor a check has judged the revision. */
   change: Change | null;
   changeBy: 'person' | 'checks' | null;
   draftMs: number;
@@ -40,7 +40,7 @@ export function replyOf(facts: TraceFacts, response: Response): Reply {
   const standing = versions.find(({ id }) => id === (chosenId ?? answerId));
   const revisionNamed = (wanted: string | null): VersionFacts | undefined =>
     versions.find(({ id }, at) => at > 0 && id === wanted);
-  // A repair that stands is what the person got, whatever else is on offer beside it.
+  // A repair that stands is what the user got, so it comes before a revision that was only offered.
   const revision = revisionNamed(chosenId) ?? revisionNamed(answerId) ?? revisionNamed(offeredId);
   const byPerson = revision && changeByUser(facts, revision, response);
   const byChecks = isReflected ? changeByChecks(versions.at(0), revision) : null;
@@ -86,7 +86,7 @@ function changeByChecks(draft?: VersionFacts, revision = draft): Change | null {
   return after < before ? 'better' : 'worse';
 }
 
-/** The person ended up with a better answer than the draft. */
+/** The user ended up with a better answer than the draft. */
 export function wasHelped({ change, standing, revision }: Reply): boolean {
   return change === 'better' && standing === revision;
 }
@@ -96,9 +96,9 @@ export function wasHarmed({ change, standing, revision, answerId }: Reply): bool
   return change === 'worse' && (standing === revision || answerId === revision?.id);
 }
 
-/** Null in a field lets every reply through. */
+/** A filter on replies. A null field lets every reply through. */
 export interface Scope {
-  /** The first moment, and the first one after the last. */
+  /** `from` is inclusive and `to` is exclusive. */
   from: number | null;
   to: number | null;
   model: string | null;

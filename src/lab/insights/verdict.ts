@@ -15,10 +15,10 @@ import { finished, type Reply } from './replies.ts';
 
 export interface ArmResults {
   arm: BlindTurn['arm'];
-  /** Every turn that the coin gave it, whatever came of the turn. */
+  /** Every turn that was assigned to this arm, finished or not. */
   turns: Reply[];
   finished: Reply[];
-  /** Those with a thumb that was given before the reveal. */
+  /** The finished turns with a thumb that was given before the reveal. */
   rated: Reply[];
   liked: Reply[];
   satisfaction: Rate | null;
@@ -28,7 +28,7 @@ export interface ArmResults {
 export interface BlindResults {
   plain: ArmResults;
   reflected: ArmResults;
-  /** Each of the next two is the reflected arm's figure less the plain one's. */
+  /** Each gap is the reflected arm's figure minus the plain arm's. */
   satisfactionGap: Difference | null;
   timeGap: Difference | null;
   /** How often a reflected reply is rated above a plain one, over all pairs. A tie counts half. */
@@ -68,7 +68,7 @@ function armResults(arm: BlindTurn['arm'], all: Reply[]): ArmResults {
   };
 }
 
-/** With two grades, wins less losses over all pairs is exactly the gap in satisfaction. */
+/** With binary ratings, wins minus losses over all pairs equals the gap in satisfaction. */
 function winRateFrom({ value, interval, count }: Difference): Difference {
   const rate = (gap: number): number => (1 + gap) / 2;
   const { low, high } = interval;
@@ -78,11 +78,13 @@ function winRateFrom({ value, interval, count }: Difference): Difference {
 /** A gain in satisfaction below this is not worth a wait. */
 export const MIN_USEFUL_GAIN = 0.05;
 
-/** Blind ratings in each arm, before they decide anything. */
+/** The number of blind ratings that each arm needs before the test decides anything. */
 const MIN_RATINGS = 20;
-/** A person may look after every rating, and at the usual 0.05 chance would often answer first. */
-const LEVEL = 0.005;
-const WIDENING = probit(1 - LEVEL / 2) / probit(0.975);
+/**
+ * The user may look after every rating, and at the usual 0.05 that would often find a false gap.
+ */
+const ALPHA = 0.005;
+const WIDENING = probit(1 - ALPHA / 2) / probit(0.975);
 const DEFAULT_PLANNED_GAP = 0.2;
 const MIN_PLANNED_GAP = 0.1;
 
@@ -95,11 +97,11 @@ export function findingOf(blind: BlindResults, { replies, helped, harmed }: Bala
   const settled = blindFindingOf(blind.reflected.satisfaction, blind.plain.satisfaction);
   if (settled) return settled;
   if (!replies.some(({ isReflected }) => isReflected)) return 'never-reflected';
-  if (mcnemarExact(helped.length, harmed.length) >= LEVEL) return 'cannot-tell';
+  if (mcnemarExact(helped.length, harmed.length) >= ALPHA) return 'cannot-tell';
   return helped.length > harmed.length ? 'helps' : 'harms';
 }
 
-/** From each arm's satisfaction. Null while the test has no answer. */
+/** Compares the arms' satisfaction. It returns null while the test has no answer. */
 export function blindFindingOf(reflected: Rate | null, plain: Rate | null): BlindFinding | null {
   if (!reflected || !plain || Math.min(reflected.count, plain.count) < MIN_RATINGS) return null;
   const { value, interval } = differenceOf(reflected, plain);
@@ -109,19 +111,19 @@ export function blindFindingOf(reflected: Rate | null, plain: Rate | null): Blin
   return low > 0 ? 'liked-more' : null;
 }
 
-/** About how many blind ratings in all would show the gap seen so far, or else a large one. */
+/** Estimates how many blind ratings in all would show the gap seen so far, or else a large gap. */
 export function ratingsNeeded({ plain, reflected, satisfactionGap }: BlindResults): {
   gap: number;
   ratings: number;
 } {
   const have = plain.rated.length + reflected.rated.length;
-  const isTelling = Math.min(plain.rated.length, reflected.rated.length) >= MIN_RATINGS;
-  const gap = isTelling
+  const hasEnough = Math.min(plain.rated.length, reflected.rated.length) >= MIN_RATINGS;
+  const gap = hasEnough
     ? Math.max(MIN_PLANNED_GAP, Math.abs(satisfactionGap!.value))
     : DEFAULT_PLANNED_GAP;
-  // Two of each thumb are added, so that a run of one kind does not promise a quick answer.
+  // Two pseudo-counts of each thumb keep a streak of one kind from promising a quick answer.
   const share = (plain.liked.length + reflected.liked.length + 2) / (have + 4);
-  const ratings = 2 * pairsNeeded(gap, 2 * share * (1 - share), LEVEL);
+  const ratings = 2 * pairsNeeded(gap, 2 * share * (1 - share), ALPHA);
   // The ratings so far did not settle it, so no smaller number would be believable.
   return { gap, ratings: Number(Math.max(ratings, 2 * have, 2 * MIN_RATINGS).toPrecision(2)) };
 }

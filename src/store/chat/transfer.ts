@@ -13,7 +13,7 @@ export interface TreeNode {
   parentId: string | null;
 }
 
-/** A node whose id is taken or that is its own ancestor. Either would make a walk go on for ever. */
+/** Finds a duplicate id or a cycle. Either would make a walk of the tree go on for ever. */
 export function findTreeFault<Node extends TreeNode>(
   nodes: readonly Node[],
 ): { node: Node; fault: string } | null {
@@ -42,7 +42,7 @@ const LAST_DATE = 8.64e15;
 export const timestamp = v.pipe(count, v.maxValue(LAST_DATE));
 export const identifier = v.pipe(v.string(), v.nonEmpty());
 
-// The entries are also those of the stored rows.
+// Backups validate the stored rows with these same entries.
 
 export const CONVERSATION_ENTRIES = {
   id: identifier,
@@ -73,7 +73,7 @@ export const RATING_ENTRIES = {
 
 const ConversationSchema = v.object({
   ...CONVERSATION_ENTRIES,
-  /** Of every branch, oldest first. */
+  /** The messages of every branch, oldest first. */
   messages: v.array(
     v.object({
       ...MESSAGE_ENTRIES,
@@ -83,7 +83,7 @@ const ConversationSchema = v.object({
   ),
 });
 
-/** One conversation with all that belongs to it. */
+/** One conversation with its traces and ratings. */
 export type ExportedConversation = v.InferOutput<typeof ConversationSchema>;
 export type ExportedMessage = ExportedConversation['messages'][number];
 
@@ -96,7 +96,7 @@ const USE_A_BACKUP = 'Move so large a chat with a backup.';
 export function writeConversation(conversation: ExportedConversation): Blob {
   const { messages, ...fields } = conversation;
   checkCounts('This chat', conversation);
-  // A message a line, so that no one string has to hold them all.
+  // Each message is a part of its own, so that no one string has to hold them all.
   const head = JSON.stringify({ kind: CONVERSATION_KIND, format: CONVERSATION_FORMAT, ...fields });
   const lines = messages.map((message, at) => `${at ? ',' : ''}\n${JSON.stringify(message)}`);
   const json = new Blob([head.slice(0, -1), ',"messages":[', ...lines, '\n]}\n'], {
@@ -155,8 +155,8 @@ function checkCounts(name: string, { messages }: ExportedConversation): void {
 
 function faultInTree({ messages, throughId }: ExportedConversation): string | null {
   if (messages.length === 0) return 'it has no messages';
-  const knot = findTreeFault(messages);
-  if (knot) return `message ${messages.indexOf(knot.node) + 1} ${knot.fault}`;
+  const found = findTreeFault(messages);
+  if (found) return `message ${messages.indexOf(found.node) + 1} ${found.fault}`;
   const places = new Map(messages.map(({ id }, at) => [id, at]));
   for (const [at, message] of messages.entries()) {
     const parentAt = message.parentId === null ? -1 : places.get(message.parentId);
@@ -183,8 +183,8 @@ function faultInMessage(
 }
 
 function faultInTrace({ stages, answerId }: Trace): string | null {
-  const knot = findTreeFault(stages);
-  if (knot) return `has a stage that ${knot.fault}`;
+  const found = findTreeFault(stages);
+  if (found) return `has a stage that ${found.fault}`;
   const known = new Set([null, ...stages.map(({ id }) => id)]);
   const named = [answerId, ...stages.map(({ parentId }) => parentId)];
   return named.every((id) => known.has(id)) ? null : 'lacks one of its stages';
@@ -193,7 +193,7 @@ function faultInTrace({ stages, answerId }: Trace): string | null {
 // An id goes into the page's address, and must not look like that of a run's trace.
 const PLAIN_ID = /^[\w-]{1,64}$/;
 
-/** The ids of its replies whose arm in a blind test the person does not know yet. */
+/** The ids of a conversation's blind replies whose arm the user does not know yet. */
 export async function blindedIn(id: string): Promise<string[]> {
   const ids = await db.messages.where('conversationId').equals(id).primaryKeys();
   return [...(await blindedAmong(ids))];
@@ -205,7 +205,7 @@ export async function exportConversation(id: string): Promise<ExportedConversati
   return loadForExport(id);
 }
 
-/** A reply that is still being written comes as far as it has got. */
+/** A reply that is still streaming is exported as far as it has got. */
 export async function loadForExport(id: string): Promise<ExportedConversation> {
   const content = await loadConversation(id);
   if (!content) throw badInput('This chat has been deleted.');
@@ -214,7 +214,7 @@ export async function loadForExport(id: string): Promise<ExportedConversation> {
   return { ...conversation, messages: await Promise.all(ordered.map(withDetails)) };
 }
 
-/** Adds a conversation beside the others, whole or not at all, and resolves with its id. */
+/** Adds a conversation in one transaction, and resolves with its id. */
 export function importConversation(given: ExportedConversation): Promise<string> {
   const tables = [db.conversations, db.messages, db.traces, db.stages, db.ratings];
   return db.transaction('rw', tables, async () => {

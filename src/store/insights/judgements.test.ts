@@ -6,8 +6,9 @@ import { runStrategy } from '../../reflection/testing/run-strategy.ts';
 import { scriptedModel } from '../../reflection/testing/scripted-model.ts';
 import { ROW_SCHEMAS } from '../backup/rows.ts';
 import { addMessage, deleteConversation } from '../chat/conversations.ts';
+import { turnsBefore } from '../chat/history.ts';
 import { freshBrowser } from '../testing/browser.ts';
-import { saveTrace, turnsBefore } from '../traces.ts';
+import { saveTrace } from '../traces.ts';
 import { deriveFacts } from './facts.ts';
 import { loadJudgements, saveJudgement, unjudgedIds } from './judgements.ts';
 

@@ -1,8 +1,9 @@
 import type { LanguageModel } from '../../engine/model.ts';
 import { hasRevision, judgeTrace, type Judgement } from '../../lab/insights/judge.ts';
+import { turnsBefore } from '../chat/history.ts';
 import { db, type Rating } from '../database.ts';
 import { runningIds } from '../runs/runs.ts';
-import { loadTrace, turnsBefore } from '../traces.ts';
+import { loadTrace } from '../traces.ts';
 
 export type JudgeActivity = 'idle' | 'judging' | 'giving-way';
 

@@ -71,8 +71,6 @@ test('deleting leaves nothing, and a late label is refused', async () => {
   );
 });
 
-beforeEach(freshBrowser);
-
 test('a file is kept once, under its first name, until it is removed', async () => {
   const [ann, copy, bo] = [
     { id: 'a', fileName: 'ann.json' },

@@ -12,7 +12,7 @@ import { db, type ResultKey } from '../database.ts';
 import { RunStore } from './runs.ts';
 
 class ProbeStore extends RunStore<Probe, ProbeResult> {
-  /** Stores the person's own label for one continuation. Undefined takes it back. */
+  /** Stores the user's own label for one continuation. Undefined removes it. */
   overrule(
     key: ResultKey,
     chain: ChainName,
@@ -26,7 +26,9 @@ class ProbeStore extends RunStore<Probe, ProbeResult> {
     });
   }
 
-  /** A folder knows nothing of the labels that were given here, so they outlast its opening again. */
+  /**
+   * A run folder has none of the user's labels, so they are carried over when it is imported again.
+   */
   override importRun(probe: Probe, items: (() => Promise<FinishedProbeItem>)[]): Promise<void> {
     return this.writing(async () => {
       const saved = await this.loadResults(probe.id);
@@ -64,7 +66,7 @@ export function loadClassFiles(): Promise<ClassFile[]> {
   return db.classFiles.toArray();
 }
 
-/** Saves all or none. Returns those that it left out, because their like is here already. */
+/** Saves the files in one transaction, and returns the duplicates that it left out. */
 export function addClassFiles(files: ClassFile[]): Promise<ClassFile[]> {
   return db.transaction('rw', db.classFiles, async () => {
     const known = new Set(await db.classFiles.toCollection().primaryKeys());

@@ -2,46 +2,49 @@ import { db } from '../database.ts';
 
 // Local and session storage belong to the whole origin, which other apps may share.
 
-/** Begin every new key with this, or erasing will pass it by. */
+/** Begin every new key with this prefix, or erasing will miss it. */
 export const OWN_PREFIX = 'second-thought:';
 
 export const BY_HAND_KEY = 'probe-by-hand';
 
-/** Unsent messages, and the runs to take up after a reload. */
+/** The keys of unsent messages, and of the runs to resume after a reload. */
 const UNPREFIXED = /^(?:unsent:[\w-]+|running-(?:experiments|probes))$/;
 
-function removeOwnKeys(storage: Storage, spared: string[] = []): void {
+function removeOwnKeys(storage: Storage, kept: string[] = []): void {
   for (const key of Object.keys(storage)) {
     const isOwn = key.startsWith(OWN_PREFIX) || key === BY_HAND_KEY || UNPREFIXED.test(key);
-    if (isOwn && !spared.includes(key)) storage.removeItem(key);
+    if (isOwn && !kept.includes(key)) storage.removeItem(key);
   }
 }
 
 // Erasing takes two steps with a reload of every tab between them, because nothing else surely
 // ends all replies, runs and downloads. The mark in local storage outlasts a crash too.
 const ERASING_KEY = `${OWN_PREFIX}erasing`;
-/** Changes with each erasure. A tab with another in its session storage has slept through one. */
+/** This value changes with each erasure. A tab whose session storage has another has missed one. */
 const ERA_KEY = `${OWN_PREFIX}era`;
-/** Every tab shares it for as long as it may write, and erasing takes it alone. */
+/** Every tab holds this lock in shared mode while it may write. Erasing takes it exclusively. */
 const OPEN_LOCK = 'second-thought:open';
 
 export function isErasing(): boolean {
   return localStorage.getItem(ERASING_KEY) !== null;
 }
 
-/** Every tab must then reload. The text goes at once, in case the app cannot start again offline. */
+/**
+ * The first step, after which every tab must reload. It clears the tables at once, in case the app
+ * cannot start again offline.
+ */
 export async function beginErasing(): Promise<void> {
   removeOwnKeys(localStorage);
   removeOwnKeys(sessionStorage);
   localStorage.setItem(ERA_KEY, crypto.randomUUID());
   localStorage.setItem(ERASING_KEY, 'true');
-  // Whatever this leaves, the second step takes.
+  // The second step deletes whatever this fails to clear.
   await Promise.allSettled(db.tables.map((table) => table.clear()));
 }
 
 /**
- * For a page that has just started. It waits until no tab can write, and then erases, unless
- * another tab has done so. If it rejects, the next start tries again.
+ * The second step, for a page that has just started. It waits until no tab can write, and then
+ * erases, unless another tab has done so. If it rejects, the next start tries again.
  */
 export async function finishErasing(): Promise<void> {
   const doneElsewhere = new AbortController();
@@ -56,7 +59,7 @@ export async function finishErasing(): Promise<void> {
   }
 }
 
-/** Leaves whatever has not gone yet. */
+/** Ends the erasure, and keeps whatever has not been deleted yet. */
 export function stopErasing(): void {
   localStorage.removeItem(ERASING_KEY);
 }

@@ -13,14 +13,7 @@ import { stageOf, traceOf } from '../testing/made-up.ts';
 import { saveTrace } from '../traces.ts';
 import { gatherChats } from './gather.ts';
 import * as tuning from './sets.ts';
-import {
-  addRows,
-  changeRows,
-  copyChoiceToRows,
-  copyThumbToRows,
-  createSet,
-  loadRows,
-} from './sets.ts';
+import { addRows, changeRows, copyChoiceToRows, copyThumbToRows, createSet, loadRows } from './sets.ts';
 
 beforeEach(freshBrowser);
 
@@ -64,8 +57,6 @@ it('survives a backup, and is deleted whole', async () => {
   await restoreBackup(await checkBackup(backup));
   expect(await all()).toEqual(before);
 });
-
-beforeEach(freshBrowser);
 
 const NOTHING = { sft: [], dpo: [], kto: [] };
 const DRAFT = stageOf('draft', 'Sydney.');
@@ -137,7 +128,7 @@ test.each([
   expect(await exported(set)).toMatchObject({ sft: [], dpo: [] });
 });
 
-test('gathering again mends a row whose thumb was changed without it', async () => {
+test('gathering again updates a row whose thumb was changed without it', async () => {
   const set = await setOf([DRAFT], 'draft', 'up');
   await saveRating({ traceId: 'a', stageId: 'draft', thumb: 'down', note: '' });
   expect(await addRows(set, await gathered())).toBe(0);

@@ -57,8 +57,8 @@ export async function loadRows(id: string): Promise<Row[]> {
 }
 
 /**
- * Resolves with how many were new. A row that is there already keeps its edits, or stays dropped,
- * and takes the thumbs that its chat has now.
+ * Resolves with the number of new rows. A row that is there already keeps its edits, or stays
+ * dropped, and takes the thumbs that its chat has now.
  */
 export function addRows(setId: string, rows: Row[]): Promise<number> {
   return writing(async () => {
@@ -88,7 +88,7 @@ export function changeRows(setId: string, ids: string[], change: (row: Row) => R
   });
 }
 
-/** Takes only the figures, and none for a row that was edited while it was being measured. */
+/** Saves only the scores or losses, and skips a row that was edited while it was being measured. */
 export function saveMeasures(
   setId: string,
   field: 'scores' | 'losses',
@@ -105,12 +105,12 @@ export async function loadBuildPlan(id: string): Promise<StoredBuildPlan | null>
   return (await db.tuningCourses.get(id)) ?? null;
 }
 
-export function saveBuildPlan(id: string, course: BuildPlan): Promise<void> {
+export function saveBuildPlan(id: string, plan: BuildPlan): Promise<void> {
   return writing(async () => {
     const { length } = (await db.tuningSets.get(id)) ?? refuseDeleted();
-    checkRowCount(length + course.instructions.length);
-    await db.tuningCourses.put({ ...course, id });
-    await db.tuningSets.update(id, { student: course.student });
+    checkRowCount(length + plan.instructions.length);
+    await db.tuningCourses.put({ ...plan, id });
+    await db.tuningSets.update(id, { student: plan.student });
   });
 }
 
@@ -126,7 +126,7 @@ function refuseDeleted(): never {
   throw new Fault('cancelled', 'This data set has been deleted. Start a new one.');
 }
 
-/** Gives the thumb that a version has now to the rows that were copied from it, in every data set. */
+/** Copies a version's current thumb to the rows that came from it, in every data set. */
 export function copyThumbToRows(traceId: string, stageId: string): Promise<void> {
   return changeCopies(traceId, stageId, async () => {
     const rating = await loadRating(traceId, stageId);
@@ -134,12 +134,12 @@ export function copyThumbToRows(traceId: string, stageId: string): Promise<void>
   });
 }
 
-/** Tells those rows that the person has chosen this version. */
+/** Records in those rows that the user has chosen this version. */
 export function copyChoiceToRows(traceId: string, stageId: string): Promise<void> {
   return changeCopies(traceId, stageId, async () => withChoice);
 }
 
-/** `prepare` runs in the transaction, so that of two quick changes the later one stands. */
+/** `prepare` runs inside the transaction, so that the later of two quick changes wins. */
 async function changeCopies(
   traceId: string,
   stageId: string,

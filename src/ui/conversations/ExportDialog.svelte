@@ -2,6 +2,7 @@
   import Braces from '@lucide/svelte/icons/braces';
   import FileText from '@lucide/svelte/icons/file-text';
   import { plural } from '../../reflection/text/words.ts';
+  import { conversationMarkdown, fileNameOf } from '../../store/chat/markdown-export.ts';
   import {
     blindedIn,
     exportConversation,
@@ -13,7 +14,6 @@
   import Modal from '../components/Modal.svelte';
   import { attempt } from '../notices.svelte.ts';
   import { stored } from '../stored.svelte.ts';
-  import { conversationMarkdown, fileNameOf } from './markdown.ts';
 
   let { conversation, onClose }: { conversation: Conversation; onClose: () => void } = $props();
 

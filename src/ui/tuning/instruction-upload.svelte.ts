@@ -5,7 +5,7 @@ import { startTuningWorker } from '../../lab/tuning/worker.ts';
 
 type Reading = InstructionsRead & { count: number };
 
-/** The person's file of instructions, and how it is being read. */
+/** The user's file of instructions, and how it is being read. */
 export class InstructionUpload extends OwnSource<Reading> {
   name = $state('');
   columns = $state.raw<string[]>([]);
