@@ -1,7 +1,14 @@
 import { expect, test } from 'vitest';
 import { alertsIn, canUndo, handle, reflectLess } from './alerts.ts';
 import { baselineFiguresOf, compare } from './baseline.ts';
-import { REPAIRED, repliesOf, SETTINGS, WORSENED, times, UNREPAIRED } from './testing/made-up-chat.ts';
+import {
+  REPAIRED,
+  repliesOf,
+  SETTINGS,
+  WORSENED,
+  times,
+  UNREPAIRED,
+} from './testing/made-up-chat.ts';
 
 const GOOD = repliesOf([...times(36, REPAIRED), ...times(4, UNREPAIRED), ...times(60)]);
 const BASELINE = { id: 'b', savedAt: 0, label: '', ...baselineFiguresOf(GOOD), settings: SETTINGS };

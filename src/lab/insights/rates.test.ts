@@ -15,7 +15,11 @@ test.each<[string, chat.Turn, unknown[]]>([
   ['a revision that nobody judged', { outcome: 'revised' }, [null, null, false, false]],
   ['one thumb alone', { outcome: 'revised', thumbs: { revise: 'up' } }, [null, null, false, false]],
   ['a fault with reflection off', { faults: [1] }, [null, null, false, false]],
-  ['a repair that was undone', { ...REPAIRED, chosenId: 'draft' }, ['worse', 'person', false, true]],
+  [
+    'a repair that was undone',
+    { ...REPAIRED, chosenId: 'draft' },
+    ['worse', 'person', false, true],
+  ],
   ['an offer taken', { outcome: 'offered', chosenId: 'revise' }, ['better', 'person', true, false]],
   [
     'an offer refused',

@@ -13,7 +13,14 @@ import { stageOf, traceOf } from '../testing/made-up.ts';
 import { saveTrace } from '../traces.ts';
 import { gatherChats } from './gather.ts';
 import * as tuning from './sets.ts';
-import { addRows, changeRows, copyChoiceToRows, copyThumbToRows, createSet, loadRows } from './sets.ts';
+import {
+  addRows,
+  changeRows,
+  copyChoiceToRows,
+  copyThumbToRows,
+  createSet,
+  loadRows,
+} from './sets.ts';
 
 beforeEach(freshBrowser);
 
