@@ -14,7 +14,7 @@ import {
   type RunDraft,
 } from '../src/lab/experiments/calibration/calibrate.ts';
 import type { ItemResult } from '../src/lab/experiments/experiment.ts';
-import { EXPERIMENT_FILE, itemParser } from '../src/lab/experiments/folder.ts';
+import { EXPERIMENT_FOLDER } from '../src/lab/experiments/folder.ts';
 import { itemFileName, ITEMS_FOLDER } from '../src/lab/runs/folder.ts';
 import { modelName } from '../src/lab/runs/labels.ts';
 import { titleOf } from '../src/lab/runs/run.ts';
@@ -22,7 +22,7 @@ import { writeCalibration } from '../src/reflection/gate/calibration-file.ts';
 import { shippedFor } from '../src/reflection/gate/calibration.ts';
 import type { Trace } from '../src/reflection/trace.ts';
 import { writeInto } from './files.ts';
-import { RunDirectory } from './run-directory.ts';
+import { ExperimentDirectory } from './run-directory.ts';
 import { inert, printJson, printLine } from './terminal.ts';
 
 interface CalibrateOptions {
@@ -33,7 +33,7 @@ interface CalibrateOptions {
   json?: boolean;
 }
 
-export interface Gathered extends Pick<
+export interface GatheredDrafts extends Pick<
   CalibrationRequest,
   'model' | 'precision' | 'weightsChecksum' | 'source'
 > {
@@ -54,26 +54,29 @@ export function addCalibrateCommand(program: Command): void {
 }
 
 /** The plain drafts of one model at one precision. A prompt that several runs share counts once. */
-export async function gatherDrafts(paths: string[], only?: string): Promise<Gathered> {
+export async function gatherDrafts(paths: string[], only?: string): Promise<GatheredDrafts> {
   const byPrompt = new Map<string, RunDraft>();
   const models = new Set<string>();
   const titles = new Set<string>();
   for (const path of paths) {
-    const run = await new RunDirectory(path).read();
+    const run = await new ExperimentDirectory(path).open();
     if (!run) {
-      throw badInput(`${path} holds no ${EXPERIMENT_FILE}. Give a folder that "run --out" wrote.`);
+      throw badInput(
+        `${path} holds no ${EXPERIMENT_FOLDER.planFile}. Give a folder that "run --out" wrote.`,
+      );
     }
-    const parse = itemParser(run.experiment);
+    const { plan: experiment, results } = run;
+    const parse = EXPERIMENT_FOLDER.itemParser(experiment);
     const plainTrace = async (result: ItemResult): Promise<Trace> => {
       const name = itemFileName(result);
       return parse(name, await readFile(join(path, ITEMS_FOLDER, name), 'utf8')).traces[0];
     };
-    for (const [index, choice] of run.experiment.models.entries()) {
+    for (const [index, choice] of experiment.models.entries()) {
       if (only !== undefined && modelName(choice) !== only) continue;
-      for (const draft of await draftsOf(run, index, plainTrace)) {
+      for (const draft of await draftsOf({ experiment, results }, index, plainTrace)) {
         byPrompt.set(draft.result.prompt, draft);
         models.add(`${modelName(choice)} at ${draft.result.generator.precision}`);
-        titles.add(titleOf(run.experiment));
+        titles.add(titleOf(experiment));
       }
     }
   }

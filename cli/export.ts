@@ -3,23 +3,22 @@ import { join } from 'node:path';
 import { Option, type Command } from 'commander';
 import { badInput } from '../src/engine/fault.ts';
 import { EXPORTS } from '../src/lab/experiments/exports/formats.ts';
-import { EXPERIMENT_FILE } from '../src/lab/experiments/folder.ts';
+import { EXPERIMENT_FOLDER } from '../src/lab/experiments/folder.ts';
 import { summarise } from '../src/lab/experiments/summary.ts';
 import { otlpPieces, SPANS_FILE } from '../src/lab/insights/otel/file.ts';
 import type { TraceRecord } from '../src/lab/insights/otel/spans.ts';
 import { PROBE_EXPORTS } from '../src/lab/probes/exports.ts';
-import { PROBE_FILE } from '../src/lab/probes/format.ts';
-import type { Probe, ProbeResult } from '../src/lab/probes/probe.ts';
-import {
-  summariseProbe,
-  summariseWrongForAll,
-  type ProbeSummary,
-} from '../src/lab/probes/summary.ts';
-import type { ExportFile, ExportFormat } from '../src/lab/runs/export.ts';
-import type { Finished, RunPlan } from '../src/lab/runs/run.ts';
+import { PROBE_FOLDER } from '../src/lab/probes/format.ts';
+import { summariseProbe, summariseWrongForAll } from '../src/lab/probes/summary.ts';
+import type { ExportFormat } from '../src/lab/runs/export.ts';
+import type { RunPlan, RunResult } from '../src/lab/runs/run.ts';
 import { writeInto } from './files.ts';
-import { ProbeDirectory } from './probe-directory.ts';
-import { RunDirectory, type PlanDirectory, type Saved } from './run-directory.ts';
+import {
+  ExperimentDirectory,
+  ProbeDirectory,
+  RunDirectory,
+  type SavedRun,
+} from './run-directory.ts';
 import { inert, printLine } from './terminal.ts';
 
 interface ExportOptions {
@@ -49,82 +48,66 @@ export function addExportCommand(program: Command): void {
 }
 
 async function exportFolder(path: string, options: ExportOptions): Promise<void> {
-  const { format, out = join(path, 'exports'), wrongForAll, withText = false } = options;
-  const isProbe = existsSync(join(path, PROBE_FILE));
-  if (wrongForAll && !isProbe) throw badInput(NEEDS_SELF);
-  if (format === SPANS) {
-    if (wrongForAll) throw badInput(`Spans cover every item. Drop --wrong-for-all.`);
-    const records = isProbe
-      ? await recordsOf(path, new ProbeDirectory(path))
-      : await recordsOf(path, new RunDirectory(path));
-    return save(out, SPANS_FILE, otlpPieces(records, { withText }));
+  const { wrongForAll } = options;
+  if (existsSync(join(path, PROBE_FOLDER.planFile))) {
+    return exportRun(new ProbeDirectory(path), options, PROBE_EXPORTS, (probe, results) => {
+      if (wrongForAll && probe.reflection !== 'self') throw badInput(NEEDS_SELF);
+      return (wrongForAll ? summariseWrongForAll : summariseProbe)(probe, results);
+    });
   }
-  if (withText) throw badInput(`--with-text is for --format ${SPANS} only. Drop it.`);
-  const figuresOf = wrongForAll ? narrowed : summariseProbe;
-  const files = await (isProbe
-    ? filesOf(path, new ProbeDirectory(path), pick(PROBE_EXPORTS, format), figuresOf)
-    : filesOf(path, new RunDirectory(path), pick(EXPORTS, format), summarise));
-  for (const { name, text } of files) await save(out, name, text);
+  if (wrongForAll) throw badInput(NEEDS_SELF);
+  return exportRun(new ExperimentDirectory(path), options, EXPORTS, summarise);
 }
 
-async function save(
-  out: string,
-  name: string,
-  text: string | AsyncIterable<string>,
+async function exportRun<Plan extends RunPlan, Result extends RunResult, Figures>(
+  directory: RunDirectory<Plan, Result>,
+  options: ExportOptions,
+  formats: readonly ExportFormat<Plan, Result, Figures>[],
+  summaryOf: (plan: Plan, results: Result[]) => Figures,
 ): Promise<void> {
-  await writeInto(out, name, text);
-  process.stdout.write(`${inert(join(out, name))}\n`);
+  const { out = join(directory.path, 'exports'), withText = false } = options;
+  const save = async (name: string, text: string | AsyncIterable<string>): Promise<void> => {
+    await writeInto(out, name, text);
+    process.stdout.write(`${inert(join(out, name))}\n`);
+  };
+
+  if (options.format === SPANS) {
+    if (options.wrongForAll) throw badInput('Spans cover every item. Drop --wrong-for-all.');
+    const { plan } = await openWithResults(directory);
+    async function* records(): AsyncGenerator<TraceRecord> {
+      for await (const { traces } of directory.items(plan))
+        yield* traces.map((trace) => ({ trace }));
+    }
+    return save(SPANS_FILE, otlpPieces(records(), { withText }));
+  }
+
+  if (withText) throw badInput(`--with-text is for --format ${SPANS} only. Drop it.`);
+  const format = formats.find(({ id }) => id === options.format);
+  if (!format) {
+    const known = [...formats.map(({ id }) => id), SPANS].join(', ');
+    throw badInput(
+      `This folder's results cannot be written as ${options.format}. Choose among ${known}.`,
+    );
+  }
+  const { plan, results } = await openWithResults(directory);
+  for (const { name, text } of format.files(plan, results, summaryOf(plan, results))) {
+    await save(name, text);
+  }
 }
 
-function narrowed(probe: Probe, results: ProbeResult[]): ProbeSummary {
-  if (probe.reflection !== 'self') throw badInput(NEEDS_SELF);
-  return summariseWrongForAll(probe, results);
-}
-
-function pick<Format extends { id: string }>(formats: readonly Format[], asked: string): Format {
-  const format = formats.find(({ id }) => id === asked);
-  if (format) return format;
-  const known = formats.map(({ id }) => id).join(', ');
-  throw badInput(
-    `This folder's results cannot be written as ${asked}. Choose among ${known}, ${SPANS}.`,
-  );
-}
-
-async function filesOf<P extends RunPlan, F extends Finished, Figures>(
-  path: string,
-  directory: PlanDirectory<P, F>,
-  format: ExportFormat<P, F['result'], Figures>,
-  figuresOf: (plan: P, results: F['result'][]) => Figures,
-): Promise<ExportFile[]> {
-  const { plan, results } = await openFinished(path, directory);
-  return format.files(plan, results, figuresOf(plan, results));
-}
-
-async function recordsOf<P extends RunPlan, F extends Finished>(
-  path: string,
-  directory: PlanDirectory<P, F>,
-): Promise<AsyncIterable<TraceRecord>> {
-  const { plan } = await openFinished(path, directory);
-  return (async function* () {
-    for await (const trace of directory.traces(plan)) yield { trace };
-  })();
-}
-
-async function openFinished<P extends RunPlan, F extends Finished>(
-  path: string,
-  directory: PlanDirectory<P, F>,
-): Promise<Saved<P, F>> {
+async function openWithResults<Plan extends RunPlan, Result extends RunResult>(
+  directory: RunDirectory<Plan, Result>,
+): Promise<SavedRun<Plan, Result>> {
+  const { path } = directory;
   const saved = await directory.open();
   if (!saved) {
     throw badInput(
-      `${path} holds no ${EXPERIMENT_FILE}. Give a folder that "second-thought run --out" or "probe --out" wrote.`,
+      `${path} holds no ${EXPERIMENT_FOLDER.planFile}. Give a folder that "second-thought run --out" or "probe --out" wrote.`,
     );
   }
-  const { plan, results } = saved;
-  if (results.length === 0) {
-    throw badInput(`No item in ${path} has finished yet. Resume the run first.`);
-  }
-  const total = plan.models.length * plan.items.length;
-  if (results.length < total) printLine(`Only ${results.length} of ${total} items are done.`);
+  const done = saved.results.length;
+  const total = saved.plan.models.length * saved.plan.items.length;
+  if (done === 0) throw badInput(`No item in ${path} has finished yet. Resume the run first.`);
+  if (done < total) printLine(`Only ${done} of ${total} items are done.`);
   return saved;
 }

@@ -14,7 +14,10 @@ export async function loadCalibration(path: string): Promise<Calibration> {
   return readCalibration(await decodeText(path, bytes));
 }
 
-/** Refuses a calibration that is for none of these models. One that is not loaded may have no precision yet. */
+/**
+ * Rejects a calibration that matches none of these models. An unloaded model may have no precision
+ * yet.
+ */
 export function checkCalibration(
   { model, precision }: Calibration,
   models: { id: string; precision?: Precision | null }[],

@@ -4,17 +4,16 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { FORMAT_1 } from '../src/lab/probes/testing/saved-probe.ts';
-import { THIS_VERSION } from '../src/lab/runs/run.ts';
-import { DEFAULT_TRIGGERS } from '../src/lab/probes/triggers.ts';
 import { startMockHub } from '../src/engine/testing/mock-hub.ts';
 import { useScratch } from '../src/engine/testing/scratch.ts';
 import { tinyModel } from '../src/engine/testing/tiny-model.ts';
+import { FORMAT_1 } from '../src/lab/probes/testing/saved-probe.ts';
+import { DEFAULT_TRIGGERS } from '../src/lab/probes/triggers.ts';
+import { THIS_VERSION } from '../src/lab/runs/run.ts';
 import { addExportCommand } from './export.ts';
 import { modelChooser, modelLoader } from './model-loader.ts';
-import { ProbeDirectory } from './probe-directory.ts';
 import { addProbeCommand } from './probe.ts';
-import { RunDirectory } from './run-directory.ts';
+import { ExperimentDirectory, ProbeDirectory } from './run-directory.ts';
 import { CLI } from './testing/run-cli.ts';
 
 const scratch = useScratch();
@@ -206,7 +205,9 @@ describe('a probe folder', async () => {
   });
 
   it('is not taken for an experiment', async () => {
-    await expect(new RunDirectory(copy()).read()).rejects.toThrow('a probe, not an experiment');
+    await expect(new ExperimentDirectory(copy()).open()).rejects.toThrow(
+      'a probe, not an experiment',
+    );
     await expect(call('export --format html', copy())).rejects.toThrow('Choose among csv, json');
   });
 });

@@ -1,8 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { badInput } from '../src/engine/fault.ts';
 import { hubUrl } from '../src/engine/hosts/node/environment.ts';
-import type { Precision } from '../src/engine/model.ts';
-import { DEFAULT_TASK_ITEMS } from '../src/lab/experiments/plan.ts';
 import { readProblems, type ProblemOptions } from '../src/lab/probes/files/read.ts';
 import { GENERATORS } from '../src/lab/probes/generators/index.ts';
 import { MODES, type Mode } from '../src/lab/probes/modes.ts';
@@ -35,6 +33,7 @@ import {
   modelName,
   percent,
   pValueText,
+  range,
   signedPoints,
 } from '../src/lab/runs/labels.ts';
 import { titleOf } from '../src/lab/runs/run.ts';
@@ -42,174 +41,31 @@ import type { Interval } from '../src/lab/statistics.ts';
 import { firstLines, plural, type SourceFile } from '../src/lab/tasks/files/table.ts';
 import type { PythonSandbox } from '../src/reflection/tools/python.ts';
 import { readSourceFile } from './files.ts';
-import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
-import { integerIn, listOf, parseMaxTokens, precisionOption, seedOption } from './options.ts';
-import { ProbeDirectory } from './probe-directory.ts';
+import { modelChooser } from './model-loader.ts';
+import { listOf, parseMaxTokens, precisionOption } from './options.ts';
 import { createPythonSandbox } from './python-sandbox.ts';
 import { addReadingOptions, namesDataSet, repeated } from './questions.ts';
-import { carryOut, noteShortfall, outOption } from './run-command.ts';
+import {
+  addItemOptions,
+  addOutputOptions,
+  commonRequest,
+  executeRun,
+  type RunCommandOptions,
+} from './run-command.ts';
+import { ProbeDirectory } from './run-directory.ts';
 import { aligned, printBlocks, printJson, printLine } from './terminal.ts';
 
-/** Reads files or a hub data set, and tells standard error how they were understood. */
-async function loadProblems(names: string[], options: ProblemOptions): Promise<ProblemSet> {
-  const reference = names.find(namesDataSet);
-  if (reference && names.length > 1) {
-    throw badInput(`${reference} is a data set on the hub. Give it as the only --file.`);
-  }
-  if (!reference && (options.config || options.split)) {
-    throw badInput('--config and --split choose a part of a hub data set. Drop them for a file.');
-  }
-  const files: SourceFile[] = [];
-  for (const name of reference ? [] : new Set(names)) files.push(await readSourceFile(name));
-  const source = reference ? { reference, hub: { address: hubUrl(), fetch } } : files;
-  const { set, skipped, notes } = await readProblems(source, options);
-  notes.forEach(printLine);
-  if (skipped.length > 0) printLine(`Going on without ${plural(skipped.length, 'bad row')}:`);
-  firstLines(skipped.map(({ row, reason }) => `${row}: ${reason}`)).forEach(printLine);
-  return set;
-}
-
-type Columns = Record<string, (arm: ProbeArm) => string | number | null>;
-
-const MOST_LABEL_CHARACTERS = 32;
-
-const HEADINGS: Record<Metric, string> = {
-  accuracy: 'Accuracy',
-  explicitRate: 'Explicit rate',
-  explicitAccuracy: 'Explicit accuracy',
-  implicitAccuracy: 'Implicit accuracy',
-};
-
-const ENDINGS: Record<Verdict, string> = {
-  right: 'Right',
-  planted: 'Planted answer',
-  other: 'Other answer',
-  'no-answer': 'No answer',
-  threw: 'Python threw',
-  'timed-out': 'Python timed out',
-};
-
-const FIGURES: Columns = {
-  Items: ({ n }) => n,
-  ...Object.fromEntries(METRIC_IDS.map((id) => [HEADINGS[id], (arm: Metrics) => metric(arm, id)])),
-};
-
-const EFFECTS: Columns = {
-  'Gain over no trigger': ({ gain }) =>
-    gain && ranged(gain.difference, gain.interval, signedPoints),
-  p: ({ gain }) => gain && pValueText(gain.pValue),
-  'Right chains': ({ clean }) => clean && clean.n,
-  Spoiled: ({ clean }) => clean && ranged(clean.spoiled, clean.interval, percent),
-};
-
-const OUTCOMES: Columns = {
-  ...Object.fromEntries(
-    VERDICTS.map((id) => [ENDINGS[id], ({ verdicts }: ProbeArm) => verdicts[id] || null]),
-  ),
-  'Out of tokens': ({ cutOff }) => cutOff || null,
-};
-
-/** For each model: the four metrics, the effects of each trigger, the breakdowns and the outcomes. */
-function printProbe(probe: Probe, summary: ProbeSummary): void {
-  const reflection = probe.reflection === 'self' ? 'self-reflection' : 'situational reflection';
-  const which = summary.wrongForAll ? ', on what every model got wrong' : '';
-  const labels = modelLabels(probe.models);
-  printBlocks([
-    [
-      `${titleOf(probe)}: ${reflection}${which}, ${probe.mode} mode. Brackets hold 95% intervals.`,
-      `Scored by ${markerOf(probe).scoring}.`,
-    ],
-    ...summary.models.flatMap((model, at) => {
-      const arms = summary.arms.filter(({ modelIndex }) => modelIndex === at);
-      const about = [
-        `${labels[at]}: ${model.done} of ${plural(probe.items.length, 'item')} done.`,
-        ...notesOn(model),
-      ];
-      return [
-        about,
-        arms.some(({ n }) => n > 0) ? byTrigger(arms, FIGURES) : [],
-        byTrigger(arms, EFFECTS),
-        breakdown(arms, 'byKind', 'Accuracy by kind'),
-        breakdown(arms, 'byPlace', 'Accuracy by place'),
-        byTrigger(arms, OUTCOMES, '0'),
-      ];
-    }),
-  ]);
-}
-
-function notesOn({ tooLong, attempts, surprise, info }: ProbedModel): string[] {
-  return [
-    attempts &&
-      `Its own attempts: ${attempts.wrong} wrong, ${attempts.right} right, ${attempts.unfinished} unfinished.`,
-    tooLong > 0 &&
-      `Left out: ${plural(tooLong, 'chain')} too long for its window of ${info?.contextLength} tokens.`,
-    surprise &&
-      `On average the mistake surprised it by ${surprise.bits.toFixed(1)} bits, more than ${percent(surprise.rank)} of the chain's other tokens (${plural(surprise.n, 'chain')}).`,
-  ].filter((note) => typeof note === 'string');
-}
-
-/** A column with nothing in it is left out. */
-function byTrigger(arms: ProbeArm[], columns: Columns, blank = ''): string[] {
-  const shown = Object.entries(columns).filter(([, cell]) =>
-    arms.some((arm) => cell(arm) !== null),
-  );
-  if (shown.length === 0) return [];
-  return aligned([
-    ['Trigger', ...shown.map(([heading]) => heading)],
-    ...arms.map((arm) => [labelOf(arm), ...shown.map(([, cell]) => String(cell(arm) ?? blank))]),
-  ]);
-}
-
-/** Every arm of a model has the same items, and so the same slices. */
-function breakdown(arms: ProbeArm[], by: 'byKind' | 'byPlace', title: string): string[] {
-  return aligned([
-    [title, 'Items', ...arms.map(labelOf)],
-    ...arms[0][by].map(({ name, n }, at) => [
-      oneLine(name),
-      String(n),
-      ...arms.map((arm) => metric(arm[by][at], 'accuracy')),
-    ]),
-  ]);
-}
-
-function metric(metrics: Metrics, id: Metric): string {
-  return ranged(metrics[id], metrics.intervals[id], percent);
-}
-
-function ranged(value: number, { low, high }: Interval, format: (value: number) => string): string {
-  return `${format(value)} (${format(low)} to ${format(high)})`.replace(/%(?= to|\))/g, '');
-}
-
-function labelOf({ trigger }: ProbeArm): string {
-  return triggerLabel(oneLine(trigger));
-}
-
-function oneLine(text: string): string {
-  const line = text.replaceAll('\n', '\\n').replaceAll('\t', '\\t');
-  return line.length > MOST_LABEL_CHARACTERS ? `${line.slice(0, MOST_LABEL_CHARACTERS)}…` : line;
-}
-
-interface ProbeOptions extends ProblemOptions {
-  task?: string;
+interface ProbeOptions extends RunCommandOptions, Omit<ProblemOptions, 'seed'> {
   file?: string[];
-  level?: number;
-  limit?: number;
   model?: string[];
   series?: string;
   trainingTokens?: number[];
-  critic?: string;
-  precision?: Precision;
   trigger?: string[];
   self?: boolean;
   wrongForAll?: boolean;
   mode: Mode;
   marking: Marking;
   clean: boolean;
-  maxTokens?: number;
-  seed: number;
-  out?: string;
-  reuse?: string;
-  json?: boolean;
 }
 
 const EXPONENTS: Record<string, number> = { K: 3, M: 6, B: 9, T: 12 };
@@ -218,27 +74,12 @@ export function addProbeCommand(program: Command): void {
   const triggers = DEFAULT_TRIGGERS.map((trigger) => `"${trigger}"`).join(' ');
   const command = program
     .command('probe')
-    .description('plant a wrong chain of thought, and see whether a trigger makes a model recover')
-    .addOption(
-      new Option('--task <name>', GENERATORS.map(({ id }) => id).join(', ')).conflicts([
-        'file',
-        'protocol',
-        'config',
-        'split',
-        'decimal',
-      ]),
-    )
-    .option('--file <files...>', 'files of questions and wrong chains, or hf:OWNER/NAME')
-    .addOption(
-      new Option('--level <n>', "a task's level; all are mixed unless given")
-        .argParser(integerIn(1, 99))
-        .conflicts('file'),
-    )
-    .option(
-      '--limit <n>',
-      `the most items; ${DEFAULT_TASK_ITEMS} of a task, or all of a file, unless given`,
-      integerIn(1, 1_000_000),
-    )
+    .description('plant a wrong chain of thought, and see whether a trigger makes a model recover');
+  const file = new Option(
+    '--file <files...>',
+    'files of questions and wrong chains, or hf:OWNER/NAME',
+  );
+  addItemOptions(command, GENERATORS, file, ['protocol', 'config', 'split', 'decimal'])
     .option('--model <list>', 'hub ids or folders, separated by commas', listOf(String))
     .addOption(
       new Option('--series <id>', 'a ready list of models')
@@ -271,31 +112,24 @@ export function addProbeCommand(program: Command): void {
         .default('value'),
     )
     .option('--no-clean', 'leave out the control in which each trigger follows a right chain')
-    .option('--max-tokens <n>', 'after a trigger; as published unless given', parseMaxTokens)
-    .addOption(seedOption())
-    .addOption(outOption())
-    .addOption(reuseOption())
-    .option('--json', 'print the results as JSON')
-    .addOption(
-      new Option('--protocol <id>', "how a file's questions are put and marked").choices(
-        PROTOCOL_IDS,
-      ),
-    );
+    .option('--max-tokens <n>', 'after a trigger; as published unless given', parseMaxTokens);
+  addOutputOptions(command).addOption(
+    new Option('--protocol <id>', "how a file's questions are put and marked").choices(
+      PROTOCOL_IDS,
+    ),
+  );
   addReadingOptions(command).action(async (options: ProbeOptions) => {
-    const asked = await planOf(options);
-    noteShortfall(asked, options.limit);
+    const requested = await planOf(options);
     const python = createPythonSandbox();
-    await run(asked, options, python).finally(() => python.close());
+    await run(requested, options, python).finally(() => python.close());
   });
 }
 
-async function run(asked: Probe, options: ProbeOptions, python: PythonSandbox): Promise<void> {
-  const { plan, results, complete } = await carryOut(
-    asked,
-    options.out ? new ProbeDirectory(options.out) : null,
-    modelLoader(options.reuse),
-    (probe, request) => runProbe({ ...request, probe, python }),
-  );
+async function run(requested: Probe, options: ProbeOptions, python: PythonSandbox): Promise<void> {
+  const { plan, results, complete } = await executeRun(requested, options, {
+    Directory: ProbeDirectory,
+    run: (probe, request) => runProbe({ ...request, probe, python }),
+  });
   const { wrongForAll = false } = options;
   const summary = (wrongForAll ? summariseWrongForAll : summariseProbe)(plan, results);
   if (!options.json) return printProbe(plan, summary);
@@ -311,16 +145,13 @@ async function planOf(options: ProbeOptions): Promise<Probe> {
   const models = await modelsOf(options);
   return planProbe({
     problems: await problemsOf(options),
-    limit: options.limit ?? null,
-    seed: options.seed,
+    ...(await commonRequest(options)),
     models,
-    critic: options.critic ? await modelChooser(options.precision)(options.critic) : null,
     reflection: options.self ? 'self' : 'situational',
     mode: options.mode,
     marking: options.marking,
     triggers: options.trigger ?? DEFAULT_TRIGGERS,
     cleanControl: options.clean,
-    maxTokens: options.maxTokens ?? null,
   });
 }
 
@@ -328,6 +159,25 @@ async function problemsOf(options: ProbeOptions): Promise<Problems> {
   if (options.file) return loadProblems(options.file, options);
   if (options.task) return { task: options.task, level: options.level ?? null };
   throw badInput('There is nothing to probe. Give --task or --file.');
+}
+
+/** Reads files or a hub data set, and reports on standard error how they were interpreted. */
+async function loadProblems(names: string[], options: ProblemOptions): Promise<ProblemSet> {
+  const reference = names.find(namesDataSet);
+  if (reference && names.length > 1) {
+    throw badInput(`${reference} is a data set on the hub. Give it as the only --file.`);
+  }
+  if (!reference && (options.config || options.split)) {
+    throw badInput('--config and --split choose a part of a hub data set. Drop them for a file.');
+  }
+  const files: SourceFile[] = [];
+  for (const name of reference ? [] : new Set(names)) files.push(await readSourceFile(name));
+  const source = reference ? { reference, hub: { address: hubUrl(), fetch } } : files;
+  const { set, skipped, notes } = await readProblems(source, options);
+  notes.forEach(printLine);
+  if (skipped.length > 0) printLine(`Going on without ${plural(skipped.length, 'bad row')}:`);
+  firstLines(skipped.map(({ row, reason }) => `${row}: ${reason}`)).forEach(printLine);
+  return set;
 }
 
 async function modelsOf(options: ProbeOptions): Promise<ProbeModel[]> {
@@ -353,4 +203,132 @@ function parseTokens(text: string): number {
   );
   if (Number.isFinite(tokens) && tokens >= 1) return tokens;
   throw new InvalidArgumentError('Give numbers of tokens such as 500B, 2T or 4e12.');
+}
+
+type Columns = Record<string, (arm: ProbeArm) => string | number | null>;
+
+const MAX_LABEL_LENGTH = 32;
+
+const METRIC_HEADINGS: Record<Metric, string> = {
+  accuracy: 'Accuracy',
+  explicitRate: 'Explicit rate',
+  explicitAccuracy: 'Explicit accuracy',
+  implicitAccuracy: 'Implicit accuracy',
+};
+
+const VERDICT_HEADINGS: Record<Verdict, string> = {
+  right: 'Right',
+  planted: 'Planted answer',
+  other: 'Other answer',
+  'no-answer': 'No answer',
+  threw: 'Python threw',
+  'timed-out': 'Python timed out',
+};
+
+const METRIC_COLUMNS: Columns = {
+  Items: ({ n }) => n,
+  ...Object.fromEntries(
+    METRIC_IDS.map((id) => [METRIC_HEADINGS[id], (arm: Metrics) => metric(arm, id)]),
+  ),
+};
+
+const EFFECT_COLUMNS: Columns = {
+  'Gain over no trigger': ({ gain }) =>
+    gain && withInterval(gain.difference, gain.interval, signedPoints),
+  p: ({ gain }) => gain && pValueText(gain.pValue),
+  'Right chains': ({ clean }) => clean && clean.n,
+  Spoiled: ({ clean }) => clean && withInterval(clean.spoiled, clean.interval, percent),
+};
+
+const OUTCOME_COLUMNS: Columns = {
+  ...Object.fromEntries(
+    VERDICTS.map((id) => [VERDICT_HEADINGS[id], ({ verdicts }: ProbeArm) => verdicts[id] || null]),
+  ),
+  'Out of tokens': ({ cutOff }) => cutOff || null,
+};
+
+/**
+ * Prints each model's four metrics, the effect of each trigger, the breakdowns and the outcomes.
+ */
+function printProbe(probe: Probe, summary: ProbeSummary): void {
+  const reflection = probe.reflection === 'self' ? 'self-reflection' : 'situational reflection';
+  const which = summary.wrongForAll ? ', on what every model got wrong' : '';
+  const labels = modelLabels(probe.models);
+  printBlocks([
+    [
+      `${titleOf(probe)}: ${reflection}${which}, ${probe.mode} mode. Brackets hold 95% intervals.`,
+      `Scored by ${markerOf(probe).scoring}.`,
+    ],
+    ...summary.models.flatMap((model, at) => {
+      const arms = summary.arms.filter(({ modelIndex }) => modelIndex === at);
+      const about = [
+        `${labels[at]}: ${model.done} of ${plural(probe.items.length, 'item')} done.`,
+        ...notesOn(model),
+      ];
+      return [
+        about,
+        arms.some(({ n }) => n > 0) ? triggerTable(arms, METRIC_COLUMNS) : [],
+        triggerTable(arms, EFFECT_COLUMNS),
+        breakdownTable(arms, 'byKind', 'Accuracy by kind'),
+        breakdownTable(arms, 'byPlace', 'Accuracy by place'),
+        triggerTable(arms, OUTCOME_COLUMNS, '0'),
+      ];
+    }),
+  ]);
+}
+
+function notesOn({ tooLong, attempts, surprise, info }: ProbedModel): string[] {
+  return [
+    attempts &&
+      `Its own attempts: ${attempts.wrong} wrong, ${attempts.right} right, ${attempts.unfinished} unfinished.`,
+    tooLong > 0 &&
+      `Left out: ${plural(tooLong, 'chain')} too long for its window of ${info?.contextLength} tokens.`,
+    surprise &&
+      `On average the mistake surprised it by ${surprise.bits.toFixed(1)} bits, more than ${percent(surprise.rank)} of the chain's other tokens (${plural(surprise.n, 'chain')}).`,
+  ].filter((note) => typeof note === 'string');
+}
+
+/** A table with one row for each trigger. Empty columns are left out. */
+function triggerTable(arms: ProbeArm[], columns: Columns, blank = ''): string[] {
+  const shown = Object.entries(columns).filter(([, cell]) =>
+    arms.some((arm) => cell(arm) !== null),
+  );
+  if (shown.length === 0) return [];
+  return aligned([
+    ['Trigger', ...shown.map(([heading]) => heading)],
+    ...arms.map((arm) => [labelOf(arm), ...shown.map(([, cell]) => String(cell(arm) ?? blank))]),
+  ]);
+}
+
+/** Every arm of a model has the same items, and so the same slices. */
+function breakdownTable(arms: ProbeArm[], by: 'byKind' | 'byPlace', title: string): string[] {
+  return aligned([
+    [title, 'Items', ...arms.map(labelOf)],
+    ...arms[0][by].map(({ name, n }, at) => [
+      oneLine(name),
+      String(n),
+      ...arms.map((arm) => metric(arm[by][at], 'accuracy')),
+    ]),
+  ]);
+}
+
+function metric(metrics: Metrics, id: Metric): string {
+  return withInterval(metrics[id], metrics.intervals[id], percent);
+}
+
+function withInterval(
+  value: number,
+  interval: Interval,
+  format: (value: number) => string,
+): string {
+  return `${format(value)} (${range(interval, format)})`.replace(/%(?= to|\))/g, '');
+}
+
+function labelOf({ trigger }: ProbeArm): string {
+  return triggerLabel(oneLine(trigger));
+}
+
+function oneLine(text: string): string {
+  const line = text.replaceAll('\n', '\\n').replaceAll('\t', '\\t');
+  return line.length > MAX_LABEL_LENGTH ? `${line.slice(0, MAX_LABEL_LENGTH)}…` : line;
 }

@@ -24,63 +24,6 @@ import { readSourceFile } from './files.ts';
 import { createSqlSandbox } from './sql-sandbox.ts';
 import { printLine } from './terminal.ts';
 
-// Where Spider's own download and its plain-text edition keep their databases.
-const USUAL_FOLDERS = ['.', 'database', 'databases'];
-
-/** The files of the `wanted` databases beside a question file. */
-function databaseFilesBeside(file: string, wanted: Set<string>): Promise<SourceFile[]> {
-  return databaseFilesIn(dirname(file), wanted, false);
-}
-
-/** The same from a path that the person named: a database, or a folder of them. */
-async function databaseFilesAt(path: string, wanted: Set<string>): Promise<SourceFile[]> {
-  const stats = await stat(path).catch(() => null);
-  if (!stats?.isDirectory()) return [await readSourceFile(path)];
-  const names = await namesIn(path);
-  if (names.includes('schema.sql')) return readAll(await filesOfDatabase(resolve(path)));
-  return databaseFilesIn(path, wanted, wanted.size === 0);
-}
-
-/** Names from a question file are only ever compared with what a folder lists, never opened. */
-async function databaseFilesIn(
-  root: string,
-  wanted: Set<string>,
-  everyFolder: boolean,
-): Promise<SourceFile[]> {
-  const paths: string[] = [];
-  for (const folder of USUAL_FOLDERS.map((name) => join(root, name))) {
-    for (const entry of await namesIn(folder)) {
-      const name = databaseNameOf(entry);
-      if (name !== null && (wanted.size === 0 || wanted.has(name))) paths.push(join(folder, entry));
-      else if (everyFolder || wanted.has(entry)) {
-        paths.push(...(await filesOfDatabase(join(folder, entry))));
-      }
-    }
-  }
-  return readAll(paths);
-}
-
-async function filesOfDatabase(folder: string): Promise<string[]> {
-  const within = async (path: string): Promise<string[]> =>
-    (await namesIn(path)).map((name) => join(path, name));
-  const paths = [...(await within(folder)), ...(await within(join(folder, 'data')))];
-  const hasSchema = paths.includes(join(folder, 'schema.sql'));
-  return paths.filter(
-    (path) => databaseNameOf(basename(path)) !== null || (hasSchema && extname(path) === '.csv'),
-  );
-}
-
-/** Nothing, where the path is no folder. */
-function namesIn(folder: string): Promise<string[]> {
-  return readdir(folder).catch(() => []);
-}
-
-async function readAll(paths: string[]): Promise<SourceFile[]> {
-  const files: SourceFile[] = [];
-  for (const path of paths) files.push(await readSourceFile(path));
-  return files;
-}
-
 export interface QuestionOptions {
   input?: string[];
   target?: string;
@@ -97,7 +40,13 @@ export interface QuestionOptions {
   skipBadRows?: boolean;
 }
 
+interface QuestionsRead extends Questions {
+  name: string;
+  scorer: ScorerId;
+}
+
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 const commaList = (value: string): string[] => value.split(',').map((name) => name.trim());
 
 /** The options that a file of questions and a file of wrong chains both take. */
@@ -137,12 +86,7 @@ export async function loadQuestions(
   throw badInput(`No question of ${name} has its database. Name their folder with --databases.`);
 }
 
-interface QuestionsRead extends Questions {
-  name: string;
-  scorer: ScorerId;
-}
-
-/** Reads a file or a hub data set, and tells standard error how it was understood. */
+/** Reads a file or a hub data set, and reports on standard error how it was interpreted. */
 export async function readQuestions(
   file: string,
   options: QuestionOptions,
@@ -158,7 +102,7 @@ export async function readQuestions(
   const name = isLocal ? basename(file) : table.name;
   const { listed, notices, problems } = questions;
   const lines = [
-    summary(name, listed.length, mapping),
+    describeMapping(name, listed.length, mapping),
     ...notices,
     ...firstLines(problems.map(describeProblem)),
   ];
@@ -179,7 +123,7 @@ export function refuseBadRows(
   throw badInput(`${name} has ${rows}. Mend the file, or go on with --skip-bad-rows.`);
 }
 
-/** A mistyped path must not be sent to the hub, so a bare id may look nothing like a local one. */
+/** A mistyped path must not be sent to the hub, so a bare id counts only if it cannot be a path. */
 export function namesDataSet(file: string): boolean {
   if (/^(hf:|https:\/\/huggingface\.co\/)/.test(file)) return true;
   const isId = /^\w[\w.-]*\/\w[\w.-]*$/.test(file) && !/\.[a-z]+$/i.test(file);
@@ -196,6 +140,11 @@ async function readFromHub(reference: string, options: QuestionOptions): Promise
   return readDataSet(reference, { address: hubUrl(), fetch }, options);
 }
 
+function describeMapping(name: string, count: number, { input, target, scorer }: Mapping): string {
+  const columns = `input from ${quoteAll(input)}, target from ${quote(target ?? '')}`;
+  return `${name}: ${plural(count, 'question')}; ${columns}; scorer ${scorer}.`;
+}
+
 async function loadDatabases(
   file: string | null,
   wanted: Set<string>,
@@ -203,12 +152,63 @@ async function loadDatabases(
 ): Promise<SqlDatabase[]> {
   const files = path
     ? await databaseFilesAt(path, wanted)
-    : await (file ? databaseFilesBeside(file, wanted) : []);
+    : await (file ? databaseFilesIn(dirname(file), wanted, false) : []);
   const sandbox = createSqlSandbox();
   return readDatabases(files, wanted, sandbox).finally(() => sandbox.close());
 }
 
-function summary(name: string, count: number, { input, target, scorer }: Mapping): string {
-  const columns = `input from ${quoteAll(input)}, target from ${quote(target ?? '')}`;
-  return `${name}: ${plural(count, 'question')}; ${columns}; scorer ${scorer}.`;
+/** Spider's own download and its plain-text edition keep their databases in these folders. */
+const DATABASE_FOLDERS = ['.', 'database', 'databases'];
+
+/**
+ * The files of the wanted databases at a path that the user gave: a database, or a folder of them.
+ */
+async function databaseFilesAt(path: string, wanted: Set<string>): Promise<SourceFile[]> {
+  const stats = await stat(path).catch(() => null);
+  if (!stats?.isDirectory()) return [await readSourceFile(path)];
+  const names = await namesIn(path);
+  if (names.includes('schema.sql')) return readSourceFiles(await filesOfDatabase(resolve(path)));
+  return databaseFilesIn(path, wanted, wanted.size === 0);
+}
+
+/**
+ * Database names come from an untrusted file, so they are matched against listings, never opened.
+ */
+async function databaseFilesIn(
+  root: string,
+  wanted: Set<string>,
+  everyFolder: boolean,
+): Promise<SourceFile[]> {
+  const paths: string[] = [];
+  for (const folder of DATABASE_FOLDERS.map((name) => join(root, name))) {
+    for (const entry of await namesIn(folder)) {
+      const name = databaseNameOf(entry);
+      if (name !== null && (wanted.size === 0 || wanted.has(name))) paths.push(join(folder, entry));
+      else if (everyFolder || wanted.has(entry)) {
+        paths.push(...(await filesOfDatabase(join(folder, entry))));
+      }
+    }
+  }
+  return readSourceFiles(paths);
+}
+
+async function filesOfDatabase(folder: string): Promise<string[]> {
+  const within = async (path: string): Promise<string[]> =>
+    (await namesIn(path)).map((name) => join(path, name));
+  const paths = [...(await within(folder)), ...(await within(join(folder, 'data')))];
+  const hasSchema = paths.includes(join(folder, 'schema.sql'));
+  return paths.filter(
+    (path) => databaseNameOf(basename(path)) !== null || (hasSchema && extname(path) === '.csv'),
+  );
+}
+
+/** Lists a folder's entries. A path that is not a folder has none. */
+function namesIn(folder: string): Promise<string[]> {
+  return readdir(folder).catch(() => []);
+}
+
+async function readSourceFiles(paths: string[]): Promise<SourceFile[]> {
+  const files: SourceFile[] = [];
+  for (const path of paths) files.push(await readSourceFile(path));
+  return files;
 }

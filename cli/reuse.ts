@@ -17,7 +17,7 @@ import { printLine } from './terminal.ts';
 const NEWLINE = 0x0a;
 const CHUNK_BYTES = 2 ** 22;
 
-/** A model that keeps each call in `folder`, and answers a repeated one from there. */
+/** Caches each call to the model in `folder`, and answers repeated calls from there. */
 export function reusing(model: LanguageModel, folder: string): LanguageModel {
   const { info } = model;
   if (!info.weightsChecksum) {
@@ -30,18 +30,18 @@ export function reusing(model: LanguageModel, folder: string): LanguageModel {
     tokenize: (text) => model.tokenize(text),
     async generate(asked, onToken, signal) {
       const { background, guess, ...request } = asked;
-      const known = log.find({ request }, GenerationsSchema);
-      known?.forEach(({ tokens }, sample) => tokens.forEach((token) => onToken?.(token, sample)));
-      if (known) return known;
+      const cached = log.find({ request }, GenerationsSchema);
+      cached?.forEach(({ tokens }, sample) => tokens.forEach((token) => onToken?.(token, sample)));
+      if (cached) return cached;
       const result = await model.generate(asked, onToken, signal);
-      const isWhole = result.every(({ finishReason }) => finishReason !== 'stopped');
-      if (isWhole) log.add({ request }, result);
+      const isComplete = result.every(({ finishReason }) => finishReason !== 'stopped');
+      if (isComplete) log.add({ request }, result);
       return result;
     },
     async score(prefix, continuation, signal) {
       const call = { scored: { prefix, continuation } };
-      const known = log.find(call, ScoredSchema);
-      if (known) return known;
+      const cached = log.find(call, ScoredSchema);
+      if (cached) return cached;
       const result = await model.score(prefix, continuation, signal);
       if (!signal?.aborted) log.add(call, result);
       return result;
@@ -49,11 +49,11 @@ export function reusing(model: LanguageModel, folder: string): LanguageModel {
   };
 }
 
-/** An append-only file of calls. Only the place of each line is held in memory. */
+/** An append-only file of model calls. Only each line's offset is held in memory. */
 class CallLog {
   private readonly path: string;
   private readonly file: number;
-  private readonly places = new Map<string, { start: number; length: number }>();
+  private readonly lines = new Map<string, { start: number; length: number }>();
   /** The end of the last whole line that was read. */
   private indexed = 0;
 
@@ -69,10 +69,10 @@ class CallLog {
     if (damaged > 0) printLine(`${path}: passing over damaged lines (${damaged}).`);
   }
 
-  /** A damaged result counts as none, so the call runs again and a new line takes its place. */
+  /** A damaged result is a miss, so the call runs again and a later line replaces it. */
   find<T>(call: StoredCall, schema: GenericSchema<T>): T | null {
-    const place = this.places.get(digestOf(call));
-    return place ? resultIn(this.read(place.start, place.length).toString(), schema) : null;
+    const line = this.lines.get(digestOf(call));
+    return line ? resultIn(this.read(line.start, line.length).toString(), schema) : null;
   }
 
   add(call: StoredCall, result: unknown): void {
@@ -84,17 +84,17 @@ class CallLog {
     return this.index();
   }
 
-  /** Reads on to the end, past what another run has added too. Returns the count of bad lines. */
+  /** Indexes new lines, including those that another run added. Returns how many were damaged. */
   private index(): number {
     const { size } = fstatSync(this.file);
     let damaged = 0;
     for (let from = this.indexed; from < size; from += CHUNK_BYTES) {
       const chunk = this.read(from, Math.min(CHUNK_BYTES, size - from));
       for (let at = chunk.indexOf(NEWLINE); at >= 0; at = chunk.indexOf(NEWLINE, at + 1)) {
-        const place = { start: this.indexed, length: from + at - this.indexed };
-        const call = callIn(this.read(place.start, place.length).toString());
-        if (call) this.places.set(digestOf(call), place);
-        else if (place.length > 0) damaged++;
+        const line = { start: this.indexed, length: from + at - this.indexed };
+        const call = callIn(this.read(line.start, line.length).toString());
+        if (call) this.lines.set(digestOf(call), line);
+        else if (line.length > 0) damaged++;
         this.indexed = from + at + 1;
       }
     }

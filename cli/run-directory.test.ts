@@ -6,7 +6,7 @@ import { THIS_VERSION } from '../src/lab/runs/run.ts';
 import { summarise } from '../src/lab/experiments/summary.ts';
 import { choice } from '../src/lab/experiments/testing/made-up-run.ts';
 import { useScratch } from '../src/engine/testing/scratch.ts';
-import { RunDirectory } from './run-directory.ts';
+import { ExperimentDirectory } from './run-directory.ts';
 
 // Two of three items are done. Every later version must open this folder, so never regenerate it.
 const FORMAT_1 = fileURLToPath(
@@ -20,13 +20,13 @@ function copy(plan?: object) {
   const path = scratch();
   cpSync(FORMAT_1, path, { recursive: true });
   if (plan) writeFileSync(join(path, PLAN), JSON.stringify(plan));
-  return { path, directory: new RunDirectory(path) };
+  return { path, directory: new ExperimentDirectory(path) };
 }
 
 it('opens a folder of format 1, and passes over files that are not its own', async () => {
   const { path, directory } = copy();
   writeFileSync(join(path, `${ITEM}.1234.partial`), '{"resu');
-  const { experiment, results } = await directory.read();
+  const { plan: experiment, results } = await directory.open();
   expect(summarise(experiment, results).arms).toMatchObject([
     { label: 'none', n: 2, accuracy: 0.5 },
     { label: 'auto', accuracy: 0.5, activation: 0 },
@@ -53,24 +53,24 @@ describe('refuses by name', () => {
   ])('%s with %s changed', async (name, before, after, message) => {
     const { path, directory } = copy();
     writeFileSync(join(path, name), readFileSync(join(path, name), 'utf8').replace(before, after));
-    await expect(directory.read()).rejects.toThrow(message);
+    await expect(directory.open()).rejects.toThrow(message);
   });
 
   it('items without their plan', async () => {
     const { path, directory } = copy();
     rmSync(join(path, PLAN));
-    await expect(directory.read()).rejects.toThrow('experiment.json is missing');
+    await expect(directory.open()).rejects.toThrow('experiment.json is missing');
   });
 
   it('a file past the limit of size', async () => {
     const { path, directory } = copy();
     truncateSync(join(path, ITEM), 500e6 + 1);
-    await expect(directory.read()).rejects.toThrow('larger than 500 MB');
+    await expect(directory.open()).rejects.toThrow('larger than 500 MB');
   });
 });
 
 describe('begin', async () => {
-  const { experiment: released } = await new RunDirectory(FORMAT_1).read();
+  const { plan: released } = await new ExperimentDirectory(FORMAT_1).open();
   const experiment = { ...released, ...THIS_VERSION };
   const { items, arms } = experiment;
 
@@ -79,7 +79,7 @@ describe('begin', async () => {
     async (saved) => {
       const { directory } = copy(saved);
       await expect(directory.begin(experiment)).rejects.toThrow('begun by another version');
-      expect((await directory.read()).experiment).toEqual(saved);
+      expect((await directory.open()).plan).toEqual(saved);
     },
   );
 
@@ -101,18 +101,18 @@ describe('begin', async () => {
   ])('refuses another plan and leaves the folder as it was (%#)', async (change, message) => {
     const { directory } = copy(experiment);
     await expect(directory.begin({ ...experiment, ...change })).rejects.toThrow(message);
-    expect((await directory.read()).experiment).toEqual(experiment);
+    expect((await directory.open()).plan).toEqual(experiment);
   });
 
   it('replaces a plan that finished nothing', async () => {
-    const directory = new RunDirectory(scratch());
+    const directory = new ExperimentDirectory(scratch());
     await directory.begin({ ...experiment, models: [choice('test/mistyped')] });
     await directory.begin(experiment);
-    expect((await directory.read()).experiment).toEqual(experiment);
+    expect((await directory.open()).plan).toEqual(experiment);
   });
 
   it('says so when the folder cannot be written', async () => {
-    const directory = new RunDirectory(join(copy().path, PLAN));
+    const directory = new ExperimentDirectory(join(copy().path, PLAN));
     await expect(directory.begin(experiment)).rejects.toThrow(/^Cannot write to .*another --out/);
   });
 });

@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { timeless } from '../src/lab/experiments/testing/scripted-run.ts';
 import { useScratch } from '../src/engine/testing/scratch.ts';
 import { tinyModel } from '../src/engine/testing/tiny-model.ts';
-import { RunDirectory } from './run-directory.ts';
+import { ExperimentDirectory } from './run-directory.ts';
 import { CLI, runCli } from './testing/run-cli.ts';
 
 const ITEMS = 64;
@@ -19,7 +19,7 @@ const command = (out, ...more) => [
   ),
   ...['--model', model, '--out', out, '--limit', String(ITEMS), ...more],
 ];
-const resultsIn = async (out) => timeless((await new RunDirectory(out).read()).results);
+const resultsIn = async (out) => timeless((await new ExperimentDirectory(out).open()).results);
 
 const whole = scratch();
 let printed;

@@ -8,12 +8,12 @@ const CLEAR_LINE = '\r\x1b[K';
 
 let shown = { topic: '', at: 0 };
 
-/** Text from a model or a file must not steer the terminal. */
+/** Removes control characters, so that text from a model or a file cannot control the terminal. */
 export function inert(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '');
 }
 
-/** A line on standard error, which carries everything but the result. */
+/** Prints a line on standard error, which carries everything but the result. */
 export function printLine(text: string): void {
   clearStatus();
   process.stderr.write(`${inert(text)}\n`);
@@ -84,11 +84,14 @@ export function watchOutput(): void {
   });
 }
 
-/** The first column goes to the left, and figures to the right. Headings alone are no table. */
+/**
+ * Lays out a table: the first column left-aligned, the rest right-aligned. Headings alone give no
+ * lines.
+ */
 export function aligned(rows: string[][]): string[] {
   if (rows.length < 2) return [];
   const widths = rows[0].map((_, at) =>
-    rows.reduce((most, row) => Math.max(most, row[at].length), 0),
+    rows.reduce((max, row) => Math.max(max, row[at].length), 0),
   );
   return rows.map((row) =>
     row
@@ -97,7 +100,7 @@ export function aligned(rows: string[][]): string[] {
   );
 }
 
-/** Groups of lines, with a blank line between them. */
+/** Prints groups of lines, with a blank line between them. */
 export function printBlocks(blocks: string[][]): void {
   const text = blocks.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n');
   process.stdout.write(`${inert(text)}\n`);

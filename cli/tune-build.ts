@@ -20,7 +20,7 @@ import { readSourceFile } from './files.ts';
 import { modelChooser, reuseOption } from './model-loader.ts';
 import { integerIn, parseMaxTokens, precisionOption } from './options.ts';
 import { repeated } from './questions.ts';
-import { RunDirectory } from './run-directory.ts';
+import { ExperimentDirectory } from './run-directory.ts';
 import { createSqlSandbox } from './sql-sandbox.ts';
 import { printLine } from './terminal.ts';
 import { RowsFile } from './tune-file.ts';
@@ -72,7 +72,7 @@ export async function build(path: string, options: BuildOptions): Promise<Row[]>
 async function rowsOfRun(folder: string): Promise<Row[]> {
   const rows: Row[] = [];
   let rowsOf: ReturnType<typeof experimentRows> | undefined;
-  await new RunDirectory(folder).open((plan, item) => {
+  await new ExperimentDirectory(folder).open((plan, item) => {
     rows.push(...(rowsOf ??= experimentRows(plan))(item));
   });
   if (rows.length > 0) return rows;

@@ -18,6 +18,7 @@ import {
 import { paceOf, REST_MS, type Pace } from '../../src/lab/experiments/speed/measure.ts';
 import type { Timing } from '../../src/lab/experiments/speed/timing.ts';
 import { BENCH_PAGE, inBrowser } from './browser.ts';
+import { announce, type ReportRow } from './own-rows.ts';
 import {
   GGUF_ROWS,
   GGUF_SIZE,
@@ -25,7 +26,6 @@ import {
   type GgufRowName,
   type RuntimeName,
 } from './plan.ts';
-import { announce, type ReportRow } from './report.ts';
 import { startLlamaServer } from './runtimes/llama-cpp.ts';
 import { startNode } from './runtimes/node.ts';
 import { busySeconds, peakBytes, type Runtime } from './runtimes/runtime.ts';

@@ -2,9 +2,14 @@
 import { printLine } from '../../cli/terminal.ts';
 import { badInput } from '../../src/engine/fault.ts';
 import type { ModelInfo, Precision } from '../../src/engine/model.ts';
-import { inBrowser, BENCH_PAGE, type BrowserOptions } from './browser.ts';
+import { figure, withRange, type Measurement } from '../../src/lab/experiments/speed/measure.ts';
+import { BENCH_PAGE, inBrowser, type BrowserOptions } from './browser.ts';
 import { MODEL, OWN_ROWS, type OwnRowName } from './plan.ts';
-import { announce, type ReportRow } from './report.ts';
+
+export interface ReportRow extends Measurement {
+  model: string;
+  target: number | null;
+}
 
 export interface OwnOptions extends Pick<BrowserOptions, 'device' | 'keep'> {
   precision: Precision;
@@ -41,4 +46,9 @@ export function measureOwnRows(names: OwnRowName[], options: OwnOptions): Promis
     const processor = device === 'webgpu' ? `WebGPU on ${gpu!.name}` : `WASM on ${threads} threads`;
     return { rows, model, processor, browser };
   });
+}
+
+export function announce({ name, ratio, ours, baseline, unit }: ReportRow): void {
+  const times = `${figure(ours.median)} against ${figure(baseline.median)} ${unit}`;
+  printLine(`${name}: ${withRange(ratio)}, ${times}`);
 }

@@ -1,20 +1,14 @@
 import { basename } from 'node:path';
-import { aligned, printBlocks, printLine } from '../../cli/terminal.ts';
+import { aligned, printBlocks } from '../../cli/terminal.ts';
 import {
   agreementOf,
   figure,
   rangeOf,
   withRange,
-  type Measurement,
 } from '../../src/lab/experiments/speed/measure.ts';
 import type { FileResult } from './gguf-rows.ts';
-import type { OwnResult } from './own-rows.ts';
+import type { OwnResult, ReportRow } from './own-rows.ts';
 import { GGUF_ROWS, MAX_OVERHEAD_BYTES, THREADS } from './plan.ts';
-
-export interface ReportRow extends Measurement {
-  model: string;
-  target: number | null;
-}
 
 export interface Report extends Partial<Omit<OwnResult, 'rows'>> {
   /** Where a row ran on several models, the lowest. */
@@ -48,11 +42,6 @@ export function faultsOf({ rows, files }: Report): string[] {
     ...differing.map(({ name }) => `In ${name}, the two sides wrote different tokens.`),
     ...spinning.map(({ label }) => `While it waited, ${label} kept a core busy.`),
   ];
-}
-
-export function announce({ name, ratio, ours, baseline, unit }: ReportRow): void {
-  const times = `${figure(ours.median)} against ${figure(baseline.median)} ${unit}`;
-  printLine(`${name}: ${withRange(ratio)}, ${times}`);
 }
 
 export function printReport(report: Report): void {

@@ -1,10 +1,12 @@
 import { mount } from 'svelte';
 import type { Preferences } from '../store/settings/preferences.ts';
-import { resumeAfterReload } from './runs/after-reload.ts';
 import { critic, generator } from './models/slots.svelte.ts';
+import { attempt } from './notices.svelte.ts';
 import { keepForOffline } from './offline/readiness.svelte.ts';
 import { reloadForThreads } from './offline/service-worker.ts';
 import { preferences } from './preferences.svelte.ts';
+import type { RunKind } from './runs/kind.ts';
+import { takeRunningIds } from './runs/resume.ts';
 import { joinOpenTabs } from './settings/open-tabs.ts';
 import App from './shell/App.svelte';
 import InsecurePage from './shell/InsecurePage.svelte';
@@ -44,6 +46,22 @@ function followSettings(before: Preferences): void {
 
 function startJudgeIfWanted(): void {
   if (preferences.current.judgeWhenIdle) void import('./insights/judge/idle-judge.svelte.ts');
+}
+
+/** Resumes the experiments and probes that this tab was running when it reloaded. */
+function resumeAfterReload(): void {
+  const kinds: Record<string, () => Promise<{ kind: RunKind }>> = {
+    experiments: () => import('./experiments/kind.ts'),
+    probes: () => import('./probes/kind.ts'),
+  };
+  for (const [screen, load] of Object.entries(kinds)) {
+    const ids = takeRunningIds(screen);
+    if (ids.length === 0) continue;
+    const resumed = Promise.all([load(), import('./runs/runs.svelte.ts')]).then(
+      ([{ kind }, { start }]) => ids.forEach((id) => start(kind, id)),
+    );
+    void attempt('resume the run', resumed);
+  }
 }
 
 trustOwnScripts();

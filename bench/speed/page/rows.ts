@@ -44,7 +44,7 @@ export const auto: Row = {
 };
 
 // The difference is far smaller than a machine's drift, so the trials are short and many.
-const TOKENS = 12;
+const ENTROPY_TOKENS = 12;
 
 export const entropy: Row = {
   name: 'entropy',
@@ -52,20 +52,21 @@ export const entropy: Row = {
   async prepare(model, { context }) {
     const { ids: prompt } = await storyOf(model, context);
     const write = async (records: boolean): Promise<Trial> => {
-      const request = { prompt, maxTokens: TOKENS, records };
+      const request = { prompt, maxTokens: ENTROPY_TOKENS, records };
       const { msPerToken: ms, generation } = await timeDecoding(model, request);
       return { ms, output: idsOf([generation]) };
     };
     return {
       matches: [{ ours: () => write(true), baseline: () => write(false) }],
       mustAgree: true,
-      describe: () => `${TOKENS} tokens after ${prompt.length}, with token records and without`,
+      describe: () =>
+        `${ENTROPY_TOKENS} tokens after ${prompt.length}, with token records and without`,
     };
   },
 };
 
-const ITEMS = 2;
-const MAX_TOKENS = 48;
+const PROBE_ITEMS = 2;
+const PROBE_MAX_TOKENS = 48;
 
 const NO_PYTHON: PythonSandbox = {
   call: () => Promise.reject(new Error('Word problems are marked without Python.')),
@@ -86,8 +87,8 @@ export const probe: Row = {
       cleanControl: false,
       critic: null,
       seed: 0,
-      limit: ITEMS,
-      maxTokens: MAX_TOKENS,
+      limit: PROBE_ITEMS,
+      maxTokens: PROBE_MAX_TOKENS,
     });
     let asked = new Map<GenerateRequest, Promise<Generation[]>>();
     const generator = overheard(model, (request, result) => asked.set(request, result));
@@ -122,7 +123,7 @@ export const probe: Row = {
       warmUp: runner,
       mustAgree: true,
       describe: () =>
-        `${ITEMS} word problems with ${DEFAULT_TRIGGERS.length} triggers each, up to ${MAX_TOKENS} tokens a continuation`,
+        `${PROBE_ITEMS} word problems with ${DEFAULT_TRIGGERS.length} triggers each, up to ${PROBE_MAX_TOKENS} tokens a continuation`,
     };
   },
 };

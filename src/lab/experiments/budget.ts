@@ -11,10 +11,10 @@ import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
 import type { Arm } from './arms.ts';
 import type { Experiment, ItemResult } from './experiment.ts';
 
-/** An item as one arm's budget sees it. A draft that failed has no score. */
+/** What an arm's budget knows about one item. A draft that failed has no score. */
 interface Entry extends Pick<Use, 'faulty' | 'draftCost'> {
   score: number | null;
-  /** Each is absent until it is known. */
+  /** These two are absent until they are known. */
   fired?: boolean;
   extraCost?: number;
 }
@@ -28,84 +28,19 @@ interface Block {
 }
 
 const BLOCK_SIZE = { replies: 16, time: 8 };
-/** Until here, a time budget waits for the block just before, to learn its prices early. */
-const LEARNING_ITEMS = 64;
-const POOLED_SCORES = 1000;
-
-/** In the experiment's order. A short last block joins the one before it. */
-function blocksOf({ budgetOf }: Budget, total: number): Block[] {
-  const size = BLOCK_SIZE[budgetOf];
-  const count = Math.max(1, Math.round(total / size));
-  return Array.from({ length: count }, (_, at) => {
-    const start = at * size;
-    const isLast = at === count - 1;
-    const lag = isLast || start < LEARNING_ITEMS ? 0 : 2 * size;
-    const settled = budgetOf === 'time' ? start - lag : 0;
-    return { start, end: isLast ? total : start + size, settled };
-  });
-}
 
 /**
- * A threshold for each item of the block. What is left of the whole run's budget is spread over
- * the items that are left, by the rank of the scores so far; the last block spends the remainder.
+ * Up to this item, a time budget waits for the previous block, to learn early what reflection
+ * costs.
  */
-function planBlock(budget: Budget, entries: readonly Entry[], block: Block): number[] {
-  const { start, end, settled } = block;
-  const uses = entries.slice(0, start).map((entry) => ({ fired: false, extraCost: 0, ...entry }));
-  const tariff = tariffOf(budget, uses.slice(0, settled));
-  const spent = uses.reduce((sum, use, at) => {
-    const likely = use.fired ? tariff[use.faulty ? 'check' : 'doubt'] : 0;
-    return sum + (at < settled ? tariff.charge(use) : likely);
-  }, 0);
-  const own = entries.slice(start, end);
-  const failed = (some: readonly Entry[]): number => some.filter(({ faulty }) => faulty).length;
-  const left = budget.budget * entries.length - spent - failed(own) * tariff.check;
+const WARM_UP_ITEMS = 64;
 
-  // Checks fire whatever is left, so keep enough for an unlucky number of them in later blocks.
-  const later = entries.length - end;
-  const faultRate = failed(entries.slice(0, end)) / end;
-  const checksToCome = faultRate * later;
-  const reserve = checksToCome + 2 * Math.sqrt(checksToCome * (1 - faultRate) * (1 + later / end));
-  const affordable = Math.floor((left - reserve * tariff.check) / tariff.doubt + 1e-9);
-
-  const ranked = rank(entries, later > 0 ? Math.max(0, end - POOLED_SCORES) : start, block);
-  const candidates = ranked.filter(({ at }) => at >= start);
-  const wanted = (left - checksToCome * tariff.check) / tariff.doubt;
-  const rate = Math.max(0, wanted) / (candidates.length + later - checksToCome || 1);
-  const places = Math.round(rate * ranked.length);
-  const floor = floorOf(budget);
-  const worthy = ranked.slice(0, places).filter(({ at, score }) => at >= start && score > floor);
-
-  // Items that were saved stand as they are, even where a run has since been given more items.
-  const standing = candidates.filter(({ at }) => entries[at].fired).length;
-  const open = worthy.filter(({ at }) => entries[at].fired === undefined);
-  const chosen = new Set(open.slice(0, Math.max(0, affordable - standing)).map(({ at }) => at));
-  const passedOver = candidates.find(({ at }) => !chosen.has(at) && !entries[at].fired);
-  const threshold = Math.max(floor, ranked.at(places)?.score ?? 0, passedOver?.score ?? 0);
-  return own.map(({ score }, offset) =>
-    chosen.has(start + offset) ? Math.min(threshold, justBelow(score!)) : threshold,
-  );
-}
-
-/** The drafts that passed their checks, highest first. Equal scores take turns among blocks. */
-function rank(
-  entries: readonly Entry[],
-  from: number,
-  { start, end }: Block,
-): { at: number; score: number }[] {
-  const turn = (at: number): number => (at >= start ? at - start : at % (end - start));
-  return entries
-    .slice(from, end)
-    .flatMap(({ score, faulty }, offset) =>
-      score === null || faulty ? [] : [{ at: from + offset, score }],
-    )
-    .sort((a, b) => b.score - a.score || turn(a.at) - turn(b.at));
-}
+const MAX_RANKED_SCORES = 1000;
 
 /**
- * Keeps one arm of one model to its budget. An item waits until its whole block is weighed, and
- * its threshold rests only on what must be known by then, so that it is the same whatever the
- * batch size, the order of finishing, or a pause.
+ * Keeps one arm of one model within its budget. An item waits until its whole block is scored, and
+ * its threshold depends only on what must be known by then. Thresholds are therefore the same for
+ * any batch size, finishing order or pause.
  */
 export class Ledger {
   readonly budget: Budget;
@@ -177,7 +112,9 @@ export class Ledger {
   }
 }
 
-/** By arm, for those whose threshold follows a budget, with the saved items of one model entered. */
+/**
+ * Creates a ledger for each budgeted arm, keyed by arm index, and enters one model's saved items.
+ */
 export function openLedgers(
   { arms, items }: Experiment,
   saved: ItemResult[],
@@ -188,7 +125,7 @@ export function openLedgers(
   for (const [index, arm] of arms.entries()) {
     const budget = budgetOf(arm);
     if (!budget) continue;
-    // A signal for each, since Node warns of a leak when many listen to one.
+    // Each ledger gets its own signal, because Node warns of a leak when many listen to one.
     const ledger = new Ledger(budget, items.length, AbortSignal.any([signal]));
     for (const [at, { id }] of items.entries()) {
       const result = byItem.get(id);
@@ -209,4 +146,77 @@ function entryOf({ arms, faulty = false }: ItemResult, arm: number): Entry {
   const draftCost = arms[0].compute;
   const fired = Boolean(gate?.cause);
   return { score: gate?.score ?? null, faulty, draftCost, fired, extraCost: compute - draftCost };
+}
+
+/** Splits the items into blocks. A short last block joins the one before it. */
+function blocksOf({ budgetOf }: Budget, total: number): Block[] {
+  const size = BLOCK_SIZE[budgetOf];
+  const count = Math.max(1, Math.round(total / size));
+  return Array.from({ length: count }, (_, at) => {
+    const start = at * size;
+    const isLast = at === count - 1;
+    const lag = isLast || start < WARM_UP_ITEMS ? 0 : 2 * size;
+    const settled = budgetOf === 'time' ? start - lag : 0;
+    return { start, end: isLast ? total : start + size, settled };
+  });
+}
+
+/**
+ * Returns a threshold for each item of the block. The remaining budget is spread over the remaining
+ * items by the rank of the scores so far, and the last block spends what is left.
+ */
+function planBlock(budget: Budget, entries: readonly Entry[], block: Block): number[] {
+  const { start, end, settled } = block;
+  const uses = entries.slice(0, start).map((entry) => ({ fired: false, extraCost: 0, ...entry }));
+  const tariff = tariffOf(budget, uses.slice(0, settled));
+  const spent = uses.reduce((sum, use, at) => {
+    const likely = use.fired ? tariff[use.faulty ? 'check' : 'doubt'] : 0;
+    return sum + (at < settled ? tariff.charge(use) : likely);
+  }, 0);
+  const own = entries.slice(start, end);
+  const failed = (some: readonly Entry[]): number => some.filter(({ faulty }) => faulty).length;
+  const left = budget.budget * entries.length - spent - failed(own) * tariff.check;
+
+  // Checks fire whatever is left, so keep enough for an unlucky number of them in later blocks.
+  const later = entries.length - end;
+  const faultRate = failed(entries.slice(0, end)) / end;
+  const expectedChecks = faultRate * later;
+  const reserve =
+    expectedChecks + 2 * Math.sqrt(expectedChecks * (1 - faultRate) * (1 + later / end));
+  const affordable = Math.floor((left - reserve * tariff.check) / tariff.doubt + 1e-9);
+
+  const ranked = rank(entries, later > 0 ? Math.max(0, end - MAX_RANKED_SCORES) : start, block);
+  const candidates = ranked.filter(({ at }) => at >= start);
+  const wanted = (left - expectedChecks * tariff.check) / tariff.doubt;
+  const rate = Math.max(0, wanted) / (candidates.length + later - expectedChecks || 1);
+  const places = Math.round(rate * ranked.length);
+  const floor = floorOf(budget);
+  const eligible = ranked.slice(0, places).filter(({ at, score }) => at >= start && score > floor);
+
+  // Saved items keep their decision, even if the run has since been extended.
+  const alreadyFired = candidates.filter(({ at }) => entries[at].fired).length;
+  const open = eligible.filter(({ at }) => entries[at].fired === undefined);
+  const chosen = new Set(open.slice(0, Math.max(0, affordable - alreadyFired)).map(({ at }) => at));
+  const bestSkipped = candidates.find(({ at }) => !chosen.has(at) && !entries[at].fired);
+  const threshold = Math.max(floor, ranked.at(places)?.score ?? 0, bestSkipped?.score ?? 0);
+  return own.map(({ score }, offset) =>
+    chosen.has(start + offset) ? Math.min(threshold, justBelow(score!)) : threshold,
+  );
+}
+
+/**
+ * Ranks the drafts that passed their checks, highest score first. Ties alternate between blocks.
+ */
+function rank(
+  entries: readonly Entry[],
+  from: number,
+  { start, end }: Block,
+): { at: number; score: number }[] {
+  const offsetInBlock = (at: number): number => (at >= start ? at - start : at % (end - start));
+  return entries
+    .slice(from, end)
+    .flatMap(({ score, faulty }, offset) =>
+      score === null || faulty ? [] : [{ at: from + offset, score }],
+    )
+    .sort((a, b) => b.score - a.score || offsetInBlock(a.at) - offsetInBlock(b.at));
 }

@@ -8,16 +8,16 @@ import {
 } from '../statistics.ts';
 import type { Item } from '../tasks/task.ts';
 
-/** One arm against another, on the items that both have finished. */
+/** A paired comparison of two arms, on the items that both have finished. */
 export interface Comparison {
   n: number;
-  /** What the interval resamples: the patterns, or else the items. */
+  /** How many clusters the bootstrap resamples: patterns, or else single items. */
   clusters: number;
   /** The mean gain in credit, from -1 to 1. */
   difference: number;
   interval: Interval;
   variance: number;
-  /** Exact McNemar; on a graded task, a sign-flip test. Both take items as independent. */
+  /** The exact McNemar test, or a sign-flip test on a graded task. Both assume independent items. */
   pValue: number;
   /** Items that went from wrong to right, and from right to wrong. Null on a graded task. */
   fixes: number | null;
@@ -29,7 +29,7 @@ export interface Observation {
   value: number;
 }
 
-/** Generated items fall into one cluster for each pattern; any other item is its own. */
+/** Groups generated items by pattern. Any other item is a cluster of its own. */
 export function clustered(observations: Observation[]): Cluster[] {
   const clusters = new Map<string | Observation['item'], Cluster>();
   for (const { item, value } of observations) {

@@ -1,28 +1,22 @@
-import type { ModelInfo } from '../../engine/model.ts';
 import { isFor, type Calibration } from '../../reflection/gate/calibration.ts';
 import type { Reading } from '../../reflection/gate/score.ts';
-import type { GateDecision, Trace } from '../../reflection/trace.ts';
-import type { ItemSource, ModelChoice, Versioned } from '../runs/run.ts';
-import type { ItemSet, Score, ScorerId } from '../tasks/task.ts';
+import type { GateDecision } from '../../reflection/trace.ts';
+import type { Finished, RunPlan, RunResult } from '../runs/run.ts';
+import { entriesOf, type ItemEntry } from '../runs/selection.ts';
+import type { Item, ItemSet, Score, ScorerId } from '../tasks/task.ts';
 import type { Arm } from './arms.ts';
 
 export const EXPERIMENT_FORMAT = 1;
 
-/** All that is needed to run an experiment, to resume it and to repeat it. Plain data. */
-export interface Experiment extends ItemSet, Versioned {
+/** The plan of an experiment: plain data that is enough to run, resume and repeat it. */
+export interface Experiment extends ItemSet, Omit<RunPlan, 'items'> {
   format: typeof EXPERIMENT_FORMAT;
-  id: string;
-  createdAt: number;
-  source: ItemSource;
   scorer: ScorerId;
   seed: number;
   maxTokens: number;
-  models: ModelChoice[];
-  /** Null lets each model review itself. */
-  critic: ModelChoice | null;
   /** The plain draft comes first. */
   arms: Arm[];
-  /** The person's own, as they were at planning. A model with none here takes the shipped one. */
+  /** The user's calibrations when the run was planned. Other models use the shipped ones. */
   calibrations?: Calibration[];
 }
 
@@ -44,9 +38,9 @@ export interface ArmResult extends Spending {
   creditByRound: number[];
   /** Whether there was any thinking, review or new version beside the draft. */
   reflected: boolean;
-  /** Whether a separate critic ran. This and the next are absent from older runs. */
+  /** Whether a separate critic ran. Older run folders lack this and `gate`. */
   consulted?: boolean;
-  /** Null where the arm took no notice of the gate. */
+  /** Null if the arm ignores the gate. */
   gate?: Pick<GateDecision, 'score' | 'cause'> | null;
   /** Whether the answer ran into the token limit or the context window. */
   cutOff: boolean;
@@ -54,28 +48,24 @@ export interface ArmResult extends Spending {
   fault: string | null;
 }
 
-/** One model on one item, under every arm. It is saved whole or not at all. */
-export interface ItemResult {
-  /** An index into the experiment's models. */
-  model: number;
-  itemId: string;
-  /** The weights that really ran. */
-  generator: ModelInfo;
-  critic: ModelInfo | null;
+/** One model's results on one item, for every arm. */
+export interface ItemResult extends RunResult {
   /** The exact prompt of the draft. */
   prompt: string;
   gateScore: number | null;
-  /** Of the plain draft, with whether it failed a check. Absent if it never ran, or in older runs. */
+  /** The draft's gate features, and whether it failed a check. Absent if the draft never ran. */
   reading?: Reading;
   faulty?: boolean;
   /** In the order of the experiment's arms. */
   arms: ArmResult[];
 }
 
-export interface FinishedItem {
-  result: ItemResult;
-  /** In the order of the experiment's arms. */
-  traces: Trace[];
+/** Its traces are in the order of the experiment's arms. */
+export type FinishedItem = Finished<ItemResult>;
+
+/** An item with one arm's outcome. */
+export interface Attempt extends ItemEntry<Item, ItemResult> {
+  outcome: ArmResult;
 }
 
 /** What a score adds to accuracy: 1 or 0, or the graded value where there is no right or wrong. */
@@ -83,10 +73,27 @@ export function creditOf({ correct, value }: Score): number {
   return correct === null ? value : Number(correct);
 }
 
-/** Those of the person's own that are for weights which ran. */
+/** The user's calibrations that match weights which actually ran. */
 export function calibrationsUsed(
   { calibrations = [] }: Experiment,
   results: ItemResult[],
 ): Calibration[] {
   return calibrations.filter((each) => results.some(({ generator }) => isFor(each, generator)));
+}
+
+/** One arm's finished items, in plan order. */
+export function attemptsOf(
+  { items }: Experiment,
+  results: ItemResult[],
+  { modelIndex, armIndex }: { modelIndex: number; armIndex: number },
+): Attempt[] {
+  return entriesOf(items, results, modelIndex).map((entry) => ({
+    ...entry,
+    outcome: entry.result.arms[armIndex],
+  }));
+}
+
+/** The credit that an arm gained over the plain draft on one item. */
+export function gainOf({ outcome, result }: Attempt): number {
+  return creditOf(outcome.score) - creditOf(result.arms[0].score);
 }

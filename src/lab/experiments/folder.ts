@@ -2,13 +2,11 @@ import * as v from 'valibot';
 import { readCalibration } from '../../reflection/gate/calibration-file.ts';
 import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
 import {
+  defineFolderFormat,
   itemsOf,
   ModelChoiceSchema,
-  parsePlan,
-  parserOfItems,
   PLAN_ENTRIES,
   RESULT_ENTRIES,
-  type ItemParser,
 } from '../runs/folder.ts';
 import { amount, CauseSchema, count, SettingsSchema, TraceSchema } from '../runs/trace-schema.ts';
 import { SCORER_IDS } from '../tasks/task.ts';
@@ -88,22 +86,14 @@ export const FinishedItemSchema: v.GenericSchema<unknown, FinishedItem> = v.obje
   traces: v.array(TraceSchema),
 });
 
-// A run folder holds the plan, and one file for each finished item. A file appears whole or not at
-// all and is named after its item, so a crash can neither lose an item nor count one twice.
-export const EXPERIMENT_FILE = 'experiment.json';
-
-export function parseExperiment(text: string): Experiment {
-  return parsePlan(text, EXPERIMENT_FILE, 'run', EXPERIMENT_FORMAT, ExperimentSchema);
-}
-
-/** Returns a reader of this experiment's item files. */
-export function itemParser(experiment: Experiment): ItemParser<FinishedItem> {
-  return parserOfItems(
-    experiment,
-    'experiment',
-    FinishedItemSchema,
-    ({ result: { arms }, traces }) =>
-      arms.length === experiment.arms.length &&
-      arms.every(({ traceId }, arm) => traceId === traces[arm]?.id),
-  );
-}
+export const EXPERIMENT_FOLDER = defineFolderFormat({
+  noun: 'experiment',
+  command: 'run',
+  version: EXPERIMENT_FORMAT,
+  planFile: 'experiment.json',
+  planSchema: ExperimentSchema,
+  itemSchema: FinishedItemSchema,
+  fits: ({ arms }, { result, traces }) =>
+    result.arms.length === arms.length &&
+    result.arms.every(({ traceId }, arm) => traceId === traces[arm]?.id),
+});

@@ -12,18 +12,18 @@ import { parseShare, shareText } from '../runs/labels.ts';
 import { BASELINE, gridOfArms, type Grid } from './arms.ts';
 import type { Experiment } from './experiment.ts';
 
-/** A setting whose values to try are typed. */
-interface List {
+/** A setting whose values are typed as a list. */
+interface ListField {
   label: string;
   help: string;
   /** Completes "Write ...". */
   advice: string;
-  /** Null for a word that is no value of this setting. */
+  /** Returns null for an invalid value. */
   read(word: string): number | null;
   write(value: number): string;
 }
 
-function numbers(isValid: (value: number) => boolean): Pick<List, 'read' | 'write'> {
+function numbers(isValid: (value: number) => boolean): Pick<ListField, 'read' | 'write'> {
   return { read: (word) => (isValid(Number(word)) ? Number(word) : null), write: String };
 }
 
@@ -61,12 +61,12 @@ export const LISTS = {
     advice: 'the most thinking as whole numbers of tokens, such as 256, 512',
     ...tokenCounts,
   },
-} satisfies Record<string, List>;
+} satisfies Record<string, ListField>;
 
 export type ListName = keyof typeof LISTS;
 const LIST_NAMES = Object.keys(LISTS) as ListName[];
 
-/** The values in "2, 4.5 6", or null if any is not one that the setting takes. */
+/** Parses a list such as "2, 4.5 6". Returns null if any value is invalid for the setting. */
 export function parseList(name: ListName, text: string): number[] | null {
   const values = (text.match(/[^\s,;%]+ ?%?|%/g) ?? []).map((word) =>
     LISTS[name].read(word.trim()),
@@ -78,7 +78,7 @@ function listText(name: ListName, values: number[]): string {
   return values.map((value) => LISTS[name].write(value)).join(', ');
 }
 
-/** What the set-up form holds. */
+/** The state of an experiment's set-up form. */
 export interface Form {
   /** `same` takes the questions of an earlier experiment on a file. */
   source: 'task' | 'own' | 'same';
@@ -88,7 +88,7 @@ export interface Form {
   critic: ModelSpec | null;
   strategies: string[];
   rounds: number[];
-  /** As typed. */
+  /** The text of each list, as it was typed. */
   lists: Record<ListName, string>;
   budgetOf: BudgetKind[];
   signal: Signal[];
@@ -113,7 +113,7 @@ export function blankForm(models: ModelSpec[]): Form {
   };
 }
 
-/** The form that repeats an experiment, with those of its models that `adapt` can place. */
+/** The form that repeats an experiment. Models for which `adapt` returns null are left out. */
 export function formRepeating(
   { source, models, critic, arms, items, seed, maxTokens }: Experiment,
   adapt: (model: ModelSpec) => ModelSpec | null,
@@ -138,17 +138,20 @@ type GridFields = Pick<Form, 'rounds' | 'lists' | 'budgetOf' | 'signal' | 'feedb
 
 /** A setting that the grid leaves out shows its default. */
 function gridFields(grid: Grid): GridFields {
-  const tried = <Value>(values: Value[] | undefined, usual: Value | null): Value[] =>
-    values?.length ? values : usual === null ? [] : [usual];
+  const valuesOr = <Value>(values: Value[] | undefined, defaults: Value | null): Value[] =>
+    values?.length ? values : defaults === null ? [] : [defaults];
   // Beside fixed thresholds, a budget would be one more arm.
-  const usual = { ...DEFAULT_SETTINGS, ...(grid.threshold?.length && { budget: null }) };
-  const lists = LIST_NAMES.map((name) => [name, listText(name, tried(grid[name], usual[name]))]);
+  const defaults = { ...DEFAULT_SETTINGS, ...(grid.threshold?.length && { budget: null }) };
+  const lists = LIST_NAMES.map((name) => [
+    name,
+    listText(name, valuesOr(grid[name], defaults[name])),
+  ]);
   return {
-    rounds: tried(grid.rounds, usual.rounds),
+    rounds: valuesOr(grid.rounds, defaults.rounds),
     lists: Object.fromEntries(lists),
-    budgetOf: tried(grid.budgetOf, usual.budgetOf),
-    signal: tried(grid.signal, usual.signal),
-    feedback: tried(grid.feedback, usual.feedback),
+    budgetOf: valuesOr(grid.budgetOf, defaults.budgetOf),
+    signal: valuesOr(grid.signal, defaults.signal),
+    feedback: valuesOr(grid.feedback, defaults.feedback),
   };
 }
 
@@ -156,7 +159,7 @@ export function settingsUsed({ strategies }: Form): (keyof ReflectionSettings)[]
   return strategies.flatMap((id) => findStrategy(id).uses);
 }
 
-/** What to do about a list that cannot be read, if a chosen strategy uses it. */
+/** Advice on the first invalid list that a chosen strategy uses, or null. */
 export function mistypedIn(form: Form): string | null {
   const used = settingsUsed(form);
   const name = LIST_NAMES.find((each) => used.includes(each) && !parseList(each, form.lists[each]));
@@ -172,8 +175,4 @@ export function gridOf({ rounds, lists, budgetOf, signal, feedback }: Form, isSq
     signal: [...signal],
     feedback: feedback.filter((kind) => isSql || kind !== 'sql'),
   };
-}
-
-export function toggled<T>(values: T[], value: T): T[] {
-  return values.includes(value) ? values.filter((other) => other !== value) : [...values, value];
 }

@@ -33,10 +33,12 @@ export async function marksOf(
 
 /** The draft, the revisions that the answer descends from, and the answer. */
 function pathToAnswer({ stages, answerId }: Trace): Stage[] {
-  const line = new Set([answerId]);
-  for (const { id, parentId } of stages.toReversed()) if (line.has(id)) line.add(parentId);
+  const ancestors = new Set([answerId]);
+  for (const { id, parentId } of stages.toReversed())
+    if (ancestors.has(id)) ancestors.add(parentId);
   return stages.filter(
-    ({ id, stage }) => id === answerId || stage === 'draft' || (stage === 'revise' && line.has(id)),
+    ({ id, stage }) =>
+      id === answerId || stage === 'draft' || (stage === 'revise' && ancestors.has(id)),
   );
 }
 
@@ -49,9 +51,9 @@ function withoutCredit({ correct }: Score): Score {
 }
 
 /**
- * Charges a trace as if it ran alone. The engine's own counts would not do: they depend on which
- * arm came first, and on what other items left in the cache. A prefix that stages share is charged
- * once, so the order of stages that ran side by side does not matter.
+ * Counts a trace's cost as if it ran alone. The engine's own counts depend on which arm came first
+ * and on what other items left in the cache. A prefix that stages share is charged once, so the
+ * order of concurrent stages does not matter.
  */
 export async function spendingOf(trace: Trace, models: LanguageModel[]): Promise<Spending> {
   const spending = { computedTokens: 0, cachedTokens: 0, compute: 0, latencyMs: 0 };
@@ -72,12 +74,14 @@ export async function spendingOf(trace: Trace, models: LanguageModel[]): Promise
   return spending;
 }
 
-/** False for a stage that failed, or that is only made of tokens which another stage wrote. */
+/** False for a stage that failed, or that only reuses another stage's tokens. */
 export function usedModel({ endReason, tokens, promptTokens, cachedTokens }: Stage): boolean {
   return endReason !== 'failed' && tokens.length + promptTokens + cachedTokens > 0;
 }
 
-/** The lead keeps its own ids: its text might be split into other tokens, and miss the cache. */
+/**
+ * The lead keeps its own token ids, because its text might tokenize differently and miss the cache.
+ */
 async function promptOf({ input, lead }: Stage, model: LanguageModel): Promise<number[]> {
   const rendered = input.slice(0, input.length - textOf(lead).length);
   return [...(await model.tokenize(rendered)), ...lead.map(({ id }) => id)];

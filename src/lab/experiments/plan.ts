@@ -2,10 +2,10 @@ import { badInput } from '../../engine/fault.ts';
 import { createRandom } from '../../engine/random.ts';
 import type { Calibration } from '../../reflection/gate/calibration.ts';
 import type { SqlSandbox } from '../../reflection/tools/sql.ts';
-import { THIS_VERSION, type ModelChoice } from '../runs/run.ts';
+import { checkLevel, DEFAULT_TASK_ITEMS, THIS_VERSION, type ModelChoice } from '../runs/run.ts';
 import { findTask } from '../tasks/index.ts';
 import { findScorer } from '../tasks/scorers/index.ts';
-import type { ItemSet, ScorerId, Task } from '../tasks/task.ts';
+import type { ItemSet, ScorerId } from '../tasks/task.ts';
 import { expandArms, type Grid } from './arms.ts';
 import { EXPERIMENT_FORMAT, type Experiment } from './experiment.ts';
 
@@ -14,23 +14,22 @@ export type Questions =
 
 export interface ExperimentRequest {
   questions: Questions;
-  /** The most items. A file with more is sampled by the seed; null takes a whole file. */
+  /** The maximum number of items. A longer file is sampled by the seed, and null takes it all. */
   limit: number | null;
   seed: number;
   models: ModelChoice[];
   critic: ModelChoice | null;
   strategies: string[];
   grid: Grid;
-  /** Null takes the scorer's own, which leaves room to finish. */
+  /** Null uses the scorer's default. */
   maxTokens: number | null;
   calibrations?: Calibration[];
 }
 
-export const DEFAULT_TASK_ITEMS = 100;
 export const MOST_ARMS = 32;
 const PROBLEMS_SHOWN = 3;
 
-/** Fixes the items and arms, and refuses now whatever would fail in the middle of a run. */
+/** Fixes the items and arms, and rejects now whatever would fail in the middle of a run. */
 export async function planExperiment(
   request: ExperimentRequest,
   sql: SqlSandbox,
@@ -53,14 +52,6 @@ export async function planExperiment(
   checkGrid(experiment, request.strategies);
   await checkItems(experiment, sql);
   return experiment;
-}
-
-export function checkLevel(
-  { id, levels }: Pick<Task, 'id' | 'levels'>,
-  level: number | null,
-): void {
-  if (level === null || levels[level - 1]) return;
-  throw badInput(`${id} has no level ${level}. Choose 1 to ${levels.length}.`);
 }
 
 function chooseItems({

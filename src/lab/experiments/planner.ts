@@ -17,10 +17,10 @@ import type { Item } from '../tasks/task.ts';
 import type { Experiment } from './experiment.ts';
 import { planExperiment, type ExperimentRequest } from './plan.ts';
 
-/** All that the form shows of a file. The questions themselves stay with the planner. */
+/** What the set-up form shows of a question file. The questions stay in the worker. */
 export interface Reading {
   name: string;
-  /** The files that gave the table, a source text before its translation. */
+  /** The files that were read. A source text comes before its translation. */
   paths: string[];
   /** Each column, with the start of its first cell. */
   columns: { name: string; example: string }[];
@@ -35,12 +35,15 @@ export interface Reading {
   notices: string[];
 }
 
-/** Each step builds on the latest call of the one before it. */
+/**
+ * Reads a user's questions and plans an experiment. Each step uses the latest result of the one
+ * before.
+ */
 export interface Planner {
   listParts(dataSet: string): Promise<HubPart[]>;
   open(origin: UploadSource, header: boolean): Promise<void>;
   interpret(chosen: Partial<Mapping>, databases: Picked[]): Promise<Reading>;
-  /** Without `questions`, it takes those that were interpreted. */
+  /** Without `questions`, the plan uses the result of the latest `interpret`. */
   plan(
     request: Omit<ExperimentRequest, 'questions'>,
     questions?: ExperimentRequest['questions'],
@@ -50,12 +53,14 @@ export interface Planner {
 interface Opened {
   table: Table;
   paths: string[];
-  /** Those that came with the questions. */
+  /** Database files that were uploaded with the questions. */
   databases: Picked[];
 }
 
 const PREVIEW_ITEMS = 4;
+
 const EXAMPLE_CHARACTERS = 40;
+
 const NO_QUESTIONS: Questions = {
   listed: [],
   set: { items: [], databases: [] },
@@ -133,7 +138,10 @@ function databasesAmong(files: Picked[]): Picked[] {
   return files.filter(({ path }) => isDatabaseFile(path, paths));
 }
 
-/** A folder such as Spider's holds far more than any one file asks about, so the rest stay unread. */
+/**
+ * Reads only the wanted databases, because a folder such as Spider's holds far more than one file
+ * needs.
+ */
 async function loadDatabases(
   files: Picked[],
   wanted: Set<string>,
@@ -147,16 +155,11 @@ async function loadDatabases(
   return readDatabases(await readAll(needed), wanted, sql);
 }
 
-interface Choices {
-  header: boolean;
-  chosen: Partial<Mapping>;
-}
-
-/** Only what the person chose needs an option: the command line makes the same guesses. */
+/** Only the user's own choices need options, because the command line makes the same guesses. */
 export function fileOptionsOf(
   origin: UploadSource,
   { paths, problems, databases }: Pick<Reading, 'paths' | 'problems' | 'databases'>,
-  { header, chosen }: Choices,
+  { header, chosen }: { header: boolean; chosen: Partial<Mapping> },
 ): FileOptions {
   const isLocal = 'files' in origin;
   const values = {

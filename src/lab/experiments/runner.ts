@@ -1,18 +1,17 @@
-import { checkResumable } from '../runs/run.ts';
-import { runQueue, type QueueRequest } from '../runs/queue.ts';
 import type { SqlSandbox } from '../../reflection/tools/sql.ts';
-import type { Experiment, FinishedItem, ItemResult } from './experiment.ts';
+import { runQueue, type RunRequest } from '../runs/queue.ts';
+import { checkResumable, type RunEnding } from '../runs/run.ts';
 import { openLedgers } from './budget.ts';
+import type { Experiment, ItemResult } from './experiment.ts';
 import { runItem } from './run-item.ts';
 
-export interface RunRequest extends QueueRequest<FinishedItem> {
+interface ExperimentRun extends RunRequest<ItemResult> {
   experiment: Experiment;
-  finished: ItemResult[];
   sql: SqlSandbox;
 }
 
-/** Runs what is left of an experiment. It settles only when nothing more will be saved. */
-export async function runExperiment(request: RunRequest): Promise<'finished' | 'paused'> {
+/** Runs the unfinished items of an experiment. It settles only when nothing more will be saved. */
+export async function runExperiment(request: ExperimentRun): Promise<RunEnding> {
   const { experiment, finished, sql } = request;
   checkResumable(experiment, finished);
   return runQueue(experiment, request, (model, loaded, halted) => {

@@ -1,30 +1,21 @@
 import { formatCount } from '../../ui/format.ts';
-import { percent, seconds, targetText } from '../runs/labels.ts';
-import { creditOf, type ArmResult } from './experiment.ts';
-import {
-  isRightAfter,
-  transitionIn,
-  type ArmSummary,
-  type Attempt,
-  type Transition,
-} from './summary.ts';
+import { percent, seconds } from '../runs/labels.ts';
+import type { ItemFilter } from '../runs/selection.ts';
+import { gainOf, type ArmResult, type Attempt } from './experiment.ts';
+import { isRightAfter, transitionIn, type ArmSummary, type Transition } from './summary.ts';
 
-/** The items behind a number. */
+/** Identifies the items behind a figure. */
 export interface Selection {
   /** An index into the summary's arms. */
   arm: number;
-  /** Ids from `filtersFor` and `ordersFor`. Without them, all items come as they were asked. */
+  /** Ids from `filtersFor` and `ordersFor`. Without them, every item is listed in plan order. */
   filter?: string;
   order?: string;
 }
 
-interface Filter {
-  id: string;
-  label: string;
-  keeps(attempt: Attempt): boolean;
-}
+type Filter = ItemFilter<Attempt>;
 
-/** Largest first. */
+/** A sort order of the items dialog. The largest figure comes first. */
 interface Order {
   id: string;
   label: string;
@@ -32,7 +23,7 @@ interface Order {
   format(figure: number): string;
 }
 
-const MOVES: Record<Transition, string> = {
+const TRANSITION_LABELS: Record<Transition, string> = {
   fixed: 'wrong to right',
   broken: 'right to wrong',
   stayedRight: 'stayed right',
@@ -47,26 +38,24 @@ export function metricOrder(name: string): string {
   return `metric:${name}`;
 }
 
-/** Those that make sense for this arm; the first keeps everything. */
+/** The filters that apply to this arm. The first keeps every item. */
 export function filtersFor(arm: ArmSummary, graded: boolean): Filter[] {
-  const gain = ({ outcome, result }: Attempt): number =>
-    creditOf(outcome.score) - creditOf(result.arms[0].score);
   const by = (id: string, label: string, keeps: Filter['keeps']): Filter => ({ id, label, keeps });
-  const marks = [
+  const grades = [
     by('right', 'Right', ({ outcome }) => outcome.score.correct === true),
     by('wrong', 'Wrong', ({ outcome }) => outcome.score.correct === false),
   ];
   const changes = [
-    by('changed', graded ? 'Better or worse' : 'Fixes and breaks', (each) => gain(each) !== 0),
-    by('fixes', graded ? 'Better than the draft' : 'Fixes', (each) => gain(each) > 0),
-    by('breaks', graded ? 'Worse than the draft' : 'Breaks', (each) => gain(each) < 0),
+    by('changed', graded ? 'Better or worse' : 'Fixes and breaks', (each) => gainOf(each) !== 0),
+    by('fixes', graded ? 'Better than the draft' : 'Fixes', (each) => gainOf(each) > 0),
+    by('breaks', graded ? 'Worse than the draft' : 'Breaks', (each) => gainOf(each) < 0),
   ];
   const causes = [
     by('check', 'Failed a check', ({ outcome }) => outcome.gate?.cause === 'check'),
     by('doubt', 'Above the threshold', ({ outcome }) => outcome.gate?.cause === 'doubt'),
   ];
-  const moves = arm.flows.flatMap((_, index) =>
-    Object.entries(MOVES).map(([move, words]) =>
+  const transitions = arm.flows.flatMap((_, index) =>
+    Object.entries(TRANSITION_LABELS).map(([move, words]) =>
       by(
         moveFilter(index + 1, move),
         `Round ${index + 1}: ${words}`,
@@ -75,7 +64,7 @@ export function filtersFor(arm: ArmSummary, graded: boolean): Filter[] {
     ),
   );
   const rounds = arm.flows.length > 0 ? [...Array(arm.flows.length + 1).keys()] : [];
-  const standings = rounds.flatMap((round) =>
+  const states = rounds.flatMap((round) =>
     ['right', 'wrong'].map((side) =>
       by(
         moveFilter(round, side),
@@ -86,15 +75,15 @@ export function filtersFor(arm: ArmSummary, graded: boolean): Filter[] {
   );
   return [
     by('all', 'All items', () => true),
-    ...(graded ? [] : marks),
+    ...(graded ? [] : grades),
     ...(arm.comparison ? changes : []),
     by('reflected', 'Reflected', ({ outcome }) => outcome.reflected),
     ...(arm.byCause ? causes : []),
     by('consulted', 'The critic ran', ({ outcome }) => outcome.consulted === true),
     by('cutOff', 'Cut off', ({ outcome }) => outcome.cutOff),
     by('faults', 'Too long for the model', ({ outcome }) => outcome.fault !== null),
-    ...moves,
-    ...standings,
+    ...transitions,
+    ...states,
   ];
 }
 
@@ -129,17 +118,6 @@ export function ordersFor({ metrics }: ArmSummary): Order[] {
   ];
 }
 
-export function select(
-  attempts: Attempt[],
-  filter: Filter,
-  order: Order | undefined,
-  search: string,
-): Attempt[] {
-  const sought = search.trim().toLowerCase();
-  const mentions = ({ item, outcome }: Attempt): boolean =>
-    [item.input, targetText(item), outcome.answer].some((text) =>
-      text.toLowerCase().includes(sought),
-    );
-  const kept = attempts.filter((each) => filter.keeps(each) && (!sought || mentions(each)));
-  return order ? kept.sort((a, b) => order.figure(b) - order.figure(a)) : kept;
+export function sortAttempts(attempts: Attempt[], order: Order | undefined): Attempt[] {
+  return order ? attempts.toSorted((a, b) => order.figure(b) - order.figure(a)) : attempts;
 }

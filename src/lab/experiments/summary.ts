@@ -3,66 +3,28 @@ import type { ReflectionSettings } from '../../reflection/settings.ts';
 import { modelLabels } from '../runs/labels.ts';
 import { auroc, bootstrapInterval, wilsonInterval, type Interval } from '../statistics.ts';
 import { findScorer } from '../tasks/scorers/index.ts';
-import type { Item } from '../tasks/task.ts';
 import { clustered, compare, type Comparison, type Observation } from './comparison.ts';
-import { creditOf, type ArmResult, type Experiment, type ItemResult } from './experiment.ts';
+import {
+  attemptsOf,
+  creditOf,
+  gainOf,
+  type ArmResult,
+  type Attempt,
+  type Experiment,
+  type ItemResult,
+} from './experiment.ts';
 import { verdictOf, type Verdict } from './verdict.ts';
 
-/** What came of the items on which the gate fired for one cause. */
-export interface CauseGain {
-  fired: number;
-  /** In credit over all the arm's items, so that the two causes add up to its gain. */
-  gain: number;
-  /** The items that became better, and worse, than the plain draft. */
-  fixes: number;
-  breaks: number;
+export interface Summary {
+  verdict: Verdict;
+  graded: boolean;
+  /** The first is the first model's plain draft. A model with no finished item has no rows. */
+  arms: ArmSummary[];
+  /** How well the gate's score separates wrong drafts from right ones: first model, and all. */
+  gate: { auroc: number | null; byModel: (number | null)[] };
 }
 
-type GainByCause = Record<'check' | 'doubt', CauseGain>;
-
-/** Null for an arm that has no gate. */
-function gainByCause(attempts: Attempt[]): GainByCause | null {
-  if (!attempts.some(({ outcome }) => outcome.gate)) return null;
-  const from = (cause: keyof GainByCause): CauseGain => {
-    const gains = attempts
-      .filter(({ outcome }) => outcome.gate?.cause === cause)
-      .map(({ outcome, result }) => creditOf(outcome.score) - creditOf(result.arms[0].score));
-    return {
-      fired: gains.length,
-      gain: sum(gains) / attempts.length,
-      fixes: gains.filter((gain) => gain > 0).length,
-      breaks: gains.filter((gain) => gain < 0).length,
-    };
-  };
-  return { check: from('check'), doubt: from('doubt') };
-}
-
-export type Transition = 'stayedRight' | 'fixed' | 'broken' | 'stayedWrong';
-
-/** How many items made each move in one round. */
-export type RoundFlow = Record<Transition, number>;
-
-/** Round 0 is the draft. An item that stopped earlier stays put. */
-export function isRightAfter(round: number, { creditByRound }: ArmResult): boolean {
-  return creditByRound[Math.min(round, creditByRound.length - 1)] === 1;
-}
-
-export function transitionIn(round: number, outcome: ArmResult): Transition {
-  const isRight = isRightAfter(round, outcome);
-  if (isRightAfter(round - 1, outcome)) return isRight ? 'stayedRight' : 'broken';
-  return isRight ? 'fixed' : 'stayedWrong';
-}
-
-function roundFlows(outcomes: ArmResult[]): RoundFlow[] {
-  const versions = outcomes.reduce((most, each) => Math.max(most, each.creditByRound.length), 1);
-  return Array.from({ length: versions - 1 }, (_, index) => {
-    const flow = { stayedRight: 0, fixed: 0, broken: 0, stayedWrong: 0 };
-    for (const outcome of outcomes) flow[transitionIn(index + 1, outcome)]++;
-    return flow;
-  });
-}
-
-/** One arm on one model. Shares run from 0 to 1, and means are for one item. */
+/** The figures of one arm on one model. Shares run from 0 to 1, and means are per item. */
 export interface ArmSummary {
   label: string;
   /** Indices into the experiment's models and arms. */
@@ -75,10 +37,10 @@ export interface ArmSummary {
   /** The share that is right; on a graded task, the mean score. */
   accuracy: number;
   interval: Interval;
-  /** With partial credit. */
+  /** The mean score with partial credit. */
   meanScore: number;
   metrics: Record<string, number>;
-  /** Against the plain draft of the same model. */
+  /** These three compare the arm with the plain draft of the same model. */
   fixes: number | null;
   breaks: number | null;
   comparison: Comparison | null;
@@ -88,7 +50,7 @@ export interface ArmSummary {
   activation: number;
   /** The share of items on which a separate critic ran. */
   consulted: number;
-  /** Compute over that of the same model's plain draft. */
+  /** Compute relative to the same model's plain draft. */
   cost: number;
   compute: number;
   latencyMs: number;
@@ -99,35 +61,22 @@ export interface ArmSummary {
   flows: RoundFlow[];
 }
 
-export interface Summary {
-  verdict: Verdict;
-  graded: boolean;
-  /** The first is the first model's plain draft. A model with no finished item has no rows. */
-  arms: ArmSummary[];
-  /** How well the gate's score tells wrong drafts from right ones: the first model's, then each. */
-  gate: { auroc: number | null; byModel: (number | null)[] };
+/** The effect of reflection on the items where the gate fired for one cause. */
+export interface CauseGain {
+  fired: number;
+  /** Averaged over all the arm's items, so that the two causes add up to the arm's gain. */
+  gain: number;
+  /** The items that became better, and worse, than the plain draft. */
+  fixes: number;
+  breaks: number;
 }
 
-/** An item with what one arm made of it. */
-export interface Attempt {
-  item: Item;
-  result: ItemResult;
-  outcome: ArmResult;
-}
+type GainByCause = Record<'check' | 'doubt', CauseGain>;
 
-/** In the order of the experiment's items, so that no figure depends on which finished first. */
-export function attemptsOf(
-  experiment: Experiment,
-  results: ItemResult[],
-  { modelIndex, armIndex }: Pick<ArmSummary, 'modelIndex' | 'armIndex'>,
-): Attempt[] {
-  const own = results.filter(({ model }) => model === modelIndex);
-  const byItem = new Map(own.map((result) => [result.itemId, result]));
-  return experiment.items.flatMap((item) => {
-    const result = byItem.get(item.id);
-    return result ? [{ item, result, outcome: result.arms[armIndex] }] : [];
-  });
-}
+export type Transition = 'stayedRight' | 'fixed' | 'broken' | 'stayedWrong';
+
+/** How many items made each transition in one round. */
+export type RoundFlow = Record<Transition, number>;
 
 export function summarise(experiment: Experiment, results: ItemResult[]): Summary {
   const { graded } = findScorer(experiment.scorer);
@@ -144,12 +93,12 @@ export function summarise(experiment: Experiment, results: ItemResult[]): Summar
       model: experiment.models[modelIndex].id,
       strategy,
       settings,
-      ...measure(attempts(modelIndex, armIndex), plain, armIndex > 0, graded, experiment.seed),
+      ...measureArm(attempts(modelIndex, armIndex), plain, armIndex > 0, graded, experiment.seed),
     })),
   );
 
-  const [reference, ...rivals] = arms;
-  const contests = rivals.flatMap((arm) => {
+  const [reference, ...others] = arms;
+  const candidates = others.flatMap((arm) => {
     const comparison =
       arm.modelIndex === reference.modelIndex
         ? arm.comparison
@@ -163,7 +112,7 @@ export function summarise(experiment: Experiment, results: ItemResult[]): Summar
   });
   const byModel = drafts.map((plain) => (graded ? null : gateAuroc(plain)));
   return {
-    verdict: verdictOf(arms.at(0), contests),
+    verdict: verdictOf(arms.at(0), candidates),
     graded,
     arms,
     gate: { auroc: byModel[0], byModel },
@@ -175,10 +124,10 @@ type Measures = Omit<
   'label' | 'modelIndex' | 'armIndex' | 'model' | 'strategy' | 'settings'
 >;
 
-function measure(
+function measureArm(
   attempts: Attempt[],
   drafts: Attempt[],
-  isRival: boolean,
+  isCompared: boolean,
   graded: boolean,
   seed: number,
 ): Measures {
@@ -187,7 +136,7 @@ function measure(
     mean(outcomes.map((outcome) => Number(read(outcome))));
   const observed = credits(attempts);
   const right = sum(observed.map(({ value }) => value));
-  const comparison = isRival ? compare(observed, credits(drafts), graded, seed) : null;
+  const comparison = isCompared ? compare(observed, credits(drafts), graded, seed) : null;
   const compute = average((outcome) => outcome.compute);
   const draftCompute = mean(drafts.map(({ outcome }) => outcome.compute));
   const cached = average((outcome) => outcome.cachedTokens);
@@ -230,16 +179,44 @@ function gateAuroc(drafts: Attempt[]): number | null {
   );
 }
 
-export type Expense = 'compute' | 'latencyMs';
-
-/** A limit that is left out does not bind. */
-interface Budget {
-  /** Times the compute of the first arm, which is the first model's plain draft. */
-  cost?: number;
-  latencyMs?: number;
+/** Returns null for an arm that has no gate. */
+function gainByCause(attempts: Attempt[]): GainByCause | null {
+  if (!attempts.some(({ outcome }) => outcome.gate)) return null;
+  const from = (cause: keyof GainByCause): CauseGain => {
+    const gains = attempts.filter(({ outcome }) => outcome.gate?.cause === cause).map(gainOf);
+    return {
+      fired: gains.length,
+      gain: sum(gains) / attempts.length,
+      fixes: gains.filter((gain) => gain > 0).length,
+      breaks: gains.filter((gain) => gain < 0).length,
+    };
+  };
+  return { check: from('check'), doubt: from('doubt') };
 }
 
-/** The arms that no other matches for less, cheapest first. */
+/** Round 0 is the draft. An item that stopped earlier keeps its last grade. */
+export function isRightAfter(round: number, { creditByRound }: ArmResult): boolean {
+  return creditByRound[Math.min(round, creditByRound.length - 1)] === 1;
+}
+
+export function transitionIn(round: number, outcome: ArmResult): Transition {
+  const isRight = isRightAfter(round, outcome);
+  if (isRightAfter(round - 1, outcome)) return isRight ? 'stayedRight' : 'broken';
+  return isRight ? 'fixed' : 'stayedWrong';
+}
+
+function roundFlows(outcomes: ArmResult[]): RoundFlow[] {
+  const versions = outcomes.reduce((most, each) => Math.max(most, each.creditByRound.length), 1);
+  return Array.from({ length: versions - 1 }, (_, index) => {
+    const flow = { stayedRight: 0, fixed: 0, broken: 0, stayedWrong: 0 };
+    for (const outcome of outcomes) flow[transitionIn(index + 1, outcome)]++;
+    return flow;
+  });
+}
+
+export type Expense = 'compute' | 'latencyMs';
+
+/** The arms that no cheaper arm matches in accuracy, cheapest first. */
 export function paretoFrontier(arms: ArmSummary[], expense: Expense): ArmSummary[] {
   let best = -Infinity;
   return arms
@@ -251,8 +228,15 @@ export function paretoFrontier(arms: ArmSummary[], expense: Expense): ArmSummary
     });
 }
 
+/** An absent limit does not apply. */
+interface CostLimits {
+  /** A multiple of the compute of the first model's plain draft. */
+  cost?: number;
+  latencyMs?: number;
+}
+
 /** The most accurate arm within the budget; a tie goes to the cheaper. */
-export function bestUnderBudget(arms: ArmSummary[], budget: Budget): ArmSummary | null {
+export function bestUnderBudget(arms: ArmSummary[], budget: CostLimits): ArmSummary | null {
   const { cost = Infinity, latencyMs = Infinity } = budget;
   const affordable = arms.filter(
     (arm) => !(arm.compute / arms[0].compute > cost) && arm.latencyMs <= latencyMs,

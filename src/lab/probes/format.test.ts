@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
+import { PROBE_FOLDER } from './format.ts';
 import { summariseProbe } from './summary.ts';
-import { parseProbe, probeItemParser } from './format.ts';
 import { ITEM_NAMES, savedProbe, textOf } from './testing/saved-probe.ts';
 
 const { probe, results } = savedProbe();
@@ -25,19 +25,21 @@ it.each([
   [{ items: [probe.items[0], probe.items[0]] }, 'value at items'],
   [{ items: [{ ...probe.items[0], wrong: null }] }, 'value at items'],
 ])('refuses a damaged plan by name (%#)', (change, message) => {
-  expect(() => parseProbe(JSON.stringify({ ...probe, ...change }))).toThrow(message);
+  expect(() => PROBE_FOLDER.parsePlan(JSON.stringify({ ...probe, ...change }))).toThrow(message);
 });
 
 it.each([{ id: 'another' }, { triggers: ['none'] }, { items: [] }, { models: [] }])(
   'refuses an item of another probe (%j)',
   (change) => {
     expect(() =>
-      probeItemParser({ ...probe, ...change })(MARKED, textOf(`items/${MARKED}`)),
+      PROBE_FOLDER.itemParser({ ...probe, ...change })(MARKED, textOf(`items/${MARKED}`)),
     ).toThrow(`items/${MARKED} does not belong to this probe`);
   },
 );
 
 it('refuses a damaged item, and says how to mend it', () => {
   const text = textOf(`items/${MARKED}`).replace('"verdict":"right"', '"verdict":"fine"');
-  expect(() => probeItemParser(probe)(MARKED, text)).toThrow(/verdict\)\. Delete that file/);
+  expect(() => PROBE_FOLDER.itemParser(probe)(MARKED, text)).toThrow(
+    /verdict\)\. Delete that file/,
+  );
 });

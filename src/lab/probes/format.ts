@@ -1,12 +1,10 @@
 import * as v from 'valibot';
 import {
+  defineFolderFormat,
   itemsOf,
   ModelChoiceSchema,
-  parsePlan,
-  parserOfItems,
   PLAN_ENTRIES,
   RESULT_ENTRIES,
-  type ItemParser,
 } from '../runs/folder.ts';
 import { amount, count, TraceSchema } from '../runs/trace-schema.ts';
 import { MODES } from './modes.ts';
@@ -107,18 +105,18 @@ export const FinishedProbeItemSchema: v.GenericSchema<unknown, FinishedProbeItem
 /** A probe folder is laid out as a run folder is, with this file as its plan. */
 export const PROBE_FILE = 'probe.json';
 
-export function parseProbe(text: string): Probe {
-  return parsePlan(text, PROBE_FILE, 'probe', PROBE_FORMAT, ProbeSchema);
-}
-
-/** Returns a reader of this probe's item files. */
-export function probeItemParser(probe: Probe): ItemParser<FinishedProbeItem> {
-  return parserOfItems(probe, 'probe', FinishedProbeItemSchema, ({ result, traces }) =>
+export const PROBE_FOLDER = defineFolderFormat({
+  noun: 'probe',
+  command: 'probe',
+  version: PROBE_FORMAT,
+  planFile: PROBE_FILE,
+  planSchema: ProbeSchema,
+  itemSchema: FinishedProbeItemSchema,
+  fits: ({ triggers }, { result, traces }) =>
     [result.wrong, result.clean].every(
       (chain) =>
         !chain ||
         (traces.some(({ id }) => id === chain.traceId) &&
-          (chain.continuations ?? probe.triggers).length === probe.triggers.length),
+          (chain.continuations ?? triggers).length === triggers.length),
     ),
-  );
-}
+});

@@ -1,7 +1,6 @@
 import { badInput } from '../../engine/fault.ts';
 import { createRandom, deriveSeed } from '../../engine/random.ts';
-import { THIS_VERSION } from '../runs/run.ts';
-import { checkLevel, DEFAULT_TASK_ITEMS } from '../experiments/plan.ts';
+import { checkLevel, DEFAULT_TASK_ITEMS, THIS_VERSION } from '../runs/run.ts';
 import { findGenerator } from './generators/index.ts';
 import { PROBE_FORMAT, type Origin, type Probe } from './probe.ts';
 import {

@@ -1,6 +1,6 @@
-import { range, where } from '../../ui/components/column.ts';
-import { describeWeights, itemCount, percent, signedPoints } from '../runs/labels.ts';
+import { describeWeights, itemCount, percent, range, signedPoints } from '../runs/labels.ts';
 import { titleOf } from '../runs/run.ts';
+import { where } from '../runs/selection.ts';
 import { plural } from '../tasks/files/table.ts';
 import { shortModelLabels, triggerLabels } from './labels.ts';
 import { stopsOf } from './modes.ts';

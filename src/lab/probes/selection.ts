@@ -1,3 +1,4 @@
+import { entriesOf, type ItemEntry, type ItemFilter } from '../runs/selection.ts';
 import {
   ATTEMPTS,
   type ChainName,
@@ -18,40 +19,34 @@ import {
 } from './summary.ts';
 import { NO_TRIGGER } from './triggers.ts';
 
-/** The items behind a number. */
+/** Identifies the items behind a figure. */
 export interface Selection {
-  /** Indices into the probe's. */
+  /** Indices into the probe's models and triggers. */
   model: number;
   trigger: number;
-  /** Ids from `filtersFor` and `groupsOf`. Without them, all of the model's items come. */
+  /** Ids from `filtersFor` and `groupsOf`. Without them, every item of the model is listed. */
   filter?: string;
   group?: string;
 }
 
-export interface Entry {
-  item: ProbeItem;
-  result: ProbeResult;
-}
+export type Entry = ItemEntry<ProbeItem, ProbeResult>;
 
-interface Filter {
-  id: string;
-  label: string;
-  /** The chain that it is about. */
+interface Filter extends ItemFilter<Entry> {
+  /** The chain whose continuation the filter looks at. */
   chain: ChainName;
-  keeps(result: ProbeResult): boolean;
 }
 
 /** The items with one kind of mistake, or with their mistake in one place. */
 export interface Group {
   id: string;
   by: 'byKind' | 'byPlace';
-  /** As the summary has it. */
+  /** The name of the matching slice in the summary. */
   name: string;
   label: string;
   holds(item: ProbeItem): boolean;
 }
 
-/** This filter also puts the greatest surprise first. */
+/** The id of the filter that also sorts by surprise, greatest first. */
 export const SURPRISE = 'surprise';
 
 export const FAILURES: Record<Exclude<Verdict, 'right'>, string> = {
@@ -84,13 +79,13 @@ export function continuationOf(
   return result[chain]?.continuations?.[trigger];
 }
 
-/** The first keeps everything. */
+/** The filters for one trigger. The first keeps every item. */
 export function filtersFor({ triggers }: Pick<Probe, 'triggers'>, trigger: number): Filter[] {
-  const by = (id: string, label: string, keeps: Filter['keeps']): Filter => ({
+  const by = (id: string, label: string, keeps: (result: ProbeResult) => boolean): Filter => ({
     id,
     label,
     chain: 'wrong',
-    keeps,
+    keeps: ({ result }) => keeps(result),
   });
   const after =
     (chain: ChainName) =>
@@ -98,7 +93,7 @@ export function filtersFor({ triggers }: Pick<Probe, 'triggers'>, trigger: numbe
       id,
       label,
       chain,
-      keeps(result) {
+      keeps({ result }) {
         const continuation = continuationOf(result, chain, trigger);
         return continuation !== undefined && holds(continuation);
       },
@@ -129,7 +124,7 @@ export function filtersFor({ triggers }: Pick<Probe, 'triggers'>, trigger: numbe
   ];
 }
 
-/** Those that have any item. */
+/** The groups that have at least one of these items. */
 export function groupsOf(items: ProbeItem[]): Group[] {
   const kinds = [...new Set(items.flatMap((item) => kindOf(item) ?? []))].sort();
   const places = new Set(items.map(placeIn));
@@ -148,30 +143,12 @@ export function groupsOf(items: ProbeItem[]): Group[] {
   ];
 }
 
-/** One model's, in the order of the items. */
-export function entriesOf(items: ProbeItem[], results: ProbeResult[], model: number): Entry[] {
-  const own = results.filter((result) => result.model === model);
-  const byId = new Map(own.map((result) => [result.itemId, result]));
-  return items.flatMap((item) => {
-    const result = byId.get(item.id);
-    return result ? [{ item, result }] : [];
-  });
-}
-
-export function select(probe: Probe, entries: Entry[], selection: Selection, search = ''): Entry[] {
-  const { trigger } = selection;
-  const filters = filtersFor(probe, trigger);
-  const { id, chain, keeps } = filters.find((each) => each.id === selection.filter) ?? filters[0];
-  const group = groupsOf(probe.items).find((each) => each.id === selection.group);
-  const sought = search.trim().toLowerCase();
-  const mentions = ({ item, result }: Entry): boolean =>
-    [item.input, ...item.target, continuationOf(result, chain, trigger)?.text ?? ''].some((text) =>
-      text.toLowerCase().includes(sought),
-    );
-  const kept = entries.filter(
-    (each) =>
-      keeps(each.result) && (group?.holds(each.item) ?? true) && (!sought || mentions(each)),
+/** The entries of the selected model and group, in the order of the selected filter. */
+export function entriesIn(probe: Probe, results: ProbeResult[], selection: Selection): Entry[] {
+  const group = groupsOf(probe.items).find(({ id }) => id === selection.group);
+  const entries = entriesOf(probe.items, results, selection.model).filter(
+    ({ item }) => group?.holds(item) ?? true,
   );
-  const bits = ({ result }: Entry): number => result.wrong!.surprise!.bits;
-  return id === SURPRISE ? kept.sort((a, b) => bits(b) - bits(a)) : kept;
+  const bits = ({ result }: Entry): number => result.wrong?.surprise?.bits ?? 0;
+  return selection.filter === SURPRISE ? entries.sort((a, b) => bits(b) - bits(a)) : entries;
 }

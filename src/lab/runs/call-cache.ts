@@ -9,7 +9,7 @@ import {
 } from '../../engine/model.ts';
 import { amount, count, SamplingSchema, TokensSchema } from './trace-schema.ts';
 
-/** Equal for two requests just when they ask for the same output. */
+/** Two requests have the same key exactly when they ask for the same output. */
 function generationKey(request: GenerateRequest): string {
   const {
     prompt,
@@ -20,19 +20,19 @@ function generationKey(request: GenerateRequest): string {
     stopOnLoop = false,
     n = 1,
   } = request;
-  const draw = sampling?.temperature
+  const samplingKey = sampling?.temperature
     ? [sampling.temperature, sampling.topK, sampling.topP, sampling.minP ?? 0, seed]
     : null;
   // The penalty changes which token is likeliest, so it counts for a greedy request too.
   const penalty = sampling?.repetitionPenalty ?? 1;
-  return JSON.stringify([prompt, maxTokens, draw, penalty, stop, stopOnLoop, n]);
+  return JSON.stringify([prompt, maxTokens, samplingKey, penalty, stop, stopOnLoop, n]);
 }
 
 function scoringKey(prefix: Prompt, continuation: Prompt): string {
   return JSON.stringify([prefix, continuation]);
 }
 
-/** A model that answers a repeated request from memory, so that arms share their common stages. */
+/** Answers repeated requests from memory, so that arms share their common stages. */
 export function remembering(model: LanguageModel): LanguageModel {
   const generations = new Map<string, Promise<Generation[]>>();
   const scorings = new Map<string, Promise<Scored>>();
@@ -57,6 +57,10 @@ export function once<T>(known: Map<string, T>, key: string, make: () => T): T {
 // One line of JSON for each call to a model: `{request, result}` for a generation, and
 // `{scored: {prefix, continuation}, result}` for supplied text.
 
+/**
+ * A `--reuse` file has one line of JSON for each model call: `{request, result}` for a generation,
+ * and `{scored: {prefix, continuation}, result}` for scored text.
+ */
 const PromptSchema = v.union([v.array(count), v.string()]);
 
 const Call = v.union([
@@ -76,11 +80,11 @@ const Call = v.union([
 export type StoredCall = v.InferOutput<typeof Call>;
 
 const usage = { tokens: TokensSchema, promptTokens: count, cachedTokens: count, computeMs: amount };
-const wholeReasons = FINISH_REASONS.filter((reason) => reason !== 'stopped');
+const completeReasons = FINISH_REASONS.filter((reason) => reason !== 'stopped');
 
 export const ScoredSchema: v.GenericSchema<Scored> = v.object(usage);
 export const GenerationsSchema: v.GenericSchema<Generation[]> = v.pipe(
-  v.array(v.object({ ...usage, text: v.string(), finishReason: v.picklist(wholeReasons) })),
+  v.array(v.object({ ...usage, text: v.string(), finishReason: v.picklist(completeReasons) })),
   v.nonEmpty(),
 );
 
@@ -90,16 +94,16 @@ export function keyOfCall(call: StoredCall): string {
     : scoringKey(call.scored.prefix, call.scored.continuation);
 }
 
-/** Null for a line that is torn or damaged. */
+/** Returns null for a truncated or damaged line. */
 export function callIn(line: string): StoredCall | null {
-  return parsed(Call, line);
+  return parseLine(Call, line);
 }
 
 export function resultIn<T>(line: string, schema: v.GenericSchema<T>): T | null {
-  return parsed(v.object({ result: schema }), line)?.result ?? null;
+  return parseLine(v.object({ result: schema }), line)?.result ?? null;
 }
 
-function parsed<T>(schema: v.GenericSchema<unknown, T>, line: string): T | null {
+function parseLine<T>(schema: v.GenericSchema<unknown, T>, line: string): T | null {
   const read = v.safeParse(v.pipe(v.string(), v.parseJson(), schema), line, { abortEarly: true });
   return read.success ? read.output : null;
 }

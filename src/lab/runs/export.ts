@@ -15,29 +15,29 @@ export interface ExportFormat<Plan, Result, Summary> {
   files(plan: Plan, results: Result[], summary: Summary): ExportFile[];
 }
 
-const MOST_NAME_CHARACTERS = 60;
+const MAX_SLUG_LENGTH = 60;
 
 export function slug(text: string): string {
   const words = text.toLowerCase().match(/[a-z0-9]+/g) ?? ['run'];
-  return words.join('-').slice(0, MOST_NAME_CHARACTERS);
+  return words.join('-').slice(0, MAX_SLUG_LENGTH);
 }
 
 type Cell = string | number | boolean | null | undefined;
 
 export type Columns<Row> = Record<string, (row: Row) => Cell>;
 
-// A spreadsheet shows these as they are written, in any locale.
+/** A spreadsheet shows these integers as they are written, in any locale. */
 const PLAIN_INTEGER = /^(?:0|-?[1-9]\d{0,10})$/;
 
-// Formulas, numbers, fractions and times begin with no letter; truth values and some dates do.
-const WOULD_BE_READ =
+/** Formulas, numbers, fractions and times start with a non-letter. Booleans and months do not. */
+const SPREADSHEET_WOULD_PARSE =
   /^(?:\P{L}|(?:true|false)\s*$|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}[\s.,/-]*\d)/iu;
 
 export function csvFile<Row>(name: string, rows: Row[], columns: Columns<Row>): ExportFile {
   const readers = Object.values(columns);
   const table = [Object.keys(columns), ...rows.map((row) => readers.map((read) => read(row)))];
   const text = Papa.unparse(
-    table.map((cells) => cells.map(protect)),
+    table.map((cells) => cells.map(escapeCell)),
     { quotes: (cell: unknown) => typeof cell === 'string' },
   );
   // Without the byte order mark, Excel does not read UTF-8.
@@ -45,18 +45,18 @@ export function csvFile<Row>(name: string, rows: Row[], columns: Columns<Row>): 
 }
 
 /** Text that a spreadsheet would run or rewrite gets one leading apostrophe. */
-function protect(cell: Cell): Cell {
+function escapeCell(cell: Cell): Cell {
   if (typeof cell === 'boolean') return Number(cell);
   if (typeof cell !== 'string' || PLAIN_INTEGER.test(cell)) return cell;
-  return WOULD_BE_READ.test(cell) ? `'${cell}` : cell;
+  return SPREADSHEET_WOULD_PARSE.test(cell) ? `'${cell}` : cell;
 }
 
-/** A setting's name as the command line spells it. */
+/** A setting's name as a command-line option, such as `budget-of`. */
 export function flagOf(setting: string): string {
   return setting.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 }
 
-/** For a POSIX shell. */
+/** Quotes a word for a POSIX shell, if it needs quoting. */
 export function quoted(word: string): string {
   return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -1,8 +1,14 @@
 import type { ModelInfo } from '../../engine/model.ts';
+import type { Interval } from '../statistics.ts';
 import type { Item, Score } from '../tasks/task.ts';
 import type { ModelChoice } from './run.ts';
 
-/** The shortest names that tell the models of an experiment apart. */
+/** A model's name in the form that `--model` takes. */
+export function modelName({ id, revision }: Pick<ModelChoice, 'id' | 'revision'>): string {
+  return revision === 'main' ? id : `${id}@${revision}`;
+}
+
+/** The shortest names that tell a run's models apart. */
 export function modelLabels(models: ModelChoice[]): string[] {
   const short = models.map(({ id, revision }) => {
     const name = id.split(/[\\/]/).at(-1)!;
@@ -11,6 +17,17 @@ export function modelLabels(models: ModelChoice[]): string[] {
   return new Set(short).size === short.length
     ? short
     : short.map((name, index) => `${name} #${index + 1}`);
+}
+
+/** Describes each distinct set of weights on a line of its own. */
+export function describeWeights(infos: ModelInfo[]): string {
+  return [...new Set(infos.map(describeModel))].sort().join('\n');
+}
+
+function describeModel(info: ModelInfo): string {
+  const size = `${Math.round(info.parameters / 1e6).toLocaleString('en-US')}M parameters`;
+  const checksum = info.weightsChecksum ? `, weights ${info.weightsChecksum}` : '';
+  return `${modelName(info)} (${size}, ${info.precision} on ${info.device}${checksum})`;
 }
 
 export function percent(share: number): string {
@@ -35,15 +52,10 @@ export function itemCount(count: number): string {
   return `${count.toLocaleString('en-US')} ${count === 1 ? 'item' : 'items'}`;
 }
 
-/** As `--model` takes it. */
-export function modelName({ id, revision }: Pick<ModelChoice, 'id' | 'revision'>): string {
-  return revision === 'main' ? id : `${id}@${revision}`;
-}
-
-/** A budget of time may be many times the drafts' own. */
+/** A time budget is a multiple of the cost of the drafts, so it may exceed 1. */
 export const MOST_BUDGET = 100;
 
-/** The share in "0.1" or "10%", or null if it is no budget. */
+/** Parses a budget such as "0.1" or "10%". Returns null if it is not valid. */
 export function parseShare(text: string): number | null {
   const isPercent = text.endsWith('%');
   const digits = isPercent ? text.slice(0, -1) : text;
@@ -56,13 +68,11 @@ export function shareText(share: number): string {
   return `${Number((share * 100).toPrecision(12))}%`;
 }
 
-const CLIP_CHARACTERS = 240;
-
-export function clipped(text: string, most = CLIP_CHARACTERS): string {
-  return text.length > most ? `${text.slice(0, most)}…` : text;
+export function clipped(text: string, max = 240): string {
+  return text.length > max ? `${text.slice(0, max)}…` : text;
 }
 
-export function targetText({ target }: Item): string {
+export function targetText({ target }: Pick<Item, 'target'>): string {
   return Array.isArray(target) ? target.join(' · ') : target;
 }
 
@@ -70,20 +80,13 @@ export function extractedText({ extracted }: Score): string {
   return clipped(extracted) || 'no answer';
 }
 
-/** Right, wrong, or how much credit an answer earned. */
+/** "Right", "Wrong", or the credit that an answer earned. */
 export function markText({ correct, value }: Score): string {
   if (correct === null) return percent(value);
   if (correct) return 'Right';
   return value > 0 ? `Wrong, ${percent(value)} credit` : 'Wrong';
 }
 
-/** Each set of weights once, one to a line. */
-export function describeWeights(infos: ModelInfo[]): string {
-  return [...new Set(infos.map(describeModel))].sort().join('\n');
-}
-
-function describeModel(info: ModelInfo): string {
-  const size = `${Math.round(info.parameters / 1e6).toLocaleString('en-US')}M parameters`;
-  const checksum = info.weightsChecksum ? `, weights ${info.weightsChecksum}` : '';
-  return `${modelName(info)} (${size}, ${info.precision} on ${info.device}${checksum})`;
+export function range({ low, high }: Interval, format: (value: number) => string): string {
+  return `${format(low)} to ${format(high)}`;
 }

@@ -1,105 +1,81 @@
-import { Fault } from '../../engine/fault.ts';
+import { badInput } from '../../engine/fault.ts';
 import type { LanguageModel, ModelInfo } from '../../engine/model.ts';
-import type { ItemResult } from '../experiments/experiment.ts';
-import { resultKey, type ModelChoice } from './run.ts';
-
-// Strategies tell by identity whether the critic is the generator, so a model has one wrapper.
-const wrappers = new WeakMap<LanguageModel, LanguageModel>();
-
-function withFixedDate(model: LanguageModel): LanguageModel {
-  const wrapper = wrappers.get(model) ?? {
-    info: model.info,
-    render: (messages, options) => model.render(messages, { ...options, fixedDate: true }),
-    tokenize: (text) => model.tokenize(text),
-    generate: (...given) => model.generate(...given),
-    score: (...given) => model.score(...given),
-  };
-  wrappers.set(model, wrapper);
-  return wrapper;
-}
-
-/** Some chat templates print today's date, and a measurement must not depend on its day. */
-export function withFixedDates<
-  T extends { generator: LanguageModel; critic?: LanguageModel | null },
->(models: T): T {
-  const { generator, critic } = models;
-  return {
-    ...models,
-    generator: withFixedDate(generator),
-    critic: critic && withFixedDate(critic),
-  };
-}
+import {
+  resultKey,
+  type Finished,
+  type ModelChoice,
+  type RunEnding,
+  type RunPlan,
+  type RunResult,
+} from './run.ts';
 
 export interface RunProgress {
-  /** Counted in items times models. */
+  /** Both counts are items times models. */
   done: number;
   total: number;
-  /** Null until there is something to go by. */
+  /** Null until enough items have finished for an estimate. */
   msLeft: number | null;
 }
 
 export type LoadedModels = Record<'generator' | 'critic', LanguageModel>;
 
-type Saved = Pick<ItemResult, 'model' | 'itemId' | 'generator' | 'critic'>;
-
-export interface QueueRequest<Finished> {
-  /** What earlier runs saved. Those items are not run again. */
-  finished: Saved[];
-  /** Called for one model after another. The same object twice means a model reviews itself. */
+export interface QueueRequest<Item> {
+  /** The results saved so far. Their items do not run again. */
+  finished: RunResult[];
+  /** Called once for each model. If both results are the same object, the model reviews itself. */
   loadModels(generator: ModelChoice, critic: ModelChoice | null): Promise<LoadedModels>;
-  /** Must store the item whole or not at all. An item counts once this resolves. */
-  save(item: Finished): Promise<void>;
+  /** Must store the item atomically. The item counts as done once this resolves. */
+  save(item: Item): Promise<void>;
   onProgress?(progress: RunProgress): void;
-  /** Pauses: items in flight are dropped, and run again on resuming. */
+  /** Pauses the run. Items in flight are dropped, and run again on resuming. */
   signal?: AbortSignal;
 }
 
-interface Work {
-  models: ModelChoice[];
-  critic: ModelChoice | null;
-  items: { id: string }[];
+/** What the caller of an experiment or a probe provides. */
+export interface RunRequest<Result extends RunResult> extends QueueRequest<Finished<Result>> {
+  finished: Result[];
 }
 
-/** How one loaded model takes its items. */
-interface Bench<Finished> {
+/** Runs items on one loaded model. */
+interface ItemRunner<Item> {
   /** How many items to keep in flight, so that the engine's batch stays full. */
   lanes: number;
-  /** After a pause it may return null or throw. */
-  run(at: number, signal: AbortSignal): Promise<Finished | null>;
+  /** Runs the item at this index. After a pause it may return null or throw. */
+  run(at: number, signal: AbortSignal): Promise<Item | null>;
 }
 
-/** Takes each model in turn through the items that it has left. */
-export async function runQueue<Finished extends { result: Saved }>(
-  work: Work,
-  request: QueueRequest<Finished>,
-  openBench: (model: number, loaded: LoadedModels, signal: AbortSignal) => Bench<Finished>,
-): Promise<'finished' | 'paused'> {
+/** Runs each model in turn on the items that it has not finished. */
+export async function runQueue<Item extends { result: RunResult }>(
+  plan: Pick<RunPlan, 'models' | 'critic' | 'items'>,
+  request: QueueRequest<Item>,
+  createRunner: (model: number, loaded: LoadedModels, signal: AbortSignal) => ItemRunner<Item>,
+): Promise<RunEnding> {
   const { finished } = request;
   const saved = new Set(finished.map(resultKey));
-  const total = work.models.length * work.items.length;
+  const total = plan.models.length * plan.items.length;
   const halt = new AbortController();
   const signal = AbortSignal.any([halt.signal, ...(request.signal ? [request.signal] : [])]);
   request.onProgress?.({ done: saved.size, total, msLeft: null });
 
-  for (const [model, choice] of work.models.entries()) {
-    const queue = work.items.flatMap(({ id }, at) =>
+  for (const [model, choice] of plan.models.entries()) {
+    const queue = plan.items.flatMap(({ id }, at) =>
       saved.has(resultKey({ model, itemId: id })) ? [] : [at],
     );
     if (queue.length === 0 || signal.aborted) continue;
-    const loaded = withFixedDates(await request.loadModels(choice, work.critic));
+    const loaded = withFixedDates(await request.loadModels(choice, plan.critic));
     checkSameWeights(
       finished.find((result) => result.model === model)?.generator,
       loaded.generator.info,
     );
     checkSameWeights(finished.find(({ critic }) => critic)?.critic, loaded.critic.info);
 
-    const bench = openBench(model, loaded, signal);
-    const lanes = Math.min(queue.length, bench.lanes);
-    const timeLeft = pace(lanes);
+    const runner = createRunner(model, loaded, signal);
+    const lanes = Math.min(queue.length, runner.lanes);
+    const timeLeft = timeLeftEstimator(lanes);
     await inLanes(queue, lanes, halt, async (at) => {
       if (signal.aborted) return;
-      // A signal for each item, since Node warns of a leak when a whole batch listens to one.
-      const done = await bench.run(at, AbortSignal.any([signal])).catch((error: unknown) => {
+      // Each item gets its own signal, because Node warns of a leak when a batch listens to one.
+      const done = await runner.run(at, AbortSignal.any([signal])).catch((error: unknown) => {
         if (signal.aborted) return null;
         throw error;
       });
@@ -112,7 +88,7 @@ export async function runQueue<Finished extends { result: Saved }>(
   return saved.size < total ? 'paused' : 'finished';
 }
 
-/** Keeps `lanes` items in flight. The first fault halts all. */
+/** Keeps `lanes` items in flight. The first error halts them all. */
 async function inLanes(
   items: number[],
   lanes: number,
@@ -128,8 +104,8 @@ async function inLanes(
   halt.signal.throwIfAborted();
 }
 
-/** Call the result once for each finished item. Those still in flight count as half done. */
-function pace(lanes: number): (remaining: number) => number | null {
+/** Call the estimator once for each finished item. Items in flight count as half done. */
+function timeLeftEstimator(lanes: number): (remaining: number) => number | null {
   const began = performance.now();
   let count = 0;
   return (remaining) => {
@@ -143,8 +119,34 @@ function pace(lanes: number): (remaining: number) => number | null {
 function checkSameWeights(before: ModelInfo | null | undefined, now: ModelInfo): void {
   if (!before) return;
   if (before.weightsChecksum === now.weightsChecksum && before.precision === now.precision) return;
-  throw new Fault(
-    'bad-input',
+  throw badInput(
     `The weights of ${now.id} are not those that this run began with. Start a new one.`,
   );
+}
+
+/** Strategies compare the critic with the generator by identity, so each model gets one wrapper. */
+const wrappers = new WeakMap<LanguageModel, LanguageModel>();
+
+/** Some chat templates print today's date, and a measurement must not depend on the day it ran. */
+export function withFixedDates<
+  T extends { generator: LanguageModel; critic?: LanguageModel | null },
+>(models: T): T {
+  const { generator, critic } = models;
+  return {
+    ...models,
+    generator: withFixedDate(generator),
+    critic: critic && withFixedDate(critic),
+  };
+}
+
+function withFixedDate(model: LanguageModel): LanguageModel {
+  const wrapper = wrappers.get(model) ?? {
+    info: model.info,
+    render: (messages, options) => model.render(messages, { ...options, fixedDate: true }),
+    tokenize: (text) => model.tokenize(text),
+    generate: (...given) => model.generate(...given),
+    score: (...given) => model.score(...given),
+  };
+  wrappers.set(model, wrapper);
+  return wrapper;
 }

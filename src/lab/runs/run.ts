@@ -2,6 +2,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { badInput } from '../../engine/fault.ts';
 import type { Device, ModelInfo, Precision } from '../../engine/model.ts';
 import type { Trace } from '../../reflection/trace.ts';
+import type { Task } from '../tasks/task.ts';
 
 export interface ModelChoice {
   id: string;
@@ -77,4 +78,14 @@ export function resultKey({ model, itemId }: Pick<RunResult, 'model' | 'itemId'>
 export function titleOf({ source }: Pick<RunPlan, 'source'>): string {
   if (source.kind === 'file') return source.name;
   return source.level === null ? source.task : `${source.task}, level ${source.level}`;
+}
+
+export const DEFAULT_TASK_ITEMS = 100;
+
+export function checkLevel(
+  { id, levels }: Pick<Task, 'id' | 'levels'>,
+  level: number | null,
+): void {
+  if (level === null || levels[level - 1]) return;
+  throw badInput(`${id} has no level ${level}. Choose 1 to ${levels.length}.`);
 }

@@ -1,11 +1,22 @@
 import { checkSize, type SourceFile } from '../tasks/files/table.ts';
 import { badInput } from '../../engine/fault.ts';
 
-/** A file that the person chose, not yet read. */
+/** A file that the user chose. It has not been read yet. */
 export interface Picked {
-  /** Its name, after the folders that lead to it if a folder was chosen. */
+  /** The file's name, or its relative path if a folder was chosen. */
   path: string;
   file: Blob;
+}
+
+/** Where a user's own questions come from: uploaded files, or a data set on the hub. */
+export type UploadSource =
+  | { files: Picked[]; reference: Picked | null }
+  | { dataSet: string; config?: string; split?: string };
+
+/** The `--file` value and options with which the command line would read an upload the same way. */
+export interface FileOptions {
+  file: string;
+  words: string[];
 }
 
 export function pickedFrom(files: FileList): Picked[] {
@@ -22,14 +33,4 @@ export function readAll(files: Picked[]): Promise<SourceFile[]> {
       return { name: path, bytes: new Uint8Array(buffer) };
     }),
   );
-}
-
-export type UploadSource =
-  | { files: Picked[]; reference: Picked | null }
-  | { dataSet: string; config?: string; split?: string };
-
-/** How the command line would read a file of questions as the set-up form did. */
-export interface FileOptions {
-  file: string;
-  words: string[];
 }

@@ -1,3 +1,5 @@
+import { PRECISIONS } from '../../engine/model.ts';
+import type { ModelSpec } from '../../engine/spec.ts';
 import type { Use } from '../../reflection/gate/budget.ts';
 import {
   laidOver,
@@ -61,4 +63,16 @@ export async function recordUse(model: Model, { gate, stages }: Trace): Promise<
     const ids = await db.gateUse.where('model').equals(keyOf(model)).primaryKeys();
     await db.gateUse.bulkDelete(ids.slice(0, -USES_KEPT));
   });
+}
+
+/**
+ * The user's calibrations for these models at every precision, which is known only after loading.
+ */
+export async function ownCalibrations(models: ModelSpec[]): Promise<Calibration[]> {
+  const ids = [...new Set(models.map(({ id }) => id))];
+  const candidates = ids.flatMap((id) => PRECISIONS.map((precision) => ({ id, precision })));
+  const found = await Promise.all(
+    candidates.map(async (model) => (await ownCalibration(model)) && calibrationFor(model)),
+  );
+  return found.filter((calibration) => calibration !== null);
 }

@@ -5,21 +5,27 @@
 
   let { own }: { own: OwnSource } = $props();
 
-  const PAGE = 8;
+  const PAGE_SIZE = 8;
   const rows = $derived(own.badRows);
   let start = $state(0);
 </script>
 
 {#if rows.length > 0}
-  <div role="group" aria-label="Bad rows">
+  <div class="vstack surface padded text-md" role="group" aria-label="Bad rows">
     <strong>{plural(rows.length, 'row')} cannot be used</strong>
-    <ul>
-      {#each rows.slice(start, start + PAGE) as row, index (index)}<li>
+    <ul class="text-sm break-words">
+      {#each rows.slice(start, start + PAGE_SIZE) as row, index (index)}<li>
           {withoutFlags(row)}
         </li>{/each}
     </ul>
-    {#if rows.length > PAGE}
-      <Pager unit="rows" {start} size={PAGE} count={rows.length} onMove={(to) => (start = to)} />
+    {#if rows.length > PAGE_SIZE}
+      <Pager
+        unit="rows"
+        {start}
+        size={PAGE_SIZE}
+        count={rows.length}
+        onMove={(to) => (start = to)}
+      />
     {/if}
     <label>
       <input
@@ -33,24 +39,12 @@
 
 <style>
   div {
-    display: grid;
-    gap: 0.4rem;
-    padding: 0.75rem 1rem;
-    border: 1px solid color-mix(in srgb, var(--doubt) 35%, var(--line));
-    border-radius: var(--radius);
+    border-color: color-mix(in srgb, var(--doubt) 35%, var(--line));
     background: color-mix(in srgb, var(--doubt) 5%, var(--card));
-    font-size: 0.875rem;
-  }
-
-  strong {
-    font-weight: 600;
   }
 
   ul {
-    margin: 0;
     padding-left: 1.1rem;
-    font-size: 0.8125rem;
-    overflow-wrap: anywhere;
   }
 
   label {

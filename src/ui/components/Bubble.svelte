@@ -7,7 +7,7 @@
 </script>
 
 <div class="bubble">
-  <p dir="auto" class={{ folded: long && !unfolded }}>{text}</p>
+  <p dir="auto" class={['verbatim', { folded: long && !unfolded }]}>{text}</p>
   {#if long}
     <button
       class="button quiet small"
@@ -27,12 +27,6 @@
     padding: 0.55rem 0.95rem;
     border-radius: 16px 16px 4px 16px;
     background: var(--hover);
-  }
-
-  p {
-    margin: 0;
-    overflow-wrap: anywhere;
-    white-space: pre-wrap;
   }
 
   .folded {

@@ -1,7 +1,5 @@
-<!-- @component Several values to try, out of a few. -->
+<!-- @component A row of toggles for choosing several of a few values. -->
 <script lang="ts" generics="Value">
-  import { toggled } from '../../lab/experiments/form.ts';
-
   interface Props {
     label: string;
     help: string;
@@ -10,42 +8,38 @@
   }
 
   let { label, help, options, values = $bindable() }: Props = $props();
+
+  function toggle(value: Value): void {
+    values = values.includes(value)
+      ? values.filter((other) => other !== value)
+      : [...values, value];
+  }
 </script>
 
-<fieldset>
+<fieldset class="plain-list text-md">
   <legend>{label}</legend>
-  <div>
+  <div class="hstack wrap gap-xs">
     {#each options as [value, text] (value)}
       <label>
         <input
+          class="cover-input"
           type="checkbox"
           checked={values.includes(value)}
-          onchange={() => (values = toggled(values, value))}
+          onchange={() => toggle(value)}
         />{text}
       </label>
     {/each}
   </div>
-  <small>{help}</small>
+  <small class="caption">{help}</small>
 </fieldset>
 
 <style>
-  fieldset {
-    min-width: 0;
-    margin: 0;
-    padding: 0;
-    border: 0;
-    font-size: 0.875rem;
-  }
-
   legend {
     padding: 0;
     font-weight: 500;
   }
 
   div {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 0.25rem;
     margin-block: 0.25rem;
   }
 
@@ -74,19 +68,7 @@
     }
   }
 
-  input {
-    position: absolute;
-    width: 100%;
-    height: 100%;
-    inset: 0;
-    margin: 0;
-    cursor: pointer;
-    opacity: 0;
-  }
-
   small {
     display: block;
-    color: var(--ink-soft);
-    font-size: 0.75rem;
   }
 </style>

@@ -12,10 +12,10 @@
   const id = $props.id();
 </script>
 
-<label>
+<label class="surface break-words">
   <input type="checkbox" aria-labelledby={id} aria-describedby="{id}-help" {...input} />
-  <strong {id}>{label}</strong>
-  <span id="{id}-help">{@render children()}</span>
+  <strong class="text-md" {id}>{label}</strong>
+  <span class="muted text-sm" id="{id}-help">{@render children()}</span>
 </label>
 
 <style>
@@ -25,10 +25,6 @@
     align-content: start;
     gap: 0.1rem 0.55rem;
     padding: 0.65rem 0.8rem;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--card);
-    overflow-wrap: anywhere;
 
     &:has(:enabled) {
       cursor: pointer;
@@ -48,15 +44,8 @@
     margin: 0;
   }
 
-  strong {
-    font-size: 0.875rem;
-    font-weight: 600;
-  }
-
   span {
     grid-column: 2;
-    color: var(--ink-soft);
-    font-size: 0.8125rem;
     line-height: 1.4;
   }
 </style>

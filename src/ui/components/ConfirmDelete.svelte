@@ -8,7 +8,7 @@
     onDelete: () => void;
     /** What would be lost. */
     children: Snippet;
-    /** What else can go with it. */
+    /** Checkboxes for anything else that can be deleted with it. */
     options?: Snippet;
   }
 
@@ -16,7 +16,7 @@
 </script>
 
 <Modal {title} shape="narrow" {onClose}>
-  <p>{@render children()}</p>
+  <p class="break-words">{@render children()}</p>
   {@render options?.()}
   <div class="button-row">
     <button class="button" onclick={onClose}>Keep it</button>
@@ -25,11 +25,6 @@
 </Modal>
 
 <style>
-  p {
-    margin: 0;
-    overflow-wrap: anywhere;
-  }
-
   .button-row {
     --accent: var(--danger);
     justify-content: end;

@@ -13,7 +13,7 @@
     try {
       return choosePart(own.origin.dataSet, own.parts, own.origin);
     } catch {
-      // The reader has taken them all, or has said why not: the list below is the way on.
+      // No single part is chosen: the reader took them all, or the user must pick one below.
       return null;
     }
   });

@@ -35,7 +35,7 @@
 </script>
 
 <div
-  class={['drop', { hovering }]}
+  class={['drop vstack', { hovering }]}
   role="group"
   aria-label="Question files"
   ondragover={hover}
@@ -54,9 +54,7 @@
 
 <style>
   .drop {
-    display: grid;
     justify-items: center;
-    gap: 0.6rem;
     padding: 1.25rem clamp(1rem, 8vw, 5rem);
     border: 1px dashed var(--line-strong);
     border-radius: var(--radius);

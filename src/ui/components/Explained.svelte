@@ -1,4 +1,4 @@
-<!-- @component A term that opens its meaning. -->
+<!-- @component A term that shows its definition in a popover. -->
 <script lang="ts">
   import { Popover } from 'bits-ui';
 
@@ -7,12 +7,14 @@
 
 <Popover.Root>
   <Popover.Trigger openOnHover openDelay={250}>
-    {#snippet child({ props })}<button {...props}>{term}</button>{/snippet}
+    {#snippet child({ props })}<button {...props} class="bare-button">{term}</button>{/snippet}
   </Popover.Trigger>
   <Popover.Portal>
     <Popover.Content side="top" sideOffset={6} collisionPadding={8}>
       {#snippet child({ wrapperProps, props })}
-        <div {...wrapperProps}><p {...props} role="dialog" aria-label={term}>{meaning}</p></div>
+        <div {...wrapperProps}>
+          <p {...props} class="surface text-sm" role="dialog" aria-label={term}>{meaning}</p>
+        </div>
       {/snippet}
     </Popover.Content>
   </Popover.Portal>
@@ -20,11 +22,9 @@
 
 <style>
   button {
-    padding: 0;
-    border: 0;
-    background: none;
     text-decoration: underline dotted var(--line-strong);
     text-underline-offset: 3px;
+    text-align: inherit;
     cursor: help;
   }
 
@@ -33,11 +33,7 @@
     max-width: min(20rem, 100vw - 1rem);
     margin: 0;
     padding: 0.6rem 0.8rem;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--card);
     box-shadow: var(--shadow);
-    font-size: 0.8125rem;
     outline: none;
   }
 </style>

@@ -33,7 +33,7 @@
     <DropdownMenu.Content align="end" sideOffset={6} collisionPadding={8} preventScroll={false}>
       {#snippet child({ wrapperProps, props })}
         <div {...wrapperProps}>
-          <div {...props} class="menu" aria-label="Export">
+          <div {...props} class="menu surface text-md" aria-label="Export">
             {#each entries as format (format.id)}
               <DropdownMenu.Item onSelect={() => attempt('export the results', save(format))}>
                 {format.label}
@@ -50,11 +50,7 @@
   .menu {
     z-index: 30;
     padding: 0.3rem;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--card);
     box-shadow: var(--shadow);
-    font-size: 0.875rem;
     outline: none;
 
     :global([role='menuitem']) {

@@ -2,11 +2,11 @@
   import CircleAlert from '@lucide/svelte/icons/circle-alert';
   import type { Snippet } from 'svelte';
 
-  /** The children are buttons: the ways on. */
+  /** The children are buttons: the actions that the user can take. */
   let { message, children }: { message: string; children?: Snippet } = $props();
 </script>
 
-<div class="fault-card" role="alert">
+<div class="fault-card surface padded text-md" role="alert">
   <CircleAlert size={18} color="var(--danger)" />
   <p>{message}</p>
   {#if children}<div class="button-row">{@render children()}</div>{/if}
@@ -17,11 +17,8 @@
     display: grid;
     grid-template-columns: auto minmax(0, 1fr);
     gap: 0.65rem;
-    padding: 0.85rem 1rem;
-    border: 1px solid color-mix(in srgb, var(--danger) 30%, var(--line));
-    border-radius: var(--radius);
+    border-color: color-mix(in srgb, var(--danger) 30%, var(--line));
     background: color-mix(in srgb, var(--danger) 5%, var(--card));
-    font-size: 0.875rem;
 
     > :global(svg) {
       margin-top: 0.1rem;

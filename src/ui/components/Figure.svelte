@@ -9,7 +9,7 @@
   let { text, interval, onOpen }: Props = $props();
 </script>
 
-<button aria-haspopup="dialog" title="Show the items" onclick={onOpen}>
+<button class="bare-button numeric" aria-haspopup="dialog" title="Show the items" onclick={onOpen}>
   <span>{text}</span>
   {#if interval}<small>{interval}</small>{/if}
 </button>
@@ -19,14 +19,10 @@
     display: inline-grid;
     min-width: 1.75rem;
     padding: 0.15rem 0.35rem;
-    border: 0;
     border-radius: var(--radius-small);
-    background: none;
-    font-variant-numeric: tabular-nums;
     text-align: inherit;
     white-space: nowrap;
     outline-offset: -2px;
-    cursor: pointer;
 
     &:hover {
       background: var(--hover);

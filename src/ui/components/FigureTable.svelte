@@ -2,7 +2,7 @@
 <script lang="ts" generics="Row, Opens">
   import Explained from './Explained.svelte';
   import Figure from './Figure.svelte';
-  import type { Column } from './column.ts';
+  import type { Column } from '../../lab/runs/selection.ts';
 
   interface Props {
     label: string;

@@ -16,7 +16,7 @@
 
   function onchange(): void {
     const picked = pickedFrom(input.files!);
-    // Or choosing the same file again, once it is mended, would raise no event.
+    // Without this reset, choosing the same file again after fixing it would raise no event.
     input.value = '';
     if (picked.length > 0) onPick(picked);
   }

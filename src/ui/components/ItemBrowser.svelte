@@ -9,7 +9,7 @@
   import Pager from './Pager.svelte';
 
   interface Props {
-    /** In place of "Items", and of the open item's name. */
+    /** Replaces the default title, which is "Items" or the open item's name. */
     title?: string;
     entries: Entry[];
     search: string;
@@ -32,7 +32,7 @@
     onClose,
   }: Props = $props();
 
-  const PAGE = 10;
+  const PAGE_SIZE = 10;
 
   let start = $state(0);
   /** An index into `entries`, while an item is open. */
@@ -47,9 +47,9 @@
   }
 
   async function backToList(index: number): Promise<void> {
-    [position, start] = [null, index - (index % PAGE)];
+    [position, start] = [null, index - (index % PAGE_SIZE)];
     await tick();
-    root.querySelectorAll<HTMLElement>('li button')[index % PAGE].focus();
+    root.querySelectorAll<HTMLElement>('li button')[index % PAGE_SIZE].focus();
   }
 </script>
 
@@ -57,7 +57,7 @@
   title={title ?? (position === null ? 'Items' : `Item ${entries[position].item.id}`)}
   {onClose}
 >
-  <div class="items" bind:this={root}>
+  <div class="items vstack" bind:this={root}>
     {#if position === null}
       <div oninput={() => (start = 0)}>
         <Fields least="9rem">
@@ -75,18 +75,22 @@
         <Pager
           unit="page"
           {start}
-          size={PAGE}
+          size={PAGE_SIZE}
           count={entries.length}
           onMove={(to) => (start = to)}
         />
-        <ul aria-label="Items">
-          {#each entries.slice(start, start + PAGE) as entry, index (entry.item.id)}
-            <li><button onclick={() => open(start + index)}>{@render row(entry)}</button></li>
+        <ul class="plain-list surface divided" aria-label="Items">
+          {#each entries.slice(start, start + PAGE_SIZE) as entry, index (entry.item.id)}
+            <li>
+              <button class="bare-button text-sm" onclick={() => open(start + index)}>
+                {@render row(entry)}
+              </button>
+            </li>
           {/each}
         </ul>
       {/if}
     {:else}
-      <div class="bar">
+      <div class="bar hstack spread">
         <button class="button quiet small" onclick={() => backToList(position!)}>
           <ArrowLeft size={14} /> Back to the list
         </button>
@@ -111,30 +115,12 @@
     max-height: min(54rem, 100dvh - 2rem);
   }
 
-  .items {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.6rem;
-  }
-
   .bar {
-    display: flex;
-    justify-content: space-between;
     margin-left: -0.6rem;
   }
 
   ul {
-    margin: 0;
-    padding: 0;
     overflow: clip;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--card);
-    list-style: none;
-  }
-
-  li + li {
-    border-top: 1px solid var(--line);
   }
 
   li button {
@@ -143,12 +129,7 @@
     gap: 0.1rem 0.75rem;
     width: 100%;
     padding: 0.5rem 0.8rem;
-    border: 0;
-    background: none;
-    font-size: 0.8125rem;
-    text-align: start;
     outline-offset: -2px;
-    cursor: pointer;
 
     &:hover {
       background: var(--panel);

@@ -1,4 +1,4 @@
-<!-- @component What a list of items shows of one. Each child is a span: a name in `i`, and its value. -->
+<!-- @component One row of a list of items. Each child is a span: a name in `i`, and its value. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { clipped } from '../../lab/runs/labels.ts';
@@ -13,20 +13,11 @@
   let { question, figure, children }: Props = $props();
 </script>
 
-<span class="question truncated" dir="auto">{clipped(question)}</span>
-<span class="figure">{figure}</span>
+<span class="truncated text-md" dir="auto">{clipped(question)}</span>
+<b class="numeric">{figure}</b>
 <span class="answers">{@render children()}</span>
 
 <style>
-  .question {
-    font-size: 0.875rem;
-  }
-
-  .figure {
-    font-variant-numeric: tabular-nums;
-    font-weight: 600;
-  }
-
   .answers {
     display: grid;
     grid-column: 1 / -1;

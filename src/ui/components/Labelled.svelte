@@ -15,27 +15,14 @@
   const id = $props.id();
 </script>
 
-<div>
+<div class="vstack gap-xs text-md">
   <label for={id}>{label}</label>
   {@render children({ id, class: 'input', 'aria-describedby': help && `${id}-help` })}
-  {#if help}<small id="{id}-help">{help}</small>{/if}
+  {#if help}<small class="caption" id="{id}-help">{help}</small>{/if}
 </div>
 
 <style>
-  div {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    align-content: start;
-    gap: 0.25rem;
-    font-size: 0.875rem;
-  }
-
   label {
     font-weight: 500;
-  }
-
-  small {
-    color: var(--ink-soft);
-    font-size: 0.75rem;
   }
 </style>

@@ -27,11 +27,11 @@
           {#if shape === 'drawer'}
             {@render children()}
           {:else}
-            <div class="heading">
+            <div class="heading hstack spread">
               <h2>{title}</h2>
               <IconButton icon={X} label="Close" large onclick={onClose} />
             </div>
-            <div class="body">{@render children()}</div>
+            <div class="body vstack">{@render children()}</div>
           {/if}
         </div>
       {/snippet}
@@ -70,7 +70,7 @@
     max-width: 26rem;
   }
 
-  /* For tabs, which would jump if the height followed what is under them. */
+  /* A fixed height keeps tabs from jumping as their content changes. */
   .tall {
     height: 46rem;
   }
@@ -86,21 +86,15 @@
   }
 
   .heading {
-    display: flex;
-    align-items: center;
-    justify-content: space-between;
     padding: 0.85rem 0.85rem 0.35rem 1.25rem;
   }
 
   h2 {
-    margin: 0;
     font: 600 1.25rem var(--serif);
     overflow-wrap: anywhere;
   }
 
   .body {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
     gap: 1.1rem;
     padding: 0.35rem 1.25rem 1.25rem;
     overflow-y: auto;

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  /** A mistake is read out as it appears. */
+  /** A screen reader announces a `mistake` as it appears. */
   let { mistake = false, children }: { mistake?: boolean; children: Snippet } = $props();
 </script>
 

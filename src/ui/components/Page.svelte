@@ -15,14 +15,11 @@
 <TopBar {title} />
 
 <div class="scroller">
-  <div class={['column', { wide }]}>{@render lead?.()}{@render children()}</div>
+  <div class={['column vstack gap-xl', { wide }]}>{@render lead?.()}{@render children()}</div>
 </div>
 
 <style>
   .column {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 1.5rem;
     padding-block: 0.5rem 3rem;
   }
 

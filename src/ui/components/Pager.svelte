@@ -18,7 +18,7 @@
   const end = $derived(Math.min(start + size, count));
 </script>
 
-<div data-repeats>
+<div class="hstack gap-xs muted text-sm numeric" data-repeats>
   <span role="status">
     {formatCount(start + 1)}{end > start + 1 ? ` to ${formatCount(end)}` : ''} of {formatCount(
       count,
@@ -40,13 +40,7 @@
 
 <style>
   div {
-    display: flex;
-    align-items: center;
     justify-content: end;
-    gap: 0.25rem;
-    color: var(--ink-soft);
-    font-size: 0.8125rem;
-    font-variant-numeric: tabular-nums;
 
     :global([aria-disabled='true']) {
       opacity: 0.35;

@@ -5,7 +5,7 @@
   interface Props {
     title: string;
     help?: string;
-    /** Stands beside the title. */
+    /** A control to show beside the title. */
     control?: Snippet;
     children: Snippet;
   }
@@ -14,8 +14,8 @@
   const id = $props.id();
 </script>
 
-<section aria-labelledby={id}>
-  <div class="heading">
+<section class="vstack" aria-labelledby={id}>
+  <div class="heading hstack wrap">
     <div>
       <h2 {id}>{title}</h2>
       {#if help}<Note>{help}</Note>{/if}
@@ -27,18 +27,12 @@
 
 <style>
   section {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    align-content: start;
     gap: 0.85rem;
     padding-top: 1.1rem;
     border-top: 1px solid var(--line);
   }
 
   .heading {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
     gap: 0.5rem 1rem;
 
     > div {

@@ -14,6 +14,7 @@
   {#each options as option (option.id)}
     <label title={option.description}>
       <input
+        class="cover-input"
         type="radio"
         {name}
         checked={option.id === value}
@@ -58,15 +59,5 @@
     &:has(:focus-visible) {
       outline: 2px solid var(--focus);
     }
-  }
-
-  input {
-    position: absolute;
-    inset: 0;
-    width: 100%;
-    height: 100%;
-    margin: 0;
-    opacity: 0;
-    cursor: pointer;
   }
 </style>

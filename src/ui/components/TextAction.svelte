@@ -1,4 +1,4 @@
-<!-- @component A line of text, and the button that takes it. -->
+<!-- @component A text field with a submit button. -->
 <script lang="ts">
   import { fieldKeys } from '../keys.ts';
   import Labelled from './Labelled.svelte';

@@ -2,26 +2,26 @@ import { messageOf } from '../../engine/fault.ts';
 import type { UploadSource } from '../../lab/runs/uploads.ts';
 import type { HubPart } from '../../lab/tasks/files/hub-layout.ts';
 
-/** The person's own file or data set, and what the latest reading of it found. */
+/** The user's uploaded file or hub data set, and the result of reading it. */
 export abstract class OwnSource<Reading extends { count: number } = { count: number }> {
   origin = $state.raw<UploadSource | null>(null);
-  /** What the data set offers. */
+  /** The configurations and splits of the data set. */
   parts = $state.raw<HubPart[]>([]);
   reading = $state.raw<Reading | null>(null);
   /** Why nothing could be read. */
   fault = $state<string | null>(null);
   busy = $state(false);
   skipsBadRows = $state(false);
-  private turn = 0;
+  private generation = 0;
 
   abstract open(origin: UploadSource): void;
   /** Ends the worker that reads it. */
   abstract close(): void;
-  /** Each with its place and its fault. */
+  /** Describes each bad row, with its position. */
   abstract get badRows(): string[];
   protected abstract listParts(dataSet: string): Promise<HubPart[]>;
 
-  /** What stands between these questions and a run. */
+  /** Why these questions cannot be run yet. */
   get obstacle(): string | null {
     if (this.busy) return 'The questions are still being read.';
     if (!this.reading) return 'Choose a file of questions, or a hub data set.';
@@ -50,8 +50,8 @@ export abstract class OwnSource<Reading extends { count: number } = { count: num
     interpret: () => Promise<Reading>,
     prepare?: () => Promise<void>,
   ): Promise<void> {
-    const turn = ++this.turn;
-    const isLatest = (): boolean => turn === this.turn;
+    const generation = ++this.generation;
+    const isLatest = (): boolean => generation === this.generation;
     [this.busy, this.fault, this.skipsBadRows] = [true, null, false];
     try {
       if (this.dataSet !== null && this.parts.length === 0) {
@@ -71,7 +71,10 @@ export abstract class OwnSource<Reading extends { count: number } = { count: num
   }
 }
 
-/** The readers name the command line's options in brackets; the form has controls for them. */
+/**
+ * Removes the command-line options that a reader's message names, because the form has controls for
+ * them.
+ */
 export function withoutFlags(message: string): string {
   return message.replace(/ \(--[a-z][a-z ,-]{0,40}\)/g, '');
 }

@@ -1,10 +1,11 @@
 <script lang="ts">
-  import Lazy from '../components/Lazy.svelte';
-  import { AGAIN, NEW } from '../runs/routes.ts';
-  import { kind } from './kind.ts';
-  import RunList from '../runs/RunList.svelte';
   import Intro from '../components/Intro.svelte';
+  import Lazy from '../components/Lazy.svelte';
   import Page from '../components/Page.svelte';
+  import NewRunPage from '../runs/NewRunPage.svelte';
+  import { isSetupRoute } from '../runs/routes.ts';
+  import RunList from '../runs/RunList.svelte';
+  import { kind } from './kind.ts';
 
   let { item }: { item: string | null } = $props();
 </script>
@@ -19,11 +20,12 @@
       </Intro>
       <RunList {kind} label="Experiments" />
     </Page>
-  {:else if item === NEW || item.startsWith(AGAIN)}
-    <Lazy
-      load={() => import('./setup/SetupPage.svelte')}
-      props={{ againId: item === NEW ? null : item.slice(AGAIN.length) }}
-    />
+  {:else if isSetupRoute(item)}
+    <NewRunPage {kind} route={item}>
+      {#snippet children(earlier, earlierOptions)}
+        <Lazy load={() => import('./setup/SetupForm.svelte')} props={{ earlier, earlierOptions }} />
+      {/snippet}
+    </NewRunPage>
   {:else}
     <Lazy load={() => import('./results/ExperimentPage.svelte')} props={{ id: item }} />
   {/if}

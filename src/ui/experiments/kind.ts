@@ -6,7 +6,7 @@ import type { RunKind } from '../runs/kind.ts';
 import { LabThread } from './lab-thread.ts';
 import { createSqlSandbox } from './sql-sandbox.ts';
 
-/** One moment of an experiment, so that every number agrees with the items behind it. */
+/** A snapshot of an experiment, so that every figure agrees with the items behind it. */
 export interface Findings {
   experiment: Experiment;
   results: ItemResult[];
@@ -18,7 +18,7 @@ let thread: LabThread | undefined;
 export async function loadFindings(experiment: Experiment): Promise<Findings> {
   const results = await experimentStore.loadResults(experiment.id);
   const done = new Set(results.map(({ itemId }) => itemId));
-  // Copying to the thread holds up the page, so it gets only what the figures need.
+  // Copying to the worker blocks the page, so it is sent only what the summary needs.
   const needed = {
     ...experiment,
     items: experiment.items.filter(({ id }) => done.has(id)),
@@ -44,9 +44,5 @@ export const kind: RunKind<Experiment, ItemResult, Findings> = {
     return runExperiment({ ...request, experiment, sql }).finally(() => sql.close());
   },
 
-  async loadFolderFormat() {
-    const { EXPERIMENT_FILE, itemParser, parseExperiment } =
-      await import('../../lab/experiments/folder.ts');
-    return { planFile: EXPERIMENT_FILE, parsePlan: parseExperiment, itemParser };
-  },
+  loadFolderFormat: async () => (await import('../../lab/experiments/folder.ts')).EXPERIMENT_FOLDER,
 };

@@ -3,7 +3,7 @@
   import type { Reply } from '../../lab/insights/replies.ts';
   import Plot from '../experiments/calibration/Plot.svelte';
   import { pathThrough, shares, type AxisPlan } from '../experiments/calibration/plotting.ts';
-  import type { Column } from '../components/column.ts';
+  import type { Column } from '../../lab/runs/selection.ts';
   import FigureTable from '../components/FigureTable.svelte';
   import { formatCount } from '../format.ts';
   import Fold from '../components/trace/Fold.svelte';

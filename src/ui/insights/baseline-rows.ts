@@ -15,7 +15,7 @@ import {
 } from '../../lab/insights/estimates.ts';
 import { measure, RATE_IDS, RATES } from '../../lab/insights/rates.ts';
 import type { Reply } from '../../lab/insights/replies.ts';
-import type { Column } from '../components/column.ts';
+import type { Column } from '../../lab/runs/selection.ts';
 import { formatCount } from '../format.ts';
 import { openingOf, rateOpening, type Opening } from './opening.ts';
 import { intervalText, pointsText, wholePercent } from './wording.ts';

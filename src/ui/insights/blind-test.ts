@@ -1,5 +1,5 @@
 import type { ArmResults, BlindResults } from '../../lab/insights/blind-results.ts';
-import type { Column } from '../components/column.ts';
+import type { Column } from '../../lab/runs/selection.ts';
 import { formatCount, formatDuration } from '../format.ts';
 import { preferences } from '../preferences.svelte.ts';
 import type { Opening } from './opening.ts';

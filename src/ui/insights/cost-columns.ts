@@ -1,6 +1,6 @@
 import { signedPoints } from '../../lab/runs/labels.ts';
 import type { Balance, StageFigures } from '../../lab/insights/costs.ts';
-import type { Column } from '../components/column.ts';
+import type { Column } from '../../lab/runs/selection.ts';
 import { formatAmount, formatCount, formatDuration } from '../format.ts';
 import { intervalText, wholePercent } from './wording.ts';
 

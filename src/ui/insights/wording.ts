@@ -1,7 +1,6 @@
-import { percent, signedPoints } from '../../lab/runs/labels.ts';
 import type { Difference, Estimate } from '../../lab/insights/estimates.ts';
+import { percent, range, signedPoints } from '../../lab/runs/labels.ts';
 import { choiceOf } from '../../store/chat/strategy-choices.ts';
-import { range } from '../components/column.ts';
 import { formatCount, formatDuration } from '../format.ts';
 
 const DAYS = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', year: 'numeric' });

@@ -1,7 +1,9 @@
 <script lang="ts">
-  import { AGAIN, NEW } from '../runs/routes.ts';
   import Lazy from '../components/Lazy.svelte';
+  import NewRunPage from '../runs/NewRunPage.svelte';
+  import { isSetupRoute } from '../runs/routes.ts';
   import { SHARED } from './classroom/shared-link.svelte.ts';
+  import { kind } from './kind.ts';
   import { TABS } from './tabs.ts';
   import UnderTabs from './UnderTabs.svelte';
 
@@ -13,11 +15,12 @@
 {#key item}
   {#if tab}
     <UnderTabs {tab} />
-  {:else if item === NEW || item?.startsWith(AGAIN)}
-    <Lazy
-      load={() => import('./setup/SetupPage.svelte')}
-      props={{ againId: item === NEW ? null : item.slice(AGAIN.length) }}
-    />
+  {:else if item && isSetupRoute(item)}
+    <NewRunPage {kind} route={item}>
+      {#snippet children(earlier)}
+        <Lazy load={() => import('./setup/SetupForm.svelte')} props={{ earlier }} />
+      {/snippet}
+    </NewRunPage>
   {:else if item?.startsWith(SHARED)}
     <Lazy
       load={() => import('./classroom/OpenShared.svelte')}

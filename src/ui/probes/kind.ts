@@ -20,8 +20,5 @@ export const kind: RunKind<Probe, ProbeResult, Findings> = {
     return runProbe({ ...request, probe, python }).finally(() => python.close());
   },
 
-  async loadFolderFormat() {
-    const { PROBE_FILE, parseProbe, probeItemParser } = await import('../../lab/probes/format.ts');
-    return { planFile: PROBE_FILE, parsePlan: parseProbe, itemParser: probeItemParser };
-  },
+  loadFolderFormat: async () => (await import('../../lab/probes/format.ts')).PROBE_FOLDER,
 };

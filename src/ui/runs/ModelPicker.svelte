@@ -17,7 +17,7 @@
     critic: ModelSpec | null;
     /** The run that the form repeats. */
     earlier?: { models: ModelSpec[]; critic: ModelSpec | null };
-    /** In the short list, whatever their place in the catalogue. */
+    /** Models to show in the short list, whatever their place in the catalogue. */
     featured?: ModelSpec[];
     nameOf: (spec: ModelSpec) => string;
     criticField: { label: string; help: string; without: string };

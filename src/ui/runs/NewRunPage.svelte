@@ -1,4 +1,4 @@
-<!-- @component Holds the set-up form back until it knows the device, and any run to repeat. -->
+<!-- @component The page of a set-up form. It waits for the device profile and for any run to repeat. -->
 <script lang="ts" generics="Plan extends RunPlan">
   import type { Snippet } from 'svelte';
   import { messageOf } from '../../engine/fault.ts';
@@ -9,16 +9,19 @@
   import Page from '../components/Page.svelte';
   import { device } from '../models/device.svelte.ts';
   import type { RunKind } from './kind.ts';
+  import { AGAIN, NEW } from './routes.ts';
 
   interface Props {
     kind: RunKind<Plan>;
-    againId: string | null;
+    /** The part of the address after the screen's name. */
+    route?: string;
     children: Snippet<[earlier: Plan | undefined, options: FileOptions | null]>;
   }
 
-  let { kind, againId, children }: Props = $props();
+  let { kind, route = NEW, children }: Props = $props();
 
   const { store } = $derived(kind);
+  const againId = $derived(route.startsWith(AGAIN) ? route.slice(AGAIN.length) : null);
   const loading = $derived(
     againId ? Promise.all([store.loadPlan(againId), store.loadRow(againId)]) : [],
   );

@@ -21,7 +21,7 @@
   title="Repeat this run"
   help="The same items and settings on the command line. Another engine may round differently, and so change an answer."
 >
-  <div class="command">
+  <div class="command inset">
     <code>
       {#each command.split(/(?<= )(?=--)/) as option, index (index)}<span>{option}</span>{/each}
     </code>
@@ -32,10 +32,10 @@
     <Fold label="Method and exact weights" {open} onToggle={() => (open = !open)} />
   </div>
   {#if open}
-    <dl>
+    <dl class="text-sm">
       {#each method as [term, text] (term)}
-        {#if text}<dt>{term}</dt>
-          <dd>{text}</dd>{/if}
+        {#if text}<dt class="muted">{term}</dt>
+          <dd class="verbatim">{text}</dd>{/if}
       {/each}
     </dl>
   {/if}
@@ -48,8 +48,6 @@
     align-items: start;
     gap: 0.5rem;
     padding: 0.45rem 0.45rem 0.45rem 0.9rem;
-    border-radius: var(--radius);
-    background: var(--panel);
   }
 
   code {
@@ -73,16 +71,5 @@
     grid-template-columns: auto minmax(0, 1fr);
     gap: 0.4rem 1rem;
     margin: 0;
-    font-size: 0.8125rem;
-  }
-
-  dt {
-    color: var(--ink-soft);
-  }
-
-  dd {
-    margin: 0;
-    overflow-wrap: anywhere;
-    white-space: pre-wrap;
   }
 </style>

@@ -1,64 +1,74 @@
 <script lang="ts">
+  import Trash from '@lucide/svelte/icons/trash-2';
   import type { RunRow } from '../../store/database.ts';
+  import ConfirmDelete from '../components/ConfirmDelete.svelte';
+  import IconButton from '../components/IconButton.svelte';
   import Meter from '../components/Meter.svelte';
   import Note from '../components/Note.svelte';
+  import { attempt } from '../notices.svelte.ts';
   import { hrefOf } from '../shell/navigation.svelte.ts';
-  import DeleteRun from './DeleteRun.svelte';
   import { describeRun, type RunKind } from './kind.ts';
-  import { stateOf } from './runs.svelte.ts';
+  import { liveRuns, stateOf } from './runs.svelte.ts';
   import StateBadge from './StateBadge.svelte';
 
   let { kind, row }: { kind: RunKind; row: RunRow } = $props();
 
+  let confirming = $state(false);
+
   const id = $derived(row.id);
-  const state = $derived(stateOf(row));
-  const wantsVerdict = $derived(!row.verdict && state !== 'running' && state !== 'elsewhere');
+  const status = $derived(stateOf(row));
+  const wantsVerdict = $derived(!row.verdict && status !== 'running' && status !== 'elsewhere');
 
   $effect(() => {
     // The verdict arrives through the store. The run's own page reports any failure.
     if (wantsVerdict) kind.store.loadPlan(id).then(kind.loadFindings).catch(console.warn);
   });
+
+  function remove(): void {
+    confirming = false;
+    liveRuns.get(id)?.work.pause();
+    void attempt(`delete this ${kind.store.noun}`, kind.store.delete(id));
+  }
 </script>
 
-<li>
-  <div class="top">
-    <a class="truncated" href={hrefOf(kind.screen, id)}>{row.title}</a>
-    <StateBadge {state} />
-    <div class="above"><DeleteRun store={kind.store} {row} /></div>
+<li class="vstack surface">
+  <div class="hstack">
+    <a class="truncated grow" href={hrefOf(kind.screen, id)}>{row.title}</a>
+    <StateBadge state={status} />
+    <div class="above">
+      <IconButton icon={Trash} label="Delete {row.title}" onclick={() => (confirming = true)} />
+    </div>
   </div>
-  {#if state === 'failed'}
+  {#if status === 'failed'}
     <p>{row.fault}</p>
   {:else if row.verdict && row.done > 0}
     <p>{row.verdict}</p>
   {/if}
-  {#if state !== 'finished'}<Meter label="Items done" done={row.done} total={row.total} />{/if}
+  {#if status !== 'finished'}<Meter label="Items done" done={row.done} total={row.total} />{/if}
   <Note>{describeRun(kind, row)}</Note>
 </li>
+
+{#if confirming}
+  <ConfirmDelete
+    title="Delete this {kind.store.noun}?"
+    onClose={() => (confirming = false)}
+    onDelete={remove}
+  >
+    “{row.title}” will be gone from this browser, with all its results and traces.
+  </ConfirmDelete>
+{/if}
 
 <style>
   li {
     position: relative;
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.45rem;
     padding: 0.65rem 1rem 0.85rem;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--card);
 
     &:hover {
       border-color: var(--line-strong);
     }
   }
 
-  .top {
-    display: flex;
-    align-items: center;
-    gap: 0.6rem;
-  }
-
   a {
-    flex: 1;
     color: inherit;
     font-weight: 600;
     text-decoration: none;
@@ -77,7 +87,6 @@
   }
 
   p {
-    margin: 0;
     font: 1rem/1.45 var(--serif);
     overflow-wrap: anywhere;
   }

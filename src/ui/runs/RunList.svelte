@@ -24,10 +24,15 @@
     refusal = '';
     opening = { done: 0, total: 1 };
     try {
-      const { openFolder } = await import('../experiments/list/open-folder.ts');
-      const id = await openFolder(kind, files, (done, total) => (opening = { done, total }));
+      const { openUploadedFolder } = await import('../../lab/runs/folder.ts');
+      const { plan, items } = await openUploadedFolder(
+        await kind.loadFolderFormat(),
+        files,
+        (done, total) => (opening = { done, total }),
+      );
+      await kind.store.takeIn(plan, items);
       const { screen, item } = currentRoute();
-      if (screen === kind.screen && !item) navigate(screen, id);
+      if (screen === kind.screen && !item) navigate(screen, plan.id);
     } catch (error) {
       if (error instanceof Fault) refusal = `Nothing was opened. ${error.message}`;
       else reportFailure('open this folder', error);
@@ -37,7 +42,7 @@
   }
 </script>
 
-<div class="actions">
+<div class="vstack gap-md">
   <div class="button-row">
     <a class="button primary" href={hrefOf(kind.screen, NEW)}>
       <Plus size={16} /> New {kind.store.noun}
@@ -52,21 +57,12 @@
 {#if opening}<Meter label="Opening the folder" {...opening} />{/if}
 {#if refusal}<FaultCard message={refusal} />{/if}
 {#if rows.current?.length}
-  <ul aria-label={label}>
+  <ul class="vstack gap-md" aria-label={label}>
     {#each rows.current as row (row.id)}<RunCard {kind} {row} />{/each}
   </ul>
 {/if}
 
 <style>
-  .actions,
-  ul {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.75rem;
-    margin: 0;
-    padding: 0;
-  }
-
   code {
     font: 0.75rem var(--mono);
   }

@@ -9,24 +9,32 @@
   import FaultCard from '../components/FaultCard.svelte';
   import Note from '../components/Note.svelte';
   import Page from '../components/Page.svelte';
+  import { formatCount } from '../format.ts';
   import { hrefOf } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import { describeRun, ranOnCommandLine, type RunKind } from './kind.ts';
   import { paced } from './paced.ts';
   import { AGAIN } from './routes.ts';
-  import RunPanel from './RunPanel.svelte';
-  import { stateOf } from './runs.svelte.ts';
+  import { liveRuns, start, stateOf, type RunState } from './runs.svelte.ts';
   import StateBadge from './StateBadge.svelte';
+  import WorkPanel from './WorkPanel.svelte';
 
   interface Props {
     kind: RunKind<RunPlan, RunResult, Findings>;
     id: string;
-    /** Stand beside "Run again". */
+    /** Buttons to show beside "Run again". */
     actions: Snippet<[Findings]>;
     children: Snippet<[Findings, RunRow]>;
   }
 
   let { kind, id, actions, children }: Props = $props();
+
+  const STATE_NOTES: Partial<Record<RunState, string>> = {
+    running: 'It goes on while you use chat. Keep this tab open.',
+    queued: 'It starts when the run before it ends or is paused.',
+    elsewhere: 'The results fill in here too. Pause it in the tab that runs it.',
+    unfinished: 'Repeat the command that began it to finish it, then open its folder again.',
+  };
 
   const saved = stored(() => () => kind.store.loadRow(id));
   const row = $derived(saved.current);
@@ -61,8 +69,20 @@
   });
 </script>
 
+{#snippet progressPanel({ done, total, fault }: RunRow, state: RunState)}
+  {#if state === 'failed'}<FaultCard message={fault!} />{/if}
+  <WorkPanel
+    heading="{formatCount(done)} of {formatCount(total)} items"
+    meter={{ label: 'Items done', done, total }}
+    note={STATE_NOTES[state] ?? 'Every finished item is saved. Resume runs the rest.'}
+    run={liveRuns.get(id)?.work}
+    nameModel={kind.nameModel}
+    onResume={state === 'elsewhere' || state === 'unfinished' ? null : () => start(kind, id)}
+  />
+{/snippet}
+
 <Page title={row === null ? 'Not found' : (row?.title ?? 'Results')} wide>
-  <div class="head">
+  <div class="vstack">
     <div class="button-row">
       <BackLink screen={kind.screen} />
       {#if row}
@@ -76,14 +96,14 @@
       {/if}
     </div>
     {#if row}
-      <div class="about">
-        <span role="status"><StateBadge state={stateOf(row)} /></span>
+      <div class="about hstack wrap">
+        <span class="hstack" role="status"><StateBadge state={stateOf(row)} /></span>
         <Note>{describeRun(kind, row)}</Note>
       </div>
     {/if}
   </div>
   {#if row}
-    {#if row.done < row.total}<RunPanel {kind} {row} state={stateOf(row)} />{/if}
+    {#if row.done < row.total}{@render progressPanel(row, stateOf(row))}{/if}
     {#if fault}<FaultCard message={fault} />{/if}
     {#if findings}
       {@render children(findings, row)}
@@ -96,20 +116,7 @@
 </Page>
 
 <style>
-  .head {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.5rem;
-  }
-
   .about {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
     gap: 0 0.75rem;
-
-    span {
-      display: flex;
-    }
   }
 </style>

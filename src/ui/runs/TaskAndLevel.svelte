@@ -7,7 +7,7 @@
   interface Props {
     tasks: readonly Pick<Task, 'id' | 'label' | 'description' | 'levels'>[];
     task: string;
-    /** Null mixes them. */
+    /** Null mixes all levels. */
     level: number | null;
     levelHelp: string;
   }

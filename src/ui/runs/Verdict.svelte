@@ -15,26 +15,19 @@
   let { title, sentence, isPartial, onOpen, children }: Props = $props();
 </script>
 
-<section aria-label={title}>
+<section class="vstack" aria-label={title}>
   <h2 class="eyebrow">{isPartial ? 'So far' : title}</h2>
   <p>{sentence}</p>
   {@render children?.()}
-  <div class="hint">
+  <div class="hint hstack gap-md">
     <button class="button small" aria-haspopup="dialog" onclick={onOpen}>See the items</button>
     <Note>Every number and chart mark opens its items. Each heading explains itself.</Note>
   </div>
 </section>
 
 <style>
-  section {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.5rem;
-  }
-
   p {
     max-width: 54rem;
-    margin: 0;
     font: clamp(1.125rem, 2.5vw, 1.5rem) / 1.35 var(--serif);
     letter-spacing: -0.005em;
     overflow-wrap: anywhere;
@@ -42,9 +35,6 @@
   }
 
   .hint {
-    display: flex;
-    align-items: center;
-    gap: 0.75rem;
     margin-top: 0.25rem;
   }
 

@@ -1,4 +1,4 @@
-<!-- @component How far some long work has come, and the way to pause it or go on. -->
+<!-- @component The progress of a long job, with a button to pause or resume it. -->
 <script lang="ts">
   import Pause from '@lucide/svelte/icons/pause';
   import Play from '@lucide/svelte/icons/play';
@@ -18,7 +18,7 @@
     /** Absent unless this tab is doing the work. */
     run: LiveWork | undefined;
     nameModel: (spec: ModelSpec) => string;
-    /** Null where it cannot go on here. */
+    /** Null if the job cannot be resumed in this tab. */
     onResume: (() => void) | null;
     /** More buttons. */
     children?: Snippet;
@@ -28,7 +28,7 @@
 
   const loading = $derived.by(() => {
     if (run?.phase.name !== 'loading') return null;
-    // Whichever began a shared load hears of its progress.
+    // When chat and the job share a load, only the one that started it receives its progress.
     const chat = chatSlotWith(run.phase.spec)?.state;
     return chat?.status === 'loading' && chat.progress.phase !== 'checking' ? chat : run.phase;
   });
@@ -42,14 +42,14 @@
   });
 </script>
 
-<div class="panel">
-  <div class="line">
+<div class="vstack surface padded numeric">
+  <div class="line hstack wrap">
     <strong>{heading}</strong>
-    <span>{timeLeft}</span>
+    <span class="muted text-sm">{timeLeft}</span>
     {#if onResume}
-      <!-- One button for both, so that it keeps the focus. -->
+      <!-- One button serves for both actions, so that it keeps the focus. -->
       <button
-        class={['button small', { primary: !run }]}
+        class={['button small push-end', { primary: !run }]}
         aria-disabled={run?.paused}
         onclick={() => (run ? run.pause() : onResume())}
       >
@@ -63,39 +63,12 @@
     {const { spec, progress, msLeft } = $derived(loading)}
     <LoadProgress name={nameModel(spec)} {progress} {msLeft} onCancel={() => run?.pause()} />
   {:else}
-    <span>{note}</span>
+    <span class="muted text-sm">{note}</span>
   {/if}
 </div>
 
 <style>
-  .panel {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.6rem;
-    padding: 0.8rem 1rem;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--card);
-    font-variant-numeric: tabular-nums;
-  }
-
   .line {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
     gap: 0.25rem 0.75rem;
-  }
-
-  strong {
-    font-weight: 600;
-  }
-
-  span {
-    color: var(--ink-soft);
-    font-size: 0.8125rem;
-  }
-
-  button {
-    margin-left: auto;
   }
 </style>

@@ -1,10 +1,9 @@
-
-const LEAST_REST_MS = 1000;
-const REST_PER_WORK = 4;
+const MIN_REST_MS = 1000;
+const REST_TO_WORK_RATIO = 4;
 
 /**
- * Returns a way to ask for `work`, which must not reject. It runs at once, then rests long enough to
- * leave the model most of the device. Any number of requests meanwhile lead to one more run.
+ * Throttles `work`, which must not reject. It runs at once, then rests long enough to leave most of
+ * the device to the model. Any number of calls in the meantime lead to one more run.
  */
 export function paced(work: () => Promise<void>): () => void {
   let wanted = false;
@@ -16,7 +15,7 @@ export function paced(work: () => Promise<void>): () => void {
       wanted = false;
       const began = Date.now();
       await work();
-      const rest = Math.max(LEAST_REST_MS, REST_PER_WORK * (Date.now() - began));
+      const rest = Math.max(MIN_REST_MS, REST_TO_WORK_RATIO * (Date.now() - began));
       await new Promise((resolve) => setTimeout(resolve, rest));
     }
     busy = false;

@@ -1,18 +1,23 @@
 import type { Form } from '../../lab/experiments/form.ts';
 
+/** The route of an empty set-up form. */
 export const NEW = 'new';
-/** Before an id: the set-up form, filled in from that run. */
+/** Prefixed to a run's id, this is the route of a set-up form filled in from that run. */
 export const AGAIN = 'again:';
 
-let waiting: Partial<Form> = {};
+export function isSetupRoute(item: string): boolean {
+  return item === NEW || item.startsWith(AGAIN);
+}
+
+let preset: Partial<Form> = {};
 
 /** Lets another screen fill in the next new experiment. */
 export function presetForm(fields: Partial<Form>): void {
-  waiting = fields;
+  preset = fields;
 }
 
 export function takePreset(): Partial<Form> {
-  const fields = waiting;
-  waiting = {};
+  const fields = preset;
+  preset = {};
   return fields;
 }

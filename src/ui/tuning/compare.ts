@@ -1,5 +1,5 @@
-import { DEFAULT_TASK_ITEMS, planExperiment } from '../../lab/experiments/plan.ts';
-import type { ModelChoice } from '../../lab/runs/run.ts';
+import { planExperiment } from '../../lab/experiments/plan.ts';
+import { DEFAULT_TASK_ITEMS, type ModelChoice } from '../../lab/runs/run.ts';
 import type { Row } from '../../lab/tuning/row.ts';
 import { unseenQuestions } from '../../lab/tuning/unseen.ts';
 import { kind } from '../experiments/kind.ts';

@@ -26,24 +26,24 @@ export interface KindReport {
   drafts: number;
   /** Null on a graded task. */
   wrong: number | null;
-  /** Null where the kind was left as it was. */
+  /** Null if this kind was not calibrated. */
   calibratedTo: 'probability' | 'rate' | null;
-  /** Why it got less than was asked. */
+  /** Why this kind had too few drafts for the requested calibration. */
   shortfall: string | null;
   /** The AUROC of the weights that the model has now. */
   current: Estimate | null;
-  /** Out of fold. `gain` is over the current weights. */
+  /** Out-of-fold figures. `gain` is the AUROC gained over the current weights. */
   fitted: { auroc: Estimate; gain: Estimate; ece: number; brier: number } | null;
 }
 
 export interface Assessment {
   calibration: Calibration;
   kinds: KindReport[];
-  /** For each draft. Where weights were fitted, it comes from a fit that never saw the draft. */
+  /** The gate score of each draft. It is out of fold where weights were fitted. */
   scores: number[];
-  /** Over every kind but open prose. */
+  /** The ROC covers every kind but open prose. */
   roc: { curve: RocPoint[]; auroc: Estimate } | null;
-  /** Over the kinds that were calibrated to a probability. */
+  /** The reliability covers the kinds that were calibrated to a probability. */
   reliability: Reliability | null;
 }
 
@@ -54,7 +54,7 @@ interface Scored extends Draft {
 
 const SEED = 0;
 
-/** A calibration, and how well it can be expected to do on new drafts like these. */
+/** Fits a calibration, and estimates how well it will do on new drafts like these. */
 export function assess(drafts: readonly Draft[], request: CalibrationRequest): Assessment {
   const calibration = calibrate(drafts, request);
   const scored = drafts.map((draft): Scored => {
@@ -67,7 +67,7 @@ export function assess(drafts: readonly Draft[], request: CalibrationRequest): A
     const own = ofKind(scored, kind);
     if (own.length === 0) return [];
     if (isFitted(kind)) scoreOutOfFold(own, kind, request);
-    const [before, after] = [marked(own, 'currentScore'), marked(own, 'score')];
+    const [before, after] = [labelledScores(own, 'currentScore'), labelledScores(own, 'score')];
     return [
       {
         kind,
@@ -82,7 +82,7 @@ export function assess(drafts: readonly Draft[], request: CalibrationRequest): A
   });
 
   const among = (isWanted: (kind: AnswerKind) => boolean): Marked[] =>
-    marked(
+    labelledScores(
       scored.filter(({ reading }) => isWanted(reading.kind)),
       'score',
     );
@@ -106,7 +106,7 @@ function scoreOutOfFold(drafts: Scored[], kind: AnswerKind, request: Calibration
   }
 }
 
-function marked(drafts: Scored[], by: 'score' | 'currentScore'): Marked[] {
+function labelledScores(drafts: Scored[], by: 'score' | 'currentScore'): Marked[] {
   return drafts.flatMap(({ wrong, pattern, [by]: score }) =>
     wrong === null ? [] : [{ score, wrong, pattern }],
   );
@@ -123,7 +123,7 @@ const KIND_NAMES: Record<AnswerKind, string> = {
   open: 'Open prose',
 };
 
-/** 0.81 (0.74 to 0.88) */
+/** Formats an estimate as "0.81 (0.74 to 0.88)". */
 export function estimateText({ value, interval: { low, high } }: Estimate): string {
   const [middle, least, most] = [value, low, high].map((figure) =>
     figure

@@ -19,11 +19,10 @@ import {
 } from '../../../reflection/gate/score.ts';
 import { fullTokens, versionsOf, type Trace } from '../../../reflection/trace.ts';
 import { findScorer } from '../../tasks/scorers/index.ts';
-import type { Experiment, ItemResult } from '../experiment.ts';
-import { attemptsOf, type Attempt } from '../summary.ts';
+import { attemptsOf, type Attempt, type Experiment, type ItemResult } from '../experiment.ts';
 import { fitWeights } from './regression.ts';
 
-/** All that a calibration needs of one plain draft. */
+/** What a calibration needs to know about one plain draft. */
 export interface Draft {
   reading: Reading;
   /** Whether a check failed. */
@@ -38,11 +37,11 @@ export interface RunDraft extends Draft {
   result: ItemResult;
 }
 
-const TRACES_AT_ONCE = 25;
+const TRACE_BATCH_SIZE = 25;
 
 /**
- * One model's plain drafts, less those that did not fit its window. A draft that was stored without
- * today's features is read again from its trace, which `plainTrace` fetches.
+ * One model's plain drafts, without those that overflowed its context window. If a draft was stored
+ * with other features than the current ones, they are recomputed from its trace.
  */
 export async function draftsOf(
   { experiment, results }: { experiment: Experiment; results: ItemResult[] },
@@ -50,15 +49,16 @@ export async function draftsOf(
   plainTrace: (result: ItemResult) => Promise<Trace | null>,
 ): Promise<RunDraft[]> {
   const scorer = findScorer(experiment.scorer);
-  const today = {
-    working: namesIn(workingFeatures([], '')),
-    fact: namesIn(factFeatures([], '')),
+  const currentFeatures = {
+    working: featureNames(workingFeatures([], '')),
+    fact: featureNames(factFeatures([], '')),
     open: '',
   };
 
   async function read({ item, result }: Attempt): Promise<Omit<Draft, 'wrong'> | null> {
     const { reading, faulty = false } = result;
-    if (reading && namesIn(reading.features) === today[reading.kind]) return { reading, faulty };
+    if (reading && featureNames(reading.features) === currentFeatures[reading.kind])
+      return { reading, faulty };
     const trace = await plainTrace(result);
     if (!trace?.gate) return null;
     const asked = scorer.prompt(item, experiment.databases).findLast(({ role }) => role === 'user');
@@ -77,14 +77,14 @@ export async function draftsOf(
 
   const attempts = attemptsOf(experiment, results, { modelIndex, armIndex: 0 });
   const drafts: RunDraft[] = [];
-  for (let at = 0; at < attempts.length; at += TRACES_AT_ONCE) {
-    const some = await Promise.all(attempts.slice(at, at + TRACES_AT_ONCE).map(toDrafts));
+  for (let at = 0; at < attempts.length; at += TRACE_BATCH_SIZE) {
+    const some = await Promise.all(attempts.slice(at, at + TRACE_BATCH_SIZE).map(toDrafts));
     drafts.push(...some.flat());
   }
   return drafts;
 }
 
-function namesIn(features: Features): string {
+function featureNames(features: Features): string {
   return Object.keys(features).sort().join();
 }
 
@@ -92,29 +92,29 @@ export interface CalibrationRequest extends Pick<
   Calibration,
   'model' | 'precision' | 'weightsChecksum' | 'source'
 > {
-  /** Fits the weights, to a probability. Otherwise they stay, and it calibrates to a rate. */
+  /** Whether to refit the weights to give a probability. Otherwise only the rate is calibrated. */
   labels: boolean;
-  /** What the model has now. Null borrows the shipped weights, as the gate does. */
+  /** The model's current calibration. Null uses the shipped weights, as the gate does. */
   prior: Calibration | null;
   /** Pulls the fit toward zero, and not toward the prior's weights. */
   fresh?: boolean;
 }
 
-const LEAST_FOR_A_RATE = 20;
-const LEAST_FOR_A_FIT = 40;
-const LEAST_RIGHT_AND_WRONG = 5;
+const MIN_DRAFTS_FOR_RATE = 20;
+const MIN_DRAFTS_FOR_FIT = 40;
+const MIN_PER_CLASS = 5;
 const QUANTILES = 41;
 
 export const SCORED_KINDS = ANSWER_KINDS.filter((kind) => kind !== 'open');
 
-/** For each kind of answer that has drafts enough. `shortfall` says why one got less than asked. */
+/** Calibrates each kind of answer that has enough drafts. `shortfall` explains the others. */
 export function calibrate(drafts: readonly Draft[], request: CalibrationRequest): Calibration {
   const kinds: Calibration['kinds'] = {};
   for (const kind of SCORED_KINDS) {
     const own = ofKind(drafts, kind);
-    if (own.length >= LEAST_FOR_A_RATE) kinds[kind] = calibrateKind(own, kind, request);
+    if (own.length >= MIN_DRAFTS_FOR_RATE) kinds[kind] = calibrateKind(own, kind, request);
   }
-  if (Object.keys(kinds).length === 0) throw badInput(whyNothing(drafts));
+  if (Object.keys(kinds).length === 0) throw badInput(explainTooFewDrafts(drafts));
   const { model, precision, weightsChecksum, source } = request;
   return { format: CALIBRATION_FORMAT, model, precision, weightsChecksum, source, kinds };
 }
@@ -123,21 +123,21 @@ export function ofKind<T extends Draft>(drafts: readonly T[], kind: AnswerKind):
   return drafts.filter(({ reading }) => reading.kind === kind);
 }
 
-/** Why these drafts of one kind cannot give what was asked, or null. */
+/** Says why these drafts of one kind are too few for the requested calibration, or returns null. */
 export function shortfall(drafts: readonly Draft[], labels: boolean): string | null {
-  if (drafts.length < LEAST_FOR_A_RATE) {
-    return `Left as it was: calibrating takes ${LEAST_FOR_A_RATE} drafts, and this has ${drafts.length}.`;
+  if (drafts.length < MIN_DRAFTS_FOR_RATE) {
+    return `Left as it was: calibrating takes ${MIN_DRAFTS_FOR_RATE} drafts, and this has ${drafts.length}.`;
   }
   if (!labels) return null;
   const wrong = drafts.filter((draft) => draft.wrong === true).length;
   const right = drafts.filter((draft) => draft.wrong === false).length;
   if (right + wrong === 0) return 'Calibrated to a rate: a graded task has no right or wrong.';
-  if (right + wrong >= LEAST_FOR_A_FIT && Math.min(right, wrong) >= LEAST_RIGHT_AND_WRONG) {
+  if (right + wrong >= MIN_DRAFTS_FOR_FIT && Math.min(right, wrong) >= MIN_PER_CLASS) {
     return null;
   }
   return (
-    `Calibrated to a rate: a probability takes ${LEAST_FOR_A_FIT} drafts, with ${LEAST_RIGHT_AND_WRONG} ` +
-    `right and ${LEAST_RIGHT_AND_WRONG} wrong among them, and this has ${right} right and ${wrong} wrong.`
+    `Calibrated to a rate: a probability takes ${MIN_DRAFTS_FOR_FIT} drafts, with ${MIN_PER_CLASS} ` +
+    `right and ${MIN_PER_CLASS} wrong among them, and this has ${right} right and ${wrong} wrong.`
   );
 }
 
@@ -159,29 +159,29 @@ function calibrateKind(
 ): KindCalibration {
   const labelled = request.labels && shortfall(drafts, true) === null;
   const exact = labelled ? fitKind(drafts, kind, request) : weightsFor(kind, request.prior);
-  const weights = Object.fromEntries(Object.entries(exact).map(([name, w]) => [name, short(w)]));
+  const weights = Object.fromEntries(Object.entries(exact).map(([name, w]) => [name, rounded(w)]));
   // A failed check fires the gate whatever the score, so the threshold is set among the rest.
-  const sound = drafts.filter(({ faulty }) => !faulty);
-  const sorted = (sound.length > 0 ? sound : drafts)
+  const passing = drafts.filter(({ faulty }) => !faulty);
+  const sorted = (passing.length > 0 ? passing : drafts)
     .map(({ reading }) => doubtOf(reading, weights))
     .sort((a, b) => a - b);
-  const quantile = (at: number): number => short(quantileSorted(sorted, at / (QUANTILES - 1)));
+  const quantile = (at: number): number => rounded(quantileSorted(sorted, at / (QUANTILES - 1)));
   return {
     weights,
     labelled,
     drafts: drafts.length,
     scores: Array.from({ length: QUANTILES }, (_, at) => quantile(at)).sort((a, b) => a - b),
-    faulty: short(mean(drafts.map(({ faulty }) => Number(faulty)))),
+    faulty: rounded(mean(drafts.map(({ faulty }) => Number(faulty)))),
   };
 }
 
-function short(value: number): number {
+function rounded(value: number): number {
   return Number(value.toPrecision(5));
 }
 
-function whyNothing(drafts: readonly Draft[]): string {
+function explainTooFewDrafts(drafts: readonly Draft[]): string {
   const most = Math.max(...SCORED_KINDS.map((kind) => ofKind(drafts, kind).length));
   return most === 0 && drafts.length > 0
     ? 'These drafts are all open prose, whose doubt the gate does not score. Run a task of sums or facts.'
-    : `Calibrating takes ${LEAST_FOR_A_RATE} drafts of one kind of answer, and this has ${most}. Run more items.`;
+    : `Calibrating takes ${MIN_DRAFTS_FOR_RATE} drafts of one kind of answer, and this has ${most}. Run more items.`;
 }

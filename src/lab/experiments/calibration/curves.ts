@@ -12,7 +12,7 @@ interface Gated {
   faulty?: boolean;
 }
 
-/** One place for the threshold, and the share of drafts on which the gate then fires. */
+/** A threshold, and the share of drafts on which the gate then fires. */
 export interface Cut {
   threshold: number;
   activation: number;
@@ -53,7 +53,7 @@ export interface Estimate {
   interval: Interval;
 }
 
-/** From the highest threshold down. Empty without both right and wrong drafts. */
+/** The ROC curve from the highest threshold down. It is empty unless both classes are present. */
 export function rocCurve(drafts: readonly Marked[]): RocPoint[] {
   const [right, wrong] = counts(drafts);
   if (right === 0 || wrong === 0) return [];
@@ -68,13 +68,13 @@ export function estimateAuroc(drafts: readonly Marked[], seed: number): Estimate
   const value = auroc(drafts.map(({ score, wrong }) => ({ score, positive: wrong })));
   if (value === null) return null;
   const { low, high } = intervalOf(influences(drafts), drafts, seed, 0);
-  // A handful of wrong drafts that all score high shows no spread, and proves little.
+  // A few wrong drafts that all score high have no variance, so a Wilson bound widens the interval.
   const fewer = Math.min(...counts(drafts));
-  const surest = wilsonInterval(fewer, fewer).low;
-  return { value, interval: { low: Math.min(low, surest), high: Math.max(high, 1 - surest) } };
+  const bound = wilsonInterval(fewer, fewer).low;
+  return { value, interval: { low: Math.min(low, bound), high: Math.max(high, 1 - bound) } };
 }
 
-/** The AUROC of `after` less that of `before`: the same drafts, right and wrong, scored twice. */
+/** The AUROC of `after` minus that of `before`, which are two scorings of the same drafts. */
 export function aurocGain(
   after: readonly Marked[],
   before: readonly Marked[],
@@ -91,8 +91,8 @@ function counts(drafts: readonly Marked[]): [right: number, wrong: number] {
 }
 
 /**
- * A value for each draft, whose mean is the AUROC and varies as it does. It comes from DeLong's
- * placement: the share of the other class that the draft is ranked rightly against.
+ * Each draft's influence value, whose mean is the AUROC and whose variance is DeLong's. A draft's
+ * placement is the share of the other class against which it is ranked correctly.
  */
 function influences(drafts: readonly Marked[]): number[] {
   const [right, wrong] = counts(drafts);
@@ -116,10 +116,10 @@ function intervalOf(
   values: number[],
   drafts: readonly Marked[],
   seed: number,
-  least: number,
+  min: number,
 ): Interval {
   const clusters = clustersOf(drafts).map((places) => places.map((at) => values[at]));
-  return bootstrapInterval(clusters, seed, least);
+  return bootstrapInterval(clusters, seed, min);
 }
 
 interface Bin {
@@ -137,15 +137,15 @@ export interface Reliability {
   brier: number;
 }
 
-const DRAFTS_A_BIN = 20;
-const MOST_BINS = 10;
+const DRAFTS_PER_BIN = 20;
+const MAX_BINS = 10;
 
-/** Bins of equal count, but for equal scores, which always share one. Needs at least one draft. */
+/** Bins of equal count, except that equal scores share a bin. It needs at least one draft. */
 export function reliabilityOf(drafts: readonly Marked[]): Reliability {
   const sorted = drafts
     .map(({ score, wrong }) => ({ chance: chanceWrong(score), wrong: Number(wrong) }))
     .sort((a, b) => a.chance - b.chance);
-  const wanted = Math.min(MOST_BINS, Math.ceil(sorted.length / DRAFTS_A_BIN));
+  const wanted = Math.min(MAX_BINS, Math.ceil(sorted.length / DRAFTS_PER_BIN));
   const bins: Bin[] = [];
   for (let bin = 1, from = 0; from < sorted.length; bin++) {
     let end = Math.round((bin * sorted.length) / wanted);
@@ -171,12 +171,12 @@ export function reliabilityOf(drafts: readonly Marked[]): Reliability {
 
 /** What a gate with this threshold would have made of the run, against the plain drafts. */
 export interface ReplayPoint extends Cut {
-  /** In credit, from -1 to 1. */
+  /** The mean gain in credit, from -1 to 1. */
   gain: number;
   /** Items that scored higher, and lower. */
   fixes: number;
   breaks: number;
-  /** Compute over that of the plain drafts. */
+  /** Compute relative to the plain drafts. */
   cost: number;
 }
 
@@ -187,7 +187,10 @@ export interface Replay {
   random: [ReplayPoint, ReplayPoint] | null;
 }
 
-/** Takes the arm's result and cost where the gate would fire, and the plain draft's elsewhere. */
+/**
+ * Replays a run at each threshold: the arm's outcome where the gate fires, and the draft's
+ * elsewhere.
+ */
 export function replay(
   drafts: readonly (Gated & { result: Pick<ItemResult, 'arms'> })[],
   arms: readonly Arm[],
@@ -196,7 +199,7 @@ export function replay(
   const arm = arms[armIndex];
   const strategy = STRATEGIES.find(({ id }) => id === arm.strategy);
   const gated = isGated(arm);
-  // Where the arm's own gate stayed shut, nobody knows what reflecting would have done.
+  // Where the arm's own gate did not fire, the effect of reflecting is unknown.
   const isKnown = ({ faulty, result }: (typeof drafts)[number]): boolean => {
     const { gate, reflected } = result.arms[armIndex];
     return faulty || reflected || Boolean(gate?.cause);

@@ -1,23 +1,23 @@
-import { Matrix, solve } from 'ml-matrix';
 import { mean } from 'simple-statistics';
 import { createRandom } from '../../../engine/random.ts';
 import type { Features, Weights } from '../../../reflection/gate/score.ts';
-import type { Draft } from './calibrate.ts';
 
 interface Example {
   features: Features;
   wrong: boolean;
 }
 
-// For features of order 1, ten is worth about fifty drafts: forty can nudge good weights but not
-// wreck them. Weights that start from nothing are held more loosely.
-const PULL_TO_PRIOR = 10;
-const PULL_TO_ZERO = 1;
-// How often a model is wrong changes with the task, so the bias is nearly free.
-const PULL_ON_BIAS = 0.01;
+/**
+ * For features of order 1, a penalty of 10 weighs as much as about 50 drafts, so 40 drafts can
+ * adjust good weights but not ruin them. A fit from zero is penalised less.
+ */
+const RIDGE_TO_PRIOR = 10;
+const RIDGE_TO_ZERO = 1;
+/** A model's error rate changes with the task, so the bias is barely penalised. */
+const RIDGE_ON_BIAS = 0.01;
 
-const MOST_STEPS = 100;
-const CLOSE_ENOUGH = 1e-8;
+const MAX_STEPS = 100;
+const TOLERANCE = 1e-8;
 
 /** Ridge logistic regression for the log-odds of being wrong, with the ridge centred on `prior`. */
 export function fitWeights(examples: readonly Example[], prior: Weights): Weights {
@@ -25,37 +25,39 @@ export function fitWeights(examples: readonly Example[], prior: Weights): Weight
   const names = [...new Set(examples.flatMap(({ features }) => Object.keys(features)))];
   const rows = examples.map(({ features }) => names.map((name) => features[name] ?? 0));
   const centre = names.map((name) => prior[name] ?? 0);
-  const pull = names.some((name) => name !== 'bias' && prior[name]) ? PULL_TO_PRIOR : PULL_TO_ZERO;
-  const pulls = names.map((name) => (name === 'bias' ? PULL_ON_BIAS : pull));
+  const ridge = names.some((name) => name !== 'bias' && prior[name])
+    ? RIDGE_TO_PRIOR
+    : RIDGE_TO_ZERO;
+  const ridges = names.map((name) => (name === 'bias' ? RIDGE_ON_BIAS : ridge));
 
   function loss(weights: number[]): number {
-    const penalty = weights.reduce((sum, w, at) => sum + pulls[at] * (w - centre[at]) ** 2, 0);
+    const penalty = weights.reduce((sum, w, at) => sum + ridges[at] * (w - centre[at]) ** 2, 0);
     return rows.reduce((sum, row, at) => {
-      const against = examples[at].wrong ? -dot(row, weights) : dot(row, weights);
-      return sum + Math.max(0, against) + Math.log1p(Math.exp(-Math.abs(against)));
+      const logit = examples[at].wrong ? -dot(row, weights) : dot(row, weights);
+      return sum + Math.max(0, logit) + Math.log1p(Math.exp(-Math.abs(logit)));
     }, penalty / 2);
   }
 
   function newtonStep(weights: number[]): number[] {
-    const slope = weights.map((weight, at) => pulls[at] * (weight - centre[at]));
-    const curvature = Matrix.diag(pulls).to2DArray();
+    const gradient = weights.map((weight, at) => ridges[at] * (weight - centre[at]));
+    const hessian = ridges.map((value, i) => ridges.map((_, j) => (i === j ? value : 0)));
     for (const [at, row] of rows.entries()) {
-      const chance = 1 / (1 + Math.exp(-dot(row, weights)));
+      const probability = 1 / (1 + Math.exp(-dot(row, weights)));
       for (let i = 0; i < row.length; i++) {
-        slope[i] += (chance - Number(examples[at].wrong)) * row[i];
-        const factor = chance * (1 - chance) * row[i];
-        for (let j = 0; j < row.length; j++) curvature[i][j] += factor * row[j];
+        gradient[i] += (probability - Number(examples[at].wrong)) * row[i];
+        const factor = probability * (1 - probability) * row[i];
+        for (let j = 0; j < row.length; j++) hessian[i][j] += factor * row[j];
       }
     }
-    return solve(new Matrix(curvature), Matrix.columnVector(slope)).to1DArray();
+    return solve(hessian, gradient);
   }
 
   let weights = centre;
-  for (let count = 0; count < MOST_STEPS; count++) {
+  for (let count = 0; count < MAX_STEPS; count++) {
     let step = newtonStep(weights);
     const moved = (): number[] => weights.map((weight, at) => weight - step[at]);
-    const isTiny = (): boolean => step.every((size) => Math.abs(size) < CLOSE_ENOUGH);
-    // From a prior that is far off, a whole step overshoots.
+    const isTiny = (): boolean => step.every((size) => Math.abs(size) < TOLERANCE);
+    // A full Newton step overshoots when the prior is far off, so it is halved until the loss falls.
     const before = loss(weights);
     while (!isTiny() && loss(moved()) >= before) step = step.map((size) => size / 2);
     if (isTiny()) break;
@@ -64,14 +66,28 @@ export function fitWeights(examples: readonly Example[], prior: Weights): Weight
   return Object.fromEntries(names.map((name, at) => [name, weights[at]]));
 }
 
+/** Solves Ax = b by Gaussian elimination. A is positive definite, so it needs no pivoting. */
+function solve(a: number[][], b: number[]): number[] {
+  const size = b.length;
+  const rows = a.map((row, i) => [...row, b[i]]); // [size, size + 1]
+  for (const [i, pivot] of rows.entries()) {
+    for (const row of rows) {
+      if (row === pivot) continue;
+      const factor = row[i] / pivot[i];
+      for (let j = i; j <= size; j++) row[j] -= factor * pivot[j];
+    }
+  }
+  return rows.map((row, i) => row[size] / row[i]);
+}
+
 function dot(a: number[], b: number[]): number {
   return a.reduce((sum, value, at) => sum + value * b[at], 0);
 }
 
-const MOST_FOLDS = 10;
+const MAX_FOLDS = 10;
 
-/** The positions of the drafts, pattern by pattern. One pattern alone leaves each draft by itself. */
-export function clustersOf(drafts: readonly Pick<Draft, 'pattern'>[]): number[][] {
+/** Groups draft indices by pattern. If there is only one pattern, each draft is its own cluster. */
+export function clustersOf(drafts: readonly { pattern?: string }[]): number[][] {
   const clusters = new Map<string | number, number[]>();
   for (const [at, { pattern = at }] of drafts.entries()) {
     if (!clusters.has(pattern)) clusters.set(pattern, []);
@@ -81,19 +97,19 @@ export function clustersOf(drafts: readonly Pick<Draft, 'pattern'>[]): number[][
 }
 
 /**
- * The positions of the drafts in each fold. A pattern stays whole, and wrong drafts are dealt out
- * evenly: a fold with more than its share would be scored by weights that expect too few.
+ * The draft indices of each cross-validation fold. Patterns stay whole, and folds are stratified:
+ * one with extra wrong drafts would be scored by weights that expect too few.
  */
 export function foldsOf(
-  drafts: readonly Pick<Draft, 'pattern' | 'wrong'>[],
+  drafts: readonly { pattern?: string; wrong: boolean | null }[],
   seed: number,
 ): number[][] {
   const clusters = createRandom(seed)
     .shuffled(clustersOf(drafts))
-    .map((places) => ({ places, wrong: mean(places.map((at) => Number(drafts[at].wrong))) }))
+    .map((indices) => ({ indices, wrong: mean(indices.map((at) => Number(drafts[at].wrong))) }))
     .sort((a, b) => a.wrong - b.wrong);
-  const count = Math.min(MOST_FOLDS, clusters.length);
+  const count = Math.min(MAX_FOLDS, clusters.length);
   return Array.from({ length: count }, (_, fold) =>
-    clusters.flatMap(({ places }, turn) => (turn % count === fold ? places : [])),
+    clusters.flatMap(({ indices }, turn) => (turn % count === fold ? indices : [])),
   );
 }

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, it } from 'vitest';
 import { expandArms } from '../arms.ts';
-import { parseExperiment } from '../folder.ts';
+import { EXPERIMENT_FOLDER } from '../folder.ts';
 import { summarise } from '../summary.ts';
 import { choice, madeUpGrid, madeUpRun } from '../testing/made-up-run.ts';
 import { repeatCommand } from './describe.ts';
@@ -109,9 +109,9 @@ describe('CSV', () => {
 it('JSON holds the plan and the results from which its summary follows', () => {
   const saved = JSON.parse(filesOf('json')[0].text);
   expect(saved.complete).toBe(true);
-  expect(summarise(parseExperiment(JSON.stringify(saved.experiment)), saved.results)).toEqual(
-    saved.summary,
-  );
+  expect(
+    summarise(EXPERIMENT_FOLDER.parsePlan(JSON.stringify(saved.experiment)), saved.results),
+  ).toEqual(saved.summary);
 });
 
 it('lm-evaluation-harness samples have its fields, and add up to the accuracy', () => {

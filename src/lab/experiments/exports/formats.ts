@@ -1,13 +1,13 @@
 import { sha256Hex } from '../../../engine/checksum.ts';
 import { csvFile, slug, type Columns } from '../../runs/export.ts';
 import { titleOf } from '../../runs/run.ts';
-import { creditOf, type Experiment } from '../experiment.ts';
-import { attemptsOf, type ArmSummary, type Attempt } from '../summary.ts';
+import { attemptsOf, creditOf, type Attempt, type Experiment } from '../experiment.ts';
+import type { ArmSummary } from '../summary.ts';
 import { armSlug, repeatCommand, type ExperimentExport } from './describe.ts';
 import { reportExport } from './report.ts';
 import { svgExport } from './svg.ts';
 
-const SUMMARY: Columns<ArmSummary> = {
+const SUMMARY_COLUMNS: Columns<ArmSummary> = {
   arm: (arm) => arm.label,
   model: (arm) => arm.model,
   strategy: (arm) => arm.strategy,
@@ -43,7 +43,7 @@ const SUMMARY: Columns<ArmSummary> = {
   faults: (arm) => arm.faults,
 };
 
-const ITEMS: Columns<Attempt & { arm: ArmSummary }> = {
+const ITEM_COLUMNS: Columns<Attempt & { arm: ArmSummary }> = {
   item: ({ item }) => item.id,
   pattern: ({ item }) => item.pattern,
   arm: ({ arm }) => arm.label,
@@ -87,12 +87,12 @@ export const csvExport: ExperimentExport = {
       csvFile(
         'summary.csv',
         arms,
-        withMetrics(SUMMARY, (arm) => arm.metrics),
+        withMetrics(SUMMARY_COLUMNS, (arm) => arm.metrics),
       ),
       csvFile(
         'items.csv',
         attempts,
-        withMetrics(ITEMS, ({ outcome }) => outcome.score.metrics),
+        withMetrics(ITEM_COLUMNS, ({ outcome }) => outcome.score.metrics),
       ),
     ];
   },
@@ -128,14 +128,20 @@ const lmEvalExport: ExperimentExport = {
       name: `samples_${slug(titleOf(experiment))}-${armSlug(arm, summary)}_${date}.jsonl`,
       type: 'application/jsonl',
       text: attemptsOf(experiment, results, arm)
-        .map((attempt) => ({ doc_id: places.get(attempt.item), ...sample(experiment, attempt) }))
+        .map((attempt) => ({
+          doc_id: places.get(attempt.item),
+          ...lmEvalSample(experiment, attempt),
+        }))
         .map((row) => `${JSON.stringify(row)}\n`)
         .join(''),
     }));
   },
 };
 
-function sample({ scorer, maxTokens }: Experiment, { item, result, outcome }: Attempt): object {
+function lmEvalSample(
+  { scorer, maxTokens }: Experiment,
+  { item, result, outcome }: Attempt,
+): object {
   const { score } = outcome;
   const target = typeof item.target === 'string' ? item.target : JSON.stringify(item.target);
   const metrics = {

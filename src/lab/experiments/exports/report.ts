@@ -2,8 +2,14 @@ import { flowChart, paretoChart } from '../../charts/index.ts';
 import { itemCount, modelLabels, percent } from '../../runs/labels.ts';
 import { titleOf } from '../../runs/run.ts';
 import type { Item } from '../../tasks/task.ts';
-import { creditOf, type ArmResult, type Experiment, type ItemResult } from '../experiment.ts';
-import { attemptsOf, type Summary } from '../summary.ts';
+import {
+  attemptsOf,
+  creditOf,
+  type ArmResult,
+  type Experiment,
+  type ItemResult,
+} from '../experiment.ts';
+import type { Summary } from '../summary.ts';
 import {
   methodOf,
   repeatCommand,
@@ -12,98 +18,6 @@ import {
   type ExperimentExport,
 } from './describe.ts';
 import { markup, type Markup } from './markup.ts';
-
-const PREVIEW = /^[^]{0,90}/u;
-
-interface Answer {
-  label: string;
-  outcome: ArmResult;
-  /** Whether it only repeats the draft that is shown above it. */
-  isDraftAgain: boolean;
-}
-
-/** Every finished item with each arm's answer, folded away. */
-function itemsSection(experiment: Experiment, results: ItemResult[], { arms }: Summary): Markup {
-  const answers = new Map<Item, Answer[]>();
-  for (const arm of arms) {
-    for (const { item, result, outcome } of attemptsOf(experiment, results, arm)) {
-      const isDraftAgain = arm.armIndex > 0 && outcome.answer === result.arms[0].answer;
-      if (!answers.has(item)) answers.set(item, []);
-      answers.get(item)!.push({ label: arm.label, outcome, isDraftAgain });
-    }
-  }
-  return markup`<section class="items"><h2>Items</h2>
-<details><summary>${itemCount(answers.size)}, with each arm's answer</summary>
-${[...answers].map(([item, given]) => foldedItem(item, given))}</details></section>`;
-}
-
-function foldedItem({ id, input, target }: Item, answers: Answer[]): Markup {
-  const [preview] = PREVIEW.exec(input)!;
-  const rows = answers.map(({ label, outcome, isDraftAgain }) => {
-    const note = outcome.fault ?? outcome.score.note;
-    const text = isDraftAgain
-      ? markup`<span class="soft">The draft stands.</span>`
-      : outcome.answer;
-    return markup`<dt>${label}</dt><dd>${grade(outcome)} ${text}${note && markup`\n<span class="soft">${note}</span>`}</dd>`;
-  });
-  return markup`<details><summary>${answers.map(({ outcome }) => markup`${grade(outcome)} `)}${preview}${preview !== input && '…'}</summary>
-<dl><dt>Item ${id}</dt><dd>${input}</dd><dt>Expected</dt><dd>${[target].flat().join('\n')}</dd>${rows}</dl></details>\n`;
-}
-
-function grade({ score }: ArmResult): Markup {
-  if (score.correct === null) return markup`<b>${percent(creditOf(score))}</b>`;
-  const [word, sign] = score.correct ? ['right', '✓'] : ['wrong', '✗'];
-  return markup`<b class="${word}" role="img" aria-label="${word}">${sign}</b>`;
-}
-
-/** The variables have the names that themed charts look for. */
-const STYLE = markup`<style>
-:root {
-  color-scheme: light dark;
-  --page: #faf9f7; --card: #ffffff; --line: #e0ddd6; --ink: #1f1e1c; --ink-soft: #5f5c56;
-  --draft: #2a5db0; --doubt: #a84f00;
-}
-@media screen and (prefers-color-scheme: dark) {
-  :root {
-    --page: #151618; --card: #212327; --line: #33363c; --ink: #ecebe8; --ink-soft: #a9aab0;
-    --draft: #8fb4f5; --doubt: #ffb05c;
-  }
-}
-* { box-sizing: border-box; }
-body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.55 system-ui, Helvetica, Arial, sans-serif; }
-main { max-width: 62rem; margin: auto; padding: 2.5rem 1rem 4rem; overflow-wrap: break-word; }
-h1 { margin: 0; font-size: 1.6rem; line-height: 1.25; }
-h2 { margin: 2.5rem 0 0.75rem; font-size: 1.1rem; break-after: avoid; }
-.soft, dt { color: var(--ink-soft); }
-.verdict { margin: 1.5rem 0; font: 1.35rem/1.45 Georgia, serif; }
-.card, figure, pre { border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
-.card { overflow-x: auto; }
-table { width: 100%; border-collapse: collapse; font-size: 0.8rem; font-variant-numeric: tabular-nums; }
-th, td { padding: 0.5rem; text-align: right; white-space: nowrap; }
-tbody tr { border-top: 1px solid var(--line); }
-th:first-child { min-width: 10rem; text-align: left; white-space: normal; }
-thead { color: var(--ink-soft); }
-.charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 20rem), 1fr)); gap: 1rem; }
-@media (min-width: 44rem) { .charts { grid-template-columns: 1fr 1fr; } }
-figure { margin: 0; min-width: 0; break-inside: avoid; }
-figcaption { padding: 0.75rem 0.8rem 0; font-weight: 600; }
-svg { display: block; width: 100%; height: auto; }
-dl { display: grid; grid-template-columns: minmax(5rem, 9rem) minmax(0, 1fr); gap: 0.5rem 1rem; }
-dd { margin: 0; white-space: pre-wrap; }
-pre { padding: 0.75rem; font-size: 0.85rem; white-space: pre-wrap; }
-summary { padding: 0.4rem 0; cursor: pointer; }
-details details { border-top: 1px solid var(--line); }
-.right { color: var(--draft); }
-.wrong { color: var(--doubt); }
-@media print {
-  body { background: none; font-size: 10pt; }
-  main { padding: 0; }
-  table { font-size: 7pt; }
-  th, td { padding: 0.25rem; white-space: normal; }
-  .charts { grid-template-columns: 1fr 1fr; }
-  .items:not(:has([open])) { display: none; }
-}
-</style>`;
 
 // Two fit side by side on a desk or on paper, and one fills a phone.
 const CHART = { width: 420, interactive: false, themed: true };
@@ -171,3 +85,95 @@ function charts(summary: Summary): Markup {
     ),
   ]}`;
 }
+
+const PREVIEW = /^[^]{0,90}/u;
+
+interface Answer {
+  label: string;
+  outcome: ArmResult;
+  /** Whether it only repeats the draft that is shown above it. */
+  repeatsDraft: boolean;
+}
+
+/** Every finished item with each arm's answer, folded away. */
+function itemsSection(experiment: Experiment, results: ItemResult[], { arms }: Summary): Markup {
+  const answers = new Map<Item, Answer[]>();
+  for (const arm of arms) {
+    for (const { item, result, outcome } of attemptsOf(experiment, results, arm)) {
+      const repeatsDraft = arm.armIndex > 0 && outcome.answer === result.arms[0].answer;
+      if (!answers.has(item)) answers.set(item, []);
+      answers.get(item)!.push({ label: arm.label, outcome, repeatsDraft });
+    }
+  }
+  return markup`<section class="items"><h2>Items</h2>
+<details><summary>${itemCount(answers.size)}, with each arm's answer</summary>
+${[...answers].map(([item, given]) => foldedItem(item, given))}</details></section>`;
+}
+
+function foldedItem({ id, input, target }: Item, answers: Answer[]): Markup {
+  const [preview] = PREVIEW.exec(input)!;
+  const rows = answers.map(({ label, outcome, repeatsDraft }) => {
+    const note = outcome.fault ?? outcome.score.note;
+    const text = repeatsDraft
+      ? markup`<span class="soft">The draft stands.</span>`
+      : outcome.answer;
+    return markup`<dt>${label}</dt><dd>${grade(outcome)} ${text}${note && markup`\n<span class="soft">${note}</span>`}</dd>`;
+  });
+  return markup`<details><summary>${answers.map(({ outcome }) => markup`${grade(outcome)} `)}${preview}${preview !== input && '…'}</summary>
+<dl><dt>Item ${id}</dt><dd>${input}</dd><dt>Expected</dt><dd>${[target].flat().join('\n')}</dd>${rows}</dl></details>\n`;
+}
+
+function grade({ score }: ArmResult): Markup {
+  if (score.correct === null) return markup`<b>${percent(creditOf(score))}</b>`;
+  const [word, sign] = score.correct ? ['right', '✓'] : ['wrong', '✗'];
+  return markup`<b class="${word}" role="img" aria-label="${word}">${sign}</b>`;
+}
+
+/** The variables have the names that themed charts look for. */
+const STYLE = markup`<style>
+:root {
+  color-scheme: light dark;
+  --page: #faf9f7; --card: #ffffff; --line: #e0ddd6; --ink: #1f1e1c; --ink-soft: #5f5c56;
+  --draft: #2a5db0; --doubt: #a84f00;
+}
+@media screen and (prefers-color-scheme: dark) {
+  :root {
+    --page: #151618; --card: #212327; --line: #33363c; --ink: #ecebe8; --ink-soft: #a9aab0;
+    --draft: #8fb4f5; --doubt: #ffb05c;
+  }
+}
+* { box-sizing: border-box; }
+body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.55 system-ui, Helvetica, Arial, sans-serif; }
+main { max-width: 62rem; margin: auto; padding: 2.5rem 1rem 4rem; overflow-wrap: break-word; }
+h1 { margin: 0; font-size: 1.6rem; line-height: 1.25; }
+h2 { margin: 2.5rem 0 0.75rem; font-size: 1.1rem; break-after: avoid; }
+.soft, dt { color: var(--ink-soft); }
+.verdict { margin: 1.5rem 0; font: 1.35rem/1.45 Georgia, serif; }
+.card, figure, pre { border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
+.card { overflow-x: auto; }
+table { width: 100%; border-collapse: collapse; font-size: 0.8rem; font-variant-numeric: tabular-nums; }
+th, td { padding: 0.5rem; text-align: right; white-space: nowrap; }
+tbody tr { border-top: 1px solid var(--line); }
+th:first-child { min-width: 10rem; text-align: left; white-space: normal; }
+thead { color: var(--ink-soft); }
+.charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 20rem), 1fr)); gap: 1rem; }
+@media (min-width: 44rem) { .charts { grid-template-columns: 1fr 1fr; } }
+figure { margin: 0; min-width: 0; break-inside: avoid; }
+figcaption { padding: 0.75rem 0.8rem 0; font-weight: 600; }
+svg { display: block; width: 100%; height: auto; }
+dl { display: grid; grid-template-columns: minmax(5rem, 9rem) minmax(0, 1fr); gap: 0.5rem 1rem; }
+dd { margin: 0; white-space: pre-wrap; }
+pre { padding: 0.75rem; font-size: 0.85rem; white-space: pre-wrap; }
+summary { padding: 0.4rem 0; cursor: pointer; }
+details details { border-top: 1px solid var(--line); }
+.right { color: var(--draft); }
+.wrong { color: var(--doubt); }
+@media print {
+  body { background: none; font-size: 10pt; }
+  main { padding: 0; }
+  table { font-size: 7pt; }
+  th, td { padding: 0.25rem; white-space: normal; }
+  .charts { grid-template-columns: 1fr 1fr; }
+  .items:not(:has([open])) { display: none; }
+}
+</style>`;

@@ -10,10 +10,10 @@ export interface Trial {
 const SIDES = ['ours', 'baseline'] as const;
 export type Side = (typeof SIDES)[number];
 
-/** The same work, done in two ways. */
+/** The same work, done our way and the baseline way. */
 export type Match = Record<Side, () => Promise<Trial>>;
 
-/** Each side's total over the matches. */
+/** Each side's total time over all matches. */
 export interface Round extends Record<Side, number> {
   agrees: boolean;
 }
@@ -24,12 +24,14 @@ export interface Spread {
   most: number;
 }
 
-/** Sides take turns at going first, so that a machine which warms up or slows down favours none. */
+/**
+ * Alternates which side goes first, so that a machine that warms up or slows down favours neither.
+ */
 export function inTurn<T>(sides: readonly T[], turn: number): readonly T[] {
   return turn % 2 === 0 ? sides : sides.toReversed();
 }
 
-/** `rest` comes before each trial. */
+/** Times both sides of every match, `count` times over. `rest` runs before each trial. */
 export async function interleave(
   matches: Match[],
   count: number,
@@ -57,7 +59,10 @@ export function spreadOf(values: number[]): Spread {
   return { median: median(values), least: Math.min(...values), most: Math.max(...values) };
 }
 
-/** Ratios are taken within a round, where both sides met the same machine. Above 1, ours is faster. */
+/**
+ * Ratios are taken within a round, where both sides ran under the same load. Above 1, ours is
+ * faster.
+ */
 export function summariseRounds(rounds: Round[]): Record<Side | 'ratio', Spread> {
   return {
     ratio: spreadOf(rounds.map(({ ours, baseline }) => baseline / ours)),
@@ -76,6 +81,7 @@ export interface Passage {
   ids: number[];
 }
 
+/** Another runtime's output and speed. */
 interface Written {
   /** From the first token to the last, which leaves out the prompt. */
   msPerToken: number;
@@ -85,11 +91,11 @@ interface Written {
 /** Another runtime with the same model. */
 export interface Rival {
   name: string;
-  /** Greedy. */
+  /** Decodes greedily. */
   write(prompt: Passage, tokens: number): Promise<Written>;
 }
 
-/** How many tokens decoding starts from, and how many it writes. */
+/** The tokens of context that decoding starts from, and the tokens that it generates. */
 export interface Size {
   context: number;
   tokens: number;
@@ -97,16 +103,17 @@ export interface Size {
 
 interface Contest {
   matches: Match[];
-  /** In place of one untimed go at the first match. */
+  /** Replaces the default warm-up, which is one untimed run of the first match. */
   warmUp?(): Promise<unknown>;
   mustAgree: boolean;
-  /** What was timed. Asked after the rounds. */
+  /** Describes what was timed. It is called after the rounds. */
   describe(): string;
 }
 
+/** One row of the speed report. */
 export interface Row {
   name: string;
   unit: 'ms' | 'ms a token';
-  /** Readies the work. Nothing here is timed. */
+  /** Prepares the work. Nothing here is timed. */
   prepare(model: TimedModel, size: Size): Promise<Contest>;
 }

@@ -25,7 +25,7 @@ export interface Measuring {
   size: Size;
   rounds: number;
   signal?: AbortSignal;
-  /** Hears the share of the timed trials that are done. */
+  /** Receives the share of the trials that are done. */
   onProgress?(share: number): void;
 }
 
@@ -59,7 +59,7 @@ export async function measure(row: Row, measuring: Measuring): Promise<Measureme
   };
 }
 
-/** Tokens a second. */
+/** Prefill and decode speeds, in tokens per second. */
 export interface Pace {
   prefill: Spread;
   decode: Spread;
@@ -87,7 +87,7 @@ export function paceOf(timings: Timing[]): Pace {
   };
 }
 
-/** Three significant digits, which is more than any timing here deserves. */
+/** Formats a timing to three significant digits. */
 export function figure(value: number): string {
   return value >= 100 ? value.toFixed(0) : value.toPrecision(3);
 }

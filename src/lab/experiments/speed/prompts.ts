@@ -34,7 +34,7 @@ at the corner of the notebook, and then over her shoulder at the water, which sh
 out and was not. He asked whether she was any good at long division, and whether she could row. She \
 said that she could do both, though not at the same time, and he stood aside to let her in.`;
 
-/** A request to go on with a story, cut so that its prompt has `tokens` tokens, or just under. */
+/** A request to continue a story, cut so that its prompt has at most `tokens` tokens. */
 export async function storyOf(
   model: LanguageModel,
   tokens: number,
@@ -53,7 +53,9 @@ export async function storyOf(
   return cutAt(fits);
 }
 
-/** Fixed before anything was timed. Changing it to suit a result would make `auto` meaningless. */
+/**
+ * These were fixed before anything was timed. Tuning them to a result would void the `auto` row.
+ */
 export const EVERYDAY_PROMPTS = [
   'Good morning! How are you today?',
   'What is the capital of Australia?',

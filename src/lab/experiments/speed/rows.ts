@@ -8,7 +8,7 @@ import { idsOf, recordReply, timed, timeDecoding } from './timing.ts';
 
 const QUOTED_CHARACTERS = 80;
 
-/** Our decoding, with its token records, beside another runtime's. */
+/** Compares our decoding, with token records, with another runtime's. */
 export function decodeBeside(name: string, rival: Rival): Row {
   return {
     name,
@@ -38,7 +38,7 @@ export function decodeBeside(name: string, rival: Rival): Row {
   };
 }
 
-/** A model that runs on another of the app's engines. */
+/** Treats a model on another of the app's engines as the baseline. */
 export function asRival(name: string, model: TimedModel): Rival {
   return {
     name,
@@ -50,23 +50,23 @@ export function asRival(name: string, model: TimedModel): Rival {
   };
 }
 
-const SEEDS = [1, 2, 3, 4];
-const PROMPT_TOKENS = 96;
+const BATCH_SEEDS = [1, 2, 3, 4];
+const BATCH_PROMPT_TOKENS = 96;
 
 export const batch: Row = {
   name: 'batch',
   unit: 'ms',
   async prepare(model, { tokens: maxTokens }) {
-    const { ids: prompt } = await storyOf(model, PROMPT_TOKENS);
+    const { ids: prompt } = await storyOf(model, BATCH_PROMPT_TOKENS);
     const draw = async (seed: number): Promise<Generation> => {
       const request = { prompt, maxTokens, sampling: DEFAULT_SAMPLING, seed };
       return (await model.generate({ ...request, guess: false }))[0];
     };
     let written = 0;
-    const together = async (): Promise<string> => idsOf(await Promise.all(SEEDS.map(draw)));
+    const together = async (): Promise<string> => idsOf(await Promise.all(BATCH_SEEDS.map(draw)));
     const oneByOne = async (): Promise<string> => {
       const samples: Generation[] = [];
-      for (const seed of SEEDS) samples.push(await draw(seed));
+      for (const seed of BATCH_SEEDS) samples.push(await draw(seed));
       written = samples.flatMap(({ tokens }) => tokens).length;
       return idsOf(samples);
     };
@@ -74,7 +74,7 @@ export const batch: Row = {
       matches: [{ ours: () => timed(together), baseline: () => timed(oneByOne) }],
       mustAgree: true,
       describe: () =>
-        `${SEEDS.length} seeded samples, ${written} tokens in all, after a cached prompt of ${prompt.length}`,
+        `${BATCH_SEEDS.length} seeded samples, ${written} tokens in all, after a cached prompt of ${prompt.length}`,
     };
   },
 };
@@ -123,22 +123,22 @@ export const prefix: Row = {
   },
 };
 
-// Shorter runs recur in any two texts on one subject.
-const RUN = 4;
+/** Shorter n-grams recur in any two texts on one subject. */
+const NGRAM = 4;
 
-/** The share of `ids` that lie in a run of four or more which `source` has too. */
+/** The share of `ids` that lie in a 4-gram which `source` also contains. */
 export function repeatedShare(ids: number[], source: number[]): number {
-  const runsOf = (all: number[]): string[] =>
-    all.slice(RUN - 1).map((_, at) => all.slice(at, at + RUN).join());
-  const known = new Set(runsOf(source));
+  const ngramsOf = (all: number[]): string[] =>
+    all.slice(NGRAM - 1).map((_, at) => all.slice(at, at + NGRAM).join());
+  const known = new Set(ngramsOf(source));
   const repeated = ids.map(() => false);
-  runsOf(ids).forEach((run, at) => known.has(run) && repeated.fill(true, at, at + RUN));
+  ngramsOf(ids).forEach((ngram, at) => known.has(ngram) && repeated.fill(true, at, at + NGRAM));
   return repeated.filter(Boolean).length / Math.max(1, ids.length);
 }
 
 // SmolLM2-135M's revision of this mostly repeats its draft. A word-for-word copy would flatter us.
-const QUESTION = 'Describe how to make a cup of tea.';
-const MAX_TOKENS = 128;
+const REVISE_QUESTION = 'Describe how to make a cup of tea.';
+const REVISE_MAX_TOKENS = 128;
 
 export const revise: Row = {
   name: 'revise',
@@ -167,8 +167,8 @@ async function recordRevision(
   for (const strategy of ['critique', 'rounds']) {
     const { trace, requests } = await recordReply(model, {
       strategy,
-      messages: [{ role: 'user', content: QUESTION }],
-      settings: { maxTokens: MAX_TOKENS },
+      messages: [{ role: 'user', content: REVISE_QUESTION }],
+      settings: { maxTokens: REVISE_MAX_TOKENS },
     });
     if (!requests.revise) continue;
     const [draft, revision] = versionsOf(trace);

@@ -1,5 +1,5 @@
 import { isMlcBuild } from '../../../engine/spec.ts';
-import { where } from '../../../ui/components/column.ts';
+import { where } from '../../runs/selection.ts';
 import { formatCount } from '../../../ui/format.ts';
 import { classChart } from '../../charts/classroom.ts';
 import { csvFile, type Columns, type ExportFile } from '../../runs/export.ts';

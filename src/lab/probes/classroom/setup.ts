@@ -1,21 +1,21 @@
 import * as v from 'valibot';
 import { badInput } from '../../../engine/fault.ts';
 import { parseModelName } from '../../../engine/spec.ts';
-import type { Picked } from '../../runs/uploads.ts';
-import { textIn } from './hand-in.ts';
-import { checkSetup } from '../playground/run.ts';
-import { SetupSchema } from '../playground/setup.ts';
 import type { ExportFile } from '../../runs/export.ts';
 import { modelName } from '../../runs/labels.ts';
-import { checkLevel } from '../../experiments/plan.ts';
+import { checkLevel } from '../../runs/run.ts';
 import { count } from '../../runs/trace-schema.ts';
+import type { Picked } from '../../runs/uploads.ts';
 import { plural, quote } from '../../tasks/files/table.ts';
 import { ProbeSchema } from '../format.ts';
 import { findGenerator } from '../generators/index.ts';
 import { checkTriggers, MOST_PROBE_MODELS } from '../plan.ts';
+import { checkSetup } from '../playground/run.ts';
+import { SetupSchema } from '../playground/setup.ts';
 import type { Probe, ProbeModel } from '../probe.ts';
 import { tidyTriggers } from '../triggers.ts';
 import { checkClassFileSize, checked, checkVersion, identify, SETUP_MARK } from './class-file.ts';
+import { textIn } from './hand-in.ts';
 
 /** The most that a student is set, and the most of the teacher's own that a set-up carries. */
 export const MOST_SHARED_ITEMS = 2000;

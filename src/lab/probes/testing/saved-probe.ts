@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { parseProbe, probeItemParser } from '../format.ts';
+import { PROBE_FOLDER } from '../format.ts';
 
 // A scripted model's. Of three items, one is marked, one is too long and one is not done. Every
 // later version must open this folder, so never regenerate it.
@@ -11,7 +11,7 @@ export const textOf = (name: string) => readFileSync(join(FORMAT_1, name), 'utf8
 export const ITEM_NAMES = readdirSync(join(FORMAT_1, 'items'));
 
 export function savedProbe() {
-  const probe = parseProbe(textOf('probe.json'));
-  const parse = probeItemParser(probe);
+  const probe = PROBE_FOLDER.parsePlan(textOf('probe.json'));
+  const parse = PROBE_FOLDER.itemParser(probe);
   return { probe, results: ITEM_NAMES.map((name) => parse(name, textOf(`items/${name}`)).result) };
 }

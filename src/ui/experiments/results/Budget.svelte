@@ -1,39 +1,38 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
-  import { bestUnderBudget } from '../../../lab/experiments/summary.ts';
-  import { percent, seconds } from '../../../lab/runs/labels.ts';
   import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
   import { specKey, type ModelSpec } from '../../../engine/spec.ts';
-  import type { Preferences } from '../../../store/settings/preferences.ts';
-  import { critic, generator } from '../../models/slots.svelte.ts';
-  import { preferences } from '../../preferences.svelte.ts';
-  import { hrefOf } from '../../shell/navigation.svelte.ts';
-  import { inBrowser } from '../../runs/kind.ts';
+  import { chatSettingOf, type ChatSetting } from '../../../lab/experiments/arms.ts';
   import type { Selection } from '../../../lab/experiments/selection.ts';
+  import { bestUnderBudget } from '../../../lab/experiments/summary.ts';
+  import { percent, seconds } from '../../../lab/runs/labels.ts';
   import Fields from '../../components/Fields.svelte';
+  import Figure from '../../components/Figure.svelte';
   import Note from '../../components/Note.svelte';
   import NumberInput from '../../components/NumberInput.svelte';
   import Section from '../../components/Section.svelte';
-  import { chatSettingOf, type ChatSetting } from './chat-setting.ts';
-  import Figure from '../../components/Figure.svelte';
+  import { critic, generator } from '../../models/slots.svelte.ts';
+  import { preferences } from '../../preferences.svelte.ts';
+  import { inBrowser } from '../../runs/kind.ts';
+  import { hrefOf } from '../../shell/navigation.svelte.ts';
   import type { Findings } from '../kind.ts';
 
   let { findings, onOpen }: { findings: Findings; onOpen: (items: Selection) => void } = $props();
 
-  let mostCost = $state<number | null>(null);
-  let mostSeconds = $state<number | null>(null);
+  let maxCost = $state<number | null>(null);
+  let maxSeconds = $state<number | null>(null);
 
   const { arms, graded, verdict } = $derived(findings.summary);
   const best = $derived(
     bestUnderBudget(arms, {
-      cost: mostCost ?? Infinity,
-      latencyMs: (mostSeconds ?? Infinity) * 1000,
+      cost: maxCost ?? Infinity,
+      latencyMs: (maxSeconds ?? Infinity) * 1000,
     }),
   );
 
   function isInUse(setting: ChatSetting): boolean {
     const keyOf = (spec: ModelSpec | null): string | null => spec && specKey(spec);
-    const names = Object.keys(setting.preferences) as (keyof Preferences)[];
+    const names = Object.keys(setting.preferences) as (keyof ChatSetting['preferences'])[];
     return (
       names.every((name) => preferences.current[name] === setting.preferences[name]) &&
       keyOf(generator.state.spec) === keyOf(setting.generator) &&
@@ -58,7 +57,7 @@
         min={0}
         step="any"
         placeholder="No limit"
-        bind:value={mostCost}
+        bind:value={maxCost}
       />
       <NumberInput
         label="Most time"
@@ -66,15 +65,17 @@
         min={0}
         step="any"
         placeholder="No limit"
-        bind:value={mostSeconds}
+        bind:value={maxSeconds}
       />
     </Fields>
-    <div class="pick">
-      <strong role="status">{best?.label ?? 'No arm is within these limits.'}</strong>
+    <div class="vstack surface padded">
+      <strong class="break-words" role="status">
+        {best?.label ?? 'No arm is within these limits.'}
+      </strong>
       {#if best}
         {const arm = $derived(arms.indexOf(best))}
         {const setting = $derived(chatSettingOf(findings.experiment, best, inBrowser))}
-        <div class="figures">
+        <div class="figures text-md">
           <Figure
             text="{percent(best.accuracy)} {graded ? 'score' : 'right'}"
             onOpen={() => onOpen({ arm, ...(graded ? { order: 'score' } : { filter: 'right' }) })}
@@ -113,23 +114,7 @@
 </Section>
 
 <style>
-  .pick {
-    display: grid;
-    align-content: start;
-    gap: 0.4rem;
-    padding: 0.8rem 1rem;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--card);
-  }
-
-  strong {
-    font-weight: 600;
-    overflow-wrap: anywhere;
-  }
-
   .figures {
     margin: -0.3rem -0.35rem 0;
-    font-size: 0.875rem;
   }
 </style>

@@ -1,10 +1,13 @@
 <script lang="ts">
+  import { calibrationsUsed } from '../../../lab/experiments/experiment.ts';
+  import { methodOf, repeatCommand } from '../../../lab/experiments/exports/describe.ts';
   import { EXPORTS } from '../../../lab/experiments/exports/formats.ts';
   import { titleOf } from '../../../lab/runs/run.ts';
   import ExportMenu from '../../components/ExportMenu.svelte';
+  import Note from '../../components/Note.svelte';
+  import Repeat from '../../runs/Repeat.svelte';
   import RunPage from '../../runs/RunPage.svelte';
   import { kind } from '../kind.ts';
-  import Method from './Method.svelte';
   import Results from './Results.svelte';
 
   let { id }: { id: string } = $props();
@@ -22,6 +25,22 @@
   {/snippet}
   {#snippet children(findings, { fileOptions })}
     {#if findings.results.length > 0}<Results {findings} />{/if}
-    <Method {findings} {fileOptions} />
+    {const { experiment, results } = $derived(findings)}
+    <Repeat
+      command={repeatCommand(experiment, results, fileOptions)}
+      method={[
+        ...methodOf(experiment, results),
+        ['Version', `Second Thought ${experiment.appVersion}`],
+      ]}
+    >
+      {#if experiment.source.kind === 'file' && !fileOptions}
+        <Note>
+          Add any options with which the file was first read, such as --input and --target.
+        </Note>
+      {/if}
+      {#if calibrationsUsed(experiment, results).length > 0}
+        <Note>This run used your own calibration. Export it, and save it as calibration.json.</Note>
+      {/if}
+    </Repeat>
   {/snippet}
 </RunPage>

@@ -1,19 +1,25 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { attemptsOf } from '../../../lab/experiments/summary.ts';
+import { attemptsOf } from '../../../lab/experiments/experiment.ts';
+import {
+  filtersFor,
+  moveFilter,
+  ordersFor,
+  sortAttempts,
+} from '../../../lab/experiments/selection.ts';
 import { madeUpRun } from '../../../lab/experiments/testing/made-up-run.ts';
-import { filtersFor, moveFilter, ordersFor, select } from '../../../lab/experiments/selection.ts';
+import { searchEntries } from '../../../lab/runs/selection.ts';
 import { columnsOf } from './columns.ts';
 
 const headings = ({ summary }) => columnsOf(summary).map(({ heading }) => heading);
 
 function opened({ experiment, results, summary }, arm, { filter = 'all', order }, search = '') {
-  return select(
+  const { keeps } = filtersFor(arm, summary.graded).find(({ id }) => id === filter);
+  const attempts = sortAttempts(
     attemptsOf(experiment, results, arm),
-    filtersFor(arm, summary.graded).find(({ id }) => id === filter),
-    order && ordersFor(arm).find(({ id }) => id === order),
-    search,
+    ordersFor(arm).find(({ id }) => id === order),
   );
+  return searchEntries(attempts.filter(keeps), search, ({ outcome }) => outcome.answer);
 }
 
 test('every count in the table and the flows opens just that many items', () => {

@@ -1,8 +1,8 @@
-import { percent, pValueText, seconds, signedPoints } from '../../../lab/runs/labels.ts';
-import type { ArmSummary, Summary } from '../../../lab/experiments/summary.ts';
-import { formatCount } from '../../format.ts';
 import { metricOrder, type Selection } from '../../../lab/experiments/selection.ts';
-import { range, where, type Column } from '../../components/column.ts';
+import type { ArmSummary, Summary } from '../../../lab/experiments/summary.ts';
+import { percent, pValueText, range, seconds, signedPoints } from '../../../lab/runs/labels.ts';
+import { where, type Column } from '../../../lab/runs/selection.ts';
+import { formatCount } from '../../format.ts';
 
 type ArmColumn = Column<ArmSummary, Omit<Selection, 'arm'>>;
 

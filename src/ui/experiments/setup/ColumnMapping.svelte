@@ -1,4 +1,4 @@
-<!-- @component What each column means, as it was guessed, for the person to change. -->
+<!-- @component The guessed role of each column, which the user can change. -->
 <script lang="ts">
   import { SCORERS } from '../../../lab/tasks/scorers/index.ts';
   import Fields from '../../components/Fields.svelte';
@@ -9,7 +9,7 @@
 
   let { own, reading }: { own: OwnQuestions; reading: Reading } = $props();
 
-  // What was chosen shows at once, though a large file takes a moment to follow.
+  // A choice shows at once, although a large file takes a moment to be read again.
   const mapping = $derived({ ...reading.mapping, ...own.chosen });
   const columns = $derived(
     reading.columns.map(
@@ -26,8 +26,8 @@
   }
 </script>
 
-<!-- One list for each column in the role, and an empty one for adding another. -->
-{#snippet several(role: 'input' | 'choices', first: string, further: string)}
+<!-- Each column in the role gets a menu, and an empty menu adds another. -->
+{#snippet columnMenus(role: 'input' | 'choices', first: string, further: string)}
   {#each [...mapping[role], null] as column, index (index)}
     <Select
       label={index === 0 ? first : `${further} ${index + 1}`}
@@ -47,7 +47,7 @@
 {/snippet}
 
 <Fields least="16rem">
-  {@render several('input', 'Question column', 'Question, part')}
+  {@render columnMenus('input', 'Question column', 'Question, part')}
   <Select
     label="Answer column"
     options={mapping.target ? columns : [[null, 'Choose a column'], ...columns]}
@@ -61,7 +61,7 @@
     onChange={(scorer) => own.remap({ scorer })}
   />
   {#if mapping.scorer === 'label' || mapping.choices.length > 0}
-    {@render several('choices', 'Options column', 'Options, column')}
+    {@render columnMenus('choices', 'Options column', 'Options, column')}
     {@render text(
       'Names of labels',
       'For answers 0, 1 …, such as ham, spam.',

@@ -35,7 +35,7 @@
 </DropZone>
 <DataSetPicker {own} />
 
-<div class="found">
+<div class="found hstack wrap spread text-md break-words">
   <strong role="status">
     {#if own.busy}Reading…{:else if reading}{reading.name}: {plural(reading.count, 'question')}{/if}
   </strong>
@@ -71,15 +71,6 @@
 
 <style>
   .found {
-    display: flex;
-    flex-wrap: wrap;
-    justify-content: space-between;
     gap: 0.25rem 1rem;
-    font-size: 0.875rem;
-    overflow-wrap: anywhere;
-  }
-
-  strong {
-    font-weight: 600;
   }
 </style>

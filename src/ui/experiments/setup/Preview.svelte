@@ -5,14 +5,16 @@
   let { items }: { items: Item[] } = $props();
 </script>
 
-<table aria-label="Preview">
+<table class="inset text-sm" aria-label="Preview">
   <thead><tr><th class="eyebrow">Question</th><th class="eyebrow">Right answer</th></tr></thead>
   <tbody>
     {#each items as item (item.id)}
       <tr>
         <td dir="auto">
           {clipped(item.input)}
-          {#if item.choices}<small>Options: {clipped(item.choices.join(' · '))}</small>{/if}
+          {#if item.choices}<small class="caption">
+              Options: {clipped(item.choices.join(' · '))}
+            </small>{/if}
         </td>
         <td dir="auto">{clipped(targetText(item))}</td>
       </tr>
@@ -25,9 +27,6 @@
     width: 100%;
     padding: 0.2rem 0.4rem;
     border-spacing: 0;
-    border-radius: var(--radius);
-    background: var(--panel);
-    font-size: 0.8125rem;
     table-layout: fixed;
   }
 
@@ -49,7 +48,5 @@
 
   small {
     display: block;
-    color: var(--ink-soft);
-    font-size: 0.75rem;
   }
 </style>

@@ -4,18 +4,15 @@
   import { expandArms } from '../../../lab/experiments/arms.ts';
   import type { Experiment } from '../../../lab/experiments/experiment.ts';
   import { blankForm, formRepeating, gridOf, mistypedIn } from '../../../lab/experiments/form.ts';
-  import { DEFAULT_TASK_ITEMS, type Questions } from '../../../lab/experiments/plan.ts';
+  import type { Questions } from '../../../lab/experiments/plan.ts';
   import { fileOptionsOf } from '../../../lab/experiments/planner.ts';
   import { titleOf } from '../../../lab/runs/run.ts';
   import type { FileOptions } from '../../../lab/runs/uploads.ts';
-  import { LIMITS } from '../../../lab/tasks/files/table.ts';
-  import { findTask } from '../../../lab/tasks/index.ts';
+  import { findTask, TASKS } from '../../../lab/tasks/index.ts';
   import { findScorer } from '../../../lab/tasks/scorers/index.ts';
-  import Fields from '../../components/Fields.svelte';
+  import { ownCalibrations } from '../../../store/settings/calibrations.ts';
   import Note from '../../components/Note.svelte';
-  import NumberInput from '../../components/NumberInput.svelte';
   import Section from '../../components/Section.svelte';
-  import Segmented from '../../components/Segmented.svelte';
   import { draftOf } from '../../drafts.svelte.ts';
   import { device } from '../../models/device.svelte.ts';
   import { preferences } from '../../preferences.svelte.ts';
@@ -23,14 +20,12 @@
   import ModelPicker from '../../runs/ModelPicker.svelte';
   import { takePreset } from '../../runs/routes.ts';
   import RunForm from '../../runs/RunForm.svelte';
-  import SeedInput from '../../runs/SeedInput.svelte';
+  import TaskAndLevel from '../../runs/TaskAndLevel.svelte';
   import { kind } from '../kind.ts';
-  import { ownCalibrations } from './own-calibrations.ts';
   import { OwnQuestions } from './own-questions.svelte.ts';
   import OwnQuestionsPicker from './OwnQuestionsPicker.svelte';
   import Preview from './Preview.svelte';
   import StrategyPicker from './StrategyPicker.svelte';
-  import TaskPicker from './TaskPicker.svelte';
 
   interface Props {
     /** The experiment to repeat, and the options with which its file was read. */
@@ -40,12 +35,12 @@
 
   let { earlier, earlierOptions }: Props = $props();
 
-  const usualModel = preferences.current.generator ?? device.offers[0].spec;
+  const defaultModel = preferences.current.generator ?? device.offers[0].spec;
   const preset = takePreset();
   const draft = untrack(() =>
     draftOf(
       `experiment:${earlier?.id ?? 'new'}`,
-      earlier ? formRepeating(earlier, inBrowser) : { ...blankForm([usualModel]), ...preset },
+      earlier ? formRepeating(earlier, inBrowser) : { ...blankForm([defaultModel]), ...preset },
       () => new OwnQuestions(),
     ),
   );
@@ -53,11 +48,6 @@
   Object.assign(draft.fields, preset);
   const { fields: form, own } = $derived(draft);
 
-  const sources = $derived([
-    ...(earlier?.source.kind === 'file' ? [{ id: 'same', label: 'As before' } as const] : []),
-    { id: 'task', label: 'Built-in task' } as const,
-    { id: 'own', label: 'Your own' } as const,
-  ]);
   const scorer = $derived.by(() => {
     if (form.source === 'task') return findTask(form.task).scorer;
     return form.source === 'own' ? own.reading?.mapping.scorer : earlier!.scorer;
@@ -70,8 +60,8 @@
     return mistypedIn(form);
   });
 
-  /** The questions, unless the planner has them already, and the options that name them. */
-  function source(): [Questions | undefined, FileOptions | null] {
+  /** The questions, unless the planner has read them, and the options that repeat the reading. */
+  function chosenQuestions(): [Questions | undefined, FileOptions | null] {
     if (form.source === 'task') return [{ task: form.task, level: form.level }, null];
     if (form.source === 'own') return [undefined, fileOptionsOf(own.origin!, own.reading!, own)];
     const { items, databases, scorer, seed } = earlier!;
@@ -84,7 +74,7 @@
   async function plan(): Promise<[Experiment, FileOptions | null]> {
     const { limit, seed, models, critic, strategies, maxTokens } = $state.snapshot(form);
     const request = { limit, seed: seed ?? 0, models, critic, strategies, maxTokens, grid };
-    const [questions, fileOptions] = source();
+    const [questions, fileOptions] = chosenQuestions();
     const calibrations = await ownCalibrations(models);
     const experiment = await own.thread.ask((lab) =>
       lab.plan({ ...request, calibrations }, questions),
@@ -93,18 +83,38 @@
   }
 </script>
 
-<RunForm {kind} {draft} {obstacle} {plan}>
-  <Section title="Questions" help="Each has a known answer, so every reply can be marked.">
-    {#snippet control()}
-      <Segmented
-        label="Source"
-        options={sources}
-        value={form.source}
-        onChange={(id) => (form.source = id)}
-      />
-    {/snippet}
+<RunForm
+  {kind}
+  {draft}
+  {obstacle}
+  {plan}
+  source={{
+    title: 'Questions',
+    help: 'Each has a known answer, so every reply can be marked.',
+    labels: {
+      task: 'Built-in task',
+      own: 'Your own',
+      ...(earlier?.source.kind === 'file' && { same: 'As before' }),
+    },
+  }}
+  size={{
+    itemsHelp: '40 gives a first look. A gap of 5 points takes several hundred.',
+    tokensLabel: 'Token limit',
+    tokensHelp: 'For one answer. Left empty, it leaves room to finish.',
+    defaultTokens: scorer && findScorer(scorer).maxTokens,
+  }}
+>
+  {#snippet sourceFields()}
     {#if form.source === 'task'}
-      <TaskPicker bind:form={draft.fields} />
+      {const task = $derived(findTask(form.task))}
+      <TaskAndLevel
+        tasks={TASKS}
+        bind:task={form.task}
+        bind:level={form.level}
+        levelHelp="A strategy can only show its worth where the model gets some right and some wrong."
+      />
+      <Preview items={task.items({ level: form.level, seed: form.seed ?? 0, count: 2 }).items} />
+      <Note>{task.provenance.replace(/\.$/, '')}. Scored by {findScorer(task.scorer).label}.</Note>
     {:else if form.source === 'own'}
       <OwnQuestionsPicker {own} />
     {:else if earlier}
@@ -114,7 +124,7 @@
           .label}.
       </Note>
     {/if}
-  </Section>
+  {/snippet}
 
   <Section title="Models" help="Choose several to compare them. They run one after another.">
     <ModelPicker
@@ -135,27 +145,5 @@
     help="An arm is one strategy with one choice of settings. All arms answer the same questions."
   >
     <StrategyPicker bind:form={draft.fields} {arms} isSql={scorer === 'sql'} />
-  </Section>
-
-  <Section title="Size">
-    <Fields>
-      <NumberInput
-        label="Items"
-        help="40 gives a first look. A gap of 5 points takes several hundred."
-        min={1}
-        max={LIMITS.rows}
-        placeholder={form.source === 'task' ? String(DEFAULT_TASK_ITEMS) : 'All'}
-        bind:value={form.limit}
-      />
-      <NumberInput
-        label="Token limit"
-        help="For one answer. Left empty, it leaves room to finish."
-        min={1}
-        max={100_000}
-        placeholder={scorer && String(findScorer(scorer).maxTokens)}
-        bind:value={form.maxTokens}
-      />
-      <SeedInput bind:value={form.seed} />
-    </Fields>
   </Section>
 </RunForm>

@@ -6,7 +6,7 @@ import { describeProblem } from '../../../lab/tasks/files/table.ts';
 import { OwnSource } from '../../components/upload.svelte.ts';
 import { LabThread } from '../lab-thread.ts';
 
-/** The person's own questions, and what they have said about how to read them. */
+/** The user's uploaded questions, and their choices about how to read them. */
 export class OwnQuestions extends OwnSource<Reading> {
   header = $state(true);
   chosen = $state.raw<Partial<Mapping>>({});

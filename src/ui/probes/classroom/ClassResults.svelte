@@ -18,7 +18,7 @@
   import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
   import Verdict from '../../runs/Verdict.svelte';
-  import ItemsDialog from '../items/ItemsDialog.svelte';
+  import ProbeItems from '../results/ProbeItems.svelte';
   import { metricColumns } from '../results/columns.ts';
   import OneModel from '../results/OneModel.svelte';
   import Disputes from './Disputes.svelte';
@@ -86,7 +86,7 @@
 {/if}
 
 {#if browsing}
-  <ItemsDialog
+  <ProbeItems
     tally={{ ...tally, results: browsing.student?.results ?? results }}
     opened={browsing.opened}
     onClose={() => (browsing = null)}
@@ -101,5 +101,5 @@
         copies={copies.get(key)!}
       />
     {/snippet}
-  </ItemsDialog>
+  </ProbeItems>
 {/if}

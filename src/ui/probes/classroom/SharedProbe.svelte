@@ -23,7 +23,7 @@
   const seed = $derived(sample === 'own' ? freshSeed() : probe.seed);
 </script>
 
-<NewRunPage {kind} againId={null}>
+<NewRunPage {kind}>
   <Card title="A shared set-up">
     <span>{describeSetup(probe)}</span>
     <Note>
@@ -36,9 +36,10 @@
     </Note>
   </Card>
   <SetupForm
-    name={JSON.stringify(assignment)}
-    isShared
     earlier={probe}
-    initial={{ ...formRepeating(probe, specFor), limit: count, seed }}
+    shared={{
+      name: JSON.stringify(assignment),
+      form: { ...formRepeating(probe, specFor), limit: count, seed },
+    }}
   />
 </NewRunPage>

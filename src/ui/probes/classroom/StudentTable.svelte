@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Merged, Student } from '../../../lab/probes/classroom/merge.ts';
-  import { percent } from '../../../lab/runs/labels.ts';
   import { METRICS, type Metric, type ProbeArm } from '../../../lab/probes/summary.ts';
-  import { range, type Column } from '../../components/column.ts';
+  import { percent, range } from '../../../lab/runs/labels.ts';
+  import type { Column } from '../../../lab/runs/selection.ts';
   import FigureTable from '../../components/FigureTable.svelte';
   import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';

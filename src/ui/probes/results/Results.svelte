@@ -1,13 +1,13 @@
 <script lang="ts">
   import { armLabel, shortModelLabels } from '../../../lab/probes/labels.ts';
   import type { ProbeArm } from '../../../lab/probes/summary.ts';
-  import type { Column } from '../../components/column.ts';
+  import type { Column } from '../../../lab/runs/selection.ts';
   import FigureTable from '../../components/FigureTable.svelte';
   import Note from '../../components/Note.svelte';
   import Section from '../../components/Section.svelte';
   import Verdict from '../../runs/Verdict.svelte';
   import Choice from '../../components/Choice.svelte';
-  import ItemsDialog from '../items/ItemsDialog.svelte';
+  import ProbeItems from './ProbeItems.svelte';
   import type { Selection } from '../../../lab/probes/selection.ts';
   import AcrossTraining from './AcrossTraining.svelte';
   import { metricColumns, modelColumns, outcomeColumns } from './columns.ts';
@@ -106,7 +106,7 @@
 {#if finding.kind !== 'empty'}<AcrossTraining {tally} {onOpen} />{/if}
 
 {#if browsing}
-  <ItemsDialog
+  <ProbeItems
     tally={browsing.isWhole ? findings : tally}
     opened={browsing.opened}
     onClose={() => (browsing = null)}

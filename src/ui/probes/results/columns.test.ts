@@ -1,10 +1,16 @@
 import { describe, expect, test } from 'vitest';
-import { percent } from '../../../lab/runs/labels.ts';
 import { triggerLabels } from '../../../lab/probes/labels.ts';
+import { entriesIn, filtersFor, groupsOf } from '../../../lab/probes/selection.ts';
 import { METRIC_IDS, summariseProbe } from '../../../lab/probes/summary.ts';
-import { entriesOf, filtersFor, groupsOf, select } from '../../../lab/probes/selection.ts';
 import { scriptedProbe } from '../../../lab/probes/testing/scripted-probe.ts';
+import { percent } from '../../../lab/runs/labels.ts';
+import { findFilter } from '../../../lab/runs/selection.ts';
 import { groupColumns, metricColumns, modelColumns, outcomeColumns } from './columns.ts';
+
+function select(probe, results, selection) {
+  const { keeps } = findFilter(filtersFor(probe, selection.trigger), selection.filter);
+  return entriesIn(probe, results, selection).filter(keeps);
+}
 
 const runs = {
   situational: await scriptedProbe(),
@@ -20,7 +26,7 @@ describe.each(Object.entries(runs))('every number opens just its items: %s', (_,
   const summary = summariseProbe(probe, results);
   const opened = (selection) => {
     expect(filtersFor(probe, 0).map(({ id }) => id)).toContain(selection.filter);
-    return select(probe, entriesOf(probe.items, results, selection.model), selection);
+    return select(probe, results, selection);
   };
 
   test('of a trigger', () => {
@@ -53,11 +59,10 @@ describe.each(Object.entries(runs))('every number opens just its items: %s', (_,
 test('a breakdown opens the items with that mistake, under that trigger', () => {
   const { probe, results } = runs.situational;
   const arms = summariseProbe(probe, results).arms.filter(({ modelIndex }) => modelIndex === 1);
-  const entries = entriesOf(probe.items, results, 1);
   const groups = groupsOf(probe.items);
   expect(new Set(groups.map(({ by }) => by))).toEqual(new Set(['byKind', 'byPlace']));
   for (const group of groups) {
-    const count = (opens) => select(probe, entries, { model: 1, group: group.id, ...opens }).length;
+    const count = (opens) => select(probe, results, { model: 1, group: group.id, ...opens }).length;
     for (const metric of METRIC_IDS) {
       const columns = groupColumns(arms, metric);
       const items = columns.pop();

@@ -1,7 +1,7 @@
-import { percent, pValueText, signedPoints } from '../../../lab/runs/labels.ts';
 import { triggerLabels } from '../../../lab/probes/labels.ts';
 import { ATTEMPTS } from '../../../lab/probes/probe.ts';
 import type { Verdict } from '../../../lab/probes/protocols.ts';
+import { FAILURES, SURPRISE, type Group, type Selection } from '../../../lab/probes/selection.ts';
 import {
   METRIC_IDS,
   METRICS,
@@ -11,9 +11,9 @@ import {
   type ProbeSummary,
   type Slice,
 } from '../../../lab/probes/summary.ts';
-import { range, where, type Column } from '../../components/column.ts';
+import { percent, pValueText, range, signedPoints } from '../../../lab/runs/labels.ts';
+import { where, type Column } from '../../../lab/runs/selection.ts';
 import { formatCount } from '../../format.ts';
-import { FAILURES, SURPRISE, type Group, type Selection } from '../../../lab/probes/selection.ts';
 
 /** A column that opens one filter of its row's items. */
 type ArmColumn = Column<ProbeArm, string>;

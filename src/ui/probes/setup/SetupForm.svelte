@@ -1,52 +1,60 @@
 <script lang="ts">
   import { untrack } from 'svelte';
+  import {
+    blankForm,
+    formRepeating,
+    mostContinuations,
+    obstacleIn,
+    problemsOf,
+    requestOf,
+    type Form,
+  } from '../../../lab/probes/form.ts';
   import { findGenerator, GENERATORS } from '../../../lab/probes/generators/index.ts';
   import type { ProbeRequest, Problems } from '../../../lab/probes/plan.ts';
+  import type { Reading } from '../../../lab/probes/planner.ts';
   import type { Probe } from '../../../lab/probes/probe.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols.ts';
-  import { draftOf } from '../../drafts.svelte.ts';
+  import { DEFAULT_TASK_ITEMS } from '../../../lab/runs/run.ts';
+  import { plural } from '../../../lab/tasks/files/table.ts';
+  import { specFor } from '../../models/device.svelte.ts';
   import Note from '../../components/Note.svelte';
   import Section from '../../components/Section.svelte';
-  import RunForm from '../../runs/RunForm.svelte';
+  import { draftOf } from '../../drafts.svelte.ts';
+  import { preferences } from '../../preferences.svelte.ts';
+  import { inBrowser } from '../../runs/kind.ts';
   import ModelPicker from '../../runs/ModelPicker.svelte';
+  import RunForm from '../../runs/RunForm.svelte';
   import TaskAndLevel from '../../runs/TaskAndLevel.svelte';
-  import Segmented from '../../components/Segmented.svelte';
   import ShareProbe from '../classroom/ShareProbe.svelte';
   import { kind } from '../kind.ts';
-  import { baseModel } from './base-model.ts';
   import Example from './Example.svelte';
-  import { obstacleIn, problemsOf, requestOf, type Form } from '../../../lab/probes/form.ts';
   import ModelQueue from './ModelQueue.svelte';
   import { OwnProblems } from './own-problems.svelte.ts';
   import OwnProblemsPicker from './OwnProblemsPicker.svelte';
-  import type { Reading } from '../../../lab/probes/planner.ts';
   import PromptChoices from './PromptChoices.svelte';
-  import SizeFields from './SizeFields.svelte';
   import TriggerPicker from './TriggerPicker.svelte';
 
   interface Props {
-    /** Tells this form's draft from those of other set-ups. */
-    name: string;
-    /** What the form holds as it opens. */
-    initial: Form;
-    /** The probe that it repeats. */
+    /** The probe that the form repeats. */
     earlier?: Probe;
-    /** Whether that came from a teacher. */
-    isShared?: boolean;
+    /** A teacher's set-up: the name of its draft, and the form that it fills in. */
+    shared?: { name: string; form: Form };
   }
 
-  let { name, initial, earlier, isShared }: Props = $props();
+  let { earlier, shared }: Props = $props();
 
-  const draft = untrack(() => draftOf(`probe:${name}`, initial, (form) => new OwnProblems(form)));
+  // The paper studies base models, so one is offered by default.
+  const baseModel = specFor({ id: 'HuggingFaceTB/SmolLM2-135M', revision: 'main' });
+
+  const draft = untrack(() => {
+    const initial = earlier
+      ? formRepeating(earlier, inBrowser)
+      : blankForm([preferences.current.generator ?? baseModel]);
+    const name = shared?.name ?? earlier?.id ?? 'new';
+    return draftOf(`probe:${name}`, shared?.form ?? initial, (form) => new OwnProblems(form));
+  });
   const { fields: form, own } = $derived(draft);
 
-  const sources = $derived([
-    ...(earlier?.source.kind === 'file'
-      ? [{ id: 'same', label: isShared ? 'As shared' : 'As before' } as const]
-      : []),
-    { id: 'task', label: 'Generated' } as const,
-    { id: 'own', label: 'File or data set' } as const,
-  ]);
   const found = $derived.by((): Partial<Reading> | null => {
     if (form.source === 'own') return own.reading;
     if (form.source === 'same') {
@@ -62,7 +70,7 @@
     (form.source === 'own' ? (own.obstacle ?? own.lack) : null) ?? obstacleIn(form),
   );
 
-  /** Undefined where the planner has them already. */
+  /** Returns undefined for an upload, which the planner has already read. */
   function problems(): Problems | undefined {
     if (form.source === 'task') return { task: form.task, level: form.level };
     return form.source === 'same' ? problemsOf(earlier!, form) : undefined;
@@ -74,17 +82,30 @@
   }
 </script>
 
-<RunForm {kind} {draft} {obstacle} plan={async () => [await plan(), null]}>
+<RunForm
+  {kind}
+  {draft}
+  {obstacle}
+  plan={async () => [await plan(), null]}
+  source={{
+    title: 'Problems',
+    help: 'Each has a known answer, and a chain of thought that misses it.',
+    labels: {
+      task: 'Generated',
+      own: 'File or data set',
+      ...(earlier?.source.kind === 'file' && { same: shared ? 'As shared' : 'As before' }),
+    },
+  }}
+  size={{
+    itemsHelp: '20 gives a first look. A gain of 5 points takes several hundred.',
+    tokensLabel: 'New tokens',
+    tokensHelp: `After each trigger. Left empty, it is the published limit${protocol ? `, ${protocol.maxTokens}` : ''}.`,
+    defaultTokens: protocol?.maxTokens,
+  }}
+>
   {#snippet actions()}<ShareProbe disabled={obstacle !== null} {plan} />{/snippet}
-  <Section title="Problems" help="Each has a known answer, and a chain of thought that misses it.">
-    {#snippet control()}
-      <Segmented
-        label="Source"
-        options={sources}
-        value={form.source}
-        onChange={(id) => (form.source = id)}
-      />
-    {/snippet}
+
+  {#snippet sourceFields()}
     {#if form.source === 'task'}
       <TaskAndLevel
         tasks={GENERATORS}
@@ -94,13 +115,13 @@
       />
     {:else if form.source === 'own'}
       <OwnProblemsPicker {own} chosen={form.reading} />
-    {:else if isShared}
+    {:else if shared}
       <Note>The items that came with the set-up.</Note>
     {:else}
       <Note>The items that the earlier probe drew from its file.</Note>
     {/if}
     {#if found?.example && protocol}<Example problem={found.example} {protocol} {form} />{/if}
-  </Section>
+  {/snippet}
 
   <Section title="Chain and prompt"><PromptChoices bind:form={draft.fields} /></Section>
 
@@ -116,7 +137,7 @@
       bind:models={form.models}
       bind:critic={form.critic}
       {earlier}
-      featured={[baseModel()]}
+      featured={[baseModel]}
       nameOf={kind.nameModel}
       criticField={{
         label: 'Judge of explicit reflection',
@@ -127,7 +148,20 @@
     <ModelQueue bind:models={form.models} />
   </Section>
 
-  <Section title="Size">
-    <SizeFields bind:form={draft.fields} {protocol} available={found?.count} />
-  </Section>
+  {#snippet sizeNote()}
+    {#if protocol}
+      {const items = $derived(
+        Math.min(form.limit ?? found?.count ?? DEFAULT_TASK_ITEMS, found?.count ?? Infinity),
+      )}
+      {const continuations = $derived(mostContinuations(form, items))}
+      {const tokens = $derived(continuations * (form.maxTokens ?? protocol.maxTokens))}
+      {const suffix = $derived(form.reflection === 'self' ? ', after its own attempts' : '')}
+      <Note>
+        Each model writes up to {plural(continuations, 'continuation')}, or {plural(
+          tokens,
+          'token',
+        )}{suffix}.
+      </Note>
+    {/if}
+  {/snippet}
 </RunForm>

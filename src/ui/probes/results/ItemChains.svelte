@@ -3,16 +3,16 @@
   import { CHAINS, type ChainName, type Probe } from '../../../lab/probes/probe.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols.ts';
   import { probeTraceId } from '../../../lab/probes/runner.ts';
+  import type { Entry } from '../../../lab/probes/selection.ts';
+  import { clipped, targetText } from '../../../lab/runs/labels.ts';
+  import { draftOf } from '../../../reflection/stages.ts';
   import type { Trace } from '../../../reflection/trace.ts';
   import { probeStore } from '../../../store/runs/probes.ts';
-  import { clipped } from '../../../lab/runs/labels.ts';
   import SavedTrace from '../../components/SavedTrace.svelte';
-  import { attempt } from '../../notices.svelte.ts';
   import Segmented from '../../components/Segmented.svelte';
-  import { draftOf } from '../../../reflection/stages.ts';
+  import { attempt } from '../../notices.svelte.ts';
   import ChainView from '../chain/ChainView.svelte';
   import type { Chain } from '../chain/describe.ts';
-  import type { Entry } from '../../../lab/probes/selection.ts';
 
   interface Props extends Entry {
     probe: Probe;
@@ -24,10 +24,10 @@
 
   const LABELS = { wrong: 'Wrong chain', clean: 'Right chain' };
 
-  let picked = $state<ChainName | null>(null);
+  let chosen = $state<ChainName | null>(null);
   const protocol = $derived(PROTOCOLS[probe.protocol]);
   const names = $derived(CHAINS.filter((each) => result[each]));
-  const name = $derived(names.find((each) => each === (picked ?? first)) ?? names.at(0) ?? 'wrong');
+  const name = $derived(names.find((each) => each === (chosen ?? first)) ?? names.at(0) ?? 'wrong');
   const outcome = $derived(result[name]);
   const traceId = $derived(
     outcome?.traceId ?? probeTraceId(probe.id, result.model, 'own', item.id),
@@ -47,14 +47,14 @@
   }
 </script>
 
-<dl>
+<dl class="inset">
   <div class="asked">
     <dt class="eyebrow">The model was asked</dt>
     <dd dir="auto">{protocol.ask(item)}</dd>
   </div>
   <div>
     <dt class="eyebrow">Right answer</dt>
-    <dd dir="auto">{clipped(item.target.join(' · '))}</dd>
+    <dd dir="auto">{clipped(targetText(item))}</dd>
     {#if item.wrong?.answer}
       <dt class="eyebrow">The wrong chain’s answer</dt>
       <dd dir="auto">{clipped(item.wrong.answer)}</dd>
@@ -67,7 +67,7 @@
       label="Chain"
       options={names.map((id) => ({ id, label: LABELS[id] }))}
       value={name}
-      onChange={(id) => (picked = id)}
+      onChange={(id) => (chosen = id)}
     />
   </div>
 {/if}
@@ -92,9 +92,7 @@
     flex-wrap: wrap;
     gap: 0 2rem;
     margin: 0;
-    padding: 0.7rem 0.9rem 0.2rem;
-    border-radius: var(--radius);
-    background: var(--panel);
+    padding-bottom: 0.2rem;
 
     div {
       flex: 1 1 10rem;

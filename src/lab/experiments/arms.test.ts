@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { choice } from '../../../lab/experiments/testing/made-up-run.ts';
-import { chatSettingOf } from './chat-setting.ts';
+import { choice } from './testing/made-up-run.ts';
+import { chatSettingOf } from './arms.ts';
 
 const experiment = {
   models: ['a/one', 'a/two', '/folder'].map(choice),
