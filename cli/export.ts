@@ -5,8 +5,7 @@ import { badInput } from '../src/engine/fault.ts';
 import { EXPORTS } from '../src/lab/experiments/exports/formats.ts';
 import { EXPERIMENT_FOLDER } from '../src/lab/experiments/folder.ts';
 import { summarise } from '../src/lab/experiments/summary.ts';
-import { otlpPieces, SPANS_FILE } from '../src/lab/insights/otel/file.ts';
-import type { TraceRecord } from '../src/lab/insights/otel/spans.ts';
+import { otlpChunks, SPANS_FILE, type TraceRecord } from '../src/lab/insights/otel.ts';
 import { PROBE_EXPORTS } from '../src/lab/probes/exports.ts';
 import { PROBE_FOLDER } from '../src/lab/probes/format.ts';
 import { summariseProbe, summariseWrongForAll } from '../src/lab/probes/summary.ts';
@@ -78,7 +77,7 @@ async function exportRun<Plan extends RunPlan, Result extends RunResult, Figures
       for await (const { traces } of directory.items(plan))
         yield* traces.map((trace) => ({ trace }));
     }
-    return save(SPANS_FILE, otlpPieces(records(), { withText }));
+    return save(SPANS_FILE, otlpChunks(records(), { withText }));
   }
 
   if (withText) throw badInput(`--with-text is for --format ${SPANS} only. Drop it.`);
@@ -90,7 +89,7 @@ async function exportRun<Plan extends RunPlan, Result extends RunResult, Figures
     );
   }
   const { plan, results } = await openWithResults(directory);
-  for (const { name, text } of format.files(plan, results, summaryOf(plan, results))) {
+  for (const { name, text } of await format.files(plan, results, summaryOf(plan, results))) {
     await save(name, text);
   }
 }

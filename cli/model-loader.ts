@@ -1,11 +1,12 @@
 import { Option } from 'commander';
-import { loadNativeModel, nameModel } from '../src/engine/hosts/node/native-model.ts';
+import { nameModel } from '../src/engine/hosts/node/host.ts';
+import { loadModel } from '../src/engine/load-model.ts';
 import type { LanguageModel, Precision } from '../src/engine/model.ts';
 import { modelName } from '../src/lab/runs/labels.ts';
 import type { LoadedModels } from '../src/lab/runs/queue.ts';
 import type { ModelChoice } from '../src/lab/runs/run.ts';
 import { reusing } from './reuse.ts';
-import { showLoading } from './terminal.ts';
+import { loadingShown } from './terminal.ts';
 
 interface Held {
   model: LanguageModel;
@@ -35,10 +36,9 @@ export function modelLoader(
   checkGenerator?: (generator: LanguageModel) => void,
 ): (choice: ModelChoice, critic: ModelChoice | null) => Promise<LoadedModels> {
   const load = async (choice: ModelChoice): Promise<Held> => {
-    const model = await loadNativeModel({
-      model: modelName(choice),
+    const model = await loadModel(modelName(choice), {
       precision: choice.precision,
-      onProgress: showLoading(modelName(choice)),
+      ...loadingShown(modelName(choice)),
     });
     return { model: reuse ? reusing(model, reuse) : model, release: () => model.dispose() };
   };

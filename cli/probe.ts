@@ -10,48 +10,21 @@ import { PROTOCOL_IDS } from '../src/lab/probes/problem.ts';
 import { VERDICTS, type Verdict } from '../src/lab/probes/protocols.ts';
 import { runProbe } from '../src/lab/probes/runner.ts';
 import { markerOf } from '../src/lab/probes/scoring.ts';
-import {
-  METRIC_IDS,
-  summariseProbe,
-  summariseWrongForAll,
-  type Metric,
-  type Metrics,
-  type ProbeArm,
-  type ProbedModel,
-  type ProbeSummary,
-} from '../src/lab/probes/summary.ts';
+import { METRIC_IDS, summariseProbe, summariseWrongForAll, type Metric, type Metrics, type ProbeArm, type ProbedModel, type ProbeSummary } from '../src/lab/probes/summary.ts';
 import { SERIES, trainingPoints } from '../src/lab/probes/training.ts';
-import {
-  ANSWER_NOW,
-  AS_RELEASED,
-  DEFAULT_TRIGGERS,
-  NO_TRIGGER,
-  triggerLabel,
-} from '../src/lab/probes/triggers.ts';
-import {
-  modelLabels,
-  modelName,
-  percent,
-  pValueText,
-  range,
-  signedPoints,
-} from '../src/lab/runs/labels.ts';
+import { ANSWER_NOW, AS_RELEASED, DEFAULT_TRIGGERS, NO_TRIGGER, triggerLabel } from '../src/lab/probes/triggers.ts';
+import { modelLabels, modelName, percent, pValueText, range, signedPoints } from '../src/lab/runs/labels.ts';
 import { titleOf } from '../src/lab/runs/run.ts';
 import type { Interval } from '../src/lab/statistics.ts';
-import { firstLines, plural, type SourceFile } from '../src/lab/tasks/files/table.ts';
+import { firstLines, type SourceFile } from '../src/lab/tasks/files/table.ts';
+import { plural } from '../src/reflection/text/words.ts';
+import { createPythonSandbox } from '../src/reflection/tools/python-sandbox.ts';
 import type { PythonSandbox } from '../src/reflection/tools/python.ts';
 import { readSourceFile } from './files.ts';
 import { modelChooser } from './model-loader.ts';
 import { listOf, parseMaxTokens, precisionOption } from './options.ts';
-import { createPythonSandbox } from './python-sandbox.ts';
 import { addReadingOptions, namesDataSet, repeated } from './questions.ts';
-import {
-  addItemOptions,
-  addOutputOptions,
-  commonRequest,
-  executeRun,
-  type RunCommandOptions,
-} from './run-command.ts';
+import { addItemOptions, addOutputOptions, commonRequest, executeRun, type RunCommandOptions } from './run-command.ts';
 import { ProbeDirectory } from './run-directory.ts';
 import { aligned, printBlocks, printJson, printLine } from './terminal.ts';
 

@@ -9,19 +9,12 @@ import { databaseNameOf, databasesNamed, readDatabases } from '../src/lab/tasks/
 import { guessMapping, type Mapping } from '../src/lab/tasks/files/mapping.ts';
 import { applyMapping, type Questions } from '../src/lab/tasks/files/questions.ts';
 import { readTable } from '../src/lab/tasks/files/read.ts';
-import {
-  describeProblem,
-  firstLines,
-  plural,
-  quote,
-  quoteAll,
-  type SourceFile,
-  type Table,
-} from '../src/lab/tasks/files/table.ts';
+import { describeProblem, firstLines, quote, quoteAll, type SourceFile, type Table } from '../src/lab/tasks/files/table.ts';
 import { SCORER_IDS, type ItemSet, type ScorerId } from '../src/lab/tasks/task.ts';
+import { plural } from '../src/reflection/text/words.ts';
+import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
 import type { SqlDatabase } from '../src/reflection/tools/sql.ts';
 import { readSourceFile } from './files.ts';
-import { createSqlSandbox } from './sql-sandbox.ts';
 import { printLine } from './terminal.ts';
 
 export interface QuestionOptions {

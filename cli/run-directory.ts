@@ -3,25 +3,14 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { badInput } from '../src/engine/fault.ts';
-import { lockFolder } from '../src/engine/hosts/node/folder-lock.ts';
 import type { Experiment, ItemResult } from '../src/lab/experiments/experiment.ts';
 import { EXPERIMENT_FOLDER } from '../src/lab/experiments/folder.ts';
 import { PROBE_FOLDER } from '../src/lab/probes/format.ts';
 import { markingOf, type Probe, type ProbeResult } from '../src/lab/probes/probe.ts';
-import {
-  isItemFileName,
-  itemFileName,
-  ITEMS_FOLDER,
-  MAX_RUN_FILE_BYTES,
-  type FolderFormat,
-} from '../src/lab/runs/folder.ts';
-import {
-  checkResumable,
-  type Finished,
-  type RunPlan,
-  type RunResult,
-} from '../src/lab/runs/run.ts';
+import { isItemFileName, itemFileName, ITEMS_FOLDER, MAX_RUN_FILE_BYTES, type FolderFormat } from '../src/lab/runs/folder.ts';
+import { checkResumable, type Finished, type RunPlan, type RunResult } from '../src/lab/runs/run.ts';
 import { writeInto } from './files.ts';
+import { lockFolder } from './folder-lock.ts';
 
 const PLAN_FILES = {
   [EXPERIMENT_FOLDER.planFile]: 'an experiment',

@@ -2,42 +2,21 @@ import { Option, type Command } from 'commander';
 import { badInput } from '../src/engine/fault.ts';
 import { GRID_SETTINGS, type Grid } from '../src/lab/experiments/arms.ts';
 import { summaryNotes, summaryRows } from '../src/lab/experiments/exports/describe.ts';
-import {
-  planExperiment,
-  type ExperimentRequest,
-  type Questions,
-} from '../src/lab/experiments/plan.ts';
+import { planExperiment, type ExperimentRequest, type Questions } from '../src/lab/experiments/plan.ts';
 import { runExperiment } from '../src/lab/experiments/runner.ts';
 import { summarise } from '../src/lab/experiments/summary.ts';
 import { flagOf } from '../src/lab/runs/export.ts';
 import { TASKS } from '../src/lab/tasks/index.ts';
 import { BUDGET_KINDS, DEFAULT_SETTINGS, FEEDBACKS, SIGNALS } from '../src/reflection/settings.ts';
 import { STRATEGIES } from '../src/reflection/strategies/index.ts';
+import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
 import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
 import { checkCalibration, loadCalibration } from './files.ts';
 import { modelChooser } from './model-loader.ts';
-import {
-  listOf,
-  oneOf,
-  parseBudget,
-  parseMaxTokens,
-  parseRounds,
-  parseSamples,
-  parseThinking,
-  parseThreshold,
-  precisionOption,
-} from './options.ts';
+import { listOf, oneOf, parseBudget, parseMaxTokens, parseRounds, parseSamples, parseThinking, parseThreshold, precisionOption } from './options.ts';
 import { addQuestionOptions, loadQuestions, type QuestionOptions } from './questions.ts';
-import {
-  addItemOptions,
-  addOutputOptions,
-  commonRequest,
-  executeRun,
-  listIds,
-  type RunCommandOptions,
-} from './run-command.ts';
+import { addItemOptions, addOutputOptions, commonRequest, executeRun, listIds, type RunCommandOptions } from './run-command.ts';
 import { ExperimentDirectory } from './run-directory.ts';
-import { createSqlSandbox } from './sql-sandbox.ts';
 import { aligned, printBlocks, printJson, printLine } from './terminal.ts';
 
 interface RunOptions extends RunCommandOptions, QuestionOptions, Omit<Grid, 'maxTokens'> {

@@ -1,5 +1,5 @@
-// Brings a checkout up to date: `install` for the packages and the CPU's kernels, `build` for the app.
-// It runs before any package is there, so it uses Node alone.
+// Brings a checkout up to date: `install` for the packages, the CPU's kernels and the compiled
+// library and command line, and `build` for the app. It runs before any package is there, so it uses Node alone.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -21,6 +21,20 @@ const STEPS = {
     output: 'src/engine/backends/wasm/binaries.js',
     inputs: ['scripts/assembly.js', 'src/engine/backends/wasm/assembly'],
     command: 'node scripts/assembly.js',
+  },
+  compile: {
+    message: 'Compiling the library…',
+    output: 'lib/package.json',
+    inputs: [
+      'package.json',
+      'scripts/compile.js',
+      'cli',
+      'workers',
+      ...namesIn('src')
+        .filter((name) => name !== 'store' && name !== 'ui')
+        .map((name) => `src/${name}`),
+    ],
+    command: 'node scripts/compile.js',
   },
   build: {
     message: 'Building the app…',
@@ -61,7 +75,7 @@ function lastChange(path) {
 checkNode();
 const names = process.argv
   .slice(2)
-  .flatMap((name) => (name === 'install' ? ['packages', 'kernels'] : name));
+  .flatMap((name) => (name === 'install' ? ['packages', 'kernels', 'compile'] : name));
 for (const name of names) {
   const { message, output, inputs, isBroken, command } = STEPS[name];
   if (lastChange(output) >= Math.max(...inputs.map(lastChange)) && !isBroken?.()) continue;

@@ -40,7 +40,9 @@ async function buildPage(page: string, folder: string): Promise<string> {
 export function generateIn(page: Page, model: { id: string; device: string }, requests: object[]) {
   return page.evaluate(
     async ([spec, all]) => {
-      const loaded = await window.pool.acquire({ revision: 'main', precision: 'f32', ...spec });
+      const [loaded] = await window.pool.acquire(window, [
+        { revision: 'main', precision: 'f32', ...spec },
+      ]);
       const results = [];
       for (const request of all) results.push((await loaded.generate(request))[0]);
       return results;
@@ -52,9 +54,11 @@ export function generateIn(page: Page, model: { id: string; device: string }, re
 /** Loads a model in place of any other. Returns null, or the message of the fault. */
 export function loadIn(page: Page, model: { id: string; device: string }): Promise<string | null> {
   return page.evaluate(async (spec) => {
-    window.pool.keepOnly([]);
+    window.pool.release(window);
     try {
-      window.model = await window.pool.acquire({ revision: 'main', precision: null, ...spec });
+      [window.model] = await window.pool.acquire(window, [
+        { revision: 'main', precision: null, ...spec },
+      ]);
       return null;
     } catch (error) {
       return error.message;

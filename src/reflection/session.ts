@@ -68,6 +68,8 @@ export interface SessionInput {
   isLimitFixed?: boolean;
   /** For work that nobody is waiting on, which gives way to chat. */
   background?: boolean;
+  /** Strings that end every version of the answer. */
+  stop?: readonly string[];
   signal?: AbortSignal;
   onEvent?: (event: TraceEvent) => void;
 }
@@ -174,7 +176,7 @@ export class Session {
   async generate(step: Step): Promise<Stage> {
     const stage = this.begin(step.stage, step.parent, {
       model: step.model.info,
-      templateChecksum: checksum(step.template),
+      templateChecksum: checksum(step.template ?? ''),
       lead: [...(step.lead ?? [])],
       sampling: step.sampling ?? GREEDY,
       seed: deriveSeed(this.trace.seed, this.trace.stages.length),
@@ -187,7 +189,9 @@ export class Session {
     const isBound = this.isLimitFixed && (step.stage === 'revise' || step.stage === 'sample');
     const room = isBound ? this.settings.maxTokens : undefined;
     const filling = { signal, background, guess, room, onGrown };
-    await this.record(stage, () => fillStage(stage, this.withThought(step), filling));
+    await this.record(stage, () =>
+      fillStage(stage, this.withStops(this.withThought(step)), filling),
+    );
     if (stage.endReason === 'stopped') throw new Fault('cancelled', 'You stopped this reply.');
     // What the window cut off must not replace an answer that was whole.
     if (stage.endReason === 'context-full' && step.stage !== 'draft' && step.raw === undefined) {
@@ -297,6 +301,12 @@ export class Session {
     const goesOn = step.stage === 'step' || (step.stage === 'revise' && step.lead !== undefined);
     const isSamePrompt = step.model === generator && step.messages === messages;
     return thought && goesOn && isSamePrompt ? { ...step, thinking: true, thought } : step;
+  }
+
+  private withStops(step: Step): Step {
+    const { stop } = this.input;
+    const isAnswer = ['draft', 'revise', 'sample'].includes(step.stage);
+    return stop && isAnswer ? { ...step, stop: [...(step.stop ?? []), ...stop] } : step;
   }
 
   private async record(stage: Stage, work: () => Promise<void>): Promise<void> {

@@ -3,7 +3,7 @@ import type { Preferences } from '../store/settings/preferences.ts';
 import { critic, generator } from './models/slots.svelte.ts';
 import { attempt } from './notices.svelte.ts';
 import { keepForOffline } from './offline/readiness.svelte.ts';
-import { reloadForThreads } from './offline/service-worker.ts';
+import { reloadForThreads } from './offline/reload.ts';
 import { preferences } from './preferences.svelte.ts';
 import type { RunKind } from './runs/kind.ts';
 import { takeRunningIds } from './runs/resume.ts';
@@ -15,6 +15,22 @@ import './fonts.css';
 import './theme.css';
 import './base.css';
 import './shared.css';
+
+trustOwnScripts();
+
+if (!isSecureContext) {
+  mount(InsecurePage, { target: document.body });
+} else if (!(await reloadForThreads())) {
+  await joinOpenTabs();
+  await preferences.load(followSettings);
+  void generator.restore();
+  void critic.restore();
+  countDoubleClicksOnce();
+  mount(App, { target: document.body });
+  void keepForOffline();
+  resumeAfterReload();
+  startJudgeIfWanted();
+}
 
 /**
  * Makes a double click on a button count once. Its second click would otherwise stop what the first
@@ -45,7 +61,7 @@ function followSettings(before: Preferences): void {
 }
 
 function startJudgeIfWanted(): void {
-  if (preferences.current.judgeWhenIdle) void import('./insights/judge/idle-judge.svelte.ts');
+  if (preferences.current.judgeWhenIdle) void import('./insights/idle-judge.svelte.ts');
 }
 
 /** Resumes the experiments and probes that this tab was running when it reloaded. */
@@ -62,20 +78,4 @@ function resumeAfterReload(): void {
     );
     void attempt('resume the run', resumed);
   }
-}
-
-trustOwnScripts();
-
-if (!isSecureContext) {
-  mount(InsecurePage, { target: document.body });
-} else if (!(await reloadForThreads())) {
-  await joinOpenTabs();
-  await preferences.load(followSettings);
-  void generator.restore();
-  void critic.restore();
-  countDoubleClicksOnce();
-  mount(App, { target: document.body });
-  void keepForOffline();
-  resumeAfterReload();
-  startJudgeIfWanted();
 }

@@ -1,6 +1,6 @@
 import { detectDevice } from '../../../src/engine/hosts/browser/device.ts';
-import { addFolder } from '../../../src/engine/hosts/browser/library.ts';
-import { ModelPool } from '../../../src/engine/hosts/browser/pool.ts';
+import { addFolder } from '../../../src/engine/hosts/browser/stored-models.ts';
+import { loadModel } from '../../../src/engine/load-model.ts';
 import type { ModelInfo } from '../../../src/engine/model.ts';
 import type { ModelSpec } from '../../../src/engine/spec.ts';
 import type { TimedModel } from '../../../src/lab/experiments/speed/interleave.ts';
@@ -23,7 +23,7 @@ const api = {
   peer,
 
   async load(spec: ModelSpec): Promise<ModelInfo> {
-    model = await new ModelPool().acquire(spec);
+    model = await loadModel(spec);
     return model.info;
   },
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { DiskFolder } from '../hosts/node/disk-folder.ts';
-import { loadNativeModel } from '../hosts/node/native-model.ts';
+import { loadLocalModel } from '../hosts/node/host.ts';
 import { startMockHub } from '../testing/mock-hub.ts';
 import { fixture, idsOf, TINY_REFERENCE } from '../testing/reference.ts';
 import { useScratch } from '../testing/scratch.ts';
@@ -22,7 +22,7 @@ beforeEach(async () => {
 afterEach(() => hub.close());
 
 async function expectAnswersAs(family, model, onProgress?) {
-  const loaded = await loadNativeModel({ model, precision: 'f32', onProgress });
+  const loaded = await loadLocalModel(model, { precision: 'f32', onProgress });
   const [{ tokens }] = await loaded.generate({ prompt: TINY_REFERENCE.promptIds, maxTokens: 16 });
   expect(idsOf(tokens)).toEqual(TINY_REFERENCE.cases[family].greedyIds);
 }
@@ -50,8 +50,8 @@ it.each([
   ['pytorch_model.bin', /pytorch_model.bin is a PyTorch pickle.*safetensors/],
 ])('says what %s is, by itself or in a folder', async (name, message) => {
   const folder = folderOf({ 'training_args.bin': new Uint8Array(1), [name]: new Uint8Array(1) });
-  await expect(loadNativeModel({ model: folder })).rejects.toThrow(message);
-  await expect(loadNativeModel({ model: `${folder}/${name}` })).rejects.toThrow(message);
+  await expect(loadLocalModel(folder)).rejects.toThrow(message);
+  await expect(loadLocalModel(`${folder}/${name}`)).rejects.toThrow(message);
 });
 
 it.each([
@@ -63,7 +63,7 @@ it.each([
   ['smollm', /not a model id/],
   ['./nowhere', /no folder/],
 ])('refuses %s before downloading weights', async (model, message) => {
-  await expect(loadNativeModel({ model })).rejects.toThrow(message);
+  await expect(loadLocalModel(model)).rejects.toThrow(message);
   expect(hub.downloads).toEqual([]);
 });
 
@@ -97,8 +97,8 @@ describe('a GGUF file', () => {
   });
 
   it('is the 4-bit one where no tag is given, and is found on a mirror that lists nothing', async () => {
-    expect((await loadNativeModel({ model: 'tiny/llama-GGUF' })).info.parameters).toBe(
-      (await loadNativeModel({ model: folderOf({ 'a.gguf': tinyGguf('llama') }) })).info.parameters,
+    expect((await loadLocalModel('tiny/llama-GGUF')).info.parameters).toBe(
+      (await loadLocalModel(folderOf({ 'a.gguf': tinyGguf('llama') }))).info.parameters,
     );
     hub.listsFiles = false;
     await expectAnswersAs('family-qwen2', 'tiny/llama-GGUF:Q8_0');
@@ -123,9 +123,7 @@ describe('a GGUF file', () => {
   it('brings its template, its end token and its sampling', async () => {
     const { greedyIds } = TINY_REFERENCE.cases['family-llama'];
     const keys = { 'tokenizer.ggml.eot_token_id': greedyIds[0], 'general.sampling.temp': 0.6 };
-    const model = await loadNativeModel({
-      model: folderOf({ 'm.gguf': await changedGguf('llama', keys) }),
-    });
+    const model = await loadLocalModel(folderOf({ 'm.gguf': await changedGguf('llama', keys) }));
     expect(await model.render([{ role: 'user', content: 'Hi' }])).toContain('<|im_start|>user\nHi');
     const [reply] = await model.generate({ prompt: TINY_REFERENCE.promptIds, maxTokens: 5 });
     expect([reply.finishReason, model.info.sampling.temperature]).toEqual(['end', 0.6]);
@@ -134,15 +132,13 @@ describe('a GGUF file', () => {
   it('is refused by its header, and nothing of it is kept', async () => {
     const file = await changedGguf('llama', { 'general.architecture': 'mamba' });
     hub.repositories['tiny/other'] = { 'm-Q4_0.gguf': file };
-    await expect(loadNativeModel({ model: 'tiny/other:Q4_0' })).rejects.toThrow(
-      /architecture mamba/,
-    );
+    await expect(loadLocalModel('tiny/other:Q4_0')).rejects.toThrow(/architecture mamba/);
     expect(readdirSync(process.env.SECOND_THOUGHT_CACHE)).toEqual([]);
   });
 
   it('must be named where a folder has several', async () => {
     const folder = folderOf({ 'a.gguf': tinyGguf(), 'b.gguf': tinyGguf() });
-    await expect(loadNativeModel({ model: folder })).rejects.toThrow(/several.*a.gguf, b.gguf/);
+    await expect(loadLocalModel(folder)).rejects.toThrow(/several.*a.gguf, b.gguf/);
   });
 });
 
@@ -158,7 +154,7 @@ describe('damage in storage', () => {
     writeFileSync(path, bytes);
   }
   const answer = async (request) => {
-    const model = await loadNativeModel(request);
+    const model = await loadLocalModel(request);
     return (await model.generate({ prompt: TINY_REFERENCE.promptIds, maxTokens: 4 }))[0].tokens;
   };
 

@@ -5,6 +5,7 @@ import {
   type ReflectionSettings,
 } from '../../reflection/settings.ts';
 import { findStrategy, STRATEGIES } from '../../reflection/strategies/index.ts';
+import { nounFor } from '../../reflection/text/words.ts';
 import { shareText } from '../runs/labels.ts';
 import type { ModelChoice, RunPlan } from '../runs/run.ts';
 
@@ -37,10 +38,8 @@ export const GRID_SETTINGS = [
   'feedback',
 ] as const satisfies SettingName[];
 
-// Arm ids are stored, so their numbers get no thousands separator.
-function countOf(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
+/** Ungrouped, because a label such as "1024 tokens" repeats what was typed. */
+const counted = (count: number, noun: string): string => `${count} ${nounFor(count, noun)}`;
 
 function budgetPhrase({ budget, budgetOf }: ReflectionSettings): string {
   const share = shareText(budget);
@@ -50,20 +49,20 @@ function budgetPhrase({ budget, budgetOf }: ReflectionSettings): string {
 function thresholdPhrase(settings: ReflectionSettings): string {
   const { threshold, signal } = settings;
   if (threshold === null) return budgetPhrase(settings);
-  return `above ${signal === 'doubt' ? countOf(threshold, 'bit') : threshold}`;
+  return `above ${signal === 'doubt' ? counted(threshold, 'bit') : threshold}`;
 }
 
 const PHRASES: Record<SettingName, (settings: ReflectionSettings) => string> = {
-  rounds: ({ rounds }) => countOf(rounds, 'round'),
+  rounds: ({ rounds }) => counted(rounds, 'round'),
   threshold: thresholdPhrase,
   budget: budgetPhrase,
   budgetOf: budgetPhrase,
   signal: ({ signal }) => `${signal} gate`,
-  samples: ({ samples }) => countOf(samples, 'sample'),
+  samples: ({ samples }) => counted(samples, 'sample'),
   leastThinking: ({ leastThinking }) => `thinks at least ${leastThinking}`,
   mostThinking: ({ mostThinking }) => `thinks at most ${mostThinking}`,
   feedback: ({ feedback }) => `${feedback === 'none' ? 'no' : feedback} feedback`,
-  maxTokens: ({ maxTokens }) => countOf(maxTokens, 'token'),
+  maxTokens: ({ maxTokens }) => counted(maxTokens, 'token'),
 };
 
 /** The plain draft, then each strategy with every combination of the settings that it uses. */

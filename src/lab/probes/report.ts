@@ -1,7 +1,7 @@
+import { plural } from '../../reflection/text/words.ts';
 import { describeWeights, itemCount, percent, range, signedPoints } from '../runs/labels.ts';
 import { titleOf } from '../runs/run.ts';
 import { where } from '../runs/selection.ts';
-import { plural } from '../tasks/files/table.ts';
 import { shortModelLabels, triggerLabels } from './labels.ts';
 import { stopsOf } from './modes.ts';
 import type { Probe, ProbeResult } from './probe.ts';

@@ -2,6 +2,7 @@ import type { ModelInfo } from '../../engine/model.ts';
 import type { Interval } from '../statistics.ts';
 import type { Item, Score } from '../tasks/task.ts';
 import type { ModelChoice } from './run.ts';
+import { plural } from '../../reflection/text/words.ts';
 
 /** A model's name in the form that `--model` takes. */
 export function modelName({ id, revision }: Pick<ModelChoice, 'id' | 'revision'>): string {
@@ -49,7 +50,7 @@ export function seconds(ms: number): string {
 }
 
 export function itemCount(count: number): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? 'item' : 'items'}`;
+  return plural(count, 'item');
 }
 
 /** A time budget is a multiple of the cost of the drafts, so it may exceed 1. */

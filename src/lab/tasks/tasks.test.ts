@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, it } from 'vitest';
-import { createSqlSandbox } from '../../../cli/sql-sandbox.ts';
-import { findScorer } from './scorers/index.ts';
+import { createSqlSandbox } from '../../reflection/tools/sql-sandbox.ts';
 import { findTask, TASKS } from './index.ts';
+import { findScorer } from './scorers/index.ts';
 
 const sql = createSqlSandbox();
 afterAll(() => sql.close());

@@ -1,6 +1,6 @@
+import 'fake-indexeddb/auto';
 import { everythingStored, freshBrowser } from '../testing/browser.ts';
 import { readdirSync, readFileSync } from 'node:fs';
-import { basename } from 'node:path';
 import { Dexie } from 'dexie';
 import { deflateSync, inflateSync } from 'fflate';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
@@ -8,7 +8,7 @@ import { BackupWriter } from './file.ts';
 import { LOCAL_TABLE, PREFERENCE_SCHEMAS, ROW_SCHEMAS } from './rows.ts';
 import { checkBackup, countStored, restoreBackup, writeBackup } from './backup.ts';
 import { addMessage, deleteConversation } from '../chat/conversations.ts';
-import { backedUpTables, db } from '../database.ts';
+import { db } from '../database.ts';
 import { MIGRATIONS } from '../migrations.ts';
 import { DEFAULT_PREFERENCES, loadPreferences, savePreferences } from '../settings/preferences.ts';
 import { whileRunning } from '../runs/runs.ts';
@@ -44,21 +44,22 @@ async function movedOn() {
 }
 
 test('the backup knows every table, preference, migration and user of local storage', () => {
-  const tables = [...backedUpTables().map(({ name }) => name), LOCAL_TABLE];
+  const tables = [...db.tables.map(({ name }) => name), LOCAL_TABLE];
   expect(Object.keys(ROW_SCHEMAS).sort()).toEqual(tables.sort());
   expect(Object.keys(PREFERENCE_SCHEMAS).sort()).toEqual(Object.keys(DEFAULT_PREFERENCES).sort());
   const upgraded = db._versions.filter(({ _cfg }) => _cfg.contentUpgrade);
   expect(upgraded.map(({ _cfg }) => String(_cfg.version))).toEqual(Object.keys(MIGRATIONS));
 
-  const source = new URL('../../ui/', import.meta.url);
-  const keepers = readdirSync(source, { recursive: true })
-    .filter((path) => /(?<!\.test)\.(ts|svelte)$/.test(path))
-    .filter((path) => readFileSync(new URL(path, source), 'utf8').includes('localStorage.setItem'));
-  // The notes are about this device, and would be wrong on another.
-  const others = keepers.filter((path) => !path.endsWith('notes.ts')).map((path) => basename(path));
-  expect(others, 'Add its key to LOCAL_KEYS, if a person would miss it').toEqual([
-    'desk.svelte.ts',
-  ]);
+  const source = new URL('../../', import.meta.url);
+  const writers = readdirSync(source, { recursive: true })
+    .filter((path) => /(?<!\.test)\.(ts|svelte)$/.test(path) && !/testing|backup/.test(path))
+    .map((path) => readFileSync(new URL(path, source), 'utf8'))
+    .flatMap((code) => code.match(/(?<=localStorage\.setItem\()\w+/g) ?? []);
+  // Erasing's two marks and the notes under OWN_PREFIX would be wrong on another device.
+  const notBackedUp = ['ERA_KEY', 'ERASING_KEY', 'OWN_PREFIX'];
+  expect(writers.sort(), 'Add its key to LOCAL_KEYS, if a person would miss it').toEqual(
+    ['BY_HAND_KEY', ...notBackedUp].sort(),
+  );
 });
 
 test('a restore replaces all that is the app’s, and nothing that is not', async () => {
@@ -93,22 +94,18 @@ test('a backup is of one moment, though a chat is deleted while it is written', 
 });
 
 test.each([
-  [1, null],
-  [2, 6],
+  [5, 0],
+  [6, 3],
 ])(
-  'a backup of version %i has the threshold %s, as its database would',
-  async (version, threshold) => {
-    const preferences = [
-      { key: 'theme', value: 'light' },
-      { key: 'threshold', value: 6 },
-    ];
-    await restoreBackup(await checkBackup(backupOf({ preferences }, version)));
-    expect(await loadPreferences()).toMatchObject({ theme: 'light', threshold });
+  'a backup of version %i keeps %i derived facts, as its database would',
+  async (version, count) => {
+    await restoreBackup(await checkBackup(backupOf({ traceFacts: sample.traceFacts }, version)));
+    expect(await db.traceFacts.count()).toBe(count);
   },
 );
 
 test('every table’s rows are checked', async () => {
-  for (const { name, schema } of backedUpTables()) {
+  for (const { name, schema } of db.tables) {
     const [field] = [schema.primKey.keyPath].flat();
     const file = backupOf({ [name]: [{ ...sample[name][0], [field]: true }] });
     await expect(checkBackup(file)).rejects.toThrow(`my.backup is damaged: row 1 of ${name} `);

@@ -1,6 +1,6 @@
 import { messageOf } from '../../engine/fault.ts';
 import { MODELS_FOLDER } from '../../engine/hosts/browser/installed.ts';
-import type { StoredModel } from '../../engine/hosts/browser/library-types.ts';
+import type { StoredModel } from '../../engine/hosts/browser/stored-models.ts';
 
 /** The models that this browser stores, and the space that is left for more. */
 export interface StorageListing {
@@ -18,7 +18,7 @@ export async function listStorage(): Promise<StorageListing> {
 async function list(): Promise<Omit<StorageListing, 'freeBytes'>> {
   try {
     if (!(await mayHoldModels())) return { models: [], fault: null };
-    const { listModels } = await import('../../engine/hosts/browser/library.ts');
+    const { listModels } = await import('../../engine/hosts/browser/stored-models.ts');
     return { models: await listModels(), fault: null };
   } catch (error) {
     return { models: [], fault: messageOf(error) };

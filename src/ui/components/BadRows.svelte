@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { plural } from '../../lab/tasks/files/table.ts';
+  import { plural } from '../../reflection/text/words.ts';
   import Pager from './Pager.svelte';
   import { withoutFlags, type OwnSource } from './upload.svelte.ts';
 

@@ -1,57 +1,49 @@
 <script lang="ts">
   import Search from '@lucide/svelte/icons/search';
+  import { listConversations } from '../../store/chat/conversations.ts';
+  import { loadSearchableChats, searchChats, type SearchHit } from '../../store/chat/search.ts';
   import type { Conversation } from '../../store/database.ts';
-  import { searchConversations } from '../../store/chat/search.ts';
   import Lazy from '../components/Lazy.svelte';
+  import { periodOf } from '../format.ts';
   import { fieldKeys } from '../keys.ts';
   import { stored } from '../stored.svelte.ts';
   import ConversationRow from './ConversationRow.svelte';
-  import { periodOf } from '../format.ts';
 
   const PAGE = 40;
-  const INDEX_AFTER_MS = 3000;
 
   let query = $state('');
+  let hasFocus = $state(false);
   let shown = $state(PAGE);
   let exporting = $state.raw<Conversation | null>(null);
   let deleting = $state.raw<Conversation | null>(null);
   let list: HTMLElement;
 
-  const loadExport = (): Promise<typeof import('./ExportDialog.svelte')> =>
-    import('./ExportDialog.svelte');
-  const loadDelete = (): Promise<typeof import('./DeleteDialog.svelte')> =>
-    import('./DeleteDialog.svelte');
-
-  // One more than is shown tells whether there are more.
-  const hits = stored(() => searchConversations.bind(null, query, shown + 1));
+  // The chats are read as the field takes the focus, and stay in memory until the search ends.
+  const isSearching = $derived(hasFocus || query !== '');
+  const searchable = stored(() => (isSearching ? loadSearchableChats : async () => null));
+  // One extra result shows whether there is another page.
+  const newest = stored(() => listConversations.bind(null, shown + 1));
+  const hits: SearchHit[] | undefined = $derived(
+    query && searchable.current
+      ? searchChats(searchable.current, query, shown + 1)
+      : newest.current?.map((conversation) => ({ conversation })),
+  );
   const rows = $derived(
-    (hits.current ?? [])
+    (hits ?? [])
       .slice(0, shown)
       .map((hit) => ({ ...hit, period: periodOf(hit.conversation.updatedAt) })),
   );
-
-  const hasChats = $derived(rows.length > 0);
-  $effect(() => {
-    const timer = hasChats ? setTimeout(updateIndex, INDEX_AFTER_MS) : undefined;
-    return () => clearTimeout(timer);
-  });
-
-  function updateIndex(): void {
-    // If this fails, as on a full disk, search reads the messages and finds the same.
-    import('../../store/chat/search-indexing.ts')
-      .then(({ updateSearchIndex }) => updateSearchIndex())
-      .catch(() => {});
-  }
 </script>
 
-<label class="search">
+<label class="search hstack text-md">
   <Search size={16} />
   <input
     type="search"
     aria-label="Search chats"
     placeholder="Search chats"
     bind:value={query}
-    onfocus={updateIndex}
+    onfocus={() => (hasFocus = true)}
+    onblur={() => (hasFocus = false)}
     oninput={() => (shown = PAGE)}
     onkeydown={fieldKeys(() => list.querySelector('a')?.click())}
   />
@@ -67,31 +59,34 @@
       onDelete={() => (deleting = conversation)}
     />
   {/each}
-  {#if (hits.current?.length ?? 0) > shown}
+  {#if (hits?.length ?? 0) > shown}
     <button class="button quiet small" onclick={() => (shown += PAGE)}>Show more</button>
   {/if}
-  <p role="status">
-    {#if hits.current?.length === 0}
+  <p class="text-sm muted" role="status">
+    {#if hits?.length === 0}
       {query.trim() ? 'No chat matches.' : 'Your chats will be kept here, on this device only.'}
     {/if}
   </p>
 </div>
 
 {#if exporting}
-  <Lazy load={loadExport} props={{ conversation: exporting, onClose: () => (exporting = null) }} />
+  <Lazy
+    load={() => import('./ExportDialog.svelte')}
+    props={{ conversation: exporting, onClose: () => (exporting = null) }}
+  />
 {/if}
 {#if deleting}
-  <Lazy load={loadDelete} props={{ conversation: deleting, onClose: () => (deleting = null) }} />
+  <Lazy
+    load={() => import('./DeleteDialog.svelte')}
+    props={{ conversation: deleting, onClose: () => (deleting = null) }}
+  />
 {/if}
 
 <style>
   .search {
-    display: flex;
-    align-items: center;
     gap: 0.6rem;
     padding: 0.45rem 0.6rem;
     border-radius: 8px;
-    font-size: 0.875rem;
 
     &:hover {
       background: var(--hover);
@@ -126,7 +121,5 @@
 
   p {
     margin: 1.1rem 0.6rem;
-    color: var(--ink-soft);
-    font-size: 0.8125rem;
   }
 </style>

@@ -1,10 +1,10 @@
-import { displayName } from '../../engine/hosts/browser/catalogue.ts';
+import { displayName } from '../../engine/catalogue.ts';
 import type { Experiment, ItemResult } from '../../lab/experiments/experiment.ts';
 import type { Summary } from '../../lab/experiments/summary.ts';
+import { createSqlSandbox } from '../../reflection/tools/sql-sandbox.ts';
 import { experimentStore } from '../../store/runs/runs.ts';
 import type { RunKind } from '../runs/kind.ts';
-import { LabThread } from './lab-thread.ts';
-import { createSqlSandbox } from './sql-sandbox.ts';
+import { startExperimentsWorker } from '../../lab/experiments/worker.ts';
 
 /** A snapshot of an experiment, so that every figure agrees with the items behind it. */
 export interface Findings {
@@ -13,7 +13,7 @@ export interface Findings {
   summary: Summary;
 }
 
-let thread: LabThread | undefined;
+let thread: ReturnType<typeof startExperimentsWorker> | undefined;
 
 export async function loadFindings(experiment: Experiment): Promise<Findings> {
   const results = await experimentStore.loadResults(experiment.id);
@@ -24,8 +24,8 @@ export async function loadFindings(experiment: Experiment): Promise<Findings> {
     items: experiment.items.filter(({ id }) => done.has(id)),
     databases: [],
   };
-  thread ??= new LabThread();
-  const summary = await thread.ask((lab) => lab.summarise(needed, results));
+  thread ??= startExperimentsWorker();
+  const summary = await thread.api.summarise(needed, results);
   await experimentStore.saveVerdict(experiment.id, results.length, summary.verdict.sentence);
   return { experiment, results, summary };
 }

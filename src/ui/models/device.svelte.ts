@@ -1,6 +1,6 @@
 import { createSubscriber } from 'svelte/reactivity';
 import { detectDevice, type DeviceProfile } from '../../engine/hosts/browser/device.ts';
-import { mirrorModels } from '../../engine/hosts/browser/hub-address.ts';
+import { mirrorModels } from '../../engine/hosts/mirror.ts';
 import { specKey, type ModelName, type ModelSpec } from '../../engine/spec.ts';
 import { readNote, writeNote } from '../../store/models/device-notes.ts';
 import { gaveBadLogits, type Route, type Situation } from '../../store/models/fit.ts';

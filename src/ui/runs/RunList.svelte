@@ -30,7 +30,7 @@
         files,
         (done, total) => (opening = { done, total }),
       );
-      await kind.store.takeIn(plan, items);
+      await kind.store.importRun(plan, items);
       const { screen, item } = currentRoute();
       if (screen === kind.screen && !item) navigate(screen, plan.id);
     } catch (error) {

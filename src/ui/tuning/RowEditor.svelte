@@ -1,7 +1,13 @@
 <script lang="ts">
   import { tick, untrack } from 'svelte';
-  import { isInAnyExport } from '../../lab/tuning/files/trl.ts';
-  import { edited, instructionOf, ruledOn, type Edit, type Row } from '../../lab/tuning/row.ts';
+  import { isInAnyExport } from '../../lab/tuning/trl.ts';
+  import {
+    applyEdit,
+    instructionOf,
+    withUserPreference,
+    type Edit,
+    type Row,
+  } from '../../lab/tuning/row.ts';
   import { messageOf } from '../../engine/fault.ts';
   import { draftOf } from '../drafts.svelte.ts';
   import Labelled from '../components/Labelled.svelte';
@@ -19,7 +25,7 @@
 
   let { row, draftKey, onSave, onClose }: Props = $props();
 
-  /** The verdicts are absent unless the person has given them here. */
+  /** The verdicts are absent unless the user has given them here. */
   type Fields = Edit & { isBetter?: boolean; answerGood?: Row['answerGood'] };
 
   const VERDICTS: [Row['answerGood'], string][] = [
@@ -48,8 +54,8 @@
 
   function applied(to: Row): Row {
     const { isBetter, answerGood } = edit;
-    const next = { ...edited(to, edit), ...(answerGood !== undefined && { answerGood }) };
-    return isBetter === undefined ? next : ruledOn(next, isBetter);
+    const next = { ...applyEdit(to, edit), ...(answerGood !== undefined && { answerGood }) };
+    return isBetter === undefined ? next : withUserPreference(next, isBetter);
   }
 
   const result = $derived.by(() => {
@@ -79,7 +85,7 @@
 </script>
 
 <Modal title="Edit this row" onClose={leave}>
-  <form onsubmit={submit}>
+  <form class="vstack gap-md" onsubmit={submit}>
     {#each FIELDS as [field, label, rows] (field)}
       <Labelled {label}>
         {#snippet children(control)}
@@ -121,12 +127,6 @@
 </Modal>
 
 <style>
-  form {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.75rem;
-  }
-
   textarea {
     resize: vertical;
   }

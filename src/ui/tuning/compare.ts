@@ -1,9 +1,9 @@
 import { planExperiment } from '../../lab/experiments/plan.ts';
 import { DEFAULT_TASK_ITEMS, type ModelChoice } from '../../lab/runs/run.ts';
+import { unseenQuestions } from '../../lab/tuning/comparison.ts';
 import type { Row } from '../../lab/tuning/row.ts';
-import { unseenQuestions } from '../../lab/tuning/unseen.ts';
+import { createSqlSandbox } from '../../reflection/tools/sql-sandbox.ts';
 import { kind } from '../experiments/kind.ts';
-import { createSqlSandbox } from '../experiments/sql-sandbox.ts';
 import { NEW, presetForm } from '../runs/routes.ts';
 import { start } from '../runs/runs.svelte.ts';
 import { navigate } from '../shell/navigation.svelte.ts';

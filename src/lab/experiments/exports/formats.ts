@@ -5,7 +5,6 @@ import { attemptsOf, creditOf, type Attempt, type Experiment } from '../experime
 import type { ArmSummary } from '../summary.ts';
 import { armSlug, repeatCommand, type ExperimentExport } from './describe.ts';
 import { reportExport } from './report.ts';
-import { svgExport } from './svg.ts';
 
 const SUMMARY_COLUMNS: Columns<ArmSummary> = {
   arm: (arm) => arm.label,
@@ -168,6 +167,13 @@ function lmEvalSample(
     ...metrics,
   };
 }
+
+const svgExport: ExperimentExport = {
+  id: 'svg',
+  label: 'Charts as SVG',
+  files: async (_experiment, _results, summary) =>
+    (await import('../../charts/export.ts')).experimentChartFiles(summary),
+};
 
 export const EXPORTS: readonly ExperimentExport[] = [
   reportExport,

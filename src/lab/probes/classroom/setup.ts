@@ -1,12 +1,13 @@
 import * as v from 'valibot';
 import { badInput } from '../../../engine/fault.ts';
 import { parseModelName } from '../../../engine/spec.ts';
+import { plural } from '../../../reflection/text/words.ts';
 import type { ExportFile } from '../../runs/export.ts';
 import { modelName } from '../../runs/labels.ts';
 import { checkLevel } from '../../runs/run.ts';
 import { count } from '../../runs/trace-schema.ts';
 import type { Picked } from '../../runs/uploads.ts';
-import { plural, quote } from '../../tasks/files/table.ts';
+import { quote } from '../../tasks/files/table.ts';
 import { ProbeSchema } from '../format.ts';
 import { findGenerator } from '../generators/index.ts';
 import { checkTriggers, MOST_PROBE_MODELS } from '../plan.ts';

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { loadCMap } from '../../../../cli/ask-sources.ts';
+import { loadCMap } from '../../../../cli/ask-input.ts';
 import { Fault } from '../../../engine/fault.ts';
+import { termsOf } from '../../text/terms.ts';
 import { placeOf } from '../passage.ts';
 import { weighSupport } from '../support.ts';
-import { termsOf } from '../../text/terms.ts';
-import { makeDocx, makeXlsx, paragraph, run } from './testing/make-office.ts';
 import { readDocument } from './read.ts';
+import { makeDocx, makeXlsx, paragraph, run } from './testing/make-office.ts';
 import { makePdf, type Drawn } from './testing/make-pdf.ts';
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import { specKey, type ModelSpec } from '../../../engine/spec.ts';
   import { chatSettingOf, type ChatSetting } from '../../../lab/experiments/arms.ts';
   import type { Selection } from '../../../lab/experiments/selection.ts';

@@ -2,25 +2,11 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { BASELINE, type Arm } from '../../../lab/experiments/arms.ts';
-  import {
-    LISTS,
-    parseList,
-    settingsUsed,
-    type Form,
-    type ListName,
-  } from '../../../lab/experiments/form.ts';
+  import { LISTS, parseList, settingsUsed, type Form, type ListName } from '../../../lab/experiments/form.ts';
   import { MOST_ARMS } from '../../../lab/experiments/plan.ts';
-  import { plural } from '../../../lab/tasks/files/table.ts';
-  import {
-    BUDGET_KINDS,
-    FEEDBACKS,
-    MAX_ROUNDS,
-    SIGNALS,
-    type BudgetKind,
-    type Feedback,
-    type Signal,
-  } from '../../../reflection/settings.ts';
+  import { BUDGET_KINDS, FEEDBACKS, MAX_ROUNDS, SIGNALS, type BudgetKind, type Feedback, type Signal } from '../../../reflection/settings.ts';
   import { STRATEGIES } from '../../../reflection/strategies/index.ts';
+  import { plural } from '../../../reflection/text/words.ts';
   import Chips from '../../components/Chips.svelte';
   import Choice from '../../components/Choice.svelte';
   import Fields from '../../components/Fields.svelte';

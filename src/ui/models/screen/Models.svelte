@@ -1,23 +1,22 @@
 <!-- @component The Models screen. -->
 <script lang="ts">
-  import { displayName } from '../../../engine/hosts/browser/catalogue.ts';
+  import { displayName } from '../../../engine/catalogue.ts';
   import { formatBytes } from '../../../store/bytes.ts';
-  import { memoryBudget, memoryOf, memoryOfAll } from '../../../store/models/fit.ts';
+  import { memoryBudget, memoryOf, memoryOfAll, processorOf } from '../../../store/models/fit.ts';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
-  import { describeRoute } from '../describe.ts';
-  import Processor from '../Processor.svelte';
-  import { critic, generator, type ModelSlot } from '../slots.svelte.ts';
-  import { processorOf } from '../../../store/models/fit.ts';
-  import Section from '../../components/Section.svelte';
-  import { deviceFacts } from './device-facts.ts';
   import Page from '../../components/Page.svelte';
+  import Section from '../../components/Section.svelte';
   import OfflineStatus from '../../offline/OfflineStatus.svelte';
   import { Chooser } from '../chooser.svelte.ts';
+  import { describeRoute } from '../describe.ts';
   import { device, nonsense, refreshClassroomModels } from '../device.svelte.ts';
   import FitWarning from '../FitWarning.svelte';
+  import Processor from '../Processor.svelte';
+  import { critic, generator, type ModelSlot } from '../slots.svelte.ts';
   import SlotStatus from '../SlotStatus.svelte';
   import Catalogue from './Catalogue.svelte';
+  import { deviceFacts } from './device-facts.ts';
   import SearchModel from './SearchModel.svelte';
   import Speed from './Speed.svelte';
   import Stored from './Stored.svelte';

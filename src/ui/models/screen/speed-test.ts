@@ -1,24 +1,10 @@
 import { messageOf } from '../../../engine/fault.ts';
 import type { ModelSpec } from '../../../engine/spec.ts';
 import type { Rival, Row, Spread } from '../../../lab/experiments/speed/interleave.ts';
-import {
-  figure,
-  measure,
-  measurePace,
-  rangeOf,
-  type Measurement,
-  type Measuring,
-  type Pace,
-} from '../../../lab/experiments/speed/measure.ts';
-import {
-  asRival,
-  batch,
-  decodeBeside,
-  prefix,
-  revise,
-} from '../../../lab/experiments/speed/rows.ts';
+import { figure, measure, measurePace, rangeOf, type Measurement, type Measuring, type Pace } from '../../../lab/experiments/speed/measure.ts';
+import { asRival, batch, decodeBeside, prefix, revise } from '../../../lab/experiments/speed/rows.ts';
 import { stoppable } from '../../../lab/experiments/speed/timing.ts';
-import { hold, pool } from '../shared-pool.ts';
+import { pool } from '../shared-pool.ts';
 
 /** One row of the results. */
 export interface Finding {
@@ -82,7 +68,6 @@ const ROUNDS = 3;
 export async function runSpeedTest(form: SpeedTest): Promise<void> {
   const { spec, signal, onProgress, onFinding } = form;
   const steps = stepsOf(form);
-  const release = hold(spec);
   try {
     for (const [at, { label, run }] of steps.entries()) {
       const over = new AbortController();
@@ -90,7 +75,7 @@ export async function runSpeedTest(form: SpeedTest): Promise<void> {
         onProgress(doing, (at + share) / steps.length);
       try {
         report(label);
-        const model = await pool.acquire(spec, { signal });
+        const [model] = await pool.acquire(steps, [spec], { signal });
         // A running experiment would be timed along with the model.
         pool.holdBackground(true);
         const measuring = {
@@ -110,7 +95,7 @@ export async function runSpeedTest(form: SpeedTest): Promise<void> {
     }
   } finally {
     pool.holdBackground(false);
-    release();
+    pool.release(steps);
   }
 }
 
@@ -151,8 +136,8 @@ async function loadWebLlm(
   say: (doing: string) => void,
 ): Promise<Rival> {
   signal.throwIfAborted();
-  signal.addEventListener('abort', hold(spec));
-  const model = await pool.acquire(spec, {
+  signal.addEventListener('abort', () => pool.release(signal));
+  const [model] = await pool.acquire(signal, [spec], {
     signal,
     onProgress({ phase, done, total }) {
       const isCounted = phase === 'downloading' && total > 0;

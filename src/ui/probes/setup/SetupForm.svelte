@@ -15,11 +15,11 @@
   import type { Probe } from '../../../lab/probes/probe.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols.ts';
   import { DEFAULT_TASK_ITEMS } from '../../../lab/runs/run.ts';
-  import { plural } from '../../../lab/tasks/files/table.ts';
-  import { specFor } from '../../models/device.svelte.ts';
+  import { plural } from '../../../reflection/text/words.ts';
   import Note from '../../components/Note.svelte';
   import Section from '../../components/Section.svelte';
   import { draftOf } from '../../drafts.svelte.ts';
+  import { specFor } from '../../models/device.svelte.ts';
   import { preferences } from '../../preferences.svelte.ts';
   import { inBrowser } from '../../runs/kind.ts';
   import ModelPicker from '../../runs/ModelPicker.svelte';
@@ -78,7 +78,7 @@
 
   function plan(changes?: Pick<ProbeRequest, 'limit'>): Promise<Probe> {
     const request = { ...requestOf($state.snapshot(form)), ...changes };
-    return own.thread.ask((lab) => lab.plan(request, problems()));
+    return own.thread.api.plan(request, problems());
   }
 </script>
 

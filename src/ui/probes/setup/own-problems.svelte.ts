@@ -3,11 +3,11 @@ import type { Reading } from '../../../lab/probes/planner.ts';
 import type { UploadSource } from '../../../lab/runs/uploads.ts';
 import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
 import { OwnSource } from '../../components/upload.svelte.ts';
-import { ProbeThread } from '../probe-thread.ts';
+import { startProbesWorker } from '../../../lab/probes/worker.ts';
 
 /** The person's own problems. What can be said of them in plain data is kept in the form. */
 export class OwnProblems extends OwnSource<Reading> {
-  readonly thread = new ProbeThread();
+  readonly thread = startProbesWorker();
   private readonly form: Form;
 
   constructor(form: Form) {
@@ -33,7 +33,7 @@ export class OwnProblems extends OwnSource<Reading> {
     form.dataSet = 'dataSet' in origin ? origin : null;
     form.reading = reading;
     const options = { ...reading, seed: form.seed ?? 0 };
-    void this.read(() => this.thread.ask((lab) => lab.read(origin, options)));
+    void this.read(() => this.thread.api.read(origin, options));
   }
 
   reread(changes: Form['reading']): void {
@@ -41,10 +41,10 @@ export class OwnProblems extends OwnSource<Reading> {
   }
 
   close(): void {
-    this.thread.close();
+    this.thread.end();
   }
 
   protected listParts(dataSet: string): Promise<HubPart[]> {
-    return this.thread.ask((lab) => lab.listParts(dataSet));
+    return this.thread.api.listParts(dataSet);
   }
 }
