@@ -52,10 +52,11 @@ export function createAssistant(options: AssistantOptions): Assistant {
     conversation: readonly Message[],
     request: ReplyOptions,
     onEvent: (event: TraceEvent) => void,
-    signal: AbortSignal,
+    abandoned: AbortSignal,
   ): Promise<Trace> {
     validate(MessagesSchema, 'messages', conversation);
     validate(ReplySchema, 'options', request);
+    const signal = AbortSignal.any([abandoned, ...(request.signal ? [request.signal] : [])]);
     const messages = conversation.map(({ role, content }) => ({ role, content }));
     const { strategy = 'auto', seed, stop, app: { fit, evaluation, ...app } = {} } = request;
     const settings = { ...DEFAULT_SETTINGS, ...app.settings, ...settingsIn(request) };
@@ -92,12 +93,10 @@ export function createAssistant(options: AssistantOptions): Assistant {
   return {
     model,
     reply: (messages, request = {}) =>
-      streamReply((onEvent, signal) => answer(messages, request, onEvent, signal), {
-        isDraftFinal: request.strategy === 'none',
-        stop: request.stop,
-        onEvent: request.onEvent,
-        // Anything else is refused with a clear message once the reply begins.
-        signal: request.signal instanceof AbortSignal ? request.signal : undefined,
+      streamReply((...rest) => answer(messages, request, ...rest), {
+        isDraftFinal: request?.strategy === 'none',
+        stop: request?.stop,
+        onEvent: request?.onEvent,
       }),
   };
 }

@@ -31,18 +31,18 @@ interface StreamOptions {
   /** Whether the draft is sure to be the answer, so that it can be sent as it is written. */
   isDraftFinal: boolean;
   stop?: readonly string[];
-  signal?: AbortSignal;
   onEvent?: (event: ReplyEvent) => void;
 }
 
-type Run = (onEvent: (event: TraceEvent) => void, signal: AbortSignal) => Promise<Trace>;
+/** `abandoned` aborts when a reader leaves the loop over the events. */
+type Run = (onEvent: (event: TraceEvent) => void, abandoned: AbortSignal) => Promise<Trace>;
 
 // A whole thinking tag, or what may become one. Code cuts these out of a finished draft.
 const THINK_TAG = /<\/? ?think ?>|<\/? ?[a-z]{0,5} ?$/i;
 
 /** Starts `run`, and turns what its session reports into a `Reply`. */
 export function streamReply(run: Run, options: StreamOptions): Reply {
-  const { isDraftFinal, stop = [], signal, onEvent } = options;
+  const { isDraftFinal, stop = [], onEvent } = options;
   const abandoned = new AbortController();
   const events = new EventLog<ReplyEvent>();
   const reported = new Map<Stage, number>();
@@ -83,7 +83,7 @@ export function streamReply(run: Run, options: StreamOptions): Reply {
     return { answer, trace };
   }
 
-  const trace = run(onTraceEvent, AbortSignal.any([abandoned.signal, ...(signal ? [signal] : [])]));
+  const trace = run(onTraceEvent, abandoned.signal);
   const result = trace.then(finish).finally(() => events.close());
   // A caller may use only `trace`, or only the events.
   result.catch(() => {});
