@@ -11,7 +11,8 @@ import {
   type SourceDocument,
 } from '../src/reflection/retrieval/documents/document.ts';
 import { readDocument } from '../src/reflection/retrieval/documents/read.ts';
-import { decodeText, withoutFence } from '../src/reflection/text/decode.ts';
+import { decodeText } from '../src/reflection/text/decode.ts';
+import { withoutFence } from '../src/reflection/text/markup.ts';
 import { printLine } from './terminal.ts';
 
 const STDIN = '-';

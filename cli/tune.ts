@@ -4,7 +4,7 @@ import { Option, type Command } from 'commander';
 import { badInput } from '../src/engine/fault.ts';
 import type { Precision } from '../src/engine/model.ts';
 import { modelLabels } from '../src/lab/runs/labels.ts';
-import { firstLines, plural, quote, quoteAll } from '../src/lab/tasks/files/table.ts';
+import { firstLines, quote, quoteAll } from '../src/lab/tasks/files/table.ts';
 import { findScorer } from '../src/lab/tasks/scorers/index.ts';
 import { SCORER_IDS } from '../src/lab/tasks/task.ts';
 import { buildRows, type Instruction } from '../src/lab/tuning/build.ts';
@@ -22,6 +22,7 @@ import { lossRows, measureLosses, scoreRows, summariseLosses } from '../src/lab/
 import { countRows, ROW_VIEWS, type RowView } from '../src/lab/tuning/selection.ts';
 import { rowsToExport, TRL_FORMATS, trlLines } from '../src/lab/tuning/trl.ts';
 import { DEFAULT_SETTINGS } from '../src/reflection/settings.ts';
+import { plural } from '../src/reflection/text/words.ts';
 import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
 import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
 import { readSourceFile, writeInto } from './files.ts';

@@ -52,7 +52,13 @@ it("hands on the conversation and the call's settings", async () => {
     system: 'Be brief.',
     messages: [
       { role: 'user', content: 'Hi' },
-      { role: 'assistant', content: [{ type: 'reasoning', text: 'Hm' }, { type: 'text', text: 'Yes?' }] },
+      {
+        role: 'assistant',
+        content: [
+          { type: 'reasoning', text: 'Hm' },
+          { type: 'text', text: 'Yes?' },
+        ],
+      },
       { role: 'user', content: [{ type: 'text', text: 'Count.' }] },
     ],
     maxOutputTokens: 7,
@@ -61,7 +67,9 @@ it("hands on the conversation and the call's settings", async () => {
     providerOptions: { secondThought: { strategy: 'none' } },
   });
   expect([text, finishReason]).toEqual(['one two', 'length']);
-  expect(scripted.prompts).toEqual(['[system]Be brief.[user]Hi[assistant]Yes?[user]Count.[assistant]']);
+  expect(scripted.prompts).toEqual([
+    '[system]Be brief.[user]Hi[assistant]Yes?[user]Count.[assistant]',
+  ]);
   expect(generate.mock.calls[0][0].sampling.temperature).toBe(0.5);
   expect(warnings).toEqual([{ type: 'unsupported', feature: 'presencePenalty' }]);
 });
@@ -80,6 +88,10 @@ it('rejects after an abort, and reports a fault as an error of the stream', asyn
   });
 
   const onError = vi.fn();
-  await streamText({ model: modelOf([new Error('Broken.')]).model, prompt, onError }).consumeStream();
+  await streamText({
+    model: modelOf([new Error('Broken.')]).model,
+    prompt,
+    onError,
+  }).consumeStream();
   expect(onError.mock.calls[0][0].error.message).toBe('Broken.');
 });

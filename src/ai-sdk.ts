@@ -58,7 +58,10 @@ export function secondThought(assistant: Assistant, defaults: ReplyOptions = {})
     async doStream(call) {
       const cancelled = new AbortController();
       const signals = [cancelled.signal, call.abortSignal ?? defaults.signal];
-      const parts = partsOf(start(call, AbortSignal.any(signals.flatMap((each) => each ?? []))), call);
+      const parts = partsOf(
+        start(call, AbortSignal.any(signals.flatMap((each) => each ?? []))),
+        call,
+      );
       const stream = new ReadableStream<LanguageModelV3StreamPart>({
         async pull(controller) {
           const { done, value } = await parts.next();
@@ -143,7 +146,10 @@ function endingOf(trace: Trace): Ending {
   const isCutOff = endReason === 'token-limit' || endReason === 'context-full';
   const sum = (count: (stage: Trace['stages'][number]) => number): number =>
     stages.reduce((total, stage) => total + count(stage), 0);
-  const [noCache, cacheRead] = [sum((stage) => stage.promptTokens), sum((stage) => stage.cachedTokens)];
+  const [noCache, cacheRead] = [
+    sum((stage) => stage.promptTokens),
+    sum((stage) => stage.cachedTokens),
+  ];
   const written = sum(({ tokens }) => tokens.length);
   const text = sum(({ id, tokens }) => (id === answerId ? tokens.length : 0));
   return {

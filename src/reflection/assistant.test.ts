@@ -26,7 +26,11 @@ describe('a reply', () => {
   it('resolves with the answer and a trace that keeps the conversation', async () => {
     const { answer, trace } = await assistantOf(WRONG_SUM).reply(EGGS);
     expect(answer).toBe('So 6 * 7 = 42 eggs.');
-    expect(trace).toMatchObject({ strategy: 'auto', outcome: { kind: 'repaired' }, messages: EGGS });
+    expect(trace).toMatchObject({
+      strategy: 'auto',
+      outcome: { kind: 'repaired' },
+      messages: EGGS,
+    });
   });
 
   it('streams every stage, and the answer only once it stands', async () => {
@@ -67,7 +71,10 @@ describe('a reply', () => {
   it('holds back the tags of a thought that the model adds unasked', async () => {
     const reply = assistantOf(['Yes.<think>Hm.</think>']).reply(EGGS, { strategy: 'none' });
     const parts = partsOf(await eventsOf(reply));
-    expect([parts.map(({ text }) => text).join(''), (await reply).answer]).toEqual(['Yes.', 'Yes.']);
+    expect([parts.map(({ text }) => text).join(''), (await reply).answer]).toEqual([
+      'Yes.',
+      'Yes.',
+    ]);
   });
 
   it('stops when the reader leaves the loop', async () => {
@@ -125,7 +132,10 @@ describe('what the developer adds', () => {
   it('keeps the draft where the second try fails the custom check too', async () => {
     const assistant = assistantOf(['It costs $5.', 'It costs $6.'], { checks: [noPrices] });
     const { answer, trace } = await assistant.reply(PLAN);
-    expect([answer, trace.outcome.reason]).toEqual(['It costs $5.', expect.stringMatching(/price/)]);
+    expect([answer, trace.outcome.reason]).toEqual([
+      'It costs $5.',
+      expect.stringMatching(/price/),
+    ]);
   });
 
   it('runs a custom strategy, and records its stages', async () => {
@@ -145,7 +155,10 @@ describe('what the developer adds', () => {
   it('keeps the draft, and names the cause, where a custom strategy gives no outcome', async () => {
     const strategy = { id: 'mute', reflect: async () => {} };
     const { answer, trace } = await assistantOf(['Fine.']).reply(PLAN, { strategy });
-    expect([answer, trace.fault.message]).toEqual(['Fine.', expect.stringMatching(/mute must return/)]);
+    expect([answer, trace.fault.message]).toEqual([
+      'Fine.',
+      expect.stringMatching(/mute must return/),
+    ]);
   });
 
   it('answers from sources, and cites them', async () => {
@@ -160,12 +173,17 @@ describe('what the developer adds', () => {
   });
 
   it('recalls a correction by meaning, and embeds each memory once', async () => {
-    const embed = vi.fn(async (texts) => texts.map((text) => Float32Array.of(+/rent/.test(text), +!/rent/.test(text))));
+    const embed = vi.fn(async (texts) =>
+      texts.map((text) => Float32Array.of(+/rent/.test(text), +!/rent/.test(text))),
+    );
     const memory = [{ question: 'When is the rent due?', text: 'On the 3rd.' }];
     const assistant = assistantOf(() => 'Soon.', { memory, embedder: { embed } });
     await assistant.reply(ask('When must I pay my monthly rent?'), { strategy: 'none' });
     await assistant.reply(ask('Name a tree.'), { strategy: 'none' });
-    expect(assistant.model.prompts.map((prompt) => prompt.includes('On the 3rd.'))).toEqual([true, false]);
+    expect(assistant.model.prompts.map((prompt) => prompt.includes('On the 3rd.'))).toEqual([
+      true,
+      false,
+    ]);
     expect(embed.mock.calls.filter(([[text]]) => text === memory[0].question)).toHaveLength(1);
   });
 

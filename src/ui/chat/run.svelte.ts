@@ -1,4 +1,5 @@
 import type { ReplyEvent } from '../../reflection/reply-stream.ts';
+import { snapshot } from '../../reflection/stages.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { addMessage, updateMessage } from '../../store/chat/conversations.ts';
 import { standingText, type PastTurn } from '../../store/chat/history.ts';
@@ -9,7 +10,6 @@ import { attempt } from '../notices.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
 import { reasonToHold } from './hold.ts';
 import type { prepareReply, RunOptions } from './prepare.ts';
-import { snapshot } from './snapshot.ts';
 
 type Reply = Awaited<ReturnType<typeof prepareReply>>;
 

@@ -4,10 +4,10 @@
   import { displayName } from '../../engine/catalogue.ts';
   import { isHubId, type ModelSpec } from '../../engine/spec.ts';
   import { slug } from '../../lab/runs/export.ts';
-  import { plural } from '../../lab/tasks/files/table.ts';
   import type { Row } from '../../lab/tuning/row.ts';
   import { writeRows } from '../../lab/tuning/rows-file.ts';
   import { rowsToExport, TRL_FORMATS, trlLines, type RowFilter } from '../../lab/tuning/trl.ts';
+  import { plural } from '../../reflection/text/words.ts';
   import type { TuningSet } from '../../store/database.ts';
   import Choice from '../components/Choice.svelte';
   import { saveFile } from '../components/downloads.ts';

@@ -2,9 +2,9 @@
   import { displayName } from '../../engine/catalogue.ts';
   import type { ModelSpec } from '../../engine/spec.ts';
   import { modelName } from '../../lab/runs/labels.ts';
-  import { plural } from '../../lab/tasks/files/table.ts';
   import type { Row } from '../../lab/tuning/row.ts';
   import { countRows, ROW_VIEWS } from '../../lab/tuning/selection.ts';
+  import { plural } from '../../reflection/text/words.ts';
   import type { TuningSet } from '../../store/database.ts';
   import Fields from '../components/Fields.svelte';
   import Note from '../components/Note.svelte';

@@ -4,7 +4,7 @@ import { folderNameOf } from '../../../engine/hosts/browser/installed.ts';
 import { deleteModel, repairModel, verifyModel, type StoredModel } from '../../../engine/hosts/browser/stored-models.ts';
 import { isMlcBuild, type LoadProgress, type ModelSpec, type ProgressListener, type Verdict } from '../../../engine/spec.ts';
 import { sharesFiles } from '../../../store/models/fit.ts';
-import { isWorking, STILL_WORKING } from '../../offline/service-worker.ts';
+import { isWorking, STILL_WORKING } from '../../offline/reload.ts';
 import { preferences } from '../../preferences.svelte.ts';
 import { library } from '../device.svelte.ts';
 import { pool } from '../shared-pool.ts';
