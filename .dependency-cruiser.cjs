@@ -1,6 +1,4 @@
 const TESTS = '\\.test\\.ts$|/testing/';
-// The top of src/engine: `LanguageModel`, faults, seeds and names, with nothing that computes.
-const MODEL = 'engine/(?:model|fault|random|checksum|prefix|spec)\\.ts';
 
 const forbid = (name, from, to) => ({
   name,
@@ -9,46 +7,36 @@ const forbid = (name, from, to) => ({
   to: { path: to },
 });
 
+/** Each layer may import only those before it. Imports of types count too. */
+const LAYERS = ['engine', 'reflection', 'lab', 'store', 'ui'];
+const above = (layer) => `^src/(?!(${LAYERS.slice(0, LAYERS.indexOf(layer) + 1).join('|')})/)`;
+
 module.exports = {
   forbidden: [
-    forbid('engine-stands-alone', '^src/engine', '^(src/(?!engine)|workers|cli)'),
-    forbid(
-      'reflection-knows-only-models',
-      '^src/reflection',
-      `^(src/(?!reflection|${MODEL})|workers|cli)`,
-    ),
-    forbid(
-      'lab-knows-only-reflection',
-      '^src/lab',
-      `^(src/(?!lab|reflection|${MODEL})|workers|cli)`,
-    ),
-    forbid('formats-stay-plain', '^src/formats', '^(src/(ui|store)|workers|cli)'),
-    forbid('store-is-below-the-ui', '^src/store', '^(src/ui|workers|cli)'),
-    forbid('models-are-below-the-store', '^src/models', '^(src/(ui|store|lab|formats)|cli)'),
-    forbid('workers-know-no-page', '^workers', '^(src/(ui|store)|cli)'),
-    forbid('cli-knows-no-page', '^cli', '^src/(ui|store)'),
+    ...LAYERS.map((layer) => forbid(`${layer}-imports-downwards`, `^src/${layer}/`, above(layer))),
+    forbid('the-library-ends-at-reflection', '^src/[^/]+\\.ts$', '^src/(lab|store|ui)/'),
+    forbid('nothing-imports-an-entry-point', '^src', '^(workers|cli)'),
+    forbid('workers-know-no-page', '^workers', '^(src/ui|cli)'),
+    forbid('cli-knows-no-page', '^cli', '^(src/(ui|store)|workers)'),
+    forbid('only-the-store-stores', '^(src/(?!store|ui)|workers|cli)', '/dexie/'),
     forbid(
       'page-runs-no-engine',
       '^src/(?!engine)',
-      '^(workers|cli|src/engine/(load|runtime|architectures))|onnxruntime|@huggingface/transformers',
-    ),
-    forbid(
-      'only-the-store-stores',
-      '^(src/(engine|reflection|lab|formats|models)|workers)',
-      '/dexie/',
+      '^src/engine/(load\\.ts|runtime|architectures|backends)|onnxruntime|@huggingface/transformers',
     ),
     forbid('test-code-never-ships', '^(src|workers|cli)', TESTS),
     {
-      name: 'node-only-in-the-cli',
+      name: 'node-only-in-its-host',
       severity: 'error',
-      from: { path: '^(src|workers)', pathNot: TESTS },
+      from: { path: '^(src/(?!engine/hosts/node/)|workers/(?!node/))', pathNot: TESTS },
       to: { dependencyTypes: ['core'] },
     },
     {
       name: 'no-cycles',
       severity: 'error',
-      from: { pathNot: '\\.svelte$' },
-      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+      // A component that renders itself is recursion, not a cycle.
+      from: { path: '(.+)', pathNot: TESTS },
+      to: { circular: true, pathNot: '^$1$' },
     },
   ],
   options: {

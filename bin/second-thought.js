@@ -1,2 +1,4 @@
 #!/usr/bin/env node
-import '../lib/cli/main.js';
+import './check-node.js';
+
+await import('../lib/cli/main.js');

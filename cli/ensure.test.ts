@@ -36,3 +36,16 @@ it.each(['20.19.0', '22.12.0', '24.0.0'])('leaves a whole install alone on Node 
 it("installs again where an earlier Node left out the bundler's native part", () => {
   expect(ensure('22.12.0', []).stderr).toContain('npm ran');
 });
+
+it('refuses an unsupported Node in the installed command too', () => {
+  const cwd = folderOf({
+    'version.cjs': Buffer.from(
+      "Object.defineProperty(process.versions, 'node', { value: '18.0.0' })",
+    ),
+  });
+  const command = ['--require', './version.cjs', resolve('bin/second-thought.js'), '--help'];
+  expect(spawnSync(process.execPath, command, { cwd, encoding: 'utf8' })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('this is Node 18.0.0'),
+  });
+});

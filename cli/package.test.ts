@@ -5,29 +5,35 @@ import packlist from 'npm-packlist';
 import { expect, it } from 'vitest';
 import { useScratch } from '../src/engine/testing/scratch.ts';
 
-// An import that outlives the types, or a file named beside the module.
+// An import, or a file named beside the module.
 const REFERENCE =
-  /^(?:import|export) (?!type )(?:[\w\s{},*]+ from )?'([^']+)'|await import\('([^']+)'|new URL\('(\.[^']+\.\w+)'/gm;
+  /^(?:import|export) (?:[\w\s{},*]+ from )?['"]([^'"]+)['"]|\bimport\(['"]([^'"]+)['"]|new URL\('([^']+\.\w+)', import/gm;
 
 const folderOf = useScratch();
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const packed = (path): Promise<string[]> =>
   packlist({ path, package: manifest, isProjectRoot: true, edgesOut: new Map() });
 
-it('packs all that the command line loads, and depends on each package that it imports', async () => {
+it('packs all that the library and the command line load, and depends on what they import', async () => {
   const files = await packed(process.cwd());
-  const reached = new Set([manifest.bin['second-thought'], 'scripts/skip-cuda.js', 'lib/workers/node/python.js']);
+  const entries = JSON.stringify([manifest.bin, manifest.exports]).match(/(?:bin|lib)\/[^"]+/g);
+  const byPlatform = files.filter((file) =>
+    /^lib\/(?:workers|src\/engine\/hosts)\/.*\.js$/.test(file),
+  );
+  const reached = new Set([...entries, ...byPlatform, 'scripts/skip-cuda.js']);
   const packages = new Set<string>();
   for (const file of reached) {
     for (const [, ...found] of readFileSync(file, 'utf8').matchAll(REFERENCE)) {
       const name = found.find(Boolean);
+      // Only the app's own build starts Python in a browser.
+      if (name.startsWith('#') || name.endsWith('python.worker.js')) continue;
       if (name.startsWith('.')) reached.add(posix.join(posix.dirname(file), name));
       else if (!name.startsWith('node:')) packages.add(/^(?:@[^/]+\/)?[^/]+/.exec(name)[0]);
     }
   }
   expect([...reached]).toContain('lib/src/reflection/tools/harness.py');
   expect([...reached].filter((file) => !files.includes(file))).toEqual([]);
-  expect([...packages].filter((name) => !manifest.dependencies[name])).toEqual([]);
+  expect([...packages].sort()).toEqual(Object.keys(manifest.dependencies).sort());
   expect(files.filter((file) => /\.(?:test|spec)\.|\/(?:testing|fixtures)\//.test(file))).toEqual(
     [],
   );

@@ -9,7 +9,7 @@ import { build, createServer, preview } from 'vite';
 import { startMockHub } from '../src/engine/testing/mock-hub.ts';
 
 // `npm run` hands on this checkout's folder, which would become the place to install in.
-const { npm_config_local_prefix, ...ENV } = process.env;
+const ENV = { ...process.env, npm_config_local_prefix: undefined };
 const TSC = join(process.cwd(), 'node_modules/@typescript/native/bin/tsc');
 const OUTCOME = /^(?:unreflected|kept|repaired|revised|offered): \w/m;
 

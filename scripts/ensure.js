@@ -1,5 +1,6 @@
 // Brings a checkout up to date: `install` for the packages, the CPU's kernels and the compiled
 // library and command line, and `build` for the app. It runs before any package is there, so it uses Node alone.
+import '../bin/check-node.js';
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -56,15 +57,6 @@ function namesIn(folder) {
   return existsSync(folder) ? readdirSync(folder) : [];
 }
 
-function checkNode() {
-  const [major, minor] = process.versions.node.split('.').map(Number);
-  if ((major === 20 && minor >= 19) || (major === 22 && minor >= 12) || major > 22) return;
-  console.error(
-    `Second Thought needs Node 20.19 or a later 20, or 22.12 or later, and this is Node ${process.versions.node}. Install a current Node from https://nodejs.org, and run the command again.`,
-  );
-  process.exit(1);
-}
-
 function lastChange(path) {
   if (!existsSync(path)) return 0;
   const stats = statSync(path);
@@ -72,7 +64,6 @@ function lastChange(path) {
   return Math.max(stats.mtimeMs, ...inside.map((name) => lastChange(join(path, name))));
 }
 
-checkNode();
 const names = process.argv
   .slice(2)
   .flatMap((name) => (name === 'install' ? ['packages', 'kernels', 'compile'] : name));
