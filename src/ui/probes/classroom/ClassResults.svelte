@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { classChart } from '../../../lab/charts/classroom.ts';
   import type { Merged, Student } from '../../../lab/probes/classroom/merge.ts';
   import {
     armLabels,
@@ -56,7 +55,8 @@
     />
   {/snippet}
   <Chart
-    draw={(options) => classChart(merged, { ...options, labels, marked })}
+    load={() => import('../../../lab/charts/metrics.ts')}
+    draw={({ classChart }, options) => classChart(merged, { ...options, marked })}
     onMark={({ arm, metric }) => open(summary.arms[Number(arm)], metric)}
   />
   {#each describePooling(merged) as note (note)}<Note>{note}</Note>{/each}
