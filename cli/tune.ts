@@ -8,21 +8,9 @@ import { firstLines, quote, quoteAll } from '../src/lab/tasks/files/table.ts';
 import { SCORER_IDS } from '../src/lab/tasks/task.ts';
 import { buildRows, type Instruction } from '../src/lab/tuning/build.ts';
 import { experimentRows } from '../src/lab/tuning/from-traces.ts';
-import {
-  ANSWER_USES,
-  instructionsIn,
-  readInstructionTable,
-  type InstructionChoices,
-} from '../src/lab/tuning/instructions.ts';
+import { ANSWER_USES, instructionsIn, readInstructionTable, type InstructionChoices } from '../src/lab/tuning/instructions.ts';
 import { defaultMaxTokens, type JobEnding, type JobRequest } from '../src/lab/tuning/job.ts';
-import {
-  checkRowCount,
-  countRows,
-  MAX_ROWS,
-  ROW_VIEWS,
-  type Row,
-  type RowView,
-} from '../src/lab/tuning/row.ts';
+import { checkRowCount, countRows, MAX_ROWS, ROW_VIEWS, type Row, type RowView } from '../src/lab/tuning/row.ts';
 import { readRows, writeRows } from '../src/lab/tuning/rows-file.ts';
 import { lossRows, measureLosses, scoreRows, summariseLosses } from '../src/lab/tuning/scoring.ts';
 import { rowsToExport, TRL_FORMATS, trlLines } from '../src/lab/tuning/trl.ts';
@@ -33,15 +21,8 @@ import { readSourceFile, writeInto } from './files.ts';
 import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
 import { integerIn, listOf, oneOf, parseMaxTokens, precisionOption } from './options.ts';
 import { repeated } from './questions.ts';
-import { RunDirectory } from './run-directory.ts';
-import {
-  aligned,
-  clearStatus,
-  printBlocks,
-  printJson,
-  printLine,
-  showProgress,
-} from './terminal.ts';
+import { ExperimentDirectory } from './run-directory.ts';
+import { aligned, clearStatus, printBlocks, printJson, printLine, showProgress } from './terminal.ts';
 
 /** A data set on disk. Each save replaces the file whole, so a crash cannot leave half a row. */
 class DataSetFile {
@@ -144,7 +125,7 @@ export async function build(path: string, options: BuildOptions): Promise<Row[]>
 async function rowsOfRun(folder: string): Promise<Row[]> {
   const rows: Row[] = [];
   let rowsOf: ReturnType<typeof experimentRows> | undefined;
-  await new RunDirectory(folder).open((plan, item) => {
+  await new ExperimentDirectory(folder).open((plan, item) => {
     rows.push(...(rowsOf ??= experimentRows(plan))(item));
   });
   if (rows.length > 0) return rows;

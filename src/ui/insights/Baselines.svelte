@@ -1,13 +1,20 @@
 <script lang="ts">
   import Trash2 from '@lucide/svelte/icons/trash-2';
   import { displayName } from '../../engine/catalogue.ts';
-  import { compareExtraTime, compareRate, laterThan, type Baseline, type Comparison, type Drift } from '../../lab/insights/baseline.ts';
+  import {
+    compareExtraTime,
+    compareRate,
+    laterThan,
+    type Baseline,
+    type Comparison,
+    type Drift,
+  } from '../../lab/insights/baseline.ts';
   import type { View } from '../../lab/insights/period.ts';
   import { measure, RATE_IDS, RATES, timed } from '../../lab/insights/rates.ts';
   import { finished, type Reply } from '../../lab/insights/replies.ts';
   import { signedPoints } from '../../lab/runs/labels.ts';
+  import type { Column } from '../../lab/runs/selection.ts';
   import { deleteBaseline, saveBaseline } from '../../store/insights/replies.ts';
-  import type { Column } from '../components/column.ts';
   import ConfirmDelete from '../components/ConfirmDelete.svelte';
   import FigureTable from '../components/FigureTable.svelte';
   import IconButton from '../components/IconButton.svelte';

@@ -1,10 +1,10 @@
 import { isMlcBuild } from '../../../engine/spec.ts';
 import { plural } from '../../../reflection/text/words.ts';
-import { where } from '../../../ui/components/column.ts';
 import { formatCount } from '../../../ui/format.ts';
 import { csvFile, type Columns, type ExportFile } from '../../runs/export.ts';
 import { modelName } from '../../runs/labels.ts';
 import { resultKey, titleOf } from '../../runs/run.ts';
+import { where } from '../../runs/selection.ts';
 import { PROBE_EXPORTS } from '../exports.ts';
 import { armLabel, shortModelLabels, triggerLabels } from '../labels.ts';
 import { isExplicit, markingOf, type Probe } from '../probe.ts';
