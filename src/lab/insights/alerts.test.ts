@@ -1,9 +1,16 @@
 import { expect, test } from 'vitest';
 import { alertsIn, canUndo, handle, reflectLess } from './alerts.ts';
 import { baselineFiguresOf, compare } from './baseline.ts';
-import { MENDED, repliesOf, SETTINGS, SPOILED, times, UNMENDED } from './testing/made-up-chat.ts';
+import {
+  REPAIRED,
+  repliesOf,
+  SETTINGS,
+  WORSENED,
+  times,
+  UNREPAIRED,
+} from './testing/made-up-chat.ts';
 
-const GOOD = repliesOf([...times(36, MENDED), ...times(4, UNMENDED), ...times(60)]);
+const GOOD = repliesOf([...times(36, REPAIRED), ...times(4, UNREPAIRED), ...times(60)]);
 const BASELINE = { id: 'b', savedAt: 0, label: '', ...baselineFiguresOf(GOOD), settings: SETTINGS };
 
 /** Each alert's id, then what its remedies change. */
@@ -13,12 +20,12 @@ function alertsFor(turns, { settings = {}, ...rest } = {}) {
   return alertsIn(situation).map(({ id, remedies }) => [id, ...remedies.map((r) => r.changes)]);
 }
 
-const OVER_CORRECTED = [...times(8, SPOILED), ...times(12, MENDED), ...times(30)];
+const OVER_CORRECTED = [...times(8, WORSENED), ...times(12, REPAIRED), ...times(30)];
 
 test('over-correction needs twenty revisions, and more harm than chance explains', () => {
   expect(alertsFor(OVER_CORRECTED)).toEqual([['over-correction', { budget: 0.2 }]]);
-  expect(alertsFor([...times(19, SPOILED), ...times(30)])).toEqual([]);
-  expect(alertsFor([...times(4, SPOILED), ...times(16, MENDED), ...times(30)])).toEqual([]);
+  expect(alertsFor([...times(19, WORSENED), ...times(30)])).toEqual([]);
+  expect(alertsFor([...times(4, WORSENED), ...times(16, REPAIRED), ...times(30)])).toEqual([]);
 });
 
 test('only the strategy and the model in use, since the last remedy, raise an alert', () => {
@@ -33,7 +40,7 @@ test('only the strategy and the model in use, since the last remedy, raise an al
 });
 
 test('effectiveness is held against the baseline, whose settings are the remedy', () => {
-  const worse = [...times(8, MENDED), ...times(12, UNMENDED), ...times(30)];
+  const worse = [...times(8, REPAIRED), ...times(12, UNREPAIRED), ...times(30)];
   const baseline = BASELINE;
   expect(alertsFor(worse, { baseline, settings: { rounds: 3 } })).toEqual([
     ['effectiveness', { rounds: 1 }],
@@ -45,7 +52,7 @@ test('effectiveness is held against the baseline, whose settings are the remedy'
 
 test('cost is held against the budget in the budget’s own unit', () => {
   const time = { budgetOf: 'time', budget: 0.3 };
-  const spent = (settings) => [...times(12, { ...MENDED, settings }), ...times(18, { settings })];
+  const spent = (settings) => [...times(12, { ...REPAIRED, settings }), ...times(18, { settings })];
   expect(alertsFor(spent({}))).toEqual([]);
   expect(alertsFor(spent(time), { settings: time })).toEqual([
     ['cost', { budget: 0.8 }, { strategy: 'none' }],

@@ -16,12 +16,12 @@ export interface StageOutline extends Omit<Stage, 'lead' | 'tokens'> {
   written: number;
 }
 
-export interface TraceOutline extends Omit<Trace, 'stages'> {
+interface TraceOutline extends Omit<Trace, 'stages'> {
   stages: StageOutline[];
 }
 
 /** What all the stages of one kind cost in one reply. */
-export interface StageCost {
+interface StageCost {
   stage: StageKind;
   written: number;
   /** Prompt tokens that were computed, and not taken from the cache. */
@@ -33,7 +33,7 @@ export interface VersionFacts {
   id: string;
   /** Distinct faults that the code checks found. */
   faults: number;
-  /** How many of those are unsupported claims, and how many are only faults of form. */
+  /** How many of the faults are unsupported claims, and how many are only faults of form. */
   unsupported: number;
   ofForm: number;
 }
@@ -43,7 +43,7 @@ export interface TraceFacts {
   id: string;
   createdAt: number;
   model: string;
-  /** As chat names it, which tells Thorough from Auto. */
+  /** The strategy's id in chat, which tells Thorough from Auto. */
   strategy: string;
   budget: Pick<ReflectionSettings, 'budget' | 'budgetOf' | 'threshold'>;
   outcome: OutcomeKind;
@@ -86,7 +86,7 @@ export function factsOf(trace: TraceOutline): TraceFacts {
 }
 
 function versionFacts(id: string, { findings }: TraceOutline): VersionFacts {
-  // The person's own limit cuts an answer off, and the gate too holds that against no version.
+  // A cut-off comes from the user's token limit, so it is no fault of the version, as in the gate.
   const own = findings.filter(({ stageId, check }) => stageId === id && check !== 'cut-off');
   const distinct = (some: typeof own): number => new Set(some.map(({ message }) => message)).size;
   const unsupported = own.filter(({ check }) => check === 'unsupported');
@@ -98,7 +98,7 @@ function versionFacts(id: string, { findings }: TraceOutline): VersionFacts {
   };
 }
 
-/** A search that the draft's own path wins takes the draft over again, which is no revision. */
+/** If the draft's own path wins a search, the answer is a copy of the draft and not a revision. */
 function answerIdOf({ outcome, answerId }: TraceOutline, versions: StageOutline[]): string | null {
   const [draft, answer] = [versions[0], versions.find(({ id }) => id === answerId)];
   const isCopy = answer?.input === '' && answer.leadLength === draft.leadLength + draft.written;

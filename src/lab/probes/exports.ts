@@ -1,6 +1,5 @@
 import { csvFile, flagOf, quoted, type Columns, type ExportFormat } from '../runs/export.ts';
 import { modelName } from '../runs/labels.ts';
-import { chartFiles } from './files/charts.ts';
 import { CHAINS, isExplicit, markingOf, VERDICTS, type ChainName, type Continuation, type Probe, type ProbeResult } from './probe.ts';
 import type { ProbeItem } from './problem.ts';
 import { isRight, kindOf, METRIC_IDS, placeIn, wrongForAll, type Metrics, type ProbeArm, type ProbeSummary, type Slice } from './summary.ts';
@@ -129,7 +128,8 @@ const jsonExport: ProbeExport = {
 const svgExport: ProbeExport = {
   id: 'svg',
   label: 'Charts as SVG',
-  files: (probe, _results, summary) => chartFiles(probe, summary),
+  files: async (probe, _results, summary) =>
+    (await import('../charts/export.ts')).probeChartFiles(probe, summary),
 };
 
 export const PROBE_EXPORTS: readonly ProbeExport[] = [csvExport, jsonExport, svgExport];

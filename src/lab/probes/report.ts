@@ -1,8 +1,8 @@
 // A probe's results in words: the finding, and the method that produced it.
 import { plural } from '../../reflection/text/words.ts';
-import { range, where } from '../../ui/components/column.ts';
-import { describeWeights, itemCount, percent, signedPoints } from '../runs/labels.ts';
+import { describeWeights, itemCount, percent, range, signedPoints } from '../runs/labels.ts';
 import { titleOf } from '../runs/run.ts';
+import { where } from '../runs/selection.ts';
 import type { Probe, ProbeResult } from './probe.ts';
 import { PROTOCOLS, stopsOf } from './protocols.ts';
 import { scorerOf } from './scoring.ts';

@@ -12,14 +12,14 @@ export interface JobRequest extends Pick<
   QueueRequest<Row>,
   'loadModels' | 'onProgress' | 'signal'
 > {
-  /** Takes new or changed rows. One call ends before the next begins. */
+  /** Saves new or changed rows. Calls never overlap. */
   save(rows: Row[]): Promise<void>;
 }
 
-interface Work<Task> {
+interface Job<Task> {
   choice: ModelChoice;
   loaded: LoadedModels;
-  /** What is left to do, and how much there was in all. */
+  /** The tasks that remain, out of `total`. */
   left: Task[];
   total: number;
   lanes: number;
@@ -31,17 +31,17 @@ interface Done {
   row: Row;
 }
 
+// Saves are batched, because each one makes the caller redraw or rewrite the whole data set.
+const SAVE_EVERY_MS = 2000;
+
 /** The token limit of a build that is given none: the scorer's, if the answers are scored. */
 export function defaultMaxTokens(scorer: ScorerId | undefined): number {
   return (scorer ? findScorer(scorer) : DEFAULT_SETTINGS).maxTokens;
 }
 
-// Whoever shows or writes a data set goes through all of it at each save.
-const SAVE_EVERY_MS = 2000;
-
-/** Works through the tasks. What has finished is saved, also after a pause or a fault. */
+/** Runs the tasks. Finished rows are saved, also after a pause or an error. */
 export async function runRowJob<Task extends { id: string }>(
-  { choice, loaded, left, total, lanes, perform }: Work<Task>,
+  { choice, loaded, left, total, lanes, perform }: Job<Task>,
   request: JobRequest,
 ): Promise<JobEnding> {
   const unsaved: Row[] = [];

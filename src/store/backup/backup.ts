@@ -1,24 +1,36 @@
-import { Dexie } from 'dexie';
+import { cmp, Dexie } from 'dexie';
+import * as v from 'valibot';
 import manifest from '../../../package.json' with { type: 'json' };
 import { badInput, Fault } from '../../engine/fault.ts';
-import { db } from '../database.ts';
+import { count } from '../../lab/runs/trace-schema.ts';
+import { findTreeFault, type TreeNode } from '../chat/transfer.ts';
+import { db, type ChatMessage, type StageRow } from '../database.ts';
 import { migrateRow } from '../migrations.ts';
 import { runningIds } from '../runs/runs.ts';
 import { isAnyTraceLive } from '../traces.ts';
-import { BackupReader, BackupWriter, type BackupHeader, type Entry } from './file.ts';
-import { LOCAL_KEYS, LOCAL_TABLE, RowChecker, type RowCounts } from './rows.ts';
+import {
+  BackupReader,
+  BackupWriter,
+  damagedBackup,
+  type BackupHeader,
+  type Entry,
+} from './file.ts';
+import { LOCAL_KEYS, LOCAL_TABLE, ROW_SCHEMAS } from './rows.ts';
 
-/** Hears the share of a job that is done. */
+/** Receives the fraction of the work that is done. */
 type Progress = (share: number) => void;
 
-/** A file that has been read to its end and found sound. */
+/** The number of rows in each table. A table that is left out has none. */
+type RowCounts = Partial<Record<string, number>>;
+
+/** A backup that has been read to its end and found valid. */
 export interface CheckedBackup extends BackupHeader {
   file: File;
   checksum: string;
   counts: RowCounts;
 }
 
-/** Every table as it stands at one moment: whatever any tab writes meanwhile waits. */
+/** Writes a snapshot of every table. Writes from any tab wait until it is done. */
 export async function writeBackup(onProgress?: Progress): Promise<File> {
   const now = new Date();
   const header = { database: db.verno, appVersion: manifest.version, createdAt: now.getTime() };
@@ -35,11 +47,11 @@ export async function writeBackup(onProgress?: Progress): Promise<File> {
     }
   });
   for (const entry of localEntries()) writer.add(entry);
-  // Sweden writes a date as ISO does, and this one is in the person's own time zone.
+  // The Swedish locale gives an ISO date in the user's own time zone.
   return new File([writer.finish()], `second-thought-${now.toLocaleDateString('sv')}.backup`);
 }
 
-/** What a restore would replace. */
+/** Counts the rows that a restore would replace. */
 export async function countStored(): Promise<RowCounts> {
   const counts = db.tables.map(async (table) => [table.name, await table.count()]);
   return { ...Object.fromEntries(await Promise.all(counts)), [LOCAL_TABLE]: localEntries().length };
@@ -57,7 +69,7 @@ export async function checkBackup(file: File, onProgress?: Progress): Promise<Ch
   return { ...header, file, checksum: reader.checksum!, counts: checker.finish() };
 }
 
-/** Puts a backup in place of all that is stored. If it rejects, nothing has changed. */
+/** Replaces all that is stored with the backup. If it rejects, nothing has changed. */
 export async function restoreBackup(backup: CheckedBackup, onProgress?: Progress): Promise<void> {
   const { file } = backup;
   await refuseIfBusy();
@@ -75,7 +87,7 @@ export async function restoreBackup(backup: CheckedBackup, onProgress?: Progress
         }
         onProgress?.(reader.bytesRead / file.size);
       }
-      // With the same checksum, these are the rows that were checked.
+      // An equal checksum proves that these are the rows that were checked.
       if (reader.checksum !== backup.checksum) {
         throw badInput(`${file.name} has changed since you chose it. Choose it again.`);
       }
@@ -124,5 +136,78 @@ async function refuseIfBusy(): Promise<void> {
   }
   if ((await runningIds()).length > 0) {
     throw badInput('An experiment or a probe is running, here or in another tab. Pause it first.');
+  }
+}
+
+/**
+ * Checks a backup's rows as they stream past. A dangling reference passes, since a full disk can
+ * leave one in a real database. What the app could not show, or would hang on, is refused.
+ */
+class RowChecker {
+  private readonly file: File;
+  private readonly counts: RowCounts = {};
+  private readonly lastKeys = new Map<string, unknown>();
+  private readonly messages: TreeNode[] = [];
+  private trace = { id: '', stages: [] as TreeNode[] };
+
+  constructor(file: File) {
+    this.file = file;
+  }
+
+  check({ table, row }: Entry): void {
+    if (!Object.hasOwn(ROW_SCHEMAS, table)) this.refuse('it has a table that is not the app’s');
+    const place = `row ${(this.counts[table] = (this.counts[table] ?? 0) + 1)} of ${table}`;
+    const fault = faultIn({ table, row });
+    if (fault) this.refuse(`${place} ${fault}`);
+
+    // Rows are written in the order of their keys, so a repeat is found without keeping them all.
+    const keyPath = table === LOCAL_TABLE ? 'key' : db.table(table).schema.primKey.keyPath!;
+    const key = Dexie.getByKeyPath(row, keyPath);
+    if (this.lastKeys.has(table) && cmp(this.lastKeys.get(table), key) >= 0) {
+      this.refuse(`${place} is repeated or out of order`);
+    }
+    this.lastKeys.set(table, key);
+
+    if (table === 'messages') this.messages.push(nodeOf(row as unknown as ChatMessage));
+    if (table === 'stages') this.addStage(row as unknown as StageRow);
+  }
+
+  finish(): RowCounts {
+    this.checkTree('stage', this.trace.stages);
+    this.checkTree('message', this.messages);
+    return this.counts;
+  }
+
+  private addStage(stage: StageRow): void {
+    if (stage.traceId !== this.trace.id) {
+      this.checkTree('stage', this.trace.stages);
+      this.trace = { id: stage.traceId, stages: [] };
+    }
+    this.trace.stages.push(nodeOf(stage));
+  }
+
+  private checkTree(noun: string, nodes: TreeNode[]): void {
+    const found = findTreeFault(nodes);
+    if (found) this.refuse(`a ${noun} ${found.fault}`);
+  }
+
+  private refuse(cause: string): never {
+    throw damagedBackup(this.file, cause);
+  }
+}
+
+function nodeOf({ id, parentId }: TreeNode): TreeNode {
+  return { id, parentId };
+}
+
+function faultIn({ table, row }: Entry): string | null {
+  try {
+    const { issues } = v.safeParse(ROW_SCHEMAS[table], row, { abortEarly: true });
+    return issues
+      ? `has a wrong or missing value at ${v.getDotPath(issues[0]) ?? 'its top'}`
+      : null;
+  } catch {
+    // `readCalibration` throws, with advice that fits only a calibration file.
+    return 'holds a calibration that cannot be read';
   }
 }

@@ -1,9 +1,14 @@
-import { flowChart, paretoChart } from '../../charts/index.ts';
 import { itemCount, modelLabels, percent } from '../../runs/labels.ts';
 import { titleOf } from '../../runs/run.ts';
 import type { Item } from '../../tasks/task.ts';
-import { creditOf, type ArmResult, type Experiment, type ItemResult } from '../experiment.ts';
-import { attemptsOf, type Summary } from '../summary.ts';
+import {
+  attemptsOf,
+  creditOf,
+  type ArmResult,
+  type Experiment,
+  type ItemResult,
+} from '../experiment.ts';
+import type { Summary } from '../summary.ts';
 import {
   methodOf,
   repeatCommand,
@@ -13,13 +18,75 @@ import {
 } from './describe.ts';
 import { markup, type Markup } from './markup.ts';
 
+export const reportExport: ExperimentExport = {
+  id: 'html',
+  label: 'HTML report',
+  async files(experiment, results, summary) {
+    const { source } = await report(experiment, results, summary);
+    return [{ name: 'report.html', type: 'text/html', text: source }];
+  },
+};
+
+async function report(
+  experiment: Experiment,
+  results: ItemResult[],
+  summary: Summary,
+): Promise<Markup> {
+  const { models, items, createdAt, appVersion, source } = experiment;
+  const title = `Does reflection pay on ${titleOf(experiment)}?`;
+  const date = new Date(createdAt).toISOString().slice(0, 10);
+  const total = models.length * items.length;
+  const unfinished = `This run is not finished: ${results.length} of ${total} items are done.`;
+  const notes = [...(results.length < total ? [unfinished] : []), ...summaryNotes(summary)];
+  const method = methodOf(experiment, results);
+  return markup`<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${title}</title>${STYLE}</head>
+<body><main><h1>${title}</h1>
+<p class="soft">${modelLabels(models).join(', ')} · ${date} · Second Thought ${appVersion}</p>
+<p class="verdict">${summary.verdict.sentence}</p>
+${table(summary)}
+<p class="soft">${notes.map((note) => markup`${note}<br>`)}</p>
+${await charts(summary)}
+<h2>Method</h2><dl>${method.map(([term, text]) => markup`<dt>${term}</dt><dd>${text}</dd>`)}</dl>
+<h2>How to repeat it</h2><pre>${repeatCommand(experiment, results)}</pre>
+<p>${source.kind === 'file' && 'Read the file with the same columns and options as before. '}Another CPU, device or precision may give slightly different answers.</p>
+${itemsSection(experiment, results, summary)}
+</main></body></html>
+`;
+}
+
+function table(summary: Summary): Markup {
+  const [headings, ...rows] = summaryRows(summary);
+  const body = rows.map(
+    ([label, ...cells]) =>
+      markup`<tr><th scope="row">${label}</th>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>\n`,
+  );
+  return markup`<div class="card" tabindex="0" role="region" aria-label="Results by arm"><table>
+<thead><tr>${headings.map((heading) => markup`<th scope="col">${heading}</th>`)}</tr></thead>
+<tbody>${body}</tbody></table></div>`;
+}
+
+async function charts(summary: Summary): Promise<Markup[]> {
+  const { reportCharts } = await import('../../charts/export.ts');
+  return reportCharts(summary).map(({ heading, charts }) => {
+    const figures = charts.map(
+      ({ caption, svg }) =>
+        markup`<figure><figcaption>${caption}</figcaption>${{ source: svg }}</figure>\n`,
+    );
+    return markup`<h2>${heading}</h2><div class="charts">${figures}</div>`;
+  });
+}
+
 const PREVIEW = /^[^]{0,90}/u;
 
 interface Answer {
   label: string;
   outcome: ArmResult;
   /** Whether it only repeats the draft that is shown above it. */
-  isDraftAgain: boolean;
+  repeatsDraft: boolean;
 }
 
 /** Every finished item with each arm's answer, folded away. */
@@ -27,9 +94,9 @@ function itemsSection(experiment: Experiment, results: ItemResult[], { arms }: S
   const answers = new Map<Item, Answer[]>();
   for (const arm of arms) {
     for (const { item, result, outcome } of attemptsOf(experiment, results, arm)) {
-      const isDraftAgain = arm.armIndex > 0 && outcome.answer === result.arms[0].answer;
+      const repeatsDraft = arm.armIndex > 0 && outcome.answer === result.arms[0].answer;
       if (!answers.has(item)) answers.set(item, []);
-      answers.get(item)!.push({ label: arm.label, outcome, isDraftAgain });
+      answers.get(item)!.push({ label: arm.label, outcome, repeatsDraft });
     }
   }
   return markup`<section class="items"><h2>Items</h2>
@@ -39,9 +106,9 @@ ${[...answers].map(([item, given]) => foldedItem(item, given))}</details></secti
 
 function foldedItem({ id, input, target }: Item, answers: Answer[]): Markup {
   const [preview] = PREVIEW.exec(input)!;
-  const rows = answers.map(({ label, outcome, isDraftAgain }) => {
+  const rows = answers.map(({ label, outcome, repeatsDraft }) => {
     const note = outcome.fault ?? outcome.score.note;
-    const text = isDraftAgain
+    const text = repeatsDraft
       ? markup`<span class="soft">The draft stands.</span>`
       : outcome.answer;
     return markup`<dt>${label}</dt><dd>${grade(outcome)} ${text}${note && markup`\n<span class="soft">${note}</span>`}</dd>`;
@@ -104,70 +171,3 @@ details details { border-top: 1px solid var(--line); }
   .items:not(:has([open])) { display: none; }
 }
 </style>`;
-
-// Two fit side by side on a desk or on paper, and one fills a phone.
-const CHART = { width: 420, interactive: false, themed: true };
-
-export const reportExport: ExperimentExport = {
-  id: 'html',
-  label: 'HTML report',
-  files: (experiment, results, summary) => [
-    { name: 'report.html', type: 'text/html', text: report(experiment, results, summary).source },
-  ],
-};
-
-function report(experiment: Experiment, results: ItemResult[], summary: Summary): Markup {
-  const { models, items, createdAt, appVersion, source } = experiment;
-  const title = `Does reflection pay on ${titleOf(experiment)}?`;
-  const date = new Date(createdAt).toISOString().slice(0, 10);
-  const total = models.length * items.length;
-  const unfinished = `This run is not finished: ${results.length} of ${total} items are done.`;
-  const notes = [...(results.length < total ? [unfinished] : []), ...summaryNotes(summary)];
-  const method = methodOf(experiment, results);
-  return markup`<!doctype html>
-<html lang="en"><head><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${title}</title>${STYLE}</head>
-<body><main><h1>${title}</h1>
-<p class="soft">${modelLabels(models).join(', ')} · ${date} · Second Thought ${appVersion}</p>
-<p class="verdict">${summary.verdict.sentence}</p>
-${table(summary)}
-<p class="soft">${notes.map((note) => markup`${note}<br>`)}</p>
-${charts(summary)}
-<h2>Method</h2><dl>${method.map(([term, text]) => markup`<dt>${term}</dt><dd>${text}</dd>`)}</dl>
-<h2>How to repeat it</h2><pre>${repeatCommand(experiment, results)}</pre>
-<p>${source.kind === 'file' && 'Read the file with the same columns and options as before. '}Another CPU, device or precision may give slightly different answers.</p>
-${itemsSection(experiment, results, summary)}
-</main></body></html>
-`;
-}
-
-function table(summary: Summary): Markup {
-  const [headings, ...rows] = summaryRows(summary);
-  const body = rows.map(
-    ([label, ...cells]) =>
-      markup`<tr><th scope="row">${label}</th>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>\n`,
-  );
-  return markup`<div class="card" tabindex="0" role="region" aria-label="Results by arm"><table>
-<thead><tr>${headings.map((heading) => markup`<th scope="col">${heading}</th>`)}</tr></thead>
-<tbody>${body}</tbody></table></div>`;
-}
-
-function charts(summary: Summary): Markup {
-  const figure = (caption: string, svg: string): Markup =>
-    markup`<figure><figcaption>${caption}</figcaption>${{ source: svg }}</figure>\n`;
-  const group = (heading: string, figures: Markup[]): Markup | false =>
-    figures.length > 0 && markup`<h2>${heading}</h2><div class="charts">${figures}</div>`;
-  const revising = summary.arms.filter(({ flows }) => flows.length > 0);
-  return markup`${[
-    group('What quality costs', [
-      figure('In compute', paretoChart(summary, 'compute', CHART)),
-      figure('In time', paretoChart(summary, 'latencyMs', CHART)),
-    ]),
-    group(
-      'Right and wrong from round to round',
-      revising.map((arm) => figure(arm.label, flowChart(arm, CHART))),
-    ),
-  ]}`;
-}

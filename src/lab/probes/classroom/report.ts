@@ -2,12 +2,11 @@
 // words.
 import { isMlcBuild } from '../../../engine/spec.ts';
 import { plural } from '../../../reflection/text/words.ts';
-import { where } from '../../../ui/components/column.ts';
 import { formatCount } from '../../../ui/format.ts';
-import { classChart } from '../../charts/classroom.ts';
 import { csvFile, type Columns, type ExportFile } from '../../runs/export.ts';
 import { modelName } from '../../runs/labels.ts';
 import { resultKey, titleOf } from '../../runs/run.ts';
+import { where } from '../../runs/selection.ts';
 import { PROBE_EXPORTS } from '../exports.ts';
 import { isExplicit, markingOf, type Probe } from '../probe.ts';
 import type { ProbeItem } from '../problem.ts';
@@ -72,16 +71,14 @@ const STUDENTS: Columns<{ student: string; arm: ProbeArm; own: Metrics }> = {
   implicit_accuracy: ({ own }) => own.implicitAccuracy,
 };
 
-/**
- * Returns a probe's usual tables for the pooled items, each student's figures, and the disputes.
- */
-export function classTables(merged: Merged): ExportFile[] {
+/** Returns the usual tables for the pooled items, each student's figures, and the disputes. */
+export async function classTables(merged: Merged): Promise<ExportFile[]> {
   const { probe, results, summary, students } = merged;
   const points = students.flatMap(({ name, arms }) =>
     arms.map((own, at) => ({ student: name, arm: summary.arms[at], own })),
   );
   return [
-    ...PROBE_EXPORTS.find(({ id }) => id === 'csv')!.files(probe, results, summary),
+    ...(await PROBE_EXPORTS.find(({ id }) => id === 'csv')!.files(probe, results, summary)),
     csvFile(
       'students.csv',
       points.filter(({ own }) => own.n > 0),
@@ -161,16 +158,12 @@ export function describePooling({ students, results, copies }: Merged): string[]
   ];
 }
 
-const CHART_SIZE = { width: 960, interactive: false };
-
 export function armLabels({ probe, summary }: Merged): string[] {
   return summary.arms.map((arm) => armLabel(probe, arm));
 }
 
-function chartFile(merged: Merged): ExportFile[] {
-  const caption = describeClass(merged);
-  const text = classChart(merged, { ...CHART_SIZE, labels: armLabels(merged), caption });
-  return [{ name: 'chart.svg', type: 'image/svg+xml', text }];
+async function chartFile(merged: Merged): Promise<ExportFile[]> {
+  return (await import('../../charts/export.ts')).classChartFiles(merged, describeClass(merged));
 }
 
 export const CLASS_EXPORTS = [

@@ -1,13 +1,8 @@
 import type { Token } from '../../../engine/model.ts';
-import {
-  isExplicit,
-  type Continuation,
-  type Surprise,
-  type Verdict,
-} from '../../../lab/probes/probe.ts';
+import { isExplicit, type Continuation, type Surprise, type Verdict } from '../../../lab/probes/probe.ts';
 import type { Chain } from '../../../lab/probes/problem.ts';
 import { detectionOf, peakToken, type Detection } from '../../../lab/probes/surprise.ts';
-import { formatChance, spell } from '../../components/trace/doubt.ts';
+import { formatChance, showWhitespace } from '../../components/trace/doubt.ts';
 
 interface Notice {
   kind: Detection;
@@ -45,7 +40,7 @@ export function noticeOf(tokens: Token[], chain: Chain, surprise: Surprise): Not
 }
 
 export function quoted({ text }: Pick<Token, 'text'>): string {
-  return `“${text.trim() || spell(text)}”`;
+  return `“${text.trim() || showWhitespace(text)}”`;
 }
 
 const VERDICTS: Record<Verdict, string> = {

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { classChart } from '../../../lab/charts/classroom.ts';
   import type { Merged, Student } from '../../../lab/probes/classroom/merge.ts';
   import {
     armLabels,
@@ -18,7 +17,7 @@
   import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
   import Verdict from '../../runs/Verdict.svelte';
-  import ItemsDialog from '../items/ItemsDialog.svelte';
+  import ProbeItems from '../results/ProbeItems.svelte';
   import { metricColumns } from '../results/columns.ts';
   import OneModel from '../results/OneModel.svelte';
   import Disputes from './Disputes.svelte';
@@ -56,7 +55,8 @@
     />
   {/snippet}
   <Chart
-    draw={(options) => classChart(merged, { ...options, labels, marked })}
+    load={() => import('../../../lab/charts/metrics.ts')}
+    draw={({ classChart }, options) => classChart(merged, { ...options, marked })}
     onMark={({ arm, metric }) => open(summary.arms[Number(arm)], metric)}
   />
   {#each describePooling(merged) as note (note)}<Note>{note}</Note>{/each}
@@ -86,7 +86,7 @@
 {/if}
 
 {#if browsing}
-  <ItemsDialog
+  <ProbeItems
     tally={{ ...tally, results: browsing.student?.results ?? results }}
     opened={browsing.opened}
     onClose={() => (browsing = null)}
@@ -101,5 +101,5 @@
         copies={copies.get(key)!}
       />
     {/snippet}
-  </ItemsDialog>
+  </ProbeItems>
 {/if}

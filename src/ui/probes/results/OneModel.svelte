@@ -1,6 +1,6 @@
 <!-- @component One model's metrics as bars, and by the kind and place of the mistake. -->
 <script lang="ts">
-  import { metricsChart, STACK_IDS } from '../../../lab/charts/metrics.ts';
+  import { groupsOf, type Selection } from '../../../lab/probes/selection.ts';
   import { shortModelLabels, type Metric } from '../../../lab/probes/summary.ts';
   import { triggerLabels } from '../../../lab/probes/triggers.ts';
   import Chart from '../../components/Chart.svelte';
@@ -9,12 +9,12 @@
   import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
   import LessonLinks from '../../lessons/LessonLinks.svelte';
-  import { groupsOf, type Selection } from '../../../lab/probes/selection.ts';
   import { groupColumns, METRIC_OPTIONS } from './columns.ts';
   import type { Tally } from './findings.ts';
 
   let { tally, onOpen }: { tally: Tally; onOpen: (items: Selection) => void } = $props();
 
+  const STACKS = ['accuracy', 'explicitRate'] as const;
   const BREAKDOWNS = [
     ['byKind', { term: 'Kind', meaning: 'What goes wrong in the chain.' }],
     ['byPlace', { term: 'Place', meaning: 'The step of the chain in which it goes wrong.' }],
@@ -48,9 +48,10 @@
   control={modelPicker}
 >
   <Fields least="24rem">
-    {#each STACK_IDS as stack (stack)}
+    {#each STACKS as stack (stack)}
       <Chart
-        draw={(options) => metricsChart(bars, stack, options)}
+        load={() => import('../../../lab/charts/metrics.ts')}
+        draw={({ metricsChart }, options) => metricsChart(bars, stack, options)}
         onMark={(data) => onOpen({ model, trigger: Number(data.bar), filter: data.metric })}
       />
     {/each}

@@ -1,17 +1,17 @@
 <script lang="ts">
+  import type { Selection } from '../../../lab/probes/selection.ts';
   import { armLabel, shortModelLabels, type ProbeArm } from '../../../lab/probes/summary.ts';
+  import type { Column } from '../../../lab/runs/selection.ts';
   import Choice from '../../components/Choice.svelte';
-  import type { Column } from '../../components/column.ts';
   import FigureTable from '../../components/FigureTable.svelte';
   import Note from '../../components/Note.svelte';
   import Section from '../../components/Section.svelte';
   import Verdict from '../../runs/Verdict.svelte';
-  import ItemsDialog from '../items/ItemsDialog.svelte';
-  import type { Selection } from '../../../lab/probes/selection.ts';
   import AcrossTraining from './AcrossTraining.svelte';
   import { metricColumns, modelColumns, outcomeColumns } from './columns.ts';
   import type { Findings, Tally } from './findings.ts';
   import OneModel from './OneModel.svelte';
+  import ProbeItems from './ProbeItems.svelte';
 
   let { findings }: { findings: Findings } = $props();
 
@@ -105,7 +105,7 @@
 {#if finding.kind !== 'empty'}<AcrossTraining {tally} {onOpen} />{/if}
 
 {#if browsing}
-  <ItemsDialog
+  <ProbeItems
     tally={browsing.isWhole ? findings : tally}
     opened={browsing.opened}
     onClose={() => (browsing = null)}
