@@ -29,6 +29,7 @@ const STEPS = {
     inputs: [
       'package.json',
       'scripts/compile.js',
+      'tsconfig.lib.json',
       'cli',
       'workers',
       ...namesIn('src')
