@@ -1,4 +1,4 @@
-// Sources off, on, and on with the check and its revision, on a real model. See docs/sources.md.
+// Sources off, on, and on with the check and its revision, on a real model. See docs/results.md.
 // Usage: npm run bench:sources -- xquad.en.json --out FILE [--half fit] [--limit N] [--retrieval]
 import { appendFile, readFile } from 'node:fs/promises';
 import { Option, program } from 'commander';

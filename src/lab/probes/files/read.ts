@@ -134,7 +134,7 @@ export interface ProblemsRead {
   notes: string[];
 }
 
-/** Reads files or a hub data set by their own field names. docs/probe-files.md lists them. */
+/** Reads files or a hub data set by their own field names. docs/probes.md lists them. */
 export async function readProblems(
   source: ProblemSource,
   options: ProblemOptions = {},
