@@ -7,7 +7,7 @@ import { useScratch } from '../src/engine/testing/scratch.ts';
 
 // An import, or a file named beside the module.
 const REFERENCE =
-  /^(?:import|export) (?:[\w\s{},*]+ from )?['"]([^'"]+)['"]|\bimport\(['"]([^'"]+)['"]|new URL\('([^']+\.\w+)', import/gm;
+  /^(?:import|export) (?:[\w\s{},*]+ from )?['"]([^'"]+)['"]| import\(['"]([^'"]+)['"]|new URL\('([^']+\.\w+)', import/gm;
 
 const folderOf = useScratch();
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
