@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
   import { loadConversation } from '../../store/chat/conversations.ts';
   import { branchThrough } from '../../store/chat/message-tree.ts';
   import { moveSources, NEW_CHAT } from '../../store/sources/sources.ts';
@@ -12,7 +11,6 @@
   import { stored } from '../stored.svelte.ts';
   import type * as actions from './actions.ts';
   import Composer from './Composer.svelte';
-  import { narrator } from './narrator.ts';
   import { pendingReplies } from './state.svelte.ts';
   import Welcome from './Welcome.svelte';
 
@@ -33,18 +31,11 @@
 
   const { showDoubt } = $derived(preferences.current);
 
-  /** What a screen reader has been told about the latest reply. */
+  /** The lines for a screen reader. They stay after the reply ends, so that its last are read out. */
   let narration = $state.raw<string[]>([]);
 
   $effect(() => {
-    const reply = pending;
-    if (!reply) return;
-    const narrate = narrator(reply.held);
-    narration = [];
-    $effect(() => {
-      const lines = reply.trace ? narrate(reply.trace) : [];
-      if (lines.length > 0) narration = [...untrack(() => narration), ...lines];
-    });
+    if (pending) narration = pending.narration;
   });
 
   async function send(text: string): Promise<boolean> {

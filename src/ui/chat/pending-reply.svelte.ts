@@ -6,6 +6,7 @@ import type { ChatMessage } from '../../store/database.ts';
 import { holdChosenModels } from '../models/slots.svelte.ts';
 import { attempt } from '../notices.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
+import { narrator } from './narrator.ts';
 
 /** A reply that is under way: it waits for the models, and then streams. */
 export class PendingReply {
@@ -15,6 +16,9 @@ export class PendingReply {
   readonly held = preferences.current.holdReplies;
   /** This is null until the first stage begins, and is then replaced at most once a frame. */
   trace = $state.raw<Trace | null>(null);
+  /** What a screen reader has been told of the reply so far. */
+  narration = $state.raw<string[]>([]);
+  private readonly narrate = narrator(this.held);
   private readonly controller = new AbortController();
   private frame = 0;
 
@@ -53,5 +57,7 @@ export class PendingReply {
     cancelAnimationFrame(this.frame);
     this.frame = 0;
     this.trace = snapshot(trace, this.trace);
+    const lines = this.narrate(this.trace);
+    if (lines.length > 0) this.narration = [...this.narration, ...lines];
   }
 }
