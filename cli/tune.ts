@@ -51,7 +51,7 @@ class DataSetFile {
     return this.put(rows.filter(({ id }) => !this.byId.has(id)));
   }
 
-  /** Lets a model work on the rows until the end or Ctrl+C, and says whether it finished. */
+  /** Runs a job on the rows until it ends or Ctrl+C pauses it, and returns whether it finished. */
   async runJob(
     work: (request: JobRequest) => Promise<JobEnding>,
     reuse?: string,

@@ -57,7 +57,7 @@ export function changesTo(
   return valuesAt(keysOf(wanted).filter(differs), wanted);
 }
 
-/** The figures of some replies as they stood when it was saved. No later change alters them. */
+/** A snapshot of the figures of some replies. Later changes to those replies do not alter it. */
 export interface Baseline {
   id: string;
   savedAt: number;
@@ -72,12 +72,12 @@ export interface Baseline {
   settings: ChatSettings;
 }
 
-/** Replies on each side of a comparison, before a difference is called one. */
+/** The number of replies that each side of a comparison needs before a difference is reported. */
 export const MIN_REPLIES = 20;
 
 type Figures = Pick<Baseline, 'from' | 'until' | 'traceIds' | 'rates' | 'extraTime'>;
 
-/** The replies come oldest first, and at least one is finished. */
+/** The replies must come oldest first, and at least one must be finished. */
 export function baselineFiguresOf(all: Reply[]): Figures {
   const replies = finished(all);
   const counts = RATE_IDS.map((id) => {

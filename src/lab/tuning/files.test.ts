@@ -39,14 +39,14 @@ describe('exports', () => {
     });
   });
 
-  it('hold nothing of a revision that nobody vouched for', () => {
+  it('hold nothing of a revision that nobody preferred', () => {
     expect(Object.values(exported(rowOf({ betterBy: [] }))).flat()).toEqual([]);
     const liked = exported(rowOf({ betterBy: [], answerGood: true }));
     expect(JSON.stringify(liked)).not.toContain('= 4');
     expect([liked.sft.length, liked.dpo.length, liked.kto[0].label]).toEqual([1, 0, true]);
   });
 
-  it('leave out text that would break the tags, and mend half a character', () => {
+  it('leave out text that would break the tags, and repair half a character', () => {
     const { sft, 'sft-tags': tagged } = exported(rowOf({ improved: 'Use </output> \ud83d' }));
     expect([sft[0].completion, tagged]).toEqual([said('Use </output> \ufffd'), []]);
   });

@@ -27,7 +27,7 @@ import { findScorer } from '../tasks/scorers/index.ts';
 import type { Instruction } from './build.ts';
 import { idOf, turnsOf } from './row.ts';
 
-/** A file's answers are right ones to mark against, drafts to improve on, or left aside. */
+/** A file's answers are targets to score against, drafts to improve on, or ignored. */
 export const ANSWER_USES = ['targets', 'drafts', 'ignore'] as const;
 export type AnswerUse = (typeof ANSWER_USES)[number];
 
@@ -39,7 +39,7 @@ export interface InstructionsRead {
   instructions: Instruction[];
   mapping: Mapping;
   answers: AnswerUse;
-  /** One for each row that gave no instruction. */
+  /** One message for each row that gave no instruction. */
   problems: string[];
   notices: string[];
 }

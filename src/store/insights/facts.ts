@@ -3,10 +3,10 @@ import { db, type StageRow } from '../database.ts';
 import { packedLength } from '../token-packing.ts';
 import { liveTraceIds } from '../traces.ts';
 
-/** Traces read in one transaction, between which the page can draw and other tabs can write. */
+/** Traces per transaction. Between batches the page can draw and other tabs can write. */
 const BATCH = 250;
 
-/** Derives the facts of these chat replies. One that has been deleted meanwhile gets none. */
+/** Derives the facts of these chat replies. A reply that has been deleted meanwhile gets none. */
 export function deriveFacts(ids: string[]): Promise<void> {
   return db.transaction('rw', db.traces, db.stages, db.traceFacts, async () => {
     const headers = (await db.traces.bulkGet(ids)).filter((header) => header !== undefined);
@@ -18,7 +18,7 @@ export function deriveFacts(ids: string[]): Promise<void> {
   });
 }
 
-/** Derives the facts that these replies lack: old ones, imported ones, and those of a closed tab. */
+/** Derives the facts that are missing after a migration, an import or a closed tab. */
 export async function deriveMissingFacts(
   replyIds: string[],
   onProgress?: (done: number, total: number) => void,

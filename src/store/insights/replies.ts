@@ -9,9 +9,11 @@ import { db, watch, type ChatMessage } from '../database.ts';
 import { loadTrace } from '../traces.ts';
 import { deriveMissingFacts } from './facts.ts';
 
-/** Every reply of chat that has ended. The traces of experiments and probes have no message. */
+/** Every chat reply that has ended. Traces of experiments and probes are not included. */
 export interface ChatRecord {
-  /** Oldest first, and without the sealed ones: a count that moved would give an arm away. */
+  /**
+   * Oldest first. Blinded replies are left out, since a count that changed would reveal their arm.
+   */
   replies: Reply[];
   /** Replies of a blind test that are neither rated nor revealed, oldest first. */
   blindedIds: string[];
@@ -20,7 +22,7 @@ export interface ChatRecord {
 
 const NO_THUMBS: ReadonlyMap<string, Thumb> = new Map();
 
-/** `onProgress` is heard only where many replies have yet to be read for the first time. */
+/** `onProgress` is called only if the facts of many replies have yet to be derived. */
 export async function loadChatRecord(
   onProgress?: (done: number, total: number) => void,
 ): Promise<ChatRecord> {
@@ -83,7 +85,7 @@ async function loadThumbs(): Promise<Map<string, Map<string, Thumb>>> {
   return thumbs;
 }
 
-/** Each finished trace with its thumbs and its judgement, read only when it is asked for. */
+/** Yields each finished trace with its ratings and its judgement, one at a time. */
 export async function* traceRecords(ids: string[]): AsyncGenerator<TraceRecord> {
   for (const id of ids) {
     const [trace, message, ratings, judgement] = await Promise.all([
@@ -97,12 +99,12 @@ export async function* traceRecords(ids: string[]): AsyncGenerator<TraceRecord> 
   }
 }
 
-/** The newest first. */
+/** Lists the baselines, newest first. */
 export async function listBaselines(): Promise<Baseline[]> {
   return (await db.baselines.toArray()).sort((a, b) => b.savedAt - a.savedAt);
 }
 
-/** Its settings are those that the replies were written with, which may no longer be in force. */
+/** A baseline keeps the settings that its replies were written with, and not the current ones. */
 export async function saveBaseline(
   replies: Reply[],
   label: string,
@@ -112,7 +114,7 @@ export async function saveBaseline(
   const trace = await db.traces.get(id);
   if (!trace) throw badInput('Some of these replies have just been deleted. Try again.');
   const { signal, maxTokens, ...settings } = { ...DEFAULT_SETTINGS, ...trace.settings };
-  // Thorough's threshold of 0 is its own, and no setting of the person's.
+  // Thorough always uses a threshold of 0, which is not a setting of the user's.
   const threshold = strategy === 'thorough' ? null : settings.threshold;
   const feedback = settings.feedback === 'sql' ? 'none' : settings.feedback;
   await db.baselines.add({

@@ -7,7 +7,7 @@ import { db, type ResultKey, type RunRow } from '../database.ts';
 import { saveTrace } from '../traces.ts';
 
 interface Layout<Plan> {
-  /** What the person calls one run. */
+  /** The word for one run in messages. */
   noun: string;
   tables: Record<'rows' | 'plans' | 'results', string>;
   /** The field of a stored result that holds its run's id. */
@@ -17,7 +17,7 @@ interface Layout<Plan> {
 
 const LOCK_PREFIX = 'second-thought:experiment:';
 // A page that reloads may ask for its lock before the old page has let go of it.
-const LOCK_PATIENCE_MS = 3000;
+const LOCK_TIMEOUT_MS = 3000;
 
 /** The saved runs of one kind. */
 export class RunStore<Plan extends RunPlan = RunPlan, Result extends RunResult = RunResult> {
@@ -73,7 +73,7 @@ export class RunStore<Plan extends RunPlan = RunPlan, Result extends RunResult =
     });
   }
 
-  /** Stores an item with its traces, whole or not at all. One that is there already stays as it is. */
+  /** Stores an item and its traces in one transaction. An item that is stored already is kept. */
   saveItem(id: string, { result, traces }: Finished<Result>): Promise<void> {
     return this.writing(async () => {
       const { done } = (await this.rows.get(id)) ?? this.refuseDeleted();
@@ -96,8 +96,8 @@ export class RunStore<Plan extends RunPlan = RunPlan, Result extends RunResult =
   }
 
   /**
-   * Takes in a run from elsewhere, in place of any earlier copy; if one item fails, nothing changes.
-   * Items are read one at a time, because a run's traces may not fit in memory together.
+   * Imports a run in place of any earlier copy. If one item fails, nothing changes. Items are read
+   * one at a time, because a run's traces may not fit in memory together.
    */
   importRun(plan: Plan, items: (() => Promise<Finished<Result>>)[]): Promise<void> {
     return this.writing(async () => {
@@ -137,15 +137,17 @@ export class RunStore<Plan extends RunPlan = RunPlan, Result extends RunResult =
   }
 }
 
-/** Does `work` unless another tab has this run going. A tab that dies lets go of it. */
+/**
+ * Does `work` under the run's lock, or nothing if another tab holds it. A closed tab releases it.
+ */
 export async function whileRunning(id: string, work: () => Promise<void>): Promise<void> {
-  const signal = AbortSignal.timeout(LOCK_PATIENCE_MS);
+  const signal = AbortSignal.timeout(LOCK_TIMEOUT_MS);
   await navigator.locks.request(LOCK_PREFIX + id, { signal }, work).catch((error: unknown) => {
     if (error !== signal.reason) throw error;
   });
 }
 
-/** The runs that any tab has going. */
+/** The ids of the runs that are going on in any tab. */
 export async function runningIds(): Promise<string[]> {
   const { held = [] } = await navigator.locks.query();
   return held.flatMap(({ name }) =>

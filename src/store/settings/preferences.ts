@@ -18,7 +18,7 @@ export interface Preferences extends Required<Sampling>, Omit<ReflectionSettings
   theme: 'system' | 'light' | 'dark';
   sidebarOpen: boolean;
   showDoubt: boolean;
-  /** Off runs newly chosen models on the CPU even where there is a GPU. */
+  /** If false, newly chosen models run on the CPU even where there is a GPU. */
   useGpu: boolean;
   /** The id of a strategy, or `thorough`. */
   strategy: string;
@@ -32,9 +32,9 @@ export interface Preferences extends Required<Sampling>, Omit<ReflectionSettings
   judgeWhenIdle: boolean;
   /** Shows a reply only after it has been checked. */
   holdReplies: boolean;
-  /** Off, no lesson is kept or recalled. */
+  /** If false, no memory is saved or recalled. */
   useMemory: boolean;
-  /** Gives half of the turns a plain answer, by chance, and hides which. */
+  /** Gives a random half of the turns a plain answer, and hides which. */
   blindTest: boolean;
   handledAlerts: HandledAlerts;
   /** Chat has no database to run a query on. */
@@ -79,7 +79,7 @@ export async function loadPreferences(): Promise<Preferences> {
   return { ...DEFAULT_PREFERENCES, ...Object.fromEntries(rows.map((row) => [row.key, row.value])) };
 }
 
-/** One row each, so that two tabs which change different preferences keep both changes. */
+/** Each preference is a row, so that two tabs which change different ones keep both changes. */
 export async function savePreferences(changes: Partial<Preferences>): Promise<void> {
   await db.preferences.bulkPut(Object.entries(changes).map(([key, value]) => ({ key, value })));
 }

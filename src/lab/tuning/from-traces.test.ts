@@ -19,21 +19,21 @@ const faulty = { faults: ['A sum is wrong.'] };
 
 it.each([
   ['a critic alone', {}, {}, []],
-  ['a mended fault', faulty, {}, ['check']],
+  ['a repaired fault', faulty, {}, ['check']],
   ['a fault that remains', faulty, faulty, []],
   ['a revision that no check read', faulty, { faults: null }, []],
   ['a revision that breaks off', { ...faulty, ...wrong }, { ...right, whole: false }, []],
   ['wrong to right', wrong, right, ['scorer']],
-  ['mended, but still wrong', { ...faulty, ...wrong }, wrong, []],
+  ['repaired, but still wrong', { ...faulty, ...wrong }, wrong, []],
   ['right both times', right, right, []],
   ['a higher grade', graded(0.3), graded(0.5), ['scorer']],
-  ['mended, with a lower grade', { ...faulty, ...graded(0.5) }, graded(0.3), []],
+  ['repaired, with a lower grade', { ...faulty, ...graded(0.5) }, graded(0.3), []],
   ['a thumb up', {}, { thumb: 'up' }, ['person']],
   ['thumbs up for both', { thumb: 'up' }, { thumb: 'up' }, []],
   ['a thumb down for the draft alone', { thumb: 'down' }, {}, []],
-  ['a choice', faulty, { picked: true }, ['person', 'check']],
-  ['a mend that the person turned down', faulty, { thumb: 'down' }, []],
-  ['a mend of the draft that the person chose', { ...faulty, picked: true }, {}, []],
+  ['a choice', faulty, { isChosen: true }, ['person', 'check']],
+  ['a repair that the user turned down', faulty, { thumb: 'down' }, []],
+  ['a repair of the draft that the user chose', { ...faulty, isChosen: true }, {}, []],
 ])('who says that it is better: %s', (_, answer, improved, expected) => {
   const plain = { whole: true, faults: [] };
   const row = compareAnswers(
@@ -58,7 +58,7 @@ describe('rows from chat', () => {
   const rated = (text, thumb, note = '') =>
     reply(traceOf([stageOf('draft', [text])]), { ratings: [{ stageId: 'draft', thumb, note }] });
 
-  it('follow the choice of the person, whichever way it went', () => {
+  it('follow the choice of the user, whichever way it went', () => {
     const [open, taken, refused] = [null, 'revise', 'draft'].map(
       (chosenId) => rowsOfReplies(prompt, [reply(offered, { chosenId })])[0],
     );
