@@ -4,10 +4,10 @@ import { drawArm } from './blind.ts';
 import { balanceOf } from './rates.ts';
 import { rateOf } from './estimates.ts';
 import {
-  MENDED,
+  REPAIRED,
   ratedBlind,
   repliesOf,
-  SPOILED,
+  WORSENED,
   times,
   type Turn,
 } from './testing/made-up-chat.ts';
@@ -20,10 +20,10 @@ const tested = (reflected: [number, number], plain: [number, number]) => [
 
 test.each<[string, Turn[]]>([
   ['never-reflected', times(50)],
-  ['cannot-tell', times(8, MENDED)],
-  ['cannot-tell', [...times(12, MENDED), ...times(8, SPOILED)]],
-  ['helps', [...times(12, MENDED), ...times(1, SPOILED)]],
-  ['harms', [...times(1, MENDED), ...times(12, SPOILED)]],
+  ['cannot-tell', times(8, REPAIRED)],
+  ['cannot-tell', [...times(12, REPAIRED), ...times(8, WORSENED)]],
+  ['helps', [...times(12, REPAIRED), ...times(1, WORSENED)]],
+  ['harms', [...times(1, REPAIRED), ...times(12, WORSENED)]],
   ['cannot-tell', tested([8, 0], [0, 8])],
   ['liked-more', tested([25, 5], [12, 18])],
   // The checks favour every reflected turn of these two, and the blind thumbs outrank them.

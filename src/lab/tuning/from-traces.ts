@@ -14,7 +14,7 @@ import { fingerprint, type Row } from './row.ts';
 
 export interface RatedReply {
   trace: Trace;
-  /** The version that the person chose. */
+  /** The version that the user chose. */
   chosenId: string | null;
   ratings: { stageId: string; thumb: 'up' | 'down'; note: string }[];
 }
@@ -24,11 +24,13 @@ interface Version extends Candidate {
   note: string;
 }
 
-/** The rows of every reply to one message. A reply that was neither revised nor rated gives none. */
+/**
+ * Makes rows of the replies to one message. A reply that was neither revised nor rated gives none.
+ */
 export function rowsOfReplies(prompt: Message[], replies: RatedReply[]): Row[] {
-  const row = (answer: Version, improved: Version | null, remarks: string[] = []): Row => {
+  const row = (answer: Version, improved: Version | null, critiques: string[] = []): Row => {
     const notes = answer.thumb === 'down' ? [answer.note] : [];
-    const texts = { prompt, ...compareAnswers(answer, improved, [...remarks, ...notes]) };
+    const texts = { prompt, ...compareAnswers(answer, improved, [...critiques, ...notes]) };
     return withoutFormOnlyPreference({
       id: fingerprint(texts),
       origin: { kind: 'chat' },
@@ -39,12 +41,12 @@ export function rowsOfReplies(prompt: Message[], replies: RatedReply[]): Row[] {
   const within = versions.flatMap(([draft, ...revisions], at) => {
     if (revisions.length === 0) return draft?.thumb ? [row(draft, null)] : [];
     return revisions.map((revision) =>
-      userPrefers(draft, revision) && (draft.picked || revision.thumb === 'down')
+      userPrefers(draft, revision) && (draft.isChosen || revision.thumb === 'down')
         ? row(revision, draft)
         : row(draft, revision, critiquesBefore(replies[at].trace, revision.stage)),
     );
   });
-  // Regenerate makes siblings: one that was turned down is paired with the last that was liked.
+  // Regenerating makes sibling replies. Each disliked one is paired with the last that was liked.
   const across = versions.flatMap((own) => {
     const liked = versions
       .flatMap((other) => (other === own ? [] : other))
@@ -52,29 +54,32 @@ export function rowsOfReplies(prompt: Message[], replies: RatedReply[]): Row[] {
     if (!liked) return [];
     return own
       .filter(({ thumb }) => thumb === 'down')
-      .map((one) => row({ ...one, picked: false }, liked));
+      .map((one) => row({ ...one, isChosen: false }, liked));
   });
   const paired = new Set(across.flatMap(({ answer, improved }) => [answer, improved]));
   return [...within.filter(({ answer, improved }) => improved || !paired.has(answer)), ...across];
 }
 
-/** The draft, then each different revision that stood, was offered, or drew the person's word. */
+/** The draft, then each different revision that stood, was offered, or was rated or chosen. */
 function versionsIn({ trace, chosenId, ratings }: RatedReply): Version[] {
-  const ranToItsEnd = trace.outcome !== null && !['stopped', 'failed'].includes(trace.outcome.kind);
+  const isFinished = trace.outcome !== null && !['stopped', 'failed'].includes(trace.outcome.kind);
   const stages = versionsOf(trace);
   const shown = [stages[0]?.id, trace.answerId, offeredIn(trace)?.id];
   const [draft, ...revisions] = stages.flatMap((stage) => {
     const rating = ratings.find(({ stageId }) => stageId === stage.id);
-    const picked = stage.id === chosenId;
-    if (!shown.includes(stage.id) && !rating && !picked) return [];
-    const candidate = candidateOf(trace, stage, ranToItsEnd && shown.includes(stage.id));
-    return { ...candidate, stage, picked, thumb: rating?.thumb, note: rating?.note ?? '' };
+    const isChosen = stage.id === chosenId;
+    if (!shown.includes(stage.id) && !rating && !isChosen) return [];
+    const candidate = candidateOf(trace, stage, isFinished && shown.includes(stage.id));
+    return { ...candidate, stage, isChosen, thumb: rating?.thumb, note: rating?.note ?? '' };
   });
   if (!draft?.text) return [];
   return [draft, ...revisions.filter(({ text }) => text && text !== draft.text)];
 }
 
-/** Returns what turns an item into a row: its plain draft, and the best other answer of any arm. */
+/**
+ * Returns a function that makes an item's row, from its plain draft and any arm's best other
+ * answer.
+ */
 export function experimentRows(experiment: Experiment): (finished: FinishedItem) => Row[] {
   const items = new Map(experiment.items.map((item) => [item.id, item]));
   const scorer = findScorer(experiment.scorer);
@@ -83,7 +88,7 @@ export function experimentRows(experiment: Experiment): (finished: FinishedItem)
       const trace = traces[arm];
       const version = trace.stages.find(({ id }) => id === trace.answerId);
       if (fault || !version) return null;
-      return { ...candidateOf(trace, version), score, remarks: critiquesBefore(trace, version) };
+      return { ...candidateOf(trace, version), score, critiques: critiquesBefore(trace, version) };
     });
     if (!plain) return [];
     const [best = null] = reflected
@@ -91,7 +96,7 @@ export function experimentRows(experiment: Experiment): (finished: FinishedItem)
       .sort((a, b) => Number(b.whole) - Number(a.whole) || creditOf(b.score) - creditOf(a.score));
     const item = items.get(result.itemId)!;
     const prompt = scorer.prompt(item, experiment.databases);
-    const texts = { prompt, ...compareAnswers(plain, best, best?.remarks ?? []) };
+    const texts = { prompt, ...compareAnswers(plain, best, best?.critiques ?? []) };
     const known = { targets: [item.target].flat(), scorer: scorer.id };
     return [
       withoutFormOnlyPreference({

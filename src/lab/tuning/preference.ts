@@ -12,12 +12,12 @@ export interface Candidate {
   faults: string[] | null;
   score?: Score;
   thumb?: 'up' | 'down';
-  /** The person chose it over the other version. */
-  picked?: boolean;
+  /** The user chose it over the other version. */
+  isChosen?: boolean;
 }
 
-const REMARKS = new Set<Stage['stage']>(['critique', 'judge', 'execute', 'compare']);
-// Running out of tokens is the limit's fault, and a guideline is judged by a model.
+const CRITIQUE_STAGES = new Set<Stage['stage']>(['critique', 'judge', 'execute', 'compare']);
+// A cut-off comes from the token limit, and a guideline is judged by a model, so neither counts.
 const NO_EVIDENCE = new Set(['cut-off', 'guideline']);
 
 export function candidateOf(trace: Trace, version: Stage, checked = true): Candidate {
@@ -31,28 +31,33 @@ export function candidateOf(trace: Trace, version: Stage, checked = true): Candi
   };
 }
 
-/** What critics said on the way to this version, oldest first. */
+/** The critiques among this version's ancestors, oldest first. */
 export function critiquesBefore({ stages }: Trace, version: Stage): string[] {
-  const line = new Set([version.parentId]);
-  for (const { id, parentId } of stages.toReversed()) if (line.has(id)) line.add(parentId);
-  return stages.filter(({ id, stage }) => line.has(id) && REMARKS.has(stage)).map(fullText);
+  const ancestors = new Set([version.parentId]);
+  for (const { id, parentId } of stages.toReversed())
+    if (ancestors.has(id)) ancestors.add(parentId);
+  return stages
+    .filter(({ id, stage }) => ancestors.has(id) && CRITIQUE_STAGES.has(stage))
+    .map(fullText);
 }
 
-type Judged = Omit<Row, 'id' | 'origin' | 'prompt'>;
+type AnswerFields = Omit<Row, 'id' | 'origin' | 'prompt'>;
 
-/** The part of a row that sets two answers against each other. */
+/** Returns the fields of a row that compare an answer with its revision. */
 export function compareAnswers(
   answer: Candidate,
-  rival: Candidate | null,
-  remarks: string[],
-): Judged {
-  const improved = rival?.text && rival.text !== answer.text ? rival : null;
-  const said = [...(answer.faults ?? []), ...remarks].map((text) => text.trim()).filter(Boolean);
+  revision: Candidate | null,
+  critiques: string[],
+): AnswerFields {
+  const improved = revision?.text && revision.text !== answer.text ? revision : null;
+  const feedback = [...(answer.faults ?? []), ...critiques]
+    .map((text) => text.trim())
+    .filter(Boolean);
   const cutOff = [answer, improved].flatMap((one) => (one?.whole === false ? idOf(one.text) : []));
   return {
     ...(cutOff.length > 0 && { cutOff }),
     answer: answer.text,
-    critique: [...new Set(said)].join('\n') || (answer.score?.note ?? ''),
+    critique: [...new Set(feedback)].join('\n') || (answer.score?.note ?? ''),
     improved: improved?.text ?? null,
     betterBy: improved ? sourcesPreferring(improved, answer) : [],
     answerGood: isGood(answer),
@@ -61,28 +66,31 @@ export function compareAnswers(
 }
 
 export function userPrefers(one: Candidate, other: Candidate): boolean {
-  if (one.thumb === 'down' || other.picked) return false;
-  return one.picked === true || (one.thumb === 'up' && other.thumb !== 'up');
+  if (one.thumb === 'down' || other.isChosen) return false;
+  return one.isChosen === true || (one.thumb === 'up' && other.thumb !== 'up');
 }
 
-/** A person outranks a scorer, and a scorer a check: a wrong answer in good form is no gain. */
+/**
+ * The user outranks a scorer, and a scorer outranks a check: a wrong answer in good form is no
+ * gain.
+ */
 function sourcesPreferring(improved: Candidate, answer: Candidate): PreferenceSource[] {
   const person: PreferenceSource[] = userPrefers(improved, answer) ? ['person'] : [];
   const gain =
     improved.score && answer.score ? creditOf(improved.score) - creditOf(answer.score) : 0;
   const isRefused = improved.thumb === 'down' || userPrefers(answer, improved);
   if (isRefused || !improved.whole || gain < 0 || improved.score?.correct === false) return person;
-  const isMended = Boolean(answer.faults?.length) && improved.faults?.length === 0;
+  const isRepaired = Boolean(answer.faults?.length) && improved.faults?.length === 0;
   return [
     ...person,
-    ...(isMended ? ['check' as const] : []),
+    ...(isRepaired ? ['check' as const] : []),
     ...(gain > 0 ? ['scorer' as const] : []),
   ];
 }
 
 function isGood({ thumb, score, whole }: Candidate): boolean | null {
   if (thumb) return thumb === 'up';
-  // A right answer that breaks off would teach the model to break off.
+  // A right answer that is cut off would teach the model to stop early.
   return score?.correct && !whole ? null : (score?.correct ?? null);
 }
 
@@ -90,13 +98,16 @@ function isGood({ thumb, score, whole }: Candidate): boolean | null {
 const FAULT_OF_FORM = /^The (?:prompt asks for|glossary has|house rules forbid) /m;
 const UNWANTED = /(?<=(?:a reply without|house rules forbid|" for) ")[^"]+/g;
 
-/** Takes back any word for a revision that rests on its form, unless it keeps the content too. */
+/**
+ * Removes a preference that rests on the revision's form, unless the revision keeps the content
+ * too.
+ */
 export function withoutFormOnlyPreference(row: Row): Row {
   const { prompt, answer, improved, critique, known, betterBy } = row;
-  const isOnForm = (voucher: PreferenceSource): boolean =>
-    voucher === 'check'
+  const isOnForm = (source: PreferenceSource): boolean =>
+    source === 'check'
       ? FAULT_OF_FORM.test(critique)
-      : voucher === 'scorer' && known?.scorer === 'constraints';
+      : source === 'scorer' && known?.scorer === 'constraints';
   if (improved === null || !betterBy.some(isOnForm)) return row;
   const fidelity = fidelityOf(answer, improved, {
     question: prompt.at(-1)!.content,

@@ -11,7 +11,7 @@ type NewMessage = Omit<ChatMessage, 'sequence' | 'chosenId'>;
 
 export const TITLE_LENGTH = 80;
 
-/** Newest first. */
+/** Lists the conversations, newest first. */
 export function listConversations(limit = Infinity): Promise<Conversation[]> {
   return db.conversations.orderBy('updatedAt').reverse().limit(limit).toArray();
 }
@@ -73,14 +73,14 @@ export async function renameConversation(id: string, text: string): Promise<void
   if (title) await db.conversations.update(id, { title });
 }
 
-/** The ids of the memories that were learned from its replies. */
+/** The ids of the memories that were learned from a conversation's replies. */
 export async function memoriesFrom(id: string): Promise<string[]> {
   const replyIds = new Set(await db.messages.where('conversationId').equals(id).primaryKeys());
   return db.memories.filter(({ traceId = '' }) => replyIds.has(traceId)).primaryKeys();
 }
 
 export async function deleteConversation(id: string, { withMemories = false } = {}): Promise<void> {
-  // Traces bring the code that packs their tokens, which the first screen can do without.
+  // Loading traces.ts lazily keeps token packing off the first screen.
   const { deleteTraces } = await import('../traces.ts');
   const tables = [
     db.conversations,

@@ -13,7 +13,7 @@ import {
 
 beforeEach(() => db.memories.clear());
 
-it('keeps one lesson to a note, and an embedding only while it fits the question', async () => {
+it('keeps one memory to a note, and an embedding only while it fits the question', async () => {
   const rated = { traceId: 't', stageId: 's1' };
   await rememberNote(rated, 'When?', 'Monday');
   await rememberNote(rated, 'When?', 'Friday');
@@ -29,7 +29,7 @@ it('keeps one lesson to a note, and an embedding only while it fits the question
   expect(await loadRecallable()).toMatchObject([{ question: 'Where?', vector: undefined }]);
 });
 
-it('does not bring back a lesson that was switched off when its check fails again', async () => {
+it('does not bring back a memory that was switched off when its check fails again', async () => {
   const failed = (question) => ({
     id: 't',
     memory: { learned: [{ question, text: 'Add.', cause: 'check' }] },

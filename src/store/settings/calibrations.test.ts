@@ -37,8 +37,6 @@ test('saving one kind keeps another, and tells nothing about another precision',
   expect(await calibrationFor({ id: 'a/b', precision: 'q8' })).toBeNull();
 });
 
-beforeEach(freshBrowser);
-
 const scripted = { id: 'made/up', precision: 'q8' } as const;
 const stages = [
   stageOf('s1', 'Draft', { computeMs: 100 }),

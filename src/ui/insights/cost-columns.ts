@@ -1,6 +1,6 @@
 import type { Balance, StageFigures } from '../../lab/insights/rates.ts';
 import { signedPoints } from '../../lab/runs/labels.ts';
-import type { Column } from '../components/column.ts';
+import type { Column } from '../../lab/runs/selection.ts';
 import { formatAmount, formatCount, formatDuration } from '../format.ts';
 import { intervalText, wholePercent } from './format.ts';
 
