@@ -41,9 +41,11 @@ export async function loadLocalModel(
   const isText = typeof reference === 'string';
   const model = isText ? reference : `${reference.id}@${reference.revision}`;
   const precision = (isText ? given.precision : reference.precision) ?? null;
-  // Every step of a load reports its progress, so an abort is heard there.
+  const { signal } = given;
+  const cancelled = new Fault('cancelled', 'Loading was cancelled.');
+  // Every step of a load reports its progress, so that is where an abort stops the work.
   const onProgress: ProgressListener = (progress) => {
-    if (given.signal?.aborted) throw new Fault('cancelled', 'Loading was cancelled.');
+    if (signal?.aborted) throw cancelled;
     given.onProgress?.(progress);
   };
   const options = { ...given, onProgress };
@@ -58,7 +60,16 @@ export async function loadLocalModel(
     },
     yieldToEventLoop: () => setImmediate(),
   };
-  return startEngine(spec, host, onProgress);
+  const starting = startEngine(spec, host, onProgress);
+  // The caller does not wait for a stalled download to notice the abort.
+  return new Promise((resolve, reject) => {
+    const cancel = (): void => reject(cancelled);
+    if (signal?.aborted) cancel();
+    signal?.addEventListener('abort', cancel);
+    void starting
+      .then((engine) => (signal?.aborted ? engine.dispose() : resolve(engine)), reject)
+      .finally(() => signal?.removeEventListener('abort', cancel));
+  });
 }
 
 /** Tells a path from a hub id, and loads nothing. */
