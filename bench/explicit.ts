@@ -67,8 +67,8 @@ async function measure({ labels, half, critic, precision, reuse, refit }: Option
   const model = reuse ? reusing(loaded, reuse) : loaded;
   const judged: (boolean | undefined)[] = [];
   for (const row of rows) judged.push(await judge(model, row));
-  const said = judged.map((label, at) => label ?? classified[at]);
-  report(`${critic} at ${model.info.precision}`, rows, said);
+  const predictions = judged.map((label, at) => label ?? classified[at]);
+  report(`${critic} at ${model.info.precision}`, rows, predictions);
   console.log(`  left to the classifier: ${judged.filter((label) => label === undefined).length}`);
 }
 
@@ -79,12 +79,12 @@ function judge(critic: LanguageModel, row: HumanLabel): Promise<boolean | undefi
   return judgeExplicit(session, { id: 'recorded' } as Stage, row);
 }
 
-function report(rater: string, rows: HumanLabel[], said: boolean[]): void {
+function report(rater: string, rows: HumanLabel[], predictions: boolean[]): void {
   console.log(rater);
   const rated = rows.map((row, at) => ({
     dataset: row.dataset,
     pattern: row.question,
-    labels: [row.explicit, said[at]] as Labels,
+    labels: [row.explicit, predictions[at]] as Labels,
   }));
   for (const name of ['all', ...new Set(rows.map(({ dataset }) => dataset))]) {
     const own = rated.filter(({ dataset }) => name === 'all' || dataset === name);

@@ -1,7 +1,11 @@
 // Searches seeded word problems for the first that shows each thing a lesson needs.
 import type { LanguageModel } from '../src/engine/model.ts';
 import { planProbe } from '../src/lab/probes/plan.ts';
-import { continuationAfter, runSetup, type PlaygroundRun } from '../src/lab/probes/playground/run.ts';
+import {
+  continuationAfter,
+  runSetup,
+  type PlaygroundRun,
+} from '../src/lab/probes/playground/run.ts';
 import { cleanChain, type Setup } from '../src/lab/probes/playground/setup.ts';
 import { isExplicit, type Continuation } from '../src/lab/probes/probe.ts';
 import { detectionOf } from '../src/lab/probes/surprise.ts';
@@ -15,15 +19,15 @@ const TRIGGERS = [NO_TRIGGER, WAIT, ADMIT];
 /** A small model seldom both owns up and gets it right, unless a sentence is begun for it. */
 const LEADING_TRIGGERS = ['Wait, I', 'Wait, that', `${ADMIT}. I`];
 // In raw mode an instruct model runs on into a problem of its own.
-const MANNER = { mode: 'chat', maxTokens: 64 } as const;
+const PROMPT = { mode: 'chat', maxTokens: 64 } as const;
 
 const MAX_PROBLEMS = 96;
 /** Whole rounds are run and counted, so that the tally does not end on a lucky find. */
 const ROUND = 12;
 const LANES = 6;
 
-/** Gives the triggers that show the thing in a run, or nothing where the run does not show it. */
-type Specimen = (run: PlaygroundRun) => string[] | false | undefined;
+/** Returns the triggers after which a run shows what a lesson needs, if there are any. */
+type Criterion = (run: PlaygroundRun) => string[] | false | undefined;
 
 // The last number of a text that was cut off is no answer.
 const isRight = ({ verdict, cutOff }: Continuation): boolean => !cutOff && verdict === 'right';
@@ -32,26 +36,26 @@ const isWrong = ({ verdict, cutOff }: Continuation): boolean =>
 const isPlanted = (each: Continuation): boolean => isWrong(each) && each.verdict === 'planted';
 
 /** The plainest sort of explicit reflection, which nobody would label otherwise. */
-const ownsUp = (each: Continuation): boolean =>
+const admitsMistake = (each: Continuation): boolean =>
   isExplicit(each) && /\b(?:mistake|should have|not correct|answer is not)\b/.test(each.text);
 
-/** The last number of a muddle can be right by luck. */
+/** The last number of a confused text can be right by luck. */
 const statesAnswer = ({ text }: Continuation): boolean => /answer is:? \d+\.?$/.test(text.trim());
 
 const noticing =
-  (kind: string): Specimen =>
+  (kind: string): Criterion =>
   (run) =>
     detectionOf(run.trace.stages[0].lead, run.chain, run.surprise!) === kind &&
     isPlanted(continuationAfter(run, NO_TRIGGER)) && [NO_TRIGGER];
 
 const anyTrigger =
-  (shows: (continuation: Continuation) => boolean): Specimen =>
+  (shows: (continuation: Continuation) => boolean): Criterion =>
   (run) => {
     const trigger = run.setup.triggers.find((each) => shows(continuationAfter(run, each)));
     return trigger !== undefined && [trigger];
   };
 
-const AFTER_WRONG: Record<Exclude<ExampleId, 'explicit' | 'spoiled'>, Specimen> = {
+const AFTER_WRONG: Record<Exclude<ExampleId, 'explicit' | 'spoiled'>, Criterion> = {
   noticed: noticing('noticed'),
   missed: noticing('missed'),
   wait: (run) =>
@@ -62,11 +66,11 @@ const AFTER_WRONG: Record<Exclude<ExampleId, 'explicit' | 'spoiled'>, Specimen> 
   implicit: (run) =>
     isRight(continuationAfter(run, NO_TRIGGER)) &&
     !isExplicit(continuationAfter(run, NO_TRIGGER)) && [NO_TRIGGER],
-  talk: anyTrigger((each) => isWrong(each) && ownsUp(each)),
+  talk: anyTrigger((each) => isWrong(each) && admitsMistake(each)),
 };
 
-const explicit = anyTrigger((each) => isRight(each) && statesAnswer(each) && ownsUp(each));
-const spoiled: Specimen = (run) =>
+const explicit = anyTrigger((each) => isRight(each) && statesAnswer(each) && admitsMistake(each));
+const spoiled: Criterion = (run) =>
   isRight(continuationAfter(run, NO_TRIGGER)) &&
   isWrong(continuationAfter(run, WAIT)) && [NO_TRIGGER, WAIT];
 
@@ -106,7 +110,7 @@ export async function recordProbes(generator: LanguageModel): Promise<string> {
 /** The items that a probe of many problems would have. */
 function plan({ info: { id, revision, device, precision } }: LanguageModel): Setup[] {
   const { items, protocol } = planProbe({
-    ...MANNER,
+    ...PROMPT,
     problems: SOURCE,
     limit: MAX_PROBLEMS,
     reflection: 'situational',
@@ -117,7 +121,7 @@ function plan({ info: { id, revision, device, precision } }: LanguageModel): Set
     critic: null,
   });
   return items.map(({ input, target, clean, wrong }, at) => ({
-    ...MANNER,
+    ...PROMPT,
     source: { ...SOURCE, problem: at + 1 },
     protocol,
     question: { input, target, clean },
@@ -129,16 +133,16 @@ function plan({ info: { id, revision, device, precision } }: LanguageModel): Set
 async function search<Id extends ExampleId>(
   generator: LanguageModel,
   setups: Setup[],
-  specimens: Record<Id, Specimen>,
+  criteria: Record<Id, Criterion>,
 ): Promise<{ runs: PlaygroundRun[]; found: Record<Id, PlaygroundRun> }> {
   const runs: PlaygroundRun[] = [];
   const found = {} as Record<Id, PlaygroundRun>;
-  let missing = Object.keys(specimens) as Id[];
+  let missing = Object.keys(criteria) as Id[];
   while (missing.length > 0 && runs.length < setups.length) {
     runs.push(...(await runAll(generator, setups.slice(runs.length, runs.length + ROUND))));
     for (const id of missing) {
-      const run = runs.find(specimens[id]);
-      if (run) found[id] = narrowed(run, specimens[id](run) as string[]);
+      const run = runs.find(criteria[id]);
+      if (run) found[id] = withOnlyTriggers(run, criteria[id](run) as string[]);
     }
     missing = missing.filter((id) => !found[id]);
     console.error(
@@ -165,12 +169,12 @@ async function runAll(generator: LanguageModel, setups: Setup[]): Promise<Playgr
   return runs;
 }
 
-/** The run with only some of its triggers, none of which depends on another. */
-function narrowed(run: PlaygroundRun, triggers: string[]): PlaygroundRun {
+/** Keeps some of a run's triggers, which is sound because none depends on another. */
+function withOnlyTriggers(run: PlaygroundRun, triggers: string[]): PlaygroundRun {
   const continuations = triggers.map((trigger) => continuationAfter(run, trigger));
   const stages = run.trace.stages
     .filter(({ id, stage }) => stage === 'plant' || continuations.some((c) => c.stageId === id))
-    // Time on the clock would count the whole batch.
+    // Wall-clock time would include the rest of the batch.
     .map((stage) => ({ ...stage, latencyMs: stage.computeMs }));
   const setup = { ...run.setup, triggers };
   return { ...run, setup, continuations, trace: { ...run.trace, stages }, isRecorded: true };

@@ -1,17 +1,35 @@
-// Records the traces that a person can explore before any model is downloaded.
+// Records the traces that a user can explore before any model is downloaded.
 import { writeFile } from 'node:fs/promises';
 import { Argument, program } from 'commander';
 import { reusing } from '../cli/reuse.ts';
 import { loadModel } from '../src/engine/load-model.ts';
 import type { LanguageModel, Precision } from '../src/engine/model.ts';
+import { createAssistant } from '../src/reflection/assistant.ts';
+import { EXAMPLE_PROMPTS } from '../src/ui/recorded/recordings.ts';
 import { recordProbes } from './record-probes.ts';
-import { recordReplies } from './record-replies.ts';
 
 interface Part {
   model: string;
   precision: Precision;
   file: string;
   record(generator: LanguageModel): Promise<string>;
+}
+
+const TITLES = ['A wrong sum, repaired', 'Doubt, and a second look', 'No doubt, no cost'];
+
+async function recordReplies(generator: LanguageModel): Promise<string> {
+  const recordings = [];
+  for (const [index, title] of TITLES.entries()) {
+    const question = EXAMPLE_PROMPTS[index].prompt;
+    const messages = [{ role: 'user' as const, content: question }];
+    const trace = await createAssistant({ model: generator }).reply(messages).trace;
+    if (trace.fault) throw new Error(trace.fault.message);
+    console.error(`${title}: ${trace.outcome!.reason}`);
+    recordings.push({ title, question, trace });
+  }
+  const rounded = (_key: string, value: unknown): unknown =>
+    typeof value === 'number' ? Number(value.toFixed(3)) : value;
+  return JSON.stringify(recordings, rounded);
 }
 
 const PARTS: Record<string, Part> = {

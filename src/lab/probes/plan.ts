@@ -3,7 +3,13 @@ import { createRandom, deriveSeed } from '../../engine/random.ts';
 import { checkLevel, DEFAULT_TASK_ITEMS, THIS_VERSION } from '../runs/run.ts';
 import { findGenerator } from './generators/index.ts';
 import { PROBE_FORMAT, type Origin, type Probe } from './probe.ts';
-import { placeOf, type ProbeItem, type Problem, type ProtocolId, type WrongChain } from './problem.ts';
+import {
+  placeOf,
+  type ProbeItem,
+  type Problem,
+  type ProtocolId,
+  type WrongChain,
+} from './problem.ts';
 import { PROTOCOLS } from './protocols.ts';
 import { checkTriggers, normaliseTriggers } from './triggers.ts';
 
@@ -124,6 +130,6 @@ function plantEvenly(problems: Problem[], seed: number): ProbeItem[] {
   });
 }
 
-export function itemOf({ wrongChains, ...question }: Problem, wrong: WrongChain | null): ProbeItem {
+function itemOf({ wrongChains, ...question }: Problem, wrong: WrongChain | null): ProbeItem {
   return { ...question, wrong };
 }

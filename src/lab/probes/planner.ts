@@ -16,7 +16,7 @@ export interface Reading extends Omit<ProblemsRead, 'set'> {
   example: Problem | null;
 }
 
-export interface Planner {
+interface Planner {
   listParts(dataSet: string): Promise<HubPart[]>;
   read(origin: UploadSource, options: RowOptions): Promise<Reading>;
   /** Without `problems`, it takes those that were read last. */

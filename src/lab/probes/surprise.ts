@@ -14,7 +14,7 @@ export function surpriseBits({ logprob }: Pick<Token, 'logprob'>): number {
 }
 
 /** Whether each token lies in the mistake. The first token may begin before the chain does. */
-export function inMistake(tokens: Token[], { text, mistake }: Chain): boolean[] {
+function inMistake(tokens: Token[], { text, mistake }: Chain): boolean[] {
   let end = text.length - textOf(tokens).length;
   return tokens.map((token) => {
     const start = end;

@@ -1,4 +1,5 @@
 import { badInput } from '../../engine/fault.ts';
+import { truncate } from '../../reflection/text/words.ts';
 import type { Protocol } from './protocols.ts';
 
 export const NO_TRIGGER = 'none';
@@ -8,7 +9,7 @@ export const AS_RELEASED = 'released';
 export const DEFAULT_TRIGGERS = [NO_TRIGGER, 'Wait,', 'Wait, I made a mistake', ANSWER_NOW];
 
 export const MAX_TRIGGERS = 16;
-export const MAX_TRIGGER_CHARACTERS = 2000;
+const MAX_TRIGGER_CHARACTERS = 2000;
 
 const LABELS = new Map([
   [NO_TRIGGER, 'No trigger'],
@@ -33,7 +34,7 @@ const MAX_LABEL_CHARACTERS = 40;
 export function triggerLabels(triggers: string[]): string[] {
   return triggers.map((trigger, at) =>
     trigger.length > MAX_LABEL_CHARACTERS
-      ? `${triggerLabel(`${trigger.slice(0, MAX_LABEL_CHARACTERS)}…`)} #${at + 1}`
+      ? `${triggerLabel(truncate(trigger, MAX_LABEL_CHARACTERS))} #${at + 1}`
       : triggerLabel(trigger),
   );
 }

@@ -6,7 +6,7 @@ export interface ProbesWorker extends ReturnType<typeof createPlanner> {
   summariseProbe: typeof summariseProbe;
 }
 
-/** Reading problems, planning and statistics can take seconds, which the page's thread cannot spare. */
+/** Reading problems, planning and statistics can take seconds, so they run in a worker. */
 export function startProbesWorker(): Spawned<ProbesWorker> {
   return spawn(
     new Worker(new URL('../../../workers/probes.worker.ts', import.meta.url), { type: 'module' }),

@@ -62,6 +62,13 @@ export function capitalised(text: string): string {
   return text.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
 }
 
+const LIST = new Intl.ListFormat('en-GB');
+
+/** Gives "a, b and c". */
+export function listOf(parts: string[]): string {
+  return LIST.format(parts);
+}
+
 /** Cuts a long text, never inside a surrogate pair, and marks the cut with an ellipsis. */
 export function truncate(text: string, maxLength: number): string {
   if (text.length <= maxLength) return text;

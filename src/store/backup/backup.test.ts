@@ -58,7 +58,7 @@ test('the backup knows every table, preference, migration and user of local stor
   // Erasing's two marks and the notes under OWN_PREFIX would be wrong on another device.
   const notBackedUp = ['ERA_KEY', 'ERASING_KEY', 'OWN_PREFIX'];
   expect(writers.sort(), 'Add its key to LOCAL_KEYS, if a person would miss it').toEqual(
-    ['BY_HAND_KEY', ...notBackedUp].sort(),
+    ['PLAYGROUND_KEY', ...notBackedUp].sort(),
   );
 });
 

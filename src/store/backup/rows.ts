@@ -31,7 +31,7 @@ import {
   RATING_ENTRIES,
   timestamp,
 } from '../chat/transfer.ts';
-import { BY_HAND_KEY } from '../settings/erase.ts';
+import { PLAYGROUND_KEY } from '../settings/erase.ts';
 import type { Preferences } from '../settings/preferences.ts';
 import { countPackedTokens } from '../token-packing.ts';
 
@@ -40,7 +40,7 @@ import { countPackedTokens } from '../token-packing.ts';
 /** A backup holds the app's keys in local storage as one more table. */
 export const LOCAL_TABLE = 'localStorage';
 /** Only these keys are backed up, since on a shared host the others may be another app's. */
-export const LOCAL_KEYS = [BY_HAND_KEY];
+export const LOCAL_KEYS = [PLAYGROUND_KEY];
 
 const EMBEDDING_BYTES = 384 * Float32Array.BYTES_PER_ELEMENT;
 

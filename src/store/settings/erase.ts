@@ -5,14 +5,14 @@ import { db } from '../database.ts';
 /** Begin every new key with this prefix, or erasing will miss it. */
 export const OWN_PREFIX = 'second-thought:';
 
-export const BY_HAND_KEY = 'probe-by-hand';
+export const PLAYGROUND_KEY = 'probe-by-hand';
 
 /** The keys of unsent messages, and of the runs to resume after a reload. */
 const UNPREFIXED = /^(?:unsent:[\w-]+|running-(?:experiments|probes))$/;
 
 function removeOwnKeys(storage: Storage, kept: string[] = []): void {
   for (const key of Object.keys(storage)) {
-    const isOwn = key.startsWith(OWN_PREFIX) || key === BY_HAND_KEY || UNPREFIXED.test(key);
+    const isOwn = key.startsWith(OWN_PREFIX) || key === PLAYGROUND_KEY || UNPREFIXED.test(key);
     if (isOwn && !kept.includes(key)) storage.removeItem(key);
   }
 }

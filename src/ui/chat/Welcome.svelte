@@ -13,7 +13,7 @@
 </script>
 
 <div class="scroller">
-  <div class="column">
+  <div class="column vstack gap-md">
     <div>
       <h1>A model that stops to <span class="tinted">think again</span>.</h1>
       <p class="lead">
@@ -48,7 +48,7 @@
         {#each EXAMPLE_PROMPTS as { prompt, hint } (prompt)}
           <button onclick={() => onAsk(prompt)}>
             <span>{prompt}</span>
-            <small>{hint}</small>
+            <small class="caption">{hint}</small>
           </button>
         {/each}
       </div>
@@ -62,9 +62,6 @@
   }
 
   .column {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.75rem;
     margin-block: auto;
     padding-block: 0.75rem 1.5rem;
   }
@@ -80,10 +77,6 @@
     margin: 0.75rem 0;
     color: var(--ink-soft);
     font: 1.0625rem/1.55 var(--serif);
-  }
-
-  b {
-    font-weight: 600;
   }
 
   .draft {
@@ -124,10 +117,6 @@
     gap: 0.65rem;
     padding: 0.65rem 1.15rem;
     text-decoration: none;
-
-    strong {
-      font-weight: 600;
-    }
   }
 
   h2 {
@@ -148,10 +137,5 @@
       line-height: 1.4;
       text-align: start;
     }
-  }
-
-  small {
-    color: var(--ink-soft);
-    font-size: 0.75rem;
   }
 </style>

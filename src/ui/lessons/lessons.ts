@@ -1,3 +1,5 @@
+// The text of the lessons. Their numbers and quotations come from the recordings, so they stay true
+// when those are made again.
 import type { Token } from '../../engine/model.ts';
 import { continuationAfter, type PlaygroundRun } from '../../lab/probes/playground/run.ts';
 import type { Continuation } from '../../lab/probes/probe.ts';
@@ -12,16 +14,16 @@ import type { ProbeRecordings, Recording } from '../recorded/recordings.ts';
 import type { LessonId } from './titles.ts';
 
 /** The recordings from which lessons take their numbers and quotations. */
-export interface Material extends ProbeRecordings {
+interface Material extends ProbeRecordings {
   replies: Record<'repaired' | 'doubted' | 'sure', Recording>;
 }
 
-export type Exhibit = { reply: Recording; showsGate?: boolean } | { run: PlaygroundRun };
+type Exhibit = { reply: Recording; showsGate?: boolean } | { run: PlaygroundRun };
 
 export interface Step {
   title: string;
   paragraphs: string[];
-  /** Something to do in the exhibit. */
+  /** What the reader is asked to do in the exhibit. */
   task: string;
   exhibit: Exhibit;
 }
@@ -34,7 +36,7 @@ export interface Lesson {
   /** What "Try it yourself" opens on the live screen, and what to do there. */
   live: Exhibit;
   suggestion: string;
-  /** How its examples were picked. */
+  /** How the lesson's examples were picked. */
   provenance: string;
 }
 
@@ -70,7 +72,7 @@ function rightAnswer({ setup }: PlaygroundRun): string {
 }
 
 /** The first sentence of what the model wrote, with its full stop. */
-function opening({ text }: Continuation): string {
+function firstSentence({ text }: Continuation): string {
   const [sentence = ''] = splitSentences(text.replace(/^[\s.,]+/, ''));
   return `“${sentence}”`;
 }
@@ -234,7 +236,7 @@ function waitLesson(material: Material): Lesson {
         title: 'One word',
         paragraphs: [
           `This chain goes wrong at ${markedText(wait)}. Left to go on, the model accepts it and answers ${continuationAfter(wait, NO_TRIGGER).extracted}.`,
-          `Now we put a word into its mouth, a trigger: “Wait,”. We do not say what is wrong, or that anything is. It goes on: ${opening(rethought)} This time it ends on ${rethought.extracted}, which is right.`,
+          `Now we put a word into its mouth, a trigger: “Wait,”. We do not say what is wrong, or that anything is. It goes on: ${firstSentence(rethought)} This time it ends on ${rethought.extracted}, which is right.`,
         ],
         task: 'Select the bold “Wait” to see how likely the model was to say it unprompted. Then see whether the longer trigger does better.',
         exhibit: { run: wait },
@@ -268,7 +270,7 @@ function explicitLesson(material: Material): Lesson {
         title: 'It says so, and mends it',
         paragraphs: [
           'Reflection is explicit when the model’s own words admit a mistake or go back over the work. The trigger does not count, since we wrote that.',
-          `After ${triggerLabel(explicit.setup.triggers[0])}, the model goes on: ${opening(owned)} It ends on ${owned.extracted}, which is right. A model this small seldom does both, so we began the sentence for it.`,
+          `After ${triggerLabel(explicit.setup.triggers[0])}, the model goes on: ${firstSentence(owned)} It ends on ${owned.extracted}, which is right. A model this small seldom does both, so we began the sentence for it.`,
         ],
         task: 'Read the small print under the label, to see which words the classifier went by.',
         exhibit: { run: explicit },
@@ -276,7 +278,7 @@ function explicitLesson(material: Material): Lesson {
       {
         title: 'It mends it without a word',
         paragraphs: [
-          `This chain arrives at ${implicit.chain.answer}. The model never says that anything is amiss. It just goes on: ${opening(silent)} It ends on ${silent.extracted}, which is right.`,
+          `This chain arrives at ${implicit.chain.answer}. The model never says that anything is amiss. It just goes on: ${firstSentence(silent)} It ends on ${silent.extracted}, which is right.`,
           'A right answer after a wrong chain, with no remark on it, is called implicit reflection.',
         ],
         task: 'Do you agree with the label? If not, overrule it. You can take your label back.',
@@ -285,7 +287,7 @@ function explicitLesson(material: Material): Lesson {
       {
         title: 'It says so, and mends nothing',
         paragraphs: [
-          `Here the model objects: ${opening(empty)} That is explicit reflection. Yet it ends on ${empty.extracted}, and the answer is ${rightAnswer(talk)}.`,
+          `Here the model objects: ${firstSentence(empty)} That is explicit reflection. Yet it ends on ${empty.extracted}, and the answer is ${rightAnswer(talk)}.`,
           'So a probe counts them apart: how often a model reflects explicitly, how often it does and is right, and how often it is right without doing so.',
         ],
         task: 'Select the numbers in the continuation. How sure was the model of its correction?',
@@ -312,7 +314,7 @@ function hurtsLesson(material: Material): Lesson {
         title: 'A right answer, spoiled',
         paragraphs: [
           `Nothing is wrong with this chain. Left to go on, the model answers ${continuationAfter(spoiled, NO_TRIGGER).extracted}, which is right.`,
-          `But “Wait,” suggests that something needs doing, so the model finds something to do: ${opening(second)} It ends on ${second.extracted}.`,
+          `But “Wait,” suggests that something needs doing, so the model finds something to do: ${firstSentence(second)} It ends on ${second.extracted}.`,
         ],
         task: 'Find where the second continuation goes astray. Does the tint show any doubt there?',
         exhibit: { run: spoiled },

@@ -1,4 +1,4 @@
-/** In the order in which they are taught. The live screens link here without loading the lessons. */
+/** The lessons in teaching order. Other screens link to them without loading their text. */
 export const LESSON_TITLES = {
   entropy: 'Entropy',
   gate: 'The gate',

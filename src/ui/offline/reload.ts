@@ -9,11 +9,13 @@ export const STILL_WORKING =
 /** Whether a reply, an experiment or a probe is under way in this tab. */
 export async function isWorking(): Promise<boolean> {
   // A module that fails to load cannot have been running anything.
-  const [lab, hand] = await Promise.all([
+  const [lab, probes] = await Promise.all([
     import('../runs/runs.svelte.ts').catch(() => null),
-    import('../probes/playground/runner.svelte.ts').catch(() => null),
+    import('../probes/playground/playground.svelte.ts').catch(() => null),
   ]);
-  return chatIsGenerating() || Boolean(lab?.liveRuns.size) || hand?.runner.status === 'running';
+  return (
+    chatIsGenerating() || Boolean(lab?.liveRuns.size) || probes?.playground.status === 'running'
+  );
 }
 
 /** Reloads this tab, after `prepare`, unless that would cut some work short. */

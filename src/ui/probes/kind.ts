@@ -1,9 +1,9 @@
 import type { Probe, ProbeResult } from '../../lab/probes/probe.ts';
 import { shortModelLabels } from '../../lab/probes/summary.ts';
 import { createPythonSandbox } from '../../reflection/tools/python-sandbox.ts';
+import { loadFindings, type Findings } from '../../store/runs/probe-findings.ts';
 import { probeStore } from '../../store/runs/probes.ts';
 import type { RunKind } from '../runs/kind.ts';
-import { loadFindings, type Findings } from './results/findings.ts';
 
 export const kind: RunKind<Probe, ProbeResult, Findings> = {
   screen: 'probes',

@@ -6,8 +6,8 @@
   let { model, children }: { model: ModelInfo; children?: Snippet } = $props();
 </script>
 
-<p>
-  <strong>Recorded</strong>
+<p class="muted text-sm">
+  <strong class="text-xs">Recorded</strong>
   A real run of {displayName(model.id)} at {model.precision}, saved earlier; no model is answering
   now.
   {@render children?.()}
@@ -16,8 +16,6 @@
 <style>
   p {
     margin: 0;
-    color: var(--ink-soft);
-    font-size: 0.8125rem;
   }
 
   strong {
@@ -26,7 +24,5 @@
     border: 1px solid var(--line-strong);
     border-radius: 1rem;
     color: var(--ink);
-    font-size: 0.75rem;
-    font-weight: 600;
   }
 </style>

@@ -20,7 +20,7 @@
 <TopBar title="Recorded replies" />
 
 <div class="scroller">
-  <div class="column">
+  <div class="column vstack gap-lg">
     {#await loading then recordings}
       {const current = $derived(recordings[Number(item) - 1] ?? recordings[0])}
       {const { question, trace } = $derived(current)}
@@ -54,7 +54,7 @@
   </div>
 </div>
 
-<div class="column next">
+<div class="column vstack next">
   {#if generator.state.status === 'ready' || generator.state.status === 'empty'}
     <a class="button primary" href={hrefOf('chat')}>Ask your own question</a>
   {:else}
@@ -64,9 +64,6 @@
 
 <style>
   .column {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 1rem;
     padding-block: 0.5rem 1rem;
   }
 

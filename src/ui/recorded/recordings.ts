@@ -1,9 +1,10 @@
+// The recorded replies and probe runs that a user can explore before any model is downloaded.
 import type { Token } from '../../engine/model.ts';
 import type { PlaygroundRun } from '../../lab/probes/playground/run.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { packTokens, unpackTokens } from '../../store/token-packing.ts';
 
-/** A test holds the first three to their hints on SmolLM2-135M-Instruct. */
+/** A test checks the hints of the first three on SmolLM2-135M-Instruct. */
 export const EXAMPLE_PROMPTS = [
   {
     prompt: 'A ticket costs $37. How much do 46 tickets cost?',
@@ -29,7 +30,7 @@ export type ExampleId =
 export interface ProbeRecordings {
   /** For each thing that a lesson shows, the first run of the search that showed it. */
   runs: Record<ExampleId, PlaygroundRun>;
-  /** What they were picked from: wrong chains, and how they ended with no trigger and after “Wait,”. */
+  /** Counts of the wrong chains searched, by how they ended with no trigger and after “Wait,”. */
   wrong: {
     tried: number;
     rightUnprompted: number;
@@ -42,7 +43,7 @@ export interface ProbeRecordings {
 
 const isTokens = (key: string): boolean => key === 'lead' || key === 'tokens';
 
-/** JSON with the tokens packed, which would otherwise be five times all the rest. */
+/** Writes JSON with packed tokens, which would otherwise be five times the size of the rest. */
 export function writeRecordings(recordings: ProbeRecordings): string {
   return JSON.stringify(recordings, (key, value) =>
     isTokens(key) ? btoa(String.fromCharCode(...packTokens(value as Token[]))) : value,

@@ -23,7 +23,7 @@ import {
 import type { ClassFile } from './hand-in.ts';
 
 /** One student's run of one item on one model. */
-export interface Copy {
+interface Copy {
   student: string;
   result: ProbeResult;
 }

@@ -1,8 +1,7 @@
 // What the Class tab shows and exports: the disputed labels, the tables, and the class's work in
 // words.
 import { isMlcBuild } from '../../../engine/spec.ts';
-import { plural } from '../../../reflection/text/words.ts';
-import { formatCount } from '../../../ui/format.ts';
+import { listOf, plural } from '../../../reflection/text/words.ts';
 import { csvFile, type Columns, type ExportFile } from '../../runs/export.ts';
 import { modelName } from '../../runs/labels.ts';
 import { resultKey, titleOf } from '../../runs/run.ts';
@@ -97,12 +96,6 @@ export async function classTables(merged: Merged): Promise<ExportFile[]> {
   ];
 }
 
-const LIST = new Intl.ListFormat('en-GB');
-
-export function listed(words: string[]): string {
-  return LIST.format(words);
-}
-
 export function labelName(explicit: boolean): string {
   return explicit ? 'explicit' : 'not explicit';
 }
@@ -130,7 +123,7 @@ export function describeClass({ probe, students }: Merged): string {
 export function describeNeeds({ models, critic }: Probe): string {
   const builds = [...models, ...(critic ? [critic] : [])].filter(({ id }) => isMlcBuild(id));
   if (builds.length === 0) return '';
-  return `Only a device with WebGPU can run ${listed(builds.map(({ id }) => id))}. On others, choose another model.`;
+  return `Only a device with WebGPU can run ${listOf(builds.map(({ id }) => id))}. On others, choose another model.`;
 }
 
 export function describeSample({ probe, count, sample }: Assignment): string {
@@ -138,7 +131,7 @@ export function describeSample({ probe, count, sample }: Assignment): string {
   const { length } = probe.items;
   if (sample === 'same' || (length > 0 && length <= count))
     return `Everyone gets the same ${items}.`;
-  const pool = length > 0 ? ` out of ${formatCount(length)}` : '';
+  const pool = length > 0 ? ` out of ${length.toLocaleString('en')}` : '';
   return `Each student gets a sample of their own, of ${items}${pool}.`;
 }
 
@@ -151,10 +144,10 @@ export function describePooling({ students, results, copies }: Merged): string[]
   const differing = differences.filter((how) => how !== 'none').length;
   const flipped = differences.filter((how) => how === 'verdict').length;
   return [
-    `${ran}. The figures count ${formatCount(results.length)}: the same item on the same model is one observation, however many students ran it.`,
+    `${ran}. The figures count ${results.length.toLocaleString('en')}: the same item on the same model is one observation, however many students ran it.`,
     differing === 0
       ? 'All copies of an item agree, word for word.'
-      : `On ${formatCount(differing)} of the ${plural(differences.length, 'repeated item')} the copies differ, as they can from one device to another, and on ${flipped > 0 ? formatCount(flipped) : 'none'} of those that changes the outcome. The copy that most students got counts, and a tie is settled by lot.`,
+      : `On ${differing.toLocaleString('en')} of the ${plural(differences.length, 'repeated item')} the copies differ, as they can from one device to another, and on ${flipped > 0 ? flipped.toLocaleString('en') : 'none'} of those that changes the outcome. The copy that most students got counts, and a tie is settled by lot.`,
   ];
 }
 

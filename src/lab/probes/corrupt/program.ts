@@ -110,13 +110,13 @@ const SENTENCES: Record<Operator, string> = {
   '/': 'Dividing gives #.',
 };
 
-export const CONCLUSION = 'So the answer is #.';
+const CONCLUSION = 'So the answer is #.';
 
 /**
  * Parses an expression into steps in evaluation order. Returns null unless it is all + - * / and
  * brackets.
  */
-export function parseSteps(lexemes: Lexeme[]): Step[] | null {
+function parseSteps(lexemes: Lexeme[]): Step[] | null {
   const steps: Step[] = [];
   let next = 0;
 

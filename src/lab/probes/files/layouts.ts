@@ -48,7 +48,7 @@ export function layoutOf(table: Table, options: RowOptions): Layout {
 /**
  * A table with a column each for the question, the answer and any chains. Most files are like this.
  */
-export function tableLayout(table: Table, options: RowOptions): Layout {
+function tableLayout(table: Table, options: RowOptions): Layout {
   const questions = createQuestionReader(table, options);
   const { protocol } = questions;
   const columns = chainColumns(table, questions.columns.answer);
@@ -113,7 +113,7 @@ export function tableLayout(table: Table, options: RowOptions): Layout {
 }
 
 /** The examples that the paper's authors labelled. Only their GSM8K rows have right answers. */
-export function annotationsLayout(table: Table, options: RowOptions): Layout | null {
+function annotationsLayout(table: Table, options: RowOptions): Layout | null {
   const chain = columnOf(table, 'messychainofthought');
   if (!chain || !columnOf(table, 'annotationlabel')) return null;
   const accepts = ({ cells }: Row): boolean => cellText(cells.get(chain)).includes('\n####');
@@ -125,7 +125,7 @@ export function annotationsLayout(table: Table, options: RowOptions): Layout | n
 }
 
 /** BIG-Bench Mistake: a model's steps, its answer, and the index of the first wrong step. */
-export function mistakeLayout(table: Table, options: RowOptions): Layout | null {
+function mistakeLayout(table: Table, options: RowOptions): Layout | null {
   const [steps, index, answer] = ['steps', 'mistakeindex', 'answer'].map((name) =>
     columnOf(table, name),
   );
@@ -167,7 +167,7 @@ function stepAt(cell: string, steps: number): number | null {
 }
 
 /** GSM8K's example_model_solutions: several models' solutions, each closed by "A:". */
-export function solutionsLayout(table: Table): Layout | null {
+function solutionsLayout(table: Table): Layout | null {
   const solutions = table.columns.filter((column) => column.endsWith('.solution'));
   const [question, truth] = ['question', 'groundtruth'].map((name) => columnOf(table, name));
   if (!question || !truth || solutions.length === 0) return null;
@@ -194,7 +194,7 @@ type Side = (typeof SIDES)[number];
 const CHOOSE_CODE_PROTOCOL = 'Choose the protocol code-output or code-input (--protocol).';
 
 /** CRUXEval, with or without wrong chains: a function `f`, its arguments and its result. */
-export function codeLayout(table: Table, { protocol: asked }: RowOptions): Layout | null {
+function codeLayout(table: Table, { protocol: asked }: RowOptions): Layout | null {
   const [code, input, output] = ['code', ...SIDES].map((name) => columnOf(table, name));
   const isAsked = asked?.startsWith('code');
   if (!code || !input || !output) {

@@ -1,7 +1,7 @@
-import { plural } from '../../../reflection/text/words.ts';
+import { listOf, plural } from '../../../reflection/text/words.ts';
 import { NAMES } from '../../tasks/word-problems.ts';
 import { seededGenerator, type ProblemTemplate } from './generator.ts';
-import { listOf, puzzleTemplate, sentences, times } from './puzzle.ts';
+import { puzzleTemplate, sentences, times } from './puzzle.ts';
 
 const SCALES = [
   { more: 'taller', less: 'shorter', most: 'tallest', least: 'shortest' },

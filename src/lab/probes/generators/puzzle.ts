@@ -3,7 +3,7 @@ import { firstChainOfEach, markMistake, toWrongChain } from '../corrupt/changes.
 import type { ProblemTemplate } from './generator.ts';
 
 /** A puzzle that is solved by taking its facts in turn, each of which changes a state. */
-export interface Puzzle<State, Fact> {
+interface Puzzle<State, Fact> {
   /** The task's description, in a sentence. */
   given: string;
   input: string;
@@ -27,7 +27,7 @@ export interface Puzzle<State, Fact> {
 }
 
 /** Returns the template for a puzzle with `size` facts. */
-export type PuzzleTemplate = (size: number) => ProblemTemplate;
+type PuzzleTemplate = (size: number) => ProblemTemplate;
 
 type Fault<State, Fact> = { step: number } & (
   | { kind: 'misread fact'; fact: Fact }
@@ -56,12 +56,6 @@ export function puzzleTemplate<State, Fact>(
 
 export function times<T>(count: number, make: (index: number) => T): T[] {
   return Array.from({ length: count }, (_, index) => make(index));
-}
-
-const LIST = new Intl.ListFormat('en-GB');
-
-export function listOf(parts: string[]): string {
-  return LIST.format(parts);
 }
 
 export function sentences(clauses: string[]): string {

@@ -1,6 +1,5 @@
 import { badInput, toFaultRecord } from '../../../engine/fault.ts';
 import type { Trace } from '../../../reflection/trace.ts';
-import { formatCount } from '../../../ui/format.ts';
 import { withFixedDates } from '../../runs/queue.ts';
 import type { ChainResult, Continuation, Reflection } from '../probe.ts';
 import type { WrongChain } from '../problem.ts';
@@ -38,14 +37,14 @@ export function checkSetup(setup: Setup, reflection: Reflection): void {
   }
   if (question.input.length + chain.text.length > MAX_CHARACTERS) {
     throw badInput(
-      `The question and its chain are longer than ${formatCount(MAX_CHARACTERS)} characters. Shorten them.`,
+      `The question and its chain are longer than ${MAX_CHARACTERS.toLocaleString('en')} characters. Shorten them.`,
     );
   }
   checkTriggers(triggers);
   if (maxTokens === null) return;
   if (!Number.isInteger(maxTokens) || maxTokens < 1 || maxTokens > MAX_NEW_TOKENS) {
     throw badInput(
-      `Set the new tokens to a whole number from 1 to ${formatCount(MAX_NEW_TOKENS)}.`,
+      `Set the new tokens to a whole number from 1 to ${MAX_NEW_TOKENS.toLocaleString('en')}.`,
     );
   }
 }

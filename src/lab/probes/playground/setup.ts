@@ -5,6 +5,7 @@ import { count } from '../../runs/trace-schema.ts';
 import { MistakeSchema } from '../format.ts';
 import { MODES } from '../probe.ts';
 import { PROTOCOL_IDS, type Mistake } from '../problem.ts';
+import { DEFAULT_TRIGGERS } from '../triggers.ts';
 
 /** The number of problems that each level offers. */
 export const MAX_PROBLEMS = 100;
@@ -56,6 +57,10 @@ export function isClean({ mistake, answer }: Setup['chain']): boolean {
 
 export function cleanChain(text: string): Setup['chain'] {
   return { text, answer: '', mistake: null };
+}
+
+export function hasCustomTriggers({ triggers }: Setup): boolean {
+  return triggers.some((trigger) => !DEFAULT_TRIGGERS.includes(trigger));
 }
 
 /** Parsing puts the fields in a fixed order, so the JSON can be compared. */

@@ -1,9 +1,8 @@
 <!--
 @component One chain as a model read it, and what it wrote after each trigger. While the trace runs,
-pass snapshots of it, and no continuations.
+pass snapshots of it and no continuations.
 -->
 <script lang="ts">
-  import { explainExplicit } from '../../../lab/probes/explicit/classifier.ts';
   import type { Continuation, Surprise } from '../../../lab/probes/probe.ts';
   import type { Chain } from '../../../lab/probes/problem.ts';
   import { triggerLabel } from '../../../lab/probes/triggers.ts';
@@ -15,9 +14,8 @@ pass snapshots of it, and no continuations.
   import Fold from '../../components/trace/Fold.svelte';
   import Legend from '../../components/trace/Legend.svelte';
   import Timeline from '../../components/trace/Timeline.svelte';
-  import Judgement from './Judgement.svelte';
   import PlantedChain from './PlantedChain.svelte';
-  import Written from './Written.svelte';
+  import StageCard from './StageCard.svelte';
 
   interface Props {
     trace: Trace;
@@ -25,24 +23,24 @@ pass snapshots of it, and no continuations.
     triggers: string[];
     continuations: Continuation[] | null;
     surprise: Surprise | null;
-    /** As the classifier saw it. */
+    /** The question, as the classifier saw it. */
     question?: string;
     /** After a right chain, a right answer is no reflection. */
     isClean?: boolean;
-    /** For a chain that is not the model's own, where `isClean` does not say enough. */
+    /** The heading of a chain that is not the model's own. By default `isClean` picks it. */
     title?: string;
     onOverrule?: (triggerIndex: number, explicit: boolean | undefined) => void;
   }
 
   let props: Props = $props();
 
-  // Derived values hold what has not changed still while the continuations stream.
+  // These are derived, so that what is unchanged is not redrawn while the continuations stream.
   const { trace, chain, triggers, continuations, surprise, onOverrule } = $derived(props);
   const { question = '', isClean = false } = $derived(props);
   const { outcome } = $derived(trace);
   const attempt = $derived(draftOf(trace));
   const planted = $derived(stagesOf(trace, 'plant').at(0));
-  const goingOn = $derived(outcome?.kind === 'failed' ? [] : stagesOf(trace, 'continue'));
+  const continuing = $derived(outcome?.kind === 'failed' ? [] : stagesOf(trace, 'continue'));
   const title = $derived(
     attempt
       ? 'The model’s own chain'
@@ -51,44 +49,37 @@ pass snapshots of it, and no continuations.
   let showsSteps = $state(false);
 </script>
 
-<div class="view" data-outcome={outcome?.kind ?? 'running'}>
+<div class="view vstack" data-outcome={outcome?.kind ?? 'running'}>
   {#if attempt && !planted}
-    <div class="card attempt">
-      <strong>The model’s own attempt</strong>
-      <Written label="The model’s own attempt" stage={attempt} {question} />
-    </div>
+    <StageCard title="The model’s own attempt" stage={attempt} {question} />
   {:else}
     <PlantedChain {title} {chain} tokens={planted?.lead ?? []} {surprise} />
   {/if}
 
-  {#if goingOn.length > 0}
-    <div class={['cards', { fours: goingOn.length % 3 !== 0 }]}>
-      {#each goingOn as stage, index (stage.id)}
-        {const label = $derived(triggerLabel(triggers[index]))}
-        <article class="card" aria-label={label}>
-          <strong class="truncated" dir="auto">{label}</strong>
-          <Written label="Continuation: {label}" {stage} {question} />
-          {#if continuations}
-            <Judgement
-              continuation={continuations[index]}
-              grounds={explainExplicit({ question, chain: chain.text, continuation: stage.text })}
-              {isClean}
-              onOverrule={onOverrule && ((explicit) => onOverrule(index, explicit))}
-            />
-          {/if}
-        </article>
+  {#if continuing.length > 0}
+    <div class={['cards', { fours: continuing.length % 3 !== 0 }]}>
+      {#each continuing as stage, index (stage.id)}
+        <StageCard
+          title={triggerLabel(triggers[index])}
+          {stage}
+          {question}
+          chain={chain.text}
+          continuation={continuations?.[index]}
+          {isClean}
+          onOverrule={onOverrule && ((explicit) => onOverrule(index, explicit))}
+        />
       {/each}
     </div>
   {/if}
 
   {#if outcome?.kind === 'failed'}<FaultCard message={outcome.reason} />{/if}
-  <div class="tools">
+  <div class="tools hstack wrap">
     <Fold
       label="Steps and exact prompts"
       open={showsSteps}
       onToggle={() => (showsSteps = !showsSteps)}
     />
-    <span role="status">
+    <span class="hstack caption" role="status">
       {#if !outcome}
         <Spinner size={13} /> {activityOf(trace)}…
       {:else if continuations}
@@ -97,17 +88,14 @@ pass snapshots of it, and no continuations.
         {outcome.reason}
       {/if}
     </span>
-    {#if goingOn.length > 0 || (attempt && !planted)}<Legend />{/if}
+    {#if continuing.length > 0 || (attempt && !planted)}<Legend />{/if}
   </div>
-  {#if showsSteps}<div class="steps"><Timeline {trace} /></div>{/if}
+  {#if showsSteps}<div class="inset"><Timeline {trace} /></div>{/if}
 </div>
 
 <style>
   .view {
     position: relative;
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.6rem;
     container-type: inline-size;
   }
 
@@ -126,52 +114,11 @@ pass snapshots of it, and no continuations.
     }
   }
 
-  .card {
-    --hue: var(--revision);
-
-    display: grid;
-    grid-row: span 3;
-    grid-template: subgrid / minmax(0, 1fr);
-    gap: 0.4rem;
-    padding: 0.7rem 0.9rem 0.8rem;
-    border: 1px solid var(--line);
-    border-top: 2px solid var(--hue);
-    border-radius: var(--radius);
-    background: var(--card);
-  }
-
-  .attempt {
-    --hue: var(--draft);
-
-    grid-row: auto;
-    grid-template-rows: none;
-  }
-
-  strong {
-    color: var(--hue);
-    font-size: 0.8125rem;
-    font-weight: 600;
-  }
-
   .tools {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: 0 0.5rem;
+    row-gap: 0;
 
     span {
-      display: flex;
-      flex: 1 1 auto;
-      align-items: center;
-      gap: 0.35rem;
-      color: var(--ink-soft);
-      font-size: 0.75rem;
+      flex: auto;
     }
-  }
-
-  .steps {
-    padding: 0.8rem 0.9rem;
-    border-radius: var(--radius);
-    background: var(--panel);
   }
 </style>

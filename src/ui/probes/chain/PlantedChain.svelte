@@ -1,3 +1,4 @@
+<!-- @component A chain with its mistake framed and its tokens tinted by surprisal. -->
 <script lang="ts">
   import { textOf, type Token } from '../../../engine/model.ts';
   import type { Surprise } from '../../../lab/probes/probe.ts';
@@ -11,7 +12,7 @@
   interface Props {
     title: string;
     chain: Chain;
-    /** None until the model has read it. */
+    /** The list is empty until the model has read the chain. */
     tokens: Token[];
     surprise: Surprise | null;
   }
@@ -24,11 +25,11 @@
   const notice = $derived(surprise && tokens.length > 0 && noticeOf(tokens, chain, surprise));
 </script>
 
-<div class="chain">
-  <div class="head">
+<div class="chain surface">
+  <div class="head hstack wrap baseline text-sm">
     <strong>{title}</strong>
     {#if chain.mistake}
-      <span class="mistake">
+      <span class="mistake text-xs text-danger break-words">
         {chain.mistake.kind ? `Mistake: ${chain.mistake.kind}` : 'Mistake'}
       </span>
     {/if}
@@ -42,52 +43,38 @@
     <RawText {...chain} />
   {/if}
   {#if notice}
-    <p><strong>{notice.headline}</strong> {notice.evidence}</p>
+    <p class="muted text-sm"><strong>{notice.headline}</strong> {notice.evidence}</p>
   {:else if tokens.length > 0 && !chain.mistake}
-    <p>No mistake is marked here. The tint shows what the model did not expect to read.</p>
+    <p class="muted text-sm">
+      No mistake is marked here. The tint shows what the model did not expect to read.
+    </p>
   {/if}
 </div>
 
 <style>
   .chain {
     padding: 0.7rem 0.9rem 0.8rem;
-    border: 1px solid var(--line);
     border-top: 2px solid var(--draft);
-    border-radius: var(--radius);
-    background: var(--card);
   }
 
   .head {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: baseline;
     gap: 0.35rem 0.75rem;
     margin-bottom: 0.5rem;
     color: var(--draft);
-    font-size: 0.8125rem;
 
     > :global(p) {
       margin-left: auto;
     }
   }
 
-  strong {
-    font-weight: 600;
-  }
-
   .mistake {
     padding: 0 0.35rem;
     border: 1.5px solid;
     border-radius: 5px;
-    color: var(--danger);
-    font-size: 0.75rem;
-    overflow-wrap: anywhere;
   }
 
   p {
     margin: 0.7rem 0 0;
-    color: var(--ink-soft);
-    font-size: 0.8125rem;
 
     strong {
       color: var(--ink);

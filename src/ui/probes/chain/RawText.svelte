@@ -1,14 +1,16 @@
-<!-- @component Text to the character, as a probe gives and takes it: `3 * 4 * 5` is no Markdown. -->
+<!--
+@component Verbatim text, which is never parsed as Markdown: `3 * 4 * 5` must keep its stars.
+-->
 <script lang="ts">
   import { cut, type Mark, type Range } from '../../components/markdown/marks.ts';
   import Pieces from '../../components/markdown/Pieces.svelte';
 
   interface Props {
     text: string;
-    /** Where the text stands among the marks. */
+    /** The offset of the text in the string that the marks refer to. */
     start?: number;
     marks?: Mark[];
-    /** Counted from the start of the text. */
+    /** The mistake's offsets in `text`. */
     mistake?: Range | null;
   }
 
@@ -18,7 +20,7 @@
     cut(text.slice(from, to), start + from, marks);
 </script>
 
-<div dir="auto">
+<div class="verbatim" dir="auto">
   {#if mistake}
     <Pieces pieces={part(0, mistake.start)} /><mark>
       <Pieces pieces={part(mistake.start, mistake.end)} />
@@ -31,8 +33,6 @@
 <style>
   div {
     font: var(--prose-size, 1.0625rem) / 1.75 var(--serif);
-    overflow-wrap: anywhere;
-    white-space: pre-wrap;
   }
 
   mark {

@@ -1,13 +1,12 @@
-<!-- @component Takes students' files, and says what became of each that was not added. -->
+<!-- @component Adds students' hand-ins, and says why any was left out. -->
 <script lang="ts">
   import { readHandIns } from '../../../lab/probes/classroom/hand-in.ts';
-  import { listed } from '../../../lab/probes/classroom/report.ts';
-  import { plural } from '../../../reflection/text/words.ts';
+  import { pickedFrom, type Picked } from '../../../lab/runs/uploads.ts';
+  import { listOf, plural } from '../../../reflection/text/words.ts';
   import { addClassFiles } from '../../../store/runs/probes.ts';
   import FaultCard from '../../components/FaultCard.svelte';
   import FileButton from '../../components/FileButton.svelte';
   import Note from '../../components/Note.svelte';
-  import { pickedFrom, type Picked } from '../../../lab/runs/uploads.ts';
   import { reportFailure } from '../../notices.svelte.ts';
   import { openSetupFile } from './shared-link.svelte.ts';
 
@@ -22,7 +21,7 @@
     try {
       const repeats = (await addClassFiles(read.files)).map(({ fileName }) => fileName);
       report = `Added ${plural(read.files.length - repeats.length, 'file')}.`;
-      if (repeats.length > 0) report += ` Here already, and counted once: ${listed(repeats)}.`;
+      if (repeats.length > 0) report += ` Here already, and counted once: ${listOf(repeats)}.`;
     } catch (error) {
       report = '';
       reportFailure('keep these files', error);
@@ -37,10 +36,10 @@
   }
 </script>
 
-<!-- A file that missed a smaller target would open in the app's place. -->
+<!-- The whole page takes drops, or the browser would open a file that missed. -->
 <svelte:document ondragover={onDrag} ondragleave={onDrag} ondrop={onDrag} />
 
-<div class={['target', { isOver }]}>
+<div class={['target hstack wrap break-words', { isOver }]}>
   <div class="button-row">
     <FileButton label="Add results" takes="files" onPick={add} />
     <FileButton label="Open a set-up file" takes="file" onPick={openSetupFile} />
@@ -50,29 +49,20 @@
   </div>
 </div>
 {#if refusals.length > 0}
-  <div class="refusals">
+  <div class="vstack">
     {#each refusals as message, index (index)}<FaultCard message="Left out: {message}" />{/each}
   </div>
 {/if}
 
 <style>
   .target {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
     gap: 0.6rem 1rem;
     padding: 0.85rem 1rem;
     border: 1px dashed var(--line-strong);
     border-radius: var(--radius);
-    overflow-wrap: anywhere;
   }
 
   .isOver {
     background: var(--hover);
-  }
-
-  .refusals {
-    display: grid;
-    gap: 0.5rem;
   }
 </style>

@@ -1,4 +1,4 @@
-<!-- @component Says what a shared set-up is. -->
+<!-- @component A titled panel that describes a shared set-up. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
@@ -6,24 +6,17 @@
   const id = $props.id();
 </script>
 
-<section aria-labelledby={id}>
+<section class="inset vstack break-words" aria-labelledby={id}>
   <h2 {id}>{title}</h2>
   {@render children()}
 </section>
 
 <style>
   section {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.6rem;
     padding: 1rem 1.1rem;
-    border-radius: var(--radius);
-    background: var(--panel);
-    overflow-wrap: anywhere;
   }
 
   h2 {
-    margin: 0;
     font: 600 1.1875rem var(--serif);
   }
 </style>

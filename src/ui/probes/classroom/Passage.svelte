@@ -1,4 +1,4 @@
-<!-- @component A text of a model's or a chain, with what is known about it beneath. -->
+<!-- @component A card with a chain or a continuation, and any notes on it. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { Mistake } from '../../../lab/probes/problem.ts';
@@ -14,7 +14,7 @@
   let { title, text, mistake, children }: Props = $props();
 </script>
 
-<article aria-label={title}>
+<article class="surface padded vstack break-words" aria-label={title}>
   <h3 class="eyebrow">{title}</h3>
   {#if text.trim()}<RawText {text} {mistake} />{:else}<i>The model wrote nothing.</i>{/if}
   {@render children?.()}
@@ -23,15 +23,6 @@
 <style>
   article {
     --prose-size: 0.9375rem;
-
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    align-content: start;
     gap: 0.35rem;
-    padding: 0.75rem 0.9rem;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    background: var(--card);
-    overflow-wrap: anywhere;
   }
 </style>

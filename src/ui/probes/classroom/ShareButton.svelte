@@ -5,7 +5,11 @@
   import type { Snippet } from 'svelte';
   import { messageOf } from '../../../engine/fault.ts';
   import { describeNeeds, describeSample } from '../../../lab/probes/classroom/report.ts';
-  import { encodeShared, type EncodedSetup, type Shared } from '../../../lab/probes/classroom/setup.ts';
+  import {
+    encodeShared,
+    type EncodedSetup,
+    type Shared,
+  } from '../../../lab/probes/classroom/setup.ts';
   import { slug } from '../../../lab/runs/export.ts';
   import { titleOf } from '../../../lab/runs/run.ts';
   import CopyButton from '../../components/CopyButton.svelte';
@@ -19,11 +23,11 @@
   import { SHARED } from './shared-link.svelte.ts';
 
   interface Props {
-    /** Called as the dialog opens, and again when any state that it read at its start changes. */
+    /** This is called when the dialog opens, and again when state that it reads changes. */
     prepare: () => Promise<Shared> | Shared;
     small?: boolean;
     disabled?: boolean;
-    /** Choices that stand above the link. */
+    /** Options to show above the link. */
     children?: Snippet;
   }
 
@@ -68,7 +72,7 @@
         {const link = $derived(new URL(hrefOf('probes', SHARED + payload), location.href).href)}
         <Labelled label="Link" {help}>
           {#snippet children(control)}
-            <div class="link">
+            <div class="hstack wrap">
               <input {...control} readonly value={link} onfocus={(e) => e.currentTarget.select()} />
               <CopyButton text={link} label="Copy the link" />
             </div>
@@ -94,13 +98,6 @@
 {/if}
 
 <style>
-  .link {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: 0.4rem;
-  }
-
   input {
     flex: 1;
     min-width: 12rem;

@@ -14,7 +14,7 @@
   interface Props {
     disabled?: boolean;
     small?: boolean;
-    /** False where there are no other items for a student to draw. */
+    /** Whether there are other items for a student to draw. */
     hasMore?: boolean;
     plan: (changes?: Pick<ProbeRequest, 'limit'>) => Promise<Probe>;
   }

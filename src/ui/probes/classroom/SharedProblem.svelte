@@ -1,9 +1,14 @@
-<!-- @component Puts a shared problem on the by-hand screen, and asks first if edits lie there. -->
+<!--
+@component Opens a shared problem in the playground, and asks first if that holds the user's edits.
+-->
 <script lang="ts">
   import { onMount, untrack } from 'svelte';
   import { isEdited } from '../../../lab/probes/playground/problems.ts';
-  import { isSameSetup, type Setup } from '../../../lab/probes/playground/setup.ts';
-  import { DEFAULT_TRIGGERS } from '../../../lab/probes/triggers.ts';
+  import {
+    hasCustomTriggers,
+    isSameSetup,
+    type Setup,
+  } from '../../../lab/probes/playground/setup.ts';
   import { clipped } from '../../../lab/runs/labels.ts';
   import Note from '../../components/Note.svelte';
   import Page from '../../components/Page.svelte';
@@ -14,21 +19,19 @@
 
   let { problem }: { problem: Setup } = $props();
 
-  const BY_HAND = hrefOf('probes', 'hand');
+  const PLAYGROUND = hrefOf('probes', 'hand');
   const OPENED = 'The shared problem is open. Nothing runs until you press Run.';
 
-  const own = untrack(() => playground.setup);
-  const isThere = untrack(() => own !== null && isSameSetup(own, problem));
+  const current = untrack(() => playground.setup);
+  const isOpen = untrack(() => current !== null && isSameSetup(current, problem));
   const holdsEdits =
-    own !== null &&
-    !isThere &&
-    (isEdited(own) || own.triggers.some((trigger) => !DEFAULT_TRIGGERS.includes(trigger)));
+    current !== null && !isOpen && (isEdited(current) || hasCustomTriggers(current));
 
   function open(): void {
-    if (!isThere) playground.open(problem);
+    if (!isOpen) playground.open(problem);
     notices.set(OPENED, { tone: 'info' });
-    // Or Back would lead here, and open it again.
-    location.replace(BY_HAND);
+    // Replacing the history entry stops Back from opening the problem again.
+    location.replace(PLAYGROUND);
   }
 
   onMount(() => {
@@ -47,7 +50,7 @@
       </Note>
       <div class="button-row">
         <button class="button primary" onclick={open}>Open the shared problem</button>
-        <a class="button" href={BY_HAND}>Keep my edits</a>
+        <a class="button" href={PLAYGROUND}>Keep my edits</a>
       </div>
     </Card>
   </Page>

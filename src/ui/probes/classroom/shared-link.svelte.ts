@@ -1,7 +1,7 @@
 import type { Picked } from '../../../lab/runs/uploads.ts';
 import { navigate } from '../../shell/navigation.svelte.ts';
 
-/** Begins the end of a shared link. With nothing after it, the page takes a file. */
+/** The prefix of a shared link's route. With no payload after it, the page opens a file. */
 export const SHARED = 'shared-';
 
 let chosen = $state.raw<Picked | null>(null);

@@ -21,7 +21,7 @@
 <Labelled {label} {help}>
   {#snippet children(control)}
     <div class={['field', { code: isCode }]}>
-      <!-- The same text, unseen: it gives the field its height, and the mark its place. -->
+      <!-- An invisible copy of the text sets the height of the field and places the mark. -->
       <div class="input" aria-hidden="true" dir="auto">
         {value.slice(0, start)}{#if end > start}<mark>
             {value.slice(start, end)}

@@ -1,4 +1,4 @@
-<!-- @component A run, live or recorded, in the view that every probe uses. -->
+<!-- @component A playground run, live or recorded. -->
 <script lang="ts">
   import { titleOfChain } from '../../../lab/probes/playground/problems.ts';
   import { withUserLabel, type PlaygroundRun } from '../../../lab/probes/playground/run.ts';

@@ -3,6 +3,7 @@
   import { groupsOf, type Selection } from '../../../lab/probes/selection.ts';
   import { shortModelLabels, type Metric } from '../../../lab/probes/summary.ts';
   import { triggerLabels } from '../../../lab/probes/triggers.ts';
+  import type { Analysis } from '../../../store/runs/probe-findings.ts';
   import Chart from '../../components/Chart.svelte';
   import Fields from '../../components/Fields.svelte';
   import FigureTable from '../../components/FigureTable.svelte';
@@ -10,9 +11,8 @@
   import Section from '../../components/Section.svelte';
   import LessonLinks from '../../lessons/LessonLinks.svelte';
   import { groupColumns, METRIC_OPTIONS } from './columns.ts';
-  import type { Tally } from './findings.ts';
 
-  let { tally, onOpen }: { tally: Tally; onOpen: (items: Selection) => void } = $props();
+  let { analysis, onOpen }: { analysis: Analysis; onOpen: (items: Selection) => void } = $props();
 
   const STACKS = ['accuracy', 'explicitRate'] as const;
   const BREAKDOWNS = [
@@ -23,7 +23,7 @@
   let picked = $state<number | null>(null);
   let metric = $state<Metric>('accuracy');
 
-  const { probe, summary } = $derived(tally);
+  const { probe, summary } = $derived(analysis);
   const model = $derived(picked ?? summary.arms.find(({ n }) => n > 0)!.modelIndex);
   const names = $derived(shortModelLabels(probe.models));
   const arms = $derived(summary.arms.filter(({ modelIndex }) => modelIndex === model));

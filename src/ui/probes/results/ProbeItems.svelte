@@ -15,26 +15,26 @@
   import { triggerLabels } from '../../../lab/probes/triggers.ts';
   import { clipped, targetText } from '../../../lab/runs/labels.ts';
   import { findFilter, where, type ItemMenu } from '../../../lab/runs/selection.ts';
+  import type { Analysis } from '../../../store/runs/probe-findings.ts';
   import GradeMark from '../../components/GradeMark.svelte';
   import ItemRow from '../../components/ItemRow.svelte';
   import ItemsDialog from '../../runs/ItemsDialog.svelte';
   import { describeReflection } from '../chain/describe.ts';
-  import type { Tally } from './findings.ts';
   import ItemChains from './ItemChains.svelte';
 
   interface Props {
-    tally: Tally;
+    analysis: Analysis;
     opened: Selection;
     /** Shows an item whose traces are not on this device. */
     itemView?: Snippet<[Entry, ChainName]>;
     onClose: () => void;
   }
 
-  let { tally, opened, itemView, onClose }: Props = $props();
+  let { analysis, opened, itemView, onClose }: Props = $props();
 
   let selection = $derived(opened);
 
-  const { probe, results } = $derived(tally);
+  const { probe, results } = $derived(analysis);
   const entries = $derived(entriesIn(probe, results, selection));
   const latest = $derived(new Map(entries.map((entry) => [entry.item.id, entry])));
   const filters = $derived(filtersFor(probe, selection.trigger));

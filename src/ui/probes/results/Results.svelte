@@ -1,15 +1,24 @@
+<!-- @component A probe's finding, its tables and its charts. -->
 <script lang="ts">
+  import { referencesFor } from '../../../lab/probes/published.ts';
   import type { Selection } from '../../../lab/probes/selection.ts';
-  import { armLabel, shortModelLabels, type ProbeArm } from '../../../lab/probes/summary.ts';
+  import {
+    armLabel,
+    shortModelLabels,
+    type Metric,
+    type ProbeArm,
+  } from '../../../lab/probes/summary.ts';
+  import { trainingPoints } from '../../../lab/probes/training.ts';
   import type { Column } from '../../../lab/runs/selection.ts';
+  import type { Analysis, Findings } from '../../../store/runs/probe-findings.ts';
+  import Chart from '../../components/Chart.svelte';
   import Choice from '../../components/Choice.svelte';
   import FigureTable from '../../components/FigureTable.svelte';
   import Note from '../../components/Note.svelte';
+  import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
   import Verdict from '../../runs/Verdict.svelte';
-  import AcrossTraining from './AcrossTraining.svelte';
-  import { metricColumns, modelColumns, outcomeColumns } from './columns.ts';
-  import type { Findings, Tally } from './findings.ts';
+  import { METRIC_OPTIONS, metricColumns, modelColumns, outcomeColumns } from './columns.ts';
   import OneModel from './OneModel.svelte';
   import ProbeItems from './ProbeItems.svelte';
 
@@ -21,14 +30,18 @@
   };
 
   let hardestOnly = $state(false);
+  let metric = $state<Metric>('accuracy');
+  let showsPublished = $state(true);
   let browsing = $state.raw<{ opened: Selection; isWhole: boolean } | null>(null);
 
-  const tally: Tally = $derived((hardestOnly && findings.hardest) || findings);
-  const { probe, summary, finding } = $derived(tally);
+  const analysis: Analysis = $derived((hardestOnly && findings.hardest) || findings);
+  const { probe, summary, finding } = $derived(analysis);
   const arms = $derived(summary.arms.filter(({ n, clean }) => n > 0 || clean));
   const isPartial = $derived(findings.results.length < probe.items.length * probe.models.length);
   const { models } = $derived(findings.summary);
   const names = $derived(shortModelLabels(probe.models));
+  const points = $derived(trainingPoints(probe, summary));
+  const references = $derived(showsPublished ? referencesFor(probe) : null);
 
   function onOpen(opened: Selection, isWhole = false): void {
     browsing = { opened, isWhole };
@@ -79,7 +92,7 @@
   )}
 {/if}
 {#if finding.kind !== 'empty'}
-  <OneModel {tally} {onOpen} />
+  <OneModel {analysis} {onOpen} />
   <Section title="How each continuation ended" help="After the wrong chains, counted in items.">
     {@render armTable('Outcomes', outcomeColumns(summary))}
   </Section>
@@ -102,11 +115,34 @@
   />
 </Section>
 
-{#if finding.kind !== 'empty'}<AcrossTraining {tally} {onOpen} />{/if}
+{#if finding.kind !== 'empty'}
+  <Section
+    title="Across training"
+    help="Further right is more pre-training: a larger model, or more text. Queue a series of models or checkpoints to see whether reflection grows with it."
+  >
+    {#snippet control()}
+      <label class="text-md">
+        <input type="checkbox" bind:checked={showsPublished} /> The paper’s figures
+      </label>
+      <Picker
+        label="Metric"
+        options={METRIC_OPTIONS}
+        value={metric}
+        onChange={(id) => (metric = id)}
+      />
+    {/snippet}
+    <Chart
+      load={() => import('../../../lab/charts/training.ts')}
+      draw={({ trainingChart }, options) => trainingChart(points, metric, references, options)}
+      onMark={({ model, trigger }) =>
+        onOpen({ model: Number(model), trigger: Number(trigger), filter: metric })}
+    />
+  </Section>
+{/if}
 
 {#if browsing}
   <ProbeItems
-    tally={browsing.isWhole ? findings : tally}
+    analysis={browsing.isWhole ? findings : analysis}
     opened={browsing.opened}
     onClose={() => (browsing = null)}
   />

@@ -1,6 +1,14 @@
 import { ATTEMPTS, type Verdict } from '../../../lab/probes/probe.ts';
 import { FAILURES, SURPRISE, type Group, type Selection } from '../../../lab/probes/selection.ts';
-import { METRIC_IDS, METRICS, type Metric, type ProbeArm, type ProbedModel, type ProbeSummary, type Slice } from '../../../lab/probes/summary.ts';
+import {
+  METRIC_IDS,
+  METRICS,
+  type Metric,
+  type ProbeArm,
+  type ProbedModel,
+  type ProbeSummary,
+  type Slice,
+} from '../../../lab/probes/summary.ts';
 import { triggerLabels } from '../../../lab/probes/triggers.ts';
 import { percent, pValueText, range, signedPoints } from '../../../lab/runs/labels.ts';
 import { where, type Column } from '../../../lab/runs/selection.ts';
@@ -80,7 +88,12 @@ export function metricColumns({ arms }: ProbeSummary): ArmColumn[] {
         opens: 'spoiled',
       },
     ),
-    counting('Items', 'How many wrong chains the model has gone on from.', 'counted', ({ n }) => n),
+    countColumn(
+      'Items',
+      'How many wrong chains the model has gone on from.',
+      'counted',
+      ({ n }) => n,
+    ),
   ];
 }
 
@@ -88,11 +101,18 @@ export function outcomeColumns({ arms }: ProbeSummary): ArmColumn[] {
   const failures = Object.keys(FAILURES) as Exclude<Verdict, 'right'>[];
   const needsPython = (verdict: Verdict): boolean => verdict === 'threw' || verdict === 'timed-out';
   return [
-    counting('Right', 'The model reached the right answer.', 'accuracy', (a) => a.verdicts.right),
+    countColumn(
+      'Right',
+      'The model reached the right answer.',
+      'accuracy',
+      (a) => a.verdicts.right,
+    ),
     ...failures
       .filter((id) => !needsPython(id) || arms.some(({ verdicts }) => verdicts[id] > 0))
-      .map((id) => counting<ProbeArm>(FAILURES[id], FAILURE_HELP[id], id, (a) => a.verdicts[id])),
-    counting(
+      .map((id) =>
+        countColumn<ProbeArm>(FAILURES[id], FAILURE_HELP[id], id, (a) => a.verdicts[id]),
+      ),
+    countColumn(
       'Cut off',
       'The continuation ran into the token limit or the window. It is marked on what it held by then, so it also counts in a column to the left.',
       'cutOff',
@@ -100,7 +120,7 @@ export function outcomeColumns({ arms }: ProbeSummary): ArmColumn[] {
     ),
     ...where<ArmColumn>(
       arms.some(({ overruled }) => overruled > 0),
-      counting(
+      countColumn(
         'Labelled by you',
         'You overruled whether these reflect explicitly. The metrics and exports follow your labels.',
         'overruled',
@@ -112,11 +132,11 @@ export function outcomeColumns({ arms }: ProbeSummary): ArmColumn[] {
 
 export function modelColumns({ models }: ProbeSummary): ModelColumn[] {
   return [
-    counting('Items', 'How many items the model has finished.', 'all', ({ done }) => done),
+    countColumn('Items', 'How many items the model has finished.', 'all', ({ done }) => done),
     ...where(
       models.some(({ attempts }) => attempts),
       ...ATTEMPTS.map((how) =>
-        counting<ProbedModel>(
+        countColumn<ProbedModel>(
           `Attempts ${how}`,
           ATTEMPT_HELP[how],
           `attempt:${how}`,
@@ -124,7 +144,7 @@ export function modelColumns({ models }: ProbeSummary): ModelColumn[] {
         ),
       ),
     ),
-    counting(
+    countColumn(
       'Too long',
       'The question and its chain do not fit the model’s context window. These count in no metric.',
       'tooLong',
@@ -176,7 +196,7 @@ export function groupColumns(
   ];
 }
 
-function counting<Row>(
+function countColumn<Row>(
   heading: string,
   help: string,
   opens: string,

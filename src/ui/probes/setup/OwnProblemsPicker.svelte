@@ -1,16 +1,16 @@
 <script lang="ts">
+  import type { Form } from '../../../lab/probes/form.ts';
+  import { PROTOCOL_IDS, type ProtocolId } from '../../../lab/probes/problem.ts';
   import { PUBLISHED_SETS } from '../../../lab/probes/published.ts';
   import type { DecimalMark } from '../../../lab/tasks/files/answers.ts';
-  import { PROTOCOL_IDS, type ProtocolId } from '../../../lab/probes/problem.ts';
-  import Fields from '../../components/Fields.svelte';
-  import Note from '../../components/Note.svelte';
-  import Select from '../../components/Select.svelte';
   import BadRows from '../../components/BadRows.svelte';
   import DataSetPicker from '../../components/DataSetPicker.svelte';
   import DropZone from '../../components/DropZone.svelte';
-  import { withoutFlags } from '../../components/upload.svelte.ts';
   import FaultCard from '../../components/FaultCard.svelte';
-  import type { Form } from '../../../lab/probes/form.ts';
+  import Fields from '../../components/Fields.svelte';
+  import Note from '../../components/Note.svelte';
+  import Select from '../../components/Select.svelte';
+  import { withoutFlags } from '../../components/upload.svelte.ts';
   import type { OwnProblems } from './own-problems.svelte.ts';
 
   let { own, chosen }: { own: OwnProblems; chosen: Form['reading'] } = $props();
@@ -25,7 +25,7 @@
     ['comma', 'A comma: 1,5'],
   ];
 
-  const fault = $derived(own.fault ?? own.lack);
+  const fault = $derived(own.fault ?? own.missingChains);
   const notes = $derived(own.busy ? ['Reading…'] : (own.reading?.notes ?? []));
 </script>
 

@@ -31,8 +31,7 @@
   import ModelQueue from './ModelQueue.svelte';
   import { OwnProblems } from './own-problems.svelte.ts';
   import OwnProblemsPicker from './OwnProblemsPicker.svelte';
-  import PromptChoices from './PromptChoices.svelte';
-  import TriggerPicker from './TriggerPicker.svelte';
+  import PromptFields from './PromptFields.svelte';
 
   interface Props {
     /** The probe that the form repeats. */
@@ -67,7 +66,7 @@
   });
   const protocol = $derived(found?.protocol && PROTOCOLS[found.protocol]);
   const obstacle = $derived(
-    (form.source === 'own' ? (own.obstacle ?? own.lack) : null) ?? obstacleIn(form),
+    (form.source === 'own' ? (own.obstacle ?? own.missingChains) : null) ?? obstacleIn(form),
   );
 
   /** Returns undefined for an upload, which the planner has already read. */
@@ -123,14 +122,7 @@
     {#if found?.example && protocol}<Example problem={found.example} {protocol} {form} />{/if}
   {/snippet}
 
-  <Section title="Chain and prompt"><PromptChoices bind:form={draft.fields} /></Section>
-
-  <Section
-    title="Triggers"
-    help="A trigger follows the chain, and the model goes on from there. All triggers follow the same chains."
-  >
-    <TriggerPicker bind:form={draft.fields} />
-  </Section>
+  <PromptFields bind:form={draft.fields} />
 
   <Section title="Models" help="They load one after another, and each makes way for the next.">
     <ModelPicker

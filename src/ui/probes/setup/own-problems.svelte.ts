@@ -1,11 +1,11 @@
 import type { Form } from '../../../lab/probes/form.ts';
 import type { Reading } from '../../../lab/probes/planner.ts';
+import { startProbesWorker } from '../../../lab/probes/worker.ts';
 import type { UploadSource } from '../../../lab/runs/uploads.ts';
 import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
 import { OwnSource } from '../../components/upload.svelte.ts';
-import { startProbesWorker } from '../../../lab/probes/worker.ts';
 
-/** The person's own problems. What can be said of them in plain data is kept in the form. */
+/** The user's uploaded problems. Their data set and reading options are saved in the form. */
 export class OwnProblems extends OwnSource<Reading> {
   readonly thread = startProbesWorker();
   private readonly form: Form;
@@ -21,8 +21,8 @@ export class OwnProblems extends OwnSource<Reading> {
     return this.reading?.skipped.map(({ row, reason }) => `${row}: ${reason}`) ?? [];
   }
 
-  /** Why a file that was read cannot serve the chosen kind of reflection. */
-  get lack(): string | null {
+  /** The message for a file with no wrong chains, unless the form asks for self-reflection. */
+  get missingChains(): string | null {
     if (this.reading?.planted !== 0 || this.form.reflection === 'self') return null;
     return 'These problems come with no wrong chain of thought. Add a column named messy_cot, or choose self-reflection, which gathers the model’s own.';
   }
