@@ -4,7 +4,7 @@ import { stageOf, traceOf } from '../../src/reflection/testing/made-up.ts';
 import { packTokens } from '../../src/store/token-packing.ts';
 import { answerOf } from './answer.ts';
 
-/** In nearly every chat; in the oldest one only; and in none. */
+/** Words that are in nearly every chat, in the oldest one only, and in none. */
 export const WORDS = { common: 'the', rare: 'marmalade', absent: 'zeppelin' };
 
 const VOCABULARY = 100_000;

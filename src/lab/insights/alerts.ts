@@ -1,6 +1,15 @@
 import { criticPromptChecksum } from '../../reflection/critic-prompt.ts';
 import { MOST_BUDGET, percent, shareText } from '../runs/labels.ts';
-import { changesTo, CHAT_SETTING_NAMES, compareRate, keysOf, MIN_REPLIES, valuesAt, type Baseline, type ChatSettings } from './baseline.ts';
+import {
+  changesTo,
+  CHAT_SETTING_NAMES,
+  compareRate,
+  keysOf,
+  MIN_REPLIES,
+  valuesAt,
+  type Baseline,
+  type ChatSettings,
+} from './baseline.ts';
 import { hasInterval, type Difference, type Estimate } from './estimates.ts';
 import { extraTimeOf, measure, timed } from './rates.ts';
 import { finished, type Reply } from './replies.ts';
@@ -10,10 +19,10 @@ export interface Remedy {
   changes: Partial<ChatSettings>;
 }
 
-/** An alert that the person has answered. It then counts only the replies that come after. */
+/** An alert that the user has answered. From then on it counts only later replies. */
 interface Handled extends Remedy {
   at: number;
-  /** What the changed settings were. */
+  /** The values that the changed settings had before. */
   before: Partial<ChatSettings>;
 }
 
@@ -34,7 +43,7 @@ function autoWithinBudget(settings: ChatSettings): Remedy {
   };
 }
 
-/** One step down: from any strategy to Auto, to half its budget, to the checks alone, to nothing. */
+/** Steps down once: from any strategy to Auto, to half its budget, to the checks alone, to off. */
 export function reflectLess(settings: ChatSettings): Remedy {
   if (settings.strategy === 'verify') return TURN_OFF;
   if (!followsBudget(settings)) return autoWithinBudget(settings);
@@ -53,7 +62,7 @@ export function handle(remedy: Remedy, settings: ChatSettings, at: number): Hand
   return { ...remedy, at, before: valuesAt(keysOf(remedy.changes), settings) };
 }
 
-/** An undo must not overwrite what the person has set since. */
+/** An undo must not overwrite what the user has set since. */
 export function canUndo({ changes }: Handled, settings: ChatSettings): boolean {
   return keysOf(changesTo(changes, settings)).length === 0;
 }
@@ -70,14 +79,14 @@ interface Alert {
   id: AlertId;
   title: string;
   evidence: string;
-  /** The replies that it rests on. */
+  /** The replies that are the evidence. */
   replies: Reply[];
-  /** The advised one comes first. */
+  /** The advised remedy comes first. */
   remedies: Remedy[];
 }
 
 interface Situation {
-  /** All of them, oldest first. */
+  /** Every reply, oldest first. */
   replies: Reply[];
   settings: ChatSettings;
   baseline: Baseline | undefined;
@@ -98,28 +107,31 @@ export function watchedReplies(replies: Reply[], { strategy }: ChatSettings): Re
 export function alertsIn(situation: Situation): Alert[] {
   const watched = watchedReplies(situation.replies, situation.settings);
   return ALERT_IDS.flatMap((id) => {
-    const since = freshFrom(id, situation.handled);
+    const since = countedSince(id, situation.handled);
     const replies = watched.filter(({ createdAt }) => createdAt > since);
     const alert = RULES[id]({ ...situation, replies });
     return alert ? { id, ...alert } : [];
   });
 }
 
-/** Two alerts often have one cause, so a remedy for the quality of revisions answers both. */
-function freshFrom(id: AlertId, handled: HandledAlerts): number {
-  const moments = ALERT_IDS.flatMap((other) => {
+/**
+ * When an alert starts counting again. Two alerts often have one cause, so a remedy for the quality
+ * of revisions resets the others too.
+ */
+function countedSince(id: AlertId, handled: HandledAlerts): number {
+  const times = ALERT_IDS.flatMap((other) => {
     const taken = handled[other];
     if (!taken) return [];
     return other === id || (other !== 'cost' && keysOf(taken.changes).length > 0) ? taken.at : [];
   });
-  return Math.max(...moments);
+  return Math.max(...times);
 }
 
 function isClearlyAbove(estimate: Estimate | null, limit: number): estimate is Difference {
   return hasInterval(estimate) && estimate.count >= MIN_REPLIES && estimate.interval.low > limit;
 }
 
-function stated({ value, interval: { low, high } }: Difference): string {
+function withInterval({ value, interval: { low, high } }: Difference): string {
   return `${percent(value)}, 95% interval ${percent(low)} to ${percent(high)}`;
 }
 
@@ -128,7 +140,7 @@ const overCorrection: Rule = ({ replies, settings }) => {
   if (!isClearlyAbove(rate, TOLERATED_HARM)) return null;
   return {
     title: 'Reflection is over-correcting',
-    evidence: `${hits.length} of ${rate.count} revisions were worse than their drafts (${stated(rate)}).`,
+    evidence: `${hits.length} of ${rate.count} revisions were worse than their drafts (${withInterval(rate)}).`,
     replies: hits,
     remedies: [reflectLess(settings)],
   };
@@ -144,7 +156,7 @@ const effectiveness: Rule = ({ replies, settings, baseline }) => {
     names.length > 0 ? `Changed since: ${names.join(', ')}.` : 'The settings are as they were.';
   return {
     title: 'Corrections work less often than in the baseline',
-    evidence: `${now.hits.length} of ${now.among.length} made the answer better (${stated(now.rate!)}), against ${before!.hits} of ${before!.count} (${percent(before!.value)}). ${cause}`,
+    evidence: `${now.hits.length} of ${now.among.length} made the answer better (${withInterval(now.rate!)}), against ${before!.hits} of ${before!.count} (${percent(before!.value)}). ${cause}`,
     replies: now.among,
     remedies: [
       names.length > 0
@@ -157,7 +169,7 @@ const effectiveness: Rule = ({ replies, settings, baseline }) => {
 const cost: Rule = ({ replies: watched, settings }) => {
   const { budget, budgetOf } = settings;
   const isFollowing = followsBudget(settings);
-  // Auto is not to blame for what it spent under another budget or threshold.
+  // What Auto spent under another budget or threshold does not count against this one.
   const replies = watched.filter(
     (reply) =>
       settings.strategy !== 'auto' || keysOf(changesTo(reply.budget, settings)).length === 0,
@@ -173,7 +185,7 @@ const cost: Rule = ({ replies: watched, settings }) => {
     : 'This way of replying does not keep to a budget.';
   return {
     title: 'Reflection costs more than its budget',
-    evidence: `${what} (${stated(spent)}) for a budget of ${shareText(budget)}. ${cause}`,
+    evidence: `${what} (${withInterval(spent)}) for a budget of ${shareText(budget)}. ${cause}`,
     replies: isTime ? timed(replies) : replies,
     remedies: isFollowing
       ? [raiseBudget(Math.min(spent.value, MOST_BUDGET)), TURN_OFF]

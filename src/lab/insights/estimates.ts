@@ -1,10 +1,10 @@
 import { sum } from 'simple-statistics';
 import { studentQuantile, wilsonInterval, type Interval } from '../statistics.ts';
 
-/** A figure, its 95% interval, and the number of replies that it rests on. */
+/** A figure with its 95% confidence interval and its sample size. */
 export interface Estimate {
   value: number;
-  /** Null where one reply is all there is to go by. */
+  /** Null for a sample of one. */
   interval: Interval | null;
   count: number;
 }
@@ -25,8 +25,8 @@ export function rateOf(hits: number, count: number): Rate | null {
 }
 
 /**
- * `a` less `b`, with an interval built from their own (Newcombe; Zou and Donner). For two rates it
- * holds for small counts and for shares of 0 and 1, where the usual one has no width.
+ * `a` minus `b`, with an interval built from their own (Newcombe; Zou and Donner). For two rates it
+ * also holds at small counts and at shares of 0 and 1, where the Wald interval has no width.
  */
 export function differenceOf(a: Difference, b: Difference, correlation = 0): Difference {
   const value = a.value - b.value;
@@ -37,7 +37,7 @@ export function differenceOf(a: Difference, b: Difference, correlation = 0): Dif
   return { value, interval: { low, high }, count: a.count + b.count };
 }
 
-/** The share that gained less the share that lost, of the same replies. None does both. */
+/** The share of replies that gained minus the share that lost. No reply does both. */
 export function netRateOf(gains: number, losses: number, count: number): Difference | null {
   const [gained, lost] = [rateOf(gains, count), rateOf(losses, count)];
   if (!gained || !lost) return null;
@@ -45,7 +45,7 @@ export function netRateOf(gains: number, losses: number, count: number): Differe
   return { ...differenceOf(gained, lost, -Math.sqrt(odds)), count };
 }
 
-/** One total over another, of amounts that are never negative. The interval is the delta method's. */
+/** The ratio of two totals of non-negative amounts, with the delta method's interval. */
 export function ratioOf(pairs: (readonly [above: number, below: number])[]): Estimate | null {
   const count = pairs.length;
   const whole = sum(pairs.map(([, below]) => below));

@@ -3,9 +3,9 @@ import { groupReplies, type Reply, type Scope } from './replies.ts';
 
 type Unit = 'day' | 'week' | 'month' | 'year';
 
-export const DAY_MS = 86_400_000;
+const DAY_MS = 86_400_000;
 
-/** The longest span, in days, that each unit is used for. None then makes over 25 points. */
+/** The longest span, in days, that each unit is used for, so that a chart has at most 25 points. */
 const SPANS: [Unit, number][] = [
   ['day', 21],
   ['week', 160],
@@ -13,9 +13,9 @@ const SPANS: [Unit, number][] = [
   ['year', Infinity],
 ];
 
-/** When the unit that holds this moment began, in the person's own time zone. A week starts on Monday. */
-function startOf(unit: Unit, moment: number): number {
-  const date = new Date(moment);
+/** The start of the unit that holds this time, in the user's time zone. Weeks start on Monday. */
+function startOf(unit: Unit, time: number): number {
+  const date = new Date(time);
   if (unit === 'week') date.setDate(date.getDate() - ((date.getDay() + 6) % 7));
   if (unit === 'month') date.setDate(1);
   if (unit === 'year') date.setMonth(0, 1);
@@ -23,8 +23,8 @@ function startOf(unit: Unit, moment: number): number {
 }
 
 /** The start of a later or an earlier day. Days differ in length where the clocks change. */
-export function daysAfter(moment: number, days: number): number {
-  const date = new Date(moment);
+export function daysAfter(time: number, days: number): number {
+  const date = new Date(time);
   return startOf('day', date.setDate(date.getDate() + days));
 }
 
@@ -34,11 +34,11 @@ interface ThumbsOverTime {
   points: (Measured & { start: number })[];
 }
 
-/** By when each reply was written, since it is the replies that get better or worse. */
+/** Groups thumbs by when each reply was written, and not by when it was rated. */
 export function thumbsOverTime(replies: Reply[]): ThumbsOverTime {
   const rated = measure('thumbs', replies).among.toSorted((a, b) => a.createdAt - b.createdAt);
   const days = rated.length && (rated.at(-1)!.createdAt - rated[0].createdAt) / DAY_MS;
-  const [unit] = SPANS.find(([, most]) => days <= most)!;
+  const [unit] = SPANS.find(([, maxDays]) => days <= maxDays)!;
   const groups = groupReplies(rated, ({ createdAt }) => startOf(unit, createdAt));
   return {
     unit,
@@ -58,7 +58,7 @@ export const PERIODS: [Period, string][] = [
   ['dates', 'Between dates'],
 ];
 
-/** What the person has chosen to look at. */
+/** What the user has chosen to look at. */
 export interface View extends Pick<Scope, 'model' | 'strategy'> {
   period: Period;
   /** As a date field gives them; an empty one leaves that end open. */
@@ -81,8 +81,8 @@ export function scopeOf({ period, firstDay, lastDay, model, strategy }: View, no
   return { ...scope, from: midnight(firstDay, 0), to: midnight(lastDay, 1) };
 }
 
-/** With a time and no zone, a date is read in the person's own zone. */
+/** With a time and no zone, a date is read in the user's own zone. */
 function midnight(day: string, daysLater: number): number | null {
-  const moment = Date.parse(`${day}T00:00`);
-  return day && Number.isFinite(moment) ? daysAfter(moment, daysLater) : null;
+  const time = Date.parse(`${day}T00:00`);
+  return day && Number.isFinite(time) ? daysAfter(time, daysLater) : null;
 }

@@ -13,7 +13,7 @@ import { finished, groupReplies, wasHarmed, wasHelped, type Reply } from './repl
 interface RateDefinition {
   label: string;
   meaning: string;
-  /** What it is a share of, and what counts towards it: in words, then in code. */
+  /** The denominator and the numerator, as labels and as predicates. */
   amongLabel: string;
   hitLabel: string;
   among(reply: Reply): boolean;
@@ -24,7 +24,7 @@ interface RateDefinition {
 
 const hasRevision = ({ revision }: Reply): boolean => revision !== undefined;
 
-/** A revision that was set aside, and that the person then chose, may never have been checked. */
+/** A revision that was set aside, and that the user then chose, may never have been checked. */
 const wasCheckedAgainstSources = (reply: Reply): boolean =>
   reply.hadSources &&
   [reply.versions[0]?.id, reply.answerId, reply.offeredId].includes(reply.standing?.id ?? '');
@@ -114,7 +114,7 @@ export const RATE_IDS = Object.keys(RATES) as RateId[];
 /** A rate with the replies behind it. */
 export interface Measured {
   id: RateId;
-  /** Null where no reply bears on it. */
+  /** Null if the denominator is zero. */
   rate: Rate | null;
   among: Reply[];
   hits: Reply[];
@@ -134,9 +134,9 @@ export interface StageFigures {
   meanWritten: number;
   meanRead: number;
   medianMs: number;
-  /** Nine replies in ten take no longer. */
+  /** The 90th percentile. */
   slowMs: number;
-  /** Of the time that all stages took. */
+  /** This stage's share of the time that all stages took. */
   share: number;
 }
 
@@ -165,12 +165,12 @@ export function timed(replies: Reply[]): Reply[] {
   return finished(replies).filter(({ draftMs }) => draftMs > 0);
 }
 
-/** The time beyond the drafts, as a share of the drafts' own. */
+/** The extra time spent on reflection, as a share of the time spent on drafts. */
 export function extraTimeOf(replies: Reply[]): Estimate | null {
   return ratioOf(timed(replies).map(({ extraMs, draftMs }) => [extraMs, draftMs]));
 }
 
-/** What reflection brought, and what it took. */
+/** The benefit and the cost of reflection over some replies. */
 export interface Balance {
   replies: Reply[];
   helped: Reply[];
@@ -196,13 +196,13 @@ export function balanceOf(all: Reply[]): Balance {
   };
 }
 
-/** The most used first. */
+/** One balance for each strategy, the most used first. */
 export function balancesByStrategy(replies: Reply[]): (Balance & { strategy: string })[] {
   return [...groupReplies(finished(replies), ({ strategy }) => strategy)]
     .map(([strategy, own]) => ({
       strategy,
       ...balanceOf(own),
-      // Off is what the others are measured against, so it has neither to be unsure of.
+      // Off is the reference for the others, so it has no gain or extra time to estimate.
       ...(strategy === 'none' && { gain: null, extraTime: null }),
     }))
     .sort((a, b) => b.replies.length - a.replies.length);

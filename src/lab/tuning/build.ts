@@ -22,7 +22,7 @@ import {
 import { checkRowCount, type Row } from './row.ts';
 
 export interface Instruction {
-  /** Also the id of its row, which is how a build knows where to resume. */
+  /** The row gets the same id, which is how a build knows where to resume. */
   id: string;
   prompt: Message[];
   /** An answer to improve on, in place of the student's own. */
@@ -30,7 +30,7 @@ export interface Instruction {
   known?: { item: Item; scorer: ScorerId };
 }
 
-/** A file of instructions to turn into rows. Plain data. */
+/** The instructions to turn into rows, and the models that do it. It is stored as plain data. */
 export interface BuildPlan {
   name: string;
   instructions: Instruction[];
@@ -41,7 +41,7 @@ export interface BuildPlan {
   criticPrompt?: CriticPrompt;
 }
 
-export interface BuildRequest extends JobRequest {
+interface BuildRequest extends JobRequest {
   /** The rows that exist already. */
   done: Row[];
   sql: SqlSandbox;
@@ -49,9 +49,11 @@ export interface BuildRequest extends JobRequest {
 
 const TOO_LONG = "This does not fit the model's context window.";
 
-/** The student answers, the teacher criticises and rewrites, and code mends what the checks find. */
-export async function buildRows(course: BuildPlan, request: BuildRequest): Promise<JobEnding> {
-  const { instructions, student, teacher } = course;
+/**
+ * The student answers, the teacher criticises and rewrites, and the checks' findings are repaired.
+ */
+export async function buildRows(plan: BuildPlan, request: BuildRequest): Promise<JobEnding> {
+  const { instructions, student, teacher } = plan;
   const done = new Set(request.done.map(({ id }) => id));
   const left = instructions.filter(({ id }) => !done.has(id));
   checkRowCount(done.size + left.length);
@@ -64,7 +66,7 @@ export async function buildRows(course: BuildPlan, request: BuildRequest): Promi
       left,
       total: instructions.length,
       lanes: loaded.generator.info.batchSize,
-      perform: (instruction, signal) => buildRow(course, instruction, loaded, request.sql, signal),
+      perform: (instruction, signal) => buildRow(plan, instruction, loaded, request.sql, signal),
     },
     request,
   );
@@ -82,7 +84,7 @@ async function buildRow(
   const input = { messages, critic, criticPrompt, signal, background: true, trySql: trySqlIn(sql) };
   const student = new Session(trace, { ...input, generator });
   const teacher = new Session(trace, { ...input, generator: critic });
-  const heading = {
+  const fields = {
     id,
     origin: { kind: 'file', name } as const,
     prompt: messages,
@@ -103,13 +105,13 @@ async function buildRow(
   );
   if (!draft) {
     const nothing = { text: given ?? '', whole: false, faults: null };
-    return { ...heading, ...compareAnswers(nothing, null, [TOO_LONG]), dropped: true };
+    return { ...fields, ...compareAnswers(nothing, null, [TOO_LONG]), dropped: true };
   }
   await student.weigh(draft);
   const revised = (await unlessTooLong(review(teacher, draft, draft)))?.revision ?? draft;
-  const fixing = await unlessTooLong(repairFaults(student, { version: revised, parent: revised }));
-  const version = fixing?.version ?? revised;
-  const remarks = critiquesBefore(trace, version);
-  const verdict = compareAnswers(await assess(draft), await assess(version), remarks);
-  return withoutFormOnlyPreference({ ...heading, ...verdict });
+  const repair = await unlessTooLong(repairFaults(student, { version: revised, parent: revised }));
+  const version = repair?.version ?? revised;
+  const critiques = critiquesBefore(trace, version);
+  const verdict = compareAnswers(await assess(draft), await assess(version), critiques);
+  return withoutFormOnlyPreference({ ...fields, ...verdict });
 }

@@ -3,7 +3,10 @@ import { findScorer } from '../tasks/scorers/index.ts';
 import { TASKS } from '../tasks/index.ts';
 import { instructionOf, type Row } from './row.ts';
 
-/** Items of the first built-in task among the rows, none of which is in a row. Null if there are none. */
+/**
+ * Draws items that no row holds, from the first built-in task among the rows. Null if there are
+ * none.
+ */
 export function unseenQuestions(rows: Row[], count: number): Questions | null {
   const source = rows.map(({ origin }) => origin).find((origin) => origin.kind === 'task');
   const task = TASKS.find(({ id }) => id === source?.task);

@@ -9,11 +9,11 @@ export const PREFERENCE_SOURCES = ['person', 'check', 'scorer'] as const;
 export type PreferenceSource = (typeof PREFERENCE_SOURCES)[number];
 
 const SIDES = ['answer', 'improved'] as const;
-export type Side = (typeof SIDES)[number];
+type Side = (typeof SIDES)[number];
 
 /** Ratios of perplexities. Null where a text has only one token. */
 export interface Difficulty {
-  /** Of the revision only: the rule never asks for the original's, which would double the work. */
+  /** Only the revision has an IFD. The selection rule never needs the original's. */
   ifd?: number | null;
   reverseIfd: number | null;
 }
@@ -24,7 +24,9 @@ export interface Loss {
   tokens: number;
 }
 
-/** What one model made of a row's two answers. Both are null if they overflow its window. */
+/**
+ * One model's measure of a row's two answers. Both are null if they overflow its context window.
+ */
 export interface Measure<Value> {
   model: string;
   weights: string;
@@ -43,12 +45,12 @@ export interface Row {
   critique: string;
   /** Null where nothing was revised. */
   improved: string | null;
-  /** Empty unless one of these said that `improved` is the better answer. */
+  /** The sources that prefer `improved` to `answer`. */
   betterBy: PreferenceSource[];
-  /** A thumb, or else the scorer's mark. Null where there is neither. */
+  /** A thumb, or else the scorer's verdict. Null where there is neither. */
   answerGood: boolean | null;
   improvedGood: boolean | null;
-  /** The `idOf` each answer that breaks off, so that the mark lapses however the text is edited. */
+  /** The `idOf` of each answer that is cut off, so that any edit of its text clears the flag. */
   cutOff?: string[];
   known?: { targets: string[]; scorer: ScorerId };
   dropped?: boolean;
@@ -58,7 +60,7 @@ export interface Row {
 
 type Texts = Pick<Row, 'prompt' | 'answer' | 'improved'>;
 
-/** The screen reads and counts every row after each edit. */
+/** The limit exists because the screen reads and counts every row after each edit. */
 export const MAX_ROWS = 10_000;
 const HELD_OUT_ONE_IN = 10;
 
@@ -88,7 +90,7 @@ export function isCutOff(row: Row, side: Side): boolean {
   return row.cutOff?.includes(idOf(row[side])) ?? false;
 }
 
-/** By prompt, so that two rows about one question never fall on both sides. */
+/** The split is by prompt, so that two rows about one question never fall on both sides. */
 export function isHeldOut({ prompt }: Row): boolean {
   return hash32(JSON.stringify(turnsOf(prompt))) % HELD_OUT_ONE_IN === 0;
 }
@@ -107,8 +109,9 @@ export interface Edit {
 }
 
 /**
- * What code said or measured about a text goes when that text changes. The person's approval stays,
- * since the edit is theirs too, but a rewritten answer is no longer the one that they turned down.
+ * Applies an edit. A changed text loses its scores and what the checks and the scorer said of it.
+ * The user's approval stays, since the edit is theirs too, but their thumb down on a rewritten
+ * answer goes.
  */
 export function applyEdit(row: Row, edit: Edit): Row {
   const [instruction, answer] = [edit.instruction.trim(), edit.answer.trim()];
@@ -122,7 +125,7 @@ export function applyEdit(row: Row, edit: Edit): Row {
   if (keepsAnswer && keepsImproved) return { ...row, critique };
   const { scores, losses, known, ...rest } = row;
   const isSame = { answer: answer === row.answer, improved: improved === row.improved };
-  // Only chats have thumbs. The verdict on any other row is a scorer's mark.
+  // Only rows from chats have thumbs. The verdict on any other row is a scorer's.
   const thumbKept = (good: boolean | null, side: Side): boolean | null =>
     row.origin.kind === 'chat' && (good || isSame[side]) ? good : null;
   return {
@@ -134,7 +137,7 @@ export function applyEdit(row: Row, edit: Edit): Row {
     answer,
     critique,
     improved,
-    betterBy: improved ? row.betterBy.filter((voucher) => voucher === 'person') : [],
+    betterBy: improved ? row.betterBy.filter((source) => source === 'person') : [],
     answerGood: keepsAnswer ? row.answerGood : thumbKept(row.answerGood, 'answer'),
     improvedGood: keepsImproved
       ? row.improvedGood
@@ -142,14 +145,14 @@ export function applyEdit(row: Row, edit: Edit): Row {
   };
 }
 
-/** The person has the last word: their no overrules a check and a scorer. */
+/** Records whether the user prefers the revision. Their "no" overrules a check and a scorer. */
 export function withUserPreference(row: Row, isBetter: boolean): Row {
   if (!isBetter || row.improved === null) return { ...row, betterBy: [] };
   return { ...row, betterBy: [...new Set(['person' as const, ...row.betterBy])] };
 }
 
-// A row is a copy of a reply, and the person may go on to say something else about the original.
-// The text finds the answer, so one that was rewritten in its row is left as it is.
+// A row is a copy of a reply, and the user may later rate or choose the original. The next three
+// functions match by text, so an answer that was rewritten in its row is left as it is.
 
 /** The row once this text has a thumb up (true), a thumb down (false) or none. */
 export function withThumb(row: Row, text: string, good: boolean | null): Row {
@@ -169,12 +172,12 @@ export function withChoice(row: Row, text: string): Row {
   return text === row.improved && row.improvedGood !== false ? withUserPreference(row, true) : row;
 }
 
-/** A row that is kept, with the thumbs of the same row as the chat gives it now. */
+/** A stored row, updated with the thumbs of the same row as the chat gives it now. */
 export function withChatThumbs(kept: Row, now: Row): Row {
   let row = kept;
   for (const side of SIDES) {
     const [text, good] = [now[side], now[`${side}Good`]];
-    // No thumb says nothing against a verdict that was given in the row's editor.
+    // A missing thumb does not clear a verdict that was given in the row's editor.
     if (text !== null && good !== null) row = withThumb(row, text, good);
   }
   return now.cutOff ? { ...row, cutOff: now.cutOff } : row;
@@ -188,7 +191,7 @@ export const SELECTIONS = {
   'no-fall': 'r-IFD did not fall',
   'above-one': 'A score is 1 or more',
 };
-export type Selection = keyof typeof SELECTIONS;
+type Selection = keyof typeof SELECTIONS;
 
 /**
  * The rule of Selective Reflection-Tuning (Li and others, 2024): a rewritten answer is accepted if

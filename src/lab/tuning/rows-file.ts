@@ -44,7 +44,7 @@ export const ROW_ENTRIES = {
 
 const RowSchema: v.GenericSchema<unknown, Row> = v.object(ROW_ENTRIES);
 
-/** One row a line, so that a person can edit it. The app and the command line both read it. */
+/** Writes JSON Lines, which a user can edit. The app and the command line both read it. */
 export function writeRows(rows: Row[]): string {
   return rows.map((row) => `${JSON.stringify(row)}\n`).join('');
 }

@@ -13,20 +13,22 @@ export function deleteRating(traceId: string, stageId: string): Promise<void> {
   return db.ratings.delete([traceId, stageId]);
 }
 
-/** Ends a reply's blindness with a thumb. Only the first of any tab counts in the test. */
+/**
+ * Rates a blind reply, which reveals its arm. Only the first thumb from any tab counts in the test.
+ */
 export function rateBlind(traceId: string, stageId: string, thumb: Thumb): Promise<void> {
   return db.transaction('rw', db.messages, db.ratings, async () => {
-    await unseal([traceId], thumb);
+    await unblind([traceId], thumb);
     await saveRating({ traceId, stageId, thumb, note: '' });
   });
 }
 
-/** Ends their blindness without a thumb, so that no later one counts in the test. */
+/** Reveals the arms of these replies without a thumb, so that no later thumb counts in the test. */
 export function reveal(traceIds: string[]): Promise<void> {
-  return unseal(traceIds, null);
+  return unblind(traceIds, null);
 }
 
-/** Those of these replies whose arm the person must not learn yet, from any screen. */
+/** The replies among these whose arm no screen may show yet. */
 export async function blindedAmong(traceIds: string[]): Promise<Set<string>> {
   const blind = (await db.traces.bulkGet(traceIds)).flatMap((row) => (row?.blind ? row : []));
   const messages = await db.messages.bulkGet(blind.map(({ id }) => id));
@@ -35,7 +37,7 @@ export async function blindedAmong(traceIds: string[]): Promise<Set<string>> {
   );
 }
 
-async function unseal(ids: string[], thumb: Thumb | null): Promise<void> {
+async function unblind(ids: string[], thumb: Thumb | null): Promise<void> {
   const waiting = db.messages.where('id').anyOf(ids);
   await waiting.filter((message) => !message.reveal).modify({ reveal: { at: Date.now(), thumb } });
 }

@@ -9,11 +9,11 @@ type Rated = Pick<Rating, 'traceId' | 'stageId'>;
 /** Newest first, without those that would give away the arm of a blind turn. */
 export async function listMemories(): Promise<Memory[]> {
   const memories = await db.memories.orderBy('createdAt').reverse().toArray();
-  const sealed = await blindedAmong(memories.flatMap(({ traceId }) => traceId ?? []));
-  return memories.filter(({ traceId }) => !traceId || !sealed.has(traceId));
+  const blinded = await blindedAmong(memories.flatMap(({ traceId }) => traceId ?? []));
+  return memories.filter(({ traceId }) => !traceId || !blinded.has(traceId));
 }
 
-/** Those that are switched on, oldest first. */
+/** Loads the memories that are switched on, oldest first. */
 export async function loadRecallable(): Promise<Recallable[]> {
   const memories = await db.memories.orderBy('createdAt').toArray();
   return memories
@@ -29,7 +29,7 @@ export async function addMemory(entry: Omit<Lesson, 'cause'>): Promise<void> {
   await db.memories.add({ ...entry, id, cause: 'person', createdAt: Date.now(), isOn: true });
 }
 
-/** Throws nothing away: a memory that another tab has deleted meanwhile is kept anew. */
+/** If another tab has deleted the memory meanwhile, the edit saves it again. */
 export function editMemory(
   memory: Memory,
   { question, text }: Omit<Lesson, 'cause'>,
@@ -64,7 +64,7 @@ export function loadNoteMemory(rated: Rated): Promise<Memory | undefined> {
   return db.memories.get(noteId(rated));
 }
 
-/** Keeps the note under a thumb down as a lesson, in place of any earlier wording of it. */
+/** Saves the note under a thumb down as a memory, in place of any earlier wording. */
 export function rememberNote(rated: Rated, question: string, note: string): Promise<void> {
   const [id, { traceId }] = [noteId(rated), rated];
   return db.transaction('rw', db.memories, async () => {
@@ -83,8 +83,9 @@ export function forgetNote(rated: Rated): Promise<void> {
 }
 
 /**
- * Keeps the last lesson that a reply wrote, unless its question has one from a check already, which
- * the person may have edited or switched off. One about attached files holds for those files only.
+ * Saves the last correction that a reply learned, unless a check has already left a memory for that
+ * question, which the user may have edited or switched off. A reply from attached files saves none,
+ * since its correction holds for those files only.
  */
 export async function saveLearnedMemory({ id: traceId, memory, sources }: Trace): Promise<void> {
   const lesson = memory?.learned?.at(-1);

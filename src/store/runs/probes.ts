@@ -1,3 +1,4 @@
+import type { ClassFile } from '../../lab/probes/classroom/hand-in.ts';
 import {
   CHAINS,
   type ChainName,
@@ -7,11 +8,11 @@ import {
   type ProbeResult,
 } from '../../lab/probes/probe.ts';
 import { resultKey } from '../../lab/runs/run.ts';
-import type { ResultKey } from '../database.ts';
+import { db, type ResultKey } from '../database.ts';
 import { RunStore } from './runs.ts';
 
 class ProbeStore extends RunStore<Probe, ProbeResult> {
-  /** Stores the person's own label for one continuation. Undefined takes it back. */
+  /** Stores the user's own label for one continuation. Undefined removes it. */
   overrule(
     key: ResultKey,
     chain: ChainName,
@@ -25,7 +26,9 @@ class ProbeStore extends RunStore<Probe, ProbeResult> {
     });
   }
 
-  /** A folder knows nothing of the labels that were given here, so they outlast its opening again. */
+  /**
+   * A run folder has none of the user's labels, so they are carried over when it is imported again.
+   */
   override importRun(probe: Probe, items: (() => Promise<FinishedProbeItem>)[]): Promise<void> {
     return this.writing(async () => {
       const saved = await this.loadResults(probe.id);
@@ -57,4 +60,25 @@ export const probeStore = new ProbeStore({
 
 function continuationsOf(result: ProbeResult): Continuation[] {
   return CHAINS.flatMap((chain) => result[chain]?.continuations ?? []);
+}
+
+export function loadClassFiles(): Promise<ClassFile[]> {
+  return db.classFiles.toArray();
+}
+
+/** Saves the files in one transaction, and returns the duplicates that it left out. */
+export function addClassFiles(files: ClassFile[]): Promise<ClassFile[]> {
+  return db.transaction('rw', db.classFiles, async () => {
+    const known = new Set(await db.classFiles.toCollection().primaryKeys());
+    const repeats: ClassFile[] = [];
+    for (const file of files) {
+      if (known.has(file.id)) repeats.push(file);
+      else known.add(await db.classFiles.add(file));
+    }
+    return repeats;
+  });
+}
+
+export function removeClassFiles(files: Pick<ClassFile, 'id'>[]): Promise<void> {
+  return db.classFiles.bulkDelete(files.map(({ id }) => id));
 }
