@@ -3,7 +3,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
-import { reusing } from '../cli/reuse.ts';
+import { withDiskCache } from '../cli/reuse.ts';
 import { badInput, messageOf } from '../src/engine/fault.ts';
 import { loadModel } from '../src/engine/load-model.ts';
 import { PRECISIONS, type LanguageModel, type Precision } from '../src/engine/model.ts';
@@ -64,7 +64,7 @@ async function measure({ labels, half, critic, precision, reuse, refit }: Option
   if (!critic) return;
 
   const loaded = await loadModel(critic, { precision });
-  const model = reuse ? reusing(loaded, reuse) : loaded;
+  const model = reuse ? withDiskCache(loaded, reuse) : loaded;
   const judged: (boolean | undefined)[] = [];
   for (const row of rows) judged.push(await judge(model, row));
   const said = judged.map((label, at) => label ?? classified[at]);

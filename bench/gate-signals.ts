@@ -2,7 +2,7 @@
 // Usage: npm run bench:gate -- FILE CALLS_FOLDER [LIMIT CRITIC]
 import { mean, sum } from 'simple-statistics';
 import { loadQuestions } from '../cli/questions.ts';
-import { reusing } from '../cli/reuse.ts';
+import { withDiskCache } from '../cli/reuse.ts';
 import { loadModel } from '../src/engine/load-model.ts';
 import type { Token } from '../src/engine/model.ts';
 import { estimateAuroc } from '../src/lab/experiments/calibration/curves.ts';
@@ -18,8 +18,8 @@ const [file, calls, limit = Infinity, criticId] = process.argv.slice(2);
 const { set, scorer: scorerId } = await loadQuestions(file, {});
 const scorer = findScorer(scorerId);
 const sql = createSqlSandbox();
-const generator = reusing(await loadModel(MODEL), calls);
-const critic = criticId ? reusing(await loadModel(criticId), calls) : null;
+const generator = withDiskCache(await loadModel(MODEL), calls);
+const critic = criticId ? withDiskCache(await loadModel(criticId), calls) : null;
 
 function surprises(tokens: Token[], question: string): Record<string, number> {
   const roles = rolesOf(tokens, question);

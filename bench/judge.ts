@@ -4,7 +4,7 @@ import { Command } from 'commander';
 import { mean } from 'simple-statistics';
 import { reuseOption } from '../cli/model-loader.ts';
 import { integerIn, seedOption } from '../cli/options.ts';
-import { reusing } from '../cli/reuse.ts';
+import { withDiskCache } from '../cli/reuse.ts';
 import { messageOf } from '../src/engine/fault.ts';
 import { loadModel } from '../src/engine/load-model.ts';
 import type { LanguageModel } from '../src/engine/model.ts';
@@ -48,7 +48,7 @@ await measure(program.parse().opts<Options>()).catch((error) => program.error(me
 
 async function measure({ model, pairs, seed, reuse }: Options): Promise<void> {
   const loaded = await loadModel(model);
-  const judge = reuse ? reusing(loaded, reuse) : loaded;
+  const judge = reuse ? withDiskCache(loaded, reuse) : loaded;
   console.log(`${model} at ${judge.info.precision}`);
   report('facts', await judgeAll(judge, facts(pairs, seed)));
   report('word problems', await judgeAll(judge, wordProblems(pairs, seed)));

@@ -1,5 +1,5 @@
 import type { Embedder } from '../src/engine/model.ts';
-import { once } from '../src/lab/runs/call-cache.ts';
+import { once } from '../src/lab/runs/model-wrappers.ts';
 import {
   recall,
   type Recallable,

@@ -8,15 +8,41 @@ import { createAssistant } from '../src/reflection/assistant.ts';
 import type { SourceDocument } from '../src/reflection/retrieval/documents/document.ts';
 import { searchOf, type SourceSearch } from '../src/reflection/retrieval/lookup.ts';
 import { placeOf, UNFOUNDED } from '../src/reflection/retrieval/passage.ts';
-import { BUDGET_KINDS, DEFAULT_SETTINGS, DEFAULT_THINK, SAMPLING_KEYS, THINK_MODES, type ReflectionSettings, type ThinkMode } from '../src/reflection/settings.ts';
+import {
+  BUDGET_KINDS,
+  DEFAULT_SETTINGS,
+  DEFAULT_THINK,
+  SAMPLING_KEYS,
+  THINK_MODES,
+  type ReflectionSettings,
+  type ThinkMode,
+} from '../src/reflection/settings.ts';
 import { findStrategy, STRATEGIES } from '../src/reflection/strategies/index.ts';
 import { explainThinking } from '../src/reflection/strategies/wait.ts';
 import { answerOf, fullText, offeredIn, type Trace } from '../src/reflection/trace.ts';
 import { readMessages, readSources } from './ask-input.ts';
 import { checkCalibration, loadCalibration } from './files.ts';
 import { houseRulesOption, readHouseRules } from './house-rules.ts';
-import { integerIn, numberIn, parseBudget, parseMaxTokens, parseRounds, parseSamples, parseThinking, parseThreshold, precisionOption, seedOption } from './options.ts';
-import { clearStatus, inert, loadingShown, printJson, printLine, showStatus } from './terminal.ts';
+import {
+  integerIn,
+  numberIn,
+  parseBudget,
+  parseMaxTokens,
+  parseRounds,
+  parseSamples,
+  parseThinking,
+  parseThreshold,
+  precisionOption,
+  seedOption,
+} from './options.ts';
+import {
+  clearStatus,
+  stripControls,
+  loadingShown,
+  printJson,
+  printLine,
+  showStatus,
+} from './terminal.ts';
 
 interface AskOptions extends Omit<ReflectionSettings, 'threshold' | 'signal'>, Partial<Sampling> {
   think: ThinkMode;
@@ -171,7 +197,7 @@ function searchOnce(documents: SourceDocument[]): SourceSearch {
 }
 
 function printPlain(trace: Trace): void {
-  process.stdout.write(`${inert(answerOf(trace).trim())}\n`);
+  process.stdout.write(`${stripControls(answerOf(trace).trim())}\n`);
   if (trace.fault) return;
   const { reason } = trace.outcome!;
   const [first] = trace.stages;

@@ -23,7 +23,7 @@ import { shippedFor } from '../src/reflection/gate/calibration.ts';
 import type { Trace } from '../src/reflection/trace.ts';
 import { writeInto } from './files.ts';
 import { ExperimentDirectory } from './run-directory.ts';
-import { inert, printJson, printLine } from './terminal.ts';
+import { stripControls, printJson, printLine } from './terminal.ts';
 
 interface CalibrateOptions {
   labels: boolean;
@@ -43,7 +43,6 @@ export interface GatheredDrafts extends Pick<
 export function addCalibrateCommand(program: Command): void {
   program
     .command('calibrate')
-    .description("calibrate the gate for one model, from its runs' plain drafts")
     .argument('<folders...>', 'folders that "run --out" wrote')
     .option('--no-labels', 'keep the weights and calibrate to a rate, not to a probability')
     .option('--fresh', 'fit from zero, not from the shipped weights')
@@ -107,7 +106,7 @@ async function calibrateRuns(paths: string[], options: CalibrateOptions): Promis
   if (out) await writeInto(dirname(out), basename(out), writeCalibration(calibration));
   if (options.json) return printJson({ calibration, kinds });
   const blocks = [`${names.model} at ${names.precision}`, ...kinds.map(describe)];
-  process.stdout.write(`${inert(blocks.join('\n\n'))}\n`);
+  process.stdout.write(`${stripControls(blocks.join('\n\n'))}\n`);
   printLine(out ? `Wrote ${out}.` : 'Nothing was saved: --out FILE writes the calibration.');
 }
 

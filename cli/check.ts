@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { check } from '../src/reflection/checks/check-answer.ts';
 import type { Finding } from '../src/reflection/trace.ts';
 import { houseRulesOption, readHouseRules } from './house-rules.ts';
-import { inert, printJson } from './terminal.ts';
+import { stripControls, printJson } from './terminal.ts';
 
 interface CheckOptions {
   prompt: string;
@@ -29,7 +29,7 @@ async function report({ json, rules, ...subject }: CheckOptions): Promise<void> 
   const findings = await check({ ...subject, rules: await readHouseRules(rules) });
   if (json) return printJson({ findings });
   const lines = findings.map((finding) => describe(finding, subject.answer)).join('\n');
-  process.stdout.write(`${inert(lines) || 'The checks found no fault.'}\n`);
+  process.stdout.write(`${stripControls(lines) || 'The checks found no fault.'}\n`);
 }
 
 function describe({ check, message, start, end }: Finding, answer: string): string {

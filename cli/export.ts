@@ -18,7 +18,7 @@ import {
   RunDirectory,
   type SavedRun,
 } from './run-directory.ts';
-import { inert, printLine } from './terminal.ts';
+import { stripControls, printLine } from './terminal.ts';
 
 interface ExportOptions {
   format: string;
@@ -33,7 +33,6 @@ const NEEDS_SELF = '--wrong-for-all needs the folder of a "probe --self". Drop i
 export function addExportCommand(program: Command): void {
   program
     .command('export')
-    .description('write the results of a run or a probe as a report, tables, charts or spans')
     .argument('<folder>', 'a folder that "run --out" or "probe --out" wrote')
     .addOption(
       new Option('--format <id>', 'what to write')
@@ -67,7 +66,7 @@ async function exportRun<Plan extends RunPlan, Result extends RunResult, Figures
   const { out = join(directory.path, 'exports'), withText = false } = options;
   const save = async (name: string, text: string | AsyncIterable<string>): Promise<void> => {
     await writeInto(out, name, text);
-    process.stdout.write(`${inert(join(out, name))}\n`);
+    process.stdout.write(`${stripControls(join(out, name))}\n`);
   };
 
   if (options.format === SPANS) {

@@ -10,7 +10,6 @@ import { jsonLine } from './terminal.ts';
 export function addItemsCommand(program: Command): void {
   const command = program
     .command('items')
-    .description('show a question file as it was read, one JSON object a line')
     .argument('<file>', 'an Excel, CSV, TSV, JSON, JSON Lines or Parquet file, or hf:OWNER/NAME')
     .option('--json', 'changes nothing: the output is always JSON');
   addQuestionOptions(command).action(printItems);

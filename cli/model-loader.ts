@@ -5,7 +5,7 @@ import type { LanguageModel, Precision } from '../src/engine/model.ts';
 import { modelName } from '../src/lab/runs/labels.ts';
 import type { LoadedModels } from '../src/lab/runs/queue.ts';
 import type { ModelChoice } from '../src/lab/runs/run.ts';
-import { reusing } from './reuse.ts';
+import { withDiskCache } from './reuse.ts';
 import { loadingShown } from './terminal.ts';
 
 interface Held {
@@ -40,7 +40,7 @@ export function modelLoader(
       precision: choice.precision,
       ...loadingShown(modelName(choice)),
     });
-    return { model: reuse ? reusing(model, reuse) : model, release: () => model.dispose() };
+    return { model: reuse ? withDiskCache(model, reuse) : model, release: () => model.dispose() };
   };
   let critic: Held | undefined;
   let last: Held | undefined;

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { MOST_BUDGET, parseShare } from '../src/lab/runs/labels.ts';
+import { MAX_BUDGET, parseShare } from '../src/lab/runs/labels.ts';
 import { PRECISION_CHOICES } from '../src/engine/model.ts';
 import { MAX_ROUNDS, MAX_SAMPLES } from '../src/reflection/settings.ts';
 
@@ -28,7 +28,7 @@ export function oneOf<T extends string>(choices: readonly T[]): Parser<T> {
 export function parseBudget(text: string): number {
   const share = parseShare(text);
   if (share !== null) return share;
-  throw new InvalidArgumentError(`Give a share such as 0.1 or 10%, from 0 to ${MOST_BUDGET}.`);
+  throw new InvalidArgumentError(`Give a share such as 0.1 or 10%, from 0 to ${MAX_BUDGET}.`);
 }
 
 export const parseRounds = integerIn(0, MAX_ROUNDS);

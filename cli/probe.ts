@@ -10,10 +10,32 @@ import { PROTOCOL_IDS } from '../src/lab/probes/problem.ts';
 import { VERDICTS, type Verdict } from '../src/lab/probes/protocols.ts';
 import { runProbe } from '../src/lab/probes/runner.ts';
 import { markerOf } from '../src/lab/probes/scoring.ts';
-import { METRIC_IDS, summariseProbe, summariseWrongForAll, type Metric, type Metrics, type ProbeArm, type ProbedModel, type ProbeSummary } from '../src/lab/probes/summary.ts';
+import {
+  METRIC_IDS,
+  summariseProbe,
+  summariseWrongForAll,
+  type Metric,
+  type Metrics,
+  type ProbeArm,
+  type ProbedModel,
+  type ProbeSummary,
+} from '../src/lab/probes/summary.ts';
 import { SERIES, trainingPoints } from '../src/lab/probes/training.ts';
-import { ANSWER_NOW, AS_RELEASED, DEFAULT_TRIGGERS, NO_TRIGGER, triggerLabel } from '../src/lab/probes/triggers.ts';
-import { modelLabels, modelName, percent, pValueText, range, signedPoints } from '../src/lab/runs/labels.ts';
+import {
+  ANSWER_NOW,
+  AS_RELEASED,
+  DEFAULT_TRIGGERS,
+  NO_TRIGGER,
+  triggerLabel,
+} from '../src/lab/probes/triggers.ts';
+import {
+  modelLabels,
+  modelName,
+  percent,
+  pValueText,
+  range,
+  signedPoints,
+} from '../src/lab/runs/labels.ts';
 import { titleOf } from '../src/lab/runs/run.ts';
 import type { Interval } from '../src/lab/statistics.ts';
 import { firstLines, type SourceFile } from '../src/lab/tasks/files/table.ts';
@@ -24,7 +46,13 @@ import { readSourceFile } from './files.ts';
 import { modelChooser } from './model-loader.ts';
 import { listOf, parseMaxTokens, precisionOption } from './options.ts';
 import { addReadingOptions, namesDataSet, repeated } from './questions.ts';
-import { addItemOptions, addOutputOptions, commonRequest, executeRun, type RunCommandOptions } from './run-command.ts';
+import {
+  addItemOptions,
+  addOutputOptions,
+  commonRequest,
+  executeRun,
+  type RunCommandOptions,
+} from './run-command.ts';
 import { ProbeDirectory } from './run-directory.ts';
 import { aligned, printBlocks, printJson, printLine } from './terminal.ts';
 
@@ -45,9 +73,7 @@ const EXPONENTS: Record<string, number> = { K: 3, M: 6, B: 9, T: 12 };
 
 export function addProbeCommand(program: Command): void {
   const triggers = DEFAULT_TRIGGERS.map((trigger) => `"${trigger}"`).join(' ');
-  const command = program
-    .command('probe')
-    .description('plant a wrong chain of thought, and see whether a trigger makes a model recover');
+  const command = program.command('probe');
   const file = new Option(
     '--file <files...>',
     'files of questions and wrong chains, or hf:OWNER/NAME',

@@ -5,7 +5,7 @@ import { plan, runInto, sevens } from '../src/lab/experiments/testing/scripted-r
 import { GREEDY } from '../src/engine/model.ts';
 import { scriptedModel } from '../src/reflection/testing/scripted-model.ts';
 import { useScratch } from '../src/engine/testing/scratch.ts';
-import { reusing } from './reuse.ts';
+import { withDiskCache } from './reuse.ts';
 
 const scratch = useScratch();
 const modelOf = (script = () => 'Süße 7.') => scriptedModel(script, { weightsChecksum: 'abc' });
@@ -16,11 +16,11 @@ it('lets a second experiment pay only for what is new, at the same reported cost
   await runInto(
     [],
     await plan({ questions: sevens(3), strategies: [] }),
-    reusing(modelOf(), folder),
+    withDiskCache(modelOf(), folder),
   );
   const experiment = await plan({ questions: sevens(3) });
   const [model, reused, fresh] = [modelOf(), [], []];
-  await runInto(reused, experiment, reusing(model, folder));
+  await runInto(reused, experiment, withDiskCache(model, folder));
   await runInto(fresh, experiment, modelOf());
   expect(model.prompts).toHaveLength(3);
   expect(reused.map(({ result }) => result)).toEqual(
@@ -30,7 +30,7 @@ it('lets a second experiment pay only for what is new, at the same reported cost
 
 it('tells requests apart by what changes their output, and by nothing else', async () => {
   const model = modelOf();
-  const { generate } = reusing(model, scratch());
+  const { generate } = withDiskCache(model, scratch());
   const same = [
     {},
     { seed: 4, sampling: { ...GREEDY, topK: 5, minP: 0.1, repetitionPenalty: 1 } },
@@ -57,12 +57,15 @@ it('tells requests apart by what changes their output, and by nothing else', asy
 
 it('keeps scored text, but nothing that was stopped', async () => {
   const folder = scratch();
-  const first = reusing(modelOf(), folder);
+  const first = withDiskCache(modelOf(), folder);
   await first.generate(request, undefined, AbortSignal.abort());
   await first.score([1], 'cut', AbortSignal.abort());
   expect(readFileSync(join(folder, 'abc-f32.jsonl'), 'utf8')).toBe('');
   const scored = await first.score([1], 'ab');
-  const second = reusing({ ...modelOf(), score: () => Promise.reject(new Error('Ran.')) }, folder);
+  const second = withDiskCache(
+    { ...modelOf(), score: () => Promise.reject(new Error('Ran.')) },
+    folder,
+  );
   expect(await second.score([1], 'ab')).toEqual(scored);
 });
 
@@ -70,12 +73,12 @@ it('survives a torn last line and a damaged result', async () => {
   const folder = scratch();
   const path = join(folder, 'abc-f32.jsonl');
   const other = { ...request, maxTokens: 30 };
-  await reusing(modelOf(), folder).generate(request);
+  await withDiskCache(modelOf(), folder).generate(request);
   writeFileSync(path, readFileSync(path, 'utf8').replace('"end"', '"oops"'));
   appendFileSync(path, Buffer.from('{"request":"ü').subarray(0, -1));
   for (const calls of [2, 0]) {
     const model = modelOf();
-    const { generate } = reusing(model, folder);
+    const { generate } = withDiskCache(model, folder);
     for (const asked of [other, request])
       expect(await generate(asked)).toMatchObject([{ text: 'Süße 7.' }]);
     expect(model.prompts).toHaveLength(calls);

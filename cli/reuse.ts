@@ -1,33 +1,63 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, fstatSync, mkdirSync, openSync, readSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { GenericSchema } from 'valibot';
-import {
-  callIn,
-  GenerationsSchema,
-  keyOfCall,
-  resultIn,
-  ScoredSchema,
-  type StoredCall,
-} from '../src/lab/runs/call-cache.ts';
+import * as v from 'valibot';
 import { badInput, messageOf } from '../src/engine/fault.ts';
-import type { LanguageModel } from '../src/engine/model.ts';
+import {
+  FINISH_REASONS,
+  type Generation,
+  type LanguageModel,
+  type Scored,
+} from '../src/engine/model.ts';
+import { generationKey, scoringKey, wrapModel } from '../src/lab/runs/model-wrappers.ts';
+import { amount, count, SamplingSchema, TokensSchema } from '../src/lab/runs/trace-schema.ts';
 import { printLine } from './terminal.ts';
+
+/**
+ * A `--reuse` file has one line of JSON for each model call: `{request, result}` for a generation,
+ * and `{scored: {prefix, continuation}, result}` for scored text.
+ */
+const PromptSchema = v.union([v.array(count), v.string()]);
+
+const Call = v.union([
+  v.object({
+    request: v.object({
+      prompt: PromptSchema,
+      maxTokens: count,
+      sampling: v.optional(SamplingSchema),
+      seed: v.optional(count),
+      stop: v.optional(v.array(v.string())),
+      stopOnLoop: v.optional(v.union([v.boolean(), v.literal('sustained')])),
+      n: v.optional(count),
+    }),
+  }),
+  v.object({ scored: v.object({ prefix: PromptSchema, continuation: PromptSchema }) }),
+]);
+
+type StoredCall = v.InferOutput<typeof Call>;
+
+const usage = { tokens: TokensSchema, promptTokens: count, cachedTokens: count, computeMs: amount };
+
+const completeReasons = FINISH_REASONS.filter((reason) => reason !== 'stopped');
+
+const ScoredSchema: v.GenericSchema<Scored> = v.object(usage);
+
+const GenerationsSchema: v.GenericSchema<Generation[]> = v.pipe(
+  v.array(v.object({ ...usage, text: v.string(), finishReason: v.picklist(completeReasons) })),
+  v.nonEmpty(),
+);
 
 const NEWLINE = 0x0a;
 const CHUNK_BYTES = 2 ** 22;
 
 /** Caches each call to the model in `folder`, and answers repeated calls from there. */
-export function reusing(model: LanguageModel, folder: string): LanguageModel {
+export function withDiskCache(model: LanguageModel, folder: string): LanguageModel {
   const { info } = model;
   if (!info.weightsChecksum) {
     throw badInput(`The weights of ${info.id} have no checksum to file them by. Drop --reuse.`);
   }
   const log = new CallLog(join(folder, `${info.weightsChecksum}-${info.precision}.jsonl`));
-  return {
-    info,
-    render: (messages, options) => model.render(messages, options),
-    tokenize: (text) => model.tokenize(text),
+  return wrapModel(model, {
     async generate(asked, onToken, signal) {
       const { background, guess, ...request } = asked;
       const cached = log.find({ request }, GenerationsSchema);
@@ -46,7 +76,7 @@ export function reusing(model: LanguageModel, folder: string): LanguageModel {
       if (!signal?.aborted) log.add(call, result);
       return result;
     },
-  };
+  });
 }
 
 /** An append-only file of model calls. Only each line's offset is held in memory. */
@@ -70,9 +100,11 @@ class CallLog {
   }
 
   /** A damaged result is a miss, so the call runs again and a later line replaces it. */
-  find<T>(call: StoredCall, schema: GenericSchema<T>): T | null {
+  find<T>(call: StoredCall, schema: v.GenericSchema<T>): T | null {
     const line = this.lines.get(digestOf(call));
-    return line ? resultIn(this.read(line.start, line.length).toString(), schema) : null;
+    if (!line) return null;
+    const json = this.read(line.start, line.length).toString();
+    return parseLine(v.object({ result: schema }), json)?.result ?? null;
   }
 
   add(call: StoredCall, result: unknown): void {
@@ -92,7 +124,7 @@ class CallLog {
       const chunk = this.read(from, Math.min(CHUNK_BYTES, size - from));
       for (let at = chunk.indexOf(NEWLINE); at >= 0; at = chunk.indexOf(NEWLINE, at + 1)) {
         const line = { start: this.indexed, length: from + at - this.indexed };
-        const call = callIn(this.read(line.start, line.length).toString());
+        const call = parseLine(Call, this.read(line.start, line.length).toString());
         if (call) this.lines.set(digestOf(call), line);
         else if (line.length > 0) damaged++;
         this.indexed = from + at + 1;
@@ -120,5 +152,15 @@ class CallLog {
 }
 
 function digestOf(call: StoredCall): string {
-  return createHash('sha256').update(keyOfCall(call)).digest('base64');
+  const key =
+    'request' in call
+      ? generationKey(call.request)
+      : scoringKey(call.scored.prefix, call.scored.continuation);
+  return createHash('sha256').update(key).digest('base64');
+}
+
+/** Returns null for a truncated or damaged line. */
+function parseLine<T>(schema: v.GenericSchema<unknown, T>, line: string): T | null {
+  const read = v.safeParse(v.pipe(v.string(), v.parseJson(), schema), line, { abortEarly: true });
+  return read.success ? read.output : null;
 }

@@ -2,7 +2,11 @@ import { Option, type Command } from 'commander';
 import { badInput } from '../src/engine/fault.ts';
 import { GRID_SETTINGS, type Grid } from '../src/lab/experiments/arms.ts';
 import { summaryNotes, summaryRows } from '../src/lab/experiments/exports/describe.ts';
-import { planExperiment, type ExperimentRequest, type Questions } from '../src/lab/experiments/plan.ts';
+import {
+  planExperiment,
+  type ExperimentRequest,
+  type Questions,
+} from '../src/lab/experiments/plan.ts';
 import { runExperiment } from '../src/lab/experiments/runner.ts';
 import { summarise } from '../src/lab/experiments/summary.ts';
 import { flagOf } from '../src/lab/runs/export.ts';
@@ -13,9 +17,26 @@ import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
 import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
 import { checkCalibration, loadCalibration } from './files.ts';
 import { modelChooser } from './model-loader.ts';
-import { listOf, oneOf, parseBudget, parseMaxTokens, parseRounds, parseSamples, parseThinking, parseThreshold, precisionOption } from './options.ts';
+import {
+  listOf,
+  oneOf,
+  parseBudget,
+  parseMaxTokens,
+  parseRounds,
+  parseSamples,
+  parseThinking,
+  parseThreshold,
+  precisionOption,
+} from './options.ts';
 import { addQuestionOptions, loadQuestions, type QuestionOptions } from './questions.ts';
-import { addItemOptions, addOutputOptions, commonRequest, executeRun, listIds, type RunCommandOptions } from './run-command.ts';
+import {
+  addItemOptions,
+  addOutputOptions,
+  commonRequest,
+  executeRun,
+  listIds,
+  type RunCommandOptions,
+} from './run-command.ts';
 import { ExperimentDirectory } from './run-directory.ts';
 import { aligned, printBlocks, printJson, printLine } from './terminal.ts';
 
@@ -27,9 +48,7 @@ interface RunOptions extends RunCommandOptions, QuestionOptions, Omit<Grid, 'max
 }
 
 export function addRunCommand(program: Command): void {
-  const command = program
-    .command('run')
-    .description('find out whether reflection pays; lists are separated by commas');
+  const command = program.command('run');
   const file = new Option('--file <file>', 'your own questions: a file, or hf:OWNER/NAME');
   addItemOptions(command, TASKS, file)
     .requiredOption('--model <list>', 'hub ids or folders', listOf(String))

@@ -10,14 +10,14 @@ const CLEAR_LINE = '\r\x1b[K';
 let shown = { topic: '', at: 0 };
 
 /** Removes control characters, so that text from a model or a file cannot control the terminal. */
-export function inert(text: string): string {
+export function stripControls(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '');
 }
 
 /** Prints a line on standard error, which carries everything but the result. */
 export function printLine(text: string): void {
   clearStatus();
-  process.stderr.write(`${inert(text)}\n`);
+  process.stderr.write(`${stripControls(text)}\n`);
 }
 
 /** Rewrites one line on a terminal; elsewhere it prints a line every few seconds. */
@@ -27,7 +27,7 @@ export function showStatus(topic: string, detail: string): void {
   if (topic === shown.topic && at - shown.at < (live ? LIVE_INTERVAL_MS : PLAIN_INTERVAL_MS))
     return;
   shown = { topic, at };
-  const text = inert(`${topic} ${detail}`);
+  const text = stripControls(`${topic} ${detail}`);
   process.stderr.write(live ? CLEAR_LINE + text.slice(0, process.stderr.columns - 1) : `${text}\n`);
 }
 
@@ -109,7 +109,7 @@ export function aligned(rows: string[][]): string[] {
 /** Prints groups of lines, with a blank line between them. */
 export function printBlocks(blocks: string[][]): void {
   const text = blocks.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n');
-  process.stdout.write(`${inert(text)}\n`);
+  process.stdout.write(`${stripControls(text)}\n`);
 }
 
 export function showProgress({ done, total, msLeft }: RunProgress): void {

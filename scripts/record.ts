@@ -1,7 +1,7 @@
 // Records the traces that a person can explore before any model is downloaded.
 import { writeFile } from 'node:fs/promises';
 import { Argument, program } from 'commander';
-import { reusing } from '../cli/reuse.ts';
+import { withDiskCache } from '../cli/reuse.ts';
 import { loadModel } from '../src/engine/load-model.ts';
 import type { LanguageModel, Precision } from '../src/engine/model.ts';
 import { recordProbes } from './record-probes.ts';
@@ -38,6 +38,6 @@ const { reuse } = program.opts<{ reuse?: string }>();
 for (const name of program.args.length > 0 ? program.args : Object.keys(PARTS)) {
   const { file, record, model: id, precision } = PARTS[name];
   const model = await loadModel(id, { precision });
-  const text = await record(reuse ? reusing(model, reuse) : model);
+  const text = await record(reuse ? withDiskCache(model, reuse) : model);
   await writeFile(new URL(`../src/ui/recorded/${file}`, import.meta.url), `${text}\n`);
 }

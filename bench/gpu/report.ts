@@ -1,5 +1,5 @@
 import type { Adapter } from '../../src/engine/hosts/browser/device.ts';
-import type { Size, Spread } from '../../src/lab/experiments/speed/interleave.ts';
+import type { Size, Spread } from '../../src/lab/experiments/speed/timing.ts';
 import { withRange } from '../../src/lab/experiments/speed/measure.ts';
 import type { Traffic } from './page/traffic.ts';
 import type { ShapeName } from './shapes.ts';

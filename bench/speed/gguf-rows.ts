@@ -8,15 +8,15 @@ import { readArchitecture } from '../../src/engine/architectures/families.ts';
 import { cacheBytesPerToken } from '../../src/engine/backends/backend.ts';
 import { DiskFolder } from '../../src/engine/hosts/node/disk-folder.ts';
 import { openGgufModel } from '../../src/engine/weights/open.ts';
+import { throughputOf, REST_MS, type Throughput } from '../../src/lab/experiments/speed/measure.ts';
 import {
   interleave,
-  inTurn,
+  alternate,
   summariseRounds,
   type Round,
+  type Timing,
   type Trial,
-} from '../../src/lab/experiments/speed/interleave.ts';
-import { paceOf, REST_MS, type Pace } from '../../src/lab/experiments/speed/measure.ts';
-import type { Timing } from '../../src/lab/experiments/speed/timing.ts';
+} from '../../src/lab/experiments/speed/timing.ts';
 import { BENCH_PAGE, inBrowser } from './browser.ts';
 import { announce, type ReportRow } from './own-rows.ts';
 import {
@@ -37,7 +37,7 @@ export interface GgufOptions {
   server: string | null;
 }
 
-export interface RuntimeResult extends Pace {
+export interface RuntimeResult extends Throughput {
   name: RuntimeName;
   label: string;
   peakBytes: number | null;
@@ -129,7 +129,7 @@ async function cacheBytesOf(file: string): Promise<number> {
 async function race(entrants: Entrant[], prompt: string, rounds: number): Promise<void> {
   for (const entrant of entrants) await entrant.time(WARM_UP.prompt, WARM_UP.tokens);
   for (let round = 0; round < rounds; round++) {
-    for (const entrant of inTurn(entrants, round)) {
+    for (const entrant of alternate(entrants, round)) {
       showStatus(`Round ${round + 1} of ${rounds}:`, entrant.label);
       await setTimeout(REST_MS);
       const others = entrants.filter((each) => each !== entrant);
@@ -158,7 +158,7 @@ async function watching(waiting: Entrant[], work: () => Promise<Timing>): Promis
 async function resultOf({ name, label, pid, timings, waited }: Entrant): Promise<RuntimeResult> {
   const cores = waited.busySeconds / waited.seconds;
   const idleCores = Number.isNaN(cores) ? null : cores;
-  return { name, label, ...paceOf(timings), peakBytes: await peakBytes(pid), idleCores };
+  return { name, label, ...throughputOf(timings), peakBytes: await peakBytes(pid), idleCores };
 }
 
 function workOf({ read, written }: Timing): string {

@@ -1,4 +1,4 @@
-import type { Size } from '../../src/lab/experiments/speed/interleave.ts';
+import type { Size } from '../../src/lab/experiments/speed/timing.ts';
 
 export const THREADS = 2;
 

@@ -67,7 +67,7 @@ function startJudgeIfWanted(): void {
 /** Resumes the experiments and probes that this tab was running when it reloaded. */
 function resumeAfterReload(): void {
   const kinds: Record<string, () => Promise<{ kind: RunKind }>> = {
-    experiments: () => import('./experiments/kind.ts'),
+    experiments: () => import('./runs/experiment-kind.ts'),
     probes: () => import('./probes/kind.ts'),
   };
   for (const [screen, load] of Object.entries(kinds)) {

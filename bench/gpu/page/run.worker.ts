@@ -1,12 +1,11 @@
 /// <reference types="vite/client" />
 import { expose } from 'comlink';
-import type { GenerateRequest, LanguageModel } from '../../../src/engine/model.ts';
-import { createRandom } from '../../../src/engine/random.ts';
-import { spreadOf, type Spread } from '../../../src/lab/experiments/speed/interleave.ts';
-import { timeDecoding } from '../../../src/lab/experiments/speed/timing.ts';
 import { detectDevice } from '../../../src/engine/hosts/browser/device.ts';
 import { addFolder } from '../../../src/engine/hosts/browser/worker/added-folder.ts';
 import { loadInBrowser } from '../../../src/engine/hosts/browser/worker/engine.ts';
+import type { GenerateRequest, LanguageModel } from '../../../src/engine/model.ts';
+import { createRandom } from '../../../src/engine/random.ts';
+import { spreadOf, timeDecoding, type Spread } from '../../../src/lab/experiments/speed/timing.ts';
 import type { GpuOptions, GpuReport } from '../report.ts';
 import { SHAPES } from '../shapes.ts';
 import { seededCheckpoint } from './seeded.ts';

@@ -3,11 +3,14 @@ import { addFolder } from '../../../src/engine/hosts/browser/stored-models.ts';
 import { loadModel } from '../../../src/engine/load-model.ts';
 import type { ModelInfo } from '../../../src/engine/model.ts';
 import type { ModelSpec } from '../../../src/engine/spec.ts';
-import type { TimedModel } from '../../../src/lab/experiments/speed/interleave.ts';
 import { measure, type Measurement } from '../../../src/lab/experiments/speed/measure.ts';
-import { storyOf } from '../../../src/lab/experiments/speed/prompts.ts';
+import { storyPrompt } from '../../../src/lab/experiments/speed/prompts.ts';
 import { batch, prefix, revise } from '../../../src/lab/experiments/speed/rows.ts';
-import { timeFromCold, type Timing } from '../../../src/lab/experiments/speed/timing.ts';
+import {
+  timeFromCold,
+  type TimedModel,
+  type Timing,
+} from '../../../src/lab/experiments/speed/timing.ts';
 import { SIZE, type OwnRowName } from '../plan.ts';
 import { peer } from './peer.ts';
 import { auto, entropy, probe } from './rows.ts';
@@ -30,7 +33,7 @@ const api = {
   measure: (name: OwnRowName, rounds: number): Promise<Measurement> =>
     measure(ROWS[name], { model, size: SIZE, rounds }),
 
-  story: async (tokens: number): Promise<string> => (await storyOf(model, tokens)).text,
+  story: async (tokens: number): Promise<string> => (await storyPrompt(model, tokens)).text,
 
   async firstToken(spec: ModelSpec, prompt: string): Promise<void> {
     await api.load(spec);

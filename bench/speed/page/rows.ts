@@ -1,12 +1,13 @@
 import type { GenerateRequest, Generation } from '../../../src/engine/model.ts';
-import type { Row, Trial } from '../../../src/lab/experiments/speed/interleave.ts';
-import { EVERYDAY_PROMPTS, storyOf } from '../../../src/lab/experiments/speed/prompts.ts';
+import { EVERYDAY_PROMPTS, storyPrompt } from '../../../src/lab/experiments/speed/prompts.ts';
 import {
   idsOf,
-  overheard,
-  soundReply,
+  withRequestListener,
+  replyOrThrow,
   timed,
   timeDecoding,
+  type Row,
+  type Trial,
 } from '../../../src/lab/experiments/speed/timing.ts';
 import { planProbe } from '../../../src/lab/probes/plan.ts';
 import { runProbe } from '../../../src/lab/probes/runner.ts';
@@ -25,7 +26,7 @@ export const auto: Row = {
       await model.forget();
       return timed(async () => {
         const messages = [{ role: 'user' as const, content }];
-        const trace = await soundReply(model, { strategy, messages });
+        const trace = await replyOrThrow(model, { strategy, messages });
         if (strategy === 'auto' && trace.gate?.fired) fired.add(content);
         return fullText(versionsOf(trace)[0]);
       });
@@ -50,7 +51,7 @@ export const entropy: Row = {
   name: 'entropy',
   unit: 'ms a token',
   async prepare(model, { context }) {
-    const { ids: prompt } = await storyOf(model, context);
+    const { ids: prompt } = await storyPrompt(model, context);
     const write = async (records: boolean): Promise<Trial> => {
       const request = { prompt, maxTokens: ENTROPY_TOKENS, records };
       const { msPerToken: ms, generation } = await timeDecoding(model, request);
@@ -91,7 +92,7 @@ export const probe: Row = {
       maxTokens: PROBE_MAX_TOKENS,
     });
     let asked = new Map<GenerateRequest, Promise<Generation[]>>();
-    const generator = overheard(model, (request, result) => asked.set(request, result));
+    const generator = withRequestListener(model, (request, result) => asked.set(request, result));
     const outputOf = (results: Generation[][]): string => results.map(idsOf).sort().join('\n');
 
     const runner = async (): Promise<Trial> => {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BUDGET_KINDS, FEEDBACKS, SIGNALS } from '../../reflection/settings.ts';
 import { expandArms } from './arms.ts';
-import { blankForm, formRepeating, gridOf, mistypedIn, parseList } from './form.ts';
+import { blankForm, formRepeating, gridOf, invalidListAdvice, parseList } from './form.ts';
 import { madeUpRun } from './testing/made-up-run.ts';
 
 test('the form that repeats an experiment gives the same arms', () => {
@@ -43,8 +43,8 @@ test.each([
 test('a mistyped list stands in the way only of a strategy that uses it', () => {
   const form = blankForm([]);
   form.lists.mostThinking = 'lots';
-  expect(mistypedIn(form)).toBeNull();
-  expect(mistypedIn({ ...form, strategies: ['wait'] })).toMatch(/^Write the most thinking/);
+  expect(invalidListAdvice(form)).toBeNull();
+  expect(invalidListAdvice({ ...form, strategies: ['wait'] })).toMatch(/^Write the most thinking/);
 });
 
 test('SQL feedback is dropped when the questions are no longer SQL', () => {

@@ -160,7 +160,7 @@ export function settingsUsed({ strategies }: Form): (keyof ReflectionSettings)[]
 }
 
 /** Advice on the first invalid list that a chosen strategy uses, or null. */
-export function mistypedIn(form: Form): string | null {
+export function invalidListAdvice(form: Form): string | null {
   const used = settingsUsed(form);
   const name = LIST_NAMES.find((each) => used.includes(each) && !parseList(each, form.lists[each]));
   return name ? `Write ${LISTS[name].advice}.` : null;

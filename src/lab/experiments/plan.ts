@@ -26,7 +26,7 @@ export interface ExperimentRequest {
   calibrations?: Calibration[];
 }
 
-export const MOST_ARMS = 32;
+export const MAX_ARMS = 32;
 const PROBLEMS_SHOWN = 3;
 
 /** Fixes the items and arms, and rejects now whatever would fail in the middle of a run. */
@@ -78,8 +78,8 @@ function chooseItems({
 
 function checkGrid({ models, arms, scorer }: Experiment, strategies: string[]): void {
   if (models.length === 0) throw badInput('No model is chosen. Choose at least one.');
-  if (arms.length > MOST_ARMS) {
-    throw badInput(`This grid has ${arms.length} arms. Keep it to ${MOST_ARMS} or fewer.`);
+  if (arms.length > MAX_ARMS) {
+    throw badInput(`This grid has ${arms.length} arms. Keep it to ${MAX_ARMS} or fewer.`);
   }
   if (strategies.some((id) => !arms.some(({ strategy }) => strategy === id))) {
     throw badInput(

@@ -1,6 +1,11 @@
 import { messageOf } from '../../engine/fault.ts';
 import type { SqlDatabase, SqlSandbox } from '../../reflection/tools/sql.ts';
-import { readAll, type FileOptions, type Picked, type UploadSource } from '../runs/uploads.ts';
+import {
+  readUploads,
+  type FileOptions,
+  type UploadedFile,
+  type UploadSource,
+} from '../runs/uploads.ts';
 import {
   databaseNameOf,
   databasesNamed,
@@ -42,7 +47,7 @@ export interface Reading {
 export interface Planner {
   listParts(dataSet: string): Promise<HubPart[]>;
   open(origin: UploadSource, header: boolean): Promise<void>;
-  interpret(chosen: Partial<Mapping>, databases: Picked[]): Promise<Reading>;
+  interpret(chosen: Partial<Mapping>, databases: UploadedFile[]): Promise<Reading>;
   /** Without `questions`, the plan uses the result of the latest `interpret`. */
   plan(
     request: Omit<ExperimentRequest, 'questions'>,
@@ -54,7 +59,7 @@ interface Opened {
   table: Table;
   paths: string[];
   /** Database files that were uploaded with the questions. */
-  databases: Picked[];
+  databases: UploadedFile[];
 }
 
 const PREVIEW_ITEMS = 4;
@@ -80,13 +85,13 @@ export function createPlanner(sql: SqlSandbox, hub: Hub): Planner {
     const databases = databasesAmong(origin.files);
     const others = origin.files.filter((file) => !databases.includes(file));
     const files = origin.reference
-      ? await readAll([...others, origin.reference])
-      : sortFiles(await readAll(others)).questions;
+      ? await readUploads([...others, origin.reference])
+      : sortFiles(await readUploads(others)).questions;
     const table = await readTable(files, { header });
     return { table, paths: files.map(({ name }) => name), databases };
   }
 
-  async function interpret(chosen: Partial<Mapping>, added: Picked[]): typeof interpreted {
+  async function interpret(chosen: Partial<Mapping>, added: UploadedFile[]): typeof interpreted {
     const { table, paths, databases: given } = await opened;
     const mapping = guessMapping(table, chosen);
     let questions = NO_QUESTIONS;
@@ -133,7 +138,7 @@ export function createPlanner(sql: SqlSandbox, hub: Hub): Planner {
   };
 }
 
-function databasesAmong(files: Picked[]): Picked[] {
+function databasesAmong(files: UploadedFile[]): UploadedFile[] {
   const paths = new Set(files.map(({ path }) => path));
   return files.filter(({ path }) => isDatabaseFile(path, paths));
 }
@@ -143,16 +148,16 @@ function databasesAmong(files: Picked[]): Picked[] {
  * needs.
  */
 async function loadDatabases(
-  files: Picked[],
+  files: UploadedFile[],
   wanted: Set<string>,
   sql: SqlSandbox,
 ): Promise<SqlDatabase[]> {
-  const isWanted = ({ path }: Picked): boolean => {
+  const isWanted = ({ path }: UploadedFile): boolean => {
     const name = databaseNameOf(path);
     return (name === null ? path.split('/') : [name]).some((part) => wanted.has(part));
   };
   const needed = databasesAmong(files).filter((file) => wanted.size === 0 || isWanted(file));
-  return readDatabases(await readAll(needed), wanted, sql);
+  return readDatabases(await readUploads(needed), wanted, sql);
 }
 
 /** Only the user's own choices need options, because the command line makes the same guesses. */

@@ -1,4 +1,4 @@
-import { formatCount } from '../../ui/format.ts';
+import { plural } from '../../reflection/text/words.ts';
 import { percent, seconds } from '../runs/labels.ts';
 import type { ItemFilter } from '../runs/selection.ts';
 import { gainOf, type ArmResult, type Attempt } from './experiment.ts';
@@ -102,7 +102,7 @@ export function ordersFor({ metrics }: ArmSummary): Order[] {
       'cost',
       'Most tokens',
       (each) => each.computedTokens,
-      (n) => `${formatCount(n)} tokens`,
+      (n) => plural(n, 'token'),
     ),
     by('time', 'Slowest', ({ latencyMs }) => latencyMs, seconds),
     by('cache', 'Most cached', cacheShare, (share) => `${percent(share)} cached`),

@@ -1,5 +1,5 @@
 import { criticPromptChecksum } from '../../reflection/critic-prompt.ts';
-import { MOST_BUDGET, percent, shareText } from '../runs/labels.ts';
+import { MAX_BUDGET, percent, shareText } from '../runs/labels.ts';
 import {
   changesTo,
   CHAT_SETTING_NAMES,
@@ -188,7 +188,7 @@ const cost: Rule = ({ replies: watched, settings }) => {
     evidence: `${what} (${withInterval(spent)}) for a budget of ${shareText(budget)}. ${cause}`,
     replies: isTime ? timed(replies) : replies,
     remedies: isFollowing
-      ? [raiseBudget(Math.min(spent.value, MOST_BUDGET)), TURN_OFF]
+      ? [raiseBudget(Math.min(spent.value, MAX_BUDGET)), TURN_OFF]
       : [settings.strategy === 'verify' ? TURN_OFF : autoWithinBudget(settings)],
   };
 };

@@ -1,4 +1,4 @@
-import { readAll, type UploadSource } from '../runs/uploads.ts';
+import { readUploads, type UploadSource } from '../runs/uploads.ts';
 import type { HubPart } from '../tasks/files/hub-layout.ts';
 import { listDataSet, type Hub } from '../tasks/files/hub.ts';
 import { readProblems, type ProblemsRead } from './files/read.ts';
@@ -27,7 +27,7 @@ export function createPlanner(hub: Hub): Planner {
   let latest: { origin: UploadSource; options: RowOptions; read: Promise<ProblemsRead> };
 
   async function load(origin: UploadSource, options: RowOptions): Promise<ProblemsRead> {
-    if ('files' in origin) return readProblems(await readAll(origin.files), options);
+    if ('files' in origin) return readProblems(await readUploads(origin.files), options);
     const { dataSet, ...part } = origin;
     return readProblems({ reference: dataSet, hub }, { ...options, ...part });
   }

@@ -4,7 +4,7 @@ import { badInput, messageOf } from '../../engine/fault.ts';
 import { DEVICES, PRECISIONS } from '../../engine/model.ts';
 import type { Finished, RunPlan, RunResult } from './run.ts';
 import { count, ModelInfoSchema } from './trace-schema.ts';
-import type { Picked } from './uploads.ts';
+import type { UploadedFile } from './uploads.ts';
 
 // A run folder holds the plan and one file for each finished item. Item files are written
 // atomically and named after their item, so a crash can neither lose an item nor count one twice.
@@ -127,7 +127,7 @@ export function defineFolderFormat<Plan extends RunPlan, Result extends RunResul
 /** Opens an uploaded run folder. Items are read on demand, as they may not all fit in memory. */
 export async function openUploadedFolder<Plan extends RunPlan, Result>(
   format: FolderFormat<Plan, Result>,
-  files: Picked[],
+  files: UploadedFile[],
   onProgress: (done: number, total: number) => void,
 ): Promise<{ plan: Plan; items: (() => Promise<Finished<Result>>)[] }> {
   const advice = `Choose the folder that "second-thought ${format.command} --out" wrote.`;
@@ -139,7 +139,7 @@ export async function openUploadedFolder<Plan extends RunPlan, Result>(
 
   const [planFile] = planFiles;
   const itemsPath = `${planFile.path.slice(0, -format.planFile.length)}${ITEMS_FOLDER}/`;
-  const nameOf = ({ path }: Picked): string => path.slice(itemsPath.length);
+  const nameOf = ({ path }: UploadedFile): string => path.slice(itemsPath.length);
   const itemFiles = files.filter(
     (file) => file.path.startsWith(itemsPath) && isItemFileName(nameOf(file)),
   );
@@ -158,7 +158,7 @@ export async function openUploadedFolder<Plan extends RunPlan, Result>(
   return { plan, items };
 }
 
-function readText({ path, file }: Picked): Promise<string> {
+function readText({ path, file }: UploadedFile): Promise<string> {
   return file.text().catch((error: unknown) => {
     throw badInput(`${path} has changed or gone since you chose it. Open the folder again.`, error);
   });

@@ -54,7 +54,7 @@ export function itemCount(count: number): string {
 }
 
 /** A time budget is a multiple of the cost of the drafts, so it may exceed 1. */
-export const MOST_BUDGET = 100;
+export const MAX_BUDGET = 100;
 
 /** Parses a budget such as "0.1" or "10%". Returns null if it is not valid. */
 export function parseShare(text: string): number | null {
@@ -62,7 +62,7 @@ export function parseShare(text: string): number | null {
   const digits = isPercent ? text.slice(0, -1) : text;
   // Dividing would turn 0.7% into 0.006999...
   const share = Number(isPercent ? `${digits.trim()}e-2` : digits);
-  return digits.trim() !== '' && share >= 0 && share <= MOST_BUDGET ? share : null;
+  return digits.trim() !== '' && share >= 0 && share <= MAX_BUDGET ? share : null;
 }
 
 export function shareText(share: number): string {

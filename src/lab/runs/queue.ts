@@ -1,5 +1,6 @@
 import { badInput } from '../../engine/fault.ts';
 import type { LanguageModel, ModelInfo } from '../../engine/model.ts';
+import { withFixedDates } from './model-wrappers.ts';
 import {
   resultKey,
   type Finished,
@@ -122,31 +123,4 @@ function checkSameWeights(before: ModelInfo | null | undefined, now: ModelInfo):
   throw badInput(
     `The weights of ${now.id} are not those that this run began with. Start a new one.`,
   );
-}
-
-/** Strategies compare the critic with the generator by identity, so each model gets one wrapper. */
-const wrappers = new WeakMap<LanguageModel, LanguageModel>();
-
-/** Some chat templates print today's date, and a measurement must not depend on the day it ran. */
-export function withFixedDates<
-  T extends { generator: LanguageModel; critic?: LanguageModel | null },
->(models: T): T {
-  const { generator, critic } = models;
-  return {
-    ...models,
-    generator: withFixedDate(generator),
-    critic: critic && withFixedDate(critic),
-  };
-}
-
-function withFixedDate(model: LanguageModel): LanguageModel {
-  const wrapper = wrappers.get(model) ?? {
-    info: model.info,
-    render: (messages, options) => model.render(messages, { ...options, fixedDate: true }),
-    tokenize: (text) => model.tokenize(text),
-    generate: (...given) => model.generate(...given),
-    score: (...given) => model.score(...given),
-  };
-  wrappers.set(model, wrapper);
-  return wrapper;
 }

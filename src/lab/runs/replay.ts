@@ -2,37 +2,32 @@ import { badInput, toFaultRecord } from '../../engine/fault.ts';
 import { isFor } from '../../reflection/gate/calibration.ts';
 import { replyAgain, type Cut, type ReplayTools } from '../../reflection/replay.ts';
 import type { PythonSandbox } from '../../reflection/tools/python.ts';
-import { trySqlIn } from '../../reflection/tools/sql-sandbox.ts';
 import type { SqlSandbox } from '../../reflection/tools/sql.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import type { Experiment } from '../experiments/experiment.ts';
+import { evaluatorOf } from '../experiments/runner.ts';
 import type { Probe } from '../probes/probe.ts';
 import { ChainProbe, runChain } from '../probes/runner.ts';
 import { findScorer } from '../tasks/scorers/index.ts';
-import { describeExecution } from '../tasks/scorers/sql.ts';
-import { withFixedDates } from './queue.ts';
+import { withFixedDates } from './model-wrappers.ts';
 
-/** An experiment's trace again, with the question, databases and calibration of its plan. */
+/** Replays an experiment's trace, with the question, databases and calibration of its plan. */
 export function replayItem(
   cut: Cut,
-  { items, scorer: scorerId, databases, calibrations }: Experiment,
+  experiment: Experiment,
   tools: ReplayTools,
   sql: SqlSandbox,
 ): Promise<Trace> {
+  const { items, scorer, databases, calibrations } = experiment;
   const item = itemOf(cut, items);
-  const scorer = findScorer(scorerId);
   return replyAgain(cut, withFixedDates(tools), {
-    messages: scorer.prompt(item, databases),
+    messages: findScorer(scorer).prompt(item, databases),
     calibration: calibrations?.find((each) => isFor(each, tools.generator.info)),
-    evaluation: {
-      execute: (text) => describeExecution(text, item, { databases, sql }),
-      oracle: async (text) => (await scorer.score(text, item, { databases, sql })).correct,
-      trySql: trySqlIn(sql),
-    },
+    evaluation: evaluatorOf(experiment, item, sql).evaluation,
   });
 }
 
-/** One chain of a probe again. Like a reply, it ends with what it had after a stop or a fault. */
+/** Replays one chain of a probe. Like a reply, it keeps what it had after a stop or a fault. */
 export async function replayChain(
   cut: Cut,
   probe: Probe,

@@ -25,16 +25,16 @@ import {
   type Trace,
 } from '../../reflection/trace.ts';
 
-export const LessonSchema = v.object({
+export const MemorySchema = v.object({
   question: v.string(),
   text: v.string(),
   cause: v.picklist(LESSON_CAUSES),
 });
 
 const MemoryUseSchema = v.object({
-  recalled: v.array(v.object({ ...LessonSchema.entries, id: v.string(), similarity: v.number() })),
+  recalled: v.array(v.object({ ...MemorySchema.entries, id: v.string(), similarity: v.number() })),
   obstacle: v.optional(v.string()),
-  learned: v.optional(v.array(LessonSchema)),
+  learned: v.optional(v.array(MemorySchema)),
 });
 
 export const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));

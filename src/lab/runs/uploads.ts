@@ -2,7 +2,7 @@ import { checkSize, type SourceFile } from '../tasks/files/table.ts';
 import { badInput } from '../../engine/fault.ts';
 
 /** A file that the user chose. It has not been read yet. */
-export interface Picked {
+export interface UploadedFile {
   /** The file's name, or its relative path if a folder was chosen. */
   path: string;
   file: Blob;
@@ -10,7 +10,7 @@ export interface Picked {
 
 /** Where a user's own questions come from: uploaded files, or a data set on the hub. */
 export type UploadSource =
-  | { files: Picked[]; reference: Picked | null }
+  | { files: UploadedFile[]; reference: UploadedFile | null }
   | { dataSet: string; config?: string; split?: string };
 
 /** The `--file` value and options with which the command line would read an upload the same way. */
@@ -19,11 +19,11 @@ export interface FileOptions {
   words: string[];
 }
 
-export function pickedFrom(files: FileList): Picked[] {
+export function uploadedFiles(files: FileList): UploadedFile[] {
   return [...files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
 }
 
-export function readAll(files: Picked[]): Promise<SourceFile[]> {
+export function readUploads(files: UploadedFile[]): Promise<SourceFile[]> {
   for (const { path, file } of files) checkSize(path, file.size);
   return Promise.all(
     files.map(async ({ path, file }) => {

@@ -2,7 +2,7 @@ import { sum } from 'simple-statistics';
 import { unlessTooLong } from '../../engine/fault.ts';
 import type { LanguageModel, Message, Token } from '../../engine/model.ts';
 import { splitBase } from '../../engine/spec.ts';
-import { remembering } from '../runs/call-cache.ts';
+import { withMemoryCache } from '../runs/model-wrappers.ts';
 import { modelName } from '../runs/labels.ts';
 import type { ModelChoice } from '../runs/run.ts';
 import { runRowJob, type JobEnding, type JobRequest } from './job.ts';
@@ -105,7 +105,7 @@ async function measureRows<Value>(
   });
   const perform = async (row: Row, signal: AbortSignal): Promise<Row> => {
     // Both answers need the loss of the bare instruction, so calls are memoised.
-    const reader = remembering(loaded.generator);
+    const reader = withMemoryCache(loaded.generator);
     const read = (text: string): Promise<Value | null> =>
       unlessTooLong(measure(reader, row, text, signal));
     const [answer, improved] = [await read(row.answer), await read(row.improved!)];

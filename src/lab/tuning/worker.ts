@@ -1,12 +1,12 @@
 import { spawn, type Spawned } from '../../engine/hosts/spawn.ts';
-import type { Picked } from '../runs/uploads.ts';
+import type { UploadedFile } from '../runs/uploads.ts';
 import type { InstructionChoices, InstructionsRead } from './instructions.ts';
 import type { Row } from './row.ts';
 
 export interface TuningWorker {
-  readRows(file: Picked): Promise<Row[]>;
+  readRows(file: UploadedFile): Promise<Row[]>;
   /** Resolves with the file's columns. */
-  open(file: Picked): Promise<string[]>;
+  open(file: UploadedFile): Promise<string[]>;
   interpret(choices: InstructionChoices): Promise<InstructionsRead>;
 }
 

@@ -8,7 +8,7 @@ import {
   BlindTurnSchema,
   CauseSchema,
   count,
-  LessonSchema,
+  MemorySchema,
   ModelInfoSchema,
   SamplingSchema,
   SettingsSchema,
@@ -224,7 +224,7 @@ export const ROW_SCHEMAS: Record<string, v.GenericSchema> = {
   judgements: JudgementSchema,
   sources: SourceRowSchema,
   memories: v.object({
-    ...LessonSchema.entries,
+    ...MemorySchema.entries,
     id: text,
     createdAt: timestamp,
     isOn: flag,

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { plural } from '../../reflection/text/words.ts';
   import Pager from './Pager.svelte';
-  import { withoutFlags, type OwnSource } from './upload.svelte.ts';
+  import { withoutFlags, type Upload } from './upload.svelte.ts';
 
-  let { own }: { own: OwnSource } = $props();
+  let { upload }: { upload: Upload } = $props();
 
   const PAGE_SIZE = 8;
-  const rows = $derived(own.badRows);
+  const rows = $derived(upload.badRows);
   let start = $state(0);
 </script>
 
@@ -30,7 +30,7 @@
     <label>
       <input
         type="checkbox"
-        bind:checked={() => own.skipsBadRows, (skips) => own.skipBadRows(skips)}
+        bind:checked={() => upload.skipsBadRows, (skips) => upload.skipBadRows(skips)}
       />
       Go on without {rows.length === 1 ? 'this row' : 'these rows'}
     </label>

@@ -1,24 +1,24 @@
 <script lang="ts">
   import FileUp from '@lucide/svelte/icons/file-up';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
-  import { pickedFrom, type Picked } from '../../lab/runs/uploads.ts';
+  import { uploadedFiles, type UploadedFile } from '../../lab/runs/uploads.ts';
 
   interface Props {
     label: string;
     takes: 'file' | 'files' | 'folder';
     disabled?: boolean;
     quiet?: boolean;
-    onPick: (files: Picked[]) => void;
+    onPick: (files: UploadedFile[]) => void;
   }
 
   let { label, takes, disabled, quiet, onPick }: Props = $props();
   let input: HTMLInputElement;
 
   function onchange(): void {
-    const picked = pickedFrom(input.files!);
+    const files = uploadedFiles(input.files!);
     // Without this reset, choosing the same file again after fixing it would raise no event.
     input.value = '';
-    if (picked.length > 0) onPick(picked);
+    if (files.length > 0) onPick(files);
   }
 </script>
 

@@ -3,7 +3,7 @@ import type { UploadSource } from '../../lab/runs/uploads.ts';
 import type { HubPart } from '../../lab/tasks/files/hub-layout.ts';
 
 /** The user's uploaded file or hub data set, and the result of reading it. */
-export abstract class OwnSource<Reading extends { count: number } = { count: number }> {
+export abstract class Upload<Reading extends { count: number } = { count: number }> {
   origin = $state.raw<UploadSource | null>(null);
   /** The configurations and splits of the data set. */
   parts = $state.raw<HubPart[]>([]);

@@ -5,7 +5,7 @@
   import NewRunPage from '../runs/NewRunPage.svelte';
   import { isSetupRoute } from '../runs/routes.ts';
   import RunList from '../runs/RunList.svelte';
-  import { kind } from './kind.ts';
+  import { kind } from '../runs/experiment-kind.ts';
 
   let { item }: { item: string | null } = $props();
 </script>

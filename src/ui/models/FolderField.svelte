@@ -3,7 +3,7 @@
   import { onMount } from 'svelte';
   import { Fault, messageOf } from '../../engine/fault.ts';
   import { isMlcBuild, splitBase, type ByteListener, type ModelName } from '../../engine/spec.ts';
-  import type { Picked } from '../../lab/runs/uploads.ts';
+  import type { UploadedFile } from '../../lab/runs/uploads.ts';
   import { formatBytes } from '../../store/bytes.ts';
   import FileButton from '../components/FileButton.svelte';
   import Meter from '../components/Meter.svelte';
@@ -44,7 +44,8 @@
     if (files.length > 0) void add(files);
   });
 
-  const addFiles = (picked: Picked[]): Promise<void> => add(picked.map(({ file }) => file as File));
+  const addFiles = (picked: UploadedFile[]): Promise<void> =>
+    add(picked.map(({ file }) => file as File));
 
   function onDrag(event: DragEvent): void {
     if (!takesDrops || !event.dataTransfer?.types.includes('Files')) return;

@@ -12,7 +12,7 @@ export const kind: RunKind<Probe, ProbeResult, Findings> = {
   store: probeStore,
   // The catalogue's names would not tell a base model from its instruct version.
   nameModel: (model) => shortModelLabels([model])[0],
-  loadFindings,
+  loadSnapshot: loadFindings,
 
   async run(probe, request) {
     const { runProbe } = await import('../../lab/probes/runner.ts');

@@ -21,7 +21,7 @@
 
   $effect(() => {
     // The verdict arrives through the store. The run's own page reports any failure.
-    if (wantsVerdict) kind.store.loadPlan(id).then(kind.loadFindings).catch(console.warn);
+    if (wantsVerdict) kind.store.loadPlan(id).then(kind.loadSnapshot).catch(console.warn);
   });
 
   function remove(): void {

@@ -10,7 +10,7 @@
   import FileButton from '../components/FileButton.svelte';
   import Meter from '../components/Meter.svelte';
   import Note from '../components/Note.svelte';
-  import type { Picked } from '../../lab/runs/uploads.ts';
+  import type { UploadedFile } from '../../lab/runs/uploads.ts';
   import type { RunKind } from './kind.ts';
   import RunCard from './RunCard.svelte';
 
@@ -20,7 +20,7 @@
   let opening = $state<{ done: number; total: number } | null>(null);
   let refusal = $state('');
 
-  async function open(files: Picked[]): Promise<void> {
+  async function open(files: UploadedFile[]): Promise<void> {
     refusal = '';
     opening = { done: 0, total: 1 };
     try {

@@ -1,5 +1,5 @@
-<!-- @component One saved run: its state, and its findings as they come in. -->
-<script lang="ts" generics="Findings">
+<!-- @component One saved run: its state, and its results as they come in. -->
+<script lang="ts" generics="Snapshot">
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
   import { untrack, type Snippet } from 'svelte';
   import { messageOf } from '../../engine/fault.ts';
@@ -13,18 +13,18 @@
   import { hrefOf } from '../shell/navigation.svelte.ts';
   import { stored } from '../stored.svelte.ts';
   import { describeRun, ranOnCommandLine, type RunKind } from './kind.ts';
-  import { paced } from './paced.ts';
+  import { throttle } from './throttle.ts';
   import { AGAIN } from './routes.ts';
   import { liveRuns, start, stateOf, type RunState } from './runs.svelte.ts';
   import StateBadge from './StateBadge.svelte';
   import WorkPanel from './WorkPanel.svelte';
 
   interface Props {
-    kind: RunKind<RunPlan, RunResult, Findings>;
+    kind: RunKind<RunPlan, RunResult, Snapshot>;
     id: string;
     /** Buttons to show beside "Run again". */
-    actions: Snippet<[Findings]>;
-    children: Snippet<[Findings, RunRow]>;
+    actions: Snippet<[Snapshot]>;
+    children: Snippet<[Snapshot, RunRow]>;
   }
 
   let { kind, id, actions, children }: Props = $props();
@@ -41,7 +41,7 @@
   const progress = $derived(row && `${row.done}/${row.total}`);
   const edits = $derived(row?.edits);
   let plan: RunPlan | undefined;
-  let findings = $state.raw<Findings | null>(null);
+  let snapshot = $state.raw<Snapshot | null>(null);
   let fault = $state('');
 
   async function refresh(): Promise<void> {
@@ -51,21 +51,21 @@
       if (!plan || plan.items.length * plan.models.length !== row.total) {
         plan = await kind.store.loadPlan(id);
       }
-      findings = await kind.loadFindings(plan);
+      snapshot = await kind.loadSnapshot(plan);
       fault = '';
     } catch (error) {
       fault = `The results could not be worked out. ${messageOf(error)}`;
     }
   }
 
-  const refreshSoon = paced(refresh);
+  const refreshSoon = throttle(refresh);
 
   $effect(() => {
     if (progress) untrack(refreshSoon);
   });
 
   $effect(() => {
-    if (edits) untrack(() => findings && refresh());
+    if (edits) untrack(() => snapshot && refresh());
   });
 </script>
 
@@ -91,7 +91,7 @@
             <RotateCw size={14} />
             {ranOnCommandLine(row) ? 'Run again in this browser' : 'Run again'}
           </a>
-          {#if findings}{@render actions(findings)}{/if}
+          {#if snapshot}{@render actions(snapshot)}{/if}
         </div>
       {/if}
     </div>
@@ -105,8 +105,8 @@
   {#if row}
     {#if row.done < row.total}{@render progressPanel(row, stateOf(row))}{/if}
     {#if fault}<FaultCard message={fault} />{/if}
-    {#if findings}
-      {@render children(findings, row)}
+    {#if snapshot}
+      {@render children(snapshot, row)}
     {:else if !fault}
       <Note>Working out the results…</Note>
     {/if}

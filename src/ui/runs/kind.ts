@@ -11,7 +11,7 @@ import { specFor } from '../models/device.svelte.ts';
 export interface RunKind<
   Plan extends RunPlan = RunPlan,
   Result extends RunResult = RunResult,
-  Findings = unknown,
+  Snapshot = unknown,
 > {
   screen: string;
   /** The subcommand that runs one. */
@@ -23,7 +23,7 @@ export interface RunKind<
   /** Runs the unfinished items. */
   run(plan: Plan, request: RunRequest<Result>): Promise<RunEnding>;
   /** Summarises the saved results, and stores the verdict for the list of runs. */
-  loadFindings(plan: Plan): Promise<Findings>;
+  loadSnapshot(plan: Plan): Promise<Snapshot>;
   loadFolderFormat(): Promise<FolderFormat<Plan, Result>>;
 }
 

@@ -1,5 +1,6 @@
 import type { LoadProgress, ModelSpec } from '../../engine/spec.ts';
 import type { LoadedModels, QueueRequest } from '../../lab/runs/queue.ts';
+import type { RunEnding } from '../../lab/runs/run.ts';
 import { timeLeftEstimator } from '../../store/models/time-left.ts';
 import { pool } from '../models/shared-pool.ts';
 
@@ -11,25 +12,25 @@ type Phase =
 // Two runs at once would spoil each other's timings, and need the memory of both.
 const DEVICE_LOCK = 'second-thought:experiment-turn';
 
-/** What long work needs in order to use the device. */
+/** What a long job receives when it gets the device. */
 export type Turn = Required<Pick<QueueRequest<unknown>, 'loadModels' | 'onProgress' | 'signal'>>;
 
-type Work = (turn: Turn) => Promise<'finished' | 'paused'>;
+type Work = (turn: Turn) => Promise<RunEnding>;
 
-/** Long work that this tab is doing, from its place in the queue until it stops. */
+/** A long job of this tab, from when it joins the queue until it stops. */
 export class LiveWork {
   phase = $state.raw<Phase>({ name: 'starting' });
   paused = $state(false);
-  private readonly stopper = new AbortController();
+  private readonly controller = new AbortController();
 
   pause(): void {
     this.paused = true;
-    this.stopper.abort();
+    this.controller.abort();
   }
 
-  /** Resolves with whether it is finished. */
+  /** Waits for the device to be free, then runs `work`. Resolves with whether it finished. */
   async takeTurn(work: Work): Promise<boolean> {
-    const { signal } = this.stopper;
+    const { signal } = this.controller;
     const { held = [] } = await navigator.locks.query();
     if (held.some(({ name }) => name === DEVICE_LOCK)) this.phase = { name: 'queued' };
     try {
@@ -44,7 +45,7 @@ export class LiveWork {
     this.phase = { name: 'starting' };
     try {
       const ending = await work({
-        signal: this.stopper.signal,
+        signal: this.controller.signal,
         loadModels: (generator, critic) => this.loadModels(generator, critic),
         onProgress: (progress) => (this.phase = { name: 'running', ...progress }),
       });
@@ -55,7 +56,7 @@ export class LiveWork {
   }
 
   private async loadModels(generator: ModelSpec, critic: ModelSpec | null): Promise<LoadedModels> {
-    const { signal } = this.stopper;
+    const { signal } = this.controller;
     const estimate = timeLeftEstimator();
     const onProgress = (progress: LoadProgress, spec: ModelSpec): void => {
       this.phase = {

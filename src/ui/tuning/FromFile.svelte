@@ -127,7 +127,7 @@
       {#if reading.count > 0}The first is “{instructionOf(reading.instructions[0])}”{/if}
     </p>
     {#each reading.notices as notice, at (at)}<Note>{withoutFlags(notice)}</Note>{/each}
-    {#key reading}<BadRows {own} />{/key}
+    {#key reading}<BadRows upload={own} />{/key}
     <Fields least="16rem">
       <ModelSelect
         label="Student"

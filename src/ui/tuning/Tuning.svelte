@@ -1,7 +1,7 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import { messageOf } from '../../engine/fault.ts';
-  import type { Picked } from '../../lab/runs/uploads.ts';
+  import type { UploadedFile } from '../../lab/runs/uploads.ts';
   import { startTuningWorker } from '../../lab/tuning/worker.ts';
   import { plural } from '../../reflection/text/words.ts';
   import { createSet, listSets } from '../../store/tuning/sets.ts';
@@ -40,7 +40,7 @@
     );
   }
 
-  async function open([file]: Picked[]): Promise<void> {
+  async function open([file]: UploadedFile[]): Promise<void> {
     [isOpening, refusal] = [true, ''];
     const thread = startTuningWorker();
     try {

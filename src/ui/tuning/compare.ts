@@ -3,7 +3,7 @@ import { DEFAULT_TASK_ITEMS, type ModelChoice } from '../../lab/runs/run.ts';
 import { unseenQuestions } from '../../lab/tuning/comparison.ts';
 import type { Row } from '../../lab/tuning/row.ts';
 import { createSqlSandbox } from '../../reflection/tools/sql-sandbox.ts';
-import { kind } from '../experiments/kind.ts';
+import { kind } from '../runs/experiment-kind.ts';
 import { NEW, presetForm } from '../runs/routes.ts';
 import { start } from '../runs/runs.svelte.ts';
 import { navigate } from '../shell/navigation.svelte.ts';

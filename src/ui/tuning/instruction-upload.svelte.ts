@@ -1,12 +1,12 @@
 import type { UploadSource } from '../../lab/runs/uploads.ts';
 import type { InstructionChoices, InstructionsRead } from '../../lab/tuning/instructions.ts';
-import { OwnSource } from '../components/upload.svelte.ts';
+import { Upload } from '../components/upload.svelte.ts';
 import { startTuningWorker } from '../../lab/tuning/worker.ts';
 
 type Reading = InstructionsRead & { count: number };
 
 /** The user's file of instructions, and how it is being read. */
-export class InstructionUpload extends OwnSource<Reading> {
+export class InstructionUpload extends Upload<Reading> {
   name = $state('');
   columns = $state.raw<string[]>([]);
   choices = $state.raw<InstructionChoices>({});

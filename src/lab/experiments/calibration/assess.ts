@@ -15,7 +15,7 @@ import {
   reliabilityOf,
   rocCurve,
   type Estimate,
-  type Marked,
+  type LabelledScore,
   type Reliability,
   type RocPoint,
 } from './curves.ts';
@@ -82,7 +82,7 @@ export function assess(drafts: readonly Draft[], request: CalibrationRequest): A
     ];
   });
 
-  const among = (isWanted: (kind: AnswerKind) => boolean): Marked[] =>
+  const among = (isWanted: (kind: AnswerKind) => boolean): LabelledScore[] =>
     labelledScores(
       scored.filter(({ reading }) => isWanted(reading.kind)),
       'score',
@@ -107,13 +107,13 @@ function scoreOutOfFold(drafts: Scored[], kind: AnswerKind, request: Calibration
   }
 }
 
-function labelledScores(drafts: Scored[], by: 'score' | 'currentScore'): Marked[] {
+function labelledScores(drafts: Scored[], by: 'score' | 'currentScore'): LabelledScore[] {
   return drafts.flatMap(({ wrong, pattern, [by]: score }) =>
     wrong === null ? [] : [{ score, wrong, pattern }],
   );
 }
 
-function figuresOfFit(after: Marked[], before: Marked[]): KindReport['fitted'] {
+function figuresOfFit(after: LabelledScore[], before: LabelledScore[]): KindReport['fitted'] {
   const { ece, brier } = reliabilityOf(after);
   return { auroc: estimateAuroc(after, SEED)!, gain: aurocGain(after, before, SEED), ece, brier };
 }

@@ -13,7 +13,7 @@ interface Gated {
 }
 
 /** A threshold, and the share of drafts on which the gate then fires. */
-export interface Cut {
+export interface ThresholdPoint {
   threshold: number;
   activation: number;
 }
@@ -22,7 +22,9 @@ export interface Cut {
  * Lowers the threshold through every score, and gives the drafts that the gate newly fires on at
  * each. The first step has only the failed checks; the last is 0, which fires on everything.
  */
-export function sweep<T extends Gated>(drafts: readonly T[]): (Cut & { joining: T[] })[] {
+export function sweep<T extends Gated>(
+  drafts: readonly T[],
+): (ThresholdPoint & { joining: T[] })[] {
   const sorted = drafts.toSorted((a, b) => b.score - a.score);
   const waiting = sorted.filter(({ faulty }) => !faulty);
   const faulty = sorted.filter((draft) => draft.faulty);
@@ -35,7 +37,7 @@ export function sweep<T extends Gated>(drafts: readonly T[]): (Cut & { joining: 
   });
 }
 
-export interface Marked {
+export interface LabelledScore {
   score: number;
   wrong: boolean;
   pattern?: string;
@@ -54,7 +56,7 @@ export interface Estimate {
 }
 
 /** The ROC curve from the highest threshold down. It is empty unless both classes are present. */
-export function rocCurve(drafts: readonly Marked[]): RocPoint[] {
+export function rocCurve(drafts: readonly LabelledScore[]): RocPoint[] {
   const [right, wrong] = counts(drafts);
   if (right === 0 || wrong === 0) return [];
   const fired = [0, 0];
@@ -64,7 +66,7 @@ export function rocCurve(drafts: readonly Marked[]): RocPoint[] {
   });
 }
 
-export function estimateAuroc(drafts: readonly Marked[], seed: number): Estimate | null {
+export function estimateAuroc(drafts: readonly LabelledScore[], seed: number): Estimate | null {
   const value = auroc(drafts.map(({ score, wrong }) => ({ score, positive: wrong })));
   if (value === null) return null;
   const { low, high } = intervalOf(influences(drafts), drafts, seed, 0);
@@ -76,8 +78,8 @@ export function estimateAuroc(drafts: readonly Marked[], seed: number): Estimate
 
 /** The AUROC of `after` minus that of `before`, which are two scorings of the same drafts. */
 export function aurocGain(
-  after: readonly Marked[],
-  before: readonly Marked[],
+  after: readonly LabelledScore[],
+  before: readonly LabelledScore[],
   seed: number,
 ): Estimate {
   const earlier = influences(before);
@@ -85,7 +87,7 @@ export function aurocGain(
   return { value: mean(gains), interval: intervalOf(gains, after, seed, -1) };
 }
 
-function counts(drafts: readonly Marked[]): [right: number, wrong: number] {
+function counts(drafts: readonly LabelledScore[]): [right: number, wrong: number] {
   const wrong = drafts.filter((draft) => draft.wrong).length;
   return [drafts.length - wrong, wrong];
 }
@@ -94,7 +96,7 @@ function counts(drafts: readonly Marked[]): [right: number, wrong: number] {
  * Each draft's influence value, whose mean is the AUROC and whose variance is DeLong's. A draft's
  * placement is the share of the other class against which it is ranked correctly.
  */
-function influences(drafts: readonly Marked[]): number[] {
+function influences(drafts: readonly LabelledScore[]): number[] {
   const [right, wrong] = counts(drafts);
   const curve = rocCurve(drafts);
   const steps = new Map(curve.map(({ threshold }, at) => [threshold, at]));
@@ -114,7 +116,7 @@ function influences(drafts: readonly Marked[]): number[] {
 
 function intervalOf(
   values: number[],
-  drafts: readonly Marked[],
+  drafts: readonly LabelledScore[],
   seed: number,
   min: number,
 ): Interval {
@@ -141,7 +143,7 @@ const DRAFTS_PER_BIN = 20;
 const MAX_BINS = 10;
 
 /** Bins of equal count, except that equal scores share a bin. It needs at least one draft. */
-export function reliabilityOf(drafts: readonly Marked[]): Reliability {
+export function reliabilityOf(drafts: readonly LabelledScore[]): Reliability {
   const sorted = drafts
     .map(({ score, wrong }) => ({ chance: chanceWrong(score), wrong: Number(wrong) }))
     .sort((a, b) => a.chance - b.chance);
@@ -170,7 +172,7 @@ export function reliabilityOf(drafts: readonly Marked[]): Reliability {
 }
 
 /** What a gate with this threshold would have made of the run, against the plain drafts. */
-export interface ReplayPoint extends Cut {
+export interface ReplayPoint extends ThresholdPoint {
   /** The mean gain in credit, from -1 to 1. */
   gain: number;
   /** Items that scored higher, and lower. */

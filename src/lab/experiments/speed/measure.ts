@@ -1,16 +1,18 @@
+import { storyPrompt } from './prompts.ts';
 import {
   interleave,
   spreadOf,
+  withAbort,
   summariseRounds,
+  timeFromCold,
   type Round,
   type Row,
   type Side,
   type Size,
   type Spread,
   type TimedModel,
-} from './interleave.ts';
-import { storyOf } from './prompts.ts';
-import { stoppable, timeFromCold, type Timing } from './timing.ts';
+  type Timing,
+} from './timing.ts';
 
 export interface Measurement extends Record<Side | 'ratio', Spread>, Pick<Row, 'name' | 'unit'> {
   rounds: Round[];
@@ -20,7 +22,7 @@ export interface Measurement extends Record<Side | 'ratio', Spread>, Pick<Row, '
   description: string;
 }
 
-export interface Measuring {
+export interface MeasureOptions {
   model: TimedModel;
   size: Size;
   rounds: number;
@@ -33,18 +35,18 @@ export interface Measuring {
 export const REST_MS = 100;
 
 /** Times one row, after a warm-up. An abort rejects with the signal's reason. */
-export async function measure(row: Row, measuring: Measuring): Promise<Measurement> {
-  const { model, size, signal, onProgress } = measuring;
-  const contest = await row.prepare(stoppable(model, signal), size);
-  const { matches, mustAgree } = contest;
+export async function measure(row: Row, options: MeasureOptions): Promise<Measurement> {
+  const { model, size, signal, onProgress } = options;
+  const prepared = await row.prepare(withAbort(model, signal), size);
+  const { matches, mustAgree } = prepared;
   const rest = async (): Promise<void> => {
     await new Promise((resolve) => setTimeout(resolve, REST_MS));
     signal?.throwIfAborted();
   };
-  await (contest.warmUp?.() ?? interleave([matches[0]], 1, rest));
+  await (prepared.warmUp?.() ?? interleave([matches[0]], 1, rest));
   let trials = 0;
-  const rounds = await interleave(matches, measuring.rounds, () => {
-    onProgress?.(trials++ / (2 * matches.length * measuring.rounds));
+  const rounds = await interleave(matches, options.rounds, () => {
+    onProgress?.(trials++ / (2 * matches.length * options.rounds));
     return rest();
   });
   signal?.throwIfAborted();
@@ -55,31 +57,31 @@ export async function measure(row: Row, measuring: Measuring): Promise<Measureme
     rounds,
     agrees: rounds.every(({ agrees }) => agrees),
     mustAgree,
-    description: contest.describe(),
+    description: prepared.describe(),
   };
 }
 
 /** Prefill and decode speeds, in tokens per second. */
-export interface Pace {
+export interface Throughput {
   prefill: Spread;
   decode: Spread;
   promptTokens: number;
 }
 
 /** The model's own speed from a cold cache, with token records, after one untimed round. */
-export async function measurePace(measuring: Measuring): Promise<Pace> {
-  const { size, rounds, signal, onProgress } = measuring;
-  const model = stoppable(measuring.model, signal);
-  const { ids: prompt } = await storyOf(model, size.context);
+export async function measureThroughput(options: MeasureOptions): Promise<Throughput> {
+  const { size, rounds, signal, onProgress } = options;
+  const model = withAbort(options.model, signal);
+  const { ids: prompt } = await storyPrompt(model, size.context);
   const timings: Timing[] = [];
   while (timings.length <= rounds) {
     onProgress?.(timings.length / (rounds + 1));
     timings.push(await timeFromCold(model, prompt, size.tokens));
   }
-  return paceOf(timings.slice(1));
+  return throughputOf(timings.slice(1));
 }
 
-export function paceOf(timings: Timing[]): Pace {
+export function throughputOf(timings: Timing[]): Throughput {
   return {
     prefill: spreadOf(timings.map(({ prefillMs }) => 1000 / prefillMs)),
     decode: spreadOf(timings.map(({ decodeMs }) => 1000 / decodeMs)),

@@ -1,5 +1,5 @@
 import type { LanguageModel, Message } from '../../../engine/model.ts';
-import type { Passage } from './interleave.ts';
+import type { Passage } from './timing.ts';
 
 const ASK = 'Continue this story for several more paragraphs.\n\n';
 const STORY = `The ferry to Skarn left at six, and Ines was the only passenger who had brought a \
@@ -35,11 +35,11 @@ out and was not. He asked whether she was any good at long division, and whether
 said that she could do both, though not at the same time, and he stood aside to let her in.`;
 
 /** A request to continue a story, cut so that its prompt has at most `tokens` tokens. */
-export async function storyOf(
+export async function storyPrompt(
   model: LanguageModel,
   tokens: number,
 ): Promise<Passage & { messages: Message[] }> {
-  const cutAt = async (length: number): ReturnType<typeof storyOf> => {
+  const cutAt = async (length: number): ReturnType<typeof storyPrompt> => {
     const messages: Message[] = [{ role: 'user', content: ASK + STORY.slice(0, length) }];
     const text = await model.render(messages);
     return { messages, text, ids: await model.tokenize(text) };

@@ -2,19 +2,27 @@ import { Fault } from '../../../engine/fault.ts';
 import type { GenerateRequest, Generation, Token } from '../../../engine/model.ts';
 import { DEFAULT_SAMPLING } from '../../../reflection/settings.ts';
 import { versionsOf } from '../../../reflection/trace.ts';
-import type { Rival, Row, TimedModel, Trial } from './interleave.ts';
-import { storyOf } from './prompts.ts';
-import { idsOf, recordReply, timed, timeDecoding } from './timing.ts';
+import { storyPrompt } from './prompts.ts';
+import {
+  idsOf,
+  recordReply,
+  timed,
+  timeDecoding,
+  type PeerRuntime,
+  type Row,
+  type TimedModel,
+  type Trial,
+} from './timing.ts';
 
 const QUOTED_CHARACTERS = 80;
 
 /** Compares our decoding, with token records, with another runtime's. */
-export function decodeBeside(name: string, rival: Rival): Row {
+export function decodeBeside(name: string, peer: PeerRuntime): Row {
   return {
     name,
     unit: 'ms a token',
     async prepare(model, { context, tokens }) {
-      const prompt = await storyOf(model, context);
+      const prompt = await storyPrompt(model, context);
       let [written, theirs] = [tokens, ''];
       const ours = async (): Promise<Trial> => {
         const request = { prompt: prompt.ids, maxTokens: tokens };
@@ -23,14 +31,14 @@ export function decodeBeside(name: string, rival: Rival): Row {
         return { ms, output: generation.text };
       };
       const baseline = async (): Promise<Trial> => {
-        const { msPerToken: ms, output } = await rival.write(prompt, written);
+        const { msPerToken: ms, output } = await peer.write(prompt, written);
         return { ms, output: (theirs = output) };
       };
       return {
         matches: [{ ours, baseline }],
         mustAgree: false,
         describe() {
-          const work = `${written} tokens after ${prompt.ids.length}, beside ${rival.name}`;
+          const work = `${written} tokens after ${prompt.ids.length}, beside ${peer.name}`;
           return `${work}, which wrote ${JSON.stringify(theirs.slice(0, QUOTED_CHARACTERS))}`;
         },
       };
@@ -39,7 +47,7 @@ export function decodeBeside(name: string, rival: Rival): Row {
 }
 
 /** Treats a model on another of the app's engines as the baseline. */
-export function asRival(name: string, model: TimedModel): Rival {
+export function asPeerRuntime(name: string, model: TimedModel): PeerRuntime {
   return {
     name,
     async write({ text }, maxTokens) {
@@ -57,7 +65,7 @@ export const batch: Row = {
   name: 'batch',
   unit: 'ms',
   async prepare(model, { tokens: maxTokens }) {
-    const { ids: prompt } = await storyOf(model, BATCH_PROMPT_TOKENS);
+    const { ids: prompt } = await storyPrompt(model, BATCH_PROMPT_TOKENS);
     const draw = async (seed: number): Promise<Generation> => {
       const request = { prompt, maxTokens, sampling: DEFAULT_SAMPLING, seed };
       return (await model.generate({ ...request, guess: false }))[0];
@@ -86,7 +94,7 @@ export const prefix: Row = {
   name: 'prefix',
   unit: 'ms',
   async prepare(model) {
-    const { messages, ids } = await storyOf(model, EXCHANGE_TOKENS - DRAFT_TOKENS);
+    const { messages, ids } = await storyPrompt(model, EXCHANGE_TOKENS - DRAFT_TOKENS);
     const enough = new AbortController();
     const { trace, requests } = await recordReply(model, {
       strategy: 'critique',

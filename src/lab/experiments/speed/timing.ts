@@ -1,3 +1,4 @@
+import { median } from 'simple-statistics';
 import { Fault } from '../../../engine/fault.ts';
 import type {
   GenerateRequest,
@@ -9,21 +10,139 @@ import type {
 import type { ReplyOptions } from '../../../reflection/assistant-options.ts';
 import { createAssistant } from '../../../reflection/assistant.ts';
 import type { StageKind, Trace } from '../../../reflection/trace.ts';
-import type { TimedModel, Trial } from './interleave.ts';
+import { wrapModel } from '../../runs/model-wrappers.ts';
 
-/** A prompt that was read with nothing cached, and the greedy answer to it. */
+export interface TimedModel extends LanguageModel {
+  forget(): Promise<void>;
+}
+
+/** One prompt in both forms, since some runtimes take only one. */
+export interface Passage {
+  text: string;
+  ids: number[];
+}
+
+/** Another runtime's output and speed. */
+interface Written {
+  /** Measured from the first token to the last, so it leaves out the prefill. */
+  msPerToken: number;
+  output: string;
+}
+
+/** Another runtime with the same model. */
+export interface PeerRuntime {
+  name: string;
+  /** Decodes greedily. */
+  write(prompt: Passage, tokens: number): Promise<Written>;
+}
+
+/** The tokens of context that decoding starts from, and the tokens that it generates. */
+export interface Size {
+  context: number;
+  tokens: number;
+}
+
+/** One timed piece of work, and what it wrote. */
+export interface Trial {
+  ms: number;
+  output: string;
+}
+
+const SIDES = ['ours', 'baseline'] as const;
+
+export type Side = (typeof SIDES)[number];
+
+/** The same work, done our way and the baseline way. */
+export type Match = Record<Side, () => Promise<Trial>>;
+
+/** Each side's total time over all matches. */
+export interface Round extends Record<Side, number> {
+  agrees: boolean;
+}
+
+export interface Spread {
+  median: number;
+  least: number;
+  most: number;
+}
+
+interface PreparedRow {
+  matches: Match[];
+  /** Replaces the default warm-up, which is one untimed run of the first match. */
+  warmUp?(): Promise<unknown>;
+  mustAgree: boolean;
+  /** Describes what was timed. It is called after the rounds. */
+  describe(): string;
+}
+
+/** One row of the speed report. */
+export interface Row {
+  name: string;
+  unit: 'ms' | 'ms a token';
+  /** Prepares the work. Nothing here is timed. */
+  prepare(model: TimedModel, size: Size): Promise<PreparedRow>;
+}
+
+/**
+ * Alternates which side goes first, so that a machine that warms up or slows down favours neither.
+ */
+export function alternate<T>(sides: readonly T[], turn: number): readonly T[] {
+  return turn % 2 === 0 ? sides : sides.toReversed();
+}
+
+/** Times both sides of every match, `count` times over. `rest` runs before each trial. */
+export async function interleave(
+  matches: Match[],
+  count: number,
+  rest: () => Promise<void>,
+): Promise<Round[]> {
+  const rounds: Round[] = [];
+  while (rounds.length < count) {
+    const round: Round = { ours: 0, baseline: 0, agrees: true };
+    for (const [at, match] of matches.entries()) {
+      const outputs = new Set<string>();
+      for (const side of alternate(SIDES, rounds.length + at)) {
+        await rest();
+        const { ms, output } = await match[side]();
+        round[side] += ms;
+        outputs.add(output);
+      }
+      round.agrees &&= outputs.size === 1;
+    }
+    rounds.push(round);
+  }
+  return rounds;
+}
+
+export function spreadOf(values: number[]): Spread {
+  return { median: median(values), least: Math.min(...values), most: Math.max(...values) };
+}
+
+/**
+ * Ratios are taken within a round, where both sides ran under the same load. Above 1, ours is
+ * faster.
+ */
+export function summariseRounds(rounds: Round[]): Record<Side | 'ratio', Spread> {
+  return {
+    ratio: spreadOf(rounds.map(({ ours, baseline }) => baseline / ours)),
+    ours: spreadOf(rounds.map(({ ours }) => ours)),
+    baseline: spreadOf(rounds.map(({ baseline }) => baseline)),
+  };
+}
+
+/** The timing of a greedy answer to a prompt, from a cold cache. */
 export interface Timing {
-  /** Tokens. */
+  /** The numbers of prompt tokens and generated tokens. */
   read: number;
   written: number;
-  /** The wait for the first token, for each token that was read. */
+  /** The time to the first token, per prompt token. */
   prefillMs: number;
-  /** For each token after the first. */
+  /** The time per token after the first. */
   decodeMs: number;
   text: string;
 }
 
-/** Times all of `work`, which gives its output. */
+/** Times `work`, which returns its output. */
 export async function timed(work: () => Promise<string>): Promise<Trial> {
   const began = performance.now();
   const output = await work();
@@ -34,7 +153,7 @@ export function idsOf(generations: Generation[]): string {
   return generations.map(({ tokens }) => tokens.map(({ id }) => id).join(' ')).join('\n');
 }
 
-/** The wait for the first token, and the pace from its arrival to the last one's, with no guessing. */
+/** The time to the first token, and the time per token after it, without speculative decoding. */
 export async function timeDecoding(
   model: LanguageModel,
   request: GenerateRequest,
@@ -64,8 +183,8 @@ export async function timeFromCold(
 
 type ReplyRequest = ReplyOptions & { messages: Message[] };
 
-/** It rejects on any fault, so that a broken reply is never timed. */
-export async function soundReply(
+/** Rejects on any fault, so that a broken reply is never timed. */
+export async function replyOrThrow(
   model: LanguageModel,
   { messages, ...options }: ReplyRequest,
 ): Promise<Trace> {
@@ -74,15 +193,15 @@ export async function soundReply(
   return trace;
 }
 
-/** Runs a real reply, and notes what each kind of stage first asked of the model. */
+/** Runs a real reply, and records the first model request of each kind of stage. */
 export async function recordReply(
   model: TimedModel,
   request: ReplyRequest,
 ): Promise<{ trace: Trace; requests: Partial<Record<StageKind, GenerateRequest>> }> {
   const requests: Partial<Record<StageKind, GenerateRequest>> = {};
   let current: StageKind = 'draft';
-  const watched = overheard(model, (asked) => (requests[current] ??= asked));
-  const trace = await soundReply(watched, {
+  const watched = withRequestListener(model, (sent) => (requests[current] ??= sent));
+  const trace = await replyOrThrow(watched, {
     ...request,
     onEvent(event) {
       if (event.type === 'stage-began') current = event.stage.stage;
@@ -92,19 +211,19 @@ export async function recordReply(
   return { trace, requests };
 }
 
-export function overheard(
+export function withRequestListener(
   model: TimedModel,
-  hear: (request: GenerateRequest, result: Promise<Generation[]>) => void,
+  listener: (request: GenerateRequest, result: Promise<Generation[]>) => void,
 ): TimedModel {
   return withGenerate(model, (request, ...rest) => {
     const result = model.generate(request, ...rest);
-    hear(request, result);
+    listener(request, result);
     return result;
   });
 }
 
 /** After an abort, every generation rejects with the signal's reason. */
-export function stoppable(model: TimedModel, stop?: AbortSignal): TimedModel {
+export function withAbort(model: TimedModel, stop?: AbortSignal): TimedModel {
   if (!stop) return model;
   return withGenerate(model, async (request, onToken, signal) => {
     const either = AbortSignal.any(signal ? [stop, signal] : [stop]);
@@ -115,12 +234,5 @@ export function stoppable(model: TimedModel, stop?: AbortSignal): TimedModel {
 }
 
 function withGenerate(model: TimedModel, generate: TimedModel['generate']): TimedModel {
-  return {
-    info: model.info,
-    render: (...given) => model.render(...given),
-    tokenize: (text) => model.tokenize(text),
-    score: (...given) => model.score(...given),
-    forget: () => model.forget(),
-    generate,
-  };
+  return { ...wrapModel(model, { generate }), forget: () => model.forget() };
 }

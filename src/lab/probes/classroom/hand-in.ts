@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { sha256Hex } from '../../../engine/checksum.ts';
 import { badInput, messageOf } from '../../../engine/fault.ts';
 import { decodeText } from '../../../reflection/text/decode.ts';
-import { readAll, type Picked } from '../../runs/uploads.ts';
+import { readUploads, type UploadedFile } from '../../runs/uploads.ts';
 import type { ExportFile } from '../../runs/export.ts';
 import { count } from '../../runs/trace-schema.ts';
 import { FinishedProbeItemSchema, ProbeSchema } from '../format.ts';
@@ -92,15 +92,15 @@ function isConsistent({ probe: { items, models, triggers }, results }: HandIn): 
   );
 }
 
-export async function textIn(picked: Picked): Promise<string> {
+export async function textIn(picked: UploadedFile): Promise<string> {
   checkClassFileSize(picked.path, picked.file.size);
-  const [{ bytes }] = await readAll([picked]);
+  const [{ bytes }] = await readUploads([picked]);
   return decodeText(picked.path, bytes);
 }
 
 /** One bad file does not stop the rest. Each refusal names its file. */
 export async function readHandIns(
-  picked: Picked[],
+  picked: UploadedFile[],
 ): Promise<{ files: ClassFile[]; refusals: string[] }> {
   const files: ClassFile[] = [];
   const refusals: string[] = [];

@@ -6,7 +6,7 @@ import type { ExportFile } from '../../runs/export.ts';
 import { modelName } from '../../runs/labels.ts';
 import { checkLevel } from '../../runs/run.ts';
 import { count } from '../../runs/trace-schema.ts';
-import type { Picked } from '../../runs/uploads.ts';
+import type { UploadedFile } from '../../runs/uploads.ts';
 import { quote } from '../../tasks/files/table.ts';
 import { ProbeSchema } from '../format.ts';
 import { findGenerator } from '../generators/index.ts';
@@ -176,7 +176,7 @@ export async function wrap(shared: Shared): Promise<Wrapped> {
   return { payload: await packSetup(sound), file: setupFile(sound) };
 }
 
-export async function unwrap(from: string | Picked): Promise<Shared> {
+export async function unwrap(from: string | UploadedFile): Promise<Shared> {
   if (typeof from === 'string') return validated(await unpackSetup(from, SharedSchema));
   return validated(parseSetup(from.path, await textIn(from), SharedSchema));
 }

@@ -1,12 +1,12 @@
-import { ChainProbe, type ProbeTools } from '../runner.ts';
+import { badInput, toFaultRecord } from '../../../engine/fault.ts';
+import type { Trace } from '../../../reflection/trace.ts';
+import { formatCount } from '../../../ui/format.ts';
+import { withFixedDates } from '../../runs/model-wrappers.ts';
 import { checkTriggers } from '../plan.ts';
 import type { ChainResult, Continuation, Reflection } from '../probe.ts';
 import type { WrongChain } from '../problem.ts';
 import { PROTOCOLS } from '../protocols.ts';
-import { badInput, toFaultRecord } from '../../../engine/fault.ts';
-import { withFixedDates } from '../../runs/queue.ts';
-import type { Trace } from '../../../reflection/trace.ts';
-import { formatCount } from '../../../ui/format.ts';
+import { ChainProbe, type ProbeTools } from '../runner.ts';
 import { cleanChain, isClean, type Setup } from './setup.ts';
 
 /** One set-up, put to one model. */

@@ -4,12 +4,20 @@
   import { displayName } from '../../../engine/catalogue.ts';
   import { badInput } from '../../../engine/fault.ts';
   import { slug } from '../../../lab/runs/export.ts';
-  import type { Picked } from '../../../lab/runs/uploads.ts';
-  import { checkCalibrationSize, readCalibration, writeCalibration } from '../../../reflection/gate/calibration-file.ts';
+  import type { UploadedFile } from '../../../lab/runs/uploads.ts';
+  import {
+    checkCalibrationSize,
+    readCalibration,
+    writeCalibration,
+  } from '../../../reflection/gate/calibration-file.ts';
   import { isFor, shippedFor, type Calibration } from '../../../reflection/gate/calibration.ts';
   import { ANSWER_KINDS } from '../../../reflection/gate/score.ts';
   import { decodeText } from '../../../reflection/text/decode.ts';
-  import { deleteCalibration, ownCalibration, saveCalibration } from '../../../store/settings/calibrations.ts';
+  import {
+    deleteCalibration,
+    ownCalibration,
+    saveCalibration,
+  } from '../../../store/settings/calibrations.ts';
   import FileButton from '../../components/FileButton.svelte';
   import Note from '../../components/Note.svelte';
   import { attempt } from '../../notices.svelte.ts';
@@ -32,7 +40,7 @@
     }),
   );
 
-  async function open([{ path, file }]: Picked[]): Promise<void> {
+  async function open([{ path, file }]: UploadedFile[]): Promise<void> {
     checkCalibrationSize(file.size);
     const read = readCalibration(await decodeText(path, new Uint8Array(await file.arrayBuffer())));
     if (!isFor(read, model)) {

@@ -3,14 +3,14 @@
   import { modelLabels } from '../../../lab/runs/labels.ts';
   import Lazy from '../../components/Lazy.svelte';
   import Section from '../../components/Section.svelte';
-  import type { Findings } from '../kind.ts';
+  import type { ExperimentSnapshot } from '../../runs/experiment-kind.ts';
 
-  let { findings }: { findings: Findings } = $props();
+  let { snapshot }: { snapshot: ExperimentSnapshot } = $props();
 
-  /** It keeps the findings that it opened on, so that a live run does not move the charts. */
-  let opened = $state.raw<{ findings: Findings; modelIndex: number } | null>(null);
-  const names = $derived(modelLabels(findings.experiment.models));
-  const drafters = $derived(findings.summary.arms.filter(({ armIndex }) => armIndex === 0));
+  /** It keeps the snapshot that it opened on, so that a live run does not move the charts. */
+  let opened = $state.raw<{ snapshot: ExperimentSnapshot; modelIndex: number } | null>(null);
+  const names = $derived(modelLabels(snapshot.experiment.models));
+  const drafters = $derived(snapshot.summary.arms.filter(({ armIndex }) => armIndex === 0));
 </script>
 
 <Section
@@ -24,7 +24,7 @@
         <button
           class="button"
           aria-expanded={isOpen}
-          onclick={() => (opened = isOpen ? null : { findings, modelIndex })}
+          onclick={() => (opened = isOpen ? null : { snapshot, modelIndex })}
         >
           <SlidersHorizontal size={15} /> Calibrate {names[modelIndex]}
         </button>

@@ -1,12 +1,13 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
-  import type { Cut, ReplayPoint } from '../../../lab/experiments/calibration/curves.ts';
+  import type { ThresholdPoint, ReplayPoint } from '../../../lab/experiments/calibration/curves.ts';
   import { percent, signedPoints } from '../../../lab/runs/labels.ts';
   import type { Preferences } from '../../../store/settings/preferences.ts';
   import { preferences } from '../../preferences.svelte.ts';
 
   /** There is no point where the run does not show what reflecting would do. */
-  let { cut, point, graded }: { cut: Cut; point?: ReplayPoint; graded: boolean } = $props();
+  let { cut, point, graded }: { cut: ThresholdPoint; point?: ReplayPoint; graded: boolean } =
+    $props();
 
   const figures = $derived({
     Threshold: `${cut.threshold.toFixed(2)} bits`,

@@ -4,7 +4,12 @@
   import type { Arm } from '../../../lab/experiments/arms.ts';
   import { estimateText, type Assessment } from '../../../lab/experiments/calibration/assess.ts';
   import type { RunDraft } from '../../../lab/experiments/calibration/calibrate.ts';
-  import { isGated, replay, sweep, type Cut } from '../../../lab/experiments/calibration/curves.ts';
+  import {
+    isGated,
+    replay,
+    sweep,
+    type ThresholdPoint,
+  } from '../../../lab/experiments/calibration/curves.ts';
   import Chart from '../../components/Chart.svelte';
   import Fields from '../../components/Fields.svelte';
   import Note from '../../components/Note.svelte';
@@ -48,7 +53,7 @@
     [step, share] = [index, cuts[index].activation];
   }
 
-  function describeCut({ threshold, activation }: Cut): string {
+  function describeCut({ threshold, activation }: ThresholdPoint): string {
     return `${threshold.toFixed(2)} bits, reflecting on ${percent(activation)}`;
   }
 

@@ -10,12 +10,12 @@
   import Segmented from '../../components/Segmented.svelte';
   import { startExperimentsWorker } from '../../../lab/experiments/worker.ts';
   import Note from '../../components/Note.svelte';
-  import type { Findings } from '../kind.ts';
+  import type { ExperimentSnapshot } from '../../runs/experiment-kind.ts';
   import Actions from './Actions.svelte';
   import Explorer from './Explorer.svelte';
   import { loadSubject, type Subject } from './subject.ts';
 
-  let { findings, modelIndex }: { findings: Findings; modelIndex: number } = $props();
+  let { snapshot, modelIndex }: { snapshot: ExperimentSnapshot; modelIndex: number } = $props();
 
   const METHODS = [
     {
@@ -30,14 +30,14 @@
     },
   ] as const;
 
-  const { graded } = $derived(findings.summary);
+  const { graded } = $derived(snapshot.summary);
   const methods = $derived(graded ? METHODS.slice(1) : METHODS);
   let method = $derived(methods[0].id);
   let shown = $state.raw<(Subject & { assessment: Assessment }) | null>(null);
   let fault = $state('');
 
   const thread = startExperimentsWorker();
-  const loading = untrack(() => loadSubject(findings, modelIndex));
+  const loading = untrack(() => loadSubject(snapshot, modelIndex));
   onDestroy(() => thread.end());
 
   // The thread answers in turn, so the last choice is the one that stays.
@@ -81,7 +81,7 @@
   <Explorer
     drafts={shown.drafts}
     assessment={shown.assessment}
-    arms={findings.experiment.arms}
+    arms={snapshot.experiment.arms}
     {graded}
   />
   <Actions calibration={shown.assessment.calibration} />

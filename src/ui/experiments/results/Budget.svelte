@@ -15,14 +15,15 @@
   import { preferences } from '../../preferences.svelte.ts';
   import { inBrowser } from '../../runs/kind.ts';
   import { hrefOf } from '../../shell/navigation.svelte.ts';
-  import type { Findings } from '../kind.ts';
+  import type { ExperimentSnapshot } from '../../runs/experiment-kind.ts';
 
-  let { findings, onOpen }: { findings: Findings; onOpen: (items: Selection) => void } = $props();
+  let { snapshot, onOpen }: { snapshot: ExperimentSnapshot; onOpen: (items: Selection) => void } =
+    $props();
 
   let maxCost = $state<number | null>(null);
   let maxSeconds = $state<number | null>(null);
 
-  const { arms, graded, verdict } = $derived(findings.summary);
+  const { arms, graded, verdict } = $derived(snapshot.summary);
   const best = $derived(
     bestUnderBudget(arms, {
       cost: maxCost ?? Infinity,
@@ -74,7 +75,7 @@
       </strong>
       {#if best}
         {const arm = $derived(arms.indexOf(best))}
-        {const setting = $derived(chatSettingOf(findings.experiment, best, inBrowser))}
+        {const setting = $derived(chatSettingOf(snapshot.experiment, best, inBrowser))}
         <div class="figures text-md">
           <Figure
             text="{percent(best.accuracy)} {graded ? 'score' : 'right'}"

@@ -17,19 +17,19 @@
   import Reply from '../../components/trace/Reply.svelte';
   import { preferences } from '../../preferences.svelte.ts';
   import ItemsDialog from '../../runs/ItemsDialog.svelte';
-  import type { Findings } from '../kind.ts';
+  import type { ExperimentSnapshot } from '../../runs/experiment-kind.ts';
 
   interface Props {
-    findings: Findings;
+    snapshot: ExperimentSnapshot;
     opened: Selection;
     onClose: () => void;
   }
 
-  let { findings, opened, onClose }: Props = $props();
+  let { snapshot, opened, onClose }: Props = $props();
 
   let selection = $derived(opened);
 
-  const { experiment, results, summary } = $derived(findings);
+  const { experiment, results, summary } = $derived(snapshot);
   const arm = $derived(summary.arms[selection.arm]);
   const orders = $derived(ordersFor(arm));
   const order = $derived(orders.find(({ id }) => id === selection.order));

@@ -7,7 +7,7 @@
   import Note from '../../components/Note.svelte';
   import Repeat from '../../runs/Repeat.svelte';
   import RunPage from '../../runs/RunPage.svelte';
-  import { kind } from '../kind.ts';
+  import { kind } from '../../runs/experiment-kind.ts';
   import Results from './Results.svelte';
 
   let { id }: { id: string } = $props();
@@ -23,9 +23,9 @@
       />
     {/if}
   {/snippet}
-  {#snippet children(findings, { fileOptions })}
-    {#if findings.results.length > 0}<Results {findings} />{/if}
-    {const { experiment, results } = $derived(findings)}
+  {#snippet children(snapshot, { fileOptions })}
+    {#if snapshot.results.length > 0}<Results {snapshot} />{/if}
+    {const { experiment, results } = $derived(snapshot)}
     <Repeat
       command={repeatCommand(experiment, results, fileOptions)}
       method={[

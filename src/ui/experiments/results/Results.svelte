@@ -7,20 +7,20 @@
   import Note from '../../components/Note.svelte';
   import Verdict from '../../runs/Verdict.svelte';
   import Calibrate from '../calibration/Calibrate.svelte';
-  import type { Findings } from '../kind.ts';
+  import type { ExperimentSnapshot } from '../../runs/experiment-kind.ts';
   import Budget from './Budget.svelte';
   import Charts from './Charts.svelte';
   import { columnsOf } from './columns.ts';
   import ExperimentItems from './ExperimentItems.svelte';
 
-  let { findings }: { findings: Findings } = $props();
+  let { snapshot }: { snapshot: ExperimentSnapshot } = $props();
 
   const ALPHA = 0.05;
 
   /** The dialog keeps the results that it opened with, so that its list does not shift. */
-  let browsing = $state.raw<{ findings: Findings; opened: Selection } | null>(null);
+  let browsing = $state.raw<{ snapshot: ExperimentSnapshot; opened: Selection } | null>(null);
 
-  const { experiment, results, summary } = $derived(findings);
+  const { experiment, results, summary } = $derived(snapshot);
   const names = $derived(modelLabels(experiment.models));
   const isPartial = $derived(results.length < experiment.items.length * experiment.models.length);
 
@@ -34,7 +34,7 @@
   });
 
   function onOpen(opened: Selection): void {
-    browsing = { findings, opened };
+    browsing = { snapshot, opened };
   }
 
   function openVerdict(): void {
@@ -86,8 +86,8 @@
 </section>
 
 <Charts {summary} {onOpen} />
-<Budget {findings} {onOpen} />
-<Calibrate {findings} />
+<Budget {snapshot} {onOpen} />
+<Calibrate {snapshot} />
 
 {#if browsing}<ExperimentItems {...browsing} onClose={() => (browsing = null)} />{/if}
 

@@ -4,13 +4,13 @@
   import Fields from '../../components/Fields.svelte';
   import Labelled from '../../components/Labelled.svelte';
   import Select from '../../components/Select.svelte';
-  import type { OwnQuestions } from './own-questions.svelte.ts';
+  import type { QuestionUpload } from './question-upload.svelte.ts';
   import type { Reading } from '../../../lab/experiments/planner.ts';
 
-  let { own, reading }: { own: OwnQuestions; reading: Reading } = $props();
+  let { upload, reading }: { upload: QuestionUpload; reading: Reading } = $props();
 
   // A choice shows at once, although a large file takes a moment to be read again.
-  const mapping = $derived({ ...reading.mapping, ...own.chosen });
+  const mapping = $derived({ ...reading.mapping, ...upload.chosen });
   const columns = $derived(
     reading.columns.map(
       ({ name, example }) => [name, example ? `${name} (${example})` : name] as const,
@@ -33,7 +33,7 @@
       label={index === 0 ? first : `${further} ${index + 1}`}
       options={[[null, role === 'input' && index === 0 ? 'Choose a column' : 'None'], ...columns]}
       value={column}
-      onChange={(next) => own.remap({ [role]: withColumn(mapping[role], index, next) })}
+      onChange={(next) => upload.remap({ [role]: withColumn(mapping[role], index, next) })}
     />
   {/each}
 {/snippet}
@@ -52,13 +52,13 @@
     label="Answer column"
     options={mapping.target ? columns : [[null, 'Choose a column'], ...columns]}
     value={mapping.target}
-    onChange={(target) => own.remap({ target })}
+    onChange={(target) => upload.remap({ target })}
   />
   <Select
     label="Scored by"
     options={SCORERS.map(({ id, label }) => [id, label] as const)}
     value={mapping.scorer}
-    onChange={(scorer) => own.remap({ scorer })}
+    onChange={(scorer) => upload.remap({ scorer })}
   />
   {#if mapping.scorer === 'label' || mapping.choices.length > 0}
     {@render columnMenus('choices', 'Options column', 'Options, column')}
@@ -66,7 +66,7 @@
       'Names of labels',
       'For answers 0, 1 …, such as ham, spam.',
       mapping.labels.join(', '),
-      (names) => own.remap({ labels: namesIn(names) }),
+      (names) => upload.remap({ labels: namesIn(names) }),
     )}
   {/if}
   {#if mapping.scorer === 'number' || mapping.scorer === 'mixed'}
@@ -78,21 +78,21 @@
         ['comma', 'A comma: 1,5'],
       ] as const}
       value={mapping.decimal}
-      onChange={(decimal) => own.remap({ decimal })}
+      onChange={(decimal) => upload.remap({ decimal })}
     />
   {:else if mapping.scorer === 'translation'}
     {@render text(
       'Translate into',
       'The language of the answers, in English.',
       mapping.language ?? '',
-      (name) => own.remap({ language: name.trim() || null }),
+      (name) => upload.remap({ language: name.trim() || null }),
     )}
   {:else if mapping.scorer === 'sql'}
     <Select
       label="Database column"
       options={[[null, 'None: there is one database'], ...columns]}
       value={mapping.database}
-      onChange={(database) => own.remap({ database })}
+      onChange={(database) => upload.remap({ database })}
     />
   {/if}
 </Fields>

@@ -3,7 +3,12 @@
   import { displayName } from '../../../engine/catalogue.ts';
   import { expandArms } from '../../../lab/experiments/arms.ts';
   import type { Experiment } from '../../../lab/experiments/experiment.ts';
-  import { blankForm, formRepeating, gridOf, mistypedIn } from '../../../lab/experiments/form.ts';
+  import {
+    blankForm,
+    formRepeating,
+    gridOf,
+    invalidListAdvice,
+  } from '../../../lab/experiments/form.ts';
   import type { Questions } from '../../../lab/experiments/plan.ts';
   import { fileOptionsOf } from '../../../lab/experiments/planner.ts';
   import { titleOf } from '../../../lab/runs/run.ts';
@@ -21,9 +26,9 @@
   import { takePreset } from '../../runs/routes.ts';
   import RunForm from '../../runs/RunForm.svelte';
   import TaskAndLevel from '../../runs/TaskAndLevel.svelte';
-  import { kind } from '../kind.ts';
-  import { OwnQuestions } from './own-questions.svelte.ts';
-  import OwnQuestionsPicker from './OwnQuestionsPicker.svelte';
+  import { kind } from '../../runs/experiment-kind.ts';
+  import { QuestionUpload } from './question-upload.svelte.ts';
+  import QuestionUploadFields from './QuestionUploadFields.svelte';
   import Preview from './Preview.svelte';
   import StrategyPicker from './StrategyPicker.svelte';
 
@@ -41,29 +46,30 @@
     draftOf(
       `experiment:${earlier?.id ?? 'new'}`,
       earlier ? formRepeating(earlier, inBrowser) : { ...blankForm([defaultModel]), ...preset },
-      () => new OwnQuestions(),
+      () => new QuestionUpload(),
     ),
   );
   // A form that was left with changes keeps its questions, and takes the rest of the preset.
   Object.assign(draft.fields, preset);
-  const { fields: form, own } = $derived(draft);
+  const { fields: form, own: upload } = $derived(draft);
 
   const scorer = $derived.by(() => {
     if (form.source === 'task') return findTask(form.task).scorer;
-    return form.source === 'own' ? own.reading?.mapping.scorer : earlier!.scorer;
+    return form.source === 'own' ? upload.reading?.mapping.scorer : earlier!.scorer;
   });
   const grid = $derived(gridOf(form, scorer === 'sql'));
   const arms = $derived(expandArms(form.strategies, grid));
   const obstacle = $derived.by(() => {
-    if (form.source === 'own' && own.obstacle) return own.obstacle;
+    if (form.source === 'own' && upload.obstacle) return upload.obstacle;
     if (form.models.length === 0) return 'Choose at least one model.';
-    return mistypedIn(form);
+    return invalidListAdvice(form);
   });
 
   /** The questions, unless the planner has read them, and the options that repeat the reading. */
   function chosenQuestions(): [Questions | undefined, FileOptions | null] {
     if (form.source === 'task') return [{ task: form.task, level: form.level }, null];
-    if (form.source === 'own') return [undefined, fileOptionsOf(own.origin!, own.reading!, own)];
+    if (form.source === 'own')
+      return [undefined, fileOptionsOf(upload.origin!, upload.reading!, upload)];
     const { items, databases, scorer, seed } = earlier!;
     // Another seed would draw other items from the whole file.
     const options =
@@ -76,7 +82,7 @@
     const request = { limit, seed: seed ?? 0, models, critic, strategies, maxTokens, grid };
     const [questions, fileOptions] = chosenQuestions();
     const calibrations = await ownCalibrations(models);
-    const experiment = await own.thread.api.plan({ ...request, calibrations }, questions);
+    const experiment = await upload.thread.api.plan({ ...request, calibrations }, questions);
     return [experiment, fileOptions];
   }
 </script>
@@ -114,7 +120,7 @@
       <Preview items={task.items({ level: form.level, seed: form.seed ?? 0, count: 2 }).items} />
       <Note>{task.provenance.replace(/\.$/, '')}. Scored by {findScorer(task.scorer).label}.</Note>
     {:else if form.source === 'own'}
-      <OwnQuestionsPicker {own} />
+      <QuestionUploadFields {upload} />
     {:else if earlier}
       <Preview items={earlier.items.slice(0, 2)} />
       <Note>

@@ -2,9 +2,23 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { BASELINE, type Arm } from '../../../lab/experiments/arms.ts';
-  import { LISTS, parseList, settingsUsed, type Form, type ListName } from '../../../lab/experiments/form.ts';
-  import { MOST_ARMS } from '../../../lab/experiments/plan.ts';
-  import { BUDGET_KINDS, FEEDBACKS, MAX_ROUNDS, SIGNALS, type BudgetKind, type Feedback, type Signal } from '../../../reflection/settings.ts';
+  import {
+    LISTS,
+    parseList,
+    settingsUsed,
+    type Form,
+    type ListName,
+  } from '../../../lab/experiments/form.ts';
+  import { MAX_ARMS } from '../../../lab/experiments/plan.ts';
+  import {
+    BUDGET_KINDS,
+    FEEDBACKS,
+    MAX_ROUNDS,
+    SIGNALS,
+    type BudgetKind,
+    type Feedback,
+    type Signal,
+  } from '../../../reflection/settings.ts';
   import { STRATEGIES } from '../../../reflection/strategies/index.ts';
   import { plural } from '../../../reflection/text/words.ts';
   import Chips from '../../components/Chips.svelte';
@@ -122,7 +136,7 @@
 <div class="vstack inset">
   <h3 class="eyebrow">That makes {plural(arms.length, 'arm')} for each model</h3>
   <ul class="hstack wrap gap-xs" aria-label="Arms">
-    {#each arms.slice(0, MOST_ARMS) as { id } (id)}<li class="surface text-sm">{id}</li>{/each}
+    {#each arms.slice(0, MAX_ARMS) as { id } (id)}<li class="surface text-sm">{id}</li>{/each}
   </ul>
 </div>
 

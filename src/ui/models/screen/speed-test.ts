@@ -1,9 +1,27 @@
 import { messageOf } from '../../../engine/fault.ts';
 import type { ModelSpec } from '../../../engine/spec.ts';
-import type { Rival, Row, Spread } from '../../../lab/experiments/speed/interleave.ts';
-import { figure, measure, measurePace, rangeOf, type Measurement, type Measuring, type Pace } from '../../../lab/experiments/speed/measure.ts';
-import { asRival, batch, decodeBeside, prefix, revise } from '../../../lab/experiments/speed/rows.ts';
-import { stoppable } from '../../../lab/experiments/speed/timing.ts';
+import {
+  figure,
+  measure,
+  measureThroughput,
+  rangeOf,
+  type Measurement,
+  type MeasureOptions,
+  type Throughput,
+} from '../../../lab/experiments/speed/measure.ts';
+import {
+  asPeerRuntime,
+  batch,
+  decodeBeside,
+  prefix,
+  revise,
+} from '../../../lab/experiments/speed/rows.ts';
+import {
+  withAbort,
+  type PeerRuntime,
+  type Row,
+  type Spread,
+} from '../../../lab/experiments/speed/timing.ts';
 import { pool } from '../shared-pool.ts';
 
 /** One row of the results. */
@@ -14,7 +32,7 @@ export interface Finding {
   detail: string;
 }
 
-function paceFindings({ decode, prefill, promptTokens }: Pace): Finding[] {
+function paceFindings({ decode, prefill, promptTokens }: Throughput): Finding[] {
   const unit = ' tokens a second';
   return [
     {
@@ -58,7 +76,7 @@ interface SpeedTest {
 interface Step {
   label: string;
   /** What the step loads is freed when its signal aborts. */
-  run(measuring: Required<Measuring>, say: (doing: string) => void): Promise<Finding[]>;
+  run(measuring: Required<MeasureOptions>, say: (doing: string) => void): Promise<Finding[]>;
 }
 
 const SIZE = { context: 256, tokens: 16 };
@@ -101,7 +119,10 @@ export async function runSpeedTest(form: SpeedTest): Promise<void> {
 
 function stepsOf({ webLlm }: SpeedTest): Step[] {
   const steps: Step[] = [
-    { label: 'Writing and reading', run: async (given) => paceFindings(await measurePace(given)) },
+    {
+      label: 'Writing and reading',
+      run: async (given) => paceFindings(await measureThroughput(given)),
+    },
     comparing('Starting a critique', 'without the cache', async () => prefix),
     comparing('Four attempts at once', 'one by one', async () => batch),
     comparing('Revising a draft', 'without guessing from the draft', async () => revise),
@@ -134,7 +155,7 @@ async function loadWebLlm(
   spec: ModelSpec,
   signal: AbortSignal,
   say: (doing: string) => void,
-): Promise<Rival> {
+): Promise<PeerRuntime> {
   signal.throwIfAborted();
   signal.addEventListener('abort', () => pool.release(signal));
   const [model] = await pool.acquire(signal, [spec], {
@@ -149,5 +170,5 @@ async function loadWebLlm(
     },
   });
   const name = `WebLLM at ${spec.precision} as this app runs it`;
-  return asRival(name, stoppable(model, signal));
+  return asPeerRuntime(name, withAbort(model, signal));
 }

@@ -7,7 +7,7 @@
   import FaultCard from '../../components/FaultCard.svelte';
   import FileButton from '../../components/FileButton.svelte';
   import Note from '../../components/Note.svelte';
-  import { pickedFrom, type Picked } from '../../../lab/runs/uploads.ts';
+  import { uploadedFiles, type UploadedFile } from '../../../lab/runs/uploads.ts';
   import { reportFailure } from '../../notices.svelte.ts';
   import { openSetupFile } from './shared-link.svelte.ts';
 
@@ -15,7 +15,7 @@
   let report = $state('');
   let refusals = $state.raw<string[]>([]);
 
-  async function add(picked: Picked[]): Promise<void> {
+  async function add(picked: UploadedFile[]): Promise<void> {
     [report, refusals] = [`Reading ${plural(picked.length, 'file')}…`, []];
     const read = await readHandIns(picked);
     refusals = read.refusals;
@@ -33,7 +33,7 @@
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
     isOver = event.type === 'dragover';
-    if (event.type === 'drop') void add(pickedFrom(event.dataTransfer.files));
+    if (event.type === 'drop') void add(uploadedFiles(event.dataTransfer.files));
   }
 </script>
 

@@ -10,7 +10,7 @@
 
   let { problem, protocol, form }: { problem: Problem; protocol: Protocol; form: Form } = $props();
 
-  const LONGEST_PART = 900;
+  const MAX_PART_LENGTH = 900;
 
   const { scoring } = $derived(markerOf({ protocol: protocol.id, marking: form.marking }));
   const wrong = $derived(form.reflection === 'self' ? undefined : problem.wrongChains.at(0));
@@ -26,13 +26,13 @@
       ['chain', text.slice(end)],
       ['trigger', triggers.find(Boolean) ?? ''],
     ];
-    return all.map(([role, part]) => [role, clipped(part, LONGEST_PART)]);
+    return all.map(([role, part]) => [role, clipped(part, MAX_PART_LENGTH)]);
   });
 </script>
 
-<figure aria-label="Example">
+<figure class="vstack inset" aria-label="Example">
   <figcaption class="eyebrow">An example, as the model will read it</figcaption>
-  <p dir="auto">
+  <p class="text-md break-words" dir="auto">
     {#each parts as [role, text], at (at)}<span class={role}>{text}</span>{/each}
   </p>
   <Note>
@@ -43,19 +43,6 @@
 </figure>
 
 <style>
-  figure {
-    margin: 0;
-    padding: 0.7rem 0.9rem;
-    border-radius: var(--radius);
-    background: var(--panel);
-  }
-
-  p {
-    margin: 0.4rem 0 0.6rem;
-    font-size: 0.875rem;
-    overflow-wrap: anywhere;
-  }
-
   p span {
     white-space: pre-wrap;
   }

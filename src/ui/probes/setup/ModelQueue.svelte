@@ -49,15 +49,15 @@
   onChange={(id) => (models = SERIES.filter((each) => each.id === id).flatMap(queueOf))}
 />
 {#if models.length > 0}
-  <div class="queue">
-    <div class="line eyebrow" aria-hidden="true">
+  <div class="vstack gap-xs inset">
+    <div class="hstack spread eyebrow" aria-hidden="true">
       <span>Queue</span><span>Training tokens, in billions</span>
     </div>
-    <ol aria-label="Queue">
+    <ol class="vstack gap-xs text-md" aria-label="Queue">
       {#each models as model, at (specKey(model))}
         {const name = $derived(kind.nameModel(model))}
-        <li class="line">
-          <span class="name">{at + 1}. {name}</span>
+        <li class="hstack">
+          <span class="grow break-words">{at + 1}. {name}</span>
           <input
             class="input"
             type="number"
@@ -88,37 +88,6 @@
 {/if}
 
 <style>
-  .queue,
-  ol {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.35rem;
-  }
-
-  .queue {
-    padding: 0.65rem 0.6rem 0.7rem 0.9rem;
-    border-radius: var(--radius);
-    background: var(--panel);
-  }
-
-  ol {
-    margin: 0;
-    padding: 0;
-    font-size: 0.875rem;
-  }
-
-  .line {
-    display: flex;
-    align-items: center;
-    justify-content: space-between;
-    gap: 0.4rem;
-  }
-
-  .name {
-    flex: 1;
-    overflow-wrap: anywhere;
-  }
-
   input {
     width: 7.5rem;
   }

@@ -56,7 +56,7 @@
 </script>
 
 {#each GROUPS as { field, label: name, options } (field)}
-  <div role="radiogroup" aria-label={name}>
+  <div class="vstack gap-xs" role="radiogroup" aria-label={name}>
     <h3 class="eyebrow">{name}</h3>
     <Fields least="16rem">
       {#each options as [value, label, description] (value)}
@@ -73,9 +73,3 @@
     </Fields>
   </div>
 {/each}
-
-<style>
-  h3 {
-    margin-bottom: 0.35rem;
-  }
-</style>

@@ -29,8 +29,8 @@
   import { kind } from '../kind.ts';
   import Example from './Example.svelte';
   import ModelQueue from './ModelQueue.svelte';
-  import { OwnProblems } from './own-problems.svelte.ts';
-  import OwnProblemsPicker from './OwnProblemsPicker.svelte';
+  import { ProblemUpload } from './problem-upload.svelte.ts';
+  import ProblemUploadFields from './ProblemUploadFields.svelte';
   import PromptChoices from './PromptChoices.svelte';
   import TriggerPicker from './TriggerPicker.svelte';
 
@@ -51,12 +51,12 @@
       ? formRepeating(earlier, inBrowser)
       : blankForm([preferences.current.generator ?? baseModel]);
     const name = shared?.name ?? earlier?.id ?? 'new';
-    return draftOf(`probe:${name}`, shared?.form ?? initial, (form) => new OwnProblems(form));
+    return draftOf(`probe:${name}`, shared?.form ?? initial, (form) => new ProblemUpload(form));
   });
-  const { fields: form, own } = $derived(draft);
+  const { fields: form, own: upload } = $derived(draft);
 
   const found = $derived.by((): Partial<Reading> | null => {
-    if (form.source === 'own') return own.reading;
+    if (form.source === 'own') return upload.reading;
     if (form.source === 'same') {
       const { protocol, problems } = problemsOf(earlier!, form);
       return { protocol, example: problems[0], count: problems.length };
@@ -67,7 +67,7 @@
   });
   const protocol = $derived(found?.protocol && PROTOCOLS[found.protocol]);
   const obstacle = $derived(
-    (form.source === 'own' ? (own.obstacle ?? own.lack) : null) ?? obstacleIn(form),
+    (form.source === 'own' ? (upload.obstacle ?? upload.lack) : null) ?? obstacleIn(form),
   );
 
   /** Returns undefined for an upload, which the planner has already read. */
@@ -78,7 +78,7 @@
 
   function plan(changes?: Pick<ProbeRequest, 'limit'>): Promise<Probe> {
     const request = { ...requestOf($state.snapshot(form)), ...changes };
-    return own.thread.api.plan(request, problems());
+    return upload.thread.api.plan(request, problems());
   }
 </script>
 
@@ -114,7 +114,7 @@
         levelHelp="A model can recover only on problems that it could solve, so start a small one at level 1."
       />
     {:else if form.source === 'own'}
-      <OwnProblemsPicker {own} chosen={form.reading} />
+      <ProblemUploadFields {upload} chosen={form.reading} />
     {:else if shared}
       <Note>The items that came with the set-up.</Note>
     {:else}

@@ -3,19 +3,19 @@ import type { Experiment, ItemResult } from '../../lab/experiments/experiment.ts
 import type { Summary } from '../../lab/experiments/summary.ts';
 import { createSqlSandbox } from '../../reflection/tools/sql-sandbox.ts';
 import { experimentStore } from '../../store/runs/runs.ts';
-import type { RunKind } from '../runs/kind.ts';
+import type { RunKind } from './kind.ts';
 import { startExperimentsWorker } from '../../lab/experiments/worker.ts';
 
 /** A snapshot of an experiment, so that every figure agrees with the items behind it. */
-export interface Findings {
+export interface ExperimentSnapshot {
   experiment: Experiment;
   results: ItemResult[];
   summary: Summary;
 }
 
-let thread: ReturnType<typeof startExperimentsWorker> | undefined;
+let worker: ReturnType<typeof startExperimentsWorker> | undefined;
 
-export async function loadFindings(experiment: Experiment): Promise<Findings> {
+export async function loadSnapshot(experiment: Experiment): Promise<ExperimentSnapshot> {
   const results = await experimentStore.loadResults(experiment.id);
   const done = new Set(results.map(({ itemId }) => itemId));
   // Copying to the worker blocks the page, so it is sent only what the summary needs.
@@ -24,19 +24,19 @@ export async function loadFindings(experiment: Experiment): Promise<Findings> {
     items: experiment.items.filter(({ id }) => done.has(id)),
     databases: [],
   };
-  thread ??= startExperimentsWorker();
-  const summary = await thread.api.summarise(needed, results);
+  worker ??= startExperimentsWorker();
+  const summary = await worker.api.summarise(needed, results);
   await experimentStore.saveVerdict(experiment.id, results.length, summary.verdict.sentence);
   return { experiment, results, summary };
 }
 
-export const kind: RunKind<Experiment, ItemResult, Findings> = {
+export const kind: RunKind<Experiment, ItemResult, ExperimentSnapshot> = {
   screen: 'experiments',
   command: 'run',
   armNoun: 'arm',
   store: experimentStore,
   nameModel: ({ id }) => displayName(id),
-  loadFindings,
+  loadSnapshot,
 
   async run(experiment, request) {
     const { runExperiment } = await import('../../lab/experiments/runner.ts');

@@ -1,16 +1,16 @@
 import type { Reading } from '../../../lab/experiments/planner.ts';
-import type { Picked, UploadSource } from '../../../lab/runs/uploads.ts';
+import type { UploadedFile, UploadSource } from '../../../lab/runs/uploads.ts';
 import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
 import type { Mapping } from '../../../lab/tasks/files/mapping.ts';
 import { describeProblem } from '../../../lab/tasks/files/table.ts';
-import { OwnSource } from '../../components/upload.svelte.ts';
+import { Upload } from '../../components/upload.svelte.ts';
 import { startExperimentsWorker } from '../../../lab/experiments/worker.ts';
 
 /** The user's uploaded questions, and their choices about how to read them. */
-export class OwnQuestions extends OwnSource<Reading> {
+export class QuestionUpload extends Upload<Reading> {
   header = $state(true);
   chosen = $state.raw<Partial<Mapping>>({});
-  databases = $state.raw<Picked[]>([]);
+  databases = $state.raw<UploadedFile[]>([]);
   readonly thread = startExperimentsWorker();
 
   get badRows(): string[] {
@@ -28,7 +28,7 @@ export class OwnQuestions extends OwnSource<Reading> {
     this.interpret();
   }
 
-  useDatabases(files: Picked[]): void {
+  useDatabases(files: UploadedFile[]): void {
     this.databases = files;
     this.interpret();
   }

@@ -5,7 +5,7 @@ const REST_TO_WORK_RATIO = 4;
  * Throttles `work`, which must not reject. It runs at once, then rests long enough to leave most of
  * the device to the model. Any number of calls in the meantime lead to one more run.
  */
-export function paced(work: () => Promise<void>): () => void {
+export function throttle(work: () => Promise<void>): () => void {
   let wanted = false;
   let busy = false;
 

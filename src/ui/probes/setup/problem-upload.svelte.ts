@@ -2,11 +2,11 @@ import type { Form } from '../../../lab/probes/form.ts';
 import type { Reading } from '../../../lab/probes/planner.ts';
 import type { UploadSource } from '../../../lab/runs/uploads.ts';
 import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
-import { OwnSource } from '../../components/upload.svelte.ts';
+import { Upload } from '../../components/upload.svelte.ts';
 import { startProbesWorker } from '../../../lab/probes/worker.ts';
 
-/** The person's own problems. What can be said of them in plain data is kept in the form. */
-export class OwnProblems extends OwnSource<Reading> {
+/** The user's uploaded problems. The form keeps the choices that can be stored as plain data. */
+export class ProblemUpload extends Upload<Reading> {
   readonly thread = startProbesWorker();
   private readonly form: Form;
 

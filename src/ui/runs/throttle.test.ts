@@ -1,12 +1,12 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { paced } from './paced.ts';
+import { throttle } from './throttle.ts';
 
 afterEach(() => vi.useRealTimers());
 
 test('requests during slow work lead to one more run, after a longer rest', async () => {
   vi.useFakeTimers({ now: 0 });
   const starts = [];
-  const ask = paced(() => {
+  const ask = throttle(() => {
     starts.push(Date.now());
     return new Promise((resolve) => setTimeout(resolve, 500));
   });

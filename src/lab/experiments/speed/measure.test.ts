@@ -7,7 +7,7 @@ import {
   type Match,
   type Row,
   type TimedModel,
-} from './interleave.ts';
+} from './timing.ts';
 import { measure } from './measure.ts';
 import { repeatedShare } from './rows.ts';
 
