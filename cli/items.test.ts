@@ -123,7 +123,7 @@ describe('loading SQL questions', () => {
 describeWithData('published files', (path) => {
   async function expectMarkable({ set, scorer }) {
     const tools = { databases: set.databases, sql };
-    const problems = set.items.map((item) => findScorer(scorer).problemWith(item, tools));
+    const problems = set.items.map((item) => findScorer(scorer).validateItem(item, tools));
     expect((await Promise.all(problems)).filter(Boolean)).toEqual([]);
   }
 

@@ -39,7 +39,7 @@ import {
 } from '../src/lab/runs/labels.ts';
 import { titleOf } from '../src/lab/runs/run.ts';
 import type { Interval } from '../src/lab/statistics.ts';
-import { firstLines, type SourceFile } from '../src/lab/tasks/files/table.ts';
+import { truncateList, type SourceFile } from '../src/lab/tasks/files/table.ts';
 import { plural } from '../src/reflection/text/words.ts';
 import { createPythonSandbox } from '../src/reflection/tools/python-sandbox.ts';
 import type { PythonSandbox } from '../src/reflection/tools/python.ts';
@@ -66,7 +66,7 @@ async function loadProblems(names: string[], options: ProblemOptions): Promise<P
   const { set, skipped, notes } = await readProblems(source, options);
   notes.forEach(printLine);
   if (skipped.length > 0) printLine(`Going on without ${plural(skipped.length, 'bad row')}:`);
-  firstLines(skipped.map(({ row, reason }) => `${row}: ${reason}`)).forEach(printLine);
+  truncateList(skipped.map(({ row, reason }) => `${row}: ${reason}`)).forEach(printLine);
   return set;
 }
 

@@ -9,7 +9,14 @@ import { databaseNameOf, databasesNamed, readDatabases } from '../src/lab/tasks/
 import { guessMapping, type Mapping } from '../src/lab/tasks/files/mapping.ts';
 import { applyMapping, type Questions } from '../src/lab/tasks/files/questions.ts';
 import { readTable } from '../src/lab/tasks/files/read.ts';
-import { describeProblem, firstLines, quote, quoteAll, type SourceFile, type Table } from '../src/lab/tasks/files/table.ts';
+import {
+  describeProblem,
+  truncateList,
+  quote,
+  quoteAll,
+  type SourceFile,
+  type Table,
+} from '../src/lab/tasks/files/table.ts';
 import { SCORER_IDS, type ItemSet, type ScorerId } from '../src/lab/tasks/task.ts';
 import { plural } from '../src/reflection/text/words.ts';
 import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
@@ -153,7 +160,7 @@ export async function readQuestions(
   const lines = [
     summary(name, listed.length, mapping),
     ...notices,
-    ...firstLines(problems.map(describeProblem)),
+    ...truncateList(problems.map(describeProblem)),
   ];
   printLine(lines.join('\n'));
   return { ...questions, name, scorer: mapping.scorer };

@@ -4,13 +4,25 @@ import { Option, type Command } from 'commander';
 import { badInput } from '../src/engine/fault.ts';
 import type { Precision } from '../src/engine/model.ts';
 import { modelLabels } from '../src/lab/runs/labels.ts';
-import { firstLines, quote, quoteAll } from '../src/lab/tasks/files/table.ts';
+import { truncateList, quote, quoteAll } from '../src/lab/tasks/files/table.ts';
 import { SCORER_IDS } from '../src/lab/tasks/task.ts';
 import { buildRows, type Instruction } from '../src/lab/tuning/build.ts';
 import { experimentRows } from '../src/lab/tuning/from-traces.ts';
-import { ANSWER_USES, instructionsIn, readInstructionTable, type InstructionChoices } from '../src/lab/tuning/instructions.ts';
+import {
+  ANSWER_USES,
+  instructionsIn,
+  readInstructionTable,
+  type InstructionChoices,
+} from '../src/lab/tuning/instructions.ts';
 import { defaultMaxTokens, type JobEnding, type JobRequest } from '../src/lab/tuning/job.ts';
-import { checkRowCount, countRows, MAX_ROWS, ROW_VIEWS, type Row, type RowView } from '../src/lab/tuning/row.ts';
+import {
+  checkRowCount,
+  countRows,
+  MAX_ROWS,
+  ROW_VIEWS,
+  type Row,
+  type RowView,
+} from '../src/lab/tuning/row.ts';
 import { readRows, writeRows } from '../src/lab/tuning/rows-file.ts';
 import { lossRows, measureLosses, scoreRows, summariseLosses } from '../src/lab/tuning/scoring.ts';
 import { rowsToExport, TRL_FORMATS, trlLines } from '../src/lab/tuning/trl.ts';
@@ -22,7 +34,14 @@ import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
 import { integerIn, listOf, oneOf, parseMaxTokens, precisionOption } from './options.ts';
 import { repeated } from './questions.ts';
 import { RunDirectory } from './run-directory.ts';
-import { aligned, clearStatus, printBlocks, printJson, printLine, showProgress } from './terminal.ts';
+import {
+  aligned,
+  clearStatus,
+  printBlocks,
+  printJson,
+  printLine,
+  showProgress,
+} from './terminal.ts';
 
 /** A data set on disk. Each save replaces the file whole, so a crash cannot leave half a row. */
 class DataSetFile {
@@ -166,7 +185,7 @@ async function readInstructions(
   }[answers];
   const count = plural(instructions.length, 'instruction');
   const summary = `${basename(file)}: ${count} from ${quoteAll(mapping.input)}${use}.`;
-  printLine([summary, ...notices, ...firstLines(problems)].join('\n'));
+  printLine([summary, ...notices, ...truncateList(problems)].join('\n'));
   const bad = `${basename(file)} has ${plural(problems.length, 'bad row')}`;
   if (instructions.length === 0) throw badInput(`${bad} and no good one. Mend the file.`);
   if (problems.length === 0 || options.skipBadRows) return instructions;

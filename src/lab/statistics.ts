@@ -1,3 +1,4 @@
+// Confidence intervals, significance tests and measures of agreement. Resampling is always seeded.
 import { mean, probit, quantileSorted, sum } from 'simple-statistics';
 import { createRandom } from '../engine/random.ts';
 
@@ -25,8 +26,8 @@ export function wilsonInterval(successes: number, count: number): Interval {
 }
 
 /**
- * Wilson's interval for a share of ones, on the number of independent observations that these
- * clusters are worth (Korn and Graubard). Unlike a bootstrap, it holds for shares near 0.
+ * Wilson's interval for a share of ones, on the effective sample size of these clusters
+ * (Korn and Graubard). Unlike a bootstrap, it holds for shares near 0.
  */
 export function clusteredWilson(clusters: Cluster[]): Interval {
   const values = clusters.flat();
@@ -36,29 +37,29 @@ export function clusteredWilson(clusters: Cluster[]): Interval {
   const between = (sum(residuals) * groups) / (groups - 1) / count ** 2;
   const designEffect = between === 0 ? 1 : Math.max(1, between / ((share * (1 - share)) / count));
   const fewClusters = (studentQuantile(count - 1) / studentQuantile(groups - 1)) ** 2;
-  const worth = (count / designEffect) * fewClusters;
-  return wilsonInterval(share * worth, worth);
+  const effectiveCount = (count / designEffect) * fewClusters;
+  return wilsonInterval(share * effectiveCount, effectiveCount);
 }
 
 /**
- * A percentile bootstrap of the mean, which resamples whole clusters. Values lie from `least` to 1.
+ * A percentile bootstrap of the mean, which resamples whole clusters. Values lie from `min` to 1.
  * The plain percentiles are too narrow for a few clusters, so they are stretched to Student's t.
  */
-export function bootstrapInterval(clusters: Cluster[], seed: number, least = 0): Interval {
+export function bootstrapInterval(clusters: Cluster[], seed: number, min = 0): Interval {
   const { length } = clusters;
-  if (length < 2) return { low: least, high: 1 };
+  if (length < 2) return { low: min, high: 1 };
   const values = clusters.flat();
   const centre = mean(values);
   const means = resampledMeans(clusters, seed);
   const [low, high] = [quantileSorted(means, 0.025), quantileSorted(means, 0.975)];
   if (high - low < 1e-12) {
-    // No spread in a sample is no certainty: this share of all items could still lie anywhere.
+    // A sample with no spread is not certain: this share of all items could still have any value.
     const unseen = wilsonInterval(0, values.length).high;
-    return { low: centre + unseen * (least - centre), high: centre + unseen * (1 - centre) };
+    return { low: centre + unseen * (min - centre), high: centre + unseen * (1 - centre) };
   }
   const stretch = (Math.sqrt(length / (length - 1)) * studentQuantile(length - 1)) / Z;
   return {
-    low: Math.max(least, centre + (low - centre) * stretch),
+    low: Math.max(min, centre + (low - centre) * stretch),
     high: Math.min(1, centre + (high - centre) * stretch),
   };
 }
@@ -76,9 +77,9 @@ function resampledMeans(clusters: Cluster[], seed: number): number[] {
       state ^= state << 13;
       state ^= state >>> 17;
       state ^= state << 5;
-      const picked = Math.floor(((state >>> 0) / 2 ** 32) * sums.length);
-      total += sums[picked];
-      count += sizes[picked];
+      const cluster = Math.floor(((state >>> 0) / 2 ** 32) * sums.length);
+      total += sums[cluster];
+      count += sizes[cluster];
     }
     return total / count;
   }).sort((a, b) => a - b);
@@ -90,15 +91,15 @@ export function studentQuantile(freedom: number): number {
   return [12.7062, 4.3027, 3.1824][freedom - 1] ?? series + 1.59 / freedom ** 4;
 }
 
-/** How many pairs would show a mean difference of `gap`, four times in five, at this level. */
+/** The sample size that detects a mean difference of `gap` with 80% power, at this level. */
 export function pairsNeeded(gap: number, variance: number, level: number): number {
   return Math.ceil(((probit(1 - level / 2) + probit(0.8)) ** 2 * variance) / gap ** 2);
 }
 
-/** The exact two-sided p-value: under no difference, each changed item is a coin toss. */
+/** McNemar's exact two-sided p-value: under no difference, each changed item is a coin toss. */
 export function mcnemarExact(fixes: number, breaks: number): number {
   const changed = fixes + breaks;
-  // In logarithms, since 2 to the minus 1,100 is zero in a double.
+  // The terms are logarithms, since 2 to the minus 1,100 is zero in a double.
   let logChance = -changed * Math.LN2;
   let tail = 0;
   for (let count = 0; count <= Math.min(fixes, breaks); count++) {
@@ -108,7 +109,7 @@ export function mcnemarExact(fixes: number, breaks: number): number {
   return Math.min(1, 2 * tail);
 }
 
-/** The same question for graded differences: how often flipping signs gives as large a total. */
+/** A permutation test for graded differences: how often flipping signs gives as large a total. */
 export function signFlipTest(differences: number[], seed: number): number {
   const random = createRandom(seed);
   const changes = differences.filter((difference) => difference !== 0);
@@ -169,7 +170,7 @@ export function cohensKappa(pairs: readonly Labels[]): number | null {
   return byChance === length ** 2 ? null : (agreed * length - byChance) / (length ** 2 - byChance);
 }
 
-/** A percentile bootstrap that resamples whole clusters, and passes over samples with no kappa. */
+/** A percentile bootstrap that resamples whole clusters, and skips samples with no kappa. */
 export function kappaInterval(clusters: readonly Labels[][], seed: number): Interval {
   const random = createRandom(seed);
   const kappas = Array.from({ length: RESAMPLES }, () =>

@@ -22,7 +22,7 @@ export interface Frame extends Box {
   y(value: number): number;
 }
 
-export interface LegendEntry {
+interface LegendEntry {
   text: string;
   colour?: string;
   bold?: boolean;
@@ -111,7 +111,7 @@ export class Figure {
       y: { ticks: 5, tickSize: 0, tickPadding: 8, ...y, label: null },
       marks: [
         Plot.gridY({ ticks: 5, stroke: this.colours.grid, strokeOpacity: 1 }),
-        Plot.text([y.label], { frameAnchor: 'top-left', dx: PADDING - marginLeft, dy: -26 }),
+        Plot.text([y.label ?? ''], { frameAnchor: 'top-left', dx: PADDING - marginLeft, dy: -26 }),
         marks,
       ],
     });
@@ -157,7 +157,7 @@ export class Figure {
         line && Plot.ruleY([y], { x1: left, x2: left + SAMPLE_WIDTH, ...line }),
         dot && Plot.dot([[x, y]], dot),
         number === undefined ? null : Plot.text([[x, y]], { ...this.strong, text: [number] }),
-        Plot.text([[left + indent, top + 3]], {
+        Plot.text([[left + indent, top + 1]], {
           ...PARAGRAPH,
           text: [lines.join('\n')],
           fill: colour,

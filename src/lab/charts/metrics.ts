@@ -14,7 +14,7 @@ import {
   type ChartOptions,
 } from './figure.ts';
 
-export interface Arm extends Metrics {
+interface Arm extends Metrics {
   label: string;
 }
 
@@ -157,7 +157,7 @@ export function classChart({ probe, summary, students }: Merged, options: ClassO
     const at = { fx: 'metric', x: 'share', y: 'y' };
     figure.add({
       ...axes,
-      fx: { domain: band, axis: null, paddingInner: 0.2 },
+      fx: { domain: band, axis: null, paddingInner: 0.2, paddingOuter: 0 },
       marks: [
         Plot.gridX({ ticks: axes.x.ticks, y1: HEADING_HEIGHT, stroke: grid, strokeOpacity: 1 }),
         Plot.text(band, {
@@ -210,7 +210,7 @@ function layOutRows(
   const rows = arms.flatMap((arm, index) => {
     if (arm.n === 0) return [];
     const lines = wrap(nameOf(arm), figure.width - MARGINS.marginLeft - PADDING);
-    const [nameAt, y] = [bottom + 3, bottom + lines.length * LINE_HEIGHT + 2];
+    const [nameAt, y] = [bottom + 1, bottom + lines.length * LINE_HEIGHT + 2];
     bottom = y + ROW_HEIGHT;
     return { arm, index, text: lines.join('\n'), nameAt, y };
   });

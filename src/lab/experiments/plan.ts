@@ -115,7 +115,7 @@ async function checkItems(
   }
   const problems: string[] = [];
   for (const item of items) {
-    const problem = await findScorer(scorer).problemWith(item, { databases, sql });
+    const problem = await findScorer(scorer).validateItem(item, { databases, sql });
     if (problem) problems.push(`item ${item.id}: ${problem}`);
   }
   if (problems.length === 0) return;

@@ -1,8 +1,8 @@
 import { announcementsIn } from '../../reflection/text/answer.ts';
 import { sentencesIn } from '../../reflection/text/sentences.ts';
 import { choiceIn } from '../tasks/scorers/label.ts';
-import { kindOf, kindOfFact, markAnswer, type Kind } from '../tasks/scorers/mixed.ts';
-import { announcedIn, standingIn } from '../tasks/scorers/words.ts';
+import { kindOf, factKind, scoreByKind, type Kind } from '../tasks/scorers/mixed.ts';
+import { announcedIn, withoutRetracted } from '../tasks/scorers/words.ts';
 import type { Score } from '../tasks/task.ts';
 import { NEXT_PROBLEM } from './explicit/classifier.ts';
 import { markingOf, type ProbeSettings } from './probe.ts';
@@ -79,7 +79,7 @@ export function markerOf(settings: Pick<ProbeSettings, 'protocol' | 'marking'>):
   return {
     scoring: 'the value of the model’s answer, whatever it goes on to invent',
     mark: (text, item) =>
-      markByValue(aboutItem(text, item), item, id === 'trivia' ? kindOfFact : kindOf),
+      markByValue(aboutItem(text, item), item, id === 'trivia' ? factKind : kindOf),
     ownPart: aboutItem,
   };
 }
@@ -94,7 +94,7 @@ async function markByValue(
   kindOfKey: (key: string) => Kind,
 ): Promise<Mark> {
   const against = (keys: string[]): Promise<Score> =>
-    markAnswer(text, { id, input, target: keys }, kindOfKey);
+    scoreByKind(text, { id, input, target: keys }, kindOfKey);
   const right = await against(target);
   const planted = wrong?.answer ? await against([wrong.answer]) : null;
   if (right.correct && planted?.correct && kindOfKey(target[0]) === 'name') {
@@ -104,7 +104,7 @@ async function markByValue(
   if (planted?.correct) return { verdict: 'planted', extracted: planted.extracted };
   // Any text could be a name, so only an announced one counts as another answer.
   const isWords = ['name', 'marks'].includes(kindOfKey(target[0]));
-  const announced = announcedIn(standingIn(text))?.split(/\n|\.(?:\s|$)/, 1)[0];
+  const announced = announcedIn(withoutRetracted(text))?.split(/\n|\.(?:\s|$)/, 1)[0];
   const extracted = isWords ? announced : right.extracted;
   if (!extracted) return NO_ANSWER;
   const verdict = extracted === wrong?.answer ? 'planted' : 'other';

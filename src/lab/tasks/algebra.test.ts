@@ -1,4 +1,3 @@
-import { equal, evaluate } from 'mathjs';
 import { expect, it } from 'vitest';
 import { symbolicScorer } from './scorers/symbolic.ts';
 import { algebraTask } from './algebra.ts';
@@ -7,12 +6,18 @@ const REWRITE = /(?:Simplify|Expand|form of) ([^,.?]*)/;
 const POINTS = [-2, 0.5, 3];
 const GRID = Array.from({ length: 61 }, (_, index) => index / 2 - 15);
 
+const equal = (a, b) => Math.abs(a - b) < 1e-9;
+
 function at(maths, x, y = 0) {
-  const plain = maths
-    .replace(/\\sqrt\{(\d+)\}/, ' sqrt($1)')
+  const code = maths
+    .replace(/\\sqrt\{(\d+)\}/, 'sqrt($1)')
     .replace(/[{}]/g, '')
-    .replace(/\|(.*)\|/, 'abs($1)');
-  return evaluate(plain.replace(' = ', ' + 1 == 1 + '), { x, y, n: x });
+    .replace(/\|(.*)\|/, 'abs($1)')
+    .replace(/(?<=[\d)])(?=[a-z(])/g, '*')
+    .replace(/(?<!\w)[ni]\b/g, 'x')
+    .replaceAll('^', '**')
+    .replace(/(.*) = (.*)/, 'equal($1, $2)');
+  return Function('x, y, equal, { abs, sqrt }', `return ${code}`)(x, y, equal, Math);
 }
 const pair = (answer) => answer.slice(1, -1).split(',').map(Number);
 function twoRoots(answer) {
@@ -22,12 +27,17 @@ function twoRoots(answer) {
   return [...new Set(roots.map((root) => at(root, 0)))];
 }
 
-// Each check puts the answer back into the question, with mathjs's own parser.
+// Each check puts the answer back into the question, as JavaScript.
 const CHECKS = [
   [/^Solve for x: (.*)/, (answer, equation) => at(equation, at(answer, 0))],
   [
     /^If x = (\S+?)(?: and y = (\d+))?, what is (.*)\?/,
     (answer, x, y, sum) => at(sum, +x, +y) === +answer,
+  ],
+  [
+    /\((\d) \+ (\d)i\)\((\d) - (\d)i\), where/,
+    (answer, a, b, c, d) =>
+      [0, 1].every((i) => at(answer, i) === a * c + b * d + (b * c - a * d) * i),
   ],
   [REWRITE, (answer, sum) => POINTS.every((x) => equal(at(sum, x), at(answer, x)))],
   [

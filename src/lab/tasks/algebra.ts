@@ -1,7 +1,7 @@
 import type { Random } from '../../engine/random.ts';
-import { distinct, fraction, mathsTask, type Makers } from './maths.ts';
+import { distinct, fraction, mathsTask, type Generators } from './maths.ts';
 
-/** As a person writes it, from the highest power down: (1, 0, -4) gives "x^2 - 4". */
+/** Writes a polynomial from the highest power down: (1, 0, -4) gives "x^2 - 4". */
 function polynomial(...coefficients: number[]): string {
   const terms = coefficients.flatMap((coefficient, index) => {
     if (coefficient === 0) return [];
@@ -12,12 +12,12 @@ function polynomial(...coefficients: number[]): string {
   return terms.join(' ').replace(/^\+ /, '').replace(/^- /, '-');
 }
 
-/** Either side of zero, and never zero. */
+/** Draws a whole number of either sign, but never zero. */
 function signed(random: Random, largest: number): number {
   return random.pick([-1, 1]) * random.int(1, largest);
 }
 
-const FIRST_STEPS: Makers = {
+const FIRST_STEPS: Generators = {
   'undo-adding'(random) {
     const [x, a] = distinct(random, 2, 1, 10);
     return [`Solve for x: x + ${a} = ${x + a}`, x];
@@ -56,7 +56,7 @@ const FIRST_STEPS: Makers = {
   },
 };
 
-const LINEAR: Makers = {
+const LINEAR: Generators = {
   'two-step-equation'(random) {
     const [a, b, x] = [random.int(2, 9), signed(random, 20), signed(random, 12)];
     return [`Solve for x: ${polynomial(a, b)} = ${a * x + b}`, x];
@@ -137,7 +137,7 @@ const LINEAR: Makers = {
   },
 };
 
-const ADVANCED: Makers = {
+const ADVANCED: Generators = {
   'quadratic-roots'(random) {
     const [p, q] = distinct(random, 2, -9, 9);
     return [`Find both solutions of ${polynomial(1, -p - q, p * q)} = 0.`, `${p}, ${q}`];

@@ -1,6 +1,6 @@
-import { distinct, fraction, gcd, mathsTask, properFraction, type Makers } from './maths.ts';
+import { distinct, fraction, gcd, mathsTask, properFraction, type Generators } from './maths.ts';
 
-const ONE_OPERATION: Makers = {
+const ONE_OPERATION: Generators = {
   sum({ int }) {
     const [a, b] = [int(2, 20), int(2, 12)];
     return [`What is ${a} + ${b}?`, a + b];
@@ -39,7 +39,7 @@ const ONE_OPERATION: Makers = {
   },
 };
 
-const TWO_OPERATIONS: Makers = {
+const TWO_OPERATIONS: Generators = {
   'long-sum'({ int }) {
     const [a, b, c] = [int(100, 999), int(100, 999), int(10, 99)];
     return [`What is ${a} + ${b} + ${c}?`, a + b + c];
@@ -86,7 +86,7 @@ const TWO_OPERATIONS: Makers = {
   },
 };
 
-const LONG_CHAINS: Makers = {
+const LONG_CHAINS: Generators = {
   // The shape of the synthetic benchmark in "Finding the Sweet Spot" (arXiv 2510.20653).
   'six-terms'(random) {
     const [a, b, c, d, e, f] = distinct(random, 6, 2, 49);

@@ -1,9 +1,9 @@
 import type { Random } from '../../engine/random.ts';
 import type { Rule, Unit } from '../../reflection/checks/instructions/rule.ts';
-import { drawItems, type Pattern } from './patterns.ts';
+import { datasetOf, type Pattern } from './patterns.ts';
 import type { Task } from './task.ts';
 
-/** A subject, then words that a text about it would reach for first. */
+/** Each row holds a subject, and then the words that a text about it is likeliest to use. */
 const TOPICS = `
 the ocean | water waves fish
 autumn | leaves trees season
@@ -42,7 +42,7 @@ forests | trees animals green`
 
 type Topic = (typeof TOPICS)[number];
 
-/** What is asked for, by the shape of the reply. `_` stands for the subject. */
+/** The requests for each shape of reply. `_` stands for the subject. */
 const REQUESTS = {
   prose: [
     'Write a short description of _.',
@@ -105,7 +105,7 @@ const CLOSINGS = [
 ];
 const KEYS = ['author', 'year', 'price', 'rating', 'language', 'audience'];
 
-/** In `wordings`, `#` stands for the number. */
+/** An instruction that bounds a count. In `wordings`, `#` stands for the number. */
 function counting(
   of: Unit,
   sizes: number[],
@@ -286,7 +286,7 @@ const INSTRUCTIONS = {
 
 type Recipe = [Shape, ...(keyof typeof INSTRUCTIONS)[]];
 
-// Only instructions that can all be kept at once share a recipe. Their number is the level.
+// A recipe holds only instructions that can all be followed at once. Their number is its level.
 const RECIPES: Recipe[] = [
   ['prose', 'word-limit'],
   ['prose', 'one-sentence'],
@@ -351,5 +351,5 @@ export const constraintsTask: Task = {
   provenance: 'A seeded generator over model-written topics and wordings.',
   levels: ['One instruction', 'Two instructions at once', 'Three instructions at once'],
   scorer: 'constraints',
-  items: (request) => ({ items: drawItems(PATTERNS, request), databases: [] }),
+  items: datasetOf(PATTERNS),
 };

@@ -1,4 +1,4 @@
-import { drawItems, writtenPatterns } from './patterns.ts';
+import { datasetOf, writtenPatterns } from './patterns.ts';
 import type { Task } from './task.ts';
 
 // Model-written. Each row holds a question, then every answer that is accepted.
@@ -305,5 +305,5 @@ export const factsTask: Task = {
   provenance: 'A model-written set, with model-written answers and aliases.',
   levels: ['What a child knows', 'What school teaches', 'What a keen quiz player knows'],
   scorer: 'aliases',
-  items: (request) => ({ items: drawItems(PATTERNS, request), databases: [] }),
+  items: datasetOf(PATTERNS),
 };

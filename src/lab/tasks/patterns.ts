@@ -1,21 +1,22 @@
+// A built-in data set is a list of patterns, from which items are drawn in turn.
 import { createRandom, deriveSeed, type Random } from '../../engine/random.ts';
-import type { Item, ItemRequest } from './task.ts';
+import { type Task, type Item, type ItemRequest } from './task.ts';
 
 export type Question = Omit<Item, 'id' | 'pattern'>;
 
-/** What tells one question from another. */
+/** The fields that tell one question from another. */
 type Asked = Pick<Item, 'input' | 'database' | 'language'>;
 type Drawn<Q> = Q & { id: string; pattern: string };
 
-/** One real kind of question: a generator, or a written list. */
+/** One kind of question, with a generator or a written list. */
 export type Pattern<Q = Question> = { name: string; level: number } & (
   { make(random: Random): Q } | { questions: readonly Q[] }
 );
 
 // A generator that repeats itself this many times in a row has nothing new left.
-const MOST_REPEATS = 50;
+const MAX_REPEATS = 50;
 
-/** Takes one question from each pattern in turn, and mixes the levels, so any start is a fair sample. */
+/** Takes one question from each pattern in turn, and mixes levels, so any prefix is a fair sample. */
 export function drawItems<Q extends Asked = Question>(
   patterns: readonly Pattern<Q>[],
   request: ItemRequest,
@@ -40,6 +41,11 @@ export function drawItems<Q extends Asked = Question>(
   return items.slice(0, count);
 }
 
+/** A task's `items`, for patterns that need no database. */
+export function datasetOf(patterns: readonly Pattern[]): Task['items'] {
+  return (request) => ({ items: drawItems(patterns, request), databases: [] });
+}
+
 function mixLevels<Q>(patterns: Pattern<Q>[]): Pattern<Q>[] {
   const taken = new Map<number, number>();
   const ranked = patterns.map((pattern) => {
@@ -56,7 +62,7 @@ function* questionsOf<Q extends Asked>(
   seen: Set<string>,
 ): Generator<Q> {
   const written = 'questions' in pattern ? random.shuffled(pattern.questions) : [];
-  for (let repeats = 0; repeats < MOST_REPEATS;) {
+  for (let repeats = 0; repeats < MAX_REPEATS;) {
     const question = 'make' in pattern ? pattern.make(random) : written.pop();
     if (!question) return;
     const key = `${question.database}\n${question.language}\n${question.input}`;

@@ -1,4 +1,4 @@
-import { drawItems, writtenPatterns } from './patterns.ts';
+import { datasetOf, writtenPatterns } from './patterns.ts';
 import type { Task } from './task.ts';
 
 // Model-written. Each row holds a positive review, then a negative one.
@@ -191,5 +191,5 @@ export const sentimentTask: Task = {
     'Sarcasm, understatement and verdicts that are only implied',
   ],
   scorer: 'label',
-  items: (request) => ({ items: drawItems(PATTERNS, request), databases: [] }),
+  items: datasetOf(PATTERNS),
 };

@@ -1,5 +1,7 @@
+// The six seeded databases of the SQL task.
 import type { Random } from '../../engine/random.ts';
 import type { SqlCell, SqlDatabase } from '../../reflection/tools/sql.ts';
+import { distinct } from './maths.ts';
 
 /**
  * Every domain has the same three tables, so that each query pattern fits all of them: owners
@@ -23,7 +25,7 @@ interface Domain {
     kind: string;
     kinds: string[];
     measures: [Measure, Measure];
-    /** A number that some rows lack. */
+    /** A numeric column that is NULL in some rows. */
     optional: string;
   };
   event: { noun: string; amount: Measure };
@@ -31,12 +33,12 @@ interface Domain {
 
 interface Measure {
   column: string;
-  least: number;
-  most: number;
+  min: number;
+  max: number;
 }
 
 const list = (text: string): string[] => text.split(', ');
-const measure = (column: string, least: number, most: number): Measure => ({ column, least, most });
+const measure = (column: string, min: number, max: number): Measure => ({ column, min, max });
 
 const PEOPLE: [string[], string[]] = [
   list('Amara, Bruno, Chen, Dalia, Emil, Farah'),
@@ -185,12 +187,12 @@ interface Thing {
   values: number[];
 }
 
-/** A domain filled with rows, and what a question may take from them. */
-export interface World {
+/** A domain's database, with the rows from which a question takes its values. */
+export interface PopulatedDomain {
   domain: Domain;
   things: Thing[];
   /** The things that have at least one event. */
-  busyThings: Thing[];
+  thingsWithEvents: Thing[];
   database: SqlDatabase;
 }
 
@@ -201,12 +203,12 @@ const EVENTS_OF_EACH_THING = [6, 5, 4, 3, 3, 3, 2, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1,
 const LACKS_OPTIONAL_EVERY = 5;
 export const YEARS = [2022, 2023, 2024];
 
-export function buildWorld(domain: Domain, random: Random): World {
+export function populate(domain: Domain, random: Random): PopulatedDomain {
   const { owner, thing, event } = domain;
   const things = buildThings(domain, random);
-  const busyThings = random.shuffled(things).slice(0, EVENTS_OF_EACH_THING.length);
-  const events = random.shuffled(repeatEach(busyThings, EVENTS_OF_EACH_THING));
-  const amounts = distinctValues(event.amount, events.length, random);
+  const thingsWithEvents = random.shuffled(things).slice(0, EVENTS_OF_EACH_THING.length);
+  const events = random.shuffled(repeatEach(thingsWithEvents, EVENTS_OF_EACH_THING));
+  const amounts = distinct(random, events.length, event.amount.min, event.amount.max);
   const schema = schemaOf(domain);
   const script = [
     schema,
@@ -234,7 +236,7 @@ export function buildWorld(domain: Domain, random: Random): World {
     ),
   ].join('\n');
   const database = { name: domain.name, schema, source: { script } };
-  return { domain, things, busyThings, database };
+  return { domain, things, thingsWithEvents, database };
 }
 
 function buildThings({ owner, thing }: Domain, random: Random): Thing[] {
@@ -242,7 +244,8 @@ function buildThings({ owner, thing }: Domain, random: Random): Thing[] {
   const labels = random.shuffled(firsts.flatMap((a) => seconds.map((b) => `${a} ${b}`)));
   const owners = random.shuffled(repeatEach(random.shuffled(owner.names), THINGS_OF_EACH_OWNER));
   const kinds = random.shuffled(repeatEach(random.shuffled(thing.kinds), THINGS_OF_EACH_KIND));
-  const columns = thing.measures.map((measure) => distinctValues(measure, owners.length, random));
+  // No two rows share a value, so every sort has one right order.
+  const columns = thing.measures.map(({ min, max }) => distinct(random, owners.length, min, max));
   return owners.map((name, index) => ({
     label: labels[index],
     kind: kinds[index],
@@ -276,13 +279,6 @@ function insert(noun: string, rows: SqlCell[][]): string {
 
 function repeatEach<T>(values: T[], times: number[]): T[] {
   return values.flatMap((value, index) => Array<T>(times[index]).fill(value));
-}
-
-/** No two rows share a value, so every sort has one right order. */
-function distinctValues({ least, most }: Measure, count: number, random: Random): number[] {
-  const values = new Set<number>();
-  while (values.size < count) values.add(random.int(least, most));
-  return [...values];
 }
 
 /** Each event has a week of its own, so no two dates tie. */

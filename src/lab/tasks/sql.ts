@@ -1,9 +1,9 @@
 import { createRandom, deriveSeed, type Random } from '../../engine/random.ts';
 import { drawItems, type Pattern } from './patterns.ts';
-import { buildWorld, DOMAINS, YEARS, type World } from './sql-databases.ts';
+import { populate, DOMAINS, YEARS, type PopulatedDomain } from './sql-databases.ts';
 import type { Task } from './task.ts';
 
-/** The words and values that one question is made of. Values come from the rows, so they match some. */
+/** The words and values of one question. The values come from the rows, so a query finds some. */
 interface Terms {
   owner: string;
   owners: string;
@@ -52,13 +52,16 @@ const SUMMARIES = [
   { word: 'average', aggregate: 'AVG' },
   { word: 'total', aggregate: 'SUM' },
 ];
+/** The chosen row is at least this many places from the highest and the lowest. */
 const MARGIN = 4;
 
-function drawTerms({ domain, things, busyThings }: World, random: Random): Terms {
+function drawTerms({ domain, things, thingsWithEvents }: PopulatedDomain, random: Random): Terms {
   const { owner, thing, event } = domain;
   const which = random.int(0, 1);
   const ranked = things.toSorted((a, b) => a.values[which] - b.values[which]);
-  const row = random.pick(ranked.slice(MARGIN, -MARGIN).filter((one) => busyThings.includes(one)));
+  const row = random.pick(
+    ranked.slice(MARGIN, -MARGIN).filter((one) => thingsWithEvents.includes(one)),
+  );
   const valueAt = (offset: number): number => ranked[ranked.indexOf(row) + offset].values[which];
   const join = (parent: string, child: string): string =>
     `${child}s JOIN ${parent}s ON ${child}s.${parent}_id = ${parent}s.id`;
@@ -259,25 +262,25 @@ export const sqlTask: Task = {
   ],
   scorer: 'sql',
   items(request) {
-    const worlds = DOMAINS.map((domain) =>
-      buildWorld(domain, createRandom(deriveSeed(request.seed, 'rows', domain.name))),
+    const domains = DOMAINS.map((domain) =>
+      populate(domain, createRandom(deriveSeed(request.seed, 'rows', domain.name))),
     );
-    const items = drawItems(patternsOver(worlds), request);
+    const items = drawItems(patternsOver(domains), request);
     const used = new Set(items.map(({ database }) => database));
-    const databases = worlds.map(({ database }) => database).filter(({ name }) => used.has(name));
+    const databases = domains.map(({ database }) => database).filter(({ name }) => used.has(name));
     return { items, databases };
   },
 };
 
-function patternsOver(worlds: World[]): Pattern[] {
+function patternsOver(domains: PopulatedDomain[]): Pattern[] {
   return QUERY_LEVELS.flatMap((patterns, index) =>
     Object.entries(patterns).map(([name, write]): Pattern => ({
       name,
       level: index + 1,
       make(random) {
-        const world = random.pick(worlds);
-        const [input, target] = write(drawTerms(world, random));
-        return { input, target, database: world.database.name };
+        const domain = random.pick(domains);
+        const [input, target] = write(drawTerms(domain, random));
+        return { input, target, database: domain.database.name };
       },
     })),
   );

@@ -1,3 +1,5 @@
+// As in inspect_ai, a task is a data set and a scorer. An `Item` is Inspect's `Sample`, and the
+// reflection strategies of an experiment take the place of its solvers.
 import type { Message } from '../../engine/model.ts';
 import type { SqlDatabase, SqlSandbox } from '../../reflection/tools/sql.ts';
 
@@ -10,7 +12,7 @@ export interface Item {
   target: string | string[];
   /** Generated items of one pattern are not independent, so intervals resample whole patterns. */
   pattern?: string;
-  /** Turns that come before `input`, such as a system prompt. */
+  /** The messages that come before `input`, such as a system prompt. */
   history?: Message[];
   /** The labels or options to choose from. */
   choices?: string[];
@@ -32,9 +34,9 @@ export interface Score {
   correct: boolean | null;
   /** The part of the reply that was taken as its answer. */
   extracted: string;
-  /** Why it scored so, where that is not plain from `extracted`. */
+  /** An explanation of the score, where `extracted` does not make it plain. */
   note?: string;
-  /** Further measures from 0 to 1, by name, such as METEOR beside chrF. */
+  /** Further metrics from 0 to 1, by name, such as METEOR beside chrF. */
   metrics?: Record<string, number>;
 }
 
@@ -56,21 +58,21 @@ export const SCORER_IDS = [
 ] as const;
 export type ScorerId = (typeof SCORER_IDS)[number];
 
-/** How a kind of answer is asked for and marked. Built-in tasks and users' files share these. */
+/** How a kind of answer is asked for and scored. Built-in tasks and users' files share scorers. */
 export interface Scorer {
   id: ScorerId;
   /** Completes "Scored by ...". */
   label: string;
   /** True where `Score.correct` is always null. */
   graded: boolean;
-  /** Room for a plain answer to finish, so that no strategy takes credit for mere tokens. */
+  /** Enough for a plain answer to finish, so that no strategy gains merely by having more tokens. */
   maxTokens: number;
   /** A reply that was cut off fails, whatever it would have scored. */
   needsWholeAnswer?: boolean;
   prompt(item: Item, databases: SqlDatabase[]): Message[];
-  /** Why no reply could be marked against this item, or null. Asked before a run starts. */
-  problemWith(item: Item, tools: ScoringTools): Promise<string | null>;
-  /** Never rejects on account of the reply, whatever a model wrote. */
+  /** Says why no reply could be scored against this item, or null. It is called before a run. */
+  validateItem(item: Item, tools: ScoringTools): Promise<string | null>;
+  /** It never rejects because of the reply, whatever a model wrote. */
   score(reply: string, item: Item, tools: ScoringTools): Promise<Score>;
 }
 
@@ -85,7 +87,7 @@ export interface Task {
   id: string;
   label: string;
   description: string;
-  /** Where the items come from, for the person: a seeded generator or a model-written set. */
+  /** Where the items come from, for display: a seeded generator or a model-written set. */
   provenance: string;
   /** What each level holds, easiest first. */
   levels: string[];
@@ -95,4 +97,14 @@ export interface Task {
    * A smaller count gives the first items of a larger one.
    */
   items(request: ItemRequest): ItemSet;
+}
+
+/** An item's history, followed by one message from the user. */
+export function userPrompt({ history = [] }: Item, content: string): Message[] {
+  return [...history, { role: 'user', content }];
+}
+
+/** The score of an answer that is simply right or wrong. */
+export function binaryScore(correct: boolean, extracted: string, note?: string | null): Score {
+  return { value: Number(correct), correct, extracted, ...(note && { note }) };
 }

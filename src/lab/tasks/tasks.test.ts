@@ -41,7 +41,7 @@ describe.each(TASKS)('$id', (task) => {
     const scorer = findScorer(task.scorer);
     const { items, databases } = draw();
     for (const item of items) {
-      expect(await scorer.problemWith(item, { databases, sql }), item.input).toBeNull();
+      expect(await scorer.validateItem(item, { databases, sql }), item.input).toBeNull();
       expect(scorer.prompt(item, databases).at(-1)).toEqual({
         role: 'user',
         content: expect.stringContaining(item.input),

@@ -1,4 +1,4 @@
-import { drawItems, writtenPatterns, type Question } from './patterns.ts';
+import { datasetOf, writtenPatterns, type Question } from './patterns.ts';
 import type { Task } from './task.ts';
 
 // Model-written. Each row holds English, German, French and Spanish; ` / ` divides wordings that
@@ -175,5 +175,5 @@ export const translationTask: Task = {
     'Subordinate clauses, the passive, the subjunctive and idioms',
   ],
   scorer: 'translation',
-  items: (request) => ({ items: drawItems(PATTERNS, request), databases: [] }),
+  items: datasetOf(PATTERNS),
 };

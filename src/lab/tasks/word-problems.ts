@@ -1,5 +1,5 @@
 import type { Random } from '../../engine/random.ts';
-import { distinct, mathsTask, properFraction, type Makers } from './maths.ts';
+import { distinct, mathsTask, properFraction, type Generators } from './maths.ts';
 
 export const NAMES =
   'Aisha Ben Carlos Dana Emma Farid Grace Hugo Ivy Jack Kofi Lena Mei Noah Omar Priya Rosa Sam'.split(
@@ -9,16 +9,16 @@ const THINGS = 'apples marbles stickers pencils books shells cards stamps balloo
   ' ',
 );
 
-/** Two people and two kinds of thing. Things are plural, so stories count two or more of them. */
-export function cast(random: Random): Record<'name' | 'friend' | 'things' | 'others', string> {
+/** Draws two people and two kinds of thing. The things are plural, so a story needs two or more. */
+export function drawCast(random: Random): Record<'name' | 'friend' | 'things' | 'others', string> {
   const [name, friend] = random.shuffled(NAMES);
   const [things, others] = random.shuffled(THINGS);
   return { name, friend, things, others };
 }
 
-const ONE_STEP: Makers = {
+const ONE_STEP: Generators = {
   join(random) {
-    const { name, things } = cast(random);
+    const { name, things } = drawCast(random);
     const [had, more] = distinct(random, 2, 2, 12);
     return [
       `${name} has ${had} ${things} and gets ${more} more. ` +
@@ -27,7 +27,7 @@ const ONE_STEP: Makers = {
     ];
   },
   'give-away'(random) {
-    const { name, friend, things } = cast(random);
+    const { name, friend, things } = drawCast(random);
     const [left, given] = distinct(random, 2, 2, 9);
     return [
       `${name} has ${left + given} ${things} and gives ${given} of them to ${friend}. ` +
@@ -52,7 +52,7 @@ const ONE_STEP: Makers = {
     ];
   },
   'how-many-more'(random) {
-    const { name, friend, things } = cast(random);
+    const { name, friend, things } = drawCast(random);
     const [fewer, gap] = distinct(random, 2, 2, 9);
     return [
       `${name} has ${fewer + gap} ${things}. ${friend} has ${fewer} ${things}. ` +
@@ -61,7 +61,7 @@ const ONE_STEP: Makers = {
     ];
   },
   'older-by'(random) {
-    const { name, friend } = cast(random);
+    const { name, friend } = drawCast(random);
     const [age, gap] = [random.int(5, 14), random.int(2, 6)];
     return [
       `${name} is ${age} years old. ${friend} is ${gap} years older than ${name}. ` +
@@ -70,7 +70,7 @@ const ONE_STEP: Makers = {
     ];
   },
   'equal-groups'(random) {
-    const { things } = cast(random);
+    const { things } = drawCast(random);
     const [boxes, each] = distinct(random, 2, 2, 9);
     return [
       `There are ${boxes} boxes with ${each} ${things} in each box. ` +
@@ -79,7 +79,7 @@ const ONE_STEP: Makers = {
     ];
   },
   'fair-shares'(random) {
-    const { things } = cast(random);
+    const { things } = drawCast(random);
     const [children, each] = distinct(random, 2, 2, 8);
     return [
       `A teacher shares ${children * each} ${things} equally among ${children} children. ` +
@@ -88,7 +88,7 @@ const ONE_STEP: Makers = {
     ];
   },
   'how-many-fit'(random) {
-    const { name } = cast(random);
+    const { name } = drawCast(random);
     const [price, tickets] = distinct(random, 2, 2, 9);
     return [
       `A ticket costs $${price}. How many tickets can ${name} buy with $${price * tickets}?`,
@@ -96,7 +96,7 @@ const ONE_STEP: Makers = {
     ];
   },
   'times-as-many'(random) {
-    const { name, friend, things } = cast(random);
+    const { name, friend, things } = drawCast(random);
     const [count, times] = [random.int(2, 10), random.int(3, 5)];
     return [
       `${name} has ${count} ${things}. ${friend} has ${times} times as many. ` +
@@ -106,7 +106,7 @@ const ONE_STEP: Makers = {
   },
 };
 
-const TWO_STEPS: Makers = {
+const TWO_STEPS: Generators = {
   'off-and-on'(random) {
     const [start, off, on] = [random.int(25, 60), random.int(4, 19), random.int(4, 19)];
     return [
@@ -116,7 +116,7 @@ const TWO_STEPS: Makers = {
     ];
   },
   change(random) {
-    const { name } = cast(random);
+    const { name } = drawCast(random);
     const [count, price] = distinct(random, 2, 2, 7);
     const paid = random.pick([50, 100]);
     return [
@@ -126,7 +126,7 @@ const TWO_STEPS: Makers = {
     ];
   },
   'unrelated-count'(random) {
-    const { things, others } = cast(random);
+    const { things, others } = drawCast(random);
     const [left, other, sold] = distinct(random, 3, 6, 45);
     return [
       `A shop has ${left + sold} ${things} and ${other} ${others}. ` +
@@ -143,7 +143,7 @@ const TWO_STEPS: Makers = {
     ];
   },
   'unknown-start'(random) {
-    const { name, things } = cast(random);
+    const { name, things } = drawCast(random);
     const [lost, found, now] = [random.int(5, 20), random.int(2, 12), random.int(15, 40)];
     return [
       `${name} lost ${lost} ${things}, then found ${found}, and now has ${now}. ` +
@@ -152,7 +152,7 @@ const TWO_STEPS: Makers = {
     ];
   },
   'fewer-and-total'(random) {
-    const { name, friend, things } = cast(random);
+    const { name, friend, things } = drawCast(random);
     const [count, gap] = [random.int(15, 50), random.int(3, 12)];
     return [
       `${name} has ${count} ${things}. ${friend} has ${gap} fewer than ${name}. ` +
@@ -161,7 +161,7 @@ const TWO_STEPS: Makers = {
     ];
   },
   'keep-then-share'(random) {
-    const { name } = cast(random);
+    const { name } = drawCast(random);
     const [kept, friends, each] = distinct(random, 3, 3, 12);
     return [
       `${name} bakes ${kept + friends * each} biscuits, ` +
@@ -199,9 +199,9 @@ const TWO_STEPS: Makers = {
 
 const dollars = (cents: number): string => `$${(cents / 100).toFixed(2)}`;
 
-const MANY_STEPS: Makers = {
+const MANY_STEPS: Generators = {
   shopping(random) {
-    const { name } = cast(random);
+    const { name } = drawCast(random);
     const [loaves, cartons] = distinct(random, 2, 2, 5);
     const [loaf, carton] = distinct(random, 2, 25, 70).map((fives) => 5 * fives);
     return [
@@ -223,7 +223,7 @@ const MANY_STEPS: Makers = {
     ];
   },
   overtime(random) {
-    const { name } = cast(random);
+    const { name } = drawCast(random);
     const [rate, usual, extra] = [
       2 * random.int(6, 15),
       random.pick([30, 35, 40]),
@@ -237,7 +237,7 @@ const MANY_STEPS: Makers = {
     ];
   },
   'fraction-of-the-rest'(random) {
-    const { name } = cast(random);
+    const { name } = drawCast(random);
     const [[a, b], [c, d]] = [properFraction(random, 5), properFraction(random, 5)];
     const unit = random.int(8, 20);
     return [
@@ -271,7 +271,7 @@ const MANY_STEPS: Makers = {
     ];
   },
   'ratio-gap'(random) {
-    const { name, friend } = cast(random);
+    const { name, friend } = drawCast(random);
     const [less, more] = properFraction(random, 9);
     const part = random.int(6, 30);
     return [
@@ -281,7 +281,7 @@ const MANY_STEPS: Makers = {
     ];
   },
   'needed-score'(random) {
-    const { name } = cast(random);
+    const { name } = drawCast(random);
     const scores = distinct(random, 3, 60, 85);
     const sum = scores[0] + scores[1] + scores[2];
     const goal = Math.ceil(sum / 3) + random.int(1, 3);

@@ -12,7 +12,7 @@ export function marking(scorer: Scorer, defaults: Partial<Item> = {}) {
   });
   return {
     score: (reply: string, item: Partial<Item> = {}) => scorer.score(reply, itemOf(item), tools),
-    problem: (item: Partial<Item>) => scorer.problemWith(itemOf(item), tools),
+    problem: (item: Partial<Item>) => scorer.validateItem(itemOf(item), tools),
     prompt: (item: Partial<Item>) => scorer.prompt(itemOf(item), []).at(-1)?.content,
   };
 }

@@ -18,7 +18,7 @@ import {
   linesOf,
   problemAt,
   quoteAll,
-  refuseSheetError,
+  checkSheetError,
   type Row,
   type SourceFile,
   type Table,
@@ -131,7 +131,7 @@ export async function instructionsIn(
   const found: Omit<Instruction, 'id'>[] = [];
 
   for (const item of questions?.listed ?? []) {
-    const problem = await findScorer(scorer).problemWith(item, { databases: [], sql });
+    const problem = await findScorer(scorer).validateItem(item, { databases: [], sql });
     if (problem) problems.push(`${table.name}, item ${item.id}: ${problem}`);
     else found.push({ prompt: findScorer(scorer).prompt(item, []), known: { item, scorer } });
   }
@@ -139,7 +139,7 @@ export async function instructionsIn(
     try {
       const draft = answers === 'drafts' && answerIn(row);
       const used = draft ? [...mapping.input, target!] : mapping.input;
-      for (const column of used) refuseSheetError(row.cells.get(column), column);
+      for (const column of used) checkSheetError(row.cells.get(column), column);
       const { input, history = [] } = readQuestion(row, mapping.input);
       if (isFence(input)) continue;
       found.push({

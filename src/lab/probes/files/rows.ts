@@ -16,7 +16,7 @@ import {
   cellText,
   quote,
   quoteAll,
-  refuseSheetError,
+  checkSheetError,
   type Row,
   type Table,
 } from '../../tasks/files/table.ts';
@@ -83,7 +83,7 @@ export function columnOf(table: Table, names: string, taken?: string): string | 
 export function textIn({ cells }: Row, column: string | undefined): string {
   if (column === undefined) return '';
   const cell = cells.get(column);
-  refuseSheetError(cell, column);
+  checkSheetError(cell, column);
   return [cell].flat().map(cellText).join('\n').trim();
 }
 
@@ -170,7 +170,7 @@ export function createQuestionReader(table: Table, options: RowOptions): Questio
     protocol,
     columns: { question: input.at(-1)!, answer: target },
     read(row) {
-      for (const column of [...input, target]) refuseSheetError(row.cells.get(column), column);
+      for (const column of [...input, target]) checkSheetError(row.cells.get(column), column);
       const question = readQuestion(row, input).input;
       const artefact = artefactIn(question, row.cells.get(target));
       if (artefact?.isLeftOut) throw new BadRow(artefact.message);

@@ -1,12 +1,12 @@
 import type { Random } from '../../../engine/random.ts';
-import { cast } from '../../tasks/word-problems.ts';
+import { drawCast } from '../../tasks/word-problems.ts';
 import { corruptProgram, work, type Step, type Working } from '../corrupt/program.ts';
 import { placeOf } from '../problem.ts';
 import { seededGenerator, type Maker } from './generator.ts';
 
 const [FIRST, SECOND, THIRD, FOURTH] = [0, 1, 2, 3].map((resultOf) => ({ resultOf }));
 
-type Props = ReturnType<typeof cast> & Pick<Random, 'int' | 'pick'>;
+type Props = ReturnType<typeof drawCast> & Pick<Random, 'int' | 'pick'>;
 
 /** A question and the steps that solve it. Its numbers may be careless: unfair draws are thrown back. */
 type Story = (props: Props) => [question: string, ...steps: Step[]];
@@ -19,7 +19,7 @@ function makersOf(stories: Record<string, Story>): Record<string, Maker> {
 
 function makerOf(story: Story): Maker {
   return (random) => {
-    const [input, ...steps] = story({ ...cast(random), ...random });
+    const [input, ...steps] = story({ ...drawCast(random), ...random });
     const clean = work(steps);
     const gold = clean.results.at(-1)!;
     // The paper's rule scores the last number, so copying one from the prompt must never be right.

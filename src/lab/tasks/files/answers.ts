@@ -1,3 +1,5 @@
+// Turns a column of answers into targets. The whole column decides what one cell cannot: the decimal
+// mark, the set of labels, and how an answer refers to its choice.
 import { badInput } from '../../../engine/fault.ts';
 import { mentionsIn, plainText } from '../../../reflection/text/numbers.ts';
 import { CLOSING_UNIT } from '../scorers/number.ts';
@@ -13,13 +15,13 @@ const FULL_LABELS = new Map([
   ['neg', 'negative'],
   ['pos', 'positive'],
 ]);
-export const MOST_LABELS = 200;
+export const MAX_LABELS = 200;
 
 const LETTER = /^\(?([a-z])[).]?$/i;
 const BRACKETED_OPTION = /^\(([A-Z])\)(?= )/gm;
 const ANY_OPTION = /(?<=^|\s)\(?([a-z])[).:](?=\s)/gi;
 
-/** 0 for "A", "a)" or "(A)", and so on. */
+/** Gives 0 for "A", "a)" or "(A)", and so on. */
 function positionOfLetter(text: string): number | undefined {
   const letter = LETTER.exec(text)?.[1].toUpperCase();
   return letter ? letter.charCodeAt(0) - 'A'.charCodeAt(0) : undefined;
@@ -44,7 +46,7 @@ export function isCommonLabel(answer: string): boolean {
   return PAIRS.some((pair) => pair.includes(labelKey(answer)));
 }
 
-/** What all spellings of one label share. */
+/** The form that all spellings of one label share. */
 function labelKey(label: string): string {
   return label
     .normalize('NFKC')
@@ -57,8 +59,8 @@ export function labelsAmong(answers: string[]): Map<string, string> {
   const uses = new Map<string, number>();
   for (const answer of answers) uses.set(answer, (uses.get(answer) ?? 0) + 1);
   // Between equals, the spelling that is nearest to its key wins.
-  const oddness = (text: string): number => Number(text.toLowerCase() !== labelKey(text));
-  const ranked = [...uses].sort(([a, m], [b, n]) => n - m || oddness(a) - oddness(b));
+  const distanceOf = (text: string): number => Number(text.toLowerCase() !== labelKey(text));
+  const ranked = [...uses].sort(([a, m], [b, n]) => n - m || distanceOf(a) - distanceOf(b));
   const labels = new Map(ranked.reverse().map(([text]) => [labelKey(text), text]));
   const pair = labels.size === 1 && PAIRS.find((both) => both.some((label) => labels.has(label)));
   for (const label of pair || []) labels.set(label, labels.get(label) ?? label);
@@ -77,44 +79,44 @@ function nameOfClass(answer: string, names: string[]): string {
   throw new BadRow(`The label ${answer} has no name; those from 0 up are ${quoteAll(names)}.`);
 }
 
-/** How a file's answers point at their choices. One answer such as "2" or "A" cannot tell. */
-type Pointer = 'text' | 'letter' | 'from-0' | 'from-1';
+/** How a file's answers refer to their choices. One answer such as "2" or "A" does not show it. */
+type KeyFormat = 'text' | 'letter' | 'from-0' | 'from-1';
 
-function pointedAt(answer: string, choices: string[], pointer: Pointer): string | undefined {
-  if (pointer === 'text') {
+function choiceFor(answer: string, choices: string[], format: KeyFormat): string | undefined {
+  if (format === 'text') {
     const same = (choice: string): boolean => labelKey(choice) === labelKey(answer);
     return choices.includes(answer) ? answer : choices.find(same);
   }
-  if (pointer === 'letter') {
+  if (format === 'letter') {
     return choices[positionOfLetter(answer) ?? -1];
   }
-  return /^\d+$/.test(answer) ? choices[Number(answer) - Number(pointer === 'from-1')] : undefined;
+  return /^\d+$/.test(answer) ? choices[Number(answer) - Number(format === 'from-1')] : undefined;
 }
 
-/** The way of pointing that fits the most rows. Where both countings fit, they start at `first`. */
-function findPointer(rows: { answer: string; choices: string[] }[], first: 0 | 1): Pointer {
-  const pointers: Pointer[] = ['letter', 'text', `from-${first}`, first ? 'from-0' : 'from-1'];
-  const fits = pointers.map(
-    (pointer) =>
+/** The format that fits the most rows. If positions from 0 and from 1 both fit, `first` decides. */
+function findKeyFormat(rows: { answer: string; choices: string[] }[], first: 0 | 1): KeyFormat {
+  const formats: KeyFormat[] = ['letter', 'text', `from-${first}`, first ? 'from-0' : 'from-1'];
+  const fits = formats.map(
+    (format) =>
       rows.filter(
-        ({ answer, choices }) => answer && pointedAt(answer, choices, pointer) !== undefined,
+        ({ answer, choices }) => answer && choiceFor(answer, choices, format) !== undefined,
       ).length,
   );
-  return pointers[fits.indexOf(Math.max(...fits))];
+  return formats[fits.indexOf(Math.max(...fits))];
 }
 
 /**
  * An answer as the label scorer takes it: the text of its choice, or the letter that it was.
  * Blank `choices` keep their places here, though the scorer never sees them.
  */
-function chosenBy(answer: string, choices: string[], pointer: Pointer): string {
+function chosenBy(answer: string, choices: string[], format: KeyFormat): string {
   const shown = choices.filter(Boolean);
-  for (const way of [pointer, 'text', 'letter'] as const) {
-    const choice = pointedAt(answer, choices, way);
+  for (const way of [format, 'text', 'letter'] as const) {
+    const choice = choiceFor(answer, choices, way);
     if (choice === '') throw new BadRow(`The answer ${quote(answer)} names a blank choice.`);
     if (choice === undefined) continue;
     const isUnmistakable =
-      pointedAt(answer, shown, 'letter') === choice && !pointedAt(answer, shown, 'text');
+      choiceFor(answer, shown, 'letter') === choice && !choiceFor(answer, shown, 'text');
     return way === 'letter' && isUnmistakable ? answer : choice;
   }
   throw new BadRow(`The answer ${quote(answer)} is none of the choices: ${quoteAll(shown)}.`);
@@ -143,7 +145,7 @@ export function looksNumeric(text: string): boolean {
   return /^-?\d+\/\d+$/.test(text) || DECIMAL_MARKS.some((mark) => readAs(mark, text) !== null);
 }
 
-/** "12 km" as "12" and " km". Any other text is all `number`. */
+/** Splits "12 km" into "12" and " km". Any other text is all `number`. */
 export function splitUnit(text: string): { number: string; unit: string } {
   const unit = CLOSING_UNIT.exec(text)?.[0] ?? '';
   const number = text.slice(0, text.length - unit.length);
@@ -200,7 +202,7 @@ interface AnswerReader {
 }
 
 /** Turns the answers of one row, of which there is at least one, into its target. */
-type Refine = (answers: string[], row: Row, question: string) => Answer;
+type ToTarget = (answers: string[], row: Row, question: string) => Answer;
 
 interface Column {
   table: Table;
@@ -210,31 +212,30 @@ interface Column {
   notices: string[];
 }
 
-const REFINERS: Partial<Record<ScorerId, (column: Column) => Refine>> = {
+const CONVERTERS: Partial<Record<ScorerId, (column: Column) => ToTarget>> = {
   label: asLabels,
   number: asNumbers,
   mixed: asMixed,
 };
 
-/** Reads each row's answer in the light of the whole column. */
 export function createAnswerReader(table: Table, mapping: TargetMapping): AnswerReader {
   const { scorer, target } = mapping;
   const isFreeText = scorer === 'translation' || scorer === 'sql' || scorer === 'constraints';
   const answersIn = ({ cells }: Row): string[] =>
     cellList(cells.get(target), table).map((text) => (isFreeText ? text : finalAnswer(text)));
   const column: Column = { table, mapping, answers: table.rows.map(answersIn), notices: [] };
-  const refine = (REFINERS[scorer] ?? asText)(column);
+  const toTarget = (CONVERTERS[scorer] ?? asText)(column);
   return {
     notices: column.notices,
     read(row, question) {
       const answers = answersIn(row);
       if (answers.length === 0) throw new BadRow(`The answer (${quote(target)}) is missing.`);
-      return refine(answers, row, question);
+      return toTarget(answers, row, question);
     },
   };
 }
 
-function asNumbers({ table, mapping, answers: all, notices }: Column): Refine {
+function asNumbers({ table, mapping, answers: all, notices }: Column): ToTarget {
   const numberIn = (answer: string): string => splitUnit(answer).number;
   const mark = mapping.decimal ?? findDecimalMark(all.flat().map(numberIn), table.separator);
   const odd = table.rows.filter((_, index) => !all[index].map(numberIn).every(looksNumeric));
@@ -253,7 +254,7 @@ function asNumbers({ table, mapping, answers: all, notices }: Column): Refine {
 }
 
 /** A row with options is read as labels are, and any other as a number if it is one. */
-function asMixed(column: Column): Refine {
+function asMixed(column: Column): ToTarget {
   const { table, mapping } = column;
   const [asLabel, asNumber] = [asLabels(column), asNumbers(column)];
   return (answers, row, question) => {
@@ -265,7 +266,7 @@ function asMixed(column: Column): Refine {
 }
 
 /** Text stays as it is, but for the decimal commas that a spreadsheet gave to numbers among it. */
-function asText({ table: { separator = ',' }, mapping, answers: all }: Column): Refine {
+function asText({ table: { separator = ',' }, mapping, answers: all }: Column): ToTarget {
   const mark =
     mapping.decimal ?? (separator === ',' ? null : findDecimalMark(all.flat(), separator));
   const plain = (text: string): string =>
@@ -273,34 +274,34 @@ function asText({ table: { separator = ',' }, mapping, answers: all }: Column): 
   return (answers) => ({ target: oneOrAll(answers.map(plain)) });
 }
 
-function asLabels({ table, mapping, answers: all, notices }: Column): Refine {
+function asLabels({ table, mapping, answers: all, notices }: Column): ToTarget {
   const choicesIn = ({ cells }: Row): string[] =>
     mapping.choices.flatMap((name) => cellValues(cells.get(name), table));
-  const pointer = findPointer(
+  const format = findKeyFormat(
     table.rows.map((row, index) => ({ answer: all[index][0] ?? '', choices: choicesIn(row) })),
     firstOptionNumber(mapping.choices),
   );
   const names = mapping.labels;
   const spellings = labelsAmong(names.length > 0 ? names : all.flat());
   const labels = [...spellings.values()];
-  if (pointer.startsWith('from-')) {
-    notices.push(`The answers are read as positions among the choices, from ${pointer.at(-1)}.`);
+  if (format.startsWith('from-')) {
+    notices.push(`The answers are read as positions among the choices, from ${format.at(-1)}.`);
   } else if (names.length > 0) {
     notices.push(`The labels from 0 up are read as ${quoteAll(names)} (--labels renames them).`);
   }
   return (answers, row, question) => {
     const own = choicesIn(row);
     if (own.some(Boolean)) {
-      const target = oneOrAll(answers.map((one) => chosenBy(one, own, pointer)));
+      const target = oneOrAll(answers.map((one) => chosenBy(one, own, format)));
       return { target, choices: own.filter(Boolean) };
     }
     const named = answers.map((answer) => nameOfClass(answer, names));
     const target = oneOrAll(named.map((label) => spellings.get(labelKey(label)) ?? label));
     const within = optionsWithin(question, answers[0]);
     if (within.length > 0) return { target, choices: within };
-    if (labels.length <= MOST_LABELS) return { target, choices: labels };
+    if (labels.length <= MAX_LABELS) return { target, choices: labels };
     throw badInput(
-      `The column ${quote(mapping.target)} has over ${MOST_LABELS} different answers, too many ` +
+      `The column ${quote(mapping.target)} has over ${MAX_LABELS} different answers, too many ` +
         'to be labels. Choose another column or another scorer.',
     );
   };

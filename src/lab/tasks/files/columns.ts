@@ -1,3 +1,4 @@
+// Recognises a column's role, and its language, by its header.
 /** The headers that each role goes by, likeliest first, as `keyOf` writes them. */
 const NAMES = {
   input:
@@ -32,7 +33,7 @@ export function columnsFor(role: Role, columns: readonly string[]): string[] {
   return columnsNamed(NAMES[role], columns);
 }
 
-/** The same for any `names`, parted by spaces. */
+/** The columns that have one of `names`, which are separated by spaces. */
 export function columnsNamed(names: string, columns: readonly string[]): string[] {
   const isAdorned = (column: string): number => Number(column.toLowerCase() !== keyOf(column));
   const ranked = columns.toSorted((a, b) => isAdorned(a) - isAdorned(b));
@@ -68,13 +69,13 @@ const CODE = /^(?:sentence_)?([a-z]{2,3})(?:[-_](?:[a-z]{2}|[a-z]{4}))?$/i;
 // Each is also the code of a language, but in a file's name it hardly ever means that.
 const NOT_LANGUAGES = new Set(['src', 'ref', 'tgt', 'dev', 'txt', 'new', 'raw']);
 
-/** "German" for "de", "deu", "de-AT" or "deu_Latn". */
+/** Gives "German" for "de", "deu", "de-AT" or "deu_Latn". */
 export function languageOfCode(code: string): string | undefined {
   const language = CODE.exec(code)?.[1].toLowerCase();
   return language && !NOT_LANGUAGES.has(language) ? LANGUAGE_NAMES.of(language) : undefined;
 }
 
-/** As in "news-ref.deu.txt", "train.de" and "deu_Latn.devtest". */
+/** The language in a name such as "news-ref.deu.txt", "train.de" and "deu_Latn.devtest". */
 export function languageOfFile(path: string): string | undefined {
   const parts = path.slice(path.lastIndexOf('/') + 1).split('.');
   return parts.map(languageOfCode).findLast(Boolean);

@@ -18,12 +18,12 @@ export function databasesNamed({ rows }: Table, { database }: Mapping): Set<stri
   return new Set(names.filter(Boolean));
 }
 
-/** A SQLite file, a script, or the CSV file of a table whose schema is among `paths`. */
+/** Whether it is a SQLite file, a script, or the CSV file of a table whose schema is among `paths`. */
 export function isDatabaseFile(path: string, paths: Set<string>): boolean {
   return SQLITE_FILE.test(path) || SCRIPT_FILE.test(path) || paths.has(schemaFor(path) ?? '');
 }
 
-/** "shop" for shop.sqlite, shop.sql and shop/schema.sql; null for any other kind of file. */
+/** Gives "shop" for shop.sqlite, shop.sql and shop/schema.sql; null for any other kind of file. */
 export function databaseNameOf(path: string): string | null {
   if (!SQLITE_FILE.test(path) && !SCRIPT_FILE.test(path)) return null;
   const parts = path.replace(/\.[^./]+$/, '').split('/');
@@ -73,7 +73,7 @@ async function scriptOf(name: string, schema: SourceFile, files: SourceFile[]): 
   return [fromMySql(script, name), 'BEGIN;', ...inserts, 'COMMIT;'].join('\n');
 }
 
-/** Such schemas name the database before each table, and declare indexes within it. */
+/** Removes what SQLite cannot read: the database's name before each table, and inline indexes. */
 function fromMySql(schema: string, name: string): string {
   const index = /,\s*(?:INDEX|KEY)\s+[\w`]+\s*\((?:[^()]|\(\d+\))*\)/gi;
   return `${schema.replaceAll(`\`${name}\`.`, '').replace(index, '')}\n;`;
@@ -94,7 +94,7 @@ async function insertsOf(file: SourceFile): Promise<string> {
   return tuples.length > 0 ? `${into} VALUES ${tuples.join(',\n')};` : '';
 }
 
-/** Fewer tokens for the prompt. A comment would swallow the rest of its line, so it stays as it is. */
+/** Saves tokens in the prompt. A statement with a comment is kept, as that ends only with its line. */
 function oneLine(create: string): string {
   if (create.includes('--')) return create;
   return create.replace(/\s+/g, ' ').replaceAll('( ', '(').replaceAll(' )', ')');

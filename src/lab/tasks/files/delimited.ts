@@ -26,7 +26,7 @@ const MERGED =
   'A quotation mark seems to join several rows into one. Put quotation marks round its field ' +
   'and write it twice (""), or take the tabs out of the field.';
 
-/** CSV and TSV. With `header` false, the columns are called "1", "2" and so on. */
+/** Reads CSV and TSV. With `header` false, the columns are called "1", "2" and so on. */
 export function readDelimited(file: TextFile, header = true): Table {
   const whole = file.text.trimEnd();
   const declared = SEPARATOR_LINE.exec(whole.slice(0, whole.indexOf('\n')));
@@ -38,8 +38,8 @@ export function readDelimited(file: TextFile, header = true): Table {
   // Rows that only seem merged could be read either way, so they stay reported.
   if (separator !== '\t' || table.problems.every(({ message }) => message === MERGED)) return table;
   const unquoted = read(false);
-  const isSound = unquoted.rows.every(({ cells }) => cells.size === unquoted.columns.length);
-  return isSound && unquoted.problems.length === 0 ? unquoted : table;
+  const isRegular = unquoted.rows.every(({ cells }) => cells.size === unquoted.columns.length);
+  return isRegular && unquoted.problems.length === 0 ? unquoted : table;
 }
 
 /** A sheet is read as the CSV file that it would be saved as, and its places are called rows. */
@@ -149,7 +149,7 @@ function tableOf(
     const place = placeOf(name, line, merged || line.badQuotes, unit);
     const fault = merged
       ? MERGED
-      : faultIn(line, header.length, unit === 'line' ? separator : null);
+      : problemIn(line, header.length, unit === 'line' ? separator : null);
     if (fault) table.problems.push(problemAt(place, fault));
     else if (hasHeader && header.every((field, index) => field === line.fields[index])) {
       table.notices.push(`The header is repeated on ${place.where}, and was left out there.`);
@@ -187,7 +187,7 @@ function seemsMerged({ first, last, fields, badQuotes }: Line, width: number): b
   });
 }
 
-function faultIn(
+function problemIn(
   { fields, badQuotes }: Line,
   width: number,
   separator: string | null,

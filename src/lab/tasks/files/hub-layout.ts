@@ -19,7 +19,7 @@ export interface HubPart {
 /** The branch on which the hub keeps a data set as Parquet, at CONFIG/SPLIT/0000.parquet. */
 export const CONVERTED = 'refs/convert/parquet';
 
-// Those that a model is least likely to have been trained on come first.
+// The splits that a model is least likely to have been trained on come first.
 const SPLITS = 'test testing devtest validation valid val dev eval evaluation train training'.split(
   ' ',
 );
@@ -28,12 +28,12 @@ const DEFAULT_CONFIGS = ['default', 'main'];
 const NOT_DATA = /(^|\/)(\.|(dataset_infos?|dataset_dict|state|config|metadata)\.json$)/;
 const SHARD = /-\d{5}-of-\d{5}.*$/;
 
-/** "test.jsonl" for "test.jsonl.gz". */
+/** Gives "test.jsonl" for "test.jsonl.gz". */
 export function unpackedName(path: string): string {
   return path.replace(/\.gz$/i, '');
 }
 
-/** What a repository offers, from the names of its files. */
+/** Groups a repository's files into configurations and splits, by their names. */
 export function partsOf(files: HubFile[], revision?: string): HubPart[] {
   const parts = new Map<string, HubPart>();
   for (const file of files.toSorted((a, b) => a.path.localeCompare(b.path))) {

@@ -26,7 +26,7 @@ export interface HubRequest extends ReadOptions {
 
 const REFERENCE =
   /^(?:hf:(?:\/\/datasets\/)?|https:\/\/huggingface\.co\/datasets\/)?((?:\w[\w.-]*\/)?\w[\w.-]*)\/?$/;
-const MOST_FILES = 20_000;
+const MAX_FILES = 20_000;
 const SLICE_BYTES = 2 ** 15;
 
 /** The id in "owner/name", "hf:owner/name" or the address of a data set's page. */
@@ -61,15 +61,13 @@ async function filesOf(name: string, revision: string, hub: Hub): Promise<HubFil
   });
   try {
     for await (const { type, path, size } of listing) {
-      if (type !== 'file' || files.push({ path, size }) <= MOST_FILES) continue;
-      throw badInput(
-        `${name} has over ${MOST_FILES} files. Download the one you need and open it.`,
-      );
+      if (type !== 'file' || files.push({ path, size }) <= MAX_FILES) continue;
+      throw badInput(`${name} has over ${MAX_FILES} files. Download the one you need and open it.`);
     }
   } catch (error) {
     throw error instanceof HubApiError
-      ? refusal(name, error.statusCode, error)
-      : broken(name, error);
+      ? httpFault(name, error.statusCode, error)
+      : networkFault(name, error);
   }
   return files;
 }
@@ -123,14 +121,14 @@ async function download(
   try {
     const folder = `${baseOf(hub)}/datasets/${id}/resolve/${encodeURIComponent(revision)}`;
     const response = await fetch(`${folder}/${encoded}`, ANONYMOUS);
-    if (!response.ok) throw refusal(id, response.status);
+    if (!response.ok) throw httpFault(id, response.status);
     return { name: path, bytes: new Uint8Array(await response.arrayBuffer()) };
   } catch (error) {
-    throw broken(id, error);
+    throw networkFault(id, error);
   }
 }
 
-/** Unpacks a slice at a time, so that the limit is met before a huge file is held. */
+/** Unpacks a slice at a time, so that the limit is reached before a huge file is in memory. */
 function unpacked(file: SourceFile): SourceFile {
   const name = unpackedName(file.name);
   if (name === file.name) return file;
@@ -167,7 +165,7 @@ function baseOf({ address }: Hub): string {
   return address.replace(/\/$/, '');
 }
 
-function refusal(id: string, status: number, cause?: unknown): Fault {
+function httpFault(id: string, status: number, cause?: unknown): Fault {
   const advice = [401, 403, 404].includes(status)
     ? 'Check its id. If it is private or gated, download its file and open that.'
     : 'Try again in five minutes.';
@@ -175,7 +173,7 @@ function refusal(id: string, status: number, cause?: unknown): Fault {
   return new Fault('download-refused', message, { cause });
 }
 
-function broken(id: string, cause: unknown): Fault {
+function networkFault(id: string, cause: unknown): Fault {
   if (cause instanceof Fault) return cause;
   const message = `The data set ${id} could not be fetched (${messageOf(cause)}). Check the connection.`;
   return new Fault('download-broken', message, { cause });

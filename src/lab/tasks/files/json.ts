@@ -29,7 +29,7 @@ interface JsonDocument {
   lines: Map<unknown[], number[]>;
 }
 
-/** JSON.parse gives no line numbers, rounds long integers, and cannot be stopped at a limit. */
+/** Unlike JSON.parse, this gives line numbers, keeps long integers, and stops at a limit. */
 export function parseJson(name: string, text: string, firstLine = 1): JsonDocument {
   const root: unknown[] = [];
   const open: (unknown[] | Record<string, unknown>)[] = [root];
@@ -76,7 +76,7 @@ export function parseJson(name: string, text: string, firstLine = 1): JsonDocume
   return { value: root[0], lines };
 }
 
-/** A list of rows, an object that holds one such list, or a single row. */
+/** Reads a list of rows, an object that holds one such list, or a single row. */
 export function readJson(file: TextFile): Table {
   const { name } = file;
   const { value, lines } = parseDocument(file);

@@ -263,7 +263,7 @@ describe('numbers', () => {
   it('keeps a unit, in a form that the number scorer takes', async () => {
     const { listed, targets, notices } = await read(file('a.csv', 'q;a\nA?;3,5 kg\nB?;1.200 figs'));
     expect([targets, notices]).toEqual([['3.5 kg', '1200 figs'], []]);
-    for (const item of listed) expect(await findScorer('number').problemWith(item)).toBeNull();
+    for (const item of listed) expect(await findScorer('number').validateItem(item)).toBeNull();
   });
 
   it('points out an answer that is no number', async () => {

@@ -1,3 +1,4 @@
+// Guesses which column holds what, and which scorer suits the answers.
 import { badInput } from '../../../engine/fault.ts';
 import { isQuery } from '../../../reflection/tools/sql.ts';
 import { kindOf, type Kind } from '../scorers/mixed.ts';
@@ -9,7 +10,7 @@ import {
   labelInFull,
   labelsAmong,
   looksNumeric,
-  MOST_LABELS,
+  MAX_LABELS,
   optionsWithin,
   SENTIMENTS,
   splitUnit,
@@ -20,19 +21,19 @@ import { cellList, cellText, quote, quoteAll, type Table } from './table.ts';
 
 const SAMPLE_ROWS = 1000;
 // Answers are labels if there are few of them and each comes up this often.
-const FEW_LABELS = { most: 20, uses: 4 };
-const MOST_WORDS_OF_A_NAME = 5;
+const FEW_LABELS = { max: 20, uses: 4 };
+const MAX_NAME_WORDS = 5;
 const UNDECIDED = /^(?:maybe|neutral|mixed|unknown)$/i;
 // A formula has no words, and the symbolic scorer would hold a reply to their very spelling.
 const WORDS = /^\p{L}[\p{L} .'’/-]*\p{L}{2}|^n\/a$/iu;
 
-/** A spreadsheet's numbers, such as "2,5" and "(7)", are yet to be made plain. */
+/** The kind of an answer that may still be a spreadsheet's number, such as "2,5" or "(7)". */
 function kindIn(answer: string): Kind {
   if (answer.includes('\\frac')) return 'maths';
   return looksNumeric(splitUnit(answer).number) ? 'number' : kindOf(answer);
 }
 
-/** The one scorer that suits every row, or else `mixed`, which marks each by its own kind. */
+/** The one scorer that suits every row, or else `mixed`, which scores each by its own kind. */
 function guessScorer(table: Table, mapping: Omit<Mapping, 'scorer'>): ScorerId {
   const { input, target } = mapping;
   if (!target) return 'exact';
@@ -52,9 +53,11 @@ function guessScorer(table: Table, mapping: Omit<Mapping, 'scorer'>): ScorerId {
   if (mapping.labels.length > 0) return 'label';
 
   // One odd row is enough to make a file mixed, so from here on every row counts.
-  const keys = table.rows.map(({ cells }) => cellList(cells.get(target), table).map(finalAnswer));
+  const allAnswers = table.rows.map(({ cells }) =>
+    cellList(cells.get(target), table).map(finalAnswer),
+  );
   const sorts = table.rows.flatMap(({ cells }, index) => {
-    const [answer] = keys[index];
+    const [answer] = allAnswers[index];
     if (answer === undefined) return [];
     const listsOptions = optionsWithin(cellText(cells.get(input.at(-1)!)), answer).length > 0;
     const hasOwn = mapping.choices.some((column) => cellList(cells.get(column), table).length > 0);
@@ -64,7 +67,7 @@ function guessScorer(table: Table, mapping: Omit<Mapping, 'scorer'>): ScorerId {
   const choices = sorts.filter((sort) => sort === 'choice').length;
   if (choices > 0) return choices > sorts.length / 2 && !sorts.includes('open') ? 'label' : 'mixed';
 
-  const kinds = new Map([...new Set(keys.flat())].map((answer) => [answer, kindIn(answer)]));
+  const kinds = new Map([...new Set(allAnswers.flat())].map((answer) => [answer, kindIn(answer)]));
   const shareOf = (kind: Kind): number => share((answer) => kinds.get(answer) === kind);
   const areAll = (...allowed: Kind[]): boolean =>
     [...kinds.values()].every((kind) => allowed.includes(kind));
@@ -74,16 +77,16 @@ function guessScorer(table: Table, mapping: Omit<Mapping, 'scorer'>): ScorerId {
   );
   const isNamedLabel = /^(label|sentiment|class)$/.test(keyOf(target));
   const labels = labelsAmong(answers).size;
-  if (isNamedLabel && labels < answers.length && labels <= MOST_LABELS) return 'label';
+  if (isNamedLabel && labels < answers.length && labels <= MAX_LABELS) return 'label';
   if (shareOf('maths') > 0.05 && !hasWords) return 'symbolic';
   if (areAll('number')) return 'number';
   if (shareOf('number') + shareOf('maths') > 0.5) return 'mixed';
   // Lists name the aliases that are accepted.
   if (lists.filter((list) => list.length > 1).length > lists.length / 4) return 'aliases';
   if (shareOf('marks') > 0.5) return 'exact';
-  const areFew = labels <= Math.min(FEW_LABELS.most, answers.length / FEW_LABELS.uses);
+  const areFew = labels <= Math.min(FEW_LABELS.max, answers.length / FEW_LABELS.uses);
   const areVerdicts = [...kinds.keys()].every((one) => isCommonLabel(one) || UNDECIDED.test(one));
-  // A name that comes up once among many a yes and no is an answer, and no third label.
+  // A name that comes up once among many a yes and no is an answer, not a third label.
   const hasStray = (): boolean =>
     [...kinds.keys()].some(
       (one) => !isCommonLabel(one) && answers.indexOf(one) === answers.lastIndexOf(one),
@@ -92,7 +95,7 @@ function guessScorer(table: Table, mapping: Omit<Mapping, 'scorer'>): ScorerId {
     return 'label';
   if (!areAll('name', 'marks', 'maths')) return 'mixed';
   const isName = (answer: string): boolean =>
-    answer.split(' ', MOST_WORDS_OF_A_NAME + 1).length <= MOST_WORDS_OF_A_NAME;
+    answer.split(' ', MAX_NAME_WORDS + 1).length <= MAX_NAME_WORDS;
   if (share(isName) <= 0.5) return 'exact';
   return areAll('name') ? 'aliases' : 'mixed';
 }
@@ -102,7 +105,7 @@ function isTranslation(headers: string, table: Table): boolean {
   return headers === 'source target' && columnsFor('language', table.columns).length > 0;
 }
 
-/** What each column means. Plain data, for a person to see and change. */
+/** What each column means. It is plain data, which the user can see and change. */
 export interface Mapping {
   /** The columns that make up the question, in order. Empty if none was recognised. */
   input: string[];
@@ -116,11 +119,11 @@ export interface Mapping {
   language: string | null;
   /** The names of the classes 0, 1 ..., where the answers are such numbers. */
   labels: string[];
-  /** Null lets the answers show it. */
+  /** If null, the mark is inferred from the answers. */
   decimal: DecimalMark | null;
 }
 
-/** Keeps what the person has `chosen`, and guesses the rest to suit it. */
+/** Keeps what the user has `chosen`, and guesses the rest to suit it. */
 export function guessMapping(table: Table, chosen: Partial<Mapping> = {}): Mapping {
   const named = (name: string): string => findColumn(table, name);
   const single = (role: 'id' | 'database'): string | null => {
@@ -129,9 +132,9 @@ export function guessMapping(table: Table, chosen: Partial<Mapping> = {}): Mappi
   };
   const asked = chosen.language && (languageOfCode(chosen.language) ?? chosen.language);
   const choices = chosen.choices?.map(named) ?? guessChoices(table.columns);
-  const spent = [...choices, ...questionNumbers(table)];
+  const used = [...choices, ...questionNumbers(table)];
   const { input, target } = guessQuestionAndAnswer(
-    table.columns.filter((column) => !spent.includes(column)),
+    table.columns.filter((column) => !used.includes(column)),
     { input: chosen.input?.map(named), target: chosen.target && named(chosen.target) },
     asked,
   );
@@ -175,7 +178,7 @@ function guessQuestionAndAnswer(
   const without = (taken: (string | null | undefined)[]): string[] =>
     columns.filter((column) => !taken.includes(column));
   const input = chosen.input ?? guessInput(without([chosen.target]));
-  const target = chosen.target ?? unrivalled('target', without(input));
+  const target = chosen.target ?? bestColumn('target', without(input));
   if (input.length > 0 && target) return { input, target };
 
   const texts = without([...input, target]).filter(languageOfColumn);
@@ -189,7 +192,7 @@ function guessQuestionAndAnswer(
 }
 
 function guessInput(columns: string[]): string[] {
-  const question = unrivalled('input', columns);
+  const question = bestColumn('input', columns);
   if (!question) return [];
   // An instruction is followed by the text that it applies to, as in Alpaca's files.
   const applied = keyOf(question) === 'instruction' && columns.find((c) => keyOf(c) === 'input');
@@ -197,7 +200,7 @@ function guessInput(columns: string[]): string[] {
 }
 
 /** The likeliest column, unless a second has the very same header. */
-function unrivalled(role: 'input' | 'target', columns: string[]): string | null {
+function bestColumn(role: 'input' | 'target', columns: string[]): string | null {
   const [best] = columnsFor(role, columns);
   if (best === undefined) return null;
   return columns.some((column) => column.startsWith(`${best} (column `)) ? null : best;

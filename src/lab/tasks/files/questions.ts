@@ -1,3 +1,4 @@
+// Applies a mapping to a table, which gives the items and a report on each row that gave none.
 import { badInput } from '../../../engine/fault.ts';
 import { plural } from '../../../reflection/text/words.ts';
 import type { SqlDatabase } from '../../../reflection/tools/sql.ts';
@@ -11,11 +12,11 @@ import {
   cellMessages,
   cellText,
   describeProblem,
-  firstLines,
+  truncateList,
   problemAt,
   quote,
   quoteAll,
-  refuseSheetError,
+  checkSheetError,
   type Problem,
   type Row,
   type Table,
@@ -33,7 +34,7 @@ const TOTAL =
 
 const MONTH =
   '(?:jan|feb|fév|m[aä]r|mrz|a[pbv]r|ma[yi]|ju[nl]|jui|aug|aoû|ago|sep|o[ck]t|nov|d[eé][cz]|ene|dic)';
-// What a spreadsheet makes of 1/2, 3-4 or 1/50. A person writes "2 January".
+// A spreadsheet turns 1/2, 3-4 or 1/50 into such a date. A person would write "2 January".
 const SHORT_DATE = new RegExp(
   String.raw`^(?:\d\d?(?:-|\. ?)${MONTH}\p{L}?\.?(?:-\d\d(?:\d\d)?)?|${MONTH}\p{L}?\.?-\d\d?|\d\d?[月월] ?\d\d?[日일])$`,
   'iu',
@@ -108,7 +109,7 @@ function ambiguityIn(answer: string): Artefact | null {
 export interface Questions {
   /** Every question that was read. */
   listed: Item[];
-  /** Those that can be run: all but the SQL questions whose database is missing. */
+  /** The questions that can be run: all but the SQL questions whose database is missing. */
   set: ItemSet;
   /** Every row that gave no question, in the order of the file. */
   problems: Problem[];
@@ -124,7 +125,7 @@ export function applyMapping(
   databases: SqlDatabase[] = [],
 ): Questions {
   const { input, target } = mapping;
-  if (input.length === 0 || !target) throw unmapped(table, input.length === 0);
+  if (input.length === 0 || !target) throw mappingError(table, input.length === 0);
   const answers = createAnswerReader(table, { ...mapping, target });
   const readSetting = createSettingReader(table, mapping, databases);
   const problems = [...table.problems];
@@ -133,9 +134,10 @@ export function applyMapping(
   const artefacts: string[] = [];
   for (const [index, row] of table.rows.entries()) {
     try {
-      for (const column of [...input, target]) refuseSheetError(row.cells.get(column), column);
+      for (const column of [...input, target]) checkSheetError(row.cells.get(column), column);
       const question = readQuestion(row, input);
-      const artefact = takesValues(mapping) && artefactIn(question.input, row.cells.get(target));
+      const artefact =
+        checksArtefacts(mapping) && artefactIn(question.input, row.cells.get(target));
       if (artefact) {
         const fate = artefact.isLeftOut ? 'This row is left out.' : 'Check this row.';
         artefacts.push(describeProblem(problemAt(row, `${fate} ${artefact.message}`)));
@@ -155,7 +157,7 @@ export function applyMapping(
   const notices = [
     ...table.notices,
     ...answers.notices,
-    ...firstLines(artefacts),
+    ...truncateList(artefacts),
     ...ignoredFields(table),
   ];
   if (mapping.scorer === 'translation' && listed.some(({ language }) => !language)) {
@@ -165,12 +167,12 @@ export function applyMapping(
   return { listed, set: set ?? { items: listed, databases: [] }, problems, notices };
 }
 
-/** A review may well read "Average", and a sentence to translate may be a date. */
-function takesValues({ scorer, labels }: Mapping): boolean {
+/** Reviews and translations are not checked, since they may well be "Average" or a date. */
+function checksArtefacts({ scorer, labels }: Mapping): boolean {
   return scorer !== 'translation' && labels.length === 0;
 }
 
-function unmapped({ name, columns, separator, problems }: Table, lacksInput: boolean): Error {
+function mappingError({ name, columns, separator, problems }: Table, lacksInput: boolean): Error {
   if (columns.length === 0 && problems.length > 0) {
     return badInput(
       `${name} has no row that can be read. On ${problems[0].where}: ${problems[0].message}`,

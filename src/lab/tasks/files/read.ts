@@ -1,3 +1,4 @@
+// Reads question files into a table, choosing the format by name and content.
 import { badInput } from '../../../engine/fault.ts';
 import { decodeText, type TextFile } from '../../../reflection/text/decode.ts';
 import { withoutFence } from '../../../reflection/text/markup.ts';
@@ -17,7 +18,7 @@ import {
   type Table,
 } from './table.ts';
 
-/** Two files whose lines translate each other. */
+/** Reads two files whose lines translate each other. */
 function readParallelText(source: TextFile, reference: TextFile): Table {
   const [sources, references] = [source, reference].map(sentencesOf);
   if (sources.length !== references.length) {
@@ -68,7 +69,7 @@ const TABLE_FILE = /\.(csv|tsv|json|jsonl|ndjson|parquet)$/i;
 const WORKBOOK_FILE = /\.xls[xm]$/i;
 const PEEK_LENGTH = 2 ** 20;
 
-/** One file of questions, or a source text and then its translation. */
+/** Reads one file of questions, or a source text and then its translation. */
 export async function readTable(files: SourceFile[], options: ReadOptions = {}): Promise<Table> {
   for (const { name, bytes } of files) checkSize(name, bytes.length);
   const isPair = files.length === 2 && !files.some(({ name }) => hasColumns(name));
@@ -85,7 +86,7 @@ export async function readTable(files: SourceFile[], options: ReadOptions = {}):
   return table;
 }
 
-/** Parts the files that were dropped together into those for `readTable` and for `readDatabases`. */
+/** Sorts files that were dropped together into those for `readTable` and for `readDatabases`. */
 export function sortFiles(files: SourceFile[]): Record<'questions' | 'databases', SourceFile[]> {
   const paths = new Set(files.map(({ name }) => name));
   const databases = files.filter(({ name }) => isDatabaseFile(name, paths));
@@ -102,7 +103,7 @@ export function hasColumns(name: string): boolean {
   return TABLE_FILE.test(name) || WORKBOOK_FILE.test(name);
 }
 
-/** A folder brings its licence and its notes along, and often the workbook that a CSV file came from. */
+/** The tables in a folder, without its licence, its notes or the workbook that a CSV came from. */
 export function tablesAmong(files: SourceFile[]): SourceFile[] {
   const tables = files.filter(({ name }) => TABLE_FILE.test(name));
   // While a workbook is open, Excel keeps a lock file beside it.

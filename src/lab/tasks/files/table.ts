@@ -1,3 +1,4 @@
+// The table that every file format is read into, with its limits, its cells and its messages.
 import * as v from 'valibot';
 import { badInput } from '../../../engine/fault.ts';
 import type { Message } from '../../../engine/model.ts';
@@ -12,7 +13,7 @@ export interface Place {
   file: string;
   /** From 1. In a sheet or in Parquet, which have no lines, the row's number. */
   line: number;
-  /** For the person: "line 4", "lines 4 to 6" or "row 4". */
+  /** For messages: "line 4", "lines 4 to 6" or "row 4". */
   where: string;
 }
 
@@ -44,7 +45,7 @@ export interface Table {
 
 export const LIMITS = { bytes: 200 * 2 ** 20, rows: 200_000, columns: 2000, depth: 64 };
 
-/** Call it before reading, wherever the size is known. */
+/** Throws if a file is too large. Call it before reading, wherever the size is known. */
 export function checkSize(name: string, bytes: number): void {
   if (bytes <= LIMITS.bytes) return;
   const megabytes = (size: number): string => `${Math.ceil(size / 2 ** 20)} MB`;
@@ -59,7 +60,7 @@ export function checkCount(name: string, what: 'rows' | 'columns', count: number
   throw badInput(`${name} has more than the limit of ${limit} ${what}. Use a part of it.`);
 }
 
-/** Lines with their numbers, one at a time, so that a limit is met before all are held. */
+/** Yields numbered lines one at a time, so that a limit is reached before all are in memory. */
 export function* linesOf(text: string): Generator<[line: number, text: string]> {
   for (let line = 1, start = 0; start < text.length; line++) {
     const found = text.indexOf('\n', start);
@@ -83,8 +84,8 @@ export function describeProblem({ file, where, message }: Problem): string {
 
 const LISTED_ROWS = 20;
 
-/** The first few lines about rows, and how many more there are. */
-export function firstLines(lines: readonly string[]): string[] {
+/** Cuts a list of messages to its first few, and says how many more there are. */
+export function truncateList(lines: readonly string[]): string[] {
   const rest = lines.length - LISTED_ROWS;
   if (rest <= 0) return [...lines];
   return [...lines.slice(0, LISTED_ROWS), `And ${rest.toLocaleString('en')} more.`];
@@ -99,9 +100,9 @@ export function quote(text: string): string {
   return JSON.stringify(start === text ? text : `${start}…`);
 }
 
-export function quoteAll(texts: readonly string[], most = LISTED): string {
-  const rest = texts.length > most ? ` and ${texts.length - most} more` : '';
-  return texts.slice(0, most).map(quote).join(', ') + rest;
+export function quoteAll(texts: readonly string[], max = LISTED): string {
+  const rest = texts.length > max ? ` and ${texts.length - max} more` : '';
+  return texts.slice(0, max).map(quote).join(', ') + rest;
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -181,12 +182,12 @@ export function cellValues(cell: unknown, table: Table): string[] {
   return [values].flat().map(cellText);
 }
 
-/** The values of a cell, without blank ones. A spreadsheet's error is no value. */
+/** The values of a cell, without blank ones. A spreadsheet error is not a value. */
 export function cellList(cell: unknown, table: Table): string[] {
   return isSheetError(cell) ? [] : cellValues(cell, table).filter(Boolean);
 }
 
-export function refuseSheetError(cell: unknown, column: string): void {
+export function checkSheetError(cell: unknown, column: string): void {
   if (!isSheetError(cell)) return;
   throw new BadRow(
     `The column ${quote(column)} holds the spreadsheet error ${quote(cell)}. ` +

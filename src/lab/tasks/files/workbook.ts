@@ -5,7 +5,7 @@ import { plural } from '../../../reflection/text/words.ts';
 import { hasKnownHeader, tableOfSheet } from './delimited.ts';
 import { quote, quoteAll, type SourceFile, type Table } from './table.ts';
 
-/** The first sheet that has a header of known names, or else the first that holds anything. */
+/** Reads the first sheet that has a header of known names, or else the first that holds anything. */
 export async function readWorkbook({ name, bytes }: SourceFile, header = true): Promise<Table> {
   const workbook = await openPackage(name, bytes);
   if (workbook?.kind !== 'excel') {

@@ -7,14 +7,14 @@ import {
 } from '../../../reflection/checks/instructions/rule.ts';
 import { faultIn } from '../../../reflection/checks/instructions/verify.ts';
 import { termsOf } from '../../../reflection/text/terms.ts';
-import type { Item, Scorer } from '../task.ts';
+import { binaryScore, userPrompt, type Item, type Scorer } from '../task.ts';
 
 const EXAMPLE = '[{"kind": "count", "of": "words", "most": 20}]';
 
-/** Fewer new words than this say nothing: a title and a year are about as many. */
+/** A reply with fewer new words than this says nothing. A title and a year are about as many. */
 const MIN_OWN_TERMS = 3;
 
-/** Words of the subject. A reply uses one of them, and says something of its own. */
+/** The rule that a reply uses one of the subject's words, and says something of its own. */
 const AboutSchema = v.strictObject({
   kind: v.literal('about'),
   words: v.pipe(v.array(v.string()), v.nonEmpty('Give at least one word')),
@@ -27,7 +27,7 @@ const TargetSchema = v.pipe(
   listOfRules(v.variant('kind', [RuleSchema, AboutSchema])),
 );
 
-export type Constraint = Rule | v.InferOutput<typeof AboutSchema>;
+type Constraint = Rule | v.InferOutput<typeof AboutSchema>;
 
 function rulesOf(item: Item): { rules: Constraint[] } | { problem: string } {
   const result = v.safeParse(TargetSchema, [item.target].flat());
@@ -56,22 +56,22 @@ export const constraintsScorer: Scorer = {
   graded: false,
   maxTokens: 320,
   needsWholeAnswer: true,
-  prompt: (item) => [...(item.history ?? []), { role: 'user', content: item.input }],
-  async problemWith(item) {
+  prompt: (item) => userPrompt(item, item.input),
+  async validateItem(item) {
     const target = rulesOf(item);
     return 'problem' in target ? target.problem : null;
   },
   async score(reply, item) {
     const extracted = reply.trim();
     const target = rulesOf(item);
-    if ('problem' in target) return { value: 0, correct: false, extracted, note: target.problem };
+    if ('problem' in target) return binaryScore(false, extracted, target.problem);
     const faults = target.rules.flatMap(
       (rule) =>
         (rule.kind === 'about'
           ? contentFault(reply, rule.words, item.input)
           : faultIn(reply, rule)) ?? [],
     );
-    if (faults.length === 0) return { value: 1, correct: true, extracted };
+    if (faults.length === 0) return binaryScore(true, extracted);
     const value = 1 - faults.length / target.rules.length;
     return { value, correct: false, extracted, note: [...new Set(faults)].join(' ') };
   },

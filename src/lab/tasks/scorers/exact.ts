@@ -1,9 +1,9 @@
 import { replyProper } from '../../../reflection/text/answer.ts';
 import { isFence, LIST_MARKER } from '../../../reflection/text/markup.ts';
-import type { Item, Score, Scorer } from '../task.ts';
+import { userPrompt, binaryScore, type Item, type Score, type Scorer } from '../task.ts';
 import { announcedIn } from './words.ts';
 
-// Words, and each other mark on its own. Commas, quotes and Markdown emphasis are mere dressing.
+// A piece is a word or a single other sign. Commas, quotes and Markdown emphasis are ignored.
 const PIECE = /[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}]|'(?=\p{L}))*|\*(?!\*)(?<!\*\*)|[^\s,"'“”‘`*]/gu;
 
 function normalised(text: string): string {
@@ -13,7 +13,7 @@ function normalised(text: string): string {
   return pieces.join(' ') || text.trim();
 }
 
-/** Its lines, with each list joined into one line. */
+/** The lines of a text, with each list joined into one line. */
 function statementsIn(text: string): string[] {
   const statements: string[][] = [];
   let inList = false;
@@ -32,22 +32,19 @@ export const exactScorer: Scorer = {
   label: 'an exact match of the final answer',
   graded: false,
   maxTokens: 400,
-  prompt: (item) => [
-    ...(item.history ?? []),
-    {
-      role: 'user',
-      content: `${item.input}\n\nEnd your reply with "The answer is" and then the answer alone.`,
-    },
-  ],
-
-  async problemWith({ target }) {
+  prompt: (item) =>
+    userPrompt(
+      item,
+      `${item.input}\n\nEnd your reply with "The answer is" and then the answer alone.`,
+    ),
+  async validateItem({ target }) {
     return [target].flat().some(normalised) ? null : 'The answer is empty. Fill it in.';
   },
 
-  score: async (reply, item) => markExact(reply, item),
+  score: async (reply, item) => scoreExact(reply, item),
 };
 
-export function markExact(reply: string, { target }: Item): Score {
+export function scoreExact(reply: string, { target }: Item): Score {
   const proper = replyProper(reply);
   const announced = announcedIn(proper, [target].flat());
   const final = statementsIn(announced ?? proper).at(announced ? 0 : -1) ?? '';
@@ -55,6 +52,5 @@ export function markExact(reply: string, { target }: Item): Score {
   // The answer may follow a lead-in ("Sorted: ..."), or itself run over several lines.
   const readings = [final, final.split(': ').at(-1) ?? '', announced ?? '', proper];
   const match = readings.find((reading) => targets.has(normalised(reading)));
-  const correct = match !== undefined;
-  return { value: Number(correct), correct, extracted: match ?? final };
+  return binaryScore(match !== undefined, match ?? final);
 }

@@ -1,15 +1,17 @@
+// The scorer for labels and multiple choice. It finds the item's options, then each mention of one in
+// the reply, and from those mentions the option that the reply settles on.
 import { afterRetraction, replyProper } from '../../../reflection/text/answer.ts';
-import type { Item, Score, Scorer } from '../task.ts';
+import { userPrompt, binaryScore, type Item, type Score, type Scorer } from '../task.ts';
 import {
   announcedIn,
   isDeniedAfter,
   isDeniedBefore,
   joined,
-  runsOf,
+  spansOf,
   textAfter,
   textBefore,
   wordsOf,
-  type Run,
+  type Span,
   type Word,
 } from './words.ts';
 
@@ -28,8 +30,8 @@ interface Options {
 
 const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'];
 const LISTED_OPTION = /^\(?([A-Z])[).:](?:\s+(.*))?$/;
-// Anything longer is a phrase to pick by its letter, and no label to write out.
-const MOST_LABEL_WORDS = 3;
+// A longer option is a phrase, which the model picks by its letter.
+const MAX_LABEL_WORDS = 3;
 
 const letterIn = (text: string): string | undefined =>
   /^\(?([a-z])[).]?$/i.exec(text.trim())?.[1].toUpperCase();
@@ -43,12 +45,12 @@ const TRUTHS = new Map([
   ['false', false],
 ]);
 
-/** Undefined for any text but yes, no, true and false. */
+/** Reads yes, no, true or false. Any other text gives undefined. */
 export function truthOf(text: string): boolean | undefined {
   return TRUTHS.get(keyOf(text).replace(/\.$/, ''));
 }
 
-/** An option's own words. Where the options have one yes and one no, "true" is "yes". */
+/** The ways to name an option. Where the options are a yes and a no, "true" also means "yes". */
 function wordingsOf({ text }: Option, options: Option[]): string[] {
   if (truthOf(text) === undefined) return [text];
   const truths = options.flatMap((option) => truthOf(option.text) ?? []);
@@ -56,7 +58,7 @@ function wordingsOf({ text }: Option, options: Option[]): string[] {
   return [...TRUTHS].flatMap(([word, truth]) => (truth === truthOf(text) ? word : []));
 }
 
-/** The last run of lines that are lettered from A. */
+/** The last block of lines that are lettered from A. */
 function optionsListedIn(input: string): Option[] {
   let options: Option[] = [];
   for (const line of input.split('\n')) {
@@ -74,7 +76,7 @@ function optionsFrom(choices: string[], targets: string[]): Option[] {
   const keys = choices.map(keyOf);
   const lettered =
     targets.some((target) => letterIn(target) && !keys.includes(keyOf(target))) ||
-    choices.some((choice) => wordsOf(choice).length > MOST_LABEL_WORDS);
+    choices.some((choice) => wordsOf(choice).length > MAX_LABEL_WORDS);
   if (lettered && choices.length <= LETTERS.length) {
     return choices.map((text, index) => ({ letter: LETTERS[index], text }));
   }
@@ -93,7 +95,7 @@ function named(options: Option[], targets: string[]): Option[] {
   });
 }
 
-/** What there is to choose from: the options that the question lists, or else the item's choices. */
+/** The options that the question lists, or else the item's choices. */
 export function optionsOf({ input, target, choices = [] }: Item): Options {
   const targets = [target].flat().filter((each) => each.trim());
   const listed = optionsListedIn(input);
@@ -104,8 +106,8 @@ export function optionsOf({ input, target, choices = [] }: Item): Options {
     const whole = joined(listed.flatMap(({ text }) => wordsOf(text)));
     const cut = targets.find((each) => each.includes(',') && whole.includes(joined(wordsOf(each))));
     if (cut) {
-      const mended = { letter: null, text: cut };
-      return { all: [...listed, mended], right: [mended], listed: true };
+      const rejoined = { letter: null, text: cut };
+      return { all: [...listed, rejoined], right: [rejoined], listed: true };
     }
   }
   const all = optionsFrom(choices, targets);
@@ -127,7 +129,7 @@ interface Mention {
   endsClause: boolean;
 }
 
-type Found = Run & { option: Option; byLetter: boolean };
+type Found = Span & { option: Option; byLetter: boolean };
 
 /** Labels that are also everyday words: "a dog", "I think", "no doubt". */
 const EVERYDAY = /^(?:a|i|no)$/;
@@ -137,51 +139,51 @@ const WONDERS = /\b(?:whether|(?:know|tell|say|sure|unsure|certain|unclear) if)\
 const CONCEDES = /\b(?:some|few|several|occasional|despite(?: \w+)?)$/;
 const JOINS = /^(?:and|or)(?: (?:maybe|perhaps|possibly|probably|also))?(?: option)?$/;
 
-function isMeant(words: Word[], run: Run): boolean {
-  const before = textBefore(words, run, 'clause');
+function isMeant(words: Word[], span: Span): boolean {
+  const before = textBefore(words, span, 'clause');
   if (WONDERS.test(before) || CONCEDES.test(before)) return false;
-  const everyday = run.end - run.start === 1 && EVERYDAY.test(words[run.start].text);
-  return !everyday || EXPLAINS.test(textAfter(words, run, 'clause'));
+  const everyday = span.end - span.start === 1 && EVERYDAY.test(words[span.start].text);
+  return !everyday || EXPLAINS.test(textAfter(words, span, 'clause'));
 }
 
-function runsByLetter({ letter }: Option, words: Word[]): Run[] {
-  return runsOf(wordsOf(letter ?? ''), words).filter(({ start }) => {
+function spansByLetter({ letter }: Option, words: Word[]): Span[] {
+  return spansOf(wordsOf(letter ?? ''), words).filter(({ start }) => {
     const { capital, after } = words[start];
     return capital || after.startsWith(')') || words.length === 1;
   });
 }
 
-/** Where two overlap the longer stands, so "very good" is no mention of "good". */
+/** Of two overlapping mentions the longer is kept, so "very good" does not mention "good". */
 function longestOf(found: Found[]): Found[] {
   const owners = new Map<number, Found>();
   const kept: Found[] = [];
-  const length = ({ start, end }: Run): number => end - start;
-  for (const run of found.toSorted((a, b) => length(b) - length(a))) {
-    const places = Array.from({ length: length(run) }, (_, offset) => run.start + offset);
+  const length = ({ start, end }: Span): number => end - start;
+  for (const span of found.toSorted((a, b) => length(b) - length(a))) {
+    const places = Array.from({ length: length(span) }, (_, offset) => span.start + offset);
     if (places.some((place) => owners.has(place))) continue;
-    for (const place of places) owners.set(place, run);
-    kept.push(run);
+    for (const place of places) owners.set(place, span);
+    kept.push(span);
   }
   return kept.sort((a, b) => a.start - b.start);
 }
 
-/** "(B) Paris" is one mention, and the letter says of what. */
+/** Makes "(B) Paris" one mention, of the option with that letter. */
 function withLettersJoined(found: Found[], words: Word[]): Found[] {
   const merged: Found[] = [];
-  for (const run of found) {
+  for (const span of found) {
     const last = merged.at(-1);
-    const follows = last?.byLetter && !run.byLetter && last.end === run.start;
-    if (follows && !words[last.end - 1].after.includes('\n')) last.end = run.end;
-    else merged.push({ ...run });
+    const follows = last?.byLetter && !span.byLetter && last.end === span.start;
+    if (follows && !words[last.end - 1].after.includes('\n')) last.end = span.end;
+    else merged.push({ ...span });
   }
   return merged;
 }
 
-function isDenied(words: Word[], run: Run): boolean {
-  return isDeniedBefore(words, run) || isDeniedAfter(words, run);
+function isDenied(words: Word[], span: Span): boolean {
+  return isDeniedBefore(words, span) || isDeniedAfter(words, span);
 }
 
-/** "B, C", "(A) and (D)", "positive or negative" and "yes/no" choose no one option. */
+/** Whether two options are named together, as in "B, C" or "positive or negative". */
 function areListed(words: Word[], first: Found, second?: Found): boolean {
   if (!second || first.option === second.option || second.start - first.end > 3) return false;
   const between = joined(words.slice(first.end, second.start));
@@ -196,26 +198,24 @@ function areListed(words: Word[], first: Found, second?: Found): boolean {
 function mentionsIn(text: string, options: Option[]): Mention[] {
   const words = wordsOf(text);
   const everywhere = options.flatMap((option) => [
-    ...runsByLetter(option, words).map((run) => ({ ...run, option, byLetter: true })),
+    ...spansByLetter(option, words).map((span) => ({ ...span, option, byLetter: true })),
     ...wordingsOf(option, options)
-      .flatMap((wording) => runsOf(wordsOf(wording), words))
-      .map((run) => ({ ...run, option, byLetter: false })),
+      .flatMap((wording) => spansOf(wordsOf(wording), words))
+      .map((span) => ({ ...span, option, byLetter: false })),
   ]);
   const found = withLettersJoined(
-    longestOf(everywhere.filter((run) => isMeant(words, run))),
+    longestOf(everywhere.filter((span) => isMeant(words, span))),
     words,
   );
-  const pairs = found.map((run, index) => areListed(words, run, found[index + 1]));
-  return found.map((run, index) => {
-    return {
-      option: run.option,
-      denied: isDenied(words, run),
-      listed: pairs[index] || pairs[index - 1] === true,
-      before: textBefore(words, run, 'sentence'),
-      after: textAfter(words, run, 'sentence'),
-      endsClause: /^(?:$|(?:because|since|as|overall)\b)/.test(textAfter(words, run, 'clause')),
-    };
-  });
+  const pairs = found.map((span, index) => areListed(words, span, found[index + 1]));
+  return found.map((span, index) => ({
+    option: span.option,
+    denied: isDenied(words, span),
+    listed: pairs[index] || pairs[index - 1] === true,
+    before: textBefore(words, span, 'sentence'),
+    after: textAfter(words, span, 'sentence'),
+    endsClause: /^(?:$|(?:because|since|as|overall)\b)/.test(textAfter(words, span, 'clause')),
+  }));
 }
 
 const CONCLUDES =
@@ -281,11 +281,11 @@ function settledOn(reply: string, options: Option[]): Option | undefined {
   const labels = options.map(({ text }) => text);
   const announced = announcedIn(reply, labels)?.split('\n')[0];
   const read = (text: string): Option | undefined =>
-    // A label of marks alone, such as "+", has no words to look for.
+    // A label of signs alone, such as "+", has no words to look for.
     options.find((option) => text !== '' && option.text === text && !option.letter) ??
     choiceAmong(text, options);
   const chosen = announced ? read(announced) : undefined;
-  // To announce several is not to choose the one that the working happened to name.
+  // A reply that announces several options has not chosen the one that its working named.
   if (chosen || mentionsIn(announced ?? '', options).some(({ listed }) => listed)) return chosen;
   return read(reply) ?? judged(reply, options);
 }
@@ -320,9 +320,9 @@ export const labelScorer: Scorer = {
   label: 'the label or option chosen',
   graded: false,
   maxTokens: 320,
-  prompt: (item) => [...(item.history ?? []), { role: 'user', content: questionFor(item) }],
+  prompt: (item) => userPrompt(item, questionFor(item)),
 
-  async problemWith(item) {
+  async validateItem(item) {
     const { all, right } = optionsOf(item);
     if (all.length < 2) {
       return 'There are fewer than two labels to choose from. Add a column of choices, or choose another scorer.';
@@ -333,20 +333,12 @@ export const labelScorer: Scorer = {
     return `The answer ${JSON.stringify(item.target)} is not among the choices (${names}${more}). Correct it, or choose another scorer.`;
   },
 
-  score: async (reply, item) => markLabel(reply, item),
+  score: async (reply, item) => scoreLabel(reply, item),
 };
 
-export function markLabel(reply: string, item: Item): Score {
+export function scoreLabel(reply: string, item: Item): Score {
   const { all, right } = optionsOf(item);
   const choice = choiceIn(reply, all);
-  if (!choice) {
-    return {
-      value: 0,
-      correct: false,
-      extracted: '',
-      note: 'The reply settles on no one choice.',
-    };
-  }
-  const correct = right.includes(choice);
-  return { value: Number(correct), correct, extracted: nameOf(choice) };
+  if (!choice) return binaryScore(false, '', 'The reply settles on no one choice.');
+  return binaryScore(right.includes(choice), nameOf(choice));
 }

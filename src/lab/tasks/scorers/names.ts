@@ -1,16 +1,17 @@
-import type { Item, Score } from '../task.ts';
+// Scores an answer that is a name, a date or a short phrase, by looking for each accepted alias.
+import { binaryScore, type Item, type Score } from '../task.ts';
 import {
   announcedIn,
   isDeniedAfter,
   isDeniedBefore,
   joined,
   NEGATOR,
-  runsOf,
-  standingIn,
+  spansOf,
+  withoutRetracted,
   textAfter,
   textBefore,
   wordsOf,
-  type Run,
+  type Span,
   type Word,
 } from './words.ts';
 
@@ -19,7 +20,7 @@ const MONTHS =
     ' ',
   );
 
-// With the midnight that a spreadsheet or pandas adds to a date.
+// A date in digits may end with the midnight that a spreadsheet or pandas adds.
 const IN_DIGITS =
   /(?<![\w/.-])(?:(\d{4})([-/.])(\d\d?)\2(\d\d?)|(\d\d?)([-/.])(\d\d?)\6(\d{4}))(?:[ T]0?0:00(?::00)?)?(?![\d/]|[-.]\d)/g;
 
@@ -31,7 +32,7 @@ function withDatesSpelt(text: string): string {
   });
 }
 
-/** Whether it holds a date such as 03/04/2024, which Britain and America read differently. */
+/** Whether a text holds a date such as 03/04/2024, which Britain and America read differently. */
 export function hasAmbiguousDate(text: string): boolean {
   return [...text.matchAll(IN_DIGITS)].some(([, ...parts]) => readingsOf(parts).length > 1);
 }
@@ -48,7 +49,7 @@ function readingsOf([year, , month, day, first, mark, second, lastYear]: string[
 const DAY = /^(\d\d?)(?:st|nd|rd|th)?$/;
 const ASKS_FOR_EXCEPTION = new RegExp(`\\b${NEGATOR}\\b`);
 const OPERATOR = /^[+×÷^√]$/;
-// Words with a capital that may stand beside a name, and are no part of it.
+// These words may have a capital and stand beside a name without being part of it.
 const NO_NAME = new RegExp(
   '^(?:mr|mrs|ms|miss|dr|sir|dame|lord|lady|saint|st|king|queen|pope|emperor|president|minister|' +
     'general|captain|prof|professor|mt|mount|lake|river|planet|author|writer|poet|novelist|' +
@@ -58,7 +59,7 @@ const NO_NAME = new RegExp(
 );
 const SHOWN_CHARACTERS = 200;
 
-/** Without "the", and with "4th of July", "Jul 4" and "July 4th" all as "july 4". */
+/** The words of a text without "the", and with "4th of July" or "Jul 4" written as "july 4". */
 function comparable(text: string): Word[] {
   const all = wordsOf(withDatesSpelt(text));
   const monthOf = (word?: Word): string | undefined =>
@@ -81,50 +82,51 @@ function phraseOf(alias: string): Word[] {
   return words.length > 1 && /^an?$/.test(words[0].text) ? words.slice(1) : words;
 }
 
-/** Whether the run is the whole of a clause, or all that follows its "is". */
-function standsAsAnswer(words: Word[], run: Run): boolean {
-  const before = textBefore(words, run, 'clause');
-  const opensClause = before === '' && words[run.start - 1]?.after !== ', ';
+/** Whether the span is the whole of a clause, or all that follows its "is". */
+function standsAsAnswer(words: Word[], span: Span): boolean {
+  const before = textBefore(words, span, 'clause');
+  const opensClause = before === '' && words[span.start - 1]?.after !== ', ';
   const follows = /\b(?:is|was|are|were|called|named|by)$/.test(before);
-  const ends = /^(?:$|(?:because|since)\b)/.test(textAfter(words, run, 'clause'));
+  const ends = /^(?:$|(?:because|since)\b)/.test(textAfter(words, span, 'clause'));
   return (opensClause || follows) && ends;
 }
 
-function assertedRuns(phrase: Word[], reply: Word[], question: Word[]): Run[] {
-  const asked = runsOf(phrase, question);
+function assertedSpans(phrase: Word[], reply: Word[], question: Word[]): Span[] {
+  const asked = spansOf(phrase, question);
   const offered = asked.some(({ start, end }) =>
     [question[start - 1]?.text, question[end]?.text].includes('or'),
   );
   // Words of the question, and the letters that are also words, turn up in any reply.
-  const cheap = asked.length > 0 || /^[ai]$/.test(joined(phrase));
+  const isCommonplace = asked.length > 0 || /^[ai]$/.test(joined(phrase));
   const wantsException = ASKS_FOR_EXCEPTION.test(joined(question));
-  return runsOf(phrase, reply).filter((run) => {
-    if (isDeniedBefore(reply, run) || (!wantsException && isDeniedAfter(reply, run))) return false;
-    const picked = offered && run.start === 0 && reply[run.end]?.text !== 'or';
-    return !cheap || picked || standsAsAnswer(reply, run);
+  return spansOf(phrase, reply).filter((span) => {
+    if (isDeniedBefore(reply, span) || (!wantsException && isDeniedAfter(reply, span)))
+      return false;
+    const isChosen = offered && span.start === 0 && reply[span.end]?.text !== 'or';
+    return !isCommonplace || isChosen || standsAsAnswer(reply, span);
   });
 }
 
-/** The 3 of "3 + 4". */
-function isOperand(words: Word[], { start, end }: Run): boolean {
+/** Whether a number is part of a sum, like the 3 of "3 + 4". */
+function isOperand(words: Word[], { start, end }: Span): boolean {
   const beside = [words[start - 1], words[end]];
   return /\d/.test(words[start].text) && beside.some((word) => OPERATOR.test(word?.text ?? ''));
 }
 
 /** "Emily Austen" holds the alias "Austen", but the alias "Jane Austen" shows that it is another. */
-function isOtherName(words: Word[], run: Run, phrases: Word[][]): boolean {
-  const name = words.slice(run.start, run.end);
+function isOtherName(words: Word[], span: Span, phrases: Word[][]): boolean {
+  const name = words.slice(span.start, span.end);
   const known = phrases.flat().map(({ text }) => text);
   // An initial or a short form will do.
   const isKnown = ({ text }: Word): boolean =>
     known.some((other) => other.startsWith(text) || text.startsWith(other));
   return ([-1, 1] as const).some((step) => {
     const isShortForm = phrases.some((phrase) =>
-      runsOf(name, phrase).some(({ start, end }) =>
+      spansOf(name, phrase).some(({ start, end }) =>
         (step < 0 ? phrase.slice(0, start) : phrase.slice(end)).some(({ capital }) => capital),
       ),
     );
-    const beside = namesBeside(words, step < 0 ? run.start : run.end - 1, step);
+    const beside = namesBeside(words, step < 0 ? span.start : span.end - 1, step);
     return isShortForm && beside.length > 0 && !beside.some(isKnown);
   });
 }
@@ -141,9 +143,9 @@ function namesBeside(words: Word[], from: number, step: -1 | 1): Word[] {
   return names;
 }
 
-/** "Paris or Rome", "Paris, Rome or Bern". A comma before a lone "or" gives another name for it. */
-function isOneOfSeveral(words: Word[], run: Run, phrases: Word[][]): boolean {
-  const first = words[run.start];
+/** Finds a hedge such as "Paris or Rome". A comma before a lone "or" only gives another name. */
+function isOneOfSeveral(words: Word[], span: Span, phrases: Word[][]): boolean {
+  const first = words[span.start];
   const isRival = (at: number): boolean => {
     const word = words[at] as Word | undefined;
     if (word?.sentence !== first.sentence) return false;
@@ -153,39 +155,36 @@ function isOneOfSeveral(words: Word[], run: Run, phrases: Word[][]): boolean {
   };
   const isFiller = (at: number): boolean =>
     /^(?:an?|maybe|perhaps|possibly)$/.test(words[at]?.text);
-  const lead = run.start - (isFiller(run.start - 1) ? 2 : 1);
+  const lead = span.start - (isFiller(span.start - 1) ? 2 : 1);
   if (words[lead]?.text === 'or' && words[lead - 1]?.after === ' ') return isRival(lead - 1);
-  let at = run.end;
+  let at = span.end;
   while (words[at - 1].after === ', ' && words[at]?.text !== 'or' && isRival(at)) at++;
   if (words[at]?.text !== 'or') return false;
   const isHedged = /^(?:maybe|perhaps|possibly)$/.test(words[at + 1]?.text);
-  if (at === run.end && words[at - 1].after !== ' ' && !isHedged) return false;
+  if (at === span.end && words[at - 1].after !== ' ' && !isHedged) return false;
   return isRival(at + (isFiller(at + 1) ? 2 : 1));
 }
 
-/** Right if the reply asserts one of the accepted names. */
-export function markName(reply: string, { input, target }: Item): Score {
-  const standing = standingIn(reply);
+/** The answer is right if the reply asserts one of the accepted names. */
+export function scoreName(reply: string, { input, target }: Item): Score {
+  const standing = withoutRetracted(reply);
   const answer = announcedIn(standing) ?? standing;
   const [words, question] = [comparable(answer), comparable(input)];
   const aliases = [target].flat();
   const phrases = aliases.map(phraseOf);
-  const counts = (run: Run): boolean =>
-    !isOperand(words, run) &&
-    !isOtherName(words, run, phrases) &&
-    !isOneOfSeveral(words, run, phrases);
+  const counts = (span: Span): boolean =>
+    !isOperand(words, span) &&
+    !isOtherName(words, span, phrases) &&
+    !isOneOfSeveral(words, span, phrases);
   const found = aliases.find((alias, at) =>
     // An alias such as "%" has no words, so it can only be the whole answer.
     phrases[at].length > 0
-      ? assertedRuns(phrases[at], words, question).some(counts)
+      ? assertedSpans(phrases[at], words, question).some(counts)
       : answer && answer === alias.trim(),
   );
-  if (found) return { value: 1, correct: true, extracted: found };
-  const missed = { value: 0, correct: false, extracted: answer.slice(0, SHOWN_CHARACTERS) };
-  const named = aliases.find((_, at) => runsOf(phrases[at], words).length > 0);
-  if (!named) return missed;
-  return {
-    ...missed,
-    note: `"${named}" appears, but is denied, echoes the question, or is not the whole answer.`,
-  };
+  if (found) return binaryScore(true, found);
+  const named = aliases.find((_, at) => spansOf(phrases[at], words).length > 0);
+  const note =
+    named && `"${named}" appears, but is denied, echoes the question, or is not the whole answer.`;
+  return binaryScore(false, answer.slice(0, SHOWN_CHARACTERS), note);
 }

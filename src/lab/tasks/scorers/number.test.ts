@@ -40,7 +40,7 @@ describe('the number scorer', () => {
   });
 
   it.each(['Paris', '', '3, 4', '2\\sqrt{x}'])('objects to the target %j', async (target) => {
-    expect(await numberScorer.problemWith({ id: '1', input: '', target })).toMatch(
+    expect(await numberScorer.validateItem({ id: '1', input: '', target })).toMatch(
       /not one number/,
     );
   });

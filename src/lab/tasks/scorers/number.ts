@@ -9,7 +9,7 @@ import {
   plainText,
   type WrittenNumber,
 } from '../../../reflection/text/numbers.ts';
-import type { Item, Score, Scorer } from '../task.ts';
+import { binaryScore, userPrompt, type Item, type Score, type Scorer } from '../task.ts';
 
 /** A number, and the text that follows it, which may open with its unit. */
 interface Quantity extends WrittenNumber {
@@ -37,7 +37,7 @@ const MEASURES = [
   { 's|sec|second': 1, 'min|minute': 60, 'h|hr|hour': 3600, day: 86_400, week: 604_800 },
   { month: 1, 'yr|year': 12 },
 ];
-// An area or a rate is left as it stands.
+// An area or a rate is not converted.
 const UNITS = MEASURES.flatMap((units, measure) =>
   Object.entries(units).map(([names, size]: [string, number]) => ({
     pattern: new RegExp(`^[ *-]*(?:${names})s?\\b(?![/^]| per\\b)`, 'i'),
@@ -49,7 +49,7 @@ const UNITS = MEASURES.flatMap((units, measure) =>
 // A decimal stands for a fraction from this many places on: 0.333 is 1/3, but 0.3 is not.
 const MIN_PLACES = 3;
 
-/** The one number of a key, which may be a worked solution that closes with "#### 18". */
+/** The one number of a target, which may be a worked solution that closes with "#### 18". */
 export function quantityIn(key: string): Quantity | null {
   const plain = plainAnswer(key.split('####').at(-1) ?? '');
   const [first, second] = mentionsIn(plain);
@@ -57,7 +57,7 @@ export function quantityIn(key: string): Quantity | null {
   return { ...first, after: plain.slice(first.end) };
 }
 
-/** Whether a key is a number and its unit, and no more: "12 km" is, and "12 Angry Men" is not. */
+/** Whether a target is a number and its unit, and no more: "12 km" is, and "12 Angry Men" is not. */
 export function isQuantity(key: string): boolean {
   const bare = plainAnswer(key)
     .trim()
@@ -70,7 +70,7 @@ function hasUnit({ after }: Quantity): boolean {
   return UNITS.some(({ pattern }) => pattern.test(after));
 }
 
-/** Units count only where both have a known one. */
+/** Units are converted only where both quantities have a known one. */
 export function isSameQuantity(given: Quantity, key: Quantity): boolean {
   const [from, to] = [given, key].map(({ after }) =>
     UNITS.find(({ pattern }) => pattern.test(after)),
@@ -84,7 +84,7 @@ export function isSameQuantity(given: Quantity, key: Quantity): boolean {
   return given.percent !== key.percent && isClose(shareOf(given), shareOf(key));
 }
 
-/** Floating point holds only 15 digits of a whole number. */
+/** Reads a whole number exactly, because floating point holds only 15 digits. */
 function wholeOf({ text }: WrittenNumber): bigint | null {
   const [, base, power = '1'] = /^(\d[\d,]*)(?:\^(\d{1,4}))?$/.exec(text) ?? [];
   return base ? BigInt(base.replaceAll(',', '')) ** BigInt(power) : null;
@@ -94,7 +94,7 @@ function shareOf({ value, percent }: WrittenNumber): number {
   return percent ? value / 100 : value;
 }
 
-/** Allows only for floating point, as in a key of 0.30000000000000004. */
+/** Allows only for floating point, as in a target of 0.30000000000000004. */
 function isClose(a: number, b: number): boolean {
   if (Number.isInteger(a) && Number.isInteger(b)) return a === b;
   return Math.abs(a - b) <= 4 * Number.EPSILON * Math.abs(b);
@@ -132,32 +132,30 @@ export const numberScorer: Scorer = {
   graded: false,
   maxTokens: 400,
   // Small models do better on the bare question than when told to show their steps.
-  prompt: (item) => [...(item.history ?? []), { role: 'user', content: item.input }],
+  prompt: (item) => userPrompt(item, item.input),
 
-  async problemWith(item) {
+  async validateItem(item) {
     if (targetsOf(item).length > 0) return null;
     return `The answer ${JSON.stringify(item.target)} is not one number. Correct it, or choose another scorer.`;
   },
 
-  score: async (reply, item) => markNumber(reply, item),
+  score: async (reply, item) => scoreNumber(reply, item),
 };
 
-export function markNumber(reply: string, item: Item): Score {
+export function scoreNumber(reply: string, item: Item): Score {
   const found = finalNumber(reply, item.input);
-  if (!found)
-    return { value: 0, correct: false, extracted: '', note: 'The reply holds no number.' };
+  if (!found) return binaryScore(false, '', 'The reply holds no number.');
   const targets = targetsOf(item);
   const isRight = (given: Quantity): boolean => targets.some((key) => isSameQuantity(given, key));
   const note = objectionTo(found, item, isRight);
-  const correct = !note && isRight(found);
-  return { value: Number(correct), correct, extracted: found.text, ...(note && { note }) };
+  return binaryScore(!note && isRight(found), found.text, note);
 }
 
 function targetsOf({ target }: Item): Quantity[] {
   return [target].flat().flatMap((key) => quantityIn(key) ?? []);
 }
 
-/** Why this number is no answer, whatever its value. */
+/** Says why this number is not an answer, whatever its value. */
 function objectionTo(
   found: FinalNumber,
   { input }: Item,
@@ -176,7 +174,7 @@ function objectionTo(
   return listedWith(found).some(isRival) ? 'The reply gives more than one answer.' : null;
 }
 
-/** The numbers next to it in a list of answers. */
+/** The neighbours of the final number, where it is in a list of answers. */
 function listedWith(found: FinalNumber): Quantity[] {
   const [before, after] = [found.before, found.after].map((text) => text.replaceAll('*', ''));
   const listed: Quantity[] = [];
@@ -194,7 +192,7 @@ function listedWith(found: FinalNumber): Quantity[] {
   return listed;
 }
 
-/** As in "90 minutes or 1.5 hours", "2/3 or 0.67" and "$2.50 or 250 cents". */
+/** Whether two numbers are one answer, as in "90 minutes or 1.5 hours" and "2/3 or 0.67". */
 function restates(a: Quantity, b: Quantity): boolean {
   if (isSameQuantity(a, b)) return true;
   const isRounded = (from: Quantity, { text, value, percent }: Quantity): boolean => {

@@ -121,7 +121,7 @@ describe('the sql scorer', () => {
   });
 
   it('names what keeps an item from being marked', async () => {
-    const problem = (asked) => sqlScorer.problemWith(asked, tools);
+    const problem = (asked) => sqlScorer.validateItem(asked, tools);
     expect(await problem(item('SELECT 1'))).toBeNull();
     expect(await problem(item('SELECT * FROM cats'))).toMatch(/no such table: cats/);
     expect(await problem({ ...item('SELECT 1'), database: 'zoo' })).toMatch(/"zoo", was not given/);

@@ -1,3 +1,5 @@
+// The SQL scorer: execution accuracy. It extracts a reply's query, runs it, and compares its rows
+// with those of the target query.
 import { Fault } from '../../../engine/fault.ts';
 import type { Message } from '../../../engine/model.ts';
 import { plural } from '../../../reflection/text/words.ts';
@@ -17,8 +19,8 @@ interface ResultTable {
 
 // Two ways of taking one average differ in their last binary digits.
 const SIGNIFICANT_DIGITS = 10;
-// Only tables built for the purpose have this many ways to pair their columns.
-const MOST_PAIRINGS_TRIED = 5000;
+// Only a contrived table has this many ways to pair its columns.
+const MAX_PAIRINGS_TRIED = 5000;
 
 /** Whether the query itself sorts its rows, and not just a subquery or a window within it. */
 export function ordersRows(query: string): boolean {
@@ -45,7 +47,7 @@ export function sameTable(given: ResultTable, gold: ResultTable, ordered: boolea
     const nextGold = extend(goldRows, goldColumns[goldColumns.length - free.length]);
     const wanted = signature(nextGold);
     return free.some((column, index) => {
-      if (++tried > MOST_PAIRINGS_TRIED) return false;
+      if (++tried > MAX_PAIRINGS_TRIED) return false;
       const next = extend(givenRows, column);
       return signature(next) === wanted && pairRest(free.toSpliced(index, 1), next, nextGold);
     });
@@ -84,10 +86,10 @@ function keyOf(cell: SqlCell): string {
   return JSON.stringify(String(isFraction ? Number(cell.toPrecision(SIGNIFICANT_DIGITS)) : cell));
 }
 
-// Tags or a code fence, which the token limit may have cut off.
+// A block is in tags or a code fence, which the token limit may have cut off.
 const BLOCK =
   /<sql>([^]*?)(?:<\/sql>|$)|```(?:sql(?:ite)?\b|(?!select)\w+(?=\r?\n))?([^]*?)(?:```|$)/gi;
-// "The SELECT clause takes ..." speaks of a query, and is none.
+// "The SELECT clause takes ..." talks about a query but is not one.
 const NAMED = String.raw`(?:clause|statement|keyword|query|command)s? (?!from\b|FROM\b|as\b|AS\b)`;
 const START = String.raw`\b(?:WITH\s+(?:RECURSIVE\s+)?\w+\s*(?:\([\w\s,]*\)\s*)?AS\s*\(|SELECT\s(?!${NAMED}))`;
 // "Select" is also a word of prose, so capitals come first; a subquery's do not count.
@@ -96,7 +98,7 @@ const PROSE_LINE =
   /\n(?!(?:Select|From|Where|Join|Inner|Left|On|And|Or|Group|Having|Order|Limit|Union)\b)[A-Z][a-z]+(?::| [a-z]+ (?!=))/;
 const CORRECTS = /\b(?:actually|instead|rather|wait|correct\w*|simpl\w+|final|revised|fixed)\b/i;
 
-interface Offer {
+interface Candidate {
   query: string;
   /** The words that lead up to it. */
   lead: string;
@@ -104,13 +106,13 @@ interface Offer {
 
 /** The last query that a reply offers, as one statement; empty if it offers none. */
 export function extractQuery(reply: string): string {
-  return statementsOf(markedQuery(reply) ?? lastWhole(bareOffers(reply)) ?? '')[0].trim();
+  return statementsOf(fencedQuery(reply) ?? lastWhole(bareCandidates(reply)) ?? '')[0].trim();
 }
 
-/** A reply often goes on to explain its query a piece at a time, and a piece is no new answer. */
-function lastWhole(offers: Offer[]): string | undefined {
+/** A reply often goes on to explain its query a piece at a time, and a piece is not a new answer. */
+function lastWhole(candidates: Candidate[]): string | undefined {
   let whole: string | undefined;
-  for (const { query, lead } of offers) {
+  for (const { query, lead } of candidates) {
     if (whole === undefined || CORRECTS.test(lead) || !isPieceOf(whole, query)) whole = query;
   }
   return whole;
@@ -128,35 +130,37 @@ function isPieceOf(whole: string, query: string): boolean {
   );
 }
 
-function markedQuery(reply: string): string | undefined {
+function fencedQuery(reply: string): string | undefined {
   let end = 0;
-  const offers = [...reply.matchAll(BLOCK)].flatMap(({ 0: all, 1: tagged, 2: fenced, index }) => {
-    const lead = reply.slice(end, index);
-    end = index + all.length;
-    const block =
-      tagged === undefined ? fenced : (markedQuery(tagged.replace(/<sql>/gi, '')) ?? tagged);
-    // A block may first restate the tables that it goes on to query.
-    const query = statementsOf(block).find(isQuery);
-    return query === undefined ? [] : { query, lead };
-  });
-  if (offers.length === 0) return undefined;
-  const opening = bareOffers(offers[0].lead).filter(({ query }) => /\sFROM\s/.test(query));
-  return lastWhole([...opening, ...offers]);
+  const candidates = [...reply.matchAll(BLOCK)].flatMap(
+    ({ 0: all, 1: tagged, 2: fenced, index }) => {
+      const lead = reply.slice(end, index);
+      end = index + all.length;
+      const block =
+        tagged === undefined ? fenced : (fencedQuery(tagged.replace(/<sql>/gi, '')) ?? tagged);
+      // A block may first restate the tables that it goes on to query.
+      const query = statementsOf(block).find(isQuery);
+      return query === undefined ? [] : { query, lead };
+    },
+  );
+  if (candidates.length === 0) return undefined;
+  const opening = bareCandidates(candidates[0].lead).filter(({ query }) => /\sFROM\s/.test(query));
+  return lastWhole([...opening, ...candidates]);
 }
 
-function bareOffers(reply: string): Offer[] {
+function bareCandidates(reply: string): Candidate[] {
   const paragraphs = reply.split(/\n[ \t\r]*\n/);
   const start = BARE_STARTS.find((each) => paragraphs.some((text) => each.test(text)));
   if (!start) return [];
-  const offers = paragraphs.flatMap((text, place) => {
+  const candidates = paragraphs.flatMap((text, place) => {
     const at = text.search(start);
     const lead = `${paragraphs[place - 1]?.split('\n').at(-1) ?? ''} ${text.slice(0, at)}`;
     return at < 0 ? [] : { query: withoutProse(text, at), lead, text };
   });
   const likeliest = [/\sFROM\s/, /\sfrom\s/i].find((from) =>
-    offers.some(({ text }) => from.test(text)),
+    candidates.some(({ text }) => from.test(text)),
   );
-  return offers.filter(({ text }) => likeliest?.test(text) ?? true);
+  return candidates.filter(({ text }) => likeliest?.test(text) ?? true);
 }
 
 function withoutProse(paragraph: string, start: number): string {
@@ -209,7 +213,7 @@ function ask(schema: string, question: string): string {
 }
 
 // The right cells in the wrong rows, or the wrong order, must still rank below a right answer.
-const MOST_PARTIAL_CREDIT = 0.9;
+const MAX_PARTIAL_CREDIT = 0.9;
 const SHOWN = { rows: 10, columns: 8, cellCharacters: 40 };
 const NO_QUERY = 'No SELECT query was found in the answer.';
 
@@ -222,7 +226,7 @@ export const sqlScorer: Scorer = {
   prompt: (item, databases) =>
     sqlPrompt(requireDatabase(item, databases).schema, item.input, item.history ?? []),
 
-  async problemWith(item, { databases, sql }) {
+  async validateItem(item, { databases, sql }) {
     const database = findDatabase(item, databases);
     if (!database) return missingDatabase(item);
     for (const query of [item.target].flat()) {
@@ -239,13 +243,13 @@ export const sqlScorer: Scorer = {
     if (!extracted) return { ...wrong, note: NO_QUERY };
     const given = await sql.run(source, extracted);
     if (given.status !== 'ok') return { ...wrong, note: describeResult(given) };
-    const marks: Omit<Score, 'extracted'>[] = [];
+    const scores: Omit<Score, 'extracted'>[] = [];
     for (const query of [item.target].flat()) {
       const gold = await sql.run(source, query);
-      if (gold.status === 'ok') marks.push(mark(given, gold, ordersRows(query)));
-      else marks.push({ ...wrong, note: `The expected query does not run: ${gold.message}` });
+      if (gold.status === 'ok') scores.push(scoreTable(given, gold, ordersRows(query)));
+      else scores.push({ ...wrong, note: `The expected query does not run: ${gold.message}` });
     }
-    return { ...marks.reduce((best, next) => (next.value > best.value ? next : best)), extracted };
+    return { ...scores.reduce((best, next) => (next.value > best.value ? next : best)), extracted };
   },
 };
 
@@ -260,7 +264,11 @@ export async function describeExecution(
   return describeResult(await sql.run(requireDatabase(item, databases).source, query));
 }
 
-function mark(given: ResultTable, gold: ResultTable, ordered: boolean): Omit<Score, 'extracted'> {
+function scoreTable(
+  given: ResultTable,
+  gold: ResultTable,
+  ordered: boolean,
+): Omit<Score, 'extracted'> {
   if (sameTable(given, gold, ordered)) {
     const right = { value: 1, correct: true };
     return gold.rows.length > 0 ? right : { ...right, note: 'Both queries return no rows.' };
@@ -271,7 +279,7 @@ function mark(given: ResultTable, gold: ResultTable, ordered: boolean): Omit<Sco
       ? 'The rows are right, but their order is wrong.'
       : `It returns ${shapeOf(given)}, and the expected query ${shapeOf(gold)}; ` +
         `${Math.floor(share * 100)}% of the cells match.`;
-  return { value: Math.min(share, MOST_PARTIAL_CREDIT), correct: false, note };
+  return { value: Math.min(share, MAX_PARTIAL_CREDIT), correct: false, note };
 }
 
 function describeResult(result: SqlResult): string {

@@ -173,7 +173,7 @@ describe('finding the answer in a reply', () => {
   });
 
   it.each(['', '$ $', 'x'.repeat(501)])('objects to an unusable target', async (target) => {
-    expect(await symbolicScorer.problemWith({ id: '1', input: '', target })).toMatch(
+    expect(await symbolicScorer.validateItem({ id: '1', input: '', target })).toMatch(
       /empty or longer/,
     );
   });

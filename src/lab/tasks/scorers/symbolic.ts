@@ -1,3 +1,4 @@
+// The scorer for algebra. It extracts a reply's answer, and maths/ compares that with the target.
 import {
   afterRetraction,
   announcementsIn,
@@ -8,7 +9,7 @@ import {
   withoutCheck,
 } from '../../../reflection/text/answer.ts';
 import { splitSentences } from '../../../reflection/text/sentences.ts';
-import type { Item, Score, Scorer } from '../task.ts';
+import { binaryScore, userPrompt, type Item, type Score, type Scorer } from '../task.ts';
 import { MATHS_WORDS, normalise } from './maths/notation.ts';
 
 const DISPLAYED = /\$\$[^$]*\$\$|\\\[(?:[^\\]|\\[^[\]])*\\\]/g;
@@ -109,8 +110,8 @@ function tidy(stretch: string): string {
   return content.join(' ').replace(/[.,;:]$/, '');
 }
 
-// Bounds nesting too. The longest answer in MATH-500 has under 100 characters.
-const LONGEST_ANSWER = 500;
+// This limit bounds nesting too. The longest answer in MATH-500 has under 100 characters.
+const MAX_ANSWER_LENGTH = 500;
 
 export const symbolicScorer: Scorer = {
   id: 'symbolic',
@@ -118,34 +119,33 @@ export const symbolicScorer: Scorer = {
   graded: false,
   maxTokens: 640,
   // Small models do better on the bare question than when told to show their steps.
-  prompt: (item) => [...(item.history ?? []), { role: 'user', content: item.input }],
+  prompt: (item) => userPrompt(item, item.input),
 
-  async problemWith(item) {
+  async validateItem(item) {
     if (targetsOf(item).length > 0) return null;
-    return `The answer is empty or longer than ${LONGEST_ANSWER} characters. Give only the final answer, or put it in \\boxed{}.`;
+    return `The answer is empty or longer than ${MAX_ANSWER_LENGTH} characters. Give only the final answer, or put it in \\boxed{}.`;
   },
 
-  score: markSymbolic,
+  score: scoreSymbolic,
 };
 
-export async function markSymbolic(reply: string, item: Item): Promise<Score> {
+export async function scoreSymbolic(reply: string, item: Item): Promise<Score> {
   const extracted = extractAnswer(reply);
-  if (!extracted) return wrong('', 'The reply holds no answer.');
-  if (extracted.length > LONGEST_ANSWER) {
-    return wrong(`${extracted.slice(0, LONGEST_ANSWER)}…`, 'The answer is too long to compare.');
+  if (!extracted) return binaryScore(false, '', 'The reply holds no answer.');
+  if (extracted.length > MAX_ANSWER_LENGTH) {
+    return binaryScore(
+      false,
+      `${extracted.slice(0, MAX_ANSWER_LENGTH)}…`,
+      'The answer is too long to compare.',
+    );
   }
-  // The maths library is large, and only this scorer needs it.
+  // Only this scorer needs the parser and its number libraries, so they load on first use.
   const { areEquivalent } = await import('./maths/equivalence.ts');
   const matched = targetsOf(item).filter((target) => areEquivalent(extracted, target));
   if (matched.length > 0 && repeatsQuestion(extracted, item.input, matched)) {
-    return wrong(extracted, 'The answer only repeats the expression in the question.');
+    return binaryScore(false, extracted, 'The answer only repeats the expression in the question.');
   }
-  const correct = matched.length > 0;
-  return { value: Number(correct), correct, extracted };
-}
-
-function wrong(extracted: string, note: string): Score {
-  return { value: 0, correct: false, extracted, note };
+  return binaryScore(matched.length > 0, extracted);
 }
 
 /** A target is the answer itself, or a worked solution with the answer in a box. */
@@ -153,10 +153,10 @@ function targetsOf({ target }: Item): string[] {
   return [target]
     .flat()
     .map((text) => (text.includes('\\boxed') ? extractAnswer(text) : text.trim()))
-    .filter((text) => text.length <= LONGEST_ANSWER && normalise(text) !== '');
+    .filter((text) => text.length <= MAX_ANSWER_LENGTH && normalise(text) !== '');
 }
 
-/** An expression is equivalent to its own expansion, but copying it out, in any order, expands nothing. */
+/** Finds an answer that copies the expression to be simplified, which is equivalent but no answer. */
 function repeatsQuestion(answer: string, question: string, targets: string[]): boolean {
   if (!/\b(?:simplif|expand|factor|evaluate|compute|rationali[sz]e)/i.test(question)) return false;
   const symbolsOf = (text: string): string =>

@@ -1,7 +1,8 @@
+// Scores an answer that is a time of day.
 import { UNITS } from '../../../reflection/text/numbers.ts';
 import { splitSentences } from '../../../reflection/text/sentences.ts';
-import type { Item, Score } from '../task.ts';
-import { announcedIn, standingIn } from './words.ts';
+import { binaryScore, type Item, type Score } from '../task.ts';
+import { announcedIn, withoutRetracted } from './words.ts';
 
 interface Time {
   text: string;
@@ -23,14 +24,14 @@ const TIME = new RegExp(
   'gi',
 );
 
-/** Whether a key is a time of day, or is written as one: "3:30", "5 pm", "noon". */
+/** Whether a target is a time of day, or is written as one: "3:30", "5 pm", "noon". */
 export function isTime(key: string): boolean {
   return timesIn(key).at(0)?.text === key.trim().replace(/\.$/, '');
 }
 
 /** Takes the announced time, or else the last one that the question did not give. */
-export function markTime(reply: string, { input, target }: Item): Score {
-  const standing = standingIn(reply);
+export function scoreTime(reply: string, { input, target }: Item): Score {
+  const standing = withoutRetracted(reply);
   const given = timesIn(input);
   const stated = (text: string): Time[] =>
     timesIn(text).filter(({ before }) => !/(?:\bnot|n['’]t|instead of)(?: at)? $/.test(before));
@@ -38,7 +39,7 @@ export function markTime(reply: string, { input, target }: Item): Score {
   const times = announced.length > 0 ? announced : stated(standing);
   const fresh = times.filter((time) => !given.some((other) => isSameTime(time, other)));
   const found = (fresh.length > 0 ? fresh : times).at(announced.length > 0 ? 0 : -1);
-  if (!found) return { value: 0, correct: false, extracted: '', note: 'The reply holds no time.' };
+  if (!found) return binaryScore(false, '', 'The reply holds no time.');
   const at = times.indexOf(found);
   const offered = times.filter(
     (_, place) =>
@@ -47,11 +48,7 @@ export function markTime(reply: string, { input, target }: Item): Score {
   );
   const keys = [target].flat().flatMap(timesIn);
   const correct = offered.every((time) => keys.some((key) => isSameTime(time, key)));
-  return {
-    value: Number(correct),
-    correct,
-    extracted: offered.map(({ text }) => text).join(' or '),
-  };
+  return binaryScore(correct, offered.map(({ text }) => text).join(' or '));
 }
 
 function isSameTime(a: Time, b: Time): boolean {

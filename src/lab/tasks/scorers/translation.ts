@@ -1,3 +1,4 @@
+// The translation scorer, with its two metrics: chrF and METEOR.
 import { stemmer as dutch } from '@orama/stemmers/dutch';
 import { stemmer as english } from '@orama/stemmers/english';
 import { stemmer as french } from '@orama/stemmers/french';
@@ -8,7 +9,7 @@ import { stemmer as russian } from '@orama/stemmers/russian';
 import { stemmer as spanish } from '@orama/stemmers/spanish';
 import { replyProper } from '../../../reflection/text/answer.ts';
 import { isFence } from '../../../reflection/text/markup.ts';
-import type { Item, Scorer } from '../task.ts';
+import { userPrompt, type Item, type Scorer } from '../task.ts';
 
 const QUOTED = /^["“„«‘']([^]*)["”“»’']\.?$/;
 const QUOTATION = /["“„«]([^"“”„«»\n]+)["”“»]/g;
@@ -19,7 +20,7 @@ const REMARK = [
   String.raw`step \d+:.*`,
 ].join('|');
 const REMARKS = new RegExp(String.raw`^(?:\s*(?:${REMARK})){1,20}`, 'i');
-// Room for the quotes round a copy of the source.
+// A copy of the source may be this much longer, because of the quotes around it.
 const SLACK = 8;
 
 /** Words that introduce the translation, up to where it starts. */
@@ -76,7 +77,7 @@ function translationIn(reply: string, { input, target, language = '' }: Item): s
   return hasQuotes ? text : unquoted(text, echo);
 }
 
-const LONGEST_GRAM = 6;
+const MAX_NGRAM = 6;
 // Recall counts twice as much as precision: beta is 2.
 const BETA_SQUARED = 4;
 
@@ -91,7 +92,7 @@ function gramsOf(characters: string[], length: number): Map<string, number> {
 
 function chrfAgainst(written: string[], wanted: string[]): number {
   // Lengths that either text is too short for are left out of the means.
-  const orders = Math.min(LONGEST_GRAM, written.length, wanted.length);
+  const orders = Math.min(MAX_NGRAM, written.length, wanted.length);
   let [precision, recall] = [0, 0];
   for (let length = 1; length <= orders; length++) {
     const available = gramsOf(wanted, length);
@@ -129,12 +130,12 @@ const GAMMA = 0.5;
 const BETA = 3;
 
 // No real word is longer, and the English stemmer's time grows faster than a word's length.
-const LONGEST_STEMMED = 64;
+const MAX_STEMMED_LENGTH = 64;
 
 const tokensOf = (text: string): string[] =>
   text.toLowerCase().match(/\p{Ideo}|(?:(?!\p{Ideo})[\p{L}\p{M}\p{N}])+|\S/gu) ?? [];
 
-/** For each written word, the place of its partner in the reference. As NLTK does, works backwards. */
+/** Maps each word of the hypothesis to its match in the reference, working backwards as NLTK does. */
 function align(written: string[], wanted: string[], stages: Form[]): Map<number, number> {
   const partners = new Map<number, number>();
   for (const formOf of stages) {
@@ -173,7 +174,7 @@ export function meteor(
 ): number {
   const stem = STEMMERS.get(language.toLowerCase());
   const stages: Form[] = [(word) => word];
-  if (stem) stages.push((word) => (word.length > LONGEST_STEMMED ? word : stem(word)));
+  if (stem) stages.push((word) => (word.length > MAX_STEMMED_LENGTH ? word : stem(word)));
   const written = tokensOf(hypothesis);
   return Math.max(
     0,
@@ -189,13 +190,14 @@ export const translationScorer: Scorer = {
   label: 'chrF, with METEOR beside it',
   graded: true,
   maxTokens: 320,
-  prompt({ history = [], input, language }) {
-    // Without quotes a small model tends to answer the text; round other quotes they would confuse.
+  prompt(item) {
+    const { input, language } = item;
+    // A small model tends to answer a text that is not quoted, but nested quotes confuse it.
     const text = /["“„«\n]/.test(input) ? input : `"${input}"`;
-    return [...history, { role: 'user', content: `Translate into ${language}: ${text}` }];
+    return userPrompt(item, `Translate into ${language}: ${text}`);
   },
 
-  async problemWith(item) {
+  async validateItem(item) {
     if (!item.language?.trim()) {
       return 'The language to translate into is not given. Add a "language" column with its English name, such as German.';
     }

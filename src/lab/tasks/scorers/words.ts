@@ -1,3 +1,4 @@
+// Reads a reply as words, for the scorers that look for a name or a label in it.
 import {
   afterRetraction,
   announcementsIn,
@@ -11,6 +12,7 @@ import {
   valueOfWords,
   withScalesSpelt,
 } from '../../../reflection/text/numbers.ts';
+import { gcd } from '../maths.ts';
 
 export interface Word {
   /** In lower case, without accents, and with each number as its value. */
@@ -23,8 +25,8 @@ export interface Word {
   sentence: number;
 }
 
-/** A run of words, from `start` up to but not including `end`. */
-export interface Run {
+/** A span of words, from `start` up to but not including `end`. */
+export interface Span {
   start: number;
   end: number;
 }
@@ -43,7 +45,7 @@ const OPERATOR_SPELLINGS: [RegExp, string][] = [
   [/ ?\\pi\b/g, 'π'],
   [/\\sqrt/g, '√'],
 ];
-// Only units are parted from their number: "5x" and "3D" hold no 5 or 3.
+// Only units are split from their number: "5x" and "3D" hold no 5 or 3.
 const JOINED_UNIT =
   /(?<=\d)(?=(?:[kcmn]?m|[km]?g|m?l|[kmg]?hz|[kmgt]b|kw|mph|ft|lbs?|oz|min|[ap]m)\b)/gi;
 const TERM =
@@ -84,16 +86,12 @@ function spelling(word: string): string {
     .replace(/[ßøłæœı]/g, (letter) => PLAIN_LETTERS[letter])
     .replace(/^(-?\d+)(?:\.0+|(\.\d*[1-9])0+)$/, '$1$2')
     .replace(/^(-?\d{1,6})\/(\d{1,6})$/, (fraction, above, below) =>
-      // "4/4" and "20/20" are names, and no way to write 1.
-      divisorOf(Math.abs(above), Number(below)) === 1 ? String(above / below) : fraction,
+      // "4/4" and "20/20" are names, not ways to write 1.
+      gcd(Number(above), Number(below)) === 1 ? String(above / below) : fraction,
     );
 }
 
-function divisorOf(a: number, b: number): number {
-  return b === 0 ? a : divisorOf(b, a % b);
-}
-
-/** Text as words that compare equal however they were cased, accented or spelt as numbers. */
+/** Splits text into words that compare equal however they were cased, accented or spelt as numbers. */
 export function wordsOf(text: string): Word[] {
   const source = plain(text);
   const matches = [...source.matchAll(WORD)];
@@ -107,7 +105,7 @@ export function wordsOf(text: string): Word[] {
   });
 }
 
-export function runsOf(phrase: readonly Word[], words: readonly Word[]): Run[] {
+export function spansOf(phrase: readonly Word[], words: readonly Word[]): Span[] {
   if (phrase.length === 0) return [];
   return words.flatMap((_, start) =>
     phrase.every(({ text }, offset) => words[start + offset]?.text === text)
@@ -121,14 +119,14 @@ type Scope = 'clause' | 'sentence';
 
 export const joined = (words: readonly Word[]): string => words.map(({ text }) => text).join(' ');
 
-/** The last few words before a run, within its clause or sentence. */
-export function textBefore(words: readonly Word[], { start }: Run, scope: Scope): string {
+/** The last few words before a span, within its clause or sentence. */
+export function textBefore(words: readonly Word[], { start }: Span, scope: Scope): string {
   const near = words.slice(Math.max(0, start - REACH), start);
   return joined(near.filter((word) => word[scope] === words[start][scope]));
 }
 
-/** The first few words after a run, within its clause or sentence. */
-export function textAfter(words: readonly Word[], { end }: Run, scope: Scope): string {
+/** The first few words after a span, within its clause or sentence. */
+export function textAfter(words: readonly Word[], { end }: Span, scope: Scope): string {
   const near = words.slice(end, end + REACH);
   return joined(near.filter((word) => word[scope] === words[end - 1][scope]));
 }
@@ -142,9 +140,9 @@ const DENIAL_BEFORE = new RegExp(
 const DENIAL_AFTER = /^(?:(?:is|was|would be) (?:not|never|wrong|incorrect)|isnt|wasnt)\b/;
 const CLOSES_QUOTATION = /^["”»']/;
 
-/** "Not Paris", "I don't think it is Paris", "rather than Paris". */
-export function isDeniedBefore(words: readonly Word[], run: Run): boolean {
-  const near = words.slice(Math.max(0, run.start - REACH), run.start + 1);
+/** Finds "not Paris", "I don't think it is Paris", "rather than Paris". */
+export function isDeniedBefore(words: readonly Word[], span: Span): boolean {
+  const near = words.slice(Math.max(0, span.start - REACH), span.start + 1);
   // A "not" inside a quotation denies nothing outside it.
   const since = near.slice(
     near.slice(0, -1).findLastIndex(({ after }) => CLOSES_QUOTATION.test(after)) + 1,
@@ -154,13 +152,13 @@ export function isDeniedBefore(words: readonly Word[], run: Run): boolean {
   );
 }
 
-/** "Paris is not ...", "(B) is wrong". */
-export function isDeniedAfter(words: readonly Word[], run: Run): boolean {
-  const bracketed = /^\)\s$/.test(words[run.end - 1].after);
-  return DENIAL_AFTER.test(textAfter(words, run, bracketed ? 'sentence' : 'clause'));
+/** Finds "Paris is not ..." and "(B) is wrong". */
+export function isDeniedAfter(words: readonly Word[], span: Span): boolean {
+  const bracketed = /^\)\s$/.test(words[span.end - 1].after);
+  return DENIAL_AFTER.test(textAfter(words, span, bracketed ? 'sentence' : 'clause'));
 }
 
-/** What a reply last puts in a box, or all that follows its last "the answer is"; else null. */
+/** The reply's last \boxed{} text or all that follows its last "the answer is", whichever is later. */
 export function announcedIn(reply: string, possible: string[] = []): string | null {
   const box = lastBoxIn(reply);
   const last = announcementsIn(reply, possible).at(-1);
@@ -169,7 +167,7 @@ export function announcedIn(reply: string, possible: string[] = []): string | nu
 }
 
 /** The reply without its thinking, and without what it took back. */
-export function standingIn(reply: string): string {
+export function withoutRetracted(reply: string): string {
   const proper = replyProper(reply);
   return afterRetraction(proper) || proper;
 }

@@ -13,7 +13,7 @@
   import type { Findings } from '../kind.ts';
   import Actions from './Actions.svelte';
   import Explorer from './Explorer.svelte';
-  import { loadSubject, type Subject } from './subject.ts';
+  import { loadCalibrationInput, type CalibrationInput } from '../../../store/runs/calibration.ts';
 
   let { findings, modelIndex }: { findings: Findings; modelIndex: number } = $props();
 
@@ -33,20 +33,20 @@
   const { graded } = $derived(findings.summary);
   const methods = $derived(graded ? METHODS.slice(1) : METHODS);
   let method = $derived(methods[0].id);
-  let shown = $state.raw<(Subject & { assessment: Assessment }) | null>(null);
+  let shown = $state.raw<(CalibrationInput & { assessment: Assessment }) | null>(null);
   let fault = $state('');
 
   const thread = startExperimentsWorker();
-  const loading = untrack(() => loadSubject(findings, modelIndex));
+  const loading = untrack(() => loadCalibrationInput(findings, modelIndex));
   onDestroy(() => thread.end());
 
   // The thread answers in turn, so the last choice is the one that stays.
   async function work(labels: boolean): Promise<void> {
     try {
-      const subject = await loading;
-      const drafts = subject.drafts.map(({ result, ...draft }) => draft);
-      const assessment = await thread.api.assess(drafts, { ...subject.request, labels });
-      shown = { ...subject, assessment };
+      const input = await loading;
+      const drafts = input.drafts.map(({ result, ...draft }) => draft);
+      const assessment = await thread.api.assess(drafts, { ...input.request, labels });
+      shown = { ...input, assessment };
     } catch (error) {
       fault = messageOf(error);
     }

@@ -7,7 +7,7 @@ import {
   type Expression,
 } from './parse.ts';
 import { normalise } from './notation.ts';
-import { areEqual, areProportional, isRounding, variablesOf } from './values.ts';
+import { areEqual, areProportional, isRounding, variablesOf } from './evaluate.ts';
 
 type Equation = Extract<Answer, { kind: 'equation' }>;
 

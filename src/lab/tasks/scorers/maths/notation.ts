@@ -1,4 +1,4 @@
-// Brings LaTeX, Unicode and typed maths to one notation, so that the readers need know only that.
+// Brings LaTeX, Unicode and typed maths to one notation, so that the parser needs to know only that.
 
 import { ungrouped } from '../../../../reflection/text/numbers.ts';
 

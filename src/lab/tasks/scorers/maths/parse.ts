@@ -1,3 +1,5 @@
+// Parses text that `normalise` has rewritten: first into the shape of an answer, and then each leaf
+// into an expression tree.
 import { FUNCTION_NAMES, splitOutside } from './notation.ts';
 
 /** The shape of an answer. Its leaves stay text, since not all of them are expressions. */
@@ -15,7 +17,6 @@ const VARIABLE = /^(?:[a-zA-Z]|\\theta)$/;
 const UNIT =
   /(?<=[\d})]|\\pi) ?(?:(?<= )(?:[a-zA-Z]{3,}|[cmk]m|[km]g|ml|ft|in|sq)\b\.? ?)+(?:\^\{?[23]\}?)?$/;
 
-/** Reads text that `normalise` has been over. */
 export function parseAnswer(text: string): Answer {
   const parts = splitOutside(text, LIST_SEPARATOR).filter(Boolean);
   if (parts.length > 1) return listOf(parts.map(parseAnswer));
@@ -125,18 +126,18 @@ const NAME = /^(?:[a-zA-Z]|\\(?:pi|alpha|beta|gamma|delta|theta|lambda|mu|sigma|
 const NUMERAL = /^\.?\d/;
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 
-class Unreadable extends Error {}
+class ParseError extends Error {}
 
-/** Reads text that `normalise` has been over; null if it is not one expression. */
+/** Returns null if the text is not one expression. */
 export function parseExpression(text: string): Expression | null {
   const explicit = text
     .replace(/(\\(?:frac|binom)) ?(\d) ?(\d)/g, '$1{$2}{$3}')
     .replace(/(?<![\d.^/_])(\d+) ?\\frac ?\{(\d+)\} ?\{(\d+)\}/g, '($1+$2/$3)')
     .replace(/(?<![\d.^/_])(\d+) (\d+)\/(\d+)/g, '($1+$2/$3)');
   try {
-    return new Reader(explicit.match(TOKEN) ?? []).whole();
+    return new Parser(explicit.match(TOKEN) ?? []).whole();
   } catch (error) {
-    if (error instanceof Unreadable) return null;
+    if (error instanceof ParseError) return null;
     throw error;
   }
 }
@@ -158,7 +159,7 @@ function functionOf(token: string): Operation | undefined {
   return FUNCTION_NAMES.find((name) => token === `\\${name}`);
 }
 
-class Reader {
+class Parser {
   private readonly tokens: string[];
   private position = 0;
   private insideBars = false;
@@ -188,7 +189,7 @@ class Reader {
     while (!this.take(closer)) {
       if (this.take('+')) sum = apply('+', sum, this.product());
       else if (this.take('-')) sum = apply('-', sum, this.product());
-      else throw new Unreadable();
+      else throw new ParseError();
     }
     this.insideBars = wasInsideBars;
     return sum;
@@ -231,7 +232,7 @@ class Reader {
       return apply('root', this.atom(), degree);
     }
     const name = functionOf(token);
-    if (!name) throw new Unreadable();
+    if (!name) throw new ParseError();
     return this.call(name);
   }
 
