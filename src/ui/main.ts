@@ -11,10 +11,6 @@ import { joinOpenTabs } from './settings/open-tabs.ts';
 import App from './shell/App.svelte';
 import InsecurePage from './shell/InsecurePage.svelte';
 import { trustOwnScripts } from './trusted-types.ts';
-import './fonts.css';
-import './theme.css';
-import './base.css';
-import './shared.css';
 
 trustOwnScripts();
 

@@ -19,7 +19,7 @@ const ENVIRONMENT =
   /^(\\begin\{((?:align(?:at|ed)?|equation|gather(?:ed)?|split|array|d?cases|[pbBvV]?matrix)\*?)\}(?:(?!\\begin\{\2\})[^]){1,4000}?\\end\{\2\})/;
 const COMMAND = /^\\(?:boxed|[dt]?frac|sqrt)(?=\{)/;
 const MAX_COMMAND_LENGTH = 1000;
-/** What may have letters straight after it, as in "$n$th", where "$HOME$USER" may not. */
+/** A formula that letters may follow directly: "$n$th" is one, but "$HOME$USER" is not. */
 const SYMBOL = /^(?:[A-Za-z]|\d+|\S*[\\^+(]\S*|[A-Za-z]_\S{1,5}|[A-Za-z]-\d)$/;
 
 const UNFINISHED = /[-+*/=,([{–]$/;
@@ -36,8 +36,8 @@ export function formulaAt(source: string): Formula | null {
   const tex = body.trim();
   const hasSingleDollars = !display && raw.startsWith('$');
   if (!tex || (hasSingleDollars && isBetweenPrices(body))) return null;
-  if (hasSingleDollars && /[A-Za-z]/.test(source.charAt(raw.length)) && !SYMBOL.test(body))
-    return null;
+  const isFollowedByLetter = /[A-Za-z]/.test(source.charAt(raw.length));
+  if (hasSingleDollars && isFollowedByLetter && !SYMBOL.test(body)) return null;
   return { raw, tex, display: display !== null };
 }
 

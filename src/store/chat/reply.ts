@@ -16,8 +16,6 @@ import { messagesToRead, type SessionInput } from '../../reflection/session.ts';
 import type { Think } from '../../reflection/settings.ts';
 import { isThinkingOn, type Start } from '../../reflection/thinking.ts';
 import type { Finding, Trace } from '../../reflection/trace.ts';
-import { attempt } from '../../ui/notices.svelte.ts';
-import { preferences } from '../../ui/preferences.svelte.ts';
 import type { ChatMessage } from '../database.ts';
 import { saveLearnedMemory } from '../memory/memories.ts';
 import { recallFor } from '../memory/recall.ts';

@@ -9,7 +9,6 @@
   import { hrefOf, navigate } from '../shell/navigation.svelte.ts';
   import TopBar from '../shell/TopBar.svelte';
   import { stored } from '../stored.svelte.ts';
-  import type * as actions from './actions.ts';
   import Composer from './Composer.svelte';
   import { pendingReplies } from './state.svelte.ts';
   import Welcome from './Welcome.svelte';

@@ -17,7 +17,7 @@
   import { layout } from '../shell/navigation.svelte.ts';
   import { readiness, type ChosenModel } from './readiness.svelte.ts';
   import { isWorking, reloadWhenIdle, STILL_WORKING } from './reload.ts';
-  import Verdict from './Verdict.svelte';
+  import OfflineLabel from './OfflineLabel.svelte';
 
   interface Action {
     label: string;
@@ -151,7 +151,7 @@
 {/snippet}
 
 <div class="status surface" role="group" aria-label="Offline use">
-  <p class="hstack" role="status"><Verdict size={18} /></p>
+  <p class="hstack" role="status"><OfflineLabel size={18} /></p>
   <ul class="plain-list">
     {@render requirement('The app', hasApp, appAction, appDetails)}
     {#each readiness.chosenModels as chosen (chosen.slot.role)}

@@ -2,7 +2,7 @@
   import Settings from '@lucide/svelte/icons/settings-2';
   import ConversationList from '../conversations/ConversationList.svelte';
   import { readiness } from '../offline/readiness.svelte.ts';
-  import Verdict from '../offline/Verdict.svelte';
+  import OfflineLabel from '../offline/OfflineLabel.svelte';
   import Logo from './Logo.svelte';
   import { currentRoute, hrefOf, layout } from './navigation.svelte.ts';
   import { SCREENS } from './screens.ts';
@@ -39,7 +39,7 @@
     {#each others as screen (screen.id)}{@render link(screen, 14)}{/each}
   </div>
   <button class="entry offline" aria-haspopup="dialog" onclick={() => open('offline')}>
-    <Verdict size={16} />
+    <OfflineLabel size={16} />
   </button>
   <button class="entry" onclick={() => open('settings')}><Settings size={16} /> Settings</button>
 </nav>

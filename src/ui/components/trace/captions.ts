@@ -98,12 +98,13 @@ export function diffWords(before: string, after: string): Edit[] {
   const edits: Edit[] = [];
   let [oldAt, freshAt] = [0, 0];
   for (const { added, removed, count } of changes) {
-    const gone = added ? [] : old.slice(oldAt, (oldAt += count));
-    const come = removed ? [] : fresh.slice(freshAt, (freshAt += count));
+    const oldWords = added ? [] : old.slice(oldAt, (oldAt += count));
+    const newWords = removed ? [] : fresh.slice(freshAt, (freshAt += count));
     const last = edits.at(-1);
-    if (!added && !removed) edits.push({ kept: come.join('') });
-    else if (last && 'added' in last) last[added ? 'added' : 'removed'] = added ? come : gone;
-    else edits.push({ removed: gone, added: come });
+    if (!added && !removed) edits.push({ kept: newWords.join('') });
+    else if (last && 'added' in last)
+      last[added ? 'added' : 'removed'] = added ? newWords : oldWords;
+    else edits.push({ removed: oldWords, added: newWords });
   }
   return edits;
 }
