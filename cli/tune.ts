@@ -8,9 +8,21 @@ import { firstLines, quote, quoteAll } from '../src/lab/tasks/files/table.ts';
 import { SCORER_IDS } from '../src/lab/tasks/task.ts';
 import { buildRows, type Instruction } from '../src/lab/tuning/build.ts';
 import { experimentRows } from '../src/lab/tuning/from-traces.ts';
-import { ANSWER_USES, instructionsIn, readInstructionTable, type InstructionChoices } from '../src/lab/tuning/instructions.ts';
+import {
+  ANSWER_USES,
+  instructionsIn,
+  readInstructionTable,
+  type InstructionChoices,
+} from '../src/lab/tuning/instructions.ts';
 import { defaultMaxTokens, type JobEnding, type JobRequest } from '../src/lab/tuning/job.ts';
-import { checkRowCount, countRows, MAX_ROWS, ROW_VIEWS, type Row, type RowView } from '../src/lab/tuning/row.ts';
+import {
+  checkRowCount,
+  countRows,
+  MAX_ROWS,
+  ROW_VIEWS,
+  type Row,
+  type RowView,
+} from '../src/lab/tuning/row.ts';
 import { readRows, writeRows } from '../src/lab/tuning/rows-file.ts';
 import { lossRows, measureLosses, scoreRows, summariseLosses } from '../src/lab/tuning/scoring.ts';
 import { rowsToExport, TRL_FORMATS, trlLines } from '../src/lab/tuning/trl.ts';
@@ -22,68 +34,26 @@ import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
 import { integerIn, listOf, oneOf, parseMaxTokens, precisionOption } from './options.ts';
 import { repeated } from './questions.ts';
 import { ExperimentDirectory } from './run-directory.ts';
-import { aligned, clearStatus, printBlocks, printJson, printLine, showProgress } from './terminal.ts';
+import {
+  aligned,
+  clearStatus,
+  printBlocks,
+  printJson,
+  printLine,
+  showProgress,
+} from './terminal.ts';
 
-/** A data set on disk. Each save replaces the file whole, so a crash cannot leave half a row. */
-class DataSetFile {
-  private readonly path: string;
-  private readonly byId: Map<string, Row>;
-
-  private constructor(path: string, rows: Row[]) {
-    this.path = path;
-    this.byId = new Map(rows.map((row) => [row.id, row]));
-  }
-
-  static async open(path: string): Promise<DataSetFile> {
-    return new DataSetFile(path, await readRows(await readSourceFile(path)));
-  }
-
-  static async openOrCreate(path: string): Promise<DataSetFile> {
-    return existsSync(path) ? DataSetFile.open(path) : new DataSetFile(path, []);
-  }
-
-  get rows(): Row[] {
-    return [...this.byId.values()];
-  }
-
-  /** A row that is there already keeps its edits and its scores. */
-  add(rows: Row[]): Promise<void> {
-    return this.put(rows.filter(({ id }) => !this.byId.has(id)));
-  }
-
-  /** Runs a job on the rows until it ends or Ctrl+C pauses it, and returns whether it finished. */
-  async runJob(
-    work: (request: JobRequest) => Promise<JobEnding>,
-    reuse?: string,
-  ): Promise<boolean> {
-    const pause = new AbortController();
-    process.once('SIGINT', () => pause.abort());
-    const ending = await work({
-      loadModels: modelLoader(reuse),
-      signal: pause.signal,
-      onProgress: showProgress,
-      save: (rows) => this.put(rows),
-    });
-    clearStatus();
-    if (ending === 'finished') return true;
-    printLine('Paused. The same command resumes.');
-    process.exitCode = 130;
-    return false;
-  }
-
-  private put(rows: Row[]): Promise<void> {
-    for (const row of rows) this.byId.set(row.id, row);
-    checkRowCount(this.byId.size);
-    return writeInto(dirname(this.path), basename(this.path), writeRows(this.rows));
-  }
+interface TuneOptions {
+  precision?: Precision;
+  holdOut?: boolean;
+  json?: boolean;
 }
 
-interface BuildOptions extends InstructionChoices {
+interface BuildOptions extends TuneOptions, InstructionChoices {
   run?: string;
   file?: string;
   model?: string;
   critic?: string;
-  precision?: Precision;
   limit?: number;
   maxTokens?: number;
   header?: boolean;
@@ -91,9 +61,20 @@ interface BuildOptions extends InstructionChoices {
   reuse?: string;
 }
 
-function addBuildOptions(command: Command): Command {
+export function addTuneCommand(program: Command): void {
+  const tune = program
+    .command('tune')
+    .description('turn reflection into training data; each step resumes where it stopped');
+  const step = (name: string, description: string): Command =>
+    tune
+      .command(name)
+      .description(description)
+      .argument('<rows>', 'the data set: a JSON Lines file, which the Tuning screen opens too')
+      .option('--json', 'print the result as JSON');
   const answersHelp = "what the file's answers are; guessed from their header unless given";
-  return command
+  const ids = TRL_FORMATS.map(({ id }) => id);
+
+  step('build', 'add rows from a run, or from a file with the critic as teacher')
     .addOption(
       new Option('--run <folder>', 'a folder that "run --out" wrote').conflicts(['file', 'model']),
     )
@@ -109,17 +90,37 @@ function addBuildOptions(command: Command): Command {
     .addOption(new Option('--scorer <id>', 'how answers are marked').choices(SCORER_IDS))
     .option('--no-header', 'the sheet or CSV file has no header; its columns are 1, 2 ...')
     .option('--skip-bad-rows', 'report bad rows and go on without them')
-    .addOption(reuseOption());
+    .addOption(reuseOption())
+    .action(build);
+  step('score', 'give each revised row its IFD and r-IFD, and select by them')
+    .requiredOption('--model <model>', 'the model that is to be tuned')
+    .addOption(precisionOption())
+    .action(score);
+  step('export', 'write training files for TRL')
+    .addOption(
+      new Option('--format <list>', `${ids.join(', ')}; all unless given`).argParser(
+        listOf(oneOf(ids)),
+      ),
+    )
+    .option('--out <folder>', 'where to write; beside the data set unless given')
+    .option('--selected', 'only the rows that "tune score" selected')
+    .option('--hold-out', 'leave out a tenth of the prompts')
+    .action(exportRows);
+  step('loss', 'measure loss on original answers, and on revisions known to be better')
+    .requiredOption('--model <list>', 'such as a base model and its adapter', listOf(String))
+    .addOption(precisionOption())
+    .option('--hold-out', 'only the tenth that "export --hold-out" left out')
+    .action(loss);
 }
 
-export async function build(path: string, options: BuildOptions): Promise<Row[]> {
+async function build(path: string, options: BuildOptions): Promise<void> {
   const set = await DataSetFile.openOrCreate(path);
   if (options.run) await set.add(await rowsOfRun(options.run));
   else {
     const sql = createSqlSandbox();
-    await teachFile(set, options, sql).finally(() => sql.close());
+    await buildFromFile(set, options, sql).finally(() => sql.close());
   }
-  return set.rows;
+  printCounts(set.rows, options);
 }
 
 async function rowsOfRun(folder: string): Promise<Row[]> {
@@ -132,7 +133,11 @@ async function rowsOfRun(folder: string): Promise<Row[]> {
   throw badInput(`${folder} holds no finished item. Give a folder that "run --out" wrote.`);
 }
 
-async function teachFile(set: DataSetFile, options: BuildOptions, sql: SqlSandbox): Promise<void> {
+async function buildFromFile(
+  set: DataSetFile,
+  options: BuildOptions,
+  sql: SqlSandbox,
+): Promise<void> {
   const { file, model, critic } = options;
   if (!file || !model)
     throw badInput('There is nothing to build from. Give --run, or --file with --model.');
@@ -173,60 +178,6 @@ async function readInstructions(
   throw badInput(`${bad}. Mend the file, or go on with --skip-bad-rows.`);
 }
 
-interface TuneOptions {
-  precision?: Precision;
-  holdOut?: boolean;
-  json?: boolean;
-}
-
-export function addTuneCommand(program: Command): void {
-  const tune = program
-    .command('tune')
-    .description('turn reflection into training data; each step resumes where it stopped');
-  const step = (name: string, description: string): Command =>
-    tune
-      .command(name)
-      .description(description)
-      .argument('<rows>', 'the data set: a JSON Lines file, which the Tuning screen opens too')
-      .option('--json', 'print the result as JSON');
-  const ids = TRL_FORMATS.map(({ id }) => id);
-
-  addBuildOptions(
-    step('build', 'add rows from a run, or from a file with the critic as teacher'),
-  ).action(async (path: string, options: BuildOptions & TuneOptions) => {
-    printTally(await build(path, options), options);
-  });
-  step('score', 'give each revised row its IFD and r-IFD, and select by them')
-    .requiredOption('--model <model>', 'the model that is to be tuned')
-    .addOption(precisionOption())
-    .action(score);
-  step('export', 'write training files for TRL')
-    .addOption(
-      new Option('--format <list>', `${ids.join(', ')}; all unless given`).argParser(
-        listOf(oneOf(ids)),
-      ),
-    )
-    .option('--out <folder>', 'where to write; beside the data set unless given')
-    .option('--selected', 'only the rows that "tune score" selected')
-    .option('--hold-out', 'leave out a tenth of the prompts')
-    .action(exportRows);
-  step('loss', 'measure loss on original answers, and on revisions known to be better')
-    .requiredOption('--model <list>', 'such as a base model and its adapter', listOf(String))
-    .addOption(precisionOption())
-    .option('--hold-out', 'only the tenth that "export --hold-out" left out')
-    .action(loss);
-}
-
-function printTally(rows: Row[], { json }: TuneOptions): void {
-  const counts = countRows(rows);
-  if (json) return printJson(counts);
-  const lines = Object.entries(counts).map(([view, n]) => [
-    ROW_VIEWS[view as RowView].label,
-    `${n}`,
-  ]);
-  printBlocks([aligned(lines)]);
-}
-
 async function score(path: string, options: TuneOptions & { model: string }): Promise<void> {
   const set = await DataSetFile.open(path);
   if (!set.rows.some(ROW_VIEWS.revised.has)) {
@@ -234,7 +185,7 @@ async function score(path: string, options: TuneOptions & { model: string }): Pr
   }
   const choice = await modelChooser(options.precision)(options.model);
   await set.runJob((request) => scoreRows(set.rows, choice, request));
-  printTally(set.rows, options);
+  printCounts(set.rows, options);
 }
 
 async function exportRows(
@@ -296,4 +247,68 @@ async function loss(path: string, options: TuneOptions & { model: string[] }): P
     aligned([['Model', 'Original', 'Revised'], ...lines]),
     [`Nats a token, on the ${summary.n} of ${rows().length} rows that fit every model.`],
   ]);
+}
+
+function printCounts(rows: Row[], { json }: TuneOptions): void {
+  const counts = countRows(rows);
+  if (json) return printJson(counts);
+  const lines = Object.entries(counts).map(([view, n]) => [
+    ROW_VIEWS[view as RowView].label,
+    `${n}`,
+  ]);
+  printBlocks([aligned(lines)]);
+}
+
+/** A data set on disk. Each save replaces the file whole, so a crash cannot leave half a row. */
+class DataSetFile {
+  private readonly path: string;
+  private readonly byId: Map<string, Row>;
+
+  private constructor(path: string, rows: Row[]) {
+    this.path = path;
+    this.byId = new Map(rows.map((row) => [row.id, row]));
+  }
+
+  static async open(path: string): Promise<DataSetFile> {
+    return new DataSetFile(path, await readRows(await readSourceFile(path)));
+  }
+
+  static async openOrCreate(path: string): Promise<DataSetFile> {
+    return existsSync(path) ? DataSetFile.open(path) : new DataSetFile(path, []);
+  }
+
+  get rows(): Row[] {
+    return [...this.byId.values()];
+  }
+
+  /** A row that is there already keeps its edits and its scores. */
+  add(rows: Row[]): Promise<void> {
+    return this.put(rows.filter(({ id }) => !this.byId.has(id)));
+  }
+
+  /** Runs a job on the rows until it ends or Ctrl+C pauses it, and returns whether it finished. */
+  async runJob(
+    work: (request: JobRequest) => Promise<JobEnding>,
+    reuse?: string,
+  ): Promise<boolean> {
+    const pause = new AbortController();
+    process.once('SIGINT', () => pause.abort());
+    const ending = await work({
+      loadModels: modelLoader(reuse),
+      signal: pause.signal,
+      onProgress: showProgress,
+      save: (rows) => this.put(rows),
+    });
+    clearStatus();
+    if (ending === 'finished') return true;
+    printLine('Paused. The same command resumes.');
+    process.exitCode = 130;
+    return false;
+  }
+
+  private put(rows: Row[]): Promise<void> {
+    for (const row of rows) this.byId.set(row.id, row);
+    checkRowCount(this.byId.size);
+    return writeInto(dirname(this.path), basename(this.path), writeRows(this.rows));
+  }
 }

@@ -1,6 +1,6 @@
 import { expect, type Page } from '@playwright/test';
 import { firstScreenBytes } from '../bench/app/visit.ts';
-import { seedChats, WORDS } from '../bench/app/seed.ts';
+import { seedChats, WORDS } from '../bench/app/scale.ts';
 import { useStandIn } from '../bench/app/stand-in.ts';
 import { test } from './support/app.ts';
 

@@ -51,6 +51,7 @@ test.each([
     change: 'better',
   });
   expect(replies['capital-reply'].costs[0]).toMatchObject({ stage: 'draft', written: 8 });
+  await db.judgements.clear();
   expect(await unjudgedIds()).toEqual(['sum-reply']);
 });
 
@@ -61,7 +62,7 @@ test('a reply is left out while it is written, and counts as stopped if its tab 
 });
 
 test('a blind reply is in no figure until it is rated or revealed, and only that moment counts', async () => {
-  const ids = ['rated', 'revealed', 'blinded'];
+  const ids = ['rated', 'revealed', 'unrevealed'];
   const blind = { arm: 'reflected', strategy: 'auto' } as const;
   for (const id of ids) await store(traceOfTurn(id, { ...REPAIRED, blind }));
   expect(await loadChatRecord()).toMatchObject({ replies: [], blindedIds: ids });
@@ -73,7 +74,7 @@ test('a blind reply is in no figure until it is rated or revealed, and only that
   await rateBlind('revealed', 'revise', 'up');
   const { replies, blindedIds } = await loadChatRecord();
   expect(replies.map((reply) => reply.reveal.thumb)).toEqual(['down', null]);
-  expect([blindedIds, [...(await blindedAmong(ids))]]).toEqual([['blinded'], ['blinded']]);
+  expect([blindedIds, [...(await blindedAmong(ids))]]).toEqual([['unrevealed'], ['unrevealed']]);
   expect(await loadRating('rated', 'revise')).toMatchObject({ thumb: 'up' });
 });
 
