@@ -5,9 +5,9 @@ import {
   type Continuation,
   type Probe,
   type ProbeResult,
+  type Verdict,
 } from './probe.ts';
 import { PLACES, type Place, type ProbeItem } from './problem.ts';
-import type { Verdict } from './protocols.ts';
 import {
   isRight,
   isSpoiled,
