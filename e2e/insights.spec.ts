@@ -5,7 +5,7 @@ import { test } from './support/app.ts';
 import { seedChat } from './support/seeded-chats.ts';
 import { expectUsable } from './support/usable.ts';
 
-const { MENDED, SPOILED, UNMENDED, ratedBlind, times } = chat;
+const { REPAIRED, WORSENED, UNREPAIRED, ratedBlind, times } = chat;
 
 const daysAgo = (days: number, turns: chat.Turn[]) =>
   turns.map((turn, at) => ({ ...turn, createdAt: daysAfter(Date.now(), -days) + at }));
@@ -18,8 +18,10 @@ test('figures, their traces, a baseline, and a remedy that is undone', async ({ 
   await expect(page.getByRole('link', { name: 'Start a chat' })).toBeVisible();
 
   await seedChat(page, 'good', [
-    ...daysAgo(20, [...times(24, MENDED), ...times(40)]),
-    ...daysAgo(12, [{ ...MENDED, check: 'unsupported', faults: [2, 0], thumbs: { revise: 'up' } }]),
+    ...daysAgo(20, [...times(24, REPAIRED), ...times(40)]),
+    ...daysAgo(12, [
+      { ...REPAIRED, check: 'unsupported', faults: [2, 0], thumbs: { revise: 'up' } },
+    ]),
     ...daysAgo(3, [{ strategy: 'none', model: 'other/model', thumbs: { draft: 'down' } }]),
   ]);
   await expect(headline).toContainText('Probably: it mends more than it spoils');
@@ -52,7 +54,7 @@ test('figures, their traces, a baseline, and a remedy that is undone', async ({ 
   await seedChat(
     page,
     'bad',
-    daysAgo(1, [...times(20, SPOILED), ...times(4, UNMENDED), ...times(30)]),
+    daysAgo(1, [...times(20, WORSENED), ...times(4, UNREPAIRED), ...times(30)]),
   );
   const compared = page.getByRole('table', { name: 'Against the baseline' });
   await expect(compared.getByRole('row', { name: /effectiveness/ })).toContainText(

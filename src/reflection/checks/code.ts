@@ -122,7 +122,7 @@ const LANGUAGES = new Map([
 
 const CALLS_IT_BROKEN =
   /\b(?:wrong|incorrect|invalid|broken|buggy|malformed|bad|fails?|syntax ?error|pseudo-?code|syntax(?: is)?:|template|instead of|original)/i;
-const CALLS_IT_MENDED = /\b(?:fix(?:ed|es)?|correct(?:ed)?|should be)\b/i;
+const CALLS_IT_REPAIRED = /\b(?:fix(?:ed|es)?|correct(?:ed)?|should be)\b/i;
 const ASKS_FOR_BROKEN =
   /\b(?:with|has|contains?|containing|example of|causes?|raises?) (?:an? )?(?:syntax ?error|invalid|malformed|broken)/i;
 const REACH = 200;
@@ -134,7 +134,7 @@ export function isShownAsBroken(question: string, answer: string, start: number)
     .trimEnd()
     .split('\n')
     .at(-1)!;
-  if (CALLS_IT_MENDED.test(leadIn)) return false;
+  if (CALLS_IT_REPAIRED.test(leadIn)) return false;
   return CALLS_IT_BROKEN.test(leadIn) || ASKS_FOR_BROKEN.test(question.slice(0, REACH));
 }
 

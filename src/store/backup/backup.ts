@@ -2,7 +2,6 @@ import { cmp, Dexie } from 'dexie';
 import * as v from 'valibot';
 import manifest from '../../../package.json' with { type: 'json' };
 import { badInput, Fault } from '../../engine/fault.ts';
-import { count } from '../../lab/runs/trace-schema.ts';
 import { findTreeFault, type TreeNode } from '../chat/transfer.ts';
 import { db, type ChatMessage, type StageRow } from '../database.ts';
 import { migrateRow } from '../migrations.ts';
