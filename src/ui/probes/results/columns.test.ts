@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { triggerLabels } from '../../../lab/probes/labels.ts';
 import { entriesIn, filtersFor, groupsOf } from '../../../lab/probes/selection.ts';
 import { METRIC_IDS, summariseProbe } from '../../../lab/probes/summary.ts';
 import { scriptedProbe } from '../../../lab/probes/testing/scripted-probe.ts';
+import { triggerLabels } from '../../../lab/probes/triggers.ts';
 import { percent } from '../../../lab/runs/labels.ts';
 import { findFilter } from '../../../lab/runs/selection.ts';
 import { groupColumns, metricColumns, modelColumns, outcomeColumns } from './columns.ts';

@@ -1,16 +1,7 @@
-import { triggerLabels } from '../../../lab/probes/labels.ts';
-import { ATTEMPTS } from '../../../lab/probes/probe.ts';
-import type { Verdict } from '../../../lab/probes/protocols.ts';
+import { ATTEMPTS, type Verdict } from '../../../lab/probes/probe.ts';
 import { FAILURES, SURPRISE, type Group, type Selection } from '../../../lab/probes/selection.ts';
-import {
-  METRIC_IDS,
-  METRICS,
-  type Metric,
-  type ProbeArm,
-  type ProbedModel,
-  type ProbeSummary,
-  type Slice,
-} from '../../../lab/probes/summary.ts';
+import { METRIC_IDS, METRICS, type Metric, type ProbeArm, type ProbedModel, type ProbeSummary, type Slice } from '../../../lab/probes/summary.ts';
+import { triggerLabels } from '../../../lab/probes/triggers.ts';
 import { percent, pValueText, range, signedPoints } from '../../../lab/runs/labels.ts';
 import { where, type Column } from '../../../lab/runs/selection.ts';
 import { formatCount } from '../../format.ts';

@@ -3,7 +3,7 @@
   import {
     blankForm,
     formRepeating,
-    mostContinuations,
+    maxContinuations,
     obstacleIn,
     problemsOf,
     requestOf,
@@ -153,7 +153,7 @@
       {const items = $derived(
         Math.min(form.limit ?? found?.count ?? DEFAULT_TASK_ITEMS, found?.count ?? Infinity),
       )}
-      {const continuations = $derived(mostContinuations(form, items))}
+      {const continuations = $derived(maxContinuations(form, items))}
       {const tokens = $derived(continuations * (form.maxTokens ?? protocol.maxTokens))}
       {const suffix = $derived(form.reflection === 'self' ? ', after its own attempts' : '')}
       <Note>
