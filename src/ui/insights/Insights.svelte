@@ -9,7 +9,7 @@
   import Note from '../components/Note.svelte';
   import Page from '../components/Page.svelte';
   import Section from '../components/Section.svelte';
-  import Fold from '../components/trace/Fold.svelte';
+  import Disclosure from '../components/Disclosure.svelte';
   import { formatCount } from '../format.ts';
   import { reportFailure } from '../notices.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';
@@ -112,7 +112,7 @@
       help="What the critic is asked when it reviews a reply in chat. To see what a change does, open a reply’s Steps and replay it from the critique."
     >
       <div class="critic hstack wrap">
-        <Fold
+        <Disclosure
           label="Edit the prompt and criteria"
           open={isEditingCritic}
           onToggle={() => (isEditingCritic = !isEditingCritic)}

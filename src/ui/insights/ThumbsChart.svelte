@@ -4,7 +4,7 @@
   import type { Column } from '../../lab/runs/selection.ts';
   import Chart from '../components/Chart.svelte';
   import FigureTable from '../components/FigureTable.svelte';
-  import Fold from '../components/trace/Fold.svelte';
+  import Disclosure from '../components/Disclosure.svelte';
   import { formatCount } from '../format.ts';
   import { rateDrillDown, useDrillDown } from './drill-down.ts';
   import { dayText, intervalText, wholePercent } from './format.ts';
@@ -59,7 +59,11 @@
       draw={({ thumbsChart }, options) => thumbsChart(periods, unit, options)}
       onMark={({ row }) => openRow(points[Number(row)])}
     />
-    <Fold label="As a table" open={isTableOpen} onToggle={() => (isTableOpen = !isTableOpen)} />
+    <Disclosure
+      label="As a table"
+      open={isTableOpen}
+      onToggle={() => (isTableOpen = !isTableOpen)}
+    />
     {#if isTableOpen}
       <FigureTable
         label="Thumbs over time"

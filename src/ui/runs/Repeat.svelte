@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import CopyButton from '../components/CopyButton.svelte';
-  import Fold from '../components/trace/Fold.svelte';
+  import Disclosure from '../components/Disclosure.svelte';
   import Section from '../components/Section.svelte';
 
   interface Props {
@@ -29,7 +29,7 @@
   </div>
   {@render children()}
   <div class="fold">
-    <Fold label="Method and exact weights" {open} onToggle={() => (open = !open)} />
+    <Disclosure label="Method and exact weights" {open} onToggle={() => (open = !open)} />
   </div>
   {#if open}
     <dl class="text-sm">

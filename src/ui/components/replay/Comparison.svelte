@@ -8,7 +8,7 @@
   import Note from '../Note.svelte';
   import Spinner from '../Spinner.svelte';
   import { describeCost } from '../trace/captions.ts';
-  import Fold from '../trace/Fold.svelte';
+  import Disclosure from '../Disclosure.svelte';
   import StageName from '../trace/StageName.svelte';
   import WordDiff from '../trace/WordDiff.svelte';
   import '../trace/trace.css';
@@ -97,7 +97,7 @@
         </div>
         {#each diffsOf(pair) as { label, from, to } (label)}
           <div>
-            <Fold
+            <Disclosure
               {label}
               open={toggled[label] ?? false}
               onToggle={() => (toggled[label] = !toggled[label])}

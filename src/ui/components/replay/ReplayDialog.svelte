@@ -12,7 +12,7 @@
   import FaultCard from '../FaultCard.svelte';
   import Modal from '../Modal.svelte';
   import Note from '../Note.svelte';
-  import Fold from '../trace/Fold.svelte';
+  import Disclosure from '../Disclosure.svelte';
   import Comparison from './Comparison.svelte';
   import { Replay } from './replay.svelte.ts';
 
@@ -46,7 +46,7 @@
         {replay.isRunning ? 'Stop' : 'Replay again'}
       </button>
       {#if !isProbe}
-        <Fold
+        <Disclosure
           label="Edit the critic’s prompt"
           open={isEditing}
           onToggle={() => (isEditing = !isEditing)}

@@ -24,7 +24,7 @@ written, pass it through `snapshot`, so that only the stages that changed are re
   import Spinner from '../Spinner.svelte';
   import Attempts from './Attempts.svelte';
   import { describeCost, describeEdits, describeExtraCost, diffWords } from './captions.ts';
-  import Fold from './Fold.svelte';
+  import Disclosure from '../Disclosure.svelte';
   import GatePanel from './GatePanel.svelte';
   import Legend from './Legend.svelte';
   import StageName from './StageName.svelte';
@@ -126,7 +126,7 @@ written, pass it through `snapshot`, so that only the stages that changed are re
     <div class="tools hstack wrap">
       <div>
         {#each panels as { label, open } (label)}
-          <Fold {label} {open} onToggle={() => (toggled[label] = !open)} />
+          <Disclosure {label} {open} onToggle={() => (toggled[label] = !open)} />
         {/each}
       </div>
       {#if hasTokens}<span class="cost caption numeric">{describeCost(stages)}</span>{/if}

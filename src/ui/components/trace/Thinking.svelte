@@ -5,7 +5,7 @@
   import { explainCutOff } from '../../../reflection/strategies/wait.ts';
   import type { Trace } from '../../../reflection/trace.ts';
   import { describeThinking } from './captions.ts';
-  import Fold from './Fold.svelte';
+  import Disclosure from '../Disclosure.svelte';
   import Tail from './Tail.svelte';
   import Thought from './Thought.svelte';
   import type Version from './Version.svelte';
@@ -27,7 +27,7 @@
 
 {#if thoughts.length > 0}
   <div class="thinking">
-    <Fold
+    <Disclosure
       label={isLive ? 'Thinking…' : describeThinking(thoughts)}
       {open}
       onToggle={() => (toggled = !open)}

@@ -7,7 +7,7 @@
   import CopyButton from '../CopyButton.svelte';
   import ReplayButton from '../replay/ReplayButton.svelte';
   import { describeCost, describeSampling } from './captions.ts';
-  import Fold from './Fold.svelte';
+  import Disclosure from '../Disclosure.svelte';
   import { isOfSearch } from './layout.ts';
   import StageName from './StageName.svelte';
   import WordDiff from './WordDiff.svelte';
@@ -66,7 +66,7 @@
       {/if}
       <div class="folds">
         {#each Object.keys(texts) as label (label)}
-          <Fold
+          <Disclosure
             {label}
             open={openTexts[label] ?? false}
             onToggle={() => (openTexts[label] = !openTexts[label])}
@@ -88,7 +88,7 @@
   {#each trace.stages as stage (stage.id)}
     {#if stage === search[0]}
       <li class="search caption">
-        <Fold
+        <Disclosure
           label="Tree search: {plural(stagesOf(trace, 'step').length, 'step')}"
           open={isSearchOpen}
           onToggle={() => (isSearchOpen = !isSearchOpen)}

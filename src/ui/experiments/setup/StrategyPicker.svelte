@@ -2,16 +2,30 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { BASELINE, type Arm } from '../../../lab/experiments/arms.ts';
-  import { LISTS, parseList, settingsUsed, type Form, type ListName } from '../../../lab/experiments/form.ts';
+  import {
+    LISTS,
+    parseList,
+    settingsUsed,
+    type Form,
+    type ListName,
+  } from '../../../lab/experiments/form.ts';
   import { MOST_ARMS } from '../../../lab/experiments/plan.ts';
-  import { BUDGET_KINDS, FEEDBACKS, MAX_ROUNDS, SIGNALS, type BudgetKind, type Feedback, type Signal } from '../../../reflection/settings.ts';
+  import {
+    BUDGET_KINDS,
+    FEEDBACKS,
+    MAX_ROUNDS,
+    SIGNALS,
+    type BudgetKind,
+    type Feedback,
+    type Signal,
+  } from '../../../reflection/settings.ts';
   import { STRATEGIES } from '../../../reflection/strategies/index.ts';
   import { plural } from '../../../reflection/text/words.ts';
   import Chips from '../../components/Chips.svelte';
   import Choice from '../../components/Choice.svelte';
   import Fields from '../../components/Fields.svelte';
   import Labelled from '../../components/Labelled.svelte';
-  import Fold from '../../components/trace/Fold.svelte';
+  import Disclosure from '../../components/Disclosure.svelte';
 
   let { form = $bindable(), arms, isSql }: { form: Form; arms: Arm[]; isSql: boolean } = $props();
 
@@ -98,7 +112,7 @@
 
 {#if used.includes('threshold')}
   <div class="fold">
-    <Fold
+    <Disclosure
       label="Other gates to compare"
       open={showsGates}
       onToggle={() => (showsGates = !showsGates)}

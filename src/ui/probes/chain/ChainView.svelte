@@ -12,7 +12,7 @@ pass snapshots of it, and no continuations.
   import FaultCard from '../../components/FaultCard.svelte';
   import Spinner from '../../components/Spinner.svelte';
   import { describeCost } from '../../components/trace/captions.ts';
-  import Fold from '../../components/trace/Fold.svelte';
+  import Disclosure from '../../components/Disclosure.svelte';
   import Legend from '../../components/trace/Legend.svelte';
   import Timeline from '../../components/trace/Timeline.svelte';
   import Judgement from './Judgement.svelte';
@@ -83,7 +83,7 @@ pass snapshots of it, and no continuations.
 
   {#if outcome?.kind === 'failed'}<FaultCard message={outcome.reason} />{/if}
   <div class="tools">
-    <Fold
+    <Disclosure
       label="Steps and exact prompts"
       open={showsSteps}
       onToggle={() => (showsSteps = !showsSteps)}

@@ -1,3 +1,4 @@
+<!-- @component The button that opens and closes a panel. -->
 <script lang="ts">
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
 
