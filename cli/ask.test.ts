@@ -8,6 +8,7 @@ import { EMBEDDER } from '../src/engine/external/embeddings/spec.ts';
 import { startMockHub } from '../src/engine/testing/mock-hub.ts';
 import { useScratch } from '../src/engine/testing/scratch.ts';
 import { tinyModel } from '../src/engine/testing/tiny-model.ts';
+import { readMessages } from './ask-input.ts';
 import { runCli } from './testing/run-cli.ts';
 
 const folderOf = useScratch();
@@ -43,6 +44,52 @@ it('prints only the answer on standard output, with no control character', async
   const { stdout, stderr } = await ask('Why?', '--strategy', 'none', '--max-tokens', '200');
   expect(stdout).toMatch(/^[\P{Cc}\n\t]+$/u);
   expect(stderr).toMatch(/Reflection is off/);
+});
+
+const TURNS = [
+  { role: 'user', content: 'Où?' },
+  { role: 'assistant', content: 'Here.' },
+];
+const WHY = { role: 'user', content: 'Why?' };
+const piped = (input, ...args) =>
+  runCli(['ask', '--model', model, '--max-tokens', '1', '--json', ...args], {}, input);
+
+it.each([
+  ['Why?\n', [], [WHY]],
+  ['Some notes.\n', ['Shorten:', '-'], [{ role: 'user', content: 'Shorten:\n\nSome notes.' }]],
+  [JSON.stringify(TURNS), ['Why?', '--conversation', '-'], [...TURNS, WHY]],
+])('reads standard input (%#)', async (input, args, messages) => {
+  expect(JSON.parse((await piped(input, ...args)).stdout).messages).toEqual(messages);
+});
+
+it('reads a conversation however it was saved', async () => {
+  const all = [...TURNS, WHY];
+  const inParts = all.map(({ role, content }) => ({
+    role: role.toUpperCase(),
+    content: [{ type: 'text', text: content }],
+  }));
+  const files = {
+    'request.json': Buffer.from(JSON.stringify({ model: 'any', messages: inParts }, null, 2)),
+    'lines.jsonl': Buffer.from(all.map((turn) => `${JSON.stringify(turn)}\r\n\r\n`).join('')),
+    'wide.json': Buffer.from(`\ufeff${JSON.stringify(all)}`, 'utf16le'),
+  };
+  const folder = folderOf(files);
+  for (const name of Object.keys(files)) {
+    expect(await readMessages([], { conversation: join(folder, name) })).toEqual(all);
+  }
+});
+
+it.each([
+  [TURNS, [], {}, /does not end with the user's turn/],
+  [[{ role: 'tool', content: '' }], ['Why?'], {}, /the role of message 1 must be system, user/],
+  [[WHY, { role: 'user' }], [], {}, /the content of message 2 is missing/],
+  [{ turns: [] }, ['Why?'], {}, /the messages must be a list/],
+  [TURNS, ['Why', 'not?'], {}, /Put it in quotes/],
+  [[{ role: 'system', content: 'A' }], ['Why?'], { system: 'B' }, /Leave out --system/],
+])('names what is wrong with a conversation (%#)', async (value, words, options, message) => {
+  const folder = folderOf({ 'chat.json': Buffer.from(JSON.stringify(value)) });
+  const reading = readMessages(words, { ...options, conversation: join(folder, 'chat.json') });
+  await expect(reading).rejects.toThrow(message);
 });
 
 it('answers from several sources, by words where the hub lacks the search model', async () => {

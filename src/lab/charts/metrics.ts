@@ -1,8 +1,7 @@
 // A probe's metrics: one model's as stacked bars, and a class's as dots around the pooled result.
 import * as Plot from '@observablehq/plot';
 import { groupsBy, type Merged } from '../probes/classroom/merge.ts';
-import { armLabel } from '../probes/labels.ts';
-import { METRIC_IDS, METRICS, type Metric, type Metrics } from '../probes/summary.ts';
+import { armLabel, METRIC_IDS, METRICS, type Metric, type Metrics } from '../probes/summary.ts';
 import { itemCount, percent } from '../runs/labels.ts';
 import {
   Figure,

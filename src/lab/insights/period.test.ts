@@ -9,6 +9,6 @@ test.each([
   [{ period: 'dates', firstDay: '2026-03-02', lastDay: '2026-03-02' }, march(2), march(3)],
   [{ period: 'dates', lastDay: '2026-03-09' }, null, march(10)],
   [{ period: 'all', firstDay: '2026-03-02' }, null, null],
-])('%j is whole days in the person’s own time zone', (view, from, to) => {
+])('%j is whole days in the user’s own time zone', (view, from, to) => {
   expect(scopeOf({ ...WHOLE_VIEW, ...view }, march(20, 15))).toMatchObject({ from, to });
 });

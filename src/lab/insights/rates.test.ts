@@ -5,17 +5,21 @@ import { balanceOf, costsByStage, measure, type RateId } from './rates.ts';
 import { blindTurnsWithin, replyOf, wasHarmed, wasHelped, within } from './replies.ts';
 import * as chat from './testing/made-up-chat.ts';
 
-const { MENDED, UNMENDED, SPOILED, repliesOf, times } = chat;
+const { REPAIRED, UNREPAIRED, WORSENED, repliesOf, times } = chat;
 
 test.each<[string, chat.Turn, unknown[]]>([
-  ['a repair', MENDED, ['better', 'checks', true, false]],
-  ['a mend of form', { ...MENDED, check: 'instructions' }, [null, null, false, false]],
-  ['a fault left in', UNMENDED, ['same', 'checks', false, false]],
+  ['a repair', REPAIRED, ['better', 'checks', true, false]],
+  ['a repair of form', { ...REPAIRED, check: 'instructions' }, [null, null, false, false]],
+  ['a fault left in', UNREPAIRED, ['same', 'checks', false, false]],
   ['a new fault', { outcome: 'revised', faults: [0, 1] }, ['worse', 'checks', false, true]],
   ['a revision that nobody judged', { outcome: 'revised' }, [null, null, false, false]],
   ['one thumb alone', { outcome: 'revised', thumbs: { revise: 'up' } }, [null, null, false, false]],
   ['a fault with reflection off', { faults: [1] }, [null, null, false, false]],
-  ['a repair that was undone', { ...MENDED, chosenId: 'draft' }, ['worse', 'person', false, true]],
+  [
+    'a repair that was undone',
+    { ...REPAIRED, chosenId: 'draft' },
+    ['worse', 'person', false, true],
+  ],
   ['an offer taken', { outcome: 'offered', chosenId: 'revise' }, ['better', 'person', true, false]],
   [
     'an offer refused',
@@ -25,7 +29,7 @@ test.each<[string, chat.Turn, unknown[]]>([
   ['an offer ignored', { outcome: 'offered', faults: [1, 0] }, ['better', 'checks', false, false]],
   [
     'two thumbs down',
-    { ...MENDED, thumbs: { draft: 'down', revise: 'down' } },
+    { ...REPAIRED, thumbs: { draft: 'down', revise: 'down' } },
     ['same', 'person', false, false],
   ],
 ])('%s: the change, who judged it, and whether it helped or harmed', (_, turn, expected) => {
@@ -34,9 +38,9 @@ test.each<[string, chat.Turn, unknown[]]>([
 });
 
 const MIXED = repliesOf([
-  ...times(3, { ...MENDED, thumbs: { revise: 'up' } }),
-  { ...SPOILED, thumbs: { revise: 'down' } },
-  UNMENDED,
+  ...times(3, { ...REPAIRED, thumbs: { revise: 'up' } }),
+  { ...WORSENED, thumbs: { revise: 'down' } },
+  UNREPAIRED,
   { outcome: 'offered' },
   { outcome: 'repaired', check: 'unsupported', faults: [3, 1] },
   { outcome: 'repaired', check: 'unsupported', faults: [1, 0] },

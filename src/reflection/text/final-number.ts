@@ -111,7 +111,9 @@ function announced(text: string, asked: Asked): FinalNumber | null {
 
 function concluding(text: string, asked: Asked): FinalNumber | null {
   let passing: FinalNumber | null = null;
-  for (const sentence of splitSentences(text).reverse()) {
+  // List markers are gone by now, so a number that opens a line is a sentence of its own.
+  const sentences = text.split('\n').flatMap((line) => splitSentences(line, { midLine: true }));
+  for (const sentence of sentences.reverse()) {
     const claim = claimOf(sentence);
     const mentions = mentionsIn(claim).filter(
       (mention) => !DENIAL_BEFORE.test(before(mention, claim)),

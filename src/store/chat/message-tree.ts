@@ -3,7 +3,7 @@ import type { ChatMessage } from '../database.ts';
 /** A message on the open branch, among the messages that could stand in its place. */
 export interface Turn {
   message: ChatMessage;
-  /** Oldest first; the message is one of them. */
+  /** The message and its alternatives, oldest first. */
   siblings: ChatMessage[];
 }
 

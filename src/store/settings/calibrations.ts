@@ -1,3 +1,5 @@
+import { PRECISIONS } from '../../engine/model.ts';
+import type { ModelSpec } from '../../engine/spec.ts';
 import type { Use } from '../../reflection/gate/budget.ts';
 import {
   laidOver,
@@ -12,12 +14,12 @@ export function listOwnCalibrations(): Promise<Calibration[]> {
   return db.calibrations.toArray();
 }
 
-/** Only what the person saved. */
+/** The calibration that the user saved for this model, without the shipped one. */
 export async function ownCalibration({ id, precision }: Model): Promise<Calibration | null> {
   return (await db.calibrations.get([id, precision])) ?? null;
 }
 
-/** The person's own over the shipped one, kind by kind. */
+/** The shipped calibration, overridden by the user's own for each kind of answer. */
 export async function calibrationFor(model: Model): Promise<Calibration | null> {
   return laidOver(await ownCalibration(model), shippedFor(model));
 }
@@ -38,12 +40,12 @@ const USES_KEPT = 200;
 
 const keyOf = ({ id, precision }: Model): string => `${id} ${precision}`;
 
-/** What the gate did with this model's latest replies, oldest first. They hold no text. */
+/** What the gate did with this model's latest replies, oldest first. The rows hold no text. */
 export function loadUses(model: Model): Promise<Use[]> {
   return db.gateUse.where('model').equals(keyOf(model)).toArray();
 }
 
-/** Counts a reply against the budget. One whose draft never reached the gate does not count. */
+/** Counts a reply against the budget, unless its draft never reached the gate. */
 export async function recordUse(model: Model, { gate, stages }: Trace): Promise<void> {
   if (!gate?.kind) return;
   const costOf = (some: Stage[]): number => some.reduce((sum, each) => sum + each.computeMs, 0);
@@ -61,4 +63,16 @@ export async function recordUse(model: Model, { gate, stages }: Trace): Promise<
     const ids = await db.gateUse.where('model').equals(keyOf(model)).primaryKeys();
     await db.gateUse.bulkDelete(ids.slice(0, -USES_KEPT));
   });
+}
+
+/**
+ * The user's calibrations for these models at every precision, which is known only after loading.
+ */
+export async function ownCalibrations(models: ModelSpec[]): Promise<Calibration[]> {
+  const ids = [...new Set(models.map(({ id }) => id))];
+  const candidates = ids.flatMap((id) => PRECISIONS.map((precision) => ({ id, precision })));
+  const found = await Promise.all(
+    candidates.map(async (model) => (await ownCalibration(model)) && calibrationFor(model)),
+  );
+  return found.filter((calibration) => calibration !== null);
 }

@@ -2,7 +2,7 @@ import { badInput } from '../../engine/fault.ts';
 import { checkRoom, type SourceDocument } from '../../reflection/retrieval/documents/document.ts';
 import { db, type Source } from '../database.ts';
 
-/** Holds the files that were attached before a conversation's first message. */
+/** The conversation id of files that were attached before the first message. */
 export const NEW_CHAT = '';
 
 const ownedBy = (conversationId: string): ReturnType<typeof db.sources.toCollection> =>
@@ -20,15 +20,15 @@ export function moveSources(from: string, to: string): Promise<number> {
   return ownedBy(from).modify({ conversationId: to });
 }
 
-/** The same file again changes nothing, and another of the same name is numbered. */
+/** Refuses a file that is attached already, and numbers another file of the same name. */
 export function addSource(conversationId: string, document: SourceDocument): Promise<void> {
   return db.transaction('rw', db.conversations, db.sources, async () => {
     if (conversationId !== NEW_CHAT && !(await db.conversations.get(conversationId))) {
       throw badInput(`This chat is not on this device. Attach ${document.name} to a new one.`);
     }
     const others = await listSources(conversationId);
-    const twin = others.find((other) => isSame(other, document));
-    if (twin) throw badInput(`${document.name} is attached already, as ${twin.name}.`);
+    const duplicate = others.find((other) => isSame(other, document));
+    if (duplicate) throw badInput(`${document.name} is attached already, as ${duplicate.name}.`);
     checkRoom(document, others);
     let { name } = document;
     for (let copy = 2; others.some((other) => other.name === name); copy++) {
@@ -47,7 +47,7 @@ export async function hasSource(id: string): Promise<boolean> {
   return (await db.sources.where('id').equals(id).count()) > 0;
 }
 
-/** Scaled to a byte for each number, which is a quarter of the room and ranks the same. */
+/** Quantises each vector to int8, which takes a quarter of the space and ranks the same. */
 export async function saveVectors(id: string, vectors: Float32Array[]): Promise<void> {
   const width = vectors[0].length;
   const packed = new Int8Array(vectors.length * width);
@@ -61,7 +61,7 @@ export async function saveVectors(id: string, vectors: Float32Array[]): Promise<
   await db.sources.update(id, { vectors: new Uint8Array(packed.buffer) });
 }
 
-/** One for each passage, of length 1; or none. */
+/** Returns one unit vector for each passage, or none if the source has not been embedded. */
 export function vectorsOf({ vectors, passages }: Source): Float32Array[] {
   const width = (vectors?.length ?? 0) / passages.length;
   if (!vectors || !width || !Number.isInteger(width)) return [];

@@ -1,7 +1,18 @@
 import { Fault } from '../../engine/fault.ts';
 import type { BuildPlan } from '../../lab/tuning/build.ts';
-import { checkRowCount, fingerprint, withChatThumbs, type Row } from '../../lab/tuning/row.ts';
+import {
+  checkRowCount,
+  fingerprint,
+  instructionOf,
+  withChatThumbs,
+  withChoice,
+  withThumb,
+  type Row,
+} from '../../lab/tuning/row.ts';
+import { fullText } from '../../reflection/trace.ts';
+import { loadRating } from '../chat/ratings.ts';
 import { db, type StoredBuildPlan, type TuningSet } from '../database.ts';
+import { loadTrace } from '../traces.ts';
 
 export function listSets(): Promise<TuningSet[]> {
   return db.tuningSets.orderBy('createdAt').reverse().toArray();
@@ -46,8 +57,8 @@ export async function loadRows(id: string): Promise<Row[]> {
 }
 
 /**
- * Resolves with how many were new. A row that is there already keeps its edits, or stays dropped,
- * and takes the thumbs that its chat has now.
+ * Resolves with the number of new rows. A row that is there already keeps its edits, or stays
+ * dropped, and takes the thumbs that its chat has now.
  */
 export function addRows(setId: string, rows: Row[]): Promise<number> {
   return writing(async () => {
@@ -77,7 +88,7 @@ export function changeRows(setId: string, ids: string[], change: (row: Row) => R
   });
 }
 
-/** Takes only the figures, and none for a row that was edited while it was being measured. */
+/** Saves only the scores or losses, and skips a row that was edited while it was being measured. */
 export function saveMeasures(
   setId: string,
   field: 'scores' | 'losses',
@@ -94,12 +105,12 @@ export async function loadBuildPlan(id: string): Promise<StoredBuildPlan | null>
   return (await db.tuningCourses.get(id)) ?? null;
 }
 
-export function saveBuildPlan(id: string, course: BuildPlan): Promise<void> {
+export function saveBuildPlan(id: string, plan: BuildPlan): Promise<void> {
   return writing(async () => {
     const { length } = (await db.tuningSets.get(id)) ?? refuseDeleted();
-    checkRowCount(length + course.instructions.length);
-    await db.tuningCourses.put({ ...course, id });
-    await db.tuningSets.update(id, { student: course.student });
+    checkRowCount(length + plan.instructions.length);
+    await db.tuningCourses.put({ ...plan, id });
+    await db.tuningSets.update(id, { student: plan.student });
   });
 }
 
@@ -113,4 +124,37 @@ function writing<T>(work: () => Promise<T>): Promise<T> {
 
 function refuseDeleted(): never {
   throw new Fault('cancelled', 'This data set has been deleted. Start a new one.');
+}
+
+/** Copies a version's current thumb to the rows that came from it, in every data set. */
+export function copyThumbToRows(traceId: string, stageId: string): Promise<void> {
+  return changeCopies(traceId, stageId, async () => {
+    const rating = await loadRating(traceId, stageId);
+    return (row, text) => withThumb(row, text, rating ? rating.thumb === 'up' : null);
+  });
+}
+
+/** Records in those rows that the user has chosen this version. */
+export function copyChoiceToRows(traceId: string, stageId: string): Promise<void> {
+  return changeCopies(traceId, stageId, async () => withChoice);
+}
+
+/** `prepare` runs inside the transaction, so that the later of two quick changes wins. */
+async function changeCopies(
+  traceId: string,
+  stageId: string,
+  prepare: () => Promise<(row: Row, text: string) => Row>,
+): Promise<void> {
+  if ((await db.tuningSets.count()) === 0) return;
+  const [trace, reply] = await Promise.all([loadTrace(traceId), db.messages.get(traceId)]);
+  const version = trace?.stages.find(({ id }) => id === stageId);
+  if (!trace || !version || !reply?.parentId) return;
+  const asked = trace.messages?.at(-1)?.content ?? (await db.messages.get(reply.parentId))?.text;
+  const text = fullText(version).trim();
+  await db.transaction('rw', db.tuningRows, db.ratings, async () => {
+    const change = await prepare();
+    await db.tuningRows
+      .filter((row) => row.origin.kind === 'chat' && instructionOf(row) === asked)
+      .modify((row) => void Object.assign(row, change(row, text)));
+  });
 }

@@ -2,10 +2,10 @@
 import type { Alternative } from '../../engine/model.ts';
 import { fullTokens, type Stage, type Trace } from '../../reflection/trace.ts';
 import { addMessage, updateMessage } from '../../store/chat/conversations.ts';
-import { loadHistory, messagesBefore, chosenText } from '../../store/chat/history.ts';
+import { chosenText, loadHistory, messagesBefore } from '../../store/chat/history.ts';
 import type { ChatReplyOptions } from '../../store/chat/reply.ts';
 import type { ChatMessage, Rating } from '../../store/database.ts';
-import { copyChoiceToRows } from '../../store/tuning/feedback.ts';
+import { copyChoiceToRows } from '../../store/tuning/sets.ts';
 import { attempt, reportFailure } from '../notices.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
 import { PendingReply } from './pending-reply.svelte.ts';

@@ -1,10 +1,10 @@
 <script lang="ts" module>
   import type { ArmResults, BlindResults } from '../../lab/insights/verdict.ts';
   import { signedPoints } from '../../lab/runs/labels.ts';
+  import type { Column } from '../../lab/runs/selection.ts';
   import { obstacleToBlindTest } from '../../store/chat/effort.ts';
   import { reveal } from '../../store/chat/ratings.ts';
   import type { ChatRecord } from '../../store/insights/replies.ts';
-  import type { Column } from '../components/column.ts';
   import Fields from '../components/Fields.svelte';
   import FigureTable from '../components/FigureTable.svelte';
   import Note from '../components/Note.svelte';

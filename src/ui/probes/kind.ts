@@ -1,5 +1,5 @@
-import { shortModelLabels } from '../../lab/probes/labels.ts';
 import type { Probe, ProbeResult } from '../../lab/probes/probe.ts';
+import { shortModelLabels } from '../../lab/probes/summary.ts';
 import { createPythonSandbox } from '../../reflection/tools/python-sandbox.ts';
 import { probeStore } from '../../store/runs/probes.ts';
 import type { RunKind } from '../runs/kind.ts';
@@ -20,8 +20,5 @@ export const kind: RunKind<Probe, ProbeResult, Findings> = {
     return runProbe({ ...request, probe, python }).finally(() => python.close());
   },
 
-  async loadFolderFormat() {
-    const { PROBE_FILE, parseProbe, probeItemParser } = await import('../../lab/probes/format.ts');
-    return { planFile: PROBE_FILE, parsePlan: parseProbe, itemParser: probeItemParser };
-  },
+  loadFolderFormat: async () => (await import('../../lab/probes/format.ts')).PROBE_FOLDER,
 };

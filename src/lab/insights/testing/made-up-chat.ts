@@ -22,9 +22,9 @@ export interface Turn extends Partial<Pick<Trace, 'createdAt' | 'strategy' | 'bl
 const { signal, maxTokens, ...REFLECTION } = DEFAULT_SETTINGS;
 export const SETTINGS: ChatSettings = { ...REFLECTION, strategy: 'auto', criticPrompt: {} };
 
-export const MENDED: Turn = { outcome: 'repaired', faults: [1, 0] };
-export const UNMENDED: Turn = { outcome: 'kept', faults: [1] };
-export const SPOILED: Turn = { outcome: 'revised', chosenId: 'draft' };
+export const REPAIRED: Turn = { outcome: 'repaired', faults: [1, 0] };
+export const UNREPAIRED: Turn = { outcome: 'kept', faults: [1] };
+export const WORSENED: Turn = { outcome: 'revised', chosenId: 'draft' };
 
 export function times(count: number, turn: Turn = {}): Turn[] {
   return Array.from({ length: count }, () => turn);
@@ -32,7 +32,7 @@ export function times(count: number, turn: Turn = {}): Turn[] {
 
 export function ratedBlind(arm: 'plain' | 'reflected', ups: number, downs: number): Turn[] {
   const turn = (thumb: Thumb): Turn => ({
-    ...(arm === 'plain' ? { strategy: 'none' } : MENDED),
+    ...(arm === 'plain' ? { strategy: 'none' } : REPAIRED),
     blind: { arm, strategy: 'auto' },
     reveal: { at: 1, thumb },
     thumbs: { [arm === 'plain' ? 'draft' : 'revise']: thumb },

@@ -1,19 +1,10 @@
-import { percent, pValueText, signedPoints } from '../../../lab/runs/labels.ts';
-import { triggerLabels } from '../../../lab/probes/labels.ts';
-import { ATTEMPTS } from '../../../lab/probes/probe.ts';
-import type { Verdict } from '../../../lab/probes/protocols.ts';
-import {
-  METRIC_IDS,
-  METRICS,
-  type Metric,
-  type ProbeArm,
-  type ProbedModel,
-  type ProbeSummary,
-  type Slice,
-} from '../../../lab/probes/summary.ts';
-import { range, where, type Column } from '../../components/column.ts';
-import { formatCount } from '../../format.ts';
+import { ATTEMPTS, type Verdict } from '../../../lab/probes/probe.ts';
 import { FAILURES, SURPRISE, type Group, type Selection } from '../../../lab/probes/selection.ts';
+import { METRIC_IDS, METRICS, type Metric, type ProbeArm, type ProbedModel, type ProbeSummary, type Slice } from '../../../lab/probes/summary.ts';
+import { triggerLabels } from '../../../lab/probes/triggers.ts';
+import { percent, pValueText, range, signedPoints } from '../../../lab/runs/labels.ts';
+import { where, type Column } from '../../../lab/runs/selection.ts';
+import { formatCount } from '../../format.ts';
 
 /** A column that opens one filter of its row's items. */
 type ArmColumn = Column<ProbeArm, string>;
