@@ -5,7 +5,7 @@
   import type { Snippet } from 'svelte';
   import { messageOf } from '../../../engine/fault.ts';
   import { describeNeeds, describeSample } from '../../../lab/probes/classroom/report.ts';
-  import { wrap, type Shared, type Wrapped } from '../../../lab/probes/classroom/setup.ts';
+  import { encodeShared, type EncodedSetup, type Shared } from '../../../lab/probes/classroom/setup.ts';
   import { slug } from '../../../lab/runs/export.ts';
   import { titleOf } from '../../../lab/runs/run.ts';
   import CopyButton from '../../components/CopyButton.svelte';
@@ -35,12 +35,12 @@
 
   let isOpen = $state(false);
 
-  async function make(): Promise<Wrapped & { shared: Shared }> {
+  async function make(): Promise<EncodedSetup & { shared: Shared }> {
     const shared = await prepare();
-    return { shared, ...(await wrap(shared)) };
+    return { shared, ...(await encodeShared(shared)) };
   }
 
-  function save(shared: Shared, file: Wrapped['file']): void {
+  function save(shared: Shared, file: EncodedSetup['file']): void {
     const stem = shared.kind === 'probe' ? slug(titleOf(shared.probe)) : 'one-problem';
     void attempt('save the set-up', download(stem, 'json', [file]));
   }
