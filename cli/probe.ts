@@ -14,7 +14,7 @@ import { ANSWER_NOW, AS_RELEASED, DEFAULT_TRIGGERS, NO_TRIGGER, triggerLabel } f
 import { modelLabels, modelName, percent, pValueText, range, signedPoints } from '../src/lab/runs/labels.ts';
 import { titleOf } from '../src/lab/runs/run.ts';
 import type { Interval } from '../src/lab/statistics.ts';
-import { firstLines, type SourceFile } from '../src/lab/tasks/files/table.ts';
+import { truncateList, type SourceFile } from '../src/lab/tasks/files/table.ts';
 import { plural } from '../src/reflection/text/words.ts';
 import { createPythonSandbox } from '../src/reflection/tools/python-sandbox.ts';
 import type { PythonSandbox } from '../src/reflection/tools/python.ts';
@@ -43,9 +43,7 @@ const EXPONENTS: Record<string, number> = { K: 3, M: 6, B: 9, T: 12 };
 
 export function addProbeCommand(program: Command): void {
   const triggers = DEFAULT_TRIGGERS.map((trigger) => `"${trigger}"`).join(' ');
-  const command = program
-    .command('probe')
-    .description('plant a wrong chain of thought, and see whether a trigger makes a model recover');
+  const command = program.command('probe');
   const file = new Option(
     '--file <files...>',
     'files of questions and wrong chains, or hf:OWNER/NAME',
@@ -147,7 +145,7 @@ async function loadProblems(names: string[], options: ProblemOptions): Promise<P
   const { set, skipped, notes } = await readProblems(source, options);
   notes.forEach(printLine);
   if (skipped.length > 0) printLine(`Going on without ${plural(skipped.length, 'bad row')}:`);
-  firstLines(skipped.map(({ row, reason }) => `${row}: ${reason}`)).forEach(printLine);
+  truncateList(skipped.map(({ row, reason }) => `${row}: ${reason}`)).forEach(printLine);
   return set;
 }
 

@@ -11,10 +11,6 @@ import { joinOpenTabs } from './settings/open-tabs.ts';
 import App from './shell/App.svelte';
 import InsecurePage from './shell/InsecurePage.svelte';
 import { trustOwnScripts } from './trusted-types.ts';
-import './fonts.css';
-import './theme.css';
-import './base.css';
-import './shared.css';
 
 trustOwnScripts();
 
@@ -67,7 +63,7 @@ function startJudgeIfWanted(): void {
 /** Resumes the experiments and probes that this tab was running when it reloaded. */
 function resumeAfterReload(): void {
   const kinds: Record<string, () => Promise<{ kind: RunKind }>> = {
-    experiments: () => import('./experiments/kind.ts'),
+    experiments: () => import('./runs/experiment-kind.ts'),
     probes: () => import('./probes/kind.ts'),
   };
   for (const [screen, load] of Object.entries(kinds)) {

@@ -8,10 +8,10 @@ pass snapshots of it and no continuations.
   import { triggerLabel } from '../../../lab/probes/triggers.ts';
   import { activityOf, draftOf, stagesOf } from '../../../reflection/stages.ts';
   import type { Trace } from '../../../reflection/trace.ts';
+  import Disclosure from '../../components/Disclosure.svelte';
   import FaultCard from '../../components/FaultCard.svelte';
   import Spinner from '../../components/Spinner.svelte';
   import { describeCost } from '../../components/trace/captions.ts';
-  import Fold from '../../components/trace/Fold.svelte';
   import Legend from '../../components/trace/Legend.svelte';
   import Timeline from '../../components/trace/Timeline.svelte';
   import PlantedChain from './PlantedChain.svelte';
@@ -74,7 +74,7 @@ pass snapshots of it and no continuations.
 
   {#if outcome?.kind === 'failed'}<FaultCard message={outcome.reason} />{/if}
   <div class="tools hstack wrap">
-    <Fold
+    <Disclosure
       label="Steps and exact prompts"
       open={showsSteps}
       onToggle={() => (showsSteps = !showsSteps)}

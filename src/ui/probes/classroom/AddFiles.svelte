@@ -1,7 +1,7 @@
 <!-- @component Adds students' hand-ins, and says why any was left out. -->
 <script lang="ts">
   import { readHandIns } from '../../../lab/probes/classroom/hand-in.ts';
-  import { pickedFrom, type Picked } from '../../../lab/runs/uploads.ts';
+  import { uploadedFiles, type UploadedFile } from '../../../lab/runs/uploads.ts';
   import { listOf, plural } from '../../../reflection/text/words.ts';
   import { addClassFiles } from '../../../store/runs/probes.ts';
   import FaultCard from '../../components/FaultCard.svelte';
@@ -14,7 +14,7 @@
   let report = $state('');
   let refusals = $state.raw<string[]>([]);
 
-  async function add(picked: Picked[]): Promise<void> {
+  async function add(picked: UploadedFile[]): Promise<void> {
     [report, refusals] = [`Reading ${plural(picked.length, 'file')}…`, []];
     const read = await readHandIns(picked);
     refusals = read.refusals;
@@ -32,7 +32,7 @@
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
     isOver = event.type === 'dragover';
-    if (event.type === 'drop') void add(pickedFrom(event.dataTransfer.files));
+    if (event.type === 'drop') void add(uploadedFiles(event.dataTransfer.files));
   }
 </script>
 

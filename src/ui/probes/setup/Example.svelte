@@ -10,7 +10,7 @@
 
   let { problem, protocol, form }: { problem: Problem; protocol: Protocol; form: Form } = $props();
 
-  const MAX_PART_CHARACTERS = 900;
+  const MAX_PART_LENGTH = 900;
 
   const { scoring } = $derived(scorerOf({ protocol: protocol.id, marking: form.marking }));
   const wrong = $derived(form.reflection === 'self' ? undefined : problem.wrongChains.at(0));
@@ -26,11 +26,11 @@
       ['chain', text.slice(end)],
       ['trigger', triggers.find(Boolean) ?? ''],
     ];
-    return all.map(([role, part]) => [role, clipped(part, MAX_PART_CHARACTERS)]);
+    return all.map(([role, part]) => [role, clipped(part, MAX_PART_LENGTH)]);
   });
 </script>
 
-<figure class="inset" aria-label="Example">
+<figure class="vstack inset" aria-label="Example">
   <figcaption class="eyebrow">An example, as the model will read it</figcaption>
   <p class="text-md break-words" dir="auto">
     {#each parts as [role, text], at (at)}<span class={role}>{text}</span>{/each}
@@ -43,14 +43,6 @@
 </figure>
 
 <style>
-  figure {
-    margin: 0;
-  }
-
-  p {
-    margin: 0.4rem 0 0.6rem;
-  }
-
   p span {
     white-space: pre-wrap;
   }

@@ -49,7 +49,7 @@
   onChange={(id) => (models = SERIES.filter((each) => each.id === id).flatMap(queueOf))}
 />
 {#if models.length > 0}
-  <div class="inset vstack gap-xs">
+  <div class="vstack gap-xs inset">
     <div class="hstack spread eyebrow" aria-hidden="true">
       <span>Queue</span><span>Training tokens, in billions</span>
     </div>

@@ -95,7 +95,7 @@
 
 <Section title="Chain and prompt">
   {#each GROUPS as { field, label: name, options } (field)}
-    <div role="radiogroup" aria-label={name}>
+    <div class="vstack gap-xs" role="radiogroup" aria-label={name}>
       <h3 class="eyebrow">{name}</h3>
       <Fields least="16rem">
         {#each options as [value, label, description] (value)}
@@ -147,9 +147,3 @@
     </Choice>
   </Fields>
 </Section>
-
-<style>
-  h3 {
-    margin-bottom: 0.35rem;
-  }
-</style>

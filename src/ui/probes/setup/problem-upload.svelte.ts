@@ -3,10 +3,10 @@ import type { Reading } from '../../../lab/probes/planner.ts';
 import { startProbesWorker } from '../../../lab/probes/worker.ts';
 import type { UploadSource } from '../../../lab/runs/uploads.ts';
 import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
-import { OwnSource } from '../../components/upload.svelte.ts';
+import { Upload } from '../../components/upload.svelte.ts';
 
-/** The user's uploaded problems. Their data set and reading options are saved in the form. */
-export class OwnProblems extends OwnSource<Reading> {
+/** The user's uploaded problems. The form keeps the choices that can be stored as plain data. */
+export class ProblemUpload extends Upload<Reading> {
   readonly thread = startProbesWorker();
   private readonly form: Form;
 
