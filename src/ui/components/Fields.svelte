@@ -2,15 +2,15 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  let { least = '12rem', children }: { least?: string; children: Snippet } = $props();
+  let { minWidth = '12rem', children }: { minWidth?: string; children: Snippet } = $props();
 </script>
 
-<div style:--least={least}>{@render children()}</div>
+<div style:--field-width={minWidth}>{@render children()}</div>
 
 <style>
   div {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(var(--least), 100%), 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(min(var(--field-width), 100%), 1fr));
     gap: 0.75rem;
   }
 </style>

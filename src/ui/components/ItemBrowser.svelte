@@ -60,7 +60,7 @@
   <div class="items vstack" bind:this={root}>
     {#if position === null}
       <div oninput={() => (start = 0)}>
-        <Fields least="9rem">
+        <Fields minWidth="9rem">
           {@render controls()}
           <Labelled label="Search">
             {#snippet children(control)}

@@ -19,7 +19,7 @@
   import FigureTable from '../components/FigureTable.svelte';
   import IconButton from '../components/IconButton.svelte';
   import Note from '../components/Note.svelte';
-  import Picker from '../components/Picker.svelte';
+  import Select from '../components/Select.svelte';
   import Section from '../components/Section.svelte';
   import { formatCount } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
@@ -150,7 +150,8 @@
 
   {#if baseline}
     <div class="chosen">
-      <Picker
+      <Select
+        hideLabel
         label="Baseline to compare with"
         options={baselines.map((each) => [each.id, nameOf(each)] as const)}
         value={baseline.id}

@@ -127,7 +127,7 @@
   {/if}
 
   {#if plain.turns.length + reflected.turns.length > 0}
-    <Fields least="13rem">
+    <Fields minWidth="13rem">
       <Tile
         label="Win rate"
         meaning="Of all pairs of one reflected and one plain reply that you rated blind, those in which the reflected one had the better thumb. A tie counts half, so 50% is no difference."

@@ -2,7 +2,7 @@
   import { displayName } from '../../engine/catalogue.ts';
   import { PERIODS, type View } from '../../lab/insights/period.ts';
   import { groupReplies, type Reply } from '../../lab/insights/replies.ts';
-  import Picker from '../components/Picker.svelte';
+  import Select from '../components/Select.svelte';
   import { useDrillDown } from './drill-down.ts';
   import { replyCount, strategyName } from './format.ts';
 
@@ -38,7 +38,8 @@
 </script>
 
 <div class="hstack wrap" role="group" aria-label="Filters">
-  <Picker
+  <Select
+    hideLabel
     label="Period"
     options={PERIODS}
     value={view.period}
@@ -55,13 +56,15 @@
       />
     {/each}
   {/if}
-  <Picker
+  <Select
+    hideLabel
     label="Model"
     options={[[null, 'All models'], ...optionsOf('model', displayName)]}
     value={view.model}
     onChange={(model: string | null) => change({ model })}
   />
-  <Picker
+  <Select
+    hideLabel
     label="Strategy"
     options={[[null, 'All strategies'], ...optionsOf('strategy', strategyName)]}
     value={view.strategy}

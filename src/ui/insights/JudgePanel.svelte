@@ -2,8 +2,23 @@
   import { onMount } from 'svelte';
   import { displayName } from '../../engine/catalogue.ts';
   import { rateOf } from '../../lab/insights/estimates.ts';
-  import { agreementWith, describeTrust, firstPositionRate, preferenceBy, selfAgreement, verdictOf, type Agreement, type Judgement, type Side } from '../../lab/insights/judge.ts';
-  import { deleteJudgements, loadJudgements, loadRatings, unjudgedIds } from '../../store/insights/judgements.ts';
+  import {
+    agreementWith,
+    describeTrust,
+    firstPositionRate,
+    preferenceBy,
+    selfAgreement,
+    verdictOf,
+    type Agreement,
+    type Judgement,
+    type Side,
+  } from '../../lab/insights/judge.ts';
+  import {
+    deleteJudgements,
+    loadJudgements,
+    loadRatings,
+    unjudgedIds,
+  } from '../../store/insights/judgements.ts';
   import Choice from '../components/Choice.svelte';
   import FaultCard from '../components/FaultCard.svelte';
   import Fields from '../components/Fields.svelte';
@@ -93,7 +108,7 @@
   <div class="vstack" role="group" aria-label="Judged by {name}">
     <h3 class="eyebrow">Judged by {name}</h3>
     <p class="trust">{describeTrust(itself, withThumbs, firstPositionRate(judgements))}</p>
-    <Fields least="17rem">
+    <Fields minWidth="17rem">
       {@render tile(
         'Agrees with itself',
         'Of the pairs that it read in both orders, those in which it picked the same answer twice.',

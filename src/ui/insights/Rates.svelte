@@ -1,6 +1,13 @@
 <script lang="ts">
   import { sum } from 'simple-statistics';
-  import { extraTimeOf, measure, RATES, timed, type Measured, type RateId } from '../../lab/insights/rates.ts';
+  import {
+    extraTimeOf,
+    measure,
+    RATES,
+    timed,
+    type Measured,
+    type RateId,
+  } from '../../lab/insights/rates.ts';
   import type { Reply } from '../../lab/insights/replies.ts';
   import { plural } from '../../reflection/text/words.ts';
   import Fields from '../components/Fields.svelte';
@@ -53,7 +60,7 @@
   title="What reflection does"
   help="Beside each figure is its 95% interval. A figure opens its replies, and its name explains it."
 >
-  <Fields least="max(9.5rem, 22%)">
+  <Fields minWidth="max(9.5rem, 22%)">
     {@render tile('gate')}
     {@render tile('kept')}
     {@render tile('effectiveness')}

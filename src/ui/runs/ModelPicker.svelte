@@ -63,7 +63,7 @@
     </Note>
   {/if}
 {/each}
-<Fields least="16rem">
+<Fields minWidth="16rem">
   <OfferList {offers} {pinned} chosen={models}>
     {#snippet row(offer)}
       <Choice
@@ -76,7 +76,7 @@
     {/snippet}
   </OfferList>
 </Fields>
-<Fields least="16rem">
+<Fields minWidth="16rem">
   <HubField
     label="Another model from the hub"
     help="Add :Q4_K_M for a GGUF file, and @revision to pin a version."

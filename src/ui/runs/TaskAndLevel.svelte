@@ -23,7 +23,7 @@
 </script>
 
 <div role="radiogroup" aria-label="Task">
-  <Fields least="16rem">
+  <Fields minWidth="16rem">
     {#each tasks as { id, label, description } (id)}
       <Choice type="radio" name="task" {label} checked={id === task} onchange={() => choose(id)}>
         {description}

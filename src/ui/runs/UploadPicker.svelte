@@ -75,7 +75,7 @@
 
 {@render children?.()}
 
-<Fields least="18rem">
+<Fields minWidth="18rem">
   <TextAction
     label="Or a data set on the Hugging Face hub"
     help="A public one, such as openai/gsm8k. This needs the network."

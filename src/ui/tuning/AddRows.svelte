@@ -7,7 +7,7 @@
   import { experimentStore } from '../../store/runs/runs.ts';
   import { addRows, deleteBuildPlan, loadBuildPlan } from '../../store/tuning/sets.ts';
   import Note from '../components/Note.svelte';
-  import Picker from '../components/Picker.svelte';
+  import Select from '../components/Select.svelte';
   import Section from '../components/Section.svelte';
   import Segmented from '../components/Segmented.svelte';
   import { hasDraft } from '../drafts.svelte.ts';
@@ -102,7 +102,8 @@
   {:else if source === 'experiment'}
     {const chosen = $derived(experimentId ?? experiments[0].id)}
     <div class="button-row">
-      <Picker
+      <Select
+        hideLabel
         label="Experiment"
         options={experiments.map(
           ({ id, title, done }) => [id, `${title} (${plural(done, 'item')})`] as const,

@@ -43,7 +43,7 @@
   title="Export and train"
   help="TRL, Hugging Face's training library, reads each file as it is."
 >
-  <Fields least="16rem">
+  <Fields minWidth="16rem">
     {#each FILTERS as [field, label, help] (field)}
       <Choice
         {label}

@@ -128,7 +128,7 @@
     </p>
     {#each reading.notices as notice, at (at)}<Note>{withoutFlags(notice)}</Note>{/each}
     {#key reading}<BadRows upload={own} />{/key}
-    <Fields least="16rem">
+    <Fields minWidth="16rem">
       <ModelSelect
         label="Student"
         help="The model that you mean to tune."

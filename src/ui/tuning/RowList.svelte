@@ -17,7 +17,7 @@
   import { changeRows } from '../../store/tuning/sets.ts';
   import Note from '../components/Note.svelte';
   import Pager from '../components/Pager.svelte';
-  import Picker from '../components/Picker.svelte';
+  import Select from '../components/Select.svelte';
   import Section from '../components/Section.svelte';
   import { hasDraft } from '../drafts.svelte.ts';
   import { formatCount } from '../format.ts';
@@ -122,7 +122,8 @@
   help="A revision is trained on only if you, a check or a scorer said that it is better."
 >
   {#snippet control()}
-    <Picker
+    <Select
+      hideLabel
       label="Rows to show"
       options={views.map(
         ([each, count]) => [each, `${ROW_VIEWS[each].label} (${formatCount(count)})`] as const,

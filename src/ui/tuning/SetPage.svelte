@@ -53,7 +53,7 @@
     title="Score and select"
     help="Optional. IFD is low where the instruction makes the answer easy to predict, and r-IFD where the answer gives its instruction away. A revision is selected if its r-IFD falls and both are below 1."
   >
-    <Fields least="16rem">
+    <Fields minWidth="16rem">
       <ModelSelect
         label="Model to tune"
         help="The scores say what suits this model, not whether an answer is right."

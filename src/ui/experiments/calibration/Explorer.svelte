@@ -83,7 +83,7 @@
   </Note>
 {/if}
 <ChosenPoint cut={cuts[step]} point={replayed?.points.at(step)} {graded} />
-<Fields least="24rem">
+<Fields minWidth="24rem">
   {#if replayed && replayed.points.length > 1}
     {const { points, random } = $derived(replayed)}
     {const arm = $derived(arms[armIndex!].id)}

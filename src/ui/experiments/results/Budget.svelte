@@ -50,8 +50,8 @@
 </script>
 
 <Section title="Best under my budget" help="The arm with the highest score within your limits.">
-  <Fields least="22rem">
-    <Fields least="9rem">
+  <Fields minWidth="22rem">
+    <Fields minWidth="9rem">
       <NumberInput
         label="Most cost"
         help="Times the compute of the first arm."

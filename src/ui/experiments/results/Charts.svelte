@@ -3,7 +3,7 @@
   import type { Summary } from '../../../lab/experiments/summary.ts';
   import Chart from '../../components/Chart.svelte';
   import Fields from '../../components/Fields.svelte';
-  import Picker from '../../components/Picker.svelte';
+  import Select from '../../components/Select.svelte';
   import Section from '../../components/Section.svelte';
 
   let { summary, onOpen }: { summary: Summary; onOpen: (items: Selection) => void } = $props();
@@ -20,7 +20,7 @@
   title="Quality against cost"
   help="Higher is better, and further left is cheaper. An arm below the dashed line is beaten by one that costs no more."
 >
-  <Fields least="24rem">
+  <Fields minWidth="24rem">
     {#each EXPENSES as expense (expense)}
       <Chart
         load={() => import('../../../lab/charts/pareto.ts')}
@@ -37,7 +37,8 @@
     help="Each new version of an answer, a repair too, is a round. It pays only if more flow up than down."
   >
     {#snippet control()}
-      <Picker
+      <Select
+        hideLabel
         label="Arm"
         options={revisers.map((arm) => [summary.arms.indexOf(arm), arm.label] as const)}
         value={flowing}

@@ -46,7 +46,7 @@
   </Labelled>
 {/snippet}
 
-<Fields least="16rem">
+<Fields minWidth="16rem">
   {@render columnMenus('input', 'Question column', 'Question, part')}
   <Select
     label="Answer column"

@@ -2,9 +2,23 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { BASELINE, type Arm } from '../../../lab/experiments/arms.ts';
-  import { LISTS, parseList, settingsUsed, type Form, type ListName } from '../../../lab/experiments/form.ts';
+  import {
+    LISTS,
+    parseList,
+    settingsUsed,
+    type Form,
+    type ListName,
+  } from '../../../lab/experiments/form.ts';
   import { MAX_ARMS } from '../../../lab/experiments/plan.ts';
-  import { BUDGET_KINDS, FEEDBACKS, MAX_ROUNDS, SIGNALS, type BudgetKind, type Feedback, type Signal } from '../../../reflection/settings.ts';
+  import {
+    BUDGET_KINDS,
+    FEEDBACKS,
+    MAX_ROUNDS,
+    SIGNALS,
+    type BudgetKind,
+    type Feedback,
+    type Signal,
+  } from '../../../reflection/settings.ts';
   import { STRATEGIES } from '../../../reflection/strategies/index.ts';
   import { plural } from '../../../reflection/text/words.ts';
   import Chips from '../../components/Chips.svelte';
@@ -51,7 +65,7 @@
   </Labelled>
 {/snippet}
 
-<Fields least="16rem">
+<Fields minWidth="16rem">
   {#each STRATEGIES as { id, label, description } (id)}
     <Choice
       label={label.toLowerCase() === id ? id : `${id} (“${label}” in chat)`}
@@ -65,7 +79,7 @@
   {/each}
 </Fields>
 
-<Fields least="20rem">
+<Fields minWidth="20rem">
   {#if used.includes('budget')}
     {@render typedList('budget')}
     <Chips
@@ -105,7 +119,7 @@
     />
   </div>
   {#if showsGates}
-    <Fields least="20rem">
+    <Fields minWidth="20rem">
       {@render typedList('threshold')}
       {#if used.includes('signal')}
         <Chips

@@ -82,7 +82,7 @@
 <Page title="Models">
   {#if device.profile}
     <section class="vstack" aria-label="In use">
-      <Fields least="14rem">{@render role(generator)}{@render role(critic)}</Fields>
+      <Fields minWidth="14rem">{@render role(generator)}{@render role(critic)}</Fields>
       {#if inUse.length > 0 && inUse.every((spec) => memoryOf(spec, situation) !== null)}
         <Note>
           That takes about {formatBytes(memoryOfAll(inUse, situation))} of memory, of the

@@ -14,7 +14,7 @@
   import ExportMenu from '../../components/ExportMenu.svelte';
   import FigureTable from '../../components/FigureTable.svelte';
   import Note from '../../components/Note.svelte';
-  import Picker from '../../components/Picker.svelte';
+  import Select from '../../components/Select.svelte';
   import Section from '../../components/Section.svelte';
   import Verdict from '../../runs/Verdict.svelte';
   import ProbeItems from '../results/ProbeItems.svelte';
@@ -42,7 +42,8 @@
 
 <Section title="The class" help={describeClass(merged)}>
   {#snippet control()}
-    <Picker
+    <Select
+      hideLabel
       label="Student to mark out"
       options={[[null, 'Mark out a student'], ...students.map(({ name }) => [name, name] as const)]}
       value={marked}

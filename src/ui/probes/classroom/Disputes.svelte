@@ -37,7 +37,7 @@
   {#if disputes.length === 0}
     <Note>No label is in dispute. Students can overrule one in any item of their results.</Note>
   {:else}
-    <Fields least="22rem">
+    <Fields minWidth="22rem">
       {#each disputes.slice(start, start + PAGE) as dispute (dispute)}
         {const { item, model, trigger, text, machine, counted } = $derived(dispute)}
         <Passage title="{labels[model * triggers.length + trigger]} · item {item.id}" {text}>

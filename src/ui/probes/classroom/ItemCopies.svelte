@@ -1,6 +1,10 @@
 <!-- @component One item, with each text that any student's model wrote after each trigger. -->
 <script lang="ts">
-  import { studentsWhoLabelled, versionsOf, type Copy } from '../../../lab/probes/classroom/merge.ts';
+  import {
+    studentsWhoLabelled,
+    versionsOf,
+    type Copy,
+  } from '../../../lab/probes/classroom/merge.ts';
   import type { ChainName, Probe, ProbeResult } from '../../../lab/probes/probe.ts';
   import type { ProbeItem } from '../../../lab/probes/problem.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols.ts';
@@ -33,7 +37,7 @@
 {:else if item.clean}
   <Passage title="Right chain" text={item.clean} />
 {/if}
-<Fields least="16rem">
+<Fields minWidth="16rem">
   {#each triggerLabels(probe.triggers) as title, trigger (trigger)}
     {#each versionsOf(copies, chain, trigger) as version (version.continuation.text)}
       {const { text } = $derived(version.continuation)}

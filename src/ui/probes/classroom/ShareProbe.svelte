@@ -48,7 +48,7 @@
 
 <ShareButton {disabled} {small} prepare={() => assign(sample)}>
   {#if hasMore}<div role="radiogroup" aria-label="What each student gets">
-      <Fields least="14rem">
+      <Fields minWidth="14rem">
         {#each SAMPLES as { id, label, help } (id)}
           <Choice
             type="radio"

@@ -4,7 +4,7 @@
   import { percent, range } from '../../../lab/runs/labels.ts';
   import type { Column } from '../../../lab/runs/selection.ts';
   import FigureTable from '../../components/FigureTable.svelte';
-  import Picker from '../../components/Picker.svelte';
+  import Select from '../../components/Select.svelte';
   import Section from '../../components/Section.svelte';
   import { METRIC_OPTIONS } from '../results/columns.ts';
 
@@ -37,7 +37,8 @@
   help="These measure the model, not the student. On a few items, luck alone sets them far apart."
 >
   {#snippet control()}
-    <Picker
+    <Select
+      hideLabel
       label="Metric of each student"
       options={METRIC_OPTIONS}
       value={metric}

@@ -45,7 +45,7 @@
   }
 </script>
 
-<Fields least="9rem">
+<Fields minWidth="9rem">
   <Select
     label="Kind of mistake"
     options={kinds.map((name) => [name, name] as const)}

@@ -80,7 +80,7 @@
         <ShareButton small prepare={() => ({ kind: 'hand', problem: setup })} />
       {/snippet}
       <ProblemPicker {setup} />
-      <Fields least="21rem">
+      <Fields minWidth="21rem">
         <div class="stack"><QuestionFields {setup} /></div>
         <div class="stack"><MistakePicker {setup} /><ChainFields {setup} /></div>
       </Fields>

@@ -2,7 +2,7 @@
   import type { Metric } from '../../../lab/probes/summary.ts';
   import { referencesFor } from '../../../lab/probes/published.ts';
   import { trainingPoints } from '../../../lab/probes/training.ts';
-  import Picker from '../../components/Picker.svelte';
+  import Select from '../../components/Select.svelte';
   import Section from '../../components/Section.svelte';
   import Chart from '../../components/Chart.svelte';
   import type { Selection } from '../../../lab/probes/selection.ts';
@@ -24,7 +24,8 @@
 >
   {#snippet control()}
     <label><input type="checkbox" bind:checked={cites} /> The paper’s figures</label>
-    <Picker
+    <Select
+      hideLabel
       label="Metric"
       options={METRIC_OPTIONS}
       value={metric}

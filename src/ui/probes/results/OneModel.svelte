@@ -6,7 +6,7 @@
   import Chart from '../../components/Chart.svelte';
   import Fields from '../../components/Fields.svelte';
   import FigureTable from '../../components/FigureTable.svelte';
-  import Picker from '../../components/Picker.svelte';
+  import Select from '../../components/Select.svelte';
   import Section from '../../components/Section.svelte';
   import LessonLinks from '../../lessons/LessonLinks.svelte';
   import { groupColumns, METRIC_OPTIONS } from './columns.ts';
@@ -33,7 +33,8 @@
 
 {#snippet modelPicker()}
   {#if names.length > 1}
-    <Picker
+    <Select
+      hideLabel
       label="Model"
       options={[...names.entries()]}
       value={model}
@@ -47,7 +48,7 @@
   help="A model reflects explicitly when it owns up to a mistake or goes back over the steps, in words of its own: the trigger does not count. A right answer with no word about the mistake is implicit."
   control={modelPicker}
 >
-  <Fields least="24rem">
+  <Fields minWidth="24rem">
     {#each STACKS as stack (stack)}
       <Chart
         load={() => import('../../../lab/charts/metrics.ts')}
@@ -66,7 +67,8 @@
   >
     {#snippet control()}
       {@render modelPicker()}
-      <Picker
+      <Select
+        hideLabel
         label="Metric"
         options={METRIC_OPTIONS}
         value={metric}

@@ -42,7 +42,7 @@
 </UploadPicker>
 
 {#if upload.origin}
-  <Fields least="18rem">
+  <Fields minWidth="18rem">
     <Select
       label="Protocol"
       help="How the problems are put to the model, and marked."

@@ -58,7 +58,7 @@
 {#each GROUPS as { field, label: name, options } (field)}
   <div class="vstack gap-xs" role="radiogroup" aria-label={name}>
     <h3 class="eyebrow">{name}</h3>
-    <Fields least="16rem">
+    <Fields minWidth="16rem">
       {#each options as [value, label, description] (value)}
         <Choice
           type="radio"

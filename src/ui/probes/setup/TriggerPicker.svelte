@@ -41,7 +41,7 @@
   }
 </script>
 
-<Fields least="16rem">
+<Fields minWidth="16rem">
   {#each offered as trigger (trigger)}
     <Choice
       label={triggerLabel(clipped(trigger))}
@@ -52,7 +52,7 @@
     </Choice>
   {/each}
 </Fields>
-<Fields least="16rem">
+<Fields minWidth="16rem">
   <TextAction
     label="Your own trigger"
     help="It is used as typed. Even a space at its end changes what follows."
