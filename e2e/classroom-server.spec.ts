@@ -1,7 +1,7 @@
 import { expect, test } from '@playwright/test';
 import { resolve } from 'node:path';
-import { ownCertificate } from '../cli/server/certificate.ts';
-import { fillMirror } from '../cli/server/fill.ts';
+import { selfSignedCertificate } from '../cli/server/certificate.ts';
+import { pullModel } from '../cli/pull.ts';
 import { startServer } from '../cli/server/server.ts';
 import { startMockHub } from '../src/engine/testing/mock-hub.ts';
 import { App } from './support/app.ts';
@@ -25,14 +25,14 @@ test('a pupil gets from plain HTTP past the warning to a chat, with no internet'
 }) => {
   const hub = await startMockHub();
   const sources = { hubUrl: hub.url, cacheRoot: test.info().outputPath('cache') };
-  await fillMirror({ id: 'tiny/llama', revision: 'main' }, sources);
+  await pullModel({ id: 'tiny/llama', revision: 'main' }, sources);
   await hub.close();
   const server = await startServer({
     ...sources,
     port: 0,
     host: '127.0.0.1',
     appFolder: resolve(process.env.SECOND_THOUGHT_TEST_BUILD ?? 'dist'),
-    certificate: await ownCertificate(sources.cacheRoot, [NAME]),
+    certificate: await selfSignedCertificate(sources.cacheRoot, [NAME]),
     allowed: [],
   });
   try {

@@ -6,14 +6,14 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
-import { givenCertificate, namesIn, ownCertificate } from './certificate.ts';
-import { greetingOf } from './greeting.ts';
+import { loadCertificate, namesIn, selfSignedCertificate } from './certificate.ts';
+import { startupLines } from '../serve.ts';
 import { named, useServers, WEIGHTS } from './testing/served.ts';
 
 const NAMES = ['localhost', '127.0.0.1', '::1', 'teacher.local', '192.0.2.7'];
 const DAY = 86_400_000;
 const world = useServers();
-const own = (names = NAMES, now?) => ownCertificate(world.cacheRoot, names, now);
+const own = (names = NAMES, now?) => selfSignedCertificate(world.cacheRoot, names, now);
 const keptPath = () => join(world.cacheRoot, 'certificate/server.pem');
 
 it('is kept, in private, until a name is missing or its end is near', async () => {
@@ -35,7 +35,7 @@ it('is kept, in private, until a name is missing or its end is near', async () =
 
 it('serves HTTPS to whoever trusts the download, and plain HTTP on the same port', async () => {
   await own();
-  const certificate = await givenCertificate(keptPath(), keptPath());
+  const certificate = await loadCertificate(keptPath(), keptPath());
   const { port, url } = await world.serve({ certificate });
   const plain = url.replace('https:', 'http:');
   const silent = connect(port, '127.0.0.1').on('error', () => {});
@@ -66,14 +66,14 @@ it('refuses a given pair that is missing, no certificate or not a pair', async (
     ['text', 'no certificate'],
     ['old', 'mismatch'],
   ]) {
-    await expect(givenCertificate(join(folder, name), keptPath())).rejects.toThrow(cause);
+    await expect(loadCertificate(join(folder, name), keptPath())).rejects.toThrow(cause);
   }
 });
 
 it('says which address is for whom, and what to trust', async () => {
   const certificate = await own();
   const room = { host: '192.0.2.7', port: 80, certificate, anyModel: false, models: [] };
-  const say = (changes) => greetingOf({ ...room, ...changes }).join('\n');
+  const say = (changes) => startupLines({ ...room, ...changes }).join('\n');
   expect(say({})).toContain('open:\n  https://192.0.2.7:80/');
   expect(say({})).toContain(`install:\n  http://192.0.2.7:80/hub/second-thought.crt`);
   expect(say({})).toContain(`for it:\n  ${certificate.root.fingerprint256}`);

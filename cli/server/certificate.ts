@@ -10,20 +10,20 @@ export interface Certificate {
   /** In PEM: the server's certificate with its chain, and its key. */
   cert: string;
   key: string;
-  /** The server's own. */
+  /** The server's own certificate, which is the first of the chain. */
   leaf: X509Certificate;
   /** What a device must trust, where the chain ends in a certificate that signs itself. */
   root: X509Certificate | null;
 }
 
 const DAY_MS = 86_400_000;
-// Within the limit of every browser.
+// Every browser accepts a certificate that is valid for this long.
 const VALID_DAYS = 397;
 const RENEW_DAYS = 14;
-const MOST_EARLIER_NAMES = 50;
+const MAX_EARLIER_NAMES = 50;
 const PEM_CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
 
-export async function givenCertificate(certPath: string, keyPath: string): Promise<Certificate> {
+export async function loadCertificate(certPath: string, keyPath: string): Promise<Certificate> {
   try {
     return certificateOf(await readFile(certPath, 'utf8'), await readFile(keyPath, 'utf8'));
   } catch (error) {
@@ -35,21 +35,21 @@ export async function givenCertificate(certPath: string, keyPath: string): Promi
 }
 
 /**
- * The one kept in the cache, or a new one if that lacks one of the names or is near its end.
- * Earlier names stay in it, so that a laptop which goes home and back needs no third.
+ * Reuses the certificate in the cache, unless it lacks one of the names or will soon expire. A new
+ * one keeps the earlier names, so that a laptop which moves between two networks needs no third.
  */
-export async function ownCertificate(
+export async function selfSignedCertificate(
   cacheRoot: string,
   names: string[],
   now = Date.now(),
 ): Promise<Certificate & { isNew: boolean }> {
   const folder = join(cacheRoot, 'certificate');
   const path = join(folder, 'server.pem');
-  const kept = await givenCertificate(path, path).catch(() => null);
-  if (kept && isCurrent(kept, now, now + RENEW_DAYS * DAY_MS)) {
-    if (names.every((name) => covers(kept, name))) return { ...kept, isNew: false };
+  const stored = await loadCertificate(path, path).catch(() => null);
+  if (stored && isCurrent(stored, now, now + RENEW_DAYS * DAY_MS)) {
+    if (names.every((name) => covers(stored, name))) return { ...stored, isNew: false };
   }
-  const earlier = kept ? namesIn(kept).slice(0, MOST_EARLIER_NAMES) : [];
+  const earlier = stored ? namesIn(stored).slice(0, MAX_EARLIER_NAMES) : [];
   const pem = await generate([...new Set([...names, ...earlier])], now);
   await mkdir(cacheRoot, { recursive: true });
   await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -75,7 +75,7 @@ export function namesIn({ leaf }: Certificate): string[] {
 }
 
 function certificateOf(certText: string, key: string): Certificate {
-  // The same file may hold the key, which must never be offered with it.
+  // The certificate's file may also hold the key, which must never be offered with it.
   const chain = (certText.match(PEM_CERTIFICATE) ?? []).map((pem) => new X509Certificate(pem));
   if (chain.length === 0) throw new Error('the first holds no certificate');
   const cert = chain.join('');

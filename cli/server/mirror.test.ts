@@ -9,24 +9,24 @@ import { describeOnHub } from '../../src/engine/files/hub.ts';
 import { hubRepository } from '../../src/engine/files/repository.ts';
 import { writeFiles } from '../../src/engine/testing/tiny-model.ts';
 import { DiskFolder } from '../../src/engine/hosts/node/disk-folder.ts';
-import { PIECE_BYTES, sendFile } from './send-file.ts';
+import { CHUNK_BYTES, sendFile } from './send-file.ts';
 import { bytesOf, CONFIG, named, statusOf, useServers, WEIGHTS } from './testing/served.ts';
 
 const FILE = 'model.safetensors';
 const world = useServers();
-let hub, server, weights, shelf;
+let hub, server, weights, cached;
 
 beforeEach(async () => {
   ({ hub } = world);
   server = await world.serve();
   weights = world.weights();
-  shelf = join(world.cacheRoot, 'hub/tiny/llama/main');
+  cached = join(world.cacheRoot, 'hub/tiny/llama/main');
 });
 
 const ask = (headers = {}) => fetch(server.url + WEIGHTS, { headers });
 const isWhole = async (response = ask()) => (await bytesOf(response)).equals(weights);
 const addressOf = ({ url }) => ({ hubUrl: `${url}hub/`, ...named('tiny/llama') });
-const heldWeights = () => readdirSync(shelf).filter((name) => name.startsWith(FILE));
+const heldWeights = () => readdirSync(cached).filter((name) => name.startsWith(FILE));
 
 describe('as a hub', () => {
   it('tells the same size, hash and commit before, during and after a download, and offline', async () => {
@@ -121,7 +121,7 @@ describe('a crowd', () => {
     let [read, isReleased] = [0, false];
     async function* bytes() {
       try {
-        while (++read < most) yield new Uint8Array(PIECE_BYTES);
+        while (++read < most) yield new Uint8Array(CHUNK_BYTES);
       } finally {
         isReleased = true;
       }
@@ -172,7 +172,7 @@ describe('its own downloads', () => {
   });
 
   it('take over what "ask" or an earlier version cached, with or without the hub', async () => {
-    writeFiles(shelf, { [FILE]: weights, 'config.json': Buffer.from('{"old":1}') });
+    writeFiles(cached, { [FILE]: weights, 'config.json': Buffer.from('{"old":1}') });
     const offline = await world.serve({
       hubUrl: await world.mock(({ socket }) => socket.destroy()),
     });
@@ -184,9 +184,9 @@ describe('its own downloads', () => {
 
   it('are checked again when the file is touched, and replaced if it has changed', async () => {
     await bytesOf(ask());
-    utimesSync(join(shelf, FILE), 1, 1);
+    utimesSync(join(cached, FILE), 1, 1);
     expect([await isWhole(), hub.downloads.length]).toEqual([true, 1]);
-    writeFileSync(join(shelf, FILE), Buffer.alloc(weights.length));
+    writeFileSync(join(cached, FILE), Buffer.alloc(weights.length));
     expect([await isWhole(), hub.downloads.length]).toEqual([true, 2]);
   });
 });

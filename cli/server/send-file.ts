@@ -4,23 +4,23 @@ import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:
 import parseRange from 'range-parser';
 import type { HubFile } from '../../src/engine/files/hub.ts';
 import { checksum } from '../../src/engine/checksum.ts';
-import { refuse } from './refuse.ts';
+import { sendError } from './http.ts';
 
-/** About all the memory that one client costs. */
-export const PIECE_BYTES = 2 ** 18;
+/** One client costs about this much memory. */
+export const CHUNK_BYTES = 2 ** 18;
 
 /** A file of the mirror, whether it is on the disk, on its way, or yet to be fetched. */
-export interface Offer {
+export interface FileSource {
   facts: HubFile;
   /** `end` is the last byte wanted, and may lie past the file's end. */
   bytes(start: number, end: number, signal: AbortSignal): AsyncIterable<Uint8Array>;
 }
 
 export function readFromDisk(path: string, start: number, end: number): AsyncIterable<Uint8Array> {
-  return createReadStream(path, { start, end, highWaterMark: PIECE_BYTES });
+  return createReadStream(path, { start, end, highWaterMark: CHUNK_BYTES });
 }
 
-export function offerFromDisk(path: string, facts: HubFile): Offer {
+export function fileOnDisk(path: string, facts: HubFile): FileSource {
   return { facts, bytes: (start, end) => readFromDisk(path, start, end) };
 }
 
@@ -28,14 +28,14 @@ export function offerFromDisk(path: string, facts: HubFile): Offer {
 export async function sendFile(
   request: IncomingMessage,
   response: ServerResponse,
-  { facts, bytes }: Offer,
+  { facts, bytes }: FileSource,
   signal: AbortSignal,
 ): Promise<void> {
   const headers = headersOf(facts);
   const range = rangeOf(request, facts.size, headers.ETag as string | undefined);
   if (range === 'beyond') {
     response.setHeader('Content-Range', `bytes */${facts.size}`);
-    return refuse(response, 416, 'That range is not within the file.');
+    return sendError(response, 416, 'That range is not within the file.');
   }
   if (range) {
     headers['Content-Range'] = `bytes ${range.start}-${range.end}/${facts.size}`;
@@ -44,8 +44,8 @@ export async function sendFile(
   const begin = (): ServerResponse =>
     response.headersSent ? response : response.writeHead(range ? 206 : 200, headers);
   if (request.method === 'GET') {
-    for await (const piece of bytes(range?.start ?? 0, range?.end ?? Infinity, signal)) {
-      if (!begin().write(piece)) await once(response, 'drain', { signal });
+    for await (const chunk of bytes(range?.start ?? 0, range?.end ?? Infinity, signal)) {
+      if (!begin().write(chunk)) await once(response, 'drain', { signal });
     }
   }
   begin().end();

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { findHub, mirrorModels } from '../../src/engine/hosts/mirror.ts';
 import { writeFiles } from '../../src/engine/testing/tiny-model.ts';
-import { isLoopback } from './addresses.ts';
+import { isLoopback } from './http.ts';
 import { CONFIG, named, statusOf, useServers, WEIGHTS } from './testing/served.ts';
 
 const QWEN = 'hub/tiny/qwen2/resolve/main/config.json';
@@ -135,9 +135,9 @@ describe('who may fetch what', () => {
 
   it('follows no link out of the cache, to read or to write', async () => {
     const outside = world.folderOf({ 'main/config.json': Buffer.from('"secret"') });
-    const shelf = join(world.cacheRoot, 'hub/tiny/llama/main');
-    mkdirSync(shelf, { recursive: true });
-    symlinkSync(join(outside, 'main/config.json'), join(shelf, 'config.json'));
+    const cached = join(world.cacheRoot, 'hub/tiny/llama/main');
+    mkdirSync(cached, { recursive: true });
+    symlinkSync(join(outside, 'main/config.json'), join(cached, 'config.json'));
     symlinkSync(outside, join(world.cacheRoot, 'hub/tiny/qwen2'), 'junction');
     const server = await world.serve();
     for (const path of [CONFIG, QWEN, QWEN.replace('config', 'tokenizer')]) {

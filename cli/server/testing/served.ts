@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { afterEach, beforeEach } from 'vitest';
 import { startMockHub, type MockHub } from '../../../src/engine/testing/mock-hub.ts';
 import { useScratch } from '../../../src/engine/testing/scratch.ts';
-import { fillMirror, type FillOptions } from '../fill.ts';
+import { pullModel, type PullOptions } from '../../pull.ts';
 import { startServer, type ServerOptions } from '../server.ts';
 
 export const WEIGHTS = 'hub/tiny/llama/resolve/main/model.safetensors';
@@ -27,8 +27,8 @@ export function useServers() {
     cacheRoot: '',
     libraryPrefix: '',
     weights: () => Buffer.from(world.hub.repositories['tiny/llama']['model.safetensors']),
-    pull: (id: string, options: Partial<FillOptions> = {}) =>
-      fillMirror(named(id), { ...sources(), ...options }),
+    pull: (id: string, options: Partial<PullOptions> = {}) =>
+      pullModel(named(id), { ...sources(), ...options }),
     async serve(options: Partial<ServerOptions> = {}) {
       const page = Buffer.from('<p>app</p>');
       const appFolder = folderOf({ 'index.html': page, 'sw.js': page, 'assets/a.js': page });

@@ -6,7 +6,7 @@ import { EMBEDDER, EMBEDDER_GRAPH } from '../../external/embeddings/spec.ts';
 import { similarity } from '../../../reflection/retrieval/search.ts';
 import { startMockHub } from '../../testing/mock-hub.ts';
 import { fetchEmbedder, loadNativeEmbedder } from './embedder.ts';
-import { fillMirror } from '../../../../cli/server/fill.ts';
+import { pullModel } from '../../../../cli/pull.ts';
 import { startServer } from '../../../../cli/server/server.ts';
 
 async function setUp() {
@@ -39,7 +39,7 @@ it('refuses a damaged download, mends a damaged file, and then needs no hub', as
 it('reaches a room from what was pulled, and is not offered as a model to talk to', async () => {
   const { hub, root } = await setUp();
   const cache = { hubUrl: hub.url, cacheRoot: join(root, 'server') };
-  await fillMirror(EMBEDDER, cache);
+  await pullModel(EMBEDDER, cache);
   await hub.close();
   const server = await startServer({
     ...cache,

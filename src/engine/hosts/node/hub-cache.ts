@@ -99,7 +99,7 @@ export class CachedRevision {
 
 export async function pulledRevisions(
   root: string,
-): Promise<{ shelf: CachedRevision; pulled: Pulled }[]> {
+): Promise<{ cached: CachedRevision; pulled: Pulled }[]> {
   const foldersIn = async (...path: string[]): Promise<string[]> => {
     const entries = await readdir(join(root, 'hub', ...path), { withFileTypes: true }).catch(
       () => [],
@@ -111,9 +111,9 @@ export async function pulledRevisions(
     for (const model of await foldersIn(owner)) {
       for (const folder of await foldersIn(owner, model)) {
         const revision = folder.replaceAll('%2F', '/');
-        const shelf = new CachedRevision(root, { id: `${owner}/${model}`, revision });
-        const pulled = await shelf.pulled();
-        if (pulled) found.push({ shelf, pulled });
+        const cached = new CachedRevision(root, { id: `${owner}/${model}`, revision });
+        const pulled = await cached.pulled();
+        if (pulled) found.push({ cached, pulled });
       }
     }
   }

@@ -1,13 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { mlcBuildOf } from '../../src/engine/external/webllm/builds.ts';
-import { planInstall } from '../../src/engine/files/plan.ts';
-import { hubRepository } from '../../src/engine/files/repository.ts';
-import { tinyAdapter } from '../../src/engine/testing/tiny-adapters.ts';
-import { EMPTY_LIBRARY, tinyBuild } from '../../src/engine/external/webllm/testing/tiny-build.ts';
-import { DiskFolder } from '../../src/engine/hosts/node/disk-folder.ts';
-import { pulledRevisions } from '../../src/engine/hosts/node/hub-cache.ts';
-import { bytesOf, CONFIG, named, statusOf, useServers, WEIGHTS } from './testing/served.ts';
+import { mlcBuildOf } from '../src/engine/external/webllm/builds.ts';
+import { planInstall } from '../src/engine/files/plan.ts';
+import { hubRepository } from '../src/engine/files/repository.ts';
+import { tinyAdapter } from '../src/engine/testing/tiny-adapters.ts';
+import { EMPTY_LIBRARY, tinyBuild } from '../src/engine/external/webllm/testing/tiny-build.ts';
+import { DiskFolder } from '../src/engine/hosts/node/disk-folder.ts';
+import { pulledRevisions } from '../src/engine/hosts/node/hub-cache.ts';
+import { bytesOf, CONFIG, named, statusOf, useServers, WEIGHTS } from './server/testing/served.ts';
 
 const world = useServers();
 const BROWSERS = [
@@ -42,7 +42,7 @@ function addExports(id, { keepsCheckpoint }) {
 
 const [F16, Q4] = ['onnx/model_q4f16.onnx,onnx/model_q4f16.onnx_data', 'onnx/model_q4.onnx'];
 const pulledIds = async () =>
-  (await pulledRevisions(world.cacheRoot)).map(({ shelf }) => shelf.name.id);
+  (await pulledRevisions(world.cacheRoot)).map(({ cached }) => cached.name.id);
 
 describe('after a pull, with no hub', () => {
   it.each([
@@ -105,8 +105,8 @@ it('takes one precision alone, and adds another later', async () => {
   addExports('tiny/both', { keepsCheckpoint: true });
   await world.pull('tiny/both', { precision: 'q4f16' });
   expect(world.hub.downloads.map(({ file }) => file).join()).toBe(F16);
-  const [shelf] = await world.pull('tiny/both', { precision: 'f32' });
-  expect(Object.keys((await shelf.pulled()).files)).toEqual(
+  const [cached] = await world.pull('tiny/both', { precision: 'f32' });
+  expect(Object.keys((await cached.pulled()).files)).toEqual(
     expect.arrayContaining([...F16.split(','), 'model.safetensors']),
   );
 });
@@ -136,12 +136,12 @@ it('offers nothing that it could not finish, and keeps what it had', async () =>
 });
 
 it('repairs a damaged file, which is not served meanwhile, and follows a new commit', async () => {
-  const [shelf] = await world.pull('tiny/llama');
+  const [cached] = await world.pull('tiny/llama');
   const room = await world.serve({ allowed: [] });
   const commitOf = async (path) => (await fetch(room.url + path)).headers.get('x-repo-commit');
   const first = await commitOf(WEIGHTS);
   expect(await statusOf(room, WEIGHTS.replace('main', first))).toBe(200);
-  writeFileSync(shelf.pathOf('model.safetensors'), Buffer.alloc(world.weights().length));
+  writeFileSync(cached.pathOf('model.safetensors'), Buffer.alloc(world.weights().length));
   expect(await (await fetch(room.url + WEIGHTS)).text()).toMatch(/damaged.*pull tiny\/llama/);
 
   world.hub.repositories['tiny/llama']['chat_template.jinja'] = Buffer.from('new');
