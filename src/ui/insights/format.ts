@@ -1,5 +1,5 @@
-import { percent, signedPoints } from '../../lab/runs/labels.ts';
-import type { Difference, Estimate } from '../../lab/insights/estimates.ts';
+import type { Estimate } from '../../lab/insights/estimates.ts';
+import { percent } from '../../lab/runs/labels.ts';
 import { plural } from '../../reflection/text/words.ts';
 import { choiceOf } from '../../store/chat/strategy-choices.ts';
 import { range } from '../components/column.ts';
@@ -33,10 +33,6 @@ export function wholePercent(share: number): string {
 
 export function intervalText({ interval }: Estimate, format = wholePercent): string {
   return interval ? range(interval, format) : 'no interval yet';
-}
-
-export function pointsText({ value }: Difference): string {
-  return `${signedPoints(value)} points`;
 }
 
 export function signedDuration(ms: number): string {
