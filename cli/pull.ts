@@ -218,8 +218,8 @@ async function planModel(
   const { repository, tag, wanted } = own;
   const faults: Fault[] = [];
   const routes: InstallRoute[] = [];
-  const plan = async (
-    wish: Pick<WeightsRequest, 'device' | 'shaderF16' | 'noExport'>,
+  const planFor = async (
+    request: Pick<WeightsRequest, 'device' | 'shaderF16' | 'noExport'>,
   ): Promise<void> => {
     try {
       const whole = { ...request, tag, precision: options.precision ?? null };

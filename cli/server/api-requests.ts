@@ -11,6 +11,7 @@ const MAX_STOPS = 16;
 const MAX_TOP_LOGPROBS = 20;
 const UNSUPPORTED = 'is not supported';
 
+const ROLES = ['system', 'developer', 'user', 'assistant'] as const;
 const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
 export type Effort = (typeof EFFORTS)[number];
 
@@ -29,14 +30,14 @@ function optional<T>(schema: Schema<T>): v.OptionalSchema<Schema<T | undefined>,
 function number(min: number, max: number): Schema<number> {
   const isValid = (value: unknown): boolean =>
     typeof value === 'number' && value >= min && value <= max;
-  return v.custom(isValid, `must be a number from ${min} to ${max}`);
+  return v.custom<number>(isValid, `must be a number from ${min} to ${max}`);
 }
 
 function integer(min: number, max = Infinity): Schema<number> {
   const range = max === Infinity ? `of at least ${min}` : `from ${min} to ${max}`;
   const isValid = (value: unknown): boolean =>
     Number.isSafeInteger(value) && (value as number) >= min && (value as number) <= max;
-  return v.custom(isValid, `must be a whole number ${range}`);
+  return v.custom<number>(isValid, `must be a whole number ${range}`);
 }
 
 function oneOf<const T extends string>(choices: readonly T[]): Schema<T> {
@@ -95,7 +96,7 @@ const ChatMessage = v.pipe(
     role: v.pipe(
       text,
       v.notValues(['tool', 'function'], `${UNSUPPORTED}. ${NO_TOOLS}`),
-      oneOf(['system', 'developer', 'user', 'assistant']),
+      v.picklist(ROLES, `must be one of ${ROLES.join(', ')}`),
     ),
     tool_calls: unsupported(NO_TOOLS, []),
     function_call: unsupported(NO_TOOLS),
