@@ -1,6 +1,6 @@
 import type { LanguageModel } from '../../engine/model.ts';
 import { hasRevision, judgeTrace, type Judgement } from '../../lab/insights/judge.ts';
-import { turnsBefore } from '../chat/trace-origin.ts';
+import { turnsBefore } from '../chat/history.ts';
 import { db, type Rating } from '../database.ts';
 import { runningIds } from '../runs/runs.ts';
 import { loadTrace } from '../traces.ts';
