@@ -122,7 +122,7 @@ function intervalOf(
   return bootstrapInterval(clusters, seed, least);
 }
 
-interface Bin {
+export interface Bin {
   count: number;
   /** The mean chance of being wrong that the gate gave, and the share that was wrong. */
   predicted: number;
