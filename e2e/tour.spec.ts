@@ -152,7 +152,10 @@ test('a full tour sends nothing that was typed, and works again with no network'
     const isRefused = (what: string) => expect.poll(() => host.violations.join()).toContain(what);
     expect(await worker.evaluate(send, `${elsewhere.origin}/worker`)).toBe(false);
     await isRefused(`connect-src ${elsewhere.origin}/worker`);
-    expect(await page.evaluate(send, `${elsewhere.origin}/page`)).toBe(false);
+    // The page may reach a model server at localhost or 127.0.0.1, and under no other name.
+    const renamed = `http://elsewhere.localhost:${new URL(elsewhere.origin).port}/page`;
+    expect(await page.evaluate(send, renamed)).toBe(false);
+    await isRefused(`connect-src ${renamed}`);
     const load = (src: string) =>
       new Promise((onerror) => Object.assign(new Image(), { onerror, src })).then(Boolean);
     await page.evaluate(load, `${elsewhere.origin}/image`);

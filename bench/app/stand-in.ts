@@ -1,7 +1,7 @@
 import type { BrowserContext } from '@playwright/test';
 import { fileURLToPath } from 'node:url';
 import { build, type Rolldown } from 'vite';
-import { APP_HEADERS } from '../../src/headers.ts';
+import { appHeaders } from '../../src/headers.ts';
 
 export interface Pace {
   /** Tokens in an answer. */
@@ -21,6 +21,10 @@ export async function useStandIn(context: BrowserContext, pace: Pace): Promise<v
     build: { write: false, lib: { entry, formats: ['es'] } },
   })) as Rolldown.RolldownOutput[];
   await context.route('**/model.worker-*.js', (route) =>
-    route.fulfill({ body: output[0].code, contentType: 'text/javascript', headers: APP_HEADERS }),
+    route.fulfill({
+      body: output[0].code,
+      contentType: 'text/javascript',
+      headers: appHeaders('model.worker.js'),
+    }),
   );
 }

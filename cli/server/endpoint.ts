@@ -14,7 +14,7 @@ import {
 } from './completions.ts';
 import { apiErrorOf, HttpError, sendApiError, sendJson } from './http.ts';
 
-export interface EndpointOptions {
+interface EndpointOptions {
   assistant: Assistant;
   /** With one, every request must carry it as a bearer token. */
   apiKey?: string;
@@ -27,7 +27,7 @@ export interface EndpointOptions {
   onProblem?: (message: string) => void;
 }
 
-export const MAX_BODY_BYTES = 4 * 2 ** 20;
+const MAX_BODY_BYTES = 4 * 2 ** 20;
 // Proxies and clients give up on a silent stream, and reflection may be silent for minutes.
 const KEEP_ALIVE_MS = 5000;
 const RETRY_AFTER_SECONDS = 2;

@@ -15,7 +15,7 @@ import {
   MIRROR_MARKER,
   type MirrorDescription,
 } from '../../src/engine/hosts/mirror.ts';
-import { APP_HEADERS } from '../../src/headers.ts';
+import { appHeaders } from '../../src/headers.ts';
 import type { Certificate } from './certificate.ts';
 import type { Endpoint } from './endpoint.ts';
 import {
@@ -60,7 +60,6 @@ const TLS_HANDSHAKE = 0x16;
 const MIRROR_PATH = '/hub/';
 const API_PATH = '/v1/';
 const REBOUND = 'Open this server as localhost, or start it with --host.';
-const HEADERS = new Map([...Object.entries(APP_HEADERS), ['X-Frame-Options', 'SAMEORIGIN']]);
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const {
@@ -81,7 +80,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const [path] = request.url!.split('?');
-    response.setHeaders(HEADERS);
+    response.setHeaders(new Headers({ ...appHeaders(path), 'X-Frame-Options': 'SAMEORIGIN' }));
     const isForeignHost = isLoopback(host) && isRebound(request);
     if (`${path}/`.startsWith(API_PATH)) {
       if (isForeignHost) sendApiError(response, new HttpError(403, REBOUND));

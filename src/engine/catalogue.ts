@@ -1,3 +1,4 @@
+import { isServerReference } from './external/openai/reference.ts';
 import { MLC_BUILDS, type MlcBuild } from './external/webllm/builds.ts';
 import type { Precision } from './model.ts';
 import { FOLDER_PREFIX, isFolderId, specKey, splitTag, type ModelSpec } from './spec.ts';
@@ -325,6 +326,7 @@ export function listingOfId(id: string): Listing | undefined {
 
 /** The catalogue's name for a model, or else the last part of its id or path. */
 export function displayName(id: string): string {
+  if (isServerReference(id)) return id.includes('#') ? lastPart(id.slice(id.indexOf('#') + 1)) : id;
   if (isFolderId(id)) return id.slice(FOLDER_PREFIX.length);
   const listed = listingOfId(id);
   if (listed) {

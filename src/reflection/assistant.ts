@@ -1,3 +1,4 @@
+import { requireFeature } from '../engine/external/openai/reference.ts';
 import { GREEDY, type LanguageModel, type Message, type Sampling } from '../engine/model.ts';
 import {
   AssistantSchema,
@@ -34,6 +35,7 @@ export interface Assistant {
 export function createAssistant(options: AssistantOptions): Assistant {
   validate(AssistantSchema, 'options', options);
   const { model, critic, sources = [], memory = [], checks = [], embedder } = options;
+  requireFeature(model.info, 'logprobs');
   const getEmbedder = embedder === undefined ? defaultEmbedder : async () => embedder;
   const searchSources =
     typeof sources === 'function' ? sources : searchOf(documentsOf(sources), getEmbedder);

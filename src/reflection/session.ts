@@ -278,7 +278,8 @@ export class Session {
   async gate(draft: Stage): Promise<{ stage: Stage; decision: GateDecision }> {
     const decision = this.trace.gate!;
     const { stage: checks } = await this.check(draft);
-    const stage = this.note('gate', checks, explainGate(decision, this.settings.signal));
+    const text = explainGate(decision, this.settings.signal, Boolean(draft.model?.server));
+    const stage = this.note('gate', checks, text);
     return { stage, decision };
   }
 

@@ -109,7 +109,7 @@ async function fillAfter(
   const promptSoFar = (): Prompt =>
     ids ? [...ids, ...stage.lead.map(({ id }) => id)] : rendered + textOf(stage.lead);
   if (insert) {
-    const inserted = await scoreIfAble(model, promptSoFar(), insertion, signal);
+    const inserted = await scoreIfAble(step, promptSoFar(), insertion, signal);
     stage.lead.push(...inserted.tokens);
     stage.promptTokens += inserted.promptTokens + inserted.tokens.length;
     stage.computeMs += inserted.computeMs;
@@ -153,7 +153,7 @@ async function fillAfter(
   stage.cachedTokens = Math.max(0, result.cachedTokens + result.promptTokens - stage.promptTokens);
   stage.computeMs += result.computeMs;
   if (until && result.finishReason === 'stop-string' && result.text.trim()) {
-    const kept = await scoreIfAble(model, stage.input + stage.text, until, signal);
+    const kept = await scoreIfAble(step, stage.input + stage.text, until, signal);
     stage.tokens = [...stage.tokens, ...kept.tokens];
     stage.text += textOf(kept.tokens);
     stage.computeMs += kept.computeMs;
@@ -163,15 +163,14 @@ async function fillAfter(
 
 /** Text that code adds to a reply still needs tokens where a server cannot score it. */
 async function scoreIfAble(
-  model: LanguageModel,
+  { model, raw }: Step,
   prefix: Prompt,
   text: Prompt,
   signal?: AbortSignal,
 ): Promise<Scored> {
-  const { info } = model;
-  if (typeof text !== 'string' || (supports(info, 'scoring') && supports(info, 'prefill'))) {
-    return model.score(prefix, text, signal);
-  }
+  const canRead = raw !== undefined || supports(model.info, 'prefill');
+  const canScore = canRead && supports(model.info, 'scoring');
+  if (canScore || typeof text !== 'string') return model.score(prefix, text, signal);
   return { tokens: unscoredTokens(text), promptTokens: 0, cachedTokens: 0, computeMs: 0 };
 }
 

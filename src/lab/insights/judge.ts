@@ -1,4 +1,5 @@
 import { sum } from 'simple-statistics';
+import { requireFeature, supports } from '../../engine/external/openai/reference.ts';
 import { checksum } from '../../engine/checksum.ts';
 import { Fault } from '../../engine/fault.ts';
 import type { Generation, LanguageModel, Message, ModelInfo } from '../../engine/model.ts';
@@ -142,9 +143,12 @@ async function read(
   first: Side,
   signal?: AbortSignal,
 ): Promise<Reading> {
+  for (const feature of ['logprobs', 'prefill'] as const) {
+    requireFeature(judge.info, feature, 'A judge needs that, so choose another critic.');
+  }
   const write = async (text: string, maxTokens: number): Promise<Generation> => {
     const stop = ['\n\n', ...(judge.info.chatStops ?? [])];
-    const request = { prompt: await judge.tokenize(text), maxTokens, stop, stopOnLoop: true };
+    const request = { prompt: text, maxTokens, stop, stopOnLoop: true };
     const [written] = await judge.generate({ ...request, background: true }, undefined, signal);
     if (written.finishReason === 'stopped') throw new Fault('cancelled', 'Judging was paused.');
     return written;
@@ -153,7 +157,10 @@ async function read(
   // Scoring cannot give way to chat, but the prompt is in the cache by now, so it costs one token.
   const logprobOf = async (letter: string): Promise<number> =>
     likeliest.find(({ text }) => text === letter)?.logprob ??
-    sum((await judge.score(prompt, letter, signal)).tokens.map(({ logprob }) => logprob));
+    (supports(judge.info, 'scoring')
+      ? sum((await judge.score(prompt, letter, signal)).tokens.map(({ logprob }) => logprob))
+      : // A letter that a server does not list is no likelier than the last token that it does.
+        Math.min(0, ...likeliest.map(({ logprob }) => logprob)));
   const [a, b] = [await logprobOf(LETTERS[0]), await logprobOf(LETTERS[1])];
   const choice = LETTERS[a >= b ? 0 : 1] + BECAUSE;
   const { text, finishReason } = await write(prompt + choice, REASON_TOKENS);

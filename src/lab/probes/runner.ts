@@ -1,3 +1,4 @@
+import { supports } from '../../engine/external/openai/reference.ts';
 import { unlessTooLong } from '../../engine/fault.ts';
 import type { LanguageModel } from '../../engine/model.ts';
 import { deriveSeed } from '../../engine/random.ts';
@@ -136,7 +137,8 @@ export class ChainProbe {
       : { kind: 'failed', reason: tooLong(this.tools.generator) };
     return {
       traceId: trace.id,
-      surprise: planted && surpriseAt(planted.lead, chain),
+      surprise:
+        planted && supports(planted.model!, 'scoring') ? surpriseAt(planted.lead, chain) : null,
       continuations,
     };
   }

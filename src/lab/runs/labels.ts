@@ -1,3 +1,4 @@
+import { describeServerLimits } from '../../engine/external/openai/reference.ts';
 import type { ModelInfo } from '../../engine/model.ts';
 import type { Item, Score } from '../tasks/task.ts';
 import type { ModelChoice } from './run.ts';
@@ -84,6 +85,7 @@ export function describeWeights(infos: ModelInfo[]): string {
 }
 
 function describeModel(info: ModelInfo): string {
+  if (info.server) return `${info.id} (a server. ${describeServerLimits(info).join(' ')})`;
   const size = `${Math.round(info.parameters / 1e6).toLocaleString('en-US')}M parameters`;
   const checksum = info.weightsChecksum ? `, weights ${info.weightsChecksum}` : '';
   return `${modelName(info)} (${size}, ${info.precision} on ${info.device}${checksum})`;

@@ -142,7 +142,9 @@ function pace(lanes: number): (remaining: number) => number | null {
 
 function checkSameWeights(before: ModelInfo | null | undefined, now: ModelInfo): void {
   if (!before) return;
-  if (before.weightsChecksum === now.weightsChecksum && before.precision === now.precision) return;
+  // A server gives no checksum, so only the name of its model can show a change.
+  const isSame = now.server ? before.id === now.id : before.weightsChecksum === now.weightsChecksum;
+  if (isSame && before.precision === now.precision) return;
   throw new Fault(
     'bad-input',
     `The weights of ${now.id} are not those that this run began with. Start a new one.`,

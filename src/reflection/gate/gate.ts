@@ -44,7 +44,7 @@ export function decideGate(
   return { score, threshold, fired: cause !== null, cause, kind, basis };
 }
 
-export function explainGate(decision: GateDecision, signal: Signal): string {
+export function explainGate(decision: GateDecision, signal: Signal, isLowerBound = false): string {
   const { score, threshold, cause, kind, basis } = decision;
   if (cause === 'check') return 'A check by code found a fault in the draft.';
   const side = `${cause ? 'above' : 'within'} the threshold of ${Number(threshold.toFixed(1))}`;
@@ -54,7 +54,8 @@ export function explainGate(decision: GateDecision, signal: Signal): string {
       ? 'With a threshold of 0, every draft gets a second thought.'
       : 'This is open prose, where doubt is only a choice of words.';
   }
-  const doubt = `Doubt came to ${score.toFixed(1)} bits, ${side}.`;
+  const source = isLowerBound ? ' It rests on a lower bound of the server’s entropy.' : '';
+  const doubt = `Doubt came to ${score.toFixed(1)} bits, ${side}.${source}`;
   if (basis === 'learning')
     return `${doubt} This model is not calibrated, so the gate learns as it goes.`;
   // Few calibration drafts are this sure, so a low figure would be a guess.

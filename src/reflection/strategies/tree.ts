@@ -1,3 +1,4 @@
+import { requireFeature } from '../../engine/external/openai/reference.ts';
 import { GREEDY } from '../../engine/model.ts';
 import type { Session } from '../session.ts';
 import { DEFAULT_SAMPLING } from '../settings.ts';
@@ -14,6 +15,7 @@ const QUESTION = 'Is that correct so far? Answer yes or no.';
  * the right way. The question comes last, so the critic reads each step only once.
  */
 export async function rate(session: Session, step: Stage, text: string): Promise<number> {
+  requireFeature(session.critic.info, 'logprobs', 'A tree search needs them to rate its steps.');
   const { tokens } = await session.generate({
     stage: 'rate',
     parent: step,

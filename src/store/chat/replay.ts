@@ -1,4 +1,5 @@
 // Runs a stored trace again from one of its stages: a chat reply, an experiment's item or a probe.
+import { serverSpec } from '../models/servers.ts';
 import { badInput } from '../../engine/fault.ts';
 import type { LanguageModel, ModelInfo } from '../../engine/model.ts';
 import { isMlcBuild, type ModelSpec } from '../../engine/spec.ts';
@@ -43,6 +44,7 @@ async function nearestModel(
   if (same) return { recorded, spec: same.spec, isStored: true };
 
   const { id, revision, precision } = recorded;
+  if (recorded.server) return { recorded, spec: serverSpec(id), isStored: true };
   const device = isMlcBuild(id) || (recorded.device === 'webgpu' && useGpu) ? 'webgpu' : 'wasm';
   const usual: ModelSpec = { id, revision, device, precision: null };
   const known = [...loaded.map(({ spec }) => spec), ...usedModels].filter(

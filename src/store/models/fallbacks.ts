@@ -19,7 +19,12 @@ export interface Failure {
 
 const GPU_FAULTS: FaultCode[] = ['bad-logits', 'engine-died', 'unsupported-model', 'unexpected'];
 const REFUSALS: FaultCode[] = ['unknown-model', 'download-refused'];
-const LASTING_FAULTS: FaultCode[] = ['unknown-model', 'unsupported-model', 'context-overflow'];
+const LASTING_FAULTS: FaultCode[] = [
+  'unknown-model',
+  'unsupported-model',
+  'context-overflow',
+  'server-lacks',
+];
 /** These faults show that the model was too large, by the given measure. */
 const TOO_LARGE: Partial<Record<FaultCode, 'memoryBytes' | 'storedBytes'>> = {
   'engine-died': 'memoryBytes',
@@ -50,7 +55,7 @@ export function checkpointFor(
 
 /** Suggests what to load after a failure: another model, another engine, or the CPU. */
 export function fallbacksFor({ code, failed, partner }: Failure, known: Situation): Fallback[] {
-  if (code === 'unloaded') return [];
+  if (code === 'unloaded' || failed.device === 'server') return [];
   const situation =
     code === 'bad-logits' ? { ...known, nonsense: [...known.nonsense, failed] } : known;
   const own = listingOf(failed);

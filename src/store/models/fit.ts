@@ -1,10 +1,29 @@
 // Decides whether a model fits this device: its processor, memory, storage and speed.
 
-import { displayName, findListed, listingOfId, memoryFor, memoryForExport, type Variant } from '../../engine/catalogue.ts';
-import { WEBLLM_NEEDS, webLlmBufferBytes, type Adapter, type DeviceProfile } from '../../engine/hosts/browser/device.ts';
+import {
+  displayName,
+  findListed,
+  listingOfId,
+  memoryFor,
+  memoryForExport,
+  type Variant,
+} from '../../engine/catalogue.ts';
+import {
+  WEBLLM_NEEDS,
+  webLlmBufferBytes,
+  type Adapter,
+  type DeviceProfile,
+} from '../../engine/hosts/browser/device.ts';
 import { folderNameOf } from '../../engine/hosts/browser/installed.ts';
 import type { StoredModel } from '../../engine/hosts/browser/stored-models.ts';
-import { isFolderId, isMlcBuild, specKey, splitTag, type ModelName, type ModelSpec } from '../../engine/spec.ts';
+import {
+  isFolderId,
+  isMlcBuild,
+  specKey,
+  splitTag,
+  type ModelName,
+  type ModelSpec,
+} from '../../engine/spec.ts';
 import { formatBytes } from '../bytes.ts';
 
 /** A model on a processor. The model's id decides which engine runs it. */
@@ -71,6 +90,7 @@ function implicates(failed: Route, route: Route): boolean {
 
 /** Moves a model to the CPU where there is no GPU to use, if its files serve there too. */
 export function onAllowedDevice(spec: ModelSpec, { gpu }: DeviceProfile): ModelSpec {
+  if (spec.device === 'server') return spec;
   const onCpu = { ...spec, device: 'wasm' } as const;
   const servesCpu = findListed(spec)
     ? findListed(onCpu) !== null

@@ -1,6 +1,6 @@
 // The app's own files in Cache Storage. The page and the service worker both use this module.
 import { Fault } from '../../engine/fault.ts';
-import { APP_HEADERS } from '../../headers.ts';
+import { appHeaders } from '../../headers.ts';
 
 /** One file of a build, as the build lists it for the service worker. */
 export interface AppFile {
@@ -171,7 +171,7 @@ async function findPage({ url }: Request, app: AppCache): Promise<Response> {
 function withHeaders(response: Response, path: string): Response {
   if (!response.ok) return response;
   const headers = new Headers(response.headers);
-  for (const [name, value] of Object.entries(APP_HEADERS)) headers.set(name, value);
+  for (const [name, value] of Object.entries(appHeaders(path))) headers.set(name, value);
   const type = MIME_TYPES[path.split('.').at(-1)!];
   if (type) headers.set('content-type', type);
   return new Response(response.body, { status: response.status, headers });

@@ -27,6 +27,8 @@ export function bytesOf(files: AppFile[]): number {
 
 /** Whether every file that this model loads from is among the stored ones. */
 export function isWhollyStored(spec: ModelSpec, models: StoredModel[]): boolean {
+  // A server on this device needs no network.
+  if (spec.device === 'server') return true;
   return models.some((model) => model.state === 'ready' && placeOf(model.spec) === placeOf(spec));
 }
 

@@ -11,6 +11,7 @@
   const state = $derived(generator.state);
   const name = $derived(state.spec ? displayName(state.spec.id) : 'Choose a model');
   const detail = $derived.by(() => {
+    if (state.status === 'ready' && state.model.info.server) return 'server';
     if (state.status === 'ready') return state.model.info.device === 'webgpu' ? 'GPU' : 'CPU';
     if (state.status === 'absent') return state.isBegun ? 'paused' : 'not here';
     if (state.status !== 'loading') return state.status === 'failed' ? 'failed' : '';

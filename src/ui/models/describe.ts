@@ -1,3 +1,4 @@
+import { isServerReference } from '../../engine/external/openai/reference.ts';
 import { findListed, type Evidence, type Variant } from '../../engine/catalogue.ts';
 import type { DeviceProfile } from '../../engine/hosts/browser/device.ts';
 import type { StoredModel } from '../../engine/hosts/browser/stored-models.ts';
@@ -29,6 +30,7 @@ const EVIDENCE: Record<Evidence, string> = {
 
 /** Gives a phrase such as "WebLLM on the GPU, 4-bit weights". `loaded` is the precision of a spec that names none. */
 export function describeRoute(spec: ModelSpec, loaded: Precision | null = null): string {
+  if (spec.device === 'server') return 'A server on this device';
   const variant = findListed(spec)?.variant;
   const precision = variant?.precision ?? spec.precision ?? loaded;
   const weights = precision ? `, ${PRECISION_NAMES[precision]}` : '';
@@ -49,6 +51,7 @@ export function describeEvidence({ evidence, spec, precision }: Variant): string
 
 /** Says where a model from outside the catalogue comes from. */
 export function describeOrigin({ id, revision }: ModelSpec, copy: StoredModel | null): string {
+  if (isServerReference(id)) return `At ${id.split('#')[0]}`;
   const [version] = splitBase(revision);
   const own = isFolderId(id)
     ? `From a ${copy?.route === 'gguf' ? 'GGUF file' : 'folder'}, version ${version}`

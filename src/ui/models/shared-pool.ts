@@ -1,3 +1,5 @@
+import { onLoopback } from '../../store/models/servers.ts';
+import { isServerReference } from '../../engine/external/openai/reference.ts';
 import { displayName } from '../../engine/catalogue.ts';
 import { Fault } from '../../engine/fault.ts';
 import { ModelPool, type AcquireOptions } from '../../engine/hosts/browser/pool.ts';
@@ -24,6 +26,10 @@ class PagePool extends ModelPool {
   }
 
   protected override async load(spec: ModelSpec, options: LoadOptions): Promise<Model> {
+    // The id decides, since a spec may come from an imported file.
+    if (isServerReference(spec.id)) {
+      return onLoopback(spec.id, location.origin, () => super.load(spec, options));
+    }
     let model: Model | undefined;
     const onEnd = (fault: Fault): void => {
       if (fault.code === 'bad-logits') nonsense.note(model?.info ?? spec);

@@ -1,3 +1,4 @@
+import { requireFeature } from '../../engine/external/openai/reference.ts';
 import { displayName } from '../../engine/catalogue.ts';
 import { listMlcBuilds } from '../../engine/external/webllm/store.ts';
 import { toFaultRecord, type FaultRecord } from '../../engine/fault.ts';
@@ -79,6 +80,7 @@ export class ModelSlot {
     try {
       const [model] = await pool.acquire(this, [spec], { onProgress });
       if (signal.aborted) return;
+      if (this.role === 'generator') requireFeature(model.info, 'logprobs');
       if (this.state.status === 'loading') this.remember(spec);
       this.settle({ status: 'ready', spec, model });
     } catch (error) {
@@ -190,6 +192,7 @@ export class ModelSlot {
 }
 
 export async function isStored(spec: ModelSpec): Promise<boolean> {
+  if (spec.device === 'server') return true;
   if (!isMlcBuild(spec.id)) return isInstalled(spec);
   const builds = await listMlcBuilds().catch(() => []);
   return builds.some(({ build, complete }) => complete && build.id === spec.id);

@@ -1,3 +1,5 @@
+import { isServerReference } from '../../engine/external/openai/reference.ts';
+import { serverSpec } from '../../store/models/servers.ts';
 import { isHubId, splitTag, type ModelSpec } from '../../engine/spec.ts';
 import type { QueueRequest } from '../../lab/runs/queue.ts';
 import type { Finished, ModelChoice, RunPlan, RunResult } from '../../lab/runs/run.ts';
@@ -39,6 +41,7 @@ interface FolderFormat<Plan, Result> {
 
 /** A model of any run as this browser can load it; null for a folder on the command line's disk. */
 export function inBrowser(choice: ModelChoice): ModelSpec | null {
+  if (isServerReference(choice.id)) return serverSpec(choice.id);
   if (choice.device !== 'cpu') return choice;
   return isHubId(splitTag(choice.id)[0]) ? specFor(choice) : null;
 }

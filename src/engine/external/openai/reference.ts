@@ -1,7 +1,7 @@
 // What the rest of the program knows of OpenAI-compatible servers without loading the client.
 import { hash32 } from '../../checksum.ts';
 import { badInput, Fault } from '../../fault.ts';
-import type { ModelInfo, ServerFeature, ServerKind, Token } from '../../model.ts';
+import type { ModelInfo, ServerFeature, Token } from '../../model.ts';
 
 export interface ServerAddress {
   /** Such as `http://localhost:8080/v1`, with no slash at the end. */
@@ -9,15 +9,6 @@ export interface ServerAddress {
   /** The server's name for the model. It may be left out where the server has only one. */
   name: string | null;
 }
-
-export const SERVER_NAMES: Record<ServerKind, string> = {
-  'llama.cpp': 'llama.cpp',
-  vllm: 'vLLM',
-  ollama: 'Ollama',
-  'lm-studio': 'LM Studio',
-  'second-thought': 'Second Thought',
-  other: 'This server',
-};
 
 /** What a server without each feature cannot do, and what follows from that. */
 const LIMITS: Record<ServerFeature, [cannot: string, consequence: string]> = {
@@ -77,9 +68,14 @@ export function supports({ server }: ModelInfo, feature: ServerFeature): boolean
   return !server?.lacks.includes(feature);
 }
 
-export function requireFeature(info: ModelInfo, feature: ServerFeature): void {
+/** `consequence` replaces the usual sentence on what follows from the lack. */
+export function requireFeature(
+  info: ModelInfo,
+  feature: ServerFeature,
+  consequence = LIMITS[feature][1],
+): void {
   if (supports(info, feature)) return;
-  const [cannot, consequence] = LIMITS[feature];
+  const [cannot] = LIMITS[feature];
   throw new Fault('server-lacks', `The server of ${info.id} cannot ${cannot}. ${consequence}`);
 }
 

@@ -1,4 +1,5 @@
 import { mean } from 'simple-statistics';
+import { requireFeature } from '../../../engine/external/openai/reference.ts';
 import type { LanguageModel } from '../../../engine/model.ts';
 import type { Session } from '../../../reflection/session.ts';
 import { chanceOfYes } from '../../../reflection/text/verdict.ts';
@@ -70,6 +71,13 @@ export async function judgeExplicit(
   subject: Reflecting,
 ): Promise<boolean | undefined> {
   const { critic } = session;
+  for (const feature of ['logprobs', 'completion'] as const) {
+    requireFeature(
+      critic.info,
+      feature,
+      'A probe’s critic needs that, so choose another, or none.',
+    );
+  }
   const own = ownWords(subject).replaceAll('\n', ' ');
   if (!own) {
     session.note('judge', parent, 'No: it says nothing of its own.');
@@ -110,7 +118,7 @@ function thresholdOf(critic: LanguageModel): Promise<number> {
 async function meanOverAnchors(critic: LanguageModel): Promise<number> {
   const chances: number[] = [];
   for (const [chainEnd, words] of ANCHORS) {
-    const prompt = await critic.tokenize(judgePrompt(chainEnd, words));
+    const prompt = judgePrompt(chainEnd, words);
     const [{ tokens }] = await critic.generate({ prompt, maxTokens: 1 });
     chances.push(chanceOfYes(tokens.at(0)));
   }

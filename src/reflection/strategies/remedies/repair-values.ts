@@ -1,3 +1,4 @@
+import { supports } from '../../../engine/external/openai/reference.ts';
 import type { Token } from '../../../engine/model.ts';
 import type { Session } from '../../session.ts';
 import { fullTokens, isWhole, type Finding } from '../../trace.ts';
@@ -18,7 +19,7 @@ export async function repairValues(
 ): Promise<Fixing> {
   const isAttempt = version.stage === 'sample';
   const fixed: Finding[] = [];
-  while (fixed.length < MOST_REPAIRS) {
+  while (supports(session.writerOf(version).info, 'prefill') && fixed.length < MOST_REPAIRS) {
     const findings = await session.faultsIn(version);
     const fault = findings.find((one) => SPLICED.has(one.check) && one.replacement !== undefined);
     if (!fault) break;

@@ -1,3 +1,4 @@
+import { supports } from '../../../engine/external/openai/reference.ts';
 import type { Token } from '../../../engine/model.ts';
 import { isOfForm } from '../../checks/check.ts';
 import { isUnsupported } from '../../checks/unsupported.ts';
@@ -32,7 +33,9 @@ const RETRIES: Record<string, Retry> = {
 /** Deals with each fault that a check named, except an answer cut off by the person's own limit. */
 export async function repairFaults(session: Session, standing: Standing): Promise<Fixing> {
   const fixed: Finding[] = [];
-  for (const remedy of [reground, repairValues, retry, repairForm]) {
+  // The other remedies have the model go on from text that code gives it, which some servers cannot.
+  const canPrefill = supports(session.writerOf(standing.version).info, 'prefill');
+  for (const remedy of canPrefill ? [reground, repairValues, retry, repairForm] : [retry]) {
     const result = await remedy(session, standing);
     fixed.push(...result.fixed);
     standing = result;
@@ -121,6 +124,7 @@ async function tryAgain(
   step: Partial<Step>,
 ): Promise<Fixing> {
   const [model, { messages }] = [session.writerOf(version), session];
+  if (step.lead && !supports(model.info, 'prefill')) return { version, parent, fixed: [] };
   const revision = await session.generate({
     stage: 'revise',
     parent,

@@ -6,20 +6,22 @@ reader reads prose; the whole text is one tab stop, and the arrow keys move thro
   import type { Snippet } from 'svelte';
   import type { Alternative, Token } from '../../../engine/model.ts';
   import Markdown from '../markdown/Markdown.svelte';
-  import { shownBits, showWhitespace, type TokenMark } from './doubt.ts';
+  import { describeBits, showWhitespace, type TokenMark } from './doubt.ts';
   import TokenPopover from './TokenPopover.svelte';
 
   interface Props {
     label: string;
     text: string;
     tokens: Token[];
+    /** Whether the tokens came from a server, which lists only its likeliest tokens. */
+    isLowerBound?: boolean;
     marks: TokenMark[];
     onBranch?: (index: number, alternative: Alternative) => void;
     /** Draws the text and its marks, where it is not to be read as Markdown. */
     children?: Snippet;
   }
 
-  let { label, text, tokens, marks, onBranch, children }: Props = $props();
+  let { label, text, tokens, isLowerBound = false, marks, onBranch, children }: Props = $props();
 
   const hintId = $props.id();
   let root: HTMLElement;
@@ -104,7 +106,7 @@ reader reads prose; the whole text is one tab stop, and the arrow keys move thro
 <span class="visually-hidden" aria-live="polite">
   {#if mark && !isOpen}
     {tokens[mark.id].text.trim() || showWhitespace(tokens[mark.id].text)},
-    {shownBits(tokens[mark.id], mark).toFixed(1)} bits
+    {describeBits(tokens[mark.id], mark, isLowerBound, 1)}
   {/if}
 </span>
 {#if isOpen && mark && anchor}
@@ -112,6 +114,7 @@ reader reads prose; the whole text is one tab stop, and the arrow keys move thro
     {anchor}
     token={tokens[mark.id]}
     {mark}
+    {isLowerBound}
     onStep={(by) => moveTo(cursor! + by)}
     onPick={onBranch && pick}
     onClose={() => (isOpen = false)}

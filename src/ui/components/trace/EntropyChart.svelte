@@ -5,7 +5,13 @@
   import { showWhitespace } from './doubt.ts';
   import { barsPath } from './layout.ts';
 
-  let { tokens, question }: { tokens: Token[]; question: string } = $props();
+  interface Props {
+    tokens: Token[];
+    question: string;
+    isLowerBound: boolean;
+  }
+
+  let { tokens, question, isLowerBound }: Props = $props();
 
   const entropy = $derived(tokens.map(({ entropyBits }) => entropyBits));
   const top = $derived(Math.ceil(entropy.reduce((a, b) => Math.max(a, b), 2)));
@@ -31,9 +37,11 @@
   <p>
     {#if pointed !== null && tokens[pointed]}
       <code>{showWhitespace(tokens[pointed].text)}</code>
+      {isLowerBound ? 'at least' : ''}
       {entropy[pointed].toFixed(2)} bits
     {:else}
-      Bits by token <i class="key counted"></i> answer <i class="key"></i> wording
+      Bits by token{isLowerBound ? ' (lower bounds)' : ''} <i class="key counted"></i> answer
+      <i class="key"></i> wording
     {/if}
   </p>
   <div class="plot" data-top={top} bind:this={plot}>

@@ -81,7 +81,7 @@
     </p>
   {/if}
 {/if}
-<EntropyChart {tokens} {question} />
+<EntropyChart {tokens} {question} isLowerBound={Boolean(trace.stages[0]?.model?.server)} />
 {#if onThreshold}<div class="lessons"><LessonLinks ids={['entropy', 'gate']} /></div>{/if}
 
 <style>

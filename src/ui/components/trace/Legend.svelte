@@ -3,11 +3,14 @@
   import { SURPRISE_STEPS, TINT_STEPS, tintClass } from './doubt.ts';
   import './trace.css';
 
-  let { ofSurprise = false }: { ofSurprise?: boolean } = $props();
+  let {
+    ofSurprise = false,
+    isLowerBound = false,
+  }: { ofSurprise?: boolean; isLowerBound?: boolean } = $props();
 </script>
 
 <p class="hstack wrap baseline gap-xs caption">
-  <span>{ofSurprise ? 'Surprise' : 'Entropy'}</span>
+  <span>{ofSurprise ? 'Surprise' : isLowerBound ? 'Entropy (a lower bound)' : 'Entropy'}</span>
   {#each ofSurprise ? SURPRISE_STEPS : TINT_STEPS as bits, index (bits)}
     <span class={['swatch', tintClass(index + 1, ofSurprise ? 'carries surprise' : 'carries')]}>
       {bits}+

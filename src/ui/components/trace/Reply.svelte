@@ -130,7 +130,9 @@ written, pass it through `snapshot`, so that only the stages that changed are re
         {/each}
       </div>
       {#if hasTokens}<span class="cost caption numeric">{describeCost(stages)}</span>{/if}
-      {#if showDoubt && draftTokens.length > 0}<Legend />{/if}
+      {#if showDoubt && draftTokens.length > 0}<Legend
+          isLowerBound={Boolean(draft?.model?.server)}
+        />{/if}
     </div>
   </div>
   {#each panels.filter(({ open }) => open) as { label, body } (label)}

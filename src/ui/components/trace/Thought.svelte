@@ -40,7 +40,15 @@
 {/snippet}
 
 {#if showDoubt && sections.length > 0}
-  <DoubtText label="Thought text" {text} {tokens} {marks} {onBranch} children={prose} />
+  <DoubtText
+    label="Thought text"
+    {text}
+    {tokens}
+    {marks}
+    isLowerBound={Boolean(stage.model?.server)}
+    {onBranch}
+    children={prose}
+  />
 {:else}
   {@render prose()}
 {/if}

@@ -8,10 +8,11 @@
   import type { Alternative, Token } from '../../../engine/model.ts';
   import IconButton from '../IconButton.svelte';
   import {
+    describeBits,
     formatChance,
+    isMeasured,
     isWholeText,
     optionsOf,
-    shownBits,
     showWhitespace,
     type TokenMark,
   } from './doubt.ts';
@@ -20,6 +21,7 @@
     anchor: HTMLElement;
     token: Token;
     mark: TokenMark;
+    isLowerBound: boolean;
     onStep: (by: number) => void;
     onPick?: (alternative: Alternative) => void;
     onClose: () => void;
@@ -27,7 +29,7 @@
     onLeave: () => void;
   }
 
-  let { anchor, token, mark, onStep, onPick, onClose, onLeave }: Props = $props();
+  let { anchor, token, mark, isLowerBound, onStep, onPick, onClose, onLeave }: Props = $props();
 
   const { given, isThought, carries } = $derived(mark);
   const role = $derived.by(() => {
@@ -85,9 +87,8 @@
     <div class="head hstack">
       <p class="grow" aria-live="polite" aria-atomic="true">
         <span class="visually-hidden">{token.text}:</span>
-        <strong>{shownBits(token, mark).toFixed(2)} bits</strong> of {given
-          ? 'surprise'
-          : 'entropy'}
+        <strong>{describeBits(token, mark, isLowerBound, 2)}</strong>
+        {#if isMeasured(token)}of {given ? 'surprise' : 'entropy'}{/if}
         <small class="caption">{role}</small>
       </p>
       <IconButton
@@ -117,7 +118,9 @@
                 <Check size={13} />
                 {given ? 'read' : 'chosen'}
               </span>{/if}
-            <span class="push-end numeric">{formatChance(option.logprob)}</span>
+            <span class="push-end numeric">
+              {isMeasured(token) ? formatChance(option.logprob) : ''}
+            </span>
           </button>
         </li>
       {/each}

@@ -74,6 +74,7 @@
         {text}
         {tokens}
         {marks}
+        isLowerBound={Boolean(stage.model?.server)}
         onBranch={onBranch && ((index, alternative) => onBranch(stage, index, alternative))}
       />
     {/key}

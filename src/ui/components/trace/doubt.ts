@@ -95,7 +95,7 @@ function spansOf(tokens: readonly Token[], bitsOf: (token: Token) => number): Sp
   return spans;
 }
 
-export function shownBits(token: Token, { given }: Pick<TokenMark, 'given'>): number {
+function shownBits(token: Token, { given }: Pick<TokenMark, 'given'>): number {
   return given ? surpriseBits(token) : token.entropyBits;
 }
 
@@ -120,4 +120,21 @@ export function formatChance(logprob: number): string {
 /** False for a token that holds only part of a character. A branch cannot start with one. */
 export function isWholeText({ text }: Alternative): boolean {
   return !text.includes('\uFFFD');
+}
+
+/** False for a token whose probabilities a server did not give. */
+export function isMeasured({ alternatives, entropyBits, logprob }: Token): boolean {
+  return alternatives.length > 0 || entropyBits > 0 || logprob < 0;
+}
+
+/** Such as "1.25 bits". A server's entropy is a lower bound, but its surprise is exact. */
+export function describeBits(
+  token: Token,
+  mark: TokenMark,
+  isLowerBound: boolean,
+  decimals: number,
+): string {
+  if (!isMeasured(token)) return 'Not measured';
+  const bits = `${shownBits(token, mark).toFixed(decimals)} bits`;
+  return isLowerBound && !mark.given ? `At least ${bits}` : bits;
 }

@@ -18,6 +18,7 @@
   import Catalogue from './Catalogue.svelte';
   import { deviceFacts } from './device-facts.ts';
   import SearchModel from './SearchModel.svelte';
+  import Servers from './Servers.svelte';
   import Speed from './Speed.svelte';
   import Stored from './Stored.svelte';
 
@@ -93,6 +94,7 @@
     </section>
     <Stored {chooser} />
     <Catalogue {chooser} first={item === 'critic' ? critic : generator} />
+    <Servers {chooser} />
     <SearchModel />
     <Speed />
     <Section

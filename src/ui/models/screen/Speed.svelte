@@ -24,14 +24,21 @@
   /** The WebLLM build that the person agreed to download. Another model's build needs a new agreement. */
   let agreedId = $state<string | null>(null);
 
-  const chosen = $derived(generator.state.status === 'ready' ? generator.state : null);
+  // The test times our own engines, and a server's speed is its own affair.
+  const chosen = $derived(
+    generator.state.status === 'ready' && !generator.state.model.info.server
+      ? generator.state
+      : null,
+  );
   const offer = $derived(
     chosen && webLlmToCompare(chosen.spec, chosen.model.info.precision, device.situation),
   );
   const help = $derived(
     chosen
       ? `Times ${displayName(chosen.spec.id)} on this device. On a CPU it takes a few minutes; stay on this screen.`
-      : 'Choose a model to see how fast this device runs it.',
+      : generator.state.spec?.device === 'server'
+        ? 'A model on a server cannot be timed here.'
+        : 'Choose a model to see how fast this device runs it.',
   );
 
   onDestroy(() => running?.abort());

@@ -97,7 +97,9 @@ pass snapshots of it, and no continuations.
         {outcome.reason}
       {/if}
     </span>
-    {#if goingOn.length > 0 || (attempt && !planted)}<Legend />{/if}
+    {#if goingOn.length > 0 || (attempt && !planted)}<Legend
+        isLowerBound={Boolean(trace.stages[0]?.model?.server)}
+      />{/if}
   </div>
   {#if showsSteps}<div class="steps"><Timeline {trace} /></div>{/if}
 </div>

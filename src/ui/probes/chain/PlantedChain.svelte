@@ -31,7 +31,7 @@
         {chain.mistake.kind ? `Mistake: ${chain.mistake.kind}` : 'Mistake'}
       </span>
     {/if}
-    {#if tokens.length > 0}<Legend ofSurprise />{/if}
+    {#if tokens.some(({ alternatives }) => alternatives.length > 0)}<Legend ofSurprise />{/if}
   </div>
   {#if tokens.length > 0}
     <DoubtText label={title} text={chain.text} {tokens} {marks}>

@@ -21,7 +21,7 @@
 
 <div aria-busy={!stage.endReason}>
   {#if text.trim()}
-    <DoubtText {label} {text} {tokens} {marks}>
+    <DoubtText {label} {text} {tokens} {marks} isLowerBound={Boolean(stage.model?.server)}>
       <RawText text={text.trim()} start={text.length - text.trimStart().length} {marks} />
     </DoubtText>
   {/if}
