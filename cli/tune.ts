@@ -21,7 +21,7 @@ import { readSourceFile, writeInto } from './files.ts';
 import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
 import { integerIn, listOf, oneOf, parseMaxTokens, precisionOption } from './options.ts';
 import { repeated } from './questions.ts';
-import { RunDirectory } from './run-directory.ts';
+import { ExperimentDirectory } from './run-directory.ts';
 import { aligned, clearStatus, printBlocks, printJson, printLine, showProgress } from './terminal.ts';
 
 /** A data set on disk. Each save replaces the file whole, so a crash cannot leave half a row. */
@@ -51,7 +51,7 @@ class DataSetFile {
     return this.put(rows.filter(({ id }) => !this.byId.has(id)));
   }
 
-  /** Lets a model work on the rows until the end or Ctrl+C, and says whether it finished. */
+  /** Runs a job on the rows until it ends or Ctrl+C pauses it, and returns whether it finished. */
   async runJob(
     work: (request: JobRequest) => Promise<JobEnding>,
     reuse?: string,
@@ -125,7 +125,7 @@ export async function build(path: string, options: BuildOptions): Promise<Row[]>
 async function rowsOfRun(folder: string): Promise<Row[]> {
   const rows: Row[] = [];
   let rowsOf: ReturnType<typeof experimentRows> | undefined;
-  await new RunDirectory(folder).open((plan, item) => {
+  await new ExperimentDirectory(folder).open((plan, item) => {
     rows.push(...(rowsOf ??= experimentRows(plan))(item));
   });
   if (rows.length > 0) return rows;

@@ -6,7 +6,7 @@ import { tinyModel } from '../../src/engine/testing/tiny-model.ts';
 import { useStandIn } from './stand-in.ts';
 import { ask, visit, type Figures } from './visit.ts';
 
-/** By the first of these, code is compiled and every list and window is full. */
+/** By the first of these turns, code is compiled and every list and window is full. */
 const SAMPLED_TURNS = [50, 200];
 const MB = 1e6;
 

@@ -7,7 +7,7 @@ const SIZES = [1000, 10_000];
 const REPLIES = 5;
 const ROUNDS = 5;
 
-/** Two profiles, measured in turn. A figure is the median of its rounds. */
+/** Measures a small and a large store in turn. Each figure is the median of its rounds. */
 export function measureScale(url: string): Promise<Figures> {
   return visit(url, (few) => visit(url, (many) => compare(url, [few, many])));
 }
@@ -56,7 +56,8 @@ async function timeRound(url: string, page: Page, round: number): Promise<Figure
       };
       const figures = {
         openApp,
-        // Nothing is in memory yet: the words are pasted as the field takes the focus.
+        // The first search must read every chat. The later ones reuse them, as the field keeps the
+        // focus.
         firstSearch: await search(words.rare, 'nav .list small'),
         commonSearch: await search(words.common, 'nav .list small'),
         rareSearch: await search(words.rare, 'nav .list small'),

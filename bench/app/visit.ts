@@ -8,7 +8,7 @@ import { findBrowser } from '../../scripts/browser.js';
 /** Figures by name. */
 export type Figures = Record<string, number>;
 
-/** Opens the app in a new profile on disk, where IndexedDB works as it does for a person. */
+/** Opens the app in a new profile on disk, where IndexedDB works as it does for a user. */
 export async function visit<T>(
   url: string,
   work: (page: Page) => Promise<T>,

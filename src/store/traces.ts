@@ -14,7 +14,7 @@ export function saveTrace(trace: Trace): Promise<void> {
   return save(trace, trace.stages);
 }
 
-/** A trace that was left running comes back closed, unless some tab is still writing it. */
+/** A trace that was left running is returned as stopped, unless some tab is still writing it. */
 export async function loadTrace(id: string): Promise<Trace | null> {
   return (await inspect(id)).trace;
 }
@@ -69,7 +69,7 @@ async function save({ stages, ...header }: Trace, changed: Stage[]): Promise<voi
   });
 }
 
-// Reading under the lock means that a writer cannot finish between the read and the verdict.
+// Under the lock, a writer cannot finish between the read and the decision that it was interrupted.
 async function inspect(id: string): Promise<{ trace: Trace | null; writing: boolean }> {
   const options = { mode: 'shared', ifAvailable: true } as const;
   return navigator.locks.request(lockName(id), options, async (lock) => {
@@ -90,7 +90,9 @@ function toStage({ traceId, position, leadLength, packedTokens, ...fields }: Sta
   return { ...fields, lead: tokens.slice(0, leadLength), tokens: tokens.slice(leadLength) };
 }
 
-/** The replies that some tab is writing. One that only reads a trace holds its lock too, but shared. */
+/**
+ * The ids of the traces that some tab is writing. A reader holds the same lock, but in shared mode.
+ */
 export async function liveTraceIds(): Promise<Set<string>> {
   const { held = [] } = await navigator.locks.query();
   const prefix = lockName('');

@@ -17,11 +17,11 @@ import { wilsonInterval, type Interval } from '../statistics.ts';
 export const SIDES = ['draft', 'revision'] as const;
 export type Side = (typeof SIDES)[number];
 
-/** The judge's look at the two answers in one order. */
+/** The judge's verdict on the two answers in one order. */
 export interface Reading {
   first: Side;
   winner: Side;
-  /** Of the revision against the draft, by the odds that the judge gave their letters. */
+  /** The probability that the revision wins, from the logits of the two letters. */
   revisionChance: number;
   reason: string;
 }
@@ -29,7 +29,7 @@ export interface Reading {
 export const OBSTACLES = ['same', 'too-long'] as const;
 
 export interface Comparison {
-  /** One for each order, or none where something stood in the way. */
+  /** One reading for each order, or none if there was an obstacle. */
   readings: Reading[];
   obstacle: (typeof OBSTACLES)[number] | null;
 }
@@ -67,8 +67,8 @@ interface AnswerPair extends Record<Side, string> {
 }
 
 const LETTERS = [' A', ' B'];
-// A small model seldom keeps to a form that it is asked for, so its reply is begun for it.
-const OPENING = 'The better answer is Answer';
+// A small model seldom keeps to a requested format, so its reply is prefilled.
+const PREFILL = 'The better answer is Answer';
 const BECAUSE = ', because';
 const REASON_TOKENS = 48;
 const SPARE_TOKENS = 16;
@@ -93,22 +93,22 @@ export async function judgeTrace(
     draftId: pair?.draft.id ?? '',
     revisionId: pair?.revision.id ?? '',
     judge: judge.info,
-    templateChecksum: checksum(judgePrompt('', '', '', '') + OPENING),
+    templateChecksum: checksum(judgePrompt('', '', '', '') + PREFILL),
     judgedAt: Date.now(),
   };
 }
 
-/** Both orders, as background work. The judge is not told which answer is the revision. */
+/**
+ * Judges both orders, at background priority. The judge is not told which answer is the revision.
+ */
 export async function compare(
   judge: LanguageModel,
-  contest: AnswerPair,
+  pair: AnswerPair,
   signal?: AbortSignal,
 ): Promise<Comparison> {
-  if (contest.draft.trim() === contest.revision.trim()) return { readings: [], obstacle: 'same' };
-  for (const earlier of new Set([turnBefore(contest.messages), ''])) {
-    const prompts = await Promise.all(
-      SIDES.map((first) => promptFor(judge, contest, first, earlier)),
-    );
+  if (pair.draft.trim() === pair.revision.trim()) return { readings: [], obstacle: 'same' };
+  for (const earlier of new Set([turnBefore(pair.messages), ''])) {
+    const prompts = await Promise.all(SIDES.map((first) => promptFor(judge, pair, first, earlier)));
     const { length } = await judge.tokenize(prompts[0]);
     if (length + REASON_TOKENS + SPARE_TOKENS > judge.info.contextLength) continue;
     const readings: Reading[] = [];
@@ -134,7 +134,7 @@ async function promptFor(
 ): Promise<string> {
   const [a, b] = first === 'draft' ? [draft, revision] : [revision, draft];
   const content = judgePrompt(earlier, messages.at(-1)?.content ?? '', a.trim(), b.trim());
-  return (await judge.render([{ role: 'user', content }], { fixedDate: true })) + OPENING;
+  return (await judge.render([{ role: 'user', content }], { fixedDate: true })) + PREFILL;
 }
 
 async function read(
@@ -154,7 +154,7 @@ async function read(
     return written;
   };
   const likeliest = (await write(prompt, 1)).tokens.at(0)?.alternatives ?? [];
-  // Scoring cannot give way to chat, but the prompt is in the cache by now, so it costs one token.
+  // Scoring has no background priority, but the prompt is cached by now, so it costs one token.
   const logprobOf = async (letter: string): Promise<number> =>
     likeliest.find(({ text }) => text === letter)?.logprob ??
     (supports(judge.info, 'scoring')
@@ -173,7 +173,7 @@ async function read(
   };
 }
 
-export interface RatedVersion {
+interface RatedVersion {
   traceId: string;
   stageId: string;
   thumb: 'up' | 'down';
@@ -188,7 +188,7 @@ export interface Agreement extends Interval {
   standing: 'too-few' | 'below' | 'at' | 'above';
 }
 
-/** Fewer than this cannot show even a good judge to be better than chance. */
+/** Fewer pairs cannot show even a good judge to be better than chance. */
 const MIN_PAIRS = 10;
 
 type JudgedPair = Comparison & Pick<Judgement, 'traceId'>;
@@ -200,8 +200,8 @@ export function selfAgreement(rows: JudgedPair[]): Agreement {
 }
 
 /**
- * How often a verdict is the side that someone else preferred. Two who both lean to revisions agree
- * often by that alone, so chance is what their leanings would give, as in Cohen's kappa.
+ * How often the verdict is the side that another rater preferred. Two raters who both favour
+ * revisions often agree by that alone, so chance agreement is computed as in Cohen's kappa.
  */
 export function agreementWith<R extends JudgedPair>(
   rows: R[],
@@ -216,13 +216,15 @@ export function agreementWith<R extends JudgedPair>(
   return agreementOf(agreed, both, chance);
 }
 
-/** The side with the better thumb, where no thumb lies between up and down. */
+/** Prefers the side with the better thumb. An unrated version ranks between up and down. */
 export function preferenceBy(thumbs: RatedVersion[]): (judgement: Judgement) => Side | null {
-  const worth = new Map(
+  const scores = new Map(
     thumbs.map(({ traceId, stageId, thumb }) => [`${traceId} ${stageId}`, thumb === 'up' ? 1 : -1]),
   );
   return ({ traceId, draftId, revisionId }) => {
-    const [draft, revision] = [draftId, revisionId].map((id) => worth.get(`${traceId} ${id}`) ?? 0);
+    const [draft, revision] = [draftId, revisionId].map(
+      (id) => scores.get(`${traceId} ${id}`) ?? 0,
+    );
     if (draft === revision) return null;
     return draft > revision ? 'draft' : 'revision';
   };
@@ -234,7 +236,7 @@ export function firstPositionRate(rows: Comparison[]): number {
   return readings.filter(({ first, winner }) => first === winner).length / readings.length;
 }
 
-/** In plain words, whether the verdicts are worth anything. */
+/** Says in plain words whether the verdicts can be trusted. */
 export function describeTrust(itself: Agreement, thumbs: Agreement, firstShare: number): string {
   switch (itself.standing) {
     case 'too-few':

@@ -17,6 +17,10 @@ import {
   type Row,
 } from './row.ts';
 
+const GUESS = 'Here is an answer. Guess the instruction that it was written for.';
+// Models with one of these start tokens need it before a bare text. Others have none.
+const START_TOKEN = /^(?:<s>|<bos>|<\|begin_of_text\|>)/;
+
 interface Method<Value> {
   measure(model: LanguageModel, row: Row, text: string, stop: AbortSignal): Promise<Value>;
   find(row: Row, model: string): Measure<Value> | undefined;
@@ -43,7 +47,7 @@ export function baseOf(adapter: ModelChoice): ModelChoice | null {
   return { ...adapter, id: base.slice(0, at), revision: base.slice(at + 1) };
 }
 
-/** The rows whose revision was vouched for: all of them, or only those that exports left out. */
+/** The rows whose revision is known to be better: all of them, or only the held-out ones. */
 export function lossRows(rows: Row[], holdOut: boolean): Row[] {
   return rows.filter((row) => ROW_VIEWS.better.has(row) && (!holdOut || isHeldOut(row)));
 }
@@ -64,7 +68,7 @@ export function scoreRows(
   });
 }
 
-/** Takes one model after another through the rows that it has not read. */
+/** Measures each model's loss in turn, on the rows that it has not measured. */
 export async function measureLosses(
   rows: Row[],
   choices: ModelChoice[],
@@ -100,7 +104,7 @@ async function measureRows<Value>(
     return found?.model !== model || found.weights !== weights;
   });
   const perform = async (row: Row, signal: AbortSignal): Promise<Row> => {
-    // Both answers need the loss of the bare instruction.
+    // Both answers need the loss of the bare instruction, so calls are memoised.
     const reader = remembering(loaded.generator);
     const read = (text: string): Promise<Value | null> =>
       unlessTooLong(measure(reader, row, text, signal));
@@ -114,10 +118,10 @@ function lossesBy({ losses }: Row, name: string): Measure<Loss> | undefined {
   return losses?.find(({ model }) => model === name);
 }
 
-export interface LossSummary {
-  /** The rows that every model has read in full. */
+interface LossSummary {
+  /** The number of rows that fit every model's context window. */
   n: number;
-  /** Nats a token, over all the tokens of those rows. Empty if there are none. */
+  /** The mean loss in nats per token over those rows. Empty if there are none. */
   models: { model: string; original: number; revised: number }[];
 }
 
@@ -138,10 +142,6 @@ export function summariseLosses(rows: Row[], choices: ModelChoice[]): LossSummar
   };
 }
 
-const GUESS = 'Here is an answer. Guess the instruction that it was written for.';
-// These families are lost without their start token. Others have none.
-const START_TOKEN = /^(?:<s>|<bos>|<\|begin_of_text\|>)/;
-
 /** The model's loss on `text` as its reply to `prompt`. */
 export async function lossOn(
   model: LanguageModel,
@@ -153,7 +153,7 @@ export async function lossOn(
   return { nats: natsOf(tokens), tokens: tokens.length };
 }
 
-/** ppl(answer | prompt) / ppl(answer). */
+/** Instruction-following difficulty: ppl(answer | prompt) / ppl(answer). */
 export function ifdOf(
   model: LanguageModel,
   prompt: Message[],
@@ -163,7 +163,10 @@ export function ifdOf(
   return perplexityRatio(model, prompt, answer, signal);
 }
 
-/** ppl(instruction | answer) / ppl(instruction), with the answer in a request to guess. */
+/**
+ * Reversed IFD: ppl(instruction | answer) / ppl(instruction), with the answer in a request to
+ * guess.
+ */
 export function reverseIfdOf(
   model: LanguageModel,
   prompt: Message[],

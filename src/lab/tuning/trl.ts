@@ -2,7 +2,7 @@ import type { Message } from '../../engine/model.ts';
 import { askingForTags } from '../../reflection/strategies/tags.ts';
 import { chosenIn, instructionOf, isCutOff, isHeldOut, selectionOf, type Row } from './row.ts';
 
-export interface TrlFormat {
+interface TrlFormat {
   id: string;
   label: string;
   description: string;
@@ -19,27 +19,29 @@ export interface RowFilter {
 const NO_MISTAKES = 'No mistakes.';
 const TAG = /<\/?(?:thinking|reflection|output)>/i;
 
-const said = (content: string): Message[] => [{ role: 'assistant', content }];
+const asReply = (content: string): Message[] => [{ role: 'assistant', content }];
 
-/** An answer that breaks off would teach the model to break off, whoever liked it. */
-function wholeChosenIn(row: Row): string | null {
+/** An answer that is cut off would teach the model to stop early, whoever liked it. */
+function completeChosenIn(row: Row): string | null {
   return isCutOff(row, 'improved') ? null : chosenIn(row);
 }
 
-/** The answer to learn: a revision that was vouched for, or else a first answer that was right. */
+/** The answer to train on: a preferred revision, or else a first answer that was right. */
 function bestIn(row: Row): string | null {
-  return wholeChosenIn(row) || (row.answerGood && !isCutOff(row, 'answer') && row.answer) || null;
+  return (
+    completeChosenIn(row) || (row.answerGood && !isCutOff(row, 'answer') && row.answer) || null
+  );
 }
 
-/** In the words of the strategy `tags`, which can then run the tuned model. */
+/** Uses the prompt of the strategy `tags`, which can then run the tuned model. */
 function tagged(row: Row): object[] {
   const output = bestIn(row);
-  const reflection = wholeChosenIn(row) ? row.critique : NO_MISTAKES;
+  const reflection = completeChosenIn(row) ? row.critique : NO_MISTAKES;
   const parts = Object.entries({ thinking: row.answer, reflection, output });
   if (parts.some(([, text]) => !text || TAG.test(text))) return [];
   const asked = { role: 'user', content: askingForTags(instructionOf(row)) };
   const completion = parts.map(([tag, text]) => `<${tag}>\n${text}\n</${tag}>`).join('\n');
-  return [{ prompt: [...row.prompt.slice(0, -1), asked], completion: said(completion) }];
+  return [{ prompt: [...row.prompt.slice(0, -1), asked], completion: asReply(completion) }];
 }
 
 function labelled(row: Row): object[] {
@@ -51,7 +53,7 @@ function labelled(row: Row): object[] {
   return labels.flatMap(([side, label]) => {
     const text = row[side];
     if (!text || label === null || (label && isCutOff(row, side))) return [];
-    return [{ prompt: row.prompt, completion: said(text), label }];
+    return [{ prompt: row.prompt, completion: asReply(text), label }];
   });
 }
 
@@ -62,7 +64,7 @@ export const TRL_FORMATS: readonly TrlFormat[] = [
     description: 'The better answer alone, to learn in one pass.',
     examples(row) {
       const best = bestIn(row);
-      return best ? [{ prompt: row.prompt, completion: said(best) }] : [];
+      return best ? [{ prompt: row.prompt, completion: asReply(best) }] : [];
     },
   },
   {
@@ -76,9 +78,9 @@ export const TRL_FORMATS: readonly TrlFormat[] = [
     label: 'DPO',
     description: 'Pairs of a chosen and a rejected answer.',
     examples(row) {
-      const chosen = wholeChosenIn(row);
+      const chosen = completeChosenIn(row);
       if (!chosen || !row.answer) return [];
-      return [{ prompt: row.prompt, chosen: said(chosen), rejected: said(row.answer) }];
+      return [{ prompt: row.prompt, chosen: asReply(chosen), rejected: asReply(row.answer) }];
     },
   },
   {

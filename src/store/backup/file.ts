@@ -4,7 +4,7 @@ import { Gunzip, Gzip, strFromU8, strToU8 } from 'fflate';
 import * as v from 'valibot';
 import { badInput, type Fault } from '../../engine/fault.ts';
 import { count } from '../../lab/runs/trace-schema.ts';
-import { timestamp } from '../chat/conversation-file.ts';
+import { timestamp } from '../chat/transfer.ts';
 
 // A backup is gzipped JSON, one value a line: a header, an entry for each row, and last the SHA-256
 // of all the lines before it. An entry's binary columns stand apart from its row, in Base64.
@@ -38,8 +38,8 @@ type BackupLimits = typeof BACKUP_LIMITS;
 const BATCH_CHARACTERS = 2 ** 18;
 
 /**
- * Nothing here waits, so rows can be added inside one database transaction. What has been packed is
- * handed to the browser as blobs, which it may keep on disk.
+ * Writes a backup synchronously, so that rows can be added inside one database transaction. The
+ * compressed parts become blobs, which the browser may keep on disk.
  */
 export class BackupWriter {
   private readonly parts: Blob[] = [];
@@ -109,10 +109,10 @@ export function damagedBackup({ name }: File, cause: string): Fault {
   return badInput(`${name} is damaged: ${cause}. Use another copy of the backup.`);
 }
 
-/** Reads a backup a slice at a time. Its rows are not to be trusted until `next` has given null. */
+/** Reads a backup a slice at a time. Its rows cannot be trusted until `next` has returned null. */
 export class BackupReader {
   bytesRead = 0;
-  /** Known once the last line has been read and found true. */
+  /** The checksum is set once the last line has been read. */
   checksum: string | null = null;
   private readonly file: File;
   private readonly limits: BackupLimits;
@@ -129,7 +129,7 @@ export class BackupReader {
     this.limits = limits;
   }
 
-  /** To be called first. `newestDatabase` is the version of the caller's own. */
+  /** Call this first. `newestDatabase` is the newest database version that the caller can read. */
   async header(newestDatabase: number): Promise<BackupHeader> {
     const { name, size } = this.file;
     const { fileBytes } = this.limits;
@@ -150,7 +150,7 @@ export class BackupReader {
     return this.parse(line, Header);
   }
 
-  /** The next rows, which may be none; or null after the last, once the checksum has held. */
+  /** Returns the next rows, which may be none, or null once the checksum has matched at the end. */
   async next(): Promise<Entry[] | null> {
     if (this.lines.length > 0) return this.lines.splice(0).flatMap((line) => this.entryIn(line));
     if (this.bytesRead < this.file.size) return this.unpackSlice().then(() => []);

@@ -1,8 +1,7 @@
 import type { Estimate } from '../../lab/insights/estimates.ts';
-import { percent } from '../../lab/runs/labels.ts';
+import { percent, range } from '../../lab/runs/labels.ts';
 import { plural } from '../../reflection/text/words.ts';
 import { choiceOf } from '../../store/chat/strategy-choices.ts';
-import { range } from '../components/column.ts';
 import { formatCount, formatDuration } from '../format.ts';
 
 const DAYS = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', year: 'numeric' });

@@ -55,6 +55,12 @@ export function formatServerReference({ baseUrl, name }: ServerAddress): string 
   return name ? `${baseUrl}#${name}` : baseUrl;
 }
 
+/** The last part of the model's name, or the host where the reference names no model. */
+export function serverModelName(reference: string): string {
+  const [address, ...name] = reference.split('#');
+  return name.join('#').split(/[\\/]/).at(-1) || address.split('/')[2];
+}
+
 /** The page's content policy allows these two hosts alone. It has no syntax for `[::1]`. */
 export function requireLoopback({ baseUrl }: ServerAddress): void {
   if (['localhost', '127.0.0.1'].includes(new URL(baseUrl).hostname)) return;
