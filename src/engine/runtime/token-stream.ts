@@ -35,7 +35,12 @@ export class TokenStream {
 
   /** Returns true when a stop string has ended the text. */
   push(record: Omit<Token, 'text'>): boolean {
-    this.held.push({ ...record, text: this.textAddedBy(record.id) });
+    return this.pushDecoded({ ...record, text: this.textAddedBy(record.id) });
+  }
+
+  /** The same for a token that comes with its text. */
+  pushDecoded(token: Token): boolean {
+    this.held.push(token);
     const text = this.held.map((token) => token.text).join('');
     const found = this.stops.map((stop) => text.indexOf(stop)).filter((index) => index >= 0);
     if (found.length > 0) {

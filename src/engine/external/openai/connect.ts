@@ -367,12 +367,12 @@ export class ServerModel implements LoadedModel {
  */
 class Output {
   private readonly stream: TokenStream;
-  private readonly texts: string[] = [];
+  private tail = '';
   private readonly isLooping?: (id: number) => boolean;
   private readonly stopWhen: GenerateRequest['stopWhen'];
 
   constructor({ stop = [], stopOnLoop, stopWhen }: GenerateRequest, emit: (token: Token) => void) {
-    this.stream = new TokenStream((ids) => this.texts.slice(-ids.length).join(''), stop, emit);
+    this.stream = new TokenStream(() => '', stop, emit);
     if (stopOnLoop) this.isLooping = loopDetector(stopOnLoop);
     this.stopWhen = stopWhen;
   }
@@ -394,12 +394,11 @@ class Output {
     this.stream.finish();
   }
 
-  private push({ text, ...record }: Token): FinishReason | undefined {
-    this.texts.push(text);
-    if (this.stream.push(record)) return 'stop-string';
-    if (this.isLooping?.(record.id)) return 'loop';
-    const tail = this.texts.slice(-8).join('');
-    return meetsCondition(this.stopWhen, record.entropyBits, tail) ? 'condition' : undefined;
+  private push(token: Token): FinishReason | undefined {
+    if (this.stream.pushDecoded(token)) return 'stop-string';
+    if (this.isLooping?.(token.id)) return 'loop';
+    this.tail = (this.tail + token.text).slice(-8);
+    return meetsCondition(this.stopWhen, token.entropyBits, this.tail) ? 'condition' : undefined;
   }
 }
 
