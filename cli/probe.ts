@@ -3,13 +3,11 @@ import { badInput } from '../src/engine/fault.ts';
 import { hubUrl } from '../src/engine/hosts/node/environment.ts';
 import { readProblems, type ProblemOptions } from '../src/lab/probes/files/read.ts';
 import { GENERATORS } from '../src/lab/probes/generators/index.ts';
-import { MODES, type Mode } from '../src/lab/probes/modes.ts';
 import { planProbe, type Problems, type ProblemSet } from '../src/lab/probes/plan.ts';
-import { MARKINGS, type Marking, type Probe, type ProbeModel } from '../src/lab/probes/probe.ts';
+import { MARKINGS, MODES, VERDICTS, type Marking, type Mode, type Probe, type ProbeModel, type Verdict } from '../src/lab/probes/probe.ts';
 import { PROTOCOL_IDS } from '../src/lab/probes/problem.ts';
-import { VERDICTS, type Verdict } from '../src/lab/probes/protocols.ts';
 import { runProbe } from '../src/lab/probes/runner.ts';
-import { markerOf } from '../src/lab/probes/scoring.ts';
+import { scorerOf } from '../src/lab/probes/scoring.ts';
 import { METRIC_IDS, summariseProbe, summariseWrongForAll, type Metric, type Metrics, type ProbeArm, type ProbedModel, type ProbeSummary } from '../src/lab/probes/summary.ts';
 import { SERIES, trainingPoints } from '../src/lab/probes/training.ts';
 import { ANSWER_NOW, AS_RELEASED, DEFAULT_TRIGGERS, NO_TRIGGER, triggerLabel } from '../src/lab/probes/triggers.ts';
@@ -230,7 +228,7 @@ function printProbe(probe: Probe, summary: ProbeSummary): void {
   printBlocks([
     [
       `${titleOf(probe)}: ${reflection}${which}, ${probe.mode} mode. Brackets hold 95% intervals.`,
-      `Scored by ${markerOf(probe).scoring}.`,
+      `Scored by ${scorerOf(probe).scoring}.`,
     ],
     ...summary.models.flatMap((model, at) => {
       const arms = summary.arms.filter(({ modelIndex }) => modelIndex === at);

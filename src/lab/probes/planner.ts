@@ -7,11 +7,11 @@ import { planProbe, type ProbeRequest, type Problems } from './plan.ts';
 import type { Probe } from './probe.ts';
 import type { Problem, ProtocolId } from './problem.ts';
 
-/** All that the form shows of a file. The problems themselves stay with the planner. */
+/** What the form shows of a file. The problems themselves stay in the worker. */
 export interface Reading extends Omit<ProblemsRead, 'set'> {
   protocol: ProtocolId;
   count: number;
-  /** How many have a wrong chain. The example is one of them, if any has. */
+  /** The number of problems with a wrong chain. The example is one of them, if there are any. */
   planted: number;
   example: Problem | null;
 }
@@ -23,6 +23,7 @@ export interface Planner {
   plan(request: Omit<ProbeRequest, 'problems'>, problems?: Problems): Promise<Probe>;
 }
 
+/** Reads files and plans probes for the set-up form, off the page's thread. */
 export function createPlanner(hub: Hub): Planner {
   let latest: { origin: UploadSource; options: RowOptions; read: Promise<ProblemsRead> };
 

@@ -56,7 +56,7 @@ describeWithData("the paper's human labels", (path) => {
     expect(fitCues(halfOf(labels, 'fit'))).toEqual(shipped);
   });
 
-  it('give the kappa that docs/probe-labels.md reports, on the other half', () => {
+  it('give the kappa that docs/results.md reports, on the other half', () => {
     const pairs = halfOf(labels, 'test').map((row) => [row.explicit, classifyExplicit(row)]);
     expect(cohensKappa(pairs)).toBeCloseTo(0.63, 2);
   });
