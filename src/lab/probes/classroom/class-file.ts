@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { badInput } from '../../../engine/fault.ts';
 import { decodeText } from '../../../reflection/text/decode.ts';
-import { readAll, type Picked } from '../../runs/uploads.ts';
+import { readUploads, type UploadedFile } from '../../runs/uploads.ts';
 
 /** The limit on a set-up or a hand-in. A usual one is a thousandth of this. */
 const MAX_CLASS_FILE_BYTES = 50e6;
@@ -20,9 +20,9 @@ export function checkClassFileSize(name: string, bytes: number): void {
   );
 }
 
-export async function readClassFile(picked: Picked): Promise<string> {
+export async function readClassFile(picked: UploadedFile): Promise<string> {
   checkClassFileSize(picked.path, picked.file.size);
-  const [{ bytes }] = await readAll([picked]);
+  const [{ bytes }] = await readUploads([picked]);
   return decodeText(picked.path, bytes);
 }
 

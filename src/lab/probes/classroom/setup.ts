@@ -7,7 +7,7 @@ import type { ExportFile } from '../../runs/export.ts';
 import { modelName } from '../../runs/labels.ts';
 import { checkLevel } from '../../runs/run.ts';
 import { count } from '../../runs/trace-schema.ts';
-import type { Picked } from '../../runs/uploads.ts';
+import type { UploadedFile } from '../../runs/uploads.ts';
 import { quote } from '../../tasks/files/table.ts';
 import { ProbeSchema } from '../format.ts';
 import { findGenerator } from '../generators/index.ts';
@@ -85,7 +85,7 @@ export async function encodeShared(shared: Shared): Promise<EncodedSetup> {
 }
 
 /** Takes the payload of a link, or a file. */
-export async function decodeShared(from: string | Picked): Promise<Shared> {
+export async function decodeShared(from: string | UploadedFile): Promise<Shared> {
   const name = typeof from === 'string' ? 'This link' : from.path;
   const text = await (typeof from === 'string' ? fromLinkPayload(from) : readClassFile(from));
   const { kind, value } = identify(text);
