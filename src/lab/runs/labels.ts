@@ -1,3 +1,4 @@
+import { describeServerLimits, isServerReference, serverModelName } from '../../engine/external/openai/reference.ts';
 import type { ModelInfo } from '../../engine/model.ts';
 import type { Interval } from '../statistics.ts';
 import type { Item, Score } from '../tasks/task.ts';
@@ -12,6 +13,7 @@ export function modelName({ id, revision }: Pick<ModelChoice, 'id' | 'revision'>
 /** The shortest names that tell a run's models apart. */
 export function modelLabels(models: ModelChoice[]): string[] {
   const short = models.map(({ id, revision }) => {
+    if (isServerReference(id)) return serverModelName(id);
     const name = id.split(/[\\/]/).at(-1)!;
     return revision === 'main' ? name : `${name}@${revision}`;
   });
@@ -26,6 +28,7 @@ export function describeWeights(infos: ModelInfo[]): string {
 }
 
 function describeModel(info: ModelInfo): string {
+  if (info.server) return `${info.id} (a server. ${describeServerLimits(info).join(' ')})`;
   const size = `${Math.round(info.parameters / 1e6).toLocaleString('en-US')}M parameters`;
   const checksum = info.weightsChecksum ? `, weights ${info.weightsChecksum}` : '';
   return `${modelName(info)} (${size}, ${info.precision} on ${info.device}${checksum})`;

@@ -1,3 +1,5 @@
+import { isServerReference } from '../../engine/external/openai/reference.ts';
+import { serverSpec } from '../../store/models/servers.ts';
 import { isHubId, splitTag, type ModelSpec } from '../../engine/spec.ts';
 import type { FolderFormat } from '../../lab/runs/folder.ts';
 import type { RunRequest } from '../../lab/runs/queue.ts';
@@ -31,6 +33,7 @@ export interface RunKind<
  * A run's model as this browser can load it. Null for a local folder that the command line used.
  */
 export function inBrowser(choice: ModelChoice): ModelSpec | null {
+  if (isServerReference(choice.id)) return serverSpec(choice.id);
   if (choice.device !== 'cpu') return choice;
   return isHubId(splitTag(choice.id)[0]) ? specFor(choice) : null;
 }
