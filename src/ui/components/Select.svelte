@@ -1,5 +1,4 @@
 <script lang="ts" generics="Value">
-  import type { HTMLSelectAttributes } from 'svelte/elements';
   import Labelled from './Labelled.svelte';
 
   interface Props {
@@ -15,7 +14,7 @@
   let { label, help, hideLabel, options, value, onChange }: Props = $props();
 </script>
 
-{#snippet menu(control: HTMLSelectAttributes)}
+{#snippet menu(control: object)}
   <select {...control} bind:value={() => value, onChange}>
     {#each options as [choice, text], index (index)}<option value={choice}>{text}</option>{/each}
   </select>
