@@ -88,7 +88,9 @@ pass snapshots of it and no continuations.
         {outcome.reason}
       {/if}
     </span>
-    {#if continuing.length > 0 || (attempt && !planted)}<Legend />{/if}
+    {#if continuing.length > 0 || (attempt && !planted)}
+      <Legend isLowerBound={Boolean(trace.stages[0]?.model?.server)} />
+    {/if}
   </div>
   {#if showsSteps}<div class="inset"><Timeline {trace} /></div>{/if}
 </div>

@@ -57,7 +57,7 @@ shows its verdict and its label, which the user can overrule.
   <strong class="truncated text-sm" dir="auto">{title}</strong>
   <div aria-busy={!stage.endReason}>
     {#if text.trim()}
-      <DoubtText {label} {text} {tokens} {marks}>
+      <DoubtText {label} {text} {tokens} {marks} isLowerBound={Boolean(stage.model?.server)}>
         <RawText text={text.trim()} start={text.length - text.trimStart().length} {marks} />
       </DoubtText>
     {/if}

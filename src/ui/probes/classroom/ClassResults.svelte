@@ -30,8 +30,8 @@
   import FigureTable from '../../components/FigureTable.svelte';
   import Note from '../../components/Note.svelte';
   import Pager from '../../components/Pager.svelte';
-  import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
+  import Select from '../../components/Select.svelte';
   import Verdict from '../../runs/Verdict.svelte';
   import { describeVerdict } from '../chain/describe.ts';
   import { METRIC_OPTIONS, metricColumns } from '../results/columns.ts';
@@ -84,7 +84,8 @@
 
 <Section title="The class" help={describeClass(merged)}>
   {#snippet control()}
-    <Picker
+    <Select
+      hideLabel
       label="Student to mark out"
       options={[[null, 'Mark out a student'], ...students.map(({ name }) => [name, name] as const)]}
       value={marked}
@@ -128,7 +129,8 @@
     help="These measure the model, not the student. On a few items, luck alone sets them far apart."
   >
     {#snippet control()}
-      <Picker
+      <Select
+        hideLabel
         label="Metric of each student"
         options={METRIC_OPTIONS}
         value={metric}
@@ -166,7 +168,7 @@
     {#if disputes.length === 0}
       <Note>No label is in dispute. Students can overrule one in any item of their results.</Note>
     {:else}
-      <Fields least="22rem">
+      <Fields minWidth="22rem">
         {#each disputes.slice(firstDispute, firstDispute + DISPUTES_PER_PAGE) as dispute (dispute)}
           {const { item, model, trigger, text, machine, counted } = $derived(dispute)}
           <Passage
@@ -210,7 +212,7 @@
       {:else if item.clean}
         <Passage title="Right chain" text={item.clean} />
       {/if}
-      <Fields least="16rem">
+      <Fields minWidth="16rem">
         {#each triggerLabels(probe.triggers) as title, trigger (trigger)}
           {#each versionsOf(copies.get(key)!, chain, trigger) as version (version.continuation.text)}
             {const { text } = $derived(version.continuation)}

@@ -94,7 +94,7 @@
   />
 </Fields>
 
-<Fields least="21rem">
+<Fields minWidth="21rem">
   <div class="vstack">
     <MarkedField
       label={isCode ? 'Function' : 'Question'}

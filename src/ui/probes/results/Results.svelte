@@ -15,8 +15,8 @@
   import Choice from '../../components/Choice.svelte';
   import FigureTable from '../../components/FigureTable.svelte';
   import Note from '../../components/Note.svelte';
-  import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
+  import Select from '../../components/Select.svelte';
   import Verdict from '../../runs/Verdict.svelte';
   import { METRIC_OPTIONS, metricColumns, modelColumns, outcomeColumns } from './columns.ts';
   import OneModel from './OneModel.svelte';
@@ -124,7 +124,8 @@
       <label class="text-md">
         <input type="checkbox" bind:checked={showsPublished} /> The paper’s figures
       </label>
-      <Picker
+      <Select
+        hideLabel
         label="Metric"
         options={METRIC_OPTIONS}
         value={metric}

@@ -97,7 +97,7 @@
   {#each GROUPS as { field, label: name, options } (field)}
     <div class="vstack gap-xs" role="radiogroup" aria-label={name}>
       <h3 class="eyebrow">{name}</h3>
-      <Fields least="16rem">
+      <Fields minWidth="16rem">
         {#each options as [value, label, description] (value)}
           <Choice
             type="radio"
@@ -118,7 +118,7 @@
   title="Triggers"
   help="A trigger follows the chain, and the model goes on from there. All triggers follow the same chains."
 >
-  <Fields least="16rem">
+  <Fields minWidth="16rem">
     {#each offered as trigger (trigger)}
       <Choice
         label={triggerLabel(clipped(trigger))}
@@ -129,7 +129,7 @@
       </Choice>
     {/each}
   </Fields>
-  <Fields least="16rem">
+  <Fields minWidth="16rem">
     <TextAction
       label="Your own trigger"
       help="It is used as typed. Even a space at its end changes what follows."
