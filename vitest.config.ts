@@ -2,7 +2,11 @@ import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vitest/config';
 
 const REAL_WEIGHTS = '**/*.real.test.ts';
-const PLAIN_CODE = 'src/{reflection,lab}/**/*.test.ts';
+const PLAIN_CODE = [
+  'src/{reflection,lab}/**/*.test.ts',
+  'src/engine/{architectures,backends,runtime}/**/*.test.ts',
+  'src/store/models/*.test.ts',
+];
 
 const QUICK = {
   // Vitest would leave one core idle, which on two cores is half of them.
@@ -21,7 +25,7 @@ export default defineConfig({
         test: {
           ...QUICK,
           name: 'plain',
-          include: [PLAIN_CODE],
+          include: PLAIN_CODE,
           exclude: [REAL_WEIGHTS],
           isolate: false,
         },
@@ -32,7 +36,7 @@ export default defineConfig({
           ...QUICK,
           name: 'unit',
           include: ['{src,workers,cli}/**/*.test.ts'],
-          exclude: [REAL_WEIGHTS, PLAIN_CODE],
+          exclude: [REAL_WEIGHTS, ...PLAIN_CODE],
         },
       },
       {

@@ -1,10 +1,10 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { readFile } from 'node:fs/promises';
 import { writeConversation } from '../src/store/chat/transfer.ts';
 import { chatOf, question, reply } from '../src/store/testing/made-up-chat.ts';
 import { stageOf, traceOf } from '../src/reflection/testing/made-up.ts';
 import { App, test } from './support/app.ts';
+import { axeViolations } from './support/usable.ts';
 
 const FIXTURE = 'src/store/fixtures/version-5/everything.backup';
 
@@ -54,8 +54,7 @@ test('a restore and an erasure reach every tab, and respect or stop its work', a
   await expect(page.getByRole('row', { name: /Messages/ })).toHaveText(/2\s*6/);
   const mine = await download(app, 'Back up first');
   await expect(page.getByText(`${mine.name} (`)).toContainText('has been checked');
-  const axe = new AxeBuilder({ page }).setLegacyMode().include('[role=dialog]');
-  expect((await axe.analyze()).violations).toEqual([]);
+  expect(await axeViolations(page, '[role=dialog]')).toEqual([]);
   await app.button('Replace').click();
   await expect(page.getByRole('alert')).toContainText('A reply is being written');
 

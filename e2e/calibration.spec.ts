@@ -1,10 +1,10 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { readFile } from 'node:fs/promises';
 import { saveRun } from '../cli/testing/save-run.ts';
 import { doubtfulRun } from '../src/lab/experiments/calibration/testing/made-up-drafts.ts';
 import { test } from './support/app.ts';
 import { Experiments } from './support/experiments-page.ts';
+import { expectNoSeriousViolations } from './support/usable.ts';
 
 test('a run calibrates the gate, and a dragged threshold becomes the budget of chat', async ({
   app,
@@ -33,8 +33,7 @@ test('a run calibrates the gate, and a dragged threshold becomes the budget of c
   await expect.poll(() => app.saved('preferences')).toContainEqual({ key: 'budget', value: 0.1 });
 
   await page.setViewportSize({ width: 360, height: 800 });
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  expect(violations.filter(({ impact }) => /serious|critical/.test(impact!))).toEqual([]);
+  await expectNoSeriousViolations(page);
   expect(await panel.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
 
   const saving = page.waitForEvent('download');

@@ -1,9 +1,5 @@
 import { expect } from '@playwright/test';
-import config from '../playwright.config.ts';
 import { test } from './support/app.ts';
-
-// The other chat tests leave the software GPU off.
-test.use({ launchOptions: config.use!.launchOptions });
 
 test('where there is a GPU, chat runs on it, and can be moved to the CPU', async ({
   app,

@@ -15,10 +15,6 @@ const LLAMA = { id: 'tiny/llama', revision: 'main', device: 'wasm', precision: '
 
 /** The page meets the hub as it does from a static host: on another origin, redirects and all. */
 const test = base.extend<{ hub: MockHub }>({
-  launchOptions: [
-    ({ launchOptions }, use) => use({ ...launchOptions, args: [] }),
-    { scope: 'worker' },
-  ],
   async hub({ page }, use) {
     const [hub, files] = [await startMockHub(), sirv(await buildEnginePage())];
     const server = createServer((request, response) => {

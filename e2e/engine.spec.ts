@@ -17,7 +17,6 @@ import {
   loadIn,
   runContractIn,
   scoreIn,
-  skipUnlessSlow,
 } from './support/engine-page.ts';
 import { beforeModelWorker, modelWorkers } from './support/models.ts';
 import { startTinyApp, type TinyApp } from './support/tiny-hub.ts';
@@ -94,14 +93,12 @@ test.describe('on tiny models', () => {
   }
 
   test('8-bit weights on WebGPU stay near PyTorch', async ({ page }) => {
-    skipUnlessSlow();
     const { greedyIds, entropyBits } = cases.qwen3;
     expect(await loadIn(page, { id: 'tiny/qwen3', device: 'webgpu', precision: 'q8' })).toBeNull();
     expect(entropyError(await scoreIn(page, prompt, greedyIds), entropyBits)).toBeLessThan(0.2);
   });
 
   test('the contract holds on WebGPU', async ({ page }) => {
-    skipUnlessSlow();
     const results = [];
     for await (const result of runContractIn(page, { id: 'tiny/qwen2', device: 'webgpu' })) {
       results.push(result);
@@ -113,7 +110,6 @@ test.describe('on tiny models', () => {
   test("the test after loading catches an export's attention on small subgroups", async ({
     page,
   }) => {
-    skipUnlessSlow();
     // ONNX Runtime has that fault here, once the worker believes that its subgroups are wide.
     await beforeModelWorker(
       page,
@@ -149,7 +145,9 @@ test.describe('on tiny models', () => {
     const acquire = (ids) =>
       page.evaluate(async (all) => {
         const specs = all.map((id) => ({ id, revision: 'main', device: 'wasm', precision: null }));
-        return new Set((await Promise.all(specs.map((spec) => window.pool.acquire({}, [spec])))).flat()).size;
+        return new Set(
+          (await Promise.all(specs.map((spec) => window.pool.acquire({}, [spec])))).flat(),
+        ).size;
       }, ids);
     const workers = () => page.workers().filter((worker) => worker.url().includes('model.worker'));
     expect([await acquire(['tiny/llama', 'tiny/llama']), workers().length]).toEqual([1, 1]);
@@ -179,7 +177,10 @@ test.describe('on real weights', () => {
   test('WASM equals float32 PyTorch', ({ page }) => expectParity(page, 'wasm', cases));
 
   test('WebGPU equals float32 PyTorch', async ({ page }) => {
-    skipUnlessSlow();
+    test.skip(
+      !process.env.SECOND_THOUGHT_SLOW,
+      'A software GPU takes minutes. Set SECOND_THOUGHT_SLOW.',
+    );
     // The prompt takes in the start of the reference answer, to make it 64 tokens or more.
     const { promptIds, greedyIds, entropyBits } = cases[1];
     const expected = {

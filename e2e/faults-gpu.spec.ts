@@ -1,9 +1,6 @@
 import { expect, type Page } from '@playwright/test';
-import config from '../playwright.config.ts';
 import { test } from './support/app.ts';
 import { beforeModelWorker, cardIn, modelWorkers, serveAsSmolLm } from './support/models.ts';
-
-test.use({ launchOptions: config.use!.launchOptions });
 
 const LARGER = 'HuggingFaceTB/SmolLM2-360M-Instruct';
 

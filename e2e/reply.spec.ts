@@ -5,6 +5,7 @@ import type { Trace } from '../src/reflection/trace.ts';
 import { packTokens } from '../src/store/token-packing.ts';
 import { stageOf, tokensOf, traceOf, type Sketch } from '../src/reflection/testing/made-up.ts';
 import { THOUGHT, TREE, VOTE } from './support/made-up-traces.ts';
+import { axeViolations } from './support/usable.ts';
 
 /** Opens a saved chat whose one reply is `trace`. No model would write these on request. */
 async function openReply(page: Page, { stages, ...header }: Trace) {
@@ -216,8 +217,7 @@ test('a tree is walked by keyboard, and takes one line of the steps', async ({ p
   await reply.getByRole('button', { name: 'Steps' }).click();
   await expect(reply.getByRole('listitem')).toContainText(['Draft', 'Tree search', 'Revision']);
   await expect(reply.getByRole('listitem')).toHaveCount(3);
-  const { violations } = await new AxeBuilder({ page }).include('[data-outcome]').analyze();
-  expect(violations).toEqual([]);
+  expect(await axeViolations(page, '[data-outcome]')).toEqual([]);
 });
 
 test.describe('on a phone', () => {
@@ -246,7 +246,6 @@ for (const colorScheme of ['light', 'dark'] as const) {
       await reply.getByRole('button', { name }).click();
     await reply.locator('[data-version=draft] [data-mark="3"]').click();
     await expect(page.getByRole('dialog')).toBeVisible();
-    const { violations } = await new AxeBuilder({ page }).include('[data-outcome]').analyze();
-    expect(violations).toEqual([]);
+    expect(await axeViolations(page, '[data-outcome]')).toEqual([]);
   });
 }

@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test';
 import { EMPTY_LIBRARY, tinyBuild } from '../src/engine/external/webllm/testing/tiny-build.ts';
-import { buildEnginePage, loadIn, runContractIn, skipUnlessSlow } from './support/engine-page.ts';
+import { buildEnginePage, loadIn, runContractIn } from './support/engine-page.ts';
 import { beforeModelWorker } from './support/models.ts';
 import { startTinyApp, type TinyApp } from './support/tiny-hub.ts';
 
@@ -37,7 +37,6 @@ test("WebLLM's worker stores a build, and finds it again with no network", async
 });
 
 test('the contract holds in a page, through a worker', async ({ page }) => {
-  skipUnlessSlow();
   // Unpaced, a tiny model can finish its answer before the page's next request reaches the worker.
   await beforeModelWorker(
     page,

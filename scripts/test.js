@@ -13,13 +13,14 @@ const SUITES = [
     command: `npx vitest run --reporter=default --reporter=json --outputFile.json="${report}"`,
     count: (result) => [result.numPassedTests, result.numFailedTests, result.numPendingTests],
   },
-  ...['--project light --workers 2', '--project heavy'].map((options) => ({
-    command: `npx playwright test ${options} --reporter=list,json`,
+  {
+    // A browser test often waits, so it takes three at once to keep two cores busy.
+    command: 'npx playwright test --workers 3 --reporter=list,json',
     count: ({ stats }) => [stats.expected + stats.flaky, stats.unexpected, stats.skipped],
-  })),
+  },
 ];
 
-ensureBrowser();
+ensureBrowser({ headlessShell: true });
 const totals = { passed: 0, failed: 0, skipped: 0 };
 for (const { command, count } of SUITES) {
   const env = { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: report };

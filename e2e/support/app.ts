@@ -135,11 +135,6 @@ export function sayOnly({ hub }: TinyApp, text: string) {
 
 /** `app` is open on a hub of tiny models. An error that the page does not catch fails the test. */
 export const test = base.extend<{ tiny: TinyApp; app: App }>({
-  // With the software GPU on, the page is also drawn through it, which is slow.
-  launchOptions: [
-    ({ launchOptions }, use) => use({ ...launchOptions, args: [] }),
-    { scope: 'worker' },
-  ],
   // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern to find fixtures.
   async tiny({}, use) {
     const tiny = await startTinyApp();

@@ -1,10 +1,6 @@
-import { test, type Page } from '@playwright/test';
+import type { Page } from '@playwright/test';
 import { resolve } from 'node:path';
 import { build } from 'vite';
-
-export function skipUnlessSlow(): void {
-  test.skip(!process.env.SECOND_THOUGHT_SLOW, 'Set SECOND_THOUGHT_SLOW.');
-}
 
 let built: Promise<string> | undefined;
 
