@@ -5,8 +5,8 @@ import {
   type FinishReason,
   type GenerateRequest,
   type Generation,
-  type LoadedModel,
   type Message,
+  type Model,
   type ModelInfo,
   type Prompt,
   type RenderOptions,
@@ -15,8 +15,6 @@ import {
   type TokenListener,
 } from '../../model.ts';
 import { deriveSeed } from '../../random.ts';
-import { loopDetector } from '../../runtime/loops.ts';
-import { meetsCondition, TokenStream } from '../../runtime/token-stream.ts';
 import { Client, ServerError, type ClientOptions } from './client.ts';
 import {
   formatServerReference,
@@ -26,7 +24,7 @@ import {
   unscoredTokens,
 } from './reference.ts';
 import { identify, listModels, sizeIn, type Profile } from './servers.ts';
-import { Chunk, defuse, readTranscript, tokensOf, writeTranscript } from './tokens.ts';
+import { Chunk, defuse, Output, readTranscript, tokensOf, writeTranscript } from './tokens.ts';
 
 export interface ConnectOptions extends ClientOptions {
   /** Cancels connecting. Later calls take signals of their own. */
@@ -56,7 +54,15 @@ export async function listServerModels(
 export async function connectServer(
   reference: string,
   options: ConnectOptions = {},
-): Promise<ServerModel> {
+): Promise<Model> {
+  try {
+    return await connect(reference, options);
+  } catch (error) {
+    throw options.signal?.aborted ? new Fault('cancelled', 'Connecting was cancelled.') : error;
+  }
+}
+
+async function connect(reference: string, options: ConnectOptions): Promise<Model> {
   const { signal } = options;
   const address = parseServerReference(reference);
   const { baseUrl } = address;
@@ -148,7 +154,7 @@ function chatRequest(messages: Message[], logprobs: boolean, profile: Profile): 
  * A model on an OpenAI-compatible server. Token ids are the server's own only where it has a
  * tokenizer and sends them, so a caller goes on from earlier tokens by their text.
  */
-export class ServerModel implements LoadedModel {
+class ServerModel implements Model {
   readonly info: ModelInfo;
   private readonly connection: Connection;
   private readonly checksLength: boolean;
@@ -358,47 +364,6 @@ export class ServerModel implements LoadedModel {
         void released.then(resolve);
       });
     }
-  }
-}
-
-/**
- * Applies a request's stop rules on this side. A server reports a stop string and the end of a
- * turn alike, and knows nothing of loops or of `stopWhen`.
- */
-class Output {
-  private readonly stream: TokenStream;
-  private tail = '';
-  private readonly isLooping?: (id: number) => boolean;
-  private readonly stopWhen: GenerateRequest['stopWhen'];
-
-  constructor({ stop = [], stopOnLoop, stopWhen }: GenerateRequest, emit: (token: Token) => void) {
-    this.stream = new TokenStream(() => '', stop, emit);
-    if (stopOnLoop) this.isLooping = loopDetector(stopOnLoop);
-    this.stopWhen = stopWhen;
-  }
-
-  get tokens(): Token[] {
-    return this.stream.tokens;
-  }
-
-  /** Gives the reason to stop, if one of these tokens brings one. */
-  add(tokens: Token[]): FinishReason | undefined {
-    for (const token of tokens) {
-      const reason = this.push(token);
-      if (reason) return reason;
-    }
-    return undefined;
-  }
-
-  finish(): void {
-    this.stream.finish();
-  }
-
-  private push(token: Token): FinishReason | undefined {
-    if (this.stream.pushDecoded(token)) return 'stop-string';
-    if (this.isLooping?.(token.id)) return 'loop';
-    this.tail = (this.tail + token.text).slice(-8);
-    return meetsCondition(this.stopWhen, token.entropyBits, this.tail) ? 'condition' : undefined;
   }
 }
 

@@ -1,8 +1,10 @@
-// Turns what a server sends into token records, and text into what a server accepts.
+// Turns what a server sends into token records, and messages into a prompt and back.
 import * as v from 'valibot';
 import { hash32 } from '../../checksum.ts';
-import type { Alternative, Message, Token } from '../../model.ts';
+import type { Alternative, FinishReason, GenerateRequest, Message, Token } from '../../model.ts';
+import { loopDetector } from '../../runtime/loops.ts';
 import { ALTERNATIVES } from '../../runtime/sampler.ts';
+import { meetsCondition, TokenStream } from '../../runtime/token-stream.ts';
 import { unscoredTokens } from './reference.ts';
 
 /** JSON has no -Infinity, so servers write null or a huge number. */
@@ -110,6 +112,47 @@ function recordOf(position: Position): Token {
     entropyBits: entropyLowerBound(ranked.map(({ logprob }) => logprob)),
     alternatives: top.slice(0, ALTERNATIVES).map(named),
   };
+}
+
+/**
+ * Applies a request's stop rules on this side. A server reports a stop string and the end of a
+ * turn alike, and knows nothing of loops or of `stopWhen`.
+ */
+export class Output {
+  private readonly stream: TokenStream;
+  private tail = '';
+  private readonly isLooping?: (id: number) => boolean;
+  private readonly stopWhen: GenerateRequest['stopWhen'];
+
+  constructor({ stop = [], stopOnLoop, stopWhen }: GenerateRequest, emit: (token: Token) => void) {
+    this.stream = new TokenStream(() => '', stop, emit);
+    if (stopOnLoop) this.isLooping = loopDetector(stopOnLoop);
+    this.stopWhen = stopWhen;
+  }
+
+  get tokens(): Token[] {
+    return this.stream.tokens;
+  }
+
+  /** Gives the reason to stop, if one of these tokens brings one. */
+  add(tokens: Token[]): FinishReason | undefined {
+    for (const token of tokens) {
+      const reason = this.push(token);
+      if (reason) return reason;
+    }
+    return undefined;
+  }
+
+  finish(): void {
+    this.stream.finish();
+  }
+
+  private push(token: Token): FinishReason | undefined {
+    if (this.stream.pushDecoded(token)) return 'stop-string';
+    if (this.isLooping?.(token.id)) return 'loop';
+    this.tail = (this.tail + token.text).slice(-8);
+    return meetsCondition(this.stopWhen, token.entropyBits, this.tail) ? 'condition' : undefined;
+  }
 }
 
 const CONTROL_TOKEN = /<(?=[|｜][^\s<>]*>|\/?s>|(?:start|end)_of_turn>)|\[(?=\/?INST\])/g;
