@@ -72,8 +72,8 @@ export interface ModelInfo {
   batchSize: number;
   /** Strings that end a reply, for a base model, which has no end-of-turn token. */
   chatStops?: string[];
-  /** Present for an OpenAI-compatible server, whose entropies are lower bounds. */
-  server?: { kind: ServerKind; lacks: ServerFeature[] };
+  /** Present for an OpenAI-compatible server. `entropy` says what its tokens' `entropyBits` are. */
+  server?: { kind: ServerKind; entropy: 'lower-bound' | 'unmeasured'; lacks: ServerFeature[] };
 }
 
 export interface Sampling {

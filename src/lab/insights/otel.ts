@@ -1,5 +1,4 @@
 import { mean } from 'simple-statistics';
-import { supports } from '../../engine/external/openai/reference.ts';
 import manifest from '../../../package.json' with { type: 'json' };
 import { sha256Hex } from '../../engine/checksum.ts';
 import type { Message } from '../../engine/model.ts';
@@ -220,8 +219,7 @@ function stageAttributes(stage: Stage, trace: Trace, withText: boolean): Attribu
     'second_thought.compute_ms': stage.computeMs,
     'second_thought.entropy.mean_bits':
       tokens.length > 0 ? mean(tokens.map(({ entropyBits }) => entropyBits)) : null,
-    'second_thought.entropy.kind':
-      model.server && (supports(model, 'logprobs') ? 'lower_bound' : 'unmeasured'),
+    'second_thought.entropy.kind': model.server?.entropy,
     ...(withText && {
       'gen_ai.input.messages': messagesJson([{ role: 'user', content: stage.input }]),
       'gen_ai.output.messages': outputJson(stage.text, stage),

@@ -61,7 +61,11 @@ export const ModelInfoSchema = v.object({
   batchSize: count,
   chatStops: v.optional(v.array(v.string())),
   server: v.optional(
-    v.object({ kind: v.picklist(SERVER_KINDS), lacks: v.array(v.picklist(SERVER_FEATURES)) }),
+    v.object({
+      kind: v.picklist(SERVER_KINDS),
+      entropy: v.picklist(['lower-bound', 'unmeasured']),
+      lacks: v.array(v.picklist(SERVER_FEATURES)),
+    }),
   ),
 });
 

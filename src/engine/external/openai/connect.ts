@@ -84,7 +84,11 @@ async function connect(reference: string, options: ConnectOptions): Promise<Mode
     parameters: profile.parameters ?? sizeIn(name) ?? 0,
     thinking: template?.thinking ?? false,
     batchSize: options.concurrency ?? profile.concurrency,
-    server: { kind: profile.kind, lacks: [...lacks] },
+    server: {
+      kind: profile.kind,
+      entropy: hasLogprobs ? 'lower-bound' : 'unmeasured',
+      lacks: [...lacks],
+    },
   };
   // Ollama drops the start of a long conversation in silence, so there an estimate must decide.
   const checksLength = Boolean(contextLength && (profile.tokenizer || profile.kind === 'ollama'));
