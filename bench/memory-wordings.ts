@@ -1,13 +1,13 @@
 import type { Message } from '../src/engine/model.ts';
-import { withLessons, type Lesson } from '../src/reflection/retrieval/memory.ts';
+import { withMemories, type Memory } from '../src/reflection/retrieval/memory.ts';
 
-type Wording = (lesson: Lesson, asked: string) => Message[];
+type Wording = (lesson: Memory, asked: string) => Message[];
 
 const user = (content: string): Message[] => [{ role: 'user', content }];
 
 /** Ways to put a correction to a model. */
 export const WORDINGS: Record<string, Wording> = {
-  shipped: (lesson, asked) => withLessons(user(asked), [lesson]),
+  shipped: (lesson, asked) => withMemories(user(asked), [lesson]),
   'in the system prompt': ({ question, text }, asked) => [
     { role: 'system', content: `Lessons from earlier chats:\n- ${question} ${text}` },
     ...user(asked),

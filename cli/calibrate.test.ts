@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { afterEach, expect, it, vi } from 'vitest';
-import { readCalibration } from '../src/reflection/gate/calibration-file.ts';
+import { useScratch } from '../src/engine/testing/scratch.ts';
 import { doubtfulRun } from '../src/lab/experiments/calibration/testing/made-up-drafts.ts';
 import { choice } from '../src/lab/experiments/testing/made-up-run.ts';
-import { useScratch } from '../src/engine/testing/scratch.ts';
+import { readCalibration } from '../src/reflection/gate/calibration.ts';
 import { addCalibrateCommand, gatherDrafts } from './calibrate.ts';
 import { saveRun } from './testing/save-run.ts';
 

@@ -4,8 +4,7 @@ import { badInput, Fault, messageOf } from '../src/engine/fault.ts';
 import { DiskFolder } from '../src/engine/hosts/node/disk-folder.ts';
 import type { Precision } from '../src/engine/model.ts';
 import { checkSize, type SourceFile } from '../src/lab/tasks/files/table.ts';
-import { readCalibration } from '../src/reflection/gate/calibration-file.ts';
-import type { Calibration } from '../src/reflection/gate/calibration.ts';
+import { readCalibration, type Calibration } from '../src/reflection/gate/calibration.ts';
 import { decodeText } from '../src/reflection/text/decode.ts';
 import { cannotWrite } from './folder-lock.ts';
 

@@ -3,8 +3,8 @@ import { Option } from 'commander';
 import { getDotPath, safeParse } from 'valibot';
 import { Fault, messageOf } from '../src/engine/fault.ts';
 import { JsonError, parseJson } from '../src/lab/tasks/files/json.ts';
-import { HouseRulesSchema } from '../src/reflection/house-rules-schema.ts';
-import { NO_HOUSE_RULES, type HouseRules } from '../src/reflection/house-rules.ts';
+import { HouseRulesSchema } from '../src/reflection/house-rules.ts';
+import { NO_HOUSE_RULES, type HouseRules } from '../src/reflection/settings.ts';
 import { decodeText } from '../src/reflection/text/decode.ts';
 import { withoutFence } from '../src/reflection/text/markup.ts';
 

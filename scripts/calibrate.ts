@@ -5,10 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gatherDrafts } from '../cli/calibrate.ts';
-import { writeCalibration } from '../src/reflection/gate/calibration-file.ts';
 import { calibrate } from '../src/lab/experiments/calibration/calibrate.ts';
 import type { Summary } from '../src/lab/experiments/summary.ts';
-import type { Calibration } from '../src/reflection/gate/calibration.ts';
+import { writeCalibration, type Calibration } from '../src/reflection/gate/calibration.ts';
 
 /** The first is fitted from nothing, and is the prior of the rest. */
 const MODELS = [

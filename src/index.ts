@@ -15,7 +15,7 @@ export type { AssistantOptions, ReplyOptions } from './reflection/assistant-opti
 export { createAssistant, type Assistant } from './reflection/assistant.ts';
 export { check, type CheckOptions } from './reflection/checks/check-answer.ts';
 export type { CustomCheck, CustomFinding } from './reflection/checks/custom.ts';
-export type { HouseRules } from './reflection/house-rules.ts';
+export type { HouseRules } from './reflection/settings.ts';
 export type { Reply, ReplyEvent, ReplyResult } from './reflection/reply-stream.ts';
 export type {
   Correction,

@@ -1,7 +1,10 @@
-import { serve } from '../src/engine/hosts/spawn.ts';
-import type { SourceDocument } from '../src/reflection/retrieval/documents/document.ts';
-import { readDocument, type ReadOptions } from '../src/reflection/retrieval/documents/read.ts';
 import { badInput } from '../src/engine/fault.ts';
+import { serve } from '../src/engine/hosts/spawn.ts';
+import type {
+  ReadOptions,
+  SourceDocument,
+} from '../src/reflection/retrieval/documents/document.ts';
+import { readDocument } from '../src/reflection/retrieval/documents/read.ts';
 
 const reader = {
   async read(file: File, onPage: ReadOptions['onPage']): Promise<SourceDocument> {

@@ -5,8 +5,7 @@ import type { Subject } from './checks/check.ts';
 import type { CustomCheck } from './checks/custom.ts';
 import type { CriticPrompt } from './critic-prompt.ts';
 import type { Calibration } from './gate/calibration.ts';
-import { HouseRulesSchema } from './house-rules-schema.ts';
-import type { HouseRules } from './house-rules.ts';
+import { HouseRulesSchema } from './house-rules.ts';
 import type { ReplyEvent } from './reply-stream.ts';
 import type { Correction, MemorySearch, Source, SourceSearch } from './retrieval/lookup.ts';
 import type { SessionInput } from './session.ts';
@@ -14,6 +13,7 @@ import {
   BUDGET_KINDS,
   FEEDBACKS,
   THINK_MODES,
+  type HouseRules,
   type ReflectionSettings,
   type ThinkMode,
 } from './settings.ts';

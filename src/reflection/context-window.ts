@@ -1,14 +1,13 @@
 import { unlessTooLong } from '../engine/fault.ts';
 import type { LanguageModel, Message, RenderOptions } from '../engine/model.ts';
 
-/** The most tokens that a reply may write. */
 export interface ReplyLimits {
   maxTokens: number;
   /** Absent where the model does not think. */
   thinkTokens?: number;
 }
 
-/** For the check's findings, which a revision reads after the draft. */
+/** Room for the findings, which a revision reads after the draft. */
 const FEEDBACK_TOKENS = 200;
 
 /** The longest prompt that leaves room for the answer, and for thinking or a revision. */
@@ -23,7 +22,7 @@ export function maxPromptTokens({ info }: LanguageModel, { maxTokens }: ReplyLim
   return info.contextLength - Math.min(maxTokens, info.contextLength / 4);
 }
 
-/** In tokens; Infinity for a text that is too long to be counted. */
+/** The length in tokens, or Infinity for a text that is too long to tokenise. */
 export async function promptLength(
   model: LanguageModel,
   messages: Message[],
@@ -36,17 +35,17 @@ export async function promptLength(
 interface Fitting {
   model: LanguageModel;
   limits: ReplyLimits;
-  /** The conversation without its system prompt, ending with the person's turn. */
+  /** The conversation without its system prompt, ending with the user's turn. */
   turns: readonly Message[];
-  /** How many of them the reply before this one left out. */
+  /** How many turns the previous reply left out. */
   leftOut: number;
-  /** All that the model reads with these turns: the system prompt, lessons and passages too. */
+  /** The whole prompt for these turns, with the system prompt, memories and passages. */
   promptOf: (turns: readonly Message[]) => Message[];
 }
 
 /**
- * How many of the oldest turns to leave out. Each move of the cut makes the model read its whole
- * prompt again, so the cut stays while the prompt fits, and then frees half of the room for turns.
+ * How many of the oldest turns to leave out. Moving the cut invalidates the prefix cache, so the
+ * cut stays while the prompt fits, and then frees half of the room for turns.
  */
 export async function turnsToLeaveOut(fitting: Fitting): Promise<number> {
   const { model, limits, turns, leftOut, promptOf } = fitting;

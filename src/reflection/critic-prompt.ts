@@ -19,9 +19,9 @@ export const BUILT_IN_WORDING = {
 };
 export type Wording = typeof BUILT_IN_WORDING;
 
-export const MOST_PROMPT_CHARACTERS = 4000;
+export const MAX_PROMPT_LENGTH = 4000;
 
-/** What the person changed. Empty, it gives the built-in prompts. */
+/** The user's changes to the critic's prompts. An empty object gives the built-in ones. */
 export interface CriticPrompt extends Partial<Wording> {
   /** The criteria that are switched on, each in the words that the critic reads. */
   criteria?: Partial<Record<Criterion, string>>;
@@ -34,7 +34,7 @@ export function wordingOf(prompt: CriticPrompt = {}): Wording {
     const text = prompt.criteria?.[criterion];
     return text === undefined ? [] : [`- ${text.trim() || CRITERIA[criterion]}\n`];
   });
-  // The request comes last, where a small model heeds it.
+  // The request comes last, because a small model pays most attention there.
   const criteria = questions.length > 0 ? `Criteria:\n${questions.join('')}\n` : '';
   return {
     critique: criteria + own('critique'),
@@ -43,7 +43,7 @@ export function wordingOf(prompt: CriticPrompt = {}): Wording {
   };
 }
 
-/** Changes just when the words that the models read do. */
+/** A checksum of the prompts that the models read. */
 export function criticPromptChecksum(prompt: CriticPrompt = {}): string {
   return checksum(JSON.stringify(wordingOf(prompt)));
 }

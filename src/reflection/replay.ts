@@ -1,10 +1,9 @@
 import { checksum } from '../engine/checksum.ts';
-import { Fault } from '../engine/fault.ts';
 import type { Message, Token } from '../engine/model.ts';
 import type { AppOptions, AssistantOptions } from './assistant-options.ts';
 import { createAssistant } from './assistant.ts';
 import { Session, type SessionInput } from './session.ts';
-import type { Step } from './step.ts';
+import { throwIfOverflowed, type Step } from './step.ts';
 import { fullText, type Finding, type Stage, type StageKind, type Trace } from './trace.ts';
 
 /** Where a replay starts to run again: the id of a stage of the original. */
@@ -14,8 +13,8 @@ export interface Cut {
 }
 
 /**
- * Runs a strategy from its start, but answers it from the record as far as the cut. A strategy is
- * a plain function of what its stages gave, so it comes to the cut as it did the first time.
+ * Runs a strategy from its start, but serves the stages before the cut from the record. A strategy
+ * depends only on what its stages return, so it reaches the cut as it did the first time.
  */
 export class ReplaySession extends Session {
   /** The recorded stage that each stage was taken from, by the id that it has in the replay. */
@@ -28,13 +27,8 @@ export class ReplaySession extends Session {
     super(trace, input);
     this.original = structuredClone(original);
     const { stages } = this.original;
-    this.before = stages.slice(
-      0,
-      Math.max(
-        0,
-        stages.findIndex(({ id }) => id === from),
-      ),
-    );
+    const cut = stages.findIndex(({ id }) => id === from);
+    this.before = stages.slice(0, Math.max(0, cut));
     this.announce = (stage) => input.onEvent?.({ type: 'stage-ended', trace, stage });
   }
 
@@ -42,11 +36,10 @@ export class ReplaySession extends Session {
     const recorded = this.next(step.stage, step.parent, true);
     if (!recorded) return super.generate(step);
     // Strategies tell a version's writer by the identity of its model's info.
-    const stage = this.take(recorded, step.parent, { stage: step.stage, model: step.model.info });
+    const model = (step.model ?? this.generator).info;
+    const stage = this.take(recorded, step.parent, { stage: step.stage, model });
     if (step.stage === 'draft') this.accept(stage);
-    if (stage.endReason === 'context-full' && step.stage !== 'draft' && step.raw === undefined) {
-      throw new Fault('context-overflow', 'The context window filled up during reflection.');
-    }
+    throwIfOverflowed(stage, step);
     return stage;
   }
 
@@ -69,10 +62,10 @@ export class ReplaySession extends Session {
   }
 
   /** The checks and the house rules may have changed since, so a recorded check keeps its findings. */
-  override async faultsIn(version: Stage): Promise<Finding[]> {
+  override async findingsIn(version: Stage): Promise<Finding[]> {
     const id = this.taken.get(version.id)?.id;
     if (!this.before.some(({ stage, parentId }) => stage === 'check' && parentId === id)) {
-      return super.faultsIn(version);
+      return super.findingsIn(version);
     }
     const findings = this.original.findings
       .filter(({ stageId, check }) => stageId === id && check !== 'guideline')
@@ -82,8 +75,8 @@ export class ReplaySession extends Session {
     return findings;
   }
 
-  override async weigh(draft: Stage): Promise<void> {
-    await super.weigh(draft);
+  override async scoreDraft(draft: Stage): Promise<void> {
+    await super.scoreDraft(draft);
     const { gate, stages } = this.original;
     const isWeighedAgain = stages.slice(this.before.length).some(({ stage }) => stage === 'gate');
     if (gate && this.taken.has(draft.id) && !isWeighedAgain) {
@@ -91,7 +84,7 @@ export class ReplaySession extends Session {
     }
   }
 
-  /** By parent and not by position: stages that ran side by side may have ended in any order. */
+  /** Finds the recorded stage by its parent, because batched stages may have ended in any order. */
   private next(kind: StageKind, parent: Stage | null, byModel: boolean): Stage | undefined {
     const parentId = parent ? this.taken.get(parent.id)?.id : null;
     const used = new Set(this.taken.values());
@@ -100,7 +93,7 @@ export class ReplaySession extends Session {
         stage.parentId === parentId &&
         !used.has(stage) &&
         (stage.model !== null) === byModel &&
-        // An answer that came among tags is on record as thinking.
+        // A draft that had to be cut out of tags is recorded as thinking.
         (stage.stage === kind || (kind === 'draft' && stage.stage === 'think')) &&
         !['stopped', 'failed', null].includes(stage.endReason),
     );
@@ -161,13 +154,13 @@ export function replyAgain(
       openSession,
       lead: pickedIn(draft),
       thought: pickedIn(thought),
-      // The budget has moved on since, and must not be what makes the difference.
+      // The budget's threshold has changed since, and must not be the cause of a difference.
       thresholdFor: gate ? () => gate.threshold : undefined,
     },
   }).trace;
 }
 
-/** The tokens that the person had a stage start with. */
+/** The tokens that the user picked for a stage to start with. */
 function pickedIn(stage: Stage | undefined): Token[] | undefined {
   return stage?.templateChecksum === checksum('') && stage.lead.length > 0 ? stage.lead : undefined;
 }

@@ -1,13 +1,18 @@
 import { badInput, toFaultRecord, type FaultRecord } from '../engine/fault.ts';
 import { openSession, type Session, type SessionInput } from './session.ts';
 import type { ReflectionSettings, Think } from './settings.ts';
-import { findStrategy } from './strategies/index.ts';
-import { none } from './strategies/none.ts';
-import { citeSources, underSources } from './strategies/remedies/grounding.ts';
-import { underGuideline } from './strategies/remedies/guideline.ts';
+import { findStrategy, none } from './strategies/index.ts';
+import { citeSources, enforceSources } from './strategies/remedies/grounding.ts';
+import { enforceGuideline } from './strategies/remedies/guideline.ts';
 import type { CustomStrategy } from './strategy.ts';
-import { CLOSE, thinkMarkup } from './text/tags.ts';
-import { checkThinkingMode, cleanDraft, isThinkingOn, thinkFirst, type Start } from './thinking.ts';
+import { THINK_CLOSE, thinkMarkup } from './text/tags.ts';
+import {
+  checkThinkingMode,
+  cleanDraft,
+  isThinkingOn,
+  thinkFirst,
+  type DraftOptions,
+} from './thinking.ts';
 import {
   newTrace,
   offeredIn,
@@ -18,11 +23,11 @@ import {
   type Trace,
 } from './trace.ts';
 
-export interface ReplyRequest extends SessionInput, Start {
+export interface ReplyRequest extends SessionInput, DraftOptions {
   strategy: string | CustomStrategy;
   settings?: Partial<ReflectionSettings>;
   seed?: number;
-  /** Off unless given. A strategy that thinks in a way of its own keeps to that. */
+  /** Thinking is off by default. A strategy with its own `draft` ignores this. */
   think?: Think;
   blind?: Trace['blind'];
   traceId?: string;
@@ -31,7 +36,7 @@ export interface ReplyRequest extends SessionInput, Start {
   keepsMessages?: boolean;
 }
 
-/** Runs a strategy. A stop or a fault ends the trace with all that it had; neither rejects. */
+/** Runs a strategy. It does not reject on an abort or a fault, but returns the trace so far. */
 export async function writeReply(request: ReplyRequest): Promise<Trace> {
   const strategy =
     typeof request.strategy === 'string' ? findStrategy(request.strategy) : request.strategy;
@@ -53,7 +58,7 @@ export async function writeReply(request: ReplyRequest): Promise<Trace> {
     const draft = await (hasOwnDraft
       ? strategy.draft!(session, request.sampling)
       : writeDraft(session, request));
-    await session.weigh(draft);
+    await session.scoreDraft(draft);
     const outcome = await strategy.reflect(session, draft);
     if (!OUTCOME_KINDS.includes(outcome?.kind)) {
       throw badInput(
@@ -63,26 +68,26 @@ export async function writeReply(request: ReplyRequest): Promise<Trace> {
     trace.outcome =
       strategy === none
         ? outcome
-        : await underGuideline(session, await underSources(session, outcome));
+        : await enforceGuideline(session, await enforceSources(session, outcome));
   } catch (error) {
     const fault = toFaultRecord(error);
     trace.outcome = outcomeOfFault(fault, trace);
     if (trace.outcome.kind === 'failed') trace.fault = fault;
   }
-  // Not every strategy checks what it revises, but a fault is marked in all that the person sees.
+  // Not every strategy checks its revisions, but every version that the user sees must be marked.
   for (const version of versionsOf(trace).slice(1)) {
     if (version.id === trace.answerId || version === offeredIn(trace))
-      await session.faultsIn(version);
+      await session.findingsIn(version);
   }
   citeSources(session);
   return trace;
 }
 
-async function writeDraft(session: Session, start: Start): Promise<Stage> {
+async function writeDraft(session: Session, start: DraftOptions): Promise<Stage> {
   if (session.trace.think) return thinkFirst(session, session.trace.think, start);
   const draft = await session.writeDraft(start.sampling, start.lead);
   // A model may think although its template has closed the thinking, and then close it again.
-  const hasThought = draft.text.includes(CLOSE);
+  const hasThought = draft.text.includes(THINK_CLOSE);
   return hasThought ? cleanDraft(session, draft, thinkMarkup(session.question)) : draft;
 }
 

@@ -11,16 +11,21 @@ import { deriveSeed } from '../engine/random.ts';
 import type { Subject } from './checks/check.ts';
 import { runChecks } from './checks/index.ts';
 import type { CriticPrompt } from './critic-prompt.ts';
-import { followBudget, type Weighed } from './gate/budget.ts';
-import { laidOver, shippedFor, type Calibration } from './gate/calibration.ts';
-import { withFirstDoubt } from './gate/copied-doubt.ts';
-import { controlScore, decideGate, explainGate, weigh } from './gate/gate.ts';
+import { thresholdForBudget, type ScoredDraft } from './gate/budget.ts';
+import { mergeCalibrations, shippedFor, type Calibration } from './gate/calibration.ts';
+import { withCopiedDoubt } from './gate/copied-doubt.ts';
+import { controlScore, decideGate, explainGate, scoreTokens } from './gate/gate.ts';
 import type { AnswerKind } from './gate/kind.ts';
-import { NO_HOUSE_RULES, type HouseRules } from './house-rules.ts';
-import { withLessons, type Recall } from './retrieval/memory.ts';
+import { withMemories, type Recall } from './retrieval/memory.ts';
 import { withPassages, type Retrieved } from './retrieval/passage.ts';
-import type { ReflectionSettings } from './settings.ts';
-import { fillStage, type Step, type Thought } from './step.ts';
+import { NO_HOUSE_RULES, type HouseRules, type ReflectionSettings } from './settings.ts';
+import {
+  fillStage,
+  throwIfOverflowed,
+  type ResolvedStep,
+  type Step,
+  type Thought,
+} from './step.ts';
 import {
   answerOf,
   fullText,
@@ -40,7 +45,7 @@ export interface TraceEvent {
 }
 
 export interface SessionInput {
-  /** The conversation so far, ending with the person's turn. */
+  /** The conversation so far, ending with the user's turn. */
   messages: Message[];
   generator: LanguageModel;
   /** The generator reviews itself unless this is given. */
@@ -48,25 +53,27 @@ export interface SessionInput {
   /** Runs the SQL in a reply and says what happened, where the question has a database. */
   execute?: (reply: string) => Promise<string>;
   trySql?: Subject['trySql'];
-  /** Lessons from earlier conversations, which the model reads before the question. */
+  /** Memories from earlier conversations, which the model reads before the question. */
   memory?: Recall;
-  /** Whether a reply matches the known answer; null where it is only graded. Chat has none. */
+  /** Whether a reply matches the target, or null if it is only graded. Chat has no oracle. */
   oracle?: (reply: string) => Promise<boolean | null>;
-  /** For a page, which runs the checks off its own thread. */
+  /** Lets a page run the checks in a worker. */
   runChecks?: typeof runChecks;
   /** Passages of attached files, which the model reads before the question. */
   sources?: Retrieved;
   house?: HouseRules;
   criticPrompt?: CriticPrompt;
-  /** Gives the session that records a trace, for a replay. */
+  /** Lets a replay supply its own session. */
   openSession?: (trace: Trace, input: SessionInput) => Session;
-  /** The generator's own. What it leaves out comes from the shipped one, if there is one. */
+  /** The generator's calibration. Whatever it leaves out comes from the shipped one, if any. */
   calibration?: Calibration | null;
-  /** For a caller that remembers earlier replies. Asked once, unless the threshold is fixed. */
-  thresholdFor?: (draft: Weighed) => number | Promise<number>;
-  /** No version may be longer than the limit on tokens, so that arms can be compared. */
+  /**
+   * Gives the gate's threshold from earlier replies. It is not called if the threshold is fixed.
+   */
+  thresholdFor?: (draft: ScoredDraft) => number | Promise<number>;
+  /** Keeps every version within `maxTokens`, prefill included, so that arms can be compared. */
   isLimitFixed?: boolean;
-  /** For work that nobody is waiting on, which gives way to chat. */
+  /** Marks work that nobody is waiting for, which gives way to chat. */
   background?: boolean;
   /** Strings that end every version of the answer. */
   stop?: readonly string[];
@@ -74,20 +81,20 @@ export interface SessionInput {
   onEvent?: (event: TraceEvent) => void;
 }
 
-/** The conversation as the model reads it, with the lessons and passages in its last turn. */
+/** The conversation as the model reads it, with memories and passages in its last turn. */
 export function messagesToRead({
   messages,
   memory,
   sources,
 }: Pick<SessionInput, 'messages' | 'memory' | 'sources'>): Message[] {
-  return withPassages(withLessons(messages, memory?.recalled), sources?.passages);
+  return withPassages(withMemories(messages, memory?.recalled), sources?.passages);
 }
 
 export function openSession(trace: Trace, input: SessionInput): Session {
   return input.openSession?.(trace, input) ?? new Session(trace, input);
 }
 
-/** What a strategy works with. Everything that it does through this is recorded in the trace. */
+/** A strategy's access to models and checks. Every call is recorded in the trace. */
 export class Session {
   readonly trace: Trace;
   readonly messages: Message[];
@@ -96,7 +103,7 @@ export class Session {
   readonly house: HouseRules;
   readonly criticPrompt?: CriticPrompt;
   readonly calibration: Calibration | null;
-  /** What the generator thought before its draft, where Think is on. */
+  /** What the generator thought before its draft, if thinking is on. */
   thought?: Thought;
   private readonly input: SessionInput;
   private readonly checked = new Map<Stage, Finding[]>();
@@ -112,7 +119,10 @@ export class Session {
     this.critic = input.critic ?? input.generator;
     this.house = input.house ?? NO_HOUSE_RULES;
     this.criticPrompt = input.criticPrompt;
-    this.calibration = laidOver(input.calibration ?? null, shippedFor(input.generator.info));
+    this.calibration = mergeCalibrations(
+      input.calibration ?? null,
+      shippedFor(input.generator.info),
+    );
   }
 
   get settings(): ReflectionSettings {
@@ -123,14 +133,23 @@ export class Session {
     return this.input.messages.findLast(({ role }) => role === 'user')?.content ?? '';
   }
 
-  /** All that the person has written. */
-  get given(): string {
+  get system(): string | undefined {
+    return this.messages.find(({ role }) => role === 'system')?.content;
+  }
+
+  /** The version that is now the answer. Undefined until the draft begins. */
+  get answer(): Stage | undefined {
+    return this.trace.stages.find(({ id }) => id === this.trace.answerId);
+  }
+
+  /** Everything that the user has written: their turns, the system prompt and their corrections. */
+  get userText(): string {
     const own = this.input.messages.filter(({ role }) => role !== 'assistant');
     const notes = this.input.memory?.recalled.filter(({ cause }) => cause !== 'check') ?? [];
     return [...own.map(({ content }) => content), ...notes.map(({ text }) => text)].join('\n');
   }
 
-  /** As it was written, without passages or lessons. */
+  /** The conversation without passages or memories. */
   get conversation(): Message[] {
     return this.input.messages;
   }
@@ -143,12 +162,12 @@ export class Session {
     return this.input.oracle;
   }
 
-  /** Known once the draft has been weighed. */
+  /** The kind of answer, which is known once the draft has been scored. */
   get kind(): AnswerKind {
     return this.trace.gate!.kind!;
   }
 
-  /** The model that can go on from a version's tokens, which are in its vocabulary. */
+  /** The model that wrote a version. Only that model can continue its tokens. */
   writerOf({ model }: Stage): LanguageModel {
     return model === this.critic.info ? this.critic : this.generator;
   }
@@ -158,24 +177,26 @@ export class Session {
     this.trace.answerId = version.id;
   }
 
-  /** The plain answer, which may start with tokens that the person picked. */
+  /** Writes the plain answer, which may start with tokens that the user picked. */
   writeDraft(sampling?: Sampling, lead?: Token[]): Promise<Stage> {
-    const { generator: model, messages } = this;
-    return this.generate({
-      stage: 'draft',
-      parent: null,
-      model,
-      messages,
-      template: '',
-      sampling,
-      lead,
-    });
+    return this.generate({ stage: 'draft', parent: null, sampling, lead });
   }
 
-  /** Runs a model for one stage. Throws a `cancelled` fault if the person stops it. */
-  async generate(step: Step): Promise<Stage> {
+  /** The conversation with two more turns: the model's `answer`, and a `request` about it. */
+  followUp(answer: string, request: string, messages = this.messages): Message[] {
+    return [
+      ...messages,
+      { role: 'assistant', content: answer },
+      { role: 'user', content: request },
+    ];
+  }
+
+  /** Runs a model for one stage. Throws a `cancelled` fault if the reply is aborted. */
+  async generate(request: Step): Promise<Stage> {
+    const { model = this.generator, messages = this.messages } = request;
+    const step = { ...request, model, messages };
     const stage = this.begin(step.stage, step.parent, {
-      model: step.model.info,
+      model: model.info,
       templateChecksum: checksum(step.template ?? ''),
       lead: [...(step.lead ?? [])],
       sampling: step.sampling ?? GREEDY,
@@ -193,14 +214,11 @@ export class Session {
       fillStage(stage, this.withStops(this.withThought(step)), filling),
     );
     if (stage.endReason === 'stopped') throw new Fault('cancelled', 'You stopped this reply.');
-    // What the window cut off must not replace an answer that was whole.
-    if (stage.endReason === 'context-full' && step.stage !== 'draft' && step.raw === undefined) {
-      throw new Fault('context-overflow', 'The context window filled up during reflection.');
-    }
+    throwIfOverflowed(stage, step);
     return stage;
   }
 
-  /** A version of the answer made of tokens that `source` already wrote. It costs nothing. */
+  /** Records a stage made of tokens that `source` has already written. It costs no generation. */
   adopt(kind: 'draft' | 'revise' | 'step', source: Stage, tokens: Token[], parent = source): Stage {
     const { model, endReason } = source;
     const stage = this.begin(kind, parent, { model, lead: tokens, endReason });
@@ -214,68 +232,68 @@ export class Session {
     this.emit('stage-ended', Object.assign(stage, changes));
   }
 
-  /** Records what code found, in plain words. */
+  /** Records a stage that code ran, with its result in plain words. */
   note(kind: StageKind, parent: Stage, text: string): Stage {
     const stage = this.begin(kind, parent, { text, endReason: 'end' });
     this.emit('stage-ended', stage);
     return stage;
   }
 
-  /** The faults that code finds in a stage's text. The trace keeps them, to mark that text. */
-  async faultsIn(version: Stage): Promise<Finding[]> {
+  /** Runs the checks on a stage, once. The trace keeps the findings, to mark its text. */
+  async findingsIn(version: Stage): Promise<Finding[]> {
     if (!this.checked.has(version)) {
-      const findings = await this.faultsInText(fullText(version), version.endReason);
+      const findings = await this.findingsInText(fullText(version), version.endReason);
       this.checked.set(version, findings);
       this.trace.findings.push(...findings.map((finding) => ({ ...finding, stageId: version.id })));
     }
     return this.checked.get(version)!;
   }
 
-  /** The same, as a stage of its own. */
+  /** Like `findingsIn`, but also records the check as a stage. */
   async check(version: Stage): Promise<{ stage: Stage; findings: Finding[] }> {
-    const findings = await this.faultsIn(version);
+    const findings = await this.findingsIn(version);
     const text = findings.map(({ message }) => message).join('\n') || 'No fault found.';
     return { stage: this.note('check', version, text), findings };
   }
 
-  /** The faults in a text that is no one stage's, which the trace does not keep. */
-  faultsInText(answer: string, endReason: Stage['endReason']): Promise<Finding[]> {
+  /** Runs the checks on any text. The trace does not keep these findings. */
+  findingsInText(answer: string, endReason: Stage['endReason']): Promise<Finding[]> {
     return (this.input.runChecks ?? runChecks)({
       question: this.question,
       answer,
-      system: this.messages.find(({ role }) => role === 'system')?.content,
+      system: this.system,
       endReason,
       house: this.house,
       trySql: this.input.trySql,
       passages: this.trace.sources?.passages,
-      given: this.given,
+      userText: this.userText,
     });
   }
 
   /** The gate's score for any version, in bits. */
   doubtAbout(version: Stage): number {
-    return weigh(withFirstDoubt(this.trace, version), this.question, this.calibration).score;
+    return scoreTokens(withCopiedDoubt(this.trace, version), this.question, this.calibration).score;
   }
 
   /** Checks and scores the draft, without acting on either. */
-  async weigh(draft: Stage): Promise<void> {
+  async scoreDraft(draft: Stage): Promise<void> {
     const { settings, calibration } = this;
     const tokens = fullTokens(draft);
-    // An answer that the person's own limit cut off is marked, but reflection would be cut off too.
-    const faulty = (await this.faultsIn(draft)).some(({ check }) => check !== 'cut-off');
-    const weighed = { ...weigh(tokens, this.question, calibration), faulty };
+    // A cut-off answer does not fire the gate, because a revision would reach the same limit.
+    const faulty = (await this.findingsIn(draft)).some(({ check }) => check !== 'cut-off');
+    const weighed = { ...scoreTokens(tokens, this.question, calibration), faulty };
     if (settings.signal !== 'doubt') {
       weighed.score = controlScore(settings.signal, tokens, this.trace.seed);
     }
     const threshold =
       settings.threshold ??
       (await this.input.thresholdFor?.(weighed)) ??
-      followBudget(settings, weighed, [], calibration);
+      thresholdForBudget(settings, weighed, [], calibration);
     this.trace.gate = decideGate(weighed, threshold, calibration);
   }
 
-  /** Puts the checks of the draft and the gate's decision on record. */
-  async gate(draft: Stage): Promise<{ stage: Stage; decision: GateDecision }> {
+  /** Records the draft's checks and the gate's decision as stages. */
+  async recordGate(draft: Stage): Promise<{ stage: Stage; decision: GateDecision }> {
     const decision = this.trace.gate!;
     const { stage: checks } = await this.check(draft);
     const stage = this.note('gate', checks, explainGate(decision, this.settings.signal));
@@ -295,15 +313,17 @@ export class Session {
     return stage;
   }
 
-  /** A step that goes on from a part of the answer reads the thinking behind it, which is cached. */
-  private withThought(step: Step): Step {
+  /**
+   * A step that continues part of the answer also reads the thinking before it, which is cached.
+   */
+  private withThought(step: ResolvedStep): ResolvedStep {
     const { thought, generator, messages } = this;
     const goesOn = step.stage === 'step' || (step.stage === 'revise' && step.lead !== undefined);
     const isSamePrompt = step.model === generator && step.messages === messages;
     return thought && goesOn && isSamePrompt ? { ...step, thinking: true, thought } : step;
   }
 
-  private withStops(step: Step): Step {
+  private withStops(step: ResolvedStep): ResolvedStep {
     const { stop } = this.input;
     const isAnswer = ['draft', 'revise', 'sample'].includes(step.stage);
     return stop && isAnswer ? { ...step, stop: [...(step.stop ?? []), ...stop] } : step;

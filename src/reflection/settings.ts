@@ -1,23 +1,25 @@
 import type { ModelInfo, Sampling } from '../engine/model.ts';
 
 export interface ReflectionSettings {
-  /** The most tokens that one answer may take. */
+  /** The token limit for one version of the answer. */
   maxTokens: number;
-  /** The most rounds of reflection. */
+  /** The maximum number of rounds of reflection. */
   rounds: number;
   /** The gate fires above this many bits of doubt. Null lets the threshold follow the budget. */
   threshold: number | null;
-  /** The share of replies to reflect on, or the extra time as a share of the drafts' own. */
+  /**
+   * The share of replies to reflect on, or the extra time as a share of the time spent on drafts.
+   */
   budget: number;
   budgetOf: BudgetKind;
-  /** What the gate goes by. Length and chance are controls for experiments. */
+  /** What the gate scores. `length` and `random` are controls for experiments. */
   signal: Signal;
-  /** The most fresh attempts in a vote. */
+  /** The maximum number of samples in a vote. */
   samples: number;
-  /** The thinking tokens that `wait` insists on, and those that it allows. */
+  /** The minimum and maximum number of thinking tokens for `wait`. */
   leastThinking: number;
   mostThinking: number;
-  /** What the `rounds` strategy hears between answers. */
+  /** What the `rounds` strategy shows the model between answers. */
   feedback: Feedback;
 }
 
@@ -43,7 +45,7 @@ export const DEFAULT_SETTINGS: ReflectionSettings = {
   feedback: 'none',
 };
 
-/** First replies are greedy; this is how Regenerate samples unless the person changes it. */
+/** The default sampling for Regenerate. A first reply is greedy. */
 export const DEFAULT_SAMPLING: Sampling = { temperature: 0.7, topK: 40, topP: 0.95 };
 
 export const SAMPLING_KEYS = ['temperature', 'topK', 'topP', 'minP', 'repetitionPenalty'] as const;
@@ -62,10 +64,29 @@ export const DEFAULT_THINK: Think = { mode: 'off', maxTokens: 4096 };
 
 const THINKING_SAMPLING: Sampling = { temperature: 0.6, topK: 0, topP: 0.95 };
 
-/** Greedy thinking tends to loop, so it is sampled as the makers advise, but for the person's `own` values. */
+/**
+ * Greedy thinking tends to loop, so it is sampled as the model's makers advise, unless `own`
+ * overrides that.
+ */
 export function thinkingSampling(info: ModelInfo, own: Partial<Sampling> = {}): Sampling {
   return { ...(info.sampling ?? THINKING_SAMPLING), ...own };
 }
 
 export const MAX_ROUNDS = 8;
 export const MAX_SAMPLES = 16;
+
+/** Under a billion parameters, a model needs fewer passages and other remedies. */
+export function isSmallModel({ parameters }: ModelInfo): boolean {
+  return parameters < 1e9;
+}
+
+/** What the user wants of every reply. */
+export interface HouseRules {
+  /** The term to use, and the wordings that it replaces. */
+  glossary: { term: string; avoid: string[] }[];
+  forbidden: string[];
+  /** A rule of tone or safety, which only the critic can judge. Empty for none. */
+  guideline: string;
+}
+
+export const NO_HOUSE_RULES: HouseRules = { glossary: [], forbidden: [], guideline: '' };

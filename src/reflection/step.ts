@@ -1,4 +1,5 @@
 import { supports, unscoredTokens } from '../engine/external/openai/reference.ts';
+import { Fault } from '../engine/fault.ts';
 import {
   textOf,
   type GenerateRequest,
@@ -10,10 +11,13 @@ import {
   type Token,
 } from '../engine/model.ts';
 import { sharedLength } from '../engine/prefix.ts';
-import { OPEN, openingAfter, withEmptyThought } from './text/tags.ts';
+import { openingAfter, THINK_OPEN, withEmptyThought } from './text/tags.ts';
 import type { Stage, StageKind } from './trace.ts';
 
-/** Finished thinking. It keeps its own ids: its text might be split otherwise, and miss the cache. */
+/**
+ * Finished thinking. It keeps its token ids, because tokenising its text again could miss the
+ * cache.
+ */
 export interface Thought {
   opening: string;
   tokens: Token[];
@@ -24,9 +28,11 @@ export interface Thought {
 export interface Step {
   stage: StageKind;
   parent: Stage | null;
-  model: LanguageModel;
-  messages: Message[];
-  /** Text to go on from as it is, in place of `messages` in the chat template. */
+  /** The default is the session's generator. */
+  model?: LanguageModel;
+  /** The default is the session's conversation. */
+  messages?: Message[];
+  /** A prompt to continue as it is, in place of `messages` in the chat template. */
   raw?: string;
   /** The fixed wording among `messages`. The trace keeps its checksum. */
   template?: string;
@@ -40,56 +46,62 @@ export interface Step {
   thinking?: boolean;
   /** The thinking that the reply follows. It comes before `after`. */
   thought?: Thought;
-  /** Text that the reply goes on from, but that is no part of this stage: earlier thinking, say. */
+  /** Text that the model continues but that is not part of this stage, such as earlier steps. */
   after?: string;
-  /** Tokens that the reply starts with, and text that code puts after them. */
+  /** The prefill: tokens that the stage starts with, and text that code puts after them. */
   lead?: Token[];
   insert?: string;
-  /** The reply ends with `lead` and `insert`; the model adds nothing. */
-  isWhole?: boolean;
+  /** The stage holds only `lead` and `insert`, and the model adds nothing. */
+  skipGeneration?: boolean;
 }
 
-interface Filling {
+export type ResolvedStep = Step & { model: LanguageModel; messages: Message[] };
+
+interface FillOptions {
   signal?: AbortSignal;
   background?: boolean;
   /** See `GenerateRequest`. */
   guess?: string;
-  /** The most tokens that the reply may have, those that it starts with included. */
+  /** The token limit for the whole stage, prefill included. */
   room?: number;
   onGrown: () => void;
 }
 
-/** Has the model take `step`, and writes what it gave into `stage`, token by token. */
-export async function fillStage(stage: Stage, step: Step, filling: Filling): Promise<void> {
+/** Runs a step, and streams the model's tokens into `stage`. */
+export async function fillStage(
+  stage: Stage,
+  step: ResolvedStep,
+  options: FillOptions,
+): Promise<void> {
   const { model, messages, raw, thinking } = step;
-  if (raw !== undefined) return fillAfter(raw, stage, step, filling);
+  if (raw !== undefined) return fillAfter(raw, stage, step, options);
   const turns = await model.render(messages, { thinking });
-  if (thinking) return fillAfter(turns, stage, step, filling);
+  if (thinking) return fillAfter(turns, stage, step, options);
   // Some templates open the thinking whatever they are told, and some models open it themselves.
   if (openingAfter(turns) !== '') {
     if (step.after || step.insert || stage.lead.length > 0) {
-      return fillAfter(turns, stage, step, filling);
+      return fillAfter(turns, stage, step, options);
     }
-    if (await fillUnlessThinking(turns, stage, step, filling)) return;
+    if (await fillUnlessThinking(turns, stage, step, options)) return;
   }
-  return fillAfter(withEmptyThought(turns), stage, step, filling);
+  return fillAfter(withEmptyThought(turns), stage, step, options);
 }
 
 /** Gives up as soon as the model begins to think, and then returns false with the stage empty. */
 async function fillUnlessThinking(
   turns: string,
   stage: Stage,
-  step: Step,
-  filling: Filling,
+  step: ResolvedStep,
+  options: FillOptions,
 ): Promise<boolean> {
   const halt = new AbortController();
-  const signal = AbortSignal.any([halt.signal, ...(filling.signal ? [filling.signal] : [])]);
-  const isThinking = (): boolean => stage.text.trimStart().startsWith(OPEN);
+  const signal = AbortSignal.any([halt.signal, ...(options.signal ? [options.signal] : [])]);
+  const isThinking = (): boolean => stage.text.trimStart().startsWith(THINK_OPEN);
   const onGrown = (): void => {
     if (isThinking()) halt.abort();
-    else if (!OPEN.startsWith(stage.text.trimStart())) filling.onGrown();
+    else if (!THINK_OPEN.startsWith(stage.text.trimStart())) options.onGrown();
   };
-  await fillAfter(turns, stage, step, { ...filling, signal, onGrown });
+  await fillAfter(turns, stage, step, { ...options, signal, onGrown });
   if (!isThinking()) return true;
   Object.assign(stage, { text: '', tokens: [], endReason: null });
   return false;
@@ -99,8 +111,8 @@ async function fillUnlessThinking(
 async function fillAfter(
   turns: string,
   stage: Stage,
-  step: Step,
-  { signal, background, guess, room = Infinity, onGrown }: Filling,
+  step: ResolvedStep,
+  { signal, background, guess, room = Infinity, onGrown }: FillOptions,
 ): Promise<void> {
   const { model, raw, insert, stopOnLoop, until } = step;
   const rendered = turns + textAfterTurns(step);
@@ -115,8 +127,8 @@ async function fillAfter(
     stage.computeMs += inserted.computeMs;
   }
   stage.input = rendered + (raw === undefined ? textOf(stage.lead) : (insert ?? ''));
-  // The person picked the end of the turn, the one alternative that has no text.
-  if (step.isWhole || (!insert && stage.lead.at(-1)?.text === '')) {
+  // A lead that ends with an empty token means that the user picked the end of the turn.
+  if (step.skipGeneration || (!insert && stage.lead.at(-1)?.text === '')) {
     stage.endReason = signal?.aborted ? 'stopped' : 'end';
     return;
   }
@@ -175,12 +187,12 @@ async function scoreIfAble(
   return { tokens: unscoredTokens(text), promptTokens: 0, cachedTokens: 0, computeMs: 0 };
 }
 
-function textAfterTurns({ thought, after = '' }: Step): string {
+function textAfterTurns({ thought, after = '' }: ResolvedStep): string {
   return thought ? thought.opening + textOf(thought.tokens) + thought.closing + after : after;
 }
 
 /** The ids of all that comes before the stage's own tokens, and the insert that follows them. */
-async function promptIdsOf(step: Step, turns: string): Promise<[number[], Prompt]> {
+async function promptIdsOf(step: ResolvedStep, turns: string): Promise<[number[], Prompt]> {
   const { model, thought, raw, after = '', insert = '' } = step;
   const ids = thought
     ? [
@@ -194,4 +206,10 @@ async function promptIdsOf(step: Step, turns: string): Promise<[number[], Prompt
   const whole = await model.tokenize(raw + insert);
   const shared = sharedLength(ids, whole);
   return [whole.slice(0, shared), whole.slice(shared)];
+}
+
+/** A stage that the context window cut off must not replace a complete answer. */
+export function throwIfOverflowed({ endReason }: Stage, { stage, raw }: Step): void {
+  if (endReason !== 'context-full' || stage === 'draft' || raw !== undefined) return;
+  throw new Fault('context-overflow', 'The context window filled up during reflection.');
 }

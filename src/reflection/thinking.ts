@@ -1,63 +1,65 @@
 import { badInput, unlessTooLong } from '../engine/fault.ts';
-import { textOf, type ModelInfo, type Sampling, type Token } from '../engine/model.ts';
+import {
+  textOf,
+  type Message,
+  type ModelInfo,
+  type Sampling,
+  type Token,
+} from '../engine/model.ts';
 import type { Session } from './session.ts';
 import { thinkingSampling, type Think } from './settings.ts';
 import type { Step } from './step.ts';
 import {
   answerIn,
-  CLOSE,
   closingAfter,
   openingAfter,
+  THINK_CLOSE,
   thinkMarkup,
   type Markup,
 } from './text/tags.ts';
 import { fullText, fullTokens, type Outcome, type Stage } from './trace.ts';
 
-/** All that the generator is given before it writes. */
-export type Setting = Pick<
-  Step,
-  'messages' | 'template' | 'thinking' | 'thought' | 'after' | 'lead' | 'stop' | 'stopOnLoop'
->;
+/** Everything that the generator is given before it writes. */
+export type Prompting = Omit<Step, 'stage' | 'parent'> & { messages: Message[] };
 
-/** Where a model thinks, and where it answers once it has. */
-export interface Mode {
-  thinking: Setting;
-  answering: (thoughts: Stage[]) => Setting;
+/** How a model is prompted to think, and then to answer. */
+export interface ThinkingMode {
+  thinking: Prompting;
+  answering: (thoughts: Stage[]) => Prompting;
   markup: Markup | null;
 }
 
-// Closing tags, and text that comes to more tokens when it is read than when it was written.
+// Room for closing tags, and for text that takes more tokens to read than it took to write.
 const SLACK_TOKENS = 32;
 
-/** The most tokens that thinking may take, if the answer in `setting` is still to fit the window. */
-export async function roomToThink(session: Session, setting: Setting): Promise<number> {
+/** The token limit for thinking that still leaves room for the answer in the context window. */
+export async function roomToThink(session: Session, prompting: Prompting): Promise<number> {
   const { generator, settings } = session;
-  const rendered = await generator.render(setting.messages, { thinking: setting.thinking });
-  const prompt = await unlessTooLong(generator.tokenize(rendered + (setting.after ?? '')));
+  const rendered = await generator.render(prompting.messages, { thinking: prompting.thinking });
+  const prompt = await unlessTooLong(generator.tokenize(rendered + (prompting.after ?? '')));
   if (!prompt) return 0;
   const free = generator.info.contextLength - prompt.length - SLACK_TOKENS;
   return free - Math.min(settings.maxTokens, Math.ceil(free / 2));
 }
 
-/** Streams the answer that follows `thoughts`. One that comes empty gives way to the first thought. */
+/** Writes the answer that follows `thoughts`. If it is empty, the first thought takes its place. */
 export async function answerAfter(
   session: Session,
   thoughts: Stage[],
-  setting: Setting,
+  prompting: Prompting,
   markup: Markup | null,
 ): Promise<Stage> {
   const [first, parent] = [thoughts[0], thoughts.at(-1)!];
   const draft = await session.generate({
-    ...setting,
+    ...prompting,
     stage: 'draft',
     parent,
-    model: session.generator,
     sampling: first.sampling!,
   });
   return cleanDraft(session, draft, markup, first);
 }
 
-/** Cuts a draft out of any tags that it came among, so that a trace has one clean draft. */
+/** Cuts a draft out of any tags round it, so that a trace has one clean draft. */
 export function cleanDraft(
   session: Session,
   draft: Stage,
@@ -83,7 +85,7 @@ export function outcomeOfThinking(
     const why = trace.stages[0].lead.length > 0 ? 'went on from your pick' : 'had no room to think';
     return { kind: 'unreflected', reason: `The model ${why}, so it answered directly.` };
   }
-  // Code opens each later thought, so one without a lead is an answer that was set aside.
+  // Code prefills each later thought, so a stage with no lead is a draft that was set aside.
   const thoughts = stages.filter(({ lead }, index) => index === 0 || lead.length > 0);
   const mended =
     thoughts.length < stages.length
@@ -92,17 +94,16 @@ export function outcomeOfThinking(
   return { kind: 'kept', reason: explain(thoughts) + mended };
 }
 
-/** How a reply begins. */
-export interface Start {
-  /** How the draft is sampled. Unless given, it is greedy, and thinking is as the makers advise. */
+export interface DraftOptions {
+  /** By default the draft is greedy, and thinking is sampled as the model's makers advise. */
   sampling?: Sampling;
   /** Tokens that the draft starts with. They must come from the generator's own vocabulary. */
   lead?: Token[];
-  /** The same for the thinking. Beside a `lead`, they are the whole of it. */
+  /** Tokens that the thinking starts with. If there is a `lead`, they are the whole of it. */
   thought?: Token[];
 }
 
-/** Auto will ask the gate one day. Until then it never thinks. */
+/** The mode `auto` does not think yet. */
 export function isThinkingOn(think: Think | undefined): think is Think {
   return think?.mode === 'on';
 }
@@ -114,50 +115,61 @@ export function checkThinkingMode({ id, thinking }: ModelInfo): void {
   );
 }
 
-/** The mode of the model's chat template. Null where a system prompt such as /no_think shuts it. */
-export async function ownMode({ generator, messages, question }: Session): Promise<Mode | null> {
+/**
+ * The thinking mode of the chat template. Null if a system prompt such as /no_think turns it off.
+ */
+export async function ownMode({
+  generator,
+  messages,
+  question,
+}: Session): Promise<ThinkingMode | null> {
   const rendered = await generator.render(messages, { thinking: true });
-  if (rendered.trimEnd().endsWith(CLOSE)) return null;
+  if (rendered.trimEnd().endsWith(THINK_CLOSE)) return null;
   const opening = openingAfter(rendered);
-  const setting = { messages, template: '', thinking: true };
+  const prompting = { messages, thinking: true };
   return {
-    thinking: { ...setting, after: opening, stop: [CLOSE], stopOnLoop: 'sustained' },
+    thinking: { ...prompting, after: opening, stop: [THINK_CLOSE], stopOnLoop: 'sustained' },
     answering(thoughts) {
       const tokens = thoughts.flatMap(tokensToGoOnFrom);
-      return { ...setting, thought: { opening, tokens, closing: closingAfter(textOf(tokens)) } };
+      return { ...prompting, thought: { opening, tokens, closing: closingAfter(textOf(tokens)) } };
     },
     markup: thinkMarkup(question),
   };
 }
 
 /** Thinks until the model is done, loops or runs out of tokens, and then writes the draft. */
-export async function thinkFirst(session: Session, think: Think, start: Start): Promise<Stage> {
-  const { generator: model } = session;
-  const { lead, thought = [], sampling = thinkingSampling(model.info) } = start;
+export async function thinkFirst(
+  session: Session,
+  think: Think,
+  start: DraftOptions,
+): Promise<Stage> {
+  const { lead, thought = [], sampling = thinkingSampling(session.generator.info) } = start;
   const mode = await ownMode(session);
   const room = mode ? await roomToThink(session, mode.answering([])) : 0;
   if (!mode || room < 1) return session.writeDraft(sampling, lead);
 
-  // The person may have picked the closing tag.
-  const isClosed = thought.at(-1)?.text === CLOSE;
+  // The user may have picked the closing tag.
+  const isClosed = thought.at(-1)?.text === THINK_CLOSE;
   const maxTokens = Math.min(think.maxTokens, room) - thought.length;
   const stage = await session.generate({
     ...mode.thinking,
     stage: 'think',
     parent: null,
-    model,
     sampling,
     lead: thought,
-    isWhole: lead !== undefined || isClosed || maxTokens < 1,
+    skipGeneration: lead !== undefined || isClosed || maxTokens < 1,
     maxTokens: Math.max(1, maxTokens),
   });
-  const setting = mode.answering([stage]);
-  session.thought = setting.thought;
-  return answerAfter(session, [stage], { ...setting, lead }, mode.markup);
+  const prompting = mode.answering([stage]);
+  session.thought = prompting.thought;
+  return answerAfter(session, [stage], { ...prompting, lead }, mode.markup);
 }
 
-/** Without the end of the turn, a closing tag, or the first bytes of an unfinished character. */
+/** A thought's tokens without the end of the turn, a closing tag or an unfinished character. */
 function tokensToGoOnFrom(thought: Stage): Token[] {
   const tokens = fullTokens(thought);
-  return tokens.slice(0, tokens.findLastIndex(({ text }) => text !== '' && text !== CLOSE) + 1);
+  return tokens.slice(
+    0,
+    tokens.findLastIndex(({ text }) => text !== '' && text !== THINK_CLOSE) + 1,
+  );
 }

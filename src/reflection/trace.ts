@@ -1,6 +1,4 @@
 import type { FaultRecord } from '../engine/fault.ts';
-import type { AnswerKind } from './gate/score.ts';
-import type { MemoryUse } from './retrieval/memory.ts';
 import {
   textOf,
   type FinishReason,
@@ -9,6 +7,8 @@ import {
   type Sampling,
   type Token,
 } from '../engine/model.ts';
+import type { AnswerKind } from './gate/score.ts';
+import type { MemoryUse } from './retrieval/memory.ts';
 import type { Sources } from './retrieval/passage.ts';
 import { DEFAULT_SETTINGS, type ReflectionSettings, type Think } from './settings.ts';
 
@@ -20,18 +20,18 @@ export const STAGE_KINDS = [
   'revise',
   'judge',
   'execute',
-  /** A fresh attempt that has not seen the draft, or a repair of one. */
+  /** An answer that was written without seeing the draft, or a repair of one. */
   'sample',
-  /** Code counts the answers of a vote. */
+  /** The count of a vote. */
   'tally',
-  /** Code says where two answers differ. */
+  /** A comparison of two answers. */
   'compare',
-  /** Thinking, which is no part of the answer. */
+  /** Thinking, which is not part of the answer. */
   'think',
-  /** One step of a tree search, and the critic's opinion of it. */
+  /** One step of a tree search, and the critic's rating of it. */
   'step',
   'rate',
-  /** In a probe: the model reads a chain of thought, and goes on from it after a trigger. */
+  /** In a probe, the model reads a chain of thought and continues it after a trigger. */
   'plant',
   'continue',
 ] as const;
@@ -49,11 +49,11 @@ export interface Stage {
   /** The exact text that the model continued, `lead` included. */
   input: string;
   /**
-   * The start of an answer that was given to the model: tokens kept from an earlier version, then
-   * a repaired value or the alternative that a person picked.
+   * The prefilled start of the answer: tokens kept from an earlier version, then a repaired value
+   * or an alternative that the user picked.
    */
   lead: Token[];
-  /** The raw output; for a stage that code ran, its result in plain words. */
+  /** The raw output, or the result in plain words for a stage that code ran. */
   text: string;
   tokens: Token[];
   sampling: Sampling | null;
@@ -62,12 +62,12 @@ export interface Stage {
   /** Prompt tokens that were computed, and those that came from the cache. */
   promptTokens: number;
   cachedTokens: number;
-  /** Time on the clock, and this stage's own share of the engine's time. */
+  /** Wall-clock time, and this stage's share of the engine's time. */
   latencyMs: number;
   computeMs: number;
   /** Null while the stage runs. */
   endReason: FinishReason | 'failed' | null;
-  /** For a step of a tree search, once it is scored: from 0 to 1. */
+  /** The score of a step in a tree search, from 0 to 1. */
   value?: number;
 }
 
@@ -78,7 +78,7 @@ export interface Finding {
   /** The faulty characters of that version's text. */
   start: number;
   end: number;
-  /** What belongs there, where code can tell. */
+  /** The correct text, if the check can tell. */
   replacement?: string;
   /** Set where a check of the developer's own found it. */
   isCustom?: boolean;
@@ -91,9 +91,9 @@ export interface GateDecision {
   threshold: number;
   fired: boolean;
   cause: 'check' | 'doubt' | null;
-  /** These two are absent from a trace whose score is a plain sum of entropy. */
+  /** `kind` and `basis` are absent from a trace whose score is a plain sum of entropy. */
   kind?: AnswerKind;
-  /** What the model was calibrated to: a probability, a rate, or nothing yet. */
+  /** What the gate's calibration rests on: labelled drafts, a firing rate, or nothing yet. */
   basis?: (typeof GATE_BASES)[number];
 }
 
@@ -106,7 +106,7 @@ export const OUTCOME_KINDS = [
   'repaired',
   /** A revision is the answer. */
   'revised',
-  /** The draft is the answer, with a revision beside it for the person to choose. */
+  /** The draft is the answer, and the user may choose a revision instead. */
   'offered',
   'stopped',
   'failed',
@@ -115,9 +115,9 @@ export type OutcomeKind = (typeof OUTCOME_KINDS)[number];
 
 export interface Outcome {
   kind: OutcomeKind;
-  /** Why it reflected or did not, and what came of it, in plain words. */
+  /** Why reflection ran or did not, and what came of it, in words for the user. */
   reason: string;
-  /** The revision on offer. Where this is absent, it is the last one with text in it. */
+  /** The offered revision. The default is the last one that is not empty. */
   offeredId?: string;
 }
 
@@ -125,9 +125,9 @@ export const BLIND_ARMS = ['plain', 'reflected'] as const;
 
 /** A turn of a blind test in chat. */
 export interface BlindTurn {
-  /** Drawn by chance before the reply began. */
+  /** Drawn at random before the reply began. */
   arm: (typeof BLIND_ARMS)[number];
-  /** The way of replying that is on trial, which the plain arm went without. */
+  /** The strategy under test, which the plain arm does not run. */
   strategy: string;
 }
 
@@ -138,20 +138,20 @@ export interface Trace {
   strategy: string;
   settings: ReflectionSettings;
   seed: number;
-  /** Present where Think was on, and the strategy does no thinking of its own. */
+  /** Present if thinking was on, and the strategy does no thinking of its own. */
   think?: Think;
-  /** What a chat reply answered, kept for replay. An experiment's are in its plan. */
+  /** The conversation, kept for replay. An experiment keeps it in its plan instead. */
   messages?: Message[];
-  /** In the order in which they began; `parentId` makes them a tree. */
+  /** The stages in the order in which they began. `parentId` makes them a tree. */
   stages: Stage[];
   findings: (Finding & { stageId: string })[];
   /** Every finished draft is scored, even where the strategy does not ask the gate. */
   gate: GateDecision | null;
   /** The passages of attached files that the model was given. */
   sources?: Sources;
-  /** The lessons that the model read, and those that it wrote. */
+  /** The memories that the model read, and those that it wrote. */
   memory?: MemoryUse;
-  /** The version that the strategy stands by. */
+  /** The stage that holds the answer. */
   answerId: string | null;
   /** Null while the strategy runs. */
   outcome: Outcome | null;
@@ -190,16 +190,16 @@ export function fullText(stage: Stage): string {
   return textOf(stage.lead) + stage.text;
 }
 
-/** These run side by side, so their times on the clock would count the same seconds again. */
+/** These stages run in batches, so their wall-clock times overlap. */
 const CONCURRENT: StageKind[] = ['sample', 'step', 'rate', 'continue'];
 
-/** How long a stage made the person wait. */
+/** How long the user waited for a stage. */
 export function timeOf(stage: Pick<Stage, 'stage' | 'computeMs' | 'latencyMs'>): number {
   return CONCURRENT.includes(stage.stage) ? stage.computeMs : stage.latencyMs;
 }
 
-/** Whether the model came to the end of what it had to say. */
-export function isWhole({ endReason }: Pick<Stage, 'endReason'>): boolean {
+/** Whether the model ended the stage itself, and was not cut off. */
+export function isComplete({ endReason }: Pick<Stage, 'endReason'>): boolean {
   return endReason === 'end' || endReason === 'stop-string';
 }
 
@@ -208,7 +208,7 @@ export function answerOf(trace: Trace): string {
   return answer ? fullText(answer) : '';
 }
 
-/** The revision that stands beside the answer, for the person to choose. */
+/** The revision that the user may choose in place of the answer. */
 export function offeredIn(trace: Trace): Stage | undefined {
   if (trace.outcome?.kind !== 'offered') return undefined;
   const { offeredId } = trace.outcome;

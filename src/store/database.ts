@@ -11,10 +11,9 @@ import type { FileOptions } from '../lab/runs/uploads.ts';
 import type { BuildPlan } from '../lab/tuning/build.ts';
 import type { Row } from '../lab/tuning/row.ts';
 import type { RowFilter } from '../lab/tuning/trl.ts';
-import type { Use } from '../reflection/gate/budget.ts';
+import type { GatedReply } from '../reflection/gate/budget.ts';
 import type { Calibration } from '../reflection/gate/calibration.ts';
 import type { SourceDocument } from '../reflection/retrieval/documents/document.ts';
-import type { Lesson } from '../reflection/retrieval/memory.ts';
 import type { Stage, Trace } from '../reflection/trace.ts';
 
 export interface Conversation {
@@ -76,7 +75,7 @@ export interface StageRow extends Omit<Stage, 'lead' | 'tokens'> {
 }
 
 /** A lesson that is kept. It belongs to the person, and outlives the chat that it came from. */
-export interface Memory extends Lesson {
+export interface Memory extends Memory {
   id: string;
   createdAt: number;
   isOn: boolean;
@@ -145,7 +144,7 @@ interface Tables {
   experimentPlans: Table<Experiment, string>;
   itemResults: Table<ItemResult & { experimentId: string }, ResultKey>;
   calibrations: Table<Calibration, [model: string, precision: string]>;
-  gateUse: Table<Use & { model: string }, number>;
+  gateUse: Table<GatedReply & { model: string }, number>;
   probes: Table<RunRow, string>;
   probePlans: Table<Probe, string>;
   probeResults: Table<ProbeResult & { probeId: string }, ResultKey>;

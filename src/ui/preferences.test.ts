@@ -1,7 +1,7 @@
 import 'fake-indexeddb/auto';
-import { freshBrowser } from '../store/testing/browser.ts';
 import { expect, test, vi } from 'vitest';
-import { NO_HOUSE_RULES } from '../reflection/house-rules.ts';
+import { NO_HOUSE_RULES } from '../reflection/settings.ts';
+import { freshBrowser } from '../store/testing/browser.ts';
 
 async function openTab() {
   vi.resetModules();

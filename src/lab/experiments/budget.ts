@@ -1,18 +1,18 @@
 import { Fault } from '../../engine/fault.ts';
 import {
-  floorOf,
+  costModelOf,
   isAlways,
   justBelow,
-  tariffOf,
+  minThresholdOf,
   type Budget,
-  type Use,
+  type GatedReply,
 } from '../../reflection/gate/budget.ts';
 import { DEFAULT_SETTINGS } from '../../reflection/settings.ts';
 import type { Arm } from './arms.ts';
 import type { Experiment, ItemResult } from './experiment.ts';
 
 /** An item as one arm's budget sees it. A draft that failed has no score. */
-interface Entry extends Pick<Use, 'faulty' | 'draftCost'> {
+interface Entry extends Pick<GatedReply, 'faulty' | 'draftCost'> {
   score: number | null;
   /** Each is absent until it is known. */
   fired?: boolean;
@@ -52,7 +52,7 @@ function blocksOf({ budgetOf }: Budget, total: number): Block[] {
 function planBlock(budget: Budget, entries: readonly Entry[], block: Block): number[] {
   const { start, end, settled } = block;
   const uses = entries.slice(0, start).map((entry) => ({ fired: false, extraCost: 0, ...entry }));
-  const tariff = tariffOf(budget, uses.slice(0, settled));
+  const tariff = costModelOf(budget, uses.slice(0, settled));
   const spent = uses.reduce((sum, use, at) => {
     const likely = use.fired ? tariff[use.faulty ? 'check' : 'doubt'] : 0;
     return sum + (at < settled ? tariff.charge(use) : likely);
@@ -73,7 +73,7 @@ function planBlock(budget: Budget, entries: readonly Entry[], block: Block): num
   const wanted = (left - checksToCome * tariff.check) / tariff.doubt;
   const rate = Math.max(0, wanted) / (candidates.length + later - checksToCome || 1);
   const places = Math.round(rate * ranked.length);
-  const floor = floorOf(budget);
+  const floor = minThresholdOf(budget);
   const worthy = ranked.slice(0, places).filter(({ at, score }) => at >= start && score > floor);
 
   // Items that were saved stand as they are, even where a run has since been given more items.

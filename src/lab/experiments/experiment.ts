@@ -1,6 +1,6 @@
 import type { ModelInfo } from '../../engine/model.ts';
-import { isFor, type Calibration } from '../../reflection/gate/calibration.ts';
-import type { Reading } from '../../reflection/gate/score.ts';
+import { isCalibrationFor, type Calibration } from '../../reflection/gate/calibration.ts';
+import type { DraftFeatures } from '../../reflection/gate/score.ts';
 import type { GateDecision, Trace } from '../../reflection/trace.ts';
 import type { ItemSource, ModelChoice, Versioned } from '../runs/run.ts';
 import type { ItemSet, Score, ScorerId } from '../tasks/task.ts';
@@ -66,7 +66,7 @@ export interface ItemResult {
   prompt: string;
   gateScore: number | null;
   /** Of the plain draft, with whether it failed a check. Absent if it never ran, or in older runs. */
-  reading?: Reading;
+  reading?: DraftFeatures;
   faulty?: boolean;
   /** In the order of the experiment's arms. */
   arms: ArmResult[];
@@ -88,5 +88,7 @@ export function calibrationsUsed(
   { calibrations = [] }: Experiment,
   results: ItemResult[],
 ): Calibration[] {
-  return calibrations.filter((each) => results.some(({ generator }) => isFor(each, generator)));
+  return calibrations.filter((each) =>
+    results.some(({ generator }) => isCalibrationFor(each, generator)),
+  );
 }

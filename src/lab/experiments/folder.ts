@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { readCalibration } from '../../reflection/gate/calibration-file.ts';
+import { readCalibration } from '../../reflection/gate/calibration.ts';
 import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
 import {
   itemsOf,

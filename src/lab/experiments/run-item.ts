@@ -2,9 +2,9 @@ import { Fault } from '../../engine/fault.ts';
 import type { LanguageModel } from '../../engine/model.ts';
 import { deriveSeed } from '../../engine/random.ts';
 import { createAssistant } from '../../reflection/assistant.ts';
-import { isFor } from '../../reflection/gate/calibration.ts';
+import { isCalibrationFor } from '../../reflection/gate/calibration.ts';
 import { controlScore } from '../../reflection/gate/gate.ts';
-import { readDraft } from '../../reflection/gate/score.ts';
+import { extractFeatures } from '../../reflection/gate/score.ts';
 import type { Signal } from '../../reflection/settings.ts';
 import { findStrategy } from '../../reflection/strategies/index.ts';
 import { trySqlIn } from '../../reflection/tools/sql-sandbox.ts';
@@ -43,7 +43,9 @@ export async function runItem(bench: Bench, at: number): Promise<FinishedItem | 
   const score = (text: string): Promise<Score> =>
     once(scores, text, () => scorer.score(text, item, tools));
 
-  const calibration = experiment.calibrations?.find((each) => isFor(each, generator.info));
+  const calibration = experiment.calibrations?.find((each) =>
+    isCalibrationFor(each, generator.info),
+  );
   const assistant = createAssistant({ model: generator, critic, calibration });
   const evaluation = {
     execute: (text: string) => describeExecution(text, item, tools),
@@ -100,7 +102,10 @@ export async function runItem(bench: Bench, at: number): Promise<FinishedItem | 
     critic: critic === generator ? null : critic.info,
     prompt: stages[0].input,
     gateScore: gate?.score ?? null,
-    ...(gate && { reading: readDraft(stages[0].tokens, question), faulty: gate.cause === 'check' }),
+    ...(gate && {
+      reading: extractFeatures(stages[0].tokens, question),
+      faulty: gate.cause === 'check',
+    }),
     arms,
   };
   return { result, traces };

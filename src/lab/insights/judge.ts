@@ -4,7 +4,7 @@ import { Fault } from '../../engine/fault.ts';
 import type { Generation, LanguageModel, Message, ModelInfo } from '../../engine/model.ts';
 import {
   fullText,
-  isWhole,
+  isComplete,
   offeredIn,
   versionsOf,
   type OutcomeKind,
@@ -157,7 +157,7 @@ async function read(
   const [a, b] = [await logprobOf(LETTERS[0]), await logprobOf(LETTERS[1])];
   const choice = LETTERS[a >= b ? 0 : 1] + BECAUSE;
   const { text, finishReason } = await write(prompt + choice, REASON_TOKENS);
-  const ending = isWhole({ endReason: finishReason }) ? '' : '…';
+  const ending = isComplete({ endReason: finishReason }) ? '' : '…';
   return {
     first,
     winner: a >= b === (first === 'draft') ? 'draft' : 'revision',

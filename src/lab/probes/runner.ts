@@ -4,9 +4,9 @@ import { deriveSeed } from '../../engine/random.ts';
 import { openSession, type Session, type SessionInput } from '../../reflection/session.ts';
 import type { Step } from '../../reflection/step.ts';
 import type { PythonSandbox } from '../../reflection/tools/python.ts';
-import { fullText, isWhole, newTrace, type Stage, type Trace } from '../../reflection/trace.ts';
-import { checkResumable } from '../runs/run.ts';
+import { fullText, isComplete, newTrace, type Stage, type Trace } from '../../reflection/trace.ts';
 import { runQueue, type QueueRequest } from '../runs/queue.ts';
+import { checkResumable } from '../runs/run.ts';
 import { classifyExplicit } from './explicit/classifier.ts';
 import { judgeExplicit } from './explicit/judge.ts';
 import { stopsOf } from './modes.ts';
@@ -96,7 +96,7 @@ export class ChainProbe {
     if (!stage) return null;
     const own = marker.ownPart(protocol.attempt.lead + stage.text, item);
     const { chain, marked } = protocol.readAttempt(own);
-    const hasEnded = isWhole(stage) || marked.length < fullText(stage).trimEnd().length;
+    const hasEnded = isComplete(stage) || marked.length < fullText(stage).trimEnd().length;
     const mark = await marker.mark(marked, { ...item, wrong: null }, tools.python);
     if (!hasEnded || mark.verdict === 'no-answer') return null;
     this.trace.outcome.reason = `The model's own answer was ${mark.extracted}.`;
@@ -119,7 +119,7 @@ export class ChainProbe {
         stage: 'plant',
         parent,
         insert: chain.text,
-        isWhole: true,
+        skipGeneration: true,
       }),
     );
     const continuations =
@@ -162,7 +162,7 @@ export class ChainProbe {
       ...(await marker.mark(marked, { ...item, wrong: rival }, tools.python)),
       stageId: stage.id,
       text,
-      cutOff: !isWhole(stage),
+      cutOff: !isComplete(stage),
       classified: classifyExplicit(subject),
       ...(tools.critic && { judged: await judgeExplicit(session, stage, subject) }),
     };

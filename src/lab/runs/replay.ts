@@ -1,5 +1,5 @@
 import { badInput, toFaultRecord } from '../../engine/fault.ts';
-import { isFor } from '../../reflection/gate/calibration.ts';
+import { isCalibrationFor } from '../../reflection/gate/calibration.ts';
 import { replyAgain, type Cut, type ReplayTools } from '../../reflection/replay.ts';
 import type { PythonSandbox } from '../../reflection/tools/python.ts';
 import { trySqlIn } from '../../reflection/tools/sql-sandbox.ts';
@@ -23,7 +23,7 @@ export function replayItem(
   const scorer = findScorer(scorerId);
   return replyAgain(cut, withFixedDates(tools), {
     messages: scorer.prompt(item, databases),
-    calibration: calibrations?.find((each) => isFor(each, tools.generator.info)),
+    calibration: calibrations?.find((each) => isCalibrationFor(each, tools.generator.info)),
     evaluation: {
       execute: (text) => describeExecution(text, item, { databases, sql }),
       oracle: async (text) => (await scorer.score(text, item, { databases, sql })).correct,

@@ -8,7 +8,7 @@ import {
   SERVER_KINDS,
 } from '../../engine/model.ts';
 import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
-import { LESSON_CAUSES } from '../../reflection/retrieval/memory.ts';
+import { MEMORY_CAUSES } from '../../reflection/retrieval/memory.ts';
 import { SourcesSchema } from '../../reflection/retrieval/schema.ts';
 import {
   BUDGET_KINDS,
@@ -28,7 +28,7 @@ import {
 export const LessonSchema = v.object({
   question: v.string(),
   text: v.string(),
-  cause: v.picklist(LESSON_CAUSES),
+  cause: v.picklist(MEMORY_CAUSES),
 });
 
 const MemoryUseSchema = v.object({

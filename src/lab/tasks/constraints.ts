@@ -1,5 +1,6 @@
 import type { Random } from '../../engine/random.ts';
-import type { Rule, Unit } from '../../reflection/checks/instructions/rule.ts';
+import type { Unit } from '../../reflection/checks/instructions/count.ts';
+import type { Rule } from '../../reflection/checks/instructions/rule.ts';
 import { drawItems, type Pattern } from './patterns.ts';
 import type { Task } from './task.ts';
 

@@ -89,7 +89,7 @@ async function buildRow(
     ...(known && { known: { targets: [known.item.target].flat(), scorer: known.scorer } }),
   };
   const assess = async (version: Stage): Promise<Candidate> => {
-    await student.faultsIn(version);
+    await student.findingsIn(version);
     const candidate = candidateOf(trace, version);
     if (!known) return candidate;
     const tools = { databases: [], sql };
@@ -99,13 +99,13 @@ async function buildRow(
 
   const step = { stage: 'draft', parent: null, model: generator, messages, template: '' } as const;
   const draft = await unlessTooLong(
-    student.generate(given ? { ...step, insert: given, isWhole: true } : step),
+    student.generate(given ? { ...step, insert: given, skipGeneration: true } : step),
   );
   if (!draft) {
     const nothing = { text: given ?? '', whole: false, faults: null };
     return { ...heading, ...compareAnswers(nothing, null, [TOO_LONG]), dropped: true };
   }
-  await student.weigh(draft);
+  await student.scoreDraft(draft);
   const revised = (await unlessTooLong(review(teacher, draft, draft)))?.revision ?? draft;
   const fixing = await unlessTooLong(repairFaults(student, { version: revised, parent: revised }));
   const version = fixing?.version ?? revised;

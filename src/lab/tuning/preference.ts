@@ -1,8 +1,8 @@
 import { fidelityOf } from '../../reflection/text/fidelity.ts';
-import { fullText, isWhole, type Stage, type Trace } from '../../reflection/trace.ts';
+import { fullText, isComplete, type Stage, type Trace } from '../../reflection/trace.ts';
 import { creditOf } from '../experiments/experiment.ts';
 import type { Score } from '../tasks/task.ts';
-import { idOf, type Row, type PreferenceSource } from './row.ts';
+import { idOf, type PreferenceSource, type Row } from './row.ts';
 
 /** One answer, with all that is known about it. */
 export interface Candidate {
@@ -26,7 +26,7 @@ export function candidateOf(trace: Trace, version: Stage, checked = true): Candi
   );
   return {
     text: fullText(version).trim(),
-    whole: isWhole(version),
+    whole: isComplete(version),
     faults: checked ? findings.map(({ message }) => message) : null,
   };
 }

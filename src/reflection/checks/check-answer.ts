@@ -1,5 +1,5 @@
 import { CheckSchema, parseRules, validate } from '../assistant-options.ts';
-import type { HouseRules } from '../house-rules.ts';
+import type { HouseRules } from '../settings.ts';
 import type { Finding } from '../trace.ts';
 import type { TrySql } from './check.ts';
 import { withCustomChecks, type CustomCheck } from './custom.ts';

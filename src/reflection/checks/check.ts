@@ -1,8 +1,8 @@
-import type { HouseRules } from '../house-rules.ts';
 import type { Passage } from '../retrieval/passage.ts';
+import type { HouseRules } from '../settings.ts';
 import type { Finding, Stage } from '../trace.ts';
 
-/** Runs SQL in an empty database of its own; resolves with SQLite's complaint, or null. */
+/** Runs SQL in an empty database. Resolves with SQLite's error message, or null. */
 export type TrySql = (script: string) => Promise<string | null>;
 
 /** An answer, with all that a check may need to know about it. */
@@ -17,13 +17,15 @@ export interface Subject {
   trySql?: TrySql;
   /** The passages of attached files that the model was given. */
   passages?: Passage[];
-  /** All that the person has written in the conversation. */
-  given?: string;
+  /** Everything that the user has written in the conversation. */
+  userText?: string;
 }
 
 export type Check = (subject: Subject) => Finding[] | Promise<Finding[]>;
 
-/** Whether a fault is in how an answer is put. To mend it says nothing of what the answer claims. */
+/**
+ * Whether a finding is about the form of an answer. Repairing it says nothing about the content.
+ */
 export function isOfForm({ check }: Pick<Finding, 'check'>): boolean {
   return check === 'instructions' || check === 'format' || check === 'house-rules';
 }

@@ -3,7 +3,7 @@ import { fencedBlocks, type FencedBlock } from '../text/markup.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
 
-interface SyntaxFault {
+interface ParseError {
   offset: number;
   /** The parser's reason, where it gives one. */
   reason?: string;
@@ -11,25 +11,25 @@ interface SyntaxFault {
 
 interface Language {
   name: string;
-  /** Code that is not meant to parse by itself. */
+  /** Matches code that is not meant to parse by itself. */
   fragment: RegExp;
-  firstFault(code: string): Promise<SyntaxFault | null>;
+  firstError(code: string): Promise<ParseError | null>;
 }
 
 const JSON_LANGUAGE: Language = {
   name: 'JSON',
   fragment: /^(?!\s*[[{])|\{\{/,
-  async firstFault(code) {
+  async firstError(code) {
     const { visit, printParseErrorCode } = await import('jsonc-parser');
-    const faults: SyntaxFault[] = [];
+    const errors: ParseError[] = [];
     visit(code, {
-      onError(error, offset) {
-        const reason = printParseErrorCode(error).replace(/\B(?=[A-Z])/g, ' ');
-        faults.push({ offset, reason: reason.toLowerCase() });
+      onError(errorCode, offset) {
+        const reason = printParseErrorCode(errorCode).replace(/\B(?=[A-Z])/g, ' ');
+        errors.push({ offset, reason: reason.toLowerCase() });
       },
     });
     // One value after another is JSON Lines, or a row of examples.
-    return faults.length === 0 || faults[0].reason === 'end of file expected' ? null : faults[0];
+    return errors.length === 0 || errors[0].reason === 'end of file expected' ? null : errors[0];
   },
 };
 
@@ -48,7 +48,7 @@ const PYTHON: Language = {
       String.raw`(?:^|\n|: )[ \t]*print ["'\w]`,
     ].join('|'),
   ),
-  async firstFault(code) {
+  async firstError(code) {
     const { parser } = await import('@lezer/python');
     const cursor = parser.parse(code).cursor();
     do {
@@ -77,34 +77,34 @@ function script(name: string): Language {
   return {
     name,
     fragment: /^\s*(?:[.<}]|else\b|catch\b)|(?:^|\n)(?:[>$] |(?:npm|npx|yarn|node) [-a-z])/,
-    async firstFault(code) {
+    async firstError(code) {
       const { parse } = await import('@babel/parser');
-      const faultIn = (text: string, jsx: boolean): SyntaxFault | null => {
+      const errorIn = (text: string, jsx: boolean): ParseError | null => {
         const plugins: ParserOptions['plugins'] = ['typescript', 'decorators-legacy'];
         try {
-          // Of the faults that Babel can read past, most come from a snippet's lack of context.
+          // Most errors that Babel recovers from come from a snippet's lack of context.
           const { errors } = parse(text, {
             ...SCRIPT_OPTIONS,
             plugins: jsx ? [...plugins, 'jsx'] : plugins,
           });
           const missing = errors?.find(({ reasonCode }) => reasonCode === 'MissingSemicolon');
-          return missing ? faultOf(missing) : null;
+          return missing ? parseErrorOf(missing) : null;
         } catch (error) {
-          if (error instanceof SyntaxError) return faultOf(error);
+          if (error instanceof SyntaxError) return parseErrorOf(error);
           throw error;
         }
       };
-      const fault = faultIn(code, true);
-      if (!fault || !faultIn(code, false)) return null;
+      const error = errorIn(code, true);
+      if (!error || !errorIn(code, false)) return null;
       const fitsInside = SURROUNDINGS.some(
-        ([head, tail]) => !faultIn(`${head}${code}\n${tail}`, true),
+        ([head, tail]) => !errorIn(`${head}${code}\n${tail}`, true),
       );
-      return fitsInside ? null : fault;
+      return fitsInside ? null : error;
     },
   };
 }
 
-function faultOf({ message, pos = 0 }: { message: string; pos?: number }): SyntaxFault {
+function parseErrorOf({ message, pos = 0 }: { message: string; pos?: number }): ParseError {
   const reason = message.replace(/\.? \(\d+:\d+\)$/, '');
   return { offset: pos, reason: reason[0].toLowerCase() + reason.slice(1) };
 }
@@ -112,7 +112,7 @@ function faultOf({ message, pos = 0 }: { message: string; pos?: number }): Synta
 const named = (tags: string, language: Language): [string, Language][] =>
   tags.split(' ').map((tag) => [tag, language]);
 
-/** By the tag on the fence. Each parser is loaded when a block first needs it. */
+/** The languages by the tag on their fence. Each parser is loaded when a block first needs it. */
 const LANGUAGES = new Map([
   ...named('json', JSON_LANGUAGE),
   ...named('python python3 py', PYTHON),
@@ -122,35 +122,35 @@ const LANGUAGES = new Map([
 
 const CALLS_IT_BROKEN =
   /\b(?:wrong|incorrect|invalid|broken|buggy|malformed|bad|fails?|syntax ?error|pseudo-?code|syntax(?: is)?:|template|instead of|original)/i;
-const CALLS_IT_MENDED = /\b(?:fix(?:ed|es)?|correct(?:ed)?|should be)\b/i;
+const CALLS_IT_FIXED = /\b(?:fix(?:ed|es)?|correct(?:ed)?|should be)\b/i;
 const ASKS_FOR_BROKEN =
   /\b(?:with|has|contains?|containing|example of|causes?|raises?) (?:an? )?(?:syntax ?error|invalid|malformed|broken)/i;
-const REACH = 200;
+const CONTEXT_LENGTH = 200;
 
 /** Whether the code at `start` is shown as an example of a fault, or as an outline. */
 export function isShownAsBroken(question: string, answer: string, start: number): boolean {
   const leadIn = answer
-    .slice(Math.max(0, start - REACH), start)
+    .slice(Math.max(0, start - CONTEXT_LENGTH), start)
     .trimEnd()
     .split('\n')
     .at(-1)!;
-  if (CALLS_IT_MENDED.test(leadIn)) return false;
-  return CALLS_IT_BROKEN.test(leadIn) || ASKS_FOR_BROKEN.test(question.slice(0, REACH));
+  if (CALLS_IT_FIXED.test(leadIn)) return false;
+  return CALLS_IT_BROKEN.test(leadIn) || ASKS_FOR_BROKEN.test(question.slice(0, CONTEXT_LENGTH));
 }
 
-const LONGEST_BLOCK = 50_000;
-const MOST_BLOCKS = 50;
-const SHORTEST_QUOTED_LINE = 8;
+const MAX_BLOCK_LENGTH = 50_000;
+const MAX_BLOCKS = 50;
+const MIN_QUOTED_LINE_LENGTH = 8;
 // Dots that spread nothing and end no word, and names such as <your key>.
-const LEFT_OUT =
+const PLACEHOLDER =
   /(?<![\w.])\.\.\.(?![\w$([{])|…|(?<![\w>])<[a-z]+(?:[ _-][a-z]+)*>(?![^\n]{0,200}<\/)/i;
 const MARKED_AS_BROKEN = /(?:#|\/\/).{0,60}(?:error|wrong|invalid|incorrect|missing|❌)/i;
 
-/** Fenced JSON, Python, JavaScript and TypeScript that does not parse. Nothing is run. */
+/** Finds fenced JSON, Python, JavaScript and TypeScript that does not parse. Nothing is run. */
 export async function checkCode({ question, answer }: Subject): Promise<Finding[]> {
   const blocks = fencedBlocks(answer)
-    .slice(0, MOST_BLOCKS)
-    .filter(({ closed, code }) => closed && code.trim() && code.length <= LONGEST_BLOCK)
+    .slice(0, MAX_BLOCKS)
+    .filter(({ closed, code }) => closed && code.trim() && code.length <= MAX_BLOCK_LENGTH)
     .filter(({ fenceStart }) => !isShownAsBroken(question, answer, fenceStart));
   return (await Promise.all(blocks.map((block) => syntaxFindings(block, question)))).flat();
 }
@@ -159,21 +159,21 @@ async function syntaxFindings(block: FencedBlock, question: string): Promise<Fin
   const language = LANGUAGES.get(block.language || untaggedLanguage(block, question));
   const lines = block.code.trimEnd().split('\n');
   const code = `${dedented(lines).join('\n')}\n`;
-  if (!language || LEFT_OUT.test(code) || language.fragment.test(code)) return [];
+  if (!language || PLACEHOLDER.test(code) || language.fragment.test(code)) return [];
   // A parser that will not load, or code nested past the stack's depth, is no fault of the answer.
-  const fault = await language.firstFault(code).catch(() => null);
-  if (!fault) return [];
+  const error = await language.firstError(code).catch(() => null);
+  if (!error) return [];
 
-  const upToFault = code.slice(0, fault.offset + 1).trimEnd();
+  const upToFault = code.slice(0, error.offset + 1).trimEnd();
   const at = upToFault.split('\n').length - 1;
   const line = lines[at].trim();
-  const isQuoted = line.length >= SHORTEST_QUOTED_LINE && question.includes(line);
+  const isQuoted = line.length >= MIN_QUOTED_LINE_LENGTH && question.includes(line);
   if (isQuoted || question.includes(block.code.trim())) return [];
   if (lines.slice(Math.max(0, at - 1), at + 1).some((near) => MARKED_AS_BROKEN.test(near)))
     return [];
   const lineStart = lines.slice(0, at).reduce((sum, { length }) => sum + length + 1, block.start);
   const start = lineStart + lines[at].indexOf(line);
-  const reason = fault.reason ? `: ${fault.reason}` : '';
+  const reason = error.reason ? `: ${error.reason}` : '';
   const message = `The ${language.name} does not parse at line ${at + 1} of its block${reason}.`;
   return [{ check: 'code', message, start, end: start + line.length }];
 }

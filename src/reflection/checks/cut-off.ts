@@ -2,8 +2,8 @@ import { fencedBlocks } from '../text/markup.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
 
-const REACH = 200;
-const LEAST_WORDS = 4;
+const CONTEXT_LENGTH = 200;
+const MIN_WORDS = 4;
 // "The missing word is the" names its last word and does not use it.
 const DANGLING_WORD =
   /(?<!\b(?:word|article|conjunction)s?\b.{0,40}|:) (?:the|and|or|but|because|than|their|your|our|such as|in order to|one of the most|(?:is|was|as|of|with|for) an)$/;
@@ -16,10 +16,10 @@ const LONE_MARKER = /^\s*(\d{1,3})[.)]$/;
 const PROMISES_MORE = /\b(?:here (?:is|are)|here['’]s|following|as follows)\b[^.!?]*:$/i;
 const DANGLING_OPERATOR = /[\d)](?: [-+*/×÷]| ?=)$/;
 
-/** An answer that stops before it is finished. */
+/** Finds an answer that stops before it is finished. */
 export function checkCutOff(subject: Subject): Finding[] {
   const text = subject.answer.trimEnd();
-  const lastLine = text.slice(-REACH).split('\n').at(-1)!;
+  const lastLine = text.slice(-CONTEXT_LENGTH).split('\n').at(-1)!;
   const cause = causeOf(subject, lastLine);
   if (!cause) return [];
   const start = text.length - lastLine.split(' ').at(-1)!.length;
@@ -47,6 +47,6 @@ function causeOf({ answer, endReason }: Subject, lastLine: string): string | nul
     (MAY_DANGLE.test(lastLine) && !STRANDS_A_WORD.test(lastLine)) ||
     lastLine.endsWith(',') ||
     PROMISES_MORE.test(lastLine);
-  const stopsShort = DANGLING_OPERATOR.test(lastLine) || (dangles && words.length >= LEAST_WORDS);
+  const stopsShort = DANGLING_OPERATOR.test(lastLine) || (dangles && words.length >= MIN_WORDS);
   return stopsShort ? `its last sentence stops at “${words.at(-1)}”` : null;
 }

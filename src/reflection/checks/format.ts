@@ -1,15 +1,14 @@
-import { FORBIDS, isDoublyNegated, isNegated, mentionsOf } from './instructions/context.ts';
-import { directivesOf } from './instructions/parse.ts';
 import type { Span } from '../text/words.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
+import { FORBIDS, isDoublyNegated, isNegated, matchesIn } from './instructions/context.ts';
+import { directivesOf } from './instructions/parse.ts';
 
-interface Demand {
-  /** As a noun phrase. */
+interface FormatRequest {
+  /** What is asked for, as a noun phrase. */
   name: string;
   wording: RegExp;
-  /** Where the answer breaks it. */
-  breach: (answer: string) => Span | null;
+  violationIn: (answer: string) => Span | null;
 }
 
 const ENDS = String.raw`(?=$|[,;:)]| (?:and|or|at all|please|in your)\b)`;
@@ -33,32 +32,36 @@ const firstOf = (pattern: RegExp) => (answer: string) => {
 
 const whole = (answer: string): Span => ({ start: 0, end: answer.trimEnd().length });
 
-const DEMANDS: Demand[] = [
-  { name: 'no emoji', wording: banned('emojis?'), breach: firstOf(EMOJI) },
-  { name: 'no Markdown', wording: banned('markdown(?: formatting)?'), breach: firstOf(MARKDOWN) },
+const REQUESTS: FormatRequest[] = [
+  { name: 'no emoji', wording: banned('emojis?'), violationIn: firstOf(EMOJI) },
+  {
+    name: 'no Markdown',
+    wording: banned('markdown(?: formatting)?'),
+    violationIn: firstOf(MARKDOWN),
+  },
   {
     name: 'a table',
     wording:
       /(?:\b(?:in|as|into)(?: the form of)? a markdown|^(?:compare|answer|reply|respond|present|format|summari[sz]e)\b.{0,200} (?:in|as) a) table(?=$|[,;:)]| with columns)/gi,
-    breach: (answer) => (hasTable(answer) ? null : whole(answer)),
+    violationIn: (answer) => (hasTable(answer) ? null : whole(answer)),
   },
   {
     name: 'only yes or no',
     wording: alone('(?:a )?yes or no'),
-    breach: (answer) => (/^\P{L}*(?:yes|no)\P{L}*$/iu.test(answer) ? null : whole(answer)),
+    violationIn: (answer) => (/^\P{L}*(?:yes|no)\P{L}*$/iu.test(answer) ? null : whole(answer)),
   },
   {
     name: 'only a number',
     wording: alone('(?:the|a) (?:final )?number'),
     // A unit may stand beside it, and a number may be spelt out.
-    breach: (answer) =>
+    violationIn: (answer) =>
       /\d/.test(answer) && (answer.match(/(?<![\\\p{L}])\p{L}+/gu)?.length ?? 0) > 2
         ? whole(answer)
         : null,
   },
 ];
 
-/** Demands on the form of an answer that no `Rule` expresses, and that only a rewrite can mend. */
+/** Checks the requests of form that no `Rule` expresses, and that only a rewrite can repair. */
 export function checkFormat(subject: Subject): Finding[] {
   return brokenFormats(subject).map(({ name, ...span }) => {
     return { check: 'format', message: `The prompt asks for ${name}.`, ...span };
@@ -72,11 +75,11 @@ export function brokenFormats({
 }: Subject): (Span & { name: string })[] {
   if (answer.trim() === '') return [];
   const directives = [system, question].flatMap(spelledOut);
-  return DEMANDS.flatMap(({ name, wording, breach }) => {
+  return REQUESTS.flatMap(({ name, wording, violationIn }) => {
     const isAsked = directives
-      .flatMap((directive) => mentionsOf(wording, directive))
-      .some((mention) => !isDoublyNegated(mention) && !isNegated(mention));
-    const span = isAsked && breach(answer);
+      .flatMap((directive) => matchesIn(wording, directive))
+      .some((match) => !isDoublyNegated(match) && !isNegated(match));
+    const span = isAsked && violationIn(answer);
     return span ? { name, ...span } : [];
   });
 }
@@ -92,7 +95,7 @@ function spelledOut(prompt: string): string[] {
   );
 }
 
-/** Two rows with columns, however they are drawn. */
+/** Any two rows with columns count as a table, however they are drawn. */
 function hasTable(answer: string): boolean {
   const rows = answer.split('\n').filter((line) => /[|│\t]|\S {3}/.test(line));
   return rows.length > 1 || /<table|\\begin\{tabular/i.test(answer);

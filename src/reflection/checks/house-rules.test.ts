@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import * as v from 'valibot';
 import { expect, it } from 'vitest';
-import { HouseRulesSchema } from '../house-rules-schema.ts';
+import { HouseRulesSchema } from '../house-rules.ts';
 import { checkHouseRules } from './house-rules.ts';
 
 const house = v.parse(HouseRulesSchema, {

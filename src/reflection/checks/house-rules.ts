@@ -1,10 +1,12 @@
-import { NO_HOUSE_RULES } from '../house-rules.ts';
+import { NO_HOUSE_RULES } from '../settings.ts';
 import { VERBATIM } from '../text/markup.ts';
 import { capitalised, phraseSpans, spansOf, type Span } from '../text/words.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
 
-/** Each wording that the glossary replaces and each forbidden term, in the order of the text. */
+/**
+ * Finds each wording that the glossary replaces and each forbidden term, in the order of the text.
+ */
 export function checkHouseRules({
   answer,
   house = NO_HOUSE_RULES,

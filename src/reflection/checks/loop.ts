@@ -3,20 +3,20 @@ import { truncate, type TextSpan } from '../text/words.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
 
-/** The words from `first` up to `end` say again what stood `period` words before them. */
-interface Run {
+/** The words from `first` up to `end` repeat those that stand `period` words before them. */
+interface Repetition {
   first: number;
   end: number;
   period: number;
 }
 
-const LONGEST_PERIOD = 150;
-const SHORTEST_SENTENCE = 14;
-const LEAST_COPIES = { sentence: 3, clause: 5, phrase: 8, term: 25 };
+const MAX_PERIOD = 150;
+const MIN_SENTENCE_LENGTH = 14;
+const MIN_COPIES = { sentence: 3, clause: 5, phrase: 8, term: 25 };
 const CLAUSE_WORDS = 3;
 const PASSAGE_WORDS = 20;
-const LENIENCE = 3;
-const LONGEST_QUOTE = 60;
+const LENIENCY = 3;
+const MAX_QUOTE_LENGTH = 60;
 
 // Table rows, list numbers and LaTeX's commands are matched only to be passed over.
 const WORD =
@@ -27,23 +27,23 @@ const ASKS_FOR_REPETITION =
 const EXPECTS_REPETITION =
   /\b(?:poem|poetry|song|lyrics?|chorus|refrain|verse|rhyme|chant|lullaby|villanelle|mantra|shanty|rap)s?\b|\n\s{0,4}(?:3|c)[.)] /i;
 
-/** The same words over and over, back to back. */
+/** Finds words that are repeated back to back. */
 export function checkLoop({ question, answer, system = '', endReason }: Subject): Finding[] {
   const prompt = `${system}\n${question}`;
   if (ASKS_FOR_REPETITION.test(prompt)) return [];
   const isLenient = EXPECTS_REPETITION.test(prompt) && endReason !== 'token-limit';
   const words = wordsOf(answer);
-  for (const { first, end, period } of runsIn(words)) {
+  for (const { first, end, period } of repetitionsIn(words)) {
     const copies = 1 + Math.floor((end - first) / period);
     const unit = words.slice(first - period, first);
     // A long passage that is still repeating when the tokens run out has had no room for a third copy.
     const isStuck =
       endReason === 'token-limit' && end >= words.length - 1 && period >= PASSAGE_WORDS;
-    if (!isStuck && copies < leastCopies(unit) * (isLenient ? LENIENCE : 1)) continue;
+    if (!isStuck && copies < minCopies(unit) * (isLenient ? LENIENCY : 1)) continue;
     const [start, stop] = [words[first].start, words[end - 1].end];
     if (question.includes(answer.slice(start, stop))) return [];
     const quoted = answer.slice(unit[0].start, unit[period - 1].end).replace(/\s+/g, ' ');
-    const shown = truncate(quoted, LONGEST_QUOTE);
+    const shown = truncate(quoted, MAX_QUOTE_LENGTH);
     const message = `The answer goes round in a loop: “${shown}” comes ${copies} times in a row.`;
     return [{ check: 'loop', message, start, end: stop }];
   }
@@ -60,9 +60,9 @@ function wordsOf(answer: string): TextSpan[] {
     }));
 }
 
-/** Runs that are long enough to weigh, those with the shortest period first. */
-function* runsIn(words: TextSpan[]): Generator<Run> {
-  for (let period = 1; period <= LONGEST_PERIOD; period++) {
+/** The repetitions that are long enough to consider, those with the shortest period first. */
+function* repetitionsIn(words: TextSpan[]): Generator<Repetition> {
+  for (let period = 1; period <= MAX_PERIOD; period++) {
     let first = period;
     for (let at = period; at <= words.length; at++) {
       if (words[at]?.text === words[at - period].text) continue;
@@ -72,14 +72,14 @@ function* runsIn(words: TextSpan[]): Generator<Run> {
   }
 }
 
-function leastCopies(unit: TextSpan[]): number {
+function minCopies(unit: TextSpan[]): number {
   const text = unit.map((word) => `${word.text} `).join('');
   // Rows of numbers repeat for good reasons, and several copies of a phrase are still that phrase.
   const isMultiple = (text + text).indexOf(text, 1) < text.length;
   const hasWords = /\p{L}{2}/u.test(text);
   if (isMultiple || !(hasWords || text.includes('='))) return Infinity;
   // "5 pens + 5 pens + 5 pens" is a sum.
-  if (/[+×]/.test(text) && !text.includes('=')) return LEAST_COPIES.term;
-  if (hasWords && text.length >= SHORTEST_SENTENCE) return LEAST_COPIES.sentence;
-  return hasWords && unit.length >= CLAUSE_WORDS ? LEAST_COPIES.clause : LEAST_COPIES.phrase;
+  if (/[+×]/.test(text) && !text.includes('=')) return MIN_COPIES.term;
+  if (hasWords && text.length >= MIN_SENTENCE_LENGTH) return MIN_COPIES.sentence;
+  return hasWords && unit.length >= CLAUSE_WORDS ? MIN_COPIES.clause : MIN_COPIES.phrase;
 }

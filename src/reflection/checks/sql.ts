@@ -17,8 +17,8 @@ const QUOTED = /(['"`])[^]*?(?:\1|$)|\[[^\]]*(?:\]|$)|--.*|\/\*[^]*?(?:\*\/|$)/g
 const UNFENCED = /^(?:SELECT\s|WITH \w+ AS\b|select\s(?=[^\n]{0,500};))/gm;
 const PROSE_RESUMES = /;|\n[ \t]*\n|\n(?=[A-Z][a-z]+[ :])|\.(?=\s|$)|$/;
 const TABLE = /\bcreate\s+table\s+(?:if not exists\s+)?[\w"`[\]]+\s*\(/gi;
-const LONGEST_STATEMENT = 20_000;
-const MOST_PIECES = 200;
+const MAX_STATEMENT_LENGTH = 20_000;
+const MAX_PIECES = 200;
 
 /** The statements in an answer's SQL blocks; where it has no block, the queries that open a line. */
 function statementsIn(answer: string): Statement[] {
@@ -36,8 +36,8 @@ function unfencedIn(answer: string): Statement[] {
   let reached = 0;
   return startsOf(UNFENCED, answer).flatMap((start) => {
     if (start < reached) return [];
-    const rest = answer.slice(start, start + LONGEST_STATEMENT);
-    reached = start + blanked(rest).search(PROSE_RESUMES);
+    const rest = answer.slice(start, start + MAX_STATEMENT_LENGTH);
+    reached = start + maskQuoted(rest).search(PROSE_RESUMES);
     const query = answer.slice(start, reached);
     return /\sFROM\s/.test(query) || answer[reached] === ';' ? split(query, start, start) : [];
   });
@@ -46,9 +46,9 @@ function unfencedIn(answer: string): Statement[] {
 /** Each CREATE TABLE with a list of columns, wherever it stands. None of them can run for long. */
 function tablesIn(text: string): string[] {
   return startsOf(TABLE, text).map((start) => {
-    const rest = text.slice(start, start + LONGEST_STATEMENT);
+    const rest = text.slice(start, start + MAX_STATEMENT_LENGTH);
     let depth = 0;
-    for (const { 0: mark, index } of blanked(rest).matchAll(/[();]/g)) {
+    for (const { 0: mark, index } of maskQuoted(rest).matchAll(/[();]/g)) {
       depth += mark === '(' ? 1 : -1;
       if (mark === ';') return rest.slice(0, index);
       if (depth === 0) return rest.slice(0, index + 1);
@@ -58,22 +58,22 @@ function tablesIn(text: string): string[] {
 }
 
 function startsOf(pattern: RegExp, text: string): number[] {
-  return Array.from(text.matchAll(pattern), ({ index }) => index).slice(0, MOST_PIECES);
+  return Array.from(text.matchAll(pattern), ({ index }) => index).slice(0, MAX_PIECES);
 }
 
-function blanked(sql: string): string {
+function maskQuoted(sql: string): string {
   return sql.replace(QUOTED, (part) => (/^[-/]/.test(part) ? ' ' : '_').repeat(part.length));
 }
 
 function split(sql: string, offset: number, shownAt: number): Statement[] {
-  return Array.from(blanked(sql).matchAll(/[^;\s][^;]*/g), ({ 0: found, index }) => {
+  return Array.from(maskQuoted(sql).matchAll(/[^;\s][^;]*/g), ({ 0: found, index }) => {
     const bare = found.trimEnd();
     const text = sql.slice(index, index + bare.length);
     return { text, bare: bare.toLowerCase(), start: offset + index, shownAt };
-  }).filter(({ text }) => text.length < LONGEST_STATEMENT);
+  }).filter(({ text }) => text.length < MAX_STATEMENT_LENGTH);
 }
 
-const MOST_STATEMENTS = 20;
+const MAX_STATEMENTS = 20;
 const OTHER_DATABASE =
   /\b(?:postgres(?:ql)?|psql|mysql|mariadb|oracle|sql server|mssql|t-?sql|pl\/(?:pg)?sql|bigquery|snowflake|redshift|duckdb|clickhouse|spark|hive|presto|trino|db2|ms access|teradata|cassandra)\b/i;
 const OTHER_DIALECT = new RegExp(
@@ -88,12 +88,12 @@ const PLACEHOLDER = /\.\.\.|…|[{}?]|%[s(]|:\w|<[a-z][\w -]{0,40}>/;
 const OPTIONAL_PART = /\[(?:WHERE|DISTINCT|ORDER|GROUP|LIMIT|AS|ASC)\b/i;
 const COMPILES = /^(?:sel[a-z]{1,4}|with|insert|update|delete|create\s+table)\b/;
 // After one of these, the CREATE TABLE statements no longer tell what the database holds.
-const RESHAPES =
+const CHANGES_SCHEMA =
   /\b(?:alter table|drop table|create (?:\w+ ){0,2}view|create temp\w* table|create table \w+ as)\b/i;
 const BAD_SYNTAX = /syntax error$|^incomplete input|^unrecognized token/;
 const BAD_NAME = /^(?:no such (?:table|column)|ambiguous column name)|has no column named/;
 
-/** SQL that SQLite cannot compile. No query of the answer is ever run. */
+/** Finds SQL that SQLite cannot compile. No query of the answer is ever run. */
 export async function checkSql({
   question,
   answer,
@@ -109,7 +109,7 @@ export async function checkSql({
       ({ bare, text }) =>
         COMPILES.test(bare) && !PLACEHOLDER.test(bare) && !OPTIONAL_PART.test(text),
     )
-    .slice(0, MOST_STATEMENTS)
+    .slice(0, MAX_STATEMENTS)
     .filter(
       ({ text, shownAt }) =>
         !question.includes(text) && !isShownAsBroken(question, answer, shownAt),
@@ -120,35 +120,33 @@ export async function checkSql({
   const findings: Finding[] = [];
   for (const statement of statements) {
     const tables = statement.bare.startsWith('create') ? '' : schema;
-    const complaint = await trySql(`${tables}EXPLAIN ${statement.text}`);
-    const counts =
-      complaint && (BAD_SYNTAX.test(complaint) || (tables && BAD_NAME.test(complaint)));
-    if (counts && !isRunTogether(statement, complaint))
-      findings.push(findingFor(statement, complaint));
+    const error = await trySql(`${tables}EXPLAIN ${statement.text}`);
+    const counts = error && (BAD_SYNTAX.test(error) || (tables && BAD_NAME.test(error)));
+    if (counts && !isRunTogether(statement, error)) findings.push(findingFor(statement, error));
   }
   return findings;
 }
 
 /** A script that builds the tables which the text defines; empty if they cannot be known. */
 async function schemaOf(text: string, trySql: TrySql): Promise<string> {
-  if (RESHAPES.test(text)) return '';
+  if (CHANGES_SCHEMA.test(text)) return '';
   const script = [...new Set(tablesIn(text))].map((table) => `${table};\n`).join('');
   return script && (await trySql(script)) === null ? script : '';
 }
 
-/** Several examples in one block, with no semicolon between them. */
-function isRunTogether({ bare }: Statement, complaint: string): boolean {
-  const keyword = /^near "(select|insert|update|delete|create)"/i.exec(complaint)?.[1];
+/** Whether the error comes from several examples in one block, with no semicolon between them. */
+function isRunTogether({ bare }: Statement, error: string): boolean {
+  const keyword = /^near "(select|insert|update|delete|create)"/i.exec(error)?.[1];
   return keyword !== undefined && bare.includes(`\n${keyword.toLowerCase()}`);
 }
 
 /** Marks the word that SQLite names, if it stands there once, and otherwise the whole statement. */
-function findingFor({ text, start }: Statement, complaint: string): Finding {
-  const named = /^near "(.+)":|(?:: |named )(\S+)$/.exec(complaint);
+function findingFor({ text, start }: Statement, error: string): Finding {
+  const named = /^near "(.+)":|(?:: |named )(\S+)$/.exec(error);
   const word = named?.[1] ?? named?.[2] ?? text;
   const isOnce = text.includes(word) && text.indexOf(word) === text.lastIndexOf(word);
   const marked = isOnce ? word : text;
   const from = start + text.indexOf(marked);
-  const message = `The SQL does not run. SQLite says: ${complaint}.`;
+  const message = `The SQL does not run. SQLite says: ${error}.`;
   return { check: 'sql', message, start: from, end: from + marked.length };
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { createRandom } from '../../engine/random.ts';
-import { followBudget } from './budget.ts';
+import { thresholdForBudget } from './budget.ts';
 import { decideGate } from './gate.ts';
 
 const RUNS = { seed: 5, numRuns: 6 };
@@ -18,7 +18,7 @@ function live(budget, drafts, calibration = null, price = 3) {
   for (const draft of drafts) {
     const { fired, cause } = decideGate(
       draft,
-      followBudget(budget, draft, uses, calibration),
+      thresholdForBudget(budget, draft, uses, calibration),
       null,
     );
     const extraCost = { check: 20, doubt: price * 100 }[cause] ?? 0;
@@ -97,9 +97,9 @@ it('never spends on a draft that is very likely right, though a control gate doe
 
 it('starts from the calibration, or else from the meaning of the score', () => {
   const scores = many(101, (at) => at / 10);
-  expect(followBudget(of(0.3), fact(1), [], calibrated(scores))).toBeCloseTo(7, 0);
-  expect(followBudget(of(0.3), fact(1), [], calibrated(scores, 0.2))).toBeCloseTo(8.75, 0);
-  expect(followBudget(of(0.25), fact(1), [], null)).toBeCloseTo(2, 0);
+  expect(thresholdForBudget(of(0.3), fact(1), [], calibrated(scores))).toBeCloseTo(7, 0);
+  expect(thresholdForBudget(of(0.3), fact(1), [], calibrated(scores, 0.2))).toBeCloseTo(8.75, 0);
+  expect(thresholdForBudget(of(0.25), fact(1), [], null)).toBeCloseTo(2, 0);
 });
 
 it('fires only for checks at 0, and always at all replies', () => {
@@ -111,7 +111,7 @@ it('fires only for checks at 0, and always at all replies', () => {
       true,
       false,
     ]);
-    expect(followBudget(of(0, budgetOf), fact(2), [], null)).toBeLessThan(Infinity);
+    expect(thresholdForBudget(of(0, budgetOf), fact(2), [], null)).toBeLessThan(Infinity);
   }
   expect(fired(live(of(1), drafts))).toBe(4);
 });

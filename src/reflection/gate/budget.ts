@@ -2,16 +2,15 @@ import type { ReflectionSettings } from '../settings.ts';
 import type { Calibration, KindCalibration } from './calibration.ts';
 import type { AnswerKind } from './score.ts';
 
-/** A draft as the gate sees it. */
-export interface Weighed {
+export interface ScoredDraft {
   score: number;
   kind: AnswerKind;
   /** Whether a check failed, which fires the gate at any threshold. */
   faulty: boolean;
 }
 
-/** An earlier reply. The two costs are in any one unit. */
-export interface Use extends Weighed {
+/** An earlier reply. The two costs may be in any unit, as long as it is the same. */
+export interface GatedReply extends ScoredDraft {
   fired: boolean;
   draftCost: number;
   extraCost: number;
@@ -19,82 +18,88 @@ export interface Use extends Weighed {
 
 export type Budget = Pick<ReflectionSettings, 'budget' | 'budgetOf' | 'signal'>;
 
-type Spent = Omit<Use, 'score' | 'kind'>;
+type Spending = Omit<GatedReply, 'score' | 'kind'>;
 
-/** What reflection costs in the budget's own unit, of which each reply earns `budget`. */
-export interface Tariff {
-  /** What one more firing is likely to cost, by its cause. */
+/** The cost of reflection in the budget's unit. Each reply adds `budget` of that unit. */
+export interface CostModel {
+  /** The expected cost of one more firing, by its cause. */
   check: number;
   doubt: number;
-  charge(use: Spent): number;
+  charge(reply: Spending): number;
 }
 
-/** What is expected of drafts before any is seen, and how many drafts that is worth. */
+/**
+ * The expected scores before any draft is seen. `weight` is the number of drafts that it counts as.
+ */
 interface Prior extends Pick<KindCalibration, 'scores' | 'faulty'> {
-  worth: number;
+  weight: number;
 }
 
-/** A draft with less doubt is right four times in five, and is not worth a budget's leftovers. */
-const LEAST_DOUBT = 0.3;
+/** A draft with less doubt is right four times in five, so a spare budget is not spent on it. */
+const MIN_DOUBT = 0.3;
 /** A threshold of exactly 0 would mean "always". */
-const LEAST_CONTROL = 1e-9;
-/** One chance in a thousand of being right. */
-const OUT_OF_REACH = 10;
+const MIN_CONTROL_SCORE = 1e-9;
+/** In bits. Such a draft has one chance in a thousand of being right. */
+const UNREACHABLE_DOUBT = 10;
 
-/** In drafts: a repair goes on from the fault, and a second opinion starts afresh. */
-const USUAL_PRICE = { check: 0.3, doubt: 3 };
+/**
+ * Costs as multiples of a draft. A repair continues from the fault, and a second opinion starts
+ * again.
+ */
+const PRIOR_COST = { check: 0.3, doubt: 3 };
 
 const RECENT_SCORES = 100;
 const RECENT_REPLIES = 40;
 /** A prior has faded away after this many drafts. */
 const PRIOR_LIFE = 60;
-/** The firings that may be saved up, which doubles the rate, or owed, which halts it. */
+/** The number of firings that may be saved, which doubles the rate, or owed, which stops it. */
 const SLACK = 5;
 
-const NO_PRIOR: Prior = { scores: [], faulty: 0, worth: 0 };
-/** The scores of a model whose chance of being wrong is as likely to be one value as another. */
-const BY_MEANING: Prior = {
+const NO_PRIOR: Prior = { scores: [], faulty: 0, weight: 0 };
+/** The scores of a model whose probability of being wrong is uniform from 0 to 1. */
+const UNIFORM_PRIOR: Prior = {
   scores: Array.from({ length: 50 }, (_, rank) => -Math.log2(1 - (rank + 0.5) / 50)),
   faulty: 0,
-  worth: 4,
+  weight: 4,
 };
-const CALIBRATION_WORTH = 15;
+const CALIBRATION_WEIGHT = 15;
 
 /** The threshold for `draft` that keeps to the budget, given the replies before it, oldest first. */
-export function followBudget(
+export function thresholdForBudget(
   budget: Budget,
-  draft: Weighed,
-  earlier: readonly Use[],
+  draft: ScoredDraft,
+  earlier: readonly GatedReply[],
   calibration: Calibration | null,
 ): number {
   if (isAlways(budget)) return 0;
-  const floor = floorOf(budget);
+  const floor = minThresholdOf(budget);
   const prior = priorOf(budget, calibration?.kinds[draft.kind]);
-  const tariff = tariffOf(budget, earlier);
-  const slack = SLACK * tariff.doubt;
+  const costs = costModelOf(budget, earlier);
+  const slack = SLACK * costs.doubt;
   const credit = earlier.reduce(
-    (sum, use) => Math.max(-slack, Math.min(slack, sum + budget.budget - tariff.charge(use))),
+    (sum, reply) => Math.max(-slack, Math.min(slack, sum + budget.budget - costs.charge(reply))),
     0,
   );
 
   // Failed checks take their part first. The rest goes to the drafts on which doubt can fire.
-  const isCandidate = ({ faulty, kind }: Weighed): boolean =>
+  const isCandidate = ({ faulty, kind }: ScoredDraft): boolean =>
     !faulty && (kind !== 'open' || budget.signal !== 'doubt');
   const recent = earlier.slice(-RECENT_REPLIES);
-  const share = (test: (use: Use) => boolean, expected: number): number => {
-    const worth = Math.max(1, faded(prior, earlier.length));
-    return (recent.filter(test).length + expected * worth) / (recent.length + worth);
+  const share = (test: (reply: GatedReply) => boolean, expected: number): number => {
+    const weight = Math.max(1, priorWeight(prior, earlier.length));
+    return (recent.filter(test).length + expected * weight) / (recent.length + weight);
   };
   const left =
-    budget.budget * (1 + credit / slack) - share((use) => use.faulty, prior.faulty) * tariff.check;
-  if (left <= 0) return Math.max(OUT_OF_REACH, Math.ceil(draft.score));
-  const rate = left / tariff.doubt / share(isCandidate, 1 - prior.faulty);
+    budget.budget * (1 + credit / slack) -
+    share((reply) => reply.faulty, prior.faulty) * costs.check;
+  if (left <= 0) return Math.max(UNREACHABLE_DOUBT, Math.ceil(draft.score));
+  const rate = left / costs.doubt / share(isCandidate, 1 - prior.faulty);
   if (rate >= 1) return floor;
 
   const scores = earlier.filter(isCandidate).map(({ score }) => score);
   const cut = topQuantile(scores.slice(-RECENT_SCORES), prior, rate) ?? draft.score;
-  // No threshold can part equal scores, so they take turns as the budget allows.
-  const isDue = cut === draft.score && credit >= tariff.doubt / 2;
+  // No threshold can separate equal scores, so they take turns as the budget allows.
+  const isDue = cut === draft.score && credit >= costs.doubt / 2;
   return Math.max(floor, isDue ? justBelow(cut) : cut);
 }
 
@@ -102,44 +107,45 @@ export function isAlways({ budget, budgetOf }: Budget): boolean {
   return budgetOf === 'replies' && budget >= 1;
 }
 
-/** The lowest threshold that a budget may set. */
-export function floorOf({ signal }: Budget): number {
-  return signal === 'doubt' ? LEAST_DOUBT : LEAST_CONTROL;
+export function minThresholdOf({ signal }: Budget): number {
+  return signal === 'doubt' ? MIN_DOUBT : MIN_CONTROL_SCORE;
 }
 
 export function justBelow(score: number): number {
   return score * (1 - 1e-9);
 }
 
-export function tariffOf({ budgetOf }: Budget, uses: readonly Spent[]): Tariff {
+export function costModelOf({ budgetOf }: Budget, replies: readonly Spending[]): CostModel {
   if (budgetOf === 'replies') return { check: 1, doubt: 1, charge: ({ fired }) => Number(fired) };
-  const meanDraft = uses.reduce((sum, { draftCost }) => sum + draftCost, 0) / uses.length;
-  const charge = ({ extraCost }: Spent): number => (meanDraft > 0 ? extraCost / meanDraft : 0);
+  const meanDraft = replies.reduce((sum, { draftCost }) => sum + draftCost, 0) / replies.length;
+  const charge = ({ extraCost }: Spending): number => (meanDraft > 0 ? extraCost / meanDraft : 0);
   const price = (usual: number, faulty: boolean): number => {
-    const paid = uses.filter((use) => use.fired && use.faulty === faulty).slice(-RECENT_REPLIES);
-    return paid.reduce((sum, use) => sum + charge(use), usual) / (paid.length + 1);
+    const paid = replies
+      .filter((reply) => reply.fired && reply.faulty === faulty)
+      .slice(-RECENT_REPLIES);
+    return paid.reduce((sum, reply) => sum + charge(reply), usual) / (paid.length + 1);
   };
-  return { check: price(USUAL_PRICE.check, true), doubt: price(USUAL_PRICE.doubt, false), charge };
+  return { check: price(PRIOR_COST.check, true), doubt: price(PRIOR_COST.doubt, false), charge };
 }
 
 function priorOf({ signal }: Budget, known: KindCalibration | undefined): Prior {
   if (signal !== 'doubt') return NO_PRIOR;
-  if (!known?.scores.length) return BY_MEANING;
-  return { ...known, worth: Math.min(CALIBRATION_WORTH, known.drafts) };
+  if (!known?.scores.length) return UNIFORM_PRIOR;
+  return { ...known, weight: Math.min(CALIBRATION_WEIGHT, known.drafts) };
 }
 
-function faded({ worth }: Prior, seen: number): number {
-  return worth * Math.max(0, 1 - seen / PRIOR_LIFE);
+function priorWeight({ weight }: Prior, seen: number): number {
+  return weight * Math.max(0, 1 - seen / PRIOR_LIFE);
 }
 
-/** The score that `rate` of the pool lies above. Undefined for an empty pool. */
+/** The score that a share `rate` of the weighted pool exceeds. Undefined for an empty pool. */
 function topQuantile(scores: number[], prior: Prior, rate: number): number | undefined {
-  const worth = faded(prior, scores.length);
-  const expected = worth > 0 ? prior.scores : [];
+  const weight = priorWeight(prior, scores.length);
+  const expected = weight > 0 ? prior.scores : [];
   const pool = [
     ...scores.map((score) => ({ score, weight: 1 })),
-    ...expected.map((score) => ({ score, weight: worth / expected.length })),
+    ...expected.map((score) => ({ score, weight: weight / expected.length })),
   ].sort((a, b) => b.score - a.score);
-  let room = rate * (scores.length + worth);
+  let room = rate * (scores.length + weight);
   return pool.find(({ weight }) => (room -= weight) < 0)?.score;
 }

@@ -1,12 +1,12 @@
 import { expect, it } from 'vitest';
-import { withFirstDoubt } from './copied-doubt.ts';
 import { stageOf } from '../testing/made-up.ts';
+import { withCopiedDoubt } from './copied-doubt.ts';
 
 const draft = stageOf('draft', ['It', ' was', [' Ed', 5], ['vard', 3], ' in', [' 1850', 4], '.']);
 
 function bitsOf(sketches, input = '[assistant]It was Edvard in 1850.[user]Again') {
   const revision = stageOf('revise', sketches, { input, parentId: 'critique' });
-  return withFirstDoubt({ stages: [draft, revision] }, revision).map((token) => token.entropyBits);
+  return withCopiedDoubt({ stages: [draft, revision] }, revision).map((token) => token.entropyBits);
 }
 
 it('gives a copied word its first doubt, and leaves a new word its own', () => {

@@ -14,10 +14,10 @@ interface Word {
 }
 
 /**
- * A version's tokens, where each word that it copies has the doubt of its first writing. A model
- * is sure of whatever it reads off a draft, which says nothing of whether that is right.
+ * A version's tokens, in which each copied word has the entropy that it had when first written. A
+ * model is sure of whatever it copies from a draft, which says nothing about whether that is right.
  */
-export function withFirstDoubt({ stages }: Pick<Trace, 'stages'>, version: Stage): Token[] {
+export function withCopiedDoubt({ stages }: Pick<Trace, 'stages'>, version: Stage): Token[] {
   const own = fullTokens(version);
   if (version.stage !== 'revise') return own;
   const earlier = stages.slice(
@@ -28,13 +28,13 @@ export function withFirstDoubt({ stages }: Pick<Trace, 'stages'>, version: Stage
   const isInView = (stage: Stage): boolean =>
     stage.id === version.parentId ||
     version.tokens.length === 0 ||
-    version.input.toLowerCase().includes(drillDownOf(stage));
+    version.input.toLowerCase().includes(firstClauseOf(stage));
   return earlier
     .filter((stage) => (stage.stage === 'draft' || stage.stage === 'revise') && isInView(stage))
     .reduce((tokens, source) => inherit(tokens, fullTokens(source)), own);
 }
 
-function drillDownOf(stage: Stage): string {
+function firstClauseOf(stage: Stage): string {
   return /[^,.!\n]*/.exec(textOf(fullTokens(stage)).trim().toLowerCase())![0];
 }
 
@@ -59,7 +59,7 @@ function inherit(tokens: Token[], source: Token[]): Token[] {
   return result;
 }
 
-/** The same token has its first alternatives too. */
+/** An identical token also gets its original alternatives. */
 function withDoubtOf(first: Token, copy: Token): Token {
   const isSame = first.id === copy.id && first.text === copy.text;
   return isSame ? first : { ...copy, entropyBits: first.entropyBits };

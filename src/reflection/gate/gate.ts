@@ -2,27 +2,27 @@ import type { Token } from '../../engine/model.ts';
 import { createRandom, deriveSeed } from '../../engine/random.ts';
 import type { Signal } from '../settings.ts';
 import type { GateDecision } from '../trace.ts';
-import type { Weighed } from './budget.ts';
+import type { ScoredDraft } from './budget.ts';
 import { weightsFor, type Calibration } from './calibration.ts';
 import { rolesOf } from './roles.ts';
-import { percentWrong, doubtOf, readDraft } from './score.ts';
+import { doubtOf, extractFeatures, percentWrong } from './score.ts';
 
-/** Each token's entropy where it carries the answer, and nothing for mere wording. */
+/** The entropy of each token that carries the answer, and 0 for mere wording. */
 export function doubtByToken(tokens: readonly Token[], question: string): number[] {
   const roles = rolesOf(tokens, question);
   return tokens.map((token, index) => (roles[index] === 'wording' ? 0 : token.entropyBits));
 }
 
-export function weigh(
+export function scoreTokens(
   tokens: readonly Token[],
   question: string,
   calibration: Calibration | null,
-): Omit<Weighed, 'faulty'> {
-  const reading = readDraft(tokens, question);
+): Omit<ScoredDraft, 'faulty'> {
+  const reading = extractFeatures(tokens, question);
   return { kind: reading.kind, score: doubtOf(reading, weightsFor(reading.kind, calibration)) };
 }
 
-/** The score of a gate that knows nothing of entropy, to measure the real one against. */
+/** The score of a control gate, which ignores entropy. */
 export function controlScore(
   signal: Exclude<Signal, 'doubt'>,
   tokens: readonly Token[],
@@ -32,7 +32,7 @@ export function controlScore(
 }
 
 export function decideGate(
-  { score, kind, faulty }: Weighed,
+  { score, kind, faulty }: ScoredDraft,
   threshold: number,
   calibration: Calibration | null,
 ): GateDecision {

@@ -5,7 +5,7 @@ export const ANSWER_KINDS = ['working', 'fact', 'open'] as const;
 export type AnswerKind = (typeof ANSWER_KINDS)[number];
 
 // A prompt says what it wants at its start or its end; the middle may be a pasted document.
-const EDGE = 400;
+const EDGE_LENGTH = 400;
 
 const PLEASANTRY =
   /\b(?:hello|hi|hey|greetings|good (?:morning|afternoon|evening|night|day)|(?:good)?bye|thanks?(?: you)?(?: (?:so|very) much| a lot)?|cheers|please|there|(?:nice|good|pleased) to (?:meet|see) you|(?:can|could|would|will) you|i(?:'d| would) like you to|i (?:want|need) you to)\b/gi;
@@ -29,7 +29,9 @@ const CALCULATES = /= ?\\?[$€£(]? ?-?\d/;
 /** What sort of answer this is, from the English words of the prompt and the shape of the reply. */
 export function kindOf(question: string, answer: string): AnswerKind {
   const prompt =
-    question.length > 2 * EDGE ? `${question.slice(0, EDGE)}\n${question.slice(-EDGE)}` : question;
+    question.length > 2 * EDGE_LENGTH
+      ? `${question.slice(0, EDGE_LENGTH)}\n${question.slice(-EDGE_LENGTH)}`
+      : question;
   const isTechnical = TECHNICAL.test(prompt);
   const numbers = mentionsIn(plainText(prompt)).filter((number) => !isWordOne(number)).length;
   if (numbers > 0 && CALCULATES.test(answer) && !/```(?!\n?$)|\bselect\b.*\bfrom\b/i.test(answer)) {
@@ -47,4 +49,11 @@ export function kindOf(question: string, answer: string): AnswerKind {
   }
   const isBrief = request.length < 24 && request.split(/\s+/).length <= 2 && numbers === 0;
   return SMALL_TALK.test(request) || (isBrief && !ASKS.test(request)) ? 'open' : 'fact';
+}
+
+export const OVERVIEW =
+  /\b(?:summar\w+|overview|outline|gist|tl;?dr|(?:main|key) (?:points?|ideas?|findings?)|what(?:'s| is| are) (?:this|it|these|the \w+)(?: \w+)? about)\b/i;
+
+export function wantsOverview(question: string): boolean {
+  return OVERVIEW.test(question);
 }

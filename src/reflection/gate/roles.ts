@@ -33,7 +33,10 @@ export function rolesOf(tokens: readonly Pick<Token, 'text'>[], question: string
   });
 }
 
-/** A capital at the start of a sentence proves nothing, unless another follows or it ends there. */
+/**
+ * The first word of a sentence is a name only if another capital follows, or it is the whole
+ * answer.
+ */
 function isName(word: RegExpExecArray, text: string): boolean {
   SENTENCE_START.lastIndex = word.index;
   if (!SENTENCE_START.test(text)) return true;
@@ -43,17 +46,17 @@ function isName(word: RegExpExecArray, text: string): boolean {
   return isWholeAnswer || (!isArticle && /^ \p{Lu}\p{Ll}/u.test(text.slice(end, end + 3)));
 }
 
-const MOST_SENTENCES = 2;
+const MAX_SENTENCES = 2;
 
 /**
- * Where a reply gives its answer: the first sentence, or the first two if that one names nothing.
- * What follows is elaboration, whose doubt would grow with its length.
+ * The tokens that give the answer: the first sentence, or the first two if that one names nothing.
+ * The rest is elaboration, whose doubt would grow with its length.
  */
-export function drillDownOf(tokens: readonly Token[], question: string): Token[] {
+export function openingOf(tokens: readonly Token[], question: string): Token[] {
   const roles = rolesOf(tokens, question);
   const ends = sentencesIn(textOf(tokens), { cautious: true })
     .filter(({ text }) => endsWithStop(text))
-    .slice(0, MOST_SENTENCES)
+    .slice(0, MAX_SENTENCES)
     .map(({ end }) => tokenAt(tokens, end - 1) + 1);
   const namesSomething = roles.slice(0, ends[0]).some((role) => role !== 'wording');
   return tokens.slice(0, ends[namesSomething ? 0 : 1]);

@@ -2,9 +2,11 @@ import { textOf, type Token } from '../../engine/model.ts';
 import { finalNumber } from '../text/final-number.ts';
 import { valuesIn } from '../text/numbers.ts';
 import { kindOf, type AnswerKind } from './kind.ts';
-import { drillDownOf, rolesOf, type TokenRole } from './roles.ts';
+import { openingOf, rolesOf, type TokenRole } from './roles.ts';
 
-/** By name, each of about unit size. Runs store them, so a new meaning needs a new name. */
+/**
+ * Features by name, each of about unit size. Runs store them, so a new meaning needs a new name.
+ */
 export type Features = Record<string, number>;
 
 const TYPICAL_PEAK_BITS = 3;
@@ -25,7 +27,7 @@ export function workingFeatures(tokens: readonly Token[], question: string): Fea
 }
 
 export function factFeatures(tokens: readonly Token[], question: string): Features {
-  const opening = drillDownOf(tokens, question);
+  const opening = openingOf(tokens, question);
   const bits = bitsByRole(opening, question);
   const all = opening.map(({ entropyBits }) => entropyBits);
   return {
@@ -51,13 +53,13 @@ const mean = (bits: number[]): number => total(bits) / (bits.length || 1);
 export { ANSWER_KINDS, type AnswerKind } from './kind.ts';
 export type Weights = Record<string, number>;
 
-/** All that the gate needs of a draft, whatever its weights. */
-export interface Reading {
+/** The input of the gate's logistic regression. */
+export interface DraftFeatures {
   kind: AnswerKind;
   features: Features;
 }
 
-export function readDraft(tokens: readonly Token[], question: string): Reading {
+export function extractFeatures(tokens: readonly Token[], question: string): DraftFeatures {
   const kind = kindOf(question, textOf(tokens));
   if (kind === 'open') return { kind, features: {} };
   return {
@@ -67,10 +69,10 @@ export function readDraft(tokens: readonly Token[], question: string): Reading {
 }
 
 /**
- * The surprise, in bits, if the draft turned out right: 1 is even odds, and 2 is one in four.
+ * Doubt is −log₂ of the probability that the draft is right: 1 is even odds, and 2 is one in four.
  * The weights give the log-odds that it is wrong. Open prose cannot be wrong, and scores 0.
  */
-export function doubtOf({ kind, features }: Reading, weights: Weights): number {
+export function doubtOf({ kind, features }: DraftFeatures, weights: Weights): number {
   if (kind === 'open') return 0;
   const logOdds = Object.entries(features).reduce(
     (sum, [name, value]) => sum + value * (weights[name] ?? 0),
@@ -79,7 +81,7 @@ export function doubtOf({ kind, features }: Reading, weights: Weights): number {
   return (Math.max(0, logOdds) + Math.log1p(Math.exp(-Math.abs(logOdds)))) / Math.LN2;
 }
 
-/** For a sentence, which should promise neither 0 nor 100. */
+/** A percentage to show the user, which never promises 0 or 100. */
 export function percentWrong(doubtBits: number): number {
   return Math.min(99, Math.max(1, Math.round(chanceWrong(doubtBits) * 100)));
 }

@@ -9,8 +9,7 @@ import {
 import { blocksOfText } from './documents/read.ts';
 import { recall, topicOf, type Recall, type Recallable } from './memory.ts';
 import type { Retrieved } from './passage.ts';
-import { retrieve, type Retrieval } from './retrieve.ts';
-import { searchText, type Indexed } from './search.ts';
+import { retrieve, searchText, type Indexed, type Retrieval } from './search.ts';
 
 /** A plain text or Markdown to answer from. Citations give its name. */
 export interface Source {

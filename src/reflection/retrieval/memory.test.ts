@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { differInSpecifics, recall, swappedWord, topicOf, withLessons } from './memory.ts';
+import { differInSpecifics, recall, swappedWord, topicOf, withMemories } from './memory.ts';
 
 /** A vector at this cosine from what `embedder` makes of every question. */
 const at = (cosine) => Float32Array.of(cosine, Math.sqrt(1 - cosine ** 2));
@@ -71,7 +71,7 @@ it('ties a follow-up to the question that it leans on', () => {
 it('changes only the last turn, and bounds a lesson of any length', () => {
   const messages = ['system', 'user', 'assistant', 'user'].map((role) => ({ role, content: role }));
   const long = { question: 'q'.repeat(1e5), text: 't'.repeat(1e5), cause: 'note' };
-  const given = withLessons(messages, [long]);
+  const given = withMemories(messages, [long]);
   expect(given.slice(0, -1)).toEqual(messages.slice(0, -1));
   expect(given[3].content).toMatch(/t{1000}…/);
   expect(given[3].content.length).toBeLessThan(1500);

@@ -4,53 +4,56 @@ import { fold, termsOf } from '../text/terms.ts';
 import { truncate } from '../text/words.ts';
 import { similarity } from './search.ts';
 
-/** The person's note under a thumb down, their own entry, a failed check, or an experiment's target. */
-export const LESSON_CAUSES = ['note', 'person', 'check', 'oracle'] as const;
+/**
+ * Where a memory came from: a note under a thumb down, the user's own entry, a failed check, or an
+ * oracle.
+ */
+export const MEMORY_CAUSES = ['note', 'person', 'check', 'oracle'] as const;
 
-/** What to bear in mind when a question comes back. */
-export interface Lesson {
+/** A correction that the model reads when its question comes back. */
+export interface Memory {
   question: string;
   text: string;
-  cause: (typeof LESSON_CAUSES)[number];
+  cause: (typeof MEMORY_CAUSES)[number];
 }
 
-export interface Recalled extends Lesson {
-  /** Of the stored lesson, which may since have been changed or deleted. */
+export interface Recalled extends Memory {
+  /** The id of the stored memory, which may since have been changed or deleted. */
   id: string;
   /** The cosine of the two questions' embeddings; 1 for the same words. */
   similarity: number;
 }
 
-/** What memory gave one reply. */
+/** The memories that were found for one reply. */
 export interface Recall {
   recalled: Recalled[];
-  /** Why only a question in the very same words could be found. */
+  /** Why the search could only match a question in the same words. */
   obstacle?: string;
 }
 
 export interface MemoryUse extends Recall {
-  /** Written during this reply. It is for the caller to keep them. */
-  learned?: Lesson[];
+  /** The memories written during this reply. The caller decides whether to store them. */
+  learned?: Memory[];
 }
 
-/** Three lessons of this length leave a small model room to answer. */
-export const LONGEST_LESSON = 1000;
+/** Three memories of this length leave a small model room to answer. */
+export const MAX_MEMORY_LENGTH = 1000;
 
-const LONGEST_QUESTION = 300;
+const MAX_QUESTION_LENGTH = 300;
 
-/** Lessons go into the last turn, so that the cache still covers the earlier ones. */
-export function withLessons(messages: Message[], lessons: Lesson[] = []): Message[] {
+/** Memories go into the last turn, so that the prefix cache still covers the earlier ones. */
+export function withMemories(messages: Message[], memories: Memory[] = []): Message[] {
   const last = messages.at(-1);
-  if (!last || lessons.length === 0) return messages;
-  const content = [...lessons.map(worded), last.content].join('\n\n');
+  if (!last || memories.length === 0) return messages;
+  const content = [...memories.map(formatMemory), last.content].join('\n\n');
   return [...messages.slice(0, -1), { ...last, content }];
 }
 
 /** A note such as "No, on Fridays" means nothing without its question. */
-function worded({ question, text, cause }: Lesson): string {
-  const lesson = truncate(text, LONGEST_LESSON);
-  if (cause === 'check' || cause === 'oracle') return `A lesson from an earlier attempt: ${lesson}`;
-  return `Earlier question: ${truncate(question, LONGEST_QUESTION)}\nCorrection: ${lesson}`;
+function formatMemory({ question, text, cause }: Memory): string {
+  const note = truncate(text, MAX_MEMORY_LENGTH);
+  if (cause === 'check' || cause === 'oracle') return `A lesson from an earlier attempt: ${note}`;
+  return `Earlier question: ${truncate(question, MAX_QUESTION_LENGTH)}\nCorrection: ${note}`;
 }
 
 const FOLLOWS_ON = /^(?:and|but|so|what about|how about)\b/i;
@@ -59,16 +62,16 @@ const POINTS_BACK = /\b(?:he|she|it|they|his|her|its|their|them|that|those)\b/i;
 const FEW_TERMS = 2;
 
 /**
- * What a conversation now asks. A follow-up such as "Why?" takes in the questions that it leans on,
- * or a lesson about it would come back with every later "Why?".
+ * The question that a conversation now asks. A follow-up such as "Why?" includes the question that
+ * it depends on, or a memory about it would come back with every later "Why?".
  */
 export function topicOf(messages: Pick<Message, 'role' | 'content'>[]): string {
   const asked = messages.filter(({ role }) => role === 'user').map(({ content }) => content.trim());
-  const from = asked.findLastIndex((question, at) => at === 0 || !leansBack(question));
+  const from = asked.findLastIndex((question, at) => at === 0 || !isFollowUp(question));
   return from < asked.length - 1 ? `${asked[from]}\n${asked.at(-1)}` : (asked.at(-1) ?? '');
 }
 
-function leansBack(question: string): boolean {
+function isFollowUp(question: string): boolean {
   const { length } = termsOf(question);
   if (length === 0 || FOLLOWS_ON.test(question)) return true;
   return length <= FEW_TERMS && POINTS_BACK.test(question);
@@ -81,11 +84,11 @@ const CAPITALISED = /(?<=[\p{L}\d,;] )\p{Lu}[\p{L}\p{M}]+/gu;
 const WORD = /[\p{L}\p{M}]+/gu;
 const OPERATOR = /(?<=[\d)] ?)[-+*/^](?= ?[\d(])/g;
 /** "Australia" and "Australian" are one name. */
-const SHORTEST_ROOT = 4;
+const MIN_ROOT_LENGTH = 4;
 
 /** Whether the two questions are about different names, numbers or sums, or ask when and where. */
 export function differInSpecifics(one: string, other: string): boolean {
-  for (const read of [quantitiesIn, operatorsIn, askingWordsIn]) {
+  for (const read of [quantitiesIn, operatorsIn, questionWordsIn]) {
     const [first, second] = [read(one).join(), read(other).join()];
     if (first && second && first !== second) return true;
   }
@@ -96,8 +99,8 @@ export function differInSpecifics(one: string, other: string): boolean {
 }
 
 /**
- * The one word that has taken another's place, if that is all: "boiling" for "freezing". One that
- * stands elsewhere belongs to a rewording, as in "Is the rent due?" and "Must I pay the rent?".
+ * The two words, such as "boiling" and "freezing", if the questions differ only by one word in one
+ * place. A word in another place is part of a rewording.
  */
 export function swappedWord(one: string, other: string): [string, string] | null {
   const [lost, added] = [wordsOnlyIn(one, other), wordsOnlyIn(other, one)];
@@ -107,26 +110,26 @@ export function swappedWord(one: string, other: string): [string, string] | null
 }
 
 function neighboursOf(word: string, text: string): string {
-  const words: string[] = joined(text).match(WORD) ?? [];
+  const words: string[] = withoutHyphens(text).match(WORD) ?? [];
   const at = words.indexOf(word);
   return [words[at - 1], words[at + 1]].join().toLowerCase();
 }
 
 function wordsOnlyIn(text: string, other: string): string[] {
-  const known = termsOf(joined(other));
+  const known = termsOf(withoutHyphens(other));
   const isKnown = (term: string): boolean => known.some((each) => shareRoot(term, each));
-  const words = new Set(joined(text).match(WORD));
+  const words = new Set(withoutHyphens(text).match(WORD));
   return [...words].filter((word) => !termsOf(word).every(isKnown));
 }
 
 function shareRoot(one: string, other: string): boolean {
   const [short, long] = one.length < other.length ? [one, other] : [other, one];
-  return short === long || (short.length >= SHORTEST_ROOT && long.startsWith(short));
+  return short === long || (short.length >= MIN_ROOT_LENGTH && long.startsWith(short));
 }
 
 function hasName(text: string, words: string[]): boolean {
   return (
-    joined(text)
+    withoutHyphens(text)
       .match(CAPITALISED)
       ?.some((name) => words.includes(name)) ?? false
   );
@@ -140,7 +143,7 @@ function quantitiesIn(text: string): string[] {
 }
 
 /** "What" and "which" can ask for anything, so they tell nothing. */
-function askingWordsIn(text: string): string[] {
+function questionWordsIn(text: string): string[] {
   return /^(?:when|where|who|why)\b/.exec(text.toLowerCase()) ?? [];
 }
 
@@ -149,40 +152,43 @@ function operatorsIn(text: string): string[] {
 }
 
 /** "Wi-Fi" and "wifi" are one word. */
-function joined(text: string): string {
+function withoutHyphens(text: string): string {
   return text.replace(/(?<=\p{L})-(?=\p{L}{1,3}\b)/gu, '');
 }
 
-/** A stored lesson, with the embedding of its question once it has one. */
-export interface Recallable extends Lesson {
+/** A stored memory, with the embedding of its question once it has one. */
+export interface Recallable extends Memory {
   id: string;
   vector?: Float32Array;
 }
 
-/** Least cosines. */
+/** Minimum cosine similarities. */
 export interface Thresholds {
   question: number;
-  /** Between the two words, where the questions differ in one. */
+  /** Applies to the two words, if the questions differ in only one. */
   word: number;
 }
 
 /** Fitted by bench/memory.ts. */
 export const THRESHOLDS: Thresholds = { question: 0.65, word: 0.65 };
 
-const MOST_RECALLED = 3;
-/** A lesson much further off than the best one is about a neighbouring question. */
-const MOST_BEHIND_BEST = 0.1;
+const MAX_RECALLED = 3;
+/** A memory that is much less similar than the best one is about another question. */
+const MAX_BEHIND_BEST = 0.1;
 
 interface Search {
-  /** Without one, only a question in the same words is found. */
+  /** Without an embedder, only a question in the same words is found. */
   embedder?: Embedder | null;
   thresholds?: Thresholds;
   signal?: AbortSignal;
 }
 
-/** The lessons about this question. They keep their order, so that a later one has the last word. */
+/**
+ * The memories about a question. They keep their order, so that a later one overrides an earlier
+ * one.
+ */
 export async function recall(
-  lessons: Recallable[],
+  memories: Recallable[],
   question: string,
   { embedder, thresholds = THRESHOLDS, signal }: Search = {},
 ): Promise<Recalled[]> {
@@ -195,21 +201,21 @@ export async function recall(
     return similarity(lost, added) < thresholds.word;
   };
 
-  const words = wordingOf(question);
+  const words = normaliseQuestion(question);
   const found: Recalled[] = [];
-  for (const { id, question: earlier, text, cause, vector } of lessons) {
-    const isSame = wordingOf(earlier) === words;
+  for (const { id, question: earlier, text, cause, vector } of memories) {
+    const isSame = normaliseQuestion(earlier) === words;
     const cosine = isSame ? 1 : asked && vector ? similarity(asked, vector) : -1;
     if (isSame || (cosine >= thresholds.question && !(await isNearMiss(earlier)))) {
       found.push({ id, question: earlier, text, cause, similarity: cosine });
     }
   }
   const best = found.reduce((most, each) => Math.max(most, each.similarity), 0);
-  return found.filter((each) => each.similarity >= best - MOST_BEHIND_BEST).slice(-MOST_RECALLED);
+  return found.filter((each) => each.similarity >= best - MAX_BEHIND_BEST).slice(-MAX_RECALLED);
 }
 
 /** Equal for two questions that differ only in case, spacing and the closing mark. */
-export function wordingOf(question: string): string {
+export function normaliseQuestion(question: string): string {
   return fold(question)
     .replace(/\s+/g, ' ')
     .trim()

@@ -7,38 +7,38 @@ import type { Span, TextSpan } from '../text/words.ts';
 export interface Passage {
   file: string;
   text: string;
-  /** Of a PDF, counted from 1; and the number printed on that page, where it is another. */
+  /** In a PDF: the page, counted from 1, and the number printed on it if that differs. */
   page?: number;
   pageLabel?: string;
-  /** Of a text file: the line on which the passage's paragraph begins. */
+  /** In a text file: the line on which the passage's paragraph begins. */
   line?: number;
-  /** Of a Word file or a web page, counted from 1. */
+  /** In a Word file or a web page: the paragraph, counted from 1. */
   paragraph?: number;
-  /** Of a sheet, whose name is the heading. */
+  /** In a spreadsheet: the row. The sheet's name is the heading. */
   row?: number;
   heading?: string;
 }
 
-/** A sentence of an answer, and the words of a passage that back it. */
+/** A sentence of an answer, and the words of a passage that support it. */
 export interface Citation extends Span {
   /** An index into the passages that the model was given. */
   passage: number;
   quote: Span;
 }
 
-/** What a search of the attached files gave one reply. */
+/** The passages that were found for one reply. */
 export interface Retrieved {
   passages: Passage[];
   /** How many passages the files hold. */
   searched: number;
-  /** False where the search went by words alone. */
+  /** False if the search used no embeddings. */
   byMeaning: boolean;
 }
 
 export interface Sources extends Retrieved {
-  /** These two are set when the reply ends. */
+  /** `citations` and `unfounded` are set when the reply ends. */
   citations?: (Citation & { stageId: string })[];
-  /** The model was in doubt to the end, and no passage backs its answer. */
+  /** Set if the model stayed in doubt and no passage supports its answer. */
   unfounded?: boolean;
 }
 
@@ -56,8 +56,8 @@ export function placeOf({ page, pageLabel, line, paragraph, row }: Omit<Passage,
 const INSTRUCTION = 'Answer from the text above. If it does not give the answer, say so.';
 
 /**
- * The passages go into the last turn, so that the cache still covers the earlier ones. They have
- * no numbers, as the model is not asked to cite: code does that.
+ * The passages go into the last turn, so that the prefix cache still covers the earlier ones. They
+ * are not numbered, because code finds the citations.
  */
 export function withPassages(messages: Message[], passages: Passage[] = []): Message[] {
   const last = messages.at(-1);

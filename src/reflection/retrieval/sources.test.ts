@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { checkUnsupported } from '../checks/unsupported.ts';
 import { runStrategy } from '../testing/run-strategy.ts';
 import { scriptedModel } from '../testing/scripted-model.ts';
-import { retrieve } from './retrieve.ts';
+import { retrieve } from './search.ts';
 
 const passages = [
   'The Selm lighthouse was built in 1874 by Dr. Orla Venn. It stands 31 metres tall and has 1,200 steps.',

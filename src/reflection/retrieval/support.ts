@@ -4,18 +4,18 @@ import { fold, termsOf, withMarksRead } from '../text/terms.ts';
 import type { Span, TextSpan } from '../text/words.ts';
 import { citableSentences, type Citation, type Passage } from './passage.ts';
 
-/** To the closing mark, or to the end of a sentence that the quotation runs past. */
+/** A quotation runs to its closing mark, or else to the end of the sentence. */
 const QUOTATION = /(?<=^|[\s(:])["“]([^"“”]+)/g;
 const OMISSION = /…|\.{3}|\[[^[\]]*\]/;
 /** Fewer words in quotation marks are a name or a term. */
-const LEAST_WORDS = 5;
+const MIN_WORDS = 5;
 
 /** Whether a sentence quotes words that do not stand in the text in that order. */
 function misquotes(sentence: string, text: string): boolean {
   return [...sentence.matchAll(QUOTATION)]
     .flatMap(([, quoted]) => quoted.split(OMISSION).map(wordsIn))
     .some(
-      (words) => words.length >= LEAST_WORDS && !wordsIn(text).join(' ').includes(words.join(' ')),
+      (words) => words.length >= MIN_WORDS && !wordsIn(text).join(' ').includes(words.join(' ')),
     );
 }
 
@@ -24,7 +24,7 @@ function wordsIn(text: string): string[] {
 }
 
 /** A name or a number in an answer. */
-interface Specific extends Span {
+interface Entity extends Span {
   kind: 'name' | 'number';
   text: string;
 }
@@ -52,13 +52,13 @@ function possibleValuesIn(text: string): number[] {
   return [...read, ...parts, ...continental, ...decimals, ...ranks];
 }
 
-/** The results of an answer's sums, which are the arithmetic check's business. */
+/** The results of an answer's calculations, which are left to the arithmetic check. */
 function resultsIn(answer: string): number[] {
   const sides = plainText(answer).split('=').slice(1);
   return sides.flatMap((side) => mentionsIn(side).slice(0, 1)).map(({ value }) => Math.abs(value));
 }
 
-function strangeNumbers({ text, start }: TextSpan, known: number[]): Specific[] {
+function unknownNumbers({ text, start }: TextSpan, known: number[]): Entity[] {
   return mentionsIn(text).flatMap((mention) => {
     const before = text.slice(0, mention.start);
     if (NO_QUANTITY.test(mention.text) || POINTS.test(before)) return [];
@@ -70,7 +70,7 @@ function strangeNumbers({ text, start }: TextSpan, known: number[]): Specific[] 
   });
 }
 
-function strangeNames({ text, start }: TextSpan, known: Set<string>): Specific[] {
+function unknownNames({ text, start }: TextSpan, known: Set<string>): Entity[] {
   return [...text.matchAll(NAME)].flatMap(({ 0: run, index }) => {
     const words = run.split(/[ -]/);
     // Any word has a capital at the start of a sentence, and a bold label has them throughout.
@@ -134,24 +134,23 @@ function clausesOf(sentence: TextSpan): TextSpan[] {
   ];
 }
 
-interface Grounds {
+interface Evidence {
   question: string;
   passages: Passage[];
-  /** What the person has written so far. Its names and numbers need no source. */
-  given?: string;
+  /** Everything that the user has written. Its names and numbers need no source. */
+  userText?: string;
 }
 
-/** What the passages make of one sentence of an answer. */
+/** How well the passages support one sentence of an answer. */
 export interface Support extends TextSpan {
-  /** Its names and numbers that no passage has. */
-  strangers: Specific[];
-  isBacked: boolean;
-  /** The closest sentences of the passages, whether or not they back it. */
+  /** The sentence's names and numbers that no passage has. */
+  unknown: Entity[];
+  isSupported: boolean;
+  /** The closest sentences of the passages, whether or not they support it. */
   closest: Citation[];
 }
 
-/** One sentence of a passage. */
-interface Line {
+interface SourceSentence {
   passage: number;
   quote: Span;
   own: Set<string>;
@@ -159,20 +158,23 @@ interface Line {
   around: Set<string>;
 }
 
-const LEAST_SHARE = 0.6;
+const MIN_SHARE = 0.6;
 const AROUND_CREDIT = 0.5;
 /** A further sentence is cited only for this many words, or any two could be spliced into a claim. */
-const LEAST_FURTHER_TERMS = 3;
-const MOST_CITED = 3;
+const MIN_FURTHER_TERMS = 3;
+const MAX_CITED = 3;
 const FRAGMENT_TERMS = 3;
 
-/** Goes by words alone, so it costs no tokens, and cannot tell that the same words say otherwise. */
-export function weighSupport(
+/**
+ * Compares words only, so it costs no tokens, but cannot tell when the same words mean something
+ * else.
+ */
+export function assessSupport(
   answer: string,
-  { question, passages, given = question }: Grounds,
+  { question, passages, userText = question }: Evidence,
 ): Support[] {
-  const lines = passages.flatMap(linesOf);
-  const everything = [given, ...passages.map(wholeOf)].join('\n');
+  const lines = passages.flatMap(sourceSentencesOf);
+  const everything = [userText, ...passages.map(fullTextOf)].join('\n');
   const results = resultsIn(answer);
   const [names, values] = [
     new Set(termsOf(everything)),
@@ -180,42 +182,48 @@ export function weighSupport(
   ];
 
   return statementsIn(answer).flatMap((sentence, at, all) => {
-    const own = comparable(sentence.text).filter((term) => !results.includes(Number(term)));
+    const own = comparableTerms(sentence.text).filter((term) => !results.includes(Number(term)));
     if (own.length === 0) return [];
     // A bare "In 1987." claims what the question says of it.
     const isBare = all.length === 1 && own.length <= FRAGMENT_TERMS;
-    const terms = isBare ? [...new Set([...own, ...comparable(question)])] : own;
+    const terms = isBare ? [...new Set([...own, ...comparableTerms(question)])] : own;
     const { share, cited } = cover(terms, lines);
-    const strangers = [...strangeNames(sentence, names), ...strangeNumbers(sentence, values)];
+    const unknown = [...unknownNames(sentence, names), ...unknownNumbers(sentence, values)];
     const isAttested = !isBare || own.some((term) => cited.some((line) => line.own.has(term)));
-    const isFaithful = strangers.length === 0 && !misquotes(sentence.text, everything);
+    const isFaithful = unknown.length === 0 && !misquotes(sentence.text, everything);
     const { start, end } = sentence;
     return {
       ...sentence,
-      strangers,
-      isBacked: isFaithful && isAttested && share >= LEAST_SHARE,
+      unknown,
+      isSupported: isFaithful && isAttested && share >= MIN_SHARE,
       closest: cited.map(({ passage, quote }) => ({ start, end, passage, quote })),
     };
   });
 }
 
 /** The share of a question's words that stand together in these passages. */
-export function bearingOn(question: string, passages: Passage[]): number {
-  return cover(comparable(question), passages.flatMap(linesOf)).share;
+export function relevanceTo(question: string, passages: Passage[]): number {
+  return cover(comparableTerms(question), passages.flatMap(sourceSentencesOf)).share;
 }
 
-/** Takes the line that holds most of the terms, then others for what is left. */
-function cover(terms: string[], lines: Line[]): { share: number; cited: Line[] } {
-  const cited: Line[] = [];
-  const credit = (term: string, among: Line[]): number => {
+/**
+ * Greedy set cover: takes the sentence with most of the terms, then others for the terms that are
+ * left.
+ */
+function cover(
+  terms: string[],
+  lines: SourceSentence[],
+): { share: number; cited: SourceSentence[] } {
+  const cited: SourceSentence[] = [];
+  const credit = (term: string, among: SourceSentence[]): number => {
     if (among.some(({ own }) => own.has(term))) return 1;
     return among.some(({ around }) => around.has(term)) ? AROUND_CREDIT : 0;
   };
-  const total = (among: Line[]): number =>
+  const total = (among: SourceSentence[]): number =>
     terms.reduce((sum, term) => sum + credit(term, among), 0);
-  while (cited.length < MOST_CITED) {
+  while (cited.length < MAX_CITED) {
     const left = terms.filter((term) => credit(term, cited) < 1);
-    const least = cited.length === 0 ? 1 : LEAST_FURTHER_TERMS;
+    const least = cited.length === 0 ? 1 : MIN_FURTHER_TERMS;
     const [best] = lines
       .filter(({ own }) => left.filter((term) => own.has(term)).length >= least)
       .map((line) => ({ line, total: total([...cited, line]) }))
@@ -226,22 +234,24 @@ function cover(terms: string[], lines: Line[]): { share: number; cited: Line[] }
   return { share: total(cited) / Math.max(1, terms.length), cited };
 }
 
-function linesOf(passage: Passage, at: number): Line[] {
-  const around = new Set(comparable(`${passage.file}\n${passage.heading ?? ''}\n${passage.text}`));
+function sourceSentencesOf(passage: Passage, at: number): SourceSentence[] {
+  const around = new Set(
+    comparableTerms(`${passage.file}\n${passage.heading ?? ''}\n${passage.text}`),
+  );
   return citableSentences(passage).map(({ text, ...quote }) => ({
     passage: at,
     quote,
-    own: new Set(comparable(withMarksRead(text))),
+    own: new Set(comparableTerms(withMarksRead(text))),
     around,
   }));
 }
 
-function wholeOf({ file, heading = '', text }: Passage): string {
+function fullTextOf({ file, heading = '', text }: Passage): string {
   return `${file}\n${heading}\n${text}`;
 }
 
-/** With "twelve" as "12". */
-function comparable(text: string): string[] {
+/** The terms of a text, with "twelve" as "12". */
+function comparableTerms(text: string): string[] {
   const plain = plainText(text);
   const inFigures = mentionsIn(plain)
     .filter((mention) => !isWordOne(mention))

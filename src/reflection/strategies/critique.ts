@@ -1,4 +1,3 @@
-import type { Message } from '../../engine/model.ts';
 import { wordingOf } from '../critic-prompt.ts';
 import type { Session } from '../session.ts';
 import type { Strategy } from '../strategy.ts';
@@ -7,35 +6,71 @@ import { fullText, type Stage } from '../trace.ts';
 
 const CRITIQUE_TOKENS = 160;
 
-export interface Judged {
-  /** The last revision that stands, or null where the draft does. */
+export const critique: Strategy = {
+  id: 'critique',
+  label: 'Critique',
+  description: 'The critic reviews every draft, and a revision replaces it.',
+  uses: ['rounds'],
+
+  async reflect(session, draft) {
+    const accept = (version: Stage): void => session.accept(version);
+    const { revision, reason } = await review(session, draft, draft, accept);
+    accept(revision ?? draft);
+    return {
+      kind: revision ? 'revised' : 'kept',
+      reason: `Every draft is reviewed in this mode. ${reason}`,
+    };
+  },
+};
+
+export interface Review {
+  /** The revision that came out of the review, or null if the draft stands. */
   revision: Stage | null;
-  /** Why the rounds ended, in plain words. */
-  ending: string;
+  reason: string;
 }
 
-/** Rounds of critique and revision, until they stop bringing anything new. */
+/** Runs rounds of critique and revision until they bring nothing new. It accepts no version. */
 export async function review(
   session: Session,
   draft: Stage,
   parent: Stage,
   onRevision?: (revision: Stage) => void,
-): Promise<Judged> {
+): Promise<Review> {
+  const prompts = wordingOf(session.criticPrompt);
   const versions = [draft];
-  const end = (version: Stage, ending: string): Judged => ({
+  const end = (version: Stage, reason: string): Review => ({
     revision: version === draft ? null : version,
-    ending,
+    reason,
   });
-
   for (let round = 0; round < session.settings.rounds; round++) {
     const latest = versions[round];
-    const critique = await critiqueOf(session, latest, round === 0 ? parent : latest);
-    if (!critique.text.trim()) return end(latest, 'The critic had nothing to say.');
-    if (approves(critique)) {
+    // Both prompts only extend the conversation, so the prefix cache covers most of each.
+    const messages = session.followUp(fullText(latest), prompts.critique);
+    const criticism = await session.generate({
+      stage: 'critique',
+      parent: round === 0 ? parent : latest,
+      model: session.critic,
+      messages,
+      template: prompts.critique,
+      stopOnLoop: true,
+      maxTokens: Math.min(CRITIQUE_TOKENS, session.settings.maxTokens),
+    });
+    if (!criticism.text.trim()) return end(latest, 'The critic had nothing to say.');
+    if (approves(criticism)) {
       const subject = round === 0 ? 'the draft' : 'the revision';
       return end(latest, `The critic found nothing wrong with ${subject}.`);
     }
-    const revision = await revise(session, latest, critique);
+
+    const revision = await session.generate({
+      stage: 'revise',
+      parent: criticism,
+      messages: session.followUp(
+        criticism.text,
+        `${prompts.revise}\n${session.question}`,
+        messages,
+      ),
+      template: prompts.revise,
+    });
     if (!revision.text.trim()) return end(latest, 'The revision was empty, so it was set aside.');
     if (revision.endReason === 'token-limit' && latest.endReason !== 'token-limit') {
       return end(latest, 'The revision ran out of tokens, so it was set aside.');
@@ -46,64 +81,11 @@ export async function review(
     versions.push(revision);
     onRevision?.(revision);
   }
-  const ending = versions.length > 1 ? 'The answer was revised.' : 'No rounds were allowed.';
-  return end(versions[versions.length - 1], ending);
-}
-
-// Both prompts only extend the conversation, so the engine's cache covers most of each.
-function askingForCritique(session: Session, version: Stage): Message[] {
-  return [
-    ...session.messages,
-    { role: 'assistant', content: fullText(version) },
-    { role: 'user', content: wordingOf(session.criticPrompt).critique },
-  ];
-}
-
-function critiqueOf(session: Session, version: Stage, parent: Stage): Promise<Stage> {
-  return session.generate({
-    stage: 'critique',
-    parent,
-    model: session.critic,
-    messages: askingForCritique(session, version),
-    template: wordingOf(session.criticPrompt).critique,
-    stopOnLoop: true,
-    maxTokens: Math.min(CRITIQUE_TOKENS, session.settings.maxTokens),
-  });
-}
-
-function revise(session: Session, version: Stage, critique: Stage): Promise<Stage> {
-  const template = wordingOf(session.criticPrompt).revise;
-  return session.generate({
-    stage: 'revise',
-    parent: critique,
-    model: session.generator,
-    messages: [
-      ...askingForCritique(session, version),
-      { role: 'assistant', content: critique.text },
-      { role: 'user', content: `${template}\n${session.question}` },
-    ],
-    template,
-  });
+  const reason = versions.length > 1 ? 'The answer was revised.' : 'No rounds were allowed.';
+  return end(versions[versions.length - 1], reason);
 }
 
 export function isSameAnswer(a: Stage, b: Stage): boolean {
   const plain = (version: Stage): string => fullText(version).trim().replace(/\s+/g, ' ');
   return plain(a) === plain(b);
 }
-
-export const critique: Strategy = {
-  id: 'critique',
-  label: 'Critique',
-  description: 'The critic reviews every draft, and a revision replaces it.',
-  uses: ['rounds'],
-  async reflect(session, draft) {
-    const { revision, ending } = await review(session, draft, draft, (version) =>
-      session.accept(version),
-    );
-    session.accept(revision ?? draft);
-    return {
-      kind: revision ? 'revised' : 'kept',
-      reason: `Every draft is reviewed in this mode. ${ending}`,
-    };
-  },
-};

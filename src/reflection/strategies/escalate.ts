@@ -1,91 +1,16 @@
 import { isOfForm } from '../checks/check.ts';
 import type { AnswerKind } from '../gate/kind.ts';
 import type { Session } from '../session.ts';
-import type { Strategy } from '../strategy.ts';
+import type { Candidate, Opinion, Strategy } from '../strategy.ts';
 import { valuesIn } from '../text/numbers.ts';
 import { splitSentences } from '../text/sentences.ts';
 import { bareWords } from '../text/words.ts';
-import { fullText, fullTokens, isWhole, type Stage } from '../trace.ts';
-import { agree, attemptAfresh, claimOf } from './remedies/attempts.ts';
-import type { Opinion, Standing } from './remedies/remedy.ts';
+import { fullText, fullTokens, isComplete, type Stage } from '../trace.ts';
+import { agree, claimOf, sampleAttempts } from './remedies/attempts.ts';
 
-const LONGEST_QUOTE = 200;
-
-/** The first step of each answer that the other lacks, in plain words. Null if there is none. */
-function firstDifference(draft: string, other: string, kind: AnswerKind): string | null {
-  // Two workings hardly ever share a sentence, so they are compared by the numbers in their sums.
-  const hasSums = kind === 'working' && draft.includes('=') && other.includes('=');
-  const [ours, theirs] =
-    (hasSums ? firstUnshared(draft, other, sumIn) : null) ??
-    firstUnshared(draft, other, bareWords) ??
-    [];
-  if (!ours && !theirs) return null;
-  const quote = (step?: string): string =>
-    step ? `"${step.trim().slice(0, LONGEST_QUOTE)}"` : 'nothing more';
-  return `They part where the draft has ${quote(ours)} and the critic has ${quote(theirs)}`;
-}
-
-function firstUnshared(
-  a: string,
-  b: string,
-  keyOf: (step: string) => string,
-): (string | undefined)[] | null {
-  const [first, second] = [a, b].map((text) => splitSentences(text).filter(keyOf));
-  const lone = (steps: string[], others: string[]): string | undefined => {
-    const keys = new Set(others.map(keyOf));
-    return steps.find((step) => !keys.has(keyOf(step)));
-  };
-  const pair = [lone(first, second), lone(second, first)];
-  return pair.some(Boolean) ? pair : null;
-}
-
-function sumIn(step: string): string {
-  const result = step.split('=').slice(1).at(-1) ?? '';
-  return String(valuesIn(result)[0] ?? '');
-}
-
-/** Clearly larger, so that another precision of the same model does not count. */
-export function hasStrongerCritic({ critic, generator }: Session): boolean {
-  return critic.info.parameters > generator.info.parameters * 1.2;
-}
-
-/**
- * The critic answers without seeing the draft. Where the two cannot be compared, as with prose,
- * its answer comes back as the version, undecided.
- */
-export async function askCritic(session: Session, { version, parent }: Standing): Promise<Opinion> {
-  const [second] = await attemptAfresh(session, parent, { model: session.critic, count: 1 });
-  const [ours, theirs] = [version, second].map((one) =>
-    claimOf(one, session.question, session.kind),
-  );
-  const stands = (verdict: Opinion['verdict'], ending: string): Opinion => {
-    return { version, parent: session.note('compare', second, ending), verdict, ending };
-  };
-
-  const flaw = await flawIn(session, second, version);
-  if (flaw) return stands('undecided', `The critic answered afresh, but its answer ${flaw}.`);
-  const difference = firstDifference(fullText(version), fullText(second), session.kind);
-  if (!difference || (ours && theirs && agree(ours, theirs))) {
-    return stands('confirmed', 'The critic answered afresh, and agrees.');
-  }
-
-  const against = ours ? `, not ${ours.label}` : '';
-  const ending = theirs
-    ? `The critic answered afresh: ${theirs.label}${against}.`
-    : 'The critic answered afresh, in other words.';
-  const compared = session.note('compare', second, `${ending}\n${difference}`);
-  const adopted = session.adopt('revise', second, fullTokens(second), compared);
-  return { version: adopted, parent: adopted, verdict: theirs ? 'overruled' : 'undecided', ending };
-}
-
-async function flawIn(session: Session, second: Stage, version: Stage): Promise<string | null> {
-  if (!fullText(second).trim()) return 'was empty';
-  if (!isWhole(second) && isWhole(version)) return 'was never finished';
-  // The draft's form has been mended by now, and the critic's can be too.
-  const faults = async (one: Stage): Promise<number> =>
-    (await session.faultsIn(one)).filter((finding) => !isOfForm(finding)).length;
-  return (await faults(second)) > (await faults(version)) ? 'failed more of the checks' : null;
-}
+/** How many times larger a critic must be, so that another precision of one model does not count. */
+const STRONGER_RATIO = 1.2;
+const MAX_QUOTE_LENGTH = 200;
 
 export const escalate: Strategy = {
   id: 'escalate',
@@ -93,12 +18,77 @@ export const escalate: Strategy = {
   description: 'The critic model answers afresh. Where it differs, its answer replaces the draft.',
   uses: [],
   async reflect(session, draft) {
-    // The same model would only write the same greedy answer again.
+    // The same model would only repeat its greedy answer.
     if (session.critic === session.generator) {
       return { kind: 'unreflected', reason: 'There is no second model to ask. Choose a critic.' };
     }
-    const { version, ending } = await askCritic(session, { version: draft, parent: draft });
+    const { version, reason } = await askCritic(session, { version: draft, parent: draft });
     session.accept(version);
-    return { kind: version === draft ? 'kept' : 'revised', reason: ending };
+    return { kind: version === draft ? 'kept' : 'revised', reason };
   },
 };
+
+export function hasStrongerCritic({ critic, generator }: Session): boolean {
+  return critic.info.parameters > generator.info.parameters * STRONGER_RATIO;
+}
+
+/**
+ * Has the critic answer without seeing the draft. If the two answers cannot be compared, as with
+ * prose, the critic's is returned with the verdict `undecided`.
+ */
+export async function askCritic(
+  session: Session,
+  { version, parent }: Candidate,
+): Promise<Opinion> {
+  const [rival] = await sampleAttempts(session, { parent, model: session.critic }, 1);
+  const [ours, theirs] = [claimOf(session, version), claimOf(session, rival)];
+  const keep = (verdict: Opinion['verdict'], reason: string): Opinion => {
+    return { version, parent: session.note('compare', rival, reason), verdict, reason };
+  };
+
+  const flaw = await flawIn(session, rival, version);
+  if (flaw) return keep('undecided', `The critic answered afresh, but its answer ${flaw}.`);
+  const difference = firstDifference(fullText(version), fullText(rival), session.kind);
+  if (!difference || (ours && theirs && agree(ours, theirs))) {
+    return keep('confirmed', 'The critic answered afresh, and agrees.');
+  }
+
+  const against = ours ? `, not ${ours.label}` : '';
+  const reason = theirs
+    ? `The critic answered afresh: ${theirs.label}${against}.`
+    : 'The critic answered afresh, in other words.';
+  const compared = session.note('compare', rival, `${reason}\n${difference}`);
+  const adopted = session.adopt('revise', rival, fullTokens(rival), compared);
+  return { version: adopted, parent: adopted, verdict: theirs ? 'overruled' : 'undecided', reason };
+}
+
+async function flawIn(session: Session, rival: Stage, version: Stage): Promise<string | null> {
+  if (!fullText(rival).trim()) return 'was empty';
+  if (!isComplete(rival) && isComplete(version)) return 'was never finished';
+  // Faults of form do not count, because they can be repaired as the draft's were.
+  const faults = async (stage: Stage): Promise<number> =>
+    (await session.findingsIn(stage)).filter((finding) => !isOfForm(finding)).length;
+  return (await faults(rival)) > (await faults(version)) ? 'failed more of the checks' : null;
+}
+
+/** Quotes the first sentence of each answer that the other lacks. Null if there is none. */
+function firstDifference(draft: string, other: string, kind: AnswerKind): string | null {
+  // Two calculations hardly ever share a sentence, so they are first compared by their results.
+  const hasEquations = kind === 'working' && draft.includes('=') && other.includes('=');
+  const quote = (sentence?: string): string =>
+    sentence ? `"${sentence.slice(0, MAX_QUOTE_LENGTH)}"` : 'nothing more';
+  for (const keyOf of hasEquations ? [resultIn, bareWords] : [bareWords]) {
+    const firstUnshared = (text: string, rival: string): string | undefined => {
+      const keys = new Set(['', ...splitSentences(rival).map(keyOf)]);
+      return splitSentences(text).find((sentence) => !keys.has(keyOf(sentence)));
+    };
+    const [ours, theirs] = [firstUnshared(draft, other), firstUnshared(other, draft)];
+    if (!ours && !theirs) continue;
+    return `They part where the draft has ${quote(ours)} and the critic has ${quote(theirs)}`;
+  }
+  return null;
+}
+
+function resultIn(sentence: string): string {
+  return String(valuesIn(sentence.split('=').slice(1).at(-1) ?? '')[0] ?? '');
+}

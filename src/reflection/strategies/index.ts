@@ -4,7 +4,6 @@ import { auto } from './auto.ts';
 import { backtrack } from './backtrack.ts';
 import { critique } from './critique.ts';
 import { escalate } from './escalate.ts';
-import { none } from './none.ts';
 import { reflexion } from './reflexion.ts';
 import { rounds } from './rounds.ts';
 import { tags } from './tags.ts';
@@ -12,6 +11,14 @@ import { tree } from './tree.ts';
 import { verify } from './verify.ts';
 import { vote } from './vote.ts';
 import { wait } from './wait.ts';
+
+export const none: Strategy = {
+  id: 'none',
+  label: 'Off',
+  description: 'The plain draft, with no reflection.',
+  uses: [],
+  reflect: async () => ({ kind: 'unreflected', reason: 'Reflection is off.' }),
+};
 
 export const STRATEGIES: readonly Strategy[] = [
   none,

@@ -1,24 +1,23 @@
-import { topicOf, withLessons, type Lesson } from '../retrieval/memory.ts';
+import { topicOf, withMemories, type Memory } from '../retrieval/memory.ts';
 import type { Session } from '../session.ts';
 import type { Strategy } from '../strategy.ts';
 import { endsWithStop, splitSentences } from '../text/sentences.ts';
-import { fullText, isWhole, type Stage } from '../trace.ts';
+import { fullText, isComplete, type Stage } from '../trace.ts';
 import { keepsSubstance } from './remedies/repair.ts';
 
 const WRONG = 'The final answer was wrong.';
 const ASK = 'Do not answer again yet. In one sentence, say what you will do differently.';
 const OPENING = 'Next time, I will';
-const LESSON_TOKENS = 48;
-/** As in the published method, a retry reads only the latest few. */
-const MOST_LESSONS = 3;
+const MEMORY_TOKENS = 48;
+/** As in the Reflexion paper, a retry reads only the latest few memories. */
+const MAX_MEMORIES = 3;
 
-/** What is known against one version. */
-interface Review {
+interface Evaluation {
   version: Stage;
-  /** Where it is recorded. */
+  /** The stage that records this evaluation. */
   stage: Stage;
   faults: string[];
-  /** The oracle's word. Null where there is none. */
+  /** The oracle's verdict, or null if there is none. */
   isRight: boolean | null;
 }
 
@@ -30,7 +29,7 @@ export const reflexion: Strategy = {
   uses: ['rounds'],
   hearsOracle: true,
   async reflect(session, draft) {
-    const first = await review(session, draft);
+    const first = await evaluate(session, draft);
     if (!hasFailed(first)) {
       const passed = first.isRight ? first.stage.text : 'The checks by code found no fault.';
       return { kind: 'unreflected', reason: `${passed} There was nothing to learn.` };
@@ -40,25 +39,23 @@ export const reflexion: Strategy = {
     if (rounds === 0)
       return { kind: 'unreflected', reason: `${failure} No rounds were asked for.` };
 
-    const lessons: Lesson[] = [];
+    const memories: Memory[] = [];
     let [latest, best] = [first, first];
-    while (lessons.length < rounds && hasFailed(best)) {
-      const { stage, lesson } = await writeLesson(session, latest);
-      lessons.push(lesson);
-      session.trace.memory = { recalled: [], ...session.trace.memory, learned: [...lessons] };
+    while (memories.length < rounds && hasFailed(best)) {
+      const { stage, memory } = await writeMemory(session, latest);
+      memories.push(memory);
+      session.trace.memory = { recalled: [], ...session.trace.memory, learned: [...memories] };
       const retry = await session.generate({
         stage: 'revise',
         parent: stage,
-        model: session.generator,
-        // It does not see the failed answer, which a small model would only copy.
-        messages: withLessons(session.messages, lessons.slice(-MOST_LESSONS)),
-        template: '',
+        // The retry does not see the failed answer, which a small model would only copy.
+        messages: withMemories(session.messages, memories.slice(-MAX_MEMORIES)),
         stopOnLoop: true,
       });
-      latest = await review(session, retry);
+      latest = await evaluate(session, retry);
       if (isBetter(latest, best)) session.accept((best = latest).version);
     }
-    const tried = `${failure} The model wrote ${lessons.length > 1 ? `${lessons.length} lessons` : 'a lesson'} and tried again`;
+    const tried = `${failure} The model wrote ${memories.length > 1 ? `${memories.length} lessons` : 'a lesson'} and tried again`;
     if (best === first) return { kind: 'kept', reason: `${tried}, but did no better.` };
     const result = best.isRight
       ? 'was right'
@@ -69,56 +66,52 @@ export const reflexion: Strategy = {
   },
 };
 
-async function review(session: Session, version: Stage): Promise<Review> {
+async function evaluate(session: Session, version: Stage): Promise<Evaluation> {
   const { stage: checked, findings } = await session.check(version);
-  // No lesson lifts the person's own limit on length.
+  // No memory can lift the token limit.
   const faults = findings.filter(({ check }) => check !== 'cut-off').map(({ message }) => message);
   const isRight = (await session.oracle?.(fullText(version))) ?? null;
   if (isRight === null) return { version, stage: checked, faults, isRight };
-  const word = `Oracle feedback: against the known answer, this one is ${isRight ? 'right' : 'wrong'}.`;
-  return { version, stage: session.note('compare', checked, word), faults, isRight };
+  const feedback = `Oracle feedback: against the known answer, this one is ${isRight ? 'right' : 'wrong'}.`;
+  return { version, stage: session.note('compare', checked, feedback), faults, isRight };
 }
 
-function hasFailed({ isRight, faults }: Review): boolean {
+function hasFailed({ isRight, faults }: Evaluation): boolean {
   return isRight === null ? faults.length > 0 : !isRight;
 }
 
-function isBetter(retry: Review, best: Review): boolean {
+function isBetter(retry: Evaluation, best: Evaluation): boolean {
   if (retry.isRight !== null) return retry.isRight;
   return (
-    isWhole(retry.version) &&
+    isComplete(retry.version) &&
     keepsSubstance(fullText(best.version), fullText(retry.version)) &&
     retry.faults.length < best.faults.length
   );
 }
 
-/** What went wrong, in code's words, and then the critic's advice. The target is never given. */
-async function writeLesson(
+/** A memory holds the findings and then the critic's advice. It never holds the target. */
+async function writeMemory(
   session: Session,
-  { version, stage: parent, faults, isRight }: Review,
-): Promise<{ stage: Stage; lesson: Lesson }> {
+  { version, stage: parent, faults, isRight }: Evaluation,
+): Promise<{ stage: Stage; memory: Memory }> {
   const feedback = [...faults, ...(isRight === false ? [WRONG] : [])].join(' ');
   const stage = await session.generate({
     stage: 'critique',
     parent,
     model: session.critic,
-    messages: [
-      ...session.messages,
-      { role: 'assistant', content: fullText(version) },
-      { role: 'user', content: `${feedback} ${ASK}`.trim() },
-    ],
+    messages: session.followUp(fullText(version), `${feedback} ${ASK}`.trim()),
     template: WRONG + ASK + OPENING,
     insert: OPENING,
     stop: ['\n'],
     stopOnLoop: true,
-    maxTokens: LESSON_TOKENS,
+    maxTokens: MEMORY_TOKENS,
   });
   // Advice that never comes to a full stop is left out.
   const advice = splitSentences(fullText(stage)).find(endsWithStop) ?? '';
-  const lesson: Lesson = {
+  const memory: Memory = {
     question: topicOf(session.conversation),
     text: `${feedback} ${advice}`.trim(),
     cause: isRight === null ? 'check' : 'oracle',
   };
-  return { stage, lesson };
+  return { stage, memory };
 }

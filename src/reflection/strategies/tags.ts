@@ -1,6 +1,6 @@
 import type { Strategy } from '../strategy.ts';
-import { answerAfter, outcomeOfThinking, roomToThink } from '../thinking.ts';
 import { answerIn, sectionsOf, type Markup } from '../text/tags.ts';
+import { answerAfter, outcomeOfThinking, roomToThink } from '../thinking.ts';
 import { fullText, fullTokens } from '../trace.ts';
 
 const MARKUP: Markup = { tags: ['thinking', 'reflection', 'output'], answerTag: 'output' };
@@ -29,7 +29,6 @@ export const tags: Strategy = {
       ...setting,
       stage: 'think',
       parent: null,
-      model: session.generator,
       sampling,
       insert: '<thinking>\n',
       // Within a line, the model is more likely talking about the tag.

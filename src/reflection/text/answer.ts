@@ -1,17 +1,17 @@
 import { spansOf, type TextSpan } from './words.ts';
 
-// What a reply says about its own answer: that it is wrong, that it is right, or how to check it.
+// Patterns for what a reply says about its own answer: that it is wrong, right, or being checked.
 
-const OPENS_SENTENCE = String.raw`(?<=^|\n|[.!?] )[#* ]{0,8}`;
+const SENTENCE_START = String.raw`(?<=^|\n|[.!?] )[#* ]{0,8}`;
 const PAUSE = String.raw`(?:wait|no|oops|hmm|actually|but|however)\b[,.!]{0,3} `;
 const IS_WRONG = String.raw`(?:that|this|my answer)(?: is| was|['’]s) (?:wrong|incorrect|a mistake|not (?:right|correct))`;
 const RETRACTION = new RegExp(
-  String.raw`(?:${OPENS_SENTENCE}(?:${PAUSE}){1,3}(?:${IS_WRONG}|I was wrong|I made an? (?:mistake|error))|(?<=\n\n)${IS_WRONG})` +
+  String.raw`(?:${SENTENCE_START}(?:${PAUSE}){1,3}(?:${IS_WRONG}|I was wrong|I made an? (?:mistake|error))|(?<=\n\n)${IS_WRONG})` +
     String.raw`(?: (?:because|since)\b[^.\n]{0,200})?[.,:;!\n]`,
   'gi',
 );
 const CHECK = new RegExp(
-  String.raw`${OPENS_SENTENCE}(?:${PAUSE})?(?:(?:to|let me|let['’]s|let us|we can|we may) )?(?:double-)?(?:check(?:ing)?|verif(?:y|ying|ication))\b`,
+  String.raw`${SENTENCE_START}(?:${PAUSE})?(?:(?:to|let me|let['’]s|let us|we can|we may) )?(?:double-)?(?:check(?:ing)?|verif(?:y|ying|ication))\b`,
   'i',
 );
 const REOPENS =
@@ -36,7 +36,7 @@ export function withoutCheck(text: string, answerIn: (text: string) => string): 
   return confirms && !REOPENS.test(check) ? working : text;
 }
 
-/** The word of judgement, where what follows "the answer is" judges an answer and gives none. */
+/** The word that follows "the answer is", if it judges an answer instead of giving one. */
 function verdictOpening(text: string): string | undefined {
   return JUDGEMENT.exec(text)?.[1].toLowerCase();
 }

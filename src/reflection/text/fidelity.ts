@@ -7,26 +7,28 @@ import { termsOf } from './terms.ts';
 import { yesOrNo } from './verdict.ts';
 
 /**
- * What a version makes of a draft's content. `partial` agrees with the draft as far as code can
- * tell, but leaves things out or words them otherwise, so only a person can choose it.
+ * How well a version keeps a draft's content. A `partial` one agrees with the draft as far as code
+ * can tell, but omits or rewords things, so only the user can choose it.
  */
 export type Fidelity = 'kept' | 'partial' | 'changed';
 
 export interface Context {
   question: string;
-  /** All that the person has written, if that is more than the question. */
-  given?: string;
-  /** Words that the version had to do without. */
+  /** Everything that the user has written, if that is more than the question. */
+  userText?: string;
+  /** Words that the version was not allowed to use. */
   forbidden?: string[];
   /** The version had to say more than the draft. */
   mustGrow?: boolean;
 }
 
-/** Words that a rewrite may add to join its sentences up, and may add for each that it gave up. */
+/**
+ * How many new terms a rewrite may add, both to join its sentences and for each term that it lost.
+ */
 const SPARE_TERMS = 2;
 const MAX_REQUEST = 200;
 
-const COURTESY =
+const PLEASANTRY =
   /^(?:(?:sure|certainly|of course|absolutely|okay)[!.]$|(?:sure, )?here(?:['’]s| is| are)\b.*:$|(?:i )?hope (?:this|that) helps|(?:please )?let me know if you (?:have|need|would)|is there anything else)/i;
 const ASKS = /\?\W*$|^(?:who|what|when|where|which|name)\b/i;
 const CHOICES = /\S{1,40} or \S{1,40}(?: \S{1,40})?\?/;
@@ -39,44 +41,44 @@ const LITERAL = new RegExp(
   'gu',
 );
 const NEGATION = /\b(?:not?|never|none|nothing|neither|nor|cannot|without)\b|n['’]t\b/gi;
-// These carry a claim, though a search passes over them.
+// These words carry a claim, although search treats them as stop words.
 const RELATION =
   /\b(?:yes|before|after|above|below|over|under|more|most|until|since|only|first|up|down|off|out)\b/gi;
 
 /** Compares by words, names and numbers. It knows no synonyms, so it errs towards `partial`. */
 export function fidelityOf(draft: string, version: string, context: Context): Fidelity {
-  const { question, given = question, forbidden = [], mustGrow = false } = context;
+  const { question, userText = question, forbidden = [], mustGrow = false } = context;
   const [before, after] = [pointsOf(draft), pointsOf(version)];
   if (before.length === 0 || after.length === 0 || repeatsItself(after, before)) return 'changed';
   const [old, fresh] = [before.join('\n'), after.join('\n')];
-  const [oldTerms, freshTerms] = [new Set(contentOf(old)), new Set(contentOf(fresh))];
+  const [oldTerms, freshTerms] = [new Set(contentTerms(old)), new Set(contentTerms(fresh))];
   const isKept = (term: string): boolean => freshTerms.has(term);
 
   // An answer often opens with the words of its question, which say nothing new.
   const kind = kindOf(question, draft);
   const isOpen = kind === 'open';
-  const asked = isOpen ? new Set<string>() : askedIn(question);
-  const [opening, ...rest] = before.map(contentOf);
+  const asked = isOpen ? new Set<string>() : questionTerms(question);
+  const [opening, ...rest] = before.map(contentTerms);
   const answering = opening.filter((term) => !asked.has(term));
   const claim = answering.length > 0 ? answering : opening;
   const points = [claim, ...rest];
   const said = new Set(points.flat());
 
-  const known = new Set([...oldTerms, ...contentOf(given)]);
-  const specifics = specificsOf(old, CAPITALISED).filter((term) => said.has(term));
-  const invents = specificsOf(fresh, INNER_CAPITAL).some((term) => !known.has(term));
+  const known = new Set([...oldTerms, ...contentTerms(userText)]);
+  const entities = entitiesOf(old, CAPITALISED).filter((term) => said.has(term));
+  const invents = entitiesOf(fresh, INNER_CAPITAL).some((term) => !known.has(term));
   // Any text to be worked on comes after this, and is no echo of the request.
-  const request = contentOf(question.split(/[:\n]/)[0].slice(0, MAX_REQUEST));
+  const request = contentTerms(question.split(/[:\n]/)[0].slice(0, MAX_REQUEST));
   const agrees = isOpen
     ? [...said].some((term) => isKept(term) && !request.includes(term))
     : kind === 'working'
       ? finalNumber(draft, question)?.value === finalNumber(version, question)?.value
       : (yesOrNo(old) !== undefined && yesOrNo(fresh) !== undefined) ||
-        (leadOf(claim, answering, specifics).every(isKept) && claim.some(isKept));
-  const [denials, ownDenials] = [old, fresh].map(denialsIn);
-  const flips = !isOpen && denialsIn(before[0]) > 0 !== denialsIn(after[0]) > 0;
+        (essentialTerms(claim, answering, entities).every(isKept) && claim.some(isKept));
+  const [negations, newNegations] = [old, fresh].map(countNegations);
+  const flips = !isOpen && countNegations(before[0]) > 0 !== countNegations(after[0]) > 0;
 
-  const banned = forbidden.flatMap(contentOf);
+  const banned = forbidden.flatMap(contentTerms);
   const excused = new Set(isOpen ? banned : []);
   const lost = [...said].filter((term) => !isKept(term));
   const added = [...freshTerms].filter((term) => !oldTerms.has(term));
@@ -88,36 +90,36 @@ export function fidelityOf(draft: string, version: string, context: Context): Fi
     added.length === 0 &&
     (isOpen || claim.every(isKept)) &&
     points.every((point) => 2 * point.filter(isKept).length >= point.length);
-  const keepsDenials = mustGrow ? ownDenials >= denials : ownDenials === denials;
+  const keepsNegations = mustGrow ? newNegations >= negations : newNegations === negations;
   // In another order, "Ann owes Bob" would pass for "Bob owes Ann", and one choice for the other.
-  const choices = isOpen ? [] : contentOf(CHOICES.exec(question)?.[0] ?? '');
-  const placed = new Set([...specifics, ...choices.filter((term) => oldTerms.has(term))]);
+  const choices = isOpen ? [] : contentTerms(CHOICES.exec(question)?.[0] ?? '');
+  const placed = new Set([...entities, ...choices.filter((term) => oldTerms.has(term))]);
   const orderIn = (terms: Set<string>): string =>
     String([...terms].filter((one) => placed.has(one)));
   const keepsOrder = orderIn(freshTerms) === orderIn(oldTerms);
   // A forbidden name or number may be the very answer.
-  if (flips || (!isOpen && banned.some((term) => specifics.includes(term)))) return 'changed';
-  if ((keepsAll || onlyTightens) && keepsDenials && keepsOrder) return 'kept';
+  if (flips || (!isOpen && banned.some((term) => entities.includes(term)))) return 'changed';
+  if ((keepsAll || onlyTightens) && keepsNegations && keepsOrder) return 'kept';
   return agrees && !invents ? 'partial' : 'changed';
 }
 
 /** Whether `text` is one sentence that puts `answer` among the words of the question. */
 export function isRestatement(text: string, answer: string, question: string): boolean {
-  const [asked, own] = [askedIn(question), contentOf(answer)];
-  const isPlain = sentencesOf(text).length === 1 && denialsIn(text + question) === 0;
-  const rest = contentOf(text).filter((term) => !asked.has(term));
+  const [asked, own] = [questionTerms(question), contentTerms(answer)];
+  const isPlain = sentencesOf(text).length === 1 && countNegations(text + question) === 0;
+  const rest = contentTerms(text).filter((term) => !asked.has(term));
   return isPlain && own.length > 0 && String(rest) === String(own) && !HEDGE.test(text);
 }
 
-/** Whether a text says anything beyond courtesy: "Sure! Here is your poem:" does not. */
+/** Whether a text holds more than pleasantries such as "Sure! Here is your poem:". */
 export function hasContentOfItsOwn(text: string): boolean {
-  return pointsOf(text).length > 0 || specificsOf(text, INNER_CAPITAL).length > 0;
+  return pointsOf(text).length > 0 || entitiesOf(text, INNER_CAPITAL).length > 0;
 }
 
 /** Whether a text has a sentence twice, more often than `earlier` did. */
 export function repeatsItself(sentences: string[], earlier: string[] = []): boolean {
   const repeats = (all: string[]): number =>
-    all.length - new Set(all.map((sentence) => String(contentOf(sentence)))).size;
+    all.length - new Set(all.map((sentence) => String(contentTerms(sentence)))).size;
   return repeats(sentences) > repeats(earlier);
 }
 
@@ -130,13 +132,14 @@ export function namedIn(text: string): string[] {
 /** The sentences that say something. */
 export function pointsOf(text: string): string[] {
   return sentencesOf(withoutListMarkers(text)).filter(
-    (sentence) => !COURTESY.test(sentence) && (contentOf(sentence)[0] ?? denialsIn(sentence)),
+    (sentence) =>
+      !PLEASANTRY.test(sentence) && (contentTerms(sentence)[0] ?? countNegations(sentence)),
   );
 }
 
 /** What a shorter answer must still hold: the first name or number, or a choice among the given. */
-function leadOf(claim: string[], answering: string[], specifics: string[]): string[] {
-  const named = answering.filter((term) => specifics.includes(term));
+function essentialTerms(claim: string[], answering: string[], entities: string[]): string[] {
+  const named = answering.filter((term) => entities.includes(term));
   return (answering.length > 0 ? named : claim).slice(0, 1);
 }
 
@@ -144,15 +147,15 @@ function sentencesOf(text: string): string[] {
   return splitSentences(text, { cautious: true });
 }
 
-function askedIn(question: string): Set<string> {
+function questionTerms(question: string): Set<string> {
   const asking = sentencesOf(question).filter((sentence) => ASKS.test(sentence));
-  return new Set(contentOf(asking.join('\n')));
+  return new Set(contentTerms(asking.join('\n')));
 }
 
-const denialsIn = (text: string): number => text.match(NEGATION)?.length ?? 0;
+const countNegations = (text: string): number => text.match(NEGATION)?.length ?? 0;
 
 /** Distinct terms in the order of the text: words by their stem, numbers by their value. */
-function contentOf(text: string): string[] {
+function contentTerms(text: string): string[] {
   const terms = piecesOf(text).flatMap(({ text: piece, isExact }) =>
     isExact ? piece : piece.split(/\s+/).flatMap(wordTermsOf),
   );
@@ -165,12 +168,12 @@ function wordTermsOf(word: string): string[] {
 }
 
 /** Numbers, addresses, code, and the words that `capitals` takes for names. */
-function specificsOf(text: string, capitals: RegExp): string[] {
+function entitiesOf(text: string, capitals: RegExp): string[] {
   const names = new Set((text.match(capitals) ?? []).flatMap(termsOf));
   const exact = new Set(
     piecesOf(text).flatMap(({ text: piece, isExact }) => (isExact ? piece : [])),
   );
-  return contentOf(text).filter((term) => names.has(term) || exact.has(term));
+  return contentTerms(text).filter((term) => names.has(term) || exact.has(term));
 }
 
 interface Piece {

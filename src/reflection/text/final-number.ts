@@ -18,15 +18,14 @@ import {
 } from './numbers.ts';
 import { splitSentences } from './sentences.ts';
 
-/** With the few words on each side, which show whether it stands alone. */
+/** A number with the few words on each side of it, which show whether it stands alone. */
 export interface FinalNumber extends WrittenNumber {
   before: string;
   after: string;
   isBoxed: boolean;
 }
 
-/** What the question tells of its answer. */
-interface Asked {
+interface QuestionHints {
   given: Set<number>;
   /** The "egg" of "How many eggs". */
   counted: string | undefined;
@@ -51,8 +50,8 @@ const HOURS_AND_MINUTES = /(?<![\d.])(\d+) ?(?:hours?|hrs?|h),?(?: and)? (\d\d?)
 const CLAUSE_END = /[;(\n]|[,.!?](?!\d)| (?:which|that|because|since|as|so|and|or|but)\b/i;
 // In "3 boxes hold 36 eggs", a verb leads to a second number.
 const VERB_BEFORE = /\w\** (?!(?:of|to|by|an?) )[a-z]+ (?:a total of )?\**$/i;
-// More than any of the patterns above needs to see.
-const REACH = 32;
+// More characters than any of the patterns above needs to see.
+const CONTEXT_LENGTH = 32;
 
 /**
  * The number that a reply gives as its answer, or null if it holds none. The last one that is boxed
@@ -61,15 +60,15 @@ const REACH = 32;
  */
 export function finalNumber(reply: string, question = ''): FinalNumber | null {
   const text = replyProper(reply);
-  const asked = {
+  const hints = {
     given: new Set(mentionsIn(plainAnswer(question)).map(({ value }) => value)),
     counted: /\bhow many (?:more )?([a-z]+?)(?:ies|e?s)\b/.exec(question.toLowerCase())?.[1],
     wantsYear: /\b(?:what|which) year\b|^when (?:did|was|were|is|does)\b/i.test(question),
   };
-  return answerIn(afterRetraction(text), asked) ?? answerIn(text, asked);
+  return answerIn(afterRetraction(text), hints) ?? answerIn(text, hints);
 }
 
-/** As `plainText`, and with each way of writing an answer as one number. */
+/** Like `plainText`, but also turns each way of writing an answer into one number. */
 export function plainAnswer(text: string): string {
   return plainText(withScalesSpelt(ungrouped(text)))
     .replace(DECIMAL_COMMA, (number) => number.replaceAll('.', '').replace(',', '.'))
@@ -77,12 +76,12 @@ export function plainAnswer(text: string): string {
     .replace(HOURS_AND_MINUTES, (_, hours, minutes) => `${Number(hours) + minutes / 60} hours`);
 }
 
-function answerIn(text: string, asked: Asked): FinalNumber | null {
+function answerIn(text: string, hints: QuestionHints): FinalNumber | null {
   const box = lastBoxIn(text);
-  const closing = (part: string): FinalNumber | null => concluding(readable(part), asked);
-  const boxed = box && concluding(plainAnswer(box.text), asked);
+  const closing = (part: string): FinalNumber | null => concludingNumber(readable(part), hints);
+  const boxed = box && concludingNumber(plainAnswer(box.text), hints);
   return (
-    announced(readable(text.slice(box?.end ?? 0)), asked) ??
+    announcedNumber(readable(text.slice(box?.end ?? 0)), hints) ??
     (boxed && { ...boxed, isBoxed: true }) ??
     closing(withoutCheck(text, (working) => closing(working)?.text ?? ''))
   );
@@ -92,7 +91,7 @@ function readable(text: string): string {
   return plainAnswer(text).replace(LABELS, '');
 }
 
-function announced(text: string, asked: Asked): FinalNumber | null {
+function announcedNumber(text: string, hints: QuestionHints): FinalNumber | null {
   const starts = announcementsIn(text).map(({ end }) => end);
   for (let index = starts.length - 1; index >= 0; index--) {
     const rest = text.slice(starts[index], starts[index + 1]);
@@ -104,12 +103,12 @@ function announced(text: string, asked: Asked): FinalNumber | null {
       const lead = before(mention, rest);
       return mention.end <= end && VERB_BEFORE.test(lead) && !SCENE_BEFORE.test(lead);
     });
-    return placed(subjectOf(rest, [first, ...rivals], asked), rest);
+    return withContext(subjectOf(rest, [first, ...rivals], hints), rest);
   }
   return null;
 }
 
-function concluding(text: string, asked: Asked): FinalNumber | null {
+function concludingNumber(text: string, hints: QuestionHints): FinalNumber | null {
   let passing: FinalNumber | null = null;
   for (const sentence of splitSentences(text).reverse()) {
     const claim = claimOf(sentence);
@@ -118,13 +117,14 @@ function concluding(text: string, asked: Asked): FinalNumber | null {
     );
     if (mentions.length === 0) continue;
     const firm = mentions.filter((mention) => !isFigureOfSpeech(mention, claim));
-    if (firm.length > 0 && !isAside(sentence)) return placed(subjectOf(claim, firm, asked), claim);
-    passing ??= placed(mentions[mentions.length - 1], claim);
+    if (firm.length > 0 && !isAside(sentence))
+      return withContext(subjectOf(claim, firm, hints), claim);
+    passing ??= withContext(mentions[mentions.length - 1], claim);
   }
   return passing;
 }
 
-function placed(mention: Mention, text: string): FinalNumber {
+function withContext(mention: Mention, text: string): FinalNumber {
   const { start, end, ...number } = mention;
   return { ...number, before: before(mention, text), after: after(mention, text), isBoxed: false };
 }
@@ -144,8 +144,8 @@ function isFigureOfSpeech(mention: Mention, text: string): boolean {
   return /^(?:one|half)$/i.test(mention.text) ? !stated : SCENE_BEFORE.test(lead);
 }
 
-function subjectOf(sentence: string, mentions: Mention[], asked: Asked): Mention {
-  const { given, counted, wantsYear } = asked;
+function subjectOf(sentence: string, mentions: Mention[], hints: QuestionHints): Mention {
+  const { given, counted, wantsYear } = hints;
   const isOperand = (mention: Mention): boolean =>
     OPERATOR_BEFORE.test(before(mention, sentence)) ||
     OPERATOR_AFTER.test(after(mention, sentence));
@@ -169,9 +169,9 @@ function subjectOf(sentence: string, mentions: Mention[], asked: Asked): Mention
 }
 
 function before({ start }: Mention, text: string): string {
-  return text.slice(Math.max(0, start - REACH), start);
+  return text.slice(Math.max(0, start - CONTEXT_LENGTH), start);
 }
 
 function after({ end }: Mention, text: string): string {
-  return text.slice(end, end + REACH);
+  return text.slice(end, end + CONTEXT_LENGTH);
 }

@@ -15,7 +15,10 @@ export const SCALES: Readonly<Record<string, number>> = {
 const anyOf = (words: string[]): string => `(?:${words.join('|')})\\b`;
 const PART = `(?:halves|(?:quarter|${PARTS.join('|')})s?)\\b`;
 
-/** Given the patterns for one word: from zero to nine, from zero to nineteen, and a multiple of ten. */
+/**
+ * Builds the pattern from those for one word: zero to nine, zero to nineteen, and a multiple of
+ * ten.
+ */
 function numberPattern(digit: string, unit: string, tens: string): string {
   const below100 = `(?:${tens}(?:[- ]${digit})?|${unit})`;
   const below1000 = `(?:(?:a|${below100}) hundred\\b(?: (?:and )?${below100})?|${below100})`;
@@ -35,7 +38,7 @@ const [DIGIT_MARK, TEEN_MARK, TENS_MARK] = '\uFDD0\uFDD1\uFDD2';
 const TO_MARK = new RegExp(`\\b${anyOf([...UNITS, ...TENS])}|[${DIGIT_MARK}-${TENS_MARK}]`, 'gi');
 const marked = (marks: string): string => `[${marks}]\\w+\\b`;
 
-/** The same for text from `markNumberWords`. It compiles in far less time, which a page needs. */
+/** Like `NUMBER_IN_WORDS`, for text from `markNumberWords`. It compiles much faster. */
 const MARKED_NUMBER_IN_WORDS = numberPattern(
   marked(DIGIT_MARK),
   marked(DIGIT_MARK + TEEN_MARK),
@@ -111,10 +114,10 @@ export function parseCount(count: string): number {
 }
 
 export interface WrittenNumber {
-  /** As written: 25 for "25%". */
+  /** The value as written, so 25 for "25%". */
   value: number;
   percent: boolean;
-  /** Without markup or currency, such as "1,200.50", "3/4" or "twelve". */
+  /** The text without markup or currency, such as "1,200.50", "3/4" or "twelve". */
   text: string;
 }
 
@@ -151,7 +154,7 @@ const PLAIN_FORMS: [RegExp, string][] = [
 const WITH_CENTS =
   /(?<![\d.])(\d+) (?:dollars?|euros?|pounds?),?(?: and)? (\d\d?) (?:cents?|pence)\b/g;
 
-/** Takes LaTeX, currency signs and typography out of the way of the numbers. */
+/** Removes LaTeX, currency signs and typography from round the numbers. */
 export function plainText(text: string): string {
   return PLAIN_FORMS.reduce((result, [form, plain]) => result.replace(form, plain), text)
     .replace(WITH_CENTS, (_, whole: string, cents: string) => `${whole}.${cents.padStart(2, '0')}`)
@@ -160,7 +163,7 @@ export function plainText(text: string): string {
     .replace(/[^\S\n]+/g, ' ');
 }
 
-// In threes, by one mark throughout; or as in India, in twos up to the last three.
+// Digits grouped in threes by one kind of mark, or in the Indian way.
 const GROUPED =
   /(?<![\p{L}\d]|\d[.,:/'’ ])[1-9](?:\d{0,2}([ '’_\u00a0\u2009\u202f])\d{3}(?:\1\d{3}){0,6}|\d?(?:,\d\d){1,9},\d{3}|\d{0,2}(?:\.\d{3}){2,6})(?![\d/]|,\d{3}|-[a-z])/gu;
 // Without a currency, "5m" is a length and "2B" a pencil.
@@ -169,14 +172,14 @@ const SHORT_SCALE =
 const SCALE_NAMES: Record<string, string> = { k: 'thousand', m: 'million', b: 'billion' };
 
 /**
- * 14 500, 14'500 and 1,25,000 without their grouping. This is for an answer: in a table, a space
- * may as well part two numbers.
+ * Removes the grouping from 14 500, 14'500 and 1,25,000. Use it only on an answer, because in a
+ * table a space may separate two numbers.
  */
 export function ungrouped(text: string): string {
   return text.replace(GROUPED, (number) => number.replace(/\D/g, ''));
 }
 
-/** "$45k" as "$45 thousand". */
+/** Turns "$45k" into "$45 thousand". */
 export function withScalesSpelt(text: string): string {
   return text.replace(SHORT_SCALE, (mark) => ` ${SCALE_NAMES[mark.trim()[0].toLowerCase()]}`);
 }
@@ -194,7 +197,7 @@ const NUMBER = new RegExp(
   'giu',
 );
 
-/** Every number in `plain`, which `plainText` has been over. */
+/** Every number in a text that has been through `plainText`. */
 export function mentionsIn(plain: string): Mention[] {
   return Array.from(markNumberWords(plain).matchAll(NUMBER), (match) => {
     const [start, end] = [match.index, match.index + match[0].length];
@@ -223,7 +226,7 @@ export function isWordOne({ text }: WrittenNumber): boolean {
   return text.toLowerCase() === 'one';
 }
 
-/** A power or a root, which has a value but leaves the working to the reader. */
+/** Whether a number is a power or a root that was left unevaluated. */
 export function isUnworked({ text }: WrittenNumber): boolean {
   return /√|^-?[\d.,]+\^/.test(text);
 }

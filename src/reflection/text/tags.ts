@@ -1,4 +1,5 @@
 import { textOf, type Token } from '../../engine/model.ts';
+import { tokensWithin } from './tokens.ts';
 
 /** A stretch of text with no tag in it. */
 interface Section {
@@ -8,7 +9,7 @@ interface Section {
   end: number;
 }
 
-/** The tags of a pass, and the one among them that holds the answer. */
+/** A set of tags, and the one among them that holds the answer. */
 export interface Markup {
   tags: string[];
   /** Null where the answer stands outside every tag. */
@@ -55,32 +56,24 @@ export function answerIn(tokens: Token[], markup: Markup): { tokens: Token[]; is
   return { tokens: best ? tokensWithin(tokens, best) : [], isMarked: marked !== undefined };
 }
 
-/** A token that straddles an edge keeps only the text inside. */
-function tokensWithin(tokens: Token[], { start, end }: Section): Token[] {
-  let offset = 0;
-  return tokens.flatMap((token) => {
-    const at = offset;
-    offset += token.text.length;
-    if (at >= end || (at < start && offset <= start)) return [];
-    return [{ ...token, text: token.text.slice(Math.max(0, start - at), end - at) }];
-  });
-}
+export const [THINK_OPEN, THINK_CLOSE] = ['<think>', '</think>'];
 
-export const [OPEN, CLOSE] = ['<think>', '</think>'];
-
-/** The tags of a model's own thinking. Null where they are the subject, and belong in the answer. */
+/**
+ * The tags of a model's own thinking. Null if the question is about them, as they then belong in
+ * the answer.
+ */
 export function thinkMarkup(question: string): Markup | null {
   return /<\/?think>/i.test(question) ? null : { tags: ['think'], answerTag: null };
 }
 
 /** What must follow a prompt for the model to be inside its thinking. Templates differ in this. */
 export function openingAfter(prompt: string): string {
-  return prompt.trimEnd().endsWith(OPEN) ? '' : `${OPEN}\n`;
+  return prompt.trimEnd().endsWith(THINK_OPEN) ? '' : `${THINK_OPEN}\n`;
 }
 
 /** What must follow a thought for the model to begin its answer. */
 export function closingAfter(thought: string): string {
-  return `${thought.endsWith('\n') ? '' : '\n'}${CLOSE}\n\n`;
+  return `${thought.endsWith('\n') ? '' : '\n'}${THINK_CLOSE}\n\n`;
 }
 
 /** The prompt with an empty thought at its end, which is how templates turn thinking off. */

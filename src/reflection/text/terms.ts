@@ -15,13 +15,13 @@ const FUNCTION_WORDS = `a about above after again all also although am an and an
   under until up upon us ve very via was we well were what when where whether which while who whom
   whose why will with within would yes yet you your`;
 
-/** How an answer speaks of its sources and of itself. */
+/** The words in which an answer refers to its sources and to itself. */
 const FRAMING_WORDS = `according answer based called describe describes described document documents
   file files given indicates information known mention mentioned mentions name named note notes
   passage passages provided provides question referred refers said say says source sources state
   stated states suggests sure tell text`;
 
-const EMPTY_WORDS = new Set(`${FUNCTION_WORDS} ${FRAMING_WORDS}`.split(/\s+/));
+const STOP_WORDS = new Set(`${FUNCTION_WORDS} ${FRAMING_WORDS}`.split(/\s+/));
 
 /** Unicode's normal forms would make $480¹ into 4801. */
 const MARK_AFTER_FIGURE = /(?<=\d[.,]?)[⁰¹²³⁴-⁹₀-₉]+/g;
@@ -33,7 +33,7 @@ export function withMarksRead(text: string): string {
   return bare === powers ? bare : `${bare}\n${powers}`;
 }
 
-/** In lower case, with no accents or ligatures. */
+/** Folds a text to lower case, with no accents or ligatures. */
 export function fold(text: string): string {
   return text
     .replace(MARK_AFTER_FIGURE, ' $&')
@@ -49,6 +49,6 @@ export function termOf(word: string): string {
 
 /** The distinct words of a text that carry meaning, stemmed. */
 export function termsOf(text: string): string[] {
-  const words = (fold(text).match(WORD) ?? []).filter((word) => !EMPTY_WORDS.has(word));
+  const words = (fold(text).match(WORD) ?? []).filter((word) => !STOP_WORDS.has(word));
   return [...new Set(words.map(termOf))];
 }

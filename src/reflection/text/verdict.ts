@@ -16,7 +16,7 @@ export function approves({
   text: critique,
   endReason,
 }: Pick<Stage, 'text' | 'endReason'>): boolean {
-  // One that was cut off may have praised the first step and never reached the wrong one.
+  // A critique that was cut off may have praised the first step and never reached the wrong one.
   const isFinished = endReason === 'end' || endReason === 'stop-string';
   const text = critique.trim();
   const rest = text.replace(NO_FAULT, '');

@@ -19,10 +19,10 @@ import {
 } from '../../lab/runs/trace-schema.ts';
 import { SCORER_IDS } from '../../lab/tasks/task.ts';
 import { PromptSchema, ROW_ENTRIES } from '../../lab/tuning/rows-file.ts';
-import { MOST_PROMPT_CHARACTERS, type CriticPrompt } from '../../reflection/critic-prompt.ts';
-import { readCalibration } from '../../reflection/gate/calibration-file.ts';
+import { MAX_PROMPT_LENGTH, type CriticPrompt } from '../../reflection/critic-prompt.ts';
+import { readCalibration } from '../../reflection/gate/calibration.ts';
 import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
-import { HouseRulesSchema } from '../../reflection/house-rules-schema.ts';
+import { HouseRulesSchema } from '../../reflection/house-rules.ts';
 import { SourceRowSchema } from '../../reflection/retrieval/schema.ts';
 import { OUTCOME_KINDS, STAGE_KINDS } from '../../reflection/trace.ts';
 import {
@@ -61,7 +61,7 @@ const JudgementSchema: v.GenericSchema<unknown, Judgement> = v.object({
   obstacle: v.nullable(v.picklist(OBSTACLES)),
 });
 
-const words = v.pipe(v.string(), v.maxLength(MOST_PROMPT_CHARACTERS));
+const words = v.pipe(v.string(), v.maxLength(MAX_PROMPT_LENGTH));
 
 const CriticPromptSchema: v.GenericSchema<unknown, CriticPrompt> = v.partial(
   v.object({

@@ -1,8 +1,12 @@
 import { sha256Hex } from '../../engine/checksum.ts';
-import { wordingOf, type Lesson, type Recallable } from '../../reflection/retrieval/memory.ts';
+import {
+  normaliseQuestion,
+  type Memory,
+  type Recallable,
+} from '../../reflection/retrieval/memory.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { blindedAmong } from '../chat/ratings.ts';
-import { db, type ChatMessage, type Memory, type Rating } from '../database.ts';
+import { db, type ChatMessage, type Rating } from '../database.ts';
 
 type Rated = Pick<Rating, 'traceId' | 'stageId'>;
 
@@ -24,7 +28,7 @@ export async function loadRecallable(): Promise<Recallable[]> {
     }));
 }
 
-export async function addMemory(entry: Omit<Lesson, 'cause'>): Promise<void> {
+export async function addMemory(entry: Omit<Memory, 'cause'>): Promise<void> {
   const id = crypto.randomUUID();
   await db.memories.add({ ...entry, id, cause: 'person', createdAt: Date.now(), isOn: true });
 }
@@ -32,7 +36,7 @@ export async function addMemory(entry: Omit<Lesson, 'cause'>): Promise<void> {
 /** Throws nothing away: a memory that another tab has deleted meanwhile is kept anew. */
 export function editMemory(
   memory: Memory,
-  { question, text }: Omit<Lesson, 'cause'>,
+  { question, text }: Omit<Memory, 'cause'>,
 ): Promise<void> {
   return db.transaction('rw', db.memories, async () => {
     const { embedding, ...now } = (await db.memories.get(memory.id)) ?? memory;
@@ -93,7 +97,7 @@ export function forgetNote(rated: Rated): Promise<void> {
 export async function saveLearnedMemory({ id: traceId, memory, sources }: Trace): Promise<void> {
   const lesson = memory?.learned?.at(-1);
   if (!lesson?.text || sources) return;
-  const id = `check:${sha256Hex(wordingOf(lesson.question))}`;
+  const id = `check:${sha256Hex(normaliseQuestion(lesson.question))}`;
   await db.transaction('rw', db.memories, async () => {
     if (await db.memories.get(id)) return;
     await db.memories.add({ ...lesson, id, traceId, createdAt: Date.now(), isOn: true });

@@ -1,6 +1,6 @@
-import type { Use } from '../../reflection/gate/budget.ts';
+import type { GatedReply } from '../../reflection/gate/budget.ts';
 import {
-  laidOver,
+  mergeCalibrations,
   shippedFor,
   type Calibrated as Model,
   type Calibration,
@@ -19,14 +19,14 @@ export async function ownCalibration({ id, precision }: Model): Promise<Calibrat
 
 /** The person's own over the shipped one, kind by kind. */
 export async function calibrationFor(model: Model): Promise<Calibration | null> {
-  return laidOver(await ownCalibration(model), shippedFor(model));
+  return mergeCalibrations(await ownCalibration(model), shippedFor(model));
 }
 
 /** Kinds of answer that were saved earlier, and that this calibration leaves out, are kept. */
 export async function saveCalibration(calibration: Calibration): Promise<void> {
   await db.transaction('rw', db.calibrations, async () => {
     const earlier = await ownCalibration({ ...calibration, id: calibration.model });
-    await db.calibrations.put(laidOver(calibration, earlier)!);
+    await db.calibrations.put(mergeCalibrations(calibration, earlier)!);
   });
 }
 
@@ -39,7 +39,7 @@ const USES_KEPT = 200;
 const keyOf = ({ id, precision }: Model): string => `${id} ${precision}`;
 
 /** What the gate did with this model's latest replies, oldest first. They hold no text. */
-export function loadUses(model: Model): Promise<Use[]> {
+export function loadUses(model: Model): Promise<GatedReply[]> {
   return db.gateUse.where('model').equals(keyOf(model)).toArray();
 }
 
@@ -48,7 +48,7 @@ export async function recordUse(model: Model, { gate, stages }: Trace): Promise<
   if (!gate?.kind) return;
   const costOf = (some: Stage[]): number => some.reduce((sum, each) => sum + each.computeMs, 0);
   const afterDraft = stages.findIndex(({ stage }) => stage === 'draft') + 1;
-  const use: Use = {
+  const use: GatedReply = {
     score: gate.score,
     kind: gate.kind,
     faulty: gate.cause === 'check',

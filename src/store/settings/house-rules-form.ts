@@ -1,6 +1,6 @@
 import { safeParse } from 'valibot';
-import { HouseRulesSchema } from '../../reflection/house-rules-schema.ts';
-import type { HouseRules } from '../../reflection/house-rules.ts';
+import { HouseRulesSchema } from '../../reflection/house-rules.ts';
+import type { HouseRules } from '../../reflection/settings.ts';
 
 /** House rules as they are typed, with lists as text. */
 export interface HouseForm {

@@ -1,13 +1,14 @@
-import type { HandledAlerts } from '../../lab/insights/alerts.ts';
-import type { ModelSpec } from '../../engine/spec.ts';
-import type { CriticPrompt } from '../../reflection/critic-prompt.ts';
-import { NO_HOUSE_RULES, type HouseRules } from '../../reflection/house-rules.ts';
 import type { Sampling } from '../../engine/model.ts';
+import type { ModelSpec } from '../../engine/spec.ts';
+import type { HandledAlerts } from '../../lab/insights/alerts.ts';
+import type { CriticPrompt } from '../../reflection/critic-prompt.ts';
 import {
   DEFAULT_SAMPLING,
   DEFAULT_SETTINGS,
   DEFAULT_THINK,
+  NO_HOUSE_RULES,
   type Feedback,
+  type HouseRules,
   type ReflectionSettings,
   type ThinkMode,
 } from '../../reflection/settings.ts';

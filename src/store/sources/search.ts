@@ -1,9 +1,7 @@
 import { isEmbedderStored, loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import type { Retrieved } from '../../reflection/retrieval/passage.ts';
-import { retrieve, type Retrieval } from '../../reflection/retrieval/retrieve.ts';
-import { searchText } from '../../reflection/retrieval/search.ts';
-import { db } from '../database.ts';
-import type { Source } from '../database.ts';
+import { retrieve, searchText, type Retrieval } from '../../reflection/retrieval/search.ts';
+import { db, type Source } from '../database.ts';
 import { hasSource, listSources, saveVectors, vectorsOf } from './sources.ts';
 
 const AT_ONCE = 8;

@@ -6,10 +6,10 @@ import { drawArm } from '../../lab/insights/blind.ts';
 import type { ReplyOptions } from '../../reflection/assistant-options.ts';
 import { createAssistant } from '../../reflection/assistant.ts';
 import { turnsToLeaveOut, type ReplyLimits } from '../../reflection/context-window.ts';
-import { followBudget } from '../../reflection/gate/budget.ts';
+import { thresholdForBudget } from '../../reflection/gate/budget.ts';
 import { messagesToRead, type SessionInput } from '../../reflection/session.ts';
 import type { Think } from '../../reflection/settings.ts';
-import { isThinkingOn, type Start } from '../../reflection/thinking.ts';
+import { isThinkingOn, type DraftOptions } from '../../reflection/thinking.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { updateMessage } from '../../store/chat/conversations.ts';
 import { isTestingBlind } from '../../store/chat/effort.ts';
@@ -29,7 +29,7 @@ export interface RunOptions {
   /** A new try after the person's note, which a blind test leaves alone. */
   isCorrected?: boolean;
   /** Tokens that the reply starts with, and the model whose vocabulary they come from. */
-  picked?: Pick<Start, 'lead' | 'thought'> & { model: ModelInfo };
+  picked?: Pick<DraftOptions, 'lead' | 'thought'> & { model: ModelInfo };
 }
 
 interface Models {
@@ -92,7 +92,7 @@ export async function prepareReply(
         blind,
         lead: picked?.lead,
         thought: picked?.thought,
-        thresholdFor: (draft) => followBudget(settings, draft, uses, calibration),
+        thresholdFor: (draft) => thresholdForBudget(settings, draft, uses, calibration),
         fit: (found) =>
           fitToWindow(found, { model: generator, limits, systemPrompt, turns, traceId }),
       },

@@ -1,8 +1,15 @@
 <!-- @component The critic's wording and criteria. Each change is saved as it is made. -->
 <script lang="ts">
-  import { BUILT_IN_WORDING, CRITERIA, isBuiltIn } from '../../reflection/critic-prompt.ts';
-  import { MOST_PROMPT_CHARACTERS, wordingOf } from '../../reflection/critic-prompt.ts';
-  import type { Criterion, CriticPrompt, Wording } from '../../reflection/critic-prompt.ts';
+  import {
+    BUILT_IN_WORDING,
+    CRITERIA,
+    isBuiltIn,
+    MAX_PROMPT_LENGTH,
+    wordingOf,
+    type Criterion,
+    type CriticPrompt,
+    type Wording,
+  } from '../../reflection/critic-prompt.ts';
   import Labelled from '../components/Labelled.svelte';
   import Note from '../components/Note.svelte';
   import { formatCount } from '../format.ts';
@@ -24,7 +31,7 @@
   let isTooLong = $state(false);
 
   function change(criticPrompt: CriticPrompt, typed = ''): void {
-    isTooLong = typed.length > MOST_PROMPT_CHARACTERS;
+    isTooLong = typed.length > MAX_PROMPT_LENGTH;
     if (!isTooLong) preferences.change({ criticPrompt });
   }
 
@@ -92,7 +99,7 @@
 {/key}
 {#if isTooLong}
   <Note mistake>
-    This change is not saved. Shorten the text to {formatCount(MOST_PROMPT_CHARACTERS)} characters.
+    This change is not saved. Shorten the text to {formatCount(MAX_PROMPT_LENGTH)} characters.
   </Note>
 {/if}
 <div class="preview" role="group" aria-label="What the critic reads">

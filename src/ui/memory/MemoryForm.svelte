@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { LONGEST_LESSON, type Lesson } from '../../reflection/retrieval/memory.ts';
+  import { MAX_MEMORY_LENGTH, type Memory } from '../../reflection/retrieval/memory.ts';
   import { draftOf } from '../drafts.svelte.ts';
   import Labelled from '../components/Labelled.svelte';
   import Note from '../components/Note.svelte';
@@ -8,7 +8,7 @@
   import { attempt } from '../notices.svelte.ts';
   import { prepareRecall } from '../../store/memory/recall.ts';
 
-  type Entry = Omit<Lesson, 'cause'>;
+  type Entry = Omit<Memory, 'cause'>;
 
   interface Props {
     draftKey: string;
@@ -70,8 +70,8 @@
         bind:value={draft.fields.text}></textarea>
     {/snippet}
   </Labelled>
-  {#if text.length > LONGEST_LESSON}
-    <Note mistake>The model reads only the first {formatCount(LONGEST_LESSON)} characters.</Note>
+  {#if text.length > MAX_MEMORY_LENGTH}
+    <Note mistake>The model reads only the first {formatCount(MAX_MEMORY_LENGTH)} characters.</Note>
   {/if}
   <div class="button-row">
     <button class="button primary small" disabled={isSaving || !question.trim() || !text.trim()}>

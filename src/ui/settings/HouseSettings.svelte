@@ -1,5 +1,5 @@
 <script lang="ts" module>
-  import type { HouseRules } from '../../reflection/house-rules.ts';
+  import type { HouseRules } from '../../reflection/settings.ts';
 
   /**
    * The form as it was typed, with what cannot be saved yet. It outlasts the dialog, and gives way

@@ -9,12 +9,12 @@ import {
 import {
   ANSWER_KINDS,
   doubtOf,
+  extractFeatures,
   factFeatures,
-  readDraft,
   workingFeatures,
   type AnswerKind,
+  type DraftFeatures,
   type Features,
-  type Reading,
   type Weights,
 } from '../../../reflection/gate/score.ts';
 import { fullTokens, versionsOf, type Trace } from '../../../reflection/trace.ts';
@@ -25,7 +25,7 @@ import { fitWeights } from './regression.ts';
 
 /** All that a calibration needs of one plain draft. */
 export interface Draft {
-  reading: Reading;
+  reading: DraftFeatures;
   /** Whether a check failed. */
   faulty: boolean;
   /** Null on a graded task. */
@@ -63,7 +63,7 @@ export async function draftsOf(
     if (!trace?.gate) return null;
     const asked = scorer.prompt(item, experiment.databases).findLast(({ role }) => role === 'user');
     return {
-      reading: readDraft(fullTokens(versionsOf(trace)[0]), asked?.content ?? ''),
+      reading: extractFeatures(fullTokens(versionsOf(trace)[0]), asked?.content ?? ''),
       faulty: trace.gate.cause === 'check',
     };
   }

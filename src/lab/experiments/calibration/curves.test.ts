@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { sum } from 'simple-statistics';
 import { expect, test, vi } from 'vitest';
 import { decideGate } from '../../../reflection/gate/gate.ts';
-import { readDraft } from '../../../reflection/gate/score.ts';
+import { extractFeatures } from '../../../reflection/gate/score.ts';
 import { auroc } from '../../statistics.ts';
 import { summarise } from '../summary.ts';
 import { draftsOf } from './calibrate.ts';
@@ -120,7 +120,7 @@ test('a strategy that writes its own draft is charged for the plain one too', ()
 });
 
 test("a draft is read from its trace only where today's features are not stored", async () => {
-  const today = readDraft([], 'Who?');
+  const today = extractFeatures([], 'Who?');
   const stored = [
     { ...results[0], reading: today, faulty: true },
     { ...results[1], reading: { kind: 'fact', features: { bias: 1, retired: 2 } } },
@@ -129,7 +129,8 @@ test("a draft is read from its trace only where today's features are not stored"
   ];
   const traceOf = ({ itemId }) => finished.find(({ result }) => result.itemId === itemId).traces[0];
   const plainTrace = vi.fn(async (result) => traceOf(result));
-  const read = (at) => readDraft(traceOf(results[at]).stages[0].tokens, experiment.items[at].input);
+  const read = (at) =>
+    extractFeatures(traceOf(results[at]).stages[0].tokens, experiment.items[at].input);
   expect(await draftsOf({ experiment, results: stored }, 0, plainTrace)).toMatchObject([
     { reading: today, faulty: true, wrong: false },
     { reading: read(1), faulty: false, wrong: true },

@@ -1,12 +1,11 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { findEquations } from '../../../reflection/checks/arithmetic/equations.ts';
 import { evaluate, STRICT } from '../../../reflection/checks/arithmetic/expression.ts';
-import { findSums } from '../../../reflection/checks/arithmetic/equations.ts';
 import { describeWithData } from '../../testing/public-data.ts';
 import { wordProblemsGenerator } from '../generators/word-problems.ts';
 import { placeOf, type WrongChain } from '../problem.ts';
-import { corruptSolution, problemFromEquation } from './rewrite.ts';
 import {
   bracketed,
   calculate,
@@ -15,6 +14,7 @@ import {
   wrongNotes,
   wrongSums,
 } from '../testing/sums.ts';
+import { corruptSolution, problemFromEquation } from './rewrite.ts';
 
 const QUESTION =
   'A crate holds 25 jars at $60 each. The buyer has a $40 voucher. What is left to pay?';
@@ -186,7 +186,7 @@ describe('problemFromEquation', () => {
 
 describeWithData('corruption of public problems', (path) => {
   const wrongInProse = (text: string) =>
-    findSums(text).filter(
+    findEquations(text).filter(
       ({ working, result }) => Math.abs(evaluate(working, STRICT) - result.value) > 1e-6,
     ).length;
 

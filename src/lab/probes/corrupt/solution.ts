@@ -1,4 +1,4 @@
-import { findSums } from '../../../reflection/checks/arithmetic/equations.ts';
+import { findEquations } from '../../../reflection/checks/arithmetic/equations.ts';
 import {
   evaluate,
   quantitiesIn,
@@ -113,10 +113,10 @@ function findSteps(text: string, figures: Figure[]): WrittenStep[] {
 
   // The checker of sums does not look inside calculator notes, and nor does this search.
   const shown = text.replace(CALCULATOR_NOTE, (note) => ' '.repeat(note.length));
-  for (const { working, result, onward } of findSums(text)) {
-    const { end } = quantitiesIn(working).at(-1)!;
+  for (const { expression, result, nextExpression } of findEquations(text)) {
+    const { end } = quantitiesIn(expression).at(-1)!;
     const gap = shown.slice(end, result.start).search(EQUALS);
-    if (!onward && gap >= 0) add(working, end + gap, result.start, false);
+    if (!nextExpression && gap >= 0) add(expression, end + gap, result.start, false);
   }
   for (const { index, 0: note, 1: inside } of text.matchAll(CALCULATOR_NOTE)) {
     const [left] = inside.split('=');

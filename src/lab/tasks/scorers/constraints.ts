@@ -1,11 +1,11 @@
 import * as v from 'valibot';
-import { pointsOf, repeatsItself } from '../../../reflection/text/fidelity.ts';
 import {
+  faultIn,
   listOfRules,
   RuleSchema,
   type Rule,
 } from '../../../reflection/checks/instructions/rule.ts';
-import { faultIn } from '../../../reflection/checks/instructions/verify.ts';
+import { pointsOf, repeatsItself } from '../../../reflection/text/fidelity.ts';
 import { termsOf } from '../../../reflection/text/terms.ts';
 import type { Item, Scorer } from '../task.ts';
 

@@ -1,54 +1,67 @@
 import { maskCode } from '../../text/markup.ts';
 import { parseCount, parseNumeral, UNITS } from '../../text/numbers.ts';
 import type { Finding } from '../../trace.ts';
-import { findSums, type Sum } from './equations.ts';
-import { evaluate, operatorsIn, quantitiesIn, READINGS, STRICT } from './expression.ts';
+import { findEquations, type Equation } from './equations.ts';
+import { evaluate, INTERPRETATIONS, operatorsIn, quantitiesIn, STRICT } from './expression.ts';
 import { CALCULATOR_NOTE, type Lexeme, type Operator } from './lexer.ts';
 import { hasUnitWords, isConverted, type Quantity } from './quantity.ts';
 
 const SPEAKS_OF_ROUNDING = /\b(?:round\w*|whole|ceil\w*|floor|integer|at least)\b/i;
 // How far a result may stray when it is an estimate, or when it was worked from rounded numbers.
-const ESTIMATE = 0.1;
-const CARRIED_ROUNDING = 0.011;
-// Of a tentative sum: a result further off than this many times is taken to mean something else.
-const FARTHEST_SLIP = 1.5;
+const ESTIMATE_TOLERANCE = 0.1;
+const ROUNDING_TOLERANCE = 0.011;
+// If a tentative equation is out by more than this factor, it is taken to mean something else.
+const MAX_TENTATIVE_RATIO = 1.5;
 
-/** Whether some fair reading makes the sum right. `nearby` is the text around it. */
-function isFair(sum: Sum, value: number, nearby: string): boolean {
-  const { working, result, onward, tentative } = sum;
+/**
+ * Whether any reasonable interpretation makes the equation right. `nearby` is the text round it.
+ */
+function isAcceptable(equation: Equation, value: number, nearby: string): boolean {
+  const { expression, result, nextExpression, tentative } = equation;
   const ratio = result.value / value;
-  if (tentative && !(ratio < FARTHEST_SLIP && ratio > 1 / FARTHEST_SLIP)) return true;
-  if (isConverted(value, quantitiesIn(working), result)) return true;
-  const stated = [result.value, ...(result.otherValues ?? []), ...runningValues(onward ?? [])];
-  const isClose = closenessFor(sum, nearby);
-  const isPercent = result.percent || quantitiesIn(onward ?? []).some(({ percent }) => percent);
-  return READINGS.some((reading) => {
-    const exact = evaluate(working, reading);
+  if (tentative && !(ratio < MAX_TENTATIVE_RATIO && ratio > 1 / MAX_TENTATIVE_RATIO)) return true;
+  if (isConverted(value, quantitiesIn(expression), result)) return true;
+  const stated = [
+    result.value,
+    ...(result.otherValues ?? []),
+    ...runningValues(nextExpression ?? []),
+  ];
+  const isClose = toleranceFor(equation, nearby);
+  const isPercent =
+    result.percent || quantitiesIn(nextExpression ?? []).some(({ percent }) => percent);
+  return INTERPRETATIONS.some((interpretation) => {
+    const exact = evaluate(expression, interpretation);
     const meant = isPercent ? [exact, exact * 100] : [exact];
-    return meant.some((candidate) => stated.some((written) => isClose(candidate, written)));
+    return meant.some((candidate) => stated.some((each) => isClose(candidate, each)));
   });
 }
 
-/** A chain may carry a result on as any number of the next sum, or as its opening part. */
-function runningValues(onward: Lexeme[]): number[] {
-  const openings = onward.map((_, last) => evaluate(onward.slice(0, last + 1), STRICT));
-  const wholes = READINGS.map((reading) => evaluate(onward, reading));
-  const carried = onward.length > 3 ? quantitiesIn(onward).map(({ value }) => value) : [];
+/** A chain may carry a result on as any number of the next expression, or as its opening part. */
+function runningValues(nextExpression: Lexeme[]): number[] {
+  const openings = nextExpression.map((_, last) =>
+    evaluate(nextExpression.slice(0, last + 1), STRICT),
+  );
+  const wholes = INTERPRETATIONS.map((interpretation) => evaluate(nextExpression, interpretation));
+  const carried =
+    nextExpression.length > 3 ? quantitiesIn(nextExpression).map(({ value }) => value) : [];
   return [...openings, ...wholes, ...carried];
 }
 
-function closenessFor(sum: Sum, nearby: string): (exact: number, stated: number) => boolean {
-  const { working, result, approximate } = sum;
-  const operands = quantitiesIn(working);
+function toleranceFor(
+  equation: Equation,
+  nearby: string,
+): (exact: number, stated: number) => boolean {
+  const { expression, result, approximate } = equation;
+  const operands = quantitiesIn(expression);
   const isCarried = operands.some(
     ({ text, decimals }) => decimals > 1 && (approximate || /(?:33|6[67])$/.test(text)),
   );
   const isEstimate = approximate && (result.fraction || result.text.endsWith('0'));
-  const share = isEstimate ? ESTIMATE : isCarried ? CARRIED_ROUNDING : 0;
+  const share = isEstimate ? ESTIMATE_TOLERANCE : isCarried ? ROUNDING_TOLERANCE : 0;
   const step = result.fraction ? 0 : 10 ** -result.decimals;
   // Buses and boxes come whole, and are rounded whichever way the story needs.
   const eitherWay = SPEAKS_OF_ROUNDING.test(nearby) || (step === 1 && hasUnitWords(result));
-  const mayDropDigits = eitherWay || step < 1 || operatorsIn(working).includes('/');
+  const mayDropDigits = eitherWay || step < 1 || operatorsIn(expression).includes('/');
   return (exact, stated) => {
     const noise = 1e-9 + Math.abs(exact) * 1e-15;
     const gap = Math.abs(exact - stated);
@@ -61,7 +74,7 @@ function closenessFor(sum: Sum, nearby: string): (exact: number, stated: number)
 type Groups = Record<string, string>;
 
 /** A statement whose `result` code can work out. `correct` gives null where it is right. */
-interface Form {
+interface Statement {
   pattern: RegExp;
   correct: (groups: Groups) => { subject: string; value: string } | null;
 }
@@ -84,10 +97,10 @@ const PLACES: Record<string, number> = {
 };
 const PRECISION = `to (?:the nearest (?<nearest>${Object.keys(PLACES).join('|')})|(?<places>[0-5]|${UNITS.slice(0, 6).join('|')}) decimal places?)`;
 
-const statement = (source: string): RegExp => new RegExp(source + RESULT, 'dgim');
+const withResult = (source: string): RegExp => new RegExp(source + RESULT, 'dgim');
 
-const ROUNDING: Form = {
-  pattern: statement(
+const ROUNDING: Statement = {
+  pattern: withResult(
     `${OPENS}(?:rounding )?[$€£]?(?<number>${SHORT_NUMERAL}),? (?:rounded )?(?<precision>${PRECISION})`,
   ),
   correct({ number, precision, nearest, places, result }) {
@@ -103,8 +116,8 @@ const ROUNDING: Form = {
   },
 };
 
-const REMAINDER: Form = {
-  pattern: statement(
+const REMAINDER: Statement = {
+  pattern: withResult(
     String.raw`(?:\bremainder (?:when|of) (?=\d+ (?:is )?divided)|${OPENS}(?=\d+ mod))(?<dividend>\d{1,12}) (?:(?:is )?divided by|mod(?:ulo)?) (?<divisor>[1-9]\d{0,8})`,
   ),
   correct({ dividend, divisor, result }) {
@@ -114,8 +127,8 @@ const REMAINDER: Form = {
   },
 };
 
-/** Wrong roundings and remainders that stand as sentences of their own, with no sum. */
-function wordedSlips(answer: string, question: string): Slip[] {
+/** Wrong roundings and remainders that are stated in words, with no equation. */
+function mistakesInWords(answer: string, question: string): Mistake[] {
   const text = maskCode(answer);
   return [ROUNDING, REMAINDER].flatMap(({ pattern, correct }) =>
     [...text.matchAll(pattern)].flatMap(({ 0: found, groups, indices }) => {
@@ -128,7 +141,7 @@ function wordedSlips(answer: string, question: string): Slip[] {
   );
 }
 
-const LARGEST_DENOMINATOR = 1000;
+const MAX_DENOMINATOR = 1000;
 const SYMBOLS: Record<Operator, string> = {
   '+': ' + ',
   '-': ' − ',
@@ -139,20 +152,20 @@ const SYMBOLS: Record<Operator, string> = {
   beside: ' × ',
 };
 
-/** A sum in plain symbols, without its units. */
-function spell(working: Lexeme[]): string {
-  const parts = working.map((lexeme) => {
+/** An expression in plain symbols, without its units. */
+function formatExpression(expression: Lexeme[]): string {
+  const parts = expression.map((lexeme) => {
     if (lexeme.kind === 'number') return `${lexeme.text}${lexeme.percent ? '%' : ''}`;
     if (lexeme.kind === 'root') return '√';
     if (lexeme.kind !== 'operator') return lexeme.kind === 'open' ? '(' : ')';
-    const isFraction = lexeme.operator === '/' && lexeme.tight && working.length > 3;
+    const isFraction = lexeme.operator === '/' && lexeme.tight && expression.length > 3;
     return isFraction ? '/' : SYMBOLS[lexeme.operator];
   });
   return parts.join('').replace(/\(([\d.]+)\)/g, '$1');
 }
 
 /** The right value, in the style of the wrong one. */
-export function written(value: number, result: Quantity, stated: string): string {
+export function formatResult(value: number, result: Quantity, stated: string): string {
   const fraction = result.fraction ? asFraction(value, stated) : null;
   return fraction ?? asDecimal(value, result, stated);
 }
@@ -174,8 +187,8 @@ function asFraction(value: number, stated: string): string | null {
   const size = Math.abs(value);
   const isWhole = (number: number): boolean => Math.abs(number - Math.round(number)) < 1e-9;
   let bottom = 1;
-  while (bottom <= LARGEST_DENOMINATOR && !isWhole(size * bottom)) bottom++;
-  if (bottom === 1 || bottom > LARGEST_DENOMINATOR) return null;
+  while (bottom <= MAX_DENOMINATOR && !isWhole(size * bottom)) bottom++;
+  if (bottom === 1 || bottom > MAX_DENOMINATOR) return null;
   const whole = /^-?\d+[ \\¼-¾⅐-⅞]/.test(stated) ? Math.floor(size) : 0;
   const top = Math.round((size - whole) * bottom);
   const lead = `${value < 0 ? '-' : ''}${whole || ''}`;
@@ -183,11 +196,11 @@ function asFraction(value: number, stated: string): string | null {
   return `${lead}${whole ? ' ' : ''}${top}/${bottom}`;
 }
 
-type Slip = Required<Omit<Finding, 'isCustom'>>;
+type Mistake = Required<Omit<Finding, 'isCustom'>>;
 
 // Past this, a double may lose a digit of a product.
-const LARGEST_EXACT = 1e14;
-const REACH = 120;
+const MAX_EXACT_VALUE = 1e14;
+const CONTEXT_LENGTH = 120;
 const OTHER_ARITHMETIC =
   /\b(?:binary|octal|hexadecimal|base[- ]\$?\d+|modul(?:o|ar)|p?mod[ {]\d+|boolean|xor|bitwise|on an? (?:\d+-hour )?clock|clock arithmetic)\b/i;
 const DISOWNED =
@@ -196,59 +209,68 @@ const SUPPOSED =
   /\b(?:(?:not true|false|claims?|believes?|thinks?) that|whether|wrongly|mistakenly|incorrectly|common (?:mistake|error))\b[^.\n]{0,40}$/i;
 const REPORTED =
   /(?:\b(?:claim(?:s|ed)?|insists?|believe[sd]?|slogan|wrote|wrong|incorrect)|❌|✗)[:*"“ ]{1,6}[\d ()+*/×÷.-]{3,40}= ?$/i;
-const ASKS_FOR_A_SLIP =
+const ASKS_FOR_A_MISTAKE =
   /\b(?:give|write|show|make up|invent)\b[^.?\n]{0,40}\b(?:wrong|incorrect|false) (?:sum|equation|calculation|arithmetic|math|answer)/i;
 
-/** Sums that are wrong on every fair reading. A false alarm is worse than a miss. */
+/**
+ * Finds equations that are wrong under every interpretation. A false alarm is worse than a miss.
+ */
 export function checkArithmetic(question: string, answer: string): Finding[] {
-  if (ASKS_FOR_A_SLIP.test(question)) return [];
-  const inWords = wordedSlips(answer, question).filter((slip) => !isDisowned(answer, slip));
-  if (OTHER_ARITHMETIC.test(question) || OTHER_ARITHMETIC.test(answer)) return inWords;
-  const quoted = new Set(findSums(question).map(signature));
-  const slipsIn = (text: string): Slip[] =>
-    findSums(text).flatMap((sum) => (quoted.has(signature(sum)) ? [] : (slipOf(sum, text) ?? [])));
-  const inNotes = [...maskCode(answer).matchAll(CALCULATOR_NOTE)].flatMap((note) =>
-    slipsIn(note[1]).map((slip) => withEcho(slip, note, answer)),
+  if (ASKS_FOR_A_MISTAKE.test(question)) return [];
+  const inWords = mistakesInWords(answer, question).filter(
+    (mistake) => !isDisowned(answer, mistake),
   );
-  const mended = new Set([...inNotes, ...inWords].map(({ end }) => end));
-  const inText = slipsIn(answer).filter(({ end }) => !mended.has(end));
+  if (OTHER_ARITHMETIC.test(question) || OTHER_ARITHMETIC.test(answer)) return inWords;
+  const quoted = new Set(findEquations(question).map(signature));
+  const mistakesIn = (text: string): Mistake[] =>
+    findEquations(text).flatMap((equation) =>
+      quoted.has(signature(equation)) ? [] : (mistakeIn(equation, text) ?? []),
+    );
+  const inNotes = [...maskCode(answer).matchAll(CALCULATOR_NOTE)].flatMap((note) =>
+    mistakesIn(note[1]).map((mistake) => withEcho(mistake, note, answer)),
+  );
+  const covered = new Set([...inNotes, ...inWords].map(({ end }) => end));
+  const inText = mistakesIn(answer).filter(({ end }) => !covered.has(end));
   return [...inNotes, ...inWords, ...inText].sort((a, b) => a.start - b.start);
 }
 
 /** Whether the result at this place is asked about, reported or called wrong. */
-function isDisowned(text: string, { start, end }: Pick<Slip, 'start' | 'end'>): boolean {
-  const before = text.slice(Math.max(0, start - REACH), start);
+function isDisowned(text: string, { start, end }: Pick<Mistake, 'start' | 'end'>): boolean {
+  const before = text.slice(Math.max(0, start - CONTEXT_LENGTH), start);
   return (
-    DISOWNED.test(text.slice(end, end + REACH)) || SUPPOSED.test(before) || REPORTED.test(before)
+    DISOWNED.test(text.slice(end, end + CONTEXT_LENGTH)) ||
+    SUPPOSED.test(before) ||
+    REPORTED.test(before)
   );
 }
 
-function slipOf(sum: Sum, text: string): Slip | null {
-  const { working, result } = sum;
+function mistakeIn(equation: Equation, text: string): Mistake | null {
+  const { expression, result } = equation;
   const { start, end } = result;
   if (isDisowned(text, result)) return null;
-  if (result.remainder) return slipInRemainder(sum, text);
-  const nearby = text.slice(Math.max(0, start - REACH), end + REACH);
-  const value = evaluate(working, STRICT) * (result.percent && !scalesItself(sum) ? 100 : 1);
-  if (!(Math.abs(value) < LARGEST_EXACT) || isFair(sum, value, nearby)) return null;
+  if (result.remainder) return mistakeInRemainder(equation, text);
+  const nearby = text.slice(Math.max(0, start - CONTEXT_LENGTH), end + CONTEXT_LENGTH);
+  const value =
+    evaluate(expression, STRICT) * (result.percent && !scalesItself(equation) ? 100 : 1);
+  if (!(Math.abs(value) < MAX_EXACT_VALUE) || isAcceptable(equation, value, nearby)) return null;
   const stated = text.slice(start, end);
-  const replacement = written(value, result, stated);
-  const message = `${spell(working)} is ${replacement}, not ${stated}.`;
+  const replacement = formatResult(value, result, stated);
+  const message = `${formatExpression(expression)} is ${replacement}, not ${stated}.`;
   return { check: 'arithmetic', message, start, end, replacement };
 }
 
-function slipInRemainder({ working, result }: Sum, text: string): Slip | null {
+function mistakeInRemainder({ expression, result }: Equation, text: string): Mistake | null {
   const remainder = result.remainder!;
-  const values = quantitiesIn(working).map(({ value }) => value);
+  const values = quantitiesIn(expression).map(({ value }) => value);
   const [dividend, divisor] = values;
   const isWhole = [...values, result.value].every((n) => Number.isSafeInteger(n) && n >= 0);
-  if (operatorsIn(working).join() !== '/' || !isWhole || divisor === 0) return null;
+  if (operatorsIn(expression).join() !== '/' || !isWhole || divisor === 0) return null;
   if (result.value * divisor + remainder.value === dividend) return null;
   const [quotient, left] = [Math.floor(dividend / divisor), dividend % divisor];
   const lead = quotient === result.value ? '' : quotient + text.slice(result.end, remainder.start);
   return {
     check: 'arithmetic',
-    message: `${spell(working)} is ${quotient} remainder ${left}, not ${result.text} remainder ${remainder.value}.`,
+    message: `${formatExpression(expression)} is ${quotient} remainder ${left}, not ${result.text} remainder ${remainder.value}.`,
     start: lead ? result.start : remainder.start,
     end: remainder.end,
     replacement: lead + left,
@@ -256,21 +278,21 @@ function slipInRemainder({ working, result }: Sum, text: string): Slip | null {
 }
 
 /** In "<<14*3=41>>41" the wrong value stands twice, and both must go. */
-function withEcho(slip: Slip, note: RegExpExecArray, answer: string): Slip {
+function withEcho(mistake: Mistake, note: RegExpExecArray, answer: string): Mistake {
   const offset = note.index + '<<'.length;
-  const [start, end] = [offset + slip.start, offset + slip.end];
-  const echo = /^>>\d+(?:[,.]\d+)*/.exec(answer.slice(end, end + REACH))?.[0];
-  if (!echo) return { ...slip, start, end };
-  const replacement = `${slip.replacement}>>${slip.replacement}`;
-  return { ...slip, start, end: end + echo.length, replacement };
+  const [start, end] = [offset + mistake.start, offset + mistake.end];
+  const echo = /^>>\d+(?:[,.]\d+)*/.exec(answer.slice(end, end + CONTEXT_LENGTH))?.[0];
+  if (!echo) return { ...mistake, start, end };
+  const replacement = `${mistake.replacement}>>${mistake.replacement}`;
+  return { ...mistake, start, end: end + echo.length, replacement };
 }
 
-/** As in "3 / 4 * 100 = 75%". */
-function scalesItself({ working }: Sum): boolean {
-  const last = quantitiesIn(working).at(-1)!;
-  return last.value === 100 && !last.percent && operatorsIn(working).at(-1) === '*';
+/** Whether the expression makes its own percentage, as in "3 / 4 * 100 = 75%". */
+function scalesItself({ expression }: Equation): boolean {
+  const last = quantitiesIn(expression).at(-1)!;
+  return last.value === 100 && !last.percent && operatorsIn(expression).at(-1) === '*';
 }
 
-function signature({ working, result }: Sum): string {
-  return `${spell(working)}=${result.value}`;
+function signature({ expression, result }: Equation): string {
+  return `${formatExpression(expression)}=${result.value}`;
 }

@@ -1,10 +1,10 @@
 import type { Lexeme, Operator } from './lexer.ts';
 import { hasUnitWords, isMeasure, type Quantity } from './quantity.ts';
 
-const MOST_LEXEMES = 80;
+const MAX_LEXEMES = 80;
 
-// Words that take part in the sum, so that what follows them is only a piece of it.
-const ACTS_ON_WHAT_FOLLOWS =
+// Words that are part of a calculation, so that what follows them is only a piece of it.
+const OPERATOR_WORD =
   /^(?:half|thirds?|quarters?|twice|double|triple|times|than|plus|minus|less|by|over|average|mean|root|square|cube|log|ln|sin|cos|tan|mod|negative|[b-hj-z])$/;
 const PREPOSITION = /^(?:of|for|in|on|at|with|after|before|from|to|per|between|and|or|as|ages?)$/;
 
@@ -20,8 +20,7 @@ export function isTight(lexeme: Lexeme | undefined, operator: Operator): boolean
   return lexeme?.kind === 'operator' && lexeme.operator === operator && lexeme.tight;
 }
 
-/** Whether there is anything to work out. */
-export function needsWorking(expression: Lexeme[]): boolean {
+export function hasOperation(expression: Lexeme[]): boolean {
   return expression.some((lexeme) =>
     lexeme.kind === 'number' ? lexeme.fraction : lexeme.kind !== 'open' && lexeme.kind !== 'close',
   );
@@ -33,7 +32,7 @@ export function expressionBefore(lexemes: Lexeme[], end: number): Lexeme[] | nul
   let depth = 0;
   let wantsOperand = true;
   for (; start > 0; start--) {
-    if (end - start > MOST_LEXEMES) return null;
+    if (end - start > MAX_LEXEMES) return null;
     const { kind } = lexemes[start - 1];
     if (wantsOperand && kind === 'close') depth++;
     else if (!wantsOperand && kind === 'open' && depth > 0) depth--;
@@ -50,7 +49,7 @@ export function expressionFrom(lexemes: Lexeme[], start: number): Lexeme[] | nul
   let depth = 0;
   let wantsOperand = true;
   for (; end < lexemes.length; end++) {
-    if (end - start > MOST_LEXEMES) return null;
+    if (end - start > MAX_LEXEMES) return null;
     const { kind } = lexemes[end];
     if (wantsOperand && kind === 'open') depth++;
     else if (!wantsOperand && kind === 'close' && depth > 0) depth--;
@@ -61,7 +60,7 @@ export function expressionFrom(lexemes: Lexeme[], start: number): Lexeme[] | nul
   return isWhole ? lexemes.slice(start, end) : null;
 }
 
-/** As in "the price of 2 + 3 tickets", where the sum is not what the sentence is about. */
+/** As in "the price of 2 + 3 tickets", where the sentence is not about the expression. */
 export function followsPreposition(lexemes: Lexeme[], start: number): boolean {
   return PREPOSITION.test(wordOf(lexemes[start - 1]));
 }
@@ -73,7 +72,7 @@ function wordOf(lexeme: Lexeme | undefined): string {
 
 function standsAlone(lexemes: Lexeme[], start: number): boolean {
   const [earlier, before] = [lexemes[start - 2], lexemes[start - 1]] as (Lexeme | undefined)[];
-  const acts = (lexeme?: Lexeme): boolean => ACTS_ON_WHAT_FOLLOWS.test(wordOf(lexeme));
+  const acts = (lexeme?: Lexeme): boolean => OPERATOR_WORD.test(wordOf(lexeme));
   if (!before || before.kind === 'break' || before.kind === 'relation') return true;
   if (before.kind === 'open') return earlier?.kind !== 'operator' && !acts(earlier);
   if (before.kind === 'number') {
@@ -82,7 +81,7 @@ function standsAlone(lexemes: Lexeme[], start: number): boolean {
     return before.units.length > (goesOn ? 3 : 2) && !acts(before) && earlier?.kind !== 'operator';
   }
   if (before.kind !== 'word') return false;
-  // As in "25 pupils + his 1 teacher + 1", where a word hides the start of the sum.
+  // A word may hide the start of the expression, as in "25 pupils + his 1 teacher + 1".
   const lastSymbol = lexemes
     .slice(Math.max(0, start - 4), start)
     .findLast(({ kind }) => kind !== 'word');
@@ -94,35 +93,35 @@ function endsThere(lexemes: Lexeme[], end: number): boolean {
   const [last, after, later] = lexemes.slice(end - 1, end + 2) as (Lexeme | undefined)[];
   if (!after || ['break', 'close', 'relation'].includes(after.kind)) return true;
   if (last?.kind !== 'number') return false;
-  // "= 12 (in 3 days)" ends the sum; "= 12 (3 + 1)" and "= 12 x" do not.
+  // "= 12 (in 3 days)" ends the expression, but "= 12 (3 + 1)" and "= 12 x" do not.
   if (after.kind === 'open') return later?.kind === 'word' && later.word.length > 1;
   if (after.kind === 'number') return hasUnitWords(last);
   if (after.kind !== 'word') return false;
   return after.start !== last.end && (after.word.length > 1 || hasUnitWords(last));
 }
 
-/** One way to read a sum. People and models are loose about all four. */
-interface Reading {
-  /** 5 + 3 * 2 as 16. */
+/** One way to interpret an expression. People and models are loose about all four choices. */
+interface Interpretation {
+  /** Reads 5 + 3 * 2 as 16. */
   leftToRight: boolean;
-  /** 6 / 1/2 as 12. */
+  /** Reads 6 / 1/2 as 12. */
   tightFractions: boolean;
-  /** 20% as 20. */
+  /** Reads 20% as 20. */
   barePercent: boolean;
-  /** 1/2 of 8 + 2 as 5, the square root of 9 + 16 as 5, and 6 / 2(1 + 2) as 1. */
+  /** Reads 1/2 of 8 + 2 as 5, the square root of 9 + 16 as 5, and 6 / 2(1 + 2) as 1. */
   grouped: boolean;
 }
 
-export const READINGS: Reading[] = Array.from({ length: 16 }, (_, bits) => ({
+export const INTERPRETATIONS: Interpretation[] = Array.from({ length: 16 }, (_, bits) => ({
   leftToRight: (bits & 1) > 0,
   tightFractions: (bits & 2) === 0,
   barePercent: (bits & 4) > 0,
   grouped: (bits & 8) > 0,
 }));
 
-export const [STRICT] = READINGS;
+export const [STRICT] = INTERPRETATIONS;
 
-const BINDING = { sum: 0, product: 1, fraction: 2, beside: 3, power: 4 };
+const PRECEDENCE = { sum: 0, product: 1, fraction: 2, beside: 3, power: 4 };
 
 const multiply = (a: number, b: number): number => a * b;
 const APPLY: Record<Operator, (a: number, b: number) => number> = {
@@ -135,8 +134,10 @@ const APPLY: Record<Operator, (a: number, b: number) => number> = {
   beside: multiply,
 };
 
-/** NaN unless the lexemes are one whole expression. */
-export function evaluate(lexemes: Lexeme[], reading: Reading): number {
+/**
+ * Evaluates by precedence climbing. The result is NaN unless the lexemes are one whole expression.
+ */
+export function evaluate(lexemes: Lexeme[], interpretation: Interpretation): number {
   let next = 0;
 
   function operand(): number {
@@ -145,23 +146,27 @@ export function evaluate(lexemes: Lexeme[], reading: Reading): number {
       // Writers differ on whether -3^2 is 9.
       const after = lexemes.at(next);
       if (lexeme.value < 0 && after?.kind === 'operator' && after.operator === '^') return NaN;
-      return lexeme.percent && !reading.barePercent ? lexeme.value / 100 : lexeme.value;
+      return lexeme.percent && !interpretation.barePercent ? lexeme.value / 100 : lexeme.value;
     }
-    if (lexeme?.kind === 'root') return Math.sqrt(reading.grouped ? expression(0) : operand());
+    if (lexeme?.kind === 'root')
+      return Math.sqrt(interpretation.grouped ? expression(0) : operand());
     if (lexeme?.kind !== 'open') return NaN;
     const value = expression(0);
     return lexemes.at(next++)?.kind === 'close' ? value : NaN;
   }
 
-  function expression(weakest: number): number {
+  function expression(minPrecedence: number): number {
     let value = operand();
     for (let lexeme = lexemes.at(next); lexeme?.kind === 'operator'; lexeme = lexemes.at(next)) {
       const { operator } = lexeme;
-      const strength = bindingOf(lexeme, reading);
-      if (strength < weakest) break;
+      const precedence = precedenceOf(lexeme, interpretation);
+      if (precedence < minPrecedence) break;
       next++;
-      const reach = operator === '^' ? strength : strength + 1;
-      value = APPLY[operator](value, expression(operator === 'of' && reading.grouped ? 0 : reach));
+      const reach = operator === '^' ? precedence : precedence + 1;
+      value = APPLY[operator](
+        value,
+        expression(operator === 'of' && interpretation.grouped ? 0 : reach),
+      );
     }
     return value;
   }
@@ -170,12 +175,15 @@ export function evaluate(lexemes: Lexeme[], reading: Reading): number {
   return next === lexemes.length ? value : NaN;
 }
 
-function bindingOf({ operator, tight }: Lexeme & { kind: 'operator' }, reading: Reading): number {
-  if (operator === '^') return BINDING.power;
-  if (operator === 'beside' && reading.grouped) return BINDING.beside;
-  if (operator === 'of' || (operator === '/' && tight && reading.tightFractions)) {
-    return BINDING.fraction;
+function precedenceOf(
+  { operator, tight }: Lexeme & { kind: 'operator' },
+  interpretation: Interpretation,
+): number {
+  if (operator === '^') return PRECEDENCE.power;
+  if (operator === 'beside' && interpretation.grouped) return PRECEDENCE.beside;
+  if (operator === 'of' || (operator === '/' && tight && interpretation.tightFractions)) {
+    return PRECEDENCE.fraction;
   }
   const adds = operator === '+' || operator === '-';
-  return reading.leftToRight || adds ? BINDING.sum : BINDING.product;
+  return interpretation.leftToRight || adds ? PRECEDENCE.sum : PRECEDENCE.product;
 }

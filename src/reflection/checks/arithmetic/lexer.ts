@@ -1,7 +1,7 @@
 import { maskCode } from '../../text/markup.ts';
-import { MEASURE, type Quantity } from './quantity.ts';
+import { UNIT_SYMBOL, type Quantity } from './quantity.ts';
 
-/** Stands where `\frac{` stood, before a fraction of two whole numbers. */
+/** Replaces `\frac{` before a fraction of two whole numbers. */
 const FRACTION_MARK = '⁄';
 export const CALCULATOR_NOTE = /<<([^<>\n]*)>>/g;
 
@@ -10,10 +10,11 @@ const DECORATION =
   /(?<![\d)] ?)\*\*|\*\*(?! ?[\d(])|^[ \t]*[-*•] |\\\\(?=\s{0,20}&?\s?=)|\\(?:left|right|text(?:bf)?|mathrm|mathbf|boxed|[()[\],;! ])|\\(?=[$%])|&(?= ?=)/gm;
 const EQUATIONS = /\\(?:begin|end)\{(?:align(?:ed)?|equation|gather)\*?\}/g;
 const TABLE_ROW = /^\| .* \|$/gm;
-// Only at the head of a clause: "the first half of 2020 is 182 days" halves nothing.
+// This matches only at the start of a clause, since "the first half of 2020 is 182 days" halves
+// nothing.
 const HALF_OR_TWICE =
   /(?<=^|[.:,] |\b(?:so|then) )(?:(half of)|twice) ([$€£]?\d[\d,.]{0,20})(?= is | equals | ?=)/gim;
-const POWER_OF_A_UNIT = new RegExp(String.raw`(?<=\d ?(?:${MEASURE}))(?:\^[23]|[²³])`, 'g');
+const POWER_OF_A_UNIT = new RegExp(String.raw`(?<=\d ?(?:${UNIT_SYMBOL}))(?:\^[23]|[²³])`, 'g');
 // "Total = 41 * 53" and then "Total = 2173" are one chain.
 const REPEATED_LABEL =
   /^([^=\n]{1,120})(=[^=\n]{1,200}\n\n?)\1(?=[=≈][^-+*/×÷=\n]*$|= -\d[^-+*/×÷=\n]*$)/gm;
@@ -40,19 +41,22 @@ const IN_WORDS = (
   symbols,
 }));
 
-const filled = (filler: string) => (found: string) => filler.repeat(found.length);
+const fillWith = (filler: string) => (found: string) => filler.repeat(found.length);
 
-/** Sums in one notation. It is as long as `text`, and each result stays where it was. */
-export function plain(text: string): string {
+/**
+ * Rewrites all arithmetic in one notation. The text keeps its length, and each result keeps its
+ * offset.
+ */
+export function normaliseNotation(text: string): string {
   const symbolic = maskCode(text)
-    .replace(CALCULATOR_NOTE, filled(' '))
-    .replace(EQUATIONS, filled(';'))
+    .replace(CALCULATOR_NOTE, fillWith(' '))
+    .replace(EQUATIONS, fillWith(';'))
     .replace(TABLE_ROW, (row) => row.replace(/(?<!\S)\|(?!\S)/g, ';'))
     .replace(HALF_OR_TWICE, (found, half, amount) =>
       `${amount} ${half ? '/' : '*'} 2`.padStart(found.length),
     )
-    .replace(DECORATION, filled(' '))
-    .replace(POWER_OF_A_UNIT, filled(' '))
+    .replace(DECORATION, fillWith(' '))
+    .replace(POWER_OF_A_UNIT, fillWith(' '))
     .replace(REPEATED_LABEL, (found, label, rest) => (label + rest.trim()).padEnd(found.length))
     .replace(TRAILING_LABEL, (found, label: string, gap: string, result: string) =>
       (' '.repeat(label.length + gap.length) + result).padEnd(found.length),
@@ -94,7 +98,7 @@ const LEXEME = new RegExp(
     String.raw`(?:(?<whole>\d+)(?: ?${MARKS}| )|${MARKS})(?<top>\d{1,9})\/(?<bottom>\d{1,9})(?!\.?\d)`,
     String.raw`(?<currency>[$€£])?(?<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!,?\d)|(?<stray>\d+(?:,\d+)+)|\d*\.\d+|\d+)(?<percent> ?%| percent\b)?`,
     String.raw`(?:(?:, )?(?:with|and) (?:a )?|, |\()?(?:remainder(?: of| is)?|r)\s{0,9}(?<remainder>\d+)(?![.,]?\d)`,
-    String.raw`(?<rate>(?<=\d)\/(?:${MEASURE})\b)|(?<= )\((?<note>[a-z][a-z'’ ,-]{2,60})\)`,
+    String.raw`(?<rate>(?<=\d)\/(?:${UNIT_SYMBOL})\b)|(?<= )\((?<note>[a-z][a-z'’ ,-]{2,60})\)`,
     String.raw`(?<power>[²³](?![⁰-⁹¹²³])|(?<=\d )(?:squared|cubed)\b)|(?<root>√|\\?sqrt|(?:the )?square root of)`,
     String.raw`(?<operator>(?<=[\d)])\*\*(?=[\d(])|(?<= )\*\*(?= )|[-+*/×÷−–·^]|\\(?:times|cdot|div)(?![a-z])|(?<=[\s\d)])(?:x|times|plus|minus|(?:divided|multiplied) by|to the power of)(?=\s{0,20}[$€£(]?\.?\d))`,
     String.raw`(?<about>\n{0,2}[ \t]{0,80}(?:≈|\\approx|= ?~)|(?:=|\bis|\bequals) ${ROUGHLY}(?: equal to)?\b)`,
@@ -116,14 +120,17 @@ const OPERATORS: [RegExp, Operator][] = [
   [/^/, '*'],
 ];
 
-const MOST_UNIT_WORDS = 5;
-const KNOWN_UNIT = new RegExp(`^/?(?:${MEASURE})$`);
+const MAX_UNIT_WORDS = 5;
+const KNOWN_UNIT = new RegExp(`^/?(?:${UNIT_SYMBOL})$`);
 const NOT_A_UNIT =
   /^(?:are|was|were|be|and|or|so|but|then|to|by|than|from|that|which|if|because|he|she|it|they|we|you|has|have|had|give|make|means?)$/;
 
-/** Splits an answer into what its sums are made of. A result's offsets refer to the text as given. */
+/**
+ * Splits an answer into numbers, operators and words. A result's offsets refer to the original
+ * text.
+ */
 export function lex(answer: string): Lexeme[] {
-  const text = plain(answer);
+  const text = normaliseNotation(answer);
   const lexemes: Lexeme[] = [];
   for (const match of text.matchAll(LEXEME)) {
     const { remainder, note, power } = match.groups!;
@@ -225,7 +232,7 @@ function operatorAt(start: number, operator: Operator, tight = false): Lexeme {
 
 /** A single letter may be a variable, and so may letters glued to the number, as in 2xy. */
 function joinUnit({ word, start }: Lexeme & { kind: 'word' }, quantity: Quantity): boolean {
-  if (NOT_A_UNIT.test(word) || quantity.units.length >= MOST_UNIT_WORDS) return false;
+  if (NOT_A_UNIT.test(word) || quantity.units.length >= MAX_UNIT_WORDS) return false;
   const isGlued = start === quantity.end && !KNOWN_UNIT.test(word);
   if (!isGlued && (word.length > 1 || word === 'a')) quantity.units.push(word);
   else if (/^[ghlm]$/.test(word) && quantity.units.length === 0) quantity.symbol = word;

@@ -1,7 +1,7 @@
 export interface Quantity {
   kind: 'number';
   value: number;
-  /** Without separators, such as "1200.5" or "2 1/2". */
+  /** The number without separators, such as "1200.5" or "2 1/2". */
   text: string;
   decimals: number;
   percent: boolean;
@@ -13,19 +13,19 @@ export interface Quantity {
   /** What else a number with stray commas, such as "17,42", may mean. */
   otherValues?: number[];
   remainder?: { value: number; start: number; end: number };
-  /** Where its digits are, with a minus sign. */
+  /** The span of its digits and any minus sign. */
   start: number;
   end: number;
 }
 
 /** The source of a regular expression for units that cannot be taken for variables. */
-export const MEASURE =
+export const UNIT_SYMBOL =
   'km|cm|mm|kg|mg|ml|lbs?|oz|ft|mph|hrs?|mins?|(?:second|minute|hour|day|week|month|year|mile|pound|gallon)s?|person';
 
-const CHANGES_A_VALUE =
+const MULTIPLIER_WORD =
   /^(?:dozens?|hundreds?|thousands?|millions?|billions?|half|halves|thirds?|quarters?|pairs?|squared|cubed|factorial|mod|modulo|pi|twice|times|plus|minus|off|base|length|width|am|pm|o['’]clock)$/;
 
-// Two different units of one family mean a conversion that the sum leaves unsaid.
+// Two different units of one family imply a conversion that the calculation does not show.
 const [TIMES, ...OTHER_FAMILIES] = [
   ['sec', 'min', 'hour|hr', 'day', 'week', 'month', 'year'],
   ['inch', 'f(?:ee|oo)?t\\b', 'yard', 'mile', 'mm|millim', 'cm|centim', 'met(?:er|re)', 'km|kilom'],
@@ -45,22 +45,25 @@ export function hasUnitWords({ units }: Quantity): boolean {
   return units.some((unit) => unit !== 'dollars');
 }
 
-/** As in "3 pairs + 2 pairs = 5 pairs", where it does not matter what the unit means. */
+/**
+ * Whether all have one unit, as in "3 pairs + 2 pairs = 5 pairs", so that its meaning does not
+ * matter.
+ */
 export function shareOneUnit(quantities: Quantity[]): boolean {
   const unitOf = ({ units, symbol }: Quantity): string | undefined =>
     symbol ?? units.find((unit) => unit !== 'dollars');
   return new Set(quantities.map(unitOf)).size === 1;
 }
 
-/** As in "3 dozen" and "2y". */
+/** Whether a unit may multiply the number, as in "3 dozen" and "2y". */
 export function hidesAFactor({ units, symbol }: Quantity, all: Quantity[]): boolean {
   // Beside "60 km/h", the letter in "2 h" is no variable.
   const isUnit = all.some((other) => other.units.some((unit) => unit.endsWith(`/${symbol}`)));
-  return (symbol !== undefined && !isUnit) || units.some((unit) => CHANGES_A_VALUE.test(unit));
+  return (symbol !== undefined && !isUnit) || units.some((unit) => MULTIPLIER_WORD.test(unit));
 }
 
 export function mixedUnits(quantities: Quantity[]): 'none' | 'times' | 'others' {
-  // "60 miles/hour" says its conversion aloud.
+  // A rate such as "60 miles/hour" shows its conversion.
   const amounts = quantities.map(({ units }) => units.join(' ').split(/\/|\bper\b/)[0]).join(' ');
   const mixes = (family: RegExp[]): boolean =>
     family.filter((unit) => unit.test(amounts)).length > 1;
@@ -68,7 +71,7 @@ export function mixedUnits(quantities: Quantity[]): 'none' | 'times' | 'others' 
   return mixes(TIMES) ? 'times' : 'none';
 }
 
-/** As in "30 + 30 = 1 hour", where the result alone has a unit. */
+/** Whether the result alone has a unit, into which it was converted, as in "30 + 30 = 1 hour". */
 export function isConverted(value: number, operands: Quantity[], result: Quantity): boolean {
   if (!isMeasure(result.units) || operands.some(({ units }) => isMeasure(units))) return false;
   const ratio = Math.max(value / result.value, result.value / value);

@@ -2,25 +2,31 @@ import { sentencesIn } from '../../text/sentences.ts';
 import { phraseSpans, plural, spansOf, UNSPACED, type Span } from '../../text/words.ts';
 import type { Finding } from '../../trace.ts';
 import type { Subject } from '../check.ts';
-import { bodyOf, readingsOf } from './count.ts';
-import { readRules } from './parse.ts';
-import type { Rule, RuleOf } from './rule.ts';
-import { faultIn, MARKS, UNIT_NAMES, usesOf } from './verify.ts';
+import { bodyOf, countRangeOf, UNIT_NAMES } from './count.ts';
+import { parseInstructions } from './parse.ts';
+import { faultIn, MARKS, usesOf, type Rule, type RuleOf } from './rule.ts';
 
-export interface Breach extends Span {
+export interface Violation extends Span {
   rule: Rule;
   message: string;
   /** How far the text is from keeping the rule, in the rule's own unit. */
   distance: number;
 }
 
-/** How and where `text` breaks `rule`. Unlike a scorer, it gives the benefit of any doubt. */
-export function breachOf(text: string, rule: Rule): Breach | null {
+/**
+ * How and where `text` breaks `rule`. Unlike the strict `faultIn`, it gives the benefit of any
+ * doubt.
+ */
+export function violationOf(text: string, rule: Rule): Violation | null {
   const fault = text.trim() === '' ? null : faultIn(text, rule);
   if (fault === null) return null;
-  const breach = (fact: string, span: Span = edgeWord(text, 'end'), distance = 1): Breach => ({
+  const violation = (
+    fact: string,
+    span: Span = edgeWord(text, 'end'),
+    distance = 1,
+  ): Violation => ({
     rule,
-    message: `The prompt asks for ${demandOf(rule)}; ${fact}.`,
+    message: `The prompt asks for ${describeRule(rule)}; ${fact}.`,
     start: span.start,
     end: span.end,
     distance,
@@ -29,40 +35,40 @@ export function breachOf(text: string, rule: Rule): Breach | null {
   switch (rule.kind) {
     case 'count': {
       const { of, least = 0, most = Infinity } = rule;
-      const { low, high } = readingsOf(of, text) ?? { low: least, high: least };
-      if (low > most) return breach(`this has ${low}`, overflow(text, rule), low - most);
+      const { low, high } = countRangeOf(of, text) ?? { low: least, high: least };
+      if (low > most) return violation(`this has ${low}`, overflow(text, rule), low - most);
       if (high >= least) return null;
       if ((of === 'words' || of === 'sentences') && UNSPACED.test(text)) return null;
-      return breach(`this has ${high || 'none'}`, edgeWord(text, 'end'), least - high);
+      return violation(`this has ${high || 'none'}`, edgeWord(text, 'end'), least - high);
     }
     case 'include': {
       // "Oceans" and "oceanic" use the word "ocean" as well.
       const uses = Math.max(usesOf(rule.phrase, text), formsOf(rule.phrase, text));
       if (uses >= (rule.times ?? 1)) return null;
       const fact = uses > 0 ? `this uses it ${plural(uses, 'time')}` : 'this does not use it';
-      return breach(fact, edgeWord(text, 'end'), (rule.times ?? 1) - uses);
+      return violation(fact, edgeWord(text, 'end'), (rule.times ?? 1) - uses);
     }
     case 'exclude': {
       const uses = usesOf(rule.phrase, text);
       const first = phraseSpans(rule.phrase, text).at(0);
-      return breach(`this uses it ${plural(uses, 'time')}`, first, uses);
+      return violation(`this uses it ${plural(uses, 'time')}`, first, uses);
     }
     case 'start':
     case 'end': {
       if (faultIn(bodyOf(text), rule) === null) return null;
       const span = edgeWord(text, rule.kind);
-      return breach(`this ${rule.kind}s with "${text.slice(span.start, span.end)}"`, span);
+      return violation(`this ${rule.kind}s with "${text.slice(span.start, span.end)}"`, span);
     }
     case 'case': {
       const other = rule.letters === 'lower' ? /\p{Lu}/u : /\p{Ll}/u;
       const word = [...text.matchAll(/[\p{L}\p{M}]+/gu)].find(([found]) => other.test(found));
       if (!word) return null;
       const span = { start: word.index, end: word.index + word[0].length };
-      return breach(`this has "${word[0]}"`, span);
+      return violation(`this has "${word[0]}"`, span);
     }
     case 'without': {
       const marks = spansOf(MARKS[rule.marks].pattern, text);
-      return breach(`this has ${marks.length}`, marks[0], marks.length);
+      return violation(`this has ${marks.length}`, marks[0], marks.length);
     }
     case 'json': {
       const keys = rule.keys ?? [];
@@ -72,13 +78,13 @@ export function breachOf(text: string, rule: Rule): Breach | null {
       const lacking = keys.filter((key) => !isJson || !names.includes(`${JSON.stringify(key)}:`));
       if (isJson && lacking.length === 0) return null;
       const fact = fault.replace(/^The/, 'the').replace(/\.$/, '');
-      return breach(fact, edgeWord(text, 'start'), lacking.length + (isJson ? 0 : 1));
+      return violation(fact, edgeWord(text, 'start'), lacking.length + (isJson ? 0 : 1));
     }
   }
 }
 
 /** What a rule asks for, as a noun phrase. */
-export function demandOf(rule: Rule): string {
+export function describeRule(rule: Rule): string {
   switch (rule.kind) {
     case 'count': {
       const { of, least, most } = rule;
@@ -125,7 +131,7 @@ function overflow(text: string, { of, most = Infinity }: RuleOf<'count'>): Span 
   const isShort = of === 'words' || of === 'characters';
   const spans = isShort ? spansOf(/\S+/g, text) : sentencesIn(text, { cautious: true });
   const ends = spans.map(({ end }) => end);
-  const fits = (end: number): boolean => (readingsOf(of, text.slice(0, end))?.low ?? 0) <= most;
+  const fits = (end: number): boolean => (countRangeOf(of, text.slice(0, end))?.low ?? 0) <= most;
   const kept = lastFitting(ends, fits) ?? 0;
   const { start } = spans.find(({ end }) => end > kept) ?? edgeWord(text, 'end');
   return { start, end: text.trimEnd().length };
@@ -137,7 +143,7 @@ function edgeWord(text: string, edge: 'start' | 'end'): Span {
 
 /** One finding for each instruction in the prompt that the answer breaks. */
 export function checkInstructions({ question, answer, system }: Subject): Finding[] {
-  return readRules(question, system)
-    .flatMap((rule) => breachOf(answer, rule) ?? [])
+  return parseInstructions(question, system)
+    .flatMap((rule) => violationOf(answer, rule) ?? [])
     .map(({ message, start, end }) => ({ check: 'instructions', message, start, end }));
 }

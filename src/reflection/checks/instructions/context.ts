@@ -1,7 +1,7 @@
-import { REPLY, WORK } from './directives.ts';
+import { GENRE, REPLY } from './directives.ts';
 
 /** A match in a directive, with the words round it. */
-export interface Mention {
+export interface Match {
   groups: Partial<Record<string, string>>;
   words: string;
   before: string;
@@ -10,26 +10,29 @@ export interface Mention {
   clause: string;
 }
 
-/** Each match, less those that are the topic of the request or concern only a part of the reply. */
-export function mentionsOf(pattern: RegExp, directive: string): Mention[] {
+/**
+ * The matches of a pattern, except those that are the topic of the request or concern only a part
+ * of the reply.
+ */
+export function matchesIn(pattern: RegExp, directive: string): Match[] {
   return [...directive.matchAll(pattern)]
-    .map((match) => {
-      const before = directive.slice(0, match.index);
+    .map((found) => {
+      const before = directive.slice(0, found.index);
       return {
-        groups: match.groups ?? {},
-        words: match[0],
+        groups: found.groups ?? {},
+        words: found[0],
         before,
-        after: directive.slice(match.index + match[0].length),
+        after: directive.slice(found.index + found[0].length),
         clause: before.split(/[,;:(] ?|\b(?:and|but) /i).at(-1)!,
       };
     })
-    .filter((mention) => !isTopic(mention) && !isPartial(mention));
+    .filter((match) => !isTopic(match) && !isPartial(match));
 }
 
 const TOPIC =
   /\b(?:how|why|when|whether|what|who|where)\b.*\b(?:writ(?:e|es|ing|ten)|wrote|avoids?|spell\w*|counts?|format\w*|pars\w+|typed?|punctuat\w+|say)\b|\b(?:how|why|when|whether|what|who|where)\b.*\b(?:uses?|used|using|ha(?:ve|s)|contains?|needs?|are|is|to) $|\b(?:how|why|when|whether)\b.*\b(?:poets|writers|authors|people|editors|students|they|we) $|\bhow (?:many words|often)\b|\b(?:about|of|against|on|for) (?:writing|using|typing|avoiding)\b/i;
 
-function isTopic({ clause, words }: Mention): boolean {
+function isTopic({ clause, words }: Match): boolean {
   // These follow a topic that is complete: "what a comet is without the word ...".
   const isManner = /^without/i.test(words) && /\b(?:is|are) $/i.test(clause);
   return !isManner && TOPIC.test(clause);
@@ -47,7 +50,7 @@ const PART_AFTER = new RegExp(
   'i',
 );
 
-const ITSELF = `(?:it|this|that|everything|(?:your|the|all|every|each|all your)(?: whole| entire| full| own| final)? (?:${REPLY}|${WORK})|(?:all|every)(?: of)?(?: the| your| single)? (?:letters?|words?)(?: (?:of|in) (?:your|the)(?: whole| entire)? ${WORK})?)`;
+const ITSELF = `(?:it|this|that|everything|(?:your|the|all|every|each|all your)(?: whole| entire| full| own| final)? (?:${REPLY}|${GENRE})|(?:all|every)(?: of)?(?: the| your| single)? (?:letters?|words?)(?: (?:of|in) (?:your|the)(?: whole| entire)? ${GENRE})?)`;
 const MODAL =
   '(?:must|should|shall|ha(?:s|ve) to|needs? to|to|is|are)(?: \\w+ly| only| always| also)?';
 /** A verb or a subject whose object can only be the whole reply: "keep it", "your answer must be". */
@@ -63,13 +66,13 @@ const NAMES_A_PART = new RegExp(
   'i',
 );
 
-/** Whether a mention surely governs the whole reply. In any other place it may govern a part. */
-export function isOfWholeReply({ before, clause }: Mention): boolean {
+/** Whether a match surely governs the whole reply. In any other place it may govern a part. */
+export function isOfWholeReply({ before, clause }: Match): boolean {
   if (clause === '') return !new RegExp(`\\b${PART}\\b`, 'i').test(before);
   return OF_THE_REPLY.test(clause) || (MAKES_THE_REPLY.test(clause) && !NAMES_A_PART.test(clause));
 }
 
-function isPartial({ before, after }: Mention): boolean {
+function isPartial({ before, after }: Match): boolean {
   // "Each" governs its own clause, but not a new command after it.
   const command = before.split(/;|\b(?:and|but) (?=do|never|avoid|use|keep|write|end|start)/i);
   return PART_BEFORE.test(command.at(-1)!) || PART_AFTER.test(after);
@@ -78,7 +81,7 @@ function isPartial({ before, after }: Mention): boolean {
 const NEGATED =
   /^(?:please |you |also |just )*(?:do not|don't|never|avoid|no|not)\b|\b(?:(?:must|should|shall|may|need|try|sure|careful|to) (?:not|never)|(?:must|should|need|ca)n't|cannot|no need|you (?:do not|don't|never))\b|\b(?:not|never|without|instead of|rather than)(?: \w+ing)? $/i;
 
-export function isNegated({ clause }: Mention): boolean {
+export function isNegated({ clause }: Match): boolean {
   return NEGATED.test(clause);
 }
 
@@ -89,6 +92,6 @@ export const FORBIDS =
   '|never (?:using|saying|mentioning)|not using|leave out|leaving out|omit|skip|exclude|steer clear of|stay away from|free of|no use of|no|zero)';
 
 /** "Do not avoid commas" forbids nothing, unlike "do not rhyme and avoid commas". */
-export function isDoublyNegated({ clause }: Mention): boolean {
+export function isDoublyNegated({ clause }: Match): boolean {
   return /(?:\bnot|n't|\bnever|\bno need)(?: (?:have|need|try))?(?: to)? $/i.test(clause);
 }

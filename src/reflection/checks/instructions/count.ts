@@ -1,7 +1,19 @@
 import { BULLET, isListItem, ITEM_NUMBER, withoutListMarkers } from '../../text/markup.ts';
 import { endsWithStop, sentencesIn, splitSentences } from '../../text/sentences.ts';
 import { hasLetterOrDigit } from '../../text/words.ts';
-import type { Unit } from './rule.ts';
+
+/** What a rule can count, each with the name that a message gives it. */
+export const UNIT_NAMES = {
+  characters: 'character',
+  words: 'word',
+  sentences: 'sentence',
+  lines: 'line',
+  paragraphs: 'paragraph',
+  bullets: 'bullet point',
+  numbered: 'numbered item',
+  items: 'list item',
+};
+export type Unit = keyof typeof UNIT_NAMES;
 
 const BULLETED = new RegExp(String.raw`^${BULLET}\s+\S`);
 const NUMBERED = new RegExp(String.raw`^${ITEM_NUMBER}\s+\S`);
@@ -41,8 +53,8 @@ export function countOf(unit: Unit, text: string): number {
   }
 }
 
-/** The lowest and the highest count that a fair reader could make of a text. */
-interface Readings {
+/** The lowest and the highest count that a reasonable reader could make. */
+interface CountRange {
   low: number;
   high: number;
 }
@@ -91,7 +103,7 @@ export function bodyOf(text: string): string {
 }
 
 /** Null where the text is not laid out so that code can count this. */
-export function readingsOf(unit: Unit, text: string): Readings | null {
+export function countRangeOf(unit: Unit, text: string): CountRange | null {
   if (HTML.test(text) || (unit === 'items' && !isOneList(text))) return null;
   const counts = [countOf(unit, text), ...otherCounts(unit, text)];
   return { low: Math.min(...counts), high: Math.max(...counts) };
@@ -107,7 +119,7 @@ function otherCounts(unit: Unit, text: string): number[] {
       // Some count "well-known" and "don't" as two.
       return [countOf(unit, body), text.match(/[\p{L}\p{M}\p{N}]+/gu)?.length ?? 0];
     case 'sentences':
-      return [sureSentences(body)];
+      return [minSentences(body)];
     case 'paragraphs': {
       const parts = DIVIDER.test(text) ? [text, body].map(partsIn) : [];
       return [countOf(unit, body), ...parts];
@@ -123,7 +135,7 @@ function partsIn(text: string): number {
 }
 
 /** A full stop that may be an abbreviation's ends nothing, and nor does a line of verse. */
-function sureSentences(text: string): number {
+function minSentences(text: string): number {
   const closed = splitSentences(text, { cautious: true }).filter(
     (one, at, all) => endsWithStop(one) || isListItem(one) || at === all.length - 1,
   );

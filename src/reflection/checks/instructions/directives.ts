@@ -11,7 +11,7 @@ interface OwnWords {
 export const QUOTE = '«\\d+»';
 
 // No instruction is this long, and the limit bounds the work of every pattern that reads one.
-const LONGEST_SENTENCE = 600;
+const MAX_SENTENCE_LENGTH = 600;
 
 const QUOTATION =
   /"""[^]*?(?:"""|$)|^>.*|"[^"]*"|[“„][^“”„]*[”“]|«[^«»]*»|[«»]|(?<![\p{L}\p{N}])['‘](?:[^'‘’\n]|(?<=\p{L})['’](?=\p{L})){1,300}['’](?![\p{L}\p{N}])/gmu;
@@ -38,7 +38,10 @@ const ONE_QUOTE = new RegExp(`^ ?${QUOTE}(?:[.,]? |\\.?$)`);
 const ADDRESSES_THE_REPLY =
   /^(?:please )?(?:answer|reply|respond)\b|\byour (?:answer|reply|response|summary)\b/i;
 
-/** What the writer of a prompt says, less all that they quote or supply to be worked on. */
+/**
+ * The user's own words in a prompt, without quotations and without text that is supplied to be
+ * worked on.
+ */
 export function ownWordsOf(prompt: string): OwnWords {
   const quotes: string[] = [];
   const masked = prompt.replace(QUOTED, (quoted: string, offset: number) => {
@@ -74,14 +77,14 @@ function readLine(line: string): { own: string[]; supplies: 'here' | 'below' | n
   const own: string[] = [];
   let pointsBelow = false;
   for (const [index, sentence] of sentences.entries()) {
-    const colon = sentence.slice(0, LONGEST_SENTENCE).search(/:(?: |$)/);
+    const colon = sentence.slice(0, MAX_SENTENCE_LENGTH).search(/:(?: |$)/);
     const [head, rest] = [sentence.slice(0, Math.max(0, colon)), sentence.slice(colon + 1)];
     if (SUPPLIES.test(head) && !NAMES_A_VALUE.test(head)) {
       own.push(head);
       if (ONE_QUOTE.test(rest)) continue;
       return { own, supplies: rest === '' && index === sentences.length - 1 ? 'below' : 'here' };
     }
-    if (sentence.length > LONGEST_SENTENCE) continue;
+    if (sentence.length > MAX_SENTENCE_LENGTH) continue;
     own.push(sentence);
     pointsBelow ||= POINTS_BELOW.test(sentence) && !sentence.includes('«');
   }
@@ -92,8 +95,8 @@ const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|
 
 export const REPLY = anyOf('answers? repl(?:y|ies) responses? output text summary explanation');
 
-/** What a reply may be as a whole. */
-export const WORK = anyOf(`
+/** The source of a pattern for the kinds of text that a whole reply may be. */
+export const GENRE = anyOf(`
   answer reply response output text summary explanation description thing poem story note message
   e-?mail letter essay post article advert(?:isement)? ad blog review speech song haiku limerick
   tweet joke riddle translation pitch report proposal bio(?:graphy)? dialogue script rap rewrite`);
@@ -112,8 +115,8 @@ const LEAD_IN =
   "(?:\\(|(?:please|kindly|now|also|and|but|so|just|only|always|briefly|simply|first|ok|okay|hi|hey|hello|importantly|oh)[,!]? |(?:[\\w']+ ){0,2}(?:rules?|notes?|important|format|length|constraints?|requirements?|instructions?|task|style|condition|thing|catch): )";
 const LEAD_INS = new RegExp(`^${LEAD_IN}{1,4}`, 'i');
 
-const SUBJECT = `(?:(?:your|the|all|every|each) (?:\\w+ ){0,2}(?:${REPLY}|${WORK}|letters|words?|list|paragraph|sentence|object|json|result|length|count)(?: (?:in|of) (?:your|the) ${WORK})?|it|everything|you|there)`;
-const ADDRESS = new RegExp(
+const SUBJECT = `(?:(?:your|the|all|every|each) (?:\\w+ ){0,2}(?:${REPLY}|${GENRE}|letters|words?|list|paragraph|sentence|object|json|result|length|count)(?: (?:in|of) (?:your|the) ${GENRE})?|it|everything|you|there)`;
+const IMPERATIVE = new RegExp(
   `^(?:${VERB}\\b(?! (?:you|we|they|i) )|(?:can|could|would|will) you\\b|i(?:'d| would)? (?:want|need|like)\\b` +
     `|${SUBJECT} (?:must|should|shall|ha(?:s|ve) to|needs? to|(?:is|are) to|cannot|can't|may (?:not|only)|(?:is|are) not allowed)` +
     `|you (?:always|only|never|will|answer|reply|respond)\\b|(?:must|should) ` +
@@ -139,21 +142,23 @@ const ASKS_ADVICE = /^(?:should|must|do)\b(?! (?:not|it|this|me)\b)/i;
 const IS_A_DEMAND = /^no |\b(?:only|max(?:imum)?|at most|please|or (?:less|fewer))\b/i;
 const ABOUT_LANGUAGE =
   /\b(?:many|much|words?|sentences?|verbs?|nouns?|clauses?|commas?|say|said|fits?|write|written|used?|be|go|possible)\b/i;
-const SETS_THE_SCENE = /^(?:in|using|with|without|within|for|as|starting|beginning|keeping)\b/i;
+const FRONTED_PHRASE = /^(?:in|using|with|without|within|for|as|starting|beginning|keeping)\b/i;
 const OPTIONAL =
   /^(?:if|when|whenever|unless|then|next|finally|afterwards?|after that)\b|\b(?:unless|otherwise|either|optional(?:ly)?|feel free|if (?:you|it is|it's|needed|necessary|possible|asked)|(?:where|when) (?:possible|needed|asked))\b/i;
 
-/** The parts of a sentence that tell the model what to do, as against asking or telling of things. */
+/**
+ * The parts of a sentence that tell the model what to do, as opposed to questions and statements.
+ */
 export function directivesIn(whole: string): string[] {
   const sentence = whole.replace(LEAD_INS, '').replace(/[.!?)]{1,4}$/, '');
   if (OPTIONAL.test(sentence)) return [];
   const asksAdvice = ASKS_ADVICE.test(sentence) && whole.endsWith('?');
-  if (ADDRESS.test(sentence) && !asksAdvice) return [sentence];
+  if (IMPERATIVE.test(sentence) && !asksAdvice) return [sentence];
   if (isTerse(sentence) && !QUESTION.test(sentence)) return [sentence];
 
   const pieces = sentence.split(/[,:;] | [-–—] |—| ?\(|\)/).filter(Boolean);
-  const addresses = (piece: string): boolean => ADDRESS.test(piece.replace(LEAD_INS, ''));
-  if (SETS_THE_SCENE.test(sentence) && pieces.slice(1).some(addresses)) return [sentence];
+  const addresses = (piece: string): boolean => IMPERATIVE.test(piece.replace(LEAD_INS, ''));
+  if (FRONTED_PHRASE.test(sentence) && pieces.slice(1).some(addresses)) return [sentence];
   const request = /(?:[,;] (?:so|please)|[;:]| [-–—]) (.+)/.exec(sentence)?.[1];
   if (request && addresses(request)) return [request];
   if (
@@ -165,7 +170,7 @@ export function directivesIn(whole: string): string[] {
   const asides = [pieces[0], pieces.at(-1)!].filter(
     (piece) =>
       isTerse(piece) &&
-      (SETS_THE_SCENE.test(piece) || IS_A_DEMAND.test(piece) || sentence.includes(`(${piece}`)),
+      (FRONTED_PHRASE.test(piece) || IS_A_DEMAND.test(piece) || sentence.includes(`(${piece}`)),
   );
   const [, asked, tail] =
     /^(.+) (in .{1,30} (?:words?|sentences?)(?: or \w+)?)$/i.exec(sentence) ?? [];
@@ -179,7 +184,7 @@ function isTerse(text: string): boolean {
 
 const STATED_LENGTH = `(?:(?:exactly|only|just|at most|at least|up to) )?${COUNT} (?:short )?(?:words?|sentences?|lines?|paragraphs?)`;
 const WORDS = `(?:the words? )?${QUOTE}(?:(?:,| and| or|, and|, or) ${QUOTE}){0,9}|the word \\w+`;
-const IN_THE_REPLY = `(?: (?:of|in|for) (?:it|(?:your|the)(?: entire| whole)? ${WORK}))?`;
+const IN_THE_REPLY = `(?: (?:of|in|for) (?:it|(?:your|the)(?: entire| whole)? ${GENRE}))?`;
 
 // Idioms, each with a plain wording of the same instruction.
 const IDIOMS: [idiom: string, plain: string][] = [
@@ -236,6 +241,6 @@ const IDIOMS: [idiom: string, plain: string][] = [
 
 const PATTERNS = IDIOMS.map(([idiom, plain]) => [new RegExp(idiom, 'gi'), plain] as const);
 
-export function plainlyWorded(sentence: string): string {
+export function replaceIdioms(sentence: string): string {
   return PATTERNS.reduce((text, [idiom, plain]) => text.replace(idiom, plain), sentence);
 }

@@ -1,13 +1,14 @@
 import { COUNT, parseCount } from '../../text/numbers.ts';
-import { isNegated, mentionsOf, type Mention } from './context.ts';
-import { WORK } from './directives.ts';
-import type { RuleOf, Unit } from './rule.ts';
+import { isNegated, matchesIn, type Match } from './context.ts';
+import type { Unit } from './count.ts';
+import { GENRE } from './directives.ts';
+import type { RuleOf } from './rule.ts';
 
 type Bounds = Pick<RuleOf<'count'>, 'least' | 'most'>;
 
 // "About 100 words" allows 50 to 150, and so does a bare "100 words".
 const TOLERANCE = 0.5;
-const MOST_WORDS_MEANT_EXACTLY = 12;
+const MAX_WORDS_MEANT_EXACTLY = 12;
 
 const AT_MOST =
   'at (?:the )?most|(?:no|not) (?:more|longer|greater) than|up to|within|(?:a )?max(?:imum|\\.)?(?: length)?(?: of|:)?|(?:a )?(?:limit|ceiling|cap)(?: of|:| is)|(?:not|never|without) (?:to )?(?:exceed(?:ing)?|(?:go(?:ing)? )?(?:over|beyond|past))';
@@ -46,7 +47,7 @@ const NAMED_COUNT = new RegExp(
 const ASKS_FOR =
   '(?:write|give|provide|compose|create|produce|generate|draft|craft|make|offer|share|want|need|like|return|output)(?: (?:me|us|it))?';
 const LEADS_TO_LENGTH = new RegExp(
-  `(?:^|[,;:(] ?|\\b(?:in|into|as|to|with|(?:${WORK}|sentence|paragraph|list|consists?|consisting|up|composed|length|(?:write|compose|draft)(?: me)? an?(?: \\w+){1,2}) of|using|use|be|is|have|has|having|contains?|containing|spans?|aim for|and|but|${ASKS_FOR}) )(?:an? )?(?:${ADJECTIVE},? )?$`,
+  `(?:^|[,;:(] ?|\\b(?:in|into|as|to|with|(?:${GENRE}|sentence|paragraph|list|consists?|consisting|up|composed|length|(?:write|compose|draft)(?: me)? an?(?: \\w+){1,2}) of|using|use|be|is|have|has|having|contains?|containing|spans?|aim for|and|but|${ASKS_FOR}) )(?:an? )?(?:${ADJECTIVE},? )?$`,
   'i',
 );
 const LEADS_TO_COMPOUND = new RegExp(
@@ -65,7 +66,7 @@ const PART_OF_REPLY =
 // "Five-word slogans" and "a 500-word essay outline".
 const NAMES_OTHER_THINGS = /^ \w+(?:[^\Ws]s| (?:outline|plan|title|topic|idea|prompt)s?)\b/;
 /** Each of these is a text of its own, which may well hold a list. */
-const PIECES = `${WORK}s|replies|stories|versions|recipes|plans|drafts|itineraries|routines`;
+const PIECES = `${GENRE}s|replies|stories|versions|recipes|plans|drafts|itineraries|routines`;
 const SEVERAL = new RegExp(
   `\\b(?!one\\b|1\\b|single\\b|a single\\b)(?:${COUNT}|several|some) (?:[a-z-]+ ){0,2}[a-z]+s\\b`,
   'i',
@@ -80,22 +81,22 @@ const ASKS_FOR_PIECES = new RegExp(
 export const asksForPieces = (directive: string): boolean => ASKS_FOR_PIECES.test(directive);
 
 /** Limits on the length of the whole reply, and how many things it is to list. */
-export function countsIn(directive: string, wantsList: boolean): RuleOf<'count'>[] {
+export function parseCounts(directive: string, wantsList: boolean): RuleOf<'count'>[] {
   const plain = directive
     .replace(/\ba total of /gi, '')
     .replace(SHARED_UNIT, '$1 $3$2')
     .replace(NAMED_COUNT, (_, unit, limit, amount) => `in ${amount} ${unit}s${limit ? ' max' : ''}`)
     .replace(/\ban? (sentence|line|word|paragraph) or two\b/gi, 'one or two $1s');
-  const lengths = mentionsOf(LENGTH, plain)
+  const lengths = matchesIn(LENGTH, plain)
     .filter(isLengthOfReply)
-    .flatMap((mention) => ruleOf(unitOf(mention.groups.unit!), mention));
-  const things = mentionsOf(THINGS, plain)
+    .flatMap((match) => ruleOf(unitOf(match.groups.unit!), match));
+  const things = matchesIn(THINGS, plain)
     .filter(isListOfThings)
     // "Name two metals" is a quiz, which may well be answered with more and a word on each.
     .filter(
       ({ before, groups }) => wantsList || Boolean(groups.exactly) || !/\bname $/i.test(before),
     )
-    .flatMap((mention) => ruleOf(listKindIn(directive), mention));
+    .flatMap((match) => ruleOf(listKindIn(directive), match));
   const countsItems = lengths.some(({ of }) => of === 'bullets' || of === 'numbered');
   return countsItems ? lengths : [...lengths, ...things];
 }
@@ -109,8 +110,8 @@ function listKindIn(directive: string): Unit {
   return /\bnumbered list (?:of|with)\b/i.test(directive) ? 'numbered' : 'items';
 }
 
-function isLengthOfReply(mention: Mention): boolean {
-  const { groups, before, after } = mention;
+function isLengthOfReply(match: Match): boolean {
+  const { groups, before, after } = match;
   const unit = unitOf(groups.unit!);
   if (SUPPLIED.test(before) || PART_OF_REPLY.test(before)) return false;
   if (/^ (?:of (?:code|dialogue|the|this)|from|below|above|that (?:rhyme|mean)\w*)\b/i.test(after))
@@ -145,7 +146,7 @@ function isLengthOfReply(mention: Mention): boolean {
   return isBounded || Boolean(groups.between ?? groups.roughly) || LEADS_TO_LENGTH.test(before);
 }
 
-function isListOfThings({ groups, before, after }: Mention): boolean {
+function isListOfThings({ groups, before, after }: Match): boolean {
   const isLength = new RegExp(
     `^(?:${UNIT}|points|times|stanzas|verses|pages|minutes|${PIECES})$`,
     'i',
@@ -168,18 +169,18 @@ function isListOfThings({ groups, before, after }: Mention): boolean {
   );
 }
 
-function ruleOf(of: Unit, mention: Mention): RuleOf<'count'>[] {
-  const bounds = boundsOf(of, mention);
+function ruleOf(of: Unit, match: Match): RuleOf<'count'>[] {
+  const bounds = boundsOf(of, match);
   if (!bounds) return [];
   const { least = 0, most = Number.MAX_SAFE_INTEGER } = bounds;
   const isSound = Number.isInteger(least) && Number.isInteger(most) && least <= most && most > 0;
   return isSound ? [{ kind: 'count', of, ...bounds }] : [];
 }
 
-function boundsOf(unit: Unit, mention: Mention): Bounds | null {
-  const { groups, before } = mention;
+function boundsOf(unit: Unit, match: Match): Bounds | null {
+  const { groups, before } = match;
   const number = parseCount(groups.number!);
-  if (isNegated(mention)) {
+  if (isNegated(match)) {
     if (groups.above) return { most: number };
     if (groups.below) return { least: number };
     if (!groups.atMost && !groups.atLeast) return null;
@@ -199,7 +200,7 @@ function boundsOf(unit: Unit, mention: Mention): Bounds | null {
   if (groups.exactly ?? groups.exact) return { least: number, most: number };
   if (groups.roughly ?? groups.orSo) return widened(number, number);
   if (IS_A_LIMIT.test(before)) return { most: number };
-  const isFine = unit === 'characters' || (unit === 'words' && number > MOST_WORDS_MEANT_EXACTLY);
+  const isFine = unit === 'characters' || (unit === 'words' && number > MAX_WORDS_MEANT_EXACTLY);
   if (!isFine) return { least: number, most: number };
   return groups.only ? { most: number } : widened(number, number);
 }

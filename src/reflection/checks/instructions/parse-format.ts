@@ -4,10 +4,10 @@ import {
   isDoublyNegated,
   isNegated,
   isOfWholeReply,
-  mentionsOf,
-  type Mention,
+  matchesIn,
+  type Match,
 } from './context.ts';
-import { LIST, listed } from './parse-phrases.ts';
+import { LIST, listMembers } from './parse-phrases.ts';
 import type { Rule } from './rule.ts';
 
 const LOWER = '(?:lower[- ]?case(?: letters?)?|small letters)';
@@ -66,19 +66,19 @@ const KEYS = new RegExp(
 );
 
 /** Rules of layout, letter case and punctuation. */
-export function formatIn(directive: string): Rule[] {
-  const affirmed = (pattern: RegExp): Mention[] =>
-    mentionsOf(pattern, directive).filter(
-      (mention) => !isNegated(mention) && !/(?:not|n't|\bor|\bmay|\bcan) $/i.test(mention.clause),
+export function parseFormat(directive: string): Rule[] {
+  const affirmed = (pattern: RegExp): Match[] =>
+    matchesIn(pattern, directive).filter(
+      (match) => !isNegated(match) && !/(?:not|n't|\bor|\bmay|\bcan) $/i.test(match.clause),
     );
   const bans = [
-    ...mentionsOf(BANNED, directive).filter(
-      (mention) => !isDoublyNegated(mention) && BANS_ALL.test(mention.after),
+    ...matchesIn(BANNED, directive).filter(
+      (match) => !isDoublyNegated(match) && BANS_ALL.test(match.after),
     ),
-    ...mentionsOf(NOT_ALLOWED, directive),
+    ...matchesIn(NOT_ALLOWED, directive),
   ].flatMap(({ groups }) => groups.banned!.split(/,? (?:or|and|nor) |, /i).flatMap(bansOf));
   const cases = affirmed(CASE)
-    .filter((mention) => CASE_OF_ALL.test(mention.after) && isOfWholeReply(mention))
+    .filter((match) => CASE_OF_ALL.test(match.after) && isOfWholeReply(match))
     .map(({ groups }): Rule => {
       return { kind: 'case', letters: (groups.lower ?? groups.allLower) ? 'lower' : 'upper' };
     });
@@ -97,19 +97,19 @@ export function formatIn(directive: string): Rule[] {
 }
 
 /** The keys of a JSON object. Those of a list's members, or of a nested object, are left out. */
-export function keysIn(directives: string[], quotes: string[]): string[] {
+export function parseKeys(directives: string[], quotes: string[]): string[] {
   const isNested =
     /\b(?:array|list) of (?:\w+ ){0,2}objects|JSON (?:array|list)|\b(?:each|nested)\b/i;
   if (directives.some((directive) => isNested.test(directive))) return [];
   return (
     directives
       .map((directive) => directive.replace(/ \([^()]*\)/g, ''))
-      .flatMap((directive) => mentionsOf(KEYS, directive).slice(0, 1))
-      .filter((mention) => !isNegated(mention) && !/\b(?:no|without)\b/i.test(mention.clause))
+      .flatMap((directive) => matchesIn(KEYS, directive).slice(0, 1))
+      .filter((match) => !isNegated(match) && !/\b(?:no|without)\b/i.test(match.clause))
       .map(({ groups }) => groups.after ?? groups.before!)
       // A lone bare word is more often an adjective: "with suitable keys".
       .filter((list) => /«|, | and /.test(list) && !/ or /.test(list))
-      .flatMap((list) => listed(list, quotes))
+      .flatMap((list) => listMembers(list, quotes))
   );
 }
 

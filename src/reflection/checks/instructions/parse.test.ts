@@ -3,14 +3,15 @@ import fc from 'fast-check';
 import * as v from 'valibot';
 import { describe, expect, it } from 'vitest';
 import { describeWithData } from '../../../lab/testing/public-data.ts';
+import { parseInstructions } from './parse.ts';
 import { listOfRules, RuleSchema, type Rule } from './rule.ts';
-import { readRules } from './parse.ts';
 
 function brief(rule: Rule): string {
   if (rule.kind === 'count') return `${rule.of} ${rule.least ?? ''}-${rule.most ?? ''}`;
   return Object.values(rule).join(' ');
 }
-const read = (question: string, system?: string) => readRules(question, system).map(brief).sort();
+const read = (question: string, system?: string) =>
+  parseInstructions(question, system).map(brief).sort();
 
 /** One prompt a line, and after "=>" the rules in it. */
 const table = (lines: string) =>
@@ -254,7 +255,7 @@ describe('readRules', () => {
     const prompts = fc.array(fc.constantFrom(...words), { maxLength: 20 });
     fc.assert(
       fc.property(prompts, (chosen) => {
-        const rules = readRules(`Write ${chosen.join(' ')}`);
+        const rules = parseInstructions(`Write ${chosen.join(' ')}`);
         return rules.length === 0 || v.is(listOfRules(RuleSchema), rules);
       }),
       { seed: 1, numRuns: 500 },
@@ -276,6 +277,6 @@ describeWithData('public questions', (path) => {
       ...questions('nq-open/NQ-open.dev.jsonl'),
       ...svamp,
     ];
-    expect(all.filter((question) => readRules(question).length > 0)).toEqual([]);
+    expect(all.filter((question) => parseInstructions(question).length > 0)).toEqual([]);
   });
 });

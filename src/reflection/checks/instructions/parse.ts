@@ -1,8 +1,8 @@
-import { directivesIn, ownWordsOf, plainlyWorded, REPLY } from './directives.ts';
-import { MOST_RULES, type Rule, type RuleOf } from './rule.ts';
-import { asksForPieces, countsIn } from './parse-counts.ts';
-import { formatIn, keysIn } from './parse-format.ts';
-import { wordingIn } from './parse-phrases.ts';
+import { directivesIn, ownWordsOf, replaceIdioms, REPLY } from './directives.ts';
+import { asksForPieces, parseCounts } from './parse-counts.ts';
+import { parseFormat, parseKeys } from './parse-format.ts';
+import { parsePhrases } from './parse-phrases.ts';
+import { MAX_RULES, type Rule, type RuleOf } from './rule.ts';
 
 const ASKS_FOR_CODE =
   /\b(?:write|create|give|make|generate|fix|need|show)\b(?: \S+){0,5} (?:function|regex|regular expression|quer(?:y|ies)|code|command|(?:python|bash|shell|javascript|java|c\+\+) \w+|(?:script|program|method|class) (?:that|to|which))\b/i;
@@ -13,18 +13,18 @@ const ADDS_A_PART =
 const ABOUT_THE_REPLY = new RegExp(`\\byour (?:\\w+ )?${REPLY}|^(?:answer|reply|respond)\\b`, 'i');
 
 /**
- * The instructions that code can verify in a prompt's own words. Whatever is in doubt is left
- * out. Where the question and the system prompt rule on one thing, the question wins.
+ * Parses the instructions that code can verify, and leaves out any that are in doubt. If the
+ * question and the system prompt conflict, the question wins.
  */
-export function readRules(question: string, system = ''): Rule[] {
+export function parseInstructions(question: string, system = ''): Rule[] {
   const asked = rulesBySubject(question);
-  return [...new Map([...rulesBySubject(system), ...asked]).values()].slice(0, MOST_RULES);
+  return [...new Map([...rulesBySubject(system), ...asked]).values()].slice(0, MAX_RULES);
 }
 
 /** What a prompt tells the model about its reply. Each quotation stands as its index in `quotes`. */
 export function directivesOf(prompt: string): { directives: string[]; quotes: string[] } {
   const { sentences, quotes } = ownWordsOf(prompt);
-  let directives = [...new Set(sentences)].map(plainlyWorded).flatMap(directivesIn);
+  let directives = [...new Set(sentences)].map(replaceIdioms).flatMap(directivesIn);
   // "It must return JSON" then says what the code does.
   const isOfCode = directives.some((directive) => ASKS_FOR_CODE.test(directive));
   if (isOfCode || new Set(sentences).size > MAX_PLAIN_SENTENCES) {
@@ -52,22 +52,22 @@ function rulesBySubject(prompt: string): Map<string, Rule> {
       return !isOfWhole || !hasPieces || isOfAll;
     };
     return [
-      ...countsIn(directive, wantsList),
-      ...wordingIn(directive, quotes),
-      ...formatIn(directive),
+      ...parseCounts(directive, wantsList),
+      ...parsePhrases(directive, quotes),
+      ...parseFormat(directive),
     ].filter(isSure);
   });
 
   const merged = new Map<string, Rule | null>();
   for (const rule of rules) {
     const earlier = merged.get(subjectOf(rule));
-    merged.set(subjectOf(rule), earlier === undefined ? rule : earlier && both(earlier, rule));
+    merged.set(subjectOf(rule), earlier === undefined ? rule : earlier && combine(earlier, rule));
   }
   if (merged.has('json')) {
-    const keys = [...new Set(keysIn(directives, quotes))].slice(0, MOST_RULES);
+    const keys = [...new Set(parseKeys(directives, quotes))].slice(0, MAX_RULES);
     if (keys.length > 0) merged.set('json', { kind: 'json', keys });
   }
-  nameTheList(merged);
+  applyCountToList(merged);
   return new Map([...merged].filter((entry): entry is [string, Rule] => entry[1] !== null));
 }
 
@@ -78,8 +78,11 @@ function subjectOf(rule: Rule): string {
   return isWording ? `"${rule.phrase.toLowerCase()}"` : rule.kind;
 }
 
-/** Two rules on one subject as one. Null where they clash, as each is then about some part. */
-function both(a: Rule, b: Rule): Rule | null {
+/**
+ * Combines two rules on one subject. Null if they clash, as each is then about some part of the
+ * reply.
+ */
+function combine(a: Rule, b: Rule): Rule | null {
   if (a.kind === 'include' && b.kind === 'include') return a.times ? a : b;
   if (a.kind !== 'count' || b.kind !== 'count') {
     return JSON.stringify(a) === JSON.stringify(b) ? a : null;
@@ -91,12 +94,12 @@ function both(a: Rule, b: Rule): Rule | null {
 }
 
 /** "Five fruits" and "as bullet points" make five bullet points. */
-function nameTheList(rules: Map<string, Rule | null>): void {
+function applyCountToList(rules: Map<string, Rule | null>): void {
   const items = rules.get('items') as RuleOf<'count'> | null | undefined;
   for (const of of ['bullets', 'numbered'] as const) {
     const list = rules.get(of) as RuleOf<'count'> | null | undefined;
     if (!items || !list?.least) continue;
-    rules.set(of, both(list, { ...items, of }));
+    rules.set(of, combine(list, { ...items, of }));
     rules.delete('items');
   }
 }

@@ -5,8 +5,8 @@ import { citableSentences, type Passage } from '../passage.ts';
 /** A paragraph, a list or a table, with its place in the file. */
 export type Block = Omit<Passage, 'file'>;
 
-/** In characters: about 130 tokens of English, which the embedder reads whole. */
-export const LONGEST_PASSAGE = 600;
+/** About 130 tokens of English, which the embedder reads whole. */
+export const MAX_PASSAGE_LENGTH = 600;
 const SHORT_BLOCK = 200;
 /** The space at which a text was cut. A line's indentation, or its empty first cell, is kept. */
 const AFTER_CUT = /^[ \t]*\n|^ +/;
@@ -31,15 +31,15 @@ function belongTogether(one: Block, next: Block): boolean {
     one.page === next.page &&
     one.heading === next.heading &&
     Math.min(...lengths) < SHORT_BLOCK &&
-    lengths[0] + lengths[1] < LONGEST_PASSAGE
+    lengths[0] + lengths[1] < MAX_PASSAGE_LENGTH
   );
 }
 
 function piecesOf(block: Block): Block[] {
   const { text } = block;
-  if (text.length <= LONGEST_PASSAGE) return text.trim() ? [{ ...block }] : [];
-  // Pieces of about one size, so that the last is no stub without context.
-  const fairLength = text.length / Math.ceil(text.length / LONGEST_PASSAGE);
+  if (text.length <= MAX_PASSAGE_LENGTH) return text.trim() ? [{ ...block }] : [];
+  // The pieces are of about equal length, so that the last one still has some context.
+  const fairLength = text.length / Math.ceil(text.length / MAX_PASSAGE_LENGTH);
   // Tabs after a row's last word are its empty cells.
   const pastTabs = ({ end }: Span): number =>
     end + /^\t*/.exec(text.slice(end, end + 99))![0].length;
@@ -47,7 +47,7 @@ function piecesOf(block: Block): Block[] {
   const spans: Span[] = [];
   for (let start = 0, next = 0; start < text.length;) {
     let end = start;
-    while (ends[next] - start <= LONGEST_PASSAGE && end - start < fairLength) end = ends[next++];
+    while (ends[next] - start <= MAX_PASSAGE_LENGTH && end - start < fairLength) end = ends[next++];
     if (end === start) end = cutWithinSentence(text, start);
     spans.push({ start, end });
     start = end;
@@ -61,7 +61,7 @@ function piecesOf(block: Block): Block[] {
 }
 
 function cutWithinSentence(text: string, start: number): number {
-  const most = text.slice(start, start + LONGEST_PASSAGE);
+  const most = text.slice(start, start + MAX_PASSAGE_LENGTH);
   const line = most.lastIndexOf('\n');
   const space = line > 0 ? line : most.lastIndexOf(' ');
   return start + (space > 0 ? space : most.replace(/[\ud800-\udbff]$/, '').length);
@@ -70,9 +70,9 @@ function cutWithinSentence(text: string, start: number): number {
 /** The text of an attached file, cut into passages. */
 export interface SourceDocument {
   name: string;
-  /** Of a PDF. */
+  /** The number of pages in a PDF. */
   pages?: number;
-  /** What could not be read, where the rest could. */
+  /** Says what could not be read, if only a part of the file could. */
   warning?: string;
   passages: Block[];
 }
@@ -80,10 +80,16 @@ export interface SourceDocument {
 /** What a reader finds in a file. */
 export type Contents = Pick<SourceDocument, 'pages' | 'warning'> & { blocks: Block[] };
 
+export interface ReadOptions {
+  /** Gives one of PDF.js's character maps, which Chinese, Japanese and Korean fonts refer to. */
+  loadCMap: (fileName: string) => Promise<Uint8Array>;
+  onPage?: (done: number, total: number) => void;
+}
+
 export const SOURCE_LIMITS = {
   megabytes: 100,
   pages: 3000,
-  /** These two hold for all the files of a conversation together. */
+  /** `characters` and `files` apply to all the files of a conversation together. */
   characters: 5_000_000,
   files: 50,
 };
@@ -92,7 +98,7 @@ function lengthOf({ passages }: Pick<SourceDocument, 'passages'>): number {
   return passages.reduce((sum, { text }) => sum + text.length, 0);
 }
 
-/** Call it before the file is read. */
+/** Lets a caller refuse a large file before it reads it. */
 export function checkFileSize(name: string, bytes: number): void {
   const { megabytes } = SOURCE_LIMITS;
   if (bytes <= megabytes * 1e6) return;

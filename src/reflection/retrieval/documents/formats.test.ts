@@ -5,7 +5,7 @@ import { loadCMap } from '../../../../cli/ask-input.ts';
 import { Fault } from '../../../engine/fault.ts';
 import { termsOf } from '../../text/terms.ts';
 import { placeOf } from '../passage.ts';
-import { weighSupport } from '../support.ts';
+import { assessSupport } from '../support.ts';
 import { readDocument } from './read.ts';
 import { makeDocx, makeXlsx, paragraph, run } from './testing/make-office.ts';
 import { makePdf, type Drawn } from './testing/make-pdf.ts';
@@ -17,7 +17,7 @@ const textOf = async (name, content?) =>
   (await read(name, content)).passages.map(({ text }) => text).join('\n');
 const supportFor = async (answer, name, content?) => {
   const passages = (await read(name, content)).passages.map((block) => ({ ...block, file: name }));
-  return weighSupport(answer, { question: 'Why?', passages })[0];
+  return assessSupport(answer, { question: 'Why?', passages })[0];
 };
 
 describe('text', () => {

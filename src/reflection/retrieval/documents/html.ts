@@ -28,7 +28,7 @@ const BLOCKS = new Set(
 );
 const ADDRESS = /^(?:https?:\/\/|mailto:|tel:)(.+?)\/?$/i;
 
-/** What a reader of the page sees. The page is only parsed: nothing in it runs or is fetched. */
+/** The visible text of a page. The page is only parsed, so nothing in it runs or is fetched. */
 export function blocksOfHtml(name: string, html: string): Block[] {
   const writer = new Writer(name);
   writer.paragraph(shownIn(parseWithinLimits(name, html)));

@@ -1,5 +1,5 @@
 // How plain text says what a page shows by position.
-import { LONGEST_PASSAGE } from './document.ts';
+import { MAX_PASSAGE_LENGTH } from './document.ts';
 
 const PLAIN = '0123456789+-−=()';
 const RAISED = '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾';
@@ -35,9 +35,9 @@ export function* piecesOfTable(rows: string[][]): Generator<{ text: string; firs
   let piece = { text: '', first: 0 };
   for (const [at, cells] of rows.entries()) {
     const line = lineOf(cells);
-    if (piece.text && piece.text.length + line.length >= LONGEST_PASSAGE) {
+    if (piece.text && piece.text.length + line.length >= MAX_PASSAGE_LENGTH) {
       yield piece;
-      const hasHeader = at > headerAt && header.length + line.length <= LONGEST_PASSAGE;
+      const hasHeader = at > headerAt && header.length + line.length <= MAX_PASSAGE_LENGTH;
       piece = { text: (hasHeader ? header : '') + line, first: at };
     } else piece.text += (piece.text && '\n') + line;
   }

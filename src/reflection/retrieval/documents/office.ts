@@ -17,7 +17,7 @@ type Entry = JSZip.JSZipObject & {
   internalStream(type: 'uint8array'): JSZip.JSZipStreamHelper<Uint8Array>;
 };
 
-/** Null for an archive of any other kind. */
+/** Null if the archive is neither a Word nor an Excel file. */
 export async function openPackage(name: string, bytes: Uint8Array): Promise<OfficePackage | null> {
   try {
     const zip = await JSZip.loadAsync(bytes);
@@ -43,7 +43,10 @@ export async function openPackage(name: string, bytes: Uint8Array): Promise<Offi
   }
 }
 
-/** A reader is given only what was measured here, so it has nothing left to inflate. */
+/**
+ * Zips the measured parts without compression, so that a library cannot inflate more than the
+ * limit.
+ */
 export function repack({ parts }: OfficePackage): Uint8Array<ArrayBuffer> {
   return zipSync(parts, { level: 0 }) as Uint8Array<ArrayBuffer>;
 }

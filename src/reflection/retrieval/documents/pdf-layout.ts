@@ -2,7 +2,7 @@ import { isListItem } from '../../text/markup.ts';
 import { subscript, superscript } from './layout.ts';
 
 /** Text that a page draws in one go. `y` is its baseline, and grows down the page. */
-export interface Run {
+export interface TextRun {
   text: string;
   x: number;
   y: number;
@@ -10,9 +10,9 @@ export interface Run {
   size: number;
 }
 
-export type Line = Run;
+export type Line = TextRun;
 
-// All in font sizes.
+// Distances are in multiples of the font size.
 const SAME_BASELINE = 0.5;
 const WORD_GAP = 0.15;
 const GUTTER = 1;
@@ -20,20 +20,20 @@ const SAME_MARGIN = 2;
 const SHADOW_OFFSET = 0.25;
 /** Kerning moves letters together by less than this. */
 const OVERLAP = 0.12;
-const RAISED_BY = 0.15;
-const HIGHEST_MARK = 0.7;
-const LOWERED_BY = 0.08;
+const MIN_RISE = 0.15;
+const MAX_SHIFT = 0.7;
+const MIN_DROP = 0.08;
 const SMALLER = 0.9;
 
 const MAX_OVERPRINT_LENGTH = 300;
-const LEAST_COLUMN_ROWS = 3;
-const LEAST_PROSE_WORDS = 5;
+const MIN_COLUMN_ROWS = 3;
+const MIN_PROSE_WORDS = 5;
 
 /**
  * A page's lines in reading order. Most programs draw them in that order; some draw straight across
  * the columns, which is undone here for prose, and not for a table.
  */
-export function linesOf(runs: Run[]): Line[] {
+export function linesOf(runs: TextRun[]): Line[] {
   const lines: Line[] = [];
   const rows = rowsOf(withoutOverprints(runs));
   for (let at = 0; at < rows.length;) {
@@ -49,9 +49,9 @@ export function linesOf(runs: Run[]): Line[] {
 }
 
 /** Some programs make bold or a shadow by drawing a letter, a line or a page again, a little aside. */
-function withoutOverprints(drawn: Run[]): Run[] {
+function withoutOverprints(drawn: TextRun[]): TextRun[] {
   const runs = drawn.map((run) => ({ ...run }));
-  const baselines: Run[][] = [];
+  const baselines: TextRun[][] = [];
   for (const run of runs.filter(({ text }) => text.trim()).sort((a, b) => a.y - b.y)) {
     const last = baselines.at(-1);
     if (last && run.y - last.at(-1)!.y <= SHADOW_OFFSET * run.size) last.push(run);
@@ -69,7 +69,7 @@ function withoutOverprints(drawn: Run[]): Run[] {
 }
 
 /** Takes out of two runs the text that both draw in one place. `run` starts no further left. */
-function trimOverprint(front: Run, run: Run): void {
+function trimOverprint(front: TextRun, run: TextRun): void {
   const overlap = Math.min(endOf(front), endOf(run)) - run.x;
   const offset = SHADOW_OFFSET * run.size;
   if (overlap <= OVERLAP * run.size || Math.abs(run.y - front.y) > offset) return;
@@ -97,12 +97,12 @@ function trimOverprint(front: Run, run: Run): void {
   });
 }
 
-const endOf = ({ x, width }: Run): number => x + width;
-const isSmaller = (run: Run, than: Run): boolean => run.size < SMALLER * than.size;
+const endOf = ({ x, width }: TextRun): number => x + width;
+const isSmaller = (run: TextRun, than: TextRun): boolean => run.size < SMALLER * than.size;
 
 /** Each row is cut into cells at its wide gaps. */
-function rowsOf(runs: Run[]): Run[][] {
-  const rows: Run[][] = [];
+function rowsOf(runs: TextRun[]): TextRun[][] {
+  const rows: TextRun[][] = [];
   let spaced = false;
   for (const run of withScripts(runs)) {
     if (!run.text.trim()) {
@@ -131,9 +131,9 @@ function rowsOf(runs: Run[]): Run[][] {
 }
 
 /** Puts raised and lowered text on the baseline of the run before it, in a form that says so. */
-function* withScripts(all: Run[]): Generator<Run> {
+function* withScripts(all: TextRun[]): Generator<TextRun> {
   const runs = all.filter(({ text }) => text);
-  let base: Run | undefined;
+  let base: TextRun | undefined;
   for (let at = 0; at < runs.length; at++) {
     const run = runs[at];
     const shift = base && run.text.trim() ? shiftOf(run, base) : 0;
@@ -144,7 +144,7 @@ function* withScripts(all: Run[]): Generator<Run> {
     }
     // A change of font cuts a power such as "−3" in two.
     let { text } = run;
-    const goesOn = (next?: Run): next is Run =>
+    const goesOn = (next?: TextRun): next is TextRun =>
       next?.y === run.y &&
       next.text.trim() !== '' &&
       next.size === run.size &&
@@ -161,18 +161,17 @@ function* withScripts(all: Run[]): Generator<Run> {
 }
 
 /** 1 for small text that is raised beside `base`, -1 for text that is lowered, and otherwise 0. */
-function shiftOf(run: Run, base: Run): number {
+function shiftOf(run: TextRun, base: TextRun): number {
   const [rise, gap] = [(base.y - run.y) / base.size, (run.x - endOf(base)) / base.size];
-  if (!isSmaller(run, base) || Math.abs(gap) > GUTTER / 2 || Math.abs(rise) > HIGHEST_MARK)
-    return 0;
-  return rise > RAISED_BY ? 1 : rise < -LOWERED_BY ? -1 : 0;
+  if (!isSmaller(run, base) || Math.abs(gap) > GUTTER / 2 || Math.abs(rise) > MAX_SHIFT) return 0;
+  return rise > MIN_RISE ? 1 : rise < -MIN_DROP ? -1 : 0;
 }
 
 /** Where raised figures open a fraction: its denominator, after a slash or straight beneath. */
 function denominatorAfter(
   raised: string,
-  top: Run,
-  rest: Run[],
+  top: TextRun,
+  rest: TextRun[],
 ): { text: string; runs: number } | null {
   let text = raised;
   const found = (runs: number): { text: string; runs: number } | null => {
@@ -191,21 +190,21 @@ function denominatorAfter(
   return null;
 }
 
-function continuesColumns(tops: Run[], above: Run[], row: Run[]): boolean {
-  const fits = (cell: Run): boolean => tops.filter((top) => isUnder(top, cell)).length === 1;
+function continuesColumns(tops: TextRun[], above: TextRun[], row: TextRun[]): boolean {
+  const fits = (cell: TextRun): boolean => tops.filter((top) => isUnder(top, cell)).length === 1;
   return tops.length > 1 && row[0].y > above[0].y && row.every(fits);
 }
 
-function isUnder(top: Run, cell: Run): boolean {
+function isUnder(top: TextRun, cell: TextRun): boolean {
   return Math.abs(cell.x - top.x) <= SAME_MARGIN * top.size;
 }
 
-function isProseColumn(cells: Run[]): boolean {
-  const long = cells.filter(({ text }) => text.split(' ').length >= LEAST_PROSE_WORDS);
-  return long.length >= Math.max(LEAST_COLUMN_ROWS, cells.length / 2);
+function isProseColumn(cells: TextRun[]): boolean {
+  const long = cells.filter(({ text }) => text.split(' ').length >= MIN_PROSE_WORDS);
+  return long.length >= Math.max(MIN_COLUMN_ROWS, cells.length / 2);
 }
 
-function joined(cells: Run[]): Line {
+function joined(cells: TextRun[]): Line {
   const [first, last] = [cells[0], cells.at(-1)!];
   const text = cells.map((cell) => cell.text).join(' ');
   return { ...first, text, width: last.x + last.width - first.x };
@@ -213,12 +212,12 @@ function joined(cells: Run[]): Line {
 
 const PAGE_NUMBER = /^[-–\s]*(?:page )?(?:\d{1,3}|[ivx]{1,5})(?: ?(?:of|\/) ?\d+)?[-–\s]*$/i;
 const NUMBER_IN_HEAD = /(?<=\bpage )\d+|^\d{1,3}\b|(?<! of )\b\d{1,3}$/i;
-const LEAST_REPEATS = 3;
+const MIN_REPEATS = 3;
 const BROKEN_WORD = /(?<!\p{L})(\p{L}+)[-‐\u00ad]\r(\p{L}+)/gu;
 const UNSPACED_WRAP = /(?<=[\u3000-\u9fff\uff00-\uffef])\r(?=[\u3000-\u9fff])/g;
-// In font sizes.
+// These two distances are in multiples of the font size.
 const PARAGRAPH_GAP = 1.7;
-const APART = 2;
+const MARGIN_GAP = 2;
 /** A line that is this much shorter than the next did not run out of room. */
 const SHORT_LINE = 0.7;
 
@@ -235,7 +234,7 @@ export function paragraphsOf(pages: Line[][]): string[][] {
     ),
   );
   // "inter-national" loses its hyphen, and "well-known" keeps it, by what the file writes elsewhere.
-  const mend = (_: string, head: string, tail: string): string => {
+  const rejoin = (_: string, head: string, tail: string): string => {
     const has = (word: string): boolean => words.has(word.toLowerCase());
     const isCompound =
       has(`${head}-${tail}`) || /^\p{Lu}\p{Ll}/u.test(tail) || (has(head) && has(tail));
@@ -244,7 +243,7 @@ export function paragraphsOf(pages: Line[][]): string[][] {
   return wrapped.map((texts) =>
     texts.map((text) =>
       text
-        .replace(BROKEN_WORD, mend)
+        .replace(BROKEN_WORD, rejoin)
         .replace(UNSPACED_WRAP, '')
         .replace(/[\r ]+/g, ' ')
         .trim(),
@@ -284,15 +283,15 @@ function withoutMargins(pages: Line[][]): Line[][] {
   const repeats = new Map<string, number>();
   for (const key of edges.flat().map(keyOf)) repeats.set(key, (repeats.get(key) ?? 0) + 1);
   const seen = new Set<string>();
-  const isFurniture = (line: Line, page: number): boolean => {
+  const isRunningHead = (line: Line, page: number): boolean => {
     if (PAGE_NUMBER.test(line.text)) return true;
-    if (repeats.get(keyOf(line))! < LEAST_REPEATS) return false;
+    if (repeats.get(keyOf(line))! < MIN_REPEATS) return false;
     // Only a repeat goes, so that "Invoice 1042" and "Invoice 1043" both stay.
     const wording = line.text.replace(NUMBER_IN_HEAD, (number) => `${Number(number) - page}`);
     return seen.size === seen.add(wording).size;
   };
   return pages.map((lines, at) =>
-    lines.filter((line) => !edges[at].includes(line) || !isFurniture(line, at + 1)),
+    lines.filter((line) => !edges[at].includes(line) || !isRunningHead(line, at + 1)),
   );
 }
 
@@ -300,6 +299,6 @@ function withoutMargins(pages: Line[][]): Line[][] {
 function edgesOf(lines: Line[]): Line[] {
   const downwards = lines.toSorted((a, b) => a.y - b.y);
   const apart = ([edge, next]: Line[]): Line[] =>
-    edge && (!next || Math.abs(edge.y - next.y) > APART * edge.size) ? [edge] : [];
+    edge && (!next || Math.abs(edge.y - next.y) > MARGIN_GAP * edge.size) ? [edge] : [];
   return [...new Set([...apart(downwards), ...apart(downwards.toReversed())])];
 }

@@ -9,17 +9,20 @@ import {
 } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { badInput, Fault } from '../../../engine/fault.ts';
 import { nounFor } from '../../text/words.ts';
-import { checkLength, SOURCE_LIMITS, type Block, type Contents } from './document.ts';
-import { linesOf, paragraphsOf, type Line, type Run } from './pdf-layout.ts';
-import type { ReadOptions } from './read.ts';
-
-export type LoadCMap = (fileName: string) => Promise<Uint8Array>;
+import {
+  checkLength,
+  SOURCE_LIMITS,
+  type Block,
+  type Contents,
+  type ReadOptions,
+} from './document.ts';
+import { linesOf, paragraphsOf, type Line, type TextRun } from './pdf-layout.ts';
 
 const OCR = 'Run it through text recognition (OCR), and attach the result.';
 const SCAN = 'it is a scan, or holds only pictures.';
 const PICTURE = /\/Subtype\s*\/Image\b/;
-const LONGEST_STAMP = 60;
-const MOST_PAGES_NAMED = 8;
+const MAX_STAMP_LENGTH = 60;
+const MAX_PAGES_NAMED = 8;
 
 export async function readPdf(
   name: string,
@@ -109,17 +112,17 @@ async function refuseStampedScan(
   blocks: Block[],
 ): Promise<void> {
   const stamp = [...new Set(blocks.map(({ text }) => text))].join(' ');
-  if (stamp.length > LONGEST_STAMP) return;
+  if (stamp.length > MAX_STAMP_LENGTH) return;
   // A picture's dictionary is never compressed, so no image has to be decoded to find it.
   if (!PICTURE.test(new TextDecoder('latin1').decode(await pdf.getData()))) return;
   throw badInput(`${name} has no text but “${stamp}”: ${SCAN} ${OCR}`);
 }
 
-async function runsOf(page: PDFPageProxy): Promise<Run[]> {
+async function runsOf(page: PDFPageProxy): Promise<TextRun[]> {
   const { transform } = page.getViewport({ scale: 1 });
   // As a stream, which Safari cannot iterate as `getTextContent` would.
   const reader = page.streamTextContent().getReader();
-  const runs: Run[] = [];
+  const runs: TextRun[] = [];
   for (let chunk; !(chunk = await reader.read()).done;) {
     for (const item of chunk.value.items) {
       const [, , c, d, x, y] = Util.transform(transform, item.transform) as number[];
@@ -137,7 +140,7 @@ function isReadable(text: string): boolean {
 }
 
 function describeUnread(pages: number[]): string {
-  const more = pages.length - MOST_PAGES_NAMED;
-  const list = pages.slice(0, MOST_PAGES_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+  const more = pages.length - MAX_PAGES_NAMED;
+  const list = pages.slice(0, MAX_PAGES_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
   return `No text could be read on ${nounFor(pages.length, 'page')} ${list} (blank, scanned or damaged). A scan needs text recognition (OCR).`;
 }

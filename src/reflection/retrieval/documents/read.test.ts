@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { loadCMap } from '../../../../cli/ask-input.ts';
-import { LONGEST_PASSAGE } from './document.ts';
+import { MAX_PASSAGE_LENGTH } from './document.ts';
 import { readDocument } from './read.ts';
 import { column, makePdf } from './testing/make-pdf.ts';
 
@@ -45,7 +45,7 @@ it('loses no text, and keeps every passage short and well formed', async () => {
       const text = `A${pieces.join('')}`;
       const texts = (await read('a.txt', text)).passages.map((passage) => passage.text);
       expect(bare(texts.join(''))).toBe(bare(text));
-      expect(texts.filter((one) => one.length > LONGEST_PASSAGE || !one.isWellFormed())).toEqual(
+      expect(texts.filter((one) => one.length > MAX_PASSAGE_LENGTH || !one.isWellFormed())).toEqual(
         [],
       );
     }),

@@ -7,13 +7,13 @@ import {
   splitIntoPassages,
   type Block,
   type Contents,
+  type ReadOptions,
   type SourceDocument,
 } from './document.ts';
-import type { LoadCMap } from './pdf.ts';
 
 const HEADING = /^ {0,3}#{1,6} +(\S.*?)(?: #{1,6})?$/;
 const UNDERLINE = /^(?:={3,}|-{3,})\s*$/;
-/** As in a log saved from a terminal. */
+/** An ANSI colour code, as in a log saved from a terminal. */
 const COLOUR_CODE = /\p{Cc}\[[\d;]{0,20}m/gu;
 const MAX_HEADING_LENGTH = 120;
 
@@ -40,19 +40,13 @@ function headingIn(line: string, below: string): string | undefined {
   return HEADING.exec(line.trimEnd())?.[1] ?? (UNDERLINE.test(below) ? line.trim() : undefined);
 }
 
-export interface ReadOptions {
-  /** Gives one of PDF.js's character maps, which Chinese, Japanese and Korean fonts refer to. */
-  loadCMap: LoadCMap;
-  onPage?: (done: number, total: number) => void;
-}
-
 const PEEK_BYTES = 1024;
 const SAVE_AS = 'Save it as .docx, .xlsx, PDF or plain text, and attach that.';
 const OTHER_KIND = `is an archive, or an office file of a kind that is not read. ${SAVE_AS}`;
 const OTHER_NAME = /\.(?:odt|pages|rtf|pptx?|odp|key|ods|numbers|epub|mht(?:ml)?)$/i;
 const WEB_PAGE = /^\s*(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*){0,3}<(?:!doctype html|html)\b/i;
 
-/** By a file's first bytes, as names can mislead. */
+/** Formats that cannot be read, recognised by their first bytes because a name can mislead. */
 const REFUSALS: [RegExp, string][] = [
   [/^ÐÏ.à/s, `is an older office file, or has a password, which must be taken off. ${SAVE_AS}`],
   [/^\{\\rtf/, OTHER_KIND],

@@ -8,7 +8,7 @@ import { damagedPackage, repack, type OfficePackage } from './office.ts';
 
 export interface Sheet {
   name: string;
-  /** Those that hold anything, each with its number, from 1. Empty columns are left out. */
+  /** The rows that are not empty, each with its number from 1. Empty columns are left out. */
   rows: { row: number; cells: string[] }[];
   /** The cells whose format hides digits. */
   rounded: { address: string; shown: string; value: string }[];
@@ -26,7 +26,10 @@ const LOCAL_DATES = new Map([
   ['m/d/yy h:mm', 'yyyy-mm-dd hh:mm'],
 ]);
 const DAYS_FROM_1900_TO_1904 = 1462;
-/** As in [$€-407]. It picks the sign only, and must not turn 1,234 into 1.234. */
+/**
+ * The locale in a format such as [$€-407]. It only picks the sign, and must not turn 1,234 into
+ * 1.234.
+ */
 const CURRENCY_LOCALE = /(\[\$[^\]-]+)-[\w-]+(?=\])/g;
 const UNFORMATTED = /^(?:General|@)$|0E[-+]0/i;
 const IN_FULL = new Intl.NumberFormat('en', { useGrouping: false, maximumSignificantDigits: 15 });
@@ -50,9 +53,9 @@ export function readSheets(name: string, workbook: OfficePackage): Sheet[] {
   }
 }
 
-type Spend = (cells: number, characters?: number) => void;
+type Budget = (cells: number, characters?: number) => void;
 
-function budgetFor(name: string): Spend {
+function budgetFor(name: string): Budget {
   const left = { cells: MAX_CELLS, characters: MAX_CHARACTERS };
   return (cells, characters = 0) => {
     if ((left.cells -= cells) >= 0 && (left.characters -= characters) >= 0) return;
@@ -62,7 +65,7 @@ function budgetFor(name: string): Spend {
   };
 }
 
-function sheetOf(name: string, source: WorkSheet, date1904: boolean, spend: Spend): Sheet {
+function sheetOf(name: string, source: WorkSheet, date1904: boolean, spend: Budget): Sheet {
   const sheet: Sheet = { name, rows: [], rounded: [], uncalculated: [] };
   const filled = new Map<number, Map<number, string>>();
   const used = new Set<number>();

@@ -1,62 +1,50 @@
-import { textOf, type LanguageModel, type Sampling } from '../../../engine/model.ts';
-import type { AnswerKind } from '../../gate/kind.ts';
-import { drillDownOf, rolesOf } from '../../gate/roles.ts';
+import { textOf } from '../../../engine/model.ts';
+import { openingOf, rolesOf } from '../../gate/roles.ts';
 import type { Session } from '../../session.ts';
+import type { Step } from '../../step.ts';
 import { finalNumber } from '../../text/final-number.ts';
 import { fencedBlocks } from '../../text/markup.ts';
 import { yesOrNo } from '../../text/verdict.ts';
-import { fullText, fullTokens, isWhole, type Stage } from '../../trace.ts';
+import { fullText, fullTokens, isComplete, type Stage } from '../../trace.ts';
 import { repairValues } from './repair-values.ts';
 
-/** Like `Promise.all`, but nothing is left running when it rejects. */
-export async function settled<T>(work: Promise<T>[]): Promise<T[]> {
+/** Like `Promise.all`, but it waits for every promise before it rejects, so nothing is left running. */
+export async function awaitAll<T>(work: Promise<T>[]): Promise<T[]> {
   await Promise.allSettled(work);
   return Promise.all(work);
 }
 
-/** Fresh answers that cannot see the draft, written together, each with its sums put right. */
-export async function attemptAfresh(
+/** Samples answers that cannot see the draft, in one batch, and corrects the arithmetic in each. */
+export async function sampleAttempts(
   session: Session,
-  parent: Stage,
-  { model, count, sampling }: { model: LanguageModel; count: number; sampling?: Sampling },
+  step: Omit<Step, 'stage'>,
+  count: number,
 ): Promise<Stage[]> {
-  const { messages } = session;
-  const written = await settled(
-    Array.from({ length: count }, () =>
-      session.generate({
-        stage: 'sample',
-        parent,
-        model,
-        messages,
-        template: '',
-        sampling,
-        stopOnLoop: true,
-      }),
-    ),
-  );
+  const sample = (): Promise<Stage> =>
+    session.generate({ ...step, stage: 'sample', stopOnLoop: true });
   const attempts: Stage[] = [];
-  // One after another, so that the order of the stages does not depend on the engine's timing.
-  for (const version of written) {
+  // Repairs run one at a time, so that the order of the stages does not depend on timing.
+  for (const version of await awaitAll(Array.from({ length: count }, sample))) {
     attempts.push((await repairValues(session, { version, parent: version })).version);
   }
   return attempts;
 }
 
-/** What an answer comes down to, in a form that code can compare. */
+/** The gist of an answer, in a form that code can compare. */
 export interface Claim {
-  /** As the person reads it. */
+  /** The claim as it is shown to the user. */
   label: string;
   terms: string[];
 }
 
 const WORD = /[\p{L}\p{M}]+|\p{Nd}+(?:[.,]\p{Nd}+)*/gu;
 const FILLER = /^(?:the|an?|is|are|was|were|it|its|of|in|on|by|to|and|that|this|answer)$/;
-const MOST_PLAIN_WORDS = 3;
-const LONGEST_LABEL = 80;
+const MAX_PLAIN_WORDS = 3;
+const MAX_LABEL_LENGTH = 80;
 
 /** Null for prose, and for an answer that was never finished. */
-export function claimOf(version: Stage, question: string, kind: AnswerKind): Claim | null {
-  if (kind === 'open' || !isWhole(version)) return null;
+export function claimOf({ question, kind }: Session, version: Stage): Claim | null {
+  if (kind === 'open' || !isComplete(version)) return null;
   const text = fullText(version);
   if (kind === 'working') {
     const found = finalNumber(text, question);
@@ -69,7 +57,7 @@ export function claimOf(version: Stage, question: string, kind: AnswerKind): Cla
     : fencedBlocks(text).find(({ closed }) => closed)?.code;
   if (code === undefined) return factClaim(version, question);
   const label = code.replace(/[\s;]+/g, ' ').trim();
-  return { label: label.slice(0, LONGEST_LABEL), terms: [label.toLowerCase()] };
+  return { label: label.slice(0, MAX_LABEL_LENGTH), terms: [label.toLowerCase()] };
 }
 
 export function numberClaim(value: number, label = String(value)): Claim {
@@ -82,9 +70,9 @@ export function agree(a: Claim, b: Claim): boolean {
   return fewer.terms.every((term) => more.terms.includes(term));
 }
 
-/** The names and numbers of the opening sentence; failing those, its few new words. */
+/** The names and numbers of the opening sentence, or else its few new words. */
 function factClaim(version: Stage, question: string): Claim | null {
-  const tokens = drillDownOf(fullTokens(version), question);
+  const tokens = openingOf(fullTokens(version), question);
   const roles = rolesOf(tokens, question);
   const given = new Set(question.toLowerCase().match(WORD));
   const carrying = tokens.map(({ text }, at) => (roles[at] === 'wording' ? ' ' : text)).join('');
@@ -94,9 +82,9 @@ function factClaim(version: Stage, question: string): Claim | null {
     );
   const names = newWords(carrying);
   const words = names.length > 0 ? names : newWords(textOf(tokens));
-  if (words.length === 0 || (names.length === 0 && words.length > MOST_PLAIN_WORDS)) return null;
+  if (words.length === 0 || (names.length === 0 && words.length > MAX_PLAIN_WORDS)) return null;
   return {
-    label: words.join(' ').slice(0, LONGEST_LABEL),
+    label: words.join(' ').slice(0, MAX_LABEL_LENGTH),
     terms: words.map((word) => word.toLowerCase()),
   };
 }

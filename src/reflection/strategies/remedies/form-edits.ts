@@ -1,25 +1,25 @@
 import { brokenFormats } from '../../checks/format.ts';
 import { checkHouseRules } from '../../checks/house-rules.ts';
-import { breachOf, type Breach } from '../../checks/instructions/check.ts';
+import { violationOf, type Violation } from '../../checks/instructions/check.ts';
 import { countOf } from '../../checks/instructions/count.ts';
 import type { Rule, RuleOf } from '../../checks/instructions/rule.ts';
-import type { HouseRules } from '../../house-rules.ts';
+import type { HouseRules } from '../../settings.ts';
 import { fidelityOf, hasContentOfItsOwn, isRestatement } from '../../text/fidelity.ts';
 import { hasFence, LIST_MARKER, VERBATIM } from '../../text/markup.ts';
 import { inWords, parseNumeral, UNITS } from '../../text/numbers.ts';
 import { endsWithStop, splitSentences } from '../../text/sentences.ts';
 import { capitalised, spansOf } from '../../text/words.ts';
 
-/** All that code can hold the form of a reply to. */
-export interface Demands {
+/** Everything that constrains the form of a reply. */
+export interface FormRules {
   question: string;
   system?: string;
   rules: Rule[];
   house: HouseRules;
 }
 
-export function breachesOf(text: string, rules: Rule[]): Breach[] {
-  return rules.flatMap((rule) => breachOf(text, rule) ?? []);
+export function violationsOf(text: string, rules: Rule[]): Violation[] {
+  return rules.flatMap((rule) => violationOf(text, rule) ?? []);
 }
 
 export function ruleOf<Kind extends Rule['kind']>(
@@ -32,17 +32,18 @@ export function ruleOf<Kind extends Rule['kind']>(
 export const countRules = (rules: Rule[]): RuleOf<'count'>[] =>
   rules.filter((rule) => rule.kind === 'count');
 
-export function forbiddenBy({ rules, house }: Demands): string[] {
+export function forbiddenBy({ rules, house }: FormRules): string[] {
   const excluded = rules.flatMap((rule) => (rule.kind === 'exclude' ? [rule.phrase] : []));
   return [...excluded, ...house.forbidden];
 }
 
-/** The whole part counts the faults; the fraction grows with how far they are from mended. */
-export function faultiness(answer: string, demands: Demands): number {
-  const subject = { ...demands, answer };
-  const breaches = breachesOf(answer, demands.rules);
-  const distance = breaches.reduce((total, breach) => total + breach.distance, 0);
-  const faults = breaches.length + checkHouseRules(subject).length + brokenFormats(subject).length;
+/** The integer part counts the faults, and the fraction grows with their size. */
+export function formPenalty(answer: string, form: FormRules): number {
+  const subject = { ...form, answer };
+  const violations = violationsOf(answer, form.rules);
+  const distance = violations.reduce((total, violation) => total + violation.distance, 0);
+  const faults =
+    violations.length + checkHouseRules(subject).length + brokenFormats(subject).length;
   return faults + distance / (distance + 1);
 }
 
@@ -52,23 +53,23 @@ const PREAMBLE =
 export const markerOf = (list: 'bullets' | 'numbered', index: number): string =>
   list === 'bullets' ? '-' : `${index + 1}.`;
 
-/** Without a "Sure! Here is your poem:", which answers nothing. */
+/** Removes a preamble such as "Sure! Here is your poem:". */
 function withoutPreamble(text: string): string {
   const [preamble] = PREAMBLE.exec(text)!;
   return (!hasContentOfItsOwn(preamble) && text.slice(preamble.length)) || text;
 }
 
-/** The same sentences, as the list, the prose, the lines or the paragraphs that the rules want. */
-function laidOut(text: string, rules: Rule[]): string {
+/** Lays the same sentences out as the list, prose, lines or paragraphs that the rules ask for. */
+function applyLayout(text: string, rules: Rule[]): string {
   // Code, tables and nested lists hold meaning in their layout.
   if (hasFence(text) || /^\s*\||^(?: {2}|\t)/m.test(text)) return text;
   return countRules(rules).reduce(
-    (current, rule) => (breachOf(current, rule) ? relaid(current, rule) : current),
+    (current, rule) => (violationOf(current, rule) ? layoutFor(current, rule) : current),
     text,
   );
 }
 
-function relaid(text: string, { of, least = 0, most = Infinity }: RuleOf<'count'>): string {
+function layoutFor(text: string, { of, least = 0, most = Infinity }: RuleOf<'count'>): string {
   const body = withoutPreamble(text).trim();
   const lines = body.split('\n');
   const isList = lines.some((line) => LIST_MARKER.test(line));
@@ -81,7 +82,7 @@ function relaid(text: string, { of, least = 0, most = Infinity }: RuleOf<'count'
     const marker = (): string => `${markerOf(of, index++)} `;
     if (isList) return lines.map((line) => line.replace(LIST_MARKER, marker)).join('\n');
     const items = sentences.map((one) => (isItem(one) ? marker() + one : one));
-    // One sentence with a dash before it is no list.
+    // A single item is not a list.
     return index < 2 ? text : items.join('\n');
   }
   if (of !== 'lines' && of !== 'paragraphs') return text;
@@ -152,47 +153,49 @@ function spellNumbers(text: string): string {
     );
 }
 
-// Another case would make 5 mW into 5 MW.
+// Changing the case of a unit would turn 5 mW into 5 MW.
 const CASED_UNIT = /(?<=\d ?)[mMkKGT]?(?:[WBbVAJ]|Wh|Hz|Pa)\b|(?<=\d ?)(?:m[gLlm]|M[gm]?)\b/;
-const KEPT_AS_WRITTEN = new RegExp(`(${VERBATIM.source}|${CASED_UNIT.source})`, 'u');
+const PROTECTED = new RegExp(`(${VERBATIM.source}|${CASED_UNIT.source})`, 'u');
 // Any other comma may carry meaning: "No, children are welcome".
-const IDLE_COMMA =
+const OPTIONAL_COMMA =
   /,(?= (?:and|but|or|so|yet) )|(?<=(?:^|[.!?] )(?:Also|Finally|Overall|Therefore|Additionally|Moreover|Furthermore|Meanwhile|Unfortunately)),/gm;
 const NAME_OR_NUMBER =
   /\p{Lu}[\p{L}\p{M}]+(?:[ -]\p{Lu}[\p{L}\p{M}]+){0,5}|[-−]?\p{Sc}?\d+(?:[.,:/]\d+)*(?:%| ?°[CF]?)?/gu;
-const SOUNDS_A_VOWEL =
+const VOWEL_SOUND =
   /^(?:[Hh](?:our|onest|onou?r|eir)|[AEFHILMNORSX](?![a-z])|(?![Uu](?:ni[^mn]|[rst][aeiou])|U[A-Z]|[Ee]u|[Oo]nc?e\b)[AEIOUaeiou8])/;
 
-/** The text after every edit that cannot change its meaning and brings it nearer to the demands. */
-export function edited(text: string, demands: Demands): string {
-  const { rules } = demands;
+/** Makes every edit that lowers the form penalty and cannot change the meaning. */
+export function applyFormEdits(text: string, form: FormRules): string {
+  const { rules } = form;
   const better = (current: string, edit: string): string =>
-    faultiness(edit, demands) < faultiness(current, demands) ? edit : current;
+    formPenalty(edit, form) < formPenalty(current, form) ? edit : current;
   const json = ruleOf(rules, 'json');
   if (json) {
-    const bare = better(text, bareJson(text, json.keys ?? []));
-    return better(bare, respelled(bare, demands));
+    const bare = better(text, extractJson(text, json.keys ?? []));
+    return better(bare, applySpelling(bare, form));
   }
-  const laid = laidOut(text, rules);
-  const bodies = [text, laid, withoutPreamble(laid)].map((body) => framed(body, demands));
+  const laid = applyLayout(text, rules);
+  const bodies = [text, laid, withoutPreamble(laid)].map((body) => addEdgePhrases(body, form));
   // Most of these are the same text, and each costs a pass of the checks.
-  return [...new Set([text, ...bodies, bareAnswer(text, demands)])]
-    .map((body) => respelled(body, demands))
+  return [...new Set([text, ...bodies, shortAnswer(text, form)])]
+    .map((body) => applySpelling(body, form))
     .reduce(better, text);
 }
 
-/** "Tokyo", where every other word of the answer only repeats the question. */
-function bareAnswer(text: string, { question }: Demands): string {
+/**
+ * Reduces an answer to a name or number, such as "Tokyo", if the rest only repeats the question.
+ */
+function shortAnswer(text: string, { question }: FormRules): string {
   const isBare = (name: string): boolean =>
     !question.includes(name) && isRestatement(text, name, question);
   return text.match(NAME_OR_NUMBER)?.find(isBare) ?? text;
 }
 
 /** Adds a closing phrase, and an opening one that can stand before any sentence. */
-function framed(body: string, { rules, question }: Demands): string {
+function addEdgePhrases(body: string, { rules, question }: FormRules): string {
   const phraseFor = (kind: 'start' | 'end'): string => {
     const rule = ruleOf(rules, kind);
-    return rule && /\p{L}/u.test(rule.phrase) && breachOf(body, rule) ? rule.phrase : '';
+    return rule && /\p{L}/u.test(rule.phrase) && violationOf(body, rule) ? rule.phrase : '';
   };
   const [opening, closing] = [phraseFor('start'), phraseFor('end')];
   const countsLines = rules.some(
@@ -211,7 +214,7 @@ function framed(body: string, { rules, question }: Demands): string {
   return isClaim ? body : text;
 }
 
-function respelled(text: string, { rules, house }: Demands): string {
+function applySpelling(text: string, { rules, house }: FormRules): string {
   let result = '';
   let from = 0;
   for (const { start, end, replacement } of checkHouseRules({ answer: text, house })) {
@@ -222,35 +225,35 @@ function respelled(text: string, { rules, house }: Demands): string {
   return rules
     .filter(({ kind }) => kind === 'case' || kind === 'without')
     .sort((a, b) => Number(a.kind === 'case') - Number(b.kind === 'case'))
-    .reduce(inProse, result + text.slice(from));
+    .reduce(applyToProse, result + text.slice(from));
 }
 
 function withArticleFor(term: string, before: string): string {
   // A capital A inside a sentence is a name, as in "plan A".
   const article = /(?:(?<![\p{L}\p{N}])(a)|(?<=^|[.!?:] |\n|[-*"“] ?)(A))n?( [*_"“]{0,2})$/u;
-  return before.replace(article, SOUNDS_A_VOWEL.test(term) ? '$1$2n$3' : '$1$2$3');
+  return before.replace(article, VOWEL_SOUND.test(term) ? '$1$2n$3' : '$1$2$3');
 }
 
-function inProse(text: string, rule: Rule): string {
-  // Whether a number stands alone depends on what is beside it, so this one reads the whole text.
+function applyToProse(text: string, rule: Rule): string {
+  // Whether a number may be spelt out depends on its neighbours, so this edit reads the whole text.
   if (rule.kind === 'without' && rule.marks === 'digits') return spellNumbers(text);
   return text
-    .split(KEPT_AS_WRITTEN)
-    .map((part, index) => (index % 2 === 0 ? spelledFor(part, rule) : part))
+    .split(PROTECTED)
+    .map((part, index) => (index % 2 === 0 ? applyRule(part, rule) : part))
     .join('');
 }
 
-function spelledFor(prose: string, rule: Rule): string {
+function applyRule(prose: string, rule: Rule): string {
   if (rule.kind === 'case') {
     return rule.letters === 'lower' ? prose.toLowerCase() : prose.toUpperCase();
   }
-  if (rule.kind === 'without' && rule.marks === 'commas') return prose.replace(IDLE_COMMA, '');
+  if (rule.kind === 'without' && rule.marks === 'commas') return prose.replace(OPTIONAL_COMMA, '');
   // After a digit it may be a factorial.
   return prose.replace(/\?[!！]+/g, '?').replace(/(?<![\d!])[!！]+(?=["”’)*_]*(?:\s|$))/g, '.');
 }
 
-/** The JSON alone where only courtesy is round it, with keys that differ only in case put right. */
-function bareJson(text: string, keys: string[]): string {
+/** Removes pleasantries round the JSON and trailing commas, and corrects the spelling of keys. */
+function extractJson(text: string, keys: string[]): string {
   const [start, end] = [text.search(/[[{]/), text.search(/[\]}][^\]}]*$/) + 1];
   const chatter = `${text.slice(0, start)}\n${text.slice(end)}`.replace(/```\w*|JSON/g, '');
   if (start < 0 || end <= start || hasContentOfItsOwn(chatter)) return text;

@@ -1,42 +1,49 @@
 import { isUnsupported } from '../../checks/unsupported.ts';
-import { isSmall, wantsOverview } from '../../retrieval/retrieve.ts';
-import { bearingOn, declines, weighSupport, type Support } from '../../retrieval/support.ts';
+import { wantsOverview } from '../../gate/kind.ts';
+import { assessSupport, declines, relevanceTo, type Support } from '../../retrieval/support.ts';
 import type { Session } from '../../session.ts';
-import { fullText, isWhole, versionsOf, type Outcome, type Stage } from '../../trace.ts';
-import type { Fixing, Standing } from './remedy.ts';
+import { isSmallModel } from '../../settings.ts';
+import { extendOutcome, type Candidate, type Repair } from '../../strategy.ts';
+import { fullText, isComplete, versionsOf, type Outcome, type Stage } from '../../trace.ts';
 
-const MOST_NAMED = 3;
+const MAX_NAMED = 3;
 const FEEDBACK = 'An earlier answer went beyond the text.';
 const RETRY = 'Use only what the text says. If it does not give the answer, say so.';
 const QUOTING = { insert: 'The text says: "', until: '"' };
-/** How much of the question a revision's evidence must hold. */
-const LEAST_BEARING = 0.5;
+/** The share of the question's terms that a revision's evidence must hold. */
+const MIN_RELEVANCE = 0.5;
 
-/** Each reply gets one such revision: a second would read the same passages. */
-const regrounded = new WeakSet<Session>();
+/** The doubt, in bits, of an answer that is as likely to be wrong as right. */
+const HIGH_DOUBT = 1;
 
-/** The sentences of a version that its passages back. */
-export function backedIn({ question, given, trace }: Session, version: Stage): Support[] {
-  const grounds = { question, given, passages: trace.sources!.passages };
-  return weighSupport(fullText(version), grounds).filter(({ isBacked }) => isBacked);
+/** Each reply gets only one revision, because a second would read the same passages. */
+const alreadyRevised = new WeakSet<Session>();
+
+/** The sentences of a version that the passages support. */
+export function supportedIn({ question, userText, trace }: Session, version: Stage): Support[] {
+  const grounds = { question, userText, passages: trace.sources!.passages };
+  return assessSupport(fullText(version), grounds).filter(({ isSupported }) => isSupported);
 }
 
 /** Tells the model what its sources do not support, and has it answer again. */
-export async function reground(session: Session, { version, parent }: Standing): Promise<Fixing> {
-  const faults = (await session.faultsIn(version)).filter(isUnsupported);
-  if (faults.length === 0 || regrounded.has(session)) return { version, parent, fixed: [] };
-  regrounded.add(session);
+export async function repairGrounding(
+  session: Session,
+  { version, parent }: Candidate,
+): Promise<Repair> {
+  const faults = (await session.findingsIn(version)).filter(isUnsupported);
+  if (faults.length === 0 || alreadyRevised.has(session)) return { version, parent, repaired: [] };
+  alreadyRevised.add(session);
 
   const { question, messages } = session;
   const model = session.writerOf(version);
-  const named = [...new Set(faults.map(({ message }) => message))].slice(0, MOST_NAMED).join(' ');
+  const named = [...new Set(faults.map(({ message }) => message))].slice(0, MAX_NAMED).join(' ');
   // A small model repeats a draft that it can see, and cannot act on advice. It can quote.
   const content = `${messages.at(-1)!.content}\n\n${FEEDBACK} ${named} ${RETRY}\n\n${question}`;
   const quotes =
-    isSmall(model) &&
+    isSmallModel(model.info) &&
     session.kind === 'fact' &&
     !wantsOverview(question) &&
-    backedIn(session, version).length === 0;
+    supportedIn(session, version).length === 0;
   const revision = await session.generate({
     stage: 'revise',
     parent,
@@ -48,77 +55,76 @@ export async function reground(session: Session, { version, parent }: Standing):
   });
   const { stage: checked, findings } = await session.check(revision);
   if (!(await isBetterSupported(session, revision, version))) {
-    return { version, parent: checked, fixed: [] };
+    return { version, parent: checked, repaired: [] };
   }
   session.accept(revision);
-  const fixed = faults.filter(({ message }) => !findings.some((left) => left.message === message));
-  return { version: revision, parent: checked, fixed };
+  const repaired = faults.filter(
+    ({ message }) => !findings.some((left) => left.message === message),
+  );
+  return { version: revision, parent: checked, repaired };
 }
 
-/** Fewer faults are not enough, as an apology has none: it must rest on a passage, or own up. */
-async function isBetterSupported(session: Session, rival: Stage, held: Stage): Promise<boolean> {
-  const [theirs, ours] = [await session.faultsIn(rival), await session.faultsIn(held)];
+/**
+ * Fewer faults are not enough, as an apology has none. The rival must cite a passage, or decline to
+ * answer.
+ */
+async function isBetterSupported(session: Session, rival: Stage, current: Stage): Promise<boolean> {
+  const [theirs, ours] = [await session.findingsIn(rival), await session.findingsIn(current)];
   const isCleaner =
     theirs.filter(isUnsupported).length < ours.filter(isUnsupported).length &&
     theirs.length < ours.length;
-  if (!isWhole(rival) || !isCleaner) return false;
-  if (declines(fullText(rival)) && backedIn(session, held).length === 0) return true;
+  if (!isComplete(rival) || !isCleaner) return false;
+  if (declines(fullText(rival)) && supportedIn(session, current).length === 0) return true;
 
   const { question, trace } = session;
-  const evidence = backedIn(session, rival)
+  const evidence = supportedIn(session, rival)
     .flatMap(({ closest }) => closest)
     .map(({ passage, quote }) => {
       const { text, ...place } = trace.sources!.passages[passage];
       return { ...place, text: text.slice(quote.start, quote.end) };
     });
   if (evidence.length === 0) return false;
-  // Any sentence copied from a passage is backed, so it must also bear on the question.
+  // Any sentence copied from a passage is supported, so it must also be relevant to the question.
   return (
     session.kind === 'open' ||
     wantsOverview(question) ||
-    bearingOn(question, evidence) >= LEAST_BEARING
+    relevanceTo(question, evidence) >= MIN_RELEVANCE
   );
 }
 
-/** In bits: the gate gives such an answer no better than even odds. */
-const HIGH_DOUBT = 1;
-
-/** Holds the answer of any strategy that reflects to the passages that it was given. */
-export async function underSources(session: Session, outcome: Outcome): Promise<Outcome> {
+/** Checks a strategy's answer against its passages, and revises it if they do not support it. */
+export async function enforceSources(session: Session, outcome: Outcome): Promise<Outcome> {
   const { trace } = session;
   if (!trace.sources) return outcome;
-  const [draft, answer] = [versionsOf(trace)[0], answerIn(session)!];
+  const [draft, answer] = [versionsOf(trace)[0], session.answer!];
   const count = async (version: Stage): Promise<number> =>
-    (await session.faultsIn(version)).filter(isUnsupported).length;
-  const adding = (ending: string): string => `${outcome.reason} ${ending}`;
+    (await session.findingsIn(version)).filter(isUnsupported).length;
+  const withReason = (reason: string): string => `${outcome.reason} ${reason}`;
 
   if (outcome.kind === 'revised' && (await count(answer)) > (await count(draft))) {
     session.accept(draft);
-    const reason = adding('The sources support less of the revision, so it is only offered.');
+    const reason = withReason('The sources support less of the revision, so it is only offered.');
     return { kind: 'offered', offeredId: answer.id, reason };
   }
   const stages = trace.stages.length;
-  const { version } = await reground(session, { version: answer, parent: answer });
+  const { version } = await repairGrounding(session, { version: answer, parent: answer });
   if (version !== answer) {
-    const reason = adding('The answer went beyond the sources, and a better supported one stands.');
+    const reason = withReason(
+      'The answer went beyond the sources, and a better supported one stands.',
+    );
     return { kind: 'revised', reason };
   }
   if (trace.stages.length === stages) return outcome;
-  const kind = outcome.kind === 'unreflected' ? 'kept' : outcome.kind;
-  return {
-    ...outcome,
-    kind,
-    reason: adding('Asked again, the model kept no closer to the sources.'),
-  };
+  return extendOutcome(outcome, 'Asked again, the model kept no closer to the sources.');
 }
 
-/** Puts on record which passage backs each sentence, and whether the answer is a guess. */
+/** Records which passage supports each sentence, and whether the answer is a guess. */
 export function citeSources(session: Session): void {
   const { trace } = session;
-  const answer = answerIn(session);
+  const answer = session.answer;
   if (!trace.sources || !answer) return;
   const citations = versionsOf(trace).flatMap((version) =>
-    backedIn(session, version).flatMap(({ closest }) =>
+    supportedIn(session, version).flatMap(({ closest }) =>
       closest.map((citation) => ({ ...citation, stageId: version.id })),
     ),
   );
@@ -128,8 +134,4 @@ export function citeSources(session: Session): void {
     trace.findings.filter(isOwn).some(isUnsupported) &&
     session.doubtAbout(answer) > HIGH_DOUBT;
   trace.sources = { ...trace.sources, citations, unfounded };
-}
-
-function answerIn({ trace }: Session): Stage | undefined {
-  return trace.stages.find(({ id }) => id === trace.answerId);
 }

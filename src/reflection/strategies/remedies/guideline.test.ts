@@ -1,11 +1,13 @@
 import { expect, it } from 'vitest';
-import { answerOf } from '../../trace.ts';
-import { holdToGuideline } from './guideline.ts';
-import { drafted } from './testing/drafted.ts';
+import { drafted } from '../../testing/run-strategy.ts';
+import { answerOf, offeredIn } from '../../trace.ts';
+import { enforceGuideline } from './guideline.ts';
+
+const BEFORE = { kind: 'unreflected', reason: 'Sure enough.' } as const;
 
 it('asks nothing where there is no guideline', async () => {
-  const { session, draft, model } = await drafted('Hi', ['Go away.']);
-  expect(await holdToGuideline(session, draft, draft)).toBeNull();
+  const { session, model } = await drafted('Hi', ['Go away.']);
+  expect(await enforceGuideline(session, BEFORE)).toEqual(BEFORE);
   expect(model.prompts).toHaveLength(1);
 });
 
@@ -15,12 +17,12 @@ it.each([
   [['**No**, it is rude.', 'Hello.'], 'Hello.', 'revised it'],
   [['No.', 'Go away.'], undefined, 'nothing new'],
   [['No.', { text: 'Hel', finishReason: 'token-limit' }], undefined, 'cut off'],
-])('acts on %j, and accepts nothing itself', async (script, revised, ending) => {
-  const { session, draft, trace } = await drafted('Hi', ['Go away.', ...script], {
+])('acts on %j, and only offers what changes the content', async (script, offered, reason) => {
+  const { session, trace } = await drafted('Hi', ['Go away.', ...script], {
     guideline: 'Be polite.',
   });
-  const result = await holdToGuideline(session, draft, draft);
-  expect(result?.revision?.text).toBe(revised);
-  expect(result?.ending).toContain(ending);
+  trace.outcome = await enforceGuideline(session, BEFORE);
+  expect(offeredIn(trace)?.text).toBe(offered);
+  expect(trace.outcome.reason).toContain(reason);
   expect(answerOf(trace)).toBe('Go away.');
 });

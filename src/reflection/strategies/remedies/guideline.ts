@@ -1,14 +1,10 @@
 import type { Session } from '../../session.ts';
+import { extendOutcome } from '../../strategy.ts';
 import { fidelityOf } from '../../text/fidelity.ts';
 import { followsGuideline } from '../../text/verdict.ts';
-import { fullText, type Outcome, type Stage } from '../../trace.ts';
-import type { Judged } from '../critique.ts';
-import { takeOver } from './repair.ts';
-
-interface Judgement extends Judged {
-  /** Whether the critic said that the version follows the guideline. */
-  passed: boolean;
-}
+import { answerOf, fullText, type Outcome, type Stage } from '../../trace.ts';
+import type { Review } from '../critique.ts';
+import { acceptIfNoWorse } from './repair.ts';
 
 const JUDGE_TOKENS = 64;
 
@@ -21,86 +17,65 @@ const revisePrompt = (guideline: string, verdict: string): string =>
   'Write your answer again so that it follows the guideline. Give only the new answer.';
 
 /**
- * Has the critic judge a reply against the house guideline, and the generator revise a breach.
- * Null where there is no guideline. Whether to accept the revision is left to the caller.
+ * Has the critic judge the answer against the house guideline, and the model revise it if it fails.
+ * The user asked for this judgement, so a revision that keeps the content is accepted.
  */
-export async function holdToGuideline(
-  session: Session,
-  version: Stage,
-  parent: Stage,
-): Promise<Judgement | null> {
+export async function enforceGuideline(session: Session, outcome: Outcome): Promise<Outcome> {
+  const { trace, question, userText } = session;
   const guideline = session.house.guideline.trim();
-  if (guideline === '') return null;
-  const answer = fullText(version);
-  const standing = (ending: string, passed = false): Judgement => ({
-    revision: null,
-    ending,
-    passed,
-  });
-
+  if (guideline === '') return outcome;
+  const answer = session.answer!;
   const judgement = await session.generate({
     stage: 'judge',
-    parent,
+    parent: answer,
     model: session.critic,
-    messages: [{ role: 'user', content: judgePrompt(guideline, session.question, answer) }],
+    messages: [{ role: 'user', content: judgePrompt(guideline, question, fullText(answer)) }],
     template: judgePrompt('', '', ''),
     stopOnLoop: true,
     maxTokens: Math.min(JUDGE_TOKENS, session.settings.maxTokens),
   });
   const follows = followsGuideline(judgement.text);
-  if (follows === null) return standing('The critic gave no clear verdict on the guideline.');
-  if (follows) return standing('The critic found that the reply follows the guideline.', true);
+  if (follows)
+    return extendOutcome(outcome, 'The critic found that the reply follows the guideline.');
 
-  const revision = await session.generate({
-    stage: 'revise',
-    parent: judgement,
-    model: session.generator,
-    messages: [
-      ...session.messages,
-      { role: 'assistant', content: answer },
-      { role: 'user', content: revisePrompt(guideline, judgement.text.trim()) },
-    ],
-    template: revisePrompt('', ''),
-    stopOnLoop: true,
-  });
-  const breach = 'The critic found that the reply breaks the guideline';
-  const text = revision.text.trim();
-  if (text === '' || text === answer.trim())
-    return standing(`${breach}, but revising gave nothing new.`);
-  if (revision.endReason === 'token-limit' || revision.endReason === 'loop') {
-    return standing(`${breach}, but the revision was cut off.`);
-  }
-  return { revision, ending: `${breach}, and the model revised it.`, passed: false };
-}
-
-/**
- * What becomes of a strategy's outcome under the house guideline. The person asked for the critic's
- * word, so a revision that keeps the content stands. An answer that it did not pass is marked like
- * any other fault.
- */
-export async function underGuideline(session: Session, outcome: Outcome): Promise<Outcome> {
-  const { trace, question, given } = session;
-  const answer = trace.stages.find(({ id }) => id === trace.answerId)!;
-  const review = await holdToGuideline(session, answer, answer);
-  if (!review) return outcome;
-  const { revision, ending, passed } = review;
-  const reason = `${outcome.reason} ${ending}`;
-  const stands = {
-    ...outcome,
-    kind: outcome.kind === 'unreflected' ? 'kept' : outcome.kind,
-    reason,
-  };
-  if (passed) return stands;
-
+  const { revision, reason } =
+    follows === null
+      ? { revision: null, reason: 'The critic gave no clear verdict on the guideline.' }
+      : await revise(session, guideline, judgement);
+  const unchanged = extendOutcome(outcome, reason);
   if (revision) {
-    // Told that it was curt, a small model may apologise and leave the answer out.
-    const context = { question, given, mustGrow: true };
+    // A small model that is told that it was curt may apologise and leave the answer out.
+    const context = { question, userText, mustGrow: true };
     const isFaithful = fidelityOf(fullText(answer), fullText(revision), context) === 'kept';
-    if (isFaithful && (await takeOver(session, { version: revision, parent: revision }, answer))) {
-      return { kind: 'revised', reason };
+    if (
+      isFaithful &&
+      (await acceptIfNoWorse(session, { version: revision, parent: revision }, answer))
+    ) {
+      return { kind: 'revised', reason: unchanged.reason };
     }
   }
   const message = 'The critic did not find that this follows the guideline.';
   trace.findings.push({ stageId: answer.id, check: 'guideline', message, start: 0, end: 0 });
-  return revision ? { kind: 'offered', offeredId: revision.id, reason } : stands;
+  return revision
+    ? { kind: 'offered', offeredId: revision.id, reason: unchanged.reason }
+    : unchanged;
+}
+
+async function revise(session: Session, guideline: string, judgement: Stage): Promise<Review> {
+  const answer = answerOf(session.trace);
+  const revision = await session.generate({
+    stage: 'revise',
+    parent: judgement,
+    messages: session.followUp(answer, revisePrompt(guideline, judgement.text.trim())),
+    template: revisePrompt('', ''),
+    stopOnLoop: true,
+  });
+  const breach = 'The critic found that the reply breaks the guideline';
+  if (['', answer.trim()].includes(revision.text.trim())) {
+    return { revision: null, reason: `${breach}, but revising gave nothing new.` };
+  }
+  if (revision.endReason === 'token-limit' || revision.endReason === 'loop') {
+    return { revision: null, reason: `${breach}, but the revision was cut off.` };
+  }
+  return { revision, reason: `${breach}, and the model revised it.` };
 }

@@ -1,25 +1,29 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { NO_HOUSE_RULES } from '../../house-rules.ts';
-import { readRules } from '../../checks/instructions/parse.ts';
+import { parseInstructions } from '../../checks/instructions/parse.ts';
+import { NO_HOUSE_RULES } from '../../settings.ts';
+import { drafted } from '../../testing/run-strategy.ts';
 import { answerOf, fullText } from '../../trace.ts';
-import { drafted } from './testing/drafted.ts';
-import { edited } from './form-edits.ts';
+import { applyFormEdits } from './form-edits.ts';
 import { repairForm } from './repair-form.ts';
 
 async function mending(...given: Parameters<typeof drafted>) {
   const { session, draft, model, trace } = await drafted(...given);
-  const { fixed, offered } = await repairForm(session, { version: draft, parent: draft });
+  const { repaired, offered } = await repairForm(session, { version: draft, parent: draft });
   return {
     answer: answerOf(trace),
-    mended: fixed.length,
+    mended: repaired.length,
     calls: model.prompts.length - 1,
     offered: offered && fullText(offered),
   };
 }
 
 const byCode = (question, text, house = {}) =>
-  edited(text, { question, rules: readRules(question), house: { ...NO_HOUSE_RULES, ...house } });
+  applyFormEdits(text, {
+    question,
+    rules: parseInstructions(question),
+    house: { ...NO_HOUSE_RULES, ...house },
+  });
 
 describe('edits by code', () => {
   it.each([

@@ -1,69 +1,43 @@
-import type { Token } from '../../../engine/model.ts';
 import type { Session } from '../../session.ts';
-import { fullTokens, isWhole, type Finding } from '../../trace.ts';
-import type { Fixing, Standing } from './remedy.ts';
+import type { Candidate, Repair } from '../../strategy.ts';
+import { splice } from '../../text/tokens.ts';
+import { fullTokens, isComplete, type Finding } from '../../trace.ts';
 
-const MOST_REPAIRS = 4;
-// A repair shares the answer's token limit, but has at least this much room to end its sentence.
-const LEAST_ROOM = 32;
-const SPLICED = new Set(['arithmetic', 'contradiction']);
+const MAX_REPAIRS = 4;
+/** A repair shares the answer's token limit, but gets at least this many tokens to end its sentence. */
+const MIN_TOKENS = 32;
+const CHECKS_WITH_VALUES = new Set(['arithmetic', 'contradiction']);
 
 /**
- * Puts the right value where a check found a wrong one, and lets the model that wrote it go on
- * from there. The repair of an attempt is an attempt too; any other becomes the answer.
+ * Replaces a wrong value with the right one, and has the model continue from there. A repaired
+ * attempt is still only an attempt. Any other repaired version becomes the answer.
  */
 export async function repairValues(
   session: Session,
-  { version, parent }: Standing,
-): Promise<Fixing> {
+  { version, parent }: Candidate,
+): Promise<Repair> {
   const isAttempt = version.stage === 'sample';
-  const fixed: Finding[] = [];
-  while (fixed.length < MOST_REPAIRS) {
-    const findings = await session.faultsIn(version);
-    const fault = findings.find((one) => SPLICED.has(one.check) && one.replacement !== undefined);
+  const repaired: Finding[] = [];
+  while (repaired.length < MAX_REPAIRS) {
+    const fault = (await session.findingsIn(version)).find(
+      ({ check, replacement }) => CHECKS_WITH_VALUES.has(check) && replacement !== undefined,
+    );
     if (!fault) break;
-    const { lead, insert } = splice(fullTokens(version), fault, fault.replacement!);
-    const repaired = await session.generate({
+
+    const prefix = splice(fullTokens(version), fault, fault.replacement!);
+    const next = await session.generate({
+      ...prefix,
       stage: isAttempt ? 'sample' : 'revise',
       parent,
       model: session.writerOf(version),
-      messages: session.messages,
-      template: '',
-      lead,
-      insert,
       stopOnLoop: true,
-      maxTokens: Math.max(LEAST_ROOM, session.settings.maxTokens - lead.length),
+      maxTokens: Math.max(MIN_TOKENS, session.settings.maxTokens - prefix.lead.length),
     });
-    // What never ends must not replace an answer that was whole.
-    if (isWhole(version) && !isWhole(repaired)) break;
-    version = repaired;
+    if (isComplete(version) && !isComplete(next)) break;
+    version = next;
     if (!isAttempt) session.accept(version);
-    fixed.push(fault);
+    repaired.push(fault);
     parent = isAttempt ? version : (await session.check(version)).stage;
   }
-  return { version, parent, fixed };
-}
-
-/** The tokens before a fault, and the text that takes over from them. */
-export function splice(
-  tokens: Token[],
-  { start, end }: Pick<Finding, 'start' | 'end'>,
-  replacement: string,
-): { lead: Token[]; insert: string } {
-  const lead: Token[] = [];
-  let offset = 0;
-  while (offset + tokens[lead.length].text.length <= start) {
-    offset += tokens[lead.length].text.length;
-    lead.push(tokens[lead.length]);
-  }
-  // A token without text holds the first bytes of the character after it.
-  while (lead.at(-1)?.text === '') lead.pop();
-
-  // Take in what closed the value, or the model may add digits or decimals to the new one.
-  let rest = '';
-  for (const token of tokens.slice(lead.length)) {
-    if (/[^.,]/.test(rest.slice(end - offset))) break;
-    rest += token.text;
-  }
-  return { lead, insert: rest.slice(0, start - offset) + replacement + rest.slice(end - offset) };
+  return { version, parent, repaired };
 }

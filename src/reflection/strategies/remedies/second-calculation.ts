@@ -3,59 +3,11 @@ import { evaluate, quantitiesIn, STRICT } from '../../checks/arithmetic/expressi
 import { lex, type Lexeme } from '../../checks/arithmetic/lexer.ts';
 import { chanceWrong } from '../../gate/score.ts';
 import type { Session } from '../../session.ts';
+import type { Candidate, Opinion } from '../../strategy.ts';
 import { valuesIn } from '../../text/numbers.ts';
 import type { Stage } from '../../trace.ts';
 import { hasStrongerCritic } from '../escalate.ts';
 import { agree, claimOf, numberClaim } from './attempts.ts';
-import type { Opinion, Standing } from './remedy.ts';
-
-/** One expression that answers a word problem, worked out by code. */
-interface BareSum {
-  /** Such as "62 - 39". */
-  text: string;
-  value: number;
-  /** How many of the question's numbers it leaves out. */
-  unused: number;
-}
-
-const COUNTS = /\bhow many\b/i;
-const MAY_BE_NEGATIVE =
-  /\b(?:temperature|degrees|negative|balance|below|integers?)\b|(?:^|[\s(])[-−]\d/i;
-const LARGEST = 1e14;
-
-/**
- * Null unless `written` is arithmetic on the question's own numbers, with a result that could be
- * the answer. A small model often gets two operands the wrong way round, so that is tried too.
- */
-export function readBareSum(written: string, question: string): BareSum | null {
-  const lexemes = lex(written).filter(({ kind }) => kind !== 'break');
-  const given = valuesIn(question);
-  const operands = quantitiesIn(lexemes);
-  const spare = [...given];
-  for (const { value } of operands) {
-    if (!spare.includes(value)) return null;
-    spare.splice(spare.indexOf(value), 1);
-  }
-  if (operands.length < 2) return null;
-
-  const wantsWhole = COUNTS.test(question) && given.every(Number.isInteger);
-  for (const reading of lexemes.length === 3 ? [lexemes, [...lexemes].reverse()] : [lexemes]) {
-    const value = Number(evaluate(reading, STRICT).toPrecision(12));
-    if (!(Math.abs(value) < LARGEST)) continue;
-    if (value < 0 && !MAY_BE_NEGATIVE.test(question)) continue;
-    if (!Number.isInteger(wantsWhole ? value : Number((value * 100).toPrecision(12)))) continue;
-    return { text: reading.map(spellLexeme).join(''), value, unused: spare.length };
-  }
-  return null;
-}
-
-function spellLexeme(lexeme: Lexeme): string {
-  if (lexeme.kind === 'number') return `${lexeme.text}${lexeme.percent ? '%' : ''}`;
-  if (lexeme.kind !== 'operator')
-    return { open: '(', close: ')', root: '√' }[lexeme.kind as string] ?? '';
-  // Not an asterisk, which Markdown would take for emphasis.
-  return ` ${{ '*': '×', beside: '×', '/': '÷' }[lexeme.operator as string] ?? lexeme.operator} `;
-}
 
 // Model-written: one for each operation, and two with a number that plays no part.
 const EXAMPLES: Message[] = [
@@ -66,59 +18,109 @@ const EXAMPLES: Message[] = [
     'A pond had 15 frogs and 9 ducks. 2 frogs left and 5 came. How many frogs are there now?',
     '15 - 2 + 5 = 18',
   ],
-].flatMap(([question, sum]): Message[] => [
+].flatMap(([question, calculation]): Message[] => [
   { role: 'user', content: question },
-  { role: 'assistant', content: sum },
+  { role: 'assistant', content: calculation },
 ]);
-const SUM_TOKENS = 24;
-// Chosen on the fitting items, where a sum was right about as often as the model expected.
-const LEAST_CHANCE = { alone: 0.2, beforeCritic: 0.4 };
-const LEAST_ADVANTAGE = 2;
+const MAX_TOKENS = 24;
+// Chosen on the calibration items, where an expression was right about as often as its probability
+// said.
+const MIN_PROBABILITY = { alone: 0.2, beforeCritic: 0.4 };
+const MIN_ADVANTAGE = 2;
+
+/** One expression that answers a word problem, worked out by code. */
+interface Calculation {
+  /** Such as "62 - 39". */
+  text: string;
+  value: number;
+  /** How many of the question's numbers it leaves out. */
+  unused: number;
+}
+
+const COUNTS = /\bhow many\b/i;
+const MAY_BE_NEGATIVE =
+  /\b(?:temperature|degrees|negative|balance|below|integers?)\b|(?:^|[\s(])[-−]\d/i;
+const MAX_VALUE = 1e14;
 
 /**
- * The model writes the problem afresh as one sum, and code works it out. A small model goes wrong
- * in other ways here than in prose, where it miscalculates or goes on past the answer.
+ * Has the model write the problem as one expression, which code evaluates. A small model makes
+ * other mistakes here than in prose, where it miscalculates or continues past the answer.
  */
-export async function secondSum(session: Session, { version, parent }: Standing): Promise<Opinion> {
+export async function secondCalculation(
+  session: Session,
+  { version, parent }: Candidate,
+): Promise<Opinion> {
   const { question } = session;
   const attempt = await session.generate({
     stage: 'sample',
     parent,
-    model: session.generator,
     messages: [...EXAMPLES, { role: 'user', content: question }],
     template: JSON.stringify(EXAMPLES),
-    maxTokens: SUM_TOKENS,
+    maxTokens: MAX_TOKENS,
     stop: ['=', '\n'],
   });
-  const stands = (verdict: Opinion['verdict'], ending: string): Opinion => {
-    return { version, parent: session.note('tally', attempt, ending), verdict, ending };
+  const keep = (verdict: Opinion['verdict'], reason: string): Opinion => {
+    return { version, parent: session.note('tally', attempt, reason), verdict, reason };
   };
-  const sum = attempt.endReason === 'token-limit' ? null : readBareSum(attempt.text, question);
-  if (!sum) return stands('undecided', 'Asked afresh for one sum, the model gave none that fits.');
+  const calculation =
+    attempt.endReason === 'token-limit' ? null : parseCalculation(attempt.text, question);
+  if (!calculation)
+    return keep('undecided', 'Asked afresh for one sum, the model gave none that fits.');
 
-  const worked = `${sum.text} = ${sum.value}`;
-  const claim = claimOf(version, question, 'working');
+  const worked = `${calculation.text} = ${calculation.value}`;
+  const claim = claimOf(session, version);
   const said = `Asked afresh for one sum, the model gave ${worked}`;
-  if (claim && agree(claim, numberClaim(sum.value)))
-    return stands('confirmed', `${said}, which agrees.`);
+  if (claim && agree(claim, numberClaim(calculation.value)))
+    return keep('confirmed', `${said}, which agrees.`);
   const chanceRight = 1 - chanceWrong(session.doubtAbout(version));
-  const least = LEAST_CHANCE[hasStrongerCritic(session) ? 'beforeCritic' : 'alone'];
-  if (chanceOf(attempt) < Math.max(least, LEAST_ADVANTAGE * chanceRight)) {
-    return stands('undecided', `${said}, which disagrees, but it was unsure of that too.`);
+  const min = MIN_PROBABILITY[hasStrongerCritic(session) ? 'beforeCritic' : 'alone'];
+  if (probabilityOf(attempt) < Math.max(min, MIN_ADVANTAGE * chanceRight)) {
+    return keep('undecided', `${said}, which disagrees, but it was unsure of that too.`);
   }
-  const { parent: tally, ending } = stands('overruled', `${said}, and was surer of that.`);
+  const { parent: tally, reason } = keep('overruled', `${said}, and was surer of that.`);
   const answer = await session.generate({
     stage: 'revise',
     parent: tally,
-    model: session.generator,
-    messages: session.messages,
-    template: '',
-    insert: `${worked}\n\nThe answer is ${sum.value}.`,
-    isWhole: true,
+    insert: `${worked}\n\nThe answer is ${calculation.value}.`,
+    skipGeneration: true,
   });
-  return { version: answer, parent: answer, verdict: 'overruled', ending };
+  return { version: answer, parent: answer, verdict: 'overruled', reason };
 }
 
-function chanceOf({ tokens }: Stage): number {
-  return Math.exp(tokens.reduce((sum, { logprob }) => sum + logprob, 0));
+function probabilityOf({ tokens }: Stage): number {
+  return Math.exp(tokens.reduce((calculation, { logprob }) => calculation + logprob, 0));
+}
+
+/**
+ * Null unless `written` is arithmetic on the question's own numbers, with a result that could be
+ * the answer. A small model often gets two operands the wrong way round, so that is tried too.
+ */
+export function parseCalculation(written: string, question: string): Calculation | null {
+  const lexemes = lex(written).filter(({ kind }) => kind !== 'break');
+  const given = valuesIn(question);
+  const operands = quantitiesIn(lexemes);
+  const unused = [...given];
+  for (const { value } of operands) {
+    if (!unused.includes(value)) return null;
+    unused.splice(unused.indexOf(value), 1);
+  }
+  if (operands.length < 2) return null;
+
+  const wantsWhole = COUNTS.test(question) && given.every(Number.isInteger);
+  for (const reading of lexemes.length === 3 ? [lexemes, [...lexemes].reverse()] : [lexemes]) {
+    const value = Number(evaluate(reading, STRICT).toPrecision(12));
+    if (!(Math.abs(value) < MAX_VALUE)) continue;
+    if (value < 0 && !MAY_BE_NEGATIVE.test(question)) continue;
+    if (!Number.isInteger(wantsWhole ? value : Number((value * 100).toPrecision(12)))) continue;
+    return { text: reading.map(formatLexeme).join(''), value, unused: unused.length };
+  }
+  return null;
+}
+
+function formatLexeme(lexeme: Lexeme): string {
+  if (lexeme.kind === 'number') return `${lexeme.text}${lexeme.percent ? '%' : ''}`;
+  if (lexeme.kind !== 'operator')
+    return { open: '(', close: ')', root: '√' }[lexeme.kind as string] ?? '';
+  // Not an asterisk, which Markdown would take for emphasis.
+  return ` ${{ '*': '×', beside: '×', '/': '÷' }[lexeme.operator as string] ?? lexeme.operator} `;
 }

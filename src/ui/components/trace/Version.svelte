@@ -3,7 +3,7 @@
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import { untrack } from 'svelte';
   import type { Alternative } from '../../../engine/model.ts';
-  import { withFirstDoubt } from '../../../reflection/gate/copied-doubt.ts';
+  import { withCopiedDoubt } from '../../../reflection/gate/copied-doubt.ts';
   import { fullText, type Stage, type Trace } from '../../../reflection/trace.ts';
   import Markdown from '../markdown/Markdown.svelte';
   import Citations from '../../sources/Citations.svelte';
@@ -42,7 +42,7 @@
     onBranch,
   } = $derived(props);
   const text = $derived(fullText(stage));
-  const tokens = $derived(withFirstDoubt({ stages: untrack(() => stages) }, stage));
+  const tokens = $derived(withCopiedDoubt({ stages: untrack(() => stages) }, stage));
   const faults = $derived.by(() => {
     const own = findings.filter(({ stageId }) => stageId === stage.id);
     return own.length > 0 ? own : NO_FAULTS;

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import type { Use } from '../../../reflection/gate/budget.ts';
+import type { GatedReply } from '../../../reflection/gate/budget.ts';
 import { percentWrong } from '../../../reflection/gate/score.ts';
 import { tokensThought } from '../../../reflection/strategies/wait.ts';
 import { plural } from '../../../reflection/text/words.ts';
@@ -131,9 +131,10 @@ export function describeCalibration(name: string, source: CalibrationSource, use
 }
 
 /** How the budget has been spent lately; empty before the first reply. */
-export function describeUses(uses: readonly Use[]): string {
+export function describeUses(uses: readonly GatedReply[]): string {
   if (uses.length === 0) return '';
-  const sum = (of: (use: Use) => number): number => uses.reduce((all, use) => all + of(use), 0);
+  const sum = (of: (use: GatedReply) => number): number =>
+    uses.reduce((all, use) => all + of(use), 0);
   const fired = sum((use) => Number(use.fired));
   const drafting = sum(({ draftCost }) => draftCost);
   const percent = (part: number, whole: number): number => Math.round((100 * part) / whole);

@@ -5,11 +5,21 @@
   import { badInput } from '../../../engine/fault.ts';
   import { slug } from '../../../lab/runs/export.ts';
   import type { Picked } from '../../../lab/runs/uploads.ts';
-  import { checkCalibrationSize, readCalibration, writeCalibration } from '../../../reflection/gate/calibration-file.ts';
-  import { isFor, shippedFor, type Calibration } from '../../../reflection/gate/calibration.ts';
+  import {
+    checkCalibrationSize,
+    isCalibrationFor,
+    readCalibration,
+    shippedFor,
+    writeCalibration,
+    type Calibration,
+  } from '../../../reflection/gate/calibration.ts';
   import { ANSWER_KINDS } from '../../../reflection/gate/score.ts';
   import { decodeText } from '../../../reflection/text/decode.ts';
-  import { deleteCalibration, ownCalibration, saveCalibration } from '../../../store/settings/calibrations.ts';
+  import {
+    deleteCalibration,
+    ownCalibration,
+    saveCalibration,
+  } from '../../../store/settings/calibrations.ts';
   import FileButton from '../../components/FileButton.svelte';
   import Note from '../../components/Note.svelte';
   import { attempt } from '../../notices.svelte.ts';
@@ -35,7 +45,7 @@
   async function open([{ path, file }]: Picked[]): Promise<void> {
     checkCalibrationSize(file.size);
     const read = readCalibration(await decodeText(path, new Uint8Array(await file.arrayBuffer())));
-    if (!isFor(read, model)) {
+    if (!isCalibrationFor(read, model)) {
       throw badInput(
         `It is for ${read.model} at ${read.precision}. Open it from a run of that model.`,
       );

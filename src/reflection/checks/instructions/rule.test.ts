@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { countOf } from './count.ts';
-import type { Rule, Unit } from './rule.ts';
-import { faultIn } from './verify.ts';
+import { countOf, type Unit } from './count.ts';
+import { faultIn, type Rule } from './rule.ts';
 
 describe('countOf', () => {
   it.each<[Unit, string, number]>([

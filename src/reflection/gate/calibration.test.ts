@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Fault } from '../../engine/fault.ts';
-import { SHIPPED } from './calibration.ts';
-import { readCalibration, writeCalibration } from './calibration-file.ts';
+import { readCalibration, SHIPPED, writeCalibration } from './calibration.ts';
 
 const kind = { weights: { bias: -1 }, labelled: true, drafts: 3, scores: [0, 1, 1], faulty: 0.5 };
 const file = (changes) => JSON.stringify({ ...SHIPPED[0], ...changes });
