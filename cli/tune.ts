@@ -5,23 +5,15 @@ import { badInput } from '../src/engine/fault.ts';
 import type { Precision } from '../src/engine/model.ts';
 import { modelLabels } from '../src/lab/runs/labels.ts';
 import { firstLines, quote, quoteAll } from '../src/lab/tasks/files/table.ts';
-import { findScorer } from '../src/lab/tasks/scorers/index.ts';
 import { SCORER_IDS } from '../src/lab/tasks/task.ts';
 import { buildRows, type Instruction } from '../src/lab/tuning/build.ts';
 import { experimentRows } from '../src/lab/tuning/from-traces.ts';
-import {
-  ANSWER_USES,
-  instructionsIn,
-  readInstructionTable,
-  type InstructionChoices,
-} from '../src/lab/tuning/instructions.ts';
-import type { JobEnding, JobRequest } from '../src/lab/tuning/job.ts';
-import { checkRowCount, MAX_ROWS, type Row } from '../src/lab/tuning/row.ts';
+import { ANSWER_USES, instructionsIn, readInstructionTable, type InstructionChoices } from '../src/lab/tuning/instructions.ts';
+import { defaultMaxTokens, type JobEnding, type JobRequest } from '../src/lab/tuning/job.ts';
+import { checkRowCount, countRows, MAX_ROWS, ROW_VIEWS, type Row, type RowView } from '../src/lab/tuning/row.ts';
 import { readRows, writeRows } from '../src/lab/tuning/rows-file.ts';
 import { lossRows, measureLosses, scoreRows, summariseLosses } from '../src/lab/tuning/scoring.ts';
-import { countRows, ROW_VIEWS, type RowView } from '../src/lab/tuning/selection.ts';
 import { rowsToExport, TRL_FORMATS, trlLines } from '../src/lab/tuning/trl.ts';
-import { DEFAULT_SETTINGS } from '../src/reflection/settings.ts';
 import { plural } from '../src/reflection/text/words.ts';
 import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
 import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
@@ -30,14 +22,7 @@ import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
 import { integerIn, listOf, oneOf, parseMaxTokens, precisionOption } from './options.ts';
 import { repeated } from './questions.ts';
 import { RunDirectory } from './run-directory.ts';
-import {
-  aligned,
-  clearStatus,
-  printBlocks,
-  printJson,
-  printLine,
-  showProgress,
-} from './terminal.ts';
+import { aligned, clearStatus, printBlocks, printJson, printLine, showProgress } from './terminal.ts';
 
 /** A data set on disk. Each save replaces the file whole, so a crash cannot leave half a row. */
 class DataSetFile {
@@ -153,16 +138,15 @@ async function teachFile(set: DataSetFile, options: BuildOptions, sql: SqlSandbo
     throw badInput('There is nothing to build from. Give --run, or --file with --model.');
   const instructions = (await readInstructions(file, options, sql)).slice(0, options.limit);
   const choose = modelChooser(options.precision);
-  const scorer = instructions[0].known?.scorer;
-  const course = {
+  const plan = {
     name: basename(file),
     instructions,
     student: await choose(model),
     teacher: critic ? await choose(critic) : null,
-    maxTokens: options.maxTokens ?? (scorer ? findScorer(scorer) : DEFAULT_SETTINGS).maxTokens,
+    maxTokens: options.maxTokens ?? defaultMaxTokens(instructions[0].known?.scorer),
   };
   await set.runJob(
-    (request) => buildRows(course, { ...request, done: set.rows, sql }),
+    (request) => buildRows(plan, { ...request, done: set.rows, sql }),
     options.reuse,
   );
 }

@@ -1,12 +1,8 @@
 import { sha256Hex } from '../../engine/checksum.ts';
-import {
-  normaliseQuestion,
-  type Memory,
-  type Recallable,
-} from '../../reflection/retrieval/memory.ts';
+import { normaliseQuestion, type Memory, type Recallable } from '../../reflection/retrieval/memory.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { blindedAmong } from '../chat/ratings.ts';
-import { db, type ChatMessage, type Rating } from '../database.ts';
+import { db, type Rating } from '../database.ts';
 
 type Rated = Pick<Rating, 'traceId' | 'stageId'>;
 
@@ -62,10 +58,6 @@ export async function saveEmbedding(
     .where({ id })
     .filter((memory) => memory.question === question)
     .modify({ embedding: new Uint8Array(vector.slice().buffer) });
-}
-
-export function loadReplyMessage(traceId: string): Promise<ChatMessage | undefined> {
-  return db.messages.get(traceId);
 }
 
 export function loadNoteMemory(rated: Rated): Promise<Memory | undefined> {

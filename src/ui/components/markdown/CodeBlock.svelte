@@ -1,11 +1,21 @@
-<script lang="ts">
-  import { coloursOf } from './colours.ts';
+<script lang="ts" module>
+  import { spawnOnDemand } from '../../../engine/hosts/spawn.ts';
+  import type { Colour, colour } from '../../../reflection/text/highlight.ts';
   import CopyButton from '../CopyButton.svelte';
-  import type { Colour } from '../../../reflection/text/highlight.ts';
-  import { inTurn } from './pace.ts';
   import Pieces from './Pieces.svelte';
+  import { scheduleDraw } from './redraw.ts';
   import type { Node } from './tree.ts';
 
+  // Compiling one grammar takes a few tenths of a second, which the page cannot spare.
+  const worker = spawnOnDemand<{ colour: typeof colour }>(
+    () =>
+      new Worker(new URL('../../../../workers/highlight.worker.ts', import.meta.url), {
+        type: 'module',
+      }),
+  );
+</script>
+
+<script lang="ts">
   let { node }: { node: Node & { type: 'code' } } = $props();
 
   const { language, text } = $derived(node);
@@ -13,14 +23,16 @@
   const colours = $derived(coloured?.language === language ? coloured.colours : undefined);
   let isWaiting = false;
 
-  // One request at a time. Meanwhile the colours of the text so far still fit.
+  // Only one request is in flight. Meanwhile the last colours still fit the start of the text.
   $effect(() => {
     const wanted = { language, text };
     const isCurrent = coloured?.language === language && coloured.text === text;
     if (isCurrent || isWaiting || !language) return;
     isWaiting = true;
-    void coloursOf(language, text).then((colours) =>
-      inTurn(() => {
+    // Code stays plain if its language is unknown, or the worker fails.
+    const colouring = worker.colour(language, text).catch(() => undefined);
+    void colouring.then((colours) =>
+      scheduleDraw(() => {
         isWaiting = false;
         coloured = { ...wanted, colours };
       }),
@@ -29,8 +41,8 @@
 </script>
 
 <div class="code">
-  <div class="bar">
-    <span class="language">{language}</span>
+  <div class="bar hstack">
+    <span class="language grow">{language}</span>
     <CopyButton {text} label="Copy code" />
   </div>
   <pre><code><Pieces pieces={node.pieces} {colours} /></code></pre>
@@ -57,13 +69,10 @@
   }
 
   .bar {
-    display: flex;
-    align-items: center;
     padding: 0.15rem 0.25rem 0 0.85rem;
   }
 
   .language {
-    flex: 1;
     color: var(--ink-soft);
     font: 0.75rem var(--sans);
   }

@@ -1,8 +1,8 @@
 import { runSetup, type HandRun } from '../../../lab/probes/playground/run.ts';
 import type { Setup } from '../../../lab/probes/playground/setup.ts';
 import type { Reflection } from '../../../lab/probes/probe.ts';
+import { snapshot } from '../../../reflection/stages.ts';
 import { createPythonSandbox } from '../../../reflection/tools/python-sandbox.ts';
-import { snapshot } from '../../chat/snapshot.ts';
 import { pool } from '../../models/shared-pool.ts';
 import { generator } from '../../models/slots.svelte.ts';
 import { desk } from './playground.svelte.ts';
