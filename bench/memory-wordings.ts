@@ -1,7 +1,7 @@
 import type { Message } from '../src/engine/model.ts';
-import { withMemories, type Memory } from '../src/reflection/retrieval/memory.ts';
+import { withMemories, type MemoryEntry } from '../src/reflection/retrieval/memory.ts';
 
-type Wording = (lesson: Memory, asked: string) => Message[];
+type Wording = (lesson: MemoryEntry, asked: string) => Message[];
 
 const user = (content: string): Message[] => [{ role: 'user', content }];
 

@@ -14,6 +14,7 @@ import type { RowFilter } from '../lab/tuning/trl.ts';
 import type { GatedReply } from '../reflection/gate/budget.ts';
 import type { Calibration } from '../reflection/gate/calibration.ts';
 import type { SourceDocument } from '../reflection/retrieval/documents/document.ts';
+import type { MemoryEntry } from '../reflection/retrieval/memory.ts';
 import type { Stage, Trace } from '../reflection/trace.ts';
 
 export interface Conversation {
@@ -75,7 +76,7 @@ export interface StageRow extends Omit<Stage, 'lead' | 'tokens'> {
 }
 
 /** A lesson that is kept. It belongs to the person, and outlives the chat that it came from. */
-export interface Memory extends Memory {
+export interface Memory extends MemoryEntry {
   id: string;
   createdAt: number;
   isOn: boolean;

@@ -11,13 +11,13 @@ import { similarity } from './search.ts';
 export const MEMORY_CAUSES = ['note', 'person', 'check', 'oracle'] as const;
 
 /** A correction that the model reads when its question comes back. */
-export interface Memory {
+export interface MemoryEntry {
   question: string;
   text: string;
   cause: (typeof MEMORY_CAUSES)[number];
 }
 
-export interface Recalled extends Memory {
+export interface Recalled extends MemoryEntry {
   /** The id of the stored memory, which may since have been changed or deleted. */
   id: string;
   /** The cosine of the two questions' embeddings; 1 for the same words. */
@@ -33,7 +33,7 @@ export interface Recall {
 
 export interface MemoryUse extends Recall {
   /** The memories written during this reply. The caller decides whether to store them. */
-  learned?: Memory[];
+  learned?: MemoryEntry[];
 }
 
 /** Three memories of this length leave a small model room to answer. */
@@ -42,7 +42,7 @@ export const MAX_MEMORY_LENGTH = 1000;
 const MAX_QUESTION_LENGTH = 300;
 
 /** Memories go into the last turn, so that the prefix cache still covers the earlier ones. */
-export function withMemories(messages: Message[], memories: Memory[] = []): Message[] {
+export function withMemories(messages: Message[], memories: MemoryEntry[] = []): Message[] {
   const last = messages.at(-1);
   if (!last || memories.length === 0) return messages;
   const content = [...memories.map(formatMemory), last.content].join('\n\n');
@@ -50,7 +50,7 @@ export function withMemories(messages: Message[], memories: Memory[] = []): Mess
 }
 
 /** A note such as "No, on Fridays" means nothing without its question. */
-function formatMemory({ question, text, cause }: Memory): string {
+function formatMemory({ question, text, cause }: MemoryEntry): string {
   const note = truncate(text, MAX_MEMORY_LENGTH);
   if (cause === 'check' || cause === 'oracle') return `A lesson from an earlier attempt: ${note}`;
   return `Earlier question: ${truncate(question, MAX_QUESTION_LENGTH)}\nCorrection: ${note}`;
@@ -157,7 +157,7 @@ function withoutHyphens(text: string): string {
 }
 
 /** A stored memory, with the embedding of its question once it has one. */
-export interface Recallable extends Memory {
+export interface Recallable extends MemoryEntry {
   id: string;
   vector?: Float32Array;
 }

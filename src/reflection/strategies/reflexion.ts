@@ -1,4 +1,4 @@
-import { topicOf, withMemories, type Memory } from '../retrieval/memory.ts';
+import { topicOf, withMemories, type MemoryEntry } from '../retrieval/memory.ts';
 import type { Session } from '../session.ts';
 import type { Strategy } from '../strategy.ts';
 import { endsWithStop, splitSentences } from '../text/sentences.ts';
@@ -39,7 +39,7 @@ export const reflexion: Strategy = {
     if (rounds === 0)
       return { kind: 'unreflected', reason: `${failure} No rounds were asked for.` };
 
-    const memories: Memory[] = [];
+    const memories: MemoryEntry[] = [];
     let [latest, best] = [first, first];
     while (memories.length < rounds && hasFailed(best)) {
       const { stage, memory } = await writeMemory(session, latest);
@@ -93,7 +93,7 @@ function isBetter(retry: Evaluation, best: Evaluation): boolean {
 async function writeMemory(
   session: Session,
   { version, stage: parent, faults, isRight }: Evaluation,
-): Promise<{ stage: Stage; memory: Memory }> {
+): Promise<{ stage: Stage; memory: MemoryEntry }> {
   const feedback = [...faults, ...(isRight === false ? [WRONG] : [])].join(' ');
   const stage = await session.generate({
     stage: 'critique',
@@ -108,7 +108,7 @@ async function writeMemory(
   });
   // Advice that never comes to a full stop is left out.
   const advice = splitSentences(fullText(stage)).find(endsWithStop) ?? '';
-  const memory: Memory = {
+  const memory: MemoryEntry = {
     question: topicOf(session.conversation),
     text: `${feedback} ${advice}`.trim(),
     cause: isRight === null ? 'check' : 'oracle',

@@ -10,11 +10,11 @@ import { createAssistant } from '../../reflection/assistant.ts';
 import type { Subject, TrySql } from '../../reflection/checks/check.ts';
 import { runChecks } from '../../reflection/checks/index.ts';
 import { turnsToLeaveOut, type ReplyLimits } from '../../reflection/context-window.ts';
-import { thresholdForBudget, type Use } from '../../reflection/gate/budget.ts';
+import { thresholdForBudget, type GatedReply } from '../../reflection/gate/budget.ts';
 import type { Calibration } from '../../reflection/gate/calibration.ts';
 import { messagesToRead, type SessionInput } from '../../reflection/session.ts';
 import type { Think } from '../../reflection/settings.ts';
-import { isThinkingOn, type Start } from '../../reflection/thinking.ts';
+import { isThinkingOn, type DraftOptions } from '../../reflection/thinking.ts';
 import type { Finding, Trace } from '../../reflection/trace.ts';
 import { attempt } from '../../ui/notices.svelte.ts';
 import { preferences } from '../../ui/preferences.svelte.ts';
@@ -36,7 +36,7 @@ export interface ChatReplyOptions {
   /** The reply is a retry after the user's correction, and so takes no part in a blind test. */
   isCorrected?: boolean;
   /** Tokens that the reply starts with, and the model whose vocabulary they come from. */
-  prefix?: Pick<Start, 'lead' | 'thought'> & { model: ModelInfo };
+  prefix?: Pick<DraftOptions, 'lead' | 'thought'> & { model: ModelInfo };
 }
 
 export interface ChatReplyRequest extends ChatReplyOptions {
@@ -95,7 +95,7 @@ function modelOf(
 async function generate(
   request: ChatReplyRequest,
   model: LanguageModel,
-  { calibration, uses }: { calibration: Calibration | null; uses: Use[] },
+  { calibration, uses }: { calibration: Calibration | null; uses: GatedReply[] },
 ): Promise<Trace> {
   const { preferences, question, sampled, prefix, isCorrected, attempt } = request;
   const blind =

@@ -1,8 +1,12 @@
 import { sha256Hex } from '../../engine/checksum.ts';
-import { normaliseQuestion, type Memory, type Recallable } from '../../reflection/retrieval/memory.ts';
+import {
+  normaliseQuestion,
+  type MemoryEntry,
+  type Recallable,
+} from '../../reflection/retrieval/memory.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { blindedAmong } from '../chat/ratings.ts';
-import { db, type Rating } from '../database.ts';
+import { db, type Memory, type Rating } from '../database.ts';
 
 type Rated = Pick<Rating, 'traceId' | 'stageId'>;
 
@@ -24,7 +28,7 @@ export async function loadRecallable(): Promise<Recallable[]> {
     }));
 }
 
-export async function addMemory(entry: Omit<Memory, 'cause'>): Promise<void> {
+export async function addMemory(entry: Omit<MemoryEntry, 'cause'>): Promise<void> {
   const id = crypto.randomUUID();
   await db.memories.add({ ...entry, id, cause: 'person', createdAt: Date.now(), isOn: true });
 }
@@ -32,7 +36,7 @@ export async function addMemory(entry: Omit<Memory, 'cause'>): Promise<void> {
 /** Throws nothing away: a memory that another tab has deleted meanwhile is kept anew. */
 export function editMemory(
   memory: Memory,
-  { question, text }: Omit<Memory, 'cause'>,
+  { question, text }: Omit<MemoryEntry, 'cause'>,
 ): Promise<void> {
   return db.transaction('rw', db.memories, async () => {
     const { embedding, ...now } = (await db.memories.get(memory.id)) ?? memory;

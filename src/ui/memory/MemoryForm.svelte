@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { MAX_MEMORY_LENGTH, type Memory } from '../../reflection/retrieval/memory.ts';
+  import { MAX_MEMORY_LENGTH, type MemoryEntry } from '../../reflection/retrieval/memory.ts';
   import { prepareRecall } from '../../store/memory/recall.ts';
   import Labelled from '../components/Labelled.svelte';
   import Note from '../components/Note.svelte';
@@ -8,7 +8,7 @@
   import { formatCount } from '../format.ts';
   import { attempt } from '../notices.svelte.ts';
 
-  type Entry = Omit<Memory, 'cause'>;
+  type Entry = Omit<MemoryEntry, 'cause'>;
 
   interface Props {
     draftKey: string;

@@ -1,6 +1,6 @@
 // The sentences that describe a trace: its cost, its gate decision and what a revision changed.
 import { diffArrays } from 'diff';
-import type { Use } from '../../../reflection/gate/budget.ts';
+import type { GatedReply } from '../../../reflection/gate/budget.ts';
 import { percentWrong } from '../../../reflection/gate/score.ts';
 import { tokensThought } from '../../../reflection/strategies/wait.ts';
 import { plural } from '../../../reflection/text/words.ts';
@@ -132,7 +132,7 @@ export function describeEdits(edits: readonly Edit[]): string {
 }
 
 /** How the reflection budget has been spent lately. It is empty before the first reply. */
-export function describeUses(uses: readonly Use[]): string {
+export function describeUses(uses: readonly GatedReply[]): string {
   if (uses.length === 0) return '';
   const percent = (part: number, whole: number): number => Math.round((100 * part) / whole);
   const fired = uses.filter((use) => use.fired).length;
