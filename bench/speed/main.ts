@@ -1,4 +1,4 @@
-// Times the app's engine beside each baseline, in one run. docs/speed.md has the method.
+// Times the app's engine beside each baseline, in one run. docs/results.md has the method.
 // Usage: npm run bench -- [--only NAMES] [--rounds N] [--gguf FILE]... [--llama-cpp DIR] [--json]
 import { Command } from 'commander';
 import { integerIn, listOf, oneOf } from '../../cli/options.ts';

@@ -24,7 +24,7 @@ export interface Conversation {
   updatedAt: number;
   /** The open branch runs through this message. */
   throughId: string | null;
-  /** What `throughId` was on the branches that have been left, oldest first. */
+  /** The `throughId` of each branch that the user has left, oldest first. */
   leftIds?: string[];
   /** How many messages it has on all its branches. */
   length: number;
@@ -35,18 +35,18 @@ export interface ChatMessage {
   id: string;
   conversationId: string;
   parentId: string | null;
-  /** Counts up within the conversation, so that order never rests on the clock. */
+  /** The position in the conversation, so that the order never depends on the clock. */
   sequence: number;
   role: 'user' | 'assistant';
-  /** What the person typed, or the version of the reply that stands. */
+  /** What the user typed, or the version of the reply that stands. */
   text: string;
-  /** The version of a reply that the person chose; null leaves it to the strategy. */
+  /** The version of a reply that the user chose; null leaves it to the strategy. */
   chosenId: string | null;
   /** True for a reply that may be shown only if it passes its checks. */
   held?: boolean;
-  /** For a reply of a blind test, once the person may know its arm. */
+  /** Set on a reply of a blind test once the user may know its arm. */
   reveal?: Reveal;
-  /** For a reply whose conversation had outgrown the context window. */
+  /** Set on a reply whose conversation had outgrown the context window. */
   leftOut?: LeftOut;
 }
 
@@ -56,7 +56,7 @@ interface LeftOut {
   contextLength: number;
 }
 
-/** A person's thumb on one version of a reply. */
+/** The user's thumb on one version of a reply. */
 export interface Rating {
   traceId: string;
   stageId: string;
@@ -71,18 +71,18 @@ export interface StageRow extends Omit<Stage, 'lead' | 'tokens'> {
   traceId: string;
   position: number;
   leadLength: number;
-  /** The lead, then the generated tokens. */
+  /** The prefilled tokens, then the generated ones. See token-packing.ts. */
   packedTokens: Uint8Array;
 }
 
-/** A lesson that is kept. It belongs to the person, and outlives the chat that it came from. */
+/** A remembered correction. It outlives the chat that it came from. */
 export interface Memory extends MemoryEntry {
   id: string;
   createdAt: number;
   isOn: boolean;
   /** The reply that it was learned from. */
   traceId?: string;
-  /** The bytes of the question's vector. Absent until the embedder has been at hand. */
+  /** The question's embedding as float32 bytes. It is absent until the embedding model has run. */
   embedding?: Uint8Array;
 }
 
@@ -90,24 +90,24 @@ export interface Source extends SourceDocument {
   id: string;
   conversationId: string;
   addedAt: number;
-  /** The embeddings of the passages, packed; absent until all are made. */
+  /** The passages' embeddings as int8, [passages, width]. They are absent until all are made. */
   vectors?: Uint8Array;
 }
 
-/** What a list shows of a run. Its plan may hold whole databases, so that lies apart. */
+/** What a list shows of a run. The plan may hold whole databases, so it has a table of its own. */
 export interface RunRow extends Pick<Experiment, 'id' | 'createdAt' | 'models'> {
   title: string;
   arms: number;
-  /** Counted in items times models. */
+  /** `done` and `total` count pairs of an item and a model. */
   done: number;
   total: number;
-  /** How often the person has changed a saved result. */
+  /** How often the user has changed a saved result. */
   edits?: number;
-  /** Null until it has been worked out for the items that are done. */
+  /** Null until the verdict has been computed for the items that are done. */
   verdict: string | null;
-  /** Why the last run stopped, if it broke. */
+  /** The error that stopped the run, if one did. */
   fault: string | null;
-  /** Known only for a file that was read in this browser. */
+  /** Null unless the questions came from a file that was read in this browser. */
   fileOptions: FileOptions | null;
 }
 
@@ -117,7 +117,7 @@ export interface TuningSet extends RowFilter {
   id: string;
   name: string;
   createdAt: number;
-  /** How many rows it has, dropped ones included. */
+  /** The number of rows, dropped ones included. */
   length: number;
   /** The model to be tuned, which scores the rows. */
   student: ModelChoice | null;
@@ -129,7 +129,7 @@ interface TuningRow extends Row {
   position: number;
 }
 
-/** The file that a set is being built from. It has the set's id, and goes when it is finished. */
+/** The plan of an unfinished build. It has its set's id, and is deleted when the build ends. */
 export interface StoredBuildPlan extends BuildPlan {
   id: string;
 }
@@ -145,7 +145,7 @@ interface Tables {
   experimentPlans: Table<Experiment, string>;
   itemResults: Table<ItemResult & { experimentId: string }, ResultKey>;
   calibrations: Table<Calibration, [model: string, precision: string]>;
-  gateUse: Table<GatedReply & { model: string }, number>;
+  gateUse: Table<Use & { model: string }, number>;
   probes: Table<RunRow, string>;
   probePlans: Table<Probe, string>;
   probeResults: Table<ProbeResult & { probeId: string }, ResultKey>;

@@ -69,7 +69,7 @@ describe('the judge', () => {
 
 describe('agreement', () => {
   const SIDE = { d: 'draft', r: 'revision' };
-  /** Each word is the winners of the two orders, then the side that the person preferred. */
+  /** Each word is the winners of the two orders, then the side that the user preferred. */
   const rowsOf = (words: string) =>
     words
       .trim()

@@ -1,5 +1,4 @@
-import { quoted } from '../runs/export.ts';
-import { csvFile, flagOf, type Columns, type ExportFormat } from '../runs/export.ts';
+import { csvFile, flagOf, quoted, type Columns, type ExportFormat } from '../runs/export.ts';
 import { modelName } from '../runs/labels.ts';
 import {
   CHAINS,

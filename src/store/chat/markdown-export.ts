@@ -1,11 +1,11 @@
-// Exports a chat's open branch as Markdown, for a person to read.
+// Exports a chat's open branch as Markdown, for a user to read.
 import type { Token } from 'marked';
 import { draftOf, endingOf, isCutShort, nameOf } from '../../reflection/stages.ts';
 import { lex, type Lexeme } from '../../reflection/text/markdown.ts';
 import { fullText, type Stage, type StageKind, type Trace } from '../../reflection/trace.ts';
-import type { ExportedConversation, ExportedMessage } from './conversation-file.ts';
-import { reasonToHold, chosenText } from './history.ts';
+import { chosenText, reasonToHold } from './history.ts';
 import { branchThrough } from './message-tree.ts';
+import type { ExportedConversation, ExportedMessage } from './transfer.ts';
 
 /** The attempts of a vote and the steps of a search are only in the JSON export. */
 const EXPORTED_STAGES: StageKind[] = [

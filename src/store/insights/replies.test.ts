@@ -1,6 +1,6 @@
 import 'fake-indexeddb/auto';
 import { beforeEach, expect, test } from 'vitest';
-import { factsOfTrace, MENDED, traceOfTurn } from '../../lab/insights/testing/made-up-chat.ts';
+import { factsOfTrace, REPAIRED, traceOfTurn } from '../../lab/insights/testing/made-up-chat.ts';
 import { tokensOf } from '../../reflection/testing/made-up.ts';
 import { checkBackup, restoreBackup } from '../backup/backup.ts';
 import { addMessage, deleteConversation, updateMessage } from '../chat/conversations.ts';
@@ -21,16 +21,16 @@ async function store(trace) {
 }
 
 test('facts come from the stored rows of chat alone, follow choices, and go with their chat', async () => {
-  const trace = traceOfTurn('mended', MENDED);
+  const trace = traceOfTurn('repaired', REPAIRED);
   trace.stages[2].lead = tokensOf(Array(300).fill('a'));
   await store(trace);
-  await saveTrace(traceOfTurn('of an experiment', MENDED));
+  await saveTrace(traceOfTurn('of an experiment', REPAIRED));
   expect((await loadChatRecord()).replies).toMatchObject([
     { ...factsOfTrace(trace), change: 'better' },
   ]);
-  await updateMessage('mended', { chosenId: 'draft' });
+  await updateMessage('repaired', { chosenId: 'draft' });
   expect((await loadChatRecord()).replies[0].change).toBe('worse');
-  await deleteConversation('mended');
+  await deleteConversation('repaired');
   expect(await db.traceFacts.count()).toBe(0);
 });
 
@@ -61,9 +61,9 @@ test('a reply is left out while it is written, and counts as stopped if its tab 
 });
 
 test('a blind reply is in no figure until it is rated or revealed, and only that moment counts', async () => {
-  const ids = ['rated', 'revealed', 'sealed'];
+  const ids = ['rated', 'revealed', 'blinded'];
   const blind = { arm: 'reflected', strategy: 'auto' } as const;
-  for (const id of ids) await store(traceOfTurn(id, { ...MENDED, blind }));
+  for (const id of ids) await store(traceOfTurn(id, { ...REPAIRED, blind }));
   expect(await loadChatRecord()).toMatchObject({ replies: [], blindedIds: ids });
 
   await rateBlind('rated', 'revise', 'down');
@@ -73,12 +73,12 @@ test('a blind reply is in no figure until it is rated or revealed, and only that
   await rateBlind('revealed', 'revise', 'up');
   const { replies, blindedIds } = await loadChatRecord();
   expect(replies.map((reply) => reply.reveal.thumb)).toEqual(['down', null]);
-  expect([blindedIds, [...(await blindedAmong(ids))]]).toEqual([['sealed'], ['sealed']]);
+  expect([blindedIds, [...(await blindedAmong(ids))]]).toEqual([['blinded'], ['blinded']]);
   expect(await loadRating('rated', 'revise')).toMatchObject({ thumb: 'up' });
 });
 
 test('a baseline keeps the settings of its replies, and its figures outlast them', async () => {
-  await store(traceOfTurn('a', { ...MENDED, settings: { threshold: 0, rounds: 3 } }));
+  await store(traceOfTurn('a', { ...REPAIRED, settings: { threshold: 0, rounds: 3 } }));
   await store(traceOfTurn('b', { strategy: 'none', createdAt: 9 }));
   await saveBaseline((await loadChatRecord()).replies, 'All', { critique: 'Be harsh.' });
   await deleteConversation('a');

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { thumbsOverTime } from '../../lab/insights/period.ts';
   import type { Reply } from '../../lab/insights/replies.ts';
+  import type { Column } from '../../lab/runs/selection.ts';
   import Chart from '../components/Chart.svelte';
-  import type { Column } from '../components/column.ts';
   import FigureTable from '../components/FigureTable.svelte';
   import Fold from '../components/trace/Fold.svelte';
   import { formatCount } from '../format.ts';
