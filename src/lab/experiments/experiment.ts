@@ -1,5 +1,5 @@
 import { isCalibrationFor, type Calibration } from '../../reflection/gate/calibration.ts';
-import type { Reading } from '../../reflection/gate/score.ts';
+import type { DraftFeatures } from '../../reflection/gate/score.ts';
 import type { GateDecision } from '../../reflection/trace.ts';
 import type { Finished, RunPlan, RunResult } from '../runs/run.ts';
 import { entriesOf, type ItemEntry } from '../runs/selection.ts';
@@ -54,7 +54,7 @@ export interface ItemResult extends RunResult {
   prompt: string;
   gateScore: number | null;
   /** The draft's gate features, and whether it failed a check. Absent if the draft never ran. */
-  reading?: Reading;
+  reading?: DraftFeatures;
   faulty?: boolean;
   /** In the order of the experiment's arms. */
   arms: ArmResult[];
