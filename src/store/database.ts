@@ -145,7 +145,7 @@ interface Tables {
   experimentPlans: Table<Experiment, string>;
   itemResults: Table<ItemResult & { experimentId: string }, ResultKey>;
   calibrations: Table<Calibration, [model: string, precision: string]>;
-  gateUse: Table<Use & { model: string }, number>;
+  gateUse: Table<GatedReply & { model: string }, number>;
   probes: Table<RunRow, string>;
   probePlans: Table<Probe, string>;
   probeResults: Table<ProbeResult & { probeId: string }, ResultKey>;

@@ -50,7 +50,7 @@ export async function recordUse(model: Model, { gate, stages }: Trace): Promise<
   if (!gate?.kind) return;
   const costOf = (some: Stage[]): number => some.reduce((sum, each) => sum + each.computeMs, 0);
   const afterDraft = stages.findIndex(({ stage }) => stage === 'draft') + 1;
-  const use: Use = {
+  const use: GatedReply = {
     score: gate.score,
     kind: gate.kind,
     faulty: gate.cause === 'check',
