@@ -6,15 +6,9 @@ import { evaluate, STRICT } from '../../../reflection/checks/arithmetic/expressi
 import { describeWithData } from '../../testing/public-data.ts';
 import { wordProblemsGenerator } from '../generators/word-problems.ts';
 import { placeOf, type WrongChain } from '../problem.ts';
-import {
-  bracketed,
-  calculate,
-  numbersIn,
-  slipsIn,
-  wrongNotes,
-  wrongSums,
-} from '../testing/sums.ts';
-import { corruptSolution, problemFromEquation } from './rewrite.ts';
+import { bracketed, calculate, numbersIn, slipsIn, wrongNotes, wrongSums } from '../testing/sums.ts';
+import { problemFromEquation } from './program.ts';
+import { corruptSolution } from './rewrite.ts';
 
 const QUESTION =
   'A crate holds 25 jars at $60 each. The buyer has a $40 voucher. What is left to pay?';

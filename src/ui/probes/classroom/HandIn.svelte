@@ -1,7 +1,7 @@
 <!-- @component Saves a probe's results as one small file for a teacher. -->
 <script lang="ts">
   import Send from '@lucide/svelte/icons/send';
-  import { handInFile, MOST_NAME_CHARACTERS } from '../../../lab/probes/classroom/hand-in.ts';
+  import { handInFile, MAX_NAME_CHARACTERS } from '../../../lab/probes/classroom/hand-in.ts';
   import type { Probe, ProbeResult } from '../../../lab/probes/probe.ts';
   import { slug } from '../../../lab/runs/export.ts';
   import { titleOf } from '../../../lab/runs/run.ts';
@@ -47,7 +47,7 @@
         <input
           {...control}
           dir="auto"
-          maxlength={MOST_NAME_CHARACTERS}
+          maxlength={MAX_NAME_CHARACTERS}
           bind:value={student}
           onkeydown={fieldKeys(save)}
         />

@@ -1,14 +1,14 @@
 <!-- @component One model's metrics as bars, and by the kind and place of the mistake. -->
 <script lang="ts">
-  import { shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
-  import type { Metric } from '../../../lab/probes/summary.ts';
+  import { groupsOf, type Selection } from '../../../lab/probes/selection.ts';
+  import { shortModelLabels, type Metric } from '../../../lab/probes/summary.ts';
+  import { triggerLabels } from '../../../lab/probes/triggers.ts';
   import Chart from '../../components/Chart.svelte';
   import Fields from '../../components/Fields.svelte';
   import FigureTable from '../../components/FigureTable.svelte';
   import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
   import LessonLinks from '../../lessons/LessonLinks.svelte';
-  import { groupsOf, type Selection } from '../../../lab/probes/selection.ts';
   import { groupColumns, METRIC_OPTIONS } from './columns.ts';
   import type { Tally } from './findings.ts';
 

@@ -1,7 +1,6 @@
 <!-- @component The items behind a figure of a probe, with each item's chains. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
   import type { ChainName } from '../../../lab/probes/probe.ts';
   import {
     continuationOf,
@@ -12,7 +11,8 @@
     type Entry,
     type Selection,
   } from '../../../lab/probes/selection.ts';
-  import { isRight } from '../../../lab/probes/summary.ts';
+  import { isRight, shortModelLabels } from '../../../lab/probes/summary.ts';
+  import { triggerLabels } from '../../../lab/probes/triggers.ts';
   import { clipped, targetText } from '../../../lab/runs/labels.ts';
   import { findFilter, where, type ItemMenu } from '../../../lab/runs/selection.ts';
   import GradeMark from '../../components/GradeMark.svelte';
