@@ -23,7 +23,7 @@ import {
   type Trace,
 } from './trace.ts';
 
-export interface ReplyRequest extends SessionInput, DraftOptions {
+interface ReplyRequest extends SessionInput, DraftOptions {
   strategy: string | CustomStrategy;
   settings?: Partial<ReflectionSettings>;
   seed?: number;

@@ -67,12 +67,10 @@ export function scoreChart(
 ): Figure {
   const figure = new Figure('Spread of scores', options);
   const { blue, orange } = figure.colours;
-  const max = drafts.reduce((max, { score }) => Math.max(max, score), 0) || 1;
   const bars: Plot.BinXInputs<Plot.RectYOptions> = {
     x: 'score',
-    // A bin excludes its upper edge.
-    domain: [0, max * 1.001],
-    thresholds: BINS,
+    // The last bin holds the highest score, even if all scores are equal.
+    interval: (drafts.reduce((max, { score }) => Math.max(max, score), 0) || 1) / BINS,
     fill: ({ wrong }) => (wrong ? orange : blue),
     fillOpacity: 0.7,
     order: [orange, blue],

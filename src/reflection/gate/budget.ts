@@ -21,7 +21,7 @@ export type Budget = Pick<ReflectionSettings, 'budget' | 'budgetOf' | 'signal'>;
 type Spending = Omit<GatedReply, 'score' | 'kind'>;
 
 /** The cost of reflection in the budget's unit. Each reply adds `budget` of that unit. */
-export interface CostModel {
+interface CostModel {
   /** The expected cost of one more firing, by its cause. */
   check: number;
   doubt: number;

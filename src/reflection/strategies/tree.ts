@@ -171,7 +171,7 @@ function bestFirst(a: Path, b: Path): number {
  * Uses the critic as a process reward model: its probability that `text`, which ends with `step`,
  * is right so far. The question comes last, so the prefix cache covers the earlier steps.
  */
-export async function rate(session: Session, step: Stage, text: string): Promise<number> {
+async function rate(session: Session, step: Stage, text: string): Promise<number> {
   const { tokens } = await session.generate({
     stage: 'rate',
     parent: step,

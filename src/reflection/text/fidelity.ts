@@ -12,7 +12,7 @@ import { yesOrNo } from './verdict.ts';
  */
 export type Fidelity = 'kept' | 'partial' | 'changed';
 
-export interface Context {
+interface Context {
   question: string;
   /** Everything that the user has written, if that is more than the question. */
   userText?: string;

@@ -2,10 +2,10 @@ export const UNITS =
   'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen'.split(
     ' ',
   );
-export const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
+const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
 const PARTS = 'half third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
 
-export const SCALES: Readonly<Record<string, number>> = {
+const SCALES: Readonly<Record<string, number>> = {
   thousand: 1e3,
   million: 1e6,
   billion: 1e9,

@@ -1,5 +1,5 @@
 import type { Random } from '../../../engine/random.ts';
-import { cast } from '../../tasks/word-problems.ts';
+import { drawCast } from '../../tasks/word-problems.ts';
 import {
   corruptProgram,
   writeSolution,
@@ -11,7 +11,7 @@ import { seededGenerator, type ProblemTemplate } from './generator.ts';
 
 const [FIRST, SECOND, THIRD, FOURTH] = [0, 1, 2, 3].map((resultOf) => ({ resultOf }));
 
-type StoryParts = ReturnType<typeof cast> & Pick<Random, 'int' | 'pick'>;
+type StoryParts = ReturnType<typeof drawCast> & Pick<Random, 'int' | 'pick'>;
 
 /**
  * A question and the steps that solve it. Its numbers may be careless, as unfair draws are
@@ -29,7 +29,7 @@ function templatesOf(stories: Record<string, Story>): Record<string, ProblemTemp
 
 function templateOf(story: Story): ProblemTemplate {
   return (random) => {
-    const [input, ...steps] = story({ ...cast(random), ...random });
+    const [input, ...steps] = story({ ...drawCast(random), ...random });
     const clean = writeSolution(steps);
     const gold = clean.results.at(-1)!;
     // The paper's rule scores the last number, so copying one from the prompt must never be right.

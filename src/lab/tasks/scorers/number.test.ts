@@ -34,13 +34,15 @@ describe('the number scorer', () => {
     ['0.25%', '25%'],
     ['100000000000001', '100000000000000'],
     ['18 - 2 = 16', '18'],
+    ['225. The answer is 18+2\\pi', '225'],
+    ['Let me see.\n225. So it is 18+2\\pi', '225'],
     ['No idea.', '0'],
   ])('refuses %j for %j', async (reply, target) => {
     expect(await score(reply, target)).toMatchObject({ value: 0, correct: false });
   });
 
   it.each(['Paris', '', '3, 4', '2\\sqrt{x}'])('objects to the target %j', async (target) => {
-    expect(await numberScorer.problemWith({ id: '1', input: '', target })).toMatch(
+    expect(await numberScorer.validateItem({ id: '1', input: '', target })).toMatch(
       /not one number/,
     );
   });

@@ -165,7 +165,7 @@ function formatExpression(expression: Lexeme[]): string {
 }
 
 /** The right value, in the style of the wrong one. */
-export function formatResult(value: number, result: Quantity, stated: string): string {
+function formatResult(value: number, result: Quantity, stated: string): string {
   const fraction = result.fraction ? asFraction(value, stated) : null;
   return fraction ?? asDecimal(value, result, stated);
 }

@@ -47,7 +47,7 @@ const fillWith = (filler: string) => (found: string) => filler.repeat(found.leng
  * Rewrites all arithmetic in one notation. The text keeps its length, and each result keeps its
  * offset.
  */
-export function normaliseNotation(text: string): string {
+function normaliseNotation(text: string): string {
   const symbolic = maskCode(text)
     .replace(CALCULATOR_NOTE, fillWith(' '))
     .replace(EQUATIONS, fillWith(';'))

@@ -9,7 +9,7 @@ export interface OfficePackage {
 }
 
 /** Word's XML is read as a tree, which takes more memory than a sheet's rows. */
-export const MAX_UNPACKED_MEGABYTES = { word: 30, excel: 100 };
+const MAX_UNPACKED_MEGABYTES = { word: 30, excel: 100 };
 const MAX_PARTS = 5000;
 
 /** JSZip documents this method, and its types leave it out. */
