@@ -1,3 +1,5 @@
+import { isServerReference } from '../../engine/external/openai/reference.ts';
+import { serverSpec } from '../../store/models/servers.ts';
 import { isHubId, splitTag, type ModelSpec } from '../../engine/spec.ts';
 import type { FolderFormat } from '../../lab/runs/folder.ts';
 import type { RunRequest } from '../../lab/runs/queue.ts';
@@ -11,7 +13,7 @@ import { specFor } from '../models/device.svelte.ts';
 export interface RunKind<
   Plan extends RunPlan = RunPlan,
   Result extends RunResult = RunResult,
-  Findings = unknown,
+  Snapshot = unknown,
 > {
   screen: string;
   /** The subcommand that runs one. */
@@ -23,7 +25,7 @@ export interface RunKind<
   /** Runs the unfinished items. */
   run(plan: Plan, request: RunRequest<Result>): Promise<RunEnding>;
   /** Summarises the saved results, and stores the verdict for the list of runs. */
-  loadFindings(plan: Plan): Promise<Findings>;
+  loadSnapshot(plan: Plan): Promise<Snapshot>;
   loadFolderFormat(): Promise<FolderFormat<Plan, Result>>;
 }
 
@@ -31,6 +33,7 @@ export interface RunKind<
  * A run's model as this browser can load it. Null for a local folder that the command line used.
  */
 export function inBrowser(choice: ModelChoice): ModelSpec | null {
+  if (isServerReference(choice.id)) return serverSpec(choice.id);
   if (choice.device !== 'cpu') return choice;
   return isHubId(splitTag(choice.id)[0]) ? specFor(choice) : null;
 }

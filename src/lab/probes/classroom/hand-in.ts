@@ -4,7 +4,7 @@ import { sha256Hex } from '../../../engine/checksum.ts';
 import { badInput, messageOf } from '../../../engine/fault.ts';
 import type { ExportFile } from '../../runs/export.ts';
 import { count } from '../../runs/trace-schema.ts';
-import type { Picked } from '../../runs/uploads.ts';
+import { readUploads, type UploadedFile } from '../../runs/uploads.ts';
 import { FinishedProbeItemSchema, ProbeSchema } from '../format.ts';
 import { MAX_PROBE_MODELS } from '../plan.ts';
 import { CHAINS, PROBE_FORMAT, type Probe, type ProbeResult } from '../probe.ts';
@@ -96,7 +96,7 @@ function isConsistent({ probe: { items, models, triggers }, results }: HandIn): 
  * Reads each file by itself, so that a bad one does not stop the rest. Each refusal names its file.
  */
 export async function readHandIns(
-  picked: Picked[],
+  picked: UploadedFile[],
 ): Promise<{ files: ClassFile[]; refusals: string[] }> {
   const files: ClassFile[] = [];
   const refusals: string[] = [];

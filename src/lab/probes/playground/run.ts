@@ -1,7 +1,7 @@
 import { badInput, toFaultRecord } from '../../../engine/fault.ts';
 import type { Trace } from '../../../reflection/trace.ts';
 import { formatCount } from '../../../ui/format.ts';
-import { withFixedDates } from '../../runs/queue.ts';
+import { withFixedDates } from '../../runs/model-wrappers.ts';
 import type { ChainResult, Continuation, Reflection } from '../probe.ts';
 import type { WrongChain } from '../problem.ts';
 import { PROTOCOLS } from '../protocols.ts';
