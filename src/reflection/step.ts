@@ -175,7 +175,7 @@ async function fillAfter(
 
 /** Text that code adds to a reply still needs tokens where a server cannot score it. */
 async function scoreIfAble(
-  { model, raw }: Step,
+  { model, raw }: ResolvedStep,
   prefix: Prompt,
   text: Prompt,
   signal?: AbortSignal,

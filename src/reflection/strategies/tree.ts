@@ -1,3 +1,4 @@
+import { requireFeature } from '../../engine/external/openai/reference.ts';
 import { GREEDY } from '../../engine/model.ts';
 import type { Session } from '../session.ts';
 import { DEFAULT_SAMPLING } from '../settings.ts';
@@ -172,6 +173,7 @@ function bestFirst(a: Path, b: Path): number {
  * is right so far. The question comes last, so the prefix cache covers the earlier steps.
  */
 async function rate(session: Session, step: Stage, text: string): Promise<number> {
+  requireFeature(session.critic.info, 'logprobs', 'A tree search needs them to rate its steps.');
   const { tokens } = await session.generate({
     stage: 'rate',
     parent: step,

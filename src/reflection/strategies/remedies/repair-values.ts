@@ -1,3 +1,4 @@
+import { supports } from '../../../engine/external/openai/reference.ts';
 import type { Session } from '../../session.ts';
 import type { Candidate, Repair } from '../../strategy.ts';
 import { splice } from '../../text/tokens.ts';
@@ -18,7 +19,7 @@ export async function repairValues(
 ): Promise<Repair> {
   const isAttempt = version.stage === 'sample';
   const repaired: Finding[] = [];
-  while (repaired.length < MAX_REPAIRS) {
+  while (supports(session.writerOf(version).info, 'prefill') && repaired.length < MAX_REPAIRS) {
     const fault = (await session.findingsIn(version)).find(
       ({ check, replacement }) => CHECKS_WITH_VALUES.has(check) && replacement !== undefined,
     );

@@ -1,3 +1,4 @@
+import { supports } from '../../../engine/external/openai/reference.ts';
 import { isOfForm } from '../../checks/check.ts';
 import { isUnsupported } from '../../checks/unsupported.ts';
 import type { Session } from '../../session.ts';
@@ -24,7 +25,11 @@ const RETRIED_CHECKS = new Set(['loop', 'sql', 'code']);
 /** Applies the remedy for each finding, except for an answer that the token limit cut off. */
 export async function repairFaults(session: Session, candidate: Candidate): Promise<Repair> {
   const repaired: Finding[] = [];
-  for (const remedy of [repairGrounding, repairValues, retryFirstFault, repairForm]) {
+  // The other remedies have the model continue text that code gives it, which some servers cannot do.
+  const remedies = supports(session.writerOf(candidate.version).info, 'prefill')
+    ? [repairGrounding, repairValues, retryFirstFault, repairForm]
+    : [retryFirstFault];
+  for (const remedy of remedies) {
     const result = await remedy(session, candidate);
     repaired.push(...result.repaired);
     candidate = result;
@@ -70,6 +75,7 @@ export async function retry(
   step: Partial<Step>,
 ): Promise<Repair> {
   const model = session.writerOf(version);
+  if (step.lead && !supports(model.info, 'prefill')) return { version, parent, repaired: [] };
   const revision = await session.generate({
     stage: 'revise',
     parent,
