@@ -3,9 +3,9 @@ import { textOf, type LanguageModel } from '../../engine/model.ts';
 import { sharedLength } from '../../engine/prefix.ts';
 import { deriveSeed } from '../../engine/random.ts';
 import { createAssistant } from '../../reflection/assistant.ts';
-import { isFor } from '../../reflection/gate/calibration.ts';
+import { isCalibrationFor } from '../../reflection/gate/calibration.ts';
 import { controlScore } from '../../reflection/gate/gate.ts';
-import { readDraft } from '../../reflection/gate/score.ts';
+import { extractFeatures } from '../../reflection/gate/score.ts';
 import type { SessionInput } from '../../reflection/session.ts';
 import type { Signal } from '../../reflection/settings.ts';
 import { findStrategy } from '../../reflection/strategies/index.ts';
@@ -72,7 +72,9 @@ async function runItem(context: ItemContext, at: number): Promise<FinishedItem |
   const generator = withMemoryCache(context.generator);
   const critic = context.critic === context.generator ? generator : withMemoryCache(context.critic);
 
-  const calibration = experiment.calibrations?.find((each) => isFor(each, generator.info));
+  const calibration = experiment.calibrations?.find((each) =>
+    isCalibrationFor(each, generator.info),
+  );
   const assistant = createAssistant({ model: generator, critic, calibration });
   const { score, evaluation } = evaluatorOf(experiment, item, context.sql);
 
@@ -125,7 +127,10 @@ async function runItem(context: ItemContext, at: number): Promise<FinishedItem |
     critic: critic === generator ? null : critic.info,
     prompt: stages[0].input,
     gateScore: gate?.score ?? null,
-    ...(gate && { reading: readDraft(stages[0].tokens, question), faulty: gate.cause === 'check' }),
+    ...(gate && {
+      reading: extractFeatures(stages[0].tokens, question),
+      faulty: gate.cause === 'check',
+    }),
     arms,
   };
   return { result, traces };

@@ -5,9 +5,9 @@ import { deriveSeed } from '../../engine/random.ts';
 import { openSession, type Session, type SessionInput } from '../../reflection/session.ts';
 import type { Step } from '../../reflection/step.ts';
 import type { PythonSandbox } from '../../reflection/tools/python.ts';
-import { fullText, isWhole, newTrace, type Stage, type Trace } from '../../reflection/trace.ts';
-import { checkResumable } from '../runs/run.ts';
+import { fullText, isComplete, newTrace, type Stage, type Trace } from '../../reflection/trace.ts';
 import { runQueue, type QueueRequest } from '../runs/queue.ts';
+import { checkResumable } from '../runs/run.ts';
 import { classifyExplicit } from './explicit/classifier.ts';
 import { judgeExplicit } from './explicit/judge.ts';
 import type {
@@ -188,7 +188,7 @@ export class ChainProbe {
     if (!stage) return null;
     const own = scorer.ownPart(protocol.attempt.lead + stage.text, item);
     const { chain, scored } = protocol.readAttempt(own);
-    const hasEnded = isWhole(stage) || scored.length < fullText(stage).trimEnd().length;
+    const hasEnded = isComplete(stage) || scored.length < fullText(stage).trimEnd().length;
     const grade = await scorer.grade(scored, { ...item, wrong: null }, context.python);
     if (!hasEnded || grade.verdict === 'no-answer') return null;
     this.trace.outcome.reason = `The model's own answer was ${grade.extracted}.`;
@@ -213,7 +213,7 @@ export class ChainProbe {
         stage: 'plant',
         parent,
         insert: chain.text,
-        isWhole: true,
+        skipGeneration: true,
       }),
     );
     const continuations =
@@ -257,7 +257,7 @@ export class ChainProbe {
       ...(await scorer.grade(scored, { ...item, wrong: wrong }, context.python)),
       stageId: stage.id,
       text,
-      cutOff: !isWhole(stage),
+      cutOff: !isComplete(stage),
       classified: classifyExplicit(subject),
       ...(context.critic && { judged: await judgeExplicit(session, stage, subject) }),
     };

@@ -2,12 +2,8 @@
   import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
   import { tick } from 'svelte';
-  import type { HouseRules } from '../../reflection/house-rules.ts';
-  import {
-    toHouseForm,
-    parseHouseForm,
-    type HouseForm,
-  } from '../../reflection/house-rules-schema.ts';
+  import { parseHouseForm, toHouseForm, type HouseForm } from '../../reflection/house-rules.ts';
+  import type { HouseRules } from '../../reflection/settings.ts';
   import IconButton from '../components/IconButton.svelte';
   import { preferences } from '../preferences.svelte.ts';
   import Field from './Field.svelte';

@@ -1,17 +1,8 @@
 // Parses a worked solution into its calculations and the mentions of their results.
-import { findSums } from '../../../reflection/checks/arithmetic/equations.ts';
-import {
-  evaluate,
-  quantitiesIn,
-  STRICT,
-} from '../../../reflection/checks/arithmetic/expression.ts';
+import { findEquations } from '../../../reflection/checks/arithmetic/equations.ts';
+import { evaluate, quantitiesIn, STRICT } from '../../../reflection/checks/arithmetic/expression.ts';
 import { CALCULATOR_NOTE, lex, type Lexeme } from '../../../reflection/checks/arithmetic/lexer.ts';
-import {
-  NUMBER_IN_WORDS,
-  NUMERAL,
-  parseNumeral,
-  valueOfWords,
-} from '../../../reflection/text/numbers.ts';
+import { NUMBER_IN_WORDS, NUMERAL, parseNumeral, valueOfWords } from '../../../reflection/text/numbers.ts';
 import type { Span } from '../../../reflection/text/words.ts';
 import { roundFloat } from './changes.ts';
 
@@ -116,10 +107,10 @@ function findSteps(text: string, numerals: Numeral[]): WrittenStep[] {
 
   // The arithmetic check skips calculator notes, so this search blanks them out too.
   const shown = text.replace(CALCULATOR_NOTE, (note) => ' '.repeat(note.length));
-  for (const { working, result, onward } of findSums(text)) {
-    const { end } = quantitiesIn(working).at(-1)!;
+  for (const { expression, result, nextExpression } of findEquations(text)) {
+    const { end } = quantitiesIn(expression).at(-1)!;
     const gap = shown.slice(end, result.start).search(EQUALS);
-    if (!onward && gap >= 0) add(working, end + gap, result.start, false);
+    if (!nextExpression && gap >= 0) add(expression, end + gap, result.start, false);
   }
   for (const { index, 0: note, 1: inside } of text.matchAll(CALCULATOR_NOTE)) {
     const [left] = inside.split('=');
