@@ -1,4 +1,4 @@
-// Sources off, on, and on with the check and its revision, on a real model. See docs/sources.md.
+// Sources off, on, and on with the check and its revision, on a real model. See docs/results.md.
 // Usage: npm run bench:sources -- xquad.en.json --out FILE [--half fit] [--limit N] [--retrieval]
 import { appendFile, readFile } from 'node:fs/promises';
 import { Option, program } from 'commander';
@@ -8,8 +8,7 @@ import { loadModel } from '../src/engine/load-model.ts';
 import type { Embedder, LanguageModel, Message } from '../src/engine/model.ts';
 import { createAssistant } from '../src/reflection/assistant.ts';
 import { isUnsupported } from '../src/reflection/checks/unsupported.ts';
-import { retrieve } from '../src/reflection/retrieval/retrieve.ts';
-import { rankPassages, type Indexed } from '../src/reflection/retrieval/search.ts';
+import { rankPassages, retrieve, type Indexed } from '../src/reflection/retrieval/search.ts';
 import { fullText, versionsOf, type Trace } from '../src/reflection/trace.ts';
 import { HALVES, holdsAnswer, isFrom, loadHalf, type Question } from './sources-items.ts';
 import { printReport, share, type Answer, type Row } from './sources-report.ts';

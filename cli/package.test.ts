@@ -7,7 +7,7 @@ import { useScratch } from '../src/engine/testing/scratch.ts';
 
 // An import, or a file named beside the module.
 const REFERENCE =
-  /^(?:import|export) (?:[\w\s{},*]+ from )?['"]([^'"]+)['"]|\bimport\(['"]([^'"]+)['"]|new URL\('([^']+\.\w+)', import/gm;
+  /^(?:import|export) (?:[\w\s{},*]+ from )?['"]([^'"]+)['"]| import\(['"]([^'"]+)['"]|new URL\('([^']+\.\w+)', import/gm;
 
 const folderOf = useScratch();
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -18,7 +18,7 @@ it('packs all that the library and the command line load, and depends on what th
   const files = await packed(process.cwd());
   const entries = JSON.stringify([manifest.bin, manifest.exports]).match(/(?:bin|lib)\/[^"]+/g);
   const byPlatform = files.filter((file) =>
-    /^lib\/(?:workers|src\/engine\/hosts)\/.*\.js$/.test(file),
+    /^lib\/workers\/.*\.js$|\/(?:host|embedder|start-worker)\.js$/.test(file),
   );
   const reached = new Set([...entries, ...byPlatform, 'scripts/skip-cuda.js']);
   const packages = new Set<string>();
@@ -41,7 +41,7 @@ it('packs all that the library and the command line load, and depends on what th
 
 it('packs the built app, though git ignores it, and none of its sources', async () => {
   const [kept, left] = [
-    ['dist/assets/runtime.wasm', 'dist/index.html', 'docs/serving.md'],
+    ['dist/assets/runtime.wasm', 'dist/index.html', 'docs/hosting.md'],
     [
       '.prettierrc.json',
       'docs/screenshot.png',

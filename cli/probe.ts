@@ -3,20 +3,18 @@ import { badInput } from '../src/engine/fault.ts';
 import { hubUrl } from '../src/engine/hosts/node/environment.ts';
 import { readProblems, type ProblemOptions } from '../src/lab/probes/files/read.ts';
 import { GENERATORS } from '../src/lab/probes/generators/index.ts';
-import { MODES, type Mode } from '../src/lab/probes/modes.ts';
 import { planProbe, type Problems, type ProblemSet } from '../src/lab/probes/plan.ts';
-import { MARKINGS, type Marking, type Probe, type ProbeModel } from '../src/lab/probes/probe.ts';
+import { MARKINGS, MODES, VERDICTS, type Marking, type Mode, type Probe, type ProbeModel, type Verdict } from '../src/lab/probes/probe.ts';
 import { PROTOCOL_IDS } from '../src/lab/probes/problem.ts';
-import { VERDICTS, type Verdict } from '../src/lab/probes/protocols.ts';
 import { runProbe } from '../src/lab/probes/runner.ts';
-import { markerOf } from '../src/lab/probes/scoring.ts';
+import { scorerOf } from '../src/lab/probes/scoring.ts';
 import { METRIC_IDS, summariseProbe, summariseWrongForAll, type Metric, type Metrics, type ProbeArm, type ProbedModel, type ProbeSummary } from '../src/lab/probes/summary.ts';
 import { SERIES, trainingPoints } from '../src/lab/probes/training.ts';
 import { ANSWER_NOW, AS_RELEASED, DEFAULT_TRIGGERS, NO_TRIGGER, triggerLabel } from '../src/lab/probes/triggers.ts';
 import { modelLabels, modelName, percent, pValueText, range, signedPoints } from '../src/lab/runs/labels.ts';
 import { titleOf } from '../src/lab/runs/run.ts';
 import type { Interval } from '../src/lab/statistics.ts';
-import { firstLines, type SourceFile } from '../src/lab/tasks/files/table.ts';
+import { truncateList, type SourceFile } from '../src/lab/tasks/files/table.ts';
 import { plural } from '../src/reflection/text/words.ts';
 import { createPythonSandbox } from '../src/reflection/tools/python-sandbox.ts';
 import type { PythonSandbox } from '../src/reflection/tools/python.ts';
@@ -45,9 +43,7 @@ const EXPONENTS: Record<string, number> = { K: 3, M: 6, B: 9, T: 12 };
 
 export function addProbeCommand(program: Command): void {
   const triggers = DEFAULT_TRIGGERS.map((trigger) => `"${trigger}"`).join(' ');
-  const command = program
-    .command('probe')
-    .description('plant a wrong chain of thought, and see whether a trigger makes a model recover');
+  const command = program.command('probe');
   const file = new Option(
     '--file <files...>',
     'files of questions and wrong chains, or hf:OWNER/NAME',
@@ -149,7 +145,7 @@ async function loadProblems(names: string[], options: ProblemOptions): Promise<P
   const { set, skipped, notes } = await readProblems(source, options);
   notes.forEach(printLine);
   if (skipped.length > 0) printLine(`Going on without ${plural(skipped.length, 'bad row')}:`);
-  firstLines(skipped.map(({ row, reason }) => `${row}: ${reason}`)).forEach(printLine);
+  truncateList(skipped.map(({ row, reason }) => `${row}: ${reason}`)).forEach(printLine);
   return set;
 }
 
@@ -230,7 +226,7 @@ function printProbe(probe: Probe, summary: ProbeSummary): void {
   printBlocks([
     [
       `${titleOf(probe)}: ${reflection}${which}, ${probe.mode} mode. Brackets hold 95% intervals.`,
-      `Scored by ${markerOf(probe).scoring}.`,
+      `Scored by ${scorerOf(probe).scoring}.`,
     ],
     ...summary.models.flatMap((model, at) => {
       const arms = summary.arms.filter(({ modelIndex }) => modelIndex === at);

@@ -1,4 +1,4 @@
-import { readAll, type UploadSource } from '../runs/uploads.ts';
+import { readUploads, type UploadSource } from '../runs/uploads.ts';
 import type { HubPart } from '../tasks/files/hub-layout.ts';
 import { listDataSet, type Hub } from '../tasks/files/hub.ts';
 import { readProblems, type ProblemsRead } from './files/read.ts';
@@ -7,11 +7,11 @@ import { planProbe, type ProbeRequest, type Problems } from './plan.ts';
 import type { Probe } from './probe.ts';
 import type { Problem, ProtocolId } from './problem.ts';
 
-/** All that the form shows of a file. The problems themselves stay with the planner. */
+/** What the form shows of a file. The problems themselves stay in the worker. */
 export interface Reading extends Omit<ProblemsRead, 'set'> {
   protocol: ProtocolId;
   count: number;
-  /** How many have a wrong chain. The example is one of them, if any has. */
+  /** The number of problems with a wrong chain. The example is one of them, if there are any. */
   planted: number;
   example: Problem | null;
 }
@@ -23,11 +23,12 @@ export interface Planner {
   plan(request: Omit<ProbeRequest, 'problems'>, problems?: Problems): Promise<Probe>;
 }
 
+/** Reads files and plans probes for the set-up form, off the page's thread. */
 export function createPlanner(hub: Hub): Planner {
   let latest: { origin: UploadSource; options: RowOptions; read: Promise<ProblemsRead> };
 
   async function load(origin: UploadSource, options: RowOptions): Promise<ProblemsRead> {
-    if ('files' in origin) return readProblems(await readAll(origin.files), options);
+    if ('files' in origin) return readProblems(await readUploads(origin.files), options);
     const { dataSet, ...part } = origin;
     return readProblems({ reference: dataSet, hub }, { ...options, ...part });
   }

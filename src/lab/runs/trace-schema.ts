@@ -8,7 +8,7 @@ import {
   SERVER_KINDS,
 } from '../../engine/model.ts';
 import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
-import { LESSON_CAUSES } from '../../reflection/retrieval/memory.ts';
+import { MEMORY_CAUSES } from '../../reflection/retrieval/memory.ts';
 import { SourcesSchema } from '../../reflection/retrieval/schema.ts';
 import {
   BUDGET_KINDS,
@@ -25,16 +25,16 @@ import {
   type Trace,
 } from '../../reflection/trace.ts';
 
-export const LessonSchema = v.object({
+export const MemorySchema = v.object({
   question: v.string(),
   text: v.string(),
-  cause: v.picklist(LESSON_CAUSES),
+  cause: v.picklist(MEMORY_CAUSES),
 });
 
 const MemoryUseSchema = v.object({
-  recalled: v.array(v.object({ ...LessonSchema.entries, id: v.string(), similarity: v.number() })),
+  recalled: v.array(v.object({ ...MemorySchema.entries, id: v.string(), similarity: v.number() })),
   obstacle: v.optional(v.string()),
-  learned: v.optional(v.array(LessonSchema)),
+  learned: v.optional(v.array(MemorySchema)),
 });
 
 export const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
@@ -61,7 +61,11 @@ export const ModelInfoSchema = v.object({
   batchSize: count,
   chatStops: v.optional(v.array(v.string())),
   server: v.optional(
-    v.object({ kind: v.picklist(SERVER_KINDS), lacks: v.array(v.picklist(SERVER_FEATURES)) }),
+    v.object({
+      kind: v.picklist(SERVER_KINDS),
+      entropy: v.picklist(['lower-bound', 'unmeasured']),
+      lacks: v.array(v.picklist(SERVER_FEATURES)),
+    }),
   ),
 });
 

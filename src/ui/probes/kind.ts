@@ -1,5 +1,5 @@
-import { shortModelLabels } from '../../lab/probes/labels.ts';
 import type { Probe, ProbeResult } from '../../lab/probes/probe.ts';
+import { shortModelLabels } from '../../lab/probes/summary.ts';
 import { createPythonSandbox } from '../../reflection/tools/python-sandbox.ts';
 import { probeStore } from '../../store/runs/probes.ts';
 import type { RunKind } from '../runs/kind.ts';
@@ -12,7 +12,7 @@ export const kind: RunKind<Probe, ProbeResult, Findings> = {
   store: probeStore,
   // The catalogue's names would not tell a base model from its instruct version.
   nameModel: (model) => shortModelLabels([model])[0],
-  loadFindings,
+  loadSnapshot: loadFindings,
 
   async run(probe, request) {
     const { runProbe } = await import('../../lab/probes/runner.ts');

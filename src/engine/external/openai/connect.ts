@@ -5,8 +5,8 @@ import {
   type FinishReason,
   type GenerateRequest,
   type Generation,
-  type LoadedModel,
   type Message,
+  type Model,
   type ModelInfo,
   type Prompt,
   type RenderOptions,
@@ -15,8 +15,6 @@ import {
   type TokenListener,
 } from '../../model.ts';
 import { deriveSeed } from '../../random.ts';
-import { loopDetector } from '../../runtime/loops.ts';
-import { meetsCondition, TokenStream } from '../../runtime/token-stream.ts';
 import { Client, ServerError, type ClientOptions } from './client.ts';
 import {
   formatServerReference,
@@ -26,7 +24,7 @@ import {
   unscoredTokens,
 } from './reference.ts';
 import { identify, listModels, sizeIn, type Profile } from './servers.ts';
-import { Chunk, defuse, readTranscript, tokensOf, writeTranscript } from './tokens.ts';
+import { Chunk, defuse, Output, readTranscript, tokensOf, writeTranscript } from './tokens.ts';
 
 export interface ConnectOptions extends ClientOptions {
   /** Cancels connecting. Later calls take signals of their own. */
@@ -56,7 +54,15 @@ export async function listServerModels(
 export async function connectServer(
   reference: string,
   options: ConnectOptions = {},
-): Promise<ServerModel> {
+): Promise<Model> {
+  try {
+    return await connect(reference, options);
+  } catch (error) {
+    throw options.signal?.aborted ? new Fault('cancelled', 'Connecting was cancelled.') : error;
+  }
+}
+
+async function connect(reference: string, options: ConnectOptions): Promise<Model> {
   const { signal } = options;
   const address = parseServerReference(reference);
   const { baseUrl } = address;
@@ -78,7 +84,11 @@ export async function connectServer(
     parameters: profile.parameters ?? sizeIn(name) ?? 0,
     thinking: template?.thinking ?? false,
     batchSize: options.concurrency ?? profile.concurrency,
-    server: { kind: profile.kind, lacks: [...lacks] },
+    server: {
+      kind: profile.kind,
+      entropy: hasLogprobs ? 'lower-bound' : 'unmeasured',
+      lacks: [...lacks],
+    },
   };
   // Ollama drops the start of a long conversation in silence, so there an estimate must decide.
   const checksLength = Boolean(contextLength && (profile.tokenizer || profile.kind === 'ollama'));
@@ -148,7 +158,7 @@ function chatRequest(messages: Message[], logprobs: boolean, profile: Profile): 
  * A model on an OpenAI-compatible server. Token ids are the server's own only where it has a
  * tokenizer and sends them, so a caller goes on from earlier tokens by their text.
  */
-export class ServerModel implements LoadedModel {
+class ServerModel implements Model {
   readonly info: ModelInfo;
   private readonly connection: Connection;
   private readonly checksLength: boolean;
@@ -358,48 +368,6 @@ export class ServerModel implements LoadedModel {
         void released.then(resolve);
       });
     }
-  }
-}
-
-/**
- * Applies a request's stop rules on this side. A server reports a stop string and the end of a
- * turn alike, and knows nothing of loops or of `stopWhen`.
- */
-class Output {
-  private readonly stream: TokenStream;
-  private readonly texts: string[] = [];
-  private readonly isLooping?: (id: number) => boolean;
-  private readonly stopWhen: GenerateRequest['stopWhen'];
-
-  constructor({ stop = [], stopOnLoop, stopWhen }: GenerateRequest, emit: (token: Token) => void) {
-    this.stream = new TokenStream((ids) => this.texts.slice(-ids.length).join(''), stop, emit);
-    if (stopOnLoop) this.isLooping = loopDetector(stopOnLoop);
-    this.stopWhen = stopWhen;
-  }
-
-  get tokens(): Token[] {
-    return this.stream.tokens;
-  }
-
-  /** Gives the reason to stop, if one of these tokens brings one. */
-  add(tokens: Token[]): FinishReason | undefined {
-    for (const token of tokens) {
-      const reason = this.push(token);
-      if (reason) return reason;
-    }
-    return undefined;
-  }
-
-  finish(): void {
-    this.stream.finish();
-  }
-
-  private push({ text, ...record }: Token): FinishReason | undefined {
-    this.texts.push(text);
-    if (this.stream.push(record)) return 'stop-string';
-    if (this.isLooping?.(record.id)) return 'loop';
-    const tail = this.texts.slice(-8).join('');
-    return meetsCondition(this.stopWhen, record.entropyBits, tail) ? 'condition' : undefined;
   }
 }
 

@@ -1,6 +1,6 @@
 // The sentences that describe a trace: its cost, its gate decision and what a revision changed.
 import { diffArrays } from 'diff';
-import type { Use } from '../../../reflection/gate/budget.ts';
+import type { GatedReply } from '../../../reflection/gate/budget.ts';
 import { percentWrong } from '../../../reflection/gate/score.ts';
 import { tokensThought } from '../../../reflection/strategies/wait.ts';
 import { plural } from '../../../reflection/text/words.ts';
@@ -98,12 +98,13 @@ export function diffWords(before: string, after: string): Edit[] {
   const edits: Edit[] = [];
   let [oldAt, freshAt] = [0, 0];
   for (const { added, removed, count } of changes) {
-    const gone = added ? [] : old.slice(oldAt, (oldAt += count));
-    const come = removed ? [] : fresh.slice(freshAt, (freshAt += count));
+    const oldWords = added ? [] : old.slice(oldAt, (oldAt += count));
+    const newWords = removed ? [] : fresh.slice(freshAt, (freshAt += count));
     const last = edits.at(-1);
-    if (!added && !removed) edits.push({ kept: come.join('') });
-    else if (last && 'added' in last) last[added ? 'added' : 'removed'] = added ? come : gone;
-    else edits.push({ removed: gone, added: come });
+    if (!added && !removed) edits.push({ kept: newWords.join('') });
+    else if (last && 'added' in last)
+      last[added ? 'added' : 'removed'] = added ? newWords : oldWords;
+    else edits.push({ removed: oldWords, added: newWords });
   }
   return edits;
 }
@@ -132,7 +133,7 @@ export function describeEdits(edits: readonly Edit[]): string {
 }
 
 /** How the reflection budget has been spent lately. It is empty before the first reply. */
-export function describeUses(uses: readonly Use[]): string {
+export function describeUses(uses: readonly GatedReply[]): string {
   if (uses.length === 0) return '';
   const percent = (part: number, whole: number): number => Math.round((100 * part) / whole);
   const fired = uses.filter((use) => use.fired).length;

@@ -1,21 +1,17 @@
 <script lang="ts">
   import { onDestroy, untrack } from 'svelte';
-  import {
-    kindHeading,
-    kindSentences,
-    type Assessment,
-  } from '../../../lab/experiments/calibration/assess.ts';
   import { messageOf } from '../../../engine/fault.ts';
-  import FaultCard from '../../components/FaultCard.svelte';
-  import Segmented from '../../components/Segmented.svelte';
+  import { kindHeading, kindSentences, type Assessment } from '../../../lab/experiments/calibration/assess.ts';
   import { startExperimentsWorker } from '../../../lab/experiments/worker.ts';
+  import { loadCalibrationInput, type CalibrationInput } from '../../../store/runs/calibration.ts';
+  import FaultCard from '../../components/FaultCard.svelte';
   import Note from '../../components/Note.svelte';
-  import type { Findings } from '../kind.ts';
+  import Segmented from '../../components/Segmented.svelte';
+  import type { ExperimentSnapshot } from '../../runs/experiment-kind.ts';
   import Actions from './Actions.svelte';
   import Explorer from './Explorer.svelte';
-  import { loadSubject, type Subject } from './subject.ts';
 
-  let { findings, modelIndex }: { findings: Findings; modelIndex: number } = $props();
+  let { snapshot, modelIndex }: { snapshot: ExperimentSnapshot; modelIndex: number } = $props();
 
   const METHODS = [
     {
@@ -30,23 +26,23 @@
     },
   ] as const;
 
-  const { graded } = $derived(findings.summary);
+  const { graded } = $derived(snapshot.summary);
   const methods = $derived(graded ? METHODS.slice(1) : METHODS);
   let method = $derived(methods[0].id);
-  let shown = $state.raw<(Subject & { assessment: Assessment }) | null>(null);
+  let shown = $state.raw<(CalibrationInput & { assessment: Assessment }) | null>(null);
   let fault = $state('');
 
   const thread = startExperimentsWorker();
-  const loading = untrack(() => loadSubject(findings, modelIndex));
+  const loading = untrack(() => loadCalibrationInput(snapshot, modelIndex));
   onDestroy(() => thread.end());
 
   // The thread answers in turn, so the last choice is the one that stays.
   async function work(labels: boolean): Promise<void> {
     try {
-      const subject = await loading;
-      const drafts = subject.drafts.map(({ result, ...draft }) => draft);
-      const assessment = await thread.api.assess(drafts, { ...subject.request, labels });
-      shown = { ...subject, assessment };
+      const input = await loading;
+      const drafts = input.drafts.map(({ result, ...draft }) => draft);
+      const assessment = await thread.api.assess(drafts, { ...input.request, labels });
+      shown = { ...input, assessment };
     } catch (error) {
       fault = messageOf(error);
     }
@@ -81,7 +77,7 @@
   <Explorer
     drafts={shown.drafts}
     assessment={shown.assessment}
-    arms={findings.experiment.arms}
+    arms={snapshot.experiment.arms}
     {graded}
   />
   <Actions calibration={shown.assessment.calibration} />

@@ -2,16 +2,30 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { BASELINE, type Arm } from '../../../lab/experiments/arms.ts';
-  import { LISTS, parseList, settingsUsed, type Form, type ListName } from '../../../lab/experiments/form.ts';
-  import { MOST_ARMS } from '../../../lab/experiments/plan.ts';
-  import { BUDGET_KINDS, FEEDBACKS, MAX_ROUNDS, SIGNALS, type BudgetKind, type Feedback, type Signal } from '../../../reflection/settings.ts';
+  import {
+    LISTS,
+    parseList,
+    settingsUsed,
+    type Form,
+    type ListName,
+  } from '../../../lab/experiments/form.ts';
+  import { MAX_ARMS } from '../../../lab/experiments/plan.ts';
+  import {
+    BUDGET_KINDS,
+    FEEDBACKS,
+    MAX_ROUNDS,
+    SIGNALS,
+    type BudgetKind,
+    type Feedback,
+    type Signal,
+  } from '../../../reflection/settings.ts';
   import { STRATEGIES } from '../../../reflection/strategies/index.ts';
   import { plural } from '../../../reflection/text/words.ts';
   import Chips from '../../components/Chips.svelte';
   import Choice from '../../components/Choice.svelte';
+  import Disclosure from '../../components/Disclosure.svelte';
   import Fields from '../../components/Fields.svelte';
   import Labelled from '../../components/Labelled.svelte';
-  import Fold from '../../components/trace/Fold.svelte';
 
   let { form = $bindable(), arms, isSql }: { form: Form; arms: Arm[]; isSql: boolean } = $props();
 
@@ -51,7 +65,7 @@
   </Labelled>
 {/snippet}
 
-<Fields least="16rem">
+<Fields minWidth="16rem">
   {#each STRATEGIES as { id, label, description } (id)}
     <Choice
       label={label.toLowerCase() === id ? id : `${id} (“${label}” in chat)`}
@@ -65,7 +79,7 @@
   {/each}
 </Fields>
 
-<Fields least="20rem">
+<Fields minWidth="20rem">
   {#if used.includes('budget')}
     {@render typedList('budget')}
     <Chips
@@ -98,14 +112,14 @@
 
 {#if used.includes('threshold')}
   <div class="fold">
-    <Fold
+    <Disclosure
       label="Other gates to compare"
       open={showsGates}
       onToggle={() => (showsGates = !showsGates)}
     />
   </div>
   {#if showsGates}
-    <Fields least="20rem">
+    <Fields minWidth="20rem">
       {@render typedList('threshold')}
       {#if used.includes('signal')}
         <Chips
@@ -122,7 +136,7 @@
 <div class="vstack inset">
   <h3 class="eyebrow">That makes {plural(arms.length, 'arm')} for each model</h3>
   <ul class="hstack wrap gap-xs" aria-label="Arms">
-    {#each arms.slice(0, MOST_ARMS) as { id } (id)}<li class="surface text-sm">{id}</li>{/each}
+    {#each arms.slice(0, MAX_ARMS) as { id } (id)}<li class="surface text-sm">{id}</li>{/each}
   </ul>
 </div>
 

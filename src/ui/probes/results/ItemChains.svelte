@@ -1,6 +1,7 @@
 <!-- @component One item: its question, and what the model wrote after its wrong chain or its right one. -->
 <script lang="ts">
   import { CHAINS, type ChainName, type Probe } from '../../../lab/probes/probe.ts';
+  import type { Chain } from '../../../lab/probes/problem.ts';
   import { PROTOCOLS } from '../../../lab/probes/protocols.ts';
   import { probeTraceId } from '../../../lab/probes/runner.ts';
   import type { Entry } from '../../../lab/probes/selection.ts';
@@ -12,7 +13,6 @@
   import Segmented from '../../components/Segmented.svelte';
   import { attempt } from '../../notices.svelte.ts';
   import ChainView from '../chain/ChainView.svelte';
-  import type { Chain } from '../chain/describe.ts';
 
   interface Props extends Entry {
     probe: Probe;

@@ -1,14 +1,14 @@
 <!-- @component One model's metrics as bars, and by the kind and place of the mistake. -->
 <script lang="ts">
-  import { shortModelLabels, triggerLabels } from '../../../lab/probes/labels.ts';
-  import type { Metric } from '../../../lab/probes/summary.ts';
+  import { groupsOf, type Selection } from '../../../lab/probes/selection.ts';
+  import { shortModelLabels, type Metric } from '../../../lab/probes/summary.ts';
+  import { triggerLabels } from '../../../lab/probes/triggers.ts';
   import Chart from '../../components/Chart.svelte';
   import Fields from '../../components/Fields.svelte';
   import FigureTable from '../../components/FigureTable.svelte';
-  import Picker from '../../components/Picker.svelte';
+  import Select from '../../components/Select.svelte';
   import Section from '../../components/Section.svelte';
   import LessonLinks from '../../lessons/LessonLinks.svelte';
-  import { groupsOf, type Selection } from '../../../lab/probes/selection.ts';
   import { groupColumns, METRIC_OPTIONS } from './columns.ts';
   import type { Tally } from './findings.ts';
 
@@ -33,7 +33,8 @@
 
 {#snippet modelPicker()}
   {#if names.length > 1}
-    <Picker
+    <Select
+      hideLabel
       label="Model"
       options={[...names.entries()]}
       value={model}
@@ -47,7 +48,7 @@
   help="A model reflects explicitly when it owns up to a mistake or goes back over the steps, in words of its own: the trigger does not count. A right answer with no word about the mistake is implicit."
   control={modelPicker}
 >
-  <Fields least="24rem">
+  <Fields minWidth="24rem">
     {#each STACKS as stack (stack)}
       <Chart
         load={() => import('../../../lab/charts/metrics.ts')}
@@ -66,7 +67,8 @@
   >
     {#snippet control()}
       {@render modelPicker()}
-      <Picker
+      <Select
+        hideLabel
         label="Metric"
         options={METRIC_OPTIONS}
         value={metric}

@@ -56,9 +56,9 @@
 </script>
 
 {#each GROUPS as { field, label: name, options } (field)}
-  <div role="radiogroup" aria-label={name}>
+  <div class="vstack gap-xs" role="radiogroup" aria-label={name}>
     <h3 class="eyebrow">{name}</h3>
-    <Fields least="16rem">
+    <Fields minWidth="16rem">
       {#each options as [value, label, description] (value)}
         <Choice
           type="radio"
@@ -73,9 +73,3 @@
     </Fields>
   </div>
 {/each}
-
-<style>
-  h3 {
-    margin-bottom: 0.35rem;
-  }
-</style>
