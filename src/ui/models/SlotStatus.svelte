@@ -46,7 +46,7 @@
 </script>
 
 {#snippet alternatives(spec: ModelSpec)}
-  {#if previous && !target.isUsual(spec)}
+  {#if previous && !target.isSaved(spec)}
     <button class="button small" onclick={() => target.restore()}>
       Back to {displayName(previous.id)}
     </button>

@@ -70,7 +70,7 @@ export function moveToAllowedDevice(): void {
     const wasRefused = state.status === 'failed' && state.fault.code === 'unsupported-model';
     if (useGpu ? !wasRefused : state.status === 'failed') continue;
     // A model whose files run only on a GPU fails to load, and alternatives are then offered.
-    void slot.loadAfresh(onAllowedDevice(state.spec, device.situation.profile));
+    void slot.reload(onAllowedDevice(state.spec, device.situation.profile));
   }
 }
 

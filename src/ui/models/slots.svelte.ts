@@ -1,6 +1,5 @@
 import { requireFeature } from '../../engine/external/openai/reference.ts';
 import { displayName } from '../../engine/catalogue.ts';
-import { listMlcBuilds } from '../../engine/external/webllm/store.ts';
 import { toFaultRecord, type FaultRecord } from '../../engine/fault.ts';
 import { isInstalled } from '../../engine/hosts/browser/installed.ts';
 import type { LanguageModel } from '../../engine/model.ts';
@@ -17,7 +16,7 @@ import { pool } from './shared-pool.ts';
 
 type SlotState =
   | { status: 'restoring' | 'empty'; spec: null }
-  /** Chosen, but not on this device. `isBegun` where a reload or a closed tab cut its download. */
+  /** The model is chosen but not stored. `isBegun` says that a reload or a closed tab cut its download. */
   | { status: 'absent'; spec: ModelSpec; isBegun: boolean }
   | { status: 'loading'; spec: ModelSpec; progress: LoadProgress; msLeft: number | null }
   | { status: 'ready'; spec: ModelSpec; model: LanguageModel }
@@ -40,7 +39,7 @@ export class ModelSlot {
   private loading: AbortController | null = null;
   private waiters: (() => void)[] = [];
   private marker: { step: Step; unmark: () => void } | null = null;
-  /** Stands until the person chooses how to go on. */
+  /** An unfinished step is remembered until the person chooses how to go on. */
   private unfinished: Unfinished | null = null;
 
   constructor(role: 'generator' | 'critic') {
@@ -88,8 +87,8 @@ export class ModelSlot {
     }
   }
 
-  /** Lets go of the model first, even if it is the same one. */
-  loadAfresh(spec: ModelSpec): Promise<void> {
+  /** Releases the current model first, even if it is the same one. */
+  reload(spec: ModelSpec): Promise<void> {
     this.unload();
     return this.load(spec);
   }
@@ -103,15 +102,15 @@ export class ModelSlot {
   }
 
   /** Unloads a model that is about to be deleted, and no longer starts with it. */
-  giveUp(isDoomed: (spec: ModelSpec) => boolean): void {
-    const usual = preferences.current[this.role];
-    if (usual && isDoomed(usual)) preferences.change({ [this.role]: null });
-    if (this.state.spec && isDoomed(this.state.spec)) void this.restore();
+  forgetDeleted(isDeleted: (spec: ModelSpec) => boolean): void {
+    const saved = preferences.current[this.role];
+    if (saved && isDeleted(saved)) preferences.change({ [this.role]: null });
+    if (this.state.spec && isDeleted(this.state.spec)) void this.restore();
   }
 
   /** Gives up the load, and goes back to the model before it, if that is another. */
   cancel(): void {
-    if (this.state.spec && this.isUsual(this.state.spec)) this.clear();
+    if (this.state.spec && this.isSaved(this.state.spec)) this.clear();
     else void this.restore();
   }
 
@@ -140,20 +139,20 @@ export class ModelSlot {
     return status !== 'ready' && !(status === 'empty' && this.role === 'critic');
   }
 
-  /** False while the usual model merely starts, which the model button shows without moving the page. */
+  /** This is false while the saved model merely starts, which the model button shows without moving the page. */
   get needsAttention(): boolean {
     const { state } = this;
     if (state.status !== 'loading') return this.blocksReplies;
     return (
-      !this.isUsual(state.spec) ||
+      !this.isSaved(state.spec) ||
       ['throttled', 'downloading', 'converting'].includes(state.progress.phase)
     );
   }
 
-  /** Whether this is the model that last loaded here. */
-  isUsual(spec: ModelSpec): boolean {
-    const usual = preferences.current[this.role];
-    return usual !== null && specKey(usual) === specKey(spec);
+  /** Tells whether this is the saved choice: the model that last loaded in this slot. */
+  isSaved(spec: ModelSpec): boolean {
+    const saved = preferences.current[this.role];
+    return saved !== null && specKey(saved) === specKey(spec);
   }
 
   private unload(): SlotState {
@@ -194,7 +193,9 @@ export class ModelSlot {
 export async function isStored(spec: ModelSpec): Promise<boolean> {
   if (spec.device === 'server') return true;
   if (!isMlcBuild(spec.id)) return isInstalled(spec);
-  const builds = await listMlcBuilds().catch(() => []);
+  const builds = await import('../../engine/external/webllm/store.ts')
+    .then(({ listMlcBuilds }) => listMlcBuilds())
+    .catch(() => []);
   return builds.some(({ build, complete }) => complete && build.id === spec.id);
 }
 

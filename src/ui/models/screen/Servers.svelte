@@ -49,7 +49,7 @@
   }
 
   function forget({ id }: ModelSpec): void {
-    for (const slot of [generator, critic]) slot.giveUp((spec) => spec.id === id);
+    for (const slot of [generator, critic]) slot.forgetDeleted((spec) => spec.id === id);
     const usedModels = preferences.current.usedModels.filter((spec) => spec.id !== id);
     preferences.change({ usedModels });
     found = found.filter((spec) => spec.id !== id);

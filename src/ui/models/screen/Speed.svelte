@@ -13,8 +13,9 @@
   import Section from '../../components/Section.svelte';
   import { describeRoute } from '../describe.ts';
   import { device } from '../device.svelte.ts';
+  import { pool } from '../shared-pool.ts';
   import { generator } from '../slots.svelte.ts';
-  import type { Finding } from './speed-test.ts';
+  import type { Finding } from '../../../store/models/speed-test.ts';
 
   let running = $state.raw<AbortController | null>(null);
   let progress = $state.raw({ doing: '', share: 0 });
@@ -54,8 +55,9 @@
     [findings, fault, subject] = [[], '', describeSubject(info)];
     progress = { doing: 'Getting ready', share: 0 };
     try {
-      const { runSpeedTest } = await import('./speed-test.ts');
+      const { runSpeedTest } = await import('../../../store/models/speed-test.ts');
       await runSpeedTest({
+        pool,
         spec,
         webLlm: offer?.spec.id === agreedId ? offer.spec : null,
         signal,

@@ -1,8 +1,19 @@
 import { SvelteMap } from 'svelte/reactivity';
 import { Fault, messageOf } from '../../../engine/fault.ts';
 import { folderNameOf } from '../../../engine/hosts/browser/installed.ts';
-import { deleteModel, repairModel, verifyModel, type StoredModel } from '../../../engine/hosts/browser/stored-models.ts';
-import { isMlcBuild, type LoadProgress, type ModelSpec, type ProgressListener, type Verdict } from '../../../engine/spec.ts';
+import {
+  deleteModel,
+  repairModel,
+  verifyModel,
+  type StoredModel,
+} from '../../../engine/hosts/browser/stored-models.ts';
+import {
+  isMlcBuild,
+  type LoadProgress,
+  type ModelSpec,
+  type ProgressListener,
+  type Verdict,
+} from '../../../engine/spec.ts';
 import { sharesFiles } from '../../../store/models/fit.ts';
 import { isWorking, STILL_WORKING } from '../../offline/reload.ts';
 import { preferences } from '../../preferences.svelte.ts';
@@ -76,7 +87,8 @@ function slotsWith(spec: ModelSpec): ModelSlot[] {
 export function remove(model: Pick<StoredModel, 'spec'>): Promise<void> {
   const { spec } = model;
   return perform(model, 'Deleting', async () => {
-    for (const slot of [generator, critic]) slot.giveUp((chosen) => sharesFiles(chosen, spec));
+    for (const slot of [generator, critic])
+      slot.forgetDeleted((chosen) => sharesFiles(chosen, spec));
     const usedModels = preferences.current.usedModels.filter((used) => !sharesFiles(used, spec));
     preferences.change({ usedModels });
     await deleteModel(spec);

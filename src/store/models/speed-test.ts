@@ -1,5 +1,6 @@
-import { messageOf } from '../../../engine/fault.ts';
-import type { ModelSpec } from '../../../engine/spec.ts';
+import { messageOf } from '../../engine/fault.ts';
+import type { ModelPool } from '../../engine/hosts/browser/pool.ts';
+import type { ModelSpec } from '../../engine/spec.ts';
 import {
   figure,
   measure,
@@ -8,21 +9,20 @@ import {
   type Measurement,
   type MeasureOptions,
   type Throughput,
-} from '../../../lab/experiments/speed/measure.ts';
+} from '../../lab/experiments/speed/measure.ts';
 import {
   asPeerRuntime,
   batch,
   decodeBeside,
   prefix,
   revise,
-} from '../../../lab/experiments/speed/rows.ts';
+} from '../../lab/experiments/speed/rows.ts';
 import {
   withAbort,
   type PeerRuntime,
   type Row,
   type Spread,
-} from '../../../lab/experiments/speed/timing.ts';
-import { pool } from '../shared-pool.ts';
+} from '../../lab/experiments/speed/timing.ts';
 
 /** One row of the results. */
 export interface Finding {
@@ -32,43 +32,13 @@ export interface Finding {
   detail: string;
 }
 
-function paceFindings({ decode, prefill, promptTokens }: Throughput): Finding[] {
-  const unit = ' tokens a second';
-  return [
-    {
-      label: 'Writing',
-      result: resultOf(decode, unit),
-      detail: 'With the doubt and the alternatives of every token.',
-    },
-    {
-      label: 'Reading',
-      result: resultOf(prefill, unit),
-      detail: `A prompt of ${promptTokens} tokens, with nothing cached.`,
-    },
-  ];
-}
-
-function comparisonFinding(label: string, baseline: string, row: Measurement): Finding {
-  const { ratio, ours, unit, description, agrees, mustAgree } = row;
-  const times = `${figure(ours.median)} ${unit}, against ${figure(row.baseline.median)} ${baseline}`;
-  const warning = mustAgree && !agrees ? ' The two wrote different tokens.' : '';
-  return {
-    label,
-    result: resultOf(ratio, '× as fast'),
-    detail: `${times}: ${description}.${warning}`,
-  };
-}
-
-function resultOf(spread: Spread, unit: string): Finding['result'] {
-  return { median: figure(spread.median) + unit, range: rangeOf(spread) };
-}
-
 interface SpeedTest {
+  pool: ModelPool;
   spec: ModelSpec;
-  /** Set if the person agreed to it, and so to its download. */
+  /** The WebLLM build to compare with, if the person agreed to its download. */
   webLlm: ModelSpec | null;
   signal: AbortSignal;
-  /** `share` is of the whole run. */
+  /** `share` is the finished part of the whole test, from 0 to 1. */
   onProgress(doing: string, share: number): void;
   onFinding(finding: Finding): void;
 }
@@ -82,10 +52,10 @@ interface Step {
 const SIZE = { context: 256, tokens: 16 };
 const ROUNDS = 3;
 
-/** A step that fails is reported, and the next one runs. A stop resolves. */
-export async function runSpeedTest(form: SpeedTest): Promise<void> {
-  const { spec, signal, onProgress, onFinding } = form;
-  const steps = stepsOf(form);
+/** Benchmarks a model. A step that fails is reported, and the next one runs. It resolves on abort. */
+export async function runSpeedTest(test: SpeedTest): Promise<void> {
+  const { pool, spec, signal, onProgress, onFinding } = test;
+  const steps = stepsOf(test);
   try {
     for (const [at, { label, run }] of steps.entries()) {
       const over = new AbortController();
@@ -117,11 +87,11 @@ export async function runSpeedTest(form: SpeedTest): Promise<void> {
   }
 }
 
-function stepsOf({ webLlm }: SpeedTest): Step[] {
+function stepsOf({ pool, webLlm }: SpeedTest): Step[] {
   const steps: Step[] = [
     {
       label: 'Writing and reading',
-      run: async (given) => paceFindings(await measureThroughput(given)),
+      run: async (given) => throughputFindings(await measureThroughput(given)),
     },
     comparing('Starting a critique', 'without the cache', async () => prefix),
     comparing('Four attempts at once', 'one by one', async () => batch),
@@ -129,7 +99,7 @@ function stepsOf({ webLlm }: SpeedTest): Step[] {
   ];
   if (!webLlm) return steps;
   const besideWebLlm = comparing('Beside WebLLM', 'for it', async (signal, say) =>
-    decodeBeside('webllm', await loadWebLlm(webLlm, signal, say)),
+    decodeBeside('webllm', await loadWebLlm(pool, webLlm, signal, say)),
   );
   return [...steps, besideWebLlm];
 }
@@ -152,6 +122,7 @@ function comparing(
 }
 
 async function loadWebLlm(
+  pool: ModelPool,
   spec: ModelSpec,
   signal: AbortSignal,
   say: (doing: string) => void,
@@ -171,4 +142,35 @@ async function loadWebLlm(
   });
   const name = `WebLLM at ${spec.precision} as this app runs it`;
   return asPeerRuntime(name, withAbort(model, signal));
+}
+
+function throughputFindings({ decode, prefill, promptTokens }: Throughput): Finding[] {
+  const unit = ' tokens a second';
+  return [
+    {
+      label: 'Writing',
+      result: resultOf(decode, unit),
+      detail: 'With the doubt and the alternatives of every token.',
+    },
+    {
+      label: 'Reading',
+      result: resultOf(prefill, unit),
+      detail: `A prompt of ${promptTokens} tokens, with nothing cached.`,
+    },
+  ];
+}
+
+function comparisonFinding(label: string, baseline: string, row: Measurement): Finding {
+  const { ratio, ours, unit, description, agrees, mustAgree } = row;
+  const times = `${figure(ours.median)} ${unit}, against ${figure(row.baseline.median)} ${baseline}`;
+  const warning = mustAgree && !agrees ? ' The two wrote different tokens.' : '';
+  return {
+    label,
+    result: resultOf(ratio, '× as fast'),
+    detail: `${times}: ${description}.${warning}`,
+  };
+}
+
+function resultOf(spread: Spread, unit: string): Finding['result'] {
+  return { median: figure(spread.median) + unit, range: rangeOf(spread) };
 }
