@@ -1,4 +1,3 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect, test, type Page } from '@playwright/test';
 import { textOf } from '../src/engine/model.ts';
 import type { Trace } from '../src/reflection/trace.ts';
