@@ -58,7 +58,7 @@ test('a device lost in loading or in decoding leads on to another route, with no
   await expect(app.button(/^Use SmolLM2 360M on the CPU/)).toBeVisible();
 
   // Armed only once it is ready, since the test after loading writes tokens too.
-  mischief = loseAt("message.type === 'token' && self.isArmed && ++tokens === 4");
+  mischief = loseAt("message.event?.type === 'token' && self.isArmed && ++tokens === 4");
   await app.button('Stop').click();
   await app.button('Use SmolLM2 135M (271 MB)').click();
   await app.modelReady();

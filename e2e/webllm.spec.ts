@@ -45,7 +45,7 @@ test('the contract holds in a page, through a worker', async ({ page }) => {
     const post = postMessage.bind(self);
     self.postMessage = (message, ...rest) => {
       post(message, ...rest);
-      if (message.type === 'token') Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3);
+      if (message.event?.type === 'token') Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3);
     }`,
   );
   const results = [];

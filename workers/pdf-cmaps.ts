@@ -1,6 +1,6 @@
-// All in one script, so that they are one file to keep for offline use, and none is fetched by a
-// name that would tell the host what script a document is in.
-const MAPS = import.meta.glob<string>('../../../node_modules/pdfjs-dist/cmaps/*.bcmap', {
+// PDF.js's character maps, bundled as one script. That makes them one file to keep offline, and no
+// request names a map, which would tell the host what language a document is in.
+const MAPS = import.meta.glob<string>('../node_modules/pdfjs-dist/cmaps/*.bcmap', {
   query: '?url&inline',
   import: 'default',
   eager: true,

@@ -94,7 +94,7 @@ export class App {
         self.postMessage = (message, ...rest) => {
           if (tokens >= last) return self.close();
           post(message, ...rest);
-          if (message.type !== 'token') return;
+          if (message.event?.type !== 'token') return;
           tokens++;
           Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
         };
