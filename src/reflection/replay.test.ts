@@ -68,7 +68,7 @@ it('keeps a recorded check and gate although the house rules have changed', asyn
   expect((await replay(original, 's2', script)).trace.gate.cause).toBeNull();
 });
 
-it('gives the model the passages, the lessons and the picked start that it had', async () => {
+it('gives the model the passages, the memories and the picked start that it had', async () => {
   const passages = [{ file: 'a.txt', text: 'The sum is four.', line: 1 }];
   const sources = { passages, searched: 1, byMeaning: false };
   const memory = { recalled: [{ question, text: 'Count on fingers.', cause: 'note' }] };

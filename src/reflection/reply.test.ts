@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { Fault } from '../engine/fault.ts';
 import { writeReply } from './reply.ts';
 import { scriptedModel } from './testing/scripted-model.ts';
-import { answerOf, fullText, offeredIn, closeInterrupted } from './trace.ts';
+import { answerOf, closeInterrupted, fullText, offeredIn } from './trace.ts';
 
 const DOUBTFUL = { text: 'It is 41.', bits: 9 };
 const OBJECTION = 'That is wrong.';
@@ -161,7 +161,7 @@ describe('stops and faults', () => {
 describe('never worse', () => {
   const asking = (content) => ({ messages: [{ role: 'user', content }] });
 
-  it('offers no revision that undoes a mend', async () => {
+  it('offers no revision that undoes a repair', async () => {
     const house = {
       glossary: [{ term: 'automobile', avoid: ['car'] }],
       forbidden: [],

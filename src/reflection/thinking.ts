@@ -19,6 +19,15 @@ import {
 } from './text/tags.ts';
 import { fullText, fullTokens, type Outcome, type Stage } from './trace.ts';
 
+export interface DraftOptions {
+  /** By default the draft is greedy, and thinking is sampled as the model's makers advise. */
+  sampling?: Sampling;
+  /** Tokens that the draft starts with. They must come from the generator's own vocabulary. */
+  lead?: Token[];
+  /** Tokens that the thinking starts with. If there is a `lead`, they are the whole of it. */
+  thought?: Token[];
+}
+
 /** Everything that the generator is given before it writes. */
 export type Prompting = Omit<Step, 'stage' | 'parent'> & { messages: Message[] };
 
@@ -31,77 +40,6 @@ export interface ThinkingMode {
 
 // Room for closing tags, and for text that takes more tokens to read than it took to write.
 const SLACK_TOKENS = 32;
-
-/** The token limit for thinking that still leaves room for the answer in the context window. */
-export async function roomToThink(session: Session, prompting: Prompting): Promise<number> {
-  const { generator, settings } = session;
-  const rendered = await generator.render(prompting.messages, { thinking: prompting.thinking });
-  const prompt = await unlessTooLong(generator.tokenize(rendered + (prompting.after ?? '')));
-  if (!prompt) return 0;
-  const free = generator.info.contextLength - prompt.length - SLACK_TOKENS;
-  return free - Math.min(settings.maxTokens, Math.ceil(free / 2));
-}
-
-/** Writes the answer that follows `thoughts`. If it is empty, the first thought takes its place. */
-export async function answerAfter(
-  session: Session,
-  thoughts: Stage[],
-  prompting: Prompting,
-  markup: Markup | null,
-): Promise<Stage> {
-  const [first, parent] = [thoughts[0], thoughts.at(-1)!];
-  const draft = await session.generate({
-    ...prompting,
-    stage: 'draft',
-    parent,
-    sampling: first.sampling!,
-  });
-  return cleanDraft(session, draft, markup, first);
-}
-
-/** Cuts a draft out of any tags round it, so that a trace has one clean draft. */
-export function cleanDraft(
-  session: Session,
-  draft: Stage,
-  markup: Markup | null,
-  fallback = draft,
-): Stage {
-  const clean = (stage: Stage): Stage['tokens'] =>
-    markup ? answerIn(fullTokens(stage), markup).tokens : fullTokens(stage);
-  const source = [draft, fallback].find((stage) => textOf(clean(stage)).trim()) ?? draft;
-  const tokens = clean(source);
-  if (source === draft && textOf(tokens).trim() === fullText(draft).trim()) return draft;
-  session.amend(draft, { stage: 'think' });
-  return session.adopt('draft', source, tokens, draft);
-}
-
-/** The outcome of a strategy whose work was done before the draft. */
-export function outcomeOfThinking(
-  { trace }: Session,
-  explain: (thoughts: Stage[]) => string,
-): Outcome {
-  const stages = trace.stages.filter(({ stage }) => stage === 'think');
-  if (stages.length === 0) {
-    const why = trace.stages[0].lead.length > 0 ? 'went on from your pick' : 'had no room to think';
-    return { kind: 'unreflected', reason: `The model ${why}, so it answered directly.` };
-  }
-  // Code prefills each later thought, so a stage with no lead is a draft that was set aside.
-  const thoughts = stages.filter(({ lead }, index) => index === 0 || lead.length > 0);
-  const mended =
-    thoughts.length < stages.length
-      ? ' Its answer came empty or among tags, so code took one from what it had written.'
-      : '';
-  return { kind: 'kept', reason: explain(thoughts) + mended };
-}
-
-export interface DraftOptions {
-  /** By default the draft is greedy, and thinking is sampled as the model's makers advise. */
-  sampling?: Sampling;
-  /** Tokens that the draft starts with. They must come from the generator's own vocabulary. */
-  lead?: Token[];
-  /** Tokens that the thinking starts with. If there is a `lead`, they are the whole of it. */
-  thought?: Token[];
-}
 
 /** The mode `auto` does not think yet. */
 export function isThinkingOn(think: Think | undefined): think is Think {
@@ -172,4 +110,66 @@ function tokensToGoOnFrom(thought: Stage): Token[] {
     0,
     tokens.findLastIndex(({ text }) => text !== '' && text !== THINK_CLOSE) + 1,
   );
+}
+
+/** The token limit for thinking that still leaves room for the answer in the context window. */
+export async function roomToThink(session: Session, prompting: Prompting): Promise<number> {
+  const { generator, settings } = session;
+  const rendered = await generator.render(prompting.messages, { thinking: prompting.thinking });
+  const prompt = await unlessTooLong(generator.tokenize(rendered + (prompting.after ?? '')));
+  if (!prompt) return 0;
+  const free = generator.info.contextLength - prompt.length - SLACK_TOKENS;
+  return free - Math.min(settings.maxTokens, Math.ceil(free / 2));
+}
+
+/** Writes the answer that follows `thoughts`. If it is empty, the first thought takes its place. */
+export async function answerAfter(
+  session: Session,
+  thoughts: Stage[],
+  prompting: Prompting,
+  markup: Markup | null,
+): Promise<Stage> {
+  const [first, parent] = [thoughts[0], thoughts.at(-1)!];
+  const draft = await session.generate({
+    ...prompting,
+    stage: 'draft',
+    parent,
+    sampling: first.sampling!,
+  });
+  return cleanDraft(session, draft, markup, first);
+}
+
+/** Cuts a draft out of any tags round it, so that a trace has one clean draft. */
+export function cleanDraft(
+  session: Session,
+  draft: Stage,
+  markup: Markup | null,
+  fallback = draft,
+): Stage {
+  const clean = (stage: Stage): Stage['tokens'] =>
+    markup ? answerIn(fullTokens(stage), markup).tokens : fullTokens(stage);
+  const source = [draft, fallback].find((stage) => textOf(clean(stage)).trim()) ?? draft;
+  const tokens = clean(source);
+  if (source === draft && textOf(tokens).trim() === fullText(draft).trim()) return draft;
+  session.amend(draft, { stage: 'think' });
+  return session.adopt('draft', source, tokens, draft);
+}
+
+/** The outcome of a strategy whose work was done before the draft. */
+export function outcomeOfThinking(
+  { trace }: Session,
+  explain: (thoughts: Stage[]) => string,
+): Outcome {
+  const stages = trace.stages.filter(({ stage }) => stage === 'think');
+  if (stages.length === 0) {
+    const why = trace.stages[0].lead.length > 0 ? 'went on from your pick' : 'had no room to think';
+    return { kind: 'unreflected', reason: `The model ${why}, so it answered directly.` };
+  }
+  // Code prefills each later thought, so a stage with no lead is a draft that was set aside.
+  const thoughts = stages.filter(({ lead }, index) => index === 0 || lead.length > 0);
+  const mended =
+    thoughts.length < stages.length
+      ? ' Its answer came empty or among tags, so code took one from what it had written.'
+      : '';
+  return { kind: 'kept', reason: explain(thoughts) + mended };
 }

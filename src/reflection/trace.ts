@@ -7,7 +7,7 @@ import {
   type Sampling,
   type Token,
 } from '../engine/model.ts';
-import type { AnswerKind } from './gate/score.ts';
+import type { AnswerKind } from './gate/kind.ts';
 import type { MemoryUse } from './retrieval/memory.ts';
 import type { Sources } from './retrieval/passage.ts';
 import { DEFAULT_SETTINGS, type ReflectionSettings, type Think } from './settings.ts';

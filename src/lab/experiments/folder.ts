@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { readCalibration } from '../../reflection/gate/calibration.ts';
-import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
+import { ANSWER_KINDS } from '../../reflection/gate/kind.ts';
 import {
   defineFolderFormat,
   itemsOf,

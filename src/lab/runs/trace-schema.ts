@@ -7,7 +7,7 @@ import {
   SERVER_FEATURES,
   SERVER_KINDS,
 } from '../../engine/model.ts';
-import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
+import { ANSWER_KINDS } from '../../reflection/gate/kind.ts';
 import { MEMORY_CAUSES } from '../../reflection/retrieval/memory.ts';
 import { SourcesSchema } from '../../reflection/retrieval/schema.ts';
 import {

@@ -46,7 +46,7 @@ it.each([
   expect(await marked(language, code)).toEqual([]);
 });
 
-it('passes over code that is shown as broken, but not over its mended form', async () => {
+it('passes over code that is shown as broken, but not over its repaired form', async () => {
   const code = 'print((1 + 2)';
   expect(await marked('python', code, { question: `Why does ${code} fail?` })).toEqual([]);
   expect(await marked('python', code, { leadIn: 'This is invalid:' })).toEqual([]);

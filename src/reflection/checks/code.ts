@@ -16,6 +16,75 @@ interface Language {
   firstError(code: string): Promise<ParseError | null>;
 }
 
+const MAX_BLOCK_LENGTH = 50_000;
+const MAX_BLOCKS = 50;
+const MIN_QUOTED_LINE_LENGTH = 8;
+// Dots that spread nothing and end no word, and names such as <your key>.
+const PLACEHOLDER =
+  /(?<![\w.])\.\.\.(?![\w$([{])|…|(?<![\w>])<[a-z]+(?:[ _-][a-z]+)*>(?![^\n]{0,200}<\/)/i;
+const MARKED_AS_BROKEN = /(?:#|\/\/).{0,60}(?:error|wrong|invalid|incorrect|missing|❌)/i;
+
+const CALLS_IT_BROKEN =
+  /\b(?:wrong|incorrect|invalid|broken|buggy|malformed|bad|fails?|syntax ?error|pseudo-?code|syntax(?: is)?:|template|instead of|original)/i;
+const CALLS_IT_FIXED = /\b(?:fix(?:ed|es)?|correct(?:ed)?|should be)\b/i;
+const ASKS_FOR_BROKEN =
+  /\b(?:with|has|contains?|containing|example of|causes?|raises?) (?:an? )?(?:syntax ?error|invalid|malformed|broken)/i;
+const CONTEXT_LENGTH = 200;
+
+/** Finds fenced JSON, Python, JavaScript and TypeScript that does not parse. Nothing is run. */
+export async function checkCode({ question, answer }: Subject): Promise<Finding[]> {
+  const blocks = fencedBlocks(answer)
+    .slice(0, MAX_BLOCKS)
+    .filter(({ closed, code }) => closed && code.trim() && code.length <= MAX_BLOCK_LENGTH)
+    .filter(({ fenceStart }) => !isShownAsBroken(question, answer, fenceStart));
+  return (await Promise.all(blocks.map((block) => checkBlock(block, question)))).flat();
+}
+
+async function checkBlock(block: FencedBlock, question: string): Promise<Finding[]> {
+  const language = LANGUAGES.get(block.language || untaggedLanguage(block, question));
+  const lines = block.code.trimEnd().split('\n');
+  const code = `${dedented(lines).join('\n')}\n`;
+  if (!language || PLACEHOLDER.test(code) || language.fragment.test(code)) return [];
+  // A parser that will not load, or code nested past the stack's depth, is no fault of the answer.
+  const error = await language.firstError(code).catch(() => null);
+  if (!error) return [];
+
+  const upToFault = code.slice(0, error.offset + 1).trimEnd();
+  const at = upToFault.split('\n').length - 1;
+  const line = lines[at].trim();
+  const isQuoted = line.length >= MIN_QUOTED_LINE_LENGTH && question.includes(line);
+  if (isQuoted || question.includes(block.code.trim())) return [];
+  if (lines.slice(Math.max(0, at - 1), at + 1).some((near) => MARKED_AS_BROKEN.test(near)))
+    return [];
+  const lineStart = lines.slice(0, at).reduce((sum, { length }) => sum + length + 1, block.start);
+  const start = lineStart + lines[at].indexOf(line);
+  const reason = error.reason ? `: ${error.reason}` : '';
+  const message = `The ${language.name} does not parse at line ${at + 1} of its block${reason}.`;
+  return [{ check: 'code', message, start, end: start + line.length }];
+}
+
+/** A block with no tag is as often output, so it must both be asked for and open as Python does. */
+function untaggedLanguage({ code }: FencedBlock, question: string): string {
+  return /\bpython\b/i.test(question) && /^(?:def|class|import) \w/.test(code) ? 'python' : '';
+}
+
+/** A block inside a list, or a method lifted from its class, is indented as a whole. */
+function dedented(lines: string[]): string[] {
+  const indent = lines.find((line) => line.trim())!.search(/\S/);
+  return lines.map((line) => line.slice(Math.min(indent, line.search(/\S|$/))).trimEnd());
+}
+
+/** Whether the code at `start` is shown as an example of a fault, or as an outline. */
+export function isShownAsBroken(question: string, answer: string, start: number): boolean {
+  const leadIn = answer
+    .slice(Math.max(0, start - CONTEXT_LENGTH), start)
+    .trimEnd()
+    .split('\n')
+    .at(-1)!;
+  if (CALLS_IT_FIXED.test(leadIn)) return false;
+  return CALLS_IT_BROKEN.test(leadIn) || ASKS_FOR_BROKEN.test(question.slice(0, CONTEXT_LENGTH));
+}
+
 const JSON_LANGUAGE: Language = {
   name: 'JSON',
   fragment: /^(?!\s*[[{])|\{\{/,
@@ -119,72 +188,3 @@ const LANGUAGES = new Map([
   ...named('javascript js jsx mjs cjs', script('JavaScript')),
   ...named('typescript ts tsx', script('TypeScript')),
 ]);
-
-const CALLS_IT_BROKEN =
-  /\b(?:wrong|incorrect|invalid|broken|buggy|malformed|bad|fails?|syntax ?error|pseudo-?code|syntax(?: is)?:|template|instead of|original)/i;
-const CALLS_IT_FIXED = /\b(?:fix(?:ed|es)?|correct(?:ed)?|should be)\b/i;
-const ASKS_FOR_BROKEN =
-  /\b(?:with|has|contains?|containing|example of|causes?|raises?) (?:an? )?(?:syntax ?error|invalid|malformed|broken)/i;
-const CONTEXT_LENGTH = 200;
-
-/** Whether the code at `start` is shown as an example of a fault, or as an outline. */
-export function isShownAsBroken(question: string, answer: string, start: number): boolean {
-  const leadIn = answer
-    .slice(Math.max(0, start - CONTEXT_LENGTH), start)
-    .trimEnd()
-    .split('\n')
-    .at(-1)!;
-  if (CALLS_IT_FIXED.test(leadIn)) return false;
-  return CALLS_IT_BROKEN.test(leadIn) || ASKS_FOR_BROKEN.test(question.slice(0, CONTEXT_LENGTH));
-}
-
-const MAX_BLOCK_LENGTH = 50_000;
-const MAX_BLOCKS = 50;
-const MIN_QUOTED_LINE_LENGTH = 8;
-// Dots that spread nothing and end no word, and names such as <your key>.
-const PLACEHOLDER =
-  /(?<![\w.])\.\.\.(?![\w$([{])|…|(?<![\w>])<[a-z]+(?:[ _-][a-z]+)*>(?![^\n]{0,200}<\/)/i;
-const MARKED_AS_BROKEN = /(?:#|\/\/).{0,60}(?:error|wrong|invalid|incorrect|missing|❌)/i;
-
-/** Finds fenced JSON, Python, JavaScript and TypeScript that does not parse. Nothing is run. */
-export async function checkCode({ question, answer }: Subject): Promise<Finding[]> {
-  const blocks = fencedBlocks(answer)
-    .slice(0, MAX_BLOCKS)
-    .filter(({ closed, code }) => closed && code.trim() && code.length <= MAX_BLOCK_LENGTH)
-    .filter(({ fenceStart }) => !isShownAsBroken(question, answer, fenceStart));
-  return (await Promise.all(blocks.map((block) => syntaxFindings(block, question)))).flat();
-}
-
-async function syntaxFindings(block: FencedBlock, question: string): Promise<Finding[]> {
-  const language = LANGUAGES.get(block.language || untaggedLanguage(block, question));
-  const lines = block.code.trimEnd().split('\n');
-  const code = `${dedented(lines).join('\n')}\n`;
-  if (!language || PLACEHOLDER.test(code) || language.fragment.test(code)) return [];
-  // A parser that will not load, or code nested past the stack's depth, is no fault of the answer.
-  const error = await language.firstError(code).catch(() => null);
-  if (!error) return [];
-
-  const upToFault = code.slice(0, error.offset + 1).trimEnd();
-  const at = upToFault.split('\n').length - 1;
-  const line = lines[at].trim();
-  const isQuoted = line.length >= MIN_QUOTED_LINE_LENGTH && question.includes(line);
-  if (isQuoted || question.includes(block.code.trim())) return [];
-  if (lines.slice(Math.max(0, at - 1), at + 1).some((near) => MARKED_AS_BROKEN.test(near)))
-    return [];
-  const lineStart = lines.slice(0, at).reduce((sum, { length }) => sum + length + 1, block.start);
-  const start = lineStart + lines[at].indexOf(line);
-  const reason = error.reason ? `: ${error.reason}` : '';
-  const message = `The ${language.name} does not parse at line ${at + 1} of its block${reason}.`;
-  return [{ check: 'code', message, start, end: start + line.length }];
-}
-
-/** A block with no tag is as often output, so it must both be asked for and open as Python does. */
-function untaggedLanguage({ code }: FencedBlock, question: string): string {
-  return /\bpython\b/i.test(question) && /^(?:def|class|import) \w/.test(code) ? 'python' : '';
-}
-
-/** A block inside a list, or a method lifted from its class, is indented as a whole. */
-function dedented(lines: string[]): string[] {
-  const indent = lines.find((line) => line.trim())!.search(/\S/);
-  return lines.map((line) => line.slice(Math.min(indent, line.search(/\S|$/))).trimEnd());
-}

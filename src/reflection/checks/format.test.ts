@@ -10,8 +10,8 @@ it.each([
   ['Compare cats and dogs in a table.', 'Cats purr.', 'Cats purr.'],
   ['Is it wet? Reply with only "yes" or "no".', 'It may be.', 'It may be.'],
   ['What is 6 times 7? Answer with just the number.', 'The answer is 42.', 'The answer is 42.'],
-])('marks the breach of %j', (question, answer, breach) => {
-  expect(marked(question, answer)).toEqual([breach]);
+])('marks the violation of %j', (question, answer, violation) => {
+  expect(marked(question, answer)).toEqual([violation]);
 });
 
 it.each([

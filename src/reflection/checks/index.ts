@@ -5,17 +5,17 @@ import { checkCode } from './code.ts';
 import { checkContradiction } from './contradiction.ts';
 import { checkCutOff } from './cut-off.ts';
 import { checkFormat } from './format.ts';
-import { checkLoop } from './loop.ts';
-import { checkSql } from './sql.ts';
 import { checkHouseRules } from './house-rules.ts';
 import { checkInstructions } from './instructions/check.ts';
+import { checkLoop } from './loop.ts';
+import { checkSql } from './sql.ts';
 import { checkUnsupported } from './unsupported.ts';
 
 const CHECKS: Check[] = [
   checkInstructions,
   checkFormat,
   checkHouseRules,
-  ({ question, answer }) => checkArithmetic(question, answer),
+  checkArithmetic,
   checkContradiction,
   checkLoop,
   checkCutOff,

@@ -1,4 +1,5 @@
 import { fencedBlocks } from '../text/markup.ts';
+import { codeOf } from '../tools/sql.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject, TrySql } from './check.ts';
 import { isShownAsBroken } from './code.ts';
@@ -12,68 +13,16 @@ interface Statement {
   shownAt: number;
 }
 
-const QUOTED = /(['"`])[^]*?(?:\1|$)|\[[^\]]*(?:\]|$)|--.*|\/\*[^]*?(?:\*\/|$)/g;
+const MAX_STATEMENTS = 20;
+
+const MAX_STATEMENT_LENGTH = 20_000;
+const MAX_PIECES = 200;
+
 // Outside a fence, only capitals or a semicolon tell SQL from "Select a file from the list".
 const UNFENCED = /^(?:SELECT\s|WITH \w+ AS\b|select\s(?=[^\n]{0,500};))/gm;
 const PROSE_RESUMES = /;|\n[ \t]*\n|\n(?=[A-Z][a-z]+[ :])|\.(?=\s|$)|$/;
 const TABLE = /\bcreate\s+table\s+(?:if not exists\s+)?[\w"`[\]]+\s*\(/gi;
-const MAX_STATEMENT_LENGTH = 20_000;
-const MAX_PIECES = 200;
 
-/** The statements in an answer's SQL blocks; where it has no block, the queries that open a line. */
-function statementsIn(answer: string): Statement[] {
-  const blocks = fencedBlocks(answer);
-  if (blocks.length === 0) return unfencedIn(answer);
-  return blocks
-    .filter(({ language, code }) =>
-      language ? /^sql(?:ite3?)?$/.test(language) : /^\s*(?:SELECT|CREATE TABLE)\s/.test(code),
-    )
-    .filter(({ closed }) => closed)
-    .flatMap(({ code, start, fenceStart }) => split(code, start, fenceStart));
-}
-
-function unfencedIn(answer: string): Statement[] {
-  let reached = 0;
-  return startsOf(UNFENCED, answer).flatMap((start) => {
-    if (start < reached) return [];
-    const rest = answer.slice(start, start + MAX_STATEMENT_LENGTH);
-    reached = start + maskQuoted(rest).search(PROSE_RESUMES);
-    const query = answer.slice(start, reached);
-    return /\sFROM\s/.test(query) || answer[reached] === ';' ? split(query, start, start) : [];
-  });
-}
-
-/** Each CREATE TABLE with a list of columns, wherever it stands. None of them can run for long. */
-function tablesIn(text: string): string[] {
-  return startsOf(TABLE, text).map((start) => {
-    const rest = text.slice(start, start + MAX_STATEMENT_LENGTH);
-    let depth = 0;
-    for (const { 0: mark, index } of maskQuoted(rest).matchAll(/[();]/g)) {
-      depth += mark === '(' ? 1 : -1;
-      if (mark === ';') return rest.slice(0, index);
-      if (depth === 0) return rest.slice(0, index + 1);
-    }
-    return rest;
-  });
-}
-
-function startsOf(pattern: RegExp, text: string): number[] {
-  return Array.from(text.matchAll(pattern), ({ index }) => index).slice(0, MAX_PIECES);
-}
-
-function maskQuoted(sql: string): string {
-  return sql.replace(QUOTED, (part) => (/^[-/]/.test(part) ? ' ' : '_').repeat(part.length));
-}
-
-function split(sql: string, offset: number, shownAt: number): Statement[] {
-  return Array.from(maskQuoted(sql).matchAll(/[^;\s][^;]*/g), ({ 0: found, index }) => {
-    const bare = found.trimEnd();
-    const text = sql.slice(index, index + bare.length);
-    return { text, bare: bare.toLowerCase(), start: offset + index, shownAt };
-  }).filter(({ text }) => text.length < MAX_STATEMENT_LENGTH);
-}
-
-const MAX_STATEMENTS = 20;
 const OTHER_DATABASE =
   /\b(?:postgres(?:ql)?|psql|mysql|mariadb|oracle|sql server|mssql|t-?sql|pl\/(?:pg)?sql|bigquery|snowflake|redshift|duckdb|clickhouse|spark|hive|presto|trino|db2|ms access|teradata|cassandra)\b/i;
 const OTHER_DIALECT = new RegExp(
@@ -149,4 +98,53 @@ function findingFor({ text, start }: Statement, error: string): Finding {
   const from = start + text.indexOf(marked);
   const message = `The SQL does not run. SQLite says: ${error}.`;
   return { check: 'sql', message, start: from, end: from + marked.length };
+}
+
+/** The statements in an answer's SQL blocks; where it has no block, the queries that open a line. */
+function statementsIn(answer: string): Statement[] {
+  const blocks = fencedBlocks(answer);
+  if (blocks.length === 0) return unfencedIn(answer);
+  return blocks
+    .filter(({ language, code }) =>
+      language ? /^sql(?:ite3?)?$/.test(language) : /^\s*(?:SELECT|CREATE TABLE)\s/.test(code),
+    )
+    .filter(({ closed }) => closed)
+    .flatMap(({ code, start, fenceStart }) => split(code, start, fenceStart));
+}
+
+function unfencedIn(answer: string): Statement[] {
+  let reached = 0;
+  return startsOf(UNFENCED, answer).flatMap((start) => {
+    if (start < reached) return [];
+    const rest = answer.slice(start, start + MAX_STATEMENT_LENGTH);
+    reached = start + codeOf(rest, '_').search(PROSE_RESUMES);
+    const query = answer.slice(start, reached);
+    return /\sFROM\s/.test(query) || answer[reached] === ';' ? split(query, start, start) : [];
+  });
+}
+
+/** Each CREATE TABLE with a list of columns, wherever it stands. None of them can run for long. */
+function tablesIn(text: string): string[] {
+  return startsOf(TABLE, text).map((start) => {
+    const rest = text.slice(start, start + MAX_STATEMENT_LENGTH);
+    let depth = 0;
+    for (const { 0: mark, index } of codeOf(rest, '_').matchAll(/[();]/g)) {
+      depth += mark === '(' ? 1 : -1;
+      if (mark === ';') return rest.slice(0, index);
+      if (depth === 0) return rest.slice(0, index + 1);
+    }
+    return rest;
+  });
+}
+
+function startsOf(pattern: RegExp, text: string): number[] {
+  return Array.from(text.matchAll(pattern), ({ index }) => index).slice(0, MAX_PIECES);
+}
+
+function split(sql: string, offset: number, shownAt: number): Statement[] {
+  return Array.from(codeOf(sql, '_').matchAll(/[^;\s][^;]*/g), ({ 0: found, index }) => {
+    const bare = found.trimEnd();
+    const text = sql.slice(index, index + bare.length);
+    return { text, bare: bare.toLowerCase(), start: offset + index, shownAt };
+  }).filter(({ text }) => text.length < MAX_STATEMENT_LENGTH);
 }

@@ -1,6 +1,6 @@
 import type { ReflectionSettings } from '../settings.ts';
 import type { Calibration, KindCalibration } from './calibration.ts';
-import type { AnswerKind } from './score.ts';
+import type { AnswerKind } from './kind.ts';
 
 export interface ScoredDraft {
   score: number;

@@ -1,7 +1,8 @@
 import * as v from 'valibot';
 import { badInput } from '../../engine/fault.ts';
 import { PRECISIONS, type ModelInfo, type Precision } from '../../engine/model.ts';
-import { ANSWER_KINDS, type AnswerKind, type Weights } from './score.ts';
+import { ANSWER_KINDS, type AnswerKind } from './kind.ts';
+import type { Weights } from './score.ts';
 import shipped from './shipped.json' with { type: 'json' };
 
 export const CALIBRATION_FORMAT = 1;

@@ -3,7 +3,7 @@ import { textOf, type Token } from '../../engine/model.ts';
 import { fullTokens, type Stage, type Trace } from '../trace.ts';
 
 const WORD = /[\p{L}\p{M}\p{N}]+/gu;
-/** Texts further apart than this count as written afresh, as the search is quadratic. */
+/** Texts that differ by more edits count as unrelated, because the diff takes quadratic time. */
 const MAX_EDITS = 1000;
 
 /** A word, with the first and the last token that spell it. */

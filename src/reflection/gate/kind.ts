@@ -26,6 +26,9 @@ const ASKS_FOR_AMOUNT =
   /\bhow (?:many|much|long|old|far|big|tall|fast)\b|\b(?:calculate|compute|solve|simplify|evaluate|total|sum|product|percent(?:age)?)\b|\d ?[-+*/×÷^] ?[\d(]/i;
 const CALCULATES = /= ?\\?[$€£(]? ?-?\d/;
 
+export const OVERVIEW =
+  /\b(?:summar\w+|overview|outline|gist|tl;?dr|(?:main|key) (?:points?|ideas?|findings?)|what(?:'s| is| are) (?:this|it|these|the \w+)(?: \w+)? about)\b/i;
+
 /** What sort of answer this is, from the English words of the prompt and the shape of the reply. */
 export function kindOf(question: string, answer: string): AnswerKind {
   const prompt =
@@ -50,9 +53,6 @@ export function kindOf(question: string, answer: string): AnswerKind {
   const isBrief = request.length < 24 && request.split(/\s+/).length <= 2 && numbers === 0;
   return SMALL_TALK.test(request) || (isBrief && !ASKS.test(request)) ? 'open' : 'fact';
 }
-
-export const OVERVIEW =
-  /\b(?:summar\w+|overview|outline|gist|tl;?dr|(?:main|key) (?:points?|ideas?|findings?)|what(?:'s| is| are) (?:this|it|these|the \w+)(?: \w+)? about)\b/i;
 
 export function wantsOverview(question: string): boolean {
   return OVERVIEW.test(question);

@@ -11,6 +11,8 @@ const OPERATOR = /[=×÷]|(?<=[\d)%] ?|\S )[-+*/^−](?= ?[$(]?\d)|\\(?:times|di
 const CAPITALISED = /\p{Lu}[\p{L}\p{M}]+/gu;
 const SENTENCE_START = /(?<=(?:^|[.!?:\n])[\s"'“‘(*#>_`-]{0,8})/y;
 
+const MAX_SENTENCES = 2;
+
 /** The role of each token in `tokens`, which answer `question`. */
 export function rolesOf(tokens: readonly Pick<Token, 'text'>[], question: string): TokenRole[] {
   const text = tokens.map((token) => token.text).join('');
@@ -45,8 +47,6 @@ function isName(word: RegExpExecArray, text: string): boolean {
   const isArticle = /^(?:The|An|In|On|At|If|So|As|For|When|Since)$/.test(word[0]);
   return isWholeAnswer || (!isArticle && /^ \p{Lu}\p{Ll}/u.test(text.slice(end, end + 3)));
 }
-
-const MAX_SENTENCES = 2;
 
 /**
  * The tokens that give the answer: the first sentence, or the first two if that one names nothing.

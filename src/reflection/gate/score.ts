@@ -9,7 +9,46 @@ import { openingOf, rolesOf, type TokenRole } from './roles.ts';
  */
 export type Features = Record<string, number>;
 
+export type Weights = Record<string, number>;
+
+/** The input of the gate's logistic regression. */
+export interface DraftFeatures {
+  kind: AnswerKind;
+  features: Features;
+}
+
 const TYPICAL_PEAK_BITS = 3;
+
+export function extractFeatures(tokens: readonly Token[], question: string): DraftFeatures {
+  const kind = kindOf(question, textOf(tokens));
+  if (kind === 'open') return { kind, features: {} };
+  return {
+    kind,
+    features: (kind === 'working' ? workingFeatures : factFeatures)(tokens, question),
+  };
+}
+
+/**
+ * Doubt is −log₂ of the probability that the draft is right: 1 is even odds, and 2 is one in four.
+ * The weights give the log-odds that it is wrong. Open prose cannot be wrong, and scores 0.
+ */
+export function doubtOf({ kind, features }: DraftFeatures, weights: Weights): number {
+  if (kind === 'open') return 0;
+  const logOdds = Object.entries(features).reduce(
+    (sum, [name, value]) => sum + value * (weights[name] ?? 0),
+    0,
+  );
+  return (Math.max(0, logOdds) + Math.log1p(Math.exp(-Math.abs(logOdds)))) / Math.LN2;
+}
+
+/** A percentage to show the user, which never promises 0 or 100. */
+export function percentWrong(doubtBits: number): number {
+  return Math.min(99, Math.max(1, Math.round(chanceWrong(doubtBits) * 100)));
+}
+
+export function chanceWrong(doubtBits: number): number {
+  return 1 - 2 ** -doubtBits;
+}
 
 export function workingFeatures(tokens: readonly Token[], question: string): Features {
   const bits = bitsByRole(tokens, question);
@@ -49,43 +88,3 @@ function bitsByRole(tokens: readonly Token[], question: string): Record<TokenRol
 const total = (bits: number[]): number => bits.reduce((sum, more) => sum + more, 0);
 const dampedSum = (bits: number[]): number => Math.log1p(total(bits));
 const mean = (bits: number[]): number => total(bits) / (bits.length || 1);
-
-export { ANSWER_KINDS, type AnswerKind } from './kind.ts';
-export type Weights = Record<string, number>;
-
-/** The input of the gate's logistic regression. */
-export interface DraftFeatures {
-  kind: AnswerKind;
-  features: Features;
-}
-
-export function extractFeatures(tokens: readonly Token[], question: string): DraftFeatures {
-  const kind = kindOf(question, textOf(tokens));
-  if (kind === 'open') return { kind, features: {} };
-  return {
-    kind,
-    features: (kind === 'working' ? workingFeatures : factFeatures)(tokens, question),
-  };
-}
-
-/**
- * Doubt is −log₂ of the probability that the draft is right: 1 is even odds, and 2 is one in four.
- * The weights give the log-odds that it is wrong. Open prose cannot be wrong, and scores 0.
- */
-export function doubtOf({ kind, features }: DraftFeatures, weights: Weights): number {
-  if (kind === 'open') return 0;
-  const logOdds = Object.entries(features).reduce(
-    (sum, [name, value]) => sum + value * (weights[name] ?? 0),
-    0,
-  );
-  return (Math.max(0, logOdds) + Math.log1p(Math.exp(-Math.abs(logOdds)))) / Math.LN2;
-}
-
-/** A percentage to show the user, which never promises 0 or 100. */
-export function percentWrong(doubtBits: number): number {
-  return Math.min(99, Math.max(1, Math.round(chanceWrong(doubtBits) * 100)));
-}
-
-export function chanceWrong(doubtBits: number): number {
-  return 1 - 2 ** -doubtBits;
-}

@@ -5,37 +5,37 @@ import { differInSpecifics, recall, swappedWord, topicOf, withMemories } from '.
 const at = (cosine) => Float32Array.of(cosine, Math.sqrt(1 - cosine ** 2));
 const WORDS = { boiling: at(0), freezing: at(1) };
 const embedder = { embed: async (texts) => texts.map((text) => WORDS[text] ?? at(1)) };
-const lesson = (id, question, cosine?) => ({
+const entry = (id, question, cosine?) => ({
   id,
   question,
   text: `${id}!`,
   cause: 'note',
   vector: cosine && at(cosine),
 });
-const idsFor = async (lessons, question, search = { embedder }) =>
-  (await recall(lessons, question, search)).map(({ id }) => id);
+const idsFor = async (memories, question, search = { embedder }) =>
+  (await recall(memories, question, search)).map(({ id }) => id);
 
 it('recalls what is close, in the order learned, and leaves the far and the outdone', async () => {
-  const lessons = [
+  const memories = [
     ['old', 0.9],
     ['far', 0.2],
     ['outdone', 0.8],
     ['new', 0.95],
-  ].map(([id, cosine]) => lesson(id, 'When is the rent due?', cosine));
-  expect(await idsFor(lessons, 'By what date do I pay rent?')).toEqual(['old', 'new']);
-  expect(await idsFor([lessons[1]], 'By what date do I pay rent?')).toEqual([]);
+  ].map(([id, cosine]) => entry(id, 'When is the rent due?', cosine));
+  expect(await idsFor(memories, 'By what date do I pay rent?')).toEqual(['old', 'new']);
+  expect(await idsFor([memories[1]], 'By what date do I pay rent?')).toEqual([]);
 });
 
 it('finds the same words with no embedder, whatever their case and spacing', async () => {
-  const lessons = [lesson('rent', 'When is the rent due?'), lesson('sum', 'What is 2+3?')];
-  expect(await idsFor(lessons, ' when is the  rent due', {})).toEqual(['rent']);
-  expect(await idsFor(lessons, 'What is 2*3?', {})).toEqual([]);
+  const memories = [entry('rent', 'When is the rent due?'), entry('sum', 'What is 2+3?')];
+  expect(await idsFor(memories, ' when is the  rent due', {})).toEqual(['rent']);
+  expect(await idsFor(memories, 'What is 2*3?', {})).toEqual([]);
 });
 
 it('lets a synonym through, but not one word that changes the question', async () => {
-  const lessons = [lesson('point', 'What is the freezing point of tin?', 0.9)];
-  expect(await idsFor(lessons, 'What is the boiling point of tin?')).toEqual([]);
-  expect(await idsFor(lessons, 'What is the solidifying point of tin?')).toEqual(['point']);
+  const memories = [entry('point', 'What is the freezing point of tin?', 0.9)];
+  expect(await idsFor(memories, 'What is the boiling point of tin?')).toEqual([]);
+  expect(await idsFor(memories, 'What is the solidifying point of tin?')).toEqual(['point']);
 });
 
 it('takes no word for a swap that stands in another place', () => {
@@ -68,7 +68,7 @@ it('ties a follow-up to the question that it leans on', () => {
   expect([topic('Why?'), topic()]).toEqual(['Why?', '']);
 });
 
-it('changes only the last turn, and bounds a lesson of any length', () => {
+it('changes only the last turn, and bounds a memory of any length', () => {
   const messages = ['system', 'user', 'assistant', 'user'].map((role) => ({ role, content: role }));
   const long = { question: 'q'.repeat(1e5), text: 't'.repeat(1e5), cause: 'note' };
   const given = withMemories(messages, [long]);

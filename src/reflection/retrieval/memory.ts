@@ -36,10 +36,87 @@ export interface MemoryUse extends Recall {
   learned?: MemoryEntry[];
 }
 
+/** A stored memory, with the embedding of its question once it has one. */
+export interface Recallable extends MemoryEntry {
+  id: string;
+  vector?: Float32Array;
+}
+
+/** Minimum cosine similarities. */
+export interface Thresholds {
+  question: number;
+  /** Applies to the two words, if the questions differ in only one. */
+  word: number;
+}
+
+interface Search {
+  /** Without an embedder, only a question in the same words is found. */
+  embedder?: Embedder | null;
+  thresholds?: Thresholds;
+  signal?: AbortSignal;
+}
+
+/** Fitted by bench/memory.ts. */
+export const THRESHOLDS: Thresholds = { question: 0.65, word: 0.65 };
+
+const MAX_RECALLED = 3;
+/** A memory that is much less similar than the best one is about another question. */
+const MAX_BEHIND_BEST = 0.1;
+
 /** Three memories of this length leave a small model room to answer. */
 export const MAX_MEMORY_LENGTH = 1000;
 
 const MAX_QUESTION_LENGTH = 300;
+
+const FOLLOWS_ON = /^(?:and|but|so|what about|how about)\b/i;
+const POINTS_BACK = /\b(?:he|she|it|they|his|her|its|their|them|that|those)\b/i;
+/** With more words of its own than this, a question can stand alone despite a pronoun. */
+const FEW_TERMS = 2;
+
+const CAPITALISED = /(?<=[\p{L}\d,;] )\p{Lu}[\p{L}\p{M}]+/gu;
+const WORD = /[\p{L}\p{M}]+/gu;
+const OPERATOR = /(?<=[\d)] ?)[-+*/^](?= ?[\d(])/g;
+/** "Australia" and "Australian" are one name. */
+const MIN_ROOT_LENGTH = 4;
+
+/**
+ * The memories about a question. They keep their order, so that a later one overrides an earlier
+ * one.
+ */
+export async function recall(
+  memories: Recallable[],
+  question: string,
+  { embedder, thresholds = THRESHOLDS, signal }: Search = {},
+): Promise<Recalled[]> {
+  const [asked] = (await embedder?.embed([question], signal)) ?? [];
+  const isNearMiss = async (earlier: string): Promise<boolean> => {
+    if (differInSpecifics(earlier, question)) return true;
+    const swapped = swappedWord(earlier, question);
+    if (!swapped) return false;
+    const [lost, added] = await embedder!.embed(swapped, signal);
+    return similarity(lost, added) < thresholds.word;
+  };
+
+  const words = normaliseQuestion(question);
+  const found: Recalled[] = [];
+  for (const { id, question: earlier, text, cause, vector } of memories) {
+    const isSame = normaliseQuestion(earlier) === words;
+    const cosine = isSame ? 1 : asked && vector ? similarity(asked, vector) : -1;
+    if (isSame || (cosine >= thresholds.question && !(await isNearMiss(earlier)))) {
+      found.push({ id, question: earlier, text, cause, similarity: cosine });
+    }
+  }
+  const best = found.reduce((most, each) => Math.max(most, each.similarity), 0);
+  return found.filter((each) => each.similarity >= best - MAX_BEHIND_BEST).slice(-MAX_RECALLED);
+}
+
+/** Equal for two questions that differ only in case, spacing and the closing mark. */
+export function normaliseQuestion(question: string): string {
+  return fold(question)
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(/ ?[.?!]{1,3}$/, '');
+}
 
 /** Memories go into the last turn, so that the prefix cache still covers the earlier ones. */
 export function withMemories(messages: Message[], memories: MemoryEntry[] = []): Message[] {
@@ -55,11 +132,6 @@ function formatMemory({ question, text, cause }: MemoryEntry): string {
   if (cause === 'check' || cause === 'oracle') return `A lesson from an earlier attempt: ${note}`;
   return `Earlier question: ${truncate(question, MAX_QUESTION_LENGTH)}\nCorrection: ${note}`;
 }
-
-const FOLLOWS_ON = /^(?:and|but|so|what about|how about)\b/i;
-const POINTS_BACK = /\b(?:he|she|it|they|his|her|its|their|them|that|those)\b/i;
-/** With more words of its own than this, a question can stand alone despite a pronoun. */
-const FEW_TERMS = 2;
 
 /**
  * The question that a conversation now asks. A follow-up such as "Why?" includes the question that
@@ -77,16 +149,11 @@ function isFollowUp(question: string): boolean {
   return length <= FEW_TERMS && POINTS_BACK.test(question);
 }
 
-// Embeddings put "on Monday" and "on Friday" closer together than most true rewordings, so words
-// have to tell those apart.
-
-const CAPITALISED = /(?<=[\p{L}\d,;] )\p{Lu}[\p{L}\p{M}]+/gu;
-const WORD = /[\p{L}\p{M}]+/gu;
-const OPERATOR = /(?<=[\d)] ?)[-+*/^](?= ?[\d(])/g;
-/** "Australia" and "Australian" are one name. */
-const MIN_ROOT_LENGTH = 4;
-
-/** Whether the two questions are about different names, numbers or sums, or ask when and where. */
+/**
+ * Whether two questions differ in a name, a number, an operator or a question word. Embeddings put
+ * "on Monday" and "on Friday" closer together than most true rewordings, so words must tell them
+ * apart.
+ */
 export function differInSpecifics(one: string, other: string): boolean {
   for (const read of [quantitiesIn, operatorsIn, questionWordsIn]) {
     const [first, second] = [read(one).join(), read(other).join()];
@@ -154,70 +221,4 @@ function operatorsIn(text: string): string[] {
 /** "Wi-Fi" and "wifi" are one word. */
 function withoutHyphens(text: string): string {
   return text.replace(/(?<=\p{L})-(?=\p{L}{1,3}\b)/gu, '');
-}
-
-/** A stored memory, with the embedding of its question once it has one. */
-export interface Recallable extends MemoryEntry {
-  id: string;
-  vector?: Float32Array;
-}
-
-/** Minimum cosine similarities. */
-export interface Thresholds {
-  question: number;
-  /** Applies to the two words, if the questions differ in only one. */
-  word: number;
-}
-
-/** Fitted by bench/memory.ts. */
-export const THRESHOLDS: Thresholds = { question: 0.65, word: 0.65 };
-
-const MAX_RECALLED = 3;
-/** A memory that is much less similar than the best one is about another question. */
-const MAX_BEHIND_BEST = 0.1;
-
-interface Search {
-  /** Without an embedder, only a question in the same words is found. */
-  embedder?: Embedder | null;
-  thresholds?: Thresholds;
-  signal?: AbortSignal;
-}
-
-/**
- * The memories about a question. They keep their order, so that a later one overrides an earlier
- * one.
- */
-export async function recall(
-  memories: Recallable[],
-  question: string,
-  { embedder, thresholds = THRESHOLDS, signal }: Search = {},
-): Promise<Recalled[]> {
-  const [asked] = (await embedder?.embed([question], signal)) ?? [];
-  const isNearMiss = async (earlier: string): Promise<boolean> => {
-    if (differInSpecifics(earlier, question)) return true;
-    const swapped = swappedWord(earlier, question);
-    if (!swapped) return false;
-    const [lost, added] = await embedder!.embed(swapped, signal);
-    return similarity(lost, added) < thresholds.word;
-  };
-
-  const words = normaliseQuestion(question);
-  const found: Recalled[] = [];
-  for (const { id, question: earlier, text, cause, vector } of memories) {
-    const isSame = normaliseQuestion(earlier) === words;
-    const cosine = isSame ? 1 : asked && vector ? similarity(asked, vector) : -1;
-    if (isSame || (cosine >= thresholds.question && !(await isNearMiss(earlier)))) {
-      found.push({ id, question: earlier, text, cause, similarity: cosine });
-    }
-  }
-  const best = found.reduce((most, each) => Math.max(most, each.similarity), 0);
-  return found.filter((each) => each.similarity >= best - MAX_BEHIND_BEST).slice(-MAX_RECALLED);
-}
-
-/** Equal for two questions that differ only in case, spacing and the closing mark. */
-export function normaliseQuestion(question: string): string {
-  return fold(question)
-    .replace(/\s+/g, ' ')
-    .trim()
-    .replace(/ ?[.?!]{1,3}$/, '');
 }

@@ -1,138 +1,8 @@
 import { fencedBlocks } from '../text/markup.ts';
 import { isWordOne, mentionsIn, plainText, valuesIn } from '../text/numbers.ts';
 import { fold, termsOf, withMarksRead } from '../text/terms.ts';
-import type { Span, TextSpan } from '../text/words.ts';
+import { bareWords, type Span, type TextSpan } from '../text/words.ts';
 import { citableSentences, type Citation, type Passage } from './passage.ts';
-
-/** A quotation runs to its closing mark, or else to the end of the sentence. */
-const QUOTATION = /(?<=^|[\s(:])["“]([^"“”]+)/g;
-const OMISSION = /…|\.{3}|\[[^[\]]*\]/;
-/** Fewer words in quotation marks are a name or a term. */
-const MIN_WORDS = 5;
-
-/** Whether a sentence quotes words that do not stand in the text in that order. */
-function misquotes(sentence: string, text: string): boolean {
-  return [...sentence.matchAll(QUOTATION)]
-    .flatMap(([, quoted]) => quoted.split(OMISSION).map(wordsIn))
-    .some(
-      (words) => words.length >= MIN_WORDS && !wordsIn(text).join(' ').includes(words.join(' ')),
-    );
-}
-
-function wordsIn(text: string): string[] {
-  return fold(text).match(/[\p{L}\p{N}]+/gu) ?? [];
-}
-
-/** A name or a number in an answer. */
-interface Entity extends Span {
-  kind: 'name' | 'number';
-  text: string;
-}
-
-const NAME = /(?<![\p{L}\d])\p{Lu}[\p{L}\p{M}]+(?:[ -]\p{Lu}[\p{L}\p{M}]+)*/gu;
-const OPENS_CLAUSE = /(?:^|[:|"“(])[\s*_]*$/;
-const HEDGED = /\b(?:about|around|roughly|approximately|nearly|almost|over|under|than|some) \D?$/i;
-const ROUGH_SHARE = 0.1;
-const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
-const ORDINAL = new RegExp(String.raw`\b(?:${ORDINALS.join('|')})\b`, 'gi');
-/** "One of them" counts nothing, and "page 3" or "[2]" only points. */
-const NO_QUANTITY = /^(?:one|half)$/i;
-const POINTS = /(?:\b(?:page|passage|line|step) |\[)$/i;
-
-/** Every value that a text gives, in figures or in words, however it may be read. */
-function possibleValuesIn(text: string): number[] {
-  const read = valuesIn(withMarksRead(text)).map(Math.abs);
-  // Dates, times and codes: "2021-03-04", "9.30", "A320", "1.200,50".
-  const parts = (text.match(/\d+/g) ?? []).map(Number);
-  const continental = (text.match(/\d+(?:[. ]\d{3})*(?:,\d+)?/g) ?? []).map((figure) =>
-    Number(figure.replace(/[. ]/g, '').replace(',', '.')),
-  );
-  const decimals = (text.match(/\d+\.\d+/g) ?? []).map(Number);
-  const ranks = (text.match(ORDINAL) ?? []).map((word) => ORDINALS.indexOf(word.toLowerCase()) + 1);
-  return [...read, ...parts, ...continental, ...decimals, ...ranks];
-}
-
-/** The results of an answer's calculations, which are left to the arithmetic check. */
-function resultsIn(answer: string): number[] {
-  const sides = plainText(answer).split('=').slice(1);
-  return sides.flatMap((side) => mentionsIn(side).slice(0, 1)).map(({ value }) => Math.abs(value));
-}
-
-function unknownNumbers({ text, start }: TextSpan, known: number[]): Entity[] {
-  return mentionsIn(text).flatMap((mention) => {
-    const before = text.slice(0, mention.start);
-    if (NO_QUANTITY.test(mention.text) || POINTS.test(before)) return [];
-    const value = Math.abs(mention.value);
-    const slack = HEDGED.test(before) && !isYear(mention.text) ? ROUGH_SHARE * value : 0;
-    if (known.some((other) => Math.abs(other - value) <= slack)) return [];
-    const span = { start: start + mention.start, end: start + mention.end };
-    return { kind: 'number', text: mention.text, ...span };
-  });
-}
-
-function unknownNames({ text, start }: TextSpan, known: Set<string>): Entity[] {
-  return [...text.matchAll(NAME)].flatMap(({ 0: run, index }) => {
-    const words = run.split(/[ -]/);
-    // Any word has a capital at the start of a sentence, and a bold label has them throughout.
-    const opens = OPENS_CLAUSE.test(text.slice(0, index));
-    if (opens && /^[*_]*:/.test(text.slice(index + run.length))) return [];
-    const sure = opens ? words.slice(1) : words;
-    if (termsOf(sure.join(' ')).every((term) => known.has(term))) return [];
-    const name = termsOf(words[0]).length > 0 ? run : run.slice(words[0].length + 1);
-    const end = start + index + run.length;
-    return { kind: 'name', text: name, start: end - name.length, end };
-  });
-}
-
-function isYear(figure: string): boolean {
-  return /^[12]\d{3}$/.test(figure);
-}
-
-const SOURCE = String.raw`(?:text|passages?|documents?|sources?|files?|excerpts?|information|context)`;
-const NOT = String.raw`(?:n['’]t| not|not)`;
-const DECLINES = new RegExp(
-  [
-    String.raw`\b(?:${SOURCE}|it|they)\b[^.]{0,30}\bdo(?:es)?${NOT} (?:\w+ly )?(?:say|state|give|mention|specify|provide|contain|include|tell|answer)`,
-    String.raw`\bnot (?:\w+ly )?(?:mentioned|stated|specified|given|provided|found|available) (?:\w+ )?in the (?:\w+ )?${SOURCE}`,
-    String.raw`\bnot (?:\w+ly )?(?:mentioned|stated|specified|given|provided)\.?$`,
-    String.raw`\b(?:is|are) (?:unknown|not known)\.?$`,
-    String.raw`\bno (?:\w+ )?(?:information|mention|answer)\b`,
-    String.raw`\bI(?: do| can| could| ca|['’]m| am)${NOT} (?:know|sure|find|see|tell|say|answer|have|provide|able)`,
-  ].join('|'),
-  'i',
-);
-const ASIDE =
-  /^(?:#|I hope|Hope th|Let me know|Please let me|Feel free|If you (?:have|need|want|would)|I apologi[sz]e|(?:I['’]m |I am )?sorry|You(?:['’]re| are) (?:right|correct|welcome))|[?:][*_"”]*$/i;
-
-/** Whether a text says that the sources lack the answer. */
-export function declines(text: string): boolean {
-  return DECLINES.test(text);
-}
-
-/** The sentences of an answer that assert something: no code, heading, question or courtesy. */
-function statementsIn(answer: string): TextSpan[] {
-  const code = fencedBlocks(answer);
-  return citableSentences({ text: answer })
-    .flatMap((sentence) => (declines(sentence.text) ? clausesOf(sentence) : sentence))
-    .filter(
-      ({ text, start, end }) =>
-        !ASIDE.test(text) &&
-        !declines(text) &&
-        !code.some((block) => end > block.fenceStart && start <= block.start + block.code.length),
-    );
-}
-
-/** "The text does not say, but it was in 1891" both declines and asserts. */
-function clausesOf(sentence: TextSpan): TextSpan[] {
-  const { text, start, end } = sentence;
-  const turn = /[,;] (?:and|but|however,?|although|though) /.exec(text);
-  if (!turn) return [sentence];
-  const after = turn.index + turn[0].length;
-  return [
-    { text: text.slice(0, turn.index), start, end: start + turn.index },
-    { text: text.slice(after), start: start + after, end },
-  ];
-}
 
 interface Evidence {
   question: string;
@@ -156,6 +26,12 @@ interface SourceSentence {
   own: Set<string>;
   /** The rest of the passage, which says who "he" is. */
   around: Set<string>;
+}
+
+/** A name or a number in an answer. */
+interface Entity extends Span {
+  kind: 'name' | 'number';
+  text: string;
 }
 
 const MIN_SHARE = 0.6;
@@ -260,4 +136,124 @@ function comparableTerms(text: string): string[] {
       plain,
     );
   return termsOf(inFigures);
+}
+
+const SOURCE = String.raw`(?:text|passages?|documents?|sources?|files?|excerpts?|information|context)`;
+const NOT = String.raw`(?:n['’]t| not|not)`;
+const DECLINES = new RegExp(
+  [
+    String.raw`\b(?:${SOURCE}|it|they)\b[^.]{0,30}\bdo(?:es)?${NOT} (?:\w+ly )?(?:say|state|give|mention|specify|provide|contain|include|tell|answer)`,
+    String.raw`\bnot (?:\w+ly )?(?:mentioned|stated|specified|given|provided|found|available) (?:\w+ )?in the (?:\w+ )?${SOURCE}`,
+    String.raw`\bnot (?:\w+ly )?(?:mentioned|stated|specified|given|provided)\.?$`,
+    String.raw`\b(?:is|are) (?:unknown|not known)\.?$`,
+    String.raw`\bno (?:\w+ )?(?:information|mention|answer)\b`,
+    String.raw`\bI(?: do| can| could| ca|['’]m| am)${NOT} (?:know|sure|find|see|tell|say|answer|have|provide|able)`,
+  ].join('|'),
+  'i',
+);
+const ASIDE =
+  /^(?:#|I hope|Hope th|Let me know|Please let me|Feel free|If you (?:have|need|want|would)|I apologi[sz]e|(?:I['’]m |I am )?sorry|You(?:['’]re| are) (?:right|correct|welcome))|[?:][*_"”]*$/i;
+
+/** Whether a text says that the sources lack the answer. */
+export function declines(text: string): boolean {
+  return DECLINES.test(text);
+}
+
+/** The sentences of an answer that assert something: no code, heading, question or courtesy. */
+function statementsIn(answer: string): TextSpan[] {
+  const code = fencedBlocks(answer);
+  return citableSentences({ text: answer })
+    .flatMap((sentence) => (declines(sentence.text) ? clausesOf(sentence) : sentence))
+    .filter(
+      ({ text, start, end }) =>
+        !ASIDE.test(text) &&
+        !declines(text) &&
+        !code.some((block) => end > block.fenceStart && start <= block.start + block.code.length),
+    );
+}
+
+/** "The text does not say, but it was in 1891" both declines and asserts. */
+function clausesOf(sentence: TextSpan): TextSpan[] {
+  const { text, start, end } = sentence;
+  const turn = /[,;] (?:and|but|however,?|although|though) /.exec(text);
+  if (!turn) return [sentence];
+  const after = turn.index + turn[0].length;
+  return [
+    { text: text.slice(0, turn.index), start, end: start + turn.index },
+    { text: text.slice(after), start: start + after, end },
+  ];
+}
+
+const NAME = /(?<![\p{L}\d])\p{Lu}[\p{L}\p{M}]+(?:[ -]\p{Lu}[\p{L}\p{M}]+)*/gu;
+const OPENS_CLAUSE = /(?:^|[:|"“(])[\s*_]*$/;
+const HEDGED = /\b(?:about|around|roughly|approximately|nearly|almost|over|under|than|some) \D?$/i;
+const ROUGH_SHARE = 0.1;
+const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ');
+const ORDINAL = new RegExp(String.raw`\b(?:${ORDINALS.join('|')})\b`, 'gi');
+/** "One of them" counts nothing, and "page 3" or "[2]" only points. */
+const NO_QUANTITY = /^(?:one|half)$/i;
+const POINTS = /(?:\b(?:page|passage|line|step) |\[)$/i;
+
+/** Every value that a text gives, in figures or in words, however it may be read. */
+function possibleValuesIn(text: string): number[] {
+  const read = valuesIn(withMarksRead(text)).map(Math.abs);
+  // Dates, times and codes: "2021-03-04", "9.30", "A320", "1.200,50".
+  const parts = (text.match(/\d+/g) ?? []).map(Number);
+  const continental = (text.match(/\d+(?:[. ]\d{3})*(?:,\d+)?/g) ?? []).map((figure) =>
+    Number(figure.replace(/[. ]/g, '').replace(',', '.')),
+  );
+  const decimals = (text.match(/\d+\.\d+/g) ?? []).map(Number);
+  const ranks = (text.match(ORDINAL) ?? []).map((word) => ORDINALS.indexOf(word.toLowerCase()) + 1);
+  return [...read, ...parts, ...continental, ...decimals, ...ranks];
+}
+
+/** The results of an answer's calculations, which are left to the arithmetic check. */
+function resultsIn(answer: string): number[] {
+  const sides = plainText(answer).split('=').slice(1);
+  return sides.flatMap((side) => mentionsIn(side).slice(0, 1)).map(({ value }) => Math.abs(value));
+}
+
+function unknownNumbers({ text, start }: TextSpan, known: number[]): Entity[] {
+  return mentionsIn(text).flatMap((mention) => {
+    const before = text.slice(0, mention.start);
+    if (NO_QUANTITY.test(mention.text) || POINTS.test(before)) return [];
+    const value = Math.abs(mention.value);
+    const slack = HEDGED.test(before) && !isYear(mention.text) ? ROUGH_SHARE * value : 0;
+    if (known.some((other) => Math.abs(other - value) <= slack)) return [];
+    const span = { start: start + mention.start, end: start + mention.end };
+    return { kind: 'number', text: mention.text, ...span };
+  });
+}
+
+function unknownNames({ text, start }: TextSpan, known: Set<string>): Entity[] {
+  return [...text.matchAll(NAME)].flatMap(({ 0: run, index }) => {
+    const words = run.split(/[ -]/);
+    // Any word has a capital at the start of a sentence, and a bold label has them throughout.
+    const opens = OPENS_CLAUSE.test(text.slice(0, index));
+    if (opens && /^[*_]*:/.test(text.slice(index + run.length))) return [];
+    const sure = opens ? words.slice(1) : words;
+    if (termsOf(sure.join(' ')).every((term) => known.has(term))) return [];
+    const name = termsOf(words[0]).length > 0 ? run : run.slice(words[0].length + 1);
+    const end = start + index + run.length;
+    return { kind: 'name', text: name, start: end - name.length, end };
+  });
+}
+
+function isYear(figure: string): boolean {
+  return /^[12]\d{3}$/.test(figure);
+}
+
+/** A quotation runs to its closing mark, or else to the end of the sentence. */
+const QUOTATION = /(?<=^|[\s(:])["“]([^"“”]+)/g;
+const OMISSION = /…|\.{3}|\[[^[\]]*\]/;
+/** Fewer words in quotation marks are a name or a term. */
+const MIN_QUOTED_WORDS = 5;
+
+/** Whether a sentence quotes words that do not stand in the text in that order. */
+function misquotes(sentence: string, text: string): boolean {
+  return [...sentence.matchAll(QUOTATION)]
+    .flatMap(([, quoted]) => quoted.split(OMISSION).map((part) => bareWords(fold(part))))
+    .some(
+      (part) => part.split(' ').length >= MIN_QUOTED_WORDS && !bareWords(fold(text)).includes(part),
+    );
 }

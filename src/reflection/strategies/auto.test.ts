@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { shippedFor, SHIPPED } from '../gate/calibration.ts';
+import { SHIPPED, shippedFor } from '../gate/calibration.ts';
 import { runStrategy } from '../testing/run-strategy.ts';
 import { scriptedModel } from '../testing/scripted-model.ts';
 import { fullText, offeredIn, versionsOf } from '../trace.ts';
@@ -111,7 +111,7 @@ describe('doubt about a calculation', () => {
     expect(fullText(offeredIn(trace))).toMatch(/43/);
   });
 
-  it("has the critic mend its own answer, since the generator cannot read the critic's tokens", async () => {
+  it("has the critic repair its own answer, since the generator cannot read the critic's tokens", async () => {
     const house = { glossary: [{ term: 'biros', avoid: ['pens'] }], forbidden: [], guideline: '' };
     const { answer, trace } = await auto([WRONG_PLAN, 'Hmm'], {
       house,

@@ -16,6 +16,15 @@ import {
 
 const CLEAR_MARGIN_BITS = 0.5;
 
+interface Restart {
+  /** The step that is written again, counted from 1. */
+  step: number;
+  /** The tokens that are kept. */
+  lead: Token[];
+  /** The token to force next. If no alternative is left, it is absent and the model samples. */
+  insert?: string;
+}
+
 export const backtrack: Strategy = {
   id: 'backtrack',
   label: 'Backtrack',
@@ -85,15 +94,6 @@ async function compare(
   return before.kind === after.kind && before.score - after.score >= CLEAR_MARGIN_BITS
     ? { kind: 'revised', reason: 'The new way has clearly less doubt.' }
     : kept('The new way is not clearly surer');
-}
-
-interface Restart {
-  /** The step that is written again, counted from 1. */
-  step: number;
-  /** The tokens that are kept. */
-  lead: Token[];
-  /** The token to force next. If no alternative is left, it is absent and the model samples. */
-  insert?: string;
 }
 
 /**

@@ -6,7 +6,7 @@ const [WRONG, RIGHT] = ['So 2 + 2 = 5.', 'So 2 + 2 = 4.'];
 const ADVICE = ' add with care. And then some';
 const oracle = async (text) => text.includes('7');
 
-it('writes a lesson after a failed check, and tries again with it and without the draft', async () => {
+it('writes a memory after a failed check, and tries again with it and without the draft', async () => {
   const { kind, answer, prompts, trace } = await runStrategy('reflexion', [WRONG, ADVICE, RIGHT]);
   expect([kind, answer]).toEqual(['revised', RIGHT]);
   const text = `${trace.findings[0].message} Next time, I will add with care.`;
@@ -44,7 +44,7 @@ it('goes on until the oracle is content, says that it had one, and is never give
   ]);
 });
 
-it('shows recalled lessons to any strategy, while checks still read the question alone', async () => {
+it('shows recalled memories to any strategy, while checks still read the question alone', async () => {
   const recalled = [
     { id: 'a', question: 'How many?', text: 'Use no commas.', cause: 'note', similarity: 0.8 },
   ];

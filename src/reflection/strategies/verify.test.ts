@@ -50,7 +50,7 @@ it('has broken code written again, and takes no apology for a repair', async () 
   expect([sorry.answer, sorry.kind]).toEqual([broken, 'kept']);
 });
 
-it('mends a broken instruction', async () => {
+it('repairs a broken instruction', async () => {
   const { answer } = await verify(['Good Day.'], {
     question: 'Greet me in lowercase letters only.',
   });

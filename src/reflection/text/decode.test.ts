@@ -81,3 +81,10 @@ it('drops the NUL that pads a field, and refuses UTF-16 that has no mark', async
   expect(await decodeText('a.csv', Buffer.from(`${text}\0`))).toBe(text);
   await expect(decodeText('a.csv', Buffer.from(text, 'utf16le'))).rejects.toThrow('as UTF-8');
 });
+
+it('refuses a binary file, though it is valid UTF-8 or has few NULs', async () => {
+  const everyByte = Uint8Array.from({ length: 256 }, (_, byte) => byte);
+  for (const bytes of [everyByte, everyByte.subarray(0, 128)]) {
+    await expect(decodeText('a.csv', bytes)).rejects.toThrow('holds binary data');
+  }
+});

@@ -39,8 +39,8 @@ export interface SqlEngine {
 const NOT_CODE = /'[^']*'?|"[^"]*"?|`[^`]*`?|\[[^\]]*\]?|--.*|\/\*[^]*?(?:\*\/|$)/g;
 
 /** The text with comments blanked and quoted parts masked, so that offsets stay as they were. */
-export function codeOf(sql: string): string {
-  return sql.replace(NOT_CODE, (part) => (/^[-/]/.test(part) ? ' ' : '?').repeat(part.length));
+export function codeOf(sql: string, mask = '?'): string {
+  return sql.replace(NOT_CODE, (part) => (/^[-/]/.test(part) ? ' ' : mask).repeat(part.length));
 }
 
 /** Whether the text begins as a statement that reads. */

@@ -20,7 +20,7 @@ import { SCORER_IDS } from '../../lab/tasks/task.ts';
 import { PromptSchema, ROW_ENTRIES } from '../../lab/tuning/rows-file.ts';
 import { MAX_PROMPT_LENGTH, type CriticPrompt } from '../../reflection/critic-prompt.ts';
 import { readCalibration } from '../../reflection/gate/calibration.ts';
-import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
+import { ANSWER_KINDS } from '../../reflection/gate/kind.ts';
 import { HouseRulesSchema } from '../../reflection/house-rules.ts';
 import { SourceRowSchema } from '../../reflection/retrieval/schema.ts';
 import { OUTCOME_KINDS, STAGE_KINDS } from '../../reflection/trace.ts';

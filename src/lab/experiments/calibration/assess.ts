@@ -1,5 +1,7 @@
 import { weightsFor, type Calibration } from '../../../reflection/gate/calibration.ts';
-import { doubtOf, type AnswerKind } from '../../../reflection/gate/score.ts';
+import type { AnswerKind } from '../../../reflection/gate/kind.ts';
+import { doubtOf } from '../../../reflection/gate/score.ts';
+import { plural } from '../../../reflection/text/words.ts';
 import {
   calibrate,
   fitKind,
@@ -20,7 +22,6 @@ import {
   type RocPoint,
 } from './curves.ts';
 import { foldsOf } from './regression.ts';
-import { plural } from '../../../reflection/text/words.ts';
 
 export interface KindReport {
   kind: AnswerKind;

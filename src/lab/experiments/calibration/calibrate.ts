@@ -6,13 +6,12 @@ import {
   type Calibration,
   type KindCalibration,
 } from '../../../reflection/gate/calibration.ts';
+import { ANSWER_KINDS, type AnswerKind } from '../../../reflection/gate/kind.ts';
 import {
-  ANSWER_KINDS,
   doubtOf,
   extractFeatures,
   factFeatures,
   workingFeatures,
-  type AnswerKind,
   type DraftFeatures,
   type Features,
   type Weights,

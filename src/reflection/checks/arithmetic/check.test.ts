@@ -2,8 +2,10 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { checkArithmetic } from './check.ts';
 
-function mended(answer, question = '') {
-  return checkArithmetic(question, answer).reduceRight(
+const findingsIn = (question, answer) => checkArithmetic({ question, answer });
+
+function repaired(answer, question = '') {
+  return findingsIn(question, answer).reduceRight(
     (text, { start, end, replacement }) => text.slice(0, start) + replacement + text.slice(end),
     answer,
   );
@@ -88,13 +90,11 @@ describe('a wrong sum', () => {
     ['17 ÷ 5 = 2 R 4', '2 R 4', '3 R 2'],
     ['23 / 4 = 5 with a remainder of 1.', '1.', '3.'],
   ])('%s', (text, wrong, right) => {
-    expect(mended(text)).toBe(text.replace(wrong, right));
+    expect(repaired(text)).toBe(text.replace(wrong, right));
   });
 
   it('is named in plain words', () => {
-    expect(checkArithmetic('', '47 pens * 36 = 1592')[0].message).toBe(
-      '47 × 36 is 1692, not 1592.',
-    );
+    expect(findingsIn('', '47 pens * 36 = 1592')[0].message).toBe('47 × 36 is 1692, not 1592.');
   });
 });
 
@@ -171,27 +171,27 @@ describe('no alarm', () => {
     '2.5 rounded to the nearest whole number is 2.',
     'Rounding 4.2 up to the nearest integer gives 5.',
     'Then 1 + 1 = 3, a contradiction.',
-  ])('%s', (text) => expect(checkArithmetic('', text)).toEqual([]));
+  ])('%s', (text) => expect(findingsIn('', text)).toEqual([]));
 
   it('for a wrong sum that was asked for', () => {
-    expect(checkArithmetic('Give an example of a wrong sum.', '3 + 4 = 8')).toEqual([]);
+    expect(findingsIn('Give an example of a wrong sum.', '3 + 4 = 8')).toEqual([]);
   });
 
   it('for a sum quoted from the question', () => {
-    expect(mended('You wrote 2+2=5.', 'Why is 2 + 2 = 5 a slogan?')).toBe('You wrote 2+2=5.');
+    expect(repaired('You wrote 2+2=5.', 'Why is 2 + 2 = 5 a slogan?')).toBe('You wrote 2+2=5.');
   });
 });
 
-it('mends any whole-number sum, and leaves the mended one alone', () => {
+it('repairs any whole-number sum, and leaves the repaired one alone', () => {
   const operand = fc.integer({ min: 1, max: 9999 });
-  const slip = fc.integer({ min: 1, max: 500 });
-  const sum = fc.tuple(operand, fc.constantFrom('+', '-', '*'), operand, slip);
+  const error = fc.integer({ min: 1, max: 500 });
+  const sum = fc.tuple(operand, fc.constantFrom('+', '-', '*'), operand, error);
   fc.assert(
     fc.property(sum, fc.constantFrom('', ' pens'), ([a, operator, b, off], unit) => {
       const value = { '+': a + b, '-': a - b, '*': a * b }[operator];
       const text = (result) => `She has ${a}${unit} ${operator} ${b} = ${result}${unit}.`;
-      expect(mended(text(value + off))).toBe(text(value));
-      expect(checkArithmetic('', text(value))).toEqual([]);
+      expect(repaired(text(value + off))).toBe(text(value));
+      expect(findingsIn('', text(value))).toEqual([]);
     }),
     { seed: 1 },
   );
@@ -199,5 +199,5 @@ it('mends any whole-number sum, and leaves the mended one alone', () => {
 
 it('copes with very long and deeply nested text', () => {
   const long = `${'('.repeat(10_000)}1${' + 1)'.repeat(10_000)} = 2. ${'1 = '.repeat(10_000)}`;
-  expect(checkArithmetic('', long)).toEqual([]);
+  expect(findingsIn('', long)).toEqual([]);
 });

@@ -1,10 +1,112 @@
 import { maskCode } from '../../text/markup.ts';
 import { parseCount, parseNumeral, UNITS } from '../../text/numbers.ts';
 import type { Finding } from '../../trace.ts';
+import type { Subject } from '../check.ts';
 import { findEquations, type Equation } from './equations.ts';
 import { evaluate, INTERPRETATIONS, operatorsIn, quantitiesIn, STRICT } from './expression.ts';
 import { CALCULATOR_NOTE, type Lexeme, type Operator } from './lexer.ts';
 import { hasUnitWords, isConverted, type Quantity } from './quantity.ts';
+
+type Mistake = Required<Omit<Finding, 'isCustom'>>;
+
+// Past this, a double may lose a digit of a product.
+const MAX_EXACT_VALUE = 1e14;
+const CONTEXT_LENGTH = 120;
+const OTHER_ARITHMETIC =
+  /\b(?:binary|octal|hexadecimal|base[- ]\$?\d+|modul(?:o|ar)|p?mod[ {]\d+|boolean|xor|bitwise|on an? (?:\d+-hour )?clock|clock arithmetic)\b/i;
+const DISOWNED =
+  /^[^.\n]{0,40}\b(?:(?:is|was|be) (?:not (?:true|correct|right|possible)|false|wrong|incorrect|impossible|absurd)|contradiction)|^[\s$*"”]{0,4}(?:[?❌✗]|\((?:wrong|incorrect|false)\b)/i;
+const SUPPOSED =
+  /\b(?:(?:not true|false|claims?|believes?|thinks?) that|whether|wrongly|mistakenly|incorrectly|common (?:mistake|error))\b[^.\n]{0,40}$/i;
+const REPORTED =
+  /(?:\b(?:claim(?:s|ed)?|insists?|believe[sd]?|slogan|wrote|wrong|incorrect)|❌|✗)[:*"“ ]{1,6}[\d ()+*/×÷.-]{3,40}= ?$/i;
+const ASKS_FOR_A_MISTAKE =
+  /\b(?:give|write|show|make up|invent)\b[^.?\n]{0,40}\b(?:wrong|incorrect|false) (?:sum|equation|calculation|arithmetic|math|answer)/i;
+
+/**
+ * Finds equations that are wrong under every interpretation. A false alarm is worse than a miss.
+ */
+export function checkArithmetic({ question, answer }: Subject): Finding[] {
+  if (ASKS_FOR_A_MISTAKE.test(question)) return [];
+  const inWords = mistakesInWords(answer, question).filter(
+    (mistake) => !isDisowned(answer, mistake),
+  );
+  if (OTHER_ARITHMETIC.test(question) || OTHER_ARITHMETIC.test(answer)) return inWords;
+  const quoted = new Set(findEquations(question).map(signature));
+  const mistakesIn = (text: string): Mistake[] =>
+    findEquations(text).flatMap((equation) =>
+      quoted.has(signature(equation)) ? [] : (mistakeIn(equation, text) ?? []),
+    );
+  const inNotes = [...maskCode(answer).matchAll(CALCULATOR_NOTE)].flatMap((note) =>
+    mistakesIn(note[1]).map((mistake) => withEcho(mistake, note, answer)),
+  );
+  const covered = new Set([...inNotes, ...inWords].map(({ end }) => end));
+  const inText = mistakesIn(answer).filter(({ end }) => !covered.has(end));
+  return [...inNotes, ...inWords, ...inText].sort((a, b) => a.start - b.start);
+}
+
+/** Whether the result at this place is asked about, reported or called wrong. */
+function isDisowned(text: string, { start, end }: Pick<Mistake, 'start' | 'end'>): boolean {
+  const before = text.slice(Math.max(0, start - CONTEXT_LENGTH), start);
+  return (
+    DISOWNED.test(text.slice(end, end + CONTEXT_LENGTH)) ||
+    SUPPOSED.test(before) ||
+    REPORTED.test(before)
+  );
+}
+
+function mistakeIn(equation: Equation, text: string): Mistake | null {
+  const { expression, result } = equation;
+  const { start, end } = result;
+  if (isDisowned(text, result)) return null;
+  if (result.remainder) return mistakeInRemainder(equation, text);
+  const nearby = text.slice(Math.max(0, start - CONTEXT_LENGTH), end + CONTEXT_LENGTH);
+  const value =
+    evaluate(expression, STRICT) * (result.percent && !scalesItself(equation) ? 100 : 1);
+  if (!(Math.abs(value) < MAX_EXACT_VALUE) || isAcceptable(equation, value, nearby)) return null;
+  const stated = text.slice(start, end);
+  const replacement = formatResult(value, result, stated);
+  const message = `${formatExpression(expression)} is ${replacement}, not ${stated}.`;
+  return { check: 'arithmetic', message, start, end, replacement };
+}
+
+function mistakeInRemainder({ expression, result }: Equation, text: string): Mistake | null {
+  const remainder = result.remainder!;
+  const values = quantitiesIn(expression).map(({ value }) => value);
+  const [dividend, divisor] = values;
+  const isWhole = [...values, result.value].every((n) => Number.isSafeInteger(n) && n >= 0);
+  if (operatorsIn(expression).join() !== '/' || !isWhole || divisor === 0) return null;
+  if (result.value * divisor + remainder.value === dividend) return null;
+  const [quotient, left] = [Math.floor(dividend / divisor), dividend % divisor];
+  const lead = quotient === result.value ? '' : quotient + text.slice(result.end, remainder.start);
+  return {
+    check: 'arithmetic',
+    message: `${formatExpression(expression)} is ${quotient} remainder ${left}, not ${result.text} remainder ${remainder.value}.`,
+    start: lead ? result.start : remainder.start,
+    end: remainder.end,
+    replacement: lead + left,
+  };
+}
+
+/** In "<<14*3=41>>41" the wrong value stands twice, and both must go. */
+function withEcho(mistake: Mistake, note: RegExpExecArray, answer: string): Mistake {
+  const offset = note.index + '<<'.length;
+  const [start, end] = [offset + mistake.start, offset + mistake.end];
+  const echo = /^>>\d+(?:[,.]\d+)*/.exec(answer.slice(end, end + CONTEXT_LENGTH))?.[0];
+  if (!echo) return { ...mistake, start, end };
+  const replacement = `${mistake.replacement}>>${mistake.replacement}`;
+  return { ...mistake, start, end: end + echo.length, replacement };
+}
+
+/** Whether the expression makes its own percentage, as in "3 / 4 * 100 = 75%". */
+function scalesItself({ expression }: Equation): boolean {
+  const last = quantitiesIn(expression).at(-1)!;
+  return last.value === 100 && !last.percent && operatorsIn(expression).at(-1) === '*';
+}
+
+function signature({ expression, result }: Equation): string {
+  return `${formatExpression(expression)}=${result.value}`;
+}
 
 const SPEAKS_OF_ROUNDING = /\b(?:round\w*|whole|ceil\w*|floor|integer|at least)\b/i;
 // How far a result may stray when it is an estimate, or when it was worked from rounded numbers.
@@ -194,105 +296,4 @@ function asFraction(value: number, stated: string): string | null {
   const lead = `${value < 0 ? '-' : ''}${whole || ''}`;
   if (stated.includes('frac')) return `${lead}\\frac{${top}}{${bottom}}`;
   return `${lead}${whole ? ' ' : ''}${top}/${bottom}`;
-}
-
-type Mistake = Required<Omit<Finding, 'isCustom'>>;
-
-// Past this, a double may lose a digit of a product.
-const MAX_EXACT_VALUE = 1e14;
-const CONTEXT_LENGTH = 120;
-const OTHER_ARITHMETIC =
-  /\b(?:binary|octal|hexadecimal|base[- ]\$?\d+|modul(?:o|ar)|p?mod[ {]\d+|boolean|xor|bitwise|on an? (?:\d+-hour )?clock|clock arithmetic)\b/i;
-const DISOWNED =
-  /^[^.\n]{0,40}\b(?:(?:is|was|be) (?:not (?:true|correct|right|possible)|false|wrong|incorrect|impossible|absurd)|contradiction)|^[\s$*"”]{0,4}(?:[?❌✗]|\((?:wrong|incorrect|false)\b)/i;
-const SUPPOSED =
-  /\b(?:(?:not true|false|claims?|believes?|thinks?) that|whether|wrongly|mistakenly|incorrectly|common (?:mistake|error))\b[^.\n]{0,40}$/i;
-const REPORTED =
-  /(?:\b(?:claim(?:s|ed)?|insists?|believe[sd]?|slogan|wrote|wrong|incorrect)|❌|✗)[:*"“ ]{1,6}[\d ()+*/×÷.-]{3,40}= ?$/i;
-const ASKS_FOR_A_MISTAKE =
-  /\b(?:give|write|show|make up|invent)\b[^.?\n]{0,40}\b(?:wrong|incorrect|false) (?:sum|equation|calculation|arithmetic|math|answer)/i;
-
-/**
- * Finds equations that are wrong under every interpretation. A false alarm is worse than a miss.
- */
-export function checkArithmetic(question: string, answer: string): Finding[] {
-  if (ASKS_FOR_A_MISTAKE.test(question)) return [];
-  const inWords = mistakesInWords(answer, question).filter(
-    (mistake) => !isDisowned(answer, mistake),
-  );
-  if (OTHER_ARITHMETIC.test(question) || OTHER_ARITHMETIC.test(answer)) return inWords;
-  const quoted = new Set(findEquations(question).map(signature));
-  const mistakesIn = (text: string): Mistake[] =>
-    findEquations(text).flatMap((equation) =>
-      quoted.has(signature(equation)) ? [] : (mistakeIn(equation, text) ?? []),
-    );
-  const inNotes = [...maskCode(answer).matchAll(CALCULATOR_NOTE)].flatMap((note) =>
-    mistakesIn(note[1]).map((mistake) => withEcho(mistake, note, answer)),
-  );
-  const covered = new Set([...inNotes, ...inWords].map(({ end }) => end));
-  const inText = mistakesIn(answer).filter(({ end }) => !covered.has(end));
-  return [...inNotes, ...inWords, ...inText].sort((a, b) => a.start - b.start);
-}
-
-/** Whether the result at this place is asked about, reported or called wrong. */
-function isDisowned(text: string, { start, end }: Pick<Mistake, 'start' | 'end'>): boolean {
-  const before = text.slice(Math.max(0, start - CONTEXT_LENGTH), start);
-  return (
-    DISOWNED.test(text.slice(end, end + CONTEXT_LENGTH)) ||
-    SUPPOSED.test(before) ||
-    REPORTED.test(before)
-  );
-}
-
-function mistakeIn(equation: Equation, text: string): Mistake | null {
-  const { expression, result } = equation;
-  const { start, end } = result;
-  if (isDisowned(text, result)) return null;
-  if (result.remainder) return mistakeInRemainder(equation, text);
-  const nearby = text.slice(Math.max(0, start - CONTEXT_LENGTH), end + CONTEXT_LENGTH);
-  const value =
-    evaluate(expression, STRICT) * (result.percent && !scalesItself(equation) ? 100 : 1);
-  if (!(Math.abs(value) < MAX_EXACT_VALUE) || isAcceptable(equation, value, nearby)) return null;
-  const stated = text.slice(start, end);
-  const replacement = formatResult(value, result, stated);
-  const message = `${formatExpression(expression)} is ${replacement}, not ${stated}.`;
-  return { check: 'arithmetic', message, start, end, replacement };
-}
-
-function mistakeInRemainder({ expression, result }: Equation, text: string): Mistake | null {
-  const remainder = result.remainder!;
-  const values = quantitiesIn(expression).map(({ value }) => value);
-  const [dividend, divisor] = values;
-  const isWhole = [...values, result.value].every((n) => Number.isSafeInteger(n) && n >= 0);
-  if (operatorsIn(expression).join() !== '/' || !isWhole || divisor === 0) return null;
-  if (result.value * divisor + remainder.value === dividend) return null;
-  const [quotient, left] = [Math.floor(dividend / divisor), dividend % divisor];
-  const lead = quotient === result.value ? '' : quotient + text.slice(result.end, remainder.start);
-  return {
-    check: 'arithmetic',
-    message: `${formatExpression(expression)} is ${quotient} remainder ${left}, not ${result.text} remainder ${remainder.value}.`,
-    start: lead ? result.start : remainder.start,
-    end: remainder.end,
-    replacement: lead + left,
-  };
-}
-
-/** In "<<14*3=41>>41" the wrong value stands twice, and both must go. */
-function withEcho(mistake: Mistake, note: RegExpExecArray, answer: string): Mistake {
-  const offset = note.index + '<<'.length;
-  const [start, end] = [offset + mistake.start, offset + mistake.end];
-  const echo = /^>>\d+(?:[,.]\d+)*/.exec(answer.slice(end, end + CONTEXT_LENGTH))?.[0];
-  if (!echo) return { ...mistake, start, end };
-  const replacement = `${mistake.replacement}>>${mistake.replacement}`;
-  return { ...mistake, start, end: end + echo.length, replacement };
-}
-
-/** Whether the expression makes its own percentage, as in "3 / 4 * 100 = 75%". */
-function scalesItself({ expression }: Equation): boolean {
-  const last = quantitiesIn(expression).at(-1)!;
-  return last.value === 100 && !last.percent && operatorsIn(expression).at(-1) === '*';
-}
-
-function signature({ expression, result }: Equation): string {
-  return `${formatExpression(expression)}=${result.value}`;
 }

@@ -1,6 +1,94 @@
 import type { Lexeme, Operator } from './lexer.ts';
 import { hasUnitWords, isMeasure, type Quantity } from './quantity.ts';
 
+/** One way to interpret an expression. People and models are loose about all four choices. */
+interface Interpretation {
+  /** Reads 5 + 3 * 2 as 16. */
+  leftToRight: boolean;
+  /** Reads 6 / 1/2 as 12. */
+  tightFractions: boolean;
+  /** Reads 20% as 20. */
+  barePercent: boolean;
+  /** Reads 1/2 of 8 + 2 as 5, the square root of 9 + 16 as 5, and 6 / 2(1 + 2) as 1. */
+  grouped: boolean;
+}
+
+export const INTERPRETATIONS: Interpretation[] = Array.from({ length: 16 }, (_, bits) => ({
+  leftToRight: (bits & 1) > 0,
+  tightFractions: (bits & 2) === 0,
+  barePercent: (bits & 4) > 0,
+  grouped: (bits & 8) > 0,
+}));
+
+export const [STRICT] = INTERPRETATIONS;
+
+const PRECEDENCE = { sum: 0, product: 1, fraction: 2, beside: 3, power: 4 };
+
+const multiply = (a: number, b: number): number => a * b;
+const APPLY: Record<Operator, (a: number, b: number) => number> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': multiply,
+  '/': (a, b) => a / b,
+  '^': (a, b) => a ** b,
+  of: multiply,
+  beside: multiply,
+};
+
+/**
+ * Evaluates by precedence climbing. The result is NaN unless the lexemes are one whole expression.
+ */
+export function evaluate(lexemes: Lexeme[], interpretation: Interpretation): number {
+  let next = 0;
+
+  function operand(): number {
+    const lexeme = lexemes.at(next++);
+    if (lexeme?.kind === 'number') {
+      // Writers differ on whether -3^2 is 9.
+      const after = lexemes.at(next);
+      if (lexeme.value < 0 && after?.kind === 'operator' && after.operator === '^') return NaN;
+      return lexeme.percent && !interpretation.barePercent ? lexeme.value / 100 : lexeme.value;
+    }
+    if (lexeme?.kind === 'root')
+      return Math.sqrt(interpretation.grouped ? expression(0) : operand());
+    if (lexeme?.kind !== 'open') return NaN;
+    const value = expression(0);
+    return lexemes.at(next++)?.kind === 'close' ? value : NaN;
+  }
+
+  function expression(minPrecedence: number): number {
+    let value = operand();
+    for (let lexeme = lexemes.at(next); lexeme?.kind === 'operator'; lexeme = lexemes.at(next)) {
+      const { operator } = lexeme;
+      const precedence = precedenceOf(lexeme, interpretation);
+      if (precedence < minPrecedence) break;
+      next++;
+      const reach = operator === '^' ? precedence : precedence + 1;
+      value = APPLY[operator](
+        value,
+        expression(operator === 'of' && interpretation.grouped ? 0 : reach),
+      );
+    }
+    return value;
+  }
+
+  const value = expression(0);
+  return next === lexemes.length ? value : NaN;
+}
+
+function precedenceOf(
+  { operator, tight }: Lexeme & { kind: 'operator' },
+  interpretation: Interpretation,
+): number {
+  if (operator === '^') return PRECEDENCE.power;
+  if (operator === 'beside' && interpretation.grouped) return PRECEDENCE.beside;
+  if (operator === 'of' || (operator === '/' && tight && interpretation.tightFractions)) {
+    return PRECEDENCE.fraction;
+  }
+  const adds = operator === '+' || operator === '-';
+  return interpretation.leftToRight || adds ? PRECEDENCE.sum : PRECEDENCE.product;
+}
+
 const MAX_LEXEMES = 80;
 
 // Words that are part of a calculation, so that what follows them is only a piece of it.
@@ -98,92 +186,4 @@ function endsThere(lexemes: Lexeme[], end: number): boolean {
   if (after.kind === 'number') return hasUnitWords(last);
   if (after.kind !== 'word') return false;
   return after.start !== last.end && (after.word.length > 1 || hasUnitWords(last));
-}
-
-/** One way to interpret an expression. People and models are loose about all four choices. */
-interface Interpretation {
-  /** Reads 5 + 3 * 2 as 16. */
-  leftToRight: boolean;
-  /** Reads 6 / 1/2 as 12. */
-  tightFractions: boolean;
-  /** Reads 20% as 20. */
-  barePercent: boolean;
-  /** Reads 1/2 of 8 + 2 as 5, the square root of 9 + 16 as 5, and 6 / 2(1 + 2) as 1. */
-  grouped: boolean;
-}
-
-export const INTERPRETATIONS: Interpretation[] = Array.from({ length: 16 }, (_, bits) => ({
-  leftToRight: (bits & 1) > 0,
-  tightFractions: (bits & 2) === 0,
-  barePercent: (bits & 4) > 0,
-  grouped: (bits & 8) > 0,
-}));
-
-export const [STRICT] = INTERPRETATIONS;
-
-const PRECEDENCE = { sum: 0, product: 1, fraction: 2, beside: 3, power: 4 };
-
-const multiply = (a: number, b: number): number => a * b;
-const APPLY: Record<Operator, (a: number, b: number) => number> = {
-  '+': (a, b) => a + b,
-  '-': (a, b) => a - b,
-  '*': multiply,
-  '/': (a, b) => a / b,
-  '^': (a, b) => a ** b,
-  of: multiply,
-  beside: multiply,
-};
-
-/**
- * Evaluates by precedence climbing. The result is NaN unless the lexemes are one whole expression.
- */
-export function evaluate(lexemes: Lexeme[], interpretation: Interpretation): number {
-  let next = 0;
-
-  function operand(): number {
-    const lexeme = lexemes.at(next++);
-    if (lexeme?.kind === 'number') {
-      // Writers differ on whether -3^2 is 9.
-      const after = lexemes.at(next);
-      if (lexeme.value < 0 && after?.kind === 'operator' && after.operator === '^') return NaN;
-      return lexeme.percent && !interpretation.barePercent ? lexeme.value / 100 : lexeme.value;
-    }
-    if (lexeme?.kind === 'root')
-      return Math.sqrt(interpretation.grouped ? expression(0) : operand());
-    if (lexeme?.kind !== 'open') return NaN;
-    const value = expression(0);
-    return lexemes.at(next++)?.kind === 'close' ? value : NaN;
-  }
-
-  function expression(minPrecedence: number): number {
-    let value = operand();
-    for (let lexeme = lexemes.at(next); lexeme?.kind === 'operator'; lexeme = lexemes.at(next)) {
-      const { operator } = lexeme;
-      const precedence = precedenceOf(lexeme, interpretation);
-      if (precedence < minPrecedence) break;
-      next++;
-      const reach = operator === '^' ? precedence : precedence + 1;
-      value = APPLY[operator](
-        value,
-        expression(operator === 'of' && interpretation.grouped ? 0 : reach),
-      );
-    }
-    return value;
-  }
-
-  const value = expression(0);
-  return next === lexemes.length ? value : NaN;
-}
-
-function precedenceOf(
-  { operator, tight }: Lexeme & { kind: 'operator' },
-  interpretation: Interpretation,
-): number {
-  if (operator === '^') return PRECEDENCE.power;
-  if (operator === 'beside' && interpretation.grouped) return PRECEDENCE.beside;
-  if (operator === 'of' || (operator === '/' && tight && interpretation.tightFractions)) {
-    return PRECEDENCE.fraction;
-  }
-  const adds = operator === '+' || operator === '-';
-  return interpretation.leftToRight || adds ? PRECEDENCE.sum : PRECEDENCE.product;
 }

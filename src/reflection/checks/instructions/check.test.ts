@@ -15,7 +15,7 @@ it.each([
     'a reply that starts with "Yes"; this starts with "Well,"',
     'Well,',
   ],
-])('names and marks the breach of %j', (question, answer, message, marked) => {
+])('names and marks the violation of %j', (question, answer, message, marked) => {
   const findings = checkInstructions({ question, answer });
   expect(findings.map((one) => [one.message, answer.slice(one.start, one.end)])).toEqual([
     [`The prompt asks for ${message}.`, marked],

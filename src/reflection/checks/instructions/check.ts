@@ -1,16 +1,30 @@
 import { sentencesIn } from '../../text/sentences.ts';
-import { phraseSpans, plural, spansOf, UNSPACED, type Span } from '../../text/words.ts';
+import {
+  phraseSpans,
+  plural,
+  spansOf,
+  UNSPACED,
+  type Span,
+  type TextSpan,
+} from '../../text/words.ts';
 import type { Finding } from '../../trace.ts';
 import type { Subject } from '../check.ts';
 import { bodyOf, countRangeOf, UNIT_NAMES } from './count.ts';
 import { parseInstructions } from './parse.ts';
-import { faultIn, MARKS, usesOf, type Rule, type RuleOf } from './rule.ts';
+import { faultIn, MARKS, usesOf, wordInWrongCase, type Rule, type RuleOf } from './rule.ts';
 
 export interface Violation extends Span {
   rule: Rule;
   message: string;
   /** How far the text is from keeping the rule, in the rule's own unit. */
   distance: number;
+}
+
+/** One finding for each instruction in the prompt that the answer breaks. */
+export function checkInstructions({ question, answer, system }: Subject): Finding[] {
+  return parseInstructions(question, system)
+    .flatMap((rule) => violationOf(answer, rule) ?? [])
+    .map(({ message, start, end }) => ({ check: 'instructions', message, start, end }));
 }
 
 /**
@@ -56,15 +70,12 @@ export function violationOf(text: string, rule: Rule): Violation | null {
     case 'start':
     case 'end': {
       if (faultIn(bodyOf(text), rule) === null) return null;
-      const span = edgeWord(text, rule.kind);
-      return violation(`this ${rule.kind}s with "${text.slice(span.start, span.end)}"`, span);
+      const word = edgeWord(text, rule.kind);
+      return violation(`this ${rule.kind}s with "${word.text}"`, word);
     }
     case 'case': {
-      const other = rule.letters === 'lower' ? /\p{Lu}/u : /\p{Ll}/u;
-      const word = [...text.matchAll(/[\p{L}\p{M}]+/gu)].find(([found]) => other.test(found));
-      if (!word) return null;
-      const span = { start: word.index, end: word.index + word[0].length };
-      return violation(`this has "${word[0]}"`, span);
+      const word = wordInWrongCase(text, rule);
+      return word ? violation(`this has "${word.text}"`, word) : null;
     }
     case 'without': {
       const marks = spansOf(MARKS[rule.marks].pattern, text);
@@ -137,13 +148,6 @@ function overflow(text: string, { of, most = Infinity }: RuleOf<'count'>): Span 
   return { start, end: text.trimEnd().length };
 }
 
-function edgeWord(text: string, edge: 'start' | 'end'): Span {
+function edgeWord(text: string, edge: 'start' | 'end'): TextSpan {
   return spansOf(/\S{1,40}/gu, text).at(edge === 'start' ? 0 : -1)!;
-}
-
-/** One finding for each instruction in the prompt that the answer breaks. */
-export function checkInstructions({ question, answer, system }: Subject): Finding[] {
-  return parseInstructions(question, system)
-    .flatMap((rule) => violationOf(answer, rule) ?? [])
-    .map(({ message, start, end }) => ({ check: 'instructions', message, start, end }));
 }

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { withoutFence } from '../../text/markup.ts';
-import { hasLetterOrDigit, nounFor, plural } from '../../text/words.ts';
+import { hasLetterOrDigit, nounFor, plural, spansOf, type TextSpan } from '../../text/words.ts';
 import { countOf, UNIT_NAMES, type Unit } from './count.ts';
 
 export const MAX_RULES = 100;
@@ -135,12 +135,16 @@ function edgeFault(text: string, { kind, phrase }: RuleOf<'start' | 'end'>): str
   return `The reply must ${kind} with "${phrase}", but ${kind}s with "${edge}".`;
 }
 
-function caseFault(text: string, { letters }: RuleOf<'case'>): string | null {
-  const wanted = letters === 'lower' ? 'lower case' : 'capital letters';
+export function wordInWrongCase(text: string, { letters }: RuleOf<'case'>): TextSpan | undefined {
+  const wrong = letters === 'lower' ? /\p{Lu}/u : /\p{Ll}/u;
+  return spansOf(/[\p{L}\p{M}]+/gu, text).find((word) => wrong.test(word.text));
+}
+
+function caseFault(text: string, rule: RuleOf<'case'>): string | null {
+  const wanted = rule.letters === 'lower' ? 'lower case' : 'capital letters';
   if (!/\p{L}/u.test(text)) return `The reply must be in ${wanted}, but has no letters.`;
-  const other = letters === 'lower' ? /\p{Lu}/u : /\p{Ll}/u;
-  const word = text.match(/[\p{L}\p{M}]+/gu)?.find((candidate) => other.test(candidate));
-  return word ? `The reply must be all in ${wanted}, but has "${word}".` : null;
+  const word = wordInWrongCase(text, rule);
+  return word ? `The reply must be all in ${wanted}, but has "${word.text}".` : null;
 }
 
 function markFault(text: string, { marks }: RuleOf<'without'>): string | null {

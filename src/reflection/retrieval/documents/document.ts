@@ -5,12 +5,72 @@ import { citableSentences, type Passage } from '../passage.ts';
 /** A paragraph, a list or a table, with its place in the file. */
 export type Block = Omit<Passage, 'file'>;
 
+/** The text of an attached file, cut into passages. */
+export interface SourceDocument {
+  name: string;
+  /** The number of pages in a PDF. */
+  pages?: number;
+  /** Says what could not be read, if only a part of the file could. */
+  warning?: string;
+  passages: Block[];
+}
+
+/** What a reader finds in a file. */
+export type Contents = Pick<SourceDocument, 'pages' | 'warning'> & { blocks: Block[] };
+
+export interface ReadOptions {
+  /** Gives one of PDF.js's character maps, which Chinese, Japanese and Korean fonts refer to. */
+  loadCMap: (fileName: string) => Promise<Uint8Array>;
+  onPage?: (done: number, total: number) => void;
+}
+
+export const SOURCE_LIMITS = {
+  megabytes: 100,
+  pages: 3000,
+  /** `characters` and `files` apply to all the files of a conversation together. */
+  characters: 5_000_000,
+  files: 50,
+};
+
 /** About 130 tokens of English, which the embedder reads whole. */
 export const MAX_PASSAGE_LENGTH = 600;
 const SHORT_BLOCK = 200;
 /** The space at which a text was cut. A line's indentation, or its empty first cell, is kept. */
 const AFTER_CUT = /^[ \t]*\n|^ +/;
 const LIKE_A_HEADING = /^.{0,80}[^.!:;,\n]$/;
+
+/** Lets a caller refuse a large file before it reads it. */
+export function checkFileSize(name: string, bytes: number): void {
+  const { megabytes } = SOURCE_LIMITS;
+  if (bytes <= megabytes * 1e6) return;
+  throw badInput(
+    `${name} holds ${Math.ceil(bytes / 1e6)} MB, and the limit is ${megabytes} MB. Attach a part of it.`,
+  );
+}
+
+export function checkLength(name: string, characters: number): void {
+  if (characters <= SOURCE_LIMITS.characters) return;
+  throw badInput(
+    `${name} would take the sources past their limit of ${SOURCE_LIMITS.characters / 1e6} million characters. Attach a part of it, or remove another file.`,
+  );
+}
+
+/** Refuses a document that has no room beside the others. */
+export function checkRoom(document: SourceDocument, others: SourceDocument[]): void {
+  if (others.length >= SOURCE_LIMITS.files) {
+    throw badInput(
+      `${document.name} would pass the limit of ${SOURCE_LIMITS.files} files in a conversation. Remove another first.`,
+    );
+  }
+  checkLength(
+    document.name,
+    [document, ...others].reduce((sum, one) => sum + lengthOf(one), 0),
+  );
+}
+
+function lengthOf({ passages }: Pick<SourceDocument, 'passages'>): number {
+  return passages.reduce((sum, { text }) => sum + text.length, 0);
+}
 
 /** Cuts long blocks between sentences and joins short ones. No passage crosses a page or heading. */
 export function splitIntoPassages(blocks: Block[]): Block[] {
@@ -65,64 +125,4 @@ function cutWithinSentence(text: string, start: number): number {
   const line = most.lastIndexOf('\n');
   const space = line > 0 ? line : most.lastIndexOf(' ');
   return start + (space > 0 ? space : most.replace(/[\ud800-\udbff]$/, '').length);
-}
-
-/** The text of an attached file, cut into passages. */
-export interface SourceDocument {
-  name: string;
-  /** The number of pages in a PDF. */
-  pages?: number;
-  /** Says what could not be read, if only a part of the file could. */
-  warning?: string;
-  passages: Block[];
-}
-
-/** What a reader finds in a file. */
-export type Contents = Pick<SourceDocument, 'pages' | 'warning'> & { blocks: Block[] };
-
-export interface ReadOptions {
-  /** Gives one of PDF.js's character maps, which Chinese, Japanese and Korean fonts refer to. */
-  loadCMap: (fileName: string) => Promise<Uint8Array>;
-  onPage?: (done: number, total: number) => void;
-}
-
-export const SOURCE_LIMITS = {
-  megabytes: 100,
-  pages: 3000,
-  /** `characters` and `files` apply to all the files of a conversation together. */
-  characters: 5_000_000,
-  files: 50,
-};
-
-function lengthOf({ passages }: Pick<SourceDocument, 'passages'>): number {
-  return passages.reduce((sum, { text }) => sum + text.length, 0);
-}
-
-/** Lets a caller refuse a large file before it reads it. */
-export function checkFileSize(name: string, bytes: number): void {
-  const { megabytes } = SOURCE_LIMITS;
-  if (bytes <= megabytes * 1e6) return;
-  throw badInput(
-    `${name} holds ${Math.ceil(bytes / 1e6)} MB, and the limit is ${megabytes} MB. Attach a part of it.`,
-  );
-}
-
-export function checkLength(name: string, characters: number): void {
-  if (characters <= SOURCE_LIMITS.characters) return;
-  throw badInput(
-    `${name} would take the sources past their limit of ${SOURCE_LIMITS.characters / 1e6} million characters. Attach a part of it, or remove another file.`,
-  );
-}
-
-/** Refuses a document that has no room beside the others. */
-export function checkRoom(document: SourceDocument, others: SourceDocument[]): void {
-  if (others.length >= SOURCE_LIMITS.files) {
-    throw badInput(
-      `${document.name} would pass the limit of ${SOURCE_LIMITS.files} files in a conversation. Remove another first.`,
-    );
-  }
-  checkLength(
-    document.name,
-    [document, ...others].reduce((sum, one) => sum + lengthOf(one), 0),
-  );
 }

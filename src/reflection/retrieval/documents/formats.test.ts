@@ -70,11 +70,11 @@ describe('PDF', () => {
   });
 
   it('finds and checks a number without its footnote mark', async () => {
-    const strangersIn = async (answer) => (await supportFor(answer, 'pdf-footnote.pdf')).strangers;
+    const unknownIn = async (answer) => (await supportFor(answer, 'pdf-footnote.pdf')).unknown;
     expect(termsOf(await textOf('pdf-footnote.pdf'))).toContain('480');
-    expect(await strangersIn('The yearly fee is $480.')).toEqual([]);
-    expect(await strangersIn('The yearly fee is $4801.')).toMatchObject([{ text: '4801' }]);
-    expect((await supportFor('62 berths.', 'pdf-footnote.pdf')).isBacked).toBe(true);
+    expect(await unknownIn('The yearly fee is $480.')).toEqual([]);
+    expect(await unknownIn('The yearly fee is $4801.')).toMatchObject([{ text: '4801' }]);
+    expect((await supportFor('62 berths.', 'pdf-footnote.pdf')).isSupported).toBe(true);
   });
 
   // Helvetica's widths, in font sizes. A figure is as wide as an "a".

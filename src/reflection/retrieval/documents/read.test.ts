@@ -73,7 +73,7 @@ it('numbers the pages of a PDF, drops what only repeats, and names a scanned pag
   });
 });
 
-it('mends words that a line broke, and keeps the hyphen of a compound', async () => {
+it('repairs words that a line broke, and keeps the hyphen of a compound', async () => {
   const lines = [
     'A well-known ferry sails on inter-',
     'national routes, which are well-',

@@ -11,35 +11,6 @@ import {
   type SourceDocument,
 } from './document.ts';
 
-const HEADING = /^ {0,3}#{1,6} +(\S.*?)(?: #{1,6})?$/;
-const UNDERLINE = /^(?:={3,}|-{3,})\s*$/;
-/** An ANSI colour code, as in a log saved from a terminal. */
-const COLOUR_CODE = /\p{Cc}\[[\d;]{0,20}m/gu;
-const MAX_HEADING_LENGTH = 120;
-
-/** The paragraphs of Markdown or plain text, each under its heading, and every line as written. */
-export function blocksOfText(text: string): Block[] {
-  const lines = text.replace(COLOUR_CODE, '').split('\n');
-  const blocks: Block[] = [];
-  let section: Pick<Block, 'heading'> = {};
-  let open: Block | null = null;
-  let inCode = false;
-  lines.forEach((line, at) => {
-    if (opensFence(line)) inCode = !inCode;
-    if (!line.trim()) return void (open = null);
-    const heading = inCode ? undefined : headingIn(line, open ? '' : (lines[at + 1] ?? ''));
-    if (heading) section = { heading };
-    if (open && !heading) open.text += `\n${line}`;
-    else blocks.push((open = { ...section, text: line, line: at + 1 }));
-  });
-  return blocks;
-}
-
-function headingIn(line: string, below: string): string | undefined {
-  if (line.length > MAX_HEADING_LENGTH || UNDERLINE.test(line)) return undefined;
-  return HEADING.exec(line.trimEnd())?.[1] ?? (UNDERLINE.test(below) ? line.trim() : undefined);
-}
-
 const PEEK_BYTES = 1024;
 const SAVE_AS = 'Save it as .docx, .xlsx, PDF or plain text, and attach that.';
 const OTHER_KIND = `is an archive, or an office file of a kind that is not read. ${SAVE_AS}`;
@@ -55,6 +26,12 @@ const REFUSALS: [RegExp, string][] = [
     'is a picture, so it has no text to read. Run it through text recognition (OCR), and attach the result.',
   ],
 ];
+
+const HEADING = /^ {0,3}#{1,6} +(\S.*?)(?: #{1,6})?$/;
+const UNDERLINE = /^(?:={3,}|-{3,})\s*$/;
+/** An ANSI colour code, as in a log saved from a terminal. */
+const COLOUR_CODE = /\p{Cc}\[[\d;]{0,20}m/gu;
+const MAX_HEADING_LENGTH = 120;
 
 /** Reads a text, PDF, Word, Excel or HTML file, or throws a fault that names the cause and the next step. */
 export async function readDocument(
@@ -91,11 +68,34 @@ async function contentsOf(
     return (await import('./pdf.ts')).readPdf(name, bytes, options);
 
   const text = await decodeText(name, bytes);
-  // Markup in a text file is what the person wants to ask about.
+  // A text file's markup is kept, because the user may want to ask about it.
   const opensAsPage = !/\.(?:txt|md)$/i.test(name) && WEB_PAGE.test(text.slice(0, PEEK_BYTES));
   if (opensAsPage || /\.x?html?$/i.test(name)) {
     return { blocks: (await import('./html.ts')).blocksOfHtml(name, text) };
   }
   checkLength(name, text.length);
   return { blocks: blocksOfText(text) };
+}
+
+/** The paragraphs of Markdown or plain text, each under its heading, and every line as written. */
+export function blocksOfText(text: string): Block[] {
+  const lines = text.replace(COLOUR_CODE, '').split('\n');
+  const blocks: Block[] = [];
+  let section: Pick<Block, 'heading'> = {};
+  let open: Block | null = null;
+  let inCode = false;
+  lines.forEach((line, at) => {
+    if (opensFence(line)) inCode = !inCode;
+    if (!line.trim()) return void (open = null);
+    const heading = inCode ? undefined : headingIn(line, open ? '' : (lines[at + 1] ?? ''));
+    if (heading) section = { heading };
+    if (open && !heading) open.text += `\n${line}`;
+    else blocks.push((open = { ...section, text: line, line: at + 1 }));
+  });
+  return blocks;
+}
+
+function headingIn(line: string, below: string): string | undefined {
+  if (line.length > MAX_HEADING_LENGTH || UNDERLINE.test(line)) return undefined;
+  return HEADING.exec(line.trimEnd())?.[1] ?? (UNDERLINE.test(below) ? line.trim() : undefined);
 }

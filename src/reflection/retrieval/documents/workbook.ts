@@ -34,6 +34,23 @@ const CURRENCY_LOCALE = /(\[\$[^\]-]+)-[\w-]+(?=\])/g;
 const UNFORMATTED = /^(?:General|@)$|0E[-+]0/i;
 const IN_FULL = new Intl.NumberFormat('en', { useGrouping: false, maximumSignificantDigits: 15 });
 
+/** Each sheet is a table under the sheet's name. */
+export function readWorkbook(name: string, workbook: OfficePackage): Contents {
+  const sheets = readSheets(name, workbook);
+  const blocks: Block[] = [];
+  let characters = 0;
+  for (const { name: heading, rows } of sheets) {
+    for (const { text, first } of piecesOfTable(rows.map(({ cells }) => cells))) {
+      checkLength(name, (characters += text.length));
+      blocks.push({ text, heading, row: rows[first].row });
+    }
+  }
+  const stale = sheets.find(({ uncalculated }) => uncalculated.length > 0);
+  if (!stale) return { blocks };
+  const warning = `Some formulas were saved without their results, as in ${stale.uncalculated[0]} of “${stale.name}”. Open the file in a spreadsheet, and save it again.`;
+  return { blocks, warning };
+}
+
 /** The visible sheets that hold anything, with each cell as Excel shows it. No formula is run. */
 export function readSheets(name: string, workbook: OfficePackage): Sheet[] {
   try {
@@ -140,21 +157,4 @@ function isRounded({ t: type, v: value, z }: CellObject, shown: string): boolean
   if (type !== 'n' || isDateFormat(pattern) || pattern.includes('/')) return false;
   const digits = (text: string): string => text.replace(/\D/g, '').replace(/^0+|0+$/g, '');
   return !digits(shown).includes(digits(IN_FULL.format(Number(value))));
-}
-
-/** Each sheet is a table under the sheet's name. */
-export function readWorkbook(name: string, workbook: OfficePackage): Contents {
-  const sheets = readSheets(name, workbook);
-  const blocks: Block[] = [];
-  let characters = 0;
-  for (const { name: heading, rows } of sheets) {
-    for (const { text, first } of piecesOfTable(rows.map(({ cells }) => cells))) {
-      checkLength(name, (characters += text.length));
-      blocks.push({ text, heading, row: rows[first].row });
-    }
-  }
-  const stale = sheets.find(({ uncalculated }) => uncalculated.length > 0);
-  if (!stale) return { blocks };
-  const warning = `Some formulas were saved without their results, as in ${stale.uncalculated[0]} of “${stale.name}”. Open the file in a spreadsheet, and save it again.`;
-  return { blocks, warning };
 }

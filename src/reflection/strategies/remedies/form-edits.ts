@@ -6,7 +6,7 @@ import type { Rule, RuleOf } from '../../checks/instructions/rule.ts';
 import type { HouseRules } from '../../settings.ts';
 import { fidelityOf, hasContentOfItsOwn, isRestatement } from '../../text/fidelity.ts';
 import { hasFence, LIST_MARKER, VERBATIM } from '../../text/markup.ts';
-import { inWords, parseNumeral, UNITS } from '../../text/numbers.ts';
+import { inWords, parseNumeral } from '../../text/numbers.ts';
 import { endsWithStop, splitSentences } from '../../text/sentences.ts';
 import { capitalised, spansOf } from '../../text/words.ts';
 
@@ -18,95 +18,8 @@ export interface FormRules {
   house: HouseRules;
 }
 
-export function violationsOf(text: string, rules: Rule[]): Violation[] {
-  return rules.flatMap((rule) => violationOf(text, rule) ?? []);
-}
-
-export function ruleOf<Kind extends Rule['kind']>(
-  rules: Rule[],
-  kind: Kind,
-): RuleOf<Kind> | undefined {
-  return rules.find((rule): rule is RuleOf<Kind> => rule.kind === kind);
-}
-
-export const countRules = (rules: Rule[]): RuleOf<'count'>[] =>
-  rules.filter((rule) => rule.kind === 'count');
-
-export function forbiddenBy({ rules, house }: FormRules): string[] {
-  const excluded = rules.flatMap((rule) => (rule.kind === 'exclude' ? [rule.phrase] : []));
-  return [...excluded, ...house.forbidden];
-}
-
-/** The integer part counts the faults, and the fraction grows with their size. */
-export function formPenalty(answer: string, form: FormRules): number {
-  const subject = { ...form, answer };
-  const violations = violationsOf(answer, form.rules);
-  const distance = violations.reduce((total, violation) => total + violation.distance, 0);
-  const faults =
-    violations.length + checkHouseRules(subject).length + brokenFormats(subject).length;
-  return faults + distance / (distance + 1);
-}
-
 const PREAMBLE =
   /^\s*(?:(?:sure|certainly|of course|absolutely|okay)(?:[!.]|,(?= here)) *)?(?:here(?:'s|’s| is| are)\b[^\n:]{0,200}:(?= *\n))?\s*/i;
-
-export const markerOf = (list: 'bullets' | 'numbered', index: number): string =>
-  list === 'bullets' ? '-' : `${index + 1}.`;
-
-/** Removes a preamble such as "Sure! Here is your poem:". */
-function withoutPreamble(text: string): string {
-  const [preamble] = PREAMBLE.exec(text)!;
-  return (!hasContentOfItsOwn(preamble) && text.slice(preamble.length)) || text;
-}
-
-/** Lays the same sentences out as the list, prose, lines or paragraphs that the rules ask for. */
-function applyLayout(text: string, rules: Rule[]): string {
-  // Code, tables and nested lists hold meaning in their layout.
-  if (hasFence(text) || /^\s*\||^(?: {2}|\t)/m.test(text)) return text;
-  return countRules(rules).reduce(
-    (current, rule) => (violationOf(current, rule) ? layoutFor(current, rule) : current),
-    text,
-  );
-}
-
-function layoutFor(text: string, { of, least = 0, most = Infinity }: RuleOf<'count'>): string {
-  const body = withoutPreamble(text).trim();
-  const lines = body.split('\n');
-  const isList = lines.some((line) => LIST_MARKER.test(line));
-  const sentences = splitSentences(body, { cautious: true });
-
-  if (of === 'bullets' || of === 'numbered') {
-    if (most === 0) return asProse(lines);
-    if (countOf(of, text) > 0) return text;
-    let index = 0;
-    const marker = (): string => `${markerOf(of, index++)} `;
-    if (isList) return lines.map((line) => line.replace(LIST_MARKER, marker)).join('\n');
-    const items = sentences.map((one) => (isItem(one) ? marker() + one : one));
-    // A single item is not a list.
-    return index < 2 ? text : items.join('\n');
-  }
-  if (of !== 'lines' && of !== 'paragraphs') return text;
-  const count = countOf(of, body);
-  if (count >= least && count <= most) return body;
-  const gap = of === 'lines' ? '\n' : '\n\n';
-  const isProse = !isList && sentences.every((sentence) => endsWithStop(sentence));
-  if (!isProse || (of === 'lines' && count > most)) return text;
-  const groups = Math.min(count < least ? least : most, sentences.length);
-  const edge = (group: number): number => Math.ceil((group * sentences.length) / groups);
-  return Array.from({ length: groups }, (_, group) =>
-    sentences.slice(edge(group), edge(group + 1)).join(' '),
-  ).join(gap);
-}
-
-const isItem = (sentence: string): boolean => !/:\**$|^#/.test(sentence);
-
-function asProse(lines: string[]): string {
-  return lines
-    .map((line) => line.trim().replace(LIST_MARKER, ''))
-    .filter(Boolean)
-    .map((line) => (/[\p{L}\p{N})]$/u.test(line) ? `${line}.` : line))
-    .join(' ');
-}
 
 // A number that stands alone: not "H2O", "3rd", "$5", "10:30", "1/2", "007" or "555 0100".
 const PLAIN_NUMBER =
@@ -115,43 +28,6 @@ const PLAIN_NUMBER =
 const NAME_BEFORE =
   /(?<!\b(?:In|By|On|At|Of|The|About|Since|Until|Over|Only)) $(?<=\p{Lu}[\p{L}.]* )/u;
 const NAME_AFTER = /^ \p{Lu}/u;
-
-/** Writes numbers in English words, and turns a numbered list into bullets. */
-function spellNumbers(text: string): string {
-  const verbatim = spansOf(VERBATIM, text);
-  return text
-    .replace(
-      PLAIN_NUMBER,
-      (
-        found,
-        whole: string,
-        decimals: string | undefined,
-        percent: string | undefined,
-        at: number,
-      ) => {
-        const before = text.slice(Math.max(0, at - 40), at);
-        const after = text.slice(at + found.length, at + found.length + 2);
-        const isMarker = /(?:^|\n) *$/.test(before) && /^[.)] /.test(after);
-        const isNamed = NAME_BEFORE.test(before) || NAME_AFTER.test(after);
-        if (isMarker || isNamed || verbatim.some(({ start, end }) => start <= at && at < end)) {
-          return found;
-        }
-        const isYear =
-          /^1[1-9][1-9]\d$/.test(whole) && /\b(?:in|since|by|until|year|\d,) $/i.test(before);
-        const words = [
-          isYear
-            ? `${inWords(Number(whole.slice(0, 2)))} ${inWords(Number(whole.slice(2)))}`
-            : inWords(parseNumeral(whole)),
-          ...(decimals ? ['point', ...[...decimals].map((digit) => UNITS[Number(digit)])] : []),
-          ...(percent ? ['per cent'] : []),
-        ].join(' ');
-        return /(?:^|[.!?] |\n)$/.test(before) ? capitalised(words) : words;
-      },
-    )
-    .replace(/^( {0,8})\d{1,2}[.)](?= )/gm, (marker, indent: string) =>
-      verbatim.length > 0 ? marker : `${indent}-`,
-    );
-}
 
 // Changing the case of a unit would turn 5 mW into 5 MW.
 const CASED_UNIT = /(?<=\d ?)[mMkKGT]?(?:[WBbVAJ]|Wh|Hz|Pa)\b|(?<=\d ?)(?:m[gLlm]|M[gm]?)\b/;
@@ -180,6 +56,35 @@ export function applyFormEdits(text: string, form: FormRules): string {
   return [...new Set([text, ...bodies, shortAnswer(text, form)])]
     .map((body) => applySpelling(body, form))
     .reduce(better, text);
+}
+
+/** The integer part counts the faults, and the fraction grows with their size. */
+export function formPenalty(answer: string, form: FormRules): number {
+  const subject = { ...form, answer };
+  const violations = violationsOf(answer, form.rules);
+  const distance = violations.reduce((total, violation) => total + violation.distance, 0);
+  const faults =
+    violations.length + checkHouseRules(subject).length + brokenFormats(subject).length;
+  return faults + distance / (distance + 1);
+}
+
+export function violationsOf(text: string, rules: Rule[]): Violation[] {
+  return rules.flatMap((rule) => violationOf(text, rule) ?? []);
+}
+
+export function ruleOf<Kind extends Rule['kind']>(
+  rules: Rule[],
+  kind: Kind,
+): RuleOf<Kind> | undefined {
+  return rules.find((rule): rule is RuleOf<Kind> => rule.kind === kind);
+}
+
+export const countRules = (rules: Rule[]): RuleOf<'count'>[] =>
+  rules.filter((rule) => rule.kind === 'count');
+
+export function forbiddenBy({ rules, house }: FormRules): string[] {
+  const excluded = rules.flatMap((rule) => (rule.kind === 'exclude' ? [rule.phrase] : []));
+  return [...excluded, ...house.forbidden];
 }
 
 /**
@@ -268,4 +173,86 @@ function extractJson(text: string, keys: string[]): string {
         return key ? `${JSON.stringify(key)}:` : found;
       },
     );
+}
+
+export const markerOf = (list: 'bullets' | 'numbered', index: number): string =>
+  list === 'bullets' ? '-' : `${index + 1}.`;
+
+/** Removes a preamble such as "Sure! Here is your poem:". */
+function withoutPreamble(text: string): string {
+  const [preamble] = PREAMBLE.exec(text)!;
+  return (!hasContentOfItsOwn(preamble) && text.slice(preamble.length)) || text;
+}
+
+/** Lays the same sentences out as the list, prose, lines or paragraphs that the rules ask for. */
+function applyLayout(text: string, rules: Rule[]): string {
+  // Code, tables and nested lists hold meaning in their layout.
+  if (hasFence(text) || /^\s*\||^(?: {2}|\t)/m.test(text)) return text;
+  return countRules(rules).reduce(
+    (current, rule) => (violationOf(current, rule) ? layoutFor(current, rule) : current),
+    text,
+  );
+}
+
+function layoutFor(text: string, { of, least = 0, most = Infinity }: RuleOf<'count'>): string {
+  const body = withoutPreamble(text).trim();
+  const lines = body.split('\n');
+  const isList = lines.some((line) => LIST_MARKER.test(line));
+  const sentences = splitSentences(body, { cautious: true });
+
+  if (of === 'bullets' || of === 'numbered') {
+    if (most === 0) return asProse(lines);
+    if (countOf(of, text) > 0) return text;
+    let index = 0;
+    const marker = (): string => `${markerOf(of, index++)} `;
+    if (isList) return lines.map((line) => line.replace(LIST_MARKER, marker)).join('\n');
+    const items = sentences.map((one) => (isItem(one) ? marker() + one : one));
+    // A single item is not a list.
+    return index < 2 ? text : items.join('\n');
+  }
+  if (of !== 'lines' && of !== 'paragraphs') return text;
+  const count = countOf(of, body);
+  if (count >= least && count <= most) return body;
+  const gap = of === 'lines' ? '\n' : '\n\n';
+  const isProse = !isList && sentences.every((sentence) => endsWithStop(sentence));
+  if (!isProse || (of === 'lines' && count > most)) return text;
+  const groups = Math.min(count < least ? least : most, sentences.length);
+  const edge = (group: number): number => Math.ceil((group * sentences.length) / groups);
+  return Array.from({ length: groups }, (_, group) =>
+    sentences.slice(edge(group), edge(group + 1)).join(' '),
+  ).join(gap);
+}
+
+const isItem = (sentence: string): boolean => !/:\**$|^#/.test(sentence);
+
+function asProse(lines: string[]): string {
+  return lines
+    .map((line) => line.trim().replace(LIST_MARKER, ''))
+    .filter(Boolean)
+    .map((line) => (/[\p{L}\p{N})]$/u.test(line) ? `${line}.` : line))
+    .join(' ');
+}
+
+/** Writes numbers in English words, and turns a numbered list into bullets. */
+function spellNumbers(text: string): string {
+  const verbatim = spansOf(VERBATIM, text);
+  const spell = (found: string, whole: string, decimals = '', percent = '', at = 0): string => {
+    const before = text.slice(Math.max(0, at - 40), at);
+    const after = text.slice(at + found.length, at + found.length + 2);
+    const isMarker = /(?:^|\n) *$/.test(before) && /^[.)] /.test(after);
+    const isNamed = NAME_BEFORE.test(before) || NAME_AFTER.test(after);
+    const isVerbatim = verbatim.some(({ start, end }) => start <= at && at < end);
+    if (isMarker || isNamed || isVerbatim) return found;
+    const isYear =
+      /^1[1-9][1-9]\d$/.test(whole) && /\b(?:in|since|by|until|year|\d,) $/i.test(before);
+    const groups = isYear ? [whole.slice(0, 2), whole.slice(2)] : [whole];
+    const words = [
+      ...groups.map(parseNumeral).map(inWords),
+      ...(decimals ? ['point', ...[...decimals].map(Number).map(inWords)] : []),
+      ...(percent ? ['per cent'] : []),
+    ].join(' ');
+    return /(?:^|[.!?] |\n)$/.test(before) ? capitalised(words) : words;
+  };
+  const spelt = text.replace(PLAIN_NUMBER, spell);
+  return verbatim.length > 0 ? spelt : spelt.replace(/^( {0,8})\d{1,2}[.)](?= )/gm, '$1-');
 }

@@ -7,12 +7,12 @@ import { answerOf, fullText } from '../../trace.ts';
 import { applyFormEdits } from './form-edits.ts';
 import { repairForm } from './repair-form.ts';
 
-async function mending(...given: Parameters<typeof drafted>) {
+async function repairing(...given: Parameters<typeof drafted>) {
   const { session, draft, model, trace } = await drafted(...given);
   const { repaired, offered } = await repairForm(session, { version: draft, parent: draft });
   return {
     answer: answerOf(trace),
-    mended: repaired.length,
+    repaired: repaired.length,
     calls: model.prompts.length - 1,
     offered: offered && fullText(offered),
   };
@@ -59,8 +59,8 @@ describe('edits by code', () => {
       '{"name": "a,}"}',
       1,
     ],
-  ])('mends %j', async (question, draft, answer, mended) => {
-    expect(await mending(question, [draft])).toMatchObject({ answer, mended, calls: 0 });
+  ])('repairs %j', async (question, draft, answer, repaired) => {
+    expect(await repairing(question, [draft])).toMatchObject({ answer, repaired, calls: 0 });
   });
 
   it.each([
@@ -76,13 +76,13 @@ describe('edits by code', () => {
     ['Reply in JSON.', '{"total": 4}\nThat leaves out the 3 late orders.'],
     ['Is it safe? Start with "Yes."', 'No, it is not safe.'],
   ])('cuts and changes nothing for %j', async (question, draft) => {
-    expect(await mending(question, [draft])).toMatchObject({ answer: draft, mended: 0 });
+    expect(await repairing(question, [draft])).toMatchObject({ answer: draft, repaired: 0 });
   });
 
   it('leaves an answer that was cut off as it is', async () => {
     const cut = { text: 'Figs are sweet. They grow on', finishReason: 'token-limit' };
     for (const question of ['Use one sentence.', 'Use lower case.']) {
-      expect(await mending(question, [cut])).toMatchObject({ answer: cut.text, mended: 0 });
+      expect(await repairing(question, [cut])).toMatchObject({ answer: cut.text, repaired: 0 });
     }
   });
 
@@ -175,9 +175,9 @@ describe('rewrites', () => {
       null,
     ],
   ])('%j', async (question, script, answer = script.at(-1)) => {
-    expect(await mending(question, script)).toMatchObject({
+    expect(await repairing(question, script)).toMatchObject({
       answer: answer ?? script[0],
-      mended: answer ? 1 : 0,
+      repaired: answer ? 1 : 0,
       offered: undefined,
     });
   });
@@ -210,36 +210,42 @@ describe('rewrites', () => {
   ])(
     'neither takes nor offers one that says something else: %j',
     async (question, draft, other) => {
-      const result = await mending(question, [draft, other, other]);
-      expect(result).toMatchObject({ mended: 0, offered: undefined });
+      const result = await repairing(question, [draft, other, other]);
+      expect(result).toMatchObject({ repaired: 0, offered: undefined });
       expect(result.answer).toBe(draft);
     },
   );
 
   it('never swaps a forbidden answer for another', async () => {
     const script = ['The largest planet is Jupiter.', 'The largest planet is Neptune.', 'Neptune.'];
-    const result = await mending('What is the largest planet?', script, { forbidden: ['Jupiter'] });
-    expect(result).toMatchObject({ answer: script[0], mended: 0, offered: undefined });
+    const result = await repairing('What is the largest planet?', script, {
+      forbidden: ['Jupiter'],
+    });
+    expect(result).toMatchObject({ answer: script[0], repaired: 0, offered: undefined });
   });
 
   it('offers no rewrite that drops a forbidden name', async () => {
     const script = ['Some say the Atlantic. It is the Pacific.', 'The Atlantic.', 'The Atlantic.'];
-    const result = await mending('What is the largest ocean? Avoid the word "Pacific".', script);
+    const result = await repairing('What is the largest ocean? Avoid the word "Pacific".', script);
     expect(result).toMatchObject({ answer: script[0], offered: undefined });
   });
 
   it('only offers a summary that leaves a point out', async () => {
     const mail = 'The launch moves to May. Costs rose. Ann books the hall. Raj sends the budget.';
     const short = 'The launch moves to May. Costs rose.';
-    const result = await mending(`Summarize this in two sentences: ${mail}`, [mail, short, short]);
-    expect(result).toMatchObject({ answer: mail, mended: 0, offered: short });
+    const result = await repairing(`Summarize this in two sentences: ${mail}`, [
+      mail,
+      short,
+      short,
+    ]);
+    expect(result).toMatchObject({ answer: mail, repaired: 0, offered: short });
   });
 
   it('takes a summary that keeps every point', async () => {
     const mail = 'The launch moves to May. Costs rose. Ann books the hall. Raj sends the budget.';
     const short =
       'The launch moves to May, and costs rose. Ann books the hall and Raj sends the budget.';
-    const result = await mending(`Summarize this in two sentences: ${mail}`, [mail, short]);
-    expect(result).toMatchObject({ answer: short, mended: 1, calls: 1 });
+    const result = await repairing(`Summarize this in two sentences: ${mail}`, [mail, short]);
+    expect(result).toMatchObject({ answer: short, repaired: 1, calls: 1 });
   });
 });

@@ -24,20 +24,6 @@ import {
   type FormRules,
 } from './form-edits.ts';
 
-const REWRITE = 'Rewrite your answer to fit, and give only the new answer.';
-const MAX_NAMED = 12;
-
-/** One way to ask the model for a version: what it reads, and how its reply begins. */
-interface Rewrite {
-  messages: Message[];
-  start: string;
-}
-
-// These leave room for any reply that keeps to a word limit.
-const TOKENS_PER_WORD = 2;
-const SPARE_TOKENS = 24;
-const ABOUT_THE_FEEDBACK = /\b(?:prompt|house rules|glossary|apologi[sz]e|new answer)\b/i;
-
 /** A stage, and its text after the edits by code. */
 interface Attempt {
   source: Stage;
@@ -45,6 +31,20 @@ interface Attempt {
   faults: number;
   fidelity: Fidelity;
 }
+
+/** One way to ask the model for a version: what it reads, and how its reply begins. */
+interface Rewrite {
+  messages: Message[];
+  start: string;
+}
+
+const REWRITE = 'Rewrite your answer to fit, and give only the new answer.';
+const MAX_NAMED = 12;
+
+// These leave room for any reply that keeps to a word limit.
+const TOKENS_PER_WORD = 2;
+const SPARE_TOKENS = 24;
+const ABOUT_THE_FEEDBACK = /\b(?:prompt|house rules|glossary|apologi[sz]e|new answer)\b/i;
 
 /**
  * Repairs broken instructions and house rules, by code if no meaning is at stake and otherwise by a

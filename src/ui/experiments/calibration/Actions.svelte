@@ -5,10 +5,21 @@
   import { badInput } from '../../../engine/fault.ts';
   import { slug } from '../../../lab/runs/export.ts';
   import type { UploadedFile } from '../../../lab/runs/uploads.ts';
-  import { checkCalibrationSize, isCalibrationFor, readCalibration, shippedFor, writeCalibration, type Calibration } from '../../../reflection/gate/calibration.ts';
-  import { ANSWER_KINDS } from '../../../reflection/gate/score.ts';
+  import {
+    checkCalibrationSize,
+    isCalibrationFor,
+    readCalibration,
+    shippedFor,
+    writeCalibration,
+    type Calibration,
+  } from '../../../reflection/gate/calibration.ts';
+  import { ANSWER_KINDS } from '../../../reflection/gate/kind.ts';
   import { decodeText } from '../../../reflection/text/decode.ts';
-  import { deleteCalibration, ownCalibration, saveCalibration } from '../../../store/settings/calibrations.ts';
+  import {
+    deleteCalibration,
+    ownCalibration,
+    saveCalibration,
+  } from '../../../store/settings/calibrations.ts';
   import FileButton from '../../components/FileButton.svelte';
   import Note from '../../components/Note.svelte';
   import { attempt } from '../../notices.svelte.ts';

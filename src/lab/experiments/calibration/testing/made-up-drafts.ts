@@ -1,7 +1,8 @@
 import { probit } from 'simple-statistics';
-import type { Calibration } from '../../../../reflection/gate/calibration.ts';
-import type { AnswerKind, Weights } from '../../../../reflection/gate/score.ts';
 import { createRandom } from '../../../../engine/random.ts';
+import type { Calibration } from '../../../../reflection/gate/calibration.ts';
+import type { AnswerKind } from '../../../../reflection/gate/kind.ts';
+import type { Weights } from '../../../../reflection/gate/score.ts';
 import { stageOf, traceOf, type Sketch } from '../../../../reflection/testing/made-up.ts';
 import { expandArms } from '../../arms.ts';
 import type { FinishedItem } from '../../experiment.ts';

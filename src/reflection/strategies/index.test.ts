@@ -30,7 +30,7 @@ describe.each(['tags', 'wait', 'backtrack', 'tree'])('%s', (strategy) => {
     expect([answer, trace.fault]).toEqual([TEXT.repeat(20), null]);
   });
 
-  it('keeps the start that the person picked', async () => {
+  it('keeps the start that the user picked', async () => {
     const lead = (await runStrategy('none', ['Say '])).trace.stages[0].tokens;
     const { answer } = await runStrategy(strategy, () => 'four', { lead });
     expect(answer).toBe('Say four');
