@@ -13,12 +13,9 @@ async function replay(original, from: string, script, more = {}) {
   const generator = scriptedModel(script);
   const cut = { original, from };
   let session;
-  const trace = await replyAgain(cut, {
-    generator,
-    messages: [{ role: 'user', content: question }],
-    openSession: (...given) => (session = new ReplaySession(...given, cut)),
-    ...more,
-  });
+  const openSession = (...given) => (session = new ReplaySession(...given, cut));
+  const setting = { messages: [{ role: 'user', content: question }] };
+  const trace = await replyAgain(cut, { generator, openSession, ...more }, setting);
   return { trace, taken: [...session.taken.keys()], prompts: generator.prompts };
 }
 

@@ -110,11 +110,9 @@ describe('with Think on', () => {
       ['s2', prompts.slice(-1)],
     ]) {
       const [cut, generator] = [{ original, from }, scriptedModel(() => 'So.', info)];
-      const replay = await replyAgain(cut, {
-        generator,
-        messages: [{ role: 'user', content: 'How many of the 9?' }],
-        openSession: (...given) => new ReplaySession(...given, cut),
-      });
+      const openSession = (...given) => new ReplaySession(...given, cut);
+      const messages = [{ role: 'user', content: 'How many of the 9?' }];
+      const replay = await replyAgain(cut, { generator, openSession }, { messages });
       expect([answerOf(replay), generator.prompts]).toEqual([answer, asked]);
     }
   });
