@@ -51,7 +51,7 @@ test('a device lost in loading or in decoding leads on to another route, with no
       if (${condition}) devices[0].destroy();
     }`;
 
-  mischief = loseAt("message.progress?.phase === 'starting'");
+  mischief = loseAt("message.event?.progress?.phase === 'starting'");
   await app.pickModel(LARGER);
   await app.send('Hello');
   await expect(page.getByRole('alert')).toContainText('The GPU failed');
