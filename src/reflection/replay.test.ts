@@ -13,12 +13,9 @@ async function replay(original, from: string, script, more = {}) {
   const generator = scriptedModel(script);
   const cut = { original, from };
   let session;
-  const trace = await replyAgain(cut, {
-    generator,
-    messages: [{ role: 'user', content: question }],
-    openSession: (...given) => (session = new ReplaySession(...given, cut)),
-    ...more,
-  });
+  const openSession = (...given) => (session = new ReplaySession(...given, cut));
+  const setting = { messages: [{ role: 'user', content: question }] };
+  const trace = await replyAgain(cut, { generator, openSession, ...more }, setting);
   return { trace, taken: [...session.taken.keys()], prompts: generator.prompts };
 }
 
@@ -68,7 +65,7 @@ it('keeps a recorded check and gate although the house rules have changed', asyn
   expect((await replay(original, 's2', script)).trace.gate.cause).toBeNull();
 });
 
-it('gives the model the passages, the lessons and the picked start that it had', async () => {
+it('gives the model the passages, the memories and the picked start that it had', async () => {
   const passages = [{ file: 'a.txt', text: 'The sum is four.', line: 1 }];
   const sources = { passages, searched: 1, byMeaning: false };
   const memory = { recalled: [{ question, text: 'Count on fingers.', cause: 'note' }] };

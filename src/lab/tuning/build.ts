@@ -91,7 +91,7 @@ async function buildRow(
     ...(known && { known: { targets: [known.item.target].flat(), scorer: known.scorer } }),
   };
   const assess = async (version: Stage): Promise<Candidate> => {
-    await student.faultsIn(version);
+    await student.findingsIn(version);
     const candidate = candidateOf(trace, version);
     if (!known) return candidate;
     const tools = { databases: [], sql };
@@ -101,13 +101,13 @@ async function buildRow(
 
   const step = { stage: 'draft', parent: null, model: generator, messages, template: '' } as const;
   const draft = await unlessTooLong(
-    student.generate(given ? { ...step, insert: given, isWhole: true } : step),
+    student.generate(given ? { ...step, insert: given, skipGeneration: true } : step),
   );
   if (!draft) {
     const nothing = { text: given ?? '', whole: false, faults: null };
     return { ...fields, ...compareAnswers(nothing, null, [TOO_LONG]), dropped: true };
   }
-  await student.weigh(draft);
+  await student.scoreDraft(draft);
   const revised = (await unlessTooLong(review(teacher, draft, draft)))?.revision ?? draft;
   const repair = await unlessTooLong(repairFaults(student, { version: revised, parent: revised }));
   const version = repair?.version ?? revised;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { toHouseForm, parseHouseForm } from './house-rules-schema.ts';
+import { parseHouseForm, toHouseForm } from './house-rules.ts';
 
 const typed = {
   glossary: [
