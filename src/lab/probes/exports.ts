@@ -1,8 +1,27 @@
 import { csvFile, flagOf, quoted, type Columns, type ExportFormat } from '../runs/export.ts';
 import { modelName } from '../runs/labels.ts';
-import { CHAINS, isExplicit, markingOf, VERDICTS, type ChainName, type Continuation, type Probe, type ProbeResult } from './probe.ts';
+import {
+  CHAINS,
+  isExplicit,
+  markingOf,
+  VERDICTS,
+  type ChainName,
+  type Continuation,
+  type Probe,
+  type ProbeResult,
+} from './probe.ts';
 import type { ProbeItem } from './problem.ts';
-import { isRight, kindOf, METRIC_IDS, placeIn, wrongForAll, type Metrics, type ProbeArm, type ProbeSummary, type Slice } from './summary.ts';
+import {
+  isRight,
+  kindOf,
+  METRIC_IDS,
+  placeIn,
+  wrongForAll,
+  type Metrics,
+  type ProbeArm,
+  type ProbeSummary,
+  type Slice,
+} from './summary.ts';
 import { DEFAULT_TRIGGERS } from './triggers.ts';
 
 type ProbeExport = ExportFormat<Probe, ProbeResult, ProbeSummary>;

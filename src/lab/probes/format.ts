@@ -1,8 +1,23 @@
 // The schemas of a saved probe and its results, as probe folders, backups and hand-ins hold them.
 import * as v from 'valibot';
-import { defineFolderFormat, itemsOf, ModelChoiceSchema, PLAN_ENTRIES, RESULT_ENTRIES } from '../runs/folder.ts';
+import {
+  defineFolderFormat,
+  itemsOf,
+  ModelChoiceSchema,
+  PLAN_ENTRIES,
+  RESULT_ENTRIES,
+} from '../runs/folder.ts';
 import { amount, count, TraceSchema } from '../runs/trace-schema.ts';
-import { ATTEMPTS, MARKINGS, MODES, PROBE_FORMAT, REFLECTIONS, VERDICTS, type FinishedProbeItem, type Probe } from './probe.ts';
+import {
+  ATTEMPTS,
+  MARKINGS,
+  MODES,
+  PROBE_FORMAT,
+  REFLECTIONS,
+  VERDICTS,
+  type FinishedProbeItem,
+  type Probe,
+} from './probe.ts';
 import { PROTOCOL_IDS } from './problem.ts';
 
 const text = v.string();

@@ -4,12 +4,18 @@ import { sha256Hex } from '../../../engine/checksum.ts';
 import { badInput, messageOf } from '../../../engine/fault.ts';
 import type { ExportFile } from '../../runs/export.ts';
 import { count } from '../../runs/trace-schema.ts';
-import { readUploads, type UploadedFile } from '../../runs/uploads.ts';
+import { type UploadedFile } from '../../runs/uploads.ts';
 import { FinishedProbeItemSchema, ProbeSchema } from '../format.ts';
 import { MAX_PROBE_MODELS } from '../plan.ts';
 import { CHAINS, PROBE_FORMAT, type Probe, type ProbeResult } from '../probe.ts';
 import { MAX_TRIGGERS } from '../triggers.ts';
-import { checkClassFileSize, checkVersion, identify, parseOrRefuse, readClassFile } from './class-file.ts';
+import {
+  checkClassFileSize,
+  checkVersion,
+  identify,
+  parseOrRefuse,
+  readClassFile,
+} from './class-file.ts';
 
 export const MAX_NAME_CHARACTERS = 60;
 

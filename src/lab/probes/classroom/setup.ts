@@ -16,7 +16,14 @@ import { checkSetup } from '../playground/run.ts';
 import { SetupSchema } from '../playground/setup.ts';
 import type { Probe, ProbeModel } from '../probe.ts';
 import { checkTriggers, normaliseTriggers } from '../triggers.ts';
-import { checkClassFileSize, checkVersion, identify, parseOrRefuse, readClassFile, SETUP_MARK } from './class-file.ts';
+import {
+  checkClassFileSize,
+  checkVersion,
+  identify,
+  parseOrRefuse,
+  readClassFile,
+  SETUP_MARK,
+} from './class-file.ts';
 
 /** The limit on a student's items, and on the teacher's own items that a set-up carries. */
 export const MAX_SHARED_ITEMS = 2000;

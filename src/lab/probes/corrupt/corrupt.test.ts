@@ -6,7 +6,14 @@ import { evaluate, STRICT } from '../../../reflection/checks/arithmetic/expressi
 import { describeWithData } from '../../testing/public-data.ts';
 import { wordProblemsGenerator } from '../generators/word-problems.ts';
 import { placeOf, type WrongChain } from '../problem.ts';
-import { bracketed, calculate, numbersIn, slipsIn, wrongNotes, wrongSums } from '../testing/sums.ts';
+import {
+  bracketed,
+  calculate,
+  numbersIn,
+  slipsIn,
+  wrongNotes,
+  wrongSums,
+} from '../testing/sums.ts';
 import { problemFromEquation } from './program.ts';
 import { corruptSolution } from './rewrite.ts';
 

@@ -4,8 +4,25 @@ import { createRandom, deriveSeed } from '../../../engine/random.ts';
 import { operatorsIn } from '../../../reflection/checks/arithmetic/expression.ts';
 import type { Span } from '../../../reflection/text/words.ts';
 import { splitAtClosing, type WrongChain } from '../problem.ts';
-import { APPLY, changesFor, firstChainOfEach, isPlausible, roundFloat, type Change } from './changes.ts';
-import { contains, findNumerals, readSolution, valueOf, writeLike, type Mentions, type Numeral, type Side, type Solution } from './solution.ts';
+import {
+  APPLY,
+  changesFor,
+  firstChainOfEach,
+  isPlausible,
+  roundFloat,
+  type Change,
+} from './changes.ts';
+import {
+  contains,
+  findNumerals,
+  readSolution,
+  valueOf,
+  writeLike,
+  type Mentions,
+  type Numeral,
+  type Side,
+  type Solution,
+} from './solution.ts';
 
 interface Edit extends Span {
   text: string;

@@ -1,8 +1,17 @@
 // Parses a worked solution into its calculations and the mentions of their results.
 import { findEquations } from '../../../reflection/checks/arithmetic/equations.ts';
-import { evaluate, quantitiesIn, STRICT } from '../../../reflection/checks/arithmetic/expression.ts';
+import {
+  evaluate,
+  quantitiesIn,
+  STRICT,
+} from '../../../reflection/checks/arithmetic/expression.ts';
 import { CALCULATOR_NOTE, lex, type Lexeme } from '../../../reflection/checks/arithmetic/lexer.ts';
-import { NUMBER_IN_WORDS, NUMERAL, parseNumeral, valueOfWords } from '../../../reflection/text/numbers.ts';
+import {
+  NUMBER_IN_WORDS,
+  NUMERAL,
+  parseNumeral,
+  valueOfWords,
+} from '../../../reflection/text/numbers.ts';
 import type { Span } from '../../../reflection/text/words.ts';
 import { roundFloat } from './changes.ts';
 
