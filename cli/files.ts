@@ -9,32 +9,6 @@ import type { Calibration } from '../src/reflection/gate/calibration.ts';
 import { decodeText } from '../src/reflection/text/decode.ts';
 import { cannotWrite } from './folder-lock.ts';
 
-export async function loadCalibration(path: string): Promise<Calibration> {
-  const { bytes } = await readSourceFile(path);
-  return readCalibration(await decodeText(path, bytes));
-}
-
-/**
- * Rejects a calibration that matches none of these models. An unloaded model may have no precision
- * yet.
- */
-export function checkCalibration(
-  { model, precision }: Calibration,
-  models: { id: string; precision?: Precision | null }[],
-): void {
-  const named = models.filter(({ id }) => id === model);
-  if (named.length === 0) {
-    throw badInput(
-      `This calibration was made for ${model}. Use that model, or drop --calibration.`,
-    );
-  }
-  const other = named.find((each) => (each.precision ?? precision) !== precision);
-  if (!other) return;
-  throw badInput(
-    `This calibration was made at ${precision}, but ${model} runs at ${other.precision}. Give --precision ${precision}, or drop --calibration.`,
-  );
-}
-
 export async function readSourceFile(path: string): Promise<SourceFile> {
   try {
     const stats = await stat(path);
@@ -62,4 +36,27 @@ export async function writeInto(
   } catch (error) {
     throw cannotWrite(folder, error);
   }
+}
+
+export async function loadCalibration(path: string): Promise<Calibration> {
+  const { bytes } = await readSourceFile(path);
+  return readCalibration(await decodeText(path, bytes));
+}
+
+/** Rejects a calibration that matches none of these models. A precision may still be unknown. */
+export function checkCalibration(
+  { model, precision }: Calibration,
+  models: { id: string; precision?: Precision | null }[],
+): void {
+  const named = models.filter(({ id }) => id === model);
+  if (named.length === 0) {
+    throw badInput(
+      `This calibration was made for ${model}. Use that model, or drop --calibration.`,
+    );
+  }
+  const other = named.find((each) => (each.precision ?? precision) !== precision);
+  if (!other) return;
+  throw badInput(
+    `This calibration was made at ${precision}, but ${model} runs at ${other.precision}. Give --precision ${precision}, or drop --calibration.`,
+  );
 }

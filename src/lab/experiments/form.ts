@@ -138,8 +138,8 @@ type GridFields = Pick<Form, 'rounds' | 'lists' | 'budgetOf' | 'signal' | 'feedb
 
 /** A setting that the grid leaves out shows its default. */
 function gridFields(grid: Grid): GridFields {
-  const valuesOr = <Value>(values: Value[] | undefined, defaults: Value | null): Value[] =>
-    values?.length ? values : defaults === null ? [] : [defaults];
+  const valuesOr = <Value>(values: Value[] | undefined, fallback: Value | null): Value[] =>
+    values?.length ? values : fallback === null ? [] : [fallback];
   // Beside fixed thresholds, a budget would be one more arm.
   const defaults = { ...DEFAULT_SETTINGS, ...(grid.threshold?.length && { budget: null }) };
   const lists = LIST_NAMES.map((name) => [

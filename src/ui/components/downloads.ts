@@ -1,6 +1,9 @@
 import type { ExportFile } from '../../lab/runs/export.ts';
 
-const KEEP_ADDRESS_MS = 60_000;
+const REVOKE_DELAY_MS = 60_000;
+
+/** Three times the screen resolution is enough for print. */
+const PNG_SCALE = 3;
 
 /** Hands a file to the browser's downloads. */
 export function saveFile(name: string, content: Blob): void {
@@ -8,18 +11,15 @@ export function saveFile(name: string, content: Blob): void {
   link.download = name;
   link.href = URL.createObjectURL(content);
   link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_ADDRESS_MS);
+  setTimeout(() => URL.revokeObjectURL(link.href), REVOKE_DELAY_MS);
 }
-
-// Enough for print.
-const PNG_SCALE = 3;
 
 /** Saves one file as it is, and several as a ZIP archive. The format `png` takes SVG files. */
 export async function download(stem: string, format: string, files: ExportFile[]): Promise<void> {
-  const made: File[] = [];
-  for (const file of files) made.push(format === 'png' ? await asPng(file) : asText(file));
-  if (made.length === 1) saveFile(`${stem}-${made[0].name}`, made[0]);
-  else saveFile(`${stem}-${format}.zip`, await zipped(made));
+  const outputs: File[] = [];
+  for (const file of files) outputs.push(format === 'png' ? await asPng(file) : asText(file));
+  if (outputs.length === 1) saveFile(`${stem}-${outputs[0].name}`, outputs[0]);
+  else saveFile(`${stem}-${format}.zip`, await zipped(outputs));
 }
 
 function asText({ name, type, text }: ExportFile): File {

@@ -71,10 +71,7 @@ export abstract class Upload<Reading extends { count: number } = { count: number
   }
 }
 
-/**
- * Removes the command-line options that a reader's message names, because the form has controls for
- * them.
- */
+/** Removes command-line options from a message, because the form has controls for them. */
 export function withoutFlags(message: string): string {
   return message.replace(/ \(--[a-z][a-z ,-]{0,40}\)/g, '');
 }

@@ -29,9 +29,7 @@ export interface RunKind<
   loadFolderFormat(): Promise<FolderFormat<Plan, Result>>;
 }
 
-/**
- * A run's model as this browser can load it. Null for a local folder that the command line used.
- */
+/** A run's model as this browser can load it, or null for a local file or folder. */
 export function inBrowser(choice: ModelChoice): ModelSpec | null {
   if (isServerReference(choice.id)) return serverSpec(choice.id);
   if (choice.device !== 'cpu') return choice;
