@@ -1,5 +1,4 @@
 import Papa from 'papaparse';
-import type { Summary } from '../experiments/summary.ts';
 
 export interface ExportFile {
   /** Safe on any file system, and unique within its export. */
