@@ -1,5 +1,5 @@
 import { badInput, toFaultRecord } from '../../engine/fault.ts';
-import { isFor } from '../../reflection/gate/calibration.ts';
+import { isCalibrationFor } from '../../reflection/gate/calibration.ts';
 import { replyAgain, type Cut, type ReplayTools } from '../../reflection/replay.ts';
 import type { PythonSandbox } from '../../reflection/tools/python.ts';
 import type { SqlSandbox } from '../../reflection/tools/sql.ts';
@@ -22,7 +22,7 @@ export function replayItem(
   const item = itemOf(cut, items);
   return replyAgain(cut, withFixedDates(tools), {
     messages: findScorer(scorer).prompt(item, databases),
-    calibration: calibrations?.find((each) => isFor(each, tools.generator.info)),
+    calibration: calibrations?.find((each) => isCalibrationFor(each, tools.generator.info)),
     evaluation: evaluatorOf(experiment, item, sql).evaluation,
   });
 }

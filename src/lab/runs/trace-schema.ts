@@ -7,8 +7,8 @@ import {
   SERVER_FEATURES,
   SERVER_KINDS,
 } from '../../engine/model.ts';
-import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
-import { LESSON_CAUSES } from '../../reflection/retrieval/memory.ts';
+import { ANSWER_KINDS } from '../../reflection/gate/kind.ts';
+import { MEMORY_CAUSES } from '../../reflection/retrieval/memory.ts';
 import { SourcesSchema } from '../../reflection/retrieval/schema.ts';
 import {
   BUDGET_KINDS,
@@ -28,7 +28,7 @@ import {
 export const MemorySchema = v.object({
   question: v.string(),
   text: v.string(),
-  cause: v.picklist(LESSON_CAUSES),
+  cause: v.picklist(MEMORY_CAUSES),
 });
 
 const MemoryUseSchema = v.object({
@@ -61,7 +61,11 @@ export const ModelInfoSchema = v.object({
   batchSize: count,
   chatStops: v.optional(v.array(v.string())),
   server: v.optional(
-    v.object({ kind: v.picklist(SERVER_KINDS), lacks: v.array(v.picklist(SERVER_FEATURES)) }),
+    v.object({
+      kind: v.picklist(SERVER_KINDS),
+      entropy: v.picklist(['lower-bound', 'unmeasured']),
+      lacks: v.array(v.picklist(SERVER_FEATURES)),
+    }),
   ),
 });
 

@@ -18,10 +18,10 @@ import {
 } from '../../lab/runs/trace-schema.ts';
 import { SCORER_IDS } from '../../lab/tasks/task.ts';
 import { PromptSchema, ROW_ENTRIES } from '../../lab/tuning/rows-file.ts';
-import { MOST_PROMPT_CHARACTERS, type CriticPrompt } from '../../reflection/critic-prompt.ts';
-import { readCalibration } from '../../reflection/gate/calibration-file.ts';
-import { ANSWER_KINDS } from '../../reflection/gate/score.ts';
-import { HouseRulesSchema } from '../../reflection/house-rules-schema.ts';
+import { MAX_PROMPT_LENGTH, type CriticPrompt } from '../../reflection/critic-prompt.ts';
+import { readCalibration } from '../../reflection/gate/calibration.ts';
+import { ANSWER_KINDS } from '../../reflection/gate/kind.ts';
+import { HouseRulesSchema } from '../../reflection/house-rules.ts';
 import { SourceRowSchema } from '../../reflection/retrieval/schema.ts';
 import { OUTCOME_KINDS, STAGE_KINDS } from '../../reflection/trace.ts';
 import {
@@ -31,7 +31,7 @@ import {
   RATING_ENTRIES,
   timestamp,
 } from '../chat/transfer.ts';
-import { BY_HAND_KEY } from '../settings/erase.ts';
+import { PLAYGROUND_KEY } from '../settings/erase.ts';
 import type { Preferences } from '../settings/preferences.ts';
 import { countPackedTokens } from '../token-packing.ts';
 
@@ -40,7 +40,7 @@ import { countPackedTokens } from '../token-packing.ts';
 /** A backup holds the app's keys in local storage as one more table. */
 export const LOCAL_TABLE = 'localStorage';
 /** Only these keys are backed up, since on a shared host the others may be another app's. */
-export const LOCAL_KEYS = [BY_HAND_KEY];
+export const LOCAL_KEYS = [PLAYGROUND_KEY];
 
 const EMBEDDING_BYTES = 384 * Float32Array.BYTES_PER_ELEMENT;
 
@@ -66,7 +66,7 @@ const JudgementSchema: v.GenericSchema<unknown, Judgement> = v.object({
   obstacle: v.nullable(v.picklist(OBSTACLES)),
 });
 
-const promptText = v.pipe(text, v.maxLength(MOST_PROMPT_CHARACTERS));
+const promptText = v.pipe(text, v.maxLength(MAX_PROMPT_LENGTH));
 
 const CriticPromptSchema: v.GenericSchema<unknown, CriticPrompt> = v.partial(
   v.object({

@@ -1,19 +1,12 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { findSums } from '../../../reflection/checks/arithmetic/equations.ts';
+import { findEquations } from '../../../reflection/checks/arithmetic/equations.ts';
 import { evaluate, STRICT } from '../../../reflection/checks/arithmetic/expression.ts';
 import { describeWithData } from '../../testing/public-data.ts';
 import { wordProblemsGenerator } from '../generators/word-problems.ts';
 import { placeOf, type WrongChain } from '../problem.ts';
-import {
-  bracketed,
-  calculate,
-  numbersIn,
-  slipsIn,
-  wrongNotes,
-  wrongSums,
-} from '../testing/sums.ts';
+import { bracketed, calculate, numbersIn, slipsIn, wrongNotes, wrongSums } from '../testing/sums.ts';
 import { problemFromEquation } from './program.ts';
 import { corruptSolution } from './rewrite.ts';
 
@@ -187,7 +180,7 @@ describe('problemFromEquation', () => {
 
 describeWithData('corruption of public problems', (path) => {
   const wrongInProse = (text: string) =>
-    findSums(text).filter(
+    findEquations(text).filter(
       ({ working, result }) => Math.abs(evaluate(working, STRICT) - result.value) > 1e-6,
     ).length;
 

@@ -5,7 +5,7 @@ import { loadCMap } from '../../../../cli/ask-input.ts';
 import { Fault } from '../../../engine/fault.ts';
 import { termsOf } from '../../text/terms.ts';
 import { placeOf } from '../passage.ts';
-import { weighSupport } from '../support.ts';
+import { assessSupport } from '../support.ts';
 import { readDocument } from './read.ts';
 import { makeDocx, makeXlsx, paragraph, run } from './testing/make-office.ts';
 import { makePdf, type Drawn } from './testing/make-pdf.ts';
@@ -17,7 +17,7 @@ const textOf = async (name, content?) =>
   (await read(name, content)).passages.map(({ text }) => text).join('\n');
 const supportFor = async (answer, name, content?) => {
   const passages = (await read(name, content)).passages.map((block) => ({ ...block, file: name }));
-  return weighSupport(answer, { question: 'Why?', passages })[0];
+  return assessSupport(answer, { question: 'Why?', passages })[0];
 };
 
 describe('text', () => {
@@ -70,11 +70,11 @@ describe('PDF', () => {
   });
 
   it('finds and checks a number without its footnote mark', async () => {
-    const strangersIn = async (answer) => (await supportFor(answer, 'pdf-footnote.pdf')).strangers;
+    const unknownIn = async (answer) => (await supportFor(answer, 'pdf-footnote.pdf')).unknown;
     expect(termsOf(await textOf('pdf-footnote.pdf'))).toContain('480');
-    expect(await strangersIn('The yearly fee is $480.')).toEqual([]);
-    expect(await strangersIn('The yearly fee is $4801.')).toMatchObject([{ text: '4801' }]);
-    expect((await supportFor('62 berths.', 'pdf-footnote.pdf')).isBacked).toBe(true);
+    expect(await unknownIn('The yearly fee is $480.')).toEqual([]);
+    expect(await unknownIn('The yearly fee is $4801.')).toMatchObject([{ text: '4801' }]);
+    expect((await supportFor('62 berths.', 'pdf-footnote.pdf')).isSupported).toBe(true);
   });
 
   // Helvetica's widths, in font sizes. A figure is as wide as an "a".

@@ -7,11 +7,13 @@
   import type { UploadedFile } from '../../../lab/runs/uploads.ts';
   import {
     checkCalibrationSize,
+    isCalibrationFor,
     readCalibration,
+    shippedFor,
     writeCalibration,
-  } from '../../../reflection/gate/calibration-file.ts';
-  import { isFor, shippedFor, type Calibration } from '../../../reflection/gate/calibration.ts';
-  import { ANSWER_KINDS } from '../../../reflection/gate/score.ts';
+    type Calibration,
+  } from '../../../reflection/gate/calibration.ts';
+  import { ANSWER_KINDS } from '../../../reflection/gate/kind.ts';
   import { decodeText } from '../../../reflection/text/decode.ts';
   import {
     deleteCalibration,
@@ -43,7 +45,7 @@
   async function open([{ path, file }]: UploadedFile[]): Promise<void> {
     checkCalibrationSize(file.size);
     const read = readCalibration(await decodeText(path, new Uint8Array(await file.arrayBuffer())));
-    if (!isFor(read, model)) {
+    if (!isCalibrationFor(read, model)) {
       throw badInput(
         `It is for ${read.model} at ${read.precision}. Open it from a run of that model.`,
       );

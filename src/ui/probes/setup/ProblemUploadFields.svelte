@@ -24,7 +24,7 @@
     ['comma', 'A comma: 1,5'],
   ];
 
-  const fault = $derived(upload.fault ?? upload.lack);
+  const fault = $derived(upload.fault ?? upload.missingChains);
   const notes = $derived(upload.busy ? ['Reading…'] : (upload.reading?.notes ?? []));
 </script>
 
