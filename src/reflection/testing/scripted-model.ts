@@ -55,7 +55,7 @@ export function scriptedModel(script: Script[] | ((prompt: string) => Script), i
     async generate({ prompt, stop = [], maxTokens }, onToken, signal) {
       if (prompt.length >= model.info.contextLength)
         throw new Fault('context-overflow', 'Too long.');
-      prompts.push(String.fromCodePoint(...(prompt as number[])));
+      prompts.push(typeof prompt === 'string' ? prompt : String.fromCodePoint(...prompt));
       const next = Array.isArray(script) ? script[prompts.length - 1] : script(prompts.at(-1)!);
       if (next instanceof Error) throw next;
       const reply = typeof next === 'string' ? { text: next } : next;

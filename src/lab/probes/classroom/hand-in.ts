@@ -4,7 +4,7 @@ import { sha256Hex } from '../../../engine/checksum.ts';
 import { badInput, messageOf } from '../../../engine/fault.ts';
 import type { ExportFile } from '../../runs/export.ts';
 import { count } from '../../runs/trace-schema.ts';
-import { type UploadedFile } from '../../runs/uploads.ts';
+import type { UploadedFile } from '../../runs/uploads.ts';
 import { FinishedProbeItemSchema, ProbeSchema } from '../format.ts';
 import { MAX_PROBE_MODELS } from '../plan.ts';
 import { CHAINS, PROBE_FORMAT, type Probe, type ProbeResult } from '../probe.ts';

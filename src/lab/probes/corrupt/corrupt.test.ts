@@ -188,7 +188,7 @@ describe('problemFromEquation', () => {
 describeWithData('corruption of public problems', (path) => {
   const wrongInProse = (text: string) =>
     findEquations(text).filter(
-      ({ working, result }) => Math.abs(evaluate(working, STRICT) - result.value) > 1e-6,
+      ({ expression, result }) => Math.abs(evaluate(expression, STRICT) - result.value) > 1e-6,
     ).length;
 
   it(
