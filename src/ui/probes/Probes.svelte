@@ -77,7 +77,7 @@
     border-bottom: 1px solid var(--line);
   }
 
-  a {
+  nav a {
     margin-bottom: -1px;
     padding: 0.25rem 0 0.5rem;
     border-bottom: 2px solid transparent;
