@@ -32,7 +32,7 @@ const wordsOf = (figure) =>
 const positionOf = (node) =>
   node
     .getAttribute('transform')
-    .match(/[\d.e-]{2,}(?=[,)])|\d(?=[,)])/g)
+    .match(/-?[\d.]+/g)
     .map(Number);
 
 const { summary } = madeUpGrid();
@@ -73,7 +73,7 @@ describe('paretoChart', () => {
       const boxes = all(figure, 'text[data-arm]').map((text) => {
         const [[x, y], size] = [positionOf(text), textWidth(text.textContent)];
         const before = { start: 0, middle: 0.5, end: 1 }[
-          text.parentNode.getAttribute('text-anchor')
+          text.parentNode.getAttribute('text-anchor') ?? 'middle'
         ];
         const left = x - before * size;
         return { left, top: y, right: left + size, bottom: y + LINE_HEIGHT - 0.02 };
