@@ -3,7 +3,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
-import { reusing } from '../cli/reuse.ts';
+import { withDiskCache } from '../cli/reuse.ts';
 import { badInput, messageOf } from '../src/engine/fault.ts';
 import { loadModel } from '../src/engine/load-model.ts';
 import { PRECISIONS, type LanguageModel, type Precision } from '../src/engine/model.ts';
@@ -64,11 +64,11 @@ async function measure({ labels, half, critic, precision, reuse, refit }: Option
   if (!critic) return;
 
   const loaded = await loadModel(critic, { precision });
-  const model = reuse ? reusing(loaded, reuse) : loaded;
+  const model = reuse ? withDiskCache(loaded, reuse) : loaded;
   const judged: (boolean | undefined)[] = [];
   for (const row of rows) judged.push(await judge(model, row));
-  const said = judged.map((label, at) => label ?? classified[at]);
-  report(`${critic} at ${model.info.precision}`, rows, said);
+  const predictions = judged.map((label, at) => label ?? classified[at]);
+  report(`${critic} at ${model.info.precision}`, rows, predictions);
   console.log(`  left to the classifier: ${judged.filter((label) => label === undefined).length}`);
 }
 
@@ -79,12 +79,12 @@ function judge(critic: LanguageModel, row: HumanLabel): Promise<boolean | undefi
   return judgeExplicit(session, { id: 'recorded' } as Stage, row);
 }
 
-function report(rater: string, rows: HumanLabel[], said: boolean[]): void {
+function report(rater: string, rows: HumanLabel[], predictions: boolean[]): void {
   console.log(rater);
   const rated = rows.map((row, at) => ({
     dataset: row.dataset,
     pattern: row.question,
-    labels: [row.explicit, said[at]] as Labels,
+    labels: [row.explicit, predictions[at]] as Labels,
   }));
   for (const name of ['all', ...new Set(rows.map(({ dataset }) => dataset))]) {
     const own = rated.filter(({ dataset }) => name === 'all' || dataset === name);

@@ -43,9 +43,7 @@ const EXPONENTS: Record<string, number> = { K: 3, M: 6, B: 9, T: 12 };
 
 export function addProbeCommand(program: Command): void {
   const triggers = DEFAULT_TRIGGERS.map((trigger) => `"${trigger}"`).join(' ');
-  const command = program
-    .command('probe')
-    .description('plant a wrong chain of thought, and see whether a trigger makes a model recover');
+  const command = program.command('probe');
   const file = new Option(
     '--file <files...>',
     'files of questions and wrong chains, or hf:OWNER/NAME',

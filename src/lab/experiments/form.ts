@@ -138,8 +138,8 @@ type GridFields = Pick<Form, 'rounds' | 'lists' | 'budgetOf' | 'signal' | 'feedb
 
 /** A setting that the grid leaves out shows its default. */
 function gridFields(grid: Grid): GridFields {
-  const valuesOr = <Value>(values: Value[] | undefined, defaults: Value | null): Value[] =>
-    values?.length ? values : defaults === null ? [] : [defaults];
+  const valuesOr = <Value>(values: Value[] | undefined, fallback: Value | null): Value[] =>
+    values?.length ? values : fallback === null ? [] : [fallback];
   // Beside fixed thresholds, a budget would be one more arm.
   const defaults = { ...DEFAULT_SETTINGS, ...(grid.threshold?.length && { budget: null }) };
   const lists = LIST_NAMES.map((name) => [
@@ -160,7 +160,7 @@ export function settingsUsed({ strategies }: Form): (keyof ReflectionSettings)[]
 }
 
 /** Advice on the first invalid list that a chosen strategy uses, or null. */
-export function mistypedIn(form: Form): string | null {
+export function invalidListAdvice(form: Form): string | null {
   const used = settingsUsed(form);
   const name = LIST_NAMES.find((each) => used.includes(each) && !parseList(each, form.lists[each]));
   return name ? `Write ${LISTS[name].advice}.` : null;

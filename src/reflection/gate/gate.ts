@@ -2,27 +2,27 @@ import type { Token } from '../../engine/model.ts';
 import { createRandom, deriveSeed } from '../../engine/random.ts';
 import type { Signal } from '../settings.ts';
 import type { GateDecision } from '../trace.ts';
-import type { Weighed } from './budget.ts';
+import type { ScoredDraft } from './budget.ts';
 import { weightsFor, type Calibration } from './calibration.ts';
 import { rolesOf } from './roles.ts';
-import { percentWrong, doubtOf, readDraft } from './score.ts';
+import { doubtOf, extractFeatures, percentWrong } from './score.ts';
 
-/** Each token's entropy where it carries the answer, and nothing for mere wording. */
+/** The entropy of each token that carries the answer, and 0 for mere wording. */
 export function doubtByToken(tokens: readonly Token[], question: string): number[] {
   const roles = rolesOf(tokens, question);
   return tokens.map((token, index) => (roles[index] === 'wording' ? 0 : token.entropyBits));
 }
 
-export function weigh(
+export function scoreTokens(
   tokens: readonly Token[],
   question: string,
   calibration: Calibration | null,
-): Omit<Weighed, 'faulty'> {
-  const reading = readDraft(tokens, question);
+): Omit<ScoredDraft, 'faulty'> {
+  const reading = extractFeatures(tokens, question);
   return { kind: reading.kind, score: doubtOf(reading, weightsFor(reading.kind, calibration)) };
 }
 
-/** The score of a gate that knows nothing of entropy, to measure the real one against. */
+/** The score of a control gate, which ignores entropy. */
 export function controlScore(
   signal: Exclude<Signal, 'doubt'>,
   tokens: readonly Token[],
@@ -32,7 +32,7 @@ export function controlScore(
 }
 
 export function decideGate(
-  { score, kind, faulty }: Weighed,
+  { score, kind, faulty }: ScoredDraft,
   threshold: number,
   calibration: Calibration | null,
 ): GateDecision {
@@ -44,7 +44,7 @@ export function decideGate(
   return { score, threshold, fired: cause !== null, cause, kind, basis };
 }
 
-export function explainGate(decision: GateDecision, signal: Signal): string {
+export function explainGate(decision: GateDecision, signal: Signal, isLowerBound = false): string {
   const { score, threshold, cause, kind, basis } = decision;
   if (cause === 'check') return 'A check by code found a fault in the draft.';
   const side = `${cause ? 'above' : 'within'} the threshold of ${Number(threshold.toFixed(1))}`;
@@ -54,7 +54,8 @@ export function explainGate(decision: GateDecision, signal: Signal): string {
       ? 'With a threshold of 0, every draft gets a second thought.'
       : 'This is open prose, where doubt is only a choice of words.';
   }
-  const doubt = `Doubt came to ${score.toFixed(1)} bits, ${side}.`;
+  const source = isLowerBound ? ' It rests on a lower bound of the server’s entropy.' : '';
+  const doubt = `Doubt came to ${score.toFixed(1)} bits, ${side}.${source}`;
   if (basis === 'learning')
     return `${doubt} This model is not calibrated, so the gate learns as it goes.`;
   // Few calibration drafts are this sure, so a low figure would be a guess.

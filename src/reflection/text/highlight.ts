@@ -13,7 +13,7 @@ export interface Colour {
   css: string | undefined;
 }
 
-export type Highlighter = (code: string) => Colour[];
+type Highlighter = (code: string) => Colour[];
 
 const GRAMMARS: [names: string[], grammar: LanguageInput][] = [
   [['python', 'py'], () => import('shiki/langs/python.mjs')],

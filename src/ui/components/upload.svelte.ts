@@ -3,7 +3,7 @@ import type { UploadSource } from '../../lab/runs/uploads.ts';
 import type { HubPart } from '../../lab/tasks/files/hub-layout.ts';
 
 /** The user's uploaded file or hub data set, and the result of reading it. */
-export abstract class OwnSource<Reading extends { count: number } = { count: number }> {
+export abstract class Upload<Reading extends { count: number } = { count: number }> {
   origin = $state.raw<UploadSource | null>(null);
   /** The configurations and splits of the data set. */
   parts = $state.raw<HubPart[]>([]);
@@ -71,10 +71,7 @@ export abstract class OwnSource<Reading extends { count: number } = { count: num
   }
 }
 
-/**
- * Removes the command-line options that a reader's message names, because the form has controls for
- * them.
- */
+/** Removes command-line options from a message, because the form has controls for them. */
 export function withoutFlags(message: string): string {
   return message.replace(/ \(--[a-z][a-z ,-]{0,40}\)/g, '');
 }

@@ -127,8 +127,8 @@
       {#if reading.count > 0}The first is “{instructionOf(reading.instructions[0])}”{/if}
     </p>
     {#each reading.notices as notice, at (at)}<Note>{withoutFlags(notice)}</Note>{/each}
-    {#key reading}<BadRows {own} />{/key}
-    <Fields least="16rem">
+    {#key reading}<BadRows upload={own} />{/key}
+    <Fields minWidth="16rem">
       <ModelSelect
         label="Student"
         help="The model that you mean to tune."

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { findSums } from '../../../reflection/checks/arithmetic/equations.ts';
+import { findEquations } from '../../../reflection/checks/arithmetic/equations.ts';
 import { evaluate, STRICT } from '../../../reflection/checks/arithmetic/expression.ts';
 import { describeWithData } from '../../testing/public-data.ts';
 import { wordProblemsGenerator } from '../generators/word-problems.ts';
@@ -187,8 +187,8 @@ describe('problemFromEquation', () => {
 
 describeWithData('corruption of public problems', (path) => {
   const wrongInProse = (text: string) =>
-    findSums(text).filter(
-      ({ working, result }) => Math.abs(evaluate(working, STRICT) - result.value) > 1e-6,
+    findEquations(text).filter(
+      ({ expression, result }) => Math.abs(evaluate(expression, STRICT) - result.value) > 1e-6,
     ).length;
 
   it(

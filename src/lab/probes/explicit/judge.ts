@@ -1,5 +1,6 @@
 // Has a critic model label explicit reflection, with a few-shot prompt and one forward pass.
 import { mean } from 'simple-statistics';
+import { requireFeature } from '../../../engine/external/openai/reference.ts';
 import type { LanguageModel } from '../../../engine/model.ts';
 import type { Session } from '../../../reflection/session.ts';
 import { chanceOfYes } from '../../../reflection/text/verdict.ts';
@@ -74,6 +75,13 @@ export async function judgeExplicit(
   subject: LabelInput,
 ): Promise<boolean | undefined> {
   const { critic } = session;
+  for (const feature of ['logprobs', 'completion'] as const) {
+    requireFeature(
+      critic.info,
+      feature,
+      'A probe’s critic needs that, so choose another, or none.',
+    );
+  }
   const own = ownWords(subject).replaceAll('\n', ' ');
   if (!own) {
     session.note('judge', parent, 'No: it says nothing of its own.');
@@ -114,7 +122,7 @@ function thresholdOf(critic: LanguageModel): Promise<number> {
 async function calibrate(critic: LanguageModel): Promise<number> {
   const chances: number[] = [];
   for (const [chainEnd, words] of CALIBRATION_EXAMPLES) {
-    const prompt = await critic.tokenize(judgePrompt(chainEnd, words));
+    const prompt = judgePrompt(chainEnd, words);
     const [{ tokens }] = await critic.generate({ prompt, maxTokens: 1 });
     chances.push(chanceOfYes(tokens.at(0)));
   }

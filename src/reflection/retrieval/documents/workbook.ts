@@ -8,7 +8,7 @@ import { damagedPackage, repack, type OfficePackage } from './office.ts';
 
 export interface Sheet {
   name: string;
-  /** Those that hold anything, each with its number, from 1. Empty columns are left out. */
+  /** The rows that are not empty, each with its number from 1. Empty columns are left out. */
   rows: { row: number; cells: string[] }[];
   /** The cells whose format hides digits. */
   rounded: { address: string; shown: string; value: string }[];
@@ -26,10 +26,30 @@ const LOCAL_DATES = new Map([
   ['m/d/yy h:mm', 'yyyy-mm-dd hh:mm'],
 ]);
 const DAYS_FROM_1900_TO_1904 = 1462;
-/** As in [$€-407]. It picks the sign only, and must not turn 1,234 into 1.234. */
+/**
+ * The locale in a format such as [$€-407]. It only picks the sign, and must not turn 1,234 into
+ * 1.234.
+ */
 const CURRENCY_LOCALE = /(\[\$[^\]-]+)-[\w-]+(?=\])/g;
 const UNFORMATTED = /^(?:General|@)$|0E[-+]0/i;
 const IN_FULL = new Intl.NumberFormat('en', { useGrouping: false, maximumSignificantDigits: 15 });
+
+/** Each sheet is a table under the sheet's name. */
+export function readWorkbook(name: string, workbook: OfficePackage): Contents {
+  const sheets = readSheets(name, workbook);
+  const blocks: Block[] = [];
+  let characters = 0;
+  for (const { name: heading, rows } of sheets) {
+    for (const { text, first } of piecesOfTable(rows.map(({ cells }) => cells))) {
+      checkLength(name, (characters += text.length));
+      blocks.push({ text, heading, row: rows[first].row });
+    }
+  }
+  const stale = sheets.find(({ uncalculated }) => uncalculated.length > 0);
+  if (!stale) return { blocks };
+  const warning = `Some formulas were saved without their results, as in ${stale.uncalculated[0]} of “${stale.name}”. Open the file in a spreadsheet, and save it again.`;
+  return { blocks, warning };
+}
 
 /** The visible sheets that hold anything, with each cell as Excel shows it. No formula is run. */
 export function readSheets(name: string, workbook: OfficePackage): Sheet[] {
@@ -50,9 +70,9 @@ export function readSheets(name: string, workbook: OfficePackage): Sheet[] {
   }
 }
 
-type Spend = (cells: number, characters?: number) => void;
+type Budget = (cells: number, characters?: number) => void;
 
-function budgetFor(name: string): Spend {
+function budgetFor(name: string): Budget {
   const left = { cells: MAX_CELLS, characters: MAX_CHARACTERS };
   return (cells, characters = 0) => {
     if ((left.cells -= cells) >= 0 && (left.characters -= characters) >= 0) return;
@@ -62,7 +82,7 @@ function budgetFor(name: string): Spend {
   };
 }
 
-function sheetOf(name: string, source: WorkSheet, date1904: boolean, spend: Spend): Sheet {
+function sheetOf(name: string, source: WorkSheet, date1904: boolean, spend: Budget): Sheet {
   const sheet: Sheet = { name, rows: [], rounded: [], uncalculated: [] };
   const filled = new Map<number, Map<number, string>>();
   const used = new Set<number>();
@@ -137,21 +157,4 @@ function isRounded({ t: type, v: value, z }: CellObject, shown: string): boolean
   if (type !== 'n' || isDateFormat(pattern) || pattern.includes('/')) return false;
   const digits = (text: string): string => text.replace(/\D/g, '').replace(/^0+|0+$/g, '');
   return !digits(shown).includes(digits(IN_FULL.format(Number(value))));
-}
-
-/** Each sheet is a table under the sheet's name. */
-export function readWorkbook(name: string, workbook: OfficePackage): Contents {
-  const sheets = readSheets(name, workbook);
-  const blocks: Block[] = [];
-  let characters = 0;
-  for (const { name: heading, rows } of sheets) {
-    for (const { text, first } of piecesOfTable(rows.map(({ cells }) => cells))) {
-      checkLength(name, (characters += text.length));
-      blocks.push({ text, heading, row: rows[first].row });
-    }
-  }
-  const stale = sheets.find(({ uncalculated }) => uncalculated.length > 0);
-  if (!stale) return { blocks };
-  const warning = `Some formulas were saved without their results, as in ${stale.uncalculated[0]} of “${stale.name}”. Open the file in a spreadsheet, and save it again.`;
-  return { blocks, warning };
 }

@@ -1,21 +1,17 @@
 <script lang="ts">
   import { onDestroy, untrack } from 'svelte';
-  import {
-    kindHeading,
-    kindSentences,
-    type Assessment,
-  } from '../../../lab/experiments/calibration/assess.ts';
   import { messageOf } from '../../../engine/fault.ts';
-  import FaultCard from '../../components/FaultCard.svelte';
-  import Segmented from '../../components/Segmented.svelte';
+  import { kindHeading, kindSentences, type Assessment } from '../../../lab/experiments/calibration/assess.ts';
   import { startExperimentsWorker } from '../../../lab/experiments/worker.ts';
+  import { loadCalibrationInput, type CalibrationInput } from '../../../store/runs/calibration.ts';
+  import FaultCard from '../../components/FaultCard.svelte';
   import Note from '../../components/Note.svelte';
-  import type { Findings } from '../kind.ts';
+  import Segmented from '../../components/Segmented.svelte';
+  import type { ExperimentSnapshot } from '../../runs/experiment-kind.ts';
   import Actions from './Actions.svelte';
   import Explorer from './Explorer.svelte';
-  import { loadCalibrationInput, type CalibrationInput } from '../../../store/runs/calibration.ts';
 
-  let { findings, modelIndex }: { findings: Findings; modelIndex: number } = $props();
+  let { snapshot, modelIndex }: { snapshot: ExperimentSnapshot; modelIndex: number } = $props();
 
   const METHODS = [
     {
@@ -30,14 +26,14 @@
     },
   ] as const;
 
-  const { graded } = $derived(findings.summary);
+  const { graded } = $derived(snapshot.summary);
   const methods = $derived(graded ? METHODS.slice(1) : METHODS);
   let method = $derived(methods[0].id);
   let shown = $state.raw<(CalibrationInput & { assessment: Assessment }) | null>(null);
   let fault = $state('');
 
   const thread = startExperimentsWorker();
-  const loading = untrack(() => loadCalibrationInput(findings, modelIndex));
+  const loading = untrack(() => loadCalibrationInput(snapshot, modelIndex));
   onDestroy(() => thread.end());
 
   // The thread answers in turn, so the last choice is the one that stays.
@@ -81,7 +77,7 @@
   <Explorer
     drafts={shown.drafts}
     assessment={shown.assessment}
-    arms={findings.experiment.arms}
+    arms={snapshot.experiment.arms}
     {graded}
   />
   <Actions calibration={shown.assessment.calibration} />

@@ -9,7 +9,7 @@
     type Form,
     type ListName,
   } from '../../../lab/experiments/form.ts';
-  import { MOST_ARMS } from '../../../lab/experiments/plan.ts';
+  import { MAX_ARMS } from '../../../lab/experiments/plan.ts';
   import {
     BUDGET_KINDS,
     FEEDBACKS,
@@ -23,9 +23,9 @@
   import { plural } from '../../../reflection/text/words.ts';
   import Chips from '../../components/Chips.svelte';
   import Choice from '../../components/Choice.svelte';
+  import Disclosure from '../../components/Disclosure.svelte';
   import Fields from '../../components/Fields.svelte';
   import Labelled from '../../components/Labelled.svelte';
-  import Disclosure from '../../components/Disclosure.svelte';
 
   let { form = $bindable(), arms, isSql }: { form: Form; arms: Arm[]; isSql: boolean } = $props();
 
@@ -65,7 +65,7 @@
   </Labelled>
 {/snippet}
 
-<Fields least="16rem">
+<Fields minWidth="16rem">
   {#each STRATEGIES as { id, label, description } (id)}
     <Choice
       label={label.toLowerCase() === id ? id : `${id} (“${label}” in chat)`}
@@ -79,7 +79,7 @@
   {/each}
 </Fields>
 
-<Fields least="20rem">
+<Fields minWidth="20rem">
   {#if used.includes('budget')}
     {@render typedList('budget')}
     <Chips
@@ -119,7 +119,7 @@
     />
   </div>
   {#if showsGates}
-    <Fields least="20rem">
+    <Fields minWidth="20rem">
       {@render typedList('threshold')}
       {#if used.includes('signal')}
         <Chips
@@ -136,7 +136,7 @@
 <div class="vstack inset">
   <h3 class="eyebrow">That makes {plural(arms.length, 'arm')} for each model</h3>
   <ul class="hstack wrap gap-xs" aria-label="Arms">
-    {#each arms.slice(0, MOST_ARMS) as { id } (id)}<li class="surface text-sm">{id}</li>{/each}
+    {#each arms.slice(0, MAX_ARMS) as { id } (id)}<li class="surface text-sm">{id}</li>{/each}
   </ul>
 </div>
 

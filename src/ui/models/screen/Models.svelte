@@ -18,6 +18,7 @@
   import Catalogue from './Catalogue.svelte';
   import { deviceFacts } from './device-facts.ts';
   import SearchModel from './SearchModel.svelte';
+  import Servers from './Servers.svelte';
   import Speed from './Speed.svelte';
   import Stored from './Stored.svelte';
 
@@ -82,7 +83,7 @@
 <Page title="Models">
   {#if device.profile}
     <section class="vstack" aria-label="In use">
-      <Fields least="14rem">{@render role(generator)}{@render role(critic)}</Fields>
+      <Fields minWidth="14rem">{@render role(generator)}{@render role(critic)}</Fields>
       {#if inUse.length > 0 && inUse.every((spec) => memoryOf(spec, situation) !== null)}
         <Note>
           That takes about {formatBytes(memoryOfAll(inUse, situation))} of memory, of the
@@ -93,6 +94,7 @@
     </section>
     <Stored {chooser} />
     <Catalogue {chooser} first={item === 'critic' ? critic : generator} />
+    <Servers {chooser} />
     <SearchModel />
     <Speed />
     <Section

@@ -13,8 +13,9 @@
   import Section from '../../components/Section.svelte';
   import { describeRoute } from '../describe.ts';
   import { device } from '../device.svelte.ts';
+  import { pool } from '../shared-pool.ts';
   import { generator } from '../slots.svelte.ts';
-  import type { Finding } from './speed-test.ts';
+  import type { Finding } from '../../../store/models/speed-test.ts';
 
   let running = $state.raw<AbortController | null>(null);
   let progress = $state.raw({ doing: '', share: 0 });
@@ -24,14 +25,21 @@
   /** The WebLLM build that the person agreed to download. Another model's build needs a new agreement. */
   let agreedId = $state<string | null>(null);
 
-  const chosen = $derived(generator.state.status === 'ready' ? generator.state : null);
+  // The test times our own engines, and a server's speed is its own affair.
+  const chosen = $derived(
+    generator.state.status === 'ready' && !generator.state.model.info.server
+      ? generator.state
+      : null,
+  );
   const offer = $derived(
     chosen && webLlmToCompare(chosen.spec, chosen.model.info.precision, device.situation),
   );
   const help = $derived(
     chosen
       ? `Times ${displayName(chosen.spec.id)} on this device. On a CPU it takes a few minutes; stay on this screen.`
-      : 'Choose a model to see how fast this device runs it.',
+      : generator.state.spec?.device === 'server'
+        ? 'A model on a server cannot be timed here.'
+        : 'Choose a model to see how fast this device runs it.',
   );
 
   onDestroy(() => running?.abort());
@@ -47,8 +55,9 @@
     [findings, fault, subject] = [[], '', describeSubject(info)];
     progress = { doing: 'Getting ready', share: 0 };
     try {
-      const { runSpeedTest } = await import('./speed-test.ts');
+      const { runSpeedTest } = await import('../../../store/models/speed-test.ts');
       await runSpeedTest({
+        pool,
         spec,
         webLlm: offer?.spec.id === agreedId ? offer.spec : null,
         signal,

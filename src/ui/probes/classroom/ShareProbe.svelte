@@ -14,7 +14,7 @@
   interface Props {
     disabled?: boolean;
     small?: boolean;
-    /** False where there are no other items for a student to draw. */
+    /** Whether there are other items for a student to draw. */
     hasMore?: boolean;
     plan: (changes?: Pick<ProbeRequest, 'limit'>) => Promise<Probe>;
   }
@@ -48,7 +48,7 @@
 
 <ShareButton {disabled} {small} prepare={() => assign(sample)}>
   {#if hasMore}<div role="radiogroup" aria-label="What each student gets">
-      <Fields least="14rem">
+      <Fields minWidth="14rem">
         {#each SAMPLES as { id, label, help } (id)}
           <Choice
             type="radio"

@@ -3,16 +3,16 @@
   import { groupsOf, type Selection } from '../../../lab/probes/selection.ts';
   import { shortModelLabels, type Metric } from '../../../lab/probes/summary.ts';
   import { triggerLabels } from '../../../lab/probes/triggers.ts';
+  import type { Analysis } from '../../../store/runs/probe-findings.ts';
   import Chart from '../../components/Chart.svelte';
   import Fields from '../../components/Fields.svelte';
   import FigureTable from '../../components/FigureTable.svelte';
-  import Picker from '../../components/Picker.svelte';
   import Section from '../../components/Section.svelte';
+  import Select from '../../components/Select.svelte';
   import LessonLinks from '../../lessons/LessonLinks.svelte';
   import { groupColumns, METRIC_OPTIONS } from './columns.ts';
-  import type { Tally } from './findings.ts';
 
-  let { tally, onOpen }: { tally: Tally; onOpen: (items: Selection) => void } = $props();
+  let { analysis, onOpen }: { analysis: Analysis; onOpen: (items: Selection) => void } = $props();
 
   const STACKS = ['accuracy', 'explicitRate'] as const;
   const BREAKDOWNS = [
@@ -23,7 +23,7 @@
   let picked = $state<number | null>(null);
   let metric = $state<Metric>('accuracy');
 
-  const { probe, summary } = $derived(tally);
+  const { probe, summary } = $derived(analysis);
   const model = $derived(picked ?? summary.arms.find(({ n }) => n > 0)!.modelIndex);
   const names = $derived(shortModelLabels(probe.models));
   const arms = $derived(summary.arms.filter(({ modelIndex }) => modelIndex === model));
@@ -33,7 +33,8 @@
 
 {#snippet modelPicker()}
   {#if names.length > 1}
-    <Picker
+    <Select
+      hideLabel
       label="Model"
       options={[...names.entries()]}
       value={model}
@@ -47,7 +48,7 @@
   help="A model reflects explicitly when it owns up to a mistake or goes back over the steps, in words of its own: the trigger does not count. A right answer with no word about the mistake is implicit."
   control={modelPicker}
 >
-  <Fields least="24rem">
+  <Fields minWidth="24rem">
     {#each STACKS as stack (stack)}
       <Chart
         load={() => import('../../../lab/charts/metrics.ts')}
@@ -66,7 +67,8 @@
   >
     {#snippet control()}
       {@render modelPicker()}
-      <Picker
+      <Select
+        hideLabel
         label="Metric"
         options={METRIC_OPTIONS}
         value={metric}
