@@ -73,7 +73,7 @@ test('a link fills the form, and what students hand in merges', async ({ app, pa
   await page.keyboard.press('Escape');
   await app.button('Export').click();
   const chart = await savedBy(page, page.getByRole('menuitem', { name: 'Chart as SVG' }));
-  expect(chart).toContain('&#60;b&#62;Ann');
+  expect(chart).toContain('&lt;b&gt;Ann');
 
   await app.button('Remove unfinished.json').click();
   await app.button('Remove 1 file', lab.section('Files')).click();

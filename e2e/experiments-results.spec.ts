@@ -114,7 +114,7 @@ test('numbers and marks open their items, and items their traces', async ({ app,
   await page.getByRole('button', { name: /^Draft: .* right$/ }).press('Enter');
   await expect(lab.items.filter({ hasText: `Riddle</i> ${FIXES}` })).toHaveCount(1);
   await page.keyboard.press('Escape');
-  await page.locator('[data-arm="1"] circle').first().click();
+  await page.locator('circle[data-arm="1"]').first().click();
   await expect(lab.dialog.getByLabel('Arm').locator(':checked')).toHaveText(ARM);
   await expect(lab.dialog).toContainText(`1 to 10 of ${ITEMS}`);
 });

@@ -47,6 +47,7 @@ describe('paretoChart', () => {
     );
     expect(buttons[6][0]).toMatch(/^rounds \(3 rounds\): .*4\.90 times the compute$/);
     expect(figure.svg.getAttribute('role')).toBe('group');
+    expect(all(figure, '[aria-label]')).toHaveLength(buttons.length);
     expect(figure.svg.outerHTML).not.toMatch(/"#[0-9a-f]{6}"|<style/);
   });
 

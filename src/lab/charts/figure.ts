@@ -107,7 +107,7 @@ export class Figure {
     const plot = this.add({
       ...MARGINS,
       height: marginTop + height + marginBottom,
-      x: { ticks, line: true, labelAnchor: 'center', labelArrow: 'none', labelOffset: 39, ...x },
+      x: { ticks, labelAnchor: 'center', labelArrow: 'none', labelOffset: 39, ...x },
       y: { ticks: 5, tickSize: 0, tickPadding: 8, ...y, label: null },
       marks: [
         Plot.gridY({ ticks: 5, stroke: this.colours.grid, strokeOpacity: 1 }),
@@ -228,8 +228,9 @@ export class Figure {
     const group = this.#element('g', { transform: `translate(0 ${top})` });
     // Only the marks are kept: the page's content security policy forbids Plot's <style>.
     group.append(...[...plot.children].filter(({ localName }) => localName !== 'style'));
-    // Plot names each group after its mark, such as "dot", which tells a screen reader nothing.
-    for (const mark of group.querySelectorAll('g[aria-label]')) mark.removeAttribute('aria-label');
+    // Plot labels each mark with its type, such as "dot", which ARIA forbids without a role.
+    for (const mark of group.querySelectorAll('[aria-label]:not([role])'))
+      mark.removeAttribute('aria-label');
     this.svg.append(group);
     return plot;
   }

@@ -156,7 +156,7 @@ export function classChart({ probe, summary, students }: Merged, options: ClassO
     const at = { fx: 'metric', x: 'share', y: 'y' };
     figure.add({
       ...axes,
-      fx: { domain: band, axis: null, paddingInner: 0.2, paddingOuter: 0 },
+      fx: { domain: band, axis: null, paddingInner: across > 1 ? 0.2 : 0, paddingOuter: 0 },
       marks: [
         Plot.gridX({ ticks: axes.x.ticks, y1: HEADING_HEIGHT, stroke: grid, strokeOpacity: 1 }),
         Plot.text(band, {
