@@ -4,16 +4,16 @@ import { basename, dirname, extname, join, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { badInput } from '../src/engine/fault.ts';
 import { hubUrl } from '../src/engine/hosts/node/environment.ts';
-import { DECIMAL_MARKS, type DecimalMark } from '../src/lab/tasks/files/answers.ts';
+import { DECIMAL_MARKS, type DecimalMark, type Mapping } from '../src/lab/tasks/files/columns.ts';
 import { databaseNameOf, databasesNamed, readDatabases } from '../src/lab/tasks/files/databases.ts';
-import { guessMapping, type Mapping } from '../src/lab/tasks/files/mapping.ts';
+import { guessMapping } from '../src/lab/tasks/files/mapping.ts';
 import { applyMapping, type Questions } from '../src/lab/tasks/files/questions.ts';
 import { readTable } from '../src/lab/tasks/files/read.ts';
 import {
   describeProblem,
-  truncateList,
   quote,
   quoteAll,
+  truncateList,
   type SourceFile,
   type Table,
 } from '../src/lab/tasks/files/table.ts';

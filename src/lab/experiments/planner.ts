@@ -6,6 +6,7 @@ import {
   type UploadedFile,
   type UploadSource,
 } from '../runs/uploads.ts';
+import type { Mapping } from '../tasks/files/columns.ts';
 import {
   databaseNameOf,
   databasesNamed,
@@ -14,7 +15,7 @@ import {
 } from '../tasks/files/databases.ts';
 import type { HubPart } from '../tasks/files/hub-layout.ts';
 import { dataSetId, listDataSet, readDataSet, type Hub } from '../tasks/files/hub.ts';
-import { guessMapping, type Mapping } from '../tasks/files/mapping.ts';
+import { guessMapping } from '../tasks/files/mapping.ts';
 import { applyMapping, type Questions } from '../tasks/files/questions.ts';
 import { readTable, sortFiles } from '../tasks/files/read.ts';
 import { cellText, type Problem, type Table } from '../tasks/files/table.ts';

@@ -1,3 +1,4 @@
+import { compileFunction } from 'node:vm';
 import { expect, it } from 'vitest';
 import { symbolicScorer } from './scorers/symbolic.ts';
 import { algebraTask } from './algebra.ts';
@@ -17,7 +18,8 @@ function at(maths, x, y = 0) {
     .replace(/(?<!\w)[ni]\b/g, 'x')
     .replaceAll('^', '**')
     .replace(/(.*) = (.*)/, 'equal($1, $2)');
-  return Function('x, y, equal, { abs, sqrt }', `return ${code}`)(x, y, equal, Math);
+  const scope = { x, y, equal, abs: Math.abs, sqrt: Math.sqrt };
+  return compileFunction(`return ${code}`, Object.keys(scope))(...Object.values(scope));
 }
 const pair = (answer) => answer.slice(1, -1).split(',').map(Number);
 function twoRoots(answer) {

@@ -1,3 +1,4 @@
+import { compileFunction } from 'node:vm';
 import { expect, it } from 'vitest';
 import { arithmeticTask } from './arithmetic.ts';
 
@@ -32,7 +33,7 @@ const FUNCTIONS = {
   sqrt: Math.sqrt,
 };
 const evaluate = (code) =>
-  Function(...Object.keys(FUNCTIONS), `return ${code}`)(...Object.values(FUNCTIONS));
+  compileFunction(`return ${code}`, Object.keys(FUNCTIONS))(...Object.values(FUNCTIONS));
 
 it('has the answers that JavaScript works out from the questions', () => {
   for (const { input, target } of arithmeticTask.items({ level: null, seed: 1, count: 3000 })

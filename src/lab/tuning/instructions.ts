@@ -4,8 +4,8 @@ import { decodeText } from '../../reflection/text/decode.ts';
 import { BULLET, isFence } from '../../reflection/text/markup.ts';
 import { plural } from '../../reflection/text/words.ts';
 import type { SqlSandbox } from '../../reflection/tools/sql.ts';
-import { columnsFor, keyOf } from '../tasks/files/columns.ts';
-import { guessMapping, type Mapping } from '../tasks/files/mapping.ts';
+import { columnsFor, keyOf, type Mapping } from '../tasks/files/columns.ts';
+import { guessMapping } from '../tasks/files/mapping.ts';
 import { applyMapping, readQuestion } from '../tasks/files/questions.ts';
 import { readTable, type ReadOptions } from '../tasks/files/read.ts';
 import {
@@ -13,12 +13,12 @@ import {
   BadRow,
   cellText,
   checkCount,
+  checkSheetError,
   checkSize,
   describeProblem,
   linesOf,
   problemAt,
   quoteAll,
-  checkSheetError,
   type Row,
   type SourceFile,
   type Table,

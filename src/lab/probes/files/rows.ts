@@ -6,18 +6,17 @@ import {
   finalAnswer,
   looksNumeric,
   splitUnit,
-  type DecimalMark,
 } from '../../tasks/files/answers.ts';
-import { columnsNamed, keyOf } from '../../tasks/files/columns.ts';
+import { columnsNamed, keyOf, type DecimalMark } from '../../tasks/files/columns.ts';
 import { guessMapping } from '../../tasks/files/mapping.ts';
 import { artefactIn, readQuestion } from '../../tasks/files/questions.ts';
 import {
   BadRow,
   cellList,
   cellText,
+  checkSheetError,
   quote,
   quoteAll,
-  checkSheetError,
   type Row,
   type Table,
 } from '../../tasks/files/table.ts';

@@ -4,8 +4,7 @@ import { badInput } from '../../../engine/fault.ts';
 import { mentionsIn, plainText } from '../../../reflection/text/numbers.ts';
 import { CLOSING_UNIT } from '../scorers/number.ts';
 import type { Item, ScorerId } from '../task.ts';
-import { firstOptionNumber } from './columns.ts';
-import type { Mapping } from './mapping.ts';
+import { DECIMAL_MARKS, firstOptionNumber, type DecimalMark, type Mapping } from './columns.ts';
 import { BadRow, cellList, cellValues, quote, quoteAll, type Row, type Table } from './table.ts';
 
 export const SENTIMENTS = ['negative', 'positive'];
@@ -121,9 +120,6 @@ function chosenBy(answer: string, choices: string[], format: KeyFormat): string 
   }
   throw new BadRow(`The answer ${quote(answer)} is none of the choices: ${quoteAll(shown)}.`);
 }
-
-export const DECIMAL_MARKS = ['point', 'comma'] as const;
-export type DecimalMark = (typeof DECIMAL_MARKS)[number];
 
 // Around the digits: a sign and a currency before; an exponent, a per cent sign or a currency after.
 const NUMBER =

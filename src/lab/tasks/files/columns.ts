@@ -1,4 +1,27 @@
-// Recognises a column's role, and its language, by its header.
+// The roles that a column can have, and how its header shows its role or its language.
+import type { ScorerId } from '../task.ts';
+
+export const DECIMAL_MARKS = ['point', 'comma'] as const;
+export type DecimalMark = (typeof DECIMAL_MARKS)[number];
+
+/** What each column means. It is plain data, which the user can see and change. */
+export interface Mapping {
+  /** The columns that make up the question, in order. Empty if none was recognised. */
+  input: string[];
+  target: string | null;
+  /** One column of lists, or a column for each option. */
+  choices: string[];
+  id: string | null;
+  database: string | null;
+  scorer: ScorerId;
+  /** For translation: the language of the answers, where no column gives it. */
+  language: string | null;
+  /** The names of the classes 0, 1 ..., where the answers are such numbers. */
+  labels: string[];
+  /** If null, the mark is inferred from the answers. */
+  decimal: DecimalMark | null;
+}
+
 /** The headers that each role goes by, likeliest first, as `keyOf` writes them. */
 const NAMES = {
   input:

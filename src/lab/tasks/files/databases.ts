@@ -1,8 +1,8 @@
 import { badInput } from '../../../engine/fault.ts';
 import { decodeText } from '../../../reflection/text/decode.ts';
 import type { SqlDatabase, SqlSandbox } from '../../../reflection/tools/sql.ts';
+import type { Mapping } from './columns.ts';
 import { readDelimited } from './delimited.ts';
-import type { Mapping } from './mapping.ts';
 import { cellText, checkSize, describeProblem, type SourceFile, type Table } from './table.ts';
 
 const SQLITE_FILE = /\.(sqlite3?|db)$/i;

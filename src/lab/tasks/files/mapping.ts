@@ -14,9 +14,9 @@ import {
   optionsWithin,
   SENTIMENTS,
   splitUnit,
-  type DecimalMark,
+  
 } from './answers.ts';
-import { columnsFor, keyOf, languageOfCode, languageOfColumn, optionColumns } from './columns.ts';
+import { columnsFor, keyOf, languageOfCode, languageOfColumn, optionColumns type Mapping } from './columns.ts';
 import { cellList, cellText, quote, quoteAll, type Table } from './table.ts';
 
 const SAMPLE_ROWS = 1000;
@@ -105,23 +105,6 @@ function isTranslation(headers: string, table: Table): boolean {
   return headers === 'source target' && columnsFor('language', table.columns).length > 0;
 }
 
-/** What each column means. It is plain data, which the user can see and change. */
-export interface Mapping {
-  /** The columns that make up the question, in order. Empty if none was recognised. */
-  input: string[];
-  target: string | null;
-  /** One column of lists, or a column for each option. */
-  choices: string[];
-  id: string | null;
-  database: string | null;
-  scorer: ScorerId;
-  /** For translation: the language of the answers, where no column gives it. */
-  language: string | null;
-  /** The names of the classes 0, 1 ..., where the answers are such numbers. */
-  labels: string[];
-  /** If null, the mark is inferred from the answers. */
-  decimal: DecimalMark | null;
-}
 
 /** Keeps what the user has `chosen`, and guesses the rest to suit it. */
 export function guessMapping(table: Table, chosen: Partial<Mapping> = {}): Mapping {

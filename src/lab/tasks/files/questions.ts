@@ -5,18 +5,17 @@ import type { SqlDatabase } from '../../../reflection/tools/sql.ts';
 import { hasAmbiguousDate } from '../scorers/names.ts';
 import type { Item, ItemSet } from '../task.ts';
 import { createAnswerReader, looksNumeric } from './answers.ts';
-import { columnsFor, keyOf, languageOfCode } from './columns.ts';
-import type { Mapping } from './mapping.ts';
+import { columnsFor, keyOf, languageOfCode, type Mapping } from './columns.ts';
 import {
   BadRow,
   cellMessages,
   cellText,
+  checkSheetError,
   describeProblem,
-  truncateList,
   problemAt,
   quote,
   quoteAll,
-  checkSheetError,
+  truncateList,
   type Problem,
   type Row,
   type Table,

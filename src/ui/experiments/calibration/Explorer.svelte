@@ -1,6 +1,7 @@
 <!-- @component One threshold, shared by the figures and by every chart. -->
 <script lang="ts">
   import { untrack } from 'svelte';
+  import type * as Charts from '../../../lab/charts/calibration.ts';
   import type { Arm } from '../../../lab/experiments/arms.ts';
   import { estimateText, type Assessment } from '../../../lab/experiments/calibration/assess.ts';
   import type { RunDraft } from '../../../lab/experiments/calibration/calibrate.ts';
@@ -57,7 +58,7 @@
     return `${threshold.toFixed(2)} bits, reflecting on ${percent(activation)}`;
   }
 
-  const load = () => import('../../../lab/charts/calibration.ts');
+  const load = (): Promise<typeof Charts> => import('../../../lab/charts/calibration.ts');
 </script>
 
 {#if rivals.length > 1}

@@ -1,7 +1,11 @@
 <script lang="ts">
   import { onDestroy, untrack } from 'svelte';
   import { messageOf } from '../../../engine/fault.ts';
-  import { kindHeading, kindSentences, type Assessment } from '../../../lab/experiments/calibration/assess.ts';
+  import {
+    kindHeading,
+    kindSentences,
+    type Assessment,
+  } from '../../../lab/experiments/calibration/assess.ts';
   import { startExperimentsWorker } from '../../../lab/experiments/worker.ts';
   import { loadCalibrationInput, type CalibrationInput } from '../../../store/runs/calibration.ts';
   import FaultCard from '../../components/FaultCard.svelte';

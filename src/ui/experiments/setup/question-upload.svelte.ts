@@ -1,10 +1,10 @@
 import type { Reading } from '../../../lab/experiments/planner.ts';
+import { startExperimentsWorker } from '../../../lab/experiments/worker.ts';
 import type { UploadedFile, UploadSource } from '../../../lab/runs/uploads.ts';
+import type { Mapping } from '../../../lab/tasks/files/columns.ts';
 import type { HubPart } from '../../../lab/tasks/files/hub-layout.ts';
-import type { Mapping } from '../../../lab/tasks/files/mapping.ts';
 import { describeProblem } from '../../../lab/tasks/files/table.ts';
 import { Upload } from '../../components/upload.svelte.ts';
-import { startExperimentsWorker } from '../../../lab/experiments/worker.ts';
 
 /** The user's uploaded questions, and their choices about how to read them. */
 export class QuestionUpload extends Upload<Reading> {

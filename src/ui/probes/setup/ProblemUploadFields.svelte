@@ -2,7 +2,7 @@
   import type { Form } from '../../../lab/probes/form.ts';
   import { PROTOCOL_IDS, type ProtocolId } from '../../../lab/probes/problem.ts';
   import { PUBLISHED_SETS } from '../../../lab/probes/published.ts';
-  import type { DecimalMark } from '../../../lab/tasks/files/answers.ts';
+  import type { DecimalMark } from '../../../lab/tasks/files/columns.ts';
   import BadRows from '../../components/BadRows.svelte';
   import FaultCard from '../../components/FaultCard.svelte';
   import Fields from '../../components/Fields.svelte';
