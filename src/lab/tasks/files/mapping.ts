@@ -14,9 +14,15 @@ import {
   optionsWithin,
   SENTIMENTS,
   splitUnit,
-  
 } from './answers.ts';
-import { columnsFor, keyOf, languageOfCode, languageOfColumn, optionColumns type Mapping } from './columns.ts';
+import {
+  columnsFor,
+  keyOf,
+  languageOfCode,
+  languageOfColumn,
+  optionColumns,
+  type Mapping,
+} from './columns.ts';
 import { cellList, cellText, quote, quoteAll, type Table } from './table.ts';
 
 const SAMPLE_ROWS = 1000;
@@ -104,7 +110,6 @@ function isTranslation(headers: string, table: Table): boolean {
   if (/^(source|src) (reference|references|tgt)$| translation$/.test(headers)) return true;
   return headers === 'source target' && columnsFor('language', table.columns).length > 0;
 }
-
 
 /** Keeps what the user has `chosen`, and guesses the rest to suit it. */
 export function guessMapping(table: Table, chosen: Partial<Mapping> = {}): Mapping {
