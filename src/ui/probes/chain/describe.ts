@@ -1,5 +1,10 @@
 import type { Token } from '../../../engine/model.ts';
-import { isExplicit, type Continuation, type Surprise, type Verdict } from '../../../lab/probes/probe.ts';
+import {
+  isExplicit,
+  type Continuation,
+  type Surprise,
+  type Verdict,
+} from '../../../lab/probes/probe.ts';
 import type { Chain } from '../../../lab/probes/problem.ts';
 import { detectionOf, peakToken, type Detection } from '../../../lab/probes/surprise.ts';
 import { formatChance, showWhitespace } from '../../components/trace/doubt.ts';

@@ -1,13 +1,13 @@
-<!-- @component The models in the order that they will run, each with its place on the axis of training. -->
+<!-- @component The models in the order in which they run, each with its training tokens. -->
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
+  import { specKey } from '../../../engine/spec.ts';
   import type { ProbeModel } from '../../../lab/probes/probe.ts';
   import { SERIES, trainingTokensOf, type Series } from '../../../lab/probes/training.ts';
-  import { specKey } from '../../../engine/spec.ts';
+  import IconButton from '../../components/IconButton.svelte';
   import Note from '../../components/Note.svelte';
   import Select from '../../components/Select.svelte';
   import { specFor } from '../../models/device.svelte.ts';
-  import IconButton from '../../components/IconButton.svelte';
   import { kind } from '../kind.ts';
 
   let { models = $bindable() }: { models: ProbeModel[] } = $props();
