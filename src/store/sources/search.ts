@@ -2,7 +2,10 @@
 import { proxy } from 'comlink';
 import { isEmbedderStored, loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import { spawn } from '../../engine/hosts/spawn.ts';
-import { checkFileSize, type SourceDocument } from '../../reflection/retrieval/documents/document.ts';
+import {
+  checkFileSize,
+  type SourceDocument,
+} from '../../reflection/retrieval/documents/document.ts';
 import type { Retrieved } from '../../reflection/retrieval/passage.ts';
 import { retrieve, searchText, type Retrieval } from '../../reflection/retrieval/search.ts';
 import type { Source } from '../database.ts';

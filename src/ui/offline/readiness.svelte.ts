@@ -4,7 +4,15 @@ import { storeEmbedder } from '../../engine/hosts/browser/embedder.ts';
 import type { ModelSpec } from '../../engine/spec.ts';
 import type { AppFile } from '../../store/offline/app-cache.ts';
 import { isWhollyStored } from '../../store/offline/inventory.ts';
-import { activateUpdate, controllingBuild, isThisBuild, postToWorker, register, watchForUpdates, whenControlled } from '../../store/offline/registration.ts';
+import {
+  activateUpdate,
+  controllingBuild,
+  isThisBuild,
+  postToWorker,
+  register,
+  watchForUpdates,
+  whenControlled,
+} from '../../store/offline/registration.ts';
 import { embedder } from '../memory/embedder.svelte.ts';
 import { library } from '../models/device.svelte.ts';
 import { critic, generator, type ModelSlot } from '../models/slots.svelte.ts';

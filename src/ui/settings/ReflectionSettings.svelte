@@ -2,7 +2,12 @@
   import { displayName } from '../../engine/catalogue.ts';
   import { shippedFor, type Calibration } from '../../reflection/gate/calibration.ts';
   import { choiceOf, CHOICES } from '../../store/chat/strategy-choices.ts';
-  import { deleteCalibration, listOwnCalibrations, loadUses, ownCalibration } from '../../store/settings/calibrations.ts';
+  import {
+    deleteCalibration,
+    listOwnCalibrations,
+    loadUses,
+    ownCalibration,
+  } from '../../store/settings/calibrations.ts';
   import ConfirmDelete from '../components/ConfirmDelete.svelte';
   import Segmented from '../components/Segmented.svelte';
   import { describeUses } from '../components/trace/captions.ts';

@@ -1,7 +1,12 @@
 <!-- @component The passages that a version cites, and a dialog with all that the model read. -->
 <script lang="ts">
   import CircleHelp from '@lucide/svelte/icons/circle-question-mark';
-  import { placeOf, UNFOUNDED, type Citation, type Sources } from '../../reflection/retrieval/passage.ts';
+  import {
+    placeOf,
+    UNFOUNDED,
+    type Citation,
+    type Sources,
+  } from '../../reflection/retrieval/passage.ts';
   import type { Span } from '../../reflection/text/words.ts';
   import Modal from '../components/Modal.svelte';
   import Note from '../components/Note.svelte';
