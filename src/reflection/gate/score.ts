@@ -17,6 +17,8 @@ export interface DraftFeatures {
   features: Features;
 }
 
+/** The doubt, in bits, of an answer that is as likely to be wrong as right. */
+export const EVEN_ODDS = 1;
 const TYPICAL_PEAK_BITS = 3;
 
 export function extractFeatures(tokens: readonly Token[], question: string): DraftFeatures {

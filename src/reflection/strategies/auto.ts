@@ -1,4 +1,5 @@
 import { isOfForm } from '../checks/check.ts';
+import { EVEN_ODDS } from '../gate/score.ts';
 import type { Session } from '../session.ts';
 import { isSmallModel } from '../settings.ts';
 import type { Candidate, Opinion, Repair, Strategy } from '../strategy.ts';
@@ -15,9 +16,6 @@ import {
 } from './remedies/repair.ts';
 import { secondCalculation } from './remedies/second-calculation.ts';
 import { holdVote } from './vote.ts';
-
-/** The doubt, in bits, of an answer that is as likely to be wrong as right. */
-const EVEN_ODDS = 1;
 
 type Remedy = (session: Session, candidate: Candidate) => Promise<Opinion>;
 /** An outcome with no kind leaves the answer as it is, and offers nothing. */

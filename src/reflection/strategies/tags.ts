@@ -20,13 +20,13 @@ export const tags: Strategy = {
   uses: [],
   async draft(session, sampling) {
     const asked = { role: 'user', content: askingForTags(session.question) } as const;
-    const setting = { messages: [...session.messages.slice(0, -1), asked], template: FORMAT };
-    const room = await roomToThink(session, setting);
+    const prompting = { messages: [...session.messages.slice(0, -1), asked], template: FORMAT };
+    const room = await roomToThink(session, prompting);
     if (room < 1) return session.writeDraft(sampling);
 
     // Small models ignore the format unless its first tag is opened for them.
     const pass = await session.generate({
-      ...setting,
+      ...prompting,
       stage: 'think',
       parent: null,
       sampling,
@@ -42,7 +42,7 @@ export const tags: Strategy = {
     const open = sectionsOf(fullText(pass), MARKUP).at(-1)!.tag;
     const after = `${fullText(pass).trimEnd()}\n${open ? `</${open}>\n` : ''}${OUTPUT}\n`;
     const stop = ['</output>', '</OUTPUT>', '<thinking>'];
-    return answerAfter(session, [pass], { ...setting, after, stop }, MARKUP);
+    return answerAfter(session, [pass], { ...prompting, after, stop }, MARKUP);
   },
   reflect: async (session) =>
     outcomeOfThinking(session, ([pass]) =>

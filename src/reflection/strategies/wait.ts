@@ -74,11 +74,11 @@ export function tokensThought(thoughts: readonly Stage[]): number {
  */
 async function thinkWithin(
   session: Session,
-  setting: Prompting,
+  prompting: Prompting,
   { min, max }: { min: number; max: number },
   sampling?: Sampling,
 ): Promise<Stage[]> {
-  const step = { ...setting, stage: 'think', sampling } as const;
+  const step = { ...prompting, stage: 'think', sampling } as const;
   const thoughts = [await session.generate({ ...step, parent: null, maxTokens: max })];
   while (thoughts.length <= MAX_WAITS) {
     const [parent, spent] = [thoughts.at(-1)!, tokensThought(thoughts)];
@@ -87,14 +87,14 @@ async function thinkWithin(
     const insert = soFar.endsWith('\n') ? WAIT : `\n\n${WAIT}`;
     const maxTokens = max - spent - (await session.generator.tokenize(insert)).length;
     if (maxTokens < 1) break;
-    const after = (setting.after ?? '') + soFar;
+    const after = (prompting.after ?? '') + soFar;
     const next = await session.generate({
       ...step,
       parent,
       after,
       insert,
       maxTokens,
-      stopOnLoop: setting.stopOnLoop ?? true,
+      stopOnLoop: prompting.stopOnLoop ?? true,
     });
     if (soFar.includes(next.text.trim()) || soFar.includes(WAIT + next.text.split('\n')[0])) break;
     thoughts.push(next);

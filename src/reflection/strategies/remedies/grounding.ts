@@ -1,5 +1,6 @@
 import { isUnsupported } from '../../checks/unsupported.ts';
 import { wantsOverview } from '../../gate/kind.ts';
+import { EVEN_ODDS } from '../../gate/score.ts';
 import { assessSupport, declines, relevanceTo, type Support } from '../../retrieval/support.ts';
 import type { Session } from '../../session.ts';
 import { isSmallModel } from '../../settings.ts';
@@ -13,16 +14,13 @@ const QUOTING = { insert: 'The text says: "', until: '"' };
 /** The share of the question's terms that a revision's evidence must hold. */
 const MIN_RELEVANCE = 0.5;
 
-/** The doubt, in bits, of an answer that is as likely to be wrong as right. */
-const HIGH_DOUBT = 1;
-
 /** Each reply gets only one revision, because a second would read the same passages. */
 const alreadyRevised = new WeakSet<Session>();
 
 /** The sentences of a version that the passages support. */
 export function supportedIn({ question, userText, trace }: Session, version: Stage): Support[] {
-  const grounds = { question, userText, passages: trace.sources!.passages };
-  return assessSupport(fullText(version), grounds).filter(({ isSupported }) => isSupported);
+  const evidence = { question, userText, passages: trace.sources!.passages };
+  return assessSupport(fullText(version), evidence).filter(({ isSupported }) => isSupported);
 }
 
 /** Tells the model what its sources do not support, and has it answer again. */
@@ -132,6 +130,6 @@ export function citeSources(session: Session): void {
   const unfounded =
     !citations.some(isOwn) &&
     trace.findings.filter(isOwn).some(isUnsupported) &&
-    session.doubtAbout(answer) > HIGH_DOUBT;
+    session.doubtAbout(answer) > EVEN_ODDS;
   trace.sources = { ...trace.sources, citations, unfounded };
 }

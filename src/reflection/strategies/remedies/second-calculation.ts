@@ -33,8 +33,6 @@ interface Calculation {
   /** Such as "62 - 39". */
   text: string;
   value: number;
-  /** How many of the question's numbers it leaves out. */
-  unused: number;
 }
 
 const COUNTS = /\bhow many\b/i;
@@ -88,7 +86,7 @@ export async function secondCalculation(
 }
 
 function probabilityOf({ tokens }: Stage): number {
-  return Math.exp(tokens.reduce((calculation, { logprob }) => calculation + logprob, 0));
+  return Math.exp(tokens.reduce((sum, { logprob }) => sum + logprob, 0));
 }
 
 /**
@@ -112,7 +110,7 @@ export function parseCalculation(written: string, question: string): Calculation
     if (!(Math.abs(value) < MAX_VALUE)) continue;
     if (value < 0 && !MAY_BE_NEGATIVE.test(question)) continue;
     if (!Number.isInteger(wantsWhole ? value : Number((value * 100).toPrecision(12)))) continue;
-    return { text: reading.map(formatLexeme).join(''), value, unused: unused.length };
+    return { text: reading.map(formatLexeme).join(''), value };
   }
   return null;
 }
