@@ -1,9 +1,6 @@
 import { expect, type Page } from '@playwright/test';
-import config from '../playwright.config.ts';
 import { test } from './support/app.ts';
 import { beforeModelWorker, cardIn, modelWorkers, serveAsSmolLm } from './support/models.ts';
-
-test.use({ launchOptions: config.use!.launchOptions });
 
 const LARGER = 'HuggingFaceTB/SmolLM2-360M-Instruct';
 
@@ -51,14 +48,14 @@ test('a device lost in loading or in decoding leads on to another route, with no
       if (${condition}) devices[0].destroy();
     }`;
 
-  mischief = loseAt("message.progress?.phase === 'starting'");
+  mischief = loseAt("message.event?.progress?.phase === 'starting'");
   await app.pickModel(LARGER);
   await app.send('Hello');
   await expect(page.getByRole('alert')).toContainText('The GPU failed');
   await expect(app.button(/^Use SmolLM2 360M on the CPU/)).toBeVisible();
 
   // Armed only once it is ready, since the test after loading writes tokens too.
-  mischief = loseAt("message.type === 'token' && self.isArmed && ++tokens === 4");
+  mischief = loseAt("message.event?.type === 'token' && self.isArmed && ++tokens === 4");
   await app.button('Stop').click();
   await app.button('Use SmolLM2 135M (271 MB)').click();
   await app.modelReady();

@@ -44,12 +44,16 @@
   }
 
   function limitsOf({ id }: ModelSpec): string[] {
-    const state = [generator.state, critic.state].find(({ spec }) => spec?.id === id);
-    return state?.status === 'ready' ? describeServerLimits(state.model.info) : [];
+    for (const { state } of [generator, critic]) {
+      if (state.status === 'ready' && state.spec.id === id) {
+        return describeServerLimits(state.model.info);
+      }
+    }
+    return [];
   }
 
   function forget({ id }: ModelSpec): void {
-    for (const slot of [generator, critic]) slot.giveUp((spec) => spec.id === id);
+    for (const slot of [generator, critic]) slot.forgetDeleted((spec) => spec.id === id);
     const usedModels = preferences.current.usedModels.filter((spec) => spec.id !== id);
     preferences.change({ usedModels });
     found = found.filter((spec) => spec.id !== id);
