@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { selfSignedCertificate } from '../cli/server/certificate.ts';
 import { pullModel } from '../cli/pull.ts';
 import { startServer } from '../cli/server/server.ts';
+import { findBrowser } from '../scripts/browser.js';
 import { startMockHub } from '../src/engine/testing/mock-hub.ts';
 import { App } from './support/app.ts';
 import { expectUsable } from './support/usable.ts';
@@ -14,6 +15,8 @@ test.use({
     ({ launchOptions }, use) =>
       use({
         ...launchOptions,
+        // The headless shell has no certificate warning to click through.
+        executablePath: findBrowser(),
         args: [`--host-resolver-rules=MAP ${NAME} 127.0.0.1`, '--no-proxy-server'],
       }),
     { scope: 'worker' },

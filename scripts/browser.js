@@ -34,19 +34,17 @@ function install(command) {
   spawnSync(command, { shell: true, stdio: 'inherit', env });
 }
 
-/** Installs Debian's browser if there is none and this process may use apt. */
-export function installBrowserWithApt(options = {}) {
-  if (findBrowser(options) || process.getuid?.() !== 0 || !onPath(['apt-get'])) return;
-  const name = options.headlessShell ? HEADLESS_SHELL : 'chromium';
-  install(
-    `apt-get update -qq && apt-get install -y -qq --no-install-recommends ${name} fonts-liberation`,
-  );
+/** Installs Debian's browser and its headless shell, if there is no browser and apt may be used. */
+export function installBrowserWithApt() {
+  if (findBrowser() || process.getuid?.() !== 0 || !onPath(['apt-get'])) return;
+  const packages = `chromium ${HEADLESS_SHELL} fonts-liberation`;
+  install(`apt-get update -qq && apt-get install -y -qq --no-install-recommends ${packages}`);
 }
 
-export function ensureBrowser(options = {}) {
-  installBrowserWithApt(options);
-  if (!findBrowser(options)) install('npx playwright install chromium');
-  if (!findBrowser(options)) {
+export function ensureBrowser() {
+  installBrowserWithApt();
+  if (!findBrowser()) install('npx playwright install chromium');
+  if (!findBrowser()) {
     throw new Error('No browser could be installed. Set SECOND_THOUGHT_BROWSER to a Chromium.');
   }
 }

@@ -20,7 +20,7 @@ const SUITES = [
   },
 ];
 
-ensureBrowser({ headlessShell: true });
+ensureBrowser();
 const totals = { passed: 0, failed: 0, skipped: 0 };
 for (const { command, count } of SUITES) {
   const env = { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: report };
