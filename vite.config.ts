@@ -1,7 +1,7 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
-import { ISOLATION_HEADERS, PAGE_POLICY } from './src/headers.ts';
+import { ISOLATION_HEADERS, PAGE_POLICY } from './src/engine/hosts/headers.ts';
 
 const contentPolicy: Plugin = {
   name: 'content-security-policy',

@@ -2,7 +2,7 @@ import { expect, test } from '@playwright/test';
 import { preview, type PreviewServer } from 'vite';
 import type { BackendCase } from '../src/engine/backends/webgpu/testing/backend-checks.ts';
 import { FORMATS, type FormatName } from '../src/engine/weights/formats.ts';
-import { ISOLATION_HEADERS } from '../src/headers.ts';
+import { ISOLATION_HEADERS } from '../src/engine/hosts/headers.ts';
 import { buildKernelsPage } from './support/engine-page.ts';
 
 let server: PreviewServer;

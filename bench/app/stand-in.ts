@@ -1,7 +1,7 @@
 import type { BrowserContext } from '@playwright/test';
 import { fileURLToPath } from 'node:url';
 import { build, type Rolldown } from 'vite';
-import { appHeaders } from '../../src/headers.ts';
+import { appHeaders } from '../../src/engine/hosts/headers.ts';
 
 export interface Pace {
   /** Tokens in an answer. */

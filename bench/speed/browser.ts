@@ -14,7 +14,7 @@ import { Mirror } from '../../cli/server/mirror.ts';
 import { printLine } from '../../cli/terminal.ts';
 import { ensureBrowser, findBrowser } from '../../scripts/browser.js';
 import { MIRROR_MARKER } from '../../src/engine/hosts/mirror.ts';
-import { ISOLATION_HEADERS } from '../../src/headers.ts';
+import { ISOLATION_HEADERS } from '../../src/engine/hosts/headers.ts';
 import { GGUF_PATH, THREADS } from './plan.ts';
 
 export interface PageSource {

@@ -15,7 +15,7 @@ import {
   MIRROR_MARKER,
   type MirrorDescription,
 } from '../../src/engine/hosts/mirror.ts';
-import { appHeaders } from '../../src/headers.ts';
+import { appHeaders } from '../../src/engine/hosts/headers.ts';
 import type { Certificate } from './certificate.ts';
 import type { Endpoint } from './endpoint.ts';
 import {

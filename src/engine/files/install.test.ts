@@ -153,8 +153,8 @@ describe('damage in storage', () => {
     bytes[Math.floor(share * bytes.length)] ^= 0x40;
     writeFileSync(path, bytes);
   }
-  const answer = async (request) => {
-    const model = await loadLocalModel(request);
+  const answer = async ({ model: name, precision }) => {
+    const model = await loadLocalModel(name, { precision });
     return (await model.generate({ prompt: TINY_REFERENCE.promptIds, maxTokens: 4 }))[0].tokens;
   };
 

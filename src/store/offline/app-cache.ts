@@ -1,6 +1,6 @@
 // The app's own files in Cache Storage. The page and the service worker both use this module.
 import { Fault } from '../../engine/fault.ts';
-import { appHeaders } from '../../headers.ts';
+import { appHeaders } from '../../engine/hosts/headers.ts';
 
 /** One file of a build, as the build lists it for the service worker. */
 export interface AppFile {

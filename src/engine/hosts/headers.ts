@@ -1,4 +1,4 @@
-import { MLC_LIBRARY_PREFIX } from './engine/external/webllm/builds.ts';
+import { MLC_LIBRARY_PREFIX } from '../external/webllm/builds.ts';
 
 /** Cross-origin isolation gives the page SharedArrayBuffer, which WASM threads need. */
 export const ISOLATION_HEADERS = {
