@@ -134,6 +134,12 @@ describe('each kind of server', () => {
     ]);
   });
 
+  it('finds out when an Ollama template would begin a new turn instead', async () => {
+    const mock = await serverOf('ollama');
+    mock.prefillTokens = 7;
+    expect((await connectServer(mock.url)).info.server.lacks).toContain('prefill');
+  });
+
   it('says what a server cannot do, and does not ask it', async () => {
     const [ollama, studio] = [await setUp('ollama'), await setUp('lm-studio')];
     await expect(ollama.one({ prompt: 'Once' })).rejects.toThrow('cannot continue raw text');

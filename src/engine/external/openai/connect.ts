@@ -81,6 +81,9 @@ async function connect(reference: string, options: ConnectOptions): Promise<Mode
   const lacks = new Set(profile.lacks);
   if (!hasLogprobs) lacks.add('logprobs').add('scoring');
   if (profile.tokenizer && !template) lacks.add('prefill');
+  if (profile.kind === 'ollama' && !(await continuesReplies(connection, signal))) {
+    lacks.add('prefill');
+  }
   const contextLength = await profile.contextLength();
   const info: ModelInfo = {
     id: formatServerReference({ baseUrl, name }),
@@ -127,23 +130,47 @@ async function usableTemplate({ tokenizer }: Profile): Promise<Connection['templ
 }
 
 /** Asks for a few tokens, which also makes a server that loads on demand load the model. */
+async function tryRequest(
+  { client, baseUrl, name }: Connection,
+  [route, fields]: Request,
+  signal?: AbortSignal,
+): Promise<Chunk[]> {
+  const body = { model: name, ...fields, ...STREAM, max_tokens: 4, temperature: 0 };
+  const chunks: Chunk[] = [];
+  for await (const chunk of client.events(Chunk, `${baseUrl}/${route}`, body, signal)) {
+    chunks.push(chunk);
+  }
+  return chunks;
+}
+
 async function givesLogprobs(connection: Connection, signal?: AbortSignal): Promise<boolean> {
-  const { client, baseUrl, name, profile } = connection;
-  const attempt = async (logprobs: boolean): Promise<boolean> => {
-    const [route, fields] = profile.tokenizer
+  const { profile } = connection;
+  const attempt = (logprobs: boolean): Promise<Chunk[]> => {
+    const request = profile.tokenizer
       ? completionRequest('Hello', logprobs)
       : chatRequest(GREETING, logprobs, profile);
-    const body = { model: name, ...fields, ...STREAM, max_tokens: 4, temperature: 0 };
-    let found = false;
-    for await (const { choices } of client.events(Chunk, `${baseUrl}/${route}`, body, signal)) {
-      found ||= choices.some((choice) => choice.logprobs?.[0]?.top_logprobs.length);
-    }
-    return found;
+    return tryRequest(connection, request, signal);
   };
-  return attempt(true).catch((error: unknown) => {
-    if (isRejection(error)) return attempt(false).then(() => false);
+  const chunks = await attempt(true).catch((error: unknown) => {
+    if (isRejection(error)) return attempt(false);
     throw error;
   });
+  return chunks.some(({ choices }) => choices[0]?.logprobs?.[0]?.top_logprobs.length);
+}
+
+/**
+ * In Ollama, the model's template decides whether a last assistant message is continued. One that
+ * closes the turn and opens another makes the prompt several tokens longer than the message.
+ */
+async function continuesReplies(connection: Connection, signal?: AbortSignal): Promise<boolean> {
+  const lengthOf = async (messages: Message[]): Promise<number> => {
+    const request = chatRequest(messages, false, connection.profile);
+    const chunks = await tryRequest(connection, request, signal);
+    return chunks.findLast(({ usage }) => usage)?.usage?.prompt_tokens ?? NaN;
+  };
+  const plain = await lengthOf(GREETING);
+  const added = (await lengthOf([...GREETING, { role: 'assistant', content: 'A' }])) - plain;
+  return added === 1 || added === 2;
 }
 
 function isRejection(error: unknown): boolean {

@@ -28,6 +28,8 @@ export async function startMockServer(kind: Kind, names = ['big-70b']) {
     /** The tokens of the next replies. */
     reply: (() => ['Hel', 'lo', ' there']) as (body) => string[] | Promise<string[]>,
     allowsCors: true,
+    /** What a last assistant message adds to the prompt: one token, unless the template closes it. */
+    prefillTokens: 1,
     /** Answers in the mock's place, where it returns true. */
     intercept: (() => false) as Intercept,
     requests: [] as { path: string; body; authorization?: string }[],
@@ -55,7 +57,8 @@ export async function startMockServer(kind: Kind, names = ['big-70b']) {
       return { choices: [{ ...text, logprobs }] };
     });
     const finish_reason = all.length > body.max_tokens ? 'length' : 'stop';
-    const usage = { prompt_tokens: 11, prompt_tokens_details: { cached_tokens: 4 } };
+    const added = body.messages?.at(-1).role === 'assistant' ? mock.prefillTokens : 0;
+    const usage = { prompt_tokens: 11 + added, prompt_tokens_details: { cached_tokens: 4 } };
     sendEvents(response, [...events, { choices: [{ finish_reason }] }, { choices: [], usage }]);
   }
 
