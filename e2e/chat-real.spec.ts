@@ -1,8 +1,8 @@
-import { chromium, expect, test, type BrowserContext } from '@playwright/test';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { EXAMPLE_PROMPTS } from '../src/ui/recorded/recordings.ts';
+import { chromium, expect, test, type BrowserContext } from '@playwright/test';
+import { EXAMPLE_PROMPTS } from '../src/ui/recorded/example-prompts.ts';
 import { App } from './support/app.ts';
 
 const QUESTION = EXAMPLE_PROMPTS.find(({ hint }) => hint.includes('doubt'))!.prompt;

@@ -5,7 +5,7 @@ import { withDiskCache } from '../cli/reuse.ts';
 import { loadModel } from '../src/engine/load-model.ts';
 import type { LanguageModel, Precision } from '../src/engine/model.ts';
 import { createAssistant } from '../src/reflection/assistant.ts';
-import { EXAMPLE_PROMPTS } from '../src/ui/recorded/recordings.ts';
+import { EXAMPLE_PROMPTS } from '../src/ui/recorded/example-prompts.ts';
 import { recordProbes } from './record-probes.ts';
 
 interface Part {

@@ -1,8 +1,7 @@
 import { isServerReference, serverModelName } from './external/openai/reference.ts';
 import { MLC_BUILDS, type MlcBuild } from './external/webllm/builds.ts';
-import type { Precision } from './model.ts';
+import { BYTES_PER_WEIGHT, type Precision, type Quantisation } from './model.ts';
 import { FOLDER_PREFIX, isFolderId, specKey, splitTag, type ModelSpec } from './spec.ts';
-import { BYTES_PER_WEIGHT, type Quantisation } from './weights/quantise.ts';
 
 /** How far a variant has been tried, most first. Of a `family`, tests run tiny checkpoints. */
 export type Evidence = 'matched' | 'run' | 'family' | 'none';

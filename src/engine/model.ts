@@ -55,6 +55,11 @@ export const SERVER_FEATURES = [
 ] as const;
 export type ServerFeature = (typeof SERVER_FEATURES)[number];
 
+/** The precisions that a checkpoint can be quantised to on the device. */
+export type Quantisation = 'q8' | 'q4';
+/** About what each takes, in bytes for a weight. */
+export const BYTES_PER_WEIGHT: Record<Quantisation, number> = { q8: 1.07, q4: 0.63 };
+
 export interface ModelInfo {
   id: string;
   revision: string;

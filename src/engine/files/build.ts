@@ -2,8 +2,9 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { recordGraph } from '../architectures/decoder.ts';
+import { BYTES_PER_WEIGHT } from '../model.ts';
 import type { ProgressListener } from '../spec.ts';
-import { BYTES_PER_WEIGHT, formatFor } from '../weights/quantise.ts';
+import { formatFor } from '../weights/quantise.ts';
 import { openSafetensors } from '../weights/safetensors.ts';
 import { piecesOf } from './file-hash.ts';
 import { copyFile, type Folder, type Store } from './folder.ts';

@@ -5,12 +5,11 @@ import { countParameters, type Config } from '../architectures/config.ts';
 import type { Architecture } from '../architectures/decoder.ts';
 import { readArchitecture } from '../architectures/families.ts';
 import { Fault } from '../fault.ts';
-import type { Precision } from '../model.ts';
+import { BYTES_PER_WEIGHT, type Precision, type Quantisation } from '../model.ts';
 import { MAX_WASM_BYTES, type ModelSpec } from '../spec.ts';
 import type { NamedBase } from '../weights/adapter-config.ts';
 import { partsOf } from '../weights/gguf.ts';
 import { describeGguf } from '../weights/open.ts';
-import { BYTES_PER_WEIGHT, type Quantisation } from '../weights/quantise.ts';
 import { damaged, readJson } from './folder.ts';
 import type { Repository } from './repository.ts';
 

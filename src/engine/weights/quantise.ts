@@ -1,19 +1,15 @@
+import type { Quantisation } from '../model.ts';
 import type { Shape } from '../architectures/config.ts';
 import { EMBEDDINGS, HEAD } from '../architectures/decoder.ts';
 import { compile } from '../backends/wasm/kernels.ts';
 import { bytesOf, FORMATS, isQuantised, type FormatName } from './formats.ts';
 import type { Tensor } from './tensor.ts';
 
-export type Quantisation = 'q8' | 'q4';
-
 interface Exports {
   memory: WebAssembly.Memory;
   HEAP: WebAssembly.Global;
   quantise(source: number, from: number, count: number, format: number, to: number): number;
 }
-
-/** About what each takes, in bytes for a weight. */
-export const BYTES_PER_WEIGHT: Record<Quantisation, number> = { q8: 1.07, q4: 0.63 };
 
 /**
  * At 4 bits this is llama.cpp's Q4_K_M mix. The matrices that suffer most from rounding get more bits:

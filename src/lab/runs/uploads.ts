@@ -19,10 +19,6 @@ export interface FileOptions {
   words: string[];
 }
 
-export function uploadedFiles(files: FileList): UploadedFile[] {
-  return [...files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
-}
-
 export function readUploads(files: UploadedFile[]): Promise<SourceFile[]> {
   for (const { path, file } of files) checkSize(path, file.size);
   return Promise.all(

@@ -4,7 +4,7 @@
   import { generator, slotsInUse } from '../models/slots.svelte.ts';
   import SlotStatus from '../models/SlotStatus.svelte';
   import { preferences } from '../preferences.svelte.ts';
-  import { EXAMPLE_PROMPTS } from '../recorded/recordings.ts';
+  import { EXAMPLE_PROMPTS } from '../recorded/example-prompts.ts';
   import { hrefOf } from '../shell/navigation.svelte.ts';
 
   let { onAsk }: { onAsk: (prompt: string) => void } = $props();

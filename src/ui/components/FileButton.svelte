@@ -1,7 +1,14 @@
+<script lang="ts" module>
+  import type { UploadedFile } from '../../lab/runs/uploads.ts';
+
+  export function uploadedFiles(files: FileList): UploadedFile[] {
+    return [...files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+  }
+</script>
+
 <script lang="ts">
   import FileUp from '@lucide/svelte/icons/file-up';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
-  import { uploadedFiles, type UploadedFile } from '../../lab/runs/uploads.ts';
 
   interface Props {
     label: string;

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { loadModel } from '../../engine/load-model.ts';
 import { createAssistant } from '../../reflection/assistant.ts';
 import { answerOf } from '../../reflection/trace.ts';
-import { EXAMPLE_PROMPTS } from './recordings.ts';
+import { EXAMPLE_PROMPTS } from './example-prompts.ts';
 
 it('the example prompts give a real fix, real doubt and real confidence', async () => {
   const model = 'HuggingFaceTB/SmolLM2-135M-Instruct';

@@ -4,20 +4,6 @@ import type { PlaygroundRun } from '../../lab/probes/playground/run.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { packTokens, unpackTokens } from '../../store/token-packing.ts';
 
-/** A test checks the hints of the first three on SmolLM2-135M-Instruct. */
-export const EXAMPLE_PROMPTS = [
-  {
-    prompt: 'A ticket costs $37. How much do 46 tickets cost?',
-    hint: 'Watch code catch a wrong sum',
-  },
-  {
-    prompt: 'How tall is the tallest building in Oslo?',
-    hint: 'See it doubt a number',
-  },
-  { prompt: 'What is the capital of France?', hint: 'Sure of itself, so no time is spent' },
-  { prompt: 'Write a Python function that reverses a string.', hint: 'Code, ready to copy' },
-];
-
 export interface Recording {
   title: string;
   question: string;

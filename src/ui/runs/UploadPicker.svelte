@@ -1,11 +1,11 @@
 <!-- @component Chooses the source of an upload: files, or a data set on the hub. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { uploadedFiles, type UploadedFile } from '../../lab/runs/uploads.ts';
+  import type { UploadedFile } from '../../lab/runs/uploads.ts';
   import { choosePart } from '../../lab/tasks/files/hub-layout.ts';
   import { LIMITS } from '../../lab/tasks/files/table.ts';
   import Fields from '../components/Fields.svelte';
-  import FileButton from '../components/FileButton.svelte';
+  import FileButton, { uploadedFiles } from '../components/FileButton.svelte';
   import Note from '../components/Note.svelte';
   import Select from '../components/Select.svelte';
   import TextAction from '../components/TextAction.svelte';

@@ -1,11 +1,11 @@
 <!-- @component Adds students' hand-ins, and says why any was left out. -->
 <script lang="ts">
   import { readHandIns } from '../../../lab/probes/classroom/hand-in.ts';
-  import { uploadedFiles, type UploadedFile } from '../../../lab/runs/uploads.ts';
+  import type { UploadedFile } from '../../../lab/runs/uploads.ts';
   import { listOf, plural } from '../../../reflection/text/words.ts';
   import { addClassFiles } from '../../../store/runs/probes.ts';
   import FaultCard from '../../components/FaultCard.svelte';
-  import FileButton from '../../components/FileButton.svelte';
+  import FileButton, { uploadedFiles } from '../../components/FileButton.svelte';
   import Note from '../../components/Note.svelte';
   import { reportFailure } from '../../notices.svelte.ts';
   import { openSetupFile } from './shared-link.svelte.ts';
