@@ -2,7 +2,6 @@ import { Option, type Command } from 'commander';
 import { badInput, Fault, messageOf } from '../src/engine/fault.ts';
 import { loadNativeEmbedder } from '../src/engine/hosts/node/embedder.ts';
 import { nameModel } from '../src/engine/hosts/node/host.ts';
-import { loadModel } from '../src/engine/load-model.ts';
 import type { LanguageModel, Precision, Sampling } from '../src/engine/model.ts';
 import { createAssistant } from '../src/reflection/assistant.ts';
 import type { SourceDocument } from '../src/reflection/retrieval/documents/document.ts';
@@ -23,6 +22,7 @@ import { answerOf, fullText, offeredIn, type Trace } from '../src/reflection/tra
 import { readMessages, readSources } from './ask-input.ts';
 import { checkCalibration, loadCalibration } from './files.ts';
 import { houseRulesOption, readHouseRules } from './house-rules.ts';
+import { loadNamedModel } from './model-loader.ts';
 import {
   integerIn,
   numberIn,
@@ -35,14 +35,7 @@ import {
   precisionOption,
   seedOption,
 } from './options.ts';
-import {
-  clearStatus,
-  stripControls,
-  loadingShown,
-  printJson,
-  printLine,
-  showStatus,
-} from './terminal.ts';
+import { clearStatus, stripControls, printJson, printLine, showStatus } from './terminal.ts';
 
 interface AskOptions extends Omit<ReflectionSettings, 'threshold' | 'signal'>, Partial<Sampling> {
   think: ThinkMode;
@@ -138,8 +131,7 @@ async function ask(words: string[], options: AskOptions): Promise<void> {
   if (calibration)
     checkCalibration(calibration, [{ ...(await nameModel(options.model)), precision }]);
 
-  const load = (name: string): Promise<LanguageModel> =>
-    loadModel(name, { precision, ...loadingShown(name) });
+  const load = (name: string): Promise<LanguageModel> => loadNamedModel(name, precision);
   const model = await load(options.model);
   if (calibration) checkCalibration(calibration, [model.info]);
   const hasCritic = options.critic !== undefined && options.critic !== options.model;

@@ -1,7 +1,9 @@
 import { Option } from 'commander';
+import { badInput } from '../src/engine/fault.ts';
+import { isServerReference } from '../src/engine/external/openai/reference.ts';
 import { nameModel } from '../src/engine/hosts/node/host.ts';
 import { loadModel } from '../src/engine/load-model.ts';
-import type { LanguageModel, Precision } from '../src/engine/model.ts';
+import type { LanguageModel, Model, Precision } from '../src/engine/model.ts';
 import { modelName } from '../src/lab/runs/labels.ts';
 import type { LoadedModels } from '../src/lab/runs/queue.ts';
 import type { ModelChoice } from '../src/lab/runs/run.ts';
@@ -18,11 +20,22 @@ export function reuseOption(): Option {
   return new Option('--reuse <folder>', help);
 }
 
+/** Loads what `--model` or `--critic` names, and shows its progress. */
+export function loadNamedModel(reference: string, precision?: Precision | null): Promise<Model> {
+  // OPENAI_API_KEY is never read, since it would then be sent to whichever host is named.
+  const { SECOND_THOUGHT_API_KEY: apiKey, SECOND_THOUGHT_CONCURRENCY: given } = process.env;
+  const concurrency = given ? Number(given) : undefined;
+  if (given && !(Number.isInteger(concurrency) && concurrency! >= 1)) {
+    throw badInput('SECOND_THOUGHT_CONCURRENCY must be a whole number of at least 1.');
+  }
+  return loadModel(reference, { precision, apiKey, concurrency, ...loadingShown(reference) });
+}
+
 /** Turns what `--model` or `--critic` names into a choice, and loads nothing. */
 export function modelChooser(precision?: Precision): (model: string) => Promise<ModelChoice> {
   return async (model) => ({
     ...(await nameModel(model)),
-    device: 'cpu',
+    device: isServerReference(model) ? 'server' : 'cpu',
     precision: precision ?? null,
   });
 }
@@ -36,10 +49,7 @@ export function modelLoader(
   checkGenerator?: (generator: LanguageModel) => void,
 ): (choice: ModelChoice, critic: ModelChoice | null) => Promise<LoadedModels> {
   const load = async (choice: ModelChoice): Promise<Held> => {
-    const model = await loadModel(modelName(choice), {
-      precision: choice.precision,
-      ...loadingShown(modelName(choice)),
-    });
+    const model = await loadNamedModel(modelName(choice), choice.precision);
     return { model: reuse ? withDiskCache(model, reuse) : model, release: () => model.dispose() };
   };
   let critic: Held | undefined;

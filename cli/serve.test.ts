@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import OpenAI from 'openai';
 import { expect, it, onTestFinished } from 'vitest';
+import { tinyModel } from '../src/engine/testing/tiny-model.ts';
 import { CONFIG, statusOf, useServers } from './server/testing/served.ts';
 import { CLI, runCli } from './testing/run-cli.ts';
 
@@ -36,4 +38,43 @@ it('pulls a model, and serves it and an allowed one, and no other', async () => 
     statusOf({ port }, CONFIG.replace('llama', name)),
   );
   expect(await Promise.all(statuses)).toEqual([200, 200, 403]);
+});
+
+it('answers at /v1 with a key, for the openai package and for ask', async () => {
+  const model = world.folderOf(tinyModel());
+  const server = spawn(process.execPath, [CLI, 'serve', '--port', '0', '--model', model], {
+    env: { ...process.env, SECOND_THOUGHT_SERVE_KEY: 'open sesame' },
+  });
+  onTestFinished(() => void server.kill());
+  const [baseURL] = /http\S+v1/.exec(String((await once(server.stdout, 'data'))[0]));
+  const { choices } = await new OpenAI({ baseURL, apiKey: 'open sesame' }).chat.completions.create({
+    model,
+    messages: [{ role: 'user', content: 'Hi' }],
+    max_tokens: 8,
+    reasoning_effort: 'none',
+  });
+
+  const ask = [
+    'ask',
+    'Hi',
+    '--model',
+    baseURL,
+    '--strategy',
+    'none',
+    '--max-tokens',
+    '8',
+    '--json',
+  ];
+  const { stdout } = await runCli(ask, { SECOND_THOUGHT_API_KEY: 'open sesame' });
+  expect(JSON.parse(stdout).answer).toBe(choices[0].message.content);
+  expect((await runCli(ask, { OPENAI_API_KEY: 'open sesame' })).stderr).toMatch('needs a key');
+});
+
+it('will not start an endpoint off loopback without a key', async () => {
+  const args = ['serve', '--host', '--no-https', '--model', 'tiny/none'];
+  const env = { SECOND_THOUGHT_SERVE_KEY: '', HF_ENDPOINT: world.hub.url };
+  expect(await runCli(args, env)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('SECOND_THOUGHT_SERVE_KEY'),
+  });
 });

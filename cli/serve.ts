@@ -5,12 +5,12 @@ import { Option, type Command } from 'commander';
 import { badInput } from '../src/engine/fault.ts';
 import { CERTIFICATE_PATH, type MirrorDescription } from '../src/engine/hosts/mirror.ts';
 import { cacheRoot, hubUrl } from '../src/engine/hosts/node/environment.ts';
-import { loadModel } from '../src/engine/load-model.ts';
 import type { Precision } from '../src/engine/model.ts';
 import { createAssistant } from '../src/reflection/assistant.ts';
 import { DEFAULT_SETTINGS } from '../src/reflection/settings.ts';
 import { checkCalibration, loadCalibration } from './files.ts';
 import { houseRulesOption, readHouseRules } from './house-rules.ts';
+import { loadNamedModel } from './model-loader.ts';
 import { integerIn, parseMaxTokens, precisionOption } from './options.ts';
 import {
   covers,
@@ -24,7 +24,7 @@ import { Endpoint } from './server/endpoint.ts';
 import { certificateNames, isLoopback, networkAddresses, urlOf } from './server/http.ts';
 import { parseNameWithBase, shortName } from './server/mirror.ts';
 import { startServer, type ServerOptions } from './server/server.ts';
-import { clearStatus, loadingShown, printLine } from './terminal.ts';
+import { clearStatus, printLine } from './terminal.ts';
 
 interface ServeOptions {
   port: number;
@@ -148,11 +148,11 @@ async function endpointFor(
   }
   const rules = await readHouseRules(options.rules);
   const calibration = options.calibration ? await loadCalibration(options.calibration) : null;
-  const model = await loadModel(reference, { precision, ...loadingShown(reference) });
+  const model = await loadNamedModel(reference, precision);
   if (calibration) checkCalibration(calibration, [model.info]);
   const critic =
     criticReference && criticReference !== reference
-      ? await loadModel(criticReference, { precision, ...loadingShown(criticReference) })
+      ? await loadNamedModel(criticReference, precision)
       : undefined;
   clearStatus();
   const assistant = createAssistant({ model, critic, rules, calibration });

@@ -1,3 +1,4 @@
+import { describeServerLimits, isServerReference } from './external/openai/reference.ts';
 import { badInput, type Fault } from './fault.ts';
 import { PRECISIONS, type Model, type Precision } from './model.ts';
 import type { ModelSpec, ProgressListener } from './spec.ts';
@@ -11,6 +12,8 @@ export interface LoadOptions {
   hub?: string;
   /** The key of an OpenAI-compatible server. */
   apiKey?: string;
+  /** How many requests a run keeps in flight on such a server. The default depends on its kind. */
+  concurrency?: number;
   /** Cancels the load. A later load resumes the download. */
   signal?: AbortSignal;
   onProgress?: ProgressListener;
@@ -25,7 +28,8 @@ export interface LoadOptions {
 /**
  * Loads a model, and downloads it the first time. `reference` is a hub id, with `:TAG` for a GGUF
  * file or `@revision` if wanted. In Node it may also be the path of a folder or a GGUF file. In a
- * browser the model runs in a worker of its own.
+ * browser the model runs in a worker of its own. `http://HOST:PORT/v1[#NAME]` is a model on an
+ * OpenAI-compatible server.
  */
 export async function loadModel(
   reference: string | ModelSpec,
@@ -40,6 +44,15 @@ export async function loadModel(
   }
   if (device && device !== 'webgpu' && device !== 'wasm') {
     throw badInput(`There is no device "${device}". Choose webgpu or wasm, or leave it out.`);
+  }
+  const name = typeof reference === 'string' ? reference : reference.id;
+  if (isServerReference(name)) {
+    const { connectServer } = await import('./external/openai/connect.ts');
+    const model = await connectServer(name, options);
+    options.onNotice?.(
+      [`${model.info.id} is a server.`, ...describeServerLimits(model.info)].join(' '),
+    );
+    return model;
   }
   // Imported late, so that a program which only runs the checks never loads the engine.
   const { loadLocalModel } = await import('#host');

@@ -73,6 +73,18 @@ export async function changedGguf(
   return writeGguf({ ...metadata, ...keys }, change(tensors));
 }
 
+/** A file that llama-server can run. It needs a merge to load, and fails on output that is not UTF-8. */
+export async function ggufForLlamaCpp(): Promise<Buffer> {
+  const { metadata } = await contentsOf('llama');
+  const tokens = (metadata['tokenizer.ggml.tokens'] as string[]).map((token, id) =>
+    /^(?:[!-~]+|[ĠĊ])$/.test(token) ? token : `Ġw${id}`,
+  );
+  return changedGguf('llama', {
+    'tokenizer.ggml.tokens': tokens.with(tokens.indexOf('Ġw10'), '~~'),
+    'tokenizer.ggml.merges': ['~ ~'],
+  });
+}
+
 /** That file in parts, as llama-gguf-split makes them. */
 export async function splitGguf(family: string, stem: string, count: number): Promise<Files> {
   const { metadata, tensors } = await contentsOf(family);

@@ -1,3 +1,8 @@
+import {
+  formatServerReference,
+  isServerReference,
+  parseServerReference,
+} from '../../external/openai/reference.ts';
 import type { LoadOptions } from '../../load-model.ts';
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
@@ -74,6 +79,9 @@ export async function loadLocalModel(
 
 /** Tells a path from a hub id, and loads nothing. */
 export async function nameModel(model: string): Promise<ModelName> {
+  if (isServerReference(model)) {
+    return { id: formatServerReference(parseServerReference(model)), revision: 'main' };
+  }
   const { id, revision } = await findModel(model);
   return { id, revision };
 }
