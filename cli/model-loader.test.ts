@@ -44,12 +44,11 @@ it('runs an experiment with many requests in flight, and keeps the key out of al
   expect(new Set(mock.requests.map(({ authorization }) => authorization))).toEqual(
     new Set([`Bearer ${KEY}`]),
   );
-  const paths = [];
-  for (const format of ['html', 'otel']) {
-    paths.push((await runCli(['export', out, '--format', format])).stdout.trim());
+  for (const format of ['html', 'csv', 'json', 'otel']) {
+    const folder = join(out, format);
+    await runCli(['export', out, '--format', format, '--out', folder]);
+    expect(textsIn(folder), format).toMatch(/lower[- ]bound/);
   }
-  expect(readFileSync(paths[0], 'utf8')).toContain('Entropy is a lower bound');
-  expect(readFileSync(paths[1], 'utf8')).toContain('lower-bound');
   expect(stdout + stderr + textsIn(out)).not.toContain(KEY);
 });
 

@@ -20,12 +20,15 @@ const padding = (length) => Buffer.alloc(-length & 31);
 function typeOf(value, all = [value]): number {
   if (Array.isArray(value)) return 9;
   if (typeof value !== 'number') return typeof value === 'string' ? 8 : 7;
+  // llama.cpp wants a lone count unsigned, and an array of token types signed.
+  if (all.length === 1 && value === value >>> 0) return 4;
   return all.every(Number.isInteger) ? 5 : 6;
 }
 
 function encode(value, type): Buffer {
   if (type === 8) return text(value);
   if (type === 7) return Buffer.of(+value);
+  if (type === 4) return u32(value);
   if (type !== 9) return Buffer.from((type === 5 ? Int32Array : Float32Array).of(value).buffer);
   const own = typeOf(value[0] ?? '', value);
   return Buffer.concat([u32(own), u64(value.length), ...value.map((item) => encode(item, own))]);
@@ -82,6 +85,8 @@ export async function ggufForLlamaCpp(): Promise<Buffer> {
   return changedGguf('llama', {
     'tokenizer.ggml.tokens': tokens.with(tokens.indexOf('Ġw10'), '~~'),
     'tokenizer.ggml.merges': ['~ ~'],
+    // A whole number would be written as an integer, where llama.cpp wants a float.
+    'llama.rope.freq_base': 5000.5,
   });
 }
 

@@ -67,6 +67,11 @@ const ITEM_COLUMNS: Columns<Attempt & { arm: ArmSummary }> = {
   note: ({ outcome }) => outcome.fault ?? outcome.score.note,
 };
 
+/** Says where `gate_score` rests on a lower bound of entropy. */
+const SERVER_COLUMNS: typeof ITEM_COLUMNS = {
+  entropy: ({ result }) => result.generator.server?.entropy ?? 'exact',
+};
+
 export const csvExport: ExperimentExport = {
   id: 'csv',
   label: 'CSV tables',
@@ -75,6 +80,7 @@ export const csvExport: ExperimentExport = {
       attemptsOf(experiment, results, arm).map((attempt) => ({ ...attempt, arm })),
     );
     const metrics = [...new Set(arms.flatMap((arm) => Object.keys(arm.metrics)))];
+    const hasServer = results.some(({ generator }) => generator.server);
     const withMetrics = <Row>(
       columns: Columns<Row>,
       read: (row: Row) => Record<string, number> | undefined,
@@ -91,7 +97,10 @@ export const csvExport: ExperimentExport = {
       csvFile(
         'items.csv',
         attempts,
-        withMetrics(ITEM_COLUMNS, ({ outcome }) => outcome.score.metrics),
+        withMetrics(
+          { ...ITEM_COLUMNS, ...(hasServer && SERVER_COLUMNS) },
+          ({ outcome }) => outcome.score.metrics,
+        ),
       ),
     ];
   },
