@@ -36,7 +36,7 @@ export function modelChooser(precision?: Precision): (model: string) => Promise<
   return async (model) => ({
     ...(await nameModel(model)),
     device: isServerReference(model) ? 'server' : 'cpu',
-    precision: precision ?? null,
+    precision: isServerReference(model) ? null : (precision ?? null),
   });
 }
 

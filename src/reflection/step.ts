@@ -1,4 +1,5 @@
-import { supports, unscoredTokens } from '../engine/external/openai/reference.ts';
+import { supports } from '../engine/external/openai/reference.ts';
+import { unscoredTokens } from '../engine/external/openai/tokens.ts';
 import { Fault } from '../engine/fault.ts';
 import {
   textOf,

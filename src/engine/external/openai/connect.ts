@@ -21,10 +21,17 @@ import {
   parseServerReference,
   requireFeature,
   supports,
-  unscoredTokens,
 } from './reference.ts';
 import { identify, listModels, sizeIn, type Profile } from './servers.ts';
-import { Chunk, defuse, Output, readTranscript, tokensOf, writeTranscript } from './tokens.ts';
+import {
+  Chunk,
+  defuse,
+  Output,
+  readTranscript,
+  tokensOf,
+  unscoredTokens,
+  writeTranscript,
+} from './tokens.ts';
 
 export interface ConnectOptions extends ClientOptions {
   /** Cancels connecting. Later calls take signals of their own. */

@@ -1,7 +1,6 @@
 // What the rest of the program knows of OpenAI-compatible servers without loading the client.
-import { hash32 } from '../../checksum.ts';
 import { badInput, Fault } from '../../fault.ts';
-import type { ModelInfo, ServerFeature, Token } from '../../model.ts';
+import type { ModelInfo, ServerFeature } from '../../model.ts';
 
 export interface ServerAddress {
   /** Such as `http://localhost:8080/v1`, with no slash at the end. */
@@ -95,18 +94,4 @@ export function describeServerLimits(info: ModelInfo): string[] {
     info.parameters === 0 && 'Its size is unknown, so Auto treats it as a small model.',
     'The same seed may not give the same result.',
   ].filter((sentence) => sentence !== false);
-}
-
-// About the tokens of a modern vocabulary: short Latin words, and single digits and ideographs.
-const PIECE = / ?\p{sc=Latin}{1,7}| ?(?:(?![\p{sc=Han}\p{sc=Hangul}])\p{L}){1,3}| ?\S|\s{1,8}/gu;
-
-/** Records for text whose probabilities are unknown. They have no entropy and no alternatives. */
-export function unscoredTokens(text: string): Token[] {
-  return (text.match(PIECE) ?? []).map((piece) => ({
-    id: hash32(piece),
-    text: piece,
-    logprob: 0,
-    entropyBits: 0,
-    alternatives: [],
-  }));
 }

@@ -5,7 +5,6 @@ import type { Alternative, FinishReason, GenerateRequest, Message, Token } from 
 import { loopDetector } from '../../runtime/loops.ts';
 import { ALTERNATIVES } from '../../runtime/sampler.ts';
 import { meetsCondition, TokenStream } from '../../runtime/token-stream.ts';
-import { unscoredTokens } from './reference.ts';
 
 /** JSON has no -Infinity, so servers write null or a huge number. */
 const MIN_LOGPROB = -9999;
@@ -112,6 +111,20 @@ function recordOf(position: Position): Token {
     entropyBits: entropyLowerBound(ranked.map(({ logprob }) => logprob)),
     alternatives: top.slice(0, ALTERNATIVES).map(named),
   };
+}
+
+// About the tokens of a modern vocabulary: short Latin words, and single digits and ideographs.
+const PIECE = / ?\p{sc=Latin}{1,7}| ?(?:(?![\p{sc=Han}\p{sc=Hangul}])\p{L}){1,3}| ?\S|\s{1,8}/gu;
+
+/** Records for text whose probabilities are unknown. They have no entropy and no alternatives. */
+export function unscoredTokens(text: string): Token[] {
+  return (text.match(PIECE) ?? []).map((piece) => ({
+    id: hash32(piece),
+    text: piece,
+    logprob: 0,
+    entropyBits: 0,
+    alternatives: [],
+  }));
 }
 
 /**
