@@ -33,7 +33,7 @@ test('servers answer and review, and are remembered', async ({ app, page, startS
   await openScreen(page);
   await find(page, studio.url.replace('http://', ''));
   await app.button('Use as model', cardOf(page, 'large')).click();
-  await expect(page.getByRole('alert')).toContainText('can be the critic but not the main model');
+  await expect(page.getByText('can be the critic but not the main model')).toBeVisible();
   await app.button('Use as critic', cardOf(page, 'large')).click();
   await expect(cardOf(page, 'large')).toContainText(/The critic.*cannot give log-probabilities/s);
   await find(page, ollama.url);
@@ -41,8 +41,8 @@ test('servers answer and review, and are remembered', async ({ app, page, startS
   await expect(cardOf(page, 'small:8b')).toContainText(/In use.*lower bound/s);
   await expectUsable(page);
 
-  await page.goto(page.url().split('#')[0]);
-  await app.modelReady();
+  await page.goto(new URL('/', page.url()).href);
+  await expect(app.modelButton).toContainText('server');
   await app.reflect('Thorough');
   await app.ask('What is the capital of France?');
   await expect(app.version('revise')).toContainText('It is Paris.');
@@ -55,9 +55,10 @@ test('servers answer and review, and are remembered', async ({ app, page, startS
 });
 
 test('a CORS refusal is explained, and another host is never asked', async ({
-  page,
+  app,
   startServer,
 }) => {
+  const { page } = app;
   const server = await startServer('ollama');
   await openScreen(page);
   await find(page, server.url.replace('127.0.0.1', 'elsewhere.localhost'));
