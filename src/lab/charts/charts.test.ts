@@ -32,7 +32,7 @@ const wordsOf = (figure) =>
 const positionOf = (node) =>
   node
     .getAttribute('transform')
-    .match(/[\d.e-]{2,}(?=[,)])|\d(?=[,)])/g)
+    .match(/-?[\d.]+/g)
     .map(Number);
 
 const { summary } = madeUpGrid();
@@ -47,6 +47,7 @@ describe('paretoChart', () => {
     );
     expect(buttons[6][0]).toMatch(/^rounds \(3 rounds\): .*4\.90 times the compute$/);
     expect(figure.svg.getAttribute('role')).toBe('group');
+    expect(all(figure, '[aria-label]')).toHaveLength(buttons.length);
     expect(figure.svg.outerHTML).not.toMatch(/"#[0-9a-f]{6}"|<style/);
   });
 
@@ -73,7 +74,7 @@ describe('paretoChart', () => {
       const boxes = all(figure, 'text[data-arm]').map((text) => {
         const [[x, y], size] = [positionOf(text), textWidth(text.textContent)];
         const before = { start: 0, middle: 0.5, end: 1 }[
-          text.parentNode.getAttribute('text-anchor')
+          text.parentNode.getAttribute('text-anchor') ?? 'middle'
         ];
         const left = x - before * size;
         return { left, top: y, right: left + size, bottom: y + LINE_HEIGHT - 0.02 };

@@ -19,8 +19,8 @@
     const { start, end } = wrong?.mistake ?? { start: 0, end: 0 };
     const triggers = form.triggers.map((trigger) => triggerText(trigger, protocol));
     const all = [
-      ['asked', protocol.ask(problem)],
-      ['asked', protocol.opening],
+      ['muted', protocol.ask(problem)],
+      ['muted', protocol.opening],
       ['chain', text.slice(0, start)],
       ['mistake', text.slice(start, end)],
       ['chain', text.slice(end)],
@@ -45,10 +45,6 @@
 <style>
   p span {
     white-space: pre-wrap;
-  }
-
-  .asked {
-    color: var(--ink-soft);
   }
 
   .mistake:not(:empty) {
