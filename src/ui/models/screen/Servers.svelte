@@ -44,8 +44,12 @@
   }
 
   function limitsOf({ id }: ModelSpec): string[] {
-    const state = [generator.state, critic.state].find(({ spec }) => spec?.id === id);
-    return state?.status === 'ready' ? describeServerLimits(state.model.info) : [];
+    for (const { state } of [generator, critic]) {
+      if (state.status === 'ready' && state.spec.id === id) {
+        return describeServerLimits(state.model.info);
+      }
+    }
+    return [];
   }
 
   function forget({ id }: ModelSpec): void {
