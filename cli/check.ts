@@ -12,7 +12,7 @@ interface CheckOptions {
   json?: boolean;
 }
 
-const LONGEST_EXCERPT = 80;
+const MAX_EXCERPT_LENGTH = 80;
 
 export function addCheckCommand(program: Command): void {
   program
@@ -33,7 +33,9 @@ async function report({ json, rules, ...subject }: CheckOptions): Promise<void> 
 }
 
 function describe({ check, message, start, end }: Finding, answer: string): string {
-  const marked = answer.slice(start, Math.min(end, start + LONGEST_EXCERPT)).replace(/\s+/g, ' ');
-  const more = end - start > LONGEST_EXCERPT ? '…' : '';
+  const marked = answer
+    .slice(start, Math.min(end, start + MAX_EXCERPT_LENGTH))
+    .replace(/\s+/g, ' ');
+  const more = end - start > MAX_EXCERPT_LENGTH ? '…' : '';
   return `${check}: ${message}${marked && `\n  at ${start}–${end}: ${marked}${more}`}`;
 }

@@ -117,10 +117,10 @@ export function refuseBadRows(
   const rows = plural(problems.length, 'bad row');
   if (listed.length === 0) {
     const lack = problems.length > 0 ? `${rows} and no good one` : 'no row that is a question';
-    throw badInput(`${name} has ${lack}. Mend the file.`);
+    throw badInput(`${name} has ${lack}. Correct the file.`);
   }
   if (problems.length === 0 || skipBadRows) return;
-  throw badInput(`${name} has ${rows}. Mend the file, or go on with --skip-bad-rows.`);
+  throw badInput(`${name} has ${rows}. Correct the file, or go on with --skip-bad-rows.`);
 }
 
 /** A mistyped path must not be sent to the hub, so a bare id counts only if it cannot be a path. */

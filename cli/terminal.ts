@@ -1,6 +1,5 @@
-import type { LoadOptions } from '../src/engine/load-model.ts';
 import { fstatSync, writeFileSync } from 'node:fs';
-import type { ProgressListener } from '../src/engine/spec.ts';
+import type { LoadOptions, ProgressListener } from '../src/engine/spec.ts';
 import type { RunProgress } from '../src/lab/runs/queue.ts';
 
 const PLAIN_INTERVAL_MS = 10_000;

@@ -8,9 +8,21 @@ import { quote, quoteAll, truncateList } from '../src/lab/tasks/files/table.ts';
 import { SCORER_IDS } from '../src/lab/tasks/task.ts';
 import { buildRows, type Instruction } from '../src/lab/tuning/build.ts';
 import { experimentRows } from '../src/lab/tuning/from-traces.ts';
-import { ANSWER_USES, instructionsIn, readInstructionTable, type InstructionChoices } from '../src/lab/tuning/instructions.ts';
+import {
+  ANSWER_USES,
+  instructionsIn,
+  readInstructionTable,
+  type InstructionChoices,
+} from '../src/lab/tuning/instructions.ts';
 import { defaultMaxTokens, type JobEnding, type JobRequest } from '../src/lab/tuning/job.ts';
-import { checkRowCount, countRows, MAX_ROWS, ROW_VIEWS, type Row, type RowView } from '../src/lab/tuning/row.ts';
+import {
+  checkRowCount,
+  countRows,
+  MAX_ROWS,
+  ROW_VIEWS,
+  type Row,
+  type RowView,
+} from '../src/lab/tuning/row.ts';
 import { readRows, writeRows } from '../src/lab/tuning/rows-file.ts';
 import { lossRows, measureLosses, scoreRows, summariseLosses } from '../src/lab/tuning/scoring.ts';
 import { rowsToExport, TRL_FORMATS, trlLines } from '../src/lab/tuning/trl.ts';
@@ -22,7 +34,14 @@ import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
 import { integerIn, listOf, oneOf, parseMaxTokens, precisionOption } from './options.ts';
 import { repeated } from './questions.ts';
 import { ExperimentDirectory } from './run-directory.ts';
-import { aligned, clearStatus, printBlocks, printJson, printLine, showProgress } from './terminal.ts';
+import {
+  aligned,
+  clearStatus,
+  printBlocks,
+  printJson,
+  printLine,
+  showProgress,
+} from './terminal.ts';
 
 interface TuneOptions {
   precision?: Precision;
@@ -154,9 +173,9 @@ async function readInstructions(
   const summary = `${basename(file)}: ${count} from ${quoteAll(mapping.input)}${use}.`;
   printLine([summary, ...notices, ...truncateList(problems)].join('\n'));
   const bad = `${basename(file)} has ${plural(problems.length, 'bad row')}`;
-  if (instructions.length === 0) throw badInput(`${bad} and no good one. Mend the file.`);
+  if (instructions.length === 0) throw badInput(`${bad} and no good one. Correct the file.`);
   if (problems.length === 0 || options.skipBadRows) return instructions;
-  throw badInput(`${bad}. Mend the file, or go on with --skip-bad-rows.`);
+  throw badInput(`${bad}. Correct the file, or go on with --skip-bad-rows.`);
 }
 
 async function score(path: string, options: TuneOptions & { model: string }): Promise<void> {

@@ -1,5 +1,5 @@
 export { Fault, type FaultCode } from './engine/fault.ts';
-export { loadModel, type LoadOptions } from './engine/load-model.ts';
+export { loadModel } from './engine/load-model.ts';
 export type {
   Embedder,
   LanguageModel,
@@ -10,7 +10,7 @@ export type {
   Sampling,
   Token,
 } from './engine/model.ts';
-export type { LoadProgress } from './engine/spec.ts';
+export type { LoadOptions, LoadProgress } from './engine/spec.ts';
 export type { AssistantOptions, ReplyOptions } from './reflection/assistant-options.ts';
 export { createAssistant, type Assistant } from './reflection/assistant.ts';
 export { check, type CheckOptions } from './reflection/checks/check-answer.ts';

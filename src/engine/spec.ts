@@ -24,6 +24,28 @@ export interface LoadProgress {
 
 export type ProgressListener = (progress: LoadProgress) => void;
 
+export interface LoadOptions {
+  /** `f32` is exact, and `q8` and `q4` quantise a checkpoint. By default it goes by the model's size. */
+  precision?: Precision | null;
+  /** In a browser. By default it is WebGPU where there is a real GPU. Node always uses the CPU. */
+  device?: 'webgpu' | 'wasm';
+  /** The address of a mirror of the Hugging Face hub. */
+  hub?: string;
+  /** The key of an OpenAI-compatible server. */
+  apiKey?: string;
+  /** How many requests a run keeps in flight on such a server. The default depends on its kind. */
+  concurrency?: number;
+  /** Cancels the load. A later load resumes the download. */
+  signal?: AbortSignal;
+  onProgress?: ProgressListener;
+  /** Receives what a user should know about the load, such as that the weights were quantised. */
+  onNotice?: (message: string) => void;
+  /** In a browser: called once if the model's worker ends, for whatever reason. */
+  onEnd?: (fault: Fault) => void;
+  /** @internal Leaves out the test that follows a load on a GPU. */
+  skipsTest?: boolean;
+}
+
 const PROGRESS_INTERVAL_MS = 100;
 
 /** Passes on the start and the end of each phase, and ten reports a second between them. */

@@ -112,6 +112,6 @@ async function checkItems(
   if (problems.length === 0) return;
   throw badInput(
     `The scorer "${scorer}" cannot mark ${problems.length} of ${items.length} items ` +
-      `(${problems.slice(0, PROBLEMS_SHOWN).join('; ')}). Mend them, or choose another scorer.`,
+      `(${problems.slice(0, PROBLEMS_SHOWN).join('; ')}). Correct them, or choose another scorer.`,
   );
 }

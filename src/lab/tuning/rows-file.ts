@@ -59,7 +59,7 @@ export async function readRows(file: SourceFile): Promise<Row[]> {
       const place = v.getDotPath(parsed.issues[0]);
       const cause = place ? `has a wrong or missing value at ${place}` : 'is not a JSON object';
       throw badInput(
-        `${file.name}, line ${line}, ${cause}. Mend that line, or give a data set that the Tuning screen or "tune build" saved.`,
+        `${file.name}, line ${line}, ${cause}. Correct that line, or give a data set that the Tuning screen or "tune build" saved.`,
       );
     }
     if (rows.has(parsed.output.id)) {

@@ -149,7 +149,7 @@ async function generate(
     },
   }).trace;
   if (isBudgeted) await attempt('keep count of the budget', recordUse(model.info, trace));
-  if (usesMemory) await attempt('keep the lesson', saveLearnedMemory(trace));
+  if (usesMemory) await attempt('keep the memory', saveLearnedMemory(trace));
   return trace;
 }
 

@@ -92,12 +92,12 @@ export function forgetNote(rated: Rated): Promise<void> {
  * since its correction holds for those files only.
  */
 export async function saveLearnedMemory({ id: traceId, memory, sources }: Trace): Promise<void> {
-  const lesson = memory?.learned?.at(-1);
-  if (!lesson?.text || sources) return;
-  const id = `check:${sha256Hex(normaliseQuestion(lesson.question))}`;
+  const learned = memory?.learned?.at(-1);
+  if (!learned?.text || sources) return;
+  const id = `check:${sha256Hex(normaliseQuestion(learned.question))}`;
   await db.transaction('rw', db.memories, async () => {
     if (await db.memories.get(id)) return;
-    await db.memories.add({ ...lesson, id, traceId, createdAt: Date.now(), isOn: true });
+    await db.memories.add({ ...learned, id, traceId, createdAt: Date.now(), isOn: true });
   });
 }
 

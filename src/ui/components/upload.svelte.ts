@@ -27,7 +27,7 @@ export abstract class Upload<Reading extends { count: number } = { count: number
     if (!this.reading) return 'Choose a file of questions, or a hub data set.';
     if (this.reading.count === 0) return 'There is no question to run yet. The reason is above.';
     if (this.skipsBadRows || this.badRows.length === 0) return null;
-    return 'The file has bad rows. Mend it, or choose to go on without them.';
+    return 'The file has bad rows. Correct it, or choose to go on without them.';
   }
 
   get dataSet(): string | null {

@@ -133,7 +133,7 @@
     {:else if saved.current && !isAdding}
       <p class="empty vstack gap-xs text-md muted">
         <strong>Nothing is remembered yet.</strong>
-        Your corrections will be listed here, with any lessons that the Reflexion strategy writes after
+        Your corrections will be listed here, with any memories that the Reflexion strategy writes after
         a failed check.
       </p>
     {/if}

@@ -24,7 +24,7 @@
       </details>
     {/each}
     {#each memory.learned ?? [] as { text }, at (at)}
-      <p><strong>Lesson.</strong> <bdi>{text}</bdi></p>
+      <p><strong>Memory.</strong> <bdi>{text}</bdi></p>
     {/each}
     {#if memory.obstacle}
       <p>

@@ -1,11 +1,10 @@
-import { onLoopback } from '../../store/models/servers.ts';
-import { isServerReference } from '../../engine/external/openai/reference.ts';
 import { displayName } from '../../engine/catalogue.ts';
+import { isServerReference } from '../../engine/external/openai/reference.ts';
 import { Fault } from '../../engine/fault.ts';
 import { ModelPool, type AcquireOptions } from '../../engine/hosts/browser/pool.ts';
-import type { LoadOptions } from '../../engine/load-model.ts';
 import type { LoadedModel, Model } from '../../engine/model.ts';
-import type { ModelSpec } from '../../engine/spec.ts';
+import type { LoadOptions, ModelSpec } from '../../engine/spec.ts';
+import { onLoopback } from '../../store/models/servers.ts';
 import { preferences } from '../preferences.svelte.ts';
 import { library, nonsense } from './device.svelte.ts';
 

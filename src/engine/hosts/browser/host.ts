@@ -1,5 +1,4 @@
 import { Fault, type FaultRecord } from '../../fault.ts';
-import type { LoadOptions } from '../../load-model.ts';
 import type {
   GenerateRequest,
   Generation,
@@ -13,7 +12,13 @@ import type {
   Token,
   TokenListener,
 } from '../../model.ts';
-import { isMlcBuild, parseModelName, type LoadProgress, type ModelSpec } from '../../spec.ts';
+import {
+  isMlcBuild,
+  parseModelName,
+  type LoadOptions,
+  type LoadProgress,
+  type ModelSpec,
+} from '../../spec.ts';
 import { findHub } from '../mirror.ts';
 import { spawn, type Spawned } from '../spawn.ts';
 import { detectDevice } from './device.ts';

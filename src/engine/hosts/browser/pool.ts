@@ -1,7 +1,7 @@
 import { Fault } from '../../fault.ts';
-import { loadModel, type LoadOptions } from '../../load-model.ts';
+import { loadModel } from '../../load-model.ts';
 import type { LoadedModel, Model } from '../../model.ts';
-import { specKey, type LoadProgress, type ModelSpec } from '../../spec.ts';
+import { specKey, type LoadOptions, type LoadProgress, type ModelSpec } from '../../spec.ts';
 import { TabLease } from './tab-lease.ts';
 
 export interface AcquireOptions {

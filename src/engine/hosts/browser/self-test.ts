@@ -80,7 +80,7 @@ const TOLERANCE: Record<Precision, number> = {
   unknown: 0.4,
 };
 // A guess among the passage's own words scores under -4.
-const LEAST_COPY_LOGPROB = -2.5;
+const MIN_COPY_LOGPROB = -2.5;
 
 type Measures = Pick<Token, 'logprob' | 'entropyBits'>;
 
@@ -137,7 +137,7 @@ async function copies(model: LoadedModel, question: number[]): Promise<boolean> 
   const ids = [...question, ...(await model.tokenize(PASSAGE))];
   if (ids.length > model.info.contextLength) return true;
   const { tokens } = await model.score(ids.slice(0, -COPIED_TOKENS), ids.slice(-COPIED_TOKENS));
-  return mean(tokens.map(({ logprob }) => logprob)) >= LEAST_COPY_LOGPROB;
+  return mean(tokens.map(({ logprob }) => logprob)) >= MIN_COPY_LOGPROB;
 }
 
 function agree({ precision }: ModelInfo, found: Measures[], expected: Measures[]): boolean {

@@ -1,9 +1,9 @@
-import type { LoadOptions } from '../../load-model.ts';
 import { availableParallelism } from 'node:os';
-import { EMBEDDER, EMBEDDER_MEGABYTES } from '../../external/embeddings/spec.ts';
-import type { Embedder } from '../../model.ts';
 import { installEmbedder } from '../../external/embeddings/install.ts';
+import { EMBEDDER, EMBEDDER_MEGABYTES } from '../../external/embeddings/spec.ts';
 import { hubRepository } from '../../files/repository.ts';
+import type { Embedder } from '../../model.ts';
+import type { LoadOptions } from '../../spec.ts';
 import { DiskFolder } from './disk-folder.ts';
 import { cacheRoot, hubFolderPath, hubUrl } from './environment.ts';
 import { installFolder } from './model-source.ts';

@@ -1,9 +1,3 @@
-import {
-  formatServerReference,
-  isServerReference,
-  parseServerReference,
-} from '../../external/openai/reference.ts';
-import type { LoadOptions } from '../../load-model.ts';
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
@@ -11,6 +5,11 @@ import { Worker } from 'node:worker_threads';
 import type { CpuPlatform } from '../../backends/wasm/arena.ts';
 import { createWasmBackend } from '../../backends/wasm/backend.ts';
 import { bestKernels } from '../../backends/wasm/kernels.ts';
+import {
+  formatServerReference,
+  isServerReference,
+  parseServerReference,
+} from '../../external/openai/reference.ts';
 import { Fault } from '../../fault.ts';
 import { isTransient } from '../../files/hub.ts';
 import { install, type Installation } from '../../files/install.ts';
@@ -18,14 +17,14 @@ import type { Repository } from '../../files/repository.ts';
 import { startEngine, type Host } from '../../load.ts';
 import type { Precision } from '../../model.ts';
 import type { Engine } from '../../runtime/engine.ts';
-import type { ModelName, ModelSpec, ProgressListener } from '../../spec.ts';
+import type { LoadOptions, ModelName, ModelSpec, ProgressListener } from '../../spec.ts';
 import { agreementOf, describeRounding } from '../../weights/agreement.ts';
 import {
   findBase,
   findModel,
   fingerprintOf,
-  installFolder,
   installedPrecision,
+  installFolder,
   pulledCopyOf,
   type Source,
 } from './model-source.ts';

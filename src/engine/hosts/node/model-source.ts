@@ -1,15 +1,21 @@
-import type { LoadOptions } from '../../load-model.ts';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { checksum } from '../../checksum.ts';
 import { Fault } from '../../fault.ts';
 import { readJson } from '../../files/folder.ts';
-import { refuseForeignFormats } from '../../files/route.ts';
 import { readManifest } from '../../files/manifest.ts';
 import { baseUnknown } from '../../files/plan.ts';
 import { hubRepository, localRepository, type Repository } from '../../files/repository.ts';
+import { refuseForeignFormats } from '../../files/route.ts';
 import type { Precision } from '../../model.ts';
-import { isMlcBuild, parseModelName, splitBase, splitTag, type ModelName } from '../../spec.ts';
+import {
+  isMlcBuild,
+  parseModelName,
+  splitBase,
+  splitTag,
+  type LoadOptions,
+  type ModelName,
+} from '../../spec.ts';
 import { ADAPTER_CONFIG, type NamedBase } from '../../weights/adapter-config.ts';
 import { isGguf, partsOf } from '../../weights/gguf.ts';
 import { BASE_PRECISIONS, folderNameOf } from '../browser/installed.ts';

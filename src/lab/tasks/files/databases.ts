@@ -52,7 +52,7 @@ export async function readDatabases(
     const tables = await sql.run(source, TABLES);
     if (tables.status !== 'ok' || tables.rows.length === 0) {
       const cause = tables.status === 'ok' ? 'It has no tables' : tables.message;
-      throw badInput(`${file.name}: ${cause}. Mend the file, or take it away.`);
+      throw badInput(`${file.name}: ${cause}. Correct the file, or take it away.`);
     }
     const schema = tables.rows.map(([create]) => `${oneLine(String(create))};`).join('\n');
     databases.push({ name, schema, source });

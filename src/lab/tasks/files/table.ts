@@ -191,7 +191,7 @@ export function checkSheetError(cell: unknown, column: string): void {
   if (!isSheetError(cell)) return;
   throw new BadRow(
     `The column ${quote(column)} holds the spreadsheet error ${quote(cell)}. ` +
-      'Mend the formula or widen the column, and save the file again.',
+      'Correct the formula or widen the column, and save the file again.',
   );
 }
 

@@ -45,7 +45,7 @@ export async function eraseAllModels(): Promise<void> {
   if ((await OpfsFolder.all()).has(EMBEDDER_FOLDER)) await deleteFolder(EMBEDDER_FOLDER);
 }
 
-/** Notes what it finds, so that the list shows it and the next load mends it. */
+/** Notes what it finds, so that the list shows it and the next load repairs it. */
 export async function verifyModel(spec: ModelSpec, onProgress: ByteListener): Promise<Verdict> {
   const parts = await partsOf(spec);
   const inventories = await Promise.all(parts.map((part) => inventoryOf(spec, part)));
