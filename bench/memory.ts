@@ -10,7 +10,14 @@ import { mcnemarExact, wilsonInterval } from '../src/lab/statistics.ts';
 import { createAssistant } from '../src/reflection/assistant.ts';
 import { THRESHOLDS, type Recalled } from '../src/reflection/retrieval/memory.ts';
 import { FITTING, HELD_OUT } from './memory-cases.ts';
-import { asInChat, byCosineAlone, fitThresholds, runTrials, withCache, type Trial } from './memory-recall.ts';
+import {
+  asInChat,
+  byCosineAlone,
+  fitThresholds,
+  runTrials,
+  withCache,
+  type Trial,
+} from './memory-recall.ts';
 import { WORDINGS } from './memory-wordings.ts';
 import { runCommand } from './speed/command.ts';
 

@@ -5,7 +5,15 @@ import { basename } from 'node:path';
 import { Command } from 'commander';
 import { mean } from 'simple-statistics';
 import { integerIn, listOf, oneOf } from '../cli/options.ts';
-import { aligned, clearStatus, loadingShown, printBlocks, printJson, printLine, showStatus } from '../cli/terminal.ts';
+import {
+  aligned,
+  clearStatus,
+  loadingShown,
+  printBlocks,
+  printJson,
+  printLine,
+  showStatus,
+} from '../cli/terminal.ts';
 import { checksum } from '../src/engine/checksum.ts';
 import { badInput } from '../src/engine/fault.ts';
 import { readJson, writeJson } from '../src/engine/files/folder.ts';
@@ -17,7 +25,12 @@ import { findTask } from '../src/lab/tasks/index.ts';
 import { findScorer } from '../src/lab/tasks/scorers/index.ts';
 import { BENCH_CACHE } from './speed/browser.ts';
 import { ggufOption, runCommand } from './speed/command.ts';
-import { findTool, HOW_TO_GET, llamaCppOption, startLlamaServer } from './speed/runtimes/llama-cpp.ts';
+import {
+  findTool,
+  HOW_TO_GET,
+  llamaCppOption,
+  startLlamaServer,
+} from './speed/runtimes/llama-cpp.ts';
 
 interface Options {
   precision: Precision[];

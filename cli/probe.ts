@@ -4,14 +4,45 @@ import { hubUrl } from '../src/engine/hosts/node/environment.ts';
 import { readProblems, type ProblemOptions } from '../src/lab/probes/files/read.ts';
 import { GENERATORS } from '../src/lab/probes/generators/index.ts';
 import { planProbe, type Problems, type ProblemSet } from '../src/lab/probes/plan.ts';
-import { MARKINGS, MODES, VERDICTS, type Marking, type Mode, type Probe, type ProbeModel, type Verdict } from '../src/lab/probes/probe.ts';
+import {
+  MARKINGS,
+  MODES,
+  VERDICTS,
+  type Marking,
+  type Mode,
+  type Probe,
+  type ProbeModel,
+  type Verdict,
+} from '../src/lab/probes/probe.ts';
 import { PROTOCOL_IDS } from '../src/lab/probes/problem.ts';
 import { runProbe } from '../src/lab/probes/runner.ts';
 import { scorerOf } from '../src/lab/probes/scoring.ts';
-import { METRIC_IDS, summariseProbe, summariseWrongForAll, type Metric, type Metrics, type ProbeArm, type ProbedModel, type ProbeSummary } from '../src/lab/probes/summary.ts';
+import {
+  METRIC_IDS,
+  summariseProbe,
+  summariseWrongForAll,
+  type Metric,
+  type Metrics,
+  type ProbeArm,
+  type ProbedModel,
+  type ProbeSummary,
+} from '../src/lab/probes/summary.ts';
 import { SERIES, trainingPoints } from '../src/lab/probes/training.ts';
-import { ANSWER_NOW, AS_RELEASED, DEFAULT_TRIGGERS, NO_TRIGGER, triggerLabel } from '../src/lab/probes/triggers.ts';
-import { modelLabels, modelName, percent, pValueText, range, signedPoints } from '../src/lab/runs/labels.ts';
+import {
+  ANSWER_NOW,
+  AS_RELEASED,
+  DEFAULT_TRIGGERS,
+  NO_TRIGGER,
+  triggerLabel,
+} from '../src/lab/probes/triggers.ts';
+import {
+  modelLabels,
+  modelName,
+  percent,
+  pValueText,
+  range,
+  signedPoints,
+} from '../src/lab/runs/labels.ts';
 import { titleOf } from '../src/lab/runs/run.ts';
 import type { Interval } from '../src/lab/statistics.ts';
 import { truncateList, type SourceFile } from '../src/lab/tasks/files/table.ts';
@@ -22,7 +53,13 @@ import { readSourceFile } from './files.ts';
 import { modelChooser } from './model-loader.ts';
 import { listOf, parseMaxTokens, precisionOption } from './options.ts';
 import { addReadingOptions, namesDataSet, repeated } from './questions.ts';
-import { addItemOptions, addOutputOptions, commonRequest, executeRun, type RunCommandOptions } from './run-command.ts';
+import {
+  addItemOptions,
+  addOutputOptions,
+  commonRequest,
+  executeRun,
+  type RunCommandOptions,
+} from './run-command.ts';
 import { ProbeDirectory } from './run-directory.ts';
 import { aligned, printBlocks, printJson, printLine } from './terminal.ts';
 

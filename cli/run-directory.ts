@@ -7,8 +7,19 @@ import type { Experiment, ItemResult } from '../src/lab/experiments/experiment.t
 import { EXPERIMENT_FOLDER } from '../src/lab/experiments/folder.ts';
 import { PROBE_FOLDER } from '../src/lab/probes/format.ts';
 import { markingOf, type Probe, type ProbeResult } from '../src/lab/probes/probe.ts';
-import { isItemFileName, itemFileName, ITEMS_FOLDER, MAX_RUN_FILE_BYTES, type FolderFormat } from '../src/lab/runs/folder.ts';
-import { checkResumable, type Finished, type RunPlan, type RunResult } from '../src/lab/runs/run.ts';
+import {
+  isItemFileName,
+  itemFileName,
+  ITEMS_FOLDER,
+  MAX_RUN_FILE_BYTES,
+  type FolderFormat,
+} from '../src/lab/runs/folder.ts';
+import {
+  checkResumable,
+  type Finished,
+  type RunPlan,
+  type RunResult,
+} from '../src/lab/runs/run.ts';
 import { writeInto } from './files.ts';
 import { lockFolder } from './folder-lock.ts';
 

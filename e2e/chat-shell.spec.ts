@@ -45,9 +45,7 @@ test('a long chat keeps a window of messages, which scrolling and keys move', as
   await expect(question(28)).not.toBeAttached();
 });
 
-test('many chats are listed a page at a time, and searched', async ({
-  app: { page },
-}) => {
+test('many chats are listed a page at a time, and searched', async ({ app: { page } }) => {
   await openSeeded(page, 60, 1);
   const chats = page.locator('nav .list a');
   await expect(chats).toHaveCount(40);

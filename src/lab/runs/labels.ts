@@ -1,4 +1,8 @@
-import { describeServerLimits, isServerReference, serverModelName } from '../../engine/external/openai/reference.ts';
+import {
+  describeServerLimits,
+  isServerReference,
+  serverModelName,
+} from '../../engine/external/openai/reference.ts';
 import type { ModelInfo } from '../../engine/model.ts';
 import type { Interval } from '../statistics.ts';
 import type { Item, Score } from '../tasks/task.ts';

@@ -1,6 +1,15 @@
 <!-- @component The critic's wording and criteria. Each change is saved as it is made. -->
 <script lang="ts">
-  import { BUILT_IN_WORDING, CRITERIA, isBuiltIn, MAX_PROMPT_LENGTH, wordingOf, type Criterion, type CriticPrompt, type Wording } from '../../reflection/critic-prompt.ts';
+  import {
+    BUILT_IN_WORDING,
+    CRITERIA,
+    isBuiltIn,
+    MAX_PROMPT_LENGTH,
+    wordingOf,
+    type Criterion,
+    type CriticPrompt,
+    type Wording,
+  } from '../../reflection/critic-prompt.ts';
   import Labelled from '../components/Labelled.svelte';
   import Note from '../components/Note.svelte';
   import { formatCount } from '../format.ts';

@@ -16,7 +16,9 @@
   let { label, help, without, value, onChange }: Props = $props();
 
   const known = $derived.by(() => {
-    const offered = device.offers.filter(({ obstacle }) => !obstacle?.isBlocking).map(({ spec }) => spec);
+    const offered = device.offers
+      .filter(({ obstacle }) => !obstacle?.isBlocking)
+      .map(({ spec }) => spec);
     return new Map([...offered, ...(value ? [value] : [])].map((spec) => [specKey(spec), spec]));
   });
 </script>
