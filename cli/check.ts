@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { check } from '../src/reflection/checks/check-answer.ts';
 import type { Finding } from '../src/reflection/trace.ts';
@@ -26,6 +27,8 @@ export function addCheckCommand(program: Command): void {
 }
 
 async function report({ json, rules, ...subject }: CheckOptions): Promise<void> {
+  // Each large pattern runs only a few times here, and optimising them would take half of the run.
+  setFlagsFromString('--no-regexp-optimization');
   const findings = await check({ ...subject, rules: await readHouseRules(rules) });
   if (json) return printJson({ findings });
   const lines = findings.map((finding) => describe(finding, subject.answer)).join('\n');
