@@ -1,3 +1,4 @@
+import { tokensWithin } from './text/tokens.ts';
 import { Fault } from '../engine/fault.ts';
 import { textOf, type Token } from '../engine/model.ts';
 import type { TraceEvent } from './session.ts';
@@ -73,7 +74,7 @@ export function streamReply(run: Run, options: StreamOptions): Reply {
     }
     const stage = trace.stages.find(({ id }) => id === trace.answerId)!;
     const answer = cutAt(stop, answerOf(trace));
-    const all = tokensWithin(fullTokens(stage), answer.length);
+    const all = tokensWithin(fullTokens(stage), { start: 0, end: answer.length });
     const start = textOf(sent);
     // Only a model that closes a thought which it never opened can outdate what was sent.
     const rest = answer.startsWith(start)
@@ -104,16 +105,6 @@ export function streamReply(run: Run, options: StreamOptions): Reply {
 function cutAt(stop: readonly string[], text: string): string {
   const places = stop.map((each) => text.indexOf(each)).filter((at) => at >= 0);
   return text.slice(0, Math.min(text.length, ...places));
-}
-
-/** The tokens that spell the first `length` characters. */
-function tokensWithin(tokens: Token[], length: number): Token[] {
-  let offset = 0;
-  return tokens.flatMap((token) => {
-    const room = length - offset;
-    offset += token.text.length;
-    return room > 0 ? { ...token, text: token.text.slice(0, room) } : [];
-  });
 }
 
 /** Keeps every event, so that an iteration which starts late misses none. */

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { rolesOf } from './roles.ts';
+import { openingOf, rolesOf } from './roles.ts';
 
 it.each([
   ['Tom| has| 1|7| +| 2| =| 19|.', 'Tom buys', '17+2=19'],
@@ -14,4 +14,16 @@ it.each([
   const roles = rolesOf(tokens, question);
   const found = tokens.filter((_, index) => roles[index] !== 'wording');
   expect(found.map((token) => token.text.trim()).join('')).toBe(carrying);
+});
+
+// The empty token at the end of each is the end of the turn.
+it.each([
+  ['It| is| Oslo|.|', 'It| is| Oslo|.|'],
+  ['It| is| Oslo|.| It| lies| north|.|', 'It| is| Oslo|.'],
+  ['Sure|!| It| is| Oslo|.|', 'Sure|!| It| is| Oslo|.|'],
+  ['1|.| Apple|\n|2|.| Pear|', '1|.| Apple|\n|2|.| Pear|'],
+])('finds the opening of %j', (text, opening) => {
+  const tokens = text.split('|').map((piece) => ({ text: piece }));
+  const found = openingOf(tokens, '').map((token) => token.text);
+  expect(found.join('|')).toBe(opening);
 });

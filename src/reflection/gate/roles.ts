@@ -59,5 +59,7 @@ export function openingOf(tokens: readonly Token[], question: string): Token[] {
     .slice(0, MAX_SENTENCES)
     .map(({ end }) => tokenAt(tokens, end - 1) + 1);
   const namesSomething = roles.slice(0, ends[0]).some((role) => role !== 'wording');
-  return tokens.slice(0, ends[namesSomething ? 0 : 1]);
+  const end = ends[namesSomething ? 0 : 1];
+  // The calibrations count the end-of-turn token as part of a sentence that ends the reply.
+  return tokens.slice(0, tokens.slice(end).some(({ text }) => text) ? end : undefined);
 }
