@@ -43,7 +43,7 @@ test('a restore and an erasure reach every tab, and respect or stop its work', a
   await other.reflect('Off');
   const writeSlowly = async () => {
     await other.modelReady();
-    await other.hinderModel({ msPerToken: 400 });
+    await other.hinderModel({ msPerToken: 1500 });
     await other.send('Mine');
     await expect(other.version()).toBeVisible();
   };

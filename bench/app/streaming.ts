@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { App } from '../../e2e/support/app.ts';
 import { useStandIn } from './stand-in.ts';
@@ -30,6 +30,7 @@ interface TraceEvent {
 /** Each case is the first reply of a new profile, so whatever loads late is loaded within it. */
 export async function measureStreaming(url: string, traces?: string): Promise<Figures> {
   const figures: Figures = {};
+  if (traces) await mkdir(traces, { recursive: true });
   for (const [name, { effort, ...pace }] of Object.entries(CASES)) {
     const work = async (page: Page): Promise<TraceEvent[]> => {
       const app = new App(page);

@@ -103,12 +103,13 @@ export function fidelityOf(draft: string, version: string, context: Context): Fi
   return agrees && !invents ? 'partial' : 'changed';
 }
 
-/** Whether `text` is one sentence that puts `answer` among the words of the question. */
-export function isRestatement(text: string, answer: string, question: string): boolean {
-  const [asked, own] = [questionTerms(question), contentTerms(answer)];
+/** The first of `answers` that `text` merely puts among the words of the question, in one sentence. */
+export function restatedIn(text: string, answers: string[], question: string): string | undefined {
   const isPlain = sentencesOf(text).length === 1 && countNegations(text + question) === 0;
-  const rest = contentTerms(text).filter((term) => !asked.has(term));
-  return isPlain && own.length > 0 && String(rest) === String(own) && !HEDGE.test(text);
+  if (!isPlain || HEDGE.test(text)) return undefined;
+  const asked = questionTerms(question);
+  const rest = String(contentTerms(text).filter((term) => !asked.has(term)));
+  return rest ? answers.find((answer) => String(contentTerms(answer)) === rest) : undefined;
 }
 
 /** Whether a text holds more than pleasantries such as "Sure! Here is your poem:". */

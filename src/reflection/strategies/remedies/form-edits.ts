@@ -4,7 +4,7 @@ import { violationOf, type Violation } from '../../checks/instructions/check.ts'
 import { countOf } from '../../checks/instructions/count.ts';
 import type { Rule, RuleOf } from '../../checks/instructions/rule.ts';
 import type { HouseRules } from '../../settings.ts';
-import { fidelityOf, hasContentOfItsOwn, isRestatement } from '../../text/fidelity.ts';
+import { fidelityOf, hasContentOfItsOwn, restatedIn } from '../../text/fidelity.ts';
 import { hasFence, LIST_MARKER, VERBATIM } from '../../text/markup.ts';
 import { inWords, parseNumeral } from '../../text/numbers.ts';
 import { endsWithStop, splitSentences } from '../../text/sentences.ts';
@@ -91,9 +91,8 @@ export function forbiddenBy({ rules, house }: FormRules): string[] {
  * Reduces an answer to a name or number, such as "Tokyo", if the rest only repeats the question.
  */
 function shortAnswer(text: string, { question }: FormRules): string {
-  const isBare = (name: string): boolean =>
-    !question.includes(name) && isRestatement(text, name, question);
-  return text.match(NAME_OR_NUMBER)?.find(isBare) ?? text;
+  const names = (text.match(NAME_OR_NUMBER) ?? []).filter((name) => !question.includes(name));
+  return restatedIn(text, names, question) ?? text;
 }
 
 /** Adds a closing phrase, and an opening one that can stand before any sentence. */
