@@ -11,14 +11,22 @@ import {
   BUDGET_KINDS,
   DEFAULT_SETTINGS,
   DEFAULT_THINK,
+  isThinkingOn,
   SAMPLING_KEYS,
   THINK_MODES,
   type ReflectionSettings,
   type ThinkMode,
 } from '../src/reflection/settings.ts';
+import { describeConfidence } from '../src/reflection/stages.ts';
 import { findStrategy, STRATEGIES } from '../src/reflection/strategies/index.ts';
 import { explainThinking } from '../src/reflection/strategies/wait.ts';
-import { answerOf, fullText, offeredIn, type Trace } from '../src/reflection/trace.ts';
+import {
+  answerOf,
+  cautionBefore,
+  fullText,
+  offeredIn,
+  type Trace,
+} from '../src/reflection/trace.ts';
 import { readMessages, readSources } from './ask-input.ts';
 import { checkCalibration, loadCalibration } from './files.ts';
 import { houseRulesOption, readHouseRules } from './house-rules.ts';
@@ -74,7 +82,7 @@ export function addAskCommand(program: Command): void {
     )
     .option('--max-tokens <n>', 'the most tokens in one answer', parseMaxTokens, maxTokens)
     .addOption(
-      new Option('--think <mode>', "the model's own thinking; for now, auto is the same as off")
+      new Option('--think <mode>', "the model's own thinking; auto thinks only when in doubt")
         .choices(THINK_MODES)
         .default(DEFAULT_THINK.mode),
     )
@@ -151,10 +159,10 @@ async function ask(words: string[], options: AskOptions): Promise<void> {
   }).trace;
   clearStatus();
 
-  const answer = answerOf(trace);
+  const answer = cautionBefore(trace) + answerOf(trace);
   if (trace.fault && !answer) throw new Fault(trace.fault.code, trace.fault.message);
   if (options.json) printJson({ answer, ...trace });
-  else printPlain(trace);
+  else printPlain(answer, trace);
   if (trace.fault) throw new Fault(trace.fault.code, trace.fault.message);
   if (stop.signal.aborted) process.exitCode = 130;
 }
@@ -188,23 +196,38 @@ function searchOnce(documents: SourceDocument[]): SourceSearch {
   };
 }
 
-function printPlain(trace: Trace): void {
-  process.stdout.write(`${stripControls(answerOf(trace).trim())}\n`);
+function printPlain(text: string, trace: Trace): void {
+  process.stdout.write(`${stripControls(text.trim())}\n`);
   if (trace.fault) return;
   const { reason } = trace.outcome!;
   const [first] = trace.stages;
-  const thinking = trace.think && first.stage === 'think' ? `${explainThinking([first], 0)} ` : '';
+  const thinking =
+    isThinkingOn(trace.think) && first.stage === 'think' ? `${explainThinking([first], 0)} ` : '';
   printLine(`\n${thinking}${reason}`);
   for (const { stageId, message } of trace.findings) {
     if (stageId === trace.answerId && !reason.includes(message))
       printLine(`A fault remains: ${message}`);
   }
+  printConfidence(trace);
   printCitations(trace);
   // A reply that is stopped while it thinks has no answer.
   const answer = trace.stages.find(({ id }) => id === trace.answerId);
   if (answer?.endReason === 'token-limit') printLine('Raise --max-tokens for a whole answer.');
   const offered = offeredIn(trace);
   if (offered) printLine(`\n${fullText(offered).trim()}`);
+}
+
+function printConfidence(trace: Trace): void {
+  const { confidence, stages } = trace;
+  if (confidence?.caution && !cautionBefore(trace)) printLine(confidence.caution);
+  if (!confidence?.level) return;
+  const advice = confidence.isUnchecked ? ['To check it, use --strategy auto --threshold 0.'] : [];
+  printLine([...describeConfidence(confidence), ...advice].join(' '));
+  for (const { start, end } of confidence.doubtful) {
+    printLine(`In doubt: ${answerOf(trace).slice(start, end)}`);
+  }
+  const output = stages.find(({ stage }) => stage === 'output');
+  if (output && confidence.evidence !== undefined) printLine(`The program:\n${output.input}`);
 }
 
 function printCitations({ sources, answerId }: Trace): void {

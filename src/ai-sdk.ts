@@ -12,11 +12,19 @@ import type { Message } from './engine/model.ts';
 import type { ReplyOptions } from './reflection/assistant-options.ts';
 import type { Assistant } from './reflection/assistant.ts';
 import type { Reply } from './reflection/reply-stream.ts';
-import { fullText, offeredIn, type Finding, type Outcome, type Trace } from './reflection/trace.ts';
+import {
+  fullText,
+  offeredIn,
+  type Confidence,
+  type Finding,
+  type Outcome,
+  type Trace,
+} from './reflection/trace.ts';
 
 /** What a call leaves in `providerMetadata.secondThought`. */
 export interface SecondThoughtMetadata {
   outcome: Outcome;
+  confidence: Confidence;
   /** The gate's score for the draft, the threshold that it was held to, and whether the gate fired. */
   doubt: { bits: number; threshold: number; fired: boolean };
   /** The faults that remain in the answer. */
@@ -138,6 +146,7 @@ function endingOf(trace: Trace): Ending {
   const offered = offeredIn(trace);
   const metadata: SecondThoughtMetadata = {
     outcome: trace.outcome!,
+    confidence: trace.confidence!,
     doubt: { bits: gate!.score, threshold: gate!.threshold, fired: gate!.fired },
     findings: trace.findings.filter(({ stageId }) => stageId === answerId),
     offered: offered ? fullText(offered) : null,

@@ -28,6 +28,7 @@ export type { CustomStrategy } from './reflection/strategy.ts';
 export {
   fullText,
   offeredIn,
+  type Confidence,
   type Finding,
   type Outcome,
   type Stage,

@@ -51,7 +51,7 @@ const THOROUGH: ReplyOptions = { strategy: 'auto', threshold: 0, think: 'on' };
 const EFFORT_OPTIONS: Record<Effort, ReplyOptions> = {
   none: { strategy: 'none' },
   // With no budget, only a fault that a check finds sets off reflection.
-  minimal: { strategy: 'auto', budget: 0 },
+  minimal: { strategy: 'auto', budget: 0, think: 'off' },
   low: { strategy: 'auto', budget: 0.15 },
   medium: { strategy: 'auto' },
   high: THOROUGH,
@@ -69,15 +69,14 @@ export function chatCompletion(
     throw new HttpError(400, 'top_logprobs needs logprobs to be true.', { param: 'top_logprobs' });
   }
   const effort = EFFORT_OPTIONS[request.reasoning_effort ?? 'medium'];
-  const thinks =
-    request.chat_template_kwargs?.enable_thinking ??
-    (effort.think === 'on' && assistant.model.info.thinking);
+  const asked = request.chat_template_kwargs?.enable_thinking;
+  const usual = assistant.model.info.thinking ? effort.think : 'off';
   const sampling = samplingOf(request);
   const maxTokens = request.max_completion_tokens ?? request.max_tokens ?? defaultMaxTokens;
   const options: ReplyOptions = {
     ...effort,
     strategy: request.second_thought?.strategy ?? effort.strategy,
-    think: thinks ? 'on' : 'off',
+    think: asked === undefined ? usual : asked ? 'on' : 'off',
     maxTokens,
     stop: request.stop,
     sampling: Object.keys(sampling).length > 0 ? sampling : undefined,
@@ -256,6 +255,7 @@ function reportOf(trace: Trace, withTokens: boolean): object {
   );
   return {
     outcome: trace.outcome,
+    confidence: trace.confidence,
     offered: offered ? fullText(offered) : null,
     trace: { ...trace, stages },
   };

@@ -159,6 +159,9 @@ export interface Generation extends Scored {
 
 export type TokenListener = (token: Token, sample: number) => void;
 
+/** The day that `fixedDate` gives. Llama 3's templates fall back on it. */
+export const FIXED_DAY = '2024-07-26';
+
 export interface RenderOptions {
   /** Lets a model with a thinking mode use it. Off unless given. */
   thinking?: boolean;

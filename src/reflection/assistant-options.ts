@@ -46,7 +46,7 @@ export interface AssistantOptions {
 export interface ReplyOptions extends Partial<Omit<ReflectionSettings, 'signal'>> {
   /** The name of a built-in strategy, or one of your own. The default is `auto`. */
   strategy?: string | CustomStrategy;
-  /** The model's own thinking. The default is `off`. */
+  /** The model's own thinking. The default, `auto`, is a remedy of the strategy `auto`. */
   think?: ThinkMode;
   /** The most tokens that thinking may take. */
   thinkTokens?: number;

@@ -9,7 +9,7 @@ import {
   type AssistantOptions,
   type ReplyOptions,
 } from './assistant-options.ts';
-import { trySql } from './checks/check-answer.ts';
+import { runPython, trySql } from './checks/check-answer.ts';
 import { withCustomChecks } from './checks/custom.ts';
 import { runChecks } from './checks/index.ts';
 import { streamReply, type Reply } from './reply-stream.ts';
@@ -19,10 +19,10 @@ import type { TraceEvent } from './session.ts';
 import {
   DEFAULT_SETTINGS,
   DEFAULT_THINK,
+  isThinkingOn,
   thinkingSampling,
   type ReflectionSettings,
 } from './settings.ts';
-import { isThinkingOn } from './thinking.ts';
 import type { Trace } from './trace.ts';
 
 export interface Assistant {
@@ -48,6 +48,7 @@ export function createAssistant(options: AssistantOptions): Assistant {
     criticPrompt: options.criticPrompt,
     runChecks: withCustomChecks(options.runChecks ?? runChecks, checks),
     trySql,
+    runPython,
   };
 
   async function answer(

@@ -61,6 +61,11 @@ export class ReplaySession extends Session {
     return recorded ? this.take(recorded, version) : super.execute(version);
   }
 
+  override async runProgram(parent: Stage, code: string): Promise<Stage> {
+    const recorded = this.next('output', parent, false);
+    return recorded ? this.take(recorded, parent) : super.runProgram(parent, code);
+  }
+
   /** The checks and the house rules may have changed since, so a recorded check keeps its findings. */
   override async findingsIn(version: Stage): Promise<Finding[]> {
     const id = this.taken.get(version.id)?.id;
@@ -142,7 +147,7 @@ export function replyAgain(
   return assistant.reply(messages, {
     strategy,
     seed,
-    think: think?.mode,
+    think: think?.mode ?? 'off',
     thinkTokens: think?.maxTokens,
     sampling: first?.sampling ?? undefined,
     signal,

@@ -2,7 +2,14 @@ import { tokensWithin } from './text/tokens.ts';
 import { Fault } from '../engine/fault.ts';
 import { textOf, type Token } from '../engine/model.ts';
 import type { TraceEvent } from './session.ts';
-import { answerOf, fullTokens, type Stage, type Trace } from './trace.ts';
+import {
+  answerOf,
+  cautionBefore,
+  fullTokens,
+  type Confidence,
+  type Stage,
+  type Trace,
+} from './trace.ts';
 
 /** The trace and the stage are live objects, which go on changing: copy what you keep. */
 export type ReplyEvent = { trace: Trace; stage: Stage } & (
@@ -15,6 +22,7 @@ export type ReplyEvent = { trace: Trace; stage: Stage } & (
 
 export interface ReplyResult {
   answer: string;
+  confidence: Confidence;
   trace: Trace;
 }
 
@@ -80,8 +88,10 @@ export function streamReply(run: Run, options: StreamOptions): Reply {
     const rest = answer.startsWith(start)
       ? { text: answer.slice(start.length), tokens: all.slice(sent.length) }
       : { text: `\n\n${answer}`, tokens: all };
+    const caution = cautionBefore(trace);
+    if (caution) emit({ type: 'answer', trace, stage, text: caution, tokens: [] });
     if (rest.text) emit({ type: 'answer', trace, stage, ...rest });
-    return { answer, trace };
+    return { answer: caution + answer, confidence: trace.confidence!, trace };
   }
 
   const trace = run(onTraceEvent, abandoned.signal);

@@ -1,18 +1,15 @@
+import { supports } from '../engine/external/openai/reference.ts';
 import { badInput, toFaultRecord, type FaultRecord } from '../engine/fault.ts';
+import { assessConfidence } from './confidence.ts';
 import { openSession, type Session, type SessionInput } from './session.ts';
-import type { ReflectionSettings, Think } from './settings.ts';
+import { isThinkingOn, type ReflectionSettings, type Think } from './settings.ts';
+import { auto } from './strategies/auto.ts';
 import { findStrategy, none } from './strategies/index.ts';
 import { citeSources, enforceSources } from './strategies/remedies/grounding.ts';
 import { enforceGuideline } from './strategies/remedies/guideline.ts';
 import type { CustomStrategy } from './strategy.ts';
 import { THINK_CLOSE, thinkMarkup } from './text/tags.ts';
-import {
-  checkThinkingMode,
-  cleanDraft,
-  isThinkingOn,
-  thinkFirst,
-  type DraftOptions,
-} from './thinking.ts';
+import { checkThinkingMode, cleanDraft, thinkFirst, type DraftOptions } from './thinking.ts';
 import {
   newTrace,
   offeredIn,
@@ -22,6 +19,8 @@ import {
   type Stage,
   type Trace,
 } from './trace.ts';
+import { prepareTriage } from './triage.ts';
+import { watchForFaults } from './watch.ts';
 
 interface ReplyRequest extends SessionInput, DraftOptions {
   strategy: string | CustomStrategy;
@@ -42,22 +41,24 @@ export async function writeReply(request: ReplyRequest): Promise<Trace> {
     typeof request.strategy === 'string' ? findStrategy(request.strategy) : request.strategy;
   const { think, lead, thought } = request;
   const hasOwnDraft = strategy.draft !== undefined && !lead && !thought;
+  const mayThink = think?.mode === 'auto' && strategy === auto && request.generator.info.thinking;
   const trace = newTrace({
     id: request.traceId ?? crypto.randomUUID(),
     promptId: request.promptId ?? crypto.randomUUID(),
     strategy: strategy.id,
     settings: request.settings,
     seed: request.seed ?? 0,
-    ...(isThinkingOn(think) && !hasOwnDraft && { think }),
+    ...(((isThinkingOn(think) && !hasOwnDraft) || mayThink) && { think }),
     ...(request.blind && { blind: request.blind }),
   });
   if (request.keepsMessages) trace.messages = request.messages;
   const session = openSession(trace, request);
   try {
     if (isThinkingOn(think)) checkThinkingMode(request.generator.info);
+    if (strategy === auto) prepareTriage(session);
     const draft = await (hasOwnDraft
       ? strategy.draft!(session, request.sampling)
-      : writeDraft(session, request));
+      : writeDraft(session, request, strategy === auto));
     await session.scoreDraft(draft);
     const outcome = await strategy.reflect(session, draft);
     if (!OUTCOME_KINDS.includes(outcome?.kind)) {
@@ -80,12 +81,22 @@ export async function writeReply(request: ReplyRequest): Promise<Trace> {
       await session.findingsIn(version);
   }
   citeSources(session);
+  if (trace.gate) trace.confidence = await assessConfidence(session);
   return trace;
 }
 
-async function writeDraft(session: Session, start: DraftOptions): Promise<Stage> {
-  if (session.trace.think) return thinkFirst(session, session.trace.think, start);
-  const draft = await session.writeDraft(start.sampling, start.lead);
+async function writeDraft(
+  session: Session,
+  start: DraftOptions,
+  isRepaired: boolean,
+): Promise<Stage> {
+  const { trace, generator, question, system } = session;
+  if (isThinkingOn(trace.think)) return thinkFirst(session, trace.think, start);
+  // The arms of an experiment share one whole draft, and a repair has to continue a stopped one.
+  const isWatched =
+    isRepaired && !start.lead && !session.isLimitFixed && supports(generator.info, 'prefill');
+  const watch = isWatched ? watchForFaults({ question, system }) : undefined;
+  const draft = await session.writeDraft(start.sampling, start.lead, watch);
   // A model may think although its template has closed the thinking, and then close it again.
   const hasThought = draft.text.includes(THINK_CLOSE);
   return hasThought ? cleanDraft(session, draft, thinkMarkup(session.question)) : draft;

@@ -1,6 +1,7 @@
 import { checksum } from '../engine/checksum.ts';
-import { Fault } from '../engine/fault.ts';
+import { Fault, messageOf } from '../engine/fault.ts';
 import {
+  FIXED_DAY,
   GREEDY,
   type LanguageModel,
   type Message,
@@ -12,7 +13,12 @@ import type { Subject } from './checks/check.ts';
 import { runChecks } from './checks/index.ts';
 import type { CriticPrompt } from './critic-prompt.ts';
 import { thresholdForBudget, type ScoredDraft } from './gate/budget.ts';
-import { mergeCalibrations, shippedFor, type Calibration } from './gate/calibration.ts';
+import {
+  borrowedFor,
+  mergeCalibrations,
+  shippedFor,
+  type Calibration,
+} from './gate/calibration.ts';
 import { withCopiedDoubt } from './gate/copied-doubt.ts';
 import { controlScore, decideGate, explainGate, scoreTokens } from './gate/gate.ts';
 import type { AnswerKind } from './gate/kind.ts';
@@ -26,16 +32,19 @@ import {
   type Step,
   type Thought,
 } from './step.ts';
+import { localTime } from './tools/python.ts';
 import {
   answerOf,
   fullText,
   fullTokens,
+  type Evidence,
   type Finding,
   type GateDecision,
   type Stage,
   type StageKind,
   type Trace,
 } from './trace.ts';
+import type { Watch } from './watch.ts';
 
 /** The trace and the stage are live objects, which go on changing: copy what you keep. */
 export interface TraceEvent {
@@ -53,6 +62,7 @@ export interface SessionInput {
   /** Runs the SQL in a reply and says what happened, where the question has a database. */
   execute?: (reply: string) => Promise<string>;
   trySql?: Subject['trySql'];
+  runPython?: Subject['runPython'];
   /** Memories from earlier conversations, which the model reads before the question. */
   memory?: Recall;
   /** Whether a reply matches the target, or null if it is only graded. Chat has no oracle. */
@@ -105,6 +115,10 @@ export class Session {
   readonly calibration: Calibration | null;
   /** What the generator thought before its draft, if thinking is on. */
   thought?: Thought;
+  /** What a remedy has found in favour of one version. */
+  evidence?: { kind: Evidence; version: Stage };
+  /** Whether a program has given another result than the answer, and neither is known to be right. */
+  isDisputed = false;
   private readonly input: SessionInput;
   private readonly checked = new Map<Stage, Finding[]>();
 
@@ -121,7 +135,7 @@ export class Session {
     this.criticPrompt = input.criticPrompt;
     this.calibration = mergeCalibrations(
       input.calibration ?? null,
-      shippedFor(input.generator.info),
+      shippedFor(input.generator.info) ?? borrowedFor(input.generator.info),
     );
   }
 
@@ -158,6 +172,10 @@ export class Session {
     return this.input.isLimitFixed ?? false;
   }
 
+  get runPython(): SessionInput['runPython'] {
+    return this.input.runPython;
+  }
+
   get oracle(): SessionInput['oracle'] {
     return this.input.oracle;
   }
@@ -178,8 +196,8 @@ export class Session {
   }
 
   /** Writes the plain answer, which may start with tokens that the user picked. */
-  writeDraft(sampling?: Sampling, lead?: Token[]): Promise<Stage> {
-    return this.generate({ stage: 'draft', parent: null, sampling, lead });
+  writeDraft(sampling?: Sampling, lead?: Token[], watch?: Watch): Promise<Stage> {
+    return this.generate({ stage: 'draft', parent: null, sampling, lead, watch });
   }
 
   /** The conversation with two more turns: the model's `answer`, and a `request` about it. */
@@ -191,6 +209,12 @@ export class Session {
     ];
   }
 
+  /** The conversation with a note at the end of the user's last turn. */
+  withNote(note: string): Message[] {
+    const content = `${this.messages.at(-1)!.content}\n\n${note}`;
+    return [...this.messages.slice(0, -1), { role: 'user', content }];
+  }
+
   /** Runs a model for one stage. Throws a `cancelled` fault if the reply is aborted. */
   async generate(request: Step): Promise<Stage> {
     const { model = this.generator, messages = this.messages } = request;
@@ -200,7 +224,7 @@ export class Session {
       templateChecksum: checksum(step.template ?? ''),
       lead: [...(step.lead ?? [])],
       sampling: step.sampling ?? GREEDY,
-      seed: deriveSeed(this.trace.seed, this.trace.stages.length),
+      seed: step.seed ?? deriveSeed(this.trace.seed, this.trace.stages.length),
       maxTokens: step.maxTokens ?? this.settings.maxTokens,
     });
     if (step.stage === 'draft') this.accept(stage);
@@ -228,7 +252,7 @@ export class Session {
   }
 
   /** Changes a stage that has ended, and announces it again so that it is saved and shown. */
-  amend(stage: Stage, changes: Partial<Pick<Stage, 'stage' | 'value'>>): void {
+  amend(stage: Stage, changes: Partial<Pick<Stage, 'stage' | 'value' | 'endReason'>>): void {
     this.emit('stage-ended', Object.assign(stage, changes));
   }
 
@@ -265,6 +289,7 @@ export class Session {
       endReason,
       house: this.house,
       trySql: this.input.trySql,
+      runPython: this.runPython,
       passages: this.trace.sources?.passages,
       userText: this.userText,
     });
@@ -310,6 +335,21 @@ export class Session {
     await this.record(stage, async () => {
       stage.text = await execute(stage.input);
       stage.endReason = 'end';
+    });
+    return stage;
+  }
+
+  /** Runs Python in the sandbox. A program that does not finish gives a stage that `failed`. */
+  async runProgram(parent: Stage, code: string): Promise<Stage> {
+    const stage = this.begin('output', parent, { input: code });
+    // A measurement must not depend on the day that it ran.
+    const now = this.isLimitFixed ? FIXED_DAY : localTime(new Date());
+    await this.record(stage, async () => {
+      const result = await this.runPython!({ code, now }).catch((error: unknown) => ({
+        message: messageOf(error),
+      }));
+      stage.text = 'value' in result ? result.value : result.message;
+      stage.endReason = 'value' in result ? 'end' : 'failed';
     });
     return stage;
   }

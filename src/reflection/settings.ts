@@ -53,14 +53,19 @@ export const SAMPLING_KEYS = ['temperature', 'topK', 'topP', 'minP', 'repetition
 export const THINK_MODES = ['off', 'auto', 'on'] as const;
 export type ThinkMode = (typeof THINK_MODES)[number];
 
-/** The model's own thinking, before its draft. */
+/** The model's own thinking: before every draft, or in the mode `auto` after a doubtful one. */
 export interface Think {
   mode: ThinkMode;
   /** The context window may allow fewer. */
   maxTokens: number;
 }
 
-export const DEFAULT_THINK: Think = { mode: 'off', maxTokens: 4096 };
+export const DEFAULT_THINK: Think = { mode: 'auto', maxTokens: 4096 };
+
+/** Whether the model thinks before its draft. */
+export function isThinkingOn(think: Think | undefined): think is Think & { mode: 'on' } {
+  return think?.mode === 'on';
+}
 
 const THINKING_SAMPLING: Sampling = { temperature: 0.6, topK: 0, topP: 0.95 };
 

@@ -2,6 +2,8 @@
 import {
   offeredIn,
   versionsOf,
+  type Confidence,
+  type Evidence,
   type Finding,
   type Stage,
   type StageKind,
@@ -20,6 +22,10 @@ const KINDS: Record<StageKind, { name: string; activity: string }> = {
   tally: { name: 'Tally', activity: 'Counting the answers' },
   compare: { name: 'Comparison', activity: 'Comparing the answers' },
   think: { name: 'Thinking', activity: 'Thinking' },
+  trial: { name: 'Trial answer', activity: 'Thinking' },
+  triage: { name: 'Triage', activity: 'Seeing what can be checked' },
+  program: { name: 'Program', activity: 'Writing a program' },
+  output: { name: 'Result', activity: 'Running the program' },
   step: { name: 'Step', activity: 'Searching step by step' },
   rate: { name: 'Rating', activity: 'The critic is rating a step' },
   plant: { name: 'Planted chain', activity: 'Reading the chain' },
@@ -29,13 +35,41 @@ const KINDS: Record<StageKind, { name: string; activity: string }> = {
 const ENDINGS: Record<NonNullable<Stage['endReason']>, string> = {
   end: 'Finished',
   'stop-string': 'Reached a stop string',
-  condition: 'Reached a condition to stop',
+  condition: 'Stopped early, at a fault',
   loop: 'Ended when it began to repeat itself',
   'token-limit': 'Cut off by the token limit',
   'context-full': 'Cut off by the context window',
   stopped: 'Stopped before the end',
   failed: 'Broken off by a fault',
 };
+
+const LEVELS = { checked: 'Checked.', likely: 'Likely.', unsure: 'Unsure.', guess: 'A guess.' };
+
+const EVIDENCE: Record<Evidence, string> = {
+  agreed: 'A program gives the same result.',
+  computed: 'A program worked this out, and only a misreading of the request would make it wrong.',
+  tested: 'The code passes your examples. Other inputs are untested.',
+  cited: 'Your files have the words of this answer.',
+  thought: 'The model thought it through, but nothing outside it has checked this.',
+};
+
+/** The label of an answer that has one, and the reason for it. */
+export function describeConfidence(confidence: Confidence): [label: string, why: string] {
+  const { level, probability, evidence, isUnchecked } = confidence;
+  // A calibration on a few hundred answers cannot tell 62% from 66%.
+  const tenths =
+    probability === null ? null : Math.min(9, Math.max(1, Math.round(probability * 10)));
+  const why = [
+    evidence
+      ? EVIDENCE[evidence]
+      : tenths &&
+        `Such answers are right about ${tenths === 1 ? 'once' : `${tenths} times`} in 10.`,
+    isUnchecked
+      ? 'Not checked, to save time.'
+      : !evidence && 'Nothing outside the model has confirmed it.',
+  ];
+  return [LEVELS[level!], why.filter(Boolean).join(' ')];
+}
 
 /** Gives "Revision", or "Revision 2" where the trace has several. */
 export function nameOf(stage: Stage, trace: Trace): string {
@@ -70,6 +104,21 @@ function originalOf(stage: Stage, trace: Trace): Stage {
 export function attemptsOf(trace: Trace): Stage[] {
   const samples = stagesOf(trace, 'sample');
   return [...new Map(samples.map((sample) => [originalOf(sample, trace), sample])).values()];
+}
+
+/** The stages of thinking. Segments that only trial answers divide are joined into one. */
+export function thoughtsOf(trace: Trace): Stage[] {
+  const [first, ...later] = stagesOf(trace, 'think');
+  if (!first || trace.think?.mode !== 'auto' || first === trace.stages[0])
+    return stagesOf(trace, 'think');
+  const join = (whole: Stage, { text, tokens, latencyMs, endReason }: Stage): Stage => ({
+    ...whole,
+    text: whole.text + text,
+    tokens: [...whole.tokens, ...tokens],
+    latencyMs: whole.latencyMs + latencyMs,
+    endReason,
+  });
+  return [later.reduce(join, first)];
 }
 
 /** Thinking may come before the draft, so this is undefined until the answer begins. */
@@ -126,7 +175,10 @@ export function snapshot(live: Trace, previous: Trace | null): Trace {
     findings: [...live.findings],
     stages: live.stages.map((stage, index) => {
       const known = previous?.stages[index];
-      return known?.endReason && known.value === stage.value && known.stage === stage.stage
+      return known?.endReason &&
+        known.endReason === stage.endReason &&
+        known.value === stage.value &&
+        known.stage === stage.stage
         ? known
         : { ...stage, lead: [...stage.lead], tokens: [...stage.tokens] };
     }),

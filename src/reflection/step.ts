@@ -14,6 +14,7 @@ import {
 import { sharedLength } from '../engine/prefix.ts';
 import { openingAfter, THINK_OPEN, withEmptyThought } from './text/tags.ts';
 import type { Stage, StageKind } from './trace.ts';
+import type { Watch } from './watch.ts';
 
 /**
  * Finished thinking. It keeps its token ids, because tokenising its text again could miss the
@@ -39,6 +40,10 @@ export interface Step {
   template?: string;
   maxTokens?: number;
   sampling?: Sampling;
+  /** The default depends on the reply's seed and on the stage's place in the trace. */
+  seed?: number;
+  /** Ends the stage early, with the reason `condition`. */
+  watch?: Watch;
   stopOnLoop?: GenerateRequest['stopOnLoop'];
   stop?: string[];
   /** A stop string that stays in the text. */
@@ -115,7 +120,7 @@ async function fillAfter(
   step: ResolvedStep,
   { signal, background, guess, room = Infinity, onGrown }: FillOptions,
 ): Promise<void> {
-  const { model, raw, insert, stopOnLoop, until } = step;
+  const { model, raw, insert, stopOnLoop, until, watch } = step;
   const rendered = turns + textAfterTurns(step);
   // A server is sent text, since not every server gives the id of every token.
   const [ids, insertion] = model.info.server ? [null, insert!] : await promptIdsOf(step, turns);
@@ -140,7 +145,11 @@ async function fillAfter(
   }
   const prompt = promptSoFar();
   const chatStops = raw === undefined ? (model.info.chatStops ?? []) : [];
+  const halt = new AbortController();
   const onToken = (token: Token): void => {
+    // The engine may send a few more tokens before it hears of the halt.
+    if (halt.signal.aborted) return;
+    if (watch?.(stage.text, token)) return halt.abort();
     stage.tokens.push(token);
     stage.text += token.text;
     onGrown();
@@ -157,10 +166,10 @@ async function fillAfter(
       guess,
     },
     onToken,
-    signal,
+    watch ? AbortSignal.any([halt.signal, ...(signal ? [signal] : [])]) : signal,
   );
-  stage.text = result.text;
-  stage.tokens = result.tokens;
+  if (halt.signal.aborted) result.finishReason = signal?.aborted ? 'stopped' : 'condition';
+  else Object.assign(stage, { text: result.text, tokens: result.tokens });
   const length = ids ? prompt.length : result.promptTokens + result.cachedTokens;
   stage.promptTokens = Math.min(length, stage.promptTokens + result.promptTokens);
   stage.cachedTokens = Math.max(0, result.cachedTokens + result.promptTokens - stage.promptTokens);

@@ -1,7 +1,7 @@
 import type { Sampling } from '../engine/model.ts';
 import type { Session } from './session.ts';
 import type { ReflectionSettings } from './settings.ts';
-import type { Finding, Outcome, Stage } from './trace.ts';
+import type { Evidence, Finding, Outcome, Stage } from './trace.ts';
 
 export interface Strategy {
   id: string;
@@ -37,6 +37,8 @@ export interface Repair extends Candidate {
 export interface Opinion extends Candidate {
   verdict: 'confirmed' | 'overruled' | 'undecided';
   reason: string;
+  /** What speaks for `version`, if it becomes the answer. */
+  evidence?: Evidence;
 }
 
 /** The outcome after further reflection that left the answer as it was. */

@@ -41,11 +41,6 @@ export interface ThinkingMode {
 // Room for closing tags, and for text that takes more tokens to read than it took to write.
 const SLACK_TOKENS = 32;
 
-/** The mode `auto` does not think yet. */
-export function isThinkingOn(think: Think | undefined): think is Think {
-  return think?.mode === 'on';
-}
-
 export function checkThinkingMode({ id, thinking }: ModelInfo): void {
   if (thinking) return;
   throw badInput(

@@ -11,6 +11,7 @@ import type { AnswerKind } from './gate/kind.ts';
 import type { MemoryUse } from './retrieval/memory.ts';
 import type { Sources } from './retrieval/passage.ts';
 import { DEFAULT_SETTINGS, type ReflectionSettings, type Think } from './settings.ts';
+import type { Span } from './text/words.ts';
 
 export const STAGE_KINDS = [
   'draft',
@@ -28,6 +29,13 @@ export const STAGE_KINDS = [
   'compare',
   /** Thinking, which is not part of the answer. */
   'think',
+  /** The answer that the model would give if its thinking ended here. */
+  'trial',
+  /** The model names the kind of request, and writes a program if it is a calculation. */
+  'triage',
+  'program',
+  /** The run of that program. `input` is its code, and `text` what it printed or its error. */
+  'output',
   /** One step of a tree search, and the critic's rating of it. */
   'step',
   'rate',
@@ -121,6 +129,50 @@ export interface Outcome {
   offeredId?: string;
 }
 
+export const TOPICS = [
+  'calculation',
+  'puzzle',
+  'fact',
+  'writing',
+  'medical',
+  'legal',
+  'financial',
+  'harmful',
+] as const;
+export type Topic = (typeof TOPICS)[number];
+
+export const CONFIDENCE_LEVELS = ['checked', 'likely', 'unsure', 'guess'] as const;
+
+export const EVIDENCE_KINDS = [
+  /** The model's own answer and its program, each written without the other, have one result. */
+  'agreed',
+  /** The answer was written around a program's result. */
+  'computed',
+  /** Its code passes the request's examples. */
+  'tested',
+  /** A passage of an attached file supports it. */
+  'cited',
+  /** The model thought before it answered, which is the one kind that is not from outside it. */
+  'thought',
+] as const;
+export type Evidence = (typeof EVIDENCE_KINDS)[number];
+
+export interface Confidence {
+  /** Null for open writing and for a refusal, which cannot be wrong. */
+  level: (typeof CONFIDENCE_LEVELS)[number] | null;
+  /** The probability that the answer is right. Null where no calibration covers it. */
+  probability: number | null;
+  evidence?: Evidence;
+  /** The sentences of the answer whose names or numbers the model was unsure of. */
+  doubtful: Span[];
+  /** Whether the answer is in doubt, and no second opinion was sought. A threshold of 0 gets one. */
+  isUnchecked: boolean;
+  /** The line to show before medical, legal or financial advice. */
+  caution?: string;
+  /** Set where the request fixes the answer's form, so that the caution must stay out of its text. */
+  isFormFixed?: boolean;
+}
+
 export const BLIND_ARMS = ['plain', 'reflected'] as const;
 
 /** A turn of a blind test in chat. */
@@ -138,7 +190,7 @@ export interface Trace {
   strategy: string;
   settings: ReflectionSettings;
   seed: number;
-  /** Present if thinking was on, and the strategy does no thinking of its own. */
+  /** Present if the model thought first, or if `auto` was allowed to have it think. */
   think?: Think;
   /** The conversation, kept for replay. An experiment keeps it in its plan instead. */
   messages?: Message[];
@@ -147,6 +199,10 @@ export interface Trace {
   findings: (Finding & { stageId: string })[];
   /** Every finished draft is scored, even where the strategy does not ask the gate. */
   gate: GateDecision | null;
+  /** The kind of request, if the model was asked to name it. */
+  topic?: Topic;
+  /** How far to trust the answer. Absent until the reply has ended with one. */
+  confidence?: Confidence;
   /** The passages of attached files that the model was given. */
   sources?: Sources;
   /** The memories that the model read, and those that it wrote. */
@@ -206,6 +262,13 @@ export function isComplete({ endReason }: Pick<Stage, 'endReason'>): boolean {
 export function answerOf(trace: Trace): string {
   const answer = trace.stages.find(({ id }) => id === trace.answerId);
   return answer ? fullText(answer) : '';
+}
+
+/** The text that goes before the answer, for a caller that may show nothing but the answer. */
+export function cautionBefore({ confidence, strategy }: Trace): string {
+  // The plain model's answer is left as it wrote it.
+  const isShown = confidence?.caution && !confidence.isFormFixed && strategy !== 'none';
+  return isShown ? `${confidence.caution}\n\n` : '';
 }
 
 /** The revision that the user may choose in place of the answer. */

@@ -12,6 +12,7 @@ import { findStrategy } from '../../reflection/strategies/index.ts';
 import { trySqlIn } from '../../reflection/tools/sql-sandbox.ts';
 import type { SqlSandbox } from '../../reflection/tools/sql.ts';
 import { answerOf, fullText, type Stage, type Trace } from '../../reflection/trace.ts';
+import { TRIAGE_PROMPT } from '../../reflection/triage.ts';
 import { once, withMemoryCache } from '../runs/model-wrappers.ts';
 import { runQueue, type RunRequest } from '../runs/queue.ts';
 import { checkResumable, type RunEnding } from '../runs/run.ts';
@@ -104,7 +105,9 @@ async function runItem(context: ItemContext, at: number): Promise<FinishedItem |
       traceId: trace.id,
       ...(await scoreTrace(trace, scorer, score)),
       ...(await spendingOf(trace, [generator, critic])),
-      reflected: trace.stages.some(({ stage, model }) => model !== null && stage !== 'draft'),
+      reflected: trace.stages.some(
+        ({ stage, model }) => model !== null && stage !== 'draft' && stage !== 'triage',
+      ),
       consulted:
         critic !== generator &&
         trace.stages.some((stage) => stage.model === critic.info && usedModel(stage)),
@@ -250,6 +253,9 @@ async function spendingOf(trace: Trace, models: LanguageModel[]): Promise<Spendi
     const model = models.find(({ info }) => info === stage.model);
     if (!model || !usedModel(stage)) continue;
     const earlier = seen.get(model)!;
+    // A loaded model reads the examples of triage once, for all of its replies.
+    if (stage.stage === 'triage')
+      earlier.push(await model.tokenize(await model.render(TRIAGE_PROMPT)));
     const prompt = await promptOf(stage, model);
     const cached = Math.max(0, ...earlier.map((ids) => sharedLength(ids, prompt)));
     const computed = prompt.length - cached + stage.tokens.length;

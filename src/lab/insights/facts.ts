@@ -1,5 +1,5 @@
 import { isOfForm } from '../../reflection/checks/check.ts';
-import type { ReflectionSettings } from '../../reflection/settings.ts';
+import { isThinkingOn, type ReflectionSettings } from '../../reflection/settings.ts';
 import {
   timeOf,
   type BlindTurn,
@@ -81,7 +81,7 @@ export function factsOf(trace: TraceOutline): TraceFacts {
     hadSources: trace.sources !== undefined,
     costs: costsOf(stages),
     ...(blind && { blind }),
-    ...(trace.think && { hadThink: true }),
+    ...(isThinkingOn(trace.think) && { hadThink: true }),
   };
 }
 

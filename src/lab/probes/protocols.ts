@@ -289,6 +289,7 @@ function gradeCall(result: PythonResult, extracted: string, expected: string): G
     case 'equal':
       return { verdict: 'right', extracted };
     case 'different':
+    case 'printed':
       return { verdict: 'other', extracted, note: `The call returns ${result.value}.` };
     case 'no-value':
       return {

@@ -52,7 +52,7 @@ export interface Versioned {
 }
 
 /** Raise the edition whenever a prompt, strategy or scorer changes, even within one version. */
-const EDITION = 3;
+const EDITION = 4;
 
 export const THIS_VERSION = { appVersion: manifest.version, edition: EDITION };
 

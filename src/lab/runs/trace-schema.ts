@@ -19,9 +19,12 @@ import {
 } from '../../reflection/settings.ts';
 import {
   BLIND_ARMS,
+  CONFIDENCE_LEVELS,
+  EVIDENCE_KINDS,
   GATE_BASES,
   OUTCOME_KINDS,
   STAGE_KINDS,
+  TOPICS,
   type Trace,
 } from '../../reflection/trace.ts';
 
@@ -151,6 +154,18 @@ export const TraceSchema: v.GenericSchema<unknown, Trace> = v.object({
       cause: CauseSchema,
       kind: v.optional(v.picklist(ANSWER_KINDS)),
       basis: v.optional(v.picklist(GATE_BASES)),
+    }),
+  ),
+  topic: v.optional(v.picklist(TOPICS)),
+  confidence: v.optional(
+    v.object({
+      level: v.nullable(v.picklist(CONFIDENCE_LEVELS)),
+      probability: v.nullable(amount),
+      evidence: v.optional(v.picklist(EVIDENCE_KINDS)),
+      doubtful: v.array(v.object({ start: count, end: count })),
+      isUnchecked: v.boolean(),
+      caution: v.optional(v.string()),
+      isFormFixed: v.optional(v.boolean()),
     }),
   ),
   blind: v.optional(BlindTurnSchema),

@@ -6,6 +6,7 @@ import { wordProblemsTask } from './word-problems.ts';
 import { sqlTask } from './sql.ts';
 import { sentimentTask } from './sentiment.ts';
 import { translationTask } from './translation.ts';
+import { everydayTask } from './everyday.ts';
 import { factsTask } from './facts.ts';
 import { constraintsTask } from './constraints.ts';
 
@@ -18,6 +19,7 @@ export const TASKS: readonly Task[] = [
   translationTask,
   factsTask,
   constraintsTask,
+  everydayTask,
 ];
 
 export function findTask(id: string): Task {

@@ -55,6 +55,7 @@ export const SCORER_IDS = [
   'constraints',
   'exact',
   'mixed',
+  'everyday',
 ] as const;
 export type ScorerId = (typeof SCORER_IDS)[number];
 

@@ -1,5 +1,6 @@
 import { CheckSchema, parseRules, validate } from '../assistant-options.ts';
 import type { HouseRules } from '../settings.ts';
+import type { PythonSandbox, RunPython } from '../tools/python.ts';
 import type { Finding } from '../trace.ts';
 import type { TrySql } from './check.ts';
 import { withCustomChecks, type CustomCheck } from './custom.ts';
@@ -19,7 +20,8 @@ export interface CheckOptions {
 export async function check(options: CheckOptions): Promise<Finding[]> {
   validate(CheckSchema, 'options', options);
   const { prompt, answer, system, rules, checks = [] } = options;
-  const subject = { question: prompt, answer, system, house: parseRules(rules), trySql };
+  const house = parseRules(rules);
+  const subject = { question: prompt, answer, system, house, trySql, runPython };
   return withCustomChecks(runChecks, checks)(subject);
 }
 
@@ -28,4 +30,12 @@ export const trySql: TrySql = async (script) => {
   const { createSqlSandbox, trySqlIn } = await import('../tools/sql-sandbox.ts');
   const sandbox = createSqlSandbox();
   return trySqlIn(sandbox)(script).finally(() => sandbox.close());
+};
+
+let python: PythonSandbox | undefined;
+
+/** Python is slow to start and no job can affect the next, so all replies share one sandbox. */
+export const runPython: RunPython = async (job) => {
+  const { createPythonSandbox } = await import('../tools/python-sandbox.ts');
+  return (python ??= createPythonSandbox()).call(job);
 };

@@ -1,5 +1,6 @@
 import type { Passage } from '../retrieval/passage.ts';
 import type { HouseRules } from '../settings.ts';
+import type { RunPython } from '../tools/python.ts';
 import type { Finding, Stage } from '../trace.ts';
 
 /** Runs SQL in an empty database. Resolves with SQLite's error message, or null. */
@@ -15,6 +16,7 @@ export interface Subject {
   endReason?: Stage['endReason'];
   house?: HouseRules;
   trySql?: TrySql;
+  runPython?: RunPython;
   /** The passages of attached files that the model was given. */
   passages?: Passage[];
   /** Everything that the user has written in the conversation. */

@@ -4,9 +4,12 @@ import type { Check, Subject } from './check.ts';
 import { checkCode } from './code.ts';
 import { checkContradiction } from './contradiction.ts';
 import { checkCutOff } from './cut-off.ts';
+import { checkEcho } from './echo.ts';
+import { checkExamples } from './examples.ts';
 import { checkFormat } from './format.ts';
 import { checkHouseRules } from './house-rules.ts';
 import { checkInstructions } from './instructions/check.ts';
+import { checkLanguage } from './language.ts';
 import { checkLoop } from './loop.ts';
 import { checkSql } from './sql.ts';
 import { checkUnsupported } from './unsupported.ts';
@@ -21,6 +24,9 @@ const CHECKS: Check[] = [
   checkCutOff,
   checkSql,
   checkCode,
+  checkExamples,
+  checkEcho,
+  checkLanguage,
   checkUnsupported,
 ];
 

@@ -1,11 +1,15 @@
 import * as v from 'valibot';
 import { badInput } from '../../engine/fault.ts';
 import { PRECISIONS, type ModelInfo, type Precision } from '../../engine/model.ts';
+import { isSmallModel } from '../settings.ts';
+import { EVIDENCE_KINDS, type Evidence } from '../trace.ts';
 import { ANSWER_KINDS, type AnswerKind } from './kind.ts';
 import type { Weights } from './score.ts';
 import shipped from './shipped.json' with { type: 'json' };
 
 export const CALIBRATION_FORMAT = 1;
+/** The number of right and wrong drafts of one kind that it takes to fit its weights. */
+export const MIN_DRAFTS_FOR_FIT = 40;
 
 /** The calibration of one model for one kind of answer. */
 export interface KindCalibration {
@@ -32,9 +36,13 @@ export interface Calibration {
   kinds: Partial<Record<AnswerKind, KindCalibration>>;
   /** False if the model's own second attempts were measured and did not help `auto`. */
   voteHelps?: boolean;
+  /** False if the model's review of its own answers was measured and did not help. */
+  reviewHelps?: boolean;
+  /** The share of answers that were right, for each kind of evidence that was measured. */
+  evidence?: Partial<Record<Evidence, number>>;
 }
 
-/** Written by scripts/calibrate.ts. A model with no calibration uses the weights of the first. */
+/** Written by scripts/calibrate.ts. The first is of a small model, and the last of a capable one. */
 export const SHIPPED = shipped as Calibration[];
 
 export type Calibrated = Pick<ModelInfo, 'id' | 'precision' | 'weightsChecksum'>;
@@ -49,7 +57,35 @@ export function isCalibrationFor(calibration: Calibration, model: Calibrated): b
 }
 
 export function shippedFor(model: Calibrated): Calibration | null {
-  return SHIPPED.find((calibration) => isCalibrationFor(calibration, model)) ?? null;
+  const own = SHIPPED.find((calibration) => isCalibrationFor(calibration, model));
+  return own ?? SHIPPED.find((calibration) => isGgufOf(calibration, model)) ?? null;
+}
+
+/** A GGUF file of the same model with as many bits, as in `NAME-GGUF:Q4_K_M` or `NAME-Q4_K_M.gguf`. */
+function isGgufOf({ model, precision }: Calibration, other: Calibrated): boolean {
+  const name = /([^/\\:]+?)(?:-GGUF:q\d\w*|[-.]q\d\w*\.gguf)$/i.exec(other.id)?.[1].toLowerCase();
+  const whole = model.split('/').at(-1)!.toLowerCase();
+  return (
+    precision === other.precision && (name === whole || name === whole.replace(/-[\d.]+b$/, ''))
+  );
+}
+
+/** A capable model with no calibration ranks its drafts by another's weights, which give no probability. */
+export function borrowedFor(info: ModelInfo): Calibration | null {
+  if (isSmallModel(info)) return null;
+  const { format, source, kinds } = SHIPPED.at(-1)!;
+  const unmeasured = { labelled: false, drafts: 0, scores: [], faulty: 0 };
+  const borrowed = Object.entries(kinds).map(([kind, { weights }]) => [
+    kind,
+    { weights, ...unmeasured },
+  ]);
+  return {
+    format,
+    source,
+    model: info.id,
+    precision: info.precision,
+    kinds: Object.fromEntries(borrowed),
+  };
 }
 
 /** Fills whatever `top` leaves out from `base`, kind by kind. */
@@ -61,7 +97,7 @@ export function mergeCalibrations(
 }
 
 export function weightsFor(kind: AnswerKind, calibration: Calibration | null): Weights {
-  return (calibration?.kinds[kind] ?? SHIPPED[0].kinds[kind])?.weights ?? {};
+  return [calibration, ...SHIPPED].find((each) => each?.kinds[kind])?.kinds[kind]!.weights ?? {};
 }
 
 /** A real file takes about 3 kB. */
@@ -90,6 +126,8 @@ const CalibrationSchema = v.object({
   source: v.string(),
   kinds: v.record(v.picklist(ANSWER_KINDS), Kind),
   voteHelps: v.optional(v.boolean()),
+  reviewHelps: v.optional(v.boolean()),
+  evidence: v.optional(v.record(v.picklist(EVIDENCE_KINDS), between(0, 1))),
 });
 
 const Newer = v.object({ format: v.pipe(v.number(), v.gtValue(CALIBRATION_FORMAT)) });

@@ -40,7 +40,7 @@ export function decideGate(
   const doubtful = score > threshold || threshold === 0;
   const cause = faulty ? 'check' : doubtful ? 'doubt' : null;
   const known = calibration?.kinds[kind];
-  const basis = known ? (known.labelled ? 'labels' : 'rate') : 'learning';
+  const basis = known?.drafts ? (known.labelled ? 'labels' : 'rate') : 'learning';
   return { score, threshold, fired: cause !== null, cause, kind, basis };
 }
 

@@ -1,7 +1,12 @@
+import { announcementsIn } from '../text/answer.ts';
 import { isWordOne, mentionsIn, plainText } from '../text/numbers.ts';
+import { sentencesIn } from '../text/sentences.ts';
 
-/** `working` is a calculation, `fact` any other answer that can be wrong, `open` one that cannot. */
-export const ANSWER_KINDS = ['working', 'fact', 'open'] as const;
+/**
+ * `working` is a calculation, and `reasoning` an argument that ends on its answer. `fact` is any
+ * other answer that can be wrong, and `open` one that cannot.
+ */
+export const ANSWER_KINDS = ['working', 'reasoning', 'fact', 'open'] as const;
 export type AnswerKind = (typeof ANSWER_KINDS)[number];
 
 // A prompt says what it wants at its start or its end; the middle may be a pasted document.
@@ -20,10 +25,12 @@ const WANTS_A_GENRE = new RegExp(
   'i',
 );
 const NAMES_A_GENRE = new RegExp(`^(?:an?|one|some|another) (?:\\w+ ){0,2}${GENRES}`, 'i');
-const TECHNICAL = /\b(?:sql(?:ite)?|query|function|code|program|script|regex|equation|proof)\b/i;
+export const TECHNICAL =
+  /\b(?:sql(?:ite)?|query|function|code|program|script|regex|equation|proof)\b/i;
 const ASKS = /\?|\b(?:who|whom|whose|what|when|where|which|why|how)\b/i;
 const ASKS_FOR_AMOUNT =
   /\bhow (?:many|much|long|old|far|big|tall|fast)\b|\b(?:calculate|compute|solve|simplify|evaluate|total|sum|product|percent(?:age)?)\b|\d ?[-+*/×÷^] ?[\d(]/i;
+const CONCLUDES = /^\W*(?:therefore|thus|hence|so,)|\\boxed\b/i;
 const CALCULATES = /= ?\\?[$€£(]? ?-?\d/;
 
 export const OVERVIEW =
@@ -51,7 +58,15 @@ export function kindOf(question: string, answer: string): AnswerKind {
     return 'working';
   }
   const isBrief = request.length < 24 && request.split(/\s+/).length <= 2 && numbers === 0;
-  return SMALL_TALK.test(request) || (isBrief && !ASKS.test(request)) ? 'open' : 'fact';
+  if (SMALL_TALK.test(request) || (isBrief && !ASKS.test(request))) return 'open';
+  return !isTechnical && endsOnConclusion(answer) ? 'reasoning' : 'fact';
+}
+
+function endsOnConclusion(answer: string): boolean {
+  const closing = sentencesIn(answer.slice(-2 * EDGE_LENGTH))
+    .slice(1)
+    .slice(-2);
+  return closing.some(({ text }) => CONCLUDES.test(text) || announcementsIn(text).length > 0);
 }
 
 export function wantsOverview(question: string): boolean {

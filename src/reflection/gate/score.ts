@@ -21,26 +21,33 @@ export interface DraftFeatures {
 export const EVEN_ODDS = 1;
 const TYPICAL_PEAK_BITS = 3;
 
+export const FEATURES: Record<
+  AnswerKind,
+  (tokens: readonly Token[], question: string) => Features
+> = {
+  working: workingFeatures,
+  reasoning: reasoningFeatures,
+  fact: factFeatures,
+  open: () => ({}),
+};
+
 export function extractFeatures(tokens: readonly Token[], question: string): DraftFeatures {
   const kind = kindOf(question, textOf(tokens));
-  if (kind === 'open') return { kind, features: {} };
-  return {
-    kind,
-    features: (kind === 'working' ? workingFeatures : factFeatures)(tokens, question),
-  };
+  return { kind, features: FEATURES[kind](tokens, question) };
 }
 
 /**
  * Doubt is −log₂ of the probability that the draft is right: 1 is even odds, and 2 is one in four.
  * The weights give the log-odds that it is wrong. Open prose cannot be wrong, and scores 0.
  */
-export function doubtOf({ kind, features }: DraftFeatures, weights: Weights): number {
-  if (kind === 'open') return 0;
-  const logOdds = Object.entries(features).reduce(
-    (sum, [name, value]) => sum + value * (weights[name] ?? 0),
-    0,
-  );
+export function doubtOf(reading: DraftFeatures, weights: Weights): number {
+  if (reading.kind === 'open') return 0;
+  const logOdds = logOddsOf(reading, weights);
   return (Math.max(0, logOdds) + Math.log1p(Math.exp(-Math.abs(logOdds)))) / Math.LN2;
+}
+
+export function logOddsOf({ features }: DraftFeatures, weights: Weights): number {
+  return total(Object.entries(features).map(([name, value]) => value * (weights[name] ?? 0)));
 }
 
 /** A percentage to show the user, which never promises 0 or 100. */
@@ -52,7 +59,7 @@ export function chanceWrong(doubtBits: number): number {
   return 1 - 2 ** -doubtBits;
 }
 
-export function workingFeatures(tokens: readonly Token[], question: string): Features {
+function workingFeatures(tokens: readonly Token[], question: string): Features {
   const bits = bitsByRole(tokens, question);
   const given = valuesIn(question);
   const result = finalNumber(textOf(tokens), question)?.value ?? NaN;
@@ -67,7 +74,12 @@ export function workingFeatures(tokens: readonly Token[], question: string): Fea
   };
 }
 
-export function factFeatures(tokens: readonly Token[], question: string): Features {
+function reasoningFeatures(tokens: readonly Token[]): Features {
+  const bits = tokens.map(({ entropyBits }) => entropyBits);
+  return { bias: 1, meanBits: mean(bits), allBits: dampedSum(bits) };
+}
+
+function factFeatures(tokens: readonly Token[], question: string): Features {
   const opening = openingOf(tokens, question);
   const bits = bitsByRole(opening, question);
   const all = opening.map(({ entropyBits }) => entropyBits);

@@ -1,56 +1,137 @@
 import { isOfForm } from '../checks/check.ts';
 import { EVEN_ODDS } from '../gate/score.ts';
 import type { Session } from '../session.ts';
-import { isSmallModel } from '../settings.ts';
-import type { Candidate, Opinion, Repair, Strategy } from '../strategy.ts';
-import { isComplete, type GateDecision, type Outcome } from '../trace.ts';
-import { isSameAnswer, review } from './critique.ts';
-import { askCritic, hasStrongerCritic } from './escalate.ts';
-import { supportedIn } from './remedies/grounding.ts';
-import { withFormEdits } from './remedies/repair-form.ts';
+import { extendOutcome, type Candidate, type Repair, type Strategy } from '../strategy.ts';
+import { fullText, type GateDecision, type Outcome, type Stage } from '../trace.ts';
+import { triage } from '../triage.ts';
+import { hasStrongerCritic } from './escalate.ts';
 import {
-  acceptIfNoWorse,
-  describeRepair,
-  outcomeOfRepair,
-  repairFaults,
-} from './remedies/repair.ts';
-import { secondCalculation } from './remedies/second-calculation.ts';
-import { holdVote } from './vote.ts';
-
-type Remedy = (session: Session, candidate: Candidate) => Promise<Opinion>;
-/** An outcome with no kind leaves the answer as it is, and offers nothing. */
-type SecondOpinion = Partial<Outcome> & { reason: string };
+  agreementWith,
+  answerWith,
+  compute,
+  isLikelier,
+  sharesAssumptions,
+  type Computation,
+} from './remedies/compute.ts';
+import { supportedIn } from './remedies/grounding.ts';
+import { isRefusal, retryRefusal } from './remedies/refusal.ts';
+import { describeRepair, outcomeOfRepair, repairFaults } from './remedies/repair.ts';
+import { adopt, secondOpinion } from './remedies/second-opinion.ts';
 
 export const auto: Strategy = {
   id: 'auto',
   label: 'Auto',
   description:
-    'Repairs what the checks find, and gets a second opinion when the model is in doubt.',
+    'Computes what can be computed, repairs what the checks find, and thinks again when in doubt.',
   uses: ['rounds', 'threshold', 'budget', 'budgetOf', 'signal'],
 
   async reflect(session, draft) {
-    const { stage: gate, decision } = await session.recordGate(draft);
-    if (!decision.fired) return { kind: 'unreflected', reason: gate.text };
-
-    const repair = await repairFaults(session, { version: draft, parent: gate });
-    const failedCheck = decision.cause === 'check';
-    const why = failedCheck ? await describeRepair(session, repair) : gate.text;
-    const outcome = { ...outcomeOfRepair(repair, draft), reason: why };
-    if (failedCheck && !needsSecondOpinion(session, repair, decision)) return outcome;
-    // The passages are better evidence than the model's review of itself.
-    if (session.trace.sources && decision.threshold > 0 && !hasStrongerCritic(session)) {
-      if (failedCheck) return outcome;
-      if (supportedIn(session, repair.version).length > 0) {
-        return {
-          ...outcome,
-          reason: `${why} A passage has the answer’s words, so no more was asked.`,
-        };
-      }
-    }
-    const { kind, reason, ...offer } = await secondOpinion(session, repair);
-    return { ...(kind ? { kind, ...offer } : outcome), reason: `${why} ${reason}` };
+    const { stage: gate } = await session.recordGate(draft);
+    const candidate = { version: draft, parent: gate };
+    const hasRefused = isRefusal(fullText(draft));
+    const sorted = await triage(session, candidate, hasRefused);
+    const result = sorted?.mayCompute ? await compute(session, sorted.stage) : null;
+    const settled = result && (await settleBy(result, session, candidate));
+    if (settled) return settled;
+    const retried = hasRefused && (await retryRefusal(session, candidate));
+    if (retried) return retried;
+    const isDisputed =
+      result &&
+      sharesAssumptions(result, draft) &&
+      agreementWith(session, draft, result) !== 'agrees';
+    return isDisputed ? resolveDispute(session, candidate, result) : followGate(session, candidate);
   },
 };
+
+/** Null if the program neither bears the draft out nor is to be believed over it. */
+async function settleBy(
+  result: Computation,
+  session: Session,
+  candidate: Candidate,
+): Promise<Outcome | null> {
+  const { version: draft } = candidate;
+  const agrees = agreementWith(session, draft, result) === 'agrees';
+  if (agrees && (await session.findingsIn(draft)).every(isOfForm)) {
+    // Two uses of one recalled number do not check that number.
+    if (result.assumed.length > 0) return null;
+    return confirm(session, await repairFaults(session, candidate), draft, result);
+  }
+  if (!agrees && !isLikelier(session, result, draft)) return null;
+  const opinion = await answerWith(session, candidate, result);
+  return (await adopt(session, opinion, draft))
+    ? { kind: 'revised', reason: opinion.reason }
+    : null;
+}
+
+/** The outcome for an answer that has the program's result. */
+async function confirm(
+  session: Session,
+  repair: Repair,
+  draft: Stage,
+  result: Computation,
+): Promise<Outcome> {
+  const { version } = repair;
+  const isBorneOut =
+    result.assumed.length === 0 && agreementWith(session, version, result) === 'agrees';
+  if (isBorneOut) session.evidence = { kind: 'agreed', version };
+  const repairs = await describeRepair(session, repair, false);
+  const reason = `${repairs} A program also gives ${result.text}.`.trim();
+  return { ...outcomeOfRepair(repair, draft), reason };
+}
+
+/** The draft and a doubtful program differ, which is cause for a third opinion whatever the gate says. */
+async function resolveDispute(
+  session: Session,
+  candidate: Candidate,
+  result: Computation,
+): Promise<Outcome> {
+  const { version: draft } = candidate;
+  const repair = await repairFaults(session, candidate);
+  if (agreementWith(session, repair.version, result) === 'agrees') {
+    return confirm(session, repair, draft, result);
+  }
+  session.isDisputed = true;
+  const repairs = await describeRepair(session, repair);
+  const why = `${repairs} A program gives ${result.text}, but it may be wrong too.`.trim();
+  const { kind, reason, ...offer } = await secondOpinion(session, repair);
+  const answer = session.answer!;
+  if (result.assumed.length === 0 && agreementWith(session, answer, result) === 'agrees') {
+    session.evidence = { kind: 'agreed', version: answer };
+  }
+  return {
+    ...(kind ? { kind, ...offer } : outcomeOfRepair(repair, draft)),
+    reason: `${why} ${reason}`,
+  };
+}
+
+/** Repairs what the checks found, and gets a second opinion on doubt that no repair explains. */
+async function followGate(session: Session, candidate: Candidate): Promise<Outcome> {
+  const { version: draft, parent: gate } = candidate;
+  const decision = session.trace.gate!;
+  const hasTried = session.trace.stages.some(({ stage }) => stage === 'output');
+  if (!decision.fired) {
+    const outcome: Outcome = { kind: 'unreflected', reason: gate.text };
+    return hasTried ? extendOutcome(outcome, 'A program could not check this.') : outcome;
+  }
+
+  const repair = await repairFaults(session, candidate);
+  const failedCheck = decision.cause === 'check';
+  const why = failedCheck ? await describeRepair(session, repair) : gate.text;
+  const outcome = { ...outcomeOfRepair(repair, draft), reason: why };
+  if (failedCheck && !needsSecondOpinion(session, repair, decision)) return outcome;
+  // The passages are better evidence than the model's review of itself.
+  if (session.trace.sources && decision.threshold > 0 && !hasStrongerCritic(session)) {
+    if (failedCheck) return outcome;
+    if (supportedIn(session, repair.version).length > 0) {
+      return {
+        ...outcome,
+        reason: `${why} A passage has the answer’s words, so no more was asked.`,
+      };
+    }
+  }
+  const { kind, reason, ...offer } = await secondOpinion(session, repair);
+  return { ...(kind ? { kind, ...offer } : outcome), reason: `${why} ${reason}` };
+}
 
 /** Whether a draft that failed a check needs a second opinion as well as its repair. */
 function needsSecondOpinion(session: Session, repair: Repair, gate: GateDecision): boolean {
@@ -67,60 +148,4 @@ function needsSecondOpinion(session: Session, repair: Repair, gate: GateDecision
   // A budget of replies has already paid for this reply, but a budget of time has not.
   const isTimed = session.settings.budgetOf === 'time';
   return session.doubtAbout(version) > (isTimed ? Math.max(EVEN_ODDS, threshold) : EVEN_ODDS);
-}
-
-/** Tries the remedies that suit the answer, cheapest first, until one brings evidence. */
-async function secondOpinion(session: Session, candidate: Candidate): Promise<SecondOpinion> {
-  const remedies = remediesFor(session);
-  if (remedies.length === 0 && session.kind !== 'working') return offerReview(session, candidate);
-  const reasons: string[] = [];
-  for (const remedy of remedies) {
-    const opinion = await remedy(session, candidate);
-    reasons.push(opinion.reason);
-    if (opinion.verdict === 'confirmed') return { reason: reasons.join(' ') };
-    if (opinion.verdict === 'overruled' && session.thought && isComplete(candidate.version)) {
-      reasons.push('That answer came without thinking, so it is only offered.');
-    } else if (opinion.verdict === 'overruled') {
-      if (await acceptIfNoWorse(session, opinion, candidate.version)) {
-        return { kind: 'revised', reason: reasons.join(' ') };
-      }
-      reasons.push('That answer fails a check which this one passes, so it is only offered.');
-    }
-    if (opinion.version !== candidate.version) {
-      return { kind: 'offered', reason: reasons.join(' '), offeredId: opinion.version.id };
-    }
-    candidate = opinion;
-  }
-  reasons.push('Nothing settled the doubt, so check this answer yourself.');
-  return { reason: reasons.join(' ') };
-}
-
-function remediesFor(session: Session): Remedy[] {
-  const { kind, calibration, generator, messages, trace } = session;
-  const critic = kind !== 'open' && hasStrongerCritic(session) ? [askCritic] : [];
-  if (kind !== 'working' || calibration?.voteHelps === false) return critic;
-  // A vote gained nothing when it was measured on small models. Larger ones are unmeasured.
-  if (!isSmallModel(generator.info)) return critic.length > 0 ? critic : [holdVote];
-  // The second calculation sees only the question, so it would miss any other context.
-  return messages.length === 1 && !trace.sources ? [secondCalculation, ...critic] : critic;
-}
-
-/** A critique is not evidence, so the revision that follows it is only offered. */
-async function offerReview(
-  session: Session,
-  { version, parent }: Candidate,
-): Promise<SecondOpinion> {
-  const { revision, reason } = await review(session, version, parent);
-  if (!revision) return { reason };
-  // The answer has had its form repaired, and the revision has not.
-  const offered = await withFormEdits(session, revision);
-  if (isSameAnswer(offered, version)) return { reason: 'Revising did not change the answer.' };
-  if ((await session.findingsIn(offered)).length > (await session.findingsIn(version)).length) {
-    return { reason: 'A revision failed a check that this passes, and was set aside.' };
-  }
-  return {
-    kind: 'offered',
-    offeredId: offered.id,
-    reason: "The critic's review led to a revision.",
-  };
 }

@@ -1,6 +1,6 @@
 import type { PyodideAPI, PyodideConfig } from 'pyodide';
 import { messageOf } from '../../engine/fault.ts';
-import { PYTHON_LIMITS, type PythonCall, type PythonEngine, type PythonResult } from './python.ts';
+import { PYTHON_LIMITS, type PythonJob, type PythonEngine, type PythonResult } from './python.ts';
 
 type HostFunction = (...args: number[]) => unknown;
 
@@ -143,11 +143,11 @@ export function createPythonEngine(parts: PythonParts | Promise<PythonParts>): P
   const loading = Promise.resolve(parts).then(load);
   return {
     ready: async () => void (await loading),
-    call: async (call) => (await loading)(call),
+    call: async (job) => (await loading)(job),
   };
 }
 
-async function load(parts: PythonParts): Promise<(call: PythonCall) => PythonResult> {
+async function load(parts: PythonParts): Promise<(job: PythonJob) => PythonResult> {
   const gate = new Gate();
   const pyodide = await parts.loadPyodide({
     jsglobals: Object.create(null),
@@ -177,11 +177,11 @@ async function load(parts: PythonParts): Promise<(call: PythonCall) => PythonRes
     return runtime.UTF8ToString(runtime._PyUnicode_AsUTF8(reply));
   };
 
-  return ({ code, args, expected }) => {
-    if (code.length + args.length + expected.length > PYTHON_LIMITS.sourceCharacters) {
+  return (job) => {
+    if (Object.values(job).join('').length > PYTHON_LIMITS.sourceCharacters) {
       return threw(`It is longer than ${PYTHON_LIMITS.sourceCharacters} characters.`);
     }
-    const request = JSON.stringify({ code, args, expected, limits: PYTHON_LIMITS });
+    const request = JSON.stringify({ ...job, limits: PYTHON_LIMITS });
     try {
       return resultOf(gate.whileShut(runtime.UTF8ToString, () => exchange(request)));
     } catch (error) {
@@ -221,7 +221,8 @@ function removeWaysOut(): void {
 function resultOf(reply: string): PythonResult {
   const [status] = reply.split(' ', 1);
   const text = reply.slice(status.length + 1);
-  if (status === 'equal' || status === 'different') return { status, value: text };
+  if (status === 'equal' || status === 'different' || status === 'printed')
+    return { status, value: text };
   return status === 'no-value' ? { status, message: text } : threw(text);
 }
 

@@ -15,10 +15,10 @@ const startPython = (): WorkerLike =>
 export function createPythonSandbox(start = startPython): PythonSandbox {
   const supervisor = new Supervisor<PythonEngine>('Python', start);
   return {
-    call: (call) =>
+    call: (job) =>
       supervisor.queue(async (engine) => {
         await supervisor.prepare(PYTHON_LIMITS.startMs, engine.ready(), 'start');
-        return supervisor.within(PYTHON_LIMITS.callMs, engine.call(call), (error) => ({
+        return supervisor.within(PYTHON_LIMITS.callMs, engine.call(job), (error) => ({
           status: error instanceof Overdue ? 'timed-out' : 'threw',
           message: messageOf(error),
         }));

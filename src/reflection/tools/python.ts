@@ -7,16 +7,36 @@ export interface PythonCall {
   expected: string;
 }
 
+/** A call of a function that `code` defines, as a request gives it. */
+export interface PythonExample {
+  code: string;
+  /** Such as `add(1, 2)`. Its arguments must be literals. */
+  call: string;
+  /** Text that opens with a literal. */
+  expected: string;
+}
+
+/** Its result is what it prints. */
+export interface PythonProgram {
+  code: string;
+  /** The local time that the program sees, such as `2024-07-26T09:30`. */
+  now: string;
+}
+
+export type PythonJob = PythonCall | PythonExample | PythonProgram;
+
 export type PythonResult =
-  | { status: 'equal' | 'different'; value: string }
-  /** `no-value`: `expected` stands for no plain value, so `f` was not called. */
+  | { status: 'equal' | 'different' | 'printed'; value: string }
+  /** `no-value`: `expected` stands for no plain value, or an example cannot be tried here. */
   | { status: 'threw' | 'timed-out' | 'no-value'; message: string };
 
 /** Runs Python off the main thread, with no network. No call can affect the next or outlast its time. */
 export interface PythonSandbox {
-  call(call: PythonCall): Promise<PythonResult>;
+  call(job: PythonJob): Promise<PythonResult>;
   close(): void;
 }
+
+export type RunPython = PythonSandbox['call'];
 
 export const PYTHON_LIMITS = {
   callMs: 3000,
@@ -35,5 +55,10 @@ export const PYTHON_LIMITS = {
 export interface PythonEngine {
   /** Resolves once Python has loaded. */
   ready(): Promise<void>;
-  call(call: PythonCall): Promise<PythonResult>;
+  call(job: PythonJob): Promise<PythonResult>;
+}
+
+/** A time as the user's clock shows it, in the form that `PythonProgram.now` takes. */
+export function localTime(time: Date): string {
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
 }

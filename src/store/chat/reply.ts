@@ -11,12 +11,17 @@ import type { Subject, TrySql } from '../../reflection/checks/check.ts';
 import { runChecks } from '../../reflection/checks/index.ts';
 import { turnsToLeaveOut, type ReplyLimits } from '../../reflection/context-window.ts';
 import { thresholdForBudget, type GatedReply } from '../../reflection/gate/budget.ts';
-import type { Calibration } from '../../reflection/gate/calibration.ts';
+import {
+  borrowedFor,
+  MIN_DRAFTS_FOR_FIT,
+  type Calibration,
+} from '../../reflection/gate/calibration.ts';
 import { messagesToRead, type SessionInput } from '../../reflection/session.ts';
-import type { Think } from '../../reflection/settings.ts';
-import { isThinkingOn, type DraftOptions } from '../../reflection/thinking.ts';
+import { isThinkingOn, type Think } from '../../reflection/settings.ts';
+import type { DraftOptions } from '../../reflection/thinking.ts';
+import type { RunPython } from '../../reflection/tools/python.ts';
 import type { Finding, Trace } from '../../reflection/trace.ts';
-import type { ChatMessage } from '../database.ts';
+import { db, type ChatMessage } from '../database.ts';
 import { saveLearnedMemory } from '../memory/memories.ts';
 import { recallFor } from '../memory/recall.ts';
 import { calibrationFor, loadUses, recordUse } from '../settings/calibrations.ts';
@@ -24,7 +29,7 @@ import type { Preferences } from '../settings/preferences.ts';
 import { passagesFor } from '../sources/search.ts';
 import { autosave, deleteTraces, saveStage, saveTrace, whileWriting } from '../traces.ts';
 import { addMessage, updateMessage } from './conversations.ts';
-import { isTestingBlind } from './effort.ts';
+import { isTestingBlind, THOROUGH } from './effort.ts';
 import { chosenText, historyOf, leftOutBefore, reasonToHold, type PastTurn } from './history.ts';
 import { planOf, samplingOf } from './strategy-choices.ts';
 
@@ -33,6 +38,8 @@ export interface ChatReplyOptions {
   sampled?: boolean;
   /** The reply is a retry after the user's correction, and so takes no part in a blind test. */
   isCorrected?: boolean;
+  /** The user has asked for this reply to be checked, whatever their usual effort. */
+  isThorough?: boolean;
   /** Tokens that the reply starts with, and the model whose vocabulary they come from. */
   prefix?: Pick<DraftOptions, 'lead' | 'thought'> & { model: ModelInfo };
 }
@@ -61,7 +68,7 @@ export interface ChatReplyRequest extends ChatReplyOptions {
 export async function writeChatReply(request: ChatReplyRequest): Promise<boolean> {
   const { replyId: id, question, models, held, prefix } = request;
   const model = prefix ? modelOf(prefix.model, models) : models.generator;
-  const gate = { calibration: await calibrationFor(model.info), uses: await loadUses(model.info) };
+  const gate = { calibration: await calibrationOf(model.info), uses: await loadUses(model.info) };
   // Starting the worker now lets it load while the draft is written.
   checksWorker.check({ question: '', answer: '' }).catch(() => {});
 
@@ -75,6 +82,14 @@ export async function writeChatReply(request: ChatReplyRequest): Promise<boolean
     void import('../insights/facts.ts').then((facts) => facts.deriveFacts([id])).catch(() => {});
     return saved;
   });
+}
+
+async function calibrationOf(info: ModelInfo): Promise<Calibration | null> {
+  const calibration = (await calibrationFor(info)) ?? borrowedFor(info);
+  // The code that fits is large, and most people never give enough thumbs to need it.
+  if ((await db.ratings.count()) < MIN_DRAFTS_FOR_FIT) return calibration;
+  const { refitOnThumbs } = await import('./thumb-calibration.ts');
+  return refitOnThumbs(info, calibration);
 }
 
 /** The model that wrote some tokens. For an escalated answer, that is the critic. */
@@ -101,9 +116,8 @@ async function generate(
       ? { arm: drawArm(), strategy: preferences.strategy }
       : undefined;
   const isPlainArm = blind?.arm === 'plain';
-  const { strategy, settings, isBudgeted } = planOf(
-    isPlainArm ? { ...preferences, strategy: 'none' } : preferences,
-  );
+  const effort = isPlainArm ? 'none' : request.isThorough ? THOROUGH.id : preferences.strategy;
+  const { strategy, settings, isBudgeted } = planOf({ ...preferences, strategy: effort });
   const usesMemory = preferences.useMemory && !isPlainArm;
   const think = thinkOf(request, model.info);
   const thinker = isThinkingOn(think) ? model.info : undefined;
@@ -153,9 +167,10 @@ async function generate(
   return trace;
 }
 
-/** A reply that branches from a token thinks if the reply that it branches from did. */
+/** A reply that branches from a token thinks first if the reply that it branches from did. */
 function thinkOf({ preferences, prefix }: ChatReplyRequest, { thinking }: ModelInfo): Think {
-  const mode = prefix ? (prefix.thought ? 'on' : 'off') : preferences.think;
+  const afterwards = preferences.think === 'off' ? 'off' : 'auto';
+  const mode = prefix ? (prefix.thought ? 'on' : afterwards) : preferences.think;
   return { mode: thinking ? mode : 'off', maxTokens: preferences.thinkTokens };
 }
 
@@ -199,7 +214,7 @@ function save(
 }
 
 const checksWorker = spawnOnDemand<{
-  check(subject: Subject, trySql?: TrySql): Promise<Finding[]>;
+  check(subject: Subject, trySql?: TrySql, runPython?: RunPython): Promise<Finding[]>;
 }>(
   () =>
     new Worker(new URL('../../../workers/checks.worker.ts', import.meta.url), { type: 'module' }),
@@ -207,7 +222,8 @@ const checksWorker = spawnOnDemand<{
 
 /** Runs the code checks off the main thread, or on it if the worker fails. */
 function checkInWorker(subject: Subject): Promise<Finding[]> {
-  const { trySql, ...plain } = subject;
+  const { trySql, runPython, ...plain } = subject;
   const sql = trySql && proxy((script: string) => trySql(script));
-  return checksWorker.check(plain, sql).catch(() => runChecks(subject));
+  const python = runPython && proxy<RunPython>((job) => runPython(job));
+  return checksWorker.check(plain, sql, python).catch(() => runChecks(subject));
 }

@@ -21,7 +21,7 @@
   import { attempt } from '../notices.svelte.ts';
   import { preferences } from '../preferences.svelte.ts';
   import { hrefOf } from '../shell/navigation.svelte.ts';
-  import { answer, branch, choose, release } from './actions.ts';
+  import { answer, branch, check, choose, release } from './actions.ts';
   import BranchSwitch from './BranchSwitch.svelte';
   import type { PendingReply } from './pending-reply.svelte.ts';
   import ReplyFault from './ReplyFault.svelte';
@@ -106,6 +106,7 @@
   <div class="vstack" data-outcome={trace.outcome ? 'sealed' : 'running'}>
     {#if trace.outcome}
       {const text = $derived(answerOf(trace))}
+      {#if trace.confidence?.caution}<p class="icon-line">{trace.confidence.caution}</p>{/if}
       <div class="prose">
         {#if text.trim()}<Markdown {text} />{:else}<small>The model wrote nothing.</small>{/if}
       </div>
@@ -168,6 +169,7 @@
           chosenId={message.chosenId}
           onChoose={(stageId) => choose(shown, stageId)}
           onBranch={pending ? undefined : (...pick) => branch(question, shown, ...pick)}
+          onCheck={pending ? undefined : () => check(question, shown)}
           threshold={preferences.current.threshold}
           onThreshold={(threshold) => preferences.change({ threshold })}
         >

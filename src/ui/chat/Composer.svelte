@@ -29,7 +29,11 @@
 
   const THINK_MODES = [
     { id: 'off', label: 'Off', description: 'The model answers without thinking first.' },
-    { id: 'auto', label: 'Auto', description: 'For now, Auto is the same as Off.' },
+    {
+      id: 'auto',
+      label: 'Auto',
+      description: 'The model thinks only when its answer is in doubt.',
+    },
     { id: 'on', label: 'On', description: 'The model thinks before it answers. Slower.' },
   ] as const;
 
@@ -136,7 +140,6 @@
           onChange={(mode) => preferences.change({ think: mode })}
           hint={THINK_MODES.find(({ id }) => id === think)?.description}
           isNameNeeded
-          isHintNeeded={think === 'auto'}
         />
       </div>
     {/if}

@@ -6,20 +6,19 @@
   interface Props extends ComponentProps<typeof Segmented<Value>> {
     name: string;
     hint?: string;
-    /** These two keep the name and the hint on a narrow screen too. */
+    /** Keeps the name on a narrow screen too. */
     isNameNeeded?: boolean;
-    isHintNeeded?: boolean;
     link?: { text: string; href: string };
   }
 
-  let { name, hint, isNameNeeded, isHintNeeded, link, ...choices }: Props = $props();
+  let { name, hint, isNameNeeded, link, ...choices }: Props = $props();
 </script>
 
 <div class={['hstack', { named: isNameNeeded, crowded: choices.options.length > 3 }]}>
   <span class="eyebrow" aria-hidden="true">{name}</span>
   <Segmented {...choices} />
   {#if link}<a class="truncated text-xs" href={link.href}>{link.text}</a>{/if}
-  <span class={['hint caption', isHintNeeded ? 'needed' : 'truncated']}>{hint}</span>
+  <span class="hint caption truncated">{hint}</span>
 </div>
 
 <style>
@@ -38,7 +37,7 @@
   }
 
   @container (width < 30rem) {
-    .hint:not(.needed),
+    .hint,
     div:has(a) .eyebrow,
     .crowded .eyebrow {
       display: none;
@@ -48,11 +47,6 @@
   @container (width < 19rem) {
     div:not(.named) .eyebrow {
       display: none;
-    }
-
-    div:has(.needed) {
-      flex-wrap: wrap;
-      row-gap: 0.2rem;
     }
   }
 

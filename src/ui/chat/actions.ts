@@ -1,5 +1,6 @@
 // What the user can do in a chat. Each action shows a notice if it fails.
 import type { Alternative } from '../../engine/model.ts';
+import { isThinkingOn } from '../../reflection/settings.ts';
 import { fullTokens, type Stage, type Trace } from '../../reflection/trace.ts';
 import { addMessage, updateMessage } from '../../store/chat/conversations.ts';
 import { chosenText, loadHistory, messagesBefore } from '../../store/chat/history.ts';
@@ -50,9 +51,16 @@ export function branch(
   const tokens = [...written.slice(0, index), { ...written[index], ...alternative }];
   const model = version.model!;
   if (version.stage === 'think') return answer(question, { prefix: { thought: tokens, model } });
-  const hasThought = think && first.stage === 'think' && first.model!.id === model.id;
+  const hasThought = isThinkingOn(think) && first.stage === 'think' && first.model!.id === model.id;
   const thought = hasThought ? fullTokens(first) : undefined;
   return answer(question, { prefix: { lead: tokens, thought, model } });
+}
+
+/** Starts a new reply from the same answer, which gets a second opinion whatever the budget says. */
+export function check(question: ChatMessage, { stages, answerId }: Trace): Promise<void> {
+  const version = stages.find(({ id }) => id === answerId)!;
+  const prefix = { lead: fullTokens(version), model: version.model! };
+  return answer(question, { prefix, isThorough: true });
 }
 
 /** Makes one version the answer that later turns build on. */

@@ -1,4 +1,5 @@
 import { isInBlindTest } from '../../lab/insights/blind.ts';
+import { describeConfidence } from '../../reflection/stages.ts';
 import { fullText, type Stage, type StageKind, type Trace } from '../../reflection/trace.ts';
 import { reasonToHold } from '../../store/chat/history.ts';
 
@@ -53,6 +54,13 @@ export function narrator(held = false): (trace: Trace) => string[] {
       ...(isReadOut(stage) ? unspoken(stage) : []),
     ]);
     if (trace.outcome && !trace.fault) lines.push(reason ?? trace.outcome.reason);
+    const { confidence } = trace;
+    if (confidence && !reason) {
+      lines.push(
+        confidence.caution ?? '',
+        confidence.level ? describeConfidence(confidence).join(' ') : '',
+      );
+    }
     return lines.filter(Boolean);
   };
 }

@@ -121,6 +121,7 @@ function figuresOfFit(after: LabelledScore[], before: LabelledScore[]): KindRepo
 
 const KIND_NAMES: Record<AnswerKind, string> = {
   working: 'Calculations',
+  reasoning: 'Reasoning',
   fact: 'Facts',
   open: 'Open prose',
 };

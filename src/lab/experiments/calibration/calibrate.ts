@@ -2,6 +2,7 @@ import { mean, quantileSorted } from 'simple-statistics';
 import { badInput } from '../../../engine/fault.ts';
 import {
   CALIBRATION_FORMAT,
+  MIN_DRAFTS_FOR_FIT,
   weightsFor,
   type Calibration,
   type KindCalibration,
@@ -10,8 +11,7 @@ import { ANSWER_KINDS, type AnswerKind } from '../../../reflection/gate/kind.ts'
 import {
   doubtOf,
   extractFeatures,
-  factFeatures,
-  workingFeatures,
+  FEATURES,
   type DraftFeatures,
   type Features,
   type Weights,
@@ -48,15 +48,10 @@ export async function draftsOf(
   plainTrace: (result: ItemResult) => Promise<Trace | null>,
 ): Promise<RunDraft[]> {
   const scorer = findScorer(experiment.scorer);
-  const currentFeatures = {
-    working: featureNames(workingFeatures([], '')),
-    fact: featureNames(factFeatures([], '')),
-    open: '',
-  };
 
   async function read({ item, result }: Attempt): Promise<Omit<Draft, 'wrong'> | null> {
     const { reading, faulty = false } = result;
-    if (reading && featureNames(reading.features) === currentFeatures[reading.kind])
+    if (reading && featureNames(reading.features) === featureNames(FEATURES[reading.kind]([], '')))
       return { reading, faulty };
     const trace = await plainTrace(result);
     if (!trace?.gate) return null;
@@ -100,7 +95,6 @@ export interface CalibrationRequest extends Pick<
 }
 
 const MIN_DRAFTS_FOR_RATE = 20;
-const MIN_DRAFTS_FOR_FIT = 40;
 const MIN_PER_CLASS = 5;
 const QUANTILES = 41;
 

@@ -7,6 +7,7 @@ import { labelScorer } from './label.ts';
 import { translationScorer } from './translation.ts';
 import { aliasesScorer, mixedScorer } from './mixed.ts';
 import { constraintsScorer } from './constraints.ts';
+import { everydayScorer } from './everyday.ts';
 import { exactScorer } from './exact.ts';
 
 export const SCORERS: readonly Scorer[] = [
@@ -19,6 +20,7 @@ export const SCORERS: readonly Scorer[] = [
   constraintsScorer,
   exactScorer,
   mixedScorer,
+  everydayScorer,
 ];
 
 export function findScorer(id: string): Scorer {

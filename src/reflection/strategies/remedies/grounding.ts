@@ -32,11 +32,11 @@ export async function repairGrounding(
   if (faults.length === 0 || alreadyRevised.has(session)) return { version, parent, repaired: [] };
   alreadyRevised.add(session);
 
-  const { question, messages } = session;
+  const { question } = session;
   const model = session.writerOf(version);
   const named = [...new Set(faults.map(({ message }) => message))].slice(0, MAX_NAMED).join(' ');
   // A small model repeats a draft that it can see, and cannot act on advice. It can quote.
-  const content = `${messages.at(-1)!.content}\n\n${FEEDBACK} ${named} ${RETRY}\n\n${question}`;
+  const messages = session.withNote(`${FEEDBACK} ${named} ${RETRY}\n\n${question}`);
   const quotes =
     isSmallModel(model.info) &&
     session.kind === 'fact' &&
@@ -46,7 +46,7 @@ export async function repairGrounding(
     stage: 'revise',
     parent,
     model,
-    messages: [...messages.slice(0, -1), { role: 'user', content }],
+    messages,
     template: FEEDBACK + RETRY,
     stopOnLoop: true,
     ...(quotes && QUOTING),

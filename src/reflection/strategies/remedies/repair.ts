@@ -1,5 +1,6 @@
 import { supports } from '../../../engine/external/openai/reference.ts';
 import { isOfForm } from '../../checks/check.ts';
+import { languageNameOf } from '../../checks/language.ts';
 import { isUnsupported } from '../../checks/unsupported.ts';
 import type { Session } from '../../session.ts';
 import { DEFAULT_SAMPLING } from '../../settings.ts';
@@ -20,7 +21,8 @@ import { repairForm } from './repair-form.ts';
 import { repairValues } from './repair-values.ts';
 
 const RETRY = 'Correct that, and give your whole answer again.';
-const RETRIED_CHECKS = new Set(['loop', 'sql', 'code']);
+const RETRIED_CHECKS = new Set(['loop', 'sql', 'code', 'examples', 'echo', 'language']);
+const NO_ECHO = 'Answer this, and do not repeat it.';
 
 /** Applies the remedy for each finding, except for an answer that the token limit cut off. */
 export async function repairFaults(session: Session, candidate: Candidate): Promise<Repair> {
@@ -57,14 +59,26 @@ async function retryFirstFault(session: Session, candidate: Candidate): Promise<
     ({ check, isCustom }) => isCustom || RETRIED_CHECKS.has(check),
   );
   if (!fault) return { ...candidate, repaired: [] };
-  const step =
-    fault.check === 'loop' && !fault.isCustom
-      ? { lead: tokensBefore(fullTokens(version), fault.start), sampling: DEFAULT_SAMPLING }
-      : {
-          messages: session.followUp(fullText(version), `${fault.message} ${RETRY}`),
-          template: RETRY,
-        };
-  return retry(session, candidate, fault, step);
+  return retry(session, candidate, fault, await retryStepFor(session, version, fault));
+}
+
+async function retryStepFor(
+  session: Session,
+  version: Stage,
+  fault: Finding,
+): Promise<Partial<Step>> {
+  const check = fault.isCustom ? null : fault.check;
+  if (check === 'loop') {
+    return { lead: tokensBefore(fullTokens(version), fault.start), sampling: DEFAULT_SAMPLING };
+  }
+  // A model that sees its echo, or its reply in the wrong language, tends to go on like that.
+  if (check === 'echo' || check === 'language') {
+    const template =
+      check === 'echo' ? NO_ECHO : `Answer in ${await languageNameOf(session.question)}.`;
+    return { messages: session.withNote(template), template };
+  }
+  const messages = session.followUp(fullText(version), `${fault.message} ${RETRY}`);
+  return { messages, template: RETRY };
 }
 
 /** Writes a new version, and accepts it if it is complete, passes the check and has no more faults. */
@@ -107,7 +121,11 @@ export function outcomeOfRepair(repair: Repair, draft: Stage): Omit<Outcome, 're
 }
 
 /** Tells the user what was found, what was changed and what is unchecked. */
-export async function describeRepair(session: Session, repair: Repair): Promise<string> {
+export async function describeRepair(
+  session: Session,
+  repair: Repair,
+  namesLimits = true,
+): Promise<string> {
   const { version, repaired, offered } = repair;
   const list = (findings: Finding[]): string =>
     [...new Set(findings.map(({ message }) => message))].join(' ');
@@ -116,7 +134,10 @@ export async function describeRepair(session: Session, repair: Repair): Promise<
     ? 'The sources do not support what is marked.'
     : `${remaining.length === 1 ? 'One fault remains' : 'Faults remain'}: ${list(remaining)}`;
   return [
-    repaired.length > 0 && `${list(repaired)} ${describeChange(repaired)}`,
+    repaired.length > 0 &&
+      `${list(repaired)} ${describeChange(repaired)
+        .slice(0, namesLimits ? 2 : 1)
+        .join(' ')}`,
     remaining.length > 0 && left,
     offered && 'A rewrite fits, but may not say all the same, so it is only offered.',
   ]
@@ -124,12 +145,15 @@ export async function describeRepair(session: Session, repair: Repair): Promise<
     .join(' ');
 }
 
-function describeChange(repaired: Finding[]): string {
+function describeChange(repaired: Finding[]): [change: string, limit?: string] {
   const ofContent = repaired.filter((finding) => !isOfForm(finding));
-  if (ofContent.length === 0) return 'The form was mended. What the answer says is unchecked.';
-  if (ofContent.some(isUnsupported)) return 'A revision keeps closer to the sources.';
+  if (ofContent.length === 0) return ['The form was mended.', 'What the answer says is unchecked.'];
+  if (ofContent.some(isUnsupported)) return ['A revision keeps closer to the sources.'];
   const values = ofContent.filter(({ replacement }) => replacement !== undefined).length;
-  if (values === 0) return 'The new version passes that check. The rest is unchecked.';
+  if (values === 0) return ['The new version passes that check.', 'The rest is unchecked.'];
   const corrected = values === 1 ? 'That value was' : 'Those values were';
-  return `${corrected} corrected, and the model went on from there. The method and the rest are unchecked.`;
+  return [
+    `${corrected} corrected, and the model went on from there.`,
+    'The method and the rest are unchecked.',
+  ];
 }

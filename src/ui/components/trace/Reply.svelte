@@ -8,6 +8,7 @@ written, pass it through `snapshot`, so that only the stages that changed are re
   import Minus from '@lucide/svelte/icons/minus';
   import PenLine from '@lucide/svelte/icons/pen-line';
   import SearchCheck from '@lucide/svelte/icons/search-check';
+  import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import Wrench from '@lucide/svelte/icons/wrench';
   import type { ComponentProps } from 'svelte';
   import {
@@ -27,16 +28,21 @@ written, pass it through `snapshot`, so that only the stages that changed are re
   import Disclosure from '../Disclosure.svelte';
   import GatePanel from './GatePanel.svelte';
   import Legend from './Legend.svelte';
+  import Program from './Program.svelte';
   import StageName from './StageName.svelte';
   import StepTree from './StepTree.svelte';
   import Thinking from './Thinking.svelte';
   import Timeline from './Timeline.svelte';
+  import Trust from './Trust.svelte';
   import Versions from './Versions.svelte';
   import './trace.css';
 
-  type Props = ComponentProps<typeof Versions> & Omit<ComponentProps<typeof GatePanel>, 'tokens'>;
+  type Props = ComponentProps<typeof Versions> &
+    Omit<ComponentProps<typeof GatePanel>, 'tokens'> &
+    Pick<ComponentProps<typeof Trust>, 'onCheck'>;
 
-  let { trace, question, showDoubt, threshold, onThreshold, isLesson, ...rest }: Props = $props();
+  let { trace, question, showDoubt, threshold, onThreshold, isLesson, onCheck, ...rest }: Props =
+    $props();
 
   const OUTCOMES = {
     unreflected: { icon: Minus, title: 'No second thought.', hue: '--ink-soft' },
@@ -48,8 +54,9 @@ written, pass it through `snapshot`, so that only the stages that changed are re
     failed: { icon: CircleSlash, title: 'This reply did not finish.', hue: '--danger' },
   };
 
-  const { outcome, stages } = $derived(trace);
+  const { outcome, stages, confidence } = $derived(trace);
   const draft = $derived(draftOf(trace));
+  const thoughtFirst = $derived(stages[0]?.stage === 'think');
   const draftTokens = $derived(draft ? fullTokens(draft) : []);
   const hasTokens = $derived(stages.some(({ tokens }) => tokens.length > 0));
 
@@ -64,8 +71,8 @@ written, pass it through `snapshot`, so that only the stages that changed are re
 
   const headline = $derived.by(() => {
     if (!outcome) return { icon: null, title: `${activityOf(trace)}…`, hue: '--ink-soft' };
-    const thoughtFirst = outcome.kind === 'kept' && !trace.think && stages[0].stage === 'think';
-    return thoughtFirst ? { ...OUTCOMES.kept, title: 'Thought first.' } : OUTCOMES[outcome.kind];
+    const onlyThought = outcome.kind === 'kept' && !trace.think && thoughtFirst;
+    return onlyThought ? { ...OUTCOMES.kept, title: 'Thought first.' } : OUTCOMES[outcome.kind];
   });
   const reason = $derived.by(() => {
     if (!outcome) return stages.findLast(({ stage }) => stage === 'gate')?.text;
@@ -81,6 +88,7 @@ written, pass it through `snapshot`, so that only the stages that changed are re
   /** A live panel starts open while the trace is written, and closes when it ends. */
   const panels = $derived(
     [
+      { label: 'Program', body: program, has: stagesOf(trace, 'output'), isLive: false },
       { label: 'Attempts', body: attempts, has: stagesOf(trace, 'sample'), isLive: true },
       { label: 'Tree', body: tree, has: stagesOf(trace, 'step'), isLive: true },
       { label: 'Steps', body: steps, has: stages, isLive: false },
@@ -94,6 +102,7 @@ written, pass it through `snapshot`, so that only the stages that changed are re
   );
 </script>
 
+{#snippet program()}<Program output={stagesOf(trace, 'output')[0]} />{/snippet}
 {#snippet attempts()}<Attempts {trace} {question} />{/snippet}
 {#snippet tree()}<StepTree {trace} />{/snippet}
 {#snippet steps()}<Timeline {trace} />{/snippet}
@@ -102,8 +111,16 @@ written, pass it through `snapshot`, so that only the stages that changed are re
 {/snippet}
 
 <div class="reply vstack" data-outcome={outcome?.kind ?? 'running'}>
-  <Thinking {trace} {showDoubt} onBranch={rest.onBranch} />
+  {#if confidence?.caution}
+    <p class="icon-line caution inset"><TriangleAlert size={15} /> {confidence.caution}</p>
+  {/if}
+  {#if thoughtFirst}<Thinking {trace} {showDoubt} onBranch={rest.onBranch} />{/if}
   {#if draft}<Versions {trace} {question} {showDoubt} {...rest} />{/if}
+  {#if !thoughtFirst}<Thinking {trace} {showDoubt} />{/if}
+  <!-- The label is about the answer, and not about another version that the user has chosen. -->
+  {#if confidence && (rest.chosenId ?? trace.answerId) === trace.answerId}
+    <Trust {confidence} {onCheck} />
+  {/if}
   {#if critique}
     <div class="critique inset stage-text muted" aria-busy={!critique.endReason}>
       <p class="hstack baseline spread">
@@ -145,6 +162,12 @@ written, pass it through `snapshot`, so that only the stages that changed are re
   .reply {
     position: relative;
     gap: 0.6rem;
+  }
+
+  .caution {
+    --icon-hue: var(--doubt);
+
+    color: var(--ink);
   }
 
   .critique p {

@@ -10,6 +10,7 @@
     judge: 'critique',
     sample: 'critique',
     rate: 'critique',
+    program: 'critique',
     revise: 'revision',
     step: 'revision',
     continue: 'revision',

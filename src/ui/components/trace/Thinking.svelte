@@ -1,7 +1,8 @@
 <!-- @component The model's thinking: open while it is written, and folded once the answer begins. -->
 <script lang="ts">
   import type { ComponentProps } from 'svelte';
-  import { draftOf, stagesOf } from '../../../reflection/stages.ts';
+  import { isThinkingOn } from '../../../reflection/settings.ts';
+  import { thoughtsOf } from '../../../reflection/stages.ts';
   import { explainCutOff } from '../../../reflection/strategies/wait.ts';
   import type { Trace } from '../../../reflection/trace.ts';
   import { describeThinking } from './captions.ts';
@@ -16,11 +17,12 @@
 
   let { trace, showDoubt, onBranch }: Props = $props();
 
-  const thoughts = $derived(stagesOf(trace, 'think'));
-  const isAlone = $derived(!draftOf(trace));
+  const thoughts = $derived(thoughtsOf(trace));
+  /** Whether no answer has come of the thinking yet. */
+  const isAlone = $derived(['think', 'trial'].includes(trace.stages.at(-1)?.stage ?? ''));
   const isLive = $derived(isAlone && !trace.outcome);
   /** Only the built-in thinking mode needs this. A strategy that thinks says it in its outcome. */
-  const cutOff = $derived(trace.think && thoughts[0] && explainCutOff(thoughts[0]));
+  const cutOff = $derived(isThinkingOn(trace.think) && thoughts[0] && explainCutOff(thoughts[0]));
   let toggled = $state<boolean>();
   const open = $derived(toggled ?? isAlone);
 </script>
@@ -37,7 +39,7 @@
         <!-- Thinking that has had the focus stays open. -->
         <div class="thoughts" onfocusin={() => (toggled = true)}>
           {#each thoughts as stage, index (stage.id)}
-            {const canBranch = $derived(trace.think && index === 0)}
+            {const canBranch = $derived(isThinkingOn(trace.think) && index === 0)}
             <Thought
               {stage}
               {showDoubt}

@@ -56,7 +56,7 @@
       {:else}
         <p class="verbatim">{stage.text}</p>
       {/if}
-      {#if stage.endReason === 'failed' && trace.fault}
+      {#if stage.endReason === 'failed' && stage.stage !== 'output' && trace.fault}
         <p class="verbatim">{trace.fault.message}</p>
       {/if}
       {#if before}

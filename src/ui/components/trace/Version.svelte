@@ -9,8 +9,8 @@
   import { fullText, type Stage, type Trace } from '../../../reflection/trace.ts';
   import Citations from '../../sources/Citations.svelte';
   import Markdown from '../markdown/Markdown.svelte';
-  import { OPEN_PASSAGE, withCitations } from '../markdown/marks.ts';
-  import { markTokens } from './doubt.ts';
+  import { OPEN_PASSAGE, withCitations, type Range } from '../markdown/marks.ts';
+  import { markTokens, withoutTint } from './doubt.ts';
   import DoubtText from './DoubtText.svelte';
   import './trace.css';
 
@@ -23,6 +23,8 @@
     findings: Trace['findings'];
     sources?: Trace['sources'];
     isAnswer?: boolean;
+    /** The claims that the model was unsure of. */
+    doubtful?: Range[];
     showDoubt: boolean;
     onBranch?: (stage: Stage, index: number, alternative: Alternative) => void;
   }
@@ -40,6 +42,7 @@
     findings,
     sources,
     isAnswer,
+    doubtful,
     showDoubt,
     onBranch,
   } = $derived(props);
@@ -52,7 +55,9 @@
   const citations = $derived(
     sources?.citations?.filter(({ stageId }) => stageId === stage.id) ?? [],
   );
-  const marks = $derived(withCitations(markTokens(tokens, question, faults), text, citations));
+  const marks = $derived(
+    withCitations(markTokens(tokens, question, faults, doubtful), text, citations),
+  );
   let openPassage = $state<number | 'all' | null>(null);
   setContext(OPEN_PASSAGE, (passage: number) => (openPassage = passage));
   /** A fault that is marked in several places is named once. */
@@ -79,7 +84,7 @@
       />
     {/key}
   {:else}
-    <Markdown {text} marks={marks.filter(({ faulty, cites }) => faulty || cites)} />
+    <Markdown {text} marks={withoutTint(marks)} />
   {/if}
 </div>
 {#each named as [message, fault] (message)}

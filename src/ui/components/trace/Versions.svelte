@@ -98,6 +98,7 @@
           findings={trace.findings}
           sources={trace.sources}
           isAnswer={stage.id === trace.answerId}
+          doubtful={stage.id === trace.answerId ? trace.confidence?.doubtful : undefined}
           {question}
           {showDoubt}
           {onBranch}

@@ -17,6 +17,8 @@ export interface TokenMark extends Mark {
   carries?: boolean;
   /** Whether a check found a fault here. */
   faulty?: boolean;
+  /** Whether the token is a name or a number in a claim that the model was unsure of. */
+  isDoubtful?: boolean;
   /** The model read this token and did not choose it, so its surprise is shown, not its entropy. */
   given?: boolean;
   isThought?: boolean;
@@ -27,6 +29,7 @@ export function markTokens(
   tokens: readonly Token[],
   question: string,
   faults: readonly Range[],
+  doubtful: readonly Range[] = [],
 ): TokenMark[] {
   const roles = rolesOf(tokens, question);
   const marks = spansOf(tokens, entropyOf).map(({ bits, last, ...span }) => {
@@ -41,10 +44,20 @@ export function markTokens(
       faulty: false,
     };
   });
+  for (const mark of doubtful.flatMap((claim) => overlapping(marks, claim))) {
+    if (mark.carries) Object.assign(mark, { isDoubtful: true, class: `${mark.class} doubtful` });
+  }
   for (const mark of faults.flatMap((fault) => overlapping(marks, fault))) {
     Object.assign(mark, { faulty: true, class: 'marked-fault', weight: Number.MAX_VALUE });
   }
   return marks;
+}
+
+/** The marks that remain when the user has turned the tint off. */
+export function withoutTint(marks: TokenMark[]): TokenMark[] {
+  return marks
+    .filter(({ faulty, isDoubtful, cites }) => faulty || isDoubtful || cites)
+    .map((mark) => (mark.isDoubtful && !mark.faulty ? { ...mark, class: 'doubtful' } : mark));
 }
 
 /** Marks for thinking, none of which the gate scores. */

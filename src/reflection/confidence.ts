@@ -1,0 +1,153 @@
+// How far to trust an answer. The budget has no say in this.
+import { textOf, type Token } from '../engine/model.ts';
+import { cautionFor } from './caution.ts';
+import { isOfForm } from './checks/check.ts';
+import { runExamples } from './checks/examples.ts';
+import { parseInstructions } from './checks/instructions/parse.ts';
+import { withCopiedDoubt } from './gate/copied-doubt.ts';
+import { openingOf, rolesOf } from './gate/roles.ts';
+import { chanceWrong, extractFeatures } from './gate/score.ts';
+import { declines } from './retrieval/support.ts';
+import type { Session } from './session.ts';
+import { isRefusal } from './strategies/remedies/refusal.ts';
+import { hasFence, maskCode } from './text/markup.ts';
+import { sentencesIn } from './text/sentences.ts';
+import { bareWords, type Span } from './text/words.ts';
+import {
+  fullText,
+  isComplete,
+  offeredIn,
+  type Confidence,
+  type Evidence,
+  type Stage,
+  type StageKind,
+} from './trace.ts';
+
+type Estimate = Pick<Confidence, 'level' | 'probability' | 'evidence'>;
+
+const MIN_PROBABILITY = { checked: 0.95, likely: 0.8, unsure: 0.4 };
+const UNKNOWN: Estimate = { level: 'unsure', probability: null };
+/** The level that evidence gives on a model for which its worth has not been measured. */
+const UNMEASURED: Record<Evidence, Confidence['level']> = {
+  agreed: 'checked',
+  computed: 'likely',
+  tested: 'likely',
+  cited: 'unsure',
+  thought: 'unsure',
+};
+/** The entropy of a name or a number above which its sentence is marked. */
+const DOUBTFUL_BITS = 2;
+const MAX_SHORT_ANSWER_SENTENCES = 2;
+const REMEDIES: StageKind[] = ['output', 'sample', 'think', 'critique', 'judge', 'step'];
+
+export async function assessConfidence(session: Session): Promise<Confidence> {
+  const { trace, question, system } = session;
+  const answer = session.answer!;
+  const text = fullText(answer);
+  const evidence = await evidenceFor(session, answer);
+  const isSilent = isRefusal(text) || (declines(text) && sentencesIn(text).length === 1);
+  const hasClaims = evidence !== undefined || (session.kind !== 'open' && !isSilent);
+  const isOfFacts = hasClaims && !evidence && session.kind === 'fact';
+  const doubtful = isOfFacts ? doubtfulClaimsIn(withCopiedDoubt(trace, answer), question) : [];
+  const estimate = hasClaims
+    ? await estimateFor(session, answer, evidence, doubtful.length > 0)
+    : { level: null, probability: null };
+  const isUnchecked =
+    (estimate.level === 'unsure' || estimate.level === 'guess') &&
+    trace.gate!.threshold > 0 &&
+    !trace.stages.some(({ stage }) => REMEDIES.includes(stage));
+  const caution = isSilent || evidence === 'cited' ? undefined : cautionFor(session, text);
+  // One more line would break a length or a format that was asked for.
+  const isFormFixed =
+    caution && (parseInstructions(question, system).length > 0 || /^\s*[[{]/.test(text));
+  return {
+    ...estimate,
+    doubtful,
+    isUnchecked,
+    ...(caution && { caution }),
+    ...(isFormFixed && { isFormFixed: true }),
+  };
+}
+
+async function evidenceFor(session: Session, answer: Stage): Promise<Evidence | undefined> {
+  const { evidence, question, runPython, trace } = session;
+  if (evidence?.version === answer) return evidence.kind;
+  const faults = await session.findingsIn(answer);
+  if (!faults.every(isOfForm)) return undefined;
+  if (trace.sources?.citations?.some(({ stageId }) => stageId === answer.id)) return 'cited';
+  const { passed } = await runExamples({ question, answer: fullText(answer), runPython });
+  return passed > 0 ? 'tested' : undefined;
+}
+
+async function estimateFor(
+  session: Session,
+  answer: Stage,
+  evidence: Evidence | undefined,
+  hasDoubtfulClaim: boolean,
+): Promise<Estimate> {
+  const faults = (await session.findingsIn(answer)).filter((finding) => !isOfForm(finding));
+  if (faults.some(({ check }) => check !== 'cut-off')) return { level: 'guess', probability: null };
+  if (evidence) {
+    const probability = session.calibration?.evidence?.[evidence] ?? null;
+    const level =
+      probability === null ? UNMEASURED[evidence] : levelOf(probability, evidence !== 'thought');
+    return { level, probability, evidence };
+  }
+  if (!isLikeCalibration(session, answer)) return UNKNOWN;
+
+  const probability = 1 - chanceWrong(session.doubtAbout(answer));
+  const level = levelOf(probability, false);
+  const isCalibrated = session.trace.gate!.basis === 'labels';
+  // The calibration knows nothing of a later claim, of a rival answer or of a repair.
+  const isContested =
+    hasDoubtfulClaim || offeredIn(session.trace) || answer.stage !== 'draft' || session.isDisputed;
+  if (level === 'likely' && (isContested || !isCalibrated)) return UNKNOWN;
+  return { level, probability: isCalibrated ? probability : null };
+}
+
+function levelOf(probability: number, isFromOutside: boolean): Confidence['level'] {
+  if (isFromOutside && probability >= MIN_PROBABILITY.checked) return 'checked';
+  if (probability >= MIN_PROBABILITY.likely) return 'likely';
+  return probability >= MIN_PROBABILITY.unsure ? 'unsure' : 'guess';
+}
+
+/** The gate was fitted on the model's direct answers, and its score says little about other text. */
+function isLikeCalibration(session: Session, answer: Stage): boolean {
+  const { generator, question, trace, kind } = session;
+  const tokens = withCopiedDoubt(trace, answer);
+  const text = textOf(tokens);
+  const hasThought = trace.stages.some(({ stage }) => stage === 'think');
+  if (answer.model !== generator.info || !isComplete(answer) || hasThought || hasFence(text))
+    return false;
+  if (trace.sources || extractFeatures(tokens, question).kind !== kind) return false;
+  if (kind !== 'fact') return true;
+  if (trace.topic === 'puzzle' || trace.topic === 'calculation') return false;
+  // An explanation that opens with no name or number is doubtful only in its wording.
+  const namesSomething = rolesOf(openingOf(tokens, question), question).some(
+    (role) => role !== 'wording',
+  );
+  return namesSomething || sentencesIn(text).length <= MAX_SHORT_ANSWER_SENTENCES;
+}
+
+/** The sentences with a name or a number that the model hesitated over when it first wrote it. */
+export function doubtfulClaimsIn(tokens: readonly Token[], question: string): Span[] {
+  const text = textOf(tokens);
+  const roles = rolesOf(tokens, question);
+  const prose = maskCode(text);
+  let offset = 0;
+  const places = tokens.flatMap((token, at) => {
+    const last = (offset += token.text.length) - 1;
+    const isClaim = (roles[at] === 'name' || roles[at] === 'number') && prose[last] === text[last];
+    return isClaim && token.entropyBits >= DOUBTFUL_BITS ? [last] : [];
+  });
+  return sentencesIn(text)
+    .filter(({ start, end }) => places.some((place) => place >= start && place < end))
+    .flatMap((sentence) =>
+      isHeading(sentence.text) ? [] : { start: sentence.start, end: sentence.end },
+    );
+}
+
+/** A heading's capitals are no names. */
+function isHeading(sentence: string): boolean {
+  return /^#|^(?:[-*] |\d+\. )?\*\*|:\**$/.test(sentence) || bareWords(sentence) === '';
+}

@@ -1,0 +1,144 @@
+// Has the model write a program without seeing its draft, and holds the answer to what that prints.
+import { supports } from '../../../engine/external/openai/reference.ts';
+import { isOfForm } from '../../checks/check.ts';
+import { chanceWrong } from '../../gate/score.ts';
+import type { Session } from '../../session.ts';
+import type { Candidate, Opinion } from '../../strategy.ts';
+import { plainAnswer } from '../../text/final-number.ts';
+import { withoutFence } from '../../text/markup.ts';
+import { valuesIn } from '../../text/numbers.ts';
+import { agreementOf, tidyResult, type Agreement, type Printed } from '../../text/result.ts';
+import { fullText, isComplete, type Stage } from '../../trace.ts';
+import { earlierTurnsOf, triageStep } from '../../triage.ts';
+
+export interface Computation extends Printed {
+  /** The stages in which the model wrote the program, and in which the sandbox ran it. */
+  program: Stage;
+  output: Stage;
+  /** Numbers in the program that nobody gave it, such as an exchange rate or a year of birth. */
+  assumed: number[];
+}
+
+const OPENING = 'calculation\n';
+const MAX_PROGRAM_TOKENS = 256;
+const MAX_RESULT_LENGTH = 400;
+const USE_RESULT =
+  'A calculator has worked this out. Reply briefly, in the language of the request, with this result and no working:';
+
+const COMMENT = /#.*/g;
+const LITERAL = /(?<![\w.])\d+(?:\.\d+)?/g;
+const STRING = /(["'])(.*?)\1/g;
+/** Anything beyond naming a value and printing it. */
+const WORK = /[-+*/%<>]|\b(?!print\b)\w+\(/;
+/** Months, days and small counts are often written as words, in any language. */
+const MAX_SMALL_NUMBER = 12;
+const CONSTANTS = [
+  // The clock, the calendar and the scales.
+  [
+    14, 15, 16, 24, 25, 26, 28, 30, 31, 32, 50, 52, 60, 90, 100, 180, 360, 365, 366, 1440, 3600,
+    86_400,
+  ],
+  [0.75, 1000, 1024, 1760, 2000, 5280, 10_000, 1e6, 1e9, 1.8, 273.15, Math.PI],
+  // Imperial units in metric ones: length, area, mass, volume and energy.
+  [
+    2.54, 0.0254, 25.4, 30.48, 0.3048, 0.9144, 1.609344, 1609.344, 1.852, 0.092903, 4046.86,
+    0.404686,
+  ],
+  [
+    28.3495, 453.592, 0.453592, 6.35029, 29.5735, 236.588, 240, 0.473176, 0.568261, 3.78541,
+    4.54609,
+  ],
+  [4.184],
+].flat();
+
+/** Null if the model gave no program that works on the request and prints one result. */
+export async function compute(session: Session, parent: Stage): Promise<Computation | null> {
+  const canOpen = supports(session.generator.info, 'prefill');
+  const program = await session.generate({
+    ...triageStep(session),
+    stage: 'program',
+    parent,
+    after: canOpen ? OPENING : undefined,
+    maxTokens: MAX_PROGRAM_TOKENS,
+    stopOnLoop: true,
+  });
+  const code = withoutFence(program.text.replace(OPENING, '').trim()).trim();
+  if (!isComplete(program) || !WORK.test(code.replace(COMMENT, '').replace(STRING, '')))
+    return null;
+  const output = await session.runProgram(program, code);
+  const text = tidyResult(output.text);
+  // Several lines are several results, and nothing says which of them was asked for.
+  if (!isComplete(output) || !text || text.includes('\n') || text.length > MAX_RESULT_LENGTH)
+    return null;
+  if (/^(?:None|True|False|nan|inf)$|^<|^datetime\./.test(text)) return null;
+  const isRounded = /\bround\(/.test(code) && /^-?\d+$/.test(output.text);
+  return { program, output, text, isRounded, assumed: assumedIn(code, requestOf(session)) };
+}
+
+function requestOf(session: Session): string {
+  return [...earlierTurnsOf(session).map(({ content }) => content), session.question].join('\n');
+}
+
+/** The program's numbers that are neither in the request nor common knowledge. */
+export function assumedIn(code: string, request: string): number[] {
+  // A time or a date is several numbers, and a decimal comma is part of one.
+  const given = [...valuesIn(plainAnswer(request)), ...(request.match(/\d+/g) ?? []).map(Number)];
+  const shares = given.flatMap((value) => [value / 100, 1 + value / 100, 1 - value / 100]);
+  const isNear = (a: number, b: number, gap: number): boolean =>
+    Math.abs(a - b) <= gap * Math.abs(b);
+  const isKnown = (value: number): boolean =>
+    [...given, ...shares].some((each) => isNear(value, each, 1e-9)) ||
+    (Number.isInteger(value)
+      ? value <= MAX_SMALL_NUMBER || CONSTANTS.includes(value)
+      : [2, 3, 4, ...CONSTANTS].some(
+          (each) => isNear(value, each, 0.003) || isNear(value, 1 / each, 0.003),
+        ));
+  const literals = code.replace(COMMENT, '').replace(STRING, '').match(LITERAL) ?? [];
+  return [...new Set(literals.map(Number))].filter((value) => !isKnown(value));
+}
+
+export function agreementWith(session: Session, version: Stage, result: Computation): Agreement {
+  return isComplete(version)
+    ? agreementOf(fullText(version), result, requestOf(session))
+    : 'differs';
+}
+
+/**
+ * Whether the program is to be believed over a version that differs from it. A model is as sure of a
+ * wrong weekday as of a right one, but its doubt about a program does tell when that is wrong.
+ */
+export function isLikelier(session: Session, result: Computation, version: Stage): boolean {
+  if (agreementWith(session, version, result) === 'mentions' || !sharesAssumptions(result, version))
+    return false;
+  const logprob = result.program.tokens.reduce((sum, token) => sum + token.logprob, 0);
+  return logprob > -4 || chanceWrong(session.doubtAbout(version)) > 0.5;
+}
+
+/** A program that recalls another exchange rate than the draft is no evidence against it. */
+export function sharesAssumptions({ assumed }: Computation, version: Stage): boolean {
+  const stated = valuesIn(plainAnswer(fullText(version)));
+  return assumed.every((value) => stated.includes(value));
+}
+
+/** Writes the answer again around the program's result. */
+export async function answerWith(
+  session: Session,
+  { version }: Candidate,
+  result: Computation,
+): Promise<Opinion> {
+  const step = { stage: 'revise', parent: result.output } as const;
+  let answer = await session.generate({
+    ...step,
+    messages: session.withNote(`(${USE_RESULT} ${result.text})`),
+    template: USE_RESULT,
+    stopOnLoop: true,
+  });
+  const isSound = (await session.findingsIn(answer)).every(isOfForm);
+  if (!isSound || agreementWith(session, answer, result) !== 'agrees') {
+    answer = await session.generate({ ...step, insert: result.text, skipGeneration: true });
+  }
+  const agrees = agreementWith(session, version, result) === 'agrees';
+  const reason = `A program gives ${result.text}${agrees ? ', as the draft does, but the draft’s working has a fault' : ', and the draft does not'}.`;
+  const evidence = result.assumed.length > 0 ? undefined : agrees ? 'agreed' : 'computed';
+  return { version: answer, parent: answer, verdict: 'overruled', reason, evidence };
+}
