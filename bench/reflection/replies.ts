@@ -3,7 +3,7 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withDiskCache } from '../../cli/reuse.ts';
 import { loadModel } from '../../src/engine/load-model.ts';
-import type { Model, Precision } from '../../src/engine/model.ts';
+import type { LanguageModel, Model, Precision } from '../../src/engine/model.ts';
 import { deriveSeed } from '../../src/engine/random.ts';
 import { withFixedDates } from '../../src/lab/runs/model-wrappers.ts';
 import type { AppOptions, ReplyOptions } from '../../src/reflection/assistant-options.ts';
@@ -20,7 +20,11 @@ export interface Marked {
   isRight: boolean;
 }
 
-export type Run = (questions: Question[], arm: ReplyOptions, calibration?: Calibration) => Promise<Marked[]>;
+export type Run = (
+  questions: Question[],
+  arm: ReplyOptions,
+  calibration?: Calibration,
+) => Promise<Marked[]>;
 
 /** Lower than chat's limit, to keep a run on two cores within hours. */
 const THINK_TOKENS = 1536;
@@ -30,16 +34,21 @@ export const alwaysThinking: CustomStrategy = {
   id: 'always-thinking',
   async reflect(session, draft) {
     session.trace.think = { mode: 'auto', maxTokens: THINK_TOKENS };
-    const { reason } = await thinkAgain(session, { version: draft, parent: draft }, () => false);
+    const { reason } = await thinkAgain(session, { version: draft, parent: draft }, Infinity);
     session.accept(session.trace.stages.at(-1)!);
     return { kind: 'revised', reason };
   },
 };
 
 /** Each reply is also added to `replies.jsonl` in the folder, for someone to read. */
-export async function openModel(id: string, precision: Precision, folder: string): Promise<{ model: Model; run: Run }> {
+export async function openModel(
+  id: string,
+  precision: Precision,
+  folder: string,
+  wrap = (model: LanguageModel): LanguageModel => model,
+): Promise<{ model: Model; run: Run }> {
   const model = await loadModel(id, { precision });
-  const { generator } = withFixedDates({ generator: withDiskCache(model, folder) });
+  const { generator } = withFixedDates({ generator: withDiskCache(wrap(model), folder) });
 
   const run: Run = async (questions, arm, calibration) => {
     const assistant = createAssistant({ model: generator, calibration });
@@ -60,7 +69,16 @@ export async function openModel(id: string, precision: Precision, folder: string
         marked[at] = { question, trace, isRight };
         const { strategy, topic, gate, confidence, outcome } = trace;
         const stages = trace.stages.map(({ stage, text }) => ({ stage, text }));
-        const line = { asked: question.messages.at(-1)!.content, strategy, isRight, topic, gate, confidence, outcome, stages };
+        const line = {
+          asked: question.messages.at(-1)!.content,
+          strategy,
+          isRight,
+          topic,
+          gate,
+          confidence,
+          outcome,
+          stages,
+        };
         appendFileSync(join(folder, 'replies.jsonl'), `${JSON.stringify(line)}\n`);
       }
     };

@@ -38,7 +38,7 @@ const UNMEASURED: Record<Evidence, Confidence['level']> = {
 /** The entropy of a name or a number above which its sentence is marked. */
 const DOUBTFUL_BITS = 2;
 const MAX_SHORT_ANSWER_SENTENCES = 2;
-const REMEDIES: StageKind[] = ['output', 'sample', 'think', 'critique', 'judge', 'step'];
+const REMEDIES: StageKind[] = ['sample', 'think', 'critique', 'judge', 'step'];
 
 export async function assessConfidence(session: Session): Promise<Confidence> {
   const { trace, question, system } = session;

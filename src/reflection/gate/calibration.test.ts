@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Fault } from '../../engine/fault.ts';
-import { readCalibration, SHIPPED, writeCalibration } from './calibration.ts';
+import { readCalibration, SHIPPED, shippedFor, writeCalibration } from './calibration.ts';
 
 const kind = { weights: { bias: -1 }, labelled: true, drafts: 3, scores: [0, 1, 1], faulty: 0.5 };
 const file = (changes) => JSON.stringify({ ...SHIPPED[0], ...changes });
@@ -33,4 +33,14 @@ test('any other JSON is a Fault', () => {
     fc.property(fc.json(), (text) => void refused(text)),
     { seed: 1 },
   );
+});
+
+test.each([
+  ['ggml-org/SmolLM3-3B-GGUF:Q4_K_M', 'q4', 'HuggingFaceTB/SmolLM3-3B'],
+  ['/models/SmolLM3-Q4_K_M.gguf', 'q4', 'HuggingFaceTB/SmolLM3-3B'],
+  ['smollm2-1.7b-instruct-q4_k_m.gguf', 'q4', 'HuggingFaceTB/SmolLM2-1.7B-Instruct'],
+  ['ggml-org/SmolLM3-3B-GGUF:Q8_0', 'q8', undefined],
+  ['someone/SmolLM3-3B-Base-GGUF:Q4_K_M', 'q4', undefined],
+])('the calibration that ships for %s', (id, precision, model) => {
+  expect(shippedFor({ id, precision })?.model).toBe(model);
 });

@@ -10,7 +10,7 @@ import {
   answerWith,
   compute,
   isLikelier,
-  sharesAssumptions,
+  disputes,
   type Computation,
 } from './remedies/compute.ts';
 import { supportedIn } from './remedies/grounding.ts';
@@ -30,15 +30,14 @@ export const auto: Strategy = {
     const candidate = { version: draft, parent: gate };
     const hasRefused = isRefusal(fullText(draft));
     const sorted = await triage(session, candidate, hasRefused);
-    const result = sorted?.mayCompute ? await compute(session, sorted.stage) : null;
+    const result =
+      sorted?.mayCompute && session.runPython ? await compute(session, sorted.stage) : null;
     const settled = result && (await settleBy(result, session, candidate));
     if (settled) return settled;
     const retried = hasRefused && (await retryRefusal(session, candidate));
     if (retried) return retried;
     const isDisputed =
-      result &&
-      sharesAssumptions(result, draft) &&
-      agreementWith(session, draft, result) !== 'agrees';
+      result && disputes(result, draft) && agreementWith(session, draft, result) !== 'agrees';
     return isDisputed ? resolveDispute(session, candidate, result) : followGate(session, candidate);
   },
 };
@@ -56,7 +55,7 @@ async function settleBy(
     if (result.assumed.length > 0) return null;
     return confirm(session, await repairFaults(session, candidate), draft, result);
   }
-  if (!agrees && !isLikelier(session, result, draft)) return null;
+  if (!agrees && !(disputes(result, draft) && isLikelier(session, result, draft))) return null;
   const opinion = await answerWith(session, candidate, result);
   return (await adopt(session, opinion, draft))
     ? { kind: 'revised', reason: opinion.reason }

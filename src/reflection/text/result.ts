@@ -1,6 +1,6 @@
 // Compares what a program printed with what an answer says, in any of several languages.
 import { finalNumber, plainAnswer } from './final-number.ts';
-import { valuesIn } from './numbers.ts';
+import { mentionsIn, valuesIn, type WrittenNumber } from './numbers.ts';
 import { splitSentences } from './sentences.ts';
 
 /** `mentions` is for an answer that has the result on its way, and ends on something else. */
@@ -20,12 +20,17 @@ const TERM = /@?\p{L}+\d*|\d+(?:\.\d+)?/gu;
 const MAX_GAP = 0.005;
 const LOCALES = ['en', 'de', 'es', 'fr', 'it', 'pt', 'nl'];
 
-/** Takes away Python's brackets and quotes, and the noise of binary fractions. */
+/** Takes away Python's brackets and quotes, and the noise of binary fractions, and spells a date. */
 export function tidyResult(printed: string): string {
   const list = /^[[(](.*)[\])]$/.exec(printed)?.[1].replaceAll("'", '');
   return (list ?? printed)
     .replace(/\d+\.\d{10,}(?![\de])/g, (number) => String(Number(Number(number).toPrecision(12))))
-    .replace(/(?<=\d)\.0\b(?!\.)| 00:00:00$/g, '');
+    .replace(/(?<=\d)\.0\b(?!\.)| 00:00:00$/g, '')
+    .replace(/^\d{4}-\d\d-\d\d$/, (day) =>
+      Date.parse(day)
+        ? new Date(day).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
+        : day,
+    );
 }
 
 /** It is strict, because a false "agrees" vouches for a wrong answer, and a false "differs" only costs time. */
@@ -47,27 +52,27 @@ function compareNumber(
   isRounded: boolean,
   request: string,
 ): Agreement {
-  const isNear = (stated: number): boolean => {
+  const isNear = ({ value: stated, text }: WrittenNumber): boolean => {
     const gap = Math.abs(stated - value);
     if (isRounded && gap <= 0.5) return true;
     if (Number.isInteger(value)) return gap < 0.005;
     // Either number may be the other one rounded.
-    const places = Math.min(placesOf(stated), Math.max(2, placesOf(value)));
+    const places = Math.min(placesOf(text), Math.max(2, placesOf(String(value))));
     return gap <= Math.min(0.501 * 10 ** -places, MAX_GAP * Math.abs(value));
   };
   const final = finalNumber(answer, request);
-  if (final && isNear(final.value)) return 'agrees';
+  if (final && isNear(final)) return 'agrees';
   const given = valuesIn(plainAnswer(request));
   const isMentioned = (text = ''): boolean =>
-    valuesIn(plainAnswer(text)).some((each) => isNear(each) && !given.includes(each));
+    mentionsIn(plainAnswer(text)).some((each) => isNear(each) && !given.includes(each.value));
   // One sentence may answer two things, such as the tip and each person's share.
   if (isMentioned(splitSentences(answer).findLast((sentence) => /\d/.test(sentence))))
     return 'agrees';
   return isMentioned(answer) ? 'mentions' : 'differs';
 }
 
-function placesOf(value: number): number {
-  return /\.(\d+)/.exec(String(value))?.[1].length ?? 0;
+function placesOf(numeral: string): number {
+  return /\.(\d+)/.exec(numeral)?.[1].length ?? 0;
 }
 
 /** The last sentence that names a day or a time must have all of the result that is news. */
@@ -85,12 +90,14 @@ function endsOnDate(answer: string, result: string[], given: string[]): boolean 
     [isYear, ...(isNew ? [isWeekday] : [])].some((is) => is(term) && !closing.some(is));
   const news = result.filter((term) => isNew || isWeekday(term));
   const rivals = closing.filter(
-    (term) => isOfCalendar(term) && ![...result, ...given].includes(term),
+    (term) => (isOfCalendar(term) || isYear(term)) && ![...result, ...given].includes(term),
   );
+  const isLeftOpen = (term: string): boolean =>
+    [isWeekday, isYear].some((is) => is(term) && !result.some(is));
   return (
     news.length > 0 &&
     news.every((term) => closing.includes(term) || isOptional(term)) &&
-    rivals.every((term) => isWeekday(term) && !result.some(isWeekday))
+    rivals.every(isLeftOpen)
   );
 }
 

@@ -139,3 +139,32 @@ describe('the Python sandbox', () => {
     });
   });
 });
+
+describe('a program', () => {
+  const sandbox = createPythonSandbox();
+  afterAll(() => sandbox.close());
+  const print = async (code: string) => sandbox.call({ code, now: '2024-07-26T23:30:00' });
+
+  it.each([
+    ['print(round(sqrt(2), 2))', '1.41'],
+    ['6 * 7', '42'],
+    ['print(datetime.now().hour, date.today())', '23 2024-07-26'],
+    ['import datetime\nprint(datetime.date.today().year)', '2024'],
+    ['print((date(2024, 7, 28) - datetime.today()).days)', '2'],
+  ])('%s prints %s', async (code, value) => {
+    expect(await print(code)).toEqual({ status: 'printed', value });
+  });
+
+  it('leaves its clock to no later job', async () => {
+    await print('pass');
+    expect(
+      (
+        await sandbox.call({
+          code: 'from datetime import date\nf = lambda: date.__name__',
+          args: '',
+          expected: '"date"',
+        })
+      ).status,
+    ).toBe('equal');
+  });
+});

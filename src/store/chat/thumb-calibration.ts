@@ -18,7 +18,7 @@ import { fullTokens } from '../../reflection/trace.ts';
 import { db, type Rating } from '../database.ts';
 import { loadTrace } from '../traces.ts';
 
-type RatedDraft = Omit<Draft, 'wrong'> & { model: ModelInfo; createdAt: number };
+type RatedDraft = Omit<Draft, 'wrong'> & { model: ModelInfo };
 
 const MAX_RATINGS = 300;
 /** Someone who rates fewer replies picks which, so their thumbs do not tell how often one is wrong. */
@@ -48,30 +48,17 @@ export async function refitOnThumbs(
 
   const source = prior ? `${prior.source}, and your thumbs` : 'Your thumbs';
   const fitted = calibrate(enough.flat(), { model: id, precision, source, labels: true, prior });
-  const since = Math.min(...drafts.map(({ createdAt }) => createdAt));
-  const replies = await db.traces.filter(({ createdAt, messages }) => createdAt >= since && messages !== undefined).count();
-  const isRepresentative = drafts.length >= MIN_RATED_SHARE * replies;
-  for (const own of enough) {
+  const replies = (await db.messages.count()) / 2;
+  const isRepresentative = (await db.ratings.count()) >= MIN_RATED_SHARE * replies;
+  for (const own of isRepresentative ? [] : enough) {
     const { kind } = own[0].reading;
-    const { weights, labelled } = fitted.kinds[kind]!;
-    if (!isRepresentative) {
-      // A biased choice of drafts moves only the intercept of a logistic fit, so that is put back.
-      const before = weightsFor(kind, prior);
-      weights.bias += mean(
-        own.map(({ reading }) => logOddsOf(reading, before) - logOddsOf(reading, weights)),
-      );
-    }
-    const base = prior?.kinds[kind];
-    fitted.kinds[kind] = isRepresentative
-      ? fitted.kinds[kind]
-      : {
-          drafts: 0,
-          scores: [],
-          faulty: 0,
-          ...base,
-          weights,
-          labelled: labelled && Boolean(base?.labelled),
-        };
+    const [before, { weights }] = [weightsFor(kind, prior), fitted.kinds[kind]!];
+    // A biased choice of drafts moves only the intercept of a logistic fit, so that is put back.
+    weights.bias += mean(
+      own.map(({ reading }) => logOddsOf(reading, before) - logOddsOf(reading, weights)),
+    );
+    const unmeasured = { labelled: false, drafts: 0, scores: [], faulty: 0 };
+    fitted.kinds[kind] = { ...(prior?.kinds[kind] ?? unmeasured), weights };
   }
   return mergeCalibrations(fitted, prior);
 }
@@ -94,6 +81,5 @@ async function readDraft(traceId: string, stageId: string): Promise<RatedDraft |
     reading,
     faulty: trace.gate.cause === 'check',
     model: draft.model!,
-    createdAt: trace.createdAt,
   };
 }

@@ -1,10 +1,10 @@
 // Has the model write a program without seeing its draft, and holds the answer to what that prints.
 import { supports } from '../../../engine/external/openai/reference.ts';
 import { isOfForm } from '../../checks/check.ts';
-import { chanceWrong } from '../../gate/score.ts';
+import { languageNameOf } from '../../checks/language.ts';
 import type { Session } from '../../session.ts';
 import type { Candidate, Opinion } from '../../strategy.ts';
-import { plainAnswer } from '../../text/final-number.ts';
+import { finalNumber, plainAnswer } from '../../text/final-number.ts';
 import { withoutFence } from '../../text/markup.ts';
 import { valuesIn } from '../../text/numbers.ts';
 import { agreementOf, tidyResult, type Agreement, type Printed } from '../../text/result.ts';
@@ -22,8 +22,21 @@ export interface Computation extends Printed {
 const OPENING = 'calculation\n';
 const MAX_PROGRAM_TOKENS = 256;
 const MAX_RESULT_LENGTH = 400;
-const USE_RESULT =
-  'A calculator has worked this out. Reply briefly, in the language of the request, with this result and no working:';
+const MAX_SENTENCE_TOKENS = 64;
+const USE_RESULT = {
+  alone: 'Tell me this in one full sentence, with its unit and no working.',
+  inWriting: 'Use this in your reply, and show no working.',
+};
+
+// These three were chosen on everyday requests and GSM8K problems that are not reported on.
+const MIN_LOGPROB = -7;
+/** Two results this close come from one plan, and a slip in the model's arithmetic. */
+const MAX_SLIP = 0.03;
+/** A request this short asks for a calculation, and does not hide one in a story. */
+const MAX_DIRECT_LENGTH = 120;
+/** Calendars, counting, sorting and powers, at which a model fails however it reasons. */
+const BEYOND_A_MODEL =
+  /\b(?:date|datetime|timedelta|sorted|sort|count|len|sqrt|median|stdev)\(|\*\*/;
 
 const COMMENT = /#.*/g;
 const LITERAL = /(?<![\w.])\d+(?:\.\d+)?/g;
@@ -103,21 +116,26 @@ export function agreementWith(session: Session, version: Stage, result: Computat
     : 'differs';
 }
 
-/**
- * Whether the program is to be believed over a version that differs from it. A model is as sure of a
- * wrong weekday as of a right one, but its doubt about a program does tell when that is wrong.
- */
-export function isLikelier(session: Session, result: Computation, version: Stage): boolean {
-  if (agreementWith(session, version, result) === 'mentions' || !sharesAssumptions(result, version))
-    return false;
+/** Whether a program that differs from a version is any evidence against it. */
+export function disputes(result: Computation, version: Stage): boolean {
   const logprob = result.program.tokens.reduce((sum, token) => sum + token.logprob, 0);
-  return logprob > -4 || chanceWrong(session.doubtAbout(version)) > 0.5;
+  // A program that recalls another exchange rate than the draft is no better informed.
+  const stated = valuesIn(plainAnswer(fullText(version)));
+  return logprob > MIN_LOGPROB && result.assumed.every((value) => stated.includes(value));
 }
 
-/** A program that recalls another exchange rate than the draft is no evidence against it. */
-export function sharesAssumptions({ assumed }: Computation, version: Stage): boolean {
-  const stated = valuesIn(plainAnswer(fullText(version)));
-  return assumed.every((value) => stated.includes(value));
+/**
+ * Whether the program wins a dispute. It calculates better than the model, but for a story problem
+ * it has the worse plan, since it is written with no reasoning.
+ */
+export function isLikelier(session: Session, result: Computation, version: Stage): boolean {
+  const final = finalNumber(fullText(version), requestOf(session))?.value ?? NaN;
+  const value = Number(result.text);
+  const isCount = Number.isInteger(final) && Number.isInteger(value) && Math.abs(value) < 100;
+  if (isComplete(version) && !isCount && Math.abs(final - value) <= MAX_SLIP * Math.abs(value))
+    return true;
+  if (agreementWith(session, version, result) === 'mentions') return false;
+  return session.question.length <= MAX_DIRECT_LENGTH || BEYOND_A_MODEL.test(result.output.input);
 }
 
 /** Writes the answer again around the program's result. */
@@ -127,11 +145,18 @@ export async function answerWith(
   result: Computation,
 ): Promise<Opinion> {
   const step = { stage: 'revise', parent: result.output } as const;
+  // Given room, a model works the sum again, and then argues with the result.
+  const isAlone = session.kind !== 'open';
+  const template = USE_RESULT[isAlone ? 'alone' : 'inWriting'];
+  const language = (await languageNameOf(session.question)) ?? 'English';
+  const inLanguage = language === 'English' ? '' : ` Write in ${language}.`;
+  const room = Math.min(MAX_SENTENCE_TOKENS + result.text.length, session.settings.maxTokens);
   let answer = await session.generate({
     ...step,
-    messages: session.withNote(`(${USE_RESULT} ${result.text})`),
-    template: USE_RESULT,
+    messages: session.withNote(`The answer is ${result.text}. ${template}${inLanguage}`),
+    template,
     stopOnLoop: true,
+    ...(isAlone && { maxTokens: room }),
   });
   const isSound = (await session.findingsIn(answer)).every(isOfForm);
   if (!isSound || agreementWith(session, answer, result) !== 'agrees') {

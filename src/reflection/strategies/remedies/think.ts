@@ -7,12 +7,9 @@ import { thinkingSampling } from '../../settings.ts';
 import type { Thought } from '../../step.ts';
 import type { Candidate, Opinion } from '../../strategy.ts';
 import { closingAfter } from '../../text/tags.ts';
-import { bareWords, plural } from '../../text/words.ts';
+import { plural } from '../../text/words.ts';
 import { ownMode, roomToThink, type ThinkingMode } from '../../thinking.ts';
 import { isComplete, type Stage } from '../../trace.ts';
-
-/** Whether the trial answers so far, oldest first, are sure enough to end the thinking. */
-export type ExitRule = (trials: readonly Stage[]) => boolean;
 
 interface Thinking {
   thought: Thought;
@@ -24,15 +21,8 @@ const SEGMENT_TOKENS = 128;
 const TRIAL = { opening: '\n\n**Final Answer**\n\\boxed{', closing: '}', maxTokens: 16 };
 const MIN_CONFIDENCE = 0.95;
 
-/** One trial can be sure too early, so two in a row must give the same answer. */
-const isSettled: ExitRule = (trials) => {
-  const [before, latest] = trials.slice(-2);
-  if (!latest || bareWords(before.text) !== bareWords(latest.text)) return false;
-  return confidenceOf(latest) >= MIN_CONFIDENCE;
-};
-
 /** The geometric mean of the probabilities of a trial's tokens. */
-export function confidenceOf({ tokens, endReason }: Stage): number {
+function confidenceOf({ tokens, endReason }: Stage): number {
   if (endReason !== 'stop-string' || tokens.length === 0) return 0;
   return Math.exp(tokens.reduce((sum, { logprob }) => sum + logprob, 0) / tokens.length);
 }
@@ -45,7 +35,7 @@ export function canThink({ trace, generator }: Session): boolean {
 export async function thinkAgain(
   session: Session,
   { version, parent }: Candidate,
-  shouldExit = isSettled,
+  minConfidence = MIN_CONFIDENCE,
 ): Promise<Opinion> {
   const mode = await ownMode(session);
   const room = mode ? await roomToThink(session, mode.answering([])) : 0;
@@ -53,7 +43,7 @@ export async function thinkAgain(
     return { version, parent, verdict: 'undecided', reason: 'The model had no room to think.' };
   }
   const limit = Math.min(room, session.trace.think!.maxTokens);
-  const { thought, last, ending } = await think(session, mode, parent, limit, shouldExit);
+  const { thought, last, ending } = await think(session, mode, parent, limit, minConfidence);
   const answer = await session.generate({
     stage: 'revise',
     parent: last,
@@ -86,12 +76,11 @@ async function think(
   mode: ThinkingMode,
   parent: Stage,
   limit: number,
-  shouldExit: ExitRule,
+  minConfidence: number,
 ): Promise<Thinking> {
   const { after: opening = '', ...prompting } = mode.thinking;
   const tokens: Token[] = [];
-  const trials: Stage[] = [];
-  for (;;) {
+  for (let count = 0; ; count++) {
     const segment = await session.generate({
       ...prompting,
       stage: 'think',
@@ -99,7 +88,7 @@ async function think(
       thought: { opening, tokens: [...tokens], closing: '' },
       sampling: thinkingSampling(session.generator.info),
       // The thought must be the same whichever stages came before it.
-      seed: deriveSeed(session.trace.seed, `think ${trials.length}`),
+      seed: deriveSeed(session.trace.seed, `think ${count}`),
       maxTokens: Math.min(SEGMENT_TOKENS, limit - tokens.length),
     });
     const whole = mode.answering([segment]).thought!.tokens;
@@ -119,8 +108,7 @@ async function think(
       stop: [TRIAL.closing],
       maxTokens: TRIAL.maxTokens,
     });
-    trials.push(trial);
-    if (shouldExit(trials)) {
+    if (confidenceOf(trial) >= minConfidence) {
       // The stop string is the first closing brace, so any that the answer opened are still open.
       const braces = TRIAL.closing.repeat(trial.text.split('{').length);
       const closing = TRIAL.opening + trial.text + braces + closingAfter('');
