@@ -226,7 +226,7 @@ function printConfidence(trace: Trace): void {
   for (const { start, end } of confidence.doubtful) {
     printLine(`In doubt: ${answerOf(trace).slice(start, end)}`);
   }
-  const output = stages.find(({ stage }) => stage === 'output');
+  const output = stages.findLast(({ stage }) => stage === 'output');
   if (output && confidence.evidence !== undefined) printLine(`The program:\n${output.input}`);
 }
 

@@ -32,12 +32,11 @@ async function launch({ offline }: { offline: boolean }) {
 async function expectKept(app: App) {
   await expect(app.questions).toContainText([QUESTION]);
   await expect(app.version('draft')).toBeVisible();
-  await expect(app.version('revise')).toBeVisible();
   await expect(app.button('Good answer').last()).toHaveAttribute('aria-pressed', 'true');
   await expect(app.button('Note: Closer')).toBeVisible();
 }
 
-test('a real model downloads, doubts, is reviewed and revises; a reload keeps it all', async () => {
+test('a real model downloads, doubts, and is checked at one press; a reload keeps it all', async () => {
   const app = await launch({ offline: false });
   const { page } = app;
   await app.modelButton.click();
@@ -50,9 +49,14 @@ test('a real model downloads, doubts, is reviewed and revises; a reload keeps it
   await expect(streaming.locator('[data-mark]').nth(2)).toBeVisible();
   await app.finished(REPLY_MS);
   await expect(app.replies).toContainText([/above the threshold/]);
-  await expect(page.getByRole('log')).toContainText('The critic is reviewing');
+  await expect(page.getByRole('log')).toContainText('A guess.');
+  await expect(app.replies.locator('.doubtful').first()).toBeVisible();
   const stages = await app.saved('stages');
-  expect(stages.map(({ stage }) => stage).join(' ')).toBe('draft check gate critique revise');
+  expect(stages.map(({ stage }) => stage).join(' ')).toBe('draft check gate');
+  await app.button('Check it').click();
+  await expect(app.replies).toContainText(/fresh attempt/, { timeout: REPLY_MS });
+  await app.finished(REPLY_MS);
+  await expect(app.button('Check it')).toBeHidden();
   expect(stages[0].model).toMatchObject({ id: 'HuggingFaceTB/SmolLM2-135M-Instruct' });
   expect(await page.evaluate('crossOriginIsolated')).toBe(true);
 

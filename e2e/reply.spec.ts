@@ -248,3 +248,34 @@ for (const colorScheme of ['light', 'dark'] as const) {
     expect(await axeViolations(page, '[data-outcome]')).toEqual([]);
   });
 }
+
+test('a computed answer shows its caution and label, and its program can be changed and run', async ({ page }) => {
+  const stages = [
+    stageOf('draft', ['Take', ' 300', ' mg.']),
+    stageOf('output', [], { model: null, input: 'print(20 * 15)', text: '300' }),
+  ];
+  const confidence = {
+    level: 'checked',
+    probability: 0.97,
+    evidence: 'agreed',
+    doubtful: [],
+    isUnchecked: false,
+    caution: 'Ask a doctor.',
+  } as const;
+  const reply = await openReply(page, traceOf(stages, { confidence }));
+  await expect(reply).toContainText(/^\s*Ask a doctor\.\s*Take 300 mg.*Checked\./s);
+  await expect(reply.getByRole('button', { name: 'Check it' })).toBeHidden();
+
+  await reply.getByRole('button', { name: 'Program' }).click();
+  const result = reply.getByRole('status', { name: 'Result' });
+  await expect(result).toHaveText('300');
+  for (const [code, printed] of [
+    ['print("<b>", 25 * 15)', '<b> 375'],
+    ['print(dose)', /NameError/],
+  ] as const) {
+    await reply.getByLabel('Python program').fill(code);
+    await reply.getByRole('button', { name: 'Run' }).click();
+    await expect(result).toHaveText(printed);
+  }
+  expect(await axeViolations(page)).toEqual([]);
+});

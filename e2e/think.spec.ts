@@ -14,8 +14,7 @@ test('a model with the mode thinks, shows its doubt, and branches from a thought
   await expect(think).toBeHidden();
   await app.configure({ 'Longest thinking': '40', 'Min-p': '0.02' });
   await app.pickModel('tiny/thinker');
-  await think.getByLabel('Auto').check();
-  await expect(page.getByText('For now, Auto is the same as Off.')).toBeVisible();
+  await expect(think.getByLabel('Auto')).toBeChecked();
   await think.getByLabel('On').check();
 
   await app.hinderModel({ msPerToken: 20 });

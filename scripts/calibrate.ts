@@ -99,12 +99,12 @@ async function fitCapable(
 
   // No doubt reaches this threshold, so that only programs and checks run, and one sample decides no vote.
   const checked = await run(
-    await fitItems('everyday', 'gsm8k', 'humaneval'),
+    await fitItems('everyday', 'gsm8k'),
     { think: 'off', threshold: 99, samples: 1 },
     fitted,
   );
   const thought = thinking
-    ? await run((await fitItems('bbh')).slice(0, 32), { strategy: alwaysThinking })
+    ? await run((await fitItems('bbh')).slice(0, 24), { strategy: alwaysThinking })
     : [];
   const shares = EVIDENCE_KINDS.flatMap((kind) => {
     const own =

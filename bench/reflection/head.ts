@@ -17,7 +17,7 @@ interface Draft {
   wrong: boolean;
 }
 
-const TASKS = ['nq', 'gsm8k', 'bbh', 'everyday'] as const;
+const TASKS = ['nq', 'bbh', 'everyday'] as const;
 
 const [folder, id, layer] = process.argv.slice(2);
 // A call that comes from disk has no states, so run this in a new folder, before the other benchmarks.

@@ -14,9 +14,6 @@ interface Result {
   tokens: number;
 }
 
-/** Thinking takes a minute an item on two cores, so elsewhere than on BBH it gets only the first. */
-const THOUGHT_ITEMS: Partial<Record<SuiteName, number>> = { bbh: 60, everyday: 30 };
-
 const [folder, id, ...chosen] = process.argv.slice(2);
 const { model, run } = await openModel(id, 'q4', folder);
 
@@ -97,14 +94,11 @@ for (const name of (chosen.length > 0 ? chosen : Object.keys(SUITES)) as SuiteNa
   const arms: Record<string, Result[]> = { Plain: plain, Auto: auto };
   labelled.push(...replies);
 
-  const thoughtItems = model.info.thinking ? (THOUGHT_ITEMS[name] ?? 0) : 0;
-  if (thoughtItems > 0) {
-    const thought = await run(questions.slice(0, thoughtItems), { strategy: alwaysThinking });
+  // Thinking on every item is slow, so it is compared only where no program or check helps.
+  if (name === 'bbh' && model.info.thinking) {
+    const thought = await run(questions, { strategy: alwaysThinking });
     // A model that always thinks writes no draft and no trial answer.
     arms['Always thinking'] = thought.map((each) => resultOf(each, ['draft', 'trial']));
-    if (thoughtItems < questions.length) arms['Auto, the same items'] = auto.slice(0, thoughtItems);
-  }
-  if (thoughtItems === questions.length) {
     const never = resultsOf(await run(questions, { threshold: 99 }));
     const always = resultsOf(await run(questions, { threshold: 0 }));
     const lengths = plain.map(({ tokens }) => tokens);

@@ -39,7 +39,7 @@ export const SUITES = {
   },
   async gsm8k(part) {
     const rows = await shuffledLines<{ question: string; answer: string }>('gsm8k/test.jsonl');
-    const own = part === 'fit' ? rows.slice(0, 80) : rows.slice(300, 360);
+    const own = part === 'fit' ? rows.slice(0, 80) : rows.slice(300, 340);
     return scoredBy('number', own.map(({ question, answer }) => ({ input: question, target: answer.split('#### ')[1] })));
   },
   async bbh(part) {
@@ -64,7 +64,7 @@ export const SUITES = {
   },
   async humaneval(part) {
     const rows = await shuffledLines<Record<string, string>>('humaneval/HumanEval.jsonl');
-    return (part === 'fit' ? rows.slice(0, 24) : rows.slice(60, 100)).map(codingQuestion);
+    return (part === 'fit' ? [] : rows.slice(60, 100)).map(codingQuestion);
   },
 } satisfies Record<string, (part: Part) => Promise<Question[]>>;
 

@@ -77,7 +77,7 @@ export function prepareTriage(session: Session): void {
 }
 
 /** The prompt of both the triage and the program. It never holds the draft. */
-export function triageStep(session: Session): Pick<Step, 'messages' | 'template'> {
+export function triageStep(session: Session): Required<Pick<Step, 'messages' | 'template'>> {
   const earlier = earlierTurnsOf(session).map(
     ({ role, content }) => `Earlier ${role === 'user' ? 'request' : 'reply'}: ${endsOf(content)}\n`,
   );

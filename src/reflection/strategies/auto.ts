@@ -1,3 +1,4 @@
+import { unlessTooLong } from '../../engine/fault.ts';
 import { isOfForm } from '../checks/check.ts';
 import { EVEN_ODDS } from '../gate/score.ts';
 import type { Session } from '../session.ts';
@@ -29,9 +30,10 @@ export const auto: Strategy = {
     const { stage: gate } = await session.recordGate(draft);
     const candidate = { version: draft, parent: gate };
     const hasRefused = isRefusal(fullText(draft));
-    const sorted = await triage(session, candidate, hasRefused);
+    // The examples of triage may not fit a window in which the other remedies do.
+    const sorted = await unlessTooLong(triage(session, candidate, hasRefused));
     const result =
-      sorted?.mayCompute && session.runPython ? await compute(session, sorted.stage) : null;
+      sorted?.mayCompute && session.runPython ? await unlessTooLong(compute(session, sorted.stage)) : null;
     const settled = result && (await settleBy(result, session, candidate));
     if (settled) return settled;
     const retried = hasRefused && (await retryRefusal(session, candidate));

@@ -37,6 +37,13 @@ describe('a calculation', { timeout: 60_000 }, () => {
     expect(trace.confidence).toMatchObject({ level: 'likely', evidence: 'computed' });
   });
 
+  test('gets a second program, which is written with the first one’s error in view', async () => {
+    const script = ['calculation', 'print(17 * x)', 'print(17 * 24)'];
+    const { trace, prompts } = await ask('17 x 24', 'It is 408.', script);
+    expect(prompts[3]).toContain("NameError: name 'x' is not defined");
+    expect(trace.confidence.level).toBe('checked');
+  });
+
   test('is the bare result if the model argues with it', async () => {
     const script = ['calculation', 'print(17 * 24)', 'No, it is 418.'];
     expect((await ask('17 x 24', 'It is 418.', script)).answer).toBe('408');
@@ -60,7 +67,7 @@ describe('a calculation', { timeout: 60_000 }, () => {
     ['makes up a rate', '100 usd in euros', 'print(100 * 0.85)'],
     ['prints two results', '17 x 24', 'print(17 * 2)\nprint(17 * 24)'],
   ])('stands, unvouched for, if the program %s', async (_, question, program) => {
-    const { answer, trace } = await ask(question, 'It is 92.', ['calculation', program]);
+    const { answer, trace } = await ask(question, 'It is 92.', ['calculation', program, program]);
     expect(answer).toBe('It is 92.');
     expect(trace.confidence.evidence).toBeUndefined();
   });

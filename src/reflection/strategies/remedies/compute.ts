@@ -3,6 +3,7 @@ import { supports } from '../../../engine/external/openai/reference.ts';
 import { isOfForm } from '../../checks/check.ts';
 import { languageNameOf } from '../../checks/language.ts';
 import type { Session } from '../../session.ts';
+import type { Step } from '../../step.ts';
 import type { Candidate, Opinion } from '../../strategy.ts';
 import { finalNumber, plainAnswer } from '../../text/final-number.ts';
 import { withoutFence } from '../../text/markup.ts';
@@ -20,6 +21,7 @@ export interface Computation extends Printed {
 }
 
 const OPENING = 'calculation\n';
+const RETRY = 'Write a program without this error.';
 const MAX_PROGRAM_TOKENS = 256;
 const MAX_RESULT_LENGTH = 400;
 const MAX_SENTENCE_TOKENS = 64;
@@ -66,19 +68,16 @@ const CONSTANTS = [
 
 /** Null if the model gave no program that works on the request and prints one result. */
 export async function compute(session: Session, parent: Stage): Promise<Computation | null> {
-  const canOpen = supports(session.generator.info, 'prefill');
-  const program = await session.generate({
-    ...triageStep(session),
-    stage: 'program',
-    parent,
-    after: canOpen ? OPENING : undefined,
-    maxTokens: MAX_PROGRAM_TOKENS,
-    stopOnLoop: true,
-  });
-  const code = withoutFence(program.text.replace(OPENING, '').trim()).trim();
-  if (!isComplete(program) || !WORK.test(code.replace(COMMENT, '').replace(STRING, '')))
-    return null;
-  const output = await session.runProgram(program, code);
+  const { messages, template } = triageStep(session);
+  let ran = await writeAndRun(session, { messages, template, parent });
+  if (ran?.output.endReason === 'failed' && session.trace.topic === 'calculation') {
+    const { output } = ran;
+    const again = session.followUp(OPENING + output.input, `${output.text}\n${RETRY}`, messages);
+    ran = await writeAndRun(session, { messages: again, template: template + RETRY, parent: output });
+  }
+  if (!ran) return null;
+  const { program, output } = ran;
+  const code = output.input;
   const text = tidyResult(output.text);
   // Several lines are several results, and nothing says which of them was asked for.
   if (!isComplete(output) || !text || text.includes('\n') || text.length > MAX_RESULT_LENGTH)
@@ -86,6 +85,22 @@ export async function compute(session: Session, parent: Stage): Promise<Computat
   if (/^(?:None|True|False|nan|inf)$|^<|^datetime\./.test(text)) return null;
   const isRounded = /\bround\(/.test(code) && /^-?\d+$/.test(output.text);
   return { program, output, text, isRounded, assumed: assumedIn(code, requestOf(session)) };
+}
+
+async function writeAndRun(
+  session: Session,
+  step: Omit<Step, 'stage'>,
+): Promise<Pick<Computation, 'program' | 'output'> | null> {
+  const program = await session.generate({
+    ...step,
+    stage: 'program',
+    after: supports(session.generator.info, 'prefill') ? OPENING : undefined,
+    maxTokens: MAX_PROGRAM_TOKENS,
+    stopOnLoop: true,
+  });
+  const code = withoutFence(program.text.replace(OPENING, '').trim()).trim();
+  const works = WORK.test(code.replace(COMMENT, '').replace(STRING, ''));
+  return isComplete(program) && works ? { program, output: await session.runProgram(program, code) } : null;
 }
 
 function requestOf(session: Session): string {

@@ -29,10 +29,6 @@
       isRunning = false;
     }
   }
-
-  function onkeydown(event: KeyboardEvent): void {
-    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) void run();
-  }
 </script>
 
 <div class="vstack">
@@ -43,7 +39,6 @@
       dir="ltr"
       spellcheck="false"
       autocapitalize="off"
-      {onkeydown}
     />
   </div>
   <div class="hstack">

@@ -102,7 +102,7 @@ written, pass it through `snapshot`, so that only the stages that changed are re
   );
 </script>
 
-{#snippet program()}<Program output={stagesOf(trace, 'output')[0]} />{/snippet}
+{#snippet program()}<Program output={stagesOf(trace, 'output').at(-1)!} />{/snippet}
 {#snippet attempts()}<Attempts {trace} {question} />{/snippet}
 {#snippet tree()}<StepTree {trace} />{/snippet}
 {#snippet steps()}<Timeline {trace} />{/snippet}
