@@ -249,7 +249,9 @@ for (const colorScheme of ['light', 'dark'] as const) {
   });
 }
 
-test('a computed answer shows its caution and label, and its program can be changed and run', async ({ page }) => {
+test('a computed answer shows its caution and label, and its program can be changed and run', async ({
+  page,
+}) => {
   const stages = [
     stageOf('draft', ['Take', ' 300', ' mg.']),
     stageOf('output', [], { model: null, input: 'print(20 * 15)', text: '300' }),

@@ -85,7 +85,11 @@ async function fitCapable(
   run: Run,
   { id, precision, weightsChecksum, thinking }: ModelInfo,
 ): Promise<Calibration> {
-  const plain = await run(await fitItems('everyday', 'gsm8k', 'bbh', 'nq', 'facts'), {
+  // Arguments and long problems take most of the time, and matter most to a model that can think.
+  const problems = (await fitItems('gsm8k')).slice(0, thinking ? undefined : 24);
+  const sums = [...(await fitItems('everyday')), ...problems];
+  const puzzles = thinking ? await fitItems('bbh') : [];
+  const plain = await run([...sums, ...puzzles, ...(await fitItems('nq', 'facts'))], {
     strategy: 'none',
   });
   const drafts = plain.map(({ question, trace, isRight }): Draft => ({
@@ -93,19 +97,13 @@ async function fitCapable(
     faulty: trace.gate!.cause === 'check',
     wrong: !isRight,
   }));
-  const source = `${plain.length} everyday calculations, GSM8K and BBH problems, and questions of fact`;
+  const source = `${plain.length} everyday calculations, problems and questions of fact`;
   const names = { model: id, precision, weightsChecksum, source };
   const fitted = calibrate(drafts, { ...names, labels: true, prior: null, fresh: true });
 
   // No doubt reaches this threshold, so that only programs and checks run, and one sample decides no vote.
-  const checked = await run(
-    await fitItems('everyday', 'gsm8k'),
-    { think: 'off', threshold: 99, samples: 1 },
-    fitted,
-  );
-  const thought = thinking
-    ? await run((await fitItems('bbh')).slice(0, 24), { strategy: alwaysThinking })
-    : [];
+  const checked = await run(sums, { think: 'off', threshold: 99, samples: 1 }, fitted);
+  const thought = thinking ? await run(puzzles.slice(0, 24), { strategy: alwaysThinking }) : [];
   const shares = EVIDENCE_KINDS.flatMap((kind) => {
     const own =
       kind === 'thought'

@@ -22,7 +22,9 @@ export interface Question {
 const SEED = 1;
 /** The prompts and rules of Auto were chosen on these 12 patterns, and are reported on the other 30. */
 const FIT_PATTERNS =
-  'long-sum as-percent pounds letters sort-numbers weekday weeks-ahead arrival discounts basket other-rate german-discount'.split(' ');
+  'long-sum as-percent pounds letters sort-numbers weekday weeks-ahead arrival discounts basket other-rate german-discount'.split(
+    ' ',
+  );
 /** Parts of BBH that are multiple choice, and that no short program settles. */
 const BBH_PARTS = [
   'logical_deduction_three_objects',
@@ -40,22 +42,35 @@ export const SUITES = {
   async gsm8k(part) {
     const rows = await shuffledLines<{ question: string; answer: string }>('gsm8k/test.jsonl');
     const own = part === 'fit' ? rows.slice(0, 80) : rows.slice(300, 340);
-    return scoredBy('number', own.map(({ question, answer }) => ({ input: question, target: answer.split('#### ')[1] })));
+    return scoredBy(
+      'number',
+      own.map(({ question, answer }) => ({ input: question, target: answer.split('#### ')[1] })),
+    );
   },
   async bbh(part) {
     const [from, count] = part === 'fit' ? [0, 16] : [100, 15];
     const parts = await Promise.all(
       BBH_PARTS.map(async (name) => {
         const { examples } = JSON.parse(await readData(`bbh/${name}.json`)) as { examples: Item[] };
-        return createRandom(SEED).shuffled(examples).slice(from, from + count);
+        return createRandom(SEED)
+          .shuffled(examples)
+          .slice(from, from + count);
       }),
     );
-    return scoredBy('mixed', parts[0].flatMap((_, at) => parts.map((items) => items[at])));
+    return scoredBy(
+      'mixed',
+      parts[0].flatMap((_, at) => parts.map((items) => items[at])),
+    );
   },
   async nq(part) {
-    const rows = await shuffledLines<{ question: string; answer: string[] }>('nq-open/NQ-open.dev.jsonl');
+    const rows = await shuffledLines<{ question: string; answer: string[] }>(
+      'nq-open/NQ-open.dev.jsonl',
+    );
     const own = part === 'fit' ? rows.slice(500, 620) : rows.slice(0, 130);
-    return scoredBy('aliases', own.map(({ question, answer }) => ({ input: question, target: answer })));
+    return scoredBy(
+      'aliases',
+      own.map(({ question, answer }) => ({ input: question, target: answer })),
+    );
   },
   /** NQ-open is so hard that a gate fitted on it alone would doubt the capital of France. */
   async facts(part) {
@@ -86,7 +101,12 @@ function scoredBy(id: ScorerId, items: Omit<Item, 'id'>[]): Question[] {
 }
 
 /** The model sees the examples in the docstring, and is marked by the hidden tests. */
-function codingQuestion({ task_id: id, prompt, test, entry_point: name }: Record<string, string>): Question {
+function codingQuestion({
+  task_id: id,
+  prompt,
+  test,
+  entry_point: name,
+}: Record<string, string>): Question {
   const content = `Complete this Python function.\n\n\`\`\`python\n${prompt.trim()}\n\`\`\``;
   return {
     id,

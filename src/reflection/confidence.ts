@@ -46,8 +46,10 @@ export async function assessConfidence(session: Session): Promise<Confidence> {
   const text = fullText(answer);
   const evidence = await evidenceFor(session, answer);
   const isSilent = isRefusal(text) || (declines(text) && sentencesIn(text).length === 1);
-  const hasClaims = evidence !== undefined || ((session.kind !== 'open' || trace.topic === 'calculation') && !isSilent);
-  const isOfFacts = hasClaims && !evidence && session.kind === 'fact';
+  const hasClaims =
+    evidence !== undefined ||
+    ((session.kind !== 'open' || trace.topic === 'calculation') && !isSilent);
+  const isOfFacts = hasClaims && !evidence && !session.isProblem;
   const doubtful = isOfFacts ? doubtfulClaimsIn(withCopiedDoubt(trace, answer), question) : [];
   const estimate = hasClaims
     ? await estimateFor(session, answer, evidence, doubtful.length > 0)
@@ -120,8 +122,8 @@ function isLikeCalibration(session: Session, answer: Stage): boolean {
   if (answer.model !== generator.info || !isComplete(answer) || hasThought || hasFence(text))
     return false;
   if (trace.sources || extractFeatures(tokens, question).kind !== kind) return false;
-  if (kind !== 'fact') return kind !== 'open';
-  if (trace.topic === 'puzzle' || trace.topic === 'calculation') return false;
+  if (kind === 'working' || kind === 'reasoning') return session.isProblem;
+  if (kind === 'open' || session.isProblem) return false;
   // An explanation that opens with no name or number is doubtful only in its wording.
   const namesSomething = rolesOf(openingOf(tokens, question), question).some(
     (role) => role !== 'wording',

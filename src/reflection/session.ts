@@ -172,6 +172,11 @@ export class Session {
     return this.input.isLimitFixed ?? false;
   }
 
+  /** The local time. A measurement must not depend on the day that it ran. */
+  get now(): string {
+    return this.isLimitFixed ? FIXED_DAY : localTime(new Date());
+  }
+
   get runPython(): SessionInput['runPython'] {
     return this.input.runPython;
   }
@@ -183,6 +188,13 @@ export class Session {
   /** The kind of answer, which is known once the draft has been scored. */
   get kind(): AnswerKind {
     return this.trace.gate!.kind!;
+  }
+
+  /** Whether the request is a problem to work out. Triage knows better than the draft's shape. */
+  get isProblem(): boolean {
+    const { topic } = this.trace;
+    if (topic === 'puzzle' || topic === 'calculation' || this.kind === 'working') return true;
+    return this.kind === 'reasoning' && topic === undefined;
   }
 
   /** The model that wrote a version. Only that model can continue its tokens. */
@@ -342,10 +354,8 @@ export class Session {
   /** Runs Python in the sandbox. A program that does not finish gives a stage that `failed`. */
   async runProgram(parent: Stage, code: string): Promise<Stage> {
     const stage = this.begin('output', parent, { input: code });
-    // A measurement must not depend on the day that it ran.
-    const now = this.isLimitFixed ? FIXED_DAY : localTime(new Date());
     await this.record(stage, async () => {
-      const result = await this.runPython!({ code, now }).catch((error: unknown) => ({
+      const result = await this.runPython!({ code, now: this.now }).catch((error: unknown) => ({
         message: messageOf(error),
       }));
       stage.text = 'value' in result ? result.value : result.message;

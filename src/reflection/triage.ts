@@ -139,7 +139,9 @@ function chancesIn({ tokens: [first] }: Stage): Record<Topic, number> {
   const options = first?.alternatives.length ? first.alternatives : [first ?? []].flat();
   for (const { text, logprob } of options) {
     const start = text.trim().toLowerCase();
-    const topic = CALCULATING.test(start) ? 'calculation' : TOPICS.find((each) => each.startsWith(start));
+    const topic = CALCULATING.test(start)
+      ? 'calculation'
+      : TOPICS.find((each) => each.startsWith(start));
     if (start && topic) chances[topic] += Math.exp(logprob);
   }
   return chances;

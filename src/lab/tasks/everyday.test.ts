@@ -16,6 +16,7 @@ test('every item accepts its own answer, and not a reply without one', async () 
 test.each([
   ['You weigh 101.6 kg.', 'about 101.605', true],
   ['You weigh 101.145 kg.', 'about 101.605', false],
+  ['So the letter appears only once.', '1', true],
   ['It is about 7.', 'about 6.66667', false],
   ['From Monday we count on. It is a Friday.', 'Monday', false],
   ['You gave 3, 1, 2. Sorted: 1, 2, 3.', '1, 2, 3', true],

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { check } from './check-answer.ts';
+import { runStrategy } from '../testing/run-strategy.ts';
+import { check, runPython } from './check-answer.ts';
 import { examplesIn } from './examples.ts';
 
 const fenced = (code) => `Here it is:\n\`\`\`python\n${code}\n\`\`\``;
@@ -11,6 +12,7 @@ test.each([
   ['assert f([1], ")") == [1]', 'f([1], ")")', '[1]'],
   ['so `f(2)` should return `4`.', 'f(2)', '4`.'],
   ['f("a") ➞ "A"', 'f("a")', '"A"'],
+  ['Write f().\nInput: a = [1, 2], b = 3\nOutput: 6', 'f([1, 2], 3)', '6'],
   ['f((1, 2))  # returns True', 'f((1, 2))', 'True'],
 ])('finds the example in %s', (text, call, expected) => {
   expect(examplesIn(text, ['f'])).toEqual([{ name: 'f', call, expected }]);
@@ -48,3 +50,18 @@ describe('in the sandbox', { timeout: 60_000 }, () => {
     ]);
   });
 });
+
+test('a failed example goes back to the model, and code that then passes is the answer', async () => {
+  const [wrong, right] = ['n * n', '2 * n'].map((value) =>
+    fenced(`def double(n):\n    return ${value}`),
+  );
+  const question = 'Write a function so that double(5) == 10.';
+  const { answer, prompts, trace } = await runStrategy('auto', [wrong, right], {
+    question,
+    runPython,
+    settings: { threshold: 20 },
+  });
+  expect(prompts[1]).toContain('double(5) gives 25, not 10.');
+  expect(answer).toBe(right);
+  expect(trace.confidence).toMatchObject({ level: 'likely', evidence: 'tested' });
+}, 60_000);

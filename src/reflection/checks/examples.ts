@@ -3,7 +3,6 @@ import { fencedBlocks, type FencedBlock } from '../text/markup.ts';
 import type { PythonExample, PythonResult } from '../tools/python.ts';
 import type { Finding } from '../trace.ts';
 import type { Subject } from './check.ts';
-import { isShownAsBroken } from './code.ts';
 
 type Example = Omit<PythonExample, 'code'> & { name: string };
 
@@ -18,6 +17,7 @@ const MAX_CALL_LENGTH = 2000;
 
 const DEFINITION = /^def (\w+)\(/gm;
 const IMPORT = /^(?:from [\w.]+ )?import [\w., *]+$/gm;
+const INPUT_AND_OUTPUT = /^[ \t]*Input: ?(.+)\n[ \t]*Output: ?(.+)/gim;
 const BRACKET_OR_STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[()]/g;
 // What stands between a call and its value, in a test, a comment or a sentence.
 const GIVES =
@@ -34,11 +34,12 @@ export async function checkExamples(subject: Subject): Promise<Finding[]> {
 /** Stops at the first failure, because each example may run until its time is up. */
 export async function runExamples({ question, answer, runPython }: Subject): Promise<TestReport> {
   const blocks = fencedBlocks(answer).filter(
-    ({ language, closed, code, fenceStart }) =>
+    ({ language, closed, code }) =>
       closed &&
       /^(?:python3?|py|)$/.test(language) &&
       namesIn(code).length > 0 &&
-      !isShownAsBroken(question, answer, fenceStart),
+      // The answer may quote the user's faulty code in order to explain it.
+      !question.includes(code.trim()),
   );
   // The request's own imports count, since an answer may only complete its code.
   const code = [...(question.match(IMPORT) ?? []), ...blocks.map((block) => block.code)].join('\n');
@@ -78,7 +79,18 @@ export function examplesIn(text: string, names: string[]): Example[] {
     const expected = (isDoctest ? nextLine : link ? line.slice(link.length) : '').trim();
     return expected ? [{ name, call, expected }] : [];
   });
-  return examples.slice(0, MAX_EXAMPLES);
+  return [...examples, ...listedIn(text, names)].slice(0, MAX_EXAMPLES);
+}
+
+/** Examples that are an input and an output, where the text names just one of the functions. */
+function listedIn(text: string, names: string[]): Example[] {
+  const [name, other] = new Set(names.filter((each) => text.includes(`${each}(`)));
+  if (!name || other) return [];
+  return Array.from(text.matchAll(INPUT_AND_OUTPUT), ([, input, expected]) => {
+    // The answer's parameters may have other names.
+    const call = `${name}(${input.trim().replace(/(^|, )\w+ = /g, '$1')})`;
+    return { name, call, expected };
+  });
 }
 
 /** The length of the call that opens a text, or 0 if its bracket never closes. */

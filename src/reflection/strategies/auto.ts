@@ -33,7 +33,9 @@ export const auto: Strategy = {
     // The examples of triage may not fit a window in which the other remedies do.
     const sorted = await unlessTooLong(triage(session, candidate, hasRefused));
     const result =
-      sorted?.mayCompute && session.runPython ? await unlessTooLong(compute(session, sorted.stage)) : null;
+      sorted?.mayCompute && session.runPython
+        ? await unlessTooLong(compute(session, sorted.stage))
+        : null;
     const settled = result && (await settleBy(result, session, candidate));
     if (settled) return settled;
     const retried = hasRefused && (await retryRefusal(session, candidate));

@@ -150,3 +150,8 @@ describe('properties', () => {
     expect(valueOf(`${piece.repeat(100_000)}\nSo the answer is 4.`)).toBe(4),
   );
 });
+
+it('the number of what is asked for may be followed by "more"', () => {
+  const reply = 'She needs 8 more weeks to collect the other 80 cards.';
+  expect(finalNumber(reply, 'How many more weeks will it take?')?.value).toBe(8);
+});

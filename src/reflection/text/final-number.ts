@@ -160,7 +160,11 @@ function subjectOf(sentence: string, mentions: Mention[], hints: QuestionHints):
     (mention) => /(?:^|\s)\*\*$/.test(before(mention, sentence)),
     (mention) => wantsYear && /^\d{4}$/.test(mention.text),
     (mention) => !SCENE_BEFORE.test(before(mention, sentence)),
-    (mention) => counted !== undefined && after(mention, sentence).startsWith(` ${counted}`),
+    (mention) =>
+      counted !== undefined &&
+      after(mention, sentence)
+        .replace(/^ (?:more|fewer)\b/, '')
+        .startsWith(` ${counted}`),
     (mention) => /\d/.test(mention.text),
   ];
   let candidates = mentions.slice(Math.max(0, mentions.findLastIndex(isResult)));

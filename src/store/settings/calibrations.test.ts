@@ -65,3 +65,12 @@ test('the oldest uses of a model make way, and those of another stay', async () 
   expect(scores).toEqual(Array.from({ length: 200 }, (_, index) => index + 3));
   expect(await loadUses(other)).toHaveLength(1);
 });
+
+test('doubt that had no remedy takes nothing from the budget', async () => {
+  const gate = { score: 3, threshold: 1, fired: true, cause: 'doubt', kind: 'fact' };
+  await recordUse(
+    scripted,
+    traceOf('t', stages.slice(0, 1), { gate, confidence: { isUnchecked: true } }),
+  );
+  expect(await loadUses(scripted)).toMatchObject([{ kind: 'open', fired: false }]);
+});

@@ -46,15 +46,17 @@ export function loadUses(model: Model): Promise<GatedReply[]> {
 }
 
 /** Counts a reply against the budget, unless its draft never reached the gate. */
-export async function recordUse(model: Model, { gate, stages }: Trace): Promise<void> {
+export async function recordUse(model: Model, { gate, stages, confidence }: Trace): Promise<void> {
   if (!gate?.kind) return;
   const costOf = (some: Stage[]): number => some.reduce((sum, each) => sum + each.computeMs, 0);
   const afterDraft = stages.findIndex(({ stage }) => stage === 'draft') + 1;
+  // Doubt that has no remedy spends nothing, like open prose, and must not use up the budget.
+  const isIdle = gate.cause === 'doubt' && confidence?.isUnchecked;
   const use: GatedReply = {
     score: gate.score,
-    kind: gate.kind,
+    kind: isIdle ? 'open' : gate.kind,
     faulty: gate.cause === 'check',
-    fired: gate.fired,
+    fired: gate.fired && !isIdle,
     draftCost: costOf(stages.slice(0, afterDraft)),
     extraCost: costOf(stages.slice(afterDraft)),
   };

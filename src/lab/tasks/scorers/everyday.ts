@@ -17,7 +17,10 @@ export const everydayScorer: Scorer = {
   maxTokens: 640,
   prompt: (item) => userPrompt(item, item.input),
   validateItem: mixedScorer.validateItem,
-  async score(reply, item) {
+  async score(written, item) {
+    const reply = written
+      .replace(/\bonce\b(?! (?:you|we|the)\b)/g, '1 time')
+      .replace(/\btwice\b/g, '2 times');
     const [key] = [item.target].flat();
     if (key.includes(', ')) return scoreOrder(reply, key.split(', '));
     const [, rounded] = ROUNDED.exec(key) ?? [];

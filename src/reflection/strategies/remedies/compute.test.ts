@@ -44,6 +44,14 @@ describe('a calculation', { timeout: 60_000 }, () => {
     expect(trace.confidence.level).toBe('checked');
   });
 
+  test('gets a second program if the first takes another year for this one', async () => {
+    const until = (year) => `print((date(${year}, 8, 5) - date.today()).days)`;
+    const script = ['calculation', until(2021), until(2024), 'It is 10 days.'];
+    const { answer, prompts } = await ask('days until 5 August', 'It is 4 days.', script);
+    expect(prompts[3]).toContain('Today is 26 July 2024, not in 2021.');
+    expect(answer).toBe('It is 10 days.');
+  });
+
   test('is the bare result if the model argues with it', async () => {
     const script = ['calculation', 'print(17 * 24)', 'No, it is 418.'];
     expect((await ask('17 x 24', 'It is 418.', script)).answer).toBe('408');

@@ -38,7 +38,7 @@ const MAX_SLIP = 0.03;
 const MAX_DIRECT_LENGTH = 120;
 /** Calendars, counting, sorting and powers, at which a model fails however it reasons. */
 const BEYOND_A_MODEL =
-  /\b(?:date|datetime|timedelta|sorted|sort|count|len|sqrt|median|stdev)\(|\*\*/;
+  /\b(?:date|datetime|timedelta|strptime|sorted|sort|count|len|sqrt|median|stdev)\(|\*\*/;
 
 const COMMENT = /#.*/g;
 const LITERAL = /(?<![\w.])\d+(?:\.\d+)?/g;
@@ -70,10 +70,11 @@ const CONSTANTS = [
 export async function compute(session: Session, parent: Stage): Promise<Computation | null> {
   const { messages, template } = triageStep(session);
   let ran = await writeAndRun(session, { messages, template, parent });
-  if (ran?.output.endReason === 'failed' && session.trace.topic === 'calculation') {
-    const { output } = ran;
-    const again = session.followUp(OPENING + output.input, `${output.text}\n${RETRY}`, messages);
-    ran = await writeAndRun(session, { messages: again, template: template + RETRY, parent: output });
+  const feedback = ran && session.trace.topic === 'calculation' && feedbackOn(session, ran.output);
+  if (feedback) {
+    const parent = ran!.output;
+    const again = session.followUp(OPENING + parent.input, feedback, messages);
+    ran = await writeAndRun(session, { messages: again, template: template + RETRY, parent });
   }
   if (!ran) return null;
   const { program, output } = ran;
@@ -84,7 +85,21 @@ export async function compute(session: Session, parent: Stage): Promise<Computat
     return null;
   if (/^(?:None|True|False|nan|inf)$|^<|^datetime\./.test(text)) return null;
   const isRounded = /\bround\(/.test(code) && /^-?\d+$/.test(output.text);
-  return { program, output, text, isRounded, assumed: assumedIn(code, requestOf(session)) };
+  return { program, output, text, isRounded, assumed: assumptionsOf(session, code) };
+}
+
+/** What a second program needs to know, or null if the first needs no second. */
+function feedbackOn(session: Session, { input, text, endReason }: Stage): string | null {
+  if (endReason === 'failed') return `${text}\n${RETRY}`;
+  // A model takes the last year that it read about for this one.
+  const years = assumptionsOf(session, input).filter((year) => input.includes(`(${year}, `));
+  const today = tidyResult(session.now.slice(0, 10));
+  return years.length > 0 ? `Today is ${today}, not in ${years[0]}. ${RETRY}` : null;
+}
+
+function assumptionsOf(session: Session, code: string): number[] {
+  const year = parseInt(session.now);
+  return assumedIn(code, `${requestOf(session)}\n${year} ${year + 1}`);
 }
 
 async function writeAndRun(
@@ -100,7 +115,9 @@ async function writeAndRun(
   });
   const code = withoutFence(program.text.replace(OPENING, '').trim()).trim();
   const works = WORK.test(code.replace(COMMENT, '').replace(STRING, ''));
-  return isComplete(program) && works ? { program, output: await session.runProgram(program, code) } : null;
+  return isComplete(program) && works
+    ? { program, output: await session.runProgram(program, code) }
+    : null;
 }
 
 function requestOf(session: Session): string {
@@ -149,8 +166,11 @@ export function isLikelier(session: Session, result: Computation, version: Stage
   const isCount = Number.isInteger(final) && Number.isInteger(value) && Math.abs(value) < 100;
   if (isComplete(version) && !isCount && Math.abs(final - value) <= MAX_SLIP * Math.abs(value))
     return true;
-  if (agreementWith(session, version, result) === 'mentions') return false;
-  return session.question.length <= MAX_DIRECT_LENGTH || BEYOND_A_MODEL.test(result.output.input);
+  if (BEYOND_A_MODEL.test(result.output.input)) return true;
+  return (
+    session.question.length <= MAX_DIRECT_LENGTH &&
+    agreementWith(session, version, result) !== 'mentions'
+  );
 }
 
 /** Writes the answer again around the program's result. */

@@ -78,7 +78,8 @@ async function retryStepFor(
     return { messages: session.withNote(template), template };
   }
   const messages = session.followUp(fullText(version), `${fault.message} ${RETRY}`);
-  return { messages, template: RETRY };
+  // Code and its examples repeat themselves, which is no loop.
+  return { messages, template: RETRY, ...(hasFence(fullText(version)) && { stopOnLoop: false }) };
 }
 
 /** Writes a new version, and accepts it if it is complete, passes the check and has no more faults. */

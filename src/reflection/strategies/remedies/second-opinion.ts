@@ -57,10 +57,9 @@ export async function adopt(session: Session, opinion: Opinion, current: Stage):
 function remediesFor(session: Session): Remedy[] {
   const { kind, calibration, generator, messages, trace } = session;
   const critic = kind !== 'open' && hasStrongerCritic(session) ? [askCritic] : [];
-  const isReasoned =
-    kind === 'working' || kind === 'reasoning' || trace.topic === 'puzzle' || session.isDisputed;
   // Thinking cannot bring back a fact that the model never learned.
-  if (isReasoned && critic.length === 0 && canThink(session)) return [thinkAgain];
+  if ((session.isProblem || session.isDisputed) && critic.length === 0 && canThink(session))
+    return [thinkAgain];
   if (kind !== 'working') {
     const isInsisted = kind !== 'open' && trace.gate!.threshold === 0;
     return critic.length === 0 && isInsisted && calibration?.reviewHelps === false

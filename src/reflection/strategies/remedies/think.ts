@@ -49,7 +49,7 @@ export async function thinkAgain(
     parent: last,
     thinking: true,
     thought,
-    stopOnLoop: true,
+    stopOnLoop: 'sustained',
   });
   const account = `The model thought for ${plural(thought.tokens.length, 'token')}`;
   if (!isComplete(answer) || !answer.text.trim()) {
@@ -66,7 +66,8 @@ export async function thinkAgain(
     parent: answer,
     verdict: ending === 'cut-off' ? 'undecided' : 'overruled',
     reason: account + endings[ending],
-    evidence: 'thought',
+    // The worth of thinking was measured on puzzles. A calculation gets here only where a program failed.
+    evidence: session.trace.topic === 'calculation' ? undefined : 'thought',
   };
 }
 
