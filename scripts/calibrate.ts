@@ -110,8 +110,9 @@ async function fitCapable(
         ? thought
         : checked.filter(({ trace }) => trace.confidence!.evidence === kind);
     console.error(`${id}: ${countRight(own)} of ${own.length} ${kind} answers were right.`);
-    // Laplace's rule keeps a small sample from promising certainty.
-    const share = Number(((countRight(own) + 1) / (own.length + 2)).toFixed(3));
+    // Laplace's rule, less a standard error, because new kinds of request go worse than these.
+    const rate = (countRight(own) + 1) / (own.length + 2);
+    const share = Number((rate - Math.sqrt((rate * (1 - rate)) / (own.length + 2))).toFixed(3));
     return own.length < MIN_ANSWERS_FOR_EVIDENCE ? [] : [[kind, share]];
   });
   return { ...fitted, evidence: Object.fromEntries(shares) };

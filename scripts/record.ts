@@ -15,7 +15,7 @@ interface Part {
   record(generator: LanguageModel): Promise<string>;
 }
 
-const TITLES = ['A wrong sum, repaired', 'Doubt, and a second look', 'No doubt, no cost'];
+const TITLES = ['A wrong sum, repaired', 'Doubt, and a plain warning', 'No doubt, no cost'];
 
 async function recordReplies(generator: LanguageModel): Promise<string> {
   const recordings = [];

@@ -51,17 +51,20 @@ describe('in the sandbox', { timeout: 60_000 }, () => {
   });
 });
 
-test('a failed example goes back to the model, and code that then passes is the answer', async () => {
-  const [wrong, right] = ['n * n', '2 * n'].map((value) =>
-    fenced(`def double(n):\n    return ${value}`),
-  );
+test('a failed example goes back to the model, and only code that passes replaces the draft', async () => {
+  const [wrong, renamed, right] = [
+    'double(n): return n * n',
+    'twice(n): return 0',
+    'double(n): return 2 * n',
+  ].map((line) => `def ${line}\n\`\`\``);
   const question = 'Write a function so that double(5) == 10.';
-  const { answer, prompts, trace } = await runStrategy('auto', [wrong, right], {
+  const script = [`\`\`\`python\n${wrong}`, wrong, renamed, right];
+  const { answer, prompts, trace } = await runStrategy('auto', script, {
     question,
     runPython,
     settings: { threshold: 20 },
   });
   expect(prompts[1]).toContain('double(5) gives 25, not 10.');
-  expect(answer).toBe(right);
+  expect(answer).toBe(`\`\`\`python\n${right}`);
   expect(trace.confidence).toMatchObject({ level: 'likely', evidence: 'tested' });
 }, 60_000);

@@ -155,3 +155,8 @@ it('the number of what is asked for may be followed by "more"', () => {
   const reply = 'She needs 8 more weeks to collect the other 80 cards.';
   expect(finalNumber(reply, 'How many more weeks will it take?')?.value).toBe(8);
 });
+
+it('the amount by which something rose is no operand', () => {
+  const reply = 'The rent increased by 8% from 1238 to 1337.';
+  expect(finalNumber(reply, 'rent went from 1238 to 1337')?.value).toBe(8);
+});

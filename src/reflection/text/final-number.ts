@@ -37,7 +37,8 @@ const LABELS =
   /^[ #*]{0,8}\d{1,2}[.)](?=\** \S)|\bstep \d+|\b\d+(?:st|nd|rd|th)\b|\b\d{1,2}:\d\d\b/gim;
 const HEDGE =
   /^(?:(?:about|approximately|exactly|roughly|indeed|actually|still|therefore|just|[a-z] ?=) ?)?\**$/i;
-const OPERATOR_BEFORE = /(?:[+×÷/^]|[\w)] ?[-*]|[\d)] ?x|\b(?:plus|minus|times|by)) ?\(?$/i;
+const OPERATOR_BEFORE =
+  /(?:[+×÷/^]|[\w)] ?[-*]|[\d)] ?x|\b(?:plus|minus|times|(?<!(?:creased|rose|fell|grew|up|down) )by)) ?\(?$/i;
 const OPERATOR_AFTER = /^\)? ?(?:[+×÷^]|[-*x/] ?[\d(]|(?:plus|minus|(?:divided|multiplied) by)\b)/i;
 const RESULT_BEFORE = /(?:=|\bequals) ?\**$/i;
 // "12 apples after 3 days", "each of the 4 boxes": these numbers set the scene.

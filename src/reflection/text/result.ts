@@ -20,17 +20,22 @@ const TERM = /@?\p{L}+\d*|\d+(?:\.\d+)?/gu;
 const MAX_GAP = 0.005;
 const LOCALES = ['en', 'de', 'es', 'fr', 'it', 'pt', 'nl'];
 
-/** Takes away Python's brackets and quotes, and the noise of binary fractions, and spells a date. */
+/** Takes away Python's brackets and quotes, rounds an endless fraction, and spells a date. */
 export function tidyResult(printed: string): string {
   const list = /^[[(](.*)[\])]$/.exec(printed)?.[1].replaceAll("'", '');
   return (list ?? printed)
-    .replace(/\d+\.\d{10,}(?![\de])/g, (number) => String(Number(Number(number).toPrecision(12))))
+    .replace(/\d+\.\d{11,}(?![\de])/g, (number) => shortened(Number(number)))
     .replace(/(?<=\d)\.0\b(?!\.)| 00:00:00$/g, '')
     .replace(/^\d{4}-\d\d-\d\d$/, (day) =>
       Date.parse(day)
         ? new Date(day).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
         : day,
     );
+}
+
+/** Six significant digits, or two decimals where that is more. */
+function shortened(value: number): string {
+  return String(Number(value < 1e4 ? value.toPrecision(6) : value.toFixed(2)));
 }
 
 /** It is strict, because a false "agrees" vouches for a wrong answer, and a false "differs" only costs time. */

@@ -1,5 +1,6 @@
 import { supports } from '../../../engine/external/openai/reference.ts';
 import { isOfForm } from '../../checks/check.ts';
+import { runExamples } from '../../checks/examples.ts';
 import { languageNameOf } from '../../checks/language.ts';
 import { isUnsupported } from '../../checks/unsupported.ts';
 import type { Session } from '../../session.ts';
@@ -22,6 +23,8 @@ import { repairValues } from './repair-values.ts';
 
 const RETRY = 'Correct that, and give your whole answer again.';
 const RETRIED_CHECKS = new Set(['loop', 'sql', 'code', 'examples', 'echo', 'language']);
+const CODE_ONLY = 'Reply with the whole corrected code, and nothing else.';
+const PYTHON_BLOCK = { insert: '```python\n', until: '\n```' };
 const NO_ECHO = 'Answer this, and do not repeat it.';
 
 /** Applies the remedy for each finding, except for an answer that the token limit cut off. */
@@ -59,7 +62,30 @@ async function retryFirstFault(session: Session, candidate: Candidate): Promise<
     ({ check, isCustom }) => isCustom || RETRIED_CHECKS.has(check),
   );
   if (!fault) return { ...candidate, repaired: [] };
+  if (fault.check === 'examples' && !fault.isCustom) return retryCode(session, candidate, fault);
   return retry(session, candidate, fault, await retryStepFor(session, version, fault));
+}
+
+/** Shows the model its error, and then samples afresh, since the examples can tell a right try. */
+async function retryCode(session: Session, candidate: Candidate, fault: Finding): Promise<Repair> {
+  const { version } = candidate;
+  // Left to explain itself, a model writes one try after another until its tokens run out.
+  const canOpen = supports(session.writerOf(version).info, 'prefill');
+  const code = { template: CODE_ONLY, stopOnLoop: false, ...(canOpen && PYTHON_BLOCK) };
+  const fresh = {
+    messages: session.withNote(`An earlier try was wrong: ${fault.message} ${CODE_ONLY}`),
+    sampling: DEFAULT_SAMPLING,
+  };
+  let result: Repair = { ...candidate, repaired: [] };
+  for (const step of [
+    { messages: session.followUp(fullText(version), `${fault.message} ${CODE_ONLY}`) },
+    fresh,
+    fresh,
+  ]) {
+    if (result.repaired.length === 0)
+      result = await retry(session, result, fault, { ...code, ...step });
+  }
+  return result;
 }
 
 async function retryStepFor(
@@ -103,10 +129,16 @@ export async function retry(
     isComplete(revision) &&
     keepsSubstance(fullText(version), fullText(revision)) &&
     findings.length <= (await session.findingsIn(version)).length &&
-    !findings.some(({ check }) => check === fault.check);
+    !findings.some(({ check }) => check === fault.check) &&
+    // Code under another name fails no example, but passes none either.
+    (fault.check !== 'examples' || fault.isCustom || (await passesExamples(session, revision)));
   if (!isBetter) return { version, parent: checked, repaired: [] };
   session.accept(revision);
   return { version: revision, parent: checked, repaired: [fault] };
+}
+
+async function passesExamples({ question, runPython }: Session, version: Stage): Promise<boolean> {
+  return (await runExamples({ question, answer: fullText(version), runPython })).passed > 0;
 }
 
 /** An apology has no faults either, but it does not repair broken code. */
