@@ -1,13 +1,17 @@
 import { serve } from '../src/engine/hosts/spawn.ts';
-import lockFileContents from 'pyodide/pyodide-lock.json?raw';
-import runtimeUrl from 'pyodide/pyodide.asm.mjs?url';
-import wasmUrl from 'pyodide/pyodide.asm.wasm?url';
-import loaderUrl from 'pyodide/pyodide.mjs?url';
-import libraryUrl from 'pyodide/python_stdlib.zip?url';
 import { createPythonEngine, type PythonParts } from '../src/reflection/tools/python-engine.ts';
-import harness from '../src/reflection/tools/harness.py?raw';
 
-async function download(url: string): Promise<Response> {
+// The library ships this worker, so its files are named in the way that any bundler knows.
+const FILES = {
+  loader: new URL('pyodide/pyodide.mjs', import.meta.url),
+  runtime: new URL('pyodide/pyodide.asm.mjs', import.meta.url),
+  wasm: new URL('pyodide/pyodide.asm.wasm', import.meta.url),
+  library: new URL('pyodide/python_stdlib.zip', import.meta.url),
+  lock: new URL('pyodide/pyodide-lock.json', import.meta.url),
+  harness: new URL('../src/reflection/tools/harness.py', import.meta.url),
+};
+
+async function download(url: URL): Promise<Response> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} gave status ${response.status}.`);
   return response;
@@ -15,11 +19,13 @@ async function download(url: string): Promise<Response> {
 
 async function gather(): Promise<PythonParts> {
   // The two scripts stay out of the bundle, because they import Node's modules when in Node.
-  const [loader, runtime, wasm, library] = await Promise.all([
-    import(/* @vite-ignore */ loaderUrl) as Promise<typeof import('pyodide')>,
-    import(/* @vite-ignore */ runtimeUrl),
-    download(wasmUrl),
-    download(libraryUrl),
+  const [loader, runtime, wasm, library, lockFileContents, harness] = await Promise.all([
+    import(/* @vite-ignore */ FILES.loader.href) as Promise<typeof import('pyodide')>,
+    import(/* @vite-ignore */ FILES.runtime.href),
+    download(FILES.wasm),
+    download(FILES.library),
+    download(FILES.lock).then((response) => response.text()),
+    download(FILES.harness).then((response) => response.text()),
   ]).catch((cause: unknown) => {
     throw new Error('Its files did not load. Reload the page while you are online.', { cause });
   });

@@ -1,5 +1,5 @@
 // Measures Auto on held-out items, beside the plain model, always thinking and two control gates.
-// Usage: npm run bench:reflection -- CALLS_FOLDER MODEL [SUITE...]
+// Usage: npm run bench:reflection -- CALLS_FOLDER MODEL [SUITE[:ITEMS]...]
 import { mean, sum } from 'simple-statistics';
 import { estimateText } from '../../src/lab/experiments/calibration/assess.ts';
 import { estimateAuroc } from '../../src/lab/experiments/calibration/curves.ts';
@@ -86,8 +86,9 @@ function printLabels(replies: Marked[]): void {
 }
 
 const labelled: Marked[] = [];
-for (const name of (chosen.length > 0 ? chosen : Object.keys(SUITES)) as SuiteName[]) {
-  const questions = await SUITES[name]('test');
+for (const choice of chosen.length > 0 ? chosen : Object.keys(SUITES)) {
+  const [name, count = Infinity] = choice.split(':') as [SuiteName, string?];
+  const questions = (await SUITES[name]('test')).slice(0, Number(count));
   const resultsOf = (replies: Marked[]): Result[] => replies.map((each) => resultOf(each));
   const [drafts, replies] = [await run(questions, { strategy: 'none' }), await run(questions, {})];
   const [plain, auto] = [resultsOf(drafts), resultsOf(replies)];

@@ -28,6 +28,8 @@ export type Run = (
 
 /** Lower than chat's limit, to keep a run on two cores within hours. */
 const THINK_TOKENS = 1536;
+/** More thoughts at once would push each other out of the KV cache between their segments. */
+const LANES = 5;
 
 /** Thinks to the end on every item. It draws the same thought as Auto, which may leave it early. */
 export const alwaysThinking: CustomStrategy = {
@@ -82,7 +84,9 @@ export async function openModel(
         appendFileSync(join(folder, 'replies.jsonl'), `${JSON.stringify(line)}\n`);
       }
     };
-    await Promise.all(Array.from({ length: model.info.batchSize }, work));
+    await Promise.all(
+      Array.from({ length: arm.strategy === 'none' ? model.info.batchSize : LANES }, work),
+    );
     return marked;
   };
   return { model, run };

@@ -9,7 +9,7 @@ const PARTS: [name: string, files: RegExp][] = [
   ['the WebLLM engine', /webllm/],
   ['search by meaning', /embedder\.worker/],
   ['SQL', /sql-wasm/],
-  ['Python', /pyodide|python_stdlib/],
+  ['Python', /pyodide|python_stdlib|\.py$/],
   ['fonts', /\.woff2$/],
   ['screens', /./],
 ];

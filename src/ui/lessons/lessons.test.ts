@@ -30,7 +30,7 @@ describe('what each lesson claims is in its recording', () => {
   it('the gate', () => {
     const { sure, doubted, repaired } = replies;
     expect(sure.trace.gate.fired).toBe(false);
-    expect([doubted.trace.gate.cause, doubted.trace.outcome.kind]).toEqual(['doubt', 'offered']);
+    expect([doubted.trace.gate.cause, doubted.trace.confidence.level]).toEqual(['doubt', 'guess']);
     expect(repaired.trace.gate.cause).toBe('check');
     expect(repaired.trace.gate.score).toBeLessThan(repaired.trace.gate.threshold);
   });

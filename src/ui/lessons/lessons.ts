@@ -158,10 +158,10 @@ function gateLesson({ replies: { sure, doubted, repaired } }: Material): Lesson 
       {
         title: 'Above it',
         paragraphs: [
-          `This draft scores ${inBits(fired.score)}, so the gate fires: the model reviews its draft and writes a revision.`,
-          'The gate can say that a draft is shaky, but not what is true. Nothing here looks the answer up, so both versions are shown and the choice is yours.',
+          `This draft scores ${inBits(fired.score)}, so the gate fires. A stronger model would now be asked, if there were one. This model’s review of itself was measured not to help, so it is left out.`,
+          'The gate can say that a draft is shaky, but not what is true. Nothing here looks the answer up, so the reply is labelled a guess and the doubtful number is marked.',
         ],
-        task: 'Find the threshold at which this draft would slip through. Is the revision any more believable than the draft?',
+        task: 'Find the threshold at which this draft would slip through. Would it be any more believable then?',
         exhibit: { reply: doubted, showsGate: true },
       },
       {

@@ -97,7 +97,7 @@ describe('a calculation', { timeout: 60_000 }, () => {
 
   test('stands if the sandbox will not start', async () => {
     const broken = () => Promise.reject(new Error('No files.'));
-    const script = ['calculation', 'print(17 * 24)'];
+    const script = ['calculation', 'print(17 * 24)', 'print(17 * 24)'];
     const { answer, trace } = await ask('17 x 24', 'It is 418.', script, { runPython: broken });
     expect([answer, trace.fault]).toEqual(['It is 418.', null]);
   });
