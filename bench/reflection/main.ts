@@ -44,7 +44,7 @@ function rowOf(questions: Question[], arm: Result[], plain: Result[]): object {
     right: `${percent(mean(rights))}% (${percent(right.low)} to ${percent(right.high)})`,
     gain: `${percent(mean(gains))} (${percent(gain.low)} to ${percent(gain.high)})`,
     fixes: Number(sum(gains.filter((each) => each > 0)).toFixed(1)),
-    breaks: Number(-sum(gains.filter((each) => each < 0)).toFixed(1)),
+    breaks: Number(Math.abs(sum(gains.filter((each) => each < 0))).toFixed(1)),
     tokens: Math.round(mean(arm.map(({ tokens }) => tokens))),
   };
 }

@@ -10,7 +10,7 @@ export const THOROUGH = {
 /** The labels repeat those of the strategies, so that the first screen need not load them. */
 export const EFFORTS = [
   { id: 'none', label: 'Off', description: 'The first draft is the answer.' },
-  { id: 'auto', label: 'Auto', description: 'Thinks again when a check fails or it is in doubt.' },
+  { id: 'auto', label: 'Auto', description: 'Checks what it can, and thinks again when in doubt.' },
   THOROUGH,
 ];
 
