@@ -17,7 +17,7 @@ interface Result {
 const [folder, id, ...chosen] = process.argv.slice(2);
 const { model, run } = await openModel(id, 'q4', folder);
 
-const percent = (share: number): string => (100 * share).toFixed(0);
+const percent = (share: number): string => String(Math.round(100 * share));
 
 function resultOf({ trace, isRight }: Marked, leftOut: StageKind[] = []): Result {
   const counted = trace.stages.filter(({ stage }) => !leftOut.includes(stage));
@@ -82,7 +82,7 @@ function printLabels(replies: Marked[]): void {
     const share = `${percent(right / own.length)}% (${percent(low)} to ${percent(high)})`;
     return { level, replies: own.length, right: share, wrong: `${own.length - right} of ${wrong}` };
   });
-  console.table(rows);
+  console.table(rows.filter((row) => row.replies > 0));
 }
 
 const labelled: Marked[] = [];
