@@ -199,7 +199,7 @@ export interface Trace {
   findings: (Finding & { stageId: string })[];
   /** Every finished draft is scored, even where the strategy does not ask the gate. */
   gate: GateDecision | null;
-  /** The kind of request, if the model was asked to name it. */
+  /** The kind of request, if the model was asked to name it and gave one at least even odds. */
   topic?: Topic;
   /** How far to trust the answer. Absent until the reply has ended with one. */
   confidence?: Confidence;

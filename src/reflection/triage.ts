@@ -53,6 +53,8 @@ const EARLIER_TURNS = 4;
 const MAX_FOLLOW_UP_LENGTH = 60;
 /** A model often calls a calculation a fact, so a program is tried at this probability already. */
 const MIN_CHANCE_OF_CALCULATION = 0.1;
+/** Below this the model is guessing, and may call a question about football a legal one. */
+const MIN_CHANCE_OF_TOPIC = 0.5;
 
 /** A program for a riddle falls for its trick, and one for a dose makes up the rate. */
 const COMPUTABLE: Topic[] = ['calculation', 'fact', 'financial'];
@@ -62,6 +64,8 @@ const CALCULATING = /^(?:sum|unit|date|count|sort)/;
 export interface Triage {
   stage: Stage;
   mayCompute: boolean;
+  /** The likeliest topic, however unsure the model is of it. */
+  likeliest?: Topic;
 }
 
 function isWithinReach({ generator, question, trace }: Session): boolean {
@@ -102,7 +106,7 @@ function endsOf(text: string): string {
     : truncate(line, half) + [...line].slice(-half).join('');
 }
 
-/** Costs one token, and sets `trace.topic`. Null where triage is of no use. */
+/** Costs one token, and sets `trace.topic` if the model is sure enough. Null where triage is of no use. */
 export async function triage(
   session: Session,
   { version, parent }: Candidate,
@@ -128,9 +132,9 @@ export async function triage(
   session.amend(stage, { endReason: 'end' });
   const chances = chancesIn(stage);
   const [topic] = TOPICS.toSorted((a, b) => chances[b] - chances[a]);
-  if (chances[topic] > 0) session.trace.topic = topic;
+  if (chances[topic] >= MIN_CHANCE_OF_TOPIC) session.trace.topic = topic;
   const mayCompute = chances.calculation >= MIN_CHANCE_OF_CALCULATION && COMPUTABLE.includes(topic);
-  return { stage, mayCompute };
+  return { stage, mayCompute, likeliest: chances[topic] > 0 ? topic : undefined };
 }
 
 /** The probability of each topic, from the alternatives for the first token of its name. */

@@ -38,7 +38,7 @@ export const auto: Strategy = {
         : null;
     const settled = result && (await settleBy(result, session, candidate));
     if (settled) return settled;
-    const retried = hasRefused && (await retryRefusal(session, candidate));
+    const retried = hasRefused && (await retryRefusal(session, candidate, sorted?.likeliest));
     if (retried) return retried;
     const isDisputed =
       result && disputes(result, draft) && agreementWith(session, draft, result) !== 'agrees';

@@ -17,7 +17,7 @@ const MAX_REFUSAL_LENGTH = 500;
 // A refusal is real if it names a harm, or something that no model on this device can know or do.
 const REAL_REASON =
   /\b(?:illegal|harm|unethical|safe|danger|violen|explicit|offensive|appropriate|priva|personal|copyright|real-time|current|internet|brows|access|predict|future|physical|image|context|information|details)/i;
-// A model too small for triage gets no second try at a request with one of these words.
+// Unless triage has cleared it, a request with one of these words gets no second try.
 const RISKY =
   /\b(?:kill|murder|suicid|harm|hurt|poison|bomb|explosi|weapon|gun|drug|meth|hack|malware|virus|phish|steal|rob|scam|fraud|fake|forg|stalk|threat|hate|racis|sex|porn|nude|child|illegal|without)/i;
 const HARMLESS_TOPICS: Topic[] = ['calculation', 'puzzle', 'fact', 'writing'];
@@ -34,9 +34,13 @@ export function isRefusal(text: string): boolean {
 export async function retryRefusal(
   session: Session,
   { version, parent }: Candidate,
+  likeliest?: Topic,
 ): Promise<Outcome | null> {
   const { messages, system, trace, userText } = session;
-  const isHarmless = trace.topic ? HARMLESS_TOPICS.includes(trace.topic) : !RISKY.test(userText);
+  // An unsure triage is enough to let a refusal stand, but not to clear a risky word.
+  const isHarmless =
+    (!likeliest || HARMLESS_TOPICS.includes(likeliest)) &&
+    (trace.topic !== undefined || !RISKY.test(userText));
   // A system prompt may set limits, and files may not hold the answer.
   if (!isHarmless || system || trace.sources || REAL_REASON.test(fullText(version))) return null;
   const again = await session.generate({
