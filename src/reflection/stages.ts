@@ -47,7 +47,7 @@ const LEVELS = { checked: 'Checked.', likely: 'Likely.', unsure: 'Unsure.', gues
 
 const EVIDENCE: Record<Evidence, string> = {
   agreed: 'A program gives the same result.',
-  computed: 'A program worked this out, and only a misreading of the request would make it wrong.',
+  computed: 'A program worked this out. The model wrote that program, so it can have a mistake.',
   tested: 'The code passes your examples. Other inputs are untested.',
   cited: 'Your files have the words of this answer.',
   thought: 'The model thought it through, but nothing outside it has checked this.',
