@@ -26,14 +26,17 @@ export interface Question {
 export const HALVES = ['fit', 'report'] as const;
 const UNANSWERABLE_EVERY = 3;
 
+export async function readArticles(path: string): Promise<Article[]> {
+  return (JSON.parse(await readFile(path, 'utf8')) as { data: Article[] }).data;
+}
+
 /** Every other article of a file in SQuAD's layout, as attached files, and its questions shuffled. */
 export async function loadHalf(
   path: string,
   half: (typeof HALVES)[number],
-  embedder: Embedder,
+  embedder?: Embedder,
 ): Promise<{ index: Indexed[]; questions: Question[] }> {
-  const { data } = JSON.parse(await readFile(path, 'utf8')) as { data: Article[] };
-  const paragraphs = data
+  const paragraphs = (await readArticles(path))
     .filter((_, at) => HALVES[at % 2] === half)
     .flatMap(({ title, paragraphs }) =>
       paragraphs.map((paragraph, at) => ({ ...paragraph, file: `${title}.txt`, page: at + 1 })),
@@ -41,7 +44,7 @@ export async function loadHalf(
   const passages = paragraphs.flatMap(({ context, file, page }) =>
     splitIntoPassages([{ text: context, page }]).map((block) => ({ ...block, file })),
   );
-  const vectors = await embedder.embed(passages.map(searchText));
+  const vectors = (await embedder?.embed(passages.map(searchText))) ?? [];
   const all = paragraphs.flatMap(({ qas, file, page }) =>
     qas.map(({ id, question, answers }) => {
       return { id, question, answers: answers.map(({ text }) => text), file, page };

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 import * as v from 'valibot';
 import { badInput, Fault, messageOf } from '../src/engine/fault.ts';
+import { loadNativeEmbedder } from '../src/engine/hosts/node/embedder.ts';
 import type { Message } from '../src/engine/model.ts';
 import { JsonError, parseJson } from '../src/lab/tasks/files/json.ts';
 import {
@@ -134,18 +135,34 @@ export async function readSources(paths: string[]): Promise<SourceDocument[]> {
   for (const path of distinct) {
     const isAmbiguous = distinct.filter((other) => basename(other) === basename(path)).length > 1;
     const name = isAmbiguous ? path : basename(path);
-    const document = await readDocument(name, await bytesAt(path), { loadCMap });
+    const document = await readSource(path, name);
     checkRoom(document, documents);
-    if (document.warning) printLine(`${name}: ${document.warning}`);
     documents.push(document);
   }
   return documents;
 }
 
+export async function readSource(path: string, name: string): Promise<SourceDocument> {
+  const document = await readDocument(name, await bytesAt(path), { loadCMap });
+  if (document.warning) printLine(`${name}: ${document.warning}`);
+  return document;
+}
+
+/** Says so if the search has to go by words. */
+export function embedderOrNull(): Promise<Awaited<ReturnType<typeof loadNativeEmbedder>> | null> {
+  return loadNativeEmbedder({ onNotice: printLine }).catch((error: unknown) => {
+    printLine(`Searching by words only, as the search model did not load. ${messageOf(error)}`);
+    return null;
+  });
+}
+
 async function bytesAt(path: string): Promise<Uint8Array> {
   try {
     const stats = await stat(path);
-    if (stats.isDirectory()) throw badInput(`${path} is a folder. Name each file that you want.`);
+    if (stats.isDirectory())
+      throw badInput(
+        `${path} is a folder. Name each file that you want, or give it as a --reference.`,
+      );
     checkFileSize(path, stats.size);
     return await readFile(path);
   } catch (error) {

@@ -1,12 +1,11 @@
 import { Option, type Command } from 'commander';
-import { badInput, Fault, messageOf } from '../src/engine/fault.ts';
-import { loadNativeEmbedder } from '../src/engine/hosts/node/embedder.ts';
+import { badInput, Fault } from '../src/engine/fault.ts';
 import { nameModel } from '../src/engine/hosts/node/host.ts';
 import type { LanguageModel, Precision, Sampling } from '../src/engine/model.ts';
 import { createAssistant } from '../src/reflection/assistant.ts';
 import type { SourceDocument } from '../src/reflection/retrieval/documents/document.ts';
 import { searchOf, type SourceSearch } from '../src/reflection/retrieval/lookup.ts';
-import { placeOf, UNFOUNDED } from '../src/reflection/retrieval/passage.ts';
+import { creditOf, placeOf, UNFOUNDED } from '../src/reflection/retrieval/passage.ts';
 import {
   BUDGET_KINDS,
   DEFAULT_SETTINGS,
@@ -17,7 +16,12 @@ import {
   type ReflectionSettings,
   type ThinkMode,
 } from '../src/reflection/settings.ts';
-import { describeConfidence } from '../src/reflection/stages.ts';
+import {
+  activityOf,
+  describeConfidence,
+  guessIn,
+  openingStageOf,
+} from '../src/reflection/stages.ts';
 import { findStrategy, STRATEGIES } from '../src/reflection/strategies/index.ts';
 import { explainThinking } from '../src/reflection/strategies/wait.ts';
 import {
@@ -27,7 +31,7 @@ import {
   offeredIn,
   type Trace,
 } from '../src/reflection/trace.ts';
-import { readMessages, readSources } from './ask-input.ts';
+import { embedderOrNull, readMessages, readSources } from './ask-input.ts';
 import { checkCalibration, loadCalibration } from './files.ts';
 import { houseRulesOption, readHouseRules } from './house-rules.ts';
 import { loadNamedModel } from './model-loader.ts';
@@ -43,6 +47,7 @@ import {
   precisionOption,
   seedOption,
 } from './options.ts';
+import { readReferences, referenceOption } from './references.ts';
 import { clearStatus, stripControls, printJson, printLine, showStatus } from './terminal.ts';
 
 interface AskOptions extends Omit<ReflectionSettings, 'threshold' | 'signal'>, Partial<Sampling> {
@@ -58,6 +63,7 @@ interface AskOptions extends Omit<ReflectionSettings, 'threshold' | 'signal'>, P
   conversation?: string;
   system?: string;
   source?: string[];
+  reference?: string[];
   seed: number;
   json?: boolean;
 }
@@ -80,6 +86,7 @@ export function addAskCommand(program: Command): void {
       'a text, PDF, Word, Excel or HTML file to answer from; repeatable',
       (path, paths: string[] = []) => [...paths, path],
     )
+    .addOption(referenceOption())
     .option('--max-tokens <n>', 'the most tokens in one answer', parseMaxTokens, maxTokens)
     .addOption(
       new Option('--think <mode>', "the model's own thinking; auto thinks only when in doubt")
@@ -135,6 +142,9 @@ async function ask(words: string[], options: AskOptions): Promise<void> {
   const messages = await readMessages(words, options);
   const rules = await readHouseRules(options.rules);
   const documents = await readSources(options.source ?? []);
+  const { shelf } = await readReferences(options.reference);
+  if (shelf && strategy !== 'auto')
+    printLine('Only the strategy auto looks things up, so --reference changes nothing.');
   const calibration = options.calibration ? await loadCalibration(options.calibration) : null;
   if (calibration)
     checkCalibration(calibration, [{ ...(await nameModel(options.model)), precision }]);
@@ -148,12 +158,13 @@ async function ask(words: string[], options: AskOptions): Promise<void> {
 
   const stop = new AbortController();
   process.once('SIGINT', () => stop.abort());
-  const assistant = createAssistant({ model, critic, rules, sources, calibration });
+  const assistant = createAssistant({ model, critic, rules, sources, shelf, calibration });
   const trace = await assistant.reply(messages, {
     ...{ strategy, ...settings, think, thinkTokens, seed },
     sampling: Object.fromEntries(SAMPLING_KEYS.map((key) => [key, options[key]])),
     signal: stop.signal,
-    onEvent({ stage }) {
+    onEvent({ type, stage, trace }) {
+      if (stage.stage === 'notes' && type === 'stage-began') printLine(`${activityOf(trace)}.`);
       if (process.stderr.isTTY) showStatus(`${stage.stage}:`, `${stage.tokens.length} tokens`);
     },
   }).trace;
@@ -161,7 +172,8 @@ async function ask(words: string[], options: AskOptions): Promise<void> {
 
   const answer = cautionBefore(trace) + answerOf(trace);
   if (trace.fault && !answer) throw new Fault(trace.fault.code, trace.fault.message);
-  if (options.json) printJson({ answer, ...trace });
+  const guess = guessIn(trace);
+  if (options.json) printJson({ answer, ...(guess && { guess: fullText(guess) }), ...trace });
   else printPlain(answer, trace);
   if (trace.fault) throw new Fault(trace.fault.code, trace.fault.message);
   if (stop.signal.aborted) process.exitCode = 130;
@@ -185,10 +197,7 @@ function settingsOf(options: AskOptions): Omit<ReflectionSettings, 'signal'> {
 /** The search model is freed before the reply begins. */
 function searchOnce(documents: SourceDocument[]): SourceSearch {
   return async (request) => {
-    const embedder = await loadNativeEmbedder({ onNotice: printLine }).catch((error: unknown) => {
-      printLine(`Searching by words only, as the search model did not load. ${messageOf(error)}`);
-      return null;
-    });
+    const embedder = await embedderOrNull();
     const found = await searchOf(documents, async () => embedder)(request);
     await embedder?.release();
     if (!found) printLine('The question does not seem to be about the sources, so none was used.');
@@ -200,7 +209,7 @@ function printPlain(text: string, trace: Trace): void {
   process.stdout.write(`${stripControls(text.trim())}\n`);
   if (trace.fault) return;
   const { reason } = trace.outcome!;
-  const [first] = trace.stages;
+  const first = openingStageOf(trace)!;
   const thinking =
     isThinkingOn(trace.think) && first.stage === 'think' ? `${explainThinking([first], 0)} ` : '';
   printLine(`\n${thinking}${reason}`);
@@ -213,6 +222,8 @@ function printPlain(text: string, trace: Trace): void {
   // A reply that is stopped while it thinks has no answer.
   const answer = trace.stages.find(({ id }) => id === trace.answerId);
   if (answer?.endReason === 'token-limit') printLine('Raise --max-tokens for a whole answer.');
+  const guess = guessIn(trace);
+  if (guess) printLine(`Its guess, which is probably wrong: ${fullText(guess).trim()}`);
   const offered = offeredIn(trace);
   if (offered) printLine(`\n${fullText(offered).trim()}`);
 }
@@ -234,7 +245,7 @@ function printCitations({ sources, answerId }: Trace): void {
   const own = sources?.citations?.filter(({ stageId }) => stageId === answerId) ?? [];
   const lines = own.map(({ passage: at, quote }) => {
     const passage = sources!.passages[at];
-    return `${passage.file}, ${placeOf(passage)}: "${passage.text.slice(quote.start, quote.end)}"`;
+    return `${creditOf(passage)}, ${placeOf(passage)}: "${passage.text.slice(quote.start, quote.end)}"`;
   });
   for (const line of new Set(lines)) printLine(`Source: ${line}`);
   if (sources?.unfounded) printLine(UNFOUNDED);

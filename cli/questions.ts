@@ -60,7 +60,10 @@ export function addReadingOptions(command: Command): Command {
 }
 
 /** Adds the options that `QuestionOptions` describes. */
-export function addQuestionOptions(command: Command): Command {
+export function addQuestionOptions(
+  command: Command,
+  reference = new Option('--reference <file>', 'translations of a text file, aligned line by line'),
+): Command {
   return addReadingOptions(command)
     .option('--input <column>', 'the column of questions; repeat it to join several', repeated)
     .option('--target <column>', 'the column of right answers')
@@ -68,7 +71,7 @@ export function addQuestionOptions(command: Command): Command {
     .addOption(new Option('--scorer <id>', 'how answers are marked').choices(SCORER_IDS))
     .option('--labels <names>', 'names for the labels 0, 1 ..., such as ham,spam', commaList)
     .option('--no-header', 'the sheet or CSV file has no header; its columns are 1, 2 ...')
-    .option('--reference <file>', 'translations of a text file, aligned line by line')
+    .addOption(reference)
     .option('--language <name>', 'the language to translate into')
     .option('--databases <path>', 'a database for SQL questions, or a folder of them')
     .option('--skip-bad-rows', 'report bad rows and go on without them');

@@ -143,6 +143,7 @@ export class ExperimentDirectory extends RunDirectory<Experiment, ItemResult> {
       critic: 'critic',
       arms: 'set of strategies and settings',
       calibrations: 'calibration',
+      references: '--reference',
     });
     // A smaller limit may leave out a database, and then the limit is the difference to report.
     if (changed || saved.items.length > plan.items.length) return changed;

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { Option, type Command } from 'commander';
 import { badInput } from '../src/engine/fault.ts';
 import { GRID_SETTINGS, type Grid } from '../src/lab/experiments/arms.ts';
@@ -11,6 +12,7 @@ import { runExperiment } from '../src/lab/experiments/runner.ts';
 import { summarise } from '../src/lab/experiments/summary.ts';
 import { flagOf } from '../src/lab/runs/export.ts';
 import { TASKS } from '../src/lab/tasks/index.ts';
+import { isArchiveName } from '../src/reflection/retrieval/documents/document.ts';
 import { BUDGET_KINDS, DEFAULT_SETTINGS, FEEDBACKS, SIGNALS } from '../src/reflection/settings.ts';
 import { STRATEGIES } from '../src/reflection/strategies/index.ts';
 import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
@@ -29,6 +31,7 @@ import {
   precisionOption,
 } from './options.ts';
 import { addQuestionOptions, loadQuestions, type QuestionOptions } from './questions.ts';
+import { readReferences, referenceOption } from './references.ts';
 import {
   addItemOptions,
   addOutputOptions,
@@ -46,6 +49,10 @@ interface RunOptions extends RunCommandOptions, QuestionOptions, Omit<Grid, 'max
   strategy: string[];
   calibration?: string;
 }
+
+type GivenOptions = Omit<RunOptions, 'reference'> & { reference?: string[] };
+
+const TABLE = /^hf:|\.(?:[ct]sv|jsonl?|ndjson|xlsx|parquet)$/i;
 
 export function addRunCommand(program: Command): void {
   const command = program.command('run');
@@ -88,14 +95,33 @@ export function addRunCommand(program: Command): void {
     .option('--feedback <list>', `for rounds: ${FEEDBACKS.join(', ')}`, listOf(oneOf(FEEDBACKS)))
     .option('--max-tokens <n>', 'the most tokens in one answer', parseMaxTokens);
   addOutputOptions(command);
-  addQuestionOptions(command).action(async (options: RunOptions) => {
+  const reference = referenceOption(
+    'to look doubtful facts up in, or the translations of a text --file',
+  );
+  addQuestionOptions(command, reference).action(async (options: GivenOptions) => {
     const sql = createSqlSandbox();
     await run(options, sql).finally(() => sql.close());
   });
 }
 
-async function run(options: RunOptions, sql: SqlSandbox): Promise<void> {
+/** Beside a text file of sentences, the first reference that is a document holds their translations. */
+function translationsIn({ file, reference = [] }: GivenOptions): string | undefined {
+  if (!file || TABLE.test(file)) return undefined;
+  return reference.find(
+    (path) => !isArchiveName(path) && !statSync(path, { throwIfNoEntry: false })?.isDirectory(),
+  );
+}
+
+async function run(given: GivenOptions, sql: SqlSandbox): Promise<void> {
+  const options = { ...given, reference: translationsIn(given) };
+  const { files, shelf } = await readReferences(
+    given.reference?.filter((path) => path !== options.reference),
+  );
   const requested = await planExperiment(await requestOf(options), sql);
+  if (shelf) requested.references = files.map(({ name, id }) => ({ name, id }));
+  if (shelf && !options.strategy.includes('auto')) {
+    printLine('Only the strategy auto looks things up, so --reference changes nothing.');
+  }
   for (const name of GRID_SETTINGS) {
     if (options[name] && !requested.arms.some(({ settings }) => name in settings)) {
       printLine(`None of these strategies uses --${flagOf(name)}, so it changes nothing.`);
@@ -104,7 +130,7 @@ async function run(options: RunOptions, sql: SqlSandbox): Promise<void> {
 
   const { plan, results, complete } = await executeRun(requested, options, {
     Directory: ExperimentDirectory,
-    run: (experiment, request) => runExperiment({ ...request, experiment, sql }),
+    run: (experiment, request) => runExperiment({ ...request, experiment, sql, shelf }),
     checkGenerator({ info }) {
       const [calibration] = requested.calibrations ?? [];
       // A model's precision may be known only once it has loaded.

@@ -7,11 +7,14 @@ import { CERTIFICATE_PATH, type MirrorDescription } from '../src/engine/hosts/mi
 import { cacheRoot, hubUrl } from '../src/engine/hosts/node/environment.ts';
 import type { Precision } from '../src/engine/model.ts';
 import { createAssistant } from '../src/reflection/assistant.ts';
+import type { Shelf } from '../src/reflection/retrieval/shelf.ts';
 import { DEFAULT_SETTINGS } from '../src/reflection/settings.ts';
+import { plural } from '../src/reflection/text/words.ts';
 import { checkCalibration, loadCalibration } from './files.ts';
 import { houseRulesOption, readHouseRules } from './house-rules.ts';
 import { loadNamedModel } from './model-loader.ts';
 import { integerIn, parseMaxTokens, precisionOption } from './options.ts';
+import { readReferences, referenceOption } from './references.ts';
 import {
   covers,
   isCurrent,
@@ -39,6 +42,7 @@ interface ServeOptions {
   precision?: Precision;
   rules?: string;
   calibration?: string;
+  reference?: string[];
   maxTokens: number;
   maxQueue: number;
 }
@@ -67,6 +71,7 @@ export function addServeCommand(program: Command): void {
     .option('--https', 'answer HTTPS on loopback too')
     .addOption(new Option('--no-https', 'plain HTTP alone, for a proxy').conflicts(['cert', 'key']))
     .option('--dir <folder>', 'a build of the app other than dist/')
+    .addOption(referenceOption('for every visitor to download, and for the endpoint'))
     .option('--model <model>', 'also answer at /v1, as an OpenAI-compatible server')
     .option('--critic <model>', 'the model that reviews; the same one unless given')
     .addOption(precisionOption())
@@ -104,7 +109,8 @@ async function serve(options: ServeOptions): Promise<void> {
   const allowed = allow && allowedBy(allow);
   const certificate = await certificateFor({ ...options, host });
   const onProblem = throttled(printLine);
-  const endpoint = await endpointFor({ ...options, host }, onProblem);
+  const { files, shelf } = await readReferences(options.reference);
+  const endpoint = await endpointFor({ ...options, host }, shelf, onProblem);
   const server = await startServer({
     port,
     host,
@@ -114,6 +120,7 @@ async function serve(options: ServeOptions): Promise<void> {
     hubUrl: hubUrl(),
     cacheRoot: cacheRoot(),
     endpoint,
+    shelf: files,
     onProblem,
   });
   const lines = startupLines({
@@ -130,6 +137,7 @@ async function serve(options: ServeOptions): Promise<void> {
 /** Loads the models, after all that can be checked without them. */
 async function endpointFor(
   options: ServeOptions,
+  shelf: Shelf | undefined,
   onProblem: (message: string) => void,
 ): Promise<Endpoint | undefined> {
   const { model: reference, critic: criticReference, precision, maxTokens, maxQueue } = options;
@@ -155,7 +163,7 @@ async function endpointFor(
       ? await loadNamedModel(criticReference, precision)
       : undefined;
   clearStatus();
-  const assistant = createAssistant({ model, critic, rules, calibration });
+  const assistant = createAssistant({ model, critic, rules, shelf, calibration });
   return new Endpoint({ assistant, apiKey, maxTokens, maxQueue, onProblem });
 }
 
@@ -182,7 +190,7 @@ function throttled(print: (line: string) => void): (line: string) => void {
   };
 }
 
-interface Served extends Pick<MirrorDescription, 'anyModel' | 'models'> {
+interface Served extends Pick<MirrorDescription, 'anyModel' | 'models' | 'shelf'> {
   host: string;
   port: number;
   certificate: (Certificate & { isNew?: boolean }) | null;
@@ -190,7 +198,12 @@ interface Served extends Pick<MirrorDescription, 'anyModel' | 'models'> {
 
 /** Tells the owner the server's addresses, how to trust its certificate, and the models offered. */
 export function startupLines(served: Served): string[] {
-  const paragraphs = [networkLines(served), certificateLines(served), modelLines(served)];
+  const paragraphs = [
+    networkLines(served),
+    certificateLines(served),
+    modelLines(served),
+    shelfLines(served),
+  ];
   return paragraphs.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : []));
 }
 
@@ -236,6 +249,15 @@ function certificateLines({ host, port, certificate }: Served): string[] {
     ...lines,
     "SHA-256 fingerprint of the server's certificate:",
     indented(leaf.fingerprint256),
+  ];
+}
+
+function shelfLines({ shelf = [] }: Served): string[] {
+  if (shelf.length === 0) return [];
+  const names = new Set(shelf.map(({ name }) => name.split('/')[0]));
+  return [
+    `Anyone who can open the app can download ${plural(shelf.length, 'file')} on its Shelf screen:`,
+    ...[...names].map(indented),
   ];
 }
 

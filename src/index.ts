@@ -17,12 +17,15 @@ export { check, type CheckOptions } from './reflection/checks/check-answer.ts';
 export type { CustomCheck, CustomFinding } from './reflection/checks/custom.ts';
 export type { HouseRules } from './reflection/settings.ts';
 export type { Reply, ReplyEvent, ReplyResult } from './reflection/reply-stream.ts';
-export type {
-  Correction,
-  MemorySearch,
-  Source,
-  SourceSearch,
+export {
+  openShelf,
+  type ArchiveSource,
+  type Correction,
+  type MemorySearch,
+  type Source,
+  type SourceSearch,
 } from './reflection/retrieval/lookup.ts';
+export type { Shelf } from './reflection/retrieval/shelf.ts';
 export type { Session } from './reflection/session.ts';
 export type { CustomStrategy } from './reflection/strategy.ts';
 export {

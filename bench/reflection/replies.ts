@@ -53,11 +53,11 @@ export async function openModel(
   const { generator } = withFixedDates({ generator: withDiskCache(wrap(model), folder) });
 
   const run: Run = async (questions, arm, calibration) => {
-    const assistant = createAssistant({ model: generator, calibration });
     const marked: Marked[] = [];
     const waiting = questions.entries();
     const work = async (): Promise<void> => {
       for (const [at, question] of waiting) {
+        const assistant = createAssistant({ model: generator, calibration, shelf: question.shelf });
         const { trace } = await assistant.reply(question.messages, {
           ...arm,
           maxTokens: question.maxTokens,

@@ -7,6 +7,7 @@ import { findTask } from '../../src/lab/tasks/index.ts';
 import { findScorer } from '../../src/lab/tasks/scorers/index.ts';
 import type { Item, ScorerId, ScoringTools } from '../../src/lab/tasks/task.ts';
 import { runPython } from '../../src/reflection/checks/check-answer.ts';
+import type { Shelf } from '../../src/reflection/retrieval/shelf.ts';
 import { fencedBlocks } from '../../src/reflection/text/markup.ts';
 
 export type Part = 'fit' | 'test';
@@ -16,6 +17,7 @@ export interface Question {
   pattern?: string;
   messages: Message[];
   maxTokens: number;
+  shelf?: Shelf;
   isRight(answer: string): Promise<boolean>;
 }
 
@@ -85,7 +87,7 @@ export const SUITES = {
 
 export type SuiteName = keyof typeof SUITES;
 
-function scoredBy(id: ScorerId, items: Omit<Item, 'id'>[]): Question[] {
+export function scoredBy(id: ScorerId, items: Omit<Item, 'id'>[]): Question[] {
   const scorer = findScorer(id);
   return items.map((given, at) => {
     const item = { ...given, id: String(at) };
@@ -123,10 +125,14 @@ function codingQuestion({
   };
 }
 
-function readData(path: string): Promise<string> {
+export function readData(path: string): Promise<string> {
+  return readFile(dataPath(path), 'utf8');
+}
+
+export function dataPath(path: string): string {
   const folder = process.env.SECOND_THOUGHT_DATA;
   if (!folder) throw new Error('Set SECOND_THOUGHT_DATA: see docs/results.md.');
-  return readFile(join(folder, path), 'utf8');
+  return join(folder, path);
 }
 
 async function shuffledLines<Row>(path: string): Promise<Row[]> {

@@ -13,7 +13,9 @@ import { badInput, messageOf } from '../../src/engine/fault.ts';
 import {
   CERTIFICATE_PATH,
   MIRROR_MARKER,
+  sharedFilePath,
   type MirrorDescription,
+  type SharedFile,
 } from '../../src/engine/hosts/mirror.ts';
 import { appHeaders } from '../../src/engine/hosts/headers.ts';
 import type { Certificate } from './certificate.ts';
@@ -29,6 +31,7 @@ import {
   urlOf,
 } from './http.ts';
 import { Mirror, type MirrorOptions } from './mirror.ts';
+import { fileOnDisk, sendFile } from './send-file.ts';
 
 interface ListenOptions {
   port: number;
@@ -43,6 +46,8 @@ export interface ServerOptions extends ListenOptions, Omit<MirrorOptions, 'allow
   allowed?: MirrorOptions['allowed'];
   /** Answers at `/v1`. */
   endpoint?: Endpoint;
+  /** The files that visitors may put on their own shelf. */
+  shelf?: (SharedFile & { path: string })[];
 }
 
 interface RunningServer {
@@ -67,6 +72,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     appFolder,
     certificate,
     endpoint,
+    shelf = [],
     allowed = isLoopback(host) ? 'any' : [],
   } = options;
   const mirror = new Mirror({ ...options, allowed });
@@ -76,12 +82,14 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     anyModel: allowed === 'any',
     models: await mirror.models(),
     https: certificate ? { offersCertificate: Boolean(root) } : null,
+    ...(shelf.length > 0 && { shelf: shelf.map(({ name, bytes }) => ({ name, bytes })) }),
   });
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const [path] = request.url!.split('?');
     response.setHeaders(new Headers({ ...appHeaders(path), 'X-Frame-Options': 'SAMEORIGIN' }));
     const isForeignHost = isLoopback(host) && isRebound(request);
+    const shared = shelf.find((_, at) => path === `/${sharedFilePath(at)}`);
     if (`${path}/`.startsWith(API_PATH)) {
       if (isForeignHost) sendApiError(response, new HttpError(403, REBOUND));
       else await handleApi(endpoint, path.slice(API_PATH.length), request, response);
@@ -98,6 +106,11 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     } else if (path === `/${MIRROR_MARKER.path}`) {
       response.setHeader(MIRROR_MARKER.header, '1');
       sendJson(response, await describe());
+    } else if (shared) {
+      const gone = new AbortController();
+      response.once('close', () => gone.abort());
+      const facts = { size: shared.bytes, hash: null, commit: null, etag: null };
+      await sendFile(request, response, fileOnDisk(shared.path, facts), gone.signal);
     } else {
       await mirror.handle(path.slice(MIRROR_PATH.length), request, response);
     }

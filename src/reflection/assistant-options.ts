@@ -8,6 +8,7 @@ import type { Calibration } from './gate/calibration.ts';
 import { HouseRulesSchema } from './house-rules.ts';
 import type { ReplyEvent } from './reply-stream.ts';
 import type { Correction, MemorySearch, Source, SourceSearch } from './retrieval/lookup.ts';
+import type { Shelf } from './retrieval/shelf.ts';
 import type { SessionInput } from './session.ts';
 import {
   BUDGET_KINDS,
@@ -29,6 +30,8 @@ export interface AssistantOptions {
   rules?: Partial<HouseRules>;
   /** Texts to answer from and to cite, or a search of your own. */
   sources?: readonly Source[] | SourceSearch;
+  /** Reference works in which `auto` looks up what it doubts. `openShelf` makes one. */
+  shelf?: Shelf;
   /** Corrections that the model reads when their question comes back, or a search of your own. */
   memory?: readonly Correction[] | MemorySearch;
   /** Ranks sources and memories by meaning. By default a small one is downloaded; null goes by words. */
@@ -135,6 +138,7 @@ export const AssistantSchema = optionsOf(
     critic: model,
     rules: v.unknown(),
     sources: orSearch(listOf(recordOf({ name: text, text }))),
+    shelf: having('search', 'must come from openShelf'),
     memory: orSearch(listOf(recordOf({ question: text, text }))),
     embedder: v.nullable(having('embed', 'must have an embed method, or be null')),
     checks: listOf(func),

@@ -14,7 +14,7 @@ import { withCustomChecks } from './checks/custom.ts';
 import { runChecks } from './checks/index.ts';
 import { streamReply, type Reply } from './reply-stream.ts';
 import { writeReply } from './reply.ts';
-import { documentsOf, recallOf, searchOf, type GetEmbedder } from './retrieval/lookup.ts';
+import { defaultEmbedder, documentsOf, recallOf, searchOf } from './retrieval/lookup.ts';
 import type { TraceEvent } from './session.ts';
 import {
   DEFAULT_SETTINGS,
@@ -43,6 +43,7 @@ export function createAssistant(options: AssistantOptions): Assistant {
   const shared = {
     generator: model,
     critic,
+    shelf: options.shelf,
     house: parseRules(options.rules),
     calibration: options.calibration,
     criticPrompt: options.criticPrompt,
@@ -103,10 +104,6 @@ export function createAssistant(options: AssistantOptions): Assistant {
       }),
   };
 }
-
-/** With no network the embedder may be out of reach. The trace then says that the search went by words. */
-const defaultEmbedder: GetEmbedder = () =>
-  import('#embedder').then(({ loadEmbedder }) => loadEmbedder()).catch(() => null);
 
 function settingsIn(request: ReplyOptions): Partial<ReflectionSettings> {
   // `signal` aborts a reply here, and in the settings it names what the gate goes by.

@@ -1,18 +1,17 @@
 // How far to trust an answer. The budget has no say in this.
-import { textOf, type Token } from '../engine/model.ts';
+import { textOf } from '../engine/model.ts';
 import { cautionFor } from './caution.ts';
 import { isOfForm } from './checks/check.ts';
 import { runExamples } from './checks/examples.ts';
 import { parseInstructions } from './checks/instructions/parse.ts';
 import { withCopiedDoubt } from './gate/copied-doubt.ts';
-import { openingOf, rolesOf } from './gate/roles.ts';
+import { doubtfulClaimsIn, openingOf, rolesOf } from './gate/roles.ts';
 import { chanceWrong, extractFeatures } from './gate/score.ts';
 import { declines } from './retrieval/support.ts';
 import type { Session } from './session.ts';
 import { isRefusal } from './strategies/remedies/refusal.ts';
-import { hasFence, maskCode } from './text/markup.ts';
+import { hasFence } from './text/markup.ts';
 import { sentencesIn } from './text/sentences.ts';
-import { bareWords, type Span } from './text/words.ts';
 import {
   fullText,
   isComplete,
@@ -33,32 +32,43 @@ const UNMEASURED: Record<Evidence, Confidence['level']> = {
   computed: 'likely',
   tested: 'likely',
   cited: 'unsure',
+  supported: 'likely',
   thought: 'unsure',
 };
-/** The entropy of a name or a number above which its sentence is marked. */
-const DOUBTFUL_BITS = 2;
 const MAX_SHORT_ANSWER_SENTENCES = 2;
-const REMEDIES: StageKind[] = ['sample', 'think', 'critique', 'judge', 'step'];
+const REMEDIES: StageKind[] = ['sample', 'think', 'critique', 'judge', 'step', 'search'];
 
 export async function assessConfidence(session: Session): Promise<Confidence> {
-  const { trace, question, system } = session;
+  const { trace, question, system, grounds } = session;
   const answer = session.answer!;
   const text = fullText(answer);
-  const evidence = await evidenceFor(session, answer);
-  const isSilent = isRefusal(text) || (declines(text) && sentencesIn(text).length === 1);
+  const isSilent =
+    trace.outcome?.kind === 'withheld' ||
+    isRefusal(text) ||
+    (declines(text) && sentencesIn(text).length === 1);
+  const cited = grounds.supportedIn(answer);
+  const found = await evidenceFor(session, answer);
   const hasClaims =
-    evidence !== undefined ||
+    found !== undefined ||
     ((session.kind !== 'open' || trace.topic === 'calculation') && !isSilent);
-  const isOfFacts = hasClaims && !evidence && !session.isProblem;
-  const doubtful = isOfFacts ? doubtfulClaimsIn(withCopiedDoubt(trace, answer), question) : [];
+  const isCited = found === 'cited' || found === 'supported';
+  const isAllCited = isCited && grounds.passages !== undefined;
+  const isOfFacts = hasClaims && (!found || (isCited && !isAllCited)) && !session.isProblem;
+  const doubtful = (
+    isOfFacts ? doubtfulClaimsIn(withCopiedDoubt(trace, answer), question) : []
+  ).filter(({ start, end }) => !cited.some((claim) => claim.start < end && claim.end > start));
+  // A citation for one sentence says nothing about another that is still in doubt.
+  const evidence = isCited && doubtful.length > 0 ? undefined : found;
   const estimate = hasClaims
-    ? await estimateFor(session, answer, evidence, doubtful.length > 0)
+    ? found === evidence
+      ? await estimateFor(session, answer, evidence, doubtful.length > 0)
+      : UNKNOWN
     : { level: null, probability: null };
   const isUnchecked =
     (estimate.level === 'unsure' || estimate.level === 'guess') &&
     trace.gate!.threshold > 0 &&
     !trace.stages.some(({ stage }) => REMEDIES.includes(stage));
-  const caution = isSilent || evidence === 'cited' ? undefined : cautionFor(session, text);
+  const caution = isSilent || isAllCited ? undefined : cautionFor(session, text);
   // One more line would break a length or a format that was asked for.
   const isFormFixed =
     caution && (parseInstructions(question, system).length > 0 || /^\s*[[{]/.test(text));
@@ -72,11 +82,13 @@ export async function assessConfidence(session: Session): Promise<Confidence> {
 }
 
 async function evidenceFor(session: Session, answer: Stage): Promise<Evidence | undefined> {
-  const { evidence, question, runPython, trace } = session;
+  const { evidence, question, runPython, grounds } = session;
   if (evidence?.version === answer) return evidence.kind;
   const faults = await session.findingsIn(answer);
   if (!faults.every(isOfForm)) return undefined;
-  if (trace.sources?.citations?.some(({ stageId }) => stageId === answer.id)) return 'cited';
+  const cited = grounds.supportedIn(answer);
+  if (cited.length > 0)
+    return cited.every(({ isByMeaning }) => isByMeaning) ? 'supported' : 'cited';
   const { passed } = await runExamples({ question, answer: fullText(answer), runPython });
   return passed > 0 ? 'tested' : undefined;
 }
@@ -114,14 +126,14 @@ function levelOf(probability: number, isFromOutside: boolean): Confidence['level
 }
 
 /** The gate was fitted on the model's direct answers, and its score says little about other text. */
-function isLikeCalibration(session: Session, answer: Stage): boolean {
+export function isLikeCalibration(session: Session, answer: Stage): boolean {
   const { generator, question, trace, kind } = session;
   const tokens = withCopiedDoubt(trace, answer);
   const text = textOf(tokens);
   const hasThought = trace.stages.some(({ stage }) => stage === 'think');
   if (answer.model !== generator.info || !isComplete(answer) || hasThought || hasFence(text))
     return false;
-  if (trace.sources || extractFeatures(tokens, question).kind !== kind) return false;
+  if (session.grounds.passages || extractFeatures(tokens, question).kind !== kind) return false;
   if (kind === 'working' || kind === 'reasoning') return session.isProblem;
   if (kind === 'open' || session.isProblem) return false;
   // An explanation that opens with no name or number is doubtful only in its wording.
@@ -129,27 +141,4 @@ function isLikeCalibration(session: Session, answer: Stage): boolean {
     (role) => role !== 'wording',
   );
   return namesSomething || sentencesIn(text).length <= MAX_SHORT_ANSWER_SENTENCES;
-}
-
-/** The sentences with a name or a number that the model hesitated over when it first wrote it. */
-export function doubtfulClaimsIn(tokens: readonly Token[], question: string): Span[] {
-  const text = textOf(tokens);
-  const roles = rolesOf(tokens, question);
-  const prose = maskCode(text);
-  let offset = 0;
-  const places = tokens.flatMap((token, at) => {
-    const last = (offset += token.text.length) - 1;
-    const isClaim = (roles[at] === 'name' || roles[at] === 'number') && prose[last] === text[last];
-    return isClaim && token.entropyBits >= DOUBTFUL_BITS ? [last] : [];
-  });
-  return sentencesIn(text)
-    .filter(({ start, end }) => places.some((place) => place >= start && place < end))
-    .flatMap((sentence) =>
-      isHeading(sentence.text) ? [] : { start: sentence.start, end: sentence.end },
-    );
-}
-
-/** A heading's capitals are no names. */
-function isHeading(sentence: string): boolean {
-  return /^#|^(?:[-*] |\d+\. )?\*\*|:\**$/.test(sentence) || bareWords(sentence) === '';
 }

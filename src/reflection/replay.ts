@@ -2,6 +2,7 @@ import { checksum } from '../engine/checksum.ts';
 import type { Message, Token } from '../engine/model.ts';
 import type { AppOptions, AssistantOptions } from './assistant-options.ts';
 import { createAssistant } from './assistant.ts';
+import { shelfOf } from './retrieval/shelf.ts';
 import { Session, type SessionInput } from './session.ts';
 import { throwIfOverflowed, type Step } from './step.ts';
 import { fullText, type Finding, type Stage, type StageKind, type Trace } from './trace.ts';
@@ -133,7 +134,7 @@ export function replyAgain(
   { messages, evaluation, ...setting }: ReplaySetting,
 ): Promise<Trace> {
   const { strategy, settings, seed, think, promptId, gate, stages } = original;
-  const first = stages.find(({ model }) => model);
+  const first = stages.find(({ model, stage }) => model && stage !== 'notes');
   const thought = think && first?.stage === 'think' ? first : undefined;
   const draft = thought ? stages.find(({ parentId }) => parentId === thought.id) : first;
   const assistant = createAssistant({
@@ -141,7 +142,7 @@ export function replyAgain(
     model: generator,
     critic,
     criticPrompt,
-    sources: () => original.sources,
+    ...recordedSources(original),
     memory: () => original.memory,
   });
   return assistant.reply(messages, {
@@ -163,6 +164,18 @@ export function replyAgain(
       thresholdFor: gate ? () => gate.threshold : undefined,
     },
   }).trace;
+}
+
+/** The passages that the draft was given, and a shelf that has only what was found on the real one. */
+function recordedSources({ sources, stages }: Trace): Pick<AssistantOptions, 'sources' | 'shelf'> {
+  const { passages = [], given = passages.length, searched = 0, byMeaning = false } = sources ?? {};
+  const documents = passages.slice(given).map((passage) => ({ passage }));
+  const shelf = shelfOf({ documents, archives: [] }, async () => null);
+  return {
+    sources: () =>
+      given > 0 ? { passages: passages.slice(0, given), searched, byMeaning } : undefined,
+    shelf: stages.some(({ stage }) => stage === 'search') ? shelf : undefined,
+  };
 }
 
 /** The tokens that the user picked for a stage to start with. */

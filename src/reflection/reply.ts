@@ -8,6 +8,7 @@ import { findStrategy, none } from './strategies/index.ts';
 import { citeSources, enforceSources } from './strategies/remedies/grounding.ts';
 import { enforceGuideline } from './strategies/remedies/guideline.ts';
 import type { CustomStrategy } from './strategy.ts';
+import { readInParts } from './summary.ts';
 import { THINK_CLOSE, thinkMarkup } from './text/tags.ts';
 import { checkThinkingMode, cleanDraft, thinkFirst, type DraftOptions } from './thinking.ts';
 import {
@@ -56,6 +57,7 @@ export async function writeReply(request: ReplyRequest): Promise<Trace> {
   try {
     if (isThinkingOn(think)) checkThinkingMode(request.generator.info);
     if (strategy === auto) prepareTriage(session);
+    if (session.grounds.whole) await readInParts(session, session.grounds.whole);
     const draft = await (hasOwnDraft
       ? strategy.draft!(session, request.sampling)
       : writeDraft(session, request, strategy === auto));

@@ -22,8 +22,16 @@ import {
 import { withCopiedDoubt } from './gate/copied-doubt.ts';
 import { controlScore, decideGate, explainGate, scoreTokens } from './gate/gate.ts';
 import type { AnswerKind } from './gate/kind.ts';
-import { withMemories, type Recall } from './retrieval/memory.ts';
-import { withPassages, type Retrieved } from './retrieval/passage.ts';
+import { Grounds } from './retrieval/grounds.ts';
+import { isFromUser, withMemories, type MemoryEntry, type Recall } from './retrieval/memory.ts';
+import { withPassages, type Passage, type Retrieved } from './retrieval/passage.ts';
+import {
+  describeFound,
+  NOTHING,
+  type Found,
+  type Shelf,
+  type ShelfQuery,
+} from './retrieval/shelf.ts';
 import { NO_HOUSE_RULES, type HouseRules, type ReflectionSettings } from './settings.ts';
 import {
   fillStage,
@@ -71,6 +79,8 @@ export interface SessionInput {
   runChecks?: typeof runChecks;
   /** Passages of attached files, which the model reads before the question. */
   sources?: Retrieved;
+  /** Where a doubtful claim is looked up. */
+  shelf?: Shelf;
   house?: HouseRules;
   criticPrompt?: CriticPrompt;
   /** Lets a replay supply its own session. */
@@ -91,13 +101,14 @@ export interface SessionInput {
   onEvent?: (event: TraceEvent) => void;
 }
 
+const OVER_FILES = 'Answer from the text above. Where the correction below differs, it is right.';
+
 /** The conversation as the model reads it, with memories and passages in its last turn. */
-export function messagesToRead({
-  messages,
-  memory,
-  sources,
-}: Pick<SessionInput, 'messages' | 'memory' | 'sources'>): Message[] {
-  return withPassages(withMemories(messages, memory?.recalled), sources?.passages);
+export function messagesToRead(
+  { messages, memory, sources }: Pick<SessionInput, 'messages' | 'memory' | 'sources'>,
+  instruction = memory?.recalled.some(isFromUser) ? OVER_FILES : undefined,
+): Message[] {
+  return withPassages(withMemories(messages, memory?.recalled), sources?.passages, instruction);
 }
 
 export function openSession(trace: Trace, input: SessionInput): Session {
@@ -107,7 +118,9 @@ export function openSession(trace: Trace, input: SessionInput): Session {
 /** A strategy's access to models and checks. Every call is recorded in the trace. */
 export class Session {
   readonly trace: Trace;
-  readonly messages: Message[];
+  /** What the model reads to write a version. A look-up adds its passages. */
+  messages: Message[];
+  readonly grounds: Grounds;
   readonly generator: LanguageModel;
   readonly critic: LanguageModel;
   readonly house: HouseRules;
@@ -125,7 +138,7 @@ export class Session {
   constructor(trace: Trace, input: SessionInput) {
     this.trace = trace;
     this.input = input;
-    if (input.sources) trace.sources = input.sources;
+    this.grounds = new Grounds(this, input.sources);
     if (input.memory)
       trace.memory = { recalled: input.memory.recalled, obstacle: input.memory.obstacle };
     this.messages = messagesToRead(input);
@@ -161,6 +174,19 @@ export class Session {
     const own = this.input.messages.filter(({ role }) => role !== 'assistant');
     const notes = this.input.memory?.recalled.filter(({ cause }) => cause !== 'check') ?? [];
     return [...own.map(({ content }) => content), ...notes.map(({ text }) => text)].join('\n');
+  }
+
+  /** The user's own corrections that were recalled for this question, oldest first. */
+  get corrections(): MemoryEntry[] {
+    return this.input.memory?.recalled.filter(isFromUser) ?? [];
+  }
+
+  get shelf(): Shelf | undefined {
+    return this.input.shelf;
+  }
+
+  get signal(): AbortSignal | undefined {
+    return this.input.signal;
   }
 
   /** The conversation without passages or memories. */
@@ -225,6 +251,12 @@ export class Session {
   withNote(note: string): Message[] {
     const content = `${this.messages.at(-1)!.content}\n\n${note}`;
     return [...this.messages.slice(0, -1), { role: 'user', content }];
+  }
+
+  /** The conversation with these passages, in place of any that it had. */
+  withPassages(passages: Passage[], instruction?: string, messages = this.conversation): Message[] {
+    const sources = { passages, searched: passages.length, byMeaning: false };
+    return messagesToRead({ messages, memory: this.input.memory, sources }, instruction);
   }
 
   /** Runs a model for one stage. Throws a `cancelled` fault if the reply is aborted. */
@@ -293,8 +325,8 @@ export class Session {
   }
 
   /** Runs the checks on any text. The trace does not keep these findings. */
-  findingsInText(answer: string, endReason: Stage['endReason']): Promise<Finding[]> {
-    return (this.input.runChecks ?? runChecks)({
+  async findingsInText(answer: string, endReason: Stage['endReason']): Promise<Finding[]> {
+    const byCode = await (this.input.runChecks ?? runChecks)({
       question: this.question,
       answer,
       system: this.system,
@@ -302,9 +334,11 @@ export class Session {
       house: this.house,
       trySql: this.input.trySql,
       runPython: this.runPython,
-      passages: this.trace.sources?.passages,
       userText: this.userText,
     });
+    return [...byCode, ...(await this.grounds.findingsIn(answer))].sort(
+      (a, b) => a.start - b.start,
+    );
   }
 
   /** The gate's score for any version, in bits. */
@@ -349,6 +383,22 @@ export class Session {
       stage.endReason = 'end';
     });
     return stage;
+  }
+
+  /** Searches the shelf. A part of it that cannot be read is named in `obstacle`, and does not throw. */
+  async lookUp(parent: Stage, query: ShelfQuery): Promise<{ stage: Stage; found: Found }> {
+    const stage = this.begin('search', parent, { input: query.question });
+    let found!: Found;
+    await this.record(stage, async () => {
+      found = await this.shelf!.search(query, this.signal).catch((error: unknown) => ({
+        ...NOTHING,
+        obstacle: messageOf(error),
+      }));
+      stage.text = describeFound(found);
+      stage.endReason = this.signal?.aborted ? 'stopped' : 'end';
+    });
+    if (stage.endReason === 'stopped') throw new Fault('cancelled', 'You stopped this reply.');
+    return { stage, found };
   }
 
   /** Runs Python in the sandbox. A program that does not finish gives a stage that `failed`. */

@@ -26,6 +26,10 @@ const KINDS: Record<StageKind, { name: string; activity: string }> = {
   triage: { name: 'Triage', activity: 'Seeing what can be checked' },
   program: { name: 'Program', activity: 'Writing a program' },
   output: { name: 'Result', activity: 'Running the program' },
+  search: { name: 'Look-up', activity: 'Looking it up' },
+  entail: { name: 'Claim check', activity: 'Checking against the source' },
+  rewrite: { name: 'Corrected sentence', activity: 'Correcting a sentence' },
+  notes: { name: 'Notes', activity: 'Joining the notes' },
   step: { name: 'Step', activity: 'Searching step by step' },
   rate: { name: 'Rating', activity: 'The critic is rating a step' },
   plant: { name: 'Planted chain', activity: 'Reading the chain' },
@@ -49,7 +53,8 @@ const EVIDENCE: Record<Evidence, string> = {
   agreed: 'A program gives the same result.',
   computed: 'A program worked this out. The model wrote that program, so it can have a mistake.',
   tested: 'The code passes your examples. Other inputs are untested.',
-  cited: 'Your files have the words of this answer.',
+  cited: 'A source has the words of this answer.',
+  supported: 'A source supports what is cited.',
   thought: 'The model thought it through, but nothing outside it has checked this.',
 };
 
@@ -109,7 +114,7 @@ export function attemptsOf(trace: Trace): Stage[] {
 /** The stages of thinking. Segments that only trial answers divide are joined into one. */
 export function thoughtsOf(trace: Trace): Stage[] {
   const [first, ...later] = stagesOf(trace, 'think');
-  if (!first || trace.think?.mode !== 'auto' || first === trace.stages[0])
+  if (!first || trace.think?.mode !== 'auto' || thoughtFirst(trace))
     return stagesOf(trace, 'think');
   const join = (whole: Stage, { text, tokens, latencyMs, endReason }: Stage): Stage => ({
     ...whole,
@@ -119,6 +124,15 @@ export function thoughtsOf(trace: Trace): Stage[] {
     endReason,
   });
   return [later.reduce(join, first)];
+}
+
+/** The stage in which the model began its reply, which only the notes on a long file come before. */
+export function openingStageOf({ stages }: Pick<Trace, 'stages'>): Stage | undefined {
+  return stages.find(({ stage }) => stage !== 'notes');
+}
+
+export function thoughtFirst(trace: Trace): boolean {
+  return openingStageOf(trace)?.stage === 'think';
 }
 
 /** Thinking may come before the draft, so this is undefined until the answer begins. */
@@ -132,9 +146,12 @@ export function reusesTokens({ model, input, lead }: Stage): boolean {
 }
 
 /** What a running trace is doing now, in words that reveal none of its text. */
-export function activityOf({ stages }: Trace): string {
+export function activityOf({ stages, sources }: Trace): string {
   const now = stages.findLast(({ endReason }) => !endReason) ?? stages.at(-1);
   if (!now) return 'Starting';
+  if (now.stage === 'notes' && stages.length <= sources!.parts!) {
+    return `Reading part ${stages.length} of ${sources!.parts}`;
+  }
   if (stages.length === 1 && now.tokens.length === 0) return 'Reading the question';
   return KINDS[now.stage].activity;
 }
@@ -152,6 +169,12 @@ export function endingOf({ endReason }: Stage): string {
 
 export function isCutShort({ endReason }: Stage): boolean {
   return endReason !== null && endReason !== 'end' && endReason !== 'stop-string';
+}
+
+/** The version that was withheld as a guess. */
+export function guessIn(trace: Trace): Stage | undefined {
+  const answer = trace.stages.find(({ id }) => id === trace.answerId);
+  return answer && trace.outcome?.kind === 'withheld' ? parentOf(answer, trace) : undefined;
 }
 
 /** The version that `stage` revised, if it is a revision. */

@@ -8,6 +8,7 @@ import {
 } from '../engine/model.ts';
 import type { Session } from './session.ts';
 import { thinkingSampling, type Think } from './settings.ts';
+import { openingStageOf } from './stages.ts';
 import type { Step } from './step.ts';
 import {
   answerIn,
@@ -157,7 +158,8 @@ export function outcomeOfThinking(
 ): Outcome {
   const stages = trace.stages.filter(({ stage }) => stage === 'think');
   if (stages.length === 0) {
-    const why = trace.stages[0].lead.length > 0 ? 'went on from your pick' : 'had no room to think';
+    const why =
+      openingStageOf(trace)!.lead.length > 0 ? 'went on from your pick' : 'had no room to think';
     return { kind: 'unreflected', reason: `The model ${why}, so it answered directly.` };
   }
   // Code prefills each later thought, so a stage with no lead is a draft that was set aside.

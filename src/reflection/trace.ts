@@ -36,6 +36,14 @@ export const STAGE_KINDS = [
   'program',
   /** The run of that program. `input` is its code, and `text` what it printed or its error. */
   'output',
+  /** A search of the shelf. `input` is what was searched for, and `text` what was found. */
+  'search',
+  /** The model's verdict on whether a passage supports one claim. */
+  'entail',
+  /** One sentence of the answer, written again from the passages that were found for it. */
+  'rewrite',
+  /** The notes on one part of a file that is too long to summarise at once. */
+  'notes',
   /** One step of a tree search, and the critic's rating of it. */
   'step',
   'rate',
@@ -116,6 +124,8 @@ export const OUTCOME_KINDS = [
   'revised',
   /** The draft is the answer, and the user may choose a revision instead. */
   'offered',
+  /** The draft was a guess, so the answer says that the model does not know. */
+  'withheld',
   'stopped',
   'failed',
 ] as const;
@@ -150,8 +160,10 @@ export const EVIDENCE_KINDS = [
   'computed',
   /** Its code passes the request's examples. */
   'tested',
-  /** A passage of an attached file supports it. */
+  /** A passage has its words. */
   'cited',
+  /** A passage was also judged to mean what it says. */
+  'supported',
   /** The model thought before it answered, which is the one kind that is not from outside it. */
   'thought',
 ] as const;
@@ -203,7 +215,7 @@ export interface Trace {
   topic?: Topic;
   /** How far to trust the answer. Absent until the reply has ended with one. */
   confidence?: Confidence;
-  /** The passages of attached files that the model was given. */
+  /** The passages that the model read, from attached files and from the shelf. */
   sources?: Sources;
   /** The memories that the model read, and those that it wrote. */
   memory?: MemoryUse;

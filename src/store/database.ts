@@ -82,6 +82,8 @@ export interface Memory extends MemoryEntry {
   isOn: boolean;
   /** The reply that it was learned from. */
   traceId?: string;
+  /** The attached files that a note corrects. It is recalled only beside one of them, if there are any. */
+  files?: { name: string; fingerprint: string }[];
   /** The question's embedding as float32 bytes. It is absent until the embedding model has run. */
   embedding?: Uint8Array;
 }

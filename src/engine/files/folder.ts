@@ -42,6 +42,14 @@ export const MANIFEST_FILE = 'second-thought.json';
 // The largest tokenizers are about 35 MB.
 const MAX_TEXT_BYTES = 128 * 2 ** 20;
 
+export function blobFile(blob: Blob): LocalFile {
+  return {
+    size: blob.size,
+    read: async (offset, length) =>
+      new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer()),
+  };
+}
+
 export async function readText(folder: Pick<Folder, 'open'>, name: string): Promise<string | null> {
   const file = await folder.open(name);
   if (!file) return null;

@@ -14,6 +14,17 @@ export interface MirrorDescription {
   models: ModelName[];
   /** Set if the same port answers HTTPS. */
   https: { offersCertificate: boolean } | null;
+  /** The files that it offers for the shelf. Each is at `sharedFilePath` of its index. */
+  shelf?: SharedFile[];
+}
+
+export interface SharedFile {
+  name: string;
+  bytes: number;
+}
+
+export function sharedFilePath(index: number): string {
+  return `hub/shelf-${index}`;
 }
 
 /** The mirror of the server that served this page, if it has one, or else the hub itself. */

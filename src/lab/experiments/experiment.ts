@@ -18,6 +18,8 @@ export interface Experiment extends ItemSet, Omit<RunPlan, 'items'> {
   arms: Arm[];
   /** The user's calibrations when the run was planned. Other models use the shipped ones. */
   calibrations?: Calibration[];
+  /** The files of the shelf, which only the command line gives to a run. `id` changes with their content. */
+  references?: { name: string; id: string }[];
 }
 
 /** What an arm would have spent on an item if it had run alone, from a cold cache. */

@@ -46,6 +46,7 @@ export const ExperimentSchema: v.GenericSchema<unknown, Experiment> = v.object({
   models: v.pipe(v.array(ModelChoiceSchema), v.nonEmpty()),
   arms: v.pipe(v.array(Arm), v.nonEmpty()),
   calibrations: v.optional(v.array(Calibration)),
+  references: v.optional(v.array(v.object({ name: text, id: text }))),
   items: itemsOf(ItemSchema),
   databases: v.array(Database),
 });

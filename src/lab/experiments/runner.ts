@@ -1,17 +1,25 @@
-import { Fault } from '../../engine/fault.ts';
-import { textOf, type LanguageModel } from '../../engine/model.ts';
+import { badInput, Fault } from '../../engine/fault.ts';
+import { textOf, type LanguageModel, type Message } from '../../engine/model.ts';
 import { sharedLength } from '../../engine/prefix.ts';
 import { deriveSeed } from '../../engine/random.ts';
 import { createAssistant } from '../../reflection/assistant.ts';
 import { isCalibrationFor } from '../../reflection/gate/calibration.ts';
 import { controlScore } from '../../reflection/gate/gate.ts';
 import { extractFeatures } from '../../reflection/gate/score.ts';
+import { ENTAILMENT_PROMPT } from '../../reflection/retrieval/entailment.ts';
+import type { Shelf } from '../../reflection/retrieval/shelf.ts';
 import type { SessionInput } from '../../reflection/session.ts';
 import type { Signal } from '../../reflection/settings.ts';
 import { findStrategy } from '../../reflection/strategies/index.ts';
 import { trySqlIn } from '../../reflection/tools/sql-sandbox.ts';
 import type { SqlSandbox } from '../../reflection/tools/sql.ts';
-import { answerOf, fullText, type Stage, type Trace } from '../../reflection/trace.ts';
+import {
+  answerOf,
+  fullText,
+  type Stage,
+  type StageKind,
+  type Trace,
+} from '../../reflection/trace.ts';
 import { TRIAGE_PROMPT } from '../../reflection/triage.ts';
 import { once, withMemoryCache } from '../runs/model-wrappers.ts';
 import { runQueue, type RunRequest } from '../runs/queue.ts';
@@ -33,6 +41,7 @@ import {
 interface ExperimentRun extends RunRequest<ItemResult> {
   experiment: Experiment;
   sql: SqlSandbox;
+  shelf?: Shelf;
 }
 
 interface ItemContext {
@@ -43,12 +52,24 @@ interface ItemContext {
   /** The ledger of each budgeted arm, by arm index. */
   ledgers: Map<number, Ledger>;
   sql: SqlSandbox;
+  shelf?: Shelf;
   signal: AbortSignal;
 }
 
+/** A loaded model reads these once, for all of its replies. */
+const EXAMPLES: Partial<Record<StageKind, Message[]>> = {
+  triage: TRIAGE_PROMPT,
+  entail: ENTAILMENT_PROMPT,
+};
+
 /** Runs the unfinished items of an experiment. It settles only when nothing more will be saved. */
 export async function runExperiment(request: ExperimentRun): Promise<RunEnding> {
-  const { experiment, finished, sql } = request;
+  const { experiment, finished, sql, shelf } = request;
+  if (experiment.references && !shelf) {
+    throw badInput(
+      'This experiment looks things up on a shelf. Resume it with the command that began it.',
+    );
+  }
   checkResumable(experiment, finished);
   return runQueue(experiment, request, (model, loaded, halted) => {
     const earlier = finished.filter((result) => result.model === model);
@@ -57,7 +78,8 @@ export async function runExperiment(request: ExperimentRun): Promise<RunEnding> 
     const waiting = Math.max(0, ...[...ledgers.values()].map((ledger) => ledger.widestBlock));
     return {
       lanes: loaded.generator.info.batchSize + waiting,
-      run: (at, signal) => runItem({ experiment, model, ...loaded, ledgers, sql, signal }, at),
+      run: (at, signal) =>
+        runItem({ experiment, model, ...loaded, ledgers, sql, shelf, signal }, at),
     };
   });
 }
@@ -76,7 +98,12 @@ async function runItem(context: ItemContext, at: number): Promise<FinishedItem |
   const calibration = experiment.calibrations?.find((each) =>
     isCalibrationFor(each, generator.info),
   );
-  const assistant = createAssistant({ model: generator, critic, calibration });
+  const assistant = createAssistant({
+    model: generator,
+    critic,
+    calibration,
+    shelf: context.shelf,
+  });
   const { score, evaluation } = evaluatorOf(experiment, item, context.sql);
 
   const traces: Trace[] = [];
@@ -253,9 +280,8 @@ async function spendingOf(trace: Trace, models: LanguageModel[]): Promise<Spendi
     const model = models.find(({ info }) => info === stage.model);
     if (!model || !usedModel(stage)) continue;
     const earlier = seen.get(model)!;
-    // A loaded model reads the examples of triage once, for all of its replies.
-    if (stage.stage === 'triage')
-      earlier.push(await model.tokenize(await model.render(TRIAGE_PROMPT)));
+    const examples = EXAMPLES[stage.stage];
+    if (examples) earlier.push(await model.tokenize(await model.render(examples)));
     const prompt = await promptOf(stage, model);
     const cached = Math.max(0, ...earlier.map((ids) => sharedLength(ids, prompt)));
     const computed = prompt.length - cached + stage.tokens.length;

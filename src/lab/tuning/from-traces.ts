@@ -87,7 +87,7 @@ export function experimentRows(experiment: Experiment): (finished: FinishedItem)
     const [plain, ...reflected] = result.arms.map(({ score, fault }, arm) => {
       const trace = traces[arm];
       const version = trace.stages.find(({ id }) => id === trace.answerId);
-      if (fault || !version) return null;
+      if (fault || !version || trace.sources || trace.outcome?.kind === 'withheld') return null;
       return { ...candidateOf(trace, version), score, critiques: critiquesBefore(trace, version) };
     });
     if (!plain) return [];

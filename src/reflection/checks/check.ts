@@ -1,4 +1,3 @@
-import type { Passage } from '../retrieval/passage.ts';
 import type { HouseRules } from '../settings.ts';
 import type { RunPython } from '../tools/python.ts';
 import type { Finding, Stage } from '../trace.ts';
@@ -17,8 +16,6 @@ export interface Subject {
   house?: HouseRules;
   trySql?: TrySql;
   runPython?: RunPython;
-  /** The passages of attached files that the model was given. */
-  passages?: Passage[];
   /** Everything that the user has written in the conversation. */
   userText?: string;
 }

@@ -12,7 +12,6 @@ import { checkInstructions } from './instructions/check.ts';
 import { checkLanguage } from './language.ts';
 import { checkLoop } from './loop.ts';
 import { checkSql } from './sql.ts';
-import { checkUnsupported } from './unsupported.ts';
 
 const CHECKS: Check[] = [
   checkInstructions,
@@ -27,7 +26,6 @@ const CHECKS: Check[] = [
   checkExamples,
   checkEcho,
   checkLanguage,
-  checkUnsupported,
 ];
 
 /** Every fault that code can find, in the order of the text. Costs no tokens. */

@@ -1,33 +1,53 @@
 import { kindOf, wantsOverview } from '../gate/kind.ts';
-import { assessSupport } from '../retrieval/support.ts';
+import type { MemoryEntry } from '../retrieval/memory.ts';
+import { comparableTerms, namesIn, type Evidence, type Support } from '../retrieval/support.ts';
 import type { Finding } from '../trace.ts';
-import type { Subject } from './check.ts';
 
 const UNSUPPORTED_CHECK = 'unsupported';
-const MAX_QUOTE_LENGTH = 60;
+const MAX_QUOTE_LENGTH = 100;
 
 export const isUnsupported = ({ check }: Finding): boolean => check === UNSUPPORTED_CHECK;
 
-/** Finds names, numbers and sentences that the model's passages do not support. */
-export function checkUnsupported({ question, answer, passages, userText }: Subject): Finding[] {
-  if (!passages) return [];
+/** Marks the names, numbers and sentences of an answer that its passages do not support. */
+export function unsupportedIn(question: string, answer: string, claims: Support[]): Finding[] {
   const kind = kindOf(question, answer);
-  // A letter or a poem is meant to say more than its sources, and so is a calculation.
-  const mayGoBeyond = kind === 'working' || (kind === 'open' && !wantsOverview(question));
-  return assessSupport(answer, { question, passages, userText }).flatMap((support) => {
-    const { unknown, isSupported, text, start, end } = support;
-    if (unknown.length > 0) {
-      return unknown.map((entity) => ({
-        check: UNSUPPORTED_CHECK,
-        message: `The ${entity.kind} “${entity.text}” is not in the passages.`,
-        start: entity.start,
-        end: entity.end,
-      }));
+  // A letter is meant to say more than its sources, and a calculation or a summary joins them.
+  const mayGoBeyond = kind === 'working' || kind === 'open' || wantsOverview(question);
+  return claims.flatMap(({ unknown, verdict, closest, text, start, end }) => {
+    const check = UNSUPPORTED_CHECK;
+    const entities = unknown.filter(({ isElsewhere }) => !isElsewhere || !mayGoBeyond);
+    if (entities.length > 0) {
+      return entities.map(({ kind, text, isElsewhere, start, end }) => {
+        const place = isElsewhere ? 'the sentence or row that this rests on' : 'the passages';
+        return { check, message: `The ${kind} “${text}” is not in ${place}.`, start, end };
+      });
     }
-    if (isSupported || mayGoBeyond) return [];
-    const message = `No passage says “${shortened(text)}”.`;
-    return { check: UNSUPPORTED_CHECK, message, start, end };
+    if (verdict === 'contradicted') {
+      const [{ passage, ...quote }] = closest;
+      const message = `${passage.file} says “${shortened(passage.text.slice(quote.start, quote.end))}”.`;
+      return { check, message, start, end };
+    }
+    if (verdict !== 'unsupported' || mayGoBeyond) return [];
+    return { check, message: `No passage says “${shortened(text)}”.`, start, end };
   });
+}
+
+/** Marks an answer that keeps to a file, where the user's correction has another name or number. */
+export function ignoredCorrection(
+  answer: string,
+  { text }: MemoryEntry,
+  { question, passages }: Evidence,
+): Finding[] {
+  const names = namesIn({ text, start: 0, end: text.length }).map(({ sure }) => sure);
+  const figures = comparableTerms(text).filter((term) => /^\d/.test(term));
+  const known = comparableTerms([question, ...passages.map((each) => each.text)].join('\n'));
+  const fresh = [...figures, ...comparableTerms(names.join(' '))].filter(
+    (term) => !known.includes(term),
+  );
+  const said = comparableTerms(answer);
+  if (fresh.length === 0 || fresh.some((term) => said.includes(term))) return [];
+  const message = `The correction, which outranks the file, says “${shortened(text)}”.`;
+  return [{ check: UNSUPPORTED_CHECK, message, start: 0, end: answer.length }];
 }
 
 function shortened(sentence: string): string {

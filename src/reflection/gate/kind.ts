@@ -34,7 +34,7 @@ const CONCLUDES = /^\W*(?:therefore|thus|hence|so,)|\\boxed\b/i;
 const CALCULATES = /= ?\\?[$€£(]? ?-?\d/;
 
 export const OVERVIEW =
-  /\b(?:summar\w+|overview|outline|gist|tl;?dr|(?:main|key) (?:points?|ideas?|findings?)|what(?:'s| is| are) (?:this|it|these|the \w+)(?: \w+)? about)\b/i;
+  /\b(?:summar\w+|zusammenfass\w+|fasse? .{1,60} zusammen|resum(?:en|ir)|résume[rz]?|overview|outline|gist|tl;?dr|(?:main|key) (?:points?|ideas?|findings?)|what(?:'s| is| are) (?:this|it|these|the \w+)(?: \w+)? about)\b/i;
 
 /** What sort of answer this is, from the English words of the prompt and the shape of the reply. */
 export function kindOf(question: string, answer: string): AnswerKind {

@@ -1,6 +1,8 @@
 import { textOf, type Token } from '../../engine/model.ts';
+import { maskCode } from '../text/markup.ts';
 import { endsWithStop, sentencesIn } from '../text/sentences.ts';
 import { tokenAt } from '../text/tokens.ts';
+import { bareWords, type Span } from '../text/words.ts';
 
 /** What a token does in an answer. Doubt about wording says little about being right. */
 export type TokenRole = 'number' | 'operator' | 'name' | 'wording';
@@ -12,6 +14,8 @@ const CAPITALISED = /\p{Lu}[\p{L}\p{M}]+/gu;
 const SENTENCE_START = /(?<=(?:^|[.!?:\n])[\s"'“‘(*#>_`-]{0,8})/y;
 
 const MAX_SENTENCES = 2;
+/** The entropy of a name or a number above which its sentence is in doubt. */
+const DOUBTFUL_BITS = 2;
 
 /** The role of each token in `tokens`, which answer `question`. */
 export function rolesOf(tokens: readonly Pick<Token, 'text'>[], question: string): TokenRole[] {
@@ -62,4 +66,27 @@ export function openingOf(tokens: readonly Token[], question: string): Token[] {
   const end = ends[namesSomething ? 0 : 1];
   // The calibrations count the end-of-turn token as part of a sentence that ends the reply.
   return tokens.slice(0, tokens.slice(end).some(({ text }) => text) ? end : undefined);
+}
+
+/** The sentences with a name or a number that the model hesitated over when it first wrote it. */
+export function doubtfulClaimsIn(tokens: readonly Token[], question: string): Span[] {
+  const text = textOf(tokens);
+  const roles = rolesOf(tokens, question);
+  const prose = maskCode(text);
+  let offset = 0;
+  const places = tokens.flatMap((token, at) => {
+    const last = (offset += token.text.length) - 1;
+    const isClaim = (roles[at] === 'name' || roles[at] === 'number') && prose[last] === text[last];
+    return isClaim && token.entropyBits >= DOUBTFUL_BITS ? [last] : [];
+  });
+  return sentencesIn(text)
+    .filter(({ start, end }) => places.some((place) => place >= start && place < end))
+    .flatMap((sentence) =>
+      isHeading(sentence.text) ? [] : { start: sentence.start, end: sentence.end },
+    );
+}
+
+/** A heading's capitals are no names. */
+function isHeading(sentence: string): boolean {
+  return /^#|^(?:[-*] |\d+\. )?\*\*|:\**$/.test(sentence) || bareWords(sentence) === '';
 }

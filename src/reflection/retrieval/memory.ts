@@ -17,6 +17,10 @@ export interface MemoryEntry {
   cause: (typeof MEMORY_CAUSES)[number];
 }
 
+export function isFromUser({ cause }: MemoryEntry): boolean {
+  return cause === 'note' || cause === 'person';
+}
+
 export interface Recalled extends MemoryEntry {
   /** The id of the stored memory, which may since have been changed or deleted. */
   id: string;
@@ -127,9 +131,10 @@ export function withMemories(messages: Message[], memories: MemoryEntry[] = []):
 }
 
 /** A note such as "No, on Fridays" means nothing without its question. */
-function formatMemory({ question, text, cause }: MemoryEntry): string {
+function formatMemory(memory: MemoryEntry): string {
+  const { question, text } = memory;
   const note = truncate(text, MAX_MEMORY_LENGTH);
-  if (cause === 'check' || cause === 'oracle') return `A lesson from an earlier attempt: ${note}`;
+  if (!isFromUser(memory)) return `A lesson from an earlier attempt: ${note}`;
   return `Earlier question: ${truncate(question, MAX_QUESTION_LENGTH)}\nCorrection: ${note}`;
 }
 

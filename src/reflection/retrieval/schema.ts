@@ -17,7 +17,16 @@ const BLOCK_ENTRIES = {
 /** What a trace keeps of its sources. */
 export const SourcesSchema: v.GenericSchema<unknown, Sources> = v.pipe(
   v.object({
-    passages: v.array(v.object({ ...BLOCK_ENTRIES, file: v.string() })),
+    passages: v.array(
+      v.object({
+        ...BLOCK_ENTRIES,
+        file: v.string(),
+        work: v.optional(v.string()),
+        licence: v.optional(v.string()),
+      }),
+    ),
+    given: v.optional(count),
+    parts: v.optional(count),
     searched: count,
     byMeaning: v.boolean(),
     citations: v.optional(

@@ -2,9 +2,12 @@ import type { Embedder, LanguageModel, Message } from '../../engine/model.ts';
 import { promptLength, roomForPrompt, type ReplyLimits } from '../context-window.ts';
 import { kindOf, OVERVIEW, wantsOverview } from '../gate/kind.ts';
 import { isSmallModel } from '../settings.ts';
+import { endsWithStop } from '../text/sentences.ts';
 import { fold, LETTER, termOf, termsOf } from '../text/terms.ts';
 import { UNSPACED } from '../text/words.ts';
-import { withPassages, type Passage, type Retrieved } from './passage.ts';
+import type { Block } from './documents/document.ts';
+import { quoted, withPassages, type Passage, type Retrieved } from './passage.ts';
+import { subjectOf } from './support.ts';
 
 /** A passage of an attached file, with its embedding once it has one. */
 export interface Indexed {
@@ -19,7 +22,7 @@ interface Ranked {
   sharesWords: boolean;
 }
 
-interface Query {
+export interface Query {
   question: string;
   /** The previous question, which a follow-up depends on. */
   earlier?: string;
@@ -38,6 +41,8 @@ interface RankOptions {
   embedder?: Embedder | null;
   /** The share of the score that comes from embeddings. */
   meaningWeight?: number;
+  /** The question waits for at most this many passages to be embedded. */
+  maxEmbedded?: number;
   signal?: AbortSignal;
 }
 
@@ -46,10 +51,19 @@ const MAX_PASSAGES = { small: 3, large: 6 };
 const MIN_SHARE_OF_BEST = 0.6;
 const MENTIONS_FILES = /\b(?:attach\w+|documents?|files?|sources?|pdf|notes|text|paper|report)\b/i;
 
+const PART_TOKENS = { small: 1000, large: 2000 };
+const MAX_CHARACTERS_IN_A_TOKEN = 8;
+const MAX_TITLE_LENGTH = 80;
+/** Words that name the whole file or the form of its summary, and no topic in it. */
+const OF_A_SUMMARY = `attached attachment pdf paper report article book novel story essay thesis manual
+  guide letter email thread contract agreement lease policy transcript minutes meeting thing everything
+  whole entire full short brief briefly quick simple simply plain terms bullet points list give write
+  make need want like read long english german spanish french`;
+const A_LENGTH = /\b\w+[ -](?:words?|sentences?|paragraphs?|lines?|bullets?)\b/gi;
+
 const EMBEDDING_WEIGHT = 0.5;
 const EARLIER_WEIGHT = 0.4;
 const MAX_QUERY_TERMS = 64;
-/** A question waits for at most this many passages to be embedded. */
 const MAX_EMBEDDED_NOW = 64;
 const FOLLOW_UP =
   /^(?:and|what about|how about)\b|\b(?:he|she|it|they|his|her|its|their|them|that|those|there)\b/i;
@@ -61,10 +75,7 @@ const B = 0.75;
 /** The passages to answer from. Undefined with no files, and for talk that is not about them. */
 export async function retrieve(retrieval: Retrieval): Promise<Retrieved | undefined> {
   const { index, messages, model, embedder, signal } = retrieval;
-  const [question = '', earlier] = messages
-    .filter(({ role }) => role === 'user')
-    .map(({ content }) => content)
-    .reverse();
+  const { question, earlier } = queryOf(messages);
   if (index.length === 0) return undefined;
   const max = MAX_PASSAGES[isSmallModel(model.info) ? 'small' : 'large'];
   const found = async (passages: Passage[], byMeaning: boolean): Promise<Retrieved> => ({
@@ -73,19 +84,70 @@ export async function retrieve(retrieval: Retrieval): Promise<Retrieved | undefi
     byMeaning,
   });
 
-  if (wantsOverview(question) || kindOf(question, '') === 'open') {
-    const topic = question.replace(OVERVIEW, '').replace(MENTIONS_FILES, '');
-    const [best] = await rankPassages(index, { question: topic });
-    const isBroad = !best.sharesWords || termsOf(topic).length === 0;
-    if (isBroad && !wantsOverview(question) && !MENTIONS_FILES.test(question)) return undefined;
-    if (isBroad) return found(evenSample(index, 2 * max), false);
+  const whole = await passagesToSummarise(index, question);
+  if (whole) {
+    const fits = await fitsOnePart(whole, retrieval);
+    return {
+      searched: index.length,
+      byMeaning: false,
+      passages: fits ? whole : [],
+      ...(!fits && { whole }),
+    };
+  }
+  if (!wantsOverview(question) && kindOf(question, '') === 'open') {
+    const [best] = await rankPassages(index, { question: question.replace(MENTIONS_FILES, '') });
+    if (!best.sharesWords && !MENTIONS_FILES.test(question)) return undefined;
+    if (!best.sharesWords) return found(evenSample(index, 2 * max), false);
   }
   const ranked = await rankPassages(index, { question, earlier }, { embedder, signal });
-  const close = ranked.filter(({ score }) => score >= ranked[0].score * MIN_SHARE_OF_BEST);
-  return found(
-    close.slice(0, max).map(({ passage }) => passage),
-    Boolean(embedder),
+  return found(bestOf(ranked, max), Boolean(embedder));
+}
+
+/** All the passages of the files to summarise, or null if the request is about one topic in them. */
+async function passagesToSummarise(index: Indexed[], question: string): Promise<Passage[] | null> {
+  if (!wantsOverview(question)) return null;
+  const all = index.map(({ passage }) => passage);
+  const files = [...new Set(all.map(({ file }) => file))];
+  const titles = files.map((name) => all.find(({ file }) => file === name)!.text.split('\n')[0]);
+  const ofWhole = termsOf([OF_A_SUMMARY, ...files, ...titles.filter(isTitle)].join(' '));
+  const asked = question.replace(new RegExp(OVERVIEW, 'gi'), '').replace(A_LENGTH, '');
+  const topic = asked
+    .split(/\s+/)
+    .filter((word) => termsOf(word).some((term) => !ofWhole.includes(term)));
+  const [best] = await rankPassages(index, { question: topic.join(' ') });
+  if (best.sharesWords) return null;
+
+  const terms = termsOf(asked);
+  const hits = files.map((file) => termsOf(file).filter((term) => terms.includes(term)).length);
+  const named = files.filter((_, at) => hits[at] === Math.max(...hits));
+  return all.filter(({ file }) => named.includes(file));
+}
+
+function isTitle(line: string): boolean {
+  return line.length <= MAX_TITLE_LENGTH && !endsWithStop(line);
+}
+
+/** The most tokens that a model reads at once for a summary. Past that it skips the middle. */
+export function partTokensFor(model: LanguageModel, limits: ReplyLimits): number {
+  return Math.min(
+    PART_TOKENS[isSmallModel(model.info) ? 'small' : 'large'],
+    roomForPrompt(model, limits),
   );
+}
+
+export async function fitsOnePart(
+  passages: Passage[],
+  { messages, model, ...limits }: Omit<Retrieval, 'index'>,
+): Promise<boolean> {
+  const room = partTokensFor(model, limits);
+  // This spares tokenising a book.
+  if (quoted(passages).length > MAX_CHARACTERS_IN_A_TOKEN * room) return false;
+  return (await promptLength(model, withPassages(essentialIn(messages), passages))) <= room;
+}
+
+/** Earlier turns give way to passages. */
+export function essentialIn(messages: Message[]): Message[] {
+  return messages.filter(({ role }, at) => role === 'system' || at === messages.length - 1);
 }
 
 function evenSample(index: Indexed[], max: number): Passage[] {
@@ -105,10 +167,7 @@ async function fitToWindow(
   { messages, model, ...limits }: Retrieval,
 ): Promise<Passage[]> {
   const room = roomForPrompt(model, limits);
-  // Earlier turns give way to passages.
-  const essential = messages.filter(
-    ({ role }, at) => role === 'system' || at === messages.length - 1,
-  );
+  const essential = essentialIn(messages);
   for (let count = passages.length; count > 1; count--) {
     const some = passages.slice(0, count);
     if ((await promptLength(model, withPassages(essential, some))) <= room) return some;
@@ -119,11 +178,16 @@ async function fitToWindow(
 /** Hybrid search, best first. BM25 finds names and numbers, and embeddings find paraphrases. */
 export async function rankPassages(
   index: Indexed[],
-  { question, earlier = '' }: Query,
-  { embedder, meaningWeight = EMBEDDING_WEIGHT, signal }: RankOptions = {},
+  { question, earlier }: Query,
+  {
+    embedder,
+    meaningWeight = EMBEDDING_WEIGHT,
+    maxEmbedded = MAX_EMBEDDED_NOW,
+    signal,
+  }: RankOptions = {},
 ): Promise<Ranked[]> {
   const asked = termsOf(question).slice(-MAX_QUERY_TERMS);
-  const context = asked.length < 3 || FOLLOW_UP.test(question) ? earlier : '';
+  const context = contextOf({ question, earlier });
   const weights = new Map(
     termsOf(context)
       .slice(-MAX_QUERY_TERMS)
@@ -138,7 +202,7 @@ export async function rankPassages(
     const missing = [...index.keys()]
       .filter((at) => !index[at].vector)
       .sort((a, b) => words[b] - words[a])
-      .slice(0, MAX_EMBEDDED_NOW);
+      .slice(0, maxEmbedded);
     const wanted = [`${question} ${context}`.trim(), ...missing.map((at) => texts[at])];
     const [query, ...fresh] = await embedder.embed(wanted, signal);
     const vectors = index.map(({ vector }) => vector);
@@ -154,8 +218,28 @@ export async function rankPassages(
     .sort((a, b) => b.score - a.score);
 }
 
-export function searchText({ heading, text }: Omit<Passage, 'file'>): string {
-  return heading ? `${heading}\n${text}` : text;
+/** The earlier question, if this one depends on it. */
+export function contextOf({ question, earlier = '' }: Query): string {
+  return termsOf(question).length < 3 || FOLLOW_UP.test(question) ? earlier : '';
+}
+
+export function queryOf(messages: Message[]): Query {
+  const asked = messages.filter(({ role }) => role === 'user').map(({ content }) => content);
+  const [question = '', earlier] = asked.slice(-2).map(subjectOf).reverse();
+  return { question, earlier };
+}
+
+/** The best few of a ranking, without those that are far behind the first. */
+export function bestOf(ranked: Ranked[], max: number): Passage[] {
+  return ranked
+    .slice(0, max)
+    .filter(({ score }) => score >= ranked[0].score * MIN_SHARE_OF_BEST)
+    .map(({ passage }) => passage);
+}
+
+/** An article's passages seldom repeat the name of its subject, so they are searched with it. */
+export function searchText({ file, work, heading, text }: Block & Partial<Passage>): string {
+  return [work && file, heading, text].filter(Boolean).join('\n');
 }
 
 function normalise(scores: number[]): number[] {

@@ -1,8 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { checkUnsupported } from '../checks/unsupported.ts';
+import { unsupportedIn } from '../checks/unsupported.ts';
 import { runStrategy } from '../testing/run-strategy.ts';
+import { CAPABLE, judgedBy } from '../testing/scripted-judge.ts';
 import { scriptedModel } from '../testing/scripted-model.ts';
 import { retrieve } from './search.ts';
+import { assessSupport } from './support.ts';
 
 const passages = [
   'The Selm lighthouse was built in 1874 by Dr. Orla Venn. It stands 31 metres tall and has 1,200 steps.',
@@ -25,6 +27,7 @@ describe('the search', () => {
     ['What has 1200 of them?', [1]],
     [['What does the museum show?', 'And why?'], [3]],
     ['Summarise this document.', [1, 2, 3]],
+    ['Give me a short summary of the guide, in 50 words.', [1, 2, 3]],
     ['Summarise the part on ferries.', [2]],
     ['Thanks!', undefined],
   ])('finds for %j the pages %j', async (turns, pages) => {
@@ -40,16 +43,21 @@ describe('the search', () => {
   });
 
   it('gives no more than leaves room for the answer', async () => {
-    const info = { contextLength: 560 };
-    expect(await pagesFor('Summarise this.', { info })).toEqual([1, 2]);
+    const info = { contextLength: 600 };
+    expect(await pagesFor('Write a poem about this document.', { info })).toEqual([1, 2]);
   });
 });
 
 describe('the check', () => {
-  const flagged = (answer, asked = question) =>
-    checkUnsupported({ question: asked, answer, passages }).map(({ start, end }) =>
-      answer.slice(start, end),
-    );
+  const flagged = (answer, asked = question, text = '') =>
+    unsupportedIn(
+      asked,
+      answer,
+      assessSupport(answer, {
+        question: asked,
+        passages: text ? [{ file: 'a.pdf', text }] : passages,
+      }),
+    ).map(({ start, end }) => answer.slice(start, end));
 
   it.each([
     'According to the text, the lighthouse was built in **1874**.',
@@ -70,10 +78,38 @@ describe('the check', () => {
       ['Storms wrecked its lantern twice.'],
     ],
     ['It says: "Dogs leave the north quay free."', ['It says: "Dogs leave the north quay free."']],
-    ['On Mondays.', ['On Mondays.']],
+    ['On Mondays.', ['Mondays']],
+    ['A whale skeleton.', ['A whale skeleton.']],
     ['It was built in 1891, but the text does not say why.', ['1891']],
     ['It was built in 1891, and its cost is not known.', ['1891']],
   ])('marks in %j what no passage says', (answer, marks) => expect(flagged(answer)).toEqual(marks));
+
+  const MENU = [
+    'Dish\tPrice\nSoup\t6.50\nTrout\t18.00',
+    '| Dish | Price |\n| Soup | 6.50 |\n| Trout | 18.00 |',
+    'Soup 6.50\nTrout 18.00',
+  ];
+  it.each(MENU)('holds a price to its own row of %j', (menu) => {
+    const marks = [
+      'The trout costs 18.00.',
+      'The trout costs 6.50.',
+      '6.50',
+      'Soup is 6.50 and trout is 18.00.',
+    ].map((answer) => flagged(answer, 'What is the price of the trout?', menu));
+    expect(marks).toEqual([[], ['6.50'], ['6.50'], []]);
+  });
+
+  const LEASE =
+    'The term is 12 months. The tenant must give two months of notice. No animals may be kept. Smoking is not allowed.';
+  it.each([
+    ['How much notice must I give?', 'You must give 12 months of notice.', ['12']],
+    ['How much notice must I give?', 'You must give 2 months of notice.', []],
+    ['Can I get a dog?', 'You cannot get a dog.', []],
+    ['May I smoke?', 'Smoking is allowed.', ['Smoking is allowed.']],
+    ['May I smoke?', 'No, smoking is not allowed.', []],
+  ])('by words alone, for %j, marks in %j: %j', (asked, answer, marks) => {
+    expect(flagged(answer, asked, LEASE)).toEqual(marks);
+  });
 
   it('lets a calculation and a poem go beyond the sources, but not their numbers', () => {
     const asked = 'How much do 2 bicycles cost?';
@@ -86,7 +122,11 @@ describe('a reply with sources', () => {
   const [wrong, right] = [1891, 1874].map((year) => `The lighthouse was built in ${year}.`);
   const sources = { passages, searched: 3, byMeaning: false };
   const run = (strategy, script, parameters = 2e9) =>
-    runStrategy(strategy, script, { question, sources, info: { parameters } });
+    runStrategy(
+      strategy,
+      judgedBy(() => 'yes', script),
+      { question, sources, info: { parameters } },
+    );
 
   it.each(['auto', 'verify', 'escalate'])(
     'is revised with the findings under %s',
@@ -111,7 +151,10 @@ describe('a reply with sources', () => {
     ['The text does not say.', true],
   ])('takes the revision %j: %j', async (revision, isTaken) => {
     const { answer, prompts } = await run('auto', [wrong, revision]);
-    expect([answer, prompts.length]).toEqual([isTaken ? revision : wrong, 2]);
+    expect([answer, prompts.filter((each) => each.includes('Answer from')).length]).toEqual([
+      isTaken ? revision : wrong,
+      2,
+    ]);
   });
 
   it('has a small model quote, without showing it the draft', async () => {
@@ -134,8 +177,66 @@ describe('a reply with sources', () => {
     [wrong, 6, true],
     [wrong, 0, false],
     [right, 6, false],
-  ])('calls %j at %i bits a guess: %j', async (text, bits, unfounded) => {
-    const { trace } = await run('auto', () => ({ text, bits }));
-    expect(trace.sources.unfounded).toBe(unfounded);
+  ])('withholds %j at %i bits as a guess: %j', async (text, bits, isGuess) => {
+    const { kind } = await run('auto', () => ({ text, bits }));
+    expect(kind === 'withheld').toBe(isGuess);
+    const { trace } = await run('verify', () => ({ text, bits }));
+    expect(trace.sources.unfounded).toBe(isGuess);
+  });
+
+  it.each([
+    ['Your hound rides at no charge.', 'yes', [], 1],
+    [
+      'Bicycles travel free, and dogs cost 4.50 euros.',
+      'no',
+      [/^guide.pdf says “Dogs travel free/],
+      0,
+    ],
+    ['Dogs travel free on the quay.', 'unknown', [/^No passage says/], 0],
+  ])('goes by the meaning of %j', async (draft, verdict, messages, cited) => {
+    const { trace } = await runStrategy(
+      'verify',
+      judgedBy(
+        () => verdict,
+        () => draft,
+      ),
+      {
+        question: 'Must I pay for my puppy?',
+        sources: { ...sources, passages: [passages[1]] },
+        info: CAPABLE,
+      },
+    );
+    const own = ({ stageId }) => stageId === 's1';
+    expect(trace.findings.filter(own).map(({ message }) => message)).toEqual(
+      messages.map((each) => expect.stringMatching(each)),
+    );
+    expect(trace.sources.citations.filter(own)).toHaveLength(cited);
+  });
+
+  it('asks no judge with reflection off', async () => {
+    expect((await run('none', [right])).kinds).toBe('draft');
+  });
+
+  describe.each([1e8, 2e9])('and a correction, at %d parameters', (parameters) => {
+    const memory = {
+      recalled: [
+        { id: 'a', question, text: 'No, 1891 and not 1874.', cause: 'note', similarity: 1 },
+      ],
+    };
+    const corrected = (script) =>
+      runStrategy(
+        'auto',
+        judgedBy((claim) => (claim.includes('1874') ? 'yes' : 'no'), script),
+        { question, sources, memory, info: { parameters } },
+      );
+
+    it.each([wrong, '1891.'])('keeps %j, which follows it', async (draft) => {
+      const { answer, trace } = await corrected([{ text: draft, bits: 0 }]);
+      expect([answer, trace.findings]).toEqual([draft, []]);
+    });
+
+    it('revises an answer that keeps to the file', async () => {
+      expect((await corrected([right, wrong])).answer).toBe(wrong);
+    });
   });
 });

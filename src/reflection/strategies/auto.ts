@@ -14,16 +14,17 @@ import {
   disputes,
   type Computation,
 } from './remedies/compute.ts';
-import { supportedIn } from './remedies/grounding.ts';
+import { lookUp } from './remedies/look-up.ts';
 import { isRefusal, retryRefusal } from './remedies/refusal.ts';
 import { describeRepair, outcomeOfRepair, repairFaults } from './remedies/repair.ts';
 import { adopt, secondOpinion } from './remedies/second-opinion.ts';
+import { withholdGuess } from './remedies/withhold.ts';
 
 export const auto: Strategy = {
   id: 'auto',
   label: 'Auto',
   description:
-    'Computes what can be computed, repairs what the checks find, and thinks again when in doubt.',
+    'Computes what can be computed, looks up doubtful facts, and thinks again when in doubt.',
   uses: ['rounds', 'threshold', 'budget', 'budgetOf', 'signal'],
 
   async reflect(session, draft) {
@@ -42,7 +43,9 @@ export const auto: Strategy = {
     if (retried) return retried;
     const isDisputed =
       result && disputes(result, draft) && agreementWith(session, draft, result) !== 'agrees';
-    return isDisputed ? resolveDispute(session, candidate, result) : followGate(session, candidate);
+    return isDisputed
+      ? resolveDispute(session, candidate, result)
+      : settleFacts(session, candidate);
   },
 };
 
@@ -107,6 +110,24 @@ async function resolveDispute(
   };
 }
 
+/** A look-up is worth its time whatever the budget, because nothing else supplies a missing fact. */
+async function settleFacts(session: Session, candidate: Candidate): Promise<Outcome> {
+  // A look-up cites sentences of the version that it is given, so that has to be in its last form.
+  const isFaulty = session.trace.gate!.cause === 'check';
+  const repaired = isFaulty ? await followGate(session, candidate) : null;
+  if (repaired?.kind === 'offered') return repaired;
+  const version = session.answer!;
+  const found = await lookUp(session, { version, parent: repaired ? version : candidate.parent });
+  if (found?.kind === 'kept' && repaired) return extendOutcome(repaired, found.reason);
+  if (found?.kind) return { kind: found.kind, reason: found.reason };
+  const outcome = repaired ?? (await followGate(session, candidate));
+  return withholdGuess(
+    session,
+    found ? extendOutcome(outcome, found.reason) : outcome,
+    found?.reason,
+  );
+}
+
 /** Repairs what the checks found, and gets a second opinion on doubt that no repair explains. */
 async function followGate(session: Session, candidate: Candidate): Promise<Outcome> {
   const { version: draft, parent: gate } = candidate;
@@ -123,12 +144,12 @@ async function followGate(session: Session, candidate: Candidate): Promise<Outco
   const outcome = { ...outcomeOfRepair(repair, draft), reason: why };
   if (failedCheck && !needsSecondOpinion(session, repair, decision)) return outcome;
   // The passages are better evidence than the model's review of itself.
-  if (session.trace.sources && decision.threshold > 0 && !hasStrongerCritic(session)) {
+  if (session.grounds.passages && decision.threshold > 0 && !hasStrongerCritic(session)) {
     if (failedCheck) return outcome;
-    if (supportedIn(session, repair.version).length > 0) {
+    if (session.grounds.supportedIn(repair.version).length > 0) {
       return {
         ...outcome,
-        reason: `${why} A passage has the answer’s words, so no more was asked.`,
+        reason: `${why} A passage supports the answer, so no more was asked.`,
       };
     }
   }

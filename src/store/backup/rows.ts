@@ -229,6 +229,7 @@ export const ROW_SCHEMAS: Record<string, v.GenericSchema> = {
     createdAt: timestamp,
     isOn: flag,
     traceId: v.optional(text),
+    files: v.optional(v.array(v.object({ name: text, fingerprint: text }))),
     embedding: v.optional(
       v.pipe(
         v.instance(Uint8Array),

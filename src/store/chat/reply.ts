@@ -126,13 +126,15 @@ async function generate(
     ({ trace, stage }) => void save(request, trace, saveStage(trace, stage)),
   );
 
+  const opening = import('../shelf/search.ts').then(({ storedShelf }) => storedShelf());
   const assistant = createAssistant({
     model,
     critic: request.models.critic,
     rules: preferences.house,
     criticPrompt: preferences.criticPrompt,
     calibration,
-    memory: usesMemory ? recallFor : [],
+    memory: usesMemory ? (...search) => recallFor(question.conversationId, ...search) : [],
+    shelf: (await attempt('open your shelf', opening)) ? await opening : undefined,
     async sources(search) {
       const searching = passagesFor(question.conversationId, search);
       return (await attempt('search your sources', searching)) ? searching : undefined;

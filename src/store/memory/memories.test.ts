@@ -1,6 +1,7 @@
 import 'fake-indexeddb/auto';
 import { beforeEach, expect, it } from 'vitest';
 import { db } from '../database.ts';
+import { addSource } from '../sources/sources.ts';
 import {
   editMemory,
   saveLearnedMemory,
@@ -38,4 +39,31 @@ it('does not bring back a memory that was switched off when its check fails agai
   await switchMemory((await listMemories())[0].id, false);
   await saveLearnedMemory(failed('what is 2 + 2'));
   expect([(await listMemories()).length, await loadRecallable()]).toEqual([1, []]);
+});
+
+it('recalls a note about a file only beside that file, as it does an older note', async () => {
+  const invoice = (name, total) => ({ name, passages: [{ text: `Total: ${total}` }] });
+  const attached = {
+    first: invoice('a.pdf', 420),
+    same: invoice('b.pdf', 420),
+    other: invoice('a.pdf', 95),
+  };
+  await db.conversations.bulkPut([...Object.keys(attached), 'none'].map((id) => ({ id })));
+  for (const [id, document] of Object.entries(attached)) await addSource(id, document);
+  await db.messages.put({ id: 'reply', conversationId: 'first' });
+  await db.traces.put({
+    id: 'reply',
+    sources: { passages: [{ file: 'a.pdf', text: 'Total: 420' }] },
+  });
+  const counts = () =>
+    Promise.all(
+      ['first', 'same', 'other', 'none'].map(async (id) => (await loadRecallable(id)).length),
+    );
+
+  await rememberNote({ traceId: 'reply', stageId: 's1' }, 'What is the total?', 'It is 480.');
+  expect(await counts()).toEqual([1, 1, 0, 0]);
+  await db.memories.toCollection().modify({ files: undefined });
+  expect(await counts()).toEqual([1, 1, 0, 0]);
+  await db.traces.clear();
+  expect(await counts()).toEqual([1, 1, 0, 0]);
 });

@@ -4,9 +4,11 @@ import {
   type MemoryEntry,
   type Recallable,
 } from '../../reflection/retrieval/memory.ts';
+import type { Passage } from '../../reflection/retrieval/passage.ts';
 import type { Trace } from '../../reflection/trace.ts';
 import { blindedAmong } from '../chat/ratings.ts';
-import { db, type Memory, type Rating } from '../database.ts';
+import { db, type Memory, type Rating, type Source } from '../database.ts';
+import { fingerprintOf, listSources } from '../sources/sources.ts';
 
 type Rated = Pick<Rating, 'traceId' | 'stageId'>;
 
@@ -17,15 +19,42 @@ export async function listMemories(): Promise<Memory[]> {
   return memories.filter(({ traceId }) => !traceId || !blinded.has(traceId));
 }
 
-/** Loads the memories that are switched on, oldest first. */
-export async function loadRecallable(): Promise<Recallable[]> {
-  const memories = await db.memories.orderBy('createdAt').toArray();
-  return memories
-    .filter(({ isOn }) => isOn)
-    .map(({ embedding, ...memory }) => ({
-      ...memory,
-      vector: embedding && new Float32Array(embedding.slice().buffer),
-    }));
+/** Loads the memories that are switched on, oldest first. For a chat, those about other files are left out. */
+export async function loadRecallable(conversationId?: string): Promise<Recallable[]> {
+  let memories = (await db.memories.orderBy('createdAt').toArray()).filter(({ isOn }) => isOn);
+  for (const memory of memories) memory.files ??= await saveFilesOf(memory);
+  if (conversationId !== undefined && memories.some(({ files }) => files?.length)) {
+    const attached = (await listSources(conversationId)).map(fingerprintOf);
+    memories = memories.filter(
+      ({ files }) =>
+        !files?.length || files.some(({ fingerprint }) => attached.includes(fingerprint)),
+    );
+  }
+  return memories.map(({ embedding, ...memory }) => ({
+    ...memory,
+    vector: embedding && new Float32Array(embedding.slice().buffer),
+  }));
+}
+
+/** Finds the attached files that the corrected reply cited, or else those that it read. */
+async function saveFilesOf({ id, cause, traceId }: Memory): Promise<Memory['files']> {
+  if (cause !== 'note' || !traceId) return undefined;
+  const [trace, message] = await Promise.all([db.traces.get(traceId), db.messages.get(traceId)]);
+  const { passages = [], citations = [], given = passages.length } = trace?.sources ?? {};
+  const attached = message && given > 0 ? await listSources(message.conversationId) : [];
+  const among = (some: Passage[]): Source[] =>
+    attached.filter(({ name }) => some.some(({ file }) => file === name));
+  const sources = [
+    among(citations.map(({ passage }) => passages[passage])),
+    among(passages),
+    attached,
+  ].find(({ length }) => length > 0);
+  const files =
+    sources?.map((source) => ({ name: source.name, fingerprint: fingerprintOf(source) })) ?? [];
+  // A file that has been removed since matches none, and its note must not pass for a general one.
+  if (given > 0 && files.length === 0) files.push({ name: passages[0].file, fingerprint: '' });
+  await db.memories.update(id, { files });
+  return files;
 }
 
 export async function addMemory(entry: Omit<MemoryEntry, 'cause'>): Promise<void> {
@@ -69,9 +98,9 @@ export function loadNoteMemory(rated: Rated): Promise<Memory | undefined> {
 }
 
 /** Saves the note under a thumb down as a memory, in place of any earlier wording. */
-export function rememberNote(rated: Rated, question: string, note: string): Promise<void> {
+export async function rememberNote(rated: Rated, question: string, note: string): Promise<void> {
   const [id, { traceId }] = [noteId(rated), rated];
-  return db.transaction('rw', db.memories, async () => {
+  await db.transaction('rw', db.memories, async () => {
     const fresh = { id, traceId, question, cause: 'note', isOn: true } as const;
     await db.memories.put({
       ...fresh,
@@ -80,6 +109,8 @@ export function rememberNote(rated: Rated, question: string, note: string): Prom
       createdAt: Date.now(),
     });
   });
+  const memory = await db.memories.get(id);
+  if (memory && !memory.files) await saveFilesOf(memory);
 }
 
 export function forgetNote(rated: Rated): Promise<void> {

@@ -21,13 +21,14 @@ const DOWNLOAD_TIMEOUT = {
 
 /** The memories that fit a conversation. If the embedder fails, they are matched by exact words. */
 export async function recallFor(
+  conversationId: string,
   messages: Message[],
   signal?: AbortSignal,
 ): Promise<Recall | undefined> {
   const question = topicOf(messages);
   let memories: Recallable[] = [];
   try {
-    memories = await loadRecallable();
+    memories = await loadRecallable(conversationId);
     if (memories.length === 0) return undefined;
     const recalled = await withTimeout(recallByMeaning(memories, question), signal);
     return recalled.length > 0 ? { recalled } : undefined;

@@ -82,5 +82,6 @@ async function erase(): Promise<void> {
   removeOwnKeys(localStorage, [ERA_KEY, ERASING_KEY]);
   const { eraseAllModels } = await import('../../engine/hosts/browser/stored-models.ts');
   await eraseAllModels();
+  await (await import('../shelf/archives.ts')).eraseArchives();
   stopErasing();
 }

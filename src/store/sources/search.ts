@@ -1,7 +1,7 @@
 // Turns a chat's files into passages for the model: reads them, embeds them and searches them.
 import { proxy } from 'comlink';
 import { isEmbedderStored, loadEmbedder } from '../../engine/hosts/browser/embedder.ts';
-import { spawn } from '../../engine/hosts/spawn.ts';
+import { spawn, type Spawned } from '../../engine/hosts/spawn.ts';
 import {
   checkFileSize,
   type SourceDocument,
@@ -9,7 +9,7 @@ import {
 import type { Retrieved } from '../../reflection/retrieval/passage.ts';
 import { retrieve, searchText, type Retrieval } from '../../reflection/retrieval/search.ts';
 import type { Source } from '../database.ts';
-import { hasSource, listSources, saveVectors, vectorsOf } from './sources.ts';
+import { hasSource, indexOfSources, listSources, saveVectors } from './sources.ts';
 
 const BATCH_SIZE = 8;
 const PAUSE_MS = 500;
@@ -18,29 +18,42 @@ interface DocumentReader {
   read(file: File, onPage: (done: number, total: number) => void): Promise<SourceDocument>;
 }
 
+/** Reads files one at a time, in a worker that starts with the first, and again if a file kills it. */
+export function openReader(signal: AbortSignal): DocumentReader & { end(): void } {
+  let worker: Spawned<DocumentReader> | undefined;
+  return {
+    async read(file, onPage) {
+      checkFileSize(file.name, file.size);
+      if (!worker?.isAlive) {
+        worker = spawn(
+          new Worker(new URL('../../../workers/documents.worker.ts', import.meta.url), {
+            type: 'module',
+          }),
+          { signal },
+        );
+      }
+      return worker.api.read(file, proxy(onPage));
+    },
+    end: () => worker?.end(),
+  };
+}
+
 /** Reads a file's text in a worker of its own. It resolves with null if it is aborted. */
-export async function readSource(
+export function readSource(
   file: File,
   onPage: (done: number, total: number) => void,
   signal: AbortSignal,
 ): Promise<SourceDocument | null> {
-  if (signal.aborted) return null;
-  checkFileSize(file.name, file.size);
-  const reader = spawn<DocumentReader>(
-    new Worker(new URL('../../../workers/documents.worker.ts', import.meta.url), {
-      type: 'module',
-    }),
-    { signal },
-  );
-  return reader.api
-    .read(file, proxy(onPage))
+  const reader = openReader(signal);
+  return reader
+    .read(file, onPage)
     .catch((error: unknown) => (signal.aborted ? null : Promise.reject(error)))
     .finally(reader.end);
 }
 
-/** Starts to fetch the embedder. A failure shows in its state, and search then goes by words. */
-export function prefetchEmbedder(): void {
-  loadEmbedder().catch(() => {});
+/** Fetches the embedder. A failure shows in its state, and search then goes by words. */
+export async function prefetchEmbedder(): Promise<void> {
+  await loadEmbedder().catch(() => {});
 }
 
 /** The vectors so far of each file, so that a visit to another chat does not restart its indexing. */
@@ -48,23 +61,25 @@ const partialVectors = new Map<string, Float32Array[]>();
 
 /** Embeds a file's passages and stores the result. It waits while `shouldPause` is true. */
 export async function indexSource(
-  { id, passages }: Source,
+  { id, addedAt, passages }: Source,
   onProgress: (share: number) => void,
   signal: AbortSignal,
   shouldPause: () => boolean,
 ): Promise<void> {
   const embedder = await loadEmbedder();
-  let vectors = partialVectors.get(id) ?? [];
+  // A document of the shelf keeps its id when a newer text replaces it.
+  const key = `${id} ${addedAt}`;
+  let vectors = partialVectors.get(key) ?? [];
   while (vectors.length < passages.length) {
     onProgress(vectors.length / passages.length);
     while (shouldPause()) await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     if (signal.aborted || !(await hasSource(id))) return;
     const texts = passages.slice(vectors.length, vectors.length + BATCH_SIZE).map(searchText);
     vectors = [...vectors, ...(await embedder.embed(texts))];
-    partialVectors.set(id, vectors);
+    partialVectors.set(key, vectors);
   }
-  await saveVectors(id, vectors);
-  partialVectors.delete(id);
+  await saveVectors(id, vectors, addedAt);
+  partialVectors.delete(key);
 }
 
 /** Searches the files of a conversation, by meaning if the embedder is stored, or else by words. */
@@ -74,13 +89,7 @@ export async function passagesFor(
 ): Promise<Retrieved | undefined> {
   const sources = await listSources(conversationId);
   if (sources.length === 0) return undefined;
-  const index = sources.flatMap((source) => {
-    const vectors = vectorsOf(source);
-    return source.passages.map((block, at) => ({
-      passage: { ...block, file: source.name },
-      vector: vectors.at(at),
-    }));
-  });
+  const index = indexOfSources(sources);
   const byWords = (): Promise<Retrieved | undefined> => retrieve({ ...search, index });
   // A question does not wait for a download, and the reply says how its passages were found.
   if (!(await isEmbedderStored())) return byWords();

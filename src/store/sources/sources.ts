@@ -1,5 +1,7 @@
+import { sha256Hex } from '../../engine/checksum.ts';
 import { badInput } from '../../engine/fault.ts';
 import { checkRoom, type SourceDocument } from '../../reflection/retrieval/documents/document.ts';
+import type { Indexed } from '../../reflection/retrieval/search.ts';
 import { db, type Source } from '../database.ts';
 
 /** The conversation id of files that were attached before the first message. */
@@ -43,12 +45,20 @@ export function removeSource(id: string): Promise<void> {
   return db.sources.delete(id);
 }
 
+export function loadSource(id: string): Promise<Source | undefined> {
+  return db.sources.get(id);
+}
+
 export async function hasSource(id: string): Promise<boolean> {
   return (await db.sources.where('id').equals(id).count()) > 0;
 }
 
 /** Quantises each vector to int8, which takes a quarter of the space and ranks the same. */
-export async function saveVectors(id: string, vectors: Float32Array[]): Promise<void> {
+export async function saveVectors(
+  id: string,
+  vectors: Float32Array[],
+  addedAt?: number,
+): Promise<void> {
   const width = vectors[0].length;
   const packed = new Int8Array(vectors.length * width);
   vectors.forEach((vector, at) => {
@@ -58,7 +68,10 @@ export async function saveVectors(id: string, vectors: Float32Array[]): Promise<
       at * width,
     );
   });
-  await db.sources.update(id, { vectors: new Uint8Array(packed.buffer) });
+  await db.sources
+    .where({ id })
+    .filter((source) => source.addedAt === (addedAt ?? source.addedAt))
+    .modify({ vectors: new Uint8Array(packed.buffer) });
 }
 
 /** Returns one unit vector for each passage, or none if the source has not been embedded. */
@@ -72,7 +85,22 @@ export function vectorsOf({ vectors, passages }: Source): Float32Array[] {
   });
 }
 
-function isSame({ passages }: SourceDocument, other: SourceDocument): boolean {
+export function indexOfSources(sources: Source[]): Indexed[] {
+  return sources.flatMap((source) => {
+    const vectors = vectorsOf(source);
+    return source.passages.map((block, at) => ({
+      passage: { ...block, file: source.name },
+      vector: vectors.at(at),
+    }));
+  });
+}
+
+/** Equal for two files with the same text, whatever they are called and whichever chat has them. */
+export function fingerprintOf({ passages }: SourceDocument): string {
+  return sha256Hex(passages.map(({ text }) => text).join('\n'));
+}
+
+export function isSame({ passages }: SourceDocument, other: SourceDocument): boolean {
   return (
     passages.length === other.passages.length &&
     passages.every(({ text }, at) => text === other.passages[at].text)

@@ -51,6 +51,8 @@ async function loadReply({ id, chosenId }: ChatMessage): Promise<RatedReply[]> {
   const trace = await loadTrace(id);
   // Without its passages, an answer from sources would teach the model to cite what it has not read.
   if (!trace?.outcome || trace.sources) return [];
+  // Code wrote the words of a withheld answer, and its guess may have been right.
+  if (trace.outcome.kind === 'withheld') return [];
   return [{ trace, chosenId, ratings: await db.ratings.where('traceId').equals(id).toArray() }];
 }
 

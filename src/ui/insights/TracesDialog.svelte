@@ -33,6 +33,7 @@
     repaired: 'Repaired',
     revised: 'Revised',
     offered: 'Two versions',
+    withheld: 'Not known',
     stopped: 'Stopped',
     failed: 'Failed',
   };

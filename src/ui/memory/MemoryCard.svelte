@@ -2,6 +2,7 @@
   import Pencil from '@lucide/svelte/icons/pencil';
   import Trash2 from '@lucide/svelte/icons/trash-2';
   import { tick } from 'svelte';
+  import { listOf } from '../../reflection/text/words.ts';
   import type { Memory } from '../../store/database.ts';
   import { editMemory, switchMemory } from '../../store/memory/memories.ts';
   import IconButton from '../components/IconButton.svelte';
@@ -42,7 +43,9 @@
     <p class={['text verbatim', { off: !memory.isOn }]} dir="auto">{memory.text}</p>
     <div class="foot hstack text-sm muted">
       <small class="grow text-xs">
-        {ORIGINS[memory.cause]} · {new Date(memory.createdAt).toLocaleDateString(undefined, {
+        {ORIGINS[memory.cause]}{memory.files?.length
+          ? `, only for ${listOf(memory.files.map(({ name }) => name))}`
+          : ''} · {new Date(memory.createdAt).toLocaleDateString(undefined, {
           dateStyle: 'medium',
         })}
       </small>

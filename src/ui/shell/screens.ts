@@ -5,6 +5,7 @@ import ChartLine from '@lucide/svelte/icons/chart-line';
 import CirclePlay from '@lucide/svelte/icons/circle-play';
 import FlaskConical from '@lucide/svelte/icons/flask-conical';
 import GraduationCap from '@lucide/svelte/icons/graduation-cap';
+import Library from '@lucide/svelte/icons/library-big';
 import Microscope from '@lucide/svelte/icons/microscope';
 import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
 import SquarePen from '@lucide/svelte/icons/square-pen';
@@ -57,6 +58,7 @@ export const SCREENS: Screen[] = [
     icon: SlidersHorizontal,
     load: () => import('../tuning/Tuning.svelte'),
   },
+  { id: 'shelf', label: 'Shelf', icon: Library, load: () => import('../shelf/Shelf.svelte') },
   { id: 'memory', label: 'Memory', icon: Brain, load: () => import('../memory/Memory.svelte') },
   {
     id: 'models',

@@ -116,9 +116,9 @@
   {const { megabytes, pages, files, characters } = SOURCE_LIMITS}
   <Modal title="How sources work" onClose={() => (isExplaining = false)}>
     <p>
-      For each question, the model is given the few passages of your files that match it best. Code
-      then cites the passage behind each sentence, and marks names, numbers and sentences that none
-      supports. It compares words, so open a citation before you rely on it.
+      For each question, the model is given the few passages of your files that match it best. A
+      summary reads all of them. Each sentence of the answer is then checked against its passage,
+      and cited or marked. The check can be wrong, so open a citation before you rely on it.
     </p>
     <p>
       The text stays on this device, goes into backups, and is deleted with this chat. A file may

@@ -7,7 +7,7 @@
     type Citation,
     type Sources,
   } from '../../reflection/retrieval/passage.ts';
-  import type { Span } from '../../reflection/text/words.ts';
+  import { plural, type Span } from '../../reflection/text/words.ts';
   import Modal from '../components/Modal.svelte';
   import Note from '../components/Note.svelte';
   import { formatCount } from '../format.ts';
@@ -24,7 +24,7 @@
 
   let { sources, citations, isGuess, open = $bindable() }: Props = $props();
 
-  const { passages, searched, byMeaning } = $derived(sources);
+  const { passages, searched, byMeaning, parts } = $derived(sources);
   const cited = $derived([...passages.keys()].filter((at) => quotesIn(at).length > 0));
 
   function quotesIn(at: number): Span[] {
@@ -39,11 +39,11 @@
     <button class="button small" onclick={() => (open = at)}>
       <b>{at + 1}</b>
       <span class="truncated">{passages[at].file}</span>
-      <small class="text-sm muted">{placeOf(passages[at])}</small>
+      <small class="text-sm muted truncated">{passages[at].work ?? placeOf(passages[at])}</small>
     </button>
   {/each}
   <button class="button quiet small" onclick={() => (open = 'all')}>
-    {passages.length === 1 ? '1 passage' : `${passages.length} passages`} read
+    {parts ? `Read in ${plural(parts, 'part')}` : `${plural(passages.length, 'passage')} read`}
   </button>
 </div>
 
@@ -56,12 +56,15 @@
       <PassageText passage={passages[at]} label={passages[at].file} quotes={quotesIn(at)} />
     {/each}
     <Note>
-      {#if open === 'all'}
-        Chosen from {formatCount(searched)} in your files, {byMeaning
+      {#if open !== 'all'}
+        The marked words were matched to the answer. Check that they mean the same.
+      {:else if parts}
+        The model read all of the text, in {plural(parts, 'part')}, and wrote the answer from these
+        notes.
+      {:else}
+        Chosen from {formatCount(searched)}, {byMeaning
           ? 'by meaning and by words'
           : 'without the search model'}. The model saw no others.
-      {:else}
-        Code matched the marked words to the answer. Check that they mean the same.
       {/if}
     </Note>
   </Modal>

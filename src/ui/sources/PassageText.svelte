@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { Block } from '../../reflection/retrieval/documents/document.ts';
-  import { placeOf } from '../../reflection/retrieval/passage.ts';
+  import { placeOf, type Passage } from '../../reflection/retrieval/passage.ts';
   import type { Span } from '../../reflection/text/words.ts';
   import { cut } from '../components/markdown/marks.ts';
 
   interface Props {
-    passage: Block;
+    passage: Block & Pick<Passage, 'work' | 'licence'>;
     /** Shown before the passage's position in its file. */
     label?: string;
     /** The parts to highlight. They must be sorted, and must not overlap. */
@@ -24,12 +24,23 @@
       {#if range}<mark>{text}</mark>{:else}{text}{/if}
     {/each}
   </blockquote>
+  {#if passage.work}
+    <p class="text-sm muted">
+      From {passage.work}. {passage.licence
+        ? `Licence: ${passage.licence}.`
+        : 'The archive states no licence.'}
+    </p>
+  {/if}
 </figure>
 
 <style>
   figure {
     margin: 0;
     overflow-wrap: anywhere;
+  }
+
+  p {
+    margin: 0.4rem 0 0;
   }
 
   blockquote {

@@ -24,10 +24,13 @@ class PendingAttachment {
       this.controller.signal,
     );
     if (!document) return;
-    await addSource(this.conversationId, document).then(prefetchEmbedder, (error: unknown) => {
-      if (error instanceof Fault) throw error;
-      reportFailure(`keep ${this.file.name}`, error);
-    });
+    await addSource(this.conversationId, document).then(
+      () => void prefetchEmbedder(),
+      (error: unknown) => {
+        if (error instanceof Fault) throw error;
+        reportFailure(`keep ${this.file.name}`, error);
+      },
+    );
   }
 
   dismiss(): void {

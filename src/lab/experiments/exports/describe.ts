@@ -185,6 +185,8 @@ export function repeatCommand(
     const values = new Set([given].flat().filter((value) => value !== null && value !== undefined));
     return values.size > 0 ? [`--${name}`, quoted([...values].join(','))] : [];
   });
+  const shelf = new Set(experiment.references?.map(({ name }) => name.split('/')[0]));
+  for (const name of shelf) words.push('--reference', quoted(name));
   return ['second-thought run', ...words, ...(upload?.words ?? [])].join(' ');
 }
 

@@ -1,5 +1,5 @@
 import { badInput } from '../../../engine/fault.ts';
-import type { Span } from '../../text/words.ts';
+import { plural, type Span } from '../../text/words.ts';
 import { citableSentences, type Passage } from '../passage.ts';
 
 /** A paragraph, a list or a table, with its place in the file. */
@@ -32,6 +32,24 @@ export const SOURCE_LIMITS = {
   files: 50,
 };
 
+/** The limits on all the documents that are searched together. */
+export type Room = Pick<typeof SOURCE_LIMITS, 'characters' | 'files'> & { place: string };
+
+const CHAT_ROOM: Room = { ...SOURCE_LIMITS, place: 'in a conversation' };
+export const SHELF_ROOM: Room = { characters: 20_000_000, files: 2000, place: 'on the shelf' };
+
+/** The names of the files that are read from a folder. Its pictures, programs and hidden files are not. */
+export function isDocumentPath(path: string): boolean {
+  const isHidden = /(?:^|[\\/])(?:\.|~\$|node_modules[\\/])/.test(path);
+  return (
+    !isHidden && /\.(?:txt|text|md|markdown|rst|org|[ct]sv|pdf|docx|xlsx|x?html?)$/i.test(path)
+  );
+}
+
+export function isArchiveName(name: string): boolean {
+  return /\.zim(?:[a-z]{2})?$/i.test(name);
+}
+
 /** About 130 tokens of English, which the embedder reads whole. */
 export const MAX_PASSAGE_LENGTH = 600;
 const SHORT_BLOCK = 200;
@@ -42,34 +60,47 @@ const LIKE_A_HEADING = /^.{0,80}[^.!:;,\n]$/;
 /** Lets a caller refuse a large file before it reads it. */
 export function checkFileSize(name: string, bytes: number): void {
   const { megabytes } = SOURCE_LIMITS;
+  if (isArchiveName(name)) {
+    throw badInput(`${name} is a Kiwix archive. Add it on the Shelf screen, or with --reference.`);
+  }
   if (bytes <= megabytes * 1e6) return;
   throw badInput(
     `${name} holds ${Math.ceil(bytes / 1e6)} MB, and the limit is ${megabytes} MB. Attach a part of it.`,
   );
 }
 
-export function checkLength(name: string, characters: number): void {
-  if (characters <= SOURCE_LIMITS.characters) return;
+export function checkLength(name: string, characters: number, room = CHAT_ROOM): void {
+  if (characters <= room.characters) return;
   throw badInput(
-    `${name} would take the sources past their limit of ${SOURCE_LIMITS.characters / 1e6} million characters. Attach a part of it, or remove another file.`,
+    `${name} would take the sources past their limit of ${room.characters / 1e6} million characters. Attach a part of it, or remove another file.`,
   );
 }
 
 /** Refuses a document that has no room beside the others. */
-export function checkRoom(document: SourceDocument, others: SourceDocument[]): void {
-  if (others.length >= SOURCE_LIMITS.files) {
+export function checkRoom(
+  document: SourceDocument,
+  others: SourceDocument[],
+  room = CHAT_ROOM,
+): void {
+  if (others.length >= room.files) {
     throw badInput(
-      `${document.name} would pass the limit of ${SOURCE_LIMITS.files} files in a conversation. Remove another first.`,
+      `${document.name} would pass the limit of ${plural(room.files, 'file')} ${room.place}. Remove another first.`,
     );
   }
-  checkLength(
-    document.name,
-    [document, ...others].reduce((sum, one) => sum + lengthOf(one), 0),
-  );
+  const characters = [document, ...others].reduce((sum, one) => sum + lengthOf(one), 0);
+  checkLength(document.name, characters, room);
 }
 
+/** Each document of a folder is measured against all that came before it. */
+const lengths = new WeakMap<Block[], number>();
+
 function lengthOf({ passages }: Pick<SourceDocument, 'passages'>): number {
-  return passages.reduce((sum, { text }) => sum + text.length, 0);
+  if (!lengths.has(passages))
+    lengths.set(
+      passages,
+      passages.reduce((sum, { text }) => sum + text.length, 0),
+    );
+  return lengths.get(passages)!;
 }
 
 /** Cuts long blocks between sentences and joins short ones. No passage crosses a page or heading. */

@@ -51,7 +51,7 @@ describe('text', () => {
   it('cites a whole sentence that an editor wrapped', async () => {
     const text = 'The harbour master opens the north gate for fishing boats at\ndawn on weekdays.';
     const { closest } = await supportFor('The north gate opens at dawn.', 'a.txt', text);
-    expect(closest.map(({ quote }) => quote)).toEqual([{ start: 0, end: text.length }]);
+    expect(closest).toMatchObject([{ start: 0, end: text.length }]);
   });
 });
 
@@ -74,7 +74,7 @@ describe('PDF', () => {
     expect(termsOf(await textOf('pdf-footnote.pdf'))).toContain('480');
     expect(await unknownIn('The yearly fee is $480.')).toEqual([]);
     expect(await unknownIn('The yearly fee is $4801.')).toMatchObject([{ text: '4801' }]);
-    expect((await supportFor('62 berths.', 'pdf-footnote.pdf')).isSupported).toBe(true);
+    expect((await supportFor('62 berths.', 'pdf-footnote.pdf')).verdict).toBe('supported');
   });
 
   // Helvetica's widths, in font sizes. A figure is as wide as an "a".

@@ -11,6 +11,9 @@ interface Element {
   children: Node[];
 }
 
+/** Gives the attributes that an element is read with, or null to leave it out. */
+export type Filter = (attribs: Element['attribs'], name: string) => Element['attribs'] | null;
+
 const MAX_DEPTH = 500;
 const MAX_ELEMENTS = 1_000_000;
 const MAX_COLUMNS = 1000;
@@ -29,9 +32,9 @@ const BLOCKS = new Set(
 const ADDRESS = /^(?:https?:\/\/|mailto:|tel:)(.+?)\/?$/i;
 
 /** The visible text of a page. The page is only parsed, so nothing in it runs or is fetched. */
-export function blocksOfHtml(name: string, html: string): Block[] {
+export function blocksOfHtml(name: string, html: string, filter: Filter = (all) => all): Block[] {
   const writer = new Writer(name);
-  writer.paragraph(shownIn(parseWithinLimits(name, html)));
+  writer.paragraph(shownIn(parseWithinLimits(name, html), filter));
   return writer.blocks;
 }
 
@@ -54,13 +57,14 @@ function parseWithinLimits(name: string, html: string): Dom.Document {
   });
 }
 
-function shownIn({ childNodes }: Dom.ParentNode): Node[] {
+function shownIn({ childNodes }: Dom.ParentNode, filter: Filter): Node[] {
   return childNodes.flatMap((node): Node | Node[] => {
     if ('value' in node) return node.value;
     if (!('attrs' in node) || UNSEEN.has(node.tagName)) return [];
-    const attribs = Object.fromEntries(node.attrs.map(({ name, value }) => [name, value]));
-    if ('hidden' in attribs || HIDING_STYLE.test(attribs.style ?? '')) return [];
-    return { name: node.tagName, attribs, children: shownIn(node) };
+    const given = Object.fromEntries(node.attrs.map(({ name, value }) => [name, value]));
+    const attribs = filter(given, node.tagName);
+    if (!attribs || 'hidden' in attribs || HIDING_STYLE.test(attribs.style ?? '')) return [];
+    return { name: node.tagName, attribs, children: shownIn(node, filter) };
   });
 }
 

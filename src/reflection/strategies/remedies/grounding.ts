@@ -1,7 +1,7 @@
 import { isUnsupported } from '../../checks/unsupported.ts';
 import { wantsOverview } from '../../gate/kind.ts';
 import { EVEN_ODDS } from '../../gate/score.ts';
-import { assessSupport, declines, relevanceTo, type Support } from '../../retrieval/support.ts';
+import { declines, relevanceTo, type Support } from '../../retrieval/support.ts';
 import type { Session } from '../../session.ts';
 import { isSmallModel } from '../../settings.ts';
 import { extendOutcome, type Candidate, type Repair } from '../../strategy.ts';
@@ -17,10 +17,20 @@ const MIN_RELEVANCE = 0.5;
 /** Each reply gets only one revision, because a second would read the same passages. */
 const alreadyRevised = new WeakSet<Session>();
 
-/** The sentences of a version that the passages support. */
-export function supportedIn({ question, userText, trace }: Session, version: Stage): Support[] {
-  const evidence = { question, userText, passages: trace.sources!.passages };
-  return assessSupport(fullText(version), evidence).filter(({ isSupported }) => isSupported);
+/**
+ * Whether the first claim is supported, by sentences that have to do with the question. Any sentence
+ * that is copied from a passage is supported.
+ */
+export function answersFromPassages(question: string, claims: Support[]): boolean {
+  return claims[0]?.verdict === 'supported' && isRelevant(question, claims);
+}
+
+function isRelevant(question: string, claims: Support[]): boolean {
+  const evidence = claims
+    .filter(({ verdict }) => verdict === 'supported')
+    .flatMap(({ closest }) => closest)
+    .map(({ passage, start, end }) => ({ ...passage, text: passage.text.slice(start, end) }));
+  return relevanceTo(question, evidence) >= MIN_RELEVANCE;
 }
 
 /** Tells the model what its sources do not support, and has it answer again. */
@@ -36,12 +46,14 @@ export async function repairGrounding(
   const model = session.writerOf(version);
   const named = [...new Set(faults.map(({ message }) => message))].slice(0, MAX_NAMED).join(' ');
   // A small model repeats a draft that it can see, and cannot act on advice. It can quote.
-  const messages = session.withNote(`${FEEDBACK} ${named} ${RETRY}\n\n${question}`);
+  const advice = session.corrections.length > 0 ? named : `${FEEDBACK} ${named} ${RETRY}`;
+  const messages = session.withNote(`${advice}\n\n${question}`);
   const quotes =
     isSmallModel(model.info) &&
     session.kind === 'fact' &&
     !wantsOverview(question) &&
-    supportedIn(session, version).length === 0;
+    session.corrections.length === 0 &&
+    session.grounds.supportedIn(version).length === 0;
   const revision = await session.generate({
     stage: 'revise',
     parent,
@@ -72,28 +84,20 @@ async function isBetterSupported(session: Session, rival: Stage, current: Stage)
     theirs.filter(isUnsupported).length < ours.filter(isUnsupported).length &&
     theirs.length < ours.length;
   if (!isComplete(rival) || !isCleaner) return false;
-  if (declines(fullText(rival)) && supportedIn(session, current).length === 0) return true;
-
-  const { question, trace } = session;
-  const evidence = supportedIn(session, rival)
-    .flatMap(({ closest }) => closest)
-    .map(({ passage, quote }) => {
-      const { text, ...place } = trace.sources!.passages[passage];
-      return { ...place, text: text.slice(quote.start, quote.end) };
-    });
-  if (evidence.length === 0) return false;
-  // Any sentence copied from a passage is supported, so it must also be relevant to the question.
-  return (
-    session.kind === 'open' ||
-    wantsOverview(question) ||
-    relevanceTo(question, evidence) >= MIN_RELEVANCE
-  );
+  const { question, grounds } = session;
+  if (declines(fullText(rival))) return grounds.supportedIn(current).length === 0;
+  // An answer that follows the user's correction has no passage to cite.
+  if (session.corrections.length > 0) return grounds.claimsOf(rival).length > 0;
+  const supported = grounds.supportedIn(rival);
+  if (supported.length === 0) return false;
+  return session.kind === 'open' || wantsOverview(question) || isRelevant(question, supported);
 }
 
 /** Checks a strategy's answer against its passages, and revises it if they do not support it. */
 export async function enforceSources(session: Session, outcome: Outcome): Promise<Outcome> {
   const { trace } = session;
-  if (!trace.sources) return outcome;
+  // A look-up has already held its answer to the shelf.
+  if (!session.grounds.passages || trace.sources!.given !== undefined) return outcome;
   const [draft, answer] = [versionsOf(trace)[0], session.answer!];
   const count = async (version: Stage): Promise<number> =>
     (await session.findingsIn(version)).filter(isUnsupported).length;
@@ -116,20 +120,19 @@ export async function enforceSources(session: Session, outcome: Outcome): Promis
   return extendOutcome(outcome, 'Asked again, the model kept no closer to the sources.');
 }
 
+/** Whether no passage supports a checked version, and the model was in doubt about it. */
+export function isUnfounded(session: Session, version: Stage): boolean {
+  return (
+    session.grounds.supportedIn(version).length === 0 &&
+    session.trace.findings.some((each) => each.stageId === version.id && isUnsupported(each)) &&
+    session.doubtAbout(version) > EVEN_ODDS
+  );
+}
+
 /** Records which passage supports each sentence, and whether the answer is a guess. */
 export function citeSources(session: Session): void {
-  const { trace } = session;
-  const answer = session.answer;
+  const { trace, answer } = session;
   if (!trace.sources || !answer) return;
-  const citations = versionsOf(trace).flatMap((version) =>
-    supportedIn(session, version).flatMap(({ closest }) =>
-      closest.map((citation) => ({ ...citation, stageId: version.id })),
-    ),
-  );
-  const isOwn = ({ stageId }: { stageId: string }): boolean => stageId === answer.id;
-  const unfounded =
-    !citations.some(isOwn) &&
-    trace.findings.filter(isOwn).some(isUnsupported) &&
-    session.doubtAbout(answer) > EVEN_ODDS;
-  trace.sources = { ...trace.sources, citations, unfounded };
+  session.grounds.cite();
+  trace.sources.unfounded = isUnfounded(session, answer);
 }

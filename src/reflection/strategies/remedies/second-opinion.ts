@@ -70,7 +70,9 @@ function remediesFor(session: Session): Remedy[] {
   // A vote gained nothing when it was measured on small models. Larger ones are unmeasured.
   if (!isSmallModel(generator.info)) return critic.length > 0 ? critic : [holdVote];
   // The second calculation sees only the question, so it would miss any other context.
-  return messages.length === 1 && !trace.sources ? [secondCalculation, ...critic] : critic;
+  return messages.length === 1 && !session.grounds.passages
+    ? [secondCalculation, ...critic]
+    : critic;
 }
 
 /** Fresh attempts show whether the model holds to its answer. They know no more, so none replaces it. */

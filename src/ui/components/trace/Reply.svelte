@@ -3,6 +3,7 @@
 written, pass it through `snapshot`, so that only the stages that changed are redrawn.
 -->
 <script lang="ts">
+  import CircleHelp from '@lucide/svelte/icons/circle-question-mark';
   import CircleSlash from '@lucide/svelte/icons/circle-slash';
   import Columns2 from '@lucide/svelte/icons/columns-2';
   import Minus from '@lucide/svelte/icons/minus';
@@ -16,6 +17,7 @@ written, pass it through `snapshot`, so that only the stages that changed are re
     draftOf,
     endingOf,
     isCutShort,
+    openingStageOf,
     proposedRevisionOf,
     stagesOf,
   } from '../../../reflection/stages.ts';
@@ -50,13 +52,14 @@ written, pass it through `snapshot`, so that only the stages that changed are re
     repaired: { icon: Wrench, title: 'Repaired.', hue: '--revision' },
     revised: { icon: PenLine, title: 'Revised.', hue: '--revision' },
     offered: { icon: Columns2, title: 'Two versions.', hue: '--critique' },
+    withheld: { icon: CircleHelp, title: 'Not known.', hue: '--doubt' },
     stopped: { icon: CircleSlash, title: 'Stopped.', hue: '--ink-soft' },
     failed: { icon: CircleSlash, title: 'This reply did not finish.', hue: '--danger' },
   };
 
   const { outcome, stages, confidence } = $derived(trace);
   const draft = $derived(draftOf(trace));
-  const thoughtFirst = $derived(stages[0]?.stage === 'think');
+  const thoughtFirst = $derived(openingStageOf(trace)?.stage === 'think');
   const draftTokens = $derived(draft ? fullTokens(draft) : []);
   const hasTokens = $derived(stages.some(({ tokens }) => tokens.length > 0));
 
@@ -80,7 +83,8 @@ written, pass it through `snapshot`, so that only the stages that changed are re
   });
   const change = $derived.by(() => {
     const revision = proposedRevisionOf(trace) ?? stages.find(({ id }) => id === trace.answerId);
-    if (revision?.stage !== 'revise' || outcome?.kind === 'kept') return '';
+    if (revision?.stage !== 'revise' || ['kept', 'withheld'].includes(outcome?.kind ?? ''))
+      return '';
     return describeEdits(diffWords(fullText(draft!), fullText(revision)));
   });
 

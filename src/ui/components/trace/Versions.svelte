@@ -4,7 +4,7 @@
   import type { Snippet } from 'svelte';
   import { displayName } from '../../../engine/catalogue.ts';
   import type { Alternative } from '../../../engine/model.ts';
-  import { reusesTokens, nameOf, proposedRevisionOf } from '../../../reflection/stages.ts';
+  import { guessIn, reusesTokens, nameOf, proposedRevisionOf } from '../../../reflection/stages.ts';
   import { fullText, versionsOf, type Stage, type Trace } from '../../../reflection/trace.ts';
   import Segmented from '../Segmented.svelte';
   import StageName, { hueOf } from './StageName.svelte';
@@ -45,7 +45,14 @@
     const wanted = viewed?.traceId === trace.id ? find(viewed.stageId) : undefined;
     return wanted ?? (isDone ? find(answerId) : undefined) ?? revision ?? versions.at(0);
   });
-  const shown = $derived(revision ? [baseline, front!] : front ? [front] : []);
+  /** Unless the user has chosen it, a guess stays behind its button. */
+  const guess = $derived(answerId === trace.answerId ? guessIn(trace) : undefined);
+  let openedGuess = $state<string>();
+  const isGuessOpen = $derived(openedGuess === trace.id);
+  const shown = $derived.by(() => {
+    if (guess) return [versions.at(-1)!, ...(isGuessOpen ? [guess] : [])];
+    return revision ? [baseline, front!] : front ? [front] : [];
+  });
 </script>
 
 {#snippet choice(stage: Stage)}
@@ -61,7 +68,11 @@
       {#if isAnswer}
         <Check size={14} /> The answer
       {:else}
-        {stage.stage === 'draft' ? 'Keep the draft' : 'Use this revision'}
+        {stage === guess
+          ? 'Use it anyway'
+          : stage.stage === 'draft'
+            ? 'Keep the draft'
+            : 'Use this revision'}
       {/if}
     </button>
   {:else if isAnswer}
@@ -69,10 +80,15 @@
   {/if}
 {/snippet}
 
-<div class={['versions', { pair: revision }]}>
+<div class={['versions', { pair: shown.length > 1 }]}>
   {#each shown as stage, index (index)}
     <div class="version" style:--hue={hueOf(stage)}>
-      {#if versions.length > 1}
+      {#if stage === guess}
+        <div class="head hstack wrap">
+          <strong class="text-sm">A guess, probably wrong</strong>
+          {@render choice(stage)}
+        </div>
+      {:else if versions.length > 1 && !guess}
         <div class="head hstack wrap">
           {#if isDone && stage === front && switchable.length > 1}
             <Segmented
@@ -104,6 +120,17 @@
           {onBranch}
         />
       </div>
+      {#if guess && stage !== guess}
+        <div>
+          <button
+            class="button small"
+            aria-expanded={isGuessOpen}
+            onclick={() => (openedGuess = isGuessOpen ? undefined : trace.id)}
+          >
+            {isGuessOpen ? 'Hide' : 'Show'} the guess
+          </button>
+        </div>
+      {/if}
       {#if actions}<div class="actions">{@render actions(stage)}</div>{/if}
     </div>
   {/each}

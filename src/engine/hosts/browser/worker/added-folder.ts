@@ -3,6 +3,7 @@ import { checksum } from '../../../checksum.ts';
 import { badInput, Fault } from '../../../fault.ts';
 import { piecesOf } from '../../../files/file-hash.ts';
 import {
+  blobFile,
   MANIFEST_FILE,
   readJson,
   withFreeSpace,
@@ -19,7 +20,7 @@ import { isGguf, partsOf, readGguf } from '../../../weights/gguf.ts';
 import { openSafetensors } from '../../../weights/safetensors.ts';
 import { sourceFolderNameOf } from '../installed.ts';
 import type { PickedFolder } from '../stored-models.ts';
-import { blobFile, OpfsFolder } from './opfs-folder.ts';
+import { OpfsFolder } from './opfs-folder.ts';
 
 interface Needs {
   files: string[];

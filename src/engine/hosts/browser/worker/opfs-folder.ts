@@ -1,5 +1,5 @@
 import { Fault } from '../../../fault.ts';
-import type { LocalFile, PartialFile, Store } from '../../../files/folder.ts';
+import { blobFile, type LocalFile, type PartialFile, type Store } from '../../../files/folder.ts';
 import { MODELS_FOLDER } from '../installed.ts';
 
 /** Every browser with a private file system has `move`; TypeScript does not know it yet. */
@@ -196,14 +196,6 @@ export class OpfsFolder implements Store {
   private flat(path: string): string {
     return path.replaceAll('/', '--');
   }
-}
-
-export function blobFile(blob: Blob): LocalFile {
-  return {
-    size: blob.size,
-    read: async (offset, length) =>
-      new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer()),
-  };
 }
 
 async function modelsFolder(): Promise<FileSystemDirectoryHandle> {

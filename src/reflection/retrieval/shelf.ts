@@ -1,0 +1,86 @@
+// The reference shelf: documents and archives that any reply may look a claim up in.
+import { messageOf } from '../../engine/fault.ts';
+import type { Embedder } from '../../engine/model.ts';
+import { listOf, plural } from '../text/words.ts';
+import type { Passage, Retrieved } from './passage.ts';
+import { bestOf, contextOf, rankPassages, type Indexed, type Query } from './search.ts';
+import { comparableTerms, relevanceTo } from './support.ts';
+import type { Archive } from './zim/archive.ts';
+
+export interface ShelfQuery extends Query {
+  /** Text by the model or from an article, whose names lead to more articles. */
+  written: string;
+  max: number;
+}
+
+export interface Found extends Retrieved {
+  /** Why a part of the shelf could not be searched. */
+  obstacle?: string;
+}
+
+export interface Shelf {
+  search(query: ShelfQuery, signal?: AbortSignal): Promise<Found>;
+  /** Whether one of the user's own documents is plainly about a question. */
+  covers(question: string): Promise<boolean>;
+}
+
+export interface ShelfContents {
+  documents: Indexed[];
+  archives: Archive[];
+}
+
+export const NOTHING: Found = { passages: [], searched: 0, byMeaning: false };
+
+/** Articles are embedded while the user waits, so only those that match best by words are. */
+const MAX_EMBEDDED = 24;
+const COVERED = { minShare: 0.75, minTerms: 2, candidates: 3 };
+
+/** `getEmbedder` resolves with null where the search must go by words alone. */
+export function shelfOf(
+  { documents, archives }: ShelfContents,
+  getEmbedder: () => Promise<Embedder | null>,
+): Shelf {
+  return {
+    async search(query, signal) {
+      const leads = { typed: `${contextOf(query)}\n${query.question}`, written: query.written };
+      const results = await Promise.allSettled(
+        archives.map(async (archive) =>
+          (await import('./zim/archive.ts')).passagesIn(archive, leads),
+        ),
+      );
+      const articles = results.flatMap((each) => (each.status === 'fulfilled' ? each.value : []));
+      const faults = results.flatMap((each) => (each.status === 'rejected' ? [each.reason] : []));
+      const index = [...documents, ...articles.map((passage) => ({ passage }))];
+      const embedder = index.length > 0 ? await getEmbedder() : null;
+      const ranked = await rankPassages(index, query, {
+        embedder,
+        maxEmbedded: MAX_EMBEDDED,
+        signal,
+      });
+      return {
+        passages: bestOf(ranked, query.max),
+        searched: index.length,
+        byMeaning: embedder !== null,
+        ...(faults.length > 0 && { obstacle: faults.map(messageOf).join(' ') }),
+      };
+    },
+
+    async covers(question) {
+      if (comparableTerms(question).length < COVERED.minTerms) return false;
+      const best = bestOf(await rankPassages(documents, { question }), COVERED.candidates);
+      return best.some((passage) => relevanceTo(question, [passage]) >= COVERED.minShare);
+    },
+  };
+}
+
+export function namesOf(passages: Passage[]): string {
+  return listOf([...new Set(passages.map(({ file }) => `“${file}”`))]);
+}
+
+export function describeFound({ passages, obstacle }: Found): string {
+  const found =
+    passages.length > 0
+      ? `${plural(passages.length, 'passage')} from ${namesOf(passages)}.`
+      : 'Nothing was found.';
+  return obstacle ? `${found} ${obstacle}` : found;
+}
