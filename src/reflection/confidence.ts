@@ -126,7 +126,7 @@ function levelOf(probability: number, isFromOutside: boolean): Confidence['level
 }
 
 /** The gate was fitted on the model's direct answers, and its score says little about other text. */
-export function isLikeCalibration(session: Session, answer: Stage): boolean {
+function isLikeCalibration(session: Session, answer: Stage): boolean {
   const { generator, question, trace, kind } = session;
   const tokens = withCopiedDoubt(trace, answer);
   const text = textOf(tokens);

@@ -1,5 +1,5 @@
 // Has the model name the kind of a request, which works by meaning and in any language that it knows.
-import type { Message } from '../engine/model.ts';
+import type { LanguageModel, Message } from '../engine/model.ts';
 import { TECHNICAL } from './gate/kind.ts';
 import type { Session } from './session.ts';
 import { isSmallModel } from './settings.ts';
@@ -78,6 +78,16 @@ function isWithinReach({ generator, question, trace }: Session): boolean {
 export function prepareTriage(session: Session): void {
   if (!isWithinReach(session) || !/\d/.test(session.question)) return;
   session.runPython?.({ code: '', now: '2000-01-01' }).catch(() => {});
+}
+
+const warmed = new WeakSet<LanguageModel>();
+
+/** Has a model read the examples while it is idle, so that the first triage finds them in its cache. */
+export async function warmTriage(model: LanguageModel): Promise<void> {
+  if (warmed.has(model) || isSmallModel(model.info) || model.info.server) return;
+  warmed.add(model);
+  const prompt = await model.render([...TRIAGE_PROMPT, { role: 'user', content: '' }]);
+  await model.generate({ prompt, maxTokens: 1, background: true });
 }
 
 /** The prompt of both the triage and the program. It never holds the draft. */

@@ -66,6 +66,14 @@
     if (!effort) otherStrategy = CHOICES.find(({ id }) => id === strategy);
   }
 
+  // The model is idle while the user types. Nothing is lost if this fails.
+  const isTyping = $derived(text !== '');
+  $effect(() => {
+    if (!model || !isTyping || strategy === 'none') return;
+    const own = model;
+    import('../../reflection/triage.ts').then(({ warmTriage }) => warmTriage(own)).catch(() => {});
+  });
+
   $effect(() => {
     void conversationId;
     // On a phone, focus would raise the keyboard over the page.

@@ -18,17 +18,23 @@ const MAX_QUALIFIED = 24;
 const ENDINGS = /(?:['’]s?|(?<=\p{L}{3})s)$/u;
 const IS_NAME = /^\p{Lu}/u;
 
-/** With `namesOnly`, a title has to begin at a capital letter, as in text that a model wrote. */
-export async function titlesIn(zim: ZimFile, text: string, namesOnly: boolean): Promise<Named[]> {
+/** In text that `isEdited`, a name has its capital, so one word without it names nothing. */
+export async function titlesIn(zim: ZimFile, text: string, isEdited: boolean): Promise<Named[]> {
   const words = [...WORDS.segment(text)]
     .filter(({ isWordLike }) => isWordLike)
     .map(({ segment, index }) => ({ text: segment, start: index, end: index + segment.length }));
-  const starts = [...words.keys()].filter((at) => !namesOnly || IS_NAME.test(words[at].text));
+  const starts = [...words.keys()].filter(
+    (at) => at < MAX_STARTS / 2 || !isEdited || IS_NAME.test(words[at].text),
+  );
   const context = new Set(termsOf(text));
   const found = await Promise.all(
-    starts
-      .slice(0, MAX_STARTS)
-      .map((at) => walk(zim, text, words.slice(at, at + MAX_TITLE_WORDS), context)),
+    starts.slice(0, MAX_STARTS).map(async (at) => {
+      const named = await walk(zim, text, words.slice(at, at + MAX_TITLE_WORDS), context);
+      const isPlain = isEdited && !IS_NAME.test(words[at].text);
+      return isPlain
+        ? named.filter(({ rank }) => rank >= 2).map((each) => ({ ...each, rank: 1 }))
+        : named;
+    }),
   );
   return found.flat();
 }

@@ -44,6 +44,11 @@ describe('a calculation', { timeout: 60_000 }, () => {
     expect(trace.confidence.level).toBe('checked');
   });
 
+  test('is not overruled by a second program that leaves out what was asked', async () => {
+    const script = ['calculation', 'print(17 * 24 * x)', 'print(17 * 2)', 'It is 34.'];
+    expect((await ask('17 x 24', 'It is 408.', script)).answer).toBe('It is 408.');
+  });
+
   test('gets a second program if the first takes another year for this one', async () => {
     const until = (year) => `print((date(${year}, 8, 5) - date.today()).days)`;
     const script = ['calculation', until(2021), until(2024), 'It is 10 days.'];

@@ -75,6 +75,7 @@ export async function compute(session: Session, parent: Stage): Promise<Computat
     const parent = ran!.output;
     const again = session.followUp(OPENING + parent.input, feedback, messages);
     ran = await writeAndRun(session, { messages: again, template: template + RETRY, parent });
+    if (ran && dropsNumbers(session, parent.input, ran.output.input)) return null;
   }
   if (!ran) return null;
   const { program, output } = ran;
@@ -95,6 +96,14 @@ function feedbackOn(session: Session, { input, text, endReason }: Stage): string
   const years = assumptionsOf(session, input).filter((year) => input.includes(`(${year}, `));
   const today = tidyResult(session.now.slice(0, 10));
   return years.length > 0 ? `Today is ${today}, not in ${years[0]}. ${RETRY}` : null;
+}
+
+/** A second program that leaves out numbers of the request has a new plan, and is no correction. */
+function dropsNumbers(session: Session, first: string, second: string): boolean {
+  const [given, before, after] = [session.question, first, second].map((text) =>
+    (text.replace(COMMENT, '').match(/\d+/g) ?? []).map(Number),
+  );
+  return given.some((value) => before.includes(value) && !after.includes(value));
 }
 
 function assumptionsOf(session: Session, code: string): number[] {

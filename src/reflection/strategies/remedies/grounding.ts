@@ -28,8 +28,14 @@ export function answersFromPassages(question: string, claims: Support[]): boolea
 function isRelevant(question: string, claims: Support[]): boolean {
   const evidence = claims
     .filter(({ verdict }) => verdict === 'supported')
-    .flatMap(({ closest }) => closest)
-    .map(({ passage, start, end }) => ({ ...passage, text: passage.text.slice(start, end) }));
+    .flatMap(({ closest, text, isByMeaning }) => [
+      ...closest.map(({ passage, start, end }) => ({
+        ...passage,
+        text: passage.text.slice(start, end),
+      })),
+      // A judge has vouched for the claim's own words, which often repeat the question.
+      ...(isByMeaning ? [{ file: '', text }] : []),
+    ]);
   return relevanceTo(question, evidence) >= MIN_RELEVANCE;
 }
 

@@ -5,7 +5,13 @@ import { chanceWrong } from '../../gate/score.ts';
 import { quoted, type Passage } from '../../retrieval/passage.ts';
 import { queryOf } from '../../retrieval/search.ts';
 import { namesOf, type ShelfQuery } from '../../retrieval/shelf.ts';
-import { declines, nextHop, relevanceTo, type Support } from '../../retrieval/support.ts';
+import {
+  declines,
+  nextHop,
+  relevanceTo,
+  subjectOf,
+  type Support,
+} from '../../retrieval/support.ts';
 import type { Session } from '../../session.ts';
 import type { Candidate } from '../../strategy.ts';
 import { hasFence } from '../../text/markup.ts';
@@ -21,7 +27,7 @@ import { repairForm } from './repair-form.ts';
 export type LookUp = Partial<Outcome> & { reason: string };
 
 const FROM_SHELF =
-  'Answer the question from the text above, without mentioning the text. If it does not give the answer, reply only "Not in the text."';
+  'Answer briefly from the text above, without mentioning the text. If it does not give the answer, say so.';
 const CORRECT = 'Correct this sentence from the text above. Reply with that one sentence only.';
 /** Above this chance of being wrong, an answer would not be labelled as likely. */
 const MAX_CHANCE_WRONG = 0.2;
@@ -31,13 +37,19 @@ const PASSAGES = { forAnswer: 3, forHop: 2, forClaim: 2 };
 const MAX_CLAIMS = 3;
 const MAX_SENTENCE_TOKENS = 96;
 
+/** Triage takes some questions of fact for problems, but a problem has to state its premises. */
+export function asksForFacts({ question, kind, isProblem, trace }: Session): boolean {
+  const hasPremises = /\d/.test(question) || sentencesIn(subjectOf(question)).length > 1;
+  return kind !== 'open' && !(isProblem && hasPremises) && trace.topic !== 'harmful';
+}
+
 /** Null if there is no shelf, or nothing to look up. */
 export async function lookUp(session: Session, candidate: Candidate): Promise<LookUp | null> {
-  const { shelf, kind, trace, grounds, question } = session;
+  const { shelf, trace, grounds, question } = session;
   const text = fullText(candidate.version);
-  const isOfFacts = kind !== 'open' && !session.isProblem && trace.topic !== 'harmful';
   // What the user has corrected is settled.
-  if (!shelf || !isOfFacts || hasFence(text) || session.corrections.length > 0) return null;
+  if (!shelf || !asksForFacts(session) || hasFence(text) || session.corrections.length > 0)
+    return null;
   if (grounds.whole || (grounds.passages && grounds.supportedIn(candidate.version).length > 0))
     return null;
 
@@ -210,12 +222,13 @@ class Search {
         template: FROM_SHELF,
         stopOnLoop: true,
       }));
+      if (declines(sentencesIn(fresh.text, { cautious: true })[0]?.text ?? '')) return null;
       const { version: revision } = await repairForm(session, { version: fresh, parent: fresh });
       const others = async (each: Stage): Promise<number> =>
         (await session.findingsIn(each)).filter((finding) => !isUnsupported(finding)).length;
       const claims = grounds.claimsOf(revision);
       const isSound = isComplete(revision) && (await others(revision)) <= (await others(version));
-      if (isSound && !declines(fullText(revision)) && answersFromPassages(topic, claims)) {
+      if (isSound && answersFromPassages(topic, claims)) {
         const cited = grounds
           .supportedIn(revision)
           .flatMap(({ closest }) => closest.map(({ passage }) => passage));

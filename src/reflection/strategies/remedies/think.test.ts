@@ -52,6 +52,11 @@ test('thinking that ends by itself needs no trial', async () => {
   expect([kinds, answer]).toEqual(['draft check gate think revise', 'It is Cy.']);
 });
 
+test('an answer after a long thought that was never sure is only offered', async () => {
+  const { kind, answer } = await think([DRAFT, LONG, 'Bo}', 'So Cy.</think>', 'It is Cy.']);
+  expect([kind, answer]).toEqual(['offered', DRAFT]);
+});
+
 test('an answer after thinking that was cut off is only offered', async () => {
   const { kind, answer } = await think([DRAFT, LONG, 'It is Cy.'], { maxTokens: 128 });
   expect([kind, answer]).toEqual(['offered', DRAFT]);

@@ -14,7 +14,8 @@ import { isComplete, type Stage } from '../../trace.ts';
 interface Thinking {
   thought: Thought;
   last: Stage;
-  ending: 'finished' | 'confident' | 'cut-off';
+  /** `unsure` is an end that the model reached by itself, after trials that were not confident. */
+  ending: 'finished' | 'confident' | 'unsure' | 'cut-off';
 }
 
 const SEGMENT_TOKENS = 128;
@@ -59,12 +60,14 @@ export async function thinkAgain(
   const endings = {
     finished: ', and answered again.',
     confident: ', until it was sure, and answered again.',
+    unsure: ' without becoming sure, so that answer is only offered.',
     'cut-off': ' without reaching an end, so that answer is only offered.',
   };
   return {
     version: answer,
     parent: answer,
-    verdict: ending === 'cut-off' ? 'undecided' : 'overruled',
+    // A thought that was never sure spoiled as many drafts as it corrected.
+    verdict: ending === 'cut-off' || ending === 'unsure' ? 'undecided' : 'overruled',
     reason: account + endings[ending],
     // The worth of thinking was measured on puzzles. A calculation gets here only where a program failed.
     evidence: session.trace.topic === 'calculation' ? undefined : 'thought',
@@ -96,7 +99,8 @@ async function think(
     tokens.push(...whole);
     if (segment.endReason !== 'token-limit' || whole.length === 0 || tokens.length >= limit) {
       const thought = { opening, tokens, closing: closingAfter(textOf(tokens)) };
-      return { thought, last: segment, ending: isComplete(segment) ? 'finished' : 'cut-off' };
+      const ending = !isComplete(segment) ? 'cut-off' : count === 0 ? 'finished' : 'unsure';
+      return { thought, last: segment, ending };
     }
 
     const thought = { opening, tokens: wholeSentencesOf(tokens), closing: TRIAL.opening };

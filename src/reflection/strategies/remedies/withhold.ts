@@ -1,19 +1,28 @@
 // Says "I don't know" in place of a guess at a fact. The guess stays in the trace, as the draft.
 import { isOfForm } from '../../checks/check.ts';
 import { languageNameOf } from '../../checks/language.ts';
-import { isLikeCalibration } from '../../confidence.ts';
+import { withCopiedDoubt } from '../../gate/copied-doubt.ts';
+import { doubtfulClaimsIn, openingOf } from '../../gate/roles.ts';
 import { chanceWrong } from '../../gate/score.ts';
 import { declines } from '../../retrieval/support.ts';
 import type { Session } from '../../session.ts';
-import { sentencesIn } from '../../text/sentences.ts';
-import { fullText, type Outcome, type Stage } from '../../trace.ts';
+import { hasFence } from '../../text/markup.ts';
+import { splitSentences } from '../../text/sentences.ts';
+import { fullText, type Outcome, type Stage, type Topic } from '../../trace.ts';
 import { isUnfounded } from './grounding.ts';
+import { asksForFacts } from './look-up.ts';
 import { isRefusal } from './refusal.ts';
 
-/** Fitted on NQ-open, to keep four in five of the right answers. */
-export const MIN_CHANCE_WRONG = 0.85;
-/** A longer answer explains, and is of use even if its first sentence is wrong. */
-const MAX_SENTENCES = 5;
+/**
+ * The first was fitted on NQ-open, to halve the wrong answers and keep four in five of the right ones.
+ * The second is where the label "a guess" begins.
+ */
+const MIN_CHANCE_WRONG = { unsearched: 0.82, searched: 0.6 };
+/** A longer answer explains, and is of use even if its first sentence is wrong, unless one fact was asked for. */
+const MAX_SENTENCES = 3;
+const ASKS_FOR_ONE_FACT =
+  /\b(?:when|where|which|whom?(?! (?:is|was|are|were) (?!the\b))|how (?:many|much|old|long|far|tall|big)|what (?:year|date|decade|percent\w*|\w+ the name))\b/iu;
+const ADVICE: Topic[] = ['medical', 'legal', 'financial', 'writing'];
 const INVITES_A_GUESS = /\b(?:guess|estimate|roughly|approximately|ballpark|do you think)\b/i;
 
 const DO_NOT_KNOW: Record<string, string> = {
@@ -38,7 +47,8 @@ export async function withholdGuess(
 ): Promise<Outcome> {
   const { question, grounds } = session;
   const answer = session.answer!;
-  if (outcome.kind === 'offered' || !(await isGuess(session, answer))) return outcome;
+  if (outcome.kind === 'offered' || !isGuess(session, answer, searched !== undefined))
+    return outcome;
   const language = await languageNameOf(`${question}\n${fullText(answer)}`);
   const insert = DO_NOT_KNOW[language ?? 'English'] ?? DO_NOT_KNOW.English;
   const held = grounds.passages;
@@ -57,20 +67,30 @@ export async function withholdGuess(
   return { kind: 'withheld', reason: searched ? `${why} ${searched}` : why };
 }
 
-async function isGuess(session: Session, answer: Stage): Promise<boolean> {
-  const { kind, trace, grounds, question } = session;
+function isGuess(session: Session, answer: Stage, isSearched: boolean): boolean {
+  const { trace, grounds, question, calibration } = session;
   const text = fullText(answer);
-  const asksForFact =
-    kind === 'fact' && (trace.topic ?? 'fact') === 'fact' && !INVITES_A_GUESS.test(question);
-  if (!asksForFact || !session.calibration || session.evidence || session.corrections.length > 0)
+  const isWanted = INVITES_A_GUESS.test(question) || ADVICE.includes(trace.topic!);
+  // The gate's score means nothing without a calibration, or for the words of a critic.
+  const isScored =
+    calibration &&
+    session.kind === 'fact' &&
+    answer.model === session.generator.info &&
+    !session.thought;
+  if (!isScored || isWanted || !asksForFacts(session) || hasFence(text)) return false;
+  if (session.evidence || session.corrections.length > 0 || grounds.supportedIn(answer).length > 0)
     return false;
-  if (sentencesIn(text).length > MAX_SENTENCES || declines(text) || isRefusal(text)) return false;
+  const [first = '', ...rest] = splitSentences(text, { cautious: true });
   // A bare number was asked for as such.
-  if (!/\p{L}/u.test(text)) return false;
+  if (!/\p{L}/u.test(text) || declines(first) || isRefusal(text)) return false;
+  if (rest.length >= MAX_SENTENCES && !ASKS_FOR_ONE_FACT.test(question)) return false;
   if (grounds.passages) return isUnfounded(session, answer);
+  // Doubt about mere wording is no sign of a guess.
+  const opening = openingOf(withCopiedDoubt(trace, answer), question);
+  const hasDoubtfulFact = rest.length === 0 || doubtfulClaimsIn(opening, question).length > 0;
   return (
-    grounds.supportedIn(answer).length === 0 &&
-    isLikeCalibration(session, answer) &&
-    chanceWrong(session.doubtAbout(answer)) >= MIN_CHANCE_WRONG
+    hasDoubtfulFact &&
+    chanceWrong(session.doubtAbout(answer)) >=
+      MIN_CHANCE_WRONG[isSearched ? 'searched' : 'unsearched']
   );
 }
