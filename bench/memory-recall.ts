@@ -6,7 +6,7 @@ import {
   type Recalled,
   type Thresholds,
 } from '../src/reflection/retrieval/memory.ts';
-import { similarity } from '../src/reflection/retrieval/search.ts';
+import { similarity } from '../src/reflection/retrieval/rank.ts';
 import type { Case } from './memory-cases.ts';
 
 /** What memory brings up for each kind of question, when it holds the lesson of every case. */

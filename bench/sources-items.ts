@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { createRandom } from '../src/engine/random.ts';
 import type { Embedder } from '../src/engine/model.ts';
-import { searchText, type Indexed } from '../src/reflection/retrieval/search.ts';
+import { searchText, type Indexed } from '../src/reflection/retrieval/rank.ts';
 import { splitIntoPassages } from '../src/reflection/retrieval/documents/document.ts';
 
 interface Article {

@@ -31,13 +31,16 @@ const isMarked = ({ trace }: Marked): boolean =>
   ['unsure', 'guess'].includes(trace.confidence!.level!);
 const withoutShelf = (questions: Question[]): Question[] =>
   questions.map(({ shelf, ...rest }) => rest);
-/** The engine's time is kept with each call, so a run from the cache gives the same figure. */
-const secondsOf = (replies: Marked[]): number =>
+/** Tokens read and written, without those that the engine had cached. Reading is most of a look-up's time. */
+const tokensOf = (replies: Marked[]): number =>
   sum(
     replies.flatMap(({ trace }) =>
-      trace.stages.map((each) => (each.stage === 'search' ? each.latencyMs : each.computeMs)),
+      trace.stages.map((each) => each.promptTokens + each.tokens.length),
     ),
-  ) / 1000;
+  );
+/** The engine's time is kept with each call, so a run from stored calls gives the same figure. */
+const secondsOf = (replies: Marked[]): number =>
+  sum(replies.flatMap(({ trace }) => trace.stages.map((each) => each.computeMs))) / 1000;
 
 async function measureShelf(count: number): Promise<void> {
   const questions = all.slice(0, count);
@@ -60,6 +63,7 @@ async function measureShelf(count: number): Promise<void> {
       'right, of the cited': share(cited, ({ isRight }) => isRight),
       'right drafts lost': replies.filter(({ isRight }, at) => !isRight && arms.Plain[at].isRight)
         .length,
+      'tokens each': Math.round(tokensOf(replies) / replies.length),
       'seconds each': (secondsOf(replies) / replies.length).toFixed(1),
     });
   }
@@ -87,6 +91,7 @@ async function measureMix(count: number): Promise<void> {
       'looked up': share(replies, ({ trace }) =>
         trace.stages.some(({ stage }) => stage === 'search'),
       ),
+      tokens: tokensOf(replies),
       seconds: secondsOf(replies).toFixed(0),
     });
   }

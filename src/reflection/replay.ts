@@ -78,6 +78,8 @@ export class ReplaySession extends Session {
       .map((finding) => ({ ...finding, stageId: version.id }));
     const isListed = this.trace.findings.some(({ stageId }) => stageId === version.id);
     if (!isListed) this.trace.findings.push(...findings);
+    // Citations come from the verdicts on its claims.
+    await this.grounds.findingsIn(fullText(version));
     return findings;
   }
 

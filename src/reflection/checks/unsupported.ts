@@ -1,6 +1,7 @@
 import { kindOf, wantsOverview } from '../gate/kind.ts';
+import { namesIn } from '../retrieval/entities.ts';
 import type { MemoryEntry } from '../retrieval/memory.ts';
-import { comparableTerms, namesIn, type Evidence, type Support } from '../retrieval/support.ts';
+import { comparableTerms, type Evidence, type Support } from '../retrieval/support.ts';
 import type { Finding } from '../trace.ts';
 
 const UNSUPPORTED_CHECK = 'unsupported';

@@ -76,7 +76,7 @@ async function judgeClaim(
   for (const premise of premises.filter(({ length }) => length > 0)) {
     const source = quoted(premise.map(withRowsInWords));
     const stage = await judge([...ENTAILMENT_PROMPT, turnFor(source, statement)]);
-    if (!stage) return { ...claim, verdict: 'undecided' };
+    if (!stage) return claim;
     if (chanceOf('yes', stage) >= MIN_CHANCE) {
       const whole = premise.map((passage) => ({ passage, start: 0, end: passage.text.length }));
       return {

@@ -10,7 +10,7 @@ import { fullText, versionsOf, type Finding, type Stage, type Trace } from '../t
 import { contradicts, ENTAILMENT_PROMPT, judgeClaims, type Judge } from './entailment.ts';
 import type { MemoryEntry } from './memory.ts';
 import type { Passage, Retrieved, Sources } from './passage.ts';
-import { bestOf, rankPassages } from './search.ts';
+import { bestOf, rankPassages } from './rank.ts';
 import { assessSupport, type Support } from './support.ts';
 
 /** The part of a session that is needed here. */

@@ -12,7 +12,8 @@ import {
 import { blocksOfText } from './documents/read.ts';
 import { recall, topicOf, type Recall, type Recallable } from './memory.ts';
 import type { Retrieved } from './passage.ts';
-import { retrieve, searchText, type Indexed, type Retrieval } from './search.ts';
+import { searchText, type Indexed } from './rank.ts';
+import { retrieve, type Retrieval } from './search.ts';
 import { shelfOf, type Shelf } from './shelf.ts';
 import type { Archive } from './zim/archive.ts';
 

@@ -2,7 +2,7 @@ import type { Embedder, Message } from '../../engine/model.ts';
 import { valuesIn } from '../text/numbers.ts';
 import { fold, termsOf } from '../text/terms.ts';
 import { truncate } from '../text/words.ts';
-import { similarity } from './search.ts';
+import { similarity } from './rank.ts';
 
 /**
  * Where a memory came from: a note under a thumb down, the user's own entry, a failed check, or an

@@ -1,32 +1,12 @@
+// Chooses the passages of attached files that a request is answered from.
 import type { Embedder, LanguageModel, Message } from '../../engine/model.ts';
 import { promptLength, roomForPrompt, type ReplyLimits } from '../context-window.ts';
 import { kindOf, OVERVIEW, wantsOverview } from '../gate/kind.ts';
 import { isSmallModel } from '../settings.ts';
 import { endsWithStop } from '../text/sentences.ts';
-import { fold, LETTER, termOf, termsOf } from '../text/terms.ts';
-import { UNSPACED } from '../text/words.ts';
-import type { Block } from './documents/document.ts';
+import { termsOf } from '../text/terms.ts';
 import { quoted, withPassages, type Passage, type Retrieved } from './passage.ts';
-import { subjectOf } from './support.ts';
-
-/** A passage of an attached file, with its embedding once it has one. */
-export interface Indexed {
-  passage: Passage;
-  vector?: Float32Array;
-}
-
-interface Ranked {
-  passage: Passage;
-  /** From 0 to 1. BM25 and cosine similarity are each divided by their best score. */
-  score: number;
-  sharesWords: boolean;
-}
-
-export interface Query {
-  question: string;
-  /** The previous question, which a follow-up depends on. */
-  earlier?: string;
-}
+import { bestOf, queryOf, rankPassages, type Indexed } from './rank.ts';
 
 export interface Retrieval extends ReplyLimits {
   index: Indexed[];
@@ -37,22 +17,15 @@ export interface Retrieval extends ReplyLimits {
   signal?: AbortSignal;
 }
 
-interface RankOptions {
-  embedder?: Embedder | null;
-  /** The share of the score that comes from embeddings. */
-  meaningWeight?: number;
-  /** The question waits for at most this many passages to be embedded. */
-  maxEmbedded?: number;
-  signal?: AbortSignal;
-}
-
 // A small model is slow to read on a CPU, and is led astray by what it does not need.
 const MAX_PASSAGES = { small: 3, large: 6 };
-const MIN_SHARE_OF_BEST = 0.6;
 const MENTIONS_FILES = /\b(?:attach\w+|documents?|files?|sources?|pdf|notes|text|paper|report)\b/i;
 
 const PART_TOKENS = { small: 1000, large: 2000 };
 const MAX_CHARACTERS_IN_A_TOKEN = 8;
+const MAX_SUMMARY_REQUEST_LENGTH = 400;
+const MEANS_THE_CHAT =
+  /\bthat(?= in\b| as\b|\W*$)|\byour (?:last )?(?:answer|reply)|\bthe above\b|\b(?:our|this) (?:chat|conversation)/i;
 const MAX_TITLE_LENGTH = 80;
 /** Words that name the whole file or the form of its summary, and no topic in it. */
 const OF_A_SUMMARY = `attached attachment pdf paper report article book novel story essay thesis manual
@@ -60,17 +33,6 @@ const OF_A_SUMMARY = `attached attachment pdf paper report article book novel st
   whole entire full short brief briefly quick simple simply plain terms bullet points list give write
   make need want like read long english german spanish french`;
 const A_LENGTH = /\b\w+[ -](?:words?|sentences?|paragraphs?|lines?|bullets?)\b/gi;
-
-const EMBEDDING_WEIGHT = 0.5;
-const EARLIER_WEIGHT = 0.4;
-const MAX_QUERY_TERMS = 64;
-const MAX_EMBEDDED_NOW = 64;
-const FOLLOW_UP =
-  /^(?:and|what about|how about)\b|\b(?:he|she|it|they|his|her|its|their|them|that|those|there)\b/i;
-
-// The usual constants of BM25.
-const K1 = 1.2;
-const B = 0.75;
 
 /** The passages to answer from. Undefined with no files, and for talk that is not about them. */
 export async function retrieve(retrieval: Retrieval): Promise<Retrieved | undefined> {
@@ -84,6 +46,7 @@ export async function retrieve(retrieval: Retrieval): Promise<Retrieved | undefi
     byMeaning,
   });
 
+  if (earlier && wantsOverview(question) && MEANS_THE_CHAT.test(question)) return undefined;
   const whole = await passagesToSummarise(index, question);
   if (whole) {
     const fits = await fitsOnePart(whole, retrieval);
@@ -105,7 +68,8 @@ export async function retrieve(retrieval: Retrieval): Promise<Retrieved | undefi
 
 /** All the passages of the files to summarise, or null if the request is about one topic in them. */
 async function passagesToSummarise(index: Indexed[], question: string): Promise<Passage[] | null> {
-  if (!wantsOverview(question)) return null;
+  // A long request brings its own text to summarise.
+  if (!wantsOverview(question) || question.length > MAX_SUMMARY_REQUEST_LENGTH) return null;
   const all = index.map(({ passage }) => passage);
   const files = [...new Set(all.map(({ file }) => file))];
   const titles = files.map((name) => all.find(({ file }) => file === name)!.text.split('\n')[0]);
@@ -115,7 +79,7 @@ async function passagesToSummarise(index: Indexed[], question: string): Promise<
     .split(/\s+/)
     .filter((word) => termsOf(word).some((term) => !ofWhole.includes(term)));
   const [best] = await rankPassages(index, { question: topic.join(' ') });
-  if (best.sharesWords) return null;
+  if (best.sharesWords && !/\b(?:whole|entire)\b/i.test(question)) return null;
 
   const terms = termsOf(asked);
   const hits = files.map((file) => termsOf(file).filter((term) => terms.includes(term)).length);
@@ -135,7 +99,7 @@ export function partTokensFor(model: LanguageModel, limits: ReplyLimits): number
   );
 }
 
-export async function fitsOnePart(
+async function fitsOnePart(
   passages: Passage[],
   { messages, model, ...limits }: Omit<Retrieval, 'index'>,
 ): Promise<boolean> {
@@ -173,118 +137,4 @@ async function fitToWindow(
     if ((await promptLength(model, withPassages(essential, some))) <= room) return some;
   }
   return passages.slice(0, 1);
-}
-
-/** Hybrid search, best first. BM25 finds names and numbers, and embeddings find paraphrases. */
-export async function rankPassages(
-  index: Indexed[],
-  { question, earlier }: Query,
-  {
-    embedder,
-    meaningWeight = EMBEDDING_WEIGHT,
-    maxEmbedded = MAX_EMBEDDED_NOW,
-    signal,
-  }: RankOptions = {},
-): Promise<Ranked[]> {
-  const asked = termsOf(question).slice(-MAX_QUERY_TERMS);
-  const context = contextOf({ question, earlier });
-  const weights = new Map(
-    termsOf(context)
-      .slice(-MAX_QUERY_TERMS)
-      .map((term) => [term, EARLIER_WEIGHT]),
-  );
-  for (const term of asked) weights.set(term, 1);
-  const texts = index.map(({ passage }) => searchText(passage));
-  const words = normalise(bm25(texts, weights));
-
-  let meaning = words;
-  if (embedder) {
-    const missing = [...index.keys()]
-      .filter((at) => !index[at].vector)
-      .sort((a, b) => words[b] - words[a])
-      .slice(0, maxEmbedded);
-    const wanted = [`${question} ${context}`.trim(), ...missing.map((at) => texts[at])];
-    const [query, ...fresh] = await embedder.embed(wanted, signal);
-    const vectors = index.map(({ vector }) => vector);
-    missing.forEach((at, place) => (vectors[at] = fresh[place]));
-    meaning = normalise(vectors.map((vector) => (vector ? similarity(query, vector) : 0)));
-  }
-  return index
-    .map(({ passage }, at) => ({
-      passage,
-      score: meaningWeight * meaning[at] + (1 - meaningWeight) * words[at],
-      sharesWords: words[at] > 0,
-    }))
-    .sort((a, b) => b.score - a.score);
-}
-
-/** The earlier question, if this one depends on it. */
-export function contextOf({ question, earlier = '' }: Query): string {
-  return termsOf(question).length < 3 || FOLLOW_UP.test(question) ? earlier : '';
-}
-
-export function queryOf(messages: Message[]): Query {
-  const asked = messages.filter(({ role }) => role === 'user').map(({ content }) => content);
-  const [question = '', earlier] = asked.slice(-2).map(subjectOf).reverse();
-  return { question, earlier };
-}
-
-/** The best few of a ranking, without those that are far behind the first. */
-export function bestOf(ranked: Ranked[], max: number): Passage[] {
-  return ranked
-    .slice(0, max)
-    .filter(({ score }) => score >= ranked[0].score * MIN_SHARE_OF_BEST)
-    .map(({ passage }) => passage);
-}
-
-/** An article's passages seldom repeat the name of its subject, so they are searched with it. */
-export function searchText({ file, work, heading, text }: Block & Partial<Passage>): string {
-  return [work && file, heading, text].filter(Boolean).join('\n');
-}
-
-function normalise(scores: number[]): number[] {
-  const best = scores.reduce((most, score) => Math.max(most, score), 0);
-  return scores.map((score) => (score > 0 ? score / best : 0));
-}
-
-/** The cosine of two embeddings. */
-export function similarity(one: Float32Array, other: Float32Array): number {
-  return one.reduce((sum, value, index) => sum + value * other[index], 0);
-}
-
-/** The BM25 score of each text, for terms with their weights. */
-function bm25(texts: string[], query: Map<string, number>): number[] {
-  if (query.size === 0) return texts.map(() => 0);
-  // Only words that could stem to a term are stemmed, so a whole book needs no index.
-  const candidates = new RegExp([...query.keys()].map(patternOf).join('|'), 'gu');
-  const documentFrequency = new Map<string, number>();
-  const counts = texts.map((text) => {
-    const found = new Map<string, number>();
-    for (const term of (fold(text).match(candidates) ?? []).map(termOf)) {
-      if (query.has(term)) found.set(term, (found.get(term) ?? 0) + 1);
-    }
-    for (const term of found.keys())
-      documentFrequency.set(term, (documentFrequency.get(term) ?? 0) + 1);
-    return found;
-  });
-  const meanLength = texts.reduce((sum, text) => sum + text.length, 0) / texts.length;
-  return counts.map((found, at) => {
-    const damping = K1 * (1 - B + (B * texts[at].length) / meanLength);
-    let score = 0;
-    for (const [term, count] of found) {
-      const frequency = documentFrequency.get(term)!;
-      const idf = Math.log(1 + (texts.length - frequency + 0.5) / (frequency + 0.5));
-      score += (query.get(term)! * idf * count * (K1 + 1)) / (count + damping);
-    }
-    return score;
-  });
-}
-
-/** A stem may end in letters that its word lacks: "policy" becomes "polici". */
-function patternOf(term: string): string {
-  if (/^\d/.test(term)) return String.raw`${term[0]}(?<![\d.,].)\d*(?:[.,]\d+)*`;
-  if (UNSPACED.test(term)) return term;
-  const letters = [...term];
-  const opening = letters.slice(0, Math.max(1, Math.min(4, letters.length - 1))).join('');
-  return `${opening}(?<!${LETTER}${opening})${LETTER}*`;
 }

@@ -3,7 +3,7 @@ import { messageOf } from '../../engine/fault.ts';
 import type { Embedder } from '../../engine/model.ts';
 import { listOf, plural } from '../text/words.ts';
 import type { Passage, Retrieved } from './passage.ts';
-import { bestOf, contextOf, rankPassages, type Indexed, type Query } from './search.ts';
+import { bestOf, contextOf, rankPassages, type Indexed, type Query } from './rank.ts';
 import { comparableTerms, relevanceTo } from './support.ts';
 import type { Archive } from './zim/archive.ts';
 

@@ -29,6 +29,7 @@ describe('the search', () => {
     ['Summarise this document.', [1, 2, 3]],
     ['Give me a short summary of the guide, in 50 words.', [1, 2, 3]],
     ['Summarise the part on ferries.', [2]],
+    [['What does the museum show?', 'Summarise that in one line.'], undefined],
     ['Thanks!', undefined],
   ])('finds for %j the pages %j', async (turns, pages) => {
     expect(await pagesFor(turns)).toEqual(pages);

@@ -11,6 +11,8 @@ vi.mock('../../engine/hosts/browser/stored-models.ts', () => ({
   eraseAllModels: vi.fn(async () => {}),
 }));
 
+vi.mock('../shelf/archives.ts', () => ({ eraseArchives: async () => {} }));
+
 beforeEach(async () => {
   await freshBrowser();
   vi.stubGlobal('addEventListener', () => {});

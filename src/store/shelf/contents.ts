@@ -1,6 +1,6 @@
 // The stored shelf, as the worker that searches it holds it.
 import { Dexie } from 'dexie';
-import type { Indexed } from '../../reflection/retrieval/search.ts';
+import type { Indexed } from '../../reflection/retrieval/rank.ts';
 import type { ShelfContents } from '../../reflection/retrieval/shelf.ts';
 import { indexOfSources, listSources } from '../sources/sources.ts';
 import { listArchives, toArchive } from './archives.ts';

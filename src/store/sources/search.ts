@@ -7,7 +7,8 @@ import {
   type SourceDocument,
 } from '../../reflection/retrieval/documents/document.ts';
 import type { Retrieved } from '../../reflection/retrieval/passage.ts';
-import { retrieve, searchText, type Retrieval } from '../../reflection/retrieval/search.ts';
+import { searchText } from '../../reflection/retrieval/rank.ts';
+import { retrieve, type Retrieval } from '../../reflection/retrieval/search.ts';
 import type { Source } from '../database.ts';
 import { hasSource, indexOfSources, listSources, saveVectors } from './sources.ts';
 

@@ -1,6 +1,6 @@
 import 'fake-indexeddb/auto';
 import { beforeEach, expect, test } from 'vitest';
-import { similarity } from '../../reflection/retrieval/search.ts';
+import { similarity } from '../../reflection/retrieval/rank.ts';
 import { checkBackup, restoreBackup, writeBackup } from '../backup/backup.ts';
 import { addMessage, deleteConversation } from '../chat/conversations.ts';
 import { freshBrowser } from '../testing/browser.ts';

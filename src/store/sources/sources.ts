@@ -1,7 +1,7 @@
 import { sha256Hex } from '../../engine/checksum.ts';
 import { badInput } from '../../engine/fault.ts';
 import { checkRoom, type SourceDocument } from '../../reflection/retrieval/documents/document.ts';
-import type { Indexed } from '../../reflection/retrieval/search.ts';
+import type { Indexed } from '../../reflection/retrieval/rank.ts';
 import { db, type Source } from '../database.ts';
 
 /** The conversation id of files that were attached before the first message. */

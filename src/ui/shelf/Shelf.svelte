@@ -125,8 +125,8 @@
       Download one from <a href="https://library.kiwix.org" target="_blank" rel="noreferrer">
         library.kiwix.org
       </a>. Only text is used, so take a “nopic” file. For a laptop, <b>wikipedia_en_top_nopic</b>
-      has the 50,000 most read articles in about 2 GB, and <b>wikipedia_en_all_nopic</b> has them
-      all in about 50 GB.
+      has the 50,000 main articles in about 2 GB, and <b>wikipedia_en_all_nopic</b> has them all in
+      about 50 GB.
       {canLink
         ? 'The file is read where it is.'
         : 'This browser has to keep a copy of the file, which Chrome and Edge do not.'}

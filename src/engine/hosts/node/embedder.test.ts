@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { EMBEDDER, EMBEDDER_GRAPH } from '../../external/embeddings/spec.ts';
-import { similarity } from '../../../reflection/retrieval/search.ts';
+import { similarity } from '../../../reflection/retrieval/rank.ts';
 import { startMockHub } from '../../testing/mock-hub.ts';
 import { fetchEmbedder, loadNativeEmbedder } from './embedder.ts';
 import { pullModel } from '../../../../cli/pull.ts';

@@ -3,7 +3,7 @@ import { isUnsupported } from '../../checks/unsupported.ts';
 import { doubtfulClaimsIn } from '../../gate/roles.ts';
 import { chanceWrong } from '../../gate/score.ts';
 import { quoted, type Passage } from '../../retrieval/passage.ts';
-import { queryOf } from '../../retrieval/search.ts';
+import { queryOf } from '../../retrieval/rank.ts';
 import { namesOf, type ShelfQuery } from '../../retrieval/shelf.ts';
 import {
   declines,
