@@ -2,9 +2,9 @@
 // Usage: npm run bench:archive -- SMALL.zim LARGE.zim, or with no files to write two.
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { median } from 'simple-statistics';
-import { DiskFolder } from '../src/engine/hosts/node/disk-folder.ts';
+import { openOnDisk } from '../cli/references.ts';
 import { createRandom } from '../src/engine/random.ts';
 import { describeArchive, passagesIn } from '../src/reflection/retrieval/zim/archive.ts';
 import { makeZim } from '../src/reflection/retrieval/zim/testing/make-zim.ts';
@@ -34,7 +34,7 @@ const runs = paths.map((path) => ({
 }));
 for (let count = 0; count < REPEATS; count++) {
   for (const run of runs) {
-    const file = (await new DiskFolder(dirname(run.path)).open(basename(run.path)))!;
+    const file = (await openOnDisk(run.path))!;
     const zim = await ZimFile.open(run.path, file);
     const { from, to } = await zim.titlesFrom('');
     const { title } = await zim.titled(from + Math.floor(random.float() * (to - from)));

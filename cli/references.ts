@@ -1,10 +1,11 @@
 // The shelf of a command: the archives, documents and folders that --reference names.
+import { closeSync, openSync, readSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { Option } from 'commander';
 import { checksum } from '../src/engine/checksum.ts';
 import { badInput, Fault, messageOf } from '../src/engine/fault.ts';
-import { DiskFolder } from '../src/engine/hosts/node/disk-folder.ts';
+import type { LocalFile } from '../src/engine/files/folder.ts';
 import type { Embedder } from '../src/engine/model.ts';
 import {
   checkRoom,
@@ -45,7 +46,7 @@ export async function readReferences(paths: string[] = []): Promise<References> 
 
   async function add(path: string, name: string): Promise<void> {
     if (files.some((file) => file.path === resolve(path))) return;
-    const open: Archive['open'] = () => new DiskFolder(dirname(path)).open(basename(path));
+    const open: Archive['open'] = () => openOnDisk(path);
     const file = await open();
     if (!file) throw badInput(`${path} cannot be read: there is no such file. Check the path.`);
     const listed = { name, path: resolve(path), bytes: file.size };
@@ -96,4 +97,21 @@ async function readableIn(folder: string): Promise<string[]> {
     throw badInput(`${folder} cannot be read: ${messageOf(error)}. Check the path.`, error);
   });
   return paths.filter((path) => isDocumentPath(path) || isArchiveName(path)).sort();
+}
+
+/** A look-up makes hundreds of small reads, which are slow through Node's thread pool. */
+export async function openOnDisk(path: string): Promise<LocalFile | null> {
+  const stats = await stat(path).catch(() => null);
+  if (!stats?.isFile()) return null;
+  return {
+    size: stats.size,
+    async read(offset, length) {
+      const [file, bytes] = [openSync(path, 'r'), new Uint8Array(length)];
+      try {
+        return bytes.subarray(0, readSync(file, bytes, 0, length, offset));
+      } finally {
+        closeSync(file);
+      }
+    },
+  };
 }

@@ -2,13 +2,18 @@
 import { openAsBlob } from 'node:fs';
 import type { Embedder } from '../../src/engine/model.ts';
 import { openShelf } from '../../src/reflection/retrieval/lookup.ts';
-import { makeZim } from '../../src/reflection/retrieval/zim/testing/make-zim.ts';
+import type { Shelf } from '../../src/reflection/retrieval/shelf.ts';
+import { makeZim, type Page } from '../../src/reflection/retrieval/zim/testing/make-zim.ts';
 import { loadHalf, readArticles } from '../sources-items.ts';
 import { dataPath, scoredBy, type Part, type Question } from './suites.ts';
 
 export interface ShelfQuestion extends Question {
   /** For the others, the paragraph with the answer is left out of the archive. */
   isAnswered: boolean;
+  /** The same shelf with so many more titles that its articles are found by title alone. */
+  large: Shelf;
+  /** The title of the article with the answer. */
+  article: string;
 }
 
 /** Model-labelled, from the questions alone: the places of those that make sense without their paragraph. */
@@ -20,6 +25,7 @@ const STANDING_ALONE = {
     157 159 176 183 184 185 186 190 194 198 199 204 208 214 219 222 223 228`,
 };
 const UNANSWERED_EVERY = 3;
+const STUBS = Array.from({ length: 2000 }, (_, at) => ({ title: `Stub ${at}`, html: '' }));
 const MAX_TOKENS = 256;
 
 const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
@@ -39,23 +45,33 @@ export async function shelfQuestions(part: Part, embedder: Embedder): Promise<Sh
   return Promise.all(
     chosen.map(async ({ question, file, page }, at) => {
       const isAnswered = (at + 1) % UNANSWERED_EVERY !== 0;
-      const pages = articles.map(({ title, paragraphs }) => ({
-        title: title.replaceAll('_', ' '),
-        html: paragraphs
+      const texts = articles.map(({ title, paragraphs }) => ({
+        name: title.replaceAll('_', ' '),
+        text: paragraphs
           .filter((_, place) => isAnswered || `${title}.txt` !== file || place + 1 !== page)
-          .map(({ context }) => `<p>${escaped(context)}</p>`)
-          .join(''),
+          .map(({ context }) => context)
+          .join('\n\n'),
       }));
-      const archives = [
-        { name: 'xquad.zim', archive: new Blob([new Uint8Array(makeZim(pages))]) },
-        { name: 'wikipedia.zim', archive: real },
-      ];
+      const pages = texts.map(({ name, text }) => ({
+        title: name,
+        html: `<p>${escaped(text).replaceAll('\n\n', '<p>')}`,
+      }));
+      const shelfOf = (own: Page[]): Promise<Shelf> =>
+        openShelf(
+          [
+            { name: 'xquad.zim', archive: new Blob([new Uint8Array(makeZim(own))]) },
+            { name: 'wikipedia.zim', archive: real },
+          ],
+          { embedder },
+        );
       return {
         ...scored[at],
         // The question is asked as it was typed, with no word on how long to answer.
         messages: [{ role: 'user' as const, content: question.trim() }],
         maxTokens: MAX_TOKENS,
-        shelf: await openShelf(archives, { embedder }),
+        shelf: await shelfOf(pages),
+        large: await shelfOf([...pages, ...STUBS]),
+        article: file.replace('.txt', '').replaceAll('_', ' '),
         isAnswered,
       };
     }),

@@ -2,6 +2,7 @@
 // Usage: npm run bench:shelf -- CALLS_FOLDER MODEL fit|test [shelf[:ITEMS] | mix[:ITEMS] | nq]...
 import { sum } from 'simple-statistics';
 import { loadEmbedder } from '../../src/engine/hosts/node/embedder.ts';
+import { once } from '../../src/lab/runs/model-wrappers.ts';
 import { declines } from '../../src/reflection/retrieval/support.ts';
 import { answerOf } from '../../src/reflection/trace.ts';
 import { share } from '../sources-report.ts';
@@ -21,7 +22,13 @@ const OPEN_REQUESTS = [
 
 const [folder, id, part, ...chosen] = process.argv.slice(2) as [string, string, Part, ...string[]];
 const { model, run } = await openModel(id, 'q4', folder);
-const all = await shelfQuestions(part, await loadEmbedder());
+const embedder = await loadEmbedder();
+// Each question has a shelf of its own, of nearly the same passages.
+const vectors = new Map<string, Promise<Float32Array>>();
+const embedOne = async (text: string): Promise<Float32Array> => (await embedder.embed([text]))[0];
+const all = await shelfQuestions(part, {
+  embed: (texts) => Promise.all(texts.map((text) => once(vectors, text, () => embedOne(text)))),
+});
 
 const isSilent = ({ trace }: Marked): boolean =>
   trace.outcome!.kind === 'withheld' ||
@@ -42,13 +49,35 @@ const tokensOf = (replies: Marked[]): number =>
 const secondsOf = (replies: Marked[]): number =>
   sum(replies.flatMap(({ trace }) => trace.stages.map((each) => each.computeMs))) / 1000;
 
+/** All that a look-up has the model read and write. Its prompts are counted whole, as in a fresh engine. */
+function lookUpTokensOf({ trace: { stages } }: Marked): number {
+  const searches = stages.filter(({ stage }) => stage === 'search').map(({ id }) => id);
+  const own = stages.filter(
+    ({ stage, parentId }) =>
+      stage === 'entail' || (stage !== 'search' && searches.includes(parentId!)),
+  );
+  return sum(
+    own.map(
+      ({ promptTokens, cachedTokens, tokens }) => promptTokens + cachedTokens + tokens.length,
+    ),
+  );
+}
+
 async function measureShelf(count: number): Promise<void> {
   const questions = all.slice(0, count);
   const arms = {
     Plain: await run(withoutShelf(questions), { strategy: 'none' }),
     'Auto, no shelf': await run(withoutShelf(questions), {}),
-    'Auto, shelf': await run(questions, {}),
+    'Auto, whole text': await run(questions, {}),
+    'Auto, by title': await run(
+      questions.map((each) => ({ ...each, shelf: each.large })),
+      {},
+    ),
   };
+  const isReached = (at: number): boolean =>
+    arms['Auto, by title'][at].trace.stages.some(
+      ({ stage, text }) => stage === 'search' && text.includes(`“${questions[at].article}”`),
+    );
   for (const [arm, replies] of Object.entries(arms)) {
     const [answered, others] = [true, false].map((is) =>
       replies.filter((_, at) => questions[at].isAnswered === is),
@@ -56,6 +85,10 @@ async function measureShelf(count: number): Promise<void> {
     const cited = replies.filter(({ trace }) => trace.confidence!.evidence === 'supported');
     console.log(arm, {
       'right, of answered': share(answered, ({ isRight }) => isRight),
+      'right, of answered whose article was found': share(
+        replies.filter((_, at) => questions[at].isAnswered && isReached(at)),
+        ({ isRight }) => isRight,
+      ),
       'not known, of the others': share(others, isSilent),
       'right, of the others': share(others, ({ isRight }) => isRight),
       'wrong, of all': share(replies, isWrong),
@@ -91,8 +124,7 @@ async function measureMix(count: number): Promise<void> {
       'looked up': share(replies, ({ trace }) =>
         trace.stages.some(({ stage }) => stage === 'search'),
       ),
-      tokens: tokensOf(replies),
-      seconds: secondsOf(replies).toFixed(0),
+      'tokens of look-ups': sum(replies.map(lookUpTokensOf)),
     });
   }
 }

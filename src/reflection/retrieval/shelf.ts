@@ -44,9 +44,10 @@ export function shelfOf(
     async search(query, signal) {
       const leads = { typed: `${contextOf(query)}\n${query.question}`, written: query.written };
       const results = await Promise.allSettled(
-        archives.map(async (archive) =>
-          (await import('./zim/archive.ts')).passagesIn(archive, leads),
-        ),
+        archives.map(async (archive) => {
+          const { passagesIn, wholeTextOf } = await import('./zim/archive.ts');
+          return (await wholeTextOf(archive)) ?? passagesIn(archive, leads);
+        }),
       );
       const articles = results.flatMap((each) => (each.status === 'fulfilled' ? each.value : []));
       const faults = results.flatMap((each) => (each.status === 'rejected' ? [each.reason] : []));

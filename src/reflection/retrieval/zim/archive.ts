@@ -32,6 +32,8 @@ export interface Leads {
 }
 
 const MAX_ARTICLES = 6;
+/** Such an archive is read in a few seconds. `characters` counts its HTML. */
+const SMALL = { bytes: 50e6, titles: 2000, characters: 20e6 };
 const MAX_LEAD_LENGTH = 2000;
 const MAX_LABEL_LENGTH = 200;
 /** An article that the user names comes before one that only the model does. */
@@ -72,6 +74,34 @@ export async function openArchive(archive: Archive): Promise<ZimFile> {
   const zim = file && (await ZimFile.open(archive.name, file));
   if (zim?.uuid !== archive.uuid) throw moved(archive.name);
   return zim;
+}
+
+/** The passages of each small archive, by its uuid. Null for one that turned out to hold too much. */
+const wholeTexts = new Map<string, Promise<Passage[] | null>>();
+
+/** All the passages of an archive that is small enough to search by its whole text, or else null. */
+export async function wholeTextOf(archive: Archive): Promise<Passage[] | null> {
+  if (archive.bytes > SMALL.bytes) return null;
+  const zim = await openArchive(archive);
+  if (!wholeTexts.has(archive.uuid)) wholeTexts.set(archive.uuid, readWhole(zim, archive));
+  return wholeTexts.get(archive.uuid)!.catch((error: unknown) => {
+    wholeTexts.delete(archive.uuid);
+    throw error;
+  });
+}
+
+async function readWhole(zim: ZimFile, archive: Archive): Promise<Passage[] | null> {
+  const { from, to } = await zim.titlesFrom('');
+  if (to - from > SMALL.titles) return null;
+  const passages: Passage[][] = [];
+  for (let [at, characters] = [from, 0]; at < to; at++) {
+    const entry = await zim.titled(at);
+    const page = entry.target === undefined && (await pageOf(zim, entry, false));
+    if (!page) continue;
+    if ((characters += page.html.length) > SMALL.characters) return null;
+    passages.push(passagesOf(page, archive));
+  }
+  return passages.flat();
 }
 
 /** The passages of the few articles that the leads most likely name. */

@@ -117,7 +117,9 @@ export class ZimFile {
       const entry = await this.entry(at);
       return entry.namespace + entry.path;
     };
-    const at = await lowerBound(keyAt, namespace + path, { from: 0, to: this.entryCount });
+    // Metadata and listings come after all the content.
+    const near = namespace === this.articleNamespace ? undefined : 'to';
+    const at = await lowerBound(keyAt, namespace + path, { from: 0, to: this.entryCount }, near);
     return at < this.entryCount && (await keyAt(at)) === namespace + path ? this.entry(at) : null;
   }
 
@@ -134,9 +136,10 @@ export class ZimFile {
     };
     const key = this.articleNamespace + prefix;
     const all = within ?? { from: 0, to: this.titleList.length };
-    const from = await lowerBound(keyAt, key, all);
+    const from = await lowerBound(keyAt, key, all, prefix ? undefined : 'from');
     if (from === all.to || !(await keyAt(from)).startsWith(key)) return { from, to: from };
-    return { from, to: await lowerBound(keyAt, `${key}\u{10ffff}`, all) };
+    const rest = { from, to: all.to };
+    return { from, to: await lowerBound(keyAt, `${key}\u{10ffff}`, rest, prefix ? 'from' : 'to') };
   }
 
   /** The entry that a redirect leads to, or null if it leads in a circle. */
@@ -274,15 +277,22 @@ function viewOf({ buffer, byteOffset, byteLength }: Uint8Array): DataView {
   return new DataView(buffer, byteOffset, byteLength);
 }
 
-/** The first place whose key is not before `key`. The lists are in the order of UTF-8 bytes. */
+/**
+ * The first place whose key is not before `key`, in the order of UTF-8 bytes. Where that is likely to
+ * be `near` one end, the search gallops from there.
+ */
 async function lowerBound(
   keyAt: (at: number) => Promise<string>,
   key: string,
   { from, to }: Range,
+  near?: keyof Range,
 ): Promise<number> {
   const wanted = toUtf8.encode(key);
-  while (from < to) {
-    const middle = Math.floor((from + to) / 2);
+  for (let stride = 1; from < to; stride *= 4) {
+    let middle = Math.floor((from + to) / 2);
+    if (near)
+      middle =
+        near === 'from' ? Math.min(middle, from + stride - 1) : Math.max(middle, to - stride);
     const found = toUtf8.encode(await keyAt(middle));
     const at = wanted.findIndex((byte, place) => byte !== found[place]);
     if (at >= 0 && (found[at] ?? -1) < wanted[at]) from = middle + 1;

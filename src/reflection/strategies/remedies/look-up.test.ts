@@ -8,7 +8,10 @@ import { CAPABLE, judgedBy } from '../../testing/scripted-judge.ts';
 import { scriptedModel } from '../../testing/scripted-model.ts';
 import { answerOf, fullText } from '../../trace.ts';
 
+// With this many titles, articles are found by title alone.
+const STUBS = Array.from({ length: 2000 }, (_, at) => ({ title: `Stub ${at}`, html: '' }));
 const zim = makeZim([
+  ...STUBS,
   {
     title: 'Selm lighthouse',
     html: '<p>The Selm lighthouse was built in 1874. Its designer was Orla Venn. It has 120 steps.</p>',
@@ -63,6 +66,18 @@ describe('a doubtful answer', () => {
       question: 'Where was the designer of the Selm lighthouse born?',
     });
     expect([answer, quotesOf(trace)]).toEqual([born, [born]]);
+  });
+
+  it('is found by its words in a small archive, where no title is named', async () => {
+    const question = 'How many steps has the tower?';
+    const steps = 'It has 120 steps.';
+    const archive = new Blob([
+      makeZim([{ title: 'Coast', html: `<p>A tower stands here. ${steps}</p>` }]),
+    ]);
+    const small = await openShelf([{ name: 'small.zim', archive }], { embedder: null });
+    expect(await ask([doubted('It has 95.'), steps], { question, shelf: small })).toMatchObject({
+      answer: steps,
+    });
   });
 
   it.each([
