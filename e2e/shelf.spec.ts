@@ -34,6 +34,7 @@ async function choose(app: App, button: string, files) {
 
 async function askInNewChat(app: App) {
   await app.page.getByRole('link', { name: 'New chat' }).click();
+  await expect(app.replies).toHaveCount(0);
   await app.modelReady();
   await app.ask(QUESTION);
 }

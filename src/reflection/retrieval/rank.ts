@@ -12,7 +12,7 @@ export interface Indexed {
   vector?: Float32Array;
 }
 
-interface Ranked {
+export interface Ranked {
   passage: Passage;
   /** From 0 to 1. BM25 and cosine similarity are each divided by their best score. */
   score: number;
@@ -23,6 +23,8 @@ export interface Query {
   question: string;
   /** The previous question, which a follow-up depends on. */
   earlier?: string;
+  /** A guess at the answer. Even a wrong one has the words of the right one: "married" for "wife". */
+  guess?: string;
 }
 
 interface RankOptions {
@@ -36,7 +38,7 @@ interface RankOptions {
 
 const MIN_SHARE_OF_BEST = 0.6;
 const EMBEDDING_WEIGHT = 0.5;
-const EARLIER_WEIGHT = 0.4;
+const CONTEXT_WEIGHT = 0.4;
 const MAX_QUERY_TERMS = 64;
 const MAX_EMBEDDED_NOW = 64;
 const FOLLOW_UP =
@@ -49,7 +51,7 @@ const B = 0.75;
 /** Hybrid search, best first. BM25 finds names and numbers, and embeddings find paraphrases. */
 export async function rankPassages(
   index: Indexed[],
-  { question, earlier }: Query,
+  { question, earlier, guess = '' }: Query,
   {
     embedder,
     meaningWeight = EMBEDDING_WEIGHT,
@@ -60,9 +62,9 @@ export async function rankPassages(
   const asked = termsOf(question).slice(-MAX_QUERY_TERMS);
   const context = contextOf({ question, earlier });
   const weights = new Map(
-    termsOf(context)
+    termsOf(`${context} ${guess}`)
       .slice(-MAX_QUERY_TERMS)
-      .map((term) => [term, EARLIER_WEIGHT]),
+      .map((term) => [term, CONTEXT_WEIGHT]),
   );
   for (const term of asked) weights.set(term, 1);
   const texts = index.map(({ passage }) => searchText(passage));
@@ -74,7 +76,7 @@ export async function rankPassages(
       .filter((at) => !index[at].vector)
       .sort((a, b) => words[b] - words[a])
       .slice(0, maxEmbedded);
-    const wanted = [`${question} ${context}`.trim(), ...missing.map((at) => texts[at])];
+    const wanted = [`${question} ${context} ${guess}`.trim(), ...missing.map((at) => texts[at])];
     const [query, ...fresh] = await embedder.embed(wanted, signal);
     const vectors = index.map(({ vector }) => vector);
     missing.forEach((at, place) => (vectors[at] = fresh[place]));

@@ -1,9 +1,9 @@
 // The reference shelf: documents and archives that any reply may look a claim up in.
 import { messageOf } from '../../engine/fault.ts';
 import type { Embedder } from '../../engine/model.ts';
-import { listOf, plural } from '../text/words.ts';
+import { bareWords, listOf, plural } from '../text/words.ts';
 import type { Passage, Retrieved } from './passage.ts';
-import { bestOf, contextOf, rankPassages, type Indexed, type Query } from './rank.ts';
+import { bestOf, contextOf, rankPassages, type Indexed, type Query, type Ranked } from './rank.ts';
 import { comparableTerms, relevanceTo } from './support.ts';
 import type { Archive } from './zim/archive.ts';
 
@@ -33,6 +33,7 @@ export const NOTHING: Found = { passages: [], searched: 0, byMeaning: false };
 
 /** Articles are embedded while the user waits, so only those that match best by words are. */
 const MAX_EMBEDDED = 24;
+const SUBJECT_BONUS = 1.25;
 const COVERED = { minShare: 0.75, minTerms: 2, candidates: 3 };
 
 /** `getEmbedder` resolves with null where the search must go by words alone. */
@@ -59,7 +60,7 @@ export function shelfOf(
         signal,
       });
       return {
-        passages: bestOf(ranked, query.max),
+        passages: bestOf(withSubjectFirst(ranked, leads.typed), query.max),
         searched: index.length,
         byMeaning: embedder !== null,
         ...(faults.length > 0 && { obstacle: faults.map(messageOf).join(' ') }),
@@ -72,6 +73,20 @@ export function shelfOf(
       return best.some((passage) => relevanceTo(question, [passage]) >= COVERED.minShare);
     },
   };
+}
+
+/** Favours the article with the longest title that the question has, over those that mention it. */
+function withSubjectFirst(ranked: Ranked[], typed: string): Ranked[] {
+  const asked = ` ${bareWords(typed)} `;
+  const titles = new Set(ranked.flatMap(({ passage }) => (passage.work ? passage.file : [])));
+  const [subject] = [...titles]
+    .filter((title) => asked.includes(` ${bareWords(title)} `))
+    .sort((a, b) => b.length - a.length);
+  return ranked
+    .map((each) =>
+      each.passage.file === subject ? { ...each, score: each.score * SUBJECT_BONUS } : each,
+    )
+    .sort((a, b) => b.score - a.score);
 }
 
 export function namesOf(passages: Passage[]): string {

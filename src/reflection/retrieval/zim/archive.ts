@@ -44,6 +44,8 @@ const FURNITURE = new Set(
   `reference references reflist mw-ref mw-references-wrap mw-editsection navbox vertical-navbox
   sidebar hatnote ambox sistersitebox toc catlinks noprint zim-footer`.split(/\s+/),
 );
+const APPENDIX = /^(?:External links|See also|References|Further reading|Bibliography)$/;
+const FOOTNOTE_MARK = /\[(?:\d{1,3}|citation needed)\]/g;
 /** Kiwix writes a redirect to a section as a small page. */
 const REFRESH = /<meta\s+http-equiv="refresh"\s+content="0;\s*url='?(?:\.\.?\/)*([^"#]+?)'?["#]/i;
 const COMMONS = /creativecommons\.org\/licenses\/([a-z-]{2,12})\/(\d\.\d)/g;
@@ -140,7 +142,8 @@ function passagesOf({ title, html }: Page, archive: ArchiveInfo): Passage[] {
   const licence = terms ? `CC ${terms.toUpperCase()} ${version}` : archive.licence;
   const work = [archive.title, archive.date].filter(Boolean).join(', ');
   const blocks = blocksOfHtml(title, html, withoutFurniture)
-    .filter(({ text, heading }) => text !== heading)
+    .filter(({ text, heading = '' }) => text !== heading && !APPENDIX.test(heading))
+    .map((block) => ({ ...block, text: block.text.replace(FOOTNOTE_MARK, '') }))
     .map(({ heading, ...block }) => (heading && heading !== title ? { ...block, heading } : block));
   return splitIntoPassages(blocks).map((block) => ({
     ...block,

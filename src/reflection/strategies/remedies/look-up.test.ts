@@ -80,6 +80,17 @@ describe('a doubtful answer', () => {
     });
   });
 
+  it('is found by the words of the draft, where the question has others', async () => {
+    const html = ['Her wife is not the subject.', 'She studied law.', 'She married Ida in 1870.']
+      .map((text) => `<h2>${text.length}</h2><p>${text}`)
+      .join('');
+    const archive = new Blob([makeZim([{ title: 'Orla Venn', html }])]);
+    const own = await openShelf([{ name: 'a.zim', archive }], { embedder: null });
+    const query = { question: 'Who was the spouse of Orla Venn?', written: '', max: 1 };
+    const { passages } = await own.search({ ...query, guess: 'She married Ann.' });
+    expect(passages[0].text).toContain('Ida');
+  });
+
   it.each([
     ['has no answer', 'Not in the text.', 'yes'],
     ['is misread', 'It was built in 1902.', 'yes'],

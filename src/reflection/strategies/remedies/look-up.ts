@@ -17,7 +17,7 @@ import type { Candidate } from '../../strategy.ts';
 import { hasFence } from '../../text/markup.ts';
 import { sentencesIn } from '../../text/sentences.ts';
 import { tokensBefore } from '../../text/tokens.ts';
-import { plural, type Span } from '../../text/words.ts';
+import { plural, truncate, type Span } from '../../text/words.ts';
 import { fullText, fullTokens, isComplete, type Outcome, type Stage } from '../../trace.ts';
 import { answersFromPassages } from './grounding.ts';
 import { isRefusal } from './refusal.ts';
@@ -34,6 +34,7 @@ const MAX_CHANCE_WRONG = 0.2;
 /** Passages with less than this share of the question's words are not worth the time to read. */
 const MIN_RELEVANCE = 0.4;
 const PASSAGES = { forAnswer: 3, forHop: 2, forClaim: 2 };
+const MAX_GUESS_LENGTH = 200;
 const MAX_CLAIMS = 3;
 const MAX_SENTENCE_TOKENS = 96;
 
@@ -89,10 +90,13 @@ class Search {
     const { session, text } = this;
     const query = queryOf(session.conversation);
     const { question } = query;
-    const passages = await this.find({ ...query, written: text, max: PASSAGES.forAnswer });
+    const sentences = sentencesIn(text, { cautious: true });
+    const start = text.slice(0, (sentences[1] ?? sentences[0])?.end);
+    const guess = declines(start) || isRefusal(start) ? '' : truncate(start, MAX_GUESS_LENGTH);
+    const passages = await this.find({ ...query, guess, written: text, max: PASSAGES.forAnswer });
     if (passages.length === 0) return null;
 
-    const opening = text.slice(0, sentencesIn(text, { cautious: true })[0]?.end);
+    const opening = text.slice(0, sentences[0]?.end);
     // An answer that is held to attached files cannot be cited in part.
     const claims = session.grounds.passages
       ? []
