@@ -14,7 +14,7 @@ const sources = [
 
 async function summarise(content, summary, options = {}) {
   const script = (prompt) =>
-    prompt.includes('Cover all of it') ? 'The clauses set fees for boats. '.repeat(5) : summary;
+    prompt.includes('Cover all of it,') ? 'The clauses set fees for boats. '.repeat(5) : summary;
   const model = scriptedModel(script);
   const activities = new Set();
   const { trace } = await createAssistant({ model, sources, embedder: null }).reply(

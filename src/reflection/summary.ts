@@ -10,8 +10,7 @@ import { isComplete, type Stage } from './trace.ts';
 
 const TAKE_NOTES =
   'Summarise the text above in a few sentences, in its own language. Cover all of it, and keep the main names, numbers and decisions.';
-const FROM_NOTES =
-  'The text above is a set of notes on all parts of the files, in order. Cover all of them.';
+const FROM_NOTES = 'The text above is the whole document, shortened. Cover all of its topics.';
 const MAX_NOTE_TOKENS = 192;
 /** Notes are at most this share of a part, so that each round leaves fewer. */
 const MAX_NOTE_SHARE = 0.2;
@@ -45,7 +44,12 @@ export async function readInParts(session: Session, whole: Passage[]): Promise<v
     const fewer = await partsOf(session, notes, room);
     if (fewer.length === 1) {
       trace.sources = { ...trace.sources, passages: notes };
-      session.messages = session.withPassages(notes, FROM_NOTES, request);
+      session.messages = session.withPassages(
+        // Shown the parts, a model describes them and not the document.
+        notes.map(({ file, text }) => ({ file, text })),
+        FROM_NOTES,
+        request,
+      );
       return;
     }
     if (fewer.length === parts.length) throw noRoom();
