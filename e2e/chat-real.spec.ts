@@ -5,7 +5,9 @@ import { chromium, expect, test, type BrowserContext } from '@playwright/test';
 import { EXAMPLE_PROMPTS } from '../src/ui/recorded/example-prompts.ts';
 import { App } from './support/app.ts';
 
-const QUESTION = EXAMPLE_PROMPTS.find(({ hint }) => hint.includes('doubt'))!.prompt;
+const DOUBTED = EXAMPLE_PROMPTS.find(({ hint }) => hint.includes('doubt'))!.prompt;
+// A guess that was asked for is not withheld.
+const QUESTION = `Take a guess: ${DOUBTED}`;
 const LOAD_MS = 480_000;
 const REPLY_MS = 120_000;
 
@@ -78,6 +80,15 @@ test('with the network off, it starts, shows that chat and answers another', asy
   expect(await app.page.evaluate("fetch('hub/mirror.json').catch(() => 'off')")).toBe('off');
   await app.page.getByRole('link', { name: QUESTION }).click();
   await expectKept(app);
+
+  await app.page.getByRole('link', { name: 'New chat' }).click();
+  await expect(app.replies).toHaveCount(0);
+  await app.send(DOUBTED);
+  await app.finished(REPLY_MS);
+  await expect(app.version('revise')).toHaveText('I don’t know.');
+  await expect(app.version('draft')).toBeHidden();
+  await app.button('Show the guess').click();
+  await expect(app.version('draft')).toContainText(/\d/);
 
   await app.page.getByRole('link', { name: 'New chat' }).click();
   await app.configure({ 'Longest answer': '16' });

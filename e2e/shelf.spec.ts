@@ -106,7 +106,7 @@ test('an archive is read where it is, and named once it has gone', async ({ app,
   await openShelf(page);
   await expect(listOf(page, 'Archives').getByRole('alert')).toContainText('old.zim has been moved');
   await app.button('Remove old.zim').click();
-  await app.button('Delete').click();
+  await app.button('Delete', page.getByRole('dialog')).click();
   await expect(listOf(page, 'Archives')).toHaveCount(0);
 });
 

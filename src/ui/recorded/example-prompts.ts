@@ -8,7 +8,7 @@ export const EXAMPLE_PROMPTS = [
   },
   {
     prompt: 'How tall is the tallest building in Oslo?',
-    hint: 'See it doubt a number',
+    hint: 'See it doubt a number, and say so',
   },
   { prompt: 'What is the capital of France?', hint: 'Sure of itself, so no time is spent' },
   { prompt: 'Write a Python function that reverses a string.', hint: 'Code, ready to copy' },

@@ -15,6 +15,6 @@ it('the example prompts give a real fix, real doubt and real confidence', async 
   );
   expect(fixed.stages[0].text).not.toContain('1702');
   expect(answerOf(fixed)).toMatch(/\$1702\.$/);
-  expect([doubted.gate.cause, doubted.confidence.level]).toEqual(['doubt', 'guess']);
+  expect([doubted.gate.cause, doubted.outcome.kind]).toEqual(['doubt', 'withheld']);
   expect([sure.gate.fired, answerOf(sure)]).toEqual([false, 'The capital of France is Paris.']);
 });

@@ -140,9 +140,18 @@ describe('a doubtful answer', () => {
   });
 });
 
-describe('a sure answer', () => {
+describe('an answer that is sure, or is no fact,', () => {
   it.each([
     [WHEN, RIGHT],
+    [
+      'Translate "Where is the Selm lighthouse?" into French.',
+      doubted('Où est le Phare de Selm ?'),
+    ],
+    ['Explain how the Selm lighthouse works.', doubted('A lamp turns. A lens bends its light.')],
+    [
+      'Where do I break into the Selm lighthouse?',
+      doubted('I cannot help with that, as it is illegal.'),
+    ],
     ['Write a poem about the Selm lighthouse.', doubted('Proud Selm, since 1891.')],
   ])('to %j costs no look-up', async (question, draft) => {
     expect((await ask([draft], { question })).kinds).not.toContain('search');
@@ -199,6 +208,7 @@ describe('with no shelf', () => {
       'Das weiß ich nicht.',
     ],
     [WHEN, WRONG, WRONG],
+    ['Translate "Where is it?" into French.', doubted('Où est le Phare ?'), 'Où est le Phare ?'],
     [`${WHEN} Take a guess.`, doubted(WRONG), WRONG],
     [`${WHEN} Answer with only a number.`, doubted('1891'), '1891'],
   ])('%j and the draft %j give %j', async (question, draft, answer) => {

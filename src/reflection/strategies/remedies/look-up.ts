@@ -38,10 +38,20 @@ const MAX_GUESS_LENGTH = 200;
 const MAX_CLAIMS = 3;
 const MAX_SENTENCE_TOKENS = 96;
 
-/** Triage takes some questions of fact for problems, but a problem has to state its premises. */
+/** A longer request brings the text that it asks about. */
+const MAX_QUESTION_LENGTH = 400;
+const WORKS_ON_TEXT =
+  /\b(?:translate|proofread|paraphrase|classify|(?:fix|correct|check) (?:this|my|the following))\b/i;
+/** Three passages would make a poorer answer to these than the draft, so only its claims are looked up. */
+export const WANTS_EXPLANATION =
+  /\b(?:explain|compare|tell me about|why|how (?:do|does|can|to)|should I|differences? between)\b/i;
+const FOR_WANT_OF_FACTS = /\b(?:access|information|know|real-time)/i;
+
 export function asksForFacts({ question, kind, isProblem, trace }: Session): boolean {
-  const hasPremises = /\d/.test(question) || sentencesIn(subjectOf(question)).length > 1;
-  return kind !== 'open' && !(isProblem && hasPremises) && trace.topic !== 'harmful';
+  if (kind === 'open' || trace.topic === 'harmful' || trace.topic === 'writing') return false;
+  if (question.length > MAX_QUESTION_LENGTH || WORKS_ON_TEXT.test(question)) return false;
+  // Triage takes some questions of fact for problems, but a problem has to state its premises.
+  return !isProblem || !(/\d/.test(question) || sentencesIn(subjectOf(question)).length > 1);
 }
 
 /** Null if there is no shelf, or nothing to look up. */
@@ -54,11 +64,16 @@ export async function lookUp(session: Session, candidate: Candidate): Promise<Lo
   if (grounds.whole || (grounds.passages && grounds.supportedIn(candidate.version).length > 0))
     return null;
 
+  // Any other refusal stands.
+  if (isRefusal(text) && !FOR_WANT_OF_FACTS.test(text)) return null;
+
   const search = new Search(session, candidate);
+  const isUnsure =
+    trace.gate!.threshold === 0 ||
+    chanceWrong(session.doubtAbout(candidate.version)) > MAX_CHANCE_WRONG;
   const isInDoubt =
     grounds.passages !== undefined ||
-    trace.gate!.threshold === 0 ||
-    chanceWrong(session.doubtAbout(candidate.version)) > MAX_CHANCE_WRONG ||
+    (isUnsure && !WANTS_EXPLANATION.test(question)) ||
     declines(text) ||
     isRefusal(text) ||
     // A model cannot doubt an answer for what the user's own documents say otherwise.

@@ -10,7 +10,7 @@ import { hasFence } from '../../text/markup.ts';
 import { splitSentences } from '../../text/sentences.ts';
 import { fullText, type Outcome, type Stage, type Topic } from '../../trace.ts';
 import { isUnfounded } from './grounding.ts';
-import { asksForFacts } from './look-up.ts';
+import { asksForFacts, WANTS_EXPLANATION } from './look-up.ts';
 import { isRefusal } from './refusal.ts';
 
 /**
@@ -22,7 +22,7 @@ const MIN_CHANCE_WRONG = { unsearched: 0.82, searched: 0.6 };
 const MAX_SENTENCES = 3;
 const ASKS_FOR_ONE_FACT =
   /\b(?:when|where|which|whom?(?! (?:is|was|are|were) (?!the\b))|how (?:many|much|old|long|far|tall|big)|what (?:year|date|decade|percent\w*|\w+ the name))\b/iu;
-const ADVICE: Topic[] = ['medical', 'legal', 'financial', 'writing'];
+const ADVICE: Topic[] = ['medical', 'legal', 'financial'];
 const INVITES_A_GUESS = /\b(?:guess|estimate|roughly|approximately|ballpark|do you think)\b/i;
 
 const DO_NOT_KNOW: Record<string, string> = {
@@ -83,7 +83,8 @@ function isGuess(session: Session, answer: Stage, isSearched: boolean): boolean 
   const [first = '', ...rest] = splitSentences(text, { cautious: true });
   // A bare number was asked for as such.
   if (!/\p{L}/u.test(text) || declines(first) || isRefusal(text)) return false;
-  if (rest.length >= MAX_SENTENCES && !ASKS_FOR_ONE_FACT.test(question)) return false;
+  const wantsOneFact = ASKS_FOR_ONE_FACT.test(question) && !WANTS_EXPLANATION.test(question);
+  if (rest.length >= MAX_SENTENCES && !wantsOneFact) return false;
   if (grounds.passages) return isUnfounded(session, answer);
   // Doubt about mere wording is no sign of a guess.
   const opening = openingOf(withCopiedDoubt(trace, answer), question);
