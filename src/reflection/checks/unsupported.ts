@@ -5,6 +5,7 @@ import { comparableTerms, type Evidence, type Support } from '../retrieval/suppo
 import type { Finding } from '../trace.ts';
 
 const UNSUPPORTED_CHECK = 'unsupported';
+const SAME_WORDS = 0.9;
 const MAX_QUOTE_LENGTH = 100;
 
 export const isUnsupported = ({ check }: Finding): boolean => check === UNSUPPORTED_CHECK;
@@ -14,7 +15,7 @@ export function unsupportedIn(question: string, answer: string, claims: Support[
   const kind = kindOf(question, answer);
   // A letter is meant to say more than its sources, and a calculation or a summary joins them.
   const mayGoBeyond = kind === 'working' || kind === 'open' || wantsOverview(question);
-  return claims.flatMap(({ unknown, verdict, closest, text, start, end }) => {
+  return claims.flatMap(({ unknown, verdict, closest, share, text, start, end }) => {
     const check = UNSUPPORTED_CHECK;
     const entities = unknown.filter(({ isElsewhere }) => !isElsewhere || !mayGoBeyond);
     if (entities.length > 0) {
@@ -23,7 +24,8 @@ export function unsupportedIn(question: string, answer: string, claims: Support[
         return { check, message: `The ${kind} “${text}” is not in ${place}.`, start, end };
       });
     }
-    if (verdict === 'contradicted') {
+    // A judge also says no to a true sentence that joins passages, of which it has seen only some.
+    if (verdict === 'contradicted' && (!mayGoBeyond || share >= SAME_WORDS)) {
       const [{ passage, ...quote }] = closest;
       const message = `${passage.file} says “${shortened(passage.text.slice(quote.start, quote.end))}”.`;
       return { check, message, start, end };
