@@ -14,7 +14,7 @@ import { withCustomChecks } from './checks/custom.ts';
 import { runChecks } from './checks/index.ts';
 import { streamReply, type Reply } from './reply-stream.ts';
 import { writeReply } from './reply.ts';
-import { defaultEmbedder, documentsOf, recallOf, searchOf } from './retrieval/lookup.ts';
+import { documentsOf, embedderOrDefault, recallOf, searchOf } from './retrieval/lookup.ts';
 import type { TraceEvent } from './session.ts';
 import {
   DEFAULT_SETTINGS,
@@ -36,7 +36,7 @@ export function createAssistant(options: AssistantOptions): Assistant {
   validate(AssistantSchema, 'options', options);
   const { model, critic, sources = [], memory = [], checks = [], embedder } = options;
   requireFeature(model.info, 'logprobs');
-  const getEmbedder = embedder === undefined ? defaultEmbedder : async () => embedder;
+  const getEmbedder = embedderOrDefault(embedder);
   const searchSources =
     typeof sources === 'function' ? sources : searchOf(documentsOf(sources), getEmbedder);
   const searchMemory = typeof memory === 'function' ? memory : recallOf(memory, getEmbedder);

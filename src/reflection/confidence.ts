@@ -47,23 +47,21 @@ export async function assessConfidence(session: Session): Promise<Confidence> {
     isRefusal(text) ||
     (declines(text) && sentencesIn(text).length === 1);
   const cited = grounds.supportedIn(answer);
-  const found = await evidenceFor(session, answer);
+  const evidence = await evidenceFor(session, answer);
   const hasClaims =
-    found !== undefined ||
+    evidence !== undefined ||
     ((session.kind !== 'open' || trace.topic === 'calculation') && !isSilent);
-  const isCited = found === 'cited' || found === 'supported';
+  const isCited = evidence === 'cited' || evidence === 'supported';
   const isAllCited = isCited && grounds.passages !== undefined;
-  const isOfFacts = hasClaims && (!found || (isCited && !isAllCited)) && !session.isProblem;
+  const isOfFacts = hasClaims && (!evidence || (isCited && !isAllCited)) && !session.isProblem;
   const doubtful = (
     isOfFacts ? doubtfulClaimsIn(withCopiedDoubt(trace, answer), question) : []
   ).filter(({ start, end }) => !cited.some((claim) => claim.start < end && claim.end > start));
+  let estimate: Estimate;
+  if (!hasClaims) estimate = { level: null, probability: null };
   // A citation for one sentence says nothing about another that is still in doubt.
-  const evidence = isCited && doubtful.length > 0 ? undefined : found;
-  const estimate = hasClaims
-    ? found === evidence
-      ? await estimateFor(session, answer, evidence, doubtful.length > 0)
-      : UNKNOWN
-    : { level: null, probability: null };
+  else if (isCited && doubtful.length > 0) estimate = UNKNOWN;
+  else estimate = await estimateFor(session, answer, evidence, doubtful.length > 0);
   const isUnchecked =
     (estimate.level === 'unsure' || estimate.level === 'guess') &&
     trace.gate!.threshold > 0 &&

@@ -105,7 +105,11 @@ const OVER_FILES = 'Answer from the text above. Where the correction below diffe
 
 /** The conversation as the model reads it, with memories and passages in its last turn. */
 export function messagesToRead(
-  { messages, memory, sources }: Pick<SessionInput, 'messages' | 'memory' | 'sources'>,
+  {
+    messages,
+    memory,
+    sources,
+  }: Pick<SessionInput, 'messages' | 'memory'> & { sources?: Pick<Retrieved, 'passages'> },
   instruction = memory?.recalled.some(isFromUser) ? OVER_FILES : undefined,
 ): Message[] {
   return withPassages(withMemories(messages, memory?.recalled), sources?.passages, instruction);
@@ -185,10 +189,6 @@ export class Session {
     return this.input.shelf;
   }
 
-  get signal(): AbortSignal | undefined {
-    return this.input.signal;
-  }
-
   /** The conversation without passages or memories. */
   get conversation(): Message[] {
     return this.input.messages;
@@ -255,7 +255,7 @@ export class Session {
 
   /** The conversation with these passages, in place of any that it had. */
   withPassages(passages: Passage[], instruction?: string, messages = this.conversation): Message[] {
-    const sources = { passages, searched: passages.length, byMeaning: false };
+    const sources = { passages };
     return messagesToRead({ messages, memory: this.input.memory, sources }, instruction);
   }
 
@@ -390,12 +390,12 @@ export class Session {
     const stage = this.begin('search', parent, { input: query.question });
     let found!: Found;
     await this.record(stage, async () => {
-      found = await this.shelf!.search(query, this.signal).catch((error: unknown) => ({
+      found = await this.shelf!.search(query, this.input.signal).catch((error: unknown) => ({
         ...NOTHING,
         obstacle: messageOf(error),
       }));
       stage.text = describeFound(found);
-      stage.endReason = this.signal?.aborted ? 'stopped' : 'end';
+      stage.endReason = this.input.signal?.aborted ? 'stopped' : 'end';
     });
     if (stage.endReason === 'stopped') throw new Fault('cancelled', 'You stopped this reply.');
     return { stage, found };

@@ -5,6 +5,7 @@ import { promptLength } from './context-window.ts';
 import { quoted, type Passage } from './retrieval/passage.ts';
 import { essentialIn, partTokensFor } from './retrieval/search.ts';
 import type { Session } from './session.ts';
+import { isThinkingOn } from './settings.ts';
 import { endsWithStop, sentencesIn } from './text/sentences.ts';
 import { isComplete, type Stage } from './trace.ts';
 
@@ -20,7 +21,7 @@ export async function readInParts(session: Session, whole: Passage[]): Promise<v
   const { trace, generator, settings } = session;
   const limits = {
     maxTokens: settings.maxTokens,
-    thinkTokens: trace.think?.mode === 'on' ? trace.think.maxTokens : undefined,
+    thinkTokens: isThinkingOn(trace.think) ? trace.think.maxTokens : undefined,
   };
   const request = essentialIn(session.conversation);
   const room = partTokensFor(generator, limits) - (await promptLength(generator, promptFor([])));

@@ -6,6 +6,7 @@ import { isSmallModel } from './settings.ts';
 import type { Step } from './step.ts';
 import type { Candidate } from './strategy.ts';
 import { hasFence } from './text/markup.ts';
+import { firstChoicesIn } from './text/tokens.ts';
 import { truncate } from './text/words.ts';
 import { fullText, TOPICS, type Stage, type Topic } from './trace.ts';
 
@@ -148,10 +149,9 @@ export async function triage(
 }
 
 /** The probability of each topic, from the alternatives for the first token of its name. */
-function chancesIn({ tokens: [first] }: Stage): Record<Topic, number> {
+function chancesIn({ tokens }: Stage): Record<Topic, number> {
   const chances = Object.fromEntries(TOPICS.map((topic) => [topic, 0])) as Record<Topic, number>;
-  const options = first?.alternatives.length ? first.alternatives : [first ?? []].flat();
-  for (const { text, logprob } of options) {
+  for (const { text, logprob } of firstChoicesIn(tokens)) {
     const start = text.trim().toLowerCase();
     const topic = CALCULATING.test(start)
       ? 'calculation'

@@ -1,5 +1,6 @@
 // Has a model judge whether a passage means what a claim says. It costs one token for each claim.
 import type { Message } from '../../engine/model.ts';
+import { firstChoicesIn } from '../text/tokens.ts';
 import { bareWords, truncate } from '../text/words.ts';
 import type { Stage } from '../trace.ts';
 import { quoted, type Passage } from './passage.ts';
@@ -97,9 +98,8 @@ export async function contradicts(one: string, other: string, judge: Judge): Pro
   return stage !== null && chanceOf('no', stage) >= MIN_CHANCE;
 }
 
-function chanceOf(word: string, { tokens: [first] }: Pick<Stage, 'tokens'>): number {
-  const options = first?.alternatives.length ? first.alternatives : [first ?? []].flat();
-  return options
+function chanceOf(word: string, { tokens }: Pick<Stage, 'tokens'>): number {
+  return firstChoicesIn(tokens)
     .filter(({ text }) => text.trim().toLowerCase() === word)
     .reduce((sum, { logprob }) => sum + Math.exp(logprob), 0);
 }

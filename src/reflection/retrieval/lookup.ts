@@ -89,8 +89,7 @@ export async function openShelf(
       archives.push({ ...(await describeArchive(name, file)), open: async () => file });
     }
   }
-  const getEmbedder = embedder === undefined ? defaultEmbedder : async () => embedder;
-  return shelfInMemory(documentsOf(texts, SHELF_ROOM), archives, getEmbedder);
+  return shelfInMemory(documentsOf(texts, SHELF_ROOM), archives, embedderOrDefault(embedder));
 }
 
 export function shelfInMemory(
@@ -115,8 +114,10 @@ async function embedAhead(
 }
 
 /** With no network the embedder may be out of reach. The trace then says that the search went by words. */
-export const defaultEmbedder: GetEmbedder = () =>
-  import('#embedder').then(({ loadEmbedder }) => loadEmbedder()).catch(() => null);
+export function embedderOrDefault(given?: Embedder | null): GetEmbedder {
+  if (given !== undefined) return async () => given;
+  return () => import('#embedder').then(({ loadEmbedder }) => loadEmbedder()).catch(() => null);
+}
 
 /** A search of documents that are held in memory. They are embedded once, at the first question. */
 export function searchOf(documents: SourceDocument[], getEmbedder: GetEmbedder): SourceSearch {

@@ -1,4 +1,4 @@
-import { textOf, type Token } from '../../engine/model.ts';
+import { textOf, type Alternative, type Token } from '../../engine/model.ts';
 import { sentencesIn } from './sentences.ts';
 import { spansOf, type Span } from './words.ts';
 
@@ -19,6 +19,11 @@ export function tokenAt(tokens: readonly Token[], character: number): number {
   let offset = 0;
   const index = tokens.findIndex(({ text }) => (offset += text.length) > character);
   return index < 0 ? tokens.length - 1 : index;
+}
+
+/** What a model might have written first. A server that lists no alternatives gives only its choice. */
+export function firstChoicesIn([first]: readonly Token[]): Alternative[] {
+  return first?.alternatives.length ? first.alternatives : [first ?? []].flat();
 }
 
 /** The tokens that spell a span. One that straddles an edge keeps only the text inside. */

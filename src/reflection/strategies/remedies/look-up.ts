@@ -1,4 +1,5 @@
 // Looks a doubtful answer or claim up on the shelf, and cites it or corrects it from there.
+import { textOf } from '../../../engine/model.ts';
 import { isUnsupported } from '../../checks/unsupported.ts';
 import { doubtfulClaimsIn } from '../../gate/roles.ts';
 import { chanceWrong } from '../../gate/score.ts';
@@ -209,7 +210,7 @@ class Search {
     });
     spliced += text.slice(done);
     const lead = tokensBefore(fullTokens(version), from);
-    const insert = spliced.slice(lead.reduce((sum, token) => sum + token.text.length, 0));
+    const insert = spliced.slice(textOf(lead).length);
     const revision = await session.generate({
       stage: 'revise',
       parent: this.parent,

@@ -17,9 +17,9 @@ written, pass it through `snapshot`, so that only the stages that changed are re
     draftOf,
     endingOf,
     isCutShort,
-    openingStageOf,
     proposedRevisionOf,
     stagesOf,
+    thoughtFirst,
   } from '../../../reflection/stages.ts';
   import { fullText, fullTokens } from '../../../reflection/trace.ts';
   import MemoryUsed from '../../memory/MemoryUsed.svelte';
@@ -59,7 +59,7 @@ written, pass it through `snapshot`, so that only the stages that changed are re
 
   const { outcome, stages, confidence } = $derived(trace);
   const draft = $derived(draftOf(trace));
-  const thoughtFirst = $derived(openingStageOf(trace)?.stage === 'think');
+  const hasThoughtFirst = $derived(thoughtFirst(trace));
   const draftTokens = $derived(draft ? fullTokens(draft) : []);
   const hasTokens = $derived(stages.some(({ tokens }) => tokens.length > 0));
 
@@ -74,7 +74,7 @@ written, pass it through `snapshot`, so that only the stages that changed are re
 
   const headline = $derived.by(() => {
     if (!outcome) return { icon: null, title: `${activityOf(trace)}…`, hue: '--ink-soft' };
-    const onlyThought = outcome.kind === 'kept' && !trace.think && thoughtFirst;
+    const onlyThought = outcome.kind === 'kept' && !trace.think && hasThoughtFirst;
     return onlyThought ? { ...OUTCOMES.kept, title: 'Thought first.' } : OUTCOMES[outcome.kind];
   });
   const reason = $derived.by(() => {
@@ -118,9 +118,9 @@ written, pass it through `snapshot`, so that only the stages that changed are re
   {#if confidence?.caution}
     <p class="icon-line caution inset"><TriangleAlert size={15} /> {confidence.caution}</p>
   {/if}
-  {#if thoughtFirst}<Thinking {trace} {showDoubt} onBranch={rest.onBranch} />{/if}
+  {#if hasThoughtFirst}<Thinking {trace} {showDoubt} onBranch={rest.onBranch} />{/if}
   {#if draft}<Versions {trace} {question} {showDoubt} {...rest} />{/if}
-  {#if !thoughtFirst}<Thinking {trace} {showDoubt} />{/if}
+  {#if !hasThoughtFirst}<Thinking {trace} {showDoubt} />{/if}
   <!-- The label is about the answer, and not about another version that the user has chosen. -->
   {#if confidence && (rest.chosenId ?? trace.answerId) === trace.answerId}
     <Trust {confidence} {onCheck} />
