@@ -36,6 +36,7 @@ import { checkCalibration, loadCalibration } from './files.ts';
 import { houseRulesOption, readHouseRules } from './house-rules.ts';
 import { loadNamedModel } from './model-loader.ts';
 import {
+  gpuOption,
   integerIn,
   numberIn,
   parseBudget,
@@ -60,6 +61,7 @@ interface AskOptions extends Omit<ReflectionSettings, 'threshold' | 'signal'>, P
   critic?: string;
   strategy: string;
   precision?: Precision;
+  gpu?: boolean;
   conversation?: string;
   system?: string;
   source?: string[];
@@ -79,6 +81,7 @@ export function addAskCommand(program: Command): void {
     .option('--critic <model>', 'the model that reviews; the same one unless given')
     .option('--strategy <name>', strategies, 'auto')
     .addOption(precisionOption())
+    .addOption(gpuOption())
     .option('--conversation <file>', 'earlier messages in JSON, or "-" for standard input')
     .option('--system <text>', 'a system prompt')
     .option(
@@ -149,7 +152,7 @@ async function ask(words: string[], options: AskOptions): Promise<void> {
   if (calibration)
     checkCalibration(calibration, [{ ...(await nameModel(options.model)), precision }]);
 
-  const load = (name: string): Promise<LanguageModel> => loadNamedModel(name, precision);
+  const load = (name: string): Promise<LanguageModel> => loadNamedModel(name, options);
   const model = await load(options.model);
   if (calibration) checkCalibration(calibration, [model.info]);
   const hasCritic = options.critic !== undefined && options.critic !== options.model;

@@ -15,27 +15,40 @@ interface Held {
   release(): Promise<void>;
 }
 
+/** The options that say how a model is to run. */
+interface Route {
+  precision?: Precision | null;
+  gpu?: boolean;
+}
+
 export function reuseOption(): Option {
   const help = 'keep all that the models write there, and never compute it twice';
   return new Option('--reuse <folder>', help);
 }
 
 /** Loads what `--model` or `--critic` names, and shows its progress. */
-export function loadNamedModel(reference: string, precision?: Precision | null): Promise<Model> {
+export function loadNamedModel(reference: string, { precision, gpu }: Route = {}): Promise<Model> {
   // OPENAI_API_KEY is never read, since it would then be sent to whichever host is named.
   const { SECOND_THOUGHT_API_KEY: apiKey, SECOND_THOUGHT_CONCURRENCY: given } = process.env;
   const concurrency = given ? Number(given) : undefined;
   if (given && !(Number.isInteger(concurrency) && concurrency! >= 1)) {
     throw badInput('SECOND_THOUGHT_CONCURRENCY must be a whole number of at least 1.');
   }
-  return loadModel(reference, { precision, apiKey, concurrency, ...loadingShown(reference) });
+  const device = gpu ? 'webgpu' : undefined;
+  return loadModel(reference, {
+    precision,
+    device,
+    apiKey,
+    concurrency,
+    ...loadingShown(reference),
+  });
 }
 
 /** Turns what `--model` or `--critic` names into a choice, and loads nothing. */
-export function modelChooser(precision?: Precision): (model: string) => Promise<ModelChoice> {
+export function modelChooser({ precision, gpu }: Route): (model: string) => Promise<ModelChoice> {
   return async (model) => ({
     ...(await nameModel(model)),
-    device: isServerReference(model) ? 'server' : 'cpu',
+    device: isServerReference(model) ? 'server' : gpu ? 'webgpu' : 'cpu',
     precision: isServerReference(model) ? null : (precision ?? null),
   });
 }
@@ -49,7 +62,8 @@ export function modelLoader(
   checkGenerator?: (generator: LanguageModel) => void,
 ): (choice: ModelChoice, critic: ModelChoice | null) => Promise<LoadedModels> {
   const load = async (choice: ModelChoice): Promise<Held> => {
-    const model = await loadNamedModel(modelName(choice), choice.precision);
+    const { precision, device } = choice;
+    const model = await loadNamedModel(modelName(choice), { precision, gpu: device === 'webgpu' });
     return { model: reuse ? withDiskCache(model, reuse) : model, release: () => model.dispose() };
   };
   let critic: Held | undefined;

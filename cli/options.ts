@@ -49,6 +49,10 @@ export function precisionOption(): Option {
   return new Option('--precision <precision>', help).choices(PRECISION_CHOICES);
 }
 
+export function gpuOption(): Option {
+  return new Option('--gpu', 'run on the GPU, through WebGPU');
+}
+
 function bounded(
   least: number,
   most: number,

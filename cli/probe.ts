@@ -51,7 +51,7 @@ import { createPythonSandbox } from '../src/reflection/tools/python-sandbox.ts';
 import type { PythonSandbox } from '../src/reflection/tools/python.ts';
 import { readSourceFile } from './files.ts';
 import { modelChooser } from './model-loader.ts';
-import { listOf, parseMaxTokens, precisionOption } from './options.ts';
+import { gpuOption, listOf, parseMaxTokens, precisionOption } from './options.ts';
 import { addReadingOptions, namesDataSet, repeated } from './questions.ts';
 import {
   addItemOptions,
@@ -97,6 +97,7 @@ export function addProbeCommand(program: Command): void {
     )
     .option('--critic <model>', "judges explicit reflection in the classifier's place")
     .addOption(precisionOption())
+    .addOption(gpuOption())
     .option(
       '--trigger <text>',
       `words, or ${NO_TRIGGER}, ${ANSWER_NOW} or ${AS_RELEASED}; repeat it for several (default: ${triggers})`,
@@ -196,7 +197,7 @@ async function modelsOf(options: ProbeOptions): Promise<ProbeModel[]> {
       `--training-tokens has ${tokens.length} figures, and --model has ${names.length}. Give one for each model, or one for all.`,
     );
   }
-  const models = await Promise.all(names.map(modelChooser(options.precision)));
+  const models = await Promise.all(names.map(modelChooser(options)));
   return models.map((model, at) => ({
     ...model,
     ...(tokens && { trainingTokens: tokens[at] ?? tokens[0] }),

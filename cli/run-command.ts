@@ -23,6 +23,7 @@ export interface RunCommandOptions {
   limit?: number;
   critic?: string;
   precision?: Precision;
+  gpu?: boolean;
   maxTokens?: number;
   seed: number;
   out?: string;
@@ -68,8 +69,8 @@ export function listIds(list: readonly { id: string }[]): string {
 export async function commonRequest(
   options: RunCommandOptions,
 ): Promise<Pick<ExperimentRequest, 'limit' | 'seed' | 'critic' | 'maxTokens'>> {
-  const { limit = null, seed, critic, precision, maxTokens = null } = options;
-  return { limit, seed, maxTokens, critic: critic ? await modelChooser(precision)(critic) : null };
+  const { limit = null, seed, critic, maxTokens = null } = options;
+  return { limit, seed, maxTokens, critic: critic ? await modelChooser(options)(critic) : null };
 }
 
 interface Execution<Plan extends RunPlan, Result extends RunResult> {

@@ -20,6 +20,7 @@ import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
 import { checkCalibration, loadCalibration } from './files.ts';
 import { modelChooser } from './model-loader.ts';
 import {
+  gpuOption,
   listOf,
   oneOf,
   parseBudget,
@@ -64,6 +65,7 @@ export function addRunCommand(program: Command): void {
       'the model that reviews and judges; each reviews itself unless given',
     )
     .addOption(precisionOption())
+    .addOption(gpuOption())
     .option('--strategy <list>', `${listIds(STRATEGIES)}; none always runs`, listOf(String), [
       'auto',
     ])
@@ -145,7 +147,7 @@ async function run(given: GivenOptions, sql: SqlSandbox): Promise<void> {
 }
 
 async function requestOf(options: RunOptions): Promise<ExperimentRequest> {
-  const models = await Promise.all(options.model.map(modelChooser(options.precision)));
+  const models = await Promise.all(options.model.map(modelChooser(options)));
   const calibration = options.calibration ? await loadCalibration(options.calibration) : null;
   if (calibration) checkCalibration(calibration, models);
   return {

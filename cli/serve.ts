@@ -13,7 +13,7 @@ import { plural } from '../src/reflection/text/words.ts';
 import { checkCalibration, loadCalibration } from './files.ts';
 import { houseRulesOption, readHouseRules } from './house-rules.ts';
 import { loadNamedModel } from './model-loader.ts';
-import { integerIn, parseMaxTokens, precisionOption } from './options.ts';
+import { gpuOption, integerIn, parseMaxTokens, precisionOption } from './options.ts';
 import { readReferences, referenceOption } from './references.ts';
 import {
   covers,
@@ -40,6 +40,7 @@ interface ServeOptions {
   model?: string;
   critic?: string;
   precision?: Precision;
+  gpu?: boolean;
   rules?: string;
   calibration?: string;
   reference?: string[];
@@ -75,6 +76,7 @@ export function addServeCommand(program: Command): void {
     .option('--model <model>', 'also answer at /v1, as an OpenAI-compatible server')
     .option('--critic <model>', 'the model that reviews; the same one unless given')
     .addOption(precisionOption())
+    .addOption(gpuOption())
     .addOption(houseRulesOption())
     .option('--calibration <file>', "the gate's calibration for this model")
     .option(
@@ -140,9 +142,9 @@ async function endpointFor(
   shelf: Shelf | undefined,
   onProblem: (message: string) => void,
 ): Promise<Endpoint | undefined> {
-  const { model: reference, critic: criticReference, precision, maxTokens, maxQueue } = options;
+  const { model: reference, critic: criticReference, maxTokens, maxQueue } = options;
   if (!reference) {
-    const stray = (['critic', 'precision', 'rules', 'calibration'] as const).find(
+    const stray = (['critic', 'precision', 'gpu', 'rules', 'calibration'] as const).find(
       (name) => options[name],
     );
     if (stray) throw badInput(`--${stray} is for the endpoint, so it needs --model.`);
@@ -156,11 +158,11 @@ async function endpointFor(
   }
   const rules = await readHouseRules(options.rules);
   const calibration = options.calibration ? await loadCalibration(options.calibration) : null;
-  const model = await loadNamedModel(reference, precision);
+  const model = await loadNamedModel(reference, options);
   if (calibration) checkCalibration(calibration, [model.info]);
   const critic =
     criticReference && criticReference !== reference
-      ? await loadNamedModel(criticReference, precision)
+      ? await loadNamedModel(criticReference, options)
       : undefined;
   clearStatus();
   const assistant = createAssistant({ model, critic, rules, shelf, calibration });

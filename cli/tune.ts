@@ -31,7 +31,7 @@ import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
 import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
 import { readSourceFile, writeInto } from './files.ts';
 import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
-import { integerIn, listOf, oneOf, parseMaxTokens, precisionOption } from './options.ts';
+import { gpuOption, integerIn, listOf, oneOf, parseMaxTokens, precisionOption } from './options.ts';
 import { repeated } from './questions.ts';
 import { ExperimentDirectory } from './run-directory.ts';
 import {
@@ -45,6 +45,7 @@ import {
 
 interface TuneOptions {
   precision?: Precision;
+  gpu?: boolean;
   holdOut?: boolean;
   json?: boolean;
 }
@@ -82,6 +83,7 @@ export function addTuneCommand(program: Command): void {
     .option('--model <model>', 'the student, which writes the first answers')
     .option('--critic <model>', 'the teacher; the student teaches itself unless given')
     .addOption(precisionOption())
+    .addOption(gpuOption())
     .option('--limit <n>', 'only the first so many instructions', integerIn(1, MAX_ROWS))
     .option('--max-tokens <n>', 'the most tokens in one answer', parseMaxTokens)
     .option('--input <column>', 'the column of instructions; repeat it to join several', repeated)
@@ -95,6 +97,7 @@ export function addTuneCommand(program: Command): void {
   step('score', 'give each revised row its IFD and r-IFD, and select by them')
     .requiredOption('--model <model>', 'the model that is to be tuned')
     .addOption(precisionOption())
+    .addOption(gpuOption())
     .action(score);
   step('export', 'write training files for TRL')
     .addOption(
@@ -109,6 +112,7 @@ export function addTuneCommand(program: Command): void {
   step('loss', 'measure loss on original answers, and on revisions known to be better')
     .requiredOption('--model <list>', 'such as a base model and its adapter', listOf(String))
     .addOption(precisionOption())
+    .addOption(gpuOption())
     .option('--hold-out', 'only the tenth that "export --hold-out" left out')
     .action(loss);
 }
@@ -142,7 +146,7 @@ async function buildFromFile(
   if (!file || !model)
     throw badInput('There is nothing to build from. Give --run, or --file with --model.');
   const instructions = (await readInstructions(file, options, sql)).slice(0, options.limit);
-  const choose = modelChooser(options.precision);
+  const choose = modelChooser(options);
   const plan = {
     name: basename(file),
     instructions,
@@ -183,7 +187,7 @@ async function score(path: string, options: TuneOptions & { model: string }): Pr
   if (!set.rows.some(ROW_VIEWS.revised.has)) {
     throw badInput(`${path} has no revised row to score. Build from a run that reflects.`);
   }
-  const choice = await modelChooser(options.precision)(options.model);
+  const choice = await modelChooser(options)(options.model);
   await set.runJob((request) => scoreRows(set.rows, choice, request));
   printCounts(set.rows, options);
 }
@@ -233,7 +237,7 @@ async function loss(path: string, options: TuneOptions & { model: string[] }): P
     const which = options.holdOut ? 'held-out ' : '';
     throw badInput(`${path} has no ${which}revision that is known to be better. Build more rows.`);
   }
-  const choices = await Promise.all(options.model.map(modelChooser(options.precision)));
+  const choices = await Promise.all(options.model.map(modelChooser(options)));
   if (!(await set.runJob((request) => measureLosses(rows(), choices, request)))) return;
   const summary = summariseLosses(rows(), choices);
   if (options.json) return printJson(summary);

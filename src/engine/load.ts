@@ -3,7 +3,7 @@ import { readArchitecture } from './architectures/families.ts';
 import { cacheBytesPerToken, type Backend, type BackendPlan } from './backends/backend.ts';
 import { CheckedFolder } from './files/manifest.ts';
 import { repairFailed, type Installation } from './files/install.ts';
-import type { Device, LocalDevice } from './model.ts';
+import type { Device, GpuProfile, LocalDevice } from './model.ts';
 import type { Decoder, DecoderLimits } from './runtime/decoder.ts';
 import { Engine } from './runtime/engine.ts';
 import { PagedDecoder } from './runtime/paged-decoder.ts';
@@ -41,6 +41,7 @@ export interface Started {
   decoder: Decoder;
   /** What the model was trained for. */
   contextLength: number;
+  gpu?: GpuProfile;
   dispose(): void | Promise<void>;
 }
 
@@ -53,7 +54,7 @@ const MIN_CACHE_BYTES = 2 ** 29;
 const LIMITS: Record<LocalDevice, DecoderLimits> = {
   cpu: { rows: 16, chunk: 128, guesses: 7, cacheBytes: 2 ** 31 },
   wasm: { rows: 8, chunk: 64, guesses: 7, cacheBytes: 1.25 * 2 ** 30 },
-  webgpu: { rows: 8, chunk: 128, guesses: 7, cacheBytes: 1.25 * 2 ** 30 },
+  webgpu: { rows: 16, chunk: 512, guesses: 7, cacheBytes: 1.25 * 2 ** 30 },
 };
 
 /**
@@ -97,7 +98,7 @@ async function start(
   if (adapterFolder) model = await openAdapter(adapterFolder, model as OpenModel);
   const tokenizer = buildTokenizer(model.tokenizer);
   const isExact = spec.precision === 'f32' || precision === 'f32';
-  const { decoder, contextLength, dispose } =
+  const { decoder, contextLength, gpu, dispose } =
     'tensors' in model
       ? await startOwn(
           model as OpenModel,
@@ -118,7 +119,8 @@ async function start(
     ...(model.sampling && { sampling: model.sampling }),
     ...tokenizer.traits,
   };
-  return new Engine(info, tokenizer, new Scheduler(decoder, host.yieldToEventLoop), dispose);
+  const scheduler = new Scheduler(decoder, host.yieldToEventLoop);
+  return Object.assign(new Engine(info, tokenizer, scheduler, dispose), { gpu });
 }
 
 async function startOwn(
@@ -146,10 +148,11 @@ async function startOwn(
     isExact,
     onRead: (bytes) =>
       onProgress({ phase: 'starting', done: Math.min(total, (done += bytes)), total }),
+    onTuning: () => onProgress({ phase: 'tuning', done: 0, total: 0 }),
   });
   const decoder = new PagedDecoder(
     backend,
-    { ...limits, cacheBytes, draws: backend.maxDraws },
+    { ...limits, cacheBytes, draws: backend.maxDraws, ahead: backend.ahead },
     bytesPerToken,
     {
       layers: graph.layers,
@@ -157,7 +160,7 @@ async function startOwn(
       adapter: isAltered ? 'fixed' : adapter ? 'switchable' : 'none',
     },
   );
-  return { decoder, contextLength, dispose: () => backend.dispose() };
+  return { decoder, contextLength, gpu: backend.gpu, dispose: () => backend.dispose() };
 }
 
 function windowOf(trained: number, cacheBytes: number, bytesPerToken: number): number {

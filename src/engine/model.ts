@@ -1,3 +1,5 @@
+import type { Tuning } from './backends/webgpu/tiles.ts';
+
 export interface Message {
   role: 'system' | 'user' | 'assistant';
   content: string;
@@ -185,8 +187,17 @@ export interface LanguageModel {
   score(prefix: Prompt, continuation: Prompt, signal?: AbortSignal): Promise<Scored>;
 }
 
+/** How a model runs on our own GPU kernels. */
+export interface GpuProfile {
+  /** This is absent on a software adapter, whose times say nothing. */
+  tuning?: Tuning;
+  /** The bytes of weights that each token is multiplied by. */
+  weightBytes: number;
+}
+
 /** What the owner of an engine can do with it, beyond what a strategy may. */
 export interface LoadedModel extends LanguageModel {
+  readonly gpu?: GpuProfile;
   /** While held, background requests keep their place and wait. */
   holdBackground(held: boolean): void;
   /** Empties the cache, so that the next prompt is computed from its start. */

@@ -16,7 +16,14 @@ export type ModelName = Pick<ModelSpec, 'id' | 'revision'>;
 export interface LoadProgress {
   /** `waiting` is for another tab, and `throttled` for the hub's rate limit. */
   phase:
-    'waiting' | 'checking' | 'throttled' | 'downloading' | 'converting' | 'starting' | 'testing';
+    | 'waiting'
+    | 'checking'
+    | 'throttled'
+    | 'downloading'
+    | 'converting'
+    | 'starting'
+    | 'tuning'
+    | 'testing';
   /** Bytes; both are 0 in a phase that cannot be measured. */
   done: number;
   total: number;
@@ -27,7 +34,7 @@ export type ProgressListener = (progress: LoadProgress) => void;
 export interface LoadOptions {
   /** `f32` is exact, and `q8` and `q4` quantise a checkpoint. By default it goes by the model's size. */
   precision?: Precision | null;
-  /** In a browser. By default it is WebGPU where there is a real GPU. Node always uses the CPU. */
+  /** By default a browser uses WebGPU where there is a real GPU, and Node uses the CPU. */
   device?: 'webgpu' | 'wasm';
   /** The address of a mirror of the Hugging Face hub. */
   hub?: string;

@@ -33,6 +33,8 @@ export interface DecoderLimits {
   guesses?: number;
   /** The most draws in one pass. */
   draws?: number;
+  /** The most draws that a feed's `ahead` may have. */
+  ahead?: number;
 }
 
 /** One row of a pass. */
@@ -41,6 +43,11 @@ export interface Feed<S extends Sequence = Sequence> extends SequenceInputs {
   ids: number[];
   /** There is one draw for each of the last positions. A prefill chunk may have none. */
   draws: Draw[];
+  /**
+   * The draws of the row's next passes, should each of them read just the id that the one before it
+   * drew. Their `recentIds` lack those ids. A decoder may start on those passes early.
+   */
+  ahead?: Draw[];
 }
 
 /** Drives one model in its runtime, and owns its KV cache. */

@@ -6,6 +6,7 @@ import {
   type FinishReason,
   type GenerateRequest,
   type Generation,
+  type GpuProfile,
   type LoadedModel,
   type Message,
   type ModelInfo,
@@ -30,6 +31,7 @@ const MAX_CHARACTERS_PER_TOKEN = 32;
 /** Turns requests into jobs for the scheduler, and their choices into token records. */
 export class Engine implements LoadedModel {
   readonly info: ModelInfo;
+  gpu?: GpuProfile;
   private readonly scheduler: Scheduler;
   private readonly tokenizer: Tokenizer;
   private readonly release: () => void | Promise<void>;

@@ -51,7 +51,8 @@ export class PagedDecoder implements Decoder<PagedSequence> {
 
   async forward(feeds: Feed<PagedSequence>[]): Promise<Choice[][]> {
     const rows = feeds.map(({ sequence: { ids: before, pages }, ...feed }) => {
-      while (pages.length < pagesFor(before.length + feed.ids.length)) pages.push(this.allocate());
+      const length = before.length + feed.ids.length + (feed.ahead?.length ?? 0);
+      while (pages.length < pagesFor(length)) pages.push(this.allocate());
       return { ...feed, start: before.length, pages };
     });
     const choices = await this.backend.run(rows);
@@ -66,6 +67,8 @@ export class PagedDecoder implements Decoder<PagedSequence> {
 
   close(sequence: PagedSequence): void {
     this.live.delete(sequence);
+    // Pages may have been taken for passes ahead.
+    this.rewind(sequence, sequence.ids.length);
     this.cache.add(sequence);
   }
 

@@ -24,7 +24,10 @@ interface Job {
   readonly background: boolean;
   readonly inputs: SequenceInputs;
   readonly signal?: AbortSignal;
-  /** This must give the same draw for an index every time, or speculation would change a sample. */
+  /**
+   * This must give the same draw for an index every time, or speculation would change a sample. The
+   * index may lie past the ids, where a decoder works ahead.
+   */
   drawAfter(index: number, ids: readonly number[]): Draw;
   consume(choice: Choice): void;
   /** Drafts ids that may come next, which one pass can verify together. */
@@ -43,6 +46,8 @@ interface Row {
   sequence: Sequence | null;
   /** The index of the first id after which the job still wants a choice. */
   nextWanted: number;
+  /** How many of its passes the decoder may have queued already. */
+  queued: number;
   usage: Usage;
   resolve(usage: Usage): void;
   reject(error: unknown): void;
@@ -70,7 +75,8 @@ export class Scheduler {
     job.signal?.addEventListener('abort', wake);
     return new Promise<Usage>((resolve, reject) => {
       const usage = { cachedTokens: 0, readTokens: 0, computeMs: 0 };
-      this.rows.push({ job, sequence: null, nextWanted: job.firstWanted, usage, resolve, reject });
+      const state = { sequence: null, nextWanted: job.firstWanted, queued: 0, usage };
+      this.rows.push({ job, ...state, resolve, reject });
       wake();
     }).finally(() => job.signal?.removeEventListener('abort', wake));
   }
@@ -100,7 +106,8 @@ export class Scheduler {
       const prefilling = batch.find((row) => !row.sequence || unread(row) > 1);
       // Prompts are read one at a time, so that each finds those before it in the cache.
       const decoding = batch.filter((row) => row.sequence && unread(row) === 1);
-      await this.pass(prefilling ? [prefilling, ...decoding] : decoding);
+      const rows = prefilling ? [prefilling, ...decoding] : decoding;
+      await this.pass(rows, rows.length === batch.length);
     }
     this.running = false;
   }
@@ -123,7 +130,8 @@ export class Scheduler {
     return queue.slice(0, unfit < 0 ? undefined : unfit);
   }
 
-  private async pass(rows: Row[]): Promise<void> {
+  /** `isWholeBatch` says that no other row is waiting to join the next pass. */
+  private async pass(rows: Row[], isWholeBatch: boolean): Promise<void> {
     const began = performance.now();
     const failures = new Map<Row, unknown>();
     let sizes = rows.map(() => 1);
@@ -132,7 +140,10 @@ export class Scheduler {
       for (const row of rows) await this.open(row);
       // With all but its last id cached, it can share even its first pass.
       if (isNew && rows[0].usage.cachedTokens > 0 && unread(rows[0]) === 1) return;
-      const feeds = rows.map((row) => this.feedOf(row, rows.length - 1));
+      const otherRows = rows.length - 1;
+      const isSteady =
+        isWholeBatch && this.endOfPass(rows[0], otherRows) === rows[0].job.ids.length;
+      const feeds = rows.map((row) => this.feedOf(row, otherRows, isSteady));
       sizes = feeds.map(({ ids }) => ids.length);
       const choices = await this.decoder.forward(feeds);
       rows.forEach((row, index) => {
@@ -164,18 +175,30 @@ export class Scheduler {
     if (isNew) row.usage.cachedTokens = row.usage.readTokens = row.sequence.ids.length;
   }
 
-  private feedOf(row: Row, otherRows: number): Feed {
+  /** `isSteady` says that every row of the batch will be decoding after this pass. */
+  private feedOf(row: Row, otherRows: number, isSteady: boolean): Feed {
     const { job, nextWanted } = row;
+    const { limits } = this.decoder;
     const sequence = row.sequence!;
     const end = this.endOfPass(row, otherRows);
+    const left = job.maxLength - end - 1;
     // A batch already fills the arithmetic that guesses would use.
-    const maxGuesses = otherRows > 0 ? 0 : (this.decoder.limits.guesses ?? 0);
-    const room = unread(row) === 1 ? Math.min(maxGuesses, job.maxLength - end - 1) : 0;
-    const guesses = (room > 0 && job.guess?.(room)) || [];
+    const room = otherRows === 0 && unread(row) === 1 ? Math.min(limits.guesses ?? 0, left) : 0;
+    const drafted = (room > 0 && job.guess?.(room)) || [];
+    // A guess needs the last id, so the passes that are queued are used up first, and no more added.
+    const guesses = row.queued > 0 ? [] : drafted;
+    const depth = drafted.length > 0 ? row.queued - 1 : (limits.ahead ?? 0);
+    row.queued = isSteady ? Math.max(0, Math.min(depth, left)) : 0;
+
     const wanted = range(nextWanted, Math.max(0, end + guesses.length - nextWanted));
     const all = guesses.length > 0 ? [...job.ids, ...guesses] : job.ids;
-    const ids = all.slice(sequence.ids.length, end + guesses.length);
-    return { ...job.inputs, sequence, ids, draws: wanted.map((at) => job.drawAfter(at, all)) };
+    return {
+      ...job.inputs,
+      sequence,
+      ids: all.slice(sequence.ids.length, end + guesses.length),
+      draws: wanted.map((at) => job.drawAfter(at, all)),
+      ahead: range(end, row.queued).map((at) => job.drawAfter(at, all)),
+    };
   }
 
   /** Hands the job its choices, up to the first that follows a wrong guess. */
@@ -187,7 +210,7 @@ export class Scheduler {
       job.consume(choice);
       row.nextWanted++;
     }
-    if (choices.length > 0) this.decoder.rewind?.(sequence, row.nextWanted);
+    if (sequence.ids.length > row.nextWanted) this.decoder.rewind?.(sequence, row.nextWanted);
     usage.readTokens = Math.max(usage.readTokens, sequence.ids.length);
   }
 

@@ -1,36 +1,5 @@
+import { noteNames, readNote, writeNote } from '../../engine/hosts/browser/notes.ts';
 import type { ModelSpec } from '../../engine/spec.ts';
-import { OWN_PREFIX } from '../settings/erase.ts';
-
-// Facts about this device, kept in localStorage. Its writes are synchronous, so they survive a killed
-// tab, and backups leave them out. If the browser refuses localStorage, the app works without them.
-
-export function readNote<T>(name: string): T | null {
-  return guarded(() => JSON.parse(localStorage.getItem(OWN_PREFIX + name) ?? 'null'));
-}
-
-/** Writing null removes the note. */
-export function writeNote(name: string, value: unknown): void {
-  guarded(() =>
-    value === null
-      ? localStorage.removeItem(OWN_PREFIX + name)
-      : localStorage.setItem(OWN_PREFIX + name, JSON.stringify(value)),
-  );
-}
-
-function noteNames(start: string): string[] {
-  const keys = guarded(() => Object.keys(localStorage)) ?? [];
-  return keys
-    .filter((key) => key.startsWith(OWN_PREFIX + start))
-    .map((key) => key.slice(OWN_PREFIX.length));
-}
-
-function guarded<T>(work: () => T): T | null {
-  try {
-    return work();
-  } catch {
-    return null;
-  }
-}
 
 // A step is marked by a note and a Web Lock of the same name. A killed tab leaves the note and loses the lock.
 

@@ -1,9 +1,7 @@
+import { OWN_PREFIX } from '../../engine/hosts/browser/notes.ts';
 import { db } from '../database.ts';
 
 // Local and session storage belong to the whole origin, which other apps may share.
-
-/** Begin every new key with this prefix, or erasing will miss it. */
-export const OWN_PREFIX = 'second-thought:';
 
 export const PLAYGROUND_KEY = 'probe-by-hand';
 

@@ -5,7 +5,7 @@ import {
   watchEmbedder,
   type EmbedderState,
 } from '../../engine/hosts/browser/embedder.ts';
-import { readNote, writeNote } from '../../store/models/device-notes.ts';
+import { readNote, writeNote } from '../../engine/hosts/browser/notes.ts';
 
 const DECLINED = 'search-model-declined';
 

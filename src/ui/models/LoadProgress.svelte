@@ -23,6 +23,7 @@
     downloading: ['Downloading', 'This happens once.'],
     converting: ['Preparing', 'Rewriting the weights for this device. This happens once.'],
     starting: ['Starting', 'Checking the weights, and reading them into memory.'],
+    tuning: ['Tuning', 'Finding the fastest way to run it on this GPU. This happens once.'],
     testing: ['Testing', 'Checking that this GPU computes it correctly.'],
   };
 

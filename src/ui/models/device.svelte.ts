@@ -2,7 +2,7 @@ import { createSubscriber } from 'svelte/reactivity';
 import { detectDevice, type DeviceProfile } from '../../engine/hosts/browser/device.ts';
 import { mirrorModels } from '../../engine/hosts/mirror.ts';
 import { specKey, type ModelName, type ModelSpec } from '../../engine/spec.ts';
-import { readNote, writeNote } from '../../store/models/device-notes.ts';
+import { readNote, writeNote } from '../../engine/hosts/browser/notes.ts';
 import { gaveBadLogits, type Route, type Situation } from '../../store/models/fit.ts';
 import { listStorage, type StorageListing } from '../../store/models/listing.ts';
 import { offersFor, specFor as specIn, type Offer } from '../../store/models/offers.ts';

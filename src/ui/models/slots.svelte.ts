@@ -29,6 +29,7 @@ const STEPS: Partial<Record<LoadProgress['phase'], Step>> = {
   downloading: 'downloading',
   converting: 'loading',
   starting: 'loading',
+  tuning: 'loading',
   testing: 'loading',
 };
 

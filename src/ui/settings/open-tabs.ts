@@ -1,5 +1,6 @@
 import { mount, unmount } from 'svelte';
-import { beginErasing, isErasing, openStorage, OWN_PREFIX } from '../../store/settings/erase.ts';
+import { OWN_PREFIX } from '../../engine/hosts/browser/notes.ts';
+import { beginErasing, isErasing, openStorage } from '../../store/settings/erase.ts';
 import { attempt, notices } from '../notices.svelte.ts';
 import Erasing from './Erasing.svelte';
 

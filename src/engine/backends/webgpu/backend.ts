@@ -1,127 +1,60 @@
-import type { Choice } from '../../runtime/sampler.ts';
-import { readFloats } from '../../weights/tensor.ts';
-import {
-  tokensOf,
-  type Backend,
-  type BackendPlan,
-  type PassRow,
-  type PassToken,
-} from '../backend.ts';
-import { encodeBatchMetadata, maxMetadataBytes, type Rotation } from './batch-metadata.ts';
+import { MAX_AHEAD, type Backend, type BackendPlan } from '../backend.ts';
+import { isSoftware } from './adapter.ts';
 import { Gpu } from './device.ts';
-import { KvCache } from './kv-cache.ts';
-import { Program } from './program.ts';
-import { Reducer } from './reducer.ts';
-import { STRIPE_BYTES, STRIPES } from './shaders/reducer.ts';
-import { strideOf } from './shaders/rows.ts';
-import { compile, type Step, type Work } from './step.ts';
+import { LookAhead } from './look-ahead.ts';
+import { Passes } from './passes.ts';
+import { MAX_UNTILED_ROWS } from './steps.ts';
+import { areOffered, PLAIN_TILES, type Tiles, type Tuning } from './tiles.ts';
+import { tune } from './tuner.ts';
 
-/** Rows of logits that are held at once. */
-const [MIN_DRAWS, MAX_DRAWS] = [16, 64];
-// A driver resets a GPU that spends seconds on one submit, as a slow one would on a chunk of a prompt.
-const MAX_SUBMIT_PRODUCTS = 2 ** 32;
+// A fast laptop reads this much in about the time that a record takes to reach the CPU. Passes that
+// are queued past a reply's end are wasted, so no more are queued than that.
+const QUEUED_BYTES = 1.5e9;
 
-/** Runs a graph in WGSL. docs/architecture.md has the design. */
+/** Runs a graph in WGSL, with tiles that are timed now unless `saved` has them. docs/gpu.md has the design. */
 export async function createGpuBackend(
   device: GPUDevice,
   plan: BackendPlan,
-  maxProducts = MAX_SUBMIT_PRODUCTS,
+  saved?: Tuning,
 ): Promise<Backend> {
-  const gpu = new Gpu(device);
+  let tuning = saved && areOffered(saved.tiles, device, plan.isExact) ? saved : undefined;
+  const passes = await loadPasses(new Gpu(device), plan, tuning?.tiles);
+  if (!tuning && !isSoftware(device.adapterInfo)) {
+    plan.onTuning?.();
+    tuning = await tune(passes);
+  }
+  const backend = backendOver(passes, tuning?.tiles ?? PLAIN_TILES);
+  return { ...backend, gpu: { tuning, weightBytes: passes.weightBytes } };
+}
+
+/** Reads the weights. The shaders of any `tiles` compile meanwhile. */
+export async function loadPasses(gpu: Gpu, plan: BackendPlan, tiles?: Tiles): Promise<Passes> {
   try {
-    return await load(gpu, plan, maxProducts);
+    const passes = await gpu.checked(() => new Passes(gpu, plan));
+    const lengths = tiles ? [1, MAX_UNTILED_ROWS + 1, 2, 4, 8] : [];
+    // A shader that fails is reported by the first pass that needs it.
+    const compiling = Promise.allSettled(
+      lengths.map((tokens) =>
+        passes.stepsFor({ tokens, draws: Math.min(tokens, 8), bundles: 0, context: 0 }, tiles!),
+      ),
+    );
+    // Both must end before a failure frees their buffers.
+    await passes.load().finally(() => compiling);
+    return passes;
   } catch (error) {
     gpu.dispose();
     throw error;
   }
 }
 
-async function load(gpu: Gpu, plan: BackendPlan, maxProducts: number): Promise<Backend> {
-  const { graph } = plan;
-  const rowLength = strideOf(graph.logits.width);
-  const fitting = Math.floor(gpu.maxBytes / Math.max(4 * rowLength, STRIPES * STRIPE_BYTES));
-  const maxDraws = Math.max(MIN_DRAWS, Math.min(MAX_DRAWS, plan.passTokens, fitting));
-  const program = await gpu.checked(() => new Program(gpu, plan, maxDraws));
-  const [batch, vectors] = await gpu.checked(() => [
-    gpu.buffer(maxMetadataBytes(maxDraws, plan, program.waveCount)),
-    gpu.buffer(program.weights.vectorBytes),
-  ]);
-  const logits = program.bufferOf(graph.logits);
-  const vocabulary = Math.min(plan.vocabulary, graph.logits.width);
-  // Shaders compile while the weights are read. All must end before a failure frees their buffers.
-  const jobs = [
-    compile(gpu, program.dispatches, { batch, vectors }),
-    Reducer.create(gpu, { type: 'float32', vocabulary, draws: maxDraws, batch, logits }),
-    program.weights.load(vectors, plan.onRead),
-  ] as const;
-  await Promise.allSettled(jobs);
-  const [steps, reducer] = await Promise.all(jobs);
-  const cache = await gpu.checked(() => new KvCache(gpu, plan, steps));
-  const rotations: Rotation[] = [];
-  for (const { frequencies, scale } of program.rotaries.keys()) {
-    rotations.push({ frequencies: await readFloats(frequencies), scale });
-  }
-
-  /** One layer's hidden state at each draw. */
-  async function readTap(layer: number, draws: number): Promise<Float32Array[]> {
-    const value = program.taps.get(layer);
-    if (!value) throw new Error(`This model has no layer ${layer} to tap.`);
-    const stride = strideOf(value.width);
-    const states = new Float32Array(
-      await gpu.download(program.bufferOf(value), 4 * draws * stride),
-    );
-    return Array.from({ length: draws }, (_, at) =>
-      states.slice(at * stride, at * stride + value.width),
-    );
-  }
-
-  async function run(rows: PassRow[]): Promise<Choice[][]> {
-    const tokens = tokensOf(rows);
-    const drawn = tokens.flatMap(({ draw, row }, token) =>
-      draw ? { draw, token, taps: row.taps } : [],
-    );
-    if (tokens.length > plan.passTokens || drawn.length > maxDraws) {
-      throw new Error(`A pass of ${tokens.length} tokens and ${drawn.length} draws is too large.`);
-    }
-    const layers = [...new Set(drawn.flatMap(({ taps }) => taps ?? []))];
-    const needed = steps.filter(
-      ({ dispatch: { tapLayer } }) => tapLayer === undefined || layers.includes(tapLayer),
-    );
-    const choices = await reducer.choose(
-      drawn.map(({ draw, token }, at) => ({ draw, token, row: at * rowLength })),
-      (requests) => encodeBatchMetadata(requests, rows, rotations),
-      cutIntoSubmits(needed, tokens, maxProducts),
-    );
-    const states = await Promise.all(layers.map((layer) => readTap(layer, drawn.length)));
-    drawn.forEach(({ taps }, at) => {
-      if (taps) choices[at].hiddenStates = taps.map((layer) => states[layers.indexOf(layer)][at]);
-    });
-    return rows.map(({ draws }) => choices.splice(0, draws.length));
-  }
-
+export function backendOver(passes: Passes, tiles: Tiles): Backend {
+  const queue = new LookAhead((rows) => passes.submit(rows, tiles));
   return {
-    maxDraws,
-    run,
-    reserve: (count) => cache.reserve(count),
-    copyPage: (from, to) => cache.copy(from, to),
-    dispose: () => gpu.dispose(),
+    maxDraws: passes.maxDraws,
+    ahead: Math.min(MAX_AHEAD, Math.ceil(QUEUED_BYTES / passes.weightBytes)),
+    run: (rows) => queue.run(rows),
+    reserve: (count) => passes.cache.reserve(count),
+    copyPage: (from, to) => passes.cache.copy(from, to),
+    dispose: () => passes.gpu.dispose(),
   };
-}
-
-function cutIntoSubmits(steps: Step[], tokens: PassToken[], maxProducts: number): Work[][] {
-  const counts = { tokens: tokens.length, draws: tokens.filter(({ draw }) => draw).length };
-  const context = tokens.reduce((sum, { position }) => sum + position, 0) / tokens.length;
-  const submits: Work[][] = [[]];
-  let total = 0;
-  for (const step of steps) {
-    const count = counts[step.dispatch.rows];
-    const products = count * (step.dispatch.products?.(context) ?? 0);
-    if (products > 0 && total > 0 && total + products > maxProducts) {
-      submits.push([]);
-      total = 0;
-    }
-    total += products;
-    submits.at(-1)!.push([step, count]);
-  }
-  return submits;
 }

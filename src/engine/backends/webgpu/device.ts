@@ -6,6 +6,8 @@ const COMPUTE = 0x4;
 // Shaders count bytes in 32 bits.
 const MAX_ADDRESSED_BYTES = 2 ** 31;
 
+const POLL_MS = 3;
+
 const DECLARATION = /var<(uniform|storage, read|storage, read_write)> (\w+)/g;
 const PARAMS = /struct Params \{([^}]*)\}/;
 const FIELD = /(\w+): (\w+)/g;
@@ -21,6 +23,13 @@ export type Buffers = Record<string, GPUBuffer | undefined>;
 /** Values, by the names of the fields of a shader's `struct Params`. An array fills a vec4. */
 export type Params = Record<string, number | boolean | number[] | undefined>;
 
+/** A part of a buffer. */
+export interface Span {
+  buffer: GPUBuffer;
+  offset?: number;
+  bytes: number;
+}
+
 export interface Kernel {
   pipeline: GPUComputePipeline;
   encode(params: Params): Uint32Array;
@@ -34,6 +43,8 @@ export class Gpu {
   readonly maxBytes: number;
   private readonly kernels = new Map<string, Promise<Kernel>>();
   private readonly buffers = new Set<GPUBuffer>();
+  /** Readable buffers that no read is using. */
+  private readonly readables: GPUBuffer[] = [];
 
   constructor(device: GPUDevice) {
     this.device = device;
@@ -73,25 +84,31 @@ export class Gpu {
     this.device.queue.submit([encoder.finish()]);
   }
 
-  /** A buffer that the GPU copies into, for `read`. */
-  readable(bytes: number): GPUBuffer {
-    return this.buffer(bytes, MAP_READ | COPY_DST);
-  }
-
-  async read(readable: GPUBuffer, bytes: number): Promise<ArrayBuffer> {
-    await readable.mapAsync(MAP_READ, 0, bytes);
-    const copy = readable.getMappedRange(0, bytes).slice(0);
+  /** Submits `work`, and reads some spans as it leaves them, one after another. Reads may overlap. */
+  async read(spans: Span[], work?: (encoder: GPUCommandEncoder) => void): Promise<ArrayBuffer> {
+    const total = spans.reduce((sum, { bytes }) => sum + bytes, 0);
+    const size = 2 ** Math.ceil(Math.log2(Math.max(total, 1024)));
+    const spare = this.readables.findIndex((buffer) => buffer.size === size);
+    const [readable] =
+      spare < 0 ? [this.buffer(size, MAP_READ | COPY_DST)] : this.readables.splice(spare, 1);
+    this.submit((encoder) => {
+      work?.(encoder);
+      let at = 0;
+      for (const { buffer, offset = 0, bytes } of spans) {
+        encoder.copyBufferToBuffer(buffer, offset, readable, at, bytes);
+        at += bytes;
+      }
+    });
+    await this.polling(readable.mapAsync(MAP_READ, 0, total));
+    const copy = readable.getMappedRange(0, total).slice(0);
     readable.unmap();
+    this.readables.push(readable);
     return copy;
   }
 
-  /** Reads the start of a buffer, or from `offset` on, through a readable one of its own. */
-  download(source: GPUBuffer, bytes: number, offset = 0): Promise<ArrayBuffer> {
-    return this.checked(() => {
-      const readable = this.readable(bytes);
-      this.submit((encoder) => encoder.copyBufferToBuffer(source, offset, readable, 0, bytes));
-      return this.read(readable, bytes).finally(() => this.free(readable));
-    });
+  /** Waits for all that has been submitted. */
+  finish(): Promise<void> {
+    return this.polling(this.device.queue.onSubmittedWorkDone());
   }
 
   /** Compiles each text once. Its buffers are numbered here, in the order of their declarations. */
@@ -114,6 +131,12 @@ export class Gpu {
     if (memory) throw tooLarge(firstLine(memory));
     if (other) throw new Error(firstLine(other));
     return result;
+  }
+
+  /** Firefox notices finished work only at a submit, or from a 100 ms timer (its bug 1870699). */
+  private polling(work: Promise<void>): Promise<void> {
+    const timer = setInterval(() => this.device.queue.submit([]), POLL_MS);
+    return work.finally(() => clearInterval(timer));
   }
 
   private async compile(wgsl: string): Promise<Kernel> {

@@ -1,7 +1,7 @@
 // Groups a graph's ops into the patterns that one kernel runs.
 import { inputsOf, type Graph, type Op, type OpOf, type Value } from '../../architectures/ops.ts';
 import type { Tensor } from '../../weights/tensor.ts';
-import { MAX_SIBLINGS } from './shaders/matmul.ts';
+import { MAX_SIBLINGS } from './shaders/product.ts';
 
 /** Products of one input, with the norm before them and the op that joins them, if any. */
 export interface Product {

@@ -1,28 +1,23 @@
-import { range } from '../../runtime/decoder.ts';
 import { cacheBytesPerToken, PAGE_TOKENS, type BackendPlan } from '../backend.ts';
 import type { Gpu } from './device.ts';
-import type { Step } from './step.ts';
 
 const MIN_PAGES = 16;
 const GROWTH = 1.25;
 
 /** A buffer of pages for each layer, which grows as it is needed. */
 export class KvCache {
+  readonly buffers: GPUBuffer[] = [];
   private readonly gpu: Gpu;
   private readonly pageBytes: number;
-  /** For each layer, the steps that use its buffer. */
-  private readonly users: Step[][];
+  private readonly layers: number;
   /** WebGPU does not copy within a buffer. */
   private readonly spare: GPUBuffer;
-  private readonly buffers: GPUBuffer[] = [];
   private capacity = 0;
 
-  constructor(gpu: Gpu, plan: BackendPlan, steps: Step[]) {
+  constructor(gpu: Gpu, plan: BackendPlan) {
     this.gpu = gpu;
     this.pageBytes = (PAGE_TOKENS * cacheBytesPerToken(plan)) / plan.graph.layers;
-    this.users = range(0, plan.graph.layers).map((layer) =>
-      steps.filter(({ dispatch }) => dispatch.cacheLayer === layer),
-    );
+    this.layers = plan.graph.layers;
     this.spare = gpu.buffer(this.pageBytes);
     this.reserve(1);
   }
@@ -33,14 +28,13 @@ export class KvCache {
     const ample = Math.max(MIN_PAGES, Math.ceil(GROWTH * this.capacity));
     const capacity = Math.max(count, Math.min(ample, Math.floor(gpu.maxBytes / pageBytes)));
     // A layer at a time, so that each old buffer can be freed as soon as it is copied.
-    this.users.forEach((steps, layer) => {
+    for (let layer = 0; layer < this.layers; layer++) {
       const cache = gpu.buffer(capacity * pageBytes);
       const old = this.buffers.at(layer);
       if (old) gpu.submit((encoder) => encoder.copyBufferToBuffer(old, 0, cache, 0, old.size));
       if (old) gpu.free(old);
       this.buffers[layer] = cache;
-      for (const step of steps) step.bind({ cache });
-    });
+    }
     this.capacity = capacity;
   }
 

@@ -1,5 +1,7 @@
+import { sum } from 'simple-statistics';
 import { lastUses, type OpOf, type Rotary, type Value } from '../../architectures/ops.ts';
-import type { BackendPlan } from '../backend.ts';
+import { PAGE_TOKENS, type BackendPlan } from '../backend.ts';
+import { rowBytes } from '../../weights/tensor.ts';
 import type { Gpu, Params } from './device.ts';
 import {
   fuse,
@@ -10,9 +12,19 @@ import {
   type Norm,
   type Product,
 } from './fusion.ts';
-import { attentionShader, writeKvShader } from './shaders/attention.ts';
-import { UNIT } from './shaders/formats.ts';
-import { matmulShader, MAX_SIBLINGS, TILE_PAIRS, type MatmulKind } from './shaders/matmul.ts';
+import {
+  attentionShader,
+  mergeShader,
+  partialBytes,
+  SPLIT_ATTENTION,
+  TILED_ATTENTION,
+  writeKvShader,
+  type CacheLayout,
+} from './shaders/attention.ts';
+import { RUN, strideOf, VECTOR_BYTES } from './shaders/formats.ts';
+import { matmulShader, stageShader } from './shaders/matmul.ts';
+import { matvecShader } from './shaders/matvec.ts';
+import { columnsPerTeam, type ProductKind } from './shaders/product.ts';
 import {
   ADD_SHADER,
   embedShader,
@@ -21,14 +33,13 @@ import {
   NORM_SHADER,
   ROPE_SHADER,
   SELECT_SHADER,
-  strideOf,
   THREADS,
 } from './shaders/rows.ts';
-import { perRow, type Dispatch, type Variant } from './step.ts';
+import { MAX_UNTILED_ROWS, perRow, type Dispatch, type Variant } from './steps.ts';
 import { GpuWeights, type Shard } from './weights.ts';
 
-/** Tokens that share one reading of the weights, in a pass that has several. */
-const TOKENS_PER_WORKGROUP = 8;
+// A shader takes any larger distance for a later position, whose distance has wrapped round.
+const NO_WINDOW = 2 ** 31;
 
 /** A graph as dispatches, with a place for every tensor and value. It reads and compiles nothing. */
 export class Program {
@@ -45,6 +56,8 @@ export class Program {
   private readonly buffers = new Map<Value, GPUBuffer>();
   /** Values that nothing will read again. Only one of the same shape keeps a buffer's padding zero. */
   private readonly spent: Value[] = [];
+  /** What one dispatch hands to the next: a tiled product's inputs, and the splits of attention. */
+  private readonly scratch: Record<'staged' | 'factors' | 'partials', GPUBuffer>;
 
   constructor(gpu: Gpu, plan: BackendPlan, maxDraws: number) {
     this.gpu = gpu;
@@ -52,6 +65,14 @@ export class Program {
     this.maxRows = { tokens: plan.passTokens, draws: maxDraws };
     this.weights = new GpuWeights(gpu);
     const groups = fuse(plan.graph, (matrices) => this.weights.fitTogether(matrices));
+    const inputs = groups.map((fused) =>
+      fused.kind === 'product' ? this.bytesOf(fused.source) : 0,
+    );
+    this.scratch = {
+      staged: gpu.buffer(Math.max(...inputs)),
+      factors: gpu.buffer(4 * Math.max(plan.passTokens, maxDraws)),
+      partials: gpu.buffer(partialBytes(plan.graph, MAX_UNTILED_ROWS)),
+    };
     const ends = lastUses(groups.flatMap(opsOf));
     let done = 0;
     for (const fused of groups) {
@@ -70,10 +91,14 @@ export class Program {
     const { buffers, spent } = this;
     if (!buffers.has(value)) {
       const at = spent.findIndex(({ width, rows }) => width === value.width && rows === value.rows);
-      const bytes = 4 * this.maxRows[value.rows] * strideOf(value.width);
+      const bytes = this.bytesOf(value);
       buffers.set(value, at < 0 ? this.gpu.buffer(bytes) : buffers.get(spent.splice(at, 1)[0])!);
     }
     return buffers.get(value)!;
+  }
+
+  private bytesOf({ rows, width }: Value): number {
+    return 4 * this.maxRows[rows] * strideOf(width);
   }
 
   private lower(fused: Fused): Dispatch[] {
@@ -94,13 +119,14 @@ export class Program {
     const matrices = matmuls.map(({ weight }) => weight);
     const outputs = (ending ? [ending] : matmuls).map(({ output }) => output);
     const formats = [...new Set(matrices.map(({ format }) => format))].sort();
-    const kind: MatmulKind = {
+    const kind: ProductKind = {
       formats,
       hasNorm: norm !== undefined,
       ending: ending?.kind ?? 'store',
       outputs: outputs.length,
     };
     const buffers = {
+      ...this.scratch,
       source: this.bufferOf(source),
       residual: ending?.kind === 'add' ? this.bufferOf(ending.inputs[0]) : undefined,
       ...Object.fromEntries(outputs.map((output, at) => [`output${at}`, this.bufferOf(output)])),
@@ -115,44 +141,51 @@ export class Program {
       epsilon: norm?.epsilon,
       ...(ending && joinParams(ending)),
     };
+    const shape = `${matrices.map(({ shape }) => shape[0]).join('+')}×${source.width}`;
+    const common = { rows: source.rows, buffers, params };
     const dispatchOver = (shards: Shard[]): Dispatch => {
-      const tileRows = (ending?.kind === 'glu' ? 1 : 2) * TILE_PAIRS;
-      const firstTile = [0];
-      for (let at = 0; at < MAX_SIBLINGS; at++) {
-        const rows = at < outputs.length ? shards[at].rows : 0;
-        firstTile.push(firstTile[at] + Math.ceil(rows / tileRows));
-      }
-      const each = (field: 'offset' | 'rowBytes' | 'rows'): number[] =>
-        shards.map((shard) => shard[field]);
       const [{ buffer, firstRow }] = shards;
-      const products = source.width * each('rows').reduce((sum, rows) => sum + rows);
+      const rows = shards.map((shard) => shard.rows);
+      const variantOf = (shader: string, tokens: number, teams: number): Variant => {
+        const tileRows = teams * columnsPerTeam(kind);
+        const tiles = sum(rows.slice(0, kind.outputs).map((each) => Math.ceil(each / tileRows)));
+        return { shader, workgroups: (count) => [Math.ceil(count / tokens), tiles] };
+      };
       return {
-        variants: [1, TOKENS_PER_WORKGROUP].map((tokens): Variant => ({
-          shader: matmulShader(kind, tokens),
-          workgroups: (count) => [Math.ceil(count / tokens), firstTile[MAX_SIBLINGS]],
-        })),
-        rows: source.rows,
+        ...common,
+        label: `${shape} ${formats.join(' and ')}`,
+        variant: (width, { matvec, matmul }) =>
+          width === 'tiled'
+            ? variantOf(matmulShader(kind, matmul), matmul.tokens, matmul.teams)
+            : variantOf(matvecShader(kind, matvec, width), width, matvec.teams),
         buffers: { ...buffers, weights: buffer },
         params: {
           ...params,
-          firstTile,
           firstRow,
-          offset: each('offset'),
-          rowBytes: each('rowBytes'),
-          rows: each('rows'),
+          rows,
+          offset: shards.map(({ offset }) => offset / VECTOR_BYTES),
+          rowLength: shards.map(({ rowBytes }) => rowBytes / VECTOR_BYTES),
         },
-        products: () => products,
+        weightBytes: sum(shards.map((shard, at) => shard.rows * rowBytes(matrices[at]))),
+        products: () => source.width * sum(rows),
       };
     };
+    const stage: Dispatch = {
+      ...common,
+      label: 'stage inputs',
+      variant: (width, { matmul }) =>
+        width === 'tiled' ? perRow(stageShader(matmul.isHalf), 1) : null,
+      weightBytes: 0,
+    };
     return matrices.length > 1
-      ? [dispatchOver(weights.placeTogether(matrices))]
-      : weights.place(matrices[0]).map((shard) => dispatchOver([shard]));
+      ? [stage, dispatchOver(weights.placeTogether(matrices))]
+      : [stage, ...weights.place(matrices[0]).map((shard) => dispatchOver([shard]))];
   }
 
   private attention({ paths, op }: Attention): Dispatch[] {
     const { heads, kvHeads, headSize } = this.plan.graph;
     const layout = { heads, kvHeads, headSize, isExact: this.plan.isExact };
-    const window = op.window ?? 2 ** 32 - 1;
+    const window = op.window ?? NO_WINDOW;
     const prepared = { ...op.output };
     const [query, key, value, queries, output] = [
       ...paths.map(({ source }) => source),
@@ -161,11 +194,13 @@ export class Program {
       op.output,
     ].map((each) => this.bufferOf(each));
     this.spent.push(prepared);
+    const { partials } = this.scratch;
     const common = { rows: op.output.rows, cacheLayer: op.layer };
     return [
       {
         ...common,
-        variants: [perRow(writeKvShader(layout), ((heads + kvHeads) * headSize) / 4 / THREADS)],
+        label: 'rotate and cache',
+        variant: () => perRow(writeKvShader(layout), ((heads + kvHeads) * headSize) / 4 / THREADS),
         buffers: { query, key, value, queries },
         params: {
           gain: paths.map(({ norm }) => this.weights.placeVector(norm?.gain)),
@@ -176,10 +211,17 @@ export class Program {
       },
       {
         ...common,
-        variants: [perRow(attentionShader(layout), heads)],
-        buffers: { queries, output },
+        label: 'attention',
+        variant: (width) => attentionVariant(layout, width === 'tiled'),
+        buffers: { queries, output, partials },
         params: { scale: op.scale, window },
         products: (context) => 2 * heads * headSize * Math.min(context, window),
+      },
+      {
+        label: 'merge splits',
+        rows: op.output.rows,
+        variant: (width) => (width === 'tiled' ? null : perRow(mergeShader(layout), heads)),
+        buffers: { output, partials },
       },
     ];
   }
@@ -191,7 +233,8 @@ export class Program {
       (value) => this.bufferOf(value),
     );
     return {
-      variants: [perRow(NORM_SHADER, input.width / size)],
+      label: 'norm',
+      variant: () => perRow(NORM_SHADER, input.width / size),
       rows: input.rows,
       buffers: { source, residual, output },
       params: {
@@ -206,11 +249,18 @@ export class Program {
   }
 
   private embed({ table, scale, isInput, output }: OpOf<'embed'>): Dispatch[] {
-    return this.weights.place(table).map(({ buffer, ...shard }) => ({
-      variants: [perRow(embedShader(table.format), output.width / UNIT / THREADS)],
+    return this.weights.place(table).map(({ buffer, rowBytes, ...shard }) => ({
+      label: 'embed',
+      variant: () => perRow(embedShader(table.format), strideOf(output.width) / RUN / THREADS),
       rows: output.rows,
       buffers: { weights: buffer, output: this.bufferOf(output) },
-      params: { ...shapeParams(output), ...shard, scale, isInput },
+      params: {
+        ...shapeParams(output),
+        ...shard,
+        rowLength: rowBytes / VECTOR_BYTES,
+        scale,
+        isInput,
+      },
     }));
   }
 
@@ -218,7 +268,8 @@ export class Program {
     const [first, second] = op.inputs.map((input) => this.bufferOf(input));
     const output: Value = op.kind === 'tap' ? { ...op.inputs[0], rows: 'draws' } : op.output;
     const using = (shader: string, params: Params): Dispatch => ({
-      variants: [perRow(shader, output.width / THREADS)],
+      label: op.kind,
+      variant: () => perRow(shader, output.width / THREADS),
       rows: output.rows,
       buffers: { first, second, output: this.bufferOf(output) },
       params: { ...shapeParams(output), ...params },
@@ -254,6 +305,18 @@ export class Program {
     }
     return this.rotaries.get(rotary)!;
   }
+}
+
+function attentionVariant(layout: CacheLayout, isTiled: boolean): Variant {
+  const tile = isTiled ? TILED_ATTENTION : SPLIT_ATTENTION;
+  return {
+    shader: attentionShader(layout, tile),
+    workgroups(_, { bundles, context }) {
+      if (isTiled) return [1, layout.kvHeads, Math.ceil(bundles / tile.teams)];
+      const splits = Math.min(tile.splits, Math.ceil(context / (tile.pages * PAGE_TOKENS)));
+      return [Math.ceil(splits / tile.teams), layout.kvHeads, bundles];
+    },
+  };
 }
 
 function shapeParams({ width, rows }: Value): Params {

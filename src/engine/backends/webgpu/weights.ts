@@ -1,12 +1,9 @@
-import { isQuantised } from '../../weights/formats.ts';
-import { readFloats, rowBytes, rowRuns, tensorBytes, type Tensor } from '../../weights/tensor.ts';
+import { readFloats, rowRuns, tensorBytes, type Tensor } from '../../weights/tensor.ts';
 import type { Gpu } from './device.ts';
-import { UNIT } from './shaders/formats.ts';
-import { TILE_PAIRS } from './shaders/matmul.ts';
-import { strideOf } from './shaders/rows.ts';
+import { packedRowBytes, packRows, strideOf, UNIT } from './shaders/formats.ts';
+import { MAX_SIBLINGS } from './shaders/product.ts';
+import { MIN_TILE_ROWS } from './tiles.ts';
 
-/** Zeros after each matrix, since its last unit may be read past the end of its last row. */
-const TAIL_BYTES = 4 * UNIT;
 /** An upload holds a copy of its bytes until the GPU has taken them. */
 const MAX_PENDING_BYTES = 64 * 2 ** 20;
 
@@ -30,7 +27,9 @@ export class GpuWeights {
 
   constructor(gpu: Gpu) {
     this.gpu = gpu;
-    this.maxRows = TILE_PAIRS * gpu.device.limits.maxComputeWorkgroupsPerDimension;
+    // Each sibling's last tile may be nearly empty.
+    const tiles = gpu.device.limits.maxComputeWorkgroupsPerDimension - MAX_SIBLINGS;
+    this.maxRows = MIN_TILE_ROWS * tiles;
   }
 
   get vectorBytes(): number {
@@ -65,12 +64,10 @@ export class GpuWeights {
     const shards = this.matrices.get(matrix) ?? [];
     if (shards.length > 0) return shards;
     const rowBytes = heldRowBytes(matrix);
-    // An even number of rows is whole words, which an upload must be.
-    const fitting = 2 * Math.floor((this.gpu.maxBytes - TAIL_BYTES) / (2 * rowBytes));
-    const length = Math.max(2, Math.min(fitting, this.maxRows));
+    const length = Math.max(1, Math.min(Math.floor(this.gpu.maxBytes / rowBytes), this.maxRows));
     for (let firstRow = 0; firstRow < matrix.shape[0]; firstRow += length) {
       const rows = Math.min(length, matrix.shape[0] - firstRow);
-      const buffer = this.gpu.buffer(rows * rowBytes + TAIL_BYTES);
+      const buffer = this.gpu.buffer(rows * rowBytes);
       shards.push({ buffer, offset: 0, rowBytes, firstRow, rows });
     }
     this.matrices.set(matrix, shards);
@@ -96,7 +93,7 @@ export class GpuWeights {
       onRead?.(bytes);
       if ((pending += bytes) < MAX_PENDING_BYTES) return;
       pending = 0;
-      await queue.onSubmittedWorkDone();
+      await gpu.finish();
     };
     const tensors = [...this.matrices.keys(), ...this.vectors.keys()];
     for (const tensor of tensors.sort((a, b) => a.position - b.position || 0)) {
@@ -107,9 +104,9 @@ export class GpuWeights {
         await upload(tensorBytes(tensor), () => queue.writeBuffer(vectors, at, values));
         continue;
       }
-      for (const { first, count } of rowRuns(tensor, 2)) {
+      for (const { first, count } of rowRuns(tensor)) {
         const stored = await tensor.read(first, count);
-        const held = padRows(stored, count, heldRowBytes(tensor));
+        const held = packRows(tensor.format, tensor.shape[1], stored);
         await upload(stored.length, () => {
           for (const shard of shards) writeRows(queue, shard, first, held);
         });
@@ -118,39 +115,21 @@ export class GpuWeights {
   }
 }
 
-/** Blocks stay exactly as they were stored. Rows of floats begin at multiples of 16 bytes. */
-function heldRowBytes(matrix: Tensor): number {
-  return isQuantised(matrix.format) ? rowBytes(matrix) : roundUp(rowBytes(matrix), 16);
+function heldRowBytes({ format, shape }: Tensor): number {
+  return packedRowBytes(format, shape[1]);
 }
 
 /** Where each of some matrices begins in a buffer that they share, and then its size. */
 function offsetsOf(matrices: Tensor[]): number[] {
   let end = 0;
-  const sizeOf = (matrix: Tensor): number => matrix.shape[0] * heldRowBytes(matrix) + TAIL_BYTES;
-  return [0, ...matrices.map((matrix) => (end += roundUp(sizeOf(matrix), 16)))];
-}
-
-/** Pads each row to `stride` bytes, and the whole to a word. */
-function padRows(stored: Uint8Array, rows: number, stride: number): Uint8Array {
-  const size = roundUp(rows * stride, 4);
-  if (size === stored.length) return stored;
-  const padded = new Uint8Array(size);
-  const length = stored.length / rows;
-  for (let row = 0; row < rows; row++) {
-    padded.set(stored.subarray(row * length, (row + 1) * length), row * stride);
-  }
-  return padded;
+  return [0, ...matrices.map((matrix) => (end += matrix.shape[0] * heldRowBytes(matrix)))];
 }
 
 /** Writes those of the rows from `first` on that belong to a shard. */
 function writeRows(queue: GPUQueue, shard: Shard, first: number, bytes: Uint8Array): void {
   const shift = (shard.firstRow - first) * shard.rowBytes;
   const start = Math.max(0, shift);
-  const end = Math.min(bytes.length, shift + roundUp(shard.rows * shard.rowBytes, 4));
+  const end = Math.min(bytes.length, shift + shard.rows * shard.rowBytes);
   if (start >= end) return;
   queue.writeBuffer(shard.buffer, shard.offset + start - shift, bytes, start, end - start);
-}
-
-function roundUp(value: number, step: number): number {
-  return step * Math.ceil(value / step);
 }

@@ -1,5 +1,5 @@
 import { beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
-import { selfTest } from '../../hosts/browser/self-test.ts';
+import { selfTest } from '../../hosts/self-test.ts';
 import { loadLocalModel } from '../../hosts/node/host.ts';
 import { range } from '../../runtime/decoder.ts';
 import { PUBLIC_HUB } from '../../spec.ts';

@@ -1,4 +1,4 @@
-import { requestAdapter } from '../../backends/webgpu/adapter.ts';
+import { isSoftware, nameOf, requestAdapter } from '../../backends/webgpu/adapter.ts';
 
 export interface Adapter {
   name: string;
@@ -30,7 +30,6 @@ export const WEBLLM_NEEDS = { storageBuffers: 10, workgroupBytes: 32 * 2 ** 10 }
 
 // Decoding is bound by memory, so more threads than this only contend.
 const MAX_THREADS = 8;
-const SOFTWARE_ADAPTER = /swiftshader|llvmpipe|lavapipe|basic render|warp/i;
 
 /** WebLLM asks for buffers of 1 GiB, and where it cannot have those, for WebGPU's default. */
 export function webLlmBufferBytes({ maxBufferBytes }: Adapter): number {
@@ -41,11 +40,6 @@ export function wasmThreads(): number {
   if (!crossOriginIsolated) return 1;
   const cores = navigator.hardwareConcurrency;
   return Math.min(MAX_THREADS, cores <= 4 ? cores : Math.max(4, Math.floor(cores / 2)));
-}
-
-function isSoftwareAdapter(info: GPUAdapterInfo): boolean {
-  const name = `${info.vendor} ${info.architecture} ${info.description}`;
-  return info.isFallbackAdapter || SOFTWARE_ADAPTER.test(name);
 }
 
 export async function detectDevice(): Promise<DeviceProfile> {
@@ -70,8 +64,8 @@ export async function detectDevice(): Promise<DeviceProfile> {
 
 function describe({ info, features, limits }: GPUAdapter): Adapter {
   return {
-    name: info.description || `${info.vendor} ${info.architecture}`.trim() || 'unnamed',
-    isSoftware: isSoftwareAdapter(info),
+    name: nameOf(info),
+    isSoftware: isSoftware(info),
     f16: features.has('shader-f16'),
     maxBufferBytes: Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
     storageBuffers: limits.maxStorageBuffersPerShaderStage,

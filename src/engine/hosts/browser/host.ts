@@ -1,7 +1,9 @@
+import type { Tuning } from '../../backends/webgpu/tiles.ts';
 import { Fault, type FaultRecord } from '../../fault.ts';
 import type {
   GenerateRequest,
   Generation,
+  GpuProfile,
   LoadedModel,
   Message,
   Model,
@@ -15,14 +17,16 @@ import type {
 import {
   isMlcBuild,
   parseModelName,
+  specKey,
   type LoadOptions,
   type LoadProgress,
   type ModelSpec,
 } from '../../spec.ts';
+import { loadOnGpu, type TuningStore } from '../gpu-load.ts';
 import { findHub } from '../mirror.ts';
 import { spawn, type Spawned } from '../spawn.ts';
 import { detectDevice } from './device.ts';
-import { selfTest } from './self-test.ts';
+import { readNote, writeNote } from './notes.ts';
 
 export type ModelWorkerEvent =
   | { type: 'progress'; progress: LoadProgress }
@@ -39,7 +43,7 @@ export interface ModelWorkerApi extends Pick<
   LoadedModel,
   'render' | 'tokenize' | 'holdBackground' | 'forget'
 > {
-  load(spec: ModelSpec, hubUrl: string): Promise<ModelInfo>;
+  load(spec: ModelSpec, hubUrl: string, saved?: Tuning): Promise<Pick<Model, 'info' | 'gpu'>>;
   generate(call: Call, request: GenerateRequest): Promise<Generation[]>;
   score(call: Call, prefix: Prompt, continuation: Prompt): Promise<Scored>;
   abort(call: number): void;
@@ -53,28 +57,42 @@ export async function loadLocalModel(
   reference: string | ModelSpec,
   options: LoadOptions = {},
 ): Promise<Model> {
-  const { signal, onProgress, skipsTest } = options;
+  const { signal } = options;
   const spec = typeof reference === 'string' ? await specOf(reference, options) : { ...reference };
-  const model = new WorkerModel(spec, options);
-  const cancel = (): void => model.worker.end(new Fault('cancelled', 'Loading was cancelled.'));
-  if (signal?.aborted) cancel();
+  let model: WorkerModel | undefined;
+  const cancel = (): void => model?.worker.end(new Fault('cancelled', 'Loading was cancelled.'));
+
+  // Neither runtime can be trusted after a failure, so each attempt gets a new worker.
+  async function attempt(saved: Tuning | undefined, listeners: LoadOptions): Promise<Model> {
+    const { worker } = (model = new WorkerModel(spec, listeners));
+    if (signal?.aborted) cancel();
+    try {
+      const hub = options.hub && new URL(options.hub.replace(/\/*$/, '/'), location.href).href;
+      return Object.assign(model, await worker.api.load(spec, hub || (await findHub()), saved));
+    } catch (error) {
+      worker.end(error instanceof Fault ? error : undefined);
+      throw error;
+    }
+  }
+
   signal?.addEventListener('abort', cancel);
   try {
-    const hub = options.hub ? new URL(options.hub.replace(/\/*$/, '/'), location.href).href : null;
-    model.info = await model.worker.api.load(spec, hub ?? (await findHub()));
-    // The CPU's kernels are the same on every device, and there the test would take seconds.
-    if (spec.device === 'webgpu' && !skipsTest) {
-      onProgress?.({ phase: 'testing', done: 0, total: 0 });
-      await selfTest(model);
-    }
-    return model;
-  } catch (error) {
-    // Neither runtime can be trusted after a failure, so each attempt gets a new worker.
-    model.worker.end(error instanceof Fault ? error : undefined);
-    throw error;
+    // The CPU's kernels are the same on every device, and there a test would take seconds.
+    if (spec.device !== 'webgpu') return await attempt(undefined, options);
+    return await loadOnGpu(attempt, await tuningStoreFor(spec), options);
   } finally {
     signal?.removeEventListener('abort', cancel);
   }
+}
+
+/** A new browser may bring new compilers and features, so it tunes afresh. */
+async function tuningStoreFor(spec: ModelSpec): Promise<TuningStore> {
+  const name = `tuning:${specKey(spec)}`;
+  const system = `${(await detectDevice()).adapter?.name} ${navigator.userAgent}`;
+  return {
+    read: () => readNote<Record<string, Tuning>>(name)?.[system],
+    write: (tuning) => writeNote(name, { [system]: tuning }),
+  };
 }
 
 async function specOf(reference: string, options: LoadOptions): Promise<ModelSpec> {
@@ -87,6 +105,7 @@ async function specOf(reference: string, options: LoadOptions): Promise<ModelSpe
 /** A model in a Web Worker of its own. When the worker dies, every call on it fails at once. */
 export class WorkerModel implements Model {
   info!: ModelInfo;
+  gpu?: GpuProfile;
   readonly worker: Spawned<ModelWorkerApi>;
   private readonly listeners = new Map<number, TokenListener>();
   private calls = 0;

@@ -37,6 +37,9 @@ interface NodeOptions extends LoadOptions {
 // Decoding is bound by memory, so more threads than this only contend.
 const THREADS = Math.min(8, availableParallelism());
 
+const EXPORTS_NEED_CPU =
+  "In Node, an ONNX export runs only on the CPU. Run it there, or choose the model's checkpoint or a GGUF file.";
+
 /** The Node side of `loadModel`. An adapter's reference may end in `+BASE`. */
 export async function loadLocalModel(
   reference: string | ModelSpec,
@@ -54,17 +57,24 @@ export async function loadLocalModel(
   };
   const options = { ...given, onProgress };
   const { id, revision } = await findModel(model);
-  const spec: ModelSpec = { id, revision, device: 'cpu', precision };
-  const host: Host = {
-    install: async () => installSource(await findModel(model, options), precision, options),
-    createBackend: given.createBackend ?? ((plan) => createWasmBackend(nodePlatform(), plan)),
-    async startExport(installation, model) {
-      const sessionOptions = { intraOpNumThreads: THREADS };
-      return (await importOnnx()).startExport(spec, installation, model, { sessionOptions });
-    },
-    yieldToEventLoop: () => setImmediate(),
+  const isOnGpu = (isText ? given.device : reference.device) === 'webgpu';
+  const spec: ModelSpec = { id, revision, device: isOnGpu ? 'webgpu' : 'cpu', precision };
+  const start = (createBackend: Host['createBackend'], listeners: LoadOptions): Promise<Engine> => {
+    const host: Host = {
+      install: async () => installSource(await findModel(model, options), precision, options),
+      createBackend,
+      async startExport(installation, exported) {
+        if (isOnGpu) throw new Fault('unsupported-model', EXPORTS_NEED_CPU);
+        const sessionOptions = { intraOpNumThreads: THREADS };
+        return (await importOnnx()).startExport(spec, installation, exported, { sessionOptions });
+      },
+      yieldToEventLoop: () => setImmediate(),
+    };
+    return startEngine(spec, host, listeners.onProgress);
   };
-  const starting = startEngine(spec, host, onProgress);
+  const starting = isOnGpu
+    ? import('./dawn.ts').then(({ loadThroughDawn }) => loadThroughDawn(spec, start, options))
+    : start(given.createBackend ?? ((plan) => createWasmBackend(nodePlatform(), plan)), options);
   // The caller does not wait for a stalled download to notice the abort.
   return new Promise((resolve, reject) => {
     const cancel = (): void => reject(cancelled);

@@ -1,165 +1,148 @@
+// The product for a long pass: one kernel stages the inputs, and another multiplies them in tiles.
 import { range } from '../../../runtime/decoder.ts';
-import type { FormatName } from '../../../weights/formats.ts';
-import { BATCH_WGSL } from '../batch-metadata.ts';
-import { formatsWgsl } from './formats.ts';
-import { GLU_WGSL, THREADS, VECTORS_WGSL } from './rows.ts';
+import { TEAM_ROWS, type MatmulTile } from '../tiles.ts';
+import { UNIT } from './formats.ts';
+import { forFormat, productWgsl, type ProductKind } from './product.ts';
+import { addProductsWgsl, THREADS, unrolled, VECTORS_WGSL } from './rows.ts';
 
-/** With its other buffers, a product of this many matrices binds seven of the eight allowed. */
-export const MAX_SIBLINGS = 3;
+// A token's largest input is scaled to this for float16. A unit's sum then overflows only where its
+// weights average over 16, and an input a million times smaller is still a normal number.
+const HALF_PEAK = 128;
 
-/** Threads that share a pair of rows. Each takes every sixteenth unit of both. */
-const LANES = 16;
-/** The pairs of rows in a workgroup's tile. */
-export const TILE_PAIRS = THREADS / LANES;
-
-/** All that is compiled in. Sizes are parameters, so that layers and models share shaders. */
-export interface MatmulKind {
-  /** The distinct formats of its matrices. */
-  formats: FormatName[];
-  /** The input is first normalised. */
-  hasNorm: boolean;
-  /** It stores each matrix's product, adds one to a residual, or joins a gate's and an up's. */
-  ending: 'store' | 'add' | 'glu';
-  outputs: number;
+function precisionWgsl(isHalf: boolean): string {
+  return isHalf ? 'enable f16; alias Real = f16;' : 'alias Real = f32;';
 }
 
-/**
- * Multiplies `source` [tokens, inputs] by up to three matrices [rows, inputs] that share a buffer.
- * The `tokens` of a workgroup share one reading of its weights. Each has its own chain of sums, the
- * same for any `tokens`, and so the same bits.
- */
-export function matmulShader(kind: MatmulKind, tokens: number): string {
-  const { formats, hasNorm, ending, outputs } = kind;
-  const isGlu = ending === 'glu';
+/** A workgroup for each token. `staged` times the token's factor is its input, after any norm. */
+export function stageShader(isHalf: boolean): string {
   return /* wgsl */ `
-${BATCH_WGSL}
+${precisionWgsl(isHalf)}
 ${VECTORS_WGSL}
-${formatsWgsl(formats)}
-const TOKENS = ${tokens}u;
-
-// A vec4u has a value for each matrix.
-struct Params {
-  firstTile: vec4u, format: vec4u, offset: vec4u, rowBytes: vec4u, rows: vec4u, bias: vec4u,
-  outputStride: vec4u, firstRow: u32, inputs: u32, stride: u32, isDraws: u32,
-  gain: u32, epsilon: f32, scale: f32, isGelu: u32,
-}
+struct Params { inputs: u32, stride: u32, gain: u32, epsilon: f32 }
 var<uniform> params: Params;
 var<storage, read> source: array<vec4f>;
-${range(0, outputs)
-  .map((index) => `var<storage, read_write> output${index}: array<f32>;`)
-  .join('\n')}
-// For each token: the sums of two rows, and that of the input's squares.
-var<private> sums: array<vec3f, TOKENS>;
-var<workgroup> partials: array<vec3f, TOKENS * ${THREADS}>;
+var<storage, read_write> staged: array<vec4<Real>>;
+var<storage, read_write> factors: array<f32>;
+// The sum of a thread's squares, and its largest value.
+var<workgroup> parts: array<vec2f, ${THREADS}>;
 
-${unitReader('inputsAt', 'source')}
-${unitReader('gainsAt', 'vectors')}
-
-fn times(a: mat4x4f, b: mat4x4f) -> mat4x4f {
-  return mat4x4f(a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]);
+fn gained(x: vec4f, quad: u32) -> vec4f {
+  if (params.gain == 0) { return x; }
+  return x * vectors[params.gain / 4 + quad];
 }
 
-fn addRun(sum: vec4f, a: mat4x4f, b: mat4x4f) -> vec4f {
-  return fma(a[3], b[3], fma(a[2], b[2], fma(a[1], b[1], fma(a[0], b[0], sum))));
-}
-
-fn dotUnits(a: Unit, b: Unit) -> f32 {
-  let sum = addRun(addRun(vec4f(), a.low, b.low), a.high, b.high);
-  return (sum.x + sum.y) + (sum.z + sum.w);
-}
-
-// The norm's gain goes on the weights, where it is applied once for all tokens.
-fn gained(unit: Unit, runs: vec2u) -> Unit {
-  ${
-    hasNorm
-      ? `let gains = gainsAt(params.gain + runs);
-  return Unit(times(unit.low, gains.low), times(unit.high, gains.high));`
-      : 'return unit;'
-  }
-}
-
-${formats.map((format) => accumulator(format, hasNorm)).join('\n')}
-${ENDINGS[ending](outputs)}
-
-// Tokens vary fastest among the workgroups, so those that need the same weights run together.
 @compute @workgroup_size(${THREADS})
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-  let first = group.x * TOKENS;
-  let count = min(TOKENS, select(batch.tokens, batch.draws, params.isDraws != 0) - first);
-  let matrix = ${outputs > 1 ? 'u32(group.y >= params.firstTile.y) + u32(group.y >= params.firstTile.z)' : '0u'};
-  let pair = (group.y - params.firstTile[matrix]) * ${TILE_PAIRS} + thread / ${LANES};
-  // A pair is one row of the gate and of the up matrix, or two neighbouring rows of one matrix.
-  let other = ${isGlu ? '1u' : 'matrix'};
-  let rows = ${isGlu ? 'vec2u(pair)' : '2 * pair + vec2u(0, 1)'};
-  let held = min(rows, vec2u(params.rows[matrix] - 1));
-  let bytes = vec2u(params.offset[matrix], params.offset[other]) + held * params.rowBytes[matrix];
-  let lane = thread % ${LANES};
-  switch (params.format[matrix]) {
-    ${formats
-      .map((format, index) => {
-        const label = index === 0 ? 'default' : `case ${index}`;
-        return `${label} { accumulate${format}(bytes, lane, first, count); }`;
-      })
-      .join('\n')}
+  let quads = params.stride / 4;
+  let start = group.y * quads;
+  var square = 0f;
+  var peaks = vec4f();
+  for (var quad = thread; quad < quads; quad += ${THREADS}) {
+    let x = source[start + quad];
+    square += dot(x, x);
+    peaks = max(peaks, abs(gained(x, quad)));
   }
-  for (var slot = 0u; slot < TOKENS; slot++) { partials[slot * ${THREADS} + thread] = sums[slot]; }
+  parts[thread] = vec2f(square, max(max(peaks.x, peaks.y), max(peaks.z, peaks.w)));
   workgroupBarrier();
 
-  // Now each lane finishes one token.
-  if (lane >= count || rows.x != held.x) { return; }
-  var total = vec3f();
-  for (var at = 0u; at < ${LANES}; at++) { total += partials[lane * ${THREADS} + thread - lane + at]; }
-  // The norm's divisor is one number for the whole row, so it can wait until here.
-  let factor = ${hasNorm ? 'inverseSqrt(total.z / f32(params.inputs) + params.epsilon)' : '1f'};
-  let columns = params.firstRow + held;
-  let bias = vec2f(
-    elementOr(0, params.bias[matrix], columns.x), elementOr(0, params.bias[other], columns.y));
-  let values = fma(total.xy, vec2f(factor), bias);
-  let at = (first + lane) * params.outputStride[matrix] + columns;
-  ${
-    isGlu
-      ? 'output0[at.x] = glu(values.x, values.y, params.isGelu);'
-      : `store(matrix, at.x, values.x);
-  if (rows.y == held.y) { store(matrix, at.y, values.y); }`
+  var all = vec2f(0, 1e-20);
+  for (var other = 0u; other < ${THREADS}; other++) {
+    all = vec2f(all.x + parts[other].x, max(all.y, parts[other].y));
   }
+  let scale = ${isHalf ? `all.y / ${HALF_PEAK}` : '1f'};
+  for (var quad = thread; quad < quads; quad += ${THREADS}) {
+    staged[start + quad] = vec4<Real>(gained(source[start + quad], quad) / scale);
+  }
+  if (thread > 0) { return; }
+  let norm = inverseSqrt(all.x / f32(params.inputs) + params.epsilon);
+  factors[group.y] = scale * select(norm, 1, params.gain == 0);
 }`;
 }
 
-const ENDINGS: Record<MatmulKind['ending'], (outputs: number) => string> = {
-  store: (outputs) => /* wgsl */ `
-fn store(matrix: u32, at: u32, value: f32) {
-  ${range(0, outputs)
-    .map((index) => `if (matrix == ${index}) { output${index}[at] = value; }`)
-    .join('\n')}
-}`,
-  add: () => /* wgsl */ `
-var<storage, read> residual: array<f32>;
+/**
+ * Multiplies `staged` [tokens, inputs] by up to three matrices [rows, inputs]. A unit of each row
+ * is decoded into workgroup memory once for the whole tile, and each thread keeps a block of the
+ * output in its registers.
+ */
+export function matmulShader(kind: ProductKind, tile: MatmulTile): string {
+  const { tokens, teams, threadTokens, threadTeams, isHalf } = tile;
+  const threads = (teams / threadTeams) * (tokens / threadTokens);
+  const blocks = threadTokens * threadTeams;
+  // Each thread decodes the same runs of every unit.
+  const runs = Math.ceil((2 * TEAM_ROWS * teams) / threads);
+  const running = isHalf ? 'part' : 'sums';
+  return /* wgsl */ `
+${precisionWgsl(isHalf)}
+${productWgsl(kind, teams)}
+${addProductsWgsl('Real')}
+const THREADS = ${threads}u;
+const ROWS = ${TEAM_ROWS} * TEAMS;
+const ACROSS = TEAMS / ${threadTeams};
+const QUADS = ${UNIT / 4}u;
 
-fn store(matrix: u32, at: u32, value: f32) {
-  output0[at] = fma(params.scale, value, residual[at]);
-}`,
-  glu: () => GLU_WGSL,
-};
+var<storage, read> staged: array<vec4<Real>>;
+var<storage, read> factors: array<f32>;
+// These are [quad, row of the team, team] and [token, quad], so that no two reads meet in a bank.
+var<workgroup> weightTile: array<vec4<Real>, QUADS * ROWS>;
+var<workgroup> inputTile: array<vec4<Real>, ${tokens} * QUADS>;
 
-function unitReader(name: string, buffer: string): string {
-  const run = (start: string): string =>
-    `mat4x4f(${range(0, 4).map((quad) => `${buffer}[${start} / 4 + ${quad}]`)})`;
-  return `fn ${name}(runs: vec2u) -> Unit { return Unit(${run('runs.x')}, ${run('runs.y')}); }`;
+fn decodeRun(team: Team, start: u32, index: u32, task: u32) {
+  if (task >= 2 * ROWS) { return; }
+  let side = task / ROWS;
+  var run: Run;
+  ${forFormat(kind, (format) => `run = runOf${format}(load${format}(start, index), index, side);`)}
+  ${unrolled(4, (quad) => `weightTile[(4 * side + ${quad}) * ROWS + task % ROWS] = vec4<Real>(weightsOf(run, ${quad}));`)}
 }
 
-/** A row of floats may end within a unit. The weights past its end are finite, and meet zeros. */
-function accumulator(format: FormatName, hasNorm: boolean): string {
-  return /* wgsl */ `
-fn accumulate${format}(rows: vec2u, lane: u32, first: u32, count: u32) {
-  for (var unit = lane; unit < params.stride / 32; unit += ${LANES}) {
-    let runs = runsOf${format}(unit);
-    let a = gained(decode${format}(rows.x, unit), runs);
-    let b = gained(decode${format}(rows.y, unit), runs);
-    for (var slot = 0u; slot < TOKENS; slot++) {
-      if (slot >= count) { break; }
-      let x = inputsAt((first + slot) * params.stride + runs);
-      sums[slot] += vec3f(dotUnits(a, x), dotUnits(b, x), ${hasNorm ? 'dotUnits(x, x)' : '0'});
+fn weightsAt(at: u32) -> mat4x4<Real> {
+  return transpose(mat4x4<Real>(${range(0, TEAM_ROWS).map((row) => `weightTile[at + ${row} * TEAMS]`)}));
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let first = group.x * ${tokens};
+  let last = rowsInPass() - 1;
+  let across = thread % ACROSS;
+  let down = thread / ACROSS * ${threadTokens};
+  let team = teamAt(group.y, thread % TEAMS);
+  ${unrolled(runs, (run) => `let start${run} = team.starts[(thread + ${run} * THREADS) % ROWS / TEAMS];`)}
+  ${unrolled(blocks, (block) => `var sums${block} = vec4f();`)}
+
+  for (var index = 0u; index < params.stride / ${UNIT}; index++) {
+    ${unrolled(runs, (run) => `decodeRun(team, start${run}, index, thread + ${run} * THREADS);`)}
+    var column = thread % 4;
+    ${forFormat(kind, (format) => `column += quadOf${format}(index, thread / 4 % 2);`)}
+    ${unrolled((tokens * UNIT) / 4 / threads, (turn) => {
+      const task = `(thread + ${turn} * THREADS)`;
+      return `inputTile[${task}] = staged[min(first + ${task} / QUADS, last) * (params.stride / 4) + column];`;
+    })}
+    workgroupBarrier();
+
+    if (first + down <= last) {
+      ${isHalf ? unrolled(blocks, (block) => `var part${block} = vec4h();`) : ''}
+      for (var quad = 0u; quad < QUADS; quad++) {
+        ${unrolled(threadTeams, (own) => `let w${own} = weightsAt(quad * ROWS + across + ${own} * ACROSS);`)}
+        ${unrolled(
+          threadTokens,
+          (token) => `{
+          let x = inputTile[(down + ${token}) * QUADS + quad];
+          ${unrolled(threadTeams, (own) => {
+            const sum = running + (token * threadTeams + own);
+            return `${sum} = addProducts(${sum}, w${own}, x);`;
+          })}
+        }`,
+        )}
+      }
+      ${isHalf ? unrolled(blocks, (block) => `sums${block} += vec4f(part${block});`) : ''}
     }
+    workgroupBarrier();
+  }
+
+  var results = array(${range(0, blocks).map((block) => `sums${block}`)});
+  for (var block = 0u; block < ${blocks}; block++) {
+    let token = first + down + block / ${threadTeams};
+    if (token > last) { break; }
+    finish(teamAt(group.y, across + block % ${threadTeams} * ACROSS), token, results[block] * factors[token]);
   }
 }`;
 }

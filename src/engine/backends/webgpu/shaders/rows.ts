@@ -1,13 +1,14 @@
 // The ops that work along a row of activations, for where they are not fused into a larger kernel.
+import { range } from '../../../runtime/decoder.ts';
 import type { FormatName } from '../../../weights/formats.ts';
 import { BATCH_WGSL } from '../batch-metadata.ts';
-import { formatsWgsl, UNIT } from './formats.ts';
+import { formatsWgsl, RUN } from './formats.ts';
 
 export const THREADS = 64;
 
-/** Floats from one row of activations to the next. What lies past `width` is always zero. */
-export function strideOf(width: number): number {
-  return UNIT * Math.ceil(width / UNIT);
+/** Writes a loop out, since some compilers do not unroll, and then keep its arrays in memory. */
+export function unrolled(count: number, body: (index: number) => string): string {
+  return range(0, count).map(body).join('\n');
 }
 
 /** Every gain and bias of a model is in one buffer. None begins at 0, which means that there is none. */
@@ -18,6 +19,14 @@ fn elementOr(absent: f32, vector: u32, index: u32) -> f32 {
   if (vector == 0) { return absent; }
   return vectors[(vector + index) / 4][index % 4];
 }`;
+
+/** `sums + columns * x`, as sixteen fused multiplications in a fixed order. */
+export function addProductsWgsl(type: string): string {
+  return /* wgsl */ `
+fn addProducts(sums: vec4<${type}>, columns: mat4x4<${type}>, x: vec4<${type}>) -> vec4<${type}> {
+  return fma(columns[3], x.wwww, fma(columns[2], x.zzzz, fma(columns[1], x.yyyy, fma(columns[0], x.xxxx, sums))));
+}`;
+}
 
 /** Both activations are x * sigmoid(y). The approximation of GELU by tanh is that in another form. */
 export const GLU_WGSL = /* wgsl */ `
@@ -128,13 +137,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   }
 }`;
 
-/** A thread for each unit of each token whose row is in this shard of the table. */
+/** A thread for each run of each token whose row is in this shard of the table. */
 export function embedShader(format: FormatName): string {
   return /* wgsl */ `
 ${BATCH_WGSL}
 ${formatsWgsl([format])}
 struct Params {
-  width: u32, stride: u32, offset: u32, rowBytes: u32, firstRow: u32, rows: u32,
+  width: u32, stride: u32, offset: u32, rowLength: u32, firstRow: u32, rows: u32,
   scale: f32, isInput: u32,
 }
 var<uniform> params: Params;
@@ -146,13 +155,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let isOwn = token.embedding != 0;
   // For a row of an earlier shard this wraps round, and so is too large as well.
   let row = select(token.id - params.firstRow, 0, isOwn);
-  if (id.x * ${UNIT} >= params.width || row >= params.rows) { return; }
-  let unit = decode${format}(params.offset + row * params.rowBytes, id.x);
-  var runs = array(unit.low, unit.high);
-  for (var at = 0u; at < ${UNIT}; at++) {
-    let column = runsOf${format}(id.x)[at / 16] + at % 16;
+  if (id.x * ${RUN} >= params.stride || row >= params.rows) { return; }
+  let index = id.x / 2;
+  let run = runOf${format}(load${format}(params.offset + row * params.rowLength, index), index, id.x % 2);
+  for (var at = 0u; at < ${RUN}; at++) {
+    let column = 4 * quadOf${format}(index, id.x % 2) + at;
     if (column >= params.width) { continue; }
-    var value = params.scale * runs[at / 16][at / 4 % 4][at % 4];
+    var value = params.scale * weightsOf(run, at / 4)[at % 4];
     if (isOwn) { value = select(0, floatAt(token.embedding + column), params.isInput != 0); }
     output[id.y * params.stride + column] = value;
   }

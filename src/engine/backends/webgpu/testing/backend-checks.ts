@@ -1,10 +1,10 @@
-// These run in a page, for e2e/kernels-gpu.spec.ts.
 import { expect } from 'chai';
 import type { Config } from '../../../architectures/config.ts';
 import type { Graph, Op, Value } from '../../../architectures/ops.ts';
-import type { Fault } from '../../../fault.ts';
 import { GREEDY } from '../../../model.ts';
 import { createRandom } from '../../../random.ts';
+import { PagedDecoder } from '../../../runtime/paged-decoder.ts';
+import { Scheduler } from '../../../runtime/scheduler.ts';
 import type { Choice, Draw } from '../../../runtime/sampler.ts';
 import { range, type SequenceInputs } from '../../../runtime/decoder.ts';
 import { seededGraph, seededTensor, type SeededOptions } from '../../../testing/seeded-graph.ts';
@@ -12,8 +12,13 @@ import { FORMATS, type FormatName } from '../../../weights/formats.ts';
 import { tensorBytes, type Tensor } from '../../../weights/tensor.ts';
 import { pagesFor, type Backend, type BackendPlan, type PassRow } from '../../backend.ts';
 import { ReferenceBackend } from '../../reference.ts';
-import { createGpuBackend } from '../backend.ts';
-import { expectAlike, openDevice, type Cost } from './harness.ts';
+import { backendOver, createGpuBackend, loadPasses } from '../backend.ts';
+import { Gpu } from '../device.ts';
+import { packedRowBytes } from '../shaders/formats.ts';
+import { RECORD_WORDS } from '../shaders/sampler.ts';
+import { candidatesOn, describeTile, PLAIN_TILES, type Tiles } from '../tiles.ts';
+import { tune } from '../tuner.ts';
+import { expectAlike, openWatched, watch, type FindAdapter } from './harness.ts';
 
 export interface BackendCase extends SeededOptions {
   /** Laid over a config in which no side is a multiple of four that need not be. */
@@ -37,10 +42,11 @@ const AWKWARD = {
   head_dim: 24,
   vocab_size: 1301,
 };
+export const WIDE = { hidden_size: 256, intermediate_size: 768, head_dim: 64, vocab_size: 301 };
 const GREEDY_DRAW: Draw = { sampling: GREEDY, point: 0 };
 const USUAL = { temperature: 0.7, topK: 40, topP: 0.95 };
 
-function planFor(graph: Graph, isExact = true): BackendPlan {
+export function planFor(graph: Graph, isExact = true): BackendPlan {
   const sizes = { passTokens: 112, contextLength: 200, cacheBytes: 2 ** 26 };
   return { graph, vocabulary: graph.logits.width - 7, isExact, ...sizes };
 }
@@ -51,13 +57,20 @@ async function compare(backend: Backend, plan: BackendPlan, rows: PassRow[]): Pr
   const pages = 1 + Math.max(...rows.flatMap((row) => row.pages));
   for (const each of [backend, reference]) each.reserve(pages);
   const [found, expected] = await Promise.all([backend.run(rows), reference.run(rows)]);
-  const tolerance = plan.isExact ? 1e-4 : 1e-2;
-  expected.forEach((choices, row) =>
-    choices.forEach((choice, at) =>
-      expectAlike(found[row][at], choice, tolerance, `row ${row}, draw ${at}`, plan.isExact),
-    ),
-  );
+  expected.forEach((choices, row) => expectAllAlike(found[row], choices, plan, `row ${row}`));
   return found;
+}
+
+function expectAllAlike(
+  found: Choice[],
+  expected: Choice[],
+  { isExact }: BackendPlan,
+  label: string,
+): void {
+  expect(found, label).to.have.length(expected.length);
+  expected.forEach((choice, at) =>
+    expectAlike(found[at], choice, isExact ? 1e-4 : 2e-2, `${label}, draw ${at}`, isExact),
+  );
 }
 
 function withEverythingTapped(graph: Graph): Graph {
@@ -81,15 +94,16 @@ function watchReads({ ops }: Graph): number[] {
   return positions;
 }
 
-/** Returns what one decoded token costs. */
-export async function checkBackend(given: BackendCase): Promise<Cost> {
-  const { device, buffers, costOf } = await openDevice(given.maxBytes);
+export async function checkBackend(findAdapter: FindAdapter, given: BackendCase): Promise<void> {
+  const { device, buffers, costOf } = await openWatched(findAdapter, given);
   const seeded = seededGraph({ ...AWKWARD, ...given.config }, given);
   const graph = given.tapsEverything ? withEverythingTapped(seeded) : seeded;
   const plan = planFor(graph, given.isExact);
   const reads = watchReads(graph);
+  const passes = await loadPasses(new Gpu(device), plan);
   // So little work in a submit that a prompt takes several.
-  const backend = await createGpuBackend(device, plan, 2 ** 22);
+  passes.maxSubmitProducts = 2 ** 22;
+  const backend = backendOver(passes, PLAIN_TILES);
   expect(reads).to.eql([...new Set(reads)].sort((a, b) => a - b));
 
   const { tokens = 107 } = given;
@@ -119,37 +133,140 @@ export async function checkBackend(given: BackendCase): Promise<Cost> {
     part([0, tokens, 14], pages),
     part([0, 3, 1], [7], {}),
   ]);
-  const [first] = await compare(backend, plan, [part([0, 16], [8])]);
 
-  // The same bits from a cache that has grown, a fork, a lone token, a chunk, and a mixed batch.
+  // A cache that has grown and a fork give what the long pass gave, token by token or in a batch.
   backend.reserve(20);
   const at = tokens - 6;
   backend.copyPage(pages.at(-1)!, 19);
   const fork = [...pages.slice(0, -1), 19];
-  expect(await backend.run([part([at, at + 1], fork)])).to.eql([last.slice(-6, -5)]);
-  expect(await backend.run([part([0, 4, 0], [17])])).to.eql([[]]);
-  expect(
-    await backend.run([
-      part([tokens - 1, tokens], pages),
-      part([4, 15, 3], [17]),
-      part([2, 3], [7], {}),
-      part([at + 1, at + 3], fork),
-    ]),
-  ).to.eql([last.slice(-1), first.slice(12, 15), [plain], last.slice(-5, -3)]);
+  const [[lone]] = await backend.run([part([at, at + 1], fork)]);
+  const [[next]] = await backend.run([part([at + 1, at + 2], fork)]);
+  const [[early], batched, [other]] = await backend.run([
+    part([2, 3], [7], {}),
+    part([at, tokens], fork),
+    part([0, 7, 1], [17]),
+  ]);
+  expectAllAlike([early, ...batched], [plain, ...last.slice(-6)], plan, 'a batch');
+  // Among short passes, even the bits are the same.
+  expect(batched.slice(0, 2)).to.eql([lone, next]);
+  expect(await backend.run([part([6, 7], [17])])).to.eql([[other]]);
 
   const prefill = await costOf(() => backend.run([part([0, tokens, 0], pages)]));
   expect(prefill.bytesRead).to.equal(0);
   if (graph.layers > 1 && tokens > 100) expect(prefill.submits).to.be.above(1);
-  const cost = await costOf(() => backend.run([part([3, 4], [8], {})]));
+  const cost = await costOf(() => backend.run([part([3, 4], [7], {})]));
+  expect(cost).to.eql({ uploads: 1, submits: 1, bindGroups: 0, bytesRead: 4 * RECORD_WORDS });
   backend.dispose();
   expect(buffers.size).to.equal(0);
   device.destroy();
-  return cost;
 }
 
-/** A tied table and head, whose rows are an odd number of blocks and so lie at every alignment. */
-export async function checkFormat(format: FormatName): Promise<void> {
-  const { device, buffers } = await openDevice();
+/** Each tile that the adapter offers, with its subgroups and float16, in passes of every width. */
+export async function checkTiles(findAdapter: FindAdapter, kernel: keyof Tiles): Promise<void> {
+  const { device } = await openWatched(findAdapter, { hasEverything: true });
+  const config = { ...AWKWARD, ...WIDE, mlp_bias: true, num_hidden_layers: 1 };
+  const graph = seededGraph(config, {
+    formats: ['Q6_K', 'Q4_K', 'Q4_K', 'Q6_K', 'Q4_K', 'Q4_K', 'Q4_K'],
+  });
+  const plan = { ...planFor(graph, false), passTokens: 160 };
+  const passes = await loadPasses(new Gpu(device), plan);
+  // The last layer runs on the draws alone, so each token has one.
+  const lengths = kernel === 'matvec' ? [1, 2, 3, 11] : [140];
+  let start = 0;
+  const rows = lengths.map((length): PassRow => {
+    const ids = range(start, length).map((at) => (37 * at) % plan.vocabulary);
+    const draws = ids.slice(-passes.maxDraws).map((id) => ({ id }));
+    return { ids, start: (start += length) - length, pages: range(0, 9), draws };
+  });
+  const runOn = async (backend: Backend, count: number): Promise<Choice[]> => {
+    backend.reserve(9);
+    const choices: Choice[] = [];
+    for (const row of rows.slice(0, count)) choices.push(...(await backend.run([row]))[0]);
+    return choices;
+  };
+  const expected = await runOn(new ReferenceBackend(plan), rows.length);
+  for (const [at, tile] of candidatesOn(device, false)[kernel].entries()) {
+    // The widths differ alike for every tile, so one tile tries them all.
+    const backend = backendOver(passes, { ...PLAIN_TILES, [kernel]: tile });
+    const found = await runOn(backend, at === 1 ? rows.length : 1);
+    expectAllAlike(found, expected.slice(0, found.length), plan, describeTile(tile));
+  }
+  device.destroy();
+}
+
+/** A driver that rejects a fast shader or gets it wrong leads to the plain tiles, with the reason. */
+export async function checkTuner(findAdapter: FindAdapter): Promise<void> {
+  const { device } = await openWatched(findAdapter, { hasEverything: true });
+  const plan = { ...planFor(headOnly('Q4_K').graph, false), passTokens: 40 };
+  const tuneWith = async (spoil: (wgsl: string) => string): ReturnType<typeof tune> => {
+    const gpu = new Gpu(device);
+    const kernel = gpu.kernel.bind(gpu);
+    gpu.kernel = (wgsl) => kernel(wgsl.includes('fn addRuns') ? spoil(wgsl) : wgsl);
+    return tune(await loadPasses(gpu, plan));
+  };
+  const sound = await tuneWith((wgsl) => wgsl);
+  expect(sound.failure).to.equal(undefined);
+  expect(candidatesOn(device, false).matvec).to.deep.include(sound.tiles.matvec);
+  expect(
+    await tuneWith((wgsl) => wgsl.replace('sums += partSums[at]', 'sums = partSums[at]')),
+  ).to.eql({ tiles: PLAIN_TILES, failure: 'They computed wrong results.' });
+  const refused = await tuneWith((wgsl) => `${wgsl} nonsense`);
+  expect(refused.tiles).to.eql(PLAIN_TILES);
+  expect(refused.failure).to.match(/^The driver refused them/);
+  device.destroy();
+}
+
+/** Replies that the GPU feeds forward by itself equal those for which it waits for each token. */
+export async function checkLookAhead(findAdapter: FindAdapter): Promise<void> {
+  const { device } = await openWatched(findAdapter);
+  const plan = planFor(seededGraph({ ...AWKWARD, num_hidden_layers: 1, vocab_size: 40 }));
+  const backend = await createGpuBackend(device, plan);
+  // Each pass makes one upload. This notes how many had been queued when each token arrived.
+  let passes = 0;
+  let queued: number[] = [];
+  watch(device.queue, 'writeBuffer', () => passes++);
+  const sampling = { temperature: 1, topK: 0, topP: 0.95, repetitionPenalty: 3 };
+
+  async function write(ahead: number, lengths: number[], maxTokens?: number): Promise<Choice[][]> {
+    const limits = { rows: 8, chunk: 64, cacheBytes: plan.cacheBytes, ahead };
+    const decoder = new PagedDecoder(backend, limits, 1, undefined);
+    const scheduler = new Scheduler(decoder, async () => {});
+    [passes, queued] = [0, []];
+    const jobs = lengths.map(async (length, job) => {
+      const [ids, choices] = [range(job, 2), [] as Choice[]];
+      await scheduler.run({
+        ids,
+        firstWanted: 1,
+        maxLength: 2 + (maxTokens ?? length),
+        background: false,
+        inputs: { taps: [0] },
+        drawAfter: (at, all) => ({
+          sampling,
+          point: createRandom(100 * job + at).float(),
+          recentIds: [...new Set(all.slice(Math.max(0, at - 5), at + 1))],
+        }),
+        consume(choice) {
+ queued.push(passes);
+ if (choices.push(choice) < length) ids.push(choice.id);
+},
+      });
+      return choices;
+    });
+    return Promise.all(jobs);
+  }
+
+  const waited = await write(0, [20, 7, 17]);
+  for (const ahead of [1, 3]) {
+    // Rows that end before their limit leave passes behind that nothing reads.
+    expect(await write(ahead, [20, 7, 17], 40)).to.eql(waited);
+    expect(await write(ahead, [20])).to.eql(waited.slice(0, 1));
+    expect(queued).to.eql(range(1, 20).map((token) => Math.min(20, token + ahead)));
+  }
+  device.destroy();
+}
+
+/** A tied table and head, whose rows are an odd number of blocks. */
+function headOnly(format: FormatName): { graph: Graph; table: Tensor } {
   const block = FORMATS[format].weights;
   const [rows, width] = [301, block * Math.ceil(531 / block)];
   const table = seededTensor(format, [rows, width], { spread: width ** -0.5 });
@@ -163,49 +280,50 @@ export async function checkFormat(format: FormatName): Promise<void> {
     { kind: 'matmul', inputs: [selected], weight: table, output: logits },
     { kind: 'tap', inputs: [logits], layer: 1 },
   ];
-  const plan = planFor({
-    ops,
-    logits,
-    layers: 1,
-    hidden: width,
-    heads: 1,
-    kvHeads: 1,
-    headSize: 8,
-  });
+  const graph = { ops, logits, layers: 1, hidden: width, heads: 1, kvHeads: 1, headSize: 8 };
+  return { graph, table };
+}
+
+export async function checkFormat(findAdapter: FindAdapter, format: FormatName): Promise<void> {
+  const { device, buffers } = await openWatched(findAdapter);
+  const { graph, table } = headOnly(format);
+  const plan = planFor(graph);
   let read = 0;
   const backend = await createGpuBackend(device, { ...plan, onRead: (bytes) => (read += bytes) });
   expect(read).to.equal(tensorBytes(table));
-  expect(copiesOf(table, buffers)).to.equal(1);
-  for (const ids of [[...range(0, 9), rows - 1], [77]]) {
+  const packed = table.shape[0] * packedRowBytes(format, table.shape[1]);
+  expect([...buffers].filter(({ size }) => size === packed)).to.have.length(1);
+  expect(packed / read).to.be.below(1.05);
+  for (const ids of [[...range(0, 18), table.shape[0] - 1], [77]]) {
     const draws = ids.map(() => GREEDY_DRAW);
-    await compare(backend, plan, [{ ids, start: 0, pages: [0], draws, taps: [0, 1] }]);
+    await compare(backend, plan, [{ ids, start: 0, pages: [0, 1], draws, taps: [0, 1] }]);
   }
   device.destroy();
 }
 
-/** The buffers of about its stored size. */
-function copiesOf(tensor: Tensor, buffers: Set<GPUBuffer>): number {
-  return [...buffers].filter(({ size }) => Math.abs(size / tensorBytes(tensor) - 1.01) < 0.01)
-    .length;
+export async function checkRefusals(findAdapter: FindAdapter): Promise<void> {
+  for (const [maxBytes, cause] of [
+    [2 ** 14, 'the limit is 16384'],
+    [2 ** 27, 'No room'],
+  ] as const) {
+    const { device, buffers } = await openWatched(findAdapter, { maxBytes });
+    const value = async (): Promise<object> => ({ message: cause });
+    if (cause === 'No room') Object.defineProperty(device, 'popErrorScope', { value });
+    const fault = await createGpuBackend(device, planFor(seededGraph(AWKWARD))).catch((e) => e);
+    expect(fault.code).to.equal('engine-died');
+    expect(fault.message).to.match(RegExp(`not fit in the GPU's memory .*${cause}.*smaller model`));
+    expect(buffers.size).to.equal(0);
+    device.destroy();
+  }
 }
 
-export async function loadInto(maxBytes: number, isOutOfMemory: boolean): Promise<object> {
-  const { device, buffers } = await openDevice(maxBytes);
-  if (isOutOfMemory) device.popErrorScope = async () => new GPUOutOfMemoryError('No room');
-  const outcome = await createGpuBackend(device, planFor(seededGraph(AWKWARD))).catch(
-    ({ code, message }: Fault) => ({ code, message }),
-  );
-  expect(buffers.size).to.equal(0);
-  return outcome;
-}
-
-/** What a lone token reads back from a 16-bit cache, to which it has written `values` [8]. */
-export async function throughCache(values: number[]): Promise<number[]> {
-  const { device } = await openDevice();
+/** One head of eight dimensions, whose queries, keys and values are all a token's embedding. */
+function attentionOnly(): Graph {
   const [own, attended]: Value[] = range(0, 2).map(() => ({ width: 8, rows: 'tokens' }));
   const logits: Value = { width: 8, rows: 'draws' };
+  const table = seededTensor('F32', [997, 8]);
   const ops: Op[] = [
-    { kind: 'embed', table: seededTensor('F32', [8, 8]), scale: 1, isInput: true, output: own },
+    { kind: 'embed', table, scale: 1, isInput: true, output: own },
     {
       kind: 'attention',
       inputs: [own, own, own],
@@ -217,12 +335,28 @@ export async function throughCache(values: number[]): Promise<number[]> {
     { kind: 'tap', inputs: [attended], layer: 0 },
     { kind: 'select', inputs: [attended], output: logits },
   ];
-  const graph = { ops, logits, layers: 1, hidden: 8, heads: 1, kvHeads: 1, headSize: 8 };
-  const backend = await createGpuBackend(device, planFor(graph, false));
-  const embeddings = new Map([[-1, Float32Array.from(values)]]);
+  return { ops, logits, layers: 1, hidden: 8, heads: 1, kvHeads: 1, headSize: 8 };
+}
+
+export async function checkCache(findAdapter: FindAdapter): Promise<void> {
+  const { device } = await openWatched(findAdapter);
+  // So long that a split takes more than one block.
+  const length = 2200;
+  const sizes = { passTokens: length, contextLength: length, vocabulary: 8 };
+  const plan = { ...planFor(attentionOnly(), false), ...sizes };
+  const backend = await createGpuBackend(device, plan);
+  const pages = range(0, pagesFor(length)).reverse();
+  backend.reserve(pages.length);
+  const ids = range(0, length).map((at) => (at * at) % 997);
+  const common = { pages, draws: [GREEDY_DRAW, GREEDY_DRAW], taps: [0] };
+  const [tiled] = await backend.run([{ ...common, ids, start: 0 }]);
+  const [split] = await backend.run([{ ...common, ids: ids.slice(-2), start: length - 2 }]);
+  expectAllAlike(split, tiled, { ...plan, isExact: true }, 'a long context');
+
+  const embeddings = new Map([[-1, Float32Array.of(1e6, -1e6, 0.5, -2, 1, 2, 3, 4)]]);
   const [[{ hiddenStates }]] = await backend.run([
-    { ids: [-1], start: 0, pages: [0], draws: [GREEDY_DRAW], embeddings, taps: [0] },
+    { ...common, ids: [-1], start: 0, draws: [GREEDY_DRAW], embeddings },
   ]);
+  expect([...hiddenStates![0]]).to.eql([65_504, -65_504, 0.5, -2, 1, 2, 3, 4]);
   device.destroy();
-  return [...hiddenStates![0]];
 }

@@ -1,5 +1,9 @@
 import { expect } from 'chai';
 import type { Choice } from '../../../runtime/sampler.ts';
+import { openDevice } from '../adapter.ts';
+
+/** An adapter gives one device, so each check asks for its own. */
+export type FindAdapter = () => Promise<GPUAdapter>;
 
 export type Cost = Record<'submits' | 'uploads' | 'bindGroups' | 'bytesRead', number>;
 
@@ -10,13 +14,20 @@ export interface WatchedDevice {
   costOf(work: () => Promise<unknown>): Promise<Cost>;
 }
 
-/** A device with WebGPU's default limits, or one that claims a lower limit than it has. */
-export async function openDevice(maxBytes?: number): Promise<WatchedDevice> {
-  const device = await (await navigator.gpu.requestAdapter())!.requestDevice();
+/**
+ * A device with WebGPU's default limits and features, or with all of its adapter's. It may claim a
+ * lower limit on buffers than it has.
+ */
+export async function openWatched(
+  findAdapter: FindAdapter,
+  { maxBytes = 0, hasEverything = false } = {},
+): Promise<WatchedDevice> {
+  const adapter = await findAdapter();
+  const device = await (hasEverything ? openDevice(adapter) : adapter.requestDevice());
   const fresh = (): Cost => ({ submits: 0, uploads: 0, bindGroups: 0, bytesRead: 0 });
   let cost = fresh();
   const buffers = new Set<GPUBuffer>();
-  watch(device.queue, 'submit', () => cost.submits++);
+  watch(device.queue, 'submit', (_, [list]) => (cost.submits += (list as unknown[]).length));
   watch(device.queue, 'writeBuffer', () => cost.uploads++);
   watch(device, 'createBindGroup', () => cost.bindGroups++);
   watch(device, 'createBuffer', (made) => {
@@ -25,7 +36,11 @@ export async function openDevice(maxBytes?: number): Promise<WatchedDevice> {
     watch(buffer, 'destroy', () => buffers.delete(buffer));
     watch(buffer, 'mapAsync', (_, [, , size]) => (cost.bytesRead += size as number));
   });
-  if (maxBytes) Object.defineProperty(device.limits, 'maxBufferSize', { value: maxBytes });
+  if (maxBytes) {
+    const limits = Object.create(null);
+    for (const name in device.limits) limits[name] = Reflect.get(device.limits, name);
+    Object.defineProperty(device, 'limits', { value: { ...limits, maxBufferSize: maxBytes } });
+  }
   const costOf = async (work: () => Promise<unknown>): Promise<Cost> => {
     cost = fresh();
     await work();
@@ -34,17 +49,18 @@ export async function openDevice(maxBytes?: number): Promise<WatchedDevice> {
   return { device, buffers, costOf };
 }
 
-function watch(
+export function watch(
   owner: object,
   method: string,
   note: (made: unknown, given: unknown[]) => void,
 ): void {
   const original = Reflect.get(owner, method).bind(owner);
-  Reflect.set(owner, method, (...given: unknown[]) => {
+  const value = (...given: unknown[]): unknown => {
     const made = original(...given);
     note(made, given);
     return made;
-  });
+  };
+  Object.defineProperty(owner, method, { value, configurable: true });
 }
 
 /** Without `comparesIds`, near ties may fall either way. */

@@ -1,7 +1,6 @@
 import { Tensor } from 'onnxruntime-web/webgpu';
-import { encodeBatchMetadata, maxMetadataBytes } from '../../../backends/webgpu/batch-metadata.ts';
 import { Gpu } from '../../../backends/webgpu/device.ts';
-import { Reducer } from '../../../backends/webgpu/reducer.ts';
+import { samplerAlone } from '../../../backends/webgpu/sampler.ts';
 import { onCpu, type LogitsShape, type TensorPlacement } from '../../../external/onnx/decoder.ts';
 import { startExport } from '../../../external/onnx/load.ts';
 import type { OrtTensor } from '../../../external/onnx/session.ts';
@@ -19,20 +18,19 @@ async function onGpu(device: GPUDevice, shape: LogitsShape): Promise<TensorPlace
   const { type, rowLength, vocabulary } = shape;
   const rowBytes = rowLength * bytesPerValue(type);
   const maxPositions = Math.min(shape.positions, Math.floor(gpu.maxBytes / rowBytes));
-  const buffers = await gpu.checked(() => ({
-    batch: gpu.buffer(maxMetadataBytes(maxPositions)),
-    logits: gpu.buffer(maxPositions * rowBytes),
-  }));
-  const reducer = await Reducer.create(gpu, { type, vocabulary, draws: maxPositions, ...buffers });
+  const logits = await gpu.checked(() => gpu.buffer(maxPositions * rowBytes));
+  const draw = await samplerAlone(gpu, {
+    type,
+    vocabulary,
+    rowLength,
+    logits,
+    draws: maxPositions,
+  });
 
   return {
     maxPositions,
-    logitsFor: (positions) => wrap(buffers.logits, type, [1, positions, rowLength]),
-    choose({ dims }, draws) {
-      const first = dims[1] - draws.length;
-      const placed = draws.map((draw, at) => ({ draw, token: 0, row: (first + at) * rowLength }));
-      return reducer.choose(placed, encodeBatchMetadata);
-    },
+    logitsFor: (positions) => wrap(logits, type, [1, positions, rowLength]),
+    choose: ({ dims }, draws) => draw(draws, dims[1] - draws.length),
     fork(past, positions) {
       // Transformers.js leaves the cache on the GPU only for the architectures that it knows.
       if (past.some(({ location }) => location !== 'gpu-buffer')) {

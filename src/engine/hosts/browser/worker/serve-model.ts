@@ -1,3 +1,4 @@
+import type { Tuning } from '../../../backends/webgpu/tiles.ts';
 import { toFaultRecord, type Fault } from '../../../fault.ts';
 import type { LoadedModel } from '../../../model.ts';
 import { throttled, type ModelSpec, type ProgressListener } from '../../../spec.ts';
@@ -9,6 +10,7 @@ type Loader = (
   hubUrl: string,
   onProgress: ProgressListener,
   onFault: (fault: Fault) => void,
+  saved?: Tuning,
 ) => Promise<LoadedModel>;
 
 const calls = new Map<number, AbortController>();
@@ -26,12 +28,11 @@ async function abortable<T>(call: Call, work: (signal: AbortSignal) => Promise<T
 /** Makes this worker answer a `WorkerModel`, with the engine that `load` gives. */
 export function serveModel(load: Loader): void {
   const api: ModelWorkerApi = {
-    async load(spec, hubUrl) {
+    async load(spec, hubUrl, saved) {
       const report = throttled((progress) => send({ type: 'progress', progress }));
-      engine = await load(spec, hubUrl, report, (fault) =>
-        send({ type: 'died', fault: toFaultRecord(fault) }),
-      );
-      return engine.info;
+      const die = (fault: Fault): void => send({ type: 'died', fault: toFaultRecord(fault) });
+      engine = await load(spec, hubUrl, report, die, saved);
+      return { info: engine.info, gpu: engine.gpu };
     },
     render: (messages, options) => engine.render(messages, options),
     tokenize: (text) => engine.tokenize(text),

@@ -1,14 +1,11 @@
-import { afterEach, expect, it, vi } from 'vitest';
-import { openGpu } from './gpu.ts';
-
-afterEach(() => vi.unstubAllGlobals());
+import { expect, it } from 'vitest';
+import { openDevice } from './adapter.ts';
 
 it('makes a fault of a GPU error that no one captured, after which logits may be nonsense', async () => {
   const device = Object.assign(new EventTarget(), { lost: new Promise(() => {}) });
   const adapter = { info: {}, features: new Set(), limits: {}, requestDevice: async () => device };
-  vi.stubGlobal('navigator', { gpu: { requestAdapter: async () => adapter } });
   const faults = [];
-  await openGpu((fault) => faults.push(fault));
+  await openDevice(adapter, (fault) => faults.push(fault));
 
   const error = { message: 'Out of memory\n - While calling CreateBuffer' };
   device.dispatchEvent(Object.assign(new Event('uncapturederror'), { error }));

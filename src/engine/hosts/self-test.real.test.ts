@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { loadLocalModel } from '../node/host.ts';
+import { loadLocalModel } from './node/host.ts';
 import { knownAnswerOf, selfTest } from './self-test.ts';
 
 // At f32 it is held to its reference values, and at q8 it has to repeat the passage.

@@ -1,6 +1,6 @@
-import { Fault } from '../../fault.ts';
-import type { LoadedModel, ModelInfo, Precision, Token } from '../../model.ts';
-import { isMlcBuild } from '../../spec.ts';
+import { Fault } from '../fault.ts';
+import type { LoadedModel, ModelInfo, Precision, Token } from '../model.ts';
+import { isMlcBuild } from '../spec.ts';
 
 interface KnownAnswer {
   prompt: number[];

@@ -1,13 +1,13 @@
 import { expect, it } from 'vitest';
-import { Engine } from '../../runtime/engine.ts';
-import { chooseEach } from '../../runtime/sampler.ts';
-import { Scheduler } from '../../runtime/scheduler.ts';
-import { Tokenizer } from '../../runtime/tokenizer.ts';
-import { SMOLLM_REFERENCE } from '../../testing/reference.ts';
-import { useScratch } from '../../testing/scratch.ts';
-import { tinyModel } from '../../testing/tiny-model.ts';
-import { tinyTokenizerFiles } from '../../testing/tiny-tokenizer.ts';
-import { loadLocalModel } from '../node/host.ts';
+import { Engine } from '../runtime/engine.ts';
+import { chooseEach } from '../runtime/sampler.ts';
+import { Scheduler } from '../runtime/scheduler.ts';
+import { Tokenizer } from '../runtime/tokenizer.ts';
+import { SMOLLM_REFERENCE } from '../testing/reference.ts';
+import { useScratch } from '../testing/scratch.ts';
+import { tinyModel } from '../testing/tiny-model.ts';
+import { tinyTokenizerFiles } from '../testing/tiny-tokenizer.ts';
+import { loadLocalModel } from './node/host.ts';
 import { knownAnswerOf, selfTest } from './self-test.ts';
 
 const folderOf = useScratch();
