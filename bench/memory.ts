@@ -1,11 +1,11 @@
 // Whether a correction is recalled when its question comes back, and whether the model then obeys it.
 // Usage: npm run bench:memory -- [MODEL] [--fit] [--wordings]
 import { Command } from 'commander';
-import { aligned, printBlocks } from '../cli/terminal.ts';
+import { printBlocks } from '../cli/terminal.ts';
 import { loadNativeEmbedder } from '../src/engine/hosts/node/embedder.ts';
 import { loadModel } from '../src/engine/load-model.ts';
 import type { Embedder, LanguageModel, Message } from '../src/engine/model.ts';
-import { percent, pValueText } from '../src/lab/runs/labels.ts';
+import { aligned, percent, pValueText } from '../src/lab/runs/labels.ts';
 import { mcnemarExact, wilsonInterval } from '../src/lab/statistics.ts';
 import { createAssistant } from '../src/reflection/assistant.ts';
 import { THRESHOLDS, type Recalled } from '../src/reflection/retrieval/memory.ts';

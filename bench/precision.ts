@@ -6,7 +6,6 @@ import { Command } from 'commander';
 import { mean } from 'simple-statistics';
 import { integerIn, listOf, oneOf } from '../cli/options.ts';
 import {
-  aligned,
   clearStatus,
   loadingShown,
   printBlocks,
@@ -23,6 +22,7 @@ import type { LanguageModel, Message, Precision, Token } from '../src/engine/mod
 import type { Agreement } from '../src/engine/weights/agreement.ts';
 import { findTask } from '../src/lab/tasks/index.ts';
 import { findScorer } from '../src/lab/tasks/scorers/index.ts';
+import { aligned } from '../src/lab/runs/labels.ts';
 import { BENCH_CACHE } from './speed/browser.ts';
 import { ggufOption, runCommand } from './speed/command.ts';
 import {

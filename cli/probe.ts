@@ -36,6 +36,7 @@ import {
   triggerLabel,
 } from '../src/lab/probes/triggers.ts';
 import {
+  aligned,
   modelLabels,
   modelName,
   percent,
@@ -61,7 +62,7 @@ import {
   type RunCommandOptions,
 } from './run-command.ts';
 import { ProbeDirectory } from './run-directory.ts';
-import { aligned, printBlocks, printJson, printLine } from './terminal.ts';
+import { printBlocks, printJson, printLine } from './terminal.ts';
 
 interface ProbeOptions extends RunCommandOptions, Omit<ProblemOptions, 'seed'> {
   file?: string[];

@@ -13,16 +13,10 @@ import { cacheRoot, hubUrl } from '../src/engine/hosts/node/environment.ts';
 import { CachedRevision, pulledRevisions } from '../src/engine/hosts/node/hub-cache.ts';
 import { PRECISION_CHOICES, type Precision } from '../src/engine/model.ts';
 import { isMlcBuild, splitTag, type ModelName, type ProgressListener } from '../src/engine/spec.ts';
+import { aligned } from '../src/lab/runs/labels.ts';
 import { LibraryCache } from './server/mirror-cache.ts';
 import { parseNameWithBase, shortName } from './server/mirror.ts';
-import {
-  aligned,
-  clearStatus,
-  printBlocks,
-  printJson,
-  printLine,
-  showLoading,
-} from './terminal.ts';
+import { clearStatus, printBlocks, printJson, printLine, showLoading } from './terminal.ts';
 
 interface PullFlags {
   precision?: Precision;

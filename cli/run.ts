@@ -17,6 +17,7 @@ import { BUDGET_KINDS, DEFAULT_SETTINGS, FEEDBACKS, SIGNALS } from '../src/refle
 import { STRATEGIES } from '../src/reflection/strategies/index.ts';
 import { createSqlSandbox } from '../src/reflection/tools/sql-sandbox.ts';
 import type { SqlSandbox } from '../src/reflection/tools/sql.ts';
+import { aligned } from '../src/lab/runs/labels.ts';
 import { checkCalibration, loadCalibration } from './files.ts';
 import { modelChooser } from './model-loader.ts';
 import {
@@ -42,7 +43,7 @@ import {
   type RunCommandOptions,
 } from './run-command.ts';
 import { ExperimentDirectory } from './run-directory.ts';
-import { aligned, printBlocks, printJson, printLine } from './terminal.ts';
+import { printBlocks, printJson, printLine } from './terminal.ts';
 
 interface RunOptions extends RunCommandOptions, QuestionOptions, Omit<Grid, 'maxTokens'> {
   file?: string;

@@ -89,22 +89,6 @@ export function watchOutput(): void {
   });
 }
 
-/**
- * Lays out a table: the first column left-aligned, the rest right-aligned. Headings alone give no
- * lines.
- */
-export function aligned(rows: string[][]): string[] {
-  if (rows.length < 2) return [];
-  const widths = rows[0].map((_, at) =>
-    rows.reduce((max, row) => Math.max(max, row[at].length), 0),
-  );
-  return rows.map((row) =>
-    row
-      .map((cell, at) => (at === 0 ? cell.padEnd(widths[at]) : cell.padStart(widths[at])))
-      .join('  '),
-  );
-}
-
 /** Prints groups of lines, with a blank line between them. */
 export function printBlocks(blocks: string[][]): void {
   const text = blocks.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n');

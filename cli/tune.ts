@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { badInput } from '../src/engine/fault.ts';
 import type { Precision } from '../src/engine/model.ts';
-import { modelLabels } from '../src/lab/runs/labels.ts';
+import { aligned, modelLabels } from '../src/lab/runs/labels.ts';
 import { quote, quoteAll, truncateList } from '../src/lab/tasks/files/table.ts';
 import { SCORER_IDS } from '../src/lab/tasks/task.ts';
 import { buildRows, type Instruction } from '../src/lab/tuning/build.ts';
@@ -34,14 +34,7 @@ import { modelChooser, modelLoader, reuseOption } from './model-loader.ts';
 import { gpuOption, integerIn, listOf, oneOf, parseMaxTokens, precisionOption } from './options.ts';
 import { repeated } from './questions.ts';
 import { ExperimentDirectory } from './run-directory.ts';
-import {
-  aligned,
-  clearStatus,
-  printBlocks,
-  printJson,
-  printLine,
-  showProgress,
-} from './terminal.ts';
+import { clearStatus, printBlocks, printJson, printLine, showProgress } from './terminal.ts';
 
 interface TuneOptions {
   precision?: Precision;

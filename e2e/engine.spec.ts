@@ -75,9 +75,9 @@ test.describe('on tiny models', () => {
       }`);
       const gpu = await generateIn(page, onGpu, requests);
 
-      // Neither logits nor a cache come back: 60 bytes for each token, and for each wrong guess.
+      // Neither logits nor a cache come back: 56 bytes for each token, and for each wrong guess.
       const reads: number[] = await worker.evaluate('reads');
-      expect(reads.filter((bytes) => bytes % 60 > 0 || bytes > 8 * 60)).toEqual([]);
+      expect(reads.filter((bytes) => bytes % 56 > 0 || bytes > 8 * 56)).toEqual([]);
       expect(reads.length).toBeGreaterThan(requests.length);
       expect(entropyError(gpu[0].tokens, entropyBits)).toBeLessThan(0.001);
       expect(prompt.length).toBeGreaterThanOrEqual(64);
@@ -159,36 +159,20 @@ test.describe('on real weights', () => {
   const { model: id, cases } = SMOLLM_REFERENCE;
   test.describe.configure({ timeout: 900_000 });
 
-  async function expectParity(page, device, expected) {
+  test('WASM equals float32 PyTorch', async ({ page }) => {
     const options = { port: 0, host: '127.0.0.1', hubUrl: hubUrl(), cacheRoot: cacheRoot() };
     const server = await startServer({ ...options, appFolder });
     await page.goto(server.url);
-    const requests = expected.map((each) => ({
+    const requests = cases.map((each) => ({
       prompt: each.promptIds,
       maxTokens: each.greedyIds.length,
     }));
-    const results = await generateIn(page, { id, device }, requests).finally(() => server.close());
-    results.forEach(({ tokens }, at) => {
-      expect(idsOf(tokens)).toEqual(expected[at].greedyIds);
-      expect(entropyError(tokens, expected[at].entropyBits)).toBeLessThan(0.001);
-    });
-  }
-
-  test('WASM equals float32 PyTorch', ({ page }) => expectParity(page, 'wasm', cases));
-
-  test('WebGPU equals float32 PyTorch', async ({ page }) => {
-    test.skip(
-      !process.env.SECOND_THOUGHT_SLOW,
-      'A software GPU takes minutes. Set SECOND_THOUGHT_SLOW.',
+    const results = await generateIn(page, { id, device: 'wasm' }, requests).finally(() =>
+      server.close(),
     );
-    // The prompt takes in the start of the reference answer, to make it 64 tokens or more.
-    const { promptIds, greedyIds, entropyBits } = cases[1];
-    const expected = {
-      promptIds: [...promptIds, ...greedyIds.slice(0, 14)],
-      greedyIds: greedyIds.slice(14, 17),
-      entropyBits: entropyBits.slice(14, 17),
-    };
-    expect(expected.promptIds.length).toBeGreaterThanOrEqual(64);
-    await expectParity(page, 'webgpu', [expected]);
+    results.forEach(({ tokens }, at) => {
+      expect(idsOf(tokens)).toEqual(cases[at].greedyIds);
+      expect(entropyError(tokens, cases[at].entropyBits)).toBeLessThan(0.001);
+    });
   });
 });

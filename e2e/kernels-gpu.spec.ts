@@ -1,119 +1,62 @@
-import { expect, test } from '@playwright/test';
-import { preview, type PreviewServer } from 'vite';
-import type { BackendCase } from '../src/engine/backends/webgpu/testing/backend-checks.ts';
-import { FORMATS, type FormatName } from '../src/engine/weights/formats.ts';
-import { ISOLATION_HEADERS } from '../src/engine/hosts/headers.ts';
+// The kernels on two independent WebGPU stacks: Chromium's (Tint on SwiftShader) and Firefox's (naga
+// on lavapipe). Only the first has subgroups, and only the second has float16.
+import { expect } from '@playwright/test';
+import { startServer } from '../cli/server/server.ts';
+import { GPU_CHECKS } from '../src/engine/backends/webgpu/testing/checks.ts';
+import { cacheRoot, hubUrl } from '../src/engine/hosts/node/environment.ts';
+import { entropyError, idsOf, SMOLLM_REFERENCE } from '../src/engine/testing/reference.ts';
+import { FORMATS } from '../src/engine/weights/formats.ts';
 import { buildKernelsPage } from './support/engine-page.ts';
+import { test } from './support/firefox.ts';
 
-let server: PreviewServer;
+let server;
 test.beforeAll(async () => {
-  server = await preview({
-    configFile: false,
-    build: { outDir: await buildKernelsPage() },
-    preview: { host: '127.0.0.1', port: 0, headers: ISOLATION_HEADERS },
-  });
+  const options = { port: 0, host: '127.0.0.1', hubUrl: hubUrl(), cacheRoot: cacheRoot() };
+  server = await startServer({ ...options, appFolder: await buildKernelsPage() });
 });
 test.afterAll(() => server.close());
-test.beforeEach(({ page }) => page.goto(`${server.resolvedUrls!.local[0]}kernels.html`));
 
-const WIDE = { hidden_size: 256, intermediate_size: 768, head_dim: 64, vocab_size: 301 };
-const CASES: Record<string, BackendCase> = {
-  'Llama with biases and awkward widths, in each float format': {
-    config: { attention_bias: true, mlp_bias: true },
-    formats: ['F32', 'F16', 'BF16', 'BF16', 'F32', 'F16', 'F16'],
-  },
-  'SmolLM3 with a layer that does not rotate, at Q4_K_M with a 16-bit cache': {
-    config: { ...WIDE, model_type: 'smollm3', no_rope_layers: [1, 0] },
-    formats: ['Q6_K', 'Q4_K', 'Q4_K', 'Q6_K', 'Q4_K', 'Q4_K', 'Q4_K'],
-    isExact: false,
-    tokens: 40,
-  },
-  'Qwen3 with head norms, in all formats at once, and matrices that are split': {
-    config: { ...WIDE, model_type: 'qwen3', vocab_size: 4101 },
-    formats: Object.keys(FORMATS).reverse() as FormatName[],
-    maxBytes: 2 ** 19,
-    tokens: 24,
-  },
-  'Gemma 3 with its windows, two rotaries, four norms and GELU': {
-    config: { model_type: 'gemma3_text', sliding_window: 21, sliding_window_pattern: 2 },
-  },
-  'Phi-3 with fused projections and a partial rotary': {
-    config: { model_type: 'phi3', partial_rotary_factor: 2 / 3, sliding_window: 100 },
-  },
-  'Granite with its multipliers, and one wide head of keys': {
-    config: {
-      model_type: 'granite',
-      head_dim: 256,
-      num_attention_heads: 2,
-      num_key_value_heads: 1,
-      embedding_multiplier: 12,
-      attention_multiplier: 0.03,
-      residual_multiplier: 0.22,
-      logits_scaling: 0.5,
-    },
-    tokens: 40,
-  },
-  'Qwen2 with an adapter that is on for some rows': {
-    config: { model_type: 'qwen2', hidden_size: 50, head_dim: 8 },
-    ranks: [1, 64, 5, 8, 33],
-    tokens: 40,
-  },
-  'a graph in which nothing can be fused': {
-    config: { model_type: 'gemma3_text', num_hidden_layers: 1 },
-    tapsEverything: true,
-    tokens: 24,
+const STACKS = {
+  Chromium: { feature: 'subgroups', on: test.extend({ tab: ({ page }, use) => use(page) }) },
+  Firefox: {
+    feature: 'shader-f16',
+    on: test.extend({ tab: ({ firefoxPage }, use) => use(firefoxPage) }),
   },
 };
 
-for (const [name, given] of Object.entries(CASES)) {
-  test(`${name} equals the reference, with the same bits in any pass`, async ({ page }) => {
-    const cost = await page.evaluate((each) => window.checkBackend(each), given);
-    expect(cost).toEqual({ uploads: 1, submits: 1, bindGroups: 0, bytesRead: 60 });
-  });
-}
+for (const [stack, { feature, on: test }] of Object.entries(STACKS)) {
+  test.describe(`in ${stack}`, () => {
+    test.beforeEach(({ tab }) => tab.goto(server.url));
 
-for (const format of Object.keys(FORMATS)) {
-  test(`a ${format} matrix is looked up and multiplied as its plain decoder says`, ({ page }) =>
-    page.evaluate((each) => window.checkFormat(each), format));
-}
+    test(`the adapter has ${feature}, so that path is tested`, async ({ tab }) => {
+      const features = 'navigator.gpu.requestAdapter().then(({ features }) => [...features])';
+      expect(await tab.evaluate(features)).toContain(feature);
+    });
 
-test('the CPU build that this browser gets multiplies each format exactly', async ({ page }) => {
-  for (const format of Object.keys(FORMATS)) {
-    await page.evaluate((each) => window.checkProducts(window.bestKernels(), each), format);
-  }
-});
+    for (const name of Object.keys(GPU_CHECKS)) {
+      test(name, ({ tab }) => tab.evaluate((each) => window.checkGpu(each), name));
+    }
 
-for (const [type, vocabulary] of [
-  ['float32', 151_936],
-  ['float16', 49_153],
-]) {
-  test(`${type} logits reduce to what the CPU chooses, mostly from under 1 KB`, async ({
-    page,
-  }) => {
-    const costly = await page.evaluate((all) => window.checkReducer(...all), [type, vocabulary]);
-    expect(costly).toEqual({
-      peaked: ['unbounded'],
-      broad: ['makers', 'minP', 'minPInNucleus', 'makersPenalised', 'unbounded'],
-      tied: ['makers', 'minP', 'minPInNucleus', 'makersPenalised', 'unbounded'],
-      zeros: ['unbounded'],
-      crowded: expect.arrayContaining(['greedy']),
+    test('the CPU build that it gets multiplies each format exactly', async ({ tab }) => {
+      for (const format of Object.keys(FORMATS)) {
+        await tab.evaluate((each) => window.checkProducts(window.bestKernels(), each), format);
+      }
+    });
+
+    test('real weights give what float32 PyTorch gives', async ({ tab }) => {
+      test.setTimeout(900_000);
+      const { promptIds, greedyIds, entropyBits } = SMOLLM_REFERENCE.cases[2];
+      const tokens = await tab.evaluate(
+        async ({ name, prompt }) => {
+          // The test after loading would take minutes on a software adapter.
+          const options = { device: 'webgpu', precision: 'f32', skipsTest: true };
+          const model = await window.loadModel(name, options);
+          return (await model.generate({ prompt, maxTokens: 3, guess: false }))[0].tokens;
+        },
+        { name: SMOLLM_REFERENCE.model, prompt: promptIds },
+      );
+      expect(idsOf(tokens)).toEqual(greedyIds.slice(0, 3));
+      expect(entropyError(tokens, entropyBits.slice(0, 3))).toBeLessThan(0.001);
     });
   });
 }
-
-test('a model that does not fit is refused with a way on', async ({ page }) => {
-  for (const [call, cause] of [
-    ['loadInto(2 ** 14, false)', 'the limit is 16384'],
-    ['loadInto(2 ** 27, true)', 'No room'],
-  ]) {
-    expect(await page.evaluate(call)).toEqual({
-      code: 'engine-died',
-      message: expect.stringMatching(`does not fit in the GPU's memory .*${cause}.*smaller model`),
-    });
-  }
-});
-
-test('the 16-bit cache clamps what is too large for it', async ({ page }) => {
-  const held = await page.evaluate('throughCache([1e6, -1e6, 0.5, -2, 1, 2, 3, 4])');
-  expect(held).toEqual([65_504, -65_504, 0.5, -2, 1, 2, 3, 4]);
-});

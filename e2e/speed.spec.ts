@@ -33,6 +33,6 @@ test('the Models screen measures the chosen model, stops, and copies its results
 
   await app.button('Copy the results').click();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
-    /^llama;.*\nReading: [\d.]+ tokens a second.*\nRevising a draft: [\d.]+× as fast/s,
+    /^A model of 1 million parameters;.*\nReading: [\d.]+ tokens a second.*\nRevising a draft: [\d.]+× as fast/s,
   );
 });

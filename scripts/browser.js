@@ -1,6 +1,6 @@
-// Finds or installs a Chromium. It needs no package, so CI can run it while `npm ci` is at work.
+// Finds or installs Chromium and Firefox. It needs no package, so CI can run it while `npm ci` is at work.
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 
@@ -28,17 +28,36 @@ export function findBrowser({ headlessShell = false } = {}) {
   return chosen || (onPath(headlessShell ? [HEADLESS_SHELL, ...NAMES] : NAMES) ?? playwrightsOwn());
 }
 
+/** The one named in SECOND_THOUGHT_FIREFOX, else one on PATH. Its tests skip without one. */
+export function findFirefox() {
+  return process.env.SECOND_THOUGHT_FIREFOX || onPath(['firefox-esr', 'firefox']);
+}
+
+/** Mesa's software Vulkan driver, on which Firefox offers WebGPU without a GPU. */
+export function findLavapipe() {
+  const folder = '/usr/share/vulkan/icd.d';
+  const name = existsSync(folder) && readdirSync(folder).find((each) => each.startsWith('lvp_icd'));
+  return name ? join(folder, name) : undefined;
+}
+
 function install(command) {
-  console.error(`No browser found. Running: ${command}`);
+  console.error(`A browser is missing. Running: ${command}`);
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
   spawnSync(command, { shell: true, stdio: 'inherit', env });
 }
 
-/** Installs Debian's browser and its headless shell, if there is no browser and apt may be used. */
-export function installBrowserWithApt() {
-  if (findBrowser() || process.getuid?.() !== 0 || !onPath(['apt-get'])) return;
-  const packages = `chromium ${HEADLESS_SHELL} fonts-liberation`;
-  install(`apt-get update -qq && apt-get install -y -qq --no-install-recommends ${packages}`);
+/** Installs those of Debian's browsers that are missing, if apt may be used. */
+export function installBrowserWithApt({ firefox = false } = {}) {
+  if (process.getuid?.() !== 0 || !onPath(['apt-get'])) return;
+  const packages = [
+    findBrowser() ? '' : `chromium ${HEADLESS_SHELL} fonts-liberation`,
+    firefox && !findFirefox() ? 'firefox-esr' : '',
+    firefox && !findLavapipe() ? 'mesa-vulkan-drivers libvulkan1' : '',
+  ].filter(Boolean);
+  if (packages.length === 0) return;
+  install(
+    `apt-get update -qq && apt-get install -y -qq --no-install-recommends ${packages.join(' ')}`,
+  );
 }
 
 export function ensureBrowser() {

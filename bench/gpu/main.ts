@@ -1,50 +1,53 @@
-// Times and counts a token's work in our WebGPU kernels, on seeded weights: no model is downloaded.
-// Usage: npm run bench:gpu -- [--shape 135m|tiny] [--precision f32|q8|q4] [--rounds N] [--json] [--out FOLDER]
+// Checks, counts and times our WebGPU kernels on seeded weights: no model is downloaded.
+// Usage: npm run bench:gpu -- [--kit FOLDER | --out FOLDER | --help]
 import { Command } from 'commander';
 import { readdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { integerIn, oneOf } from '../../cli/options.ts';
-import { printJson, printLine } from '../../cli/terminal.ts';
+import { printLine } from '../../cli/terminal.ts';
 import { badInput } from '../../src/engine/fault.ts';
 import { buildPage, inBrowser, type PageSource } from '../speed/browser.ts';
 import { runCommand } from '../speed/command.ts';
-import { describeReport, type GpuOptions } from './report.ts';
-import { SHAPES } from './shapes.ts';
+import { writeKit } from './kit.ts';
+import { addSuiteOptions, printReport } from './options.ts';
+import type { GpuOptions } from './report.ts';
 
 interface Options extends GpuOptions {
   json?: boolean;
   out?: string;
+  kit?: string;
 }
 
 const PAGE: PageSource = { root: new URL('page', import.meta.url) };
 
-async function writeFolder(folder: string): Promise<void> {
-  if ((await readdir(folder).catch(() => [])).length > 0) {
-    throw badInput(`${folder} is not empty. Name a new folder.`);
-  }
-  await buildPage(PAGE, folder);
-  printLine(
-    `Copy ${folder} to the machine with the GPU, run "python3 -m http.server -b 127.0.0.1" or any static server in it, and open http://127.0.0.1:8000/.`,
-  );
+async function emptyFolder(given: string): Promise<string> {
+  const folder = resolve(given);
+  if ((await readdir(folder).catch(() => [])).length === 0) return folder;
+  throw badInput(`${folder} is not empty. Name a new folder.`);
 }
 
-async function run({ json, out, ...options }: Options): Promise<void> {
-  if (out) return writeFolder(resolve(out));
+async function run({ json, out, kit, ...options }: Options): Promise<void> {
+  if (kit) {
+    const megabytes = Math.ceil((await writeKit(await emptyFolder(kit))) / 1e6);
+    return printLine(
+      `Copy ${kit} (${megabytes} MB) to a Linux machine with a GPU and Vulkan, and run "sh run" in it.`,
+    );
+  }
+  if (out) {
+    await buildPage(PAGE, await emptyFolder(out));
+    return printLine(
+      `Copy ${out} to the machine with the GPU, run "python3 -m http.server -b 127.0.0.1" or any static server in it, and open http://127.0.0.1:8000/.`,
+    );
+  }
   const report = await inBrowser(PAGE, { device: 'webgpu' }, (page) => {
     page.on('console', (message) => message.type() === 'info' && printLine(message.text()));
     return page.evaluate((given) => gpuBench.run(given), options);
   });
-  if (json) printJson(report);
-  else console.log(describeReport(report));
+  printReport(report, json);
 }
 
 await runCommand(
-  new Command('bench:gpu')
-    .description('times and counts the work of a token on WebGPU')
-    .option('--shape <shape>', '135m or tiny', oneOf(Object.keys(SHAPES)), '135m')
-    .option('--precision <precision>', 'f32, q8 or q4', oneOf(['f32', 'q8', 'q4']), 'f32')
-    .option('--rounds <n>', 'timed rounds', integerIn(1, 1000), 7)
-    .option('--json', 'print {msPerToken, traffic, ...} in place of the table')
-    .option('--out <folder>', 'write the page there, to run on another machine')
+  addSuiteOptions(new Command('bench:gpu'))
+    .option('--kit <folder>', 'write a kit there, for a Linux machine with no browser or Node')
+    .option('--out <folder>', 'write the page there, to run in any browser')
     .action(run),
 );

@@ -42,6 +42,7 @@ const GPU_FLAGS = [
   '--enable-unsafe-webgpu',
   '--enable-features=Vulkan',
   '--enable-unsafe-swiftshader',
+  '--disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension',
 ];
 
 export async function buildPage({ root, cores }: PageSource, outDir: string): Promise<void> {

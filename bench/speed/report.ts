@@ -1,11 +1,12 @@
 import { basename } from 'node:path';
-import { aligned, printBlocks } from '../../cli/terminal.ts';
+import { printBlocks } from '../../cli/terminal.ts';
 import {
   agreementOf,
   figure,
   rangeOf,
   withRange,
 } from '../../src/lab/experiments/speed/measure.ts';
+import { aligned } from '../../src/lab/runs/labels.ts';
 import type { FileResult } from './gguf-rows.ts';
 import type { OwnResult, ReportRow } from './own-rows.ts';
 import { GGUF_ROWS, MAX_OVERHEAD_BYTES, THREADS } from './plan.ts';

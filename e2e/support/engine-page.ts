@@ -6,19 +6,19 @@ let built: Promise<string> | undefined;
 
 /** Builds a bare page that puts the app's own model pool on `window`, and returns its folder. */
 export function buildEnginePage(): Promise<string> {
-  return (built ??= buildPage('index.html', 'engine-page'));
+  return (built ??= buildPage('engine'));
 }
 
-/** Likewise for `kernels.html`, which has the checks of the GPU kernels. */
+/** Likewise for a page that has the checks of the GPU kernels. */
 export function buildKernelsPage(): Promise<string> {
-  return buildPage('kernels.html', 'kernels-page');
+  return buildPage('kernels');
 }
 
-async function buildPage(page: string, folder: string): Promise<string> {
-  const outDir = resolve('node_modules/.cache', folder);
+async function buildPage(name: string): Promise<string> {
+  const outDir = resolve('node_modules/.cache', `${name}-page`);
   await build({
     configFile: false,
-    root: 'e2e/engine',
+    root: `e2e/${name}`,
     logLevel: 'error',
     worker: { format: 'es' },
     build: {
@@ -26,7 +26,6 @@ async function buildPage(page: string, folder: string): Promise<string> {
       emptyOutDir: true,
       assetsInlineLimit: 0,
       reportCompressedSize: false,
-      rolldownOptions: { input: resolve('e2e/engine', page) },
     },
   });
   return outDir;

@@ -31,6 +31,7 @@ export interface StaticHost {
   /** Of the content policy, in any page or worker. */
   violations: string[];
   setOnline(online: boolean): void;
+  close(): Promise<void>;
 }
 
 function rewrite(name: string, content: Buffer, change: (text: string) => string): Buffer {
@@ -73,43 +74,52 @@ export function offlineSign({ page }: App) {
   return page.getByRole('navigation').getByRole('button', { name: /offline$|…$/ });
 }
 
-/** `host` serves the build under a sub-path, with no headers of note. The page is not yet open. */
+/** Serves the build under a sub-path, with no headers of note. */
+export async function startStaticHost(): Promise<StaticHost> {
+  const hub = await startMockHub();
+  const hubFront = await startRecorder(({ url, method, headers }, response) => {
+    const onward = forward(new URL(url!, hub.url), { method, headers }, (answer) =>
+      answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
+    );
+    onward.on('error', () => response.destroy()).end();
+  });
+  const site = await startRecorder(({ url }, response) => {
+    if (!url!.startsWith(SUB_PATH)) return response.writeHead(404).end();
+    const asked = url!.slice(SUB_PATH.length).split('?')[0];
+    const name = host.files.has(asked) ? asked : 'index.html';
+    response.writeHead(200, {
+      'content-type': TYPES[extname(name)] ?? 'application/octet-stream',
+      // A start page that is cached for good must not hide an update.
+      'cache-control': asked === '' ? 'max-age=31536000, immutable' : 'no-store',
+    });
+    response.end(host.files.get(name));
+  });
+  const host: StaticHost = {
+    url: site.origin + SUB_PATH,
+    files: readBuild(hubFront.origin),
+    site,
+    hubFront,
+    hub,
+    violations: [],
+    setOnline: (online) => void (site.isDown = hubFront.isDown = !online),
+    async close() {
+      site.close();
+      hubFront.close();
+      await hub.close();
+    },
+  };
+  return host;
+}
+
+/** The page is not yet open. */
 export const test = base.extend<{ host: StaticHost; visitor: App }>({
   async host({ context }, use) {
-    const hub = await startMockHub();
-    const hubFront = await startRecorder(({ url, method, headers }, response) => {
-      const onward = forward(new URL(url!, hub.url), { method, headers }, (answer) =>
-        answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
-      );
-      onward.on('error', () => response.destroy()).end();
-    });
-    const site = await startRecorder(({ url }, response) => {
-      if (!url!.startsWith(SUB_PATH)) return response.writeHead(404).end();
-      const asked = url!.slice(SUB_PATH.length).split('?')[0];
-      const name = host.files.has(asked) ? asked : 'index.html';
-      response.writeHead(200, {
-        'content-type': TYPES[extname(name)] ?? 'application/octet-stream',
-        // A start page that is cached for good must not hide an update.
-        'cache-control': asked === '' ? 'max-age=31536000, immutable' : 'no-store',
-      });
-      response.end(host.files.get(name));
-    });
-    const host: StaticHost = {
-      url: site.origin + SUB_PATH,
-      files: readBuild(hubFront.origin),
-      site,
-      hubFront,
-      hub,
-      violations: [],
-      setOnline: (online) => void (site.isDown = hubFront.isDown = !online),
-    };
+    const host = await startStaticHost();
     context.on('console', (message) => {
       if (message.text().startsWith('Violation: ')) host.violations.push(message.text());
     });
     await use(host);
-    site.close();
-    hubFront.close();
-    await hub.close();
+    await host.close();
   },
   async visitor({ context, page, host }, use) {
     const errors: string[] = [];

@@ -1,6 +1,7 @@
 import { proxy, wrap } from 'comlink';
 import { describeReport, type GpuOptions, type GpuReport } from '../report.ts';
-import type { Run, Say } from './run.worker.ts';
+import type { Say } from '../suite.ts';
+import type { Run } from './run.worker.ts';
 
 function run(options: GpuOptions, say: Say = console.info): Promise<GpuReport> {
   const worker = new Worker(new URL('./run.worker.ts', import.meta.url), { type: 'module' });

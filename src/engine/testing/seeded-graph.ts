@@ -4,14 +4,18 @@ import type { Config } from '../architectures/config.ts';
 import { EMBEDDINGS, HEAD, recordGraph, type Architecture } from '../architectures/decoder.ts';
 import { readArchitecture } from '../architectures/families.ts';
 import type { Graph } from '../architectures/ops.ts';
+import type { Quantisation } from '../model.ts';
 import { createRandom, deriveSeed } from '../random.ts';
 import { FORMATS, type FormatName } from '../weights/formats.ts';
 import type { Adapter } from '../architectures/recorder.ts';
-import { rowBytes, tensorBytes, type Tensor, type Tensors } from '../weights/tensor.ts';
+import { formatFor } from '../weights/quantise.ts';
+import { rowBytes, sizeOf, tensorBytes, type Tensor, type Tensors } from '../weights/tensor.ts';
 
 export interface SeededOptions {
   /** The matrices take these in turn. One whose rows are not whole blocks of its format is F32. */
   formats?: FormatName[];
+  /** In place of `formats`, the mix that a checkpoint of 16 bits gets at this precision. */
+  precision?: 'f32' | Quantisation;
   /** Adds an adapter on every matrix, which takes these ranks in turn. Every other one has DoRA. */
   ranks?: number[];
   seed?: number;
@@ -39,6 +43,8 @@ const BLOCK_SCALES: Partial<Record<FormatName, BlockScales>> = {
   IQ4_XS: { at: 0, spread: 1260 },
 };
 
+const MAX_SEEDED_WEIGHTS = 2 ** 22;
+
 /** Values of about the root mean square `spread`. Only a float format can have a `mean`. */
 export function seededTensor(
   format: FormatName,
@@ -46,7 +52,10 @@ export function seededTensor(
   { seed = 0, spread = 1, mean = 0, position = 0 } = {},
 ): Tensor {
   const random = createRandom(seed);
-  const bytes = new Uint8Array(tensorBytes({ format, shape }));
+  // A large matrix repeats its rows, or a model of real size would take minutes to make.
+  const [rows, ...sides] = shape;
+  const period = sizeOf(shape) > MAX_SEEDED_WEIGHTS ? Math.ceil(rows / 64) : rows;
+  const bytes = new Uint8Array(tensorBytes({ format, shape: [period, ...sides] }));
   const data = new DataView(bytes.buffer);
   const scales = BLOCK_SCALES[format];
   if (scales) for (let at = 0; at < bytes.length; at++) bytes[at] = random.int(0, 255);
@@ -60,15 +69,21 @@ export function seededTensor(
     }
   }
   const stride = rowBytes({ format, shape });
-  const read = async (first: number, count: number): Promise<Uint8Array> =>
-    bytes.slice(first * stride, (first + count) * stride);
+  const read = async (first: number, count: number): Promise<Uint8Array> => {
+    const run = new Uint8Array(count * stride);
+    for (let row = 0; row < count; row++) {
+      const at = ((first + row) % period) * stride;
+      run.set(bytes.subarray(at, at + stride), row * stride);
+    }
+    return run;
+  };
   return { format, shape, position, read };
 }
 
 /** Activations stay near 1 throughout, and logits spread over a few nats. */
 export function seededGraph(
   config: Config,
-  { formats = ['F32'], ranks = [], seed = 0 }: SeededOptions = {},
+  { formats = ['F32'], precision, ranks = [], seed = 0 }: SeededOptions = {},
 ): Graph {
   const model = readArchitecture(config);
   const tensors: Tensors = new Map();
@@ -85,7 +100,10 @@ export function seededGraph(
   };
 
   matricesOf(model).forEach(([module, outputs, inputs, hasBias], index) => {
-    const wanted = formats[index % formats.length];
+    const stored = { format: 'BF16' as const, shape: [outputs, inputs] };
+    const mixed =
+      precision && precision !== 'f32' && formatFor(`${module}.weight`, stored, precision, model);
+    const wanted = mixed || (precision ? stored.format : formats[index % formats.length]);
     const format = inputs % FORMATS[wanted].weights === 0 ? wanted : 'F32';
     if (module !== HEAD || !model.tiedEmbeddings) {
       tensors.set(`${module}.weight`, next(format, [outputs, inputs], inputs ** -0.5));

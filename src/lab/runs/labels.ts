@@ -98,3 +98,19 @@ export function markText({ correct, value }: Score): string {
 export function range({ low, high }: Interval, format: (value: number) => string): string {
   return `${format(low)} to ${format(high)}`;
 }
+
+/**
+ * Lays out a table: the first column left-aligned, the rest right-aligned. Headings alone give no
+ * lines.
+ */
+export function aligned(rows: string[][]): string[] {
+  if (rows.length < 2) return [];
+  const widths = rows[0].map((_, at) =>
+    rows.reduce((max, row) => Math.max(max, row[at].length), 0),
+  );
+  return rows.map((row) =>
+    row
+      .map((cell, at) => (at === 0 ? cell.padEnd(widths[at]) : cell.padStart(widths[at])))
+      .join('  '),
+  );
+}

@@ -1,5 +1,11 @@
+import { openDevice, requestAdapter } from '../../engine/backends/webgpu/adapter.ts';
+import { measureBandwidth } from '../../engine/backends/webgpu/bandwidth.ts';
+import { describeTile } from '../../engine/backends/webgpu/tiles.ts';
+import { mlcBuildOf } from '../../engine/external/webllm/builds.ts';
 import { messageOf } from '../../engine/fault.ts';
 import type { ModelPool } from '../../engine/hosts/browser/pool.ts';
+import { describeFallback } from '../../engine/hosts/gpu-load.ts';
+import type { GpuProfile, LoadedModel } from '../../engine/model.ts';
 import type { ModelSpec } from '../../engine/spec.ts';
 import {
   figure,
@@ -17,12 +23,8 @@ import {
   prefix,
   revise,
 } from '../../lab/experiments/speed/rows.ts';
-import {
-  withAbort,
-  type PeerRuntime,
-  type Row,
-  type Spread,
-} from '../../lab/experiments/speed/timing.ts';
+import { withAbort, type Row, type Spread } from '../../lab/experiments/speed/timing.ts';
+import { formatBytes } from '../bytes.ts';
 
 /** One row of the results. */
 export interface Finding {
@@ -43,10 +45,12 @@ interface SpeedTest {
   onFinding(finding: Finding): void;
 }
 
+type Measuring = Required<MeasureOptions> & { model: LoadedModel };
+
 interface Step {
   label: string;
   /** What the step loads is freed when its signal aborts. */
-  run(measuring: Required<MeasureOptions>, say: (doing: string) => void): Promise<Finding[]>;
+  run(measuring: Measuring, say: (doing: string) => void): Promise<Finding[]>;
 }
 
 const SIZE = { context: 256, tokens: 16 };
@@ -87,38 +91,65 @@ export async function runSpeedTest(test: SpeedTest): Promise<void> {
   }
 }
 
-function stepsOf({ pool, webLlm }: SpeedTest): Step[] {
-  const steps: Step[] = [
-    {
-      label: 'Writing and reading',
-      run: async (given) => throughputFindings(await measureThroughput(given)),
+function stepsOf({ pool, spec, webLlm }: SpeedTest): Step[] {
+  let ours: Throughput | undefined;
+  let bandwidth: number | undefined;
+  const throughput: Step = {
+    label: 'Writing and reading',
+    run: async (measuring) => throughputFindings((ours = await measureThroughput(measuring))),
+  };
+  const share: Step = {
+    label: 'Use of the GPU',
+    async run({ model: { gpu } }) {
+      bandwidth = await bandwidthOfGpu();
+      if (!gpu || !ours) return [];
+      const finding = shareFinding('Use of the GPU', gpu.weightBytes, ours.decode, bandwidth);
+      return [{ ...finding, detail: `${finding.detail} ${describeKernels(gpu)}` }];
     },
-    comparing('Starting a critique', 'without the cache', async () => prefix),
-    comparing('Four attempts at once', 'one by one', async () => batch),
-    comparing('Revising a draft', 'without guessing from the draft', async () => revise),
+  };
+  const besideWebLlm = (build: ModelSpec): Step => ({
+    label: 'Beside WebLLM',
+    async run(measuring, say) {
+      const model = await loadWebLlm(pool, build, measuring.signal, say);
+      const name = `WebLLM at ${build.precision} as this app runs it`;
+      const peer = asPeerRuntime(name, withAbort(model, measuring.signal));
+      const row = await measure(decodeBeside('webllm', peer), measuring);
+      const theirs = await measureThroughput({ ...measuring, model });
+      const [, reading] = throughputFindings(theirs);
+      const { median, least, most } = row.baseline;
+      const decode = { median: 1000 / median, least: 1000 / most, most: 1000 / least };
+      const { downloadBytes } = mlcBuildOf(build.id);
+      return [
+        comparisonFinding('Beside WebLLM', 'for it', row),
+        { ...reading, label: 'WebLLM’s reading' },
+        ...(bandwidth
+          ? [shareFinding('WebLLM’s use of the GPU', downloadBytes, decode, bandwidth)]
+          : []),
+      ];
+    },
+  });
+  return [
+    throughput,
+    ...(spec.device === 'webgpu' ? [share] : []),
+    comparing('Starting a critique', 'without the cache', prefix),
+    comparing('Four attempts at once', 'one by one', batch),
+    comparing('Revising a draft', 'without guessing from the draft', revise),
+    ...(webLlm ? [besideWebLlm(webLlm)] : []),
   ];
-  if (!webLlm) return steps;
-  const besideWebLlm = comparing('Beside WebLLM', 'for it', async (signal, say) =>
-    decodeBeside('webllm', await loadWebLlm(pool, webLlm, signal, say)),
-  );
-  return [...steps, besideWebLlm];
 }
 
-function comparing(
-  label: string,
-  baseline: string,
-  rowOf: (signal: AbortSignal, say: (doing: string) => void) => Promise<Row>,
-): Step {
+function comparing(label: string, baseline: string, row: Row): Step {
   return {
     label,
-    run: async (measuring, say) => [
-      comparisonFinding(
-        label,
-        baseline,
-        await measure(await rowOf(measuring.signal, say), measuring),
-      ),
-    ],
+    run: async (measuring) => [comparisonFinding(label, baseline, await measure(row, measuring))],
   };
+}
+
+async function bandwidthOfGpu(): Promise<number> {
+  const adapter = await requestAdapter();
+  if (!adapter) throw new Error('The browser no longer offers a GPU. Reload the page.');
+  const device = await openDevice(adapter);
+  return measureBandwidth(device).finally(() => device.destroy());
 }
 
 async function loadWebLlm(
@@ -126,7 +157,7 @@ async function loadWebLlm(
   spec: ModelSpec,
   signal: AbortSignal,
   say: (doing: string) => void,
-): Promise<PeerRuntime> {
+): Promise<LoadedModel> {
   signal.throwIfAborted();
   signal.addEventListener('abort', () => pool.release(signal));
   const [model] = await pool.acquire(signal, [spec], {
@@ -140,8 +171,7 @@ async function loadWebLlm(
       );
     },
   });
-  const name = `WebLLM at ${spec.precision} as this app runs it`;
-  return asPeerRuntime(name, withAbort(model, signal));
+  return model;
 }
 
 function throughputFindings({ decode, prefill, promptTokens }: Throughput): Finding[] {
@@ -158,6 +188,30 @@ function throughputFindings({ decode, prefill, promptTokens }: Throughput): Find
       detail: `A prompt of ${promptTokens} tokens, with nothing cached.`,
     },
   ];
+}
+
+/** Each token reads all the weights, so no engine can write faster than the memory delivers them. */
+function shareFinding(
+  label: string,
+  weightBytes: number,
+  decode: Spread,
+  bandwidth: number,
+): Finding {
+  const [median, least, most] = [decode.median, decode.least, decode.most].map(
+    (tokens) => (100 * tokens * weightBytes) / bandwidth,
+  );
+  return {
+    label,
+    result: resultOf({ median, least, most }, '% of its bandwidth'),
+    detail: `Each token reads ${formatBytes(weightBytes)} of weights, and this GPU can read ${formatBytes(bandwidth)} a second.`,
+  };
+}
+
+function describeKernels({ tuning }: GpuProfile): string {
+  if (!tuning) return 'The kernels were not tuned.';
+  const { tiles, failure } = tuning;
+  if (failure) return describeFallback(failure);
+  return `Tiles: ${describeTile(tiles.matvec)} for writing, and ${describeTile(tiles.matmul)} for reading.`;
 }
 
 function comparisonFinding(label: string, baseline: string, row: Measurement): Finding {

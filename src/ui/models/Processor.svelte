@@ -1,9 +1,11 @@
 <!-- @component Says which processor runs models, and lets a person with a GPU choose. -->
 <script lang="ts">
+  import { describeFallback } from '../../engine/hosts/gpu-load.ts';
   import Note from '../components/Note.svelte';
   import Segmented from '../components/Segmented.svelte';
   import { allowGpu } from './chooser.svelte.ts';
   import { device } from './device.svelte.ts';
+  import { generator } from './slots.svelte.ts';
 
   const PROCESSORS = [
     { id: 'gpu', label: 'GPU' },
@@ -11,6 +13,9 @@
   ] as const;
 
   const { gpu, threads } = $derived(device.situation.profile);
+  const failure = $derived(
+    generator.state.status === 'ready' && generator.state.model.gpu?.tuning?.failure,
+  );
 </script>
 
 {#if device.profile}
@@ -24,6 +29,7 @@
       {/if}
       Each is downloaded once{device.situation.classroom ? ', from this classroom’s server' : ''},
       and then works offline.
+      {#if failure}{describeFallback(failure)}{/if}
     </Note>
     {#if device.hasGpu}
       <Segmented

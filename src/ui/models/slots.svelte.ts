@@ -2,7 +2,7 @@ import { requireFeature } from '../../engine/external/openai/reference.ts';
 import { displayName } from '../../engine/catalogue.ts';
 import { toFaultRecord, type FaultRecord } from '../../engine/fault.ts';
 import { isInstalled } from '../../engine/hosts/browser/installed.ts';
-import type { LanguageModel } from '../../engine/model.ts';
+import type { LoadedModel } from '../../engine/model.ts';
 import { isMlcBuild, specKey, type LoadProgress, type ModelSpec } from '../../engine/spec.ts';
 import {
   findUnfinished,
@@ -19,7 +19,7 @@ type SlotState =
   /** The model is chosen but not stored. `isBegun` says that a reload or a closed tab cut its download. */
   | { status: 'absent'; spec: ModelSpec; isBegun: boolean }
   | { status: 'loading'; spec: ModelSpec; progress: LoadProgress; msLeft: number | null }
-  | { status: 'ready'; spec: ModelSpec; model: LanguageModel }
+  | { status: 'ready'; spec: ModelSpec; model: LoadedModel }
   | { status: 'failed'; spec: ModelSpec; fault: FaultRecord };
 
 const NOT_BEGUN: LoadProgress = { phase: 'checking', done: 0, total: 0 };
@@ -217,8 +217,8 @@ export function partnerOf(slot: ModelSlot): ModelSpec | null {
 }
 
 interface HeldModels {
-  generator: LanguageModel;
-  critic?: LanguageModel;
+  generator: LoadedModel;
+  critic?: LoadedModel;
   release(): void;
 }
 

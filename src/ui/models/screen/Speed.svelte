@@ -1,7 +1,7 @@
 <!-- @component Runs a short benchmark of the chat's model on this device. -->
 <script lang="ts">
   import { onDestroy } from 'svelte';
-  import { displayName } from '../../../engine/catalogue.ts';
+  import { displayName, listingOfId } from '../../../engine/catalogue.ts';
   import { messageOf } from '../../../engine/fault.ts';
   import type { ModelInfo } from '../../../engine/model.ts';
   import type { ModelSpec } from '../../../engine/spec.ts';
@@ -44,10 +44,16 @@
 
   onDestroy(() => running?.abort());
 
+  /** The results are for sharing, so they name no file or repository of the person's own. */
+  function publicName(info: ModelInfo): string {
+    const millions = Math.ceil(info.parameters / 1e6).toLocaleString('en');
+    return listingOfId(info.id) ? displayName(info.id) : `A model of ${millions} million parameters`;
+  }
+
   function describeSubject(info: ModelInfo): string {
     const { gpu, threads } = device.situation.profile;
     const processor = info.device === 'webgpu' ? gpu?.name : `threads: ${threads}`;
-    return `${displayName(info.id)}; ${describeRoute(info)}; ${processor}.`;
+    return `${publicName(info)}; ${describeRoute(info)}; ${processor}.`;
   }
 
   async function start(spec: ModelSpec, info: ModelInfo): Promise<void> {
@@ -71,7 +77,8 @@
   }
 
   function asText({ label, result, detail }: Finding): string {
-    return `${label}: ${result ? `${result.median} (${result.range})` : 'not measured'}. ${detail}`;
+    // A fault's message may name the model or a file.
+    return `${label}: ${result ? `${result.median} (${result.range}). ${detail}` : 'not measured.'}`;
   }
 
   function toggle(): void {

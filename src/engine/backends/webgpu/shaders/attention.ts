@@ -170,7 +170,7 @@ var<uniform> params: Params;
 var<storage, read> queries: array<vec4f>;
 var<storage, read> cache: array<Quad>;
 var<storage, read_write> ${isSplit ? 'partials' : 'output'}: array<vec4f>;
-var<workgroup> weights: array<vec4f, TEAMS * BLOCK>;
+var<workgroup> shares: array<vec4f, TEAMS * BLOCK>;
 var<workgroup> ofLanes: array<vec4f, TEAMS * PAGE>;
 
 // A team's queries, and the blocks that it takes.
@@ -249,7 +249,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     ${eachPage(
       (page) => `{
       let own = select(vec4f(), weightsOf(scores${page} - peak), isSeen${page});
-      weights[team * BLOCK + ${page} * PAGE + lane] = own;
+      shares[team * BLOCK + ${page} * PAGE + lane] = own;
       mass += own;
     }`,
     )}
@@ -263,7 +263,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
         (step) => `{
         // Later slots weigh nothing, but may hold anything, and so are not read.
         let slot = values + min(start + at + ${step}, last) % PAGE * HEAD_QUADS;
-        let by = weights[team * BLOCK + at + ${step}];
+        let by = shares[team * BLOCK + at + ${step}];
         ${eachQuad((own) => `sums${own} = addValue(sums${own}, unpack(cache[slot + part${own}]), by);`)}
       }`,
       )}

@@ -3,8 +3,6 @@ import type { Config } from '../../../architectures/config.ts';
 import type { Graph, Op, Value } from '../../../architectures/ops.ts';
 import { GREEDY } from '../../../model.ts';
 import { createRandom } from '../../../random.ts';
-import { PagedDecoder } from '../../../runtime/paged-decoder.ts';
-import { Scheduler } from '../../../runtime/scheduler.ts';
 import type { Choice, Draw } from '../../../runtime/sampler.ts';
 import { range, type SequenceInputs } from '../../../runtime/decoder.ts';
 import { seededGraph, seededTensor, type SeededOptions } from '../../../testing/seeded-graph.ts';
@@ -16,9 +14,8 @@ import { backendOver, createGpuBackend, loadPasses } from '../backend.ts';
 import { Gpu } from '../device.ts';
 import { packedRowBytes } from '../shaders/formats.ts';
 import { RECORD_WORDS } from '../shaders/sampler.ts';
-import { candidatesOn, describeTile, PLAIN_TILES, type Tiles } from '../tiles.ts';
-import { tune } from '../tuner.ts';
-import { expectAlike, openWatched, watch, type FindAdapter } from './harness.ts';
+import { PLAIN_TILES } from '../tiles.ts';
+import { expectAlike, openWatched, type FindAdapter } from './harness.ts';
 
 export interface BackendCase extends SeededOptions {
   /** Laid over a config in which no side is a multiple of four that need not be. */
@@ -32,7 +29,7 @@ export interface BackendCase extends SeededOptions {
   tokens?: number;
 }
 
-const AWKWARD = {
+export const AWKWARD = {
   model_type: 'llama',
   num_hidden_layers: 2,
   hidden_size: 70,
@@ -61,7 +58,7 @@ async function compare(backend: Backend, plan: BackendPlan, rows: PassRow[]): Pr
   return found;
 }
 
-function expectAllAlike(
+export function expectAllAlike(
   found: Choice[],
   expected: Choice[],
   { isExact }: BackendPlan,
@@ -130,7 +127,7 @@ export async function checkBackend(findAdapter: FindAdapter, given: BackendCase)
 
   const pages = [5, 0, 3, 6, 1, 4, 2].slice(0, pagesFor(tokens));
   const [last, [plain]] = await compare(backend, plan, [
-    part([0, tokens, 14], pages),
+    part([0, tokens, 17], pages),
     part([0, 3, 1], [7], {}),
   ]);
 
@@ -143,13 +140,13 @@ export async function checkBackend(findAdapter: FindAdapter, given: BackendCase)
   const [[next]] = await backend.run([part([at + 1, at + 2], fork)]);
   const [[early], batched, [other]] = await backend.run([
     part([2, 3], [7], {}),
-    part([at, tokens], fork),
-    part([0, 7, 1], [17]),
+    part([at, at + 2], fork),
+    part([0, 1], [17]),
   ]);
-  expectAllAlike([early, ...batched], [plain, ...last.slice(-6)], plan, 'a batch');
+  expectAllAlike([early, ...batched], [plain, ...last.slice(-6, -4)], plan, 'a batch');
   // Among short passes, even the bits are the same.
-  expect(batched.slice(0, 2)).to.eql([lone, next]);
-  expect(await backend.run([part([6, 7], [17])])).to.eql([[other]]);
+  expect(batched).to.eql([lone, next]);
+  expect(await backend.run([part([0, 1], [18])])).to.eql([[other]]);
 
   const prefill = await costOf(() => backend.run([part([0, tokens, 0], pages)]));
   expect(prefill.bytesRead).to.equal(0);
@@ -161,112 +158,8 @@ export async function checkBackend(findAdapter: FindAdapter, given: BackendCase)
   device.destroy();
 }
 
-/** Each tile that the adapter offers, with its subgroups and float16, in passes of every width. */
-export async function checkTiles(findAdapter: FindAdapter, kernel: keyof Tiles): Promise<void> {
-  const { device } = await openWatched(findAdapter, { hasEverything: true });
-  const config = { ...AWKWARD, ...WIDE, mlp_bias: true, num_hidden_layers: 1 };
-  const graph = seededGraph(config, {
-    formats: ['Q6_K', 'Q4_K', 'Q4_K', 'Q6_K', 'Q4_K', 'Q4_K', 'Q4_K'],
-  });
-  const plan = { ...planFor(graph, false), passTokens: 160 };
-  const passes = await loadPasses(new Gpu(device), plan);
-  // The last layer runs on the draws alone, so each token has one.
-  const lengths = kernel === 'matvec' ? [1, 2, 3, 11] : [140];
-  let start = 0;
-  const rows = lengths.map((length): PassRow => {
-    const ids = range(start, length).map((at) => (37 * at) % plan.vocabulary);
-    const draws = ids.slice(-passes.maxDraws).map((id) => ({ id }));
-    return { ids, start: (start += length) - length, pages: range(0, 9), draws };
-  });
-  const runOn = async (backend: Backend, count: number): Promise<Choice[]> => {
-    backend.reserve(9);
-    const choices: Choice[] = [];
-    for (const row of rows.slice(0, count)) choices.push(...(await backend.run([row]))[0]);
-    return choices;
-  };
-  const expected = await runOn(new ReferenceBackend(plan), rows.length);
-  for (const [at, tile] of candidatesOn(device, false)[kernel].entries()) {
-    // The widths differ alike for every tile, so one tile tries them all.
-    const backend = backendOver(passes, { ...PLAIN_TILES, [kernel]: tile });
-    const found = await runOn(backend, at === 1 ? rows.length : 1);
-    expectAllAlike(found, expected.slice(0, found.length), plan, describeTile(tile));
-  }
-  device.destroy();
-}
-
-/** A driver that rejects a fast shader or gets it wrong leads to the plain tiles, with the reason. */
-export async function checkTuner(findAdapter: FindAdapter): Promise<void> {
-  const { device } = await openWatched(findAdapter, { hasEverything: true });
-  const plan = { ...planFor(headOnly('Q4_K').graph, false), passTokens: 40 };
-  const tuneWith = async (spoil: (wgsl: string) => string): ReturnType<typeof tune> => {
-    const gpu = new Gpu(device);
-    const kernel = gpu.kernel.bind(gpu);
-    gpu.kernel = (wgsl) => kernel(wgsl.includes('fn addRuns') ? spoil(wgsl) : wgsl);
-    return tune(await loadPasses(gpu, plan));
-  };
-  const sound = await tuneWith((wgsl) => wgsl);
-  expect(sound.failure).to.equal(undefined);
-  expect(candidatesOn(device, false).matvec).to.deep.include(sound.tiles.matvec);
-  expect(
-    await tuneWith((wgsl) => wgsl.replace('sums += partSums[at]', 'sums = partSums[at]')),
-  ).to.eql({ tiles: PLAIN_TILES, failure: 'They computed wrong results.' });
-  const refused = await tuneWith((wgsl) => `${wgsl} nonsense`);
-  expect(refused.tiles).to.eql(PLAIN_TILES);
-  expect(refused.failure).to.match(/^The driver refused them/);
-  device.destroy();
-}
-
-/** Replies that the GPU feeds forward by itself equal those for which it waits for each token. */
-export async function checkLookAhead(findAdapter: FindAdapter): Promise<void> {
-  const { device } = await openWatched(findAdapter);
-  const plan = planFor(seededGraph({ ...AWKWARD, num_hidden_layers: 1, vocab_size: 40 }));
-  const backend = await createGpuBackend(device, plan);
-  // Each pass makes one upload. This notes how many had been queued when each token arrived.
-  let passes = 0;
-  let queued: number[] = [];
-  watch(device.queue, 'writeBuffer', () => passes++);
-  const sampling = { temperature: 1, topK: 0, topP: 0.95, repetitionPenalty: 3 };
-
-  async function write(ahead: number, lengths: number[], maxTokens?: number): Promise<Choice[][]> {
-    const limits = { rows: 8, chunk: 64, cacheBytes: plan.cacheBytes, ahead };
-    const decoder = new PagedDecoder(backend, limits, 1, undefined);
-    const scheduler = new Scheduler(decoder, async () => {});
-    [passes, queued] = [0, []];
-    const jobs = lengths.map(async (length, job) => {
-      const [ids, choices] = [range(job, 2), [] as Choice[]];
-      await scheduler.run({
-        ids,
-        firstWanted: 1,
-        maxLength: 2 + (maxTokens ?? length),
-        background: false,
-        inputs: { taps: [0] },
-        drawAfter: (at, all) => ({
-          sampling,
-          point: createRandom(100 * job + at).float(),
-          recentIds: [...new Set(all.slice(Math.max(0, at - 5), at + 1))],
-        }),
-        consume(choice) {
- queued.push(passes);
- if (choices.push(choice) < length) ids.push(choice.id);
-},
-      });
-      return choices;
-    });
-    return Promise.all(jobs);
-  }
-
-  const waited = await write(0, [20, 7, 17]);
-  for (const ahead of [1, 3]) {
-    // Rows that end before their limit leave passes behind that nothing reads.
-    expect(await write(ahead, [20, 7, 17], 40)).to.eql(waited);
-    expect(await write(ahead, [20])).to.eql(waited.slice(0, 1));
-    expect(queued).to.eql(range(1, 20).map((token) => Math.min(20, token + ahead)));
-  }
-  device.destroy();
-}
-
 /** A tied table and head, whose rows are an odd number of blocks. */
-function headOnly(format: FormatName): { graph: Graph; table: Tensor } {
+export function headOnly(format: FormatName): { graph: Graph; table: Tensor } {
   const block = FORMATS[format].weights;
   const [rows, width] = [301, block * Math.ceil(531 / block)];
   const table = seededTensor(format, [rows, width], { spread: width ** -0.5 });

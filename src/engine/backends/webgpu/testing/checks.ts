@@ -4,15 +4,13 @@ import {
   checkBackend,
   checkCache,
   checkFormat,
-  checkLookAhead,
   checkRefusals,
-  checkTiles,
-  checkTuner,
   WIDE,
   type BackendCase,
 } from './backend-checks.ts';
 import type { FindAdapter } from './harness.ts';
 import { checkSampler } from './sampler-checks.ts';
+import { checkLookAhead, checkReads, checkTiles, checkTuner } from './speed-checks.ts';
 
 type Check = (findAdapter: FindAdapter) => Promise<void>;
 
@@ -28,7 +26,14 @@ const CASES: Record<string, BackendCase> = {
     tokens: 40,
   },
   'Qwen3 with head norms, in all formats at once, and matrices that are split': {
-    config: { ...WIDE, model_type: 'qwen3', vocab_size: 4101, num_attention_heads: 2, num_key_value_heads: 1, head_dim: 32 },
+    config: {
+      ...WIDE,
+      model_type: 'qwen3',
+      vocab_size: 4101,
+      num_attention_heads: 2,
+      num_key_value_heads: 1,
+      head_dim: 32,
+    },
     formats: Object.keys(FORMATS).reverse() as FormatName[],
     maxBytes: 2 ** 19,
     tokens: 24,
@@ -85,6 +90,7 @@ export const GPU_CHECKS: Record<string, Check> = {
     checkSampler(find, 'float16', 4999),
   'the GPU feeds its tokens forward, and never waits for one': checkLookAhead,
   'the cache serves a long context, and clamps what is too large for 16 bits': checkCache,
+  'a token reads the weights and the cache once, and 512 read the weights 8 times': checkReads,
   'the tuner picks a tile, and falls back from one that fails': checkTuner,
   'a model that does not fit is refused with a way on': checkRefusals,
 };
