@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
@@ -39,6 +40,37 @@ it('prints the answer with its trace as JSON, and the critic may be another mode
     expect.arrayContaining(['id', 'text', 'logprob', 'entropyBits']),
   );
 });
+
+const SWIFTSHADER = '/usr/lib/chromium/vk_swiftshader_icd.json';
+
+it.skipIf(!existsSync(SWIFTSHADER))(
+  'answers on a GPU as on the CPU, or says that it has none',
+  async () => {
+    const args = [
+      'ask',
+      '--model',
+      model,
+      'Why?',
+      '--max-tokens',
+      '6',
+      '--strategy',
+      'none',
+      '--json',
+    ];
+    const onGpu = await runCli([...args, '--gpu'], { VK_ICD_FILENAMES: SWIFTSHADER });
+    const [found, expected] = [onGpu, await runCli(args)].map(({ stdout }) => JSON.parse(stdout));
+    expect([found.answer, found.stages[0].model.device]).toEqual([expected.answer, 'webgpu']);
+    expect(onGpu.stderr).toContain('only imitates a GPU');
+    const without = await runCli([...args, '--gpu'], {
+      VK_ICD_FILENAMES: join(model, 'none.json'),
+    });
+    expect(without).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/No GPU.*on the CPU/),
+    });
+  },
+  180_000,
+);
 
 it('prints only the answer on standard output, with no control character', async () => {
   const { stdout, stderr } = await ask('Why?', '--strategy', 'none', '--max-tokens', '200');

@@ -33,7 +33,9 @@ it('packs all that the library and the command line load, and depends on what th
   }
   expect([...reached]).toContain('lib/src/reflection/tools/harness.py');
   expect([...reached].filter((file) => !files.includes(file))).toEqual([]);
-  expect([...packages].sort()).toEqual(Object.keys(manifest.dependencies).sort());
+  expect([...packages].sort()).toEqual(
+    Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }).sort(),
+  );
   expect(files.filter((file) => /\.(?:test|spec)\.|\/(?:testing|fixtures)\//.test(file))).toEqual(
     [],
   );

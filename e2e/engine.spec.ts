@@ -42,8 +42,15 @@ test.describe('on tiny models', () => {
       tiny.hub.repositories['family/checkpoint'] = tinyModel(options);
       tiny.hub.repositories['family/GGUF'] = { 'tiny-F32.gguf': tinyGguf(family) };
       for (const id of ['family/checkpoint', 'family/GGUF']) {
-        expect(await loadIn(page, { id, device: 'webgpu', precision: 'f32' })).toBeNull();
-        const tokens = await scoreIn(page, prompt, greedyIds);
+        // One tiled pass and no test after loading, since each width takes seconds to compile here.
+        const scored = await page.evaluate(
+          async ([name, first, rest]) => {
+            const options = { device: 'webgpu', precision: 'f32', skipsTest: true };
+            return (await (await window.loadModel(name, options)).score(first, rest)).tokens;
+          },
+          [id, prompt.slice(0, -1), [prompt.at(-1), ...greedyIds]],
+        );
+        const tokens = scored.slice(1);
         expect(idsOf(tokens.map((token) => token.alternatives[0]))).toEqual(greedyIds);
         expect(entropyError(tokens, entropyBits)).toBeLessThan(0.001);
       }

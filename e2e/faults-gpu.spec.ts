@@ -1,4 +1,6 @@
 import { expect, type Page } from '@playwright/test';
+import { PLAIN_TILES } from '../src/engine/backends/webgpu/tiles.ts';
+import { tinyModel } from '../src/engine/testing/tiny-model.ts';
 import { test } from './support/app.ts';
 import { beforeModelWorker, cardIn, modelWorkers, serveAsSmolLm } from './support/models.ts';
 
@@ -48,7 +50,7 @@ test('a device lost in loading or in decoding leads on to another route, with no
       if (${condition}) devices[0].destroy();
     }`;
 
-  mischief = loseAt("message.event?.progress?.phase === 'starting'");
+  mischief = loseAt("message.event?.progress?.phase === 'starting' && devices[0]");
   await app.pickModel(LARGER);
   await app.send('Hello');
   await expect(page.getByRole('alert')).toContainText('The GPU failed');
@@ -96,8 +98,8 @@ test('a GPU without f16 is refused f16 builds, nonsense is remembered, and the C
   // A driver that silently drops work, so that a pass is wrong from 32 tokens on.
   mischief = `
     const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
-    GPUComputePassEncoder.prototype.dispatchWorkgroups = function (x, y) {
-      dispatchWorkgroups.call(this, x, Math.min(y, 32));
+    GPUComputePassEncoder.prototype.dispatchWorkgroups = function (x, y, z) {
+      dispatchWorkgroups.call(this, x, Math.min(y, 32), z);
     }`;
   await app.button('Use SmolLM2 360M').click();
   await expect(page.getByRole('alert')).toContainText('failed its test on this GPU');
@@ -119,4 +121,41 @@ test('a GPU without f16 is refused f16 builds, nonsense is remembered, and the C
   await expect.poll(() => modelWorkers(page).length).toBe(1);
   expect(await devicesOf(page)).toBe(0);
   await expect(lead.getByRole('combobox')).toHaveValue(/Q4_K_M@main:wasm/);
+});
+
+test('a tuned kernel that the driver gets wrong gives way to the plain one, and the app says so', async ({
+  app,
+  page,
+  tiny,
+}) => {
+  // With no weights of its own, the end token is never the likeliest, so the model can be timed.
+  tiny.hub.repositories['tiny/llama'] = tinyModel({
+    tamper: (name, values) => name.includes('embed_tokens') && values.fill(0, -64),
+  });
+  const note = 'second-thought:tuning:tiny/llama@main:webgpu:auto';
+  const tiles = { ...PLAIN_TILES, matvec: { ...PLAIN_TILES.matvec, shuffle: 4 } };
+  await page.evaluate(
+    ([key, tuning]) =>
+      localStorage.setItem(key, JSON.stringify({ [`Test GPU ${navigator.userAgent}`]: tuning })),
+    [note, { tiles }],
+  );
+  mischief = `
+    const { createShaderModule } = GPUDevice.prototype;
+    GPUDevice.prototype.createShaderModule = function ({ code }) {
+      return createShaderModule.call(this, { code: code.replaceAll('(all, 1u)', '(all, 0u)') });
+    }`;
+  await app.start('tiny/llama', 4);
+  await app.ask('Hello');
+  expect((await app.lastDraft()).model).toMatchObject({ device: 'webgpu' });
+  expect(await page.evaluate((key) => localStorage.getItem(key), note)).toContain('wrong results');
+
+  await page.getByRole('link', { name: 'Models', exact: true }).click();
+  await expect(page.getByRole('region', { name: 'In use' })).toContainText(
+    /fastest kernels failed on this GPU.*wrong results/,
+  );
+  await app.button('Measure speed').click();
+  await expect(page.getByRole('region', { name: 'Speed' })).toContainText(
+    /Use of the GPU\s*[\d.e-]+% of its bandwidth.*this GPU can read [\d.]+ [MG]B a second/,
+    { timeout: 120_000 },
+  );
 });

@@ -13,7 +13,7 @@ for (const processor of ['CPU', 'GPU']) {
     if (processor === 'GPU') {
       // The page takes the software adapter for a real one; the worker uses it as it is.
       await page.evaluateOnNewDocument(() =>
-        Object.defineProperty(GPUAdapterInfo.prototype, 'isFallbackAdapter', { value: false }),
+        Object.defineProperty(self.GPUAdapterInfo?.prototype ?? {}, 'isFallbackAdapter', { value: false }),
       );
     }
     const named = (name, role) => page.locator(`::-p-aria([name="${name}"][role="${role}"])`);
@@ -38,10 +38,10 @@ for (const processor of ['CPU', 'GPU']) {
       // The first visit reloads once, to gain threads.
       await expect.poll(() => page.evaluate('crossOriginIsolated').catch(() => false)).toBe(true);
       await named('Settings', 'button').click();
-      await page.locator('::-p-aria([name="Longest answer"][role="spinbutton"])').fill('6');
+      await page.locator('[aria-label="Longest answer"]').fill('6');
       await named('Close', 'button').click();
       await page.locator(modelButton).click();
-      await page.locator('::-p-aria([name="Or any model"][role="textbox"])').fill('tiny/llama');
+      await named('Or any model on the Hugging Face hub', 'textbox').fill('tiny/llama');
       await named('Load', 'button').click();
       await ask('Hello', 1);
 

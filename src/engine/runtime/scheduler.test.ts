@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { beforeAll, expect, it } from 'vitest';
 import { loadLocalModel, nodePlatform } from '../hosts/node/host.ts';
 import { createWasmBackend } from '../backends/wasm/backend.ts';
+import { LookAhead } from '../backends/webgpu/look-ahead.ts';
 import { GREEDY } from '../model.ts';
 import { idsOf, TINY_REFERENCE } from '../testing/reference.ts';
 import { useScratch } from '../testing/scratch.ts';
@@ -15,8 +16,11 @@ const WARM = { temperature: 0.9, topK: 40, topP: 0.95 };
 /** For each pass, the number of tokens in each of its rows. */
 const passes: number[][] = [];
 let model;
+let workingAhead;
 beforeAll(async () => {
-  model = await loadLocalModel(folderOf(tinyModel({ family: 'qwen2' })), {
+  const folder = folderOf(tinyModel({ family: 'qwen2' }));
+  workingAhead = await loadLocalModel(folder, { precision: 'q8', createBackend: aheadOnCpu });
+  model = await loadLocalModel(folder, {
     precision: 'q8',
     async createBackend(plan) {
       const backend = await createWasmBackend(nodePlatform(2), plan);
@@ -26,13 +30,32 @@ beforeAll(async () => {
   });
 });
 
-async function passesOf(request) {
+/** The CPU's kernels behind the GPU's queue, so that the two can be compared bit for bit. */
+async function aheadOnCpu(plan) {
+  const backend = await createWasmBackend(nodePlatform(1), plan);
+  const withIds = ({ pending, ...row }) => {
+    if (!pending) return row;
+    const ids = pending.map(({ word }) => word);
+    const [draw] = row.draws;
+    const recentIds = draw.recentIds && [...new Set([...draw.recentIds, ...ids])];
+    return { ...row, ids: ids.slice(-1), draws: [{ ...draw, recentIds }] };
+  };
+  const queue = new LookAhead(async (rows) => {
+    passes.push(rows.map(({ ids }) => ids.length));
+    const choices = await backend.run(rows.map(withIds));
+    const lastIds = choices.map((row) => ({ word: row.at(-1)?.id }));
+    return { choices: Promise.resolve(choices), lastIds };
+  });
+  return { ...backend, ahead: 3, run: (rows) => queue.run(rows) };
+}
+
+async function passesOf(request, on = model) {
   passes.length = 0;
-  const [{ tokens }] = await model.generate({ prompt, sampling: WARM, ...request });
+  const [{ tokens }] = await on.generate({ prompt, sampling: WARM, ...request });
   return { tokens, sizes: passes.map((rows) => rows.reduce((a, b) => a + b)) };
 }
 
-it('gives the same bits whatever is cached, batched or guessed', async () => {
+it('gives the same bits whatever is cached, batched, guessed or queued ahead', async () => {
   const request = fc.record({
     prompt: fc
       .tuple(fc.integer({ min: 1, max: prompt.length }), fc.array(fc.nat(3), { maxLength: 20 }))
@@ -41,7 +64,7 @@ it('gives the same bits whatever is cached, batched or guessed', async () => {
     sampling: fc.constantFrom(GREEDY, WARM, { ...WARM, minP: 0.2, repetitionPenalty: 1.5 }),
     seed: fc.nat(9),
   });
-  const tokensOf = async (asked) => (await model.generate(asked))[0].tokens;
+  const tokensOf = async (asked, on = model) => (await on.generate(asked))[0].tokens;
   const check = async (requests, flaw) => {
     const plain = [];
     for (const asked of requests) {
@@ -52,8 +75,15 @@ it('gives the same bits whatever is cached, batched or guessed', async () => {
       ...asked,
       guess: idsOf(plain[at]).toSpliced(flaw, 1, 7),
     }));
-    expect(await Promise.all(guessing.map(tokensOf))).toEqual(plain);
-    expect(await tokensOf(guessing[0])).toEqual(plain[0]);
+    for (const on of [model, workingAhead]) {
+      expect(await Promise.all(guessing.map((asked) => tokensOf(asked, on)))).toEqual(plain);
+      expect(await tokensOf(guessing[0], on)).toEqual(plain[0]);
+    }
+    // A reply that ends before its limit leaves passes in the queue, while the others go on.
+    const cut = requests.map((asked) => ({ ...asked, stopWhen: { entropyAbove: 4 + flaw / 8 } }));
+    expect(await Promise.all(cut.map((asked) => tokensOf(asked, workingAhead)))).toEqual(
+      await Promise.all(cut.map((asked) => tokensOf(asked))),
+    );
   };
   const requests = fc.array(request, { minLength: 1, maxLength: 10, size: 'max' });
   await fc.assert(fc.asyncProperty(requests, fc.nat(20), check), { seed: 1, numRuns: 15 });
@@ -62,6 +92,15 @@ it('gives the same bits whatever is cached, batched or guessed', async () => {
 it('puts samples of a cached prompt in one pass from their first token', async () => {
   await passesOf({ maxTokens: 1 });
   expect((await passesOf({ maxTokens: 2, n: 4 })).sizes).toEqual([4, 4]);
+});
+
+it('wastes no pass on working ahead, and still guesses from a draft', async () => {
+  const plain = await passesOf({ maxTokens: 60, guess: false }, workingAhead);
+  expect(plain.sizes).toHaveLength(plain.tokens.length);
+  const guessed = await passesOf({ maxTokens: 60, guess: idsOf(plain.tokens) }, workingAhead);
+  expect(guessed.tokens).toEqual(plain.tokens);
+  expect(guessed.sizes.length).toBeLessThan(plain.sizes.length / 2);
+  expect((await passesOf({ maxTokens: 9, n: 4 }, workingAhead)).sizes).toEqual(Array(9).fill(4));
 });
 
 it('keeps a reply going while a long prompt is read', async () => {

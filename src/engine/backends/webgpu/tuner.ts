@@ -1,5 +1,4 @@
 // Chooses a device's tiles by timing them on the model's own weights, and holds them to the plain ones.
-import { mean } from 'simple-statistics';
 import { messageOf } from '../../fault.ts';
 import { createRandom } from '../../random.ts';
 import { range } from '../../runtime/decoder.ts';
@@ -24,8 +23,8 @@ const TIMED_TOKENS = { matvec: 1, matmul: 256 };
 const TIMED_BYTES = { matvec: 2 ** 29, matmul: 2 ** 25 };
 /** A tiled pass, and then one of each other width. */
 const TRIAL_PASSES = [MAX_UNTILED_ROWS + 1, 1, 2, 4, 8];
-// The mean difference in nats and bits. Float16 moves a real model's by under 0.01.
-const TOLERANCE = { exact: 0.01, rounded: 0.1 };
+// In nats and bits, at any position. Float16 moved those of SmolLM2-135M and SmolLM3-3B by up to 0.03.
+const TOLERANCE = { exact: 0.02, rounded: 0.25 };
 
 /** Call it before any sequence is opened, since it writes to the first pages of the cache. */
 export async function tune(passes: Passes): Promise<Tuning> {
@@ -123,8 +122,8 @@ async function runTrial(passes: Passes, tiles: Tiles, lengths: number[]): Promis
 }
 
 function agree(found: Choice[], expected: Choice[], isExact: boolean): boolean {
-  return (['logprob', 'entropyBits'] as const).every((measure) => {
-    const gaps = found.map((choice, at) => Math.abs(choice[measure] - expected[at][measure]));
-    return mean(gaps) <= TOLERANCE[isExact ? 'exact' : 'rounded'];
-  });
+  const tolerance = TOLERANCE[isExact ? 'exact' : 'rounded'];
+  return (['logprob', 'entropyBits'] as const).every((measure) =>
+    found.every((choice, at) => Math.abs(choice[measure] - expected[at][measure]) <= tolerance),
+  );
 }

@@ -116,7 +116,7 @@ function runReader(name: string, buffer: string): string {
 
 /** All four rows are loaded before any is decoded, so that their waits for memory overlap. */
 function accumulation(format: FormatName, tokens: number, hasNorm: boolean): string {
-  const addSide = (side: number): string => /* wgsl */ `{
+  const addSide = (side: number | string): string => /* wgsl */ `{
     let quad = quadOf${format}(index, ${side});
     ${hasNorm ? 'let gains = gainsAt(params.gain / 4 + quad);' : ''}
     ${unrolled(TEAM_ROWS, (row) => `let run${row} = runOf${format}(unit${row}, index, ${side});`)}
@@ -129,9 +129,12 @@ function accumulation(format: FormatName, tokens: number, hasNorm: boolean): str
     }`,
     )}
   }`;
+  // With many tokens, writing both sides out would double the time that the shader takes to compile.
+  const sides =
+    tokens > 2 ? `for (var side = 0u; side < 2; side++) ${addSide('side')}` : unrolled(2, addSide);
   return /* wgsl */ `
   for (var index = lane; index < params.stride / ${UNIT}; index += LANES) {
     ${unrolled(TEAM_ROWS, (row) => `let unit${row} = load${format}(team.starts[${row}], index);`)}
-    ${unrolled(2, addSide)}
+    ${sides}
   }`;
 }
