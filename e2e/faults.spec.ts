@@ -212,3 +212,13 @@ test('a failed save is shown, and neither the reply nor the message is lost', as
   await expect(page.getByRole('alert')).toContainText('Could not save your message');
   await expect(app.composer).toHaveValue('Precious words');
 });
+
+test('a browser with no storage manager, as WebKitGTK is, says that it is not ready offline', async ({
+  app,
+  page,
+}) => {
+  await page.addInitScript(() => Reflect.deleteProperty(Navigator.prototype, 'storage'));
+  await page.reload();
+  await page.getByRole('link', { name: 'Models', exact: true }).click();
+  await expect(app.button('Not ready offline', page.getByRole('navigation'))).toBeVisible();
+});

@@ -28,16 +28,17 @@ async function list(): Promise<Omit<StorageListing, 'freeBytes'>> {
 /** This cheap check saves a first visit from loading the code that lists models. */
 async function mayHoldModels(): Promise<boolean> {
   const [folder, cacheNames] = await Promise.all([
+    // WebKitGTK has no such object.
     navigator.storage
-      .getDirectory()
+      ?.getDirectory()
       .then((root) => root.getDirectoryHandle(MODELS_FOLDER))
       .catch(() => null),
     caches.keys().catch(() => []),
   ]);
-  return folder !== null || cacheNames.some((name) => name.startsWith('webllm/'));
+  return Boolean(folder) || cacheNames.some((name) => name.startsWith('webllm/'));
 }
 
 async function measureFreeBytes(): Promise<number | null> {
-  const estimate = await navigator.storage.estimate().catch(() => null);
+  const estimate = await navigator.storage?.estimate().catch(() => null);
   return estimate?.quota ? Math.max(0, estimate.quota - (estimate.usage ?? 0)) : null;
 }

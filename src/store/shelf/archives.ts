@@ -92,8 +92,9 @@ export async function removeArchive(archive: StoredArchive): Promise<void> {
 
 export async function eraseArchives(): Promise<void> {
   await shelfDb.delete({ disableAutoOpen: false });
-  const root = await navigator.storage.getDirectory();
-  await root.removeEntry(COPIES, { recursive: true }).catch(unlessGone);
+  // A window that may not store files has no copies.
+  const root = await navigator.storage?.getDirectory().catch(() => null);
+  await root?.removeEntry(COPIES, { recursive: true }).catch(unlessGone);
 }
 
 /** A browser may ask again on each visit before a page reads a file. It asks only just after a click. */

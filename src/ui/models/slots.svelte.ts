@@ -187,7 +187,7 @@ export class ModelSlot {
     const others = preferences.current.usedModels.filter((used) => specKey(used) !== specKey(spec));
     preferences.change({ [this.role]: spec, usedModels: [spec, ...others] });
     // Without this, a browser short of space may drop the models and chats unasked.
-    void navigator.storage.persist();
+    void navigator.storage?.persist();
   }
 }
 

@@ -68,11 +68,11 @@
   // The app also asks whenever a model has loaded.
   $effect(() => {
     void readiness.verdict;
-    void navigator.storage.persisted().then((answer) => (isPersistent = answer));
+    void navigator.storage?.persisted().then((answer) => (isPersistent = answer));
   });
 
   async function askToPersist(): Promise<void> {
-    isPersistent = await navigator.storage.persist();
+    isPersistent = (await navigator.storage?.persist()) ?? false;
     wasAsked = true;
   }
 </script>

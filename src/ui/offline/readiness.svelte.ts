@@ -109,7 +109,7 @@ class Readiness {
     // The list of models is refreshed anyway when a load ends.
     const isLoading = [generator, critic].some(({ state }) => state.status === 'loading');
     if (this.app.status !== 'checked' || isLoading) return;
-    const { usage = 0 } = await navigator.storage.estimate();
+    const { usage = 0 } = (await navigator.storage?.estimate()) ?? {};
     // Listing the models starts a worker, so do it only if usage fell, or rose enough to hide a fall.
     const hasGrown = usage > this.bytesInUse + MIN_GROWTH_BYTES;
     if (usage < this.bytesInUse || hasGrown) void library.refresh();

@@ -87,7 +87,7 @@
       const [planned, fileOptions] = await plan();
       if (!(await attempt(`save this ${store.noun}`, store.add(planned, fileOptions)))) return;
       // Without this, a browser short of space may drop hours of results unasked.
-      void navigator.storage.persist();
+      void navigator.storage?.persist();
       draft.discard();
       start(kind, planned.id);
       navigate(screen, planned.id);

@@ -37,7 +37,8 @@ export function webLlmBufferBytes({ maxBufferBytes }: Adapter): number {
 }
 
 export function wasmThreads(): number {
-  if (!crossOriginIsolated) return 1;
+  // Browsers offer it only on an isolated page, and WebKitGTK not even there.
+  if (typeof SharedArrayBuffer === 'undefined') return 1;
   const cores = navigator.hardwareConcurrency;
   return Math.min(MAX_THREADS, cores <= 4 ? cores : Math.max(4, Math.floor(cores / 2)));
 }

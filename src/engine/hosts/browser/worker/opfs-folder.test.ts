@@ -4,7 +4,7 @@ import { OpfsFolder } from './opfs-folder.ts';
 afterEach(() => void vi.unstubAllGlobals());
 
 /** A folder of one file, which is locked at first and ignores a view's bounds, as in Safari. */
-async function safariFolder() {
+async function safariFolder(first = new DOMException('Locked.', 'InvalidStateError')) {
   const written: number[] = [];
   const write = ({ buffer }: Uint8Array) => {
     written.push(...new Uint8Array(buffer));
@@ -12,7 +12,7 @@ async function safariFolder() {
   };
   const open = vi
     .fn(async () => ({ write, getSize: () => 0, close() {} }))
-    .mockRejectedValueOnce(new DOMException('Locked.', 'InvalidStateError'));
+    .mockRejectedValueOnce(first);
   const handle = {
     getDirectoryHandle: async () => handle,
     getFileHandle: async () => ({ createWritable: open, createSyncAccessHandle: open }),
@@ -30,4 +30,9 @@ it.each([
   const { folder, written } = await safariFolder();
   await save(folder, Uint8Array.of(1, 2, 3, 4).subarray(1, 3));
   expect(written).toEqual([2, 3]);
+});
+
+it('names another browser where access handles are not implemented, as in WebKitGTK', async () => {
+  const { folder } = await safariFolder(new DOMException('No backend.', 'NotSupportedError'));
+  await expect(folder.resume('a', 'v')).rejects.toThrow(/cannot write a model.*Use Chrome/);
 });

@@ -58,6 +58,8 @@ async function whenReleased<T>(work: () => Promise<T>): Promise<T> {
     try {
       return await work();
     } catch (cause) {
+      // WebKitGTK has the method that opens an access handle, but nothing behind it.
+      if ((cause as Error).name === 'NotSupportedError') throw cannotWrite();
       if (!LOCKED.includes((cause as Error).name)) throw cause;
       if (pauses === MAX_RELEASE_PAUSES) {
         const message = "This model's files are in use. Close the app's other tabs, and try again.";
@@ -66,6 +68,13 @@ async function whenReleased<T>(work: () => Promise<T>): Promise<T> {
       await new Promise((resolve) => setTimeout(resolve, RELEASE_PAUSE_MS));
     }
   }
+}
+
+function cannotWrite(): Fault {
+  return new Fault(
+    'storage-full',
+    'This browser cannot write a model to storage. Use Chrome, Edge, Firefox, or Safari from version 26.',
+  );
 }
 
 const DOWNLOAD = /\.[0-9a-f]{8}\.download$/;
@@ -77,12 +86,7 @@ export class OpfsFolder implements Store {
 
   /** Makes the folder if need be. */
   static async open(name: string): Promise<OpfsFolder> {
-    if (!globalThis.FileSystemFileHandle?.prototype.createWritable) {
-      throw new Fault(
-        'storage-full',
-        'This browser cannot write a model to storage. Update it (Safari needs version 26), or use another.',
-      );
-    }
+    if (!globalThis.FileSystemFileHandle?.prototype.createWritable) throw cannotWrite();
     try {
       const models = await modelsFolder();
       return new OpfsFolder(await models.getDirectoryHandle(name, { create: true }));
