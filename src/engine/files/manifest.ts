@@ -143,12 +143,14 @@ export class CheckedFolder implements Pick<Folder, 'open'> {
   }
 }
 
-/** Reads may come in any order. If they come from front to back, each byte is read only once. */
+/** Reads may overlap, and come in any order. If they come from front to back, each byte is read only once. */
 class CheckedFile implements LocalFile {
   readonly size: number;
   private readonly file: LocalFile;
   private readonly hasher: IHasher;
   private hashed = 0;
+  /** Reads are hashed in the order in which they were asked for. */
+  private turn: Promise<unknown> = Promise.resolve();
 
   constructor(file: LocalFile, hasher: IHasher) {
     this.size = file.size;
@@ -156,31 +158,34 @@ class CheckedFile implements LocalFile {
     this.hasher = hasher;
   }
 
-  async read(offset: number, length: number): Promise<Uint8Array<ArrayBuffer>> {
-    await this.hashUpTo(offset);
-    return this.readAndHash(offset, length);
+  read(offset: number, length: number): Promise<Uint8Array<ArrayBuffer>> {
+    const reading = this.file.read(offset, length);
+    const hashing = Promise.all([reading, this.turn]).then(async ([bytes]) => {
+      await this.hashUpTo(offset);
+      this.hash(offset, bytes);
+      return bytes;
+    });
+    this.turn = Promise.allSettled([this.turn, hashing]).then(() => {});
+    return hashing;
   }
 
   async digest(): Promise<string> {
+    await this.turn;
     await this.hashUpTo(this.size);
     return this.hasher.digest();
   }
 
   private async hashUpTo(end: number): Promise<void> {
     while (this.hashed < end) {
-      const { length } = await this.readAndHash(
-        this.hashed,
-        Math.min(PIECE_BYTES, end - this.hashed),
-      );
-      if (length === 0) throw new Error('The file became shorter while it was read.');
+      const bytes = await this.file.read(this.hashed, Math.min(PIECE_BYTES, end - this.hashed));
+      if (bytes.length === 0) throw new Error('The file became shorter while it was read.');
+      this.hash(this.hashed, bytes);
     }
   }
 
-  private async readAndHash(offset: number, length: number): Promise<Uint8Array<ArrayBuffer>> {
-    const bytes = await this.file.read(offset, length);
+  private hash(offset: number, bytes: Uint8Array): void {
     const fresh = bytes.subarray(this.hashed - offset);
     this.hasher.update(fresh);
     this.hashed += fresh.length;
-    return bytes;
   }
 }

@@ -16,6 +16,7 @@ export type Tensors = Map<string, Tensor>;
 
 // This is enough to make the cost of a read negligible, and little enough to stay in a CPU's cache.
 const PIECE_BYTES = 4 * 2 ** 20;
+const READS_AHEAD = 3;
 // No file is this long, so positions in different files never meet.
 const FILE_SPACING = 2 ** 40;
 
@@ -96,6 +97,32 @@ export function tensorBytes({ format, shape }: Pick<Tensor, 'format' | 'shape'>)
 
 export function sizeOf(shape: number[]): number {
   return shape.reduce((product, side) => product * side, 1);
+}
+
+/** Consecutive rows of a matrix, or a whole vector, as they are stored. */
+export interface Piece {
+  tensor: Tensor;
+  first: number;
+  count: number;
+  bytes: Uint8Array;
+}
+
+/**
+ * Reads tensors in the order of their files, in multiples of `step` rows. The next few reads are
+ * under way while the caller works on a piece.
+ */
+export async function* readInOrder(tensors: Tensor[], step = 1): AsyncGenerator<Piece> {
+  const reading: Promise<Piece>[] = [];
+  for (const tensor of tensors.toSorted((a, b) => a.position - b.position || 0)) {
+    const [rows, inputs] = tensor.shape;
+    for (const { first, count } of inputs ? rowRuns(tensor, step) : [{ first: 0, count: rows }]) {
+      const piece = tensor.read(first, count).then((bytes) => ({ tensor, first, count, bytes }));
+      // A failure is thrown in its turn, unless the caller has left by then.
+      piece.catch(() => {});
+      if (reading.push(piece) > READS_AHEAD) yield await reading.shift()!;
+    }
+  }
+  yield* reading;
 }
 
 /** Cuts a tensor into runs of rows that are read one at a time, each a multiple of `step` rows. */

@@ -8,19 +8,23 @@ import { attempt } from '../notices.svelte.ts';
 import { preferences } from '../preferences.svelte.ts';
 import { narrator } from './narrator.ts';
 
+// Nobody reads faster, and each redraw takes time from a model that runs on the same cores.
+const REDRAW_MS = 80;
+
 /** A reply that is under way: it waits for the models, and then streams. */
 export class PendingReply {
   readonly replyId = crypto.randomUUID();
   readonly question: ChatMessage;
   /** Whether the reply must pass its checks before any of it is shown. */
   readonly held = preferences.current.holdReplies;
-  /** This is null until the first stage begins, and is then replaced at most once a frame. */
+  /** This is null until the first stage begins, and is then replaced at most once in `REDRAW_MS`. */
   trace = $state.raw<Trace | null>(null);
   /** What a screen reader has been told of the reply so far. */
   narration = $state.raw<string[]>([]);
   private readonly narrate = narrator(this.held);
   private readonly controller = new AbortController();
-  private frame = 0;
+  private redraw?: ReturnType<typeof setTimeout>;
+  private shownAt = -Infinity;
 
   constructor(question: ChatMessage) {
     this.question = question;
@@ -44,7 +48,8 @@ export class PendingReply {
         preferences: preferences.current,
         onProgress: (trace) => {
           // An outcome is shown only at the finish, because the last checks come after it.
-          this.frame ||= requestAnimationFrame(() => trace.outcome || this.show(trace));
+          const wait = this.shownAt + REDRAW_MS - performance.now();
+          this.redraw ??= setTimeout(() => trace.outcome || this.show(trace), Math.max(0, wait));
         },
         onFinish: (trace) => this.show(trace),
       });
@@ -54,8 +59,9 @@ export class PendingReply {
   }
 
   private show(trace: Trace): void {
-    cancelAnimationFrame(this.frame);
-    this.frame = 0;
+    clearTimeout(this.redraw);
+    this.redraw = undefined;
+    this.shownAt = performance.now();
     this.trace = snapshot(trace, this.trace);
     const lines = this.narrate(this.trace);
     if (lines.length > 0) this.narration = [...this.narration, ...lines];

@@ -74,7 +74,7 @@
     }
 
     .loading & {
-      animation: pulse 0.8s infinite alternate;
+      animation: pulse 0.8s steps(4) infinite alternate;
     }
   }
 

@@ -1,7 +1,7 @@
 import { Fault } from '../../fault.ts';
 import { damaged } from '../../files/folder.ts';
-import { FORMATS } from '../../weights/formats.ts';
-import { readFloats, rowBytes, rowRuns, tensorBytes, type Tensor } from '../../weights/tensor.ts';
+import { dequantise, FORMATS } from '../../weights/formats.ts';
+import { rowBytes, type Piece, type Tensor } from '../../weights/tensor.ts';
 import { instantiate, KERNELS, type Kernel, type Kernels, type Threads } from './kernels.ts';
 
 /** A row of activations, and the outputs of a matrix, are padded with zeros to a multiple of this. */
@@ -11,7 +11,7 @@ const WASM_PAGE = 2 ** 16;
 const CACHE_LINE = 64;
 // Growing a shared memory interrupts every thread, so it grows in large steps. Untouched pages cost nothing.
 const GROWTH_PAGES = 256;
-const PANEL_ROWS = 8;
+export const PANEL_ROWS = 8;
 
 export interface CpuPlatform {
   module: WebAssembly.Module;
@@ -79,7 +79,7 @@ export class Arena {
     }
   }
 
-  /** Makes room for a tensor, which `fill` reads. A matrix lies in panels, and a vector as floats. */
+  /** Makes room for a tensor, which `fill` writes. A matrix lies in panels, and a vector as floats. */
   place(tensor: Tensor): number {
     const [rows, inputs] = tensor.shape;
     if (!this.places.has(tensor)) {
@@ -93,30 +93,23 @@ export class Arena {
     return [...this.places.keys()];
   }
 
-  async fill(tensor: Tensor, onRead?: (bytes: number) => void): Promise<void> {
-    const [address, [rows, inputs]] = [this.place(tensor), tensor.shape];
-    if (!inputs) {
-      const values = await readFloats(tensor);
-      this.floats(address, rows).set(values);
-      return onRead?.(tensorBytes(tensor));
-    }
+  fill({ tensor, first, count, bytes }: Piece): void {
+    const [address, [, inputs]] = [this.place(tensor), tensor.shape];
+    if (!inputs) return this.floats(address, count).set(dequantise(tensor.format, bytes));
     const stride = rowBytes(tensor);
-    for (const { first, count } of rowRuns(tensor, PANEL_ROWS)) {
-      const panels = Math.ceil(count / PANEL_ROWS);
-      const staged = this.stage(panels * PANEL_ROWS * stride);
-      staged.set(await tensor.read(first, count));
-      // Zero bytes are zero weights in every format.
-      staged.fill(0, count * stride);
-      const job = this.job({
-        format: FORMATS[tensor.format].ggmlType,
-        inputs,
-        rows: staged.byteOffset,
-        rowBytes: stride,
-        panels: address + this.packedBytes(tensor, first),
-      });
-      this.run('pack', job, panels);
-      onRead?.(count * stride);
-    }
+    const panels = Math.ceil(count / PANEL_ROWS);
+    const staged = this.stage(panels * PANEL_ROWS * stride);
+    staged.set(bytes);
+    // Zero bytes are zero weights in every format.
+    staged.fill(0, bytes.length);
+    const job = this.job({
+      format: FORMATS[tensor.format].ggmlType,
+      inputs,
+      rows: staged.byteOffset,
+      rowBytes: stride,
+      panels: address + this.packedBytes(tensor, first),
+    });
+    this.run('pack', job, panels);
     if (this.words(this.kernels.ABSURD_SCALE.value, 1)[0]) {
       throw damaged('file of weights', 'a block has a scale of 128 or more');
     }

@@ -7,9 +7,9 @@ import {
   type Choice,
   type LogitScans,
 } from '../../runtime/sampler.ts';
-import { tensorBytes, type Tensor } from '../../weights/tensor.ts';
+import { readInOrder, tensorBytes, type Tensor } from '../../weights/tensor.ts';
 import { tokensOf, type Backend, type BackendPlan, type PassRow } from '../backend.ts';
-import { Arena, padded, type CpuPlatform } from './arena.ts';
+import { Arena, padded, PANEL_ROWS, type CpuPlatform } from './arena.ts';
 import { Segment, type Pass, type Step } from './segment.ts';
 
 /** Makes SIMD scans for rows of logits that lie in the arena, padded as its rows are. */
@@ -62,11 +62,12 @@ export async function createWasmBackend(
       graph.ops,
       homes.map((home) => segments[home]),
     );
-    const placed = segments.flatMap(({ arena }) =>
-      arena.tensors.map((tensor) => ({ arena, tensor })),
-    );
-    placed.sort((a, b) => a.tensor.position - b.tensor.position);
-    for (const { arena, tensor } of placed) await arena.fill(tensor, onRead);
+    const arenas = segments.map(({ arena }) => arena);
+    const tensors = new Set(arenas.flatMap((arena) => arena.tensors));
+    for await (const piece of readInOrder([...tensors], PANEL_ROWS)) {
+      for (const arena of arenas) if (arena.tensors.includes(piece.tensor)) arena.fill(piece);
+      onRead?.(piece.bytes.length);
+    }
 
     const last = segments[homes.at(-1)!];
     const [logitsAt, scans] = [last.rowsOf(graph.logits), simdScans(last.arena)];

@@ -1,4 +1,5 @@
-import { readFloats, rowRuns, tensorBytes, type Tensor } from '../../weights/tensor.ts';
+import { dequantise } from '../../weights/formats.ts';
+import { readInOrder, type Tensor } from '../../weights/tensor.ts';
 import type { Gpu } from './device.ts';
 import { packedRowBytes, packRows, strideOf, UNIT } from './shaders/formats.ts';
 import { MAX_SIBLINGS } from './shaders/product.ts';
@@ -88,29 +89,21 @@ export class GpuWeights {
     const { gpu } = this;
     const { queue } = gpu.device;
     let pending = 0;
-    const upload = async (bytes: number, write: () => void): Promise<void> => {
-      await gpu.checked(write);
-      onRead?.(bytes);
-      if ((pending += bytes) < MAX_PENDING_BYTES) return;
+    const tensors = [...this.matrices.keys(), ...this.vectors.keys()];
+    for await (const { tensor, first, bytes } of readInOrder(tensors)) {
+      const { format, shape } = tensor;
+      const shards = this.matrices.get(tensor);
+      await gpu.checked(() => {
+        if (!shards) {
+          return queue.writeBuffer(vectors, 4 * this.vectors.get(tensor)!, dequantise(format, bytes));
+        }
+        const packed = packRows(format, shape[1], bytes);
+        for (const shard of shards) writeRows(queue, shard, first, packed);
+      });
+      onRead?.(bytes.length);
+      if ((pending += bytes.length) < MAX_PENDING_BYTES) continue;
       pending = 0;
       await gpu.finish();
-    };
-    const tensors = [...this.matrices.keys(), ...this.vectors.keys()];
-    for (const tensor of tensors.sort((a, b) => a.position - b.position || 0)) {
-      const shards = this.matrices.get(tensor);
-      if (!shards) {
-        const values = await readFloats(tensor);
-        const at = 4 * this.vectors.get(tensor)!;
-        await upload(tensorBytes(tensor), () => queue.writeBuffer(vectors, at, values));
-        continue;
-      }
-      for (const { first, count } of rowRuns(tensor)) {
-        const stored = await tensor.read(first, count);
-        const held = packRows(tensor.format, tensor.shape[1], stored);
-        await upload(stored.length, () => {
-          for (const shard of shards) writeRows(queue, shard, first, held);
-        });
-      }
     }
   }
 }

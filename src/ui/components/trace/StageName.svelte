@@ -45,7 +45,8 @@
   }
 
   .running::before {
-    animation: pulse 0.8s ease-in-out infinite alternate;
+    /* A smooth pulse would redraw every frame, on cores that the model needs. */
+    animation: pulse 0.8s steps(4) infinite alternate;
   }
 
   @keyframes pulse {
