@@ -97,11 +97,11 @@ export const LIBRARY: Timers = {
 function onEndpoint(...flags: string[]): WithModel {
   return async (model, work) => {
     const words = [CLI, 'serve', '--port', '0', ...flagsOf(model), ...flags];
-    const server = spawn(process.execPath, words, { stdio: ['ignore', 'pipe', 'inherit'] });
+    const server = spawn(process.execPath, words, { stdio: ['ignore', 'pipe', 'ignore'] });
     try {
       const [greeting] = await Promise.race([once(server.stdout, 'data'), once(server, 'exit')]);
       const address = /running at (\S+)/.exec(String(greeting))?.[1];
-      if (!address) throw new Error('The server did not start.');
+      if (!address) throw new Error(`This did not start: node ${words.join(' ')}`);
       const client = new OpenAI({ baseURL: new URL('v1', address).href, apiKey: 'unused' });
       return await work(async (messages, maxTokens, isPlain) => {
         const completion = await client.chat.completions.create({

@@ -4,7 +4,7 @@ import { fold, LETTER, termOf, termsOf } from '../text/terms.ts';
 import { UNSPACED } from '../text/words.ts';
 import type { Block } from './documents/document.ts';
 import type { Passage } from './passage.ts';
-import { subjectOf } from './support.ts';
+import { comparableTerms, relevanceTo, subjectOf } from './support.ts';
 
 /** A passage of a file, with its embedding once it has one. */
 export interface Indexed {
@@ -41,6 +41,7 @@ const EMBEDDING_WEIGHT = 0.5;
 const CONTEXT_WEIGHT = 0.4;
 const MAX_QUERY_TERMS = 64;
 const MAX_EMBEDDED_NOW = 64;
+const COVERED = { minShare: 0.75, minTerms: 2, candidates: 3 };
 const FOLLOW_UP =
   /^(?:and|what about|how about)\b|\b(?:he|she|it|they|his|her|its|their|them|that|those|there)\b/i;
 
@@ -89,6 +90,13 @@ export async function rankPassages(
       sharesWords: words[at] > 0,
     }))
     .sort((a, b) => b.score - a.score);
+}
+
+/** Whether one passage has nearly all of a question's words. */
+export async function isCovered(index: Indexed[], question: string): Promise<boolean> {
+  if (comparableTerms(question).length < COVERED.minTerms) return false;
+  const best = bestOf(await rankPassages(index, { question }), COVERED.candidates);
+  return best.some((passage) => relevanceTo(question, [passage]) >= COVERED.minShare);
 }
 
 /** The earlier question, if this one depends on it. */

@@ -6,7 +6,7 @@ import { isSmallModel } from '../settings.ts';
 import { endsWithStop } from '../text/sentences.ts';
 import { termsOf } from '../text/terms.ts';
 import { quoted, withPassages, type Passage, type Retrieved } from './passage.ts';
-import { bestOf, queryOf, rankPassages, type Indexed } from './rank.ts';
+import { bestOf, isCovered, queryOf, rankPassages, type Indexed } from './rank.ts';
 
 export interface Retrieval extends ReplyLimits {
   index: Indexed[];
@@ -19,6 +19,8 @@ export interface Retrieval extends ReplyLimits {
 
 // A small model is slow to read on a CPU, and is led astray by what it does not need.
 const MAX_PASSAGES = { small: 3, large: 6 };
+// Until a file is indexed, a question waits for embeddings. Where its words are found, a few will do.
+const MAX_EMBEDDED_IF_COVERED = 12;
 const MENTIONS_FILES = /\b(?:attach\w+|documents?|files?|sources?|pdf|notes|text|paper|report)\b/i;
 
 const PART_TOKENS = { small: 1000, large: 2000 };
@@ -62,7 +64,12 @@ export async function retrieve(retrieval: Retrieval): Promise<Retrieved | undefi
     if (!best.sharesWords && !MENTIONS_FILES.test(question)) return undefined;
     if (!best.sharesWords) return found(evenSample(index, 2 * max), false);
   }
-  const ranked = await rankPassages(index, { question, earlier }, { embedder, signal });
+  const maxEmbedded = (await isCovered(index, question)) ? MAX_EMBEDDED_IF_COVERED : undefined;
+  const ranked = await rankPassages(
+    index,
+    { question, earlier },
+    { embedder, maxEmbedded, signal },
+  );
   return found(bestOf(ranked, max), Boolean(embedder));
 }
 

@@ -3,8 +3,15 @@ import { messageOf } from '../../engine/fault.ts';
 import type { Embedder } from '../../engine/model.ts';
 import { bareWords, listOf, plural } from '../text/words.ts';
 import type { Passage, Retrieved } from './passage.ts';
-import { bestOf, contextOf, rankPassages, type Indexed, type Query, type Ranked } from './rank.ts';
-import { comparableTerms, relevanceTo } from './support.ts';
+import {
+  bestOf,
+  contextOf,
+  isCovered,
+  rankPassages,
+  type Indexed,
+  type Query,
+  type Ranked,
+} from './rank.ts';
 import type { Archive } from './zim/archive.ts';
 
 export interface ShelfQuery extends Query {
@@ -34,7 +41,6 @@ export const NOTHING: Found = { passages: [], searched: 0, byMeaning: false };
 /** Articles are embedded while the user waits, so only those that match best by words are. */
 const MAX_EMBEDDED = 24;
 const SUBJECT_BONUS = 1.25;
-const COVERED = { minShare: 0.75, minTerms: 2, candidates: 3 };
 
 /** `getEmbedder` resolves with null where the search must go by words alone. */
 export function shelfOf(
@@ -67,11 +73,7 @@ export function shelfOf(
       };
     },
 
-    async covers(question) {
-      if (comparableTerms(question).length < COVERED.minTerms) return false;
-      const best = bestOf(await rankPassages(documents, { question }), COVERED.candidates);
-      return best.some((passage) => relevanceTo(question, [passage]) >= COVERED.minShare);
-    },
+    covers: (question) => isCovered(documents, question),
   };
 }
 

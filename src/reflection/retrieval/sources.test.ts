@@ -43,6 +43,30 @@ describe('the search', () => {
     ]);
   });
 
+  it('embeds only a few passages while it waits, where one has the words of the question', async () => {
+    const index = Array.from({ length: 100 }, (_, at) => ({
+      passage: {
+        file: 'a.txt',
+        text: `Ferry ${at} leaves ${at === 70 ? 'Selm harbour' : 'late'}.`,
+      },
+    }));
+    const embeddedFor = async (content) => {
+      let count = -1;
+      const embed = async (texts) => texts.map(() => (count++, Float32Array.of(1)));
+      const messages = [{ role: 'user', content }];
+      await retrieve({
+        index,
+        messages,
+        model: scriptedModel([]),
+        maxTokens: 9,
+        embedder: { embed },
+      });
+      return count;
+    };
+    expect(await embeddedFor('Which ferry leaves Selm harbour?')).toBe(12);
+    expect(await embeddedFor('Which boat departs from the old port?')).toBe(64);
+  });
+
   it('gives no more than leaves room for the answer', async () => {
     const info = { contextLength: 600 };
     expect(await pagesFor('Write a poem about this document.', { info })).toEqual([1, 2]);

@@ -91,7 +91,6 @@
       height: 6px;
       border-radius: inherit;
       background: var(--accent);
-      transition: width 0.2s linear;
     }
   }
 

@@ -7,6 +7,10 @@ interface MovableHandle extends FileSystemFileHandle {
   move(folder: FileSystemDirectoryHandle, name: string): Promise<void>;
 }
 
+interface SharingHandle {
+  createSyncAccessHandle(options: { mode: 'read-only' }): Promise<FileSystemSyncAccessHandle>;
+}
+
 // The standard's name for a locked file, and Safari's.
 const LOCKED = ['NoModificationAllowedError', 'InvalidStateError'];
 const RELEASE_PAUSE_MS = 100;
@@ -44,6 +48,22 @@ async function openPartial(
     close: async () => access.close(),
   };
   return partial;
+}
+
+/** An access handle reads straight from the disk, where a blob's bytes cross from another process. */
+function sharedFile(entry: SharingHandle, size: number): LocalFile {
+  return {
+    size,
+    async read(at, length) {
+      const access = await whenReleased(() => entry.createSyncAccessHandle({ mode: 'read-only' }));
+      try {
+        const bytes = new Uint8Array(Math.max(0, Math.min(length, size - at)));
+        return bytes.subarray(0, access.read(bytes, { at }));
+      } finally {
+        access.close();
+      }
+    },
+  };
 }
 
 /** Safari writes the whole buffer behind a view, so a view of a part is copied. */
@@ -130,7 +150,9 @@ export class OpfsFolder implements Store {
 
   async open(name: string): Promise<LocalFile | null> {
     const blob = await this.blob(name);
-    return blob && blobFile(blob);
+    // Elsewhere an access handle shuts out every other reader.
+    if (!blob || !('mode' in FileSystemSyncAccessHandle.prototype)) return blob && blobFile(blob);
+    return sharedFile(await this.handle.getFileHandle(this.flat(name)), blob.size);
   }
 
   async write(
