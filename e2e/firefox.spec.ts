@@ -13,7 +13,9 @@ for (const processor of ['CPU', 'GPU']) {
     if (processor === 'GPU') {
       // The page takes the software adapter for a real one; the worker uses it as it is.
       await page.evaluateOnNewDocument(() =>
-        Object.defineProperty(self.GPUAdapterInfo?.prototype ?? {}, 'isFallbackAdapter', { value: false }),
+        Object.defineProperty(self.GPUAdapterInfo?.prototype ?? {}, 'isFallbackAdapter', {
+          value: false,
+        }),
       );
     }
     const named = (name, role) => page.locator(`::-p-aria([name="${name}"][role="${role}"])`);

@@ -1,6 +1,6 @@
-import { PLAIN_TILES, type Tuning } from '../backends/webgpu/tiles.ts';
+import { describeTile, PLAIN_TILES, type Tuning } from '../backends/webgpu/tiles.ts';
 import { Fault } from '../fault.ts';
-import type { Model } from '../model.ts';
+import type { GpuProfile, Model } from '../model.ts';
 import type { LoadOptions, ProgressListener } from '../spec.ts';
 import { selfTest } from './self-test.ts';
 
@@ -64,6 +64,13 @@ export async function loadOnGpu<M extends Model>(
 
 export function describeFallback(failure: string): string {
   return `The fastest kernels failed on this GPU, so plain ones run instead, which may be slower. ${failure}`;
+}
+
+export function describeKernels({ tuning }: GpuProfile): string {
+  if (!tuning) return 'The kernels were not tuned.';
+  const { tiles, failure } = tuning;
+  if (failure) return describeFallback(failure);
+  return `Tiles: ${describeTile(tiles.matvec)} for writing, and ${describeTile(tiles.matmul)} for reading.`;
 }
 
 function plainAfter({ code }: Fault): Tuning {

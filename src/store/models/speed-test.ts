@@ -1,11 +1,9 @@
-import { openDevice, requestAdapter } from '../../engine/backends/webgpu/adapter.ts';
-import { measureBandwidth } from '../../engine/backends/webgpu/bandwidth.ts';
-import { describeTile } from '../../engine/backends/webgpu/tiles.ts';
 import { mlcBuildOf } from '../../engine/external/webllm/builds.ts';
 import { messageOf } from '../../engine/fault.ts';
+import { measureGpuBandwidth } from '../../engine/hosts/browser/device.ts';
 import type { ModelPool } from '../../engine/hosts/browser/pool.ts';
-import { describeFallback } from '../../engine/hosts/gpu-load.ts';
-import type { GpuProfile, LoadedModel } from '../../engine/model.ts';
+import { describeKernels } from '../../engine/hosts/gpu-load.ts';
+import type { LoadedModel } from '../../engine/model.ts';
 import type { ModelSpec } from '../../engine/spec.ts';
 import {
   figure,
@@ -101,7 +99,7 @@ function stepsOf({ pool, spec, webLlm }: SpeedTest): Step[] {
   const share: Step = {
     label: 'Use of the GPU',
     async run({ model: { gpu } }) {
-      bandwidth = await bandwidthOfGpu();
+      bandwidth = await measureGpuBandwidth();
       if (!gpu || !ours) return [];
       const finding = shareFinding('Use of the GPU', gpu.weightBytes, ours.decode, bandwidth);
       return [{ ...finding, detail: `${finding.detail} ${describeKernels(gpu)}` }];
@@ -143,13 +141,6 @@ function comparing(label: string, baseline: string, row: Row): Step {
     label,
     run: async (measuring) => [comparisonFinding(label, baseline, await measure(row, measuring))],
   };
-}
-
-async function bandwidthOfGpu(): Promise<number> {
-  const adapter = await requestAdapter();
-  if (!adapter) throw new Error('The browser no longer offers a GPU. Reload the page.');
-  const device = await openDevice(adapter);
-  return measureBandwidth(device).finally(() => device.destroy());
 }
 
 async function loadWebLlm(
@@ -205,13 +196,6 @@ function shareFinding(
     result: resultOf({ median, least, most }, '% of its bandwidth'),
     detail: `Each token reads ${formatBytes(weightBytes)} of weights, and this GPU can read ${formatBytes(bandwidth)} a second.`,
   };
-}
-
-function describeKernels({ tuning }: GpuProfile): string {
-  if (!tuning) return 'The kernels were not tuned.';
-  const { tiles, failure } = tuning;
-  if (failure) return describeFallback(failure);
-  return `Tiles: ${describeTile(tiles.matvec)} for writing, and ${describeTile(tiles.matmul)} for reading.`;
 }
 
 function comparisonFinding(label: string, baseline: string, row: Measurement): Finding {

@@ -95,7 +95,11 @@ export class GpuWeights {
       const shards = this.matrices.get(tensor);
       await gpu.checked(() => {
         if (!shards) {
-          return queue.writeBuffer(vectors, 4 * this.vectors.get(tensor)!, dequantise(format, bytes));
+          return queue.writeBuffer(
+            vectors,
+            4 * this.vectors.get(tensor)!,
+            dequantise(format, bytes),
+          );
         }
         const packed = packRows(format, shape[1], bytes);
         for (const shard of shards) writeRows(queue, shard, first, packed);

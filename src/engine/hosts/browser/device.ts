@@ -1,4 +1,4 @@
-import { isSoftware, nameOf, requestAdapter } from '../../backends/webgpu/adapter.ts';
+import { isSoftware, nameOf, openDevice, requestAdapter } from '../../backends/webgpu/adapter.ts';
 
 export interface Adapter {
   name: string;
@@ -61,6 +61,15 @@ export async function detectDevice(): Promise<DeviceProfile> {
     // An iPad calls itself a Macintosh.
     mobile: (maxTouchPoints > 1 ? /Android|Mobile|Macintosh/ : /Android|Mobile/).test(userAgent),
   };
+}
+
+/** In bytes a second, on a device of its own. */
+export async function measureGpuBandwidth(): Promise<number> {
+  const { measureBandwidth } = await import('../../backends/webgpu/bandwidth.ts');
+  const adapter = await requestAdapter();
+  if (!adapter) throw new Error('The browser no longer offers a GPU. Reload the page.');
+  const device = await openDevice(adapter);
+  return measureBandwidth(device).finally(() => device.destroy());
 }
 
 function describe({ info, features, limits }: GPUAdapter): Adapter {

@@ -47,7 +47,9 @@
   /** The results are for sharing, so they name no file or repository of the person's own. */
   function publicName(info: ModelInfo): string {
     const millions = Math.ceil(info.parameters / 1e6).toLocaleString('en');
-    return listingOfId(info.id) ? displayName(info.id) : `A model of ${millions} million parameters`;
+    return listingOfId(info.id)
+      ? displayName(info.id)
+      : `A model of ${millions} million parameters`;
   }
 
   function describeSubject(info: ModelInfo): string {
