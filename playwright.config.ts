@@ -7,6 +7,7 @@ const executablePath = findBrowser({ headlessShell: true });
 
 // These specs need a GPU or the bare engine page, which their one worker builds once.
 const ENGINE = /(?:-gpu|downloads|engine|webllm)\.spec\.ts$/;
+const IN_FIREFOX = /\bin Firefox\b/;
 const REAL_WEIGHTS = /-real\.spec\.ts$/;
 
 // With these flags, a machine without a GPU offers a software adapter, as many users' do. The page
@@ -22,16 +23,18 @@ const SOFTWARE_GPU = [
 export default defineConfig({
   testDir: 'e2e',
   workers: 1,
-  // With more workers, the two serial projects start first, and the app's tests fill the rest.
+  // With more workers, the three serial projects start first, and the app's tests fill the rest.
   projects: [
     {
       name: 'engine',
       testMatch: ENGINE,
+      grepInvert: IN_FIREFOX,
       workers: 1,
       use: { launchOptions: { executablePath, args: SOFTWARE_GPU } },
     },
+    { name: 'firefox', grep: IN_FIREFOX, workers: 1 },
     { name: 'real', testMatch: REAL_WEIGHTS, workers: 1 },
-    { name: 'app', testIgnore: [ENGINE, REAL_WEIGHTS] },
+    { name: 'app', testIgnore: [ENGINE, REAL_WEIGHTS], grepInvert: IN_FIREFOX },
   ],
   timeout: 180_000,
   expect: { timeout: 45_000 },

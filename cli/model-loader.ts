@@ -45,7 +45,9 @@ export function loadNamedModel(reference: string, { precision, gpu }: Route = {}
 }
 
 /** Turns what `--model` or `--critic` names into a choice, and loads nothing. */
-export function modelChooser({ precision, gpu }: Route): (model: string) => Promise<ModelChoice> {
+export function modelChooser({ precision, gpu }: Route = {}): (
+  model: string,
+) => Promise<ModelChoice> {
   return async (model) => ({
     ...(await nameModel(model)),
     device: isServerReference(model) ? 'server' : gpu ? 'webgpu' : 'cpu',

@@ -12,7 +12,10 @@ import { test } from './support/firefox.ts';
 let server;
 test.beforeAll(async () => {
   const options = { port: 0, host: '127.0.0.1', hubUrl: hubUrl(), cacheRoot: cacheRoot() };
-  server = await startServer({ ...options, appFolder: await buildKernelsPage() });
+  server = await startServer({
+    ...options,
+    appFolder: await buildKernelsPage(test.info().project.name),
+  });
 });
 test.afterAll(() => server.close());
 

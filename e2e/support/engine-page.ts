@@ -9,13 +9,13 @@ export function buildEnginePage(): Promise<string> {
   return (built ??= buildPage('engine'));
 }
 
-/** Likewise for a page that has the checks of the GPU kernels. */
-export function buildKernelsPage(): Promise<string> {
-  return buildPage('kernels');
+/** Likewise for a page that has the checks of the GPU kernels. Two projects may build it at once. */
+export function buildKernelsPage(project: string): Promise<string> {
+  return buildPage('kernels', `kernels-${project}`);
 }
 
-async function buildPage(name: string): Promise<string> {
-  const outDir = resolve('node_modules/.cache', `${name}-page`);
+async function buildPage(name: string, folder = name): Promise<string> {
+  const outDir = resolve('node_modules/.cache', `${folder}-page`);
   await build({
     configFile: false,
     root: `e2e/${name}`,

@@ -19,6 +19,7 @@ export async function loadOnGpu<M extends Model>(
   store: TuningStore,
   options: LoadOptions,
 ): Promise<M> {
+  // Timing them counts too, since a GPU that one of them has stopped fails only in the test.
   let usesTunedKernels = false;
   const onProgress: ProgressListener = (progress) => {
     usesTunedKernels ||= progress.phase === 'tuning';
@@ -27,6 +28,7 @@ export async function loadOnGpu<M extends Model>(
 
   async function loadAndTest(saved?: Tuning): Promise<M> {
     let isInUse = false;
+    usesTunedKernels = false;
     const onEnd = (fault: Fault): void => {
       if (!isInUse) return;
       if (usesTunedKernels && fault.code === 'bad-logits') store.write(plainAfter(fault));
@@ -34,7 +36,7 @@ export async function loadOnGpu<M extends Model>(
     };
     const model = await attempt(saved, { ...options, onProgress, onEnd });
     const tuning = model.gpu?.tuning;
-    usesTunedKernels = tuning !== undefined && !tuning.failure;
+    usesTunedKernels ||= tuning !== undefined && !tuning.failure;
     try {
       if (!options.skipsTest) {
         onProgress({ phase: 'testing', done: 0, total: 0 });

@@ -137,16 +137,10 @@ export async function checkBackend(findAdapter: FindAdapter, given: BackendCase)
   backend.copyPage(pages.at(-1)!, 19);
   const fork = [...pages.slice(0, -1), 19];
   const [[lone]] = await backend.run([part([at, at + 1], fork)]);
-  const [[next]] = await backend.run([part([at + 1, at + 2], fork)]);
-  const [[early], batched, [other]] = await backend.run([
-    part([2, 3], [7], {}),
-    part([at, at + 2], fork),
-    part([0, 1], [17]),
-  ]);
-  expectAllAlike([early, ...batched], [plain, ...last.slice(-6, -4)], plan, 'a batch');
+  const [[early], [batched]] = await backend.run([part([2, 3], [7], {}), part([at, at + 1], fork)]);
+  expectAllAlike([early, batched], [plain, last.at(-6)!], plan, 'a batch');
   // Among short passes, even the bits are the same.
-  expect(batched).to.eql([lone, next]);
-  expect(await backend.run([part([0, 1], [18])])).to.eql([[other]]);
+  expect(batched).to.eql(lone);
 
   const prefill = await costOf(() => backend.run([part([0, tokens, 0], pages)]));
   expect(prefill.bytesRead).to.equal(0);

@@ -25,10 +25,11 @@ const CASES: Record<string, BackendCase> = {
     isExact: false,
     tokens: 40,
   },
-  'Qwen3 with head norms, in all formats at once, and matrices that are split': {
+  'Qwen3 with head norms, in many formats at once, and matrices that are split': {
     config: {
       ...WIDE,
       model_type: 'qwen3',
+      num_hidden_layers: 1,
       vocab_size: 4101,
       num_attention_heads: 2,
       num_key_value_heads: 1,

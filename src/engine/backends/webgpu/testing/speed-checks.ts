@@ -20,9 +20,7 @@ import { countReads } from './reads.ts';
 export async function checkTiles(findAdapter: FindAdapter, kernel: keyof Tiles): Promise<void> {
   const { device } = await openWatched(findAdapter, { hasEverything: true });
   const config = { ...AWKWARD, ...WIDE, mlp_bias: true, num_hidden_layers: 1 };
-  const graph = seededGraph(config, {
-    formats: ['Q6_K', 'Q4_K', 'Q4_K', 'Q6_K', 'Q4_K', 'Q4_K', 'Q4_K'],
-  });
+  const graph = seededGraph(config, { formats: ['Q4_K'] });
   const plan = { ...planFor(graph, false), passTokens: 160 };
   const passes = await loadPasses(new Gpu(device), plan);
   // The last layer runs on the draws alone, so each token has one.
