@@ -72,7 +72,7 @@ export function describeKernels({ tuning }: GpuProfile): string {
   if (!tuning) return 'The kernels were not tuned.';
   const { tiles, failure } = tuning;
   if (failure) return describeFallback(failure);
-  return `Tiles: ${describeTile(tiles.matvec)} for writing, and ${describeTile(tiles.matmul)} for reading.`;
+  return `Tiles for writing: ${describeTile(tiles.matvec)}. For reading: ${describeTile(tiles.matmul)}.`;
 }
 
 function plainAfter({ code }: Fault): Tuning {
