@@ -1,8 +1,13 @@
 import { expect, type Page } from '@playwright/test';
 import { PLAIN_TILES } from '../src/engine/backends/webgpu/tiles.ts';
-import { tinyModel } from '../src/engine/testing/tiny-model.ts';
 import { test } from './support/app.ts';
-import { beforeModelWorker, cardIn, modelWorkers, serveAsSmolLm } from './support/models.ts';
+import {
+  beforeModelWorker,
+  cardIn,
+  modelWorkers,
+  serveAsSmolLm,
+  serveEndlessModel,
+} from './support/models.ts';
 
 const LARGER = 'HuggingFaceTB/SmolLM2-360M-Instruct';
 
@@ -128,10 +133,7 @@ test('a tuned kernel that the driver gets wrong gives way to the plain one, and 
   page,
   tiny,
 }) => {
-  // With no weights of its own, the end token is never the likeliest, so the model can be timed.
-  tiny.hub.repositories['tiny/llama'] = tinyModel({
-    tamper: (name, values) => name.includes('embed_tokens') && values.fill(0, -64),
-  });
+  serveEndlessModel(tiny);
   const note = 'second-thought:tuning:tiny/llama@main:webgpu:auto';
   const tiles = { ...PLAIN_TILES, matvec: { ...PLAIN_TILES.matvec, shuffle: 4 } };
   await page.evaluate(

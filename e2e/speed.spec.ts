@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
-import { tinyModel } from '../src/engine/testing/tiny-model.ts';
 import { test } from './support/app.ts';
+import { serveEndlessModel } from './support/models.ts';
 import { expectUsable } from './support/usable.ts';
 
 test('the Models screen measures the chosen model, stops, and copies its results', async ({
@@ -9,10 +9,7 @@ test('the Models screen measures the chosen model, stops, and copies its results
   page,
   tiny,
 }) => {
-  // With no weights of its own, the end token is never the likeliest, so every answer is long enough.
-  tiny.hub.repositories['tiny/llama'] = tinyModel({
-    tamper: (name, values) => name.includes('embed_tokens') && values.fill(0, -64),
-  });
+  serveEndlessModel(tiny);
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await app.pickModel('tiny/llama');
   await app.modelReady();

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import type { Files } from '../../src/engine/testing/tiny-model.ts';
+import { tinyModel, type Files } from '../../src/engine/testing/tiny-model.ts';
 import type { TinyApp } from './tiny-hub.ts';
 
 /** Gives tiny models the names of three catalogue models. */
@@ -8,6 +8,13 @@ export function serveAsSmolLm({ hub }: TinyApp) {
   for (const size of ['135M', '360M']) {
     hub.repositories[`HuggingFaceTB/SmolLM2-${size}-Instruct`] = hub.repositories['tiny/llama'];
   }
+}
+
+/** With no weights of its own, the end token is never the likeliest, so every answer is long enough to time. */
+export function serveEndlessModel({ hub }: TinyApp) {
+  hub.repositories['tiny/llama'] = tinyModel({
+    tamper: (name, values) => name.includes('embed_tokens') && values.fill(0, -64),
+  });
 }
 
 export function modelWorkers(page: Page) {

@@ -44,6 +44,16 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** The start of a runtime's or a driver's message, short enough to quote in our own. */
+export function briefly(message: string, maxLength = 200): string {
+  return message.split('\n')[0].slice(0, maxLength);
+}
+
+/** Whether the engine that threw this can no longer be trusted. */
+export function breaksEngine(error: unknown): error is Fault {
+  return error instanceof Fault && (error.code === 'engine-died' || error.code === 'bad-logits');
+}
+
 export function toFaultRecord(error: unknown): FaultRecord {
   return { code: error instanceof Fault ? error.code : 'unexpected', message: messageOf(error) };
 }

@@ -1,5 +1,5 @@
 import { describeTile, PLAIN_TILES, type Tuning } from '../backends/webgpu/tiles.ts';
-import { Fault } from '../fault.ts';
+import { breaksEngine, Fault } from '../fault.ts';
 import type { GpuProfile, Model } from '../model.ts';
 import type { LoadOptions, ProgressListener } from '../spec.ts';
 import { selfTest } from './self-test.ts';
@@ -54,8 +54,7 @@ export async function loadOnGpu<M extends Model>(
 
   try {
     return await loadAndTest(store.read()).catch((error: unknown) => {
-      const isGpuFault = error instanceof Fault && /engine-died|bad-logits/.test(error.code);
-      if (!isGpuFault || !usesTunedKernels) throw error;
+      if (!breaksEngine(error) || !usesTunedKernels) throw error;
       return loadAndTest(plainAfter(error));
     });
   } catch (error) {

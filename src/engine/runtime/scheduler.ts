@@ -1,4 +1,4 @@
-import { Fault, messageOf } from '../fault.ts';
+import { briefly, Fault, messageOf } from '../fault.ts';
 import { sharedLength } from '../prefix.ts';
 import type { Choice, Draw } from './sampler.ts';
 import {
@@ -236,7 +236,7 @@ function unread({ job, sequence }: Row): number {
 function runtimeFailed(error: unknown): Fault {
   return new Fault(
     'engine-died',
-    `The model stopped running (${messageOf(error).split('\n')[0].slice(0, 200)}). Try again, or choose a smaller model.`,
+    `The model stopped running (${briefly(messageOf(error))}). Try again, or choose a smaller model.`,
     { cause: error },
   );
 }

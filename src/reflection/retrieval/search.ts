@@ -64,7 +64,9 @@ export async function retrieve(retrieval: Retrieval): Promise<Retrieved | undefi
     if (!best.sharesWords && !MENTIONS_FILES.test(question)) return undefined;
     if (!best.sharesWords) return found(evenSample(index, 2 * max), false);
   }
-  const maxEmbedded = (await isCovered(index, question)) ? MAX_EMBEDDED_IF_COVERED : undefined;
+  const mustEmbed = embedder && index.some(({ vector }) => !vector);
+  const needsFew = mustEmbed && (await isCovered(index, question));
+  const maxEmbedded = needsFew ? MAX_EMBEDDED_IF_COVERED : undefined;
   const ranked = await rankPassages(
     index,
     { question, earlier },

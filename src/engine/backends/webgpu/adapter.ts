@@ -1,4 +1,4 @@
-import { Fault } from '../../fault.ts';
+import { briefly, Fault } from '../../fault.ts';
 
 const SOFTWARE_ADAPTER = /swiftshader|llvmpipe|lavapipe|basic render|warp/i;
 
@@ -19,6 +19,13 @@ export async function requestAdapter(
   gpu: GPU | undefined = navigator.gpu,
 ): Promise<GPUAdapter | null> {
   return gpu?.requestAdapter({ powerPreference: 'high-performance' }).catch(() => null) ?? null;
+}
+
+/** An adapter gives one device, and may expire during a download, so each use asks for its own. */
+export async function findAdapter(): Promise<GPUAdapter> {
+  const adapter = await requestAdapter();
+  if (adapter) return adapter;
+  throw new Fault('unsupported-model', 'This browser offers no GPU. Run the model on the CPU.');
 }
 
 /** Such an adapter computes on the CPU, far more slowly than WASM does. */
@@ -45,7 +52,7 @@ export async function openDevice(
     onFault(
       new Fault(
         'engine-died',
-        `The GPU failed (${cause.split('\n')[0].slice(0, 200)}). Choose a smaller model, or run on the CPU.`,
+        `The GPU failed (${briefly(cause)}). Choose a smaller model, or run on the CPU.`,
       ),
     );
   void device.lost.then(({ message }) => fail(message || 'the device was lost'));

@@ -1,4 +1,4 @@
-import { Fault } from '../../fault.ts';
+import { briefly, Fault } from '../../fault.ts';
 
 // The values of GPUBufferUsage, GPUMapMode and GPUShaderStage, which TypeScript does not declare.
 const [MAP_READ, COPY_SRC, COPY_DST, UNIFORM, STORAGE] = [0x1, 0x4, 0x8, 0x40, 0x80];
@@ -128,8 +128,8 @@ export class Gpu {
       Promise.all([device.popErrorScope(), device.popErrorScope()]),
       result.catch(() => {}),
     ]);
-    if (memory) throw tooLarge(firstLine(memory));
-    if (other) throw new Error(firstLine(other));
+    if (memory) throw tooLarge(briefly(memory.message));
+    if (other) throw new Error(briefly(other.message));
     return result;
   }
 
@@ -179,10 +179,6 @@ function paramsEncoder(wgsl: string): Kernel['encode'] {
 
 export function bitsOf(values: ArrayLike<number>): Uint32Array {
   return new Uint32Array(Float32Array.from(values).buffer);
-}
-
-function firstLine({ message }: GPUError): string {
-  return message.split('\n')[0].slice(0, 200);
 }
 
 function tooLarge(cause: string): Fault {

@@ -1,5 +1,5 @@
 // Chooses a device's tiles by timing them on the model's own weights, and holds them to the plain ones.
-import { messageOf } from '../../fault.ts';
+import { briefly, messageOf } from '../../fault.ts';
 import { createRandom } from '../../random.ts';
 import { range } from '../../runtime/decoder.ts';
 import type { Choice } from '../../runtime/sampler.ts';
@@ -38,7 +38,7 @@ export async function tune(passes: Passes): Promise<Tuning> {
     if (agree(found, expected, passes.plan.isExact)) return { tiles };
     return { tiles: PLAIN_TILES, failure: 'They computed wrong results.' };
   } catch (error) {
-    const cause = messageOf(error).split('\n')[0].slice(0, 200);
+    const cause = briefly(messageOf(error));
     return { tiles: PLAIN_TILES, failure: `The driver refused them (${cause}).` };
   }
 }

@@ -1,5 +1,5 @@
 import { AutoModel, PretrainedConfig, PreTrainedTokenizer } from '@huggingface/transformers';
-import { Fault, messageOf } from '../../fault.ts';
+import { briefly, Fault, messageOf } from '../../fault.ts';
 import { readJson, type Folder } from '../../files/folder.ts';
 import type { Embedder } from '../../model.ts';
 import { int64, disableRemoteFiles, split, type InferenceSession } from '../onnx/session.ts';
@@ -73,7 +73,7 @@ async function createSession(
     });
     return model.sessions.model;
   } catch (error) {
-    const cause = messageOf(error).split('\n')[0].slice(0, 300);
+    const cause = briefly(messageOf(error), 300);
     throw new Fault('engine-died', `It could not be started on this device (${cause}).`, {
       cause: error,
     });

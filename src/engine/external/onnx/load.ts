@@ -1,5 +1,5 @@
 import { AutoModelForCausalLM, PretrainedConfig } from '@huggingface/transformers';
-import { Fault, messageOf } from '../../fault.ts';
+import { briefly, Fault, messageOf } from '../../fault.ts';
 import type { Installation } from '../../files/install.ts';
 import type { ExportedModel, Started } from '../../load.ts';
 import type { LocalDevice } from '../../model.ts';
@@ -69,7 +69,7 @@ async function createSession(
     });
     return model.sessions.model;
   } catch (error) {
-    const cause = messageOf(error).split('\n')[0].slice(0, 300);
+    const cause = briefly(messageOf(error), 300);
     const lackedMemory = /alloc|memory/i.test(cause);
     throw new Fault(
       lackedMemory ? 'engine-died' : 'unsupported-model',

@@ -1,6 +1,6 @@
 import type { AppConfig, MLCEngine } from '@mlc-ai/web-llm';
 import { requestAdapter } from '../../backends/webgpu/adapter.ts';
-import { Fault, messageOf } from '../../fault.ts';
+import { briefly, Fault, messageOf } from '../../fault.ts';
 import { damaged } from '../../files/folder.ts';
 import { Engine } from '../../runtime/engine.ts';
 import { Scheduler } from '../../runtime/scheduler.ts';
@@ -56,7 +56,7 @@ function watchNextDevice(onFault: (fault: Fault) => void): void {
 }
 
 function couldNotRun(what: string, cause: string): Fault {
-  const brief = cause.split('\n')[0].slice(0, 200);
+  const brief = briefly(cause);
   return new Fault('engine-died', `${what} (${brief}). Choose a smaller build, or ${ALTERNATIVE}.`);
 }
 

@@ -1,4 +1,10 @@
-import { isSoftware, nameOf, openDevice, requestAdapter } from '../../backends/webgpu/adapter.ts';
+import {
+  findAdapter,
+  isSoftware,
+  nameOf,
+  openDevice,
+  requestAdapter,
+} from '../../backends/webgpu/adapter.ts';
 
 export interface Adapter {
   name: string;
@@ -66,9 +72,7 @@ export async function detectDevice(): Promise<DeviceProfile> {
 /** In bytes a second, on a device of its own. */
 export async function measureGpuBandwidth(): Promise<number> {
   const { measureBandwidth } = await import('../../backends/webgpu/bandwidth.ts');
-  const adapter = await requestAdapter();
-  if (!adapter) throw new Error('The browser no longer offers a GPU. Reload the page.');
-  const device = await openDevice(adapter);
+  const device = await openDevice(await findAdapter());
   return measureBandwidth(device).finally(() => device.destroy());
 }
 

@@ -1,5 +1,5 @@
 import type { Tuning } from '../../backends/webgpu/tiles.ts';
-import { Fault, type FaultRecord } from '../../fault.ts';
+import { breaksEngine, Fault, type FaultRecord } from '../../fault.ts';
 import type {
   GenerateRequest,
   Generation,
@@ -178,8 +178,7 @@ export class WorkerModel implements Model {
     try {
       return await result;
     } catch (error) {
-      const isBroken = error instanceof Fault && /engine-died|bad-logits/.test(error.code);
-      if (isBroken) this.worker.end(error);
+      if (breaksEngine(error)) this.worker.end(error);
       throw error;
     } finally {
       signal?.removeEventListener('abort', abort);

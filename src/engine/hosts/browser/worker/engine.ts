@@ -1,9 +1,9 @@
 import { createWasmBackend } from '../../../backends/wasm/backend.ts';
 import { bestKernels, type Threads } from '../../../backends/wasm/kernels.ts';
-import { openDevice, requestAdapter } from '../../../backends/webgpu/adapter.ts';
+import { findAdapter, openDevice } from '../../../backends/webgpu/adapter.ts';
 import { createGpuBackend } from '../../../backends/webgpu/backend.ts';
 import type { Tuning } from '../../../backends/webgpu/tiles.ts';
-import { Fault } from '../../../fault.ts';
+import type { Fault } from '../../../fault.ts';
 import { startEngine, type Host } from '../../../load.ts';
 import type { Engine } from '../../../runtime/engine.ts';
 import type { ModelSpec, ProgressListener } from '../../../spec.ts';
@@ -39,13 +39,6 @@ export async function loadInBrowser(
     yieldToEventLoop: nextTask,
   };
   return startEngine(spec, host, onProgress);
-}
-
-/** An adapter gives one device, and may expire during a download, so each use asks for its own. */
-async function findAdapter(): Promise<GPUAdapter> {
-  const adapter = await requestAdapter();
-  if (adapter) return adapter;
-  throw new Fault('unsupported-model', 'This browser offers no GPU. Run the model on the CPU.');
 }
 
 async function openForExport(onFault: (fault: Fault) => void): Promise<GPUDevice> {
